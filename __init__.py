@@ -1,0 +1,23 @@
+"""AVA Perception: characters that see, hear, feel and predict.
+
+Nothing is imported at module level, so that the core and `ava predict` work without Blender.
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+
+def register() -> None:
+    """Enable the extension."""
+    import_module(".registration", __name__).register()
+
+
+def unregister() -> None:
+    """Disable the extension."""
+    import_module(".registration", __name__).unregister()
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name == "api":
+        return import_module(".api", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,170 @@
+"""Batched vectors (..., 3), rotation matrices (..., 3, 3) and quaternions (..., 4), w first.
+
+A character's frame, and every frame that it carries, has x to its right, y forward and z up.
+"""
+
+import numpy as np
+
+from .arrays import Floats
+
+RIGHT, FORWARD, UP = np.eye(3)
+IDENTITY = np.eye(3)
+GRAVITY = 9.81
+TINY = 1e-12
+
+# Constant tables turn products of components into one matrix product, which is what NumPy does fastest.
+_SKEW = np.array([np.cross(axis, IDENTITY).T for axis in IDENTITY]).reshape(3, 9)
+
+
+def _quaternion_table() -> Floats:
+    """(16, 9): from the products q_i q_j of a unit quaternion to the entries of its matrix."""
+    table = np.zeros((4, 4, 3, 3))
+    table[0, 0] = IDENTITY
+    for i, axis in enumerate(IDENTITY, 1):
+        table[0, i] = table[i, 0] = _SKEW[i - 1].reshape(3, 3)
+        for j, other in enumerate(IDENTITY, 1):
+            table[i, j] = np.outer(axis, other) + np.outer(other, axis) - (i == j) * IDENTITY
+    return table.reshape(16, 9)
+
+
+_QUATERNION = _quaternion_table()
+_NEXT, _PREVIOUS = np.array([1, 2, 0]), np.array([2, 0, 1])
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    return np.einsum("...i,...i->...", a, b)
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """Several times faster than `np.cross` on small batches."""
+    return a.take(_NEXT, -1) * b.take(_PREVIOUS, -1) - a.take(_PREVIOUS, -1) * b.take(_NEXT, -1)
+
+
+def length(vector: Floats) -> Floats:
+    return np.sqrt(dot(vector, vector))
+
+
+def unit(vector: Floats) -> Floats:
+    """The direction of `vector`; zero stays zero."""
+    return vector / np.maximum(length(vector), TINY)[..., None]
+
+
+def reject(vector: Floats, axis: Floats) -> Floats:
+    """The part of `vector` that is perpendicular to the unit `axis`."""
+    return vector - dot(vector, axis)[..., None] * axis
+
+
+def limit_length(vector: Floats, most: Floats | float) -> Floats:
+    return vector * np.minimum(1.0, most / np.maximum(length(vector), TINY))[..., None]
+
+
+def angle_between(a: Floats, b: Floats) -> Floats:
+    return np.arctan2(length(cross(a, b)), dot(a, b))
+
+
+def clamp(value: Floats, low: Floats | float, high: Floats | float) -> Floats:
+    """Several times faster than `np.clip` on small batches."""
+    return np.minimum(np.maximum(value, low), high)
+
+
+def smoothstep(value: Floats) -> Floats:
+    value = clamp(value, 0.0, 1.0)
+    return value * value * (3 - 2 * value)
+
+
+def minimum_jerk(phase: Floats) -> Floats:
+    """The share of a smooth point-to-point movement that is done at `phase` (Flash & Hogan 1985)."""
+    phase = clamp(phase, 0.0, 1.0)
+    return phase**3 * (10 + phase * (6 * phase - 15))
+
+
+def rotate(rotation: Floats, vector: Floats) -> Floats:
+    return np.einsum("...ij,...j->...i", rotation, vector)
+
+
+def unrotate(rotation: Floats, vector: Floats) -> Floats:
+    return np.einsum("...ji,...j->...i", rotation, vector)
+
+
+def inverse(rotation: Floats) -> Floats:
+    return rotation.swapaxes(-1, -2)
+
+
+def from_quaternion(quaternion: Floats) -> Floats:
+    """The matrix of a quaternion, which need not have unit length."""
+    products = quaternion[..., :, None] * quaternion[..., None, :]
+    batch = quaternion.shape[:-1]
+    entries = products.reshape(-1, 16) @ _QUATERNION
+    return entries.reshape(*batch, 3, 3) / dot(quaternion, quaternion)[..., None, None]
+
+
+def to_quaternion(rotation: Floats) -> Floats:
+    """The unit quaternion with w >= 0, read from the best-conditioned row of q q^T (Shepperd 1978)."""
+    products = (rotation.reshape(-1, 9) @ _QUATERNION.T).reshape(-1, 4, 4) + np.eye(4)
+    rows = products[np.arange(len(products)), products.diagonal(axis1=1, axis2=2).argmax(axis=1)]
+    rows /= np.copysign(length(rows), rows[:, 0])[:, None]
+    return rows.reshape(*rotation.shape[:-2], 4)
+
+
+def from_rotation_vector(vector: Floats) -> Floats:
+    """The rotation about `vector` by its length in radians."""
+    angle = np.maximum(length(vector), TINY)[..., None]
+    return from_quaternion(np.concatenate([np.cos(angle / 2), vector * (np.sin(angle / 2) / angle)], axis=-1))
+
+
+def to_rotation_vector(rotation: Floats) -> Floats:
+    quaternion = to_quaternion(rotation)
+    sine = np.maximum(length(quaternion[..., 1:]), TINY)
+    return quaternion[..., 1:] * (2 * np.arctan2(sine, quaternion[..., 0]) / sine)[..., None]
+
+
+def about(axis: Floats, angle: Floats) -> Floats:
+    """The rotation about a unit axis."""
+    return from_rotation_vector(axis * angle[..., None])
+
+
+def rotation_between(a: Floats, b: Floats) -> Floats:
+    """The shortest rotation from one unit vector to another. Exact opposites give no rotation."""
+    return from_quaternion(np.concatenate([(1 + 1e-9 + dot(a, b))[..., None], cross(a, b)], axis=-1))
+
+
+def frame_from(forward: Floats, up: Floats) -> Floats:
+    """The rotation whose y axis is along `forward` and whose z axis is nearest to `up`."""
+    forward = unit(forward)
+    right = unit(cross(forward, up))
+    return np.stack(np.broadcast_arrays(right, forward, cross(right, forward)), axis=-1)
+
+
+def mix_quaternions(a: Floats, b: Floats, share: Floats | float) -> Floats:
+    """Unnormalised linear mix by the short way round; close to `slerp` for neighbouring samples."""
+    return a + (b * np.copysign(1.0, dot(a, b))[..., None] - a) * np.asarray(share)[..., None]
+
+
+def slerp(a: Floats, b: Floats, share: Floats) -> Floats:
+    """The rotation `share` of the way from matrix `a` to matrix `b`."""
+    return a @ from_rotation_vector(to_rotation_vector(inverse(a) @ b) * share[..., None])
+
+
+def to_spherical(vector: Floats) -> tuple[Floats, Floats, Floats]:
+    """Azimuth (from forward, positive to the left), elevation and distance."""
+    x, y, z = vector[..., 0], vector[..., 1], vector[..., 2]
+    level = np.hypot(x, y)
+    return np.arctan2(-x, y), np.arctan2(z, level), np.hypot(level, z)
+
+
+def from_spherical(azimuth: Floats, elevation: Floats) -> Floats:
+    """The unit vector at an azimuth and elevation."""
+    level = np.cos(elevation)
+    return np.stack([-np.sin(azimuth) * level, np.cos(azimuth) * level, np.sin(elevation)], axis=-1)
+
+
+def spherical_frame(azimuth: Floats, elevation: Floats) -> Floats:
+    """The rotation that turns forward to an azimuth and elevation, without roll."""
+    cos_a, sin_a, cos_e, sin_e = np.cos(azimuth), np.sin(azimuth), np.cos(elevation), np.sin(elevation)
+    entries = [cos_a, -sin_a * cos_e, sin_a * sin_e, sin_a, cos_a * cos_e, -cos_a * sin_e, 0 * cos_a, sin_e, cos_e]
+    return np.stack(entries, axis=-1).reshape(*np.shape(azimuth), 3, 3)
+
+
+def closest_on_segment(point: Floats, start: Floats, end: Floats) -> Floats:
+    span = end - start
+    return start + span * clamp(dot(point - start, span) / np.maximum(dot(span, span), TINY), 0.0, 1.0)[..., None]

@@ -1,0 +1,1 @@
+"""What an agent does about its beliefs: gaze, reach, steps and saves."""

@@ -1,0 +1,41 @@
+"""An adult's proportions in a T-pose: the body of batch trials and of the generated mannequin."""
+
+import numpy as np
+
+from .skeleton import HUMAN_STATURE, JOINTS, SIDES, Body, Joint
+
+# The right side; the left is its mirror image.
+_REST = {
+    "HIPS": (0.0, 0.0, 0.98),
+    "SPINE": (0.0, 0.0, 1.10),
+    "CHEST": (0.0, 0.0, 1.28),
+    "NECK": (0.0, -0.01, 1.52),
+    "HEAD": (0.0, 0.0, 1.61),
+    "EYE": (0.033, 0.08, 1.69),
+    "CLAVICLE": (0.03, 0.0, 1.46),
+    "UPPER_ARM": (0.19, 0.0, 1.46),
+    "FOREARM": (0.49, 0.0, 1.46),
+    "HAND": (0.76, 0.0, 1.46),
+    "THIGH": (0.095, 0.0, 0.94),
+    "SHIN": (0.095, 0.0, 0.51),
+    "FOOT": (0.095, 0.0, 0.08),
+}
+
+
+def standard_body(agents: int = 1, stature: float = HUMAN_STATURE) -> Body:
+    size = stature / HUMAN_STATURE
+    rest = np.array([_REST[joint.name.removesuffix("_L").removesuffix("_R")] for joint in Joint])
+    rest[[joint.name.endswith("_L") for joint in Joint], 0] *= -1
+    each = (agents, 1, 1)
+    return Body(
+        rest=np.tile(rest * size, each),
+        present=np.ones((agents, JOINTS), bool),
+        stature=np.full(agents, stature),
+        elbow_axis=np.tile(np.outer(SIDES, [0.0, 0.0, 1.0]), each),
+        knee_axis=np.tile([-1.0, 0.0, 0.0], (agents, 2, 1)),
+        palm=np.tile([0.0, 0.0, -1.0], (agents, 2, 1)),
+        fingertip=np.tile(np.outer(SIDES, [0.2 * size, 0.0, 0.0]), each),
+        toe=np.tile([0.0, 0.19 * size, -0.08 * size], (agents, 2, 1)),
+        has_arms=np.ones(agents, bool),
+        has_legs=np.ones(agents, bool),
+    )

@@ -1,0 +1,1 @@
+"""Turns a take's records into shapes, and shapes into triangles."""

@@ -1,0 +1,1 @@
+"""What an agent knows: senses, fusion, memory, attention, proprioception and prediction."""

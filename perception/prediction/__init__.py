@@ -1,0 +1,1 @@
+"""Predictors: from timed, noisy positions to where an object will be."""

@@ -1,0 +1,1 @@
+"""Scene builders and measures that several test modules share."""
