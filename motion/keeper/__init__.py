@@ -1,0 +1,6 @@
+"""The goalkeeper's whole-body motion."""
+
+from .keeper import make_keeper
+from .settings import Goals, KeeperSettings
+
+__all__ = ["Goals", "KeeperSettings", "make_keeper"]
