@@ -1,19 +1,144 @@
-"""The goalkeeper as a behaviour."""
+"""The goalkeeper as a behaviour: read the shot, choose a move, play its curves, and pose the body."""
 
-from ...basics.arrays import Floats, Ints
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.clock import TICK, TICKS_PER_THOUGHT
+from ...basics.geometry import UP, clamp, inverse, length, rotate
+from ...perception.focus import Focus
 from ..behaviour import Behaviour, Intent, Knowledge
-from ..skeleton import Body, Pose
+from ..limbs import palm_centres
+from ..skeleton import FEET, THIGHS, Body, Pose
+from . import standing
+from .actions import ACTIVITIES, Actions, Phase
+from .arms import Aim, Arms
+from .choices import Choices, act
+from .controls import BEND, PELVIS, REACH, Build, columns
+from .puppet import Puppet
+from .reading import Place, Reading
 from .settings import Goals, KeeperSettings
+
+_TICKS_PER_LOOK = 2 * TICKS_PER_THOUGHT
+# The ball is met this many arm lengths in front of the shoulders: when it comes at the body, and at full stretch.
+_MEETING_DEPTH = (0.78, 0.45)
+# The paper's gloves: their height, and how far they go to either side in arm lengths.
+_GLOVE_HEIGHT, _GLOVE_RANGE = 1.05, 0.85
+# Seconds from a touch until it is clear whether the ball stayed, and from a shot until the keeper steps back.
+_GRIP_TIME, _PAUSE = 0.12, 0.5
+_BREATH = 2 * np.pi / 2.6
 
 
 class Keeper:
-    activities: tuple[str, ...] = ("ready",)
+    activities: tuple[str, ...] = ACTIVITIES
 
-    def __init__(self, agents: int) -> None:
+    def __init__(self, body: Body, settings: KeeperSettings, keys: Ints, goals: Goals, cues: Floats) -> None:
+        agents = len(keys)
         self.intent = Intent.idle(agents)
+        self._body, self._goals = body, goals
+        self._build = Build.of(body)
+        self._paper = settings.keeper == "paper"
+        self._predicts = np.where(self._paper, settings.paper_predictor, settings.keeper != "reactive")
+        self._actions = Actions(self._build)
+        self._choices = Choices(self._actions, settings, keys, cues)
+        self._puppet, self._arms = Puppet(body, self._build), Arms(body, self._build)
+        self._aim = Aim(np.zeros((agents, 3)), np.zeros(agents), np.zeros(agents))
+        self._palms = np.zeros((agents, 2, 3))
+        self._touched = np.full(agents, np.inf)  # When the present shot was first felt.
+        self._busy_at = np.full(agents, -np.inf)  # When there was last a shot to deal with.
 
     def step(self, tick: int, base: Pose, knowledge: Knowledge) -> Pose:
-        return base.copy()
+        if tick == 0:
+            self._place = Place(_ground_under(self._body, base), self._goals.facing)
+            self._reading = Reading(self._place, self._goals, self._predicts)
+        now = tick * TICK
+        self._actions.advance(now / self._build.tempo)
+        if tick and tick % TICKS_PER_THOUGHT == 0:
+            self._handle_ball(now, knowledge.focus)
+        if tick and tick % _TICKS_PER_LOOK == 0:
+            self._think(now, knowledge)
+        pose = self._pose(now, base)
+        self._declare()
+        return pose
+
+    def _think(self, now: float, knowledge: Knowledge) -> None:
+        actions, reading, focus = self._actions, self._reading, knowledge.focus
+        build = self._build
+        stretch = length((actions.target - actions.curves.value[:, PELVIS])[:, ::2]) / build.reach
+        line = self._arms.middle[:, 1] + np.interp(stretch, (0.7, 1.1), _MEETING_DEPTH) * build.arm * build.scale
+        reading.look(now, knowledge, line, ~actions.holding & np.isinf(self._touched) & (actions.phase < Phase.RISING))
+        distance = np.where(focus.stimulus >= 0, length(focus.position - self._place.origin), np.inf)
+        self._choices.anticipate(now, distance)
+        self._choices.respond(now, reading)
+        if self._paper.any():
+            self._choices.follow(reading)
+        self._aim.radius = np.where(reading.coming, focus.radius, self._aim.radius)
+        self._busy_at[reading.threatens | (actions.phase == Phase.STANDING) | (actions.phase == Phase.BOUND)] = now
+        calm = (now > self._busy_at + _PAUSE) & (actions.phase == Phase.FREE)
+        act(actions.throw, calm & actions.holding & (actions.feet_busy <= actions.now))
+        self._choices.go_home(now, ~reading.threatens & ~actions.holding & (now > self._busy_at + 0.3 * _PAUSE))
+
+    def _handle_ball(self, now: float, focus: Focus) -> None:
+        """Tell from touch and sight whether the ball is in the hands."""
+        actions = self._actions
+        felt = now - focus.felt_at < _GRIP_TIME
+        self._touched = np.where(felt, np.minimum(self._touched, now), np.where(actions.holding, self._touched, np.inf))
+        if not (felt.any() or actions.holding.any()):
+            return
+        gap = length(self._place.local(focus.position)[:, None] - self._palms).min(axis=1) - focus.radius
+        in_hands = self.intent.grasping.any(axis=1) & (gap < 0.4 * self._body.size)
+        act(actions.gather, felt & in_hands & ~actions.holding & (now >= self._touched + _GRIP_TIME))
+        thrown = (actions.phase == Phase.THROWING) & (
+            actions.until - actions.now < standing.THROW_TIME - standing.RELEASE_TIME
+        )
+        actions.holding &= ~thrown
+        act(actions.lose, actions.holding & ~felt & ~in_hands)
+
+    def _pose(self, now: float, base: Pose) -> Pose:
+        actions, build, aim = self._actions, self._build, self._aim
+        controls = actions.curves.value.copy()
+        controls[:, BEND[2]] += 1.2 * np.sin(_BREATH * actions.now)
+        aim.due = (actions.arrival - actions.now) * build.tempo
+        aim.point = actions.target * build.scale[:, None]
+        if self._paper.any():
+            self._hold_gloves_level(controls)
+        pose = self._puppet.pose(base, controls)
+        self._arms.pose(pose, controls, aim)
+        self._palms = palm_centres(self._body, pose)
+        pose.position = self._place.origin[:, None] + pose.position @ inverse(self._place.facing)
+        pose.rotation = self._place.facing[:, None] @ pose.rotation
+        return pose
+
+    def _hold_gloves_level(self, controls: Floats) -> None:
+        build, paper = self._build, self._paper
+        x, y, _ = controls[:, PELVIS].T
+        across = np.where(self._aim.due > -0.2, self._actions.target[:, 0] - x, 0.0)
+        across = clamp(across, -_GLOVE_RANGE * build.arm, _GLOVE_RANGE * build.arm)
+        gloves = columns(x + across, y + 0.55 * build.trunk + 0.75 * build.arm, _GLOVE_HEIGHT)
+        self._aim.due[paper] = 0.0
+        self._aim.point[paper] = (gloves * build.scale[:, None])[paper]
+        controls[:, REACH.ravel()] = np.where(paper[:, None], 1.0, controls[:, REACH.ravel()])
+        controls[paper, BEND[0]] -= (35 * across / build.arm)[paper]
+
+    def _declare(self) -> None:
+        actions, intent, build = self._actions, self.intent, self._build
+        saving: Bools = (actions.phase > Phase.FREE) & (actions.phase < Phase.RISING)
+        intent.activity = actions.activity.copy()
+        intent.committed = saving | (self._paper & self._reading.threatens)
+        meeting = (intent.committed | self._reading.threatens) & (actions.arrival > actions.now - 0.1)
+        intent.interception = np.where(
+            meeting[:, None], self._place.world(actions.target * build.scale[:, None]), np.nan
+        )
+        intent.interception_time = np.where(meeting, actions.arrival * build.tempo, np.nan)
+        ready_hands = (actions.reaching & ~actions.one_hand) | (self._paper & meeting)
+        intent.grasping = np.repeat((actions.holding | ready_hands)[:, None], 2, axis=1)
+
+
+def _ground_under(body: Body, pose: Pose) -> Floats:
+    """(A, 3) The point under the pelvis, at the height of the lowest heel or toe."""
+    soles = np.stack([body.toe, body.toe * UP])
+    ground = pose.position[:, THIGHS].mean(axis=1)
+    ground[:, 2] = (pose.position[:, FEET] + rotate(pose.rotation[:, FEET], soles))[..., 2].min(axis=(0, 2))
+    return ground
 
 
 def make_keeper(body: Body, settings: KeeperSettings, keys: Ints, goals: Goals, cues: Floats) -> Behaviour:
@@ -22,4 +147,4 @@ def make_keeper(body: Body, settings: KeeperSettings, keys: Ints, goals: Goals, 
     `cues` (A, K), padded with infinity, are the times at which a kick is visibly about to be struck. They stand for
     the kicker's run-up: they time the hop and the early guess, and say nothing about the shot.
     """
-    return Keeper(len(keys))
+    return Keeper(body, settings, keys, goals, cues)

@@ -1,0 +1,225 @@
+"""What each keeper is doing: starting a move, correcting it, and going on to the next when it ends.
+
+Methods take the rows (n,) that are to act. Places and times are in each keeper's own units.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from ...basics.arrays import Floats, Ints, assign, select
+from ...basics.geometry import clamp
+from . import dive, footwork, recovery, standing
+from .controls import CARRY, FAR, HOLD, PELVIS, REACH, SPOT, Build, Move, columns
+from .curves import Curves
+from .stance import AT_CHEST, READY_HEIGHT, ready_controls, settle
+
+DIVES = ("low dive", "middle dive", "high dive")
+ACTIVITIES = (
+    *("ready", "hop", "side step", "standing catch", "high catch", "low scoop", "foot block", "getting up", "throw"),
+    *(
+        f"{save} {side}{hands}"
+        for save in ("collapse", *DIVES)
+        for side in ("left", "right")
+        for hands in ("", ", one hand")
+    ),
+)
+_FIRST_DIVE = ACTIVITIES.index("collapse left")
+# The heights of the ball that part low, middle and high dives; and scoops, standing catches and high catches.
+_DIVE_HEIGHTS = (0.7, 1.6)
+_CATCH_HEIGHTS = (0.65, 1.6)
+_CATCHES = np.array([ACTIVITIES.index(name) for name in ("low scoop", "standing catch", "high catch")])
+_REACH_LEAD = 0.45
+_FOLLOW_THROUGH = 0.16
+
+
+class Phase(IntEnum):
+    FREE = 0  # On its feet, and able to begin a save.
+    STANDING = 1  # In a save that can still become another.
+    BOUND = 2  # In a save on its feet that must run its course.
+    PUSHING = 3
+    FLYING = 4
+    RISING = 5
+    THROWING = 6
+
+
+class Actions:
+    def __init__(self, build: Build) -> None:
+        agents = len(build.scale)
+        self.build = build
+        self.curves = Curves(ready_controls(agents))
+        self.phase = np.full(agents, Phase.FREE.value)
+        self.activity = np.zeros(agents, int)
+        self.side = np.ones(agents)
+        self.until = np.zeros(agents)  # When the move ends.
+        self.feet_busy = np.zeros(agents)  # Until when.
+        self.target = np.zeros((agents, 3))  # Where the ball is to be met.
+        self.arrival = np.zeros(agents)  # And when.
+        self.reaching = np.zeros(agents, bool)
+        self.one_hand = np.zeros(agents, bool)
+        self.holding = np.zeros(agents, bool)
+        self._push = dive.Push(np.zeros(agents), np.zeros(agents, bool))
+
+    @property
+    def now(self) -> Floats:
+        return self.curves.now
+
+    @property
+    def place(self) -> Floats:
+        """(A, 2) The point between the feet."""
+        return self.curves.value[:, SPOT[:, :2]].mean(axis=1)
+
+    def advance(self, now: Floats) -> None:
+        self.curves.advance(now)
+        if (passed := self.reaching & (now > self.arrival + _FOLLOW_THROUGH)).any():
+            self.withdraw(np.flatnonzero(passed))
+        ended = now >= self.until
+        if ended.any():
+            phase = np.where(ended, self.phase, -1)
+            self.until[ended] = np.inf
+            self.activity[phase == Phase.FREE] = 0
+            for follow, finished in (
+                (self._take_off, phase == Phase.PUSHING),
+                (self._get_up, phase == Phase.FLYING),
+                (self._settle, (phase > Phase.FREE) & (phase != Phase.PUSHING) & (phase != Phase.FLYING)),
+            ):
+                if finished.any():
+                    follow(np.flatnonzero(finished))
+
+    def hop(self, rows: Ints) -> None:
+        footwork.hop(self._move(rows))
+        self._begin(rows, Phase.FREE, "hop", footwork.HOP_TIME + 0.1)
+        self.feet_busy[rows] = self.now[rows] + footwork.HOP_TIME
+
+    def step(self, rows: Ints, toward: Floats, duration: Floats) -> None:
+        """A side step toward the places `toward` (n, 2)."""
+        footwork.bob(self._step(rows, toward, duration), duration, READY_HEIGHT)
+        self._begin(rows, Phase.FREE, "side step", duration + 0.05)
+
+    def catch(self, rows: Ints) -> None:
+        """Begin or correct a save on the feet, with a step if there is time for one."""
+        target, due = self.target[rows], self._due(rows)
+        place = self.place[rows]
+        stepping = (self.feet_busy[rows] <= self.now[rows]) & (np.abs(target[:, 0] - place[:, 0]) > 0.22) & (due > 0.1)
+        if stepping.any():
+            toward = place + columns(clamp(0.8 * (target[:, 0] - place[:, 0]), -0.5, 0.5), 0.0)
+            self._step(rows[stepping], toward[stepping], clamp(due[stepping], footwork.QUICK_STEP, footwork.EASY_STEP))
+        pelvis = self.curves.value[rows, PELVIS[0]]
+        left_to_go = clamp((target[:, 0] - pelvis) * 0.8, -due, due) * (self.feet_busy[rows] > self.now[rows])
+        standing.get_behind(
+            Move(self.curves, rows, np.ones(len(rows))), select(self.build, rows), target, due, pelvis + left_to_go
+        )
+        self._begin(rows, Phase.STANDING, _CATCHES[np.digitize(target[:, 2], _CATCH_HEIGHTS)], due + 0.28)
+        self.reach(rows)
+
+    def jump(self, rows: Ints) -> None:
+        self._face_target(rows)
+        self._bind(rows, "high catch", standing.jump(self._move(rows), select(self.build, rows), self._mirrored(rows)))
+        self.reach(rows)
+
+    def block(self, rows: Ints) -> None:
+        self._face_target(rows)
+        self.withdraw(rows)
+        duration = standing.block_with_foot(self._move(rows), select(self.build, rows), self._mirrored(rows))
+        self._bind(rows, "foot block", duration)
+
+    def dive(self, rows: Ints) -> None:
+        self._face_target(rows)
+        assign(self._push, rows, dive.step_into_dive(self._move(rows), select(self.build, rows), self._mirrored(rows)))
+        self._start_push(rows)
+
+    def collapse(self, rows: Ints) -> None:
+        self._face_target(rows)
+        assign(self._push, rows, dive.sweep_into_collapse(self._move(rows)))
+        self._start_push(rows)
+
+    def steer(self, rows: Ints) -> None:
+        """Aim a push at the target as it now is."""
+        move, push, target = self._move(rows), select(self._push, rows), self._mirrored(rows)
+        take_off = dive.drive(move, select(self.build, rows), push, target, self._due(rows))
+        dive.roll_onto_toes(move, take_off)
+        self._begin(rows, Phase.PUSHING, self._dive_name(rows), take_off)
+
+    def reach(self, rows: Ints) -> None:
+        """Send the hands to the target, in time for it, unless they are on their way."""
+        rows = rows[~self.reaching[rows]]
+        if rows.size:
+            start = np.maximum(self._due(rows) - _REACH_LEAD, 0.0)
+            move = self._move(rows)
+            move.key(REACH, (start, move.value(REACH.ravel())), (start + clamp(self._due(rows) / 2, 0.06, 0.25), 1.0))
+            self.reaching[rows] = True
+
+    def withdraw(self, rows: Ints) -> None:
+        self._move(rows).key(REACH, (0.35, 0.0))
+        self.reaching[rows] = False
+
+    def gather(self, rows: Ints) -> None:
+        """Bring a caught ball to the chest."""
+        move = self._move(rows)
+        move.key(HOLD, (0.4, 1.0))
+        move.key(CARRY, (0.01, AT_CHEST))
+        self.holding[rows] = True
+
+    def lose(self, rows: Ints) -> None:
+        self._move(rows).key(HOLD, (0.3, 0.0))
+        self.holding[rows] = False
+
+    def throw(self, rows: Ints) -> None:
+        standing.throw(self._move(rows))
+        self._begin(rows, Phase.THROWING, "throw", standing.THROW_TIME)
+
+    def _start_push(self, rows: Ints) -> None:
+        self.one_hand[rows] = False
+        self.steer(rows)
+        dive.leave_ground(self._move(rows), select(self._push, rows), self.until[rows] - self.now[rows])
+
+    def _take_off(self, rows: Ints) -> None:
+        move, build, target, due = self._move(rows), select(self.build, rows), self._mirrored(rows), self._due(rows)
+        one_hand = self.reaching[rows] & (due > 0) & dive.out_of_both_hands(move, build, target, due)
+        self.one_hand[rows] = one_hand
+        down = dive.fly(move, build, select(self._push, rows), target, due, one_hand)
+        if one_hand.any():
+            self._move(rows[one_hand]).key(REACH[FAR], (0.2, 0.0))
+        self._begin(rows, Phase.FLYING, self.activity[rows] + one_hand, down)
+
+    def _get_up(self, rows: Ints) -> None:
+        recovery.get_up(self._move(rows), select(self.build, rows), ~self.holding[rows])
+        self._begin(rows, Phase.RISING, "getting up", recovery.RECOVERY_TIME)
+        self.one_hand[rows] = False
+
+    def _settle(self, rows: Ints) -> None:
+        settle(self._move(rows), 0.5)
+        self.reaching[rows] = False
+        self._begin(rows, Phase.FREE, "ready", np.inf)
+
+    def _step(self, rows: Ints, toward: Floats, duration: Floats) -> Move:
+        side = np.where(toward[:, 0] < self.place[rows, 0], -1.0, 1.0)
+        move = Move(self.curves, rows, side)
+        footwork.side_step(move, toward * columns(side, 1.0), duration)
+        self.feet_busy[rows] = self.now[rows] + duration
+        return move
+
+    def _bind(self, rows: Ints, activity: str, duration: Floats) -> None:
+        self._begin(rows, Phase.BOUND, activity, duration)
+        self.feet_busy[rows] = self.until[rows]
+
+    def _begin(self, rows: Ints, phase: Phase, activity: str | Ints, duration: Floats | float) -> None:
+        self.phase[rows] = phase
+        self.activity[rows] = ACTIVITIES.index(activity) if isinstance(activity, str) else activity
+        self.until[rows] = self.now[rows] + duration
+
+    def _dive_name(self, rows: Ints) -> Ints:
+        kind = np.where(self._push.collapse[rows], 0, 1 + np.digitize(self.target[rows, 2], _DIVE_HEIGHTS))
+        return _FIRST_DIVE + 4 * kind + 2 * (self.side[rows] > 0)
+
+    def _face_target(self, rows: Ints) -> None:
+        self.side[rows] = np.where(self.target[rows, 0] < self.place[rows, 0], -1.0, 1.0)
+
+    def _move(self, rows: Ints) -> Move:
+        return Move(self.curves, rows, self.side[rows])
+
+    def _mirrored(self, rows: Ints) -> Floats:
+        return self.target[rows] * columns(self.side[rows], 1.0, 1.0)
+
+    def _due(self, rows: Ints) -> Floats:
+        return self.arrival[rows] - self.now[rows]

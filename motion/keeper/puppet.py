@@ -1,0 +1,151 @@
+"""From the controls to a pose of the trunk and legs, on any proportions, with nothing under the ground.
+
+Poses here are in metres, in the keeper's own frame, whose ground is z = 0.
+"""
+
+import numpy as np
+
+from ...basics.arrays import Floats
+from ...basics.geometry import (
+    FORWARD,
+    IDENTITY,
+    TINY,
+    UP,
+    clamp,
+    cross,
+    dot,
+    frame_from,
+    inverse,
+    length,
+    reject,
+    rotate,
+    smoothstep,
+    unit,
+)
+from ..limbs import Limbs
+from ..skeleton import FEET, JOINTS, THIGHS, Body, Joint, Pose, repose
+from .controls import BEND, CLEAR, FOOT_YAW, HEEL, LOOSE, PELVIS, SPOT, TUCK, TURN, Build
+
+KNEE_RADIUS = 0.055
+_ANKLE_RADIUS = 0.06
+_SHOULDER_RADIUS = 0.085
+# How much of a bend of the spine shows in the line from the pelvis to the shoulders.
+_BEND_LEVER = 0.6
+# The neck takes back these shares of the trunk's yaw, roll and pitch, to keep the head up and to the front.
+_RIGHTING = np.array([0.5, 0.3, 0.6])
+_MOST_RIGHTING = 38.0
+_POINTED_TOES = np.radians(32)
+_TAUT = 0.97
+
+
+def turn_matrix(angles: Floats) -> Floats:
+    """(..., 3, 3) From degrees (..., 3) of yaw, then roll, then pitch."""
+    radians = np.radians(angles)
+    cos, sin = np.cos(radians), np.sin(radians)
+    cos_y, cos_r, cos_p, sin_y, sin_r, sin_p = (part[..., index] for part in (cos, sin) for index in range(3))
+    matrix = np.empty((*angles.shape, 3))
+    matrix[..., 0, 0], matrix[..., 1, 0], matrix[..., 2, 0] = cos_y * cos_r, sin_y * cos_r, -sin_r
+    up_x, up_y = cos_y * sin_r, sin_y * sin_r
+    matrix[..., 0, 1], matrix[..., 0, 2] = -sin_y * cos_p - up_x * sin_p, up_x * cos_p - sin_y * sin_p
+    matrix[..., 1, 1], matrix[..., 1, 2] = cos_y * cos_p - up_y * sin_p, up_y * cos_p + cos_y * sin_p
+    matrix[..., 2, 1], matrix[..., 2, 2] = -cos_r * sin_p, cos_r * cos_p
+    return matrix
+
+
+def solve_above_ground(limbs: Limbs, pose: Pose, target: Floats, pole: Floats, radius: Floats) -> None:
+    """`limbs.solve`, with each knee or elbow swung up about its limb as far as keeps it `radius` (A, 1) high."""
+    root = pose.position[:, limbs.upper]
+    first = length(pose.position[:, limbs.lower] - root)
+    second = length(pose.position[:, limbs.end] - pose.position[:, limbs.lower])
+    along = unit(target - root)
+    distance = clamp(length(target - root), 0.2 * limbs.span, 0.99 * (first + second))
+    ahead = (first**2 - second**2 + distance**2) / (2 * distance)
+    out = np.sqrt(np.maximum(first**2 - ahead**2, TINY))
+    outward, upward = unit(reject(pole, along)), unit(reject(UP, along))
+    needed = (radius - root[..., 2] - ahead * along[..., 2]) / np.maximum(out * upward[..., 2], TINY)
+    rise = clamp(dot(outward, upward), np.minimum(needed, 0.9), 1.0)
+    level = unit(reject(outward, upward)) * np.sqrt(1 - rise**2)[..., None]
+    limbs.solve(pose, target, level + upward * rise[..., None])
+
+
+class Puppet:
+    def __init__(self, body: Body, build: Build) -> None:
+        self._build = build
+        self._legs = Limbs.legs(body)
+        self._scale = build.scale[:, None]
+        self._size = body.size[:, None]
+        self._hips_offset = body.rest[:, Joint.HIPS] - body.rest[:, THIGHS].mean(axis=1)
+        spine = body.present[:, [Joint.SPINE, Joint.CHEST]]
+        self._spine_share = (spine / np.maximum(spine.sum(axis=1, keepdims=True), 1))[..., None]
+        self._bends = spine.any(axis=1)
+        self._neck_share = body.present[:, [Joint.NECK, Joint.HEAD], None] / 2
+        self._local = np.tile(IDENTITY, (len(spine), JOINTS, 1, 1))
+        # Feet that splay at rest are squared, so that FOOT_YAW is the way the toes point on every rig.
+        self._square = inverse(frame_from(body.toe * [1.0, 1.0, 0.0], UP))
+        self._toe = rotate(self._square, body.toe)
+
+    def pose(self, base: Pose, controls: Floats) -> Pose:
+        """The arms are left as they are at rest."""
+        pose = self._trunk(base, controls)
+        self._stand(pose, controls)
+        return pose
+
+    def _trunk(self, base: Pose, controls: Floats) -> Pose:
+        turn, bend = controls[:, TURN], controls[:, BEND] * self._bends[:, None]
+        self._keep_shoulders_up(turn, bend, controls[:, PELVIS[2]])
+        righting = clamp(-_RIGHTING * (turn + bend), -_MOST_RIGHTING, _MOST_RIGHTING)
+        angles = [turn[:, None], bend[:, None] * self._spine_share, righting[:, None] * self._neck_share]
+        self._local[:, : Joint.HEAD + 1] = turn_matrix(np.concatenate(angles, axis=1))
+        hips = controls[:, PELVIS] * self._scale + rotate(self._local[:, Joint.HIPS], self._hips_offset)
+        return repose(base, hips, self._local)
+
+    def _keep_shoulders_up(self, turn: Floats, bend: Floats, height: Floats) -> None:
+        """Take from the roll whatever would put the lower shoulder into the ground."""
+        build = self._build
+        diagonal = np.hypot(build.trunk, build.shoulder)
+        drop = clamp((_SHOULDER_RADIUS * build.girth - height) / diagonal, -1.0, 1.0)
+        most = np.degrees(np.arccos(drop) - np.arctan2(build.shoulder, build.trunk))
+        lean = turn[:, 1] + _BEND_LEVER * bend[:, 1]
+        excess = lean - clamp(lean, -most, most)
+        turn[:, 1] -= excess * np.where(self._bends, 1 - _BEND_LEVER, 1.0)
+        bend[:, 1] -= excess * self._bends
+
+    def _stand(self, pose: Pose, controls: Floats) -> None:
+        legs, scale = self._legs, self._scale[..., None]
+        pelvis, hips = pose.rotation[:, Joint.HIPS], pose.position[:, THIGHS]
+        loose = clamp(controls[:, LOOSE], 0.0, 1.0)
+        planted, ankle = self._planted_feet(controls, hips)
+        carried = hips + controls[:, TUCK] @ inverse(pelvis) * legs.span[..., None]
+        lowest = _ANKLE_RADIUS * self._size + controls[:, CLEAR[:, 0]] * self._scale
+        carried[..., 2] = np.maximum(carried[..., 2], lowest)
+        ankle += loose * (carried - ankle)
+
+        # A knee bends about the axis of its hip or, on a planted foot, mostly about the foot's.
+        hinge = pelvis[:, None, :, 0] + 0.8 * (1 - loose) * (planted[..., 0] - pelvis[:, None, :, 0])
+        solve_above_ground(legs, pose, ankle, cross(hinge, ankle - hips), KNEE_RADIUS * self._size)
+        if not loose.any():
+            pose.rotation[:, FEET] = planted @ self._square
+            return
+        shin = pose.rotation[:, FEET]
+        toes = np.cos(_POINTED_TOES) * shin[..., 1] - np.sin(_POINTED_TOES) * shin[..., 2]
+        forward = planted[..., 1] + loose * (toes - planted[..., 1])
+        right = planted[..., 0] + loose * (shin[..., 0] - planted[..., 0])
+        foot = frame_from(forward, cross(right, forward))
+        # A pointed toe that would dig in is turned up.
+        depth = np.maximum(
+            -(pose.position[:, FEET, 2] + rotate(foot, self._toe)[..., 2]) + 0.03 * (loose * scale)[..., 0], 0.0
+        )
+        forward = foot[..., 1] + UP * (1.6 * depth / length(self._toe))[..., None]
+        pose.rotation[:, FEET] = frame_from(forward, cross(right, forward)) @ self._square
+
+    def _planted_feet(self, controls: Floats, hips: Floats) -> tuple[Floats, Floats]:
+        """The feet's rotations and ankles. A foot that its leg cannot reach is lifted, so that it is never dragged."""
+        angles = np.zeros((len(hips), 2, 3))
+        angles[..., 0], angles[..., 2] = controls[:, FOOT_YAW[:, 0]], np.maximum(controls[:, HEEL[:, 0]], 0.0)
+        foot = turn_matrix(angles)
+        toe = controls[:, SPOT] * self._scale[..., None] + cross(UP, foot[..., 0]) * dot(self._toe, FORWARD)[..., None]
+        toe[..., 2] = np.maximum(toe[..., 2], 0.0)
+        ankle = toe - rotate(foot, self._toe)
+        short = length(ankle - hips) / self._legs.span - _TAUT
+        ankle[..., 2] += 0.14 * self._scale * smoothstep(short / 0.12)
+        return foot, ankle

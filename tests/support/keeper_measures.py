@@ -1,0 +1,64 @@
+"""What an animator would wince at, measured on joint positions and rotations (frames, J, ...) of one keeper."""
+
+import numpy as np
+
+from ava_perception.basics.geometry import closest_on_segment, cross, dot, length, rotate, unit
+from ava_perception.motion.skeleton import FEET, FOREARMS, HANDS, SHINS, THIGHS, UPPER_ARMS, Joint
+
+TOUCHING = 0.015
+
+
+def toes(body, agent, position, rotation):
+    return position[:, FEET] + rotate(rotation[:, FEET], body.toe[agent])
+
+
+def slides(body, agent, position, rotation):
+    """(frames,) How far a toe or heel is from where it last came down, while it stays on the ground."""
+    heels = position[:, FEET] + rotate(rotation[:, FEET], body.toe[agent] * [0, 0, 1])
+    points = np.concatenate([toes(body, agent, position, rotation), heels], axis=1)
+    down = points[..., 2] < TOUCHING * body.size[agent]
+    landed = np.maximum.accumulate(np.where(down, 0, np.arange(len(down))[:, None] + 1), axis=0)
+    first = np.take_along_axis(points, np.minimum(landed, len(down) - 1)[..., None], axis=0)
+    return (length((points - first)[..., :2]) * down).max(axis=1)
+
+
+def heights(body, agent, position, rotation):
+    """(frames,) The height of the lowest joint, toe or fingertip."""
+    fingertips = position[:, HANDS] + rotate(rotation[:, HANDS], body.fingertip[agent])
+    return np.concatenate([position, toes(body, agent, position, rotation), fingertips], axis=1)[..., 2].min(axis=1)
+
+
+def bends(body, agent, position, rotation):
+    """(frames,) The sine of the least bend of any knee or elbow about its hinge; negative is backwards."""
+    sines = []
+    for upper, lower, end, hinge in (
+        (THIGHS, SHINS, FEET, body.knee_axis),
+        (UPPER_ARMS, FOREARMS, HANDS, body.elbow_axis),
+    ):
+        turn = cross(unit(position[:, lower] - position[:, upper]), unit(position[:, end] - position[:, lower]))
+        sines.append(dot(turn, rotate(rotation[:, upper], hinge[agent])))
+    return np.concatenate(sines, axis=1).min(axis=1)
+
+
+def trunk_clearances(position):
+    """(frames,) The distance from the spine to the nearest elbow, forearm, wrist or knee."""
+    elbows, wrists = position[:, FOREARMS], position[:, HANDS]
+    points = np.concatenate([elbows, wrists, (elbows + wrists) / 2, position[:, SHINS]], axis=1)
+    spine = ((Joint.HIPS, Joint.CHEST), (Joint.CHEST, Joint.NECK), (Joint.NECK, Joint.HEAD))
+    gaps = [length(points - closest_on_segment(points, position[:, [a]], position[:, [b]])) for a, b in spine]
+    return np.min(gaps, axis=(0, 2))
+
+
+def flight(body, agent, position, rotation, diving):
+    """The frames of a dive at which the whole body is clear of the ground, up to its first touch."""
+    size = body.size[agent]
+    aloft = (toes(body, agent, position, rotation)[..., 2].min(axis=1) > 0.04 * size) & diving
+    aloft &= position[:, THIGHS, 2].mean(axis=1) > 0.32 * size
+    runs = np.split(np.arange(len(aloft)), np.flatnonzero(np.diff(aloft)) + 1)
+    return max((run for run in runs if aloft[run[0]]), key=len, default=np.arange(0))
+
+
+def parabola(times, hips):
+    """The acceleration (3,) of the parabola that fits `hips`, and the furthest that they are from it."""
+    fit = np.polyfit(times, hips, 2)
+    return 2 * fit[0], length(np.vander(times, 3) @ fit - hips).max()
