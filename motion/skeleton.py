@@ -104,10 +104,11 @@ class Pose:
         """Give `joint` a world rotation (A, 3, 3), carrying its children along."""
         self.turn(joint, rotation @ inverse(self.rotation[:, joint]))
 
-    def local_rotations(self) -> Floats:
+    def local_rotations(self, joints: slice = slice(0, JOINTS)) -> Floats:
         """(A, J, 3, 3) Each rotation in its parent's frame; the hips' is in the world's."""
-        local = inverse(self.rotation[:, PARENT]) @ self.rotation
-        local[:, Joint.HIPS] = self.rotation[:, Joint.HIPS]
+        local = inverse(self.rotation[:, PARENT[joints]]) @ self.rotation[:, joints]
+        if joints.start == Joint.HIPS:
+            local[:, Joint.HIPS] = self.rotation[:, Joint.HIPS]
         return local
 
 

@@ -1,0 +1,1 @@
+"""Gaze: the eyes lead, the head, neck and spine follow, and the lids keep up."""

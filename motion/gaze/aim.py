@@ -1,0 +1,100 @@
+"""Where the gaze should go: to the belief, ahead of it, to the animator's target, or idly about."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...basics import noise
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.clock import TICK, TICKS_PER_SECOND, TICKS_PER_THOUGHT
+from ...basics.geometry import GRAVITY, from_spherical, length, rotate, unit
+from ...perception.focus import Focus
+from .settings import GazeSettings
+
+IDLE = -1
+DIRECTED = -2
+IDLE_DISTANCE = 5.0
+_GLANCE_TIMES = (0.8, 2.5)
+# The eyes jump to a predicted bounce this long before the ball gets there, if it is falling at least this fast.
+_BOUNCE_LEAD, _BOUNCE_SPEED = 0.16, 2.0
+
+
+@dataclass(frozen=True)
+class Direction:
+    """The animator's "look at this now"."""
+
+    point: Floats  # (A, 3)
+    weight: Floats  # (A,)
+
+
+@dataclass(frozen=True)
+class Aim:
+    subject: Ints  # (A,) A stimulus, `IDLE` or `DIRECTED`.
+    point: Floats  # (A, 3)
+    velocity: Floats  # (A, 3) Zero for a point that is not to be pursued.
+    radius: Floats  # (A,)
+    urgent: Bools  # (A,) Already under way or foreseen, so no reaction time applies.
+    centring: Bools  # (A,) Keep it in the very centre, and not merely in the clear zone.
+
+
+class Aimer:
+    def __init__(self, settings: GazeSettings, size: Floats, keys: Ints) -> None:
+        self._amplitude, self._size, self._keys = settings.idle_glances, size, keys
+        self._glance = from_spherical(*np.zeros((2, len(keys))))
+        self._next_glance = self._glance_ticks(noise.uniform(keys, "first glance", 0)[:, 0])
+        self._last_directed: Floats | None = None
+
+    def aim(self, tick: int, eye: Floats, head: Floats, focus: Focus, expected: Floats, directed: Direction) -> Aim:
+        """`head` (A, 3, 3) is the character's own; `expected` (A, 3) is where a hidden focus should reappear, or NaN."""
+        point = focus.position + focus.velocity * (tick % TICKS_PER_THOUGHT * TICK)
+        ahead = np.where(np.isnan(expected), _coming_bounce(point, focus), expected)
+        waiting = ~np.isnan(ahead[:, :1])
+        idle = focus.stimulus < 0
+        point = np.where(waiting, ahead, point)
+        if idle.any():
+            point[idle] = (eye + rotate(head, self._idle_glance(tick)) * IDLE_DISTANCE * self._size[:, None])[idle]
+        velocity = focus.velocity * (focus.moving[:, None] & ~waiting)
+        aim = Aim(focus.stimulus, point, velocity, focus.radius * ~idle, focus.moving, focus.moving | ~focus.identified)
+        last, self._last_directed = self._last_directed, directed.point
+        if not directed.weight.any():
+            return aim
+        return _directed(aim, eye, directed, (directed.point - (directed.point if last is None else last)) / TICK)
+
+    def _idle_glance(self, tick: int) -> Floats:
+        # Catching up on glances that fell due while busy would make one agent's timing depend on the others'.
+        while (due := np.flatnonzero(self._next_glance <= tick)).size:
+            draw = noise.uniform(self._keys[due], "glance", self._next_glance[due], 3)
+            spread = (2 * draw[:, :2] - 1) * self._amplitude[due, None]
+            self._glance[due] = from_spherical(spread[:, 0], 0.4 * spread[:, 1])
+            self._next_glance[due] += self._glance_ticks(draw[:, 2])
+        return self._glance
+
+    @staticmethod
+    def _glance_ticks(draw: Floats) -> Ints:
+        return (np.interp(draw, (0, 1), _GLANCE_TIMES) * TICKS_PER_SECOND).astype(int)
+
+
+def _coming_bounce(point: Floats, focus: Focus) -> Floats:
+    """(A, 3) Where a falling focus is about to meet the surface under it, or NaN."""
+    height, fall = point[:, 2] - focus.floor, -focus.velocity[:, 2]
+    time = (np.sqrt(fall**2 + 2 * GRAVITY * np.maximum(height, 0.0)) - fall) / GRAVITY
+    bounce = point + focus.velocity * time[:, None]
+    bounce[:, 2] = focus.floor
+    bounce[~(focus.moving & (height > 0) & (fall > _BOUNCE_SPEED) & (time < _BOUNCE_LEAD))] = np.nan
+    return bounce
+
+
+def _directed(aim: Aim, eye: Floats, directed: Direction, velocity: Floats) -> Aim:
+    """`aim` pulled toward the animator's target by its weight."""
+    weight, active = directed.weight[:, None], directed.weight > 0
+    own, wanted = aim.point - eye, directed.point - eye
+    distance = length(own)[:, None] * (1 - weight) + length(wanted)[:, None] * weight
+    point = eye + unit(unit(own) * (1 - weight) + unit(wanted) * weight) * distance
+    return Aim(
+        np.where(active, DIRECTED, aim.subject),
+        np.where(active[:, None], point, aim.point),
+        aim.velocity * (1 - weight) + velocity * weight,
+        aim.radius * ~active,
+        aim.urgent | active,
+        aim.centring | active,
+    )

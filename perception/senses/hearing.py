@@ -1,0 +1,86 @@
+"""Hearing: a direction that is good in front and poor at the side, and a rough distance."""
+
+import numpy as np
+
+from ...basics import noise
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.clock import THOUGHT
+from ...basics.geometry import FORWARD, UP, frame_from, inverse, length, rotate, unit
+from ..percepts import DelayLine, Percepts, Sense, thoughts_in
+from .filters import Candidates
+from .pipeline import NO_SIGNAL, PASSED, Pipeline
+from .sensor import Sensor, Tuning, gather
+from .settings import HearingSettings
+from .truth import Truth
+
+SPEED_OF_SOUND = 343.0
+# A lasting sound is located afresh only this often: its errors do not average away sixty times a second.
+LISTENING_TIME = 0.25
+_DISTANCE_ERROR = 0.25
+_NEAREST = 0.1
+
+
+class Hearing:
+    def __init__(self, settings: HearingSettings, pipeline: Pipeline, keys: Ints) -> None:
+        self._settings = settings
+        self._pipeline = pipeline
+        self._keys = keys
+        self._reported_at = np.full(keys.shape, -np.inf)
+        self.verdict = np.full(keys.shape, NO_SIGNAL, np.int8)
+
+    def sense(self, thought: int, ears: Sensor, truth: Truth, tuning: Tuning, line: DelayLine) -> None:
+        sounding = truth.exists & np.isfinite(truth.loudness)
+        if not sounding.any():
+            self.verdict = np.full(sounding.shape, NO_SIGNAL, np.int8)
+            return
+        settings, now = self._settings, thought * THOUGHT
+        heard, local = gather(Sense.HEARING, ears, sounding, truth, tuning)
+        heard.loudness = truth.loudness - 20 * np.log10(np.maximum(heard.distance, _NEAREST))
+        heard.checks = {
+            "range": lambda: heard.distance <= (settings.hearing_range * tuning.range_share)[:, None],
+            "occlusion": lambda: self._muffle(heard, ears, truth),
+            "loudness": lambda: heard.loudness >= settings.hearing_threshold[:, None],
+        }
+        self.verdict = self._pipeline.run(heard)
+        agent, stimulus = np.nonzero((self.verdict == PASSED) & (now - self._reported_at > LISTENING_TIME - 1e-6))
+        if not len(agent):
+            return
+        self._reported_at[agent, stimulus] = now
+        offset, covariance = self._locate(thought, agent, stimulus, local[agent, stimulus])
+        rotation = ears.rotation[agent]
+        travel = heard.distance[agent, stimulus] / SPEED_OF_SOUND
+        percepts = Percepts(
+            agent,
+            stimulus,
+            np.full(len(agent), Sense.HEARING),
+            now + travel - length(offset) / SPEED_OF_SOUND,
+            ears.position[agent] + rotate(rotation, offset),
+            rotation @ covariance @ inverse(rotation),
+            np.zeros_like(offset),
+        )
+        line.send(percepts, thought + thoughts_in(travel + settings.hearing_delay[agent]))
+
+    def _muffle(self, heard: Candidates, ears: Sensor, truth: Truth) -> Bools:
+        agent, stimulus = np.nonzero(heard.mask)
+        walled = truth.blocked(ears.position[agent], truth.position[agent, stimulus], agent, stimulus)
+        heard.loudness[agent, stimulus] -= walled * self._settings.muffling[agent]
+        return heard.mask
+
+    def _locate(self, thought: int, agent: Ints, stimulus: Ints, local: Floats) -> tuple[Floats, Floats]:
+        """Where each sound seems to be in the head's frame (n, 3), and the covariance of that."""
+        settings, keys = self._settings, self._keys[agent, stimulus]
+        direction = unit(local + 1e-9 * FORWARD)
+        sideness = direction[:, 0] ** 2
+        horizontal, vertical = (
+            front[agent] + (settings.side_error[agent] - front[agent]) * sideness
+            for front in (settings.front_error, settings.vertical_error)
+        )
+        errors = np.stack([horizontal, np.full(len(agent), _DISTANCE_ERROR), vertical], axis=-1)
+        slip = errors * noise.normal(keys, "hearing", thought, 3)
+        distance = np.maximum(length(local), _NEAREST) * np.exp(slip[:, 1])
+        slip[:, 1] = 1.0
+        direction = unit(rotate(frame_from(direction, UP), slip))
+        swapped = noise.uniform(keys, "front-back", thought)[:, 0] < settings.front_back_swaps[agent]
+        direction[swapped, 1] *= -1
+        spread = frame_from(direction, UP) * (errors * distance[:, None])[:, None, :]
+        return direction * distance[:, None], spread @ inverse(spread) + 1e-8 * np.eye(3)

@@ -1,0 +1,60 @@
+"""Runs each agent's own list of filters, for all agents at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints
+from ..percepts import Sense
+from .filters import Candidates, Filter, find_filter
+
+# Why a pair was not reported; any other value is the place of the filter that dropped it.
+PASSED = -1
+NO_SIGNAL = -2
+
+
+@dataclass(frozen=True)
+class FilterUse:
+    kind: str
+    value: float = 1.0
+    text: str = ""
+
+
+DEFAULT_PIPELINES = {
+    Sense.VISION: (FilterUse("range"), FilterUse("field_of_view"), FilterUse("occlusion")),
+    Sense.HEARING: (FilterUse("range"), FilterUse("occlusion"), FilterUse("loudness")),
+    Sense.TOUCH: (),
+}
+
+
+@dataclass(frozen=True)
+class _Stage:
+    """One kind of filter at one place, for the agents that have it there. Arrays are (A, 1)."""
+
+    place: int
+    filter: Filter
+    applies: Bools
+    value: Floats
+    text: Floats
+
+
+class Pipeline:
+    def __init__(self, agents: Sequence[Sequence[FilterUse]]) -> None:
+        self._stages = []
+        for place in range(max(map(len, agents))):
+            uses = [filters[place] if place < len(filters) else FilterUse("") for filters in agents]
+            value, text = np.array([[use.value] for use in uses]), np.array([[use.text] for use in uses])
+            for kind in sorted({use.kind for use in uses} - {""}):
+                applies = np.array([[use.kind == kind] for use in uses])
+                self._stages.append(_Stage(place, find_filter(kind), applies, value, text))
+
+    def run(self, candidates: Candidates) -> Ints:
+        """(A, S) `PASSED`, `NO_SIGNAL`, or the place of the filter that dropped the pair."""
+        verdict = np.where(candidates.mask, PASSED, NO_SIGNAL).astype(np.int8)
+        for stage in self._stages:
+            candidates.mask = (verdict == PASSED) & stage.applies
+            if candidates.mask.any():
+                keep = stage.filter.keep(candidates, stage.value, stage.text)
+                verdict[candidates.mask & np.logical_not(keep)] = stage.place
+        return verdict

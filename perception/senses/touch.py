@@ -1,0 +1,52 @@
+"""Touch: sensors along the bones, which report where and when the world found a contact."""
+
+import numpy as np
+
+from ...basics import noise
+from ...basics.arrays import Bools, Ints, select
+from ...basics.clock import THOUGHT
+from ...basics.geometry import length
+from ..percepts import DelayLine, Percepts, Sense, thoughts_in
+from .pipeline import PASSED, Pipeline
+from .sensor import Sensor, Tuning, gather
+from .settings import TouchSettings
+from .truth import Touches, Truth
+
+_ERROR = 0.02
+
+
+class Touch:
+    def __init__(self, settings: TouchSettings, pipeline: Pipeline, keys: Ints) -> None:
+        self._whole_body = settings.touch_sensors == "body"
+        self._delay = thoughts_in(settings.touch_delay)
+        self._pipeline = pipeline
+        self._keys = keys
+
+    def sense(
+        self,
+        thought: int,
+        head: Sensor,
+        touches: Touches,
+        on_hand: Bools,
+        truth: Truth,
+        tuning: Tuning,
+        line: DelayLine,
+    ) -> None:
+        """Report the contacts since the last thought; `on_hand` (n,) marks those on a hand."""
+        touches = select(touches, on_hand | self._whole_body[touches.agent])
+        signal = np.zeros(self._keys.shape, bool)
+        signal[touches.agent, touches.stimulus] = True
+        passed = self._pipeline.run(gather(Sense.TOUCH, head, signal, truth, tuning)[0]) == PASSED
+        first = np.unique(touches.agent * signal.shape[1] + touches.stimulus, return_index=True)[1]
+        felt = select(touches, first[passed[touches.agent[first], touches.stimulus[first]]])
+        count = len(felt.agent)
+        percepts = Percepts(
+            felt.agent,
+            felt.stimulus,
+            np.full(count, Sense.TOUCH),
+            np.minimum(felt.time, thought * THOUGHT),
+            felt.centre + _ERROR * noise.normal(self._keys[felt.agent, felt.stimulus], "touch", thought, 3),
+            np.tile(_ERROR**2 * np.eye(3), (count, 1, 1)),
+            length(truth.axes[felt.agent, felt.stimulus]),
+        )
+        line.send(percepts, thought + self._delay[felt.agent])

@@ -1,0 +1,98 @@
+"""Gives each agent to its behaviour, and lays the result over the character's own animation."""
+
+from functools import partial
+
+import numpy as np
+
+from ..basics.arrays import Floats, Ints, assign, select
+from ..basics.errors import AvaError
+from ..basics.geometry import inverse
+from ..motion.behaviour import Behaviour, Intent, Knowledge
+from ..motion.keeper import make_keeper
+from ..motion.reach import Reach
+from ..motion.skeleton import ARM_JOINTS, EYES, GAZE_JOINTS, JOINTS, PARENT, Joint, Pose, blend, repose
+from ..motion.walk import Walk
+from ..perception.focus import Focus
+from ..perception.mind import Mind
+from .cast import Cast
+from .script import ARMS, BODY, GAZE
+
+LOOKING = "looking"
+
+
+def _make(name: str, cast: Cast, rows: Ints) -> Behaviour:
+    body, keys, settings = select(cast.body, rows), cast.keys[rows], cast.settings
+    if name == "reach":
+        return Reach(body, select(settings.reach, rows))
+    if name == "walk":
+        return Walk(body, select(settings.walk, rows), keys)
+    if cast.pitch is None:
+        raise AvaError("A goalkeeper has no goal to keep. Add one with Add Goal.")
+    return make_keeper(body, select(settings.keeper, rows), keys, select(cast.pitch.kept, rows), cast.pitch.cues[rows])
+
+
+class Acting:
+    def __init__(self, cast: Cast) -> None:
+        behaviour = cast.settings.general.behaviour
+        # A rig without arms can still look.
+        self.behaviour = np.where((behaviour == "reach") & ~cast.body.has_arms, "look", behaviour)
+        rows = {
+            name: np.flatnonzero(self.behaviour == name) for name in sorted(set(self.behaviour.tolist()) - {"look"})
+        }
+        self._groups = [(agents, _make(name, cast, agents)) for name, agents in rows.items()]
+        self._knowledge: list[Knowledge] = []
+        self._absent = ~cast.body.present
+        self._absent[:, EYES] = False
+        self._controls = np.full((len(behaviour), JOINTS), BODY)
+        self._controls[:, ARM_JOINTS], self._controls[:, GAZE_JOINTS] = ARMS, GAZE
+        self._controls[self.behaviour == "look", Joint.SPINE : Joint.NECK] = GAZE
+        self.intent = Intent.idle(len(behaviour))
+        self.activities: list[tuple[str, ...]] = [(LOOKING,)] * len(behaviour)
+        for agents, group in self._groups:
+            for agent in agents:
+                self.activities[agent] = group.activities
+
+    def inform(self, focus: Focus, mind: Mind) -> None:
+        self._knowledge = [
+            Knowledge(select(focus, rows), partial(mind.forecast, rows), partial(mind.beliefs.map.boxes, rows))
+            for rows, _ in self._groups
+        ]
+
+    def move(self, tick: int, base: Pose, influence: Floats) -> Pose:
+        """The bodies at this tick, before gaze."""
+        pose = base.copy()
+        for (rows, behaviour), knowledge in zip(self._groups, self._knowledge, strict=True):
+            own = select(base, rows)
+            moved = behaviour.step(tick, own, knowledge)
+            if self._absent[rows].any():
+                moved = _without(self._absent[rows], own, moved)
+            assign(pose, rows, moved)
+            assign(self.intent, rows, behaviour.intent)
+        if self._groups and influence[:, ARMS:].min() < 1:
+            weight = np.take_along_axis(influence, self._controls, axis=1)
+            # What a behaviour does with the neck and head is part of the body's pose.
+            pose = _faded(base, pose, np.where(self._controls == GAZE, influence[:, BODY, None], weight))
+        return pose
+
+    def fade_gaze(self, unturned: Pose, pose: Pose, influence: Floats) -> Pose:
+        return _faded(unturned, pose, np.where(self._controls == GAZE, influence[:, GAZE, None], 1.0))
+
+
+def _faded(base: Pose, pose: Pose, weight: Floats) -> Pose:
+    rows = np.flatnonzero(weight.min(axis=1) < 1)
+    assign(pose, rows, blend(select(base, rows), select(pose, rows), weight[rows]))
+    return pose
+
+
+def _without(absent: Floats, base: Pose, pose: Pose) -> Pose:
+    """`pose` as a rig that lacks some joints can show it: those follow their parents, and the rest keep their aim."""
+    rotation = pose.rotation.copy()
+    for joint in np.flatnonzero(absent[:, 1:].any(axis=0)) + 1:
+        rows, parent = absent[:, joint], PARENT[joint]
+        rotation[rows, joint] = (
+            rotation[rows, parent] @ inverse(base.rotation[rows, parent]) @ base.rotation[rows, joint]
+        )
+    local = Pose(pose.position, rotation, pose.grip, pose.lids).local_rotations()
+    shown = repose(base, pose.position[:, Joint.HIPS], local)
+    shown.grip, shown.lids = pose.grip, pose.lids
+    return shown

@@ -1,0 +1,1 @@
+"""Balls that the simulation flies itself: shots, bounces, catches and parries."""

@@ -1,0 +1,77 @@
+"""Shows the world to the senses. Percepts are all that passes from here to the mind."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..basics import noise
+from ..basics.arrays import Bools, Floats, Ints, concatenate
+from ..basics.geometry import length
+from ..motion.skeleton import Joint, Pose
+from ..perception.percepts import DelayLine, Sense
+from ..perception.senses.hearing import Hearing
+from ..perception.senses.pipeline import Pipeline
+from ..perception.senses.sensor import Sensor, Tuning
+from ..perception.senses.touch import Touch
+from ..perception.senses.truth import Blocked, Touches, Truth
+from ..perception.senses.vision import Vision
+from .bystanders import Bystanders
+from .cast import Cast
+from .contact import HAND_PARTS
+from .script import Moment
+from .world import World
+
+
+class Senses:
+    def __init__(self, cast: Cast) -> None:
+        self._cast = cast
+        settings, keys = cast.settings, noise.combine(cast.keys[:, None], cast.stimuli.identity)
+        vision, hearing, touch = (Pipeline([profile.pipelines[sense] for profile in cast.profiles]) for sense in Sense)
+        self.vision = Vision(settings.vision, vision, keys)
+        self.hearing = Hearing(settings.hearing, hearing, keys)
+        self._touch = Touch(settings.touch, touch, keys)
+        self._exists = cast.stimuli.owner != np.arange(cast.shape[0])[:, None]
+        self._crowded = not cast.apart and cast.shape[0] > 1 and cast.body.present[:, Joint.HIPS].any()
+        self._loudness: Floats = np.array(-np.inf)
+        self._touches: list[Touches] = []
+        self.line = DelayLine()
+
+    def collect(self, world: World) -> None:
+        """Keep what is brief, a click or a tap, until the next thought."""
+        self._loudness = np.maximum(self._loudness, world.loudness)
+        if world.touches is not None:
+            self._touches.append(world.touches)
+
+    def sense(self, thought: int, moment: Moment, world: World, pose: Pose, eye: Sensor, tuning: Tuning) -> None:
+        shape = self._cast.shape
+        radius = length(moment.axes.swapaxes(-1, -2)).max(axis=-1)
+        truth = Truth(
+            np.broadcast_to(world.position, (*shape, 3)),
+            np.broadcast_to(moment.axes, (*shape, 3, 3)),
+            np.broadcast_to(radius, shape),
+            self._exists,
+            self._exists & moment.visible,
+            np.broadcast_to(self._loudness, shape),
+            self._with_bystanders(moment.blocked, pose, world.position[0], radius[0]),
+        )
+        head = Sensor(eye.position, pose.rotation[:, Joint.HEAD])
+        self.vision.sense(thought, eye, truth, tuning, self.line)
+        # People hardly muffle a sound; only the scenery does.
+        self.hearing.sense(thought, head, replace(truth, blocked=moment.blocked), tuning, self.line)
+        if self._touches:
+            touches = concatenate(self._touches)
+            self._touch.sense(thought, head, touches, touches.part < HAND_PARTS, truth, tuning, self.line)
+        self._loudness, self._touches = np.array(-np.inf), []
+
+    def _with_bystanders(self, scenery: Blocked, pose: Pose, targets: Floats, radius: Floats) -> Blocked:
+        if not self._crowded:
+            return scenery
+        bystanders = Bystanders(self._cast.body, pose, targets, radius, self._cast.stimuli.owner)
+
+        def blocked(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
+            hidden = bystanders.block(start, end, viewer, target)
+            rest = ~hidden
+            hidden[rest] = scenery(start[rest], end[rest], viewer[rest], target[rest])
+            return hidden
+
+        return blocked

@@ -1,0 +1,53 @@
+"""All of an agent's settings, by section."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, get_type_hints
+
+from ..basics.arrays import Floats, Ints
+from ..basics.settings import Setting, Value, batch, choice, declared_in, whole
+from ..motion.gaze.settings import GazeSettings
+from ..motion.keeper import KeeperSettings
+from ..motion.reach import ReachSettings
+from ..motion.walk import WalkSettings
+from ..perception.attention import AttentionSettings
+from ..perception.beliefs import MemorySettings
+from ..perception.proprioception import ProprioceptionSettings
+from ..perception.senses.settings import HearingSettings, TouchSettings, VisionSettings
+
+BEHAVIOURS = {
+    "look": "Turns its eyes, head and spine",
+    "reach": "Also reaches for what comes near",
+    "keep": "Keeps goal with its whole body",
+    "walk": "Walks among the stimuli and identifies each",
+}
+
+
+@dataclass(frozen=True)
+class GeneralSettings:
+    behaviour: Floats = choice("look", BEHAVIOURS, "What it does about what it perceives")
+    seed: Ints = whole(0, 0, 2**31 - 1, "Another seed gives another take")
+
+
+@dataclass(frozen=True)
+class Settings:
+    general: GeneralSettings
+    vision: VisionSettings
+    hearing: HearingSettings
+    touch: TouchSettings
+    memory: MemorySettings
+    attention: AttentionSettings
+    proprioception: ProprioceptionSettings
+    gaze: GazeSettings
+    reach: ReachSettings
+    keeper: KeeperSettings
+    walk: WalkSettings
+
+    @classmethod
+    def of(cls, agents: Sequence[Mapping[str, Value]]) -> "Settings":
+        return cls(**{section: batch(group, agents) for section, group in _GROUPS.items()})
+
+
+_GROUPS: dict[str, Any] = {entry.name: get_type_hints(Settings)[entry.name] for entry in fields(Settings)}
+SECTIONS: dict[str, dict[str, Setting]] = {section: declared_in(group) for section, group in _GROUPS.items()}
+SETTINGS: dict[str, Setting] = {name: setting for section in SECTIONS.values() for name, setting in section.items()}

@@ -1,0 +1,109 @@
+"""A take: the append-only recording of a simulation. Viewport, render and bake all read it, and reading only looks up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..basics.arrays import Floats
+from ..basics.clock import TICK, TICKS_PER_SECOND
+from ..basics.geometry import from_quaternion, inverse, mix_quaternions, to_quaternion
+from ..motion.skeleton import JOINTS, Joint, Pose, repose
+from .cast import Cast
+from .events import Event, EventLog
+from .footage import Footage
+from .records import Record, between, record
+from .simulation import Simulation
+
+_EXACT = 1e-6
+
+
+@dataclass(frozen=True, slots=True)
+class _Tick:
+    """What we add to the character's own pose, so that its other joints play exactly as they were animated."""
+
+    turns: Floats  # (A, driven joints, 4) In each joint's own frame.
+    extras: Floats  # (A, 9) Hips' shift, gaze point, grip and lids.
+    stimuli: Floats  # (S, 3)
+
+
+class Take:
+    """Times are seconds from the first frame. The footage must reach `frames_needed(time)` before `extend(time)`."""
+
+    def __init__(self, cast: Cast, footage: Footage) -> None:
+        self.cast, self.footage = cast, footage
+        self.simulation = Simulation(cast, footage)
+        self.activities = self.simulation.acting.activities
+        only_looking = (self.simulation.acting.behaviour == "look").all()
+        self._driven = slice(Joint.SPINE, Joint.CLAVICLE_L) if only_looking else slice(0, JOINTS)
+        self._ticks: list[_Tick] = []
+        self._records: list[Record] = []
+        self._log = EventLog(cast.shape)
+        self._keep()
+
+    @property
+    def events(self) -> list[Event]:
+        """All so far, which may run past the frame on show."""
+        return self._log.events
+
+    def frames_needed(self, time: float) -> int:
+        return self.footage.frames_needed(self._last_tick(time) * TICK)
+
+    def covers(self, time: float) -> bool:
+        return self.simulation.tick >= self._last_tick(time)
+
+    def extend(self, time: float) -> None:
+        for _ in range(self.simulation.tick, self._last_tick(time)):
+            self.simulation.step()
+            self._keep()
+
+    def pose_at(self, time: float) -> Pose:
+        first, second, share = self._around(time)
+        base = self.footage(time).base
+        local = base.local_rotations()
+        turns = from_quaternion(mix_quaternions(first.turns.astype(float), second.turns, share))
+        local[:, self._driven] = local[:, self._driven] @ turns
+        extras = first.extras + (second.extras - first.extras) * share
+        pose = repose(base, base.position[:, Joint.HIPS] + extras[:, :3], local)
+        pose.grip, pose.lids = extras[:, 6:8], extras[:, 8]
+        return pose
+
+    def gaze_at(self, time: float) -> Floats:
+        """(A, 3) The point on which each agent's eyes converge."""
+        first, second, share = self._around(time)
+        return (first.extras + (second.extras - first.extras) * share)[:, 3:6]
+
+    def stimuli_at(self, time: float) -> Floats:
+        """(S, 3) Where each stimulus truly is."""
+        first, second, share = self._around(time)
+        return first.stimuli + (second.stimuli - first.stimuli) * share
+
+    def record_at(self, time: float) -> Record:
+        index, share = _split(time * self.footage.fps)
+        return between(self._records[index], self._records[index + 1], share) if share else self._records[index]
+
+    def _last_tick(self, time: float) -> int:
+        """The tick that completes the first frame at or after `time`."""
+        frame = self.footage.frames_needed(time) - 1
+        return int(np.ceil(frame / self.footage.fps * TICKS_PER_SECOND - _EXACT))
+
+    def _around(self, time: float) -> tuple[_Tick, _Tick, float]:
+        index, share = _split(time * TICKS_PER_SECOND)
+        return self._ticks[index], self._ticks[index + bool(share)], share
+
+    def _keep(self) -> None:
+        simulation = self.simulation
+        pose, base = simulation.pose, simulation.moment.base
+        turns = inverse(base.local_rotations(self._driven)) @ pose.local_rotations(self._driven)
+        shift = pose.position[:, Joint.HIPS] - base.position[:, Joint.HIPS]
+        extras = np.concatenate([shift, simulation.gaze.point, pose.grip, pose.lids[:, None]], axis=1)
+        stimuli = simulation.world.position[0].copy()
+        self._ticks.append(_Tick(to_quaternion(turns).astype(np.float32), extras.astype(np.float32), stimuli))
+        self._log.note(simulation)
+        # Each frame is recorded at the last tick that is not after it.
+        while (time := len(self._records) / self.footage.fps) * TICKS_PER_SECOND < simulation.tick + 1 - _EXACT:
+            self._records.append(record(simulation, time))
+
+
+def _split(count: float) -> tuple[int, float]:
+    index = int(count + _EXACT)
+    return index, count - index if count - index > _EXACT else 0.0
