@@ -18,6 +18,7 @@ from ...basics.geometry import (
     inverse,
     length,
     limit_length,
+    reject,
     rotate,
     rotation_between,
     smoothstep,
@@ -27,7 +28,7 @@ from ...basics.geometry import (
 from ..limbs import Limbs, hand_rotation
 from ..skeleton import CLAVICLES, FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
 from .controls import CARRY, HAND, HOLD, PROP, PROPPED, REACH, Build
-from .puppet import solve_above_ground
+from .swivel import SwivellingLimbs, turn_toward
 
 # Hands follow their goal as a critically damped spring of this many radians a second, within a human's strength.
 _STIFFNESS = 34.0
@@ -60,6 +61,7 @@ class Arms:
     def __init__(self, body: Body, build: Build) -> None:
         self._body = body
         self._limbs = Limbs.arms(body)
+        self._elbows = SwivellingLimbs(self._limbs, build.tempo)
         self._scale = build.scale[:, None, None]
         self._tempo = build.tempo[:, None, None]
         self._size = body.size[:, None]
@@ -71,6 +73,7 @@ class Arms:
         self._most_acceleration = _ACCELERATION * extent / self._tempo**2
         self._most_speed = _SPEED * extent / self._tempo
         self._shape: Floats | None = None
+        self._knuckles: Floats | None = None
         self._rate = np.zeros((len(build.scale), 2, 3, 3))
         self._ball = np.zeros((len(build.scale), 3))  # In the chest's frame.
         self.middle = np.zeros((len(build.scale), 3))
@@ -104,6 +107,8 @@ class Arms:
         coming = aim.due[:, None] > -0.02
         self._ball = np.where(coming, unrotate(chest, aim.point - middle - ahead), self._ball)
         ball = rotate(chest, self._ball)[:, None]
+        # Toward a ball that is still far off, the arms lead in front of the body, and not flat across it.
+        ball = ball + FORWARD * 0.6 * np.maximum(length(ball)[..., None] - 1.6 * self._span, 0.0)
         across, spine = chest[:, None, :, 0], chest[:, None, :, 2]
         spread = limit_length((ball / self._span + 0.5 * spine) * [1.0, 0.0, 1.0], 1.0)
         shape = np.empty((len(chest), 2, 3, 3))
@@ -159,13 +164,15 @@ class Arms:
         half = unit(way + _ARM_WAY)
         elbow = _ELBOW_WAY - dot(_ELBOW_WAY, _ARM_WAY)[:, None] * _ARM_WAY
         elbow = elbow - 2 * dot(elbow, half)[..., None] * half
-        solve_above_ground(self._limbs, pose, wrists, rotate(chest, elbow), _ELBOW_RADIUS * self._size)
+        self._elbows.solve(pose, wrists, rotate(chest, elbow), _ELBOW_RADIUS * self._size)
 
         wrists = pose.position[:, HANDS]
         forearm = unit(wrists - pose.position[:, FOREARMS])
         bent = unit(forearm + limit_length(fingers - forearm, _MOST_WRIST_BEND + propped[..., 0]))
         bent[..., 2] = np.maximum(bent[..., 2], (0.5 * lowest - wrists[..., 2]) / self._hand[..., 0])
-        pose.rotation[:, HANDS] = hand_rotation(self._body, bent, cross(cross(fingers, palms), bent))
+        knuckles = unit(reject(cross(fingers, palms), bent))
+        self._knuckles = turn_toward(self._knuckles, knuckles, _SPEED[2] * TICK / self._tempo[..., 0])
+        pose.rotation[:, HANDS] = hand_rotation(self._body, bent, cross(self._knuckles, bent))
 
     def _raise_shoulders(self, pose: Pose, wrists: Floats) -> None:
         """Swing each collarbone after its hand, more as the arm is raised and stretched."""

@@ -52,6 +52,8 @@ HEEL = _pair(1)  # Degrees by which the foot tips up about its toe.
 LOOSE = _pair(1)  # From 0 to 1: how far the foot has left SPOT for TUCK.
 TUCK = _pair(*_VECTOR)  # From the hip joint to the ankle, in the pelvis's frame and in leg lengths.
 CLEAR = _pair(1)  # The room that a loose foot keeps under it.
+KNEELING = _pair(1)  # From 0 to 1: how far the knee has turned from its natural way toward KNEE.
+KNEE = _pair(*_VECTOR)
 
 HAND = _pair(*3 * _VECTOR)  # Shoulder to wrist in arm lengths, then the ways of fingers and palm; in the chest's frame.
 REACH = _pair(1)  # From 0 to 1: how far the hand has left HAND for the ball.

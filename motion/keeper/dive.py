@@ -50,7 +50,7 @@ LAST_CORRECTION = 0.07
 LYING_TURN = (0.0, 88.0, 6.0)
 LYING_BEND = (0.0, -16.0, 14.0)
 _LYING_TUCK = (0.12, 0.2, -0.8, -0.02, 0.02, -0.84)
-_CUSHION = 0.09
+_CUSHION = 0.13
 SLIDE_TIME = 0.24
 _TIME_DOWN = 0.5
 
@@ -89,10 +89,10 @@ def step_into_dive(move: Move, build: Build, target: Floats) -> Push:
 def sweep_into_collapse(move: Move) -> Push:
     """Take the near leg from under the body, which is the quickest way down to a ball beside the feet."""
     put_down(move, FAR)
-    move.key(SPOT[NEAR, 2:], (0.1, 0.07))
+    move.key(SPOT[NEAR, 2:], (0.1, 0.1))
     move.key(LOOSE[NEAR], (0.04, 0.0), (0.3, 1.0))
-    move.key(TUCK[NEAR], (0.05, (0.1, 0.3, -0.66)), (0.4, (0.05, 0.3, -0.74)))
-    move.key(CLEAR[NEAR], (0.05, 0.07))
+    move.key(TUCK[NEAR], (0.05, (0.1, 0.35, -0.68)), (0.4, (0.05, 0.34, -0.74)))
+    move.key(CLEAR[NEAR], (0.05, 0.11))
     move.key(HAND, (0.25, both(GUARD_HAND)))
     return Push(move.value(SPOT[FAR])[:, 0], np.ones(len(move), bool))
 
@@ -166,7 +166,7 @@ def leave_ground(move: Move, push: Push, take_off: Floats) -> None:
     move.key(LOOSE[FAR], (far_off, 0.0), (far_off + 0.26, 1.0))
     move.key(SPOT[FAR, 2:], (0.03, move.value(SPOT[FAR, 2:])), (0.11, 0.0), (far_off, 0.0), (far_off + 0.1, 0.14))
     move.key(CLEAR[FAR], (0.05, 0.1))
-    move.key(TUCK[FAR], (far_off, (-0.12, 0.0, -0.92)), (take_off + 0.15, (-0.1, 0.12, -0.68)))
+    move.key(TUCK[FAR], (far_off, (-0.05, 0.0, -0.92)), (take_off + 0.12, (0.08, 0.1, -0.7)))
 
 
 def roll_onto_toes(move: Move, take_off: Floats) -> None:
@@ -203,10 +203,10 @@ def fly(move: Move, build: Build, push: Push, target: Floats, due: Floats, one_h
     met = clamp(due, 0.4 * landing, 0.7 * landing)
     roll = move.value(TURN)[:, 1]
     meeting_roll = clamp(_meeting(build, push, target)[0], roll + 0.3 * move.rate(TURN)[:, 1] * met, roll + 150 * met)
-    move.key(TURN[1:2], (met, columns(np.minimum(meeting_roll, 90.0))), (lowest + 0.04, LYING_TURN[1]))
+    move.key(TURN[1:2], (met, columns(np.minimum(meeting_roll, 84.0))), (lowest, 82.0), (lowest + 0.16, LYING_TURN[1]))
     move.key(TURN[::2], (lowest + 0.1, LYING_TURN[::2]))
     stretch = columns(0.0, np.where(one_hand, 4.0, 8.0), -4.0)
-    move.key(BEND, (np.maximum(met, 0.12), stretch), (lowest + 0.14, (0.0, -8.0, 4.0)), (lowest + 0.4, LYING_BEND))
+    move.key(BEND, (np.minimum(np.maximum(met, 0.12), 0.6 * lowest), stretch), (lowest, (0.0, -11.0, 0.0)), (lowest + 0.4, LYING_BEND))
     _trail_legs(move, build, landing)
     far_hand = np.where(one_hand[:, None], left(TRAILING_HAND), left(STRETCHED_HAND))
     move.key(HAND[FAR], (0.2, far_hand), (landing + 0.25, left(GUARD_HAND)))
@@ -233,7 +233,7 @@ def _trail_legs(move: Move, build: Build, landing: Floats) -> None:
     )
     move.key(
         TUCK[FAR],
-        (np.maximum(0.6 * landing, 0.15), (-0.12, 0.08, -0.72)),
+        (np.maximum(0.6 * landing, 0.15), (-0.04, 0.08, -0.7)),
         (landing + 0.16, (-0.3, 0.05, -0.82)),
         (still + 0.24, _LYING_TUCK[:3]),
     )

@@ -20,7 +20,7 @@ from .settings import Goals, KeeperSettings
 
 _TICKS_PER_LOOK = 2 * TICKS_PER_THOUGHT
 # The ball is met this many arm lengths in front of the shoulders: when it comes at the body, and at full stretch.
-_MEETING_DEPTH = (0.78, 0.45)
+_MEETING_DEPTH = (0.78, 0.5)
 # The paper's gloves: their height, and how far they go to either side in arm lengths.
 _GLOVE_HEIGHT, _GLOVE_RANGE = 1.05, 0.85
 # Seconds from a touch until it is clear whether the ball stayed, and from a shot until the keeper steps back.
@@ -64,7 +64,7 @@ class Keeper:
         actions, reading, focus = self._actions, self._reading, knowledge.focus
         build = self._build
         stretch = length((actions.target - actions.curves.value[:, PELVIS])[:, ::2]) / build.reach
-        line = self._arms.middle[:, 1] + np.interp(stretch, (0.7, 1.1), _MEETING_DEPTH) * build.arm * build.scale
+        line = self._arms.middle[:, 1] + np.interp(stretch, (0.8, 1.3), _MEETING_DEPTH) * build.arm * build.scale
         reading.look(now, knowledge, line, ~actions.holding & np.isinf(self._touched) & (actions.phase < Phase.RISING))
         distance = np.where(focus.stimulus >= 0, length(focus.position - self._place.origin), np.inf)
         self._choices.anticipate(now, distance)

@@ -19,12 +19,14 @@ from ...basics.geometry import (
     length,
     reject,
     rotate,
+    rotation_between,
     smoothstep,
     unit,
 )
 from ..limbs import Limbs
 from ..skeleton import FEET, JOINTS, THIGHS, Body, Joint, Pose, repose
-from .controls import BEND, CLEAR, FOOT_YAW, HEEL, LOOSE, PELVIS, SPOT, TUCK, TURN, Build
+from .controls import BEND, CLEAR, FOOT_YAW, HEEL, KNEE, KNEELING, LOOSE, PELVIS, SPOT, TUCK, TURN, Build
+from .swivel import SwivellingLimbs
 
 KNEE_RADIUS = 0.055
 _ANKLE_RADIUS = 0.06
@@ -34,7 +36,8 @@ _BEND_LEVER = 0.6
 # The neck takes back these shares of the trunk's yaw, roll and pitch, to keep the head up and to the front.
 _RIGHTING = np.array([0.5, 0.3, 0.6])
 _MOST_RIGHTING = 38.0
-_POINTED_TOES = np.radians(32)
+# By the height of the ankle: toes are pulled up near the ground, and pointed in the air.
+_POINTED_TOES = ((0.15, 0.45), np.radians([-5.0, 34.0]))
 _TAUT = 0.97
 
 
@@ -52,26 +55,11 @@ def turn_matrix(angles: Floats) -> Floats:
     return matrix
 
 
-def solve_above_ground(limbs: Limbs, pose: Pose, target: Floats, pole: Floats, radius: Floats) -> None:
-    """`limbs.solve`, with each knee or elbow swung up about its limb as far as keeps it `radius` (A, 1) high."""
-    root = pose.position[:, limbs.upper]
-    first = length(pose.position[:, limbs.lower] - root)
-    second = length(pose.position[:, limbs.end] - pose.position[:, limbs.lower])
-    along = unit(target - root)
-    distance = clamp(length(target - root), 0.2 * limbs.span, 0.99 * (first + second))
-    ahead = (first**2 - second**2 + distance**2) / (2 * distance)
-    out = np.sqrt(np.maximum(first**2 - ahead**2, TINY))
-    outward, upward = unit(reject(pole, along)), unit(reject(UP, along))
-    needed = (radius - root[..., 2] - ahead * along[..., 2]) / np.maximum(out * upward[..., 2], TINY)
-    rise = clamp(dot(outward, upward), np.minimum(needed, 0.9), 1.0)
-    level = unit(reject(outward, upward)) * np.sqrt(1 - rise**2)[..., None]
-    limbs.solve(pose, target, level + upward * rise[..., None])
-
-
 class Puppet:
     def __init__(self, body: Body, build: Build) -> None:
         self._build = build
         self._legs = Limbs.legs(body)
+        self._knees = SwivellingLimbs(self._legs, build.tempo)
         self._scale = build.scale[:, None]
         self._size = body.size[:, None]
         self._hips_offset = body.rest[:, Joint.HIPS] - body.rest[:, THIGHS].mean(axis=1)
@@ -121,22 +109,26 @@ class Puppet:
         ankle += loose * (carried - ankle)
 
         # A knee bends about the axis of its hip or, on a planted foot, mostly about the foot's.
-        hinge = pelvis[:, None, :, 0] + 0.8 * (1 - loose) * (planted[..., 0] - pelvis[:, None, :, 0])
-        solve_above_ground(legs, pose, ankle, cross(hinge, ankle - hips), KNEE_RADIUS * self._size)
-        if not loose.any():
-            pose.rotation[:, FEET] = planted @ self._square
-            return
+        hinge = pelvis[:, None, :, 0] + 0.7 * (1 - loose) * (planted[..., 0] - pelvis[:, None, :, 0])
+        pole, kneeling = cross(hinge, ankle - hips), controls[:, KNEELING]
+        if kneeling.any():
+            pole += kneeling * (2 * (controls[:, KNEE] * scale - (hips + ankle) / 2) - pole)
+        self._knees.solve(pose, ankle, pole, KNEE_RADIUS * self._size * (1 - 0.8 * kneeling[..., 0]))
+        if loose.any():
+            planted = self._loosened(pose, planted, loose, controls[:, CLEAR[:, 0]])
+        pose.rotation[:, FEET] = planted @ self._square
+
+    def _loosened(self, pose: Pose, planted: Floats, loose: Floats, clear: Floats) -> Floats:
+        """The rotations of feet that follow their shins by `loose`, with any toe that would dig in turned up."""
         shin = pose.rotation[:, FEET]
-        toes = np.cos(_POINTED_TOES) * shin[..., 1] - np.sin(_POINTED_TOES) * shin[..., 2]
+        pointed = np.interp(pose.position[:, FEET, 2] / self._scale, *_POINTED_TOES)[..., None]
+        toes = np.cos(pointed) * shin[..., 1] - np.sin(pointed) * shin[..., 2]
         forward = planted[..., 1] + loose * (toes - planted[..., 1])
-        right = planted[..., 0] + loose * (shin[..., 0] - planted[..., 0])
-        foot = frame_from(forward, cross(right, forward))
-        # A pointed toe that would dig in is turned up.
-        depth = np.maximum(
-            -(pose.position[:, FEET, 2] + rotate(foot, self._toe)[..., 2]) + 0.03 * (loose * scale)[..., 0], 0.0
-        )
-        forward = foot[..., 1] + UP * (1.6 * depth / length(self._toe))[..., None]
-        pose.rotation[:, FEET] = frame_from(forward, cross(right, forward)) @ self._square
+        foot = frame_from(forward, cross(planted[..., 0] + loose * (shin[..., 0] - planted[..., 0]), forward))
+        way = unit(rotate(foot, self._toe))
+        lowest = smoothstep(2 * loose[..., 0]) * (0.02 + 0.4 * clear) * self._scale
+        rise = clamp((lowest - pose.position[:, FEET, 2]) / length(self._toe), way[..., 2], 1.0)[..., None]
+        return rotation_between(way, unit(way * [1.0, 1.0, 0.0]) * np.sqrt(1 - rise**2) + UP * rise) @ foot
 
     def _planted_feet(self, controls: Floats, hips: Floats) -> tuple[Floats, Floats]:
         """The feet's rotations and ankles. A foot that its leg cannot reach is lifted, so that it is never dragged."""

@@ -10,6 +10,8 @@ from .controls import (
     FOOT_YAW,
     HAND,
     HEEL,
+    KNEE,
+    KNEELING,
     LOOSE,
     NEAR,
     PELVIS,
@@ -100,6 +102,8 @@ def _kneel(move: Move, build: Build, knee: Floats, spot: Floats) -> None:
     behind = 0.95 * (build.leg - build.thigh) + 0.5 * build.ankle + build.foot
     kneeling = knee - behind[:, None] * _AHEAD
     move.key(CLEAR[NEAR], (0.08, 0.07))
+    move.key(KNEE[NEAR], (0.01, columns(knee[:, 0], knee[:, 1], KNEE_RADIUS * build.girth + 0.02)))
+    move.key(KNEELING[NEAR], (0.02, 0.0), (0.25, 1.0), (_SET, 1.0), (_RISEN - 0.1, 0.0))
     move.key(TUCK[NEAR], (0.05, move.value(TUCK[NEAR])), (_PROPPED, (-0.1, 0.1, -0.5)))
     move.key(LOOSE[NEAR], (0.2, 1.0), (_LIFTING - 0.06, 0.0))
     _place_then_step(move, NEAR, kneeling, _HEADING, _LIFTING, spot, -TOE_OUT, _RISEN - 0.06, _STEPPED)

@@ -1,47 +1,89 @@
-"""Equation 2: a constant-velocity Kalman filter."""
+"""Equation 2 of the paper: a constant-velocity Kalman filter, run by filterpy."""
+
+from types import ModuleType
 
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
+from ...basics.errors import AvaError
+from ...basics.geometry import IDENTITY, dot
 from .forecast import Forecast
+from .methods import LEAST_NOISE, METHODS
+
+PROCESS_NOISE = 5.0  # m^2/s^3, white acceleration.
+FIRST_SPEED = 15.0  # m/s, standard deviation per axis when nothing is known.
+SUDDEN_CHANGE = 25.0  # A surprise that noise alone gives about once in 65,000 measurements.
+
+_MEASURED = np.eye(3, 6)
+_VELOCITY = np.diag([0.0, 0.0, 0.0, 1.0, 1.0, 1.0])
+_DRIFT = np.eye(6, k=3)
+
+
+def constant_velocity(span: Floats, process_noise: float) -> tuple[Floats, Floats]:
+    """F and Q (..., 6, 6) over spans in seconds, for a state of position and velocity."""
+    span = span[..., None, None]
+    noise = span**3 / 3 * (np.eye(6) - _VELOCITY) + span**2 / 2 * (_DRIFT + _DRIFT.T) + span * _VELOCITY
+    return np.eye(6) + span * _DRIFT, process_noise * noise
+
+
+def _import_filterpy() -> ModuleType:
+    """On first use only, because it brings SciPy and takes seconds."""
+    try:
+        import filterpy.kalman
+    except ImportError as error:
+        raise AvaError(
+            f"The 'paper' and 'kalman' predictors need filterpy and SciPy ({error}). Install the extension from a "
+            "release zip, run 'pip install filterpy', or choose the 'adaptive' predictor."
+        ) from error
+    module: ModuleType = filterpy.kalman
+    return module
 
 
 class KalmanPredictor:
+    """A measurement far from what was expected is taken as a kick: the velocity is then learned afresh."""
+
     def __init__(self, tracks: int) -> None:
+        self._filterpy = _import_filterpy()
         self._time = np.full(tracks, np.nan)
         self._state = np.zeros((tracks, 6))
         self._covariance = np.zeros((tracks, 6, 6))
 
     def observe(self, tracks: Ints, time: Floats, position: Floats, covariance: Floats, floor: Floats) -> Floats:
+        noise = covariance + LEAST_NOISE**2 * IDENTITY
         new = np.isnan(self._time[tracks])
-        state, spread = self._ahead(tracks, np.where(new, 0.0, time - self._time[tracks])[:, None])
-        state, spread = state[:, 0], spread[:, 0]
-        state[new] = 0
-        state[new, :3] = position[new]
-        spread[new] = 100 * np.eye(6)
-        residual = (position - state[:, :3])[..., None]
-        inverse = np.linalg.inv(spread[:, :3, :3] + covariance + 1e-9 * np.eye(3))
-        gain = spread[:, :, :3] @ inverse
-        self._state[tracks] = state + (gain @ residual)[..., 0]
-        spread = spread - gain @ spread[:, :3]
-        self._covariance[tracks] = (spread + spread.swapaxes(1, 2)) / 2
+        self._state[tracks[new]] = position[new] @ _MEASURED
+        self._covariance[tracks[new]] = _MEASURED.T @ noise[new] @ _MEASURED + FIRST_SPEED**2 * _VELOCITY
+        surprise = np.zeros(len(tracks))
+        surprise[~new] = self._step(tracks[~new], time[~new], position[~new], noise[~new])
         self._time[tracks] = time
-        return (residual * (inverse @ residual)).sum(axis=(1, 2))
+        return surprise
 
     def forecast(self, tracks: Ints, time: Floats) -> Forecast:
-        state, spread = self._ahead(tracks, time - self._time[tracks, None])
-        return Forecast(time, state[..., :3], state[..., 3:], spread[..., :3, :3])
+        span = time - self._time[tracks, None]
+        state = self._state[tracks, None]
+        position = state[..., :3] + state[..., 3:] * span[..., None]
+        velocity = np.broadcast_to(state[..., 3:], position.shape).copy()
+        return Forecast(time, position, velocity, self._position_covariance(tracks, span))
 
     def forget(self, tracks: Ints) -> None:
         self._time[tracks] = np.nan
 
     def method(self, tracks: Ints) -> Ints:
-        return np.full(len(tracks), 8)
+        return np.full(len(tracks), METHODS.index("Kalman filter"))
 
-    def _ahead(self, tracks: Ints, span: Floats) -> tuple[Floats, Floats]:
-        span = span[..., None, None]
-        step = np.eye(6) + span * np.eye(6, k=3)
-        noise = span**3 / 3 * np.diag([1, 1, 1, 0, 0, 0]) + span * np.diag([0, 0, 0, 1, 1, 1])
-        noise += span**2 / 2 * (np.eye(6, k=3) + np.eye(6, k=-3))
-        spread = step @ self._covariance[tracks, None] @ step.swapaxes(-1, -2) + 5 * noise
-        return (step @ self._state[tracks, None, :, None])[..., 0], spread
+    def _position_covariance(self, tracks: Ints, span: Floats) -> Floats:
+        known, span = self._covariance[tracks, None], span[..., None, None]
+        shared = known[..., :3, 3:] + known[..., 3:, :3]
+        return known[..., :3, :3] + span * (shared + span * (known[..., 3:, 3:] + span * PROCESS_NOISE / 3 * IDENTITY))
+
+    def _step(self, tracks: Ints, time: Floats, position: Floats, noise: Floats) -> Floats:
+        expected = self.forecast(tracks, time[:, None])
+        residual = position - expected.position[:, 0]
+        surprise = dot(residual, np.linalg.solve(expected.covariance[:, 0] + noise, residual[..., None])[..., 0])
+        self._covariance[tracks[surprise > SUDDEN_CHANGE]] += FIRST_SPEED**2 * _VELOCITY
+        transitions, process_noises = constant_velocity(time - self._time[tracks], PROCESS_NOISE)
+        predict, update = self._filterpy.predict, self._filterpy.update
+        for row, track in enumerate(tracks.tolist()):
+            prior = predict(self._state[track], self._covariance[track], transitions[row], process_noises[row])
+            self._state[track], self._covariance[track] = update(*prior, position[row], noise[row], _MEASURED)
+        return surprise

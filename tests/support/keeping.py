@@ -1,15 +1,17 @@
 """Keepers that are told where a ball is, so that their motion can be tested apart from senses and contact."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ava_perception.basics.clock import TICK
+from ava_perception.basics.geometry import FORWARD, about, rotate
 from ava_perception.basics.settings import batch
 from ava_perception.motion.behaviour import Knowledge
 from ava_perception.motion.keeper import Goals, KeeperSettings, make_keeper
 from ava_perception.motion.limbs import palm_centres
-from ava_perception.motion.skeleton import rest_pose
+from ava_perception.motion.skeleton import FOREARMS, HANDS, SIDES, UPPER_ARMS, Joint, rest_pose
+from ava_perception.motion.standard_body import standard_body
 from ava_perception.perception.focus import Focus
 from ava_perception.perception.prediction.forecast import Forecast
 
@@ -29,6 +31,22 @@ SAVES = {
     "high dive right": (2.3, 2.0, 0.9, "none"),
     "high dive left, one hand": (-2.95, 2.1, 0.93, "none"),
 }
+
+
+def shaped_body(count, stature=1.8, legs=1.0, arms=1.0, width=1.0, droop=0.0, absent=()):
+    """The standard body with other proportions, and with its arms `droop` degrees below a T-pose."""
+    body = standard_body(count, stature)
+    rest, pelvis = body.rest.copy(), body.rest[0, Joint.THIGH_L, 2]
+    rest[..., 2] += (legs - 1) * np.minimum(rest[..., 2], pelvis)
+    rest[..., 0] *= width
+    lowered = about(FORWARD, SIDES * np.radians(droop))
+    for joints in (FOREARMS, HANDS):
+        rest[:, joints] = rest[:, UPPER_ARMS] + arms * rotate(lowered, body.rest[:, joints] - body.rest[:, UPPER_ARMS])
+    present = body.present.copy()
+    present[:, list(absent)] = False
+    turned = {name: rotate(lowered, getattr(body, name)) for name in ("elbow_axis", "palm", "fingertip")}
+    stature = body.stature + (legs - 1) * pelvis
+    return replace(body, rest=rest, present=present, stature=stature, toe=body.toe * [1, 1, legs], **turned)
 
 
 @dataclass

@@ -1,0 +1,70 @@
+"""`ava predict`: where each recorded object is expected a moment later."""
+
+import argparse
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+
+from ..basics.errors import AvaError
+from ..basics.files import check_output, whole_file
+from ..basics.tables import write_table
+from ..perception.prediction.catalogue import PREDICTORS, make_predictor
+from ..simulation.tracks import FARTHEST, Prediction, TrackFile, predict_tracks, read_track_file
+from . import prediction_plot
+
+SUMMARY = "Predict where the objects in a CSV file of tracks will be"
+
+_LONGEST_AHEAD = 3600.0  # s
+_MOST_NOISE = 1000.0  # m
+_DECIMALS = 6  # Micrometres.
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("input", type=Path, metavar="IN.csv", help="columns track,t,x,y,z in seconds and metres, z up")
+    add("--ahead", type=float, required=True, metavar="S", help="how far ahead to predict, in seconds")
+    add("--noise", type=float, required=True, metavar="M", help="standard deviation of each coordinate, in metres")
+    add("--floor", type=float, metavar="Z", help="the height at which objects bounce, in metres")
+    add("--predictor", default="adaptive", metavar="NAME", help=f"{', '.join(PREDICTORS)} (default: %(default)s)")
+    add("--out", type=Path, required=True, metavar="OUT.csv", help="one row per input row: its track and t, and where the object is expected S later")
+    add("--plot", type=Path, metavar="FILE", help="also draw real against predicted motion, as .png, .svg or .pdf")
+    add("--overwrite", action="store_true", help="let the output replace the input")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    _check(arguments)
+    file = read_track_file(arguments.input)
+    predictor = make_predictor(arguments.predictor, len(file.tracks))
+    predictions = predict_tracks(predictor, file.tracks, [arguments.ahead], arguments.noise, arguments.floor)
+    # The plot moves into place only after the table has, so that a failure in either leaves neither.
+    with ExitStack() as outputs:
+        if arguments.plot is not None:
+            draft = outputs.enter_context(whole_file(arguments.plot))
+            prediction_plot.draw(draft, file.tracks, predictions, arguments.ahead, arguments.predictor)
+        _write(arguments.out, file, predictions)
+    print(f"Wrote {arguments.out}" + ("" if arguments.plot is None else f" and {arguments.plot}"))
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    if not 0 <= arguments.ahead <= _LONGEST_AHEAD:
+        raise AvaError(f"--ahead is {arguments.ahead:g}. Give a time from 0 to {_LONGEST_AHEAD:g} seconds.")
+    if not 0 <= arguments.noise <= _MOST_NOISE:
+        raise AvaError(f"--noise is {arguments.noise:g}. Give a distance from 0 to {_MOST_NOISE:g} metres.")
+    if arguments.floor is not None and not abs(arguments.floor) <= FARTHEST:
+        raise AvaError(f"--floor is {arguments.floor:g}. Give a height in metres, or leave it out.")
+    check_output(arguments.out, *([] if arguments.overwrite else [arguments.input]))
+    if arguments.plot is not None:
+        prediction_plot.check_format(arguments.plot)
+        if arguments.plot.resolve() in (arguments.out.resolve(), arguments.input.resolve()):
+            raise AvaError(f"'{arguments.plot}' is also the input or the output. Give the plot a file of its own.")
+        check_output(arguments.plot)
+
+
+def _write(path: Path, file: TrackFile, predictions: list[Prediction]) -> None:
+    rows = file.sample_of_row
+    names = [track.name for track in file.tracks for _ in track.time]
+    time = np.concatenate([track.time for track in file.tracks])[rows]
+    position = np.concatenate([prediction.position[:, 0] for prediction in predictions])[rows]
+    x, y, z = position.round(_DECIMALS).T + 0.0  # Adding zero turns -0.0 into 0.0.
+    write_table(path, {"track": [names[row] for row in rows], "t": time, "x": x, "y": y, "z": z})
