@@ -10,6 +10,11 @@ from ..basics.settings import number
 from .attention import Attention
 from .beliefs import Beliefs
 
+# The viability zone, as (low, high). For attention it applies to the running mean.
+VIABLE_ATTENTION = (2.0, 5.0)
+VIABLE_DISTANCE = (3.0, 8.0)
+TABLE_SHAPE = (4, 9)
+
 
 @dataclass(frozen=True)
 class ProprioceptionSettings:

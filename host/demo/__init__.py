@@ -1,0 +1,1 @@
+"""Demo scenes, and the mannequin and stage that they share."""
