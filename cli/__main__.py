@@ -1,0 +1,5 @@
+"""`python -m ava_perception.cli` is the `ava` command."""
+
+from .main import main
+
+main()

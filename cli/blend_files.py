@@ -1,0 +1,82 @@
+"""Opening and saving .blend files for the commands that need Blender."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..basics.errors import AvaError
+from ..basics.files import whole_file
+
+if TYPE_CHECKING:
+    from bpy.types import Scene
+
+_LIBRARIES = "libx11-6 libxrender1 libxfixes3 libxi6 libxkbcommon0 libsm6 libgl1 libgomp1"
+
+
+def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", type=Path, metavar="IN.blend", help="a file with agents in it")
+    parser.add_argument("--scene", metavar="NAME", help="the scene to use (default: the one that the file opens on)")
+    parser.add_argument(
+        "--allow-scripts", action="store_true", help="run the file's own scripts and Python drivers, if you trust it"
+    )
+
+
+def start_blender() -> "Scene":
+    """An empty file, with the extension enabled."""
+    try:
+        import bpy
+    except ImportError as error:
+        remedy = f"sudo apt-get install {_LIBRARIES}" if ".so" in str(error) else "pip install bpy"
+        raise AvaError(f"Blender's Python module does not load ({error}). Run: {remedy}") from error
+    from .. import register
+
+    bpy.ops.wm.read_homefile(use_empty=True)
+    register()
+    assert bpy.context.scene is not None
+    return bpy.context.scene
+
+
+def open_input(arguments: argparse.Namespace) -> "Scene":
+    path: Path = arguments.input
+    if not path.is_file():
+        raise AvaError(f"There is no file '{path}'. Check the path.")
+    start_blender()
+    import bpy
+
+    from ..host.drivers import disabled_drivers
+
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=arguments.allow_scripts, load_ui=True)
+    except RuntimeError as error:
+        raise AvaError(
+            f"'{path}' cannot be opened ({str(error).strip().removeprefix('Error: ')}). "
+            "Give a whole .blend file, saved by this Blender or an older one."
+        ) from error
+    if not arguments.allow_scripts and (drivers := disabled_drivers()):
+        print(
+            f"Warning: scripts are off, which disabled {len(drivers)} Python driver(s): {', '.join(drivers[:5])}. "
+            "If you trust the file, pass --allow-scripts.",
+            file=sys.stderr,
+        )
+    scene = bpy.data.scenes.get(arguments.scene) if arguments.scene else bpy.context.scene
+    if scene is None:
+        raise AvaError(f"'{path}' has no scene '{arguments.scene}'. Use one of: {', '.join(bpy.data.scenes.keys())}.")
+    if bpy.context.window is not None:
+        bpy.context.window.scene = scene
+    return scene
+
+
+def save(path: Path) -> None:
+    import bpy
+
+    with whole_file(path) as draft:
+        try:
+            bpy.ops.wm.save_as_mainfile(filepath=str(draft.absolute()), copy=True, compress=True, check_existing=False)
+        except RuntimeError as error:
+            raise AvaError(f"Cannot save '{path}' ({str(error).strip()}). Choose a folder with free space.") from error
+
+
+def check_blend_name(path: Path) -> None:
+    if path.suffix.lower() != ".blend":
+        raise AvaError(f"'{path}' does not end in .blend. Give the name of a .blend file to write.")

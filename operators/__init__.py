@@ -1,0 +1,1 @@
+"""Operators are thin: they check the context, call the host and report."""

@@ -1,0 +1,1 @@
+"""The AVA sidebar. Layout only."""

@@ -1,0 +1,45 @@
+"""How large a take may be. Past a limit we refuse before anything is allocated."""
+
+from ..basics.errors import AvaError
+
+MOST_AGENTS = 2_000
+MOST_STIMULI = 1_000
+MOST_PAIRS = 200_000
+MOST_FRAMES = 100_000
+LARGEST_TAKE = 8e9  # Bytes.
+
+# Measured on takes of whole-body agents that have animation of their own, and rounded up.
+_BYTES_PER_AGENT_TICK = 400
+_BYTES_PER_AGENT_FRAME = 1_000
+_BYTES_PER_PAIR_FRAME = 110
+
+
+def check_cast(agents: int, stimuli: int) -> None:
+    if agents > MOST_AGENTS:
+        raise AvaError(f"There would be {agents:,} agents, and the limit is {MOST_AGENTS:,}. Split them over scenes.")
+    if stimuli > MOST_STIMULI:
+        raise AvaError(
+            f"There would be {stimuli:,} stimuli, and the limit is {MOST_STIMULI:,}. "
+            "Mark only what agents should attend to; other meshes block sight anyway."
+        )
+    if agents * stimuli > MOST_PAIRS:
+        raise AvaError(
+            f"{agents:,} agents times {stimuli:,} stimuli is over the limit of {MOST_PAIRS:,} pairs. "
+            "Use fewer of either."
+        )
+
+
+def check_take(agents: int, stimuli: int, frames: int, ticks: int) -> None:
+    check_cast(agents, stimuli)
+    if frames > MOST_FRAMES:
+        raise AvaError(
+            f"The take would be {frames:,} frames, and the limit is {MOST_FRAMES:,}. Shorten the frame range."
+        )
+    size = agents * (
+        ticks * _BYTES_PER_AGENT_TICK + frames * (_BYTES_PER_AGENT_FRAME + stimuli * _BYTES_PER_PAIR_FRAME)
+    )
+    if size > LARGEST_TAKE:
+        raise AvaError(
+            f"The take would need about {size / 1e9:.0f} GB, and the limit is {LARGEST_TAKE / 1e9:.0f} GB. "
+            "Shorten the frame range, or use fewer agents or stimuli."
+        )
