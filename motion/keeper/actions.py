@@ -3,20 +3,22 @@
 Methods take the rows (n,) that are to act. Places and times are in each keeper's own units.
 """
 
+from collections.abc import Callable
 from enum import IntEnum
 
 import numpy as np
 
-from ...basics.arrays import Floats, Ints, assign, select
+from ...basics.arrays import Bools, Floats, Ints, assign, select
 from ...basics.geometry import clamp
-from . import dive, footwork, recovery, standing
+from . import dive, footwork, recovery, standing, walking
 from .controls import CARRY, FAR, HOLD, PELVIS, REACH, SPOT, Build, Move, columns
 from .curves import Curves
-from .stance import AT_CHEST, READY_HEIGHT, ready_controls, settle
+from .stance import AT_CHEST, ready_controls, settle, standing_height
 
 DIVES = ("low dive", "middle dive", "high dive")
 ACTIVITIES = (
-    *("ready", "hop", "side step", "standing catch", "high catch", "low scoop", "foot block", "getting up", "throw"),
+    *("ready", "hop", "side step", "getting up", "throw", "walking back"),
+    *("standing catch", "high catch", "low scoop", "foot block"),
     *(
         f"{save} {side}{hands}"
         for save in ("collapse", *DIVES)
@@ -43,6 +45,11 @@ class Phase(IntEnum):
     THROWING = 6
 
 
+def act(action: Callable[[Ints], None], who: Bools) -> None:
+    if who.any():
+        action(np.flatnonzero(who))
+
+
 class Actions:
     def __init__(self, build: Build) -> None:
         agents = len(build.scale)
@@ -58,6 +65,8 @@ class Actions:
         self.reaching = np.zeros(agents, bool)
         self.one_hand = np.zeros(agents, bool)
         self.holding = np.zeros(agents, bool)
+        self.easy = np.zeros(agents, bool)  # Standing tall, since no shot is expected.
+        self.walking = np.zeros(agents, bool)  # Turned away from the pitch.
         self._push = dive.Push(np.zeros(agents), np.zeros(agents, bool))
 
     @property
@@ -81,7 +90,7 @@ class Actions:
             for follow, finished in (
                 (self._take_off, phase == Phase.PUSHING),
                 (self._get_up, phase == Phase.FLYING),
-                (self._settle, (phase > Phase.FREE) & (phase != Phase.PUSHING) & (phase != Phase.FLYING)),
+                (self._finish, (phase > Phase.FREE) & (phase != Phase.PUSHING) & (phase != Phase.FLYING)),
             ):
                 if finished.any():
                     follow(np.flatnonzero(finished))
@@ -91,16 +100,32 @@ class Actions:
         self._begin(rows, Phase.FREE, "hop", footwork.HOP_TIME + 0.1)
         self.feet_busy[rows] = self.now[rows] + footwork.HOP_TIME
 
-    def step(self, rows: Ints, toward: Floats, duration: Floats) -> None:
-        """A side step toward the places `toward` (n, 2)."""
-        footwork.bob(self._step(rows, toward, duration), duration, READY_HEIGHT)
-        self._begin(rows, Phase.FREE, "side step", duration + 0.05)
+    def step(self, who: Bools, toward: Floats, pace: Floats | float) -> None:
+        """A side step toward the places `toward` (A, 2), by those of `who` (A,) whose feet are free."""
+        rows = np.flatnonzero(who & (self.phase == Phase.FREE) & (self.feet_busy <= self.now))
+        if rows.size:
+            duration = np.broadcast_to(pace, who.shape)[rows]
+            self.settle(rows)
+            footwork.bob(self._step(rows, toward[rows], duration), duration, standing_height(self.easy[rows]) - 0.02)
+            self._begin(rows, Phase.FREE, "side step", duration + 0.05)
+
+    def stride(self, rows: Ints) -> None:
+        self.side[rows] = np.where(self.walking[rows], -self.side[rows], np.where(self.place[rows, 0] > 0, -1.0, 1.0))
+        walking.stride(self._move(rows), select(self.build, rows))
+        self.walking[rows] = True
+        # The next stride is keyed just before this one ends, so that the walk does not falter.
+        self.feet_busy[rows] = self.now[rows] + walking.STRIDE_TIME - 0.01
+        self._begin(rows, Phase.FREE, "walking back", walking.STRIDE_TIME + 0.1)
+
+    def settle(self, rows: Ints) -> None:
+        settle(self._move(rows), self.easy[rows])
 
     def catch(self, rows: Ints) -> None:
         """Begin or correct a save on the feet, with a step if there is time for one."""
         target, due = self.target[rows], self._due(rows)
         place = self.place[rows]
-        stepping = (self.feet_busy[rows] <= self.now[rows]) & (np.abs(target[:, 0] - place[:, 0]) > 0.22) & (due > 0.1)
+        astray = (np.abs(target[:, 0] - place[:, 0]) > 0.22) | self.walking[rows]
+        stepping = astray & (self.feet_busy[rows] <= self.now[rows]) & (due > 0.1)
         if stepping.any():
             toward = place + columns(clamp(0.8 * (target[:, 0] - place[:, 0]), -0.5, 0.5), 0.0)
             self._step(rows[stepping], toward[stepping], clamp(due[stepping], footwork.QUICK_STEP, footwork.EASY_STEP))
@@ -187,8 +212,8 @@ class Actions:
         self._begin(rows, Phase.RISING, "getting up", recovery.RECOVERY_TIME)
         self.one_hand[rows] = False
 
-    def _settle(self, rows: Ints) -> None:
-        settle(self._move(rows), 0.5)
+    def _finish(self, rows: Ints) -> None:
+        self.settle(rows)
         self.reaching[rows] = False
         self._begin(rows, Phase.FREE, "ready", np.inf)
 
@@ -197,6 +222,7 @@ class Actions:
         move = Move(self.curves, rows, side)
         footwork.side_step(move, toward * columns(side, 1.0), duration)
         self.feet_busy[rows] = self.now[rows] + duration
+        self.walking[rows] = False
         return move
 
     def _bind(self, rows: Ints, activity: str, duration: Floats) -> None:
@@ -205,6 +231,9 @@ class Actions:
 
     def _begin(self, rows: Ints, phase: Phase, activity: str | Ints, duration: Floats | float) -> None:
         self.phase[rows] = phase
+        if phase != Phase.FREE:
+            self.easy[rows] = phase >= Phase.RISING
+            self.walking[rows] = False
         self.activity[rows] = ACTIVITIES.index(activity) if isinstance(activity, str) else activity
         self.until[rows] = self.now[rows] + duration
 

@@ -12,7 +12,7 @@ import numpy as np
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import length
 from ..limbs import Limbs
-from ..skeleton import FEET, SHINS, THIGHS, UPPER_ARMS, Body
+from ..skeleton import FEET, SHINS, THIGHS, UPPER_ARMS, Body, Joint
 from .curves import Curves, Key
 
 _ADULT_PELVIS_HEIGHT = 0.94
@@ -52,6 +52,7 @@ HEEL = _pair(1)  # Degrees by which the foot tips up about its toe.
 LOOSE = _pair(1)  # From 0 to 1: how far the foot has left SPOT for TUCK.
 TUCK = _pair(*_VECTOR)  # From the hip joint to the ankle, in the pelvis's frame and in leg lengths.
 CLEAR = _pair(1)  # The room that a loose foot keeps under it.
+SPLAY = _pair(1)  # How far the knee is turned out from the way that the pelvis faces: 1 is 45 degrees.
 KNEELING = _pair(1)  # From 0 to 1: how far the knee has turned from its natural way toward KNEE.
 KNEE = _pair(*_VECTOR)
 
@@ -83,6 +84,8 @@ class Build:
     shoulder: Floats  # From the middle to a shoulder.
     arm: Floats
     hand: Floats
+    neck: Floats  # From the shoulders up to the middle of the head.
+    head: Floats  # Its radius.
     girth: Floats  # Thickness of limbs and trunk, as a multiple of an adult's.
 
     @classmethod
@@ -101,7 +104,10 @@ class Build:
             Limbs.arms(body).span,
             length(body.fingertip),
         )
-        return cls(scale, np.sqrt(scale), *(pair.mean(axis=1) / scale for pair in pairs), body.size / scale)
+        head = np.maximum(body.stature - rest[:, Joint.HEAD, 2], 0.0) / 2
+        neck = body.stature - head - rest[:, UPPER_ARMS, 2].mean(axis=1)
+        lengths = (*(pair.mean(axis=1) for pair in pairs), neck, head, body.size)
+        return cls(scale, np.sqrt(scale), *(metres / scale for metres in lengths))
 
     @property
     def reach(self) -> Floats:

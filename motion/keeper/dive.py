@@ -21,6 +21,7 @@ from .controls import (
     LOOSE,
     NEAR,
     PELVIS,
+    SPLAY,
     SPOT,
     TUCK,
     TURN,
@@ -49,7 +50,7 @@ LAST_CORRECTION = 0.07
 
 LYING_TURN = (0.0, 88.0, 6.0)
 LYING_BEND = (0.0, -16.0, 14.0)
-_LYING_TUCK = (0.12, 0.2, -0.8, -0.02, 0.02, -0.84)
+_LYING_TUCK = (0.14, 0.26, -0.68, -0.02, -0.08, -0.84)
 _CUSHION = 0.13
 SLIDE_TIME = 0.24
 _TIME_DOWN = 0.5
@@ -166,7 +167,8 @@ def leave_ground(move: Move, push: Push, take_off: Floats) -> None:
     move.key(LOOSE[FAR], (far_off, 0.0), (far_off + 0.26, 1.0))
     move.key(SPOT[FAR, 2:], (0.03, move.value(SPOT[FAR, 2:])), (0.11, 0.0), (far_off, 0.0), (far_off + 0.1, 0.14))
     move.key(CLEAR[FAR], (0.05, 0.1))
-    move.key(TUCK[FAR], (far_off, (-0.05, 0.0, -0.92)), (take_off + 0.12, (0.08, 0.1, -0.7)))
+    move.key(TUCK[FAR], (far_off, (-0.05, 0.0, -0.92)), (take_off + 0.1, (-0.02, 0.02, -0.66)))
+    move.key(SPLAY[FAR], (far_off, 0.0), (take_off + 0.1, 0.7))
 
 
 def roll_onto_toes(move: Move, take_off: Floats) -> None:
@@ -206,7 +208,12 @@ def fly(move: Move, build: Build, push: Push, target: Floats, due: Floats, one_h
     move.key(TURN[1:2], (met, columns(np.minimum(meeting_roll, 84.0))), (lowest, 82.0), (lowest + 0.16, LYING_TURN[1]))
     move.key(TURN[::2], (lowest + 0.1, LYING_TURN[::2]))
     stretch = columns(0.0, np.where(one_hand, 4.0, 8.0), -4.0)
-    move.key(BEND, (np.minimum(np.maximum(met, 0.12), 0.6 * lowest), stretch), (lowest, (0.0, -11.0, 0.0)), (lowest + 0.4, LYING_BEND))
+    move.key(
+        BEND,
+        (np.minimum(np.maximum(met, 0.12), 0.6 * lowest), stretch),
+        (lowest, (0.0, -11.0, 0.0)),
+        (lowest + 0.4, LYING_BEND),
+    )
     _trail_legs(move, build, landing)
     far_hand = np.where(one_hand[:, None], left(TRAILING_HAND), left(STRETCHED_HAND))
     move.key(HAND[FAR], (0.2, far_hand), (landing + 0.25, left(GUARD_HAND)))
@@ -233,10 +240,11 @@ def _trail_legs(move: Move, build: Build, landing: Floats) -> None:
     )
     move.key(
         TUCK[FAR],
-        (np.maximum(0.6 * landing, 0.15), (-0.04, 0.08, -0.7)),
-        (landing + 0.16, (-0.3, 0.05, -0.82)),
+        (np.maximum(0.5 * landing, 0.15), (-0.1, -0.04, -0.64)),
+        (landing + 0.16, (-0.46, 0.06, -0.74)),
         (still + 0.24, _LYING_TUCK[:3]),
     )
+    move.key(SPLAY[FAR], (np.maximum(0.5 * landing, 0.15), 0.8), (landing + 0.1, 0.5), (still + 0.24, -0.2))
     move.key(LOOSE[NEAR], (0.12, 1.0))
     move.key(LOOSE[FAR], (0.03 + 0.2 * (1 - move.value(LOOSE[FAR])[:, 0]), 1.0))
     move.key(SPOT[:, 2], (0.07, 0.14))

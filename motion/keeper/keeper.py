@@ -5,27 +5,30 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICK, TICKS_PER_THOUGHT
 from ...basics.geometry import UP, clamp, inverse, length, rotate
+from ...basics.noise import uniform
 from ...perception.focus import Focus
 from ..behaviour import Behaviour, Intent, Knowledge
 from ..limbs import palm_centres
 from ..skeleton import FEET, THIGHS, Body, Pose
 from . import standing
-from .actions import ACTIVITIES, Actions, Phase
+from .actions import ACTIVITIES, Actions, Phase, act
+from .anticipation import Anticipation
 from .arms import Aim, Arms
-from .choices import Choices, act
+from .between_shots import BetweenShots
+from .choices import Choices
 from .controls import BEND, PELVIS, REACH, Build, columns
 from .puppet import Puppet
 from .reading import Place, Reading
 from .settings import Goals, KeeperSettings
+from .stance import STIR_COUNT, stirred
 
 _TICKS_PER_LOOK = 2 * TICKS_PER_THOUGHT
 # The ball is met this many arm lengths in front of the shoulders: when it comes at the body, and at full stretch.
 _MEETING_DEPTH = (0.78, 0.5)
 # The paper's gloves: their height, and how far they go to either side in arm lengths.
 _GLOVE_HEIGHT, _GLOVE_RANGE = 1.05, 0.85
-# Seconds from a touch until it is clear whether the ball stayed, and from a shot until the keeper steps back.
-_GRIP_TIME, _PAUSE = 0.12, 0.5
-_BREATH = 2 * np.pi / 2.6
+# Seconds from a touch until it is clear whether the ball stayed.
+_GRIP_TIME = 0.12
 
 
 class Keeper:
@@ -39,12 +42,14 @@ class Keeper:
         self._paper = settings.keeper == "paper"
         self._predicts = np.where(self._paper, settings.paper_predictor, settings.keeper != "reactive")
         self._actions = Actions(self._build)
-        self._choices = Choices(self._actions, settings, keys, cues)
+        self._anticipation = Anticipation(self._actions, settings, keys, cues, columns(goals.width, goals.height))
+        self._choices = Choices(self._actions, keys, self._paper)
+        self._between_shots = BetweenShots(self._actions)
+        self._stir_phases = uniform(keys, "keeper stirs", 0, STIR_COUNT)
         self._puppet, self._arms = Puppet(body, self._build), Arms(body, self._build)
         self._aim = Aim(np.zeros((agents, 3)), np.zeros(agents), np.zeros(agents))
         self._palms = np.zeros((agents, 2, 3))
         self._touched = np.full(agents, np.inf)  # When the present shot was first felt.
-        self._busy_at = np.full(agents, -np.inf)  # When there was last a shot to deal with.
 
     def step(self, tick: int, base: Pose, knowledge: Knowledge) -> Pose:
         if tick == 0:
@@ -56,7 +61,7 @@ class Keeper:
             self._handle_ball(now, knowledge.focus)
         if tick and tick % _TICKS_PER_LOOK == 0:
             self._think(now, knowledge)
-        pose = self._pose(now, base)
+        pose = self._pose(base)
         self._declare()
         return pose
 
@@ -66,16 +71,13 @@ class Keeper:
         stretch = length((actions.target - actions.curves.value[:, PELVIS])[:, ::2]) / build.reach
         line = self._arms.middle[:, 1] + np.interp(stretch, (0.8, 1.3), _MEETING_DEPTH) * build.arm * build.scale
         reading.look(now, knowledge, line, ~actions.holding & np.isinf(self._touched) & (actions.phase < Phase.RISING))
-        distance = np.where(focus.stimulus >= 0, length(focus.position - self._place.origin), np.inf)
-        self._choices.anticipate(now, distance)
-        self._choices.respond(now, reading)
-        if self._paper.any():
-            self._choices.follow(reading)
+        known, ball = focus.stimulus >= 0, self._place.local(focus.position)
+        self._anticipation.step(now, np.where(known, length(ball), np.inf))
+        # With no ball known yet, one may come at any moment.
+        in_play = ~known | (ball[:, 1] > 0)
+        self._between_shots.step(now, reading.threatens, in_play, self._anticipation.cue)
+        self._choices.respond(now, reading, now < self._anticipation.rooted_until)
         self._aim.radius = np.where(reading.coming, focus.radius, self._aim.radius)
-        self._busy_at[reading.threatens | (actions.phase == Phase.STANDING) | (actions.phase == Phase.BOUND)] = now
-        calm = (now > self._busy_at + _PAUSE) & (actions.phase == Phase.FREE)
-        act(actions.throw, calm & actions.holding & (actions.feet_busy <= actions.now))
-        self._choices.go_home(now, ~reading.threatens & ~actions.holding & (now > self._busy_at + 0.3 * _PAUSE))
 
     def _handle_ball(self, now: float, focus: Focus) -> None:
         """Tell from touch and sight whether the ball is in the hands."""
@@ -93,10 +95,9 @@ class Keeper:
         actions.holding &= ~thrown
         act(actions.lose, actions.holding & ~felt & ~in_hands)
 
-    def _pose(self, now: float, base: Pose) -> Pose:
+    def _pose(self, base: Pose) -> Pose:
         actions, build, aim = self._actions, self._build, self._aim
-        controls = actions.curves.value.copy()
-        controls[:, BEND[2]] += 1.2 * np.sin(_BREATH * actions.now)
+        controls = stirred(actions.curves.value, actions.now, self._stir_phases)
         aim.due = (actions.arrival - actions.now) * build.tempo
         aim.point = actions.target * build.scale[:, None]
         if self._paper.any():

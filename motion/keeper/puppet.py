@@ -9,7 +9,6 @@ from ...basics.arrays import Floats
 from ...basics.geometry import (
     FORWARD,
     IDENTITY,
-    TINY,
     UP,
     clamp,
     cross,
@@ -17,15 +16,14 @@ from ...basics.geometry import (
     frame_from,
     inverse,
     length,
-    reject,
     rotate,
     rotation_between,
     smoothstep,
     unit,
 )
 from ..limbs import Limbs
-from ..skeleton import FEET, JOINTS, THIGHS, Body, Joint, Pose, repose
-from .controls import BEND, CLEAR, FOOT_YAW, HEEL, KNEE, KNEELING, LOOSE, PELVIS, SPOT, TUCK, TURN, Build
+from ..skeleton import FEET, JOINTS, SIDES, THIGHS, Body, Joint, Pose, repose
+from .controls import BEND, CLEAR, FOOT_YAW, HEEL, KNEE, KNEELING, LOOSE, PELVIS, SPLAY, SPOT, TUCK, TURN, Build
 from .swivel import SwivellingLimbs
 
 KNEE_RADIUS = 0.055
@@ -88,11 +86,13 @@ class Puppet:
         return repose(base, hips, self._local)
 
     def _keep_shoulders_up(self, turn: Floats, bend: Floats, height: Floats) -> None:
-        """Take from the roll whatever would put the lower shoulder into the ground."""
+        """Take from the roll whatever would put the lower shoulder, or a large head, into the ground."""
         build = self._build
         diagonal = np.hypot(build.trunk, build.shoulder)
         drop = clamp((_SHOULDER_RADIUS * build.girth - height) / diagonal, -1.0, 1.0)
         most = np.degrees(np.arccos(drop) - np.arctan2(build.shoulder, build.trunk))
+        drop = clamp((build.head - height) / (build.trunk + build.neck), -1.0, 1.0)
+        most = np.minimum(most, np.degrees(np.arccos(drop)))
         lean = turn[:, 1] + _BEND_LEVER * bend[:, 1]
         excess = lean - clamp(lean, -most, most)
         turn[:, 1] -= excess * np.where(self._bends, 1 - _BEND_LEVER, 1.0)
@@ -111,6 +111,7 @@ class Puppet:
         # A knee bends about the axis of its hip or, on a planted foot, mostly about the foot's.
         hinge = pelvis[:, None, :, 0] + 0.7 * (1 - loose) * (planted[..., 0] - pelvis[:, None, :, 0])
         pole, kneeling = cross(hinge, ankle - hips), controls[:, KNEELING]
+        pole += controls[:, SPLAY] * SIDES[:, None] * length(pole)[..., None] * hinge
         if kneeling.any():
             pole += kneeling * (2 * (controls[:, KNEE] * scale - (hips + ankle) / 2) - pole)
         self._knees.solve(pose, ankle, pole, KNEE_RADIUS * self._size * (1 - 0.8 * kneeling[..., 0]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import rotate, unrotate
+from ...basics.geometry import length, rotate, unrotate
 from ...perception.prediction.crossing import cross_plane
 from ..behaviour import Knowledge
 from .settings import Goals
@@ -17,6 +17,8 @@ _SAMPLES = np.array([0.0, 0.6, 0.9, 1.05, 1.25, 1.6, 2.4])
 # A ball that is expected to miss by less than this, plus the doubt, is still gone for.
 _MARGIN = 0.3
 _STALE = 0.6
+# The doubt is a multiple of how far the reading jumped at the last look, and fades by a share at each look.
+_FIRST_DOUBT, _DOUBT_PER_JUMP, _DOUBT_KEPT = 1.5, 1.5, 0.6
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Reading:
         self.since = np.full(agents, np.inf)  # When it was first seen to be coming.
         self.point = np.zeros((agents, 3))
         self.arrival = np.zeros(agents)
-        self.spread = np.zeros(agents)
+        self.doubt = np.zeros(agents)  # How far out `point` may be.
 
     def look(self, now: float, knowledge: Knowledge, line: Floats, watching: Bools) -> None:
         """Find where the ball will be when it is `line` (A,) in front of the keeper's place."""
@@ -55,11 +57,12 @@ class Reading:
         due = (position[:, 1] - line) / closing
         known = watching & (focus.stimulus >= 0) & (focus.age < _STALE)
         self.coming = known & (closing > _SLOWEST_SHOT) & (due > 0) & (due < _HORIZON)
+        fresh = np.isinf(self.since)
         self.since = np.where(self.coming, np.minimum(self.since, now), np.inf)
         if not self.coming.any():
             self.threatens = self.coming
             return
-        point, spread = place.local(focus.perceived), focus.spread
+        point = place.local(focus.perceived)
         point[:, 1] = line
         on_line = point
         if (self.coming & self._predicts).any():
@@ -70,13 +73,13 @@ class Reading:
             point = np.where(self._predicts[:, None], expected, point)
             on_line = np.where(self._predicts[:, None], expected + onward * [1.0, 1.0, 0.0], point)
             due = np.where(self._predicts, np.where(crossing.found, crossing.time - now, _HORIZON), due)
-            spread = np.where(self._predicts, crossing.spread, spread)
         point[:, 2] = np.maximum(point[:, 2], focus.radius)
-        off_centre, margin = on_line - self._goal_centre, _MARGIN + np.minimum(spread, 1.0)
+        jump = length((point - self.point)[:, ::2])
+        self.doubt = np.where(fresh, _FIRST_DOUBT, np.maximum(_DOUBT_KEPT * self.doubt, _DOUBT_PER_JUMP * jump))
+        off_centre, margin = on_line - self._goal_centre, _MARGIN + np.minimum(self.doubt, 1.0)
         inside = (np.abs(off_centre[:, 0]) < self._goals.width / 2 + margin) & (
             off_centre[:, 2] < self._goals.height + margin
         )
         self.threatens = self.coming & inside
         self.point[self.coming] = point[self.coming]
         self.arrival[self.coming] = now + due[self.coming]
-        self.spread[self.coming] = spread[self.coming]

@@ -17,6 +17,7 @@ from .controls import (
     PELVIS,
     PROP,
     PROPPED,
+    SPLAY,
     SPOT,
     TUCK,
     TURN,
@@ -26,6 +27,9 @@ from .controls import (
 )
 from .puppet import KNEE_RADIUS
 from .stance import (
+    EASY_HAND,
+    EASY_HEIGHT,
+    EASY_TURN,
     FEET_AHEAD,
     GUARD_HAND,
     HALF_STANCE,
@@ -33,7 +37,6 @@ from .stance import (
     READY_BEND,
     READY_HAND,
     READY_HEIGHT,
-    READY_TURN,
     TOE_OUT,
     left,
 )
@@ -74,9 +77,9 @@ def _raise_trunk(move: Move, build: Build, lying: Floats, knee: Floats, front_fo
         (_LIFTING, at(0.7 * lying[:, :2] + 0.3 * over_knee, knee_height + 0.74 * build.thigh)),
         (_KNEELING, at(over_knee - 0.12 * _AHEAD, knee_height + 0.97 * build.thigh)),
         (_SET, at(over_knee, knee_height + 1.02 * build.thigh)),
-        (_RISEN, at(0.5 * over_knee + 0.5 * front_foot, READY_HEIGHT - 0.02)),
-        (_STEPPED, at(place - [0.05, FEET_AHEAD], READY_HEIGHT + 0.04)),
-        (RECOVERY_TIME, at(place - [0.0, FEET_AHEAD], READY_HEIGHT + 0.02)),
+        (_RISEN, at(0.5 * over_knee + 0.5 * front_foot, READY_HEIGHT)),
+        (_STEPPED, at(place - [0.05, FEET_AHEAD], EASY_HEIGHT - 0.03)),
+        (RECOVERY_TIME, at(place - [0.0, FEET_AHEAD], EASY_HEIGHT)),
     )
     move.key(
         TURN,
@@ -85,7 +88,7 @@ def _raise_trunk(move: Move, build: Build, lying: Floats, knee: Floats, front_fo
         (_KNEELING, (_HEADING, 12.0, 52.0)),
         (_SET, (_HEADING, 2.0, 34.0)),
         (_RISEN, (0.7 * _HEADING, -3.0, 36.0)),
-        (RECOVERY_TIME, READY_TURN),
+        (RECOVERY_TIME, EASY_TURN),
     )
     move.key(
         BEND,
@@ -115,6 +118,7 @@ def _plant_front_foot(move: Move, first: Floats, spot: Floats) -> None:
     move.key(TUCK[FAR], (0.05, move.value(TUCK[FAR])), (_PROPPED, (0.0, 0.25, -0.6)), (_KNEELING, (-0.2, 0.4, -0.3)))
     move.key(LOOSE[FAR], (_PROPPED, 1.0), (_KNEELING, 0.0))
     _place_then_step(move, FAR, first, 0.5 * _HEADING, _KNEELING + 0.06, spot, TOE_OUT, _STEPPED, RECOVERY_TIME)
+    move.key(SPLAY[FAR], (_LIFTING, 0.2), (_RISEN, 0.0))
     move.key(HEEL[FAR], (0.1, 0.0))
 
 
@@ -145,5 +149,5 @@ def _lean_on_hand(move: Move, build: Build, lying: Floats, hands_free: Bools) ->
     leaning = columns(hands_free.astype(float))
     move.key(PROP[NEAR], (0.01, prop))
     move.key(PROPPED[NEAR], (0.02, 0.0), (0.2, leaning), (_KNEELING - 0.12, leaning), (_SET + 0.05, 0.0))
-    move.key(HAND[NEAR], (_PROPPED, GUARD_HAND), (_SET, READY_HAND), (_RISEN, LOW_HAND), (RECOVERY_TIME, READY_HAND))
-    move.key(HAND[FAR], (_LIFTING, left(READY_HAND)), (_RISEN, left(LOW_HAND)), (RECOVERY_TIME, left(READY_HAND)))
+    move.key(HAND[NEAR], (_PROPPED, GUARD_HAND), (_SET, READY_HAND), (_RISEN, LOW_HAND), (RECOVERY_TIME, EASY_HAND))
+    move.key(HAND[FAR], (_LIFTING, left(READY_HAND)), (_RISEN, left(LOW_HAND)), (RECOVERY_TIME, left(EASY_HAND)))

@@ -23,7 +23,20 @@ from .controls import (
     columns,
 )
 from .footwork import put_down, swing
-from .stance import AT_CHEST, LOW_HAND, READY_BEND, READY_HAND, READY_HEIGHT, READY_TURN, TRAILING_HAND, both, left
+from .stance import (
+    AT_CHEST,
+    EASY_HAND,
+    EASY_HEIGHT,
+    EASY_TURN,
+    LOW_HAND,
+    READY_BEND,
+    READY_HAND,
+    READY_HEIGHT,
+    READY_TURN,
+    TRAILING_HAND,
+    both,
+    left,
+)
 
 _UPRIGHT_HEIGHT = 0.88
 _HIGHEST_JUMP = 0.5
@@ -69,7 +82,7 @@ def jump(move: Move, build: Build, target: Floats) -> Floats:
     rise = jump_height(build, target)
     speed = np.sqrt(2 * GRAVITY * rise)
     landing = _JUMP_PUSH + 2 * speed / GRAVITY
-    top = _UPRIGHT_HEIGHT + 0.06
+    top = _UPRIGHT_HEIGHT + 0.09
     for foot in (FAR, NEAR):
         put_down(move, foot)
     move.key(
@@ -85,7 +98,7 @@ def jump(move: Move, build: Build, target: Floats) -> Floats:
         (0.1, 0.0),
         (_JUMP_PUSH - 0.01, 0.0),
         (_JUMP_PUSH + 0.04, columns(0.04 * speed), columns(speed)),
-        ((_JUMP_PUSH + landing) / 2, columns(rise + 0.06, rise + 0.02)),
+        ((_JUMP_PUSH + landing) / 2, columns(rise + 0.01, 1.5 * rise + 0.14)),
         (landing - 0.04, columns(0.03 * speed), columns(-0.9 * speed)),
         (landing + 0.01, 0.0),
     )
@@ -129,6 +142,6 @@ def throw(move: Move) -> None:
         (THROW_TIME + 0.1, AT_CHEST),
     )
     move.key(HOLD, (RELEASE_TIME + 0.04, 1.0), (THROW_TIME, 0.0))
-    move.key(HEIGHT, (back, READY_HEIGHT - 0.04), (through, READY_HEIGHT + 0.07), (THROW_TIME + 0.2, READY_HEIGHT))
-    move.key(TURN, (back, (0.0, 0.0, 24.0)), (through, (0.0, 0.0, 22.0)), (THROW_TIME + 0.2, READY_TURN))
-    move.key(HAND, (back, both(READY_HAND)))
+    move.key(HEIGHT, (back, READY_HEIGHT), (through, EASY_HEIGHT - 0.02), (THROW_TIME + 0.2, EASY_HEIGHT))
+    move.key(TURN, (back, (0.0, 0.0, 28.0)), (through, (0.0, 0.0, 14.0)), (THROW_TIME + 0.2, EASY_TURN))
+    move.key(HAND, (back, both(READY_HAND)), (THROW_TIME + 0.2, both(EASY_HAND)))

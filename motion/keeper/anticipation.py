@@ -1,0 +1,77 @@
+"""Before the kick: the hop, and the human keeper's early guess at the side."""
+
+import numpy as np
+
+from ...basics.arrays import Floats, Ints
+from ...basics.noise import normal, uniform
+from . import footwork
+from .actions import Actions, Phase, act
+from .controls import columns
+from .settings import KeeperSettings
+
+# Professionals facing a penalty: the shares that go early to a side and that stand their ground. The rest wait.
+_GUESSES = np.array(["left", "right", "centre", "none"])
+_GUESS_SHARES = np.cumsum([0.38, 0.38, 0.10])
+# From further than this many metres there is time to wait for the ball.
+_GUESS_RANGE = 13.5
+# A guess is acted on this long before the kick, give or take.
+_GUESS_LEAD, _GUESS_JITTER = 0.2, 0.05
+# A guess goes for a ball this share of the goal's width to the side and of its height up, this long after the kick.
+_GUESSED_BALL = (0.355, 0.29, 0.52)
+# One who waits lands from the hop this long after the kick.
+_HOP_LANDS = 0.08
+# A guess whose moment passed longer ago than this, with the keeper still down, is dropped.
+_TOO_LATE = 0.1
+
+
+class Anticipation:
+    def __init__(self, actions: Actions, settings: KeeperSettings, keys: Ints, cues: Floats, mouth: Floats) -> None:
+        """`mouth` (A, 2) is the width and height of the goal, in metres."""
+        self._actions, self._settings, self._keys = actions, settings, keys
+        self._mouth = mouth / actions.build.scale[:, None]
+        self._cues = np.sort(np.concatenate([cues, np.full((len(keys), 1), np.inf)], axis=1), axis=1)
+        self._shot = np.zeros(len(keys), int)
+        self._hopped = np.zeros(len(keys), bool)
+        self.rooted_until = np.full(len(keys), -np.inf)  # Until when it has resolved not to dive.
+        self._prepare()
+
+    def _prepare(self) -> None:
+        """Draw each keeper's guess and timing for its next shot."""
+        settings, keys = self._settings, self._keys
+        self.cue = self._cues[np.arange(len(keys)), self._shot]
+        drawn = _GUESSES[np.digitize(uniform(keys, "keeper guess", self._shot)[:, 0], _GUESS_SHARES)]
+        self._guess = np.where(
+            settings.keeper == "human", np.where(settings.guess == "auto", drawn, settings.guess), "none"
+        )
+        self._guessed_side = (self._guess == "right").astype(float) - (self._guess == "left")
+        jitter = _GUESS_JITTER * np.clip(normal(keys, "keeper timing", self._shot)[:, 0], -2.0, 2.0)
+        self._early = _GUESS_LEAD * self._actions.build.tempo + jitter - settings.guess_timing
+
+    def step(self, now: float, ball_distance: Floats) -> None:
+        """Hop before each kick, and act on the guess. `ball_distance` (A,) is as believed, or infinite."""
+        if (self.cue - now > 2.0).all():
+            return
+        actions, tempo = self._actions, self._actions.build.tempo
+        guessing = (self._settings.guess != "auto") | (ball_distance < _GUESS_RANGE)
+        going = guessing & (self._guessed_side != 0)
+        moment = self.cue + np.where(going, -self._early, _HOP_LANDS)
+        able = (actions.phase == Phase.FREE) & ~actions.holding & ~actions.walking & (self._settings.keeper != "paper")
+        to_hop = moment - footwork.HOP_TIME * tempo - now
+        hopping = able & ~self._hopped & (to_hop <= 0) & (to_hop > -_TOO_LATE) & (actions.feet_busy <= actions.now)
+        act(actions.hop, hopping)
+        self._hopped |= hopping
+        due = now >= moment
+        if not due.any():
+            return
+        diving = due & going & able
+        across, height, flight = _GUESSED_BALL
+        guessed = columns(self._guessed_side * across * self._mouth[:, 0], 0.0, height * self._mouth[:, 1])
+        guessed[:, 0] += actions.place[:, 0]
+        actions.target[diving] = guessed[diving]
+        actions.arrival[diving] = ((self.cue + flight) / tempo)[diving]
+        act(actions.dive, diving)
+        rooted = due & guessing & (self._guess == "centre")
+        self.rooted_until[rooted] = self.cue[rooted] + flight
+        self._shot += due
+        self._hopped &= ~due
+        self._prepare()
