@@ -3,6 +3,8 @@
 A character's frame, and every frame that it carries, has x to its right, y forward and z up.
 """
 
+from functools import cache
+
 import numpy as np
 
 from .arrays import Floats
@@ -28,11 +30,29 @@ def _quaternion_table() -> Floats:
 
 
 _QUATERNION = _quaternion_table()
+_FIRST, _SECOND = np.divmod(np.arange(16), 4)
+_FLAT_IDENTITY = np.eye(4).ravel()
 _NEXT, _PREVIOUS = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
+@cache
+def _ones(count: int) -> Floats:
+    return np.ones(count)
+
+
+def stacked(*components: Floats) -> Floats:
+    """Along a new last axis. Three times as fast as `np.stack` on small batches."""
+    joined = np.array(components)
+    return joined.T if joined.ndim < 3 else joined.transpose(*range(1, joined.ndim), 0)
+
+
 def dot(a: Floats, b: Floats) -> Floats:
-    return np.einsum("...i,...i->...", a, b)
+    """Twice as fast as `einsum` on small batches."""
+    product = a * b
+    ones = _ones(product.shape[-1])
+    if product.ndim < 3:
+        return product.dot(ones)
+    return product.reshape(-1, len(ones)).dot(ones).reshape(product.shape[:-1])
 
 
 def cross(a: Floats, b: Floats) -> Floats:
@@ -92,16 +112,19 @@ def inverse(rotation: Floats) -> Floats:
 
 def from_quaternion(quaternion: Floats) -> Floats:
     """The matrix of a quaternion, which need not have unit length."""
-    products = quaternion[..., :, None] * quaternion[..., None, :]
-    batch = quaternion.shape[:-1]
-    entries = products.reshape(-1, 16) @ _QUATERNION
-    return entries.reshape(*batch, 3, 3) / dot(quaternion, quaternion)[..., None, None]
+    return _matrix_of(quaternion / length(quaternion)[..., None])
+
+
+def _matrix_of(unit_quaternion: Floats) -> Floats:
+    parts = unit_quaternion.reshape(-1, 4).T
+    products = (parts.take(_FIRST, 0) * parts.take(_SECOND, 0)).T
+    return products.dot(_QUATERNION).reshape(*unit_quaternion.shape[:-1], 3, 3)
 
 
 def to_quaternion(rotation: Floats) -> Floats:
     """The unit quaternion with w >= 0, read from the best-conditioned row of q q^T (Shepperd 1978)."""
-    products = (rotation.reshape(-1, 9) @ _QUATERNION.T).reshape(-1, 4, 4) + np.eye(4)
-    rows = products[np.arange(len(products)), products.diagonal(axis1=1, axis2=2).argmax(axis=1)]
+    products = rotation.reshape(-1, 9).dot(_QUATERNION.T) + _FLAT_IDENTITY
+    rows = products.reshape(-1, 4).take(np.arange(0, 4 * len(products), 4) + products[:, ::5].argmax(axis=1), 0)
     rows /= np.copysign(length(rows), rows[:, 0])[:, None]
     return rows.reshape(*rotation.shape[:-2], 4)
 
@@ -109,7 +132,8 @@ def to_quaternion(rotation: Floats) -> Floats:
 def from_rotation_vector(vector: Floats) -> Floats:
     """The rotation about `vector` by its length in radians."""
     angle = np.maximum(length(vector), TINY)[..., None]
-    return from_quaternion(np.concatenate([np.cos(angle / 2), vector * (np.sin(angle / 2) / angle)], axis=-1))
+    half = angle / 2
+    return _matrix_of(np.concatenate([np.cos(half), vector * (np.sin(half) / angle)], axis=-1))
 
 
 def to_rotation_vector(rotation: Floats) -> Floats:
@@ -132,7 +156,9 @@ def frame_from(forward: Floats, up: Floats) -> Floats:
     """The rotation whose y axis is along `forward` and whose z axis is nearest to `up`."""
     forward = unit(forward)
     right = unit(cross(forward, up))
-    return np.stack(np.broadcast_arrays(right, forward, cross(right, forward)), axis=-1)
+    frame = np.empty((*right.shape, 3))
+    frame[..., 0], frame[..., 1], frame[..., 2] = right, forward, cross(right, forward)
+    return frame
 
 
 def mix_quaternions(a: Floats, b: Floats, share: Floats | float) -> Floats:
@@ -155,14 +181,14 @@ def to_spherical(vector: Floats) -> tuple[Floats, Floats, Floats]:
 def from_spherical(azimuth: Floats, elevation: Floats) -> Floats:
     """The unit vector at an azimuth and elevation."""
     level = np.cos(elevation)
-    return np.stack([-np.sin(azimuth) * level, np.cos(azimuth) * level, np.sin(elevation)], axis=-1)
+    return stacked(-np.sin(azimuth) * level, np.cos(azimuth) * level, np.sin(elevation))
 
 
 def spherical_frame(azimuth: Floats, elevation: Floats) -> Floats:
     """The rotation that turns forward to an azimuth and elevation, without roll."""
     cos_a, sin_a, cos_e, sin_e = np.cos(azimuth), np.sin(azimuth), np.cos(elevation), np.sin(elevation)
     entries = [cos_a, -sin_a * cos_e, sin_a * sin_e, sin_a, cos_a * cos_e, -cos_a * sin_e, 0 * cos_a, sin_e, cos_e]
-    return np.stack(entries, axis=-1).reshape(*np.shape(azimuth), 3, 3)
+    return np.ascontiguousarray(stacked(*entries)).reshape(*np.shape(azimuth), 3, 3)
 
 
 def closest_on_segment(point: Floats, start: Floats, end: Floats) -> Floats:

@@ -47,6 +47,10 @@ _LEVELS = [
     np.array(level) for level in ([1, 15, 18], [2, 16, 19], [3, 7, 11, 17, 20], [4, 8, 12], [5, 6, 9, 13], [10, 14])
 ]
 
+_LEVEL_PARENTS = [PARENT[level] for level in _LEVELS]
+# Row j marks the joints from the hips down to j, so that it sums their offsets.
+_CHAINS = np.array([[first <= joint < end for first, end in enumerate(_SUBTREE_END)] for joint in Joint], float)
+
 # Pairs, left then right. A joint is named for the bone that starts at it: UPPER_ARMS are the shoulders.
 EYES = slice(5, 7)
 CLAVICLES, UPPER_ARMS, FOREARMS, HANDS = (slice(first, first + 5, 4) for first in range(7, 11))
@@ -97,7 +101,7 @@ class Pose:
         """Apply a world rotation (A, 3, 3) about `joint` to it and to all that it carries."""
         carried = slice(joint, _SUBTREE_END[joint])
         pivot = self.position[:, joint, None]
-        self.position[:, carried] = pivot + (self.position[:, carried] - pivot) @ inverse(turn)
+        self.position[:, carried] = pivot + (self.position[:, carried] - pivot) @ inverse(turn).copy()
         self.rotation[:, carried] = turn[:, None] @ self.rotation[:, carried]
 
     def orient(self, joint: int, rotation: Floats) -> None:
@@ -106,7 +110,7 @@ class Pose:
 
     def local_rotations(self, joints: slice = slice(0, JOINTS)) -> Floats:
         """(A, J, 3, 3) Each rotation in its parent's frame; the hips' is in the world's."""
-        local = inverse(self.rotation[:, PARENT[joints]]) @ self.rotation[:, joints]
+        local = inverse(self.rotation).take(PARENT[joints], 1) @ self.rotation[:, joints]
         if joints.start == Joint.HIPS:
             local[:, Joint.HIPS] = self.rotation[:, Joint.HIPS]
         return local
@@ -124,15 +128,22 @@ def repose(base: Pose, hips: Floats, local: Floats) -> Pose:
 
     Joint offsets come from `base`, so bones that lie between our joints keep the character's own animation.
     """
-    pose = base.copy()
-    offsets = unrotate(base.rotation[:, PARENT], base.position - base.position[:, PARENT])
-    pose.position[:, Joint.HIPS] = hips
-    pose.rotation[:, Joint.HIPS] = local[:, Joint.HIPS]
-    for level in _LEVELS:
-        parent = pose.rotation[:, PARENT[level]]
-        pose.rotation[:, level] = parent @ local[:, level]
-        pose.position[:, level] = pose.position[:, PARENT[level]] + rotate(parent, offsets[:, level])
-    return pose
+    rotation = local.copy()
+    for level, parents in zip(_LEVELS, _LEVEL_PARENTS, strict=True):
+        rotation[:, level] = rotation.take(parents, 1) @ local.take(level, 1)
+    offsets = rotate(rotation.take(PARENT, 1), unrotate(base.rotation.take(PARENT, 1), _offsets(base)))
+    return Pose(hips[:, None] + _CHAINS @ offsets, rotation, base.grip.copy(), base.lids.copy())
+
+
+def turned(base: Pose, turns: Floats) -> Pose:
+    """`base` with each joint turned in the world by `turns` (A, J, 3, 3), about hips that stay where they are."""
+    offsets = _offsets(base)
+    change = _CHAINS @ (rotate(turns.take(PARENT, 1), offsets) - offsets)
+    return Pose(base.position + change, turns @ base.rotation, base.grip.copy(), base.lids.copy())
+
+
+def _offsets(pose: Pose) -> Floats:
+    return pose.position - pose.position.take(PARENT, 1)
 
 
 def blend(base: Pose, pose: Pose, weight: Floats) -> Pose:

@@ -12,6 +12,7 @@ from .cognitive_map import CognitiveMap
 from .fusion import Measurements, fuse, synchronise
 from .percepts import Percepts, Sense, thoughts_in
 from .prediction.catalogue import PREDICTORS
+from .senses.settings import VisionSettings
 from .trackers import Trackers
 
 # An object that has not been seen for this long is out of sight.
@@ -36,10 +37,12 @@ class MemorySettings:
 class Beliefs:
     """Arrays are (A, S, ...), in world space, and hold for the present moment."""
 
-    def __init__(self, settings: MemorySettings, vision_delay: Floats, stimuli: int) -> None:
-        shape = (len(vision_delay), stimuli)
+    def __init__(self, settings: MemorySettings, vision: VisionSettings, size: Floats, stimuli: int) -> None:
+        shape = (len(size), stimuli)
         self._span = settings.memory_span[:, None]
-        self._lag = thoughts_in(vision_delay) * THOUGHT
+        self._delay, self._stride = thoughts_in(vision.vision_delay), vision.glimpse_stride
+        self._lag = self._delay * THOUGHT
+        self._pace = np.minimum(size, 1.0)  # What is slow to an adult is quick to a mouse.
         self.trackers = Trackers(settings.predictor, stimuli)
         self.map = CognitiveMap(settings.voxel_size, stimuli)
         self.known = np.zeros(shape, bool)
@@ -118,13 +121,16 @@ class Beliefs:
         self.velocity[agent, stimulus] = 0.0
 
     def _extrapolate(self, now: float) -> None:
-        pair = agent, stimulus = np.nonzero(self.known)
+        # Between glimpses a belief coasts, which saves asking the predictor.
+        self.position += self.velocity * THOUGHT
+        glimpse_due = (round(now / THOUGHT) - self._delay) % self._stride == 0
+        pair = agent, stimulus = (self.known & (glimpse_due[:, None] | (self.age == 0))).nonzero()
         if not len(agent):
             return
         forecast = self.trackers.forecast(agent, stimulus, np.full((len(agent), 1), now))
         self.position[pair], self.velocity[pair] = forecast.position[:, 0], forecast.velocity[:, 0]
         self.spread[pair] = np.sqrt(np.einsum("nii->n", forecast.covariance[:, 0]) / 3)
-        threshold = np.where(self.moving[pair], _STOPS_MOVING, _STARTS_MOVING)
+        threshold = np.where(self.moving[pair], _STOPS_MOVING, _STARTS_MOVING) * self._pace[agent]
         new = now - self.began_at[agent, stimulus, Sense.VISION] < _NEW_FOR
         threshold += (
             np.where(new, _NEW_NOISE_SPEED, _NOISE_SPEED) * np.minimum(self.spread[pair], 0.3) * ~self.moving[pair]

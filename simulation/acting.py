@@ -59,7 +59,9 @@ class Acting:
         ]
 
     def move(self, tick: int, base: Pose, influence: Floats) -> Pose:
-        """The bodies at this tick, before gaze."""
+        """The bodies at this tick, before gaze; `base` itself if all only look."""
+        if not self._groups:
+            return base
         pose = base.copy()
         for (rows, behaviour), knowledge in zip(self._groups, self._knowledge, strict=True):
             own = select(base, rows)
@@ -68,13 +70,15 @@ class Acting:
                 moved = _without(self._absent[rows], own, moved)
             assign(pose, rows, moved)
             assign(self.intent, rows, behaviour.intent)
-        if self._groups and influence[:, ARMS:].min() < 1:
+        if influence[:, ARMS:].min() < 1:
             weight = np.take_along_axis(influence, self._controls, axis=1)
             # What a behaviour does with the neck and head is part of the body's pose.
             pose = _faded(base, pose, np.where(self._controls == GAZE, influence[:, BODY, None], weight))
         return pose
 
     def fade_gaze(self, unturned: Pose, pose: Pose, influence: Floats) -> Pose:
+        if not np.count_nonzero(influence[:, GAZE] < 1):
+            return pose
         return _faded(unturned, pose, np.where(self._controls == GAZE, influence[:, GAZE, None], 1.0))
 
 

@@ -19,6 +19,7 @@ class Footage:
     def __init__(self, fps: float) -> None:
         self.fps = fps
         self._frames: list[Moment] = []
+        self._held: tuple[Pose, Pose] | None = None  # A pose that is not changing, packed and unpacked.
 
     def __len__(self) -> int:
         return len(self._frames)
@@ -47,16 +48,25 @@ class Footage:
         def mix(start: Floats, end: Floats) -> Floats:
             return start + (end - start) * share
 
-        start, end = first.base, second.base
-        position, rotation = start.position.astype(float), start.rotation.astype(float)
-        if end is not start:
-            position, rotation = mix(position, end.position), mix_quaternions(rotation, end.rotation, share)
+        directed = Direction(
+            mix(first.directed.point, second.directed.point), mix(first.directed.weight, second.directed.weight)
+        )
         return replace(
             first,
-            base=Pose(position, from_quaternion(rotation), start.grip, start.lids),
+            base=self._pose_between(first.base, second.base, share),
             influence=mix(first.influence, second.influence),
-            directed=Direction(
-                mix(first.directed.point, second.directed.point), mix(first.directed.weight, second.directed.weight)
-            ),
+            directed=directed,
             position=mix(first.position, second.position),
         )
+
+    def _pose_between(self, start: Pose, end: Pose, share: float) -> Pose:
+        if end is start and self._held is not None and self._held[0] is start:
+            return self._held[1]
+        position, rotation = start.position.astype(float), start.rotation.astype(float)
+        if end is not start:
+            position += (end.position - position) * share
+            rotation = mix_quaternions(rotation, end.rotation, share)
+        pose = Pose(position, from_quaternion(rotation), start.grip, start.lids)
+        if end is start:
+            self._held = start, pose
+        return pose

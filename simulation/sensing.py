@@ -42,6 +42,11 @@ class Senses:
         if world.touches is not None:
             self._touches.append(world.touches)
 
+    def have_work(self, thought: int) -> bool:
+        """False between glimpses, when all is silent and nothing touches."""
+        sounding = np.count_nonzero(np.isfinite(self._loudness))
+        return bool(np.count_nonzero(self.vision.glimpsing(thought)) or sounding or self.hearing.busy or self._touches)
+
     def sense(self, thought: int, moment: Moment, world: World, pose: Pose, eye: Sensor, tuning: Tuning) -> None:
         shape = self._cast.shape
         radius = length(moment.axes.swapaxes(-1, -2)).max(axis=-1)

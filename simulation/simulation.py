@@ -14,7 +14,7 @@ from ..perception.senses.lookout import Lookout
 from ..perception.senses.sensor import Tuning
 from .acting import Acting
 from .cast import Cast
-from .script import GAZE, Moment, Script
+from .script import Moment, Script
 from .sensing import Senses
 from .world import World
 
@@ -29,7 +29,7 @@ class Simulation:
         self.cast, self._script = cast, script
         settings, stimuli = cast.settings, cast.shape[1]
         self.mind = Mind(
-            Beliefs(settings.memory, settings.vision.vision_delay, stimuli),
+            Beliefs(settings.memory, settings.vision, cast.body.size, stimuli),
             Attention(settings.attention, stimuli),
             Proprioception(settings.proprioception, cast.keys, [profile.q_table for profile in cast.profiles]),
         )
@@ -37,11 +37,10 @@ class Simulation:
         self._priorities = Priorities(rules, cast.stimuli.group, cast.stimuli.priority)
         self.senses = Senses(cast)
         self.acting = Acting(cast)
-        self.gaze = Gaze(
-            settings.gaze, settings.vision.vision_delay, cast.body, cast.keys, self.acting.behaviour == "look"
-        )
         self.lookout = Lookout(cast.shape[0])
         self.moment = script(0.0)
+        only_looks = self.acting.behaviour == "look"
+        self.gaze = Gaze(settings.gaze, settings.vision.lag, cast.body, self.moment.base, cast.keys, only_looks)
         self.world = World(cast, self.moment)
         self.pose = self.moment.base
         self._eye = eye_of(self.pose)
@@ -74,13 +73,14 @@ class Simulation:
         self.acting.inform(self.focus, self.mind)
 
     def _move(self, moment: Moment) -> Pose:
-        pose = self.acting.move(self.tick, moment.base, moment.influence)
-        unturned = pose.copy() if moment.influence[:, GAZE].min() < 1 else None
-        self.gaze.step(self.tick, pose, self.focus, self.lookout.expected, moment.directed)
-        return pose if unturned is None else self.acting.fade_gaze(unturned, pose, moment.influence)
+        unturned = self.acting.move(self.tick, moment.base, moment.influence)
+        pose = self.gaze.step(self.tick, unturned, self.focus, self.lookout.expected, moment.directed)
+        return self.acting.fade_gaze(unturned, pose, moment.influence)
 
     def _sense(self, thought: int, moment: Moment) -> None:
         self._eye = eye_of(self.pose)
+        if not self.senses.have_work(thought):
+            return
         proprioception = self.mind.proprioception
         tuning = Tuning(
             proprioception.attention_factor,

@@ -7,7 +7,7 @@ import numpy as np
 from ..basics.arrays import Floats
 from ..basics.clock import TICK, TICKS_PER_SECOND
 from ..basics.geometry import from_quaternion, inverse, mix_quaternions, to_quaternion
-from ..motion.skeleton import JOINTS, Joint, Pose, repose
+from ..motion.skeleton import JOINTS, Joint, Pose, turned
 from .cast import Cast
 from .events import Event, EventLog
 from .footage import Footage
@@ -15,13 +15,15 @@ from .records import Record, between, record
 from .simulation import Simulation
 
 _EXACT = 1e-6
+# The arms turn with the chest, and the legs with the hips.
+_CARRIERS_WHEN_LOOKING = np.array([*range(Joint.CLAVICLE_L)] + [Joint.CHEST] * 8 + [Joint.HIPS] * 6)
 
 
 @dataclass(frozen=True, slots=True)
 class _Tick:
     """What we add to the character's own pose, so that its other joints play exactly as they were animated."""
 
-    turns: Floats  # (A, driven joints, 4) In each joint's own frame.
+    turns: Floats  # (A, driven joints, 4) In the world.
     extras: Floats  # (A, 9) Hips' shift, gaze point, grip and lids.
     stimuli: Floats  # (S, 3)
 
@@ -34,7 +36,8 @@ class Take:
         self.simulation = Simulation(cast, footage)
         self.activities = self.simulation.acting.activities
         only_looking = (self.simulation.acting.behaviour == "look").all()
-        self._driven = slice(Joint.SPINE, Joint.CLAVICLE_L) if only_looking else slice(0, JOINTS)
+        self._driven = slice(0, Joint.CLAVICLE_L if only_looking else JOINTS)
+        self._carrier = _CARRIERS_WHEN_LOOKING if only_looking else np.arange(JOINTS)
         self._ticks: list[_Tick] = []
         self._records: list[Record] = []
         self._log = EventLog(cast.shape)
@@ -58,12 +61,10 @@ class Take:
 
     def pose_at(self, time: float) -> Pose:
         first, second, share = self._around(time)
-        base = self.footage(time).base
-        local = base.local_rotations()
         turns = from_quaternion(mix_quaternions(first.turns.astype(float), second.turns, share))
-        local[:, self._driven] = local[:, self._driven] @ turns
         extras = first.extras + (second.extras - first.extras) * share
-        pose = repose(base, base.position[:, Joint.HIPS] + extras[:, :3], local)
+        pose = turned(self.footage(time).base, turns.take(self._carrier, 1))
+        pose.position += extras[:, None, :3]
         pose.grip, pose.lids = extras[:, 6:8], extras[:, 8]
         return pose
 
@@ -93,7 +94,7 @@ class Take:
     def _keep(self) -> None:
         simulation = self.simulation
         pose, base = simulation.pose, simulation.moment.base
-        turns = inverse(base.local_rotations(self._driven)) @ pose.local_rotations(self._driven)
+        turns = pose.rotation[:, self._driven] @ inverse(base.rotation[:, self._driven]).copy()
         shift = pose.position[:, Joint.HIPS] - base.position[:, Joint.HIPS]
         extras = np.concatenate([shift, simulation.gaze.point, pose.grip, pose.lids[:, None]], axis=1)
         stimuli = simulation.world.position[0].copy()

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.clock import TICK, TICKS_PER_SECOND, TICKS_PER_THOUGHT
+from ...basics.clock import THOUGHT, TICKS_PER_SECOND
 from ...basics.geometry import GRAVITY, from_spherical, length, rotate, unit
 from ...perception.focus import Focus
 from .settings import GazeSettings
@@ -42,23 +42,26 @@ class Aimer:
         self._amplitude, self._size, self._keys = settings.idle_glances, size, keys
         self._glance = from_spherical(*np.zeros((2, len(keys))))
         self._next_glance = self._glance_ticks(noise.uniform(keys, "first glance", 0)[:, 0])
-        self._last_directed: Floats | None = None
+        self._last_directed: Direction | None = None
 
     def aim(self, tick: int, eye: Floats, head: Floats, focus: Focus, expected: Floats, directed: Direction) -> Aim:
-        """`head` (A, 3, 3) is the character's own; `expected` (A, 3) is where a hidden focus should reappear, or NaN."""
-        point = focus.position + focus.velocity * (tick % TICKS_PER_THOUGHT * TICK)
-        ahead = np.where(np.isnan(expected), _coming_bounce(point, focus), expected)
+        """Asked once a thought. `head` (A, 3, 3) is the character's own.
+
+        `expected` (A, 3) is where a hidden focus should reappear, or NaN.
+        """
+        ahead = np.where(np.isnan(expected), _coming_bounce(focus), expected)
         waiting = ~np.isnan(ahead[:, :1])
         idle = focus.stimulus < 0
-        point = np.where(waiting, ahead, point)
-        if idle.any():
+        point = np.where(waiting, ahead, focus.position)
+        if np.count_nonzero(idle):
             point[idle] = (eye + rotate(head, self._idle_glance(tick)) * IDLE_DISTANCE * self._size[:, None])[idle]
         velocity = focus.velocity * (focus.moving[:, None] & ~waiting)
         aim = Aim(focus.stimulus, point, velocity, focus.radius * ~idle, focus.moving, focus.moving | ~focus.identified)
-        last, self._last_directed = self._last_directed, directed.point
-        if not directed.weight.any():
+        last, self._last_directed = self._last_directed, directed
+        if not np.count_nonzero(directed.weight):
             return aim
-        return _directed(aim, eye, directed, (directed.point - (directed.point if last is None else last)) / TICK)
+        last = last or directed
+        return _directed(aim, eye, directed, (directed.point - last.point) * (last.weight > 0)[:, None] / THOUGHT)
 
     def _idle_glance(self, tick: int) -> Floats:
         # Catching up on glances that fell due while busy would make one agent's timing depend on the others'.
@@ -74,13 +77,16 @@ class Aimer:
         return (np.interp(draw, (0, 1), _GLANCE_TIMES) * TICKS_PER_SECOND).astype(int)
 
 
-def _coming_bounce(point: Floats, focus: Focus) -> Floats:
+def _coming_bounce(focus: Focus) -> Floats:
     """(A, 3) Where a falling focus is about to meet the surface under it, or NaN."""
-    height, fall = point[:, 2] - focus.floor, -focus.velocity[:, 2]
-    time = (np.sqrt(fall**2 + 2 * GRAVITY * np.maximum(height, 0.0)) - fall) / GRAVITY
-    bounce = point + focus.velocity * time[:, None]
-    bounce[:, 2] = focus.floor
-    bounce[~(focus.moving & (height > 0) & (fall > _BOUNCE_SPEED) & (time < _BOUNCE_LEAD))] = np.nan
+    height, fall = focus.position[:, 2] - focus.floor, -focus.velocity[:, 2]
+    bounce = np.full(focus.position.shape, np.nan)
+    near = height < (fall + GRAVITY * _BOUNCE_LEAD / 2) * _BOUNCE_LEAD
+    (rows,) = (focus.moving & near & (height > 0) & (fall > _BOUNCE_SPEED)).nonzero()
+    if len(rows):
+        time = (np.sqrt(fall[rows] ** 2 + 2 * GRAVITY * height[rows]) - fall[rows]) / GRAVITY
+        bounce[rows] = focus.position[rows] + focus.velocity[rows] * time[:, None]
+        bounce[rows, 2] = focus.floor[rows]
     return bounce
 
 

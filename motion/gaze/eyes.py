@@ -9,19 +9,8 @@ import numpy as np
 
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.clock import TICK, TICKS_PER_SECOND
-from ...basics.geometry import (
-    FORWARD,
-    about,
-    angle_between,
-    cross,
-    length,
-    limit_length,
-    reject,
-    rotate,
-    unit,
-    unrotate,
-)
+from ...basics.clock import THOUGHT, TICK, TICKS_PER_SECOND
+from ...basics.geometry import angle_between, dot, length, limit_length, reject, rotate, unit, unrotate
 from ...perception.vision_space import (
     angular_radius,
     by_attention,
@@ -42,91 +31,107 @@ _ACCOMMODATION_TIME = 0.08
 _LATENCY_SPREAD = 0.25
 # Even a large object is looked at in its middle.
 _LARGEST_CIRCLE = np.radians(2.0)
+# Tracking ends once the object has stayed this near the centre for this long.
+_CENTRE, _CENTRED_TICKS = np.radians(0.15), TICKS_PER_SECOND // 2
 _NEVER = 2**62
 
 
 class Eyes:
-    def __init__(self, settings: GazeSettings, vision_delay: Floats, size: Floats, keys: Ints) -> None:
+    def __init__(self, settings: GazeSettings, sight_lag: Floats, size: Floats, keys: Ints, first_line: Floats) -> None:
         agents = len(keys)
         self._range, self._keys, self._size = settings.eye_range, keys, size
-        self._pursuit_step = np.radians(settings.pursuit_speed) * TICK
-        self._decision_time = np.maximum(settings.reaction_time - vision_delay, 0.0)
+        self._pursuit_step = np.radians(settings.pursuit_speed) * THOUGHT
+        self._decision_time = np.maximum(settings.reaction_time - sight_lag, 0.0)
         self._due = np.full(agents, _NEVER)
+        self._tracks_until = np.zeros(agents, int)
         self._ticks = np.ones(agents, int)
-        self._direction, self._start, self._idle_line = np.tile(FORWARD, (3, agents, 1))
+        self._line, self._start = first_line, first_line.copy()
+        self._idle_offset = np.outer(IDLE_DISTANCE * size, [0.0, 1.0, 0.0])
+        self._drift = np.zeros((agents, 3))  # Of the fixation, per tick.
         self.subject = np.full(agents, IDLE)
         self.fixation = np.zeros((agents, 3))
-        self.pursued = np.zeros((agents, 3))  # The velocity that the fixation has.
+        self.pursued = np.zeros((agents, 3))  # The velocity of what they follow.
         self.saccade_began = np.full(agents, -TICKS_PER_SECOND)
         self.amplitude = np.zeros(agents)
         self.shift = np.zeros(agents)  # The whole turn that the last saccade began, which may exceed the eyes' range.
+        self.catching_up = np.zeros(agents, bool)  # The last saccade stayed with a moving subject.
+
+    def carry(self, eye: Floats, own_head: Floats) -> None:
+        """Move the fixation on by a tick. Idle eyes ride on the character's own head, `own_head` (A, 3, 3)."""
+        self.fixation = self.fixation + self._drift
+        idle = self.subject == IDLE
+        if np.count_nonzero(idle):
+            self.fixation[idle] = (eye + rotate(own_head, self._idle_offset))[idle]
 
     def track(self, tick: int, eye: Floats, own_head: Floats, head: Floats, aim: Aim, attention: Floats) -> None:
-        """Move the fixation. `own_head` (A, 3, 3) is the character's own rotation, and `head` ours at the last tick."""
-        idle = self.subject == IDLE
-        if idle.any():
-            carried = eye + rotate(own_head, self._idle_line) * IDLE_DISTANCE * self._size[:, None]
-            self.fixation[idle] = carried[idle]
-        if tick == 0:
-            self._direction = unit(self.fixation - eye)
-        held, wanted = self.fixation - eye, aim.point - eye
-        error = angle_between(held, wanted)
+        """Decide, once a thought, how the fixation moves. `head` (A, 3, 3) is our rotation at the last tick."""
+        wanted = aim.point - eye
+        error = angle_between(self.fixation - eye, wanted)
         circle = np.minimum(angular_radius(aim.radius, length(wanted)), _LARGEST_CIRCLE)
         astray = overlap(clear_zone(attention), circle, error) < required_overlap(attention)
         changed = aim.subject != self.subject
         launch = self._decide(tick, changed | astray, aim.urgent & (~changed | (aim.subject < IDLE)), attention)
-        gliding = ~changed & ~idle & (aim.urgent | (aim.centring & ~astray))
-        self._glide(eye, held, wanted, aim, gliding, attention)
-        if launch.any():
+        if np.count_nonzero(launch):
             self._launch(tick, launch, eye, own_head, head, aim)
+        tracking = launch | aim.centring | ((tick < self._tracks_until) & (error > _CENTRE))
+        self._tracks_until[tracking] = tick + _CENTRED_TICKS
+        gliding = (aim.subject == self.subject) & (aim.subject != IDLE) & (tick < self._tracks_until)
+        self._glide(eye, wanted, aim, (gliding & (aim.urgent | ~astray))[:, None], attention)
 
     def direction(self, tick: int, eye: Floats, head: Floats) -> Floats:
         """(A, 3) The line of sight in the world, given where the head has come to."""
-        goal = self._within_range(unit(self.fixation - eye), head)
-        phase = (tick - self.saccade_began + 1) / self._ticks
-        rows = np.flatnonzero(phase < 1)
+        line = self._within_range(unit(self.fixation - eye), head)
+        phase = (tick + 1 - self.saccade_began) / self._ticks
+        (rows,) = (phase < 1).nonzero()
         if len(rows):
-            progress = saccade_progress(phase[rows], self.amplitude[rows], self._ticks[rows])
-            start = self._start[rows]
-            turn = about(unit(cross(start, goal[rows])), angle_between(start, goal[rows]) * progress)
-            goal[rows] = rotate(turn, start)
-        self._direction = goal
-        return goal
+            progress = saccade_progress(phase[rows], self.amplitude[rows], self._ticks[rows])[:, None]
+            arc = np.maximum(self.amplitude[rows, None], 1e-6)
+            line[rows] = unit(self._start[rows] * np.sin(arc * (1 - progress)) + line[rows] * np.sin(arc * progress))
+        self._line = line
+        return line
 
     def _decide(self, tick: int, needed: Bools, urgent: Bools, attention: Floats) -> Bools:
         """Which agents start a saccade now, having needed one for their latency."""
         self._due[~needed] = _NEVER
-        new = np.flatnonzero(needed & (self._due == _NEVER))
+        (new,) = (needed & ~urgent & (self._due == _NEVER)).nonzero()
         if len(new):
             spread = np.exp(_LATENCY_SPREAD * noise.normal(self._keys[new], "latency", tick)[:, 0])
             latency = self._decision_time[new] * spread * by_attention(attention[new], 1.1, 0.8)
-            self._due[new] = tick + np.rint(latency / TICK).astype(int)
+            self._due[new] = tick + (latency / TICK).astype(int)
         rested = tick >= self.saccade_began + self._ticks + _REFRACTORY_TICKS
         return needed & rested & (urgent | (tick >= self._due))
 
-    def _glide(self, eye: Floats, held: Floats, wanted: Floats, aim: Aim, gliding: Bools, attention: Floats) -> None:
-        line, distance, target_distance = unit(held), length(held)[:, None], length(wanted)[:, None]
-        sweep = _PURSUIT_GAIN * reject(aim.velocity, line) / np.maximum(target_distance, 1e-3)
-        correction = (unit(wanted) - line) * by_attention(attention, 3.0, 8.0)[:, None]
-        line = unit(line + limit_length((sweep + correction) * TICK, self._pursuit_step))
-        closing = (aim.velocity * line).sum(axis=1, keepdims=True)
-        distance += (closing + (target_distance - distance) / _ACCOMMODATION_TIME) * TICK
-        point = eye + line * np.maximum(distance, 0.05 * self._size[:, None])
-        self.fixation = np.where(gliding[:, None], point, self.fixation)
-        self.pursued = aim.velocity * gliding[:, None]
+    def _glide(self, eye: Floats, wanted: Floats, aim: Aim, gliding: Bools, attention: Floats) -> None:
+        self.pursued = aim.velocity * gliding
+        if not np.count_nonzero(gliding):
+            self._drift = np.zeros_like(self._drift)
+            return
+        held = self.fixation - eye
+        distance, target_distance = (np.maximum(length(offset), 1e-6)[:, None] for offset in (held, wanted))
+        line = held / distance
+        sweep = _PURSUIT_GAIN * reject(aim.velocity, line) / target_distance
+        correction = (wanted / target_distance - line) * by_attention(attention, 4.0, 9.0)[:, None]
+        line = unit(line + limit_length((sweep + correction) * THOUGHT, self._pursuit_step))
+        distance += (dot(aim.velocity, line)[:, None] + (target_distance - distance) / _ACCOMMODATION_TIME) * THOUGHT
+        self._drift = (line * np.maximum(distance, 0.05 * self._size[:, None]) - held) * gliding * (TICK / THOUGHT)
 
     def _launch(self, tick: int, launch: Bools, eye: Floats, own_head: Floats, head: Floats, aim: Aim) -> None:
         line = unit(aim.point - eye)
+        self.catching_up[launch] = (aim.urgent & (aim.subject == self.subject))[launch]
         self.fixation[launch], self.subject[launch] = aim.point[launch], aim.subject[launch]
-        self._idle_line[launch] = unrotate(own_head, line)[launch]
-        self._start[launch] = self._direction[launch]
-        self.shift[launch] = angle_between(self._direction, line)[launch]
-        self.amplitude[launch] = angle_between(self._direction, self._within_range(line, head))[launch]
+        self._idle_offset[launch] = (unrotate(own_head, line) * IDLE_DISTANCE * self._size[:, None])[launch]
+        self._start[launch] = self._line[launch]
+        self.shift[launch] = angle_between(self._line, line)[launch]
+        self.amplitude[launch] = angle_between(self._line, self._within_range(line, head))[launch]
         self._ticks[launch] = saccade_ticks(self.amplitude[launch])
         self.saccade_began[launch], self._due[launch] = tick, _NEVER
 
     def _within_range(self, line: Floats, head: Floats) -> Floats:
-        eccentricity, bearing = to_polar(unrotate(head, line))
-        # Straight behind, the bearing swings freely; easing back toward the middle keeps the eyes from rolling round.
-        reach = self._range * np.minimum((np.pi - eccentricity) / (np.pi / 4), 1.0)
-        return rotate(head, from_polar(np.minimum(eccentricity, reach), bearing))
+        """`line`, changed in place to the nearest that the eyes can make."""
+        (rows,) = (dot(line, head[:, :, 1]) < np.cos(self._range)).nonzero()
+        if len(rows):
+            eccentricity, bearing = to_polar(unrotate(head[rows], line[rows]))
+            # Straight behind, the bearing swings freely; easing back to the middle keeps the eyes from rolling round.
+            reach = self._range[rows] * np.minimum((np.pi - eccentricity) / (np.pi / 4), 1.0)
+            line[rows] = rotate(head[rows], from_polar(reach, bearing))
+        return line

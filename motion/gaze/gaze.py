@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import FORWARD, dot, frame_from, length, rotation_between, unit
+from ...basics.clock import TICKS_PER_THOUGHT
+from ...basics.geometry import dot, frame_from, from_quaternion, length, stacked, unit
 from ...perception.focus import Focus
 from ...perception.senses.sensor import Sensor
 from ..skeleton import EYES, Body, Joint, Pose
@@ -30,32 +31,39 @@ def _between_eyes(pose: Pose) -> Floats:
 
 class Gaze:
     def __init__(
-        self, settings: GazeSettings, vision_delay: Floats, body: Body, keys: Ints, spine_is_free: Bools
+        self, settings: GazeSettings, sight_lag: Floats, body: Body, first: Pose, keys: Ints, spine_is_free: Bools
     ) -> None:
+        """`sight_lag` (A,) is the part of the reaction time that seeing has already taken."""
         self._aimer = Aimer(settings, body.size, keys)
-        self._head = Head(settings, body, spine_is_free)
+        self._head = Head(settings, body, first, spine_is_free)
         self._lids = Lids(settings, keys)
         self._nearest = _NEAREST_VERGENCE * length(body.rest[:, Joint.EYE_L] - body.rest[:, Joint.EYE_R]) + 1e-6
-        self._last: tuple[Floats, Floats] | None = None
-        self.eyes = Eyes(settings, vision_delay, body.size, keys)
+        self._eye_shift, self._last_head = np.zeros((len(keys), 3)), first.rotation[:, Joint.HEAD]
+        self.eyes = Eyes(settings, sight_lag, body.size, keys, self._last_head[:, :, 1])
         self.focal_distance = np.ones(len(keys))
         self.point = np.zeros((len(keys), 3))
 
-    def step(self, tick: int, pose: Pose, focus: Focus, expected: Floats, directed: Direction) -> None:
-        """Turn `pose` to look. `expected` (A, 3) is where a hidden focus should reappear, or NaN."""
-        own_head, own_eye = pose.rotation[:, Joint.HEAD].copy(), _between_eyes(pose)
-        carried, last_head = self._last or (np.zeros_like(own_eye), own_head)
-        eye = own_eye + carried
-        aim = self._aimer.aim(tick, eye, own_head, focus, expected, directed)
-        self.eyes.track(tick, eye, own_head, last_head, aim, focus.attention)
-        self._head.follow(tick, pose, eye, self.eyes, focus.attention)
+    def step(self, tick: int, own: Pose, focus: Focus, expected: Floats, directed: Direction) -> Pose:
+        """`own`, turned to look. `expected` (A, 3) is where a hidden focus should reappear, or NaN."""
+        own_head, own_eye = own.rotation[:, Joint.HEAD], _between_eyes(own)
+        eye = own_eye + self._eye_shift
+        self.eyes.carry(eye, own_head)
+        if tick % TICKS_PER_THOUGHT == 0:
+            aim = self._aimer.aim(tick, eye, own_head, focus, expected, directed)
+            self.eyes.track(tick, eye, own_head, self._last_head, aim, focus.attention)
+            self._lids.decide(tick, self.eyes, focus.moving & (focus.attention > _INTENT_ATTENTION))
+        pose = self._head.follow(tick, own, eye, self.eyes, focus.attention)
 
         eye, head = _between_eyes(pose), pose.rotation[:, Joint.HEAD].copy()
-        self._last = eye - own_eye, head
+        self._eye_shift, self._last_head = eye - own_eye, head
         line = self.eyes.direction(tick, eye, head)
         self.focal_distance = np.maximum(length(self.eyes.fixation - eye), self._nearest)
         self.point = eye + line * self.focal_distance[:, None]
-        each_line = unit(self.point[:, None] - pose.position[:, EYES]) @ head
-        pose.rotation[:, EYES] = head[:, None] @ rotation_between(FORWARD, each_line)
-        intent = focus.moving & (focus.attention > _INTENT_ATTENTION)
-        pose.lids = self._lids.closure(tick, self.eyes, dot(line, head[:, :, 2]), intent)
+        pose.rotation[:, EYES] = head[:, None] @ _from_ahead(unit(self.point[:, None] - pose.position[:, EYES]) @ head)
+        pose.lids = self._lids.closure(tick, dot(line, head[:, :, 2]))
+        return pose
+
+
+def _from_ahead(line: Floats) -> Floats:
+    """The shortest rotations from straight ahead to unit vectors, as Listing's law has it."""
+    return from_quaternion(stacked(1 + 1e-9 + line[..., 1], line[..., 2], 0 * line[..., 1], -line[..., 0]))

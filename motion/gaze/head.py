@@ -3,84 +3,107 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.clock import TICK
+from ...basics.clock import TICK, TICKS_PER_THOUGHT
 from ...basics.geometry import (
+    UP,
     clamp,
-    from_rotation_vector,
+    frame_from,
     inverse,
     length,
     limit_length,
+    reject,
     spherical_frame,
-    to_rotation_vector,
+    stacked,
     to_spherical,
     unrotate,
 )
 from ...perception.vision_space import by_attention
-from ..skeleton import EYES, Body, Joint, Pose
+from ..skeleton import EYES, Body, Joint, Pose, turned
 from .aim import IDLE
 from .eyes import Eyes
 from .settings import GazeSettings
 
 # The head starts 139 ms after the eyes for a shift of 10 degrees, and 50 ms after for 40.
-_SHIFTS, _LAGS = np.radians([10.0, 40.0]), (0.139, 0.05)
+_SHIFTS, _LAGS = np.radians([10.0, 40.0]), np.array([0.139, 0.05])
 # Past this the eyes would strain, so the head takes all the rest.
 _EYE_COMFORT = np.radians(25)
 # How far past straight behind a target must go before the head comes round by the other side.
 _LOYAL_TO_SIDE = np.radians(25)
 _FASTEST_REFLEX = np.radians(300) * TICK
 _NECK_SHARE = 0.4
+# Muscles take this long, in seconds, to build up force, which gives a turn its soft start.
+_MUSCLE_TIME = 0.03
 # Where there are no eyes, their place is a guess, and may change the aim by no more than this.
 _GUESSED_PARALLAX = np.radians(2.0)
+# A head with no body, such as a camera, pans about the vertical unless it is mounted more steeply than this.
+_STEEPEST_MOUNT = np.sin(np.radians(65))
+_WIDEST = np.radians([170.0, 85.0])
+# Which of the five turns (none, spine, chest, neck and head) carries each joint.
+_CARRIER = np.array([0, 1, 2, 3, 4, 4, 4] + [2] * 8 + [0] * 6)
 
 
 class Head:
-    def __init__(self, settings: GazeSettings, body: Body, spine_is_free: Bools) -> None:
+    """Turns are azimuth and elevation in the chest's frame, added to those of the character's own head."""
+
+    def __init__(self, settings: GazeSettings, body: Body, first: Pose, spine_is_free: Bools) -> None:
         agents = len(spine_is_free)
         self._eyeless = ~body.present[:, EYES].any(axis=1)
         self._eye_share = np.where(self._eyeless, 0.0, 1 - settings.head_share)[:, None]
         self._eye_comfort = np.minimum(_EYE_COMFORT, 0.6 * settings.eye_range)[:, None]
         self._top_speed = np.radians(settings.head_speed)
-        # A quadruped's back runs level, and twisting it would lift its forelegs.
-        upright = body.has_legs | body.has_arms
-        back = body.present[:, [Joint.SPINE, Joint.CHEST]] * (spine_is_free & upright)[:, None]
-        self._back_shares = settings.spine_share[:, None] * back / np.maximum(back.sum(axis=1, keepdims=True), 1)
-        self._neck_share = _NECK_SHARE * body.present[:, Joint.NECK]
-        self._limits = np.stack([settings.neck_turn / (1 - self._back_shares.sum(axis=1)), settings.neck_tilt], axis=-1)
-        self._limits[:, 0] = np.minimum(self._limits[:, 0], np.radians(170))
-        # Azimuth and elevation in the chest's frame, added to those of the character's own head.
-        self._turn, self._speed, self._goal = np.zeros((3, agents, 2))
+        self._shares = _shares(settings, body, spine_is_free)
+        reach = stacked(settings.neck_turn / (1 - self._shares[:, 2, 0]), settings.neck_tilt)
+        self._limits = np.minimum(reach, _WIDEST)
+        bodiless = ~body.present[:, : Joint.HEAD].any(axis=1)
+        self._level = np.flatnonzero(bodiless & (np.abs(first.rotation[:, Joint.HEAD, 2, 1]) < _STEEPEST_MOUNT))
+        self._limits[self._level, 1] = _WIDEST[1]
+        self._turn, self._speed, self._goal, self._drive, self._reflex = np.zeros((5, agents, 2))
+        self._stiffness = np.ones((agents, 1))
         self._target = np.zeros((agents, 3))
         self._engaged = np.zeros(agents, bool)
 
-    def follow(self, tick: int, pose: Pose, eye: Floats, eyes: Eyes, attention: Floats) -> None:
-        """Turn the spine, neck and head of `pose`. `eye` (A, 3) is where the eyes were at the last tick."""
+    def follow(self, tick: int, pose: Pose, eye: Floats, eyes: Eyes, attention: Floats) -> Pose:
+        """`pose` with its spine, neck and head turned. `eye` (A, 3) is where the eyes were at the last tick."""
+        chest = self._mount(pose)
+        own = stacked(*to_spherical(unrotate(chest, pose.rotation[:, Joint.HEAD, :, 1]))[:2])
+        if tick % TICKS_PER_THOUGHT == 0:
+            self._stiffness = by_attention(attention, 10.0, 20.0)[:, None]
+            self._decide(tick, self._aiming_point(pose, eye, eyes.fixation), chest, own, eyes)
+        self._move()
+        angles = own[:, None] + self._turn[:, None] * self._shares
+        frames = spherical_frame(angles[..., 0], angles[..., 1])
+        undo = inverse(chest @ frames[:, 0]).copy()
+        turns = chest[:, None] @ (frames.reshape(len(own), -1, 3) @ undo).reshape(frames.shape)
+        return turned(pose, turns.take(_CARRIER, 1))
+
+    def _mount(self, pose: Pose) -> Floats:
         chest = pose.rotation[:, Joint.CHEST].copy()
-        own = np.stack(to_spherical(unrotate(chest, pose.rotation[:, Joint.HEAD, :, 1]))[:2], axis=-1)
-        stiffness = by_attention(attention, 10.0, 20.0)[:, None]
-        origin = self._aiming_point(pose, eye, eyes.fixation)
-
-        before, was_engaged = self._target, self._engaged
-        released = (tick - eyes.saccade_began) * TICK >= np.interp(eyes.shift, _SHIFTS, _LAGS)
-        # The head is not held back by the small saccades that catch up with a pursued object.
-        released |= was_engaged & eyes.pursued.any(axis=1) & (eyes.shift < _SHIFTS[1])
-        lead = limit_length(eyes.pursued * 1.6 / stiffness, 0.4 * length(eyes.fixation - origin))
-        self._target = np.where(released[:, None], eyes.fixation + lead, before)
-        self._engaged = np.where(released, eyes.subject != IDLE, was_engaged)
-
-        unmoved, goal = self._goals(unrotate(chest, np.stack([before, self._target]) - origin), own)
-        # The vestibulo-collic reflex: what the body's own sway does to the aim is taken out at once.
-        reflex = unmoved - self._goal
-        reflex *= (was_engaged & (np.abs(reflex).max(axis=1) < _FASTEST_REFLEX))[:, None]
-        self._goal = goal * self._engaged[:, None]
-        self._speed += (stiffness**2 * (self._goal - self._turn - reflex) - 2 * stiffness * self._speed) * TICK
-        self._speed = limit_length(self._speed, self._top_speed)
-        self._turn = self._turn + limit_length(self._speed * TICK + reflex, self._top_speed * TICK)
-        self._apply(pose, chest, own)
+        if len(self._level):
+            chest[self._level] = frame_from(reject(chest[self._level, :, 1], UP) + 1e-6 * chest[self._level, :, 2], UP)
+        return chest
 
     def _aiming_point(self, pose: Pose, eye: Floats, fixation: Floats) -> Floats:
+        if not np.count_nonzero(self._eyeless):
+            return eye
         pivot = pose.position[:, Joint.HEAD]
         guessed = pivot + limit_length(eye - pivot, _GUESSED_PARALLAX * length(fixation - pivot))
         return np.where(self._eyeless[:, None], guessed, eye)
+
+    def _decide(self, tick: int, origin: Floats, chest: Floats, own: Floats, eyes: Eyes) -> None:
+        before, was_engaged = self._target, self._engaged
+        released = (tick + 1 - eyes.saccade_began) * TICK >= np.interp(eyes.shift, _SHIFTS, _LAGS)
+        # The head is not held back by the saccades that catch up with a pursued object.
+        released |= was_engaged & eyes.catching_up
+        # A spring trails its goal, so the goal runs ahead.
+        lead = limit_length(eyes.pursued * (1.6 / self._stiffness + _MUSCLE_TIME), 0.4 * length(eyes.fixation - origin))
+        self._target = np.where(released[:, None], eyes.fixation + lead, before)
+        self._engaged = np.where(released, eyes.subject != IDLE, was_engaged)
+
+        unmoved, goal = self._goals(unrotate(chest, np.array([before, self._target]) - origin), own)
+        # The vestibulo-collic reflex: what the body's own sway does to the aim is taken out at once.
+        reflex = (unmoved - self._goal) / TICKS_PER_THOUGHT
+        self._reflex = reflex * (was_engaged & (length(reflex) < _FASTEST_REFLEX))[:, None]
+        self._goal = goal * self._engaged[:, None]
 
     def _goals(self, local: Floats, own: Floats) -> Floats:
         """The turns (..., A, 2) that suit targets (..., A, 3) in the chest's frame."""
@@ -89,20 +112,30 @@ class Head:
         azimuth = np.where(azimuth * side < _LOYAL_TO_SIDE - np.pi, azimuth + 2 * np.pi * side, azimuth)
         # Overhead, azimuth swings wildly for no change of direction.
         azimuth *= np.minimum(np.cos(elevation) / 0.25, 1.0)
-        needed = np.stack([azimuth, elevation], axis=-1) - own
+        needed = stacked(azimuth, elevation) - own
         turn = needed - clamp(needed * self._eye_share, -self._eye_comfort, self._eye_comfort)
         # The character's own pose may exceed our limits; we then add nothing to it, and take nothing away.
         return clamp(turn, np.minimum(-self._limits - own, 0.0), np.maximum(self._limits - own, 0.0))
 
-    def _apply(self, pose: Pose, chest: Floats, own: Floats) -> None:
-        turned, unturned = spherical_frame(*np.stack([own + self._turn, own]).transpose(2, 0, 1))
-        head = chest @ turned @ inverse(chest @ unturned) @ pose.rotation[:, Joint.HEAD]
-        if self._back_shares.any():
-            # The back twists with the turn, but bends only half as much with the tilt.
-            twist = chest[:, :, 2] * self._turn[:, :1] + chest[:, :, 0] * self._turn[:, 1:] / 2
-            turns = from_rotation_vector(twist[:, None] * self._back_shares[..., None])
-            pose.turn(Joint.SPINE, turns[:, 0])
-            pose.turn(Joint.CHEST, turns[:, 1])
-        rest = to_rotation_vector(head @ inverse(pose.rotation[:, Joint.HEAD]))
-        pose.turn(Joint.NECK, from_rotation_vector(rest * self._neck_share[:, None]))
-        pose.orient(Joint.HEAD, head)
+    def _move(self) -> None:
+        """A critically damped spring, pulled by a goal that the muscles smooth."""
+        stiffness, drive = self._stiffness, self._drive + self._reflex
+        self._drive = drive + (self._goal - drive) * (TICK / _MUSCLE_TIME)
+        pull = stiffness * (self._drive - self._turn - self._reflex) - 2 * self._speed
+        step = limit_length(self._speed + stiffness * pull * TICK + self._reflex / TICK, self._top_speed)
+        self._speed = step - self._reflex / TICK
+        self._turn = self._turn + step * TICK
+
+
+def _shares(settings: GazeSettings, body: Body, spine_is_free: Bools) -> Floats:
+    """(A, 5, 2) How much of the azimuth and the elevation is made by each of the five turns and those below it."""
+    # A quadruped's back runs level, and twisting it would lift its forelegs.
+    upright = body.has_legs | body.has_arms
+    back = body.present[:, [Joint.SPINE, Joint.CHEST]] * (spine_is_free & upright)[:, None]
+    back = settings.spine_share[:, None] * back / np.maximum(back.sum(axis=1, keepdims=True), 1)
+    shares = np.zeros((len(back), 5, 2))
+    # The back twists with the turn, but bends only half as much with the tilt.
+    shares[:, 1:3] = back.cumsum(axis=1)[..., None] * [1.0, 0.5]
+    shares[:, 3] = shares[:, 2] + (1 - shares[:, 2]) * _NECK_SHARE * body.present[:, Joint.NECK, None]
+    shares[:, 4] = 1.0
+    return shares

@@ -19,18 +19,27 @@ _CLOSURE_PER_RADIAN = 0.6
 
 class Lids:
     def __init__(self, settings: GazeSettings, keys: Ints) -> None:
-        self._chance = settings.blink_rate / 60 * TICK
+        self._blinks = settings.blink_rate > 0
+        self._mean_wait = 60 / np.maximum(settings.blink_rate, 1e-9) - _SHORTEST_GAP
         self._keys = keys
         self._began = np.full(len(keys), -_SHORTEST_GAP)
+        self._due = _SHORTEST_GAP - self._mean_wait * np.log(noise.uniform(keys, "first blink", 0)[:, 0])
 
-    def closure(self, tick: int, eyes: Eyes, elevation: Floats, intent: Bools) -> Floats:
-        """(A,) From the eyes' `elevation` in the head. Agents that are `intent` on something withhold their blinks."""
+    def decide(self, tick: int, eyes: Eyes, intent: Bools) -> None:
+        """Start the blinks that are due. Agents that are `intent` on something put theirs off."""
         now = tick * TICK
-        shifting = (eyes.saccade_began == tick) & (eyes.shift > _LARGE_SHIFT) & (self._chance > 0)
-        chance = np.where(shifting, _CHANCE_WITH_SHIFT, self._chance) * ~intent
-        begins = (noise.uniform(self._keys, "blink", tick)[:, 0] < chance) & (now - self._began > _SHORTEST_GAP)
-        self._began[begins] = now
-        age = now - self._began
+        shifting = (eyes.saccade_began == tick) & (eyes.shift > _LARGE_SHIFT) & (now - self._began > _SHORTEST_GAP)
+        (rows,) = ((shifting | (now >= self._due)) & self._blinks & ~intent).nonzero()
+        if len(rows):
+            chance, wait = noise.uniform(self._keys[rows], "blink", tick, 2).T
+            begins = (now >= self._due[rows]) | (chance < _CHANCE_WITH_SHIFT)
+            rows = rows[begins]
+            self._began[rows] = now
+            self._due[rows] = now + _SHORTEST_GAP - self._mean_wait[rows] * np.log(wait[begins])
+
+    def closure(self, tick: int, elevation: Floats) -> Floats:
+        """(A,) From the sine of the eyes' elevation in the head."""
+        age = tick * TICK - self._began
         blink = smoothstep(np.minimum(age / _CLOSING, 1 - (age - _CLOSING - _SHUT) / _OPENING))
-        riding = clamp(-elevation * _CLOSURE_PER_RADIAN, -0.25, 0.5)
+        riding = clamp(elevation * -_CLOSURE_PER_RADIAN, -0.25, 0.5)
         return riding + (1 - riding) * blink

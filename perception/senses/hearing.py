@@ -27,10 +27,12 @@ class Hearing:
         self._keys = keys
         self._reported_at = np.full(keys.shape, -np.inf)
         self.verdict = np.full(keys.shape, NO_SIGNAL, np.int8)
+        self.busy = False  # Something sounded at the last thought.
 
     def sense(self, thought: int, ears: Sensor, truth: Truth, tuning: Tuning, line: DelayLine) -> None:
         sounding = truth.exists & np.isfinite(truth.loudness)
-        if not sounding.any():
+        self.busy = bool(np.count_nonzero(sounding))
+        if not self.busy:
             self.verdict = np.full(sounding.shape, NO_SIGNAL, np.int8)
             return
         settings, now = self._settings, thought * THOUGHT

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Floats, Ints
+from ...basics.clock import THOUGHT
 from ...basics.settings import DEGREES, choice, number
+from ..percepts import thoughts_in
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,17 @@ class VisionSettings:
     least_exposure: Floats = number(0.1, 0.01, 1, "", "Share of an object that must show for it to be seen")
     vision_delay: Floats = number(0.08, 0, 1, "s", "Time from light reaching the eye to the mind knowing")
     vision_blur: Floats = number(1, 0.05, 10, "", "Multiplies the size of the vision space's cells, and so its errors")
+    glimpse_rate: Floats = number(60, 10, 60, "/s", "How often it looks. Fewer make a crowd quicker to simulate")
+
+    @property
+    def glimpse_stride(self) -> Ints:
+        """Thoughts from one glimpse to the next."""
+        return thoughts_in(1 / self.glimpse_rate)
+
+    @property
+    def lag(self) -> Floats:
+        """The mean time from something appearing to the mind knowing."""
+        return self.vision_delay + (self.glimpse_stride - 1) * THOUGHT / 2
 
 
 @dataclass(frozen=True)

@@ -29,11 +29,17 @@ class Vision:
         self._pipeline = pipeline
         self._keys = keys
         self._delay = thoughts_in(settings.vision_delay)
+        self._stride = settings.glimpse_stride
         self.verdict = np.full(keys.shape, NO_SIGNAL, np.int8)
 
+    def glimpsing(self, thought: int) -> Bools:
+        return thought % self._stride == 0
+
     def sense(self, thought: int, eye: Sensor, truth: Truth, tuning: Tuning, line: DelayLine) -> None:
-        settings = self._settings
-        seen, local = gather(Sense.VISION, eye, truth.visible, truth, tuning)
+        settings, glimpsing = self._settings, self.glimpsing(thought)[:, None]
+        if not np.count_nonzero(glimpsing):
+            return
+        seen, local = gather(Sense.VISION, eye, truth.visible & glimpsing, truth, tuning)
         edge = angular_radius(truth.radius, seen.distance)
         seen.checks = {
             "range": lambda: seen.distance - truth.radius <= (settings.vision_range * tuning.range_share)[:, None],
@@ -43,8 +49,8 @@ class Vision:
             ),
             "occlusion": lambda: _exposure(eye, truth, seen.mask) >= settings.least_exposure[:, None],
         }
-        self.verdict = self._pipeline.run(seen)
-        agent, stimulus = np.nonzero(self.verdict == PASSED)
+        self.verdict = np.where(glimpsing, self._pipeline.run(seen), self.verdict)
+        agent, stimulus = (glimpsing & (self.verdict == PASSED)).nonzero()
         if not len(agent):
             return
         direction, distance, sideways, depth = self._measure(thought, agent, stimulus, local[agent, stimulus], tuning)
