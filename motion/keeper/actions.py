@@ -13,7 +13,7 @@ from ...basics.geometry import clamp
 from . import dive, footwork, recovery, standing, walking
 from .controls import CARRY, FAR, HOLD, PELVIS, REACH, SPOT, Build, Move, columns
 from .curves import Curves
-from .stance import AT_CHEST, ready_controls, settle, standing_height
+from .stance import AT_CHEST, BEFORE_FACE, ready_controls, settle, standing_height
 
 DIVES = ("low dive", "middle dive", "high dive")
 ACTIVITIES = (
@@ -179,10 +179,13 @@ class Actions:
         self.reaching[rows] = False
 
     def gather(self, rows: Ints) -> None:
-        """Bring a caught ball to the chest."""
+        """Bring a caught ball to the chest. In a dive that waits for the landing, or the lower elbow would take it."""
         move = self._move(rows)
         move.key(HOLD, (0.4, 1.0))
-        move.key(CARRY, (0.01, AT_CHEST))
+        diving = (self.phase[rows] == Phase.PUSHING) | (self.phase[rows] == Phase.FLYING)
+        first = np.where(diving[:, None], BEFORE_FACE, AT_CHEST)
+        landed = np.where(self.phase[rows] == Phase.FLYING, self.until[rows] - self.now[rows] - 0.35, 0.4)
+        move.key(CARRY, (0.01, first), (landed, first), (landed + 0.4, AT_CHEST))
         self.holding[rows] = True
 
     def lose(self, rows: Ints) -> None:

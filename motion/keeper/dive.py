@@ -114,7 +114,7 @@ def drive(move: Move, build: Build, push: Push, target: Floats, due: Floats) -> 
     """
     (x, y, z), (speed_x, _, speed_z) = move.value(PELVIS).T, move.rate(PELVIS).T
     roll, meet_x, meet_z = _meeting(build, push, target)
-    straight = np.where(push.collapse, 0.9 * build.leg, 0.98 * build.leg + 0.3 * build.foot)
+    straight = np.where(push.collapse, 0.9 * build.leg, 0.95 * build.leg + 0.3 * build.foot)
     foot_height = build.ankle + np.where(push.collapse, 0.0, 0.08)
     end_z = wanted_z = np.interp(meet_z, (0.2, 0.5, 0.85, 1.2), (0.46, 0.58, 0.76, 0.94))
     flight = np.full(len(move), 0.2)
@@ -230,7 +230,7 @@ def _trail_legs(move: Move, build: Build, landing: Floats) -> None:
     loose = move.value(LOOSE[NEAR])
     carried = np.where(loose > 0, move.value(TUCK[NEAR]), pushed)
     still = landing + SLIDE_TIME
-    long = np.array([0.03, -0.04, -0.96]) * clamp(length(carried) / 0.96, 0.8, 1.0)[:, None]
+    long = np.array([0.03, -0.06, -1.04]) * clamp(length(carried) / 0.94, 0.8, 1.0)[:, None]
     move.key(
         TUCK[NEAR],
         (0.01, carried),

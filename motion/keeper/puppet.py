@@ -37,6 +37,9 @@ _MOST_RIGHTING = 38.0
 # By the height of the ankle: toes are pulled up near the ground, and pointed in the air.
 _POINTED_TOES = ((0.15, 0.45), np.radians([-5.0, 34.0]))
 _TAUT = 0.97
+# Between these shares of its length a leg in the air straightens ever more slowly, so that its knee does not snap.
+_YIELDING = (0.86, 0.99)
+_WELL_ALOFT = 0.06
 
 
 def turn_matrix(angles: Floats) -> Floats:
@@ -51,6 +54,13 @@ def turn_matrix(angles: Floats) -> Floats:
     matrix[..., 1, 1], matrix[..., 1, 2] = cos_y * cos_p - up_y * sin_p, up_y * cos_p + cos_y * sin_p
     matrix[..., 2, 1], matrix[..., 2, 2] = -cos_r * sin_p, cos_r * cos_p
     return matrix
+
+
+def _overstretch(leg: Floats, span: Floats) -> Floats:
+    """The part of the vector from hip to ankle that a yielding leg gives up."""
+    start, end = _YIELDING
+    beyond = np.maximum(length(leg)[..., None] / span - start, 0.0)
+    return unit(leg) * span * (beyond - (end - start) * np.tanh(beyond / (end - start)))
 
 
 class Puppet:
@@ -107,6 +117,8 @@ class Puppet:
         lowest = _ANKLE_RADIUS * self._size + controls[:, CLEAR[:, 0]] * self._scale
         carried[..., 2] = np.maximum(carried[..., 2], lowest)
         ankle += loose * (carried - ankle)
+        aloft = np.maximum(smoothstep(4 * loose), smoothstep(controls[:, SPOT[:, 2:]] / _WELL_ALOFT))
+        ankle -= aloft * _overstretch(ankle - hips, legs.span[..., None])
 
         # A knee bends about the axis of its hip or, on a planted foot, mostly about the foot's.
         hinge = pelvis[:, None, :, 0] + 0.7 * (1 - loose) * (planted[..., 0] - pelvis[:, None, :, 0])

@@ -56,9 +56,9 @@ def get_up(move: Move, build: Build, hands_free: Bools) -> None:
     thigh = build.thigh[:, None]
     knee = lying[:, :2] + thigh * [0.1, 0.9]
     front_foot = knee + 0.72 * thigh * _AHEAD - (2 * build.hip[:, None] + 0.08) * _ACROSS
-    place = front_foot + [HALF_STANCE - 0.1, -0.16]
+    place = front_foot + columns(HALF_STANCE - 0.1, -0.16)
     _raise_trunk(move, build, lying, knee, front_foot, place)
-    _kneel(move, build, knee, place + [HALF_STANCE, 0.0])
+    _kneel(move, build, knee, place + columns(HALF_STANCE, 0.0))
     _plant_front_foot(move, front_foot, place - [HALF_STANCE, 0.0])
     _lean_on_hand(move, build, lying, hands_free)
 
@@ -73,7 +73,7 @@ def _raise_trunk(move: Move, build: Build, lying: Floats, knee: Floats, front_fo
 
     move.key(
         PELVIS,
-        (_PROPPED, lying + [0.0, 0.0, 0.01]),
+        (_PROPPED, lying + columns(0.0, 0.0, 0.01)),
         (_LIFTING, at(0.7 * lying[:, :2] + 0.3 * over_knee, knee_height + 0.74 * build.thigh)),
         (_KNEELING, at(over_knee - 0.12 * _AHEAD, knee_height + 0.97 * build.thigh)),
         (_SET, at(over_knee, knee_height + 1.02 * build.thigh)),
@@ -109,8 +109,8 @@ def _kneel(move: Move, build: Build, knee: Floats, spot: Floats) -> None:
     move.key(KNEELING[NEAR], (0.02, 0.0), (0.25, 1.0), (_SET, 1.0), (_RISEN - 0.1, 0.0))
     move.key(TUCK[NEAR], (0.05, move.value(TUCK[NEAR])), (_PROPPED, (-0.1, 0.1, -0.5)))
     move.key(LOOSE[NEAR], (0.2, 1.0), (_LIFTING - 0.06, 0.0))
-    _place_then_step(move, NEAR, kneeling, _HEADING, _LIFTING, spot, -TOE_OUT, _RISEN - 0.06, _STEPPED)
-    move.key(HEEL[NEAR], (0.1, _KNEELING_HEEL), (_SET, _KNEELING_HEEL), (_RISEN - 0.06, 52.0), (_STEPPED, 0.0))
+    _place_then_step(move, NEAR, kneeling, _HEADING, _LIFTING, spot, -TOE_OUT, _RISEN - 0.14, _STEPPED)
+    move.key(HEEL[NEAR], (0.1, _KNEELING_HEEL), (_SET, _KNEELING_HEEL), (_RISEN - 0.14, 56.0), (_STEPPED, 0.0))
 
 
 def _plant_front_foot(move: Move, first: Floats, spot: Floats) -> None:

@@ -17,6 +17,7 @@ HALF_STANCE = 0.28
 FEET_AHEAD = 0.07
 TOE_OUT = 14.0
 AT_CHEST = (0.0, 0.46, -0.2)
+BEFORE_FACE = (0.1, 0.68, 0.36)
 _SETTLE_TIME = 0.55
 
 # Breathing, shifting its weight and stirring its hands: each channel's amplitude, and its period in seconds.
@@ -77,7 +78,7 @@ def settle(move: Move, easy: Bools) -> None:
 
 
 def stirred(controls: Floats, now: Floats, phases: Floats) -> Floats:
-    """`controls` with the small movements of a living body, at the `phases` (A, STIR_COUNT) in turns. None in a dive."""
+    """`controls` with the small movements of a body that is upright, at the `phases` (A, STIR_COUNT) in turns."""
     upright = 1 - smoothstep(np.abs(controls[:, TURN[1], None]) / 30)
     moved = controls.copy()
     moved[:, _STIRRED] += upright * _AMPLITUDES * np.sin(2 * np.pi * (now[:, None] / _PERIODS + phases))

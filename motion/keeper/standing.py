@@ -28,7 +28,6 @@ from .stance import (
     EASY_HAND,
     EASY_HEIGHT,
     EASY_TURN,
-    LOW_HAND,
     READY_BEND,
     READY_HAND,
     READY_HEIGHT,
@@ -41,6 +40,7 @@ from .stance import (
 _UPRIGHT_HEIGHT = 0.88
 _HIGHEST_JUMP = 0.5
 _JUMP_PUSH = 0.26
+_SPREAD_HAND = np.array([0.6, 0.42, -0.6, 0.6, 0.4, -0.7, -0.3, 0.9, 0.2])
 # From the start of the throw to letting go, and to its end.
 RELEASE_TIME, THROW_TIME = 0.62, 1.1
 
@@ -127,7 +127,7 @@ def block_with_foot(move: Move, build: Build, target: Floats) -> Floats:
     move.key(FOOT_YAW[FAR], (out, move.value(FOOT_YAW[FAR])))
     move.key(TURN, (out + 0.06, (-12.0, -6.0, 20.0)))
     move.key(BEND, (out + 0.06, (4.0, 14.0, 10.0)))
-    move.key(HAND, (out, np.concatenate([left(TRAILING_HAND), LOW_HAND + [0.25, *8 * [0.0]]])))
+    move.key(HAND, (out, np.concatenate([left(TRAILING_HAND), _SPREAD_HAND])))
     return np.full(len(move), out + 0.3)
 
 

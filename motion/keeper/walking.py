@@ -8,7 +8,7 @@ from .controls import BEND, FAR, GROUND, HAND, HEEL, HEIGHT, NEAR, SPOT, TURN, B
 from .footwork import standing_place, swing
 from .stance import EASY_HAND, EASY_HEIGHT, left
 
-STRIDE, STRIDE_TIME = 0.52, 0.5
+STRIDE, STRIDE_TIME = 0.56, 0.47
 
 # It never turns its back on the pitch, and turns by at most this much in a stride.
 _MOST_HEADING, _MOST_TURN = 82.0, 50.0
