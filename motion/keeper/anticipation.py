@@ -32,6 +32,7 @@ class Anticipation:
         self._cues = np.sort(np.concatenate([cues, np.full((len(keys), 1), np.inf)], axis=1), axis=1)
         self._shot = np.zeros(len(keys), int)
         self._hopped = np.zeros(len(keys), bool)
+        self.last_cue = np.full(len(keys), -np.inf)
         self.rooted_until = np.full(len(keys), -np.inf)  # Until when it has resolved not to dive.
         self._prepare()
 
@@ -72,6 +73,7 @@ class Anticipation:
         act(actions.dive, diving)
         rooted = due & guessing & (self._guess == "centre")
         self.rooted_until[rooted] = self.cue[rooted] + flight
+        self.last_cue[due] = self.cue[due]
         self._shot += due
         self._hopped &= ~due
         self._prepare()

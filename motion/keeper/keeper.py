@@ -4,7 +4,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICK, TICKS_PER_THOUGHT
-from ...basics.geometry import UP, clamp, inverse, length, rotate
+from ...basics.geometry import UP, inverse, length, rotate
 from ...basics.noise import uniform
 from ...perception.focus import Focus
 from ..behaviour import Behaviour, Intent, Knowledge
@@ -16,7 +16,8 @@ from .anticipation import Anticipation
 from .arms import Aim, Arms
 from .between_shots import BetweenShots
 from .choices import Choices
-from .controls import BEND, PELVIS, REACH, Build, columns
+from .controls import PELVIS, Build, columns
+from .planar import LevelGloves
 from .puppet import Puppet
 from .reading import Place, Reading
 from .settings import Goals, KeeperSettings
@@ -25,8 +26,6 @@ from .stance import STIR_COUNT, stirred
 _TICKS_PER_LOOK = 2 * TICKS_PER_THOUGHT
 # The ball is met this many arm lengths in front of the shoulders: when it comes at the body, and at full stretch.
 _MEETING_DEPTH = (0.78, 0.5)
-# The paper's gloves: their height, and how far they go to either side in arm lengths.
-_GLOVE_HEIGHT, _GLOVE_RANGE = 1.05, 0.85
 # Seconds from a touch until it is clear whether the ball stayed.
 _GRIP_TIME = 0.12
 
@@ -44,7 +43,8 @@ class Keeper:
         self._actions = Actions(self._build)
         self._anticipation = Anticipation(self._actions, settings, keys, cues, columns(goals.width, goals.height))
         self._choices = Choices(self._actions, keys, self._paper)
-        self._between_shots = BetweenShots(self._actions)
+        self._between_shots = BetweenShots(self._actions, self._paper)
+        self._level_gloves = LevelGloves(self._actions, self._paper)
         self._stir_phases = uniform(keys, "keeper stirs", 0, STIR_COUNT)
         self._puppet, self._arms = Puppet(body, self._build), Arms(body, self._build)
         self._aim = Aim(np.zeros((agents, 3)), np.zeros(agents), np.zeros(agents))
@@ -75,7 +75,7 @@ class Keeper:
         self._anticipation.step(now, np.where(known, length(ball), np.inf))
         # With no ball known yet, one may come at any moment.
         in_play = ~known | (ball[:, 1] > 0)
-        self._between_shots.step(now, reading.threatens, in_play, self._anticipation.cue)
+        self._between_shots.step(now, reading, in_play, self._anticipation)
         self._choices.respond(now, reading, now < self._anticipation.rooted_until)
         self._aim.radius = np.where(reading.coming, focus.radius, self._aim.radius)
 
@@ -101,24 +101,13 @@ class Keeper:
         aim.due = (actions.arrival - actions.now) * build.tempo
         aim.point = actions.target * build.scale[:, None]
         if self._paper.any():
-            self._hold_gloves_level(controls)
+            self._level_gloves.hold(controls, aim)
         pose = self._puppet.pose(base, controls)
         self._arms.pose(pose, controls, aim)
         self._palms = palm_centres(self._body, pose)
         pose.position = self._place.origin[:, None] + pose.position @ inverse(self._place.facing)
         pose.rotation = self._place.facing[:, None] @ pose.rotation
         return pose
-
-    def _hold_gloves_level(self, controls: Floats) -> None:
-        build, paper = self._build, self._paper
-        x, y, _ = controls[:, PELVIS].T
-        across = np.where(self._aim.due > -0.2, self._actions.target[:, 0] - x, 0.0)
-        across = clamp(across, -_GLOVE_RANGE * build.arm, _GLOVE_RANGE * build.arm)
-        gloves = columns(x + across, y + 0.55 * build.trunk + 0.75 * build.arm, _GLOVE_HEIGHT)
-        self._aim.due[paper] = 0.0
-        self._aim.point[paper] = (gloves * build.scale[:, None])[paper]
-        controls[:, REACH.ravel()] = np.where(paper[:, None], 1.0, controls[:, REACH.ravel()])
-        controls[paper, BEND[0]] -= (35 * across / build.arm)[paper]
 
     def _declare(self) -> None:
         actions, intent, build = self._actions, self.intent, self._build

@@ -42,7 +42,8 @@ class Reading:
         agents = len(predicts)
         self._place, self._goals, self._predicts = place, goals, predicts
         self._goal_centre = place.local(goals.centre)
-        self.coming = np.zeros(agents, bool)  # A ball is on its way toward the goal.
+        self.approaching = np.zeros(agents, bool)  # A ball is on its way toward the goal.
+        self.coming = np.zeros(agents, bool)  # And will soon be here.
         self.threatens = np.zeros(agents, bool)  # And may go in.
         self.since = np.full(agents, np.inf)  # When it was first seen to be coming.
         self.point = np.zeros((agents, 3))
@@ -56,7 +57,8 @@ class Reading:
         closing = np.maximum(-velocity[:, 1], _SLOWEST_SHOT)
         due = (position[:, 1] - line) / closing
         known = watching & (focus.stimulus >= 0) & (focus.age < _STALE)
-        self.coming = known & (closing > _SLOWEST_SHOT) & (due > 0) & (due < _HORIZON)
+        self.approaching = known & (closing > _SLOWEST_SHOT) & (due > 0)
+        self.coming = self.approaching & (due < _HORIZON)
         fresh = np.isinf(self.since)
         self.since = np.where(self.coming, np.minimum(self.since, now), np.inf)
         if not self.coming.any():
