@@ -22,6 +22,7 @@ class _Log:
     structure: int = 0  # Counts edits after which the scene must be captured again.
     settings: int = 0  # Counts those after which the core must run again.
     ignoring: int = 0
+    rendering: bool = False  # The interface is locked, so every change is ours.
     own: dict[int, object] = field(default_factory=dict)  # How we left each piece of data that we wrote.
     members: dict[int, int] = field(default_factory=dict)  # By scene: a digest of which objects render.
     is_ours: Callable[[ID], bool] = lambda data: False
@@ -61,7 +62,7 @@ def own_all_pending(scene: Scene) -> None:
 
 def note_pending(scene: Scene) -> None:
     """Count the changes that the scene has yet to evaluate."""
-    if log.ignoring or (depsgraph := _watched(scene)) is None:
+    if log.ignoring or log.rendering or (depsgraph := _watched(scene)) is None:
         return
     edited = depsgraph.id_type_updated("ACTION") or any(
         not log.is_ours(data) and log.own.get(data.session_uid, False) != _fingerprint(data)
@@ -74,6 +75,11 @@ def note_pending(scene: Scene) -> None:
     log.structure += edited
 
 
+def accept_members(scene: Scene) -> None:
+    """The objects that the scene has now are no edit."""
+    log.members[scene.session_uid] = _members(scene)
+
+
 def note_evaluated(scene: Scene, depsgraph: Depsgraph) -> None:
     if log.own and depsgraph == _watched(scene):
         log.own.clear()
@@ -82,6 +88,7 @@ def note_evaluated(scene: Scene, depsgraph: Depsgraph) -> None:
 def forget() -> None:
     """Undo and loading replace all data."""
     log.structure += 1
+    log.rendering = False
     log.own.clear()
     log.members.clear()
 

@@ -33,6 +33,9 @@ class Stimuli:
     group: Floats  # (S,) Names.
     priority: Floats  # (S,)
     owner: Ints  # (S,) The agent whose body it is, or -1.
+    # As for a Blender speaker, a sound's pressure at distance d is divided by 1 + attenuation * (d / reference - 1).
+    reference: Floats | float = 1.0  # (S,)
+    attenuation: Floats | float = 1.0  # (S,)
 
     @classmethod
     def plain(cls, count: int) -> "Stimuli":

@@ -1,0 +1,147 @@
+"""Making and removing agents and stimuli. Every check comes before the first change."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from bpy.types import Object, Scene
+
+from ..basics.errors import AvaError
+from ..basics.formats import FORMATS
+from ..basics.noise import name_key
+from ..simulation import limits, presets
+from ..simulation.cast import Profile
+from ..simulation.settings import SETTINGS
+from . import edits, handlers, overlays, rig, shots
+from .capture import is_ours
+from .casting import DRIVES, check_able, check_present, upgrade
+from .members import agents_in, is_agent, is_marked_see_through, is_stimulus, stimuli_in, stored
+from .profiles import write_profile
+from .session import drop
+
+
+def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profile = "observer") -> None:
+    """Make each object an agent. One that already is takes the preset's settings."""
+    profile = preset if isinstance(preset, Profile) else presets.find(preset)
+    behaviour = str(profile.values.get("behaviour", SETTINGS["behaviour"].default))
+    _check_editable(scene, objects, "an armature to make an agent")
+    check_present(scene, objects)
+    limits.check_cast(len({*agents_in(scene), *objects}), len(stimuli_in(scene)))
+    if DRIVES[behaviour] == "body":
+        for obj in objects:
+            check_able(obj, behaviour)
+    fresh = [obj for obj in objects if not is_agent(obj)]
+    with _editing(scene), ExitStack() as undo:
+        if fresh:
+            rig.set_up(scene, fresh, DRIVES[behaviour])
+            undo.callback(_unmake, scene, fresh)
+        for obj in fresh:
+            _stamp(obj.ava, obj.name)
+            obj.ava.is_agent = True
+        for obj in objects:
+            write_profile(obj, profile)
+            if behaviour == "keep":
+                shots.ensure_goal(scene, obj)
+        overlays.ensure(scene)
+        _lock_interface(scene)
+        undo.pop_all()
+
+
+def remove_agents(scene: Scene, objects: Sequence[Object]) -> None:
+    _check_editable(scene, objects, "an agent to remove")
+    for obj in objects:
+        if not is_agent(obj):
+            raise AvaError(f"'{obj.name}' is not an agent, so there is nothing to remove. Choose an agent.")
+    with _editing(scene):
+        _unmake(scene, objects)
+
+
+def add_stimuli(scene: Scene, objects: Sequence[Any]) -> None:
+    _check_editable(scene, objects, "an object to make a stimulus")
+    limits.check_cast(len(agents_in(scene)), len({*stimuli_in(scene), *objects}))
+    with _editing(scene):
+        for obj in objects:
+            if not is_stimulus(obj):
+                _stamp(obj.ava_stimulus, obj.name)
+                obj.ava_stimulus.is_stimulus = True
+
+
+def remove_stimuli(scene: Scene, objects: Sequence[Any]) -> None:
+    _check_editable(scene, objects, "a stimulus to remove")
+    for obj in objects:
+        if not is_stimulus(obj):
+            raise AvaError(f"'{obj.name}' is not a stimulus, so there is nothing to remove. Choose a stimulus.")
+    with _editing(scene):
+        for obj in objects:
+            see_through = is_marked_see_through(obj)
+            obj.property_unset("ava_stimulus")
+            if see_through:
+                mark_see_through(obj, True)
+
+
+def mark_see_through(obj: Any, see_through: bool) -> None:
+    if see_through or is_stimulus(obj):
+        obj.ava_stimulus.format = FORMATS["blend"]
+        obj.ava_stimulus.see_through = see_through
+    else:
+        obj.property_unset("ava_stimulus")
+        edits.log.structure += 1
+
+
+def _check_editable(scene: Scene, objects: Sequence[Object], wanted: str) -> None:
+    if not objects:
+        raise AvaError(f"No object was given. Choose {wanted}.")
+    members = set(scene.objects)
+    for obj in objects:
+        if obj not in members:
+            raise AvaError(f"'{obj.name}' is not in the scene '{scene.name}'. Link it to the scene first.")
+        if is_ours(obj):
+            raise AvaError(f"'{obj.name}' is one of AVA's own helpers. Choose {wanted}.")
+        if obj.library or (obj.override_library and obj.override_library.is_system_override):
+            raise AvaError(
+                f"'{obj.name}' is linked from another file, so nothing can be stored on it. "
+                "Use Object > Library Override > Make on it first."
+            )
+    upgrade([scene, *objects])
+
+
+@contextmanager
+def _editing(scene: Scene) -> Iterator[None]:
+    drop(scene)
+    handlers.clear_error(scene)
+    try:
+        with edits.ignored():
+            yield
+    finally:
+        edits.log.structure += 1
+
+
+def _stamp(settings: Any, name: str) -> None:
+    settings.format, settings.identity = FORMATS["blend"], name_key(name)
+
+
+def _unmake(scene: Scene, objects: Sequence[Object]) -> None:
+    overlays.remove(scene, objects)
+    for obj in objects:
+        shots.remove_goal_of(scene, obj)
+    rig.tear_down(scene, objects)
+    for obj in objects:
+        obj.property_unset("ava")
+    if not agents_in(scene):
+        shots.release(scene)
+        _unlock_interface(scene)
+
+
+def _lock_interface(scene: Any) -> None:
+    """Our handlers write to the scene during a render, which can crash Blender while the viewport reads it."""
+    scene.ava.format = FORMATS["blend"]
+    if not scene.render.use_lock_interface:
+        scene.render.use_lock_interface = scene.ava.locked_interface = True
+
+
+def _unlock_interface(scene: Scene) -> None:
+    if settings := stored(scene, "ava"):
+        if settings.locked_interface:
+            scene.render.use_lock_interface = False
+        scene.property_unset("ava")

@@ -1,0 +1,138 @@
+"""Samples the scene once per frame, as it would play with no agent acting in it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import numpy as np
+from bpy.types import Depsgraph, Object, Scene, ViewLayer
+
+from ..basics.progress import Work
+from ..motion.gaze.aim import Direction
+from ..motion.skeleton import Pose
+from ..simulation.footage import Footage
+from ..simulation.script import Moment
+from . import overlays, rig, shots
+from .impacts import Impacts
+from .members import is_marked_see_through
+from .occluders import NOBODY
+from .scenery import Owner, SceneryReader
+from .sounds import SoundReader
+from .stimuli import StimulusReader
+from .timeline import Stepper, hidden, layer_with, rendered_objects, revealed
+from .units import frames_per_second, metres_per_unit
+
+# Hiding skins makes Blender rebuild its relations twice, which pays from about this many frames.
+_WORTH_HIDING = 12
+# The core needs a stimulus to index. With none in the scene it gets this one, unseen and far below.
+_NOWHERE = np.array([[0.0, 0.0, -1e4]])
+
+
+class Capture:
+    def __init__(self, scene: Scene, agents: Sequence[Object], stimuli: Sequence[Object]) -> None:
+        self._scene, self._agents, self._stimuli = scene, agents, stimuli
+        self._start, self._unit, fps = scene.frame_start, metres_per_unit(scene), frames_per_second(scene)
+        self.layer = layer_with(scene, agents)
+        self.footage = Footage(fps)
+        self.troupe, self.balls = rig.Troupe(scene, agents), shots.BallDriver(scene, stimuli)
+        rows = {agent.session_uid: row for row, agent in enumerate(agents)}
+        self.owner = np.array([rows.get(obj.session_uid, NOBODY) for obj in stimuli], int)
+        self.sounds = SoundReader(stimuli, fps, self._unit)
+        self._stimulus_reader = StimulusReader(stimuli, self.owner, self.troupe.body, self._unit)
+        flown = [obj.session_uid in self.balls.driven for obj in stimuli]
+        settings = [obj.ava_stimulus for obj in stimuli]  # type: ignore[attr-defined]
+        self._impacts = Impacts(
+            np.array(
+                [one.impacts and (one.take_over or not ours) for one, ours in zip(settings, flown, strict=True)], bool
+            ),
+            fps,
+        )
+        self._skins = [skin for agent in agents for skin in rig.skins(agent, scene) if skin not in stimuli]
+        occluders = self._occluders(self.layer)
+        self._scenery = SceneryReader(occluders, self._owners(), self._unit)
+        targets = [agent.ava.look_at for agent in agents]  # type: ignore[attr-defined]
+        self._needed = [*agents, *stimuli, *occluders, *filter(None, targets)]
+        self._watched = {obj.session_uid for obj in (*agents, *filter(None, targets))}
+        self._characters: tuple[Pose, Any, Direction, Any] | None = None
+
+    def record(self, frames: int) -> Work[None]:
+        """Lengthen the footage to that many frames. The caller sets the scene's frame back."""
+        first = len(self.footage)
+        with self._own_animation(frames - first), Stepper(self._scene, self.layer) as stepper:
+            if first and self._scene.rigidbody_world:
+                # Rigid bodies only advance from the frame before.
+                stepper.go_to(self._start + first - 1)
+            for index in range(first, frames):
+                depsgraph, changed = stepper.go_to(self._start + index)
+                self.footage.append(self._moment(self._start + index, depsgraph, changed))
+                yield (index + 1 - first) / (frames - first)
+
+    @contextmanager
+    def _own_animation(self, frames: int) -> Iterator[None]:
+        with ExitStack() as stack:
+            stack.enter_context(self.troupe.suspended())
+            stack.enter_context(self.balls.suspended())
+            stack.enter_context(revealed(self._scene, self._needed))
+            if frames >= _WORTH_HIDING:
+                stack.enter_context(hidden(self._skins))
+            yield
+
+    def _moment(self, frame: int, depsgraph: Depsgraph, changed: Mapping[int, bool]) -> Moment:
+        if self._characters is None or not self._watched.isdisjoint(changed):
+            self._characters = self.troupe.read(depsgraph), *self._controls(depsgraph)
+        base, influence, directed, context = self._characters
+        scenery = self._scenery.read(depsgraph, changed)
+        if self._stimuli:
+            position, axes, visible = self._stimulus_reader.read(depsgraph, changed if self.footage else None, base)
+            loudness = np.maximum(self.sounds.read(frame, depsgraph), self._impacts.read(position, axes, scenery))
+        else:
+            position, axes, visible, loudness = _NOWHERE, np.eye(3)[None], np.zeros(1, bool), np.full(1, -np.inf)
+        return Moment(
+            base, influence, directed, context, position[None], axes[None], visible[None], loudness[None], scenery
+        )
+
+    def _controls(self, depsgraph: Depsgraph) -> tuple[Any, Direction, Any]:
+        values = np.zeros((len(self._agents), 8))
+        for row, agent in enumerate(self._agents):
+            keyed = agent.evaluated_get(depsgraph).ava  # type: ignore[attr-defined]
+            values[row, :4] = keyed.influence_gaze, keyed.influence_arms, keyed.influence_body, keyed.context
+            if target := agent.ava.look_at:  # type: ignore[attr-defined]
+                values[row, 4:] = keyed.look_at_weight, *target.evaluated_get(depsgraph).matrix_world.translation
+        return values[:, :3], Direction(values[:, 5:] * self._unit, values[:, 4]), values[:, 3].astype(int)
+
+    def _occluders(self, layer: ViewLayer) -> list[Object]:
+        # Agents block sight as capsules, and where a ball that we fly will be is not known yet.
+        left_out = {skin.session_uid for skin in self._skins} | self.balls.driven
+        left_out |= {
+            part.session_uid
+            for obj in self._stimuli
+            if obj.session_uid in self.balls.driven
+            for part in obj.children_recursive
+        }
+        return [
+            obj
+            for obj in rendered_objects(layer)
+            if obj.session_uid not in left_out
+            and obj.type not in {"ARMATURE", "CAMERA", "LIGHT", "SPEAKER"}
+            and not (is_ours(obj) or is_marked_see_through(obj) or shots.is_see_through(obj))
+        ]
+
+    def _owners(self) -> dict[int, Owner]:
+        """What an agent or stimulus carries is a part of it, down to the next one."""
+        agents, stimuli = (
+            {obj.session_uid: row for row, obj in enumerate(group)} for group in (self._agents, self._stimuli)
+        )
+        owners = {}
+        for obj in self.layer.objects:
+            line = [obj]
+            while parent := line[-1].parent:
+                line.append(parent)
+            uids = [one.session_uid for one in line]
+            owner = Owner(*(next((rows[uid] for uid in uids if uid in rows), NOBODY) for rows in (agents, stimuli)))
+            if owner != Owner():
+                owners[obj.session_uid] = owner
+        return owners
+
+
+def is_ours(data: Any) -> bool:
+    return rig.is_generated(data) or overlays.is_overlay(data)
