@@ -1,0 +1,84 @@
+"""Q-tables as JSON: the form in which they are shipped, shared and kept in a .blend file."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ..basics.arrays import Floats
+from ..basics.errors import AvaError
+from ..basics.files import whole_file
+from ..basics.formats import FORMATS, upgraded
+from ..perception.homeostasis import TABLE_SHAPE
+from .cast import Profile
+
+SHIPPED = Path(__file__).parents[1] / "presets" / "paper.json"
+_KIND = "q_table"
+_REMEDY = "Use a table written by Train or by `ava train`."
+
+
+def dumps(table: Floats) -> str:
+    """One line for each level of the two factors."""
+    blocks = (",\n  ".join(json.dumps(row) for row in block) for block in table.tolist())
+    values = ",\n".join(f" [{block}]" for block in blocks)
+    return f'{{"format": {FORMATS[_KIND]}, "values": [\n{values}\n]}}\n'
+
+
+def loads(text: str, source_name: str) -> Floats:
+    """The table, of shape `TABLE_SHAPE`. Errors call it `source_name`."""
+    try:
+        data = json.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise AvaError(f"'{source_name}' is not valid JSON: {error}. {_REMEDY}") from error
+    if not isinstance(data, dict):
+        raise AvaError(f"'{source_name}' is not a Q-table: it has no 'format' and 'values'. {_REMEDY}")
+    data = upgraded(_KIND, data, source_name)
+    if unknown := sorted(set(data) - {"format", "values"}):
+        raise AvaError(f"'{source_name}' has the unknown key '{unknown[0]}'. A Q-table has only 'format' and 'values'.")
+    if "values" not in data:
+        raise AvaError(f"'{source_name}' has no 'values'. {_REMEDY}")
+    _check(data["values"], TABLE_SHAPE, "values", source_name)
+    return np.array(data["values"], float)
+
+
+def _check(value: object, shape: tuple[int, ...], place: str, source_name: str) -> None:
+    if not shape:
+        if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e300:
+            raise AvaError(f"In '{source_name}', '{place}' is {value!r:.40}. Use a finite number.")
+    elif isinstance(value, list) and len(value) == shape[0]:
+        for index, entry in enumerate(value):
+            _check(entry, shape[1:], f"{place}[{index}]", source_name)
+    else:
+        raise AvaError(f"In '{source_name}', '{place}' has the wrong shape: it must be a list of {shape[0]}. {_REMEDY}")
+
+
+def read(path: Path) -> Floats:
+    try:
+        text = path.read_text(encoding="utf-8")
+    except OSError as error:
+        raise AvaError(f"Cannot read the Q-table '{path}': {error.strerror or error}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise AvaError(f"'{path}' is not UTF-8 text. {_REMEDY}") from error
+    return loads(text, str(path))
+
+
+def write(path: Path, table: Floats) -> None:
+    with whole_file(path) as draft:
+        draft.write_text(dumps(table), encoding="utf-8", newline="\n")
+
+
+@cache
+def shipped() -> Floats:
+    table = read(SHIPPED)
+    table.flags.writeable = False
+    return table
+
+
+def in_use(profiles: Sequence[Profile]) -> list[Floats | None]:
+    """Each agent's own table, or the shipped one if it regulates and has none."""
+    return [
+        shipped() if profile.q_table is None and profile.values.get("regulation") else profile.q_table
+        for profile in profiles
+    ]
