@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-
 from ava_perception.basics.arrays import Floats
 from ava_perception.basics.geometry import GRAVITY, UP, cross, length, smoothstep
 from ava_perception.simulation.tracks import Track
@@ -100,7 +99,9 @@ def gliding(random: np.random.Generator, count: int) -> Floats:
     return np.cumsum(np.repeat(velocity, len(_clock(2)), axis=1), axis=1) * STEP
 
 
-def _fly(start: Floats, velocity: Floats, seconds: float, drag: float, spin: Floats, rebound: Floats, floor: float) -> Floats:
+def _fly(
+    start: Floats, velocity: Floats, seconds: float, drag: float, spin: Floats, rebound: Floats, floor: float
+) -> Floats:
     """Flight under gravity, quadratic drag (1/m) and Magnus lift (1/s). A bounce scales the velocity by `rebound`."""
     path = [start]
     for _ in _clock(seconds)[1:]:
@@ -138,3 +139,52 @@ def penalty(random: np.random.Generator, count: int) -> Floats:
     spin = random.normal(0, 0.1, (count, 3))
     flight = _fly(start, velocity, 0.9, 0.013, spin, np.array([0.85, 0.85, -0.65]), BALL_RADIUS)
     return np.concatenate([np.repeat(start[:, None], len(_clock(PENALTY_WAIT)), axis=1), flight], axis=1)
+
+
+def football(random: np.random.Generator, count: int) -> Floats:
+    """Passes, crosses and shots, first seen as they leave the foot."""
+    speed, lift = random.uniform(8, 28, (count, 1)), random.uniform(0.0, 0.6, (count, 1))
+    velocity = speed * np.concatenate([np.cos(lift), 0 * lift, np.sin(lift)], axis=1)
+    rebound = random.uniform([0.7, 0.7, -0.75], [0.9, 0.9, -0.55], (count, 3))
+    start, spin = np.tile(BALL_RADIUS * UP, (count, 1)), random.normal(0, 0.1, (count, 3))
+    return _fly(start, velocity, 2, 0.014, spin, rebound, BALL_RADIUS)
+
+
+def rallying(random: np.random.Generator, count: int) -> Floats:
+    """Table tennis shots to and fro, each starting where the last was met."""
+    path = table_tennis(random, count)[:, : len(_clock(0.55))]
+    for stroke in range(1, 6):
+        start = path[:, -1]
+        target = random.uniform([-0.6, 0.5, 0], [0.6, 1.2, 0], (count, 3)) * [1, (-1) ** stroke, 1]
+        flight = random.uniform(0.3, 0.45, (count, 1))
+        velocity = 1.15 * (target - start) / flight + UP * GRAVITY * flight / 2
+        rebound = random.uniform([0.7, 0.65, -0.92], [0.9, 1.0, -0.85], (count, 3))
+        shot = _fly(start, velocity, random.uniform(0.55, 0.7), 0.12, random.normal(0, 0.3, (count, 3)), rebound, 0.02)
+        path = np.concatenate([path, shot[:, 1:]], axis=1)
+    return path
+
+
+def tossing(random: np.random.Generator, count: int) -> Floats:
+    """A ball thrown from hand to hand: each flight ends in a scoop that slows it and throws it back."""
+    time, paths = _clock(6), []
+    for _ in range(count):
+        flight, hold, width = random.uniform([0.4, 0.2, 0.0], [1.1, 0.5, 0.7])
+        flights = flight * random.normal(1, 0.04, 12)
+        knots = np.cumsum(np.stack([np.full(12, hold), flights], axis=1)) - hold - random.uniform(0, flight)
+        across = np.stack([width * (-1) ** np.arange(12), np.zeros(12)], axis=1) + random.normal(0, 0.04, (12, 2))
+        launch = np.column_stack([across / flights[:, None], GRAVITY * flights / 2])
+        velocity = np.stack([launch, launch * [1, 1, -1]], axis=1).reshape(-1, 3)
+        paths.append(position_at(Track("", knots, velocity), time).cumsum(axis=0) * STEP + 1.5 * UP)
+    return np.stack(paths)
+
+
+def flitting(random: np.random.Generator, count: int) -> Floats:
+    """Like a small bird: it hovers, darts to another spot, and hovers again."""
+    time, darts = _clock(6)[:, None], (count, 5, 1, 1)
+    starts, durations = np.cumsum(random.uniform(0.5, 2.5, darts), axis=1) - 1.5, random.uniform(0.6, 1.8, darts)
+    moves = random.normal(0, [0.8, 0.8, 0.25], (count, 5, 1, 3)) * durations
+    return (moves * smoothstep((time - starts) / durations)).sum(axis=1) + 0.05 * roaming(random, count) + 2 * UP
+
+
+def resting(random: np.random.Generator, count: int) -> Floats:
+    return np.repeat(random.uniform(0, 3, (count, 1, 3)), len(_clock(3)), axis=1)

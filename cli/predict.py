@@ -9,9 +9,11 @@ import numpy as np
 from ..basics.errors import AvaError
 from ..basics.files import check_output, whole_file
 from ..basics.tables import write_table
-from ..perception.prediction.catalogue import PREDICTORS, make_predictor
-from ..simulation.tracks import FARTHEST, Prediction, TrackFile, predict_tracks, read_track_file
+from ..perception.prediction.catalogue import PREDICTORS
+from ..simulation.track_prediction import Prediction, predict_tracks
+from ..simulation.tracks import FARTHEST, TrackFile, read_track_file
 from . import prediction_plot
+from .progress import run_with_progress
 
 SUMMARY = "Predict where the objects in a CSV file of tracks will be"
 
@@ -26,8 +28,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--ahead", type=float, required=True, metavar="S", help="how far ahead to predict, in seconds")
     add("--noise", type=float, required=True, metavar="M", help="standard deviation of each coordinate, in metres")
     add("--floor", type=float, metavar="Z", help="the height at which objects bounce, in metres")
-    add("--predictor", default="adaptive", metavar="NAME", help=f"{', '.join(PREDICTORS)} (default: %(default)s)")
-    add("--out", type=Path, required=True, metavar="OUT.csv", help="one row per input row: its track and t, and where the object is expected S later")
+    add("--predictor", default="adaptive", choices=PREDICTORS, help="how to predict (default: %(default)s)")
+    add(
+        "--out",
+        type=Path,
+        required=True,
+        metavar="OUT.csv",
+        help="one row per input row: its track and t, and where the object is expected S later",
+    )
     add("--plot", type=Path, metavar="FILE", help="also draw real against predicted motion, as .png, .svg or .pdf")
     add("--overwrite", action="store_true", help="let the output replace the input")
 
@@ -35,8 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     _check(arguments)
     file = read_track_file(arguments.input)
-    predictor = make_predictor(arguments.predictor, len(file.tracks))
-    predictions = predict_tracks(predictor, file.tracks, [arguments.ahead], arguments.noise, arguments.floor)
+    work = predict_tracks(arguments.predictor, file.tracks, [arguments.ahead], arguments.noise, arguments.floor)
+    predictions = run_with_progress("Predicting", work)
     # The plot moves into place only after the table has, so that a failure in either leaves neither.
     with ExitStack() as outputs:
         if arguments.plot is not None:
@@ -55,7 +63,7 @@ def _check(arguments: argparse.Namespace) -> None:
         raise AvaError(f"--floor is {arguments.floor:g}. Give a height in metres, or leave it out.")
     check_output(arguments.out, *([] if arguments.overwrite else [arguments.input]))
     if arguments.plot is not None:
-        prediction_plot.check_format(arguments.plot)
+        prediction_plot.check(arguments.plot)
         if arguments.plot.resolve() in (arguments.out.resolve(), arguments.input.resolve()):
             raise AvaError(f"'{arguments.plot}' is also the input or the output. Give the plot a file of its own.")
         check_output(arguments.plot)

@@ -1,179 +1,183 @@
-"""A bank of interacting motion models (Blom & Bar-Shalom 1988), weighted also by how well each has been forecasting."""
+"""The default predictor: a bank of motion models, weighted and corrected by how its earlier forecasts turned out."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...basics.arrays import Floats, Ints, assign, select
-from ...basics.geometry import IDENTITY, clamp, dot
-from . import batched, models, paths
+from ...basics.arrays import Bools, Floats, Ints, Rows, assign, select
+from ...basics.geometry import IDENTITY, clamp, dot, smoothstep
+from .bank import Bank, blend, blend_covariance, move
+from .dynamics import LONGEST_SPAN
 from .forecast import Forecast
 from .habits import Habits
-from .methods import METHODS
-from .models import AIRBORNE, LONGEST_SPAN, MODELS, TURNING, column
+from .hindsight import COURSE, OPINIONS, REPEAT, STOP, TRIAL, TURN, Hindsight
+from .methods import LEAST_NOISE, METHODS
+from .models import AIRBORNE, MODELS, TURNING, column
+from .trail import BEAT, Trail
 
-TRIAL = 0.41
-SKILL_MEMORY = 2.0
-SKILL_POWER = 2.0
-SHARPNESS = 1.0
-NEGLIGIBLE = 0.02
-BOUNCE_SPREAD = 0.25
-SKID_SPREAD = 0.1
-GROUNDED = 5.0
-ERROR_FLOOR = 0.02
-DOUBT = 1.0
-BRISK = 3.0
-LEAST_NOISE = 5e-4
-_LEAST_PROBABILITY = 1e-12
-_BLOCK = 96
+NEGLIGIBLE = 0.02  # Of the greatest weight. Leaving such models out keeps a still object still.
+SWIFT = 4.0  # m/s. Nothing much faster is expected to stop of its own accord.
+YIELD = 0.5
+# Corrections fade in between these spans, in seconds, so that they never disturb a belief about the present.
+CORRECTED_FROM, CORRECTED_BY = 0.1, 0.24
+DOUBT = 2.0  # The variance added to a forecast, as a multiple of its trials' mean square miss.
 
-_M = len(MODELS)
-_ON_AXES = np.stack([np.kron(entry.reshape(3, 3), IDENTITY).ravel() for entry in np.eye(9)])
-_BY_BLOCKS = np.arange(_M * 81).reshape(_M, 3, 3, 3, 3).transpose(0, 1, 3, 2, 4).ravel()
-_DIAGONAL = np.arange(3)
+# Squared Mahalanobis distances from every model. Past the first, the object has been put somewhere else. Its second
+# measurement is held only to the other, since nothing is known yet of its speed.
+_JUMP, _FIRST_JUMP = 200.0, 1e6
+_BLOCK = 128  # Tracks at a time, so that the work stays in the processor's cache.
+
+_TRUST = column("trust")
+_FIRST_WEIGHT = column("prior")
+_FIRST_WEIGHT[AIRBORNE] = 0  # One sighting is no reason to expect a fall.
+_FIRST_WEIGHT /= _FIRST_WEIGHT.sum()
+_METHOD_OF_MODEL = np.array([METHODS.index(model.method) for model in MODELS])
+_FALLING, _BOUNCING, _REPEATING = map(METHODS.index, ("falling", "bouncing", "repeating"))
 
 
 @dataclass
-class _Bank:
-    time: Floats
-    state: Floats  # (n, 2, m, 3, 3)
-    covariance: Floats
-    probability: Floats
-    weight: Floats
-    trial_age: Floats
-    error: Floats
-    doubt: Floats
+class _Latest:
+    """What holds as of each track's last measurement."""
+
+    time: Floats  # (n,) NaN before the first.
+    estimate: Floats  # (n, 2, 3) Position and velocity.
+    weight: Floats  # (n, m) Each model's share in a forecast.
+    is_first: Bools
+    repeating: Bools
+
+    @classmethod
+    def starting(cls, time: Floats, position: Floats) -> "_Latest":
+        count = len(time)
+        estimate = np.stack([position, np.zeros_like(position)], axis=1)
+        return cls(time, estimate, np.tile(_FIRST_WEIGHT, (count, 1)), np.ones(count, bool), np.zeros(count, bool))
 
 
 class AdaptivePredictor:
-    def __init__(self, tracks: int) -> None:
-        z = np.zeros
-        self._bank = _Bank(np.full(tracks, np.nan), z((tracks, 2, _M, 3, 3)), z((tracks, _M, 9, 9)), z((tracks, _M)), z((tracks, _M)), z(tracks), z((tracks, _M)), z(tracks))
-        self._habits = Habits.unknown(tracks)
-        self._dynamics = models.dynamics()
-        self._axes = np.ones((_M, 3))
-        self._axes[:, 2] = column("upright") ** 2
-        self._scale = np.tile(self._axes, 3)[:, None, :]
-        self._successors = column("successors") / column("successors").sum(1, keepdims=True)
-        self._dwell = column("dwell")
-        self._methods = np.array([METHODS.index(m.method) for m in MODELS])
-        self._first = np.stack([np.diag(np.outer([0, m.speed**2, m.acceleration**2], a).ravel()) for m, a in zip(MODELS, self._axes)])
-        self._prior = column("prior") / column("prior").sum()
+    """Implements `Predictor`."""
 
-    def observe(self, tracks, time, position, covariance, floor):
+    def __init__(self, tracks: int) -> None:
+        self._latest = _Latest.starting(np.full(tracks, np.nan), np.zeros((tracks, 3)))
+        self._bank = Bank.starting(np.zeros((tracks, 3)), np.zeros((tracks, 3, 3)))
+        self._habits = Habits.unknown(tracks)
+        self._trail = Trail.starting(self._latest.time, self._latest.estimate)
+        self._hindsight = Hindsight.blank(tracks)
+
+    def observe(self, tracks: Ints, time: Floats, position: Floats, covariance: Floats, floor: Floats) -> Floats:
         surprise = np.zeros(len(tracks))
-        covariance = covariance + LEAST_NOISE**2 * IDENTITY
-        new = np.isnan(self._bank.time[tracks])
-        if new.any():
-            self._start(tracks[new], time[new], position[new], covariance[new], floor[new])
-        known = (~new).nonzero()[0]
+        afresh = np.isnan(self._latest.time[tracks])
+        known = (~afresh).nonzero()[0]
         for first in range(0, len(known), _BLOCK):
             rows = known[first : first + _BLOCK]
-            surprise[rows] = self._step(tracks[rows], time[rows], position[rows], covariance[rows], floor[rows])
+            surprise[rows], afresh[rows] = self._step(
+                tracks[rows], time[rows], position[rows], covariance[rows], floor[rows]
+            )
+        if afresh.any():
+            self._start(tracks[afresh], time[afresh], position[afresh], covariance[afresh])
         return surprise
 
-    def _start(self, tracks, time, position, covariance, floor):
-        b = self._bank
-        b.time[tracks] = time
-        b.state[tracks] = 0
-        b.state[tracks, :, :, 0] = position[:, None, None]
-        b.covariance[tracks] = self._first
-        b.covariance[tracks, :, :3, :3] = covariance[:, None]
-        b.probability[tracks] = self._prior
-        w = self._prior.copy()
-        w[AIRBORNE] = 0
-        b.weight[tracks] = w / w.sum()
-        b.trial_age[tracks] = TRIAL
-        b.error[tracks] = 0
-        b.doubt[tracks] = 0
+    def forecast(self, tracks: Ints, time: Floats) -> Forecast:
+        forecast = Forecast(time, *np.empty((2, *time.shape, 3)), np.empty((*time.shape, 3, 3)))
+        for first in range(0, len(tracks), _BLOCK):
+            rows = slice(first, first + _BLOCK)
+            motion, forecast.covariance[rows] = self._look_ahead(tracks[rows], time[rows])
+            forecast.position[rows], forecast.velocity[rows] = motion[:, :, 0], motion[:, :, 1]
+        return forecast
+
+    def forget(self, tracks: Ints) -> None:
+        self._latest.time[tracks] = np.nan
+
+    def method(self, tracks: Ints) -> Ints:
+        method = _METHOD_OF_MODEL[self._latest.weight[tracks].argmax(axis=1)]
+        method[(method == _FALLING) & ~np.isnan(self._habits.lowest[tracks])] = _BOUNCING
+        method[self._latest.repeating[tracks]] = _REPEATING
+        return method
+
+    def _start(self, tracks: Ints, time: Floats, position: Floats, covariance: Floats) -> None:
+        latest = _Latest.starting(time, position)
+        assign(self._latest, tracks, latest)
+        assign(self._bank, tracks, Bank.starting(position, covariance + LEAST_NOISE**2 * IDENTITY))
         assign(self._habits, tracks, Habits.unknown(len(tracks)))
+        assign(self._trail, tracks, Trail.starting(time, latest.estimate))
+        assign(self._hindsight, tracks, Hindsight.blank(len(tracks)))
 
-    def _step(self, tracks, time, position, noise, floor):
-        b, habits = select(self._bank, tracks), select(self._habits, tracks)
-        n = len(tracks)
-        span = clamp(time - b.time, 0.0, LONGEST_SPAN)
-        b.time = time
-        leave = -np.expm1(-span[:, None] / self._dwell)
-        flow = self._successors.T * (b.probability * leave)[:, None, :]
-        flow.reshape(n, -1)[:, :: _M + 1] += 0
-        flow = flow + np.eye(_M) * (b.probability * (1 - leave) + 1e-100)[:, None, :]
-        expected = flow.sum(2)
-        state, cov = batched.mix(b.state[:, 0].reshape(n, _M, 9), b.covariance, flow / expected[..., None])
-        b.state[:, 0] = state.reshape(n, _M, 3, 3)
-        table = self._dynamics.over(span)
-        table[:, 0, TURNING] = paths.swing(span, habits.frequency())
-        moved, impact = paths.advance(b.state, span[:, None], table[:, None, 0], habits)
-        impact = impact[:, 0]
-        axes = np.repeat(self._axes[None], n, 0)
-        axes[:, TURNING] += habits.agility / BRISK**2
-        F = (table[:, 0].reshape(-1, 9) @ _ON_AXES).reshape(n, _M, 9, 9)
-        Q = (table[:, 2].reshape(-1, 9) @ _ON_AXES).reshape(n, _M, 9, 9) * np.tile(axes, 3)[:, :, None]
-        cov = batched.propagate(cov, F, Q)
-        if impact.any():
-            hit = impact > 0
-            air = cov[:, AIRBORNE]
-            c = air[hit]
-            u = impact[hit]
-            t = span[hit.nonzero()[0]]
-            v = np.stack([SKID_SPREAD * u, SKID_SPREAD * u, BOUNCE_SPREAD * u], 1) ** 2
-            d = _DIAGONAL
-            c[:, d, d] += v * (t**2 / 3)[:, None]
-            c[:, d, d + 3] += v * (t / 2)[:, None]
-            c[:, d + 3, d] += v * (t / 2)[:, None]
-            c[:, d + 3, d + 3] += v
-            c[:, 2, 2] += (u * t / 2) ** 2
-            air[hit] = c
-            expected[:, AIRBORNE] *= np.exp(-GROUNDED * span[:, None] * (hit & (impact < 0.5)))
-        state, b.covariance, distance, fit = batched.correct(moved[:, 0].reshape(n, _M, 9), cov, position[:, None], noise[:, None])
-        fit += np.log(expected + 1e-100)
-        p = np.exp(fit - fit.max(1, keepdims=True)) + _LEAST_PROBABILITY
-        b.probability = p / p.sum(1, keepdims=True)
-        moved[:, 0] = state.reshape(n, _M, 3, 3)
-        mean = (b.probability[:, None] @ state)[:, 0]
+    def _step(
+        self, tracks: Ints, time: Floats, position: Floats, covariance: Floats, floor: Floats
+    ) -> tuple[Floats, Bools]:
+        """The surprise, and whether the object has jumped."""
+        rows, latest = _as_rows(tracks), self._latest
+        bank, habits = select(self._bank, rows), select(self._habits, rows)
+        span = clamp(time - latest.time[rows], 0.0, LONGEST_SPAN)
+        # The least noise grows with a gap, as the filters' own covariance does, or rounding would swamp it.
+        noise = covariance + (LEAST_NOISE * (1 + span))[:, None, None] ** 2 * IDENTITY
+        surprise, nearest = bank.step(span, position, noise, habits)
+        jumped = nearest > np.where(latest.is_first[rows], _FIRST_JUMP, _JUMP)
 
-        miss = moved[:, 1, :, 0] - mean[:, None, :3]
-        miss = dot(miss, miss)
-        gain = span / (span + SKILL_MEMORY)
-        b.error += gain[:, None] * (np.log1p(miss / ERROR_FLOOR**2) - b.error)
-        b.trial_age += span
-        b.doubt += gain * (dot(miss, b.weight) / b.trial_age**3 - b.doubt)
-        over = b.trial_age >= TRIAL
-        moved[over, 1] = moved[over, 0]
-        b.trial_age[over] = 0
-        b.state = moved
-        w = b.probability**SHARPNESS * np.exp(-SKILL_POWER * b.error)
-        w = np.maximum(w - NEGLIGIBLE * w.max(1, keepdims=True), 0)
-        b.weight = w / w.sum(1, keepdims=True)
-
-        habits.learn_turning(moved[:, 0, TURNING], span)
-        habits.learn_rebounds(mean[:, 2], mean[:, 3:6], b.probability[:, AIRBORNE].sum(1), span)
+        previous, estimate = latest.estimate[tracks], bank.estimate()
+        habits.learn_turning(bank.state[:, TURNING], span)
+        habits.learn_rebounds(estimate[:, 0, 2], estimate[:, 1], bank.probability[:, AIRBORNE].sum(axis=1), span)
         habits.choose_ground(floor, position[:, 2], np.sqrt(noise[:, 2, 2]))
-        assign(self._bank, tracks, b)
-        assign(self._habits, tracks, habits)
-        return dot(expected, distance)
+        assign(self._bank, rows, bank)
+        assign(self._habits, rows, habits)
 
-    def forecast(self, tracks, time):
-        b, habits = select(self._bank, tracks), select(self._habits, tracks)
-        n, H = time.shape
-        span = clamp(time - b.time[:, None], 0.0, LONGEST_SPAN)
-        table = self._dynamics.over(span)
-        state = b.state[:, :1]
-        table[:, :, 0, TURNING] = paths.swing(span, habits.frequency()[:, None])
-        moved, _ = paths.advance(state, span, table[:, :, 0], habits)
-        w = b.weight[:, None]
-        mean = (w[:, :, None] @ moved.reshape(n, H, _M, 9))[:, :, 0]
-        off = moved[..., 0, :] - mean[:, :, None, :3]
-        row = table[:, :, 0, :, 0]
-        coefficient = (row * w[..., None])[..., None] * row[..., None, :]
-        blocks = b.covariance.reshape(n, -1).take(_BY_BLOCKS, 1).reshape(n, _M * 9, 9)
-        cov = (coefficient.reshape(n, H, -1) @ blocks).reshape(n, H, 3, 3)
-        cov += (off * w[..., None]).swapaxes(-1, -2) @ off
-        cov += ((table[:, :, 1, :, 0, 0] * w) @ self._axes + (DOUBT / 3 * b.doubt[:, None] * span**3)[..., None])[..., None] * IDENTITY
-        mean[..., 2] = np.maximum(mean[..., 2], habits.ground[:, None])
-        return Forecast(time, mean[..., :3], mean[..., 3:6], cov)
+        weight = bank.probability * self._hindsight.skill[rows] * _TRUST
+        weight = np.maximum(weight - NEGLIGIBLE * weight.max(axis=1, keepdims=True), 0.0)
+        latest.weight[rows] = weight / weight.sum(axis=1, keepdims=True)
+        latest.time[rows], latest.estimate[rows], latest.is_first[rows] = time, estimate, False
 
-    def forget(self, tracks):
-        self._bank.time[tracks] = np.nan
+        # The margin lets a measurement that falls on a beat count for it, however its time was rounded.
+        beats = ((time - self._trail.time[rows]) / BEAT + 1e-3).astype(int)
+        if beats.any():
+            due = beats.nonzero()[0]
+            self._reflect(tracks[due], beats[due], span[due], previous[due])
+        return surprise, jumped
 
-    def method(self, tracks):
-        return self._methods[self._bank.weight[tracks].argmax(1)]
+    def _reflect(self, tracks: Ints, beats: Ints, span: Floats, previous: Floats) -> None:
+        """Once a beat: mark the trail, score an old trial forecast and make a new one."""
+        rows = _as_rows(tracks)
+        time, trail, hindsight = self._latest.time[rows], select(self._trail, rows), select(self._hindsight, rows)
+        trail.extend(beats, time, self._latest.estimate[rows], span, previous)
+        assign(self._trail, rows, trail)
+        ahead = (trail.time + TRIAL - time)[:, None]
+        moved, _, _ = move(self._bank.state[rows], ahead, select(self._habits, rows))
+        motion = blend(moved, self._latest.weight[rows])
+        corrections, fit = self._second_opinions(tracks, ahead, moved, motion)
+        hindsight.review(trail, motion[:, 0, 0], corrections[:, 0, :, 0], moved[:, 0, :, 0])
+        assign(self._hindsight, rows, hindsight)
+        self._latest.repeating[rows] = fit[:, REPEAT] * hindsight.heed[:, REPEAT].max(axis=1) > 0.5
+
+    def _look_ahead(self, tracks: Ints, time: Floats) -> tuple[Floats, Floats]:
+        """Position and velocity (n, H, 2, 3), and the position's covariance."""
+        rows = _as_rows(tracks)
+        span = clamp(time - self._latest.time[rows, None], 0.0, LONGEST_SPAN)
+        weight, habits = self._latest.weight[rows], select(self._habits, rows)
+        moved, _, table = move(self._bank.state[rows], span, habits)
+        motion = blend(moved, weight)
+        offset = moved[..., 0, :] - motion[:, :, None, 0]
+        covariance = blend_covariance(self._bank.covariance[rows], table, offset, weight)
+        covariance += (DOUBT / 3 * self._hindsight.doubt[rows, None] * (span / TRIAL) ** 3)[..., None, None] * IDENTITY
+        if span.max() > CORRECTED_FROM:
+            corrections, _ = self._second_opinions(tracks, span, moved, motion)
+            onset = smoothstep((span - CORRECTED_FROM) / (CORRECTED_BY - CORRECTED_FROM))
+            motion += onset[..., None, None] * (corrections * self._hindsight.heed[rows, None, :, None]).sum(axis=2)
+        motion[..., 0, 2] = np.maximum(motion[..., 0, 2], habits.ground[:, None])
+        return motion, covariance
+
+    def _second_opinions(self, tracks: Ints, span: Floats, moved: Floats, motion: Floats) -> tuple[Floats, Floats]:
+        """Corrections (n, H, OPINIONS, 2, 3) to the bank's `motion`, scaled by how well each fits (n, OPINIONS)."""
+        estimate = self._latest.estimate[tracks]
+        opinions, fit = np.zeros((*span.shape, OPINIONS, 2, 3)), np.empty((len(tracks), OPINIONS))
+        opinions[:, :, STOP, 0], opinions[:, :, TURN] = estimate[:, None, 0], moved[:, :, TURNING, :2]
+        opinions[:, :, COURSE:], fit[:, COURSE:] = self._trail.forecast(
+            tracks, self._latest.time[tracks], estimate, span
+        )
+        fit[:, TURN] = 1 - self._latest.weight[tracks, AIRBORNE].sum(axis=1)
+        fit[:, STOP] = fit[:, TURN] / (1 + (dot(estimate[:, 1], estimate[:, 1]) / SWIFT**2) ** 2)
+        fit[:, :REPEAT] *= 1 - YIELD * fit[:, REPEAT:]
+        return (opinions - motion[:, :, None]) * fit[:, None, :, None, None], fit
+
+
+def _as_rows(tracks: Ints) -> Rows:
+    """A slice where the tracks are consecutive, because it indexes without copying."""
+    first, last = int(tracks[0]), int(tracks[-1])
+    is_run = last - first == len(tracks) - 1 and (len(tracks) < 3 or (tracks[1:] > tracks[:-1]).all())
+    return slice(first, last + 1) if is_run else tracks

@@ -18,7 +18,9 @@ def propagate(covariance: Floats, transition: Floats, noise: Floats) -> Floats:
     return moved
 
 
-def correct(state: Floats, covariance: Floats, position: Floats, noise: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+def correct(
+    state: Floats, covariance: Floats, position: Floats, noise: Floats
+) -> tuple[Floats, Floats, Floats, Floats]:
     """Take a measured position (..., 3) whose covariance is `noise`: K = P H' / S, x + K y and P - K H P.
 
     Also returns the squared Mahalanobis distance y' y / S and the log-likelihood, up to a constant.
@@ -28,8 +30,9 @@ def correct(state: Floats, covariance: Floats, position: Floats, noise: Floats) 
     residual = position - state[..., :3]
     scaled = rotate(inverse, residual)
     distance = dot(residual, scaled)
-    corrected = covariance - measured.swapaxes(-1, -2) @ (inverse @ measured)
-    corrected = corrected + corrected.swapaxes(-1, -2)
+    corrected = measured.swapaxes(-1, -2) @ (inverse @ measured)
+    np.subtract(covariance, corrected, out=corrected)
+    corrected = corrected + corrected.swapaxes(-1, -2)  # Rounding would otherwise let it drift from symmetry.
     corrected *= 0.5
     state = state + (scaled[..., None, :] @ measured)[..., 0, :]
     return state, corrected, distance, -0.5 * (distance + np.log(determinant))
@@ -57,4 +60,6 @@ def _invert(matrix: Floats) -> tuple[Floats, Floats]:
     a, b, c, d = entries[_COFACTORS]
     adjugate = a * b - c * d
     determinant = entries[0] * adjugate[0] + entries[1] * adjugate[1] + entries[2] * adjugate[2]
-    return np.ascontiguousarray((adjugate / determinant).T).reshape(matrix.shape), determinant.reshape(matrix.shape[:-2])
+    return np.ascontiguousarray((adjugate / determinant).T).reshape(matrix.shape), determinant.reshape(
+        matrix.shape[:-2]
+    )

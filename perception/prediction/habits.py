@@ -6,19 +6,18 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import GRAVITY, clamp, dot
+from .models import AIRBORNE, column
 
 NO_GROUND = -1e12
 
-# What a ball is taken to do in a bounce, until it has been seen to: the shares of its speed that it keeps.
-RESTITUTION = 0.55
-CARRY = 0.85
+_RESTITUTION, _CARRY = column("restitution")[AIRBORNE], column("carry")[AIRBORNE]
 _RESTITUTION_RANGE = (0.05, 0.98)
 
 TURN_MEMORY = 3.0  # s
 AGILITY_MEMORY = 0.5  # s
 FLIGHT_MEMORY = 0.08  # s
 SLOW = 0.3  # m/s. Ratios of speeds well below this are noise.
-LEAST_DROP = 0.1  # m
+LEAST_DROP = 0.1  # m. A rebound from less may be noise.
 NEAR_GROUND = 0.2  # m
 _SURELY = 0.9
 _LEAST_FREQUENCY = 0.05  # rad/s
@@ -35,8 +34,8 @@ class Habits:
     flight: Floats  # (n, 3) The level velocity and the apex of the present or latest free flight.
     arrival: Floats  # (n, 3) The same, for the flight that ended in the latest rebound.
     lowest: Floats  # The height of the lowest rebound so far, or NaN.
-    restitution: Floats
-    carry: Floats
+    restitution: Floats  # (n, a) For each airborne model, the share of vertical speed that a bounce keeps.
+    carry: Floats  # (n, a) The same for level speed.
     ground: Floats  # Where the object's centre will bounce, or NO_GROUND.
 
     @classmethod
@@ -48,8 +47,8 @@ class Habits:
             flight=np.full((count, 3), NO_GROUND),
             arrival=np.full((count, 3), NO_GROUND),
             lowest=np.full(count, np.nan),
-            restitution=np.full(count, RESTITUTION),
-            carry=np.full(count, CARRY),
+            restitution=np.tile(_RESTITUTION, (count, 1)),
+            carry=np.tile(_CARRY, (count, 1)),
             ground=np.full(count, NO_GROUND),
         )
 
@@ -94,9 +93,9 @@ class Habits:
         comparable = rising & (self.ground > NO_GROUND) & (drop > LEAST_DROP)
         if not comparable.any():
             return
-        gain = comparable * span / (span + FLIGHT_MEMORY)
+        gain = (comparable * span / (span + FLIGHT_MEMORY))[:, None]
         restitution = np.sqrt(np.maximum(rise, 0.0) / np.maximum(drop, LEAST_DROP))
-        self.restitution += gain * (clamp(restitution, *_RESTITUTION_RANGE) - self.restitution)
+        self.restitution += gain * (clamp(restitution, *_RESTITUTION_RANGE)[:, None] - self.restitution)
         before, after = self.arrival[:, :2], self.flight[:, :2]
-        carry = (dot(before, after) + self.carry * SLOW**2) / (dot(before, before) + SLOW**2)
+        carry = (dot(before, after)[:, None] + self.carry * SLOW**2) / (dot(before, before)[:, None] + SLOW**2)
         self.carry += gain * (clamp(carry, -1.0, 1.0) - self.carry)

@@ -8,6 +8,7 @@ METHODS = (
     "falling",
     "bouncing",
     "struck",
+    "repeating",
     "last vector",
     "mean vector",
     "Kalman filter",

@@ -1,6 +1,7 @@
 """Where each motion model carries its state: the linear motion, then turning, gravity, drag and bounces.
 
-A state is (3, 3), with position, velocity and acceleration as rows. k counts the spans or states of one track.
+A state is (3, 3), with position, velocity and acceleration as rows. m counts the models, a the
+airborne ones, and k the spans of one track.
 """
 
 import numpy as np
@@ -8,9 +9,9 @@ import numpy as np
 from ...basics.arrays import Floats
 from ...basics.geometry import GRAVITY, TINY, clamp, length
 from .habits import Habits
-from .models import AIRBORNE, CURVING
+from .models import AIRBORNE, column
 
-DRAG = 0.015  # 1/m, about a football's. The curving model's acceleration learns the rest.
+_DRAG = column("drag")[AIRBORNE]
 TURN_FADE = 0.2  # 1/s
 _LEAST_GRAVITY = 2.0  # m/s^2, what is left of it under the strongest lift.
 _GENTLE_IMPACT = 1.0  # m/s. A ball that lands more softly, or rolls, keeps its level speed.
@@ -31,26 +32,34 @@ def swing(span: Floats, frequency: Floats) -> Floats:
 
 
 def advance(state: Floats, span: Floats, transition: Floats, habits: Habits) -> tuple[Floats, Floats]:
-    """States (n, 1 or k, m, 3, 3) after spans (n, 1 or k), given each model's transition (n, 1 or k, m, 3, 3).
+    """(n, k, m, 3, 3) The states (n, m, 3, 3) after spans (n, k), given each model's transition (n, k, m, 3, 3).
 
-    Also returns the speed (n, k, 2) at which each airborne model first hit the ground, or 0.
+    Also returns the speed (n, k, a) at which each airborne model first hit the ground, or 0.
     """
-    moved = transition @ state
-    launch = state[:, :, CURVING, 1]
-    slowing = DRAG * length(launch) * span
-    moved[:, :, CURVING, 0] -= launch * (span * slowing / (2 + slowing))[..., None]
-    moved[:, :, CURVING, 1] -= launch * (slowing / (1 + slowing))[..., None]
+    moved = transition @ state[:, None]
     flight, fall = moved[:, :, AIRBORNE], GRAVITY * span
     flight[..., 0, 2] -= (fall * span / 2)[..., None]
     flight[..., 1, 2] -= fall[..., None]
+    # Quadratic drag, at the speed of the flight's middle. Exact on a straight line.
+    launch, elapsed = state[:, None, AIRBORNE, 1], span[..., None, None]
+    gained = flight[..., 1, :] - launch
+    midway = launch + gained / 2
+    slowing = (_DRAG * length(midway))[..., None] * elapsed + TINY
+    flight[..., 0, :] -= (launch + gained / 3) * (elapsed * (1 - np.log1p(slowing) / slowing))
+    flight[..., 1, :] -= midway * (slowing / (1 + slowing))
 
     under = flight[..., 0, 2] < habits.ground[:, None, None]
     impact = np.zeros(under.shape)
     if under.any():
         track, sample, model = under.nonzero()
-        start, elapsed = state[track, sample % state.shape[1], AIRBORNE.start + model], span[track, sample % span.shape[1]]
+        start, elapsed = state[track, AIRBORNE.start + model], span[track, sample]
         flight[under], impact[under] = _bounce(
-            start, flight[under], elapsed, habits.ground[track], habits.restitution[track], habits.carry[track]
+            start,
+            flight[under],
+            elapsed,
+            habits.ground[track],
+            habits.restitution[track, model],
+            habits.carry[track, model],
         )
     return moved, impact
 
@@ -64,7 +73,7 @@ def _bounce(
     pull = np.maximum(2 * (height + climb * elapsed - end[:, 0, 2]) / (elapsed**2 + TINY), _LEAST_GRAVITY)
     speed = np.sqrt(climb**2 + 2 * pull * np.maximum(height - ground, 0.0))
     since = np.maximum(elapsed - (climb + speed) / pull, 0.0)
-    rise, end[:, 1, 2] = hops(speed, since, restitution)
+    rise, end[:, 1, 2] = _hops(speed, since, restitution)
     end[:, 0, 2], end[:, 2, 2] = ground + rise, 0
     lost = end[:, 1, :2] * ((1 - carry) * clamp(speed - _GENTLE_IMPACT, 0.0, 1.0))[:, None]
     end[:, 0, :2] -= lost * since[:, None]
@@ -72,7 +81,7 @@ def _bounce(
     return end, speed
 
 
-def hops(speed: Floats, since: Floats, restitution: Floats | float) -> tuple[Floats, Floats]:
+def _hops(speed: Floats, since: Floats, restitution: Floats) -> tuple[Floats, Floats]:
     """Height and climb rate `since` seconds after an impact. The hops' durations form a geometric series."""
     total = 2 / GRAVITY * speed * restitution / (1 - restitution) + TINY
     left = np.maximum(1 - since / total, TINY)
