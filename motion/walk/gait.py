@@ -1,0 +1,103 @@
+"""Footsteps. A foot stays on its footprint, rolling from heel to toe, until it swings to the next.
+
+Pairs are left then right. A foot's phase runs from 0, when it leaves the ground, round one stride to 1.
+"""
+
+import numpy as np
+
+from ...basics.arrays import Floats
+from ...basics.clock import TICK
+from ...basics.geometry import clamp, length, rotate, smoothstep, spherical_frame
+from ..skeleton import SIDES, THIGHS, Body
+from .course import Course, direction_of
+
+SWING = 0.39
+# An adult's stride takes this long at 1 m/s, and less when faster (Grieve & Gear 1966 give the power law).
+_STRIDE_TIME, _STRIDE_POWER, _SLOWEST_STRIDE = 1.14, -0.42, 1.2
+# A foot lands this share of a stride ahead of the hips: less than it trails, since the heel rises.
+_LEAD = 0.245
+_USUAL_STEP, _CLEARANCE, _ADULT_LEG = 0.64, 0.04, 0.86
+_TOE_OUT = np.radians(6)
+# How near to its place under the hip a foot must be, in metres and radians, for the walker to stand.
+_SETTLED, _SETTLED_TURN = 0.06, 0.15
+# The foot's pitch in degrees, toe up, round a stride of usual length.
+_PITCH_PHASES = (0.0, 0.07, 0.22, 0.36, 0.39, 0.48, 0.72, 0.88, 1.0)
+_PITCHES = (-46, -56, -14, 17, 17, 0, 0, -13, -46)
+_FLAT = 0.6
+
+
+def _pitch_table() -> Floats:
+    corners = np.interp(np.arange(200) / 200, _PITCH_PHASES, np.radians(_PITCHES))
+    window = np.hanning(17)
+    return np.convolve(np.tile(corners, 3), window / window.sum(), "same")[200:401]
+
+
+_PITCH = _pitch_table()
+
+
+def tempo_of(leg: Floats) -> Floats:
+    """Legs swing like pendulums: the time that they take, as a multiple of an adult's, given their length."""
+    return np.sqrt(leg / _ADULT_LEG)
+
+
+class Gait:
+    def __init__(self, body: Body, leg: Floats, course: Course, ground: Floats) -> None:
+        self._course, self._toe = course, body.toe
+        self.ankle_height = ground - body.toe[..., 2].mean(axis=1)  # In the world, with the foot flat.
+        self._scale, self._tempo = leg / _ADULT_LEG, tempo_of(leg)
+        self._width = np.maximum(np.abs(body.rest[:, THIGHS, 0]).mean(axis=1), 0.075 * self._scale)
+        self._cycle = np.full(len(leg), 0.5 - 1e-9)
+        self.phase = self._phases()
+        self.vigour = np.zeros(len(leg))  # The length of its steps, as a share of the usual.
+        self.stepping = np.zeros(len(leg))  # From 0 when standing to 1.
+        self._print, self._yaw = self._footprints(np.zeros((len(leg), 2)))
+        self._from_print, self._from_yaw = self._print, self._yaw
+
+    def advance(self) -> None:
+        course, tempo = self._course, self._tempo
+        pace = course.speed / tempo
+        stride_time = tempo * np.minimum(_STRIDE_TIME * np.maximum(pace, 0.01) ** _STRIDE_POWER, _SLOWEST_STRIDE)
+        target, yaw = self._footprints((np.maximum(SWING - self.phase, 0.0) + _LEAD) * stride_time[:, None])
+        astray = (length(target - self._print) > _SETTLED * self._scale[:, None]) | (
+            np.abs(yaw - self._yaw) > _SETTLED_TURN
+        )
+        cycle = self._cycle + TICK / stride_time
+        # It comes to rest only with both feet down, just before the next would lift.
+        waits = (np.floor(2 * cycle) > np.floor(2 * self._cycle)) & ~astray.any(axis=1)
+        self._cycle = np.where(waits, self._cycle, cycle)
+        was_swinging, self.phase = self.phase < SWING, self._phases()
+        ease = np.minimum(TICK / (0.15 * tempo), 1.0)
+        self.stepping += (~waits - self.stepping) * ease
+        self.vigour += (course.speed * stride_time / (2 * _USUAL_STEP * self._scale) - self.vigour) * ease
+
+        lifting = (self.phase < SWING) & ~was_swinging
+        self._from_print = np.where(lifting[..., None], self._print, self._from_print)
+        self._from_yaw = np.where(lifting, self._yaw, self._from_yaw)
+        share, moving = smoothstep(self.phase / SWING), was_swinging | lifting
+        swung = self._from_print + (target - self._from_print) * share[..., None]
+        self._print = np.where(moving[..., None], swung, self._print)
+        self._yaw = np.where(moving, self._from_yaw + (yaw - self._from_yaw) * share, self._yaw)
+
+    def feet(self) -> tuple[Floats, Floats]:
+        """Where the ankles are (A, 2, 3), and the feet's rotations (A, 2, 3, 3)."""
+        pitch = np.interp(self.phase, np.linspace(0, 1, len(_PITCH)), _PITCH) * np.minimum(self.vigour, 1.2)[:, None]
+        level, rotation = spherical_frame(self._yaw, 0 * pitch), spherical_frame(self._yaw, pitch)
+        # It rolls off its toe and on to its heel, and changes over in the air and while it lies flat.
+        on_heel = smoothstep((self.phase / SWING - 0.3) / 0.6) * (self.phase < _FLAT)
+        pivot = self._toe + on_heel[..., None] * self._toe * (-1.0, -1.28, 0.0)
+        arc = np.sin(np.pi * clamp(self.phase / SWING, 0.0, 1.0)) ** 2 * self._scale[:, None]
+        height = self.ankle_height[:, None] + _CLEARANCE * arc
+        # In a turn the swinging foot would otherwise cut through the other.
+        outward = SIDES * arc * 0.03 * (np.abs(self._course.turn_rate) * self._tempo)[:, None]
+        flat = np.concatenate([self._print, height[..., None]], axis=-1) + level[..., 0] * outward[..., None]
+        return flat + rotate(level, pivot) - rotate(rotation, pivot), rotation
+
+    def _phases(self) -> Floats:
+        return (self._cycle[:, None] + (0.0, 0.5)) % 1.0
+
+    def _footprints(self, seconds: Floats) -> tuple[Floats, Floats]:
+        """The place (A, 2, 2) and heading (A, 2) of each foot if it stood under its hip after `seconds` (A, 2)."""
+        place, heading = self._course.ahead(seconds)
+        width = self._width * (1.05 - 0.25 * np.minimum(self.vigour, 1.0))
+        sideways = direction_of(heading - np.pi / 2) * (SIDES * width[:, None])[..., None]
+        return place + sideways, heading - SIDES * _TOE_OUT
