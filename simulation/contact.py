@@ -6,7 +6,7 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.clock import TICK
-from ..basics.geometry import TINY, clamp, closest_on_segment, dot, length, rotate, unit, unrotate
+from ..basics.geometry import TINY, clamp, closest_on_segment, dot, length, reject, rotate, unit, unrotate
 from ..motion.skeleton import FEET, HANDS, Body, Joint, Pose
 from ..perception.senses.truth import Touches
 
@@ -33,7 +33,9 @@ _PARTS = {
 PART_NAMES = tuple(_PARTS)
 HAND_PARTS = 2  # The hands come first.
 _STARTS, _ENDS, _RADII = (np.array(column) for column in zip(*_PARTS.values(), strict=True))
-_BISECTIONS = 12
+# No part is further from the hips than this share of the stature.
+BODY_SPAN = 0.85
+_NEVER = 2.0
 
 
 @dataclass(frozen=True)
@@ -66,23 +68,21 @@ def closest_approach(start: Floats, end: Floats, other_start: Floats, other_end:
 
 def first_contact(start: Floats, end: Floats, axis_start: Floats, axis_end: Floats, reach: Floats) -> Floats:
     """The share of the way at which a moving point first comes within `reach` of a still segment, or inf."""
-    start, end, axis_start, axis_end = np.broadcast_arrays(start, end, axis_start, axis_end)
-    distance, closest = closest_approach(start, end, axis_start, axis_end)
-    share = np.full(distance.shape, np.inf)
-    hit = distance < reach
-    if hit.any():
-        start, end, axis_start, axis_end = start[hit], end[hit], axis_start[hit], axis_end[hit]
-        low, high, reach = np.zeros(len(start)), closest[hit], np.broadcast_to(reach, hit.shape)[hit]
-        # The distance falls all the way to the closest approach, so bisection finds where it crosses the reach.
-        for _ in range(
-            _BISECTIONS if (length(start - closest_on_segment(start, axis_start, axis_end)) >= reach).any() else 0
-        ):
-            middle = (low + high) / 2
-            point = start + (end - start) * middle[:, None]
-            inside = length(point - closest_on_segment(point, axis_start, axis_end)) < reach
-            low, high = np.where(inside, low, middle), np.where(inside, middle, high)
-        share[hit] = low
-    return share
+    step, offset, span = end - start, start - axis_start, axis_end - axis_start
+    axis = unit(span)
+    side = _entry(reject(offset, axis), reject(step, axis), reach)
+    along = dot(offset, axis) + dot(step, axis) * side
+    side = np.where((along >= 0) & (along <= length(span)), side, _NEVER)
+    share = np.minimum(side, np.minimum(_entry(offset, step, reach), _entry(offset - span, step, reach)))
+    return np.where(share <= 1, share, np.inf)
+
+
+def _entry(offset: Floats, step: Floats, reach: Floats) -> Floats:
+    """The first share of `step` at which `offset` is no longer than `reach`, or `_NEVER`."""
+    closing, outside = -dot(offset, step), dot(offset, offset) - reach**2
+    discriminant = closing**2 - dot(step, step) * outside
+    share = outside / np.maximum(closing + np.sqrt(np.abs(discriminant)), TINY)
+    return np.where(outside <= 0, 0.0, np.where((closing > 0) & (discriminant > 0), share, _NEVER))
 
 
 def find_touches(
@@ -90,21 +90,30 @@ def find_touches(
 ) -> Touches | None:
     """The first contact of each agent and stimulus in the tick that ends at `tick`, with both of them moving.
 
-    A stimulus moves from `start` to `end` (A, S, 3), and is its bounding box `axes` (A, S, 3, 3) with the edges rounded
+    A stimulus moves from `start` to `end` (W, S, 3), and is its bounding box `axes` (W, S, 3, 3) with the edges rounded
     as far as they go: a sphere for a ball, a slab for a wall. Only pairs that are `solid` (A, S) count.
     """
-    reach = body.stature[:, None] + length(end - start) + np.sqrt(np.einsum("...ij,...ij->...", axes, axes))
-    pair = agent, stimulus = np.nonzero(solid & (length(end - after.position[:, Joint.HIPS, None]) < reach))
+    hips, span = after.position[:, Joint.HIPS], BODY_SPAN * body.stature
+    extent = length(end - start) + np.sqrt(np.einsum("...ij,...ij->...", axes, axes))
+    agent, stimulus = np.nonzero(solid & (length(end - hips[:, None]) < span[:, None] + extent))
     if not len(agent):
         return None
+    start, end, axes = (values[agent % len(values), stimulus] for values in (start, end, axes))
+    # A wall or a stage is near everybody by its centre and size, and near few by its surface.
+    radius, inset = _nearest_sphere(axes, (hips[agent] - end)[:, None])
+    near = length(end + inset[:, 0] - hips[agent]) < span[agent] + radius + length(end - start)
+    if not near.any():
+        return None
+    agent, stimulus, start, end, axes = (values[near] for values in (agent, stimulus, start, end, axes))
     old, new = body_capsules(body, before, agent), body_capsules(body, after, agent)
     # In the frame that moves with each part, the part is still; its turn within one tick is small.
     travel = (new.start + new.end - old.start - old.end) / 2
     axis_start, axis_end = (old.start + new.start - travel) / 2, (old.end + new.end - travel) / 2
-    origin, step = start[pair][:, None], (end[pair] - start[pair])[:, None]
-    radius, inset = _nearest_sphere(axes[pair], (axis_start + axis_end) / 2 - origin)
-    reach = np.where(new.radius > 0, new.radius + radius[:, None], -1.0)
+    origin, step = start[:, None], (end - start)[:, None]
+    radius, inset = _nearest_sphere(axes, (axis_start + axis_end) / 2 - origin)
+    reach = new.radius + radius[:, None]
     shares = first_contact(origin + inset, origin + inset + step - travel, axis_start, axis_end, reach)
+    shares[new.radius == 0] = np.inf
     rows = np.flatnonzero(np.isfinite(shares).any(axis=1))
     if not len(rows):
         return None
