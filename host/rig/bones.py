@@ -1,0 +1,88 @@
+"""An armature's rest skeleton as plain arrays. Equal skeletons are one object, so that work on them can be cached."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from ...basics.arrays import Floats
+from ...basics.geometry import length
+
+NO_BONE = -1
+
+
+class Bones:
+    """In the armature's space and units. A parent comes before its children."""
+
+    def __init__(self, names: tuple[str, ...], parents: tuple[int, ...], numbers: bytes) -> None:
+        table = np.frombuffer(numbers, np.float32).reshape(len(names), 21).astype(float)
+        self.names, self.parents = names, parents
+        self.index = {name: bone for bone, name in enumerate(names)}
+        self.matrices = table[:, :16].reshape(-1, 4, 4).swapaxes(1, 2)
+        self.heads, self.tails = self.matrices[:, :3, 3], table[:, 16:19]
+        self.deforms, self.connected = table[:, 19] > 0, table[:, 20] > 0
+        self.children: dict[int, list[int]] = {bone: [] for bone in range(NO_BONE, len(names))}
+        for bone, parent in enumerate(parents):
+            self.children[parent].append(bone)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def extent(self) -> float:
+        """The diagonal of the box round all bones."""
+        return float(length(np.ptp(np.concatenate([self.heads, self.tails]), axis=0)))
+
+    def distance(self, first: int, second: int) -> float:
+        return float(length(self.heads[first] - self.heads[second]))
+
+    def lineage(self, bone: int) -> list[int]:
+        """The bone, its parent, and so on to its root."""
+        line = []
+        while bone != NO_BONE:
+            line.append(bone)
+            bone = self.parents[bone]
+        return line
+
+    def descendants(self, bone: int) -> Iterator[int]:
+        waiting = self.children[bone][::-1]
+        while waiting:
+            yield (child := waiting.pop())
+            waiting += self.children[child][::-1]
+
+    def carries(self, ancestor: int, bone: int) -> bool:
+        return ancestor in self.lineage(bone)
+
+    def common_ancestor(self, first: int, second: int) -> int:
+        others = set(self.lineage(second))
+        return next((bone for bone in self.lineage(first) if bone in others), NO_BONE)
+
+    def has_true_tail(self, bone: int) -> bool:
+        """Importers invent tails. One can be believed where the parent's ends at this bone."""
+        parent = self.parents[bone]
+        return parent != NO_BONE and bool(length(self.tails[parent] - self.heads[bone]) < 1e-3 * self.extent)
+
+
+def bones_of(armature: Any) -> Bones:
+    bones = armature.bones
+    names = tuple(bones.keys())
+    index = {name: bone for bone, name in enumerate(names)}
+    parents = tuple(index[parent.name] if (parent := bone.parent) else NO_BONE for bone in bones)
+    columns = [
+        read_all(bones, "matrix_local", 16),
+        read_all(bones, "tail_local", 3),
+        read_all(bones, "use_deform", 1, bool),
+        read_all(bones, "use_connect", 1, bool),
+    ]
+    return _shared(names, parents, np.concatenate(columns, axis=1).tobytes())
+
+
+def read_all(items: Any, attribute: str, width: int, kind: type = np.float32) -> Floats:
+    """(n, width) One attribute of every item of a Blender collection. Matrices come column by column."""
+    values: Floats = np.empty(len(items) * width, kind)
+    items.foreach_get(attribute, values)
+    return values.reshape(-1, width)
+
+
+_shared = lru_cache(maxsize=64)(Bones)

@@ -1,0 +1,118 @@
+"""Finds the head, and the eyes and lids on it."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from ....basics.arrays import Floats
+from ....basics.geometry import dot, length, reject, unit
+from ..bones import NO_BONE, Bones
+from .figure import Figure
+from .hints import hint_of
+
+# Measures are in torso lengths. The head's pivot is this far above the shoulders.
+_HEAD_HEIGHT, _HEAD_SPREAD = 0.29, 0.12
+# An eye from that pivot: sideways, forward and up.
+_EYE, _EYE_SPREAD = np.array([0.062, 0.15, 0.15]), np.array([0.025, 0.09, 0.08])
+_WORST_EYE = 4.5
+
+
+def named(bones: Bones, part: str, among: list[int] | None = None) -> list[int]:
+    """The bones that are called `part`, deforming ones first."""
+    found = [
+        bone for bone in (range(len(bones)) if among is None else among) if hint_of(bones.names[bone]).part == part
+    ]
+    return sorted(found, key=lambda bone: not bones.deforms[bone])
+
+
+def head_by_name(bones: Bones) -> int:
+    """For a skeleton whose shape says nothing."""
+    if heads := named(bones, "head"):
+        return heads[0]
+    if (eyes := named(bones, "eye")) and (parent := bones.common_ancestor(bones.parents[eyes[0]], eyes[-1])) != NO_BONE:
+        return parent
+    necks = named(bones, "neck")
+    return next(iter(bones.children[necks[-1]]), necks[-1]) if necks else NO_BONE
+
+
+def find_head(bones: Bones, figure: Figure, name_weight: float) -> tuple[int, bool]:
+    """The head, and whether it is certain."""
+    pair = figure.arms or figure.legs
+    assert pair
+    onward = unit(figure.up + unit(pair.root - figure.legs.root)) if figure.on_all_fours and figure.legs else figure.up
+    upright = figure.arms is not None and not figure.on_all_fours
+    ranked = []
+    for bone in figure.outside_limbs(bones):
+        offset = (bones.heads[bone] - figure.shoulders) / figure.torso
+        height, part = dot(offset, onward), hint_of(bones.names[bone]).part
+        if abs(dot(offset, figure.across)) > 0.1 or height < -0.3 or bones.carries(bone, pair.first_bones[0]):
+            continue
+        if upright:
+            cost = min(((height - _HEAD_HEIGHT) / _HEAD_SPREAD) ** 2, 4.5 + abs(height)) + 3.0 * (height < 0)
+            cost += min((length(reject(offset, onward)) / 0.2) ** 2, 3.0)
+        else:
+            cost = 3.0 - 0.8 * min(len(bones.lineage(bone)) - len(bones.lineage(pair.trunk)), 3) - min(height, 0.5)
+        cost += 3.0 * (pair.trunk != NO_BONE and not bones.carries(pair.trunk, bone)) + 1.5 * (not bones.deforms[bone])
+        cost -= 3.0 * _bears_face(bones, bone, figure)
+        cost += 3.0 * any(_bears_face(bones, above, figure) for above in _neck_of(bones, bone, pair.first_bones[0]))
+        cost += name_weight * ((part in ("auxiliary", "ornament", "neck")) / 2 - (part == "head"))
+        ranked.append((float(cost), bone))
+    if not ranked:
+        return head_by_name(bones), False
+    (cost, head), *others = sorted(ranked)
+    return head, cost < 2.0 and (not others or others[0][0] > cost + 1.0)
+
+
+def _neck_of(bones: Bones, head: int, limb: int) -> list[int]:
+    return [bone for bone in bones.lineage(head)[1:] if not bones.carries(bone, limb)]
+
+
+def _bears_face(bones: Bones, bone: int, figure: Figure) -> bool:
+    """Eyes, ears and hair come in pairs. So do a collar's flaps, but they do not rise above the neck."""
+    return any(
+        dot(bones.heads[first] - bones.heads[bone], figure.up) > 0
+        for first, _ in _mirrored(bones, bones.children[bone], bones.heads[bone], figure.across, figure.torso)
+    )
+
+
+def _mirrored(bones: Bones, among: list[int], centre: Floats, right: Floats, size: float) -> Iterator[tuple[int, int]]:
+    """Pairs, left then right, that mirror each other about `centre`."""
+    sideways = dot(bones.heads - centre, right)
+    for first, second in combinations([bone for bone in among if abs(sideways[bone]) > 0.01 * size], 2):
+        gap = abs(sideways[first] - sideways[second])
+        if abs(sideways[first] + sideways[second]) < 0.3 * gap:
+            askew = length(reject(bones.heads[first] - bones.heads[second], right))
+            if askew < 0.08 * gap:
+                yield (first, second) if sideways[first] < 0 else (second, first)
+
+
+def find_eyes(bones: Bones, head: int, frame: Floats, torso: float, by_shape: bool) -> tuple[int, ...]:
+    """Left and right, or none. `frame` holds the character's right, forward and up as columns."""
+    face = list(bones.descendants(head))
+    places = (bones.heads - bones.heads[head]) @ frame / torso
+    ranked = []
+    for left, right in _mirrored(bones, face, bones.heads[head], frame[:, 0], torso):
+        parts = {hint_of(bones.names[bone]).part for bone in (left, right)}
+        place = places[right]
+        cost = float((((place - _EYE) / _EYE_SPREAD) ** 2).sum())
+        # An eye's pivot lies behind its lids or its end marker.
+        around = places[face] - place
+        cost -= 2.0 * np.any((length(around) < 1.2 * place[0]) & (around[:, 1] > 0.3 * place[0]))
+        cost -= 0.3 * dot(unit(bones.tails[right] - bones.heads[right]), frame[:, 1]) - 2.0 * (not bones.deforms[right])
+        if parts == {"eye"} and (place[1] < 1.0 or not by_shape):
+            cost = min(cost, 20.0) / 100 - 5.0
+        elif not by_shape or (parts & {"ornament", "lid", "lower_lid", "auxiliary"} and cost > 0):
+            continue
+        ranked.append((cost, left, right))
+    if ranked and min(ranked)[0] < _WORST_EYE:
+        return min(ranked)[1:]
+    return ()
+
+
+def find_lid(bones: Bones, head: int, eye: int, frame: Floats) -> int:
+    """The upper lid on the side of `eye`. Only its name tells a lid from a brow."""
+    side = dot(bones.heads - bones.heads[head], frame[:, 0])
+    lids = [bone for bone in named(bones, "lid", list(bones.descendants(head))) if side[bone] * side[eye] > 0]
+    lids = [bone for bone in lids if bones.parents[bone] not in lids]
+    return max(lids, key=lambda bone: dot(bones.heads[bone] + bones.tails[bone], frame[:, 2]), default=NO_BONE)

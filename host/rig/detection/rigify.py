@@ -1,0 +1,53 @@
+"""Rigify's generated rigs, whose hierarchy is machinery and whose names are fixed.
+
+Trunk and head are read and driven at their controls. Limbs and eyes are read at the ORG bones, which show the result
+of IK or FK, and driven at the controls of both.
+"""
+
+from ..bones import Bones
+from ..rig_map import ARM, LEG, SIDE_NAMES
+
+_FINGERS = ("thumb", "f_index", "f_middle", "f_ring", "f_pinky")
+
+
+def is_rigify(bones: Bones) -> bool:
+    return all(name in bones.index for name in ("torso", "head", "MCH-ROT-head"))
+
+
+def rigify_roles(bones: Bones) -> dict[str, int]:
+    names = {"hips": "torso", "neck": "neck", "head": "head"}
+    back = [bones.names[bone] for bone in bones.lineage(bones.index["head"]) if "_fk" in bones.names[bone]]
+    names["chest"] = back[0] if back else "chest"
+    if len(back) > 1:
+        names["spine"] = back[-1]
+    for side in SIDE_NAMES:
+        suffix = "." + side.upper()
+        names |= {f"eye_{side}": f"ORG-eye{suffix}", f"lid_{side}": f"lid.T{suffix}.002"}
+        if f"ORG-front_thigh{suffix}" not in bones.index:
+            names[f"clavicle_{side}"] = f"shoulder{suffix}"
+            names |= {f"{part}_{side}": f"ORG-{part}{suffix}" for part in ARM + LEG}
+    return {role: bones.index[name] for role, name in names.items() if name in bones.index}
+
+
+def rigify_controls(bones: Bones, bone: int) -> list[tuple[int, str]]:
+    """The controls that pose an ORG bone, each with how it follows: see `links.Link.mode`. Empty for other bones."""
+    name = bones.names[bone]
+    if not (name.startswith("ORG-") and is_rigify(bones)):
+        return []
+    part, dot, side = name.removeprefix("ORG-").partition(".")
+    controls = {f"{part}_fk": "turn"}
+    if part == "eye":
+        controls = {"eye": "move"}
+    elif part in (ARM[0], LEG[0]):
+        controls |= {f"{part}_ik": "swivel", f"{part}_ik_target": "move"}
+    elif part in (ARM[2], LEG[2]):
+        # Heel and spin are held still, since the foot's pose already includes the roll that they gave it.
+        controls |= {f"{part}_ik": "place", f"{part}_heel_ik": "turn", f"{part}_spin_ik": "turn"}
+    return [(bones.index[full], mode) for name, mode in controls.items() if (full := name + dot + side) in bones.index]
+
+
+def rigify_fingers(bones: Bones, hand: int) -> list[list[int]]:
+    """The controls along each finger of an ORG hand."""
+    side = bones.names[hand].partition(".")[2]
+    chains = ([f"{finger}.0{joint}.{side}" for joint in (1, 2, 3)] for finger in _FINGERS)
+    return [[bones.index[name] for name in chain] for chain in chains if all(name in bones.index for name in chain)]

@@ -1,0 +1,124 @@
+"""Puts the detectors together: from a skeleton to a map of it."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ....basics.arrays import Floats
+from ....basics.geometry import FORWARD, UP, dot, frame_from, length, reject
+from ..bones import NO_BONE, Bones
+from ..rig_map import ARM, LEG, ROLES, SIDE_NAMES, Direction, RigMap
+from .face import find_eyes, find_head, find_lid, head_by_name, named
+from .facing import find_forward, forward_of_head
+from .figure import Figure, find_figure, nearest_axis
+from .hints import hint_of
+from .pairs import Pair
+from .rigify import is_rigify, rigify_roles
+
+Roles = dict[str, int]
+
+
+@lru_cache(maxsize=64)
+def find_map(bones: Bones, world_up: Direction, forward: Direction | None) -> RigMap:
+    """Directions are in the armature's space; `forward` is the user's word. The head is empty if none is found."""
+    if is_rigify(bones):
+        return _as_map(bones, rigify_roles(bones), frame_from(np.array(forward or -FORWARD), UP), [])
+    figure = find_figure(bones, np.array(world_up))
+    doubts = [f"Other bones could be the {limbs}." for limbs in figure.unsure] if figure else []
+    # Names that were right about the limbs are believed about the head.
+    head, sure = (
+        find_head(bones, figure, 5.0 if _names_fit(bones, figure) else 1.5) if figure else (head_by_name(bones), True)
+    )
+    up = figure.up if figure else nearest_axis(np.array(world_up))
+    if head == NO_BONE:
+        return _as_map(bones, {}, frame_from(np.roll(up, 1), up), [])
+    if not sure or (named(bones, "head") and head not in named(bones, "head")):
+        doubts.append(f'The head may not be "{bones.names[head]}".')
+
+    ahead, sure = find_forward(bones, figure, head) if figure else forward_of_head(bones, head, up)
+    if forward and length(level := reject(np.array(forward), up)) > 0.5:
+        ahead = level
+    elif not sure:
+        doubts.append("Which way it faces is a guess.")
+    frame = frame_from(ahead, up)
+
+    roles = _trunk_and_limbs(bones, figure, head, frame) if figure else _trunk_by_name(bones, head)
+    upright = figure is not None and not figure.on_all_fours
+    eyes = find_eyes(bones, head, frame, figure.torso if figure else bones.extent, by_shape=upright)
+    for side, eye in zip(SIDE_NAMES, eyes, strict=False):
+        roles |= {f"eye_{side}": eye, f"lid_{side}": find_lid(bones, head, eye, frame)}
+    if eyes and hint_of(bones.names[eyes[0]]).part != "eye":
+        doubts.append("The eyes were chosen by their place alone.")
+    return _as_map(bones, roles | {"head": head}, frame, doubts)
+
+
+def _as_map(bones: Bones, roles: Roles, frame: Floats, doubts: list[str]) -> RigMap:
+    names = tuple(bones.names[roles[role]] if roles.get(role, NO_BONE) != NO_BONE else "" for role in ROLES)
+    return RigMap(names, tuple(frame[:, 1].tolist()), tuple(frame[:, 2].tolist()), tuple(doubts))
+
+
+def _names_fit(bones: Bones, figure: Figure) -> bool:
+    agreeing = [
+        bone != NO_BONE and hint_of(bones.names[bone]).part == part
+        for pair, limb in ((figure.arms, ARM), (figure.legs, LEG))
+        if pair
+        for (bone, _), part in zip(pair.bones, limb, strict=True)
+    ]
+    return sum(agreeing) >= 2 / 3 * len(agreeing)
+
+
+def _trunk_by_name(bones: Bones, head: int) -> Roles:
+    line = bones.lineage(head)[:0:-1]
+    back = named(bones, "spine", line)
+    return _first_of(hips=named(bones, "hips", line), neck=named(bones, "neck", line), chest=back[-1:], spine=back[:-1])
+
+
+def _first_of(**options: list[int]) -> Roles:
+    return {role: bones[0] for role, bones in options.items() if bones}
+
+
+def _trunk_and_limbs(bones: Bones, figure: Figure, head: int, frame: Floats) -> Roles:
+    arms, legs = figure.arms, figure.legs
+    height = dot(bones.heads - figure.shoulders, figure.up) / figure.torso
+    line = bones.lineage(head)[:0:-1]
+    if legs:
+        hips = bones.common_ancestor(legs.trunk, head)
+        hips = legs.trunk if hips == NO_BONE else _pelvis(bones, hips, legs)
+        line = [bone for bone in line if not bones.carries(bone, legs.first_bones[0])]
+    else:
+        line = [bone for bone in line if height[bone] > -1.2]
+        hips = line.pop(0) if line and arms and line[0] != arms.trunk else NO_BONE
+
+    back = [bone for bone in line if arms and bones.carries(bone, arms.first_bones[0])]
+    back = back or [bone for bone in line if height[bone] < 0 and bone not in named(bones, "neck", line)]
+    neck = [bone for bone in line if bone not in back]
+    # 3ds Max hangs the clavicles from the neck. They are held in place, unless they are welded to it.
+    if len(back) > 1 and arms and not bones.connected[arms.first_bones[0]] and not figure.on_all_fours:
+        if named(bones, "neck", back[-1:]) or (not neck and height[back[-1]] > 0.02):
+            neck.insert(0, back.pop())
+    roles = _first_of(hips=[hips], spine=back[:-1], chest=back[-1:], neck=neck)
+    if figure.on_all_fours:
+        return roles
+    for pair, limb in ((arms, ARM), (legs, LEG)):
+        if pair:
+            sides = SIDE_NAMES if dot(pair.across, frame[:, 0]) > 0 else SIDE_NAMES[::-1]
+            parts = dict(zip(limb, pair.bones, strict=True))
+            if limb == ARM:
+                parts["clavicle"] = _clavicles(bones, pair)
+            roles |= {f"{part}_{side}": both[at] for part, both in parts.items() for at, side in enumerate(sides)}
+    return roles
+
+
+def _pelvis(bones: Bones, fork: int, legs: Pair) -> int:
+    """The bone where legs and spine part, or its parent if that is nearer the thighs, as in some Bipeds."""
+    parent = bones.parents[fork]
+    if parent == NO_BONE:
+        return fork
+    return parent if length(bones.heads[parent] - legs.root) < 0.5 * length(bones.heads[fork] - legs.root) else fork
+
+
+def _clavicles(bones: Bones, arms: Pair) -> tuple[int, int]:
+    if arms.girdle:
+        return arms.girdle[0]
+    first, second = (bones.parents[bone] for bone in arms.bones[0])
+    return (first, second) if arms.trunk not in (first, second) else (NO_BONE, NO_BONE)

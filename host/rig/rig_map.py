@@ -1,0 +1,48 @@
+"""Which bone plays which part."""
+
+from dataclasses import dataclass
+
+from ...motion.skeleton import Joint
+
+Direction = tuple[float, float, float]
+
+SIDE_NAMES = ("l", "r")
+JOINT_ROLES = tuple(joint.name.lower() for joint in Joint)
+ROLES = (*JOINT_ROLES, "lid_l", "lid_r")
+ARM, LEG = ("upper_arm", "forearm", "hand"), ("thigh", "shin", "foot")
+
+
+@dataclass(frozen=True)
+class RigMap:
+    """A plain object has no bones at all: it is its own head."""
+
+    bones: tuple[str, ...]  # One name for each of ROLES, empty where the rig lacks the part.
+    forward: Direction  # At rest, in the object's space.
+    up: Direction
+    doubts: tuple[str, ...] = ()
+
+    def __getitem__(self, role: str) -> str:
+        return self.bones[ROLES.index(role)]
+
+    @property
+    def has_arms(self) -> bool:
+        return self._has_pair(ARM)
+
+    @property
+    def has_legs(self) -> bool:
+        return self._has_pair(LEG) and bool(self["hips"])
+
+    def _has_pair(self, limb: tuple[str, ...]) -> bool:
+        """A limb may end without a bone for its hand or foot."""
+        return all(self[f"{part}_{side}"] for part in limb[:2] for side in SIDE_NAMES)
+
+
+def label_of(role: str) -> str:
+    """For example "Left upper arm"."""
+    part, _, side = role.rpartition("_")
+    words = f"{'left' if side == 'l' else 'right'} {part}" if side in SIDE_NAMES else role
+    return words.replace("_", " ").capitalize()
+
+
+def other_side(role: str) -> str:
+    return role[:-1] + {"_l": "r", "_r": "l"}.get(role[-2:], role[-1])
