@@ -1,14 +1,10 @@
 """The one CSV reader and writer. It reads a file as people and spreadsheets save it, and refuses to guess."""
 
-import codecs
 import csv
-import io
-import math
 import re
-import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -16,32 +12,27 @@ import numpy as np
 from .arrays import Bools, Floats, Ints
 from .errors import AvaError
 from .files import whole_file
+from .table_numbers import PLAIN_NUMBER, decimal_mark, parse_number, parse_plain
+from .text_files import read_text
 
 MAX_BYTES = 200_000_000
 MAX_ROWS = 2_000_000
 
 _HEADER_LINES = 200  # How far down the header may be.
 _DELIMITERS = ",;\t| "
-# UTF-32 comes first because its little-endian mark starts with that of UTF-16.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _HEADING = re.compile(r"#?\s*(.*?)\s*(?:[(\[]\s*([^()\[\]]*?)\s*[)\]])?", re.DOTALL)
 _UNITS = {
     "s": {"s", "sec", "second", "seconds"},
     "m": {"m", "metre", "metres", "meter", "meters"},
     "m/s": {"m/s", "mps"},
 }
-_PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
-# Either one thousand and something, or one point something.
-_AMBIGUOUS_NUMBER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_GROUPED_NUMBER = re.compile(r"[+-]?[1-9]\d{0,2}([ ',.\u2019])\d{3}(\1\d{3})*((?!\1)[.,]\d*)?")
+_UNIT_CELL = re.compile(r"-?|[(\[].*[)\]]|[mck]?(?:m|s|ft|in)(?:/[sh])?|sec(?:onds?)?|met(?:er|re)s?|mph|mps")
+_SUMMARY_LABEL = re.compile(r"(?:grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
 # What a spreadsheet would run. Leading apostrophes are included so that escaping can be undone.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+
+_Row = tuple[int, list[str]]  # A line number and its cells.
 
 
 @dataclass(frozen=True)
@@ -52,6 +43,7 @@ class Table:
     numbers: dict[str, Floats]
     texts: dict[str, list[str]]
     lines: Ints  # Each row's line in the file, from 1.
+    cells: dict[str, list[str]]  # With `keep_all`, every column as text, in the file's order; otherwise empty.
 
     def error(self, row: int, cause: str) -> AvaError:
         """An error to raise, which names the file and the row's line."""
@@ -69,23 +61,33 @@ def read_table(
     texts: Sequence[str] = (),
     optional: Collection[str] = (),
     units: Mapping[str, str] | None = None,
+    keep_all: bool = False,
 ) -> Table:
     """Read the named (lower-case) columns; those in `optional` may be missing. Numbers are finite, and rows exist.
 
-    A heading may state a unit, as in `x (m)`. It must then agree with that column's entry in `units`.
+    A unit may be stated, as in `x (m)` or in a row below the header. It must agree with the column's in `units`.
     """
-    text = _read_text(path)
+    text = read_text(path, MAX_BYTES)
     names = [*numbers, *texts]
     delimiter, header_line, header = _find_header(path, text, [name for name in names if name not in optional])
-    places = _place_columns(path, header_line, header, names, units or {})
-    cells, lines = _read_cells(path, _rows(path, text, delimiter, header_line), header, places)
-    number_cells = {name: cells[name] for name in numbers if name in cells}
-    mark = _decimal_mark(number_cells, delimiter)
+    places = _place_columns(path, header_line, header, names)
+    counted = {name: places[name] for name in numbers if name in places}
+    rows = _rows(path, text, delimiter, header_line)
+    rows = _below_units(path, (header_line, header), rows, counted, units or {})
+    wanted = _every_column(header, places) if keep_all else places
+    cells, lines = _read_cells(path, _above_summary(rows), header, wanted, max(places.values()) + 1)
+    mark = decimal_mark({name: cells[name] for name in counted}, delimiter)
+    as_text = {name: _unescape_all(cells[name]) for name in cells if keep_all or name not in counted}
     return Table(
         path,
-        {name: _parse_numbers(path, name, column, lines, mark) for name, column in number_cells.items()},
-        {name: [_unescape(cell) for cell in cells[name]] for name in texts if name in cells},
+        {name: _parse_numbers(path, name, cells[name], lines, mark) for name in counted},
+        {name: as_text[name] for name in texts if name in places},
         np.array(lines),
+        {
+            name: column
+            for name, column in as_text.items()
+            if keep_all and (any(column) or header[wanted[name]].strip())
+        },
     )
 
 
@@ -94,48 +96,25 @@ def write_table(path: Path, columns: Mapping[str, Floats | Sequence[str] | Seque
     values = [column.tolist() if isinstance(column, np.ndarray) else column for column in columns.values()]
     with whole_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(columns)
+        writer.writerow(map(_escape, columns))
         for row in zip(*values, strict=True):
             writer.writerow(_escape(cell) if isinstance(cell, str) else cell for cell in row)
 
 
 def _escape(text: str) -> str:
-    return f"'{text}" if _FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
+    return f"'{text}" if _FORMULA.match(text) and not PLAIN_NUMBER.fullmatch(text) else text
 
 
-def _unescape(text: str) -> str:
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+def _unescape_all(cells: Sequence[str]) -> list[str]:
+    return [cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in cells]
 
 
 def _line_error(path: Path, line: int, cause: str) -> AvaError:
     return AvaError(f"'{path}', line {line}: {cause}")
 
 
-def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            # A pipe states no size, so the read has its own limit.
-            data = None if path.stat().st_size > MAX_BYTES else file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise AvaError(f"Cannot read '{path}': {error.strerror or error}. Check the file's name.") from error
-    if data is None or len(data) > MAX_BYTES:
-        raise AvaError(f"'{path}' is larger than the limit of {MAX_BYTES / 1e6:g} MB. Split it into several files.")
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")  # What Excel saves in western Europe and the Americas.
-    if "\0" in text:
-        raise AvaError(f"'{path}' is not a text file. Save it as CSV.")
-    return text.rstrip("\x1a")  # The end-of-file mark of DOS.
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if not any(data[1:8:2]):
-        return "utf-16-le"
-    return "utf-8" if any(data[0:8:2]) else "utf-16-be"
+def _lines(text: str) -> Iterator[str]:
+    return (match[0] for match in _LINE.finditer(text))
 
 
 def _split(lines: Iterator[str], delimiter: str) -> "csv._reader":
@@ -154,7 +133,7 @@ def _heading(cell: str) -> tuple[str, str | None]:
 def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, int, list[str]]:
     """The delimiter, line number and cells of the first line that names every required column."""
     fewest_missing, nearest_line = list(required), 0
-    for number, line in enumerate(islice(io.StringIO(text, newline=None), _HEADER_LINES), 1):
+    for number, line in enumerate(islice(_lines(text), _HEADER_LINES), 1):
         for delimiter in _DELIMITERS:
             cells = next(_split(iter([line[: csv.field_size_limit()]]), delimiter), [])
             names = {_heading(cell)[0] for cell in cells}
@@ -169,42 +148,86 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, i
     raise AvaError(f"'{path}' {'has no header' if text.strip() else 'is empty'}. {remedy}")
 
 
-def _place_columns(
-    path: Path, line: int, header: Sequence[str], names: Sequence[str], units: Mapping[str, str]
-) -> dict[str, int]:
+def _place_columns(path: Path, line: int, header: Sequence[str], names: Sequence[str]) -> dict[str, int]:
     places: dict[str, int] = {}
-    for place, (name, unit) in enumerate(map(_heading, header)):
+    for place, (name, _) in enumerate(map(_heading, header)):
         if name not in names:
             continue
         if name in places:
             raise _line_error(path, line, f"two columns are named '{name}'. Rename or remove one.")
-        if unit and name in units and unit not in _UNITS.get(units[name], {units[name]}):
-            raise _line_error(path, line, f"column '{name}' is in {unit}. Convert it to {units[name]}.")
         places[name] = place
     return places
 
 
-def _rows(path: Path, text: str, delimiter: str, header_line: int) -> Iterator[tuple[int, list[str]]]:
+def _every_column(header: Sequence[str], places: Mapping[str, int]) -> dict[str, int]:
+    """The place of each column: those asked for under their name, and the others under a heading made unique."""
+    asked = {place: name for name, place in places.items()}
+    columns: dict[str, int] = {}
+    for place, heading in enumerate(_unescape_all([cell.strip() for cell in header])):
+        name = asked.get(place, heading or f"column {place + 1}")
+        while name in columns:
+            name = f"{name} {place + 1}"
+        columns[name] = place
+    return columns
+
+
+def _rows(path: Path, text: str, delimiter: str, header_line: int) -> Iterator[_Row]:
     """The line number and trimmed cells of each row below the header that is not empty."""
-    reader = _split(islice(io.StringIO(text, newline=None), header_line, None), delimiter)
+    reader = _split(islice(_lines(text), header_line, None), delimiter)
     line = header_line + 1
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
-            if any(cells):
+            if header_line + reader.line_num > line and any(_swallows_rows(cell, delimiter, len(row)) for cell in row):
+                raise csv.Error("a cell runs on over other rows")
+            if any(cells) and not cells[0].startswith("```"):
                 yield line, cells
             line = header_line + reader.line_num + 1
     except csv.Error as error:
         raise _line_error(path, line, f"{error}. Look for a quotation mark that is not closed.") from error
 
 
+def _swallows_rows(cell: str, delimiter: str, columns: int) -> bool:
+    return delimiter != " " and any(line.count(delimiter) >= max(columns - 1, 1) for line in cell.splitlines()[1:])
+
+
+def _below_units(
+    path: Path, header: _Row, rows: Iterator[_Row], places: Mapping[str, int], units: Mapping[str, str]
+) -> Iterator[_Row]:
+    """Check the units that the header states, and those in a row of their own, which is then left out."""
+    stated = [(header[0], name, _heading(header[1][place])[1]) for name, place in places.items()]
+    first = next(rows, None)
+    if first is not None:
+        below = {name: first[1][place].casefold() for name, place in places.items() if place < len(first[1])}
+        if any(below.values()) and all(map(_UNIT_CELL.fullmatch, below.values())):
+            stated += [(first[0], name, unit.strip("()[] -")) for name, unit in below.items()]
+        else:
+            rows = chain([first], rows)
+    for line, name, unit in stated:
+        if unit and name in units and unit not in _UNITS.get(units[name], {units[name]}):
+            raise _line_error(path, line, f"column '{name}' is in {unit}. Convert it to {units[name]}.")
+    return rows
+
+
+def _above_summary(rows: Iterator[_Row]) -> Iterator[_Row]:
+    """Without a last row of totals. A first cell that other rows share is a name, not such a label."""
+    held, labels = None, 0
+    for row in rows:
+        if held is not None:
+            yield held
+        held = row
+        labels += bool(_SUMMARY_LABEL.fullmatch(row[1][0]))
+    if held is not None and not (labels == 1 and _SUMMARY_LABEL.fullmatch(held[1][0])):
+        yield held
+
+
 def _read_cells(
-    path: Path, rows: Iterator[tuple[int, list[str]]], header: Sequence[str], places: Mapping[str, int]
+    path: Path, rows: Iterator[_Row], header: Sequence[str], places: Mapping[str, int], needed: int
 ) -> tuple[dict[str, list[str]], list[int]]:
+    """The cells by column, and each row's line. A row may end early, after the first `needed` cells."""
     columns: dict[str, list[str]] = {name: [] for name in places}
     lines: list[int] = []
     headings = [cell.strip() for cell in header]
-    needed = max(places.values()) + 1
     for line, cells in rows:
         is_comment = cells[0].startswith("#") and not any(cells[needed - 1 :] if needed > 1 else ())
         if is_comment or cells == headings:  # Joined files repeat their header.
@@ -215,6 +238,7 @@ def _read_cells(
         if len(lines) == MAX_ROWS:
             raise AvaError(f"'{path}' has more than the limit of {MAX_ROWS:,} rows. Split it into several files.")
         lines.append(line)
+        cells += [""] * (len(header) - len(cells))
         for name, place in places.items():
             columns[name].append(cells[place])
     if not lines:
@@ -222,42 +246,14 @@ def _read_cells(
     return columns, lines
 
 
-def _decimal_mark(columns: Mapping[str, Sequence[str]], delimiter: str) -> str:
-    """The mark of the first number that can be read only one way; failing that, the usual one for the delimiter."""
-    has_commas = False
-    for column in columns.values():
-        for cell in column:
-            last = max(cell.rfind("."), cell.rfind(","))
-            if last >= 0 and cell.count(cell[last]) == 1 and not _AMBIGUOUS_NUMBER.fullmatch(cell):
-                return cell[last]
-            has_commas = has_commas or "," in cell
-    if not has_commas:
-        return "."
-    return "," if delimiter == ";" else ""
-
-
 def _parse_numbers(path: Path, name: str, cells: Sequence[str], lines: Sequence[int], mark: str) -> Floats:
+    if (plain := parse_plain(cells, mark)) is not None:
+        return plain
     values = np.empty(len(cells))
     for row, cell in enumerate(cells):
         try:
-            values[row] = _parse_number(cell, mark)
+            values[row] = parse_number(cell, mark)
         except ValueError as error:
             shown = f"'{cell[:40]}'" if cell else "empty"
             raise _line_error(path, lines[row], f"{name} is {shown}, {error}") from error
     return values
-
-
-def _parse_number(cell: str, mark: str) -> float:
-    """`mark` is the file's decimal mark, or empty if that is unknown."""
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
-    other_mark = "." if mark == "," else ","
-    if other_mark in cell and _AMBIGUOUS_NUMBER.fullmatch(cell):
-        raise ValueError("which can be read two ways. Use one decimal mark throughout, and no thousands separator.")
-    grouped = _GROUPED_NUMBER.fullmatch(cell)
-    if grouped and grouped[1] != mark:
-        cell = cell.replace(grouped[1], "")
-    cell = cell.replace(",", ".")
-    if not (_PLAIN_NUMBER.fullmatch(cell) and math.isfinite(value := float(cell))):
-        raise ValueError("which is not a finite number. Correct it or remove the row.")
-    return value

@@ -1,0 +1,92 @@
+"""Recorded tracks as animated balls that agents can perceive."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+import bmesh
+import bpy
+import numpy as np
+from bpy.types import Collection, Mesh, Object, Scene
+
+from ..basics.arrays import Floats
+from ..basics.errors import AvaError
+from ..simulation import limits
+from ..simulation.tracks import Track, read_tracks
+from .agents import add_stimuli
+from .keys import Curve, assign_action, write_curves
+from .members import agents_in, stimuli_in
+from .units import frames_per_second, metres_per_unit
+
+_KEY_SPACING = 0.02  # Frames. Blender takes keys that are closer than half of this for one.
+_SAME_TIME = 0.5  # Frames. Tracks that begin and end within this of the file's are there throughout.
+
+
+def import_tracks(scene: Scene, path: Path, radius: float) -> list[Object]:
+    """Add a ball of `radius` metres for each track, in a new collection named after the file.
+
+    The file's earliest time falls on the scene's first frame, and the frame range grows to hold the last.
+    """
+    tracks = read_tracks(path)
+    limits.check_cast(len(agents_in(scene)), len(stimuli_in(scene)) + len(tracks))
+    start, rate, unit = min(track.time[0] for track in tracks), frames_per_second(scene), metres_per_unit(scene)
+    frames = [scene.frame_start + (track.time - start) * rate for track in tracks]
+    last = max(keys[-1] for keys in frames)
+    if last - scene.frame_start >= limits.MOST_FRAMES:
+        raise AvaError(
+            f"'{path}' lasts {last - scene.frame_start:,.0f} frames, and the limit is {limits.MOST_FRAMES:,}. "
+            "Give t in seconds, or split the file."
+        )
+    with ExitStack() as undo:
+        made: list[Any] = []
+        undo.callback(bpy.data.batch_remove, made)
+        collection, mesh = bpy.data.collections.new(path.stem), _sphere(path.stem, radius / unit)
+        made += [collection, mesh]
+        for track, keys in zip(tracks, frames, strict=True):
+            ball = _add_ball(collection, mesh, track, unit)
+            curves = [*_path_curves(keys, track.position / unit), *_presence_curves(keys, scene.frame_start, last)]
+            action = write_curves(ball, ball.name, curves)
+            made += [ball, action]
+            assign_action(ball, action)
+        scene.collection.children.link(collection)
+        balls = list(collection.objects)
+        add_stimuli(scene, balls)
+        undo.pop_all()
+    scene.frame_end = max(scene.frame_end, ceil(last - _KEY_SPACING))
+    return balls
+
+
+def _sphere(name: str, radius: float) -> Mesh:
+    mesh, shape = bpy.data.meshes.new(name), bmesh.new()
+    bmesh.ops.create_uvsphere(shape, u_segments=24, v_segments=12, radius=radius)
+    shape.to_mesh(mesh)
+    shape.free()
+    mesh.shade_smooth()
+    return mesh
+
+
+def _add_ball(collection: Collection, mesh: Mesh, track: Track, unit: float) -> Object:
+    ball = bpy.data.objects.new(" ".join(track.name.split()), mesh)
+    ball.location = track.position[0] / unit
+    collection.objects.link(ball)
+    return ball
+
+
+def _path_curves(frames: Floats, position: Floats) -> Sequence[Curve]:
+    _, kept = np.unique(np.round(frames / (2 * _KEY_SPACING)), return_index=True)
+    kept = kept[np.diff(frames[kept], prepend=-np.inf) >= _KEY_SPACING]
+    return [Curve("location", axis, frames[kept], position[kept, axis], group="Object Transforms") for axis in range(3)]
+
+
+def _presence_curves(frames: Floats, first: float, last: float) -> Sequence[Curve]:
+    """Hide a ball while the recording runs without it, or agents would watch it hang in the air."""
+    begin, end = np.round(frames[0]), np.round(frames[-1])
+    keys = [(begin, False)]
+    if frames[0] > first + _SAME_TIME:
+        keys.insert(0, (begin - 1, True))
+    if frames[-1] < last - _SAME_TIME:
+        keys.append((end + 1, True))
+    at, hidden = np.array(keys).T
+    return [Curve(path, 0, at, hidden, "CONSTANT") for path in ("hide_render", "hide_viewport") if len(keys) > 1]
