@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..basics.arrays import Floats
+from ..basics.arrays import Bools, Floats
 from ..basics.clock import THOUGHT
 from ..basics.geometry import angle_between, clamp, dot, length
 from ..basics.settings import number
@@ -21,8 +21,9 @@ _RISE_TIME = 0.05
 # How much a new sound or touch adds to an object's interest, and the time in which that fades.
 _SOUND_ALARM, _TOUCH_ALARM, _ALARM_TIME = 3.0, 6.0, 1.0
 _APPROACH_INTEREST = 2.0
-# A rival must be this much more salient to take the focus, and far more before the shortest dwell is over.
-_LOYALTY, _EARLY_LOYALTY = 1.25, 2.0
+# A rival must be this much more salient to take the focus: before the shortest dwell is over, just after, and in the
+# end. The last is less than one step of priority.
+_EARLY_LOYALTY, _LOYALTY, _LEAST_LOYALTY, _LOYALTY_TIME = 2.0, 1.5, 1.08, 1.5
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,12 @@ class Attention:
         self.factor = np.minimum(wanted, self.factor + (wanted - self.factor) * THOUGHT / _RISE_TIME)
         self._choose(now, priority * self._interest(now, beliefs, offset, distance))
 
+    def _attended(self) -> Bools:
+        return self.focus[:, None] == np.arange(self.factor.shape[1])
+
     def _identify(self, now: float, beliefs: Beliefs, eccentricity: Floats, distance: Floats) -> None:
-        attended = self.focus[:, None] == np.arange(self.factor.shape[1])
         edge = angular_radius(beliefs.half_size.max(axis=-1), distance)
-        clear = attended & beliefs.in_sight(now) & (eccentricity < clear_zone(self.factor) + edge)
+        clear = self._attended() & beliefs.in_sight(now) & (eccentricity < clear_zone(self.factor) + edge)
         rate = (0.7 + 0.1 * self.factor) / self._settings.identification_time[:, None]
         startled = (beliefs.surprise > _SURPRISING) | (beliefs.began_at[..., Sense.HEARING :] == now).any(axis=-1)
         progress = self._progress + clear * rate * THOUGHT - startled * _SURPRISE_SETBACK
@@ -76,9 +79,9 @@ class Attention:
         return ((1 + motion + novelty) / staleness + alarm) * beliefs.known
 
     def _choose(self, now: float, salience: Floats) -> None:
-        held = np.flatnonzero(self.focus >= 0)
-        settled = now - self._since[held] >= self._settings.shortest_dwell[held]
-        salience[held, self.focus[held]] *= np.where(settled, _LOYALTY, _EARLY_LOYALTY)
+        settled = now - self._since - self._settings.shortest_dwell
+        fading = _LEAST_LOYALTY + (_LOYALTY - _LEAST_LOYALTY) * np.exp(np.minimum(settled / -_LOYALTY_TIME, 0.0))
+        salience *= np.where(self._attended(), np.where(settled < 0, _EARLY_LOYALTY, fading)[:, None], 1.0)
         focus = np.where(salience.max(axis=1) > 0, salience.argmax(axis=1), -1)
         self._since[focus != self.focus] = now
         self.focus = focus

@@ -6,12 +6,13 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, select
 from ..basics.clock import THOUGHT
-from ..basics.geometry import IDENTITY, dot, length, rotate
+from ..basics.geometry import IDENTITY, TINY, dot, length, rotate
 from ..basics.settings import choice, number
 from .cognitive_map import CognitiveMap
 from .fusion import Measurements, fuse, synchronise
 from .percepts import Percepts, Sense, thoughts_in
 from .prediction.catalogue import PREDICTORS
+from .prediction.forecast import Forecast
 from .senses.settings import VisionSettings
 from .trackers import Trackers
 
@@ -23,8 +24,9 @@ _CONTRADICTION = 20.0
 _NEW_EVENT = 0.6
 # Speeds, in m/s, at which an object starts and stops counting as moving. They differ so that it does not flicker.
 _STARTS_MOVING, _STOPS_MOVING = 0.25, 0.1
-# Noise looks like speed, so the thresholds rise with the belief's spread: per second, for an old and a new belief.
-_NOISE_SPEED, _NEW_NOISE_SPEED, _NEW_FOR = 1.5, 20.0, 0.3
+# Noise looks like speed, so the thresholds rise with the belief's spread along the motion: by this much per second,
+# and by this much over the time for which the object has been known.
+_NOISE_SPEED, _NEW_NOISE = 3.0, 5.0
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Beliefs:
         self.known = np.zeros(shape, bool)
         self.moving = np.zeros(shape, bool)
         self.position, self.velocity, self.perceived, self.half_size = np.zeros((4, *shape, 3))
-        self.spread, self.floor, self.surprise, self.age = np.zeros((4, *shape))
+        self.spread, self.floor, self.surprise, self.age, self._known_since = np.zeros((5, *shape))
         self.sensed_at = np.full((*shape, len(Sense)), -np.inf)
         self.began_at = np.full((*shape, len(Sense)), -np.inf)  # When each sense's present run of reports began.
         self.heard_from = np.zeros((*shape, 3))
@@ -85,6 +87,7 @@ class Beliefs:
         time = now - self._lag[agent]
         self.surprise[pair] = self.trackers.observe(agent, stimulus, time, fused.position, fused.covariance, floor)
         self.perceived[pair] = fused.position
+        self._known_since[pair] = np.where(self.known[pair], self._known_since[pair], now)
         self.known[pair] = True
 
     def _settle_contradictions(self, now: float, measured: Measurements, sense: Ints) -> Measurements:
@@ -130,13 +133,15 @@ class Beliefs:
         forecast = self.trackers.forecast(agent, stimulus, np.full((len(agent), 1), now))
         self.position[pair], self.velocity[pair] = forecast.position[:, 0], forecast.velocity[:, 0]
         self.spread[pair] = np.sqrt(np.einsum("nii->n", forecast.covariance[:, 0]) / 3)
-        threshold = np.where(self.moving[pair], _STOPS_MOVING, _STARTS_MOVING) * self._pace[agent]
-        new = now - self.began_at[agent, stimulus, Sense.VISION] < _NEW_FOR
-        threshold += (
-            np.where(new, _NEW_NOISE_SPEED, _NOISE_SPEED) * np.minimum(self.spread[pair], 0.3) * ~self.moving[pair]
-        )
-        self.moving[pair] = length(self.velocity[pair]) > threshold
+        self.moving[pair] = self._judge_motion(now, pair, forecast)
         # A sound has no size, and so fills no voxels.
         fresh = (self.sensed_at[..., Sense.VISION] == now) | (self.sensed_at[..., Sense.TOUCH] == now)
         pair = np.nonzero(fresh & self.known)
         self.map.insert(pair[0], pair[1], self.position[pair], self.half_size[pair])
+
+    def _judge_motion(self, now: float, pair: tuple[Ints, Ints], forecast: Forecast) -> Bools:
+        velocity, pace = forecast.velocity[:, 0], self._pace[pair[0]]
+        speed = length(velocity)
+        spread = np.sqrt(np.abs(dot(velocity, rotate(forecast.covariance[:, 0], velocity)))) / (speed + TINY)
+        noise = spread * (_NOISE_SPEED + _NEW_NOISE / (now - self._known_since[pair] + THOUGHT))
+        return speed > np.where(self.moving[pair], _STOPS_MOVING * pace, _STARTS_MOVING * pace + noise)

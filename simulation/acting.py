@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from ..basics.arrays import Floats, Ints, assign, select
+from ..basics.arrays import Bools, Floats, Ints, assign, select
 from ..basics.errors import AvaError
 from ..basics.geometry import inverse
 from ..motion.behaviour import Behaviour, Intent, Knowledge
@@ -52,9 +52,11 @@ class Acting:
             for agent in agents:
                 self.activities[agent] = group.activities
 
-    def inform(self, focus: Focus, mind: Mind) -> None:
+    def inform(self, focus: Focus, mind: Mind, laden: Bools) -> None:
         self._knowledge = [
-            Knowledge(select(focus, rows), partial(mind.forecast, rows), partial(mind.beliefs.map.boxes, rows))
+            Knowledge(
+                select(focus, rows), partial(mind.forecast, rows), partial(mind.beliefs.map.boxes, rows), laden[rows]
+            )
             for rows, _ in self._groups
         ]
 

@@ -55,7 +55,7 @@ class Senses:
             np.broadcast_to(moment.axes, (*shape, 3, 3)),
             np.broadcast_to(radius, shape),
             self._exists,
-            self._exists & moment.visible,
+            self._exists & world.visible,
             np.broadcast_to(self._loudness, shape),
             self._with_bystanders(moment.blocked, pose, world.position[0], radius[0]),
         )

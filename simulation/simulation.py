@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..basics.arrays import Bools
 from ..basics.clock import TICK, TICKS_PER_THOUGHT
 from ..motion.gaze.gaze import Gaze, eye_of
 from ..motion.skeleton import FEET, Pose
@@ -13,6 +14,7 @@ from ..perception.proprioception import Proprioception
 from ..perception.senses.lookout import Lookout
 from ..perception.senses.sensor import Tuning
 from .acting import Acting
+from .ball.state import Mode
 from .cast import Cast
 from .script import Moment, Script
 from .sensing import Senses
@@ -70,7 +72,13 @@ class Simulation:
         priority = self._priorities.at(moment.context)
         self.focus = self.mind.think(thought, self.senses.line.receive(thought), priority, self._eye, self._ground)
         self.lookout.update(thought, self._eye.position, self.focus, self.mind.forecast, moment.blocked)
-        self.acting.inform(self.focus, self.mind)
+        self.acting.inform(self.focus, self.mind, self._laden())
+
+    def _laden(self) -> Bools:
+        laden = np.zeros(self.cast.shape[0], bool)
+        if (balls := self.world.balls) is not None:
+            laden[balls.state.holder[balls.state.mode == Mode.HELD]] = True
+        return laden
 
     def _move(self, moment: Moment) -> Pose:
         unturned = self.acting.move(self.tick, moment.base, moment.influence)

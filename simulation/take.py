@@ -1,4 +1,4 @@
-"""A take: the append-only recording of a simulation. Viewport, render and bake all read it, and reading only looks up."""
+"""A take: the append-only recording of a simulation. Viewport, render and bake all read it, by looking up."""
 
 from dataclasses import dataclass
 

@@ -22,11 +22,14 @@ class Submovements:
         self._change[which] = 0.0
 
     def plan(self, now: float, which: Bools, goal: Floats, duration: Floats) -> None:
+        """Add a piece, such that the hands are at `goal` after `duration` (A, 2) whatever older pieces still do."""
         slot, self._next = self._next, (self._next + 1) % len(self._began)
-        change = (goal - self.goal) * which[..., None]
+        to_go = 1 - minimum_jerk((now + duration[..., None] - self._began) / self._duration)
+        change = (goal - self.goal + (to_go[..., None, :] @ self._change)[..., 0, :]) * which[..., None]
         self._change[:, :, slot], self._began[slot], self._duration[:, :, slot] = change, now, duration
         self.goal += change
 
-    def at(self, now: float) -> Floats:
-        to_go = 1 - minimum_jerk((now - self._began) / self._duration)
-        return self.goal - np.einsum("ahk,ahkw->ahw", to_go, self._change)
+    def at(self, times: Floats) -> Floats:
+        """(T, A, 2, width) The hands at the times (T,)."""
+        to_go = 1 - minimum_jerk((times[:, None, None, None] - self._began) / self._duration)
+        return self.goal - (to_go[..., None, :] @ self._change)[..., 0, :]

@@ -73,7 +73,7 @@ FILTERS = dict(_BUILT_IN)
 def register_filter(name: str, keep: Callable[[Candidates, Floats], Bools], description: str = "") -> None:
     """Offer a filter of your own to every pipeline, until Blender closes.
 
-    `keep(candidates, value)` returns an (agents, stimuli) mask; `value` (agents, 1) is the number set beside the filter.
+    `keep(candidates, value)` returns an (agents, stimuli) mask; `value` (agents, 1) is the number set beside it.
     """
     if not name.isidentifier() or name in _BUILT_IN:
         raise AvaError(f"'{name}' cannot name a filter. Use letters, digits and underscores, and no built-in name.")

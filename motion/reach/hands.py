@@ -1,0 +1,134 @@
+"""What the hands are after: get ready, go to meet an object, give with it, and draw in what they have caught."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats
+from ...basics.geometry import FORWARD, UP, clamp, length, limit_length, unit
+from ...perception.focus import Focus
+from ..skeleton import SIDES, Body
+from .arm import OUTWARD, Arms
+from .interception import SHORTEST_MOVE, Interception, Workspace, intercept
+from .settings import ReachSettings
+from .submovements import Submovements
+
+# The times ahead at which it considers meeting the object.
+AHEAD = 0.06 + np.linspace(0.0, 1.0, 21)
+_LONGEST_MOVE, _READY_TIME, _GIVING_TIME = 0.6, 0.35, 0.22
+# So near to a meeting there is no time left to correct; and for so long after it the hands wait.
+_LAST_INSTANT, _FOLLOW_THROUGH = 0.085, 0.3
+# An object faster than this, in m/s, is met; a slower one is followed.
+_QUICK = 1.2
+# As shares of the arm: the largest object that it reaches for, and the smallest that takes two hands.
+_LARGEST, _TWO_HANDED = 0.6, 0.11
+# As shares of the arm: how far out of reach it still tries, gives up, and no longer gets ready.
+_TRIES, _GIVES_UP, _IGNORES = 0.1, 0.4, 1.0
+_READY, _HELD = OUTWARD * 0.3 + [0.0, 0.45, -0.42], np.array([0.0, 0.48, -0.35])
+_READY_WRIST = np.radians([15.0, 20.0])
+_PALM_DEPTH, _GIVE = 0.025, 0.15
+
+
+class Activity(IntEnum):
+    WATCHING = 0
+    READY = 1
+    REACHING = 2
+    HOLDING = 3
+
+
+class Hands:
+    """In the chest's frame. A hand's state (5,) is its palm's position and its wrist's two angles."""
+
+    def __init__(self, body: Body, settings: ReachSettings, interval: float) -> None:
+        agents = len(body.stature)
+        self._arms, self._size, self._chooses = Arms(body), body.size, (settings.hands == "auto")[:, None]
+        self._wary_until = np.full(agents, -np.inf)
+        self._given = np.zeros(agents, bool)
+        self.moves = Submovements(agents, 5, round(_LONGEST_MOVE / interval) + 1)
+        self.used, self.raised = np.zeros((2, agents, 2), bool)  # Going for the object; or at least ready to.
+        self.point = np.full((agents, 3), np.nan)
+        self.due = np.full(agents, -np.inf)
+        self.quick = np.zeros(agents, bool)
+        self.activity = np.zeros(agents, int)
+
+    def plan(self, now: float, path: Floats, focus: Focus, laden: Bools, space: Workspace) -> None:
+        """`path` (A, H, 3) is the focus at `AHEAD`; `laden` (A,) marks agents that have something in their hands."""
+        arm, hands = space.arm, self.moves.at(np.array([now]))[0]
+        meeting = intercept(AHEAD, path, space, hands[..., :3], self.point)
+        busy = self.used.any(axis=1)
+        closing = busy & self.quick & (self.due - now < _LAST_INSTANT) & (now - self.due < _FOLLOW_THROUGH)
+        holding, closing = busy & laden, closing & ~laden
+        worthwhile = (focus.stimulus >= 0) & (focus.radius < _LARGEST * arm) & (focus.spread < arm)
+        going = worthwhile & (meeting.excess < arm * np.where(busy, _GIVES_UP, _TRIES)) & ~holding & ~closing
+        self.quick = np.where(going, length(meeting.velocity) > _QUICK * np.sqrt(self._size), self.quick)
+        self.used = np.where((holding | closing)[:, None], self.used, self._choose(meeting, focus, space, going))
+        near = worthwhile & (meeting.excess < _IGNORES * arm) & (length(meeting.velocity) > _QUICK)
+        self._wary_until[near | holding] = now + _FOLLOW_THROUGH
+        self.raised = self.used | (space.allowed & (now < self._wary_until)[:, None])
+
+        goal, duration = self._meeting(meeting, focus.radius, space), self._pace(meeting, focus)
+        for which, other, time in (
+            (~self.used, self._ready(space), _READY_TIME),
+            (self.used & closing[:, None], self._giving(path, space), _GIVING_TIME),
+            (self.used & holding[:, None], self._holding(focus.radius, space), _LONGEST_MOVE),
+        ):
+            goal[which], duration[which] = other[which], time
+        least = SHORTEST_MOVE + length(goal[..., :3] - hands[..., :3]) / space.speed[:, None]
+        waiting = self.used & (closing & self._given)[:, None]
+        self.moves.plan(now, self.raised & ~waiting, goal, np.minimum(np.maximum(duration, least), _LONGEST_MOVE))
+
+        self._given, busy = closing, self.used.any(axis=1)
+        self.due = np.where(going, now + meeting.ahead, self.due)
+        self.point[going], self.point[~busy] = meeting.point[going], np.nan
+        self.activity = np.where(holding, Activity.HOLDING, self.raised.any(axis=1) + busy.astype(int))
+
+    def _choose(self, meeting: Interception, focus: Focus, space: Workspace, going: Bools) -> Bools:
+        arm = space.arm[:, None]
+        # Positive on each hand's own side. A hand already on its way keeps the job unless the object clearly crosses.
+        loyalty = np.where(self.quick & (meeting.ahead < 0.25), 0.6, 0.3)[:, None] * self.used
+        claim = meeting.point[:, :1] * SIDES / arm + loyalty + [0.0, 1e-3]
+        nearer = claim == claim.max(axis=1, keepdims=True)
+        within = length(meeting.point[:, None] - space.shoulders) < (1 + loyalty / 2) * arm + focus.radius[:, None]
+        large = (focus.radius[:, None] > _TWO_HANDED * arm) & (claim > -0.55) & within
+        return np.where(self._chooses, nearer | large, space.allowed) & going[:, None]
+
+    @staticmethod
+    def _pace(meeting: Interception, focus: Focus) -> Floats:
+        """(A, 2) How long a hand may take: a little less than the object will."""
+        return np.where(focus.moving, 0.85 * meeting.ahead, _READY_TIME)[:, None].repeat(2, 1)
+
+    def _meeting(self, meeting: Interception, radius: Floats, space: Workspace) -> Floats:
+        """Each palm behind the object and facing it. Two hands cup it, and a slow thing is taken from the side."""
+        point, speed = meeting.point[:, None], length(meeting.velocity)[:, None, None]
+        haste = np.minimum(speed / (2 * _QUICK), 1.0)
+        oncoming = unit(meeting.velocity)[:, None] * -haste + unit(point - space.shoulders) * 0.5 * (1 - haste)
+        both = self.used.all(axis=1)[:, None, None]
+        side = unit(oncoming - OUTWARD * (0.9 * both + 1 - haste))
+        palm = point - side * (radius + _PALM_DEPTH * self._size)[:, None, None]
+        palm = space.shoulders + limit_length(palm - space.shoulders, 1.1 * (space.arm + space.lean)[:, None])
+        return self._state(palm, unit(side - 0.25 * OUTWARD), space)
+
+    def _state(self, palm: Floats, facing: Floats, space: Workspace) -> Floats:
+        reach = palm - space.shoulders
+        # Fingers point up for a high ball and down for a low one.
+        habit = clamp(-6 * (reach[..., 2] / space.arm[:, None] + 0.45), -1.0, 1.0)
+        return np.concatenate([palm, self._arms.forearms(reach).wrist_for(facing, habit)], axis=-1)
+
+    @staticmethod
+    def _ready(space: Workspace) -> Floats:
+        state = np.empty((len(space.arm), 2, 5))
+        state[..., :3], state[..., 3:] = space.place(_READY), _READY_WRIST
+        return state
+
+    def _giving(self, path: Floats, space: Workspace) -> Floats:
+        """The hands yield along the object's own line, which softens the catch and cannot spoil it."""
+        state = self.moves.goal.copy()
+        state[..., :3] += (unit(path[:, 1] - path[:, 0]) * _GIVE * space.arm[:, None])[:, None]
+        return state
+
+    def _holding(self, radius: Floats, space: Workspace) -> Floats:
+        both = self.used.all(axis=1)[:, None, None]
+        facing = unit(np.where(both, 0.3 * UP - OUTWARD, UP - 0.4 * OUTWARD))
+        radius = radius[:, None, None]
+        centre = space.place(_HELD + 0.15 * OUTWARD * ~both) + FORWARD * radius / 2
+        return self._state(centre - facing * (radius + _PALM_DEPTH * self._size[:, None, None]), facing, space)
