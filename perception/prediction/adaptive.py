@@ -15,9 +15,9 @@ from .methods import LEAST_NOISE, METHODS
 from .models import AIRBORNE, MODELS, TURNING, column
 from .trail import BEAT, Trail
 
-NEGLIGIBLE = 0.02  # Of the greatest weight. Leaving such models out keeps a still object still.
-SWIFT = 4.0  # m/s. Nothing much faster is expected to stop of its own accord.
-YIELD = 0.5
+NEGLIGIBLE = 0.036  # Of the greatest weight. Leaving such models out keeps a still object still.
+SWIFT = 1.2  # m/s. Nothing much faster is expected to stop of its own accord.
+YIELD = 0.91
 # Corrections fade in between these spans, in seconds, so that they never disturb a belief about the present.
 CORRECTED_FROM, CORRECTED_BY = 0.1, 0.24
 DOUBT = 2.0  # The variance added to a forecast, as a multiple of its trials' mean square miss.

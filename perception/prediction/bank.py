@@ -11,10 +11,10 @@ from .dynamics import dynamics
 from .habits import Habits
 from .models import AIRBORNE, MODELS, TURNING, column
 
-BRISK = 3.0  # m/s^2. An object that accelerates this much has twice the turning model's noise.
+BRISK = 1.6  # m/s^2. An object that accelerates this much has twice the turning model's noise.
 # How uncertain the velocity after a bounce is, as shares of the impact speed.
-BOUNCE_SPREAD = 0.25
-SKID_SPREAD = 0.1
+BOUNCE_SPREAD = 0.14
+SKID_SPREAD = 0.03
 GROUNDED = 5.0  # 1/s, how fast the airborne models lose favour while the object lies or rolls.
 _LEAST_BOUNCE = 0.5  # m/s
 _LEAST_PROBABILITY = 1e-12

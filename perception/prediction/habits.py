@@ -15,7 +15,7 @@ _RESTITUTION_RANGE = (0.05, 0.98)
 
 TURN_MEMORY = 3.0  # s
 AGILITY_MEMORY = 0.5  # s
-FLIGHT_MEMORY = 0.08  # s
+FLIGHT_MEMORY = 0.15  # s
 SLOW = 0.3  # m/s. Ratios of speeds well below this are noise.
 LEAST_DROP = 0.1  # m. A rebound from less may be noise.
 NEAR_GROUND = 0.2  # m

@@ -15,8 +15,8 @@ TRIAL = TRIAL_BEATS * BEAT  # s, how far ahead a trial looks.
 # A second opinion is a forecast toward which the bank's may be corrected.
 OPINIONS = 4
 STOP, TURN, COURSE, REPEAT = range(OPINIONS)
-FIRST_HEED = np.array([0.1, 0.05, 0.3, 0.5])
-FIRMNESS = np.array([1.0, 1.0, 1.0, 0.5])  # How many clear trials `FIRST_HEED` is worth.
+FIRST_HEED = np.array([0.18, 0.027, 0.16, 0.27])
+FIRMNESS = np.array([1.0, 1.8, 0.55, 0.5])  # How many clear trials `FIRST_HEED` is worth.
 LOW = 0.1
 
 # In trials.
@@ -24,10 +24,10 @@ HEED_MEMORY = 60
 SKILL_MEMORY = 20
 DOUBT_MEMORY = 15
 
-SKILL_POWER = 1.0
+SKILL_POWER = 0.55
 SMALL_MISS = 0.03  # m
-LEVERAGE = 0.2  # Limits what one trial with large corrections can teach.
-SHARE = 0.2  # What level motion teaches about vertical motion, and the reverse.
+LEVERAGE = 0.36  # Limits what one trial with large corrections can teach.
+SHARE = 0.11  # What level motion teaches about vertical motion, and the reverse.
 FLUKE = 0.4  # m. A miss this far beyond the usual ones was a blow, which says little about the next forecast.
 
 
