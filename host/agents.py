@@ -17,7 +17,8 @@ from . import edits, handlers, overlays, rig, shots
 from .capture import is_ours
 from .casting import DRIVES, check_able, check_present, upgrade
 from .members import agents_in, is_agent, is_marked_see_through, is_stimulus, stimuli_in, stored
-from .profiles import write_profile
+from .profiles import read_profile, write_profile
+from .reports import remove_markers
 from .session import drop
 
 
@@ -28,9 +29,8 @@ def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profi
     _check_editable(scene, objects, "an armature to make an agent")
     check_present(scene, objects)
     limits.check_cast(len({*agents_in(scene), *objects}), len(stimuli_in(scene)))
-    if DRIVES[behaviour] == "body":
-        for obj in objects:
-            check_able(obj, behaviour)
+    for obj in objects:
+        check_able(obj, behaviour)
     fresh = [obj for obj in objects if not is_agent(obj)]
     with _editing(scene), ExitStack() as undo:
         if fresh:
@@ -77,16 +77,37 @@ def remove_stimuli(scene: Scene, objects: Sequence[Any]) -> None:
             see_through = is_marked_see_through(obj)
             obj.property_unset("ava_stimulus")
             if see_through:
-                mark_see_through(obj, True)
+                set_see_through(scene, [obj], True)
 
 
-def mark_see_through(obj: Any, see_through: bool) -> None:
-    if see_through or is_stimulus(obj):
-        obj.ava_stimulus.format = FORMATS["blend"]
-        obj.ava_stimulus.see_through = see_through
-    else:
-        obj.property_unset("ava_stimulus")
-        edits.log.structure += 1
+def copy_settings(scene: Scene, source: Any, targets: Sequence[Any], names: Sequence[str] = ()) -> None:
+    """Give agents the named settings of `source`; with no names, all of its set-up except the seed."""
+    _check_editable(scene, targets, "the agents to copy to")
+    profile = read_profile(source)
+    if not names:
+        seeds = [target.ava.seed for target in targets]
+        make_agents(scene, targets, profile)
+        for target, seed in zip(targets, seeds, strict=True):
+            target.ava.seed = seed
+        return
+    for name in names:
+        if name not in SETTINGS:
+            raise AvaError(f"There is no setting '{name}'. See the manual's list of settings.")
+    if "behaviour" in names:
+        for target in targets:
+            check_able(target, source.ava.behaviour)
+    for target in targets:
+        for name in names:
+            setattr(target.ava, name, getattr(source.ava, name))
+
+
+def set_see_through(scene: Scene, objects: Sequence[Any], see_through: bool) -> None:
+    _check_editable(scene, objects, "an object to see through")
+    with _editing(scene):
+        for obj in objects:
+            obj.ava_stimulus.format, obj.ava_stimulus.see_through = FORMATS["blend"], see_through
+            if not (see_through or is_stimulus(obj)):
+                obj.property_unset("ava_stimulus")
 
 
 def _check_editable(scene: Scene, objects: Sequence[Object], wanted: str) -> None:
@@ -123,6 +144,7 @@ def _stamp(settings: Any, name: str) -> None:
 
 def _unmake(scene: Scene, objects: Sequence[Object]) -> None:
     overlays.remove(scene, objects)
+    remove_markers(scene, objects)
     for obj in objects:
         shots.remove_goal_of(scene, obj)
     rig.tear_down(scene, objects)

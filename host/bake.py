@@ -39,7 +39,8 @@ def bake(scene: Scene) -> Work[str]:
     frames, agents = range(scene.frame_start, scene.frame_end + 1), agents_in(scene)
     ticks = round(len(frames) / frames_per_second(scene) * TICKS_PER_SECOND)
     limits.check_take(len(agents), len(stimuli_in(scene)), len(frames), ticks)
-    keys.check_tracks_play(agents)
+    for agent in agents:
+        keys.check_tracks_play(agent)
     # Some edits, to a sound file or a driver's namespace, cannot be noticed, so a bake trusts no earlier capture.
     drop(scene)
     with frame_kept(scene):

@@ -28,8 +28,7 @@ def prepare_cast(scene: Scene) -> tuple[list[Object], list[Object]]:
     upgrade([scene, *agents, *stimuli])
     check_present(scene, agents)
     for agent in agents:
-        if DRIVES[agent.ava.behaviour] == "body":
-            check_able(agent, agent.ava.behaviour)
+        check_able(agent, agent.ava.behaviour)
     rebuilt = rig.repair(scene, agents, [DRIVES[agent.ava.behaviour] for agent in agents])
     _give_own_noise(agents, "ava", rebuilt)
     _give_own_noise(stimuli, "ava_stimulus", ())
@@ -64,8 +63,10 @@ def check_present(scene: Scene, agents: Sequence[Object]) -> None:
 
 
 def check_able(obj: Object, behaviour: str) -> None:
+    if DRIVES[behaviour] != "body":
+        return
     found = rig.detect(obj)
-    if DRIVES[behaviour] == "body" and not (found.has_legs and (found.has_arms or behaviour == "walk")):
+    if not (found.has_legs and (found.has_arms or behaviour == "walk")):
         task, lacking = "keep goal" if behaviour == "keep" else "walk", "arms" if found.has_legs else "legs"
         raise AvaError(
             f"'{obj.name}' cannot {task}: no pair of human {lacking} was found. "

@@ -27,7 +27,7 @@ class Stepper:
         _stepping.remove(self)
 
     def go_to(self, frame: int) -> tuple[Depsgraph, dict[int, bool]]:
-        """The frame's depsgraph, and by session uid the objects that were evaluated, with whether their geometry was."""
+        """The frame's depsgraph, and by session uid each evaluated object, with whether its geometry was."""
         self._changed = {}
         self._scene.frame_set(frame)
         return self._layer.depsgraph, self._changed

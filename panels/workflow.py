@@ -1,0 +1,82 @@
+"""The top of the sidebar: the three clicks, with the next one spelled out."""
+
+from typing import Any
+
+from bpy.types import Panel
+
+from ..host import handlers, rig
+from ..host.members import agents_in, is_agent, is_stimulus, stimuli_in, stored
+from ..host.session import peek
+from ..operators.selection import characters
+from .base import Sidebar, split_layout, wrapped
+
+_TALL = 1.3
+
+
+class AVA_PT_workflow(Sidebar, Panel):
+    bl_label = "AVA Perception"
+    bl_order = 0
+
+    def draw(self, context: Any) -> None:
+        layout, scene = split_layout(self), context.scene
+        agents, stimuli = agents_in(scene), stimuli_in(scene)
+        baked = sum(map(rig.is_baked, agents))
+        session = peek(scene)
+        for problem in filter(None, [handlers.error_in(scene), *(session.problems if session else ())]):
+            box = layout.box()
+            box.alert = True
+            wrapped(box, problem, context, "ERROR")
+        wrapped(layout, _next_step(len(agents), len(stimuli), baked), context, "INFO")
+        column = layout.column()
+        column.scale_y = _TALL
+        _draw_make_agent(column, context)
+        column.operator("ava.add_stimulus", icon="LIGHT_POINT")
+        row = column.row(align=True)
+        row.operator("ava.bake", text="Bake Again" if baked else "Bake", icon="KEYTYPE_KEYFRAME_VEC")
+        if baked:
+            row.operator("ava.go_live", icon="PLAY")
+
+
+class AVA_PT_take(Sidebar, Panel):
+    bl_label = "Take"
+    bl_parent_id = "AVA_PT_workflow"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return any(map(is_agent, context.scene.objects))
+
+    def draw(self, context: Any) -> None:
+        layout = split_layout(self)
+        if settings := stored(context.scene, "ava"):
+            layout.prop(settings, "key_tolerance")
+        layout.operator("ava.add_markers", icon="MARKER_HLT")
+        layout.operator("ava.export_take", text="Export Take...", icon="EXPORT")
+        layout.operator("ava.import_tracks", text="Import Tracks...", icon="IMPORT")
+
+
+def _next_step(agents: int, stimuli: int, baked: int) -> str:
+    if not agents:
+        return "Select a character's armature and click Make Agent."
+    if not stimuli:
+        return "Select a ball, or anything to notice, and click Add Stimulus."
+    if not baked:
+        return "Press Play to watch it live, then Bake to keep it."
+    if baked < agents:
+        return f"{baked} of {agents} agents are baked. Bake again to keep them all."
+    return "Baked. After a change, bake again or go live."
+
+
+def _draw_make_agent(layout: Any, context: Any) -> None:
+    obj = context.object
+    plain = obj and obj.select_get() and not characters(context) and not is_stimulus(obj)
+    row = layout.row(align=True)
+    main = row.row(align=True)
+    main.operator("ava.make_agent", icon="OUTLINER_OB_ARMATURE").preset = "observer"
+    row.operator_menu_enum("ava.make_agent", "preset", text="", icon="DOWNARROW_HLT")
+    if plain:
+        observer = layout.operator("ava.make_agent", text="Make Observer", icon="CAMERA_DATA")
+        observer.preset, observer.any_object = "observer", True
+
+
+CLASSES = (AVA_PT_workflow, AVA_PT_take)
