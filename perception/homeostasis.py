@@ -36,7 +36,8 @@ THOUGHTS_PER_DECISION = 15
 # Effort multiplies or divides the demand by up to this, and takes this long to build or to fade.
 _GREATEST_GAIN, _EFFORT_TIME = 4.0, 0.6
 _MEAN_TIME = 1.5
-_SEARCH_DEMAND = 0.7
+# By perception state. Searching takes some attention, and so does the dullest object until it is identified.
+_LEAST_DEMAND = np.array([0.7, 0.5, 0.0, 0.7])
 # What each other unidentified object adds to the demand, as a share of it, for each unit of the distance factor.
 _CLUTTER_DEMAND = 0.06
 # Time spent on an identified object is rest, in which both variables recover toward these.
@@ -51,7 +52,7 @@ class Load:
     """What the world asks of each agent at one thought."""
 
     perceiving: Ints  # (A,)
-    demand: Floats  # (A,) What priority and surprise add to the attention factor; 0 once the focus is identified.
+    demand: Floats  # (A,) What priority and surprise add to the attention factor; 0 with no unidentified focus.
     clutter: Ints  # (A,) Other objects in sight that are not yet identified.
 
 
@@ -66,7 +67,7 @@ class Homeostasis:
         """Pass one thought under `load`, while each agent keeps up its `action` (A,)."""
         effort, widening = ACTIONS[action].T
         self._effort += (effort - self._effort) * THOUGHT / _EFFORT_TIME
-        demand = np.where(load.perceiving == Perceiving.NOTHING, _SEARCH_DEMAND, load.demand)
+        demand = np.maximum(load.demand, _LEAST_DEMAND[load.perceiving])
         demand = np.minimum(demand * (1 + _CLUTTER_DEMAND * load.clutter * self.distance_factor), 9.0)
         self.attention_factor = np.minimum(1 + demand * _GREATEST_GAIN**self._effort, 10.0)
 

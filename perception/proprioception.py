@@ -74,4 +74,5 @@ def load_on(thought: int, beliefs: Beliefs, attention: Attention) -> Load:
     perceiving = np.where(in_sight[focus], Perceiving.TRACKING, Perceiving.LOST)
     perceiving[attention.identified[focus]] = Perceiving.IDENTIFIED
     perceiving[attention.focus < 0] = Perceiving.NOTHING
-    return Load(perceiving, attention.factor[focus] - 1, pending.sum(axis=1) - pending[focus])
+    demand = (attention.factor[focus] - 1) * (attention.focus >= 0)
+    return Load(perceiving, demand, pending.sum(axis=1) - pending[focus])

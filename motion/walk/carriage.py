@@ -5,7 +5,7 @@ import numpy as np
 from ...basics.arrays import Floats
 from ...basics.geometry import FORWARD, IDENTITY, UP, about, dot, inverse, length, rotate, spherical_frame
 from ..limbs import Limbs, hand_rotation
-from ..skeleton import FEET, FOREARMS, HANDS, JOINTS, SIDES, THIGHS, UPPER_ARMS, Body, Joint, Pose, repose
+from ..skeleton import CLAVICLES, FEET, FOREARMS, HANDS, JOINTS, SIDES, THIGHS, UPPER_ARMS, Body, Joint, Pose, repose
 from .course import Course
 from .gait import SWING, Gait
 
@@ -14,8 +14,9 @@ _HIP_SWIVEL, _HIP_DROP, _CHEST_SWIVEL, _LEAN = np.radians([5.0, 2.5, 4.5, 3.0])
 _ARM_SWING, _ARM_SPREAD, _ELBOW, _ELBOW_SWING = np.radians([19.0, 8.0, 20.0, 16.0])
 _LEAN_PER_ACCELERATION = np.radians(2.5)
 # Shares of the leg's length.
-_SWAY, _BOB, _STRAIGHTEST, _ROUNDING = 0.028, 0.04, 0.992, 0.007
+_SWAY, _BOB, _STRAIGHTEST, _ROUNDING = 0.028, 0.034, 0.992, 0.007
 _RELAXED_GRIP = 0.3
+_DROPPED_SHOULDERS = about(FORWARD, SIDES * np.radians(6))
 
 
 class Carriage:
@@ -43,6 +44,7 @@ class Carriage:
         local = np.tile(IDENTITY, (len(hips), JOINTS, 1, 1))
         local[:, Joint.HIPS] = hips
         local[:, Joint.SPINE : Joint.HEAD] = inverse(chain[:, :-1]) @ chain[:, 1:]
+        local[:, CLAVICLES] = _DROPPED_SHOULDERS
         return repose(base, base.position[:, Joint.HIPS], local)
 
     def _stand(self, pose: Pose, gait: Gait, place: Floats) -> None:

@@ -15,14 +15,14 @@ SWING = 0.39
 # An adult's stride takes this long at 1 m/s, and less when faster (Grieve & Gear 1966 give the power law).
 _STRIDE_TIME, _STRIDE_POWER, _SLOWEST_STRIDE = 1.14, -0.42, 1.2
 # A foot lands this share of a stride ahead of the hips: less than it trails, since the heel rises.
-_LEAD = 0.245
+_LEAD = 0.23
 _USUAL_STEP, _CLEARANCE, _ADULT_LEG = 0.64, 0.04, 0.86
 _TOE_OUT = np.radians(6)
 # How near to its place under the hip a foot must be, in metres and radians, for the walker to stand.
 _SETTLED, _SETTLED_TURN = 0.06, 0.15
 # The foot's pitch in degrees, toe up, round a stride of usual length.
 _PITCH_PHASES = (0.0, 0.07, 0.22, 0.36, 0.39, 0.48, 0.72, 0.88, 1.0)
-_PITCHES = (-46, -56, -14, 17, 17, 0, 0, -13, -46)
+_PITCHES = (-46, -56, -14, 17, 17, 0, 0, -9, -46)
 _FLAT = 0.6
 
 
@@ -51,7 +51,7 @@ class Gait:
         self.vigour = np.zeros(len(leg))  # The length of its steps, as a share of the usual.
         self.stepping = np.zeros(len(leg))  # From 0 when standing to 1.
         self._print, self._yaw = self._footprints(np.zeros((len(leg), 2)))
-        self._from_print, self._from_yaw = self._print, self._yaw
+        self._from_print, self._from_yaw, self._aim = self._print, self._yaw, self._print
 
     def advance(self) -> None:
         course, tempo = self._course, self._tempo
@@ -74,7 +74,10 @@ class Gait:
         self._from_print = np.where(lifting[..., None], self._print, self._from_print)
         self._from_yaw = np.where(lifting, self._yaw, self._from_yaw)
         share, moving = smoothstep(self.phase / SWING), was_swinging | lifting
-        swung = self._from_print + (target - self._from_print) * share[..., None]
+        # A step is steered less and less as it goes, so that the foot lands still.
+        steered = np.where(lifting, 1.0, (1 - share) * ease[:, None] * 4).clip(max=1.0)
+        self._aim = self._aim + (target - self._aim) * steered[..., None]
+        swung = self._from_print + (self._aim - self._from_print) * share[..., None]
         self._print = np.where(moving[..., None], swung, self._print)
         self._yaw = np.where(moving, self._from_yaw + (yaw - self._from_yaw) * share, self._yaw)
 

@@ -41,7 +41,7 @@ class Footprints:
         return (np.abs(point[:, None] - self.centre) - self.half).max(axis=-1)
 
     def entry(self, start: Floats, end: Floats, margin: Floats) -> Floats:
-        """(A, N, B) The share of each segment (A, N, 2) at which it enters each box grown by `margin` (A, B), or inf."""
+        """(A, N, B) How far along each segment (A, N, 2) it enters each box grown by `margin` (A, B), or inf."""
         step = (end - start)[:, :, None]
         step = np.where(np.abs(step) < TINY, TINY, step)
         middle = (self.centre[:, None] - start[:, :, None]) / step

@@ -74,7 +74,7 @@ class Steering:
         return course.heading + turn, speed
 
     def _renew_stroll(self, tick: int, ahead: Floats) -> None:
-        """Give those who have none a place to make for: on the rim of their range, far off and little out of their way."""
+        """Give a goal to those who have none: on the rim of their range, far off and little out of their way."""
         place, radius = self._course.place, self._settings.roam_radius[:, None, None]
         first = noise.uniform(self._keys, "stroll", tick)
         around = direction_of(2 * np.pi * (first + np.arange(_STROLL_CHOICES) / _STROLL_CHOICES))
