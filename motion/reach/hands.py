@@ -15,7 +15,7 @@ from .submovements import Submovements
 
 # The times ahead at which it considers meeting the object.
 AHEAD = 0.06 + np.linspace(0.0, 1.0, 21)
-_LONGEST_MOVE, _READY_TIME, _GIVING_TIME = 0.6, 0.35, 0.22
+_LONGEST_MOVE, _READY_TIME, _GIVING_TIME, _JUDGING_TIME = 0.6, 0.3, 0.22, 0.27
 # So near to a meeting there is no time left to correct; and for so long after it the hands wait.
 _LAST_INSTANT, _FOLLOW_THROUGH = 0.085, 0.3
 # An object faster than this, in m/s, is met; a slower one is followed.
@@ -43,6 +43,7 @@ class Hands:
         agents = len(body.stature)
         self._arms, self._size, self._chooses = Arms(body), body.size, (settings.hands == "auto")[:, None]
         self._wary_until = np.full(agents, -np.inf)
+        self._noticed, self._stimulus = np.zeros(agents), np.full(agents, -1)
         self._given = np.zeros(agents, bool)
         self.moves = Submovements(agents, 5, round(_LONGEST_MOVE / interval) + 1)
         self.used, self.raised = np.zeros((2, agents, 2), bool)  # Going for the object; or at least ready to.
@@ -56,14 +57,19 @@ class Hands:
         arm, hands = space.arm, self.moves.at(np.array([now]))[0]
         meeting = intercept(AHEAD, path, space, hands[..., :3], self.point)
         busy = self.used.any(axis=1)
-        closing = busy & self.quick & (self.due - now < _LAST_INSTANT) & (now - self.due < _FOLLOW_THROUGH)
+        # Hands that are still far off go on to a later point instead.
+        there = self._given | (space.nearest(self.point[:, None], hands[..., :3])[:, 0] < 0.3 * arm + focus.radius)
+        closing = busy & self.quick & there & (self.due - now < _LAST_INSTANT) & (now - self.due < _FOLLOW_THROUGH)
         holding, closing = busy & laden, closing & ~laden
         worthwhile = (focus.stimulus >= 0) & (focus.radius < _LARGEST * arm) & (focus.spread < arm)
         going = worthwhile & (meeting.excess < arm * np.where(busy, _GIVES_UP, _TRIES)) & ~holding & ~closing
+        # What has only just been noticed may be still, or may have only begun to fall.
+        self._noticed[focus.stimulus != self._stimulus], self._stimulus = now, focus.stimulus
+        going &= focus.moving | busy | (now - self._noticed > _JUDGING_TIME)
         self.quick = np.where(going, length(meeting.velocity) > _QUICK * np.sqrt(self._size), self.quick)
         self.used = np.where((holding | closing)[:, None], self.used, self._choose(meeting, focus, space, going))
-        near = worthwhile & (meeting.excess < _IGNORES * arm) & (length(meeting.velocity) > _QUICK)
-        self._wary_until[near | holding] = now + _FOLLOW_THROUGH
+        near = worthwhile & (meeting.excess < arm * np.where(focus.moving, _IGNORES, _GIVES_UP)) & (self.quick | ~going)
+        self._wary_until[near] = now + _FOLLOW_THROUGH
         self.raised = self.used | (space.allowed & (now < self._wary_until)[:, None])
 
         goal, duration = self._meeting(meeting, focus.radius, space), self._pace(meeting, focus)

@@ -1,16 +1,21 @@
 """Where and when to meet an object: the most comfortable point of its forecast path that a hand can get to in time."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import TINY, clamp, dot, length
+from ...basics.geometry import FORWARD, TINY, clamp, dot, length, smoothstep
 
 SHORTEST_MOVE = 0.1
 # Costs, in arm's lengths: per second too late, per second of waiting, and per arm's length that the plan shifts.
-_LATENESS, _WAITING, _FICKLENESS = 8.0, 0.25, 0.3
+_LATENESS, _WAITING, _FICKLENESS = 20.0, 0.25, 0.3
 _OUT_OF_REACH = 6.0
+# Per arm's length by which a point is nearer to the body than the hands can work.
+_CRAMPED = 3.0
+# In arm's lengths: how near to the chest the palms come, and how far beyond the shoulders that holds.
+_NEAREST, _ELBOW_ROOM = 0.33, 0.45
 # People let a toss come down to them: the cost per m/s at which the object rises.
 _RISING = 0.25
 
@@ -39,6 +44,13 @@ class Workspace:
         behind = self.shoulders[:, :1, 1] - 0.15 * self.arm[:, None] - point[..., 1]
         return np.maximum(self.nearest(point, self.shoulders) - (self.arm + self.lean)[:, None], behind)
 
+    def clearance(self, point: Floats) -> Floats:
+        """(..., A, H) How far forward points (..., A, H, 3) must go to leave room for the trunk, the face and elbows."""
+        x, y, z = np.moveaxis((point - self.place((0.0, 0.0, 0.0))) / self.arm[:, None, None], -1, 0)
+        half_width = (self.shoulders[:, 1, :1] - self.shoulders[:, 0, :1]) / (2 * self.arm[:, None])
+        before_body = smoothstep((half_width + _ELBOW_ROOM - np.abs(x)) / 0.25) * smoothstep(3.0 - 4 * z)
+        return np.maximum(before_body * (_NEAREST - y), 0.0) * self.arm[:, None]
+
 
 @dataclass(frozen=True)
 class Interception:
@@ -48,9 +60,17 @@ class Interception:
     excess: Floats  # (A,) Positive when it is out of reach.
 
 
+@cache
+def _halving(count: int) -> Floats:
+    """The matrix that puts a sample midway between every two of `count`."""
+    return np.maximum(1 - np.abs(np.arange(2 * count - 1)[:, None] / 2 - np.arange(count)), 0.0)
+
+
 def intercept(ahead: Floats, path: Floats, space: Workspace, palms: Floats, planned: Floats) -> Interception:
     """`path` (A, H, 3) holds the object at the times `ahead` (H,); `planned` (A, 3) is the last choice, or NaN."""
-    sweet, arm, step = space.place((0.0, 0.6, -0.2)), space.arm[:, None], ahead[1:] - ahead[:-1]
+    halves = _halving(len(ahead))
+    ahead, path = halves @ ahead, halves @ path
+    sweet, arm, step = space.place((0.0, 0.65, -0.2)), space.arm[:, None], ahead[1:] - ahead[:-1]
     start, stride = path[:, :-1], path[:, 1:] - path[:, :-1]
     # A fast ball can cross the whole workspace between two samples.
     share = clamp(dot(sweet - start, stride) / np.maximum(dot(stride, stride), TINY), 0.0, 1.0)
@@ -60,6 +80,7 @@ def intercept(ahead: Floats, path: Floats, space: Workspace, palms: Floats, plan
     excess = space.excess(point)
     shift = np.fmax(length(point - planned[:, None]), 0.0)
     cost = (length(point - sweet) + _OUT_OF_REACH * np.maximum(excess, 0.0) + _FICKLENESS * shift) / arm
+    cost += _CRAMPED * space.clearance(point - 0.15 * arm[..., None] * FORWARD) / arm
     cost += _LATENESS * late + _WAITING * time + _RISING * np.maximum(velocity[..., 2], 0.0)
     best = np.arange(len(point)), cost.argmin(axis=1)
     return Interception(point[best], time[best], velocity[best], excess[best])

@@ -9,7 +9,6 @@ from ...basics.geometry import (
     clamp,
     from_quaternion,
     inverse,
-    length,
     mix_quaternions,
     rotate,
     smoothstep,
@@ -27,7 +26,7 @@ from .settings import ReachSettings
 
 _PLAN_TICKS = 6
 _STRETCH = np.arange(_PLAN_TICKS) * TICK
-_ENGAGE_TIME, _RELAX_TIME, _GRIP_TIME = 0.25, 0.8, 0.1
+_ENGAGE_TIME, _RELAX_TIME, _GRIP_TIME = 0.18, 0.8, 0.1
 _FEELING_TIME = 0.2
 _OPEN = 0.1
 _JOINTS = np.arange(len(Joint))
@@ -87,30 +86,19 @@ class Reach:
         self.intent = Intent(hands.activity, busy, point, time, hands.used)
         rate = np.where(hands.raised, 1 / _ENGAGE_TIME, -1 / _RELAX_TIME)
         self._engagement = clamp(self._engagement[-1] + rate * (_STRETCH + TICK)[:, None, None], 0.0, 1.0)
-        self._stretch = self._solve(now, base, shoulders) if np.count_nonzero(self._engagement) else None
+        self._stretch = self._solve(now, base, space) if np.count_nonzero(self._engagement) else None
 
-    def _solve(self, now: float, base: Pose, shoulders: Floats) -> tuple[Floats, Floats, Floats]:
+    def _solve(self, now: float, base: Pose, space: Workspace) -> tuple[Floats, Floats, Floats]:
         """For each tick to come: the helping joints' turns, the posed joints' rotations, and the latter's weights."""
         state, weight = self._hands.moves.at(now + _STRETCH), smoothstep(self._engagement)
-        palms = self._clear_of_body(state[..., :3], shoulders) @ inverse(base.rotation[:, Joint.CHEST])
-        palms += base.position[:, Joint.CHEST, None]
+        # A straight path bows forward where it would pass through the body.
+        palms = state[..., :3] + FORWARD * space.clearance(state[..., :3])[..., None]
+        palms = base.position[:, Joint.CHEST, None] + palms @ inverse(base.rotation[:, Joint.CHEST])
         pose = select(base, self._each_tick)
         self._posture.solve(pose, palms.reshape(-1, 2, 3), state[..., 3:].reshape(-1, 2, 2), weight.reshape(-1, 2))
         local = pose.local_rotations().reshape(_PLAN_TICKS, *base.rotation.shape)
         helping = inverse(base.local_rotations().take(_HELPING, 1)) @ local.take(_HELPING, 2)
         return helping, to_quaternion(local.take(_POSED, 2)), np.tile(weight, 3)
-
-    def _clear_of_body(self, palms: Floats, shoulders: Floats) -> Floats:
-        """Bow a straight path forward where it would pass through the trunk or the face, or fold the arm shut."""
-        arm = self._arm[:, None]
-        reach = palms - shoulders
-        aside = length(reach[..., ::2])
-        folded = np.sqrt(np.maximum((0.42 * arm) ** 2 - aside**2, 0.0)) - reach[..., 1]
-        folded *= smoothstep((0.42 * arm - aside) / (0.1 * arm))
-        across = smoothstep((0.4 * arm - np.abs(palms[..., 0])) / (0.2 * arm))
-        below_crown = smoothstep(3.0 - 4 * reach[..., 2] / arm)
-        inside = across * below_crown * (0.28 * arm - reach[..., 1])
-        return palms + FORWARD * np.maximum(np.maximum(folded, inside), 0.0)[..., None]
 
     def _close_fingers(self, now: float, focus: Focus) -> None:
         hands = self._hands

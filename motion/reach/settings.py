@@ -16,5 +16,5 @@ _HANDS = {
 @dataclass(frozen=True)
 class ReachSettings:
     hands: Floats = choice("auto", _HANDS, "Which hands reach")
-    hand_speed: Floats = number(3.5, 0.2, 10, "m/s", "The highest mean speed of a reach, for an adult")
+    hand_speed: Floats = number(4.5, 0.2, 10, "m/s", "The highest mean speed of a reach, for an adult")
     torso_lean: Floats = number(35, 0, 70, DEGREES, "How far the torso leans to lengthen a reach")
