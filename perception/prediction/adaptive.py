@@ -17,14 +17,14 @@ from .trail import BEAT, Trail
 
 NEGLIGIBLE = 0.036  # Of the greatest weight. Leaving such models out keeps a still object still.
 SWIFT = 1.2  # m/s. Nothing much faster is expected to stop of its own accord.
-YIELD = 0.91
+YIELD = 0.91  # How far the other opinions give way to a repeat that fits.
 # Corrections fade in between these spans, in seconds, so that they never disturb a belief about the present.
 CORRECTED_FROM, CORRECTED_BY = 0.1, 0.24
-DOUBT = 2.0  # The variance added to a forecast, as a multiple of its trials' mean square miss.
+DOUBT = 3.0  # The variance added to a forecast, as a multiple of its trials' mean square miss.
 
 # Squared Mahalanobis distances from every model. Past the first, the object has been put somewhere else. Its second
 # measurement is held only to the other, since nothing is known yet of its speed.
-_JUMP, _FIRST_JUMP = 200.0, 1e6
+_JUMP, _FIRST_JUMP = 600.0, 1e6
 _BLOCK = 128  # Tracks at a time, so that the work stays in the processor's cache.
 
 _TRUST = column("trust")

@@ -28,7 +28,8 @@ SKILL_POWER = 0.55
 SMALL_MISS = 0.03  # m
 LEVERAGE = 0.36  # Limits what one trial with large corrections can teach.
 SHARE = 0.11  # What level motion teaches about vertical motion, and the reverse.
-FLUKE = 0.4  # m. A miss this far beyond the usual ones was a blow, which says little about the next forecast.
+FIRST_MISS = 0.05  # m, what is assumed before any trial.
+FLUKE = 0.5  # m. A miss this far beyond the usual ones was a blow, which says little about the next forecast.
 
 
 @dataclass
@@ -52,7 +53,7 @@ class Hindsight:
             heed=np.tile(FIRST_HEED[:, None], (count, 1, 3)),
             error=np.zeros((count, len(MODELS))),
             skill=np.ones((count, len(MODELS))),
-            doubt=np.zeros(count),
+            doubt=np.full(count, FIRST_MISS**2),
         )
 
     def review(self, trail: Trail, bank: Floats, corrections: Floats, models: Floats) -> None:

@@ -27,7 +27,7 @@ _NO_MATCH = 1e9
 
 
 def _line_fits() -> Floats:
-    """(k, 2, COURSE_MARKS) What turns k + 1 marks into the present position and velocity of their least-squares line."""
+    """(k, 2, COURSE_MARKS) What turns k + 1 marks into the position and velocity of their least-squares line."""
     fits = np.zeros((COURSE_MARKS, 2, COURSE_MARKS))
     for count in range(1, COURSE_MARKS + 1):
         weight = (1 - _AGES[:count] / COURSE_MARKS) ** 0.25
