@@ -45,10 +45,11 @@ class Attention:
         self.identified = np.zeros((agents, stimuli), bool)
         self.focus = np.full(agents, -1)
 
-    def update(self, now: float, beliefs: Beliefs, priority: Floats, eye: Sensor) -> None:
+    def update(self, now: float, beliefs: Beliefs, priority: Floats, eye: Sensor, granted: Floats) -> None:
+        """`granted` (A,) is the attention factor that proprioception last gave the focus."""
         offset = beliefs.position - eye.position[:, None]
         distance = np.maximum(length(offset), 1e-3)
-        self._identify(now, beliefs, angle_between(offset, eye.rotation[:, None, :, 1]), distance)
+        self._identify(now, beliefs, angle_between(offset, eye.rotation[:, None, :, 1]), distance, granted[:, None])
         demand = (0.6 * priority + _SURPRISE_ATTENTION * self._startle) * 2 * self._settings.alertness[:, None]
         wanted = 1 + np.minimum(demand, 9.0) * (1 - self._progress) * beliefs.known
         self.factor = np.minimum(wanted, self.factor + (wanted - self.factor) * THOUGHT / _RISE_TIME)
@@ -57,10 +58,10 @@ class Attention:
     def _attended(self) -> Bools:
         return self.focus[:, None] == np.arange(self.factor.shape[1])
 
-    def _identify(self, now: float, beliefs: Beliefs, eccentricity: Floats, distance: Floats) -> None:
+    def _identify(self, now: float, beliefs: Beliefs, eccentricity: Floats, distance: Floats, factor: Floats) -> None:
         edge = angular_radius(beliefs.half_size.max(axis=-1), distance)
-        clear = self._attended() & beliefs.in_sight(now) & (eccentricity < clear_zone(self.factor) + edge)
-        rate = (0.7 + 0.1 * self.factor) / self._settings.identification_time[:, None]
+        clear = self._attended() & beliefs.in_sight(now) & (eccentricity < clear_zone(factor) + edge)
+        rate = (0.7 + 0.1 * factor) / self._settings.identification_time[:, None]
         startled = (beliefs.surprise > _SURPRISING) | (beliefs.began_at[..., Sense.HEARING :] == now).any(axis=-1)
         progress = self._progress + clear * rate * THOUGHT - startled * _SURPRISE_SETBACK
         self._progress = clamp(progress, 0.0, 1.0) * beliefs.known

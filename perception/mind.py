@@ -25,7 +25,7 @@ class Mind:
     def think(self, thought: int, percepts: Percepts | None, priority: Floats, eye: Sensor, ground: Floats) -> Focus:
         now = thought * THOUGHT
         self.beliefs.update(now, percepts, ground)
-        self.attention.update(now, self.beliefs, priority, eye)
+        self.attention.update(now, self.beliefs, priority, eye, self.proprioception.attention_factor)
         self.proprioception.update(thought, self.beliefs, self.attention)
         return self._focus()
 

@@ -66,11 +66,15 @@ class Acting:
             return base
         pose = base.copy()
         for (rows, behaviour), knowledge in zip(self._groups, self._knowledge, strict=True):
-            own = select(base, rows)
+            everyone = len(rows) == len(influence)
+            own = base if everyone else select(base, rows)
             moved = behaviour.step(tick, own, knowledge)
             if self._absent[rows].any():
                 moved = _without(self._absent[rows], own, moved)
-            assign(pose, rows, moved)
+            if everyone:
+                pose = moved
+            else:
+                assign(pose, rows, moved)
             assign(self.intent, rows, behaviour.intent)
         if influence[:, ARMS:].min() < 1:
             weight = np.take_along_axis(influence, self._controls, axis=1)

@@ -9,7 +9,7 @@ from ..basics.arrays import Bools, Floats, Ints, concatenate
 from ..basics.geometry import length
 from ..motion.skeleton import Joint, Pose
 from ..perception.percepts import DelayLine, Sense
-from ..perception.senses.hearing import Hearing
+from ..perception.senses.hearing import FallOff, Hearing
 from ..perception.senses.pipeline import Pipeline
 from ..perception.senses.sensor import Sensor, Tuning
 from ..perception.senses.touch import Touch
@@ -28,7 +28,9 @@ class Senses:
         settings, keys = cast.settings, noise.combine(cast.keys[:, None], cast.stimuli.identity)
         vision, hearing, touch = (Pipeline([profile.pipelines[sense] for profile in cast.profiles]) for sense in Sense)
         self.vision = Vision(settings.vision, vision, keys)
-        self.hearing = Hearing(settings.hearing, hearing, keys)
+        self.hearing = Hearing(
+            settings.hearing, hearing, keys, FallOff(cast.stimuli.reference, cast.stimuli.attenuation)
+        )
         self._touch = Touch(settings.touch, touch, keys)
         self._exists = cast.stimuli.owner != np.arange(cast.shape[0])[:, None]
         self._crowded = not cast.apart and cast.shape[0] > 1 and cast.body.present[:, Joint.HIPS].any()

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..basics.arrays import Bools
 from ..basics.clock import TICK, TICKS_PER_THOUGHT
-from ..motion.gaze.gaze import Gaze, eye_of
+from ..motion.gaze.gaze import Gaze, Roles, eye_of
 from ..motion.skeleton import FEET, Pose
 from ..perception.attention import Attention
 from ..perception.beliefs import Beliefs
@@ -13,9 +13,11 @@ from ..perception.priorities import Priorities
 from ..perception.proprioception import Proprioception
 from ..perception.senses.lookout import Lookout
 from ..perception.senses.sensor import Tuning
+from . import q_tables
 from .acting import Acting
 from .ball.state import Mode
 from .cast import Cast
+from .foresight import Foresight
 from .script import Moment, Script
 from .sensing import Senses
 from .world import World
@@ -33,16 +35,17 @@ class Simulation:
         self.mind = Mind(
             Beliefs(settings.memory, settings.vision, cast.body.size, stimuli),
             Attention(settings.attention, stimuli),
-            Proprioception(settings.proprioception, cast.keys, [profile.q_table for profile in cast.profiles]),
+            Proprioception(settings.proprioception, cast.keys, q_tables.in_use(cast.profiles)),
         )
         rules = [profile.priorities for profile in cast.profiles]
         self._priorities = Priorities(rules, cast.stimuli.group, cast.stimuli.priority)
+        self.foresight = Foresight(self.mind, settings.vision.glimpse_stride)
         self.senses = Senses(cast)
         self.acting = Acting(cast)
         self.lookout = Lookout(cast.shape[0])
         self.moment = script(0.0)
-        only_looks = self.acting.behaviour == "look"
-        self.gaze = Gaze(settings.gaze, settings.vision.lag, cast.body, self.moment.base, cast.keys, only_looks)
+        roles = Roles(self.acting.behaviour == "look", self.acting.behaviour == "walk")
+        self.gaze = Gaze(settings.gaze, settings.vision.lag, cast.body, self.moment.base, cast.keys, roles)
         self.world = World(cast, self.moment)
         self.pose = self.moment.base
         self._eye = eye_of(self.pose)

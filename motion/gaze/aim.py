@@ -14,6 +14,7 @@ from .settings import GazeSettings
 IDLE = -1
 DIRECTED = -2
 IDLE_DISTANCE = 5.0
+_LINGERING_TICKS = TICKS_PER_SECOND // 2
 _GLANCE_TIMES = (0.8, 2.5)
 # The eyes jump to a predicted bounce this long before the ball gets there, if it is falling at least this fast.
 _BOUNCE_LEAD, _BOUNCE_SPEED = 0.16, 2.0
@@ -38,8 +39,9 @@ class Aim:
 
 
 class Aimer:
-    def __init__(self, settings: GazeSettings, size: Floats, keys: Ints) -> None:
+    def __init__(self, settings: GazeSettings, size: Floats, keys: Ints, moves_on: Bools) -> None:
         self._amplitude, self._size, self._keys = settings.idle_glances, size, keys
+        self._moves_on, self._curious_at = moves_on, np.zeros(len(keys), int)
         self._glance = from_spherical(*np.zeros((2, len(keys))))
         self._next_glance = self._glance_ticks(noise.uniform(keys, "first glance", 0)[:, 0])
         self._last_directed: Direction | None = None
@@ -51,12 +53,15 @@ class Aimer:
         """
         ahead = np.where(np.isnan(expected), _coming_bounce(focus), expected)
         waiting = ~np.isnan(ahead[:, :1])
-        idle = focus.stimulus < 0
+        self._curious_at[~(self._moves_on & focus.identified)] = tick
+        subject = np.where(tick - self._curious_at > _LINGERING_TICKS, IDLE, focus.stimulus)
+        idle = subject == IDLE
         point = np.where(waiting, ahead, focus.position)
         if np.count_nonzero(idle):
             point[idle] = (eye + rotate(head, self._idle_glance(tick)) * IDLE_DISTANCE * self._size[:, None])[idle]
-        velocity = focus.velocity * (focus.moving[:, None] & ~waiting)
-        aim = Aim(focus.stimulus, point, velocity, focus.radius * ~idle, focus.moving, focus.moving | ~focus.identified)
+        moving = focus.moving & ~idle
+        velocity = focus.velocity * (moving[:, None] & ~waiting)
+        aim = Aim(subject, point, velocity, focus.radius * ~idle, moving, moving | ~focus.identified)
         last, self._last_directed = self._last_directed, directed
         if not np.count_nonzero(directed.weight):
             return aim

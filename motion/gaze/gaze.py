@@ -1,5 +1,7 @@
 """Puts eyes, head and lids together on a pose."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
@@ -19,6 +21,12 @@ _NEAREST_VERGENCE = 2.5
 _INTENT_ATTENTION = 3.0
 
 
+@dataclass(frozen=True)
+class Roles:
+    spine_is_free: Bools  # (A,) No behaviour uses it, so it can share the turn.
+    moves_on: Bools  # (A,) It looks where it is going again once it has identified a thing.
+
+
 def eye_of(pose: Pose) -> Sensor:
     """The paper's one eye, midway between the two."""
     line = pose.rotation[:, Joint.EYE_L, :, 1] + pose.rotation[:, Joint.EYE_R, :, 1]
@@ -31,11 +39,11 @@ def _between_eyes(pose: Pose) -> Floats:
 
 class Gaze:
     def __init__(
-        self, settings: GazeSettings, sight_lag: Floats, body: Body, first: Pose, keys: Ints, spine_is_free: Bools
+        self, settings: GazeSettings, sight_lag: Floats, body: Body, first: Pose, keys: Ints, roles: Roles
     ) -> None:
         """`sight_lag` (A,) is the part of the reaction time that seeing has already taken."""
-        self._aimer = Aimer(settings, body.size, keys)
-        self._head = Head(settings, body, first, spine_is_free)
+        self._aimer = Aimer(settings, body.size, keys, roles.moves_on)
+        self._head = Head(settings, body, first, roles.spine_is_free)
         self._lids = Lids(settings, keys)
         self._nearest = _NEAREST_VERGENCE * length(body.rest[:, Joint.EYE_L] - body.rest[:, Joint.EYE_R]) + 1e-6
         self._eye_shift, self._last_head = np.zeros((len(keys), 3)), first.rotation[:, Joint.HEAD]

@@ -45,7 +45,7 @@ class Workspace:
         return np.maximum(self.nearest(point, self.shoulders) - (self.arm + self.lean)[:, None], behind)
 
     def clearance(self, point: Floats) -> Floats:
-        """(..., A, H) How far forward points (..., A, H, 3) must go to leave room for the trunk, the face and elbows."""
+        """(..., A, H) How far forward points (..., A, H, 3) must go to leave room for trunk, face and elbows."""
         x, y, z = np.moveaxis((point - self.place((0.0, 0.0, 0.0))) / self.arm[:, None, None], -1, 0)
         half_width = (self.shoulders[:, 1, :1] - self.shoulders[:, 0, :1]) / (2 * self.arm[:, None])
         before_body = smoothstep((half_width + _ELBOW_ROOM - np.abs(x)) / 0.25) * smoothstep(3.0 - 4 * z)

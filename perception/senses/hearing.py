@@ -1,5 +1,7 @@
 """Hearing: a direction that is good in front and poor at the side, and a rough distance."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ...basics import noise
@@ -20,8 +22,22 @@ _DISTANCE_ERROR = 0.25
 _NEAREST = 0.1
 
 
+@dataclass(frozen=True)
+class FallOff:
+    """As for a Blender speaker. The defaults give the free field's 6 dB for each doubling of distance."""
+
+    reference: Floats | float = 1.0  # (S,) The distance at which a sound has its stated loudness.
+    attenuation: Floats | float = 1.0  # (S,)
+
+    def loss(self, distance: Floats) -> Floats:
+        """Decibels lost over distances (A, S)."""
+        ratio = distance / np.maximum(self.reference, 1e-6)
+        return 20 * np.log10(np.maximum(1 + self.attenuation * (ratio - 1), 0.1))
+
+
 class Hearing:
-    def __init__(self, settings: HearingSettings, pipeline: Pipeline, keys: Ints) -> None:
+    def __init__(self, settings: HearingSettings, pipeline: Pipeline, keys: Ints, fall_off: FallOff) -> None:
+        self._fall_off = fall_off
         self._settings = settings
         self._pipeline = pipeline
         self._keys = keys
@@ -37,7 +53,7 @@ class Hearing:
             return
         settings, now = self._settings, thought * THOUGHT
         heard, local = gather(Sense.HEARING, ears, sounding, truth, tuning)
-        heard.loudness = truth.loudness - 20 * np.log10(np.maximum(heard.distance, _NEAREST))
+        heard.loudness = truth.loudness - self._fall_off.loss(heard.distance)
         heard.checks = {
             "range": lambda: heard.distance <= (settings.hearing_range * tuning.range_share)[:, None],
             "occlusion": lambda: self._muffle(heard, ears, truth),
