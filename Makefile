@@ -1,0 +1,43 @@
+# Every target does its own set-up, under .venvs/.
+ENVIRONMENT = python3 tools/environment.py
+# Sets $$blenders to those of 4.5 and 5.3 for which there is a Python.
+CHOOSE = blenders=$$($(ENVIRONMENT) choose 4.5 5.3)
+# Sets $$bin to the programs of the first of them.
+ONE = $(CHOOSE) && set -- $$blenders && $(ENVIRONMENT) create $$1 && bin=.venvs/$$1/bin
+TOGETHER = $(MAKE) --no-print-directory --jobs=2 --keep-going
+
+# Our arrays are small, and BLAS threads only fight over the cores.
+export OPENBLAS_NUM_THREADS = 1
+
+.PHONY: demo test test-all lint package benchmarks pictures
+
+demo:
+	@$(ONE) && $$bin/ava demo goalkeeper --out out
+
+test:
+	@$(CHOOSE) && $(ENVIRONMENT) create $$blenders && $(TOGETHER) $$(printf 'test-%s ' $$blenders)
+
+test-all:
+	@$(ENVIRONMENT) create 4.2 4.5 5.2 5.3 && $(TOGETHER) test-4.2 test-4.5 test-5.2 test-5.3
+
+# One Blender, such as test-4.2. TESTS passes paths or options to pytest.
+test-%:
+	@$(ENVIRONMENT) create $*
+	.venvs/$*/bin/pytest -q -p no:cacheprovider $(TESTS)
+
+# mypy names a package after its folder, hence the link.
+lint:
+	@$(ENVIRONMENT) create lint
+	.venvs/lint/bin/ruff check .
+	.venvs/lint/bin/ruff format --check --quiet .
+	@ln -sfn ../.. .venvs/lint/ava_perception
+	cd .venvs/lint && bin/mypy --config-file ../../pyproject.toml --package ava_perception
+
+package:
+	@$(ONE) && $$bin/ava package --platform all --out dist
+
+benchmarks:
+	@$(ONE) && for name in core crowd overlays penalties prediction; do $$bin/python benchmarks/$$name.py || exit; done
+
+pictures:
+	@$(ONE) && for script in docs/pictures/make_*.py; do $$bin/python $$script || exit; done

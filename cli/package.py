@@ -1,0 +1,106 @@
+"""`ava package`: extension zips that carry filterpy and SciPy, so that installing one needs no pip."""
+
+import argparse
+import json
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+from importlib.util import find_spec
+from pathlib import Path
+
+from ..basics.errors import AvaError
+from ..basics.files import check_folder, whole_file
+
+SUMMARY = "Build the extension's zip for this platform, or for others"
+
+# Blender's name for each platform, and the wheel tags that run there.
+PLATFORMS = {
+    "linux-x64": ("manylinux2014_x86_64", "manylinux_2_28_x86_64"),
+    "windows-x64": ("win_amd64",),
+    "macos-arm64": ("macosx_12_0_arm64",),
+    "macos-x64": ("macosx_11_0_x86_64",),
+}
+_FILTERPY = "filterpy==2.0.0"
+# By Python version: Blender 4.2 to 5.0 have 3.11 and a NumPy too old for the latest SciPy.
+_SCIPY = {"3.11": "scipy==1.15.3", "3.13": "scipy==1.18.1"}
+_SOURCE = Path(__file__).resolve().parent.parent
+_MANIFEST = "blender_manifest.toml"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, default=Path("dist"), metavar="DIR", help="the folder (default: dist)")
+    parser.add_argument(
+        "--platform", choices=[*PLATFORMS, "all"], action="append", help="may be repeated (default: this one)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    names = arguments.platform or [_this_platform()]
+    check_folder(arguments.out)
+    builder = _blenders_builder()
+    for name in PLATFORMS if "all" in names else dict.fromkeys(names):
+        print(f"Building for {name}", flush=True)
+        print(f"Wrote {_build(builder, name, arguments.out)}", flush=True)
+
+
+def _this_platform() -> str:
+    system = {"linux": "linux", "win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
+    machine = platform.machine().lower()
+    name = f"{system}-{'x64' if machine in ('x86_64', 'amd64') else machine}"
+    if name not in PLATFORMS:
+        raise AvaError(f"There is no zip for {name}. Choose another with --platform.")
+    return name
+
+
+def _blenders_builder() -> Path:
+    spec = find_spec("bpy")
+    folders = spec.submodule_search_locations or () if spec else ()
+    for folder in folders:
+        for script in Path(folder).glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py"):
+            return script
+    raise AvaError("Blender's module, which holds the zip builder, is not installed. Run: pip install bpy")
+
+
+def _build(builder: Path, name: str, folder: Path) -> Path:
+    manifest = (_SOURCE / _MANIFEST).read_text(encoding="utf-8")
+    facts = tomllib.loads(manifest)
+    path = folder / f"{facts['id']}-{facts['version']}-{name}.zip"
+    with tempfile.TemporaryDirectory() as temporary:
+        stage, built = Path(temporary) / "stage", Path(temporary) / "built.zip"
+        _copy_source(stage, facts["build"]["paths_exclude_pattern"])
+        wheels = [f"./wheels/{wheel.name}" for wheel in _fetch_wheels(name, stage / "wheels")]
+        additions = f"platforms = {json.dumps([name])}\nwheels = {json.dumps(wheels)}\n"
+        (stage / _MANIFEST).write_text(additions + manifest, encoding="utf-8")
+        _python("Blender could not build the zip", builder, "build", "--source-dir", stage, "--output-filepath", built)
+        _python("Blender's validator refused the zip", builder, "validate", built)
+        with whole_file(path) as draft:
+            shutil.copyfile(built, draft)
+    return path
+
+
+def _copy_source(stage: Path, excluded: list[str]) -> None:
+    """Only the package's own files: a checkout may also hold earlier zips, environments and a user's work."""
+    stage.mkdir()
+    for entry in _SOURCE.iterdir():
+        if entry.name == "presets" or ((entry / "__init__.py").is_file() and f"/{entry.name}/" not in excluded):
+            shutil.copytree(entry, stage / entry.name)
+        elif entry.suffix == ".py" or entry.name in ("LICENSE", "README.md"):
+            shutil.copy(entry, stage)
+
+
+def _fetch_wheels(name: str, folder: Path) -> list[Path]:
+    failure = "pip could not fetch the wheels. Check the network, and pip's settings"
+    download: list[str | Path] = ["-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--dest", folder]
+    download += [f"--platform={tag}" for tag in PLATFORMS[name]]
+    for version, scipy in _SCIPY.items():
+        _python(failure, *download, f"--python-version={version}", scipy, _FILTERPY)
+    return sorted(folder.glob("*.whl"))
+
+
+def _python(failure: str, *words: str | Path) -> None:
+    done = subprocess.run([sys.executable, *words], capture_output=True, text=True)
+    if done.returncode:
+        raise AvaError(f"{failure}:\n{(done.stderr or done.stdout).strip()[-1500:]}")
