@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -16,18 +17,29 @@ from .cast import Profile
 
 SHIPPED = Path(__file__).parents[1] / "presets" / "paper.json"
 _KIND = "q_table"
+_KEYS = ("format", "values", "curve")
 _REMEDY = "Use a table written by Train or by `ava train`."
 
 
-def dumps(table: Floats) -> str:
-    """One line for each level of the two factors."""
+def dumps(table: Floats, curve: Floats | None = None) -> str:
+    """With one line for each level of the two factors, and the learning curve if there is one."""
     blocks = (",\n  ".join(json.dumps(row) for row in block) for block in table.tolist())
     values = ",\n".join(f" [{block}]" for block in blocks)
-    return f'{{"format": {FORMATS[_KIND]}, "values": [\n{values}\n]}}\n'
+    learning = "" if curve is None else f' "curve": {json.dumps(curve.tolist())},'
+    return f'{{"format": {FORMATS[_KIND]},{learning} "values": [\n{values}\n]}}\n'
 
 
 def loads(text: str, source_name: str) -> Floats:
     """The table, of shape `TABLE_SHAPE`. Errors call it `source_name`."""
+    return np.array(_parsed(text, source_name)["values"], float)
+
+
+def curve_in(text: str, source_name: str) -> list[float]:
+    """The viable share of steps before learning and after each episode; empty if the table does not tell."""
+    return _parsed(text, source_name).get("curve", [])
+
+
+def _parsed(text: str, source_name: str) -> dict[str, Any]:
     try:
         data = json.loads(text.removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
@@ -35,12 +47,15 @@ def loads(text: str, source_name: str) -> Floats:
     if not isinstance(data, dict):
         raise AvaError(f"'{source_name}' is not a Q-table: it has no 'format' and 'values'. {_REMEDY}")
     data = upgraded(_KIND, data, source_name)
-    if unknown := sorted(set(data) - {"format", "values"}):
-        raise AvaError(f"'{source_name}' has the unknown key '{unknown[0]}'. A Q-table has only 'format' and 'values'.")
+    if unknown := sorted(set(data) - set(_KEYS)):
+        raise AvaError(f"'{source_name}' has the unknown key '{unknown[0]}'. Use only: {', '.join(_KEYS)}.")
     if "values" not in data:
         raise AvaError(f"'{source_name}' has no 'values'. {_REMEDY}")
     _check(data["values"], TABLE_SHAPE, "values", source_name)
-    return np.array(data["values"], float)
+    curve = data.get("curve", [])
+    if not isinstance(curve, list) or not all(type(share) in (int, float) and 0 <= share <= 1 for share in curve):
+        raise AvaError(f"In '{source_name}', 'curve' is not a list of numbers from 0 to 1. Correct it or leave it out.")
+    return data
 
 
 def _check(value: object, shape: tuple[int, ...], place: str, source_name: str) -> None:
@@ -54,19 +69,23 @@ def _check(value: object, shape: tuple[int, ...], place: str, source_name: str) 
         raise AvaError(f"In '{source_name}', '{place}' has the wrong shape: it must be a list of {shape[0]}. {_REMEDY}")
 
 
-def read(path: Path) -> Floats:
+def read_text(path: Path) -> str:
+    """The file's text, unchecked."""
     try:
-        text = path.read_text(encoding="utf-8")
+        return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise AvaError(f"Cannot read the Q-table '{path}': {error.strerror or error}. Check the path.") from error
     except UnicodeDecodeError as error:
         raise AvaError(f"'{path}' is not UTF-8 text. {_REMEDY}") from error
-    return loads(text, str(path))
 
 
-def write(path: Path, table: Floats) -> None:
+def read(path: Path) -> Floats:
+    return loads(read_text(path), str(path))
+
+
+def write(path: Path, table: Floats, curve: Floats | None = None) -> None:
     with whole_file(path) as draft:
-        draft.write_text(dumps(table), encoding="utf-8", newline="\n")
+        draft.write_text(dumps(table, curve), encoding="utf-8", newline="\n")
 
 
 @cache

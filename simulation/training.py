@@ -59,7 +59,7 @@ def train(seed: int, episodes: int) -> Work[Training]:
         learn(table, lived.state, lived.action, lived.viable, lived.next_state)
         curve.append(_examine(loads, keys[:_EXAMINEES], table))
         yield filming + (1 - filming) * (episode + 1) / episodes
-    return Training(table.reshape(TABLE_SHAPE).round(_DIGITS), np.array(curve))
+    return Training(table.reshape(TABLE_SHAPE).round(_DIGITS), np.round(curve, _DIGITS))
 
 
 def _record_loads(seed: int) -> Work[Load]:
@@ -91,9 +91,11 @@ def _live(
 
 
 def _explore(loads: Load, keys: Ints, table: Floats) -> _Experience:
-    """Learners start anywhere, in or out of the zone, and often act at random."""
+    """Learners start in or out of the zone, as often in one perception state as in another, and try random actions."""
     start, attention, distance = noise.uniform(keys, "start", 0, 3).T
-    row = (start * _SCENES * (_THOUGHTS - _DECISIONS * THOUGHTS_PER_DECISION)).astype(int)
+    perceiving = loads.perceiving[: _SCENES * (_THOUGHTS - _DECISIONS * THOUGHTS_PER_DECISION)]
+    rarity = np.cumsum(1 / np.bincount(perceiving)[perceiving])
+    row = np.searchsorted(rarity, start * rarity[-1])
     inner, best = Homeostasis(1 + 9 * distance), best_action(table)
     inner.mean_attention = 1 + 5.5 * attention
 
@@ -108,3 +110,8 @@ def _examine(loads: Load, keys: Ints, table: Floats) -> float:
     inner, best = Homeostasis(4 + 3 * noise.uniform(keys, "exam", 0)[:, 0]), best_action(table)
     lived = _live(loads, np.arange(len(keys)) % _SCENES, inner, _EXAM_DECISIONS, lambda state, _: best[state])
     return float(lived.viable.mean())
+
+
+def milestones(episodes: int) -> list[int]:
+    """A few episodes that tell the shape of a learning curve, which is steepest at first."""
+    return sorted({0, *np.geomspace(1, episodes, 7).round().astype(int).tolist()})

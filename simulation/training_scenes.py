@@ -41,7 +41,7 @@ def practice(seed: int, scenes: Ints, tables: Sequence[Floats]) -> Simulation:
     ]
     stimuli = replace(Stimuli.plain(len(_PRIORITIES)), priority=_PRIORITIES)
     cast = Cast(standard_body(len(scenes)), profiles, scenes, stimuli, apart=True)
-    return Simulation(cast, _Scenes(cast, keys, np.ceil(count * len(_PRIORITIES))))
+    return Simulation(cast, _Scenes(cast, keys, np.round(count * len(_PRIORITIES))))
 
 
 class _Scenes:
