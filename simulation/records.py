@@ -6,6 +6,9 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.clock import THOUGHT, TICKS_PER_THOUGHT
+from ..basics.geometry import length
+from ..motion.gaze.gaze import eye_of
+from ..motion.skeleton import Joint
 from ..perception.percepts import Sense
 from .simulation import Simulation
 
@@ -43,6 +46,10 @@ class Record:
     interception: Floats  # (A, 3) Or NaN.
     interception_time: Floats  # (A,) Or NaN.
     loudness: Floats  # (S,) The truth: decibels at 1 m, or -inf.
+    radius: Floats  # (S,) The truth: half of its longest side.
+    eye: Floats  # (A, 3)
+    eye_rotation: Floats  # (A, 3, 3) Between frames it is only nearly orthonormal.
+    hips: Floats  # (A, 3)
 
 
 def record(simulation: Simulation, time: float) -> Record:
@@ -54,6 +61,7 @@ def record(simulation: Simulation, time: float) -> Record:
     attentive = np.flatnonzero(attention.focus >= 0)
     method = np.zeros(len(agents), np.int8)
     method[attentive] = beliefs.trackers.method(attentive, attention.focus[attentive])
+    eye = eye_of(simulation.pose)
     full = Record(
         known=beliefs.known,
         belief=beliefs.position + beliefs.velocity * (time - simulation.tick // TICKS_PER_THOUGHT * THOUGHT),
@@ -81,6 +89,10 @@ def record(simulation: Simulation, time: float) -> Record:
         interception=intent.interception,
         interception_time=intent.interception_time,
         loudness=simulation.world.loudness[0],
+        radius=length(simulation.moment.axes[0].swapaxes(-1, -2)).max(axis=-1),
+        eye=eye.position,
+        eye_rotation=eye.rotation,
+        hips=simulation.pose.position[:, Joint.HIPS],
     )
     return Record(*(_compact(getattr(full, entry.name)) for entry in fields(full)))
 
@@ -105,4 +117,5 @@ def between(first: Record, second: Record, share: float) -> Record:
         first,
         **{name: mixed(name, of_pair) for name in ("belief", "velocity", "spread", "attention")},
         **{name: mixed(name, of_focus) for name in ("path", "path_spread", "attention_factor", "focal_distance")},
+        **{name: mixed(name, np.array(share)) for name in ("eye", "eye_rotation", "hips")},
     )

@@ -1,18 +1,37 @@
 """Overlays in Blender: drawn in the viewport, and as real geometry in renders and bakes."""
 
+from collections.abc import Sequence
 
-def register(): ...
-def unregister(): ...
-def ensure(scene): ...
-def remove(scene, agents): ...
-def is_overlay(obj):
-    return False
+from bpy.types import Object, Scene
+
+from ..members import agents_in
+from . import baking, holder, properties, upkeep, viewport
+from .baking import commit_bake, go_live, prepare_bake
+from .holder import ensure, is_overlay
+from .live import show
+
+__all__ = ["commit_bake", "ensure", "go_live", "is_overlay", "prepare_bake", "register", "remove", "show", "unregister"]
+
+_PARTS = (properties, upkeep, viewport)
 
 
-def show(session, time, rendering, depsgraph): ...
-def prepare_bake(session, frames):
-    yield 1.0
+def register() -> None:
+    for part in _PARTS:
+        part.register()
 
 
-def commit_bake(scene, prepared): ...
-def go_live(scene): ...
+def unregister() -> None:
+    for part in reversed(_PARTS):
+        part.unregister()
+
+
+def remove(scene: Scene, agents: Sequence[Object]) -> None:
+    """Remove the overlays of these agents, and with the last agent's, all that overlays added to the scene."""
+    if set(agents_in(scene)) <= set(agents):
+        go_live(scene)
+        holder.delete(scene)
+        scene.property_unset(properties.GROUP)
+    elif (obj := holder.find(scene)) is not None and baking.is_baked(obj.data):
+        baking.erase(obj.data, agents)
+    for agent in agents:
+        agent.property_unset(properties.GROUP)

@@ -1,0 +1,127 @@
+"""Baked overlays: every frame's shapes in the holder's mesh, kept in step with the switches where that is possible."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from bpy.types import Mesh, Object, Scene
+
+from ...basics.arrays import Bools, concatenate, select
+from ...basics.progress import Work, finish
+from ...overlays.layers import LAYERS
+from ...overlays.shapes import SHARED
+from ..members import agents_in
+from . import holder, storage
+from .artist import Artist, artist_of
+from .properties import Look, look_of, switches_of
+from .storage import ALWAYS, Reel
+
+if TYPE_CHECKING:
+    from ..session import Session
+
+# What a bake shows, as JSON: the style, the size, and each agent's identity and layers.
+_RECIPE = "recipe"
+
+
+@dataclass(frozen=True)
+class _Source:
+    """What a bake was drawn from."""
+
+    artist: Artist
+    times: dict[int, float]  # By frame.
+
+
+@dataclass(frozen=True)
+class Prepared:
+    source: _Source
+    reel: Reel
+    recipe: dict[str, Any]
+
+
+# By scene: the last bake's digest and source, from which it can be drawn again with other switches.
+_sources: dict[int, tuple[str, _Source]] = {}
+
+
+def prepare_bake(session: "Session", frames: range) -> Work[Prepared]:
+    """Draw the frames, which the take must cover. Nothing is changed."""
+    source = _Source(artist_of(session), {frame: session.time_of(frame) for frame in frames})
+    return _draw(source, switches_of(session.agents), look_of(session.scene))
+
+
+def commit_bake(scene: Scene, prepared: Prepared) -> None:
+    mesh = holder.ensure(scene).data
+    storage.write(mesh, prepared.reel)
+    mesh[_RECIPE] = json.dumps(prepared.recipe)
+    _sources[scene.session_uid] = mesh[storage.DIGEST], prepared.source
+
+
+def go_live(scene: Scene) -> None:
+    _sources.pop(scene.session_uid, None)
+    if obj := holder.find(scene):
+        storage.clear(obj.data)
+
+
+def is_baked(mesh: Mesh) -> bool:
+    return _RECIPE in mesh
+
+
+def is_outdated(scene: Scene) -> bool:
+    """Whether the baked overlays show other layers, or another look, than the switches ask for."""
+    obj = holder.find(scene)
+    if obj is None or not is_baked(obj.data):
+        return False
+    agents = agents_in(scene)
+    return json.loads(obj.data[_RECIPE]) != _recipe(_identities(agents), switches_of(agents), look_of(scene))
+
+
+def refresh(scene: Scene) -> None:
+    """Redraw outdated overlays from the take that was baked, if Blender has been open since."""
+    if scene.session_uid not in _sources or not is_outdated(scene):
+        return
+    (digest, source), present = _sources[scene.session_uid], agents_in(scene)
+    agents = dict(zip(_identities(present), present, strict=True))
+    if holder.find(scene).data[storage.DIGEST] == digest and sorted(agents) == sorted(source.artist.identities):
+        switches = switches_of([agents[identity] for identity in source.artist.identities])
+        commit_bake(scene, finish(_draw(source, switches, look_of(scene))))
+
+
+def erase(mesh: Mesh, agents: Sequence[Object]) -> None:
+    """Take these agents out of a bake."""
+    recipe, gone, reel = json.loads(mesh[_RECIPE]), _identities(agents), storage.read(mesh)
+    stays = np.array([identity not in gone for identity, _ in recipe["agents"]] + [True])
+    rows = np.flatnonzero(stays[reel.shapes.agent])
+    shapes = select(reel.shapes, rows)
+    renumbered = np.where(shapes.agent == SHARED, SHARED, np.cumsum(stays)[shapes.agent] - 1)
+    storage.write(mesh, Reel(replace(shapes, agent=renumbered), reel.frame[rows], reel.atlas))
+    mesh[_RECIPE] = json.dumps(recipe | {"agents": [entry for entry in recipe["agents"] if entry[0] not in gone]})
+
+
+def forget() -> None:
+    _sources.clear()
+
+
+def _draw(source: _Source, switches: Bools, look: Look) -> Work[Prepared]:
+    artist, parts, frames = source.artist, [], []
+    for done, (frame, time) in enumerate(source.times.items()):
+        shapes = artist.draw(time, switches, look)
+        # The legend never changes, so the first frame's serves for all.
+        shapes = select(shapes, np.flatnonzero(~shapes.pinned)) if done and shapes.pinned.any() else shapes
+        parts.append(shapes)
+        frames.append(np.where(shapes.pinned, ALWAYS, frame))
+        yield done / len(source.times)
+    shapes = concatenate(parts)
+    # The recipe lists agents by identity, which renaming does not change.
+    rank = np.append(np.argsort(np.argsort(artist.identities)), SHARED)
+    reel = Reel(replace(shapes, agent=rank[shapes.agent]), np.concatenate(frames), artist.library.atlas)
+    return Prepared(source, reel, _recipe(artist.identities, switches, look))
+
+
+def _identities(agents: Sequence[Any]) -> list[int]:
+    return [agent.ava.identity for agent in agents]
+
+
+def _recipe(identities: Sequence[int], switches: Bools, look: Look) -> dict[str, Any]:
+    layers = ([name for name, on in zip(LAYERS, row, strict=True) if on] for row in switches.tolist())
+    return {"style": look.style, "size": look.size, "agents": sorted(map(list, zip(identities, layers, strict=True)))}

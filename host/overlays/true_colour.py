@@ -1,0 +1,65 @@
+"""Finds the light that comes out as a wanted colour once the scene's view transform has had its way."""
+
+import tempfile
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Scene
+
+from ...basics.arrays import Floats
+from ...overlays.styles import STYLES
+
+_SETTINGS = (
+    "view_transform", "look", "exposure", "gamma", "use_white_balance", "white_balance_temperature", "white_balance_tint",
+)  # fmt: skip
+# AgX reaches white only at 16, but an edge that bright loses its anti-aliasing.
+_BRIGHTEST = 4.0
+# The search runs on this root of the light, which is about even to the eye.
+_ROOT = 3.0
+_ROUNDS, _NARROWING = 7, 0.5
+_GRID = np.stack(np.meshgrid(*[np.linspace(-1, 1, 7)] * 3), axis=-1).reshape(-1, 3)
+
+
+def transform_of(scene: Scene) -> tuple[tuple[str, Any], ...]:
+    view: Any = scene.view_settings
+    display: Any = scene.display_settings
+    named = ((name, getattr(view, name)) for name in _SETTINGS if hasattr(view, name))
+    return ("display_device", display.display_device), *named
+
+
+@lru_cache(maxsize=16)
+def light_for(style: str, transform: tuple[tuple[str, Any], ...]) -> Floats:
+    """(inks, 3) Scene-linear colours that show as near to the style's as the transform allows.
+
+    Python cannot call the transform, but Blender applies it to an image that it saves as a render.
+    """
+    wanted, settings = STYLES[style].colours[:, None, :3], dict(transform)
+    brightest = _BRIGHTEST / 2 ** settings["exposure"]
+    with bpy.data.temp_data() as scratch, tempfile.TemporaryDirectory() as folder:
+        scene: Any = scratch.scenes.new("Swatches")
+        scene.display_settings.display_device = settings.pop("display_device")
+        for name, value in settings.items():
+            setattr(scene.view_settings, name, value)
+        scene.render.dither_intensity, scene.render.image_settings.compression = 0, 0
+        best, reach = np.full(wanted.shape, 0.5), 0.5
+        for _ in range(_ROUNDS):
+            tried = np.clip(best + reach * _GRID, 0, 1)
+            shown = _displayed(scratch, scene, brightest * tried**_ROOT, Path(folder, "swatches.png"))
+            # Among equals, as where a channel clips, the dimmest wins.
+            error = ((shown - wanted) ** 2).sum(axis=-1) + 1e-4 * tried.sum(axis=-1)
+            best, reach = np.take_along_axis(tried, error.argmin(axis=1)[:, None, None], axis=1), reach * _NARROWING
+    return brightest * best[:, 0] ** _ROOT
+
+
+def _displayed(scratch: Any, scene: Scene, light: Floats, path: Path) -> Floats:
+    height, width, _ = light.shape
+    pixels = np.ones((height, width, 4), np.float32)
+    pixels[..., :3] = light
+    image = scratch.images.new("Swatches", width, height, float_buffer=True)
+    image.pixels.foreach_set(pixels.ravel())
+    image.save_render(str(path), scene=scene)
+    scratch.images.load(str(path)).pixels.foreach_get(pixels.ravel())
+    return pixels[..., :3]

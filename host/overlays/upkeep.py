@@ -1,0 +1,87 @@
+"""Keeps the overlays' colours and bake in step with the scene, when a switch changes and before a render or a save."""
+
+from collections.abc import Callable
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.types import Scene
+
+from . import baking, holder, live, materials, properties
+
+# Seconds from a switch to the redrawing of a bake, so that a drag across many switches redraws it once.
+_PAUSE = 0.15
+
+
+def _update(scene: Scene) -> None:
+    if (obj := holder.find(scene)) is not None:
+        materials.tint(scene, obj.data)
+        baking.refresh(scene)
+
+
+def _update_all() -> None:
+    for scene in bpy.data.scenes:
+        _update(scene)
+
+
+def _update_and_redraw() -> None:
+    _update_all()
+    for manager in bpy.data.window_managers:
+        for window in manager.windows:
+            for area in window.screen.areas:
+                area.tag_redraw()
+
+
+def _switched(scene: Scene) -> None:
+    if not bpy.app.background and not bpy.app.timers.is_registered(_update_and_redraw):
+        bpy.app.timers.register(_update_and_redraw, first_interval=_PAUSE)
+
+
+@persistent
+def _render_begins(scene: Scene, unused: object = None) -> None:
+    _update(scene)
+
+
+@persistent
+def _frame_begins(scene: Scene, unused: object = None) -> None:
+    live.begin_frame(scene)
+
+
+@persistent
+def _render_ends(scene: Scene, unused: object = None) -> None:
+    live.end_render(scene)
+
+
+@persistent
+def _before_save(*unused: object) -> None:
+    _update_all()
+
+
+@persistent
+def _before_load(*unused: object) -> None:
+    baking.forget()
+
+
+_HANDLERS: dict[str, Callable[..., None]] = {
+    "render_init": _render_begins,
+    "render_pre": _frame_begins,
+    "render_complete": _render_ends,
+    "render_cancel": _render_ends,
+    "save_pre": _before_save,
+    "load_pre": _before_load,
+}
+
+
+def register() -> None:
+    properties.listeners.append(_switched)
+    for event, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, event).append(handler)
+
+
+def unregister() -> None:
+    for event, handler in _HANDLERS.items():
+        if handler in getattr(bpy.app.handlers, event):
+            getattr(bpy.app.handlers, event).remove(handler)
+    properties.listeners.clear()
+    if bpy.app.timers.is_registered(_update_and_redraw):
+        bpy.app.timers.unregister(_update_and_redraw)
+    baking.forget()

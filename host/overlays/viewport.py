@@ -1,0 +1,105 @@
+"""Draws overlays in the viewport with the GPU module. Nothing here writes to Blender's data."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Scene
+
+from ...overlays.library import Atlas
+from ...overlays.shapes import Shapes
+from ...overlays.styles import OPACITY, STYLES
+from ...overlays.triangles import View, triangulate
+from . import baking, holder, storage
+from .artist import artist_of
+from .properties import look_of, switches_of
+from .views import viewport_view
+
+# Triangles get no anti-aliasing in a viewport, so their edges are traced with smooth lines of this many pixels.
+_FEATHER = 0.5
+
+
+@dataclass
+class _Cache:
+    digest: str = ""
+    reel: storage.Reel | None = None
+    frame: int | None = None
+    shapes: Shapes | None = None
+
+
+_cache = _Cache()
+_handles: list[object] = []
+
+
+def shapes_on_show(scene: Scene, mesh: bpy.types.Mesh) -> tuple[Shapes, Atlas] | None:
+    """The present frame of the bake if there is one, and otherwise of the take, if that has come so far."""
+    from ..session import peek  # The session's modules import this package.
+
+    if baking.is_baked(mesh):
+        if _cache.reel is None or _cache.digest != mesh[storage.DIGEST]:
+            _cache.digest, _cache.reel, _cache.frame = mesh[storage.DIGEST], storage.read(mesh), None
+        frame = int(np.floor(scene.frame_current_final + 0.5))
+        if _cache.shapes is None or _cache.frame != frame:
+            _cache.frame, _cache.shapes = frame, _cache.reel.at(frame)
+        return _cache.shapes, _cache.reel.atlas
+    session = peek(scene)
+    if session is None or not session.covers(scene.frame_float):
+        return None
+    artist = artist_of(session)
+    shapes = artist.draw(session.time_of(scene.frame_float), switches_of(session.agents), look_of(scene))
+    return shapes, artist.library.atlas
+
+
+def paint(shapes: Shapes, atlas: Atlas, view: View, style: str) -> None:
+    """Draw into the bound frame buffer, with the GPU module's present matrices."""
+    import gpu  # It cannot be imported where there is no OpenGL.
+
+    triangles = triangulate(shapes, atlas, view)
+    layout = gpu.types.GPUVertFormat()
+    layout.attr_add(id="pos", comp_type="F32", len=3, fetch_mode="FLOAT")
+    layout.attr_add(id="color", comp_type="F32", len=4, fetch_mode="FLOAT")
+    vertices = gpu.types.GPUVertBuf(layout, len(triangles.ink))
+    vertices.attr_fill("pos", triangles.position)
+    vertices.attr_fill("color", STYLES[style].colours.take(triangles.ink, axis=0))
+    is_solid = (OPACITY == 1)[triangles.ink[triangles.corners[:, 0]]]
+    solid, washes = triangles.corners[is_solid], triangles.corners[~is_solid]
+    fill, trace = (gpu.shader.from_builtin(name) for name in ("FLAT_COLOR", "POLYLINE_FLAT_COLOR"))
+
+    def draw(kind: Any, indices: Any, shader: Any) -> None:
+        if len(indices):
+            elements = gpu.types.GPUIndexBuf(type=kind, seq=np.ascontiguousarray(indices))
+            gpu.types.GPUBatch(type=kind, buf=vertices, elem=elements).draw(shader)
+
+    gpu.state.depth_test_set("LESS_EQUAL")
+    gpu.state.blend_set("ALPHA")
+    gpu.state.depth_mask_set(True)
+    draw("TRIS", solid, fill)
+    gpu.state.depth_mask_set(False)
+    draw("TRIS", washes, fill)
+    trace.bind()
+    trace.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    trace.uniform_float("lineWidth", _FEATHER)
+    draw("LINES", solid[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2), trace)
+    gpu.state.blend_set("NONE")
+    gpu.state.depth_test_set("NONE")
+
+
+def _draw() -> None:
+    context: Any = bpy.context
+    scene, space = context.scene, context.space_data
+    obj = holder.find(scene)
+    if obj is None or not space.overlay.show_overlays or not obj.visible_get():
+        return
+    look = look_of(scene)
+    if not look.as_rendered and (shown := shapes_on_show(scene, obj.data)) and len(shown[0].ink):
+        paint(*shown, viewport_view(context), look.style)
+
+
+def register() -> None:
+    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
+
+
+def unregister() -> None:
+    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+    _cache.reel = _cache.shapes = None

@@ -1,0 +1,23 @@
+"""Changes to the user's scene that last only while a video renders."""
+
+from contextlib import ExitStack
+from typing import Any
+
+
+class Changes(ExitStack):
+    def set(self, owner: Any, **values: Any) -> None:
+        """Set properties, in order. They are put back in reverse, since one may limit the next."""
+        for name, value in values.items():
+            if (before := getattr(owner, name)) != value:
+                setattr(owner, name, value)
+                self.callback(setattr, owner, name, before)
+
+    def keep(self, owner: Any, *names: str) -> None:
+        """Put back properties that Blender will change by itself."""
+        for name in names:
+            self.callback(_put_back, owner, name, getattr(owner, name))
+
+
+def _put_back(owner: Any, name: str, value: Any) -> None:
+    if getattr(owner, name) != value:
+        setattr(owner, name, value)
