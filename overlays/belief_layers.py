@@ -4,7 +4,7 @@ import numpy as np
 
 from ..basics.arrays import Floats, Ints
 from ..basics.geometry import IDENTITY
-from ..simulation.records import PATH_AHEAD
+from ..simulation.foresight import PATH_AHEAD
 from .shapes import Sketch
 from .snapshot import Snapshot
 from .styles import Ink

@@ -12,9 +12,6 @@ from ..motion.skeleton import Joint
 from ..perception.percepts import Sense
 from .simulation import Simulation
 
-# The times ahead at which a record holds the forecast.
-PATH_AHEAD = np.linspace(0.0, 0.8, 13)
-
 
 @dataclass(frozen=True)
 class Record:
@@ -34,7 +31,7 @@ class Record:
     map_corners: Ints  # (A, S, 2, 3) In voxels.
     focus: Ints  # (A,) A stimulus, or -1.
     method: Ints  # (A,) Index into `prediction.catalogue.METHODS`, for the focus.
-    path: Floats  # (A, H, 3) The focus at `PATH_AHEAD`.
+    path: Floats  # (A, H, 3) The focus at `foresight.PATH_AHEAD`.
     path_spread: Floats  # (A, H)
     heard_from: Floats  # (A, 3) Where its latest sound seemed to be.
     attention_factor: Floats  # (A,)
@@ -57,14 +54,15 @@ def record(simulation: Simulation, time: float) -> Record:
     mind, intent = simulation.mind, simulation.acting.intent
     beliefs, attention, proprioception = mind.beliefs, mind.attention, mind.proprioception
     agents = np.arange(len(attention.focus))
-    path = mind.forecast(agents, np.tile(time + PATH_AHEAD, (len(agents), 1)))
+    belief = beliefs.position + beliefs.velocity * (time - simulation.tick // TICKS_PER_THOUGHT * THOUGHT)
+    path, path_spread = simulation.foresight.paths(time, belief)
     attentive = np.flatnonzero(attention.focus >= 0)
     method = np.zeros(len(agents), np.int8)
     method[attentive] = beliefs.trackers.method(attentive, attention.focus[attentive])
     eye = eye_of(simulation.pose)
     full = Record(
         known=beliefs.known,
-        belief=beliefs.position + beliefs.velocity * (time - simulation.tick // TICKS_PER_THOUGHT * THOUGHT),
+        belief=belief,
         velocity=beliefs.velocity,
         spread=beliefs.spread,
         sensed_at=beliefs.sensed_at,
@@ -77,8 +75,8 @@ def record(simulation: Simulation, time: float) -> Record:
         map_corners=beliefs.map.corners,
         focus=attention.focus,
         method=method,
-        path=path.position,
-        path_spread=np.sqrt(np.einsum("nhii->nh", path.covariance) / 3),
+        path=path,
+        path_spread=path_spread,
         heard_from=beliefs.heard_from[agents, beliefs.sensed_at[..., Sense.HEARING].argmax(axis=1)],
         attention_factor=proprioception.attention_factor,
         mean_attention=proprioception.mean_attention,

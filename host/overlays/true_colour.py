@@ -12,9 +12,8 @@ from bpy.types import Scene
 from ...basics.arrays import Floats
 from ...overlays.styles import STYLES
 
-_SETTINGS = (
-    "view_transform", "look", "exposure", "gamma", "use_white_balance", "white_balance_temperature", "white_balance_tint",
-)  # fmt: skip
+_WHITE_BALANCE = ("use_white_balance", "white_balance_temperature", "white_balance_tint")
+_SETTINGS = ("view_transform", "look", "exposure", "gamma", *_WHITE_BALANCE)
 # AgX reaches white only at 16, but an edge that bright loses its anti-aliasing.
 _BRIGHTEST = 4.0
 # The search runs on this root of the light, which is about even to the eye.
