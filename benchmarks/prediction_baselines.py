@@ -6,7 +6,8 @@ import numpy as np
 from ava_perception.basics.arrays import Floats
 from ava_perception.basics.geometry import GRAVITY, UP
 from ava_perception.simulation.tracks import Track
-from filterpy.common import Q_continuous_white_noise, kinematic_kf
+from filterpy.common import Q_continuous_white_noise, kinematic_state_transition
+from filterpy.kalman import KalmanFilter
 from prediction_scores import AHEAD, mean_error
 
 # Each kind of filter: the highest derivative in its state, and the gravity that it assumes.
@@ -28,7 +29,8 @@ def last_vector(track: Track) -> Floats:
 def filtered(track: Track, noise: float, kind: tuple[int, float], process_noise: float) -> Floats:
     """A filterpy Kalman filter, on a track with even steps."""
     (order, gravity), step = kind, track.time[1] - track.time[0]
-    kalman = kinematic_kf(3, order, step, order_by_dim=False)
+    kalman = KalmanFilter(3 * (order + 1), 3)
+    kalman.F, kalman.H = np.kron(kinematic_state_transition(order, step), np.eye(3)), np.eye(3, kalman.dim_x)
     kalman.Q = np.kron(Q_continuous_white_noise(order + 1, step, process_noise), np.eye(3))
     kalman.R *= noise**2
     kalman.P = np.diag(np.repeat([noise**2, 25.0, 100.0][: order + 1], 3))

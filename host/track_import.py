@@ -89,4 +89,5 @@ def _presence_curves(frames: Floats, first: float, last: float) -> Sequence[Curv
     if frames[-1] < last - _SAME_TIME:
         keys.append((end + 1, True))
     at, hidden = np.array(keys).T
-    return [Curve(path, 0, at, hidden, "CONSTANT") for path in ("hide_render", "hide_viewport") if len(keys) > 1]
+    values = {"hide_render": hidden, "hide_viewport": hidden, "ava_stimulus.visible": 1 - hidden}
+    return [Curve(path, 0, at, value, "CONSTANT") for path, value in values.items() if len(keys) > 1]
