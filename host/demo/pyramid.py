@@ -1,0 +1,109 @@
+"""The paper's scene: an agent walks among cubes, cylinders and pyramids, and predicts each moving pyramid in turn."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import bmesh
+import bpy
+import numpy as np
+from bpy.types import Material, Object, Scene
+from mathutils import Matrix
+
+from ...perception.priorities import PriorityRule
+from ...simulation import presets
+from .. import keys
+from ..agents import add_stimuli, make_agents
+from . import stage
+from .mannequin import Colours, add_mannequin
+from .recolouring import recolour_when_identified
+
+_SECONDS, _FPS = 16, 24
+BLUE, GREEN = (0.03, 0.14, 0.9), (0.05, 0.7, 0.08)
+_PAINTS = {"Cube": (0.78, 0.7, 0.56), "Cylinder": (0.62, 0.3, 0.22)}
+_SIDES = {"Cube": 4, "Cylinder": 40, "Pyramid": 4}
+
+# Kind, x, y, width and height. The walker starts at the origin, and faces +X.
+_OBSTACLES = [
+    ("Cube", 2.9, -0.35, 0.8, 0.8),
+    ("Cylinder", 1.6, 2.9, 0.8, 1.5),
+    ("Cylinder", 7.6, 0.9, 0.7, 1.0),
+    ("Cube", 8.6, 4.8, 1.2, 1.2),
+    ("Cube", 9.6, -2.6, 0.7, 0.7),
+    ("Cylinder", 15.0, 3.6, 0.9, 1.7),
+]
+# Each pyramid glides round an ellipse: its centre, its half axes, the seconds for a lap, and its starting angle.
+_PYRAMIDS = [
+    ((5.8, 2.6), (0.7, 1.3), 9.0, 1.2),
+    ((11.4, -0.4), (0.8, 1.2), -9.0, 0.0),
+    ((17.0, 1.0), (0.8, 1.3), 10.0, 2.0),
+]
+_PYRAMID_WIDTH, _PYRAMID_HEIGHT = 0.9, 1.05
+
+_SETTINGS = {
+    "behaviour": "walk",
+    "vision_range": 12,
+    "identification_time": 3.5,
+    "memory_span": 30,
+    "roam_radius": 20,
+}
+_PRIORITIES = (PriorityRule("pyramids", 8), PriorityRule("obstacles", 2))
+
+
+def build(scene: Scene) -> None:
+    scene.render.fps, scene.frame_start, scene.frame_end = _FPS, 1, _SECONDS * _FPS
+    stage.add_ground(scene)
+    stage.add_daylight(scene)
+    paints = {kind: stage.material(kind, colour) for kind, colour in _PAINTS.items()}
+    obstacles = [_add_solid(scene, kind, *place, paints[kind]) for kind, *place in _OBSTACLES]
+    pyramids = [_add_pyramid(scene, *glide) for glide in _PYRAMIDS]
+    add_stimuli(scene, obstacles + pyramids)
+    stimulus: Any
+    for stimulus in obstacles + pyramids:
+        stimulus.ava_stimulus.group = "pyramids" if stimulus in pyramids else "obstacles"
+        stimulus.ava_stimulus.impacts = False
+
+    kit = Colours(jersey=(0.85, 0.85, 0.82), trim=(0.02, 0.25, 0.3), socks=(0.85, 0.85, 0.82), gloves=Colours.skin)
+    walker = add_mannequin(scene, "Walker", turn=math.pi / 2, colours=kit)
+    paper = presets.find("paper")
+    make_agents(scene, [walker], replace(paper, values={**paper.values, **_SETTINGS}, priorities=_PRIORITIES))
+    _add_camera(scene, walker)
+
+
+def _add_solid(scene: Scene, kind: str, x: float, y: float, width: float, height: float, paint: Material) -> Object:
+    solid, sides = bmesh.new(), _SIDES[kind]
+    radius = width / 2 / math.cos(math.pi / sides)
+    upright = Matrix.Translation((0, 0, height / 2)) @ Matrix.Rotation(math.pi / sides, 4, "Z")
+    top = 0.0 if kind == "Pyramid" else radius
+    bmesh.ops.create_cone(
+        solid, cap_ends=True, segments=sides, radius1=radius, radius2=top, depth=height, matrix=upright
+    )
+    mesh = bpy.data.meshes.new(kind)
+    solid.to_mesh(mesh)
+    solid.free()
+    mesh.shade_smooth()
+    mesh.set_sharp_from_angle(angle=math.radians(30))
+    mesh.materials.append(paint)
+    return stage.add_object(scene, kind, mesh, (x, y, 0))
+
+
+def _add_pyramid(
+    scene: Scene, centre: tuple[float, float], half_axes: tuple[float, float], lap: float, start: float
+) -> Object:
+    paint = stage.material("Pyramid", BLUE, roughness=0.4)
+    recolour_when_identified(paint, GREEN)
+    pyramid = _add_solid(scene, "Pyramid", *centre, _PYRAMID_WIDTH, _PYRAMID_HEIGHT, paint)
+    frames = np.arange(scene.frame_start, scene.frame_end + 1.0)
+    angle = start + 2 * np.pi * (frames - frames[0]) / _FPS / lap
+    path = np.array(centre) + np.array(half_axes) * np.stack([np.cos(angle), np.sin(angle)], axis=-1)
+    curves = [keys.Curve("location", axis, frames, path[:, axis]) for axis in range(2)]
+    keys.assign_action(pyramid, keys.write_curves(pyramid, f"{pyramid.name} Glide", curves))
+    return pyramid
+
+
+def _add_camera(scene: Scene, walker: Object) -> None:
+    """On a dolly that keeps level with the walker, whatever way it takes."""
+    dolly = stage.add_object(scene, "Dolly", None)
+    follow: Any = dolly.constraints.new("COPY_LOCATION")
+    follow.target, follow.subtarget, follow.use_y, follow.use_z = walker, "hips", False, False
+    stage.add_camera(scene, (-1.6, -7.2, 4.2), (2.0, 0.8, 0.7), lens=40).parent = dolly
