@@ -136,6 +136,8 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, i
     for number, line in enumerate(islice(_lines(text), _HEADER_LINES), 1):
         for delimiter in _DELIMITERS:
             cells = next(_split(iter([line[: csv.field_size_limit()]]), delimiter), [])
+            if delimiter == " " and cells[:1] == ["#"]:  # As NumPy writes a header.
+                del cells[0]
             names = {_heading(cell)[0] for cell in cells}
             missing = [name for name in required if name not in names]
             if not missing:
@@ -180,7 +182,7 @@ def _rows(path: Path, text: str, delimiter: str, header_line: int) -> Iterator[_
             cells = [cell.strip() for cell in row]
             if header_line + reader.line_num > line and any(_swallows_rows(cell, delimiter, len(row)) for cell in row):
                 raise csv.Error("a cell runs on over other rows")
-            if any(cells) and not cells[0].startswith("```"):
+            if any(cells) and not cells[0].startswith("```") and (delimiter, cells[0]) != (" ", "#"):
                 yield line, cells
             line = header_line + reader.line_num + 1
     except csv.Error as error:

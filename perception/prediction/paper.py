@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...basics.arrays import Floats, Ints
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import IDENTITY, TINY, dot, length
 from .forecast import Forecast
 from .kalman import SUDDEN_CHANGE, KalmanPredictor
@@ -42,7 +42,7 @@ class PaperPredictor:
 
     def observe(self, tracks: Ints, time: Floats, position: Floats, covariance: Floats, floor: Floats) -> Floats:
         surprise = self._kalman.observe(tracks, time, position, covariance, floor)
-        self._remember(tracks, time, position, surprise > SUDDEN_CHANGE)
+        self._remember(tracks, time, position)
         stride, moving = self._stride(tracks, covariance)
         times, points = self._waypoints(tracks, stride)
         vectors = points[:, :-1] - points[:, 1:]
@@ -77,13 +77,12 @@ class PaperPredictor:
     def method(self, tracks: Ints) -> Ints:
         return self._method[tracks]
 
-    def _remember(self, tracks: Ints, time: Floats, position: Floats, sudden: Ints) -> None:
-        """After a sudden change, only the measurement before it still says anything about the motion."""
+    def _remember(self, tracks: Ints, time: Floats, position: Floats) -> None:
         self._times[tracks] = np.concatenate([time[:, None], self._times[tracks, :-1]], axis=1)
         self._positions[tracks] = np.concatenate([position[:, None], self._positions[tracks, :-1]], axis=1)
-        self._count[tracks] = np.minimum(self._count[tracks] + 1, np.where(sudden, 2, _KEPT))
+        self._count[tracks] = np.minimum(self._count[tracks] + 1, _KEPT)
 
-    def _stride(self, tracks: Ints, covariance: Floats) -> tuple[Ints, Ints]:
+    def _stride(self, tracks: Ints, covariance: Floats) -> tuple[Ints, Bools]:
         """The fewest measurements over which the motion stands clear of the noise, and whether it moves at all.
 
         Over a shorter stride, noise would look like jerkiness.

@@ -112,7 +112,7 @@ def test_the_batched_filter_matches_filterpy():
         state, covariance, distance, _ = batched.correct(state, covariance, position, noise)
         for row, reference in enumerate(filters):
             reference.predict(F=transition[row], Q=process_noise[row])
-            reference.update(position[row], R=noise[row], H=np.eye(3, 6))
+            reference.update(position[row, :, None], R=noise[row], H=np.eye(3, 6))
     np.testing.assert_allclose(state, [reference.x[:, 0] for reference in filters], rtol=0, atol=1e-9)
     np.testing.assert_allclose(covariance, [reference.P for reference in filters], rtol=0, atol=1e-9)
     np.testing.assert_allclose(distance, [reference.mahalanobis**2 for reference in filters], rtol=1e-9)
