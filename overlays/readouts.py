@@ -74,5 +74,5 @@ def _bar(
 ) -> None:
     length, width = _BAR_LENGTH * scale, _BAR_WIDTH * scale
     offset = -length / 2, up * scale
-    sketch.add(Form.BAR, Ink.OUTLINE, agents, at, size=(length, width + 4 * scale), offset=offset, lift=lift)
+    sketch.add(Form.BAR, Ink.PLATE, agents, at, size=(length, width + 4 * scale), offset=offset, lift=lift)
     sketch.add(Form.BAR, ink, agents, at, size=(length * factor / _HIGHEST_FACTOR, width), offset=offset, lift=lift)

@@ -84,7 +84,7 @@ class Sketch:
 
     def marker(self, form: Form, ink: Ink, agent: Ints, at: Floats, size: Pair, radius: Each, lift: Each) -> None:
         """A form that faces the camera, with an outline that sets it off from any background."""
-        for pen, width in ((Ink.OUTLINE, size[1] + 2.0), (ink, size[1])):
+        for pen, width in ((Ink.PLATE, size[1] + 2.0), (ink, size[1])):
             self.add(form, pen, agent, at, size=(size[0], width), world_size=(radius, 0), lift=lift)
 
     def label(self, texts: Sequence[str], agent: Ints, at: Floats, height: float, offset: Pair, lift: Each) -> None:

@@ -16,43 +16,41 @@ class Ink(IntEnum):
     CONE_WASH = 1
     PATH_WASH = 2
     PLATE = 3
-    OUTLINE = 4
-    ZONE = 5
-    MAP = 6
-    FAINT_MEMORY = 7
-    FADING_MEMORY = 8
-    MEMORY = 9
-    FIELD = 10
-    FOCAL_DISTANCE = 11
-    RINGS = 12
-    CLEAR_ZONE = 13
-    CLEAR_SIGHT = 14
-    BLOCKED_SIGHT = 15
-    SOUND = 16
-    GAZE = 17
-    AGENT_MOTION = 18
-    OBJECT_MOTION = 19
-    OBJECT = 20
-    CELL = 21
-    PATH = 22
-    ATTENTION = 23
-    BELIEF = 24
-    INTERCEPTION = 25
-    TOUCH = 26
-    TEXT = 27
+    ZONE = 4
+    MAP = 5
+    FAINT_MEMORY = 6
+    FADING_MEMORY = 7
+    MEMORY = 8
+    FIELD = 9
+    FOCAL_DISTANCE = 10
+    RINGS = 11
+    CLEAR_ZONE = 12
+    CLEAR_SIGHT = 13
+    BLOCKED_SIGHT = 14
+    SOUND = 15
+    GAZE = 16
+    AGENT_MOTION = 17
+    OBJECT_MOTION = 18
+    OBJECT = 19
+    CELL = 20
+    PATH = 21
+    ATTENTION = 22
+    BELIEF = 23
+    INTERCEPTION = 24
+    TOUCH = 25
+    TEXT = 26
 
 
 OPACITY = np.ones(len(Ink))
-OPACITY[[Ink.FIELD_WASH, Ink.CONE_WASH, Ink.PATH_WASH]] = 0.12, 0.14, 0.2
-OPACITY[[Ink.PLATE, Ink.FAINT_MEMORY, Ink.FADING_MEMORY]] = 0.85, 0.25, 0.55
+OPACITY[[Ink.FIELD_WASH, Ink.CONE_WASH, Ink.PATH_WASH]] = 0.12, 0.14, 0.13
+OPACITY[[Ink.FAINT_MEMORY, Ink.FADING_MEMORY]] = 0.25, 0.55
 
 # As the screen should show them, in sRGB: broadcast, paper, and colour-blind (the Okabe-Ito palette).
 _COLOURS = {
     Ink.FIELD_WASH: ("ffe066", "ffe600", "f0e442"),
     Ink.CONE_WASH: ("9be2ff", "6f9bff", "56b4e9"),
     Ink.PATH_WASH: ("ffc53d", "b45cf0", "e69f00"),
-    Ink.PLATE: ("10151c", "ffffff", "101010"),
-    Ink.OUTLINE: ("10151c", "ffffff", "101010"),
+    Ink.PLATE: ("161c25", "ffffff", "101010"),
     Ink.ZONE: ("2c6b4c", "b5e8b5", "0072b2"),
     Ink.MAP: ("b9c6d6", "66707a", "bbbbbb"),
     Ink.FAINT_MEMORY: ("d9c8ff", "8a5a2b", "cc79a7"),

@@ -126,7 +126,7 @@ FORMS: dict[Form, Template] = {
     Form.LINE: _line((0, 0), (1, 0)),
     Form.DASHED_LINE: join(_dashes(16, 1.0)),
     Form.ARROW: join([_SHAFT, _HEAD]),
-    Form.DASHED_ARROW: join([*_dashes(5, 0.95), _HEAD]),
+    Form.DASHED_ARROW: join([*_dashes(9, 1.0), _HEAD]),
     Form.CIRCLE: _arc(0, 360, _SIDES),
     Form.SEMICIRCLE: _arc(0, 180, 2 * _SIDES),
     Form.PARALLELOGRAM: join([_line(_SQUARE[corner - 1], _SQUARE[corner]) for corner in range(4)]),

@@ -1,51 +1,88 @@
 """Lettering as triangles, in the font of Blender's own interface."""
 
 import threading
-from functools import lru_cache
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
+from mathutils.geometry import delaunay_2d_cdt
 
 from ...basics.arrays import Floats, Ints
 
-_FONT = Path(bpy.utils.system_resource("DATAFILES") or "", "fonts", "Inter.woff2")
+_FONTS = Path(bpy.utils.system_resource("DATAFILES") or "", "fonts")
+_FIRST_CJK = "\u2e80"
 _FACES = ("font", "font_bold", "font_italic", "font_bold_italic")
 # Thickens the strokes a little, so that small text survives video compression.
-_WEIGHT = 0.006
+_WEIGHT = 0.007
 
 
-@lru_cache(maxsize=1024)
+@dataclass(frozen=True)
+class _Glyph:
+    vertices: Floats  # (V, 2)
+    triangles: Ints  # (T, 3)
+    advance: float
+
+
+_glyphs: dict[str, _Glyph] = {}
+
+
 def outline(text: str) -> tuple[Floats, Ints]:
     """Vertices (V, 2) and triangles (T, 3), with capitals 1 high."""
+    letters = [letter if letter.isprintable() else " " for letter in text or " "]
+    for file, is_cjk in (("Inter.woff2", False), ("Noto Sans CJK Regular.woff2", True)):
+        if missing := {letter for letter in letters if letter not in _glyphs and (letter >= _FIRST_CJK) == is_cjk}:
+            _trace(missing, _FONTS / file)
+    glyphs = [_glyphs[letter] for letter in letters]
+    pens, starts = (
+        np.cumsum([0, *steps]) for steps in zip(*((g.advance, len(g.vertices)) for g in glyphs), strict=True)
+    )
+    vertices = np.concatenate([glyph.vertices + np.array([pen, 0]) for glyph, pen in zip(glyphs, pens, strict=False)])
+    return vertices, np.concatenate([glyph.triangles + start for glyph, start in zip(glyphs, starts, strict=False)])
+
+
+def _trace(letters: set[str], file: Path) -> None:
     fonts = set(bpy.data.fonts)
     with bpy.data.temp_data() as scratch:
         curve: Any = scratch.curves.new("Lettering", "FONT")
-        if _FONT.is_file():
-            font = scratch.fonts.load(str(_FONT))
+        if file.is_file():
+            font = scratch.fonts.load(str(file))
             for face in _FACES:
                 setattr(curve, face, font)
-        curve.resolution_u, curve.offset = 2, _WEIGHT
-        letters = scratch.objects.new("Lettering", curve)
-        capital = _mesh(letters, "H")[0][:, 1].max()
-        vertices, triangles = _mesh(letters, text)
+        curve.resolution_u, curve.offset, curve.fill_mode = 2, _WEIGHT, "NONE"
+        text = scratch.objects.new("Lettering", curve)
+        width, height = _contours(text, "H")[0].max(axis=0)
+        for letter in letters:
+            vertices, triangles = _fill(*_contours(text, letter))
+            advance = _contours(text, letter + "H")[0][:, 0].max() - width
+            _glyphs[letter] = _Glyph(vertices / height, triangles, advance / height)
     # A new text always brings the built-in font into the open file. A render's thread must not delete data.
     if threading.current_thread() is threading.main_thread():
         for font in set(bpy.data.fonts) - fonts:
             bpy.data.fonts.remove(font)
-    return vertices / capital, triangles
 
 
-def _mesh(letters: Any, text: str) -> tuple[Floats, Ints]:
-    letters.data.body = text
-    mesh = letters.to_mesh()
-    mesh.calc_loop_triangles()
-    vertices, triangles = (
-        np.empty((len(mesh.vertices), 3), np.float32),
-        np.empty((len(mesh.loop_triangles), 3), np.int32),
-    )
-    mesh.vertices.foreach_get("co", vertices.ravel())
-    mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
-    letters.to_mesh_clear()
-    return vertices[:, :2], triangles
+def _contours(text: Any, body: str) -> tuple[Floats, Ints]:
+    """Points (V, 2), and the edges (E, 2) between them, each in the direction of its contour."""
+    text.data.body = body
+    mesh = text.to_mesh()
+    if mesh is None:
+        return np.zeros((0, 2)), np.zeros((0, 2), int)
+    points, edges = np.empty((len(mesh.vertices), 3), np.float32), np.empty((len(mesh.edges), 2), np.int32)
+    mesh.vertices.foreach_get("co", points.ravel())
+    mesh.edges.foreach_get("vertices", edges.ravel())
+    text.to_mesh_clear()
+    return points[:, :2], edges
+
+
+def _fill(points: Floats, edges: Ints) -> tuple[Floats, Ints]:
+    """By the non-zero rule. This font's strokes overlap, and Blender's own fill would leave holes and blots."""
+    if not len(edges):
+        return np.zeros((0, 2)), np.zeros((0, 3), int)
+    found = delaunay_2d_cdt(points.tolist(), edges.tolist(), [], 0, 1e-6, False)
+    vertices, triangles = np.array(found[0]), np.array(found[2])
+    rays = (points @ (1, 1j))[edges] - (vertices @ (1, 1j))[triangles].mean(axis=1)[:, None, None]
+    winding = np.angle(rays[..., 1] * rays[..., 0].conj()).sum(axis=1)
+    used, triangles = np.unique(triangles[np.abs(winding) > np.pi], return_inverse=True)
+    return vertices[used], triangles.reshape(-1, 3)

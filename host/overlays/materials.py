@@ -14,6 +14,8 @@ from .true_colour import light_for, transform_of
 _TINTED_FOR = "ava_tinted_for"
 # The share of Workbench's light that goes to highlights.
 _SPECULAR = 0.05
+# Workbench shades what does not face its sun, and a camera seldom looks from there.
+_IN_SHADE = 0.85
 
 
 def new_material(ink: Ink) -> Material:
@@ -55,11 +57,12 @@ def tint(scene: Scene, mesh: Mesh) -> None:
 def _workbench_light(scene: Any) -> Floats:
     """(3,) By how much Workbench's studio lights multiply the colour of a face that looks at the camera."""
     shading = scene.display.shading
+    unshaded = 1 - _IN_SHADE * shading.shadow_intensity * shading.show_shadows
     if shading.light != "STUDIO":
-        return np.ones(3)
+        return np.full(3, unshaded)
     studio = shading.selected_studio_light
     total = np.array(studio.light_ambient)
     for lamp in studio.solid_lights:
         wrapped = (lamp.direction[2] + lamp.smooth) / (1 + lamp.smooth) ** 2
         total += lamp.use * np.clip(wrapped, 0, 1) * np.array(lamp.diffuse_color)
-    return np.maximum(total * (1 - _SPECULAR * shading.show_specular_highlight), 0.05)
+    return np.maximum(total * unshaded * (1 - _SPECULAR * shading.show_specular_highlight), 0.05)
