@@ -14,7 +14,7 @@ _HIP_SWIVEL, _HIP_DROP, _CHEST_SWIVEL, _LEAN = np.radians([5.0, 2.5, 4.5, 3.0])
 _ARM_SWING, _ARM_SPREAD, _ELBOW, _ELBOW_SWING = np.radians([19.0, 8.0, 20.0, 16.0])
 _LEAN_PER_ACCELERATION = np.radians(2.5)
 # Shares of the leg's length.
-_SWAY, _BOB, _STRAIGHTEST, _ROUNDING = 0.028, 0.034, 0.992, 0.007
+_SWAY, _BOB, _STRAIGHTEST, _ROUNDING = 0.028, 0.041, 0.992, 0.007
 _RELAXED_GRIP = 0.3
 _DROPPED_SHOULDERS = about(FORWARD, SIDES * np.radians(6))
 
@@ -26,17 +26,16 @@ class Carriage:
         self.leg = self._legs.span.mean(axis=1)
 
     def pose(self, base: Pose, course: Course, gait: Gait) -> Pose:
-        # 1 where that foot is furthest forward, and where it is in the middle of its swing.
+        # 1 where that foot is furthest forward.
         forward = np.cos(2 * np.pi * (gait.phase - SWING - 0.04))
-        lifted = np.cos(2 * np.pi * (gait.phase[:, 0] - SWING / 2))
         facing = spherical_frame(course.heading, 0 * course.heading)
-        pose = self._trunk(base, course, facing, forward[:, 0] * gait.vigour, lifted * gait.stepping)
-        self._stand(pose, gait, course.place + facing[:, :2, 0] * (_SWAY * self.leg * lifted * gait.stepping)[:, None])
+        pose = self._trunk(base, course, facing, forward[:, 0] * gait.vigour, gait.sway)
+        self._stand(pose, gait, course.place + facing[:, :2, 0] * (_SWAY * self.leg * gait.sway)[:, None])
         self._swing_arms(pose, facing, -forward * gait.vigour[:, None])
         return pose
 
     def _trunk(self, base: Pose, course: Course, facing: Floats, swivel: Floats, drop: Floats) -> Pose:
-        lean = _LEAN * course.speed / np.sqrt(self._body.size) + _LEAN_PER_ACCELERATION * course.acceleration
+        lean = _LEAN * course.speed / course.tempo + _LEAN_PER_ACCELERATION * course.acceleration
         hips = spherical_frame(course.heading - _HIP_SWIVEL * swivel, -lean / 2) @ about(FORWARD, -_HIP_DROP * drop)
         spine = spherical_frame(course.heading, -lean)
         chest = spherical_frame(course.heading + _CHEST_SWIVEL * swivel + 0.08 * course.turn_rate, -lean)

@@ -26,13 +26,13 @@ def wrapped(angle: Floats) -> Floats:
 class Course:
     def __init__(self, place: Floats, heading: Floats, tempo: Floats) -> None:
         """`tempo` (A,) is how much longer than an adult each walker takes over everything."""
-        self._tempo = tempo
+        self.tempo = tempo
         self.place, self.heading = place, heading
         self.speed, self.acceleration, self.turn_rate = np.zeros((3, len(place)))
 
     def advance(self, heading: Floats, speed: Floats) -> None:
         """One tick toward a wanted heading and speed."""
-        tempo, step = self._tempo, TICK / self._tempo
+        tempo, step = self.tempo, TICK / self.tempo
         turn_rate = clamp(_TURN_GAIN * (heading - self.heading), -_FASTEST_TURN, _FASTEST_TURN) / tempo
         push = clamp(_SPEED_GAIN * (speed - self.speed) / tempo, -1.5 * _GREATEST_ACCELERATION, _GREATEST_ACCELERATION)
         self.turn_rate = self.turn_rate + (turn_rate - self.turn_rate) * np.minimum(step / _TURN_LAG, 1.0)

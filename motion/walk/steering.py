@@ -64,9 +64,9 @@ class Steering:
         turn *= going | (np.abs(turn) > _WORTH_A_STEP) | (np.abs(course.turn_rate) > 0.2)
 
         room = footprints.room_ahead(place, ahead * (_LOOK_AHEAD * size)[:, None], _LEAST_MARGIN * size)
-        pace = self._settings.walk_speed * np.sqrt(size) * by_attention(focus.attention, 1.0, _ABSORBED_PACE)
+        pace = self._settings.walk_speed * course.tempo * by_attention(focus.attention, 1.0, _ABSORBED_PACE)
         pace *= 1 - smoothstep((np.abs(turn) - 0.3) / 1.4)
-        speed = going * clamp(np.minimum(to_go, room) / (_BRAKING_TIME * np.sqrt(size)), 0.0, pace)
+        speed = going * clamp(np.minimum(to_go, room) / (_BRAKING_TIME * course.tempo), 0.0, pace)
 
         taken = (footprints.solid & (footprints.gap(goal) < (_MARGIN * size)[:, None])).any(axis=1)
         self._stroll[analysing | barred | taken | (to_go < _ARRIVED * size)] = np.nan
