@@ -37,6 +37,7 @@ class Kicks:
 @dataclass(frozen=True)
 class Launch:
     start: Floats  # (n, 3)
+    aim: Floats  # (n, 3)
     velocity: Floats  # (n, 3)
     spin: Floats  # (n, 3)
     ground: Floats  # (n,)
@@ -64,7 +65,7 @@ def solve_launch(kicks: Kicks) -> Launch:
     flight_time[flies] = length(way[flies]) / speed[flies]
     possible[flies] = arrives & (dip > (lowest - start[:, 2])[flies] - _ON_THE_GROUND)
     possible &= (speed == kicks.speed) & (length(aim - start) > kicks.radius)
-    return Launch(start, unit(way) * speed[:, None], spin, kicks.ground, flight_time, possible)
+    return Launch(start, aim, unit(way) * speed[:, None], spin, kicks.ground, flight_time, possible)
 
 
 def why_impossible(kicks: Kicks, row: int) -> str:
@@ -113,7 +114,7 @@ def _find_arc(target: Floats, speed: Floats, spin: Floats, radius: Floats) -> tu
 
 
 def _fly(way: Floats, speed: Floats, spin: Floats, radius: Floats) -> tuple[Floats, Floats]:
-    """Where a ball struck along `way` is after the time that `way` would take at launch speed, and its lowest height."""
+    """Where a ball struck along `way` is once `way` would be covered at launch speed, and its lowest height."""
     step = (np.clip(length(way) / speed, TINY, _LONGEST_FLIGHT) / _STEPS)[:, None]
     position, velocity, lowest = np.zeros_like(way), unit(way) * speed[:, None], np.zeros(len(way))
     for _ in range(_STEPS):

@@ -83,7 +83,7 @@ def sweep_goal(paths: Paths, goals: GoalFrames, goal: int) -> list[Hits]:
     side, top, back = goals.width[goal] / 2 + post, goals.height[goal] + post, -goals.depth[goal]
     start = unrotate(facing, paths.start - goals.centre[goal])
     margin = (paths.radius + post + TICK * length(paths.velocity))[:, None]
-    near = ((start > [-side, back, 0.0] - margin) & (start < [side, 0.0, top] + margin)).all(axis=1)
+    near = ((start + margin > [-side, back, 0.0]) & (start - margin < [side, 0.0, top])).all(axis=1)
     if not near.any():
         return []
     paths, start = select(paths, near), start[near]

@@ -49,7 +49,7 @@ class Shots(Launch):
     @classmethod
     def none(cls) -> "Shots":
         points, numbers = np.zeros((0, 3)), np.zeros(0)
-        return cls.of(Launch(points, points, points, numbers, numbers, np.zeros(0, bool)), 0.0)
+        return cls.of(Launch(points, points, points, points, numbers, numbers, np.zeros(0, bool)), 0.0)
 
     def previous(self) -> Ints:
         """(n,) The shot before each with the same ball, or -1."""
