@@ -1,6 +1,6 @@
 """The goalkeeper's whole-body motion."""
 
 from .keeper import make_keeper
-from .settings import Goals, KeeperSettings
+from .settings import Cues, Goals, KeeperSettings
 
-__all__ = ["Goals", "KeeperSettings", "make_keeper"]
+__all__ = ["Cues", "Goals", "KeeperSettings", "make_keeper"]

@@ -1,13 +1,16 @@
 """Before the kick: the hop, and the human keeper's early guess at the side."""
 
+from dataclasses import astuple
+
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.noise import normal, uniform
+from ...basics.clock import TICKS_PER_SECOND
+from ...basics.noise import combine, normal, uniform
 from . import footwork
 from .actions import Actions, Phase, act
 from .controls import columns
-from .settings import KeeperSettings
+from .settings import Cues, KeeperSettings
 
 # Professionals facing a penalty: the shares that go early to a side and that stand their ground. The rest wait.
 _GUESSES = np.array(["left", "right", "centre", "none"])
@@ -20,16 +23,18 @@ _GUESS_LEAD, _GUESS_JITTER = 0.2, 0.05
 _GUESSED_BALL = (0.355, 0.29, 0.52)
 # One who waits lands from the hop this long after the kick.
 _HOP_LANDS = 0.08
-# A guess whose moment passed longer ago than this, with the keeper still down, is dropped.
+# A hop that would start later than this is left out.
 _TOO_LATE = 0.1
 
 
 class Anticipation:
-    def __init__(self, actions: Actions, settings: KeeperSettings, keys: Ints, cues: Floats, mouth: Floats) -> None:
+    def __init__(self, actions: Actions, settings: KeeperSettings, keys: Ints, cues: Cues, mouth: Floats) -> None:
         """`mouth` (A, 2) is the width and height of the goal, in metres."""
         self._actions, self._settings, self._keys = actions, settings, keys
         self._mouth = mouth / actions.build.scale[:, None]
-        self._cues = np.sort(np.concatenate([cues, np.full((len(keys), 1), np.inf)], axis=1), axis=1)
+        never = Cues.at(np.full((len(keys), 1), np.inf))
+        self._cues = Cues(*map(np.hstack, zip(astuple(cues), astuple(never), strict=True)))
+        self.shot_keys = keys.copy()  # Address the noise of the shot in hand.
         self._shot = np.zeros(len(keys), int)
         self._hopped = np.zeros(len(keys), bool)
         self.last_cue = np.full(len(keys), -np.inf)
@@ -38,22 +43,24 @@ class Anticipation:
 
     def _prepare(self) -> None:
         """Draw each keeper's guess and timing for its next shot."""
-        settings, keys = self._settings, self._keys
-        self.cue = self._cues[np.arange(len(keys)), self._shot]
-        drawn = _GUESSES[np.digitize(uniform(keys, "keeper guess", self._shot)[:, 0], _GUESS_SHARES)]
-        self._guess = np.where(
-            settings.keeper == "human", np.where(settings.guess == "auto", drawn, settings.guess), "none"
-        )
+        settings, cues, cue = self._settings, self._cues, (np.arange(len(self._shot)), self._shot)
+        self.cue = cues.time[cue]
+        tick = np.rint(np.nan_to_num(self.cue, posinf=0.0).clip(0.0) * TICKS_PER_SECOND).astype(int)
+        self._next_keys = keys = combine(combine(self._keys, tick), cues.seed[cue])
+        told = np.where(cues.guess[cue] == "auto", settings.guess, cues.guess[cue])
+        drawn = _GUESSES[np.digitize(uniform(keys, "keeper guess", 0)[:, 0], _GUESS_SHARES)]
+        self._told = told != "auto"
+        self._guess = np.where(settings.keeper == "human", np.where(self._told, told, drawn), "none")
         self._guessed_side = (self._guess == "right").astype(float) - (self._guess == "left")
-        jitter = _GUESS_JITTER * np.clip(normal(keys, "keeper timing", self._shot)[:, 0], -2.0, 2.0)
-        self._early = _GUESS_LEAD * self._actions.build.tempo + jitter - settings.guess_timing
+        jitter = _GUESS_JITTER * np.clip(normal(keys, "keeper timing", 0)[:, 0], -2.0, 2.0)
+        self._early = _GUESS_LEAD * self._actions.build.tempo + jitter - settings.guess_timing - cues.timing[cue]
 
     def step(self, now: float, ball_distance: Floats) -> None:
         """Hop before each kick, and act on the guess. `ball_distance` (A,) is as believed, or infinite."""
         if (self.cue - now > 2.0).all():
             return
         actions, tempo = self._actions, self._actions.build.tempo
-        guessing = (self._settings.guess != "auto") | (ball_distance < _GUESS_RANGE)
+        guessing = self._told | (ball_distance < _GUESS_RANGE)
         going = guessing & (self._guessed_side != 0)
         moment = self.cue + np.where(going, -self._early, _HOP_LANDS)
         able = (actions.phase == Phase.FREE) & ~actions.holding & ~actions.walking & (self._settings.keeper != "paper")
@@ -74,6 +81,7 @@ class Anticipation:
         rooted = due & guessing & (self._guess == "centre")
         self.rooted_until[rooted] = self.cue[rooted] + flight
         self.last_cue[due] = self.cue[due]
+        self.shot_keys[due] = self._next_keys[due]
         self._shot += due
         self._hopped &= ~due
         self._prepare()

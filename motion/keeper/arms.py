@@ -83,6 +83,8 @@ class Arms:
         middle = (shoulders[:, 0] + shoulders[:, 1]) / 2
         shape = controls[:, HAND].reshape(-1, 2, 3, 3) @ inverse(chest)[:, None]
         shape[:, :, 0] = shape[:, :, 0] * self._span + shoulders - middle[:, None]
+        if self._shape is None:
+            self.middle = middle
         reach, hold = controls[:, REACH, None], controls[:, HOLD]
         if reach.any():
             shape += reach * (self._reaching(chest, shoulders, middle, aim) - shape)

@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints
+from ...basics.arrays import Bools, Floats
 from ...basics.clock import TICKS_PER_SECOND
 from ...basics.geometry import clamp, length
-from ...basics.noise import normal
+from ...basics.noise import normal, uniform
 from . import dive, footwork, standing
 from .actions import Actions, Phase, act
+from .anticipation import Anticipation
 from .controls import PELVIS, SPOT, columns
 from .reading import Reading
 
-# From first seeing the ball come to the first movement, in seconds. The delay of sight comes on top.
-_DECISION_TIME = 0.06
+# From first seeing the ball come to the first movement, in seconds: least and most. The delay of sight comes on top.
+_DECISION_TIME = (0.02, 0.09)
 # The hands' error, as a share of the way that they go (signal-dependent noise; Harris & Wolpert 1998).
 _MOTOR_NOISE = 0.03
 
@@ -23,18 +24,19 @@ _CATCH_LEAD = 0.5
 
 
 class Choices:
-    def __init__(self, actions: Actions, keys: Ints, planar: Bools) -> None:
-        self._actions, self._keys, self._planar = actions, keys, planar
+    def __init__(self, actions: Actions, planar: Bools) -> None:
+        self._actions, self._planar = actions, planar
 
-    def respond(self, now: float, reading: Reading, rooted: Bools) -> None:
-        """Begin or correct a save. Keepers that are `rooted` (A,) have resolved to stay on their feet."""
+    def respond(self, now: float, reading: Reading, anticipation: Anticipation) -> None:
+        """Begin or correct a save."""
         actions, build = self._actions, self._actions.build
-        read = reading.coming & (now >= reading.since + _DECISION_TIME)
-        if not read.any():
+        if not reading.coming.any():
             return
+        keys, shot = anticipation.shot_keys, np.rint(np.minimum(reading.since, now) * TICKS_PER_SECOND).astype(int)
+        decision = np.interp(uniform(keys, "keeper decision", shot)[:, 0], (0, 1), _DECISION_TIME)
+        read = reading.coming & (now >= reading.since + decision)
         way = reading.point - columns(actions.place[:, 0], 0.0, 1.0) * build.scale[:, None]
-        shot = np.rint(np.minimum(reading.since, now) * TICKS_PER_SECOND).astype(int)
-        error = _MOTOR_NOISE * length(way)[:, None] * normal(self._keys, "keeper aim", shot, 3) * [1.0, 0.0, 1.0]
+        error = _MOTOR_NOISE * length(way)[:, None] * normal(keys, "keeper aim", shot, 3) * [1.0, 0.0, 1.0]
         actions.target[read] = ((reading.point + error) / build.scale[:, None])[read]
         actions.arrival[read] = (reading.arrival / build.tempo)[read]
 
@@ -44,7 +46,7 @@ class Choices:
         following = upright & self._planar & (np.abs(actions.target[:, 0] - actions.place[:, 0]) > 0.2)
         actions.step(following, columns(actions.target[:, 0], 0.0), footwork.QUICK_STEP)
         if (upright := upright & ~self._planar).any():
-            self._choose_save(upright, rooted, reading.doubt / build.scale)
+            self._choose_save(upright, now < anticipation.rooted_until, reading.doubt / build.scale)
 
     def _correct_dive(self, diving: Bools) -> None:
         actions = self._actions

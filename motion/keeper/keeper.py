@@ -6,9 +6,7 @@ from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICK, TICKS_PER_THOUGHT
 from ...basics.geometry import UP, inverse, length, rotate
 from ...basics.noise import uniform
-from ...perception.focus import Focus
 from ..behaviour import Behaviour, Intent, Knowledge
-from ..limbs import palm_centres
 from ..skeleton import FEET, THIGHS, Body, Pose
 from . import standing
 from .actions import ACTIVITIES, Actions, Phase, act
@@ -20,20 +18,20 @@ from .controls import PELVIS, Build, columns
 from .planar import LevelGloves
 from .puppet import Puppet
 from .reading import Place, Reading
-from .settings import Goals, KeeperSettings
+from .settings import Cues, Goals, KeeperSettings
 from .stance import STIR_COUNT, stirred
 
 _TICKS_PER_LOOK = 2 * TICKS_PER_THOUGHT
 # The ball is met this many arm lengths in front of the shoulders: when it comes at the body, and at full stretch.
 _MEETING_DEPTH = (0.78, 0.5)
-# Seconds from a touch until it is clear whether the ball stayed.
-_GRIP_TIME = 0.12
+# Seconds after a touch in which it cannot tell where the ball is going.
+_CONFUSION = 0.25
 
 
 class Keeper:
     activities: tuple[str, ...] = ACTIVITIES
 
-    def __init__(self, body: Body, settings: KeeperSettings, keys: Ints, goals: Goals, cues: Floats) -> None:
+    def __init__(self, body: Body, settings: KeeperSettings, keys: Ints, goals: Goals, cues: Cues) -> None:
         agents = len(keys)
         self.intent = Intent.idle(agents)
         self._body, self._goals = body, goals
@@ -42,14 +40,12 @@ class Keeper:
         self._predicts = np.where(self._paper, settings.paper_predictor, settings.keeper != "reactive")
         self._actions = Actions(self._build)
         self._anticipation = Anticipation(self._actions, settings, keys, cues, columns(goals.width, goals.height))
-        self._choices = Choices(self._actions, keys, self._paper)
+        self._choices = Choices(self._actions, self._paper)
         self._between_shots = BetweenShots(self._actions, self._paper)
         self._level_gloves = LevelGloves(self._actions, self._paper)
         self._stir_phases = uniform(keys, "keeper stirs", 0, STIR_COUNT)
         self._puppet, self._arms = Puppet(body, self._build), Arms(body, self._build)
         self._aim = Aim(np.zeros((agents, 3)), np.zeros(agents), np.zeros(agents))
-        self._palms = np.zeros((agents, 2, 3))
-        self._touched = np.full(agents, np.inf)  # When the present shot was first felt.
 
     def step(self, tick: int, base: Pose, knowledge: Knowledge) -> Pose:
         if tick == 0:
@@ -58,7 +54,7 @@ class Keeper:
         now = tick * TICK
         self._actions.advance(now / self._build.tempo)
         if tick and tick % TICKS_PER_THOUGHT == 0:
-            self._handle_ball(now, knowledge.focus)
+            self._handle_ball(np.broadcast_to(knowledge.laden, self._paper.shape))
         if tick and tick % _TICKS_PER_LOOK == 0:
             self._think(now, knowledge)
         pose = self._pose(base)
@@ -70,30 +66,22 @@ class Keeper:
         build = self._build
         stretch = length((actions.target - actions.curves.value[:, PELVIS])[:, ::2]) / build.reach
         line = self._arms.middle[:, 1] + np.interp(stretch, (0.8, 1.3), _MEETING_DEPTH) * build.arm * build.scale
-        reading.look(now, knowledge, line, ~actions.holding & np.isinf(self._touched) & (actions.phase < Phase.RISING))
+        watching = ~actions.holding & (now > focus.felt_at + _CONFUSION) & (actions.phase < Phase.RISING)
+        reading.look(now, knowledge, line, watching)
         known, ball = focus.stimulus >= 0, self._place.local(focus.position)
         self._anticipation.step(now, np.where(known, length(ball), np.inf))
         # With no ball known yet, one may come at any moment.
         in_play = ~known | (ball[:, 1] > 0)
         self._between_shots.step(now, reading, in_play, self._anticipation)
-        self._choices.respond(now, reading, now < self._anticipation.rooted_until)
+        self._choices.respond(now, reading, self._anticipation)
         self._aim.radius = np.where(reading.coming, focus.radius, self._aim.radius)
 
-    def _handle_ball(self, now: float, focus: Focus) -> None:
-        """Tell from touch and sight whether the ball is in the hands."""
+    def _handle_ball(self, laden: Bools) -> None:
         actions = self._actions
-        felt = now - focus.felt_at < _GRIP_TIME
-        self._touched = np.where(felt, np.minimum(self._touched, now), np.where(actions.holding, self._touched, np.inf))
-        if not (felt.any() or actions.holding.any()):
-            return
-        gap = length(self._place.local(focus.position)[:, None] - self._palms).min(axis=1) - focus.radius
-        in_hands = self.intent.grasping.any(axis=1) & (gap < 0.4 * self._body.size)
-        act(actions.gather, felt & in_hands & ~actions.holding & (now >= self._touched + _GRIP_TIME))
-        thrown = (actions.phase == Phase.THROWING) & (
-            actions.until - actions.now < standing.THROW_TIME - standing.RELEASE_TIME
-        )
-        actions.holding &= ~thrown
-        act(actions.lose, actions.holding & ~felt & ~in_hands)
+        throwing = actions.phase == Phase.THROWING
+        actions.holding &= ~(throwing & (actions.until - actions.now < standing.THROW_TIME - standing.RELEASE_TIME))
+        act(actions.gather, laden & ~actions.holding & ~throwing)
+        act(actions.lose, actions.holding & ~laden)
 
     def _pose(self, base: Pose) -> Pose:
         actions, build, aim = self._actions, self._build, self._aim
@@ -104,7 +92,6 @@ class Keeper:
             self._level_gloves.hold(controls, aim)
         pose = self._puppet.pose(base, controls)
         self._arms.pose(pose, controls, aim)
-        self._palms = palm_centres(self._body, pose)
         pose.position = self._place.origin[:, None] + pose.position @ inverse(self._place.facing)
         pose.rotation = self._place.facing[:, None] @ pose.rotation
         return pose
@@ -131,10 +118,6 @@ def _ground_under(body: Body, pose: Pose) -> Floats:
     return ground
 
 
-def make_keeper(body: Body, settings: KeeperSettings, keys: Ints, goals: Goals, cues: Floats) -> Behaviour:
-    """Goalkeepers of any mix of kinds, with the noise keys `keys` (A,).
-
-    `cues` (A, K), padded with infinity, are the times at which a kick is visibly about to be struck. They stand for
-    the kicker's run-up: they time the hop and the early guess, and say nothing about the shot.
-    """
-    return Keeper(body, settings, keys, goals, cues)
+def make_keeper(body: Body, settings: KeeperSettings, keys: Ints, goals: Goals, cues: Cues) -> Behaviour:
+    """Goalkeepers of any mix of kinds, with the noise keys `keys` (A,)."""
+    return Keeper(body, settings, keys, goals, cues if isinstance(cues, Cues) else Cues.at(cues))

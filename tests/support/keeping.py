@@ -3,12 +3,11 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-
 from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import FORWARD, about, rotate
 from ava_perception.basics.settings import batch
 from ava_perception.motion.behaviour import Knowledge
-from ava_perception.motion.keeper import Goals, KeeperSettings, make_keeper
+from ava_perception.motion.keeper import Cues, Goals, KeeperSettings, make_keeper
 from ava_perception.motion.limbs import palm_centres
 from ava_perception.motion.skeleton import FOREARMS, HANDS, SIDES, UPPER_ARMS, Joint, rest_pose
 from ava_perception.motion.standard_body import standard_body
@@ -73,7 +72,7 @@ def film(body, shots, seconds, keeper="human", cued=True, base=None, facing=None
     keepers = np.broadcast_to(keeper, count)
     settings = batch(KeeperSettings, [{"keeper": k, "guess": shot[3]} for k, shot in zip(keepers, shots, strict=True)])
     goals = Goals(np.zeros((count, 3)), facing, np.full(count, 7.32), np.full(count, 2.44))
-    cues = np.tile(kicks if cued else (), (count, 1))
+    cues = Cues.at(np.tile(kicks if cued else (), (count, 1)))
     behaviour = make_keeper(body, settings, np.full(count, 7, np.uint64), goals, cues)
     held, felt, frames = np.zeros(count, bool), np.full(count, -np.inf), []
     palms = palm_centres(body, base)
@@ -93,7 +92,7 @@ def film(body, shots, seconds, keeper="human", cued=True, base=None, facing=None
             zero.astype(int), ball, seen, zero, zero + RADIUS, perceived, zero, zero + RADIUS, yes, yes, zero + 5,
             zero - np.inf, felt,
         )  # fmt: skip
-        pose = behaviour.step(tick, base, Knowledge(focus, forecast, None))
+        pose = behaviour.step(tick, base, Knowledge(focus, forecast, None, held))
         palms = palm_centres(body, pose)
         grasping = behaviour.intent.grasping.all(axis=1)
         held = grasping & (held | (np.linalg.norm(palms - ball[:, None], axis=-1).max(axis=1) < 0.26))
