@@ -30,8 +30,8 @@ lint:
 	@$(ENVIRONMENT) create lint
 	.venvs/lint/bin/ruff check .
 	.venvs/lint/bin/ruff format --check --quiet .
-	@ln -sfn ../.. .venvs/lint/ava_perception
-	cd .venvs/lint && bin/mypy --config-file ../../pyproject.toml --package ava_perception
+	link=$$(mktemp -d) && trap 'rm -r "$$link"' EXIT && ln -s "$$PWD" "$$link/ava_perception" && cd "$$link" && \
+		"$(CURDIR)/.venvs/lint/bin/mypy" --config-file "$(CURDIR)/pyproject.toml" --package ava_perception
 
 package:
 	@$(ONE) && $$bin/ava package --platform all --out dist

@@ -13,7 +13,7 @@ from . import edits, handlers, keys, overlays, rig, shots
 from .casting import upgrade
 from .members import agents_in, stimuli_in, stored
 from .session import Session, drop, session_of
-from .timeline import frame_kept, hidden, revealed
+from .timeline import frame_kept
 from .units import frames_per_second
 
 # The fraction done when the take is complete, and when the rigs have been sampled.
@@ -74,8 +74,7 @@ def go_live(scene: Scene) -> None:
 
 def _sample(session: Session, recorder: rig.BakeRecorder, frames: range) -> Work[None]:
     scene = session.scene
-    skins = [skin for agent in session.agents for skin in rig.skins(agent, scene)]
-    with recorder.live(), session.balls.live(), revealed(scene, [*session.agents, *session.stimuli]), hidden(skins):
+    with recorder.live(), session.balls.live(), session.focused(len(frames)):
         for done, frame in enumerate(frames):
             session.show(frame)
             scene.frame_set(frame)

@@ -1,7 +1,7 @@
 """Samples the scene once per frame, as it would play with no agent acting in it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -47,18 +47,21 @@ class Capture:
             ),
             fps,
         )
-        self._skins = [skin for agent in agents for skin in rig.skins(agent, scene) if skin not in stimuli]
+        carried = {skin for skins in rig.skins_of(agents, scene) for skin in skins}
+        self._skins = carried - {part for obj in stimuli if not obj.pose for part in (obj, *obj.children_recursive)}
         occluders = self._occluders(self.layer)
         self._scenery = SceneryReader(occluders, self._owners(), self._unit)
         targets = [agent.ava.look_at for agent in agents]  # type: ignore[attr-defined]
         self._needed = [*agents, *stimuli, *occluders, *filter(None, targets)]
+        self._unneeded = self._skins - set(self._needed)
         self._watched = {obj.session_uid for obj in (*agents, *filter(None, targets))}
         self._characters: tuple[Pose, Any, Direction, Any] | None = None
 
     def record(self, frames: int) -> Work[None]:
         """Lengthen the footage to that many frames. The caller sets the scene's frame back."""
         first = len(self.footage)
-        with self._own_animation(frames - first), Stepper(self._scene, self.layer) as stepper:
+        stepper = Stepper(self._scene, self.layer)
+        with self.troupe.suspended(), self.balls.suspended(), self.focused(frames - first), stepper:
             if first and self._scene.rigidbody_world:
                 # Rigid bodies only advance from the frame before.
                 stepper.go_to(self._start + first - 1)
@@ -68,13 +71,9 @@ class Capture:
                 yield (index + 1 - first) / (frames - first)
 
     @contextmanager
-    def _own_animation(self, frames: int) -> Iterator[None]:
-        with ExitStack() as stack:
-            stack.enter_context(self.troupe.suspended())
-            stack.enter_context(self.balls.suspended())
-            stack.enter_context(revealed(self._scene, self._needed))
-            if frames >= _WORTH_HIDING:
-                stack.enter_context(hidden(self._skins))
+    def focused(self, frames: int) -> Iterator[None]:
+        """For a run of that many frames: Blender evaluates all that we read, and if it pays, no skins."""
+        with revealed(self._scene, self._needed), hidden(self._unneeded if frames >= _WORTH_HIDING else ()):
             yield
 
     def _moment(self, frame: int, depsgraph: Depsgraph, changed: Mapping[int, bool]) -> Moment:

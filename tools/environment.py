@@ -75,9 +75,7 @@ def install_libraries() -> None:
     if packages := missing(NEEDED):
         sys.exit(f"Blender needs system libraries that are missing. Run: sudo apt-get install {' '.join(packages)}")
     if packages := missing(WANTED):
-        print(
-            f"Without EGL, videos render slowly in Cycles. For Workbench, run: sudo apt-get install {' '.join(packages)}"
-        )
+        print(f"Without EGL, videos render slowly in Cycles. For speed, run: sudo apt-get install {' '.join(packages)}")
 
 
 def choose(names: list[str]) -> None:

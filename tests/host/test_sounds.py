@@ -1,0 +1,108 @@
+"""Speakers, impacts and marked sounds, in real scenes."""
+
+import bpy
+import pytest
+from ava_perception import api
+from ava_perception.host import session
+from support.scenes import add_ball, add_box, happenings, head_turn, key, still_ball, watcher, write_wave
+
+BEHIND = (1.5, 2.5, 1.6)
+
+
+@pytest.fixture
+def rig(scene):
+    rig = watcher(scene, 48)
+    rig.ava.front_back_swaps = rig.ava.idle_glances = 0
+    return rig
+
+
+def add_speaker(scene, path, start=10, location=BEHIND):
+    scene.frame_current = start
+    bpy.ops.object.speaker_add(location=location)
+    scene.frame_current = 1
+    speaker = bpy.context.object
+    speaker.data.sound = bpy.data.sounds.load(str(path))
+    api.add_stimulus(speaker)
+    return speaker
+
+
+def heard(scene):
+    return [event.frame for event in happenings(scene, "heard")]
+
+
+def test_a_sound_behind_turns_the_head_and_the_source_is_then_seen(scene, rig):
+    ball = still_ball(scene, BEHIND)
+    assert api.events() == []
+    ball.ava_stimulus.sounds.add().frame = 10
+    kinds = {event.kind: event.frame for event in reversed(api.events())}
+    assert 10 < kinds["heard"] < 12 < kinds["first seen"]
+    scene.frame_set(48)
+    assert head_turn(rig) > 60
+
+
+def test_a_speaker_follows_its_strip_and_its_own_loudness(scene, rig, tmp_path):
+    add_speaker(scene, write_wave(tmp_path / "late bång.wav", [0, 0, 0.5, 0]))
+    assert heard(scene)[0] == pytest.approx(10 + 12, abs=2)
+
+
+def test_a_packed_sound_needs_no_file(scene, rig, tmp_path):
+    path = write_wave(tmp_path / "tone.wav", [0.5])
+    add_speaker(scene, path).data.sound.pack()
+    path.unlink()
+    assert heard(scene)
+
+
+@pytest.mark.parametrize(("name", "value"), [("volume", 0.001), ("muted", True), ("attenuation", 500)])
+def test_a_speaker_can_be_too_quiet(scene, rig, tmp_path, name, value):
+    speaker = add_speaker(scene, write_wave(tmp_path / "tone.wav", [0.05]))
+    assert heard(scene)
+    setattr(speaker.data, name, value)
+    assert not heard(scene)
+
+
+def test_a_wall_muffles(scene, rig):
+    sound = still_ball(scene, (0, 4, 1.6)).ava_stimulus.sounds.add()
+    sound.frame, sound.loudness = 5, 50
+    assert heard(scene)
+    add_box(scene, (0, 2, 1.5), (4, 0.1, 4))
+    assert not heard(scene)
+
+
+@pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_bytes(b"RIFF nonsense" * 9)])
+def test_a_missing_or_corrupt_sound_is_reported(scene, rig, tmp_path, damage):
+    path = write_wave(tmp_path / "tone.wav", [0.5])
+    speaker = add_speaker(scene, path)
+    damage(path)
+    scene.frame_set(20)
+    assert api.last_error() is None
+    assert "tone.wav" in session.peek(scene).problems[0]
+    with pytest.raises(api.AvaError, match=r"tone\.wav.*mute the speaker"):
+        api.bake()
+    speaker.data.muted = True
+    api.bake()
+
+
+@pytest.mark.parametrize("contact", [12, 12.4])
+@pytest.mark.parametrize(("floor_height", "sounds"), [(0, True), (-1, False)])
+def test_a_bounce_sounds_only_on_a_real_surface(scene, rig, contact, floor_height, sounds):
+    add_box(scene, (0, 0, floor_height - 0.5), (20, 20, 1), "Floor")
+    api.add_stimulus(key(add_ball(scene), {1: (-1, 3, 2), contact: (0, 3, 0.11), 24: (1, 3, 1.5), 48: (1, 3, 1.5)}))
+    assert heard(scene) == ([pytest.approx(14, abs=1.2)] if sounds else [])
+
+
+def test_a_swerve_along_the_floor_is_silent(scene, rig):
+    add_box(scene, (0, 0, -0.5), (20, 20, 1), "Floor")
+    api.add_stimulus(key(add_ball(scene), {1: (-3, 3, 0.11), 12: (0, 3, 0.11), 24: (0, 7, 0.11)}))
+    assert not heard(scene)
+
+
+def test_an_unseen_touch_draws_attention(scene, rig):
+    still_ball(scene, (0, -3, 1.7), "Sign")
+    ball = key(add_ball(scene), {1: (0.3, 2, 1.45), 20: (0.3, 0.1, 1.45)})
+    api.add_stimulus(ball)
+    contact = happenings(scene, "contact")[0]
+    assert (contact.stimulus, contact.detail) == (ball, "left upper arm")
+    scene.frame_set(18)
+    assert abs(head_turn(rig)) < 5
+    scene.frame_set(40)
+    assert head_turn(rig) > 30
