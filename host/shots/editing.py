@@ -57,7 +57,7 @@ def add_shot(
     speed = min(_SPEED * math.sqrt(scale), FASTEST_SHOT) if speed is None else speed
     if not (0.1 <= speed <= FASTEST_SHOT and abs(curl) <= MOST_SPIN and abs(topspin) <= MOST_SPIN):
         raise AvaError(
-            f"A shot's speed must be from 0.1 to {FASTEST_SHOT:g} m/s, and its spin within {MOST_SPIN:g} turns a second."
+            f"A shot's speed must be 0.1 to {FASTEST_SHOT:g} m/s, and its spin within {MOST_SPIN:g} turns a second."
         )
     if frame is None:
         last = max(earlier[-1].ava_shot.frame, scene.frame_start) if earlier else scene.frame_start

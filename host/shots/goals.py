@@ -77,7 +77,8 @@ def nearest_goal(frames: GoalFrames, point: Floats) -> int:
 
 
 def goal_kept_by(scene: Scene, frames: GoalFrames, keeper: Any) -> int:
-    """The row of the nearest goal, or -1 if even that is far off. A rig's origin may be anywhere, so go by its bones."""
+    """The row of the nearest goal, or -1 if even that is far off."""
+    # A rig's origin may be anywhere, so go by its bones.
     heads = [bone.head_local for bone in keeper.data.bones] if keeper.type == "ARMATURE" else [(0, 0, 0)]
     place = (np.array(placement(keeper)) @ [*np.median(heads, axis=0), 1])[:3] * metres_per_unit(scene)
     row = nearest_goal(frames, place)

@@ -10,9 +10,8 @@ from bpy.types import Object, Scene
 from ...basics import formats
 from ...basics.arrays import Floats, Ints, concatenate, select
 from ...basics.errors import AvaError
-from ...motion.keeper import Cues
 from ...simulation.ball.launch import Kicks, Launch, solve_launch, why_impossible
-from ...simulation.ball.pitch import GoalFrames, Pitch, Shots
+from ...simulation.ball.pitch import Cues, GoalFrames, Pitch, Shots
 from ..members import agents_in, is_agent
 from ..units import frames_per_second, metres_per_unit
 from .balls import ball_box
@@ -75,7 +74,7 @@ def read_shots(
         if time < earliest:
             raise AvaError(
                 f"'{handle.name}' overlaps '{handles[previous].name}', which still has the ball. "
-                f"Move it to frame {scene.frame_start + int(np.ceil(earliest * fps))} or later, or give it another ball."
+                f"Move it to frame {scene.frame_start + int(np.ceil(earliest * fps))} or later, or use another ball."
             )
     return shots
 

@@ -71,6 +71,17 @@ class Shots(Launch):
 
 
 @dataclass(frozen=True)
+class Cues:
+    time: Floats
+    guess: Floats
+    timing: Floats
+    seed: Ints
+
+    def __getitem__(self, rows: Ints) -> Floats:
+        return self.time[rows]
+
+
+@dataclass(frozen=True)
 class Pitch:
     kept: Goals  # A row per agent: the goal that it keeps. Other agents' rows are ignored.
     cues: Floats  # (A, K) When each keeper can tell that a kick is coming; padded with inf.

@@ -1,0 +1,67 @@
+"""Goals, and the list of shots with what became of each."""
+
+from typing import Any
+
+from bpy.types import Panel
+
+from ..basics.errors import AvaError
+from ..host.members import agents_in, stimuli_in
+from ..host.session import peek
+from ..host.shots.goals import keepers_among
+from ..host.shots.pitch import check_shots
+from ..host.shots.properties import shots_in
+from ..host.shots.results import results_of
+from .base import Sidebar, split_layout, wrapped
+
+
+class AVA_PT_shots(Sidebar, Panel):
+    bl_label = "Goal and Shots"
+    bl_order = 3
+
+    def draw(self, context: Any) -> None:
+        layout, scene = split_layout(self), context.scene
+        row = layout.row(align=True)
+        row.operator("ava.add_goal", icon="MESH_GRID")
+        row.operator("ava.add_shot", icon="SPHERE")
+        shots = shots_in(scene)
+        if not shots:
+            return
+        try:
+            check_shots(scene, stimuli_in(scene))
+        except AvaError as error:
+            box = layout.box()
+            box.alert = True
+            wrapped(box, str(error), context, "ERROR")
+        if not keepers_among(agents_in(scene)):
+            wrapped(layout, "Select a character and use Make Agent with the Goalkeeper preset.", context, "INFO")
+        session = peek(scene)
+        played = {result.shot: str(result) for result in results_of(scene, session.take)} if session else {}
+        for shot in shots:
+            header, body = layout.panel(f"ava_shot_{shot.session_uid}", default_closed=shot != shots[-1])
+            header.label(text=f"{shot.name}: {_status(scene, shot, played)}", translate=False)
+            header.operator("ava.remove_shot", text="", icon="X", emboss=False).shot = shot.name
+            if body:
+                _draw_shot(body, shot)
+
+
+def _status(scene: Any, shot: Any, played: dict[Any, str]) -> str:
+    if not scene.frame_start <= shot.ava_shot.frame <= scene.frame_end:
+        return "outside the frame range"
+    return shot.ava_shot.baked_result or played.get(shot, "not played yet")
+
+
+def _draw_shot(layout: Any, shot: Any) -> None:
+    settings = shot.ava_shot
+    for names in (("frame", "speed", "curl", "topspin"), ("ball", "aim"), ("guess", "guess_timing", "seed")):
+        column = layout.column(align=True)
+        for name in names:
+            column.prop(settings, name)
+    layout.separator()
+    layout.prop(settings, "wanted")
+    row = layout.row(align=True)
+    row.operator("ava.find_outcome", text="Find", icon="VIEWZOOM").shot = shot.name
+    another = row.operator("ava.find_outcome", text="Another Take", icon="FILE_REFRESH")
+    another.shot, another.another = shot.name, True
+
+
+CLASSES = (AVA_PT_shots,)
