@@ -11,6 +11,8 @@ from .styles import Ink
 from .templates import Form
 
 _HIGHEST_FACTOR = 10
+# The share of the focal distance by which an object's label comes forward of the vision space about it.
+_PAST_THE_RINGS = 0.4
 # In points.
 _BAR_LENGTH, _BAR_WIDTH, _CHART, _CAPITALS = 56.0, 6.0, 60.0, 10.0
 
@@ -66,7 +68,8 @@ def draw_labels(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     agents = agents[first]
     at = record.belief[agents, focus] + UP * record.radius[focus, None]
     names = [now.stimulus_names[stimulus] for stimulus in focus]
-    sketch.label(names, agents, at, _CAPITALS * scale, (0, 34 * scale), now.clearance(focus))
+    lift = now.clearance(focus) + _PAST_THE_RINGS * record.focal_distance[agents]
+    sketch.label(names, agents, at, _CAPITALS * scale, (0, 34 * scale), lift)
 
 
 def _bar(
