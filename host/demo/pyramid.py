@@ -10,6 +10,7 @@ import numpy as np
 from bpy.types import Material, Object, Scene
 from mathutils import Matrix
 
+from ...overlays.layers import LAYERS
 from ...perception.priorities import PriorityRule
 from ...simulation import presets
 from .. import keys
@@ -25,29 +26,36 @@ _SIDES = {"Cube": 4, "Cylinder": 40, "Pyramid": 4}
 
 # Kind, x, y, width and height. The walker starts at the origin, and faces +X.
 _OBSTACLES = [
-    ("Cube", 2.9, -0.35, 0.8, 0.8),
-    ("Cylinder", 1.6, 2.9, 0.8, 1.5),
-    ("Cylinder", 7.6, 0.9, 0.7, 1.0),
-    ("Cube", 8.6, 4.8, 1.2, 1.2),
-    ("Cube", 9.6, -2.6, 0.7, 0.7),
-    ("Cylinder", 15.0, 3.6, 0.9, 1.7),
+    ("Cube", -0.6, 2.6, 1.1, 1.1),
+    ("Cylinder", 1.3, 4.2, 0.8, 1.6),
+    ("Cube", 2.2, -1.9, 0.6, 0.6),
+    ("Cylinder", 5.9, 0.1, 0.6, 0.7),
+    ("Cube", 7.8, 4.6, 1.2, 1.2),
+    ("Cube", 10.6, -0.9, 0.7, 0.7),
+    ("Cylinder", 13.0, 4.6, 0.9, 1.7),
+    ("Cylinder", 16.5, -1.8, 0.6, 0.8),
 ]
 # Each pyramid glides round an ellipse: its centre, its half axes, the seconds for a lap, and its starting angle.
 _PYRAMIDS = [
-    ((5.8, 2.6), (0.7, 1.3), 9.0, 1.2),
-    ((11.4, -0.4), (0.8, 1.2), -9.0, 0.0),
-    ((17.0, 1.0), (0.8, 1.3), 10.0, 2.0),
+    ((4.3, 2.4), (1.1, 0.8), 6.0, 3.6),
+    ((9.9, 2.2), (1.1, 0.8), -6.0, 1.0),
+    ((15.0, 1.6), (1.0, 0.9), 6.0, 2.0),
 ]
 _PYRAMID_WIDTH, _PYRAMID_HEIGHT = 0.9, 1.05
 
 _SETTINGS = {
     "behaviour": "walk",
-    "vision_range": 12,
+    "vision_range": 11,
+    "vision_blur": 0.5,
     "identification_time": 3.5,
     "memory_span": 30,
     "roam_radius": 20,
 }
 _PRIORITIES = (PriorityRule("pyramids", 8), PriorityRule("obstacles", 2))
+_OVERLAYS = (
+    "gaze", "rings", "object_circle", "focal_distance", "field_of_view", "object_motion", "agent_motion", "attention",
+    "legend",
+)  # fmt: skip
 
 
 def build(scene: Scene) -> None:
@@ -67,6 +75,7 @@ def build(scene: Scene) -> None:
     walker = add_mannequin(scene, "Walker", turn=math.pi / 2, colours=kit)
     paper = presets.find("paper")
     make_agents(scene, [walker], replace(paper, values={**paper.values, **_SETTINGS}, priorities=_PRIORITIES))
+    _show_paper_overlays(scene, walker)
     _add_camera(scene, walker)
 
 
@@ -101,9 +110,15 @@ def _add_pyramid(
     return pyramid
 
 
+def _show_paper_overlays(scene: Any, walker: Any) -> None:
+    scene.ava_overlays.style, scene.ava_overlays.size = "paper", 1.3
+    for layer in LAYERS:
+        setattr(walker.ava_overlays, layer, layer in _OVERLAYS)
+
+
 def _add_camera(scene: Scene, walker: Object) -> None:
     """On a dolly that keeps level with the walker, whatever way it takes."""
     dolly = stage.add_object(scene, "Dolly", None)
     follow: Any = dolly.constraints.new("COPY_LOCATION")
     follow.target, follow.subtarget, follow.use_y, follow.use_z = walker, "hips", False, False
-    stage.add_camera(scene, (-1.6, -7.2, 4.2), (2.0, 0.8, 0.7), lens=40).parent = dolly
+    stage.add_camera(scene, (2.8, -7.6, 4.0), (2.0, 1.0, 0.85), lens=37).parent = dolly

@@ -44,6 +44,6 @@ class Course:
     def ahead(self, seconds: Floats) -> tuple[Floats, Floats]:
         """Where it will be (A, N, 2), and its heading (A, N), after `seconds` (A, N) if it carries on so."""
         turn = 0.7 * self.turn_rate[:, None] * seconds
-        speed = np.maximum(self.speed[:, None] + 0.3 * self.acceleration[:, None] * seconds, 0.0)
+        speed = np.maximum(self.speed[:, None] + 0.2 * self.acceleration[:, None] * seconds, 0.0)
         travel = direction_of(self.heading[:, None] + turn / 2) * (speed * seconds)[..., None]
         return self.place[:, None] + travel, self.heading[:, None] + turn

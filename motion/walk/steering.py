@@ -24,7 +24,7 @@ _MARGIN, _LEAST_MARGIN, _VIEWING_DISTANCE = 0.5, 0.3, 1.5
 _ARRIVED, _LOOK_AHEAD = 0.8, 3.0
 _BRAKING_TIME = 0.9
 # The share of its pace that is left at the greatest attention factor.
-_ABSORBED_PACE = 0.15
+_ABSORBED_PACE = 0.25
 # It keeps clear of where a moving focus will be for this long.
 _FORESIGHT = 1.5
 # At rest, a smaller turn is left to the head.
