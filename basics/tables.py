@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -117,7 +118,8 @@ def _lines(text: str) -> Iterator[str]:
     return (match[0] for match in _LINE.finditer(text))
 
 
-def _split(lines: Iterator[str], delimiter: str) -> "csv._reader":
+def _split(lines: Iterator[str], delimiter: str) -> Any:
+    """A `csv.reader`, whose type has no public name."""
     if delimiter == " ":
         lines = (line.strip() for line in lines)
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
@@ -135,7 +137,7 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, i
     fewest_missing, nearest_line = list(required), 0
     for number, line in enumerate(islice(_lines(text), _HEADER_LINES), 1):
         for delimiter in _DELIMITERS:
-            cells = next(_split(iter([line[: csv.field_size_limit()]]), delimiter), [])
+            cells: list[str] = next(_split(iter([line[: csv.field_size_limit()]]), delimiter), [])
             if delimiter == " " and cells[:1] == ["#"]:  # As NumPy writes a header.
                 del cells[0]
             names = {_heading(cell)[0] for cell in cells}

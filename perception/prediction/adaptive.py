@@ -76,7 +76,8 @@ class AdaptivePredictor:
         return surprise
 
     def forecast(self, tracks: Ints, time: Floats) -> Forecast:
-        forecast = Forecast(time, *np.empty((2, *time.shape, 3)), np.empty((*time.shape, 3, 3)))
+        position, velocity = np.empty((2, *time.shape, 3))
+        forecast = Forecast(time, position, velocity, np.empty((*time.shape, 3, 3)))
         for first in range(0, len(tracks), _BLOCK):
             rows = slice(first, first + _BLOCK)
             motion, forecast.covariance[rows] = self._look_ahead(tracks[rows], time[rows])

@@ -31,7 +31,7 @@ def test_turning_chooses_the_method(turn, method):
 
 
 def test_a_zigzag_is_followed_by_its_mean_vector():
-    position = np.stack([2 * TIME, 0.14 * (np.arange(len(TIME)) % 2), 0 * TIME], axis=1)
+    position = np.stack([2 * TIME, 0.14 * np.abs(np.arange(len(TIME)) % 4 - 2), 0 * TIME], axis=1)
     prediction = follow(TIME, position, 0.5, noise=0.001, predictor="paper")
     assert Counter(methods(prediction)).most_common(1)[0][0] == "mean vector"
 
