@@ -20,7 +20,7 @@ _SURPRISE_ATTENTION, _SURPRISE_SETBACK = 4.0, 0.5
 _RISE_TIME = 0.05
 # How much a new sound or touch adds to an object's interest, and the time in which that fades.
 _SOUND_ALARM, _TOUCH_ALARM, _ALARM_TIME = 3.0, 6.0, 1.0
-_APPROACH_INTEREST = 2.0
+_APPROACH_INTEREST, _MOTION_TIME = 2.0, 1.0
 # A rival must be this much more salient to take the focus: before the shortest dwell is over, just after, and in the
 # end. The last is less than one step of priority.
 _EARLY_LOYALTY, _LOYALTY, _LEAST_LOYALTY, _LOYALTY_TIME = 2.0, 1.5, 1.08, 1.5
@@ -39,7 +39,7 @@ class Attention:
     def __init__(self, settings: AttentionSettings, stimuli: int) -> None:
         self._settings = settings
         agents = len(settings.alertness)
-        self._progress, self._startle = np.zeros((2, agents, stimuli))
+        self._progress, self._startle, self._motion = np.zeros((3, agents, stimuli))
         self._since = np.zeros(agents)
         self.factor = np.ones((agents, stimuli))
         self.identified = np.zeros((agents, stimuli), bool)
@@ -74,7 +74,10 @@ class Attention:
         alarm = _SOUND_ALARM * fading[..., Sense.HEARING] + _TOUCH_ALARM * fading[..., Sense.TOUCH]
         # The inverse of the time to contact.
         looming = clamp(-dot(beliefs.velocity, offset) / distance**2, 0.0, 1.0)
-        motion = beliefs.moving * settings.motion_interest[:, None] * (1 + _APPROACH_INTEREST * looming)
+        # Interest in motion lingers, or a swinging thing would lose the focus at each end of its swing.
+        lingering = self._motion * beliefs.known * (1 - THOUGHT / _MOTION_TIME)
+        self._motion = np.maximum(beliefs.moving * (1 + _APPROACH_INTEREST * looming), lingering)
+        motion = self._motion * settings.motion_interest[:, None]
         novelty = ~self.identified * settings.novelty_interest[:, None]
         staleness = 1 + 0.25 * np.minimum(beliefs.age, 4.0)
         return ((1 + motion + novelty) / staleness + alarm) * beliefs.known

@@ -16,7 +16,7 @@ OUTWARD = np.outer(SIDES, [1.0, 0.0, 0.0])
 # The easiest direction in which to reach, and where the elbow then points.
 _EASY = unit(OUTWARD * 0.35 + [0.0, 1.0, -0.1])
 _HANGING = unit(cross(cross(_EASY, OUTWARD * 0.5 + [0.0, 0.0, -1.0]), _EASY))
-_EXTENSION = np.radians([-15.0, 60.0])
+_EXTENSION = np.radians([-15.0, 65.0])
 
 
 def elbow_direction(reach: Floats) -> Floats:

@@ -18,8 +18,8 @@ AHEAD = 0.06 + np.linspace(0.0, 1.0, 21)
 _LONGEST_MOVE, _READY_TIME, _GIVING_TIME, _JUDGING_TIME = 0.6, 0.3, 0.22, 0.27
 # So near to a meeting there is no time left to correct; and for so long after it the hands wait.
 _LAST_INSTANT, _FOLLOW_THROUGH = 0.085, 0.3
-# An object faster than this, in m/s, is met; a slower one is followed.
-_QUICK = 1.2
+# An object that comes this fast, in m/s, is taken head on.
+_HEAD_ON = 2.4
 # As shares of the arm: the largest object that it reaches for, and the smallest that takes two hands.
 _LARGEST, _TWO_HANDED = 0.6, 0.11
 # As shares of the arm: how far out of reach it still tries, gives up, and no longer gets ready.
@@ -66,7 +66,7 @@ class Hands:
         # What has only just been noticed may be still, or may have only begun to fall.
         self._noticed[focus.stimulus != self._stimulus], self._stimulus = now, focus.stimulus
         going &= focus.moving | busy | (now - self._noticed > _JUDGING_TIME)
-        self.quick = np.where(going, length(meeting.velocity) > _QUICK * np.sqrt(self._size), self.quick)
+        self.quick = np.where(going, meeting.quick, self.quick)
         self.used = np.where((holding | closing)[:, None], self.used, self._choose(meeting, focus, space, going))
         near = worthwhile & (meeting.excess < arm * np.where(focus.moving, _IGNORES, _GIVES_UP)) & (self.quick | ~going)
         self._wary_until[near] = now + _FOLLOW_THROUGH
@@ -100,13 +100,14 @@ class Hands:
 
     @staticmethod
     def _pace(meeting: Interception, focus: Focus) -> Floats:
-        """(A, 2) How long a hand may take: a little less than the object will."""
-        return np.where(focus.moving, 0.85 * meeting.ahead, _READY_TIME)[:, None].repeat(2, 1)
+        """(A, 2) How long a hand may take: a little less than a quick object will."""
+        time = np.where(focus.moving, meeting.ahead * np.where(meeting.quick, 0.85, 1.0), _READY_TIME)
+        return time[:, None].repeat(2, 1)
 
     def _meeting(self, meeting: Interception, radius: Floats, space: Workspace) -> Floats:
         """Each palm behind the object and facing it. Two hands cup it, and a slow thing is taken from the side."""
         point, speed = meeting.point[:, None], length(meeting.velocity)[:, None, None]
-        haste = np.minimum(speed / (2 * _QUICK), 1.0)
+        haste = np.minimum(speed / _HEAD_ON, 1.0) * meeting.quick[:, None, None]
         oncoming = unit(meeting.velocity)[:, None] * -haste + unit(point - space.shoulders) * 0.5 * (1 - haste)
         both = self.used.all(axis=1)[:, None, None]
         side = unit(oncoming - OUTWARD * (0.9 * both + 1 - haste))
@@ -117,7 +118,7 @@ class Hands:
     def _state(self, palm: Floats, facing: Floats, space: Workspace) -> Floats:
         reach = palm - space.shoulders
         # Fingers point up for a high ball and down for a low one.
-        habit = clamp(-6 * (reach[..., 2] / space.arm[:, None] + 0.45), -1.0, 1.0)
+        habit = clamp(-1.5 * (reach[..., 2] / space.arm[:, None] + 0.3), -0.45, 0.45)
         return np.concatenate([palm, self._arms.forearms(reach).wrist_for(facing, habit)], axis=-1)
 
     @staticmethod

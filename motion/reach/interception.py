@@ -16,6 +16,8 @@ _OUT_OF_REACH = 6.0
 _CRAMPED = 3.0
 # In arm's lengths: how near to the chest the palms come, and how far beyond the shoulders that holds.
 _NEAREST, _ELBOW_ROOM = 0.33, 0.45
+# What stays slower than this share of the hand's speed is followed, this far ahead, at this cost per second off that.
+_QUICK, _FOLLOWING_LEAD, _FOLLOWING = 0.4, 0.25, 4.0
 # People let a toss come down to them: the cost per m/s at which the object rises.
 _RISING = 0.25
 
@@ -58,6 +60,7 @@ class Interception:
     ahead: Floats  # (A,) Seconds from now.
     velocity: Floats  # (A, 3)
     excess: Floats  # (A,) Positive when it is out of reach.
+    quick: Bools  # (A,) It is to be met, and not followed.
 
 
 @cache
@@ -82,5 +85,7 @@ def intercept(ahead: Floats, path: Floats, space: Workspace, palms: Floats, plan
     cost = (length(point - sweet) + _OUT_OF_REACH * np.maximum(excess, 0.0) + _FICKLENESS * shift) / arm
     cost += _CRAMPED * space.clearance(point - 0.15 * arm[..., None] * FORWARD) / arm
     cost += _LATENESS * late + _WAITING * time + _RISING * np.maximum(velocity[..., 2], 0.0)
+    quick = length(velocity[:, : velocity.shape[1] // 2]).max(axis=1) > _QUICK * space.speed
+    cost += _FOLLOWING * np.abs(time - _FOLLOWING_LEAD) * ~quick[:, None]
     best = np.arange(len(point)), cost.argmin(axis=1)
-    return Interception(point[best], time[best], velocity[best], excess[best])
+    return Interception(point[best], time[best], velocity[best], excess[best], quick)

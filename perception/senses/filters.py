@@ -77,7 +77,16 @@ def register_filter(name: str, keep: Callable[[Candidates, Floats], Bools], desc
     """
     if not name.isidentifier() or name in _BUILT_IN:
         raise AvaError(f"'{name}' cannot name a filter. Use letters, digits and underscores, and no built-in name.")
-    FILTERS[name] = Filter(lambda candidates, value, text: keep(candidates, value), description, uses_value=True)
+
+    def checked(candidates: Candidates, value: Floats, text: Floats) -> Bools:
+        try:
+            mask = np.asarray(keep(candidates, value)).astype(bool, casting="no")
+            return np.broadcast_to(mask, candidates.mask.shape)
+        except Exception as error:
+            remedy = "Make it return an (agents, stimuli) array of booleans, or take it out of the pipeline"
+            raise AvaError(f"The filter '{name}' failed: {error}. {remedy}.") from error
+
+    FILTERS[name] = Filter(checked, description, uses_value=True)
 
 
 def find_filter(name: str) -> Filter:

@@ -4,32 +4,69 @@ from dataclasses import replace
 
 import numpy as np
 from ava_perception.basics.clock import TICKS_PER_SECOND
-from ava_perception.motion.skeleton import rest_pose
+from ava_perception.basics.geometry import angle_between, inverse, length, to_rotation_vector
+from ava_perception.motion.skeleton import EYES, rest_pose
 from ava_perception.motion.standard_body import standard_body
 from ava_perception.simulation.cast import Cast, Profile, Stimuli
+from ava_perception.simulation.footage import Footage
 from ava_perception.simulation.script import Moment
 from ava_perception.simulation.simulation import Simulation
+from ava_perception.simulation.take import Take
 
 EYE = np.array([0.0, 0.08, 1.69])
 
 
 def simulation(where, *, agents=1, radius=0.11, profile=None, stimuli=None, change=None, **values):
-    """Agents in worlds of their own, with stimuli at `where`: points (S, 3), or a function of time that gives them.
+    """Agents in worlds of their own, with stimuli at `where`: points (S, 3) or (A, S, 3), or a function of time.
 
-    `change(moment, time)` may return a changed moment.
+    `change(moment, time)` may return a changed moment. A setting or `profile` given as a list has an entry per agent.
+    `body`, `facing` (A, 3, 3) and `identity` replace an adult's body, its rotation and the address of its noise.
     """
     path = where if callable(where) else lambda time: where
-    body = standard_body(agents)
-    base = rest_pose(body, np.zeros((agents, 3)), np.tile(np.eye(3), (agents, 1, 1)))
-    first = Moment.plain(base, np.reshape(path(0.0), (1, -1, 3)).astype(float), radius)
+    body = values.pop("body", None) or standard_body(agents)
+    facing, identity = values.pop("facing", np.tile(np.eye(3), (agents, 1, 1))), values.pop("identity", range(agents))
+
+    def position(time):
+        return np.array(path(time), float, ndmin=3)
+
+    first = Moment.plain(rest_pose(body, np.zeros((agents, 3)), facing), position(0.0), radius)
 
     def script(time):
-        moment = replace(first, position=np.reshape(path(time), (1, -1, 3)).astype(float))
+        moment = replace(first, position=position(time))
         return change(moment, time) if change else moment
 
-    profiles = [replace(profile or Profile(), values=values)] * agents
+    def of(agent, value):
+        return value[agent] if isinstance(value, list) else value
+
+    profiles = []
+    for agent in range(agents):
+        own = of(agent, profile) or Profile()
+        profiles.append(replace(own, values={**own.values, **{name: of(agent, one) for name, one in values.items()}}))
     stimuli = stimuli or Stimuli.plain(first.position.shape[1])
-    return Simulation(Cast(body, profiles, np.arange(agents), stimuli, apart=True), script)
+    return Simulation(Cast(body, profiles, np.array(identity), stimuli, apart=True), script)
+
+
+def crowd_take(places, where, seconds, *, identity=None, fps=24, sway=0.0, **values):
+    """A take, not yet extended, of agents that share one world, and lean to and fro by `sway` metres."""
+    agents = len(places)
+    body, footage = standard_body(agents), Footage(fps)
+    facing = np.tile(np.eye(3), (agents, 1, 1))
+    for time in np.arange(round(seconds * fps) + 2) / fps:
+        base = rest_pose(body, np.add(places, [sway * np.sin(3 * time), 0.0, 0.0]), facing)
+        footage.append(Moment.plain(base, np.array(where(time), float, ndmin=3), 0.11))
+    stimuli = Stimuli.plain(footage(0.0).position.shape[1])
+    return Take(Cast(body, [Profile(values)] * agents, np.array(identity or range(agents)), stimuli), footage)
+
+
+def eye_error(sim, stimulus=0):
+    """(A,) Degrees by which the worse eye misses a stimulus."""
+    toward = sim.world.position[:, stimulus, None] - sim.pose.position[:, EYES]
+    return np.degrees(angle_between(sim.pose.rotation[:, EYES, :, 1], toward)).max(axis=1)
+
+
+def speeds(rotations):
+    """Degrees a second between the rotations of consecutive ticks."""
+    return np.degrees(length(to_rotation_vector(inverse(rotations[:-1]) @ rotations[1:]))) * TICKS_PER_SECOND
 
 
 def run(sim, seconds, measure=lambda sim: 0):
