@@ -13,13 +13,19 @@ ARM, LEG = ("upper_arm", "forearm", "hand"), ("thigh", "shin", "foot")
 
 
 @dataclass(frozen=True)
+class Doubt:
+    role: str  # Or "forward". Correcting this settles the doubt.
+    text: str
+
+
+@dataclass(frozen=True)
 class RigMap:
     """A plain object has no bones at all: it is its own head."""
 
     bones: tuple[str, ...]  # One name for each of ROLES, empty where the rig lacks the part.
     forward: Direction  # At rest, in the object's space.
     up: Direction
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
     def __getitem__(self, role: str) -> str:
         return self.bones[ROLES.index(role)]

@@ -46,7 +46,9 @@ def find_figure(bones: Bones, world_up: Floats) -> Figure | None:
     up = _squared_up(upward, world_up)
     sideways = front.across + hind.across * np.sign(dot(front.across, hind.across))
     torso = float(length(front.root - hind.root))
-    return Figure(front, hind, on_all_fours, up, _squared_across(sideways, up), front.root, torso, unsure)
+    return Figure(
+        front, hind, on_all_fours, up, _squared_across(sideways, up), front.root, torso, () if on_all_fours else unsure
+    )
 
 
 def _on_all_fours(arms: Pair, legs: Pair) -> bool:

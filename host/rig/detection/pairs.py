@@ -18,7 +18,7 @@ from .hints import hint_of
 Twins = list[tuple[int, int]]
 
 _SHORTEST = 0.08  # Of the skeleton's extent.
-_LONGEST_CHAIN = 12
+_LONGEST_CHAIN = _MOST_CANDIDATES = 12
 _WORST = 16.0
 _NAME_BONUS = 1.0
 
@@ -61,8 +61,11 @@ def limb_pairs(bones: Bones) -> tuple[list[Pair], list[Pair]]:
     chains = list(_TwinFinder(bones).chains())
     found = []
     for limb in (ARM, LEG):
-        pairs = (_best_limb(bones, chain, limb) for chain in (*chains, _named_chain(bones, limb)))
-        found.append(sorted((pair for pair in pairs if pair), key=lambda pair: pair.cost)[:12])
+        pairs = [pair for chain in chains if (pair := _best_limb(bones, chain, limb))]
+        named = _best_limb(bones, _named_chain(bones, limb), limb)
+        if named and all(set(named.bones[0]) != set(pair.bones[0]) for pair in pairs):
+            pairs.append(named)
+        found.append(sorted(pairs, key=lambda pair: pair.cost)[:_MOST_CANDIDATES])
     return found[0], found[1]
 
 
@@ -123,7 +126,7 @@ def _best_limb(bones: Bones, chain: Twins, limb: tuple[str, ...]) -> Pair | None
     if len(chain) < 3 or along[-1] < _SHORTEST * bones.extent:
         return None
     cost, joints = min(
-        (_shape_cost(points, along, joints, limb) + _bone_cost(bones, [chain[at] for at in joints], limb), joints)
+        (_shape_cost(points, along, joints, limb) + _bone_cost(bones, chain, joints, limb), joints)
         for joints in combinations(range(len(chain)), 3)
     )
     if cost > _WORST:
@@ -156,15 +159,17 @@ def _shape_cost(points: Floats, along: Floats, joints: tuple[int, ...], limb: tu
     return float(cost)
 
 
-def _bone_cost(bones: Bones, joints: Twins, limb: tuple[str, ...]) -> float:
-    cost = 0.0
-    for (bone, _), part in zip(joints, limb, strict=True):
+def _bone_cost(bones: Bones, chain: Twins, joints: tuple[int, ...], limb: tuple[str, ...]) -> float:
+    # A limb forks at its end, not on the way there.
+    cost = 1.5 * sum(len(bones.children[chain[at][0]]) > 1 for at in range(joints[1] + 1, joints[2]))
+    for at, part in zip(joints, limb, strict=True):
+        bone = chain[at][0]
         if bone == NO_BONE:
             cost += 2.0
             continue
         named = hint_of(bones.names[bone]).part
         cost += _NAME_BONUS * ((named in ("auxiliary", "ornament")) - (named == part)) + 0.7 * (not bones.deforms[bone])
-    if limb == ARM and (hand := joints[2][0]) != NO_BONE:
+    if limb == ARM and (hand := chain[joints[2]][0]) != NO_BONE:
         fingers = sum(bool(bones.children[child]) for child in bones.children[hand])
         cost -= 3.0 * (fingers >= 3) + 1.0 * (fingers == 2)
     return cost

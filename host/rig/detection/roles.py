@@ -7,7 +7,7 @@ import numpy as np
 from ....basics.arrays import Floats
 from ....basics.geometry import FORWARD, UP, dot, frame_from, length, reject
 from ..bones import NO_BONE, Bones
-from ..rig_map import ARM, LEG, ROLES, SIDE_NAMES, Direction, RigMap
+from ..rig_map import ARM, LEG, ROLES, SIDE_NAMES, Direction, Doubt, RigMap
 from .face import find_eyes, find_head, find_lid, head_by_name, named
 from .facing import find_forward, forward_of_head
 from .figure import Figure, find_figure, nearest_axis
@@ -17,6 +17,8 @@ from .rigify import is_rigify, rigify_roles
 
 Roles = dict[str, int]
 
+_LIMBS = (("arms", ARM), ("legs", LEG))
+
 
 @lru_cache(maxsize=64)
 def find_map(bones: Bones, world_up: Direction, forward: Direction | None) -> RigMap:
@@ -24,7 +26,11 @@ def find_map(bones: Bones, world_up: Direction, forward: Direction | None) -> Ri
     if is_rigify(bones):
         return _as_map(bones, rigify_roles(bones), frame_from(np.array(forward or -FORWARD), UP), [])
     figure = find_figure(bones, np.array(world_up))
-    doubts = [f"Other bones could be the {limbs}." for limbs in figure.unsure] if figure else []
+    doubts = (
+        [Doubt(f"{limb[0]}_l", f"Other bones could be the {name}.") for name, limb in _LIMBS if name in figure.unsure]
+        if figure
+        else []
+    )
     # Names that were right about the limbs are believed about the head.
     head, sure = (
         find_head(bones, figure, 5.0 if _names_fit(bones, figure) else 1.5) if figure else (head_by_name(bones), True)
@@ -33,13 +39,13 @@ def find_map(bones: Bones, world_up: Direction, forward: Direction | None) -> Ri
     if head == NO_BONE:
         return _as_map(bones, {}, frame_from(np.roll(up, 1), up), [])
     if not sure or (named(bones, "head") and head not in named(bones, "head")):
-        doubts.append(f'The head may not be "{bones.names[head]}".')
+        doubts.append(Doubt("head", f"The head may not be '{bones.names[head]}'."))
 
     ahead, sure = find_forward(bones, figure, head) if figure else forward_of_head(bones, head, up)
     if forward and length(level := reject(np.array(forward), up)) > 0.5:
         ahead = level
     elif not sure:
-        doubts.append("Which way it faces is a guess.")
+        doubts.append(Doubt("forward", "Which way it faces is a guess."))
     frame = frame_from(ahead, up)
 
     roles = _trunk_and_limbs(bones, figure, head, frame) if figure else _trunk_by_name(bones, head)
@@ -48,11 +54,11 @@ def find_map(bones: Bones, world_up: Direction, forward: Direction | None) -> Ri
     for side, eye in zip(SIDE_NAMES, eyes, strict=False):
         roles |= {f"eye_{side}": eye, f"lid_{side}": find_lid(bones, head, eye, frame)}
     if eyes and hint_of(bones.names[eyes[0]]).part != "eye":
-        doubts.append("The eyes were chosen by their place alone.")
+        doubts.append(Doubt("eye_l", "The eyes were chosen by their place alone."))
     return _as_map(bones, roles | {"head": head}, frame, doubts)
 
 
-def _as_map(bones: Bones, roles: Roles, frame: Floats, doubts: list[str]) -> RigMap:
+def _as_map(bones: Bones, roles: Roles, frame: Floats, doubts: list[Doubt]) -> RigMap:
     names = tuple(bones.names[roles[role]] if roles.get(role, NO_BONE) != NO_BONE else "" for role in ROLES)
     return RigMap(names, tuple(frame[:, 1].tolist()), tuple(frame[:, 2].tolist()), tuple(doubts))
 
@@ -93,9 +99,9 @@ def _trunk_and_limbs(bones: Bones, figure: Figure, head: int, frame: Floats) -> 
     back = back or [bone for bone in line if height[bone] < 0 and bone not in named(bones, "neck", line)]
     neck = [bone for bone in line if bone not in back]
     # 3ds Max hangs the clavicles from the neck. They are held in place, unless they are welded to it.
-    if len(back) > 1 and arms and not bones.connected[arms.first_bones[0]] and not figure.on_all_fours:
-        if named(bones, "neck", back[-1:]) or (not neck and height[back[-1]] > 0.02):
-            neck.insert(0, back.pop())
+    loose = len(back) > 1 and arms and not bones.connected[arms.first_bones[0]] and not figure.on_all_fours
+    if loose and (named(bones, "neck", back[-1:]) or (not neck and height[back[-1]] > 0.02)):
+        neck.insert(0, back.pop())
     roles = _first_of(hips=[hips], spine=back[:-1], chest=back[-1:], neck=neck)
     if figure.on_all_fours:
         return roles

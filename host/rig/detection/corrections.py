@@ -1,0 +1,39 @@
+"""Lays the user's corrections over what was found."""
+
+from dataclasses import replace
+
+from ..bones import Bones
+from ..rig_map import ARM, LEG, ROLES, SIDE_NAMES, Doubt, RigMap, label_of, other_side
+
+
+def corrected(bones: Bones, found: RigMap, corrections: dict[str, str]) -> RigMap:
+    """`corrections` gives a bone's name for a role, or an empty one to leave the role out."""
+    if not corrections:
+        return found
+    doubts = [doubt for doubt in found.doubts if doubt.role not in corrections]
+    chosen = dict(zip(ROLES, found.bones, strict=True))
+    for role, name in corrections.items():
+        # A head is always needed, and a bone that has been renamed or deleted is looked for again.
+        if (name and name not in bones.index) or (role == "head" and not name):
+            continue
+        if name and name == chosen["head"] and role != "head":
+            doubts.append(Doubt(role, f"'{name}' is the head, so it cannot be the {label_of(role).lower()} too."))
+            continue
+        chosen = {other: "" if bone == name else bone for other, bone in chosen.items()} | {role: name}
+
+    for limb in (ARM, LEG):
+        for side in SIDE_NAMES:
+            for near, far in ((f"{limb[at]}_{side}", f"{limb[at + 1]}_{side}") for at in (0, 1)):
+                if chosen[near] and chosen[far] and not _follows(bones, chosen[near], chosen[far]):
+                    text = f"The {label_of(far).lower()} must start further along than the {label_of(near).lower()}."
+                    doubts.append(Doubt(far, text))
+                    chosen[far] = ""
+    for role in ("eye_l", "eye_r"):
+        if chosen[role] and not chosen[other_side(role)]:
+            doubts.append(Doubt(role, "Only one eye is set."))
+    return replace(found, bones=tuple(chosen.values()), doubts=tuple(doubts))
+
+
+def _follows(bones: Bones, near: str, far: str) -> bool:
+    first, second = bones.index[near], bones.index[far]
+    return bones.distance(first, second) > 1e-3 * bones.extent and not bones.carries(second, first)

@@ -1,0 +1,199 @@
+"""Fits the standard skeleton to a rig at rest: its proportions, and how each joint rides on a bone."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ...basics.arrays import Floats, Ints
+from ...basics.errors import AvaError
+from ...basics.geometry import FORWARD, RIGHT, UP, angle_between, cross, dot, frame_from, inverse, length, unit
+from ...motion.skeleton import (
+    ARM_JOINTS,
+    EYES,
+    FEET,
+    FOREARMS,
+    HANDS,
+    HUMAN_STATURE,
+    JOINTS,
+    LEG_JOINTS,
+    PARENT,
+    SHINS,
+    SIDES,
+    THIGHS,
+    UPPER_ARMS,
+    Body,
+    Joint,
+)
+from ...motion.standard_body import standard_body
+from .bones import NO_BONE, Bones, bones_of
+from .detection.hands import Hand, find_hand
+from .frames import rotation_of
+from .properties import detect
+from .rig_map import JOINT_ROLES, RigMap
+
+_STANDARD = standard_body()
+_USUAL = _STANDARD.rest[0]
+_NO_BONES = Bones((), (), b"")
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Shared by all rigs of one skeleton, map and scale."""
+
+    bones: Bones
+    rig_map: RigMap
+    body: Body  # Of one agent.
+    own_bones: Ints  # (J,) The bone of each joint, or NO_BONE.
+    carriers: Ints  # (J,) The bone on which each joint rides. NO_BONE is the object itself.
+    rests: Floats  # (bones + 1, 4, 4) From each bone's space to the character's, in metres. The object comes last.
+    hands: tuple[Hand, ...]  # Left and right, if it has arms.
+    scale: float  # Metres per unit of the object, on average; negative if it is mirrored.
+    is_uneven: bool  # Scaled more along one axis than another.
+
+    @property
+    def offsets(self) -> Floats:
+        """(J, 4) Each joint in its carrier's space."""
+        points = np.concatenate([self.body.rest[0], np.ones((JOINTS, 1))], axis=1)
+        return np.linalg.solve(self.rests[self.carriers], points[..., None])[..., 0]
+
+    @property
+    def turns(self) -> Floats:
+        """(J, 3, 3) Each joint's rotation in its carrier's frame."""
+        return inverse(rotation_of(self.rests[self.carriers]))
+
+
+def fit_of(obj: Any, metres_per_unit: float) -> Fit:
+    matrix = np.array(obj.matrix_world)[:3, :3] * metres_per_unit
+    scale = float(np.cbrt(np.linalg.det(matrix)))
+    if not abs(scale) > 1e-9:
+        raise AvaError(f"'{obj.name}' has a scale of zero, so it has no shape. Give it a size on every axis.")
+    # What is left of the matrix without its rotation, rounded so that the members of a crowd share one fit.
+    _, stretches, axes = np.linalg.svd(matrix)
+    shape = (axes.T * (stretches / abs(scale))) @ axes
+    bones = bones_of(obj.data) if obj.type == "ARMATURE" else _NO_BONES
+    return _fit(bones, detect(obj), float(f"{scale:.6g}"), tuple(shape.round(5).ravel().tolist()))
+
+
+@lru_cache(maxsize=256)
+def _fit(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[float, ...]) -> Fit:
+    stretch = np.reshape(shape, (3, 3)) * scale
+    to_character = np.eye(4)
+    to_character[:3, :3] = frame_from(stretch @ rig_map.forward, stretch @ rig_map.up).T @ stretch
+    rests = to_character @ np.concatenate([bones.matrices, np.eye(4)[None]])
+    heads, tails = rests[:, :3, 3], bones.tails @ to_character[:3, :3].T
+
+    own = np.array([bones.index.get(rig_map[role], NO_BONE) for role in JOINT_ROLES])
+    own[ARM_JOINTS] = own[ARM_JOINTS] if rig_map.has_arms else NO_BONE
+    own[LEG_JOINTS] = own[LEG_JOINTS] if rig_map.has_legs else NO_BONE
+    present = own != NO_BONE
+    present[Joint.HEAD] = True
+    ground, stature = _height(bones, heads, tails, own)
+    rest = _joints(heads, tails, own, stature / HUMAN_STATURE)
+
+    hands: tuple[Hand, ...] = ()
+    body = standard_body(1, stature)
+    if rig_map.has_arms:
+        forearms = rest[HANDS] - rest[FOREARMS]
+        hands = tuple(find_hand(bones, heads, *side) for side in zip(own[HANDS].tolist(), forearms, SIDES, strict=True))
+        body = replace(
+            body,
+            elbow_axis=_hinges(rest[UPPER_ARMS], rest[FOREARMS], rest[HANDS], FORWARD)[None],
+            palm=np.array([[hand.palm for hand in hands]]),
+            fingertip=np.array([[hand.fingertip for hand in hands]]),
+        )
+    if rig_map.has_legs:
+        toes = np.array([_toe(bones, heads, foot, stature) for foot in own[FEET].tolist()])
+        toes[:, 2] = ground - rest[FEET, 2]
+        body = replace(body, knee_axis=_hinges(rest[THIGHS], rest[SHINS], rest[FEET], -FORWARD)[None], toe=toes[None])
+
+    origin = np.array([*rest[Joint.HIPS, :2], ground])
+    rests[:, :3, 3] -= origin
+    able = {"has_arms": np.array([rig_map.has_arms]), "has_legs": np.array([rig_map.has_legs])}
+    body = replace(body, rest=(rest - origin)[None], present=present[None], **able)
+    is_uneven = not np.allclose(shape, np.eye(3).ravel(), atol=1e-4)
+    return Fit(bones, rig_map, body, own, _carriers(bones, own), rests, hands, scale, is_uneven)
+
+
+def _height(bones: Bones, heads: Floats, tails: Floats, own: Ints) -> tuple[float, float]:
+    """The level of the ground, and the stature."""
+    head, usual_head = heads[own[Joint.HEAD], 2], _USUAL[Joint.HEAD, 2]
+    if own[Joint.THIGH_L] != NO_BONE:
+        feet = [bone for foot in own[FEET].tolist() if foot != NO_BONE for bone in (foot, *bones.descendants(foot))]
+        ankle = heads[own[FEET], 2].min() if (own[FEET] != NO_BONE).all() else tails[own[SHINS], 2].min()
+        leg, lowest = heads[own[THIGHS], 2].mean() - ankle, heads[feet, 2].min(initial=ankle)
+        ground = min(lowest - 0.015 * leg, ankle - 0.07 * leg)
+        # Most characters are modelled standing on their origin.
+        if -0.01 * leg <= lowest <= max(0.2 * leg, 0.14 * (head - lowest)):
+            ground = 0.0
+        return float(ground), float(max(head - ground, leg, 1e-6) * HUMAN_STATURE / usual_head)
+    if own[Joint.UPPER_ARM_L] != NO_BONE:
+        size = length(heads[own[FOREARMS]] - heads[own[UPPER_ARMS]]).mean() / 0.3
+    elif own[Joint.HIPS] != NO_BONE:
+        size = max(head - heads[:-1, 2].min(), length(heads[own[Joint.HEAD]] - heads[own[Joint.HIPS]])) / usual_head
+        return float(heads[:-1, 2].min()), float(max(size, 1e-6) * HUMAN_STATURE)
+    else:
+        # A head alone says little about the size of its owner.
+        size = 1.0
+    return float(head - usual_head * size), float(size * HUMAN_STATURE)
+
+
+def _joints(heads: Floats, tails: Floats, own: Ints, size: float) -> Floats:
+    """(J, 3) A joint that the rig lacks is placed where a human's would be."""
+    rest, present = heads[own], own != NO_BONE
+    if present[Joint.THIGH_L]:
+        thighs = rest[THIGHS].mean(axis=0)
+        # Some hips are a root on the floor.
+        if length(rest[Joint.HIPS] - thighs) > 0.7 * length(rest[Joint.SHIN_L] - rest[Joint.THIGH_L]):
+            rest[Joint.HIPS] = thighs
+    if not present[Joint.HIPS]:
+        rest[Joint.HIPS] = rest[Joint.HEAD] + (_USUAL[Joint.HIPS] - _USUAL[Joint.HEAD]) * size
+    for joint in range(1, JOINTS):
+        parent = PARENT[joint]
+        if present[joint] or joint == Joint.HEAD:
+            continue
+        if joint < Joint.HEAD:
+            above = next(one for one in range(joint + 1, JOINTS) if present[one] or one == Joint.HEAD)
+            share = (_USUAL[joint, 2] - _USUAL[parent, 2]) / (_USUAL[above, 2] - _USUAL[parent, 2])
+            rest[joint] = rest[parent] + (rest[above] - rest[parent]) * share
+        elif joint in (Joint.HAND_L, Joint.HAND_R, Joint.FOOT_L, Joint.FOOT_R) and present[parent]:
+            rest[joint] = tails[own[parent]]
+        elif joint in (Joint.CLAVICLE_L, Joint.CLAVICLE_R) and present[joint + 1]:
+            rest[joint] = rest[joint + 1] + (rest[parent] - rest[joint + 1]) * RIGHT * 0.85
+        else:
+            rest[joint] = rest[parent] + (_USUAL[joint] - _USUAL[parent]) * size
+    if not present[Joint.HEAD]:
+        rest[EYES] = rest[Joint.HEAD]
+    elif present[EYES].sum() == 1:
+        rest[EYES] = rest[EYES][present[EYES]]
+    return rest
+
+
+def _carriers(bones: Bones, own: Ints) -> Ints:
+    carriers = own.copy()
+    if own[Joint.HIPS] == NO_BONE and own[Joint.HEAD] != NO_BONE:
+        lowest = next(bone for bone in own.tolist() if bone != NO_BONE)
+        carriers[Joint.HIPS] = bones.parents[lowest]
+    for joint in range(1, JOINTS):
+        if own[joint] == NO_BONE:
+            carriers[joint] = carriers[PARENT[joint]]
+    return carriers
+
+
+def _hinges(root: Floats, middle: Floats, end: Floats, usual_way: Floats) -> Floats:
+    """(2, 3) The plane of the bend at rest, unless that is too slight or too odd to have been meant."""
+    upper, lower = unit(middle - root), unit(end - middle)
+    usual = unit(cross(upper, np.where(np.abs(upper[:, 1:2]) < 0.9, usual_way, UP)))
+    own, bend = unit(cross(upper, lower)), angle_between(upper, lower)
+    meant = dot(own, usual) > np.where(bend > np.radians(15), 0.0, 0.8)
+    return np.where((meant & (bend > np.radians(3)))[:, None], own, usual)
+
+
+def _toe(bones: Bones, heads: Floats, foot: int, stature: float) -> Floats:
+    usual = _STANDARD.toe[0, 0] * stature / HUMAN_STATURE
+    toes = heads[list(bones.descendants(foot))] - heads[foot] if foot != NO_BONE else np.zeros((0, 3))
+    if not len(toes) or toes[:, 1].max() < 0.3 * usual[1]:
+        return usual
+    # A lone toe bone starts at the ball of the foot.
+    return toes[toes[:, 1].argmax()] * (1.4 if len(toes) == 1 else 1.0)

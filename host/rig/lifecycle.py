@@ -1,0 +1,116 @@
+"""Rigging agents, mending what editing does to them, and taking it all back."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bpy.types import ID, Object, Scene
+
+from ...basics.errors import AvaError
+from .. import keys
+from ..members import stored
+from ..units import metres_per_unit
+from . import kits, names
+from .fit import fit_of
+from .harness import harness_fits, put_on, take_off
+from .links import DRIVES
+from .plan import Plan, plan_of
+from .properties import remember
+from .skin import skins_of
+
+
+def is_baked(obj: Object) -> bool:
+    return keys.find_track(obj, names.BAKE_TRACK) is not None
+
+
+def set_up(scene: Scene, objects: Sequence[Object], drive: str) -> None:
+    """Rig the objects for live playback, in place of any earlier rigging or bake. If one is refused, none changes."""
+    if drive not in DRIVES:
+        raise AvaError(f"'{drive}' is not a way to drive a rig. Choose one of: {', '.join(DRIVES)}.")
+    plans = [plan_of(fit_of(obj, metres_per_unit(scene)), drive) for obj in objects]
+    for obj in objects:
+        remember(obj, drive)
+    _remove_bakes(scene, objects)
+    rig_up(scene, objects, plans)
+
+
+def repair(scene: Scene, objects: Sequence[Object], drives: Sequence[str]) -> list[Object]:
+    """Rebuild the live ones whose rigging is missing, outdated or another's, and return them."""
+    plans = [plan_of(fit_of(obj, metres_per_unit(scene)), drive) for obj, drive in zip(objects, drives, strict=True)]
+    owned = kits.generated_objects()
+    # A deleted agent is in no collection, and lingers only because its helpers point at it.
+    orphans = [one for owner, kit in owned.items() if not _is_in_use(owner, objects) for one in kit]
+    if orphans:
+        kits.discard(orphans)
+    broken = {}
+    for obj, drive, plan in zip(objects, drives, plans, strict=True):
+        remember(obj, drive)
+        if not is_baked(obj):
+            kit = kits.as_kit(owned.get(obj, []), plan)
+            if not (kit and harness_fits(obj, plan, kit[names.HELPER])):
+                broken[obj] = plan
+    if broken:
+        _remove_bakes(scene, list(broken))
+        rig_up(scene, list(broken), list(broken.values()))
+    return list(broken)
+
+
+def go_live(scene: Scene, objects: Sequence[Any]) -> None:
+    """Remove their bakes, and rig them again."""
+    baked = [obj for obj in objects if is_baked(obj)]
+    plans = [current_plan(scene, obj) for obj in baked]
+    _remove_bakes(scene, baked)
+    rig_up(scene, baked, plans)
+
+
+def tear_down(scene: Scene, objects: Sequence[Object]) -> None:
+    unrig(scene, objects)
+    _remove_bakes(scene, objects)
+    for obj in objects:
+        obj.property_unset("ava_rig")
+
+
+def current_plan(scene: Scene, obj: Object) -> Plan:
+    group = stored(obj, "ava_rig")
+    if not group or group.drive not in DRIVES:
+        raise AvaError(f"'{obj.name}' has not been rigged. Select it and click Make Agent.")
+    return plan_of(fit_of(obj, metres_per_unit(scene)), group.drive)
+
+
+def rig_up(scene: Scene, objects: Sequence[Object], plans: Sequence[Plan]) -> None:
+    """Give each a new kit and harness."""
+    if not objects:
+        return
+    owned = kits.generated_objects()
+    old = [one for obj in objects for one in owned.get(obj, [])]
+    for obj, meshes in zip(objects, skins_of(objects, scene), strict=True):
+        take_off(obj, meshes)
+    # The old kits go last, so that the data which they share need not be made again.
+    for one in old:
+        one.name = names.data_name("discarded")
+    collection, unit = kits.collection_in(scene), metres_per_unit(scene)
+    for obj, plan in zip(objects, plans, strict=True):
+        put_on(obj, plan, kits.make_kit(obj, plan, collection, unit))
+    kits.discard(old)
+
+
+def unrig(scene: Scene, objects: Sequence[Object]) -> None:
+    """Remove their kits and harnesses."""
+    for obj, meshes in zip(objects, skins_of(objects, scene), strict=True):
+        take_off(obj, meshes)
+    owned, wanted = kits.generated_objects(), set(objects)
+    kits.discard(one for owner, kit in owned.items() if owner in wanted or not _is_in_use(owner, ()) for one in kit)
+
+
+def baked_data(scene: Scene, objects: Sequence[Object]) -> list[ID]:
+    """All that can hold a bake of theirs: themselves, and their skins' shape keys."""
+    meshes: list[Any] = [mesh for own in skins_of(objects, scene) for mesh in own]
+    return [*objects, *(mesh.data.shape_keys for mesh in meshes if mesh.data.shape_keys and not mesh.data.library)]
+
+
+def _remove_bakes(scene: Scene, objects: Sequence[Object]) -> None:
+    for data in baked_data(scene, objects):
+        keys.remove_track(data, names.BAKE_TRACK)
+
+
+def _is_in_use(owner: Object | None, known: Sequence[Object]) -> bool:
+    return owner is not None and (owner in known or bool(owner.users_collection))

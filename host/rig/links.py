@@ -1,0 +1,99 @@
+"""Which of the user's bones we drive, and how. Bones that are not listed keep their own animation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...basics.arrays import Floats
+from ...basics.geometry import RIGHT, length, unrotate
+from ...motion.skeleton import JOINTS, PARENT, Joint
+from .bones import NO_BONE
+from .detection.rigify import rigify_controls
+from .fit import Fit
+from .frames import rotation_of
+from .rig_map import SIDE_NAMES
+
+_DRIVEN = {
+    "gaze": range(Joint.SPINE, Joint.CLAVICLE_L),
+    "arms": range(Joint.SPINE, Joint.THIGH_L),
+    "body": range(JOINTS),
+}
+DRIVES = tuple(_DRIVEN)
+LIDS = 2  # The channel after the two grips.
+# An upper lid turns this far about the eye to shut.
+_LID_SWEEP = np.radians(42)
+
+
+@dataclass(frozen=True)
+class Link:
+    """A bone that follows a joint in the world. NO_BONE is the object itself."""
+
+    bone: int
+    joint: int
+    # "turn": its rotation. "move": its location. "place": both. "swivel": the rotation from which its own IK starts.
+    mode: str
+
+    @property
+    def turns(self) -> bool:
+        return self.mode != "move"
+
+    @property
+    def moves(self) -> bool:
+        return self.mode in ("move", "place")
+
+
+@dataclass(frozen=True)
+class Flex:
+    """A bone that turns on top of its own animation. Vectors are in its own space."""
+
+    bone: int
+    channel: int  # The left grip, the right grip or LIDS.
+    turn: Floats  # The rotation vector when the channel is 1.
+    pivot: Floats
+
+
+def driven_joints(fit: Fit, drive: str) -> list[int]:
+    upright = fit.rig_map.has_arms or fit.rig_map.has_legs
+    # The core leaves a quadruped's back alone.
+    return [joint for joint in _DRIVEN[drive] if fit.body.present[0, joint] and (upright or joint >= Joint.NECK)]
+
+
+def links_of(fit: Fit, drive: str) -> list[Link]:
+    links: list[Link] = []
+    wanted, driven = driven_joints(fit, drive), dict[int, int]()
+    for joint in np.flatnonzero(fit.body.present[0]).tolist():
+        bone = int(fit.own_bones[joint])
+        if bone != NO_BONE and (controls := rigify_controls(fit.bones, bone)):
+            links += [Link(control, joint, mode) for control, mode in controls if joint in wanted]
+            continue
+        # What carries the bone in the rig may not be what carries the joint in a human: a Biped's clavicle, say.
+        carrier = next((driven[one] for one in fit.bones.lineage(bone) if one in driven), None)
+        stray = carrier != next((one for one in _ancestors(joint) if one in driven.values()), None)
+        if joint in wanted or (stray and carrier is not None):
+            links.append(Link(bone, joint, "place" if stray or joint == Joint.HIPS else "turn"))
+            driven[bone] = joint
+    return links
+
+
+def _ancestors(joint: int) -> list[int]:
+    return [int(PARENT[joint]), *_ancestors(int(PARENT[joint]))] if joint != Joint.HIPS else []
+
+
+def flexes_of(fit: Fit, drive: str) -> list[Flex]:
+    flexes = []
+
+    def add(bone: int, channel: int, turn: Floats, pivot: Floats) -> None:
+        local = np.linalg.solve(fit.rests[bone], np.append(pivot, 1.0))[:3]
+        flexes.append(Flex(bone, channel, unrotate(rotation_of(fit.rests[bone]), turn), local))
+
+    for side, name in enumerate(SIDE_NAMES):
+        lid = fit.bones.index.get(fit.rig_map[f"lid_{name}"], NO_BONE)
+        if lid != NO_BONE:
+            eye, own = fit.body.rest[0, Joint.EYE_L + side], fit.rests[lid, :3, 3]
+            near = fit.body.present[0, Joint.EYE_L + side] and length(eye - own) < 0.04 * fit.body.stature[0]
+            add(lid, LIDS, -RIGHT * _LID_SWEEP, eye if near else own)
+    for side, hand in enumerate(fit.hands if drive != "gaze" else ()):
+        for bone, curl in hand.curls.items():
+            if bone not in fit.own_bones:
+                add(bone, side, curl, fit.rests[bone, :3, 3])
+    return flexes

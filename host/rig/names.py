@@ -1,0 +1,36 @@
+"""The name of everything that rigging adds to a file, and the stamp that marks it as ours."""
+
+from typing import Any
+
+COLLECTION = "AVA Rigs"
+BAKE_TRACK = "AVA Bake"
+ROTATION, LOCATION, FLEX = CONSTRAINTS = ("AVA Rotation", "AVA Location", "AVA Flex")
+
+# Custom properties of generated data: what it is, whose it is, and what it was built for.
+PART, OWNER, PLAN = "ava_rig_part", "ava_rig_owner", "ava_rig_plan"
+HELPER, GAZE_TARGET, SPACE = "helper", "gaze target", "space"
+
+
+def target_part(role: str) -> str:
+    return f"{role} target"
+
+
+def sensor_part(role: str) -> str:
+    return f"{role} sensor"
+
+
+def object_name(owner: Any, part: str) -> str:
+    return f"AVA {owner.name} {part}"
+
+
+def data_name(part: str) -> str:
+    return f"AVA {part}"
+
+
+def bake_name(owner: Any) -> str:
+    return f"{owner.name} {BAKE_TRACK}"
+
+
+def is_generated(data: Any) -> bool:
+    """Whether rigging made this object, collection, armature or mesh."""
+    return PART in data

@@ -1,0 +1,133 @@
+"""`Object.ava_rig`: the bones that were found, the user's corrections to them, and what we hold of the rig."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.props import EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.types import Object
+
+from ...basics import formats
+from ...basics.errors import AvaError
+from ...basics.geometry import unit
+from .. import edits
+from ..members import stored
+from .bones import bones_of
+from .detection.corrections import corrected
+from .detection.roles import find_map
+from .rig_map import ROLES, Direction, RigMap, label_of, other_side
+
+_OVERRIDABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}, "options": set()}
+_HIDDEN: dict[str, Any] = {**_OVERRIDABLE, "options": {"HIDDEN"}}
+_AXES: dict[str, Direction] = {
+    "X": (1, 0, 0), "Y": (0, 1, 0), "Z": (0, 0, 1), "-X": (-1, 0, 0), "-Y": (0, -1, 0), "-Z": (0, 0, -1),
+}  # fmt: skip
+
+
+class AVA_PG_rig(bpy.types.PropertyGroup):
+    format: IntProperty(default=1, **_HIDDEN)
+    drive: StringProperty(**_HIDDEN)
+    # JSON. The last detection: a role that differs from it is the user's correction.
+    found: StringProperty(default="{}", **_HIDDEN)
+    # JSON. What live playback has switched off or overwritten, and must give back.
+    borrowed: StringProperty(default="{}", **_HIDDEN)
+    forward: EnumProperty(
+        name="Faces",
+        description="The object's own axis along which the character faces at rest",
+        items=[("AUTO", "Automatic", "As found"), *((axis, axis, f"Along {axis}") for axis in _AXES)],
+        update=edits.on_structure,
+        **_OVERRIDABLE,
+    )
+
+
+AVA_PG_rig.__annotations__.update(
+    {
+        role: StringProperty(
+            name=label_of(role),
+            description=f"The bone that acts as the {label_of(role).lower()}. Clear it if the rig has none",
+            update=edits.on_structure,
+            **_OVERRIDABLE,
+        )
+        for role in ROLES
+    }
+)
+
+
+def register() -> None:
+    bpy.utils.register_class(AVA_PG_rig)
+    Object.ava_rig = PointerProperty(type=AVA_PG_rig, override={"LIBRARY_OVERRIDABLE"})  # type: ignore[attr-defined]
+
+
+def unregister() -> None:
+    del Object.ava_rig  # type: ignore[attr-defined]
+    bpy.utils.unregister_class(AVA_PG_rig)
+
+
+def detect(obj: Object) -> RigMap:
+    """The object's parts, with the user's corrections. Changes nothing; raises AvaError if there is no head."""
+    return _maps(obj)[1]
+
+
+def remember(obj: Any, drive: str) -> None:
+    """Store the map, so that the panel shows it and corrections can be told from it."""
+    found, chosen = _maps(obj)
+    group = obj.ava_rig
+    record = {"bones": dict(zip(ROLES, found.bones, strict=True)), "up": _world_up(obj)}
+    values = {"format": formats.FORMATS["blend"], "drive": drive, "found": json.dumps(record)}
+    for name, value in (values | dict(zip(ROLES, chosen.bones, strict=True))).items():
+        if getattr(group, name) != value or (name == "format" and not group.is_property_set(name)):
+            with edits.ignored():
+                setattr(group, name, value)
+
+
+def forget_corrections(obj: Any) -> None:
+    """Take the skeleton as it now stands. If no head is found in it, raise AvaError and keep the corrections."""
+    group = obj.ava_rig
+    kept = {name: getattr(group, name) for name in ("found", "forward", *ROLES)}
+    for name in kept:
+        setattr(group, name, {"found": "{}", "forward": "AUTO"}.get(name, ""))
+    try:
+        remember(obj, group.drive)
+    except AvaError:
+        for name, value in kept.items():
+            setattr(group, name, value)
+        raise
+
+
+def _maps(obj: Any) -> tuple[RigMap, RigMap]:
+    """As found, and as corrected."""
+    group = stored(obj, "ava_rig")
+    if group:
+        formats.migrate("blend", group, group.format, obj.name)
+    forward = _AXES.get(group.forward) if group else None
+    if obj.type != "ARMATURE":
+        forward = forward or _AXES["-Z" if obj.type in ("CAMERA", "LIGHT", "SPEAKER") else "-Y"]
+        bare = RigMap(("",) * len(ROLES), forward, _AXES["Y" if forward[2] else "Z"])
+        return bare, bare
+    if obj.mode == "EDIT":
+        raise AvaError(f"'{obj.name}' is in Edit Mode. Switch to Object or Pose Mode.")
+    bones = bones_of(obj.data)
+    if not len(bones):
+        raise AvaError(f"'{obj.name}' has no bones, so no head was found. Add a bone named 'head'.")
+    found = find_map(bones, _world_up(obj), forward)
+    if obj.matrix_world.is_negative:
+        found = replace(found, bones=tuple(found[other_side(role)] for role in ROLES))
+    last = json.loads(group.found).get("bones", {}) if group else {}
+    corrections = {role: getattr(group, role) for role in ROLES if group and getattr(group, role) != last.get(role, "")}
+    chosen = corrected(bones, found, corrections)
+    if not chosen["head"]:
+        raise AvaError(
+            f"No head was found in '{obj.name}': it has no limbs to go by, and no bone is called head or neck. "
+            "Rename the bone that should look to 'head'."
+        )
+    return found, chosen
+
+
+def _world_up(obj: Any) -> Direction:
+    """In the object's space, as it stood when first seen: its animation must not change what is found."""
+    group = stored(obj, "ava_rig")
+    if group and (up := json.loads(group.found).get("up")):
+        return tuple(up)
+    return tuple((unit(np.array(obj.matrix_world)[2, :3]).round(4) + 0.0).tolist())
