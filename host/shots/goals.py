@@ -119,10 +119,13 @@ def remove_goal_of(scene: Scene, keeper: Object) -> None:
 
 def _stance(scene: Scene, keeper: Object) -> tuple[Floats, Floats, float]:
     """The ground under the keeper, the level way that it faces, and its size."""
-    troupe, layer = rig.Troupe(scene, [keeper]), layer_with(scene, [keeper])
-    with edits.ignored(), troupe.suspended(), revealed(scene, [keeper]):
+    layer = layer_with(scene, [keeper])
+    with edits.ignored(), revealed(scene, [keeper]):
         layer.update()
-        pose = troupe.read(layer.depsgraph)
+        troupe = rig.Troupe(scene, [keeper])
+        with troupe.suspended():
+            layer.update()
+            pose = troupe.read(layer.depsgraph)
     ground = pose.position[0, THIGHS].mean(axis=0)
     ground[2] = (pose.position[0, FEET, 2] - troupe.body.rest[0, FEET, 2]).min()
     return ground, unit(pose.rotation[0, Joint.HIPS, :, 1] * [1, 1, 0]), float(troupe.body.size[0])

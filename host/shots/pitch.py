@@ -10,8 +10,9 @@ from bpy.types import Object, Scene
 from ...basics import formats
 from ...basics.arrays import Floats, Ints, concatenate, select
 from ...basics.errors import AvaError
+from ...motion.keeper import Cues
 from ...simulation.ball.launch import Kicks, Launch, solve_launch, why_impossible
-from ...simulation.ball.pitch import Cues, GoalFrames, Pitch, Shots
+from ...simulation.ball.pitch import GoalFrames, Pitch, Shots
 from ..members import agents_in, is_agent
 from ..units import frames_per_second, metres_per_unit
 from .balls import ball_box

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import IDENTITY
-from ...motion.keeper import Goals
+from ...motion.keeper import Cues, Goals
 from .launch import Launch
 
 # A regulation goal, in metres, and the depth of its net.
@@ -71,20 +71,9 @@ class Shots(Launch):
 
 
 @dataclass(frozen=True)
-class Cues:
-    time: Floats
-    guess: Floats
-    timing: Floats
-    seed: Ints
-
-    def __getitem__(self, rows: Ints) -> Floats:
-        return self.time[rows]
-
-
-@dataclass(frozen=True)
 class Pitch:
     kept: Goals  # A row per agent: the goal that it keeps. Other agents' rows are ignored.
-    cues: Floats  # (A, K) When each keeper can tell that a kick is coming; padded with inf.
+    cues: Cues
     goals: GoalFrames = field(default_factory=lambda: GoalFrames.regulation(0))  # The same in every world.
     shots: Shots = field(default_factory=Shots.none)
     take_over: tuple[int, ...] = ()  # Stimuli that leave their script when they first meet a body.
@@ -94,4 +83,4 @@ class Pitch:
         """For a batch of trials: each world has a regulation goal, a keeper, and one shot with the first stimulus."""
         worlds = len(launch.start)
         shots = Shots.of(launch, time, np.arange(worlds))
-        return cls(GoalFrames.regulation(worlds), shots.time[:, None], GoalFrames.regulation(), shots)
+        return cls(GoalFrames.regulation(worlds), Cues.at(shots.time[:, None]), GoalFrames.regulation(), shots)

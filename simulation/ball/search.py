@@ -13,12 +13,13 @@ from ...basics.clock import TICK, TICKS_PER_SECOND
 from ...basics.errors import AvaError
 from ...basics.geometry import dot, length
 from ...basics.progress import Work, portion
+from ...motion.keeper import Cues
 from ...motion.skeleton import Joint
 from ..cast import Cast
 from ..contact import HAND_PARTS, body_capsules, closest_approach
 from ..script import Moment, Script
 from ..simulation import Simulation
-from .pitch import Cues, Pitch
+from .pitch import Pitch
 from .wishes import Endings, advice, shortfall
 
 _TAKES, _ROUNDS, _CONFIRMATIONS = 64, 3, 3
@@ -108,7 +109,7 @@ def _batch(cast: Cast, pitch: Pitch, keeper: int, cue: int, attempts: list[Attem
     rows = np.full(len(worlds), keeper)
     shots = replace(select(pitch.shots, np.tile(np.arange(count), len(worlds))), world=worlds.repeat(count))
     pitch = replace(
-        pitch, kept=select(pitch.kept, rows), cues=_with(select(pitch.cues, rows), worlds, cue, attempts), shots=shots
+        pitch, kept=select(pitch.kept, rows), cues=_with(pitch.cues[rows], worlds, cue, attempts), shots=shots
     )
     stimuli = replace(cast.stimuli, owner=np.full(cast.shape[1], -1))
     profiles = [cast.profiles[keeper]] * len(worlds)

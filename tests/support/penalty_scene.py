@@ -1,0 +1,37 @@
+"""A keeper in a Blender scene, facing -Y from the origin."""
+
+import bpy
+import numpy as np
+from ava_perception import api
+from ava_perception.basics.progress import finish
+from ava_perception.host.demo.mannequin import add_mannequin
+from ava_perception.host.shots.editing import add_shot
+from ava_perception.host.shots.outcomes import shot_results
+
+
+def keeper_in(scene, fps=24, seconds=1.75, preset="goalkeeper", **settings):
+    scene.render.fps, scene.frame_end = fps, 1 + round(seconds * fps)
+    keeper = add_mannequin(scene, "Keeper")
+    api.make_agent(keeper, preset)
+    for name, value in settings.items():
+        setattr(keeper.ava, name, value)
+    return keeper
+
+
+def shoot(scene, across=0.2, up=1.3, speed=18.0, time=0.5, **more):
+    frame = 1 + round(time * scene.render.fps)
+    return add_shot(scene, (0, -11, 0.11), (across, 0.35, up), speed, frame, **more)
+
+
+def results(scene):
+    return finish(shot_results(scene))
+
+
+def track(scene, obj, frames):
+    """(n, 4, 4) The evaluated world matrix at each frame."""
+    matrices = []
+    for frame in frames:
+        scene.frame_set(int(frame), subframe=frame % 1)
+        assert api.last_error(scene) is None
+        matrices.append(np.array(obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).matrix_world))
+    return np.array(matrices)
