@@ -10,7 +10,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import ID, Context, Depsgraph, Object, Scene
+from bpy.types import ID, Armature, Context, Depsgraph, Mesh, Object, Scene
 
 _SHAPES_THE_WORLD = {
     "OBJECT", "MESH", "CURVE", "META", "LATTICE", "KEY", "ARMATURE", "ACTION", "SPEAKER", "SOUND", "NODETREE",
@@ -53,6 +53,9 @@ def own_write(*ids: ID) -> None:
     """Do not take the pending change of these for an edit, unless they change further."""
     for data in ids:
         log.own[data.session_uid] = _fingerprint(data)
+        # Tagging an object tags its data too.
+        if isinstance(data, Object) and isinstance(data.data, Armature | Mesh):
+            own_write(data.data)
 
 
 def own_all_pending(scene: Scene) -> None:
@@ -117,6 +120,10 @@ def _pending(depsgraph: Depsgraph) -> Iterator[ID]:
 
 
 def _fingerprint(data: ID) -> object:
+    if isinstance(data, Mesh):
+        points = np.empty(3 * len(data.vertices), np.float32)
+        data.vertices.foreach_get("co", points)
+        return hash(points.tobytes())
     if not isinstance(data, Object):
         return None
     bones = data.pose.bones if data.pose else ()
