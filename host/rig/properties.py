@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.props import EnumProperty, IntProperty, PointerProperty, StringProperty
-from bpy.types import Object
+from bpy.types import Context, Object
 
 from ...basics import formats
 from ...basics.errors import AvaError
@@ -26,6 +26,13 @@ _AXES: dict[str, Direction] = {
 }  # fmt: skip
 
 
+def _on_forward(group: Any, context: Context) -> None:
+    """Turning the character round swaps its sides, which the panel should show at once."""
+    edits.on_structure(group, context)
+    if not edits.log.ignoring and group.id_data.mode != "EDIT":
+        remember(group.id_data, group.drive)
+
+
 class AVA_PG_rig(bpy.types.PropertyGroup):
     format: IntProperty(default=1, **_HIDDEN)
     drive: StringProperty(**_HIDDEN)
@@ -37,7 +44,7 @@ class AVA_PG_rig(bpy.types.PropertyGroup):
         name="Faces",
         description="The object's own axis along which the character faces at rest",
         items=[("AUTO", "Automatic", "As found"), *((axis, axis, f"Along {axis}") for axis in _AXES)],
-        update=edits.on_structure,
+        update=_on_forward,
         **_OVERRIDABLE,
     )
 
@@ -67,45 +74,57 @@ def unregister() -> None:
 
 def detect(obj: Object) -> RigMap:
     """The object's parts, with the user's corrections. Changes nothing; raises AvaError if there is no head."""
-    return _maps(obj)[1]
+    found, corrections = _survey(obj)
+    if obj.type != "ARMATURE":
+        return found
+    chosen = corrected(bones_of(obj.data), found, corrections) if corrections else found
+    if not chosen["head"]:
+        raise AvaError(
+            f"No head was found in '{obj.name}': its shape shows none, and no bone is called head or neck. "
+            "Rename the bone that should look to 'head'."
+        )
+    return chosen
 
 
 def remember(obj: Any, drive: str) -> None:
-    """Store the map, so that the panel shows it and corrections can be told from it."""
-    found, chosen = _maps(obj)
-    group = obj.ava_rig
-    record = {"bones": dict(zip(ROLES, found.bones, strict=True)), "up": _world_up(obj)}
-    values = {"format": formats.FORMATS["blend"], "drive": drive, "found": json.dumps(record)}
-    for name, value in (values | dict(zip(ROLES, chosen.bones, strict=True))).items():
-        if getattr(group, name) != value or (name == "format" and not group.is_property_set(name)):
-            with edits.ignored():
+    """Store what was found, so that the panel shows it and corrections can be told from it."""
+    found, corrections = _survey(obj)
+    group, bones = obj.ava_rig, dict(zip(ROLES, found.bones, strict=True))
+    record = json.dumps({"bones": bones, "up": _world_up(obj)})
+    values = {"format": formats.FORMATS["blend"], "drive": drive, "found": record} | bones | corrections
+    with edits.ignored():
+        for name, value in values.items():
+            if getattr(group, name) != value or (name == "format" and not group.is_property_set(name)):
                 setattr(group, name, value)
 
 
 def forget_corrections(obj: Any) -> None:
     """Take the skeleton as it now stands. If no head is found in it, raise AvaError and keep the corrections."""
+    detect(obj)
     group = obj.ava_rig
     kept = {name: getattr(group, name) for name in ("found", "forward", *ROLES)}
-    for name in kept:
-        setattr(group, name, {"found": "{}", "forward": "AUTO"}.get(name, ""))
-    try:
-        remember(obj, group.drive)
-    except AvaError:
-        for name, value in kept.items():
-            setattr(group, name, value)
-        raise
+    with edits.ignored():
+        for name in kept:
+            setattr(group, name, {"found": "{}", "forward": "AUTO"}.get(name, ""))
+        try:
+            detect(obj)
+        except AvaError:
+            for name, value in kept.items():
+                setattr(group, name, value)
+            raise
+    remember(obj, group.drive)
+    edits.on_structure(group, bpy.context)
 
 
-def _maps(obj: Any) -> tuple[RigMap, RigMap]:
-    """As found, and as corrected."""
+def _survey(obj: Any) -> tuple[RigMap, dict[str, str]]:
+    """What is found, and the user's corrections by role."""
     group = stored(obj, "ava_rig")
     if group:
         formats.migrate("blend", group, group.format, obj.name)
     forward = _AXES.get(group.forward) if group else None
     if obj.type != "ARMATURE":
         forward = forward or _AXES["-Z" if obj.type in ("CAMERA", "LIGHT", "SPEAKER") else "-Y"]
-        bare = RigMap(("",) * len(ROLES), forward, _AXES["Y" if forward[2] else "Z"])
-        return bare, bare
+        return RigMap(("",) * len(ROLES), forward, _AXES["Y" if forward[2] else "Z"]), {}
     if obj.mode == "EDIT":
         raise AvaError(f"'{obj.name}' is in Edit Mode. Switch to Object or Pose Mode.")
     bones = bones_of(obj.data)
@@ -115,14 +134,9 @@ def _maps(obj: Any) -> tuple[RigMap, RigMap]:
     if obj.matrix_world.is_negative:
         found = replace(found, bones=tuple(found[other_side(role)] for role in ROLES))
     last = json.loads(group.found).get("bones", {}) if group else {}
-    corrections = {role: getattr(group, role) for role in ROLES if group and getattr(group, role) != last.get(role, "")}
-    chosen = corrected(bones, found, corrections)
-    if not chosen["head"]:
-        raise AvaError(
-            f"No head was found in '{obj.name}': it has no limbs to go by, and no bone is called head or neck. "
-            "Rename the bone that should look to 'head'."
-        )
-    return found, chosen
+    changed = {role: name for role in ROLES if group and (name := getattr(group, role)) != last.get(role, "")}
+    # A head is always needed, and a bone that has been renamed or deleted is looked for again.
+    return found, {role: name for role, name in changed.items() if name in bones.index or not (name or role == "head")}
 
 
 def _world_up(obj: Any) -> Direction:

@@ -38,6 +38,16 @@ class RigMap:
     def has_legs(self) -> bool:
         return self._has_pair(LEG) and bool(self["hips"])
 
+    @property
+    def summary(self) -> str:
+        if not self["head"]:
+            return "The object itself is the head."
+        has = {"spine": self["chest"] or self["spine"], "neck": self["neck"], "eyes": self["eye_l"] or self["eye_r"]}
+        parts = has | {"arms": self.has_arms, "legs": self.has_legs}
+        found = ", ".join(["head", *(name for name, present in parts.items() if present)])
+        lacking = ", ".join(name for name, present in parts.items() if not present)
+        return f"Found: {found}." + f" Not found: {lacking}." * bool(lacking)
+
     def _has_pair(self, limb: tuple[str, ...]) -> bool:
         """A limb may end without a bone for its hand or foot."""
         return all(self[f"{part}_{side}"] for part in limb[:2] for side in SIDE_NAMES)

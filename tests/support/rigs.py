@@ -24,6 +24,9 @@ def import_sample(samples, name):
     elif file.startswith("MakeHuman"):
         bpy.ops.import_anim.bvh(filepath=path, axis_up="Z", axis_forward="Y")
         bpy.context.object.animation_data_clear()
+        # The action has already folded the skeleton up.
+        for bone in bpy.context.object.pose.bones:
+            bone.matrix_basis.identity()
     elif file.endswith(".bvh"):
         bpy.ops.import_anim.bvh(filepath=path)
     else:

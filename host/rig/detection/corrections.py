@@ -8,18 +8,17 @@ from ..rig_map import ARM, LEG, ROLES, SIDE_NAMES, Doubt, RigMap, label_of, othe
 
 def corrected(bones: Bones, found: RigMap, corrections: dict[str, str]) -> RigMap:
     """`corrections` gives a bone's name for a role, or an empty one to leave the role out."""
-    if not corrections:
-        return found
     doubts = [doubt for doubt in found.doubts if doubt.role not in corrections]
     chosen = dict(zip(ROLES, found.bones, strict=True))
     for role, name in corrections.items():
-        # A head is always needed, and a bone that has been renamed or deleted is looked for again.
-        if (name and name not in bones.index) or (role == "head" and not name):
-            continue
         if name and name == chosen["head"] and role != "head":
             doubts.append(Doubt(role, f"'{name}' is the head, so it cannot be the {label_of(role).lower()} too."))
             continue
-        chosen = {other: "" if bone == name else bone for other, bone in chosen.items()} | {role: name}
+        for other in [other for other, bone in chosen.items() if name and bone == name and other != role]:
+            chosen[other] = ""
+            if other not in corrections:
+                doubts.append(Doubt(other, f"The {label_of(other).lower()} is left out: '{name}' has another part."))
+        chosen[role] = name
 
     for limb in (ARM, LEG):
         for side in SIDE_NAMES:
