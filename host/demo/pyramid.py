@@ -19,35 +19,32 @@ from . import stage
 from .mannequin import Colours, add_mannequin
 from .recolouring import recolour_when_identified
 
-_SECONDS, _FPS = 16, 24
+_SECONDS, _FPS = 17, 24
 BLUE, GREEN = (0.03, 0.14, 0.9), (0.05, 0.7, 0.08)
 _PAINTS = {"Cube": (0.78, 0.7, 0.56), "Cylinder": (0.62, 0.3, 0.22)}
 _SIDES = {"Cube": 4, "Cylinder": 40, "Pyramid": 4}
 
 # Kind, x, y, width and height. The walker starts at the origin, and faces +X.
 _OBSTACLES = [
-    ("Cube", -0.6, 2.6, 1.1, 1.1),
-    ("Cylinder", 1.3, 4.2, 0.8, 1.6),
-    ("Cube", 2.2, -1.9, 0.6, 0.6),
-    ("Cylinder", 5.9, 0.1, 0.6, 0.7),
-    ("Cube", 7.8, 4.6, 1.2, 1.2),
-    ("Cube", 10.6, -0.9, 0.7, 0.7),
-    ("Cylinder", 13.0, 4.6, 0.9, 1.7),
-    ("Cylinder", 16.5, -1.8, 0.6, 0.8),
+    ("Cylinder", 0.4, 3.6, 0.8, 1.6),
+    ("Cube", 2.4, 5.6, 1.2, 1.2),
+    ("Cube", 2.4, -1.7, 0.6, 0.6),
+    ("Cylinder", 6.6, 1.5, 0.6, 0.7),
+    ("Cube", 7.4, 5.4, 1.2, 1.2),
+    ("Cube", 12.3, -1.9, 0.7, 0.7),
+    ("Cylinder", 12.3, 4.2, 0.9, 1.7),
+    ("Cube", 18.4, 3.4, 1.0, 1.0),
 ]
-# Each pyramid glides round an ellipse: its centre, its half axes, the seconds for a lap, and its starting angle.
-_PYRAMIDS = [
-    ((4.3, 2.4), (1.1, 0.8), 6.0, 3.6),
-    ((9.9, 2.2), (1.1, 0.8), -6.0, 1.0),
-    ((15.0, 1.6), (1.0, 0.9), 6.0, 2.0),
-]
+# Each pyramid weaves across the walker's way: its x, when it crosses y = 0, and its speed along y.
+_PYRAMIDS = [(4.8, 2.0, 0.7), (10.0, 9.0, -0.7), (14.6, 12.8, 0.7)]
+_WEAVE, _WEAVE_TIME = 0.45, 4.5
 _PYRAMID_WIDTH, _PYRAMID_HEIGHT = 0.9, 1.05
 
 _SETTINGS = {
     "behaviour": "walk",
-    "vision_range": 11,
+    "vision_range": 13,
     "vision_blur": 0.5,
-    "identification_time": 3.5,
+    "identification_time": 3.8,
     "memory_span": 30,
     "roam_radius": 20,
 }
@@ -96,16 +93,14 @@ def _add_solid(scene: Scene, kind: str, x: float, y: float, width: float, height
     return stage.add_object(scene, kind, mesh, (x, y, 0))
 
 
-def _add_pyramid(
-    scene: Scene, centre: tuple[float, float], half_axes: tuple[float, float], lap: float, start: float
-) -> Object:
+def _add_pyramid(scene: Scene, x: float, crossing: float, speed: float) -> Object:
     paint = stage.material("Pyramid", BLUE, roughness=0.4)
     recolour_when_identified(paint, GREEN)
-    pyramid = _add_solid(scene, "Pyramid", *centre, _PYRAMID_WIDTH, _PYRAMID_HEIGHT, paint)
+    pyramid = _add_solid(scene, "Pyramid", x, 0.0, _PYRAMID_WIDTH, _PYRAMID_HEIGHT, paint)
     frames = np.arange(scene.frame_start, scene.frame_end + 1.0)
-    angle = start + 2 * np.pi * (frames - frames[0]) / _FPS / lap
-    path = np.array(centre) + np.array(half_axes) * np.stack([np.cos(angle), np.sin(angle)], axis=-1)
-    curves = [keys.Curve("location", axis, frames, path[:, axis]) for axis in range(2)]
+    time = (frames - frames[0]) / _FPS - crossing
+    path = x + _WEAVE * np.sin(2 * np.pi * time / _WEAVE_TIME), speed * time
+    curves = [keys.Curve("location", axis, frames, values) for axis, values in enumerate(path)]
     keys.assign_action(pyramid, keys.write_curves(pyramid, f"{pyramid.name} Glide", curves))
     return pyramid
 
@@ -117,8 +112,10 @@ def _show_paper_overlays(scene: Any, walker: Any) -> None:
 
 
 def _add_camera(scene: Scene, walker: Object) -> None:
-    """On a dolly that keeps level with the walker, whatever way it takes."""
+    """On a dolly that keeps level with the walker, and drifts aside with it, whatever way it takes."""
     dolly = stage.add_object(scene, "Dolly", None)
-    follow: Any = dolly.constraints.new("COPY_LOCATION")
-    follow.target, follow.subtarget, follow.use_y, follow.use_z = walker, "hips", False, False
-    stage.add_camera(scene, (2.8, -7.6, 4.0), (2.0, 1.0, 0.85), lens=37).parent = dolly
+    for along, share in ((True, 1.0), (False, 0.4)):
+        follow: Any = dolly.constraints.new("COPY_LOCATION")
+        follow.target, follow.subtarget, follow.influence = walker, "hips", share
+        follow.use_x, follow.use_y, follow.use_z = along, not along, False
+    stage.add_camera(scene, (-1.8, -6.6, 3.5), (1.9, 0.8, 0.95), lens=35).parent = dolly

@@ -13,6 +13,8 @@ _MOST_BOXES = 12
 # Corners are rounded this much further out than the boxes reach, so that a wobble does not close the way.
 _CORNER_ROOM = 1.25
 _MOST_BENDS = 8
+# A right-angled change of mind must save this many margins of distance.
+_STUBBORNNESS = 3.0
 _SIGNS = np.array([[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]])
 
 
@@ -59,7 +61,7 @@ class Footprints:
     def next_point(self, place: Floats, heading: Floats, goal: Floats, margin: Floats) -> Floats:
         """(A, 2) The first bend on the shortest way to `goal`, or the goal itself; NaN if there is no way.
 
-        The way runs from corner to corner. Turning from the unit `heading` counts as distance, which settles ties.
+        The way runs from corner to corner. Turning from the unit `heading` counts as distance, against dithering.
         """
         corners = self.centre[:, :, None] + _SIGNS * (self.half + _CORNER_ROOM * margin[:, None, None])[:, :, None]
         nodes = np.concatenate([goal[:, None], corners.reshape(len(place), -1, 2)], axis=1)
@@ -78,7 +80,11 @@ class Footprints:
             left = np.where(real, np.minimum(left, (cost[:, :-1] + left[:, None]).min(axis=-1)), np.inf)
         offset = nodes - place[:, None]
         distance = np.maximum(length(offset), TINY)
-        total = cost[:, -1] + left + margin[:, None] * (1 - (offset @ heading[..., None])[..., 0] / distance)
+        total = (
+            cost[:, -1]
+            + left
+            + _STUBBORNNESS * margin[:, None] * (1 - (offset @ heading[..., None])[..., 0] / distance)
+        )
         # A corner that it has all but reached gives no direction.
         total[:, 1:] += np.where(distance[:, 1:] < margin[:, None] / 2, margin[:, None], 0.0)
         best = np.arange(len(place)), total.argmin(axis=1)

@@ -25,8 +25,8 @@ _ARRIVED, _LOOK_AHEAD = 0.8, 3.0
 _BRAKING_TIME = 0.9
 # The share of its pace that is left at the greatest attention factor.
 _ABSORBED_PACE = 0.25
-# It keeps clear of where a moving focus will be for this long.
-_FORESIGHT = 1.5
+# It keeps clear of where a moving focus will be for the longest of these times that leaves it outside.
+_FORESIGHT = (0.5, 1.5, 4.0)
 # At rest, a smaller turn is left to the head.
 _WORTH_A_STEP = np.radians(30)
 _STROLL_CHOICES = 6
@@ -38,13 +38,14 @@ class Steering:
         self._size, self._heights = body.size, (ground + 0.05 * body.size, ground + body.stature)
         self._home = course.place.copy()
         self._stroll = np.full_like(self._home, np.nan)
+        self._way = direction_of(course.heading)
         self.activity = np.full(len(keys), _STANDING)
 
     def decide(self, tick: int, knowledge: Knowledge) -> tuple[Floats, Floats]:
         """The heading (A,) and the speed (A,) to make for."""
         focus, course, size = knowledge.focus, self._course, self._size
         place, ahead = course.place, direction_of(course.heading)
-        footprints = Footprints.near(_with_foresight(knowledge.obstacles(), focus), place, *self._heights)
+        footprints = Footprints.near(_with_foresight(knowledge.obstacles(), focus, place), place, *self._heights)
         analysing = (focus.stimulus >= 0) & ~focus.identified
         self._renew_stroll(tick, ahead)
         subject = focus.position[:, :2]
@@ -54,9 +55,9 @@ class Steering:
         to_subject = length(subject - place) - np.minimum(focus.radius, size) - _VIEWING_DISTANCE * size
         to_go = np.where(analysing, np.minimum(to_go, to_subject), to_go)
 
-        bend = footprints.next_point(place, ahead, goal, _MARGIN * size)
+        bend = footprints.next_point(place, self._way, goal, _MARGIN * size)
         if np.isnan(bend).any():
-            bend = np.where(np.isnan(bend), footprints.next_point(place, ahead, goal, _LEAST_MARGIN * size), bend)
+            bend = np.where(np.isnan(bend), footprints.next_point(place, self._way, goal, _LEAST_MARGIN * size), bend)
         barred = np.isnan(bend[:, 0])
         going = ~barred & (to_go > 0.1 * size)
         facing = np.where(analysing[:, None], subject - place, ahead)
@@ -71,6 +72,7 @@ class Steering:
         taken = (footprints.solid & (footprints.gap(goal) < (_MARGIN * size)[:, None])).any(axis=1)
         self._stroll[analysing | barred | taken | (to_go < _ARRIVED * size)] = np.nan
         self.activity = np.where(analysing, _ANALYSING, np.where(going, _WALKING, _STANDING))
+        self._way = direction_of(course.heading + turn)
         return course.heading + turn, speed
 
     def _renew_stroll(self, tick: int, ahead: Floats) -> None:
@@ -86,8 +88,16 @@ class Steering:
         self._stroll = np.where(np.isnan(self._stroll), chosen, self._stroll)
 
 
-def _with_foresight(boxes: MappedBoxes, focus: Focus) -> MappedBoxes:
-    """The map, with a moving focus stretched over the ground that it is about to cover."""
+def _with_foresight(boxes: MappedBoxes, focus: Focus, place: Floats) -> MappedBoxes:
+    """The map, with a moving focus stretched over the ground that it is about to cover, short of `place` (A, 2).
+
+    That makes the way behind it the shorter one. Racing it to pass in front would never end.
+    """
     moving = (focus.stimulus[:, None] == np.arange(boxes.mapped.shape[1])) & focus.moving[:, None]
-    travel = moving[..., None] * limit_length(focus.velocity * (_FORESIGHT, _FORESIGHT, 0.0), 1.0)[:, None]
-    return replace(boxes, low=boxes.low + np.minimum(travel, 0.0), high=boxes.high + np.maximum(travel, 0.0))
+    low, high = boxes.low, boxes.high
+    for seconds in _FORESIGHT:
+        travel = moving[..., None] * (focus.velocity * (seconds, seconds, 0.0))[:, None]
+        longer = boxes.low + np.minimum(travel, 0.0), boxes.high + np.maximum(travel, 0.0)
+        outside = ((place[:, None] < longer[0][..., :2]) | (place[:, None] > longer[1][..., :2])).any(-1, keepdims=True)
+        low, high = np.where(outside, longer[0], low), np.where(outside, longer[1], high)
+    return replace(boxes, low=low, high=high)
