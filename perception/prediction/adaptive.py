@@ -6,18 +6,19 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, Rows, assign, select
 from ...basics.geometry import IDENTITY, clamp, dot, smoothstep
-from .bank import Bank, blend, blend_covariance, move
+from .bank import Bank, blend, blend_covariance, drift
 from .dynamics import LONGEST_SPAN
 from .forecast import Forecast
 from .habits import Habits
 from .hindsight import COURSE, OPINIONS, REPEAT, STOP, TRIAL, TURN, Hindsight
 from .methods import LEAST_NOISE, METHODS
 from .models import AIRBORNE, MODELS, TURNING, column
+from .paths import fly
 from .trail import BEAT, Trail
 
 NEGLIGIBLE = 0.036  # Of the greatest weight. Leaving such models out keeps a still object still.
 SWIFT = 1.2  # m/s. Nothing much faster is expected to stop of its own accord.
-YIELD = 0.91  # How far the other opinions give way to a repeat that fits.
+YIELD = 0.56  # How far the other opinions give way to a repeat that fits.
 # Corrections fade in between these spans, in seconds, so that they never disturb a belief about the present.
 CORRECTED_FROM, CORRECTED_BY = 0.1, 0.24
 DOUBT = 3.0  # The variance added to a forecast, as a multiple of its trials' mean square miss.
@@ -139,7 +140,9 @@ class AdaptivePredictor:
         trail.extend(beats, time, self._latest.estimate[rows], span, previous)
         assign(self._trail, rows, trail)
         ahead = (trail.time + TRIAL - time)[:, None]
-        moved, _, _ = move(self._bank.state[rows], ahead, select(self._habits, rows))
+        state, habits = self._bank.state[rows], select(self._habits, rows)
+        moved, _ = drift(state, ahead, habits)
+        fly(state, moved, ahead, habits)
         motion = blend(moved, self._latest.weight[rows])
         corrections, fit = self._second_opinions(tracks, ahead, moved, motion)
         hindsight.review(trail, motion[:, 0, 0], corrections[:, 0, :, 0], moved[:, 0, :, 0])
@@ -151,11 +154,15 @@ class AdaptivePredictor:
         rows = _as_rows(tracks)
         span = clamp(time - self._latest.time[rows, None], 0.0, LONGEST_SPAN)
         weight, habits = self._latest.weight[rows], select(self._habits, rows)
-        moved, _, table = move(self._bank.state[rows], span, habits)
+        moved, table = drift(self._bank.state[rows], span, habits)
+        if weight[:, AIRBORNE].any():
+            fly(self._bank.state[rows], moved, span, habits)
         motion = blend(moved, weight)
         offset = moved[..., 0, :] - motion[:, :, None, 0]
         covariance = blend_covariance(self._bank.covariance[rows], table, offset, weight)
-        covariance += (DOUBT / 3 * self._hindsight.doubt[rows, None] * (span / TRIAL) ** 3)[..., None, None] * IDENTITY
+        covariance += (span**3)[..., None, None] * (
+            DOUBT / TRIAL**3 * self._hindsight.doubt[rows, None, None] * IDENTITY
+        )
         if span.max() > CORRECTED_FROM:
             corrections, _ = self._second_opinions(tracks, span, moved, motion)
             onset = smoothstep((span - CORRECTED_FROM) / (CORRECTED_BY - CORRECTED_FROM))

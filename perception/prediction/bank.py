@@ -9,7 +9,7 @@ from ...basics.geometry import IDENTITY, dot
 from . import batched, paths
 from .dynamics import dynamics
 from .habits import Habits
-from .models import AIRBORNE, MODELS, TURNING, column
+from .models import AIRBORNE, MODELS, SUCCESSORS, TURNING, column
 
 BRISK = 1.6  # m/s^2. An object that accelerates this much has twice the turning model's noise.
 # How uncertain the velocity after a bounce is, as shares of the impact speed.
@@ -22,7 +22,7 @@ _LEAST_PROBABILITY = 1e-12
 _COUNT = len(MODELS)
 _EACH_MODEL = np.eye(_COUNT)
 _LEAVING = 1 / column("dwell")
-_ARRIVING = (column("successors") / column("successors").sum(axis=1, keepdims=True)).T
+_ARRIVING = (SUCCESSORS / SUCCESSORS.sum(axis=1, keepdims=True)).T
 _AXIS_NOISE = np.stack([np.ones(_COUNT), np.ones(_COUNT), column("upright") ** 2], axis=1)
 _FIRST_VARIANCE = np.stack([np.zeros(_COUNT), column("speed"), column("acceleration")], axis=1) ** 2
 _FIRST_COVARIANCE = (_FIRST_VARIANCE[:, :, None] * _AXIS_NOISE[:, None]).reshape(_COUNT, 9, 1) * np.eye(9)
@@ -31,6 +31,8 @@ _PRIOR = column("prior") / column("prior").sum()
 _ON_AXES = np.stack([np.kron(entry.reshape(3, 3), IDENTITY).ravel() for entry in np.eye(9)])
 # The same for each model's noise, which is smaller vertically.
 _NOISE_ON_AXES = _ON_AXES * np.tile(_AXIS_NOISE, 27)[:, None]
+# The two factors of each entry in a vector's flat outer product.
+_LEFT, _RIGHT = np.repeat(IDENTITY, 3, axis=1), np.tile(IDENTITY, 3)
 # Reorders a track's covariances into 3 x 3 blocks, one for each model and pair of derivatives.
 _BY_BLOCKS = np.arange(_COUNT * 81).reshape(_COUNT, 3, 3, 3, 3).transpose(0, 1, 3, 2, 4).ravel()
 
@@ -61,7 +63,9 @@ class Bank:
         expected = flow.sum(axis=2)
         state, covariance = batched.mix(self.state.reshape(count, -1, 9), self.covariance, flow / expected[..., None])
 
-        moved, impact, table = move(state.reshape(count, -1, 3, 3), span[:, None], habits)
+        state = state.reshape(count, -1, 3, 3)
+        moved, table = drift(state, span[:, None], habits)
+        impact = paths.fly(state, moved, span[:, None], habits)
         transition = (table[:, 0, 0].reshape(-1, 9) @ _ON_AXES).reshape(covariance.shape)
         covariance = batched.propagate(covariance, transition, _process_noise(table[:, 0, 2], habits))
         if impact.any():
@@ -83,28 +87,32 @@ class Bank:
         return blend(self.state[:, None], self.probability)[:, 0]
 
 
-def move(state: Floats, span: Floats, habits: Habits) -> tuple[Floats, Floats, Floats]:
-    """What `paths.advance` gives for spans (n, H), and the table of dynamics that it used."""
+def drift(state: Floats, span: Floats, habits: Habits) -> tuple[Floats, Floats]:
+    """The states (n, H, m, 3, 3) after the linear motion over spans (n, H), and its table of dynamics."""
     table = dynamics().over(span)
     table[:, :, 0, TURNING] = paths.swing(span, habits.frequency()[:, None])
-    return *paths.advance(state, span, table[:, :, 0], habits), table
+    # One product for all of a model's spans is several times quicker than one for each.
+    moved = table[:, :, 0].swapaxes(1, 2).reshape(len(span), _COUNT, -1, 3) @ state
+    return moved.reshape(len(span), _COUNT, -1, 3, 3).swapaxes(1, 2), table
 
 
 def blend(states: Floats, weight: Floats) -> Floats:
     """(n, H, 2, 3) The mean position and velocity of states (n, H, m, 3, 3), under weights (n, m)."""
-    mean = weight[:, None, None] @ states.reshape(*states.shape[:3], 9)
+    mean = weight[:, None] @ states.swapaxes(1, 2).reshape(*weight.shape, -1)
     return mean.reshape(*states.shape[:2], 3, 3)[:, :, :2]
 
 
 def blend_covariance(covariance: Floats, table: Floats, offset: Floats, weight: Floats) -> Floats:
     """(n, H, 3, 3) Of the blended position, when each model's lies at an `offset` (n, H, m, 3) from it."""
     count, spans = offset.shape[:2]
-    reach, share = table[:, :, 0, :, 0], weight[:, None, :, None]
-    factors = np.einsum("...i,...j->...ij", reach * share, reach).reshape(count, spans, -1)
+    reach, share = table[:, :, 0, :, 0].reshape(-1, 3), weight.repeat(9, axis=1)[:, None]
+    factors = ((reach @ _LEFT) * (reach @ _RIGHT)).reshape(count, spans, -1) * share
     carried = factors @ covariance.reshape(count, -1).take(_BY_BLOCKS, axis=1).reshape(count, -1, 9)
     gathered = (table[:, :, 1, :, 0, 0] * weight[:, None]) @ _AXIS_NOISE
     return (
-        carried.reshape(count, spans, 3, 3) + gathered[..., None] * IDENTITY + (offset * share).swapaxes(2, 3) @ offset
+        carried.reshape(count, spans, 3, 3)
+        + gathered[..., None] * IDENTITY
+        + (offset * weight[:, None, :, None]).swapaxes(2, 3) @ offset
     )
 
 

@@ -1,4 +1,4 @@
-"""Where each motion model carries its state: the linear motion, then turning, gravity, drag and bounces.
+"""The parts of the motion models that depend on the object: turning, gravity, drag and bounces.
 
 A state is (3, 3), with position, velocity and acceleration as rows. m counts the models, a the
 airborne ones, and k the spans of one track.
@@ -31,12 +31,11 @@ def swing(span: Floats, frequency: Floats) -> Floats:
     return transition
 
 
-def advance(state: Floats, span: Floats, transition: Floats, habits: Habits) -> tuple[Floats, Floats]:
-    """(n, k, m, 3, 3) The states (n, m, 3, 3) after spans (n, k), given each model's transition (n, k, m, 3, 3).
+def fly(state: Floats, moved: Floats, span: Floats, habits: Habits) -> Floats:
+    """Add gravity, drag and bounces to `moved` (n, k, m, 3, 3), the linear motion of `state` over spans (n, k).
 
-    Also returns the speed (n, k, a) at which each airborne model first hit the ground, or 0.
+    Returns the speed (n, k, a) at which each airborne model first hit the ground, or 0.
     """
-    moved = transition @ state[:, None]
     flight, fall = moved[:, :, AIRBORNE], GRAVITY * span
     flight[..., 0, 2] -= (fall * span / 2)[..., None]
     flight[..., 1, 2] -= fall[..., None]
@@ -61,7 +60,7 @@ def advance(state: Floats, span: Floats, transition: Floats, habits: Habits) -> 
             habits.restitution[track, model],
             habits.carry[track, model],
         )
-    return moved, impact
+    return impact
 
 
 def _bounce(

@@ -12,14 +12,14 @@ MARKS = 48
 
 COURSE_MARKS = 12  # About one stride of a walk.
 COURSE_WAIT = 2.7  # Beats before there is a course to speak of.
-COURSE_TOLERANCE = 0.38  # m/s. The mean course is out of date once the velocity differs from it by more.
+COURSE_TOLERANCE = 0.24  # m/s. The mean course is out of date once the velocity differs from it by more.
 
 SHORTEST_PERIOD = 4  # Beats.
 MATCH_MEMORY = 0.22  # s
 MATCH_TOLERANCE = 0.3  # The mismatch of a fair repeat, as a share of the mean square speed.
 MATCH_HEIGHT = 3.0  # 1/s, turns a difference in height into one in velocity.
 MATCH_PLACE = 0.3  # 1/s, the same for level distance. It is low because a gait repeats while it travels.
-MATCH_NOW = 0.3  # How much the present difference in velocity adds to the remembered mismatch.
+MATCH_NOW = 0.19  # How much the present difference in velocity adds to the remembered mismatch.
 MATCH_SLOW = 0.11  # m/s. Slower motion may be noise, and is never repeated.
 
 _AGES = np.arange(MARKS)

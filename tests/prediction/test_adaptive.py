@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from ava_perception.perception.prediction.catalogue import make_predictor
 from ava_perception.perception.prediction.crossing import cross_plane
+from ava_perception.simulation.tracks import Track
 from support.prediction import filmed, follow, methods, motions, predict
 
 TIME = np.arange(90) / 30
@@ -35,9 +36,10 @@ def test_a_gap_is_bridged_along_the_flight():
     assert np.abs(follow(time, flight(time), 0.2).position[8:, 0] - flight(time + 0.2)[8:]).max() < 0.02
 
 
-def test_a_still_object_stays_still():
-    clean = motions.generate(motions.resting, 20, seed=1)
-    beliefs = [forecast([0.08]) for forecast in watch(clean, [0.2, 0.03, 0.03], 3.0, np.nan)][60:]
+@pytest.mark.parametrize("floor", [np.nan, 1.0], ids=["in the air", "on the floor"])
+def test_a_still_object_stays_still(floor):
+    clean = [Track("", TIME, np.ones((len(TIME), 3)))] * 20
+    beliefs = [forecast([0.08]) for forecast in watch(clean, [0.2, 0.03, 0.03], 3.0, floor)][60:]
     speed = np.linalg.norm([belief.velocity for belief in beliefs], axis=-1)
     step = np.linalg.norm(np.diff([belief.position for belief in beliefs], axis=0), axis=-1)
     assert np.median(speed) < 0.01
