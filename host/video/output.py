@@ -10,7 +10,7 @@ from bpy.types import Scene
 
 from ...basics.errors import AvaError
 from ...basics.files import check_output, whole_file
-from .quiet import render_quietly
+from .renderer import render_to
 
 VIDEO, PICTURES = ".mp4", ".png"
 
@@ -66,8 +66,7 @@ def write_video(pictures: Mapping[int, Path], path: Path, size: tuple[int, int],
         render.image_settings.file_format = "FFMPEG"
         render.ffmpeg.format, render.ffmpeg.codec, render.ffmpeg.constant_rate_factor = "MPEG4", "H264", "PERC_LOSSLESS"
         encoded = first.with_name(f"video{VIDEO}")
-        render.filepath = str(encoded)
-        render_quietly(scene, encoded, animation=True)
+        render_to(scene, encoded, animation=True)
     finally:
         bpy.data.scenes.remove(scene)
     with whole_file(path) as draft:

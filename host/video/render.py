@@ -6,18 +6,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import bpy
 from bpy.types import Scene
 
 from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
-from .. import edits, handlers
+from .. import handlers
 from ..members import agents_in
 from ..overlays import baking, holder, live
-from ..session import Session, drop, session_of
+from ..session import Session, session_of
 from . import cameras, engines, output
 from .changes import Changes
 from .options import VideoOptions
-from .quiet import render_quietly
+from .renderer import render_to
 
 # The fraction done when the take is ready, and when the pictures are.
 _SIMULATED, _RENDERED = 0.05, 0.97
@@ -48,6 +49,7 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
         tell(_set_size(changes, scene, options, even=as_video))
         _set_format(changes, scene, options)
         steps = _direct(changes, session, options, frames, tell) if session else []
+        filmed = _overlays_alone(changes, scene) if options.overlays_only else scene
         # Beside the output, or the nearest folder to it that exists, so that finishing is only a rename.
         nearest = next(folder for folder in path.parents if folder.exists())
         folder = Path(changes.enter_context(tempfile.TemporaryDirectory(prefix=".ava-partial-", dir=nearest)))
@@ -57,7 +59,7 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
             yield _SIMULATED + (_RENDERED - _SIMULATED) * done / len(frames)
             for step in steps:
                 step(frame)
-            _render_picture(scene, frame, pictures[number])
+            _render_picture(scene, filmed, frame, pictures[number])
         yield _RENDERED
         if as_video:
             output.write_video(pictures, path, (scene.render.resolution_x, scene.render.resolution_y), scene)
@@ -131,30 +133,26 @@ def _set_format(changes: Changes, scene: Any, options: VideoOptions) -> None:
         changes.set(image, media_type="IMAGE")
     changes.set(render, use_sequencer=False, use_multiview=False, use_file_extension=True)
     changes.set(render, motion_blur_shutter=render.motion_blur_shutter / options.slow)
-    if options.overlays_only:
-        _hide_all_but_overlays(changes, scene)
     image.file_format, image.color_depth = "PNG", "8"
     image.color_mode = "RGBA" if render.film_transparent else "RGB"
 
 
-def _hide_all_but_overlays(changes: Changes, scene: Any) -> None:
-    changes.set(scene.render, film_transparent=True, use_compositing=False, use_freestyle=False)
-    # The take must not go on without the things that are now hidden, nor be kept as if it had.
-    changes.callback(drop, scene)
-    changes.enter_context(edits.ignored())
-    for obj in scene.objects:
-        if not holder.is_overlay(obj) and obj.type != "CAMERA":
-            changes.set(obj, hide_render=True)
-    for collection in scene.collection.children_recursive:
-        # An object's own switch may be keyed, but a collection's cannot be.
-        if not any(map(holder.is_overlay, collection.all_objects)):
-            changes.set(collection, hide_render=True)
+def _overlays_alone(changes: Changes, scene: Scene) -> Scene:
+    """A copy of the scene with nothing else in it. Hiding the rest would not do, since that switch can be keyed."""
+    alone: Any = scene.copy()
+    changes.callback(bpy.data.scenes.remove, alone)
+    for members in (alone.collection.children, alone.collection.objects):
+        for member in list(members):
+            members.unlink(member)
+    alone.collection.objects.link(holder.find(scene))
+    alone.render.film_transparent, alone.render.use_compositing, alone.render.use_freestyle = True, False, False
+    alone.render.image_settings.color_mode = "RGBA"
+    return alone
 
 
-def _render_picture(scene: Scene, frame: float, picture: Path) -> None:
-    scene.frame_set(int(frame // 1), subframe=frame % 1)
-    # Blender reads # and braces in a path as fields, but only the latter in a folder's name.
-    scene.render.filepath = str(picture)
-    render_quietly(scene, picture)
+def _render_picture(scene: Scene, filmed: Scene, frame: float, picture: Path) -> None:
+    for each in dict.fromkeys((scene, filmed)):
+        each.frame_set(int(frame // 1), subframe=frame % 1)
+    render_to(filmed, picture)
     if error := handlers.error_in(scene):
         raise AvaError(f"Frame {frame:g} could not be simulated: {error}")

@@ -132,7 +132,8 @@ with screen.bind():
     buffer.clear(color=(0, 0, 0, 1), depth=1)
     gpu.matrix.load_matrix(camera.matrix_world.inverted())
     gpu.matrix.load_projection_matrix(camera.calc_matrix_camera(bpy.context.view_layer.depsgraph, x=SIZE[0], y=SIZE[1]))
-    viewport.paint(*viewport.shapes_on_show(scene, holder.find(scene).data), views.camera_view(scene, camera), "broadcast")
+    shown = viewport.shapes_on_show(scene, holder.find(scene).data)
+    viewport.paint(*shown, views.camera_view(scene, camera), "broadcast")
     drawn = np.array(buffer.read_color(0, 0, *SIZE, 4, 0, "UBYTE").to_list(), np.uint8)
 Image.fromarray(drawn[::-1]).save(folder / "drawn.png")
 scene.render.engine = "CYCLES"

@@ -136,7 +136,7 @@ def test_a_bake_renders_moving_overlays_in_every_engine_without_the_extension_an
         )
 
     blur = "scene.render.use_motion_blur = True\n"
-    in_plain_blender(file, blur + job("CYCLES", "whole", 10, 13) + job(EEVEE, "eevee", 10, 13, 3))
+    in_plain_blender(file, job(EEVEE, "eevee", 10, 13, 3) + blur + job("CYCLES", "whole", 10, 13))
     in_plain_blender(file, blur + job("CYCLES", "half", 10, 11))
     in_plain_blender(file, blur + job("CYCLES", "half", 12, 13) + job("BLENDER_WORKBENCH", "workbench", 10, 13, 3))
     assert np.abs(expected[10] - expected[13]).max() > 4

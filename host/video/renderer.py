@@ -13,15 +13,17 @@ from bpy.types import Scene
 from ...basics.errors import AvaError
 
 
-def render_quietly(scene: Scene, expected: Path, animation: bool = False) -> None:
-    """Render the present frame, or the whole range, which must leave the file `expected`."""
+def render_to(scene: Scene, path: Path, animation: bool = False) -> None:
+    """Render the present frame, or the whole range, to that file. This sets the scene's output path."""
+    # From 4.5, braces in a path enclose the name of a variable unless they are doubled.
+    scene.render.filepath = str(path).replace("{", "{{").replace("}", "}}") if bpy.app.version >= (4, 5) else str(path)
     try:
         with _no_standard_output():
             bpy.ops.render.render(animation=animation, write_still=not animation, scene=scene.name)
     except RuntimeError as error:
         raise AvaError(f"Blender could not render: {str(error).strip().removeprefix('Error: ')}") from error
-    if not expected.is_file():
-        raise AvaError(f"Blender wrote nothing to '{expected.parent}'. Check that the drive has free space.")
+    if not path.is_file():
+        raise AvaError(f"Blender wrote nothing to '{path.parent}'. Check that the drive has free space.")
 
 
 @contextmanager
