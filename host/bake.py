@@ -80,4 +80,5 @@ def _sample(session: Session, recorder: rig.BakeRecorder, frames: range) -> Work
             scene.frame_set(frame)
             recorder.sample(frame, session.layer.depsgraph)
             session.balls.sample(frame, session.layer.depsgraph)
+            session.on_show = None
             yield done / len(frames)

@@ -1,6 +1,6 @@
 """Tells the user's edits, which outdate a take, from our own writes, which do not.
 
-Before an evaluation, a depsgraph's `updates` lists only the data that was changed directly, so that is when we look.
+Before an evaluation, a depsgraph knows only of the data that was changed directly, so that is when we look.
 """
 
 from collections.abc import Callable, Iterator
@@ -24,6 +24,7 @@ class _Log:
     ignoring: int = 0
     rendering: bool = False  # The interface is locked, so every change is ours.
     own: dict[int, object] = field(default_factory=dict)  # How we left each piece of data that we wrote.
+    blind: set[int] = field(default_factory=set)  # Scenes in which all that awaits evaluation is our doing.
     members: dict[int, int] = field(default_factory=dict)  # By scene: a digest of which objects render.
     is_ours: Callable[[ID], bool] = lambda data: False
 
@@ -58,24 +59,28 @@ def own_write(*ids: ID) -> None:
             own_write(data.data)
 
 
-def own_all_pending(scene: Scene) -> None:
-    if (depsgraph := _watched(scene)) is not None:
-        own_write(*(data for data in _pending(depsgraph) if not log.is_ours(data)))
+def own_until_evaluated(scene: Scene) -> None:
+    log.blind.add(scene.session_uid)
 
 
 def note_pending(scene: Scene) -> None:
     """Count the changes that the scene has yet to evaluate."""
-    if log.ignoring or log.rendering or (depsgraph := _watched(scene)) is None:
+    if log.ignoring or log.rendering or scene.session_uid in log.blind or (depsgraph := _watched(scene)) is None:
         return
-    edited = depsgraph.id_type_updated("ACTION") or any(
-        not log.is_ours(data) and log.own.get(data.session_uid, False) != _fingerprint(data)
-        for data in _pending(depsgraph)
-    )
+    edited = _has_foreign_change(depsgraph)
     if depsgraph.id_type_updated("COLLECTION") or scene.session_uid not in log.members:
         members = _members(scene)
         edited |= log.members.get(scene.session_uid) != members
         log.members[scene.session_uid] = members
     log.structure += edited
+
+
+def note_render(scene: Scene, running: bool) -> None:
+    note_pending(scene)
+    log.rendering = running
+    # After a render Blender evaluates only the scene that is on show.
+    if not (running or _is_on_show(scene)):
+        log.blind.discard(scene.session_uid)
 
 
 def accept_members(scene: Scene) -> None:
@@ -84,15 +89,17 @@ def accept_members(scene: Scene) -> None:
 
 
 def note_evaluated(scene: Scene, depsgraph: Depsgraph) -> None:
-    if log.own and depsgraph == _watched(scene):
+    if (log.own or log.blind) and depsgraph == _watched(scene):
         log.own.clear()
+        log.blind.discard(scene.session_uid)
 
 
 def forget() -> None:
-    """Undo and loading replace all data."""
+    """Undo and loading replace all data, and leave graphs that must not be read until they have been evaluated."""
     log.structure += 1
     log.rendering = False
     log.own.clear()
+    log.blind = {scene.session_uid for scene in getattr(bpy.data, "scenes", ())}
     log.members.clear()
 
 
@@ -106,17 +113,28 @@ def ignored() -> Iterator[None]:
         log.ignoring -= 1
 
 
+def _is_on_show(scene: Scene) -> bool:
+    return bpy.context.window is not None and bpy.context.window.scene == scene
+
+
 def _watched(scene: Scene) -> Depsgraph | None:
-    window = bpy.context.window
-    on_show = window is not None and window.scene == scene
-    return (window.view_layer if window and on_show else scene.view_layers[0]).depsgraph
+    window: Any = bpy.context.window
+    return (window.view_layer if _is_on_show(scene) else scene.view_layers[0]).depsgraph
 
 
-def _pending(depsgraph: Depsgraph) -> Iterator[ID]:
-    for update in depsgraph.updates:
-        data = update.id.original
-        if data.id_type in _SHAPES_THE_WORLD and not data.is_embedded_data:
-            yield data
+def _has_foreign_change(depsgraph: Any) -> bool:
+    if not any(map(depsgraph.id_type_updated, _SHAPES_THE_WORLD)):
+        return False
+    # Deleting any data also tags the scene. Until it is rebuilt the graph then points at freed memory, and listing its
+    # updates crashes Blender.
+    if depsgraph.id_type_updated("SCENE") or depsgraph.id_type_updated("ACTION"):
+        return True
+    changed = (update.id.original for update in depsgraph.updates)
+    return any(
+        log.own.get(data.session_uid, False) != _fingerprint(data)
+        for data in changed
+        if data.id_type in _SHAPES_THE_WORLD and not data.is_embedded_data and not log.is_ours(data)
+    )
 
 
 def _fingerprint(data: ID) -> object:

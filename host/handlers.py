@@ -72,25 +72,30 @@ def _before_frame(scene: Scene, depsgraph: object = None) -> None:
     with _reported(scene):
         edits.note_pending(scene)
         if is_live(scene):
-            frame = scene.frame_float
-            with edits.ignored():
-                session = session_of(scene)
-                finish(session.extend(frame, _CAPTURE_AHEAD))
-                session.show(frame)
+            _show(scene, scene.frame_float)
         clear_error(scene)
-    # Our writes stay pending in every depsgraph but the one that is about to be evaluated.
-    if edits.log.rendering or len(scene.view_layers) > 1:
-        edits.own_all_pending(scene)
+
+
+def _show(scene: Scene, frame: float) -> None:
+    # Handlers fire for each view layer, and writing again would outdate the layers that are done.
+    if (session := peek(scene)) and session.on_show == frame:
+        return
+    try:
+        with edits.ignored():
+            session = session_of(scene)
+            finish(session.extend(frame, _CAPTURE_AHEAD))
+            session.show(frame)
+    finally:
+        edits.own_until_evaluated(scene)
 
 
 @persistent
 def _after_frame(scene: Scene, depsgraph: Depsgraph) -> None:
+    scene = scene.original
     timeline.note_frame(depsgraph)
+    edits.note_evaluated(scene, depsgraph)
     if edits.log.ignoring:
         return
-    scene = scene.original
-    if len(scene.view_layers) == 1:
-        edits.note_evaluated(scene, depsgraph)
     if not is_live(scene) or error_in(scene):
         return
     with _reported(scene), edits.ignored():
@@ -105,19 +110,17 @@ def _before_update(scene: Scene, depsgraph: object = None) -> None:
 
 @persistent
 def _after_update(scene: Scene, depsgraph: Depsgraph) -> None:
-    edits.note_evaluated(scene, depsgraph)
+    edits.note_evaluated(scene.original, depsgraph)
 
 
 @persistent
 def _render_begins(scene: Scene, unused: object = None) -> None:
-    edits.note_pending(scene)
-    edits.log.rendering = True
+    edits.note_render(scene, running=True)
 
 
 @persistent
 def _render_ends(scene: Scene, unused: object = None) -> None:
-    edits.own_all_pending(scene)
-    edits.log.rendering = False
+    edits.note_render(scene, running=False)
 
 
 @persistent

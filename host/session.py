@@ -28,6 +28,7 @@ _sessions: dict[int, "Session"] = {}
 class Session:
     take: Take
     cast: Cast
+    on_show: float | None  # The frame at which the rigs are posed.
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
@@ -66,7 +67,7 @@ class Session:
         finish(self._record(1))
         self.cast = _cast(self.scene, self.agents, self.stimuli, self._capture)
         self.take = Take(self.cast, self.footage)
-        self._settings = edits.log.settings
+        self._settings, self.on_show = edits.log.settings, None
 
     def capture(self, frame: float, ahead: int = 0) -> Work[None]:
         """Capture what the take needs to reach `frame`, and if that is anything, up to `ahead` frames more."""
@@ -95,9 +96,11 @@ class Session:
         time = self.time_of(frame)
         self.troupe.show(self.take.pose_at(time), self.take.gaze_at(time))
         self.balls.show(self.take, time)
+        self.on_show = frame
 
     def _record(self, frames: int) -> Work[None]:
         if frames > len(self.footage):
+            self.on_show = None
             with frame_kept(self.scene, evaluate=not edits.log.ignoring):
                 yield from self._capture.record(frames)
 
