@@ -30,6 +30,7 @@ def _found(obj: Any) -> rig.RigMap | str:
 
 class AVA_PT_rig(AgentSubpanel):
     bl_label = "Rig"
+    bl_order = 2
 
     def draw_header_preset(self, context: Any) -> None:
         # The panel starts closed, and a doubt should not go unseen.

@@ -1,6 +1,7 @@
 """An armature's rest skeleton as plain arrays. Equal skeletons are one object, so that work on them can be cached."""
 
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -33,6 +34,11 @@ class Bones:
     def extent(self) -> float:
         """The diagonal of the box round all bones."""
         return float(length(np.ptp(np.concatenate([self.heads, self.tails]), axis=0)))
+
+    def unnamed(self) -> "Bones":
+        twin = copy(self)
+        twin.names = ("",) * len(self)
+        return twin
 
     def distance(self, first: int, second: int) -> float:
         return float(length(self.heads[first] - self.heads[second]))

@@ -147,8 +147,8 @@ def _skeleton(quirks, proportions):
         _leg(skeleton, quirks, side, mirror, root, hip, 0.095 * width)
         if "no_eyes" not in quirks:
             eye = mirror * (0.033 * skull, 0.08 * skull, top + 0.08 * skull)
-            skeleton.chain("head", [f"eye_{side}"], [eye, eye + (0, 0.03, 0)])
-            skeleton.chain("head", [f"lid_{side}"], [eye + (0, 0.012, 0.005), eye + (0, 0.03, 0.01)])
+            skeleton.chain("head", [f"eye_{side}"], [eye, np.add(eye, (0, 0.03, 0))])
+            skeleton.chain("head", [f"lid_{side}"], eye + np.array([(0, 0.012, 0.005), (0, 0.03, 0.01)]))
         extras = {
             "ears": ("head", (0.085, -0.01, top + 0.07), (0.02, -0.01, 0.03), 2),
             "hair": ("head", (0.08, -0.07, top + 0.15), (0.04, -0.02, -0.15), 5),

@@ -12,7 +12,7 @@ from .figure import Figure
 from .hints import hint_of
 
 # Measures are in torso lengths. The head's pivot is this far above the shoulders.
-_HEAD_HEIGHT, _HEAD_SPREAD = 0.29, 0.12
+_HEAD_HEIGHT, _SHORTER_NECK, _LONGER_NECK = 0.29, 0.12, 0.18
 # An eye from that pivot: sideways, forward and up.
 _EYE, _EYE_SPREAD = np.array([0.062, 0.15, 0.15]), np.array([0.025, 0.09, 0.08])
 _WORST_EYE = 4.5
@@ -49,7 +49,9 @@ def find_head(bones: Bones, figure: Figure, name_weight: float) -> tuple[int, bo
         if abs(dot(offset, figure.across)) > 0.1 or height < -0.3 or bones.carries(bone, pair.first_bones[0]):
             continue
         if upright:
-            cost = min(((height - _HEAD_HEIGHT) / _HEAD_SPREAD) ** 2, 4.5 + abs(height)) + 3.0 * (height < 0)
+            spread = _SHORTER_NECK if height < _HEAD_HEIGHT else _LONGER_NECK
+            cost = min(((height - _HEAD_HEIGHT) / spread) ** 2, 4.5 + abs(height)) + 3.0 * (height < 0)
+            cost += _place_cost(bones, bone, len(_neck_of(bones, bone, pair.first_bones[0])))
             cost += min((length(reject(offset, onward)) / 0.2) ** 2, 3.0)
         else:
             cost = 3.0 - 0.8 * min(len(bones.lineage(bone)) - len(bones.lineage(pair.trunk)), 3) - min(height, 0.5)
@@ -62,6 +64,14 @@ def find_head(bones: Bones, figure: Figure, name_weight: float) -> tuple[int, bo
         return head_by_name(bones), False
     (cost, head), *others = sorted(ranked)
     return head, cost < 2.0 and (not others or others[0][0] > cost + 1.0)
+
+
+def _place_cost(bones: Bones, bone: int, necks: int) -> float:
+    """Most rigs have a neck, and many end in a marker that is no longer than the bone before it."""
+    if bones.children[bone]:
+        return 1.5 * (necks == 0)
+    own = length(bones.tails[bone] - bones.heads[bone])
+    return 1.2 * bool(necks > 1 and own < 1.4 * bones.distance(bone, bones.parents[bone]))
 
 
 def _neck_of(bones: Bones, head: int, limb: int) -> list[int]:
@@ -98,11 +108,12 @@ def find_eyes(bones: Bones, head: int, frame: Floats, torso: float, by_shape: bo
         cost = float((((place - _EYE) / _EYE_SPREAD) ** 2).sum())
         # An eye's pivot lies behind its lids or its end marker.
         around = places[face] - place
-        cost -= 2.0 * np.any((length(around) < 1.2 * place[0]) & (around[:, 1] > 0.3 * place[0]))
+        near = around[length(around) < 1.2 * place[0], 1] / place[0]
+        cost += 2.0 * (int(np.any(near < -0.25)) - int(np.any(near > 0.25)))
         cost -= 0.3 * dot(unit(bones.tails[right] - bones.heads[right]), frame[:, 1]) - 2.0 * (not bones.deforms[right])
-        if parts == {"eye"} and (place[1] < 1.0 or not by_shape):
+        if parts == {"eye"} and (place[1] < 1.0 or bones.deforms[right]):
             cost = min(cost, 20.0) / 100 - 5.0
-        elif not by_shape or (parts & {"ornament", "lid", "lower_lid", "auxiliary"} and cost > 0):
+        elif not by_shape or parts != {""}:
             continue
         ranked.append((cost, left, right))
     if ranked and min(ranked)[0] < _WORST_EYE:

@@ -30,18 +30,22 @@ def find_forward(bones: Bones, figure: Figure, head: int) -> tuple[Floats, bool]
     for pair, bend in ((figure.legs, 1.0), (figure.arms, -0.7)):
         if pair:
             root, middle, end = pair.points.mean(axis=1)
-            votes += bend * vote(middle - (root + end) / 2, 0.06) + 0.8 * _named_side(bones, pair, figure.across)
+            votes += bend * vote(middle - (root + end) / 2, 0.04) + 0.8 * _named_side(bones, pair, figure.across)
     if figure.legs and (foot := figure.legs.bones[2][0]) != NO_BONE:
         if toes := list(bones.descendants(foot)):
             offsets = bones.heads[toes] - bones.heads[foot]
             votes += 4.0 * vote(offsets[length(offsets).argmax()], 0.15)
-        elif bones.has_true_tail(foot):
-            votes += 3.0 * vote(bones.tails[foot] - bones.heads[foot], 0.15)
+        else:
+            both = list(figure.legs.bones[2])
+            tails = bones.tails[both] - bones.heads[both]
+            alike = dot(*unit(tails)) > 0.8
+            votes += (3.0 if bones.has_true_tail(foot) else 1.0 * alike) * vote(tails.mean(axis=0), 0.15)
     face = list(bones.descendants(head))
     if eyes := named(bones, "eye", face):
         votes += 2.0 * vote(bones.heads[eyes].mean(axis=0) - bones.heads[head], 0.1)
-    elif face:
-        votes += 0.7 * vote(np.median(bones.heads[face], axis=0) - bones.heads[head], 0.1)
+    elif features := [bone for bone in bones.children[head] if len(list(bones.descendants(bone))) < 2]:
+        # Longer chains are hair, which hangs behind.
+        votes += 1.2 * vote(bones.heads[features].mean(axis=0) - bones.heads[head], 0.1)
     return ahead * np.copysign(1.0, votes), bool(abs(votes) > 1.2)
 
 

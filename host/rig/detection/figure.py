@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from ....basics.arrays import Floats
-from ....basics.geometry import IDENTITY, angle_between, dot, length, reject, unit
+from ....basics.geometry import IDENTITY, angle_between, cross, dot, length, reject, unit
 from ..bones import NO_BONE, Bones
 from .hints import hint_of
 from .pairs import Pair, limb_pairs
@@ -46,9 +46,11 @@ def find_figure(bones: Bones, world_up: Floats) -> Figure | None:
     up = _squared_up(upward, world_up)
     sideways = front.across + hind.across * np.sign(dot(front.across, hind.across))
     torso = float(length(front.root - hind.root))
-    return Figure(
-        front, hind, on_all_fours, up, _squared_across(sideways, up), front.root, torso, () if on_all_fours else unsure
+    # A measured skeleton is a little lopsided; one that is exactly symmetric needs no squaring.
+    across = (
+        unit(reject(sideways, up)) if length(cross(front.across, hind.across)) < 1e-4 else _squared_across(sideways, up)
     )
+    return Figure(front, hind, on_all_fours, up, across, front.root, torso, () if on_all_fours else unsure)
 
 
 def _on_all_fours(arms: Pair, legs: Pair) -> bool:

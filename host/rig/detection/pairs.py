@@ -74,7 +74,7 @@ class _TwinFinder:
 
     def __init__(self, bones: Bones) -> None:
         self._bones = bones
-        self._children = {bone: children or self._continuation(bone) for bone, children in bones.children.items()}
+        self._children = {bone: children + self._continuation(bone) for bone, children in bones.children.items()}
 
     def chains(self) -> Iterator[Twins]:
         for siblings in self._bones.children.values():
@@ -87,7 +87,11 @@ class _TwinFinder:
         if bone == NO_BONE or not bones.has_true_tail(bone):
             return []
         there = np.flatnonzero(length(bones.heads - bones.tails[bone]) < 1e-3 * bones.extent).tolist()
-        loose = [other for other in there if not bones.connected[other] and not bones.carries(other, bone)]
+        if any(bones.parents[other] == bone for other in there):
+            return []
+        loose = [other for other in there if not (bones.connected[other] or bones.carries(other, bone))]
+        # The wrist at the end of a twist bone or an IK chain is already its own limb's.
+        loose = [other for other in loose if not bones.has_true_tail(other)]
         loose.sort(
             key=lambda other: (not bones.deforms[other], hint_of(bones.names[other]).part == "auxiliary", -other)
         )
@@ -99,8 +103,10 @@ class _TwinFinder:
             steps = bones.distance(first, one), bones.distance(second, other)
             if abs(steps[0] - steps[1]) <= 0.15 * max(steps) + 0.004 * bones.extent:
                 reach, chain = self._longest(one, other, depth - 1)
-                # A pole or a holster may lie further off than the next joint, but leads nowhere.
-                reach += min(steps) * (1.0 if len(chain) > 1 or bones.deforms[one] else 0.3) + 0.02 * bones.extent
+                # Controls often run alongside the bones that carry the skin.
+                reach += (
+                    min(steps) * (1.0 if bones.deforms[one] and bones.deforms[other] else 0.6) + 0.02 * bones.extent
+                )
                 best = max(best, (reach, chain))
         return max(best[0], 0.0), [(first, second), *best[1]]
 

@@ -25,21 +25,21 @@ def find_map(bones: Bones, world_up: Direction, forward: Direction | None) -> Ri
     """Directions are in the armature's space; `forward` is the user's word. The head is empty if none is found."""
     if is_rigify(bones):
         return _as_map(bones, rigify_roles(bones), frame_from(np.array(forward or -FORWARD), UP), [])
-    figure = find_figure(bones, np.array(world_up))
-    doubts = (
-        [Doubt(f"{limb[0]}_l", f"Other bones could be the {name}.") for name, limb in _LIMBS if name in figure.unsure]
-        if figure
-        else []
-    )
-    # Names that were right about the limbs are believed about the head.
-    head, sure = (
-        find_head(bones, figure, 5.0 if _names_fit(bones, figure) else 1.5) if figure else (head_by_name(bones), True)
-    )
+    labelled, figure = bones, find_figure(bones, np.array(world_up))
+    right, wrong = _name_record(bones, figure)
+    if wrong >= 0.5:
+        bones = bones.unnamed()
+        figure = find_figure(bones, np.array(world_up)) or figure
+    trusted = right > 0.6
     up = figure.up if figure else nearest_axis(np.array(world_up))
+    # Names that were right about the limbs are believed about the head.
+    head, sure = find_head(bones, figure, 5.0 if trusted else 1.5) if figure else (head_by_name(bones), True)
     if head == NO_BONE:
         return _as_map(bones, {}, frame_from(np.roll(up, 1), up), [])
-    if not sure or (named(bones, "head") and head not in named(bones, "head")):
-        doubts.append(Doubt("head", f"The head may not be '{bones.names[head]}'."))
+    unsure = figure.unsure if figure else ()
+    doubts = [Doubt(f"{limb[0]}_l", f"Other bones could be the {name}.") for name, limb in _LIMBS if name in unsure]
+    if not sure or head not in (named(labelled, "head") or [head]):
+        doubts.append(Doubt("head", f"The head may not be '{labelled.names[head]}'."))
 
     ahead, sure = find_forward(bones, figure, head) if figure else forward_of_head(bones, head, up)
     if forward and length(level := reject(np.array(forward), up)) > 0.5:
@@ -50,12 +50,12 @@ def find_map(bones: Bones, world_up: Direction, forward: Direction | None) -> Ri
 
     roles = _trunk_and_limbs(bones, figure, head, frame) if figure else _trunk_by_name(bones, head)
     upright = figure is not None and not figure.on_all_fours
-    eyes = find_eyes(bones, head, frame, figure.torso if figure else bones.extent, by_shape=upright)
+    eyes = find_eyes(bones, head, frame, figure.torso if figure else bones.extent, by_shape=upright and not trusted)
     for side, eye in zip(SIDE_NAMES, eyes, strict=False):
         roles |= {f"eye_{side}": eye, f"lid_{side}": find_lid(bones, head, eye, frame)}
     if eyes and hint_of(bones.names[eyes[0]]).part != "eye":
         doubts.append(Doubt("eye_l", "The eyes were chosen by their place alone."))
-    return _as_map(bones, roles | {"head": head}, frame, doubts)
+    return _as_map(labelled, roles | {"head": head}, frame, doubts)
 
 
 def _as_map(bones: Bones, roles: Roles, frame: Floats, doubts: list[Doubt]) -> RigMap:
@@ -63,14 +63,20 @@ def _as_map(bones: Bones, roles: Roles, frame: Floats, doubts: list[Doubt]) -> R
     return RigMap(names, tuple(frame[:, 1].tolist()), tuple(frame[:, 2].tolist()), tuple(doubts))
 
 
-def _names_fit(bones: Bones, figure: Figure) -> bool:
-    agreeing = [
-        bone != NO_BONE and hint_of(bones.names[bone]).part == part
+def _name_record(bones: Bones, figure: Figure | None) -> tuple[float, float]:
+    """The shares of the limbs' bones that are named as what they are, and as something else."""
+    if figure is None or figure.on_all_fours:
+        return 0.0, 0.0
+    claims = [
+        (hint_of(bones.names[bone]).part, part)
         for pair, limb in ((figure.arms, ARM), (figure.legs, LEG))
         if pair
-        for (bone, _), part in zip(pair.bones, limb, strict=True)
+        for both, part in zip(pair.bones, limb, strict=True)
+        for bone in both
+        if bone != NO_BONE
     ]
-    return sum(agreeing) >= 2 / 3 * len(agreeing)
+    right = sum(claim == part for claim, part in claims) / len(claims)
+    return right, sum(claim not in ("", part) for claim, part in claims) / len(claims)
 
 
 def _trunk_by_name(bones: Bones, head: int) -> Roles:
