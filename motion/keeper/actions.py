@@ -10,7 +10,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, assign, select
 from ...basics.geometry import clamp
-from . import dive, footwork, recovery, standing, walking
+from . import dive, flight, footwork, recovery, standing, walking
 from .controls import CARRY, FAR, HOLD, PELVIS, REACH, SPOT, Build, Move, columns
 from .curves import Curves
 from .stance import AT_CHEST, BEFORE_FACE, ready_controls, settle, standing_height
@@ -160,18 +160,27 @@ class Actions:
 
     def steer(self, rows: Ints) -> None:
         """Aim a push at the target as it now is."""
-        move, push, target = self._move(rows), select(self._push, rows), self._mirrored(rows)
-        take_off = dive.drive(move, select(self.build, rows), push, target, self._due(rows))
+        move, push, target = self._move(rows), select(self._push, rows), self._dive_target(rows)
+        pushing = self.phase[rows] == Phase.PUSHING
+        longest = np.where(pushing, self.until[rows] - self.now[rows] + dive.MOST_DELAY, dive.LONGEST_PUSH)
+        take_off = dive.drive(move, select(self.build, rows), push, target, self._due(rows), longest)
         dive.roll_onto_toes(move, take_off)
-        self._begin(rows, Phase.PUSHING, self._dive_name(rows), take_off)
+        self._begin(rows, Phase.PUSHING, self._dive_name(rows, target), take_off)
+
+    def leave_a_leg(self, rows: Ints) -> None:
+        lying = self.until[rows] - self.now[rows]
+        flight.leave_a_leg(self._move(rows), select(self.build, rows), self._mirrored(rows), self._due(rows), lying)
 
     def reach(self, rows: Ints) -> None:
         """Send the hands to the target, in time for it, unless they are on their way."""
         rows = rows[~self.reaching[rows]]
         if rows.size:
-            start = np.maximum(self._due(rows) - _REACH_LEAD, 0.0)
-            move = self._move(rows)
-            move.key(REACH, (start, move.value(REACH.ravel())), (start + clamp(self._due(rows) / 2, 0.06, 0.25), 1.0))
+            move, due = self._move(rows), self._due(rows)
+            # For a ball that is beyond them, the arms wait until the trunk has tipped toward it.
+            beyond = np.abs(self.target[rows, 0] - self.curves.value[rows, PELVIS[0]]) > self.build.reach[rows] + 0.3
+            tipped = np.where(beyond & (self.phase[rows] == Phase.PUSHING), self.until[rows] - self.now[rows] - 0.24, 0)
+            start = np.maximum(np.maximum(due - _REACH_LEAD, tipped), 0.0)
+            move.key(REACH, (start, move.value(REACH.ravel())), (start + clamp(due / 2, 0.06, 0.25), 1.0))
             self.reaching[rows] = True
 
     def withdraw(self, rows: Ints) -> None:
@@ -202,10 +211,10 @@ class Actions:
         dive.leave_ground(self._move(rows), select(self._push, rows), self.until[rows] - self.now[rows])
 
     def _take_off(self, rows: Ints) -> None:
-        move, build, target, due = self._move(rows), select(self.build, rows), self._mirrored(rows), self._due(rows)
-        one_hand = self.reaching[rows] & (due > 0) & dive.out_of_both_hands(move, build, target, due)
+        move, build, target, due = self._move(rows), select(self.build, rows), self._dive_target(rows), self._due(rows)
+        one_hand = self.reaching[rows] & (due > 0) & flight.out_of_both_hands(move, build, target, due)
         self.one_hand[rows] = one_hand
-        down = dive.fly(move, build, select(self._push, rows), target, due, one_hand)
+        down = flight.fly(move, build, select(self._push, rows), target, due, one_hand)
         if one_hand.any():
             self._move(rows[one_hand]).key(REACH[FAR], (0.2, 0.0))
         self._begin(rows, Phase.FLYING, self.activity[rows] + one_hand, down)
@@ -240,8 +249,8 @@ class Actions:
         self.activity[rows] = ACTIVITIES.index(activity) if isinstance(activity, str) else activity
         self.until[rows] = self.now[rows] + duration
 
-    def _dive_name(self, rows: Ints) -> Ints:
-        kind = np.where(self._push.collapse[rows], 0, 1 + np.digitize(self.target[rows, 2], _DIVE_HEIGHTS))
+    def _dive_name(self, rows: Ints, target: Floats) -> Ints:
+        kind = np.where(self._push.collapse[rows], 0, 1 + np.digitize(target[:, 2], _DIVE_HEIGHTS))
         return _FIRST_DIVE + 4 * kind + 2 * (self.side[rows] > 0)
 
     def _face_target(self, rows: Ints) -> None:
@@ -252,6 +261,12 @@ class Actions:
 
     def _mirrored(self, rows: Ints) -> Floats:
         return self.target[rows] * columns(self.side[rows], 1.0, 1.0)
+
+    def _dive_target(self, rows: Ints) -> Floats:
+        target = self._mirrored(rows)
+        return np.where(
+            dive.is_behind(self._move(rows), target)[:, None], dive.way_down(select(self._push, rows)), target
+        )
 
     def _due(self, rows: Ints) -> Floats:
         return self.arrival[rows] - self.now[rows]

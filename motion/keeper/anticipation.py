@@ -18,9 +18,9 @@ _GUESS_SHARES = np.cumsum([0.38, 0.38, 0.10])
 # From further than this many metres there is time to wait for the ball.
 _GUESS_RANGE = 13.5
 # A guess is acted on this long before the kick, give or take.
-_GUESS_LEAD, _GUESS_JITTER = 0.2, 0.05
+_GUESS_LEAD, _GUESS_JITTER = 0.14, 0.04
 # A guess goes for a ball this share of the goal's width to the side and of its height up, this long after the kick.
-_GUESSED_BALL = (0.355, 0.29, 0.52)
+_GUESSED_BALL = (0.365, 0.26, 0.5)
 # One who waits lands from the hop this long after the kick.
 _HOP_LANDS = 0.08
 # A hop that would start later than this is left out.

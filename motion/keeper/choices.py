@@ -14,8 +14,11 @@ from .reading import Reading
 
 # From first seeing the ball come to the first movement, in seconds: least and most. The delay of sight comes on top.
 _DECISION_TIME = (0.02, 0.09)
-# The hands' error, as a share of the way that they go (signal-dependent noise; Harris & Wolpert 1998).
-_MOTOR_NOISE = 0.03
+# A push that is under way answers to the ball only after this long.
+_REDIRECTION_TIME = 0.11
+# The hands' error grows with the speed that is asked of them: metres for each metre a second.
+_MOTOR_NOISE = 0.032
+_READY_HANDS = 1.0  # Their height.
 
 # How far to the side a ball is taken on the feet, when low and when not, and beyond which a collapse is too short.
 _SCOOP_RANGE, _CATCH_RANGE, _COLLAPSE_RANGE = 0.5, 0.95, 1.45
@@ -26,21 +29,27 @@ _CATCH_LEAD = 0.5
 class Choices:
     def __init__(self, actions: Actions, planar: Bools) -> None:
         self._actions, self._planar = actions, planar
+        self._expected = np.zeros((len(planar), 3))  # Where the hands were, or were going, when the shot was seen.
 
     def respond(self, now: float, reading: Reading, anticipation: Anticipation) -> None:
         """Begin or correct a save."""
         actions, build = self._actions, self._actions.build
+        expected = np.where(
+            (actions.phase == Phase.PUSHING)[:, None], actions.target, columns(actions.place[:, 0], 0.0, _READY_HANDS)
+        )
+        self._expected[~reading.coming] = (expected * build.scale[:, None])[~reading.coming]
         if not reading.coming.any():
             return
         keys, shot = anticipation.shot_keys, np.rint(np.minimum(reading.since, now) * TICKS_PER_SECOND).astype(int)
         decision = np.interp(uniform(keys, "keeper decision", shot)[:, 0], (0, 1), _DECISION_TIME)
         read = reading.coming & (now >= reading.since + decision)
-        way = reading.point - columns(actions.place[:, 0], 0.0, 1.0) * build.scale[:, None]
-        error = _MOTOR_NOISE * length(way)[:, None] * normal(keys, "keeper aim", shot, 3) * [1.0, 0.0, 1.0]
+        haste = length((reading.point - self._expected)[:, ::2]) / np.maximum(reading.arrival - reading.since, 0.25)
+        error = _MOTOR_NOISE * haste[:, None] * normal(keys, "keeper aim", shot, 3) * [1.0, 0.0, 1.0]
         actions.target[read] = ((reading.point + error) / build.scale[:, None])[read]
         actions.arrival[read] = (reading.arrival / build.tempo)[read]
 
-        self._correct_dive(read & ((actions.phase == Phase.PUSHING) | (actions.phase == Phase.FLYING)))
+        diving = (actions.phase == Phase.PUSHING) | (actions.phase == Phase.FLYING)
+        self._correct_dive(read & diving & (now >= reading.since + _REDIRECTION_TIME))
         upright = read & reading.threatens & (actions.phase <= Phase.STANDING)
         # The paper's keeper takes side steps toward the ball, and nothing else.
         following = upright & self._planar & (np.abs(actions.target[:, 0] - actions.place[:, 0]) > 0.2)
@@ -55,6 +64,7 @@ class Choices:
         behind = (actions.curves.value[:, PELVIS[0]] - actions.target[:, 0]) * actions.side
         act(actions.reach, diving & (behind < 0))
         act(actions.withdraw, diving & actions.reaching & (behind > 0.5))
+        act(actions.leave_a_leg, diving & (behind > -0.2) & (behind < 1.2))
 
     def _choose_save(self, upright: Bools, rooted: Bools, doubt: Floats) -> None:
         actions, build = self._actions, self._actions.build

@@ -42,6 +42,13 @@ GUARD_HAND = np.array([-0.02, 0.66, -0.1, -0.1, 0.7, 0.7, -0.7, 0.5, -0.4])
 STRETCHED_HAND = np.array([0.02, 0.42, 0.82, 0.0, 0.25, 1.0, -0.3, 0.9, -0.2])
 BRACED_HAND = np.array([0.0, 0.72, 0.42, -0.1, 0.6, 0.8, -0.5, 0.7, -0.5])
 TRAILING_HAND = np.array([0.42, 0.55, -0.3, 0.2, 0.9, 0.1, -0.7, 0.3, -0.6])
+# Both hands, as they swing into a dive to the right.
+SWINGING_HANDS = np.array(
+    [
+        *(0.12, 0.66, -0.42, 0.5, 0.8, 0.1, 0.6, 0.3, -0.7),
+        *(0.5, 0.6, -0.12, 0.6, 0.6, 0.5, -0.5, 0.8, -0.3),
+    ]
+)
 
 
 def left(hand: Floats) -> Floats:

@@ -1,0 +1,123 @@
+"""A dive from take-off on: the flight, what the limbs can still do, and the landing on the side. See `dive`."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats
+from ...basics.geometry import GRAVITY, clamp, length, limit_length, unrotate
+from .controls import (
+    BEND,
+    CLEAR,
+    FAR,
+    FOOT_YAW,
+    GROUND,
+    HAND,
+    HEIGHT,
+    LOOSE,
+    NEAR,
+    PELVIS,
+    SPLAY,
+    SPOT,
+    TUCK,
+    TURN,
+    Build,
+    Move,
+    columns,
+)
+from .dive import Push, lying_height, meeting
+from .puppet import turn_matrix
+from .stance import BRACED_HAND, GUARD_HAND, STRETCHED_HAND, TRAILING_HAND, left
+
+_LYING_TURN = (0.0, 88.0, 6.0)
+_LYING_BEND = (0.0, -16.0, 14.0)
+_LYING_TUCK = (0.14, 0.26, -0.68, -0.02, -0.08, -0.84)
+_CUSHION = 0.13
+_SLIDE_TIME = 0.24
+_TIME_DOWN = 0.5
+_LEG_SPREAD = np.radians([-15.0, 50.0])
+
+
+def out_of_both_hands(move: Move, build: Build, target: Floats, due: Floats) -> Bools:
+    """Whether, from this take-off, only one arm at full stretch can get near the ball."""
+    pelvis = move.value(PELVIS) + move.rate(PELVIS) * due[:, None]
+    pelvis[:, 2] = np.maximum(pelvis[:, 2] - GRAVITY * due**2 / 2, lying_height(build))
+    return length((target - pelvis)[:, ::2]) > 0.98 * build.reach
+
+
+def fly(move: Move, build: Build, push: Push, target: Floats, due: Floats, one_hand: Bools) -> Floats:
+    """From take-off to lying on the side. Returns the time until it can start to get up."""
+    position, velocity = move.value(PELVIS), move.rate(PELVIS)
+    lying = lying_height(build)
+    touch = np.minimum(lying + _CUSHION, position[:, 2] - 0.01)
+    fall = np.sqrt(velocity[:, 2] ** 2 + 2 * GRAVITY * (position[:, 2] - touch))
+    landing = (velocity[:, 2] + fall) / GRAVITY
+    lowest = landing + np.minimum(2 * _CUSHION / fall, 0.12)
+    move.key(
+        HEIGHT,
+        (landing, columns(touch), columns(-fall)),
+        (lowest, columns(lying)),
+        (lowest + 0.1, columns(lying + 0.006 * fall)),
+        (lowest + 0.22, columns(lying)),
+    )
+    level = velocity[:, :2]
+    touchdown = position[:, :2] + level * landing[:, None]
+    move.key(GROUND, (landing, touchdown, level), (landing + _SLIDE_TIME, touchdown + level * _SLIDE_TIME / 2.4))
+
+    met = clamp(due, 0.4 * landing, 0.7 * landing)
+    roll = move.value(TURN)[:, 1]
+    meeting_roll = clamp(meeting(build, push, target)[0], roll + 0.3 * move.rate(TURN)[:, 1] * met, roll + 150 * met)
+    move.key(TURN[1:2], (met, columns(np.minimum(meeting_roll, 84.0))), (lowest, 82.0), (lowest + 0.16, _LYING_TURN[1]))
+    move.key(TURN[::2], (lowest + 0.1, _LYING_TURN[::2]))
+    stretch = columns(0.0, np.where(one_hand, 4.0, 8.0), -4.0)
+    move.key(
+        BEND,
+        (np.minimum(np.maximum(met, 0.12), 0.6 * lowest), stretch),
+        (lowest, (0.0, -11.0, 0.0)),
+        (lowest + 0.4, _LYING_BEND),
+    )
+    _trail_legs(move, build, landing)
+    far_hand = np.where(one_hand[:, None], left(TRAILING_HAND), left(STRETCHED_HAND))
+    move.key(HAND[FAR], (0.2, far_hand), (landing + 0.25, left(GUARD_HAND)))
+    move.key(HAND[NEAR], (0.2, STRETCHED_HAND), (landing + 0.05, STRETCHED_HAND), (landing + 0.45, BRACED_HAND))
+    return landing + _TIME_DOWN
+
+
+def _trail_legs(move: Move, build: Build, landing: Floats) -> None:
+    """The driving leg stays long and the other knee leads; both kick up on landing, and drop once the slide is over."""
+    turn = turn_matrix(move.value(TURN))
+    hip = move.value(PELVIS) + turn[:, :, 0] * build.hip[:, None]
+    ankle = move.value(SPOT[NEAR]) + columns(0.08, 0.0, build.ankle + 0.1)
+    pushed = limit_length(unrotate(turn, ankle - hip) / build.leg[:, None], 0.98)
+    loose = move.value(LOOSE[NEAR])
+    carried = np.where(loose > 0, move.value(TUCK[NEAR]), pushed)
+    still = landing + _SLIDE_TIME
+    long = np.array([0.03, -0.06, -1.04]) * clamp(length(carried) / 0.94, 0.8, 1.0)[:, None]
+    move.key(
+        TUCK[NEAR],
+        (0.01, carried),
+        (np.maximum(0.7 * landing, 0.15), long),
+        (landing + 0.14, (-0.12, 0.0, -0.92)),
+        (still + 0.16, _LYING_TUCK[3:]),
+    )
+    move.key(
+        TUCK[FAR],
+        (np.maximum(0.5 * landing, 0.15), (-0.1, -0.04, -0.64)),
+        (landing + 0.16, (-0.46, 0.06, -0.74)),
+        (still + 0.24, _LYING_TUCK[:3]),
+    )
+    move.key(SPLAY[FAR], (np.maximum(0.5 * landing, 0.15), 0.8), (landing + 0.1, 0.5), (still + 0.24, -0.2))
+    move.key(LOOSE[NEAR], (0.12, 1.0))
+    move.key(LOOSE[FAR], (0.03 + 0.2 * (1 - move.value(LOOSE[FAR])[:, 0]), 1.0))
+    move.key(SPOT[:, 2], (0.07, 0.14))
+    move.key(FOOT_YAW, (0.1, move.value(FOOT_YAW.ravel())))
+    move.key(CLEAR, (0.02, 0.08), (still - 0.04, 0.08), (still + 0.12, 0.0))
+
+
+def leave_a_leg(move: Move, build: Build, target: Floats, due: Floats, lying: Floats) -> None:
+    """Stick the upper leg out at a ball that the body has passed, and drop it by the time `lying`."""
+    turn = turn_matrix(move.value(TURN) + move.rate(TURN) * np.minimum(due, 0.15)[:, None])
+    hip = move.value(PELVIS) + move.rate(PELVIS) * due[:, None] - turn[:, :, 0] * build.hip[:, None]
+    way = unrotate(turn, (target - hip) * [1.0, 0.0, 1.0])
+    spread = clamp(np.arctan2(-way[:, 0], -way[:, 2]), *_LEG_SPREAD)
+    tuck = columns(-np.sin(spread), 0.08, -np.cos(spread))
+    there = np.maximum(due - 0.03, 0.08 + 0.2 * length(tuck - move.value(TUCK[FAR])))
+    move.key(TUCK[FAR], (there, tuck), (there + 0.1, tuck), (np.maximum(lying, there + 0.4), _LYING_TUCK[:3]))
