@@ -5,10 +5,10 @@ from .lifecycle import go_live, is_baked, repair, set_up, tear_down
 from .names import is_generated
 from .properties import detect, forget_corrections, register, unregister
 from .rig_map import RigMap
-from .skin import skins, skins_of
+from .skin import skins_of
 from .troupe import Troupe
 
 __all__ = [
     "BakeRecorder", "RigMap", "Troupe", "detect", "forget_corrections", "go_live", "is_baked", "is_generated",
-    "register", "repair", "set_up", "skins", "skins_of", "tear_down", "unregister",
+    "register", "repair", "set_up", "skins_of", "tear_down", "unregister",
 ]  # fmt: skip

@@ -31,10 +31,6 @@ def skins_of(agents: Sequence[Object], scene: Scene) -> list[list[Object]]:
     return [found[agent] for agent in agents]
 
 
-def skins(agent: Object, scene: Scene) -> list[Object]:
-    return skins_of([agent], scene)[0]
-
-
 def blink_keys(meshes: Iterable[Any]) -> list[Any]:
     """Those that are free for us to drive: not linked, not shared with another character, and not animated."""
     found = []
