@@ -18,6 +18,8 @@ _SETTINGS = ("view_transform", "look", "exposure", "gamma", *_WHITE_BALANCE)
 _BRIGHTEST = 4.0
 # The search runs on this root of the light, which is about even to the eye.
 _ROOT = 3.0
+_LUMA, _CHROMA = np.array([0.3, 0.59, 0.11]), np.exp(2j * np.pi * np.arange(3) / 3) / 1.5
+_SATURATION_WEIGHT = 0.35
 _ROUNDS, _NARROWING = 7, 0.5
 _GRID = np.stack(np.meshgrid(*[np.linspace(-1, 1, 7)] * 3), axis=-1).reshape(-1, 3)
 
@@ -48,9 +50,16 @@ def light_for(style: str, transform: tuple[tuple[str, Any], ...]) -> Floats:
             tried = np.clip(best + reach * _GRID, 0, 1)
             shown = _displayed(scratch, scene, brightest * tried**_ROOT, Path(folder, "swatches.png"))
             # Among equals, as where a channel clips, the dimmest wins.
-            error = ((shown - wanted) ** 2).sum(axis=-1) + 1e-4 * tried.sum(axis=-1)
+            error = _difference(shown, wanted) + 1e-4 * tried.sum(axis=-1)
             best, reach = np.take_along_axis(tried, error.argmin(axis=1)[:, None, None], axis=1), reach * _NARROWING
     return brightest * best[:, 0] ** _ROOT
+
+
+def _difference(shown: Floats, wanted: Floats) -> Floats:
+    """AgX cannot show a bright, pure colour. It is then better paler than darker or of another hue."""
+    chroma, wanted_chroma = shown @ _CHROMA, wanted @ _CHROMA
+    miss = (chroma - wanted_chroma) * np.exp(-1j * np.angle(wanted_chroma))
+    return ((shown - wanted) @ _LUMA) ** 2 + _SATURATION_WEIGHT * miss.real**2 + miss.imag**2
 
 
 def _displayed(scratch: Any, scene: Scene, light: Floats, path: Path) -> Floats:

@@ -18,8 +18,9 @@ def render_to(scene: Scene, path: Path, animation: bool = False) -> None:
     # From 4.5, braces in a path enclose the name of a variable unless they are doubled.
     scene.render.filepath = str(path).replace("{", "{{").replace("}", "}}") if bpy.app.version >= (4, 5) else str(path)
     try:
-        with _no_standard_output():
-            bpy.ops.render.render(animation=animation, write_still=not animation, scene=scene.name)
+        # The operator's own `scene` option would give that scene the frame of the one on show.
+        with _no_standard_output(), bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+            bpy.ops.render.render(animation=animation, write_still=not animation)
     except RuntimeError as error:
         raise AvaError(f"Blender could not render: {str(error).strip().removeprefix('Error: ')}") from error
     if not path.is_file():

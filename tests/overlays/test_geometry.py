@@ -91,6 +91,7 @@ def test_a_bake_is_not_drawn_twice_where_the_extension_draws_it(scene):
     scene.frame_set(14)
     assert len(rendered_vertices(scene))
     scene.ava_overlays.has_viewport = True
+    scene.update_tag()
     scene.frame_set(15)
     assert not len(rendered_vertices(scene))
     scene.ava_overlays.as_rendered = True

@@ -84,14 +84,14 @@ def test_a_bake_follows_a_camera_that_is_moved_or_cut_to_afterwards(scene, tmp_p
 
 
 @pytest.mark.parametrize("engine", ["BLENDER_WORKBENCH", "CYCLES"])
-@pytest.mark.parametrize(("transform", "exposure", "within"), [("Standard", 1, 12), ("Filmic", 0, 16), ("AgX", -1, 30)])
+@pytest.mark.parametrize(("transform", "exposure", "within"), [("Standard", 1, 12), ("Filmic", 0, 16), ("AgX", -1, 12)])
 def test_colours_stay_true_under_a_view_transform(scene, tmp_path, engine, transform, exposure, within):
     watcher, _ = watching(scene)
-    only(watcher, "attention")
-    scene.render.engine = engine
+    only(watcher, "viability")
+    scene.render.engine, scene.ava_overlays.size = engine, 3
     scene.view_settings.view_transform, scene.view_settings.exposure = transform, exposure
     picture = render(scene, tmp_path, 14)
-    assert inked(picture, Ink.ATTENTION, within=within).sum() > 20
+    assert inked(picture, Ink.ZONE, within=within).sum() > 20
 
 
 def test_each_style_has_its_own_colours(scene, tmp_path):

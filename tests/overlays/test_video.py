@@ -46,7 +46,8 @@ def decoded(path, frame):
     scene.render.resolution_x, scene.render.resolution_y = clip.size
     scene.view_settings.view_transform, scene.frame_current = "Standard", frame
     scene.render.filepath = str(path.with_suffix(".png"))
-    bpy.ops.render.render(write_still=True, scene=scene.name)
+    with bpy.context.temp_override(scene=scene):
+        bpy.ops.render.render(write_still=True)
     return clip.frame_duration, tuple(clip.size), pixels(scene.render.filepath)
 
 
@@ -60,6 +61,14 @@ def test_an_mp4_of_odd_size_is_made_even_and_shows_the_overlays(scene, tmp_path)
     length, size, picture = decoded(written.rename(tmp_path / "moved.mp4"), 3)
     assert (length, size) == (4, (320, 192))
     assert middle_of(inked(picture, Ink.BELIEF)) == pytest.approx(belief_in_picture(scene, 14), abs=2)
+
+
+def test_a_scene_that_is_not_on_show_renders_its_own_frames(scene, tmp_path):
+    other = bpy.data.scenes.new("Other")
+    only(watching(other)[0], "belief")
+    video(other, tmp_path / "out.png", frames=(14, 14))
+    marker = middle_of(inked(pixels(tmp_path / "out_0014.png"), Ink.BELIEF))
+    assert marker == pytest.approx(belief_in_picture(other, 14), abs=1)
 
 
 def test_a_folder_may_have_any_name(scene, tmp_path):
