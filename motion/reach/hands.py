@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import FORWARD, UP, clamp, length, limit_length, unit
+from ...basics.geometry import FORWARD, UP, clamp, length, limit_length, smoothstep, unit
 from ...perception.focus import Focus
 from ..skeleton import SIDES, Body
 from .arm import OUTWARD, Arms
@@ -24,8 +24,10 @@ _HEAD_ON = 2.4
 _LARGEST, _TWO_HANDED = 0.6, 0.11
 # As shares of the arm: how far out of reach it still tries, gives up, and no longer gets ready.
 _TRIES, _GIVES_UP, _IGNORES = 0.1, 0.4, 1.0
-_READY, _HELD = OUTWARD * 0.3 + [0.0, 0.45, -0.42], np.array([0.0, 0.48, -0.35])
+_READY, _HELD = OUTWARD * 0.3 + [0.0, 0.55, -0.4], np.array([0.0, 0.52, -0.33])
 _READY_WRIST = np.radians([15.0, 20.0])
+# A meeting point that shifts by this share of the arm is not yet trusted, if it is further off than this time.
+_WAVERING, _IN_GOOD_TIME = 0.25, 0.3
 _PALM_DEPTH, _GIVE = 0.025, 0.15
 
 
@@ -37,20 +39,31 @@ class Activity(IntEnum):
 
 
 class Hands:
-    """In the chest's frame. A hand's state (5,) is its palm's position and its wrist's two angles."""
+    """In the chest's frame. A hand's state (8,) is its palm, its wrist's two angles, and what the torso leans to.
+
+    The last two points share their goals, but the torso's starts from the ready stance: an arm that the character
+    itself holds out is no reason to lean.
+    """
 
     def __init__(self, body: Body, settings: ReachSettings, interval: float) -> None:
         agents = len(body.stature)
         self._arms, self._size, self._chooses = Arms(body), body.size, (settings.hands == "auto")[:, None]
         self._wary_until = np.full(agents, -np.inf)
         self._noticed, self._stimulus = np.zeros(agents), np.full(agents, -1)
+        self._wavering = np.ones(agents)
         self._given = np.zeros(agents, bool)
-        self.moves = Submovements(agents, 5, round(_LONGEST_MOVE / interval) + 1)
+        self.moves = Submovements(agents, 8, round(_LONGEST_MOVE / interval) + 1)
         self.used, self.raised = np.zeros((2, agents, 2), bool)  # Going for the object; or at least ready to.
         self.point = np.full((agents, 3), np.nan)
         self.due = np.full(agents, -np.inf)
         self.quick = np.zeros(agents, bool)
         self.activity = np.zeros(agents, int)
+
+    def rest(self, which: Bools, palms: Floats, space: Workspace) -> None:
+        """Start the hands in `which` from the character's own `palms`."""
+        state = self._ready(space)
+        state[..., :3], state[..., 3:5] = palms, 0.0
+        self.moves.restart(which, state)
 
     def plan(self, now: float, path: Floats, focus: Focus, laden: Bools, space: Workspace) -> None:
         """`path` (A, H, 3) is the focus at `AHEAD`; `laden` (A,) marks agents that have something in their hands."""
@@ -68,13 +81,14 @@ class Hands:
         going &= focus.moving | busy | (now - self._noticed > _JUDGING_TIME)
         self.quick = np.where(going, meeting.quick, self.quick)
         self.used = np.where((holding | closing)[:, None], self.used, self._choose(meeting, focus, space, going))
-        near = worthwhile & (meeting.excess < arm * np.where(focus.moving, _IGNORES, _GIVES_UP)) & (self.quick | ~going)
-        self._wary_until[near] = now + _FOLLOW_THROUGH
+        near = worthwhile & (meeting.excess < arm * np.where(focus.moving, _IGNORES, _GIVES_UP))
+        self._wary_until[near | holding] = now + _FOLLOW_THROUGH
         self.raised = self.used | (space.allowed & (now < self._wary_until)[:, None])
 
-        goal, duration = self._meeting(meeting, focus.radius, space), self._pace(meeting, focus)
+        ready, duration = self._ready(space), self._pace(meeting, focus)
+        goal = ready + (self._meeting(meeting, focus.radius, space) - ready) * self._trust(meeting, space)
         for which, other, time in (
-            (~self.used, self._ready(space), _READY_TIME),
+            (~self.used, ready, _READY_TIME),
             (self.used & closing[:, None], self._giving(path, space), _GIVING_TIME),
             (self.used & holding[:, None], self._holding(focus.radius, space), _LONGEST_MOVE),
         ):
@@ -94,9 +108,16 @@ class Hands:
         loyalty = np.where(self.quick & (meeting.ahead < 0.25), 0.6, 0.3)[:, None] * self.used
         claim = meeting.point[:, :1] * SIDES / arm + loyalty + [0.0, 1e-3]
         nearer = claim == claim.max(axis=1, keepdims=True)
-        within = length(meeting.point[:, None] - space.shoulders) < (1 + loyalty / 2) * arm + focus.radius[:, None]
+        within = length(meeting.point[:, None] - space.shoulders) < (1 + loyalty / 2) * arm + 2 * space.lean[:, None]
         large = (focus.radius[:, None] > _TWO_HANDED * arm) & (claim > -0.55) & within
         return np.where(self._chooses, nearer | large, space.allowed) & going[:, None]
+
+    def _trust(self, meeting: Interception, space: Workspace) -> Floats:
+        """(A, 1, 1) While the meeting point keeps shifting and there is time to spare, the hands go only part way."""
+        shift = np.fmin(length(meeting.point - self.point) / space.arm, 1.0)
+        self._wavering = np.maximum(shift, self._wavering / 2)
+        doubt = smoothstep(self._wavering / _WAVERING) * smoothstep((meeting.ahead - _IN_GOOD_TIME) / 0.15)
+        return 1 - (doubt * meeting.quick)[:, None, None]
 
     @staticmethod
     def _pace(meeting: Interception, focus: Focus) -> Floats:
@@ -119,12 +140,13 @@ class Hands:
         reach = palm - space.shoulders
         # Fingers point up for a high ball and down for a low one.
         habit = clamp(-1.5 * (reach[..., 2] / space.arm[:, None] + 0.3), -0.45, 0.45)
-        return np.concatenate([palm, self._arms.forearms(reach).wrist_for(facing, habit)], axis=-1)
+        return np.concatenate([palm, self._arms.forearms(reach).wrist_for(facing, habit), palm], axis=-1)
 
     @staticmethod
     def _ready(space: Workspace) -> Floats:
-        state = np.empty((len(space.arm), 2, 5))
-        state[..., :3], state[..., 3:] = space.place(_READY), _READY_WRIST
+        state = np.empty((len(space.arm), 2, 8))
+        state[..., :3] = state[..., 5:] = space.place(_READY)
+        state[..., 3:5] = _READY_WRIST
         return state
 
     def _giving(self, path: Floats, space: Workspace) -> Floats:

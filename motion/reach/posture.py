@@ -22,7 +22,7 @@ from ..skeleton import CLAVICLES, FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Join
 from .arm import Arms, Forearms, elbow_direction
 
 # The torso starts to lean once a reach needs this share of the arm.
-_EASY_REACH = 0.72
+_EASY_REACH = 0.8
 _SHRUG, _SHOULDER_FORWARD = np.radians(20), np.radians(14)
 # Skins pinch when the wrist takes the whole twist.
 _FOREARM_TWIST = 0.6
@@ -41,9 +41,8 @@ class Posture:
         at_rest = Forearms.of(unit(body.rest[:, HANDS] - body.rest[:, FOREARMS]), body.elbow_axis)
         self._rest_supination = np.arctan2(dot(body.palm, at_rest.upward), dot(body.palm, at_rest.inward))
 
-    def solve(self, pose: Pose, palms: Floats, wrist: Floats, weight: Floats) -> None:
-        """Put the palms of `pose` at the world points (A, 2, 3). Each moves the torso by its `weight` (A, 2)."""
-        self._lean(pose, palms, weight)
+    def place_hands(self, pose: Pose, palms: Floats, wrist: Floats, weight: Floats) -> None:
+        """Put the palms of `pose` at the world points (A, 2, 3). Each shoulder helps by its `weight` (A, 2)."""
         self._shrug(pose, palms, weight)
         chest = pose.rotation[:, Joint.CHEST].copy()
         shoulders = pose.position[:, UPPER_ARMS]
@@ -60,7 +59,8 @@ class Posture:
         """(A, 2, 3) In the chest's frame, and in arm's lengths."""
         return (palms - pose.position[:, UPPER_ARMS]) @ pose.rotation[:, Joint.CHEST] / self._arms.length[:, None, None]
 
-    def _lean(self, pose: Pose, palms: Floats, weight: Floats) -> None:
+    def lean(self, pose: Pose, palms: Floats, weight: Floats) -> None:
+        """Bend and twist the back toward the world points (A, 2, 3), each counting by its `weight`."""
         reach = self._reach(pose, palms)
         need = np.maximum(length(reach) - _EASY_REACH, 0.0) * (self._arms.length / self._torso)[:, None]
         # Leaning lowers the shoulder, which helps a low reach and does nothing for a high one.

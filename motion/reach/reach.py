@@ -72,13 +72,12 @@ class Reach:
         hands, focus = self._hands, knowledge.focus
         origin, chest = base.position[:, Joint.CHEST, None], base.rotation[:, Joint.CHEST]
         shoulders = (base.position[:, UPPER_ARMS] - origin) @ chest
-        own = np.concatenate([(palm_centres(self._body, base) - origin) @ chest, np.zeros((len(chest), 2, 2))], -1)
-        hands.moves.restart(self._engagement[-1] == 0, own)
+        space = Workspace(shoulders, self._arm, self._lean, self._speed, self._allowed)
+        hands.rest(self._engagement[-1] == 0, (palm_centres(self._body, base) - origin) @ chest, space)
         path = focus.position[:, None].repeat(len(AHEAD), 1)
         # A belief at rest still drifts a little, and a second of that would lead the hand astray.
         if np.count_nonzero(focus.moving):
             path[focus.moving] = knowledge.forecast(np.tile(now + AHEAD, (len(chest), 1))).position[focus.moving]
-        space = Workspace(shoulders, self._arm, self._lean, self._speed, self._allowed)
         hands.plan(now, (path - origin) @ chest, focus, np.asarray(knowledge.laden), space)
 
         busy = hands.used.any(axis=1)
@@ -93,9 +92,11 @@ class Reach:
         state, weight = self._hands.moves.at(now + _STRETCH), smoothstep(self._engagement)
         # A straight path bows forward where it would pass through the body.
         palms = state[..., :3] + FORWARD * space.clearance(state[..., :3])[..., None]
-        palms = base.position[:, Joint.CHEST, None] + palms @ inverse(base.rotation[:, Joint.CHEST])
+        points = np.array([palms, state[..., 5:]]) @ inverse(base.rotation[:, Joint.CHEST])
+        palms, lean_to = (base.position[:, Joint.CHEST, None] + points).reshape(2, -1, 2, 3)
         pose = select(base, self._each_tick)
-        self._posture.solve(pose, palms.reshape(-1, 2, 3), state[..., 3:].reshape(-1, 2, 2), weight.reshape(-1, 2))
+        self._posture.lean(pose, lean_to, weight.reshape(-1, 2))
+        self._posture.place_hands(pose, palms, state[..., 3:5].reshape(-1, 2, 2), weight.reshape(-1, 2))
         local = pose.local_rotations().reshape(_PLAN_TICKS, *base.rotation.shape)
         helping = inverse(base.local_rotations().take(_HELPING, 1)) @ local.take(_HELPING, 2)
         return helping, to_quaternion(local.take(_POSED, 2)), np.tile(weight, 3)
