@@ -61,7 +61,7 @@ class Carriage:
         pose.rotation[:, FEET] = feet
 
     def _swing_arms(self, pose: Pose, facing: Floats, swing: Floats) -> None:
-        shoulder = _ARM_SWING * (swing - 0.3)
+        shoulder = _ARM_SWING * (swing - 0.42)
         elbow = shoulder + _ELBOW + _ELBOW_SWING * ((1 + swing) / 2) ** 2
         upper, lower = (rotate(facing[:, None], _hanging(angle)) for angle in (shoulder, elbow))
         wrists = upper * self._upper_arm[..., None] + lower * (self._arms.span - self._upper_arm)[..., None]
