@@ -4,7 +4,6 @@ import io
 import tempfile
 import wave
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +38,7 @@ def _remembered(path: Path, name: str, version: tuple[int, int]) -> Floats:
 
 
 def _measure(path: Path, name: str) -> Floats:
-    samples, rate = _decode(path, name) if find_spec("aud") else _decode_wave(path, name)
+    samples, rate = _decode(path, name) if bpy.app.build_options.audaspace else _decode_wave(path, name)
     size = max(1, round(rate / WINDOWS_PER_SECOND))
     power = np.square(np.nan_to_num(samples)).mean(axis=1)
     if not len(power):
