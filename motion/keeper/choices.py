@@ -16,8 +16,9 @@ from .reading import Reading
 _DECISION_TIME = (0.02, 0.09)
 # A push that is under way answers to the ball only after this long.
 _REDIRECTION_TIME = 0.11
-# The hands' error grows with the speed that is asked of them: metres for each metre a second.
-_MOTOR_NOISE = 0.032
+# The hands' error grows with the speed that is asked of them: metres for each metre a second. Height is
+# judged worse than side.
+_MOTOR_NOISE = np.array([0.026, 0.0, 0.045])
 _READY_HANDS = 1.0  # Their height.
 
 # How far to the side a ball is taken on the feet, when low and when not, and beyond which a collapse is too short.
@@ -44,7 +45,7 @@ class Choices:
         decision = np.interp(uniform(keys, "keeper decision", shot)[:, 0], (0, 1), _DECISION_TIME)
         read = reading.coming & (now >= reading.since + decision)
         haste = length((reading.point - self._expected)[:, ::2]) / np.maximum(reading.arrival - reading.since, 0.25)
-        error = _MOTOR_NOISE * haste[:, None] * normal(keys, "keeper aim", shot, 3) * [1.0, 0.0, 1.0]
+        error = _MOTOR_NOISE * haste[:, None] * normal(keys, "keeper aim", shot, 3)
         actions.target[read] = ((reading.point + error) / build.scale[:, None])[read]
         actions.arrival[read] = (reading.arrival / build.tempo)[read]
 

@@ -37,7 +37,7 @@ _FASTEST_UPWARD = 2.6
 _OVERSHOOT = 0.06
 _SIDEWAYS_ACCELERATION = (-7.0, 11.0)
 _STEADY_ACCELERATION = 8.0
-_UPWARD_ACCELERATION = (-GRAVITY, 20.0)
+_UPWARD_ACCELERATION = (-GRAVITY, 16.0)
 _ROLL_ACCELERATION = (-1500.0, 1500.0)
 _LONGEST_SIDE_STEP = 0.72
 # A dive goes a little forward, to meet the ball early and to land clear of the post.

@@ -120,4 +120,4 @@ def _ground_under(body: Body, pose: Pose) -> Floats:
 
 def make_keeper(body: Body, settings: KeeperSettings, keys: Ints, goals: Goals, cues: Cues) -> Behaviour:
     """Goalkeepers of any mix of kinds, with the noise keys `keys` (A,)."""
-    return Keeper(body, settings, keys, goals, cues if isinstance(cues, Cues) else Cues.at(cues))
+    return Keeper(body, settings, keys, goals, cues)

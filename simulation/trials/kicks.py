@@ -15,11 +15,13 @@ from ..ball.pitch import GOAL_HEIGHT, GOAL_WIDTH, PENALTY_DISTANCE
 ROWS, COLUMNS = 3, 6
 NEXT_TO_POST = 0.5
 SPEEDS = (20.0, 28.0)
+# From any further, the slowest of those would not carry to the top corner.
+DRAWN_DISTANCES = (2.0, 25.0)
 # Of 256 on-target kicks in World Cup shoot-outs: top, middle and bottom by left, centre and right.
 _THIRDS = np.array([[22, 12, 14], [35, 18, 32], [58, 20, 45]])
 # Two of every three kicks to a side go to the half of it that is nearer the post.
 _PLACEMENT = _THIRDS.repeat(2, axis=1) * np.array([2 / 3, 1 / 3, 1 / 2, 1 / 2, 1 / 3, 2 / 3]) / _THIRDS.sum()
-_FARTHEST_AIM = 100.0
+_FARTHEST = 100.0
 _CHECKED_AT_ONCE = 10_000
 
 
@@ -30,8 +32,7 @@ class Kicks:
     y: Floats  # Where the ball's centre crosses the goal line.
     z: Floats  # And how high.
     speed: Floats  # At launch.
-    distance: Floats  # Of the kick from the middle of the goal.
-    bearing: Floats  # Of the kick from there, in radians; 0 is straight in front.
+    distance: Floats  # Of the kick, which is straight in front of the goal.
 
     def __len__(self) -> int:
         return len(self.y)
@@ -47,8 +48,9 @@ class Kicks:
 
     @property
     def column(self) -> Ints:
-        """Sixths of the goal's width, from the kicker's left."""
-        return np.digitize(self.y, np.linspace(-GOAL_WIDTH / 2, GOAL_WIDTH / 2, COLUMNS + 1)[1:-1])
+        """Sixths of the goal's width, from the kicker's left. A kick on a boundary counts as the nearer to a post."""
+        outward = np.digitize(np.abs(self.y) + 1e-9, np.arange(1, COLUMNS // 2) * GOAL_WIDTH / COLUMNS)
+        return np.where(self.y < 0, COLUMNS // 2 - 1 - outward, COLUMNS // 2 + outward)
 
     @property
     def side(self) -> Ints:
@@ -62,19 +64,14 @@ class Kicks:
     def in_world(self) -> launch.Kicks:
         """At a goal that stands at the origin and faces +Y, so that the kicker's right is -X."""
         zero = np.zeros(len(self))
-        start = np.column_stack([-np.sin(self.bearing), np.cos(self.bearing), zero]) * self.distance[:, None]
+        start = np.column_stack([zero, self.distance, zero])
         return launch.Kicks.plain(start, np.column_stack([-self.y, zero, self.z]), self.speed)
 
 
-def draw_kicks(
-    count: int, seed: int, distances: tuple[float, float] = (PENALTY_DISTANCE, PENALTY_DISTANCE), widest: float = 0.0
-) -> Kicks:
-    """On target, from anywhere between two distances and within `widest` radians of straight in front.
-
-    More kicks with the same seed begin with the same ones.
-    """
+def draw_kicks(count: int, seed: int, distances: tuple[float, float] = (PENALTY_DISTANCE, PENALTY_DISTANCE)) -> Kicks:
+    """On target, from anywhere between two distances. More kicks with the same seed begin with the same ones."""
     keys = noise.combine(np.arange(count), seed)
-    zone, across, up, speed, distance, bearing = noise.uniform(keys, "trial kicks", 0, 6).T
+    zone, across, up, speed, distance = noise.uniform(keys, "trial kicks", 0, 5).T
     row, column = np.divmod(np.digitize(zone, np.cumsum(_PLACEMENT)[:-1]), COLUMNS)
     # The whole ball passes inside the frame.
     half = GOAL_WIDTH / 2
@@ -85,28 +82,29 @@ def draw_kicks(
         np.interp(column + across, np.arange(COLUMNS + 1), ys).round(2) + 0.0,
         np.interp(row + up, np.arange(ROWS + 1), zs).round(2),
         np.interp(speed, (0, 1), SPEEDS).round(1),
-        np.interp(distance, (0, 1), distances),
-        widest * (2 * bearing - 1),
+        np.interp(distance, (0, 1), distances).round(2),
     )
 
 
-def read_kicks(path: Path, distance: float = PENALTY_DISTANCE) -> tuple[Kicks, Table]:
+def read_kicks(path: Path) -> tuple[Kicks, Table]:
     """The kicks in a CSV file, all of which are possible, and the file with all of its columns."""
-    units = {"y": "m", "z": "m", "speed": "m/s"}
-    table = read_table(path, list(units), units=units, keep_all=True)
-    y, z, speed = (table.numbers[name] for name in units)
+    units = {"y": "m", "z": "m", "speed": "m/s", "distance": "m"}
+    table = read_table(path, list(units), optional=["distance"], units=units, keep_all=True)
+    y, z, speed = (table.numbers[name] for name in ("y", "z", "speed"))
+    distance = table.numbers.get("distance", np.full(len(y), PENALTY_DISTANCE))
+    table.refuse((distance < 1) | (distance > _FARTHEST), f"distance must be from 1 to {_FARTHEST:g} metres.")
     table.refuse(z < 0, "z is below the ground. Give the ball's height in metres.")
     table.refuse(
-        np.maximum(np.abs(y), z) > _FARTHEST_AIM,
-        f"the kick is aimed over {_FARTHEST_AIM:g} m from the middle of the goal. Give y and z in metres.",
+        np.maximum(np.abs(y), z) > _FARTHEST,
+        f"the kick is aimed over {_FARTHEST:g} m from the middle of the goal. Give y and z in metres.",
     )
-    kicks = Kicks(y, z, speed, np.full(len(y), distance), np.zeros(len(y)))
-    if (fault := first_impossible(kicks)) is not None:
+    kicks = Kicks(y, z, speed, distance)
+    if (fault := _first_impossible(kicks)) is not None:
         raise table.error(fault[0], f"the kick is impossible: {fault[1]}.")
     return kicks, table
 
 
-def first_impossible(kicks: Kicks) -> tuple[int, str] | None:
+def _first_impossible(kicks: Kicks) -> tuple[int, str] | None:
     """Its row, and the cause and the remedy."""
     for first in range(0, len(kicks), _CHECKED_AT_ONCE):
         some = select(kicks, slice(first, first + _CHECKED_AT_ONCE)).in_world()

@@ -5,7 +5,7 @@ from math import sqrt
 
 import numpy as np
 
-from ...basics.arrays import Bools
+from ...basics.arrays import Bools, Ints
 from .kicks import COLUMNS, ROWS, Kicks
 
 _Z95 = 1.959964
@@ -59,6 +59,17 @@ def by_region(kicks: Kicks, saved: Bools) -> dict[str, Rate]:
         "next to a post": kicks.next_to_post,
     }
     return {name: Rate.of(saved[region & kicks.on_target]) for name, region in regions.items()}
+
+
+def by_choice(kicks: Kicks, saved: Bools, dived: Ints) -> dict[str, Rate]:
+    """How the keeper chose among the thirds of the goal's width, and what came of that."""
+    saved, dived, right = (values[kicks.on_target] for values in (saved, dived, dived == kicks.side))
+    return {
+        "stayed central": Rate.of(dived == 0),
+        "picked the ball's third": Rate.of(right),
+        "then saved": Rate.of(saved[right]),
+        "otherwise saved": Rate.of(saved[~right]),
+    }
 
 
 def text_map(zones: list[list[Rate]]) -> str:

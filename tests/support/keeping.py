@@ -45,7 +45,7 @@ def shaped_body(count, stature=1.8, legs=1.0, arms=1.0, width=1.0, droop=0.0, ab
 def staged(shots, body=None, keepers="human"):
     """The cast and the moment for a keeper at each of `shots`, which are as in SAVES."""
     y, z, speed, distance = np.array([shot[:4] for shot in shots], float).T
-    cast, moment = stage(Kicks(y, z, speed, distance, 0 * y), keeper_profile("human"), np.arange(len(y)), body)
+    cast, moment = stage(Kicks(y, z, speed, distance), keeper_profile("human"), np.arange(len(y)), body)
     keepers = np.broadcast_to(keepers, len(y))
     profiles = [keeper_profile(str(keeper), guess=str(shot[4])) for keeper, shot in zip(keepers, shots, strict=True)]
     return replace(cast, profiles=profiles), moment
