@@ -33,13 +33,13 @@ class _Kick:
 
 
 _KICKS = (
-    _Kick(1.0, (-0.6, -13.0), (0.35, 1.45), 19.0, 0.0, "catch"),
-    _Kick(4.5, (0.5, -12.5), (-2.7, 1.55), 21.0, 3.0, "parry"),
+    _Kick(1.0, (0.6, -12.0), (0.35, 1.45), 19.0, 0.0, "catch"),
+    _Kick(4.5, (0.5, -12.0), (-2.7, 1.55), 21.0, 3.0, "parry"),
     _Kick(10.0, (0.0, -11.0), (2.9, 1.3), 24.0, -2.0, "near_miss"),
 )
 # The camera waits behind the ball, and closes in on the keeper as it flies: place, target and lens.
-_WIDE = ((1.2, -22.0, 1.7), (0.0, 0.0, 0.35), 66.0)
-_CLOSE = ((1.2, -13.0, 1.7), (0.0, 0.0, 1.15), 68.0)
+_WIDE = ((4.2, -19.5, 1.9), (-1.6, 0.0, -0.05), 56.0)
+_CLOSE = ((3.6, -12.0, 1.6), (0.0, -0.4, 1.2), 72.0)
 
 
 def build(scene: Scene) -> None:
@@ -77,7 +77,7 @@ def _stage(scene: Scene, kick: _Kick) -> None:
 def _film(scene: Scene) -> None:
     camera: Any = add_camera(scene, *_WIDE)
     for kick, following in zip(_KICKS, [*(kick.time for kick in _KICKS[1:]), _SECONDS + 2], strict=True):
-        toward = np.array([0.5 * kick.aim[0], 0.0, 0.0])
+        toward = np.array([0.6 * kick.aim[0], 0.0, 0.0])
         close = _CLOSE[0] + toward, _CLOSE[1] + toward, _CLOSE[2]
         views = {kick.time - 0.3: _WIDE, kick.time + 0.6: close, following - 1.6: close}
         for time, (place, target, lens) in views.items():

@@ -21,7 +21,7 @@ _LIVELINESS = {"hand": 0.42, "forearm": 0.42, "head": 0.6, "shin": 0.55, "foot":
 _PART_RESTITUTION = np.array([_LIVELINESS.get(name.split()[-1], 0.25) for name in PART_NAMES])
 _BODY_FRICTION = 0.3
 # From this share of the way along a hand, the fingers give: they turn the ball aside and do not send it back.
-_KNUCKLES = 0.55
+_KNUCKLES = 0.7
 # A ball that closes on a surface more slowly than this, in m/s, is sliding along it.
 _SLIDING = 1e-6
 _PUSHES, _CLEARANCE = 12, 1e-4
@@ -141,7 +141,7 @@ def sweep_bodies(paths: Paths, bodies: Neighbours) -> list[Hits]:
     normal = unit(centre - on_axis)
     reached = length(on_axis - root[hit]) / (length(tip[hit] - root[hit]) + TINY)
     giving = (part < HAND_PARTS) * smoothstep((reached - _KNUCKLES) / (1 - _KNUCKLES))
-    restitution, friction = _PART_RESTITUTION[part] * (1 - 0.8 * giving), _BODY_FRICTION * (1 - 0.8 * giving)
+    restitution, friction = _PART_RESTITUTION[part] * (1 - 0.5 * giving), _BODY_FRICTION * (1 - 0.8 * giving)
     agent = bodies.agent[pairs[rows]]
     hits = Hits(paths.ball[rows], paths.elapsed[rows] + wait, normal, carried[hit], restitution, friction, part, agent)
     met = dot(relative[hit], normal) < -_SLIDING

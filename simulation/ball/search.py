@@ -3,13 +3,15 @@
 Nothing else is varied, and nothing is steered: each candidate is an ordinary take in a world of its own.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ...basics import noise
-from ...basics.arrays import Ints, concatenate, select
-from ...basics.clock import TICK, TICKS_PER_SECOND
+from ...basics.arrays import Bools, Floats, Ints, concatenate, select
+from ...basics.clock import TICK
 from ...basics.errors import AvaError
 from ...basics.geometry import dot, length
 from ...basics.progress import Work, portion
@@ -22,7 +24,11 @@ from ..simulation import Simulation
 from .pitch import Pitch
 from .wishes import Endings, advice, shortfall
 
-_TAKES, _ROUNDS, _CONFIRMATIONS = 64, 3, 3
+# How many takes each round tries, and how many of its best are then tried in the scene.
+_TAKES, _CONFIRMATIONS = (32, 160), 3
+# Seconds after its arrival in which a ball may still pass a glove.
+_PASSING = 0.2
+_TICKS_PER_REPORT = 6
 _GUESSES = ("left", "right", "none", "left", "right", "centre", "left", "right")
 _TIMING_RANGE = 0.2
 # Two takes differ when some joint does by this many metres as the ball arrives.
@@ -49,32 +55,33 @@ def find_attempt(cast: Cast, script: Script, shot: int, wish: str, end: float, a
     cues, guesses = pitch.cues, cast.settings.keeper.keeper[keeper] == "human"
     present = Attempt(str(cues.guess[keeper, cue]), float(cues.timing[keeper, cue]), int(cues.seed[keeper, cue]))
     seen: list[Endings] = []
-    for round_ in range(_ROUNDS):
+    first = present.seed + 1
+
+    def flaws(endings: Endings) -> Floats:
+        """The present attempt is the first."""
+        same = length(endings.joints - endings.joints[0]).max(axis=1) < _DIFFERENT
+        flaw = np.where(same & another, np.inf, shortfall(wish, endings))
+        flaw[0] -= 1.0
+        return flaw
+
+    for round_, takes in enumerate(_TAKES):
         # Most searches end in the first round, so each takes half of what is left of the progress bar.
         begin, middle, finish = (1 - 0.5**round_ * share for share in (1.0, 0.7, 0.5))
-        first = present.seed + 1 + round_ * _TAKES
-        attempts = [present, *(_attempt(seed, guesses) for seed in range(first, first + _TAKES))]
-        batch = _batch(cast, pitch, keeper, cue, attempts)
-        worlds = np.arange(len(attempts))
-        play = _play(
-            batch, _for_all(script, cast, keeper, len(worlds)), worlds, worlds * len(pitch.shots.time) + shot, end
-        )
-        endings = yield from portion(play, begin, middle)
-        seen.append(endings)
-        flaw = shortfall(wish, endings)
-        if another:
-            flaw[length(endings.joints - endings.joints[0]).max(axis=1) < _DIFFERENT] = np.inf
-        flaw[0] -= 10.0
-        flaw += 0.1 * np.abs([attempt.timing for attempt in attempts])
+        attempts = [present, *(_attempt(seed, guesses) for seed in range(first, first + takes))]
+        first, worlds = first + takes, np.arange(len(attempts))
+        batch, batch_script = _batch(cast, pitch, keeper, cue, attempts), _for_all(script, cast, keeper, len(worlds))
+        play = _play(batch, batch_script, worlds, worlds * len(pitch.shots.time) + shot, end, flaws)
+        seen.append((yield from portion(play, begin, middle)))
+        flaw = flaws(seen[-1]) + 0.1 * np.abs([attempt.timing for attempt in attempts])
         for row in np.argsort(flaw, kind="stable")[: min(_CONFIRMATIONS, np.isfinite(flaw).sum())]:
             scene = replace(cast, pitch=replace(pitch, cues=_with(cues, np.array([keeper]), cue, [attempts[row]])))
-            play = _play(scene, script, np.array([keeper]), np.array([shot]), end)
+            play = _play(scene, script, np.array([keeper]), np.array([shot]), end, partial(shortfall, wish))
             if np.isfinite(shortfall(wish, (yield from portion(play, middle, finish))))[0]:
                 return attempts[row]
             middle = finish
     endings, name = concatenate(seen), wish.replace("_", " ")
     if not np.isfinite(shortfall(wish, endings)).any():
-        raise AvaError(f"none of {_ROUNDS * _TAKES} takes gave a {name}. {advice(wish, endings, guesses)}")
+        raise AvaError(f"none of {sum(_TAKES)} takes gave a {name}. {advice(wish, endings, guesses)}")
     if another:
         raise AvaError(f"no other take gave a different {name}. Move the aim a little, or change the speed.")
     raise AvaError(f"the keeper alone manages a {name}, but other agents get in the way. Move them aside.")
@@ -134,29 +141,37 @@ def _for_all(script: Script, cast: Cast, keeper: int, worlds: int) -> Script:
     return moment_at
 
 
-def _play(cast: Cast, script: Script, keepers: Ints, shots: Ints, end: float) -> Work[Endings]:
-    """Run until each of `shots`, which are all the same kick, is over for its keeper."""
+def _play(
+    cast: Cast, script: Script, keepers: Ints, shots: Ints, end: float, flaws: Callable[[Endings], Floats]
+) -> Work[Endings]:
+    """Run until `shots`, which are one kick in each keeper's world, are over, or the first is and one is flawless."""
     simulation = Simulation(cast, script)
     pitch, balls = cast.pitch, simulation.world.balls
     assert pitch is not None and balls is not None
     kick = pitch.shots.time[shots[0]]
-    arrival, across = kick + pitch.shots.flight_time[shots[0]], pitch.kept.facing[keepers, :, 0]
+    arrival = kick + pitch.shots.flight_time[shots[0]]
     results, ball, size = balls.referee.results, balls.ball_of_shot[shots], cast.body.size[keepers]
-    gap, home = np.full(len(keepers), np.inf), simulation.pose.position[keepers, Joint.HIPS]
-    joints = simulation.pose.position[keepers]
-    while simulation.time + TICK <= end and not (simulation.time > arrival and results.settled[shots].all()):
+    gap, joints = np.full(len(keepers), np.inf), simulation.pose.position[keepers]
+    home, across = joints[:, Joint.HIPS], pitch.kept.facing[keepers, :, 0]
+    toward_ball = across * np.sign(dot(pitch.shots.aim[shots] - home, across))[:, None]
+
+    def endings(over: Bools | bool) -> Endings:
+        own, lean = results.agent[shots] == keepers, dot(joints[:, Joint.HIPS] - home, toward_ball)
+        part, counts = np.where(own, results.part[shots], -1), over & (own | (results.agent[shots] < 0))
+        return Endings(results.outcome[shots], part, counts, np.maximum(gap, 0.0) / size, lean / size, joints)
+
+    while simulation.time + TICK <= end:
         before = balls.state.position[ball]
         simulation.step()
         if simulation.time <= arrival:
             joints = simulation.pose.position[keepers]
-        if kick < simulation.time < arrival + 0.2:
+        if kick < simulation.time < arrival + _PASSING:
             parts = body_capsules(cast.body, simulation.pose, keepers)
             distance, _ = closest_approach(before[:, None], balls.state.position[ball, None], parts.start, parts.end)
             gap = np.minimum(gap, (distance - parts.radius)[:, :HAND_PARTS].min(axis=1) - balls.state.radius[ball])
-        if simulation.tick % (TICKS_PER_SECOND // 20) == 0:
+        if simulation.tick % _TICKS_PER_REPORT == 0:
+            over = results.settled[shots]
+            if simulation.time > arrival + _PASSING and over[0] and (over.all() or flaws(endings(over)).min() < 1):
+                return endings(over)
             yield simulation.time / end
-    side = np.sign(dot(pitch.shots.aim[shots] - home, across))
-    lean = dot(joints[:, Joint.HIPS] - home, across) * side
-    own = results.agent[shots] == keepers
-    part, by_another = np.where(own, results.part[shots], -1), ~own & (results.agent[shots] >= 0)
-    return Endings(results.outcome[shots], part, by_another, np.maximum(gap, 0.0) / size, lean / size, joints)
+    return endings(True)

@@ -24,7 +24,7 @@ class Endings:
 
     outcome: Ints  # (n,)
     part: Ints  # (n,) With which the keeper first touched the ball, or -1.
-    by_another: Bools  # (n,) Somebody else touched it first.
+    counts: Bools  # (n,) It was played to its end, and nobody else touched the ball first.
     gap: Floats  # (n,) The least between the ball and a glove.
     lean: Floats  # (n,) How far the hips had gone toward the ball's side when it arrived.
     joints: Floats  # (n, J, 3) At that time.
@@ -42,7 +42,7 @@ def shortfall(wish: str, endings: Endings) -> Floats:
         ),
         "wrong_way": (scored & (endings.lean < -_DIVE), 1.0 * (endings.part >= 0)),
     }[wish]
-    return np.where(met & ~endings.by_another, flaw, np.inf)
+    return np.where(met & endings.counts, flaw, np.inf)
 
 
 def advice(wish: str, endings: Endings, guesses: bool) -> str:
