@@ -21,7 +21,8 @@ SWIFT = 1.2  # m/s. Nothing much faster is expected to stop of its own accord.
 YIELD = 0.56  # How far the other opinions give way to a repeat that fits.
 # Corrections fade in between these spans, in seconds, so that they never disturb a belief about the present.
 CORRECTED_FROM, CORRECTED_BY = 0.1, 0.24
-DOUBT = 3.0  # The variance added to a forecast, as a multiple of its trials' mean square miss.
+DOUBT = 2.5  # The variance added to a forecast, as a multiple of its trials' mean square miss.
+DOUBT_GROWTH = 2.5  # The power of the span with which it grows.
 
 # Squared Mahalanobis distances from every model. Past the first, the object has been put somewhere else. Its second
 # measurement is held only to the other, since nothing is known yet of its speed.
@@ -160,9 +161,8 @@ class AdaptivePredictor:
         motion = blend(moved, weight)
         offset = moved[..., 0, :] - motion[:, :, None, 0]
         covariance = blend_covariance(self._bank.covariance[rows], table, offset, weight)
-        covariance += (span**3)[..., None, None] * (
-            DOUBT / TRIAL**3 * self._hindsight.doubt[rows, None, None] * IDENTITY
-        )
+        growth = DOUBT * (span / TRIAL) ** DOUBT_GROWTH
+        covariance += growth[..., None, None] * (self._hindsight.doubt[rows, None, None] * IDENTITY)
         if span.max() > CORRECTED_FROM:
             corrections, _ = self._second_opinions(tracks, span, moved, motion)
             onset = smoothstep((span - CORRECTED_FROM) / (CORRECTED_BY - CORRECTED_FROM))

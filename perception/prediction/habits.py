@@ -19,6 +19,8 @@ FLIGHT_MEMORY = 0.15  # s
 SLOW = 0.19  # m/s. Ratios of speeds well below this are noise.
 LEAST_DROP = 0.1  # m. A rebound from less may be noise.
 NEAR_GROUND = 0.2  # m
+_SINKING = 0.5  # m/s
+_LONGEST_CATCH = 0.4  # s. A turn upward that comes later after a flight is no rebound.
 _SURELY = 0.9
 _LEAST_FREQUENCY = 0.05  # rad/s
 _LEVEL_ALIKE = np.array([[0.5, 0.5, 0.0], [0.5, 0.5, 0.0], [0.0, 0.0, 1.0]])
@@ -32,6 +34,7 @@ class Habits:
     agility: Floats  # (n, 3) The recent mean square of acceleration along each axis.
     descending: Bools
     flight: Floats  # (n, 3) The level velocity and the apex of the present or latest free flight.
+    since_flight: Floats  # s
     arrival: Floats  # (n, 3) The same, for the flight that ended in the latest rebound.
     lowest: Floats  # The height of the lowest rebound so far, or NaN.
     restitution: Floats  # (n, a) For each airborne model, the share of vertical speed that a bounce keeps.
@@ -45,6 +48,7 @@ class Habits:
             agility=np.zeros((count, 3)),
             descending=np.zeros(count, dtype=bool),
             flight=np.full((count, 3), NO_GROUND),
+            since_flight=np.zeros(count),
             arrival=np.full((count, 3), NO_GROUND),
             lowest=np.full(count, np.nan),
             restitution=np.tile(_RESTITUTION, (count, 1)),
@@ -67,10 +71,14 @@ class Habits:
         climb = velocity[:, 2]
         descending = climb < 0
         rebound = self.descending & ~descending & (self.flight[:, 2] - height > LEAST_DROP)
+        rebound &= self.since_flight < _LONGEST_CATCH
         self.descending = descending
         if rebound.any():
             self._note_rebound(rebound, height - climb * span / 2)
+        # An object that sinks gently below its lowest rebound shows that there is no surface there.
+        self.lowest = np.where((height < self.lowest) & (np.abs(climb) < _SINKING), height, self.lowest)
         flying = airborne > _SURELY
+        self.since_flight = (self.since_flight + span) * ~flying
         if flying.any():
             self.flight[flying, :2] = velocity[flying, :2]
             self.flight[flying, 2] = (height + climb**2 / (2 * GRAVITY))[flying]

@@ -70,6 +70,16 @@ def test_an_object_well_below_the_floor_is_not_lifted_onto_it():
     assert np.abs(prediction.position[:, 0, 2] + 3).max() < 0.05
 
 
+def test_a_rebound_in_the_air_does_not_hold_up_an_object_that_later_sinks():
+    time = np.arange(180) / 30
+    height = np.where(
+        time < 1.2, 1 + 4.905 * (time % 0.8) * (0.8 - time % 0.8), np.interp(time, [1.2, 5], [1.785, 0.85])
+    )
+    prediction = follow(time, np.outer(height, [0, 0, 1]), 0.2, noise=0.01)
+    assert "bouncing" in methods(prediction)
+    assert prediction.position[-1, 0, 2] == pytest.approx(0.85, abs=0.03)
+
+
 def test_a_motion_that_repeats_is_expected_to():
     def shuttle(time):
         return np.outer(np.abs(time % 1.5 - 0.75), [4, 0, 0])
