@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..basics.arrays import Floats, Ints
+from ..basics.arrays import Bools, Floats, Ints
 from ..basics.clock import THOUGHT
 from ..basics.settings import number, switch
 from .attention import Attention
@@ -42,14 +42,14 @@ class Proprioception:
         self._settings = settings
         self._agents = agents = np.arange(len(keys))
         self._homeostasis = Homeostasis(settings.distance_factor)
-        self._action = np.full(len(keys), HOLD)
+        self._action: Ints = np.full(len(keys), HOLD)
         policies = np.array([best_action(np.zeros(TABLE_SHAPE) if table is None else table) for table in q_tables])
         # From each agent's state to its action.
         self.policy: Callable[[Ints], Ints] = lambda state: policies[agents, state]
-        self.attention_factor = np.ones(len(keys))
-        self.mean_attention = np.ones(len(keys))
+        self.attention_factor: Floats = np.ones(len(keys))
+        self.mean_attention: Floats = np.ones(len(keys))
         self.distance_factor = settings.distance_factor.astype(float)
-        self.viable = np.ones(len(keys), bool)
+        self.viable: Bools = np.ones(len(keys), bool)
 
     def update(self, thought: int, beliefs: Beliefs, attention: Attention) -> None:
         asked = np.where(attention.focus < 0, 1.0, attention.factor[self._agents, attention.focus])

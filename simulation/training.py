@@ -1,7 +1,7 @@
 """Learning a Q-table.
 
 The full simulation plays the practice scenes once, and what they ask of the agent is recorded. Each episode, a class of
-learners then lives through those loads with the very homeostasis that runs in a scene, at a thousandth of the cost.
+learners then lives through those loads with the very homeostasis that runs in a scene, at a fraction of the cost.
 """
 
 from collections.abc import Callable
@@ -52,7 +52,8 @@ def train(seed: int, episodes: int) -> Work[Training]:
     loads = yield from portion(_record_loads(seed), 0.0, filming)
     table = np.zeros(TABLE_SHAPE).reshape(-1, len(ACTIONS))
     keys = noise.combine(np.arange(_CLASS), seed)
-    curve, memory = [_examine(loads, keys[:_EXAMINEES], table)], []
+    curve = [_examine(loads, keys[:_EXAMINEES], table)]
+    memory: list[_Experience] = []
     for episode in range(episodes):
         memory = [*memory[1 - _REMEMBERED_EPISODES :], _explore(loads, noise.combine(keys, episode), table)]
         lived = concatenate(memory)

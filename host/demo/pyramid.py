@@ -10,6 +10,7 @@ import numpy as np
 from bpy.types import Material, Object, Scene
 from mathutils import Matrix
 
+from ...basics.settings import Value
 from ...overlays.layers import LAYERS
 from ...perception.priorities import PriorityRule
 from ...simulation import presets
@@ -40,7 +41,7 @@ _PYRAMIDS = [(4.8, 2.0, 0.7), (10.0, 9.0, -0.7), (14.6, 12.8, 0.7)]
 _WEAVE, _WEAVE_TIME = 0.45, 4.5
 _PYRAMID_WIDTH, _PYRAMID_HEIGHT = 0.9, 1.05
 
-_SETTINGS = {
+_SETTINGS: dict[str, Value] = {
     "behaviour": "walk",
     "vision_range": 13,
     "vision_blur": 0.5,
@@ -60,7 +61,7 @@ def build(scene: Scene) -> None:
     stage.add_ground(scene)
     stage.add_daylight(scene)
     paints = {kind: stage.material(kind, colour) for kind, colour in _PAINTS.items()}
-    obstacles = [_add_solid(scene, kind, *place, paints[kind]) for kind, *place in _OBSTACLES]
+    obstacles = [_add_solid(scene, *solid, paints[solid[0]]) for solid in _OBSTACLES]
     pyramids = [_add_pyramid(scene, *glide) for glide in _PYRAMIDS]
     add_stimuli(scene, obstacles + pyramids)
     stimulus: Any

@@ -73,7 +73,7 @@ def add_daylight(scene: Scene, sky: Colour = SKY) -> Object:
     shader_of(world).inputs["Strength"].default_value = 0.7
     light: Any = bpy.data.lights.new("Sun", "SUN")
     light.energy, light.angle, light.color = 2.2, math.radians(4), (1.0, 0.93, 0.82)
-    sun = add_object(scene, "Sun", light, 12 * _TOWARD_SUN)
+    sun = add_object(scene, "Sun", light, (12 * _TOWARD_SUN).to_tuple())
     sun.rotation_euler = _TOWARD_SUN.to_track_quat("Z", "Y").to_euler()
 
     settings: Any = scene

@@ -53,7 +53,7 @@ class Gait:
         self._width = np.maximum(np.abs(body.rest[:, THIGHS, 0]).mean(axis=1), 0.075 * self._scale)
         # A foot that is long for its leg must roll less, or it would fold the knee up.
         self._suppleness = _USUAL_FOOT / np.maximum(body.toe[..., 1].mean(axis=1) / leg, _USUAL_FOOT)
-        self._cycle = np.full(len(leg), 0.5 - 1e-9)
+        self._cycle: Floats = np.full(len(leg), 0.5 - 1e-9)
         self.phase = self._phases()
         self.vigour = np.zeros(len(leg))  # The length of its steps, as a share of the usual.
         self.sway = np.zeros(len(leg))  # From -1 with the weight over the left foot to 1 over the right.

@@ -39,7 +39,7 @@ class Steering:
         self._home = course.place.copy()
         self._stroll = np.full_like(self._home, np.nan)
         self._way = direction_of(course.heading)
-        self.activity = np.full(len(keys), _STANDING)
+        self.activity: Ints = np.full(len(keys), _STANDING)
 
     def decide(self, tick: int, knowledge: Knowledge) -> tuple[Floats, Floats]:
         """The heading (A,) and the speed (A,) to make for."""
