@@ -1,8 +1,7 @@
 """What an animator would wince at, measured on joint positions and rotations (frames, J, ...) of one keeper."""
 
 import numpy as np
-
-from ava_perception.basics.geometry import closest_on_segment, cross, dot, length, rotate, unit
+from ava_perception.basics.geometry import GRAVITY, UP, closest_on_segment, cross, dot, length, rotate, unit
 from ava_perception.motion.skeleton import FEET, FOREARMS, HANDS, SHINS, THIGHS, UPPER_ARMS, Joint
 
 TOUCHING = 0.015
@@ -49,16 +48,21 @@ def trunk_clearances(position):
     return np.min(gaps, axis=(0, 2))
 
 
-def flight(body, agent, position, rotation, diving):
-    """The frames of a dive at which the whole body is clear of the ground, up to its first touch."""
+def flight(body, agent, position, rotation):
+    """The longest run of frames in which the whole body is clear of the ground and the trunk is tipped to a side."""
     size = body.size[agent]
-    aloft = (toes(body, agent, position, rotation)[..., 2].min(axis=1) > 0.04 * size) & diving
+    aloft = toes(body, agent, position, rotation)[..., 2].min(axis=1) > 0.04 * size
     aloft &= position[:, THIGHS, 2].mean(axis=1) > 0.32 * size
+    aloft &= np.abs(rotation[:, Joint.HIPS, 2, 0]) > 0.4
     runs = np.split(np.arange(len(aloft)), np.flatnonzero(np.diff(aloft)) + 1)
     return max((run for run in runs if aloft[run[0]]), key=len, default=np.arange(0))
 
 
-def parabola(times, hips):
-    """The acceleration (3,) of the parabola that fits `hips`, and the furthest that they are from it."""
-    fit = np.polyfit(times, hips, 2)
-    return 2 * fit[0], length(np.vander(times, 3) @ fit - hips).max()
+def off_parabola(body, agent, position, rotation, rate):
+    """How far the hips in flight are from the nearest path of a free fall; NaN with under 0.1 s of flight."""
+    frames = flight(body, agent, position, rotation)
+    if len(frames) <= 0.1 * rate:
+        return np.nan
+    times = (frames - frames[0]) / rate
+    weightless = position[frames][:, THIGHS].mean(axis=1) + GRAVITY / 2 * times[:, None] ** 2 * UP
+    return length(np.vander(times, 2) @ np.polyfit(times, weightless, 1) - weightless).max()

@@ -1,0 +1,87 @@
+"""Draws saves.jpg: the baked mannequin making each kind of save, a row each, as the kicker sees it."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import ava_perception
+import bpy
+import numpy as np
+from ava_perception.host.demo import stage
+from ava_perception.host.demo.mannequin import add_mannequin
+from ava_perception.host.session import session_of
+from ava_perception.simulation.trials.run import KICK_TIME
+from PIL import Image, ImageDraw, ImageFont
+
+sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
+from support.baked_keeper import BakedKeeper
+from support.keeping import SAVES
+
+ROWS = (
+    "standing catch",
+    "high catch",
+    "low scoop",
+    "collapse right",
+    "low dive right",
+    "middle dive left",
+    "high dive left, one hand",
+)
+# Seconds from the ball's arrival.
+MOMENTS = (-0.55, -0.35, -0.2, -0.02, 0.2, 0.5, 1.45, 1.85)
+TILE = (200, 190)
+FRONT = (0.0, -9.0, 0.7)  # From the keeper to the camera.
+
+
+def set_stage():
+    bpy.ops.wm.read_homefile(use_empty=True)
+    scene = bpy.context.scene
+    stage.add_ground(scene, 80.0, stage.GRASS, (1.0, 80.0)).display.show_shadows = False
+    stage.add_daylight(scene)
+    stage.add_camera(scene, FRONT, (0, 0, 1), lens=108.0)
+    scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "FXAA"
+    return scene
+
+
+def row_of(keeper, shot, moments, view, size):
+    """Pictures of one shot, from a camera that follows the keeper."""
+    scene = keeper.scene
+    keeper.bake(shot, KICK_TIME + 1.2 + max(moments))
+    for hidden in (*keeper.goal.children, keeper.goal, *bpy.data.collections["AVA Overlays"].objects):
+        hidden.hide_render = True
+    arrival = KICK_TIME + session_of(scene).cast.pitch.shots.flight_time[0]
+    scene.render.resolution_x, scene.render.resolution_y = 2 * size[0], 2 * size[1]
+    with tempfile.TemporaryDirectory() as folder:
+        scene.render.filepath = f"{folder}/tile.png"
+        for moment in moments:
+            scene.frame_set(keeper.frame_of(arrival + moment))
+            bones = np.array([keeper.keeper.matrix_world @ bone.tail for bone in keeper.keeper.pose.bones])
+            middle = np.array([*(bones.min(axis=0) + bones.max(axis=0))[:2] / 2, 1.2])
+            stage.aim(scene.camera, middle + view, middle)
+            bpy.ops.render.render(write_still=True)
+            with Image.open(scene.render.filepath) as tile:
+                yield tile.convert("RGB").resize(size, Image.LANCZOS)
+
+
+def sheet_of(rows, size):
+    """`rows` maps each label to its pictures."""
+    sheet = Image.new("RGB", (size[0] * max(map(len, rows.values())), size[1] * len(rows)))
+    for row, (label, tiles) in enumerate(rows.items()):
+        for column, tile in enumerate(tiles):
+            sheet.paste(tile, (column * size[0], row * size[1]))
+        ImageDraw.Draw(sheet).text((6, row * size[1] + 4), label, "black", ImageFont.load_default(15))
+    return sheet
+
+
+def main():
+    if not hasattr(bpy.types.Object, "ava"):
+        ava_perception.register()
+    scene = set_stage()
+    keeper = BakedKeeper(scene, add_mannequin(scene))
+    rows = {name.capitalize(): list(row_of(keeper, SAVES[name], MOMENTS, FRONT, TILE)) for name in ROWS}
+    sheet_of(rows, TILE).save(Path(__file__).with_name("saves.jpg"), quality=82, optimize=True)
+
+
+if __name__ == "__main__":
+    main()
+    os._exit(0)  # Blender 4.2 and 4.5 can hang while the interpreter shuts down.

@@ -1,0 +1,106 @@
+"""Bakes one shot at a time on a real rig, and measures the evaluated bones and ball."""
+
+import math
+from dataclasses import dataclass, replace
+
+import bpy
+import numpy as np
+from ava_perception import api
+from ava_perception.basics.arrays import concatenate, select
+from ava_perception.basics.geometry import UP, closest_on_segment, length
+from ava_perception.basics.progress import finish
+from ava_perception.host import rig
+from ava_perception.host.session import session_of
+from ava_perception.host.shots.editing import add_shot
+from ava_perception.host.shots.goals import goals_in
+from ava_perception.host.shots.results import results_of
+from ava_perception.motion.skeleton import THIGHS
+from ava_perception.simulation.ball.flight import FOOTBALL_RADIUS
+from ava_perception.simulation.contact import PART_NAMES, body_capsules
+from ava_perception.simulation.trials.run import KICK_TIME, play
+
+from support import keeper_measures as measures
+from support.keeping import staged
+
+FPS = 30
+
+
+@dataclass
+class Measured:
+    """Lengths are metres. What did not happen in the shot is NaN."""
+
+    outcome: str
+    slide: float
+    depth: float  # Of the lowest joint, toe or fingertip under the ground.
+    bend: float  # The least of any knee or elbow, in degrees.
+    off_parabola: float  # Of the hips in flight, from the best parabola that has the acceleration of gravity.
+    gap: float  # Between the ball and the part that stopped it, at the contact.
+
+
+class BakedKeeper:
+    """Makes `keeper` a goalkeeper that stands on its line. Shots are as in `keeping.SAVES`."""
+
+    def __init__(self, scene, keeper):
+        self.scene, self.keeper = scene, keeper
+        scene.render.fps, scene.frame_start = FPS, 1
+        api.make_agent(keeper, "goalkeeper", scene=scene)
+        troupe = rig.Troupe(scene, [keeper])
+        with troupe.suspended():
+            scene.view_layers[0].update()
+            hips = troupe.read(scene.view_layers[0].depsgraph).position[0, THIGHS].mean(axis=0)
+        (self.goal,) = goals_in(scene)
+        self.goal.location.xy = hips[:2]
+        scene.view_layers[0].update()
+        self.body, self.shot = troupe.body, add_shot(scene, frame=self.frame_of(KICK_TIME))
+
+    @staticmethod
+    def frame_of(time):
+        return 1 + round(time * FPS)
+
+    def bake(self, shot, seconds):
+        y, z, speed, distance, guess = shot
+        settings, place = self.shot.ava_shot, np.array(self.goal.matrix_world)
+        self.shot.location = (place @ [0, -distance, FOOTBALL_RADIUS, 1])[:3]
+        settings.aim.location, settings.speed = (place @ [y, 0, z, 1])[:3], speed
+        self.keeper.ava.guess, self.scene.frame_end = guess, self.frame_of(seconds)
+        self.scene.view_layers[0].update()
+        api.bake(self.scene)
+
+    def measure(self, shot, seconds):
+        self.bake(shot, seconds)
+        scene, session = self.scene, session_of(self.scene)
+        finish(session.extend(scene.frame_end))
+        (result,) = results_of(scene, session.take)
+        troupe, ground = rig.Troupe(scene, [self.keeper]), self.goal.location.z * UP
+
+        def pose_at(frame):
+            scene.frame_set(int(frame), subframe=frame % 1)
+            return troupe.read(bpy.context.evaluated_depsgraph_get())
+
+        poses = concatenate([pose_at(frame) for frame in range(scene.frame_start, scene.frame_end + 1)])
+        filmed, gap = (self.body, 0, poses.position - ground, poses.rotation), math.nan
+        if result.outcome in ("catch", "parry"):
+            part = select(
+                body_capsules(self.body, pose_at(result.contact_frame), [0]), (0, PART_NAMES.index(result.part))
+            )
+            ball = np.array(self.shot.ava_shot.ball.evaluated_get(bpy.context.evaluated_depsgraph_get()).matrix_world)
+            gap = abs(
+                length(ball[:3, 3] - closest_on_segment(ball[:3, 3], part.start, part.end))
+                - part.radius
+                - FOOTBALL_RADIUS
+            )
+        return Measured(
+            result.outcome,
+            measures.slides(*filmed).max(),
+            -measures.heights(*filmed).min(),
+            math.degrees(math.asin(measures.bends(*filmed).min())),
+            measures.off_parabola(*filmed, FPS),
+            gap,
+        )
+
+    def trial_outcomes(self, shots):
+        """What a batch of trials gives for this body, with this keeper's and this ball's noise."""
+        cast, moment = staged(shots, self.body)
+        stimuli = replace(cast.stimuli, identity=np.array([self.shot.ava_shot.ball.ava_stimulus.identity]))
+        cast = replace(cast, identity=np.full(len(shots), self.keeper.ava.identity), stimuli=stimuli)
+        return finish(play(cast, moment)).names
