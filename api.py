@@ -4,7 +4,7 @@ Bad input raises `AvaError`, whose message gives the cause and the remedy, and c
 `objects`, one object will do too. `scene` defaults to the context's, or to the one that holds the objects.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -19,7 +19,13 @@ from .host import handlers as _handlers
 from .host import members as _members
 from .host import profiles as _profiles
 from .host import reports as _reports
+from .host import track_import as _track_import
+from .host import video as _video
 from .host.reports import SceneEvent
+from .host.shots import editing as _shot_editing
+from .host.shots import goals as _goals
+from .host.shots import outcomes as _outcomes
+from .host.shots.results import ShotResult
 from .perception.senses.filters import Candidates, register_filter
 from .simulation import presets as _presets
 
@@ -27,19 +33,27 @@ __all__ = [
     "AvaError",
     "Candidates",
     "SceneEvent",
+    "ShotResult",
+    "add_goal",
     "add_markers",
+    "add_shot",
     "add_stimulus",
     "bake",
     "events",
     "export_take",
+    "find_outcome",
     "go_live",
+    "import_tracks",
     "last_error",
     "make_agent",
     "register_filter",
     "remove_agent",
+    "remove_shot",
     "remove_stimulus",
+    "render_video",
     "save_preset",
     "set_see_through",
+    "shot_results",
 ]
 
 Objects: TypeAlias = Object | Iterable[Object]
@@ -105,6 +119,54 @@ def export_take(path: str | Path, agents: Objects | None = None, *, scene: Scene
     """Write a CSV row for each frame, agent and stimulus."""
     scene, listed = _agents_or_all(agents, scene)
     finish(_reports.export_take(scene, _path(path), listed))
+
+
+def import_tracks(path: str | Path, *, radius: float = 0.11, scene: Scene | None = None) -> list[Object]:
+    """Add an animated stimulus for each track of a CSV file with the columns track,t,x,y,z."""
+    return _track_import.import_tracks(_scene(scene), _path(path), radius)
+
+
+def add_goal(location: Sequence[float] = (0, 0, 0), turn: float = 0.0, *, scene: Scene | None = None) -> Object:
+    """A regulation goal. Its mouth faces -Y when `turn`, in radians about Z, is 0."""
+    return _goals.add_goal(_scene(scene), location, turn)
+
+
+def add_shot(
+    start: Sequence[float] | None = None,
+    aim: Sequence[float] | None = None,
+    *,
+    speed: float | None = None,
+    frame: int | None = None,
+    curl: float = 0.0,
+    topspin: float = 0.0,
+    ball: Object | None = None,
+    scene: Scene | None = None,
+) -> Object:
+    """A shot, by default a penalty after the last one. Returns its start, whose `ava_shot` holds its settings."""
+    return _shot_editing.add_shot(_scene(scene), start, aim, speed, frame, curl, topspin, ball)
+
+
+def remove_shot(shot: Object, *, scene: Scene | None = None) -> None:
+    _shot_editing.remove_shot(_located(shot, scene)[0], shot)
+
+
+def shot_results(scene: Scene | None = None) -> list[ShotResult]:
+    """How each shot ends, in the order of the kicks."""
+    return finish(_outcomes.shot_results(_scene(scene)))
+
+
+def find_outcome(shot: Object, outcome: str, *, another: bool = False, scene: Scene | None = None) -> None:
+    """Search for a take in which the shot honestly ends as `outcome`: catch, parry, near_miss or wrong_way."""
+    finish(_outcomes.find_outcome(_located(shot, scene)[0], shot, outcome, another))
+
+
+def render_video(
+    path: str | Path, *, scene: Scene | None = None, progress: Report | None = None, **options: Any
+) -> None:
+    """Render with overlays. The options are engine, size, samples, frames, slow, overlays_only and view_of."""
+    if unknown := options.keys() - vars(_video.VideoOptions()):
+        raise AvaError(f"There is no option '{unknown.pop()}'. Use: {', '.join(vars(_video.VideoOptions()))}.")
+    finish(_video.render_video(_scene(scene), _path(path), _video.VideoOptions(**options)), progress)
 
 
 def _scene(scene: Scene | None) -> Scene:

@@ -11,6 +11,7 @@ from ..basics.progress import Work, portion
 from ..simulation import limits
 from . import edits, handlers, keys, overlays, rig, shots
 from .casting import upgrade
+from .demo import recolouring
 from .members import agents_in, stimuli_in, stored
 from .session import Session, drop, session_of
 from .timeline import frame_kept
@@ -54,6 +55,7 @@ def bake(scene: Scene) -> Work[str]:
         settings = stored(scene, "ava")
         recorder.commit(math.degrees(settings.key_tolerance) if settings else 0.0)
         session.balls.commit()
+        recolouring.commit(session)
         overlays.commit_bake(scene, drawings)
         handlers.forget_liveness()
         handlers.clear_error(scene)

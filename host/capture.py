@@ -19,7 +19,7 @@ from .occluders import NOBODY
 from .scenery import Owner, SceneryReader
 from .sounds import SoundReader
 from .stimuli import StimulusReader
-from .timeline import Stepper, hidden, layer_with, rendered_objects, revealed
+from .timeline import Stepper, hidden, included_objects, layer_with, revealed
 from .units import frames_per_second, metres_per_unit
 
 # Hiding skins makes Blender rebuild its relations twice, which pays from about this many frames.
@@ -110,7 +110,7 @@ class Capture:
         }
         return [
             obj
-            for obj in rendered_objects(layer)
+            for obj in included_objects(layer, rendered=True)
             if obj.session_uid not in left_out
             and obj.type not in {"ARMATURE", "CAMERA", "LIGHT", "SPEAKER"}
             and not (is_ours(obj) or is_marked_see_through(obj) or shots.is_see_through(obj))
@@ -122,7 +122,7 @@ class Capture:
             {obj.session_uid: row for row, obj in enumerate(group)} for group in (self._agents, self._stimuli)
         )
         owners = {}
-        for obj in self.layer.objects:
+        for obj in self._scene.objects:
             line = [obj]
             while parent := line[-1].parent:
                 line.append(parent)
@@ -134,4 +134,4 @@ class Capture:
 
 
 def is_ours(data: Any) -> bool:
-    return rig.is_generated(data) or overlays.is_overlay(data)
+    return rig.is_generated(data) or overlays.is_overlay(data) or shots.is_generated(data)

@@ -12,10 +12,11 @@ from ..basics.noise import name_key
 from ..simulation import limits
 from . import rig
 from .members import agents_in, stimuli_in, stored
+from .timeline import included_objects
 
 # What each behaviour needs of a rig.
 DRIVES = {"look": "gaze", "reach": "arms", "keep": "body", "walk": "body"}
-_GROUPS = ("ava", "ava_stimulus")
+_GROUPS = ("ava", "ava_stimulus", "ava_rig", "ava_overlays", "ava_goal", "ava_shot")
 
 
 def prepare_cast(scene: Scene) -> tuple[list[Object], list[Object]]:
@@ -52,7 +53,7 @@ def upgrade(owners: Iterable[Any]) -> None:
 
 
 def check_present(scene: Scene, agents: Sequence[Object]) -> None:
-    evaluated = {obj for layer in scene.view_layers for obj in layer.objects}
+    evaluated = {obj for layer in scene.view_layers for obj in included_objects(layer)}
     for agent in agents:
         if agent not in evaluated:
             raise AvaError(

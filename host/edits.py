@@ -157,5 +157,9 @@ def _members(scene: Scene) -> int:
     hidden = [
         one.session_uid for one in scene.collection.children_recursive if one.hide_render and not log.is_ours(one)
     ]
-    layers = [sum(not log.is_ours(obj) for obj in layer.objects if obj) for layer in scene.view_layers]
-    return hash((frozenset(objects), frozenset(hidden), tuple(layers)))
+    excluded = [(layer.name, name) for layer in scene.view_layers for name in _excluded(layer.layer_collection)]
+    return hash((frozenset(objects), frozenset(hidden), frozenset(excluded)))
+
+
+def _excluded(branch: Any) -> list[str]:
+    return [branch.name] * branch.exclude + [name for child in branch.children if child for name in _excluded(child)]

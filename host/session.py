@@ -16,6 +16,7 @@ from . import edits, shots
 from .capture import Capture
 from .casting import prepare_cast
 from .profiles import read_profile
+from .sounds import speaker_settings
 from .timeline import frame_kept
 from .units import frames_per_second, metres_per_unit
 
@@ -137,7 +138,14 @@ def drop_all() -> None:
 
 def _structure_of(scene: Scene) -> tuple[object, ...]:
     physics = scene.use_gravity, tuple(scene.gravity), scene.render.frame_map_old, scene.render.frame_map_new
-    return edits.log.structure, scene.frame_start, frames_per_second(scene), metres_per_unit(scene), physics
+    return (
+        edits.log.structure,
+        scene.frame_start,
+        frames_per_second(scene),
+        metres_per_unit(scene),
+        physics,
+        speaker_settings(),
+    )
 
 
 def _cast(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], capture: Capture) -> Cast:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import bpy
 import numpy as np
 from bpy.types import Depsgraph
 
@@ -26,7 +27,7 @@ class _Speaker:
         self._starts = [strip.frame_start for strip in strips if strip.type == "SOUND" and not strip.mute]
 
     def loudness(self, frame: int, depsgraph: Depsgraph) -> float:
-        speaker = self.obj.evaluated_get(depsgraph).data
+        speaker = self.obj.evaluated_get(depsgraph).data if self.obj.data.animation_data else self.obj.data
         windows = WINDOWS_PER_SECOND * speaker.pitch / self._fps
         level = 0.0
         for start in self._starts:
@@ -66,6 +67,15 @@ class SoundReader:
         for row, speaker in self._speakers:
             loudness[row] = max(loudness[row], speaker.loudness(frame, depsgraph))
         return loudness
+
+
+def speaker_settings() -> tuple[object, ...]:
+    """Blender announces no change to a speaker, so a session compares these."""
+    names = ("muted", "volume", "pitch", "attenuation", "distance_reference")
+    return tuple(
+        (one.sound and one.sound.filepath, *(() if one.animation_data else (getattr(one, name) for name in names)))
+        for one in bpy.data.speakers
+    )
 
 
 def speakers_of(stimulus: Any) -> list[Any]:

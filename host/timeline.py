@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import bpy
-from bpy.types import Depsgraph, LayerCollection, Object, Scene, ViewLayer
+from bpy.types import Collection, Depsgraph, LayerCollection, Object, Scene, ViewLayer
 
 from . import edits
 
@@ -70,18 +70,23 @@ def frame_kept(scene: Scene, evaluate: bool = True) -> Iterator[None]:
 def layer_with(scene: Scene, objects: Sequence[Object]) -> ViewLayer:
     """The view layer that holds the most of them; among equals, the first that renders."""
     wanted = set(objects)
-    return max(scene.view_layers, key=lambda layer: (len(wanted.intersection(layer.objects)), layer.use))
+    return max(scene.view_layers, key=lambda layer: (len(wanted & included_objects(layer)), layer.use))
 
 
-def rendered_objects(layer: ViewLayer) -> set[Object]:
-    """Those in a collection that renders. An object's own switch can be keyed, so it is not asked here."""
+def included_objects(layer: ViewLayer, rendered: bool = False) -> set[Object]:
+    """Unlike `layer.objects`, this is up to date straight after a script has linked an object.
 
-    def within(branch: LayerCollection) -> set[Object]:
-        if branch.collection.hide_render:
+    `rendered` leaves out the collections that do not render. An object's own switch can be keyed, so it is not asked.
+    """
+
+    def within(collection: Collection, branch: LayerCollection | None) -> set[Object]:
+        if rendered and collection.hide_render:
             return set()
-        return set(() if branch.exclude else branch.collection.objects).union(*map(within, branch.children))
+        own = () if branch and branch.exclude else collection.objects
+        branches = {one.collection: one for one in branch.children if one} if branch else {}
+        return set(own).union(*(within(child, branches.get(child)) for child in collection.children))
 
-    return within(layer.layer_collection)
+    return within(layer.layer_collection.collection, layer.layer_collection)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from bpy.types import Context, Object
 
 from ..host.capture import is_ours
 from ..host.members import agents_in, is_agent, is_stimulus
+from ..host.shots.properties import is_goal, is_shot
 
 
 def selected(context: Context) -> list[Object]:
@@ -22,7 +23,11 @@ def characters(context: Context) -> list[Object]:
     related += [child for obj in objects if obj.type == "EMPTY" for child in obj.children_recursive]
     if armatures := list(dict.fromkeys(obj for obj in related if obj and obj.type == "ARMATURE" and not is_ours(obj))):
         return armatures
-    return [obj for obj in objects if is_agent(obj) or (obj.type in {"CAMERA", "EMPTY"} and not is_stimulus(obj))]
+    return [obj for obj in objects if is_agent(obj) or (obj.type in {"CAMERA", "EMPTY"} and not _has_a_job(obj))]
+
+
+def _has_a_job(obj: Any) -> bool:
+    return is_stimulus(obj) or is_shot(obj) or is_goal(obj) or "ava_aim" in obj
 
 
 def selected_agents(context: Context) -> list[Object]:

@@ -31,7 +31,7 @@ def select(*objects):
 @pytest.mark.parametrize("preset", ["observer", "catcher", "goalkeeper", "paper"])
 def test_three_clicks_and_removal(scene, preset):
     scene.frame_end = 24
-    rig, ball = add_mannequin(scene), add_ball(scene, (2, -2, 1.7))
+    rig, ball = add_mannequin(scene), add_ball(scene, (5, -5, 1.7))
     select(ball)
     assert bpy.ops.ava.add_stimulus() == {"FINISHED"}
     before, rest = inventory(), played(scene, rig, [1])

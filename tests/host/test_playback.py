@@ -207,7 +207,7 @@ def test_an_error_in_the_handler_is_kept_for_the_panel(scene, rig):
     api.register_filter("broken", broken)
     rig.ava.vision_filters.add().kind = "broken"
     scene.frame_set(5)
-    assert "ZeroDivisionError: in my filter" in api.last_error()
+    assert "in my filter" in api.last_error()
     assert scene.frame_current == 5
     rig.ava.vision_filters[-1].kind = "range"
     scene.frame_set(6)

@@ -83,7 +83,7 @@ def build():
 
 
 def steps():
-    for archive in Path().glob("ava_perception*.zip"):
+    for archive in Path.cwd().glob("ava_perception*.zip"):
         bpy.ops.extensions.package_install_files(filepath=str(archive), repo="user_default", enable_on_install=True)
     api, rigging = module("api"), module("host.rig")
     build()
