@@ -33,10 +33,10 @@ def draw_object_attention(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 
 
 def draw_viability(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
-    """A chart of mean attention against the distance factor, both from 1 to 10, beside the head."""
+    """A chart of mean attention against the distance factor, both from 1 to 10, above the label."""
     at, lift = now.above_head(agents)
     record, scale = now.record, now.readout_scale
-    left, bottom, step = 84.0 * scale, -20.0 * scale, _CHART * scale / (_HIGHEST_FACTOR - 1)
+    left, bottom, step = -_CHART / 2 * scale, 58.0 * scale, _CHART * scale / (_HIGHEST_FACTOR - 1)
 
     def put(form: int, ink: Ints | int, x: Floats | float, y: Floats | float, size: tuple[float, float]) -> None:
         """At chart coordinates, with a size in the chart's units."""
@@ -45,14 +45,15 @@ def draw_viability(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 
     (least_distance, most_distance), (least_attention, most_attention) = VIABLE_DISTANCE, VIABLE_ATTENTION
     zone = most_distance - least_distance, most_attention - least_attention
-    put(Form.RECTANGLE, Ink.PLATE, -1.6, -1.6, (12.6, 12.6))
+    put(Form.RECTANGLE, Ink.PLATE, -0.2, -1.6, (11.4, 14.2))
     put(Form.RECTANGLE, Ink.ZONE, least_distance, least_attention, zone)
     put(Form.RECTANGLE, Ink.MAP, 0.9, 0.9, (9.1, 0.2))
     put(Form.RECTANGLE, Ink.MAP, 0.9, 0.9, (0.2, 9.1))
-    put(sketch.library.lettering("Distance", "centred"), Ink.TEXT, 5.5, -0.3, (1.1, 0))
-    put(sketch.library.lettering("A", "centred"), Ink.TEXT, -0.3, 5.5, (1.1, 0))
-    ink = np.where(record.viable[agents], Ink.ATTENTION, Ink.GAZE)
-    put(Form.DISC, ink, record.distance_factor[agents], record.mean_attention[agents], (0.6, 0))
+    put(sketch.library.lettering("Distance", "centred"), Ink.TEXT, 6.8, -0.3, (1.1, 0))
+    put(sketch.library.lettering("Attention", "left"), Ink.TEXT, 0.8, 11.3, (1.1, 0))
+    distance, attention = record.distance_factor[agents], record.mean_attention[agents]
+    inside = (distance.clip(*VIABLE_DISTANCE) == distance) & (attention.clip(*VIABLE_ATTENTION) == attention)
+    put(Form.DISC, np.where(inside, Ink.ATTENTION, Ink.GAZE), distance, attention, (0.6, 0))
 
 
 def draw_labels(sketch: Sketch, now: Snapshot, agents: Ints) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..basics.arrays import Floats, Ints
-from ..basics.geometry import UP, frame_from, from_spherical, inverse, length, limit_length, unrotate
+from ..basics.geometry import UP, cross, frame_from, from_spherical, inverse, length, limit_length, unrotate
 from ..perception.vision_space import VisionSpace, clear_zone, from_polar, to_polar
 from .shapes import Sketch
 from .snapshot import Snapshot
@@ -83,9 +83,10 @@ def draw_object_circle(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 
 
 def draw_focal_distance(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
-    axes = now.record.eye_rotation[agents] * now.record.focal_distance[agents, None, None]
-    eye = now.record.eye[agents]
-    sketch.add(Form.SEMICIRCLE, Ink.FOCAL_DISTANCE, agents, eye, axes[..., 0], axes[..., 1], size=(0, sketch.line))
+    """Level, and through the point of fixation, so that all of it lies at the focal distance from the eye."""
+    line = now.record.eye_rotation[agents, :, 1] * now.record.focal_distance[agents, None]
+    centre, ahead = now.record.eye[agents] + line * UP, line * (1 - UP)
+    sketch.add(Form.SEMICIRCLE, Ink.FOCAL_DISTANCE, agents, centre, cross(ahead, UP), ahead, size=(0, sketch.line))
 
 
 def draw_field_of_view(sketch: Sketch, now: Snapshot, agents: Ints) -> None:

@@ -15,7 +15,7 @@ _FONTS = Path(bpy.utils.system_resource("DATAFILES") or "", "fonts")
 _FIRST_CJK = "\u2e80"
 _FACES = ("font", "font_bold", "font_italic", "font_bold_italic")
 # Thickens the strokes a little, so that small text survives video compression.
-_WEIGHT = 0.007
+_WEIGHT = 0.011
 
 
 @dataclass(frozen=True)

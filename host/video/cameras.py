@@ -36,7 +36,9 @@ def use_own_view(changes: Changes, session: Session, agent: int) -> Object:
 
 def follow_eye(camera: Object, session: Session, agent: int, frame: float) -> None:
     eye = eye_of(session.take.pose_at(session.time_of(frame)))
-    _put(camera, eye.position[agent] / session.unit, eye.rotation[agent])
+    # People see the horizon level when they tilt their heads. The eye's own up only decides when it looks straight up.
+    _, line, up = eye.rotation[agent].T
+    _put(camera, eye.position[agent] / session.unit, frame_from(line, UP + 0.05 * up))
 
 
 def use_overview(changes: Changes, session: Session, first: float, last: float) -> None:
