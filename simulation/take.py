@@ -7,7 +7,7 @@ import numpy as np
 from ..basics.arrays import Floats
 from ..basics.clock import TICK, TICKS_PER_SECOND
 from ..basics.geometry import from_quaternion, inverse, mix_quaternions, to_quaternion
-from ..motion.skeleton import JOINTS, Joint, Pose, turned
+from ..motion.skeleton import ARM_JOINTS, JOINTS, LEG_JOINTS, Joint, Pose, turned
 from .cast import Cast
 from .events import Event, EventLog
 from .footage import Footage
@@ -15,8 +15,9 @@ from .records import Record, between, record
 from .simulation import Simulation
 
 _EXACT = 1e-6
-# The arms turn with the chest, and the legs with the hips.
-_CARRIERS_WHEN_LOOKING = np.array([*range(Joint.CLAVICLE_L)] + [Joint.CHEST] * 8 + [Joint.HIPS] * 6)
+# Joints that no behaviour drives are not kept: the arms turn with the chest, and the legs with the hips.
+_FIRST_UNDRIVEN = {"look": ARM_JOINTS.start, "reach": LEG_JOINTS.start}
+_CARRIERS = np.where(np.arange(JOINTS) < LEG_JOINTS.start, Joint.CHEST, Joint.HIPS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,9 +36,9 @@ class Take:
         self.cast, self.footage = cast, footage
         self.simulation = Simulation(cast, footage)
         self.activities = self.simulation.acting.activities
-        only_looking = (self.simulation.acting.behaviour == "look").all()
-        self._driven = slice(0, Joint.CLAVICLE_L if only_looking else JOINTS)
-        self._carrier = _CARRIERS_WHEN_LOOKING if only_looking else np.arange(JOINTS)
+        behaviours = set(self.simulation.acting.behaviour.tolist())
+        driven = max(_FIRST_UNDRIVEN.get(behaviour, JOINTS) for behaviour in behaviours)
+        self._driven, self._carrier = slice(0, driven), np.where(np.arange(JOINTS) < driven, range(JOINTS), _CARRIERS)
         self._ticks: list[_Tick] = []
         self._records: list[Record] = []
         self._log = EventLog(cast.shape)
