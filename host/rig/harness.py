@@ -103,8 +103,12 @@ def take_off(obj: Any, meshes: list[Any]) -> None:
         for constraint in [one for one in holder.constraints if one.name.startswith(names.CONSTRAINTS)]:
             if _is_inherited(constraint):
                 constraint.influence = 0.0
-            else:
-                holder.constraints.remove(constraint)
+                continue
+            active = holder.constraints.active
+            kept = None if active == constraint else active
+            holder.constraints.remove(constraint)
+            if kept:
+                holder.constraints.active = kept
 
 
 def _is_inherited(constraint: Any) -> bool:

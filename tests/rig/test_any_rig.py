@@ -97,6 +97,7 @@ def catch_in_metres(scene, unit=1.0, scale=1.0, turn=0.0):
     character = Character.of(humanoid(["a_pose"]))
     obj = character.obj
     obj.data.transform(np.diag([1 / scale / unit] * 3 + [1]).tolist())
+    obj.data.update_tag()
     obj.scale, obj.rotation_euler.z = [scale] * 3, turn
     scene.frame_set(1)
     throw_at(scene, character, frames=20)

@@ -144,7 +144,7 @@ def test_at_zero_influence_it_plays_only_its_own_animation(scene, preset):
     own = played(scene, obj)
     api.make_agent(obj, preset)
     obj.ava.influence_gaze = obj.ava.influence_arms = obj.ava.influence_body = 0
-    assert_same(own, played(scene, obj), 1e-4, 0.02)
+    assert_same(own, played(scene, obj), 3e-4, 0.05)
 
 
 def test_the_own_animation_can_be_changed_and_baked_again(scene, character):

@@ -101,6 +101,8 @@ def find_eyes(bones: Bones, head: int, frame: Floats, torso: float, by_shape: bo
     """Left and right, or none. `frame` holds the character's right, forward and up as columns."""
     face = list(bones.descendants(head))
     places = (bones.heads - bones.heads[head]) @ frame / torso
+    # An export can flatten the hierarchy.
+    face += [eye for eye in named(bones, "eye") if eye not in face and bones.deforms[eye] and length(places[eye]) < 0.5]
     ranked = []
     for left, right in _mirrored(bones, face, bones.heads[head], frame[:, 0], torso):
         parts = {hint_of(bones.names[bone]).part for bone in (left, right)}
