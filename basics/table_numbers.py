@@ -13,6 +13,7 @@ PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 # Either one thousand and something, or one point something.
 _AMBIGUOUS_NUMBER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED_NUMBER = re.compile(r"[+-]?[1-9]\d{0,2}([ ',.\u2019])\d{3}(\1\d{3})*((?!\1)[.,]\d*)?")
+_ACCOUNTANTS_NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
 _NOT_PLAIN = {".": re.compile(r"[^0-9eE+\-.]"), ",": re.compile(r"[^0-9eE+\-,]")}
 
 
@@ -21,6 +22,7 @@ def decimal_mark(columns: Mapping[str, Sequence[str]], delimiter: str) -> str:
     has_commas = False
     for column in columns.values():
         for cell in column:
+            cell = cell.strip("()-")
             last = max(cell.rfind("."), cell.rfind(","))
             if last >= 0 and cell.count(cell[last]) == 1 and not _AMBIGUOUS_NUMBER.fullmatch(cell):
                 return cell[last]
@@ -45,6 +47,8 @@ def parse_number(cell: str, mark: str) -> float:
     """`mark` is the file's decimal mark, or empty if that is unknown."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
+    if negative := _ACCOUNTANTS_NEGATIVE.fullmatch(cell):
+        cell = f"-{negative[1] or negative[2]}"
     other_mark = "." if mark == "," else ","
     if other_mark in cell and _AMBIGUOUS_NUMBER.fullmatch(cell):
         raise ValueError("which can be read two ways. Use one decimal mark throughout, and no thousands separator.")

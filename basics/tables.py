@@ -28,7 +28,7 @@ _UNITS = {
     "m": {"m", "metre", "metres", "meter", "meters"},
     "m/s": {"m/s", "mps"},
 }
-_UNIT_CELL = re.compile(r"-?|[(\[].*[)\]]|[mck]?(?:m|s|ft|in)(?:/[sh])?|sec(?:onds?)?|met(?:er|re)s?|mph|mps")
+_UNIT_CELL = re.compile(r"-?|[(\[]\D*[)\]]|[mck]?(?:m|s|ft|in)(?:/[sh])?|sec(?:onds?)?|met(?:er|re)s?|mph|mps")
 _SUMMARY_LABEL = re.compile(r"(?:grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
 # What a spreadsheet would run. Leading apostrophes are included so that escaping can be undone.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")

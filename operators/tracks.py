@@ -20,7 +20,7 @@ class AVA_OT_import_tracks(Action):
     filepath: StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE"})
     filter_glob: StringProperty(default="*.csv;*.tsv;*.txt", options={"HIDDEN"})
     radius: FloatProperty(
-        name="Radius (m)", description="Of each ball, in metres", default=0.05, min=0.001, max=100, soft_max=1, step=1
+        name="Radius (m)", description="Of each ball, in metres", default=0.11, min=0.001, max=100, soft_max=1, step=1
     )
 
     def invoke(self, context: Any, event: Event) -> set[Any]:

@@ -1,5 +1,6 @@
 """Recorded tracks, read from a CSV file."""
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,7 @@ FARTHEST = 1e8  # m
 LATEST = 1e11  # s; Unix time fits, unless it is in milliseconds.
 
 _UNITS = {"t": "s", "x": "m", "y": "m", "z": "m"}
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--", "\u200b\ufeff\u00ad")
 
 
 @dataclass(frozen=True)
@@ -52,12 +54,19 @@ def _rows_by_track(table: Table) -> dict[str, Ints]:
     names = table.texts.get("track", [])
     if not any(names):
         return {ONLY_TRACK: np.arange(len(table.lines))}
+    first_spelling: dict[str, str] = {}
+    spelling = {name: first_spelling.setdefault(_as_it_looks(name), name) for name in dict.fromkeys(names)}
     rows: dict[str, list[int]] = {}
     for row, name in enumerate(names):
         if not name:
             raise table.error(row, "track is empty. Name the track on every row, or on none.")
-        rows.setdefault(name, []).append(row)
+        rows.setdefault(spelling[name], []).append(row)
     return {name: np.array(members) for name, members in rows.items()}
+
+
+def _as_it_looks(name: str) -> str:
+    """The same for names that differ only in what an editor changes unasked, which would split a track in two."""
+    return " ".join(unicodedata.normalize("NFC", name).translate(_TYPOGRAPHY).split())
 
 
 def _new_samples(table: Table, rows: Ints, position: Floats) -> Bools:

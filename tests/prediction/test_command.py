@@ -45,6 +45,12 @@ def test_one_row_no_track_column_and_a_repeated_row(source):
     assert output(source)[1:] == [["1", "0.0", "1.5", "2.0", "3.0"]] * 2
 
 
+def test_names_that_look_alike_are_one_track(source):
+    source.write_text("track,t,x,y,z\nAnn's ball,0,0,0,0\nAnn\u2019s\u00a0ball,1,0,0,0\n", encoding="utf-8")
+    assert run(words(source)) == 0
+    assert [row[0] for row in output(source)[1:]] == ["Ann's ball"] * 2
+
+
 def test_it_loads_neither_blender_nor_the_optional_libraries(source):
     script = (
         "import sys; from ava_perception.cli.main import run; assert run(sys.argv[1:]) == 0;"

@@ -1,7 +1,10 @@
 """`ava.import_tracks`, in real Blender."""
 
+import math
+
 import bpy
 import pytest
+from ava_perception import api
 from ava_perception.host.members import stimuli_in
 
 TWO = "track,t,x,y,z\nlong,100,0,0,1\nlong,120,20,0,1\nshort,101,0,5,0\nshort,102,0,5,2\n"
@@ -72,3 +75,15 @@ def test_bad_input_changes_nothing(scene, load, content, message):
     with pytest.raises(RuntimeError, match=message):
         load(content)
     assert (census(), scene.frame_end) == ([0, 0, 0, 0], 250)
+
+
+def test_an_agent_watches_an_imported_track(scene, load):
+    camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    camera.rotation_euler.x = math.pi / 2
+    scene.collection.objects.link(camera)
+    scene.frame_end = 1
+    load("t,x,y,z\n0,0,3,0\n1,3,3,0\n2,3,3,0\n")
+    api.make_agent([camera])
+    api.bake()
+    forward = -evaluated(scene, "Camera", scene.frame_end).matrix_world.col[2].xyz
+    assert math.degrees(forward.angle((1, 1, 0))) < 15

@@ -122,6 +122,10 @@ def test_size_limits(path, monkeypatch, limit, message):
         read(path, "t,x\n" + "1,2\n" * 3)
 
 
+def test_negative_numbers_as_spreadsheets_show_them(path):
+    assert read(path, "t,x\n(1),(2.5)\n2,2.5-\n3,\u22122.5\n").numbers["x"].tolist() == [-2.5] * 3
+
+
 def test_every_column_can_be_kept(path):
     table = read(path, "Who,T,x,Who,,\nAnn,1,2,b,c,\nBo,3,4\n", keep_all=True)
     assert list(table.cells.items()) == [
