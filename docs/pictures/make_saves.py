@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import ava_perception
@@ -33,7 +34,7 @@ TILE = (200, 190)
 FRONT = (0.0, -9.0, 0.7)  # From the keeper to the camera.
 
 
-def set_stage():
+def set_stage() -> bpy.types.Scene:
     bpy.ops.wm.read_homefile(use_empty=True)
     scene = bpy.context.scene
     stage.add_ground(scene, 80.0, stage.GRASS, (1.0, 80.0)).display.show_shadows = False
@@ -43,7 +44,13 @@ def set_stage():
     return scene
 
 
-def row_of(keeper, shot, moments, view, size):
+def row_of(
+    keeper: BakedKeeper,
+    shot: Sequence[float | str],
+    moments: Sequence[float],
+    view: Sequence[float],
+    size: tuple[int, int],
+) -> Iterator[Image.Image]:
     """Pictures of one shot, from a camera that follows the keeper."""
     scene = keeper.scene
     keeper.bake(shot, KICK_TIME + 1.2 + max(moments))
@@ -55,7 +62,8 @@ def row_of(keeper, shot, moments, view, size):
         scene.render.filepath = f"{folder}/tile.png"
         for moment in moments:
             scene.frame_set(keeper.frame_of(arrival + moment))
-            bones = np.array([keeper.keeper.matrix_world @ bone.tail for bone in keeper.keeper.pose.bones])
+            rig = keeper.keeper.evaluated_get(bpy.context.evaluated_depsgraph_get())
+            bones = np.array([rig.matrix_world @ bone.tail for bone in rig.pose.bones])
             middle = np.array([*(bones.min(axis=0) + bones.max(axis=0))[:2] / 2, 1.2])
             stage.aim(scene.camera, middle + view, middle)
             bpy.ops.render.render(write_still=True)
@@ -63,7 +71,7 @@ def row_of(keeper, shot, moments, view, size):
                 yield tile.convert("RGB").resize(size, Image.LANCZOS)
 
 
-def sheet_of(rows, size):
+def sheet_of(rows: dict[str, list[Image.Image]], size: tuple[int, int]) -> Image.Image:
     """`rows` maps each label to its pictures."""
     sheet = Image.new("RGB", (size[0] * max(map(len, rows.values())), size[1] * len(rows)))
     for row, (label, tiles) in enumerate(rows.items()):
@@ -73,7 +81,7 @@ def sheet_of(rows, size):
     return sheet
 
 
-def main():
+def main() -> None:
     if not hasattr(bpy.types.Object, "ava"):
         ava_perception.register()
     scene = set_stage()

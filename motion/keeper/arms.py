@@ -74,6 +74,7 @@ class Arms:
         self._most_speed = _SPEED * extent / self._tempo
         self._shape: Floats | None = None
         self._knuckles: Floats | None = None
+        self._fingers, self._palms = np.zeros((2, len(build.scale), 2, 3))
         self._rate = np.zeros((len(build.scale), 2, 3, 3))
         self._ball = np.zeros((len(build.scale), 3))  # In the chest's frame.
         self.middle = np.zeros((len(build.scale), 3))
@@ -121,7 +122,9 @@ class Arms:
         offset = shoulders - middle[:, None]
         strain = smoothstep((length(ball - offset)[..., None] - self._span - 0.3 * self._hand) / self._hand)
         gap = _HALF_HAND_GAP * self._size[..., None] * (1 - strain)
-        wrist = ball - 0.6 * aim.radius[:, None, None] * FORWARD + gap * apart - fingers * self._hand / 2
+        # The wrists may not bend as far as is asked, so the ball's place is reckoned from how the hands really lie.
+        cup = self._palms.mean(axis=1, keepdims=True) * [1.0, 0.0, 1.0] * (1 - strain) + 0.6 * FORWARD
+        wrist = ball - cup * aim.radius[:, None, None] + gap * apart - self._fingers * self._hand / 2
         shape[:, :, 0] = offset + limit_length(wrist - offset, 1.15 * self._limbs.span)
         return shape
 
@@ -174,7 +177,8 @@ class Arms:
         bent[..., 2] = np.maximum(bent[..., 2], (0.5 * lowest - wrists[..., 2]) / self._hand[..., 0])
         knuckles = unit(reject(cross(fingers, palms), bent))
         self._knuckles = turn_toward(self._knuckles, knuckles, _SPEED[2] * TICK / self._tempo[..., 0])
-        pose.rotation[:, HANDS] = hand_rotation(self._body, bent, cross(self._knuckles, bent))
+        self._fingers, self._palms = unit(bent), unit(cross(self._knuckles, bent))
+        pose.rotation[:, HANDS] = hand_rotation(self._body, self._fingers, self._palms)
 
     def _raise_shoulders(self, pose: Pose, wrists: Floats) -> None:
         """Swing each collarbone after its hand, more as the arm is raised and stretched."""

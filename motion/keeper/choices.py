@@ -16,9 +16,9 @@ from .reading import Reading
 _DECISION_TIME = (0.02, 0.09)
 # A push that is under way answers to the ball only after this long.
 _REDIRECTION_TIME = 0.11
-# The hands' error grows with the speed that is asked of them: metres for each metre a second. Height is
-# judged worse than side.
-_MOTOR_NOISE = np.array([0.026, 0.0, 0.045])
+# The hands' error grows with the speed that is asked of them: metres for each metre a second past a
+# comfortable speed, at which sight can still correct them. Height is judged worse than side.
+_MOTOR_NOISE, _COMFORTABLE = np.array([0.036, 0.0, 0.07]), 1.6
 _READY_HANDS = 1.0  # Their height.
 
 # How far to the side a ball is taken on the feet, when low and when not, and beyond which a collapse is too short.
@@ -45,7 +45,7 @@ class Choices:
         decision = np.interp(uniform(keys, "keeper decision", shot)[:, 0], (0, 1), _DECISION_TIME)
         read = reading.coming & (now >= reading.since + decision)
         haste = length((reading.point - self._expected)[:, ::2]) / np.maximum(reading.arrival - reading.since, 0.25)
-        error = _MOTOR_NOISE * haste[:, None] * normal(keys, "keeper aim", shot, 3)
+        error = _MOTOR_NOISE * np.maximum(haste - _COMFORTABLE, 0.25)[:, None] * normal(keys, "keeper aim", shot, 3)
         actions.target[read] = ((reading.point + error) / build.scale[:, None])[read]
         actions.arrival[read] = (reading.arrival / build.tempo)[read]
 
@@ -85,12 +85,17 @@ class Choices:
         leaving = go & ~near & grounded & (distance > doubt) & (due > 0.05)
         blocking = leaving & (distance < _BLOCK_RANGE) & (height < _BLOCK_HEIGHT) & (due < _BLOCK_TIME)
         collapsing = leaving & ~blocking & (distance < _COLLAPSE_RANGE) & (height < 1.0)
-        jumping = go & near & overhead & (actions.feet_busy <= actions.now) & (due > 0.2)
+        jumping = go & near & overhead & (actions.feet_busy - actions.now < 0.15) & (due > 0.2)
         act(actions.block, blocking)
         act(actions.collapse, collapsing)
         act(actions.dive, leaving & ~blocking & ~collapsing & ~rooted)
         act(actions.jump, jumping)
         act(actions.catch, go & near & ~jumping)
         act(actions.reach, go & (actions.phase >= Phase.PUSHING))
-        early = upright & (due > lead + 0.12) & ((distance > np.maximum(doubt, 0.2)) | actions.walking) & ~rooted
+        early = (
+            upright
+            & (due > lead + np.where(near & overhead, 0.3, 0.12))
+            & ((distance > np.maximum(doubt, 0.2)) | actions.walking)
+            & ~rooted
+        )
         actions.step(early, columns(actions.target[:, 0], actions.place[:, 1]), footwork.QUICK_STEP)

@@ -179,7 +179,7 @@ def leave_ground(move: Move, push: Push, take_off: Floats) -> None:
     far_off = np.where(push.collapse, take_off, 0.5 * take_off)
     move.key(HEEL[FAR], (0.4 * far_off, 0.0), (far_off, columns(np.where(push.collapse, 10.0, 32.0))))
     move.key(LOOSE[FAR], (far_off, 0.0), (far_off + 0.26, 1.0))
-    move.key(SPOT[FAR, 2:], (0.03, move.value(SPOT[FAR, 2:])), (0.11, 0.0), (far_off, 0.0), (far_off + 0.1, 0.14))
+    move.key(SPOT[FAR, 2:], (0.03, move.value(SPOT[FAR, 2:])), (0.11, 0.0), (far_off, 0.0), (far_off + 0.1, 0.08))
     move.key(CLEAR[FAR], (0.05, 0.1))
     move.key(TUCK[FAR], (far_off, (-0.05, 0.0, -0.92)), (take_off + 0.1, (-0.02, 0.02, -0.66)))
     move.key(SPLAY[FAR], (far_off, 0.0), (take_off + 0.1, 0.7))

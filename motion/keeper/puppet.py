@@ -152,5 +152,5 @@ class Puppet:
         toe[..., 2] = np.maximum(toe[..., 2], 0.0)
         ankle = toe - rotate(foot, self._toe)
         short = length(ankle - hips) / self._legs.span - _TAUT
-        ankle[..., 2] += 0.14 * self._scale * smoothstep(short / 0.12)
+        ankle[..., 2] += 0.08 * self._scale * smoothstep(short / 0.07)
         return foot, ankle
