@@ -1,4 +1,4 @@
-"""The goalkeeper demo: a catch, a parry at full stretch, and a goal."""
+"""The goalkeeper demo: three penalties, for a catch, a parry at full stretch, and a goal."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +9,7 @@ from bpy.types import Scene
 from ...basics.errors import AvaError
 from ...basics.progress import finish
 from ...simulation.ball.flight import FOOTBALL_RADIUS
+from ...simulation.ball.pitch import PENALTY_DISTANCE
 from ..agents import make_agents
 from ..shots.editing import add_shot
 from ..shots.goals import add_goal
@@ -17,7 +18,7 @@ from .football_ground import add_football_ground
 from .mannequin import add_mannequin
 from .stage import add_camera, add_daylight, aim
 
-_FPS, _SECONDS = 24, 12.0
+_FPS, _SECONDS = 24, 11.5
 # Where no take of a shot has the outcome, it is tried again this much nearer the middle and slower.
 _EASINGS = (1.0, 0.93, 0.86, 0.78)
 
@@ -25,21 +26,21 @@ _EASINGS = (1.0, 0.93, 0.86, 0.78)
 @dataclass(frozen=True)
 class _Kick:
     time: float
-    start: tuple[float, float]  # On the ground.
     aim: tuple[float, float]  # Across the goal, and up.
     speed: float
     curl: float
     wanted: str
+    framed: float  # How far across the goal the camera closes in.
 
 
 _KICKS = (
-    _Kick(1.0, (0.6, -12.0), (0.35, 1.45), 19.0, 0.0, "catch"),
-    _Kick(4.5, (0.5, -12.0), (-2.7, 1.55), 21.0, 3.0, "parry"),
-    _Kick(10.0, (0.0, -11.0), (2.9, 1.3), 24.0, -2.0, "near_miss"),
+    _Kick(0.9, (0.45, 1.25), 17.0, 0.0, "catch", 0.3),
+    _Kick(4.0, (-2.8, 1.6), 20.0, 3.0, "parry", -1.8),
+    _Kick(9.7, (-2.7, 0.5), 24.0, -2.0, "wrong_way", -0.5),
 )
 # The camera waits behind the ball, and closes in on the keeper as it flies: place, target and lens.
-_WIDE = ((4.2, -19.5, 1.9), (-1.6, 0.0, -0.05), 56.0)
-_CLOSE = ((3.6, -12.0, 1.6), (0.0, -0.4, 1.2), 72.0)
+_WIDE = ((3.3, -18.0, 1.6), (-0.9, 0.0, 0.15), 58.0)
+_CLOSE = ((3.0, -12.0, 1.6), (0.0, -0.4, 1.2), 72.0)
 
 
 def build(scene: Scene) -> None:
@@ -62,7 +63,7 @@ def _frame(time: float) -> int:
 
 
 def _stage(scene: Scene, kick: _Kick) -> None:
-    (across, up), start = kick.aim, (*kick.start, FOOTBALL_RADIUS)
+    (across, up), start = kick.aim, (0.0, -PENALTY_DISTANCE, FOOTBALL_RADIUS)
     shot: Any = add_shot(scene, start, (across, 0.0, up), kick.speed, _frame(kick.time), kick.curl)
     for easing in _EASINGS:
         shot.ava_shot.aim.location.x, shot.ava_shot.speed = across * easing, kick.speed * easing
@@ -77,7 +78,7 @@ def _stage(scene: Scene, kick: _Kick) -> None:
 def _film(scene: Scene) -> None:
     camera: Any = add_camera(scene, *_WIDE)
     for kick, following in zip(_KICKS, [*(kick.time for kick in _KICKS[1:]), _SECONDS + 2], strict=True):
-        toward = np.array([0.6 * kick.aim[0], 0.0, 0.0])
+        toward = np.array([kick.framed, 0.0, 0.0])
         close = _CLOSE[0] + toward, _CLOSE[1] + toward, _CLOSE[2]
         views = {kick.time - 0.3: _WIDE, kick.time + 0.6: close, following - 1.6: close}
         for time, (place, target, lens) in views.items():

@@ -10,12 +10,14 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.types import Object, Scene
-from mathutils import Vector
 
 from ...basics.arrays import Floats
 from ...basics.errors import AvaError
+from ...basics.geometry import length
 from .. import keys
 from ..demo.stage import add_object
+from ..stimuli import bounding_box, parts_of
+from ..units import metres_per_unit
 from .objects import delete
 
 # On a carrier: 1 while the simulation has the ball, and 0 while we read the ball's own animation.
@@ -27,13 +29,11 @@ _KINEMATIC = "rigid_body.kinematic"
 _CONSTRAINTS = {"AVA Ball Location": "COPY_LOCATION", "AVA Ball Rotation": "COPY_ROTATION"}
 
 
-def ball_box(ball: Object) -> tuple[Floats, float]:
-    """From the origin to the centre, in the ball's own turned frame, and the radius; both in scene units."""
-    parts = [ball] if ball.type == "MESH" else [part for part in ball.children_recursive if part.type == "MESH"]
-    origin, turn, _ = ball.matrix_world.decompose()
-    corners = [(part.matrix_world @ Vector(corner) - origin) for part in parts or [ball] for corner in part.bound_box]
-    corners = np.array(corners) @ np.array(turn.to_matrix())
-    return (corners.min(axis=0) + corners.max(axis=0)) / 2, float(np.ptp(corners, axis=0).max()) / 2
+def ball_box(scene: Scene, ball: Object) -> tuple[Floats, float]:
+    """From the origin to the centre, in the ball's own turned frame, and the radius; both in metres."""
+    unit, (origin, turn, _) = metres_per_unit(scene), ball.matrix_world.decompose()
+    centre, axes = bounding_box(ball, parts_of(ball), unit)
+    return (centre - np.array(origin) * unit) @ np.array(turn.to_matrix()), float(length(axes.T).max())
 
 
 def is_generated(data: Any) -> bool:
@@ -81,7 +81,8 @@ def _layer_of(obj: Any) -> list[Any]:
 
 def _lay_layer(scene: Scene, ball: Any) -> Object:
     carrier = add_object(scene, f"{ball.name} Flight", None)
-    carrier.rotation_mode, carrier.empty_display_size = "QUATERNION", ball_box(ball)[1] / 2
+    carrier.rotation_mode = "QUATERNION"
+    carrier.empty_display_size = ball_box(scene, ball)[1] / metres_per_unit(scene) / 2
     carrier[_CARRIER], carrier[_WAS_ANIMATED] = True, ball.animation_data is not None
     carrier[TAKEN], carrier[ENABLED], carrier[_OWN_KINEMATIC] = 0.0, 1.0, 0.0
     for name, kind in _CONSTRAINTS.items():

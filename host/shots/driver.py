@@ -107,9 +107,9 @@ class BallDriver:
         else:
             return None
         if index not in self._offsets:
-            self._offsets[index] = ball_box(self._balls[index])[0]
+            self._offsets[index] = ball_box(self._scene, self._balls[index])[0]
         rotation = turn @ unit(own.axes[0, row].T).T
-        return centre / self._unit - rotation @ self._offsets[index], to_quaternion(rotation)
+        return (centre - rotation @ self._offsets[index]) / self._unit, to_quaternion(rotation)
 
     def _curves(self, take: Take, index: int) -> list[keys.Curve]:
         trail, fps, start = self._trail(take, index), frames_per_second(self._scene), self._scene.frame_start

@@ -14,7 +14,7 @@ from ...motion.keeper import Cues
 from ...simulation.ball.launch import Kicks, Launch, solve_launch, why_impossible
 from ...simulation.ball.pitch import GoalFrames, Pitch, Shots
 from ..members import agents_in, is_agent
-from ..units import frames_per_second, metres_per_unit
+from ..units import frames_per_second
 from .balls import ball_box
 from .goals import goal_kept_by, keepers_among, measure_goals, nearest_goal
 from .objects import metres_of
@@ -59,12 +59,12 @@ def read_shots(
         shot = handle.ava_shot
         _check_parts(scene, handle, stimuli)
         start, aim = metres_of(scene, handle), metres_of(scene, shot.aim)
-        radius, goal = ball_box(shot.ball)[1] * metres_per_unit(scene), nearest_goal(frames, aim)
+        radius, goal = ball_box(scene, shot.ball)[1], nearest_goal(frames, aim)
         if goal >= 0:
             ground = frames.centre[goal, 2]
         else:
             ground = min(start[2] - radius, aim[2] - radius, *(metres_of(scene, agent)[2] for agent in agents))
-        launch = _launch(tuple(start), tuple(aim), shot.speed, shot.curl, shot.topspin, round(radius, 6), ground)
+        launch = _launch(tuple(start), tuple(aim), shot.speed, shot.curl, shot.topspin, round(radius, 5), ground)
         if isinstance(launch, str):
             raise AvaError(f"'{handle.name}' is impossible: {launch}.")
         rows.append(Shots.of(launch, (shot.frame - scene.frame_start) / fps, 0, stimuli.index(shot.ball), goal))

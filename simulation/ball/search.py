@@ -26,8 +26,8 @@ from .wishes import Endings, advice, shortfall
 
 # How many takes each round tries, and how many of its best are then tried in the scene.
 _TAKES, _CONFIRMATIONS = (32, 160), 3
-# Seconds after its arrival in which a ball may still pass a glove.
-_PASSING = 0.2
+# Seconds before the kick at which no dive has begun, and after its arrival in which a ball may still pass a glove.
+_SET, _PASSING = 0.5, 0.2
 _TICKS_PER_REPORT = 6
 _GUESSES = ("left", "right", "none", "left", "right", "centre", "left", "right")
 _TIMING_RANGE = 0.2
@@ -152,11 +152,11 @@ def _play(
     arrival = kick + pitch.shots.flight_time[shots[0]]
     results, ball, size = balls.referee.results, balls.ball_of_shot[shots], cast.body.size[keepers]
     gap, joints = np.full(len(keepers), np.inf), simulation.pose.position[keepers]
-    home, across = joints[:, Joint.HIPS], pitch.kept.facing[keepers, :, 0]
-    toward_ball = across * np.sign(dot(pitch.shots.aim[shots] - home, across))[:, None]
+    stood, across = joints[:, Joint.HIPS], pitch.kept.facing[keepers, :, 0]
 
     def endings(over: Bools | bool) -> Endings:
-        own, lean = results.agent[shots] == keepers, dot(joints[:, Joint.HIPS] - home, toward_ball)
+        lean = dot(joints[:, Joint.HIPS] - stood, across) * np.sign(dot(pitch.shots.aim[shots] - stood, across))
+        own = results.agent[shots] == keepers
         part, counts = np.where(own, results.part[shots], -1), over & (own | (results.agent[shots] < 0))
         return Endings(results.outcome[shots], part, counts, np.maximum(gap, 0.0) / size, lean / size, joints)
 
@@ -165,6 +165,8 @@ def _play(
         simulation.step()
         if simulation.time <= arrival:
             joints = simulation.pose.position[keepers]
+        if simulation.time <= kick - _SET:
+            stood = joints[:, Joint.HIPS]
         if kick < simulation.time < arrival + _PASSING:
             parts = body_capsules(cast.body, simulation.pose, keepers)
             distance, _ = closest_approach(before[:, None], balls.state.position[ball, None], parts.start, parts.end)

@@ -1,0 +1,99 @@
+"""Asking for an outcome."""
+
+from dataclasses import replace
+
+import bpy
+import numpy as np
+import pytest
+from ava_perception.basics.errors import AvaError
+from ava_perception.basics.progress import finish
+from ava_perception.host.demo import goalkeeper
+from ava_perception.host.shots.outcomes import find_outcome
+from ava_perception.simulation.ball import search
+from ava_perception.simulation.ball.referee import Outcome
+from ava_perception.simulation.ball.wishes import Endings, advice
+from ava_perception.simulation.script import Moment, still
+from ava_perception.simulation.simulation import Simulation
+from support.balls import RADIUS, SPOT, cast_for, kicks, pitch_for, standing
+from support.core import run
+from support.penalty_scene import keeper_in, results, shoot, track
+
+
+def attempt_of(shot):
+    return shot.ava_shot.guess, shot.ava_shot.guess_timing, shot.ava_shot.seed
+
+
+def hips_at(scene, keeper, frame):
+    track(scene, keeper, [frame])
+    return np.array(keeper.matrix_world @ keeper.pose.bones["hips"].head)
+
+
+def test_a_shot_ends_the_same_alone_and_in_a_batch():
+    aims = np.array([[2.0, 0, 0.5], [0.3, 0, 1.2], [-1.0, 0, 1.8]])
+
+    def played(rows, apart):
+        cast = cast_for(pitch_for(kicks(aims[rows], 19), 0.5), len(rows), apart, behaviour="keep", keeper="predictive")
+        script = still(Moment.plain(standing(len(rows)), SPOT[None, None], RADIUS))
+        simulation = Simulation(replace(cast, identity=np.array(rows)), script)
+        run(simulation, 1.3)
+        return simulation.world.balls.referee.results, simulation.world.position
+
+    (batch, batch_balls), (alone, ball) = played([0, 1, 2], True), played([1], False)
+    assert alone.outcome[0] == batch.outcome[1] != Outcome.GOAL
+    assert alone.contact_time[0] == pytest.approx(batch.contact_time[1], abs=1e-7)
+    assert np.allclose(ball[0], batch_balls[1], atol=1e-6)
+
+
+def test_the_keeper_goes_the_wrong_way_on_request_and_another_take_differs(scene):
+    keeper = keeper_in(scene, seconds=1.6)
+    shot = shoot(scene, 2.0, 0.8, 24)
+    shot.ava_shot.wanted = "wrong_way"
+    bpy.ops.ava.find_outcome()
+    first, hips = attempt_of(shot), hips_at(scene, keeper, 25)
+    assert results(scene)[0].outcome == "goal"
+    assert hips[0] < -0.4
+    bpy.ops.ava.find_outcome(another=True)
+    assert attempt_of(shot) != first
+    assert results(scene)[0].outcome == "goal"
+    assert hips[0] != hips_at(scene, keeper, 25)[0] < -0.4
+
+
+def test_an_outcome_that_never_happens_is_refused_and_changes_nothing(scene, monkeypatch):
+    monkeypatch.setattr(search, "_TAKES", (8,))
+    keeper_in(scene, seconds=1.5)
+    shot = shoot(scene, 3.4, 2.25, 40)
+    with pytest.raises(AvaError, match=r"none of 8 takes gave a catch.*m from a glove.*lower the speed"):
+        finish(find_outcome(scene, shot, "catch"))
+    with pytest.raises(AvaError, match="Choose from catch"):
+        finish(find_outcome(scene, shot, "miracle"))
+    scene.frame_end = 20
+    with pytest.raises(AvaError, match="Set the end to frame"):
+        finish(find_outcome(scene, shot, "catch"))
+    assert attempt_of(shot) == ("auto", 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("wish", "outcome", "part", "guesses", "words"),
+    [
+        ("catch", Outcome.WIDE, -1, True, "off target"),
+        ("catch", Outcome.PARRY, 0, True, "cannot hold"),
+        ("parry", Outcome.CATCH, 0, True, "Raise the speed"),
+        ("near_miss", Outcome.CATCH, 0, True, "always saves"),
+        ("wrong_way", Outcome.GOAL, -1, False, "Keeper to Human"),
+    ],
+)
+def test_the_advice_fits_what_went_wrong(wish, outcome, part, guesses, words):
+    endings = Endings(*(np.array([value]) for value in (outcome, part, True, 0.0, 0.0, 0.0)))
+    assert words in advice(wish, endings, guesses)
+
+
+def test_the_demo_shows_a_catch_a_parry_at_full_stretch_and_a_goal(scene):
+    goalkeeper.build(scene)
+    catch, parry, goal = results(scene)
+    assert (catch.outcome, parry.outcome, goal.outcome) == ("catch", "parry", "goal")
+    assert parry.part.endswith("hand")
+    keeper = scene.objects["Keeper"]
+    hips = hips_at(scene, keeper, parry.contact_frame)
+    trunk = np.array(keeper.matrix_world @ keeper.pose.bones["neck"].head) - hips
+    assert abs(hips[0]) > 1
+    assert abs(trunk[0]) > trunk[2]
