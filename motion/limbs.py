@@ -52,7 +52,7 @@ class Limbs:
 
         along = unit(target - root)
         shortest = np.sqrt(first**2 + second**2 + 2 * first * second * np.cos(_SHARPEST_BEND))
-        distance = np.maximum(_soften(length(target - root) / (first + second)) * (first + second), shortest)
+        distance = np.maximum(soften(length(target - root) / (first + second)) * (first + second), shortest)
         outward = unit(reject(pole, along))
         ahead = (first**2 - second**2 + distance**2) / (2 * distance)
         middle = along * ahead[..., None] + outward * np.sqrt(np.maximum(first**2 - ahead**2, 0.0))[..., None]
@@ -67,9 +67,10 @@ class Limbs:
         pose.position[:, self.end] = root + end
 
 
-def _soften(extension: Floats) -> Floats:
-    room = _LONGEST - _SOFT_FROM
-    return np.minimum(extension, _SOFT_FROM) + room * np.tanh(np.maximum(extension - _SOFT_FROM, 0.0) / room)
+def soften(extension: Floats, start: float = _SOFT_FROM) -> Floats:
+    """A limb's extension, as a share of its length, eased from `start` on so that it never locks."""
+    room = _LONGEST - start
+    return np.minimum(extension, start) + room * np.tanh(np.maximum(extension - start, 0.0) / room)
 
 
 def palm_centres(body: Body, pose: Pose) -> Floats:

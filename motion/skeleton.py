@@ -136,10 +136,15 @@ def repose(base: Pose, hips: Floats, local: Floats) -> Pose:
 
 
 def turned(base: Pose, turns: Floats) -> Pose:
-    """`base` with each joint turned in the world by `turns` (A, J, 3, 3), about hips that stay where they are."""
-    offsets = _offsets(base)
-    change = _CHAINS @ (rotate(turns.take(PARENT, 1), offsets) - offsets)
-    return Pose(base.position + change, turns @ base.rotation, base.grip.copy(), base.lids.copy())
+    """`base` with its first n joints turned in the world by `turns` (A, n, 3, 3), about hips that stay in place.
+
+    The joints that are left must be whole legs, and the hips must then not turn.
+    """
+    pose, first = base.copy(), slice(turns.shape[1])
+    offsets = _offsets(base)[:, first]
+    pose.position[:, first] += _CHAINS[first, first] @ (rotate(turns.take(PARENT[first], 1), offsets) - offsets)
+    pose.rotation[:, first] = turns @ base.rotation[:, first]
+    return pose
 
 
 def _offsets(pose: Pose) -> Floats:

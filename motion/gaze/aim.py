@@ -7,7 +7,7 @@ import numpy as np
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT, TICKS_PER_SECOND
-from ...basics.geometry import GRAVITY, from_spherical, length, rotate, unit
+from ...basics.geometry import GRAVITY, clamp, from_spherical, length, rotate, unit
 from ...perception.focus import Focus
 from .settings import GazeSettings
 
@@ -16,6 +16,8 @@ DIRECTED = -2
 IDLE_DISTANCE = 5.0
 _LINGERING_TICKS = TICKS_PER_SECOND // 2
 _GLANCE_TIMES = (0.8, 2.5)
+# Motion must last this many seconds to be pursued, and may then pause for this long.
+_CONVINCING, _LONGEST_PAUSE = 0.11, 0.3
 # The eyes jump to a predicted bounce this long before the ball gets there, if it is falling at least this fast.
 _BOUNCE_LEAD, _BOUNCE_SPEED = 0.16, 2.0
 
@@ -39,9 +41,13 @@ class Aim:
 
 
 class Aimer:
-    def __init__(self, settings: GazeSettings, size: Floats, keys: Ints, moves_on: Bools) -> None:
+    def __init__(
+        self, settings: GazeSettings, decision_time: Floats, size: Floats, keys: Ints, moves_on: Bools
+    ) -> None:
         self._amplitude, self._size, self._keys = settings.idle_glances, size, keys
         self._moves_on, self._curious_at = moves_on, np.zeros(len(keys), int)
+        self._convincing = np.maximum(decision_time, _CONVINCING)
+        self._moved_for, self._stimulus = np.zeros(len(keys)), np.full(len(keys), IDLE)
         self._glance = from_spherical(*np.zeros((2, len(keys))))
         self._next_glance = self._glance_ticks(noise.uniform(keys, "first glance", 0)[:, 0])
         self._last_directed: Direction | None = None
@@ -51,15 +57,16 @@ class Aimer:
 
         `expected` (A, 3) is where a hidden focus should reappear, or NaN.
         """
-        ahead = np.where(np.isnan(expected), _coming_bounce(focus), expected)
+        moving = self._keeps_moving(focus)
+        ahead = np.where(np.isnan(expected), _coming_bounce(focus, moving), expected)
         waiting = ~np.isnan(ahead[:, :1])
         self._curious_at[~(self._moves_on & focus.identified)] = tick
         subject = np.where(tick - self._curious_at > _LINGERING_TICKS, IDLE, focus.stimulus)
         idle = subject == IDLE
-        point = np.where(waiting, ahead, focus.position)
+        point = np.where(waiting, ahead, np.where((focus.moving & ~moving)[:, None], focus.perceived, focus.position))
         if np.count_nonzero(idle):
             point[idle] = (eye + rotate(head, self._idle_glance(tick)) * IDLE_DISTANCE * self._size[:, None])[idle]
-        moving = focus.moving & ~idle
+        moving &= ~idle
         velocity = focus.velocity * (moving[:, None] & ~waiting)
         aim = Aim(subject, point, velocity, focus.radius * ~idle, moving, moving | ~focus.identified)
         last, self._last_directed = self._last_directed, directed
@@ -67,6 +74,12 @@ class Aimer:
             return aim
         last = last or directed
         return _directed(aim, eye, directed, (directed.point - last.point) * (last.weight > 0)[:, None] / THOUGHT)
+
+    def _keeps_moving(self, focus: Focus) -> Bools:
+        """For a moment a jump looks like a great speed, and eyes that believed it would overshoot."""
+        moved_for = self._moved_for * (focus.stimulus == self._stimulus) + np.where(focus.moving, THOUGHT, -THOUGHT)
+        self._moved_for, self._stimulus = clamp(moved_for, 0.0, self._convincing + _LONGEST_PAUSE), focus.stimulus
+        return focus.moving & (self._moved_for > self._convincing)
 
     def _idle_glance(self, tick: int) -> Floats:
         # Catching up on glances that fell due while busy would make one agent's timing depend on the others'.
@@ -82,12 +95,12 @@ class Aimer:
         return (np.interp(draw, (0, 1), _GLANCE_TIMES) * TICKS_PER_SECOND).astype(int)
 
 
-def _coming_bounce(focus: Focus) -> Floats:
+def _coming_bounce(focus: Focus, moving: Bools) -> Floats:
     """(A, 3) Where a falling focus is about to meet the surface under it, or NaN."""
     height, fall = focus.position[:, 2] - focus.floor, -focus.velocity[:, 2]
     bounce = np.full(focus.position.shape, np.nan)
     near = height < (fall + GRAVITY * _BOUNCE_LEAD / 2) * _BOUNCE_LEAD
-    (rows,) = (focus.moving & near & (height > 0) & (fall > _BOUNCE_SPEED)).nonzero()
+    (rows,) = (moving & near & (height > 0) & (fall > _BOUNCE_SPEED)).nonzero()
     if len(rows):
         time = (np.sqrt(fall[rows] ** 2 + 2 * GRAVITY * height[rows]) - fall[rows]) / GRAVITY
         bounce[rows] = focus.position[rows] + focus.velocity[rows] * time[:, None]

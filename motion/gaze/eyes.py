@@ -37,11 +37,13 @@ _NEVER = 2**62
 
 
 class Eyes:
-    def __init__(self, settings: GazeSettings, sight_lag: Floats, size: Floats, keys: Ints, first_line: Floats) -> None:
+    def __init__(
+        self, settings: GazeSettings, decision_time: Floats, size: Floats, keys: Ints, first_line: Floats
+    ) -> None:
         agents = len(keys)
         self._range, self._keys, self._size = settings.eye_range, keys, size
         self._pursuit_step = np.radians(settings.pursuit_speed) * THOUGHT
-        self._decision_time = np.maximum(settings.reaction_time - sight_lag, 0.0)
+        self._decision_time = decision_time
         self._due = np.full(agents, _NEVER)
         self._tracks_until = np.zeros(agents, int)
         self._ticks = np.ones(agents, int)

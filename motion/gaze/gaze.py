@@ -42,12 +42,13 @@ class Gaze:
         self, settings: GazeSettings, sight_lag: Floats, body: Body, first: Pose, keys: Ints, roles: Roles
     ) -> None:
         """`sight_lag` (A,) is the part of the reaction time that seeing has already taken."""
-        self._aimer = Aimer(settings, body.size, keys, roles.moves_on)
+        decision_time = np.maximum(settings.reaction_time - sight_lag, 0.0)
+        self._aimer = Aimer(settings, decision_time, body.size, keys, roles.moves_on)
         self._head = Head(settings, body, first, roles.spine_is_free)
         self._lids = Lids(settings, keys)
         self._nearest = _NEAREST_VERGENCE * length(body.rest[:, Joint.EYE_L] - body.rest[:, Joint.EYE_R]) + 1e-6
         self._eye_shift, self._last_head = np.zeros((len(keys), 3)), first.rotation[:, Joint.HEAD]
-        self.eyes = Eyes(settings, sight_lag, body.size, keys, self._last_head[:, :, 1])
+        self.eyes = Eyes(settings, decision_time, body.size, keys, self._last_head[:, :, 1])
         self.focal_distance = np.ones(len(keys))
         self.point = np.zeros((len(keys), 3))
 

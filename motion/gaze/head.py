@@ -38,8 +38,8 @@ _GUESSED_PARALLAX = np.radians(2.0)
 # A head with no body, such as a camera, pans about the vertical unless it is mounted more steeply than this.
 _STEEPEST_MOUNT = np.sin(np.radians(65))
 _WIDEST = np.radians([170.0, 85.0])
-# Which of the five turns (none, spine, chest, neck and head) carries each joint.
-_CARRIER = np.array([0, 1, 2, 3, 4, 4, 4] + [2] * 8 + [0] * 6)
+# Which of the five turns (none, spine, chest, neck and head) carries each joint above the legs.
+_CARRIER = np.array([0, 1, 2, 3, 4, 4, 4] + [2] * 8)
 
 
 class Head:

@@ -17,12 +17,14 @@ from ...basics.geometry import (
     smoothstep,
     unit,
 )
-from ..limbs import Limbs, hand_rotation
+from ..limbs import Limbs, hand_rotation, soften
 from ..skeleton import CLAVICLES, FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
 from .arm import Arms, Forearms, elbow_direction
 
 # The torso starts to lean once a reach needs this share of the arm.
 _EASY_REACH = 0.8
+# A quick hand that leaves full stretch would snap the elbow out, unless the arm straightens gradually from here.
+_SOFT_FROM = 0.86
 _SHRUG, _SHOULDER_FORWARD = np.radians(20), np.radians(14)
 # Skins pinch when the wrist takes the whole twist.
 _FOREARM_TWIST = 0.6
@@ -47,6 +49,7 @@ class Posture:
         chest = pose.rotation[:, Joint.CHEST].copy()
         shoulders = pose.position[:, UPPER_ARMS]
         reach = self._arms.wrists((palms - shoulders) @ chest, wrist)
+        reach = unit(reach) * (soften(length(reach) / self._limbs.span, _SOFT_FROM) * self._limbs.span)[..., None]
         self._limbs.solve(pose, shoulders + reach @ inverse(chest), elbow_direction(unit(reach)) @ inverse(chest))
 
         forearm, along = pose.rotation[:, FOREARMS], unit(pose.position[:, HANDS] - pose.position[:, FOREARMS])

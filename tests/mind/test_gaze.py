@@ -86,6 +86,16 @@ def test_reaction_time_sets_when_the_eyes_move():
     assert start.reshape(-1, 2).mean(axis=0) == pytest.approx([0.17, 0.52], abs=0.05)
 
 
+def test_a_target_that_jumps_is_met_by_one_saccade_after_a_latency():
+    jumps = [5, 10, 20, 45] * 3
+    sim = simulation(lambda time: [[around(jump * (time > 1))] for jump in jumps], agents=12, profile=OBSERVER)
+    run(sim, 1.0)
+    turns = run(sim, 0.6, lambda sim: yaw(sim.pose.rotation[:, Joint.EYE_L]))
+    assert 0.15 < (np.abs(turns - turns[0]) > 0.5).argmax(axis=0).mean() / 120 < 0.25
+    assert (turns.max(axis=0) < 1.25 * np.array(jumps)).all()
+    assert eye_error(sim).max() < 1
+
+
 def test_the_eyes_converge_on_a_near_target():
     sim = simulation(around(0, 0.3), radius=0.01)
     run(sim, 1.0)
