@@ -30,7 +30,7 @@ def cross_plane(forecast: Forecast, point: Floats, normal: Floats) -> Crossing:
     height = dot(forecast.position - point[:, None], normal[:, None])
     start, end = _segments(height)
     meets = start * end <= 0
-    found: Bools = meets.any(axis=1)
+    found = np.asarray(meets.any(axis=1))
     segment = np.where(found, meets.argmax(axis=1), np.abs(height).argmin(axis=1))
     shares = np.abs(start) / np.maximum(np.abs(start - end), TINY)
     share = np.where(found, shares[np.arange(len(found)), segment], 0.0)
@@ -54,7 +54,7 @@ def come_within(forecast: Forecast, centre: Floats, reach: Floats) -> Crossing:
     nearest = clamp(foot, 0.0, 1.0)
     distance = length(start + span * nearest[..., None])
     meets = distance <= reach[:, None]
-    found: Bools = meets.any(axis=1)
+    found = np.asarray(meets.any(axis=1))
     segment = np.where(found, meets.argmax(axis=1), distance.argmin(axis=1))
     half_chord = np.sqrt(np.maximum(foot**2 + (reach[:, None] ** 2 - dot(start, start)) / span_squared, 0.0))
     share = np.where(meets, clamp(foot - half_chord, 0.0, 1.0), nearest)[np.arange(len(found)), segment]

@@ -91,9 +91,8 @@ class PaperPredictor:
         moves = points[:, :1] - points[:, 1:]
         noise = 2 * covariance + TINY * IDENTITY
         known = np.arange(1, _KEPT) < self._count[tracks, None]
-        moving: Bools = (known & (dot(moves @ np.linalg.inv(noise), moves) > SUDDEN_CHANGE))[
-            :, : 2 * LONGEST_STRIDE
-        ].any(axis=1)
+        moved = known & (dot(moves @ np.linalg.inv(noise), moves) > SUDDEN_CHANGE)
+        moving = np.asarray(moved[:, : 2 * LONGEST_STRIDE].any(axis=1))
         clear = dot(moves, moves)[:, :LONGEST_STRIDE] > CLEAR**2 * np.einsum("nii->n", noise)[:, None]
         clear[:, -1] = True
         return clear.argmax(axis=1) + 1, moving
