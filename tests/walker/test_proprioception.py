@@ -55,16 +55,14 @@ def test_the_regulated_distance_factor_decides_what_is_seen():
 def test_effort_sharpens_sight():
     def error(effort):
         target = around(0, 5)
-        sim = simulation(
-            [target], agents=4, profile=always(effort, 0), regulation=True, identification_time=60, predictor="kalman"
-        )
+        sim = simulation([target], agents=4, profile=always(effort, 0), regulation=True, identification_time=60)
         return np.linalg.norm(run(sim, 1.2, lambda sim: sim.focus.perceived)[80:] - target, axis=-1).mean()
 
     assert error(1) < 0.7 * error(-1)
 
 
 def test_the_shipped_table_keeps_a_plain_scene_viable_and_lets_attention_fall_to_1():
-    sim = simulation([around(30)], regulation=True, distance_factor=6, predictor="kalman")
+    sim = simulation([around(30)], regulation=True, distance_factor=6)
     inner = sim.mind.proprioception
     viable, factor, identified = run(
         sim, 4, lambda sim: [inner.viable[0], inner.attention_factor[0], sim.focus.identified[0]]

@@ -123,7 +123,6 @@ def test_it_avoids_only_what_it_has_perceived():
         radius=0.5,
         change=only_the_first_sees,
         behaviour="walk",
-        predictor="kalman",
         identification_time=0.3,
     )
 
