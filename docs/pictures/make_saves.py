@@ -54,9 +54,9 @@ def row_of(
     """Pictures of one shot, from a camera that follows the keeper."""
     scene = keeper.scene
     keeper.bake(shot, KICK_TIME + 1.2 + max(moments))
+    arrival = KICK_TIME + session_of(scene).cast.pitch.shots.flight_time[0]
     for hidden in (*keeper.goal.children, keeper.goal, *bpy.data.collections["AVA Overlays"].objects):
         hidden.hide_render = True
-    arrival = KICK_TIME + session_of(scene).cast.pitch.shots.flight_time[0]
     scene.render.resolution_x, scene.render.resolution_y = 2 * size[0], 2 * size[1]
     with tempfile.TemporaryDirectory() as folder:
         scene.render.filepath = f"{folder}/tile.png"

@@ -28,7 +28,7 @@ from .controls import (
 )
 from .curves import within_strength
 from .footwork import put_down, swing
-from .stance import GUARD_HAND, SWINGING_HANDS, both
+from .stance import STRETCHED_HAND, SWINGING_HANDS, both
 
 # Sideways speed at take-off (Ibrahim et al. 2019).
 _FASTEST = 3.9
@@ -75,7 +75,6 @@ def step_into_dive(move: Move, build: Build, target: Floats) -> Push:
     swing(move, NEAR, spot, -42.0, 0.0, planted)
     move.key(HEEL[NEAR], (planted, 0.0))
     put_down(move, FAR)
-    move.key(HAND, (0.3, SWINGING_HANDS))
     return Push(spot[:, 0], np.zeros(len(move), bool))
 
 
@@ -86,7 +85,6 @@ def sweep_into_collapse(move: Move) -> Push:
     move.key(LOOSE[NEAR], (0.04, 0.0), (0.3, 1.0))
     move.key(TUCK[NEAR], (0.05, (0.1, 0.35, -0.68)), (0.4, (0.05, 0.34, -0.74)))
     move.key(CLEAR[NEAR], (0.05, 0.11))
-    move.key(HAND, (0.25, both(GUARD_HAND)))
     return Push(move.value(SPOT[FAR])[:, 0], np.ones(len(move), bool))
 
 
@@ -175,7 +173,8 @@ def _tilt(move: Move, roll: Floats, duration: Floats, due: Floats) -> None:
 
 
 def leave_ground(move: Move, push: Push, take_off: Floats) -> None:
-    """Time the feet: each rolls onto its toes as its leg straightens, and is then carried by the body."""
+    """Time the limbs: the arms swing up, and each foot rolls onto its toes and is then carried by the body."""
+    move.key(HAND, (np.maximum(0.55 * take_off, 0.2), SWINGING_HANDS), (take_off + 0.1, both(STRETCHED_HAND)))
     far_off = np.where(push.collapse, take_off, 0.5 * take_off)
     move.key(HEEL[FAR], (0.4 * far_off, 0.0), (far_off, columns(np.where(push.collapse, 10.0, 32.0))))
     move.key(LOOSE[FAR], (far_off, 0.0), (far_off + 0.26, 1.0))
