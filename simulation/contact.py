@@ -14,8 +14,8 @@ from ..perception.senses.truth import Touches
 _SKULL, _TIP_L, _TIP_R, _TOE_L, _TOE_R = range(len(Joint), len(Joint) + 5)
 # Each part's two ends, and its radius on an adult.
 _PARTS = {
-    "left hand": (Joint.HAND_L, _TIP_L, 0.05),
-    "right hand": (Joint.HAND_R, _TIP_R, 0.05),
+    "left hand": (Joint.HAND_L, _TIP_L, 0.043),
+    "right hand": (Joint.HAND_R, _TIP_R, 0.043),
     "left forearm": (Joint.FOREARM_L, Joint.HAND_L, 0.042),
     "right forearm": (Joint.FOREARM_R, Joint.HAND_R, 0.042),
     "left upper arm": (Joint.UPPER_ARM_L, Joint.FOREARM_L, 0.052),

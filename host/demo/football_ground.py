@@ -59,7 +59,9 @@ def _arc(radius: float, half_angle: float) -> Floats:
 
 def _add_stand(scene: Scene) -> Object:
     # Each is its lowest corner, its size and its colour.
-    boxes = [((x, _BOARDS_AT, 0), (3.96, 0.15, 0.9), _BOARDS[x // 4 % 2]) for x in range(-22, 22, 4)]
+    boxes: list[tuple[Sequence[float], Sequence[float], Colour]] = [
+        ((x, _BOARDS_AT, 0), (3.96, 0.15, 0.9), _BOARDS[x // 4 % 2]) for x in range(-22, 22, 4)
+    ]
     for row in range(_ROWS):
         y, z = _STAND_AT + 0.8 * row, 0.5 + 0.4 * row
         boxes.append(((-22, y, 0), (44, 0.8, z), _CONCRETE))

@@ -37,7 +37,7 @@ def ball_box(scene: Scene, ball: Object) -> tuple[Floats, float]:
 
 
 def is_generated(data: Any) -> bool:
-    return isinstance(data, Object) and _CARRIER in data
+    return isinstance(data, Object) and bool(data.get(_CARRIER))
 
 
 def carrier_of(ball: Any) -> Any:
@@ -72,7 +72,7 @@ def own_kinematic_curves(ball: Any) -> list[keys.Curve]:
     action = ball.animation_data and ball.animation_data.action
     keyed = [curve for curve in keys.curves_of(action) if curve.data_path == _KINEMATIC] if action else []
     points = [np.array([point.co for point in curve.keyframe_points]) for curve in keyed[:1] if not curve.mute]
-    return [keys.Curve(f'["{_OWN_KINEMATIC}"]', 0, *one.T, "CONSTANT") for one in points if len(one)]
+    return [keys.Curve(f'["{_OWN_KINEMATIC}"]', 0, one[:, 0], one[:, 1], "CONSTANT") for one in points if len(one)]
 
 
 def _layer_of(obj: Any) -> list[Any]:

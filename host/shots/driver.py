@@ -125,9 +125,8 @@ class BallDriver:
         keyed = np.array(list(poses))
         location, turn = (np.array(column) for column in zip(*poses.values(), strict=True))
         turn[1:] *= np.cumprod(np.where(np.einsum("ij,ij->i", turn[1:], turn[:-1]) < 0, -1, 1))[:, None]
-        switch = [[keyed[0] - 1, keyed[0]], [float(keyed[0] == start), 1.0]]
         return [
-            keys.Curve(_TAKEN_PATH, 0, *np.array(switch), interpolation="CONSTANT"),
+            keys.Curve(_TAKEN_PATH, 0, keyed[0] - np.array([1, 0]), np.array([keyed[0] == start, 1]), "CONSTANT"),
             *_moving_curves("location", keyed, location),
             *_moving_curves("rotation_quaternion", keyed, turn),
         ]

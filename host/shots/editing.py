@@ -25,13 +25,14 @@ from .balls import carrier_of, lay_layers
 from .driver import flown_balls
 from .goals import measure_goals, nearest_goal
 from .meshes import football_mesh
-from .objects import delete, metres_of
+from .objects import are_numbers, delete, metres_of
 from .pitch import check_shots
 from .properties import MOST_SPIN, goals_in, is_shot, shots_in
 
 # Seconds before the first kick, and between kicks: a keeper needs that long to get up and go back after a dive.
 _FIRST_KICK, _BETWEEN_KICKS = 1.5, 8.0
 _SPEED = 20.0
+_LAST_FRAME = 1_048_574
 # Where new shots are aimed in turn, as shares of the goal's width and height.
 _AIMS = ((0.2, 0.45), (-0.3, 0.15), (0.32, 0.75), (-0.15, 0.6))
 # On the objects that the shot tool made, and so may remove.
@@ -55,17 +56,18 @@ def add_shot(
     earlier, unit = shots_in(scene), metres_per_unit(scene)
     start, aim, scale = _points(scene, start, aim, earlier)
     speed = min(_SPEED * math.sqrt(scale), FASTEST_SHOT) if speed is None else speed
-    if not (0.1 <= speed <= FASTEST_SHOT and abs(curl) <= MOST_SPIN and abs(topspin) <= MOST_SPIN):
+    numbers = are_numbers((speed, curl, topspin), 3)
+    if not (numbers and 0.1 <= speed <= FASTEST_SHOT and max(abs(curl), abs(topspin)) <= MOST_SPIN):
         raise AvaError(
             f"A shot's speed must be 0.1 to {FASTEST_SHOT:g} m/s, and its spin within {MOST_SPIN:g} turns a second."
         )
     if frame is None:
         last = max(earlier[-1].ava_shot.frame, scene.frame_start) if earlier else scene.frame_start
         frame = last + round((_BETWEEN_KICKS if earlier else _FIRST_KICK) * frames_per_second(scene))
-    elif not scene.frame_start <= frame <= 1_000_000 or frame != int(frame):
+    elif not (are_numbers([frame], 1) and scene.frame_start <= frame <= _LAST_FRAME and frame == int(frame)):
         raise AvaError(f"A shot needs a whole frame from the scene's first, {scene.frame_start}, on; not {frame}.")
-    if is_agent(ball):
-        raise AvaError("An agent cannot be the ball. Choose another object, or none for a new football.")
+    if ball is not None and (not isinstance(ball, Object) or is_agent(ball)):
+        raise AvaError("The ball must be an object, and not an agent. Choose one, or none for a new football.")
     if ball is not None and scene not in ball.users_scene:
         raise AvaError(f"'{ball.name}' is not in the scene '{scene.name}'. Link it to the scene first.")
 
@@ -104,7 +106,7 @@ def remove_shot(scene: Scene, shot: Any) -> None:
     parts = {shot.ava_shot.aim, shot.ava_shot.ball} - used - {None}
     drop(scene)
     with edits.ignored():
-        delete([shot, *(part for part in parts if _AIM in part or _FOOTBALL in part)])
+        delete([shot, *(part for part in parts if part.get(_AIM) or part.get(_FOOTBALL))])
         lay_layers(scene, filter(carrier_of, flown_balls(scene, stimuli_in(scene))))
     edits.log.structure += 1
 
@@ -118,7 +120,7 @@ def _points(
     scene: Scene, start: Sequence[float] | None, aim: Sequence[float] | None, earlier: Sequence[Any]
 ) -> tuple[Sequence[float], Sequence[float], float]:
     """The start and the aim, and the size of their goal as a multiple of a regulation one."""
-    if any(point is not None and (len(point) != 3 or not np.isfinite(point).all()) for point in (start, aim)):
+    if any(point is not None and not are_numbers(point, 3) for point in (start, aim)):
         raise AvaError("A shot's start and aim must each be three finite numbers.")
     frames, unit = measure_goals(scene, goals_in(scene)), metres_per_unit(scene)
     last_aim = earlier[-1].ava_shot.aim if earlier else None
@@ -142,7 +144,7 @@ def _points(
 
 
 def _ball_in_use(scene: Scene, earlier: Sequence[Any]) -> Object | None:
-    balls = [shot.ava_shot.ball for shot in reversed(earlier)] + [obj for obj in scene.objects if _FOOTBALL in obj]
+    balls = [shot.ava_shot.ball for shot in reversed(earlier)] + [obj for obj in scene.objects if obj.get(_FOOTBALL)]
     return next((ball for ball in balls if ball and scene in ball.users_scene), None)
 
 

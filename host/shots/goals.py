@@ -19,7 +19,7 @@ from ..members import agents_in
 from ..timeline import layer_with, revealed
 from ..units import metres_per_unit
 from .meshes import MARKS, goal_mesh, net_mesh
-from .objects import delete, placement
+from .objects import are_numbers, delete, placement
 from .properties import goals_in
 
 _NET = "ava_net"
@@ -32,7 +32,7 @@ _HUMAN_SIZES = (0.6, 1.4)
 
 def add_goal(scene: Scene, location: Sequence[float] = (0, 0, 0), turn: float = 0.0, scale: float = 1.0) -> Object:
     """A regulation goal with the middle of its line at `location`. It faces -Y when `turn`, in radians, is 0."""
-    if len(location) != 3 or not np.isfinite([*location, turn, scale]).all() or scale <= 0:
+    if not (are_numbers(location, 3) and are_numbers((turn, scale), 2) and scale > 0):
         raise AvaError("A goal needs a location of three finite numbers, a finite turn, and a scale above 0.")
     units = 1 / metres_per_unit(scene)
     goal: Any = add_object(scene, "Goal", goal_mesh(units), location)
@@ -44,7 +44,7 @@ def add_goal(scene: Scene, location: Sequence[float] = (0, 0, 0), turn: float = 
 
 
 def is_see_through(obj: Object) -> bool:
-    return _NET in obj
+    return bool(obj.get(_NET))
 
 
 def measure_goals(scene: Scene, goals: Sequence[Any]) -> GoalFrames:
@@ -119,7 +119,7 @@ def remove_goal_of(scene: Scene, keeper: Object) -> None:
 
 def _stance(scene: Scene, keeper: Object) -> tuple[Floats, Floats, float]:
     """The ground under the keeper, the level way that it faces, and its size."""
-    layer = layer_with(scene, [keeper])
+    layer: Any = layer_with(scene, [keeper])
     with edits.ignored(), revealed(scene, [keeper]):
         layer.update()
         troupe = rig.Troupe(scene, [keeper])

@@ -125,7 +125,7 @@ def _try_to_catch(now: float, balls: BallState, hits: Hits, relative: Floats, pl
     full = np.isin(agent, balls.holder[balls.mode == Mode.HELD])
     just_let_go = (balls.holder[ball] == agent) & (now < balls.since[ball] + _LEAVING_TIME)
     hands = catching_hands(palms, players.grasping[agent] & ~(full | just_let_go)[:, None], centre, relative, radius)
-    caught = hands.any(axis=1)
+    caught = np.flatnonzero(hands.any(axis=1))
     ball = ball[caught]
     balls.unseated[ball] = (centre - palms.seat(hands, radius))[caught]
     balls.mode[ball], balls.holder[ball], balls.hands[ball] = Mode.HELD, agent[caught], hands[caught]

@@ -116,7 +116,8 @@ def _find_arc(target: Floats, speed: Floats, spin: Floats, radius: Floats) -> tu
 def _fly(way: Floats, speed: Floats, spin: Floats, radius: Floats) -> tuple[Floats, Floats]:
     """Where a ball struck along `way` is once `way` would be covered at launch speed, and its lowest height."""
     step = (np.clip(length(way) / speed, TINY, _LONGEST_FLIGHT) / _STEPS)[:, None]
-    position, velocity, lowest = np.zeros_like(way), unit(way) * speed[:, None], np.zeros(len(way))
+    position, velocity = np.zeros_like(way), unit(way) * speed[:, None]
+    lowest = position[:, 2].copy()
     for _ in range(_STEPS):
         midway = velocity + acceleration(velocity, spin, radius) * step / 2
         position += midway * step

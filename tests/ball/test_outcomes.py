@@ -9,12 +9,13 @@ from ava_perception.basics.errors import AvaError
 from ava_perception.basics.progress import finish
 from ava_perception.host.demo import goalkeeper
 from ava_perception.host.shots.outcomes import find_outcome
+from ava_perception.motion.keeper import Cues
 from ava_perception.simulation.ball import search
 from ava_perception.simulation.ball.referee import Outcome
 from ava_perception.simulation.ball.wishes import Endings, advice
 from ava_perception.simulation.script import Moment, still
 from ava_perception.simulation.simulation import Simulation
-from support.balls import RADIUS, SPOT, cast_for, kicks, pitch_for, standing
+from support.balls import RADIUS, SPOT, cast_for, kicks, pitch_for, standing, timeline
 from support.core import run
 from support.penalty_scene import keeper_in, results, shoot, track
 
@@ -42,6 +43,16 @@ def test_a_shot_ends_the_same_alone_and_in_a_batch():
     assert alone.outcome[0] == batch.outcome[1] != Outcome.GOAL
     assert alone.contact_time[0] == pytest.approx(batch.contact_time[1], abs=1e-7)
     assert np.allclose(ball[0], batch_balls[1], atol=1e-6)
+
+
+def test_a_ball_that_is_put_back_nearer_the_goal_is_not_taken_for_a_shot():
+    pitch = timeline(kicks([[12, 24, 0], [0, 0, 1]], [9, 25], [[8, 24, 0], SPOT]), [0.1, 2.6])
+    pitch = replace(pitch, cues=Cues.at(np.zeros((1, 0))))
+    script = still(Moment.plain(standing(1), SPOT[None, None], RADIUS))
+    simulation = Simulation(cast_for(pitch, 1, apart=False, behaviour="keep"), script)
+    expecting = run(simulation, 2.55, lambda now: np.isfinite(now.acting.intent.interception_time[0]))
+    assert not expecting.any()
+    assert np.allclose(simulation.focus.position[0], SPOT, atol=0.5)
 
 
 def test_the_keeper_goes_the_wrong_way_on_request_and_another_take_differs(scene):

@@ -19,7 +19,7 @@ def test_a_shot_is_the_same_at_any_frame_rate_and_in_any_order(extension):
     for fps in (24, 30, 60):
         bpy.ops.wm.read_homefile(use_empty=True)
         scene = bpy.context.scene
-        keeper = keeper_in(scene, fps, keeper="predictive")
+        keeper = keeper_in(scene, fps, 1.5, keeper="predictive")
         shot = shoot(scene)
         ball = shot.ava_shot.ball
         frames = np.random.default_rng(0).permutation(np.arange(1, scene.frame_end + 1, fps // 6))
@@ -118,6 +118,8 @@ def test_a_missing_goal_is_reported_and_add_goal_mends_it(scene):
         ({"time": 1}, "overlaps 'Shot 1'.*frame 59"),
         ({"speed": math.nan}, "speed must be"),
         ({"across": math.inf}, "finite"),
+        ({"curl": "left"}, "its spin"),
+        ({"ball": "Football"}, "must be an object"),
         ({"time": -3}, "whole frame"),
     ],
 )
@@ -168,8 +170,11 @@ def test_an_overridden_shot_keeps_its_changes(scene, tmp_path):
     scene = bpy.context.scene
     with bpy.data.libraries.load(str(tmp_path / "set.blend"), link=True) as (_, linked):
         linked.collections = ["Set"]
+    scene.collection.children.link(linked.collections[0])
     linked.collections[0].override_hierarchy_create(scene, bpy.context.view_layer, do_fully_editable=True)
-    keeper_in(scene)
+    for child in [child for child in scene.collection.children if child.library]:
+        scene.collection.children.unlink(child)
+    keeper_in(scene, seconds=1.25)
     shots_in(scene)[0].ava_shot.speed = 30
     api.bake(scene)
     path = track(scene, shots_in(scene)[0].ava_shot.ball, [1, 18, 30])
