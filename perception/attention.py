@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats
+from ..basics.arrays import Bools, Floats, Ints
 from ..basics.clock import THOUGHT
 from ..basics.geometry import angle_between, clamp, dot, length
 from ..basics.settings import number
@@ -43,7 +43,7 @@ class Attention:
         self._since = np.zeros(agents)
         self.factor = np.ones((agents, stimuli))
         self.identified = np.zeros((agents, stimuli), bool)
-        self.focus = np.full(agents, -1)
+        self.focus: Ints = np.full(agents, -1)
 
     def update(self, now: float, beliefs: Beliefs, priority: Floats, eye: Sensor, granted: Floats) -> None:
         """`granted` (A,) is the attention factor that proprioception last gave the focus."""

@@ -25,7 +25,7 @@ class Priorities:
 
     def __init__(self, rules: Sequence[Sequence[PriorityRule]], group: Floats, own: Floats) -> None:
         self._rules, self._group, self._own = rules, group, own
-        self._context = np.full(len(rules), -1)
+        self._context: Ints = np.full(len(rules), -1)
         self._table = np.zeros((len(rules), len(group)))
 
     def at(self, context: Ints) -> Floats:

@@ -30,7 +30,7 @@ class EventLog:
     def __init__(self, shape: tuple[int, int]) -> None:
         self.events: list[Event] = []
         self._ever_seen, self._watched, self._identified = np.zeros((3, *shape), bool)
-        self._committed = np.zeros(shape[0], bool)
+        self._committed: Bools = np.zeros(shape[0], bool)
         self._touched_at = np.full(shape, -np.inf)
 
     def note(self, simulation: Simulation) -> None:

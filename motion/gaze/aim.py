@@ -47,7 +47,8 @@ class Aimer:
         self._amplitude, self._size, self._keys = settings.idle_glances, size, keys
         self._moves_on, self._curious_at = moves_on, np.zeros(len(keys), int)
         self._convincing = np.maximum(decision_time, _CONVINCING)
-        self._moved_for, self._stimulus = np.zeros(len(keys)), np.full(len(keys), IDLE)
+        self._moved_for: Floats = np.zeros(len(keys))
+        self._stimulus: Ints = np.full(len(keys), IDLE)
         self._glance = from_spherical(*np.zeros((2, len(keys))))
         self._next_glance = self._glance_ticks(noise.uniform(keys, "first glance", 0)[:, 0])
         self._last_directed: Direction | None = None

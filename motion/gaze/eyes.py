@@ -51,8 +51,8 @@ class Eyes:
         self._idle_offset = np.outer(IDLE_DISTANCE * size, [0.0, 1.0, 0.0])
         self._drift = np.zeros((agents, 3))  # Of the fixation, per tick.
         self.subject = np.full(agents, IDLE)
-        self.fixation = np.zeros((agents, 3))
-        self.pursued = np.zeros((agents, 3))  # The velocity of what they follow.
+        self.fixation: Floats = np.zeros((agents, 3))
+        self.pursued: Floats = np.zeros((agents, 3))  # The velocity of what they follow.
         self.saccade_began = np.full(agents, -TICKS_PER_SECOND)
         self.amplitude = np.zeros(agents)
         self.shift = np.zeros(agents)  # The whole turn that the last saccade began, which may exceed the eyes' range.

@@ -47,10 +47,11 @@ class Gaze:
         self._head = Head(settings, body, first, roles.spine_is_free)
         self._lids = Lids(settings, keys)
         self._nearest = _NEAREST_VERGENCE * length(body.rest[:, Joint.EYE_L] - body.rest[:, Joint.EYE_R]) + 1e-6
-        self._eye_shift, self._last_head = np.zeros((len(keys), 3)), first.rotation[:, Joint.HEAD]
+        self._eye_shift: Floats = np.zeros((len(keys), 3))
+        self._last_head = first.rotation[:, Joint.HEAD]
         self.eyes = Eyes(settings, decision_time, body.size, keys, self._last_head[:, :, 1])
-        self.focal_distance = np.ones(len(keys))
-        self.point = np.zeros((len(keys), 3))
+        self.focal_distance: Floats = np.ones(len(keys))
+        self.point: Floats = np.zeros((len(keys), 3))
 
     def step(self, tick: int, own: Pose, focus: Focus, expected: Floats, directed: Direction) -> Pose:
         """`own`, turned to look. `expected` (A, 3) is where a hidden focus should reappear, or NaN."""

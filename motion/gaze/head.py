@@ -47,7 +47,7 @@ class Head:
 
     def __init__(self, settings: GazeSettings, body: Body, first: Pose, spine_is_free: Bools) -> None:
         agents = len(spine_is_free)
-        self._eyeless = ~body.present[:, EYES].any(axis=1)
+        self._eyeless: Bools = ~body.present[:, EYES].any(axis=1)
         self._eye_share = np.where(self._eyeless, 0.0, 1 - settings.head_share)[:, None]
         self._eye_comfort = np.minimum(_EYE_COMFORT, 0.6 * settings.eye_range)[:, None]
         self._top_speed = np.radians(settings.head_speed)
@@ -58,9 +58,9 @@ class Head:
         self._level = np.flatnonzero(bodiless & (np.abs(first.rotation[:, Joint.HEAD, 2, 1]) < _STEEPEST_MOUNT))
         self._limits[self._level, 1] = _WIDEST[1]
         self._turn, self._speed, self._goal, self._drive, self._reflex = np.zeros((5, agents, 2))
-        self._stiffness = np.ones((agents, 1))
-        self._target = np.zeros((agents, 3))
-        self._engaged = np.zeros(agents, bool)
+        self._stiffness: Floats = np.ones((agents, 1))
+        self._target: Floats = np.zeros((agents, 3))
+        self._engaged: Bools = np.zeros(agents, bool)
 
     def follow(self, tick: int, pose: Pose, eye: Floats, eyes: Eyes, attention: Floats) -> Pose:
         """`pose` with its spine, neck and head turned. `eye` (A, 3) is where the eyes were at the last tick."""

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import FORWARD, UP, clamp, length, limit_length, smoothstep, unit
 from ...perception.focus import Focus
 from ..skeleton import SIDES, Body
@@ -49,15 +49,16 @@ class Hands:
         agents = len(body.stature)
         self._arms, self._size, self._chooses = Arms(body), body.size, (settings.hands == "auto")[:, None]
         self._wary_until = np.full(agents, -np.inf)
-        self._noticed, self._stimulus = np.zeros(agents), np.full(agents, -1)
+        self._noticed = np.zeros(agents)
+        self._stimulus: Ints = np.full(agents, -1)
         self._wavering = np.ones(agents)
-        self._given = np.zeros(agents, bool)
+        self._given: Bools = np.zeros(agents, bool)
         self.moves = Submovements(agents, 8, round(_LONGEST_MOVE / interval) + 1)
         self.used, self.raised = np.zeros((2, agents, 2), bool)  # Going for the object; or at least ready to.
         self.point = np.full((agents, 3), np.nan)
-        self.due = np.full(agents, -np.inf)
-        self.quick = np.zeros(agents, bool)
-        self.activity = np.zeros(agents, int)
+        self.due: Floats = np.full(agents, -np.inf)
+        self.quick: Bools = np.zeros(agents, bool)
+        self.activity: Ints = np.zeros(agents, int)
 
     def rest(self, which: Bools, palms: Floats, space: Workspace) -> None:
         """Start the hands in `which` from the character's own `palms`."""

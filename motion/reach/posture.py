@@ -21,8 +21,8 @@ from ..limbs import Limbs, hand_rotation, soften
 from ..skeleton import CLAVICLES, FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
 from .arm import Arms, Forearms, elbow_direction
 
-# The torso starts to lean once a reach needs this share of the arm.
-_EASY_REACH = 0.8
+# The torso starts to lean once a reach needs this share of the arm, give or take the second.
+_EASY_REACH, _ONSET = 0.8, 0.05
 # A quick hand that leaves full stretch would snap the elbow out, unless the arm straightens gradually from here.
 _SOFT_FROM = 0.86
 _SHRUG, _SHOULDER_FORWARD = np.radians(20), np.radians(14)
@@ -65,7 +65,8 @@ class Posture:
     def lean(self, pose: Pose, palms: Floats, weight: Floats) -> None:
         """Bend and twist the back toward the world points (A, 2, 3), each counting by its `weight`."""
         reach = self._reach(pose, palms)
-        need = np.maximum(length(reach) - _EASY_REACH, 0.0) * (self._arms.length / self._torso)[:, None]
+        beyond = _ONSET * np.logaddexp(0.0, np.minimum((length(reach) - _EASY_REACH) / _ONSET, 50.0))
+        need = beyond * (self._arms.length / self._torso)[:, None]
         # Leaning lowers the shoulder, which helps a low reach and does nothing for a high one.
         toward = unit(reach * [1, 1, 0] + 0.1 * FORWARD) * smoothstep(1.6 * (1 - unit(reach)[..., 2:]))
         pull = need * weight

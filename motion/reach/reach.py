@@ -27,7 +27,8 @@ from .settings import ReachSettings
 _PLAN_TICKS = 6
 _STRETCH = np.arange(_PLAN_TICKS) * TICK
 _ENGAGE_TIME, _RELAX_TIME, _GRIP_TIME = 0.18, 0.8, 0.1
-_FEELING_TIME = 0.2
+_FEELING_TIME, _TORSO_TIME = 0.2, 0.08
+_BARELY = 0.01  # More than the weight of a hand in its first tick.
 _OPEN = 0.1
 _JOINTS = np.arange(len(Joint))
 # Joints whose turn adds to the character's own, and those that we pose outright.
@@ -48,8 +49,9 @@ class Reach:
         # All the ticks up to the next plan are solved as one batch, which costs hardly more than one of them.
         self._each_tick = np.tile(np.arange(agents), _PLAN_TICKS)
         self._posture = Posture(select(body, self._each_tick), settings.torso_lean[self._each_tick])
-        self._engagement = np.zeros((_PLAN_TICKS, agents, 2))
+        self._engagement: Floats = np.zeros((_PLAN_TICKS, agents, 2))
         self._grip = np.zeros((agents, 2))
+        self._lean_to: Floats = np.zeros((agents, 2, 3))
         self._stretch: tuple[Floats, Floats, Floats] | None = None
         self.intent = Intent.idle(agents)
 
@@ -92,7 +94,7 @@ class Reach:
         state, weight = self._hands.moves.at(now + _STRETCH), smoothstep(self._engagement)
         # A straight path bows forward where it would pass through the body.
         palms = state[..., :3] + FORWARD * space.clearance(state[..., :3])[..., None]
-        points = np.array([palms, state[..., 5:]]) @ inverse(base.rotation[:, Joint.CHEST])
+        points = np.array([palms, self._trailing(state[..., 5:], weight)]) @ inverse(base.rotation[:, Joint.CHEST])
         palms, lean_to = (base.position[:, Joint.CHEST, None] + points).reshape(2, -1, 2, 3)
         pose = select(base, self._each_tick)
         self._posture.lean(pose, lean_to, weight.reshape(-1, 2))
@@ -100,6 +102,14 @@ class Reach:
         local = pose.local_rotations().reshape(_PLAN_TICKS, *base.rotation.shape)
         helping = inverse(base.local_rotations().take(_HELPING, 1)) @ local.take(_HELPING, 2)
         return helping, to_quaternion(local.take(_POSED, 2)), np.tile(weight, 3)
+
+    def _trailing(self, points: Floats, weight: Floats) -> Floats:
+        """A torso is heavy, so it trails the points (T, A, 2, 3) to which it leans."""
+        trailing = np.empty_like(points)
+        self._lean_to = np.where(weight[0, ..., None] < _BARELY, points[0], self._lean_to)
+        for tick, point in enumerate(points):
+            trailing[tick] = self._lean_to = self._lean_to + (point - self._lean_to) * (TICK / _TORSO_TIME)
+        return trailing
 
     def _close_fingers(self, now: float, focus: Focus) -> None:
         hands = self._hands

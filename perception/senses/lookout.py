@@ -21,7 +21,7 @@ _AHEAD = np.linspace(0.0, 1.5, 16)
 class Lookout:
     def __init__(self, agents: int) -> None:
         self.expected = np.full((agents, 3), np.nan)
-        self._stimulus = np.full(agents, -1)
+        self._stimulus: Ints = np.full(agents, -1)
 
     def update(
         self, thought: int, eye: Floats, focus: Focus, forecast: Callable[[Ints, Floats], Forecast], blocked: Blocked

@@ -15,7 +15,7 @@ GROUPED = replace(Stimuli.plain(2), group=np.array(["left", "right"]))
 
 def test_the_higher_priority_gets_more_looks_and_more_attention():
     profiles = [Profile(priorities=(PriorityRule("right", priority),)) for priority in (1, 4, 6, 10)]
-    sim = simulation(PAIR, agents=4, profile=profiles, stimuli=GROUPED, identification_time=0.5)
+    sim = simulation(PAIR, agents=4, profile=profiles, stimuli=GROUPED, identification_time=0.5, glimpse_rate=10)
     focus, factor = run(sim, 5.0, lambda sim: [sim.focus.stimulus, sim.mind.attention.factor[:, 1]]).swapaxes(0, 1)
     share = (focus == 1).mean(axis=0)
     assert (np.diff(share) > 0).all()
@@ -55,7 +55,7 @@ def test_equal_targets_do_not_make_it_flicker():
     def places(time):
         return [PAIR, np.add(PAIR, [0, 0, 0.4 * np.sin(3 * time)])] * 5
 
-    focus = run(simulation(places, agents=10), 6.0, lambda sim: sim.focus.stimulus)
+    focus = run(simulation(places, agents=10, glimpse_rate=20), 5.0, lambda sim: sim.focus.stimulus)
     for own in focus.T:
         switches = np.flatnonzero(np.diff(own))
         assert 2 <= len(switches) <= 4
@@ -68,7 +68,7 @@ def test_the_gaze_stays_put_while_an_identified_object_overlaps_the_clear_zone()
     def places(time):
         return [[around(10 + shift * np.clip((time - 2) / 2, 0, 1), 1.0)] for (shift,) in shifts]
 
-    sim = simulation(places, agents=2, radius=0.02, identification_time=0.3)
+    sim = simulation(places, agents=2, radius=0.02, identification_time=0.3, glimpse_rate=20)
     run(sim, 2.0)
     lines = run(sim, 3.0, lambda sim: yaw(sim.pose.rotation[:, Joint.EYE_L]))
     assert np.ptp(lines[:, 0]) < 0.05
@@ -82,7 +82,7 @@ def test_moving_in_parallel_does_not_make_the_gaze_oscillate():
     def walking(moment, time):
         return replace(moment, base=rest_pose(body, pace * time, facing))
 
-    sim = simulation(lambda time: (around(60, 2) + pace * time)[:, None], agents=6, change=walking)
+    sim = simulation(lambda time: (around(60, 2) + pace * time)[:, None], agents=6, change=walking, glimpse_rate=20)
     run(sim, 1.5)
     last_saccade = sim.gaze.eyes.saccade_began.copy()
     turns = run(sim, 3.0, lambda sim: yaw(sim.pose.rotation[:, [Joint.HEAD, Joint.EYE_L]]))

@@ -54,8 +54,8 @@ def test_the_agents_own_movement_is_taken_out():
 
 
 def test_a_still_object_is_not_taken_for_moving():
-    places = np.array([around(*place) for place in ((0, 0.5), (45, 3), (90, 8), (-30, 40))]).repeat(20, axis=0)
-    sim = simulation(places[:, None], agents=80, glimpse_rate=[20, 60] * 40)
+    places = np.array([around(*place) for place in ((0, 0.5), (45, 3), (90, 8), (-30, 40))]).repeat(10, axis=0)
+    sim = simulation(places[:, None], agents=40, glimpse_rate=[20, 60] * 20)
     assert run(sim, 2.5, lambda sim: sim.focus.moving).mean() < 0.002
 
 

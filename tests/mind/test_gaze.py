@@ -127,21 +127,22 @@ def test_the_eyes_jump_ahead_to_a_predicted_bounce():
     assert (to_bounce < to_ball).mean() > 0.7
 
 
-@pytest.mark.parametrize("influence", [1.0, 0.5])
-def test_the_head_keeps_its_limits_when_a_ball_orbits_and_lobs_overhead(influence):
+def test_the_head_keeps_its_limits_when_a_ball_orbits_and_lobs_overhead():
+    influence = np.repeat([1.0, 0.5], 4)
+
     def ball(time):
         if time < 2.5:
             return around(288 * time, 2)
         return np.add(EYE, [0.02, 2 - 3 * (time - 2.5), 6.5 * (time - 2.5) - 4.9 * (time - 2.5) ** 2])
 
     def change(moment, time):
-        return replace(moment, influence=moment.influence * influence, loudness=np.array([[70.0]]))
+        return replace(moment, influence=moment.influence * influence[:, None], loudness=np.array([[70.0]]))
 
-    sim = simulation(ball, agents=6, change=change, alertness=1.0, head_speed=[400, 580] * 3)
+    sim = simulation(ball, agents=8, change=change, alertness=1.0, head_speed=[400, 580] * 4)
     heads = run(sim, 4.0, lambda sim: sim.pose.rotation[:, Joint.HEAD])
     assert 100 < speeds(heads).max() < 600
     assert heads[..., 2, 2].min() > 0.45
-    assert np.abs(yaw(heads)).max() < 112 * influence
+    assert (np.abs(yaw(heads)) < 112 * influence).all()
 
 
 def test_it_blinks_at_a_human_rate_and_glances_about_when_idle():

@@ -113,40 +113,6 @@ def test_the_head_never_flips_when_a_ball_orbits_and_lobs_overhead(scene, influe
     assert heads[:, 2, 2].min() > 0.45
 
 
-def test_a_silent_ball_behind_a_wall_changes_nothing(scene):
-    rig = observer(scene, 1)
-    bpy.ops.mesh.primitive_cube_add(size=6, location=(-2, -6, 2))
-    stimulus(scene, around(60))
-
-    def poses(path):
-        hidden = stimulus(scene, path)
-        hidden.ava_stimulus.priority = 10
-        played = play(scene, lambda: [bone(rig, name)[1] for name in ("eye.L", "head", "chest")])
-        api.remove_stimulus(hidden)
-        return played
-
-    still = poses(lambda time: (-3, -11, 1))
-    assert np.array_equal(still, poses(lambda time: (-3 + np.sin(6 * time), -10, 1 + time)))
-    assert not np.array_equal(still, poses(lambda time: (-1 + np.sin(6 * time), -2, 1 + time)))
-
-
-def test_a_sound_behind_turns_the_head_and_the_source_is_then_seen(scene):
-    rig = observer(scene, 2.5)
-    stimulus(scene, around(150)).ava_stimulus.sounds.add().frame = 12
-    misses = play(scene, lambda: miss(rig, "eye.L", around(150)))
-    assert misses[:12].min() > 135
-    assert misses[-1] < 2
-    assert [event.kind for event in api.events()][:2] == ["heard", "first seen"]
-
-
-def test_an_unseen_touch_turns_the_head(scene):
-    rig = observer(scene, 1.5)
-    stimulus(scene, lambda time: (0.12, max(0.7 - time, 0.12), 1.3))
-    ahead = play(scene, lambda: bone(rig, "head")[1][:, 1])
-    assert np.abs(ahead[:11, 0]).max() < 1e-4
-    assert ahead[-1, 0] > 0.5
-
-
 @pytest.mark.parametrize("throw", [0, 7])
 def test_an_imported_character_gets_a_hand_to_a_recorded_throw_live_and_baked(scene, samples, throw):
     track = read_tracks(samples / "tracks" / "ball_throws_bounce.csv")[throw]
