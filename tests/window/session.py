@@ -57,9 +57,13 @@ def same(first, second):
 
 
 def until_idle():
-    yield
-    while viewport()["window"].modal_operators or bpy.app.is_job_running("RENDER"):
+    for _ in range(300):
         yield
+        if not (viewport()["window"].modal_operators or bpy.app.is_job_running("RENDER")):
+            return
+    raise TimeoutError(
+        f"still running: {[one.bl_idname for one in viewport()['window'].modal_operators] or 'a render'}"
+    )
 
 
 def build():
@@ -111,9 +115,9 @@ def steps():
 
     writes = []
     bpy.app.handlers.depsgraph_update_post.append(lambda *arguments: writes.append(1))
-    with bpy.context.temp_override(**viewport()):
-        bpy.ops.wm.redraw_timer(type="DRAW", iterations=100)
-    yield
+    for _ in range(5):
+        viewport()["area"].tag_redraw()
+        yield
     assert not writes, "an idle redraw wrote data"
 
     press("Z", ctrl=True)
@@ -128,10 +132,12 @@ def steps():
     # A render from the window runs the handlers on another thread, here with nothing captured.
     module("host.session").drop(bpy.context.scene)
     bpy.context.preferences.view.render_display_type = "NONE"
+    print("Rendering", flush=True)
     click(bpy.ops.render.render)
     yield from until_idle()
     assert api.last_error() is None, api.last_error()
 
+    print("Baking", flush=True)
     select("Mannequin")
     click(bpy.ops.ava.bake)
     press("ESC")
