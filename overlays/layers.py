@@ -36,7 +36,7 @@ GROUPS: dict[str, dict[str, Layer]] = {
         ),
         "gaze": Layer("An arrow along the line of sight", vision.draw_gaze, (Key("Gaze", Ink.GAZE),)),
         "rings": Layer(
-            "Every fifth ring of the vision space, at the focal distance. Attention packs them closer",
+            "About every eighth ring of the vision space, at the focal distance. Attention packs them closer",
             vision.draw_rings,
             (Key("Vision space", Ink.RINGS, Form.RING),),
         ),
@@ -137,7 +137,7 @@ GROUPS: dict[str, dict[str, Layer]] = {
             (Key("Viability zone", Ink.ZONE, weight=3.5),),
         ),
         "labels": Layer("The agent's name and activity, and the attended object's name", readouts.draw_labels),
-        "legend": Layer("A key to this agent's layers, in the corner of the picture", None),
+        "legend": Layer("A key to this agent's layers, in the corner of the camera's picture", None),
     },
 }
 LAYERS = {name: layer for group in GROUPS.values() for name, layer in group.items()}

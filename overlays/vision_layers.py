@@ -11,7 +11,7 @@ from .styles import Ink
 from .templates import Form
 
 # The rings and sectors are too fine to draw all: these many lie between one line and the next, out to this angle.
-_RINGS_PER_LINE, _SECTORS_PER_LINE, _WIDEST = 5, 8, np.radians(12.0)
+_CELLS_PER_LINE, _WIDEST = 8, np.radians(12.0)
 _MOST_LINES = 16
 # In the agent's own sizes.
 _FIELD_RADIUS, _GAZE_LENGTH, _FACE, _LONGEST_ARROW = 1.1, 1.5, 0.12, 2.5
@@ -53,7 +53,7 @@ def draw_sectors(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     rings = _ring_angles(now, agents)
     outer = np.where(rings <= _WIDEST, rings, 0).max(axis=1)
     sectors = _space(now, agents).sectors[:, 0]
-    lines = np.clip(np.rint(sectors / _SECTORS_PER_LINE), 4, _MOST_LINES)
+    lines = np.clip(np.rint(sectors / _CELLS_PER_LINE), 4, _MOST_LINES)
     row, line = np.nonzero(np.arange(_MOST_LINES) < lines[:, None])
     bearing = 2 * np.pi * np.rint(line * sectors[row] / lines[row]) / sectors[row]
     spokes = from_polar(np.stack([rings[row, 0], outer[row]], axis=1), bearing[:, None])
@@ -138,7 +138,7 @@ def _ring_angles(now: Snapshot, agents: Ints) -> Floats:
     """(n, lines) The eccentricity of each ring that may be drawn."""
     space = _space(now, agents)
     widest = space.locate(np.array(_WIDEST), np.array(0.0), np.array(1.0))[0]
-    stride = np.clip(_RINGS_PER_LINE, np.ceil(widest / _MOST_LINES), np.maximum(np.floor(widest / 2), 1))
+    stride = np.clip(_CELLS_PER_LINE, np.ceil(widest / _MOST_LINES), np.maximum(np.floor(widest / 2), 1))
     return space.point(stride * np.arange(1, _MOST_LINES + 1), np.array(0.0), np.array(0.0))[0]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bpy.types import Object, Scene
 
 from ..members import agents_in
-from . import baking, holder, properties, upkeep, viewport
+from . import baking, font, holder, properties, upkeep, viewport
 from .baking import commit_bake, go_live, prepare_bake
 from .holder import ensure, is_overlay
 from .live import show
@@ -30,6 +30,7 @@ def remove(scene: Scene, agents: Sequence[Object]) -> None:
     if set(agents_in(scene)) <= set(agents):
         go_live(scene)
         holder.delete(scene)
+        font.tidy()
         scene.property_unset(properties.GROUP)
     elif (obj := holder.find(scene)) is not None and baking.is_baked(obj.data):
         baking.erase(obj.data, agents)

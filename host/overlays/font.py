@@ -1,6 +1,5 @@
 """Lettering as triangles, in the font of Blender's own interface."""
 
-import threading
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -42,8 +41,12 @@ def outline(text: str) -> tuple[Floats, Ints]:
     return vertices, np.concatenate([glyph.triangles + start for glyph, start in zip(glyphs, starts, strict=False)])
 
 
+def tidy() -> None:
+    """Tracing brings the built-in font into the open file, unused. Deleting it just then would count as an edit."""
+    bpy.data.batch_remove([font for font in bpy.data.fonts if font.filepath == "<builtin>" and not font.users])
+
+
 def _trace(letters: set[str], file: Path) -> None:
-    fonts = set(bpy.data.fonts)
     with bpy.data.temp_data() as scratch:
         curve: Any = scratch.curves.new("Lettering", "FONT")
         if file.is_file():
@@ -57,10 +60,6 @@ def _trace(letters: set[str], file: Path) -> None:
             vertices, triangles = _fill(*_contours(text, letter))
             advance = _contours(text, letter + "H")[0][:, 0].max() - width
             _glyphs[letter] = _Glyph(vertices / height, triangles, advance / height)
-    # A new text always brings the built-in font into the open file. A render's thread must not delete data.
-    if threading.current_thread() is threading.main_thread():
-        for font in set(bpy.data.fonts) - fonts:
-            bpy.data.fonts.remove(font)
 
 
 def _contours(text: Any, body: str) -> tuple[Floats, Ints]:

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 from bpy.types import Scene
 
+from ...basics.arrays import Floats, Ints, select
 from ...overlays.library import Atlas
 from ...overlays.shapes import Shapes
 from ...overlays.styles import OPACITY, STYLES
@@ -14,10 +15,12 @@ from ...overlays.triangles import View, triangulate
 from . import baking, holder, storage
 from .artist import artist_of
 from .properties import look_of, switches_of
-from .views import viewport_view
+from .views import camera_in, camera_view, free_view
 
 # Triangles get no anti-aliasing in a viewport, so their edges are traced with smooth lines of this many pixels.
 _FEATHER = 0.5
+_EDGES = np.array([0, 1, 1, 2, 2, 0])
+_IS_SOLID = OPACITY == 1
 
 
 @dataclass
@@ -51,19 +54,26 @@ def shapes_on_show(scene: Scene, mesh: bpy.types.Mesh) -> tuple[Shapes, Atlas] |
     return shapes, artist.library.atlas
 
 
+def buffers(shapes: Shapes, atlas: Atlas, view: View, style: str) -> tuple[Floats, Floats, Ints, Ints, Ints]:
+    """Positions (V, 3) and colours (V, 4), the solid and the translucent triangles (T, 3), and the solid edges (E, 2)."""
+    triangles = triangulate(shapes, atlas, view)
+    is_solid = _IS_SOLID.take(triangles.ink.take(triangles.corners[:, 0]))
+    solid, washes = (triangles.corners.compress(rows, axis=0) for rows in (is_solid, ~is_solid))
+    colours = STYLES[style].colours.take(triangles.ink, axis=0)
+    return triangles.position, colours, solid, washes, solid.take(_EDGES, axis=1).reshape(-1, 2)
+
+
 def paint(shapes: Shapes, atlas: Atlas, view: View, style: str) -> None:
     """Draw into the bound frame buffer, with the GPU module's present matrices."""
     import gpu  # It cannot be imported where there is no OpenGL.
 
-    triangles = triangulate(shapes, atlas, view)
+    positions, colours, solid, washes, edges = buffers(shapes, atlas, view, style)
     layout = gpu.types.GPUVertFormat()
     layout.attr_add(id="pos", comp_type="F32", len=3, fetch_mode="FLOAT")
     layout.attr_add(id="color", comp_type="F32", len=4, fetch_mode="FLOAT")
-    vertices = gpu.types.GPUVertBuf(layout, len(triangles.ink))
-    vertices.attr_fill("pos", triangles.position)
-    vertices.attr_fill("color", STYLES[style].colours.take(triangles.ink, axis=0))
-    is_solid = (OPACITY == 1)[triangles.ink[triangles.corners[:, 0]]]
-    solid, washes = triangles.corners[is_solid], triangles.corners[~is_solid]
+    vertices = gpu.types.GPUVertBuf(layout, len(positions))
+    vertices.attr_fill("pos", positions)
+    vertices.attr_fill("color", colours)
     fill, trace = (gpu.shader.from_builtin(name) for name in ("FLAT_COLOR", "POLYLINE_FLAT_COLOR"))
 
     def draw(kind: Any, indices: Any, shader: Any) -> None:
@@ -80,7 +90,7 @@ def paint(shapes: Shapes, atlas: Atlas, view: View, style: str) -> None:
     trace.bind()
     trace.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
     trace.uniform_float("lineWidth", _FEATHER)
-    draw("LINES", solid[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2), trace)
+    draw("LINES", edges, trace)
     gpu.state.blend_set("NONE")
     gpu.state.depth_test_set("NONE")
 
@@ -92,8 +102,14 @@ def _draw() -> None:
     if obj is None or not space.overlay.show_overlays or not obj.visible_get():
         return
     look = look_of(scene)
-    if not look.as_rendered and (shown := shapes_on_show(scene, obj.data)) and len(shown[0].ink):
-        paint(*shown, viewport_view(context), look.style)
+    if look.as_rendered or (shown := shapes_on_show(scene, obj.data)) is None:
+        return
+    (shapes, atlas), camera = shown, camera_in(context)
+    if camera is None:
+        # The legend would lie under the toolbar.
+        shapes = select(shapes, np.flatnonzero(~shapes.pinned))
+    if len(shapes.ink):
+        paint(shapes, atlas, camera_view(scene, camera) if camera else free_view(context), look.style)
 
 
 def register() -> None:

@@ -3,8 +3,9 @@
 from typing import Any
 
 import numpy as np
-from bpy.types import Scene
+from bpy.types import Object, Scene
 
+from ...overlays.shapes import POINTS
 from ...overlays.triangles import View
 
 
@@ -18,16 +19,21 @@ def camera_view(scene: Scene, camera: Any) -> View:
     return View(np.array(position), np.array(rotation.to_matrix()), centre, extent, camera.data.clip_start, perspective)
 
 
-def viewport_view(context: Any) -> View:
-    """Looking through a camera, overlays are sized and placed as in its render."""
-    space, region = context.space_data, context.region_data
+def camera_in(context: Any) -> Object | None:
+    """The camera through which this viewport looks, evaluated."""
+    space = context.space_data
     camera = space.camera if space.use_local_camera else context.scene.camera
-    if region.view_perspective == "CAMERA" and camera is not None and camera.type == "CAMERA":
-        return camera_view(context.scene, camera.evaluated_get(context.view_layer.depsgraph))
-    placed, window = np.array(region.view_matrix.inverted()), np.array(region.window_matrix)
-    position, extent = placed[:3, 3], 2 / window.diagonal()[:2]
-    if region.is_perspective:
-        return View(position, placed[:3, :3], np.zeros(2), extent, space.clip_start, True)
+    if context.region_data.view_perspective != "CAMERA" or camera is None or camera.type != "CAMERA":
+        return None
+    return camera.evaluated_get(context.view_layer.depsgraph)
+
+
+def free_view(context: Any) -> View:
+    """A viewport that looks through no camera. A point is then one pixel of the interface, whatever the area's size."""
+    space, region = context.space_data, context.region_data
+    placed, width = np.array(region.view_matrix.inverted()), 2 / region.window_matrix[0][0]
+    extent = np.full(2, width / context.region.width * POINTS * context.preferences.system.ui_scale)
     # An orthographic viewport sees behind itself too, so its eye is put back among the nearest things that it shows.
-    setback = min(space.clip_end / 2, 10 * extent.max())
-    return View(position + placed[:3, 2] * setback, placed[:3, :3], np.zeros(2), extent, space.clip_start, False)
+    setback = 0.0 if region.is_perspective else min(space.clip_end / 2, 10 * width)
+    position = placed[:3, 3] + placed[:3, 2] * setback
+    return View(position, placed[:3, :3], np.zeros(2), extent, space.clip_start, region.is_perspective)

@@ -101,7 +101,9 @@ def test_a_bake_is_not_drawn_twice_where_the_extension_draws_it(scene):
 
 @pytest.mark.parametrize("baked", [False, True])
 def test_idle_redraws_write_no_data(scene, baked):
-    watching(scene)
+    watcher, ball = watching(scene)
+    # A letter that no other test has had traced.
+    watcher.ava_overlays.labels, ball.name = True, "Ω"
     if baked:
         api.bake(scene)
     scene.frame_set(14)
@@ -113,7 +115,6 @@ def test_idle_redraws_write_no_data(scene, baked):
     finally:
         bpy.app.handlers.depsgraph_update_post.remove(note)
     assert not updates
-    assert not scene.objects["Watcher"].is_property_set("ava_overlays")
 
 
 _OFFSCREEN = """

@@ -30,7 +30,6 @@ def add_watcher(scene, name="Watcher", x=0.0, unit=1.0):
     """A bare head that looks along +Y: a camera, so that nothing of it renders."""
     watcher = add(scene, name, bpy.data.cameras.new(name), Vector((x, 0, 1.6)) / unit)
     watcher.rotation_euler.x = np.pi / 2
-    scene.view_layers[0].update()
     api.make_agent([watcher], scene=scene)
     return watcher
 
