@@ -11,7 +11,7 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints, assign, select
 from ...basics.geometry import clamp
 from . import dive, flight, footwork, recovery, standing, walking
-from .controls import CARRY, FAR, HOLD, PELVIS, REACH, SPOT, Build, Move, columns
+from .controls import CARRY, FAR, HOLD, NEAR, PELVIS, REACH, SPOT, Build, Move, columns
 from .curves import Curves
 from .stance import AT_CHEST, BEFORE_FACE, ready_controls, settle, standing_height
 
@@ -212,11 +212,13 @@ class Actions:
 
     def _take_off(self, rows: Ints) -> None:
         move, build, target, due = self._move(rows), select(self.build, rows), self._dive_target(rows), self._due(rows)
-        one_hand = self.reaching[rows] & (due > 0) & flight.out_of_both_hands(move, build, target, due)
-        self.one_hand[rows] = one_hand
-        down = flight.fly(move, build, select(self._push, rows), target, due, one_hand)
-        if one_hand.any():
-            self._move(rows[one_hand]).key(REACH[FAR], (0.2, 0.0))
+        push = select(self._push, rows)
+        spare = flight.spare_hands(move, build, push, target, due) & (self.reaching[rows] & (due > 0))[:, None]
+        self.one_hand[rows] = one_hand = spare.any(axis=1)
+        down = flight.fly(move, build, push, target, due, spare)
+        for hand in (FAR, NEAR):
+            if spare[:, hand].any():
+                self._move(rows[spare[:, hand]]).key(REACH[hand], (0.2, 0.0))
         self._begin(rows, Phase.FLYING, self.activity[rows] + one_hand, down)
 
     def _get_up(self, rows: Ints) -> None:

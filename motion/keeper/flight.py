@@ -33,17 +33,23 @@ _LYING_TUCK = (0.14, 0.26, -0.68, -0.02, -0.08, -0.84)
 _CUSHION = 0.13
 _SLIDE_TIME = 0.24
 _TIME_DOWN = 0.5
+_TOP_HAND = 12.0  # Degrees above the line of the body.
 _LEG_SPREAD = np.radians([-15.0, 50.0])
 
 
-def out_of_both_hands(move: Move, build: Build, target: Floats, due: Floats) -> Bools:
-    """Whether, from this take-off, only one arm at full stretch can get near the ball."""
+def spare_hands(move: Move, build: Build, push: Push, target: Floats, due: Floats) -> Bools:
+    """(n, 2) The hand to leave out where, from this take-off, only one arm at full stretch can get near the ball.
+
+    A ball above the line of the body is for the upper hand, which arches over the head.
+    """
     pelvis = move.value(PELVIS) + move.rate(PELVIS) * due[:, None]
     pelvis[:, 2] = np.maximum(pelvis[:, 2] - GRAVITY * due**2 / 2, lying_height(build))
-    return length((target - pelvis)[:, ::2]) > 0.98 * build.reach
+    across, _, up = (target - pelvis).T
+    above = np.degrees(np.arctan2(across, up)) < meeting(build, push, target)[0] - _TOP_HAND
+    return (np.hypot(across, up) > 0.98 * build.reach)[:, None] & np.column_stack([~above, above])
 
 
-def fly(move: Move, build: Build, push: Push, target: Floats, due: Floats, one_hand: Bools) -> Floats:
+def fly(move: Move, build: Build, push: Push, target: Floats, due: Floats, spare: Bools) -> Floats:
     """From take-off to lying on the side. Returns the time until it can start to get up."""
     position, velocity = move.value(PELVIS), move.rate(PELVIS)
     lying = lying_height(build)
@@ -67,7 +73,7 @@ def fly(move: Move, build: Build, push: Push, target: Floats, due: Floats, one_h
     meeting_roll = clamp(meeting(build, push, target)[0], roll + 0.3 * move.rate(TURN)[:, 1] * met, roll + 150 * met)
     move.key(TURN[1:2], (met, columns(np.minimum(meeting_roll, 84.0))), (lowest, 82.0), (lowest + 0.16, _LYING_TURN[1]))
     move.key(TURN[::2], (lowest + 0.1, _LYING_TURN[::2]))
-    stretch = columns(0.0, np.where(one_hand, 4.0, 8.0), -4.0)
+    stretch = columns(0.0, 8.0 - 4.0 * spare[:, FAR] + 8.0 * spare[:, NEAR], -4.0)
     move.key(
         BEND,
         (np.minimum(np.maximum(met, 0.12), 0.6 * lowest), stretch),
@@ -75,9 +81,10 @@ def fly(move: Move, build: Build, push: Push, target: Floats, due: Floats, one_h
         (lowest + 0.4, _LYING_BEND),
     )
     _trail_legs(move, build, landing)
-    far_hand = np.where(one_hand[:, None], left(TRAILING_HAND), left(STRETCHED_HAND))
+    far_hand = np.where(spare[:, FAR, None], left(TRAILING_HAND), left(STRETCHED_HAND))
     move.key(HAND[FAR], (0.2, far_hand), (landing + 0.25, left(GUARD_HAND)))
-    move.key(HAND[NEAR], (0.2, STRETCHED_HAND), (landing + 0.05, STRETCHED_HAND), (landing + 0.45, BRACED_HAND))
+    near_hand = np.where(spare[:, NEAR, None], BRACED_HAND, STRETCHED_HAND)
+    move.key(HAND[NEAR], (0.2, near_hand), (landing + 0.05, near_hand), (landing + 0.45, BRACED_HAND))
     return landing + _TIME_DOWN
 
 
@@ -105,9 +112,9 @@ def _trail_legs(move: Move, build: Build, landing: Floats) -> None:
         (still + 0.24, _LYING_TUCK[:3]),
     )
     move.key(SPLAY[FAR], (np.maximum(0.5 * landing, 0.15), 0.8), (landing + 0.1, 0.5), (still + 0.24, -0.2))
-    move.key(LOOSE[NEAR], (0.12, 1.0))
+    move.key(LOOSE[NEAR], (0.015, loose), (0.13, 1.0))
     move.key(LOOSE[FAR], (0.03 + 0.2 * (1 - move.value(LOOSE[FAR])[:, 0]), 1.0))
-    move.key(SPOT[:, 2], (0.07, 0.14))
+    move.key(SPOT[:, 2], (0.06, 0.14))
     move.key(FOOT_YAW, (0.1, move.value(FOOT_YAW.ravel())))
     move.key(CLEAR, (0.02, 0.08), (still - 0.04, 0.08), (still + 0.12, 0.0))
 

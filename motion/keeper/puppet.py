@@ -37,6 +37,7 @@ _MOST_RIGHTING = 38.0
 # By the height of the ankle: toes are pulled up near the ground, and pointed in the air.
 _POINTED_TOES = ((0.15, 0.45), np.radians([-5.0, 34.0]))
 _TAUT = 0.97
+_DEEPEST_BEND = np.radians(148)
 # Between these shares of its length a leg in the air straightens ever more slowly, so that its knee does not snap.
 _YIELDING = (0.86, 0.99)
 _WELL_ALOFT = 0.06
@@ -70,6 +71,9 @@ class Puppet:
         self._knees = SwivellingLimbs(self._legs, build.tempo)
         self._scale = build.scale[:, None]
         self._size = body.size[:, None]
+        shin = build.leg - build.thigh
+        folded = build.thigh**2 + shin**2 + 2 * build.thigh * shin * np.cos(_DEEPEST_BEND)
+        self._shortest = np.sqrt(folded)[:, None] * self._scale
         self._hips_offset = body.rest[:, Joint.HIPS] - body.rest[:, THIGHS].mean(axis=1)
         spine = body.present[:, [Joint.SPINE, Joint.CHEST]]
         self._spine_share = (spine / np.maximum(spine.sum(axis=1, keepdims=True), 1))[..., None]
@@ -113,6 +117,8 @@ class Puppet:
         pelvis, hips = pose.rotation[:, Joint.HIPS], pose.position[:, THIGHS]
         loose = clamp(controls[:, LOOSE], 0.0, 1.0)
         planted, ankle = self._planted_feet(controls, hips)
+        pose.position[..., 2] += self._rise_needed(hips - ankle, loose)[:, None]
+        hips = pose.position[:, THIGHS]
         carried = hips + controls[:, TUCK] @ inverse(pelvis) * legs.span[..., None]
         lowest = _ANKLE_RADIUS * self._size + controls[:, CLEAR[:, 0]] * self._scale
         carried[..., 2] = np.maximum(carried[..., 2], lowest)
@@ -130,6 +136,13 @@ class Puppet:
         if loose.any():
             planted = self._loosened(pose, planted, loose, controls[:, CLEAR[:, 0]])
         pose.rotation[:, FEET] = planted @ self._square
+
+    def _rise_needed(self, legs: Floats, loose: Floats) -> Floats:
+        """(A,) How far the body must be raised for its planted legs to fold under it. Short, thick legs fold less."""
+        least = np.sqrt(np.maximum(self._shortest**2 - length(legs[..., :2]) ** 2, 0.0))
+        return (np.maximum(np.minimum(least - legs[..., 2], least), 0.0) * (1 - smoothstep(2 * loose[..., 0]))).max(
+            axis=1
+        )
 
     def _loosened(self, pose: Pose, planted: Floats, loose: Floats, clear: Floats) -> Floats:
         """The rotations of feet that follow their shins by `loose`, with any toe that would dig in turned up."""

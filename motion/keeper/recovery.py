@@ -103,6 +103,8 @@ def _raise_trunk(move: Move, build: Build, lying: Floats, knee: Floats, front_fo
 def _kneel(move: Move, build: Build, knee: Floats, spot: Floats) -> None:
     """The lower leg folds, tucks its toes under, pushes off them, and steps up beside the other."""
     behind = 0.95 * (build.leg - build.thigh) + 0.5 * build.ankle + build.foot
+    # A cartoon's big foot must lie further back, or the leg could not fold enough.
+    behind += np.maximum(build.ankle + build.foot - 0.38, 0.0)
     kneeling = knee - behind[:, None] * _AHEAD
     move.key(CLEAR[NEAR], (0.08, 0.07))
     move.key(KNEE[NEAR], (0.01, columns(knee[:, 0], knee[:, 1], KNEE_RADIUS * build.girth + 0.02)))

@@ -1,0 +1,21 @@
+"""The keeper on the evaluated bones of baked rigs. benchmarks/keeper_rigs.py measures the same over many shots."""
+
+import pytest
+from ava_perception.host.demo.mannequin import add_mannequin
+from support.baked_keeper import BakedKeeper
+from support.rigs import import_sample
+
+SHOT = (1.9, 1.3, 21, 18, "none")
+
+
+@pytest.mark.parametrize(("name", "seconds"), [("mannequin", 5.0), ("Quaternius", 2.6), ("Rocketbox", 2.6)])
+def test_a_baked_dive_is_sound_and_ends_as_a_trial_does(scene, request, name, seconds):
+    rig = add_mannequin(scene) if name == "mannequin" else import_sample(request.getfixturevalue("samples"), name)
+    keeper = BakedKeeper(scene, rig)
+    measured = keeper.measure(SHOT, seconds)
+    assert measured.slide < 0.02
+    assert measured.depth < 0.002
+    assert measured.bend > 0
+    assert measured.off_parabola < 0.01
+    assert measured.gap < 0.03
+    assert [measured.outcome] == keeper.trial_outcomes([SHOT])

@@ -1,0 +1,73 @@
+"""The keeper anywhere but at a plain penalty."""
+
+from dataclasses import replace
+
+import numpy as np
+from ava_perception.basics.arrays import concatenate
+from ava_perception.basics.clock import TICKS_PER_SECOND
+from ava_perception.basics.geometry import GRAVITY, UP, about, length
+from ava_perception.motion.keeper import Cues
+from ava_perception.motion.skeleton import Joint, rest_pose
+from ava_perception.simulation.ball.pitch import Shots
+from ava_perception.simulation.ball.referee import Outcome
+from ava_perception.simulation.trials.run import KICK_TIME
+from support import keeper_measures as measures
+from support.keeping import SAVES, film, staged
+
+SHOTS = [SAVES[name] for name in ("standing catch", "low dive right", "middle dive left")]
+
+
+def test_a_goal_may_stand_anywhere_and_face_any_way():
+    cast, moment = staged(SHOTS)
+    turn, centre, pitch = about(UP, np.array(2.2)), np.array([30.0, -12.0, 4.5]), cast.pitch
+    kept, goals = (
+        replace(goals, centre=goals.centre + centre, facing=turn @ goals.facing) for goals in (pitch.kept, pitch.goals)
+    )
+    turned = {name: getattr(pitch.shots, name) @ turn.T for name in ("start", "aim", "velocity", "spin")}
+    turned["start"] += centre
+    turned["aim"] += centre
+    shots = replace(pitch.shots, ground=pitch.shots.ground + centre[2], **turned)
+    moved = replace(cast, pitch=replace(pitch, kept=kept, goals=goals, shots=shots))
+    here = film(cast, moment, 2.4)
+    there = film(moved, replace(moment, base=rest_pose(cast.body, kept.centre, kept.facing)), 2.4)
+    assert (there.results.outcome == here.results.outcome).all()
+    hips = (there.position[:, :, Joint.HIPS] - centre) @ turn
+    assert length(hips - here.position[:, :, Joint.HIPS]).max() < 0.15
+
+
+def test_it_saves_keyed_balls_that_have_no_cue_and_waits_for_one_that_never_comes():
+    cast, moment = staged([SHOTS[0]] * 5)
+    start, flight, kick = (
+        np.array([[3.0, 16, 0.11], [0, 18, 0.11], [-6, 12, 0.11], [1, 5, 0.11], [0, 11, 0.11]]),
+        1.0,
+        0.6,
+    )
+    aim = np.array([[-2.0, 0, 1.0], [0.2, 0, 1.4], [1.8, 0, 0.4], [1.0, 2.5, 0.11], start[4]])
+    gravity = np.array([1, 1, 1, 0, 0])[:, None] * GRAVITY * UP
+
+    def script(time):
+        flown = max(time - kick, 0.0)
+        position = start + (aim - start) * flown / flight + gravity * flown * (flight - flown) / 2
+        return replace(moment, position=position[:, None])
+
+    pitch = replace(cast.pitch, cues=Cues.at(np.zeros((5, 0))), shots=Shots.none(), take_over=(0,))
+    take = film(replace(cast, pitch=pitch), script, 3.0)
+    assert (take.ball[round((kick + flight + 0.2) * TICKS_PER_SECOND), :3, 1] > -0.1).all()
+    assert take.ball[-1, 3, 1] > 0
+    assert "low scoop" in take.activity[:, 3]
+    assert set(take.activity[:, 4]) == {"ready"}
+    assert take.position[-1, 4, Joint.HIPS, 2] < 0.85
+
+
+def test_a_second_shot_may_come_at_any_moment():
+    gaps = np.linspace(2.2, 5.6, 18)
+    cast, moment = staged([SAVES["low dive right"]] * len(gaps))
+    second = replace(staged([(0.6, 1.2, 20, 18, "none")] * len(gaps))[0].pitch.shots, time=KICK_TIME + gaps)
+    cues = Cues.at(np.column_stack([cast.pitch.shots.time, second.time]))
+    pitch = replace(cast.pitch, cues=cues, shots=concatenate([cast.pitch.shots, second]))
+    take = film(replace(cast, pitch=pitch), moment, 8.0)
+    for agent in range(len(gaps)):
+        assert measures.slides(*take.of(agent)).max() < 0.02
+        assert measures.heights(*take.of(agent)).min() > -0.002
+    assert length(np.diff(take.position, 2, axis=0)).max() < 0.07
+    assert (take.results.outcome[-4:] >= Outcome.PARRY).all()
