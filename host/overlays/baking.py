@@ -64,7 +64,7 @@ def go_live(scene: Scene) -> None:
 
 
 def is_baked(mesh: Mesh) -> bool:
-    return _RECIPE in mesh
+    return mesh.get(_RECIPE) is not None
 
 
 def is_outdated(scene: Scene) -> bool:

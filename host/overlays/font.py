@@ -10,7 +10,7 @@ from mathutils.geometry import delaunay_2d_cdt
 
 from ...basics.arrays import Floats, Ints
 
-_FONTS = Path(bpy.utils.system_resource("DATAFILES") or "", "fonts")
+_FONTS = Path(bpy.utils.system_resource("DATAFILES") or "", "fonts")  # type: ignore[attr-defined]
 _FIRST_CJK = "\u2e80"
 _FACES = ("font", "font_bold", "font_italic", "font_bold_italic")
 # Thickens the strokes a little, so that small text survives video compression.
@@ -47,7 +47,8 @@ def tidy() -> None:
 
 
 def _trace(letters: set[str], file: Path) -> None:
-    with bpy.data.temp_data() as scratch:
+    data: Any = bpy.data
+    with data.temp_data() as scratch:
         curve: Any = scratch.curves.new("Lettering", "FONT")
         if file.is_file():
             font = scratch.fonts.load(str(file))

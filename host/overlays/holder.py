@@ -18,7 +18,7 @@ Data = TypeVar("Data", bound=ID)
 
 
 def is_overlay(data: ID) -> bool:
-    return MARK in data
+    return data.get(MARK) is not None
 
 
 def marked(data: Data) -> Data:
@@ -35,7 +35,7 @@ def find(scene: Scene) -> Any:
 
 
 def ensure(scene: Scene) -> Any:
-    holder = find(scene) or _create(scene)
+    holder: Any = find(scene) or _create(scene)
     materials.tint(scene, holder.data)
     return holder
 

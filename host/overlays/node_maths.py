@@ -14,7 +14,7 @@ class Graph:
 
     def node(self, kind: str, *inputs: Any, named: dict[str, Any] | None = None, **settings: Any) -> list["Wire"]:
         """Add a node, and return its outputs. `inputs` fill its first sockets; None skips one."""
-        node = self._tree.nodes.new(kind)
+        node: Any = self._tree.nodes.new(kind)
         for name, value in settings.items():
             setattr(node, name, value)
         sockets: list[Any] = [socket for socket in node.inputs if socket.enabled]

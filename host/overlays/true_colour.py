@@ -39,7 +39,8 @@ def light_for(style: str, transform: tuple[tuple[str, Any], ...]) -> Floats:
     """
     wanted, settings = STYLES[style].colours[:, None, :3], dict(transform)
     brightest = _BRIGHTEST / 2 ** settings["exposure"]
-    with bpy.data.temp_data() as scratch, tempfile.TemporaryDirectory() as folder:
+    data: Any = bpy.data
+    with data.temp_data() as scratch, tempfile.TemporaryDirectory() as folder:
         scene: Any = scratch.scenes.new("Swatches")
         scene.display_settings.display_device = settings.pop("display_device")
         for name, value in settings.items():

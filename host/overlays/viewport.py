@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import bpy
+import gpu as _gpu
 import numpy as np
 from bpy.types import Scene
 
@@ -16,6 +17,9 @@ from . import baking, holder, storage
 from .artist import artist_of
 from .properties import look_of, switches_of
 from .views import camera_in, camera_view, free_view
+
+# The stubs lack the constructors' arguments.
+gpu: Any = _gpu
 
 # Triangles get no anti-aliasing in a viewport, so their edges are traced with smooth lines of this many pixels.
 _FEATHER = 0.5
@@ -55,7 +59,7 @@ def shapes_on_show(scene: Scene, mesh: bpy.types.Mesh) -> tuple[Shapes, Atlas] |
 
 
 def buffers(shapes: Shapes, atlas: Atlas, view: View, style: str) -> tuple[Floats, Floats, Ints, Ints, Ints]:
-    """Positions (V, 3) and colours (V, 4), the solid and the translucent triangles (T, 3), and the solid edges (E, 2)."""
+    """Positions (V, 3) and colours (V, 4), solid and translucent triangles (T, 3), and solid edges (E, 2)."""
     triangles = triangulate(shapes, atlas, view)
     is_solid = _IS_SOLID.take(triangles.ink.take(triangles.corners[:, 0]))
     solid, washes = (triangles.corners.compress(rows, axis=0) for rows in (is_solid, ~is_solid))
@@ -65,8 +69,6 @@ def buffers(shapes: Shapes, atlas: Atlas, view: View, style: str) -> tuple[Float
 
 def paint(shapes: Shapes, atlas: Atlas, view: View, style: str) -> None:
     """Draw into the bound frame buffer, with the GPU module's present matrices."""
-    import gpu  # It cannot be imported where there is no OpenGL.
-
     positions, colours, solid, washes, edges = buffers(shapes, atlas, view, style)
     layout = gpu.types.GPUVertFormat()
     layout.attr_add(id="pos", comp_type="F32", len=3, fetch_mode="FLOAT")

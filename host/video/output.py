@@ -23,7 +23,7 @@ def check_path(path: Path, transparent: bool) -> None:
         )
     if transparent and suffix == VIDEO:
         raise AvaError(f"An MP4 has no alpha channel. For overlays alone, end the name in {PICTURES}.")
-    if suffix == VIDEO and not bpy.app.build_options.codec_ffmpeg:  # type: ignore[attr-defined]
+    if suffix == VIDEO and not bpy.app.build_options.codec_ffmpeg:
         raise AvaError(
             f"This Blender was built without video output. End the name in {PICTURES} for an image sequence."
         )

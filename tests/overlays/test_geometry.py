@@ -107,6 +107,8 @@ def test_idle_redraws_write_no_data(scene, baked):
     if baked:
         api.bake(scene)
     scene.frame_set(14)
+    drawn_vertices(scene)
+    bpy.context.view_layer.update()
     updates = []
     bpy.app.handlers.depsgraph_update_post.append(note := lambda scene, depsgraph: updates.append(depsgraph))
     try:
