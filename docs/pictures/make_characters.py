@@ -11,7 +11,7 @@ from ava_perception.host.demo import stage
 from ava_perception.host.demo.mannequin import add_mannequin
 from PIL import Image
 
-FRAMES = (13, 22, 31, 42)
+FRAMES = (17, 23, 28, 33)
 TILE = (400, 460)
 
 
@@ -21,7 +21,7 @@ def main() -> None:
     scene = bpy.context.scene
     stage.add_ground(scene)
     stage.add_daylight(scene)
-    stage.add_camera(scene, (3.4, -4.2, 1.9), (0.1, -0.8, 1.55), lens=54)
+    stage.add_camera(scene, (3.6, -3.6, 1.9), (0.0, -0.62, 1.62), lens=62)
     character = add_mannequin(scene)
     bpy.ops.mesh.primitive_uv_sphere_add(radius=0.11)
     bpy.ops.object.shade_smooth()

@@ -57,7 +57,9 @@ def same(first, second):
 
 
 def until_idle():
-    for _ in range(300):
+    for turn in range(200):
+        # A finished render's operator ends only at the next event.
+        viewport()["window"].event_simulate("MOUSEMOVE", "NOTHING", x=300 + turn % 2, y=300)
         yield
         if not (viewport()["window"].modal_operators or bpy.app.is_job_running("RENDER")):
             return
