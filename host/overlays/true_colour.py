@@ -25,8 +25,9 @@ _GRID = np.stack(np.meshgrid(*[np.linspace(-1, 1, 7)] * 3), axis=-1).reshape(-1,
 
 
 def transform_of(scene: Scene) -> tuple[tuple[str, Any], ...]:
-    view: Any = scene.view_settings
-    display: Any = scene.display_settings
+    output: Any = scene.render.image_settings
+    owner: Any = output if output.color_management == "OVERRIDE" else scene
+    view, display = owner.view_settings, owner.display_settings
     named = ((name, getattr(view, name)) for name in _SETTINGS if hasattr(view, name))
     return ("display_device", display.display_device), *named
 

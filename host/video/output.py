@@ -1,7 +1,7 @@
 """Turns a folder of rendered pictures into the output, which appears whole or not at all."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from bpy.types import Scene
 
 from ...basics.errors import AvaError
 from ...basics.files import check_output, whole_file
-from .renderer import render_to
+from .renderer import interrupts_held, render_to
 
 VIDEO, PICTURES = ".mp4", ".png"
 
@@ -28,6 +28,12 @@ def check_path(path: Path, transparent: bool) -> None:
             f"This Blender was built without video output. End the name in {PICTURES} for an image sequence."
         )
     check_output(path)
+
+
+def check_sequence(path: Path, numbers: Iterable[int]) -> None:
+    for number in numbers:
+        if numbered(path, number).is_dir():
+            check_output(numbered(path, number))
 
 
 def numbered(path: Path, number: int) -> Path:
@@ -66,7 +72,8 @@ def write_video(pictures: Mapping[int, Path], path: Path, size: tuple[int, int],
         render.image_settings.file_format = "FFMPEG"
         render.ffmpeg.format, render.ffmpeg.codec, render.ffmpeg.constant_rate_factor = "MPEG4", "H264", "PERC_LOSSLESS"
         encoded = first.with_name(f"video{VIDEO}")
-        render_to(scene, encoded, animation=True)
+        with interrupts_held():
+            render_to(scene, encoded, animation=True)
     finally:
         bpy.data.scenes.remove(scene)
     with whole_file(path) as draft:

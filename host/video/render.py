@@ -18,7 +18,7 @@ from ..session import Session, session_of
 from . import cameras, engines, output
 from .changes import Changes
 from .options import VideoOptions
-from .renderer import render_to
+from .renderer import interrupts_held, render_to
 
 # The fraction done when the take is ready, and when the pictures are.
 _SIMULATED, _RENDERED = 0.05, 0.97
@@ -32,6 +32,8 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
     frames = _frames(scene, options)
     _check_cast(scene, options)
     as_video = path.suffix.lower() == output.VIDEO
+    if not as_video:
+        output.check_sequence(path, frames)
 
     def tell(note: str | None) -> None:
         if note:
@@ -59,7 +61,8 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
             yield _SIMULATED + (_RENDERED - _SIMULATED) * done / len(frames)
             for step in steps:
                 step(frame)
-            _render_picture(scene, filmed, frame, pictures[number])
+            with interrupts_held():
+                _render_picture(scene, filmed, frame, pictures[number])
         yield _RENDERED
         if as_video:
             output.write_video(pictures, path, (scene.render.resolution_x, scene.render.resolution_y), scene)

@@ -2,9 +2,11 @@
 
 import ctypes
 import os
+import signal
 import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import bpy
@@ -25,6 +27,21 @@ def render_to(scene: Scene, path: Path, animation: bool = False) -> None:
         raise AvaError(f"Blender could not render: {str(error).strip().removeprefix('Error: ')}") from error
     if not path.is_file():
         raise AvaError(f"Blender wrote nothing to '{path.parent}'. Check that the drive has free space.")
+
+
+@contextmanager
+def interrupts_held() -> Iterator[None]:
+    """Blender swallows what its handlers raise, and they are the first Python to run after Ctrl+C in a render."""
+    caught: list[int] = []
+    stops = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    with ExitStack() as undo:
+        for stop in stops:
+            if callable(handler := signal.getsignal(stop)):
+                undo.callback(signal.signal, stop, handler)
+                signal.signal(stop, lambda number, frame: caught.append(number))
+        yield
+    if caught:
+        signal.raise_signal(caught[0])
 
 
 @contextmanager

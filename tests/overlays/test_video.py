@@ -1,6 +1,7 @@
 """Render Video, as a function, a button and a command."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -175,6 +176,19 @@ def test_bad_input_is_refused_before_any_work(scene, tmp_path, name, options, me
     with pytest.raises(AvaError, match=message):
         next(render_video(scene, tmp_path / name, VideoOptions(**options)))
     assert os.listdir(tmp_path) == ["file"]
+
+
+def test_ctrl_c_during_a_picture_stops_the_video(scene, tmp_path):
+    watching(scene)
+    bpy.app.handlers.render_pre.append(press := lambda *unused: signal.raise_signal(signal.SIGINT))
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            video(scene, tmp_path / "out.mp4", frames=(1, 3))
+    finally:
+        signal.signal(signal.SIGINT, before)
+        bpy.app.handlers.render_pre.remove(press)
+    assert not os.listdir(tmp_path)
 
 
 def test_numbering():
