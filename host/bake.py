@@ -76,11 +76,12 @@ def go_live(scene: Scene) -> None:
 
 def _sample(session: Session, recorder: rig.BakeRecorder, frames: range) -> Work[None]:
     scene = session.scene
+    layer: Any = session.layer
     with recorder.live(), session.balls.live(), session.focused(len(frames)):
         for done, frame in enumerate(frames):
             session.show(frame)
             scene.frame_set(frame)
-            recorder.sample(frame, session.layer.depsgraph)
-            session.balls.sample(frame, session.layer.depsgraph)
+            recorder.sample(frame, layer.depsgraph)
+            session.balls.sample(frame, layer.depsgraph)
             session.on_show = None
             yield done / len(frames)

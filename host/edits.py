@@ -43,7 +43,7 @@ def on_structure(group: Any, context: Context) -> None:
         log.structure += 1
 
 
-def on_display(group: Any, context: Context) -> None:
+def on_display(group: Any, context: Any) -> None:
     # Blender tags the owner as moved once this returns, whatever the property was.
     if not log.ignoring:
         note_pending(context.scene)

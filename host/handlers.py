@@ -91,7 +91,6 @@ def _show(scene: Scene, frame: float) -> None:
 
 @persistent
 def _after_frame(scene: Scene, depsgraph: Depsgraph) -> None:
-    scene = scene.original
     timeline.note_frame(depsgraph)
     edits.note_evaluated(scene, depsgraph)
     if edits.log.ignoring:
@@ -110,7 +109,7 @@ def _before_update(scene: Scene, depsgraph: object = None) -> None:
 
 @persistent
 def _after_update(scene: Scene, depsgraph: Depsgraph) -> None:
-    edits.note_evaluated(scene.original, depsgraph)
+    edits.note_evaluated(scene, depsgraph)
 
 
 @persistent

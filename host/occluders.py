@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from mathutils.bvhtree import BVHTree
@@ -25,7 +26,7 @@ class Shape:
     def __init__(self, vertices: Floats, triangles: Ints, lasting: bool = True) -> None:
         self.vertices, self.triangles, self._lasting = vertices, triangles, lasting
         self.low, self.high = vertices.min(axis=0), vertices.max(axis=0)
-        self._tree: BVHTree | None = None
+        self._tree: Any = None
 
     @property
     def tree(self) -> BVHTree:

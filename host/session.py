@@ -137,7 +137,7 @@ def drop_all() -> None:
 
 
 def _structure_of(scene: Scene) -> tuple[object, ...]:
-    physics = scene.use_gravity, tuple(scene.gravity), scene.render.frame_map_old, scene.render.frame_map_new
+    physics = scene.use_gravity, scene.gravity[:], scene.render.frame_map_old, scene.render.frame_map_new
     return (
         edits.log.structure,
         scene.frame_start,
@@ -157,7 +157,9 @@ def _cast(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], captur
             raise AvaError(f"'{agent.name}': {error}") from error
     marks = [obj.ava_stimulus for obj in stimuli]  # type: ignore[attr-defined]
     listed = Stimuli(
-        *(np.array([getattr(mark, name) for mark in marks]) for name in ("identity", "group", "priority")),
+        np.array([mark.identity for mark in marks]),
+        np.array([mark.group for mark in marks]),
+        np.array([mark.priority for mark in marks]),
         capture.owner,
         capture.sounds.reference,
         capture.sounds.attenuation,

@@ -4,6 +4,7 @@ import io
 import tempfile
 import wave
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ def _measure(path: Path, name: str) -> Floats:
 
 
 def _decode(path: Path, name: str) -> tuple[Floats, float]:
-    import aud
+    aud: Any = import_module("aud")
 
     try:
         sound = aud.Sound(str(path))

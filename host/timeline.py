@@ -16,7 +16,8 @@ class Stepper:
     """Evaluates frames, and tells which objects each one changed."""
 
     def __init__(self, scene: Scene, layer: ViewLayer) -> None:
-        self._scene, self._layer = scene, layer
+        self._scene = scene
+        self._layer: Any = layer
         self._changed: dict[int, bool] = {}
 
     def __enter__(self) -> "Stepper":
@@ -32,11 +33,11 @@ class Stepper:
         self._scene.frame_set(frame)
         return self._layer.depsgraph, self._changed
 
-    def note(self, depsgraph: Depsgraph) -> None:
+    def note(self, depsgraph: Any) -> None:
         if depsgraph == self._layer.depsgraph:
             for update in depsgraph.updates:
                 if isinstance(update.id, Object):
-                    uid = update.id.original.session_uid
+                    uid = update.id.session_uid
                     self._changed[uid] = update.is_updated_geometry or self._changed.get(uid, False)
 
 

@@ -14,8 +14,8 @@ _MARGINS = 75
 
 
 class Sidebar:
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
+    bl_space_type: Any = "VIEW_3D"
+    bl_region_type: Any = "UI"
     bl_category = "AVA"
 
 

@@ -62,7 +62,7 @@ def _lower_arms(person: Any, dice: np.random.Generator) -> None:
         for name, axis, degrees in (("upper_arm", "Y", dice.uniform(72, 80)), ("forearm", "Z", -dice.uniform(8, 30))):
             bone = person.pose.bones[f"{name}.{side}"]
             rest = bone.bone.matrix_local.to_3x3()
-            turn = Matrix.Rotation(sign * math.radians(degrees), 3, axis)  # type: ignore[arg-type]
+            turn = Matrix.Rotation(sign * math.radians(degrees), 3, axis)
             bone.rotation_quaternion = (rest.inverted() @ turn @ rest).to_quaternion()
 
 
