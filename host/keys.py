@@ -140,7 +140,7 @@ def track_muted(owners: Iterable[ID], track_name: str) -> Iterator[None]:
             track.mute = False
 
 
-def _add_track(animation: Any, name: str, action: Action, slot: Any) -> NlaStrip:
+def _add_track(animation: Any, name: str, action: Any, slot: Any) -> NlaStrip:
     tracks = animation.nla_tracks
     active = tracks.active
     track = tracks.new(prev=tracks[-1]) if tracks else tracks.new()

@@ -46,6 +46,8 @@ class AVA_PT_rig(AgentSubpanel):
             wrapped(layout, found.summary, context, "ARMATURE_DATA")
             for doubt in found.doubts:
                 wrapped(layout, doubt.text, context, "ERROR")
+        if context.object.type == "ARMATURE" and context.object.data.pose_position == "REST":
+            wrapped(layout, "The armature is held in Rest Position. Switch it to Pose Position.", context, "ERROR")
         if group := stored(context.object, "ava_rig"):
             layout.prop(group, "forward")
         if context.object.type == "ARMATURE":

@@ -13,6 +13,7 @@ from .plan import Plan, flex_name, link_name
 from .skin import blink_keys
 
 _TYPES = {names.ROTATION: "COPY_ROTATION", names.LOCATION: "COPY_LOCATION", names.FLEX: "COPY_TRANSFORMS"}
+_SCALE_ONLY = ("COPY_SCALE", "LIMIT_SCALE", "MAINTAIN_VOLUME")
 
 
 class Harness:
@@ -20,7 +21,7 @@ class Harness:
 
     def __init__(self, obj: Any, plan: Plan, meshes: list[Any]) -> None:
         self.obj, self.plan, self._meshes = obj, plan, meshes
-        self._constraints = [_ours(holder).get(name) for holder, name, _ in _wanted(obj, plan)]
+        self._constraints = [_ours(holder)[name] for holder, name, _ in _wanted(obj, plan)]
         self.awake = self._constraints[0].influence > 0
         has_lid_bones = plan.fit.rig_map["lid_l"] or plan.fit.rig_map["lid_r"]
         self.blinks = [] if has_lid_bones else blink_keys(meshes)
@@ -61,7 +62,7 @@ class Harness:
         own = [one for holder in linked for one in holder.constraints if not one.name.startswith(names.CONSTRAINTS)]
         silenced = {tuple(solver) for solver in self._borrowed.get("solvers", ())}
         solvers = [solver for bone, solver in self._solvers if (bone, solver.name) in silenced]
-        return [one for one in own if not one.mute] + solvers
+        return [one for one in own if not one.mute and one.type not in _SCALE_ONLY] + solvers
 
 
 def holder_of(obj: Any, plan: Plan, bone: int) -> Any:

@@ -19,6 +19,7 @@ from .detection.corrections import corrected
 from .detection.roles import find_map
 from .rig_map import ROLES, Direction, RigMap, label_of, other_side
 
+_GROUP = "ava_rig"
 _OVERRIDABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}, "options": set()}
 _HIDDEN: dict[str, Any] = {**_OVERRIDABLE, "options": {"HIDDEN"}}
 _AXES: dict[str, Direction] = {
@@ -64,11 +65,11 @@ AVA_PG_rig.__annotations__.update(
 
 def register() -> None:
     bpy.utils.register_class(AVA_PG_rig)
-    Object.ava_rig = PointerProperty(type=AVA_PG_rig, override={"LIBRARY_OVERRIDABLE"})  # type: ignore[attr-defined]
+    setattr(Object, _GROUP, PointerProperty(type=AVA_PG_rig, override={"LIBRARY_OVERRIDABLE"}))
 
 
 def unregister() -> None:
-    del Object.ava_rig  # type: ignore[attr-defined]
+    delattr(Object, _GROUP)
     bpy.utils.unregister_class(AVA_PG_rig)
 
 
@@ -118,7 +119,7 @@ def forget_corrections(obj: Any) -> None:
 
 def _survey(obj: Any) -> tuple[RigMap, dict[str, str]]:
     """What is found, and the user's corrections by role."""
-    group = stored(obj, "ava_rig")
+    group = stored(obj, _GROUP)
     if group:
         formats.migrate("blend", group, group.format, obj.name)
     forward = _AXES.get(group.forward) if group else None
@@ -141,7 +142,7 @@ def _survey(obj: Any) -> tuple[RigMap, dict[str, str]]:
 
 def _world_up(obj: Any) -> Direction:
     """In the object's space, as it stood when first seen: its animation must not change what is found."""
-    group = stored(obj, "ava_rig")
+    group = stored(obj, _GROUP)
     if group and (up := json.loads(group.found).get("up")):
         return tuple(up)
     return tuple((unit(np.array(obj.matrix_world)[2, :3]).round(4) + 0.0).tolist())

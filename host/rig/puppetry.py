@@ -82,7 +82,7 @@ class Puppetry:
             bones.foreach_set("rotation_quaternion", rotation[own].ravel())
             if has_limbs:
                 bones.foreach_set("scale", scale[own].ravel())
-            helper.update_tag(refresh={"DATA"})
+            helper.update_tag(refresh={"OBJECT"})
 
         for target, point in zip(self._gaze_targets, (gaze_points[self._rows] / self._unit).tolist(), strict=True):
             target.location = point

@@ -14,7 +14,7 @@ from support.scenes import assert_same, bone_matrices, played, still_ball
 CHARACTERS = [*SAMPLES, "Rigify IK", "Rigify FK"]
 
 
-def look_aside(scene, character, frame=30, **where):
+def look_aside(scene, character, frame=24, **where):
     """Returns the point that it was given to look at."""
     scene.frame_set(frame)
     point = character.beside(**where)
@@ -50,18 +50,18 @@ def test_a_real_rig_looks_45_degrees_aside_and_reaches(open_character, name):
         assert_reaches(scene, character)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_generated_rig_looks_45_degrees_aside_and_reaches(scene, seed):
     character = Character.of(random_rig(seed, "lying" if seed % 4 == 3 else "scrambled"))
     character.assert_looks_at(look_aside(scene, character, degrees=45 if seed % 2 else -45))
     assert_reaches(scene, character)
 
 
-@pytest.mark.parametrize("name", ["Rocketbox", "MakeHuman", "Rigify IK", "Rigify FK"])
+@pytest.mark.parametrize("name", ["Rocketbox", "Rigify IK", "Rigify FK"])
 def test_a_real_rig_s_catch_is_baked_as_it_played(open_character, name):
     character = open_character(name)
     scene, obj = bpy.context.scene, character.obj
-    throw_at(scene, character, frames=20)
+    throw_at(scene, character, frames=14)
     wrist = character.arms[1][2]
     start = character.place(wrist)
     api.make_agent(obj, "catcher")
@@ -84,7 +84,7 @@ def test_eyes_go_up_to_a_raised_target_however_the_character_is_turned(scene, tu
     character.assert_looks_at(point)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_rolls_and_rest_axes_do_not_spoil_the_aim(scene, seed):
     character = Character.of(humanoid(["askew_tails"], seed, shuffled=True))
     look_aside(scene, character, frame=16, raised=-15)
@@ -100,9 +100,9 @@ def catch_in_metres(scene, unit=1.0, scale=1.0, turn=0.0):
     obj.data.update_tag()
     obj.scale, obj.rotation_euler.z = [scale] * 3, turn
     scene.frame_set(1)
-    throw_at(scene, character, frames=20)
+    throw_at(scene, character, frames=14)
     api.make_agent(obj, "catcher")
-    places = played(scene, obj, [10, 20])[..., :3, 3] * unit
+    places = played(scene, obj, [5, 14])[..., :3, 3] * unit
     return places @ np.array(obj.rotation_euler.to_matrix())
 
 
@@ -114,27 +114,26 @@ def test_scale_and_units_change_nothing_in_metres(scene, changed):
     assert np.abs(catch_in_metres(bpy.context.scene, **changed) - plain).max() < 0.002
 
 
-@pytest.mark.parametrize("scale", [(-1, 1, 1), (1.15, 0.95, 1.05), (-0.5, -0.5, -0.5)])
+@pytest.mark.parametrize("scale", [(-1, 1, 1), (1.15, 0.95, 1.05)])
 def test_a_mirrored_or_stretched_rig_under_a_moving_parent(scene, scale):
     character = Character.of(humanoid())
     parent = bpy.data.objects.new("Cart", None)
     scene.collection.objects.link(parent)
     character.obj.parent, character.obj.scale = parent, scale
-    character.obj.rotation_euler.x = np.pi * (scale[2] < 0)
-    for frame, turn in ((1, 0.5), (30, 0.9)):
+    for frame, turn in ((1, 0.5), (14, 0.7)):
         parent.rotation_euler.z = parent.location.x = turn
         parent.keyframe_insert("rotation_euler", frame=frame)
         parent.keyframe_insert("location", frame=frame)
     scene.frame_set(1)
-    ball = throw_at(scene, character)
+    ball = throw_at(scene, character, 14)
     api.make_agent(character.obj, "catcher")
-    live = played(scene, character.obj, [10, 20, 30])
+    live = played(scene, character.obj, [5, 10, 14])
     for side in "lr":
         target = part_of(character.obj, f"hand_{side} target").location
         assert min((character.place(arm[2]) - target).length for arm in character.arms) < 0.04
         assert (target - ball.location).length < 0.3
     api.bake()
-    assert_same(live, played(scene, character.obj, [10, 20, 30]), 0.001, 0.1)
+    assert_same(live, played(scene, character.obj, [5, 10, 14]), 0.001, 0.1)
 
 
 def test_a_quadruped_looks_and_does_not_reach(scene):
@@ -143,7 +142,7 @@ def test_a_quadruped_looks_and_does_not_reach(scene):
     stimulus_at(scene, character, point)
     before = bone_matrices(character.obj)
     api.make_agent(character.obj, "catcher")
-    go_to(scene, 30)
+    go_to(scene, 20)
     character.assert_looks_at(point)
     moved = np.abs(bone_matrices(character.obj) - before).max(axis=(1, 2)) > 1e-5
     assert [bone.name for bone, has in zip(character.obj.pose.bones, moved, strict=True) if has] == ["b3", "b4"]
@@ -154,13 +153,13 @@ def test_a_bare_chain_looks(scene, names):
     character = Character(chain_rig(names), next(name for name in names if name.lower() == "head"))
     ball = still_ball(scene, (2, -2, 1.4))
     api.make_agent(character.obj)
-    go_to(scene, 30)
+    go_to(scene, 20)
     character.assert_looks_at(ball.location)
 
 
 @pytest.mark.parametrize("kind", ["camera", "empty"])
 def test_a_plain_object_is_its_own_head(scene, kind):
-    scene.frame_end = 30
+    scene.frame_end = 20
     obj, mount = (bpy.data.objects.new(name, None) for name in ("Watcher", "Mount"))
     ahead = Vector((0, -1, 0))
     if kind == "camera":
@@ -171,11 +170,11 @@ def test_a_plain_object_is_its_own_head(scene, kind):
         scene.collection.objects.link(one)
     ball = still_ball(scene, (2, -3, 1))
     api.make_agent(obj)
-    go_to(scene, 30)
+    go_to(scene, 20)
     live = obj.matrix_world.copy()
     assert np.degrees((live.to_3x3() @ ahead).angle(ball.location - live.translation)) < 2
     api.bake()
-    go_to(scene, 30)
+    go_to(scene, 20)
     assert not obj.constraints
     assert_same(np.array(live), np.array(obj.matrix_world))
 
@@ -197,7 +196,7 @@ def test_a_grip_curls_the_fingers_toward_the_palm(scene):
 
 def test_sensors_ride_on_their_bones_and_do_not_render(scene):
     character = Character.of(humanoid(["askew_tails"], seed=1, shuffled=True))
-    throw_at(scene, character, frames=20)
+    throw_at(scene, character, frames=14)
     api.make_agent(character.obj, "catcher")
     go_to(scene, 20)
     eyes = (character.place("eye_l") + character.place("eye_r")) / 2

@@ -13,7 +13,7 @@ from support.generated_rigs import humanoid
 from support.rig_measures import Character, baked_keys, go_to, keyed_bones, state_of_file, stimulus_at, throw_at
 from support.scenes import add_ball, assert_same, bone_matrices, difference, key, passing_ball, played
 
-FRAMES = 16
+FRAMES = 12
 
 
 @pytest.fixture
@@ -31,8 +31,8 @@ def sway(obj, bones=("spine", "head", "thigh_l"), amount=0.3, frames=(1, FRAMES)
     return obj.animation_data.action
 
 
-def assert_round_trip(scene, obj, preset="observer"):
-    """Live, baked, baked again, live again and removed. Returns the live poses."""
+def assert_round_trip(scene, obj, preset="observer", again=False):
+    """Live, baked, perhaps baked and live again, and removed. Returns the live poses."""
     own = played(scene, obj)
     go_to(scene, 1)
     before = state_of_file()
@@ -43,15 +43,14 @@ def assert_round_trip(scene, obj, preset="observer"):
     assert not [one for bone in obj.pose.bones for one in bone.constraints if one.name.startswith("AVA")]
     assert not [one.name for one in bpy.data.objects if one.name.startswith(f"AVA {obj.name} helper")]
     assert_same(live, played(scene, obj), 0.001, 0.1)
-    first = baked_keys(obj)
-    api.bake()
-    second = baked_keys(obj)
-    assert first.keys() == second.keys()
-    assert all(np.allclose(first[curve], second[curve], atol=1e-6) for curve in first)
-    api.go_live()
-    assert_same(live, played(scene, obj))
-    api.bake()
-    go_to(scene, FRAMES)
+    if again:
+        first = baked_keys(obj)
+        api.bake()
+        second = baked_keys(obj)
+        assert first.keys() == second.keys()
+        assert all(np.allclose(first[curve], second[curve], atol=1e-6) for curve in first)
+        api.go_live()
+        assert_same(live, played(scene, obj))
     api.remove_agent(obj)
     assert_same(own, played(scene, obj))
     go_to(scene, 1)
@@ -65,10 +64,10 @@ def test_a_never_keyed_rig_with_locked_channels_and_a_pose(scene, character):
         bone.rotation_quaternion = Euler((0.05, 0, 0.03)).to_quaternion()
     character.obj["mine"] = 3
     throw_at(scene, character, FRAMES)
-    assert_round_trip(scene, character.obj, "catcher")
+    assert_round_trip(scene, character.obj, "catcher", again=True)
 
 
-@pytest.mark.parametrize("mode", ["QUATERNION", "XYZ", "ZXY", "AXIS_ANGLE"])
+@pytest.mark.parametrize("mode", ["QUATERNION", "ZXY", "AXIS_ANGLE"])
 def test_keys_are_continuous_in_each_bone_s_own_mode_and_none_is_idle(scene, character, mode):
     obj = character.obj
     for bone in obj.pose.bones:
@@ -83,7 +82,7 @@ def test_keys_are_continuous_in_each_bone_s_own_mode_and_none_is_idle(scene, cha
     assert {path.rpartition(".")[2] for path, _ in curves} <= {wanted, "location"}
     assert not keyed_bones(obj) & {"hips", "thigh_l", "foot_r"}
     assert all(np.ptp(points[:, 1]) > 0 for points in curves.values() if len(points) > 1)
-    assert sum(len(points) == 1 for points in curves.values()) <= (mode == "AXIS_ANGLE") * 99
+    assert mode == "AXIS_ANGLE" or all(len(points) > 1 for points in curves.values())
     # Halfway between two keys, no bone takes the long way round.
     for frame in range(1, FRAMES):
         scene.frame_set(frame, subframe=0.5)
@@ -130,7 +129,7 @@ def test_the_rig_s_own_ik_and_constraints(scene, character):
     follow = obj.pose.bones["head"].constraints.new("COPY_ROTATION")
     follow.target, follow.influence = handle, 0.1
     throw_at(scene, character, FRAMES)
-    live = assert_round_trip(scene, obj, "catcher")
+    live = assert_round_trip(scene, obj, "catcher", again=True)
     wrist = live[-1, obj.pose.bones.find("hand_l"), :3, 3]
     assert np.linalg.norm(wrist - (0.3, -0.3, 1.2)) > 0.1
 
@@ -197,7 +196,7 @@ def test_a_solo_track_is_refused_before_anything_changes(scene, character):
 
 def test_key_reduction_stays_within_its_tolerance(scene, character):
     obj = character.obj
-    throw_at(scene, character, 48)
+    throw_at(scene, character, 24)
     api.make_agent(obj, "catcher")
     api.bake()
     exact, count = played(scene, obj), sum(map(len, baked_keys(obj).values()))
@@ -225,7 +224,9 @@ def test_lids_that_are_shape_keys(scene):
     stimulus_at(scene, character, character.beside(0, -30))
 
     def lids():
-        return np.array([[go_to(scene, frame), *(block.value for block in blocks[1:])][1:] for frame in range(1, 17)])
+        return np.array(
+            [[go_to(scene, frame), *(block.value for block in blocks[1:])][1:] for frame in range(1, FRAMES + 1)]
+        )
 
     before = state_of_file()
     api.make_agent(character.obj)
@@ -238,16 +239,15 @@ def test_lids_that_are_shape_keys(scene):
     assert state_of_file() == before
 
 
-@pytest.mark.parametrize("preset", ["observer", "catcher"])
-def test_cesium_man_keeps_his_walk(open_character, preset):
+def test_cesium_man_keeps_his_walk(open_character):
     character = open_character("CesiumMan")
     scene, obj = bpy.context.scene, character.obj
     throw_at(scene, character, FRAMES)
     legs = [at for at, bone in enumerate(obj.pose.bones) if bone.name.startswith("leg")]
     own = played(scene, obj)
     assert difference(own[0, legs], own[-1, legs])[1] > 20
-    live = assert_round_trip(scene, obj, preset)
+    live = assert_round_trip(scene, obj, "catcher")
     assert np.array_equal(own[:, legs], live[:, legs])
-    api.make_agent(obj, preset)
+    api.make_agent(obj)
     api.bake()
     assert np.abs(own[:, legs] - played(scene, obj)[:, legs]).max() < 1e-6

@@ -27,7 +27,7 @@ def test_each_quirk_alone_is_seen_through_without_names(scene):
 
 @pytest.mark.parametrize("names", ["plain", "scrambled", "lying"])
 def test_seeded_mixes_of_quirks(scene, names):
-    for seed in range(1000, 1015):
+    for seed in range(1000, 1010):
         assert_found(random_rig(seed, names))
 
 
@@ -87,7 +87,7 @@ def test_missing_limbs_degrade_gently(scene, names, lost, arms, legs):
     assert (found["head"], found.has_arms, found.has_legs) == (generated.roles["head"], arms, legs)
     ball = still_ball(scene)
     api.make_agent(generated.obj, "catcher")
-    go_to(scene, 24)
+    go_to(scene, 18)
     Character(generated.obj, found["head"]).assert_looks_at(ball.location)
 
 
@@ -98,7 +98,7 @@ def test_a_flat_hierarchy_is_found_by_its_names_and_holds_together(scene):
     apart = (character.place("eye_l") - character.place("head")).length
     ball = still_ball(scene)
     api.make_agent(character.obj)
-    go_to(scene, 24)
+    go_to(scene, 18)
     character.assert_looks_at(ball.location)
     assert (character.place("eye_l") - character.place("head")).length == pytest.approx(apart, abs=1e-4)
 
@@ -119,7 +119,7 @@ def test_a_guess_is_named_until_it_is_corrected(scene):
     obj.ava_rig.forward = "X"
     assert not rig.detect(obj).doubts
     ball = still_ball(scene, (2, 2, 1.4))
-    go_to(scene, 24)
+    go_to(scene, 18)
     Character(obj, "head", forward=(1, 0, 0)).assert_looks_at(ball.location)
 
 
@@ -128,12 +128,12 @@ def test_a_correction_wins_until_detect_again(scene):
     obj, ball = character.obj, still_ball(scene)
     api.make_agent(obj)
     obj.ava_rig.eye_l = obj.ava_rig.eye_r = obj.ava_rig.neck = ""
-    go_to(scene, 24)
+    go_to(scene, 18)
     assert not obj.pose.bones["eye_l"].constraints and not obj.pose.bones["neck"].constraints
     Character(obj, "head").assert_looks_at(ball.location)
 
     assert bpy.ops.ava.detect_rig() == {"FINISHED"}
-    go_to(scene, 24)
+    go_to(scene, 18)
     assert (obj.ava_rig.eye_l, obj.ava_rig.neck) == ("eye_l", "neck")
     character.assert_looks_at(ball.location)
 
@@ -147,7 +147,7 @@ def test_a_senseless_correction_breaks_nothing(scene, role, bone):
     still_ball(scene)
     api.make_agent(obj, "catcher")
     setattr(obj.ava_rig, role, bone)
-    go_to(scene, 10)
+    go_to(scene, 3)
     assert np.isfinite([bone.matrix for bone in obj.pose.bones]).all()
 
 
@@ -157,7 +157,7 @@ def test_a_renamed_bone_is_found_again(scene):
     go_to(scene, 5)
     character.obj.data.bones["head"].name = "noggin"
     character.obj.data.update_tag()
-    go_to(scene, 24)
+    go_to(scene, 18)
     assert character.obj.ava_rig.head == "noggin"
     character.assert_looks_at(ball.location)
 

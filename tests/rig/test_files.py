@@ -21,7 +21,7 @@ def generated_names():
 
 
 def test_two_rigs_with_the_same_bone_names_each_match_their_solo_run(scene):
-    scene.frame_end = 16
+    scene.frame_end = 10
     rigs = [humanoid(quirks, name=name).obj for quirks, name in (((), "One"), (("a_pose", "cartoon"), "Two"))]
     rigs[1].location.x = 3
     passing_ball(scene, (0, -4, 1), (3, -3, 2))
@@ -40,7 +40,7 @@ def test_two_rigs_with_the_same_bone_names_each_match_their_solo_run(scene):
 
 @pytest.mark.parametrize("baked", [False, True])
 def test_a_duplicated_agent_becomes_its_own(scene, baked):
-    scene.frame_end = 24
+    scene.frame_end = 16
     first, ball = Character.of(humanoid()), still_ball(scene, (1.5, -2.5, 1.7))
     api.make_agent(first.obj)
     if baked:
@@ -70,7 +70,7 @@ def test_a_deleted_helper_comes_back(scene, part):
         stack.remove(stack[0])
     else:
         bpy.data.objects.remove(part_of(character.obj, part))
-    go_to(scene, 24)
+    go_to(scene, 16)
     character.assert_looks_at(ball.location)
 
 
@@ -113,12 +113,15 @@ def test_a_linked_rig_with_an_override_survives_reloading(scene, tmp_path, live_
     bpy.ops.wm.save_as_mainfile(filepath=library)
     bpy.ops.wm.read_homefile(use_empty=True)
     scene = bpy.context.scene
-    scene.frame_end = 24
+    scene.frame_end = 16
     with bpy.data.libraries.load(library, link=True) as (_, linked):
         linked.collections = ["Hero"]
-    (obj,) = (
-        linked.collections[0].override_hierarchy_create(scene, bpy.context.view_layer, do_fully_editable=True).objects
-    )
+    scene.collection.children.link(linked.collections[0])
+    bpy.context.view_layer.update()
+    override = linked.collections[0].override_hierarchy_create(scene, bpy.context.view_layer, do_fully_editable=True)
+    if linked.collections[0] in scene.collection.children.values():
+        scene.collection.children.unlink(linked.collections[0])
+    (obj,) = override.objects
     ball = still_ball(scene)
     api.make_agent(obj)
     obj.ava_rig.neck, obj.ava.head_share = "", 0.5
@@ -140,7 +143,7 @@ def test_a_linked_rig_with_an_override_survives_reloading(scene, tmp_path, live_
     assert obj.animation_data.action and not obj.animation_data.nla_tracks
     if not live_in_library:
         assert not generated_names() and not obj.ava.is_agent
-        assert difference(*played(bpy.context.scene, obj, [1, 24]))[1] < 0.01
+        assert difference(*played(bpy.context.scene, obj, [1, 16]))[1] < 0.01
 
 
 def deformations(scene, frames):
@@ -160,10 +163,10 @@ def test_a_baked_character_comes_back_from_an_export(open_character, scene, tmp_
         arms = [[f"{part}.{side}" for part in ("upper_arm", "forearm", "hand")] for side in "LR"]
         character = Character(add_mannequin(scene, "Hero", (0, 0, 0)), "head", arms=arms)
     scene, path = bpy.context.scene, str(tmp_path / f"hero.{kind}")
-    throw_at(scene, character, 16)
+    throw_at(scene, character, 12)
     api.make_agent(character.obj, "catcher")
     api.bake()
-    baked = deformations(scene, range(1, 17))
+    baked = deformations(scene, range(1, 13))
     # By default both exporters write each action alone, so a character with its own needs the whole scene's.
     if kind == "glb":
         bpy.ops.export_scene.gltf(filepath=path, **({"export_animation_mode": "SCENE"} if walking else {}))
@@ -173,7 +176,13 @@ def test_a_baked_character_comes_back_from_an_export(open_character, scene, tmp_
     bpy.ops.wm.read_homefile(use_empty=True)
     (bpy.ops.import_scene.gltf if kind == "glb" else bpy.ops.import_scene.fbx)(filepath=path)
     imported = next(obj for obj in bpy.context.scene.objects if obj.type == "ARMATURE")
-    start = round(imported.animation_data.action.frame_range[0])
-    back = deformations(bpy.context.scene, range(start, start + 16))
+    animation = imported.animation_data
+    if not animation.action:
+        # Some glTF importers play only the file's first animation, here the ball's, and mute the rest.
+        animation.nla_tracks[0].mute = False
+    start = round(
+        animation.action.frame_range[0] if animation.action else animation.nla_tracks[0].strips[0].frame_start
+    )
+    back = deformations(bpy.context.scene, range(start, start + 12))
     for bone, poses in baked.items():
         assert_same(poses, back[bone], 0.01, 1.0)

@@ -45,7 +45,7 @@ def find_head(bones: Bones, figure: Figure, name_weight: float) -> tuple[int, bo
     ranked = []
     for bone in figure.outside_limbs(bones):
         offset = (bones.heads[bone] - figure.shoulders) / figure.torso
-        height, part = dot(offset, onward), hint_of(bones.names[bone]).part
+        height, part = float(dot(offset, onward)), hint_of(bones.names[bone]).part
         if abs(dot(offset, figure.across)) > 0.1 or height < -0.3 or bones.carries(bone, pair.first_bones[0]):
             continue
         if upright:
@@ -112,7 +112,8 @@ def find_eyes(bones: Bones, head: int, frame: Floats, torso: float, by_shape: bo
         around = places[face] - place
         near = around[length(around) < 1.2 * place[0], 1] / place[0]
         cost += 2.0 * (int(np.any(near < -0.25)) - int(np.any(near > 0.25)))
-        cost -= 0.3 * dot(unit(bones.tails[right] - bones.heads[right]), frame[:, 1]) - 2.0 * (not bones.deforms[right])
+        cost -= 0.3 * float(dot(unit(bones.tails[right] - bones.heads[right]), frame[:, 1]))
+        cost += 2.0 * (not bones.deforms[right])
         if parts == {"eye"} and (place[1] < 1.0 or bones.deforms[right]):
             cost = min(cost, 20.0) / 100 - 5.0
         elif not by_shape or parts != {""}:

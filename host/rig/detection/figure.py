@@ -60,7 +60,7 @@ def _on_all_fours(arms: Pair, legs: Pair) -> bool:
 
 def _cost(bones: Bones, arms: Pair, legs: Pair, all_legs: list[Pair]) -> float:
     spine = arms.root - legs.root
-    torso = length(spine)
+    torso = float(length(spine))
     nested = any(bones.carries(a, b) or bones.carries(b, a) for a, b in product(arms.first_bones, legs.first_bones))
     if nested or torso < 0.15 * legs.span:
         return np.inf
@@ -76,12 +76,12 @@ def _cost(bones: Bones, arms: Pair, legs: Pair, all_legs: list[Pair]) -> float:
     cost += (np.log(torso / legs.span / 0.7) / 0.6) ** 2 + (np.log(arms.span / torso / 1.05) / 0.35) ** 2
     # A skirt stops short of the ground, a cape hangs straight, and wings start behind the back.
     lowest = min(dot(pair.points[2].mean(axis=0), up) for pair in all_legs)
-    cost += min((dot(legs.points[2].mean(axis=0), up) - lowest) / torso / 0.15, 3.0)
+    cost += min(float(dot(legs.points[2].mean(axis=0), up) - lowest) / torso / 0.15, 3.0)
     cost += 1.5 * (length(arms.direction) > 0.97)
     if arms.trunk != NO_BONE:
         cost += min((length(reject(arms.root - bones.heads[arms.trunk], up)) / torso / 0.15) ** 2, 3.0)
         # Pigtails hang from the head, and shoulders are not far below what carries them.
-        cost += min((max(dot(bones.heads[arms.trunk] - arms.root, up) / torso - 0.2, 0.0) / 0.1) ** 2, 3.0)
+        cost += min((max(float(dot(bones.heads[arms.trunk] - arms.root, up)) / torso - 0.2, 0.0) / 0.1) ** 2, 3.0)
     return float(cost + 8.0 * (not _has_crown(bones, arms, up, torso)))
 
 
@@ -99,7 +99,7 @@ def _half_figure(bones: Bones, arms: list[Pair], legs: list[Pair], world_up: Flo
 
     def plausible(pair: Pair) -> bool:
         on_head = any(hint_of(bones.names[bone]).part == "head" for bone in bones.lineage(pair.trunk))
-        level = abs(dot(pair.across, up)) < 0.2
+        level = abs(float(dot(pair.across, up))) < 0.2
         return pair.cost < _WORST_LONE_PAIR and level and not on_head and _has_crown(bones, pair, up, pair.span)
 
     options = [(pair, True) for pair in arms if plausible(pair) and dot(pair.direction, up) < 0.3]

@@ -48,7 +48,7 @@ def find_hand(bones: Bones, heads: Floats, hand: int, forearm: Floats, side: flo
             thumbward = unit(row) * np.copysign(1.0, dot(row, thumbward))
     palm = side * cross(thumbward, along)
 
-    curls = {}
+    curls: dict[int, Floats] = {}
     for chain in fingers:
         curls |= dict(zip(chain, _FINGER_CURL[:, None] * cross(along, palm), strict=False))
     if len(thumb) > 1:
