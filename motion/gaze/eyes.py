@@ -53,6 +53,7 @@ class Eyes:
         self.subject = np.full(agents, IDLE)
         self.fixation: Floats = np.zeros((agents, 3))
         self.pursued: Floats = np.zeros((agents, 3))  # The velocity of what they follow.
+        self.quarry: Floats = np.zeros((agents, 3))  # Where that is, even if it outruns them; or else the fixation.
         self.saccade_began = np.full(agents, -TICKS_PER_SECOND)
         self.amplitude = np.zeros(agents)
         self.shift = np.zeros(agents)  # The whole turn that the last saccade began, which may exceed the eyes' range.
@@ -105,6 +106,7 @@ class Eyes:
 
     def _glide(self, eye: Floats, wanted: Floats, aim: Aim, gliding: Bools, attention: Floats) -> None:
         self.pursued = aim.velocity * gliding
+        self.quarry = np.where(gliding & aim.urgent[:, None], aim.point, self.fixation)
         if not np.count_nonzero(gliding):
             self._drift = np.zeros_like(self._drift)
             return

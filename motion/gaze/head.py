@@ -95,8 +95,8 @@ class Head:
         # The head is not held back by the saccades that catch up with a pursued object.
         released |= was_engaged & eyes.catching_up
         # A spring trails its goal, so the goal runs ahead.
-        lead = limit_length(eyes.pursued * (1.6 / self._stiffness + _MUSCLE_TIME), 0.4 * length(eyes.fixation - origin))
-        self._target = np.where(released[:, None], eyes.fixation + lead, before)
+        lead = limit_length(eyes.pursued * (1.6 / self._stiffness + _MUSCLE_TIME), 0.8 * length(eyes.quarry - origin))
+        self._target = np.where(released[:, None], eyes.quarry + lead, before)
         self._engaged = np.where(released, eyes.subject != IDLE, was_engaged)
 
         unmoved, goal = self._goals(unrotate(chest, np.array([before, self._target]) - origin), own)
