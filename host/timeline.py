@@ -37,7 +37,8 @@ class Stepper:
         if depsgraph == self._layer.depsgraph:
             for update in depsgraph.updates:
                 if isinstance(update.id, Object):
-                    uid = update.id.session_uid
+                    original: Any = update.id.original
+                    uid = original.session_uid
                     self._changed[uid] = update.is_updated_geometry or self._changed.get(uid, False)
 
 
