@@ -19,6 +19,7 @@ from ava_perception.host.demo import crowd, goalkeeper
 from ava_perception.host.overlays import holder, viewport
 from ava_perception.host.overlays.views import camera_view
 from ava_perception.host.session import drop, session_of
+from ava_perception.overlays.buffers import buffers_for
 
 MOST_ADDED = 0.25
 ROUNDS, CROWD_FRAMES = 3, 48
@@ -43,7 +44,7 @@ def replay(scene: Any, how: str) -> float:
             scene.frame_set(frame)
             if how == "drawn":
                 shown = viewport.shapes_on_show(scene, holder.find(scene).data)
-                viewport.buffers(*shown, camera_view(scene, scene.camera), "broadcast")
+                buffers_for(*shown, camera_view(scene, scene.camera), "broadcast")
 
     return seconds(play) / len(frames)
 

@@ -71,7 +71,7 @@ def _create(scene: Scene) -> Object:
     holder: Any = marked(bpy.data.objects.new(NAME, mesh))
     group = next((one for one in bpy.data.node_groups if is_overlay(one) and not one.library), None)
     group = group or modifier.build(marked(bpy.data.node_groups.new(NAME, "GeometryNodeTree")))
-    holder.modifiers.new(NAME, "NODES").node_group = group
+    modifier.attach(holder, group)
     for rays in _UNSEEN_BY:
         setattr(holder, f"visible_{rays}", False)
     holder.hide_probe_volume = holder.hide_probe_sphere = holder.hide_probe_plane = holder.hide_select = True

@@ -31,6 +31,26 @@ class _Camera:
     orthographic: Wire
 
 
+def attach(obj: Any, tree: Any) -> None:
+    """The drivers have no expression, so they need no scripts. In the tree they would have it rebuilt every frame."""
+    modifier = obj.modifiers.new(tree.name, "NODES")
+    modifier.node_group = tree
+    for socket in tree.interface.items_tree:
+        if socket.socket_type != "NodeSocketFloat":
+            continue
+        if hasattr(modifier, "properties"):
+            curve = getattr(modifier.properties.inputs, socket.identifier).driver_add("value")
+        else:
+            curve = modifier.driver_add(f'["{socket.identifier}"]')
+        curve.keyframe_points.clear()
+        curve.driver.type = "SUM"
+        variable = curve.driver.variables.new()
+        variable.type = "CONTEXT_PROP"
+        target = variable.targets[0]
+        target.context_property, target.data_path = "ACTIVE_SCENE", socket.name
+        target.use_fallback_value, target.fallback_value = True, socket.default_value
+
+
 def build(tree: Any) -> NodeTree:
     for side in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")

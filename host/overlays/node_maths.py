@@ -9,7 +9,7 @@ _COLUMN, _ROW = 220, 190
 
 class Graph:
     def __init__(self, tree: NodeTree) -> None:
-        self._tree = tree
+        self._tree: Any = tree
         self._depths: dict[str, int] = {}
 
     def node(self, kind: str, *inputs: Any, named: dict[str, Any] | None = None, **settings: Any) -> list["Wire"]:
@@ -46,17 +46,10 @@ class Graph:
         return self.node("GeometryNodeInputNamedAttribute", name, data_type=kind)[0]
 
     def scene_value(self, path: str, fallback: float) -> "Wire":
-        """A property of the scene that is being shown. The driver has no expression, so it needs no scripts."""
-        wire = self.node("ShaderNodeValue", label=path)[0]
-        curve = wire.socket.driver_add("default_value")
-        curve.keyframe_points.clear()
-        curve.driver.type = "SUM"
-        variable = curve.driver.variables.new()
-        variable.type = "CONTEXT_PROP"
-        target = variable.targets[0]
-        target.context_property, target.data_path = "ACTIVE_SCENE", path
-        target.use_fallback_value, target.fallback_value = True, fallback
-        return wire
+        """An input of the group, named for the property of the scene that is to drive it."""
+        socket = self._tree.interface.new_socket(path, in_out="INPUT", socket_type="NodeSocketFloat")
+        socket.default_value = fallback
+        return next(wire for wire in self.node("NodeGroupInput") if wire.socket.identifier == socket.identifier)
 
 
 class Wire:

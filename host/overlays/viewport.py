@@ -8,11 +8,11 @@ import gpu as _gpu
 import numpy as np
 from bpy.types import Scene
 
-from ...basics.arrays import Floats, Ints, select
+from ...basics.arrays import select
+from ...overlays.buffers import buffers_for, forget_buffers
 from ...overlays.library import Atlas
 from ...overlays.shapes import Shapes
-from ...overlays.styles import OPACITY, STYLES
-from ...overlays.triangles import View, triangulate
+from ...overlays.triangles import View
 from . import baking, holder, storage
 from .artist import artist_of
 from .properties import look_of, switches_of
@@ -23,8 +23,6 @@ gpu: Any = _gpu
 
 # Triangles get no anti-aliasing in a viewport, so their edges are traced with smooth lines of this many pixels.
 _FEATHER = 0.5
-_EDGES = np.array([0, 1, 1, 2, 2, 0])
-_IS_SOLID = OPACITY == 1
 
 
 @dataclass
@@ -58,18 +56,9 @@ def shapes_on_show(scene: Scene, mesh: bpy.types.Mesh) -> tuple[Shapes, Atlas] |
     return shapes, artist.library.atlas
 
 
-def buffers(shapes: Shapes, atlas: Atlas, view: View, style: str) -> tuple[Floats, Floats, Ints, Ints, Ints]:
-    """Positions (V, 3) and colours (V, 4), solid and translucent triangles (T, 3), and solid edges (E, 2)."""
-    triangles = triangulate(shapes, atlas, view)
-    is_solid = _IS_SOLID.take(triangles.ink.take(triangles.corners[:, 0]))
-    solid, washes = (triangles.corners.compress(rows, axis=0) for rows in (is_solid, ~is_solid))
-    colours = STYLES[style].colours.take(triangles.ink, axis=0)
-    return triangles.position, colours, solid, washes, solid.take(_EDGES, axis=1).reshape(-1, 2)
-
-
 def paint(shapes: Shapes, atlas: Atlas, view: View, style: str) -> None:
     """Draw into the bound frame buffer, with the GPU module's present matrices."""
-    positions, colours, solid, washes, edges = buffers(shapes, atlas, view, style)
+    positions, colours, solid, washes, edges = buffers_for(shapes, atlas, view, style)
     layout = gpu.types.GPUVertFormat()
     layout.attr_add(id="pos", comp_type="F32", len=3, fetch_mode="FLOAT")
     layout.attr_add(id="color", comp_type="F32", len=4, fetch_mode="FLOAT")
@@ -121,3 +110,4 @@ def register() -> None:
 def unregister() -> None:
     bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
     _cache.reel = _cache.shapes = None
+    forget_buffers()
