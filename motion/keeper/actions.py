@@ -33,6 +33,7 @@ _CATCH_HEIGHTS = (0.65, 1.6)
 _CATCHES = np.array([ACTIVITIES.index(name) for name in ("low scoop", "standing catch", "high catch")])
 _REACH_LEAD = 0.45
 _FOLLOW_THROUGH = 0.16
+_HURRIED_PACE = 0.72
 
 
 class Phase(IntEnum):
@@ -66,6 +67,7 @@ class Actions:
         self.one_hand = np.zeros(agents, bool)
         self.holding = np.zeros(agents, bool)
         self.easy = np.zeros(agents, bool)  # Standing tall, since no shot is expected.
+        self.hurried = np.zeros(agents, bool)  # Another kick is coming soon.
         self.walking = np.zeros(agents, bool)  # Turned away from the pitch.
         self._push = dive.Push(np.zeros(agents), np.zeros(agents, bool))
 
@@ -222,8 +224,9 @@ class Actions:
         self._begin(rows, Phase.FLYING, self.activity[rows] + one_hand, down)
 
     def _get_up(self, rows: Ints) -> None:
-        recovery.get_up(self._move(rows), select(self.build, rows), ~self.holding[rows])
-        self._begin(rows, Phase.RISING, "getting up", recovery.RECOVERY_TIME)
+        pace = np.where(self.hurried[rows], _HURRIED_PACE, 1.0)
+        recovery.get_up(Move(self.curves, rows, self.side[rows], pace), select(self.build, rows), ~self.holding[rows])
+        self._begin(rows, Phase.RISING, "getting up", pace * recovery.RECOVERY_TIME)
         self.one_hand[rows] = False
 
     def _finish(self, rows: Ints) -> None:

@@ -17,6 +17,8 @@ _GUESSES = np.array(["left", "right", "centre", "none"])
 _GUESS_SHARES = np.cumsum([0.375, 0.375, 0.11])
 # From further than this many metres there is time to wait for the ball.
 _GUESS_RANGE = 13.5
+# Nor does a keeper guess that is further than this from its place.
+_IN_POSITION = 0.7
 # A guess is acted on this long before the kick, give or take.
 _GUESS_LEAD, _GUESS_JITTER = 0.13, 0.035
 # A guess goes for a ball this share of the goal's width to the side and of its height up, this long after the kick.
@@ -60,7 +62,7 @@ class Anticipation:
         if (self.cue - now > 2.0).all():
             return
         actions, tempo = self._actions, self._actions.build.tempo
-        guessing = self._told | (ball_distance < _GUESS_RANGE)
+        guessing = self._told | ((ball_distance < _GUESS_RANGE) & (np.abs(actions.place[:, 0]) < _IN_POSITION))
         going = guessing & (self._guessed_side != 0)
         moment = self.cue + np.where(going, -self._early, _HOP_LANDS)
         able = (actions.phase == Phase.FREE) & ~actions.holding & ~actions.walking & (self._settings.keeper != "paper")
@@ -74,7 +76,6 @@ class Anticipation:
         diving = due & going & able
         across, height, flight = _GUESSED_BALL
         guessed = columns(self._guessed_side * across * self._mouth[:, 0], 0.0, height * self._mouth[:, 1])
-        guessed[:, 0] += actions.place[:, 0]
         actions.target[diving] = guessed[diving]
         actions.arrival[diving] = ((self.cue + flight) / tempo)[diving]
         act(actions.dive, diving)

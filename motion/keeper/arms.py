@@ -136,7 +136,7 @@ class Arms:
         shape[:, :, 1] = fingers = unit(ball / self._span + 0.55 * chest[:, None, :, 2] + 0.2 * chest[:, None, :, 1])
         shape[:, :, 2] = -across
         shape[:, :, 0] = (
-            ball + across * (radius[:, None, None] + 0.015 * self._size[..., None]) - fingers * self._hand / 2
+            ball + across * (radius[:, None, None] + 0.028 * self._size[..., None]) - fingers * self._hand / 2
         )
         return shape
 

@@ -15,6 +15,7 @@ from .stance import HALF_STANCE
 _STEP_PAUSE, _THROW_PAUSE, _BREATHER = 0.15, 0.5, 4.0
 # It crouches this long before a kick, and for at least this long after it.
 _GETS_SET, _STAYS_SET = 1.6, 1.0
+_SOON = 5.5
 _HOME = 0.06
 # From further than the first it turns and walks, as far as the second.
 _WORTH_WALKING, _LAST_STEP = 1.3, 0.62
@@ -30,6 +31,7 @@ class BetweenShots:
         actions, cue = self._actions, anticipation.cue
         self._shot_at[reading.threatens | ((actions.phase > Phase.FREE) & (actions.phase < Phase.RISING))] = now
         since, time_left = now - self._shot_at, (cue - now) / actions.build.tempo
+        actions.hurried = time_left < _SOON
         free = (actions.phase == Phase.FREE) & (actions.feet_busy <= actions.now)
         if not free.any():
             return
@@ -55,6 +57,6 @@ class BetweenShots:
         feet = actions.curves.value[:, SPOT[:, :2]]
         astray = (away > _HOME) | (length(feet[:, 1] - feet[:, 0] - [2 * HALF_STANCE, 0.0]) > _HOME)
         hurried = (time_left < walk_time + 1.0) & (away > 0.5)
-        pace = np.where(hurried, footwork.QUICK_STEP + 0.04, footwork.EASY_STEP)
+        pace = np.where(hurried, footwork.QUICK_STEP, footwork.EASY_STEP)
         stepping = idle & ~strolling & (actions.walking | (astray & (time_left > pace + 0.3)))
         actions.step(stepping, np.zeros((len(idle), 2)), pace)

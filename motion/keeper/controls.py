@@ -116,10 +116,13 @@ class Build:
 
 
 class Move:
-    """The controls of the keepers `rows` (n,), mirrored for those whose `side` (n,) is -1."""
+    """The controls of the keepers `rows` (n,), mirrored for those whose `side` (n,) is -1.
 
-    def __init__(self, curves: Curves, rows: Ints, side: Floats) -> None:
-        self._curves = curves
+    The delays of its keys are multiplied by `pace`.
+    """
+
+    def __init__(self, curves: Curves, rows: Ints, side: Floats, pace: Floats | float = 1.0) -> None:
+        self._curves, self._pace = curves, pace
         self._rows = rows[:, None]
         right = side[:, None] > 0
         self._columns = np.where(right, np.arange(CHANNELS), _MIRROR_COLUMNS)
@@ -138,7 +141,7 @@ class Move:
     def key(self, control: Ints, *keys: Key) -> None:
         """Leave the present value and rate for `keys`, whose delays are (n,) and values (n, k), or broadcast to so."""
         control = control.ravel()
-        self._curves.key(self._rows, self._columns[:, control], self._signs[:, control], keys)
+        self._curves.key(self._rows, self._columns[:, control], self._signs[:, control], keys, self._pace)
 
 
 def columns(*parts: Floats | float) -> Floats:

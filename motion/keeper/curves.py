@@ -40,7 +40,7 @@ class Curves:
         self.value = constant + time * (linear + time * (square + time * cube))
         self.rate = linear + time * (2 * square + 3 * time * cube)
 
-    def key(self, rows: Ints, columns: Ints, sign: Floats, keys: Sequence[Key]) -> None:
+    def key(self, rows: Ints, columns: Ints, sign: Floats, keys: Sequence[Key], pace: Floats | float) -> None:
         """Replace the future of the channels `columns` (n, k) of `rows` (n, 1) by `keys`, multiplied by `sign` (n, k).
 
         A key without a rate gets the harmonic mean of the slopes on either side, or zero at a turning point, so the
@@ -50,7 +50,7 @@ class Curves:
         time, value, rate = np.zeros((3, count, *columns.shape))
         value[0], rate[0] = self.value[rows, columns] * sign, self.rate[rows, columns] * sign
         for index, key in enumerate(keys, 1):
-            time[index] = np.maximum(np.reshape(key[0], (-1, 1)), time[index - 1] + _SHORTEST_SEGMENT)
+            time[index] = np.maximum(np.reshape(key[0] * pace, (-1, 1)), time[index - 1] + _SHORTEST_SEGMENT)
             value[index] = key[1]
         span = time[1:] - time[:-1]
         slope = (value[1:] - value[:-1]) / span

@@ -1,5 +1,6 @@
 """The keeper on the evaluated bones of baked rigs. benchmarks/keeper_rigs.py measures the same over many shots."""
 
+import bpy
 import pytest
 from ava_perception.host.demo.mannequin import add_mannequin
 from support.baked_keeper import BakedKeeper
@@ -11,7 +12,7 @@ SHOT = (1.9, 1.3, 21, 18, "none")
 @pytest.mark.parametrize(("name", "seconds"), [("mannequin", 5.0), ("Quaternius", 2.6), ("Rocketbox", 2.6)])
 def test_a_baked_dive_is_sound_and_ends_as_a_trial_does(scene, request, name, seconds):
     rig = add_mannequin(scene) if name == "mannequin" else import_sample(request.getfixturevalue("samples"), name)
-    keeper = BakedKeeper(scene, rig)
+    keeper = BakedKeeper(bpy.context.scene, rig)
     measured = keeper.measure(SHOT, seconds)
     assert measured.slide < 0.02
     assert measured.depth < 0.002

@@ -60,14 +60,15 @@ def test_it_saves_keyed_balls_that_have_no_cue_and_waits_for_one_that_never_come
 
 
 def test_a_second_shot_may_come_at_any_moment():
-    gaps = np.linspace(2.2, 5.6, 18)
+    gaps = np.linspace(2.0, 4.6, 14)
     cast, moment = staged([SAVES["low dive right"]] * len(gaps))
     second = replace(staged([(0.6, 1.2, 20, 18, "none")] * len(gaps))[0].pitch.shots, time=KICK_TIME + gaps)
-    cues = Cues.at(np.column_stack([cast.pitch.shots.time, second.time]))
+    times = np.column_stack([cast.pitch.shots.time, second.time])
+    cues = replace(Cues.at(times), guess=np.tile(["right", "none"], (len(gaps), 1)))
     pitch = replace(cast.pitch, cues=cues, shots=concatenate([cast.pitch.shots, second]))
-    take = film(replace(cast, pitch=pitch), moment, 8.0)
+    take = film(replace(cast, pitch=pitch), moment, 6.8)
     for agent in range(len(gaps)):
         assert measures.slides(*take.of(agent)).max() < 0.02
         assert measures.heights(*take.of(agent)).min() > -0.002
     assert length(np.diff(take.position, 2, axis=0)).max() < 0.07
-    assert (take.results.outcome[-4:] >= Outcome.PARRY).all()
+    assert (take.results.outcome[-3:] >= Outcome.PARRY).all()

@@ -18,7 +18,7 @@ SAVES = {
     "high catch": (0.2, 2.3, 20, 17, "none"),
     "low scoop": (-0.2, 0.15, 18, 16, "none"),
     "foot block": (-0.85, 0.15, 25, 11, "centre"),
-    "collapse right": (-1.2, 0.25, 21, 13, "none"),
+    "collapse right": (-1.15, 0.3, 20, 11, "centre"),
     "low dive right": (-2.4, 0.2, 22, 11, "right"),
     "middle dive left": (2.2, 1.15, 21, 17, "none"),
     "high dive right": (-2.2, 2.0, 21, 19, "none"),
