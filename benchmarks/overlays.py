@@ -1,17 +1,19 @@
 """What the default overlays add to the goalkeeper demo's replay, and to a crowd's bake and replay.
 
-Replay is the evaluation of each frame. The overlays add what the viewport does before it hands triangles to the GPU.
-Drawing itself needs a window and is left out on both sides, which makes the overlays' share look larger than it is.
+A replay evaluates each frame and draws it. With no window, a small Workbench render stands in for the drawing. The other
+rows leave the drawing out on both sides, and so show the overlays' cost on a machine that draws in no time.
 """
 
 import os
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import ava_perception
 import bpy
+import numpy as np
 from ava_perception import api
 from ava_perception.basics.progress import finish
 from ava_perception.host import overlays
@@ -22,7 +24,7 @@ from ava_perception.host.session import drop, session_of
 from ava_perception.overlays.buffers import buffers_for
 
 MOST_ADDED = 0.25
-ROUNDS, CROWD_FRAMES = 3, 48
+ROUNDS, CROWD_FRAMES, DRAWN_FRAMES = 3, 48, 8
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -31,28 +33,34 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def replay(scene: Any, how: str) -> float:
-    """Seconds a frame, with overlays "off", "drawn" for a viewport, or as the "geometry" of a plain Blender."""
-    obj = holder.find(scene)
-    obj.hide_viewport, scene.ava_overlays.has_viewport = how == "off", how == "drawn"
-    scene.update_tag()
-    frames = range(scene.frame_start, scene.frame_end + 1)
-    scene.frame_set(frames[-1])
-
-    def play() -> None:
-        for frame in frames:
-            scene.frame_set(frame)
-            if how == "drawn":
-                shown = viewport.shapes_on_show(scene, holder.find(scene).data)
-                buffers_for(*shown, camera_view(scene, scene.camera), "broadcast")
-
-    return seconds(play) / len(frames)
+def evaluate(scene: Any, frame: int, shown: bool) -> None:
+    scene.frame_set(frame)
 
 
-def compare(label: str, scene: Any, how: str) -> float:
-    rounds = [(replay(scene, "off"), replay(scene, how)) for _ in range(ROUNDS)]
-    bare, full = map(min, zip(*rounds, strict=True))
-    print(f"{label:<44}{1000 * bare:7.2f} ms{1000 * full:7.2f} ms{full / bare - 1:+7.0%}", flush=True)
+def prepare_viewport(scene: Any, frame: int, shown: bool) -> None:
+    """All that the viewport does before it hands triangles to the GPU."""
+    scene.frame_set(frame)
+    if shown:
+        shapes, atlas = viewport.shapes_on_show(scene, holder.find(scene).data)
+        buffers_for(shapes, atlas, camera_view(scene, scene.camera), "broadcast")
+
+
+def draw(scene: Any, frame: int, shown: bool) -> None:
+    scene.frame_set(frame)
+    bpy.ops.render.render()
+
+
+def compare(label: str, scene: Any, step: Callable[[Any, int, bool], None], every: int = 1) -> float:
+    frames, obj, costs = range(scene.frame_start, scene.frame_end + 1, every), holder.find(scene), []
+    scene.ava_overlays.has_viewport = step is not evaluate
+    for shown in (False, True):
+        obj.hide_viewport = obj.hide_render = not shown
+        scene.update_tag()
+        scene.frame_set(scene.frame_end)
+        rounds = [[seconds(partial(step, scene, frame, shown)) for frame in frames] for _ in range(ROUNDS)]
+        costs.append(1000 * np.min(rounds, axis=0).mean())
+    bare, full = costs
+    print(f"{label:<52}{bare:8.1f} ms{full:8.1f} ms{full / bare - 1:+7.0%}", flush=True)
     return full / bare - 1
 
 
@@ -64,12 +72,14 @@ def built(demo: Any) -> Any:
 
 def main() -> int:
     ava_perception.register()
-    print(f"{'A frame of':<44}{'without':>10}{'with':>10}")
+    print(f"{'CPU time for a frame of':<52}{'without':>11}{'with':>11}")
     scene = built(goalkeeper)
-    added = [compare("the goalkeeper, live", scene, "drawn")]
+    scene.render.engine, scene.display.render_aa, scene.render.resolution_percentage = "BLENDER_WORKBENCH", "FXAA", 50
+    compare("the goalkeeper, live, not drawn", scene, prepare_viewport)
     api.bake(scene)
-    added.append(compare("the goalkeeper, baked", scene, "drawn"))
-    compare("the goalkeeper, baked, without the extension", scene, "geometry")
+    compare("the goalkeeper, baked, not drawn", scene, prepare_viewport)
+    compare("the same, as geometry, as without the extension", scene, evaluate)
+    added = compare("the goalkeeper, baked and drawn", scene, draw, scene.frame_end // DRAWN_FRAMES)
 
     scene = built(crowd)
     scene.frame_end = CROWD_FRAMES
@@ -79,9 +89,9 @@ def main() -> int:
     session, frames = session_of(scene), range(1, CROWD_FRAMES + 1)
     finish(session.extend(frames[-1]))
     share = seconds(lambda: overlays.commit_bake(scene, finish(overlays.prepare_bake(session, frames)))) / whole
-    compare(f"{len(session.agents)} agents, baked", scene, "drawn")
+    compare(f"{len(session.agents)} agents, baked, not drawn", scene, prepare_viewport)
     print(f"Overlays take {share:.1%} of the {whole:.1f} s that the crowd's bake takes")
-    return int(max(added) > MOST_ADDED)
+    return int(added > MOST_ADDED)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Draws overlays in the viewport with the GPU module. Nothing here writes to Blender's data."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
@@ -29,8 +30,7 @@ _FEATHER = 0.5
 class _Cache:
     digest: str = ""
     reel: storage.Reel | None = None
-    frame: int | None = None
-    shapes: Shapes | None = None
+    frames: dict[int, Shapes] = field(default_factory=dict)
 
 
 _cache = _Cache()
@@ -43,11 +43,11 @@ def shapes_on_show(scene: Scene, mesh: bpy.types.Mesh) -> tuple[Shapes, Atlas] |
 
     if baking.is_baked(mesh):
         if _cache.reel is None or _cache.digest != mesh[storage.DIGEST]:
-            _cache.digest, _cache.reel, _cache.frame = mesh[storage.DIGEST], storage.read(mesh), None
-        frame = int(np.floor(scene.frame_current_final + 0.5))
-        if _cache.shapes is None or _cache.frame != frame:
-            _cache.frame, _cache.shapes = frame, _cache.reel.at(frame)
-        return _cache.shapes, _cache.reel.atlas
+            _cache.digest, _cache.reel, _cache.frames = mesh[storage.DIGEST], storage.read(mesh), {}
+        frame = math.floor(scene.frame_current_final + 0.5)
+        if frame not in _cache.frames:
+            _cache.frames[frame] = _cache.reel.at(frame)
+        return _cache.frames[frame], _cache.reel.atlas
     session = peek(scene)
     if session is None or not session.covers(scene.frame_float):
         return None
@@ -109,5 +109,5 @@ def register() -> None:
 
 def unregister() -> None:
     bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
-    _cache.reel = _cache.shapes = None
+    _cache.reel, _cache.frames = None, {}
     forget_buffers()

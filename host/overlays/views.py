@@ -11,12 +11,13 @@ from ...overlays.triangles import View
 
 def camera_view(scene: Scene, camera: Any) -> View:
     """`camera` should be evaluated."""
-    corners = np.array(camera.data.view_frame(scene=scene))
+    top_right, _, bottom_left, _ = camera.data.view_frame(scene=scene)
     perspective = camera.data.type != "ORTHO"
-    picture = corners[:, :2] / (-corners[:, 2:] if perspective else 1.0)
+    depth = -top_right.z if perspective else 1.0
+    centre, extent = (top_right.xy + bottom_left.xy) / (2 * depth), (top_right.xy - bottom_left.xy) / depth
     position, rotation, _ = camera.matrix_world.decompose()
-    centre, extent = picture.mean(axis=0), np.ptp(picture, axis=0)
-    return View(np.array(position), np.array(rotation.to_matrix()), centre, extent, camera.data.clip_start, perspective)
+    position, rotation, centre, extent = map(np.array, (position, rotation.to_matrix(), centre, extent))
+    return View(position, rotation, centre, extent, camera.data.clip_start, perspective)
 
 
 def camera_in(context: Any) -> Object | None:
