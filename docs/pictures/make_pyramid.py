@@ -35,7 +35,7 @@ def draw_stages(folder: Path) -> None:
     session = session_of(scene)
     finish(session.extend(scene.frame_end))
     identified = next(event.time for event in session.take.events if event.kind == "identified")
-    scene.render.engine, scene.render.filepath = "BLENDER_WORKBENCH", str(folder / "stage.png")
+    scene.render.filepath = str(folder / "stage.png")
     sheet = Image.new("RGB", (2 * WIDTH + 6, 2 * HEIGHT + 6), "white")
     for index, (caption, offset) in enumerate(STAGES.items()):
         scene.frame_set(round(session.frame_of(identified + offset)))

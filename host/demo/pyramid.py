@@ -58,6 +58,7 @@ _OVERLAYS = (
 
 def build(scene: Scene) -> None:
     scene.render.fps, scene.frame_start, scene.frame_end = _FPS, 1, _SECONDS * _FPS
+    scene.render.engine = "BLENDER_WORKBENCH"  # type: ignore[assignment]
     stage.add_ground(scene)
     stage.add_daylight(scene)
     paints = {kind: stage.material(kind, colour) for kind, colour in _PAINTS.items()}

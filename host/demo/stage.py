@@ -12,7 +12,7 @@ from mathutils import Vector
 Colour: TypeAlias = tuple[float, float, float]
 
 SKY: Colour = (0.62, 0.74, 0.88)
-PAVING: tuple[Colour, Colour] = ((0.66, 0.65, 0.62), (0.60, 0.59, 0.565))
+PAVING: tuple[Colour, Colour] = ((0.6, 0.59, 0.565), (0.545, 0.535, 0.51))
 GRASS: tuple[Colour, Colour] = ((0.13, 0.34, 0.10), (0.105, 0.29, 0.08))
 
 _TOWARD_SUN = Vector((-0.4, -0.5, 0.85)).normalized()
@@ -72,7 +72,7 @@ def add_daylight(scene: Scene, sky: Colour = SKY) -> Object:
     shader_of(world).inputs["Color"].default_value = (*sky, 1.0)
     shader_of(world).inputs["Strength"].default_value = 0.7
     light: Any = bpy.data.lights.new("Sun", "SUN")
-    light.energy, light.angle, light.color = 2.2, math.radians(4), (1.0, 0.93, 0.82)
+    light.energy, light.angle, light.color = 1.9, math.radians(4), (1.0, 0.93, 0.82)
     sun = add_object(scene, "Sun", light, (12 * _TOWARD_SUN).to_tuple())
     sun.rotation_euler = _TOWARD_SUN.to_track_quat("Z", "Y").to_euler()
 

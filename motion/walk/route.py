@@ -14,7 +14,7 @@ _MOST_BOXES = 12
 _CORNER_ROOM = 1.25
 _MOST_BENDS = 8
 # A right-angled change of mind must save this many margins of distance.
-_STUBBORNNESS = 3.0
+_STUBBORNNESS = 2.0
 _SIGNS = np.array([[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]])
 
 
@@ -72,7 +72,8 @@ class Footprints:
         hits = hits.reshape(*start.shape[:3], -1)
         # The goal is often an object, whose own box must not bar the last stretch.
         hits[:, :, 0] &= (self.gap(goal) > margin[:, None])[:, None]
-        cost = np.where(hits.any(axis=-1), np.inf, length(end - start))
+        cost = length(end - start)
+        cost[hits.any(axis=-1) | (cost < TINY)] = np.inf
         left = np.full(nodes.shape[:2], np.inf)
         left[:, 0] = 0.0
         real = np.concatenate([np.ones((len(place), 1), bool), self.solid.repeat(len(_SIGNS), axis=1)], axis=1)
@@ -85,8 +86,9 @@ class Footprints:
             + left
             + _STUBBORNNESS * margin[:, None] * (1 - (offset @ heading[..., None])[..., 0] / distance)
         )
-        # A corner that it has all but reached gives no direction.
-        total[:, 1:] += np.where(distance[:, 1:] < margin[:, None] / 2, margin[:, None], 0.0)
+        # A corner is done with once the way to the one after it is open; holding on to it would mean circling it.
+        after = (cost[:, 1:-1] + left[:, None]).argmin(axis=-1)
+        total[:, 1:][np.isfinite(np.take_along_axis(cost[:, -1], after, axis=1))] = np.inf
         best = np.arange(len(place)), total.argmin(axis=1)
         return np.where(np.isfinite(total[best])[:, None], nodes[best], np.nan)
 

@@ -107,6 +107,12 @@ def test_it_finds_its_way_round_a_dead_end(walked):
     assert track[-1, 0, 1] > 4
 
 
+def test_it_lets_go_of_a_corner_that_it_has_passed():
+    box = Footprints(np.ones((1, 1), bool), np.zeros((1, 1, 2)), np.full((1, 1, 2), 0.4))
+    place, at_the_corner, goal = np.array([[[-0.7, -1.0]], [[-1.0, 0.0]], [[5.0, -1.5]]])
+    assert np.array_equal(box.next_point(place, at_the_corner, goal, np.array([0.5])), goal)
+
+
 def test_floors_and_ceilings_are_no_obstacles():
     low, high = np.array([[(-9, -9, 0), (-1, 1, 3), (-1, 1, -1)]]), np.array([[(9, 9, 0.2), (1, 2, 4), (1, 2, 0)]])
     boxes = MappedBoxes(np.ones((1, 3), bool), low, high)
