@@ -5,6 +5,7 @@ from typing import Any
 from bpy.types import Panel
 
 from ..basics.errors import AvaError
+from ..host.handlers import error_in
 from ..host.members import agents_in, stimuli_in
 from ..host.session import peek
 from ..host.shots.goals import keepers_among
@@ -16,7 +17,7 @@ from .base import Sidebar, split_layout, wrapped
 
 class AVA_PT_shots(Sidebar, Panel):
     bl_label = "Goal and Shots"
-    bl_order = 3
+    bl_order = 2
 
     def draw(self, context: Any) -> None:
         layout, scene = split_layout(self), context.scene
@@ -29,9 +30,11 @@ class AVA_PT_shots(Sidebar, Panel):
         try:
             check_shots(scene, stimuli_in(scene))
         except AvaError as error:
-            box = layout.box()
-            box.alert = True
-            wrapped(box, str(error), context, "ERROR")
+            # Once it has stopped a frame, the top of the sidebar shows it.
+            if str(error) != error_in(scene):
+                box = layout.box()
+                box.alert = True
+                wrapped(box, str(error), context, "ERROR")
         if not keepers_among(agents_in(scene)):
             wrapped(layout, "Select a character and use Make Agent with the Goalkeeper preset.", context, "INFO")
         session = peek(scene)

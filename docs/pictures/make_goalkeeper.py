@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 FOLDER = Path(__file__).parent
 TILE = (640, 320)
 # Each outcome, and how many frames after the ball's arrival it reads best.
-OUTCOMES = {"catch": 3, "parry": 2, "near_miss": 0, "wrong_way": 0}
+OUTCOMES = {"catch": 0, "parry": 0, "near_miss": 0, "wrong_way": 0}
 
 
 def picture(scene: bpy.types.Scene, frame: float, size: tuple[int, int]) -> Image.Image:
@@ -31,7 +31,7 @@ def outcomes_sheet(scene: bpy.types.Scene) -> Image.Image:
     for result in api.shot_results():
         api.remove_shot(result.shot)
     stage.add_camera(scene, (1.5, -12.0, 1.5), (0.0, -0.4, 1.15), 60.0)
-    shot, arrival = api.add_shot(aim=(-2.2, 0.0, 1.0), speed=19.0, frame=25), 40
+    shot, arrival = api.add_shot(aim=(-2.3, 0.0, 1.2), speed=19.0, frame=25), 40
     sheet = Image.new("RGB", (2 * TILE[0], 2 * TILE[1]))
     for index, (outcome, delay) in enumerate(OUTCOMES.items()):
         api.find_outcome(shot, outcome)

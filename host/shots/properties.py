@@ -56,8 +56,8 @@ class AVA_PG_shot(PropertyGroup):
         update=on_setting,
         **_FIXED,
     )
-    curl: _spin("Curl (turns/s)", "Sidespin. Positive bends the flight to the kicker's left")
-    topspin: _spin("Topspin (turns/s)", "Positive makes the ball dip, and negative makes it float")
+    curl: _spin("Curl", "Sidespin, in turns a second. Positive bends the flight to the kicker's left")
+    topspin: _spin("Topspin", "In turns a second. Positive makes the ball dip, and negative makes it float")
     wanted: EnumProperty(
         name="Wanted", description="The outcome to search for", items=_items(WISHES), update=on_display, **_FIXED
     )
@@ -69,8 +69,8 @@ class AVA_PG_shot(PropertyGroup):
         **_FIXED,
     )
     guess_timing: FloatProperty(
-        name="Guess Timing (s)",
-        description="How much later than usual the keeper acts on its guess at this kick",
+        name="Guess Timing",
+        description="How many seconds later than usual the keeper acts on its guess at this kick",
         min=-0.4,
         max=0.4,
         step=1,

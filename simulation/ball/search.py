@@ -144,7 +144,7 @@ def _for_all(script: Script, cast: Cast, keeper: int, worlds: int) -> Script:
 def _play(
     cast: Cast, script: Script, keepers: Ints, shots: Ints, end: float, flaws: Callable[[Endings], Floats]
 ) -> Work[Endings]:
-    """Run until `shots`, which are one kick in each keeper's world, are over, or the first is and one is flawless."""
+    """Run until `shots`, which are one kick in each keeper's world, are over, or the first is and one is good."""
     simulation = Simulation(cast, script)
     pitch, balls = cast.pitch, simulation.world.balls
     assert pitch is not None and balls is not None
@@ -155,10 +155,12 @@ def _play(
     stood, across = joints[:, Joint.HIPS], pitch.kept.facing[keepers, :, 0]
 
     def endings(over: Bools | bool) -> Endings:
-        lean = dot(joints[:, Joint.HIPS] - stood, across) * np.sign(dot(pitch.shots.aim[shots] - stood, across))
+        aim = pitch.shots.aim[shots]
+        toward = across * (np.sign(dot(aim - stood, across)) / size)[:, None]
+        lean, lead = dot(joints[:, Joint.HIPS] - stood, toward), dot(aim - joints[:, Joint.HEAD], toward)
         own = results.agent[shots] == keepers
         part, counts = np.where(own, results.part[shots], -1), over & (own | (results.agent[shots] < 0))
-        return Endings(results.outcome[shots], part, counts, np.maximum(gap, 0.0) / size, lean / size, joints)
+        return Endings(results.outcome[shots], part, counts, np.maximum(gap, 0.0) / size, lean, lead, joints)
 
     while simulation.time + TICK <= end:
         before = balls.state.position[ball]

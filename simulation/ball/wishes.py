@@ -16,6 +16,8 @@ WISHES = {
 }
 # In metres on an adult: the widest gap of a near miss, the best one, and how far a dive moves the hips at least.
 _NEAR, _BEST_GAP, _DIVE = 0.3, 0.08, 0.4
+# And how far beyond the head a ball is met at full stretch.
+_STRETCH = 0.45
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,15 @@ class Endings:
     counts: Bools  # (n,) It was played to its end, and nobody else touched the ball first.
     gap: Floats  # (n,) The least between the ball and a glove.
     lean: Floats  # (n,) How far the hips had gone toward the ball's side when it arrived.
+    lead: Floats  # (n,) How far to that side the ball then still was from the head.
     joints: Floats  # (n, J, 3) At that time.
 
 
 def shortfall(wish: str, endings: Endings) -> Floats:
-    """(n,) Infinite where the wish is not met. Otherwise, the lower the more plainly it is."""
+    """(n,) Infinite where the wish is not met. Otherwise, the lower the more plainly it is; under 1 is good."""
     scored, by_hand = endings.outcome == Outcome.GOAL, (endings.part >= 0) & (endings.part < HAND_PARTS)
+    # A dive that is early carries the head past the ball, and the hands must reach back for it.
+    cramped = (endings.lean > _DIVE) * np.maximum(1 - endings.lead / _STRETCH, 0.0)
     met, flaw = {
         "catch": (endings.outcome == Outcome.CATCH, 1.0 - by_hand),
         "parry": (endings.outcome == Outcome.PARRY, 1.0 - by_hand),
@@ -42,7 +47,7 @@ def shortfall(wish: str, endings: Endings) -> Floats:
         ),
         "wrong_way": (scored & (endings.lean < -_DIVE), 1.0 * (endings.part >= 0)),
     }[wish]
-    return np.where(met & endings.counts, flaw, np.inf)
+    return np.where(met & endings.counts, flaw + cramped, np.inf)
 
 
 def advice(wish: str, endings: Endings, guesses: bool) -> str:

@@ -94,7 +94,7 @@ def test_an_outcome_that_never_happens_is_refused_and_changes_nothing(scene, mon
     ],
 )
 def test_the_advice_fits_what_went_wrong(wish, outcome, part, guesses, words):
-    endings = Endings(*(np.array([value]) for value in (outcome, part, True, 0.0, 0.0, 0.0)))
+    endings = Endings(*(np.array([value]) for value in (outcome, part, True, 0.0, 0.0, 0.0, 0.0)))
     assert words in advice(wish, endings, guesses)
 
 
