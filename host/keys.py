@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import ID, Action, FCurve, NlaStrip, NlaTrack
+from bpy.types import ID, Action, FCurve, NlaStrip, NlaTrack, Object
 
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
@@ -138,6 +138,9 @@ def track_muted(owners: Iterable[ID], track_name: str) -> Iterator[None]:
     finally:
         for _, track in playing:
             track.mute = False
+        # Relations that were rebuilt meanwhile lack the muted tracks. Setting this asks for another rebuild.
+        if obj := next((owner for owner, _ in playing if isinstance(owner, Object)), None):
+            obj.hide_viewport = obj.hide_viewport
 
 
 def _add_track(animation: Any, name: str, action: Any, slot: Any) -> NlaStrip:

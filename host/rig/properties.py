@@ -121,7 +121,7 @@ def _survey(obj: Any) -> tuple[RigMap, dict[str, str]]:
     """What is found, and the user's corrections by role."""
     group = stored(obj, _GROUP)
     if group:
-        formats.migrate("blend", group, group.format, obj.name)
+        formats.check("blend", group.format, obj.name)
     forward = _AXES.get(group.forward) if group else None
     if obj.type != "ARMATURE":
         forward = forward or _AXES["-Z" if obj.type in ("CAMERA", "LIGHT", "SPEAKER") else "-Y"]

@@ -186,6 +186,17 @@ def test_a_cancelled_bake_keeps_the_earlier_one(scene, character):
     assert state_of_file() == before
 
 
+def test_a_bake_still_plays_after_the_scene_changed_while_it_was_muted(scene, character):
+    passing_ball(scene)
+    api.make_agent(character.obj)
+    api.bake()
+    baked = played(scene, character.obj)
+    with keys.track_muted([character.obj], "AVA Bake"):
+        add_ball(scene, (9, 9, 9), "Newcomer")
+        scene.frame_set(1)
+    assert_same(baked, played(scene, character.obj))
+
+
 def test_a_solo_track_is_refused_before_anything_changes(scene, character):
     passing_ball(scene)
     character.obj.animation_data_create().nla_tracks.new().is_solo = True

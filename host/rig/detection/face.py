@@ -52,7 +52,7 @@ def find_head(bones: Bones, figure: Figure, name_weight: float) -> tuple[int, bo
             spread = _SHORTER_NECK if height < _HEAD_HEIGHT else _LONGER_NECK
             cost = min(((height - _HEAD_HEIGHT) / spread) ** 2, 4.5 + abs(height)) + 3.0 * (height < 0)
             cost += _place_cost(bones, bone, len(_neck_of(bones, bone, pair.first_bones[0])))
-            cost += min((length(reject(offset, onward)) / 0.2) ** 2, 3.0)
+            cost += min((float(length(reject(offset, onward))) / 0.2) ** 2, 3.0)
         else:
             cost = 3.0 - 0.8 * min(len(bones.lineage(bone)) - len(bones.lineage(pair.trunk)), 3) - min(height, 0.5)
         cost += 3.0 * (pair.trunk != NO_BONE and not bones.carries(pair.trunk, bone)) + 1.5 * (not bones.deforms[bone])
