@@ -1,6 +1,6 @@
 """What the default overlays add to the goalkeeper demo's replay, and to a crowd's bake and replay.
 
-A replay evaluates each frame and draws it. With no window, a small Workbench render stands in for the drawing. The other
+A replay evaluates each frame and draws it. With no window, a small Workbench render stands in for the drawing. Other
 rows leave the drawing out on both sides, and so show the overlays' cost on a machine that draws in no time.
 """
 

@@ -24,7 +24,7 @@ from PIL import Image
 
 HERE = Path(__file__).parent
 FULL, HALF = (1280, 720), (640, 360)
-KICK, IN_FLIGHT = 20, 33
+KICK, IN_FLIGHT = 20, 39
 
 
 def _empty_scene() -> Any:
@@ -58,13 +58,13 @@ def keeper() -> None:
     camera = stage.add_camera(scene, (-2.6, -8.0, 1.5), (0.9, -1.0, 1.3), lens=40)
     agent: Any = add_mannequin(scene, "Keeper", (0.0, -0.4, 0.0))
     api.make_agent([agent], "goalkeeper")
-    add_shot(scene, (0.0, -11.0, 0.11), (2.5, 0.0, 1.5), 16.0, KICK, 3.0)
+    add_shot(scene, (0.0, -11.0, 0.11), (2.7, 0.0, 1.7), 13.5, KICK, 3.0)
     agent.ava_overlays.labels = agent.ava_overlays.legend = True
     scene.ava_overlays.size = 1.25
     _save("default", _still(scene, IN_FLIGHT))
 
     agent.ava_overlays.legend, scene.ava_overlays.size = False, 2.0
-    own = _still(scene, IN_FLIGHT - 2, HALF, view_of=agent.name)
+    own = _still(scene, IN_FLIGHT - 5, HALF, view_of=agent.name)
     rows, columns = np.indices(HALF[::-1]) // 12
     chequer = Image.fromarray((90 + 20 * ((rows + columns) % 2)).astype(np.uint8)).convert("RGBA")
     _save("views", own, Image.alpha_composite(chequer, _still(scene, IN_FLIGHT, HALF, overlays_only=True)))
