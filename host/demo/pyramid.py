@@ -20,7 +20,7 @@ from . import stage
 from .mannequin import Colours, add_mannequin
 from .recolouring import recolour_when_identified
 
-_SECONDS, _FPS = 17, 24
+_SECONDS, _FPS = 16, 24
 BLUE, GREEN = (0.03, 0.14, 0.9), (0.05, 0.7, 0.08)
 _PAINTS = {"Cube": (0.78, 0.7, 0.56), "Cylinder": (0.62, 0.3, 0.22)}
 _SIDES = {"Cube": 4, "Cylinder": 40, "Pyramid": 4}
@@ -30,7 +30,7 @@ _OBSTACLES = [
     ("Cylinder", 0.4, 3.6, 0.8, 1.6),
     ("Cube", 2.4, 5.6, 1.2, 1.2),
     ("Cube", 2.4, -1.7, 0.6, 0.6),
-    ("Cylinder", 6.6, 1.5, 0.6, 0.7),
+    ("Cylinder", 7.2, 0.85, 0.6, 0.7),
     ("Cube", 7.4, 5.4, 1.2, 1.2),
     ("Cube", 12.3, -1.9, 0.7, 0.7),
     ("Cylinder", 12.3, 4.2, 0.9, 1.7),

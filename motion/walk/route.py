@@ -55,7 +55,7 @@ class Footprints:
 
     def room_ahead(self, place: Floats, ahead: Floats, margin: Floats) -> Floats:
         """(A,) How far a body of radius `margin` (A,) can go along the vector `ahead` (A, 2), or inf."""
-        share = self.entry(place[:, None], (place + ahead)[:, None], self._margins(place, margin))
+        share = self.entry(place[:, None], (place + ahead)[:, None], self._margins(place, margin, 0.95))
         return share.min(axis=(1, 2), initial=np.inf) * length(ahead)
 
     def next_point(self, place: Floats, heading: Floats, goal: Floats, margin: Floats) -> Floats:
@@ -68,7 +68,7 @@ class Footprints:
         starts = np.concatenate([nodes, place[:, None]], axis=1)
         start, end = np.broadcast_arrays(starts[:, :, None], nodes[:, None])
         flat = len(place), -1, 2
-        hits = self.entry(start.reshape(flat), end.reshape(flat), self._margins(place, margin)) < np.inf
+        hits = self.entry(start.reshape(flat), end.reshape(flat), self._margins(place, margin, 0.65)) < np.inf
         hits = hits.reshape(*start.shape[:3], -1)
         # The goal is often an object, whose own box must not bar the last stretch.
         hits[:, :, 0] &= (self.gap(goal) > margin[:, None])[:, None]
@@ -92,6 +92,7 @@ class Footprints:
         best = np.arange(len(place)), total.argmin(axis=1)
         return np.where(np.isfinite(total[best])[:, None], nodes[best], np.nan)
 
-    def _margins(self, place: Floats, margin: Floats) -> Floats:
-        """(A, B) Less for a box that is already too near, so that the way out of it stays open."""
-        return np.minimum(margin[:, None], 0.95 * self.gap(place))
+    def _margins(self, place: Floats, margin: Floats, share: float) -> Floats:
+        """(A, B) For a box that is already too near, a `share` of the gap, so that the way on stays open."""
+        gap = self.gap(place)
+        return np.where(gap > margin[:, None], margin[:, None], share * gap)

@@ -27,6 +27,7 @@ _BRAKING_TIME = 0.9
 _ABSORBED_PACE = 0.25
 # It keeps clear of where a moving focus will be for the longest of these times that leaves it outside.
 _FORESIGHT = (0.5, 1.5, 4.0)
+_DRIFT_SHARE = 0.15
 # At rest, a smaller turn is left to the head.
 _WORTH_A_STEP = np.radians(30)
 _STROLL_CHOICES = 6
@@ -39,13 +40,20 @@ class Steering:
         self._home = course.place.copy()
         self._stroll = np.full_like(self._home, np.nan)
         self._way = direction_of(course.heading)
+        self._drift: Floats = np.zeros((len(keys), 3))
+        self._drifting: Ints = np.full(len(keys), -1)
         self.activity: Ints = np.full(len(keys), _STANDING)
 
     def decide(self, tick: int, knowledge: Knowledge) -> tuple[Floats, Floats]:
         """The heading (A,) and the speed (A,) to make for."""
         focus, course, size = knowledge.focus, self._course, self._size
         place, ahead = course.place, direction_of(course.heading)
-        footprints = Footprints.near(_with_foresight(knowledge.obstacles(), focus, place), place, *self._heights)
+        self._note_drift(focus)
+        # It stops short of what it is analysing, and so need foresee only what it has done with.
+        passing = np.where(focus.identified, focus.stimulus, -1)
+        footprints = Footprints.near(
+            _with_foresight(knowledge.obstacles(), passing, self._drift, place), place, *self._heights
+        )
         analysing = (focus.stimulus >= 0) & ~focus.identified
         self._renew_stroll(tick, ahead)
         subject = focus.position[:, :2]
@@ -75,6 +83,12 @@ class Steering:
         self._way = direction_of(course.heading + turn)
         return course.heading + turn, speed
 
+    def _note_drift(self, focus: Focus) -> None:
+        """Average the focus's velocity, or the way round it would flicker with the noise."""
+        kept = self._drift * (focus.stimulus == self._drifting)[:, None]
+        self._drift = kept + (focus.velocity * focus.moving[:, None] - kept) * _DRIFT_SHARE
+        self._drifting = focus.stimulus
+
     def _renew_stroll(self, tick: int, ahead: Floats) -> None:
         """Give a goal to those who have none: on the rim of their range, far off and little out of their way."""
         place, radius = self._course.place, self._settings.roam_radius[:, None, None]
@@ -88,15 +102,15 @@ class Steering:
         self._stroll = np.where(np.isnan(self._stroll), chosen, self._stroll)
 
 
-def _with_foresight(boxes: MappedBoxes, focus: Focus, place: Floats) -> MappedBoxes:
-    """The map, with a moving focus stretched over the ground that it is about to cover, short of `place` (A, 2).
+def _with_foresight(boxes: MappedBoxes, stimulus: Ints, velocity: Floats, place: Floats) -> MappedBoxes:
+    """The map, with a `stimulus` (A,) stretched over the ground that it is about to cover, short of `place` (A, 2).
 
     That makes the way behind it the shorter one. Racing it to pass in front would never end.
     """
-    moving = (focus.stimulus[:, None] == np.arange(boxes.mapped.shape[1])) & focus.moving[:, None]
+    moving = stimulus[:, None] == np.arange(boxes.mapped.shape[1])
     low, high = boxes.low, boxes.high
     for seconds in _FORESIGHT:
-        travel = moving[..., None] * (focus.velocity * (seconds, seconds, 0.0))[:, None]
+        travel = moving[..., None] * (velocity * (seconds, seconds, 0.0))[:, None]
         longer = boxes.low + np.minimum(travel, 0.0), boxes.high + np.maximum(travel, 0.0)
         outside = ((place[:, None] < longer[0][..., :2]) | (place[:, None] > longer[1][..., :2])).any(-1, keepdims=True)
         low, high = np.where(outside, longer[0], low), np.where(outside, longer[1], high)
