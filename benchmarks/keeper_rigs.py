@@ -17,12 +17,12 @@ from support.keeping import SAVES
 from support.rigs import import_sample
 
 RIGS = ("mannequin", "Quaternius", "Rocketbox")
-SECONDS = 7.0  # Long enough to get up and walk back.
+SECONDS = 6.0  # Long enough to get up and start back.
 
 
 def varied_shots() -> list[tuple[float, float, float, float, str]]:
     """One for each kind of save, and then drawn penalties and longer shots."""
-    drawn = draw_kicks(6, 1), draw_kicks(7, 2, (14.0, 25.0))
+    drawn = draw_kicks(6, 1), draw_kicks(5, 2, (14.0, 25.0))
     rows = np.concatenate([np.column_stack([kicks.y, kicks.z, kicks.speed, kicks.distance]) for kicks in drawn])
     return [*SAVES.values(), *((y, z, speed, distance, "auto") for y, z, speed, distance in rows.tolist())]
 

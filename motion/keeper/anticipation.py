@@ -14,7 +14,7 @@ from .settings import Cues, KeeperSettings
 
 # Professionals facing a penalty: the shares that go early to a side and that stand their ground. The rest wait.
 _GUESSES = np.array(["left", "right", "centre", "none"])
-_GUESS_SHARES = np.cumsum([0.375, 0.375, 0.11])
+_GUESS_SHARES = np.cumsum([0.375, 0.375, 0.135])
 # From further than this many metres there is time to wait for the ball.
 _GUESS_RANGE = 13.5
 # Nor does a keeper guess that is further than this from its place.
@@ -22,7 +22,7 @@ _IN_POSITION = 0.7
 # A guess is acted on this long before the kick, give or take.
 _GUESS_LEAD, _GUESS_JITTER = 0.13, 0.035
 # A guess goes for a ball this share of the goal's width to the side and of its height up, this long after the kick.
-_GUESSED_BALL = (0.365, 0.26, 0.5)
+_GUESSED_BALL = (0.365, 0.21, 0.5)
 # One who waits lands from the hop this long after the kick.
 _HOP_LANDS = 0.08
 # A hop that would start later than this is left out.

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats
 from ...basics.clock import TICKS_PER_SECOND
-from ...basics.geometry import clamp, length
+from ...basics.geometry import clamp
 from ...basics.noise import normal, uniform
 from . import dive, footwork, standing
 from .actions import Actions, Phase, act
@@ -19,6 +19,7 @@ _REDIRECTION_TIME = 0.11
 # The hands' error grows with the speed that is asked of them: metres for each metre a second past a
 # comfortable speed, at which sight can still correct them. Height is judged worse than side.
 _MOTOR_NOISE, _COMFORTABLE = np.array([0.036, 0.0, 0.07]), 1.6
+_UPHILL = 1.7  # How much more a rise counts.
 _READY_HANDS = 1.0  # Their height.
 
 # How far to the side a ball is taken on the feet, when low and when not, and beyond which a collapse is too short.
@@ -44,7 +45,8 @@ class Choices:
         keys, shot = anticipation.shot_keys, np.rint(np.minimum(reading.since, now) * TICKS_PER_SECOND).astype(int)
         decision = np.interp(uniform(keys, "keeper decision", shot)[:, 0], (0, 1), _DECISION_TIME)
         read = reading.coming & (now >= reading.since + decision)
-        haste = length((reading.point - self._expected)[:, ::2]) / np.maximum(reading.arrival - reading.since, 0.25)
+        across, _, up = (reading.point - self._expected).T
+        haste = np.hypot(across, np.maximum(_UPHILL * up, -up)) / np.maximum(reading.arrival - reading.since, 0.25)
         error = _MOTOR_NOISE * np.maximum(haste - _COMFORTABLE, 0.25)[:, None] * normal(keys, "keeper aim", shot, 3)
         actions.target[read] = ((reading.point + error) / build.scale[:, None])[read]
         actions.arrival[read] = (reading.arrival / build.tempo)[read]

@@ -7,7 +7,7 @@ from ...basics.geometry import GRAVITY, length, limit_length
 from .controls import FAR, FOOT_YAW, GROUND, HAND, HEEL, HEIGHT, NEAR, SPOT, Move, columns
 from .stance import FEET_AHEAD, HALF_STANCE, LOW_HAND, READY_HAND, READY_HEIGHT, TOE_OUT, both
 
-LONGEST_STEP = 0.62
+LONGEST_STEP = 0.58
 QUICK_STEP = 0.34
 EASY_STEP = 0.5
 # From the start of a hop to its landing.

@@ -50,7 +50,7 @@ class Keeper:
     def step(self, tick: int, base: Pose, knowledge: Knowledge) -> Pose:
         if tick == 0:
             self._place = Place(_ground_under(self._body, base), self._goals.facing)
-            self._reading = Reading(self._place, self._goals, self._predicts)
+            self._reading = Reading(self._place, self._goals, self._predicts, self._paper)
         now = tick * TICK
         self._actions.advance(now / self._build.tempo)
         if tick and tick % TICKS_PER_THOUGHT == 0:

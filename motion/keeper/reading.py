@@ -38,9 +38,10 @@ class Place:
 class Reading:
     """Each keeper's idea of the shot, in metres and seconds in its own frame. It outlasts the shot."""
 
-    def __init__(self, place: Place, goals: Goals, predicts: Bools) -> None:
+    def __init__(self, place: Place, goals: Goals, predicts: Bools, planar: Bools) -> None:
+        """`planar` (A,) keepers take no notice of the ball's height."""
         agents = len(predicts)
-        self._place, self._goals, self._predicts = place, goals, predicts
+        self._place, self._goals, self._predicts, self._planar = place, goals, predicts, planar
         self._goal_centre = place.local(goals.centre)
         self.approaching = np.zeros(agents, bool)  # A ball is on its way toward the goal.
         self.coming = np.zeros(agents, bool)  # And will soon be here.
@@ -79,9 +80,8 @@ class Reading:
         jump = length((point - self.point)[:, ::2])
         self.doubt = np.where(fresh, _FIRST_DOUBT, np.maximum(_DOUBT_KEPT * self.doubt, _DOUBT_PER_JUMP * jump))
         off_centre, margin = on_line - self._goal_centre, _MARGIN + np.minimum(self.doubt, 1.0)
-        inside = (np.abs(off_centre[:, 0]) < self._goals.width / 2 + margin) & (
-            off_centre[:, 2] < self._goals.height + margin
-        )
+        between_posts = np.abs(off_centre[:, 0]) < self._goals.width / 2 + margin
+        inside = between_posts & (self._planar | (off_centre[:, 2] < self._goals.height + margin))
         self.threatens = self.coming & inside
         self.point[self.coming] = point[self.coming]
         self.arrival[self.coming] = now + due[self.coming]

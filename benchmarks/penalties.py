@@ -1,0 +1,61 @@
+"""Prints the tables in docs/penalties.md. It needs no Blender."""
+
+import time
+
+import numpy as np
+from ava_perception.basics.arrays import select
+from ava_perception.basics.progress import finish
+from ava_perception.simulation.trials import rates
+from ava_perception.simulation.trials.kicks import draw_kicks
+from ava_perception.simulation.trials.rates import Rate
+from ava_perception.simulation.trials.run import keeper_profile, play, run_trials, stage
+
+PENALTIES, OTHERS, SINGLES = 2000, 500, 12
+MIX = (11.0, 25.0)
+SEED = 2006  # The keeper was tuned with other seeds.
+KEEPERS = {
+    "`human`": ("human", True),
+    "`predictive`": ("predictive", True),
+    "`reactive`": ("reactive", True),
+    "`paper`": ("paper", True),
+    "`paper`, no predictor": ("paper", False),
+}
+
+
+def cell(rate: Rate) -> str:
+    low, high = rate.interval
+    return f"{rate.share:.1%} ({100 * low:.1f} to {100 * high:.1f})"
+
+
+def human_and_speed() -> Rate:
+    kicks, profile = draw_kicks(PENALTIES, SEED), keeper_profile("human", seed=SEED)
+    start = time.process_time()
+    trials = finish(run_trials(kicks, profile))
+    batched = (time.process_time() - start) / PENALTIES
+    figures = rates.by_region(kicks, trials.saved) | rates.by_choice(kicks, trials.saved, trials.dived)
+    print("| `human` | Share |\n|---|---|")
+    for name, rate in figures.items():
+        print(f"| {name} | {cell(rate)} |")
+    print(rates.text_map(rates.by_zone(kicks, trials.saved)))
+
+    start = time.process_time()
+    alone = [finish(play(*stage(select(kicks, row), profile, row))) for row in np.arange(SINGLES)[:, None]]
+    single = (time.process_time() - start) / SINGLES
+    same = sum(one.outcome[0] == outcome for one, outcome in zip(alone, trials.outcome, strict=False))
+    print(f"A kick costs {1000 * batched:.0f} ms in a batch of {PENALTIES} and {1000 * single:.0f} ms alone: ", end="")
+    print(f"1/{single / batched:.0f}. {same} of {SINGLES} outcomes are the same.", flush=True)
+    return figures["on target"]
+
+
+def main() -> None:
+    human = human_and_speed()
+    print(f"\n| Keeper | Penalties | Shots from {MIX[0]:g} to {MIX[1]:g} m |\n|---|---|---|")
+    for label, (keeper, predictor) in KEEPERS.items():
+        profile = keeper_profile(keeper, seed=SEED, paper_predictor=predictor)
+        penalties = human if keeper == "human" else Rate.of(finish(run_trials(draw_kicks(OTHERS, SEED), profile)).saved)
+        mixed = Rate.of(finish(run_trials(draw_kicks(OTHERS, SEED, MIX), profile)).saved)
+        print(f"| {label} | {cell(penalties)} | {cell(mixed)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
