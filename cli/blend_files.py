@@ -1,7 +1,9 @@
 """Opening and saving .blend files for the commands that need Blender."""
 
 import argparse
+import io
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -70,7 +72,8 @@ def open_input(arguments: argparse.Namespace) -> "Scene":
 def save(path: Path) -> None:
     import bpy
 
-    with whole_file(path) as draft:
+    # Blender would announce the draft's name.
+    with whole_file(path) as draft, redirect_stdout(io.StringIO()):
         try:
             bpy.ops.wm.save_as_mainfile(filepath=str(draft.absolute()), copy=True, compress=True, check_existing=False)
         except RuntimeError as error:

@@ -27,6 +27,9 @@ def build(scene: Scene) -> None:
     scene.frame_start, scene.frame_end = 1, LAST_FRAME
     stage.add_ground(scene)
     stage.add_daylight(scene)
+    # Without a graphics card, a hundred shadows take most of a minute for each frame.
+    display: Any = scene.display
+    display.shading.show_shadows = False
     stage.add_camera(scene, (0.0, -9.2, 4.6), (-1.0, 1.6, 0.9), lens=27)
     dice = np.random.default_rng(1)
     people: list[Any] = _add_people(scene, dice)
