@@ -30,17 +30,17 @@ class _Kick:
     speed: float
     curl: float
     wanted: str
-    framed: float  # How far across the goal the camera closes in.
+    framed: tuple[float, float]  # How far across the goal the camera closes in, and its lens there.
 
 
 _KICKS = (
-    _Kick(0.9, (0.45, 1.25), 17.0, 0.0, "catch", 0.3),
-    _Kick(4.0, (-2.8, 1.6), 20.0, 3.0, "parry", -1.8),
-    _Kick(9.7, (-2.7, 0.5), 24.0, -2.0, "wrong_way", -0.5),
+    _Kick(0.9, (0.45, 1.25), 17.0, 0.0, "catch", (0.3, 72.0)),
+    _Kick(4.0, (-2.8, 1.6), 20.0, 3.0, "parry", (-2.3, 72.0)),
+    _Kick(9.7, (-2.7, 0.5), 24.0, -2.0, "wrong_way", (0.3, 52.0)),
 )
-# The camera waits behind the ball, and closes in on the keeper as it flies: place, target and lens.
+# The camera waits behind the ball, and closes in on the keeper as it flies: place, target, lens.
 _WIDE = ((3.3, -18.0, 1.6), (-0.9, 0.0, 0.15), 58.0)
-_CLOSE = ((3.0, -12.0, 1.6), (0.0, -0.4, 1.2), 72.0)
+_CLOSE = ((3.0, -12.0, 1.6), (0.0, -0.4, 1.2))
 
 
 def build(scene: Scene) -> None:
@@ -78,9 +78,9 @@ def _stage(scene: Scene, kick: _Kick) -> None:
 def _film(scene: Scene) -> None:
     camera: Any = add_camera(scene, *_WIDE)
     for kick, following in zip(_KICKS, [*(kick.time for kick in _KICKS[1:]), _SECONDS + 2], strict=True):
-        toward = np.array([kick.framed, 0.0, 0.0])
-        close = _CLOSE[0] + toward, _CLOSE[1] + toward, _CLOSE[2]
-        views = {kick.time - 0.3: _WIDE, kick.time + 0.6: close, following - 1.6: close}
+        toward = np.array([kick.framed[0], 0.0, 0.0])
+        close = _CLOSE[0] + toward, _CLOSE[1] + toward, kick.framed[1]
+        views = {kick.time - 0.15: _WIDE, kick.time + 0.6: close, following - 1.6: close}
         for time, (place, target, lens) in views.items():
             aim(camera, place, target)
             camera.data.lens = lens

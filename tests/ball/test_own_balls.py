@@ -65,7 +65,7 @@ def test_a_users_ball_is_taken_over_only_on_request_and_is_given_back_as_it_was(
     ball.ava_stimulus.take_over = take_over
 
     live = track(scene, ball, FRAMES)
-    assert np.allclose(live[:22], own[:22], atol=1e-4)
+    np.testing.assert_allclose(live[:22], own[:22], atol=1e-4)
     if take_over:
         hands = [agent.matrix_world @ agent.pose.bones[name].center for name in ("hand.L", "hand.R")]
         centre = live[-1] @ [*np.mean(ball.bound_box, axis=0), 1]
