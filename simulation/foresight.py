@@ -22,7 +22,7 @@ class Foresight:
         self._mind = mind
         self._lifetime = np.maximum(np.minimum(glimpse_stride - 1, _SPARE) * _STEP, 1e-6)
         self._made = np.full(len(glimpse_stride), -1.0)
-        self._subject = np.full(len(glimpse_stride), -1)
+        self._subject: Ints = np.full(len(glimpse_stride), -1)
         self._samples = np.zeros((len(glimpse_stride), len(_AHEAD), 4))
 
     def paths(self, time: float, belief: Floats) -> tuple[Floats, Floats]:

@@ -18,7 +18,7 @@ from ...basics.geometry import (
     unrotate,
 )
 from ...perception.vision_space import by_attention
-from ..skeleton import EYES, Body, Joint, Pose, turned
+from ..skeleton import Body, Joint, Pose, turned
 from .aim import IDLE
 from .eyes import Eyes
 from .settings import GazeSettings
@@ -47,7 +47,7 @@ class Head:
 
     def __init__(self, settings: GazeSettings, body: Body, first: Pose, spine_is_free: Bools) -> None:
         agents = len(spine_is_free)
-        self._eyeless: Bools = ~body.present[:, EYES].any(axis=1)
+        self._eyeless = ~(body.present[:, Joint.EYE_L] | body.present[:, Joint.EYE_R])
         self._eye_share = np.where(self._eyeless, 0.0, 1 - settings.head_share)[:, None]
         self._eye_comfort = np.minimum(_EYE_COMFORT, 0.6 * settings.eye_range)[:, None]
         self._top_speed = np.radians(settings.head_speed)
