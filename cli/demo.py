@@ -3,6 +3,7 @@
 import argparse
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from ..basics.files import check_output
 from .blend_files import save, start_blender
@@ -29,12 +30,14 @@ def run(arguments: argparse.Namespace) -> None:
     check_output(blend)
     if not arguments.no_video:
         check_output(video)
-    scene = start_blender()
+    scene: Any = start_blender()
     from ..host.bake import bake
     from ..host.video import VideoOptions, render_video
 
     print(f"Building the {arguments.name} scene", flush=True)
     import_module(f"..host.demo.{arguments.name}", __package__).build(scene)
+    # The only engine that is quick without a graphics card.
+    scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "FXAA"
     print(run_with_progress("Baking", bake(scene)))
     save(blend)
     print(f"Wrote {blend}", flush=True)

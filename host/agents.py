@@ -10,6 +10,7 @@ from bpy.types import Object, Scene
 from ..basics.errors import AvaError
 from ..basics.formats import FORMATS
 from ..basics.noise import name_key
+from ..overlays.layers import LAYERS
 from ..simulation import limits, presets
 from ..simulation.cast import Profile
 from ..simulation.settings import SETTINGS
@@ -20,6 +21,8 @@ from .members import agents_in, is_agent, is_marked_see_through, is_stimulus, st
 from .profiles import read_profile, write_profile
 from .reports import remove_markers
 from .session import drop
+
+_FEW = 4
 
 
 def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profile = "observer") -> None:
@@ -43,6 +46,7 @@ def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profi
             write_profile(obj, profile)
             if behaviour == "keep":
                 shots.ensure_goal(scene, obj)
+        _spare_a_crowd_overlays(scene, fresh)
         overlays.ensure(scene)
         _lock_interface(scene)
         undo.pop_all()
@@ -140,6 +144,14 @@ def _editing(scene: Scene) -> Iterator[None]:
 
 def _stamp(settings: Any, name: str) -> None:
     settings.format, settings.identity = FORMATS["blend"], name_key(name)
+
+
+def _spare_a_crowd_overlays(scene: Scene, fresh: Sequence[Any]) -> None:
+    """The overlays of many agents hide the scene, so in a crowd only the first agent starts with any."""
+    agents = len(agents_in(scene))
+    for obj in fresh[agents == len(fresh) :] if agents > _FEW else ():
+        for name in LAYERS:
+            setattr(obj.ava_overlays, name, False)
 
 
 def _unmake(scene: Scene, objects: Sequence[Object]) -> None:

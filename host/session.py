@@ -39,6 +39,7 @@ class Session:
         self.footage, self.troupe, self.balls = self._capture.footage, self._capture.troupe, self._capture.balls
         self.layer, self.problems = self._capture.layer, self._capture.sounds.problems
         self.focused = self._capture.focused
+        edits.accept_members(scene)
         self._structure, self._settings = _structure_of(scene), -1
 
     @property

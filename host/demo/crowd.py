@@ -14,10 +14,10 @@ from .. import agents, keys
 from . import stage
 from .mannequin import Colours, add_mannequin, copy_mannequin
 
-ROWS, COLUMNS = 6, 18
+ROWS, COLUMNS = 8, 13
 BANG_FRAME, LAST_FRAME = 112, 192
-_BALL_RADIUS = 0.28
-_FIREWORK = (-9.5, 0.5, 0.0)
+_BALL_RADIUS = 0.2
+_FIREWORK = (-8.0, 3.5, 3.1)
 _SHIRTS = ((0.75, 0.06, 0.05), (0.05, 0.2, 0.62), (0.9, 0.62, 0.05), (0.85, 0.85, 0.85), (0.05, 0.42, 0.25))
 _SKINS = ((0.72, 0.46, 0.33), (0.55, 0.3, 0.18), (0.3, 0.15, 0.08), (0.78, 0.56, 0.42))
 _HAIR = ((0.045, 0.025, 0.015), (0.01, 0.01, 0.01), (0.35, 0.2, 0.06), (0.2, 0.06, 0.02))
@@ -30,24 +30,27 @@ def build(scene: Scene) -> None:
     # Without a graphics card, a hundred shadows take most of a minute for each frame.
     display: Any = scene.display
     display.shading.show_shadows = False
-    stage.add_camera(scene, (0.0, -9.2, 4.6), (-1.0, 1.6, 0.9), lens=27)
+    stage.add_camera(scene, (0.3, -7.6, 4.3), (-0.7, 1.6, 0.85), lens=27)
     dice = np.random.default_rng(1)
     people: list[Any] = _add_people(scene, dice)
     ball, firework = _add_ball(scene), _add_firework(scene)
     agents.add_stimuli(scene, [ball, firework])
     _reveal(firework)
+    # The first agent of a crowd gets the overlays.
+    people.insert(0, people.pop(COLUMNS // 2))
     agents.make_agents(scene, people)
     bang = firework.ava_stimulus.sounds.add()
     bang.frame, bang.loudness, bang.duration, firework.ava_stimulus.priority = BANG_FRAME, 125, 0.6, 9
     for person in people:
+        person.ava_overlays.gaze = True
         person.ava.reaction_time, person.ava.alertness = dice.uniform(0.15, 0.45), dice.uniform(0.3, 0.9)
 
 
 def _add_people(scene: Scene, dice: np.random.Generator) -> list[Object]:
     people: list[Object] = []
     for row, column in np.ndindex(ROWS, COLUMNS):
-        across = 0.78 * (column - (COLUMNS - 1.5) / 2 - row % 2 / 2) + dice.uniform(-0.12, 0.12)
-        place = across, 1.0 * row - 0.02 * across**2 + dice.uniform(-0.15, 0.15), 0.0
+        across = 0.72 * (column - (COLUMNS - 1.5) / 2 - row % 2 / 2) + dice.uniform(-0.12, 0.12)
+        place = across, 0.85 * row - 0.03 * across**2 + dice.uniform(-0.15, 0.15), 0.0
         shirt, skin, hair = (options[dice.integers(len(options))] for options in (_SHIRTS, _SKINS, _HAIR))
         colours = Colours(jersey=shirt, socks=shirt, gloves=skin, skin=skin, hair=hair)
         look = f"Spectator {len(people) + 1:03}", place, -0.04 * across + dice.uniform(-0.15, 0.15), colours
@@ -75,13 +78,13 @@ def _add_ball(scene: Scene) -> Any:
     seconds = (frames - 1) / scene.render.fps
     hop = seconds / 1.25 % 1
     height = _BALL_RADIUS + 9.81 / 2 * 1.25**2 * hop * (1 - hop)
-    _key(ball, "location", frames, [-4.2 * np.cos(seconds * math.pi / 4.4), np.full(len(frames), -3.0), height])
+    _key(ball, "location", frames, [-3.4 * np.cos(seconds * math.pi / 4.4), np.full(len(frames), -2.0), height])
     return ball
 
 
 def _add_firework(scene: Scene) -> Any:
     burst: Any = _add_sphere(scene, "Firework", 0.7, (1.0, 0.85, 0.15), spiky=True)
-    burst.location = (*_FIREWORK[:2], 2.6)
+    burst.location = _FIREWORK
     sizes = np.array([0.0, 0.8, 1.15, 1.0, 0.9])
     _key(burst, "scale", BANG_FRAME + np.array([-1.0, 0, 3, 10, LAST_FRAME - BANG_FRAME]), [sizes] * 3)
     return burst

@@ -238,3 +238,11 @@ def test_the_take_exports_and_names_stay_text(scene, tmp_path):
     assert (rows[0]["agent"], rows[0]["belief_x"], rows[-1]["attended"]) == ("'=1+1", "", "1")
     assert float(rows[-1]["true_x"]) == pytest.approx(ball.location.x, abs=1e-3)
     assert float(rows[-1]["belief_x"]) == pytest.approx(ball.location.x, abs=0.3)
+
+
+def test_in_a_crowd_only_the_first_agent_starts_with_overlays(scene):
+    cameras = [bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera")) for _ in range(6)]
+    for camera in cameras:
+        scene.collection.objects.link(camera)
+    api.make_agent(cameras)
+    assert [camera.ava_overlays.belief for camera in cameras] == [True] + [False] * 5
