@@ -17,7 +17,7 @@ from .mannequin import Colours, add_mannequin, copy_mannequin
 ROWS, COLUMNS = 8, 13
 BANG_FRAME, LAST_FRAME = 112, 192
 _BALL_RADIUS = 0.2
-_FIREWORK = (-8.0, 3.5, 3.1)
+_FIREWORK = (-6.3, 3.0, 2.9)
 _SHIRTS = ((0.75, 0.06, 0.05), (0.05, 0.2, 0.62), (0.9, 0.62, 0.05), (0.85, 0.85, 0.85), (0.05, 0.42, 0.25))
 _SKINS = ((0.72, 0.46, 0.33), (0.55, 0.3, 0.18), (0.3, 0.15, 0.08), (0.78, 0.56, 0.42))
 _HAIR = ((0.045, 0.025, 0.015), (0.01, 0.01, 0.01), (0.35, 0.2, 0.06), (0.2, 0.06, 0.02))
@@ -30,7 +30,7 @@ def build(scene: Scene) -> None:
     # Without a graphics card, a hundred shadows take most of a minute for each frame.
     display: Any = scene.display
     display.shading.show_shadows = False
-    stage.add_camera(scene, (0.3, -7.6, 4.3), (-0.7, 1.6, 0.85), lens=27)
+    stage.add_camera(scene, (0.0, -7.6, 4.3), (-0.1, 1.6, 0.85), lens=27)
     dice = np.random.default_rng(1)
     people: list[Any] = _add_people(scene, dice)
     ball, firework = _add_ball(scene), _add_firework(scene)
@@ -78,7 +78,7 @@ def _add_ball(scene: Scene) -> Any:
     seconds = (frames - 1) / scene.render.fps
     hop = seconds / 1.25 % 1
     height = _BALL_RADIUS + 9.81 / 2 * 1.25**2 * hop * (1 - hop)
-    _key(ball, "location", frames, [-3.4 * np.cos(seconds * math.pi / 4.4), np.full(len(frames), -2.0), height])
+    _key(ball, "location", frames, [-3.0 * np.cos(seconds * math.pi / 4.4), np.full(len(frames), -2.0), height])
     return ball
 
 
