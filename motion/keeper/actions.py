@@ -4,46 +4,20 @@ Methods take the rows (n,) that are to act. Places and times are in each keeper'
 """
 
 from collections.abc import Callable
-from enum import IntEnum
 
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, assign, select
 from ...basics.geometry import clamp
 from . import dive, flight, footwork, recovery, standing, walking
+from .activities import ACTIVITIES, Phase, catch_activity, dive_activity
 from .controls import CARRY, FAR, HOLD, NEAR, PELVIS, REACH, SPOT, Build, Move, columns
 from .curves import Curves
 from .stance import AT_CHEST, BEFORE_FACE, ready_controls, settle, standing_height
 
-DIVES = ("low dive", "middle dive", "high dive")
-ACTIVITIES = (
-    *("ready", "hop", "side step", "getting up", "throw", "walking back"),
-    *("standing catch", "high catch", "low scoop", "foot block"),
-    *(
-        f"{save} {side}{hands}"
-        for save in ("collapse", *DIVES)
-        for side in ("left", "right")
-        for hands in ("", ", one hand")
-    ),
-)
-_FIRST_DIVE = ACTIVITIES.index("collapse left")
-# The heights of the ball that part low, middle and high dives; and scoops, standing catches and high catches.
-_DIVE_HEIGHTS = (0.7, 1.6)
-_CATCH_HEIGHTS = (0.65, 1.6)
-_CATCHES = np.array([ACTIVITIES.index(name) for name in ("low scoop", "standing catch", "high catch")])
 _REACH_LEAD = 0.45
 _FOLLOW_THROUGH = 0.16
 _HURRIED_PACE = 0.72
-
-
-class Phase(IntEnum):
-    FREE = 0  # On its feet, and able to begin a save.
-    STANDING = 1  # In a save that can still become another.
-    BOUND = 2  # In a save on its feet that must run its course.
-    PUSHING = 3
-    FLYING = 4
-    RISING = 5
-    THROWING = 6
 
 
 def act(action: Callable[[Ints], None], who: Bools) -> None:
@@ -136,7 +110,7 @@ class Actions:
         standing.get_behind(
             Move(self.curves, rows, np.ones(len(rows))), select(self.build, rows), target, due, pelvis + left_to_go
         )
-        self._begin(rows, Phase.STANDING, _CATCHES[np.digitize(target[:, 2], _CATCH_HEIGHTS)], due + 0.28)
+        self._begin(rows, Phase.STANDING, catch_activity(target[:, 2]), due + 0.28)
         self.reach(rows)
 
     def jump(self, rows: Ints) -> None:
@@ -167,7 +141,7 @@ class Actions:
         longest = np.where(pushing, self.until[rows] - self.now[rows] + dive.MOST_DELAY, dive.LONGEST_PUSH)
         take_off = dive.drive(move, select(self.build, rows), push, target, self._due(rows), longest)
         dive.roll_onto_toes(move, take_off)
-        self._begin(rows, Phase.PUSHING, self._dive_name(rows, target), take_off)
+        self._begin(rows, Phase.PUSHING, dive_activity(target[:, 2], self.side[rows], push.collapse), take_off)
 
     def leave_a_leg(self, rows: Ints) -> None:
         lying = self.until[rows] - self.now[rows]
@@ -253,10 +227,6 @@ class Actions:
             self.walking[rows] = False
         self.activity[rows] = ACTIVITIES.index(activity) if isinstance(activity, str) else activity
         self.until[rows] = self.now[rows] + duration
-
-    def _dive_name(self, rows: Ints, target: Floats) -> Ints:
-        kind = np.where(self._push.collapse[rows], 0, 1 + np.digitize(target[:, 2], _DIVE_HEIGHTS))
-        return _FIRST_DIVE + 4 * kind + 2 * (self.side[rows] > 0)
 
     def _face_target(self, rows: Ints) -> None:
         self.side[rows] = np.where(self.target[rows, 0] < self.place[rows, 0], -1.0, 1.0)

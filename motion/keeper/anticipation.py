@@ -8,7 +8,8 @@ from ...basics.arrays import Floats, Ints
 from ...basics.clock import TICKS_PER_SECOND
 from ...basics.noise import combine, normal, uniform
 from . import footwork
-from .actions import Actions, Phase, act
+from .actions import Actions, act
+from .activities import Phase
 from .controls import columns
 from .settings import Cues, KeeperSettings
 

@@ -75,8 +75,8 @@ class Arms:
         self._shape: Floats | None = None
         self._knuckles: Floats | None = None
         self._fingers, self._palms = np.zeros((2, len(build.scale), 2, 3))
-        self._rate = np.zeros((len(build.scale), 2, 3, 3))
-        self._ball = np.zeros((len(build.scale), 3))  # In the chest's frame.
+        self._rate: Floats = np.zeros((len(build.scale), 2, 3, 3))
+        self._ball: Floats = np.zeros((len(build.scale), 3))  # In the chest's frame.
         self.middle = np.zeros((len(build.scale), 3))
 
     def pose(self, pose: Pose, controls: Floats, aim: Aim) -> None:

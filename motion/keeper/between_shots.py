@@ -5,7 +5,8 @@ import numpy as np
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import length
 from . import footwork, walking
-from .actions import Actions, Phase, act
+from .actions import Actions, act
+from .activities import Phase
 from .anticipation import Anticipation
 from .controls import SPOT
 from .reading import Reading

@@ -7,7 +7,8 @@ from ...basics.clock import TICKS_PER_SECOND
 from ...basics.geometry import clamp
 from ...basics.noise import normal, uniform
 from . import dive, footwork, standing
-from .actions import Actions, Phase, act
+from .actions import Actions, act
+from .activities import Phase
 from .anticipation import Anticipation
 from .controls import PELVIS, SPOT, columns
 from .reading import Reading

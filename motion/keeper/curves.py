@@ -22,7 +22,7 @@ class Curves:
     def __init__(self, value: Floats) -> None:
         self.value = value
         self.rate = np.zeros_like(value)
-        self.now = np.zeros(len(value))
+        self.now: Floats = np.zeros(len(value))
         # A segment is its start, its end, and the coefficients of a cubic in the time since its start.
         self._segments = np.zeros((6, *value.shape, _MOST_KEYS + 1))
         self._playing = np.zeros((6, *value.shape))

@@ -9,7 +9,8 @@ from ...basics.noise import uniform
 from ..behaviour import Behaviour, Intent, Knowledge
 from ..skeleton import FEET, THIGHS, Body, Pose
 from . import standing
-from .actions import ACTIVITIES, Actions, Phase, act
+from .actions import Actions, act
+from .activities import ACTIVITIES, Phase
 from .anticipation import Anticipation
 from .arms import Aim, Arms
 from .between_shots import BetweenShots

@@ -77,7 +77,7 @@ class Puppet:
         self._hips_offset = body.rest[:, Joint.HIPS] - body.rest[:, THIGHS].mean(axis=1)
         spine = body.present[:, [Joint.SPINE, Joint.CHEST]]
         self._spine_share = (spine / np.maximum(spine.sum(axis=1, keepdims=True), 1))[..., None]
-        self._bends = spine.any(axis=1)
+        self._bends = spine.sum(axis=1) > 0
         self._neck_share = body.present[:, [Joint.NECK, Joint.HEAD], None] / 2
         self._local = np.tile(IDENTITY, (len(spine), JOINTS, 1, 1))
         # Feet that splay at rest are squared, so that FOOT_YAW is the way the toes point on every rig.

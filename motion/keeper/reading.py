@@ -46,10 +46,10 @@ class Reading:
         self.approaching = np.zeros(agents, bool)  # A ball is on its way toward the goal.
         self.coming = np.zeros(agents, bool)  # And will soon be here.
         self.threatens = np.zeros(agents, bool)  # And may go in.
-        self.since = np.full(agents, np.inf)  # When it was first seen to be coming.
+        self.since: Floats = np.full(agents, np.inf)  # When it was first seen to be coming.
         self.point = np.zeros((agents, 3))
         self.arrival = np.zeros(agents)
-        self.doubt = np.zeros(agents)  # How far out `point` may be.
+        self.doubt: Floats = np.zeros(agents)  # How far out `point` may be.
 
     def look(self, now: float, knowledge: Knowledge, line: Floats, watching: Bools) -> None:
         """Find where the ball will be when it is `line` (A,) in front of the keeper's place."""

@@ -72,7 +72,7 @@ def play(cast: Cast, moment: Moment, left_over: int = 0) -> Work[Trials]:
     expected_end = arrival.max() + (_USUAL_AFTERMATH if left_over else LONGEST_AFTERMATH)
     # The keeper faces the kicker, so its left is the kicker's right.
     sides = np.array([("left" in activity) - ("right" in activity) for activity in acting.activities[0]])
-    dived = np.zeros(len(arrival), int)
+    dived: Ints = np.zeros(len(arrival), int)
     while np.count_nonzero(~results.settled) > left_over:
         simulation.step()
         watched = (dived == 0) & (simulation.time <= arrival) & ~results.settled

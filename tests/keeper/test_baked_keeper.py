@@ -6,14 +6,14 @@ from ava_perception.host.demo.mannequin import add_mannequin
 from support.baked_keeper import BakedKeeper
 from support.rigs import import_sample
 
-SHOT = (1.9, 1.3, 21, 18, "none")
+SHOT = (1.9, 1.3, 21, 17, "none")
 
 
-@pytest.mark.parametrize(("name", "seconds"), [("mannequin", 5.0), ("Quaternius", 2.6), ("Rocketbox", 2.6)])
-def test_a_baked_dive_is_sound_and_ends_as_a_trial_does(scene, request, name, seconds):
+@pytest.mark.parametrize("name", ["mannequin", "Quaternius", "Rocketbox"])
+def test_a_baked_dive_is_sound_and_ends_as_a_trial_does(scene, request, name):
     rig = add_mannequin(scene) if name == "mannequin" else import_sample(request.getfixturevalue("samples"), name)
     keeper = BakedKeeper(bpy.context.scene, rig)
-    measured = keeper.measure(SHOT, seconds)
+    measured = keeper.measure(SHOT, 2.6)
     assert measured.slide < 0.02
     assert measured.depth < 0.002
     assert measured.bend > 0

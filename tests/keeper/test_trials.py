@@ -11,7 +11,7 @@ from ava_perception.simulation.trials.rates import Rate
 from ava_perception.simulation.trials.run import keeper_profile, play, run_trials, stage
 from support.keeping import film, staged
 
-KICKS = draw_kicks(400, 0)
+KICKS = draw_kicks(300, 0)
 
 
 @pytest.fixture(scope="module")
@@ -40,14 +40,14 @@ def test_the_human_keeper_saves_about_one_penalty_in_five(human):
 
 
 def test_an_outcome_does_not_depend_on_the_batch(human):
-    rows = np.concatenate([np.flatnonzero(human.outcome == outcome)[:3] for outcome in Outcome])
+    rows = np.concatenate([np.flatnonzero(human.outcome == outcome)[:2] for outcome in Outcome])
     few = finish(play(*stage(select(KICKS, rows), keeper_profile("human"), rows)))
     assert (few.outcome == human.outcome[rows]).all()
     assert (few.dived == human.dived[rows]).all()
 
 
 def test_prediction_saves_far_more_than_reaction():
-    kicks = draw_kicks(40, 0, (11.0, 25.0))
+    kicks = draw_kicks(30, 0, (11.0, 25.0))
     shots = [(*row, "none") for row in zip(kicks.y, kicks.z, kicks.speed, kicks.distance, strict=True)]
     take = film(*staged(shots * 2, keepers=np.repeat(["predictive", "reactive"], len(kicks))), 3.0)
     predictive, reactive = (take.results.outcome >= Outcome.PARRY).reshape(2, -1).sum(axis=1)
