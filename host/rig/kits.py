@@ -25,7 +25,7 @@ def generated_objects() -> dict[Object | None, list[Object]]:
     """By owner. Those that came with a linked agent belong to their library, and are left out."""
     owned = defaultdict(list)
     for obj in bpy.data.objects:
-        if names.is_generated(obj) and not (obj.library or obj.override_library):
+        if _is_local_and_ours(obj):
             owned[obj.get(names.OWNER)].append(obj)
     return owned
 
@@ -41,7 +41,7 @@ def as_kit(objects: list[Any], plan: Plan) -> Kit | None:
 
 def collection_in(scene: Scene) -> Any:
     for collection in scene.collection.children_recursive:
-        if names.is_generated(collection) and not (collection.library or collection.override_library):
+        if _is_local_and_ours(collection):
             return collection
     collection = bpy.data.collections.new(names.COLLECTION)
     collection[names.PART] = "collection"
@@ -105,7 +105,14 @@ def discard(objects: Iterable[Object]) -> None:
     """Delete generated objects, with the shared data and the collections that nothing else then needs."""
     if objects := list(objects):
         bpy.data.batch_remove(objects)
-    unused: list[Any] = [data for data in (*bpy.data.armatures, *bpy.data.meshes) if not data.users]
-    unused += [one for one in bpy.data.collections if not (one.objects or one.children or one.override_library)]
-    if unused := [data for data in unused if names.is_generated(data) and not data.library]:
-        bpy.data.batch_remove(unused)
+    blocks: Any
+    for blocks in (bpy.data.armatures, bpy.data.meshes):
+        for data in [data for data in blocks if not data.users and _is_local_and_ours(data)]:
+            blocks.remove(data)
+    for collection in list(filter(_is_local_and_ours, bpy.data.collections)):
+        if not (collection.objects or collection.children):
+            bpy.data.collections.remove(collection)
+
+
+def _is_local_and_ours(data: Any) -> bool:
+    return names.is_generated(data) and not (data.library or data.override_library)

@@ -64,5 +64,6 @@ def _new_armature(layout: list[tuple[str, int]], key: str) -> Any:
         with context.temp_override(scene=scene, view_layer=layer, active_object=obj, object=obj, edit_object=obj):
             bpy.ops.object.mode_set(mode="OBJECT")
     finally:
-        bpy.data.batch_remove([obj, scene])
+        bpy.data.objects.remove(obj)
+        bpy.data.scenes.remove(scene)
     return armature

@@ -63,6 +63,18 @@ def test_naming_conventions(name, part, side):
     assert (hint_of(name).part, hint_of(name).side) == (part, side)
 
 
+@pytest.mark.parametrize(
+    ("kind", "head", "arms"),
+    [("human", "spine.006", True), ("basic_human", "spine.006", True), ("wolf", "spine.011", False)],
+)
+def test_a_rigify_metarig_used_as_it_is(scene, kind, head, arms):
+    bpy.ops.preferences.addon_enable(module="rigify")
+    getattr(bpy.ops.object, f"armature_{kind}_metarig_add")()
+    found = rig.detect(bpy.context.object)
+    assert (found["head"], found.has_arms) == (head, arms)
+    assert np.allclose(found.forward, (0, -1, 0), atol=0.01)
+
+
 def edit(obj, change):
     bpy.context.view_layer.objects.active = obj
     bpy.ops.object.mode_set(mode="EDIT")

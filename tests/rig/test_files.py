@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.host import rig
+from ava_perception.host import keys, rig
 from ava_perception.host.demo.mannequin import add_mannequin
 from support.generated_rigs import humanoid
 from support.rig_measures import Character, go_to, part_of, state_of_file, throw_at
@@ -179,10 +179,8 @@ def test_a_baked_character_comes_back_from_an_export(open_character, scene, tmp_
     animation = imported.animation_data
     if not animation.action:
         # Some glTF importers play only the file's first animation, here the ball's, and mute the rest.
-        animation.nla_tracks[0].mute = False
-    start = round(
-        animation.action.frame_range[0] if animation.action else animation.nla_tracks[0].strips[0].frame_start
-    )
+        keys.assign_action(imported, animation.nla_tracks[0].strips[0].action)
+    start = round(animation.action.frame_range[0])
     back = deformations(bpy.context.scene, range(start, start + 12))
     for bone, poses in baked.items():
         assert_same(poses, back[bone], 0.01, 1.0)

@@ -63,15 +63,23 @@ def find_head(bones: Bones, figure: Figure, name_weight: float) -> tuple[int, bo
     if not ranked:
         return head_by_name(bones), False
     (cost, head), *others = sorted(ranked)
-    return head, cost < 2.0 and (not others or others[0][0] > cost + 1.0)
+    sure = cost < 2.0 and (not others or others[0][0] > cost + 1.0)
+    # A face may hang from a bone of its own, as in Rigify's metarigs.
+    for above in _neck_of(bones, head, pair.first_bones[0]):
+        part = hint_of(bones.names[head]).part
+        if part == "face" or (part != "head" and bones.distance(above, head) < 1e-3 * bones.extent):
+            head = above
+    return head, sure
 
 
 def _place_cost(bones: Bones, bone: int, necks: int) -> float:
-    """Most rigs have a neck, and many end in a marker that is no longer than the bone before it."""
-    if bones.children[bone]:
-        return 1.5 * (necks == 0)
-    own = length(bones.tails[bone] - bones.heads[bone])
-    return 1.2 * bool(necks > 1 and own < 1.4 * bones.distance(bone, bones.parents[bone]))
+    """Most rigs have a neck, with a longer head on it, and many end in a marker that is no longer than the head."""
+    if necks == 0:
+        return 1.5 * bool(bones.children[bone])
+    own, before = float(length(bones.tails[bone] - bones.heads[bone])), bones.distance(bone, bones.parents[bone])
+    if own > 1.8 * before > 0 and bones.has_true_tail(bone):
+        return -1.2
+    return 1.2 * (necks > 1 and own < 1.4 * before and not bones.children[bone])
 
 
 def _neck_of(bones: Bones, head: int, limb: int) -> list[int]:

@@ -20,6 +20,7 @@ _PARTS = {
     "thumb": r"thumb",
     "finger": r"finger|index|middle|ring$|pinky|little",
     "head": r"head$|skull|^頭$|kopf|cabeza",
+    "face": r"^face$|^facial",
     "neck": r"neck|^首$",
     "forearm": r"forearm|lo(w|wer)?arm|armlower|elbow",
     "upper_arm": r"up(per)?arm|armupper|^arm$|humerus|shldr",
