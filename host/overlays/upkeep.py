@@ -6,6 +6,7 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Scene
 
+from .. import edits
 from . import baking, holder, live, materials, properties
 
 # Seconds from a switch to the redrawing of a bake, so that a drag across many switches redraws it once.
@@ -18,22 +19,21 @@ def _update(scene: Scene) -> None:
         baking.refresh(scene)
 
 
-def _update_all() -> None:
-    for scene in bpy.data.scenes:
-        _update(scene)
-
-
-def _update_and_redraw() -> None:
-    _update_all()
+def after_switching() -> None:
     for manager in bpy.data.window_managers:
         for window in manager.windows:
+            # Finding colours tags the scene as an edit would, and the take would be lost.
+            edits.note_pending(window.scene)
+            with edits.ignored():
+                _update(window.scene)
+                window.view_layer.update()
             for area in window.screen.areas:
                 area.tag_redraw()
 
 
 def _switched(scene: Scene) -> None:
-    if not bpy.app.background and not bpy.app.timers.is_registered(_update_and_redraw):
-        bpy.app.timers.register(_update_and_redraw, first_interval=_PAUSE)
+    if not bpy.app.background and not bpy.app.timers.is_registered(after_switching):
+        bpy.app.timers.register(after_switching, first_interval=_PAUSE)
 
 
 @persistent
@@ -53,7 +53,8 @@ def _render_ends(scene: Scene, unused: object = None) -> None:
 
 @persistent
 def _before_save(*unused: object) -> None:
-    _update_all()
+    for scene in bpy.data.scenes:
+        _update(scene)
 
 
 @persistent
@@ -82,6 +83,6 @@ def unregister() -> None:
         if handler in getattr(bpy.app.handlers, event):
             getattr(bpy.app.handlers, event).remove(handler)
     properties.listeners.clear()
-    if bpy.app.timers.is_registered(_update_and_redraw):
-        bpy.app.timers.unregister(_update_and_redraw)
+    if bpy.app.timers.is_registered(after_switching):
+        bpy.app.timers.unregister(after_switching)
     baking.forget()

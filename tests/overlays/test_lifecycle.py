@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.basics.progress import finish
-from ava_perception.host.overlays import baking, holder, prepare_bake, storage
+from ava_perception.host.overlays import baking, holder, prepare_bake, storage, upkeep
 from ava_perception.host.session import peek, session_of
 from ava_perception.overlays.layers import LAYERS
 from ava_perception.overlays.styles import Ink
@@ -95,7 +95,10 @@ def test_switches_and_renders_keep_the_take(scene, tmp_path):
     watcher, _ = watching(scene)
     scene.frame_set(14)
     take = peek(scene).take
-    watcher.ava_overlays.rings, scene.ava_overlays.style = True, "paper"
+    for owner, name, value in ((watcher, "labels", True), (scene, "style", "paper")):
+        setattr(owner.ava_overlays, name, value)
+        upkeep.after_switching()
+        assert peek(scene).take is take
     render(scene, tmp_path, 14)
     scene.frame_set(15)
     assert peek(scene).take is take
@@ -137,6 +140,7 @@ def test_a_deleted_overlay_object_comes_back(scene, tmp_path):
 def test_two_scenes_keep_their_own_overlays(scene):
     watcher, _ = watching(scene)
     second = bpy.data.scenes.new("Second")
+    second.view_layers[0].update()
     add_watcher(second, "Other")
     api.bake(scene)
     assert not baking.is_baked(holder.find(second).data)

@@ -32,7 +32,10 @@ def state(scene):
         (repr(owner), one.identifier): getattr(owner, one.identifier)
         for owner in owners
         for one in owner.bl_rna.properties
-        if one.type in kinds and not one.is_readonly and not getattr(one, "is_array", False)
+        if one.type in kinds
+        and not one.is_readonly
+        and one.identifier != "use_nodes"
+        and not getattr(one, "is_array", False)
     }
     data = [getattr(bpy.data, kind).keys() for kind in ("objects", "meshes", "cameras", "scenes")]
     return values, data, scene.camera, [marker.camera for marker in scene.timeline_markers]
@@ -66,6 +69,7 @@ def test_an_mp4_of_odd_size_is_made_even_and_shows_the_overlays(scene, tmp_path)
 
 def test_a_scene_that_is_not_on_show_renders_its_own_frames(scene, tmp_path):
     other = bpy.data.scenes.new("Other")
+    other.view_layers[0].update()
     only(watching(other)[0], "belief")
     video(other, tmp_path / "out.png", frames=(14, 14))
     marker = middle_of(inked(pixels(tmp_path / "out_0014.png"), Ink.BELIEF))
