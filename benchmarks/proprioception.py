@@ -7,7 +7,7 @@ import numpy as np
 from ava_perception.perception.homeostasis import ACTIONS
 from ava_perception.simulation import q_tables
 
-SEEDS, SCENES = (1, 2, 3, 4), 16
+SEEDS, SCENES = (1, 2), 16
 WORDS = {-1: "lower", 0: "hold", 1: "raise"}
 
 
