@@ -22,7 +22,9 @@ PRIVATE_OPERATORS = {
 
 def properties(prefix, struct, hidden=False):
     for one in struct.properties:
-        if one.identifier in ("rna_type", "name", "filter_glob", "check_existing") or (one.is_hidden and not hidden):
+        if one.identifier in ("rna_type", "name", "filter_glob", "check_existing", "browsing") or (
+            one.is_hidden and not hidden
+        ):
             continue
         name = f"{prefix}.{one.identifier}"
         yield f"{name}: {one.type}"
