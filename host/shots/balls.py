@@ -1,10 +1,11 @@
 """A ball's size, and the layer by which we move it.
 
 The layer is two constraints that follow an empty, the carrier, which holds all of our keys. Drivers switch them on from
-the carrier's properties, so the ball's own action, tracks and values are never touched.
+the carrier's properties, so the ball's own action and tracks are never touched.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -67,12 +68,18 @@ def lay_layers(scene: Scene, balls: Iterable[Any]) -> list[Any]:
     return [carriers[ball] for ball in balls]
 
 
-def own_kinematic_curves(ball: Any) -> list[keys.Curve]:
-    """The ball's own keys on Animated, for its carrier's action: a driver cannot read what it overrides."""
-    action = ball.animation_data and ball.animation_data.action
-    keyed = [curve for curve in keys.curves_of(action) if curve.data_path == _KINEMATIC] if action else []
-    points = [np.array([point.co for point in curve.keyframe_points]) for curve in keyed[:1] if not curve.mute]
-    return [keys.Curve(f'["{_OWN_KINEMATIC}"]', 0, one[:, 0], one[:, 1], "CONSTANT") for one in points if len(one)]
+@contextmanager
+def own_physics(ball: Any) -> Iterator[None]:
+    """Within this, a rigid body is Animated only when its owner says so.
+
+    Blender may step the simulation before it runs a driver, so the driver itself must never switch.
+    """
+    driver = ball.animation_data.drivers.find(_KINEMATIC)
+    driver.mute, ball.rigid_body.kinematic = True, bool(carrier_of(ball)[_OWN_KINEMATIC])
+    try:
+        yield
+    finally:
+        driver.mute, ball.rigid_body.kinematic = False, True
 
 
 def _layer_of(obj: Any) -> list[Any]:
@@ -88,7 +95,7 @@ def _lay_layer(scene: Scene, ball: Any) -> Object:
     for name, kind in _CONSTRAINTS.items():
         constraint = ball.constraints.new(kind)
         constraint.name, constraint.target = name, carrier
-        _drive(constraint.driver_add("influence"), carrier, f"{TAKEN} * {ENABLED}", TAKEN, ENABLED)
+        _drive(constraint.driver_add("influence"), carrier, f"{TAKEN} * {ENABLED}")
     return carrier
 
 
@@ -101,15 +108,15 @@ def _cover_rigid_body(ball: Any, carrier: Any) -> None:
         return
     if driver is None:
         carrier[_OWN_KINEMATIC] = float(ball.rigid_body.kinematic)
-        expression = f"max({_OWN_KINEMATIC}, {TAKEN} * {ENABLED})"
-        _drive(ball.driver_add(_KINEMATIC), carrier, expression, _OWN_KINEMATIC, TAKEN, ENABLED)
+        _drive(ball.driver_add(_KINEMATIC), carrier, "1")
+        ball.rigid_body.kinematic = True
     elif not _is_ours(driver):
         raise AvaError(f"A driver decides when '{ball.name}' is Animated. Remove it, or turn Take Over off.")
 
 
-def _drive(curve: Any, carrier: Object, expression: str, *properties: str) -> None:
+def _drive(curve: Any, carrier: Object, expression: str) -> None:
     """Simple expressions run without Python, so a bake plays with scripts off."""
-    for name in properties:
+    for name in (TAKEN, ENABLED):
         variable = curve.driver.variables.new()
         variable.name = name
         variable.targets[0].id, variable.targets[0].data_path = carrier, f'["{name}"]'

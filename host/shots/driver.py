@@ -15,7 +15,7 @@ from ...simulation.take import Take
 from .. import keys
 from ..members import is_agent, stimuli_in
 from ..units import frames_per_second, metres_per_unit
-from .balls import ENABLED, TAKEN, ball_box, carrier_of, is_generated, lay_layers, own_kinematic_curves, set_keys
+from .balls import ENABLED, TAKEN, ball_box, carrier_of, is_generated, lay_layers, own_physics, set_keys
 from .pitch import takes_over
 from .properties import played_shots, shots_in
 from .results import results_of
@@ -23,7 +23,6 @@ from .results import results_of
 # A ball that is put back gets two keys this many frames apart. Blender merges keys that are within 0.01.
 _CUT = 0.02
 _TAKEN_PATH = f'["{TAKEN}"]'
-_FLIGHT_PATHS = {"location", "rotation_quaternion", _TAKEN_PATH}
 
 
 class BallDriver:
@@ -36,22 +35,24 @@ class BallDriver:
         self._take: Take | None = None
         self._frames: list[int] = []
         self.driven = {ball.session_uid for ball in self._balls}
-        for ball, carrier in zip(self._balls, self._carriers, strict=True):
-            if not _flight_curves(carrier):
-                set_keys(carrier, own_kinematic_curves(ball))
+        self._captured_to = scene.frame_start - 1
 
     @contextmanager
     def suspended(self) -> Iterator[None]:
         """Within this, the balls play only their own animation."""
-        self._enable(0.0)
-        try:
-            if self._take is not None and any(map(_is_simulated, self._balls)):
-                # We have moved a rigid body, so Blender's simulation must start again to get back to its own state.
-                for index in range(len(self._take.footage)):
-                    self._scene.frame_set(self._scene.frame_start + index)
-            yield
-        finally:
-            self._enable(1.0)
+        scene, simulated = self._scene, list(filter(_is_simulated, self._balls))
+        with ExitStack() as undo:
+            self._enable(0.0)
+            undo.callback(self._enable, 1.0)
+            for ball in simulated:
+                undo.enter_context(own_physics(ball))
+            # We have moved these rigid bodies, so Blender's simulation must start again to get back to its own state.
+            for frame in range(scene.frame_start, self._captured_to + 1) if simulated else ():
+                scene.frame_set(frame)
+            try:
+                yield
+            finally:
+                self._captured_to = scene.frame_current
 
     @contextmanager
     def live(self) -> Iterator[None]:
@@ -81,8 +82,8 @@ class BallDriver:
         take = self._take
         if take is None:
             return
-        for index, (ball, carrier) in enumerate(zip(self._balls, self._carriers, strict=True)):
-            set_keys(carrier, own_kinematic_curves(ball) + self._curves(take, index))
+        for index, carrier in enumerate(self._carriers):
+            set_keys(carrier, self._curves(take, index))
         _note_results(self._scene, {result.shot: str(result) for result in results_of(self._scene, take)})
 
     def _enable(self, value: float) -> None:
@@ -141,7 +142,7 @@ def go_live(scene: Scene) -> None:
     """Remove the balls' bakes."""
     for ball in flown_balls(scene, stimuli_in(scene)):
         if carrier := carrier_of(ball):
-            set_keys(carrier, own_kinematic_curves(ball))
+            set_keys(carrier, [])
             carrier[TAKEN] = 0.0
     _note_results(scene, {})
 
@@ -165,7 +166,7 @@ def _note_results(scene: Scene, results: dict[Any, str]) -> None:
 
 def _flight_curves(carrier: Any) -> list[Any]:
     action = carrier.animation_data and carrier.animation_data.action
-    return [curve for curve in keys.curves_of(action) if curve.data_path in _FLIGHT_PATHS] if action else []
+    return keys.curves_of(action) if action else []
 
 
 def _moving_curves(path: str, frames: Floats, values: Floats) -> list[keys.Curve]:

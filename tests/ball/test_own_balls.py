@@ -78,7 +78,7 @@ def test_a_users_ball_is_taken_over_only_on_request_and_is_given_back_as_it_was(
         assert np.allclose(live, own, atol=1e-4)
     for _ in range(1 + (take_over and make is rigid_ball)):
         api.bake(scene)
-        assert np.allclose(track(scene, ball, FRAMES), live, atol=1e-3)
+        np.testing.assert_allclose(track(scene, ball, FRAMES), live, atol=1e-3)
     assert state_of(ball)[:3] == before[:3]
 
     api.remove_agent(agent)
