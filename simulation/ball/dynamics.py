@@ -142,8 +142,8 @@ def _let_go(now: float, balls: BallState, players: Players) -> None:
     palms = Palms.of(players.body, players.before, agent)
     hands = keeping_hands(palms, had & players.grasping[agent], radius)
     # A second hand that comes to the ball shares it.
-    both: Bools = keeping_hands(palms, players.grasping[agent], radius).all(axis=1) & hands.any(axis=1)
-    hands |= both[:, None] & players.grasping[agent]
+    both = keeping_hands(palms, players.grasping[agent], radius).all(axis=1, keepdims=True)
+    hands |= both & hands.any(axis=1, keepdims=True)
     balls.unseated[held] += palms.seat(had, radius) - palms.seat(hands, radius)
     balls.hands[held] = hands
     dropped = held[~hands.any(axis=1)]
