@@ -3,6 +3,7 @@
 import os
 import sys
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 import ava_perception
@@ -17,7 +18,8 @@ from support.keeping import SAVES
 from support.rigs import import_sample
 
 RIGS = ("mannequin", "Quaternius", "Rocketbox")
-SECONDS = 6.0  # Long enough to get up and start back.
+# Every shot is baked until the keeper has landed, and every fifth until it is up and on its way back.
+SECONDS = (6.0, 3.0, 3.0, 3.0, 3.0)
 
 
 def varied_shots() -> list[tuple[float, float, float, float, str]]:
@@ -32,7 +34,7 @@ def report(name: str) -> str:
     scene, shots = bpy.context.scene, varied_shots()
     rig = add_mannequin(scene) if name == "mannequin" else import_sample(Path(os.environ["AVA_SAMPLES"]), name)
     keeper = BakedKeeper(scene, rig)
-    measured = [keeper.measure(shot, SECONDS) for shot in shots]
+    measured = [keeper.measure(shot, seconds) for shot, seconds in zip(shots, cycle(SECONDS))]
     outcomes = [one.outcome for one in measured]
     same = sum(baked == tried for baked, tried in zip(outcomes, keeper.trial_outcomes(shots), strict=True))
     slide, depth, off_parabola, gap = (

@@ -7,29 +7,20 @@ from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.clock import TICKS_PER_SECOND
 from ava_perception.basics.geometry import GRAVITY, UP, about, length
 from ava_perception.motion.keeper import Cues
-from ava_perception.motion.skeleton import Joint, rest_pose
+from ava_perception.motion.skeleton import Joint
 from ava_perception.simulation.ball.pitch import Shots
 from ava_perception.simulation.ball.referee import Outcome
 from ava_perception.simulation.trials.run import KICK_TIME
 from support import keeper_measures as measures
-from support.keeping import SAVES, film, staged
+from support.keeping import SAVES, film, moved, staged
 
 SHOTS = [SAVES[name] for name in ("standing catch", "low dive right", "middle dive left")]
 
 
 def test_a_goal_may_stand_anywhere_and_face_any_way():
     cast, moment = staged(SHOTS)
-    turn, centre, pitch = about(UP, np.array(2.2)), np.array([30.0, -12.0, 4.5]), cast.pitch
-    kept, goals = (
-        replace(goals, centre=goals.centre + centre, facing=turn @ goals.facing) for goals in (pitch.kept, pitch.goals)
-    )
-    turned = {name: getattr(pitch.shots, name) @ turn.T for name in ("start", "aim", "velocity", "spin")}
-    turned["start"] += centre
-    turned["aim"] += centre
-    shots = replace(pitch.shots, ground=pitch.shots.ground + centre[2], **turned)
-    moved = replace(cast, pitch=replace(pitch, kept=kept, goals=goals, shots=shots))
-    here = film(cast, moment, 2.4)
-    there = film(moved, replace(moment, base=rest_pose(cast.body, kept.centre, kept.facing)), 2.4)
+    turn, centre = about(UP, np.array(2.2)), np.array([30.0, -12.0, 4.5])
+    here, there = film(cast, moment, 2.4), film(*moved(cast, moment, turn, centre), 2.4)
     assert (there.results.outcome == here.results.outcome).all()
     hips = (there.position[:, :, Joint.HIPS] - centre) @ turn
     assert length(hips - here.position[:, :, Joint.HIPS]).max() < 0.15

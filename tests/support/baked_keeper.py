@@ -12,7 +12,7 @@ from ava_perception.basics.progress import finish
 from ava_perception.host import rig
 from ava_perception.host.session import session_of
 from ava_perception.host.shots.editing import add_shot
-from ava_perception.host.shots.goals import goals_in
+from ava_perception.host.shots.goals import goals_in, measure_goals
 from ava_perception.host.shots.results import results_of
 from ava_perception.motion.skeleton import THIGHS
 from ava_perception.simulation.ball.flight import FOOTBALL_RADIUS
@@ -20,7 +20,7 @@ from ava_perception.simulation.contact import PART_NAMES, body_capsules
 from ava_perception.simulation.trials.run import KICK_TIME, play
 
 from support import keeper_measures as measures
-from support.keeping import staged
+from support.keeping import moved, staged
 
 FPS = 30
 
@@ -100,7 +100,9 @@ class BakedKeeper:
 
     def trial_outcomes(self, shots):
         """What a batch of trials gives for this body, with this keeper's and this ball's noise."""
-        cast, moment = staged(shots, self.body)
+        # Some noise is drawn along the world's axes, so the trial's goal must face as the scene's does.
+        goal = measure_goals(self.scene, [self.goal])
+        cast, moment = moved(*staged(shots, self.body), goal.facing[0], goal.centre[0])
         stimuli = replace(cast.stimuli, identity=np.array([self.shot.ava_shot.ball.ava_stimulus.identity]))
         cast = replace(cast, identity=np.full(len(shots), self.keeper.ava.identity), stimuli=stimuli)
         return finish(play(cast, moment)).names

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import FORWARD, about, rotate
-from ava_perception.motion.skeleton import FOREARMS, HANDS, SIDES, UPPER_ARMS, Joint
+from ava_perception.motion.skeleton import FOREARMS, HANDS, SIDES, UPPER_ARMS, Joint, rest_pose
 from ava_perception.motion.standard_body import standard_body
 from ava_perception.simulation.script import still
 from ava_perception.simulation.simulation import Simulation
@@ -49,6 +49,20 @@ def staged(shots, body=None, keepers="human"):
     keepers = np.broadcast_to(keepers, len(y))
     profiles = [keeper_profile(str(keeper), guess=str(shot[4])) for keeper, shot in zip(keepers, shots, strict=True)]
     return replace(cast, profiles=profiles), moment
+
+
+def moved(cast, moment, turn, centre):
+    """The same with the goal turned by the matrix `turn`, and standing at `centre`."""
+    pitch = cast.pitch
+    kept, goals = (
+        replace(goals, centre=goals.centre + centre, facing=turn @ goals.facing) for goals in (pitch.kept, pitch.goals)
+    )
+    turned = {name: getattr(pitch.shots, name) @ turn.T for name in ("start", "aim", "velocity", "spin")}
+    turned["start"] += centre
+    turned["aim"] += centre
+    shots = replace(pitch.shots, ground=pitch.shots.ground + centre[2], **turned)
+    cast = replace(cast, pitch=replace(pitch, kept=kept, goals=goals, shots=shots))
+    return cast, replace(moment, base=rest_pose(cast.body, kept.centre, kept.facing))
 
 
 @dataclass
