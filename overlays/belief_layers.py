@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..basics.arrays import Floats, Ints
-from ..basics.geometry import IDENTITY
+from ..basics.geometry import IDENTITY, angle_between, length
 from ..simulation.foresight import PATH_AHEAD
 from .shapes import Sketch
 from .snapshot import Snapshot
@@ -14,6 +14,7 @@ from .templates import Form
 _LARGEST_MARKER, _WIDEST_SPREAD, _GLOVE = 0.2, 0.6, 0.3
 # A block of the map with more voxels than this along a side is drawn with fewer lines.
 _MOST_PLANES = 12
+_STEPS_PER_RING = 4
 
 
 def draw_belief(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
@@ -45,9 +46,18 @@ def draw_path(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     start, span = points[row, part], points[row, part + 1] - points[row, part]
     goes_on = np.append(row[1:] == row[:-1], False)
     onward = np.where(goes_on[:, None], np.roll(span, -1, axis=0), span)
-    widths = spread[row, part], spread[row, part + 1]
-    sketch.add(Form.BAND, Ink.PATH_WASH, agents[row], start, span, onward, world_size=widths)
-    sketch.add(Form.LINE, Ink.PATH, agents[row], start, span, size=(0, 1.2 * sketch.line * now.readout_scale))
+    owner, near, far, line = agents[row], spread[row, part], spread[row, part + 1], sketch.line * now.readout_scale
+    sketch.add(Form.LINE, Ink.PATH, owner, start, span, size=(0, 1.2 * line))
+
+    # A band folds over itself at a bend tighter than its width, such as a bounce. From there on, rings stand for it.
+    folds = np.zeros(step.shape, bool)
+    folds[row, part] = far * angle_between(span, onward) > length(span)
+    bent = folds.cumsum(axis=1)[row, part] > 0
+    on, ring = ~bent, bent & (part % _STEPS_PER_RING == _STEPS_PER_RING - 1)
+    sketch.add(Form.BAND, Ink.PATH_WASH, owner[on], start[on], span[on], onward[on], world_size=(near[on], far[on]))
+    if ring.any():
+        centre, radius = (start + span)[ring], far[ring]
+        sketch.add(Form.RING, Ink.PATH, owner[ring], centre, size=(0, 0.35 * line), world_size=(radius, 0), lift=radius)
 
 
 def draw_interception(sketch: Sketch, now: Snapshot, agents: Ints) -> None:

@@ -15,7 +15,7 @@ from ...overlays.styles import STYLES
 _WHITE_BALANCE = ("use_white_balance", "white_balance_temperature", "white_balance_tint")
 _SETTINGS = ("view_transform", "look", "exposure", "gamma", *_WHITE_BALANCE)
 # AgX reaches white only at 16, but an edge that bright loses its anti-aliasing.
-_BRIGHTEST = 4.0
+_BRIGHTEST = 2.5
 # The search runs on this root of the light, which is about even to the eye.
 _ROOT = 3.0
 _LUMA, _CHROMA = np.array([0.3, 0.59, 0.11]), np.exp(2j * np.pi * np.arange(3) / 3) / 1.5
