@@ -57,7 +57,9 @@ def draw_path(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     sketch.add(Form.BAND, Ink.PATH_WASH, owner[on], start[on], span[on], onward[on], world_size=(near[on], far[on]))
     if ring.any():
         centre, radius = (start + span)[ring], far[ring]
-        sketch.add(Form.RING, Ink.PATH, owner[ring], centre, size=(0, 0.35 * line), world_size=(radius, 0), lift=radius)
+        sketch.add(
+            Form.RING, Ink.PATH, owner[ring], centre, size=(0, 0.4 * sketch.line), world_size=(radius, 0), lift=radius
+        )
 
 
 def draw_interception(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
