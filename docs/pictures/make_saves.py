@@ -1,4 +1,4 @@
-"""Draws saves.jpg: the baked mannequin making each kind of save, a row each, as the kicker sees it."""
+"""Draws saves.jpg: the baked mannequin making six kinds of save, a row each, as the kicker sees it."""
 
 import os
 import sys
@@ -22,16 +22,15 @@ from support.keeping import SAVES
 ROWS = (
     "standing catch",
     "high catch",
-    "low scoop",
     "collapse right",
     "low dive right",
     "middle dive left",
     "high dive left, one hand",
 )
 # Seconds from the ball's arrival.
-MOMENTS = (-0.55, -0.35, -0.2, -0.02, 0.2, 0.5, 1.45, 1.85)
+MOMENTS = (-0.6, -0.38, -0.2, -0.02, 0.2, 0.45, 1.45)
 TILE = (200, 190)
-FRONT = (0.0, -9.0, 0.7)  # From the keeper to the camera.
+FRONT = (0.0, -9.0, 0.35)  # From the keeper to the camera.
 
 
 def set_stage() -> bpy.types.Scene:
@@ -39,7 +38,7 @@ def set_stage() -> bpy.types.Scene:
     scene = bpy.context.scene
     stage.add_ground(scene, 80.0, stage.GRASS, (1.0, 80.0)).display.show_shadows = False
     stage.add_daylight(scene)
-    stage.add_camera(scene, FRONT, (0, 0, 1), lens=108.0)
+    stage.add_camera(scene, FRONT, (0, 0, 1), lens=114.0)
     scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "FXAA"
     return scene
 
@@ -53,7 +52,7 @@ def row_of(
 ) -> Iterator[Image.Image]:
     """Pictures of one shot, from a camera that follows the keeper."""
     scene = keeper.scene
-    keeper.bake(shot, KICK_TIME + 1.2 + max(moments))
+    keeper.bake(shot, KICK_TIME + 1.15 + max(moments))
     arrival = KICK_TIME + session_of(scene).cast.pitch.shots.flight_time[0]
     for hidden in (*keeper.goal.children, keeper.goal, *bpy.data.collections["AVA Overlays"].objects):
         hidden.hide_render = True
