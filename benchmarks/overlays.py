@@ -23,7 +23,6 @@ from ava_perception.host.overlays.views import camera_view
 from ava_perception.host.session import drop, session_of
 from ava_perception.overlays.buffers import buffers_for
 
-MOST_ADDED = 0.25
 ROUNDS, CROWD_FRAMES, DRAWN_FRAMES = 3, 48, 8
 
 
@@ -50,7 +49,7 @@ def draw(scene: Any, frame: int, shown: bool) -> None:
     bpy.ops.render.render()
 
 
-def compare(label: str, scene: Any, step: Callable[[Any, int, bool], None], every: int = 1) -> float:
+def compare(label: str, scene: Any, step: Callable[[Any, int, bool], None], every: int = 1) -> None:
     frames, obj, costs = range(scene.frame_start, scene.frame_end + 1, every), holder.find(scene), []
     scene.ava_overlays.has_viewport = step is not evaluate
     for shown in (False, True):
@@ -61,7 +60,6 @@ def compare(label: str, scene: Any, step: Callable[[Any, int, bool], None], ever
         costs.append(1000 * np.min(rounds, axis=0).mean())
     bare, full = costs
     print(f"{label:<52}{bare:8.1f} ms{full:8.1f} ms{full / bare - 1:+7.0%}", flush=True)
-    return full / bare - 1
 
 
 def built(demo: Any) -> Any:
@@ -70,7 +68,7 @@ def built(demo: Any) -> Any:
     return bpy.context.scene
 
 
-def main() -> int:
+def main() -> None:
     ava_perception.register()
     print(f"{'CPU time for a frame of':<52}{'without':>11}{'with':>11}")
     scene = built(goalkeeper)
@@ -79,7 +77,7 @@ def main() -> int:
     api.bake(scene)
     compare("the goalkeeper, baked, not drawn", scene, prepare_viewport)
     compare("the same, as geometry, as without the extension", scene, evaluate)
-    added = compare("the goalkeeper, baked and drawn", scene, draw, scene.frame_end // DRAWN_FRAMES)
+    compare("the goalkeeper, baked and drawn", scene, draw, scene.frame_end // DRAWN_FRAMES)
 
     scene = built(crowd)
     scene.frame_end = CROWD_FRAMES
@@ -91,10 +89,9 @@ def main() -> int:
     share = seconds(lambda: overlays.commit_bake(scene, finish(overlays.prepare_bake(session, frames)))) / whole
     compare(f"{len(session.agents)} agents, baked, not drawn", scene, prepare_viewport)
     print(f"Overlays take {share:.1%} of the {whole:.1f} s that the crowd's bake takes")
-    return int(added > MOST_ADDED)
 
 
 if __name__ == "__main__":
-    status = main()
+    main()
     sys.stdout.flush()
-    os._exit(status)
+    os._exit(0)

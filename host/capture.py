@@ -53,7 +53,7 @@ class Capture:
         self._scenery = SceneryReader(occluders, self._owners(), self._unit)
         targets = [agent.ava.look_at for agent in agents]  # type: ignore[attr-defined]
         self._needed = [*agents, *stimuli, *occluders, *filter(None, targets)]
-        self._unneeded = self._skins - set(self._needed)
+        self._unneeded = (self._skins - set(self._needed)) | set(filter(overlays.is_overlay, scene.objects))
         self._watched = {obj.session_uid for obj in (*agents, *filter(None, targets))}
         self._characters: tuple[Pose, Any, Direction, Any] | None = None
 
@@ -72,7 +72,7 @@ class Capture:
 
     @contextmanager
     def focused(self, frames: int) -> Iterator[None]:
-        """For a run of that many frames: Blender evaluates all that we read, and if it pays, no skins."""
+        """For a run of that many frames: Blender evaluates all that we read, and if it pays, no skins or overlays."""
         with revealed(self._scene, self._needed), hidden(self._unneeded if frames >= _WORTH_HIDING else ()):
             yield
 

@@ -162,4 +162,6 @@ def _members(scene: Scene) -> int:
 
 
 def _excluded(branch: Any) -> list[str]:
-    return [branch.name] * branch.exclude + [name for child in branch.children if child for name in _excluded(child)]
+    if branch is None:
+        return []
+    return [branch.name] * branch.exclude + [name for child in branch.children for name in _excluded(child)]

@@ -76,6 +76,9 @@ class AVA_PG_agent(PropertyGroup):
     is_agent: BoolProperty(update=on_structure, **_HIDDEN)
     identity: IntProperty(description="Addresses its noise, so that renaming it keeps the take", **_HIDDEN)
     q_table: StringProperty(description="Its own Q-table, as JSON", update=on_setting, **_HIDDEN)
+    markers: StringProperty(
+        description="Its timeline markers, which cannot be stamped, as JSON", default="[]", **_HIDDEN
+    )
     vision_filters: CollectionProperty(type=AVA_PG_filter, **_LIST)
     hearing_filters: CollectionProperty(type=AVA_PG_filter, **_LIST)
     touch_filters: CollectionProperty(type=AVA_PG_filter, **_LIST)

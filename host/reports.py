@@ -1,5 +1,6 @@
 """A scene's take, put to other uses: a list of events, timeline markers and a CSV file."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +12,11 @@ from ..basics.errors import AvaError
 from ..basics.files import check_output
 from ..basics.progress import Work, portion
 from ..simulation.export import check_rows, export
+from . import edits
 from .members import agents_in, stimuli_in
 from .session import Session, session_of
 
 MOST_MARKERS = 5_000
-# On a marker of ours: the identity of its agent.
-_STAMP = "ava_agent"
 
 
 @dataclass(frozen=True)
@@ -60,19 +60,24 @@ def add_markers(scene: Scene, agents: Sequence[Any]) -> Work[int]:
             f"That would be {len(events):,} markers, and the limit is {MOST_MARKERS:,}. Select fewer agents."
         )
     remove_markers(scene, agents)
+    made: dict[Object, list[tuple[str, int]]] = {agent: [] for agent in agents}
     for event in events:
         words = [event.kind, event.stimulus.name if event.stimulus else "", event.detail and f"({event.detail})"]
         who = f"{event.agent.name}: " if len(agents) > 1 else ""
-        marker: Any = scene.timeline_markers.new(who + " ".join(filter(None, words)), frame=round(event.frame))
-        marker[_STAMP], marker.select = event.agent.ava.identity, False  # type: ignore[attr-defined]
+        marker = scene.timeline_markers.new(who + " ".join(filter(None, words)), frame=round(event.frame))
+        marker.select = False
+        made[event.agent].append((marker.name, marker.frame))
+    for agent in agents:
+        agent.ava.markers = json.dumps(made[agent])
+    edits.own_write(*agents)
     return len(events)
 
 
 def remove_markers(scene: Scene, agents: Sequence[Any]) -> None:
-    identities = {agent.ava.identity for agent in agents}
+    """One that has since been moved, renamed or bound to a camera is the user's."""
+    ours = {(name, frame) for agent in agents for name, frame in json.loads(agent.ava.markers)}
     for marker in list(scene.timeline_markers):
-        # One that has since been bound to a camera is the user's.
-        if marker.get(_STAMP) in identities and not marker.camera:
+        if (marker.name, marker.frame) in ours and not marker.camera:
             scene.timeline_markers.remove(marker)
 
 

@@ -88,7 +88,9 @@ def included_objects(layer: ViewLayer, rendered: bool = False) -> set[Object]:
         branches = {one.collection: one for one in branch.children if one} if branch else {}
         return set(own).union(*(within(child, branches.get(child)) for child in collection.children))
 
-    return within(layer.layer_collection.collection, layer.layer_collection)
+    # A new scene's layer has no tree until it is first evaluated.
+    scene: Any = layer.id_data
+    return within(scene.collection, layer.layer_collection)
 
 
 @contextmanager

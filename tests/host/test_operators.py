@@ -246,3 +246,14 @@ def test_in_a_crowd_only_the_first_agent_starts_with_overlays(scene):
         scene.collection.objects.link(camera)
     api.make_agent(cameras)
     assert [camera.ava_overlays.belief for camera in cameras] == [True] + [False] * 5
+
+
+def test_a_new_scene_that_is_not_on_show(scene):
+    other, camera = bpy.data.scenes.new("Other"), bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    other.collection.objects.link(camera)
+    other.frame_end = 12
+    api.make_agent(camera)
+    still_ball(other, (1, 0, -2))
+    api.bake(other)
+    other.frame_set(12)
+    assert camera.evaluated_get(other.view_layers[0].depsgraph).matrix_world.to_euler().y < -0.1
