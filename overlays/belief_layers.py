@@ -4,6 +4,7 @@ import numpy as np
 
 from ..basics.arrays import Floats, Ints
 from ..basics.geometry import IDENTITY, angle_between, length
+from ..perception.percepts import Sense
 from ..simulation.foresight import PATH_AHEAD
 from .shapes import Sketch
 from .snapshot import Snapshot
@@ -15,6 +16,8 @@ _LARGEST_MARKER, _WIDEST_SPREAD, _GLOVE = 0.2, 0.6, 0.3
 # A block of the map with more voxels than this along a side is drawn with fewer lines.
 _MOST_PLANES = 12
 _STEPS_PER_RING = 4
+# Seconds. Just after a touch the forecast is at its widest, and would cover the character.
+_AFTER_TOUCH = 0.5
 
 
 def draw_belief(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
@@ -29,7 +32,8 @@ def draw_belief(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 def draw_path(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     agents, focus = now.attending(agents)
     record = now.record
-    agents = agents[record.moving[agents, focus]]
+    untouched = now.time - record.sensed_at[agents, focus, Sense.TOUCH] > _AFTER_TOUCH
+    agents = agents[record.moving[agents, focus] & untouched]
     if not len(agents):
         return
     # The path stops where the agent means to stop the object, and so does not cross the character.
