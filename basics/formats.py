@@ -18,8 +18,8 @@ _STEPS: dict[tuple[str, int], Callable[[Any], None]] = {}
 def check(kind: str, number: object, source: str) -> int:
     """The format `number` that `source` states, if this release can read it."""
     if not isinstance(number, int) or isinstance(number, bool) or number < 1:
-        found = "has no format number" if number is None else f"has the format {number!r}, which does not exist"
-        raise AvaError(f"'{source}' {found}. Set 'format' to {FORMATS[kind]} if you wrote it for this release.")
+        found = "has no format number" if number is None else f"gives its format as {number!r}"
+        raise AvaError(f"'{source}' {found}. Set 'format' to the whole number {FORMATS[kind]}, without quotes.")
     if number > FORMATS[kind]:
         raise AvaError(
             f"'{source}' has the newer format {number}, and this release reads up to {FORMATS[kind]}. "

@@ -24,13 +24,13 @@ def read_text(path: Path, most_bytes: int) -> str:
     except OSError as error:
         raise AvaError(f"Cannot read '{path}': {error.strerror or error}. Check the file's name.") from error
     if data is None or len(data) > most_bytes:
-        raise AvaError(f"'{path}' is larger than the limit of {most_bytes / 1e6:g} MB. Split it into several files.")
+        raise AvaError(f"'{path}' is larger than the limit of {most_bytes / 1e6:g} MB. Use a smaller file.")
     try:
         text = data.decode(_encoding(data))
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")  # What Excel saves in western Europe and the Americas.
     if "\0" in text:
-        raise AvaError(f"'{path}' is not a text file. Save it as CSV.")
+        raise AvaError(f"'{path}' is not a text file. Save it as plain text, such as CSV.")
     return text.rstrip("\x1a")  # The end-of-file mark of DOS.
 
 

@@ -1,6 +1,5 @@
 """Presets: an agent's whole set-up as a TOML file."""
 
-import codecs
 import difflib
 import json
 import math
@@ -13,6 +12,7 @@ from ..basics.arrays import Floats
 from ..basics.errors import AvaError
 from ..basics.files import check_output, whole_file
 from ..basics.formats import FORMATS, upgraded
+from ..basics.text_files import read_text
 from ..perception.percepts import Sense
 from ..perception.priorities import ANY_CONTEXT, CONTEXT, PRIORITY, PriorityRule
 from ..perception.senses.filters import find_filter
@@ -44,18 +44,7 @@ def find(name: str | Path) -> Profile:
 
 
 def read(path: Path) -> Profile:
-    try:
-        if path.stat().st_size > _LARGEST_FILE:
-            raise AvaError(
-                f"'{path.name}' is over {_LARGEST_FILE // 10**6} MB, so it is no preset. Choose another file."
-            )
-        raw = path.read_bytes()
-        text = raw.decode("utf-16" if raw[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
-    except OSError as error:
-        raise AvaError(f"Cannot read '{path}': {error.strerror}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise AvaError(f"'{path.name}' is not UTF-8 text. Save it again as UTF-8.") from error
-    return loads(text, path)
+    return loads(read_text(path, _LARGEST_FILE), path)
 
 
 def loads(text: str, path: Path) -> Profile:
