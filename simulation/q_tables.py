@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..basics import text_files
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
 from ..basics.files import whole_file
@@ -18,6 +19,7 @@ from .cast import Profile
 SHIPPED = Path(__file__).parents[1] / "presets" / "paper.json"
 _KIND = "q_table"
 _KEYS = ("format", "values", "curve")
+_LARGEST_FILE = 4_000_000
 _REMEDY = "Use a table written by Train or by `ava train`."
 
 
@@ -71,12 +73,7 @@ def _check(value: object, shape: tuple[int, ...], place: str, source_name: str) 
 
 def read_text(path: Path) -> str:
     """The file's text, unchecked."""
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise AvaError(f"Cannot read the Q-table '{path}': {error.strerror or error}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise AvaError(f"'{path}' is not UTF-8 text. {_REMEDY}") from error
+    return text_files.read_text(path, _LARGEST_FILE)
 
 
 def read(path: Path) -> Floats:
