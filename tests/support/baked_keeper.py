@@ -70,6 +70,7 @@ class BakedKeeper:
         self.bake(shot, seconds)
         scene, session = self.scene, session_of(self.scene)
         finish(session.extend(scene.frame_end))
+        self._ball_axes = session.footage(0.0).axes
         (result,) = results_of(scene, session.take)
         troupe, ground = rig.Troupe(scene, [self.keeper]), self.goal.location.z * UP
 
@@ -99,10 +100,11 @@ class BakedKeeper:
         )
 
     def trial_outcomes(self, shots):
-        """What a batch of trials gives for this body, with this keeper's and this ball's noise."""
+        """What a batch of trials gives for this body, with this keeper's noise and the ball that was measured."""
         # Some noise is drawn along the world's axes, so the trial's goal must face as the scene's does.
         goal = measure_goals(self.scene, [self.goal])
         cast, moment = moved(*staged(shots, self.body), goal.facing[0], goal.centre[0])
         stimuli = replace(cast.stimuli, identity=np.array([self.shot.ava_shot.ball.ava_stimulus.identity]))
         cast = replace(cast, identity=np.full(len(shots), self.keeper.ava.identity), stimuli=stimuli)
-        return finish(play(cast, moment)).names
+        # The faceted football measures a fraction of a millimetre less than a round one, which can tip a close call.
+        return finish(play(cast, replace(moment, axes=self._ball_axes))).names
