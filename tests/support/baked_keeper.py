@@ -70,7 +70,7 @@ class BakedKeeper:
         self.bake(shot, seconds)
         scene, session = self.scene, session_of(self.scene)
         finish(session.extend(scene.frame_end))
-        self._ball_axes = session.footage(0.0).axes
+        self._first = session.footage(0.0)
         (result,) = results_of(scene, session.take)
         troupe, ground = rig.Troupe(scene, [self.keeper]), self.goal.location.z * UP
 
@@ -100,11 +100,12 @@ class BakedKeeper:
         )
 
     def trial_outcomes(self, shots):
-        """What a batch of trials gives for this body, with this keeper's noise and the ball that was measured."""
+        """What a batch of trials gives for this body, with the noise, starting place and ball of the last bake."""
         # Some noise is drawn along the world's axes, so the trial's goal must face as the scene's does.
         goal = measure_goals(self.scene, [self.goal])
         cast, moment = moved(*staged(shots, self.body), goal.facing[0], goal.centre[0])
         stimuli = replace(cast.stimuli, identity=np.array([self.shot.ava_shot.ball.ava_stimulus.identity]))
         cast = replace(cast, identity=np.full(len(shots), self.keeper.ava.identity), stimuli=stimuli)
+        base = select(self._first.base, np.zeros(len(shots), int))
         # The faceted football measures a fraction of a millimetre less than a round one, which can tip a close call.
-        return finish(play(cast, replace(moment, axes=self._ball_axes))).names
+        return finish(play(cast, replace(moment, base=base, axes=self._first.axes))).names
