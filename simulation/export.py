@@ -41,7 +41,7 @@ def _columns(
     known = record.known[rows]
 
     def numbers(values: Floats, valid: Floats | bool = True) -> Floats:
-        rounded = np.round(values.astype(float), _DECIMALS)
+        rounded = np.atleast_1d(values).astype(float).round(_DECIMALS)
         return np.where(valid & np.isfinite(rounded), rounded.astype(object), "")
 
     def axes(name: str, points: Floats, valid: Floats | bool = True) -> dict[str, Floats]:

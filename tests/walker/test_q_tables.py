@@ -64,5 +64,5 @@ def test_a_missing_or_binary_file_is_refused(tmp_path):
     with pytest.raises(AvaError, match="Cannot read"):
         q_tables.read(tmp_path / "missing.json")
     (tmp_path / "binary.json").write_bytes(b"\xff\xfe\x00\x80")
-    with pytest.raises(AvaError, match="not valid JSON|not a text file"):
+    with pytest.raises(AvaError, match="not valid JSON"):
         q_tables.read(tmp_path / "binary.json")
