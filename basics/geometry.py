@@ -13,6 +13,7 @@ RIGHT, FORWARD, UP = np.eye(3)
 IDENTITY = np.eye(3)
 GRAVITY = 9.81
 TINY = 1e-12
+_TINY = np.array(TINY)  # NumPy converts a plain number on every call.
 
 # Constant tables turn products of components into one matrix product, which is what NumPy does fastest.
 _SKEW = np.array([np.cross(axis, IDENTITY).T for axis in IDENTITY]).reshape(3, 9)
@@ -32,7 +33,9 @@ def _quaternion_table() -> Floats:
 _QUATERNION = _quaternion_table()
 _FIRST, _SECOND = np.divmod(np.arange(16), 4)
 _FLAT_IDENTITY = np.eye(4).ravel()
-_NEXT, _PREVIOUS = np.array([1, 2, 0]), np.array([2, 0, 1])
+_CROSS_FIRST, _CROSS_SECOND = np.array([1, 2, 0, 2, 0, 1]), np.array([2, 0, 1, 1, 2, 0])
+# Up to this many numbers, a call costs more than the arithmetic, so the fewest calls win.
+_SMALL = 64
 
 
 @cache
@@ -50,23 +53,26 @@ def dot(a: Floats, b: Floats) -> Floats:
     """Twice as fast as `einsum` on small batches."""
     product = a * b
     ones = _ones(product.shape[-1])
-    if product.ndim < 3:
+    if product.size < _SMALL or product.ndim < 3:
         return product.dot(ones)
     return product.reshape(-1, len(ones)).dot(ones).reshape(product.shape[:-1])
 
 
 def cross(a: Floats, b: Floats) -> Floats:
     """Several times faster than `np.cross` on small batches."""
-    return a.take(_NEXT, -1) * b.take(_PREVIOUS, -1) - a.take(_PREVIOUS, -1) * b.take(_NEXT, -1)
+    products = a.take(_CROSS_FIRST, -1) * b.take(_CROSS_SECOND, -1)
+    return products[..., :3] - products[..., 3:]
 
 
 def length(vector: Floats) -> Floats:
+    if vector.size < _SMALL:
+        return np.sqrt((vector * vector).dot(_ones(vector.shape[-1])))
     return np.sqrt(dot(vector, vector))
 
 
 def unit(vector: Floats) -> Floats:
     """The direction of `vector`; zero stays zero."""
-    return vector / np.maximum(length(vector), TINY)[..., None]
+    return vector / np.maximum(length(vector), _TINY)[..., None]
 
 
 def reject(vector: Floats, axis: Floats) -> Floats:
@@ -75,7 +81,7 @@ def reject(vector: Floats, axis: Floats) -> Floats:
 
 
 def limit_length(vector: Floats, most: Floats | float) -> Floats:
-    return vector * np.minimum(1.0, most / np.maximum(length(vector), TINY))[..., None]
+    return vector * np.minimum(1.0, most / np.maximum(length(vector), _TINY))[..., None]
 
 
 def angle_between(a: Floats, b: Floats) -> Floats:

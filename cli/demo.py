@@ -36,7 +36,8 @@ def run(arguments: argparse.Namespace) -> None:
 
     print(f"Building the {arguments.name} scene", flush=True)
     import_module(f"..host.demo.{arguments.name}", __package__).build(scene)
-    # The only engine that is quick without a graphics card.
+    # What renders in a few minutes without a graphics card.
+    scene.render.resolution_percentage = 75
     scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "FXAA"
     print(run_with_progress("Baking", bake(scene)))
     save(blend)

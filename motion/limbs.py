@@ -60,8 +60,9 @@ class Limbs:
 
         hinge = cross(outward, along)
         wrist = inverse(pose.rotation[:, self.lower]) @ pose.rotation[:, self.end]
-        pose.rotation[:, self.upper] = frame_from(middle, hinge) @ inverse(frame_from(upper_bone, self.hinge))
-        pose.rotation[:, self.lower] = frame_from(end - middle, hinge) @ inverse(frame_from(lower_bone, self.hinge))
+        bones = np.array([middle, end - middle, upper_bone, lower_bone])
+        frames = frame_from(bones, np.array([hinge, hinge, self.hinge, self.hinge]))
+        pose.rotation[:, self.upper], pose.rotation[:, self.lower] = frames[:2] @ inverse(frames[2:])
         pose.rotation[:, self.end] = pose.rotation[:, self.lower] @ wrist
         pose.position[:, self.lower] = root + middle
         pose.position[:, self.end] = root + end

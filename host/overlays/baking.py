@@ -51,7 +51,9 @@ def prepare_bake(session: "Session", frames: range) -> Work[Prepared]:
 
 
 def commit_bake(scene: Scene, prepared: Prepared) -> None:
-    mesh = holder.ensure(scene).data
+    obj = holder.ensure(scene)
+    mesh = obj.data
+    holder.evaluate_in_viewport(obj, True)
     storage.write(mesh, prepared.reel)
     mesh[_RECIPE] = json.dumps(prepared.recipe)
     _sources[scene.session_uid] = mesh[storage.DIGEST], prepared.source
@@ -61,6 +63,7 @@ def go_live(scene: Scene) -> None:
     _sources.pop(scene.session_uid, None)
     if obj := holder.find(scene):
         storage.clear(obj.data)
+        holder.evaluate_in_viewport(obj, look_of(scene).as_rendered)
 
 
 def is_baked(mesh: Mesh) -> bool:

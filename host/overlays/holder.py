@@ -8,6 +8,7 @@ from bpy.types import ID, Object, Scene
 from ...basics.formats import FORMATS
 from ...overlays.styles import Ink
 from . import materials, modifier
+from .properties import look_of
 
 NAME = "AVA Overlays"
 # Its value is the format of the data that bears it.
@@ -38,6 +39,13 @@ def ensure(scene: Scene) -> Any:
     holder: Any = find(scene) or _create(scene)
     materials.tint(scene, holder.data)
     return holder
+
+
+def evaluate_in_viewport(holder: Any, wanted: bool) -> None:
+    """The modifier takes milliseconds on every frame, even with nothing to show."""
+    for one in holder.modifiers:
+        if one.type == "NODES" and one.node_group and is_overlay(one.node_group) and one.show_viewport != wanted:
+            one.show_viewport = wanted
 
 
 def delete(scene: Scene) -> None:
@@ -72,6 +80,7 @@ def _create(scene: Scene) -> Object:
     group = next((one for one in bpy.data.node_groups if is_overlay(one) and not one.library), None)
     group = group or modifier.build(marked(bpy.data.node_groups.new(NAME, "GeometryNodeTree")))
     modifier.attach(holder, group)
+    evaluate_in_viewport(holder, look_of(scene).as_rendered)
     for rays in _UNSEEN_BY:
         setattr(holder, f"visible_{rays}", False)
     holder.hide_probe_volume = holder.hide_probe_sphere = holder.hide_probe_plane = holder.hide_select = True

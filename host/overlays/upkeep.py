@@ -32,6 +32,8 @@ def after_switching() -> None:
 
 
 def _switched(scene: Scene) -> None:
+    if (obj := holder.find(scene)) is not None:
+        holder.evaluate_in_viewport(obj, baking.is_baked(obj.data) or properties.look_of(scene).as_rendered)
     if not bpy.app.background and not bpy.app.timers.is_registered(after_switching):
         bpy.app.timers.register(after_switching, first_interval=_PAUSE)
 
