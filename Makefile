@@ -37,7 +37,8 @@ package:
 	@$(ONE) && $$bin/ava package --platform all --out dist
 
 benchmarks:
-	@$(ONE) && for name in core crowd overlays penalties prediction; do $$bin/python benchmarks/$$name.py || exit; done
+	@$(ONE) && for name in core crowd overlays penalties keeper_rigs prediction prediction_speed proprioception; do \
+		$$bin/python benchmarks/$$name.py || exit; done
 
 pictures:
 	@$(ONE) && for script in docs/pictures/make_*.py; do $$bin/python $$script || exit; done
