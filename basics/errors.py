@@ -1,9 +1,5 @@
-"""The errors that users are meant to read."""
+"""The error that users are meant to read."""
 
 
 class AvaError(Exception):
     """Bad input or a missing precondition. The message names the cause and the remedy."""
-
-
-class CancelledError(AvaError):
-    """The user stopped long work."""

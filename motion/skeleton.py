@@ -104,10 +104,6 @@ class Pose:
         self.position[:, carried] = pivot + (self.position[:, carried] - pivot) @ inverse(turn).copy()
         self.rotation[:, carried] = turn[:, None] @ self.rotation[:, carried]
 
-    def orient(self, joint: int, rotation: Floats) -> None:
-        """Give `joint` a world rotation (A, 3, 3), carrying its children along."""
-        self.turn(joint, rotation @ inverse(self.rotation[:, joint]))
-
     def local_rotations(self, joints: slice = slice(0, JOINTS)) -> Floats:
         """(A, J, 3, 3) Each rotation in its parent's frame; the hips' is in the world's."""
         local = inverse(self.rotation).take(PARENT[joints], 1) @ self.rotation[:, joints]
