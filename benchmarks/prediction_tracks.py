@@ -72,12 +72,6 @@ def striding(random: np.random.Generator, count: int) -> Floats:
     return _walk(random, count, stops=0.0, turns=0.15, sway=0.015)
 
 
-def circling(random: np.random.Generator, count: int) -> Floats:
-    radius, speed = random.uniform(0.7, 4, (count, 1)), random.uniform(1, 4, (count, 1))
-    angle = speed / radius * _clock(6)
-    return np.stack([radius * np.cos(angle), radius * np.sin(angle), 1 + 0 * angle], axis=-1)
-
-
 def swinging(random: np.random.Generator, count: int) -> Floats:
     cord, amplitude = random.uniform(0.6, 3, (count, 1)), random.uniform(0.2, 0.8, (count, 1))
     angle = amplitude * np.cos(np.sqrt(GRAVITY / cord) * _clock(6) + random.uniform(0, 2 * np.pi, (count, 1)))
@@ -150,20 +144,6 @@ def football(random: np.random.Generator, count: int) -> Floats:
     return _fly(start, velocity, 2, 0.014, spin, rebound, BALL_RADIUS)
 
 
-def rallying(random: np.random.Generator, count: int) -> Floats:
-    """Table tennis shots to and fro, each starting where the last was met."""
-    path = table_tennis(random, count)[:, : len(_clock(0.55))]
-    for stroke in range(1, 6):
-        start = path[:, -1]
-        target = random.uniform([-0.6, 0.5, 0], [0.6, 1.2, 0], (count, 3)) * [1, (-1) ** stroke, 1]
-        flight = random.uniform(0.3, 0.45, (count, 1))
-        velocity = 1.15 * (target - start) / flight + UP * GRAVITY * flight / 2
-        rebound = random.uniform([0.7, 0.65, -0.92], [0.9, 1.0, -0.85], (count, 3))
-        shot = _fly(start, velocity, random.uniform(0.55, 0.7), 0.12, random.normal(0, 0.3, (count, 3)), rebound, 0.02)
-        path = np.concatenate([path, shot[:, 1:]], axis=1)
-    return path
-
-
 def tossing(random: np.random.Generator, count: int) -> Floats:
     """A ball thrown from hand to hand: each flight ends in a scoop that slows it and throws it back."""
     time, paths = _clock(6), []
@@ -176,15 +156,3 @@ def tossing(random: np.random.Generator, count: int) -> Floats:
         velocity = np.stack([launch, launch * [1, 1, -1]], axis=1).reshape(-1, 3)
         paths.append(position_at(Track("", knots, velocity), time).cumsum(axis=0) * STEP + 1.5 * UP)
     return np.stack(paths)
-
-
-def flitting(random: np.random.Generator, count: int) -> Floats:
-    """Like a small bird: it hovers, darts to another spot, and hovers again."""
-    time, darts = _clock(6)[:, None], (count, 5, 1, 1)
-    starts, durations = np.cumsum(random.uniform(0.5, 2.5, darts), axis=1) - 1.5, random.uniform(0.6, 1.8, darts)
-    moves = random.normal(0, [0.8, 0.8, 0.25], (count, 5, 1, 3)) * durations
-    return (moves * smoothstep((time - starts) / durations)).sum(axis=1) + 0.05 * roaming(random, count) + 2 * UP
-
-
-def resting(random: np.random.Generator, count: int) -> Floats:
-    return np.repeat(random.uniform(0, 3, (count, 1, 3)), len(_clock(3)), axis=1)

@@ -49,6 +49,17 @@ def scene(extension, empty_scene):
     return empty_scene
 
 
+def pytest_collection_modifyitems(config, items):
+    """With AVA_SHARE_CORE set, the runs on Python 3.11 and 3.13 each take half of the tests that need no Blender."""
+    if not os.environ.get("AVA_SHARE_CORE"):
+        return
+    core = [item for item in items if not {"extension", "empty_scene"} & set(item.fixturenames)]
+    others = set(sorted({item.path for item in core})[sys.version_info >= (3, 13) :: 2])
+    left = {item for item in core if item.path in others}
+    config.hook.pytest_deselected(items=list(left))
+    items[:] = [item for item in items if item not in left]
+
+
 def pytest_sessionfinish(exitstatus):
     global _exit_status
     _exit_status = int(exitstatus)
