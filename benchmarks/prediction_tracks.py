@@ -78,14 +78,6 @@ def swinging(random: np.random.Generator, count: int) -> Floats:
     return np.stack([cord * np.sin(angle), 0 * angle, 4 - cord * np.cos(angle)], axis=-1)
 
 
-def roaming(random: np.random.Generator, count: int) -> Floats:
-    """Smooth and aimless in all three directions, like a hand, a drone or an insect."""
-    waves = (count, 1, 3, 5)
-    frequency = random.uniform(0.2, 2.5, waves) * random.uniform(0.5, 2, (count, 1, 1, 1))
-    phase = frequency * _clock(6)[:, None, None] + random.uniform(0, 2 * np.pi, waves)
-    return (random.normal(0, 0.5, waves) / (0.5 + frequency) * np.sin(phase)).sum(axis=-1) + 3 * UP
-
-
 def gliding(random: np.random.Generator, count: int) -> Floats:
     """Straight and steady at any speed, with a sharp deflection every two seconds, like a keyframed object."""
     speed = np.exp(random.uniform(np.log(0.3), np.log(12), (count, 1, 1)))

@@ -5,8 +5,11 @@ import sys
 import textwrap
 import wave
 
-import bmesh
 import bpy
+
+# isort: split
+# Outside Blender, importing bpy is what makes bmesh exist.
+import bmesh
 import numpy as np
 from ava_perception import api
 from ava_perception.host.demo.mannequin import add_mannequin
