@@ -25,6 +25,7 @@ from .objects import delete
 TAKEN, ENABLED = "taken", "enabled"
 # Also on a carrier: the ball's own Animated switch, which our driver covers; and whether the ball had animation data.
 _OWN_KINEMATIC, _WAS_ANIMATED = "own_kinematic", "was_animated"
+_MUTED_KEYS = "muted_keys"  # Whether we muted the keys of that switch.
 _CARRIER = "ava_ball_carrier"
 _KINEMATIC = "rigid_body.kinematic"
 _CONSTRAINTS = {"AVA Ball Location": "COPY_LOCATION", "AVA Ball Rotation": "COPY_ROTATION"}
@@ -76,10 +77,22 @@ def own_physics(ball: Any) -> Iterator[None]:
     """
     driver = ball.animation_data.drivers.find(_KINEMATIC)
     driver.mute, ball.rigid_body.kinematic = True, bool(carrier_of(ball)[_OWN_KINEMATIC])
+    _mute_own_switch(ball, carrier_of(ball), False)
     try:
         yield
     finally:
         driver.mute, ball.rigid_body.kinematic = False, True
+        _mute_own_switch(ball, carrier_of(ball), True)
+
+
+def _mute_own_switch(ball: Any, carrier: Any, mute: bool) -> None:
+    """Blender may step the simulation between the owner's keys and our driver, so those keys rest while it is on."""
+    action = ball.animation_data and ball.animation_data.action
+    if not action or action.library or action.users - action.use_fake_user > 1:
+        return
+    for curve in (curve for curve in keys.curves_of(action) if curve.data_path == _KINEMATIC):
+        if curve.mute != mute and (mute or carrier.get(_MUTED_KEYS)):
+            curve.mute = carrier[_MUTED_KEYS] = mute
 
 
 def _layer_of(obj: Any) -> list[Any]:
@@ -110,6 +123,7 @@ def _cover_rigid_body(ball: Any, carrier: Any) -> None:
         carrier[_OWN_KINEMATIC] = float(ball.rigid_body.kinematic)
         _drive(ball.driver_add(_KINEMATIC), carrier, "1")
         ball.rigid_body.kinematic = True
+        _mute_own_switch(ball, carrier, True)
     elif not _is_ours(driver):
         raise AvaError(f"A driver decides when '{ball.name}' is Animated. Remove it, or turn Take Over off.")
 
@@ -134,6 +148,8 @@ def _lift_layer(ball: Any) -> None:
         animation.drivers.remove(curve)
         if covered:
             ball.rigid_body.kinematic = bool(carrier and carrier[_OWN_KINEMATIC])
+    if carrier:
+        _mute_own_switch(ball, carrier, False)
     for constraint in _layer_of(ball):
         ball.constraints.remove(constraint)
     was_animated = carrier and carrier[_WAS_ANIMATED]

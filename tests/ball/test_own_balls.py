@@ -83,6 +83,7 @@ def test_a_users_ball_is_taken_over_only_on_request_and_is_given_back_as_it_was(
 
     api.remove_agent(agent)
     assert state_of(ball) == before
+    assert not any(curve.mute for curve in curves_of(ball.animation_data.action))
     assert np.allclose(track(scene, ball, FRAMES), own, atol=1e-4)
     assert [action.name for action in bpy.data.actions] == [before[0]]
 
