@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 
 import bpy
 from bpy.app.handlers import persistent
@@ -19,38 +18,31 @@ from .session import drop_all, peek, session_of
 # Suspending the rigs costs more than capturing a frame, so playback captures this many at a time.
 _CAPTURE_AHEAD = 24
 
-
-@dataclass
-class _State:
-    errors: dict[int, str] = field(default_factory=dict)  # By scene.
-    live: dict[int, tuple[int, bool]] = field(
-        default_factory=dict
-    )  # By scene: at which edit, and whether any agent was.
-
-
-_state = _State()
+# By scene: its last error; and at which edit we last looked for a live agent, and whether there was one.
+_errors: dict[int, str] = {}
+_live: dict[int, tuple[int, bool]] = {}
 
 
 def error_in(scene: Scene) -> str | None:
     """What stopped the last frame. Blender would only print it."""
-    return _state.errors.get(scene.session_uid)
+    return _errors.get(scene.session_uid)
 
 
 def clear_error(scene: Scene) -> None:
-    _state.errors.pop(scene.session_uid, None)
+    _errors.pop(scene.session_uid, None)
 
 
 def is_live(scene: Scene) -> bool:
     """Whether any agent is unbaked. Looking through the objects is left until something has been edited."""
-    known = _state.live.get(scene.session_uid)
+    known = _live.get(scene.session_uid)
     if known is None or known[0] != edits.log.structure:
         known = edits.log.structure, not all(map(rig.is_baked, agents_in(scene)))
-        _state.live[scene.session_uid] = known
+        _live[scene.session_uid] = known
     return known[1]
 
 
 def forget_liveness() -> None:
-    _state.live.clear()
+    _live.clear()
 
 
 @contextmanager
@@ -62,7 +54,7 @@ def _reported(scene: Scene) -> Iterator[None]:
         message = str(error) if expected else f"{type(error).__name__}: {error}. The console has the details."
         if message != error_in(scene):
             print(f"AVA Perception: {message}" if expected else traceback.format_exc())
-        _state.errors[scene.session_uid] = message
+        _errors[scene.session_uid] = message
 
 
 @persistent
@@ -126,8 +118,8 @@ def _render_ends(scene: Scene, unused: object = None) -> None:
 def _data_replaced(*unused: object) -> None:
     drop_all()
     edits.forget()
-    _state.errors.clear()
-    _state.live.clear()
+    _errors.clear()
+    _live.clear()
 
 
 _HANDLERS: dict[str, Callable[..., None]] = {

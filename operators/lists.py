@@ -7,6 +7,7 @@ from bpy.props import EnumProperty, IntProperty
 from ..basics.errors import AvaError
 from ..host import edits
 from ..host.members import is_agent, is_stimulus
+from ..host.properties import title
 from ..perception.senses.filters import FILTERS
 from ..simulation.presets import MOST_FILTERS
 from .base import Action
@@ -17,7 +18,7 @@ _filter_items: list[tuple[str, str, str]] = []
 
 
 def _filters(operator: Any, context: Any) -> list[tuple[str, str, str]]:
-    _filter_items[:] = [(name, name.replace("_", " ").title(), one.description) for name, one in FILTERS.items()]
+    _filter_items[:] = [(name, title(name), one.description) for name, one in FILTERS.items()]
     return _filter_items
 
 

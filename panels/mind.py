@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..host import rig
+from ..host.properties import title
 from ..host.session import peek
 from ..perception.percepts import Sense
 from ..simulation.explain import Attended, Unnoticed, explain
@@ -59,13 +60,9 @@ def _attended_rows(attended: Attended, names: Sequence[str]) -> Iterator[tuple[s
 
 
 def _why_unnoticed(one: Unnoticed) -> str:
-    sight = f"sight dropped by {_title(one.vision_filter)}" if one.vision_filter else "invisible"
-    sound = f"sound dropped by {_title(one.hearing_filter)}" if one.hearing_filter else "silent"
+    sight = f"sight dropped by {title(one.vision_filter)}" if one.vision_filter else "invisible"
+    sound = f"sound dropped by {title(one.hearing_filter)}" if one.hearing_filter else "silent"
     return f"{sight}, {sound}" + ", but remembered" * one.remembered
-
-
-def _title(name: str) -> str:
-    return name.replace("_", " ").title()
 
 
 def _distance(metres: float) -> str:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..host.members import is_agent
+from ..host.properties import title
 from ..perception.senses.filters import FILTERS
 from ..simulation.settings import SECTIONS
 from .agent import PLAIN_SETTINGS, draw_settings
@@ -51,7 +52,7 @@ def _draw_filters(layout: Any, settings: Any, items: str) -> None:
     column = layout.column(align=True)
     for index, use in enumerate(getattr(settings, items)):
         row, known = column.row(align=True), FILTERS.get(use.kind)
-        row.label(text=use.kind.replace("_", " ").title(), icon="NONE" if known else "ERROR")
+        row.label(text=title(use.kind), icon="NONE" if known else "ERROR")
         if known and (known.uses_value or known.uses_text):
             row.prop(use, "value" if known.uses_value else "text", text="")
         if index:
