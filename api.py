@@ -13,21 +13,21 @@ from bpy.types import Object, Scene
 
 from .basics.errors import AvaError
 from .basics.progress import Report, finish
+from .files import presets as _presets
 from .host import agents as _agents
-from .host import bake as _bake
-from .host import handlers as _handlers
-from .host import members as _members
-from .host import profiles as _profiles
-from .host import reports as _reports
 from .host import track_import as _track_import
 from .host import video as _video
-from .host.reports import SceneEvent
-from .host.shots import editing as _shot_editing
-from .host.shots import goals as _goals
-from .host.shots import outcomes as _outcomes
-from .host.shots.results import ShotResult
+from .host.bake import bake as _bake
+from .host.data import members as _members
+from .host.data import profiles as _profiles
+from .host.football import editing as _shot_editing
+from .host.football import goals as _goals
+from .host.football import outcomes as _outcomes
+from .host.football.results import ShotResult
+from .host.session import handlers as _handlers
+from .host.session import reports as _reports
+from .host.session.reports import SceneEvent
 from .perception.senses.filters import Candidates, register_filter
-from .simulation import presets as _presets
 
 __all__ = [
     "AvaError",

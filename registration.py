@@ -9,7 +9,9 @@ from typing import Any
 import bpy
 
 from . import operators, panels
-from .host import handlers, overlays, properties, rig, shots
+from .host import football, overlays, rig
+from .host.data import properties
+from .host.session import handlers
 
 _undo: list[ExitStack] = []
 
@@ -18,7 +20,7 @@ def register() -> None:
     if _undo:
         return
     with ExitStack() as undo:
-        for part in (properties, rig, shots, overlays, handlers):
+        for part in (properties, rig, football, overlays, handlers):
             part.register()
             undo.callback(part.unregister)
         # A sub-panel needs its parent to be there.

@@ -1,1 +1,1 @@
-"""What every layer shares: errors, files, geometry, noise and the declaration of settings."""
+"""What every layer shares: errors, geometry, noise and the declaration of settings."""

@@ -12,13 +12,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from ava_perception.motion.skeleton import rest_pose
-from ava_perception.motion.standard_body import standard_body
-from ava_perception.simulation import presets
-from ava_perception.simulation.cast import Cast, Stimuli
-from ava_perception.simulation.footage import Footage
-from ava_perception.simulation.script import Moment
-from ava_perception.simulation.take import Take
+from ava_perception.files import presets
+from ava_perception.motion.body.skeleton import rest_pose
+from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.simulation.scene_samples import Footage
+from ava_perception.simulation.scene_setup import Cast, Stimuli
+from ava_perception.simulation.scene_source import Moment
+from ava_perception.simulation.take.take import Take
 
 FPS = 24
 SPACING = 1.5

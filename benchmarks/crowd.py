@@ -17,8 +17,8 @@ from pathlib import Path
 import ava_perception
 import bpy
 from ava_perception import api
-from ava_perception.host import session
-from ava_perception.host.demo import goalkeeper
+from ava_perception.demos import goalkeeper
+from ava_perception.host.session import session
 
 RIG = "rigs/Quaternius_male_UEnames.glb"
 

@@ -5,10 +5,10 @@ import time
 import numpy as np
 from ava_perception.basics.arrays import select
 from ava_perception.basics.progress import finish
-from ava_perception.simulation.trials import rates
-from ava_perception.simulation.trials.kicks import draw_kicks
-from ava_perception.simulation.trials.rates import Rate
-from ava_perception.simulation.trials.run import keeper_profile, play, run_trials, stage
+from ava_perception.football.trials import rates
+from ava_perception.football.trials.kicks import draw_kicks
+from ava_perception.football.trials.rates import Rate
+from ava_perception.football.trials.run import keeper_profile, play, run_trials, stage
 
 PENALTIES, OTHERS, SINGLES = 2000, 500, 12
 MIX = (11.0, 25.0)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from ava_perception.basics.arrays import Floats
 from ava_perception.basics.geometry import dot, length
-from ava_perception.simulation.track_prediction import Prediction
-from ava_perception.simulation.tracks import Track
+from ava_perception.experiments.track_prediction import Prediction
+from ava_perception.files.tracks import Track
 from prediction_tracks import position_at
 
 AHEAD = (0.2, 0.5)  # s

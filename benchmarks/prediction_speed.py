@@ -7,11 +7,11 @@ from ava_perception.basics.arrays import Floats
 from ava_perception.basics.clock import THOUGHT
 from ava_perception.basics.geometry import IDENTITY
 from ava_perception.basics.progress import finish
+from ava_perception.experiments.track_prediction import predict_tracks
+from ava_perception.files.tracks import Track
 from ava_perception.perception.prediction import batched
 from ava_perception.perception.prediction.catalogue import PREDICTORS, make_predictor
 from ava_perception.perception.prediction.kalman import constant_velocity
-from ava_perception.simulation.track_prediction import predict_tracks
-from ava_perception.simulation.tracks import Track
 from filterpy.kalman import KalmanFilter
 
 NOISE = 0.02  # m

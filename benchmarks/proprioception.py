@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from ava_perception.perception.homeostasis import ACTIONS
-from ava_perception.simulation import q_tables
+from ava_perception.files import q_tables
+from ava_perception.perception.regulation.homeostasis import ACTIONS
 
 SEEDS, SCENES = (1, 2), 16
 WORDS = {-1: "lower", 0: "hold", 1: "raise"}

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..basics.files import check_output
+from ..files.output import check_output
 from .blend_files import add_input_arguments, check_blend_name, open_input, save
 from .progress import run_with_progress
 
@@ -20,7 +20,7 @@ def run(arguments: argparse.Namespace) -> None:
     check_blend_name(arguments.out)
     check_output(arguments.out, *([] if arguments.overwrite else [arguments.input]))
     scene = open_input(arguments)
-    from ..host.bake import bake
+    from ..host.bake.bake import bake
 
     print(run_with_progress("Baking", bake(scene)))
     save(arguments.out)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..basics.errors import AvaError
-from ..basics.files import whole_file
+from ..files.output import whole_file
 
 if TYPE_CHECKING:
     from bpy.types import Scene
@@ -46,7 +46,7 @@ def open_input(arguments: argparse.Namespace) -> "Scene":
     start_blender()
     import bpy
 
-    from ..host.drivers import disabled_drivers
+    from ..host.data.drivers import disabled_drivers
 
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=arguments.allow_scripts, load_ui=True)

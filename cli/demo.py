@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ..basics.files import check_output
+from ..files.output import check_output
 from .blend_files import save, start_blender
 from .progress import run_with_progress
 
@@ -31,11 +31,11 @@ def run(arguments: argparse.Namespace) -> None:
     if not arguments.no_video:
         check_output(video)
     scene: Any = start_blender()
-    from ..host.bake import bake
+    from ..host.bake.bake import bake
     from ..host.video import VideoOptions, render_video
 
     print(f"Building the {arguments.name} scene", flush=True)
-    import_module(f"..host.demo.{arguments.name}", __package__).build(scene)
+    import_module(f"..demos.{arguments.name}", __package__).build(scene)
     # What renders in a few minutes without a graphics card.
     scene.render.resolution_percentage = 75
     scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "FXAA"

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ..basics.errors import AvaError
-from ..basics.files import check_folder, whole_file
+from ..files.output import check_folder, whole_file
 
 SUMMARY = "Build the extension's zip for this platform, or for others"
 

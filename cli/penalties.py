@@ -7,15 +7,15 @@ from pathlib import Path
 
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
-from ..basics.files import check_output, whole_file
-from ..basics.tables import Table, write_table
+from ..files.output import check_output, whole_file
+from ..files.tables import Table, write_table
+from ..football.pitch import PENALTY_DISTANCE
+from ..football.referee import OUTCOMES
+from ..football.trials import rates
+from ..football.trials.kicks import DRAWN_DISTANCES, Kicks, draw_kicks, read_kicks
+from ..football.trials.run import Trials, keeper_profile, run_trials
 from ..motion.keeper.settings import KEEPERS
-from ..simulation.ball.pitch import PENALTY_DISTANCE
-from ..simulation.ball.referee import OUTCOMES
 from ..simulation.settings import SETTINGS
-from ..simulation.trials import rates
-from ..simulation.trials.kicks import DRAWN_DISTANCES, Kicks, draw_kicks, read_kicks
-from ..simulation.trials.run import Trials, keeper_profile, run_trials
 from . import penalty_plot, prediction_plot
 from .progress import run_with_progress
 

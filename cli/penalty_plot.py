@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..simulation.ball.pitch import GOAL_HEIGHT, GOAL_WIDTH
-from ..simulation.ball.referee import Outcome
-from ..simulation.trials import rates
-from ..simulation.trials.kicks import COLUMNS, ROWS, Kicks
-from ..simulation.trials.run import Trials
+from ..football.pitch import GOAL_HEIGHT, GOAL_WIDTH
+from ..football.referee import Outcome
+from ..football.trials import rates
+from ..football.trials.kicks import COLUMNS, ROWS, Kicks
+from ..football.trials.run import Trials
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

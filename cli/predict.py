@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from ..basics.errors import AvaError
-from ..basics.files import check_output, whole_file
-from ..basics.tables import write_table
+from ..experiments.track_prediction import Prediction, predict_tracks
+from ..files.output import check_output, whole_file
+from ..files.tables import write_table
+from ..files.tracks import FARTHEST, TrackFile, read_track_file
 from ..perception.prediction.catalogue import PREDICTORS
-from ..simulation.track_prediction import Prediction, predict_tracks
-from ..simulation.tracks import FARTHEST, TrackFile, read_track_file
 from . import prediction_plot
 from .progress import run_with_progress
 

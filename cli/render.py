@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from ..basics.files import check_output
+from ..files.output import check_output
 from .blend_files import add_input_arguments, open_input
 from .progress import run_with_progress
 

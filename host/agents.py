@@ -8,19 +8,22 @@ from typing import Any
 from bpy.types import Object, Scene
 
 from ..basics.errors import AvaError
-from ..basics.formats import FORMATS
 from ..basics.noise import name_key
+from ..files import presets
+from ..files.formats import FORMATS
 from ..overlays.layers import LAYERS
-from ..simulation import limits, presets
-from ..simulation.cast import Profile
+from ..simulation import limits
+from ..simulation.scene_setup import Profile
 from ..simulation.settings import SETTINGS
-from . import edits, handlers, overlays, rig, shots
-from .capture import is_ours
-from .casting import DRIVES, check_able, check_present, upgrade
-from .members import agents_in, is_agent, is_marked_see_through, is_stimulus, stimuli_in, stored
-from .profiles import read_profile, write_profile
-from .reports import remove_markers
-from .session import drop
+from . import football, overlays, rig
+from .capture.capture import is_ours
+from .data import edits
+from .data.members import agents_in, is_agent, is_marked_see_through, is_stimulus, stimuli_in, stored
+from .data.profiles import read_profile, write_profile
+from .session import handlers
+from .session.reports import remove_markers
+from .session.session import drop
+from .session.validate import DRIVES, check_able, check_present, upgrade
 
 _FEW = 4
 
@@ -45,7 +48,7 @@ def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profi
         for obj in objects:
             write_profile(obj, profile)
             if behaviour == "keep":
-                shots.ensure_goal(scene, obj)
+                football.ensure_goal(scene, obj)
         _spare_a_crowd_overlays(scene, fresh)
         overlays.ensure(scene)
         _lock_interface(scene)
@@ -158,12 +161,12 @@ def _unmake(scene: Scene, objects: Sequence[Object]) -> None:
     overlays.remove(scene, objects)
     remove_markers(scene, objects)
     for obj in objects:
-        shots.remove_goal_of(scene, obj)
+        football.remove_goal_of(scene, obj)
     rig.tear_down(scene, objects)
     for obj in objects:
         obj.property_unset("ava")
     if not agents_in(scene):
-        shots.release(scene)
+        football.release(scene)
         _unlock_interface(scene)
 
 

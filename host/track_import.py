@@ -13,12 +13,12 @@ from bpy.types import Collection, Mesh, Object, Scene
 
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
+from ..files.tracks import Track, read_tracks
 from ..simulation import limits
-from ..simulation.tracks import Track, read_tracks
 from .agents import add_stimuli
-from .keys import Curve, assign_action, write_curves
-from .members import agents_in, stimuli_in
-from .units import frames_per_second, metres_per_unit
+from .data.keys import Curve, assign_action, write_curves
+from .data.members import agents_in, stimuli_in
+from .data.units import frames_per_second, metres_per_unit
 
 _KEY_SPACING = 0.02  # Frames. Blender takes keys that are closer than half of this for one.
 _SAME_TIME = 0.5  # Frames. Tracks that begin and end within this of the file's are there throughout.

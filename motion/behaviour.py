@@ -7,10 +7,10 @@ from typing import Protocol
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
-from ..perception.cognitive_map import MappedBoxes
-from ..perception.focus import Focus
+from ..perception.attention.focus import Focus
+from ..perception.memory.cognitive_map import MappedBoxes
 from ..perception.prediction.forecast import Forecast
-from .skeleton import Pose
+from .body.skeleton import Pose
 
 
 @dataclass(frozen=True)

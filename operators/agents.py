@@ -5,8 +5,8 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..basics.errors import AvaError
+from ..files.presets import SHIPPED
 from ..host import agents
-from ..simulation.presets import SHIPPED
 from .base import Action
 from .selection import agent_hindrance, characters, counted, mode_hindrance, selected, selected_agents
 

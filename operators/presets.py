@@ -5,9 +5,9 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
+from ..files import presets
 from ..host import agents
-from ..host.profiles import read_profile
-from ..simulation import presets
+from ..host.data.profiles import read_profile
 from .base import Action
 from .files import FileChooser
 from .selection import agent_hindrance, characters, counted, mode_hindrance, selected_agents

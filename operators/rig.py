@@ -5,7 +5,7 @@ from typing import Any
 from bpy.types import Context
 
 from ..host import rig
-from ..host.members import is_agent
+from ..host.data.members import is_agent
 from .base import Action
 
 

@@ -6,10 +6,10 @@ from bpy.props import BoolProperty, StringProperty
 
 from ..basics.errors import AvaError
 from ..basics.progress import Work, finish
-from ..host.members import agents_in, is_agent, is_stimulus
-from ..host.shots import editing, goals, outcomes
-from ..host.shots.properties import goals_in, shots_in
-from ..host.units import frames_per_second
+from ..host.data.members import agents_in, is_agent, is_stimulus
+from ..host.data.units import frames_per_second
+from ..host.football import editing, goals, outcomes
+from ..host.football.properties import goals_in, shots_in
 from .base import Action, LongAction
 from .selection import mode_hindrance
 

@@ -5,7 +5,7 @@ from typing import Any
 from bpy.props import BoolProperty
 
 from ..host import agents
-from ..host.members import is_stimulus
+from ..host.data.members import is_stimulus
 from .base import Action
 from .selection import counted, selected
 

@@ -6,8 +6,10 @@ import bpy
 from bpy.props import StringProperty
 
 from ..basics.progress import Work
-from ..host import bake, handlers, reports, rig
-from ..host.members import agents_in
+from ..host import rig
+from ..host.bake import bake
+from ..host.data.members import agents_in
+from ..host.session import handlers, reports
 from .base import Action, LongAction
 from .files import FileChooser
 from .selection import agents_meant, mode_hindrance, scene_hindrance

@@ -8,12 +8,12 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..basics.errors import AvaError
-from ..basics.files import check_output, whole_file
 from ..basics.progress import Work
-from ..host.casting import upgrade
-from ..host.members import is_agent
-from ..simulation import q_tables
-from ..simulation.training import EPISODES, SEED, train
+from ..experiments.training import EPISODES, SEED, train
+from ..files import q_tables
+from ..files.output import check_output, whole_file
+from ..host.data.members import is_agent
+from ..host.session.validate import upgrade
 from .base import Action, LongAction
 
 

@@ -9,7 +9,7 @@ from bpy.types import Context, Event
 
 from ..basics.errors import AvaError
 from ..basics.progress import Work
-from ..host.members import agents_in
+from ..host.data.members import agents_in
 from ..host.overlays.update import update_overlays
 from ..host.video import VideoOptions, render_video
 from ..host.video.options import SLOWEST

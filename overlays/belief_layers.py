@@ -4,8 +4,8 @@ import numpy as np
 
 from ..basics.arrays import Floats, Ints
 from ..basics.geometry import IDENTITY, angle_between, length
-from ..perception.percepts import Sense
-from ..simulation.foresight import PATH_AHEAD
+from ..perception.senses.percepts import Sense
+from ..simulation.take.path_cache import PATH_AHEAD
 from .shapes import Sketch
 from .snapshot import Snapshot
 from .styles import Ink

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..basics.arrays import Floats, Ints
 from ..basics.geometry import UP
-from ..perception.proprioception import VIABLE_ATTENTION, VIABLE_DISTANCE
+from ..perception.regulation.proprioception import VIABLE_ATTENTION, VIABLE_DISTANCE
 from .shapes import Sketch
 from .snapshot import Snapshot
 from .styles import Ink

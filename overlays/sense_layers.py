@@ -6,7 +6,7 @@ import numpy as np
 
 from ..basics.arrays import Ints
 from ..basics.geometry import unit
-from ..perception.percepts import Sense
+from ..perception.senses.percepts import Sense
 from ..perception.senses.pipeline import PASSED
 from .shapes import SHARED, Sketch
 from .snapshot import Snapshot

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..basics.arrays import Floats, Ints
 from ..basics.geometry import UP
-from ..simulation.records import Record
-from ..simulation.take import Take
+from ..simulation.take.records import Record
+from ..simulation.take.take import Take
 
 # In the agent's own sizes: from the eyes to the read-outs above the head, and how far those come forward.
 _ABOVE_HEAD, _READOUT_LIFT = 0.27, 0.6

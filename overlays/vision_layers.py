@@ -4,7 +4,7 @@ import numpy as np
 
 from ..basics.arrays import Floats, Ints
 from ..basics.geometry import UP, cross, frame_from, from_spherical, inverse, length, limit_length, unrotate
-from ..perception.vision_space import VisionSpace, clear_zone, from_polar, to_polar
+from ..perception.senses.vision_space import VisionSpace, clear_zone, from_polar, to_polar
 from .shapes import Sketch
 from .snapshot import Snapshot
 from .styles import Ink

@@ -4,8 +4,8 @@ from typing import Any
 
 from bpy.types import Menu, Panel
 
-from ..host.members import is_agent
-from ..simulation.presets import SHIPPED
+from ..files.presets import SHIPPED
+from ..host.data.members import is_agent
 from .base import AgentSubpanel, Sidebar, split_layout
 
 PLAIN_SETTINGS = ("behaviour", "alertness", "reaction_time", "seed")

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..host import rig
-from ..host.properties import title
-from ..host.session import peek
-from ..perception.percepts import Sense
-from ..simulation.explain import Attended, Unnoticed, explain
+from ..host.data.properties import title
+from ..host.session.session import peek
+from ..perception.senses.percepts import Sense
+from ..simulation.take.explain import Attended, Unnoticed, explain
 from .base import AgentSubpanel, split_layout, wrapped
 
 _MOST_LISTED = 8

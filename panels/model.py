@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..host.members import is_agent
-from ..host.properties import title
+from ..host.data.members import is_agent
+from ..host.data.properties import title
 from ..perception.senses.filters import FILTERS
 from ..simulation.settings import SECTIONS
 from .agent import PLAIN_SETTINGS, draw_settings

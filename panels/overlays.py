@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..host.members import agents_in, is_agent
+from ..host.data.members import agents_in, is_agent
 from ..host.overlays import baking, holder
 from ..overlays.layers import GROUPS
 from .base import Sidebar, split_layout, wrapped

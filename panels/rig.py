@@ -6,7 +6,7 @@ import bpy
 
 from ..basics.errors import AvaError
 from ..host import rig
-from ..host.members import is_agent, stored
+from ..host.data.members import is_agent, stored
 from ..host.rig.rig_map import ARM, LEG, SIDE_NAMES
 from .base import AgentSubpanel, Sidebar, split_layout, wrapped
 

@@ -5,13 +5,13 @@ from typing import Any
 from bpy.types import Panel
 
 from ..basics.errors import AvaError
-from ..host.handlers import error_in
-from ..host.members import agents_in, stimuli_in
-from ..host.session import peek
-from ..host.shots.goals import keepers_among
-from ..host.shots.pitch import check_shots
-from ..host.shots.properties import shots_in
-from ..host.shots.results import results_of
+from ..host.data.members import agents_in, stimuli_in
+from ..host.football.goals import keepers_among
+from ..host.football.pitch import check_shots
+from ..host.football.properties import shots_in
+from ..host.football.results import results_of
+from ..host.session.handlers import error_in
+from ..host.session.session import peek
 from .base import Sidebar, split_layout, wrapped
 
 

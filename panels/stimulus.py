@@ -4,8 +4,8 @@ from typing import Any
 
 from bpy.types import Panel
 
-from ..host.capture import is_ours
-from ..host.members import is_marked_see_through, is_stimulus
+from ..host.capture.capture import is_ours
+from ..host.data.members import is_marked_see_through, is_stimulus
 from .base import Sidebar, split_layout
 from .model import entry_button
 

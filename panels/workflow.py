@@ -4,9 +4,10 @@ from typing import Any
 
 from bpy.types import Panel
 
-from ..host import handlers, rig
-from ..host.members import agents_in, is_agent, is_stimulus, stimuli_in, stored
-from ..host.session import peek
+from ..host import rig
+from ..host.data.members import agents_in, is_agent, is_stimulus, stimuli_in, stored
+from ..host.session import handlers
+from ..host.session.session import peek
 from ..operators.selection import characters
 from .base import Sidebar, split_layout, wrapped
 

@@ -4,14 +4,14 @@ import numpy as np
 
 from ..basics.arrays import Floats, Ints, assign
 from ..basics.clock import THOUGHT
-from .attention import Attention
-from .beliefs import Beliefs
-from .focus import Focus
-from .percepts import Percepts, Sense
+from .attention.attention import Attention
+from .attention.focus import Focus
+from .memory.beliefs import Beliefs
+from .memory.trackers import blank_forecast
 from .prediction.forecast import Forecast
-from .proprioception import Proprioception
+from .regulation.proprioception import Proprioception
+from .senses.percepts import Percepts, Sense
 from .senses.sensor import Sensor
-from .trackers import blank_forecast
 
 _OLDEST = 1e6
 

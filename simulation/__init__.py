@@ -1,1 +1,1 @@
-"""The world and its clock: the order of a tick, takes, balls, contact, trials and training."""
+"""The world and its clock: the order of a tick, and its recording."""

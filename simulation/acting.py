@@ -8,14 +8,14 @@ from ..basics.arrays import Bools, Floats, Ints, assign, select
 from ..basics.errors import AvaError
 from ..basics.geometry import inverse
 from ..motion.behaviour import Behaviour, Intent, Knowledge
+from ..motion.body.skeleton import ARM_JOINTS, EYES, GAZE_JOINTS, JOINTS, PARENT, Joint, Pose, blend, repose
 from ..motion.keeper import make_keeper
 from ..motion.reach import Reach
-from ..motion.skeleton import ARM_JOINTS, EYES, GAZE_JOINTS, JOINTS, PARENT, Joint, Pose, blend, repose
 from ..motion.walk import Walk
-from ..perception.focus import Focus
+from ..perception.attention.focus import Focus
 from ..perception.mind import Mind
-from .cast import Cast
-from .script import ARMS, BODY, GAZE
+from .scene_setup import Cast
+from .scene_source import ARMS, BODY, GAZE
 
 LOOKING = "looking"
 

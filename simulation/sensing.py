@@ -7,19 +7,19 @@ import numpy as np
 from ..basics import noise
 from ..basics.arrays import Bools, Floats, Ints, concatenate
 from ..basics.geometry import length
-from ..motion.skeleton import Joint, Pose
-from ..perception.percepts import DelayLine, Sense
+from ..motion.body.skeleton import Joint, Pose
 from ..perception.senses.hearing import FallOff, Hearing
+from ..perception.senses.percepts import DelayLine, Sense
 from ..perception.senses.pipeline import Pipeline
 from ..perception.senses.sensor import Sensor, Tuning
 from ..perception.senses.touch import Touch
 from ..perception.senses.truth import Blocked, Touches, Truth
 from ..perception.senses.vision import Vision
-from .bystanders import Bystanders
-from .cast import Cast
-from .contact import HAND_PARTS
-from .script import Moment
-from .world import World
+from .body_occluders import Bystanders
+from .scene_setup import Cast
+from .scene_source import Moment
+from .world.contact import HAND_PARTS
+from .world.world import World
 
 
 class Senses:

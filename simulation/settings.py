@@ -10,9 +10,9 @@ from ..motion.gaze.settings import GazeSettings
 from ..motion.keeper import KeeperSettings
 from ..motion.reach import ReachSettings
 from ..motion.walk import WalkSettings
-from ..perception.attention import AttentionSettings
-from ..perception.beliefs import MemorySettings
-from ..perception.proprioception import ProprioceptionSettings
+from ..perception.attention.attention import AttentionSettings
+from ..perception.memory.beliefs import MemorySettings
+from ..perception.regulation.proprioception import ProprioceptionSettings
 from ..perception.senses.settings import HearingSettings, TouchSettings, VisionSettings
 
 BEHAVIOURS = {

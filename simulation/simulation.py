@@ -4,23 +4,23 @@ import numpy as np
 
 from ..basics.arrays import Bools
 from ..basics.clock import TICK, TICKS_PER_THOUGHT
+from ..files import q_tables
+from ..motion.body.skeleton import FEET, Pose
 from ..motion.gaze.gaze import Gaze, Roles, eye_of
-from ..motion.skeleton import FEET, Pose
-from ..perception.attention import Attention
-from ..perception.beliefs import Beliefs
+from ..perception.attention.attention import Attention
+from ..perception.attention.priorities import Priorities
+from ..perception.memory.beliefs import Beliefs
 from ..perception.mind import Mind
-from ..perception.priorities import Priorities
-from ..perception.proprioception import Proprioception
+from ..perception.regulation.proprioception import Proprioception
 from ..perception.senses.lookout import Lookout
 from ..perception.senses.sensor import Tuning
-from . import q_tables
 from .acting import Acting
-from .ball.state import Mode
-from .cast import Cast
-from .foresight import Foresight
-from .script import Moment, Script
+from .scene_setup import Cast
+from .scene_source import Moment, Script
 from .sensing import Senses
-from .world import World
+from .take.path_cache import Foresight
+from .world.state import Mode
+from .world.world import World
 
 # A foot that stays lifted, as on stairs, raises the known ground this fast (m/s); a hop or a dive hardly does.
 _GROUND_RISE = 0.1

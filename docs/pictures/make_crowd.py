@@ -5,7 +5,7 @@ from pathlib import Path
 
 import ava_perception
 import bpy
-from ava_perception.host.demo import crowd
+from ava_perception.demos import crowd
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import ava_perception
 import bpy
 from ava_perception import api
-from ava_perception.host.demo import goalkeeper, stage
+from ava_perception.demos import goalkeeper, stage
 from PIL import Image, ImageDraw, ImageFont
 
 FOLDER = Path(__file__).parent

@@ -12,11 +12,12 @@ import bpy
 import numpy as np
 from ava_perception import api
 from ava_perception.basics.progress import finish
-from ava_perception.host.demo import pyramid, stage
-from ava_perception.host.demo.football_ground import add_football_ground
-from ava_perception.host.demo.mannequin import add_mannequin
-from ava_perception.host.shots.editing import add_shot
-from ava_perception.host.shots.goals import add_goal
+from ava_perception.demos import pyramid, stage
+from ava_perception.demos.football_ground import add_football_ground
+from ava_perception.demos.mannequin import add_mannequin
+from ava_perception.host.data.creation import Colour, material
+from ava_perception.host.football.editing import add_shot
+from ava_perception.host.football.goals import add_goal
 from ava_perception.host.video import VideoOptions, render_video
 from ava_perception.overlays.layers import GROUPS, LAYERS
 from ava_perception.overlays.styles import STYLES
@@ -94,7 +95,7 @@ def senses() -> None:
     stage.add_daylight(scene, (0.1, 0.12, 0.16))
     stage.add_camera(scene, (0.6, -7.4, 4.6), (1.2, 0.6, 0.9), lens=38)
 
-    def thing(name: str, place: tuple[float, ...], half_size: tuple[float, ...], colour: stage.Colour) -> Any:
+    def thing(name: str, place: tuple[float, ...], half_size: tuple[float, ...], colour: Colour) -> Any:
         if name in ("Ball", "Bell"):
             bpy.ops.mesh.primitive_uv_sphere_add(location=place, scale=half_size)
             bpy.ops.object.shade_smooth()
@@ -102,7 +103,7 @@ def senses() -> None:
             bpy.ops.mesh.primitive_cube_add(location=place, scale=half_size)
         obj: Any = bpy.context.object
         obj.name = name
-        obj.data.materials.append(stage.material(name, colour))
+        obj.data.materials.append(material(name, colour))
         return obj
 
     thing("Wall", (2.6, 1.9, 0.7), (0.08, 0.9, 0.7), (0.45, 0.47, 0.5))

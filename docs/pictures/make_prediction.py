@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from ava_perception.basics.tables import write_table
 from ava_perception.cli.main import run
+from ava_perception.files.tables import write_table
 
 HERE = Path(__file__).resolve().parent
 NOISE = 0.01  # m

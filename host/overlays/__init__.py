@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bpy.types import Object, Scene
 
-from ..members import agents_in
+from ..data.members import agents_in
 from . import baking, font, holder, properties, upkeep, viewport
 from .baking import commit_bake, go_live, prepare_bake
 from .holder import ensure, is_overlay

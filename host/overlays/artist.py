@@ -16,7 +16,7 @@ from .properties import Look
 from .storage import ALWAYS, Reel
 
 if TYPE_CHECKING:
-    from ..session import Session
+    from ..session.session import Session
 
 # The most shapes to keep, of about 80 bytes each.
 _REMEMBERED = 500_000

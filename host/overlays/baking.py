@@ -12,14 +12,14 @@ from ...basics.arrays import Bools, concatenate, select
 from ...basics.progress import Work, finish
 from ...overlays.layers import LAYERS
 from ...overlays.shapes import SHARED
-from ..members import agents_in
+from ..data.members import agents_in
 from . import holder, storage
 from .artist import Artist, artist_of
 from .properties import Look, look_of, switches_of
 from .storage import ALWAYS, Reel
 
 if TYPE_CHECKING:
-    from ..session import Session
+    from ..session.session import Session
 
 # What a bake shows, as JSON: the style, the size, and each agent's identity and layers.
 _RECIPE = "recipe"

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 import bpy
 from bpy.types import ID, Object, Scene
 
-from ...basics.formats import FORMATS
+from ...files.formats import FORMATS
 from ...overlays.styles import Ink
 from . import materials, modifier
 from .properties import look_of

@@ -12,7 +12,7 @@ from .artist import artist_of
 from .properties import look_of, switches_of
 
 if TYPE_CHECKING:
-    from ..session import Session
+    from ..session.session import Session
 
 # Scenes whose mesh needs no writing: it holds the frame that is being rendered, or a video is in charge of it.
 _written: set[int] = set()

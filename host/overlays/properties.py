@@ -12,8 +12,8 @@ from bpy.types import Context, Object, PropertyGroup, Scene
 from ...basics.arrays import Bools
 from ...overlays.layers import DEFAULTS, LAYERS
 from ...overlays.styles import STYLES
-from .. import edits
-from ..members import stored
+from ..data import edits
+from ..data.members import stored
 
 GROUP = "ava_overlays"
 _OVERRIDABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}

@@ -3,8 +3,8 @@
 from bpy.types import Scene
 
 from ...basics.progress import Work, portion
-from .. import handlers
-from ..session import session_of
+from ..session import handlers
+from ..session.session import session_of
 from . import baking, holder
 
 _SIMULATED = 0.85

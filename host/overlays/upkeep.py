@@ -6,7 +6,7 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Scene
 
-from .. import edits
+from ..data import edits
 from . import baking, holder, live, materials, properties
 
 # Seconds from a switch to the redrawing of a bake, so that a drag across many switches redraws it once.

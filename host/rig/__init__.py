@@ -1,16 +1,15 @@
 """Everything that touches a character's rig: finding its parts, driving them, baking them and letting them go."""
 
 from . import overrides, properties
-from .bake import BakeRecorder
 from .lifecycle import go_live, is_baked, repair, set_up, tear_down
 from .names import is_generated
 from .properties import detect, forget_corrections
+from .rig_batch import Troupe
 from .rig_map import RigMap
 from .skin import skins_of
-from .troupe import Troupe
 
 __all__ = [
-    "BakeRecorder", "RigMap", "Troupe", "detect", "forget_corrections", "go_live", "is_baked", "is_generated",
+    "RigMap", "Troupe", "detect", "forget_corrections", "go_live", "is_baked", "is_generated",
     "register", "repair", "set_up", "skins_of", "tear_down", "unregister",
 ]  # fmt: skip
 

@@ -9,7 +9,7 @@ import numpy as np
 from ...basics.arrays import Floats, Ints
 from ...basics.errors import AvaError
 from ...basics.geometry import FORWARD, RIGHT, UP, angle_between, cross, dot, frame_from, inverse, length, unit
-from ...motion.skeleton import (
+from ...motion.body.skeleton import (
     ARM_JOINTS,
     EYES,
     FEET,
@@ -26,7 +26,7 @@ from ...motion.skeleton import (
     Body,
     Joint,
 )
-from ...motion.standard_body import standard_body
+from ...motion.body.standard_body import standard_body
 from .bones import NO_BONE, Bones, bones_of
 from .detection.hands import Hand, find_hand
 from .frames import rotation_of

@@ -6,12 +6,12 @@ from typing import Any
 from bpy.types import ID, Object, Scene
 
 from ...basics.errors import AvaError
-from .. import keys
-from ..members import stored
-from ..units import metres_per_unit
-from . import kits, names
+from ..data import keys
+from ..data.members import stored
+from ..data.units import metres_per_unit
+from . import helper_objects, names
+from .copy_constraints import harness_fits, put_on, take_off
 from .fit import fit_of
-from .harness import harness_fits, put_on, take_off
 from .links import DRIVES
 from .plan import Plan, plan_of
 from .properties import remember
@@ -36,16 +36,16 @@ def set_up(scene: Scene, objects: Sequence[Object], drive: str) -> None:
 def repair(scene: Scene, objects: Sequence[Object], drives: Sequence[str]) -> list[Object]:
     """Rebuild the live ones whose rigging is missing, outdated or another's, and return them."""
     plans = [plan_of(fit_of(obj, metres_per_unit(scene)), drive) for obj, drive in zip(objects, drives, strict=True)]
-    owned = kits.generated_objects()
+    owned = helper_objects.generated_objects()
     # A deleted agent is in no collection, and lingers only because its helpers point at it.
     orphans = [one for owner, kit in owned.items() if not _is_in_use(owner, objects) for one in kit]
     if orphans:
-        kits.discard(orphans)
+        helper_objects.discard(orphans)
     broken = {}
     for obj, drive, plan in zip(objects, drives, plans, strict=True):
         remember(obj, drive)
         if not is_baked(obj):
-            kit = kits.as_kit(owned.get(obj, []), plan)
+            kit = helper_objects.as_kit(owned.get(obj, []), plan)
             if not (kit and harness_fits(obj, plan, kit[names.HELPER])):
                 broken[obj] = plan
     if broken:
@@ -80,25 +80,27 @@ def rig_up(scene: Scene, objects: Sequence[Object], plans: Sequence[Plan]) -> No
     """Give each a new kit and harness."""
     if not objects:
         return
-    owned = kits.generated_objects()
+    owned = helper_objects.generated_objects()
     old = [one for obj in objects for one in owned.get(obj, [])]
     for obj, meshes in zip(objects, skins_of(objects, scene), strict=True):
         take_off(obj, meshes)
     # The old kits go last, so that the data which they share need not be made again.
     for one in old:
         one.name = names.data_name("discarded")
-    collection, unit = kits.collection_in(scene), metres_per_unit(scene)
+    collection, unit = helper_objects.collection_in(scene), metres_per_unit(scene)
     for obj, plan in zip(objects, plans, strict=True):
-        put_on(obj, plan, kits.make_kit(obj, plan, collection, unit))
-    kits.discard(old)
+        put_on(obj, plan, helper_objects.make_kit(obj, plan, collection, unit))
+    helper_objects.discard(old)
 
 
 def unrig(scene: Scene, objects: Sequence[Object]) -> None:
     """Remove their kits and harnesses."""
     for obj, meshes in zip(objects, skins_of(objects, scene), strict=True):
         take_off(obj, meshes)
-    owned, wanted = kits.generated_objects(), set(objects)
-    kits.discard(one for owner, kit in owned.items() if owner in wanted or not _is_in_use(owner, ()) for one in kit)
+    owned, wanted = helper_objects.generated_objects(), set(objects)
+    helper_objects.discard(
+        one for owner, kit in owned.items() if owner in wanted or not _is_in_use(owner, ()) for one in kit
+    )
 
 
 def baked_data(scene: Scene, objects: Sequence[Object]) -> list[ID]:

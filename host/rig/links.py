@@ -6,7 +6,7 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.geometry import RIGHT, length, unrotate
-from ...motion.skeleton import JOINTS, PARENT, Joint
+from ...motion.body.skeleton import JOINTS, PARENT, Joint
 from .bones import NO_BONE
 from .detection.rigify import rigify_controls
 from .fit import Fit

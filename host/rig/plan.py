@@ -13,7 +13,7 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.geometry import IDENTITY, frame_from
-from ...motion.skeleton import Joint
+from ...motion.body.skeleton import Joint
 from . import names
 from .fit import Fit
 from .frames import rotation_of

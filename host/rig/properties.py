@@ -9,11 +9,11 @@ import numpy as np
 from bpy.props import EnumProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Context, Object
 
-from ...basics import formats
 from ...basics.errors import AvaError
 from ...basics.geometry import unit
-from .. import edits
-from ..members import stored
+from ...files import formats
+from ..data import edits
+from ..data.members import stored
 from .bones import bones_of
 from .detection.corrections import corrected
 from .detection.roles import find_map

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...motion.skeleton import Joint
+from ...motion.body.skeleton import Joint
 
 Direction = tuple[float, float, float]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from bpy.types import Object, Scene
 
-from .. import keys
+from ..data import keys
 from . import names
 from .detection.hints import hint_of
 

@@ -9,10 +9,10 @@ from mathutils import Matrix
 
 from ...basics.arrays import Floats
 from ...basics.geometry import UP, frame_from, length, unit
+from ...motion.body.skeleton import Joint
 from ...motion.gaze.gaze import eye_of
-from ...motion.skeleton import Joint
 from ..overlays.holder import marked
-from ..session import Session
+from ..session.session import Session
 from .changes import Changes
 
 # From a character's frame, which looks along y, to a camera's, which looks along -z.

@@ -9,7 +9,7 @@ import bpy
 from bpy.types import Scene
 
 from ...basics.errors import AvaError
-from ...basics.files import check_output, whole_file
+from ...files.output import check_output, whole_file
 from .renderer import interrupts_held, render_to
 
 VIDEO, PICTURES = ".mp4", ".png"

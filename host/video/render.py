@@ -11,10 +11,10 @@ from bpy.types import Scene
 
 from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
-from .. import handlers
-from ..members import agents_in
+from ..data.members import agents_in
 from ..overlays import baking, holder, live
-from ..session import Session, session_of
+from ..session import handlers
+from ..session.session import Session, session_of
 from . import cameras, engines, output
 from .changes import Changes
 from .options import VideoOptions

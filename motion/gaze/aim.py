@@ -8,7 +8,7 @@ from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT, TICKS_PER_SECOND
 from ...basics.geometry import GRAVITY, clamp, from_spherical, length, rotate, unit
-from ...perception.focus import Focus
+from ...perception.attention.focus import Focus
 from .settings import GazeSettings
 
 IDLE = -1

@@ -11,7 +11,7 @@ from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT, TICK, TICKS_PER_SECOND
 from ...basics.geometry import angle_between, dot, length, limit_length, reject, rotate, unit, unrotate
-from ...perception.vision_space import (
+from ...perception.senses.vision_space import (
     angular_radius,
     by_attention,
     clear_zone,

@@ -7,9 +7,9 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICKS_PER_THOUGHT
 from ...basics.geometry import dot, frame_from, from_quaternion, length, stacked, unit
-from ...perception.focus import Focus
+from ...perception.attention.focus import Focus
 from ...perception.senses.sensor import Sensor
-from ..skeleton import EYES, Body, Joint, Pose
+from ..body.skeleton import EYES, Body, Joint, Pose
 from .aim import Aimer, Direction
 from .eyes import Eyes
 from .head import Head

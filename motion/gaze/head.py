@@ -17,8 +17,8 @@ from ...basics.geometry import (
     to_spherical,
     unrotate,
 )
-from ...perception.vision_space import by_attention
-from ..skeleton import Body, Joint, Pose, turned
+from ...perception.senses.vision_space import by_attention
+from ..body.skeleton import Body, Joint, Pose, turned
 from .aim import IDLE
 from .eyes import Eyes
 from .settings import GazeSettings

@@ -25,8 +25,8 @@ from ...basics.geometry import (
     unit,
     unrotate,
 )
-from ..limbs import Limbs, hand_rotation
-from ..skeleton import CLAVICLES, FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
+from ..body.limbs import Limbs, hand_rotation
+from ..body.skeleton import CLAVICLES, FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
 from .controls import CARRY, HAND, HOLD, PROP, PROPPED, REACH, Build
 from .swivel import SwivellingLimbs, turn_toward
 

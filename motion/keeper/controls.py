@@ -11,8 +11,8 @@ import numpy as np
 
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import length
-from ..limbs import Limbs
-from ..skeleton import FEET, SHINS, THIGHS, UPPER_ARMS, Body, Joint
+from ..body.limbs import Limbs
+from ..body.skeleton import FEET, SHINS, THIGHS, UPPER_ARMS, Body, Joint
 from .curves import Curves, Key
 
 _ADULT_PELVIS_HEIGHT = 0.94

@@ -9,23 +9,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import GRAVITY, clamp
-from .controls import (
-    BEND,
-    CLEAR,
-    FAR,
-    HAND,
-    HEEL,
-    LOOSE,
-    NEAR,
-    PELVIS,
-    SPLAY,
-    SPOT,
-    TUCK,
-    TURN,
-    Build,
-    Move,
-    columns,
-)
+from .controls import BEND, CLEAR, FAR, HAND, HEEL, LOOSE, NEAR, PELVIS, SPLAY, SPOT, TUCK, TURN, Build, Move, columns
 from .curves import within_strength
 from .footwork import put_down, swing
 from .stance import STRETCHED_HAND, SWINGING_HANDS, both

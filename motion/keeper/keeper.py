@@ -7,7 +7,7 @@ from ...basics.clock import TICK, TICKS_PER_THOUGHT
 from ...basics.geometry import UP, inverse, length, rotate
 from ...basics.noise import uniform
 from ..behaviour import Behaviour, Intent, Knowledge
-from ..skeleton import FEET, THIGHS, Body, Pose
+from ..body.skeleton import FEET, THIGHS, Body, Pose
 from . import standing
 from .actions import Actions, act
 from .activities import ACTIVITIES, Phase

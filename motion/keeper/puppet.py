@@ -21,8 +21,8 @@ from ...basics.geometry import (
     smoothstep,
     unit,
 )
-from ..limbs import Limbs
-from ..skeleton import FEET, JOINTS, SIDES, THIGHS, Body, Joint, Pose, repose
+from ..body.limbs import Limbs
+from ..body.skeleton import FEET, JOINTS, SIDES, THIGHS, Body, Joint, Pose, repose
 from .controls import BEND, CLEAR, FOOT_YAW, HEEL, KNEE, KNEELING, LOOSE, PELVIS, SPLAY, SPOT, TUCK, TURN, Build
 from .swivel import SwivellingLimbs
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import smoothstep
-from ..skeleton import SIDES
+from ..body.skeleton import SIDES
 from .controls import BEND, CARRY, CHANNELS, FOOT_YAW, HAND, HEIGHT, PELVIS, REACH, SPOT, TUCK, TURN, Move, columns
 
 READY_HEIGHT = 0.77

@@ -5,8 +5,8 @@ import numpy as np
 from ...basics.arrays import Floats
 from ...basics.clock import TICK
 from ...basics.geometry import TINY, UP, clamp, dot, length, limit_length, reject, unit
-from ..limbs import Limbs
-from ..skeleton import Pose
+from ..body.limbs import Limbs
+from ..body.skeleton import Pose
 
 _FASTEST_SWIVEL = 13.0  # Radians a second.
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.geometry import clamp, cross, dot, length, stacked, unit
-from ..skeleton import FOREARMS, HANDS, SIDES, UPPER_ARMS, Body
+from ..body.skeleton import FOREARMS, HANDS, SIDES, UPPER_ARMS, Body
 
 OUTWARD = np.outer(SIDES, [1.0, 0.0, 0.0])
 # The easiest direction in which to reach, and where the elbow then points.

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import FORWARD, UP, clamp, length, limit_length, smoothstep, unit
-from ...perception.focus import Focus
-from ..skeleton import SIDES, Body
+from ...perception.attention.focus import Focus
+from ..body.skeleton import SIDES, Body
 from .arm import OUTWARD, Arms
 from .interception import SHORTEST_MOVE, Interception, Workspace, intercept
 from .settings import ReachSettings

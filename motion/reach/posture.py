@@ -17,8 +17,8 @@ from ...basics.geometry import (
     smoothstep,
     unit,
 )
-from ..limbs import Limbs, hand_rotation, soften
-from ..skeleton import CLAVICLES, FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
+from ..body.limbs import Limbs, hand_rotation, soften
+from ..body.skeleton import CLAVICLES, FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
 from .arm import Arms, Forearms, elbow_direction
 
 # The torso starts to lean once a reach needs this share of the arm, give or take the second.

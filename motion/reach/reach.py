@@ -14,10 +14,10 @@ from ...basics.geometry import (
     smoothstep,
     to_quaternion,
 )
-from ...perception.focus import Focus
+from ...perception.attention.focus import Focus
 from ..behaviour import Intent, Knowledge
-from ..limbs import palm_centres
-from ..skeleton import CLAVICLES, FOREARMS, HANDS, UPPER_ARMS, Body, Joint, Pose, repose
+from ..body.limbs import palm_centres
+from ..body.skeleton import CLAVICLES, FOREARMS, HANDS, UPPER_ARMS, Body, Joint, Pose, repose
 from .arm import Arms
 from .hands import AHEAD, Activity, Hands
 from .interception import Workspace

@@ -4,8 +4,21 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.geometry import FORWARD, IDENTITY, UP, about, dot, inverse, length, rotate, spherical_frame
-from ..limbs import Limbs, hand_rotation
-from ..skeleton import CLAVICLES, FEET, FOREARMS, HANDS, JOINTS, SIDES, THIGHS, UPPER_ARMS, Body, Joint, Pose, repose
+from ..body.limbs import Limbs, hand_rotation
+from ..body.skeleton import (
+    CLAVICLES,
+    FEET,
+    FOREARMS,
+    HANDS,
+    JOINTS,
+    SIDES,
+    THIGHS,
+    UPPER_ARMS,
+    Body,
+    Joint,
+    Pose,
+    repose,
+)
 from .course import Course
 from .gait import SWING, Gait
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...basics.arrays import Floats
 from ...basics.clock import TICK
 from ...basics.geometry import length, rotate, smoothstep, spherical_frame
-from ..skeleton import SIDES, THIGHS, Body
+from ..body.skeleton import SIDES, THIGHS, Body
 from .course import Course, direction_of
 
 SWING = 0.39

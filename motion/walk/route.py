@@ -6,7 +6,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import TINY, length
-from ...perception.cognitive_map import MappedBoxes
+from ...perception.memory.cognitive_map import MappedBoxes
 
 # Only the nearest boxes shape the route, which is planned again as others come nearer.
 _MOST_BOXES = 12

@@ -7,11 +7,11 @@ import numpy as np
 from ...basics import noise
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import clamp, dot, length, limit_length, smoothstep, unit
-from ...perception.cognitive_map import MappedBoxes
-from ...perception.focus import Focus
-from ...perception.vision_space import by_attention
+from ...perception.attention.focus import Focus
+from ...perception.memory.cognitive_map import MappedBoxes
+from ...perception.senses.vision_space import by_attention
 from ..behaviour import Knowledge
-from ..skeleton import Body
+from ..body.skeleton import Body
 from .course import Course, direction_of, heading_of, wrapped
 from .route import Footprints
 from .settings import WalkSettings

@@ -5,7 +5,7 @@ import numpy as np
 from ...basics.arrays import Ints
 from ...basics.clock import TICKS_PER_SECOND
 from ..behaviour import Intent, Knowledge
-from ..skeleton import FEET, THIGHS, Body, Joint, Pose
+from ..body.skeleton import FEET, THIGHS, Body, Joint, Pose
 from .carriage import Carriage
 from .course import Course, heading_of
 from .gait import Gait, tempo_of

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats
 from ...basics.errors import AvaError
-from ..percepts import Sense
+from .percepts import Sense
 
 
 @dataclass

@@ -8,8 +8,8 @@ from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT
 from ...basics.geometry import FORWARD, UP, frame_from, inverse, length, rotate, unit
-from ..percepts import DelayLine, Percepts, Sense, thoughts_in
 from .filters import Candidates
+from .percepts import DelayLine, Percepts, Sense, thoughts_in
 from .pipeline import NO_SIGNAL, PASSED, Pipeline
 from .sensor import Sensor, Tuning, gather
 from .settings import HearingSettings

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...basics.arrays import Floats, Ints
 from ...basics.clock import THOUGHT
-from ..beliefs import OUT_OF_SIGHT
-from ..focus import Focus
+from ..attention.focus import Focus
+from ..memory.beliefs import OUT_OF_SIGHT
 from ..prediction.forecast import Forecast
 from .truth import Blocked
 

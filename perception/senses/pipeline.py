@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ..percepts import Sense
 from .filters import Candidates, Filter, find_filter
+from .percepts import Sense
 
 # Why a pair was not reported; any other value is the place of the filter that dropped it.
 PASSED = -1

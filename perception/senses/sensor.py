@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import to_spherical
-from ..percepts import Sense
 from .filters import Candidates
+from .percepts import Sense
 from .truth import Truth
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ...basics.arrays import Floats, Ints
 from ...basics.clock import THOUGHT
 from ...basics.settings import DEGREES, choice, number
-from ..percepts import thoughts_in
+from .percepts import thoughts_in
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from ...basics import noise
 from ...basics.arrays import Bools, Ints, select
 from ...basics.clock import THOUGHT
 from ...basics.geometry import length
-from ..percepts import DelayLine, Percepts, Sense, thoughts_in
+from .percepts import DelayLine, Percepts, Sense, thoughts_in
 from .pipeline import PASSED, Pipeline
 from .sensor import Sensor, Tuning, gather
 from .settings import TouchSettings

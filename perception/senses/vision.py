@@ -6,12 +6,12 @@ from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT
 from ...basics.geometry import UP, frame_from, inverse, length, rotate, unit
-from ..percepts import DelayLine, Percepts, Sense, in_world, thoughts_in
-from ..vision_space import VisionSpace, angular_radius, from_polar, to_polar
+from .percepts import DelayLine, Percepts, Sense, in_world, thoughts_in
 from .pipeline import NO_SIGNAL, PASSED, Pipeline
 from .sensor import Sensor, Tuning, gather
 from .settings import VisionSettings
 from .truth import Truth
+from .vision_space import VisionSpace, angular_radius, from_polar, to_polar
 
 # Where the centre is hidden, rays go to these points of the outline, in the frame of the line of sight.
 _OUTLINE = from_polar(np.array(np.pi / 2), np.radians(np.arange(30, 390, 60)))

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import UP, about, closest_on_segment, length, unit
-from ava_perception.motion.limbs import palm_centres
-from ava_perception.motion.skeleton import Joint
-from ava_perception.motion.standard_body import standard_body
-from ava_perception.simulation.ball.pitch import Shots
-from ava_perception.simulation.ball.referee import OUTCOMES
-from ava_perception.simulation.cast import Stimuli
-from ava_perception.simulation.contact import PART_NAMES, first_contact
-from ava_perception.simulation.script import Moment
-from ava_perception.simulation.world import World
+from ava_perception.football.pitch import Shots
+from ava_perception.football.referee import OUTCOMES
+from ava_perception.motion.body.limbs import palm_centres
+from ava_perception.motion.body.skeleton import Joint
+from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.simulation.scene_setup import Stimuli
+from ava_perception.simulation.scene_source import Moment
+from ava_perception.simulation.world.contact import PART_NAMES, first_contact
+from ava_perception.simulation.world.world import World
 from hypothesis import given
 from hypothesis import strategies as st
 from support.balls import RADIUS, SEAT, cast_for, cupped, depth_inside, kicks, last, pitch_for, play, standing

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import length
-from ava_perception.simulation.ball.launch import solve_launch, why_impossible
-from ava_perception.simulation.ball.referee import OUTCOMES, Outcome
+from ava_perception.football.launch import solve_launch, why_impossible
+from ava_perception.football.referee import OUTCOMES, Outcome
 from support.balls import ASIDE, RADIUS, SPOT, kicks, last, pitch_for, play, standing, timeline
 
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from ava_perception.basics.errors import AvaError
 from ava_perception.basics.progress import finish
-from ava_perception.host.demo import goalkeeper
-from ava_perception.host.shots.outcomes import find_outcome
+from ava_perception.demos import goalkeeper
+from ava_perception.football import search
+from ava_perception.football.referee import Outcome
+from ava_perception.football.wanted_outcomes import Endings, advice
+from ava_perception.host.football.outcomes import find_outcome
 from ava_perception.motion.keeper import Cues
-from ava_perception.simulation.ball import search
-from ava_perception.simulation.ball.referee import Outcome
-from ava_perception.simulation.ball.wishes import Endings, advice
-from ava_perception.simulation.script import Moment, still
+from ava_perception.simulation.scene_source import Moment, still
 from ava_perception.simulation.simulation import Simulation
 from support.balls import RADIUS, SPOT, cast_for, kicks, pitch_for, standing, timeline
 from support.core import run

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.host.keys import curves_of
+from ava_perception.host.data.keys import curves_of
 from support.penalty_scene import keeper_in, track
 
 FRAMES = range(1, 41)

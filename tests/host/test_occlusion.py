@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.host.occluders import NOBODY, Pieces, Shape
+from ava_perception.host.capture.occluders import NOBODY, Pieces, Shape
 from hypothesis import given
 from hypothesis import strategies as st
 from mathutils.bvhtree import BVHTree

@@ -5,10 +5,11 @@ import csv
 import bpy
 import pytest
 from ava_perception import api, operators, registration
-from ava_perception.host import bake, session
-from ava_perception.host.demo.mannequin import add_mannequin, copy_mannequin
+from ava_perception.demos.mannequin import add_mannequin, copy_mannequin
+from ava_perception.host.bake import bake
+from ava_perception.host.session import session
 from ava_perception.simulation import limits
-from ava_perception.simulation.explain import explain
+from ava_perception.simulation.take.explain import explain
 from support.scenes import (
     add_ball,
     add_box,

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.host import session
+from ava_perception.host.session import session
 from support.scenes import (
     add_ball,
     add_box,

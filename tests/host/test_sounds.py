@@ -3,7 +3,7 @@
 import bpy
 import pytest
 from ava_perception import api
-from ava_perception.host import session
+from ava_perception.host.session import session
 from support.scenes import add_ball, add_box, happenings, head_turn, key, still_ball, watcher, write_wave
 
 BEHIND = (1.5, 2.5, 1.6)

@@ -7,9 +7,9 @@ import pytest
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.clock import TICK, TICKS_PER_SECOND
 from ava_perception.basics.geometry import IDENTITY, angle_between, length
-from ava_perception.motion.skeleton import EYES, HANDS, THIGHS, Joint, rest_pose
-from ava_perception.simulation.ball.referee import Outcome
-from ava_perception.simulation.trials.run import KICK_TIME
+from ava_perception.football.referee import Outcome
+from ava_perception.football.trials.run import KICK_TIME
+from ava_perception.motion.body.skeleton import EYES, HANDS, THIGHS, Joint, rest_pose
 from support import keeper_measures as measures
 from support.keeping import SAVES, film, shaped_body, staged
 

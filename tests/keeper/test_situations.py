@@ -6,11 +6,11 @@ import numpy as np
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.clock import TICKS_PER_SECOND
 from ava_perception.basics.geometry import GRAVITY, UP, about, length
+from ava_perception.football.pitch import Shots
+from ava_perception.football.referee import Outcome
+from ava_perception.football.trials.run import KICK_TIME
+from ava_perception.motion.body.skeleton import Joint
 from ava_perception.motion.keeper import Cues
-from ava_perception.motion.skeleton import Joint
-from ava_perception.simulation.ball.pitch import Shots
-from ava_perception.simulation.ball.referee import Outcome
-from ava_perception.simulation.trials.run import KICK_TIME
 from support import keeper_measures as measures
 from support.keeping import SAVES, film, moved, staged
 

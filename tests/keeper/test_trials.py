@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from ava_perception.basics.arrays import select
 from ava_perception.basics.progress import finish
-from ava_perception.simulation.ball.referee import Outcome
-from ava_perception.simulation.trials import rates
-from ava_perception.simulation.trials.kicks import draw_kicks
-from ava_perception.simulation.trials.rates import Rate
-from ava_perception.simulation.trials.run import keeper_profile, play, run_trials, stage
+from ava_perception.football.referee import Outcome
+from ava_perception.football.trials import rates
+from ava_perception.football.trials.kicks import draw_kicks
+from ava_perception.football.trials.rates import Rate
+from ava_perception.football.trials.run import keeper_profile, play, run_trials, stage
 from support.keeping import film, staged
 
 KICKS = draw_kicks(300, 0)

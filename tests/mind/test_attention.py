@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
-from ava_perception.motion.skeleton import Joint, rest_pose
-from ava_perception.motion.standard_body import standard_body
-from ava_perception.perception.priorities import PriorityRule
-from ava_perception.simulation.cast import Profile, Stimuli
+from ava_perception.motion.body.skeleton import Joint, rest_pose
+from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.perception.attention.priorities import PriorityRule
+from ava_perception.simulation.scene_setup import Profile, Stimuli
 from support.core import around, eye_error, run, simulation, speeds, yaw
 
 PAIR = [around(25), around(-25)]

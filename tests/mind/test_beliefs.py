@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from ava_perception.basics.geometry import length
-from ava_perception.motion.skeleton import Joint, rest_pose
-from ava_perception.motion.standard_body import standard_body
+from ava_perception.motion.body.skeleton import Joint, rest_pose
+from ava_perception.motion.body.standard_body import standard_body
 from support.core import around, crowd_take, eye_error, run, simulation, sounding, wall_at, yaw
 
 

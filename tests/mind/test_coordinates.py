@@ -2,11 +2,11 @@
 
 import numpy as np
 from ava_perception.basics import geometry, noise
-from ava_perception.motion.limbs import Limbs
-from ava_perception.motion.skeleton import HANDS, JOINTS, UPPER_ARMS, Joint, repose, rest_pose, turned
-from ava_perception.motion.standard_body import standard_body
-from ava_perception.perception.percepts import in_world
-from ava_perception.perception.vision_space import VisionSpace, from_polar, to_polar
+from ava_perception.motion.body.limbs import Limbs
+from ava_perception.motion.body.skeleton import HANDS, JOINTS, UPPER_ARMS, Joint, repose, rest_pose, turned
+from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.perception.senses.percepts import in_world
+from ava_perception.perception.senses.vision_space import VisionSpace, from_polar, to_polar
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose

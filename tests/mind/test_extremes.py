@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.geometry import inverse
-from ava_perception.motion.standard_body import standard_body
+from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.simulation.settings import SECTIONS
 from support.core import EYE, run, simulation
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from ava_perception.basics.errors import AvaError
 from ava_perception.basics.geometry import length, to_spherical
-from ava_perception.motion.skeleton import Joint
-from ava_perception.perception.percepts import Sense
+from ava_perception.motion.body.skeleton import Joint
 from ava_perception.perception.senses import filters
+from ava_perception.perception.senses.percepts import Sense
 from ava_perception.perception.senses.pipeline import DEFAULT_PIPELINES, PASSED, FilterUse
-from ava_perception.simulation.cast import Profile, Stimuli
-from ava_perception.simulation.events import EventLog
+from ava_perception.simulation.scene_setup import Profile, Stimuli
+from ava_perception.simulation.take.events import EventLog
 from support.core import EYE, around, crowd_take, eye_error, run, simulation, sounding, wall_at, yaw
 
 

@@ -7,20 +7,20 @@ import numpy as np
 import pytest
 from ava_perception.basics.arrays import select
 from ava_perception.basics.geometry import angle_between, length
+from ava_perception.motion.body.skeleton import Joint, rest_pose
+from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.motion.gaze.gaze import eye_of
-from ava_perception.motion.skeleton import Joint, rest_pose
-from ava_perception.motion.standard_body import standard_body
 from ava_perception.overlays.layers import DEFAULTS, LAYERS, sketch_layers
 from ava_perception.overlays.library import Library
 from ava_perception.overlays.snapshot import Snapshot
 from ava_perception.overlays.styles import STYLES, Ink
 from ava_perception.overlays.templates import Form
 from ava_perception.overlays.triangles import View, triangulate
-from ava_perception.perception.vision_space import clear_zone
-from ava_perception.simulation.cast import Cast, Profile, Stimuli
-from ava_perception.simulation.footage import Footage
-from ava_perception.simulation.script import Moment
-from ava_perception.simulation.take import Take
+from ava_perception.perception.senses.vision_space import clear_zone
+from ava_perception.simulation.scene_samples import Footage
+from ava_perception.simulation.scene_setup import Cast, Profile, Stimuli
+from ava_perception.simulation.scene_source import Moment
+from ava_perception.simulation.take.take import Take
 from support.core import wall_at
 
 FPS, SECONDS, IN_FLIGHT = 24, 2.5, 1.25

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from ava_perception.files.tracks import Track
 from ava_perception.perception.prediction.catalogue import make_predictor
 from ava_perception.perception.prediction.crossing import cross_plane
-from ava_perception.simulation.tracks import Track
 from support.prediction import filmed, follow, methods, motions, predict
 
 TIME = np.arange(90) / 30

@@ -5,7 +5,7 @@ import math
 import bpy
 import pytest
 from ava_perception import api
-from ava_perception.host.members import stimuli_in
+from ava_perception.host.data.members import stimuli_in
 
 TWO = "track,t,x,y,z\nlong,100,0,0,1\nlong,120,20,0,1\nshort,101,0,5,0\nshort,102,0,5,2\n"
 

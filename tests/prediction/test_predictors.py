@@ -5,11 +5,11 @@ import sys
 import numpy as np
 import pytest
 from ava_perception.basics.errors import AvaError
+from ava_perception.experiments import track_prediction
+from ava_perception.files.tracks import Track
 from ava_perception.perception.prediction import batched
 from ava_perception.perception.prediction.catalogue import PREDICTORS, make_predictor
 from ava_perception.perception.prediction.kalman import constant_velocity
-from ava_perception.simulation import track_prediction
-from ava_perception.simulation.tracks import Track
 from filterpy.kalman import KalmanFilter
 from hypothesis import given, settings
 from hypothesis import strategies as st

@@ -5,9 +5,9 @@ import io
 
 import numpy as np
 import pytest
-from ava_perception.basics import tables
 from ava_perception.basics.errors import AvaError
-from ava_perception.basics.tables import read_table, write_table
+from ava_perception.files import tables
+from ava_perception.files.tables import read_table, write_table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

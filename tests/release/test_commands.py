@@ -8,8 +8,8 @@ import sys
 import bpy
 import pytest
 from ava_perception.basics.errors import AvaError
-from ava_perception.basics.files import whole_file
 from ava_perception.cli.main import COMMANDS, run
+from ava_perception.files.output import whole_file
 from ava_perception.host import rig as rigging
 from support.scenes import ava, passing_ball, watcher
 
@@ -109,7 +109,7 @@ def test_a_killed_writer_leaves_the_earlier_output(tmp_path):
     out = tmp_path / "out.csv"
     out.write_text("earlier")
     script = (
-        "import os, pathlib, sys\nfrom ava_perception.basics.files import whole_file\n"
+        "import os, pathlib, sys\nfrom ava_perception.files.output import whole_file\n"
         "with whole_file(pathlib.Path(sys.argv[1])) as draft:\n draft.write_text('half')\n os.kill(os.getpid(), 9)"
     )
     assert subprocess.run([sys.executable, "-c", script, out]).returncode == -signal.SIGKILL

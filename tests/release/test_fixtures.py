@@ -6,13 +6,12 @@ from pathlib import Path
 import bpy
 import pytest
 from ava_perception import api
-from ava_perception.basics import formats
+from ava_perception.files import formats, presets, q_tables
 from ava_perception.host import rig as rigging
-from ava_perception.host.profiles import read_profile
-from ava_perception.perception.percepts import Sense
-from ava_perception.perception.priorities import PriorityRule
+from ava_perception.host.data.profiles import read_profile
+from ava_perception.perception.attention.priorities import PriorityRule
+from ava_perception.perception.senses.percepts import Sense
 from ava_perception.perception.senses.pipeline import FilterUse
-from ava_perception.simulation import presets, q_tables
 from support.scenes import head_turn
 
 FIXTURES = Path(__file__).with_name("fixtures")

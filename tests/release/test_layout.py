@@ -2,6 +2,7 @@
 
 import ast
 import tomllib
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -9,8 +10,18 @@ from support.scenes import run_script
 
 ROOT = Path(__file__).resolve().parents[2]
 # Lowest first. Those of one rank may import each other.
-RANKS = {"basics": 0, "perception": 1, "motion": 2, "simulation": 3, "overlays": 4, "host": 5}
-RANKS |= dict.fromkeys(("operators", "panels", "cli"), 6)
+LAYERS = (
+    "basics",
+    "perception",
+    "motion",
+    "simulation football files",
+    "experiments",
+    "overlays",
+    "host",
+    "demos",
+    "operators panels cli",
+)
+RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 BLENDER = {"bpy", "bpy_extras", "mathutils", "bmesh", "gpu", "gpu_extras", "blf", "aud"}
 
 
@@ -34,7 +45,34 @@ def test_imports_are_relative_and_go_one_way(layer):
             first, second, *_ = [*name.split("."), ""]
             assert first != "ava_perception", path
             assert first not in BLENDER or RANKS[layer] >= RANKS["host"], (path, name)
-            assert first or RANKS.get(second, 6) <= RANKS[layer], (path, name)
+            assert first or RANKS.get(second, RANKS["cli"]) <= RANKS[layer], (path, name)
+
+
+def import_graph():
+    """For each of our modules, those of ours that it imports."""
+    paths = [*ROOT.glob("*.py"), *(path for layer in RANKS for path in (ROOT / layer).rglob("*.py"))]
+    modules = {
+        ".".join(("", *path.relative_to(ROOT).with_suffix("").parts)).removesuffix(".__init__"): path for path in paths
+    }
+    return {
+        module: {name if name in modules else name.rpartition(".")[0] for name in imports_of(path) if name[0] == "."}
+        for module, path in modules.items()
+    }
+
+
+def test_imports_form_no_circle():
+    graph = import_graph()
+    assert set(TopologicalSorter(graph).static_order()) == set(graph)
+
+
+def test_only_the_commands_import_the_demos():
+    for module, imported in import_graph().items():
+        assert module.startswith((".cli", ".demos")) or not any(name.startswith(".demos") for name in imported), module
+
+
+def test_motion_and_behaviours_cannot_import_the_truth():
+    for module, imported in import_graph().items():
+        assert not module.startswith((".motion", ".behaviours")) or ".perception.senses.truth" not in imported, module
 
 
 def test_every_package_is_listed_and_the_versions_agree():

@@ -4,8 +4,8 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.host import keys
-from ava_perception.host.rig.channels import reduced
+from ava_perception.host.bake.channels import reduced
+from ava_perception.host.data import keys
 from hypothesis import given
 from hypothesis import strategies as st
 from mathutils import Euler

@@ -9,15 +9,15 @@ from ava_perception import api
 from ava_perception.basics.arrays import concatenate, select
 from ava_perception.basics.geometry import UP, closest_on_segment, length
 from ava_perception.basics.progress import finish
+from ava_perception.football.trials.run import KICK_TIME, play
 from ava_perception.host import rig
-from ava_perception.host.session import session_of
-from ava_perception.host.shots.editing import add_shot
-from ava_perception.host.shots.goals import goals_in, measure_goals
-from ava_perception.host.shots.results import results_of
-from ava_perception.motion.skeleton import THIGHS
-from ava_perception.simulation.ball.flight import FOOTBALL_RADIUS
-from ava_perception.simulation.contact import PART_NAMES, body_capsules
-from ava_perception.simulation.trials.run import KICK_TIME, play
+from ava_perception.host.football.editing import add_shot
+from ava_perception.host.football.goals import goals_in, measure_goals
+from ava_perception.host.football.results import results_of
+from ava_perception.host.session.session import session_of
+from ava_perception.motion.body.skeleton import THIGHS
+from ava_perception.simulation.world.contact import PART_NAMES, body_capsules
+from ava_perception.simulation.world.flight import FOOTBALL_RADIUS
 
 from support import keeper_measures as measures
 from support.keeping import moved, staged

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import closest_on_segment, length
-from ava_perception.motion.limbs import Limbs, hand_rotation
-from ava_perception.motion.skeleton import HANDS, SIDES, rest_pose
-from ava_perception.motion.standard_body import standard_body
-from ava_perception.simulation.ball.launch import Kicks, solve_launch
-from ava_perception.simulation.ball.pitch import Pitch, Shots
-from ava_perception.simulation.cast import Cast, Profile, Stimuli
-from ava_perception.simulation.contact import body_capsules
-from ava_perception.simulation.script import Moment
-from ava_perception.simulation.world import World
+from ava_perception.football.launch import Kicks, solve_launch
+from ava_perception.football.pitch import Pitch, Shots
+from ava_perception.motion.body.limbs import Limbs, hand_rotation
+from ava_perception.motion.body.skeleton import HANDS, SIDES, rest_pose
+from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.simulation.scene_setup import Cast, Profile, Stimuli
+from ava_perception.simulation.scene_source import Moment
+from ava_perception.simulation.world.contact import body_capsules
+from ava_perception.simulation.world.world import World
 
 RADIUS = 0.11
 SPOT = np.array([0.0, 11.0, RADIUS])

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 from ava_perception.basics.clock import TICKS_PER_SECOND
 from ava_perception.basics.geometry import angle_between, inverse, length, to_rotation_vector
-from ava_perception.motion.skeleton import EYES, rest_pose
-from ava_perception.motion.standard_body import standard_body
-from ava_perception.simulation.cast import Cast, Profile, Stimuli
-from ava_perception.simulation.footage import Footage
-from ava_perception.simulation.script import Moment
+from ava_perception.motion.body.skeleton import EYES, rest_pose
+from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.simulation.scene_samples import Footage
+from ava_perception.simulation.scene_setup import Cast, Profile, Stimuli
+from ava_perception.simulation.scene_source import Moment
 from ava_perception.simulation.simulation import Simulation
-from ava_perception.simulation.take import Take
+from ava_perception.simulation.take.take import Take
 
 EYE = np.array([0.0, 0.08, 1.69])
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from ava_perception.basics.geometry import GRAVITY, UP, closest_on_segment, cross, dot, length, rotate, unit
-from ava_perception.motion.skeleton import FEET, FOREARMS, HANDS, SHINS, THIGHS, UPPER_ARMS, Joint
+from ava_perception.motion.body.skeleton import FEET, FOREARMS, HANDS, SHINS, THIGHS, UPPER_ARMS, Joint
 
 TOUCHING = 0.015
 

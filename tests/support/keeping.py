@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import FORWARD, about, rotate
-from ava_perception.motion.skeleton import FOREARMS, HANDS, SIDES, UPPER_ARMS, Joint, rest_pose
-from ava_perception.motion.standard_body import standard_body
-from ava_perception.simulation.script import still
+from ava_perception.football.trials.kicks import Kicks
+from ava_perception.football.trials.run import keeper_profile, stage
+from ava_perception.motion.body.skeleton import FOREARMS, HANDS, SIDES, UPPER_ARMS, Joint, rest_pose
+from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.simulation.scene_source import still
 from ava_perception.simulation.simulation import Simulation
-from ava_perception.simulation.trials.kicks import Kicks
-from ava_perception.simulation.trials.run import keeper_profile, stage
 
 # A kick that calls for each save: y (to the keeper's left), z, speed, distance, and the keeper's guess.
 SAVES = {

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from ava_perception.perception.homeostasis import ACTIONS, HOLD, TABLE_SHAPE, Homeostasis, Load, Perceiving
-from ava_perception.perception.q_learning import best_action, learn
-from ava_perception.simulation.cast import Profile
+from ava_perception.perception.regulation.homeostasis import ACTIONS, HOLD, TABLE_SHAPE, Homeostasis, Load, Perceiving
+from ava_perception.perception.regulation.q_learning import best_action, learn
+from ava_perception.simulation.scene_setup import Profile
 from support.core import around, run, simulation
 
 

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.basics.progress import finish
-from ava_perception.host.demo import pyramid
-from ava_perception.host.demo.mannequin import add_mannequin
-from ava_perception.host.demo.stage import add_object, shader_of
-from ava_perception.host.session import session_of
+from ava_perception.demos import pyramid
+from ava_perception.demos.mannequin import add_mannequin
+from ava_perception.host.data.creation import add_object, shader_of
+from ava_perception.host.session.session import session_of
 
 
 def colour(stimulus):

@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 from ava_perception.basics.errors import AvaError
-from ava_perception.perception.homeostasis import TABLE_SHAPE
-from ava_perception.simulation import q_tables
+from ava_perception.files import q_tables
+from ava_perception.perception.regulation.homeostasis import TABLE_SHAPE
 
 TABLE = np.random.default_rng(0).normal(size=TABLE_SHAPE)
 

@@ -5,7 +5,8 @@ import csv
 import numpy as np
 import pytest
 from ava_perception.cli.main import run as ava
-from ava_perception.simulation import q_tables, training
+from ava_perception.experiments import training
+from ava_perception.files import q_tables
 from support.policies import viable_shares
 
 
@@ -62,7 +63,7 @@ def test_ava_train_draws_the_curve(tmp_path, short_practice):
 
 def test_a_table_trained_in_blender_is_used_and_saved_with_the_file(agent, short_practice, tmp_path):
     import bpy
-    from ava_perception.host.profiles import read_profile
+    from ava_perception.host.data.profiles import read_profile
 
     assert bpy.ops.ava.train(seed=3, episodes=2) == {"FINISHED"}
     table = q_tables.loads(agent.ava.q_table, "trained")

@@ -8,11 +8,11 @@ from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import about, cross, dot, length, rotate
 from ava_perception.motion.behaviour import Knowledge
-from ava_perception.motion.skeleton import FEET, HANDS, PARENT, SHINS, THIGHS, Joint, rest_pose
-from ava_perception.motion.standard_body import standard_body
+from ava_perception.motion.body.skeleton import FEET, HANDS, PARENT, SHINS, THIGHS, Joint, rest_pose
+from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.motion.walk import Walk
 from ava_perception.motion.walk.route import Footprints
-from ava_perception.perception.cognitive_map import MappedBoxes
+from ava_perception.perception.memory.cognitive_map import MappedBoxes
 from ava_perception.simulation.settings import Settings
 from support.core import run, simulation
 

@@ -1,0 +1,1 @@
+"""Experiments outside a scene: training, and prediction along recorded tracks."""

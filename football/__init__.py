@@ -1,0 +1,1 @@
+"""Goals, shots, the referee, the search for an outcome, and trials."""

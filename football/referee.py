@@ -1,0 +1,86 @@
+"""What became of each shot."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.geometry import length, unrotate
+from .pitch import GoalFrames, Shots
+
+# Seconds that a ball must stay in the hands, and after its arrival at which any shot is over.
+_SECURE, LONGEST_AFTERMATH = 0.4, 3.0
+# A ball that is going away is cleared once it is this many metres out, past the keeper's back.
+_CLEARED = 2.5
+_AT_REST = 0.1
+
+
+class Outcome(IntEnum):
+    WIDE = 0  # Also off the woodwork, or short.
+    GOAL = 1
+    PARRY = 2
+    CATCH = 3
+
+
+OUTCOMES = tuple(outcome.name.lower() for outcome in Outcome)
+
+
+@dataclass(frozen=True)
+class Results:
+    """A row per shot. Until a shot is settled, its outcome is how things stand."""
+
+    outcome: Ints  # (n,) An `Outcome`.
+    settled_at: Floats  # (n,) Or inf.
+    contact_time: Floats  # (n,) Of the first touch by a body, or inf.
+    contact_centre: Floats  # (n, 3) Of the ball at that time, or NaN.
+    agent: Ints  # (n,) Who touched it first, or -1.
+    part: Ints  # (n,) With which of `contact.PART_NAMES`, or -1.
+
+    @property
+    def settled(self) -> Bools:
+        return np.isfinite(self.settled_at)
+
+
+class Referee:
+    def __init__(self, shots: Shots, goals: GoalFrames) -> None:
+        self._shots, self._goals = shots, goals
+        count = len(shots.time)
+        never, nobody = np.full(count, np.inf), np.full(count, -1)
+        self.results = Results(
+            np.full(count, Outcome.WIDE), never, never.copy(), np.full((count, 3), np.nan), nobody, nobody.copy()
+        )
+
+    def note_touches(self, shot: Ints, time: Floats, centre: Floats, agent: Ints, part: Ints) -> None:
+        """`shot` is -1 for a ball that was not shot."""
+        results = self.results
+        first = shot >= 0
+        first[first] = ~results.settled[shot[first]] & (results.agent[shot[first]] < 0)
+        shot = shot[first]
+        results.contact_time[shot], results.contact_centre[shot] = time[first], centre[first]
+        results.agent[shot], results.part[shot] = agent[first], part[first]
+
+    def close(self, now: float, shot: Ints) -> None:
+        self.results.settled_at[shot] = np.minimum(self.results.settled_at[shot], now)
+
+    def watch(self, now: float, shot: Ints, position: Floats, velocity: Floats, radius: Floats, held: Floats) -> None:
+        """Judge unsettled shots by their balls, which have been in the hands for `held` seconds, or -inf."""
+        shots, results = self._shots, self.results
+        touched, holding = results.agent[shot] >= 0, held >= 0
+        late = now - shots.time[shot] - shots.flight_time[shot]
+        outcome = np.where(holding, Outcome.CATCH, np.where(touched, Outcome.PARRY, Outcome.WIDE))
+        dead = length(velocity) < _AT_REST
+        rows = np.flatnonzero(shots.goal[shot] >= 0)
+        if len(rows):
+            goals, goal = self._goals, shots.goal[shot[rows]]
+            x, y, z = unrotate(goals.facing[goal], position[rows] - goals.centre[goal]).T
+            post = goals.post_radius[goal]
+            over_line = y < -radius[rows] - post
+            within = (np.abs(x) < goals.width[goal] / 2 + post) & (z < goals.height[goal] + post)
+            scored = over_line & within & (y > -goals.depth[goal])
+            leaving = (y > _CLEARED) & (unrotate(goals.facing[goal], velocity[rows])[:, 1] > 0)
+            outcome[rows[scored]] = Outcome.GOAL
+            dead[rows] |= (over_line | leaving) & (late[rows] > 0)
+        results.outcome[shot] = outcome
+        over = np.where(holding, held >= _SECURE, dead | (late > LONGEST_AFTERMATH))
+        self.close(now, shot[over | (outcome == Outcome.GOAL)])

@@ -1,0 +1,181 @@
+"""Searches a keeper's guess, timing and seed at one shot for a take that ends as wished.
+
+Nothing else is varied, and nothing is steered: each candidate is an ordinary take in a world of its own.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..basics import noise
+from ..basics.arrays import Bools, Floats, Ints, concatenate, select
+from ..basics.clock import TICK
+from ..basics.errors import AvaError
+from ..basics.geometry import dot, length
+from ..basics.progress import Work, portion
+from ..motion.body.skeleton import Joint
+from ..motion.keeper import Cues
+from ..simulation.scene_setup import Cast
+from ..simulation.scene_source import Moment, Script
+from ..simulation.simulation import Simulation
+from ..simulation.world.contact import HAND_PARTS, body_capsules, closest_approach
+from .pitch import Pitch
+from .wanted_outcomes import Endings, advice, shortfall
+
+# How many takes each round tries, and how many of its best are then tried in the scene.
+_TAKES, _CONFIRMATIONS = (32, 160), 3
+# Seconds before the kick at which no dive has begun, and after its arrival in which a ball may still pass a glove.
+_SET, _PASSING = 0.5, 0.2
+_TICKS_PER_REPORT = 6
+_GUESSES = ("left", "right", "none", "left", "right", "centre", "left", "right")
+_TIMING_RANGE = 0.2
+# Two takes differ when some joint does by this many metres as the ball arrives.
+_DIFFERENT = 0.02
+_OUT_OF_THE_WAY = np.array([0.0, 0.0, -1e4])
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What may differ between two takes of one shot."""
+
+    guess: str
+    timing: float
+    seed: int
+
+
+def find_attempt(cast: Cast, script: Script, shot: int, wish: str, end: float, another: bool) -> Work[Attempt]:
+    """An attempt that meets the wish in the scene's own take, which may be played until the time `end`.
+
+    The present attempt is kept if it does, unless `another` is asked for.
+    """
+    assert cast.pitch is not None
+    pitch, (keeper, cue) = cast.pitch, _keeper_and_cue(cast, cast.pitch, shot)
+    cues, guesses = pitch.cues, cast.settings.keeper.keeper[keeper] == "human"
+    present = Attempt(str(cues.guess[keeper, cue]), float(cues.timing[keeper, cue]), int(cues.seed[keeper, cue]))
+    seen: list[Endings] = []
+    first = present.seed + 1
+
+    def flaws(endings: Endings) -> Floats:
+        """The present attempt is the first."""
+        same = length(endings.joints - endings.joints[0]).max(axis=1) < _DIFFERENT
+        flaw = np.where(same & another, np.inf, shortfall(wish, endings))
+        flaw[0] -= 1.0
+        return flaw
+
+    for round_, takes in enumerate(_TAKES):
+        # Most searches end in the first round, so each takes half of what is left of the progress bar.
+        begin, middle, finish = (1 - 0.5**round_ * share for share in (1.0, 0.7, 0.5))
+        attempts = [present, *(_attempt(seed, guesses) for seed in range(first, first + takes))]
+        first, worlds = first + takes, np.arange(len(attempts))
+        batch, batch_script = _batch(cast, pitch, keeper, cue, attempts), _for_all(script, cast, keeper, len(worlds))
+        play = _play(batch, batch_script, worlds, worlds * len(pitch.shots.time) + shot, end, flaws)
+        seen.append((yield from portion(play, begin, middle)))
+        flaw = flaws(seen[-1]) + 0.1 * np.abs([attempt.timing for attempt in attempts])
+        for row in np.argsort(flaw, kind="stable")[: min(_CONFIRMATIONS, np.isfinite(flaw).sum())]:
+            scene = replace(cast, pitch=replace(pitch, cues=_with(cues, np.array([keeper]), cue, [attempts[row]])))
+            play = _play(scene, script, np.array([keeper]), np.array([shot]), end, partial(shortfall, wish))
+            if np.isfinite(shortfall(wish, (yield from portion(play, middle, finish))))[0]:
+                return attempts[row]
+            middle = finish
+    endings, name = concatenate(seen), wish.replace("_", " ")
+    if not np.isfinite(shortfall(wish, endings)).any():
+        raise AvaError(f"none of {sum(_TAKES)} takes gave a {name}. {advice(wish, endings, guesses)}")
+    if another:
+        raise AvaError(f"no other take gave a different {name}. Move the aim a little, or change the speed.")
+    raise AvaError(f"the keeper alone manages a {name}, but other agents get in the way. Move them aside.")
+
+
+def _keeper_and_cue(cast: Cast, pitch: Pitch, shot: int) -> tuple[int, int]:
+    if (goal := pitch.shots.goal[shot]) >= 0:
+        keeping = (cast.settings.general.behaviour == "keep") & (pitch.kept.centre == pitch.goals.centre[goal]).all(1)
+        for keeper, cue in np.argwhere(keeping[:, None] & (pitch.cues.time == pitch.shots.time[shot])):
+            return int(keeper), int(cue)
+    raise AvaError("no goalkeeper faces it. Use Make Agent with the Goalkeeper preset on a character in its goal.")
+
+
+def _attempt(seed: int, guesses: bool) -> Attempt:
+    guess = _GUESSES[seed % len(_GUESSES)] if guesses else "auto"
+    share = noise.uniform(np.array([seed], np.uint64), "attempt", 0)[0, 0]
+    # In the single precision in which Blender will store it.
+    timing = float(np.float32(round(_TIMING_RANGE * (2 * share - 1), 2)))
+    return Attempt(guess, timing if guess in ("left", "right") else 0.0, seed)
+
+
+def _with(cues: Cues, agents: Ints, cue: int, attempts: list[Attempt]) -> Cues:
+    changed = Cues(cues.time, cues.guess.astype("U16"), cues.timing.copy(), cues.seed.copy())
+    for name in ("guess", "timing", "seed"):
+        getattr(changed, name)[agents, cue] = [getattr(attempt, name) for attempt in attempts]
+    return changed
+
+
+def _batch(cast: Cast, pitch: Pitch, keeper: int, cue: int, attempts: list[Attempt]) -> Cast:
+    """A world for each attempt, with the keeper and all of the shots, but no other agent."""
+    worlds, count = np.arange(len(attempts)), len(pitch.shots.time)
+    rows = np.full(len(worlds), keeper)
+    shots = replace(select(pitch.shots, np.tile(np.arange(count), len(worlds))), world=worlds.repeat(count))
+    pitch = replace(
+        pitch, kept=select(pitch.kept, rows), cues=_with(pitch.cues[rows], worlds, cue, attempts), shots=shots
+    )
+    stimuli = replace(cast.stimuli, owner=np.full(cast.shape[1], -1))
+    profiles = [cast.profiles[keeper]] * len(worlds)
+    return Cast(select(cast.body, rows), profiles, cast.identity[rows], stimuli, pitch, apart=True)
+
+
+def _for_all(script: Script, cast: Cast, keeper: int, worlds: int) -> Script:
+    rows, itself = np.full(worlds, keeper), (cast.stimuli.owner == keeper)[:, None]
+
+    def moment_at(time: float) -> Moment:
+        moment = script(time)
+        return replace(
+            moment,
+            base=select(moment.base, rows),
+            influence=moment.influence[rows],
+            directed=select(moment.directed, rows),
+            context=moment.context[rows],
+            position=np.where(itself, _OUT_OF_THE_WAY, moment.position),
+            blocked=lambda start, end, viewer, target: moment.blocked(start, end, rows[viewer], target),
+        )
+
+    return moment_at
+
+
+def _play(
+    cast: Cast, script: Script, keepers: Ints, shots: Ints, end: float, flaws: Callable[[Endings], Floats]
+) -> Work[Endings]:
+    """Run until `shots`, which are one kick in each keeper's world, are over, or the first is and one is good."""
+    simulation = Simulation(cast, script)
+    pitch, balls = cast.pitch, simulation.world.balls
+    assert pitch is not None and balls is not None
+    kick = pitch.shots.time[shots[0]]
+    arrival = kick + pitch.shots.flight_time[shots[0]]
+    results, ball, size = balls.referee.results, balls.ball_of_shot[shots], cast.body.size[keepers]
+    gap, joints = np.full(len(keepers), np.inf), simulation.pose.position[keepers]
+    stood, across = joints[:, Joint.HIPS], pitch.kept.facing[keepers, :, 0]
+
+    def endings(over: Bools | bool) -> Endings:
+        aim = pitch.shots.aim[shots]
+        toward = across * (np.sign(dot(aim - stood, across)) / size)[:, None]
+        lean, lead = dot(joints[:, Joint.HIPS] - stood, toward), dot(aim - joints[:, Joint.HEAD], toward)
+        own = results.agent[shots] == keepers
+        part, counts = np.where(own, results.part[shots], -1), over & (own | (results.agent[shots] < 0))
+        return Endings(results.outcome[shots], part, counts, np.maximum(gap, 0.0) / size, lean, lead, joints)
+
+    while simulation.time + TICK <= end:
+        before = balls.state.position[ball]
+        simulation.step()
+        if simulation.time <= arrival:
+            joints = simulation.pose.position[keepers]
+        if simulation.time <= kick - _SET:
+            stood = joints[:, Joint.HIPS]
+        if kick < simulation.time < arrival + _PASSING:
+            parts = body_capsules(cast.body, simulation.pose, keepers)
+            distance, _ = closest_approach(before[:, None], balls.state.position[ball, None], parts.start, parts.end)
+            gap = np.minimum(gap, (distance - parts.radius)[:, :HAND_PARTS].min(axis=1) - balls.state.radius[ball])
+        if simulation.tick % _TICKS_PER_REPORT == 0:
+            over = results.settled[shots]
+            if simulation.time > arrival + _PASSING and over[0] and (over.all() or flaws(endings(over)).min() < 1):
+                return endings(over)
+            yield simulation.time / end
+    return endings(True)

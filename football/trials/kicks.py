@@ -1,0 +1,115 @@
+"""Kicks for trials: read from a file, or drawn as professionals place theirs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...basics import noise
+from ...basics.arrays import Bools, Floats, Ints, select
+from ...files.tables import Table, read_table
+from ...simulation.world.flight import FOOTBALL_RADIUS
+from .. import launch
+from ..pitch import GOAL_HEIGHT, GOAL_WIDTH, PENALTY_DISTANCE
+
+ROWS, COLUMNS = 3, 6
+NEXT_TO_POST = 0.5
+SPEEDS = (20.0, 28.0)
+# From any further, the slowest of those would not carry to the top corner.
+DRAWN_DISTANCES = (2.0, 25.0)
+# Of 256 on-target kicks in World Cup shoot-outs: top, middle and bottom by left, centre and right.
+_THIRDS = np.array([[22, 12, 14], [35, 18, 32], [58, 20, 45]])
+# Two of every three kicks to a side go to the half of it that is nearer the post.
+_PLACEMENT = _THIRDS.repeat(2, axis=1) * np.array([2 / 3, 1 / 3, 1 / 2, 1 / 2, 1 / 3, 2 / 3]) / _THIRDS.sum()
+_FARTHEST = 100.0
+_CHECKED_AT_ONCE = 10_000
+
+
+@dataclass(frozen=True)
+class Kicks:
+    """A row per kick, in metres. Sideways is measured from the middle of the goal, to the kicker's right."""
+
+    y: Floats  # Where the ball's centre crosses the goal line.
+    z: Floats  # And how high.
+    speed: Floats  # At launch.
+    distance: Floats  # Of the kick, which is straight in front of the goal.
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def on_target(self) -> Bools:
+        return (np.abs(self.y) < GOAL_WIDTH / 2) & (self.z < GOAL_HEIGHT)
+
+    @property
+    def row(self) -> Ints:
+        """Thirds of the goal's height, from the top."""
+        return ROWS - 1 - np.digitize(self.z, np.linspace(0, GOAL_HEIGHT, ROWS + 1)[1:-1])
+
+    @property
+    def column(self) -> Ints:
+        """Sixths of the goal's width, from the kicker's left. A kick on a boundary counts as the nearer to a post."""
+        outward = np.digitize(np.abs(self.y) + 1e-9, np.arange(1, COLUMNS // 2) * GOAL_WIDTH / COLUMNS)
+        return np.where(self.y < 0, COLUMNS // 2 - 1 - outward, COLUMNS // 2 + outward)
+
+    @property
+    def side(self) -> Ints:
+        """Thirds of the goal's width: -1, 0 or 1."""
+        return self.column // 2 - 1
+
+    @property
+    def next_to_post(self) -> Bools:
+        return np.abs(self.y) > GOAL_WIDTH / 2 - NEXT_TO_POST
+
+    def in_world(self) -> launch.Kicks:
+        """At a goal that stands at the origin and faces +Y, so that the kicker's right is -X."""
+        zero = np.zeros(len(self))
+        start = np.column_stack([zero, self.distance, zero])
+        return launch.Kicks.plain(start, np.column_stack([-self.y, zero, self.z]), self.speed)
+
+
+def draw_kicks(count: int, seed: int, distances: tuple[float, float] = (PENALTY_DISTANCE, PENALTY_DISTANCE)) -> Kicks:
+    """On target, from anywhere between two distances. More kicks with the same seed begin with the same ones."""
+    keys = noise.combine(np.arange(count), seed)
+    zone, across, up, speed, distance = noise.uniform(keys, "trial kicks", 0, 5).T
+    row, column = np.divmod(np.digitize(zone, np.cumsum(_PLACEMENT)[:-1]), COLUMNS)
+    # The whole ball passes inside the frame.
+    half = GOAL_WIDTH / 2
+    ys = np.linspace(-half, half, COLUMNS + 1).clip(FOOTBALL_RADIUS - half, half - FOOTBALL_RADIUS)
+    zs = np.linspace(GOAL_HEIGHT, 0, ROWS + 1).clip(FOOTBALL_RADIUS, GOAL_HEIGHT - FOOTBALL_RADIUS)
+    # Rounded as they are written, so that a file of them gives the same outcomes again.
+    return Kicks(
+        np.interp(column + across, np.arange(COLUMNS + 1), ys).round(2) + 0.0,
+        np.interp(row + up, np.arange(ROWS + 1), zs).round(2),
+        np.interp(speed, (0, 1), SPEEDS).round(1),
+        np.interp(distance, (0, 1), distances).round(2),
+    )
+
+
+def read_kicks(path: Path) -> tuple[Kicks, Table]:
+    """The kicks in a CSV file, all of which are possible, and the file with all of its columns."""
+    units = {"y": "m", "z": "m", "speed": "m/s", "distance": "m"}
+    table = read_table(path, list(units), optional=["distance"], units=units, keep_all=True)
+    y, z, speed = (table.numbers[name] for name in ("y", "z", "speed"))
+    distance = table.numbers.get("distance", np.full(len(y), PENALTY_DISTANCE))
+    table.refuse((distance < 1) | (distance > _FARTHEST), f"distance must be from 1 to {_FARTHEST:g} metres.")
+    table.refuse(z < 0, "z is below the ground. Give the ball's height in metres.")
+    table.refuse(
+        np.maximum(np.abs(y), z) > _FARTHEST,
+        f"the kick is aimed over {_FARTHEST:g} m from the middle of the goal. Give y and z in metres.",
+    )
+    kicks = Kicks(y, z, speed, distance)
+    if (fault := _first_impossible(kicks)) is not None:
+        raise table.error(fault[0], f"the kick is impossible: {fault[1]}.")
+    return kicks, table
+
+
+def _first_impossible(kicks: Kicks) -> tuple[int, str] | None:
+    """Its row, and the cause and the remedy."""
+    for first in range(0, len(kicks), _CHECKED_AT_ONCE):
+        some = select(kicks, slice(first, first + _CHECKED_AT_ONCE)).in_world()
+        possible = launch.solve_launch(some).possible
+        if not possible.all():
+            row = int(possible.argmin())
+            return first + row, launch.why_impossible(some, row)
+    return None

@@ -1,0 +1,71 @@
+"""The outcomes that an animator can ask for, how a take is known to have one, and what would help if none has."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..basics.arrays import Bools, Floats, Ints
+from ..simulation.world.contact import HAND_PARTS
+from .referee import Outcome
+
+WISHES = {
+    "catch": "The keeper holds the ball",
+    "parry": "The keeper turns the ball away",
+    "near_miss": "The keeper goes for the ball, and it goes in just past a glove",
+    "wrong_way": "The keeper dives to the other side, and the ball goes in",
+}
+# In metres on an adult: the widest gap of a near miss, the best one, and how far a dive moves the hips at least.
+_NEAR, _BEST_GAP, _DIVE = 0.3, 0.08, 0.4
+# And how far beyond the head a ball is met at full stretch.
+_STRETCH = 0.45
+
+
+@dataclass(frozen=True)
+class Endings:
+    """How one shot ended in each of several takes. Lengths are as on an adult."""
+
+    outcome: Ints  # (n,)
+    part: Ints  # (n,) With which the keeper first touched the ball, or -1.
+    counts: Bools  # (n,) It was played to its end, and nobody else touched the ball first.
+    gap: Floats  # (n,) The least between the ball and a glove.
+    lean: Floats  # (n,) How far the hips had gone toward the ball's side when it arrived.
+    lead: Floats  # (n,) How far to that side the ball then still was from the head.
+    joints: Floats  # (n, J, 3) At that time.
+
+
+def shortfall(wish: str, endings: Endings) -> Floats:
+    """(n,) Infinite where the wish is not met. Otherwise, the lower the more plainly it is; under 1 is good."""
+    scored, by_hand = endings.outcome == Outcome.GOAL, (endings.part >= 0) & (endings.part < HAND_PARTS)
+    # A dive that is early carries the head past the ball, and the hands must reach back for it.
+    cramped = (endings.lean > _DIVE) * np.maximum(1 - endings.lead / _STRETCH, 0.0)
+    met, flaw = {
+        "catch": (endings.outcome == Outcome.CATCH, 1.0 - by_hand),
+        "parry": (endings.outcome == Outcome.PARRY, 1.0 - by_hand),
+        "near_miss": (
+            scored & (endings.gap < _NEAR) & (endings.lean > -_DIVE / 2),
+            np.abs(endings.gap - _BEST_GAP) + (endings.part >= 0),
+        ),
+        "wrong_way": (scored & (endings.lean < -_DIVE), 1.0 * (endings.part >= 0)),
+    }[wish]
+    return np.where(met & endings.counts, flaw + cramped, np.inf)
+
+
+def advice(wish: str, endings: Endings, guesses: bool) -> str:
+    """Why none of these takes met the wish, and what to change. `guesses` is whether the keeper is one that does."""
+    scored, touched = endings.outcome == Outcome.GOAL, endings.part >= 0
+    if wish == "wrong_way" and not guesses:
+        return "Only the human keeper guesses a side. Set the agent's Keeper to Human."
+    if not scored.any() and not touched.all():
+        return "The shot is off target. Move its aim inside the goal."
+    if not scored.any() and wish in ("near_miss", "wrong_way"):
+        return "The keeper always saves it. Aim further from the keeper, or raise the speed."
+    if wish == "wrong_way":
+        return "The keeper never got away from the ball. Aim to one side, and leave more time before the kick."
+    if wish == "parry" and (endings.outcome == Outcome.CATCH).any():
+        return "The keeper holds whatever it reaches. Raise the speed, or aim further from the keeper."
+    if wish == "near_miss" and (touched & ~scored).any():
+        return "The keeper either saves it or is nowhere near. Aim further from the keeper, or raise the speed."
+    easier = "Aim nearer the keeper, lower the speed, or start further out."
+    if touched.any():
+        return f"The keeper reaches the ball but cannot {'hold' if wish == 'catch' else 'stop'} it. {easier}"
+    return f"The ball passed {endings.gap.min():.2f} m from a glove at best. {easier}"

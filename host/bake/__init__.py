@@ -1,0 +1,1 @@
+"""Writes a take down as plain keys."""

@@ -1,0 +1,39 @@
+"""Stimuli that change colour when an agent identifies them, as the paper's pyramid does. Every bake keys this anew."""
+
+from typing import Any
+
+import numpy as np
+from bpy.types import Material
+
+from ..data import keys
+from ..data.creation import Colour, shader_of
+from ..session.session import Session
+
+_IDENTIFIED_COLOUR = "ava_identified_colour"
+_TRACK = "AVA Identified"
+_FADE = 0.2
+
+
+def recolour_when_identified(paint: Material, colour: Colour) -> None:
+    """For the material of one stimulus. Its shader follows its viewport colour, so that one set of keys serves both."""
+    paint[_IDENTIFIED_COLOUR] = colour
+    for channel in range(3):
+        driver = shader_of(paint).inputs["Base Color"].driver_add("default_value", channel).driver
+        driver.type = "AVERAGE"
+        target = driver.variables.new().targets[0]
+        target.id_type, target.id, target.data_path = "MATERIAL", paint, f"diffuse_color[{channel}]"
+
+
+def commit(session: Session) -> None:
+    """Key each such material at the take's first "identified" event for its stimulus."""
+    for index, stimulus in enumerate(session.stimuli):
+        paint: Any = stimulus.active_material
+        if paint is None or _IDENTIFIED_COLOUR not in paint or not paint.is_editable:
+            continue
+        keys.remove_track(paint, _TRACK)
+        times = [event.time for event in session.take.events if (event.kind, event.stimulus) == ("identified", index)]
+        if times:
+            frames = np.array([session.frame_of(times[0]), session.frame_of(times[0] + _FADE)])
+            change = np.array([paint.diffuse_color[:3], paint[_IDENTIFIED_COLOUR]])
+            curves = [keys.Curve("diffuse_color", channel, frames, change[:, channel]) for channel in range(3)]
+            keys.put_on_track(paint, keys.write_curves(paint, f"{paint.name} Identified", curves), _TRACK)

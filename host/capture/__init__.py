@@ -1,0 +1,1 @@
+"""Samples a scene for the simulation."""

@@ -1,0 +1,138 @@
+"""Samples the scene once per frame, as it would play with no agent acting in it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from bpy.types import Depsgraph, Object, Scene, ViewLayer
+
+from ...basics.progress import Work
+from ...motion.body.skeleton import Pose
+from ...motion.gaze.aim import Direction
+from ...simulation.scene_samples import Footage
+from ...simulation.scene_source import Moment
+from .. import football, rig
+from ..data.members import is_marked_see_through
+from ..data.units import frames_per_second, metres_per_unit
+from ..overlays.holder import is_overlay
+from .impacts import Impacts
+from .occluders import NOBODY
+from .scenery import Owner, SceneryReader
+from .sounds import SoundReader
+from .stimuli import StimulusReader
+from .timeline import Stepper, hidden, included_objects, layer_with, revealed
+
+# Hiding skins makes Blender rebuild its relations twice, which pays from about this many frames.
+_WORTH_HIDING = 12
+# The core needs a stimulus to index. With none in the scene it gets this one, unseen and far below.
+_NOWHERE = np.array([[0.0, 0.0, -1e4]])
+
+
+class Capture:
+    def __init__(self, scene: Scene, agents: Sequence[Object], stimuli: Sequence[Object]) -> None:
+        self._scene, self._agents, self._stimuli = scene, agents, stimuli
+        self._start, self._unit, fps = scene.frame_start, metres_per_unit(scene), frames_per_second(scene)
+        self.layer = layer_with(scene, agents)
+        self.footage = Footage(fps)
+        self.troupe, self.balls = rig.Troupe(scene, agents), football.BallDriver(scene, stimuli)
+        rows = {agent.session_uid: row for row, agent in enumerate(agents)}
+        self.owner = np.array([rows.get(obj.session_uid, NOBODY) for obj in stimuli], int)
+        self.sounds = SoundReader(stimuli, fps, self._unit)
+        self._stimulus_reader = StimulusReader(stimuli, self.owner, self.troupe.body, self._unit)
+        flown = [obj.session_uid in self.balls.driven for obj in stimuli]
+        settings = [obj.ava_stimulus for obj in stimuli]  # type: ignore[attr-defined]
+        self._impacts = Impacts(
+            np.array(
+                [one.impacts and (one.take_over or not ours) for one, ours in zip(settings, flown, strict=True)], bool
+            ),
+            fps,
+        )
+        carried = {skin for skins in rig.skins_of(agents, scene) for skin in skins}
+        self._skins = carried - {part for obj in stimuli if not obj.pose for part in (obj, *obj.children_recursive)}
+        occluders = self._occluders(self.layer)
+        self._scenery = SceneryReader(occluders, self._owners(), self._unit)
+        targets = [agent.ava.look_at for agent in agents]  # type: ignore[attr-defined]
+        self._needed = [*agents, *stimuli, *occluders, *filter(None, targets)]
+        self._unneeded = (self._skins - set(self._needed)) | set(filter(is_overlay, scene.objects))
+        self._watched = {obj.session_uid for obj in (*agents, *filter(None, targets))}
+        self._characters: tuple[Pose, Any, Direction, Any] | None = None
+
+    def record(self, frames: int) -> Work[None]:
+        """Lengthen the footage to that many frames. The caller sets the scene's frame back."""
+        first = len(self.footage)
+        stepper = Stepper(self._scene, self.layer)
+        with self.troupe.suspended(), self.balls.suspended(), self.focused(frames - first), stepper:
+            if first and self._scene.rigidbody_world:
+                # Rigid bodies only advance from the frame before.
+                stepper.go_to(self._start + first - 1)
+            for index in range(first, frames):
+                depsgraph, changed = stepper.go_to(self._start + index)
+                self.footage.append(self._moment(self._start + index, depsgraph, changed))
+                yield (index + 1 - first) / (frames - first)
+
+    @contextmanager
+    def focused(self, frames: int) -> Iterator[None]:
+        """For a run of that many frames: Blender evaluates all that we read, and if it pays, no skins or overlays."""
+        with revealed(self._scene, self._needed), hidden(self._unneeded if frames >= _WORTH_HIDING else ()):
+            yield
+
+    def _moment(self, frame: int, depsgraph: Depsgraph, changed: Mapping[int, bool]) -> Moment:
+        if self._characters is None or not self._watched.isdisjoint(changed):
+            self._characters = self.troupe.read(depsgraph), *self._controls(depsgraph)
+        base, influence, directed, context = self._characters
+        scenery = self._scenery.read(depsgraph, changed)
+        if self._stimuli:
+            position, axes, visible = self._stimulus_reader.read(depsgraph, changed if self.footage else None, base)
+            loudness = np.maximum(self.sounds.read(frame, depsgraph), self._impacts.read(position, axes, scenery))
+        else:
+            position, axes, visible, loudness = _NOWHERE, np.eye(3)[None], np.zeros(1, bool), np.full(1, -np.inf)
+        return Moment(
+            base, influence, directed, context, position[None], axes[None], visible[None], loudness[None], scenery
+        )
+
+    def _controls(self, depsgraph: Depsgraph) -> tuple[Any, Direction, Any]:
+        values = np.zeros((len(self._agents), 8))
+        for row, agent in enumerate(self._agents):
+            keyed = agent.evaluated_get(depsgraph).ava  # type: ignore[attr-defined]
+            values[row, :4] = keyed.influence_gaze, keyed.influence_arms, keyed.influence_body, keyed.context
+            if target := agent.ava.look_at:  # type: ignore[attr-defined]
+                values[row, 4:] = keyed.look_at_weight, *target.evaluated_get(depsgraph).matrix_world.translation
+        return values[:, :3], Direction(values[:, 5:] * self._unit, values[:, 4]), values[:, 3].astype(int)
+
+    def _occluders(self, layer: ViewLayer) -> list[Object]:
+        # Agents block sight as capsules, and where a ball that we fly will be is not known yet.
+        left_out = {skin.session_uid for skin in self._skins} | self.balls.driven
+        left_out |= {
+            part.session_uid
+            for obj in self._stimuli
+            if obj.session_uid in self.balls.driven
+            for part in obj.children_recursive
+        }
+        return [
+            obj
+            for obj in included_objects(layer, rendered=True)
+            if obj.session_uid not in left_out
+            and obj.type not in {"ARMATURE", "CAMERA", "LIGHT", "SPEAKER"}
+            and not (is_ours(obj) or is_marked_see_through(obj) or football.is_see_through(obj))
+        ]
+
+    def _owners(self) -> dict[int, Owner]:
+        """What an agent or stimulus carries is a part of it, down to the next one."""
+        agents, stimuli = (
+            {obj.session_uid: row for row, obj in enumerate(group)} for group in (self._agents, self._stimuli)
+        )
+        owners = {}
+        for obj in self._scene.objects:
+            line = [obj]
+            while parent := line[-1].parent:
+                line.append(parent)
+            uids = [one.session_uid for one in line]
+            owner = Owner(*(next((rows[uid] for uid in uids if uid in rows), NOBODY) for rows in (agents, stimuli)))
+            if owner != Owner():
+                owners[obj.session_uid] = owner
+        return owners
+
+
+def is_ours(data: Any) -> bool:
+    return rig.is_generated(data) or is_overlay(data) or football.is_generated(data)

@@ -1,0 +1,35 @@
+"""New plain objects, and materials that look alike in Workbench, EEVEE and Cycles."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import bpy
+from bpy.types import Material, Object, Scene
+from mathutils import Vector
+
+# Linear red, green and blue.
+Colour: TypeAlias = tuple[float, float, float]
+
+
+def material(name: str, colour: Colour, roughness: float = 0.6) -> Material:
+    """A new plain material. Workbench reads its viewport colour, and the other engines its shader."""
+    paint = bpy.data.materials.new(name)
+    paint.diffuse_color, paint.roughness = (*colour, 1.0), roughness
+    inputs = shader_of(paint).inputs
+    inputs["Base Color"].default_value, inputs["Roughness"].default_value = (*colour, 1.0), roughness
+    return paint
+
+
+def shader_of(owner: Material | bpy.types.World) -> Any:
+    """The default shader node. It is found by type, since node names follow the user's language."""
+    if bpy.app.version < (5, 0):
+        owner.use_nodes = True
+    assert owner.node_tree is not None
+    return next(node for node in owner.node_tree.nodes if node.type in ("BSDF_PRINCIPLED", "BACKGROUND"))
+
+
+def add_object(scene: Scene, name: str, data: Any, location: Sequence[float] = (0, 0, 0)) -> Object:
+    obj = bpy.data.objects.new(name, data)
+    obj.location = Vector(location)
+    scene.collection.objects.link(obj)
+    return obj

@@ -1,0 +1,132 @@
+"""Goals in a scene: adding one, measuring it, and which keeper has which."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ...basics.arrays import Floats, concatenate
+from ...basics.errors import AvaError
+from ...basics.geometry import UP, frame_from, length, unit
+from ...files import formats
+from ...football.pitch import GOAL_HEIGHT, POST_RADIUS, GoalFrames
+from ...motion.body.skeleton import FEET, THIGHS, Joint
+from .. import rig
+from ..capture.timeline import layer_with, revealed
+from ..data import edits
+from ..data.creation import add_object
+from ..data.members import agents_in
+from ..data.units import metres_per_unit
+from .meshes import MARKS, goal_mesh, net_mesh
+from .objects import are_numbers, delete, placement
+from .properties import goals_in
+
+_NET = "ava_net"
+_MOST_TILT = math.radians(3)
+# A keeper stands this far in front of a goal that is added for it, in metres.
+_OFF_THE_LINE = 0.35
+# Between these multiples of an adult's stature, a keeper gets a regulation goal; beyond them, one to its scale.
+_HUMAN_SIZES = (0.6, 1.4)
+
+
+def add_goal(scene: Scene, location: Sequence[float] = (0, 0, 0), turn: float = 0.0, scale: float = 1.0) -> Object:
+    """A regulation goal with the middle of its line at `location`. It faces -Y when `turn`, in radians, is 0."""
+    if not (are_numbers(location, 3) and are_numbers((turn, scale), 2) and scale > 0):
+        raise AvaError("A goal needs a location of three finite numbers, a finite turn, and a scale above 0.")
+    units = 1 / metres_per_unit(scene)
+    goal: Any = add_object(scene, "Goal", goal_mesh(units), location)
+    goal.rotation_euler.z, goal.scale = turn, (scale, scale, scale)
+    goal.ava_goal.format, goal.ava_goal.is_goal = formats.FORMATS["blend"], True
+    net = add_object(scene, "Net", net_mesh(units))
+    net.parent, net.hide_select, net[_NET] = goal, True, True
+    return goal
+
+
+def is_see_through(obj: Object) -> bool:
+    return bool(obj.get(_NET))
+
+
+def measure_goals(scene: Scene, goals: Sequence[Any]) -> GoalFrames:
+    return concatenate([GoalFrames.regulation(0), *(_measure(scene, goal) for goal in goals)])
+
+
+def _measure(scene: Scene, goal: Any) -> GoalFrames:
+    formats.check("blend", goal.ava_goal.format, goal.name)
+    vertices = goal.data.vertices[: len(MARKS)] if goal.type == "MESH" else []
+    if len(vertices) < len(MARKS):
+        raise AvaError(f"The mesh of the goal '{goal.name}' has been emptied. Delete it and use Add Goal.")
+    marks = np.array([placement(goal) @ vertex.co for vertex in vertices]) * metres_per_unit(scene)
+    across, up, back = marks[1:] - marks[0]
+    if min(length(across), length(up), length(back)) < 1e-3:
+        raise AvaError(f"The goal '{goal.name}' has no size. Clear its scale, or replace it with Add Goal.")
+    if unit(up)[2] < math.cos(_MOST_TILT):
+        raise AvaError(f"The goal '{goal.name}' does not stand upright. Turn it only about Z.")
+    facing = frame_from(-back * [1, 1, 0], UP)
+    sizes = 2 * length(across), length(up), length(back), POST_RADIUS * length(up) / GOAL_HEIGHT
+    return GoalFrames(marks[:1], facing[None], *np.array(sizes)[:, None])
+
+
+def keepers_among(agents: Sequence[Any]) -> list[Any]:
+    return [agent for agent in agents if agent.ava.behaviour == "keep"]
+
+
+def nearest_goal(frames: GoalFrames, point: Floats) -> int:
+    """Its row, or -1 if there is none."""
+    return int(length(frames.centre - point).argmin()) if len(frames.centre) else -1
+
+
+def goal_kept_by(scene: Scene, frames: GoalFrames, keeper: Any) -> int:
+    """The row of the nearest goal, or -1 if even that is far off."""
+    # A rig's origin may be anywhere, so go by its bones.
+    heads = [bone.head_local for bone in keeper.data.bones] if keeper.type == "ARMATURE" else [(0, 0, 0)]
+    place = (np.array(placement(keeper)) @ [*np.median(heads, axis=0), 1])[:3] * metres_per_unit(scene)
+    row = nearest_goal(frames, place)
+    return row if row >= 0 and length(frames.centre[row] - place) < 2 * frames.width[row] else -1
+
+
+def keepers_without_goal(scene: Scene) -> list[Any]:
+    frames = measure_goals(scene, goals_in(scene))
+    return [keeper for keeper in keepers_among(agents_in(scene)) if goal_kept_by(scene, frames, keeper) < 0]
+
+
+def ensure_goal(scene: Scene, keeper: Object) -> Object:
+    """The goal of a keeper whose rig is set up: a free one nearby, or else a new one behind it."""
+    goals = goals_in(scene)
+    frames = measure_goals(scene, goals)
+    row = goal_kept_by(scene, frames, keeper)
+    taken = {goal_kept_by(scene, frames, other) for other in keepers_among(agents_in(scene)) if other != keeper}
+    ground, forward, size = _stance(scene, keeper)
+    if row >= 0 and length(frames.centre[row] - ground) < frames.width[row] * (0.5 if row in taken else 1.5):
+        return goals[row]
+    scale = 1.0 if _HUMAN_SIZES[0] < size < _HUMAN_SIZES[1] else size
+    location = (ground - _OFF_THE_LINE * scale * forward) / metres_per_unit(scene)
+    goal: Any = add_goal(scene, location.tolist(), math.atan2(forward[0], -forward[1]), scale)
+    goal.ava_goal.added_for = keeper
+    return goal
+
+
+def remove_goal_of(scene: Scene, keeper: Object) -> None:
+    """Remove the goal that was added for `keeper`, and leave what the user has parented to it."""
+    for goal in goals_in(scene):
+        if goal.ava_goal.added_for == keeper:
+            for child in goal.children:
+                child.matrix_basis, child.parent = placement(child).copy(), None
+                if is_see_through(child):
+                    delete([child])
+            delete([goal])
+
+
+def _stance(scene: Scene, keeper: Object) -> tuple[Floats, Floats, float]:
+    """The ground under the keeper, the level way that it faces, and its size."""
+    layer: Any = layer_with(scene, [keeper])
+    with edits.ignored(), revealed(scene, [keeper]):
+        layer.update()
+        troupe = rig.Troupe(scene, [keeper])
+        with troupe.suspended():
+            layer.update()
+            pose = troupe.read(layer.depsgraph)
+    ground = pose.position[0, THIGHS].mean(axis=0)
+    ground[2] = (pose.position[0, FEET, 2] - troupe.body.rest[0, FEET, 2]).min()
+    return ground, unit(pose.rotation[0, Joint.HIPS, :, 1] * [1, 1, 0]), float(troupe.body.size[0])

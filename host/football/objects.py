@@ -1,0 +1,45 @@
+"""Adding, locating and deleting the plain objects that goals and shots are made of."""
+
+import math
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object, Scene
+from mathutils import Matrix
+
+from ...basics.arrays import Floats
+from ..data.units import metres_per_unit
+
+
+def placement(obj: Object) -> Matrix:
+    """The world matrix, which Blender leaves stale while an object is hidden or has just been moved by a script."""
+    if obj.constraints or obj.rigid_body or (obj.parent and obj.parent_type != "OBJECT"):
+        return obj.matrix_world
+    return placement(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis if obj.parent else obj.matrix_basis
+
+
+def metres_of(scene: Scene, obj: Object) -> Floats:
+    """(3,) Where its origin is."""
+    return np.array(placement(obj).translation) * metres_per_unit(scene)
+
+
+def are_numbers(values: Any, count: int) -> bool:
+    """Whether a script gave that many finite numbers."""
+    listed = list(values) if hasattr(values, "__len__") else []
+    return len(listed) == count and all(isinstance(value, Real) and math.isfinite(value) for value in listed)
+
+
+def delete(objects: Iterable[Any]) -> None:
+    """Also the meshes, materials and actions that nothing else uses."""
+    for obj in list(objects):
+        mesh, action = obj.data, obj.animation_data and obj.animation_data.action
+        bpy.data.objects.remove(obj)
+        if action and not action.users:
+            bpy.data.actions.remove(action)
+        if mesh and not mesh.users:
+            paints = set(filter(None, mesh.materials))
+            bpy.data.meshes.remove(mesh)
+            bpy.data.batch_remove([paint for paint in paints if not paint.users])

@@ -1,0 +1,114 @@
+"""A scene's goals and shots, as the simulation takes them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ...basics.arrays import Floats, Ints, concatenate, select
+from ...basics.errors import AvaError
+from ...files import formats
+from ...football.launch import Kicks, Launch, solve_launch, why_impossible
+from ...football.pitch import GoalFrames, Pitch, Shots
+from ...motion.keeper import Cues
+from ..data.members import agents_in, is_agent
+from ..data.units import frames_per_second
+from .balls import ball_box
+from .goals import goal_kept_by, keepers_among, measure_goals, nearest_goal
+from .objects import metres_of
+from .properties import goals_in, played_shots
+
+
+def pitch_of(scene: Scene, agents: Sequence[Object], stimuli: Sequence[Object]) -> Pitch | None:
+    """In metres and take time. None if nobody keeps goal and no ball is flown."""
+    keepers, handles = keepers_among(agents), played_shots(scene)
+    take_over = tuple(row for row, obj in enumerate(stimuli) if takes_over(obj))
+    if not (keepers or handles or take_over):
+        return None
+    frames = measure_goals(scene, goals_in(scene))
+    kept = np.full(len(agents), -1)
+    for keeper in keepers:
+        kept[agents.index(keeper)] = row = goal_kept_by(scene, frames, keeper)
+        if row < 0:
+            raise AvaError(f"'{keeper.name}' has no goal to keep. Use Add Goal, or move it in front of one.")
+    shots = read_shots(scene, handles, frames, agents, stimuli)
+    # Row -1, for those who keep no goal, is a stand-in.
+    goals = select(concatenate([frames, GoalFrames.regulation()]), kept)
+    return Pitch(goals, _cues(handles, shots, kept), frames, shots, take_over)
+
+
+def check_shots(scene: Scene, stimuli: Sequence[Object]) -> None:
+    """Raise what a take would about the goals and the shots."""
+    read_shots(scene, played_shots(scene), measure_goals(scene, goals_in(scene)), agents_in(scene), stimuli)
+
+
+def takes_over(stimulus: Any) -> bool:
+    return stimulus.ava_stimulus.take_over and not is_agent(stimulus)
+
+
+def read_shots(
+    scene: Scene, handles: Sequence[Any], frames: GoalFrames, agents: Sequence[Object], stimuli: Sequence[Object]
+) -> Shots:
+    """Raises AvaError for the first shot that is incomplete, impossible, or too soon after another."""
+    if not handles:
+        return Shots.none()
+    fps, rows = frames_per_second(scene), []
+    for handle in handles:
+        shot = handle.ava_shot
+        _check_parts(scene, handle, stimuli)
+        start, aim = metres_of(scene, handle), metres_of(scene, shot.aim)
+        radius, goal = ball_box(scene, shot.ball)[1], nearest_goal(frames, aim)
+        if goal >= 0:
+            ground = frames.centre[goal, 2]
+        else:
+            ground = min(start[2] - radius, aim[2] - radius, *(metres_of(scene, agent)[2] for agent in agents))
+        launch = _launch(tuple(start), tuple(aim), shot.speed, shot.curl, shot.topspin, round(radius, 5), ground)
+        if isinstance(launch, str):
+            raise AvaError(f"'{handle.name}' is impossible: {launch}.")
+        rows.append(Shots.of(launch, (shot.frame - scene.frame_start) / fps, 0, stimuli.index(shot.ball), goal))
+    shots = concatenate(rows)
+    for handle, time, earliest, previous in zip(
+        handles, shots.time, shots.earliest_times(), shots.previous(), strict=True
+    ):
+        if time < earliest:
+            raise AvaError(
+                f"'{handle.name}' overlaps '{handles[previous].name}', which still has the ball. "
+                f"Move it to frame {scene.frame_start + int(np.ceil(earliest * fps))} or later, or use another ball."
+            )
+    return shots
+
+
+def _check_parts(scene: Scene, handle: Any, stimuli: Sequence[Object]) -> None:
+    shot = handle.ava_shot
+    formats.check("blend", shot.format, handle.name)
+    for part, name in ((shot.aim, "aim"), (shot.ball, "ball")):
+        if part is None or scene not in part.users_scene:
+            raise AvaError(
+                f"'{handle.name}' has lost its {name}. Choose another in the Shots panel, or remove the shot."
+            )
+    if is_agent(shot.ball):
+        raise AvaError(f"The ball of '{handle.name}' is the agent '{shot.ball.name}'. Choose another ball.")
+    if shot.ball not in stimuli:
+        raise AvaError(f"Nobody can see '{shot.ball.name}', the ball of '{handle.name}'. Use Add Stimulus on it.")
+
+
+# The panel asks at every redraw.
+@lru_cache(maxsize=256)
+def _launch(*kick: float | tuple[float, ...]) -> Launch | str:
+    """The launch for the fields of one row of `Kicks`, or why there is none."""
+    kicks = Kicks(*(np.array([value], float) for value in kick))
+    launch = solve_launch(kicks)
+    return launch if launch.possible[0] else why_impossible(kicks, 0)
+
+
+def _cues(handles: Sequence[Any], shots: Shots, kept: Ints) -> Cues:
+    """Each keeper hears of the kicks at its own goal."""
+    times = np.where((shots.goal == kept[:, None]) & (kept[:, None] >= 0), shots.time, np.inf)
+    order = times.argsort(axis=1, kind="stable")
+
+    def column(name: str, kind: type) -> Floats:
+        return np.array([getattr(handle.ava_shot, name) for handle in handles], kind)[order]
+
+    return Cues(np.sort(times, axis=1), column("guess", str), column("guess_timing", float), column("seed", int))

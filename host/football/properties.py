@@ -1,0 +1,123 @@
+"""What goals and shots store, and which objects are goals and shots."""
+
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+from bpy.types import Object, PropertyGroup, Scene
+
+from ...football.launch import FASTEST_SHOT
+from ...football.wanted_outcomes import WISHES
+from ...motion.keeper.settings import GUESSES
+from ..data.edits import on_display, on_setting, on_structure
+from ..data.members import stored
+from ..data.properties import title
+
+_OVERRIDABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}
+_FIXED: dict[str, Any] = {**_OVERRIDABLE, "options": set()}
+_HIDDEN: dict[str, Any] = {**_OVERRIDABLE, "options": {"HIDDEN"}}
+MOST_SPIN = 20.0
+
+
+def _items(options: dict[str, str]) -> list[tuple[str, str, str, int]]:
+    return [(key, title(key), text, place) for place, (key, text) in enumerate(options.items())]
+
+
+def _spin(name: str, description: str) -> Any:
+    limits: dict[str, Any] = {"min": -MOST_SPIN, "max": MOST_SPIN, "soft_min": -10, "soft_max": 10, "step": 50}
+    return FloatProperty(name=name, description=description, precision=1, update=on_setting, **limits, **_FIXED)
+
+
+class AVA_PG_goal(PropertyGroup):
+    format: IntProperty(default=1, **_HIDDEN)
+    is_goal: BoolProperty(update=on_structure, **_HIDDEN)
+    added_for: PointerProperty(type=Object, description="The keeper with which it is removed", **_HIDDEN)
+
+
+class AVA_PG_shot(PropertyGroup):
+    """On the empty at the start of the shot."""
+
+    format: IntProperty(default=1, **_HIDDEN)
+    is_shot: BoolProperty(update=on_structure, **_HIDDEN)
+    ball: PointerProperty(name="Ball", description="What is kicked", type=Object, update=on_structure, **_FIXED)
+    aim: PointerProperty(
+        name="Aim", description="The ball's centre passes through this object", type=Object, update=on_setting, **_FIXED
+    )
+    frame: IntProperty(name="Frame", description="The frame of the kick", update=on_structure, **_FIXED)
+    speed: FloatProperty(
+        name="Speed (m/s)",
+        description="As the ball leaves the foot: 10 is a pass, and a penalty is 20 to 28",
+        default=22,
+        min=0.1,
+        max=FASTEST_SHOT,
+        soft_max=40,
+        step=50,
+        precision=1,
+        update=on_setting,
+        **_FIXED,
+    )
+    curl: _spin("Curl", "Sidespin, in turns a second. Positive bends the flight to the kicker's left")
+    topspin: _spin("Topspin", "In turns a second. Positive makes the ball dip, and negative makes it float")
+    wanted: EnumProperty(
+        name="Wanted", description="The outcome to search for", items=_items(WISHES), update=on_display, **_FIXED
+    )
+    guess: EnumProperty(
+        name="Guess",
+        description="The side that the human keeper picks before this kick",
+        items=_items({**GUESSES, "auto": "As the keeper's own setting says"}),
+        update=on_setting,
+        **_FIXED,
+    )
+    guess_timing: FloatProperty(
+        name="Guess Timing",
+        description="How many seconds later than usual the keeper acts on its guess at this kick",
+        min=-0.4,
+        max=0.4,
+        step=1,
+        update=on_setting,
+        **_FIXED,
+    )
+    seed: IntProperty(
+        name="Seed", description="Another seed gives another attempt at this shot", min=0, update=on_setting, **_FIXED
+    )
+    baked_result: StringProperty(description="What happened in the bake", **_HIDDEN)
+
+
+_GROUPS = {"ava_goal": AVA_PG_goal, "ava_shot": AVA_PG_shot}
+
+
+def register() -> None:
+    for name, group in _GROUPS.items():
+        bpy.utils.register_class(group)
+        setattr(Object, name, PointerProperty(type=group, **_OVERRIDABLE))
+
+
+def unregister() -> None:
+    for name, group in reversed(_GROUPS.items()):
+        delattr(Object, name)
+        bpy.utils.unregister_class(group)
+
+
+def is_goal(obj: Object | None) -> bool:
+    settings = obj and stored(obj, "ava_goal")
+    return bool(settings and settings.is_goal)
+
+
+def is_shot(obj: Object | None) -> bool:
+    settings = obj and stored(obj, "ava_shot")
+    return bool(settings and settings.is_shot)
+
+
+def goals_in(scene: Scene) -> list[Any]:
+    return sorted(filter(is_goal, scene.objects), key=lambda obj: obj.name_full)
+
+
+def shots_in(scene: Scene) -> list[Any]:
+    """In the order in which they are kicked."""
+    shots: list[Any] = list(filter(is_shot, scene.objects))
+    return sorted(shots, key=lambda obj: (obj.ava_shot.frame, obj.name_full))
+
+
+def played_shots(scene: Scene) -> list[Any]:
+    """Those that a take holds, a row each: it begins at the first frame."""
+    return [shot for shot in shots_in(scene) if shot.ava_shot.frame >= scene.frame_start]

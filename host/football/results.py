@@ -1,0 +1,42 @@
+"""What became of a scene's shots, in the animator's terms."""
+
+from dataclasses import dataclass
+
+from bpy.types import Object, Scene
+
+from ...football.referee import OUTCOMES
+from ...simulation.take.take import Take
+from ...simulation.world.contact import PART_NAMES
+from ..data.units import frames_per_second
+from .properties import played_shots
+
+
+@dataclass(frozen=True)
+class ShotResult:
+    shot: Object
+    outcome: str  # "catch", "parry", "goal" or "wide"
+    contact_frame: float | None  # Of the first touch by an agent.
+    part: str | None  # Of the body that made it, such as "left hand".
+
+    def __str__(self) -> str:
+        touch = f", {'off the ' * (self.outcome == 'goal')}{self.part}" if self.part and self.outcome != "catch" else ""
+        return self.outcome.capitalize() + touch
+
+
+def results_of(scene: Scene, take: Take) -> list[ShotResult]:
+    """Of the shots that are over so far. One that the end of the frame range cuts short counts as it then stands."""
+    balls, pitch, fps = take.simulation.world.balls, take.cast.pitch, frames_per_second(scene)
+    if balls is None or pitch is None:
+        return []
+    results, end = balls.referee.results, (scene.frame_end - scene.frame_start) / fps
+    over = results.settled | (take.covers(end) & (pitch.shots.time + pitch.shots.flight_time < end))
+    return [
+        ShotResult(
+            shot,
+            OUTCOMES[results.outcome[row]],
+            scene.frame_start + float(results.contact_time[row]) * fps if results.part[row] >= 0 else None,
+            PART_NAMES[results.part[row]] if results.part[row] >= 0 else None,
+        )
+        for row, shot in enumerate(played_shots(scene))
+        if over[row]
+    ]

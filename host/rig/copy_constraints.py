@@ -1,0 +1,159 @@
+"""What we put on the user's own rig: constraints that copy the helper's bones, and little else."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from ...motion.body.skeleton import Joint
+from ..data.members import stored
+from . import names
+from .bones import NO_BONE
+from .helper_objects import Kit
+from .plan import Plan, flex_name, link_name
+from .skin import blink_keys
+
+_TYPES = {names.ROTATION: "COPY_ROTATION", names.LOCATION: "COPY_LOCATION", names.FLEX: "COPY_TRANSFORMS"}
+_SCALE_ONLY = ("COPY_SCALE", "LIMIT_SCALE", "MAINTAIN_VOLUME")
+
+
+class Harness:
+    """Asleep, the rig plays exactly its own animation. A new harness starts so."""
+
+    def __init__(self, obj: Any, plan: Plan, meshes: list[Any]) -> None:
+        self.obj, self.plan, self._meshes = obj, plan, meshes
+        self._constraints = [_ours(holder)[name] for holder, name, _ in _wanted(obj, plan)]
+        self.awake = self._constraints[0].influence > 0
+        has_lid_bones = plan.fit.rig_map["lid_l"] or plan.fit.rig_map["lid_r"]
+        self.blinks = [] if has_lid_bones else blink_keys(meshes)
+        self._borrowed = json.loads(obj.ava_rig.borrowed)
+        self._solvers = _rival_solvers(obj, plan)
+
+    def wake(self) -> None:
+        if self.awake:
+            return
+        for constraint in self._constraints:
+            constraint.influence = 1.0
+        solvers = [(bone, solver) for bone, solver in self._solvers if not solver.mute]
+        if solvers or self.blinks:
+            self._borrowed = {
+                "solvers": [(bone, solver.name) for bone, solver in solvers],
+                "blinks": {block.name: block.value for block in self.blinks},
+            }
+            self.obj.ava_rig.borrowed = json.dumps(self._borrowed)
+        for _, solver in solvers:
+            solver.mute = True
+        self.awake = True
+
+    def sleep(self) -> None:
+        if self.awake:
+            for constraint in self._constraints:
+                constraint.influence = 0.0
+            _give_back(self.obj, self._meshes)
+            self.awake, self._borrowed = False, {}
+
+    def blink(self, closure: float) -> None:
+        for block in self.blinks:
+            own = self._borrowed.get("blinks", {}).get(block.name, 0.0)
+            block.value = own + (1 - own) * closure
+
+    def overruled(self) -> list[Any]:
+        """The user's constraints that ours take the place of, which a bake must therefore switch off."""
+        linked = [holder_of(self.obj, self.plan, link.bone) for link in self.plan.links]
+        own = [one for holder in linked for one in holder.constraints if not one.name.startswith(names.CONSTRAINTS)]
+        silenced = {tuple(solver) for solver in self._borrowed.get("solvers", ())}
+        solvers = [solver for bone, solver in self._solvers if (bone, solver.name) in silenced]
+        return [one for one in own if not one.mute and one.type not in _SCALE_ONLY] + solvers
+
+
+def holder_of(obj: Any, plan: Plan, bone: int) -> Any:
+    """The pose bone, or the object for NO_BONE."""
+    return obj if bone == NO_BONE else obj.pose.bones[plan.fit.bones.names[bone]]
+
+
+def harness_fits(obj: Any, plan: Plan, helper: Any) -> bool:
+    found = [(_ours(holder).get(name), bone) for holder, name, bone in _wanted(obj, plan)]
+    return all(one and one.target == helper and one.subtarget == bone for one, bone in found)
+
+
+def put_on(obj: Any, plan: Plan, kit: Kit) -> None:
+    for holder, name, bone in _wanted(obj, plan):
+        stack = holder.constraints
+        active = stack.active
+        constraint = stack.new(_TYPES[name])
+        constraint.name, constraint.influence, constraint.show_expanded = name, 0.0, False
+        constraint.target, constraint.subtarget = kit[names.HELPER], bone
+        if name == names.FLEX:
+            constraint.owner_space = constraint.target_space = "LOCAL"
+            constraint.mix_mode = "AFTER_FULL"
+            # It stands in for the bone's own channels, so the user's constraints come after it.
+            if len(stack) > 1 and not obj.override_library:
+                stack.move(len(stack) - 1, 0)
+        elif name == names.ROTATION and plan.needs_space:
+            constraint.owner_space, constraint.target_space, constraint.space_object = (
+                "POSE",
+                "CUSTOM",
+                kit[names.SPACE],
+            )
+        if active:
+            stack.active = active
+
+
+def take_off(obj: Any, meshes: list[Any]) -> None:
+    _give_back(obj, meshes)
+    for holder in (obj, *(obj.pose.bones if obj.pose else ())):
+        for constraint in [one for one in holder.constraints if one.name.startswith(names.CONSTRAINTS)]:
+            if _is_inherited(constraint):
+                constraint.influence = 0.0
+                continue
+            active = holder.constraints.active
+            kept = None if active == constraint else active
+            holder.constraints.remove(constraint)
+            if kept:
+                holder.constraints.active = kept
+
+
+def _is_inherited(constraint: Any) -> bool:
+    """An override cannot lose the constraints of an agent that was live in its library."""
+    return bool(constraint.id_data.override_library and constraint.is_override_data)
+
+
+def _ours(holder: Any) -> dict[str, Any]:
+    local = [one for one in holder.constraints if not _is_inherited(one)]
+    return {name: one for one in local for name in names.CONSTRAINTS if one.name.startswith(name)}
+
+
+def _wanted(obj: Any, plan: Plan) -> Iterator[tuple[Any, str, str]]:
+    """Each constraint's holder, name and helper bone."""
+    for at, link in enumerate(plan.links):
+        for name in [names.ROTATION] * link.turns + [names.LOCATION] * link.moves:
+            yield holder_of(obj, plan, link.bone), name, link_name(at)
+    for at, flex in enumerate(plan.flexes):
+        yield holder_of(obj, plan, flex.bone), names.FLEX, flex_name(at)
+
+
+def _rival_solvers(obj: Any, plan: Plan) -> list[tuple[int, Any]]:
+    """The rig's own IK on bones that we drive, with its bone's place in the pose. IK would have the last word."""
+    bones = plan.fit.bones
+    turned = {link.bone: link.joint for link in plan.links if link.mode in ("turn", "place")}
+    rivals = []
+    for at, holder in enumerate(obj.pose.bones if obj.pose else ()):
+        for solver in holder.constraints:
+            if solver.type in ("IK", "SPLINE_IK"):
+                chain = bones.lineage(bones.index[holder.name])[: solver.chain_count or None]
+                if chain[0] in turned or any(turned.get(bone, 0) >= Joint.UPPER_ARM_L for bone in chain):
+                    rivals.append((at, solver))
+    return rivals
+
+
+def _give_back(obj: Any, meshes: list[Any]) -> None:
+    group = stored(obj, "ava_rig")
+    if not group or not (borrowed := json.loads(group.borrowed)):
+        return
+    for bone, name in borrowed["solvers"]:
+        if bone < len(obj.pose.bones) and (solver := obj.pose.bones[bone].constraints.get(name)):
+            solver.mute = False
+    for shapes in filter(None, (mesh.data.shape_keys for mesh in meshes)):
+        for name, value in borrowed["blinks"].items():
+            if block := shapes.key_blocks.get(name):
+                block.value = value
+    group.borrowed = "{}"

@@ -1,0 +1,112 @@
+"""Poses the helper armatures and targets of many agents at once."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from ...basics.arrays import Floats
+from ...basics.geometry import (
+    FORWARD,
+    IDENTITY,
+    from_rotation_vector,
+    inverse,
+    length,
+    rotate,
+    rotation_between,
+    to_quaternion,
+    unit,
+    unrotate,
+)
+from ...motion.body.skeleton import Pose
+from . import names
+from .helper_objects import Kit
+from .plan import GAZE, NO_PARENT, NOTHING, Plan
+
+
+class Puppetry:
+    """The helpers start at the answer, so their IK has nothing to get wrong. All bones lie in one flat array."""
+
+    def __init__(self, rows: Sequence[int], plans: Sequence[Plan], kits: Sequence[Kit], metres_per_unit: float) -> None:
+        self._unit = metres_per_unit
+        firsts = list(accumulate((len(plan.struts) for plan in plans), initial=0))
+        struts = [
+            (row, first, one) for row, first, plan in zip(rows, firsts, plans, strict=False) for one in plan.struts
+        ]
+        self._agent = np.array([row for row, _, _ in struts])
+        self._joint = np.array([one.joint for _, _, one in struts])
+        self._turn, self._shift = (
+            np.array([one.turn for *_, one in struts]),
+            np.array([one.shift for *_, one in struts]),
+        )
+        parents = np.array([NO_PARENT if one.parent == NO_PARENT else first + one.parent for _, first, one in struts])
+        self._children = np.flatnonzero(parents != NO_PARENT)
+        self._parents = parents[self._children]
+        toward = np.array([one.toward for _, _, one in struts])
+        self._pointing = np.flatnonzero(toward != NOTHING)
+        self._toward = toward[self._pointing]
+
+        flexes = [(row, one) for row, plan in zip(rows, plans, strict=True) for one in plan.flexes]
+        self._flexed = np.array([(row, one.channel) for row, one in flexes], int).reshape(-1, 2).T
+        self._flex, self._pivot = (
+            np.array([(one.turn, one.pivot) for _, one in flexes]).reshape(-1, 2, 3).swapaxes(0, 1)
+        )
+
+        order, self._helpers, flexed = list[int](), [], len(struts)
+        for first, plan, kit in zip(firsts, plans, kits, strict=False):
+            places = [*range(first, first + len(plan.struts)), *range(flexed, flexed + len(plan.flexes))]
+            flexed += len(plan.flexes)
+            place_of = {name: place for (name, _), place in zip(plan.layout, places, strict=True)}
+            helper = kit[names.HELPER]
+            self._helpers.append((helper, slice(len(order), len(order) + len(places)), bool(plan.targets)))
+            order += [place_of[bone.name] for bone in helper.pose.bones]
+        self._order = np.array(order)
+
+        self._rows, self._gaze_targets = list(rows), [kit[names.GAZE_TARGET] for kit in kits]
+        aims = [(row, plan.targets, kit) for row, plan, kit in zip(rows, plans, kits, strict=True)]
+        self._targets = [kit[part] for _, targets, kit in aims for part in targets]
+        self._aimed = tuple(
+            np.array([(row, j) for row, targets, _ in aims for j in targets.values()], int).reshape(-1, 2).T
+        )
+
+    def pose(self, pose: Pose, gaze_points: Floats) -> None:
+        location, rotation, scale = self._struts(pose, gaze_points)
+        amounts = np.column_stack([pose.grip, pose.lids])[tuple(self._flexed)]
+        flex = from_rotation_vector(self._flex * amounts[:, None])
+        location = np.concatenate([location, self._pivot - rotate(flex, self._pivot)])[self._order].astype(np.float32)
+        rotation = to_quaternion(np.concatenate([rotation, flex]))[self._order].astype(np.float32)
+        scale = np.repeat(np.concatenate([scale, np.ones(len(flex))])[self._order, None], 3, axis=1).astype(np.float32)
+        for helper, own, has_limbs in self._helpers:
+            bones = helper.pose.bones
+            bones.foreach_set("location", location[own].ravel())
+            bones.foreach_set("rotation_quaternion", rotation[own].ravel())
+            if has_limbs:
+                bones.foreach_set("scale", scale[own].ravel())
+            helper.update_tag(refresh={"OBJECT"})
+
+        for target, point in zip(self._gaze_targets, (gaze_points[self._rows] / self._unit).tolist(), strict=True):
+            target.location = point
+        if self._targets:
+            points, turns = pose.position[self._aimed] / self._unit, to_quaternion(pose.rotation[self._aimed])
+            for target, point, turn in zip(self._targets, points.tolist(), turns.tolist(), strict=True):
+                target.location, target.rotation_quaternion = point, turn
+
+    def _struts(self, pose: Pose, gaze_points: Floats) -> tuple[Floats, Floats, Floats]:
+        """The location, rotation and even scale of each, in its parent's space."""
+        joint = pose.rotation[self._agent, self._joint]
+        location = (pose.position[self._agent, self._joint] + rotate(joint, self._shift)) / self._unit
+        rotation, scale = joint @ self._turn, np.ones(len(joint))
+
+        at, gazing = self._pointing, self._toward == GAZE
+        goal = np.where(gazing[:, None], gaze_points[self._agent[at]], pose.position[self._agent[at], self._toward])
+        line = goal / self._unit - location[at]
+        local = unit(unrotate(rotation[at], line))
+        # Turning round first keeps the shortest rotation well defined for a point behind the head.
+        about_face = np.where(local[:, 1, None, None] < 0, np.diag([-1.0, -1.0, 1.0]), IDENTITY)
+        rotation[at] = rotation[at] @ about_face @ rotation_between(FORWARD, rotate(about_face, local))
+        scale[at] = np.where(gazing, 1.0, np.maximum(length(line), 1e-6))
+
+        at, parent = self._children, self._parents
+        location[at] = unrotate(rotation[parent], location[at] - location[parent]) / scale[parent, None]
+        rotation[at], scale[at] = inverse(rotation[parent]) @ rotation[at], scale[at] / scale[parent]
+        return location, rotation, scale

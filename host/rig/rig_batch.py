@@ -1,0 +1,101 @@
+"""The rigs of a scene's agents as one batch: reads the core's pose from them, and shows it on them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from bpy.types import Depsgraph, Object, Scene
+
+from ...basics.arrays import Floats, concatenate
+from ...basics.errors import AvaError
+from ...motion.body.skeleton import JOINTS, Body, Pose
+from ..data import keys
+from ..data.units import metres_per_unit
+from . import helper_objects, names
+from .bones import NO_BONE
+from .copy_constraints import Harness, harness_fits
+from .frames import as_matrices, rotation_of
+from .helper_poser import Puppetry
+from .lifecycle import baked_data, current_plan, is_baked
+from .plan import Plan
+from .skin import skins_of
+
+
+class Troupe:
+    """In metres and world space. It holds Blender data, so make a new one after undo or an edit."""
+
+    def __init__(self, scene: Scene, objects: Sequence[Object]) -> None:
+        self.scene, self.objects = scene, list[Any](objects)
+        self._unit = metres_per_unit(scene)
+        self.plans = [current_plan(scene, obj) for obj in objects]
+        self.body: Body = concatenate([plan.fit.body for plan in self.plans])
+        self._offsets = np.array([plan.fit.offsets for plan in self.plans])[..., None]
+        self._turns = np.array([plan.fit.turns for plan in self.plans])
+
+        # All bones of all rigs are read into one buffer, after a first row that stands for the object itself.
+        counts = [len(plan.fit.bones) for plan in self.plans]
+        firsts = np.cumsum([1, *counts])
+        self._buffer = np.tile(np.eye(4, dtype=np.float32).ravel(), (firsts[-1], 1))
+        self._views = [
+            self._buffer[first : first + count].ravel() for first, count in zip(firsts, counts, strict=False)
+        ]
+        self._carriers = np.zeros((len(counts), JOINTS), int)
+        for row, (obj, plan) in enumerate(zip(objects, self.plans, strict=True)):
+            places = pose_places(obj, plan, plan.fit.carriers.tolist())
+            self._carriers[row] = np.where(plan.fit.carriers == NO_BONE, 0, firsts[row] + np.array(places))
+        self.bind()
+
+    def bind(self) -> None:
+        """Find the helpers, again if some have come or gone. A baked rig has none."""
+        owned, meshes = helper_objects.generated_objects(), skins_of(self.objects, self.scene)
+        self.kits: dict[int, helper_objects.Kit] = {}
+        self.harnesses: dict[int, Harness] = {}
+        for row, (obj, plan) in enumerate(zip(self.objects, self.plans, strict=True)):
+            kit = helper_objects.as_kit(owned.get(obj, []), plan)
+            if kit and harness_fits(obj, plan, kit[names.HELPER]):
+                self.kits[row], self.harnesses[row] = kit, Harness(obj, plan, meshes[row])
+            elif not is_baked(obj):
+                raise AvaError(f"The helpers of '{obj.name}' are missing. Select it and click Make Agent.")
+        rows = list(self.kits)
+        plans = [self.plans[row] for row in rows]
+        self._puppetry = Puppetry(rows, plans, list(self.kits.values()), self._unit) if rows else None
+        self._baked = baked_data(self.scene, [obj for obj in self.objects if is_baked(obj)])
+
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """Within this, the rigs play only the characters' own animation."""
+        awake = [harness for harness in self.harnesses.values() if harness.awake]
+        try:
+            for harness in awake:
+                harness.sleep()
+            with keys.track_muted(self._baked, names.BAKE_TRACK):
+                yield
+        finally:
+            for harness in awake:
+                harness.wake()
+
+    def read(self, depsgraph: Depsgraph) -> Pose:
+        worlds = np.empty((len(self.objects), 1, 4, 4))
+        for row, obj in enumerate(self.objects):
+            evaluated = obj.evaluated_get(depsgraph)
+            worlds[row, 0] = evaluated.matrix_world
+            if len(view := self._views[row]):
+                evaluated.pose.bones.foreach_get("matrix", view)
+        carriers = worlds @ as_matrices(self._buffer[self._carriers])
+        position = (carriers @ self._offsets)[..., :3, 0] * self._unit
+        return Pose(position, rotation_of(carriers) @ self._turns, np.zeros((len(worlds), 2)), np.zeros(len(worlds)))
+
+    def show(self, pose: Pose, gaze_points: Floats) -> None:
+        """Pose the live rigs for the next evaluation."""
+        if self._puppetry:
+            self._puppetry.pose(pose, gaze_points)
+        for row, harness in self.harnesses.items():
+            harness.wake()
+            if harness.blinks:
+                harness.blink(float(pose.lids[row]))
+
+
+def pose_places(obj: Any, plan: Plan, bones: Sequence[int]) -> list[int]:
+    """Where those bones come in the pose, whose order may differ from the armature's. NO_BONE stays as it is."""
+    return [NO_BONE if bone == NO_BONE else obj.pose.bones.find(plan.fit.bones.names[bone]) for bone in bones]

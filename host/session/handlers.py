@@ -1,0 +1,149 @@
+"""Blender's handlers: extend the take to the frame, show it, and notice edits."""
+
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.types import Depsgraph, Scene
+
+from ...basics.errors import AvaError
+from ...basics.progress import finish
+from .. import overlays, rig
+from ..capture import timeline
+from ..capture.capture import is_ours
+from ..data import edits
+from ..data.members import agents_in
+from .session import drop_all, peek, session_of
+
+# Suspending the rigs costs more than capturing a frame, so playback captures this many at a time.
+_CAPTURE_AHEAD = 24
+
+# By scene: its last error; and at which edit we last looked for a live agent, and whether there was one.
+_errors: dict[int, str] = {}
+_live: dict[int, tuple[int, bool]] = {}
+
+
+def error_in(scene: Scene) -> str | None:
+    """What stopped the last frame. Blender would only print it."""
+    return _errors.get(scene.session_uid)
+
+
+def clear_error(scene: Scene) -> None:
+    _errors.pop(scene.session_uid, None)
+
+
+def is_live(scene: Scene) -> bool:
+    """Whether any agent is unbaked. Looking through the objects is left until something has been edited."""
+    known = _live.get(scene.session_uid)
+    if known is None or known[0] != edits.log.structure:
+        known = edits.log.structure, not all(map(rig.is_baked, agents_in(scene)))
+        _live[scene.session_uid] = known
+    return known[1]
+
+
+def forget_liveness() -> None:
+    _live.clear()
+
+
+@contextmanager
+def _reported(scene: Scene) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # noqa: BLE001 - shown in the panel, and printed.
+        expected = isinstance(error, AvaError)
+        message = str(error) if expected else f"{type(error).__name__}: {error}. The console has the details."
+        if message != error_in(scene):
+            print(f"AVA Perception: {message}" if expected else traceback.format_exc())
+        _errors[scene.session_uid] = message
+
+
+@persistent
+def _before_frame(scene: Scene, depsgraph: object = None) -> None:
+    if edits.log.ignoring:
+        return
+    with _reported(scene):
+        edits.note_pending(scene)
+        if is_live(scene):
+            _show(scene, scene.frame_float)
+        clear_error(scene)
+
+
+def _show(scene: Scene, frame: float) -> None:
+    # Handlers fire for each view layer, and writing again would outdate the layers that are done.
+    if (session := peek(scene)) and session.on_show == frame:
+        return
+    try:
+        with edits.ignored():
+            session = session_of(scene)
+            finish(session.extend(frame, _CAPTURE_AHEAD))
+            session.show(frame)
+    finally:
+        edits.own_until_evaluated(scene)
+
+
+@persistent
+def _after_frame(scene: Scene, depsgraph: Depsgraph) -> None:
+    timeline.note_frame(depsgraph)
+    edits.note_evaluated(scene, depsgraph)
+    if edits.log.ignoring:
+        return
+    if not is_live(scene) or error_in(scene):
+        return
+    with _reported(scene), edits.ignored():
+        if session := peek(scene):
+            overlays.show(session, session.time_of(scene.frame_float), depsgraph.mode == "RENDER", depsgraph)
+
+
+@persistent
+def _before_update(scene: Scene, depsgraph: object = None) -> None:
+    edits.note_pending(scene)
+
+
+@persistent
+def _after_update(scene: Scene, depsgraph: Depsgraph) -> None:
+    edits.note_evaluated(scene, depsgraph)
+
+
+@persistent
+def _render_begins(scene: Scene, unused: object = None) -> None:
+    edits.note_render(scene, running=True)
+
+
+@persistent
+def _render_ends(scene: Scene, unused: object = None) -> None:
+    edits.note_render(scene, running=False)
+
+
+@persistent
+def _data_replaced(*unused: object) -> None:
+    drop_all()
+    edits.forget()
+    _errors.clear()
+    _live.clear()
+
+
+_HANDLERS: dict[str, Callable[..., None]] = {
+    "frame_change_pre": _before_frame,
+    "frame_change_post": _after_frame,
+    "depsgraph_update_pre": _before_update,
+    "depsgraph_update_post": _after_update,
+    "render_init": _render_begins,
+    "render_complete": _render_ends,
+    "render_cancel": _render_ends,
+    **dict.fromkeys(("load_pre", "load_post", "undo_pre", "undo_post", "redo_pre", "redo_post"), _data_replaced),
+}
+
+
+def register() -> None:
+    edits.log.is_ours = is_ours
+    for event, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, event).append(handler)
+
+
+def unregister() -> None:
+    for event, handler in _HANDLERS.items():
+        if handler in getattr(bpy.app.handlers, event):
+            getattr(bpy.app.handlers, event).remove(handler)
+    _data_replaced()

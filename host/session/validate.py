@@ -1,0 +1,85 @@
+"""Checks a scene's agents and stimuli before a take, and mends what ordinary editing does to them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from bpy.types import Object, Scene
+
+from ...basics.errors import AvaError
+from ...basics.noise import name_key
+from ...files import formats
+from ...simulation import limits
+from .. import rig
+from ..capture.timeline import included_objects
+from ..data.members import agents_in, stimuli_in, stored
+
+# What each behaviour needs of a rig.
+DRIVES = {"look": "gaze", "reach": "arms", "keep": "body", "walk": "body"}
+_GROUPS = ("ava", "ava_stimulus", "ava_rig", "ava_overlays", "ava_goal", "ava_shot")
+
+
+def prepare_cast(scene: Scene) -> tuple[list[Object], list[Object]]:
+    """The agents and the stimuli, ready for a take."""
+    agents: list[Any] = agents_in(scene)
+    stimuli = stimuli_in(scene)
+    if not agents:
+        raise AvaError("The scene has no agent. Select an armature and click Make Agent.")
+    limits.check_cast(len(agents), len(stimuli))
+    upgrade([scene, *agents, *stimuli])
+    check_present(scene, agents)
+    for agent in agents:
+        check_able(agent, agent.ava.behaviour)
+    rebuilt = rig.repair(scene, agents, [DRIVES[agent.ava.behaviour] for agent in agents])
+    _give_own_noise(agents, "ava", rebuilt)
+    _give_own_noise(stimuli, "ava_stimulus", ())
+    return agents, stimuli
+
+
+def upgrade(owners: Iterable[Any]) -> None:
+    """Bring what is stored on objects and scenes to the present format. If any is newer, touch none."""
+    groups = [
+        (owner.name, group)
+        for owner in owners
+        for name in _GROUPS
+        if hasattr(type(owner), name) and (group := stored(owner, name))
+    ]
+    for name, group in groups:
+        formats.check("blend", group.format, name)
+    for name, group in groups:
+        if group.format < formats.FORMATS["blend"]:
+            formats.migrate("blend", group, group.format, name)
+            group.format = formats.FORMATS["blend"]
+
+
+def check_present(scene: Scene, agents: Sequence[Object]) -> None:
+    evaluated = {obj for layer in scene.view_layers for obj in included_objects(layer)}
+    for agent in agents:
+        if agent not in evaluated:
+            raise AvaError(
+                f"'{agent.name}' is in no view layer of '{scene.name}'. Tick its collection in the Outliner."
+            )
+        if agent.mode == "EDIT":
+            raise AvaError(f"'{agent.name}' is in Edit Mode. Switch to Object or Pose Mode.")
+
+
+def check_able(obj: Object, behaviour: str) -> None:
+    if DRIVES[behaviour] != "body":
+        return
+    found = rig.detect(obj)
+    if not (found.has_legs and (found.has_arms or behaviour == "walk")):
+        task, lacking = "keep goal" if behaviour == "keep" else "walk", "arms" if found.has_legs else "legs"
+        raise AvaError(
+            f"'{obj.name}' cannot {task}: no pair of human {lacking} was found. "
+            "Make it an observer, then name those bones in the Rig panel."
+        )
+
+
+def _give_own_noise(objects: Sequence[Any], group: str, rebuilt: Iterable[Object]) -> None:
+    """A duplicate carries its original's identity, and would make the same mistakes at the same moments."""
+    shared = Counter(getattr(obj, group).identity for obj in objects)
+    renewed = set(rebuilt)
+    for obj in objects:
+        settings = getattr(obj, group)
+        if (shared[settings.identity] > 1 or obj in renewed) and settings.identity != name_key(obj.name):
+            settings.identity = name_key(obj.name)

@@ -1,0 +1,1 @@
+"""The one body: its skeleton, its controls, and the solver that poses it."""

@@ -1,0 +1,157 @@
+"""The standard skeleton onto which every rig is mapped, and poses of it.
+
+A joint's rotation is the character's frame (x right, y forward, z up) as its bone carries it. At rest all joints
+therefore share one rotation, whatever the bones' own axes are. Lengths are metres; A counts agents and J joints.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats
+from ...basics.geometry import inverse, rotate, slerp, unrotate
+
+
+class Joint(IntEnum):
+    """In depth-first order, so that a joint and all that it carries are one slice."""
+
+    HIPS = 0
+    SPINE = 1
+    CHEST = 2
+    NECK = 3
+    HEAD = 4
+    EYE_L = 5
+    EYE_R = 6
+    CLAVICLE_L = 7
+    UPPER_ARM_L = 8
+    FOREARM_L = 9
+    HAND_L = 10
+    CLAVICLE_R = 11
+    UPPER_ARM_R = 12
+    FOREARM_R = 13
+    HAND_R = 14
+    THIGH_L = 15
+    SHIN_L = 16
+    FOOT_L = 17
+    THIGH_R = 18
+    SHIN_R = 19
+    FOOT_R = 20
+
+
+JOINTS = len(Joint)
+# The hips are their own parent.
+PARENT = np.array([0, 0, 1, 2, 3, 4, 4, 2, 7, 8, 9, 2, 11, 12, 13, 0, 15, 16, 0, 18, 19])
+_SUBTREE_END = (21, 15, 15, 7, 7, 6, 7, 11, 11, 11, 11, 15, 15, 15, 15, 18, 18, 18, 21, 21, 21)
+_LEVELS = [
+    np.array(level) for level in ([1, 15, 18], [2, 16, 19], [3, 7, 11, 17, 20], [4, 8, 12], [5, 6, 9, 13], [10, 14])
+]
+
+_LEVEL_PARENTS = [PARENT[level] for level in _LEVELS]
+# Row j marks the joints from the hips down to j, so that it sums their offsets.
+_CHAINS = np.array([[first <= joint < end for first, end in enumerate(_SUBTREE_END)] for joint in Joint], float)
+
+# Pairs, left then right. A joint is named for the bone that starts at it: UPPER_ARMS are the shoulders.
+EYES = slice(5, 7)
+CLAVICLES, UPPER_ARMS, FOREARMS, HANDS = (slice(first, first + 5, 4) for first in range(7, 11))
+THIGHS, SHINS, FEET = (slice(first, first + 4, 3) for first in range(15, 18))
+SIDES = np.array([-1.0, 1.0])
+
+GAZE_JOINTS = slice(3, 7)
+ARM_JOINTS = slice(7, 15)
+LEG_JOINTS = slice(15, 21)
+
+HUMAN_STATURE = 1.8
+
+
+@dataclass(frozen=True)
+class Body:
+    """Proportions at rest, in the character's frame, with the origin on the ground under the hips."""
+
+    rest: Floats  # (A, J, 3) A joint that the rig lacks is placed where it would be.
+    present: Bools  # (A, J) A joint that the rig lacks can only follow its parent.
+    stature: Floats  # (A,) Ground to crown.
+    elbow_axis: Floats  # (A, 2, 3) Turning the forearm positively about it bends the elbow.
+    knee_axis: Floats  # (A, 2, 3) Likewise.
+    palm: Floats  # (A, 2, 3) Unit normal, out of the palm.
+    fingertip: Floats  # (A, 2, 3) From the wrist to the tip of the open hand.
+    toe: Floats  # (A, 2, 3) From the ankle to the front of the sole, on the ground.
+    has_arms: Bools  # (A,) Two human arms; false for a quadruped.
+    has_legs: Bools  # (A,) Stands on two legs.
+
+    @property
+    def size(self) -> Floats:
+        """(A,) Stature as a multiple of an adult's."""
+        return self.stature / HUMAN_STATURE
+
+
+@dataclass
+class Pose:
+    """Joints in world space."""
+
+    position: Floats  # (A, J, 3)
+    rotation: Floats  # (A, J, 3, 3)
+    grip: Floats  # (A, 2) Finger curl added to the character's own: 0 none, 1 a fist.
+    lids: Floats  # (A,) Lid closure added to the character's own: 0 none, 1 shut, negative wider.
+
+    def copy(self) -> "Pose":
+        return Pose(self.position.copy(), self.rotation.copy(), self.grip.copy(), self.lids.copy())
+
+    def turn(self, joint: int, turn: Floats) -> None:
+        """Apply a world rotation (A, 3, 3) about `joint` to it and to all that it carries."""
+        carried = slice(joint, _SUBTREE_END[joint])
+        pivot = self.position[:, joint, None]
+        self.position[:, carried] = pivot + (self.position[:, carried] - pivot) @ inverse(turn).copy()
+        self.rotation[:, carried] = turn[:, None] @ self.rotation[:, carried]
+
+    def local_rotations(self, joints: slice = slice(0, JOINTS)) -> Floats:
+        """(A, J, 3, 3) Each rotation in its parent's frame; the hips' is in the world's."""
+        local = inverse(self.rotation).take(PARENT[joints], 1) @ self.rotation[:, joints]
+        if joints.start == Joint.HIPS:
+            local[:, Joint.HIPS] = self.rotation[:, Joint.HIPS]
+        return local
+
+
+def rest_pose(body: Body, ground: Floats, facing: Floats) -> Pose:
+    """`body` at rest, standing on the points `ground` (A, 3) with the frames `facing` (A, 3, 3)."""
+    agents = len(ground)
+    position = ground[:, None] + body.rest @ inverse(facing)
+    return Pose(position, np.repeat(facing[:, None], JOINTS, axis=1), np.zeros((agents, 2)), np.zeros(agents))
+
+
+def repose(base: Pose, hips: Floats, local: Floats) -> Pose:
+    """Forward kinematics from the hips' position (A, 3) and local rotations (A, J, 3, 3).
+
+    Joint offsets come from `base`, so bones that lie between our joints keep the character's own animation.
+    """
+    rotation = local.copy()
+    for level, parents in zip(_LEVELS, _LEVEL_PARENTS, strict=True):
+        rotation[:, level] = rotation.take(parents, 1) @ local.take(level, 1)
+    offsets = rotate(rotation.take(PARENT, 1), unrotate(base.rotation.take(PARENT, 1), _offsets(base)))
+    return Pose(hips[:, None] + _CHAINS @ offsets, rotation, base.grip.copy(), base.lids.copy())
+
+
+def turned(base: Pose, turns: Floats) -> Pose:
+    """`base` with its first n joints turned in the world by `turns` (A, n, 3, 3), about hips that stay in place.
+
+    The joints that are left must be whole legs, and the hips must then not turn.
+    """
+    pose, first = base.copy(), slice(turns.shape[1])
+    offsets = _offsets(base)[:, first]
+    pose.position[:, first] += _CHAINS[first, first] @ (rotate(turns.take(PARENT[first], 1), offsets) - offsets)
+    pose.rotation[:, first] = turns @ base.rotation[:, first]
+    return pose
+
+
+def _offsets(pose: Pose) -> Floats:
+    return pose.position - pose.position.take(PARENT, 1)
+
+
+def blend(base: Pose, pose: Pose, weight: Floats) -> Pose:
+    """Each joint `weight` (A, J) of the way from `base` to `pose`, in its parent's frame."""
+    start = base.position[:, Joint.HIPS]
+    hips = start + (pose.position[:, Joint.HIPS] - start) * weight[:, Joint.HIPS, None]
+    mixed = repose(base, hips, slerp(base.local_rotations(), pose.local_rotations(), weight))
+    mixed.grip = pose.grip * weight[:, HANDS]
+    mixed.lids = pose.lids * weight[:, Joint.HEAD]
+    return mixed

@@ -1,0 +1,1 @@
+"""What deserves an agent's attention, and the focus that results."""

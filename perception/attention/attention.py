@@ -1,0 +1,91 @@
+"""Attention: which object deserves it, how much it gets (the attention factor A_f), and when it is identified."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.clock import THOUGHT
+from ...basics.geometry import angle_between, clamp, dot, length
+from ...basics.settings import number
+from ..memory.beliefs import Beliefs
+from ..senses.percepts import Sense
+from ..senses.sensor import Sensor
+from ..senses.vision_space import angular_radius, clear_zone
+
+# Squared Mahalanobis distance from the forecast past which a percept is a surprise.
+_SURPRISING = 25.0
+# What a surprise adds to the attention factor, and takes from the progress of identification.
+_SURPRISE_ATTENTION, _SURPRISE_SETBACK = 4.0, 0.5
+_RISE_TIME = 0.05
+# How much a new sound or touch adds to an object's interest, and the time in which that fades.
+_SOUND_ALARM, _TOUCH_ALARM, _ALARM_TIME = 3.0, 6.0, 1.0
+_APPROACH_INTEREST, _MOTION_TIME = 2.0, 1.0
+# A rival must be this much more salient to take the focus: before the shortest dwell is over, just after, and in the
+# end. The last is less than one step of priority.
+_EARLY_LOYALTY, _LOYALTY, _LEAST_LOYALTY, _LOYALTY_TIME = 2.0, 1.5, 1.08, 1.5
+
+
+@dataclass(frozen=True)
+class AttentionSettings:
+    alertness: Floats = number(0.5, 0, 1, "", "From drowsy to keyed up: scales attention, and so speed and precision")
+    identification_time: Floats = number(1.5, 0.05, 60, "s", "Roughly how long it must look at a thing to identify it")
+    shortest_dwell: Floats = number(0.8, 0, 10, "s", "How long it stays with an object before a mild rival can win")
+    motion_interest: Floats = number(1, 0, 10, "", "How much more interesting a moving object is")
+    novelty_interest: Floats = number(1, 0, 10, "", "How much more interesting an unidentified object is")
+
+
+class Attention:
+    def __init__(self, settings: AttentionSettings, stimuli: int) -> None:
+        self._settings = settings
+        agents = len(settings.alertness)
+        self._progress, self._startle, self._motion = np.zeros((3, agents, stimuli))
+        self._since = np.zeros(agents)
+        self.factor = np.ones((agents, stimuli))
+        self.identified = np.zeros((agents, stimuli), bool)
+        self.focus: Ints = np.full(agents, -1)
+
+    def update(self, now: float, beliefs: Beliefs, priority: Floats, eye: Sensor, granted: Floats) -> None:
+        """`granted` (A,) is the attention factor that proprioception last gave the focus."""
+        offset = beliefs.position - eye.position[:, None]
+        distance = np.maximum(length(offset), 1e-3)
+        self._identify(now, beliefs, angle_between(offset, eye.rotation[:, None, :, 1]), distance, granted[:, None])
+        demand = (0.6 * priority + _SURPRISE_ATTENTION * self._startle) * 2 * self._settings.alertness[:, None]
+        wanted = 1 + np.minimum(demand, 9.0) * (1 - self._progress) * beliefs.known
+        self.factor = np.minimum(wanted, self.factor + (wanted - self.factor) * THOUGHT / _RISE_TIME)
+        self._choose(now, priority * self._interest(now, beliefs, offset, distance))
+
+    def _attended(self) -> Bools:
+        return self.focus[:, None] == np.arange(self.factor.shape[1])
+
+    def _identify(self, now: float, beliefs: Beliefs, eccentricity: Floats, distance: Floats, factor: Floats) -> None:
+        edge = angular_radius(beliefs.half_size.max(axis=-1), distance)
+        clear = self._attended() & beliefs.in_sight(now) & (eccentricity < clear_zone(factor) + edge)
+        rate = (0.7 + 0.1 * factor) / self._settings.identification_time[:, None]
+        startled = (beliefs.surprise > _SURPRISING) | (beliefs.began_at[..., Sense.HEARING :] == now).any(axis=-1)
+        progress = self._progress + clear * rate * THOUGHT - startled * _SURPRISE_SETBACK
+        self._progress = clamp(progress, 0.0, 1.0) * beliefs.known
+        self.identified = self._progress >= 1.0
+        self._startle = np.where(startled, 1.0, self._startle * ~self.identified * beliefs.known)
+
+    def _interest(self, now: float, beliefs: Beliefs, offset: Floats, distance: Floats) -> Floats:
+        settings = self._settings
+        fading = np.exp((beliefs.began_at - now) / _ALARM_TIME)
+        alarm = _SOUND_ALARM * fading[..., Sense.HEARING] + _TOUCH_ALARM * fading[..., Sense.TOUCH]
+        # The inverse of the time to contact.
+        looming = clamp(-dot(beliefs.velocity, offset) / distance**2, 0.0, 1.0)
+        # Interest in motion lingers, or a swinging thing would lose the focus at each end of its swing.
+        lingering = self._motion * beliefs.known * (1 - THOUGHT / _MOTION_TIME)
+        self._motion = np.maximum(beliefs.moving * (1 + _APPROACH_INTEREST * looming), lingering)
+        motion = self._motion * settings.motion_interest[:, None]
+        novelty = ~self.identified * settings.novelty_interest[:, None]
+        staleness = 1 + 0.25 * np.minimum(beliefs.age, 4.0)
+        return ((1 + motion + novelty) / staleness + alarm) * beliefs.known
+
+    def _choose(self, now: float, salience: Floats) -> None:
+        settled = now - self._since - self._settings.shortest_dwell
+        fading = _LEAST_LOYALTY + (_LOYALTY - _LEAST_LOYALTY) * np.exp(np.minimum(settled / -_LOYALTY_TIME, 0.0))
+        salience *= np.where(self._attended(), np.where(settled < 0, _EARLY_LOYALTY, fading)[:, None], 1.0)
+        focus = np.where(salience.max(axis=1) > 0, salience.argmax(axis=1), -1)
+        self._since[focus != self.focus] = now
+        self.focus = focus

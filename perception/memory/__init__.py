@@ -1,0 +1,1 @@
+"""What an agent believes and remembers: fusion, beliefs and the cognitive map."""

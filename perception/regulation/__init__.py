@@ -1,0 +1,1 @@
+"""Proprioception: how an agent keeps its attention and distance factors viable."""

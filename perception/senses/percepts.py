@@ -1,0 +1,61 @@
+"""Percepts: what the senses report, and the delay with which it reaches the mind."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from ...basics.arrays import Floats, Ints, concatenate, select
+from ...basics.clock import THOUGHT
+
+
+class Sense(IntEnum):
+    VISION = 0
+    HEARING = 1
+    TOUCH = 2
+
+
+@dataclass(frozen=True)
+class Percepts:
+    """One row per report, in world space: the sensor's own pose at that moment has been taken out."""
+
+    agent: Ints  # (n,)
+    stimulus: Ints  # (n,)
+    sense: Ints  # (n,)
+    time: Floats  # (n,) When the agent reckons that it happened.
+    position: Floats  # (n, 3)
+    covariance: Floats  # (n, 3, 3)
+    half_size: Floats  # (n, 3) Along the world's axes; zero for a sound.
+
+
+def in_world(
+    origin: Floats, direction: Floats, distance: Floats, sideways: Floats, depth: Floats
+) -> tuple[Floats, Floats]:
+    """Position (n, 3) and covariance of a spherical measurement, whose errors are in radians and in metres."""
+    along = direction[:, :, None] * direction[:, None, :]
+    across = (sideways * distance)[:, None, None] ** 2
+    return origin + direction * distance[:, None], across * (np.eye(3) - along) + depth[:, None, None] ** 2 * along
+
+
+def thoughts_in(delay: Floats) -> Ints:
+    """A delay as a whole number of thoughts, at least one."""
+    return np.maximum(np.rint(delay / THOUGHT), 1).astype(int)
+
+
+class DelayLine:
+    """Holds percepts until the thought at which they are due."""
+
+    def __init__(self) -> None:
+        self._due: defaultdict[int, list[Percepts]] = defaultdict(list)
+
+    def send(self, percepts: Percepts, due: Ints) -> None:
+        thoughts = set(due.tolist())
+        for thought in thoughts:
+            self._due[thought].append(percepts if len(thoughts) == 1 else select(percepts, due == thought))
+
+    def receive(self, thought: int) -> Percepts | None:
+        arrived = self._due.pop(thought, None)
+        if arrived is None:
+            return None
+        return arrived[0] if len(arrived) == 1 else concatenate(arrived)

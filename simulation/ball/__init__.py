@@ -1,1 +1,0 @@
-"""Balls that the simulation flies itself: shots, bounces, catches and parries."""

@@ -1,0 +1,66 @@
+"""Who and what is in a take: all that stays the same from its first tick to its last."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ..basics import noise
+from ..basics.arrays import Floats, Ints
+from ..basics.settings import Value
+from ..football.pitch import Pitch
+from ..motion.body.skeleton import Body
+from ..perception.attention.priorities import PRIORITY, PriorityRule
+from ..perception.senses.percepts import Sense
+from ..perception.senses.pipeline import DEFAULT_PIPELINES, FilterUse
+from .settings import Settings
+
+
+@dataclass(frozen=True)
+class Profile:
+    """One agent's whole set-up, as a preset holds it. Values are in declared units; those omitted are defaults."""
+
+    values: Mapping[str, Value] = field(default_factory=dict)
+    pipelines: Mapping[Sense, tuple[FilterUse, ...]] = field(default_factory=DEFAULT_PIPELINES.copy)
+    priorities: tuple[PriorityRule, ...] = ()
+    q_table: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Stimuli:
+    identity: Ints  # (S,) Addresses its noise.
+    group: Floats  # (S,) Names.
+    priority: Floats  # (S,)
+    owner: Ints  # (S,) The agent whose body it is, or -1.
+    # As for a Blender speaker, a sound's pressure at distance d is divided by 1 + attenuation * (d / reference - 1).
+    reference: Floats | float = 1.0  # (S,)
+    attenuation: Floats | float = 1.0  # (S,)
+
+    @classmethod
+    def plain(cls, count: int) -> "Stimuli":
+        return cls(np.arange(count), np.full(count, ""), np.full(count, PRIORITY.default), np.full(count, -1))
+
+
+@dataclass(frozen=True)
+class Cast:
+    body: Body
+    profiles: Sequence[Profile]
+    identity: Ints  # (A,) With the agent's seed, addresses its noise.
+    stimuli: Stimuli
+    pitch: Pitch | None = None
+    apart: bool = False  # Each agent has a world of its own, as in a batch of trials.
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings.of([profile.values for profile in self.profiles])
+
+    @cached_property
+    def keys(self) -> Ints:
+        """(A,) Each agent's noise key."""
+        return noise.combine(self.identity, self.settings.general.seed)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Agents and stimuli."""
+        return len(self.identity), len(self.stimuli.identity)

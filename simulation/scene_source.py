@@ -1,0 +1,57 @@
+"""What the animator has laid down: the scene as it would play with no agent acting in it.
+
+W counts worlds: one in a scene, and one per agent in a batch of trials.
+"""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from ..basics.arrays import Bools, Floats, Ints
+from ..motion.body.skeleton import Pose
+from ..motion.gaze.aim import Direction
+from ..perception.senses.truth import Blocked
+
+GAZE, ARMS, BODY = range(3)
+
+
+def open_space(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
+    return np.zeros(len(start), bool)
+
+
+@dataclass(frozen=True)
+class Moment:
+    base: Pose  # The characters' own animation.
+    influence: Floats  # (A, 3) Of `GAZE`, `ARMS` and `BODY`.
+    directed: Direction
+    context: Ints  # (A,)
+    position: Floats  # (W, S, 3) The centre of each stimulus.
+    axes: Floats  # (W, S, 3, 3) Columns run from the centre to the faces of its bounding box.
+    visible: Bools  # (W, S)
+    loudness: Floats  # (W, S) Decibels at 1 m; -inf when silent.
+    blocked: Blocked = open_space
+
+    @classmethod
+    def plain(cls, base: Pose, position: Floats, radius: float) -> "Moment":
+        """Silent balls at `position` (W, S, 3) in open space, and agents at full influence."""
+        agents, shape = len(base.position), position.shape[:2]
+        return cls(
+            base,
+            np.ones((agents, 3)),
+            Direction(np.zeros((agents, 3)), np.zeros(agents)),
+            np.zeros(agents, int),
+            position,
+            np.tile(radius * np.eye(3), (*shape, 1, 1)),
+            np.ones(shape, bool),
+            np.full(shape, -np.inf),
+        )
+
+
+class Script(Protocol):
+    def __call__(self, time: float) -> Moment:
+        """The moment at `time`, which the caller must not change."""
+
+
+def still(moment: Moment) -> Script:
+    return lambda time: moment

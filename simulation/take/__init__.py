@@ -1,0 +1,1 @@
+"""The recording of a simulation: poses, records of the mind, and events."""

@@ -1,0 +1,71 @@
+"""The moments of a take that an animator may want to mark."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...basics.arrays import Bools
+from ...basics.clock import TICKS_PER_THOUGHT
+from ...perception.senses.percepts import Sense
+from ..simulation import Simulation
+from ..world.contact import PART_NAMES
+
+# A touch after this long without one is a new contact.
+_CONTACT_GAP = 0.25
+# An object that is out of sight for less than this was never lost.
+_LOST_AFTER = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    time: float
+    kind: str  # first seen, seen again, heard, lost, identified, committed or contact
+    agent: int
+    stimulus: int
+    detail: str = ""
+    point: tuple[float, float, float] | None = None  # Of a contact.
+
+
+class EventLog:
+    def __init__(self, shape: tuple[int, int]) -> None:
+        self.events: list[Event] = []
+        self._ever_seen, self._watched, self._identified = np.zeros((3, *shape), bool)
+        self._committed: Bools = np.zeros(shape[0], bool)
+        self._touched_at = np.full(shape, -np.inf)
+
+    def note(self, simulation: Simulation) -> None:
+        self._note_contacts(simulation)
+        if simulation.tick % TICKS_PER_THOUGHT:
+            return
+        now, beliefs, identified = simulation.time, simulation.mind.beliefs, simulation.mind.attention.identified
+        watched = now - beliefs.sensed_at[..., Sense.VISION] < _LOST_AFTER
+        self._add(now, "first seen", watched & ~self._ever_seen)
+        self._add(now, "seen again", watched & ~self._watched & self._ever_seen)
+        self._add(now, "lost", self._watched & ~watched)
+        self._add(now, "heard", np.abs(beliefs.began_at[..., Sense.HEARING] - now) < 1e-6)
+        self._add(now, "identified", identified & ~self._identified)
+        intent = simulation.acting.intent
+        for agent in np.flatnonzero(intent.committed & ~self._committed).tolist():
+            activity = simulation.acting.activities[agent][intent.activity[agent]]
+            self.events.append(Event(now, "committed", agent, int(simulation.focus.stimulus[agent]), activity))
+        self._ever_seen |= watched
+        self._watched, self._identified, self._committed = watched, identified, intent.committed.copy()
+
+    def _add(self, time: float, kind: str, happened: Bools) -> None:
+        if happened.any():
+            self.events += [Event(time, kind, agent, stimulus) for agent, stimulus in np.argwhere(happened).tolist()]
+
+    def _note_contacts(self, simulation: Simulation) -> None:
+        touches = simulation.world.touches
+        if touches is None:
+            return
+        pair = touches.agent, touches.stimulus
+        for row in np.flatnonzero(touches.time - self._touched_at[pair] > _CONTACT_GAP):
+            agent, stimulus, (x, y, z) = (
+                int(touches.agent[row]),
+                int(touches.stimulus[row]),
+                touches.point[row].tolist(),
+            )
+            time, part = max(float(touches.time[row]), 0.0), PART_NAMES[touches.part[row]]
+            self.events.append(Event(time, "contact", agent, stimulus, part, (x, y, z)))
+        self._touched_at[pair] = touches.time

@@ -1,0 +1,111 @@
+"""A take: the append-only recording of a simulation. Viewport, render and bake all read it, by looking up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...basics.arrays import Floats
+from ...basics.clock import TICK, TICKS_PER_SECOND
+from ...basics.geometry import from_quaternion, inverse, mix_quaternions, to_quaternion
+from ...motion.body.skeleton import ARM_JOINTS, JOINTS, LEG_JOINTS, Joint, Pose, turned
+from ..scene_samples import Footage
+from ..scene_setup import Cast
+from ..simulation import Simulation
+from .events import Event, EventLog
+from .records import Record, between, record
+
+_EXACT = 1e-6
+# Joints that no behaviour drives are not kept: the arms turn with the chest, and the legs with the hips.
+_FIRST_UNDRIVEN = {"look": ARM_JOINTS.start, "reach": LEG_JOINTS.start}
+_CARRIERS = np.where(np.arange(JOINTS) < LEG_JOINTS.start, Joint.CHEST, Joint.HIPS)
+
+
+@dataclass(frozen=True, slots=True)
+class _Tick:
+    """What we add to the character's own pose, so that its other joints play exactly as they were animated."""
+
+    turns: Floats  # (A, driven joints, 4) In the world.
+    extras: Floats  # (A, 9) Hips' shift, gaze point, grip and lids.
+    stimuli: Floats  # (S, 3)
+
+
+class Take:
+    """Times are seconds from the first frame. The footage must reach `frames_needed(time)` before `extend(time)`."""
+
+    def __init__(self, cast: Cast, footage: Footage) -> None:
+        self.cast, self.footage = cast, footage
+        self.simulation = Simulation(cast, footage)
+        self.activities = self.simulation.acting.activities
+        behaviours = set(self.simulation.acting.behaviour.tolist())
+        driven = max(_FIRST_UNDRIVEN.get(behaviour, JOINTS) for behaviour in behaviours)
+        self._driven, self._carrier = slice(0, driven), np.where(np.arange(JOINTS) < driven, range(JOINTS), _CARRIERS)
+        self._ticks: list[_Tick] = []
+        self._records: list[Record] = []
+        self._log = EventLog(cast.shape)
+        self._keep()
+
+    @property
+    def events(self) -> list[Event]:
+        """All so far, which may run past the frame on show."""
+        return self._log.events
+
+    def frames_needed(self, time: float) -> int:
+        return self.footage.frames_needed(self._last_tick(time) * TICK)
+
+    def covers(self, time: float) -> bool:
+        return self.simulation.tick >= self._last_tick(time)
+
+    def extend(self, time: float) -> None:
+        for _ in range(self.simulation.tick, self._last_tick(time)):
+            self.simulation.step()
+            self._keep()
+
+    def pose_at(self, time: float) -> Pose:
+        first, second, share = self._around(time)
+        turns = from_quaternion(mix_quaternions(first.turns.astype(float), second.turns, share))
+        extras = first.extras + (second.extras - first.extras) * share
+        pose = turned(self.footage(time).base, turns.take(self._carrier, 1))
+        pose.position += extras[:, None, :3]
+        pose.grip, pose.lids = extras[:, 6:8], extras[:, 8]
+        return pose
+
+    def gaze_at(self, time: float) -> Floats:
+        """(A, 3) The point on which each agent's eyes converge."""
+        first, second, share = self._around(time)
+        return (first.extras + (second.extras - first.extras) * share)[:, 3:6]
+
+    def stimuli_at(self, time: float) -> Floats:
+        """(S, 3) Where each stimulus truly is."""
+        first, second, share = self._around(time)
+        return first.stimuli + (second.stimuli - first.stimuli) * share
+
+    def record_at(self, time: float) -> Record:
+        index, share = _split(time * self.footage.fps)
+        return between(self._records[index], self._records[index + 1], share) if share else self._records[index]
+
+    def _last_tick(self, time: float) -> int:
+        """The tick that completes the first frame at or after `time`."""
+        frame = self.footage.frames_needed(time) - 1
+        return int(np.ceil(frame / self.footage.fps * TICKS_PER_SECOND - _EXACT))
+
+    def _around(self, time: float) -> tuple[_Tick, _Tick, float]:
+        index, share = _split(time * TICKS_PER_SECOND)
+        return self._ticks[index], self._ticks[index + bool(share)], share
+
+    def _keep(self) -> None:
+        simulation = self.simulation
+        pose, base = simulation.pose, simulation.moment.base
+        turns = pose.rotation[:, self._driven] @ inverse(base.rotation[:, self._driven]).copy()
+        shift = pose.position[:, Joint.HIPS] - base.position[:, Joint.HIPS]
+        extras = np.concatenate([shift, simulation.gaze.point, pose.grip, pose.lids[:, None]], axis=1)
+        stimuli = simulation.world.position[0].copy()
+        self._ticks.append(_Tick(to_quaternion(turns).astype(np.float32), extras.astype(np.float32), stimuli))
+        self._log.note(simulation)
+        # Each frame is recorded at the last tick that is not after it.
+        while (time := len(self._records) / self.footage.fps) * TICKS_PER_SECOND < simulation.tick + 1 - _EXACT:
+            self._records.append(record(simulation, time))
+
+
+def _split(count: float) -> tuple[int, float]:
+    index = int(count + _EXACT)
+    return index, count - index if count - index > _EXACT else 0.0

@@ -1,0 +1,1 @@
+"""The truth: props, contact and the ground."""
