@@ -15,9 +15,9 @@ import numpy as np
 from ava_perception.files import presets
 from ava_perception.motion.body.skeleton import rest_pose
 from ava_perception.motion.body.standard_body import standard_body
-from ava_perception.simulation.scene_samples import Footage
-from ava_perception.simulation.scene_setup import Cast, Stimuli
-from ava_perception.simulation.scene_source import Moment
+from ava_perception.simulation.scene_samples import SceneSamples
+from ava_perception.simulation.scene_setup import SceneSetup, Stimuli
+from ava_perception.simulation.scene_source import SceneSample
 from ava_perception.simulation.take.take import Take
 
 FPS = 24
@@ -37,13 +37,13 @@ class Scene:
     def record(self) -> Take:
         side, index = int(np.ceil(np.sqrt(self.agents))), np.arange(self.agents)
         places = np.stack([index % side - (side - 1) // 2, -(index // side), 0 * index], axis=-1) * SPACING
-        body, footage = standard_body(self.agents), Footage(FPS)
+        body, samples = standard_body(self.agents), SceneSamples(FPS)
         base = rest_pose(body, places, np.tile(np.eye(3), (self.agents, 1, 1)))
         for second in np.arange(self.frames + 1) / FPS:
             sway = np.array([0.02 * np.sin(second), 0.0, 0.0]) * self.animated
-            footage.append(Moment.plain(replace(base, position=base.position + sway), self._balls(second), 0.11))
-        cast = Cast(body, [presets.find(self.preset)] * self.agents, index, Stimuli.plain(self.stimuli))
-        take = Take(cast, footage)
+            samples.append(SceneSample.plain(replace(base, position=base.position + sway), self._balls(second), 0.11))
+        setup = SceneSetup(body, [presets.find(self.preset)] * self.agents, index, Stimuli.plain(self.stimuli))
+        take = Take(setup, samples)
         take.extend(self.frames / FPS)
         return take
 
@@ -58,7 +58,7 @@ class Scene:
         return min(_cpu_time(self.record) for _ in range(repeats))
 
     def megabytes(self) -> float:
-        """What the finished take holds, with its footage."""
+        """What the finished take holds, with its samples."""
         tracemalloc.start()
         take = self.record()
         held = tracemalloc.get_traced_memory()[0]

@@ -10,8 +10,8 @@ from ..basics.arrays import Floats, Ints
 from ..basics.geometry import IDENTITY, from_spherical
 from ..motion.body.skeleton import rest_pose
 from ..motion.body.standard_body import standard_body
-from ..simulation.scene_setup import Cast, Profile, Stimuli
-from ..simulation.scene_source import Moment
+from ..simulation.scene_setup import Profile, SceneSetup, Stimuli
+from ..simulation.scene_source import SceneSample
 from ..simulation.simulation import Simulation
 
 SECONDS = 10.0
@@ -39,14 +39,14 @@ def practice(seed: int, scenes: Ints, tables: Sequence[Floats]) -> Simulation:
         for agent, table in enumerate(tables)
     ]
     stimuli = replace(Stimuli.plain(len(_PRIORITIES)), priority=_PRIORITIES)
-    cast = Cast(standard_body(len(scenes)), profiles, scenes, stimuli, apart=True)
-    return Simulation(cast, _Scenes(cast, keys, np.round(count * len(_PRIORITIES))))
+    setup = SceneSetup(standard_body(len(scenes)), profiles, scenes, stimuli, apart=True)
+    return Simulation(setup, _Scenes(setup, keys, np.round(count * len(_PRIORITIES))))
 
 
 class _Scenes:
-    def __init__(self, cast: Cast, keys: Ints, count: Floats) -> None:
-        agents, stimuli = cast.shape
-        draws = noise.uniform(noise.combine(keys[:, None], cast.stimuli.identity), "things", 0, 8)
+    def __init__(self, setup: SceneSetup, keys: Ints, count: Floats) -> None:
+        agents, stimuli = setup.shape
+        draws = noise.uniform(noise.combine(keys[:, None], setup.stimuli.identity), "things", 0, 8)
         azimuth, distance, arrival, stay, lively, rate, phase, knock = np.moveaxis(draws, -1, 0)
         self._centre = from_spherical(3.6 * (azimuth - 0.5), 0 * azimuth) * (3 + 8 * distance)[..., None] + (0, 0, 1)
         self._from = np.where(np.arange(stimuli) < count[:, None], SECONDS * (arrival - 0.4), np.inf)
@@ -54,10 +54,10 @@ class _Scenes:
         self._swing = np.maximum(3 * lively - 1, 0.0)[..., None]
         self._rate, self._phase = (0.2 + 0.5 * rate)[..., None] * (1.0, 0.7, 0.0), 4 * phase[..., None]
         self._knock_at = self._from + 2 * SECONDS * knock
-        base = rest_pose(cast.body, np.zeros((agents, 3)), np.tile(IDENTITY, (agents, 1, 1)))
-        self._first = Moment.plain(base, self._centre, 0.3)
+        base = rest_pose(setup.body, np.zeros((agents, 3)), np.tile(IDENTITY, (agents, 1, 1)))
+        self._first = SceneSample.plain(base, self._centre, 0.3)
 
-    def __call__(self, time: float) -> Moment:
+    def __call__(self, time: float) -> SceneSample:
         # A triangle wave turns without warning, which is what surprises a predictor.
         zigzag = np.abs((self._rate * time + self._phase) % 2 - 1) - 0.5
         there = (self._from <= time) & (time < self._until)

@@ -29,7 +29,7 @@ def export(take: Take, path: Path, frames: range, agents: Mapping[int, str], sti
     """`agents` gives the name of each row of the cast that is wanted. The take must cover `frames`."""
     parts = []
     for index, frame in enumerate(frames):
-        parts.append(_columns(take, frame, index / take.footage.fps, agents, stimuli))
+        parts.append(_columns(take, frame, index / take.samples.fps, agents, stimuli))
         yield index / len(frames)
     write_table(path, {name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 

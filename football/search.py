@@ -1,4 +1,4 @@
-"""Searches a keeper's guess, timing and seed at one shot for a take that ends as wished.
+"""Searches a keeper's guess, timing and seed at one shot for a take that ends as wanted.
 
 Nothing else is varied, and nothing is steered: each candidate is an ordinary take in a world of its own.
 """
@@ -17,8 +17,8 @@ from ..basics.geometry import dot, length
 from ..basics.progress import Work, portion
 from ..motion.body.skeleton import Joint
 from ..motion.keeper import Cues
-from ..simulation.scene_setup import Cast
-from ..simulation.scene_source import Moment, Script
+from ..simulation.scene_setup import SceneSetup
+from ..simulation.scene_source import SceneSample, SceneSource
 from ..simulation.simulation import Simulation
 from ..simulation.world.contact import HAND_PARTS, body_capsules, closest_approach
 from .pitch import Pitch
@@ -45,14 +45,16 @@ class Attempt:
     seed: int
 
 
-def find_attempt(cast: Cast, script: Script, shot: int, wish: str, end: float, another: bool) -> Work[Attempt]:
-    """An attempt that meets the wish in the scene's own take, which may be played until the time `end`.
+def find_attempt(
+    setup: SceneSetup, source: SceneSource, shot: int, wanted: str, end: float, another: bool
+) -> Work[Attempt]:
+    """An attempt that ends as wanted in the scene's own take, which may be played until the time `end`.
 
     The present attempt is kept if it does, unless `another` is asked for.
     """
-    assert cast.pitch is not None
-    pitch, (keeper, cue) = cast.pitch, _keeper_and_cue(cast, cast.pitch, shot)
-    cues, guesses = pitch.cues, cast.settings.keeper.keeper[keeper] == "human"
+    assert setup.pitch is not None
+    pitch, (keeper, cue) = setup.pitch, _keeper_and_cue(setup, setup.pitch, shot)
+    cues, guesses = pitch.cues, setup.settings.keeper.keeper[keeper] == "human"
     present = Attempt(str(cues.guess[keeper, cue]), float(cues.timing[keeper, cue]), int(cues.seed[keeper, cue]))
     seen: list[Endings] = []
     first = present.seed + 1
@@ -60,7 +62,7 @@ def find_attempt(cast: Cast, script: Script, shot: int, wish: str, end: float, a
     def flaws(endings: Endings) -> Floats:
         """The present attempt is the first."""
         same = length(endings.joints - endings.joints[0]).max(axis=1) < _DIFFERENT
-        flaw = np.where(same & another, np.inf, shortfall(wish, endings))
+        flaw = np.where(same & another, np.inf, shortfall(wanted, endings))
         flaw[0] -= 1.0
         return flaw
 
@@ -69,27 +71,27 @@ def find_attempt(cast: Cast, script: Script, shot: int, wish: str, end: float, a
         begin, middle, finish = (1 - 0.5**round_ * share for share in (1.0, 0.7, 0.5))
         attempts = [present, *(_attempt(seed, guesses) for seed in range(first, first + takes))]
         first, worlds = first + takes, np.arange(len(attempts))
-        batch, batch_script = _batch(cast, pitch, keeper, cue, attempts), _for_all(script, cast, keeper, len(worlds))
+        batch, batch_script = _batch(setup, pitch, keeper, cue, attempts), _for_all(source, setup, keeper, len(worlds))
         play = _play(batch, batch_script, worlds, worlds * len(pitch.shots.time) + shot, end, flaws)
         seen.append((yield from portion(play, begin, middle)))
         flaw = flaws(seen[-1]) + 0.1 * np.abs([attempt.timing for attempt in attempts])
         for row in np.argsort(flaw, kind="stable")[: min(_CONFIRMATIONS, np.isfinite(flaw).sum())]:
-            scene = replace(cast, pitch=replace(pitch, cues=_with(cues, np.array([keeper]), cue, [attempts[row]])))
-            play = _play(scene, script, np.array([keeper]), np.array([shot]), end, partial(shortfall, wish))
-            if np.isfinite(shortfall(wish, (yield from portion(play, middle, finish))))[0]:
+            scene = replace(setup, pitch=replace(pitch, cues=_with(cues, np.array([keeper]), cue, [attempts[row]])))
+            play = _play(scene, source, np.array([keeper]), np.array([shot]), end, partial(shortfall, wanted))
+            if np.isfinite(shortfall(wanted, (yield from portion(play, middle, finish))))[0]:
                 return attempts[row]
             middle = finish
-    endings, name = concatenate(seen), wish.replace("_", " ")
-    if not np.isfinite(shortfall(wish, endings)).any():
-        raise AvaError(f"none of {sum(_TAKES)} takes gave a {name}. {advice(wish, endings, guesses)}")
+    endings, name = concatenate(seen), wanted.replace("_", " ")
+    if not np.isfinite(shortfall(wanted, endings)).any():
+        raise AvaError(f"none of {sum(_TAKES)} takes gave a {name}. {advice(wanted, endings, guesses)}")
     if another:
         raise AvaError(f"no other take gave a different {name}. Move the aim a little, or change the speed.")
     raise AvaError(f"the keeper alone manages a {name}, but other agents get in the way. Move them aside.")
 
 
-def _keeper_and_cue(cast: Cast, pitch: Pitch, shot: int) -> tuple[int, int]:
+def _keeper_and_cue(setup: SceneSetup, pitch: Pitch, shot: int) -> tuple[int, int]:
     if (goal := pitch.shots.goal[shot]) >= 0:
-        keeping = (cast.settings.general.behaviour == "keep") & (pitch.kept.centre == pitch.goals.centre[goal]).all(1)
+        keeping = (setup.settings.general.behaviour == "keep") & (pitch.kept.centre == pitch.goals.centre[goal]).all(1)
         for keeper, cue in np.argwhere(keeping[:, None] & (pitch.cues.time == pitch.shots.time[shot])):
             return int(keeper), int(cue)
     raise AvaError("no goalkeeper faces it. Use Make Agent with the Goalkeeper preset on a character in its goal.")
@@ -110,7 +112,7 @@ def _with(cues: Cues, agents: Ints, cue: int, attempts: list[Attempt]) -> Cues:
     return changed
 
 
-def _batch(cast: Cast, pitch: Pitch, keeper: int, cue: int, attempts: list[Attempt]) -> Cast:
+def _batch(setup: SceneSetup, pitch: Pitch, keeper: int, cue: int, attempts: list[Attempt]) -> SceneSetup:
     """A world for each attempt, with the keeper and all of the shots, but no other agent."""
     worlds, count = np.arange(len(attempts)), len(pitch.shots.time)
     rows = np.full(len(worlds), keeper)
@@ -118,39 +120,39 @@ def _batch(cast: Cast, pitch: Pitch, keeper: int, cue: int, attempts: list[Attem
     pitch = replace(
         pitch, kept=select(pitch.kept, rows), cues=_with(pitch.cues[rows], worlds, cue, attempts), shots=shots
     )
-    stimuli = replace(cast.stimuli, owner=np.full(cast.shape[1], -1))
-    profiles = [cast.profiles[keeper]] * len(worlds)
-    return Cast(select(cast.body, rows), profiles, cast.identity[rows], stimuli, pitch, apart=True)
+    stimuli = replace(setup.stimuli, owner=np.full(setup.shape[1], -1))
+    profiles = [setup.profiles[keeper]] * len(worlds)
+    return SceneSetup(select(setup.body, rows), profiles, setup.identity[rows], stimuli, pitch, apart=True)
 
 
-def _for_all(script: Script, cast: Cast, keeper: int, worlds: int) -> Script:
-    rows, itself = np.full(worlds, keeper), (cast.stimuli.owner == keeper)[:, None]
+def _for_all(source: SceneSource, setup: SceneSetup, keeper: int, worlds: int) -> SceneSource:
+    rows, itself = np.full(worlds, keeper), (setup.stimuli.owner == keeper)[:, None]
 
-    def moment_at(time: float) -> Moment:
-        moment = script(time)
+    def moment_at(time: float) -> SceneSample:
+        sample = source(time)
         return replace(
-            moment,
-            base=select(moment.base, rows),
-            influence=moment.influence[rows],
-            directed=select(moment.directed, rows),
-            context=moment.context[rows],
-            position=np.where(itself, _OUT_OF_THE_WAY, moment.position),
-            blocked=lambda start, end, viewer, target: moment.blocked(start, end, rows[viewer], target),
+            sample,
+            base=select(sample.base, rows),
+            influence=sample.influence[rows],
+            directed=select(sample.directed, rows),
+            context=sample.context[rows],
+            position=np.where(itself, _OUT_OF_THE_WAY, sample.position),
+            blocked=lambda start, end, viewer, target: sample.blocked(start, end, rows[viewer], target),
         )
 
     return moment_at
 
 
 def _play(
-    cast: Cast, script: Script, keepers: Ints, shots: Ints, end: float, flaws: Callable[[Endings], Floats]
+    setup: SceneSetup, source: SceneSource, keepers: Ints, shots: Ints, end: float, flaws: Callable[[Endings], Floats]
 ) -> Work[Endings]:
     """Run until `shots`, which are one kick in each keeper's world, are over, or the first is and one is good."""
-    simulation = Simulation(cast, script)
-    pitch, balls = cast.pitch, simulation.world.balls
+    simulation = Simulation(setup, source)
+    pitch, balls = setup.pitch, simulation.world.balls
     assert pitch is not None and balls is not None
     kick = pitch.shots.time[shots[0]]
     arrival = kick + pitch.shots.flight_time[shots[0]]
-    results, ball, size = balls.referee.results, balls.ball_of_shot[shots], cast.body.size[keepers]
+    results, ball, size = balls.referee.results, balls.ball_of_shot[shots], setup.body.size[keepers]
     gap, joints = np.full(len(keepers), np.inf), simulation.pose.position[keepers]
     stood, across = joints[:, Joint.HIPS], pitch.kept.facing[keepers, :, 0]
 
@@ -170,7 +172,7 @@ def _play(
         if simulation.time <= kick - _SET:
             stood = joints[:, Joint.HIPS]
         if kick < simulation.time < arrival + _PASSING:
-            parts = body_capsules(cast.body, simulation.pose, keepers)
+            parts = body_capsules(setup.body, simulation.pose, keepers)
             distance, _ = closest_approach(before[:, None], balls.state.position[ball, None], parts.start, parts.end)
             gap = np.minimum(gap, (distance - parts.radius)[:, :HAND_PARTS].min(axis=1) - balls.state.radius[ball])
         if simulation.tick % _TICKS_PER_REPORT == 0:

@@ -8,7 +8,7 @@ from ..basics.arrays import Bools, Floats, Ints
 from ..simulation.world.contact import HAND_PARTS
 from .referee import Outcome
 
-WISHES = {
+WANTED_OUTCOMES = {
     "catch": "The keeper holds the ball",
     "parry": "The keeper turns the ball away",
     "near_miss": "The keeper goes for the ball, and it goes in just past a glove",
@@ -33,8 +33,8 @@ class Endings:
     joints: Floats  # (n, J, 3) At that time.
 
 
-def shortfall(wish: str, endings: Endings) -> Floats:
-    """(n,) Infinite where the wish is not met. Otherwise, the lower the more plainly it is; under 1 is good."""
+def shortfall(wanted: str, endings: Endings) -> Floats:
+    """(n,) Infinite where it does not end as wanted. Otherwise, the lower the more plainly it is; under 1 is good."""
     scored, by_hand = endings.outcome == Outcome.GOAL, (endings.part >= 0) & (endings.part < HAND_PARTS)
     # A dive that is early carries the head past the ball, and the hands must reach back for it.
     cramped = (endings.lean > _DIVE) * np.maximum(1 - endings.lead / _STRETCH, 0.0)
@@ -46,26 +46,26 @@ def shortfall(wish: str, endings: Endings) -> Floats:
             np.abs(endings.gap - _BEST_GAP) + (endings.part >= 0),
         ),
         "wrong_way": (scored & (endings.lean < -_DIVE), 1.0 * (endings.part >= 0)),
-    }[wish]
+    }[wanted]
     return np.where(met & endings.counts, flaw + cramped, np.inf)
 
 
-def advice(wish: str, endings: Endings, guesses: bool) -> str:
-    """Why none of these takes met the wish, and what to change. `guesses` is whether the keeper is one that does."""
+def advice(wanted: str, endings: Endings, guesses: bool) -> str:
+    """Why none of these takes ended as wanted, and what to change. `guesses` is whether the keeper is one that does."""
     scored, touched = endings.outcome == Outcome.GOAL, endings.part >= 0
-    if wish == "wrong_way" and not guesses:
+    if wanted == "wrong_way" and not guesses:
         return "Only the human keeper guesses a side. Set the agent's Keeper to Human."
     if not scored.any() and not touched.all():
         return "The shot is off target. Move its aim inside the goal."
-    if not scored.any() and wish in ("near_miss", "wrong_way"):
+    if not scored.any() and wanted in ("near_miss", "wrong_way"):
         return "The keeper always saves it. Aim further from the keeper, or raise the speed."
-    if wish == "wrong_way":
+    if wanted == "wrong_way":
         return "The keeper never got away from the ball. Aim to one side, and leave more time before the kick."
-    if wish == "parry" and (endings.outcome == Outcome.CATCH).any():
+    if wanted == "parry" and (endings.outcome == Outcome.CATCH).any():
         return "The keeper holds whatever it reaches. Raise the speed, or aim further from the keeper."
-    if wish == "near_miss" and (touched & ~scored).any():
+    if wanted == "near_miss" and (touched & ~scored).any():
         return "The keeper either saves it or is nowhere near. Aim further from the keeper, or raise the speed."
     easier = "Aim nearer the keeper, lower the speed, or start further out."
     if touched.any():
-        return f"The keeper reaches the ball but cannot {'hold' if wish == 'catch' else 'stop'} it. {easier}"
+        return f"The keeper reaches the ball but cannot {'hold' if wanted == 'catch' else 'stop'} it. {easier}"
     return f"The ball passed {endings.gap.min():.2f} m from a glove at best. {easier}"

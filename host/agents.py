@@ -34,7 +34,7 @@ def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profi
     behaviour = str(profile.values.get("behaviour", SETTINGS["behaviour"].default))
     _check_editable(scene, objects, "an armature to make an agent")
     check_present(scene, objects)
-    limits.check_cast(len({*agents_in(scene), *objects}), len(stimuli_in(scene)))
+    limits.check_counts(len({*agents_in(scene), *objects}), len(stimuli_in(scene)))
     for obj in objects:
         check_able(obj, behaviour)
     fresh = [obj for obj in objects if not is_agent(obj)]
@@ -66,7 +66,7 @@ def remove_agents(scene: Scene, objects: Sequence[Object]) -> None:
 
 def add_stimuli(scene: Scene, objects: Sequence[Any]) -> None:
     _check_editable(scene, objects, "an object to make a stimulus")
-    limits.check_cast(len(agents_in(scene)), len({*stimuli_in(scene), *objects}))
+    limits.check_counts(len(agents_in(scene)), len({*stimuli_in(scene), *objects}))
     with _editing(scene):
         for obj in objects:
             if not is_stimulus(obj):

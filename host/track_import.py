@@ -30,7 +30,7 @@ def import_tracks(scene: Scene, path: Path, radius: float) -> list[Object]:
     The file's earliest time falls on the scene's first frame, and the frame range grows to hold the last.
     """
     tracks = read_tracks(path)
-    limits.check_cast(len(agents_in(scene)), len(stimuli_in(scene)) + len(tracks))
+    limits.check_counts(len(agents_in(scene)), len(stimuli_in(scene)) + len(tracks))
     start, rate, unit = min(track.time[0] for track in tracks), frames_per_second(scene), metres_per_unit(scene)
     frames = [scene.frame_start + (track.time - start) * rate for track in tracks]
     last = max(keys[-1] for keys in frames)

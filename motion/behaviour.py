@@ -21,7 +21,7 @@ class Knowledge:
     # The focus at the absolute times (A, H). Costly: ask a few dozen times a second at most, and only when needed.
     forecast: Callable[[Floats], Forecast]
     obstacles: Callable[[], MappedBoxes]
-    laden: Bools | bool = False  # (A,) It feels the weight of something in its hands.
+    holding: Bools | bool = False  # (A,) It feels the weight of something in its hands.
 
 
 @dataclass

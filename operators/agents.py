@@ -8,7 +8,7 @@ from ..basics.errors import AvaError
 from ..files.presets import SHIPPED
 from ..host import agents
 from .base import Action
-from .selection import agent_hindrance, characters, counted, mode_hindrance, selected, selected_agents
+from .selection import agent_poll_reason, characters, counted, mode_poll_reason, selected, selected_agents
 
 _NO_ARMATURE = "No armature is selected. Select the character's armature"
 
@@ -31,8 +31,8 @@ class AVA_OT_make_agent(Action):
     )
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
-        return mode_hindrance(context) if selected(context) else _NO_ARMATURE
+    def poll_reason(cls, context: Any) -> str | None:
+        return mode_poll_reason(context) if selected(context) else _NO_ARMATURE
 
     def run(self, context: Any) -> str:
         objects = selected(context) if self.any_object else characters(context)
@@ -52,8 +52,10 @@ class AVA_OT_remove_agent(Action):
     bl_label = "Remove Agent"
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
-        return mode_hindrance(context) if selected_agents(context) else "No agent is selected. Select the one to remove"
+    def poll_reason(cls, context: Any) -> str | None:
+        return (
+            mode_poll_reason(context) if selected_agents(context) else "No agent is selected. Select the one to remove"
+        )
 
     def run(self, context: Any) -> str:
         objects = selected_agents(context)
@@ -74,10 +76,10 @@ class AVA_OT_copy_settings(Action):
     )
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
+    def poll_reason(cls, context: Any) -> str | None:
         if set(selected_agents(context)) <= {context.object}:
             return "Select the agents to copy to, and then the one to copy from"
-        return agent_hindrance(context)
+        return agent_poll_reason(context)
 
     def run(self, context: Any) -> str:
         targets = [obj for obj in selected_agents(context) if obj != context.object]

@@ -17,7 +17,7 @@ class Action(bpy.types.Operator):
     bl_options = {"REGISTER", "UNDO"}
 
     @classmethod
-    def hindrance(cls, context: Context) -> str | None:
+    def poll_reason(cls, context: Context) -> str | None:
         """Why the operator cannot run now, and what to do about it."""
         return None
 
@@ -27,7 +27,7 @@ class Action(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        if reason := cls.hindrance(context):
+        if reason := cls.poll_reason(context):
             cls.poll_message_set(reason)
         return not reason
 

@@ -29,7 +29,7 @@ class _ListAction(Action):
     index: IntProperty(min=0, options={"HIDDEN"})
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
+    def poll_reason(cls, context: Any) -> str | None:
         return None if is_agent(context.object) or is_stimulus(context.object) else "Select an agent or a stimulus"
 
     def run(self, context: Any) -> None:

@@ -10,7 +10,7 @@ from ..host import agents
 from ..host.data.profiles import read_profile
 from .base import Action
 from .files import FileChooser
-from .selection import agent_hindrance, characters, counted, mode_hindrance, selected_agents
+from .selection import agent_poll_reason, characters, counted, mode_poll_reason, selected_agents
 
 
 class AVA_OT_save_preset(FileChooser, Action):
@@ -24,8 +24,8 @@ class AVA_OT_save_preset(FileChooser, Action):
     filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
-        return agent_hindrance(context)
+    def poll_reason(cls, context: Any) -> str | None:
+        return agent_poll_reason(context)
 
     def suggestion(self, context: Any) -> str:
         return bpy.path.clean_name(context.object.name) + self.suffix
@@ -46,8 +46,8 @@ class AVA_OT_load_preset(FileChooser, Action):
     check_existing: BoolProperty(default=False, options={"HIDDEN"})
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
-        return mode_hindrance(context) if characters(context) else "No armature is selected. Select the character's"
+    def poll_reason(cls, context: Any) -> str | None:
+        return mode_poll_reason(context) if characters(context) else "No armature is selected. Select the character's"
 
     def suggestion(self, context: Any) -> str:
         return ""

@@ -15,7 +15,7 @@ class AVA_OT_detect_rig(Action):
     bl_description = "Forget the corrections to the active agent's bones, and look for its parts again"
 
     @classmethod
-    def hindrance(cls, context: Context) -> str | None:
+    def poll_reason(cls, context: Context) -> str | None:
         obj = context.object
         if obj is None or not is_agent(obj):
             return "The active object is not an agent. Select one."

@@ -39,17 +39,17 @@ def agents_meant(context: Any) -> list[Object]:
     return selected_agents(context) or agents_in(context.scene)
 
 
-def mode_hindrance(context: Context) -> str | None:
+def mode_poll_reason(context: Context) -> str | None:
     return None if context.mode in {"OBJECT", "POSE"} else "Switch to Object Mode first"
 
 
-def agent_hindrance(context: Any) -> str | None:
+def agent_poll_reason(context: Any) -> str | None:
     return None if is_agent(context.object) else "The active object is not an agent. Select one, or click Make Agent"
 
 
-def scene_hindrance(context: Any) -> str | None:
+def scene_poll_reason(context: Any) -> str | None:
     if any(map(is_agent, context.scene.objects)):
-        return mode_hindrance(context)
+        return mode_poll_reason(context)
     return "The scene has no agent. Select an armature and click Make Agent"
 
 

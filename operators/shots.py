@@ -11,7 +11,7 @@ from ..host.data.units import frames_per_second
 from ..host.football import editing, goals, outcomes
 from ..host.football.properties import goals_in, shots_in
 from .base import Action, LongAction
-from .selection import mode_hindrance
+from .selection import mode_poll_reason
 
 # Seconds of the timeline that a new shot needs after its kick.
 _SHOT_LENGTH = 4.0
@@ -24,8 +24,8 @@ class AVA_OT_add_goal(Action):
     bl_label = "Add Goal"
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
-        return mode_hindrance(context)
+    def poll_reason(cls, context: Any) -> str | None:
+        return mode_poll_reason(context)
 
     def run(self, context: Any) -> str:
         scene = context.scene
@@ -44,9 +44,9 @@ class AVA_OT_add_shot(Action):
     bl_label = "Add Shot"
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
+    def poll_reason(cls, context: Any) -> str | None:
         if goals_in(context.scene):
-            return mode_hindrance(context)
+            return mode_poll_reason(context)
         return "The scene has no goal to shoot at. Click Add Goal first"
 
     def run(self, context: Any) -> str:
@@ -66,8 +66,8 @@ class _OnShot:
     shot: StringProperty(name="Shot", description="Its name; by default the selected one", options={"SKIP_SAVE"})
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
-        return mode_hindrance(context) if shots_in(context.scene) else "The scene has no shot. Click Add Shot first"
+    def poll_reason(cls, context: Any) -> str | None:
+        return mode_poll_reason(context) if shots_in(context.scene) else "The scene has no shot. Click Add Shot first"
 
     def meant(self, context: Any) -> Any:
         shots = shots_in(context.scene)
@@ -104,9 +104,9 @@ class AVA_OT_find_outcome(_OnShot, LongAction):
     another: BoolProperty(name="Another Take", description="Do not keep the present take", options={"SKIP_SAVE"})
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
+    def poll_reason(cls, context: Any) -> str | None:
         if goals.keepers_among(agents_in(context.scene)):
-            return super().hindrance(context)
+            return super().poll_reason(context)
         return "The scene has no goalkeeper. Select an armature and use Make Agent with the Goalkeeper preset"
 
     def work(self, context: Any) -> Work[str]:

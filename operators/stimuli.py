@@ -17,7 +17,7 @@ class AVA_OT_add_stimulus(Action):
     bl_label = "Add Stimulus"
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
+    def poll_reason(cls, context: Any) -> str | None:
         return None if selected(context) else "Nothing is selected. Select what agents should perceive, such as a ball"
 
     def run(self, context: Any) -> str:
@@ -33,7 +33,7 @@ class AVA_OT_remove_stimulus(Action):
     bl_label = "Remove Stimulus"
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
+    def poll_reason(cls, context: Any) -> str | None:
         return None if any(map(is_stimulus, selected(context))) else "No stimulus is selected. Select the one to remove"
 
     def run(self, context: Any) -> str:
@@ -51,7 +51,7 @@ class AVA_OT_see_through(Action):
     enable: BoolProperty(name="See-Through", description="They block neither sight nor sound", default=True)
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
+    def poll_reason(cls, context: Any) -> str | None:
         return None if selected(context) else "Nothing is selected. Select the objects to see through"
 
     def run(self, context: Any) -> None:

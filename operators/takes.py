@@ -12,7 +12,7 @@ from ..host.data.members import agents_in
 from ..host.session import handlers, reports
 from .base import Action, LongAction
 from .files import FileChooser
-from .selection import agents_meant, mode_hindrance, scene_hindrance
+from .selection import agents_meant, mode_poll_reason, scene_poll_reason
 
 
 class AVA_OT_bake(LongAction):
@@ -22,8 +22,8 @@ class AVA_OT_bake(LongAction):
     bl_label = "Bake"
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
-        return bake.hindrance(context.scene) or mode_hindrance(context)
+    def poll_reason(cls, context: Any) -> str | None:
+        return bake.poll_reason(context.scene) or mode_poll_reason(context)
 
     def work(self, context: Any) -> Work[str]:
         return bake.bake(context.scene)
@@ -36,9 +36,9 @@ class AVA_OT_go_live(Action):
     bl_label = "Go Live"
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
+    def poll_reason(cls, context: Any) -> str | None:
         if any(map(rig.is_baked, agents_in(context.scene))):
-            return mode_hindrance(context)
+            return mode_poll_reason(context)
         return "No agent is baked, so all are live already"
 
     def run(self, context: Any) -> str:
@@ -53,8 +53,8 @@ class AVA_OT_refresh(LongAction):
     bl_label = "Run to This Frame"
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
-        return scene_hindrance(context)
+    def poll_reason(cls, context: Any) -> str | None:
+        return scene_poll_reason(context)
 
     def work(self, context: Any) -> Work[str]:
         scene = context.scene
@@ -71,8 +71,8 @@ class AVA_OT_add_markers(LongAction):
     bl_label = "Mark Events"
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
-        return scene_hindrance(context)
+    def poll_reason(cls, context: Any) -> str | None:
+        return scene_poll_reason(context)
 
     def work(self, context: Any) -> Work[str]:
         count = yield from reports.add_markers(context.scene, agents_meant(context))
@@ -90,8 +90,8 @@ class AVA_OT_export_take(FileChooser, LongAction):
     filter_glob: StringProperty(default="*.csv", options={"HIDDEN"})
 
     @classmethod
-    def hindrance(cls, context: Any) -> str | None:
-        return scene_hindrance(context)
+    def poll_reason(cls, context: Any) -> str | None:
+        return scene_poll_reason(context)
 
     def execute(self, context: Any) -> set[Any]:
         # After the file browser, the work still gets its progress and Esc.

@@ -19,7 +19,7 @@ from .base import Action, LongAction
 
 class _OnAgent:
     @classmethod
-    def hindrance(cls, context: Context) -> str | None:
+    def poll_reason(cls, context: Context) -> str | None:
         return None if is_agent(context.object) else "The active object is not an agent. Click an agent first."
 
 

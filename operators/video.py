@@ -67,7 +67,7 @@ class AVA_OT_render_video(LongAction):
     browsing: BoolProperty(options={"HIDDEN", "SKIP_SAVE"})
 
     @classmethod
-    def hindrance(cls, context: Context) -> str | None:
+    def poll_reason(cls, context: Context) -> str | None:
         return _needs_an_agent(context)
 
     def invoke(self, context: Any, event: Event) -> set[Any]:
@@ -126,7 +126,7 @@ class AVA_OT_update_overlays(LongAction):
     bl_label = "Update Overlays"
 
     @classmethod
-    def hindrance(cls, context: Context) -> str | None:
+    def poll_reason(cls, context: Context) -> str | None:
         return _needs_an_agent(context)
 
     def work(self, context: Any) -> Work[str]:

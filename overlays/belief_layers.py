@@ -80,7 +80,7 @@ def draw_memories(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     row, stimulus = np.nonzero(record.known[agents] & others)
     pair = agent, _ = agents[row], stimulus
     age = now.time - record.sensed_at[pair].max(axis=-1)
-    left = np.clip(1 - age / now.take.cast.settings.memory.memory_span[agent], 0.0, 1.0)
+    left = np.clip(1 - age / now.take.setup.settings.memory.memory_span[agent], 0.0, 1.0)
     ink = np.array([Ink.FAINT_MEMORY, Ink.FADING_MEMORY, Ink.MEMORY])[np.minimum(3 * left, 2).astype(int)]
     sketch.add(
         Form.DASHED_RING,
@@ -97,7 +97,7 @@ def draw_voxel_map(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     """Each block of voxels as the outlines of its slices along all three axes."""
     row, stimulus = np.nonzero(now.record.mapped[agents])
     agent = agents[row]
-    voxel = now.take.cast.settings.memory.voxel_size[agent]
+    voxel = now.take.setup.settings.memory.voxel_size[agent]
     low, high = now.record.map_corners[agent, stimulus].swapaxes(0, 1)
     counts = high - low
     slices = np.minimum(counts, _MOST_PLANES)

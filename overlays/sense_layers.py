@@ -58,7 +58,7 @@ def draw_touches(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 
 def _draw_waves(sketch: Sketch, now: Snapshot) -> None:
     """A wave leaves each source when its sound begins, and at a steady rate while that lasts."""
-    take, fps = now.take, now.take.footage.fps
+    take, fps = now.take, now.take.samples.fps
     period = max(round(_WAVE_PERIOD * fps), 1)
     for frame in range(max(int((now.time - _WAVE_LIFE) * fps) + 1, 0), int(now.time * fps + 1e-6) + 1):
         loudness = take.record_at(frame / fps).loudness
@@ -76,5 +76,5 @@ def _draw_waves(sketch: Sketch, now: Snapshot) -> None:
 
 def _place_of_occlusion(now: Snapshot, agent: int) -> int:
     """The verdict that means hidden; past the end of the pipeline if it has no such filter."""
-    kinds = [use.kind for use in now.take.cast.profiles[agent].pipelines[Sense.VISION]]
+    kinds = [use.kind for use in now.take.setup.profiles[agent].pipelines[Sense.VISION]]
     return [*kinds, "occlusion"].index("occlusion")

@@ -36,7 +36,7 @@ class Snapshot:
     @cached_property
     def size(self) -> Floats:
         """(A,) Each agent's stature as a multiple of an adult's."""
-        return self.take.cast.body.size
+        return self.take.setup.body.size
 
     @cached_property
     def readout_scale(self) -> float:

@@ -14,34 +14,36 @@ from ..motion.reach import Reach
 from ..motion.walk import Walk
 from ..perception.attention.focus import Focus
 from ..perception.mind import Mind
-from .scene_setup import Cast
+from .scene_setup import SceneSetup
 from .scene_source import ARMS, BODY, GAZE
 
 LOOKING = "looking"
 
 
-def _make(name: str, cast: Cast, rows: Ints) -> Behaviour:
-    body, keys, settings = select(cast.body, rows), cast.keys[rows], cast.settings
+def _make(name: str, setup: SceneSetup, rows: Ints) -> Behaviour:
+    body, keys, settings = select(setup.body, rows), setup.keys[rows], setup.settings
     if name == "reach":
         return Reach(body, select(settings.reach, rows))
     if name == "walk":
         return Walk(body, select(settings.walk, rows), keys)
-    if cast.pitch is None:
+    if setup.pitch is None:
         raise AvaError("A goalkeeper has no goal to keep. Add one with Add Goal.")
-    return make_keeper(body, select(settings.keeper, rows), keys, select(cast.pitch.kept, rows), cast.pitch.cues[rows])
+    return make_keeper(
+        body, select(settings.keeper, rows), keys, select(setup.pitch.kept, rows), setup.pitch.cues[rows]
+    )
 
 
 class Acting:
-    def __init__(self, cast: Cast) -> None:
-        behaviour = cast.settings.general.behaviour
+    def __init__(self, setup: SceneSetup) -> None:
+        behaviour = setup.settings.general.behaviour
         # A rig without arms can still look.
-        self.behaviour = np.where((behaviour == "reach") & ~cast.body.has_arms, "look", behaviour)
+        self.behaviour = np.where((behaviour == "reach") & ~setup.body.has_arms, "look", behaviour)
         rows = {
             name: np.flatnonzero(self.behaviour == name) for name in sorted(set(self.behaviour.tolist()) - {"look"})
         }
-        self._groups = [(agents, _make(name, cast, agents)) for name, agents in rows.items()]
+        self._groups = [(agents, _make(name, setup, agents)) for name, agents in rows.items()]
         self._knowledge: list[Knowledge] = []
-        self._absent = ~cast.body.present
+        self._absent = ~setup.body.present
         self._absent[:, EYES] = False
         self._controls = np.full((len(behaviour), JOINTS), BODY)
         self._controls[:, ARM_JOINTS], self._controls[:, GAZE_JOINTS] = ARMS, GAZE
@@ -52,10 +54,10 @@ class Acting:
             for agent in agents:
                 self.activities[agent] = group.activities
 
-    def inform(self, focus: Focus, mind: Mind, laden: Bools) -> None:
+    def inform(self, focus: Focus, mind: Mind, holding: Bools) -> None:
         self._knowledge = [
             Knowledge(
-                select(focus, rows), partial(mind.forecast, rows), partial(mind.beliefs.map.boxes, rows), laden[rows]
+                select(focus, rows), partial(mind.forecast, rows), partial(mind.beliefs.map.boxes, rows), holding[rows]
             )
             for rows, _ in self._groups
         ]

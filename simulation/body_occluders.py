@@ -12,7 +12,7 @@ _RADIUS = 0.17
 _BEARINGS_PER_STIMULUS = 20.0
 
 
-class Bystanders:
+class BodyOccluders:
     """The bodies of one shared world at one moment."""
 
     def __init__(self, body: Body, pose: Pose, targets: Floats, target_radius: Floats, owner: Ints) -> None:

@@ -14,7 +14,7 @@ _BYTES_PER_AGENT_FRAME = 1_000
 _BYTES_PER_PAIR_FRAME = 110
 
 
-def check_cast(agents: int, stimuli: int) -> None:
+def check_counts(agents: int, stimuli: int) -> None:
     if agents > MOST_AGENTS:
         raise AvaError(f"There would be {agents:,} agents, and the limit is {MOST_AGENTS:,}. Split them over scenes.")
     if stimuli > MOST_STIMULI:
@@ -30,7 +30,7 @@ def check_cast(agents: int, stimuli: int) -> None:
 
 
 def check_take(agents: int, stimuli: int, frames: int, ticks: int) -> None:
-    check_cast(agents, stimuli)
+    check_counts(agents, stimuli)
     if frames > MOST_FRAMES:
         raise AvaError(
             f"The take would be {frames:,} frames, and the limit is {MOST_FRAMES:,}. Shorten the frame range."

@@ -1,4 +1,4 @@
-"""A script made of one moment per frame, interpolated between frames."""
+"""A scene as one sample per frame, interpolated between frames."""
 
 from dataclasses import replace
 
@@ -8,25 +8,25 @@ from ..basics.arrays import Floats
 from ..basics.geometry import from_quaternion, mix_quaternions, to_quaternion
 from ..motion.body.skeleton import Pose
 from ..motion.gaze.aim import Direction
-from .scene_source import Moment
+from .scene_source import SceneSample
 
 _ON_A_FRAME = 1e-6
 
 
-class Footage:
+class SceneSamples:
     """Append-only. Time 0 is the first frame."""
 
     def __init__(self, fps: float) -> None:
         self.fps = fps
-        self._frames: list[Moment] = []
+        self._frames: list[SceneSample] = []
         self._held: tuple[Pose, Pose] | None = None  # A pose that is not changing, packed and unpacked.
 
     def __len__(self) -> int:
         return len(self._frames)
 
-    def append(self, moment: Moment) -> None:
+    def append(self, sample: SceneSample) -> None:
         """Keep the pose in single precision and as quaternions; unchanged, it is shared with the frame before."""
-        base = moment.base
+        base = sample.base
         packed = Pose(
             base.position.astype(np.float32), to_quaternion(base.rotation).astype(np.float32), base.grip, base.lids
         )
@@ -34,12 +34,12 @@ class Footage:
             last = self._frames[-1].base
             if np.array_equal(last.position, packed.position) and np.array_equal(last.rotation, packed.rotation):
                 packed = last
-        self._frames.append(replace(moment, base=packed))
+        self._frames.append(replace(sample, base=packed))
 
     def frames_needed(self, time: float) -> int:
         return int(np.ceil(time * self.fps - _ON_A_FRAME)) + 1
 
-    def __call__(self, time: float) -> Moment:
+    def __call__(self, time: float) -> SceneSample:
         index = int(time * self.fps + _ON_A_FRAME)
         share = time * self.fps - index
         first = self._frames[index]

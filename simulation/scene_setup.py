@@ -43,7 +43,7 @@ class Stimuli:
 
 
 @dataclass(frozen=True)
-class Cast:
+class SceneSetup:
     body: Body
     profiles: Sequence[Profile]
     identity: Ints  # (A,) With the agent's seed, addresses its noise.

@@ -21,7 +21,7 @@ def open_space(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
 
 
 @dataclass(frozen=True)
-class Moment:
+class SceneSample:
     base: Pose  # The characters' own animation.
     influence: Floats  # (A, 3) Of `GAZE`, `ARMS` and `BODY`.
     directed: Direction
@@ -33,7 +33,7 @@ class Moment:
     blocked: Blocked = open_space
 
     @classmethod
-    def plain(cls, base: Pose, position: Floats, radius: float) -> "Moment":
+    def plain(cls, base: Pose, position: Floats, radius: float) -> "SceneSample":
         """Silent balls at `position` (W, S, 3) in open space, and agents at full influence."""
         agents, shape = len(base.position), position.shape[:2]
         return cls(
@@ -48,10 +48,10 @@ class Moment:
         )
 
 
-class Script(Protocol):
-    def __call__(self, time: float) -> Moment:
-        """The moment at `time`, which the caller must not change."""
+class SceneSource(Protocol):
+    def __call__(self, time: float) -> SceneSample:
+        """The sample at `time`, which the caller must not change."""
 
 
-def still(moment: Moment) -> Script:
-    return lambda time: moment
+def still(sample: SceneSample) -> SceneSource:
+    return lambda time: sample

@@ -15,25 +15,25 @@ from ..perception.senses.sensor import Sensor, Tuning
 from ..perception.senses.touch import Touch
 from ..perception.senses.truth import Blocked, Touches, Truth
 from ..perception.senses.vision import Vision
-from .body_occluders import Bystanders
-from .scene_setup import Cast
-from .scene_source import Moment
+from .body_occluders import BodyOccluders
+from .scene_setup import SceneSetup
+from .scene_source import SceneSample
 from .world.contact import HAND_PARTS
 from .world.world import World
 
 
 class Senses:
-    def __init__(self, cast: Cast) -> None:
-        self._cast = cast
-        settings, keys = cast.settings, noise.combine(cast.keys[:, None], cast.stimuli.identity)
-        vision, hearing, touch = (Pipeline([profile.pipelines[sense] for profile in cast.profiles]) for sense in Sense)
+    def __init__(self, setup: SceneSetup) -> None:
+        self._setup = setup
+        settings, keys = setup.settings, noise.combine(setup.keys[:, None], setup.stimuli.identity)
+        vision, hearing, touch = (Pipeline([profile.pipelines[sense] for profile in setup.profiles]) for sense in Sense)
         self.vision = Vision(settings.vision, vision, keys)
         self.hearing = Hearing(
-            settings.hearing, hearing, keys, FallOff(cast.stimuli.reference, cast.stimuli.attenuation)
+            settings.hearing, hearing, keys, FallOff(setup.stimuli.reference, setup.stimuli.attenuation)
         )
         self._touch = Touch(settings.touch, touch, keys)
-        self._exists = cast.stimuli.owner != np.arange(cast.shape[0])[:, None]
-        self._crowded = not cast.apart and cast.shape[0] > 1 and cast.body.present[:, Joint.HIPS].any()
+        self._exists = setup.stimuli.owner != np.arange(setup.shape[0])[:, None]
+        self._crowded = not setup.apart and setup.shape[0] > 1 and setup.body.present[:, Joint.HIPS].any()
         self._loudness: Floats = np.array(-np.inf)
         self._touches: list[Touches] = []
         self.line = DelayLine()
@@ -49,34 +49,34 @@ class Senses:
         sounding = np.count_nonzero(np.isfinite(self._loudness))
         return bool(np.count_nonzero(self.vision.glimpsing(thought)) or sounding or self.hearing.busy or self._touches)
 
-    def sense(self, thought: int, moment: Moment, world: World, pose: Pose, eye: Sensor, tuning: Tuning) -> None:
-        shape = self._cast.shape
-        radius = length(moment.axes.swapaxes(-1, -2)).max(axis=-1)
+    def sense(self, thought: int, sample: SceneSample, world: World, pose: Pose, eye: Sensor, tuning: Tuning) -> None:
+        shape = self._setup.shape
+        radius = length(sample.axes.swapaxes(-1, -2)).max(axis=-1)
         truth = Truth(
             np.broadcast_to(world.position, (*shape, 3)),
-            np.broadcast_to(moment.axes, (*shape, 3, 3)),
+            np.broadcast_to(sample.axes, (*shape, 3, 3)),
             np.broadcast_to(radius, shape),
             self._exists,
             self._exists & world.visible,
             np.broadcast_to(self._loudness, shape),
-            self._with_bystanders(moment.blocked, pose, world.position[0], radius[0]),
+            self._with_bodies(sample.blocked, pose, world.position[0], radius[0]),
         )
         head = Sensor(eye.position, pose.rotation[:, Joint.HEAD])
         self.vision.sense(thought, eye, truth, tuning, self.line)
         # People hardly muffle a sound; only the scenery does.
-        self.hearing.sense(thought, head, replace(truth, blocked=moment.blocked), tuning, self.line)
+        self.hearing.sense(thought, head, replace(truth, blocked=sample.blocked), tuning, self.line)
         if self._touches:
             touches = concatenate(self._touches)
             self._touch.sense(thought, head, touches, touches.part < HAND_PARTS, truth, tuning, self.line)
         self._loudness, self._touches = np.array(-np.inf), []
 
-    def _with_bystanders(self, scenery: Blocked, pose: Pose, targets: Floats, radius: Floats) -> Blocked:
+    def _with_bodies(self, scenery: Blocked, pose: Pose, targets: Floats, radius: Floats) -> Blocked:
         if not self._crowded:
             return scenery
-        bystanders = Bystanders(self._cast.body, pose, targets, radius, self._cast.stimuli.owner)
+        bodies = BodyOccluders(self._setup.body, pose, targets, radius, self._setup.stimuli.owner)
 
         def blocked(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
-            hidden = bystanders.block(start, end, viewer, target)
+            hidden = bodies.block(start, end, viewer, target)
             rest = ~hidden
             hidden[rest] = scenery(start[rest], end[rest], viewer[rest], target[rest])
             return hidden

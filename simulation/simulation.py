@@ -15,10 +15,10 @@ from ..perception.regulation.proprioception import Proprioception
 from ..perception.senses.lookout import Lookout
 from ..perception.senses.sensor import Tuning
 from .acting import Acting
-from .scene_setup import Cast
-from .scene_source import Moment, Script
+from .scene_setup import SceneSetup
+from .scene_source import SceneSample, SceneSource
 from .sensing import Senses
-from .take.path_cache import Foresight
+from .take.path_cache import PathCache
 from .world.state import Mode
 from .world.world import World
 
@@ -27,29 +27,29 @@ _GROUND_RISE = 0.1
 
 
 class Simulation:
-    """Steps every agent of a cast through a script. It starts at tick 0, with agents that know nothing."""
+    """Steps every agent of a set-up through a scene. It starts at tick 0, with agents that know nothing."""
 
-    def __init__(self, cast: Cast, script: Script) -> None:
-        self.cast, self._script = cast, script
-        settings, stimuli = cast.settings, cast.shape[1]
+    def __init__(self, setup: SceneSetup, source: SceneSource) -> None:
+        self.setup, self._source = setup, source
+        settings, stimuli = setup.settings, setup.shape[1]
         self.mind = Mind(
-            Beliefs(settings.memory, settings.vision, cast.body.size, stimuli),
+            Beliefs(settings.memory, settings.vision, setup.body.size, stimuli),
             Attention(settings.attention, stimuli),
-            Proprioception(settings.proprioception, cast.keys, q_tables.in_use(cast.profiles)),
+            Proprioception(settings.proprioception, setup.keys, q_tables.in_use(setup.profiles)),
         )
-        rules = [profile.priorities for profile in cast.profiles]
-        self._priorities = Priorities(rules, cast.stimuli.group, cast.stimuli.priority)
-        self.foresight = Foresight(self.mind, settings.vision.glimpse_stride)
-        self.senses = Senses(cast)
-        self.acting = Acting(cast)
-        self.lookout = Lookout(cast.shape[0])
-        self.moment = script(0.0)
+        rules = [profile.priorities for profile in setup.profiles]
+        self._priorities = Priorities(rules, setup.stimuli.group, setup.stimuli.priority)
+        self.path_cache = PathCache(self.mind, settings.vision.glimpse_stride)
+        self.senses = Senses(setup)
+        self.acting = Acting(setup)
+        self.lookout = Lookout(setup.shape[0])
+        self.sample = source(0.0)
         roles = Roles(self.acting.behaviour == "look", self.acting.behaviour == "walk")
-        self.gaze = Gaze(settings.gaze, settings.vision.lag, cast.body, self.moment.base, cast.keys, roles)
-        self.world = World(cast, self.moment)
-        self.pose = self.moment.base
+        self.gaze = Gaze(settings.gaze, settings.vision.lag, setup.body, self.sample.base, setup.keys, roles)
+        self.world = World(setup, self.sample)
+        self.pose = self.sample.base
         self._eye = eye_of(self.pose)
-        self._ground = np.full(cast.shape[0], np.inf)
+        self._ground = np.full(setup.shape[0], np.inf)
         self.tick = -1
         self.step()
 
@@ -60,44 +60,44 @@ class Simulation:
     def step(self) -> None:
         self.tick += 1
         thought, between_thoughts = divmod(self.tick, TICKS_PER_THOUGHT)
-        self.moment = moment = self._script(self.time)
+        self.sample = sample = self._source(self.time)
         if not between_thoughts:
-            self._think(thought, moment)
-        before, self.pose = self.pose, self._move(moment)
-        self.world.step(self.tick, moment, before if self.tick else self.pose, self.pose, self.acting.intent.grasping)
+            self._think(thought, sample)
+        before, self.pose = self.pose, self._move(sample)
+        self.world.step(self.tick, sample, before if self.tick else self.pose, self.pose, self.acting.intent.grasping)
         self.senses.collect(self.world)
         if not between_thoughts:
-            self._sense(thought, moment)
+            self._sense(thought, sample)
 
-    def _think(self, thought: int, moment: Moment) -> None:
-        soles = (moment.base.position[:, FEET, 2] - self.cast.body.rest[:, FEET, 2]).min(axis=1)
+    def _think(self, thought: int, sample: SceneSample) -> None:
+        soles = (sample.base.position[:, FEET, 2] - self.setup.body.rest[:, FEET, 2]).min(axis=1)
         self._ground = np.minimum(soles, self._ground + _GROUND_RISE * TICK * TICKS_PER_THOUGHT)
-        priority = self._priorities.at(moment.context)
+        priority = self._priorities.at(sample.context)
         self.focus = self.mind.think(thought, self.senses.line.receive(thought), priority, self._eye, self._ground)
-        self.lookout.update(thought, self._eye.position, self.focus, self.mind.forecast, moment.blocked)
-        self.acting.inform(self.focus, self.mind, self._laden())
+        self.lookout.update(thought, self._eye.position, self.focus, self.mind.forecast, sample.blocked)
+        self.acting.inform(self.focus, self.mind, self._holding())
 
-    def _laden(self) -> Bools:
-        laden = np.zeros(self.cast.shape[0], bool)
+    def _holding(self) -> Bools:
+        holding = np.zeros(self.setup.shape[0], bool)
         if (balls := self.world.balls) is not None:
-            laden[balls.state.holder[balls.state.mode == Mode.HELD]] = True
-        return laden
+            holding[balls.state.holder[balls.state.mode == Mode.HELD]] = True
+        return holding
 
-    def _move(self, moment: Moment) -> Pose:
-        unturned = self.acting.move(self.tick, moment.base, moment.influence)
-        pose = self.gaze.step(self.tick, unturned, self.focus, self.lookout.expected, moment.directed)
-        return self.acting.fade_gaze(unturned, pose, moment.influence)
+    def _move(self, sample: SceneSample) -> Pose:
+        unturned = self.acting.move(self.tick, sample.base, sample.influence)
+        pose = self.gaze.step(self.tick, unturned, self.focus, self.lookout.expected, sample.directed)
+        return self.acting.fade_gaze(unturned, pose, sample.influence)
 
-    def _sense(self, thought: int, moment: Moment) -> None:
+    def _sense(self, thought: int, sample: SceneSample) -> None:
         self._eye = eye_of(self.pose)
         if not self.senses.have_work(thought):
             return
         proprioception = self.mind.proprioception
         tuning = Tuning(
             proprioception.attention_factor,
-            proprioception.distance_factor / 10 * np.maximum(self.cast.body.size, 1.0),
+            proprioception.distance_factor / 10 * np.maximum(self.setup.body.size, 1.0),
             self.gaze.focal_distance,
-            self._priorities.at(moment.context),
-            self.cast.stimuli.group,
+            self._priorities.at(sample.context),
+            self.setup.stimuli.group,
         )
-        self.senses.sense(thought, moment, self.world, self.pose, self._eye, tuning)
+        self.senses.sense(thought, sample, self.world, self.pose, self._eye, tuning)

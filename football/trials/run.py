@@ -11,8 +11,8 @@ from ...basics.settings import Value
 from ...files import presets
 from ...motion.body.skeleton import Body, rest_pose
 from ...motion.body.standard_body import standard_body
-from ...simulation.scene_setup import Cast, Profile, Stimuli
-from ...simulation.scene_source import Moment, still
+from ...simulation.scene_setup import Profile, SceneSetup, Stimuli
+from ...simulation.scene_source import SceneSample, still
 from ...simulation.simulation import Simulation
 from ...simulation.world.flight import FOOTBALL_RADIUS
 from ..launch import solve_launch
@@ -53,20 +53,20 @@ def keeper_profile(keeper: str, **values: Value) -> Profile:
     return replace(preset, values={**preset.values, "keeper": keeper, **predictor, **values})
 
 
-def stage(kicks: Kicks, profile: Profile, identity: Ints, body: Body | None = None) -> tuple[Cast, Moment]:
+def stage(kicks: Kicks, profile: Profile, identity: Ints, body: Body | None = None) -> tuple[SceneSetup, SceneSample]:
     """A keeper on its line for each kick, all of which must be possible. `identity` (n,) addresses their noise."""
     count = len(kicks)
     body = standard_body(count) if body is None else select(body, np.zeros(count, int))
     pitch = Pitch.one_shot_each(solve_launch(kicks.in_world()), KICK_TIME)
     base = rest_pose(body, np.zeros((count, 3)), np.tile(IDENTITY, (count, 1, 1)))
-    cast = Cast(body, [profile] * count, identity, Stimuli.plain(1), pitch, apart=True)
-    return cast, Moment.plain(base, np.zeros((1, 1, 3)), FOOTBALL_RADIUS)
+    setup = SceneSetup(body, [profile] * count, identity, Stimuli.plain(1), pitch, apart=True)
+    return setup, SceneSample.plain(base, np.zeros((1, 1, 3)), FOOTBALL_RADIUS)
 
 
-def play(cast: Cast, moment: Moment, left_over: int = 0) -> Work[Trials]:
+def play(setup: SceneSetup, sample: SceneSample, left_over: int = 0) -> Work[Trials]:
     """Step until all kicks but `left_over` are settled."""
-    simulation = Simulation(cast, still(moment))
-    pitch, balls, acting = cast.pitch, simulation.world.balls, simulation.acting
+    simulation = Simulation(setup, still(sample))
+    pitch, balls, acting = setup.pitch, simulation.world.balls, simulation.acting
     assert pitch is not None and balls is not None
     results, arrival = balls.referee.results, pitch.shots.time + pitch.shots.flight_time
     expected_end = arrival.max() + (_USUAL_AFTERMATH if left_over else LONGEST_AFTERMATH)

@@ -24,7 +24,7 @@ from .recorder import BakeRecorder
 _SIMULATED, _SAMPLED = 0.65, 0.9
 
 
-def hindrance(scene: Scene) -> str | None:
+def poll_reason(scene: Scene) -> str | None:
     """Why the scene cannot be baked."""
     agents: list[Any] = agents_in(scene)
     if not agents:
@@ -38,7 +38,7 @@ def hindrance(scene: Scene) -> str | None:
 
 def bake(scene: Scene) -> Work[str]:
     """Bake every agent over the frame range, and return a summary. Until the last step nothing is changed for good."""
-    if reason := hindrance(scene):
+    if reason := poll_reason(scene):
         raise AvaError(reason)
     frames, agents = range(scene.frame_start, scene.frame_end + 1), agents_in(scene)
     ticks = round(len(frames) / frames_per_second(scene) * TICKS_PER_SECOND)
@@ -52,7 +52,7 @@ def bake(scene: Scene) -> Work[str]:
         if session.problems:
             raise AvaError(session.problems[0])
         yield from portion(session.extend(frames[-1]), 0, _SIMULATED)
-        recorder = BakeRecorder(session.troupe)
+        recorder = BakeRecorder(session.rigs)
         yield from portion(_sample(session, recorder, frames), _SIMULATED, _SAMPLED)
         drawings = yield from portion(overlays.prepare_bake(session, frames), _SAMPLED, 1)
         settings = stored(scene, "ava")

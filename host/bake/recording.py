@@ -11,9 +11,9 @@ from ...motion.body.skeleton import PARENT
 from ..data.keys import Curve
 from ..rig import names
 from ..rig.bones import NO_BONE, read_all
-from ..rig.copy_constraints import Harness, holder_of
+from ..rig.copy_constraints import CopyConstraints, holder_of
 from ..rig.frames import as_matrices, rotation_of
-from ..rig.helper_objects import Kit
+from ..rig.helper_objects import HelperObjects
 from ..rig.plan import flex_name, link_name
 from ..rig.rig_batch import pose_places
 from .channels import Channels
@@ -23,8 +23,13 @@ _REACH = 0.2  # Metres, for an adult: about the shortest limb segment that a mov
 
 
 class Recording:
-    def __init__(self, harness: Harness, kit: Kit) -> None:
-        self.obj, self._plan, self._harness, self._helper = harness.obj, harness.plan, harness, kit[names.HELPER]
+    def __init__(self, constraints: CopyConstraints, helpers: HelperObjects) -> None:
+        self.obj, self._plan, self._constraints, self._helper = (
+            constraints.obj,
+            constraints.plan,
+            constraints,
+            helpers[names.HELPER],
+        )
         plan, bones = self._plan, self._plan.fit.bones
         self._driven = [link.bone for link in plan.links] + [flex.bone for flex in plan.flexes]
         self._is_bare = self._driven == [NO_BONE]
@@ -42,11 +47,11 @@ class Recording:
     @property
     def owners(self) -> set[Any]:
         """The data that the bake will animate."""
-        return {self.obj, *(block.id_data for block in self._harness.blinks)}
+        return {self.obj, *(block.id_data for block in self._constraints.blinks)}
 
     def sample(self, depsgraph: Depsgraph) -> None:
         obj = self.obj.evaluated_get(depsgraph)
-        self._blinks.append([block.value for block in self._harness.blinks])
+        self._blinks.append([block.value for block in self._constraints.blinks])
         if self._is_bare:
             self._samples.append(_bare_channels(obj))
             return
@@ -59,8 +64,8 @@ class Recording:
             self._samples.append(sample)
 
     def close(self) -> None:
-        """Note what the bake must switch off. Call it while the harness is still on."""
-        self._overruled = [(one.path_from_id("mute"), _holder_path(one)) for one in self._harness.overruled()]
+        """Note what the bake must switch off. Call it while our constraints are still on."""
+        self._overruled = [(one.path_from_id("mute"), _holder_path(one)) for one in self._constraints.overruled()]
 
     def curves(self, frames: Floats, tolerance: float) -> dict[Any, list[Curve]]:
         """By the data that they animate. No bone strays more than `tolerance` radians, with all its parents' errors."""
@@ -76,7 +81,7 @@ class Recording:
                 curves += channels.location(holder, baked, own)
             curves += channels.rotation(holder, baked, own)
         found = {self.obj: curves}
-        for block, values in zip(self._harness.blinks, np.array(self._blinks).T, strict=True):
+        for block, values in zip(self._constraints.blinks, np.array(self._blinks).T, strict=True):
             found.setdefault(block.id_data, []).extend(channels.value(block, values))
         return found
 

@@ -10,8 +10,8 @@ from bpy.types import Depsgraph, Object, Scene, ViewLayer
 from ...basics.progress import Work
 from ...motion.body.skeleton import Pose
 from ...motion.gaze.aim import Direction
-from ...simulation.scene_samples import Footage
-from ...simulation.scene_source import Moment
+from ...simulation.scene_samples import SceneSamples
+from ...simulation.scene_source import SceneSample
 from .. import football, rig
 from ..data.members import is_marked_see_through
 from ..data.units import frames_per_second, metres_per_unit
@@ -34,12 +34,12 @@ class Capture:
         self._scene, self._agents, self._stimuli = scene, agents, stimuli
         self._start, self._unit, fps = scene.frame_start, metres_per_unit(scene), frames_per_second(scene)
         self.layer = layer_with(scene, agents)
-        self.footage = Footage(fps)
-        self.troupe, self.balls = rig.Troupe(scene, agents), football.BallDriver(scene, stimuli)
+        self.samples = SceneSamples(fps)
+        self.rigs, self.balls = rig.RigBatch(scene, agents), football.BallDriver(scene, stimuli)
         rows = {agent.session_uid: row for row, agent in enumerate(agents)}
         self.owner = np.array([rows.get(obj.session_uid, NOBODY) for obj in stimuli], int)
         self.sounds = SoundReader(stimuli, fps, self._unit)
-        self._stimulus_reader = StimulusReader(stimuli, self.owner, self.troupe.body, self._unit)
+        self._stimulus_reader = StimulusReader(stimuli, self.owner, self.rigs.body, self._unit)
         flown = [obj.session_uid in self.balls.driven for obj in stimuli]
         settings = [obj.ava_stimulus for obj in stimuli]  # type: ignore[attr-defined]
         self._impacts = Impacts(
@@ -59,16 +59,16 @@ class Capture:
         self._characters: tuple[Pose, Any, Direction, Any] | None = None
 
     def record(self, frames: int) -> Work[None]:
-        """Lengthen the footage to that many frames. The caller sets the scene's frame back."""
-        first = len(self.footage)
+        """Lengthen the samples to that many frames. The caller sets the scene's frame back."""
+        first = len(self.samples)
         stepper = Stepper(self._scene, self.layer)
-        with self.troupe.suspended(), self.balls.suspended(), self.focused(frames - first), stepper:
+        with self.rigs.suspended(), self.balls.suspended(), self.focused(frames - first), stepper:
             if first and self._scene.rigidbody_world:
                 # Rigid bodies only advance from the frame before.
                 stepper.go_to(self._start + first - 1)
             for index in range(first, frames):
                 depsgraph, changed = stepper.go_to(self._start + index)
-                self.footage.append(self._moment(self._start + index, depsgraph, changed))
+                self.samples.append(self._sample(self._start + index, depsgraph, changed))
                 yield (index + 1 - first) / (frames - first)
 
     @contextmanager
@@ -77,17 +77,17 @@ class Capture:
         with revealed(self._scene, self._needed), hidden(self._unneeded if frames >= _WORTH_HIDING else ()):
             yield
 
-    def _moment(self, frame: int, depsgraph: Depsgraph, changed: Mapping[int, bool]) -> Moment:
+    def _sample(self, frame: int, depsgraph: Depsgraph, changed: Mapping[int, bool]) -> SceneSample:
         if self._characters is None or not self._watched.isdisjoint(changed):
-            self._characters = self.troupe.read(depsgraph), *self._controls(depsgraph)
+            self._characters = self.rigs.read(depsgraph), *self._controls(depsgraph)
         base, influence, directed, context = self._characters
         scenery = self._scenery.read(depsgraph, changed)
         if self._stimuli:
-            position, axes, visible = self._stimulus_reader.read(depsgraph, changed if self.footage else None, base)
+            position, axes, visible = self._stimulus_reader.read(depsgraph, changed if self.samples else None, base)
             loudness = np.maximum(self.sounds.read(frame, depsgraph), self._impacts.read(position, axes, scenery))
         else:
             position, axes, visible, loudness = _NOWHERE, np.eye(3)[None], np.zeros(1, bool), np.full(1, -np.inf)
-        return Moment(
+        return SceneSample(
             base, influence, directed, context, position[None], axes[None], visible[None], loudness[None], scenery
         )
 

@@ -100,10 +100,10 @@ class BallDriver:
         """The object's location and quaternion, or None while it follows its own animation."""
         trail, row = self._trail(take, index), self._rows[index]
         if found := trail.at(time):
-            centre, turn, own = found[0], from_quaternion(found[1]), take.footage(trail.times[0])
+            centre, turn, own = found[0], from_quaternion(found[1]), take.samples(trail.times[0])
         elif time > 0 and _is_simulated(self._balls[index]):
             # Blender cannot go back in a simulation that we have disturbed, so we replay its first part too.
-            own = take.footage(time)
+            own = take.samples(time)
             centre, turn = own.position[0, row], IDENTITY
         else:
             return None

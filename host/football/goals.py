@@ -123,10 +123,10 @@ def _stance(scene: Scene, keeper: Object) -> tuple[Floats, Floats, float]:
     layer: Any = layer_with(scene, [keeper])
     with edits.ignored(), revealed(scene, [keeper]):
         layer.update()
-        troupe = rig.Troupe(scene, [keeper])
-        with troupe.suspended():
+        rigs = rig.RigBatch(scene, [keeper])
+        with rigs.suspended():
             layer.update()
-            pose = troupe.read(layer.depsgraph)
+            pose = rigs.read(layer.depsgraph)
     ground = pose.position[0, THIGHS].mean(axis=0)
-    ground[2] = (pose.position[0, FEET, 2] - troupe.body.rest[0, FEET, 2]).min()
-    return ground, unit(pose.rotation[0, Joint.HIPS, :, 1] * [1, 1, 0]), float(troupe.body.size[0])
+    ground[2] = (pose.position[0, FEET, 2] - rigs.body.rest[0, FEET, 2]).min()
+    return ground, unit(pose.rotation[0, Joint.HIPS, :, 1] * [1, 1, 0]), float(rigs.body.size[0])

@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 from bpy.types import Object, PropertyGroup, Scene
 
 from ...football.launch import FASTEST_SHOT
-from ...football.wanted_outcomes import WISHES
+from ...football.wanted_outcomes import WANTED_OUTCOMES
 from ...motion.keeper.settings import GUESSES
 from ..data.edits import on_display, on_setting, on_structure
 from ..data.members import stored
@@ -59,7 +59,11 @@ class AVA_PG_shot(PropertyGroup):
     curl: _spin("Curl", "Sidespin, in turns a second. Positive bends the flight to the kicker's left")
     topspin: _spin("Topspin", "In turns a second. Positive makes the ball dip, and negative makes it float")
     wanted: EnumProperty(
-        name="Wanted", description="The outcome to search for", items=_items(WISHES), update=on_display, **_FIXED
+        name="Wanted",
+        description="The outcome to search for",
+        items=_items(WANTED_OUTCOMES),
+        update=on_display,
+        **_FIXED,
     )
     guess: EnumProperty(
         name="Guess",

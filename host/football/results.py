@@ -25,7 +25,7 @@ class ShotResult:
 
 def results_of(scene: Scene, take: Take) -> list[ShotResult]:
     """Of the shots that are over so far. One that the end of the frame range cuts short counts as it then stands."""
-    balls, pitch, fps = take.simulation.world.balls, take.cast.pitch, frames_per_second(scene)
+    balls, pitch, fps = take.simulation.world.balls, take.setup.pitch, frames_per_second(scene)
     if balls is None or pitch is None:
         return []
     results, end = balls.referee.results, (scene.frame_end - scene.frame_start) / fps

@@ -27,7 +27,7 @@ class Artist:
 
     def __init__(self, session: "Session") -> None:
         self.take, self._unit = session.take, session.unit
-        self.identities: list[int] = session.cast.identity.tolist()
+        self.identities: list[int] = session.setup.identity.tolist()
         self.library = Library(font.outline)
         # A scene with no stimulus has a stand-in, which is never perceived.
         self._names = [obj.name for obj in session.agents], [obj.name for obj in session.stimuli] or [""]

@@ -4,13 +4,24 @@ from . import overrides, properties
 from .lifecycle import go_live, is_baked, repair, set_up, tear_down
 from .names import is_generated
 from .properties import detect, forget_corrections
-from .rig_batch import Troupe
+from .rig_batch import RigBatch
 from .rig_map import RigMap
 from .skin import skins_of
 
 __all__ = [
-    "RigMap", "Troupe", "detect", "forget_corrections", "go_live", "is_baked", "is_generated",
-    "register", "repair", "set_up", "skins_of", "tear_down", "unregister",
+    "RigBatch",
+    "RigMap",
+    "detect",
+    "forget_corrections",
+    "go_live",
+    "is_baked",
+    "is_generated",
+    "register",
+    "repair",
+    "set_up",
+    "skins_of",
+    "tear_down",
+    "unregister",
 ]  # fmt: skip
 
 

@@ -8,7 +8,7 @@ from ...motion.body.skeleton import Joint
 from ..data.members import stored
 from . import names
 from .bones import NO_BONE
-from .helper_objects import Kit
+from .helper_objects import HelperObjects
 from .plan import Plan, flex_name, link_name
 from .skin import blink_keys
 
@@ -16,8 +16,8 @@ _TYPES = {names.ROTATION: "COPY_ROTATION", names.LOCATION: "COPY_LOCATION", name
 _SCALE_ONLY = ("COPY_SCALE", "LIMIT_SCALE", "MAINTAIN_VOLUME")
 
 
-class Harness:
-    """Asleep, the rig plays exactly its own animation. A new harness starts so."""
+class CopyConstraints:
+    """Asleep, the rig plays exactly its own animation. New constraints start so."""
 
     def __init__(self, obj: Any, plan: Plan, meshes: list[Any]) -> None:
         self.obj, self.plan, self._meshes = obj, plan, meshes
@@ -70,18 +70,18 @@ def holder_of(obj: Any, plan: Plan, bone: int) -> Any:
     return obj if bone == NO_BONE else obj.pose.bones[plan.fit.bones.names[bone]]
 
 
-def harness_fits(obj: Any, plan: Plan, helper: Any) -> bool:
+def constraints_fit(obj: Any, plan: Plan, helper: Any) -> bool:
     found = [(_ours(holder).get(name), bone) for holder, name, bone in _wanted(obj, plan)]
     return all(one and one.target == helper and one.subtarget == bone for one, bone in found)
 
 
-def put_on(obj: Any, plan: Plan, kit: Kit) -> None:
+def put_on(obj: Any, plan: Plan, helpers: HelperObjects) -> None:
     for holder, name, bone in _wanted(obj, plan):
         stack = holder.constraints
         active = stack.active
         constraint = stack.new(_TYPES[name])
         constraint.name, constraint.influence, constraint.show_expanded = name, 0.0, False
-        constraint.target, constraint.subtarget = kit[names.HELPER], bone
+        constraint.target, constraint.subtarget = helpers[names.HELPER], bone
         if name == names.FLEX:
             constraint.owner_space = constraint.target_space = "LOCAL"
             constraint.mix_mode = "AFTER_FULL"
@@ -92,7 +92,7 @@ def put_on(obj: Any, plan: Plan, kit: Kit) -> None:
             constraint.owner_space, constraint.target_space, constraint.space_object = (
                 "POSE",
                 "CUSTOM",
-                kit[names.SPACE],
+                helpers[names.SPACE],
             )
         if active:
             stack.active = active

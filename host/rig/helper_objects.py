@@ -1,4 +1,4 @@
-"""An agent's kit: the helper armature, the visible targets and the sensor markers that are made for it."""
+"""An agent's helpers: the helper armature, the visible targets and the sensor markers that are made for it."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ from .bones import NO_BONE
 from .plan import Plan
 from .shared_data import helper_armature, sensor_mesh
 
-Kit = dict[str, Any]  # Objects by part.
+HelperObjects = dict[str, Any]  # Objects by part.
 
 _TARGET_SIZE = 0.06  # Metres, for an adult.
 
@@ -30,13 +30,23 @@ def generated_objects() -> dict[Object | None, list[Object]]:
     return owned
 
 
-def as_kit(objects: list[Any], plan: Plan) -> Kit | None:
+def as_helpers(objects: list[Any], plan: Plan) -> HelperObjects | None:
     """None unless they are exactly what `plan` asks for."""
-    kit = {obj[names.PART]: obj for obj in objects}
-    if len(objects) != len(kit) or set(kit) != set(plan.parts) or kit[names.HELPER].get(names.PLAN) != plan.digest:
+    helpers = {obj[names.PART]: obj for obj in objects}
+    if (
+        len(objects) != len(helpers)
+        or set(helpers) != set(plan.parts)
+        or helpers[names.HELPER].get(names.PLAN) != plan.digest
+    ):
         return None
-    aimed = [(kit[names.HELPER].pose.bones.get(strut.name), kit[strut.target]) for strut in plan.struts if strut.target]
-    return kit if all(bone and bone.constraints and bone.constraints[0].target == to for bone, to in aimed) else None
+    aimed = [
+        (helpers[names.HELPER].pose.bones.get(strut.name), helpers[strut.target])
+        for strut in plan.struts
+        if strut.target
+    ]
+    return (
+        helpers if all(bone and bone.constraints and bone.constraints[0].target == to for bone, to in aimed) else None
+    )
 
 
 def collection_in(scene: Scene) -> Any:
@@ -49,11 +59,11 @@ def collection_in(scene: Scene) -> Any:
     return collection
 
 
-def make_kit(owner: Object, plan: Plan, collection: Any, metres_per_unit: float) -> Kit:
-    kit: Kit = {}
+def make_helpers(owner: Object, plan: Plan, collection: Any, metres_per_unit: float) -> HelperObjects:
+    helpers: HelperObjects = {}
 
     def add(part: str, data: Any) -> Any:
-        obj = kit[part] = bpy.data.objects.new(names.object_name(owner, part), data)
+        obj = helpers[part] = bpy.data.objects.new(names.object_name(owner, part), data)
         obj[names.PART], obj[names.OWNER], obj.hide_select = part, owner, True
         collection.objects.link(obj)
         return obj
@@ -76,10 +86,10 @@ def make_kit(owner: Object, plan: Plan, collection: Any, metres_per_unit: float)
     for strut in plan.struts:
         if strut.constraint:
             constraint = helper.pose.bones[strut.name].constraints.new(strut.constraint)
-            constraint.target = kit[strut.target]
+            constraint.target = helpers[strut.target]
             if strut.constraint == "IK":
                 constraint.chain_count, constraint.use_stretch = 2, False
-    return kit
+    return helpers
 
 
 def _attach(sensor: Any, owner: Any, plan: Plan, joint: int) -> None:

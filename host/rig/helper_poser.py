@@ -20,14 +20,20 @@ from ...basics.geometry import (
 )
 from ...motion.body.skeleton import Pose
 from . import names
-from .helper_objects import Kit
+from .helper_objects import HelperObjects
 from .plan import GAZE, NO_PARENT, NOTHING, Plan
 
 
-class Puppetry:
+class HelperPoser:
     """The helpers start at the answer, so their IK has nothing to get wrong. All bones lie in one flat array."""
 
-    def __init__(self, rows: Sequence[int], plans: Sequence[Plan], kits: Sequence[Kit], metres_per_unit: float) -> None:
+    def __init__(
+        self,
+        rows: Sequence[int],
+        plans: Sequence[Plan],
+        helpers_by_row: Sequence[HelperObjects],
+        metres_per_unit: float,
+    ) -> None:
         self._unit = metres_per_unit
         firsts = list(accumulate((len(plan.struts) for plan in plans), initial=0))
         struts = [
@@ -53,18 +59,18 @@ class Puppetry:
         )
 
         order, self._helpers, flexed = list[int](), [], len(struts)
-        for first, plan, kit in zip(firsts, plans, kits, strict=False):
+        for first, plan, helpers in zip(firsts, plans, helpers_by_row, strict=False):
             places = [*range(first, first + len(plan.struts)), *range(flexed, flexed + len(plan.flexes))]
             flexed += len(plan.flexes)
             place_of = {name: place for (name, _), place in zip(plan.layout, places, strict=True)}
-            helper = kit[names.HELPER]
+            helper = helpers[names.HELPER]
             self._helpers.append((helper, slice(len(order), len(order) + len(places)), bool(plan.targets)))
             order += [place_of[bone.name] for bone in helper.pose.bones]
         self._order = np.array(order)
 
-        self._rows, self._gaze_targets = list(rows), [kit[names.GAZE_TARGET] for kit in kits]
-        aims = [(row, plan.targets, kit) for row, plan, kit in zip(rows, plans, kits, strict=True)]
-        self._targets = [kit[part] for _, targets, kit in aims for part in targets]
+        self._rows, self._gaze_targets = list(rows), [helpers[names.GAZE_TARGET] for helpers in helpers_by_row]
+        aims = [(row, plan.targets, helpers) for row, plan, helpers in zip(rows, plans, helpers_by_row, strict=True)]
+        self._targets = [helpers[part] for _, targets, helpers in aims for part in targets]
         self._aimed = tuple(
             np.array([(row, j) for row, targets, _ in aims for j in targets.values()], int).reshape(-1, 2).T
         )

@@ -10,7 +10,7 @@ from ..data import keys
 from ..data.members import stored
 from ..data.units import metres_per_unit
 from . import helper_objects, names
-from .copy_constraints import harness_fits, put_on, take_off
+from .copy_constraints import constraints_fit, put_on, take_off
 from .fit import fit_of
 from .links import DRIVES
 from .plan import Plan, plan_of
@@ -38,15 +38,15 @@ def repair(scene: Scene, objects: Sequence[Object], drives: Sequence[str]) -> li
     plans = [plan_of(fit_of(obj, metres_per_unit(scene)), drive) for obj, drive in zip(objects, drives, strict=True)]
     owned = helper_objects.generated_objects()
     # A deleted agent is in no collection, and lingers only because its helpers point at it.
-    orphans = [one for owner, kit in owned.items() if not _is_in_use(owner, objects) for one in kit]
+    orphans = [one for owner, helpers in owned.items() if not _is_in_use(owner, objects) for one in helpers]
     if orphans:
         helper_objects.discard(orphans)
     broken = {}
     for obj, drive, plan in zip(objects, drives, plans, strict=True):
         remember(obj, drive)
         if not is_baked(obj):
-            kit = helper_objects.as_kit(owned.get(obj, []), plan)
-            if not (kit and harness_fits(obj, plan, kit[names.HELPER])):
+            helpers = helper_objects.as_helpers(owned.get(obj, []), plan)
+            if not (helpers and constraints_fit(obj, plan, helpers[names.HELPER])):
                 broken[obj] = plan
     if broken:
         _remove_bakes(scene, list(broken))
@@ -77,29 +77,29 @@ def current_plan(scene: Scene, obj: Object) -> Plan:
 
 
 def rig_up(scene: Scene, objects: Sequence[Object], plans: Sequence[Plan]) -> None:
-    """Give each a new kit and harness."""
+    """Give each a new set of helpers and constraints."""
     if not objects:
         return
     owned = helper_objects.generated_objects()
     old = [one for obj in objects for one in owned.get(obj, [])]
     for obj, meshes in zip(objects, skins_of(objects, scene), strict=True):
         take_off(obj, meshes)
-    # The old kits go last, so that the data which they share need not be made again.
+    # The old helpers go last, so that the data which they share need not be made again.
     for one in old:
         one.name = names.data_name("discarded")
     collection, unit = helper_objects.collection_in(scene), metres_per_unit(scene)
     for obj, plan in zip(objects, plans, strict=True):
-        put_on(obj, plan, helper_objects.make_kit(obj, plan, collection, unit))
+        put_on(obj, plan, helper_objects.make_helpers(obj, plan, collection, unit))
     helper_objects.discard(old)
 
 
 def unrig(scene: Scene, objects: Sequence[Object]) -> None:
-    """Remove their kits and harnesses."""
+    """Remove their helpers and constraints."""
     for obj, meshes in zip(objects, skins_of(objects, scene), strict=True):
         take_off(obj, meshes)
     owned, wanted = helper_objects.generated_objects(), set(objects)
     helper_objects.discard(
-        one for owner, kit in owned.items() if owner in wanted or not _is_in_use(owner, ()) for one in kit
+        one for owner, helpers in owned.items() if owner in wanted or not _is_in_use(owner, ()) for one in helpers
     )
 
 

@@ -14,15 +14,15 @@ from ..data import keys
 from ..data.units import metres_per_unit
 from . import helper_objects, names
 from .bones import NO_BONE
-from .copy_constraints import Harness, harness_fits
+from .copy_constraints import CopyConstraints, constraints_fit
 from .frames import as_matrices, rotation_of
-from .helper_poser import Puppetry
+from .helper_poser import HelperPoser
 from .lifecycle import baked_data, current_plan, is_baked
 from .plan import Plan
 from .skin import skins_of
 
 
-class Troupe:
+class RigBatch:
     """In metres and world space. It holds Blender data, so make a new one after undo or an edit."""
 
     def __init__(self, scene: Scene, objects: Sequence[Object]) -> None:
@@ -49,31 +49,31 @@ class Troupe:
     def bind(self) -> None:
         """Find the helpers, again if some have come or gone. A baked rig has none."""
         owned, meshes = helper_objects.generated_objects(), skins_of(self.objects, self.scene)
-        self.kits: dict[int, helper_objects.Kit] = {}
-        self.harnesses: dict[int, Harness] = {}
+        self.helpers_by_row: dict[int, helper_objects.HelperObjects] = {}
+        self.constraints: dict[int, CopyConstraints] = {}
         for row, (obj, plan) in enumerate(zip(self.objects, self.plans, strict=True)):
-            kit = helper_objects.as_kit(owned.get(obj, []), plan)
-            if kit and harness_fits(obj, plan, kit[names.HELPER]):
-                self.kits[row], self.harnesses[row] = kit, Harness(obj, plan, meshes[row])
+            helpers = helper_objects.as_helpers(owned.get(obj, []), plan)
+            if helpers and constraints_fit(obj, plan, helpers[names.HELPER]):
+                self.helpers_by_row[row], self.constraints[row] = helpers, CopyConstraints(obj, plan, meshes[row])
             elif not is_baked(obj):
                 raise AvaError(f"The helpers of '{obj.name}' are missing. Select it and click Make Agent.")
-        rows = list(self.kits)
+        rows = list(self.helpers_by_row)
         plans = [self.plans[row] for row in rows]
-        self._puppetry = Puppetry(rows, plans, list(self.kits.values()), self._unit) if rows else None
+        self._poser = HelperPoser(rows, plans, list(self.helpers_by_row.values()), self._unit) if rows else None
         self._baked = baked_data(self.scene, [obj for obj in self.objects if is_baked(obj)])
 
     @contextmanager
     def suspended(self) -> Iterator[None]:
         """Within this, the rigs play only the characters' own animation."""
-        awake = [harness for harness in self.harnesses.values() if harness.awake]
+        awake = [constraints for constraints in self.constraints.values() if constraints.awake]
         try:
-            for harness in awake:
-                harness.sleep()
+            for constraints in awake:
+                constraints.sleep()
             with keys.track_muted(self._baked, names.BAKE_TRACK):
                 yield
         finally:
-            for harness in awake:
-                harness.wake()
+            for constraints in awake:
+                constraints.wake()
 
     def read(self, depsgraph: Depsgraph) -> Pose:
         worlds = np.empty((len(self.objects), 1, 4, 4))
@@ -88,12 +88,12 @@ class Troupe:
 
     def show(self, pose: Pose, gaze_points: Floats) -> None:
         """Pose the live rigs for the next evaluation."""
-        if self._puppetry:
-            self._puppetry.pose(pose, gaze_points)
-        for row, harness in self.harnesses.items():
-            harness.wake()
-            if harness.blinks:
-                harness.blink(float(pose.lids[row]))
+        if self._poser:
+            self._poser.pose(pose, gaze_points)
+        for row, constraints in self.constraints.items():
+            constraints.wake()
+            if constraints.blinks:
+                constraints.blink(float(pose.lids[row]))
 
 
 def pose_places(obj: Any, plan: Plan, bones: Sequence[int]) -> list[int]:

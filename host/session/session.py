@@ -10,7 +10,7 @@ from ...basics.clock import TICKS_PER_SECOND
 from ...basics.errors import AvaError
 from ...basics.progress import Work, finish, portion
 from ...simulation import limits
-from ...simulation.scene_setup import Cast, Stimuli
+from ...simulation.scene_setup import SceneSetup, Stimuli
 from ...simulation.take.take import Take
 from .. import football
 from ..capture.capture import Capture
@@ -19,7 +19,7 @@ from ..capture.timeline import frame_kept
 from ..data import edits
 from ..data.profiles import read_profile
 from ..data.units import frames_per_second, metres_per_unit
-from .validate import prepare_cast
+from .validate import validate_scene
 
 # Share of a cold run that capturing takes, for progress.
 _CAPTURE_SHARE = 0.25
@@ -29,15 +29,15 @@ _sessions: dict[int, "Session"] = {}
 
 class Session:
     take: Take
-    cast: Cast
+    setup: SceneSetup
     on_show: float | None  # The frame at which the rigs are posed.
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self.agents, self.stimuli = prepare_cast(scene)
+        self.agents, self.stimuli = validate_scene(scene)
         self.unit, self._fps, self._start = metres_per_unit(scene), frames_per_second(scene), scene.frame_start
         self._capture = Capture(scene, self.agents, self.stimuli)
-        self.footage, self.troupe, self.balls = self._capture.footage, self._capture.troupe, self._capture.balls
+        self.samples, self.rigs, self.balls = self._capture.samples, self._capture.rigs, self._capture.balls
         self.layer, self.problems = self._capture.layer, self._capture.sounds.problems
         self.focused = self._capture.focused
         edits.accept_members(scene)
@@ -45,7 +45,7 @@ class Session:
 
     @property
     def is_captured(self) -> bool:
-        """The footage is still true to the scene."""
+        """The samples are still true to the scene."""
         return self._structure == _structure_of(self.scene)
 
     @property
@@ -68,16 +68,16 @@ class Session:
     def restart(self) -> None:
         """Begin a new take with the present settings."""
         finish(self._record(1))
-        self.cast = _cast(self.scene, self.agents, self.stimuli, self._capture)
-        self.take = Take(self.cast, self.footage)
+        self.setup = _setup(self.scene, self.agents, self.stimuli, self._capture)
+        self.take = Take(self.setup, self.samples)
         self._settings, self.on_show = edits.log.settings, None
 
     def capture(self, frame: float, ahead: int = 0) -> Work[None]:
         """Capture what the take needs to reach `frame`, and if that is anything, up to `ahead` frames more."""
         time = self.time_of(frame)
         frames = self.take.frames_needed(time)
-        if frames > len(self.footage):
-            limits.check_take(*self.cast.shape, frames, round(time * TICKS_PER_SECOND))
+        if frames > len(self.samples):
+            limits.check_take(*self.setup.shape, frames, round(time * TICKS_PER_SECOND))
             yield from self._record(self.take.frames_needed(self.time_of(frame + ahead)))
 
     def extend(self, frame: float, ahead: int = 0) -> Work[None]:
@@ -97,12 +97,12 @@ class Session:
     def show(self, frame: float) -> None:
         """Pose the live rigs and balls for the evaluation that follows."""
         time = self.time_of(frame)
-        self.troupe.show(self.take.pose_at(time), self.take.gaze_at(time))
+        self.rigs.show(self.take.pose_at(time), self.take.gaze_at(time))
         self.balls.show(self.take, time)
         self.on_show = frame
 
     def _record(self, frames: int) -> Work[None]:
-        if frames > len(self.footage):
+        if frames > len(self.samples):
             self.on_show = None
             with frame_kept(self.scene, evaluate=not edits.log.ignoring):
                 yield from self._capture.record(frames)
@@ -150,7 +150,7 @@ def _structure_of(scene: Scene) -> tuple[object, ...]:
     )
 
 
-def _cast(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], capture: Capture) -> Cast:
+def _setup(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], capture: Capture) -> SceneSetup:
     profiles = []
     for agent in agents:
         try:
@@ -168,4 +168,4 @@ def _cast(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], captur
     )
     identity = np.array([agent.ava.identity for agent in agents])
     pitch = football.pitch_of(scene, agents, stimuli)
-    return Cast(capture.troupe.body, profiles, identity, listed if marks else Stimuli.plain(1), pitch)
+    return SceneSetup(capture.rigs.body, profiles, identity, listed if marks else Stimuli.plain(1), pitch)

@@ -19,13 +19,13 @@ DRIVES = {"look": "gaze", "reach": "arms", "keep": "body", "walk": "body"}
 _GROUPS = ("ava", "ava_stimulus", "ava_rig", "ava_overlays", "ava_goal", "ava_shot")
 
 
-def prepare_cast(scene: Scene) -> tuple[list[Object], list[Object]]:
+def validate_scene(scene: Scene) -> tuple[list[Object], list[Object]]:
     """The agents and the stimuli, ready for a take."""
     agents: list[Any] = agents_in(scene)
     stimuli = stimuli_in(scene)
     if not agents:
         raise AvaError("The scene has no agent. Select an armature and click Make Agent.")
-    limits.check_cast(len(agents), len(stimuli))
+    limits.check_counts(len(agents), len(stimuli))
     upgrade([scene, *agents, *stimuli])
     check_present(scene, agents)
     for agent in agents:

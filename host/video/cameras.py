@@ -31,7 +31,7 @@ def has_camera(scene: Scene) -> bool:
 
 
 def use_own_view(changes: Changes, session: Session, agent: int) -> Object:
-    return _add(changes, session, _OWN_LENS, _FACE * session.cast.body.size[agent])
+    return _add(changes, session, _OWN_LENS, _FACE * session.setup.body.size[agent])
 
 
 def follow_eye(camera: Object, session: Session, agent: int, frame: float) -> None:
@@ -43,7 +43,7 @@ def follow_eye(camera: Object, session: Session, agent: int, frame: float) -> No
 
 def use_overview(changes: Changes, session: Session, first: float, last: float) -> None:
     """Frame the agents, and what they attend to, over these frames."""
-    take, stature = session.take, session.cast.body.stature[:, None]
+    take, stature = session.take, session.setup.body.stature[:, None]
     points = []
     for frame in np.linspace(first, last, _OVERVIEW_SAMPLES):
         time = session.time_of(frame)

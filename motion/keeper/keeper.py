@@ -55,7 +55,7 @@ class Keeper:
         now = tick * TICK
         self._actions.advance(now / self._build.tempo)
         if tick and tick % TICKS_PER_THOUGHT == 0:
-            self._handle_ball(np.broadcast_to(knowledge.laden, self._paper.shape))
+            self._handle_ball(np.broadcast_to(knowledge.holding, self._paper.shape))
         if tick and tick % _TICKS_PER_LOOK == 0:
             self._think(now, knowledge)
         pose = self._pose(base)
@@ -77,12 +77,12 @@ class Keeper:
         self._choices.respond(now, reading, self._anticipation)
         self._aim.radius = np.where(reading.coming, focus.radius, self._aim.radius)
 
-    def _handle_ball(self, laden: Bools) -> None:
+    def _handle_ball(self, holding: Bools) -> None:
         actions = self._actions
         throwing = actions.phase == Phase.THROWING
         actions.holding &= ~(throwing & (actions.until - actions.now < standing.THROW_TIME - standing.RELEASE_TIME))
-        act(actions.gather, laden & ~actions.holding & ~throwing)
-        act(actions.lose, actions.holding & ~laden)
+        act(actions.gather, holding & ~actions.holding & ~throwing)
+        act(actions.lose, actions.holding & ~holding)
 
     def _pose(self, base: Pose) -> Pose:
         actions, build, aim = self._actions, self._build, self._aim

@@ -80,7 +80,7 @@ class Reach:
         # A belief at rest still drifts a little, and a second of that would lead the hand astray.
         if np.count_nonzero(focus.moving):
             path[focus.moving] = knowledge.forecast(np.tile(now + AHEAD, (len(chest), 1))).position[focus.moving]
-        hands.plan(now, (path - origin) @ chest, focus, np.asarray(knowledge.laden), space)
+        hands.plan(now, (path - origin) @ chest, focus, np.asarray(knowledge.holding), space)
 
         busy = hands.used.any(axis=1)
         point, time = origin[:, 0] + rotate(chest, hands.point), np.where(busy, hands.due, np.nan)

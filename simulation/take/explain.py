@@ -48,7 +48,7 @@ class Explanation:
 
 
 def explain(take: Take, agent: int, time: float) -> Explanation:
-    record, profile = take.record_at(time), take.cast.profiles[agent]
+    record, profile = take.record_at(time), take.setup.profiles[agent]
     verdicts = {Sense.VISION: record.vision_verdict[agent], Sense.HEARING: record.hearing_verdict[agent]}
     passed = (verdicts[Sense.VISION] == PASSED) | (verdicts[Sense.HEARING] == PASSED)
     focus = int(record.focus[agent])
@@ -65,7 +65,7 @@ def explain(take: Take, agent: int, time: float) -> Explanation:
             Unnoticed(
                 row, dropped_by(Sense.VISION, row), dropped_by(Sense.HEARING, row), bool(record.known[agent, row])
             )
-            for row in np.flatnonzero(~passed & (take.cast.stimuli.owner != agent)).tolist()
+            for row in np.flatnonzero(~passed & (take.setup.stimuli.owner != agent)).tolist()
         ),
     )
 
@@ -83,7 +83,7 @@ def _attended(take: Take, record: Record, agent: int, time: float) -> Attended:
         float(record.spread[pair]),
         float(record.attention_factor[agent]),
         bool(record.identified[pair]),
-        str(take.cast.settings.memory.predictor[agent]),
+        str(take.setup.settings.memory.predictor[agent]),
         METHODS[record.method[agent]],
         meets_in if meets_in >= 0 else None,
     )

@@ -17,7 +17,7 @@ _SPARE = 2
 _AHEAD = np.arange(len(PATH_AHEAD) + _SPARE) * _STEP
 
 
-class Foresight:
+class PathCache:
     def __init__(self, mind: Mind, glimpse_stride: Ints) -> None:
         self._mind = mind
         self._lifetime = np.maximum(np.minimum(glimpse_stride - 1, _SPARE) * _STEP, 1e-6)

@@ -31,7 +31,7 @@ class Record:
     map_corners: Ints  # (A, S, 2, 3) In voxels.
     focus: Ints  # (A,) A stimulus, or -1.
     method: Ints  # (A,) Index into `prediction.catalogue.METHODS`, for the focus.
-    path: Floats  # (A, H, 3) The focus at `foresight.PATH_AHEAD`.
+    path: Floats  # (A, H, 3) The focus at `path_cache.PATH_AHEAD`.
     path_spread: Floats  # (A, H)
     heard_from: Floats  # (A, 3) Where its latest sound seemed to be.
     attention_factor: Floats  # (A,)
@@ -55,7 +55,7 @@ def record(simulation: Simulation, time: float) -> Record:
     beliefs, attention, proprioception = mind.beliefs, mind.attention, mind.proprioception
     agents = np.arange(len(attention.focus))
     belief = beliefs.position + beliefs.velocity * (time - simulation.tick // TICKS_PER_THOUGHT * THOUGHT)
-    path, path_spread = simulation.foresight.paths(time, belief)
+    path, path_spread = simulation.path_cache.paths(time, belief)
     attentive = np.flatnonzero(attention.focus >= 0)
     method = np.zeros(len(agents), np.int8)
     method[attentive] = beliefs.trackers.method(attentive, attention.focus[attentive])
@@ -87,7 +87,7 @@ def record(simulation: Simulation, time: float) -> Record:
         interception=intent.interception,
         interception_time=intent.interception_time,
         loudness=simulation.world.loudness[0],
-        radius=length(simulation.moment.axes[0].swapaxes(-1, -2)).max(axis=-1),
+        radius=length(simulation.sample.axes[0].swapaxes(-1, -2)).max(axis=-1),
         eye=eye.position,
         eye_rotation=eye.rotation,
         hips=simulation.pose.position[:, Joint.HIPS],

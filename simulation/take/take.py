@@ -8,8 +8,8 @@ from ...basics.arrays import Floats
 from ...basics.clock import TICK, TICKS_PER_SECOND
 from ...basics.geometry import from_quaternion, inverse, mix_quaternions, to_quaternion
 from ...motion.body.skeleton import ARM_JOINTS, JOINTS, LEG_JOINTS, Joint, Pose, turned
-from ..scene_samples import Footage
-from ..scene_setup import Cast
+from ..scene_samples import SceneSamples
+from ..scene_setup import SceneSetup
 from ..simulation import Simulation
 from .events import Event, EventLog
 from .records import Record, between, record
@@ -30,18 +30,18 @@ class _Tick:
 
 
 class Take:
-    """Times are seconds from the first frame. The footage must reach `frames_needed(time)` before `extend(time)`."""
+    """Times are seconds from the first frame. The samples must reach `frames_needed(time)` before `extend(time)`."""
 
-    def __init__(self, cast: Cast, footage: Footage) -> None:
-        self.cast, self.footage = cast, footage
-        self.simulation = Simulation(cast, footage)
+    def __init__(self, setup: SceneSetup, samples: SceneSamples) -> None:
+        self.setup, self.samples = setup, samples
+        self.simulation = Simulation(setup, samples)
         self.activities = self.simulation.acting.activities
         behaviours = set(self.simulation.acting.behaviour.tolist())
         driven = max(_FIRST_UNDRIVEN.get(behaviour, JOINTS) for behaviour in behaviours)
         self._driven, self._carrier = slice(0, driven), np.where(np.arange(JOINTS) < driven, range(JOINTS), _CARRIERS)
         self._ticks: list[_Tick] = []
         self._records: list[Record] = []
-        self._log = EventLog(cast.shape)
+        self._log = EventLog(setup.shape)
         self._keep()
 
     @property
@@ -50,7 +50,7 @@ class Take:
         return self._log.events
 
     def frames_needed(self, time: float) -> int:
-        return self.footage.frames_needed(self._last_tick(time) * TICK)
+        return self.samples.frames_needed(self._last_tick(time) * TICK)
 
     def covers(self, time: float) -> bool:
         return self.simulation.tick >= self._last_tick(time)
@@ -64,7 +64,7 @@ class Take:
         first, second, share = self._around(time)
         turns = from_quaternion(mix_quaternions(first.turns.astype(float), second.turns, share))
         extras = first.extras + (second.extras - first.extras) * share
-        pose = turned(self.footage(time).base, turns.take(self._carrier, 1))
+        pose = turned(self.samples(time).base, turns.take(self._carrier, 1))
         pose.position += extras[:, None, :3]
         pose.grip, pose.lids = extras[:, 6:8], extras[:, 8]
         return pose
@@ -80,13 +80,13 @@ class Take:
         return first.stimuli + (second.stimuli - first.stimuli) * share
 
     def record_at(self, time: float) -> Record:
-        index, share = _split(time * self.footage.fps)
+        index, share = _split(time * self.samples.fps)
         return between(self._records[index], self._records[index + 1], share) if share else self._records[index]
 
     def _last_tick(self, time: float) -> int:
         """The tick that completes the first frame at or after `time`."""
-        frame = self.footage.frames_needed(time) - 1
-        return int(np.ceil(frame / self.footage.fps * TICKS_PER_SECOND - _EXACT))
+        frame = self.samples.frames_needed(time) - 1
+        return int(np.ceil(frame / self.samples.fps * TICKS_PER_SECOND - _EXACT))
 
     def _around(self, time: float) -> tuple[_Tick, _Tick, float]:
         index, share = _split(time * TICKS_PER_SECOND)
@@ -94,7 +94,7 @@ class Take:
 
     def _keep(self) -> None:
         simulation = self.simulation
-        pose, base = simulation.pose, simulation.moment.base
+        pose, base = simulation.pose, simulation.sample.base
         turns = pose.rotation[:, self._driven] @ inverse(base.rotation[:, self._driven]).copy()
         shift = pose.position[:, Joint.HIPS] - base.position[:, Joint.HIPS]
         extras = np.concatenate([shift, simulation.gaze.point, pose.grip, pose.lids[:, None]], axis=1)
@@ -102,7 +102,7 @@ class Take:
         self._ticks.append(_Tick(to_quaternion(turns).astype(np.float32), extras.astype(np.float32), stimuli))
         self._log.note(simulation)
         # Each frame is recorded at the last tick that is not after it.
-        while (time := len(self._records) / self.footage.fps) * TICKS_PER_SECOND < simulation.tick + 1 - _EXACT:
+        while (time := len(self._records) / self.samples.fps) * TICKS_PER_SECOND < simulation.tick + 1 - _EXACT:
             self._records.append(record(simulation, time))
 
 

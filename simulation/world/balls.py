@@ -9,7 +9,7 @@ from ...football.pitch import Pitch
 from ...football.referee import Referee
 from ...motion.body.skeleton import FEET
 from ...perception.senses.truth import Touches
-from ..scene_source import Moment
+from ..scene_source import SceneSample
 from .contact import HAND_PARTS
 from .dynamics import Impacts, Players, move_balls
 from .obstacles import NET
@@ -26,7 +26,7 @@ _SMALLEST_RADIUS = 0.005
 
 
 class Balls:
-    def __init__(self, pitch: Pitch, worlds: int, first: Moment, recorded: bool) -> None:
+    def __init__(self, pitch: Pitch, worlds: int, first: SceneSample, recorded: bool) -> None:
         self._pitch, shots = pitch, pitch.shots
         flown = np.union1d(shots.stimulus, pitch.take_over).astype(int)
         world, stimulus = np.arange(worlds).repeat(len(flown)), np.tile(flown, worlds)
@@ -44,17 +44,17 @@ class Balls:
     def unseen(self, now: float) -> Bools:
         return (self.state.mode == Mode.PLACED) & (now < self.state.since + _UNSEEN_TIME)
 
-    def take_over(self, tick: int, touches: Touches, start: Floats, moment: Moment, players: Players) -> None:
+    def take_over(self, tick: int, touches: Touches, start: Floats, sample: SceneSample, players: Players) -> None:
         """Take scripted balls that meet a body in this tick from where they were at its start, (W, S, 3)."""
         state, agent = self.state, touches.agent
         ball = self._row[agent % len(self._row), touches.stimulus]
-        start, end = (points[agent % len(points), touches.stimulus] for points in (start, moment.position))
+        start, end = (points[agent % len(points), touches.stimulus] for points in (start, sample.position))
         velocity = (end - start) / TICK
         grasped = (touches.part < HAND_PARTS) & players.grasping[agent, touches.part % HAND_PARTS]
         met = grasped | (dot(velocity, touches.normal) < -_RUNNING_INTO)
         taken = (ball >= 0) & (state.mode[ball] == Mode.SCRIPTED) & met
         ball, agent = ball[taken], agent[taken]
-        soles = (moment.base.position[agent, FEET, 2] - players.body.rest[agent, FEET, 2]).min(axis=1)
+        soles = (sample.base.position[agent, FEET, 2] - players.body.rest[agent, FEET, 2]).min(axis=1)
         state.mode[ball], state.position[ball], state.velocity[ball] = Mode.FREE, start[taken], velocity[taken]
         state.ground[ball] = np.minimum(soles, start[taken, 2] - state.radius[ball])
         if self.trails:

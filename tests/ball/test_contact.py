@@ -12,12 +12,12 @@ from ava_perception.motion.body.limbs import palm_centres
 from ava_perception.motion.body.skeleton import Joint
 from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.simulation.scene_setup import Stimuli
-from ava_perception.simulation.scene_source import Moment
+from ava_perception.simulation.scene_source import SceneSample
 from ava_perception.simulation.world.contact import PART_NAMES, first_contact
 from ava_perception.simulation.world.world import World
 from hypothesis import given
 from hypothesis import strategies as st
-from support.balls import RADIUS, SEAT, cast_for, cupped, depth_inside, kicks, last, pitch_for, play, standing
+from support.balls import RADIUS, SEAT, cupped, depth_inside, kicks, last, pitch_for, play, setup_for, standing
 
 points = st.tuples(*[st.floats(-1, 1)] * 3).map(np.array)
 
@@ -126,8 +126,8 @@ def test_a_scripted_ball_leaves_its_script_only_when_taken_over(take_over):
 
 def test_a_stimulus_that_is_an_agent_goes_where_that_agent_does():
     base = standing(2)
-    cast = replace(cast_for(None, 2, apart=False), stimuli=replace(Stimuli.plain(2), owner=np.array([-1, 1])))
-    moment = Moment.plain(base, np.array([[[9.0, 0, 1], [0, 0, 1]]]), 0.3)
-    world = World(cast, moment)
-    world.step(1, moment, base, shifted(base, [[5, 0, 0], [0, 2, 0]]), np.zeros((2, 2), bool))
+    setup = replace(setup_for(None, 2, apart=False), stimuli=replace(Stimuli.plain(2), owner=np.array([-1, 1])))
+    sample = SceneSample.plain(base, np.array([[[9.0, 0, 1], [0, 0, 1]]]), 0.3)
+    world = World(setup, sample)
+    world.step(1, sample, base, shifted(base, [[5, 0, 0], [0, 2, 0]]), np.zeros((2, 2), bool))
     assert np.allclose(world.position[0], [[9, 0, 1], [0, 2, 1]])

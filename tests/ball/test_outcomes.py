@@ -13,9 +13,9 @@ from ava_perception.football.referee import Outcome
 from ava_perception.football.wanted_outcomes import Endings, advice
 from ava_perception.host.football.outcomes import find_outcome
 from ava_perception.motion.keeper import Cues
-from ava_perception.simulation.scene_source import Moment, still
+from ava_perception.simulation.scene_source import SceneSample, still
 from ava_perception.simulation.simulation import Simulation
-from support.balls import RADIUS, SPOT, cast_for, kicks, pitch_for, standing, timeline
+from support.balls import RADIUS, SPOT, kicks, pitch_for, setup_for, standing, timeline
 from support.core import run
 from support.penalty_scene import keeper_in, results, shoot, track
 
@@ -33,9 +33,11 @@ def test_a_shot_ends_the_same_alone_and_in_a_batch():
     aims = np.array([[2.0, 0, 0.5], [0.3, 0, 1.2], [-1.0, 0, 1.8]])
 
     def played(rows, apart):
-        cast = cast_for(pitch_for(kicks(aims[rows], 19), 0.5), len(rows), apart, behaviour="keep", keeper="predictive")
-        script = still(Moment.plain(standing(len(rows)), SPOT[None, None], RADIUS))
-        simulation = Simulation(replace(cast, identity=np.array(rows)), script)
+        setup = setup_for(
+            pitch_for(kicks(aims[rows], 19), 0.5), len(rows), apart, behaviour="keep", keeper="predictive"
+        )
+        source = still(SceneSample.plain(standing(len(rows)), SPOT[None, None], RADIUS))
+        simulation = Simulation(replace(setup, identity=np.array(rows)), source)
         run(simulation, 1.3)
         return simulation.world.balls.referee.results, simulation.world.position
 
@@ -48,8 +50,8 @@ def test_a_shot_ends_the_same_alone_and_in_a_batch():
 def test_a_ball_that_is_put_back_nearer_the_goal_is_not_taken_for_a_shot():
     pitch = timeline(kicks([[12, 24, 0], [0, 0, 1]], [9, 25], [[8, 24, 0], SPOT]), [0.1, 2.6])
     pitch = replace(pitch, cues=Cues.at(np.zeros((1, 0))))
-    script = still(Moment.plain(standing(1), SPOT[None, None], RADIUS))
-    simulation = Simulation(cast_for(pitch, 1, apart=False, behaviour="keep"), script)
+    source = still(SceneSample.plain(standing(1), SPOT[None, None], RADIUS))
+    simulation = Simulation(setup_for(pitch, 1, apart=False, behaviour="keep"), source)
     expecting = run(simulation, 2.55, lambda now: np.isfinite(now.acting.intent.interception_time[0]))
     assert not expecting.any()
     assert np.allclose(simulation.focus.position[0], SPOT, atol=0.5)
@@ -84,7 +86,7 @@ def test_an_outcome_that_never_happens_is_refused_and_changes_nothing(scene, mon
 
 
 @pytest.mark.parametrize(
-    ("wish", "outcome", "part", "guesses", "words"),
+    ("wanted", "outcome", "part", "guesses", "words"),
     [
         ("catch", Outcome.WIDE, -1, True, "off target"),
         ("catch", Outcome.PARRY, 0, True, "cannot hold"),
@@ -93,9 +95,9 @@ def test_an_outcome_that_never_happens_is_refused_and_changes_nothing(scene, mon
         ("wrong_way", Outcome.GOAL, -1, False, "Keeper to Human"),
     ],
 )
-def test_the_advice_fits_what_went_wrong(wish, outcome, part, guesses, words):
+def test_the_advice_fits_what_went_wrong(wanted, outcome, part, guesses, words):
     endings = Endings(*(np.array([value]) for value in (outcome, part, True, 0.0, 0.0, 0.0, 0.0)))
-    assert words in advice(wish, endings, guesses)
+    assert words in advice(wanted, endings, guesses)
 
 
 def test_the_demo_shows_a_catch_a_parry_at_full_stretch_and_a_goal(scene):

@@ -71,7 +71,7 @@ def test_a_users_ball_is_taken_over_only_on_request_and_is_given_back_as_it_was(
         centre = live[-1] @ [*np.mean(ball.bound_box, axis=0), 1]
         assert np.linalg.norm(centre[:3] - np.mean(hands, axis=0)) < 0.15
         assert np.allclose(track(scene, ball, [35, 12, 30]), live[[34, 11, 29]], atol=1e-4)
-        # A new take on the same footage still sees the ball's own flight.
+        # A new take on the same samples still sees the ball's own flight.
         agent.ava.seed = agent.ava.seed
         assert np.allclose(track(scene, ball, [40]), live[-1], atol=1e-4)
     else:

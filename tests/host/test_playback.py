@@ -97,11 +97,11 @@ def test_going_back_only_looks_up(scene, rig):
 def test_a_setting_reruns_the_core_on_the_captured_frames(scene, rig):
     before = played(scene, rig)
     first = session.peek(scene)
-    footage, take = first.footage, first.take
+    samples, take = first.samples, first.take
     rig.ava.reaction_time *= 2
     assert session.peek(scene) is None
     assert difference(played(scene, rig), before)[1] > 1
-    assert session.peek(scene).footage is footage
+    assert session.peek(scene).samples is samples
     assert session.peek(scene).take is not take
 
 

@@ -33,10 +33,10 @@ ADULTS = range(len(SHOTS))
 @pytest.fixture(scope="module")
 def take():
     builds, keepers, shots = zip(*CASES, strict=True)
-    cast, moment = staged(shots, keepers=keepers)
+    setup, sample = staged(shots, keepers=keepers)
     body = concatenate([shaped_body(1, **OTHER_BUILDS.get(build, {})) for build in builds])
     base = rest_pose(body, np.zeros((len(CASES), 3)), np.tile(IDENTITY, (len(CASES), 1, 1)))
-    return film(replace(cast, body=body), replace(moment, base=base), 9.5)
+    return film(replace(setup, body=body), replace(sample, base=base), 9.5)
 
 
 def agent_for(shot):
@@ -44,7 +44,7 @@ def agent_for(shot):
 
 
 def arrival(take, agent):
-    return round((KICK_TIME + take.simulation.cast.pitch.shots.flight_time[agent]) * TICKS_PER_SECOND)
+    return round((KICK_TIME + take.simulation.setup.pitch.shots.flight_time[agent]) * TICKS_PER_SECOND)
 
 
 def pelvis(take, agent):
@@ -102,7 +102,7 @@ def test_hips_fall_freely_in_flight(take):
 
 def test_dives_are_no_faster_than_a_humans(take):
     for agent in EVERY:
-        scale = take.simulation.cast.body.rest[agent, Joint.THIGH_L, 2] / 0.94
+        scale = take.simulation.setup.body.rest[agent, Joint.THIGH_L, 2] / 0.94
         assert np.abs(np.diff(pelvis(take, agent)[:, 0])).max() / TICK < 4.1 * np.sqrt(scale)
 
 
@@ -126,7 +126,7 @@ def test_it_gets_up_and_goes_back_to_its_place(take):
     for agent in EVERY:
         end = pelvis(take, agent)[-1]
         assert length(end[:2]) < 0.25
-        assert end[2] > 0.75 * take.simulation.cast.body.rest[agent, Joint.THIGH_L, 2]
+        assert end[2] > 0.75 * take.simulation.setup.body.rest[agent, Joint.THIGH_L, 2]
         assert take.rotation[-1, agent, Joint.HIPS, 1, 1] > 0.8
     assert all("walking back" in take.activity[:, agent] for agent in divers(take) if abs(CASES[agent][2][0]) > 2)
 

@@ -18,16 +18,16 @@ SHOTS = [SAVES[name] for name in ("standing catch", "low dive right", "middle di
 
 
 def test_a_goal_may_stand_anywhere_and_face_any_way():
-    cast, moment = staged(SHOTS)
+    setup, sample = staged(SHOTS)
     turn, centre = about(UP, np.array(2.2)), np.array([30.0, -12.0, 4.5])
-    here, there = film(cast, moment, 2.4), film(*moved(cast, moment, turn, centre), 2.4)
+    here, there = film(setup, sample, 2.4), film(*moved(setup, sample, turn, centre), 2.4)
     assert (there.results.outcome == here.results.outcome).all()
     hips = (there.position[:, :, Joint.HIPS] - centre) @ turn
     assert length(hips - here.position[:, :, Joint.HIPS]).max() < 0.15
 
 
 def test_it_saves_keyed_balls_that_have_no_cue_and_waits_for_one_that_never_comes():
-    cast, moment = staged([SHOTS[0]] * 5)
+    setup, sample = staged([SHOTS[0]] * 5)
     start, flight, kick = (
         np.array([[3.0, 16, 0.11], [0, 18, 0.11], [-6, 12, 0.11], [1, 5, 0.11], [0, 11, 0.11]]),
         1.0,
@@ -36,13 +36,13 @@ def test_it_saves_keyed_balls_that_have_no_cue_and_waits_for_one_that_never_come
     aim = np.array([[-2.0, 0, 1.0], [0.2, 0, 1.4], [1.8, 0, 0.4], [1.0, 2.5, 0.11], start[4]])
     gravity = np.array([1, 1, 1, 0, 0])[:, None] * GRAVITY * UP
 
-    def script(time):
+    def source(time):
         flown = max(time - kick, 0.0)
         position = start + (aim - start) * flown / flight + gravity * flown * (flight - flown) / 2
-        return replace(moment, position=position[:, None])
+        return replace(sample, position=position[:, None])
 
-    pitch = replace(cast.pitch, cues=Cues.at(np.zeros((5, 0))), shots=Shots.none(), take_over=(0,))
-    take = film(replace(cast, pitch=pitch), script, 3.0)
+    pitch = replace(setup.pitch, cues=Cues.at(np.zeros((5, 0))), shots=Shots.none(), take_over=(0,))
+    take = film(replace(setup, pitch=pitch), source, 3.0)
     assert (take.ball[round((kick + flight + 0.2) * TICKS_PER_SECOND), :3, 1] > -0.1).all()
     assert take.ball[-1, 3, 1] > 0
     assert "low scoop" in take.activity[:, 3]
@@ -52,12 +52,12 @@ def test_it_saves_keyed_balls_that_have_no_cue_and_waits_for_one_that_never_come
 
 def test_a_second_shot_may_come_at_any_moment():
     gaps = np.linspace(2.0, 4.6, 14)
-    cast, moment = staged([SAVES["low dive right"]] * len(gaps))
+    setup, sample = staged([SAVES["low dive right"]] * len(gaps))
     second = replace(staged([(0.6, 1.2, 20, 18, "none")] * len(gaps))[0].pitch.shots, time=KICK_TIME + gaps)
-    times = np.column_stack([cast.pitch.shots.time, second.time])
+    times = np.column_stack([setup.pitch.shots.time, second.time])
     cues = replace(Cues.at(times), guess=np.tile(["right", "none"], (len(gaps), 1)))
-    pitch = replace(cast.pitch, cues=cues, shots=concatenate([cast.pitch.shots, second]))
-    take = film(replace(cast, pitch=pitch), moment, 6.8)
+    pitch = replace(setup.pitch, cues=cues, shots=concatenate([setup.pitch.shots, second]))
+    take = film(replace(setup, pitch=pitch), sample, 6.8)
     for agent in range(len(gaps)):
         assert measures.slides(*take.of(agent)).max() < 0.02
         assert measures.heights(*take.of(agent)).min() > -0.002

@@ -26,8 +26,8 @@ def test_the_higher_priority_gets_more_looks_and_more_attention():
 def test_priorities_follow_the_context():
     rules = (PriorityRule("left", 10, context=1), PriorityRule("right", 10, context=2), PriorityRule("right", 1))
 
-    def change(moment, time):
-        return replace(moment, context=np.array([1 if time < 1 else 2]))
+    def change(sample, time):
+        return replace(sample, context=np.array([1 if time < 1 else 2]))
 
     sim = simulation(PAIR, profile=Profile(priorities=rules), stimuli=GROUPED, change=change)
     focus = run(sim, 1.5, lambda sim: sim.focus.stimulus[0])
@@ -79,8 +79,8 @@ def test_moving_in_parallel_does_not_make_the_gaze_oscillate():
     pace = np.outer([0.1, 0.2, 0.3, 0.6, 1.4, 3.0], [0, 1, 0])
     body, facing = standard_body(6), np.tile(np.eye(3), (6, 1, 1))
 
-    def walking(moment, time):
-        return replace(moment, base=rest_pose(body, pace * time, facing))
+    def walking(sample, time):
+        return replace(sample, base=rest_pose(body, pace * time, facing))
 
     sim = simulation(lambda time: (around(60, 2) + pace * time)[:, None], agents=6, change=walking, glimpse_rate=20)
     run(sim, 1.5)

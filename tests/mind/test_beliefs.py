@@ -12,8 +12,8 @@ from support.core import around, crowd_take, eye_error, run, simulation, soundin
 
 def test_sight_and_sound_together_locate_better_than_either_alone():
     def error(visible, loudness):
-        def change(moment, time):
-            return replace(moment, visible=np.array([[visible]]), loudness=np.array([[loudness]]))
+        def change(sample, time):
+            return replace(sample, visible=np.array([[visible]]), loudness=np.array([[loudness]]))
 
         # Dim sight, on a par with hearing; and no mirrored sounds, which would flatter sight.
         poor = {"vision_blur": 10, "glimpse_rate": 10, "reaction_time": 2, "idle_glances": 0, "front_back_swaps": 0}
@@ -41,10 +41,10 @@ def test_the_delay_of_sight_is_compensated():
 def test_the_agents_own_movement_is_taken_out():
     body = standard_body(10)
 
-    def walking(moment, time):
+    def walking(sample, time):
         turn = 0.5 * np.sin(3 * time)
         facing = np.tile([[np.cos(turn), -np.sin(turn), 0], [np.sin(turn), np.cos(turn), 0], [0, 0, 1]], (10, 1, 1))
-        return replace(moment, base=rest_pose(body, np.tile([0, 1.4 * time, 0], (10, 1)), facing))
+        return replace(sample, base=rest_pose(body, np.tile([0, 1.4 * time, 0], (10, 1)), facing))
 
     sim = simulation([-2, 6, 1.5], agents=10, change=walking)
     run(sim, 1.0)
@@ -69,8 +69,8 @@ def test_a_hidden_object_is_looked_for_where_it_should_reappear():
 
 
 def test_a_hidden_object_is_forgotten_but_stays_on_the_map():
-    def vanishing(moment, time):
-        return replace(moment, visible=np.array([[time < 0.6]]))
+    def vanishing(sample, time):
+        return replace(sample, visible=np.array([[time < 0.6]]))
 
     sim = simulation(around(40), radius=0.5, change=vanishing, memory_span=0.5)
     known, turn = run(sim, 2.4, lambda sim: [sim.mind.beliefs.known[0, 0], yaw(sim.pose.rotation[0, Joint.HEAD])]).T
@@ -90,8 +90,8 @@ def test_the_map_holds_only_what_was_perceived_and_costs_the_same_for_any_size()
 
 
 def test_an_object_that_turns_up_elsewhere_is_found_afresh():
-    def hiding(moment, time):
-        return replace(moment, visible=np.array([[not 0.5 < time < 0.9]]))
+    def hiding(sample, time):
+        return replace(sample, visible=np.array([[not 0.5 < time < 0.9]]))
 
     sim = simulation(lambda time: around(20 if time < 0.7 else -20), agents=10, change=hiding)
     assert not run(sim, 1.8, lambda sim: sim.focus.moving).any()

@@ -30,8 +30,8 @@ def test_poses_stay_finite_rotations():
         odd = [EYE, [0, 0.08, 9], [0, 0.08, -9], [0.19, 0, 1.46], [9e3, 9e3, 0], [0, 50 - 90 * time, 1.5]]
         return np.tile(odd, (AGENTS // len(odd), 1))[:, None]
 
-    def loud(moment, time):
-        return replace(moment, loudness=np.array([[140.0]]))
+    def loud(sample, time):
+        return replace(sample, loudness=np.array([[140.0]]))
 
     sim = simulation(places, agents=AGENTS, radius=0.0, body=body, change=loud, behaviour="reach", **values)
     rotations = run(sim, 1.3, lambda sim: sim.pose.rotation)

@@ -35,8 +35,8 @@ def test_the_eyes_settle_on_a_still_target_and_stay(radius):
     places = rotate(facing, np.array([around(45, 2, one) for one in tilt]) * stature[:, None] / 1.8)
     body = concatenate([standard_body(1, one) for one in stature])
 
-    def sized(moment, time):
-        return replace(moment, axes=moment.axes * stature[:, None, None, None] / 1.8)
+    def sized(sample, time):
+        return replace(sample, axes=sample.axes * stature[:, None, None, None] / 1.8)
 
     sim = simulation(
         places[:, None], agents=18, radius=radius, body=body, facing=facing, change=sized, profile=OBSERVER
@@ -77,7 +77,7 @@ def test_the_eyes_lead_and_counter_rotate_while_head_neck_and_spine_share_the_tu
     assert (chest > 0).all() and (chest < neck).all() and (neck < head).all()
     assert head / eye == pytest.approx(0.7, abs=0.05)
     assert ((turns[..., 0] - turns[..., 1]).max(axis=0) > eye - head + 15).all()
-    np.testing.assert_allclose(sim.pose.position[:, LEG_JOINTS], sim.moment.base.position[:, LEG_JOINTS], atol=1e-12)
+    np.testing.assert_allclose(sim.pose.position[:, LEG_JOINTS], sim.sample.base.position[:, LEG_JOINTS], atol=1e-12)
 
 
 def test_reaction_time_sets_when_the_eyes_move():
@@ -135,8 +135,8 @@ def test_the_head_keeps_its_limits_when_a_ball_orbits_and_lobs_overhead():
             return around(288 * time, 2)
         return np.add(EYE, [0.02, 2 - 3 * (time - 2.5), 6.5 * (time - 2.5) - 4.9 * (time - 2.5) ** 2])
 
-    def change(moment, time):
-        return replace(moment, influence=moment.influence * influence[:, None], loudness=np.array([[70.0]]))
+    def change(sample, time):
+        return replace(sample, influence=sample.influence * influence[:, None], loudness=np.array([[70.0]]))
 
     sim = simulation(ball, agents=8, change=change, alertness=1.0, head_speed=[400, 580] * 4)
     heads = run(sim, 4.0, lambda sim: sim.pose.rotation[:, Joint.HEAD])
@@ -161,8 +161,8 @@ def test_the_lids_follow_the_gaze():
 
 
 def test_look_at_this_now_overrides_attention_and_then_lets_go():
-    def change(moment, time):
-        return replace(moment, directed=Direction(around(-50)[None], np.array([float(0.8 < time < 1.6)])))
+    def change(sample, time):
+        return replace(sample, directed=Direction(around(-50)[None], np.array([float(0.8 < time < 1.6)])))
 
     sim = simulation(around(30), change=change)
     run(sim, 1.5)
@@ -172,9 +172,9 @@ def test_look_at_this_now_overrides_attention_and_then_lets_go():
 
 
 def test_at_no_influence_the_character_is_left_alone():
-    def change(moment, time):
-        return replace(moment, influence=0 * moment.influence)
+    def change(sample, time):
+        return replace(sample, influence=0 * sample.influence)
 
     sim = simulation([0.3, 0.5, 1.3], change=change, behaviour="reach")
     run(sim, 0.8)
-    np.testing.assert_allclose(sim.pose.rotation, sim.moment.base.rotation, atol=1e-9)
+    np.testing.assert_allclose(sim.pose.rotation, sim.sample.base.rotation, atol=1e-9)

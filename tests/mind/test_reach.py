@@ -18,7 +18,7 @@ CATCHER = presets.find("catcher")
 
 
 def palms(sim):
-    return palm_centres(sim.cast.body, sim.pose)
+    return palm_centres(sim.setup.body, sim.pose)
 
 
 def toss(time, x=0.1):
@@ -39,8 +39,8 @@ def test_it_gets_a_hand_to_lobs_and_throws():
 
 
 def test_the_hands_wait_at_the_predicted_point_with_palms_to_the_ball_and_close_on_it():
-    def sized(moment, time):
-        return replace(moment, axes=np.array([0.035, 0.11])[:, None, None, None] * np.eye(3))
+    def sized(sample, time):
+        return replace(sample, axes=np.array([0.035, 0.11])[:, None, None, None] * np.eye(3))
 
     sim = simulation(toss, agents=2, profile=CATCHER, change=sized)
     run(sim, 0.75)
@@ -49,7 +49,7 @@ def test_the_hands_wait_at_the_predicted_point_with_palms_to_the_ball_and_close_
     path = np.array([toss(time) for time in np.linspace(0.8, 1.0, 50)])
     assert (length(palms(sim)[used][:, None] - path).min(axis=1) < [0.05, 0.13, 0.13]).all()
     assert (length(palms(sim) - toss(0.75)) > 0.5).all()
-    facing = rotate(sim.pose.rotation[:, HANDS], sim.cast.body.palm)
+    facing = rotate(sim.pose.rotation[:, HANDS], sim.setup.body.palm)
     assert (dot(facing, unit(toss(0.75) - palms(sim)))[used] > 0.4).all()
     assert sim.pose.grip.max() < 0.15
     run(sim, 0.25)
@@ -63,8 +63,8 @@ def test_the_hand_arrives_on_a_still_stimulus_and_the_torso_helps_with_a_far_one
     body = concatenate([standard_body(1, one) for one in stature])
     places = places[[0, 1, 2, 3, 4, 0, 0]] * size
 
-    def sized(moment, time):
-        return replace(moment, axes=moment.axes * size[..., None, None])
+    def sized(sample, time):
+        return replace(sample, axes=sample.axes * size[..., None, None])
 
     sim = simulation(places[:, None], agents=7, radius=0.03, body=body, profile=CATCHER, change=sized)
     run(sim, 1.5)
@@ -75,8 +75,8 @@ def test_the_hand_arrives_on_a_still_stimulus_and_the_torso_helps_with_a_far_one
 
 
 def test_what_is_far_behind_or_huge_is_left_alone():
-    def sized(moment, time):
-        return replace(moment, axes=np.array([0.1, 0.1, 0.6])[:, None, None, None] * np.eye(3))
+    def sized(sample, time):
+        return replace(sample, axes=np.array([0.1, 0.1, 0.6])[:, None, None, None] * np.eye(3))
 
     sim = simulation([[[0, 2, 1.4]], [[0, -0.5, 1.4]], [[0, 0.9, 1.4]]], agents=3, profile=CATCHER, change=sized)
     run(sim, 1.0)
@@ -95,7 +95,7 @@ def test_the_elbow_never_pops_through_full_reach_and_across_the_chest():
     poses = [sim.step() or sim.pose for _ in range(360)]
     position, rotation = np.array([pose.position for pose in poses]), np.array([pose.rotation for pose in poses])
     shoulder, elbow, wrist = (position[:, :, pair][:, :, 1] for pair in (UPPER_ARMS, FOREARMS, HANDS))
-    hinge = rotate(rotation[:, :, Joint.UPPER_ARM_R], sim.cast.body.elbow_axis[:, 1])
+    hinge = rotate(rotation[:, :, Joint.UPPER_ARM_R], sim.setup.body.elbow_axis[:, 1])
     assert dot(cross(elbow - shoulder, wrist - elbow), hinge).min() > 0
     assert length(np.diff(elbow, 2, axis=0)).max() < 0.012
     assert speeds(rotation[:, :, ARM_JOINTS]).max() < 900

@@ -25,7 +25,7 @@ def seeing_through(*uses):
 
 
 def unseen(change):
-    return lambda moment, time: replace(change(moment, time), visible=np.zeros_like(moment.visible))
+    return lambda sample, time: replace(change(sample, time), visible=np.zeros_like(sample.visible))
 
 
 def test_sight_has_a_field_and_a_range_that_the_distance_factor_scales():
@@ -66,7 +66,7 @@ def test_a_silent_ball_behind_a_wall_changes_nothing():
 
 def test_a_sound_behind_turns_the_head_and_the_source_is_then_seen():
     sim = simulation(around(150), agents=30, change=sounding(70, 0.3, 0.9))
-    log = EventLog(sim.cast.shape)
+    log = EventLog(sim.setup.shape)
     turn = run(sim, 2.0, lambda sim: log.note(sim) or yaw(sim.pose.rotation[:, Joint.HEAD]))
     assert np.abs(turn[:36]).max() < 1e-6
     assert (turn[-1] > 90).all()
@@ -75,8 +75,8 @@ def test_a_sound_behind_turns_the_head_and_the_source_is_then_seen():
 
 
 def test_a_sound_falls_off_is_muffled_and_takes_time_to_travel():
-    def change(moment, time):
-        return wall_at(2, -9, 0)(sounding([50, 50, 50, 90], 0, 1)(moment, time), time)
+    def change(sample, time):
+        return wall_at(2, -9, 0)(sounding([50, 50, 50, 90], 0, 1)(sample, time), time)
 
     sim = simulation([around(-30, 5), around(-30, 20), around(30, 5), around(-30, 103)], change=unseen(change))
     heard = run(sim, 0.5, lambda sim: sim.mind.beliefs.known[0])
@@ -127,8 +127,8 @@ def test_the_order_of_filters_matters():
     walled = [FilterUse("occlusion"), FilterUse("loudness")]
     profiles = [Profile(pipelines={**DEFAULT_PIPELINES, Sense.HEARING: uses}) for uses in (walled, walled[::-1])]
 
-    def change(moment, time):
-        return wall_at(1, -9, 9)(sounding(50, 0, 1)(moment, time), time)
+    def change(sample, time):
+        return wall_at(1, -9, 9)(sounding(50, 0, 1)(sample, time), time)
 
     sim = simulation(around(0), agents=2, profile=profiles, change=change)
     assert known(sim) == [[False], [True]]

@@ -17,9 +17,9 @@ from ava_perception.overlays.styles import STYLES, Ink
 from ava_perception.overlays.templates import Form
 from ava_perception.overlays.triangles import View, triangulate
 from ava_perception.perception.senses.vision_space import clear_zone
-from ava_perception.simulation.scene_samples import Footage
-from ava_perception.simulation.scene_setup import Cast, Profile, Stimuli
-from ava_perception.simulation.scene_source import Moment
+from ava_perception.simulation.scene_samples import SceneSamples
+from ava_perception.simulation.scene_setup import Profile, SceneSetup, Stimuli
+from ava_perception.simulation.scene_source import SceneSample
 from ava_perception.simulation.take.take import Take
 from support.core import wall_at
 
@@ -34,17 +34,17 @@ def boxes_for_letters(text):
 @pytest.fixture(scope="module")
 def take():
     """A catcher shuffles sideways and is thrown a ball that sounds, while another rolls behind a wall."""
-    body, footage, walled = standard_body(2), Footage(FPS), wall_at(2.0, 1.0, 9.0)
+    body, samples, walled = standard_body(2), SceneSamples(FPS), wall_at(2.0, 1.0, 9.0)
     for time in np.arange(SECONDS * FPS + 2) / FPS:
         base = rest_pose(body, np.array([[0.3 * min(time, 0.5), 0, 0], [-6, 0, 0]]), np.tile(np.eye(3), (2, 1, 1)))
         flown = min(max(time - 0.6, 0), 1.1)
         ball = 0.15, 5.5 - 5.2 * flown, 1.2 + 5.0 * flown - 4.9 * flown**2
-        moment = Moment.plain(base, np.array([[ball, (1.0 + 2 * min(time, 1), 4, 0.11)]]), 0.11)
-        moment = replace(moment, loudness=np.array([[80 if 0.6 < time < 0.7 else -np.inf, -np.inf]]))
-        footage.append(walled(moment, time))
+        sample = SceneSample.plain(base, np.array([[ball, (1.0 + 2 * min(time, 1), 4, 0.11)]]), 0.11)
+        sample = replace(sample, loudness=np.array([[80 if 0.6 < time < 0.7 else -np.inf, -np.inf]]))
+        samples.append(walled(sample, time))
     stimuli = replace(Stimuli.plain(2), priority=np.array([9.0, 1.0]))
     profiles = [Profile({"behaviour": "reach", "memory_span": 1.5}), Profile()]
-    recorded = Take(Cast(body, profiles, np.arange(2), stimuli), footage)
+    recorded = Take(SceneSetup(body, profiles, np.arange(2), stimuli), samples)
     recorded.extend(SECONDS)
     return recorded
 

@@ -182,11 +182,11 @@ def test_a_plain_object_is_its_own_head(scene, kind):
 def test_a_grip_curls_the_fingers_toward_the_palm(scene):
     character = Character.of(humanoid(["askew_tails", "leaf_bones"], seed=2, shuffled=True))
     rig.set_up(scene, [character.obj], "arms")
-    troupe = rig.Troupe(scene, [character.obj])
-    pose = troupe.read(bpy.context.evaluated_depsgraph_get())
+    rigs = rig.RigBatch(scene, [character.obj])
+    pose = rigs.read(bpy.context.evaluated_depsgraph_get())
     before = {bone: character.place(bone) for bone in ("middle_l.3", "middle_r.3", "thumb_r.3", "lid_l")}
     pose.grip[0, 1], pose.lids[0] = 0.6, 1.0
-    troupe.show(pose, np.array([character.beside(0)]))
+    rigs.show(pose, np.array([character.beside(0)]))
     moves = {bone: (character.place(bone) - start) / character.height for bone, start in before.items()}
     assert moves["middle_l.3"].length < 1e-5
     assert moves["middle_r.3"].z < -0.02

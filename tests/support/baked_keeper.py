@@ -44,14 +44,14 @@ class BakedKeeper:
         self.scene, self.keeper = scene, keeper
         scene.render.fps, scene.frame_start = FPS, 1
         api.make_agent(keeper, "goalkeeper", scene=scene)
-        troupe = rig.Troupe(scene, [keeper])
-        with troupe.suspended():
+        rigs = rig.RigBatch(scene, [keeper])
+        with rigs.suspended():
             scene.view_layers[0].update()
-            hips = troupe.read(scene.view_layers[0].depsgraph).position[0, THIGHS].mean(axis=0)
+            hips = rigs.read(scene.view_layers[0].depsgraph).position[0, THIGHS].mean(axis=0)
         (self.goal,) = goals_in(scene)
         self.goal.location.xy = hips[:2]
         scene.view_layers[0].update()
-        self.body, self.shot = troupe.body, add_shot(scene, frame=self.frame_of(KICK_TIME))
+        self.body, self.shot = rigs.body, add_shot(scene, frame=self.frame_of(KICK_TIME))
 
     @staticmethod
     def frame_of(time):
@@ -70,13 +70,13 @@ class BakedKeeper:
         self.bake(shot, seconds)
         scene, session = self.scene, session_of(self.scene)
         finish(session.extend(scene.frame_end))
-        self._first = session.footage(0.0)
+        self._first = session.samples(0.0)
         (result,) = results_of(scene, session.take)
-        troupe, ground = rig.Troupe(scene, [self.keeper]), self.goal.location.z * UP
+        rigs, ground = rig.RigBatch(scene, [self.keeper]), self.goal.location.z * UP
 
         def pose_at(frame):
             scene.frame_set(int(frame), subframe=frame % 1)
-            return troupe.read(bpy.context.evaluated_depsgraph_get())
+            return rigs.read(bpy.context.evaluated_depsgraph_get())
 
         poses = concatenate([pose_at(frame) for frame in range(scene.frame_start, scene.frame_end + 1)])
         filmed, gap = (self.body, 0, poses.position - ground, poses.rotation), math.nan
@@ -103,9 +103,9 @@ class BakedKeeper:
         """What a batch of trials gives for this body, with the noise, starting place and ball of the last bake."""
         # Some noise is drawn along the world's axes, so the trial's goal must face as the scene's does.
         goal = measure_goals(self.scene, [self.goal])
-        cast, moment = moved(*staged(shots, self.body), goal.facing[0], goal.centre[0])
-        stimuli = replace(cast.stimuli, identity=np.array([self.shot.ava_shot.ball.ava_stimulus.identity]))
-        cast = replace(cast, identity=np.full(len(shots), self.keeper.ava.identity), stimuli=stimuli)
+        setup, sample = moved(*staged(shots, self.body), goal.facing[0], goal.centre[0])
+        stimuli = replace(setup.stimuli, identity=np.array([self.shot.ava_shot.ball.ava_stimulus.identity]))
+        setup = replace(setup, identity=np.full(len(shots), self.keeper.ava.identity), stimuli=stimuli)
         base = select(self._first.base, np.zeros(len(shots), int))
         # The faceted football measures a fraction of a millimetre less than a round one, which can tip a close call.
-        return finish(play(cast, replace(moment, base=base, axes=self._first.axes))).names
+        return finish(play(setup, replace(sample, base=base, axes=self._first.axes))).names

@@ -10,8 +10,8 @@ from ava_perception.football.pitch import Pitch, Shots
 from ava_perception.motion.body.limbs import Limbs, hand_rotation
 from ava_perception.motion.body.skeleton import HANDS, SIDES, rest_pose
 from ava_perception.motion.body.standard_body import standard_body
-from ava_perception.simulation.scene_setup import Cast, Profile, Stimuli
-from ava_perception.simulation.scene_source import Moment
+from ava_perception.simulation.scene_setup import Profile, SceneSetup, Stimuli
+from ava_perception.simulation.scene_source import SceneSample
 from ava_perception.simulation.world.contact import body_capsules
 from ava_perception.simulation.world.world import World
 
@@ -50,8 +50,8 @@ def cupped(count):
     return pose
 
 
-def cast_for(pitch, count, apart=True, **values):
-    return Cast(standard_body(count), [Profile(values)] * count, np.arange(count), Stimuli.plain(1), pitch, apart)
+def setup_for(pitch, count, apart=True, **values):
+    return SceneSetup(standard_body(count), [Profile(values)] * count, np.arange(count), Stimuli.plain(1), pitch, apart)
 
 
 def play(pitch, pose, seconds, grasping=False, path=None, apart=True):
@@ -61,13 +61,13 @@ def play(pitch, pose, seconds, grasping=False, path=None, apart=True):
     path = path or (lambda time: SPOT)
     before = pose_at(0.0)
     count = len(before.position)
-    first = Moment.plain(before, np.reshape(path(0.0), (1, 1, 3)), RADIUS)
-    world = World(cast_for(pitch, count, apart), first)
+    first = SceneSample.plain(before, np.reshape(path(0.0), (1, 1, 3)), RADIUS)
+    world = World(setup_for(pitch, count, apart), first)
     for tick in range(round(seconds / TICK) + 1):
         time = tick * TICK
         after = pose_at(time)
-        moment = replace(first, position=np.reshape(path(time), (1, 1, 3)))
-        world.step(tick, moment, before, after, np.broadcast_to(grasping_at(time), (count, 2)))
+        sample = replace(first, position=np.reshape(path(time), (1, 1, 3)))
+        world.step(tick, sample, before, after, np.broadcast_to(grasping_at(time), (count, 2)))
         before = after
         yield time, world, after
 

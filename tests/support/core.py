@@ -7,9 +7,9 @@ from ava_perception.basics.clock import TICKS_PER_SECOND
 from ava_perception.basics.geometry import angle_between, inverse, length, to_rotation_vector
 from ava_perception.motion.body.skeleton import EYES, rest_pose
 from ava_perception.motion.body.standard_body import standard_body
-from ava_perception.simulation.scene_samples import Footage
-from ava_perception.simulation.scene_setup import Cast, Profile, Stimuli
-from ava_perception.simulation.scene_source import Moment
+from ava_perception.simulation.scene_samples import SceneSamples
+from ava_perception.simulation.scene_setup import Profile, SceneSetup, Stimuli
+from ava_perception.simulation.scene_source import SceneSample
 from ava_perception.simulation.simulation import Simulation
 from ava_perception.simulation.take.take import Take
 
@@ -19,7 +19,7 @@ EYE = np.array([0.0, 0.08, 1.69])
 def simulation(where, *, agents=1, radius=0.11, profile=None, stimuli=None, change=None, **values):
     """Agents in worlds of their own, with stimuli at `where`: points (S, 3) or (A, S, 3), or a function of time.
 
-    `change(moment, time)` may return a changed moment. A setting or `profile` given as a list has an entry per agent.
+    `change(sample, time)` may return a changed sample. A setting or `profile` given as a list has an entry per agent.
     `body`, `facing` (A, 3, 3) and `identity` replace an adult's body, its rotation and the address of its noise.
     """
     path = where if callable(where) else lambda time: where
@@ -29,11 +29,11 @@ def simulation(where, *, agents=1, radius=0.11, profile=None, stimuli=None, chan
     def position(time):
         return np.array(path(time), float, ndmin=3)
 
-    first = Moment.plain(rest_pose(body, np.zeros((agents, 3)), facing), position(0.0), radius)
+    first = SceneSample.plain(rest_pose(body, np.zeros((agents, 3)), facing), position(0.0), radius)
 
-    def script(time):
-        moment = replace(first, position=position(time))
-        return change(moment, time) if change else moment
+    def source(time):
+        sample = replace(first, position=position(time))
+        return change(sample, time) if change else sample
 
     def of(agent, value):
         return value[agent] if isinstance(value, list) else value
@@ -43,19 +43,19 @@ def simulation(where, *, agents=1, radius=0.11, profile=None, stimuli=None, chan
         own = of(agent, profile) or Profile()
         profiles.append(replace(own, values={**own.values, **{name: of(agent, one) for name, one in values.items()}}))
     stimuli = stimuli or Stimuli.plain(first.position.shape[1])
-    return Simulation(Cast(body, profiles, np.array(identity), stimuli, apart=True), script)
+    return Simulation(SceneSetup(body, profiles, np.array(identity), stimuli, apart=True), source)
 
 
 def crowd_take(places, where, seconds, *, identity=None, fps=24, sway=0.0, **values):
     """A take, not yet extended, of agents that share one world, and lean to and fro by `sway` metres."""
     agents = len(places)
-    body, footage = standard_body(agents), Footage(fps)
+    body, samples = standard_body(agents), SceneSamples(fps)
     facing = np.tile(np.eye(3), (agents, 1, 1))
     for time in np.arange(round(seconds * fps) + 2) / fps:
         base = rest_pose(body, np.add(places, [sway * np.sin(3 * time), 0.0, 0.0]), facing)
-        footage.append(Moment.plain(base, np.array(where(time), float, ndmin=3), 0.11))
-    stimuli = Stimuli.plain(footage(0.0).position.shape[1])
-    return Take(Cast(body, [Profile(values)] * agents, np.array(identity or range(agents)), stimuli), footage)
+        samples.append(SceneSample.plain(base, np.array(where(time), float, ndmin=3), 0.11))
+    stimuli = Stimuli.plain(samples(0.0).position.shape[1])
+    return Take(SceneSetup(body, [Profile(values)] * agents, np.array(identity or range(agents)), stimuli), samples)
 
 
 def eye_error(sim, stimulus=0):
@@ -93,8 +93,8 @@ def yaw(rotation):
 def sounding(loudness, start, end):
     """A `change` that makes the stimuli sound for a while."""
 
-    def change(moment, time):
-        return replace(moment, loudness=np.array([loudness], float).reshape(1, -1)) if start <= time < end else moment
+    def change(sample, time):
+        return replace(sample, loudness=np.array([loudness], float).reshape(1, -1)) if start <= time < end else sample
 
     return change
 
@@ -107,4 +107,4 @@ def wall_at(y, left, right):
         x = start[:, 0] + share * (end[:, 0] - start[:, 0])
         return (share > 0) & (share < 1) & (left < x) & (x < right)
 
-    return lambda moment, time: replace(moment, blocked=blocked)
+    return lambda sample, time: replace(sample, blocked=blocked)

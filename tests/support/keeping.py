@@ -45,15 +45,15 @@ def shaped_body(count, stature=1.8, legs=1.0, arms=1.0, width=1.0, droop=0.0, ab
 def staged(shots, body=None, keepers="human"):
     """The cast and the moment for a keeper at each of `shots`, which are as in SAVES."""
     y, z, speed, distance = np.array([shot[:4] for shot in shots], float).T
-    cast, moment = stage(Kicks(y, z, speed, distance), keeper_profile("human"), np.arange(len(y)), body)
+    setup, sample = stage(Kicks(y, z, speed, distance), keeper_profile("human"), np.arange(len(y)), body)
     keepers = np.broadcast_to(keepers, len(y))
     profiles = [keeper_profile(str(keeper), guess=str(shot[4])) for keeper, shot in zip(keepers, shots, strict=True)]
-    return replace(cast, profiles=profiles), moment
+    return replace(setup, profiles=profiles), sample
 
 
-def moved(cast, moment, turn, centre):
+def moved(setup, sample, turn, centre):
     """The same with the goal turned by the matrix `turn`, and standing at `centre`."""
-    pitch = cast.pitch
+    pitch = setup.pitch
     kept, goals = (
         replace(goals, centre=goals.centre + centre, facing=turn @ goals.facing) for goals in (pitch.kept, pitch.goals)
     )
@@ -61,8 +61,8 @@ def moved(cast, moment, turn, centre):
     turned["start"] += centre
     turned["aim"] += centre
     shots = replace(pitch.shots, ground=pitch.shots.ground + centre[2], **turned)
-    cast = replace(cast, pitch=replace(pitch, kept=kept, goals=goals, shots=shots))
-    return cast, replace(moment, base=rest_pose(cast.body, kept.centre, kept.facing))
+    setup = replace(setup, pitch=replace(pitch, kept=kept, goals=goals, shots=shots))
+    return setup, replace(sample, base=rest_pose(setup.body, kept.centre, kept.facing))
 
 
 @dataclass
@@ -81,14 +81,14 @@ class Film:
 
     def of(self, agent):
         """The arguments of the functions in `keeper_measures`."""
-        return self.simulation.cast.body, agent, self.position[:, agent], self.rotation[:, agent]
+        return self.simulation.setup.body, agent, self.position[:, agent], self.rotation[:, agent]
 
 
-def film(cast, script, seconds):
+def film(setup, source, seconds):
     """`script` may be a moment that never changes."""
-    simulation, frames = Simulation(cast, script if callable(script) else still(script)), []
+    simulation, frames = Simulation(setup, source if callable(source) else still(source)), []
     for _ in range(round(seconds / TICK)):
-        pose, ball = simulation.pose, np.broadcast_to(simulation.world.position[:, 0], (cast.shape[0], 3))
+        pose, ball = simulation.pose, np.broadcast_to(simulation.world.position[:, 0], (setup.shape[0], 3))
         frames.append((pose.position, pose.rotation, simulation.acting.intent.activity.copy(), ball))
         simulation.step()
     position, rotation, activity, ball = map(np.array, zip(*frames, strict=True))

@@ -8,8 +8,8 @@ from ava_perception.basics.geometry import GRAVITY
 from ava_perception.files import presets
 from ava_perception.motion.body.skeleton import rest_pose
 from ava_perception.motion.body.standard_body import standard_body
-from ava_perception.simulation.scene_setup import Cast, Stimuli
-from ava_perception.simulation.scene_source import Moment
+from ava_perception.simulation.scene_setup import SceneSetup, Stimuli
+from ava_perception.simulation.scene_source import SceneSample
 from ava_perception.simulation.simulation import Simulation
 from ava_perception.simulation.world.contact import HAND_PARTS
 
@@ -57,16 +57,16 @@ def catchers(paths, radius, body=None, **values):
     count = len(paths)
     body = body or standard_body(count)
     base = rest_pose(body, np.zeros((count, 3)), np.tile(np.eye(3), (count, 1, 1)))
-    first = Moment.plain(base, paths[:, :1], radius)
+    first = SceneSample.plain(base, paths[:, :1], radius)
     profile = presets.find("catcher")
     profile = replace(profile, values={**profile.values, **values})
-    cast = Cast(body, [profile] * count, np.arange(count), Stimuli.plain(1), apart=True)
-    return Simulation(cast, lambda time: replace(first, position=paths[:, round(time / TICK), None]))
+    setup = SceneSetup(body, [profile] * count, np.arange(count), Stimuli.plain(1), apart=True)
+    return Simulation(setup, lambda time: replace(first, position=paths[:, round(time / TICK), None]))
 
 
 def hand_contacts(sim):
     """(A,) When a reaching hand first touched the ball, or inf."""
-    touched = np.full(sim.cast.shape[0], np.inf)
+    touched = np.full(sim.setup.shape[0], np.inf)
     for _ in TIMES[1:]:
         sim.step()
         if (touches := sim.world.touches) is not None:

@@ -26,7 +26,7 @@ def test_it_stands_on_the_ground_with_every_vertex_skinned(empty_scene):
 def test_it_is_found_to_be_the_standard_body(scene):
     mannequin = add_mannequin(scene, turn=2.0)
     rig.set_up(scene, [mannequin], "body")
-    body = rig.Troupe(scene, [mannequin]).body
+    body = rig.RigBatch(scene, [mannequin]).body
     assert body.present.all()
     limbs = slice(Joint.NECK, None)
     assert np.allclose(body.rest[:, limbs], standard_body().rest[:, limbs], atol=0.005)

@@ -120,8 +120,8 @@ def test_floors_and_ceilings_are_no_obstacles():
 
 
 def test_it_avoids_only_what_it_has_perceived():
-    def only_the_first_sees(moment, time):
-        return replace(moment, visible=np.array([[True], [False]]))
+    def only_the_first_sees(sample, time):
+        return replace(sample, visible=np.array([[True], [False]]))
 
     sim = simulation(
         [(0.1, 3.0, 0.5)],
