@@ -1,8 +1,8 @@
 """A setting is declared once; its Blender property, preset validation and docs row derive from that.
 
-A group of settings is a frozen dataclass whose fields are made by `number`, `whole`, `switch` or `choice`. An instance
-holds one array per field, with a row per agent. Angles are declared, and written in presets, in degrees; arrays and
-Blender properties hold radians.
+A group of settings is a frozen dataclass whose fields are made by `number`, `whole`, `switch`, `choice` or `text`. An
+instance holds one array per field, with a row per agent. Angles are declared, and written in presets, in degrees;
+arrays and Blender properties hold radians.
 """
 
 import math
@@ -36,6 +36,10 @@ class Setting:
         if self.options:
             if not isinstance(value, str) or value not in self.options:
                 raise AvaError(f"'{name}' is {value!r}. Use one of: {', '.join(self.options)}.")
+            return value
+        if isinstance(self.default, str):
+            if not isinstance(value, str) or "\0" in value:
+                raise AvaError(f"'{name}' is {value!r}. Write it as text in quotes.")
             return value
         if isinstance(self.default, bool):
             if not isinstance(value, bool):
@@ -81,6 +85,10 @@ def switch(default: bool, description: str, origin: Origin = "ours") -> Any:
 def choice(default: str, options: Mapping[str, str], description: str, origin: Origin = "ours") -> Any:
     """`options` maps each name to its description. Files store an option's place, so only ever append."""
     return _field(Setting(default, description, origin, options=options))
+
+
+def text(description: str) -> Any:
+    return _field(Setting("", description))
 
 
 def declared_in(group: Any) -> dict[str, Setting]:

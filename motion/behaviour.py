@@ -33,6 +33,8 @@ class Intent:
     interception: Floats  # (A, 3) Where it expects to meet the object, or NaN.
     interception_time: Floats  # (A,) When, or NaN.
     grasping: Bools  # (A, 2) Hands that would hold what they meet. Letting go releases it.
+    taking: Ints  # (A,) A stimulus on which the grasping hands close if they are at it, even one at rest; or -1.
+    release: Floats  # (A, 3) The velocity of what the hands let go in this tick; NaN for their own.
 
     @classmethod
     def idle(cls, agents: int) -> "Intent":
@@ -42,6 +44,8 @@ class Intent:
             np.full((agents, 3), np.nan),
             np.full(agents, np.nan),
             np.zeros((agents, 2), bool),
+            np.full(agents, -1),
+            np.full((agents, 3), np.nan),
         )
 
 

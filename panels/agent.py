@@ -9,6 +9,8 @@ from ..host.data.members import is_agent
 from .base import AgentSubpanel, Sidebar, split_layout
 
 PLAIN_SETTINGS = ("behaviour", "alertness", "reaction_time", "seed")
+# Drawn beside others of their kind, and not in a section of the model.
+OTHER_SETTINGS = ("custom_behaviour", "liveliness")
 
 
 class AVA_MT_agent(Menu):
@@ -52,6 +54,7 @@ class AVA_PT_direction(AgentSubpanel):
 
     def draw(self, context: Any) -> None:
         layout, settings = split_layout(self, keyable=True), context.object.ava
+        layout.prop(settings, "liveliness")
         column = layout.column(align=True)
         column.prop(settings, "influence_gaze", text="Influence Gaze")
         column.prop(settings, "influence_arms")

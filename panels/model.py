@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from ..host.data.members import is_agent
+from ..behaviours.traits import BUILT_IN, REGISTERED
+from ..host.data.members import is_agent, traits_of_agent
 from ..host.data.properties import title
 from ..perception.senses.filters import FILTERS
 from ..simulation.settings import SECTIONS
-from .agent import PLAIN_SETTINGS, draw_settings
+from .agent import OTHER_SETTINGS, PLAIN_SETTINGS, draw_settings
 from .base import AgentSubpanel, split_layout
 
 _SENSES = ("vision", "hearing", "touch")
-# Sections that matter to one behaviour only.
-_BEHAVIOUR_OF = {"reach": "reach", "keeper": "keep", "walk": "walk"}
+_OF_ONE_BEHAVIOUR = {traits.settings for traits in BUILT_IN.values()}
 
 
 class AVA_PT_model(AgentSubpanel):
@@ -28,7 +28,10 @@ class _Section(AgentSubpanel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return is_agent(context.object) and _BEHAVIOUR_OF.get(cls.section) in (None, context.object.ava.behaviour)
+        if not is_agent(context.object):
+            return False
+        traits = traits_of_agent(context.object)
+        return cls.section not in _OF_ONE_BEHAVIOUR or traits is REGISTERED or cls.section == traits.settings
 
     def draw(self, context: Any) -> None:
         layout = split_layout(self)
@@ -80,6 +83,6 @@ CLASSES = (
     *(
         type(f"AVA_PT_model_{name}", (_Section,), {"bl_label": name.title(), "section": name})
         for name, settings in SECTIONS.items()
-        if not set(settings) <= set(PLAIN_SETTINGS)
+        if not set(settings) <= {*PLAIN_SETTINGS, *OTHER_SETTINGS}
     ),
 )

@@ -104,7 +104,7 @@ def _without(absent: Floats, base: Pose, pose: Pose) -> Pose:
         rotation[rows, joint] = (
             rotation[rows, parent] @ inverse(base.rotation[rows, parent]) @ base.rotation[rows, joint]
         )
-    local = Pose(pose.position, rotation, pose.grip, pose.lids).local_rotations()
+    local = Pose.of_joints(pose.position, rotation).local_rotations()
     shown = repose(base, pose.position[:, Joint.HIPS], local)
-    shown.grip, shown.lids = pose.grip, pose.lids
+    shown.grip, shown.lids, shown.toes = pose.grip, pose.lids, pose.toes
     return shown

@@ -27,9 +27,7 @@ class SceneSamples:
     def append(self, sample: SceneSample) -> None:
         """Keep the pose in single precision and as quaternions; unchanged, it is shared with the frame before."""
         base = sample.base
-        packed = Pose(
-            base.position.astype(np.float32), to_quaternion(base.rotation).astype(np.float32), base.grip, base.lids
-        )
+        packed = Pose.of_joints(base.position.astype(np.float32), to_quaternion(base.rotation).astype(np.float32))
         if self._frames:
             last = self._frames[-1].base
             if np.array_equal(last.position, packed.position) and np.array_equal(last.rotation, packed.rotation):
@@ -48,6 +46,9 @@ class SceneSamples:
         def mix(start: Floats, end: Floats) -> Floats:
             return start + (end - start) * share
 
+        def mix_given(start: Floats | None, end: Floats | None) -> Floats | None:
+            return start if start is None or end is None or end is start else mix(start, end)
+
         directed = Direction(
             mix(first.directed.point, second.directed.point), mix(first.directed.weight, second.directed.weight)
         )
@@ -56,6 +57,8 @@ class SceneSamples:
             base=self._pose_between(first.base, second.base, share),
             influence=mix(first.influence, second.influence),
             directed=directed,
+            liveliness=mix_given(first.liveliness, second.liveliness),
+            carrier=mix_given(first.carrier, second.carrier),
             position=mix(first.position, second.position),
         )
 
@@ -66,7 +69,7 @@ class SceneSamples:
         if end is not start:
             position += (end.position - position) * share
             rotation = mix_quaternions(rotation, end.rotation, share)
-        pose = Pose(position, from_quaternion(rotation), start.grip, start.lids)
+        pose = Pose.of_joints(position, from_quaternion(rotation))
         if end is start:
             self._held = start, pose
         return pose

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..basics import noise
-from ..basics.arrays import Floats, Ints
+from ..basics.arrays import Bools, Floats, Ints
 from ..basics.settings import Value
 from ..football.pitch import Pitch
 from ..motion.body.skeleton import Body
@@ -50,6 +50,8 @@ class SceneSetup:
     stimuli: Stimuli
     pitch: Pitch | None = None
     apart: bool = False  # Each agent has a world of its own, as in a batch of trials.
+    theirs: Bools | None = None  # (A, PARTS) Parts that the user has keyed, posed or constrained.
+    lively: Bools | None = None  # (A,) Its liveliness is above 0 on some frame. Left out, the setting tells.
 
     @cached_property
     def settings(self) -> Settings:

@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
+from ..motion.body.ground import Surfaces
 from ..motion.body.skeleton import Pose
 from ..motion.gaze.aim import Direction
 from ..perception.senses.truth import Blocked
@@ -31,6 +32,10 @@ class SceneSample:
     visible: Bools  # (W, S)
     loudness: Floats  # (W, S) Decibels at 1 m; -inf when silent.
     blocked: Blocked = open_space
+    surfaces: Surfaces | None = None  # Without any, the ground is level with each character's own soles.
+    liveliness: Floats | None = None  # (A,) As keyed, in place of the setting.
+    # (A, 4, 4) In metres: the world matrix of whatever carries each agent, such as its parent; or the identity.
+    carrier: Floats | None = None
 
     @classmethod
     def plain(cls, base: Pose, position: Floats, radius: float) -> "SceneSample":

@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 from typing import Any, get_type_hints
 
 from ..basics.arrays import Floats, Ints
-from ..basics.settings import Setting, Value, batch, choice, declared_in, whole
+from ..basics.settings import Setting, Value, batch, choice, declared_in, number, text, whole
+from ..behaviours.traits import BUILT_IN
 from ..motion.gaze.settings import GazeSettings
 from ..motion.keeper import KeeperSettings
 from ..motion.reach import ReachSettings
@@ -15,17 +16,14 @@ from ..perception.memory.beliefs import MemorySettings
 from ..perception.regulation.proprioception import ProprioceptionSettings
 from ..perception.senses.settings import HearingSettings, TouchSettings, VisionSettings
 
-BEHAVIOURS = {
-    "look": "Turns its eyes, head and spine",
-    "reach": "Also reaches for what comes near",
-    "keep": "Keeps goal with its whole body",
-    "walk": "Walks among the stimuli and identifies each",
-}
+BEHAVIOURS = {name: traits.description for name, traits in BUILT_IN.items()}
 
 
 @dataclass(frozen=True)
 class GeneralSettings:
     behaviour: Floats = choice("look", BEHAVIOURS, "What it does about what it perceives")
+    custom_behaviour: Floats = text("The name of a registered behaviour, which takes the place of the built-in one")
+    liveliness: Floats = number(1, 0, 1, "", "How much it breathes, shifts and turns its body of its own accord")
     seed: Ints = whole(0, 0, 2**31 - 1, "Another seed gives another take")
 
 

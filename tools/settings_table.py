@@ -12,6 +12,8 @@ MARK = "<!-- tools/settings_table.py writes the rest of this page. -->\n"
 def row(name: str, setting: Setting) -> str:
     if setting.options:
         default, allowed = f"`{setting.default}`", ", ".join(f"`{option}`" for option in setting.options)
+    elif isinstance(setting.default, str):
+        default, allowed = "empty", "text"
     elif isinstance(setting.default, bool):
         default, allowed = str(setting.default).lower(), ""
     else:

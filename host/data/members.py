@@ -4,6 +4,8 @@ from typing import Any
 
 from bpy.types import Object, Scene
 
+from ...behaviours.traits import Traits, traits_of
+
 
 def stored(owner: Any, group: str) -> Any:
     """The property group of that name, or None if `owner` has never had one."""
@@ -13,6 +15,10 @@ def stored(owner: Any, group: str) -> Any:
 def is_agent(obj: Object | None) -> bool:
     settings = obj and stored(obj, "ava")
     return bool(settings and settings.is_agent)
+
+
+def traits_of_agent(agent: Any) -> Traits:
+    return traits_of(agent.ava.behaviour, agent.ava.custom_behaviour)
 
 
 def is_stimulus(obj: Object | None) -> bool:

@@ -38,6 +38,8 @@ def property_for(name: str, setting: Setting) -> Any:
     if setting.options:
         items = [(key, title(key), text, place) for place, (key, text) in enumerate(setting.options.items())]
         return EnumProperty(items=items, default=default, **common)
+    if isinstance(default, str):
+        return StringProperty(default=default, **common)
     if isinstance(default, bool):
         return BoolProperty(default=default, **common)
     if isinstance(default, int):
@@ -101,6 +103,8 @@ class AVA_PG_agent(PropertyGroup):
 
 
 AVA_PG_agent.__annotations__.update({name: property_for(name, setting) for name, setting in SETTINGS.items()})
+# Unlike the other settings, it can be keyed.
+AVA_PG_agent.__annotations__["liveliness"] = _weight("Liveliness", SETTINGS["liveliness"].description)
 
 
 class AVA_PG_sound(PropertyGroup):

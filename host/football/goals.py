@@ -17,7 +17,7 @@ from .. import rig
 from ..capture.timeline import layer_with, revealed
 from ..data import edits
 from ..data.creation import add_object
-from ..data.members import agents_in
+from ..data.members import agents_in, traits_of_agent
 from ..data.units import metres_per_unit
 from .meshes import MARKS, goal_mesh, net_mesh
 from .objects import are_numbers, delete, placement
@@ -69,7 +69,7 @@ def _measure(scene: Scene, goal: Any) -> GoalFrames:
 
 
 def keepers_among(agents: Sequence[Any]) -> list[Any]:
-    return [agent for agent in agents if agent.ava.behaviour == "keep"]
+    return [agent for agent in agents if traits_of_agent(agent).keeps_goal]
 
 
 def nearest_goal(frames: GoalFrames, point: Floats) -> int:

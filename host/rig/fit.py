@@ -106,7 +106,12 @@ def _fit(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[float, ...]) 
     if rig_map.has_legs:
         toes = np.array([_toe(bones, heads, foot, stature) for foot in own[FEET].tolist()])
         toes[:, 2] = ground - rest[FEET, 2]
-        body = replace(body, knee_axis=_hinges(rest[THIGHS], rest[SHINS], rest[FEET], -FORWARD)[None], toe=toes[None])
+        body = replace(
+            body,
+            knee_axis=_hinges(rest[THIGHS], rest[SHINS], rest[FEET], -FORWARD)[None],
+            toe=toes[None],
+            ball=toes[None],
+        )
 
     origin = np.array([*rest[Joint.HIPS, :2], ground])
     rests[:, :3, 3] -= origin

@@ -84,7 +84,7 @@ class RigBatch:
                 evaluated.pose.bones.foreach_get("matrix", view)
         carriers = worlds @ as_matrices(self._buffer[self._carriers])
         position = (carriers @ self._offsets)[..., :3, 0] * self._unit
-        return Pose(position, rotation_of(carriers) @ self._turns, np.zeros((len(worlds), 2)), np.zeros(len(worlds)))
+        return Pose.of_joints(position, rotation_of(carriers) @ self._turns)
 
     def show(self, pose: Pose, gaze_points: Floats) -> None:
         """Pose the live rigs for the next evaluation."""

@@ -76,6 +76,7 @@ class Body:
     palm: Floats  # (A, 2, 3) Unit normal, out of the palm.
     fingertip: Floats  # (A, 2, 3) From the wrist to the tip of the open hand.
     toe: Floats  # (A, 2, 3) From the ankle to the front of the sole, on the ground.
+    ball: Floats  # (A, 2, 3) From the ankle to the joint at which the toes bend; `toe` if they cannot.
     has_arms: Bools  # (A,) Two human arms; false for a quadruped.
     has_legs: Bools  # (A,) Stands on two legs.
 
@@ -93,9 +94,16 @@ class Pose:
     rotation: Floats  # (A, J, 3, 3)
     grip: Floats  # (A, 2) Finger curl added to the character's own: 0 none, 1 a fist.
     lids: Floats  # (A,) Lid closure added to the character's own: 0 none, 1 shut, negative wider.
+    toes: Floats  # (A, 2) Radians by which the toes bend up, added to the character's own.
+
+    @classmethod
+    def of_joints(cls, position: Floats, rotation: Floats) -> "Pose":
+        """With nothing added to the fingers, lids and toes."""
+        agents = len(position)
+        return cls(position, rotation, np.zeros((agents, 2)), np.zeros(agents), np.zeros((agents, 2)))
 
     def copy(self) -> "Pose":
-        return Pose(self.position.copy(), self.rotation.copy(), self.grip.copy(), self.lids.copy())
+        return Pose(self.position.copy(), self.rotation.copy(), self.grip.copy(), self.lids.copy(), self.toes.copy())
 
     def turn(self, joint: int, turn: Floats) -> None:
         """Apply a world rotation (A, 3, 3) about `joint` to it and to all that it carries."""
@@ -114,9 +122,8 @@ class Pose:
 
 def rest_pose(body: Body, ground: Floats, facing: Floats) -> Pose:
     """`body` at rest, standing on the points `ground` (A, 3) with the frames `facing` (A, 3, 3)."""
-    agents = len(ground)
     position = ground[:, None] + body.rest @ inverse(facing)
-    return Pose(position, np.repeat(facing[:, None], JOINTS, axis=1), np.zeros((agents, 2)), np.zeros(agents))
+    return Pose.of_joints(position, np.repeat(facing[:, None], JOINTS, axis=1))
 
 
 def repose(base: Pose, hips: Floats, local: Floats) -> Pose:
@@ -128,7 +135,7 @@ def repose(base: Pose, hips: Floats, local: Floats) -> Pose:
     for level, parents in zip(_LEVELS, _LEVEL_PARENTS, strict=True):
         rotation[:, level] = rotation.take(parents, 1) @ local.take(level, 1)
     offsets = rotate(rotation.take(PARENT, 1), unrotate(base.rotation.take(PARENT, 1), _offsets(base)))
-    return Pose(hips[:, None] + _CHAINS @ offsets, rotation, base.grip.copy(), base.lids.copy())
+    return Pose(hips[:, None] + _CHAINS @ offsets, rotation, base.grip.copy(), base.lids.copy(), base.toes.copy())
 
 
 def turned(base: Pose, turns: Floats) -> Pose:
@@ -153,5 +160,6 @@ def blend(base: Pose, pose: Pose, weight: Floats) -> Pose:
     hips = start + (pose.position[:, Joint.HIPS] - start) * weight[:, Joint.HIPS, None]
     mixed = repose(base, hips, slerp(base.local_rotations(), pose.local_rotations(), weight))
     mixed.grip = pose.grip * weight[:, HANDS]
+    mixed.toes = pose.toes * weight[:, FEET]
     mixed.lids = pose.lids * weight[:, Joint.HEAD]
     return mixed

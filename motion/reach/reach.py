@@ -84,7 +84,7 @@ class Reach:
 
         busy = hands.used.any(axis=1)
         point, time = origin[:, 0] + rotate(chest, hands.point), np.where(busy, hands.due, np.nan)
-        self.intent = Intent(hands.activity, busy, point, time, hands.used)
+        self.intent = Intent(hands.activity, busy, point, time, hands.used, self.intent.taking, self.intent.release)
         rate = np.where(hands.raised, 1 / _ENGAGE_TIME, -1 / _RELAX_TIME)
         self._engagement = clamp(self._engagement[-1] + rate * (_STRETCH + TICK)[:, None, None], 0.0, 1.0)
         self._stretch = self._solve(now, base, space) if np.count_nonzero(self._engagement) else None

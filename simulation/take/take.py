@@ -25,7 +25,7 @@ class _Tick:
     """What we add to the character's own pose, so that its other joints play exactly as they were animated."""
 
     turns: Floats  # (A, driven joints, 4) In the world.
-    extras: Floats  # (A, 9) Hips' shift, gaze point, grip and lids.
+    extras: Floats  # (A, 11) Hips' shift, gaze point, grip, lids and toes.
     stimuli: Floats  # (S, 3)
 
 
@@ -66,7 +66,7 @@ class Take:
         extras = first.extras + (second.extras - first.extras) * share
         pose = turned(self.samples(time).base, turns.take(self._carrier, 1))
         pose.position += extras[:, None, :3]
-        pose.grip, pose.lids = extras[:, 6:8], extras[:, 8]
+        pose.grip, pose.lids, pose.toes = extras[:, 6:8], extras[:, 8], extras[:, 9:]
         return pose
 
     def gaze_at(self, time: float) -> Floats:
@@ -97,7 +97,7 @@ class Take:
         pose, base = simulation.pose, simulation.sample.base
         turns = pose.rotation[:, self._driven] @ inverse(base.rotation[:, self._driven]).copy()
         shift = pose.position[:, Joint.HIPS] - base.position[:, Joint.HIPS]
-        extras = np.concatenate([shift, simulation.gaze.point, pose.grip, pose.lids[:, None]], axis=1)
+        extras = np.concatenate([shift, simulation.gaze.point, pose.grip, pose.lids[:, None], pose.toes], axis=1)
         stimuli = simulation.world.position[0].copy()
         self._ticks.append(_Tick(to_quaternion(turns).astype(np.float32), extras.astype(np.float32), stimuli))
         self._log.note(simulation)

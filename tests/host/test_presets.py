@@ -24,6 +24,8 @@ TEXT = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=1
 def values_of(setting):
     if setting.options:
         return st.sampled_from(list(setting.options))
+    if isinstance(setting.default, str):
+        return st.sampled_from(["", "fetch", 'a "b" é'])
     if isinstance(setting.default, bool):
         return st.booleans()
     return (st.integers if isinstance(setting.default, int) else st.floats)(setting.low, setting.high)

@@ -14,6 +14,7 @@ LAYERS = (
     "basics",
     "perception",
     "motion",
+    "behaviours",
     "simulation football files",
     "experiments",
     "overlays",

@@ -1,0 +1,1 @@
+"""What an agent does about its beliefs: small policies that make requests of the one body."""
