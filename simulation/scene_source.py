@@ -21,6 +21,11 @@ def open_space(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
     return np.zeros(len(start), bool)
 
 
+class Solids(Surfaces, Protocol):
+    def triangles_near(self, centre: Floats, reach: float) -> Floats:
+        """(T, 3, 3) The corners of every solid triangle within `reach` of a point, and perhaps of some more."""
+
+
 @dataclass(frozen=True)
 class SceneSample:
     base: Pose  # The characters' own animation.
@@ -32,7 +37,7 @@ class SceneSample:
     visible: Bools  # (W, S)
     loudness: Floats  # (W, S) Decibels at 1 m; -inf when silent.
     blocked: Blocked = open_space
-    surfaces: Surfaces | None = None  # Without any, the ground is level with each character's own soles.
+    surfaces: Solids | None = None  # Without any, the ground is level with each character's own soles.
     liveliness: Floats | None = None  # (A,) As keyed, in place of the setting.
     # (A, 4, 4) In metres: the world matrix of whatever carries each agent, such as its parent; or the identity.
     carrier: Floats | None = None

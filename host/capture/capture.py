@@ -15,10 +15,12 @@ from ...simulation.scene_source import SceneSample
 from .. import football, rig
 from ..data.members import is_marked_see_through
 from ..data.units import frames_per_second, metres_per_unit
+from ..football.properties import is_goal
 from ..overlays.holder import is_overlay
 from .impacts import Impacts
 from .occluders import NOBODY
 from .scenery import Owner, SceneryReader
+from .solids import solids_of
 from .sounds import SoundReader
 from .stimuli import StimulusReader
 from .timeline import Stepper, hidden, included_objects, layer_with, revealed
@@ -88,7 +90,16 @@ class Capture:
         else:
             position, axes, visible, loudness = _NOWHERE, np.eye(3)[None], np.zeros(1, bool), np.full(1, -np.inf)
         return SceneSample(
-            base, influence, directed, context, position[None], axes[None], visible[None], loudness[None], scenery
+            base,
+            influence,
+            directed,
+            context,
+            position[None],
+            axes[None],
+            visible[None],
+            loudness[None],
+            scenery,
+            solids_of(scenery, axes),
         )
 
     def _controls(self, depsgraph: Depsgraph) -> tuple[Any, Direction, Any]:
@@ -114,7 +125,7 @@ class Capture:
             for obj in included_objects(layer, rendered=True)
             if obj.session_uid not in left_out
             and obj.type not in {"ARMATURE", "CAMERA", "LIGHT", "SPEAKER"}
-            and not (is_ours(obj) or is_marked_see_through(obj) or football.is_see_through(obj))
+            and not (is_ours(obj) or football.is_see_through(obj))
         ]
 
     def _owners(self) -> dict[int, Owner]:
@@ -128,7 +139,9 @@ class Capture:
             while parent := line[-1].parent:
                 line.append(parent)
             uids = [one.session_uid for one in line]
-            owner = Owner(*(next((rows[uid] for uid in uids if uid in rows), NOBODY) for rows in (agents, stimuli)))
+            agent, stimulus = (next((rows[uid] for uid in uids if uid in rows), NOBODY) for rows in (agents, stimuli))
+            # A goal has a contact of its own.
+            owner = Owner(agent, stimulus, not is_marked_see_through(obj), solid=agent == NOBODY and not is_goal(obj))
             if owner != Owner():
                 owners[obj.session_uid] = owner
         return owners

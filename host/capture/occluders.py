@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -47,18 +47,30 @@ class Pieces:
     matrix: Floats  # (P, 4, 4)
     agent: Ints  # (P,) Or `NOBODY`.
     stimulus: Ints  # (P,) Or `NOBODY`.
+    opaque: Bools  # (P,) It blocks sight and sound.
+    solid: Bools  # (P,) Feet stand on it, and loose props meet it.
     low: Floats  # (P, 3) Corners of the box round each, in the world.
     high: Floats
+    _inward: dict[int, Floats] = field(default_factory=dict)
 
     @classmethod
-    def placed(cls, shapes: Sequence[Shape], matrix: Floats, agent: Ints, stimulus: Ints) -> "Pieces":
+    def placed(
+        cls, shapes: Sequence[Shape], matrix: Floats, agent: Ints, stimulus: Ints, opaque: Bools, solid: Bools
+    ) -> "Pieces":
         # An object that is scaled to nothing cannot be hit, and its matrix has no inverse.
         real = np.flatnonzero(np.abs(matrix[:, :3, :3]).max(axis=(1, 2)) > 0)
         shapes, matrix = [shapes[row] for row in real], matrix[real]
         low, high = (np.array([getattr(shape, end) for shape in shapes]).reshape(-1, 3) for end in ("low", "high"))
         centre = np.einsum("pij,pj->pi", matrix[:, :3, :3], (low + high) / 2) + matrix[:, :3, 3]
         reach = np.einsum("pij,pj->pi", np.abs(matrix[:, :3, :3]), (high - low) / 2) + _MARGIN
-        return cls(shapes, _invertible(matrix), agent[real], stimulus[real], centre - reach, centre + reach)
+        roles = agent[real], stimulus[real], opaque[real], solid[real]
+        return cls(shapes, _invertible(matrix), *roles, centre - reach, centre + reach)
+
+    def inward(self, piece: int) -> Floats:
+        """(4, 4) From the world to the piece's own space."""
+        if piece not in self._inward:
+            self._inward[piece] = np.linalg.inv(self.matrix[piece])
+        return self._inward[piece]
 
     def block(self, start: Floats, end: Floats, viewer: Ints, target: Ints, blocked: Bools) -> None:
         """Set in `blocked` the segments that meet a piece."""
@@ -74,16 +86,16 @@ class Pieces:
         """The nearest point of each piece within `reach` that is no part of `stimulus`."""
         close = (self.low - reach < point).all(axis=1) & (point < self.high + reach).all(axis=1)
         points = []
-        for piece in np.flatnonzero(close & (self.stimulus != stimulus)):
+        for piece in np.flatnonzero(close & self.opaque & (self.stimulus != stimulus)):
             matrix = self.matrix[piece]
-            found = self.shapes[piece].tree.find_nearest(transformed(np.linalg.inv(matrix), point).tolist())[0]
+            found = self.shapes[piece].tree.find_nearest(transformed(self.inward(piece), point).tolist())[0]
             if found is not None:
                 points.append(transformed(matrix, np.array(found)))
         return points
 
     def _near(self, start: Floats, end: Floats, viewer: Ints, target: Ints) -> tuple[Ints, Ints]:
         """The pairs of piece and segment, sorted by piece, in which the segment crosses the piece's box."""
-        near = (self.agent[:, None] != viewer) & (self.stimulus[:, None] != target)
+        near = self.opaque[:, None] & (self.agent[:, None] != viewer) & (self.stimulus[:, None] != target)
         least, most = np.minimum(start, end), np.maximum(start, end)
         for axis in (2, 0, 1):
             near &= (self.low[:, axis, None] <= most[:, axis]) & (self.high[:, axis, None] >= least[:, axis])
@@ -97,7 +109,7 @@ class Pieces:
         return piece[crossing], ray[crossing]
 
     def _cast(self, piece: int, start: Floats, end: Floats) -> list[bool]:
-        inward = np.linalg.inv(self.matrix[piece])
+        inward = self.inward(piece)
         origin = transformed(inward, start)
         along = transformed(inward, end) - origin
         cast = self.shapes[piece].tree.ray_cast
@@ -108,7 +120,7 @@ class Pieces:
 
 @dataclass(frozen=True)
 class Scenery:
-    """All that blocks sight and sound on one frame. What has not moved yet is shared with the frames before."""
+    """All that is opaque or solid on one frame. What has not moved yet is shared with the frames before."""
 
     still: Pieces
     moving: Pieces

@@ -1,4 +1,4 @@
-"""Reads, frame by frame, the meshes that block sight."""
+"""Reads, frame by frame, the meshes that block sight or are solid."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ _MOST_MERGED_TRIANGLES = 1_000_000
 class Owner:
     agent: int = NOBODY
     stimulus: int = NOBODY
+    opaque: bool = True
+    solid: bool = True
 
 
 @dataclass(frozen=True)
@@ -130,6 +132,8 @@ def _pieces(placed: list[_Placed]) -> Pieces:
         np.array([one.matrix for one in placed]).reshape(-1, 4, 4),
         np.array([one.owner.agent for one in placed], int),
         np.array([one.owner.stimulus for one in placed], int),
+        np.array([one.owner.opaque for one in placed], bool),
+        np.array([one.owner.solid for one in placed], bool),
     )
 
 

@@ -180,7 +180,7 @@ def test_placed_pieces_block_as_one_tree_in_world_space_does(seed):
     matrix[:, :3] = random.normal(size=(5, 3, 4))
     start, end = random.normal(size=(2, 50, 3)) * 2
     blocked, nobody = np.zeros(50, bool), np.full(5, NOBODY)
-    pieces = Pieces.placed([Shape(vertices, triangles)] * 5, matrix, nobody, nobody)
+    pieces = Pieces.placed([Shape(vertices, triangles)] * 5, matrix, nobody, nobody, *np.ones((2, 5), bool))
     pieces.block(start, end, np.zeros(50, int), np.zeros(50, int), blocked)
     world = np.concatenate([vertices @ one[:3, :3].T + one[:3, 3] for one in matrix])
     tree = BVHTree.FromPolygons(world.tolist(), np.arange(30).reshape(10, 3).tolist())

@@ -1,0 +1,67 @@
+"""The captured scenery as surfaces that feet stand on and loose props meet. World space, in metres."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.geometry import dot, length, unit
+from .occluders import NOBODY, Pieces, Scenery, transformed
+
+# Nobody stands on a stimulus whose longest side is shorter, in metres.
+_SMALLEST_FOOTING = 0.5
+
+
+class SolidScenery:
+    def __init__(self, scenery: Scenery, small: Bools) -> None:
+        """`small` (S,) marks the stimuli that give no footing."""
+        self._groups = [pieces for pieces in (scenery.still, scenery.moving) if pieces.solid.any()]
+        self._footing = [
+            pieces.solid & ~(small[pieces.stimulus] & (pieces.stimulus != NOBODY)) for pieces in self._groups
+        ]
+
+    def cast(self, start: Floats, end: Floats, footing: bool = False) -> tuple[Floats, Floats]:
+        share, normal = np.full(len(start), np.inf), np.zeros((len(start), 3))
+        for pieces, piece, rays in self._near(np.minimum(start, end), np.maximum(start, end), footing):
+            inward = pieces.inward(piece)
+            origin = transformed(inward, start[rays])
+            along = (end[rays] - start[rays]) @ inward[:3, :3].T
+            cast: Any = pieces.shapes[piece].tree.ray_cast
+            for ray, *local, span in zip(
+                rays.tolist(), origin.tolist(), along.tolist(), length(along).tolist(), strict=True
+            ):
+                _, facing, _, distance = cast(*local, span)
+                if distance is not None and span and distance < share[ray] * span:
+                    share[ray], normal[ray] = distance / span, facing[:] @ inward[:3, :3]
+        return share, unit(normal) * np.copysign(1.0, dot(normal, start - end))[:, None]
+
+    def triangles_near(self, centre: Floats, reach: float) -> Floats:
+        found: list[Floats] = [np.zeros((0, 3, 3))]
+        for pieces, piece, _ in self._near(centre[None] - reach, centre[None] + reach, footing=False):
+            shape, inward = pieces.shapes[piece], pieces.inward(piece)
+            # To an unevenly scaled piece the sphere is a long ellipsoid, so cut its box down to the shape's.
+            middle, half = transformed(inward, centre), reach * length(inward[:3, :3])
+            low, high = np.maximum(middle - half, shape.low), np.minimum(middle + half, shape.high)
+            near = shape.tree.find_nearest_range(((low + high) / 2).tolist(), float(length(high - low)) / 2)
+            corners = shape.vertices[shape.triangles[sorted(index for _, _, index, _ in near)]]
+            found.append(transformed(pieces.matrix[piece], corners))
+        return np.concatenate(found)
+
+    def _near(self, low: Floats, high: Floats, footing: bool) -> Iterator[tuple[Pieces, int, Ints]]:
+        """Each solid piece whose box meets some of the boxes (n, 3), with the rows of those."""
+        least, most = low.min(axis=0, initial=np.inf), high.max(axis=0, initial=-np.inf)
+        for pieces, gives_footing in zip(self._groups, self._footing, strict=True):
+            around = ((pieces.low <= most) & (pieces.high >= least)).all(axis=1)
+            around = np.flatnonzero(around & (gives_footing if footing else pieces.solid))
+            if len(around):
+                meets: Any = ((pieces.low[around, None] <= high) & (pieces.high[around, None] >= low)).all(axis=2)
+                for row in np.flatnonzero(meets.any(axis=1)):
+                    yield pieces, around[row], np.flatnonzero(meets[row])
+
+
+def solids_of(scenery: Scenery, axes: Floats) -> SolidScenery | None:
+    """None if nothing is solid. `axes` (S, 3, 3) are those of the stimuli's boxes."""
+    if not (scenery.still.solid.any() or scenery.moving.solid.any()):
+        return None
+    return SolidScenery(scenery, 2 * length(axes.swapaxes(-1, -2)).max(axis=-1) < _SMALLEST_FOOTING)
