@@ -11,7 +11,7 @@ import bpy
 from . import operators, panels
 from .host import football, overlays, rig
 from .host.data import properties
-from .host.session import handlers
+from .host.session import arrivals, handlers
 
 _undo: list[ExitStack] = []
 
@@ -20,7 +20,7 @@ def register() -> None:
     if _undo:
         return
     with ExitStack() as undo:
-        for part in (properties, rig, football, overlays, handlers):
+        for part in (properties, rig, football, overlays, handlers, arrivals):
             part.register()
             undo.callback(part.unregister)
         # A sub-panel needs its parent to be there.

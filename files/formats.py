@@ -1,6 +1,7 @@
-"""The format number of each kind of stored data, and the one place for migrations.
+"""The format number of each kind of stored data, and the steps that bring old presets and Q-tables up to date.
 
-To change a format, raise its number here and add the step from the old one. Never change a released step.
+To change a format, raise its number here and add the step from the old one. Never change a released step. The steps
+for a .blend file need Blender, and are in `host/data/migration.py`.
 """
 
 from collections.abc import Callable
@@ -9,10 +10,19 @@ from typing import Any
 from ..basics.errors import AvaError
 
 # "blend" covers every property group that we store in a .blend file.
-FORMATS = {"blend": 1, "preset": 1, "q_table": 1}
+FORMATS = {"blend": 2, "preset": 2, "q_table": 1}
 
-# By kind and old format: edits the data, a dictionary or a property group, into the next format.
-_STEPS: dict[tuple[str, int], Callable[[Any], None]] = {}
+
+def _keep_preset_still(preset: dict[str, Any]) -> None:
+    """Format 1 had no liveliness, and its agents did not idle."""
+    settings = preset.setdefault("settings", {})
+    # Settings that are no table are for the preset's reader to refuse.
+    if isinstance(settings, dict):
+        settings.setdefault("liveliness", 0.0)
+
+
+# By kind and old format: edits a file's contents into the next format.
+_STEPS: dict[tuple[str, int], Callable[[dict[str, Any]], None]] = {("preset", 1): _keep_preset_still}
 
 
 def check(kind: str, number: object, source: str) -> int:
@@ -28,13 +38,8 @@ def check(kind: str, number: object, source: str) -> int:
     return number
 
 
-def migrate(kind: str, data: Any, number: object, source: str) -> None:
-    """Bring `data` from the format `number` to the present one, in place."""
-    for old in range(check(kind, number, source), FORMATS[kind]):
-        _STEPS[kind, old](data)
-
-
 def upgraded(kind: str, data: dict[str, Any], source: str) -> dict[str, Any]:
     """A file's contents, which state their `format`, in the present format."""
-    migrate(kind, data, data.get("format"), source)
+    for old in range(check(kind, data.get("format"), source), FORMATS[kind]):
+        _STEPS[kind, old](data)
     return data | {"format": FORMATS[kind]}

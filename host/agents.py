@@ -18,12 +18,14 @@ from ..simulation.settings import SETTINGS
 from . import football, overlays, rig
 from .capture.capture import is_ours
 from .data import edits
-from .data.members import agents_in, is_agent, is_marked_see_through, is_stimulus, stimuli_in, stored
+from .data.members import agents_in, is_agent, is_marked_see_through, is_stimulus, stimuli_in
+from .data.migration import upgrade
 from .data.profiles import read_profile, write_profile
 from .session import handlers
+from .session.interface_lock import lock_interface, unlock_interface
 from .session.reports import remove_markers
 from .session.session import drop
-from .session.validate import DRIVES, check_able, check_present, upgrade
+from .session.validate import DRIVES, check_able, check_present
 
 _FEW = 4
 
@@ -51,7 +53,7 @@ def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profi
                 football.ensure_goal(scene, obj)
         _spare_a_crowd_overlays(scene, fresh)
         overlays.ensure(scene)
-        _lock_interface(scene)
+        lock_interface(scene)
         undo.pop_all()
 
 
@@ -167,18 +169,4 @@ def _unmake(scene: Scene, objects: Sequence[Object]) -> None:
         obj.property_unset("ava")
     if not agents_in(scene):
         football.release(scene)
-        _unlock_interface(scene)
-
-
-def _lock_interface(scene: Any) -> None:
-    """Our handlers write to the scene during a render, which can crash Blender while the viewport reads it."""
-    scene.ava.format = FORMATS["blend"]
-    if not scene.render.use_lock_interface:
-        scene.render.use_lock_interface = scene.ava.locked_interface = True
-
-
-def _unlock_interface(scene: Scene) -> None:
-    if settings := stored(scene, "ava"):
-        if settings.locked_interface:
-            scene.render.use_lock_interface = False
-        scene.property_unset("ava")
+        unlock_interface(scene)

@@ -13,7 +13,7 @@ from ..experiments.training import EPISODES, SEED, train
 from ..files import q_tables
 from ..files.output import check_output, whole_file
 from ..host.data.members import is_agent
-from ..host.session.validate import upgrade
+from ..host.data.migration import upgrade
 from .base import Action, LongAction
 
 

@@ -9,7 +9,8 @@ from ..host.data.members import agents_in, stimuli_in
 from ..host.football.goals import keepers_among
 from ..host.football.pitch import check_shots
 from ..host.football.properties import shots_in
-from ..host.football.results import results_of
+from ..host.football.results import ShotResult, results_of
+from ..host.football.wanted import warning_for
 from ..host.session.handlers import error_in
 from ..host.session.session import peek
 from .base import Sidebar, split_layout, wrapped
@@ -38,19 +39,26 @@ class AVA_PT_shots(Sidebar, Panel):
         if not keepers_among(agents_in(scene)):
             wrapped(layout, "Select a character and use Make Agent with the Goalkeeper preset.", context, "INFO")
         session = peek(scene)
-        played = {result.shot: str(result) for result in results_of(scene, session.take)} if session else {}
+        played = {result.shot: result for result in results_of(scene, session.take)} if session else {}
         for shot in shots:
             header, body = layout.panel(f"ava_shot_{shot.session_uid}", default_closed=shot != shots[-1])
-            header.label(text=f"{shot.name}: {_status(scene, shot, played)}", translate=False)
+            result = played.get(shot)
+            warning = warning_for(shot, result.outcome if result else None)
+            icon = "ERROR" if warning else "NONE"
+            header.label(text=f"{shot.name}: {_status(scene, shot, result)}", icon=icon, translate=False)
+            if warning:
+                header.operator("ava.find_outcome", text="", icon="VIEWZOOM").shot = shot.name
             header.operator("ava.remove_shot", text="", icon="X", emboss=False).shot = shot.name
             if body:
+                if warning:
+                    wrapped(body, f"{warning} Click Find.", context)
                 _draw_shot(body, shot)
 
 
-def _status(scene: Any, shot: Any, played: dict[Any, str]) -> str:
+def _status(scene: Any, shot: Any, result: ShotResult | None) -> str:
     if not scene.frame_start <= shot.ava_shot.frame <= scene.frame_end:
         return "outside the frame range"
-    return shot.ava_shot.baked_result or played.get(shot, "not played yet")
+    return shot.ava_shot.baked_result or str(result or "not played yet")
 
 
 def _draw_shot(layout: Any, shot: Any) -> None:

@@ -13,10 +13,10 @@ from .. import football, overlays, rig
 from ..capture.timeline import frame_kept
 from ..data import edits, keys
 from ..data.members import agents_in, stimuli_in, stored
+from ..data.migration import upgrade
 from ..data.units import frames_per_second
 from ..session import handlers
 from ..session.session import Session, drop, session_of
-from ..session.validate import upgrade
 from . import recolouring
 from .recorder import BakeRecorder
 

@@ -11,6 +11,7 @@ from ...perception.senses.pipeline import FilterUse
 from ...simulation.scene_setup import Profile
 from ...simulation.settings import SETTINGS
 from . import edits
+from .migration import upgrade
 
 
 def filters_of(agent: Any, sense: Sense) -> Any:
@@ -18,6 +19,7 @@ def filters_of(agent: Any, sense: Sense) -> Any:
 
 
 def read_profile(agent: Any) -> Profile:
+    upgrade([agent])
     settings = agent.ava
     return Profile(
         {name: setting.declared(getattr(settings, name)) for name, setting in SETTINGS.items()},

@@ -55,5 +55,5 @@ def find_outcome(scene: Scene, shot: Any, wanted: str, another: bool = False) ->
         raise AvaError(f"'{shot.name}': {error}") from error
     settings = shot.ava_shot
     settings.wanted, settings.guess, settings.guess_timing = wanted, attempt.guess, attempt.timing
-    settings.seed = attempt.seed
+    settings.seed, settings.in_doubt = attempt.seed, False
     return f"'{shot.name}' now ends in a {wanted.replace('_', ' ')}" + " dive" * (wanted == "wrong_way")

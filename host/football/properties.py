@@ -84,6 +84,7 @@ class AVA_PG_shot(PropertyGroup):
     seed: IntProperty(
         name="Seed", description="Another seed gives another attempt at this shot", min=0, update=on_setting, **_FIXED
     )
+    in_doubt: BoolProperty(description="Its wanted outcome was found with an earlier keeper", **_HIDDEN)
     baked_result: StringProperty(description="What happened in the bake", **_HIDDEN)
 
 

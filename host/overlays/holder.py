@@ -7,23 +7,22 @@ from bpy.types import ID, Object, Scene
 
 from ...files.formats import FORMATS
 from ...overlays.styles import Ink
+from ..data.migration import OVERLAY_STAMP
 from . import materials, modifier
 from .properties import look_of
 
 NAME = "AVA Overlays"
-# Its value is the format of the data that bears it.
-MARK = "ava_overlay"
 _UNSEEN_BY = ("diffuse", "glossy", "transmission", "volume_scatter", "shadow")
 
 Data = TypeVar("Data", bound=ID)
 
 
 def is_overlay(data: ID) -> bool:
-    return data.get(MARK) is not None
+    return data.get(OVERLAY_STAMP) is not None
 
 
 def marked(data: Data) -> Data:
-    data[MARK] = FORMATS["blend"]
+    data[OVERLAY_STAMP] = FORMATS["blend"]
     return data
 
 

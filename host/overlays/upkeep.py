@@ -7,6 +7,7 @@ from bpy.app.handlers import persistent
 from bpy.types import Scene
 
 from ..data import edits
+from ..data.migration import is_newer
 from . import baking, holder, live, materials, properties
 
 # Seconds from a switch to the redrawing of a bake, so that a drag across many switches redraws it once.
@@ -14,7 +15,7 @@ _PAUSE = 0.15
 
 
 def _update(scene: Scene) -> None:
-    if (obj := holder.find(scene)) is not None:
+    if (obj := holder.find(scene)) is not None and not is_newer(obj):
         materials.tint(scene, obj.data)
         baking.refresh(scene)
 

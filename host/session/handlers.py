@@ -1,10 +1,9 @@
 """Blender's handlers: extend the take to the frame, show it, and notice edits."""
 
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Scene
 
@@ -14,6 +13,7 @@ from .. import overlays, rig
 from ..capture import timeline
 from ..capture.capture import is_ours
 from ..data import edits
+from ..data.handler_table import HandlerTable
 from ..data.members import agents_in
 from .session import drop_all, peek, session_of
 
@@ -124,26 +124,23 @@ def _data_replaced(*unused: object) -> None:
     _live.clear()
 
 
-_HANDLERS: dict[str, Callable[..., None]] = {
-    "frame_change_pre": _before_frame,
-    "frame_change_post": _after_frame,
-    "depsgraph_update_pre": _before_update,
-    "depsgraph_update_post": _after_update,
-    "render_init": _render_begins,
-    "render_complete": _render_ends,
-    "render_cancel": _render_ends,
+_HANDLERS = HandlerTable(
+    frame_change_pre=_before_frame,
+    frame_change_post=_after_frame,
+    depsgraph_update_pre=_before_update,
+    depsgraph_update_post=_after_update,
+    render_init=_render_begins,
+    render_complete=_render_ends,
+    render_cancel=_render_ends,
     **dict.fromkeys(("load_pre", "load_post", "undo_pre", "undo_post", "redo_pre", "redo_post"), _data_replaced),
-}
+)
 
 
 def register() -> None:
     edits.log.is_ours = is_ours
-    for event, handler in _HANDLERS.items():
-        getattr(bpy.app.handlers, event).append(handler)
+    _HANDLERS.add()
 
 
 def unregister() -> None:
-    for event, handler in _HANDLERS.items():
-        if handler in getattr(bpy.app.handlers, event):
-            getattr(bpy.app.handlers, event).remove(handler)
+    _HANDLERS.remove()
     _data_replaced()

@@ -8,15 +8,15 @@ from bpy.types import Object, Scene
 
 from ...basics.errors import AvaError
 from ...basics.noise import name_key
-from ...files import formats
 from ...simulation import limits
 from .. import rig
 from ..capture.timeline import included_objects
-from ..data.members import agents_in, stimuli_in, stored
+from ..data.members import agents_in, stimuli_in
+from ..data.migration import upgrade
+from .interface_lock import lock_interface
 
 # What each behaviour needs of a rig.
 DRIVES = {"look": "gaze", "reach": "arms", "keep": "body", "walk": "body"}
-_GROUPS = ("ava", "ava_stimulus", "ava_rig", "ava_overlays", "ava_goal", "ava_shot")
 
 
 def validate_scene(scene: Scene) -> tuple[list[Object], list[Object]]:
@@ -26,30 +26,15 @@ def validate_scene(scene: Scene) -> tuple[list[Object], list[Object]]:
     if not agents:
         raise AvaError("The scene has no agent. Select an armature and click Make Agent.")
     limits.check_counts(len(agents), len(stimuli))
-    upgrade([scene, *agents, *stimuli])
+    upgrade([scene, *scene.objects])
     check_present(scene, agents)
     for agent in agents:
         check_able(agent, agent.ava.behaviour)
+    lock_interface(scene)
     rebuilt = rig.repair(scene, agents, [DRIVES[agent.ava.behaviour] for agent in agents])
     _give_own_noise(agents, "ava", rebuilt)
     _give_own_noise(stimuli, "ava_stimulus", ())
     return agents, stimuli
-
-
-def upgrade(owners: Iterable[Any]) -> None:
-    """Bring what is stored on objects and scenes to the present format. If any is newer, touch none."""
-    groups = [
-        (owner.name, group)
-        for owner in owners
-        for name in _GROUPS
-        if hasattr(type(owner), name) and (group := stored(owner, name))
-    ]
-    for name, group in groups:
-        formats.check("blend", group.format, name)
-    for name, group in groups:
-        if group.format < formats.FORMATS["blend"]:
-            formats.migrate("blend", group, group.format, name)
-            group.format = formats.FORMATS["blend"]
 
 
 def check_present(scene: Scene, agents: Sequence[Object]) -> None:

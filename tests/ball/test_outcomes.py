@@ -12,6 +12,7 @@ from ava_perception.football import search
 from ava_perception.football.referee import Outcome
 from ava_perception.football.wanted_outcomes import Endings, advice
 from ava_perception.host.football.outcomes import find_outcome
+from ava_perception.host.football.wanted import warning_for
 from ava_perception.motion.keeper import Cues
 from ava_perception.simulation.scene_source import SceneSample, still
 from ava_perception.simulation.simulation import Simulation
@@ -60,8 +61,9 @@ def test_a_ball_that_is_put_back_nearer_the_goal_is_not_taken_for_a_shot():
 def test_the_keeper_goes_the_wrong_way_on_request_and_another_take_differs(scene):
     keeper = keeper_in(scene, seconds=1.6)
     shot = shoot(scene, 2.0, 0.8, 24)
-    shot.ava_shot.wanted = "wrong_way"
+    shot.ava_shot.wanted, shot.ava_shot.in_doubt = "wrong_way", True
     bpy.ops.ava.find_outcome()
+    assert warning_for(shot, "goal") is None
     first, hips = attempt_of(shot), hips_at(scene, keeper, 25)
     assert results(scene)[0].outcome == "goal"
     assert hips[0] < -0.4

@@ -53,7 +53,7 @@ def test_shipped_presets_load(name):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_byte_order_mark_and_windows_line_ends_load(tmp_path, encoding):
     path = tmp_path / "mine.toml"
-    path.write_bytes("format = 1\r\n[settings]\r\nvision_range = 7\r\n".encode(encoding))
+    path.write_bytes("format = 2\r\n[settings]\r\nvision_range = 7\r\n".encode(encoding))
     assert presets.read(path).values == {"vision_range": 7}
 
 
@@ -72,7 +72,7 @@ def test_a_saved_preset_carries_everything_to_another_agent(scene, tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("format = 2", "newer format 2"),
+        ("format = 3", "newer format 3"),
         ("[settings]", "no format number"),
         ("format = 1\ncolour = 3", "'colour' is not a key"),
         ("format = 1\n[settings]\nvision_range = 5\nalertnes = 1", "'alertnes'.*Did you mean 'alertness'"),

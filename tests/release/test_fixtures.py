@@ -22,6 +22,7 @@ def check_profile(profile):
     assert (values["behaviour"], values["predictor"], values["seed"]) == ("reach", "kalman", 7)
     assert (values["field_width"], values["vision_range"]) == (pytest.approx(150), 25)
     assert profile.pipelines[Sense.VISION][-1] == FilterUse("group", 1.0, "balls")
+    assert values["liveliness"] == 0
     assert profile.priorities == (PriorityRule("balls", 9, 2),)
     assert (profile.q_table == q_tables.read(FIXTURES / "q_table_1.json")).all()
 

@@ -1,0 +1,88 @@
+"""The one place where what we store in a .blend file is brought to the present format.
+
+Linked data is upgraded too, in memory and anew at every load. A library override then differs from its original only
+where the user has changed it. Never change a released step.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+from ...files import formats
+from . import edits
+from .members import stored
+
+_GROUPS = ("ava", "ava_stimulus", "ava_rig", "ava_overlays", "ava_goal", "ava_shot")
+# The custom property that stamps overlay data. Its value is the format, and an object's stands for all that it carries.
+OVERLAY_STAMP = "ava_overlay"
+
+
+def _keep_agent_still(settings: Any) -> None:
+    """Format 1 had no liveliness, and its agents did not idle. The override of an old agent may since have got one."""
+    if isinstance(settings.id_data, Object) and not settings.is_property_set("liveliness"):
+        settings.liveliness = 0.0
+
+
+def _doubt_found_outcome(shot: Any) -> None:
+    """Find stores only the keeper's guess and seed, and the keeper of format 1 moved differently."""
+    if shot.is_property_set("wanted") and not shot.is_property_set("in_doubt"):
+        shot.in_doubt = True
+
+
+# By group and old format: edits the group into the next format. A group that is not listed is the same in both.
+_STEPS: dict[tuple[str, int], Callable[[Any], None]] = {
+    ("ava", 1): _keep_agent_still,
+    ("ava_shot", 1): _doubt_found_outcome,
+}
+
+
+def upgrade_file() -> None:
+    """Upgrade every scene and object, except those that a newer release wrote. They are refused when they are used."""
+    for owner in (*bpy.data.scenes, *bpy.data.objects):
+        if not is_newer(owner):
+            _upgrade(owner)
+
+
+def upgrade(owners: Iterable[Any]) -> None:
+    """Upgrade scenes and objects that are about to be used. If any is newer, refuse, and touch none."""
+    owners = list(owners)
+    for owner in owners:
+        for number in _formats_on(owner):
+            formats.check("blend", number, owner.name)
+    for owner in owners:
+        _upgrade(owner)
+
+
+def is_newer(owner: Any) -> bool:
+    return any(number > formats.FORMATS["blend"] for number in _formats_on(owner))
+
+
+def _upgrade(owner: Any) -> None:
+    present = formats.FORMATS["blend"]
+    for name, group in _groups_on(owner).items():
+        if group.format < present and _is_in_use(name, group):
+            with edits.ignored():
+                for old in range(group.format, present):
+                    if step := _STEPS.get((name, old)):
+                        step(group)
+                group.format = present
+    if owner.get(OVERLAY_STAMP, present) < present:
+        owner[OVERLAY_STAMP] = present
+
+
+def _formats_on(owner: Any) -> list[int]:
+    stamps = [owner[OVERLAY_STAMP]] if OVERLAY_STAMP in owner else []
+    return [group.format for group in _groups_on(owner).values()] + stamps
+
+
+def _groups_on(owner: Any) -> dict[str, Any]:
+    return {name: group for name in _GROUPS if hasattr(type(owner), name) and (group := stored(owner, name))}
+
+
+def _is_in_use(name: str, group: Any) -> bool:
+    """Reading a group creates it. A format number on such a linked group would hide its override's own number."""
+    if name == "ava" and isinstance(group.id_data, Object):
+        return group.is_agent
+    return any(group.is_property_set(one.identifier) for one in group.bl_rna.properties if one.is_runtime)

@@ -1,0 +1,24 @@
+"""Whether a shot still ends as the animator wanted."""
+
+from typing import Any
+
+# The result that each wanted outcome has. Only a search tells a near miss and a wrong-way dive from any other goal.
+_RESULTS = {"catch": "catch", "parry": "parry", "near_miss": "goal", "wrong_way": "goal"}
+
+
+def warning_for(shot: Any, outcome: str | None) -> str | None:
+    """Why the shot needs Find again. `outcome` is how it ends in the present take, if that has played it."""
+    settings = shot.ava_shot
+    if not settings.is_property_set("wanted"):
+        return None
+    name = settings.wanted.replace("_", " ") + " dive" * (settings.wanted == "wrong_way")
+    # The text of a result begins with its outcome.
+    baked = settings.baked_result.partition(",")[0].lower()
+    known = outcome or baked
+    if known and known != _RESULTS[settings.wanted]:
+        if baked == _RESULTS[settings.wanted]:
+            return f"The bake plays as it was, but a new one would not end in a {name}."
+        return f"It does not end in the {name} that is wanted."
+    if settings.in_doubt and outcome != settings.wanted:
+        return f"Its {name} was found with an earlier keeper, so a new take may end otherwise."
+    return None
