@@ -1,12 +1,14 @@
-"""Equation 2 of the paper: a constant-velocity Kalman filter, run by filterpy."""
+"""Equation 2 of the paper: a constant-velocity Kalman filter, run by filterpy or else by the batched one."""
 
+from functools import cache
+from importlib import import_module
 from types import ModuleType
 
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.errors import AvaError
-from ...basics.geometry import IDENTITY, dot
+from ...basics.geometry import IDENTITY, dot, rotate
+from . import batched
 from .forecast import Forecast
 from .methods import LEAST_NOISE, METHODS
 
@@ -26,24 +28,19 @@ def constant_velocity(span: Floats, process_noise: float) -> tuple[Floats, Float
     return np.eye(6) + span * _DRIFT, process_noise * noise
 
 
-def _import_filterpy() -> ModuleType:
-    """On first use only, because it brings SciPy and takes seconds."""
+@cache
+def _filterpy() -> ModuleType | None:
+    """Imported on first use only, because it brings SciPy and takes seconds."""
     try:
-        import filterpy.kalman
-    except ImportError as error:
-        raise AvaError(
-            f"The 'paper' and 'kalman' predictors need filterpy and SciPy ({error}). Install the extension from a "
-            "release zip, run 'pip install filterpy', or choose the 'adaptive' predictor."
-        ) from error
-    module: ModuleType = filterpy.kalman
-    return module
+        return import_module("filterpy.kalman")
+    except Exception:  # noqa: BLE001 - a SciPy that was built for another Python or system fails in any way.
+        return None
 
 
 class KalmanPredictor:
     """A measurement far from what was expected is taken as a kick: the velocity is then learned afresh."""
 
     def __init__(self, tracks: int) -> None:
-        self._filterpy = _import_filterpy()
         self._time = np.full(tracks, np.nan)
         self._state = np.zeros((tracks, 6))
         self._covariance = np.zeros((tracks, 6, 6))
@@ -81,9 +78,21 @@ class KalmanPredictor:
         residual = position - expected.position[:, 0]
         surprise = dot(residual, np.linalg.solve(expected.covariance[:, 0] + noise, residual[..., None])[..., 0])
         self._covariance[tracks[surprise > SUDDEN_CHANGE]] += FIRST_SPEED**2 * _VELOCITY
-        transitions, process_noises = constant_velocity(time - self._time[tracks], PROCESS_NOISE)
-        predict, update = self._filterpy.predict, self._filterpy.update
-        for row, track in enumerate(tracks.tolist()):
-            prior = predict(self._state[track], self._covariance[track], transitions[row], process_noises[row])
-            self._state[track], self._covariance[track] = update(*prior, position[row], noise[row], _MEASURED)
+        transition, process_noise = constant_velocity(time - self._time[tracks], PROCESS_NOISE)
+        self._state[tracks], self._covariance[tracks] = _predict_and_update(
+            self._state[tracks], self._covariance[tracks], transition, process_noise, position, noise
+        )
         return surprise
+
+
+def _predict_and_update(
+    state: Floats, covariance: Floats, transition: Floats, process_noise: Floats, position: Floats, noise: Floats
+) -> tuple[Floats, Floats]:
+    filterpy = _filterpy()
+    if filterpy is None:
+        prior = rotate(transition, state), batched.propagate(covariance, transition, process_noise)
+        return batched.correct(*prior, position, noise)[:2]
+    for row in range(len(state)):
+        prior = filterpy.predict(state[row], covariance[row], transition[row], process_noise[row])
+        state[row], covariance[row] = filterpy.update(*prior, position[row], noise[row], _MEASURED)
+    return state, covariance

@@ -1,13 +1,15 @@
 """What holds for every predictor."""
 
 import sys
+from copy import deepcopy
+from functools import cache
 
 import numpy as np
 import pytest
 from ava_perception.basics.errors import AvaError
 from ava_perception.experiments import track_prediction
 from ava_perception.files.tracks import Track
-from ava_perception.perception.prediction import batched
+from ava_perception.perception.prediction import batched, kalman
 from ava_perception.perception.prediction.catalogue import PREDICTORS, make_predictor
 from ava_perception.perception.prediction.kalman import constant_velocity
 from filterpy.kalman import KalmanFilter
@@ -124,7 +126,27 @@ def test_an_unknown_name_lists_the_choices():
 
 
 @pytest.mark.parametrize("predictor", ["paper", "kalman"])
-def test_without_filterpy_the_message_says_what_is_missing(predictor, monkeypatch):
-    monkeypatch.setitem(sys.modules, "filterpy.kalman", None)
-    with pytest.raises(AvaError, match="pip install filterpy"):
-        make_predictor(predictor, 1)
+@pytest.mark.parametrize("damage", ["import no_such_scipy", "type Built = for_another_python"])
+def test_where_filterpy_cannot_be_imported_the_predictions_are_the_same(predictor, damage, monkeypatch, tmp_path):
+    track = wander(np.random.default_rng(0), 80)
+    track.position[50:] += 3
+    with_filterpy = follow(track.time, track.position, 0.3, noise=0.01, predictor=predictor)
+    assert kalman._filterpy() is sys.modules["filterpy.kalman"]
+    (tmp_path / "filterpy.py").write_text(damage)
+    monkeypatch.syspath_prepend(tmp_path)
+    for name in ("filterpy", "filterpy.kalman"):
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setattr(kalman, "_filterpy", cache(kalman._filterpy.__wrapped__))
+    without = follow(track.time, track.position, 0.3, noise=0.01, predictor=predictor)
+    assert kalman._filterpy() is None
+    np.testing.assert_allclose(without.position, with_filterpy.position, rtol=0, atol=1e-9)
+    np.testing.assert_allclose(without.covariance, with_filterpy.covariance, rtol=0, atol=1e-9)
+
+
+@each_predictor
+def test_a_copy_goes_on_as_the_original_does(predictor):
+    original, track, exact = make_predictor(predictor, 1), np.array([0]), np.zeros((1, 3, 3))
+    for step in range(4):
+        original.observe(track, np.array([step / 10]), np.full((1, 3), step / 5), exact, np.array([-np.inf]))
+    later = np.array([[1.0]])
+    assert np.array_equal(deepcopy(original).forecast(track, later).position, original.forecast(track, later).position)
