@@ -28,7 +28,6 @@ SHIPPED = {
     "goalkeeper": "Keeps goal with its whole body",
     "paper": "The model as Conde and Thalmann published it",
 }
-MOST_FILTERS = 100
 _LARGEST_FILE = 4_000_000
 _LARGEST_VALUE = 1e30  # A Blender property is single precision.
 _SENSES = {sense.name.lower(): sense for sense in Sense}
@@ -125,8 +124,6 @@ def _text(table: Mapping[str, Any], key: str) -> str:
 
 def _pipeline(sense: str, uses: object) -> tuple[FilterUse, ...]:
     listed = _listed(uses, sense)
-    if len(listed) > MOST_FILTERS:
-        raise AvaError(f"'{sense}' has {len(listed)} filters. Use at most {MOST_FILTERS}.")
     return tuple(_filter({"kind": use} if isinstance(use, str) else use) for use in listed)
 
 

@@ -5,11 +5,11 @@ from typing import Any
 from bpy.props import EnumProperty, IntProperty
 
 from ..basics.errors import AvaError
-from ..files.presets import MOST_FILTERS
 from ..host.data import edits
 from ..host.data.members import is_agent, is_stimulus
 from ..host.data.properties import title
 from ..perception.senses.filters import FILTERS
+from ..simulation.limits import MOST_FILTERS
 from .base import Action
 
 _LISTS = ("vision_filters", "hearing_filters", "touch_filters", "priorities", "sounds")

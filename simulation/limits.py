@@ -6,6 +6,7 @@ MOST_AGENTS = 2_000
 MOST_STIMULI = 1_000
 MOST_PAIRS = 200_000
 MOST_FRAMES = 100_000
+MOST_FILTERS = 100  # In one sense.
 LARGEST_TAKE = 8e9  # Bytes.
 
 # Measured on takes of whole-body agents that have animation of their own, and rounded up.
@@ -27,6 +28,11 @@ def check_counts(agents: int, stimuli: int) -> None:
             f"{agents:,} agents times {stimuli:,} stimuli is over the limit of {MOST_PAIRS:,} pairs. "
             "Use fewer of either."
         )
+
+
+def check_filters(sense: str, filters: int) -> None:
+    if filters > MOST_FILTERS:
+        raise AvaError(f"'{sense}' has {filters} filters. Use at most {MOST_FILTERS}.")
 
 
 def check_take(agents: int, stimuli: int, frames: int, ticks: int) -> None:

@@ -12,8 +12,10 @@ from ..basics.settings import Value
 from ..football.pitch import Pitch
 from ..motion.body.skeleton import Body
 from ..perception.attention.priorities import PRIORITY, PriorityRule
+from ..perception.senses.fall_off import FallOff
 from ..perception.senses.percepts import Sense
 from ..perception.senses.pipeline import DEFAULT_PIPELINES, FilterUse
+from . import limits
 from .settings import Settings
 
 
@@ -26,6 +28,10 @@ class Profile:
     priorities: tuple[PriorityRule, ...] = ()
     q_table: Floats | None = None
 
+    def __post_init__(self) -> None:
+        for sense, filters in self.pipelines.items():
+            limits.check_filters(sense.name.lower(), len(filters))
+
 
 @dataclass(frozen=True)
 class Stimuli:
@@ -33,9 +39,7 @@ class Stimuli:
     group: Floats  # (S,) Names.
     priority: Floats  # (S,)
     owner: Ints  # (S,) The agent whose body it is, or -1.
-    # As for a Blender speaker, a sound's pressure at distance d is divided by 1 + attenuation * (d / reference - 1).
-    reference: Floats | float = 1.0  # (S,)
-    attenuation: Floats | float = 1.0  # (S,)
+    fall_off: FallOff = field(default_factory=FallOff)
 
     @classmethod
     def plain(cls, count: int) -> "Stimuli":

@@ -8,7 +8,7 @@ from ..basics import noise
 from ..basics.arrays import Bools, Floats, Ints, concatenate
 from ..basics.geometry import length
 from ..motion.body.skeleton import Joint, Pose
-from ..perception.senses.hearing import FallOff, Hearing
+from ..perception.senses.hearing import Hearing
 from ..perception.senses.percepts import DelayLine, Sense
 from ..perception.senses.pipeline import Pipeline
 from ..perception.senses.sensor import Sensor, Tuning
@@ -28,9 +28,7 @@ class Senses:
         settings, keys = setup.settings, noise.combine(setup.keys[:, None], setup.stimuli.identity)
         vision, hearing, touch = (Pipeline([profile.pipelines[sense] for profile in setup.profiles]) for sense in Sense)
         self.vision = Vision(settings.vision, vision, keys)
-        self.hearing = Hearing(
-            settings.hearing, hearing, keys, FallOff(setup.stimuli.reference, setup.stimuli.attenuation)
-        )
+        self.hearing = Hearing(settings.hearing, hearing, keys, setup.stimuli.fall_off)
         self._touch = Touch(settings.touch, touch, keys)
         self._exists = setup.stimuli.owner != np.arange(setup.shape[0])[:, None]
         self._crowded = not setup.apart and setup.shape[0] > 1 and setup.body.present[:, Joint.HIPS].any()

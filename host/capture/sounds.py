@@ -1,20 +1,25 @@
 """How loud each stimulus is on a frame: its marked sounds and its speakers."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Depsgraph
+from bpy.types import Depsgraph, Scene
 
 from ...basics.arrays import Floats
 from ...basics.errors import AvaError
+from ...perception.senses.fall_off import DistanceModel, FallOff
 from ..data.members import is_stimulus
 from .sound_files import WINDOWS_PER_SECOND, envelope
 
 # Decibels of a sound at full scale and volume 1, at the speaker's reference distance.
 FULL_SCALE = 100.0
 _SILENCE = 1e-5
+# Of a speaker's settings, those that are read on every frame, and those that are read once.
+_KEYABLE = ("muted", "volume", "pitch")
+_FIXED = ("attenuation", "distance_reference", "distance_max", "volume_min", "volume_max")
 
 
 class _Speaker:
@@ -36,11 +41,23 @@ class _Speaker:
         level *= 0.0 if speaker.muted else speaker.volume
         return FULL_SCALE + 20 * float(np.log10(level)) if level > _SILENCE else -np.inf
 
+    def fall_off(self, distance_model: str, unit: float) -> FallOff:
+        speaker = self.obj.data
+        return FallOff(
+            reference=speaker.distance_reference * unit,
+            attenuation=speaker.attenuation,
+            farthest=speaker.distance_max * unit,
+            model=DistanceModel[distance_model.removesuffix("_CLAMPED")],
+            clamped=distance_model.endswith("_CLAMPED"),
+            least_gain=speaker.volume_min,
+            most_gain=speaker.volume_max,
+        )
+
 
 class SoundReader:
     def __init__(self, stimuli: Sequence[Any], fps: float, unit: float) -> None:
         self.problems: list[str] = []
-        self.reference, self.attenuation = np.ones((2, len(stimuli)))
+        self._count, self._unit = len(stimuli), unit
         self._marks = [
             (row, sound.frame, sound.frame + max(sound.duration * fps, 1), sound.loudness)
             for row, stimulus in enumerate(stimuli)
@@ -54,13 +71,18 @@ class SoundReader:
                 except AvaError as error:
                     if not obj.data.muted:
                         self.problems.append(f"'{obj.name}' is silent. {error}")
-                    continue
-                self.reference[row] = max(obj.data.distance_reference * unit, 1e-3)
-                self.attenuation[row] = obj.data.attenuation
+
+    def fall_off(self, scene: Scene) -> FallOff:
+        """All of a stimulus's sounds fade as its last speaker does, or with none, as in the open air."""
+        fall_offs = [FallOff()] * self._count
+        for row, speaker in self._speakers:
+            if speaker.obj.data.animation_data or not speaker.obj.data.muted:
+                fall_offs[row] = speaker.fall_off(scene.audio_distance_model, self._unit)
+        return FallOff(*map(np.array, zip(*map(astuple, fall_offs), strict=True)))
 
     def read(self, frame: int, depsgraph: Depsgraph) -> Floats:
         """(S,) Decibels during the frame, or -inf."""
-        loudness = np.full(len(self.reference), -np.inf)
+        loudness = np.full(self._count, -np.inf)
         for row, start, end, level in self._marks:
             if start <= frame < end:
                 loudness[row] = max(loudness[row], level)
@@ -71,11 +93,11 @@ class SoundReader:
 
 def speaker_settings() -> tuple[object, ...]:
     """Blender announces no change to a speaker, so a session compares these."""
-    names = ("muted", "volume", "pitch", "attenuation", "distance_reference")
-    return tuple(
-        (one.sound and one.sound.filepath, *(() if one.animation_data else (getattr(one, name) for name in names)))
-        for one in bpy.data.speakers
-    )
+    settings: list[object] = [scene.audio_distance_model for scene in bpy.data.scenes if bpy.data.speakers]
+    for speaker in bpy.data.speakers:
+        names = _FIXED if speaker.animation_data else _FIXED + _KEYABLE
+        settings += [speaker.sound and speaker.sound.filepath, *(getattr(speaker, name) for name in names)]
+    return tuple(settings)
 
 
 def speakers_of(stimulus: Any) -> list[Any]:

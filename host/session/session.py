@@ -163,8 +163,7 @@ def _setup(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], captu
         np.array([mark.group for mark in marks]),
         np.array([mark.priority for mark in marks]),
         capture.owner,
-        capture.sounds.reference,
-        capture.sounds.attenuation,
+        capture.sounds.fall_off(scene),
     )
     identity = np.array([agent.ava.identity for agent in agents])
     pitch = football.pitch_of(scene, agents, stimuli)

@@ -1,13 +1,12 @@
 """Hearing: a direction that is good in front and poor at the side, and a rough distance."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT
 from ...basics.geometry import FORWARD, UP, frame_from, inverse, length, rotate, unit
+from .fall_off import FallOff
 from .filters import Candidates
 from .percepts import DelayLine, Percepts, Sense, thoughts_in
 from .pipeline import NO_SIGNAL, PASSED, Pipeline
@@ -20,19 +19,6 @@ SPEED_OF_SOUND = 343.0
 LISTENING_TIME = 0.25
 _DISTANCE_ERROR = 0.25
 _NEAREST = 0.1
-
-
-@dataclass(frozen=True)
-class FallOff:
-    """As for a Blender speaker. The defaults give the free field's 6 dB for each doubling of distance."""
-
-    reference: Floats | float = 1.0  # (S,) The distance at which a sound has its stated loudness.
-    attenuation: Floats | float = 1.0  # (S,)
-
-    def loss(self, distance: Floats) -> Floats:
-        """Decibels lost over distances (A, S)."""
-        ratio = distance / np.maximum(self.reference, 1e-6)
-        return 20 * np.log10(np.maximum(1 + self.attenuation * (ratio - 1), 0.1))
 
 
 class Hearing:

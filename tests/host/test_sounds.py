@@ -1,6 +1,9 @@
 """Speakers, impacts and marked sounds, in real scenes."""
 
+import wave
+
 import bpy
+import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.host.session import session
@@ -106,3 +109,55 @@ def test_an_unseen_touch_draws_attention(scene, rig):
     assert abs(head_turn(rig)) < 5
     scene.frame_set(40)
     assert head_turn(rig) > 30
+
+
+MODELS = ("NONE", "INVERSE", "INVERSE_CLAMPED", "LINEAR", "LINEAR_CLAMPED", "EXPONENT", "EXPONENT_CLAMPED")
+
+
+def mixed_by_blender(folder, parts):
+    """Decibels in the middle of each of so many equal parts of the scene's sound."""
+    # Without a window, Blender mixes speakers only in a file that it has opened.
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "mix.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(folder / "mix.blend"))
+    bpy.ops.sound.mixdown(filepath=str(folder / "mix.wav"), container="WAV", codec="PCM", format="S16")
+    with wave.open(str(folder / "mix.wav")) as file:
+        samples = np.frombuffer(file.readframes(file.getnframes()), "<i2")
+    return 20 * np.log10([np.array_split(part, 3)[1].std() for part in np.array_split(samples, parts)])
+
+
+@pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this Blender cannot mix sound")
+@pytest.mark.parametrize("model", MODELS)
+def test_speakers_fade_as_in_blenders_own_mix(scene, tmp_path, model):
+    scene.audio_distance_model, scene.frame_end = model, 9 * 12
+    bpy.ops.object.camera_add()
+    scene.camera = bpy.context.object
+    api.make_agent(scene.camera)
+    tone, distances = write_wave(tmp_path / "tone.wav", [0.5, 0.5]), np.array([1, *[0.8, 3, 6, 11] * 2])
+    # They sound in turn. The first is left as it comes, to compare with.
+    for turn, distance in enumerate(distances):
+        data = add_speaker(scene, tone, 1 + 12 * turn, (0, 0, -distance)).data
+        if turn > 0:
+            data.distance_reference, data.distance_max, data.attenuation = 2, 9, 0.7
+        if turn > 4:
+            data.volume_min, data.volume_max = 0.4, 0.7
+    ours = session.session_of(scene).setup.stimuli.fall_off.loss(distances[None])[0]
+    levels = mixed_by_blender(tmp_path, len(distances))
+    assert ours == pytest.approx(levels[0] - levels, abs=0.1)
+
+
+def test_a_faint_speaker_is_no_louder_inside_its_reference_distance(scene, rig, tmp_path):
+    speaker = add_speaker(scene, write_wave(tmp_path / "tone.wav", [0.05]))
+    speaker.data.volume, speaker.data.distance_reference = 0.004, 50
+    assert not heard(scene)
+
+
+def test_a_change_to_how_a_keyed_speaker_fades_is_noticed(scene, rig, tmp_path):
+    speaker = add_speaker(scene, write_wave(tmp_path / "tone.wav", [0.05]))
+    speaker.data.keyframe_insert("volume", frame=1)
+    assert heard(scene)
+    speaker.data.attenuation = 500
+    assert not heard(scene)
+    scene.audio_distance_model = "NONE"
+    assert heard(scene)
+    speaker.data.volume_max = 0
+    assert not heard(scene)

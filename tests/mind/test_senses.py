@@ -8,6 +8,7 @@ from ava_perception.basics.errors import AvaError
 from ava_perception.basics.geometry import length, to_spherical
 from ava_perception.motion.body.skeleton import Joint
 from ava_perception.perception.senses import filters
+from ava_perception.perception.senses.fall_off import FallOff
 from ava_perception.perception.senses.percepts import Sense
 from ava_perception.perception.senses.pipeline import DEFAULT_PIPELINES, PASSED, FilterUse
 from ava_perception.simulation.scene_setup import Profile, Stimuli
@@ -85,7 +86,7 @@ def test_a_sound_falls_off_is_muffled_and_takes_time_to_travel():
 
 
 def test_a_speaker_that_does_not_fall_off_is_heard_from_afar():
-    stimuli = replace(Stimuli.plain(3), reference=np.array([1, 1, 10]), attenuation=np.array([1, 0, 1]))
+    stimuli = replace(Stimuli.plain(3), fall_off=FallOff(np.array([1, 1, 10]), np.array([1, 0, 1])))
     sim = simulation([around(0, 30)] * 3, stimuli=stimuli, change=unseen(sounding([50] * 3, 0, 1)))
     assert known(sim, 0.2) == [[False, True, True]]
 
