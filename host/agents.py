@@ -9,6 +9,7 @@ from bpy.types import Object, Scene
 
 from ..basics.errors import AvaError
 from ..basics.noise import name_key
+from ..behaviours.traits import traits_of
 from ..files import presets
 from ..files.formats import FORMATS
 from ..overlays.layers import LAYERS
@@ -21,11 +22,12 @@ from .data import edits
 from .data.members import agents_in, is_agent, is_marked_see_through, is_stimulus, stimuli_in
 from .data.migration import upgrade
 from .data.profiles import read_profile, write_profile
+from .data.properties import BEHAVIOUR_SETTINGS
 from .session import handlers
 from .session.interface_lock import lock_interface, unlock_interface
 from .session.reports import remove_markers
 from .session.session import drop
-from .session.validate import DRIVES, check_able, check_present
+from .session.validate import check_able, check_present
 
 _FEW = 4
 
@@ -33,23 +35,24 @@ _FEW = 4
 def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profile = "observer") -> None:
     """Make each object an agent. One that already is takes the preset's settings."""
     profile = preset if isinstance(preset, Profile) else presets.find(preset)
-    behaviour = str(profile.values.get("behaviour", SETTINGS["behaviour"].default))
+    values = {name: setting.default for name, setting in SETTINGS.items()} | dict(profile.values)
+    traits = traits_of(str(values["behaviour"]), str(values["custom_behaviour"]))
     _check_editable(scene, objects, "an armature to make an agent")
     check_present(scene, objects)
     limits.check_counts(len({*agents_in(scene), *objects}), len(stimuli_in(scene)))
     for obj in objects:
-        check_able(obj, behaviour)
+        check_able(obj, traits)
     fresh = [obj for obj in objects if not is_agent(obj)]
     with _editing(scene), ExitStack() as undo:
         if fresh:
-            rig.set_up(scene, fresh, DRIVES[behaviour])
+            rig.set_up(scene, fresh, traits, float(values["liveliness"]))
             undo.callback(_unmake, scene, fresh)
         for obj in fresh:
             _stamp(obj.ava, obj.name)
             obj.ava.is_agent = True
         for obj in objects:
             write_profile(obj, profile)
-            if behaviour == "keep":
+            if traits.keeps_goal:
                 football.ensure_goal(scene, obj)
         _spare_a_crowd_overlays(scene, fresh)
         overlays.ensure(scene)
@@ -102,9 +105,9 @@ def copy_settings(scene: Scene, source: Any, targets: Sequence[Any], names: Sequ
     for name in names:
         if name not in SETTINGS:
             raise AvaError(f"There is no setting '{name}'. See the manual's list of settings.")
-    if "behaviour" in names:
-        for target in targets:
-            check_able(target, source.ava.behaviour)
+    for target in targets:
+        chosen = (getattr((source if name in names else target).ava, name) for name in BEHAVIOUR_SETTINGS)
+        check_able(target, traits_of(*chosen))
     for target in targets:
         for name in names:
             setattr(target.ava, name, getattr(source.ava, name))

@@ -17,6 +17,7 @@ from ..data.members import is_marked_see_through
 from ..data.units import frames_per_second, metres_per_unit
 from ..football.properties import is_goal
 from ..overlays.holder import is_overlay
+from .carriers import CarrierReader
 from .impacts import Impacts
 from .occluders import NOBODY
 from .scenery import Owner, SceneryReader
@@ -58,7 +59,8 @@ class Capture:
         self._needed = [*agents, *stimuli, *occluders, *filter(None, targets)]
         self._unneeded = (self._skins - set(self._needed)) | set(filter(is_overlay, scene.objects))
         self._watched = {obj.session_uid for obj in (*agents, *filter(None, targets))}
-        self._characters: tuple[Pose, Any, Direction, Any] | None = None
+        self._carriers = CarrierReader(agents, self._unit)
+        self._characters: tuple[Pose, Any, Any, Direction, Any, Any] | None = None
 
     def record(self, frames: int) -> Work[None]:
         """Lengthen the samples to that many frames. The caller sets the scene's frame back."""
@@ -81,8 +83,8 @@ class Capture:
 
     def _sample(self, frame: int, depsgraph: Depsgraph, changed: Mapping[int, bool]) -> SceneSample:
         if self._characters is None or not self._watched.isdisjoint(changed):
-            self._characters = self.rigs.read(depsgraph), *self._controls(depsgraph)
-        base, influence, directed, context = self._characters
+            self._characters = self.rigs.read(depsgraph), self._carriers.read(depsgraph), *self._controls(depsgraph)
+        base, carrier, influence, directed, context, liveliness = self._characters
         scenery = self._scenery.read(depsgraph, changed)
         if self._stimuli:
             position, axes, visible = self._stimulus_reader.read(depsgraph, changed if self.samples else None, base)
@@ -100,16 +102,19 @@ class Capture:
             loudness[None],
             scenery,
             solids_of(scenery, axes),
+            liveliness=liveliness,
+            carrier=carrier,
         )
 
-    def _controls(self, depsgraph: Depsgraph) -> tuple[Any, Direction, Any]:
-        values = np.zeros((len(self._agents), 8))
+    def _controls(self, depsgraph: Depsgraph) -> tuple[Any, Direction, Any, Any]:
+        values, liveliness = np.zeros((len(self._agents), 8)), np.zeros(len(self._agents))
         for row, agent in enumerate(self._agents):
             keyed = agent.evaluated_get(depsgraph).ava  # type: ignore[attr-defined]
             values[row, :4] = keyed.influence_gaze, keyed.influence_arms, keyed.influence_body, keyed.context
+            liveliness[row] = keyed.liveliness
             if target := agent.ava.look_at:  # type: ignore[attr-defined]
                 values[row, 4:] = keyed.look_at_weight, *target.evaluated_get(depsgraph).matrix_world.translation
-        return values[:, :3], Direction(values[:, 5:] * self._unit, values[:, 4]), values[:, 3].astype(int)
+        return values[:, :3], Direction(values[:, 5:] * self._unit, values[:, 4]), values[:, 3].astype(int), liveliness
 
     def _occluders(self, layer: ViewLayer) -> list[Object]:
         # Agents block sight as capsules, and where a ball that we fly will be is not known yet.

@@ -127,9 +127,11 @@ def remove_track(owner: Any, track_name: str) -> None:
 @contextmanager
 def track_muted(owners: Iterable[ID], track_name: str) -> Iterator[None]:
     """Within this, the owners play only their own animation, and unkeyed channels have their own values."""
-    playing = [(owner, track) for owner in owners if (track := find_track(owner, track_name)) and not track.mute]
+    found = [(owner, track) for owner in owners if (track := find_track(owner, track_name))]
+    playing = [(owner, track) for owner, track in found if not track.mute]
     try:
-        for owner, track in playing:
+        # A track that the user has muted has left its last values behind too.
+        for owner, track in found:
             track.mute = True
             for strip in track.strips:
                 _uncover(owner, strip.action)

@@ -20,6 +20,8 @@ from ...perception.senses.pipeline import FilterUse
 from ...simulation.settings import SETTINGS
 from .edits import on_display, on_setting, on_structure
 
+# These decide what is driven on a rig, so a change of either rigs it again.
+BEHAVIOUR_SETTINGS = ("behaviour", "custom_behaviour")
 _KEYABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}
 _FIXED: dict[str, Any] = {**_KEYABLE, "options": set()}
 _HIDDEN: dict[str, Any] = {**_KEYABLE, "options": {"HIDDEN"}}
@@ -33,7 +35,8 @@ def title(name: str) -> str:
 def property_for(name: str, setting: Setting) -> Any:
     # Lengths stay in metres whatever the scene's units are, so the label states the unit.
     unit = f" ({setting.unit})" if setting.unit not in ("", DEGREES) else ""
-    common = {"name": title(name) + unit, "description": setting.description, "update": on_setting, **_FIXED}
+    update = on_structure if name in BEHAVIOUR_SETTINGS else on_setting
+    common = {"name": title(name) + unit, "description": setting.description, "update": update, **_FIXED}
     default: Any = setting.internal(setting.default)
     if setting.options:
         items = [(key, title(key), text, place) for place, (key, text) in enumerate(setting.options.items())]

@@ -3,6 +3,7 @@
 from . import overrides, properties
 from .lifecycle import go_live, is_baked, repair, set_up, tear_down
 from .names import is_generated
+from .posing import hand_over
 from .properties import detect, forget_corrections
 from .rig_batch import RigBatch
 from .rig_map import RigMap
@@ -14,6 +15,7 @@ __all__ = [
     "detect",
     "forget_corrections",
     "go_live",
+    "hand_over",
     "is_baked",
     "is_generated",
     "register",

@@ -7,12 +7,14 @@ from typing import Any
 from ...motion.body.skeleton import Joint
 from ..data.members import stored
 from . import names
-from .bones import NO_BONE
+from .bones import NO_BONE, Bones
 from .helper_objects import HelperObjects
+from .links import driven_joints
 from .plan import Plan, flex_name, link_name
 from .skin import blink_keys
 
 _TYPES = {names.ROTATION: "COPY_ROTATION", names.LOCATION: "COPY_LOCATION", names.FLEX: "COPY_TRANSFORMS"}
+_SOLVERS = ("IK", "SPLINE_IK")
 _SCALE_ONLY = ("COPY_SCALE", "LIMIT_SCALE", "MAINTAIN_VOLUME")
 
 
@@ -22,11 +24,15 @@ class CopyConstraints:
     def __init__(self, obj: Any, plan: Plan, meshes: list[Any]) -> None:
         self.obj, self.plan, self._meshes = obj, plan, meshes
         self._constraints = [_ours(holder)[name] for holder, name, _ in _wanted(obj, plan)]
-        self.awake = self._constraints[0].influence > 0
+        working = [constraint.influence > 0 for constraint in self._constraints]
+        self.awake = any(working)
         has_lid_bones = plan.fit.rig_map["lid_l"] or plan.fit.rig_map["lid_r"]
         self.blinks = [] if has_lid_bones else blink_keys(meshes)
         self._borrowed = json.loads(obj.ava_rig.borrowed)
         self._solvers = _rival_solvers(obj, plan)
+        if not all(working):
+            # `let_go` has left it half awake.
+            self.sleep()
 
     def wake(self) -> None:
         if self.awake:
@@ -70,6 +76,25 @@ def holder_of(obj: Any, plan: Plan, bone: int) -> Any:
     return obj if bone == NO_BONE else obj.pose.bones[plan.fit.bones.names[bone]]
 
 
+def working_constraints(obj: Any, bones: Bones, animated: set[str]) -> list[tuple[int, Any]]:
+    """Each constraint of the user's that acts on some frame, with its bone. IK that we have muted counts."""
+    group = stored(obj, "ava_rig")
+    silenced = json.loads(group.borrowed).get("solvers", ()) if group else ()
+    found = []
+    for at, holder in enumerate(obj.pose.bones):
+        for one in holder.constraints:
+            if one.name.startswith(names.CONSTRAINTS):
+                continue
+            is_on = not one.mute or [at, one.name] in silenced or _is_animated(one, ("mute", "enabled"), animated)
+            if is_on and (one.influence > 0 or _is_animated(one, ("influence",), animated)):
+                found.append((bones.index[holder.name], one))
+    return found
+
+
+def _is_animated(constraint: Any, properties: tuple[str, ...], animated: set[str]) -> bool:
+    return any(constraint.path_from_id(name) in animated for name in properties)
+
+
 def constraints_fit(obj: Any, plan: Plan, helper: Any) -> bool:
     found = [(_ours(holder).get(name), bone) for holder, name, bone in _wanted(obj, plan)]
     return all(one and one.target == helper and one.subtarget == bone for one, bone in found)
@@ -96,6 +121,28 @@ def put_on(obj: Any, plan: Plan, helpers: HelperObjects) -> None:
             )
         if active:
             stack.active = active
+
+
+def let_go(obj: Any, plan: Plan, bones: set[int]) -> None:
+    """Show the user's own pose on these bones. Nothing is removed, since a running tool may point at constraints."""
+    for bone in bones:
+        for constraint in _ours(holder_of(obj, plan, bone)).values():
+            if constraint.influence:
+                constraint.influence = 0.0
+    for at, name in json.loads(obj.ava_rig.borrowed).get("solvers", ()):
+        holder = obj.pose.bones[at]
+        solver = holder.constraints.get(name)
+        if (
+            solver
+            and solver.mute
+            and not bones.isdisjoint(moved_by(plan.fit.bones, plan.fit.bones.index[holder.name], solver))
+        ):
+            solver.mute = False
+
+
+def moved_by(bones: Bones, bone: int, constraint: Any) -> list[int]:
+    """The bones that a constraint on `bone` moves: its chain, for IK."""
+    return bones.lineage(bone)[: constraint.chain_count or None] if constraint.type in _SOLVERS else [bone]
 
 
 def take_off(obj: Any, meshes: list[Any]) -> None:
@@ -134,12 +181,13 @@ def _wanted(obj: Any, plan: Plan) -> Iterator[tuple[Any, str, str]]:
 def _rival_solvers(obj: Any, plan: Plan) -> list[tuple[int, Any]]:
     """The rig's own IK on bones that we drive, with its bone's place in the pose. IK would have the last word."""
     bones = plan.fit.bones
-    turned = {link.bone: link.joint for link in plan.links if link.mode in ("turn", "place")}
+    driven = driven_joints(plan.fit, plan.drive)
+    turned = {link.bone: link.joint for link in plan.links if link.mode in ("turn", "place") and link.joint in driven}
     rivals = []
     for at, holder in enumerate(obj.pose.bones if obj.pose else ()):
         for solver in holder.constraints:
-            if solver.type in ("IK", "SPLINE_IK"):
-                chain = bones.lineage(bones.index[holder.name])[: solver.chain_count or None]
+            if solver.type in _SOLVERS:
+                chain = moved_by(bones, bones.index[holder.name], solver)
                 if chain[0] in turned or any(turned.get(bone, 0) >= Joint.UPPER_ARM_L for bone in chain):
                     rivals.append((at, solver))
     return rivals

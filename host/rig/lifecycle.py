@@ -6,13 +6,15 @@ from typing import Any
 from bpy.types import ID, Object, Scene
 
 from ...basics.errors import AvaError
+from ...behaviours.traits import Traits
 from ..data import keys
-from ..data.members import stored
+from ..data.members import stored, traits_of_agent
 from ..data.units import metres_per_unit
 from . import helper_objects, names
+from .choosing import drive_for
 from .copy_constraints import constraints_fit, put_on, take_off
+from .drive import Drive
 from .fit import fit_of
-from .links import DRIVES
 from .plan import Plan, plan_of
 from .properties import remember
 from .skin import skins_of
@@ -22,28 +24,26 @@ def is_baked(obj: Object) -> bool:
     return keys.find_track(obj, names.BAKE_TRACK) is not None
 
 
-def set_up(scene: Scene, objects: Sequence[Object], drive: str) -> None:
+def set_up(scene: Scene, objects: Sequence[Object], traits: Traits, liveliness: float = 0.0) -> None:
     """Rig the objects for live playback, in place of any earlier rigging or bake. If one is refused, none changes."""
-    if drive not in DRIVES:
-        raise AvaError(f"'{drive}' is not a way to drive a rig. Choose one of: {', '.join(DRIVES)}.")
-    plans = [plan_of(fit_of(obj, metres_per_unit(scene)), drive) for obj in objects]
-    for obj in objects:
-        remember(obj, drive)
+    plans = _chosen_plans(scene, objects, [(traits, liveliness)] * len(objects))
+    for obj, plan in zip(objects, plans, strict=True):
+        remember(obj, plan.drive.to_text())
     _remove_bakes(scene, objects)
     rig_up(scene, objects, plans)
 
 
-def repair(scene: Scene, objects: Sequence[Object], drives: Sequence[str]) -> list[Object]:
-    """Rebuild the live ones whose rigging is missing, outdated or another's, and return them."""
-    plans = [plan_of(fit_of(obj, metres_per_unit(scene)), drive) for obj, drive in zip(objects, drives, strict=True)]
+def repair(scene: Scene, objects: Sequence[Any]) -> list[Object]:
+    """Rebuild the live agents whose rigging is missing, outdated or another's. Returns those that had none."""
+    plans = _chosen_plans(scene, objects, [(traits_of_agent(obj), obj.ava.liveliness) for obj in objects])
     owned = helper_objects.generated_objects()
     # A deleted agent is in no collection, and lingers only because its helpers point at it.
     orphans = [one for owner, helpers in owned.items() if not _is_in_use(owner, objects) for one in helpers]
     if orphans:
         helper_objects.discard(orphans)
     broken = {}
-    for obj, drive, plan in zip(objects, drives, plans, strict=True):
-        remember(obj, drive)
+    for obj, plan in zip(objects, plans, strict=True):
+        remember(obj, plan.drive.to_text())
         if not is_baked(obj):
             helpers = helper_objects.as_helpers(owned.get(obj, []), plan)
             if not (helpers and constraints_fit(obj, plan, helpers[names.HELPER])):
@@ -51,7 +51,14 @@ def repair(scene: Scene, objects: Sequence[Object], drives: Sequence[str]) -> li
     if broken:
         _remove_bakes(scene, list(broken))
         rig_up(scene, list(broken), list(broken.values()))
-    return list(broken)
+    return [obj for obj in broken if obj not in owned]
+
+
+def _chosen_plans(scene: Scene, objects: Sequence[Object], wants: Sequence[tuple[Traits, float]]) -> list[Plan]:
+    """`wants` holds the traits and the liveliness of each."""
+    fits = [fit_of(obj, metres_per_unit(scene)) for obj in objects]
+    with keys.track_muted(objects, names.BAKE_TRACK):
+        return [plan_of(fit, drive_for(obj, fit, *want)) for obj, fit, want in zip(objects, fits, wants, strict=True)]
 
 
 def go_live(scene: Scene, objects: Sequence[Any]) -> None:
@@ -71,9 +78,9 @@ def tear_down(scene: Scene, objects: Sequence[Object]) -> None:
 
 def current_plan(scene: Scene, obj: Object) -> Plan:
     group = stored(obj, "ava_rig")
-    if not group or group.drive not in DRIVES:
+    if not group or not group.drive:
         raise AvaError(f"'{obj.name}' has not been rigged. Select it and click Make Agent.")
-    return plan_of(fit_of(obj, metres_per_unit(scene)), group.drive)
+    return plan_of(fit_of(obj, metres_per_unit(scene)), Drive.from_text(group.drive))
 
 
 def rig_up(scene: Scene, objects: Sequence[Object], plans: Sequence[Plan]) -> None:

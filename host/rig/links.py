@@ -6,19 +6,15 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.geometry import RIGHT, length, unrotate
+from ...motion.body.parts import PART_OF_JOINT, Part
 from ...motion.body.skeleton import JOINTS, PARENT, Joint
 from .bones import NO_BONE
 from .detection.rigify import rigify_controls
+from .drive import ARM_PARTS, Drive
 from .fit import Fit
 from .frames import rotation_of
 from .rig_map import SIDE_NAMES
 
-_DRIVEN = {
-    "gaze": range(Joint.SPINE, Joint.CLAVICLE_L),
-    "arms": range(Joint.SPINE, Joint.THIGH_L),
-    "body": range(JOINTS),
-}
-DRIVES = tuple(_DRIVEN)
 LIDS = 2  # The channel after the two grips.
 # An upper lid turns this far about the eye to shut.
 _LID_SWEEP = np.radians(42)
@@ -52,13 +48,14 @@ class Flex:
     pivot: Floats
 
 
-def driven_joints(fit: Fit, drive: str) -> list[int]:
+def driven_joints(fit: Fit, drive: Drive) -> list[int]:
     upright = fit.rig_map.has_arms or fit.rig_map.has_legs
     # The core leaves a quadruped's back alone.
-    return [joint for joint in _DRIVEN[drive] if fit.body.present[0, joint] and (upright or joint >= Joint.NECK)]
+    moved = [joint for joint in range(JOINTS) if PART_OF_JOINT[joint] in (Part.SPINE, *drive.limbs)]
+    return [joint for joint in moved if fit.body.present[0, joint] and (upright or joint >= Joint.NECK)]
 
 
-def links_of(fit: Fit, drive: str) -> list[Link]:
+def links_of(fit: Fit, drive: Drive) -> list[Link]:
     links: list[Link] = []
     wanted, driven = driven_joints(fit, drive), dict[int, int]()
     for joint in np.flatnonzero(fit.body.present[0]).tolist():
@@ -72,14 +69,15 @@ def links_of(fit: Fit, drive: str) -> list[Link]:
         if joint in wanted or (stray and carrier is not None):
             links.append(Link(bone, joint, "place" if stray or joint == Joint.HIPS else "turn"))
             driven[bone] = joint
-    return links
+    index = fit.bones.index
+    return links + [Link(index[name], joint, mode) for name, joint, mode in drive.handles if name in index]
 
 
 def _ancestors(joint: int) -> list[int]:
     return [int(PARENT[joint]), *_ancestors(int(PARENT[joint]))] if joint != Joint.HIPS else []
 
 
-def flexes_of(fit: Fit, drive: str) -> list[Flex]:
+def flexes_of(fit: Fit, drive: Drive) -> list[Flex]:
     flexes = []
 
     def add(bone: int, channel: int, turn: Floats, pivot: Floats) -> None:
@@ -92,8 +90,8 @@ def flexes_of(fit: Fit, drive: str) -> list[Flex]:
             eye, own = fit.body.rest[0, Joint.EYE_L + side], fit.rests[lid, :3, 3]
             near = fit.body.present[0, Joint.EYE_L + side] and length(eye - own) < 0.04 * fit.body.stature[0]
             add(lid, LIDS, -RIGHT * _LID_SWEEP, eye if near else own)
-    for side, hand in enumerate(fit.hands if drive != "gaze" else ()):
+    for side, hand in enumerate(fit.hands):
         for bone, curl in hand.curls.items():
-            if bone not in fit.own_bones:
+            if ARM_PARTS[side] in drive.limbs and bone not in fit.own_bones:
                 add(bone, side, curl, fit.rests[bone, :3, 3])
     return flexes

@@ -15,6 +15,7 @@ from ...basics.arrays import Floats
 from ...basics.geometry import IDENTITY, frame_from
 from ...motion.body.skeleton import Joint
 from . import names
+from .drive import Drive
 from .fit import Fit
 from .frames import rotation_of
 from .links import Flex, Link, driven_joints, flexes_of, links_of
@@ -42,6 +43,7 @@ class Strut:
 @dataclass(frozen=True, eq=False)
 class Plan:
     fit: Fit
+    drive: Drive
     links: list[Link]
     flexes: list[Flex]
     struts: list[Strut]
@@ -57,6 +59,10 @@ class Plan:
         return [(strut.name, strut.parent) for strut in self.struts] + flexes
 
     @property
+    def driven_bones(self) -> set[int]:
+        return {link.bone for link in self.links} | {flex.bone for flex in self.flexes}
+
+    @property
     def parts(self) -> list[str]:
         return [names.HELPER, names.GAZE_TARGET, *self.targets, *self.sensors, *[names.SPACE] * self.needs_space]
 
@@ -70,7 +76,7 @@ def flex_name(index: int) -> str:
 
 
 @lru_cache(maxsize=256)
-def plan_of(fit: Fit, drive: str) -> Plan:
+def plan_of(fit: Fit, drive: Drive) -> Plan:
     links, flexes = links_of(fit, drive), flexes_of(fit, drive)
     struts, targets = _mechanism(fit, driven_joints(fit, drive))
     on_joint = {strut.joint: at for at, strut in enumerate(struts)}
@@ -83,8 +89,10 @@ def plan_of(fit: Fit, drive: str) -> Plan:
     sensing = [Joint.HEAD, *(joint for joint in (Joint.HAND_L, Joint.HAND_R) if joint in targets.values())]
     sensors = {names.sensor_part(JOINT_ROLES[joint]): int(joint) for joint in sensing}
     needs_space = fit.is_uneven and fit.scale > 0 and len(fit.bones) > 0
-    essentials = drive, fit.rig_map.bones, fit.rig_map.forward, links, [flex.bone for flex in flexes], needs_space
-    return Plan(fit, links, flexes, struts, targets, sensors, needs_space, sha1(repr(essentials).encode()).hexdigest())
+    flexed = [flex.bone for flex in flexes]
+    essentials = drive.name, fit.rig_map.bones, fit.rig_map.forward, links, flexed, needs_space
+    digest = sha1(repr(essentials).encode()).hexdigest()
+    return Plan(fit, drive, links, flexes, struts, targets, sensors, needs_space, digest)
 
 
 def _mechanism(fit: Fit, driven: list[int]) -> tuple[list[Strut], dict[str, int]]:

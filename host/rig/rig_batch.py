@@ -9,6 +9,7 @@ from bpy.types import Depsgraph, Object, Scene
 
 from ...basics.arrays import Floats, concatenate
 from ...basics.errors import AvaError
+from ...motion.body.parts import Part
 from ...motion.body.skeleton import JOINTS, Body, Pose
 from ..data import keys
 from ..data.units import metres_per_unit
@@ -30,6 +31,8 @@ class RigBatch:
         self._unit = metres_per_unit(scene)
         self.plans = [current_plan(scene, obj) for obj in objects]
         self.body: Body = concatenate([plan.fit.body for plan in self.plans])
+        self.theirs = np.array([[part in plan.drive.theirs for part in Part] for plan in self.plans])
+        self.lively = np.array([plan.drive.lively for plan in self.plans])
         self._offsets = np.array([plan.fit.offsets for plan in self.plans])[..., None]
         self._turns = np.array([plan.fit.turns for plan in self.plans])
 

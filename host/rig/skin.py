@@ -6,9 +6,9 @@ from typing import Any
 
 from bpy.types import Object, Scene
 
-from ..data import keys
 from . import names
 from .detection.hints import hint_of
+from .own_animation import animated_paths
 
 _BLINK = re.compile(r"blink|eyes?_?close|close_?eyes?|eyes?_?shut|まばたき", re.IGNORECASE)
 
@@ -43,19 +43,8 @@ def blink_keys(meshes: Iterable[Any]) -> list[Any]:
             if _BLINK.search(block.name):
                 by_side.setdefault(hint_of(block.name).side, block)
         sides = (-1, 1) if {-1, 1} <= by_side.keys() else (0,)
-        taken = _animated_paths(shapes)
+        taken = animated_paths(shapes)
         found += [
             by_side[side] for side in sides if side in by_side and by_side[side].path_from_id("value") not in taken
         ]
     return found
-
-
-def _animated_paths(shapes: Any) -> set[str]:
-    animation, ours = shapes.animation_data, keys.find_track(shapes, names.BAKE_TRACK)
-    if not animation:
-        return set()
-    strips = [strip for track in animation.nla_tracks if track != ours and not track.mute for strip in track.strips]
-    actions = filter(None, [animation.action, *(strip.action for strip in strips)])
-    return {
-        curve.data_path for curve in (*animation.drivers, *(c for action in actions for c in keys.curves_of(action)))
-    }

@@ -98,7 +98,12 @@ def _after_frame(scene: Scene, depsgraph: Depsgraph) -> None:
 
 @persistent
 def _before_update(scene: Scene, depsgraph: object = None) -> None:
+    edited = edits.log.structure
     edits.note_pending(scene)
+    if edits.log.structure != edited:
+        with _reported(scene):
+            for obj in getattr(bpy.context, "objects_in_mode", ()):
+                rig.hand_over(scene, obj)
 
 
 @persistent

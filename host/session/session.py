@@ -167,4 +167,5 @@ def _setup(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], captu
     )
     identity = np.array([agent.ava.identity for agent in agents])
     pitch = football.pitch_of(scene, agents, stimuli)
-    return SceneSetup(capture.rigs.body, profiles, identity, listed if marks else Stimuli.plain(1), pitch)
+    rigs, perceived = capture.rigs, listed if marks else Stimuli.plain(1)
+    return SceneSetup(rigs.body, profiles, identity, perceived, pitch, theirs=rigs.theirs, lively=rigs.lively)

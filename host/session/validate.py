@@ -8,15 +8,13 @@ from bpy.types import Object, Scene
 
 from ...basics.errors import AvaError
 from ...basics.noise import name_key
+from ...behaviours.traits import Traits
 from ...simulation import limits
 from .. import rig
 from ..capture.timeline import included_objects
-from ..data.members import agents_in, stimuli_in
+from ..data.members import agents_in, stimuli_in, traits_of_agent
 from ..data.migration import upgrade
 from .interface_lock import lock_interface
-
-# What each behaviour needs of a rig.
-DRIVES = {"look": "gaze", "reach": "arms", "keep": "body", "walk": "body"}
 
 
 def validate_scene(scene: Scene) -> tuple[list[Object], list[Object]]:
@@ -29,9 +27,9 @@ def validate_scene(scene: Scene) -> tuple[list[Object], list[Object]]:
     upgrade([scene, *scene.objects])
     check_present(scene, agents)
     for agent in agents:
-        check_able(agent, agent.ava.behaviour)
+        check_able(agent, traits_of_agent(agent))
     lock_interface(scene)
-    rebuilt = rig.repair(scene, agents, [DRIVES[agent.ava.behaviour] for agent in agents])
+    rebuilt = rig.repair(scene, agents)
     _give_own_noise(agents, "ava", rebuilt)
     _give_own_noise(stimuli, "ava_stimulus", ())
     return agents, stimuli
@@ -48,14 +46,14 @@ def check_present(scene: Scene, agents: Sequence[Object]) -> None:
             raise AvaError(f"'{agent.name}' is in Edit Mode. Switch to Object or Pose Mode.")
 
 
-def check_able(obj: Object, behaviour: str) -> None:
-    if DRIVES[behaviour] != "body":
+def check_able(obj: Object, traits: Traits) -> None:
+    if not (traits.needs_arms or traits.needs_legs):
         return
     found = rig.detect(obj)
-    if not (found.has_legs and (found.has_arms or behaviour == "walk")):
-        task, lacking = "keep goal" if behaviour == "keep" else "walk", "arms" if found.has_legs else "legs"
+    lacks_legs = traits.needs_legs and not found.has_legs
+    if lacks_legs or (traits.needs_arms and not found.has_arms):
         raise AvaError(
-            f"'{obj.name}' cannot {task}: no pair of human {lacking} was found. "
+            f"'{obj.name}' cannot {traits.task}: no pair of human {'legs' if lacks_legs else 'arms'} was found. "
             "Make it an observer, then name those bones in the Rig panel."
         )
 

@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
+from ava_perception.behaviours.traits import BUILT_IN
 from ava_perception.host import rig
 from mathutils import Vector
 from support.generated_rigs import chain_rig, humanoid, quadruped, random_rig
@@ -181,7 +182,7 @@ def test_a_plain_object_is_its_own_head(scene, kind):
 
 def test_a_grip_curls_the_fingers_toward_the_palm(scene):
     character = Character.of(humanoid(["askew_tails", "leaf_bones"], seed=2, shuffled=True))
-    rig.set_up(scene, [character.obj], "arms")
+    rig.set_up(scene, [character.obj], BUILT_IN["reach"])
     rigs = rig.RigBatch(scene, [character.obj])
     pose = rigs.read(bpy.context.evaluated_depsgraph_get())
     before = {bone: character.place(bone) for bone in ("middle_l.3", "middle_r.3", "thumb_r.3", "lid_l")}

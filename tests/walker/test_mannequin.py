@@ -4,6 +4,7 @@ import math
 
 import bpy
 import numpy as np
+from ava_perception.behaviours.traits import BUILT_IN
 from ava_perception.demos.mannequin import Colours, add_mannequin, copy_mannequin
 from ava_perception.host import rig
 from ava_perception.motion.body.skeleton import Joint
@@ -25,7 +26,7 @@ def test_it_stands_on_the_ground_with_every_vertex_skinned(empty_scene):
 
 def test_it_is_found_to_be_the_standard_body(scene):
     mannequin = add_mannequin(scene, turn=2.0)
-    rig.set_up(scene, [mannequin], "body")
+    rig.set_up(scene, [mannequin], BUILT_IN["keep"])
     body = rig.RigBatch(scene, [mannequin]).body
     assert body.present.all()
     limbs = slice(Joint.NECK, None)

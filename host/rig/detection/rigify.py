@@ -4,6 +4,8 @@ Trunk and head are read and driven at their controls. Limbs and eyes are read at
 of IK or FK, and driven at the controls of both.
 """
 
+from functools import lru_cache
+
 from ..bones import Bones
 from ..rig_map import ARM, LEG, SIDE_NAMES
 
@@ -44,6 +46,26 @@ def rigify_controls(bones: Bones, bone: int) -> list[tuple[int, str]]:
         # Heel and spin are held still, since the foot's pose already includes the roll that they gave it.
         controls |= {f"{part}_ik": "place", f"{part}_heel_ik": "turn", f"{part}_spin_ik": "turn"}
     return [(bones.index[full], mode) for name, mode in controls.items() if (full := name + dot + side) in bones.index]
+
+
+def rigify_ik_controls(bones: Bones, upper_arm: int) -> tuple[str, str, str]:
+    """The names of the bone with an ORG arm's switches, of its IK hand, and of its pole."""
+    side = bones.names[upper_arm].partition(".")[2]
+    return f"upper_arm_parent.{side}", f"hand_ik.{side}", f"upper_arm_ik_target.{side}"
+
+
+def rigify_deformers(bones: Bones, bone: int) -> list[int]:
+    """The DEF twin of an ORG bone, which also follows the tweak controls. Empty for other bones."""
+    name = bones.names[bone]
+    twin = bones.index.get("DEF-" + name.removeprefix("ORG-"))
+    return [twin] if twin is not None and name.startswith("ORG-") and is_rigify(bones) else []
+
+
+@lru_cache(maxsize=64)
+def rigify_machinery(bones: Bones) -> frozenset[int]:
+    """The bones that are not the animator's controls. Empty for other rigs."""
+    names = bones.names if is_rigify(bones) else ()
+    return frozenset(bone for bone, name in enumerate(names) if name.startswith(("ORG-", "MCH-", "DEF-", "VIS_")))
 
 
 def rigify_fingers(bones: Bones, hand: int) -> list[list[int]]:

@@ -1,0 +1,54 @@
+"""Chooses an agent's drive, from its behaviour, its liveliness and what the user has done with its rig."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...behaviours.traits import Traits
+from ...motion.body.parts import Part
+from ...motion.body.skeleton import Joint
+from .copy_constraints import moved_by, working_constraints
+from .detection.rigify import is_rigify, rigify_ik_controls
+from .drive import ARM_PARTS, Drive, Handle
+from .fit import Fit
+from .own_animation import animated_paths
+from .ownership import aims_of, parts_owned
+
+_HAND_OF = {Part.ARM_L: Joint.HAND_L, Part.ARM_R: Joint.HAND_R}
+_UPPER_ARM_OF = {Part.ARM_L: Joint.UPPER_ARM_L, Part.ARM_R: Joint.UPPER_ARM_R}
+
+
+def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float) -> Drive:
+    """A bake must be muted meanwhile."""
+    animated = animated_paths(obj)
+    theirs, lively = parts_owned(obj, fit), liveliness > 0 or "ava.liveliness" in animated
+    moved = traits.parts_moved(np.isin(list(Part), list(theirs)), lively)
+    has = [Part.LEGS] * fit.rig_map.has_legs + [*ARM_PARTS] * fit.rig_map.has_arms
+    limbs = tuple(part for part in has if moved[part])
+    riding = [part for part in has if part not in limbs] if Part.LEGS in limbs else []
+    handles = tuple(handle for arm in riding for handle in _handles(obj, fit, arm, animated))
+    return Drive(limbs, tuple(sorted(theirs)), bool(lively), handles)
+
+
+def _handles(obj: Any, fit: Fit, arm: Part, animated: set[str]) -> Iterator[Handle]:
+    """The controls of an arm's IK. A hand that the user has tied to another object stays with that."""
+    bones, constraints = fit.bones, working_constraints(obj, fit.bones, animated)
+    upper = int(fit.own_bones[_UPPER_ARM_OF[arm]])
+    if is_rigify(bones):
+        switch, hand, pole = rigify_ik_controls(bones, upper)
+        holder = obj.pose.bones.get(switch)
+        in_use = holder and (holder.get("IK_FK", 1) < 1 or holder.path_from_id() + '["IK_FK"]' in animated)
+        pairs = [(hand, pole if holder.get("pole_vector") else "")] if in_use else []
+    else:
+        pairs = [
+            (one.subtarget, one.pole_subtarget if one.pole_target == obj else "")
+            for bone, one in constraints
+            if one.type == "IK" and one.target == obj and upper in moved_by(bones, bone, one)
+        ]
+    tied = {bone for bone, one in constraints if any(target != obj for target, _ in aims_of(one))}
+    carrying = tied | {int(fit.own_bones[Joint.HIPS])}
+    for hand, pole in pairs:
+        for name, joint, mode in ((hand, _HAND_OF[arm], "place"), (pole, _UPPER_ARM_OF[arm], "move")):
+            if name in bones.index and carrying.isdisjoint(bones.lineage(bones.index[name])):
+                yield name, int(joint), mode

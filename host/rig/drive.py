@@ -1,0 +1,40 @@
+"""What we drive on a rig besides its gaze. It is stored with the agent, and decided anew after every edit."""
+
+import json
+from dataclasses import dataclass
+
+from ...motion.body.parts import Part
+
+ARM_PARTS = (Part.ARM_L, Part.ARM_R)
+# The three drives that files of format 1 store, by the limbs that they move.
+_NAMED = {"gaze": (), "arms": ARM_PARTS, "body": (Part.LEGS, *ARM_PARTS)}
+
+Handle = tuple[str, int, str]  # A bone's name, the joint that it follows, and how: see `links.Link.mode`.
+
+
+@dataclass(frozen=True)
+class Drive:
+    limbs: tuple[Part, ...] = ()  # In order. The spine is not listed, since gaze drives it anyway.
+    theirs: tuple[Part, ...] = ()  # The parts that the user has keyed, posed or constrained.
+    lively: bool = False
+    handles: tuple[Handle, ...] = ()  # IK controls of the user's arms, which the moved hips must take along.
+
+    @property
+    def name(self) -> str:
+        """Tells apart the drives that move different limbs."""
+        return next((name for name, limbs in _NAMED.items() if limbs == self.limbs), repr(self.limbs))
+
+    def to_text(self) -> str:
+        return json.dumps(vars(self))
+
+    @classmethod
+    def from_text(cls, text: str) -> "Drive":
+        if text in _NAMED:
+            return cls(_NAMED[text])
+        stored = json.loads(text)
+        return cls(
+            tuple(map(Part, stored["limbs"])),
+            tuple(map(Part, stored["theirs"])),
+            stored["lively"],
+            tuple(map(tuple, stored["handles"])),
+        )
