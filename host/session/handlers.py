@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Scene
 
