@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..football.pitch import GOAL_HEIGHT, GOAL_WIDTH
+from ..football.goal_frame import GOAL_HEIGHT, GOAL_WIDTH
 from ..football.referee import Outcome
 from ..football.trials import rates
 from ..football.trials.kicks import COLUMNS, ROWS, Kicks

@@ -8,7 +8,8 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ..basics.arrays import Floats
-from ..football.pitch import GOAL_WIDTH, PENALTY_DISTANCE
+from ..football.goal_frame import GOAL_WIDTH
+from ..football.pitch import PENALTY_DISTANCE
 from ..host.data.creation import Colour, add_object, material
 from .stage import GRASS, add_ground
 

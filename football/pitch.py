@@ -4,70 +4,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..basics.arrays import Floats, Ints
-from ..basics.geometry import IDENTITY
+from ..basics.arrays import Ints
 from ..motion.keeper import Cues, Goals
+from ..simulation.world.props import Props
+from .goal_frame import GoalFrames
 from .launch import Launch
+from .match import Match
+from .shots import Shots
 
-# A regulation goal, in metres, and the depth of its net.
-GOAL_WIDTH, GOAL_HEIGHT, GOAL_DEPTH, POST_RADIUS = 7.32, 2.44, 1.8, 0.06
 PENALTY_DISTANCE = 11.0
-# A ball is put back this many seconds before its next kick, but is first given time to finish the shot before.
-_SET_TIME, LEAST_SET_TIME, AFTERMATH = 1.1, 0.6, 0.6
-
-
-@dataclass(frozen=True)
-class GoalFrames(Goals):
-    """Goals as things to hit. The posts stand on the goal line, and the net is a box behind them."""
-
-    depth: Floats  # (G,)
-    post_radius: Floats  # (G,)
-
-    @classmethod
-    def regulation(cls, count: int = 1) -> "GoalFrames":
-        """At the origin, with the pitch toward +Y."""
-        sizes = (np.full(count, size) for size in (GOAL_WIDTH, GOAL_HEIGHT, GOAL_DEPTH, POST_RADIUS))
-        return cls(np.zeros((count, 3)), np.tile(IDENTITY, (count, 1, 1)), *sizes)
-
-
-@dataclass(frozen=True)
-class Shots(Launch):
-    """A row per shot, in any order. All must be possible."""
-
-    time: Floats  # (n,) Of the kick.
-    world: Ints  # (n,)
-    stimulus: Ints  # (n,) The ball.
-    goal: Ints  # (n,) The one that it is aimed at, or -1.
-
-    @classmethod
-    def of(
-        cls, launch: Launch, time: Floats | float, world: Ints | int = 0, stimulus: Ints | int = 0, goal: Ints | int = 0
-    ) -> "Shots":
-        zero = np.zeros(len(launch.start), int)
-        return cls(**vars(launch), time=zero + time, world=zero + world, stimulus=zero + stimulus, goal=zero + goal)
-
-    @classmethod
-    def none(cls) -> "Shots":
-        points, numbers = np.zeros((0, 3)), np.zeros(0)
-        return cls.of(Launch(points, points, points, points, numbers, numbers, np.zeros(0, bool)), 0.0)
-
-    def previous(self) -> Ints:
-        """(n,) The shot before each with the same ball, or -1."""
-        order = np.lexsort((self.time, self.stimulus, self.world))
-        same = (np.diff(self.world[order]) == 0) & (np.diff(self.stimulus[order]) == 0)
-        previous = np.full(len(order), -1)
-        previous[order[1:][same]] = order[:-1][same]
-        return previous
-
-    def earliest_times(self) -> Floats:
-        """(n,) A kick before this overlaps the shot before."""
-        previous = self.previous()
-        return np.where(previous < 0, 0.0, (self.time + self.flight_time)[previous] + AFTERMATH + LEAST_SET_TIME)
-
-    def placing_times(self) -> Floats:
-        """(n,) When the ball is put at each start."""
-        put_back = np.maximum(self.time - _SET_TIME, self.earliest_times() - LEAST_SET_TIME)
-        return np.where(self.previous() < 0, 0.0, np.minimum(put_back, self.time))
 
 
 @dataclass(frozen=True)
@@ -76,7 +21,13 @@ class Pitch:
     cues: Cues
     goals: GoalFrames = field(default_factory=lambda: GoalFrames.regulation(0))  # The same in every world.
     shots: Shots = field(default_factory=Shots.none)
-    take_over: tuple[int, ...] = ()  # Stimuli that leave their script when they first meet a body.
+
+    @property
+    def balls(self) -> Ints:
+        return self.shots.stimulus
+
+    def start(self, props: Props) -> Match:
+        return Match(self.shots, self.goals, props)
 
     @classmethod
     def one_shot_each(cls, launch: Launch, time: float) -> "Pitch":

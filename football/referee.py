@@ -7,7 +7,8 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.geometry import length, unrotate
-from .pitch import GoalFrames, Shots
+from .goal_frame import GoalFrames
+from .shots import Shots
 
 # Seconds that a ball must stay in the hands, and after its arrival at which any shot is over.
 _SECURE, LONGEST_AFTERMATH = 0.4, 3.0

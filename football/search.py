@@ -21,6 +21,7 @@ from ..simulation.scene_setup import SceneSetup
 from ..simulation.scene_source import SceneSample, SceneSource
 from ..simulation.simulation import Simulation
 from ..simulation.world.contact import HAND_PARTS, body_capsules, closest_approach
+from .match import Match
 from .pitch import Pitch
 from .wanted_outcomes import Endings, advice, shortfall
 
@@ -52,7 +53,7 @@ def find_attempt(
 
     The present attempt is kept if it does, unless `another` is asked for.
     """
-    assert setup.pitch is not None
+    assert isinstance(setup.pitch, Pitch)
     pitch, (keeper, cue) = setup.pitch, _keeper_and_cue(setup, setup.pitch, shot)
     cues, guesses = pitch.cues, setup.settings.keeper.keeper[keeper] == "human"
     present = Attempt(str(cues.guess[keeper, cue]), float(cues.timing[keeper, cue]), int(cues.seed[keeper, cue]))
@@ -148,11 +149,11 @@ def _play(
 ) -> Work[Endings]:
     """Run until `shots`, which are one kick in each keeper's world, are over, or the first is and one is good."""
     simulation = Simulation(setup, source)
-    pitch, balls = setup.pitch, simulation.world.balls
-    assert pitch is not None and balls is not None
+    pitch, balls, match = setup.pitch, simulation.world.props, simulation.world.game
+    assert isinstance(pitch, Pitch) and isinstance(match, Match) and balls is not None
     kick = pitch.shots.time[shots[0]]
     arrival = kick + pitch.shots.flight_time[shots[0]]
-    results, ball, size = balls.referee.results, balls.ball_of_shot[shots], setup.body.size[keepers]
+    results, ball, size = match.referee.results, match.ball_of_shot[shots], setup.body.size[keepers]
     gap, joints = np.full(len(keepers), np.inf), simulation.pose.position[keepers]
     stood, across = joints[:, Joint.HIPS], pitch.kept.facing[keepers, :, 0]
 

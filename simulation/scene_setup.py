@@ -9,7 +9,6 @@ import numpy as np
 from ..basics import noise
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.settings import Value
-from ..football.pitch import Pitch
 from ..motion.body.skeleton import Body
 from ..perception.attention.priorities import PRIORITY, PriorityRule
 from ..perception.senses.fall_off import FallOff
@@ -17,6 +16,7 @@ from ..perception.senses.percepts import Sense
 from ..perception.senses.pipeline import DEFAULT_PIPELINES, FilterUse
 from . import limits
 from .settings import Settings
+from .world.game import GameSetup
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,8 @@ class Stimuli:
     priority: Floats  # (S,)
     owner: Ints  # (S,) The agent whose body it is, or -1.
     fall_off: FallOff = field(default_factory=FallOff)
+    take_over: Bools | bool = False  # (S,) It leaves its script when a body meets it or takes it.
+    rounded: Bools | bool = True  # (S,) It has no corners. If its sides are about equal too, it moves as a ball.
 
     @classmethod
     def plain(cls, count: int) -> "Stimuli":
@@ -52,7 +54,7 @@ class SceneSetup:
     profiles: Sequence[Profile]
     identity: Ints  # (A,) With the agent's seed, addresses its noise.
     stimuli: Stimuli
-    pitch: Pitch | None = None
+    pitch: GameSetup | None = None
     apart: bool = False  # Each agent has a world of its own, as in a batch of trials.
     theirs: Bools | None = None  # (A, PARTS) Parts that the user has keyed, posed or constrained.
     lively: Bools | None = None  # (A,) Its liveliness is above 0 on some frame. Left out, the setting tells.

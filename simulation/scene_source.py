@@ -22,8 +22,8 @@ def open_space(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
 
 
 class Solids(Surfaces, Protocol):
-    def triangles_near(self, centre: Floats, reach: float) -> Floats:
-        """(T, 3, 3) The corners of every solid triangle within `reach` of a point, and perhaps of some more."""
+    def triangles_near(self, centre: Floats, reach: Floats) -> tuple[Ints, Floats]:
+        """Every triangle in each sphere (n,), and perhaps more: the sphere's row (T,) and the corners (T, 3, 3)."""
 
 
 @dataclass(frozen=True)

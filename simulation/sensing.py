@@ -49,10 +49,10 @@ class Senses:
 
     def sense(self, thought: int, sample: SceneSample, world: World, pose: Pose, eye: Sensor, tuning: Tuning) -> None:
         shape = self._setup.shape
-        radius = length(sample.axes.swapaxes(-1, -2)).max(axis=-1)
+        radius = length(world.axes.swapaxes(-1, -2)).max(axis=-1)
         truth = Truth(
             np.broadcast_to(world.position, (*shape, 3)),
-            np.broadcast_to(sample.axes, (*shape, 3, 3)),
+            np.broadcast_to(world.axes, (*shape, 3, 3)),
             np.broadcast_to(radius, shape),
             self._exists,
             self._exists & world.visible,

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ..basics.arrays import Bools
 from ..basics.clock import TICK, TICKS_PER_THOUGHT
 from ..files import q_tables
 from ..motion.body.skeleton import FEET, Pose
@@ -19,7 +18,6 @@ from .scene_setup import SceneSetup
 from .scene_source import SceneSample, SceneSource
 from .sensing import Senses
 from .take.path_cache import PathCache
-from .world.state import Mode
 from .world.world import World
 
 # A foot that stays lifted, as on stairs, raises the known ground this fast (m/s); a hop or a dive hardly does.
@@ -64,7 +62,7 @@ class Simulation:
         if not between_thoughts:
             self._think(thought, sample)
         before, self.pose = self.pose, self._move(sample)
-        self.world.step(self.tick, sample, before if self.tick else self.pose, self.pose, self.acting.intent.grasping)
+        self.world.step(self.tick, sample, before if self.tick else self.pose, self.pose, self.acting.intent)
         self.senses.collect(self.world)
         if not between_thoughts:
             self._sense(thought, sample)
@@ -75,13 +73,7 @@ class Simulation:
         priority = self._priorities.at(sample.context)
         self.focus = self.mind.think(thought, self.senses.line.receive(thought), priority, self._eye, self._ground)
         self.lookout.update(thought, self._eye.position, self.focus, self.mind.forecast, sample.blocked)
-        self.acting.inform(self.focus, self.mind, self._holding())
-
-    def _holding(self) -> Bools:
-        holding = np.zeros(self.setup.shape[0], bool)
-        if (balls := self.world.balls) is not None:
-            holding[balls.state.holder[balls.state.mode == Mode.HELD]] = True
-        return holding
+        self.acting.inform(self.focus, self.mind, self.world.held_by_agents() >= 0)
 
     def _move(self, sample: SceneSample) -> Pose:
         unturned = self.acting.move(self.tick, sample.base, sample.influence)

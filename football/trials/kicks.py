@@ -10,7 +10,8 @@ from ...basics.arrays import Bools, Floats, Ints, select
 from ...files.tables import Table, read_table
 from ...simulation.world.flight import FOOTBALL_RADIUS
 from .. import launch
-from ..pitch import GOAL_HEIGHT, GOAL_WIDTH, PENALTY_DISTANCE
+from ..goal_frame import GOAL_HEIGHT, GOAL_WIDTH
+from ..pitch import PENALTY_DISTANCE
 
 ROWS, COLUMNS = 3, 6
 NEXT_TO_POST = 0.5

@@ -16,6 +16,7 @@ from ...simulation.scene_source import SceneSample, still
 from ...simulation.simulation import Simulation
 from ...simulation.world.flight import FOOTBALL_RADIUS
 from ..launch import solve_launch
+from ..match import Match
 from ..pitch import Pitch
 from ..referee import LONGEST_AFTERMATH, OUTCOMES, Outcome
 from .kicks import Kicks
@@ -66,9 +67,9 @@ def stage(kicks: Kicks, profile: Profile, identity: Ints, body: Body | None = No
 def play(setup: SceneSetup, sample: SceneSample, left_over: int = 0) -> Work[Trials]:
     """Step until all kicks but `left_over` are settled."""
     simulation = Simulation(setup, still(sample))
-    pitch, balls, acting = setup.pitch, simulation.world.balls, simulation.acting
-    assert pitch is not None and balls is not None
-    results, arrival = balls.referee.results, pitch.shots.time + pitch.shots.flight_time
+    pitch, match, acting = setup.pitch, simulation.world.game, simulation.acting
+    assert isinstance(pitch, Pitch) and isinstance(match, Match)
+    results, arrival = match.referee.results, pitch.shots.time + pitch.shots.flight_time
     expected_end = arrival.max() + (_USUAL_AFTERMATH if left_over else LONGEST_AFTERMATH)
     # The keeper faces the kicker, so its left is the kicker's right.
     sides = np.array([("left" in activity) - ("right" in activity) for activity in acting.activities[0]])

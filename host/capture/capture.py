@@ -20,6 +20,7 @@ from ..overlays.holder import is_overlay
 from .carriers import CarrierReader
 from .impacts import Impacts
 from .occluders import NOBODY
+from .roundness import is_rounded
 from .scenery import Owner, SceneryReader
 from .solids import solids_of
 from .sounds import SoundReader
@@ -41,6 +42,7 @@ class Capture:
         self.rigs, self.balls = rig.RigBatch(scene, agents), football.BallDriver(scene, stimuli)
         rows = {agent.session_uid: row for row, agent in enumerate(agents)}
         self.owner = np.array([rows.get(obj.session_uid, NOBODY) for obj in stimuli], int)
+        self.rounded = np.ones(len(stimuli), bool)
         self.sounds = SoundReader(stimuli, fps, self._unit)
         self._stimulus_reader = StimulusReader(stimuli, self.owner, self.rigs.body, self._unit)
         flown = [obj.session_uid in self.balls.driven for obj in stimuli]
@@ -86,6 +88,10 @@ class Capture:
             self._characters = self.rigs.read(depsgraph), self._carriers.read(depsgraph), *self._controls(depsgraph)
         base, carrier, influence, directed, context, liveliness = self._characters
         scenery = self._scenery.read(depsgraph, changed)
+        if not self.samples:
+            self.rounded[:] = [
+                obj.session_uid in self.balls.driven and is_rounded(obj, depsgraph) for obj in self._stimuli
+            ]
         if self._stimuli:
             position, axes, visible = self._stimulus_reader.read(depsgraph, changed if self.samples else None, base)
             loudness = np.maximum(self.sounds.read(frame, depsgraph), self._impacts.read(position, axes, scenery))

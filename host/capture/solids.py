@@ -36,17 +36,23 @@ class SolidScenery:
                     share[ray], normal[ray] = distance / span, facing[:] @ inward[:3, :3]
         return share, unit(normal) * np.copysign(1.0, dot(normal, start - end))[:, None]
 
-    def triangles_near(self, centre: Floats, reach: float) -> Floats:
-        found: list[Floats] = [np.zeros((0, 3, 3))]
-        for pieces, piece, _ in self._near(centre[None] - reach, centre[None] + reach, footing=False):
+    def triangles_near(self, centre: Floats, reach: Floats) -> tuple[Ints, Floats]:
+        rows: list[int] = []
+        corners: list[Floats] = [np.zeros((0, 3, 3))]
+        for pieces, piece, spheres in self._near(centre - reach[:, None], centre + reach[:, None], footing=False):
             shape, inward = pieces.shapes[piece], pieces.inward(piece)
-            # To an unevenly scaled piece the sphere is a long ellipsoid, so cut its box down to the shape's.
-            middle, half = transformed(inward, centre), reach * length(inward[:3, :3])
+            # To an unevenly scaled piece a sphere is a long ellipsoid, so cut its box down to the shape's.
+            middle, half = transformed(inward, centre[spheres]), reach[spheres, None] * length(inward[:3, :3])
             low, high = np.maximum(middle - half, shape.low), np.minimum(middle + half, shape.high)
-            near = shape.tree.find_nearest_range(((low + high) / 2).tolist(), float(length(high - low)) / 2)
-            corners = shape.vertices[shape.triangles[sorted(index for _, _, index, _ in near)]]
-            found.append(transformed(pieces.matrix[piece], corners))
-        return np.concatenate(found)
+            triangles: list[int] = []
+            for row, *search in zip(
+                spheres, ((low + high) / 2).tolist(), (length(high - low) / 2).tolist(), strict=True
+            ):
+                near = sorted(index for _, _, index, _ in shape.tree.find_nearest_range(*search))
+                triangles += near
+                rows += [row] * len(near)
+            corners.append(transformed(pieces.matrix[piece], shape.vertices[shape.triangles[triangles]]))
+        return np.array(rows, int), np.concatenate(corners)
 
     def _near(self, low: Floats, high: Floats, footing: bool) -> Iterator[tuple[Pieces, int, Ints]]:
         """Each solid piece whose box meets some of the boxes (n, 3), with the rows of those."""

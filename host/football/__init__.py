@@ -6,7 +6,7 @@ This offers what a session needs. `editing` and `outcomes` build on sessions, an
 from .balls import is_generated
 from .driver import BallDriver, go_live, release
 from .goals import ensure_goal, is_see_through, remove_goal_of
-from .pitch import pitch_of
+from .pitch import pitch_of, takes_over
 from .properties import register, unregister
 
 __all__ = [
@@ -19,5 +19,6 @@ __all__ = [
     "register",
     "release",
     "remove_goal_of",
+    "takes_over",
     "unregister",
 ]

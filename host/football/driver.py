@@ -9,7 +9,7 @@ import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ...basics.arrays import Floats
-from ...basics.geometry import IDENTITY, from_quaternion, to_quaternion, unit
+from ...basics.geometry import from_quaternion, to_quaternion, unit
 from ...simulation.take.take import Take
 from ...simulation.world.trail import Trail
 from ..data import keys
@@ -92,24 +92,23 @@ class BallDriver:
             carrier.update_tag()
 
     def _trail(self, take: Take, index: int) -> Trail:
-        balls = take.simulation.world.balls
-        assert balls is not None and balls.trails is not None
-        return balls.trails.of(self._rows[index])
+        props = take.simulation.world.props
+        assert props is not None and props.trails is not None
+        return props.trails.of(self._rows[index])
 
     def _placed(self, take: Take, index: int, time: float) -> tuple[Floats, Floats] | None:
         """The object's location and quaternion, or None while it follows its own animation."""
         trail, row = self._trail(take, index), self._rows[index]
         if found := trail.at(time):
-            centre, turn, own = found[0], from_quaternion(found[1]), take.samples(trail.times[0])
+            centre, rotation = found[0], from_quaternion(found[1])
         elif time > 0 and _is_simulated(self._balls[index]):
             # Blender cannot go back in a simulation that we have disturbed, so we replay its first part too.
             own = take.samples(time)
-            centre, turn = own.position[0, row], IDENTITY
+            centre, rotation = own.position[0, row], unit(own.axes[0, row].T).T
         else:
             return None
         if index not in self._offsets:
             self._offsets[index] = ball_box(self._scene, self._balls[index])[0]
-        rotation = turn @ unit(own.axes[0, row].T).T
         return (centre - rotation @ self._offsets[index]) / self._unit, to_quaternion(rotation)
 
     def _curves(self, take: Take, index: int) -> list[keys.Curve]:

@@ -12,8 +12,9 @@ from ...basics.arrays import Floats
 from ...basics.errors import AvaError
 from ...basics.geometry import UP
 from ...files.formats import FORMATS
+from ...football.goal_frame import GOAL_HEIGHT
 from ...football.launch import FASTEST_SHOT
-from ...football.pitch import GOAL_HEIGHT, PENALTY_DISTANCE
+from ...football.pitch import PENALTY_DISTANCE
 from ...simulation.world.flight import FOOTBALL_RADIUS
 from ..agents import add_stimuli
 from ..data import edits

@@ -11,7 +11,7 @@ from ...basics.arrays import Floats, concatenate
 from ...basics.errors import AvaError
 from ...basics.geometry import UP, frame_from, length, unit
 from ...files import formats
-from ...football.pitch import GOAL_HEIGHT, POST_RADIUS, GoalFrames
+from ...football.goal_frame import GOAL_HEIGHT, POST_RADIUS, GoalFrames
 from ...motion.body.skeleton import FEET, THIGHS, Joint
 from .. import rig
 from ..capture.timeline import layer_with, revealed

@@ -9,7 +9,7 @@ from bpy.types import Mesh
 
 from ...basics.arrays import Floats
 from ...basics.geometry import cross, unit
-from ...football.pitch import GOAL_DEPTH, GOAL_HEIGHT, GOAL_WIDTH, POST_RADIUS
+from ...football.goal_frame import GOAL_DEPTH, GOAL_HEIGHT, GOAL_WIDTH, POST_RADIUS
 from ...simulation.world.flight import FOOTBALL_RADIUS
 from ..data.creation import Colour, material
 

@@ -6,6 +6,7 @@ from bpy.types import Scene
 
 from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
+from ...football.pitch import Pitch
 from ...football.referee import LONGEST_AFTERMATH
 from ...football.search import find_attempt
 from ...football.wanted_outcomes import WANTED_OUTCOMES
@@ -23,7 +24,7 @@ _CAPTURE_SHARE = 0.1
 def shot_results(scene: Scene) -> Work[list[ShotResult]]:
     """In the order of the kicks, for each shot that arrives within the frame range."""
     session = session_of(scene)
-    if session.setup.pitch is not None and len((shots := session.setup.pitch.shots).time):
+    if isinstance(session.setup.pitch, Pitch) and len((shots := session.setup.pitch.shots).time):
         end = float((shots.time + shots.flight_time).max()) + LONGEST_AFTERMATH + 0.1
         yield from session.extend(min(session.frame_of(end), scene.frame_end))
     return results_of(scene, session.take)
@@ -42,7 +43,7 @@ def find_outcome(scene: Scene, shot: Any, wanted: str, another: bool = False) ->
     if shot not in played_shots(scene):
         raise AvaError(f"'{shot.name}' is kicked before the first frame. Move it into the frame range.")
     session, row = session_of(scene), played_shots(scene).index(shot)
-    assert session.setup.pitch is not None
+    assert isinstance(session.setup.pitch, Pitch)
     arrival = float(session.setup.pitch.shots.time[row] + session.setup.pitch.shots.flight_time[row])
     if (needed := int(session.frame_of(arrival + _LEAST_AFTERMATH)) + 1) > scene.frame_end:
         raise AvaError(f"'{shot.name}' is not over by the last frame. Set the end to frame {needed} or later.")

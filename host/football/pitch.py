@@ -10,8 +10,10 @@ from bpy.types import Object, Scene
 from ...basics.arrays import Floats, Ints, concatenate, select
 from ...basics.errors import AvaError
 from ...files import formats
+from ...football.goal_frame import GoalFrames
 from ...football.launch import Kicks, Launch, solve_launch, why_impossible
-from ...football.pitch import GoalFrames, Pitch, Shots
+from ...football.pitch import Pitch
+from ...football.shots import Shots
 from ...motion.keeper import Cues
 from ..data.members import agents_in, is_agent
 from ..data.units import frames_per_second
@@ -24,8 +26,7 @@ from .properties import goals_in, played_shots
 def pitch_of(scene: Scene, agents: Sequence[Object], stimuli: Sequence[Object]) -> Pitch | None:
     """In metres and take time. None if nobody keeps goal and no ball is flown."""
     keepers, handles = keepers_among(agents), played_shots(scene)
-    take_over = tuple(row for row, obj in enumerate(stimuli) if takes_over(obj))
-    if not (keepers or handles or take_over):
+    if not (keepers or handles or any(map(takes_over, stimuli))):
         return None
     frames = measure_goals(scene, goals_in(scene))
     kept = np.full(len(agents), -1)
@@ -36,7 +37,7 @@ def pitch_of(scene: Scene, agents: Sequence[Object], stimuli: Sequence[Object]) 
     shots = read_shots(scene, handles, frames, agents, stimuli)
     # Row -1, for those who keep no goal, is a stand-in.
     goals = select(concatenate([frames, GoalFrames.regulation()]), kept)
-    return Pitch(goals, _cues(handles, shots, kept), frames, shots, take_over)
+    return Pitch(goals, _cues(handles, shots, kept), frames, shots)
 
 
 def check_shots(scene: Scene, stimuli: Sequence[Object]) -> None:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from bpy.types import Object, Scene
 
+from ...football.match import Match
+from ...football.pitch import Pitch
 from ...football.referee import OUTCOMES
 from ...simulation.take.take import Take
 from ...simulation.world.contact import PART_NAMES
@@ -25,10 +27,10 @@ class ShotResult:
 
 def results_of(scene: Scene, take: Take) -> list[ShotResult]:
     """Of the shots that are over so far. One that the end of the frame range cuts short counts as it then stands."""
-    balls, pitch, fps = take.simulation.world.balls, take.setup.pitch, frames_per_second(scene)
-    if balls is None or pitch is None:
+    match, pitch, fps = take.simulation.world.game, take.setup.pitch, frames_per_second(scene)
+    if not (isinstance(match, Match) and isinstance(pitch, Pitch)):
         return []
-    results, end = balls.referee.results, (scene.frame_end - scene.frame_start) / fps
+    results, end = match.referee.results, (scene.frame_end - scene.frame_start) / fps
     over = results.settled | (take.covers(end) & (pitch.shots.time + pitch.shots.flight_time < end))
     return [
         ShotResult(

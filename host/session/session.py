@@ -164,6 +164,8 @@ def _setup(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], captu
         np.array([mark.priority for mark in marks]),
         capture.owner,
         capture.sounds.fall_off(scene),
+        np.array([football.takes_over(obj) for obj in stimuli], bool),
+        capture.rounded,
     )
     identity = np.array([agent.ava.identity for agent in agents])
     pitch = football.pitch_of(scene, agents, stimuli)

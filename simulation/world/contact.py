@@ -100,7 +100,7 @@ def find_touches(
         return None
     start, end, axes = (values[agent % len(values), stimulus] for values in (start, end, axes))
     # A wall or a stage is near everybody by its centre and size, and near few by its surface.
-    radius, inset = _nearest_sphere(axes, (hips[agent] - end)[:, None])
+    radius, inset = nearest_sphere(axes, (hips[agent] - end)[:, None])
     near = length(end + inset[:, 0] - hips[agent]) < span[agent] + radius + length(end - start)
     if not near.any():
         return None
@@ -110,7 +110,7 @@ def find_touches(
     travel = (new.start + new.end - old.start - old.end) / 2
     axis_start, axis_end = (old.start + new.start - travel) / 2, (old.end + new.end - travel) / 2
     origin, step = start[:, None], (end - start)[:, None]
-    radius, inset = _nearest_sphere(axes, (axis_start + axis_end) / 2 - origin)
+    radius, inset = nearest_sphere(axes, (axis_start + axis_end) / 2 - origin)
     reach = new.radius + radius[:, None]
     shares = first_contact(origin + inset, origin + inset + step - travel, axis_start, axis_end, reach)
     shares[new.radius == 0] = np.inf
@@ -127,7 +127,7 @@ def find_touches(
     return Touches(agent[rows], stimulus[rows], hit[1], time, point, normal, centre, travel[hit] / TICK)
 
 
-def _nearest_sphere(axes: Floats, toward: Floats) -> tuple[Floats, Floats]:
+def nearest_sphere(axes: Floats, toward: Floats) -> tuple[Floats, Floats]:
     """Of the largest spheres that fit in each box (n, 3, 3): the radius, and the offset of the one nearest `toward`."""
     half = length(axes.swapaxes(-1, -2))
     frame, radius = (axes / np.maximum(half, TINY)[:, None])[:, None], half.min(axis=-1)

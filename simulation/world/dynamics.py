@@ -1,164 +1,141 @@
-"""One tick of the balls that are loose or in the hands."""
+"""One tick of the props that are loose or in the hands."""
 
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, select
+from ...basics.arrays import Floats, Ints, select
 from ...basics.clock import TICK
-from ...basics.geometry import TINY, dot, length, limit_length, unit
-from ...football.pitch import GoalFrames
-from ...motion.body.skeleton import Body, Joint, Pose
-from .contact import BODY_SPAN, PART_NAMES, body_capsules
-from .flight import LEAST_BOUNCE, ROLLING_RESISTANCE, acceleration, bounce
-from .grasp import Palms, catching_hands, keeping_hands
-from .obstacles import GROUND, Hits, Neighbours, Paths, earliest, push_clear, sweep_bodies, sweep_goal, sweep_ground
-from .state import BallState, Mode
+from ...basics.geometry import TINY, UP, dot, from_rotation_vector, length
+from ..scene_source import Solids
+from . import holding, sleep
+from .bodies import Bodies, Neighbours, are_holders, find_neighbours, push_clear, sweep_bodies
+from .boxes import land, lift_box
+from .flight import LEAST_BOUNCE, acceleration, bounce, rolling_resistance
+from .meshes import Floors, find_floors, find_triangles, lift_balls, sweep_triangles
+from .obstacles import GROUND, GROUND_SURFACE, Hits, Impacts, Paths, Sweep, earliest, still_hits, sweep_floor
+from .state import Mode, PropState
 
 _BOUNCES_PER_TICK = 4
-# A caught ball settles into the hands with this time constant, and one that is let go has this long to leave them.
-_SEATING_TIME, _LEAVING_TIME = 0.025, 0.25
-_HOLDING_PARTS = np.array([name.endswith(("hand", "forearm")) for name in PART_NAMES])
-_FASTEST_THROW = 20.0
 
 
-@dataclass(frozen=True)
-class Players:
-    """The bodies during one tick."""
-
-    body: Body
-    before: Pose
-    after: Pose
-    grasping: Bools  # (A, 2)
-    apart: bool  # Agent and world are the same number.
-
-
-@dataclass(frozen=True)
-class Impacts:
-    hits: Hits
-    centre: Floats  # (n, 3) Of the ball.
-    speed: Floats  # (n,) At which it closed on the surface.
-
-
-def move_balls(now: float, balls: BallState, players: Players, goals: GoalFrames) -> list[Impacts]:
-    """Advance to `now`. Gives what happened, in order; a ball in the hands touches them at every tick."""
-    _let_go(now, balls, players)
-    loose, held = np.flatnonzero(balls.mode == Mode.FREE), np.flatnonzero(balls.mode == Mode.HELD)
-    if not len(loose) and not len(held):
-        return []
-    bodies = _neighbours(now, balls, players)
-    impacts = _fly(now, balls, loose, players, bodies, goals) if len(loose) else []
-    if len(held):
-        impacts.append(_carry(balls, held, players))
-    if bodies is not None:
-        bodies.solid[...] &= ~_in_own_hands(now, balls, bodies.ball, bodies.agent)
-        push_clear(balls.position, balls.radius, balls.ground, bodies)
-    return impacts
+def move_props(
+    tick: int, props: PropState, bodies: Bodies, solids: Solids | None, equipment: Sweep | None
+) -> tuple[Ints, list[Impacts]]:
+    """Advance to `tick`. Gives the props that are awake, and what they met, in order."""
+    now = tick * TICK
+    if not (props.mode >= Mode.FREE).any():
+        return np.zeros(0, int), []
+    holding.change_hands(now, props, bodies)
+    neighbours = find_neighbours(props, bodies)
+    holding.leave_holders(now, props, neighbours)
+    sleep.wake(tick, props, neighbours, solids)
+    awake = np.flatnonzero((props.mode >= Mode.FREE) & ~sleep.asleep(props))
+    if not len(awake):
+        return awake, []
+    start, held = props.position[awake], props.mode[awake] == Mode.HELD
+    carried = [holding.carry(props, awake[held], bodies)] if held.any() else []
+    motion = _Motion(now, props, bodies, solids, awake)
+    sweeps = [equipment] if equipment else []
+    if neighbours is not None:
+        sweeps.insert(0, partial(sweep_bodies, bodies=neighbours))
+    impacts = motion.fly(awake[~held], sweeps) if not held.all() else []
+    motion.lift(awake[props.mode[awake] == Mode.HELD])
+    if neighbours is not None:
+        motion.leave_bodies(neighbours)
+    motion.stay_on_side(awake[~held], start[~held])
+    sleep.lull(props, awake, start, solids)
+    return awake, impacts + carried
 
 
-def _neighbours(now: float, balls: BallState, players: Players) -> Neighbours | None:
-    rows = np.flatnonzero(balls.mode >= Mode.FREE)
-    agents = balls.world[rows, None] if players.apart else np.arange(len(players.grasping))[None]
-    reach = (balls.radius + TICK * length(balls.velocity))[rows, None] + BODY_SPAN * players.body.stature[agents]
-    near = length(balls.position[rows, None] - players.after.position[agents, Joint.HIPS]) < reach
-    if not near.any():
-        return None
-    ball, agent = rows[np.nonzero(near)[0]], np.broadcast_to(agents, near.shape)[near]
-    old, new = (body_capsules(players.body, pose, agent) for pose in (players.before, players.after))
-    return Neighbours(ball, agent, old, new, (new.radius > 0) & ~_in_own_hands(now, balls, ball, agent))
+class _Motion:
+    """The steps of one tick that need to know what is under and around the props."""
 
+    def __init__(self, now: float, props: PropState, bodies: Bodies, solids: Solids | None, awake: Ints) -> None:
+        self._now, self._props, self._bodies, self._solids = now, props, bodies, solids
+        self._meets_meshes = now >= props.meets_meshes_from
+        self._floors: Floors = find_floors(props, awake[self._meets_meshes[awake]], solids)
 
-def _in_own_hands(now: float, balls: BallState, ball: Ints, agent: Ints) -> Bools:
-    """(m, P) Capsules are rounder than hands, so those that wrap a ball would squeeze it out."""
-    wrapped = (balls.mode[ball] == Mode.HELD) | (now < balls.since[ball] + _LEAVING_TIME)
-    return (wrapped & (balls.holder[ball] == agent))[:, None] & _HOLDING_PARTS
+    def fly(self, loose: Ints, sweeps: list[Sweep]) -> list[Impacts]:
+        """Velocity Verlet, with the straight part of the step swept against everything solid."""
+        props, floors = self._props, self._floors
+        first_half = self._acceleration(loose, props.velocity[loose]) * TICK / 2
+        props.velocity[loose] += first_half
+        balls, boxes = loose[props.is_ball[loose]], loose[~props.is_ball[loose]]
+        impacts = [self._land(boxes)] if len(boxes) else []
+        sweeps = [sweep_floor, *sweeps]
+        if self._solids is not None:
+            balls = balls[self._meets_meshes[balls]]
+            triangles = find_triangles(props, balls, floors, self._solids)
+            lift_balls(props, balls, floors, triangles)
+            sweeps += [partial(sweep_triangles, triangles=triangles)] if triangles else []
+        rows, elapsed = loose, np.zeros(len(props.mode))
+        floor = np.where(props.is_ball, floors.height, -np.inf)
+        for _ in range(_BOUNCES_PER_TICK):
+            paths = Paths(
+                rows, props.position[rows], props.velocity[rows], elapsed[rows], props.inner_radius[rows], floor[rows]
+            )
+            found = [hits for sweep in sweeps for hits in sweep(paths)]
+            elapsed[rows] = TICK
+            if found:
+                hits = earliest(found)
+                elapsed[hits.prop] = hits.elapsed
+            props.position[rows] += paths.velocity * (elapsed[rows] - paths.elapsed)[:, None]
+            if not found:
+                break
+            impacts.append(self._answer(hits))
+            rows = hits.prop[props.mode[hits.prop] == Mode.FREE]
+        props.velocity[loose] += self._acceleration(loose, props.velocity[loose] + first_half) * TICK / 2
+        props.rotation[loose] = from_rotation_vector(props.spin[loose] * TICK) @ props.rotation[loose]
+        return impacts
 
+    def lift(self, held: Ints) -> None:
+        """Keep what is held out of the floor and the meshes."""
+        props = self._props
+        if len(balls := held[props.is_ball[held]]):
+            lift_balls(props, balls, self._floors, find_triangles(props, balls, self._floors, self._solids))
+        for box in held[~props.is_ball[held]]:
+            lift_box(props, box, self._ground_of(box), self._solids)
 
-def _fly(
-    now: float, balls: BallState, loose: Ints, players: Players, bodies: Neighbours | None, goals: GoalFrames
-) -> list[Impacts]:
-    """Velocity Verlet, with the straight part of the step swept against everything solid."""
-    first_half = acceleration(balls.velocity[loose], balls.spin[loose], balls.radius[loose]) * TICK / 2
-    balls.velocity[loose] += first_half
-    rows, elapsed, impacts = loose, np.zeros(len(balls.mode)), []
-    for _ in range(_BOUNCES_PER_TICK):
-        paths = Paths(
-            rows, balls.position[rows], balls.velocity[rows], elapsed[rows], balls.radius[rows], balls.ground[rows]
+    def leave_bodies(self, neighbours: Neighbours) -> None:
+        props = self._props
+        # Capsules are rounder than hands, so those that have just caught a ball would squeeze it out.
+        neighbours.solid[are_holders(props, neighbours.prop, neighbours.agent)] = False
+        push_clear(props.position, props.inner_radius, self._floors.height, neighbours)
+
+    def stay_on_side(self, loose: Ints, start: Floats) -> None:
+        """Put back to its `start` any prop that a body has squeezed through a mesh."""
+        if self._solids is not None and len(loose):
+            through = np.isfinite(self._solids.cast(start, self._props.position[loose])[0]) & self._meets_meshes[loose]
+            self._props.position[loose[through]] = start[through]
+
+    def _acceleration(self, rows: Ints, velocity: Floats) -> Floats:
+        """Spin bends the flight only of a ball."""
+        props = self._props
+        return acceleration(velocity, props.spin[rows] * props.is_ball[rows, None], props.radius[rows])
+
+    def _ground_of(self, box: int) -> float:
+        return -np.inf if self._floors.meshed[box] else self._props.ground[box]
+
+    def _land(self, boxes: Ints) -> Impacts:
+        props, zero = self._props, np.zeros(len(boxes))
+        paths = Paths(boxes, props.position[boxes], props.velocity[boxes], zero, zero, zero)
+        lost = np.array([land(props, box, self._ground_of(box), self._solids) for box in boxes])
+        hits = still_hits(paths, np.arange(len(boxes)), zero, np.tile(UP, (len(boxes), 1)), GROUND_SURFACE, GROUND)
+        return Impacts(hits, paths.start, lost)
+
+    def _answer(self, hits: Hits) -> Impacts:
+        props, prop = self._props, hits.prop
+        relative = props.velocity[prop] - hits.velocity
+        impacts = Impacts(hits, props.position[prop], -dot(relative, hits.normal))
+        velocity, spin = bounce(
+            relative, props.spin[prop], props.radius[prop], hits.normal, hits.restitution, hits.friction
         )
-        found = sweep_ground(paths) + (sweep_bodies(paths, bodies) if bodies else [])
-        for goal in range(len(goals.width)):
-            found += sweep_goal(paths, goals, goal)
-        elapsed[rows] = TICK
-        if found:
-            hits = earliest(found)
-            elapsed[hits.ball] = hits.elapsed
-        balls.position[rows] += paths.velocity * (elapsed[rows] - paths.elapsed)[:, None]
-        if not found:
-            break
-        impacts.append(_answer(now, balls, hits, players))
-        rows = hits.ball[balls.mode[hits.ball] == Mode.FREE]
-    second_half = acceleration(balls.velocity[loose] + first_half, balls.spin[loose], balls.radius[loose]) * TICK / 2
-    balls.velocity[loose] += second_half
-    return impacts
-
-
-def _answer(now: float, balls: BallState, hits: Hits, players: Players) -> Impacts:
-    ball = hits.ball
-    relative = balls.velocity[ball] - hits.velocity
-    impacts = Impacts(hits, balls.position[ball], -dot(relative, hits.normal))
-    velocity, spin = bounce(
-        relative, balls.spin[ball], balls.radius[ball], hits.normal, hits.restitution, hits.friction
-    )
-    rolling = (hits.part == GROUND) & (impacts.speed <= LEAST_BOUNCE)
-    kept = np.maximum(1 - rolling * ROLLING_RESISTANCE * TICK / (length(velocity) + TINY), 0.0)[:, None]
-    balls.velocity[ball], balls.spin[ball] = velocity * kept + hits.velocity, spin * kept
-    on_body = hits.agent >= 0
-    if on_body.any():
-        _try_to_catch(now, balls, select(hits, on_body), relative[on_body], players)
-    return impacts
-
-
-def _try_to_catch(now: float, balls: BallState, hits: Hits, relative: Floats, players: Players) -> None:
-    ball, agent = hits.ball, hits.agent
-    palms, radius = Palms.of(players.body, players.after, agent), balls.radius[ball]
-    centre = balls.position[ball] + hits.velocity * (TICK - hits.elapsed)[:, None]
-    full = np.isin(agent, balls.holder[balls.mode == Mode.HELD])
-    just_let_go = (balls.holder[ball] == agent) & (now < balls.since[ball] + _LEAVING_TIME)
-    hands = catching_hands(palms, players.grasping[agent] & ~(full | just_let_go)[:, None], centre, relative, radius)
-    caught = np.flatnonzero(hands.any(axis=1))
-    ball = ball[caught]
-    balls.unseated[ball] = (centre - palms.seat(hands, radius))[caught]
-    balls.mode[ball], balls.holder[ball], balls.hands[ball] = Mode.HELD, agent[caught], hands[caught]
-    balls.position[ball], balls.velocity[ball], balls.spin[ball] = centre[caught], hits.velocity[caught], 0.0
-    balls.position[ball, 2] = np.maximum(balls.position[ball, 2], (balls.ground + balls.radius)[ball])
-    balls.since[ball] = now
-
-
-def _let_go(now: float, balls: BallState, players: Players) -> None:
-    held = np.flatnonzero(balls.mode == Mode.HELD)
-    if not len(held):
-        return
-    agent, radius, had = balls.holder[held], balls.radius[held], balls.hands[held]
-    palms = Palms.of(players.body, players.before, agent)
-    hands = keeping_hands(palms, had & players.grasping[agent], radius)
-    # A second hand that comes to the ball shares it.
-    both = keeping_hands(palms, players.grasping[agent], radius).all(axis=1, keepdims=True)
-    hands |= both & hands.any(axis=1, keepdims=True)
-    balls.unseated[held] += palms.seat(had, radius) - palms.seat(hands, radius)
-    balls.hands[held] = hands
-    dropped = held[~hands.any(axis=1)]
-    balls.mode[dropped], balls.since[dropped] = Mode.FREE, now
-
-
-def _carry(balls: BallState, held: Ints, players: Players) -> Impacts:
-    agent, hands, radius = balls.holder[held], balls.hands[held], balls.radius[held]
-    before, after = (Palms.of(players.body, pose, agent) for pose in (players.before, players.after))
-    seat = after.seat(hands, radius)
-    balls.unseated[held] *= np.exp(-TICK / _SEATING_TIME)
-    centre = seat + balls.unseated[held]
-    centre[:, 2] = np.maximum(centre[:, 2], balls.ground[held] + radius)
-    velocity = limit_length((seat - before.seat(hands, radius)) / TICK, _FASTEST_THROW)
-    balls.position[held], balls.velocity[held] = centre, velocity
-    hand, zero = hands.argmax(axis=1), np.zeros(len(held))
-    normal = unit(centre - after.centre[np.arange(len(held)), hand])
-    return Impacts(Hits(held, zero + TICK, normal, velocity, zero, zero, hand, agent), centre, zero)
+        rolling = (hits.part == GROUND) & (impacts.speed <= LEAST_BOUNCE)
+        slowing = rolling * rolling_resistance(hits.normal) * TICK
+        kept = np.maximum(1 - slowing / (length(velocity) + TINY), 0.0)[:, None]
+        props.velocity[prop], props.spin[prop] = velocity * kept + hits.velocity, spin * kept
+        on_body = hits.agent >= 0
+        if on_body.any():
+            holding.try_to_catch(self._now, props, select(hits, on_body), relative[on_body], self._bodies)
+        return impacts

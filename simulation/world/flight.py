@@ -1,4 +1,4 @@
-"""A football in the air and on impact. Spin is a vector in radians a second.
+"""A ball in the air and on impact, measured on a football. Spin is a vector in radians a second.
 
 A ball is a thin shell, so its mass grows with its area and the air slows every size alike.
 """
@@ -17,6 +17,8 @@ _MOST_LIFT, _LIFT_RISE = 0.33 * _AIR, 0.22
 # A shell's moment of inertia, over its mass and radius squared.
 INERTIA = 2 / 3
 ROLLING_RESISTANCE = 1.1  # m/s^2, on grass.
+# On a slope it is less, so that a ball rolls down all but the gentlest. It changes between these two tilts.
+_SLOPE_RESISTANCE, _SLOPING, _LEVEL = 0.3, np.cos(np.radians(4)), np.cos(np.radians(2))
 # Slower than this, in m/s, a ball does not leave what it hits.
 LEAST_BOUNCE = 0.6
 
@@ -27,6 +29,10 @@ def acceleration(velocity: Floats, spin: Floats, radius: Floats) -> Floats:
     strength = np.maximum(length(sideways), TINY)
     lift = _MOST_LIFT * np.tanh(radius * strength / (_LIFT_RISE * speed**2 + TINY)) * speed**2 / strength
     return sideways * lift[:, None] - velocity * (DRAG * speed)[:, None] - GRAVITY * UP
+
+
+def rolling_resistance(normal: Floats) -> Floats:
+    return np.interp(normal[:, 2], (_SLOPING, _LEVEL), (_SLOPE_RESISTANCE, ROLLING_RESISTANCE))
 
 
 def bounce(

@@ -1,18 +1,24 @@
-"""When hands hold a ball that meets them, and where it then sits."""
+"""When hands hold a prop that meets them, and where it then sits."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, select
-from ...basics.geometry import clamp, dot, length, reject, rotate, unit
+from ...basics.clock import TICK
+from ...basics.geometry import clamp, dot, length, reject, rotate, unit, unrotate
 from ...motion.body.limbs import palm_centres
 from ...motion.body.skeleton import HANDS, Body, Pose
+from .state import PropState
 
 # Lengths are metres on an adult. From the middle of a hand to the surface of its palm:
 _PALM_DEPTH = 0.02
 # How far the ball may be from a palm that closes on it, and from one that still has it.
 _CLOSING_GAP, _SLIPPING_GAP = 0.17, 0.2
+# How far a prop may be from the surface of a palm that picks it up.
+_TAKING_GAP = 0.04
+# A palm that nears a prop more slowly, in m/s, has arrived.
+_ARRIVED = 0.05
 # How far the ball's line may pass from where it would sit in the hands, at which only a gentle ball is held.
 _WIDEST_MISS = 0.15
 # The fastest ball, in m/s, that is held when it comes dead centre; when it barely does; and in one hand, if large.
@@ -41,6 +47,25 @@ class Palms:
         """(n, 2) From each palm to the ball's surface, as on an adult."""
         return (length(centre[:, None] - self.centre) - radius[:, None]) / self.size[:, None]
 
+    def distances(self, props: PropState, rows: Ints, centre: Floats) -> tuple[Floats, Floats]:
+        """(n, 2) From the surface of each palm to a prop's, and to the nearer of that and the sphere of its radius."""
+        local = unrotate(props.rotation[rows, None], self.centre - centre[:, None])
+        to_sphere = length(local) - props.radius[rows, None]
+        to_box = length(np.maximum(np.abs(local) - props.half[rows, None], 0.0))
+        to_surface, depth = np.where(props.is_ball[rows, None], to_sphere, to_box), _PALM_DEPTH * self.size[:, None]
+        return to_surface - depth, np.minimum(to_surface, to_sphere) - depth
+
+
+def arrived_hands(before: Palms, after: Palms, props: PropState, rows: Ints, start: Floats, end: Floats) -> Bools:
+    """(n, 2) The hands that are at props which have moved from `start` to `end`.
+
+    A hand that is still closing in has arrived only when it is about to touch, or it would shove the prop the rest of
+    its way.
+    """
+    gap, least = after.distances(props, rows, end)
+    closed = before.distances(props, rows, start)[0] - gap
+    return (least < _TAKING_GAP * after.size[:, None]) & ((gap < closed) | (closed < _ARRIVED * TICK))
+
 
 def catching_hands(palms: Palms, grasping: Bools, centre: Floats, velocity: Floats, radius: Floats) -> Bools:
     """(n, 2) The hands that hold a ball which has met the body at `velocity`, relative to it; none if it is spilled."""
@@ -58,3 +83,9 @@ def catching_hands(palms: Palms, grasping: Bools, centre: Floats, velocity: Floa
 def keeping_hands(palms: Palms, hands: Bools, radius: Floats) -> Bools:
     """(n, 2) Those of `hands` that still have the ball. Two that part drop it."""
     return hands & (palms.gaps(palms.seat(hands, radius), radius) < _SLIPPING_GAP)
+
+
+def hands_on_box(palms: Palms, hands: Bools, props: PropState, rows: Ints) -> Bools:
+    """(n, 2) Likewise for a box."""
+    near = palms.distances(props, rows, props.position[rows])[1] < _SLIPPING_GAP * palms.size[:, None]
+    return hands & (near | ~props.hands[rows].all(axis=1, keepdims=True))

@@ -1,4 +1,4 @@
-"""The recorded motion of a scene's balls, with their bounces at their exact times."""
+"""The recorded motion of a scene's props, with their bounces at their exact times."""
 
 from bisect import bisect_right
 
@@ -6,17 +6,16 @@ import numpy as np
 
 from ...basics.arrays import Floats, Ints
 from ...basics.clock import TICK
-from ...basics.geometry import from_rotation_vector, inverse, mix_quaternions, to_quaternion, unit
-from ...motion.body.skeleton import HANDS
-from .dynamics import Impacts, Players
+from ...basics.geometry import mix_quaternions, to_quaternion, unit
 from .flight import LEAST_BOUNCE
-from .state import BallState, Mode
+from .obstacles import Impacts
+from .state import PropState
 
 _EXACT = 1e-6
 
 
 class Trail:
-    """Append-only. It begins when the simulation takes the ball."""
+    """Append-only. It begins when the simulation takes the prop."""
 
     def __init__(self) -> None:
         self.times: list[float] = []
@@ -26,13 +25,17 @@ class Trail:
         self._rotations: list[Floats] = []
 
     def add(self, time: float, centre: Floats, rotation: Floats) -> None:
-        """`rotation` is a quaternion: how the ball has turned since it was taken."""
+        """`rotation` is the quaternion of its box."""
         self.times.append(time)
         self._centres.append(centre.copy())
         self._rotations.append(rotation)
 
+    def stay_until(self, time: float) -> None:
+        if self.times and self.times[-1] < time - _EXACT:
+            self.add(time, self._centres[-1], self._rotations[-1])
+
     def at(self, time: float) -> tuple[Floats, Floats] | None:
-        """Centre and rotation, or None while the ball still follows its script."""
+        """Centre and rotation, or None while the prop still follows its script."""
         index = bisect_right(self.times, time + _EXACT) - 1
         if index < 0:
             return None
@@ -44,38 +47,33 @@ class Trail:
 
 
 class Trails:
-    def __init__(self, state: BallState) -> None:
+    def __init__(self, state: PropState) -> None:
         self._state = state
         self._trails = [Trail() for _ in state.mode]
-        self._rotation = np.tile(np.eye(3), (len(state.mode), 1, 1))
 
     def of(self, stimulus: int) -> Trail:
         return self._trails[self._state.stimulus.tolist().index(stimulus)]
 
-    def begin(self, time: float, balls: Ints) -> None:
-        for ball in balls:
-            self._add(ball, time, self._state.position[ball])
+    def add(self, time: float, props: Ints) -> None:
+        for prop in props:
+            self._add(prop, time, self._state.position[prop])
 
-    def cut(self, time: float, balls: Ints) -> None:
-        self.begin(time, balls)
-        for ball in balls:
-            self._trails[ball].cuts.append(time)
+    def cut(self, time: float, props: Ints) -> None:
+        for prop in props:
+            self._trails[prop].stay_until(time)
+            self._trails[prop].cuts.append(time)
+        self.add(time, props)
 
-    def record(self, now: float, impacts: list[Impacts], players: Players) -> None:
-        state = self._state
+    def record(self, now: float, moved: Ints, impacts: list[Impacts]) -> None:
+        """Props that lie still are left out, and cost nothing."""
+        for prop in moved:
+            self._trails[prop].stay_until(now - TICK)
         for impact in impacts:
             for row in np.flatnonzero(impact.speed > LEAST_BOUNCE):
-                ball, time = impact.hits.ball[row], float(now - TICK + impact.hits.elapsed[row])
-                self._add(ball, time, impact.centre[row])
-                self._trails[ball].impacts.append(time)
-        for ball in np.flatnonzero(state.mode != Mode.SCRIPTED):
-            if state.mode[ball] == Mode.FREE:
-                self._rotation[ball] = from_rotation_vector(state.spin[ball] * TICK) @ self._rotation[ball]
-            elif state.mode[ball] == Mode.HELD:
-                agent, hand = state.holder[ball], state.hands[ball].argmax()
-                before, after = (pose.rotation[agent, HANDS][hand] for pose in (players.before, players.after))
-                self._rotation[ball] = after @ inverse(before) @ self._rotation[ball]
-            self._add(ball, now, state.position[ball])
+                prop, time = impact.hits.prop[row], float(now - TICK + impact.hits.elapsed[row])
+                self._add(prop, time, impact.centre[row])
+                self._trails[prop].impacts.append(time)
+        self.add(now, moved)
 
-    def _add(self, ball: int, time: float, centre: Floats) -> None:
-        self._trails[ball].add(time, centre, to_quaternion(self._rotation[ball]))
+    def _add(self, prop: int, time: float, centre: Floats) -> None:
+        self._trails[prop].add(time, centre, to_quaternion(self._state.rotation[prop]))

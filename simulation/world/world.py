@@ -2,15 +2,18 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, concatenate, select
+from ...basics.arrays import Bools, Floats, Ints, concatenate, select
 from ...basics.clock import TICK
+from ...motion.behaviour import Intent
 from ...motion.body.skeleton import Joint, Pose
 from ...perception.senses.truth import Touches
 from ..scene_setup import SceneSetup
 from ..scene_source import SceneSample
-from .balls import Balls
+from .bodies import Bodies
 from .contact import find_touches
-from .dynamics import Players
+from .game import Game
+from .holding import held_by
+from .props import Props
 from .state import Mode
 
 
@@ -22,31 +25,50 @@ class World:
         self._solid = setup.stimuli.owner != np.arange(agents)[:, None]
         self._bodies = np.flatnonzero(setup.stimuli.owner >= 0)
         self.position: Floats = first.position  # (W, S, 3)
+        self.axes: Floats = first.axes  # (W, S, 3, 3)
         self.visible: Bools = first.visible  # (W, S)
         self.loudness: Floats = first.loudness  # (W, S) During the last tick.
         self.touches: Touches | None = None  # During the last tick.
-        self.balls: Balls | None = None  # Those that the simulation may fly.
-        if setup.pitch is not None and (len(setup.pitch.shots.time) or setup.pitch.take_over):
-            self.balls = Balls(setup.pitch, self._shape[0], first, recorded=not setup.apart)
-            self._show_balls(0, self.balls)
+        self.props: Props | None = None  # The stimuli that the simulation may move.
+        self.game: Game | None = None
+        movable = np.broadcast_to(setup.stimuli.take_over, stimuli).copy()
+        if setup.pitch is not None:
+            movable[setup.pitch.balls] = True
+        if movable.any():
+            rounded = np.broadcast_to(setup.stimuli.rounded, stimuli)
+            self.props = Props(np.flatnonzero(movable), rounded, self._shape[0], first, recorded=not setup.apart)
+            self.game = None if setup.pitch is None else setup.pitch.start(self.props)
+            self._show_props(0, self.props)
 
-    def step(self, tick: int, sample: SceneSample, before: Pose, after: Pose, grasping: Bools) -> None:
+    def step(self, tick: int, sample: SceneSample, before: Pose, after: Pose, intent: Intent) -> None:
         """Advance to `tick`, while the bodies move from `before` to `after`. Arrays are replaced, never changed."""
-        setup, balls, start = self._setup, self.balls, self.position
-        self.position, self.visible, self.loudness = self._scripted(sample, after), sample.visible, sample.loudness
-        if balls is None:
+        setup, props, game, start = self._setup, self.props, self.game, self.position
+        self.position, self.axes = self._scripted(sample, after), sample.axes
+        self.visible, self.loudness = sample.visible, sample.loudness
+        if props is None:
             self.touches = find_touches(tick, setup.body, before, after, start, self.position, sample.axes, self._solid)
             return
-        state, players = balls.state, Players(setup.body, before, after, grasping, setup.apart)
-        end = self._with_balls(self.position, state.position, state.mode != Mode.SCRIPTED)
-        solid = self._solid & ~self._loose(balls)
+        state, bodies = props.state, Bodies(setup.body, before, after, intent, setup.apart)
+        end = self._with_props(self.position, state.position, state.mode != Mode.SCRIPTED)
+        solid = self._solid & ~self._loose(props)
         touches = find_touches(tick, setup.body, before, after, start, end, sample.axes, solid)
         if touches is not None and tick:
-            balls.take_over(tick, touches, start, sample, players)
-            touches = select(touches, ~self._loose(balls)[touches.agent % self._shape[0], touches.stimulus])
-        found = [one for one in (touches, balls.step(tick, players)) if one is not None and len(one.agent)]
-        self.touches = concatenate(found) if found else None
-        self._show_balls(tick, balls)
+            props.take_over(tick, touches, start, sample, bodies)
+            touches = select(touches, ~self._loose(props)[touches.agent % self._shape[0], touches.stimulus])
+        by_props = props.step(tick, sample, bodies, game.sweep if game else None)
+        props.pick_up(tick, start, sample, bodies)
+        if game:
+            game.step(tick, props, by_props)
+        self.touches = self._first_of_each_pair(by_props if touches is None else [touches, *by_props])
+        self._show_props(tick, props)
+
+    def held_by_agents(self) -> Ints:
+        """(A,) The stimulus that each agent holds, or -1."""
+        agents = self._setup.shape[0]
+        if self.props is None:
+            return np.full(agents, -1)
+        rows = held_by(self.props.state, agents)
+        return np.where(rows < 0, -1, self.props.state.stimulus[rows])
 
     def _scripted(self, sample: SceneSample, pose: Pose) -> Floats:
         """A stimulus that is an agent goes where that agent does."""
@@ -56,28 +78,35 @@ class World:
         position[:, self._bodies] += pose.position[owner, Joint.HIPS] - sample.base.position[owner, Joint.HIPS]
         return position
 
-    def _loose(self, balls: Balls) -> Bools:
+    def _loose(self, props: Props) -> Bools:
         """(W, S) The stimuli that find their own contacts."""
         loose = np.zeros(self._shape, bool)
-        loose[balls.state.world, balls.state.stimulus] = balls.state.mode >= Mode.FREE
+        loose[props.state.world, props.state.stimulus] = props.state.mode >= Mode.FREE
         return loose
 
-    def _show_balls(self, tick: int, balls: Balls) -> None:
-        state = balls.state
-        self.position = self._with_balls(self.position, state.position, state.mode != Mode.SCRIPTED)
-        self.loudness = self._with_balls(
-            self.loudness,
-            balls.loudness,
-            balls.loudness > self.loudness[state.world % len(self.loudness), state.stimulus],
-        )
-        unseen = balls.unseen(tick * TICK)
-        self.visible = self._with_balls(self.visible, ~unseen, unseen)
+    def _first_of_each_pair(self, found: list[Touches]) -> Touches | None:
+        found = [touches for touches in found if len(touches.agent)]
+        if len(found) < 2:
+            return found[0] if found else None
+        every = concatenate(found)
+        return select(every, np.unique(every.agent * self._shape[1] + every.stimulus, return_index=True)[1])
 
-    def _with_balls(self, scripted: Floats, values: Floats, which: Bools) -> Floats:
-        """`scripted` (W, S, ...) with the `values` (N, ...) of some balls in place of their own."""
-        if self.balls is None or not which.any():
+    def _show_props(self, tick: int, props: Props) -> None:
+        state = props.state
+        moved = state.mode != Mode.SCRIPTED
+        self.position = self._with_props(self.position, state.position, moved)
+        if (turned := moved & ~state.is_ball).any():
+            self.axes = self._with_props(self.axes, state.axes(np.arange(len(turned))), turned)
+        louder = props.loudness > self.loudness[state.world % len(self.loudness), state.stimulus]
+        self.loudness = self._with_props(self.loudness, props.loudness, louder)
+        unseen = props.unseen(tick * TICK)
+        self.visible = self._with_props(self.visible, ~unseen, unseen)
+
+    def _with_props(self, scripted: Floats, values: Floats, which: Bools) -> Floats:
+        """`scripted` (W, S, ...) with the `values` (N, ...) of some props in place of their own."""
+        if self.props is None or not which.any():
             return scripted
         merged = np.empty(self._shape + scripted.shape[2:], scripted.dtype)
         merged[...] = scripted
-        merged[self.balls.state.world[which], self.balls.state.stimulus[which]] = values[which]
+        merged[self.props.state.world[which], self.props.state.stimulus[which]] = values[which]
         return merged

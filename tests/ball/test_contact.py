@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import UP, about, closest_on_segment, length, unit
-from ava_perception.football.pitch import Shots
 from ava_perception.football.referee import OUTCOMES
+from ava_perception.motion.behaviour import Intent
 from ava_perception.motion.body.limbs import palm_centres
 from ava_perception.motion.body.skeleton import Joint
 from ava_perception.motion.body.standard_body import standard_body
@@ -47,7 +47,7 @@ def test_a_fast_ball_straight_at_a_glove_always_meets_it(speed):
     start = glove + unit(random.uniform([0, 0.3, -0.2], [1, 1, 0.6], (count, 3))) * random.uniform(2, 4, (count, 1))
     pitch = pitch_for(kicks(glove, speed, start))
     due = pitch.shots.flight_time[:, None]
-    results = last(play(pitch, lambda time: shifted(pose, sway * (time - due)), 0.2)).balls.referee.results
+    results = last(play(pitch, lambda time: shifted(pose, sway * (time - due)), 0.2)).game.referee.results
     assert {PART_NAMES[part] for part in results.part} <= {"right hand", "right forearm"}
     assert (np.abs(results.contact_time - due[:, 0]) < 0.012).all()
 
@@ -66,7 +66,7 @@ def test_a_ball_is_never_inside_a_moving_body_or_the_ground():
     for _, world, pose in play(pitch, toppling, 1.5):
         assert depth_inside(world, pose).max() < 0.01
         assert world.position[..., 2].min() > RADIUS - 1e-6
-    assert (world.balls.referee.results.agent >= 0).sum() > 50
+    assert (world.game.referee.results.agent >= 0).sum() > 50
 
 
 def at_the_hands(offset, speed):
@@ -87,7 +87,7 @@ def at_the_hands(offset, speed):
 )
 def test_only_a_fair_ball_in_grasping_hands_is_caught(offset, speed, grasping, outcome):
     world = last(play(at_the_hands([offset, 0, 0], speed), cupped(1), 0.4, grasping))
-    assert OUTCOMES[world.balls.referee.results.outcome[0]] == outcome
+    assert OUTCOMES[world.game.referee.results.outcome[0]] == outcome
 
 
 def test_a_caught_ball_goes_with_the_hands_and_leaves_at_their_speed():
@@ -101,27 +101,28 @@ def test_a_caught_ball_goes_with_the_hands_and_leaves_at_their_speed():
             assert world.touches is not None
     released = round(0.8 / TICK)
     assert np.allclose((path[released + 1] - path[released]) / TICK, pace, atol=0.2)
-    assert world.balls.referee.results.settled[0]
+    assert world.game.referee.results.settled[0]
 
 
 def test_a_palm_sends_the_ball_back_and_a_fingertip_only_turns_it():
     aim = np.array([[0.82, 0, 1.46], [1.06, 0, 1.46]])
     world = last(play(pitch_for(kicks(aim, 25, aim + np.array([0, 3, 0]))), standing(2), 0.15))
-    palm, tip = world.balls.state.velocity
+    palm, tip = world.props.state.velocity
     assert palm[1] > 5
     assert tip[1] < -12
     assert tip[0] > 5
 
 
-@pytest.mark.parametrize("take_over", [(), (0,)])
+@pytest.mark.parametrize("take_over", [False, True])
 def test_a_scripted_ball_leaves_its_script_only_when_taken_over(take_over):
-    pitch = replace(pitch_for(kicks([0, 0, 1], 20)), shots=Shots.none(), take_over=take_over)
     touched = False
-    for time, world, _ in play(pitch, standing(1, (0, 5, 0)), 1.0, path=lambda time: [0, 9 - 10 * time, 1.1]):
+    for time, world, _ in play(
+        None, standing(1, (0, 5, 0)), 1.0, path=lambda t: [0, 9 - 10 * t, 1.1], take_over=take_over
+    ):
         touched |= world.touches is not None
         assert (world.position[0, 0, 1] == 9 - 10 * time) == (not (touched and take_over))
     assert touched
-    assert (world.position[0, 0, 1] > 5) == bool(take_over)
+    assert (world.position[0, 0, 1] > 5) == take_over
 
 
 def test_a_stimulus_that_is_an_agent_goes_where_that_agent_does():
@@ -129,5 +130,5 @@ def test_a_stimulus_that_is_an_agent_goes_where_that_agent_does():
     setup = replace(setup_for(None, 2, apart=False), stimuli=replace(Stimuli.plain(2), owner=np.array([-1, 1])))
     sample = SceneSample.plain(base, np.array([[[9.0, 0, 1], [0, 0, 1]]]), 0.3)
     world = World(setup, sample)
-    world.step(1, sample, base, shifted(base, [[5, 0, 0], [0, 2, 0]]), np.zeros((2, 2), bool))
+    world.step(1, sample, base, shifted(base, [[5, 0, 0], [0, 2, 0]]), Intent.idle(2))
     assert np.allclose(world.position[0], [[9, 0, 1], [0, 2, 1]])

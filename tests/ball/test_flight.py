@@ -80,7 +80,7 @@ def test_the_net_keeps_what_goes_in_and_keeps_out_the_rest():
         entered |= inside & (y < -0.17)
         assert (inside | (y > 0))[entered].all()
         assert (np.hypot(np.abs(x) - 3.72, y)[z < 2.5] > 0.169).all()
-    scored = world.balls.referee.results.outcome == Outcome.GOAL
+    scored = world.game.referee.results.outcome == Outcome.GOAL
     assert (scored == entered).all()
     assert scored[(np.abs(aim[:, 0]) < 3.3) & (aim[:, 2] < 2.25)].all()
     assert not scored[(np.abs(aim[:, 0]) > 3.8) | (aim[:, 2] > 2.6)].any()
@@ -93,14 +93,14 @@ def test_a_shot_off_the_post_comes_back_and_is_heard():
     world = ticks[-1][2]
     assert (kick, post) == pytest.approx((0.1, 0.1 + pitch.shots.flight_time[0]), abs=0.02)
     assert world.position[0, 0, 1] > 3
-    assert OUTCOMES[world.balls.referee.results.outcome[0]] == "wide"
+    assert OUTCOMES[world.game.referee.results.outcome[0]] == "wide"
 
 
 def test_shots_follow_each_other_with_one_ball():
     pitch = timeline(kicks([[1, 0, 1], [5, 0, 1], [-2, 0, 2]], 24), [2.5, 0.2, 5.0])
     world = last(play(pitch, standing(1, ASIDE), 6.0, apart=False))
-    assert [OUTCOMES[outcome] for outcome in world.balls.referee.results.outcome] == ["goal", "wide", "goal"]
-    trail = world.balls.trails.of(0)
+    assert [OUTCOMES[outcome] for outcome in world.game.referee.results.outcome] == ["goal", "wide", "goal"]
+    trail = world.props.trails.of(0)
     assert len(trail.cuts) == 2
     assert np.allclose(trail.at(trail.cuts[0])[0], SPOT)
     assert trail.at(trail.cuts[0] - 0.001)[0][1] < 0

@@ -40,7 +40,7 @@ def test_a_shot_ends_the_same_alone_and_in_a_batch():
         source = still(SceneSample.plain(standing(len(rows)), SPOT[None, None], RADIUS))
         simulation = Simulation(replace(setup, identity=np.array(rows)), source)
         run(simulation, 1.3)
-        return simulation.world.balls.referee.results, simulation.world.position
+        return simulation.world.game.referee.results, simulation.world.position
 
     (batch, batch_balls), (alone, ball) = played([0, 1, 2], True), played([1], False)
     assert alone.outcome[0] == batch.outcome[1] != Outcome.GOAL

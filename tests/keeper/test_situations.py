@@ -6,8 +6,8 @@ import numpy as np
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.clock import TICKS_PER_SECOND
 from ava_perception.basics.geometry import GRAVITY, UP, about, length
-from ava_perception.football.pitch import Shots
 from ava_perception.football.referee import Outcome
+from ava_perception.football.shots import Shots
 from ava_perception.football.trials.run import KICK_TIME
 from ava_perception.motion.body.skeleton import Joint
 from ava_perception.motion.keeper import Cues
@@ -41,8 +41,8 @@ def test_it_saves_keyed_balls_that_have_no_cue_and_waits_for_one_that_never_come
         position = start + (aim - start) * flown / flight + gravity * flown * (flight - flown) / 2
         return replace(sample, position=position[:, None])
 
-    pitch = replace(setup.pitch, cues=Cues.at(np.zeros((5, 0))), shots=Shots.none(), take_over=(0,))
-    take = film(replace(setup, pitch=pitch), source, 3.0)
+    pitch = replace(setup.pitch, cues=Cues.at(np.zeros((5, 0))), shots=Shots.none())
+    take = film(replace(setup, pitch=pitch, stimuli=replace(setup.stimuli, take_over=True)), source, 3.0)
     assert (take.ball[round((kick + flight + 0.2) * TICKS_PER_SECOND), :3, 1] > -0.1).all()
     assert take.ball[-1, 3, 1] > 0
     assert "low scoop" in take.activity[:, 3]

@@ -6,7 +6,9 @@ import numpy as np
 from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import closest_on_segment, length
 from ava_perception.football.launch import Kicks, solve_launch
-from ava_perception.football.pitch import Pitch, Shots
+from ava_perception.football.pitch import Pitch
+from ava_perception.football.shots import Shots
+from ava_perception.motion.behaviour import Intent
 from ava_perception.motion.body.limbs import Limbs, hand_rotation
 from ava_perception.motion.body.skeleton import HANDS, SIDES, rest_pose
 from ava_perception.motion.body.standard_body import standard_body
@@ -54,20 +56,22 @@ def setup_for(pitch, count, apart=True, **values):
     return SceneSetup(standard_body(count), [Profile(values)] * count, np.arange(count), Stimuli.plain(1), pitch, apart)
 
 
-def play(pitch, pose, seconds, grasping=False, path=None, apart=True):
+def play(pitch, pose, seconds, grasping=False, path=None, apart=True, take_over=False, surfaces=None):
     """Yield the time, the world and the pose at each tick. `pose` and `grasping` may be functions of time."""
     pose_at = pose if callable(pose) else lambda time: pose
     grasping_at = grasping if callable(grasping) else lambda time: grasping
     path = path or (lambda time: SPOT)
     before = pose_at(0.0)
     count = len(before.position)
-    first = SceneSample.plain(before, np.reshape(path(0.0), (1, 1, 3)), RADIUS)
-    world = World(setup_for(pitch, count, apart), first)
+    first = replace(SceneSample.plain(before, np.reshape(path(0.0), (1, 1, 3)), RADIUS), surfaces=surfaces)
+    stimuli = replace(Stimuli.plain(1), take_over=take_over)
+    world = World(replace(setup_for(pitch, count, apart), stimuli=stimuli), first)
     for tick in range(round(seconds / TICK) + 1):
         time = tick * TICK
         after = pose_at(time)
         sample = replace(first, position=np.reshape(path(time), (1, 1, 3)))
-        world.step(tick, sample, before, after, np.broadcast_to(grasping_at(time), (count, 2)))
+        intent = replace(Intent.idle(count), grasping=np.broadcast_to(grasping_at(time), (count, 2)))
+        world.step(tick, sample, before, after, intent)
         before = after
         yield time, world, after
 

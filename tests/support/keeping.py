@@ -77,7 +77,7 @@ class Film:
 
     @property
     def results(self):
-        return self.simulation.world.balls.referee.results
+        return self.simulation.world.game.referee.results
 
     def of(self, agent):
         """The arguments of the functions in `keeper_measures`."""

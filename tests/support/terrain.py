@@ -35,8 +35,9 @@ class Terrain:
         return share[hit], unit(normal)[hit[1]] * facing[:, None]
 
     def triangles_near(self, centre, reach):
-        near = (self.triangles.min(axis=1) <= centre + reach) & (self.triangles.max(axis=1) >= centre - reach)
-        return self.triangles[near.all(axis=1)]
+        low, high = (centre - reach[:, None])[:, None], (centre + reach[:, None])[:, None]
+        row, near = np.nonzero(((self.triangles.min(axis=1) <= high) & (self.triangles.max(axis=1) >= low)).all(axis=2))
+        return row, self.triangles[near]
 
     def height(self, points):
         """(...,) Of the highest surface over or under the points (..., 3); -inf where there is none."""

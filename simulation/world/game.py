@@ -1,0 +1,34 @@
+"""How a game, such as football, plugs into the world."""
+
+from typing import Protocol
+
+from ...basics.arrays import Ints
+from ...motion.keeper import Cues, Goals
+from ...perception.senses.truth import Touches
+from .obstacles import Hits, Paths
+from .props import Props
+
+
+class Game(Protocol):
+    def sweep(self, paths: Paths) -> list[Hits]:
+        """Where loose props meet the game's own equipment."""
+
+    def step(self, tick: int, props: Props, touches: list[Touches]) -> None:
+        """After the props have moved and touched bodies, in that order: judge, and `put` or `launch` props."""
+
+
+class GameSetup(Protocol):
+    @property
+    def kept(self) -> Goals:
+        """A row per agent: the goal that it is told to keep."""
+
+    @property
+    def cues(self) -> Cues:
+        """What each agent is told of the kicks to come."""
+
+    @property
+    def balls(self) -> Ints:
+        """The stimuli that the game moves."""
+
+    def start(self, props: Props) -> Game:
+        """A game at tick 0."""

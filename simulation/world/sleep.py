@@ -1,0 +1,49 @@
+"""A loose prop that lies still sleeps, until a body nears it or the meshes round it change."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.clock import TICK
+from ...basics.geometry import length
+from ..scene_source import Solids
+from .bodies import Neighbours
+from .state import Mode, PropState
+
+# A prop falls asleep when no point of it has been faster than this, in m/s, for this many ticks.
+_STILL, _TICKS_TO_SLEEP = 0.01, 18
+_WAKING_GAP = 0.01  # Metres.
+_TICKS_PER_LOOK = 5  # At the meshes, which move only from frame to frame.
+_CHECKSUM = np.array([1.0, np.e, np.pi])
+
+
+def asleep(props: PropState) -> Bools:
+    return props.still_ticks >= _TICKS_TO_SLEEP
+
+
+def wake(tick: int, props: PropState, neighbours: Neighbours | None, solids: Solids | None) -> None:
+    sleeping = asleep(props)
+    if not sleeping.any():
+        return
+    if neighbours is not None:
+        nudged = (neighbours.solid & (neighbours.gaps(props) < _WAKING_GAP)).any(axis=1)
+        props.still_ticks[neighbours.prop[nudged]] = 0
+    if tick % _TICKS_PER_LOOK == 0:
+        rows = np.flatnonzero(sleeping)
+        props.still_ticks[rows[_beds(props, rows, solids) != props.bed[rows]]] = 0
+
+
+def lull(props: PropState, rows: Ints, start: Floats, solids: Solids | None) -> None:
+    """For props that have moved from `start` (n, 3) in this tick."""
+    speed = length(props.position[rows] - start) / TICK + length(props.spin[rows]) * props.radius[rows]
+    props.still_ticks[rows] = (props.still_ticks[rows] + 1) * ((speed < _STILL) & (props.mode[rows] == Mode.FREE))
+    rows = rows[asleep(props)[rows]]
+    if len(rows):
+        props.velocity[rows] = props.spin[rows] = 0.0
+        props.bed[rows] = _beds(props, rows, solids)
+
+
+def _beds(props: PropState, rows: Ints, solids: Solids | None) -> Floats:
+    if solids is None:
+        return np.zeros(len(rows))
+    row, corners = solids.triangles_near(props.position[rows], length(props.half[rows]) + _WAKING_GAP)
+    return np.bincount(row, (corners * _CHECKSUM).sum(axis=(1, 2)), len(rows))
