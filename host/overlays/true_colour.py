@@ -1,13 +1,15 @@
 """Finds the light that comes out as a wanted colour once the scene's view transform has had its way."""
 
 import tempfile
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Scene
+from mathutils import Color
 
 from ...basics.arrays import Floats
 from ...overlays.styles import STYLES
@@ -29,7 +31,9 @@ def transform_of(scene: Scene) -> tuple[tuple[str, Any], ...]:
     owner: Any = output if output.color_management == "OVERRIDE" else scene
     view, display = owner.view_settings, owner.display_settings
     named = ((name, getattr(view, name)) for name in _SETTINGS if hasattr(view, name))
-    return ("display_device", display.display_device), *named
+    # These tell the file's working space, in any colour configuration.
+    primaries = tuple(Color(primary).from_rec709_linear_to_scene_linear()[:] for primary in np.eye(3).tolist())
+    return ("primaries", primaries), ("display_device", display.display_device), *named
 
 
 @lru_cache(maxsize=16)
@@ -39,7 +43,9 @@ def light_for(style: str, transform: tuple[tuple[str, Any], ...]) -> Floats:
     Python cannot call the transform, but Blender applies it to an image that it saves as a render.
     """
     wanted, settings = STYLES[style].colours[:, None, :3], dict(transform)
-    brightest = _BRIGHTEST / 2 ** settings["exposure"]
+    # A wide working space has purer light, which helps under AgX, but a search in it strays where the display clips.
+    # So it is searched both as mixtures of its own primaries and as mixtures of Rec.709's.
+    gamuts = np.array([np.eye(3), settings.pop("primaries")]) * _BRIGHTEST / 2 ** settings["exposure"]
     data: Any = bpy.data
     with data.temp_data() as scratch, tempfile.TemporaryDirectory() as folder:
         scene: Any = scratch.scenes.new("Swatches")
@@ -47,14 +53,21 @@ def light_for(style: str, transform: tuple[tuple[str, Any], ...]) -> Floats:
         for name, value in settings.items():
             setattr(scene.view_settings, name, value)
         scene.render.dither_intensity, scene.render.image_settings.compression = 0, 0
-        best, reach = np.full(wanted.shape, 0.5), 0.5
-        for _ in range(_ROUNDS):
-            tried = np.clip(best + reach * _GRID, 0, 1)
-            shown = _displayed(scratch, scene, brightest * tried**_ROOT, Path(folder, "swatches.png"))
-            # Among equals, as where a channel clips, the dimmest wins.
-            error = _difference(shown, wanted) + 1e-4 * tried.sum(axis=-1)
-            best, reach = np.take_along_axis(tried, error.argmin(axis=1)[:, None, None], axis=1), reach * _NARROWING
-    return brightest * best[:, 0] ** _ROOT
+        display = partial(_displayed, scratch, scene, path=Path(folder, "swatches.png"))
+        found = np.stack([_search(wanted, primaries, display) for primaries in gamuts], axis=1)
+        nearer = _difference(display(found), wanted).argmin(axis=1)
+    return np.maximum(found[np.arange(len(found)), nearer], 0)
+
+
+def _search(wanted: Floats, primaries: Floats, display: Callable[[Floats], Floats]) -> Floats:
+    """(inks, 3) The mixture of the primaries that shows nearest to each wanted colour, from ever finer grids."""
+    best, reach = np.full(wanted.shape, 0.5), 0.5
+    for _ in range(_ROUNDS):
+        tried = np.clip(best + reach * _GRID, 0, 1)
+        # Among equals, as where a channel clips, the dimmest wins.
+        error = _difference(display(tried**_ROOT @ primaries), wanted) + 1e-4 * tried.sum(axis=-1)
+        best, reach = np.take_along_axis(tried, error.argmin(axis=1)[:, None, None], axis=1), reach * _NARROWING
+    return best[:, 0] ** _ROOT @ primaries
 
 
 def _difference(shown: Floats, wanted: Floats) -> Floats:

@@ -94,6 +94,18 @@ def test_colours_stay_true_under_a_view_transform(scene, tmp_path, engine, trans
     assert inked(picture, Ink.ZONE, within=within).sum() > 20
 
 
+@pytest.mark.skipif(bpy.app.version < (5, 0), reason="a file has no working space of its own")
+def test_colours_stay_true_when_the_working_space_changes(scene, tmp_path):
+    watcher, _ = watching(scene)
+    only(watcher, "belief", "attention", "gaze", "focal_distance", "field_of_view", "object_motion")
+    scene.render.engine = "CYCLES"
+    before = render(scene, tmp_path, 14)
+    solid = np.any([inked(before, ink, within=2) for ink in Ink], axis=0) & (before[..., :3].max(axis=-1) > 60)
+    assert solid.sum() > 200
+    bpy.ops.wm.set_working_color_space(working_space="ACEScg", convert_colors=False)
+    assert np.percentile(np.abs(render(scene, tmp_path, 14) - before).max(axis=-1)[solid], 98) <= 3
+
+
 def test_each_style_has_its_own_colours(scene, tmp_path):
     watcher, _ = watching(scene)
     only(watcher, "attention")
