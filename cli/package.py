@@ -1,8 +1,9 @@
-"""`ava package`: extension zips that carry filterpy and SciPy, so that installing one needs no pip."""
+"""`ava package`: a zip for each platform that carries filterpy and SciPy, and a small one for any that does not."""
 
 import argparse
 import json
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -23,9 +24,11 @@ PLATFORMS = {
     "macos-arm64": ("macosx_12_0_arm64",),
     "macos-x64": ("macosx_11_0_x86_64",),
 }
+ANY = "any"
 _FILTERPY = "filterpy==2.0.0"
 # By Python version: Blender 4.2 to 5.0 have 3.11 and a NumPy too old for the latest SciPy.
 _SCIPY = {"3.11": "scipy==1.15.3", "3.13": "scipy==1.18.1"}
+_BUNDLED_COPYRIGHT = ["2015 Roger R. Labbe Jr", "2001-2002 Enthought, Inc.", "2003 SciPy Developers"]
 _SOURCE = Path(__file__).resolve().parent.parent
 _MANIFEST = "blender_manifest.toml"
 
@@ -33,7 +36,10 @@ _MANIFEST = "blender_manifest.toml"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, default=Path("dist"), metavar="DIR", help="the folder (default: dist)")
     parser.add_argument(
-        "--platform", choices=[*PLATFORMS, "all"], action="append", help="may be repeated (default: this one)"
+        "--platform",
+        choices=[*PLATFORMS, "all", ANY],
+        action="append",
+        help="'all' is each of those named, and 'any' one small zip without SciPy. May be repeated (default: this one)",
     )
 
 
@@ -41,7 +47,9 @@ def run(arguments: argparse.Namespace) -> None:
     names = arguments.platform or [_this_platform()]
     check_folder(arguments.out)
     builder = _blenders_builder()
-    for name in PLATFORMS if "all" in names else dict.fromkeys(names):
+    if "all" in names:
+        names = [*PLATFORMS, *(name for name in names if name != "all")]
+    for name in dict.fromkeys(names):
         print(f"Building for {name}", flush=True)
         print(f"Wrote {_build(builder, name, arguments.out)}", flush=True)
 
@@ -51,7 +59,7 @@ def _this_platform() -> str:
     machine = platform.machine().lower()
     name = f"{system}-{'x64' if machine in ('x86_64', 'amd64') else machine}"
     if name not in PLATFORMS:
-        raise AvaError(f"There is no zip for {name}. Choose another with --platform.")
+        raise AvaError(f"There is no zip for {name}. Pass --platform any for one that runs everywhere.")
     return name
 
 
@@ -71,14 +79,23 @@ def _build(builder: Path, name: str, folder: Path) -> Path:
     with tempfile.TemporaryDirectory() as temporary:
         stage, built = Path(temporary) / "stage", Path(temporary) / "built.zip"
         _copy_source(stage, facts["build"]["paths_exclude_pattern"])
-        wheels = [f"./wheels/{wheel.name}" for wheel in _fetch_wheels(name, stage / "wheels")]
-        additions = f"platforms = {json.dumps([name])}\nwheels = {json.dumps(wheels)}\n"
-        (stage / _MANIFEST).write_text(additions + manifest, encoding="utf-8")
+        if name != ANY:
+            manifest = _with_wheels(manifest, name, _fetch_wheels(name, stage / "wheels"))
+        (stage / _MANIFEST).write_text(manifest, encoding="utf-8")
         _python("Blender could not build the zip", builder, "build", "--source-dir", stage, "--output-filepath", built)
         _python("Blender's validator refused the zip", builder, "validate", built)
         with whole_file(path) as draft:
             shutil.copyfile(built, draft)
     return path
+
+
+def _with_wheels(manifest: str, name: str, wheels: list[Path]) -> str:
+    """The manifest of one platform's zip, which names the wheels and their authors."""
+    paths = [f"./wheels/{wheel.name}" for wheel in wheels]
+    holders = tomllib.loads(manifest)["copyright"] + _BUNDLED_COPYRIGHT
+    fields = {"copyright": holders, "platforms": [name], "wheels": paths}
+    lines = "\n".join(f"{field} = {json.dumps(value)}" for field, value in fields.items())
+    return re.sub("^copyright = .*", lambda _: lines, manifest, flags=re.MULTILINE)
 
 
 def _copy_source(stage: Path, excluded: list[str]) -> None:
@@ -101,6 +118,6 @@ def _fetch_wheels(name: str, folder: Path) -> list[Path]:
 
 
 def _python(failure: str, *words: str | Path) -> None:
-    done = subprocess.run([sys.executable, *words], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-X", "utf8", *words], capture_output=True, encoding="utf-8")
     if done.returncode:
         raise AvaError(f"{failure}:\n{(done.stderr or done.stdout).strip()[-1500:]}")

@@ -3,6 +3,7 @@
 import os
 import sys
 import sysconfig
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -31,17 +32,24 @@ INSTALL = """
     bpy.ops.ava.bake()
     scene.frame_set(24)
     assert rig.pose.bones["head"].matrix_basis.to_quaternion().angle > 0.1
-    print("filterpy from", sys.modules["filterpy.kalman"].__file__)
+    print("filterpy from", getattr(sys.modules.get("filterpy.kalman"), "__file__", "nowhere"))
 """
 
 
-def test_the_zip_installs_and_carries_filterpy(tmp_path):
-    built = ava("package", "--out", tmp_path / "my zïps")
+def build(folder, *options):
+    """The zip, its top-level names and its manifest."""
+    built = ava("package", "--out", folder, *options)
     assert built.returncode == 0, built.stderr
-    (archive,) = (tmp_path / "my zïps").iterdir()
-    tops = {name.split("/")[0] for name in zipfile.ZipFile(archive).namelist()}
-    assert {"blender_manifest.toml", "__init__.py", "LICENSE", "presets", "wheels"} <= tops
+    (archive,) = folder.iterdir()
+    with zipfile.ZipFile(archive) as opened:
+        tops = {name.split("/")[0] for name in opened.namelist()}
+        manifest = tomllib.loads(opened.read("blender_manifest.toml").decode())
+    assert {"__init__.py", "LICENSE", "presets"} <= tops
     assert not {"tests", "docs", "cli", "tools"} & tops
+    return archive, tops, manifest
+
+
+def install_and_bake(archive, tmp_path):
     # A folder of only what Blender itself ships with stands in for the site packages.
     bare, user = tmp_path / "bare", tmp_path / "user"
     bare.mkdir(), user.mkdir()
@@ -49,5 +57,19 @@ def test_the_zip_installs_and_carries_filterpy(tmp_path):
         if not entry.name.lower().startswith(("scipy", "filterpy", "matplotlib", "ava_perception", "__editable__")):
             (bare / entry.name).symlink_to(entry)
     environment = {**os.environ, "BLENDER_USER_RESOURCES": str(user)}
-    output = run_script(INSTALL, bare, archive, python=(sys.executable, "-S", "-P"), env=environment, cwd=tmp_path)
-    assert f"filterpy from {user}" in output
+    return run_script(INSTALL, bare, archive, python=(sys.executable, "-S", "-P"), env=environment, cwd=tmp_path)
+
+
+def test_the_zip_installs_and_carries_filterpy(tmp_path):
+    archive, tops, manifest = build(tmp_path / "my zïps")
+    assert "wheels" in tops
+    assert all(any(name in holder for holder in manifest["copyright"]) for name in ("AVA", "Labbe", "SciPy"))
+    assert f"filterpy from {tmp_path / 'user'}" in install_and_bake(archive, tmp_path)
+
+
+def test_the_zip_for_any_platform_is_small_and_runs_the_papers_predictor(tmp_path):
+    archive, tops, manifest = build(tmp_path / "zips", "--platform", "any")
+    assert archive.stat().st_size < 5e6
+    assert not {"wheels", "platforms"} & {*tops, *manifest}
+    assert manifest["copyright"]
+    assert "filterpy from nowhere" in install_and_bake(archive, tmp_path)
