@@ -26,20 +26,25 @@ _PROBE = (
     "scene.render.engine = 'BLENDER_WORKBENCH'; scene.render.resolution_x = scene.render.resolution_y = 4;"
     "bpy.ops.render.render(); os._exit(0)"
 )
-_NO_OPENGL = "Workbench and EEVEE cannot start here, since they need OpenGL (on Debian: sudo apt-get install libegl1)"
+_REMEDY = "on Debian: sudo apt-get install libegl1" if sys.platform == "linux" else "install the graphics card's driver"
+_NO_OPENGL = f"Workbench and EEVEE cannot start here, since they need OpenGL ({_REMEDY})"
 
 
 @cache
 def has_opengl() -> bool:
-    """Without it Blender aborts the whole process as soon as it draws, so another process tries first."""
-    if not bpy.app.background or sys.platform != "linux":
+    """Without it Blender aborts the whole process as soon as it draws, so another process tries first.
+
+    Blender 5.3 makes do with Vulkan, and every Mac has Metal.
+    """
+    if not bpy.app.background or sys.platform == "darwin":
         return True
     program = bpy.app.binary_path
     command = [program, "-b", "--factory-startup", "--python-expr"] if program else [sys.executable, "-c"]
     try:
-        return subprocess.run([*command, _PROBE], capture_output=True, timeout=_PROBE_SECONDS).returncode == 0
+        probe = subprocess.run([*command, _PROBE], input=b"", capture_output=True, timeout=_PROBE_SECONDS)
     except subprocess.TimeoutExpired:
         return False
+    return probe.returncode == 0
 
 
 def set_engine(changes: Changes, scene: Any, options: VideoOptions) -> str | None:

@@ -1,7 +1,6 @@
 """Renders picture by picture, so that there is progress to show and a moment to cancel."""
 
 import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,9 @@ from ..session import handlers
 from ..session.session import Session, session_of
 from . import cameras, engines, output
 from .changes import Changes
+from .encoding import encode
 from .options import VideoOptions
+from .pictures import check_room, picture_folder
 from .renderer import interrupts_held, render_to
 
 # The fraction done when the take is ready, and when the pictures are.
@@ -52,10 +53,8 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
         _set_format(changes, scene, options)
         steps = _direct(changes, session, options, frames, tell) if session else []
         filmed = _overlays_alone(changes, scene) if options.overlays_only else scene
-        # Beside the output, or the nearest folder to it that exists, so that finishing is only a rename.
-        nearest = next(folder for folder in path.parents if folder.exists())
-        folder = Path(changes.enter_context(tempfile.TemporaryDirectory(prefix=".ava-partial-", dir=nearest)))
-        pictures = {number: folder / f"{index:06}.png" for index, number in enumerate(frames)}
+        folder = changes.enter_context(picture_folder(path))
+        pictures = {number: folder / f"{number:04}.png" for number in frames}
         changes.keep(scene.render, "filepath")
         for done, (number, frame) in enumerate(frames.items()):
             yield _SIMULATED + (_RENDERED - _SIMULATED) * done / len(frames)
@@ -63,9 +62,14 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
                 step(frame)
             with interrupts_held():
                 _render_picture(scene, filmed, frame, pictures[number])
+            if done == 0 and len(frames) > 1:
+                # The first picture tells whether the rest can be written.
+                check_room(pictures[number], len(frames) - 1)
+                if as_video:
+                    encode([pictures[number]], scene).unlink()
         yield _RENDERED
         if as_video:
-            output.write_video(pictures, path, (scene.render.resolution_x, scene.render.resolution_y), scene)
+            output.write_video(pictures, path, scene)
         else:
             output.write_sequence(pictures, path)
     written = path if as_video else f"{output.numbered(path, min(frames))} to {output.numbered(path, max(frames)).name}"
@@ -158,4 +162,5 @@ def _render_picture(scene: Scene, filmed: Scene, frame: float, picture: Path) ->
         each.frame_set(int(frame // 1), subframe=frame % 1)
     render_to(filmed, picture)
     if error := handlers.error_in(scene):
+        picture.unlink()
         raise AvaError(f"Frame {frame:g} could not be simulated: {error}")

@@ -24,7 +24,9 @@ def render_to(scene: Scene, path: Path, animation: bool = False) -> None:
         with _no_standard_output(), bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
             bpy.ops.render.render(animation=animation, write_still=not animation)
     except RuntimeError as error:
-        raise AvaError(f"Blender could not render: {str(error).strip().removeprefix('Error: ')}") from error
+        path.unlink(missing_ok=True)
+        cause = str(error).strip().removeprefix("Error: ").rstrip(".")
+        raise AvaError(f"Blender could not render: {cause}.") from error
     if not path.is_file():
         raise AvaError(f"Blender wrote nothing to '{path.parent}'. Check that the drive has free space.")
 

@@ -15,7 +15,7 @@ from ava_perception.basics.progress import finish
 from ava_perception.host.video import VideoOptions, engines, render_video
 from ava_perception.host.video.output import numbered
 from ava_perception.overlays.styles import Ink
-from support.overlay_scenes import belief_in_picture, inked, middle_of, only, pixels, render, watching
+from support.overlay_scenes import belief_in_picture, decoded, inked, middle_of, only, pixels, render, watching
 
 
 def video(scene, path, **options):
@@ -39,20 +39,6 @@ def state(scene):
     }
     data = [getattr(bpy.data, kind).keys() for kind in ("objects", "meshes", "cameras", "scenes")]
     return values, data, scene.camera, [marker.camera for marker in scene.timeline_markers]
-
-
-def decoded(path, frame):
-    """The video's length and size, and one of its frames, as Blender reads them."""
-    clip = bpy.data.movieclips.load(str(path))
-    scene = bpy.data.scenes.new("Player")
-    editor = scene.sequence_editor_create()
-    (editor.strips if hasattr(editor, "strips") else editor.sequences).new_movie("Video", str(path), 1, 1)
-    scene.render.resolution_x, scene.render.resolution_y = clip.size
-    scene.view_settings.view_transform, scene.frame_current = "Standard", frame
-    scene.render.filepath = str(path.with_suffix(".png"))
-    with bpy.context.temp_override(scene=scene):
-        bpy.ops.render.render(write_still=True)
-    return clip.frame_duration, tuple(clip.size), pixels(scene.render.filepath)
 
 
 def test_an_mp4_of_odd_size_is_made_even_and_shows_the_overlays(scene, tmp_path):
@@ -207,18 +193,19 @@ def test_the_button_renders_what_f12_does(scene, tmp_path):
     assert np.array_equal(pixels(tmp_path / "out_0002.png"), render(scene, tmp_path, 2))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks OpenGL")
+@pytest.mark.skipif(sys.platform != "linux", reason="only on Linux can a test hide the drivers")
 def test_without_opengl_the_command_falls_back_to_cycles_and_leaves_its_input_alone(scene, tmp_path):
     watching(scene)
     assert engines.has_opengl()
     file = tmp_path / "live.blend"
     bpy.ops.wm.save_as_mainfile(filepath=str(file), copy=True)
     before = file.read_bytes()
-    command = ["-m", "ava_perception.cli", "render", file, "--out", tmp_path / "out.png", "--frames", "14-14"]
-    # The EGL loader then finds no driver.
-    no_driver = os.environ | {"__EGL_VENDOR_LIBRARY_FILENAMES": str(tmp_path / "none.json")}
+    command = ["-m", "ava_perception.cli", "render", file, "--out", tmp_path / "out.mp4", "--frames", "14-14"]
+    # The loaders of EGL and of Vulkan, which Blender 5.3 tries next, then find no driver.
+    loaders = ("__EGL_VENDOR_LIBRARY_FILENAMES", "VK_DRIVER_FILES", "VK_ICD_FILENAMES")
+    no_driver = os.environ | dict.fromkeys(loaders, str(tmp_path / "none.json"))
     done = subprocess.run([sys.executable, *command], env=no_driver, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     assert "Cycles" in done.stderr
-    assert inked(pixels(tmp_path / "out_0014.png"), Ink.BELIEF).any()
+    assert inked(decoded(tmp_path / "out.mp4", 1)[2], Ink.BELIEF).any()
     assert file.read_bytes() == before

@@ -82,6 +82,20 @@ def render(scene, folder, frame):
     return pixels(scene.render.filepath)
 
 
+def decoded(path, frame):
+    """The video's length and size, and one of its frames, as Blender reads them."""
+    clip = bpy.data.movieclips.load(str(path))
+    scene = bpy.data.scenes.new("Player")
+    editor = scene.sequence_editor_create()
+    (editor.strips if hasattr(editor, "strips") else editor.sequences).new_movie("Video", str(path), 1, 1)
+    scene.render.resolution_x, scene.render.resolution_y = clip.size
+    scene.view_settings.view_transform, scene.frame_current = "Standard", frame
+    scene.render.filepath = str(path.with_suffix(".png"))
+    with bpy.context.temp_override(scene=scene):
+        bpy.ops.render.render(write_still=True)
+    return clip.frame_duration, tuple(clip.size), pixels(scene.render.filepath)
+
+
 def inked(picture, ink, style="broadcast", within=40):
     """Which pixels have that ink's colour."""
     return np.abs(picture[..., :3] - 255 * STYLES[style].colours[ink, :3]).max(axis=-1) < within

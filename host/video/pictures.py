@@ -1,0 +1,50 @@
+"""The folder in which pictures wait until all are rendered. A failure leaves it to the user."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ...basics.errors import AvaError
+from ...files.output import draft_of, nearest_folder, set_aside, writing
+
+
+@contextmanager
+def picture_folder(output: Path) -> Iterator[Path]:
+    """A hidden folder on the output's drive, so that finishing is only a rename."""
+    with writing(output):
+        folder = draft_of(nearest_folder(output) / "frames")
+        folder.mkdir()
+    try:
+        yield folder
+    except Exception as error:
+        if folder.is_dir() and any(folder.iterdir()):
+            kept = set_aside(folder, folder.with_name(f"{output.stem}-frames"))
+            note = f"The finished frames are kept in '{kept}'."
+            if isinstance(error, AvaError):
+                raise AvaError(f"{error} {note}") from error
+            error.add_note(note)
+        else:
+            _remove(folder)
+        raise
+    except BaseException:
+        # The user cancelled.
+        _remove(folder)
+        raise
+    _remove(folder)
+
+
+def check_room(picture: Path, more: int) -> None:
+    """Refuse if the drive cannot hold so many more pictures like this one."""
+    needed, free = picture.stat().st_size * more, shutil.disk_usage(picture.parent).free
+    # Some network drives give 0 for a space that they do not know, and this picture did fit.
+    if 0 < free < needed:
+        raise AvaError(
+            f"The other {more:,} pictures need about {needed / 1e6:,.0f} MB, and the drive has {free / 1e6:,.0f} MB "
+            "free. Free some space, or choose another drive."
+        )
+
+
+def _remove(folder: Path) -> None:
+    # A virus scanner that holds a picture open must not turn a finished video into a failure.
+    shutil.rmtree(folder, ignore_errors=True)
