@@ -47,6 +47,8 @@ def run(words: Sequence[str]) -> int:
 def main() -> NoReturn:
     # Being asked to stop then unwinds like Ctrl+C, which removes partial files.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A pipe on Windows has a code page, which lacks most of the letters that a name may hold.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         status = run(sys.argv[1:])
     except Exception:  # noqa: BLE001 - printed in full; it must not reach the shutdown below.

@@ -8,11 +8,20 @@ from bpy.props import BoolProperty, StringProperty
 
 from ..basics.errors import AvaError
 
+# Before 4.5, a path may start with // without saying so.
+_RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+
+
+def path_property(description: str = "The file", remembered: bool = False) -> Any:
+    """An operator's `filepath`, which may start with // for the folder of the .blend file."""
+    options: Any = _RELATIVE if remembered else {*_RELATIVE, "SKIP_SAVE"}
+    return StringProperty(name="File", description=description, subtype="FILE_PATH", options=options)
+
 
 class FileChooser:
     suffix = ""
 
-    filepath: StringProperty(name="File Path", description="The file", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filepath: path_property()
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
 
     def suggestion(self, context: Any) -> str:

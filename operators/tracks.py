@@ -10,6 +10,7 @@ from bpy.types import Context, Event
 from ..basics.errors import AvaError
 from ..host.track_import import import_tracks
 from .base import Action
+from .files import path_property
 
 
 class AVA_OT_import_tracks(Action):
@@ -17,7 +18,7 @@ class AVA_OT_import_tracks(Action):
     bl_label = "Import Tracks"
     bl_description = "Add an animated ball that agents can perceive for each track in a CSV file (track, t, x, y, z)"
 
-    filepath: StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filepath: path_property()
     filter_glob: StringProperty(default="*.csv;*.tsv;*.txt", options={"HIDDEN"})
     radius: FloatProperty(
         name="Radius (m)", description="Of each ball, in metres", default=0.11, min=0.001, max=100, soft_max=1, step=1

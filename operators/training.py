@@ -15,6 +15,7 @@ from ..files.output import check_output, whole_file
 from ..host.data.members import is_agent
 from ..host.data.migration import upgrade
 from .base import Action, LongAction
+from .files import path_property
 
 
 class _OnAgent:
@@ -24,7 +25,7 @@ class _OnAgent:
 
 
 class _OnFile(_OnAgent):
-    filepath: StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filepath: path_property()
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
     suggested_name = ""
 

@@ -15,6 +15,7 @@ from ..host.video import VideoOptions, render_video
 from ..host.video.options import SLOWEST
 from ..host.video.output import PICTURES, VIDEO
 from .base import LongAction
+from .files import path_property
 
 _SCENES = "scene"
 
@@ -30,9 +31,7 @@ class AVA_OT_render_video(LongAction):
     bl_label = "Render Video"
     bl_options = {"REGISTER"}
 
-    filepath: StringProperty(
-        name="File", description="End it in .mp4 for a video, or in .png for an image sequence", subtype="FILE_PATH"
-    )
+    filepath: path_property("End it in .mp4 for a video, or in .png for an image sequence", remembered=True)
     filter_glob: StringProperty(default=f"*{VIDEO};*{PICTURES}", options={"HIDDEN"})
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
     engine: EnumProperty(

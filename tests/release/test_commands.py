@@ -1,5 +1,6 @@
 """The `ava` command, and files that appear whole or not at all."""
 
+import os
 import resource
 import signal
 import subprocess
@@ -11,7 +12,8 @@ from ava_perception.basics.errors import AvaError
 from ava_perception.cli.main import COMMANDS, run
 from ava_perception.files.output import whole_file
 from ava_perception.host import rig as rigging
-from support.scenes import ava, passing_ball, watcher
+from ava_perception.host.data.drivers import disabled_drivers
+from support.scenes import ava, inventory, passing_ball, watcher
 
 
 @pytest.fixture
@@ -78,6 +80,44 @@ def test_scripts_are_off_unless_allowed_and_a_disabled_driver_is_named(blend, tm
     assert "scripts are off" not in trusting.stderr
 
 
+def test_disabled_drivers_are_found_wherever_they_are(blend):
+    material, world = bpy.data.materials.new("Paint"), bpy.data.worlds.new("Sky")
+    for owner in (material, world):
+        owner.use_fake_user = True
+        if bpy.app.version < (5, 0):
+            owner.use_nodes = True
+        value = owner.node_tree.nodes.new("ShaderNodeValue").outputs[0]
+        value.driver_add("default_value").driver.expression = "wobble(frame)"
+    ball = bpy.data.objects["Ball"]
+    ball.driver_add("scale", 2).driver.expression = "len(bpy.data.objects)"
+    # Not a simple expression, but one that Blender knows to be safe.
+    ball.driver_add("scale", 0).driver.expression = "2 ** (frame % 2)"
+    ball.hide_viewport = True
+    bpy.ops.wm.open_mainfile(filepath=str(save(blend)), use_scripts=False)
+    before = inventory(), bpy.data.scenes.keys()
+    assert sorted(label.split()[0] for label in disabled_drivers()) == ["'Ball'", "'Paint'", "'Sky'"]
+    assert (inventory(), bpy.data.scenes.keys()) == before
+
+
+def test_a_name_outside_the_outputs_code_page_is_still_reported(tmp_path):
+    (tmp_path / "in.csv").write_text("track,t,x,y,z\na,0,0,0,0\na,1,1,0,0\n")
+    words = ("predict", "in.csv", "--ahead", 1, "--noise", 0, "--out", "守.csv")
+    done = ava(*words, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert (done.returncode, done.stdout) == (0, "Wrote \\u5b88.csv\n")
+
+
+@pytest.mark.skipif(bpy.app.version < (4, 5), reason="any path may be relative")
+def test_every_file_operator_takes_a_path_relative_to_the_blend_file(scene):
+    properties = {name: getattr(bpy.ops.ava, name).get_rna_type().properties for name in dir(bpy.ops.ava)}
+    relative = {
+        name: each["filepath"].is_path_supports_blend_relative
+        for name, each in properties.items()
+        if "filepath" in each
+    }
+    assert len(relative) >= 7
+    assert all(relative.values()), relative
+
+
 def test_a_take_past_the_limit_is_refused_under_a_cap_on_memory_and_time(blend, tmp_path):
     bpy.context.scene.frame_end = 1_000_000
 
@@ -98,7 +138,8 @@ def test_a_full_disk_leaves_the_earlier_output(blend, tmp_path):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
 
-    done = ava("bake", blend, "--out", out, preexec_fn=cap, restore_signals=False, env={"PYTHONDONTWRITEBYTECODE": "1"})
+    no_bytecode = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    done = ava("bake", blend, "--out", out, preexec_fn=cap, restore_signals=False, env=no_bytecode)
     assert done.returncode == 1
     assert "free space" in done.stderr
     assert out.read_text() == "earlier"
