@@ -9,7 +9,7 @@ TOGETHER = $(MAKE) --no-print-directory --jobs=2 --keep-going
 # Our arrays are small, and BLAS threads only fight over the cores.
 export OPENBLAS_NUM_THREADS = 1
 
-.PHONY: demo test test-all lint package benchmarks pictures
+.PHONY: demo test test-all test-windows lint package benchmarks pictures
 
 demo:
 	@$(ONE) && $$bin/ava demo goalkeeper --out out
@@ -19,6 +19,12 @@ test:
 
 test-all:
 	@$(ENVIRONMENT) create 4.2 4.5 5.2 5.3 && $(TOGETHER) test-4.2 test-4.5 test-5.2 test-5.3
+
+# Under Wine. AVA_WINDOWS_PYTHON may name another program that runs Windows' Python with Blender's module.
+test-windows: export AVA_WINDOWS_PYTHON ?= $(CURDIR)/tools/wine_python.py
+test-windows:
+	@$(ENVIRONMENT) create 4.5 && "$$AVA_WINDOWS_PYTHON" --version
+	.venvs/4.5/bin/pytest -q -p no:cacheprovider tests/windows
 
 # One Blender, such as test-4.2. TESTS passes paths or options to pytest.
 test-%:
@@ -34,7 +40,7 @@ lint:
 		"$(CURDIR)/.venvs/lint/bin/mypy" --config-file "$(CURDIR)/pyproject.toml" --package ava_perception
 
 package:
-	@$(ONE) && $$bin/ava package --platform all --out dist
+	@$(ONE) && $$bin/ava package --platform all --platform any --out dist
 
 benchmarks:
 	@$(ONE) && for name in core crowd overlays penalties keeper_rigs prediction prediction_speed proprioception; do \

@@ -52,12 +52,17 @@ def find_python(version: str) -> Path | None:
     return None
 
 
-def get_python(version: str) -> Path | None:
-    conda = shutil.which("micromamba") or shutil.which("conda")
-    if find_python(version) is None and conda:
-        folder = ROOT / ".venvs" / f"python{version}"
+def conda_create(folder: Path, version: str, *options: str) -> None:
+    """Fetch that Python from conda-forge, if there is a program to do it with."""
+    if conda := shutil.which("micromamba") or shutil.which("conda"):
         channel = ["--override-channels", "-c", "conda-forge"]
-        subprocess.run([conda, "create", "-qy", "-p", folder, *channel, f"python={version}"], stdout=sys.stderr)
+        command = [conda, "create", "-qy", "-p", str(folder), *channel, *options, f"python={version}"]
+        subprocess.run(command, stdout=sys.stderr)
+
+
+def get_python(version: str) -> Path | None:
+    if find_python(version) is None:
+        conda_create(ROOT / ".venvs" / f"python{version}", version)
     return find_python(version)
 
 
@@ -66,12 +71,19 @@ def missing(libraries: dict[str, str]) -> list[str]:
     return " ".join(absent).split() if sys.platform == "linux" else []
 
 
+def apt_install(packages: list[str]) -> None:
+    """Install Debian's packages, if that can be done without asking for a password."""
+    if not shutil.which("apt-get"):
+        return
+    prefix = [] if os.geteuid() == 0 else ["sudo", "-n"]
+    if not prefix or shutil.which("sudo"):
+        subprocess.run([*prefix, "apt-get", "update", "-qq"])
+        subprocess.run([*prefix, "apt-get", "install", "-qy", "--no-install-recommends", *packages])
+
+
 def install_libraries() -> None:
-    if (packages := missing({**NEEDED, **WANTED})) and shutil.which("apt-get"):
-        prefix = [] if os.geteuid() == 0 else ["sudo", "-n"]
-        if not prefix or shutil.which("sudo"):
-            subprocess.run([*prefix, "apt-get", "update", "-qq"])
-            subprocess.run([*prefix, "apt-get", "install", "-qy", "--no-install-recommends", *packages])
+    if packages := missing({**NEEDED, **WANTED}):
+        apt_install(packages)
     if packages := missing(NEEDED):
         sys.exit(f"Blender needs system libraries that are missing. Run: sudo apt-get install {' '.join(packages)}")
     if packages := missing(WANTED):
