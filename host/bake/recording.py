@@ -12,6 +12,7 @@ from ..data.keys import Curve
 from ..rig import names
 from ..rig.bones import NO_BONE, read_all
 from ..rig.copy_constraints import CopyConstraints, holder_of
+from ..rig.flexes import NO_JOINT
 from ..rig.frames import as_matrices, rotation_of
 from ..rig.helper_objects import HelperObjects
 from ..rig.plan import flex_name, link_name
@@ -100,7 +101,9 @@ class Recording:
                 matrices = matrices.copy()
                 matrices[:, :3, :3] = rotation_of(np.linalg.solve(columns[3], copied[link_name(at)]))
             baked.append(self._local(link.bone, matrices, posed))
-        baked += [own[len(self._plan.links) + at] @ copied[flex_name(at)] for at in range(len(self._plan.flexes))]
+        for at, flex in enumerate(self._plan.flexes):
+            basis, added = own[len(self._plan.links) + at], copied[flex_name(at)]
+            baked.append(basis @ added if flex.follows == NO_JOINT else added @ basis)
         return list(zip(baked, own, strict=True))
 
     def _local(self, index: int, matrices: Floats, posed: dict[int, Floats]) -> Floats:

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from ...behaviours.traits import Traits
-from ...motion.body.parts import Part
+from ...motion.body.parts import PART_OF_JOINT, Part
 from ...motion.body.skeleton import Joint
 from .copy_constraints import moved_by, working_constraints
 from .detection.rigify import is_rigify, rigify_ik_controls
 from .drive import ARM_PARTS, Drive, Handle
 from .fit import Fit
 from .own_animation import animated_paths
-from .ownership import aims_of, parts_owned
+from .ownership import aims_of, driver_bones, parts_owned
 
 _HAND_OF = {Part.ARM_L: Joint.HAND_L, Part.ARM_R: Joint.HAND_R}
 _UPPER_ARM_OF = {Part.ARM_L: Joint.UPPER_ARM_L, Part.ARM_R: Joint.UPPER_ARM_R}
@@ -28,7 +28,16 @@ def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float) -> Drive:
     limbs = tuple(part for part in has if moved[part])
     riding = [part for part in has if part not in limbs] if Part.LEGS in limbs else []
     handles = tuple(handle for arm in riding for handle in _handles(obj, fit, arm, animated))
-    return Drive(limbs, tuple(sorted(theirs)), bool(lively), handles)
+    twisted = tuple(joint for joint in fit.twists if PART_OF_JOINT[joint] in limbs and _are_free(obj, fit, joint))
+    return Drive(limbs, tuple(sorted(theirs)), bool(lively), handles, twisted, fit.soles)
+
+
+def _are_free(obj: Any, fit: Fit, joint: int) -> bool:
+    """Whether the rig itself turns none of that joint's twist bones, by a constraint or a driver."""
+    twists = {twist.bone for twist in fit.twists[joint]} - {int(fit.own_bones[joint])}
+    constraints = working_constraints(obj, fit.bones, animated_paths(obj))
+    constrained = {bone for bone, one in constraints if one.type != "IK"}
+    return twists.isdisjoint(constrained | driver_bones(obj, fit))
 
 
 def _handles(obj: Any, fit: Fit, arm: Part, animated: set[str]) -> Iterator[Handle]:

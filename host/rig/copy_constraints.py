@@ -8,6 +8,7 @@ from ...motion.body.skeleton import Joint
 from ..data.members import stored
 from . import names
 from .bones import NO_BONE, Bones
+from .flexes import NO_JOINT
 from .helper_objects import HelperObjects
 from .links import driven_joints
 from .plan import Plan, flex_name, link_name
@@ -101,6 +102,7 @@ def constraints_fit(obj: Any, plan: Plan, helper: Any) -> bool:
 
 
 def put_on(obj: Any, plan: Plan, helpers: HelperObjects) -> None:
+    leading = {flex_name(at) for at, flex in enumerate(plan.flexes) if flex.follows != NO_JOINT}
     for holder, name, bone in _wanted(obj, plan):
         stack = holder.constraints
         active = stack.active
@@ -109,7 +111,7 @@ def put_on(obj: Any, plan: Plan, helpers: HelperObjects) -> None:
         constraint.target, constraint.subtarget = helpers[names.HELPER], bone
         if name == names.FLEX:
             constraint.owner_space = constraint.target_space = "LOCAL"
-            constraint.mix_mode = "AFTER_FULL"
+            constraint.mix_mode = "BEFORE_FULL" if bone in leading else "AFTER_FULL"
             # It stands in for the bone's own channels, so the user's constraints come after it.
             if len(stack) > 1 and not obj.override_library:
                 stack.move(len(stack) - 1, 0)

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 
 from ...motion.body.parts import Part
+from .fit import Soles
 
 ARM_PARTS = (Part.ARM_L, Part.ARM_R)
 # The three drives that files of format 1 store, by the limbs that they move.
@@ -18,6 +19,8 @@ class Drive:
     theirs: tuple[Part, ...] = ()  # The parts that the user has keyed, posed or constrained.
     lively: bool = False
     handles: tuple[Handle, ...] = ()  # IK controls of the user's arms, which the moved hips must take along.
+    twisted: tuple[int, ...] = ()  # The joints whose twist bones we turn.
+    soles: Soles | None = None  # As measured on the skin, for the fit.
 
     @property
     def name(self) -> str:
@@ -37,4 +40,6 @@ class Drive:
             tuple(map(Part, stored["theirs"])),
             stored["lively"],
             tuple(map(tuple, stored["handles"])),
+            tuple(stored["twisted"]),
+            stored["soles"] and tuple(stored["soles"]),
         )

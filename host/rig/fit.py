@@ -28,14 +28,19 @@ from ...motion.body.skeleton import (
 )
 from ...motion.body.standard_body import standard_body
 from .bones import NO_BONE, Bones, bones_of
+from .detection.feet import Foot, find_foot
 from .detection.hands import Hand, find_hand
+from .detection.twists import Twist, find_twists
 from .frames import rotation_of
 from .properties import detect
 from .rig_map import JOINT_ROLES, RigMap
 
-_STANDARD = standard_body()
-_USUAL = _STANDARD.rest[0]
+_USUAL = standard_body().rest[0]
+_SOLE_ROUNDING = 0.01  # Of the stature.
 _NO_BONES = Bones((), (), b"")
+
+# As shares of the leg's length: how far the skin of the feet reaches under the ankles, and ahead of them.
+Soles = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +54,9 @@ class Fit:
     carriers: Ints  # (J,) The bone on which each joint rides. NO_BONE is the object itself.
     rests: Floats  # (bones + 1, 4, 4) From each bone's space to the character's, in metres. The object comes last.
     hands: tuple[Hand, ...]  # Left and right, if it has arms.
+    feet: tuple[Foot, ...]  # Likewise, if it has legs.
+    twists: dict[int, list[Twist]]  # By the joint at which their segment starts.
+    soles: Soles | None
     scale: float  # Metres per unit of the object, on average; negative if it is mirrored.
     is_uneven: bool  # Scaled more along one axis than another.
 
@@ -64,7 +72,7 @@ class Fit:
         return inverse(rotation_of(self.rests[self.carriers]))
 
 
-def fit_of(obj: Any, metres_per_unit: float) -> Fit:
+def fit_of(obj: Any, metres_per_unit: float, soles: Soles | None = None) -> Fit:
     matrix = np.array(obj.matrix_world)[:3, :3] * metres_per_unit
     scale = float(np.cbrt(np.linalg.det(matrix)))
     if not abs(scale) > 1e-9:
@@ -73,11 +81,11 @@ def fit_of(obj: Any, metres_per_unit: float) -> Fit:
     _, stretches, axes = np.linalg.svd(matrix)
     shape = (axes.T * (stretches / abs(scale))) @ axes
     bones = bones_of(obj.data) if obj.type == "ARMATURE" else _NO_BONES
-    return _fit(bones, detect(obj), float(f"{scale:.6g}"), tuple(shape.round(5).ravel().tolist()))
+    return _fit(bones, detect(obj), float(f"{scale:.6g}"), tuple(shape.round(5).ravel().tolist()), soles)
 
 
 @lru_cache(maxsize=256)
-def _fit(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[float, ...]) -> Fit:
+def _fit(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[float, ...], soles: Soles | None) -> Fit:
     stretch = np.reshape(shape, (3, 3)) * scale
     to_character = np.eye(4)
     to_character[:3, :3] = frame_from(stretch @ rig_map.forward, stretch @ rig_map.up).T @ stretch
@@ -103,14 +111,22 @@ def _fit(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[float, ...]) 
             palm=np.array([[hand.palm for hand in hands]]),
             fingertip=np.array([[hand.fingertip for hand in hands]]),
         )
+    feet: list[Foot] = []
     if rig_map.has_legs:
-        toes = np.array([_toe(bones, heads, foot, stature) for foot in own[FEET].tolist()])
-        toes[:, 2] = ground - rest[FEET, 2]
+        sole = None
+        if soles:
+            depth, sole = (np.array(soles) * length(rest[THIGHS] - rest[FEET]).mean()).tolist()
+            level = rest[FEET, 2].mean() - depth
+            # Subdivision rounds a sole off, so one that is modelled on the origin is believed before its vertices.
+            ground = ground if ground == 0 and abs(level) < _SOLE_ROUNDING * stature else level
+        for foot, ankle in zip(own[FEET].tolist(), rest[FEET, 2], strict=True):
+            usual = np.append(body.toe[0, 0, :2], ground - ankle)
+            feet.append(find_foot(bones, heads, tails, foot, usual, sole))
         body = replace(
             body,
             knee_axis=_hinges(rest[THIGHS], rest[SHINS], rest[FEET], -FORWARD)[None],
-            toe=toes[None],
-            ball=toes[None],
+            toe=np.array([[foot.tip for foot in feet]]),
+            ball=np.array([[foot.ball for foot in feet]]),
         )
 
     origin = np.array([*rest[Joint.HIPS, :2], ground])
@@ -118,7 +134,10 @@ def _fit(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[float, ...]) 
     able = {"has_arms": np.array([rig_map.has_arms]), "has_legs": np.array([rig_map.has_legs])}
     body = replace(body, rest=(rest - origin)[None], present=present[None], **able)
     is_uneven = not np.allclose(shape, np.eye(3).ravel(), atol=1e-4)
-    return Fit(bones, rig_map, body, own, _carriers(bones, own), rests, hands, scale, is_uneven)
+    twists = _twists(bones, rests[:, :3, 3], own)
+    return Fit(
+        bones, rig_map, body, own, _carriers(bones, own), rests, hands, tuple(feet), twists, soles, scale, is_uneven
+    )
 
 
 def _height(bones: Bones, heads: Floats, tails: Floats, own: Ints) -> tuple[float, float]:
@@ -195,10 +214,15 @@ def _hinges(root: Floats, middle: Floats, end: Floats, usual_way: Floats) -> Flo
     return np.where((meant & (bend > np.radians(3)))[:, None], own, usual)
 
 
-def _toe(bones: Bones, heads: Floats, foot: int, stature: float) -> Floats:
-    usual = _STANDARD.toe[0, 0] * stature / HUMAN_STATURE
-    toes = heads[list(bones.descendants(foot))] - heads[foot] if foot != NO_BONE else np.zeros((0, 3))
-    if not len(toes) or toes[:, 1].max() < 0.3 * usual[1]:
-        return usual
-    # A lone toe bone starts at the ball of the foot.
-    return toes[toes[:, 1].argmax()] * (1.4 if len(toes) == 1 else 1.0)
+def _twists(bones: Bones, heads: Floats, own: Ints) -> dict[int, list[Twist]]:
+    """Forearms come first: a Biped's forearm twist starts at the elbow and hangs from the upper arm."""
+    found: dict[int, list[Twist]] = {}
+    taken: set[int] = set()
+    for joint in (Joint.FOREARM_L, Joint.FOREARM_R, Joint.UPPER_ARM_L, Joint.UPPER_ARM_R):
+        start, end = own[joint : joint + 2].tolist()
+        twists = find_twists(bones, heads, start, end) if NO_BONE not in (start, end) else []
+        twists = [one for one in twists if one.bone not in taken and (one.bone == start or one.bone not in own)]
+        if twists:
+            found[int(joint)] = twists
+            taken.update(one.bone for one in twists)
+    return found

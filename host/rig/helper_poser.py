@@ -9,7 +9,6 @@ from ...basics.arrays import Floats
 from ...basics.geometry import (
     FORWARD,
     IDENTITY,
-    from_rotation_vector,
     inverse,
     length,
     rotate,
@@ -20,6 +19,8 @@ from ...basics.geometry import (
 )
 from ...motion.body.skeleton import Pose
 from . import names
+from .amounts import amounts_of
+from .flex_batch import FlexBatch
 from .helper_objects import HelperObjects
 from .plan import GAZE, NO_PARENT, NOTHING, Plan
 
@@ -32,8 +33,10 @@ class HelperPoser:
         rows: Sequence[int],
         plans: Sequence[Plan],
         helpers_by_row: Sequence[HelperObjects],
+        rest: Floats,
         metres_per_unit: float,
     ) -> None:
+        """`rest` (A, J, 3) is of all agents, of which `rows` are the live ones."""
         self._unit = metres_per_unit
         firsts = list(accumulate((len(plan.struts) for plan in plans), initial=0))
         struts = [
@@ -52,11 +55,20 @@ class HelperPoser:
         self._pointing = np.flatnonzero(toward != NOTHING)
         self._toward = toward[self._pointing]
 
-        flexes = [(row, one) for row, plan in zip(rows, plans, strict=True) for one in plan.flexes]
-        self._flexed = np.array([(row, one.channel) for row, one in flexes], int).reshape(-1, 2).T
-        self._flex, self._pivot = (
-            np.array([(one.turn, one.pivot) for _, one in flexes]).reshape(-1, 2, 3).swapaxes(0, 1)
+        self._rest = rest
+        self._rolled = np.array([at for at, (*_, one) in enumerate(struts) if one.roll], int)
+        self._rolls = FlexBatch(
+            [
+                (row, plan.fit, one.roll)
+                for row, plan in zip(rows, plans, strict=True)
+                for one in plan.struts
+                if one.roll
+            ]
         )
+        self._flexes = FlexBatch(
+            [(row, plan.fit, one) for row, plan in zip(rows, plans, strict=True) for one in plan.flexes]
+        )
+        self._is_twisted = any(plan.drive.twisted for plan in plans)
 
         order, self._helpers, flexed = list[int](), [], len(struts)
         for first, plan, helpers in zip(firsts, plans, helpers_by_row, strict=False):
@@ -75,19 +87,19 @@ class HelperPoser:
             np.array([(row, j) for row, targets, _ in aims for j in targets.values()], int).reshape(-1, 2).T
         )
 
-    def pose(self, pose: Pose, gaze_points: Floats) -> None:
-        location, rotation, scale = self._struts(pose, gaze_points)
-        amounts = np.column_stack([pose.grip, pose.lids])[tuple(self._flexed)]
-        flex = from_rotation_vector(self._flex * amounts[:, None])
-        location = np.concatenate([location, self._pivot - rotate(flex, self._pivot)])[self._order].astype(np.float32)
+    def pose(self, pose: Pose, own: Pose, gaze_points: Floats) -> None:
+        amounts = amounts_of(pose, own if self._is_twisted else None, self._rest)
+        location, rotation, scale = self._struts(pose, gaze_points, self._rolls.transforms(amounts, pose, own)[1])
+        shift, flex = self._flexes.transforms(amounts, pose, own)
+        location = np.concatenate([location, shift])[self._order].astype(np.float32)
         rotation = to_quaternion(np.concatenate([rotation, flex]))[self._order].astype(np.float32)
         scale = np.repeat(np.concatenate([scale, np.ones(len(flex))])[self._order, None], 3, axis=1).astype(np.float32)
-        for helper, own, has_limbs in self._helpers:
+        for helper, span, has_limbs in self._helpers:
             bones = helper.pose.bones
-            bones.foreach_set("location", location[own].ravel())
-            bones.foreach_set("rotation_quaternion", rotation[own].ravel())
+            bones.foreach_set("location", location[span].ravel())
+            bones.foreach_set("rotation_quaternion", rotation[span].ravel())
             if has_limbs:
-                bones.foreach_set("scale", scale[own].ravel())
+                bones.foreach_set("scale", scale[span].ravel())
             helper.update_tag(refresh={"OBJECT"})
 
         for target, point in zip(self._gaze_targets, (gaze_points[self._rows] / self._unit).tolist(), strict=True):
@@ -97,11 +109,12 @@ class HelperPoser:
             for target, point, turn in zip(self._targets, points.tolist(), turns.tolist(), strict=True):
                 target.location, target.rotation_quaternion = point, turn
 
-    def _struts(self, pose: Pose, gaze_points: Floats) -> tuple[Floats, Floats, Floats]:
+    def _struts(self, pose: Pose, gaze_points: Floats, rolls: Floats) -> tuple[Floats, Floats, Floats]:
         """The location, rotation and even scale of each, in its parent's space."""
         joint = pose.rotation[self._agent, self._joint]
         location = (pose.position[self._agent, self._joint] + rotate(joint, self._shift)) / self._unit
         rotation, scale = joint @ self._turn, np.ones(len(joint))
+        rotation[self._rolled] = rotation[self._rolled] @ rolls
 
         at, gazing = self._pointing, self._toward == GAZE
         goal = np.where(gazing[:, None], gaze_points[self._agent[at]], pose.position[self._agent[at], self._toward])

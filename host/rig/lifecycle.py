@@ -18,6 +18,7 @@ from .fit import fit_of
 from .plan import Plan, plan_of
 from .properties import remember
 from .skin import skins_of
+from .soles import skinned_fits
 
 
 def is_baked(obj: Object) -> bool:
@@ -56,7 +57,7 @@ def repair(scene: Scene, objects: Sequence[Any]) -> list[Object]:
 
 def _chosen_plans(scene: Scene, objects: Sequence[Object], wants: Sequence[tuple[Traits, float]]) -> list[Plan]:
     """`wants` holds the traits and the liveliness of each."""
-    fits = [fit_of(obj, metres_per_unit(scene)) for obj in objects]
+    fits = skinned_fits(scene, objects)
     with keys.track_muted(objects, names.BAKE_TRACK):
         return [plan_of(fit, drive_for(obj, fit, *want)) for obj, fit, want in zip(objects, fits, wants, strict=True)]
 
@@ -80,7 +81,8 @@ def current_plan(scene: Scene, obj: Object) -> Plan:
     group = stored(obj, "ava_rig")
     if not group or not group.drive:
         raise AvaError(f"'{obj.name}' has not been rigged. Select it and click Make Agent.")
-    return plan_of(fit_of(obj, metres_per_unit(scene)), Drive.from_text(group.drive))
+    drive = Drive.from_text(group.drive)
+    return plan_of(fit_of(obj, metres_per_unit(scene), drive.soles), drive)
 
 
 def rig_up(scene: Scene, objects: Sequence[Object], plans: Sequence[Plan]) -> None:

@@ -4,20 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...basics.arrays import Floats
-from ...basics.geometry import RIGHT, length, unrotate
 from ...motion.body.parts import PART_OF_JOINT, Part
 from ...motion.body.skeleton import JOINTS, PARENT, Joint
 from .bones import NO_BONE
 from .detection.rigify import rigify_controls
-from .drive import ARM_PARTS, Drive
+from .drive import Drive
 from .fit import Fit
-from .frames import rotation_of
-from .rig_map import SIDE_NAMES
-
-LIDS = 2  # The channel after the two grips.
-# An upper lid turns this far about the eye to shut.
-_LID_SWEEP = np.radians(42)
 
 
 @dataclass(frozen=True)
@@ -36,16 +28,6 @@ class Link:
     @property
     def moves(self) -> bool:
         return self.mode in ("move", "place")
-
-
-@dataclass(frozen=True)
-class Flex:
-    """A bone that turns on top of its own animation. Vectors are in its own space."""
-
-    bone: int
-    channel: int  # The left grip, the right grip or LIDS.
-    turn: Floats  # The rotation vector when the channel is 1.
-    pivot: Floats
 
 
 def driven_joints(fit: Fit, drive: Drive) -> list[int]:
@@ -75,23 +57,3 @@ def links_of(fit: Fit, drive: Drive) -> list[Link]:
 
 def _ancestors(joint: int) -> list[int]:
     return [int(PARENT[joint]), *_ancestors(int(PARENT[joint]))] if joint != Joint.HIPS else []
-
-
-def flexes_of(fit: Fit, drive: Drive) -> list[Flex]:
-    flexes = []
-
-    def add(bone: int, channel: int, turn: Floats, pivot: Floats) -> None:
-        local = np.linalg.solve(fit.rests[bone], np.append(pivot, 1.0))[:3]
-        flexes.append(Flex(bone, channel, unrotate(rotation_of(fit.rests[bone]), turn), local))
-
-    for side, name in enumerate(SIDE_NAMES):
-        lid = fit.bones.index.get(fit.rig_map[f"lid_{name}"], NO_BONE)
-        if lid != NO_BONE:
-            eye, own = fit.body.rest[0, Joint.EYE_L + side], fit.rests[lid, :3, 3]
-            near = fit.body.present[0, Joint.EYE_L + side] and length(eye - own) < 0.04 * fit.body.stature[0]
-            add(lid, LIDS, -RIGHT * _LID_SWEEP, eye if near else own)
-    for side, hand in enumerate(fit.hands):
-        for bone, curl in hand.curls.items():
-            if ARM_PARTS[side] in drive.limbs and bone not in fit.own_bones:
-                add(bone, side, curl, fit.rests[bone, :3, 3])
-    return flexes

@@ -58,12 +58,18 @@ def parts_owned(obj: Any, fit: Fit) -> frozenset[Part]:
         for (bone, name), curve in channels:
             if bone not in touched and not (is_whole and _holds_rest(fit, name, curve)):
                 touched.add(bone)
-    driven = {bone for (bone, _), _ in _on_channels(fit, working_drivers(obj))}
-    touched |= (driven | _posed(obj, fit, keyed)) - machinery
+    # Many rigs turn their twist bones by drivers.
+    twists = {twist.bone for twists in fit.twists.values() for twist in twists} - set(fit.own_bones.tolist())
+    touched |= ((driver_bones(obj, fit) - twists) | _posed(obj, fit, keyed)) - machinery
     for bone, constraint in constraints:
         if not _is_mechanism(obj, fit, bone, constraint):
             touched.update(moved_by(fit.bones, bone, constraint))
     return frozenset(parts_of(touched))
+
+
+def driver_bones(obj: Any, fit: Fit) -> set[int]:
+    """The bones that drivers move."""
+    return {bone for (bone, _), _ in _on_channels(fit, working_drivers(obj))}
 
 
 def aims_of(constraint: Any) -> list[tuple[Any, str]]:

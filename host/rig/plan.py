@@ -17,8 +17,9 @@ from ...motion.body.skeleton import Joint
 from . import names
 from .drive import Drive
 from .fit import Fit
+from .flexes import NO_JOINT, Flex, flexes_of
 from .frames import rotation_of
-from .links import Flex, Link, driven_joints, flexes_of, links_of
+from .links import Link, driven_joints, links_of
 from .rig_map import JOINT_ROLES
 
 NO_PARENT = -1
@@ -38,6 +39,7 @@ class Strut:
     toward: int = NOTHING  # Toward a joint, it is also stretched to reach it.
     constraint: str = ""  # The type of its constraint, and the part that is the target of that.
     target: str = ""
+    roll: Flex | None = None  # What it adds to its turn.
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,18 +80,20 @@ def flex_name(index: int) -> str:
 @lru_cache(maxsize=256)
 def plan_of(fit: Fit, drive: Drive) -> Plan:
     links, flexes = links_of(fit, drive), flexes_of(fit, drive)
+    # A bone that copies a joint cannot flex as well, so its strut does.
+    rolls = {flex.bone: flex for flex in flexes if any(link.bone == flex.bone for link in links)}
+    flexes = [flex for flex in flexes if flex.bone not in rolls]
     struts, targets = _mechanism(fit, driven_joints(fit, drive))
     on_joint = {strut.joint: at for at, strut in enumerate(struts)}
     for at, link in enumerate(links):
         rest = fit.rests[link.bone]
         parent = on_joint.get(link.joint, on_joint.get(Joint.HIPS, NO_PARENT))
-        struts.append(
-            Strut(link_name(at), parent, link.joint, rotation_of(rest), rest[:3, 3] - fit.body.rest[0, link.joint])
-        )
+        shift = rest[:3, 3] - fit.body.rest[0, link.joint]
+        struts.append(Strut(link_name(at), parent, link.joint, rotation_of(rest), shift, roll=rolls.get(link.bone)))
     sensing = [Joint.HEAD, *(joint for joint in (Joint.HAND_L, Joint.HAND_R) if joint in targets.values())]
     sensors = {names.sensor_part(JOINT_ROLES[joint]): int(joint) for joint in sensing}
     needs_space = fit.is_uneven and fit.scale > 0 and len(fit.bones) > 0
-    flexed = [flex.bone for flex in flexes]
+    flexed = [flex.bone if flex.follows == NO_JOINT else (flex.bone, flex.follows) for flex in flexes]
     essentials = drive.name, fit.rig_map.bones, fit.rig_map.forward, links, flexed, needs_space
     digest = sha1(repr(essentials).encode()).hexdigest()
     return Plan(fit, drive, links, flexes, struts, targets, sensors, needs_space, digest)

@@ -62,7 +62,8 @@ class RigBatch:
                 raise AvaError(f"The helpers of '{obj.name}' are missing. Select it and click Make Agent.")
         rows = list(self.helpers_by_row)
         plans = [self.plans[row] for row in rows]
-        self._poser = HelperPoser(rows, plans, list(self.helpers_by_row.values()), self._unit) if rows else None
+        helper_sets = list(self.helpers_by_row.values())
+        self._poser = HelperPoser(rows, plans, helper_sets, self.body.rest, self._unit) if rows else None
         self._baked = baked_data(self.scene, [obj for obj in self.objects if is_baked(obj)])
 
     @contextmanager
@@ -89,10 +90,10 @@ class RigBatch:
         position = (carriers @ self._offsets)[..., :3, 0] * self._unit
         return Pose.of_joints(position, rotation_of(carriers) @ self._turns)
 
-    def show(self, pose: Pose, gaze_points: Floats) -> None:
-        """Pose the live rigs for the next evaluation."""
+    def show(self, pose: Pose, own: Pose, gaze_points: Floats) -> None:
+        """Pose the live rigs for the next evaluation. `own` is the pose that their own animation gives them."""
         if self._poser:
-            self._poser.pose(pose, gaze_points)
+            self._poser.pose(pose, own, gaze_points)
         for row, constraints in self.constraints.items():
             constraints.wake()
             if constraints.blinks:

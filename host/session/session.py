@@ -97,7 +97,7 @@ class Session:
     def show(self, frame: float) -> None:
         """Pose the live rigs and balls for the evaluation that follows."""
         time = self.time_of(frame)
-        self.rigs.show(self.take.pose_at(time), self.take.gaze_at(time))
+        self.rigs.show(self.take.pose_at(time), self.samples(time).base, self.take.gaze_at(time))
         self.balls.show(self.take, time)
         self.on_show = frame
 

@@ -187,7 +187,7 @@ def test_a_grip_curls_the_fingers_toward_the_palm(scene):
     pose = rigs.read(bpy.context.evaluated_depsgraph_get())
     before = {bone: character.place(bone) for bone in ("middle_l.3", "middle_r.3", "thumb_r.3", "lid_l")}
     pose.grip[0, 1], pose.lids[0] = 0.6, 1.0
-    rigs.show(pose, np.array([character.beside(0)]))
+    rigs.show(pose, pose, np.array([character.beside(0)]))
     moves = {bone: (character.place(bone) - start) / character.height for bone, start in before.items()}
     assert moves["middle_l.3"].length < 1e-5
     assert moves["middle_r.3"].z < -0.02

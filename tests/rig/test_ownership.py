@@ -183,10 +183,11 @@ def test_the_user_s_arm_rides_on_hips_that_we_move(open_character, name):
     api.make_agent(obj)
     rigs = rig.RigBatch(scene, [obj])
     moved = rigs.read(bpy.context.evaluated_depsgraph_get())
+    before = moved.copy()
     hips, turn = moved.position[0, Joint.HIPS].copy(), Matrix.Rotation(2.0, 4, "Z")
     moved.turn(Joint.HIPS, np.array(turn.to_3x3())[None])
     moved.position += (0.5, 0.2, 0)
-    rigs.show(moved, np.array([character.beside(115)]))
+    rigs.show(moved, before, np.array([character.beside(115)]))
     carried = np.array(Matrix.Translation(hips + np.array([0.5, 0.2, 0])) @ turn @ Matrix.Translation(-hips))
     assert_same(carried @ own, np.array([character.matrix(bone) for bone in arm]), 0.001, 0.2)
     assert not driven(obj) & {*arm, "upper_arm_fk.L", "hand_fk.L", "upper_arm_ik.L"}

@@ -58,7 +58,7 @@ def random_rig(seed, names="scrambled"):
 def humanoid(quirks=(), seed=0, names="plain", shuffled=False, name="Rig"):
     """`names` is "plain", "scrambled" or "lying". Unless `shuffled`, it stands in metres at the origin, facing -Y."""
     quirks, rng = frozenset(quirks), np.random.default_rng(seed)
-    assert quirks <= set(QUIRKS)
+    assert quirks <= {*QUIRKS, "twists_apart"}
     skeleton = _skeleton(quirks, rng.uniform(0.9, 1.1, 5) if shuffled else np.ones(5))
     frame, size = Matrix.Rotation(np.pi, 3, "Z"), 1.0
     obj = bpy.data.objects.new(name, bpy.data.armatures.new(name))
@@ -171,6 +171,11 @@ def _limb(skeleton, quirks, parent, names, points):
     elif "twist_leaves" in quirks:
         for at in (0, 1):
             skeleton.chain(names[at], [f"{names[at]}_twist"], [(points[at] + points[at + 1]) / 2, points[at + 1]])
+    elif "twists_apart" in quirks:
+        # As on a Biped: two to a segment, the first of which starts at the joint and hangs from the bone above.
+        for at, above in enumerate((parent, names[0])):
+            twists = [f"{names[at]}_twist", f"{names[at]}_twist.1"]
+            skeleton.chain(above, twists, np.linspace(points[at], points[at + 1], 3))
     skeleton.chain(parent, names, points)
 
 

@@ -61,6 +61,16 @@ class Character:
         assert self.aim_error(point) < (1.0 if self.eyes else 5.0), self.aim_error(point)
 
 
+def at_rest(character):
+    """Takes away the action and the pose that an importer left, and returns the character."""
+    if animation := character.obj.animation_data:
+        animation.action = None
+    for bone in character.obj.pose.bones:
+        bone.matrix_basis.identity()
+    bpy.context.view_layer.update()
+    return character
+
+
 def stimulus_at(scene, character, point):
     ball = add_ball(scene, point, radius=0.06 * character.height)
     api.add_stimulus(ball)

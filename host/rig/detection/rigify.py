@@ -6,7 +6,7 @@ of IK or FK, and driven at the controls of both.
 
 from functools import lru_cache
 
-from ..bones import Bones
+from ..bones import NO_BONE, Bones
 from ..rig_map import ARM, LEG, SIDE_NAMES
 
 _FINGERS = ("thumb", "f_index", "f_middle", "f_ring", "f_pinky")
@@ -40,12 +40,21 @@ def rigify_controls(bones: Bones, bone: int) -> list[tuple[int, str]]:
     controls = {f"{part}_fk": "turn"}
     if part == "eye":
         controls = {"eye": "move"}
+    elif part == "toe":
+        # Older rigs have one control for both FK and IK.
+        controls |= {"toe_ik": "turn", "toe": "turn"}
     elif part in (ARM[0], LEG[0]):
         controls |= {f"{part}_ik": "swivel", f"{part}_ik_target": "move"}
     elif part in (ARM[2], LEG[2]):
         # Heel and spin are held still, since the foot's pose already includes the roll that they gave it.
         controls |= {f"{part}_ik": "place", f"{part}_heel_ik": "turn", f"{part}_spin_ik": "turn"}
     return [(bones.index[full], mode) for name, mode in controls.items() if (full := name + dot + side) in bones.index]
+
+
+def rigify_toe(bones: Bones, foot: int) -> int:
+    """The ORG toe of an ORG foot, or NO_BONE."""
+    side = bones.names[foot].partition(".")[2]
+    return bones.index.get(f"ORG-toe.{side}", NO_BONE) if is_rigify(bones) else NO_BONE
 
 
 def rigify_ik_controls(bones: Bones, upper_arm: int) -> tuple[str, str, str]:

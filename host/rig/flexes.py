@@ -1,0 +1,87 @@
+"""The small bones that turn on top of their own animation: lids, fingers, toes and twist bones."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...basics.arrays import Floats
+from ...basics.geometry import RIGHT, UP, cross, length, unit, unrotate
+from ...motion.body.parts import Part
+from ...motion.body.skeleton import Joint
+from .amounts import AMOUNTS, FOREARM_ROLL, GRIP, HAND_ROLL, LIDS, TOES, UPPER_ARM_ROLL, only
+from .bones import NO_BONE
+from .detection.twists import Twist
+from .drive import ARM_PARTS, Drive
+from .fit import Fit
+from .frames import rotation_of
+from .rig_map import SIDE_NAMES
+
+NO_JOINT = -1
+# An upper lid turns this far about the eye to shut.
+_LID_SWEEP = np.radians(42)
+
+
+@dataclass(frozen=True)
+class Flex:
+    """Vectors are in the bone's own space."""
+
+    bone: int
+    gains: Floats  # (AMOUNTS,) The bone's own amount is the pose's amounts, weighted by these.
+    turn: Floats  # The rotation vector when that is 1.
+    pivot: Floats
+    # A joint that the bone does not hang from, but must turn with. Such a flex comes before the bone's own animation.
+    follows: int = NO_JOINT
+
+
+def flexes_of(fit: Fit, drive: Drive) -> list[Flex]:
+    """A joint's own bone is among them if it shares its roll with twist bones in its chain."""
+    flexes = list(_lids(fit))
+    for side, hand in enumerate(fit.hands):
+        if ARM_PARTS[side] in drive.limbs:
+            curls = {bone: curl for bone, curl in hand.curls.items() if bone not in fit.own_bones}
+            flexes += [_flex(fit, bone, only(GRIP + side), curl) for bone, curl in curls.items()]
+    for side, foot in enumerate(fit.feet if Part.LEGS in drive.limbs else ()):
+        flexes += [_flex(fit, bone, only(TOES + side), unit(cross(foot.tip, UP))) for bone in foot.toes]
+    for joint in drive.twisted:
+        flexes += _twists(fit, joint)
+    return flexes
+
+
+def _flex(
+    fit: Fit, bone: int, gains: Floats, turn: Floats, pivot: Floats | None = None, follows: int = NO_JOINT
+) -> Flex:
+    """From vectors in the character's frame. With no pivot, the bone turns about its own head."""
+    rest = fit.rests[bone]
+    local = np.linalg.solve(rest, np.append(rest[:3, 3] if pivot is None else pivot, 1.0))[:3]
+    return Flex(bone, gains, unrotate(rotation_of(rest), turn), local, follows)
+
+
+def _lids(fit: Fit) -> Iterator[Flex]:
+    for side, name in enumerate(SIDE_NAMES):
+        lid = fit.bones.index.get(fit.rig_map[f"lid_{name}"], NO_BONE)
+        if lid != NO_BONE:
+            eye, own = fit.body.rest[0, Joint.EYE_L + side], fit.rests[lid, :3, 3]
+            near = fit.body.present[0, Joint.EYE_L + side] and length(eye - own) < 0.04 * fit.body.stature[0]
+            yield _flex(fit, lid, only(LIDS), -RIGHT * _LID_SWEEP, eye if near else own)
+
+
+def _twists(fit: Fit, joint: int) -> Iterator[Flex]:
+    """The skin's roll grows evenly along a segment, from none at its start to all at its end."""
+    added: dict[int, Floats] = {}
+    for twist in fit.twists.get(joint, ()):
+        added[twist.bone] = _roll_added(twist, joint)
+        carrier = next((added[one] for one in fit.bones.lineage(twist.bone)[1:] if one in added), np.zeros(AMOUNTS))
+        gains = added[twist.bone] - carrier
+        if twist.is_apart:
+            yield _flex(fit, twist.bone, gains, twist.axis, fit.body.rest[0, joint], joint)
+        else:
+            yield _flex(fit, twist.bone, gains, twist.axis)
+
+
+def _roll_added(twist: Twist, joint: int) -> Floats:
+    """The gains that take it from the roll of the segment's joint to its own share."""
+    side = int(joint >= Joint.CLAVICLE_R)
+    if joint in (Joint.UPPER_ARM_L, Joint.UPPER_ARM_R):
+        return (twist.share - 1) * only(UPPER_ARM_ROLL + side)
+    return (twist.share - 1) * only(FOREARM_ROLL + side) + twist.share * only(HAND_ROLL + side)
