@@ -25,7 +25,8 @@ def picked_up(half, apart, hands=(True, True)):
 
 
 @pytest.mark.parametrize(
-    ("half", "apart"), [(BALL, 0.13), (CUBE, 0.12), (CUP, 0.075), (CUP, 0.05), (STICK, 0.42), (STICK, 0.2), (STICK, 0.03)]
+    ("half", "apart"),
+    [(BALL, 0.13), (CUBE, 0.12), (CUP, 0.075), (CUP, 0.05), (STICK, 0.42), (STICK, 0.2), (STICK, 0.03)],
 )
 @pytest.mark.parametrize("hands", [(True, True), (False, True)])
 def test_a_prop_is_taken_where_it_lies_and_stays_where_it_is_put(half, apart, hands):
