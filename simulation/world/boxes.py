@@ -11,7 +11,7 @@ from ...basics.arrays import Floats
 from ...basics.clock import TICK
 from ...basics.geometry import IDENTITY, UP, clamp, cross, dot, length, limit_length, unit
 from ..scene_source import Solids
-from .obstacles import CLEARANCE
+from .obstacles import CLEARANCE, SUPPORTING
 from .state import PropState
 
 _FRICTION = 0.6
@@ -44,10 +44,12 @@ def land(props: PropState, box: int, ground: float, solids: Solids | None) -> fl
 
 
 def lift_box(props: PropState, box: int, ground: float, solids: Solids | None) -> None:
-    """Move a box out of the surfaces that hands have pressed it into."""
-    arms, inner = _feelers(props, box)
+    """Move a box out of a floor or table that hands have pressed it into, however deep one end is."""
+    arms = _feelers(props, box)[0]
+    centred = np.zeros_like(arms)
     for _ in range(_ROUNDS):
-        gap, normal = _feel(props.position[box], arms, inner, 0 * arms, ground, solids)
+        gap, normal = _feel(props.position[box], arms, centred, centred, ground, solids)
+        gap[normal[:, 2] < SUPPORTING] = np.inf
         if gap.min() > -CLEARANCE:
             return
         props.position[box] -= normal[gap.argmin()] * gap.min()

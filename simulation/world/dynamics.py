@@ -12,8 +12,8 @@ from . import holding, sleep
 from .bodies import Bodies, Neighbours, are_holders, find_neighbours, push_clear, sweep_bodies
 from .boxes import land, lift_box
 from .flight import LEAST_BOUNCE, acceleration, bounce, rolling_resistance
-from .meshes import Floors, find_floors, find_triangles, lift_balls, sweep_triangles
-from .obstacles import GROUND, GROUND_SURFACE, Hits, Impacts, Paths, Sweep, earliest, still_hits, sweep_floor
+from .meshes import Floors, find_floors, find_triangles, keep_on_side, keep_on_top, lift_balls, sweep_triangles
+from .obstacles import GROUND, Hits, Impacts, Paths, Sweep, earliest, sweep_floor
 from .state import Mode, PropState
 
 _BOUNCES_PER_TICK = 4
@@ -35,6 +35,8 @@ def move_props(
         return awake, []
     start, held = props.position[awake], props.mode[awake] == Mode.HELD
     carried = [holding.carry(props, awake[held], bodies)] if held.any() else []
+    if solids is not None and carried:
+        keep_on_top(props, awake[held], start[held], solids)
     motion = _Motion(now, props, bodies, solids, awake)
     sweeps = [equipment] if equipment else []
     if neighbours is not None:
@@ -43,8 +45,9 @@ def move_props(
     motion.lift(awake[props.mode[awake] == Mode.HELD])
     if neighbours is not None:
         motion.leave_bodies(neighbours)
-    motion.stay_on_side(awake[~held], start[~held])
-    sleep.lull(props, awake, start, solids)
+    if solids is not None and (loose := ~held & (now >= props.meets_meshes_from[awake])).any():
+        keep_on_side(props, awake[loose], start[loose], solids)
+    sleep.lull(props, awake, solids)
     return awake, impacts + carried
 
 
@@ -62,14 +65,14 @@ class _Motion:
         first_half = self._acceleration(loose, props.velocity[loose]) * TICK / 2
         props.velocity[loose] += first_half
         balls, boxes = loose[props.is_ball[loose]], loose[~props.is_ball[loose]]
-        impacts = [self._land(boxes)] if len(boxes) else []
+        lost = [land(props, box, self._ground_of(box), self._solids) for box in boxes]
         sweeps = [sweep_floor, *sweeps]
         if self._solids is not None:
             balls = balls[self._meets_meshes[balls]]
             triangles = find_triangles(props, balls, floors, self._solids)
             lift_balls(props, balls, floors, triangles)
             sweeps += [partial(sweep_triangles, triangles=triangles)] if triangles else []
-        rows, elapsed = loose, np.zeros(len(props.mode))
+        rows, elapsed, impacts = loose, np.zeros(len(props.mode)), []
         floor = np.where(props.is_ball, floors.height, -np.inf)
         for _ in range(_BOUNCES_PER_TICK):
             paths = Paths(
@@ -87,7 +90,7 @@ class _Motion:
             rows = hits.prop[props.mode[hits.prop] == Mode.FREE]
         props.velocity[loose] += self._acceleration(loose, props.velocity[loose] + first_half) * TICK / 2
         props.rotation[loose] = from_rotation_vector(props.spin[loose] * TICK) @ props.rotation[loose]
-        return impacts
+        return [*impacts, self._landings(boxes, np.array(lost))] if lost else impacts
 
     def lift(self, held: Ints) -> None:
         """Keep what is held out of the floor and the meshes."""
@@ -103,12 +106,6 @@ class _Motion:
         neighbours.solid[are_holders(props, neighbours.prop, neighbours.agent)] = False
         push_clear(props.position, props.inner_radius, self._floors.height, neighbours)
 
-    def stay_on_side(self, loose: Ints, start: Floats) -> None:
-        """Put back to its `start` any prop that a body has squeezed through a mesh."""
-        if self._solids is not None and len(loose):
-            through = np.isfinite(self._solids.cast(start, self._props.position[loose])[0]) & self._meets_meshes[loose]
-            self._props.position[loose[through]] = start[through]
-
     def _acceleration(self, rows: Ints, velocity: Floats) -> Floats:
         """Spin bends the flight only of a ball."""
         props = self._props
@@ -117,12 +114,11 @@ class _Motion:
     def _ground_of(self, box: int) -> float:
         return -np.inf if self._floors.meshed[box] else self._props.ground[box]
 
-    def _land(self, boxes: Ints) -> Impacts:
-        props, zero = self._props, np.zeros(len(boxes))
-        paths = Paths(boxes, props.position[boxes], props.velocity[boxes], zero, zero, zero)
-        lost = np.array([land(props, box, self._ground_of(box), self._solids) for box in boxes])
-        hits = still_hits(paths, np.arange(len(boxes)), zero, np.tile(UP, (len(boxes), 1)), GROUND_SURFACE, GROUND)
-        return Impacts(hits, paths.start, lost)
+    def _landings(self, boxes: Ints, speed: Floats) -> Impacts:
+        """A box is slowed over the whole of a tick, so its impact is dated at the end."""
+        zero, up = np.zeros(len(boxes)), np.tile(UP, (len(boxes), 1))
+        hits = Hits(boxes, zero + TICK, up, 0 * up, zero, zero, np.full(len(boxes), GROUND), np.full(len(boxes), -1))
+        return Impacts(hits, self._props.position[boxes], speed)
 
     def _answer(self, hits: Hits) -> Impacts:
         props, prop = self._props, hits.prop

@@ -9,8 +9,8 @@ from ...basics.clock import TICK
 from ...basics.geometry import TINY, UP, closest_on_segment, cross, dot, length, unit
 from ..scene_source import Solids
 from .contact import first_contact
-from .obstacles import CLEARANCE, GROUND, GROUND_SURFACE, Hits, Paths, still_hits
-from .state import PropState
+from .obstacles import CLEARANCE, GROUND, GROUND_SURFACE, SUPPORTING, Hits, Paths, still_hits
+from .state import Mode, PropState
 
 _DEEPEST = 1000.0  # Metres under a prop at which a mesh still counts.
 _LEVEL = np.cos(np.radians(0.5))
@@ -19,6 +19,8 @@ _PAINT = 0.06
 # A ball that closes on a triangle more slowly, in m/s, is rolling over a seam in a flat surface.
 _GRAZING = 1e-3
 _PUSHES = 3
+# Hands that go more than this many metres under a surface take what they hold through it.
+_DEEPEST_PRESS = 0.1
 _NEXT_CORNER = [1, 2, 0]
 
 
@@ -108,11 +110,15 @@ def sweep_triangles(paths: Paths, triangles: Triangles) -> list[Hits]:
 
 
 def lift_balls(props: PropState, balls: Ints, floors: Floors, triangles: Triangles | None) -> None:
-    """Move balls out of their floors and out of meshes, where a hand has pressed them in or a mesh has moved."""
+    """Move balls out of their floors and out of meshes, where a hand has pressed them in or a mesh has moved.
+
+    A held ball leaves only what supports it, since the hands that have it pass through walls.
+    """
     for _ in range(_PUSHES if triangles else 0):
         assert triangles is not None
         away = triangles.away(props.position[triangles.prop])
         depth = props.radius[triangles.prop] - length(away)
+        depth[(props.mode[triangles.prop] == Mode.HELD) & (unit(away)[:, 2] < SUPPORTING)] = 0.0
         order = np.argsort(depth)
         order = order[depth[order] > CLEARANCE]
         if not len(order):
@@ -120,3 +126,19 @@ def lift_balls(props: PropState, balls: Ints, floors: Floors, triangles: Triangl
         # Of several pushes on one ball, the last is assigned: the deepest.
         props.position[triangles.prop[order]] += unit(away[order]) * depth[order, None]
     props.position[balls, 2] = np.maximum(props.position[balls, 2], floors.height[balls] + props.radius[balls])
+
+
+def keep_on_top(props: PropState, held: Ints, start: Floats, solids: Solids) -> None:
+    """Where hands have pressed the centre of a thin prop from `start` through a table, bring it back up."""
+    step = props.position[held] - start
+    share, normal = solids.cast(start, props.position[held])
+    depth = -dot(step, normal) * (1 - np.minimum(share, 1.0))
+    pressed = (normal[:, 2] > SUPPORTING) & (depth < _DEEPEST_PRESS)
+    props.position[held] += normal * (pressed * (depth + CLEARANCE))[:, None]
+
+
+def keep_on_side(props: PropState, loose: Ints, start: Floats, solids: Solids) -> None:
+    """Put back to its `start` any prop that a body has squeezed through a mesh."""
+    share = solids.cast(start, props.position[loose])[0]
+    through = (share > 0) & np.isfinite(share)
+    props.position[loose[through]] = start[through]

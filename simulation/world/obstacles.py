@@ -15,6 +15,8 @@ GROUND_SURFACE = (0.62, 0.5)  # Restitution and friction, as on grass.
 # A prop that closes on a surface more slowly than this, in m/s, is sliding along it.
 SLIDING = 1e-6
 CLEARANCE = 1e-4
+# A surface whose normal points up by more than this share is one to put things on.
+SUPPORTING = 0.5
 
 
 @dataclass(frozen=True)

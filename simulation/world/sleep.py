@@ -3,14 +3,14 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.clock import TICK
 from ...basics.geometry import length
 from ..scene_source import Solids
 from .bodies import Neighbours
 from .state import Mode, PropState
 
-# A prop falls asleep when no point of it has been faster than this, in m/s, for this many ticks.
-_STILL, _TICKS_TO_SLEEP = 0.01, 18
+# A prop falls asleep when it has stayed within this many metres of one place for this many ticks.
+_STILL, _TICKS_TO_SLEEP = 5e-4, 30
+_ROCKING = 0.01  # A box whose sides turn faster, in m/s, is not still.
 _WAKING_GAP = 0.01  # Metres.
 _TICKS_PER_LOOK = 5  # At the meshes, which move only from frame to frame.
 _CHECKSUM = np.array([1.0, np.e, np.pi])
@@ -32,10 +32,12 @@ def wake(tick: int, props: PropState, neighbours: Neighbours | None, solids: Sol
         props.still_ticks[rows[_beds(props, rows, solids) != props.bed[rows]]] = 0
 
 
-def lull(props: PropState, rows: Ints, start: Floats, solids: Solids | None) -> None:
-    """For props that have moved from `start` (n, 3) in this tick."""
-    speed = length(props.position[rows] - start) / TICK + length(props.spin[rows]) * props.radius[rows]
-    props.still_ticks[rows] = (props.still_ticks[rows] + 1) * ((speed < _STILL) & (props.mode[rows] == Mode.FREE))
+def lull(props: PropState, rows: Ints, solids: Solids | None) -> None:
+    """For the props that were awake in this tick."""
+    still = (props.mode[rows] == Mode.FREE) & (length(props.position[rows] - props.still_at[rows]) < _STILL)
+    still &= props.is_ball[rows] | (length(props.spin[rows]) * props.radius[rows] < _ROCKING)
+    props.still_ticks[rows] = (props.still_ticks[rows] + 1) * still
+    props.still_at[rows[~still]] = props.position[rows[~still]]
     rows = rows[asleep(props)[rows]]
     if len(rows):
         props.velocity[rows] = props.spin[rows] = 0.0

@@ -36,6 +36,7 @@ class PropState:
     velocity: Floats  # (N, 3)
     spin: Floats  # (N, 3)
     still_ticks: Ints  # (N,) For how long it has lain still.
+    still_at: Floats  # (N, 3) Where.
     bed: Floats  # (N,) A checksum of the triangles among which it fell asleep.
 
     ground: Floats  # (N,) The height of the level ground that holds where no mesh is under it.
@@ -65,6 +66,7 @@ class PropState:
             velocity=np.zeros((count, 3)),
             spin=np.zeros((count, 3)),
             still_ticks=np.zeros(count, int),
+            still_at=np.zeros((count, 3)),
             bed=np.zeros(count),
             ground=np.zeros(count),
             flush=np.zeros(count),

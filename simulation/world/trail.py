@@ -34,6 +34,10 @@ class Trail:
         if self.times and self.times[-1] < time - _EXACT:
             self.add(time, self._centres[-1], self._rotations[-1])
 
+    def add_impact(self, time: float, centre: Floats) -> None:
+        self.add(time, centre, self._rotations[-1])
+        self.impacts.append(time)
+
     def at(self, time: float) -> tuple[Floats, Floats] | None:
         """Centre and rotation, or None while the prop still follows its script."""
         index = bisect_right(self.times, time + _EXACT) - 1
@@ -56,7 +60,7 @@ class Trails:
 
     def add(self, time: float, props: Ints) -> None:
         for prop in props:
-            self._add(prop, time, self._state.position[prop])
+            self._trails[prop].add(time, self._state.position[prop], to_quaternion(self._state.rotation[prop]))
 
     def cut(self, time: float, props: Ints) -> None:
         for prop in props:
@@ -70,10 +74,6 @@ class Trails:
             self._trails[prop].stay_until(now - TICK)
         for impact in impacts:
             for row in np.flatnonzero(impact.speed > LEAST_BOUNCE):
-                prop, time = impact.hits.prop[row], float(now - TICK + impact.hits.elapsed[row])
-                self._add(prop, time, impact.centre[row])
-                self._trails[prop].impacts.append(time)
+                time = float(now - TICK + impact.hits.elapsed[row])
+                self._trails[impact.hits.prop[row]].add_impact(time, impact.centre[row])
         self.add(now, moved)
-
-    def _add(self, prop: int, time: float, centre: Floats) -> None:
-        self._trails[prop].add(time, centre, to_quaternion(self._state.rotation[prop]))

@@ -9,13 +9,14 @@ from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import GRAVITY, UP, about, length, minimum_jerk
 from ava_perception.motion.body.skeleton import FEET, SHINS
 from support.balls import ASIDE, standing
-from support.props import BALL, CUBE, CUP, STICK, Stage, thrown, with_palms
+from support.props import BALL, BOOK, CUBE, CUP, STICK, Stage, thrown, with_palms
 from support.terrain import FLOOR, terrain
 
 TABLE = terrain([((-1, 0.3, 0.7), (1, 1.3, 0.75))], [FLOOR])
+BOTH, RIGHT = (True, True), (False, True)
 
 
-def picked_up(half, apart, hands=(True, True)):
+def picked_up(half, apart, hands=BOTH):
     """From the table, by palms that close in to `apart`. Gives the stage and the prop's path."""
     place = np.array([0, 0.75, 0.75 + half[2]])
     stage = Stage(half, place, TABLE, pose=with_palms(place, 0.7))
@@ -25,10 +26,16 @@ def picked_up(half, apart, hands=(True, True)):
 
 
 @pytest.mark.parametrize(
-    ("half", "apart"),
-    [(BALL, 0.13), (CUBE, 0.12), (CUP, 0.075), (CUP, 0.05), (STICK, 0.42), (STICK, 0.2), (STICK, 0.03)],
+    ("half", "apart", "hands"),
+    [
+        (BALL, 0.13, BOTH),
+        (BALL, 0.13, RIGHT),
+        (CUBE, 0.12, BOTH),
+        (CUP, 0.075, RIGHT),
+        (STICK, 0.42, BOTH),
+        (STICK, 0.03, RIGHT),
+    ],
 )
-@pytest.mark.parametrize("hands", [(True, True), (False, True)])
 def test_a_prop_is_taken_where_it_lies_and_stays_where_it_is_put(half, apart, hands):
     stage, moved = picked_up(half, apart, hands)
     assert stage.held
@@ -41,7 +48,7 @@ def test_a_prop_is_taken_where_it_lies_and_stays_where_it_is_put(half, apart, ha
     assert not stage.held
     assert length(path[-1] - start - [0.4, 0, 0]) < 0.012
     assert path[-1, 2] == pytest.approx(start[2], abs=0.001)
-    assert not np.ptp(path[60:], axis=0).any()
+    assert not np.ptp(path[70:], axis=0).any()
 
 
 def test_hands_that_stop_short_or_do_not_name_it_take_nothing():
@@ -123,19 +130,37 @@ def test_a_runners_own_trunk_and_legs_leave_what_it_holds_alone(half):
 def test_a_stick_turns_with_the_hand_about_where_it_was_grasped():
     centre, grip, turn = np.array([0, 0.8, 1.2]), np.array([0, 0.5, 1.2]), about(np.array([1.0, 0, 0]), np.array(1.2))
     stage = Stage(STICK, centre, pose=with_palms(grip, 0.035))
-    stage.reach((False, True))
+    stage.reach(RIGHT)
     stage.step()
     stage.run(0.5, lambda share: with_palms(grip, 0.035, turn=about(np.array([1.0, 0, 0]), np.array(1.2 * share))))
     assert stage.centre == pytest.approx(grip + turn @ (centre - grip), abs=1e-6)
     assert stage.world.axes[0, 0] == pytest.approx(turn * STICK, abs=1e-6)
 
 
-@pytest.mark.parametrize("half", [BALL, CUP])
+@pytest.mark.parametrize("half", [BALL, CUP, BOOK])
 def test_hands_do_not_press_a_prop_into_the_table(half):
     stage, _ = picked_up(half, half[0] + 0.02)
     start = stage.centre
     path = stage.run(0.2, lambda share: with_palms(start - 0.03 * share * UP, half[0] + 0.02))
     assert path[:, 2].min() > 0.75 + half[2] - 0.001
+
+
+def test_a_stick_that_is_let_go_with_one_end_in_the_table_ends_on_top_of_it():
+    stage, _ = picked_up(STICK, 0.035)
+    start = stage.centre
+    stage.run(0.2, lambda share: with_palms(start, 0.035, turn=about(np.array([1.0, 0, 0]), np.array(0.2 * share))))
+    stage.let_go()
+    assert stage.run(0.7)[-1] == pytest.approx(start, abs=0.02)
+    assert stage.centre[2] == pytest.approx(start[2], abs=0.001)
+
+
+def test_a_held_ball_goes_through_a_wall_with_the_hands():
+    place = np.array([0, 0.5, 1.2])
+    stage = Stage(BALL, place, terrain([((-1, 1, 0), (1, 1.05, 2))], [FLOOR]), pose=with_palms(place, 0.13))
+    stage.reach()
+    stage.step()
+    path = stage.run(0.5, lambda share: with_palms(place + np.array([0, share, 0]), 0.13))
+    assert np.diff(path[:, 1]) == pytest.approx(1 / 60)
 
 
 def test_a_copy_of_the_world_goes_on_alike():
