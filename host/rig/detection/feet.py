@@ -11,7 +11,7 @@ from .hints import hint_of
 from .rigify import rigify_controls, rigify_toe
 
 # As shares of the way from the ankle to the tip of the foot: where toes bend, and the least and most that may be so.
-_BALL, _NEAREST_BALL, _FURTHEST_BALL = 0.7, 0.35, 0.93
+_BALL, _NEAREST_BALL, _FURTHEST_BALL = 0.7, 0.3, 0.93
 # Bones that reach less than this share of a usual foot say nothing of its length.
 _LEAST_REACH = 0.3
 _LEVEL = np.array([1.0, 1.0, 0.0])
