@@ -34,14 +34,15 @@ def picture_folder(output: Path) -> Iterator[Path]:
     _remove(folder)
 
 
-def check_room(picture: Path, more: int) -> None:
-    """Refuse if the drive cannot hold so many more pictures like this one."""
-    needed, free = picture.stat().st_size * more, shutil.disk_usage(picture.parent).free
-    # Some network drives give 0 for a space that they do not know, and this picture did fit.
-    if 0 < free < needed:
+def check_room(folder: Path, needed: int) -> None:
+    """Refuse if the drive cannot take so many bytes."""
+    with writing(folder):
+        space = shutil.disk_usage(folder)
+    # Some network drives know nothing of their space, and give 0 for all of it.
+    if space.total and space.free < needed:
         raise AvaError(
-            f"The other {more:,} pictures need about {needed / 1e6:,.0f} MB, and the drive has {free / 1e6:,.0f} MB "
-            "free. Free some space, or choose another drive."
+            f"The pictures need another {needed / 1e6:,.1f} MB, and the drive has {space.free / 1e6:,.1f} MB free. "
+            "Free some space, or choose another drive."
         )
 
 

@@ -23,6 +23,7 @@ from .renderer import interrupts_held, render_to
 
 # The fraction done when the take is ready, and when the pictures are.
 _SIMULATED, _RENDERED = 0.05, 0.97
+_MOST_BYTES_PER_PIXEL = 4
 
 
 def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
@@ -64,7 +65,7 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
                 _render_picture(scene, filmed, frame, pictures[number])
             if done == 0 and len(frames) > 1:
                 # The first picture tells whether the rest can be written.
-                check_room(pictures[number], len(frames) - 1)
+                check_room(folder, pictures[number].stat().st_size * (len(frames) - 1))
                 if as_video:
                     encode([pictures[number]], scene).unlink()
         yield _RENDERED
@@ -160,6 +161,8 @@ def _overlays_alone(changes: Changes, scene: Scene) -> Scene:
 def _render_picture(scene: Scene, filmed: Scene, frame: float, picture: Path) -> None:
     for each in dict.fromkeys((scene, filmed)):
         each.frame_set(int(frame // 1), subframe=frame % 1)
+    # Blender can crash when the drive fills up under a picture.
+    check_room(picture.parent, scene.render.resolution_x * scene.render.resolution_y * _MOST_BYTES_PER_PIXEL)
     render_to(filmed, picture)
     if error := handlers.error_in(scene):
         picture.unlink()

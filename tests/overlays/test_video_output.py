@@ -1,6 +1,7 @@
 """A video's output is checked before the long work, and what is finished is never lost."""
 
 import os
+import resource
 
 import bpy
 import numpy as np
@@ -63,10 +64,21 @@ def test_a_render_that_fails_midway_keeps_the_frames_before(scene, tmp_path):
 
 
 def test_more_pictures_than_the_drive_holds_are_refused(tmp_path):
-    (picture := tmp_path / "0001.png").write_bytes(bytes(1000))
-    check_room(picture, 1)
-    with pytest.raises(AvaError, match="need about 1,000,000,000,000 MB"):
-        check_room(picture, 10**15)
+    check_room(tmp_path, 1000)
+    with pytest.raises(AvaError, match="need another 1,000,000,000,000"):
+        check_room(tmp_path, 10**18)
+
+
+def test_a_video_that_is_cut_short_is_not_passed_off_as_whole(scene, tmp_path):
+    work = until_rendered(scene, tmp_path / "out.mp4", 3)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(AvaError, match=r"could not encode the whole video.*kept in"):
+            finish(work)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert sorted(path.name for path in tmp_path.rglob("*.*")) == ["0012.png", "0013.png", "0014.png"]
 
 
 def test_an_aces_studio_configuration_gives_a_video_with_true_colours(scene, tmp_path):
