@@ -1,5 +1,6 @@
 """Fusion, memory and the cognitive map."""
 
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -82,11 +83,20 @@ def test_a_hidden_object_is_forgotten_but_stays_on_the_map():
 
 
 def test_the_map_holds_only_what_was_perceived_and_costs_the_same_for_any_size():
-    small, vast = (simulation([around(0, 50), around(180, 50)], radius=size, voxel_size=0.01) for size in (0.1, 20))
-    for sim in (small, vast):
+    def mapped(radius):
+        """The sides of the first object's block in voxels, and the bytes of all that the map holds."""
+        sim = simulation([around(0, 50), around(180, 50)], radius=radius, voxel_size=0.01)
         run(sim, 0.15)
-        assert sim.mind.beliefs.map.mapped.tolist() == [[True, False]]
-    assert small.mind.beliefs.map.corners.nbytes == vast.mind.beliefs.map.corners.nbytes
+        cognitive_map = sim.mind.beliefs.map
+        boxes = cognitive_map.boxes(slice(None))
+        assert boxes.mapped.tolist() == [[True, False]]
+        assert (boxes.high[0, 1] == boxes.low[0, 1]).all()
+        return (boxes.high - boxes.low)[0, 0] / 0.01, len(pickle.dumps(cognitive_map))
+
+    (small, small_bytes), (vast, vast_bytes) = mapped(0.1), mapped(20)
+    assert small == pytest.approx([20] * 3, abs=1.01)
+    assert vast == pytest.approx([4000] * 3, abs=1.01)
+    assert vast_bytes == small_bytes < 1000
 
 
 def test_an_object_that_turns_up_elsewhere_is_found_afresh():

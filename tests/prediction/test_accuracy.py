@@ -5,20 +5,20 @@ import pytest
 from ava_perception.files.tracks import read_tracks
 from support.prediction import baselines, filmed, motions, predict, score, scores
 
-# Centimetres, 0.2 s and 0.5 s ahead, from the trial of a simpler bank that came with the recordings.
-TRIAL_BANK = {"Throws": (13, 52), "Juggling": (29, 59), "Bird": (11, 28)}
+# Centimetres, 0.2 s and 0.5 s ahead, as docs/prediction.md states them. It films with other noise.
+STATED = {"Throws": (8.2, 23), "Juggling": (15.4, 35), "Bird": (9.8, 25)}
 
 
-@pytest.mark.parametrize("name", TRIAL_BANK)
+@pytest.mark.parametrize("name", STATED)
 def test_recordings_are_predicted_well_and_with_honest_doubt(samples, name):
     path, floor = motions.sample_sets(samples)[name]
     clean = read_tracks(path) * 3
     seen = filmed(clean)
     predictions = predict(seen, floor=floor)
     error = scores.mean_error(clean, seen, [prediction.position for prediction in predictions])
-    assert (error <= 1.05 * np.array(TRIAL_BANK[name])).all(), error
+    assert (error <= 1.03 * np.array(STATED[name])).all(), error
     covered = scores.coverage(clean, seen, predictions)
-    assert ((covered >= 85) & (covered <= 99)).all(), covered
+    assert ((covered >= 90) & (covered <= 99)).all(), covered
 
 
 @pytest.mark.parametrize(
