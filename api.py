@@ -18,6 +18,8 @@ from .host import agents as _agents
 from .host import track_import as _track_import
 from .host import video as _video
 from .host.bake import bake as _bake
+from .host.bake import flatten as _flatten
+from .host.bake import kept as _kept
 from .host.data import members as _members
 from .host.data import profiles as _profiles
 from .host.football import editing as _shot_editing
@@ -39,11 +41,14 @@ __all__ = [
     "add_shot",
     "add_stimulus",
     "bake",
+    "bring_back",
     "events",
     "export_take",
     "find_outcome",
+    "flatten",
     "go_live",
     "import_tracks",
+    "kept_takes",
     "last_error",
     "make_agent",
     "register_filter",
@@ -83,14 +88,32 @@ def set_see_through(objects: Objects, see_through: bool = True, *, scene: Scene 
     _agents.set_see_through(*_located(objects, scene), see_through)
 
 
-def bake(scene: Scene | None = None, *, progress: Report | None = None) -> None:
-    """Bake every agent over the frame range. `progress` gets the fraction done, and cancels by raising."""
-    finish(_bake.bake(_scene(scene)), progress)
+def bake(scene: Scene | None = None, *, progress: Report | None = None, frames: Iterable[int] | None = None) -> None:
+    """Bake every agent. `progress` gets the fraction done, and cancels by raising.
+
+    With `frames`, only from the first of them to the last, and the rest of an earlier bake is kept.
+    """
+    finish(_bake.bake(_scene(scene), frames), progress)
 
 
 def go_live(scene: Scene | None = None) -> None:
-    """Remove the bakes, so that the agents answer to the scene again."""
+    """Remove the bakes, so that the agents answer to the scene again. One that was edited is kept as a take."""
     _bake.go_live(_scene(scene))
+
+
+def kept_takes(scene: Scene | None = None) -> list[str]:
+    """The names of the agents' bakes that were kept, muted, because they may hold edits."""
+    return _kept.kept_takes(_scene(scene))
+
+
+def bring_back(take: str, *, scene: Scene | None = None) -> None:
+    """Make a copy of a kept take the bake again, with its blinks and its ball."""
+    _kept.bring_back(_scene(scene), take)
+
+
+def flatten(agents: Objects | None = None, *, scene: Scene | None = None) -> None:
+    """Merge the own animation, bake and blinks of each of these baked agents, or of all, into one action."""
+    finish(_flatten.flatten(*_agents_or_all(agents, scene)))
 
 
 def last_error(scene: Scene | None = None) -> str | None:

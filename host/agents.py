@@ -17,6 +17,7 @@ from ..simulation import limits
 from ..simulation.scene_setup import Profile
 from ..simulation.settings import SETTINGS
 from . import football, overlays, rig
+from .bake.renamed import hand_over_renamed
 from .capture.capture import is_ours
 from .data import edits
 from .data.members import agents_in, is_agent, is_marked_see_through, is_stimulus, stimuli_in
@@ -66,6 +67,7 @@ def remove_agents(scene: Scene, objects: Sequence[Object]) -> None:
         if not is_agent(obj):
             raise AvaError(f"'{obj.name}' is not an agent, so there is nothing to remove. Choose an agent.")
     with _editing(scene):
+        hand_over_renamed(scene)
         _unmake(scene, objects)
 
 

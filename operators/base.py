@@ -1,6 +1,8 @@
 """What all of our operators share: a reason when greyed out, errors as reports, and progress with Esc."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -8,6 +10,7 @@ from bpy.types import Context, Event
 
 from ..basics.errors import AvaError
 from ..basics.progress import Work, finish
+from ..host.data import notices
 
 # Seconds of work between redraws.
 _SLICE = 0.15
@@ -33,9 +36,18 @@ class Action(bpy.types.Operator):
 
     def execute(self, context: Any) -> set[Any]:
         try:
-            return self._succeed(context, self.run(context))
+            with self._warnings():
+                return self._succeed(context, self.run(context))
         except AvaError as error:
             return self._refuse(error)
+
+    @contextmanager
+    def _warnings(self) -> Iterator[None]:
+        """They come last, since the status bar shows only the last report."""
+        with notices.collected() as told:
+            yield
+        for message in told:
+            self.report({"WARNING"}, message)
 
     def _succeed(self, context: Context, message: str | None) -> set[Any]:
         if message:
@@ -84,6 +96,10 @@ class LongAction(Action):
             return {"CANCELLED"}
         if event.type != "TIMER":
             return {"RUNNING_MODAL"}
+        with self._warnings():
+            return self._step(context)
+
+    def _step(self, context: Any) -> set[Any]:
         try:
             self._advance(context)
         except StopIteration as end:

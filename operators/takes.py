@@ -3,12 +3,13 @@
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import IntProperty, StringProperty
 
 from ..basics.progress import Work
 from ..host import rig
-from ..host.bake import bake
+from ..host.bake import bake, flatten, kept
 from ..host.data.members import agents_in
+from ..host.data.spans import played_frames
 from ..host.session import handlers, reports
 from .base import Action, LongAction
 from .files import FileChooser
@@ -29,8 +30,72 @@ class AVA_OT_bake(LongAction):
         return bake.bake(context.scene)
 
 
+class AVA_OT_bake_range(LongAction):
+    """Bake only some frames, blending in and out inside them, and keep the rest as it is"""
+
+    bl_idname = "ava.bake_range"
+    bl_label = "Bake Range"
+
+    first: IntProperty(name="First Frame", description="The frame on which the new bake starts to blend in")
+    last: IntProperty(name="Last Frame", description="The frame by which it has blended out")
+
+    @classmethod
+    def poll_reason(cls, context: Any) -> str | None:
+        return AVA_OT_bake.poll_reason(context)
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        scene = context.scene
+        if scene.use_preview_range:
+            self.first, self.last = max(scene.frame_preview_start, scene.frame_start), scene.frame_preview_end
+        elif not self.properties.is_property_set("last"):
+            self.first, self.last = scene.frame_current, played_frames(scene)[-1]
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Bake")
+
+    def execute(self, context: Any) -> set[Any]:
+        # After the dialog, the work still gets its progress and Esc.
+        if self.options.is_invoke and not self.options.is_repeat and not bpy.app.background:
+            return self.start(context)
+        return super().execute(context)
+
+    def work(self, context: Any) -> Work[str]:
+        return bake.bake(context.scene, (self.first, self.last))
+
+
+class AVA_OT_bring_back(Action):
+    """Play this kept take again, with its blinks and its ball, in place of the present bake"""
+
+    bl_idname = "ava.bring_back"
+    bl_label = "Bring Back"
+
+    take: StringProperty(name="Take", description="The name of the take's track", options={"HIDDEN"})
+
+    @classmethod
+    def poll_reason(cls, context: Any) -> str | None:
+        return scene_poll_reason(context)
+
+    def run(self, context: Any) -> str:
+        kept.bring_back(context.scene, self.take)
+        return f"'{self.take}' plays again"
+
+
+class AVA_OT_flatten(LongAction):
+    """Merge the own animation, bake and blinks of the selected agents, or of all, into one action each, for export"""
+
+    bl_idname = "ava.flatten"
+    bl_label = "Flatten"
+
+    @classmethod
+    def poll_reason(cls, context: Any) -> str | None:
+        if any(map(rig.is_baked, agents_in(context.scene))):
+            return mode_poll_reason(context)
+        return "No agent is baked, so there is nothing to flatten. Click Bake first"
+
+    def work(self, context: Any) -> Work[str]:
+        return flatten.flatten(context.scene, agents_meant(context))
+
+
 class AVA_OT_go_live(Action):
-    """Remove the bakes, so that the agents answer to changes in the scene again"""
+    """Remove the bakes, so that the agents answer to changes in the scene again. An edited bake is kept as a take"""
 
     bl_idname = "ava.go_live"
     bl_label = "Go Live"
@@ -105,4 +170,13 @@ class AVA_OT_export_take(FileChooser, LongAction):
         return f"Wrote {path}"
 
 
-CLASSES = (AVA_OT_bake, AVA_OT_go_live, AVA_OT_refresh, AVA_OT_add_markers, AVA_OT_export_take)
+CLASSES = (
+    AVA_OT_bake,
+    AVA_OT_bake_range,
+    AVA_OT_bring_back,
+    AVA_OT_flatten,
+    AVA_OT_go_live,
+    AVA_OT_refresh,
+    AVA_OT_add_markers,
+    AVA_OT_export_take,
+)

@@ -5,6 +5,7 @@ from typing import Any
 from bpy.types import Panel
 
 from ..host import rig
+from ..host.bake.kept import kept_takes
 from ..host.data.members import agents_in, is_agent, is_stimulus, stimuli_in, stored
 from ..host.session import handlers
 from ..host.session.session import peek
@@ -38,6 +39,29 @@ class AVA_PT_workflow(Sidebar, Panel):
             row.operator("ava.go_live", icon="PLAY")
 
 
+class AVA_PT_bake(Sidebar, Panel):
+    bl_label = "Bake"
+    bl_parent_id = "AVA_PT_workflow"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return any(map(is_agent, context.scene.objects))
+
+    def draw(self, context: Any) -> None:
+        layout = split_layout(self)
+        if settings := stored(context.scene, "ava"):
+            layout.prop(settings, "key_curves")
+            layout.prop(settings, "key_tolerance", text="Tolerance")
+        layout.operator("ava.bake_range", text="Bake Range...", icon="PREVIEW_RANGE")
+        layout.operator("ava.flatten", icon="NLA_PUSHDOWN")
+        if takes := kept_takes(context.scene):
+            column = layout.column(align=True)
+            column.label(text="Bring back a kept take:")
+            for take in takes:
+                column.operator("ava.bring_back", text=take, icon="LOOP_BACK", translate=False).take = take
+
+
 class AVA_PT_take(Sidebar, Panel):
     bl_label = "Take"
     bl_parent_id = "AVA_PT_workflow"
@@ -49,8 +73,6 @@ class AVA_PT_take(Sidebar, Panel):
 
     def draw(self, context: Any) -> None:
         layout = split_layout(self)
-        if settings := stored(context.scene, "ava"):
-            layout.prop(settings, "key_tolerance")
         layout.operator("ava.add_markers", icon="MARKER_HLT")
         layout.operator("ava.export_take", text="Export Take...", icon="EXPORT")
         layout.operator("ava.import_tracks", text="Import Tracks...", icon="IMPORT")
@@ -80,4 +102,4 @@ def _draw_make_agent(layout: Any, context: Any) -> None:
         observer.preset, observer.any_object = "observer", True
 
 
-CLASSES = (AVA_PT_workflow, AVA_PT_take)
+CLASSES = (AVA_PT_workflow, AVA_PT_bake, AVA_PT_take)

@@ -1,27 +1,35 @@
 """The bake: live playback, written down as plain keys."""
 
-import math
+from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from bpy.types import Scene
 
+from ...basics.arrays import Floats
 from ...basics.clock import TICKS_PER_SECOND
 from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
 from ...simulation import limits
 from .. import football, overlays, rig
 from ..capture.timeline import frame_kept
-from ..data import edits, keys
-from ..data.members import agents_in, stimuli_in, stored
+from ..data import edits, nla, stamps, strips
+from ..data.members import agents_in, stimuli_in
 from ..data.migration import upgrade
+from ..data.spans import Span, span_of
+from ..data.transaction import Transaction
 from ..data.units import frames_per_second
+from ..rig.lifecycle import baked_data
+from ..rig.own_animation import animated_paths
 from ..session import handlers
-from ..session.session import Session, drop, session_of
-from . import recolouring
+from ..session.session import Session, drop, peek, session_of
+from . import check, recolouring
+from .keying import keying_of
 from .recorder import BakeRecorder
+from .renamed import hand_over_renamed
 
-# The fraction done when the take is complete, and when the rigs have been sampled.
-_SIMULATED, _SAMPLED = 0.65, 0.9
+# The fraction done when the take is complete, when the rigs have been sampled, and when the overlays are drawn.
+_SIMULATED, _SAMPLED, _DRAWN = 0.65, 0.88, 0.97
 
 
 def poll_reason(scene: Scene) -> str | None:
@@ -29,41 +37,40 @@ def poll_reason(scene: Scene) -> str | None:
     agents: list[Any] = agents_in(scene)
     if not agents:
         return "The scene has no agent. Select an armature and click Make Agent."
-    if not stimuli_in(scene) and not any(agent.ava.look_at for agent in agents):
+    if not stimuli_in(scene) and not any(map(_moves_unprompted, agents)):
         return "The scene has no stimulus, so there is nothing to perceive. Select an object and click Add Stimulus."
     if scene.frame_end <= scene.frame_start:
         return f"The frame range, {scene.frame_start} to {scene.frame_end}, is empty. Set the end after the start."
     return None
 
 
-def bake(scene: Scene) -> Work[str]:
-    """Bake every agent over the frame range, and return a summary. Until the last step nothing is changed for good."""
+def bake(scene: Scene, frames: Iterable[int] | None = None) -> Work[str]:
+    """Bake every agent, from the first of `frames` to the last or over all that plays, and return a summary.
+
+    Any failure or cancellation leaves the file as it was.
+    """
     if reason := poll_reason(scene):
         raise AvaError(reason)
-    frames, agents = range(scene.frame_start, scene.frame_end + 1), agents_in(scene)
-    ticks = round(len(frames) / frames_per_second(scene) * TICKS_PER_SECOND)
-    limits.check_take(len(agents), len(stimuli_in(scene)), len(frames), ticks)
+    span, agents = span_of(scene, frames), agents_in(scene)
+    ticks = round(len(span.whole) / frames_per_second(scene) * TICKS_PER_SECOND)
+    limits.check_take(len(agents), len(stimuli_in(scene)), len(span.whole), ticks)
     for agent in agents:
-        keys.check_tracks_play(agent)
+        _check_keys_show(agent)
     # Some edits, to a sound file or a driver's namespace, cannot be noticed, so a bake trusts no earlier capture.
     drop(scene)
-    with frame_kept(scene):
+    with frame_kept(scene), Transaction() as changes:
+        changes.on_failure(_show_live_again, scene, scene.frame_float)
+        for owner in baked_data(scene, agents):
+            strips.leave_tweak_mode(owner, changes)
         session = session_of(scene)
         if session.problems:
             raise AvaError(session.problems[0])
-        yield from portion(session.extend(frames[-1]), 0, _SIMULATED)
-        recorder = BakeRecorder(session.rigs)
-        yield from portion(_sample(session, recorder, frames), _SIMULATED, _SAMPLED)
-        drawings = yield from portion(overlays.prepare_bake(session, frames), _SAMPLED, 1)
-        settings = stored(scene, "ava")
-        recorder.commit(math.degrees(settings.key_tolerance) if settings else 0.0)
-        session.balls.commit()
-        recolouring.commit(session)
-        overlays.commit_bake(scene, drawings)
-        handlers.forget_liveness()
-        handlers.clear_error(scene)
+        yield from portion(session.extend(span.whole[-1]), 0, _SIMULATED)
+        yield from _write(session, span, changes)
+        changes.on_success(handlers.forget_liveness)
+        changes.on_success(handlers.clear_error, scene)
     edits.accept_members(scene)
-    return f"Baked {len(agents)} agent{'s' * (len(agents) > 1)} over frames {frames[0]} to {frames[-1]}"
+    return f"Baked {len(agents)} agent{'s' * (len(agents) > 1)} over frames {span.first} to {span.last}"
 
 
 def go_live(scene: Scene) -> None:
@@ -71,20 +78,69 @@ def go_live(scene: Scene) -> None:
     agents = agents_in(scene)
     upgrade([scene, *agents])
     with edits.ignored():
+        hand_over_renamed(scene)
         rig.go_live(scene, agents)
         football.go_live(scene)
         overlays.go_live(scene)
     edits.log.structure += 1
 
 
-def _sample(session: Session, recorder: BakeRecorder, frames: range) -> Work[None]:
+def _check_keys_show(agent: Any) -> None:
+    """Raise AvaError if new keys on the agent would have no effect."""
+    nla.check_tracks_play(agent)
+    if agent.type == "ARMATURE" and agent.data.pose_position == "REST":
+        raise AvaError(f"'{agent.name}' is in Rest Position, so no bone moves. Switch its armature to Pose Position.")
+
+
+def _moves_unprompted(agent: Any) -> bool:
+    return bool(agent.ava.look_at or agent.ava.liveliness or "ava.liveliness" in animated_paths(agent))
+
+
+def _write(session: Session, span: Span, changes: Transaction) -> Work[None]:
+    scene, mark = session.scene, stamps.new_bake()
+    recorder = BakeRecorder(session.rigs, span, changes)
+    session.balls.set_aside(changes)
+    with session.focused(len(span.whole)):
+        frames = yield from portion(_sample(session, recorder, span.whole), _SIMULATED, _SAMPLED)
+        drawings = yield from portion(overlays.prepare_bake(session, span.whole), _SAMPLED, _DRAWN)
+        keying = keying_of(scene, frames)
+        recorder.write(keying, mark)
+        session.balls.write(span, session.agents, mark, changes)
+        yield from portion(_check(session, recorder, span, keying.tolerance), _DRAWN, 1)
+    recolouring.write(session, mark, changes)
+    overlays.write_bake(scene, drawings, span, changes)
+    recorder.finish()
+
+
+def _sample(session: Session, recorder: BakeRecorder, frames: range) -> Work[Floats]:
+    """Returns the frame of the keys that each plays, which Time Stretching makes another."""
     scene = session.scene
     layer: Any = session.layer
-    with recorder.live(), session.balls.live(), session.focused(len(frames)):
-        for done, frame in enumerate(frames):
+    keyed = []
+    for done, frame in enumerate(frames):
+        session.show(frame)
+        scene.frame_set(frame)
+        recorder.sample(layer.depsgraph)
+        keyed.append(scene.frame_current_final)
+        session.on_show = None
+        yield done / len(frames)
+    return np.array(keyed)
+
+
+def _check(session: Session, recorder: BakeRecorder, span: Span, tolerance: float) -> Work[None]:
+    layer: Any = session.layer
+    rows = check.rows_to_check(recorder.recordings, span.weights(span.whole) == 1)
+    for done, row in enumerate(rows):
+        session.scene.frame_set(span.whole[row])
+        for recording in recorder.recordings:
+            check.check(recording, layer.depsgraph, row, tolerance, session.unit)
+        yield done / len(rows)
+
+
+def _show_live_again(scene: Scene, frame: float) -> None:
+    """After a failure, pose the live agents for the present frame, if that needs no more simulating."""
+    handlers.forget_liveness()
+    if session := peek(scene):
+        session.rigs.bind()
+        if session.covers(frame):
             session.show(frame)
-            scene.frame_set(frame)
-            recorder.sample(frame, layer.depsgraph)
-            session.balls.sample(frame, layer.depsgraph)
-            session.on_show = None
-            yield done / len(frames)

@@ -1,85 +1,101 @@
-"""From a bone's sampled transforms to the fewest curves that play them."""
+"""A channel is one property's value on every frame. These are made from transforms, or read from the playing scene."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from bpy.types import Depsgraph
 from mathutils import Euler, Quaternion
 
-from ...basics.arrays import Floats, Ints
+from ...basics.arrays import Floats
 from ...basics.geometry import dot, length, to_quaternion
-from ..data.keys import Curve
-from ..rig.frames import rotation_of
+from ..data import stamps
 
 # Less than this is the noise of single precision: radians, or a share of the rig's size.
-_NOISE = 4e-5
+NOISE = 4e-5
+# By rotation property: a difference of 1 between two values is at most this many radians.
+_RADIANS = {"rotation_quaternion": 2.02, "rotation_axis_angle": 3.0, "rotation_euler": 3**0.5}
 
 
 @dataclass(frozen=True)
-class Channels:
-    """Writes the curves of one rig."""
+class Channel:
+    path: str
+    values: Floats  # (frames, components)
+    own: Floats  # The same, as the character's own animation has them.
+    unkeyed: Sequence[float] | None = None  # What a component plays if it gets no curve. None gives each a curve.
+    radians: float = 1.0  # What a difference of 1 between two rows counts as.
+    group: str = ""
+    is_stepped: bool = False  # A switch, or a whole number.
 
-    frames: Floats
-    tolerance: float  # Radians that each bone may be off.
-    reach: float  # A shift of this length counts as much as a radian, in the rig's units.
+    @property
+    def name(self) -> str:
+        return self.path.rpartition(".")[2]
 
-    def location(self, holder: Any, baked: Floats, own: Floats) -> list[Curve]:
-        """`baked` and `own` (frames, 4, 4) are what the holder's channels must give, and what they give without us."""
-        values, own = baked[:, :3, 3], own[:, :3, 3]
-        if np.abs(values - own).max() < _NOISE * self.reach:
-            return []
-        return list(self._curves(holder, "location", values, own, 1 / self.reach))
 
-    def rotation(self, holder: Any, baked: Floats, own: Floats) -> list[Curve]:
-        baked, own = rotation_of(baked), rotation_of(own)
-        if np.abs(baked - own).max() < _NOISE:
-            return []
-        turns, mode = _continuous(to_quaternion(np.stack([baked, own]))), holder.rotation_mode
-        if mode == "QUATERNION":
-            return list(self._curves(holder, "rotation_quaternion", turns[0], turns[1], 2.02))
-        if mode == "AXIS_ANGLE":
-            return list(
-                self._curves(holder, "rotation_axis_angle", _axis_angles(turns[0]), _axis_angles(turns[1]), 3.0)
-            )
-        return list(self._curves(holder, "rotation_euler", _eulers(turns[0], mode), _eulers(turns[1], mode), 3**0.5))
+def vector_channel(holder: Any, name: str, values: Floats, own: Floats, radians: float) -> list[Channel]:
+    """Location or scale. Like the others, it is left out if the bake does not change it."""
+    if np.abs(values - own).max() * radians < NOISE:
+        return []
+    return [Channel(holder.path_from_id(name), values, own, getattr(holder, name)[:], radians, holder.name)]
 
-    def value(self, holder: Any, values: Floats) -> list[Curve]:
-        """For a shape key, whose whole range counts as a radian."""
-        kept = reduced(self.frames, values[:, None], self.tolerance) if np.ptp(values) > _NOISE else [0]
-        if len(kept) == 1 and abs(values[0] - holder.value) < _NOISE:
-            return []
-        return [Curve(holder.path_from_id("value"), 0, self.frames[kept], values[kept])]
 
-    def _curves(self, holder: Any, name: str, values: Floats, own: Floats, radians: float) -> Iterator[Curve]:
-        """A difference of 1 between two rows of `values` is at most that many `radians`."""
-        path, noise = holder.path_from_id(name), _NOISE / radians
-        kept = reduced(self.frames, values, self.tolerance / radians)
+def rotation_channel(holder: Any, rotations: Floats, own: Floats) -> list[Channel]:
+    """From (frames, 3, 3), in the holder's own rotation mode."""
+    if np.abs(rotations - own).max() < NOISE:
+        return []
+    mode, turns = holder.rotation_mode, continuous(to_quaternion(np.stack([rotations, own])))
+    if mode == "QUATERNION":
         # The NLA resets the unkeyed parts of a quaternion, and leaves other channels as they are.
-        unkeyed = (1, 0, 0, 0) if name == "rotation_quaternion" else getattr(holder, name)
-        for index, (column, own_column) in enumerate(zip(values.T, own.T, strict=True)):
-            if np.ptp(column) > noise:
-                yield Curve(path, index, self.frames[kept], column[kept], group=holder.name)
-            elif max(np.abs(column - own_column).max(), abs(column[0] - unkeyed[index])) > noise:
-                yield Curve(path, index, self.frames[:1], column[:1], group=holder.name)
+        name, values, unkeyed = "rotation_quaternion", list(turns), (1.0, 0.0, 0.0, 0.0)
+    elif mode == "AXIS_ANGLE":
+        name, values, unkeyed = "rotation_axis_angle", list(map(_axis_angles, turns)), holder.rotation_axis_angle[:]
+    else:
+        name, values, unkeyed = "rotation_euler", [_eulers(one, mode) for one in turns], holder.rotation_euler[:]
+    return [Channel(holder.path_from_id(name), values[0], values[1], unkeyed, _RADIANS[name], holder.name)]
 
 
-def reduced(frames: Floats, values: Floats, tolerance: float) -> Ints:
-    """The rows of `values` (n, k) between which straight lines stay within `tolerance` (Douglas & Peucker 1973)."""
-    if tolerance <= 0:
-        return np.arange(len(frames))
-    kept = np.unique([0, len(frames) - 1])
-    while True:
-        lines = np.stack([np.interp(frames, frames[kept], column[kept]) for column in values.T], axis=1)
-        error = length(lines - values)
-        span = np.searchsorted(kept, np.arange(len(frames)), side="right") - 1
-        worst = np.flatnonzero((error > tolerance) & (error == np.maximum.reduceat(error, kept)[span]))
-        if not len(worst):
-            return kept
-        kept = np.union1d(kept, worst)
+def shape_channel(block: Any, values: Floats) -> list[Channel]:
+    """A shape key's whole range counts as a radian."""
+    if np.abs(values - block.value).max() < NOISE:
+        return []
+    return [Channel(block.path_from_id("value"), values[:, None], np.full((len(values), 1), block.value))]
 
 
-def _continuous(quaternions: Floats) -> Floats:
+def switch_channel(path: str, frames: int) -> Channel:
+    """A switch that the bake turns on."""
+    return Channel(path, np.ones((frames, 1)), np.zeros((frames, 1)), is_stepped=True)
+
+
+class ChannelReader:
+    """Reads the properties that some curves animate, frame by frame."""
+
+    def __init__(self, owner: Any, curves: Iterable[Any]) -> None:
+        self.owner = owner
+        groups = {curve.data_path: curve.group.name if curve.group else "" for curve in curves}
+        self._groups = {path: group for path, group in groups.items() if stamps.resolved(owner, path) is not None}
+        self._rows: dict[str, list[list[Any]]] = {path: [] for path in self._groups}
+
+    def sample(self, depsgraph: Depsgraph) -> None:
+        evaluated = self.owner.evaluated_get(depsgraph)
+        for path, rows in self._rows.items():
+            value = evaluated.path_resolve(path)
+            if isinstance(value, str):
+                # A curve holds the number of an enumeration's item.
+                named = evaluated.path_resolve(path, False)
+                value = named.data.bl_rna.properties[path.rpartition(".")[2]].enum_items[value].value
+            rows.append(list(value) if stamps.is_array(value) else [value])
+
+    def channels(self) -> list[Channel]:
+        found = []
+        for path, rows in self._rows.items():
+            values, radians = np.array(rows, float), _RADIANS.get(path.rpartition(".")[2], 1.0)
+            is_stepped = not isinstance(rows[0][0], float)
+            found.append(Channel(path, values, values, None, radians, self._groups[path], is_stepped))
+        return found
+
+
+def continuous(quaternions: Floats) -> Floats:
     """(..., n, 4), with each on the side of the one before."""
     flips = np.copysign(1.0, dot(quaternions[..., 1:, :], quaternions[..., :-1, :]))
     quaternions[..., 1:, :] *= np.cumprod(flips, axis=-1)[..., None]
@@ -101,5 +117,5 @@ def _axis_angles(quaternions: Floats) -> Floats:
     if not len(turned):
         return np.tile([0.0, 0.0, 1.0, 0.0], (len(sine), 1))
     nearest = turned[np.minimum(np.searchsorted(turned, np.arange(len(sine))), len(turned) - 1)]
-    axes = _continuous(quaternions[nearest, 1:] / sine[nearest, None])
+    axes = continuous(quaternions[nearest, 1:] / sine[nearest, None])
     return np.column_stack([2 * np.unwrap(np.arctan2(dot(axes, quaternions[:, 1:]), quaternions[:, 0])), axes])

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from bpy.types import Material
 
-from ..data import keys
+from ..data import keys, nla
 from ..data.creation import Colour, shader_of
+from ..data.transaction import Transaction
 from ..session.session import Session
 
 _IDENTIFIED_COLOUR = "ava_identified_colour"
@@ -24,16 +25,19 @@ def recolour_when_identified(paint: Material, colour: Colour) -> None:
         target.id_type, target.id, target.data_path = "MATERIAL", paint, f"diffuse_color[{channel}]"
 
 
-def commit(session: Session) -> None:
+def write(session: Session, bake: str, changes: Transaction) -> None:
     """Key each such material at the take's first "identified" event for its stimulus."""
     for index, stimulus in enumerate(session.stimuli):
         paint: Any = stimulus.active_material
         if paint is None or _IDENTIFIED_COLOUR not in paint or not paint.is_editable:
             continue
-        keys.remove_track(paint, _TRACK)
+        nla.set_aside([[paint]], _TRACK, changes)
         times = [event.time for event in session.take.events if (event.kind, event.stimulus) == ("identified", index)]
         if times:
             frames = np.array([session.frame_of(times[0]), session.frame_of(times[0] + _FADE)])
             change = np.array([paint.diffuse_color[:3], paint[_IDENTIFIED_COLOUR]])
             curves = [keys.Curve("diffuse_color", channel, frames, change[:, channel]) for channel in range(3)]
-            keys.put_on_track(paint, keys.write_curves(paint, f"{paint.name} Identified", curves), _TRACK)
+            action = keys.new_action(f"{paint.name} {_TRACK}", changes)
+            slot = keys.add_slot(action, paint)
+            keys.add_curves(action, slot, curves)
+            nla.put_on_track(paint, action, slot, _TRACK, bake, changes)

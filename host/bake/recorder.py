@@ -1,63 +1,104 @@
 """Writes live playback down as keys on the driven bones, on a track of its own."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import Any
 
-import numpy as np
 from bpy.types import Depsgraph
 
-from ..data import keys
+from ..data import keys, nla, notices
+from ..data.spans import Span
+from ..data.transaction import Transaction
 from ..rig import names
-from ..rig.lifecycle import baked_data, is_baked, rig_up, unrig
+from ..rig.lifecycle import baked_groups, is_baked, rig_up, unrig
 from ..rig.rig_batch import RigBatch
+from . import part
+from .channels import Channel, ChannelReader
+from .keying import Keying
 from .recording import Recording
 
 
 class BakeRecorder:
-    """Sample each frame within `live()`, then `commit()`. Until then nothing is changed for good."""
+    """Once this is made, earlier bakes are silent and every rig follows `RigBatch.show`.
 
-    def __init__(self, rigs: RigBatch) -> None:
-        self._rigs = rigs
-        self._frames: list[float] = []
-        self._recordings: list[Recording] = []
+    `sample` each frame, then `write`, and then `finish`. If the transaction fails, all of that is undone.
+    """
 
-    @contextmanager
-    def live(self) -> Iterator[None]:
-        """Within this, earlier bakes are muted and every rig follows `RigBatch.show`."""
-        rigs = self._rigs
-        plans = {obj: plan for obj, plan in zip(rigs.objects, rigs.plans, strict=True) if is_baked(obj)}
-        baked = list(plans)
-        with ExitStack() as undo:
-            if baked:
-                undo.enter_context(keys.track_muted(baked_data(rigs.scene, baked), names.BAKE_TRACK))
-                undo.callback(rigs.bind)
-                undo.callback(unrig, rigs.scene, baked)
-                rig_up(rigs.scene, baked, list(plans.values()))
-                rigs.bind()
-            self._frames = []
-            self._recordings = [
-                Recording(constraints, rigs.helpers_by_row[row]) for row, constraints in rigs.constraints.items()
-            ]
-            for recording in self._recordings:
-                for data in recording.owners:
-                    keys.check_tracks_play(data)
-            yield
-            for recording in self._recordings:
-                recording.close()
+    def __init__(self, rigs: RigBatch, span: Span, changes: Transaction) -> None:
+        self._rigs, self._span, self._changes = rigs, span, changes
+        groups = baked_groups(rigs.scene, rigs.objects)
+        # For the data whose earlier bake is kept outside the span: what its channels play without that bake.
+        self._kept: dict[Any, ChannelReader] = {}
+        for owner in () if span.is_whole else (owner for group in groups for owner in group):
+            if track := nla.find_track(owner, names.BAKE_TRACK):
+                part.check_can_keep(owner, track)
+                self._kept[owner] = ChannelReader(owner, _curves_on(track))
+        plans = dict(zip(rigs.objects, rigs.plans, strict=True))
+        baked = list(filter(is_baked, plans))
+        self._live = {obj: plan for obj, plan in plans.items() if obj not in baked}
+        self._earlier = nla.set_aside(groups, names.BAKE_TRACK, changes)
+        if baked:
+            changes.on_failure(unrig, rigs.scene, baked)
+            rig_up(rigs.scene, baked, [plans[obj] for obj in baked])
+            rigs.bind()
+        self.recordings = [Recording(one, rigs.helpers_by_row[row]) for row, one in rigs.constraints.items()]
+        for recording in self.recordings:
+            for data in recording.owners:
+                nla.check_tracks_play(data)
 
-    def sample(self, frame: float, depsgraph: Depsgraph) -> None:
-        self._frames.append(frame)
-        for recording in self._recordings:
+    def sample(self, depsgraph: Depsgraph) -> None:
+        for recording in self.recordings:
             recording.sample(depsgraph)
+        for reader in self._kept.values():
+            reader.sample(depsgraph)
 
-    def commit(self, tolerance_degrees: float = 0.0) -> None:
-        """Replace the helpers and any earlier bakes. Keys are left out where no bone then strays by the tolerance."""
-        rigs, frames = self._rigs, np.array(self._frames, float)
+    def write(self, keying: Keying, bake: str) -> None:
+        """Put the keys on tracks. No bone strays by more than the tolerance, with all its parents' errors."""
+        wanted = {owner: (reader.channels(), keying) for owner, reader in self._kept.items()}
+        for recording in self.recordings:
+            recording.close()
+            shared = replace(keying, tolerance=keying.tolerance / recording.depth)
+            for owner, channels in recording.channels().items():
+                if channels or owner == recording.obj:
+                    wanted[owner] = (wanted[owner][0] if owner in wanted else []) + channels, shared
+            if recording.sheared:
+                self._changes.on_success(notices.tell, _shear_notice(recording))
+        for owner, (channels, owner_keying) in wanted.items():
+            action = self._action(owner, {channel.path: channel for channel in channels}, owner_keying)
+            nla.put_on_track(owner, action, keys.first_slot(action), names.BAKE_TRACK, bake, self._changes)
+
+    def finish(self) -> None:
+        """Remove the helpers."""
+        rigs = self._rigs
+        self._changes.on_failure(rig_up, rigs.scene, list(self._live), list(self._live.values()))
         unrig(rigs.scene, rigs.objects)
-        for data in baked_data(rigs.scene, rigs.objects):
-            keys.remove_track(data, names.BAKE_TRACK)
-        for recording in self._recordings:
-            for data, curves in recording.curves(frames, np.radians(tolerance_degrees)).items():
-                if curves or data == recording.obj:
-                    keys.put_on_track(data, keys.write_curves(data, names.bake_name(data), curves), names.BAKE_TRACK)
         rigs.bind()
+
+    def _action(self, owner: Any, channels: dict[str, Channel], keying: Keying) -> Any:
+        if owner in self._kept:
+            (strip,) = nla.find_track(owner, self._earlier).strips
+            action = keys.copy_of(strip.action, keys.slot_of(strip), names.bake_name(owner), self._changes)
+        else:
+            action = keys.new_action(names.bake_name(owner), self._changes)
+            keys.add_slot(action, owner)
+        earlier: dict[str, dict[int, Any]] = {}
+        for curve in keys.curves_of(action):
+            earlier.setdefault(curve.data_path, {})[curve.array_index] = curve
+        curves = []
+        for path, channel in channels.items():
+            if self._span.is_whole:
+                curves += keying.curves(channel)
+            else:
+                curves += part.curves_in(self._span, keying, channel, earlier.get(path, {}))
+        keys.add_curves(action, keys.first_slot(action), curves)
+        return action
+
+
+def _curves_on(track: Any) -> list[Any]:
+    return keys.curves_of(track.strips[0].action, keys.slot_of(track.strips[0]))
+
+
+def _shear_notice(recording: Recording) -> str:
+    return (
+        f"In the bake of '{recording.obj.name}', '{recording.sheared[0]}' inherits a shear from its unevenly scaled "
+        "parent. The joints are where they played. To lose the shear, set the bone's Inherit Scale to Aligned."
+    )

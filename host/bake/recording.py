@@ -1,14 +1,15 @@
 """One rig's live poses, sampled in bulk and turned into what its channels must hold to give them."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from bpy.types import Depsgraph
 from mathutils import Matrix
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Bools, Floats
 from ...motion.body.skeleton import PARENT
-from ..data.keys import Curve
 from ..rig import names
 from ..rig.bones import NO_BONE, read_all
 from ..rig.copy_constraints import CopyConstraints, holder_of
@@ -17,21 +18,30 @@ from ..rig.frames import as_matrices, rotation_of
 from ..rig.helper_objects import HelperObjects
 from ..rig.plan import flex_name, link_name
 from ..rig.rig_batch import pose_places
-from .channels import Channels
+from . import channels
+from .channels import Channel
+from .solving import Solver
+from .transforms import Transforms, is_solid
 
 _FINGER_JOINTS = 3
 _REACH = 0.2  # Metres, for an adult: about the shortest limb segment that a moved control can turn.
 
 
+@dataclass(frozen=True)
+class BakedBone:
+    bone: int  # NO_BONE is the object itself.
+    baked: Transforms
+    own: Transforms
+    shown: Bools  # (frames,) False while it is scaled to nothing.
+    # (frames, 4, 4) How it played, in the armature's space. None if only its channels can be compared with that.
+    pose: Floats | None = None
+
+
 class Recording:
     def __init__(self, constraints: CopyConstraints, helpers: HelperObjects) -> None:
-        self.obj, self._plan, self._constraints, self._helper = (
-            constraints.obj,
-            constraints.plan,
-            constraints,
-            helpers[names.HELPER],
-        )
-        plan, bones = self._plan, self._plan.fit.bones
+        self.obj, self.plan, self.constraints = constraints.obj, constraints.plan, constraints
+        self._helper = helpers[names.HELPER]
+        plan, bones = self.plan, self.plan.fit.bones
         self._driven = [link.bone for link in plan.links] + [flex.bone for flex in plan.flexes]
         self._is_bare = self._driven == [NO_BONE]
         linked = [link.bone for link in plan.links if link.bone != NO_BONE]
@@ -42,98 +52,123 @@ class Recording:
         self._copied = copied + [flex_name(at) for at in range(len(plan.flexes))]
         self._copied_places = [self._helper.pose.bones.find(name) for name in self._copied]
         self._samples: list[tuple[Floats, ...]] = []
-        self._blinks: list[list[float]] = []
+        self.blinks: list[list[float]] = []  # By frame.
         self._overruled: list[tuple[str, str]] = []
+        self.sheared: list[str] = []  # The bones that inherit a shear in the bake, which they lack when live.
 
     @property
     def owners(self) -> set[Any]:
         """The data that the bake will animate."""
-        return {self.obj, *(block.id_data for block in self._constraints.blinks)}
+        return {self.obj, *(block.id_data for block in self.constraints.blinks)}
 
     def sample(self, depsgraph: Depsgraph) -> None:
         obj = self.obj.evaluated_get(depsgraph)
-        self._blinks.append([block.value for block in self._constraints.blinks])
+        self.blinks.append([block.value for block in self.constraints.blinks])
         if self._is_bare:
-            self._samples.append(_bare_channels(obj))
+            self._samples.append(bare_channels(obj))
             return
-        bones = obj.pose.bones
-        sample = read_all(bones, "matrix", 16)[self._places[0]], read_all(bones, "matrix_basis", 16)[self._places[1]]
-        if self._copied:
-            helper = read_all(self._helper.evaluated_get(depsgraph).pose.bones, "matrix", 16)[self._copied_places]
-            self._samples.append((*sample, helper, np.array(obj.matrix_world)))
-        else:
-            self._samples.append(sample)
-
-    def close(self) -> None:
-        """Note what the bake must switch off. Call it while our constraints are still on."""
-        self._overruled = [(one.path_from_id("mute"), _holder_path(one)) for one in self._constraints.overruled()]
-
-    def curves(self, frames: Floats, tolerance: float) -> dict[Any, list[Curve]]:
-        """By the data that they animate. No bone strays more than `tolerance` radians, with all its parents' errors."""
-        fit = self._plan.fit
-        channels = Channels(frames, tolerance / self._depth(), _REACH * fit.body.size[0] / abs(fit.scale))
-        curves = [Curve(path, 0, frames[:1], np.ones(1), "CONSTANT") for path, _ in self._overruled]
-        constrained = {holder for _, holder in self._overruled}
-        moves = [link.moves for link in self._plan.links] + [True] * len(self._plan.flexes)
-        for bone, moved, (baked, own) in zip(self._driven, moves, self._transforms(), strict=True):
-            holder = holder_of(self.obj, self._plan, bone)
-            free = bone == NO_BONE or not fit.bones.connected[bone]
-            if free and (moved or (holder.path_from_id() if bone != NO_BONE else "") in constrained):
-                curves += channels.location(holder, baked, own)
-            curves += channels.rotation(holder, baked, own)
-        found = {self.obj: curves}
-        for block, values in zip(self._constraints.blinks, np.array(self._blinks).T, strict=True):
-            found.setdefault(block.id_data, []).extend(channels.value(block, values))
-        return found
-
-    def _transforms(self) -> list[tuple[Floats, Floats]]:
-        """For each driven bone, (frames, 4, 4) as baked and as its own channels have it."""
-        columns = [np.array(column) for column in zip(*self._samples, strict=True)]
-        if self._is_bare:
-            return [(columns[0], columns[1])]
-        posed = dict(zip(self._posed, as_matrices(columns[0]).swapaxes(0, 1), strict=True))
-        own = as_matrices(columns[1]).swapaxes(0, 1)
-        copied = dict(zip(self._copied, as_matrices(columns[2]).swapaxes(0, 1), strict=True)) if self._copied else {}
-        baked = []
-        for at, link in enumerate(self._plan.links):
-            matrices = posed[link.bone]
-            if link.mode == "swivel":
-                matrices = matrices.copy()
-                matrices[:, :3, :3] = rotation_of(np.linalg.solve(columns[3], copied[link_name(at)]))
-            baked.append(self._local(link.bone, matrices, posed))
-        for at, flex in enumerate(self._plan.flexes):
-            basis, added = own[len(self._plan.links) + at], copied[flex_name(at)]
-            baked.append(basis @ added if flex.follows == NO_JOINT else added @ basis)
-        return list(zip(baked, own, strict=True))
-
-    def _local(self, index: int, matrices: Floats, posed: dict[int, Floats]) -> Floats:
-        bones = self._plan.fit.bones
-        bone, parent = self.obj.data.bones[bones.names[index]], bones.parents[index]
-        rest = bones.matrices[index]
-        above = posed[parent] if parent != NO_BONE else np.broadcast_to(np.eye(4), matrices.shape)
-        above_rest = bones.matrices[parent] if parent != NO_BONE else np.eye(4)
-        if bone.use_inherit_rotation and bone.use_local_location and bone.inherit_scale == "FULL":
-            return np.linalg.solve(above @ np.linalg.solve(above_rest, rest), matrices)
-        fixed = {"matrix_local": bone.matrix_local, "parent_matrix_local": Matrix(above_rest.tolist()), "invert": True}
-        pairs = zip(matrices.tolist(), above.tolist(), strict=True)
-        return np.array(
-            [bone.convert_local_to_pose(Matrix(one), parent_matrix=Matrix(up), **fixed) for one, up in pairs]
+        bones, (posed, driven) = obj.pose.bones, self._places
+        helper = self._helper.evaluated_get(depsgraph).pose.bones if self._copied else None
+        self._samples.append(
+            (
+                read_all(bones, "matrix", 16)[posed],
+                read_all(bones, "matrix_basis", 16)[driven],
+                read_all(bones, "scale", 3)[driven],
+                read_all(helper, "matrix", 16)[self._copied_places] if helper else np.empty((0, 16)),
+                np.array(obj.matrix_world),
+            )
         )
 
-    def _depth(self) -> int:
-        """The most keyed bones that lie on one chain."""
-        linked = {link.joint for link in self._plan.links}
+    def close(self) -> None:
+        """Note what the bake must switch off, and take our constraints' effect away."""
+        self._overruled = [(one.path_from_id("mute"), _holder_path(one)) for one in self.constraints.overruled()]
+        self.constraints.sleep()
+
+    def channels(self) -> dict[Any, list[Channel]]:
+        """By the data that they animate."""
+        fit = self.plan.fit
+        per_unit = abs(fit.scale) / (_REACH * fit.body.size[0])
+        found = {self.obj: [channels.switch_channel(path, len(self._samples)) for path, _ in self._overruled]}
+        for one in self.bones:
+            holder, baked, own = holder_of(self.obj, self.plan, one.bone), one.baked, one.own
+            found[self.obj] += channels.vector_channel(holder, "location", baked.location, own.location, per_unit)
+            found[self.obj] += channels.rotation_channel(holder, baked.rotation, own.rotation)
+            found[self.obj] += channels.vector_channel(holder, "scale", baked.scale, own.scale, 1.0)
+        for block, values in zip(self.constraints.blinks, np.array(self.blinks).T, strict=True):
+            found.setdefault(block.id_data, []).extend(channels.shape_channel(block, values))
+        return found
+
+    @property
+    def depth(self) -> int:
+        """The most keyed bones that lie on one chain, along which their errors add up."""
+        linked = {link.joint for link in self.plan.links}
         depth = [0] * len(PARENT)
         for joint, parent in enumerate(PARENT.tolist()):
             depth[joint] = depth[parent] + (joint in linked)
-        return max(depth) + _FINGER_JOINTS * bool(self._plan.flexes)
+        return max(depth) + _FINGER_JOINTS * bool(self.plan.flexes)
+
+    @cached_property
+    def bones(self) -> list[BakedBone]:
+        """Once it is closed: the linked bones, parents first, and then the flexed ones."""
+        columns = [np.array(column) for column in zip(*self._samples, strict=True)]
+        if self._is_bare:
+            return [self._bare(*columns)]
+        poses, bases, scales, helper, world = columns
+        signs = np.copysign(1.0, scales.swapaxes(0, 1))
+        bases = as_matrices(bases).swapaxes(0, 1)
+        own = [Transforms.of(*pair) for pair in zip(bases, signs, strict=True)]
+        posed = dict(zip(self._posed, as_matrices(poses).swapaxes(0, 1), strict=True))
+        copied = dict(zip(self._copied, as_matrices(helper).swapaxes(0, 1), strict=True))
+        found = self._linked(posed, own, copied, world)
+        for at, flex in enumerate(self.plan.flexes):
+            row = len(self.plan.links) + at
+            basis, added = bases[row], copied[flex_name(at)]
+            flexed = Transforms.of(basis @ added if flex.follows == NO_JOINT else added @ basis, signs[row])
+            baked = Transforms(self._location(flex.bone, flexed, own[row]), flexed.rotation, own[row].scale)
+            found.append(BakedBone(flex.bone, baked, own[row], is_solid(bases[row])))
+        return found
+
+    def _linked(
+        self, posed: dict[int, Floats], own: list[Transforms], copied: dict[str, Floats], world: Floats
+    ) -> list[BakedBone]:
+        is_there = is_solid(world)
+        solver, found = Solver(self.obj, self.plan.fit.bones, posed, is_there), []
+        muted = {path for path, _ in self._overruled}
+        constrained = {holder for _, holder in self._overruled}
+        for at, link in sorted(enumerate(self.plan.links), key=lambda pair: pair[1].bone):
+            holder, pose = holder_of(self.obj, self.plan, link.bone), posed[link.bone]
+            is_swivel = link.mode == "swivel"
+            if is_swivel:
+                pose = pose.copy()
+                turned = np.linalg.solve(world[is_there], copied[link_name(at)][is_there])
+                pose[is_there, :3, :3] = rotation_of(turned)
+            # The user's constraints on scale stay on, and must not be applied twice.
+            keeps_scale = is_swivel or any(
+                not (one.mute or one.name.startswith(names.CONSTRAINTS) or one.path_from_id("mute") in muted)
+                for one in holder.constraints
+            )
+            moves = link.moves or holder.path_from_id() in constrained
+            baked, shown = solver.solve(link.bone, pose, own[at], moves, keeps_scale)
+            found.append(BakedBone(link.bone, baked, own[at], shown, None if is_swivel else pose))
+        self.sheared = solver.sheared
+        return found
+
+    def _bare(self, played: Floats, basis: Floats) -> BakedBone:
+        signs = np.ones((len(played), 3))
+        baked, own = Transforms.of(played, signs), Transforms.of(basis, signs)
+        moves = self.plan.links[0].moves or self._overruled
+        baked = Transforms(baked.location if moves else own.location, baked.rotation, own.scale)
+        return BakedBone(NO_BONE, baked, own, is_solid(played), played)
+
+    def _location(self, bone: int, baked: Transforms, own: Transforms) -> Floats:
+        return own.location if self.plan.fit.bones.connected[bone] else baked.location
 
 
 def _holder_path(constraint: Any) -> str:
     return constraint.path_from_id().rpartition("constraints[")[0].removesuffix(".")
 
 
-def _bare_channels(obj: Any) -> tuple[Floats, Floats]:
+def bare_channels(obj: Any) -> tuple[Floats, Floats]:
     """An object's channels as baked and as its own, less its delta transform, which Blender adds to either."""
     basis = obj.matrix_parent_inverse.inverted_safe() @ obj.matrix_local if obj.parent else obj.matrix_world
     delta = Matrix.Identity(3)

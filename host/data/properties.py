@@ -157,6 +157,16 @@ class AVA_PG_stimulus(PropertyGroup):
 class AVA_PG_scene(PropertyGroup):
     format: IntProperty(default=1, **_HIDDEN)
     locked_interface: BoolProperty(description="We turned Lock Interface on, and will turn it off again", **_HIDDEN)
+    key_curves: EnumProperty(
+        name="Curves",
+        description="How baked keys are joined",
+        items=[
+            ("linear", "Linear", "Straight lines", 0),
+            ("bezier", "Bézier", "Few keys with handles, to edit by hand. A tolerance of 0 then means 0.5°", 1),
+        ],
+        update=on_display,
+        **_FIXED,
+    )
     key_tolerance: FloatProperty(
         name="Key Tolerance",
         description="Drop baked keys while no bone strays further than this; 0 keeps a key on every frame",

@@ -4,15 +4,17 @@ This offers what a session needs. `editing` and `outcomes` build on sessions, an
 """
 
 from .balls import is_generated
-from .driver import BallDriver, go_live, release
+from .driver import BallDriver, bring_back, go_live, hand_over, release
 from .goals import ensure_goal, is_see_through, remove_goal_of
 from .pitch import pitch_of, takes_over
 from .properties import register, unregister
 
 __all__ = [
     "BallDriver",
+    "bring_back",
     "ensure_goal",
     "go_live",
+    "hand_over",
     "is_generated",
     "is_see_through",
     "pitch_of",

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
@@ -16,9 +15,10 @@ from ...basics.arrays import Floats
 from ...basics.errors import AvaError
 from ...basics.geometry import length
 from ..capture.stimuli import bounding_box, parts_of
-from ..data import keys
+from ..data import keys, nla
 from ..data.creation import add_object
 from ..data.units import metres_per_unit
+from . import flights
 from .objects import delete
 
 # On a carrier: 1 while the simulation has the ball, and 0 while we read the ball's own animation.
@@ -53,20 +53,45 @@ def lay_layers(scene: Scene, balls: Iterable[Any]) -> list[Any]:
         if ball.library or (ball.override_library and ball.override_library.is_system_override):
             raise AvaError(f"'{ball.name}' is linked, so it cannot be flown. Make a library override of it.")
     carriers: dict[Any, Any] = {}
+    carried = {}
     for obj in scene.objects:
         if not obj.library and _layer_of(obj):
             carrier = carrier_of(obj)
+            carried[carrier] = obj
             whole = len(_layer_of(obj)) == len(_CONSTRAINTS) and carrier and scene in carrier.users_scene
             if obj in balls and whole and carrier not in carriers.values():
                 carriers[obj] = carrier
             else:
                 _lift_layer(obj)
     in_use = set(carriers.values())
-    delete(obj for obj in scene.objects if is_generated(obj) and obj not in in_use and not obj.library)
+    unused = [obj for obj in scene.objects if is_generated(obj) and obj not in in_use and not obj.library]
+    for carrier in unused:
+        flights.remove(carrier, carried.get(carrier))
+        flights.keep_strips(carrier)
+    delete(unused)
     for ball in balls:
         carriers[ball] = carriers.get(ball) or _lay_layer(scene, ball)
+        _drive_layer(ball, carriers[ball])
         _cover_rigid_body(ball, carriers[ball])
     return [carriers[ball] for ball in balls]
+
+
+def give_layer_away(ball: Any) -> None:
+    """The layer and its flight become the ball's own animation. A rigid body stays Animated, so that it follows."""
+    carrier = carrier_of(ball)
+    _drive_layer(ball, carrier)
+    for curve in list(filter(_is_ours, ball.animation_data.drivers)):
+        if curve.data_path == _KINEMATIC:
+            ball.animation_data.drivers.remove(curve)
+        else:
+            curve.driver.variables.remove(curve.driver.variables[ENABLED])
+            curve.driver.expression = TAKEN
+    for constraint in _layer_of(ball):
+        constraint.name = constraint.name.replace("AVA", "Kept")
+    flights.flight_of(carrier).pop(nla.FLIGHT, None)
+    carrier.name = f"{ball.name} Kept Flight"
+    for name in (_CARRIER, _WAS_ANIMATED, _OWN_KINEMATIC, _MUTED_KEYS, ENABLED):
+        carrier.pop(name, None)
 
 
 @contextmanager
@@ -96,7 +121,9 @@ def _mute_own_switch(ball: Any, carrier: Any, mute: bool) -> None:
 
 
 def _layer_of(obj: Any) -> list[Any]:
-    return [one for one in obj.constraints if one.name in _CONSTRAINTS]
+    """Known by its carrier. Only if that has been deleted do the names tell."""
+    copying = (one for one in obj.constraints if one.type in _CONSTRAINTS.values())
+    return [one for one in copying if (is_generated(one.target) if one.target else one.name in _CONSTRAINTS)]
 
 
 def _lay_layer(scene: Scene, ball: Any) -> Object:
@@ -104,12 +131,21 @@ def _lay_layer(scene: Scene, ball: Any) -> Object:
     carrier.rotation_mode = "QUATERNION"
     carrier.empty_display_size = ball_box(scene, ball)[1] / metres_per_unit(scene) / 2
     carrier[_CARRIER], carrier[_WAS_ANIMATED] = True, ball.animation_data is not None
-    carrier[TAKEN], carrier[ENABLED], carrier[_OWN_KINEMATIC] = 0.0, 1.0, 0.0
+    carrier[TAKEN], carrier[ENABLED] = 0.0, 1.0
     for name, kind in _CONSTRAINTS.items():
         constraint = ball.constraints.new(kind)
         constraint.name, constraint.target = name, carrier
-        _drive(constraint.driver_add("influence"), carrier, f"{TAKEN} * {ENABLED}")
     return carrier
+
+
+def _drive_layer(ball: Any, carrier: Any) -> None:
+    """Clearing the ball's animation takes our drivers with it, and leaves their last values behind."""
+    drivers = ball.animation_data_create().drivers
+    bare = [one for one in _layer_of(ball) if not drivers.find(one.path_from_id("influence"))]
+    for constraint in bare:
+        _drive(constraint.driver_add("influence"), carrier, f"{TAKEN} * {ENABLED}")
+    if bare and ball.rigid_body and _OWN_KINEMATIC in carrier and not drivers.find(_KINEMATIC):
+        ball.rigid_body.kinematic = bool(carrier[_OWN_KINEMATIC])
 
 
 def _cover_rigid_body(ball: Any, carrier: Any) -> None:
@@ -147,7 +183,7 @@ def _lift_layer(ball: Any) -> None:
         covered = curve.data_path == _KINEMATIC and ball.rigid_body
         animation.drivers.remove(curve)
         if covered:
-            ball.rigid_body.kinematic = bool(carrier and carrier[_OWN_KINEMATIC])
+            ball.rigid_body.kinematic = bool(carrier and carrier.get(_OWN_KINEMATIC))
     if carrier:
         _mute_own_switch(ball, carrier, False)
     for constraint in _layer_of(ball):
@@ -155,14 +191,3 @@ def _lift_layer(ball: Any) -> None:
     was_animated = carrier and carrier[_WAS_ANIMATED]
     if animation and not (was_animated or animation.action or animation.nla_tracks or animation.drivers):
         ball.animation_data_clear()
-
-
-def set_keys(carrier: Any, curves: list[keys.Curve]) -> None:
-    """Replace all of the carrier's keys."""
-    old = carrier.animation_data and carrier.animation_data.action
-    if old:
-        carrier.animation_data_clear()
-        if not old.users:
-            bpy.data.actions.remove(old)
-    if curves:
-        keys.assign_action(carrier, keys.write_curves(carrier, carrier.name, curves))

@@ -6,23 +6,26 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import numpy as np
-from bpy.types import Depsgraph, Object, Scene
+from bpy.types import Object, Scene
 
 from ...basics.arrays import Floats
 from ...basics.geometry import from_quaternion, to_quaternion, unit
 from ...simulation.take.take import Take
 from ...simulation.world.trail import Trail
-from ..data import keys
+from ..data import keys, stamps
 from ..data.members import is_agent, stimuli_in
+from ..data.spans import Span
+from ..data.transaction import Transaction
 from ..data.units import frames_per_second, metres_per_unit
-from .balls import ENABLED, TAKEN, ball_box, carrier_of, is_generated, lay_layers, own_physics, set_keys
+from . import flights
+from .balls import ENABLED, TAKEN, ball_box, carrier_of, give_layer_away, is_generated, lay_layers, own_physics
+from .flight_curves import Flight, part_curves, whole_curves
 from .pitch import takes_over
 from .properties import played_shots, shots_in
 from .results import results_of
 
 # A ball that is put back gets two keys this many frames apart. Blender merges keys that are within 0.01.
 _CUT = 0.02
-_TAKEN_PATH = f'["{TAKEN}"]'
 
 
 class BallDriver:
@@ -33,7 +36,7 @@ class BallDriver:
         self._carriers = lay_layers(scene, self._balls)
         self._offsets: dict[int, Floats] = {}
         self._take: Take | None = None
-        self._frames: list[int] = []
+        self._earlier: list[Any] = []
         self.driven = {ball.session_uid for ball in self._balls}
         self._captured_to = scene.frame_start - 1
 
@@ -54,15 +57,9 @@ class BallDriver:
             finally:
                 self._captured_to = scene.frame_current
 
-    @contextmanager
-    def live(self) -> Iterator[None]:
-        """Within this, an earlier bake is silent."""
-        self._frames = []
-        with ExitStack() as undo:
-            for curve in (curve for carrier in self._carriers for curve in _flight_curves(carrier)):
-                undo.callback(setattr, curve, "mute", curve.mute)
-                curve.mute = True
-            yield
+    def set_aside(self, changes: Transaction) -> None:
+        """Silence an earlier bake, so that the balls follow `show`."""
+        self._earlier = [flights.set_aside(*pair, changes) for pair in zip(self._carriers, self._balls, strict=True)]
 
     def show(self, take: Take, time: float) -> None:
         """A baked ball's keys override this."""
@@ -74,17 +71,28 @@ class BallDriver:
                 carrier.location, carrier.rotation_quaternion = placed
             carrier.update_tag()
 
-    def sample(self, frame: int, depsgraph: Depsgraph) -> None:
-        self._frames.append(frame)
-
-    def commit(self) -> None:
-        """Key the sampled frames, and between them each bounce and cut."""
+    def write(self, span: Span, agents: Sequence[Object], bake: str, changes: Transaction) -> None:
+        """Key the take that was last shown, in place of the bake that was `set_aside`."""
         take = self._take
-        if take is None:
-            return
-        for index, carrier in enumerate(self._carriers):
-            set_keys(carrier, self._curves(take, index))
-        _note_results(self._scene, {result.shot: str(result) for result in results_of(self._scene, take)})
+        assert take is not None
+        contacts = [event for event in take.events if event.kind == "contact"]
+        for index, (carrier, earlier) in enumerate(zip(self._carriers, self._earlier, strict=True)):
+            flight = self._flight(take, index, span.whole)
+            if earlier and not span.is_whole:
+                action = keys.copy_of(earlier, keys.first_slot(earlier), carrier.name, changes)
+            else:
+                action = keys.new_action(carrier.name, changes)
+                keys.add_slot(action, carrier)
+            curves = whole_curves(flight) if span.is_whole else part_curves(flight, span, earlier)
+            keys.add_curves(action, keys.first_slot(action), curves)
+            flights.note_touches(action, {agents[one.agent] for one in contacts if one.stimulus == self._rows[index]})
+            flights.put_on(carrier, self._balls[index], action, bake, changes)
+        results = {result.shot: str(result) for result in results_of(self._scene, take)}
+        if not span.is_whole:
+            # A shot that is kicked outside the span ends as it did.
+            kept = (one for one in shots_in(self._scene) if not span.first <= one.ava_shot.frame <= span.last)
+            results |= {shot: shot.ava_shot.baked_result for shot in kept}
+        changes.on_success(_note_results, self._scene, results)
 
     def _enable(self, value: float) -> None:
         for carrier in self._carriers:
@@ -111,25 +119,18 @@ class BallDriver:
             self._offsets[index] = ball_box(self._scene, self._balls[index])[0]
         return (centre - rotation @ self._offsets[index]) / self._unit, to_quaternion(rotation)
 
-    def _curves(self, take: Take, index: int) -> list[keys.Curve]:
+    def _flight(self, take: Take, index: int, whole: range) -> Flight:
         trail, fps, start = self._trail(take, index), frames_per_second(self._scene), self._scene.frame_start
         cuts = start + np.array(trail.cuts) * fps
         corners = np.concatenate([cuts, cuts - _CUT, start + np.array(trail.times[:1] + trail.impacts) * fps])
-        frames = [float(frame) for frame in self._frames]
-        for corner in corners[corners < self._frames[-1]]:
+        frames = [float(frame) for frame in whole]
+        for corner in corners[corners < whole[-1]]:
             if not any(math.isclose(corner, frame, abs_tol=0.6 * _CUT) for frame in frames):
                 frames.append(corner)
-        poses = {frame: pose for frame in sorted(frames) if (pose := self._placed(take, index, (frame - start) / fps))}
-        if not poses:
-            return [keys.Curve(_TAKEN_PATH, 0, np.array([start]), np.zeros(1), "CONSTANT")]
-        keyed = np.array(list(poses))
-        location, turn = (np.array(column) for column in zip(*poses.values(), strict=True))
-        turn[1:] *= np.cumprod(np.where(np.einsum("ij,ij->i", turn[1:], turn[:-1]) < 0, -1, 1))[:, None]
-        return [
-            keys.Curve(_TAKEN_PATH, 0, keyed[0] - np.array([1, 0]), np.array([keyed[0] == start, 1]), "CONSTANT"),
-            *_moving_curves("location", keyed, location),
-            *_moving_curves("rotation_quaternion", keyed, turn),
-        ]
+        frames.sort()
+        placed = [self._placed(take, index, (frame - start) / fps) for frame in frames]
+        poses = np.array([np.concatenate(pose) if pose else np.zeros(7) for pose in placed])
+        return Flight(np.array(frames), np.array(frames), np.array([bool(pose) for pose in placed], float), poses)
 
 
 def flown_balls(scene: Scene, stimuli: Sequence[Object]) -> list[Object]:
@@ -141,9 +142,28 @@ def go_live(scene: Scene) -> None:
     """Remove the balls' bakes."""
     for ball in flown_balls(scene, stimuli_in(scene)):
         if carrier := carrier_of(ball):
-            set_keys(carrier, [])
+            flights.remove(carrier, ball)
             carrier[TAKEN] = 0.0
     _note_results(scene, {})
+
+
+def hand_over(scene: Scene, bake: str, agent: Object | None) -> None:
+    """Make that bake's flights the balls' own animation: all, or those that `agent` touches."""
+    for ball in stimuli_in(scene):
+        flight = (carrier := carrier_of(ball)) and flights.flight_of(carrier)
+        if flight and stamps.bake_of(flight) == bake and (agent is None or flights.may_be_touched_by(flight, agent)):
+            give_layer_away(ball)
+
+
+def bring_back(scene: Scene, bakes: set[str], bake: str, changes: Transaction) -> None:
+    """Give each ball a copy of the flight that was kept from one of `bakes`."""
+    balls = flown_balls(scene, stimuli_in(scene))
+    for ball, carrier in zip(balls, lay_layers(scene, balls), strict=True):
+        if kept := flights.kept_flight(ball, bakes):
+            flights.set_aside(carrier, ball, changes)
+            flight = keys.copy_of(kept, keys.first_slot(kept), carrier.name, changes)
+            flights.put_on(carrier, ball, flight, bake, changes)
+            changes.on_success(_note_results, scene, {})
 
 
 def release(scene: Scene) -> None:
@@ -161,17 +181,3 @@ def _note_results(scene: Scene, results: dict[Any, str]) -> None:
     for shot in shots_in(scene):
         if not shot.library and shot.ava_shot.baked_result != results.get(shot, ""):
             shot.ava_shot.baked_result = results.get(shot, "")
-
-
-def _flight_curves(carrier: Any) -> list[Any]:
-    action = carrier.animation_data and carrier.animation_data.action
-    return keys.curves_of(action) if action else []
-
-
-def _moving_curves(path: str, frames: Floats, values: Floats) -> list[keys.Curve]:
-    """A curve for each column of `values`, with no keys inside a stretch of rest."""
-    moves = (np.abs(np.diff(values, axis=0)) > 1e-9).any(axis=1)
-    needed = np.append(True, moves) | np.append(moves, False)
-    return [
-        keys.Curve(path, axis, frames[needed], column[needed], group="Flight") for axis, column in enumerate(values.T)
-    ]

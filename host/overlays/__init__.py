@@ -6,11 +6,22 @@ from bpy.types import Object, Scene
 
 from ..data.members import agents_in
 from . import baking, font, holder, properties, upkeep, viewport
-from .baking import commit_bake, go_live, prepare_bake
+from .baking import commit_bake, go_live, prepare_bake, write_bake
 from .holder import ensure, is_overlay
 from .live import show
 
-__all__ = ["commit_bake", "ensure", "go_live", "is_overlay", "prepare_bake", "register", "remove", "show", "unregister"]
+__all__ = [
+    "commit_bake",
+    "ensure",
+    "go_live",
+    "is_overlay",
+    "prepare_bake",
+    "register",
+    "remove",
+    "show",
+    "unregister",
+    "write_bake",
+]
 
 _PARTS = (properties, upkeep, viewport)
 

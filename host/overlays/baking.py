@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+import bpy
 import numpy as np
 from bpy.types import Mesh, Object, Scene
 
@@ -13,6 +14,8 @@ from ...basics.progress import Work, finish
 from ...overlays.layers import LAYERS
 from ...overlays.shapes import SHARED
 from ..data.members import agents_in
+from ..data.spans import Span
+from ..data.transaction import Transaction
 from . import holder, storage
 from .artist import Artist, artist_of
 from .properties import Look, look_of, switches_of
@@ -59,6 +62,23 @@ def commit_bake(scene: Scene, prepared: Prepared) -> None:
     _sources[scene.session_uid] = mesh[storage.DIGEST], prepared.source
 
 
+def write_bake(scene: Scene, prepared: Prepared, span: Span, changes: Transaction) -> None:
+    """As `commit_bake`, but outside the span an earlier bake of the same agents and layers stays."""
+    obj = holder.find(scene)
+    if obj is None:
+        changes.on_failure(holder.delete, scene)
+    else:
+        backup = obj.data.copy()
+        changes.on_failure(_put_back, scene, backup, _sources.get(scene.session_uid))
+        changes.on_success(bpy.data.meshes.remove, backup)
+        if not span.is_whole and json.loads(obj.data.get(_RECIPE, "null")) == prepared.recipe:
+            reel = storage.spliced(storage.read(obj.data), prepared.reel, span.first, span.last)
+            prepared = replace(prepared, reel=reel)
+            # No one take could redraw it.
+            changes.on_success(_sources.pop, scene.session_uid)
+    commit_bake(scene, prepared)
+
+
 def go_live(scene: Scene) -> None:
     _sources.pop(scene.session_uid, None)
     if obj := holder.find(scene):
@@ -103,6 +123,17 @@ def erase(mesh: Mesh, agents: Sequence[Object]) -> None:
 
 def forget() -> None:
     _sources.clear()
+
+
+def _put_back(scene: Scene, backup: Mesh, source: tuple[str, _Source] | None) -> None:
+    obj = holder.find(scene)
+    written, name = obj.data, obj.data.name
+    written.user_remap(backup)
+    bpy.data.meshes.remove(written)
+    backup.name = name
+    holder.evaluate_in_viewport(obj, is_baked(backup) or look_of(scene).as_rendered)
+    if source:
+        _sources[scene.session_uid] = source
 
 
 def _draw(source: _Source, switches: Bools, look: Look) -> Work[Prepared]:

@@ -3,6 +3,7 @@
 from bpy.types import Scene
 
 from ...basics.progress import Work, portion
+from ..data.spans import played_frames
 from ..session import handlers
 from ..session.session import session_of
 from . import baking, holder
@@ -16,7 +17,7 @@ def update_overlays(scene: Scene) -> Work[str]:
     if handlers.is_live(scene) and (obj is None or not baking.is_baked(obj.data)):
         holder.ensure(scene)
         return "The overlays are live"
-    session, frames = session_of(scene), range(scene.frame_start, scene.frame_end + 1)
+    session, frames = session_of(scene), played_frames(scene)
     yield from portion(session.extend(frames[-1]), 0, _SIMULATED)
     prepared = yield from portion(baking.prepare_bake(session, frames), _SIMULATED, 1)
     baking.commit_bake(scene, prepared)

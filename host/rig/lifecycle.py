@@ -7,7 +7,7 @@ from bpy.types import ID, Object, Scene
 
 from ...basics.errors import AvaError
 from ...behaviours.traits import Traits
-from ..data import keys
+from ..data import nla
 from ..data.members import stored, traits_of_agent
 from ..data.units import metres_per_unit
 from . import helper_objects, names
@@ -22,7 +22,7 @@ from .soles import skinned_fits
 
 
 def is_baked(obj: Object) -> bool:
-    return keys.find_track(obj, names.BAKE_TRACK) is not None
+    return nla.find_track(obj, names.BAKE_TRACK) is not None
 
 
 def set_up(scene: Scene, objects: Sequence[Object], traits: Traits, liveliness: float = 0.0) -> None:
@@ -58,7 +58,7 @@ def repair(scene: Scene, objects: Sequence[Any]) -> list[Object]:
 def _chosen_plans(scene: Scene, objects: Sequence[Object], wants: Sequence[tuple[Traits, float]]) -> list[Plan]:
     """`wants` holds the traits and the liveliness of each."""
     fits = skinned_fits(scene, objects)
-    with keys.track_muted(objects, names.BAKE_TRACK):
+    with nla.track_muted(objects, names.BAKE_TRACK):
         return [plan_of(fit, drive_for(obj, fit, *want)) for obj, fit, want in zip(objects, fits, wants, strict=True)]
 
 
@@ -112,15 +112,19 @@ def unrig(scene: Scene, objects: Sequence[Object]) -> None:
     )
 
 
+def baked_groups(scene: Scene, objects: Sequence[Object]) -> list[list[Any]]:
+    """For each, all that can hold its bake: itself, and then its skins' shape keys."""
+    meshes: list[list[Any]] = [[skin.data for skin in own] for own in skins_of(objects, scene)]
+    shapes = [dict.fromkeys(one.shape_keys for one in own if one.shape_keys and not one.library) for own in meshes]
+    return [[obj, *own] for obj, own in zip(objects, shapes, strict=True)]
+
+
 def baked_data(scene: Scene, objects: Sequence[Object]) -> list[ID]:
-    """All that can hold a bake of theirs: themselves, and their skins' shape keys."""
-    meshes: list[Any] = [mesh for own in skins_of(objects, scene) for mesh in own]
-    return [*objects, *(mesh.data.shape_keys for mesh in meshes if mesh.data.shape_keys and not mesh.data.library)]
+    return [data for group in baked_groups(scene, objects) for data in group]
 
 
 def _remove_bakes(scene: Scene, objects: Sequence[Object]) -> None:
-    for data in baked_data(scene, objects):
-        keys.remove_track(data, names.BAKE_TRACK)
+    nla.remove_tracks(baked_groups(scene, objects), names.BAKE_TRACK)
 
 
 def _is_in_use(owner: Object | None, known: Sequence[Object]) -> bool:

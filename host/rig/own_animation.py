@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..data import keys
+from ..data import nla
 from . import names
 
 
@@ -12,7 +12,7 @@ def playing_curves(owner: Any) -> list[list[Any]]:
     animation = owner.animation_data
     if not animation:
         return []
-    ours = keys.find_track(owner, names.BAKE_TRACK)
+    ours = nla.find_track(owner, names.BAKE_TRACK)
     tracks = [track for track in animation.nla_tracks if animation.use_nla and track != ours]
     solo = [track for track in tracks if track.is_solo]
     players = [strip for track in solo or tracks if solo or not track.mute for strip in _playing(track.strips)]

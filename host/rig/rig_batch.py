@@ -11,7 +11,7 @@ from ...basics.arrays import Floats, concatenate
 from ...basics.errors import AvaError
 from ...motion.body.parts import Part
 from ...motion.body.skeleton import JOINTS, Body, Pose
-from ..data import keys
+from ..data import nla
 from ..data.units import metres_per_unit
 from . import helper_objects, names
 from .bones import NO_BONE
@@ -73,7 +73,7 @@ class RigBatch:
         try:
             for constraints in awake:
                 constraints.sleep()
-            with keys.track_muted(self._baked, names.BAKE_TRACK):
+            with nla.track_muted(self._baked, names.BAKE_TRACK):
                 yield
         finally:
             for constraints in awake:

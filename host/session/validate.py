@@ -11,6 +11,7 @@ from ...basics.noise import name_key
 from ...behaviours.traits import Traits
 from ...simulation import limits
 from .. import rig
+from ..bake.renamed import hand_over_renamed
 from ..capture.timeline import included_objects
 from ..data.members import agents_in, stimuli_in, traits_of_agent
 from ..data.migration import upgrade
@@ -29,6 +30,7 @@ def validate_scene(scene: Scene) -> tuple[list[Object], list[Object]]:
     for agent in agents:
         check_able(agent, traits_of_agent(agent))
     lock_interface(scene)
+    hand_over_renamed(scene)
     rebuilt = rig.repair(scene, agents)
     _give_own_noise(agents, "ava", rebuilt)
     _give_own_noise(stimuli, "ava_stimulus", ())

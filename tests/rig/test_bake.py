@@ -4,8 +4,8 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.host.bake.channels import reduced
-from ava_perception.host.data import keys
+from ava_perception.host.bake.keying import reduced
+from ava_perception.host.data import keys, nla
 from hypothesis import given
 from hypothesis import strategies as st
 from mathutils import Euler
@@ -191,7 +191,7 @@ def test_a_bake_still_plays_after_the_scene_changed_while_it_was_muted(scene, ch
     api.make_agent(character.obj)
     api.bake()
     baked = played(scene, character.obj)
-    with keys.track_muted([character.obj], "AVA Bake"):
+    with nla.track_muted([character.obj], "AVA Bake"):
         add_ball(scene, (9, 9, 9), "Newcomer")
         scene.frame_set(1)
     assert_same(baked, played(scene, character.obj))
