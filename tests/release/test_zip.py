@@ -57,7 +57,7 @@ def install_and_bake(archive, tmp_path):
         if not entry.name.lower().startswith(("scipy", "filterpy", "matplotlib", "ava_perception", "__editable__")):
             (bare / entry.name).symlink_to(entry)
     environment = {**os.environ, "BLENDER_USER_RESOURCES": str(user)}
-    return run_script(INSTALL, bare, archive, python=(sys.executable, "-S", "-P"), env=environment, cwd=tmp_path)
+    return run_script(INSTALL, bare, archive, python=(sys.executable, "-S", "-I"), env=environment, cwd=tmp_path)
 
 
 def test_the_zip_installs_and_carries_filterpy(tmp_path):
