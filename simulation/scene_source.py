@@ -22,6 +22,10 @@ def open_space(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
 
 
 class Solids(Surfaces, Protocol):
+    @property
+    def edition(self) -> int:
+        """A number, never 0, that differs between two samples if any mesh does."""
+
     def triangles_near(self, centre: Floats, reach: Floats) -> tuple[Ints, Floats]:
         """Every triangle in each sphere (n,), and perhaps more: the sphere's row (T,) and the corners (T, 3, 3)."""
 

@@ -6,20 +6,27 @@ from typing import Any
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import dot, length, unit
+from ...basics.geometry import TINY, dot, length, unit
 from .occluders import NOBODY, Pieces, Scenery, transformed
 
 # Nobody stands on a stimulus whose longest side is shorter, in metres.
 _SMALLEST_FOOTING = 0.5
+_MISSED = (np.inf, 0.0, 0.0, 0.0)  # A distance and a normal.
 
 
 class SolidScenery:
     def __init__(self, scenery: Scenery, small: Bools) -> None:
         """`small` (S,) marks the stimuli that give no footing."""
+        self._scenery = scenery
         self._groups = [pieces for pieces in (scenery.still, scenery.moving) if pieces.solid.any()]
         self._footing = [
             pieces.solid & ~(small[pieces.stimulus] & (pieces.stimulus != NOBODY)) for pieces in self._groups
         ]
+
+    @property
+    def edition(self) -> int:
+        """Frames on which nothing moves share their scenery."""
+        return id(self._scenery)
 
     def cast(self, start: Floats, end: Floats, footing: bool = False) -> tuple[Floats, Floats]:
         share, normal = np.full(len(start), np.inf), np.zeros((len(start), 3))
@@ -28,12 +35,14 @@ class SolidScenery:
             origin = transformed(inward, start[rays])
             along = (end[rays] - start[rays]) @ inward[:3, :3].T
             cast: Any = pieces.shapes[piece].tree.ray_cast
-            for ray, *local, span in zip(
-                rays.tolist(), origin.tolist(), along.tolist(), length(along).tolist(), strict=True
-            ):
-                _, facing, _, distance = cast(*local, span)
-                if distance is not None and span and distance < share[ray] * span:
-                    share[ray], normal[ray] = distance / span, facing[:] @ inward[:3, :3]
+            span = length(along)
+            hits = map(cast, origin.tolist(), along.tolist(), span.tolist())
+            found = np.array([_MISSED if facing is None else (distance, *facing[:]) for _, facing, _, distance in hits])
+            nearer = np.flatnonzero((span > 0) & (found[:, 0] < share[rays] * np.maximum(span, TINY)))
+            share[rays[nearer]], normal[rays[nearer]] = (
+                found[nearer, 0] / span[nearer],
+                found[nearer, 1:] @ inward[:3, :3],
+            )
         return share, unit(normal) * np.copysign(1.0, dot(normal, start - end))[:, None]
 
     def triangles_near(self, centre: Floats, reach: Floats) -> tuple[Ints, Floats]:

@@ -20,16 +20,15 @@ _BOUNCES_PER_TICK = 4
 
 
 def move_props(
-    tick: int, props: PropState, bodies: Bodies, solids: Solids | None, equipment: Sweep | None
+    now: float, props: PropState, bodies: Bodies, solids: Solids | None, equipment: Sweep | None
 ) -> tuple[Ints, list[Impacts]]:
-    """Advance to `tick`. Gives the props that are awake, and what they met, in order."""
-    now = tick * TICK
+    """Advance to `now`. Gives the props that are awake, and what they met, in order."""
     if not (props.mode >= Mode.FREE).any():
         return np.zeros(0, int), []
     holding.change_hands(now, props, bodies)
     neighbours = find_neighbours(props, bodies)
     holding.leave_holders(now, props, neighbours)
-    sleep.wake(tick, props, neighbours, solids)
+    sleep.wake(props, neighbours, solids)
     awake = np.flatnonzero((props.mode >= Mode.FREE) & ~sleep.asleep(props))
     if not len(awake):
         return awake, []

@@ -87,7 +87,7 @@ class Props:
     def step(self, tick: int, sample: SceneSample, bodies: Bodies, equipment: Sweep | None) -> list[Touches]:
         """Move what is loose or held. Gives its touches on bodies, in order."""
         now = tick * TICK
-        moved, impacts = move_props(tick, self.state, bodies, sample.surfaces, equipment)
+        moved, impacts = move_props(now, self.state, bodies, sample.surfaces, equipment)
         self.loudness = np.full(len(self.state.mode), -np.inf)
         for impact in impacts:
             loud = impact.speed > 1

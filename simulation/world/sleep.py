@@ -12,7 +12,6 @@ from .state import Mode, PropState
 _STILL, _TICKS_TO_SLEEP = 5e-4, 30
 _ROCKING = 0.01  # A box whose sides turn faster, in m/s, is not still.
 _WAKING_GAP = 0.01  # Metres.
-_TICKS_PER_LOOK = 5  # At the meshes, which move only from frame to frame.
 _CHECKSUM = np.array([1.0, np.e, np.pi])
 
 
@@ -20,15 +19,16 @@ def asleep(props: PropState) -> Bools:
     return props.still_ticks >= _TICKS_TO_SLEEP
 
 
-def wake(tick: int, props: PropState, neighbours: Neighbours | None, solids: Solids | None) -> None:
+def wake(props: PropState, neighbours: Neighbours | None, solids: Solids | None) -> None:
     sleeping = asleep(props)
     if not sleeping.any():
         return
     if neighbours is not None:
         nudged = (neighbours.solid & (neighbours.gaps(props) < _WAKING_GAP)).any(axis=1)
         props.still_ticks[neighbours.prop[nudged]] = 0
-    if tick % _TICKS_PER_LOOK == 0:
-        rows = np.flatnonzero(sleeping)
+    edition = 0 if solids is None else solids.edition
+    if len(rows := np.flatnonzero(sleeping & (props.bed_edition != edition))):
+        props.bed_edition[rows] = edition
         props.still_ticks[rows[_beds(props, rows, solids) != props.bed[rows]]] = 0
 
 
@@ -41,7 +41,7 @@ def lull(props: PropState, rows: Ints, solids: Solids | None) -> None:
     rows = rows[asleep(props)[rows]]
     if len(rows):
         props.velocity[rows] = props.spin[rows] = 0.0
-        props.bed[rows] = _beds(props, rows, solids)
+        props.bed[rows], props.bed_edition[rows] = _beds(props, rows, solids), 0 if solids is None else solids.edition
 
 
 def _beds(props: PropState, rows: Ints, solids: Solids | None) -> Floats:

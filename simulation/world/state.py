@@ -38,6 +38,7 @@ class PropState:
     still_ticks: Ints  # (N,) For how long it has lain still.
     still_at: Floats  # (N, 3) Where.
     bed: Floats  # (N,) A checksum of the triangles among which it fell asleep.
+    bed_edition: Ints  # (N,) Of the meshes, when that was last checked.
 
     ground: Floats  # (N,) The height of the level ground that holds where no mesh is under it.
     flush: Floats  # (N,) A level mesh within this distance of that ground counts as that ground.
@@ -68,6 +69,7 @@ class PropState:
             still_ticks=np.zeros(count, int),
             still_at=np.zeros((count, 3)),
             bed=np.zeros(count),
+            bed_edition=np.zeros(count, np.int64),
             ground=np.zeros(count),
             flush=np.zeros(count),
             meets_meshes_from=np.full(count, -np.inf),

@@ -53,6 +53,15 @@ def test_a_moving_mesh_is_met_where_it_is_on_that_frame(scene):
     assert top_at(surfaces_of(scene, frame=3), 5, 0) == pytest.approx(1.5, abs=1e-5)
 
 
+def test_the_edition_changes_only_when_a_mesh_does(scene):
+    watcher(scene)
+    key(add_box(scene, (0, 0, 0), (2, 2, 1)), {2: (5, 0, 0), 3: (5, 0, 2)})
+    capture = Capture(scene, agents_in(scene), stimuli_in(scene))
+    list(capture.record(4))
+    editions = [capture.samples(frame / capture.samples.fps).surfaces.edition for frame in range(4)]
+    assert editions[0] == editions[1] != editions[2] == editions[3]
+
+
 def test_scaled_meshes_and_the_analytic_terrain_agree(scene):
     watcher(scene)
     boxes = np.array(stairs(0.17, 0.28, 4, start=1.0)).clip(-3, 3)
@@ -68,6 +77,9 @@ def test_scaled_meshes_and_the_analytic_terrain_agree(scene):
     for found, expected in zip(captured.cast(start, end), analytic.cast(start, end), strict=True):
         np.testing.assert_allclose(found, expected, atol=1e-3)
     assert 100 < np.isfinite(captured.cast(start, end)[0]).sum() < 250
+    row, corners = captured.triangles_near(np.array([[0, 0.5, 0.3], [0, 0.97, 0.12]]), np.array([0.05, 0.04]))
+    assert set(row) == {1}
+    assert np.isclose(corners[..., 1], 1.0).all(axis=1).any()
     assert captured.cast(start[:0], end[:0])[1].shape == (0, 3)
 
 

@@ -20,6 +20,10 @@ _HALVES = np.array([(0, 1, 2), (0, 2, 3)])
 class Terrain:
     triangles: np.ndarray  # (T, 3, 3)
 
+    @property
+    def edition(self):
+        return hash(self.triangles.tobytes())
+
     def cast(self, start, end, footing=False):
         """Moller and Trumbore's test of every segment against every triangle."""
         first, second, third = self.triangles.swapaxes(0, 1)
