@@ -25,12 +25,14 @@ def check_rows(frames: int, agents: int, stimuli: int) -> None:
         )
 
 
-def export(take: Take, path: Path, frames: range, agents: Mapping[int, str], stimuli: Sequence[str]) -> Work[None]:
-    """`agents` gives the name of each row of the cast that is wanted. The take must cover `frames`."""
+def export(
+    take: Take, path: Path, times: Mapping[int, float], agents: Mapping[int, str], stimuli: Sequence[str]
+) -> Work[None]:
+    """`agents` gives the name of each row of the cast that is wanted. `times`, by frame, must be covered."""
     parts = []
-    for index, frame in enumerate(frames):
-        parts.append(_columns(take, frame, index / take.samples.fps, agents, stimuli))
-        yield index / len(frames)
+    for index, (frame, time) in enumerate(times.items()):
+        parts.append(_columns(take, frame, time, agents, stimuli))
+        yield index / len(times)
     write_table(path, {name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 

@@ -53,7 +53,10 @@ def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profi
             obj.ava.is_agent = True
         for obj in objects:
             write_profile(obj, profile)
-            if traits.keeps_goal:
+        if traits.keeps_goal:
+            # A goal is placed by the rigging, which a corrected bone or a new size may have outdated.
+            rig.repair(scene, objects)
+            for obj in objects:
                 football.ensure_goal(scene, obj)
         _spare_a_crowd_overlays(scene, fresh)
         overlays.ensure(scene)

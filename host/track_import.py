@@ -16,9 +16,10 @@ from ..basics.errors import AvaError
 from ..files.tracks import Track, read_tracks
 from ..simulation import limits
 from .agents import add_stimuli
+from .data.clock import SceneClock
 from .data.keys import Curve, assign_action, write_curves
 from .data.members import agents_in, stimuli_in
-from .data.units import frames_per_second, metres_per_unit
+from .data.units import metres_per_unit
 
 _KEY_SPACING = 0.02  # Frames. Blender takes keys that are closer than half of this for one.
 _SAME_TIME = 0.5  # Frames. Tracks that begin and end within this of the file's are there throughout.
@@ -31,12 +32,12 @@ def import_tracks(scene: Scene, path: Path, radius: float) -> list[Object]:
     """
     tracks = read_tracks(path)
     limits.check_counts(len(agents_in(scene)), len(stimuli_in(scene)) + len(tracks))
-    start, rate, unit = min(track.time[0] for track in tracks), frames_per_second(scene), metres_per_unit(scene)
-    frames = [scene.frame_start + (track.time - start) * rate for track in tracks]
+    start, clock, unit = min(track.time[0] for track in tracks), SceneClock.of(scene), metres_per_unit(scene)
+    frames = [clock.first_key + (track.time - start) * clock.fps for track in tracks]
     last = max(keys[-1] for keys in frames)
-    if last - scene.frame_start >= limits.MOST_FRAMES:
+    if last - clock.first_key >= limits.MOST_FRAMES:
         raise AvaError(
-            f"'{path}' lasts {last - scene.frame_start:,.0f} frames, and the limit is {limits.MOST_FRAMES:,}. "
+            f"'{path}' lasts {last - clock.first_key:,.0f} frames, and the limit is {limits.MOST_FRAMES:,}. "
             "Give t in seconds, or split the file."
         )
     with ExitStack() as undo:
@@ -46,7 +47,7 @@ def import_tracks(scene: Scene, path: Path, radius: float) -> list[Object]:
         made += [collection, mesh]
         for track, keys in zip(tracks, frames, strict=True):
             ball = _add_ball(collection, mesh, track, unit)
-            curves = [*_path_curves(keys, track.position / unit), *_presence_curves(keys, scene.frame_start, last)]
+            curves = [*_path_curves(keys, track.position / unit), *_presence_curves(keys, clock.first_key, last)]
             action = write_curves(ball, ball.name, curves)
             made += [ball, action]
             assign_action(ball, action)
@@ -54,7 +55,7 @@ def import_tracks(scene: Scene, path: Path, radius: float) -> list[Object]:
         balls = list(collection.objects)
         add_stimuli(scene, balls)
         undo.pop_all()
-    scene.frame_end = max(scene.frame_end, ceil(last - _KEY_SPACING))
+    scene.frame_end = max(scene.frame_end, ceil(clock.frame_of_key(last - _KEY_SPACING)))
     return balls
 
 

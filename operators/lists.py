@@ -61,7 +61,7 @@ class AVA_OT_list_add(_ListAction):
             raise AvaError(f"A sense has at most {MOST_FILTERS} filters. Remove one first.")
         entry = entries.add()
         if self.items == "sounds":
-            entry.frame = context.scene.frame_current
+            entry.frame = round(context.scene.frame_current_final)
         elif self.items.endswith("_filters"):
             entry.kind = self.kind
 

@@ -6,8 +6,8 @@ from bpy.props import BoolProperty, StringProperty
 
 from ..basics.errors import AvaError
 from ..basics.progress import Work, finish
+from ..host.data.clock import SceneClock
 from ..host.data.members import agents_in, is_agent, is_stimulus
-from ..host.data.units import frames_per_second
 from ..host.football import editing, goals, outcomes
 from ..host.football.properties import goals_in, shots_in
 from .base import Action, LongAction
@@ -55,7 +55,8 @@ class AVA_OT_add_shot(Action):
         shot: Any = editing.add_shot(scene, ball=active if chosen else None)
         _select_only(context, shot.ava_shot.aim)
         message = f"Added '{shot.name}' on frame {shot.ava_shot.frame}"
-        end = shot.ava_shot.frame + round(_SHOT_LENGTH * frames_per_second(scene))
+        clock = SceneClock.of(scene)
+        end = round(clock.frame_at(clock.time_of_key(shot.ava_shot.frame) + _SHOT_LENGTH))
         if end <= scene.frame_end:
             return message
         scene.frame_end = end

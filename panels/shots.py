@@ -5,6 +5,7 @@ from typing import Any
 from bpy.types import Panel
 
 from ..basics.errors import AvaError
+from ..host.data.clock import SceneClock
 from ..host.data.members import agents_in, stimuli_in
 from ..host.football.goals import keepers_among
 from ..host.football.pitch import check_shots
@@ -56,7 +57,8 @@ class AVA_PT_shots(Sidebar, Panel):
 
 
 def _status(scene: Any, shot: Any, result: ShotResult | None) -> str:
-    if not scene.frame_start <= shot.ava_shot.frame <= scene.frame_end:
+    clock = SceneClock.of(scene)
+    if not clock.first_key <= shot.ava_shot.frame <= clock.key_of(scene.frame_end):
         return "outside the frame range"
     return shot.ava_shot.baked_result or str(result or "not played yet")
 

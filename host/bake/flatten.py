@@ -8,7 +8,9 @@ from bpy.types import Object, Scene
 
 from ...basics.errors import AvaError
 from ...basics.progress import Work
-from ..capture.timeline import frame_kept, layer_with, revealed
+from ..capture.switches import revealed
+from ..capture.timeline import frame_kept
+from ..capture.visibility import layer_with
 from ..data import keys, nla, strips
 from ..data.spans import played_frames
 from ..data.transaction import Transaction
@@ -37,7 +39,7 @@ def flatten(scene: Scene, agents: Sequence[Object]) -> Work[str]:
                 readers[owner] = ChannelReader(owner, curves)
         layer: Any = layer_with(scene, agents)
         keyed = []
-        with revealed(scene, [*agents, *(skin for skins in skins_of(agents, scene) for skin in skins)]):
+        with revealed(layer, [*agents, *(skin for skins in skins_of(agents, scene) for skin in skins)]):
             for done, frame in enumerate(frames):
                 scene.frame_set(frame)
                 keyed.append(scene.frame_current_final)

@@ -34,7 +34,7 @@ def write(session: Session, bake: str, changes: Transaction) -> None:
         nla.set_aside([[paint]], _TRACK, changes)
         times = [event.time for event in session.take.events if (event.kind, event.stimulus) == ("identified", index)]
         if times:
-            frames = np.array([session.frame_of(times[0]), session.frame_of(times[0] + _FADE)])
+            frames = np.array([session.clock.key_at(times[0]), session.clock.key_at(times[0] + _FADE)])
             change = np.array([paint.diffuse_color[:3], paint[_IDENTIFIED_COLOUR]])
             curves = [keys.Curve("diffuse_color", channel, frames, change[:, channel]) for channel in range(3)]
             action = keys.new_action(f"{paint.name} {_TRACK}", changes)

@@ -1,7 +1,7 @@
 """Samples the scene once per frame, as it would play with no agent acting in it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,10 @@ from ...motion.gaze.aim import Direction
 from ...simulation.scene_samples import SceneSamples
 from ...simulation.scene_source import SceneSample
 from .. import football, rig
-from ..data.members import is_marked_see_through
-from ..data.units import frames_per_second, metres_per_unit
+from ..data import other_add_ons
+from ..data.clock import SceneClock
+from ..data.members import is_marked_see_through, objects_shown
+from ..data.units import metres_per_unit
 from ..football.properties import is_goal
 from ..overlays.holder import is_overlay
 from .carriers import CarrierReader
@@ -25,26 +27,28 @@ from .scenery import Owner, SceneryReader
 from .solids import solids_of
 from .sounds import SoundReader
 from .stimuli import StimulusReader
-from .timeline import Stepper, hidden, included_objects, layer_with, revealed
+from .switches import hidden, render_modifiers, revealed
+from .timeline import step_to
+from .visibility import layer_with, present_objects, rendered_objects
 
 # Hiding skins makes Blender rebuild its relations twice, which pays from about this many frames.
 _WORTH_HIDING = 12
-# The core needs a stimulus to index. With none in the scene it gets this one, unseen and far below.
+# Unseen and far below: a stimulus that is on no view layer, and the one that the core gets when the scene has none.
 _NOWHERE = np.array([[0.0, 0.0, -1e4]])
 
 
 class Capture:
     def __init__(self, scene: Scene, agents: Sequence[Object], stimuli: Sequence[Object]) -> None:
         self._scene, self._agents, self._stimuli = scene, agents, stimuli
-        self._start, self._unit, fps = scene.frame_start, metres_per_unit(scene), frames_per_second(scene)
-        self.layer = layer_with(scene, agents)
+        clock = SceneClock.of(scene)
+        self._start, self._unit, fps = clock.first_key, metres_per_unit(scene), clock.fps
+        self._layer_name = layer_with(scene, agents).name
         self.samples = SceneSamples(fps)
         self.rigs, self.balls = rig.RigBatch(scene, agents), football.BallDriver(scene, stimuli)
         rows = {agent.session_uid: row for row, agent in enumerate(agents)}
         self.owner = np.array([rows.get(obj.session_uid, NOBODY) for obj in stimuli], int)
         self.rounded = np.ones(len(stimuli), bool)
         self.sounds = SoundReader(stimuli, fps, self._unit)
-        self._stimulus_reader = StimulusReader(stimuli, self.owner, self.rigs.body, self._unit)
         flown = [obj.session_uid in self.balls.driven for obj in stimuli]
         settings = [obj.ava_stimulus for obj in stimuli]  # type: ignore[attr-defined]
         self._impacts = Impacts(
@@ -53,35 +57,57 @@ class Capture:
             ),
             fps,
         )
-        carried = {skin for skins in rig.skins_of(agents, scene) for skin in skins}
-        self._skins = carried - {part for obj in stimuli if not obj.pose for part in (obj, *obj.children_recursive)}
-        occluders = self._occluders(self.layer)
-        self._scenery = SceneryReader(occluders, self._owners(), self._unit)
-        targets = [agent.ava.look_at for agent in agents]  # type: ignore[attr-defined]
-        self._needed = [*agents, *stimuli, *occluders, *filter(None, targets)]
-        self._unneeded = (self._skins - set(self._needed)) | set(filter(is_overlay, scene.objects))
-        self._watched = {obj.session_uid for obj in (*agents, *filter(None, targets))}
+        present = present_objects(scene)
+        self._absent = np.array([obj not in present for obj in stimuli], bool)
+        self._scenery = SceneryReader(self._unit)
+        self._list_objects()
         self._carriers = CarrierReader(agents, self._unit)
         self._characters: tuple[Pose, Any, Any, Direction, Any, Any] | None = None
 
+    @property
+    def layer(self) -> ViewLayer:
+        """The one that we read. Within `focused` it holds all that we need."""
+        return self._scene.view_layers[self._layer_name]
+
     def record(self, frames: int) -> Work[None]:
-        """Lengthen the samples to that many frames. The caller sets the scene's frame back."""
-        first = len(self.samples)
-        stepper = Stepper(self._scene, self.layer)
-        with self.rigs.suspended(), self.balls.suspended(), self.focused(frames - first), stepper:
+        """Lengthen the samples to that many key frames. The caller sets the scene's frame back."""
+        first, shared = len(self.samples), other_add_ons.have_frame_handlers()
+        with self.rigs.suspended(), self.balls.suspended(), self.focused(frames - first), self._as_rendered():
             if first and self._scene.rigidbody_world:
                 # Rigid bodies only advance from the frame before.
-                stepper.go_to(self._start + first - 1)
+                step_to(self._scene, self.layer, self._start + first - 1)
             for index in range(first, frames):
-                depsgraph, changed = stepper.go_to(self._start + index)
-                self.samples.append(self._sample(self._start + index, depsgraph, changed))
+                depsgraph, changes = step_to(self._scene, self.layer, self._start + index)
+                if shared and (changes.regrouped or index == first):
+                    self._list_objects()
+                self.samples.append(self._sample(self._start + index, depsgraph, changes.objects))
                 yield (index + 1 - first) / (frames - first)
 
     @contextmanager
     def focused(self, frames: int) -> Iterator[None]:
         """For a run of that many frames: Blender evaluates all that we read, and if it pays, no skins or overlays."""
-        with revealed(self._scene, self._needed), hidden(self._unneeded if frames >= _WORTH_HIDING else ()):
+        if other_add_ons.have_frame_handlers():
+            self._list_objects()
+        with revealed(self.layer, self._needed), hidden(self._unneeded if frames >= _WORTH_HIDING else ()):
             yield
+
+    def _as_rendered(self) -> AbstractContextManager[None]:
+        return render_modifiers([*self._occluders, *self._stimulus_reader.parts])
+
+    def _list_objects(self) -> None:
+        """Find all that is read besides the agents and stimuli. Other add-ons' handlers may change it on any frame."""
+        scene, agents, stimuli = self._scene, self._agents, self._stimuli
+        other_add_ons.check_alive([*agents, *stimuli])
+        carried = {skin for skins in rig.skins_of(agents, scene) for skin in skins}
+        skins = carried - {part for obj in stimuli if not obj.pose for part in (obj, *obj.children_recursive)}
+        # Agents block sight as capsules.
+        self._occluders = self._occluders_among(rendered_objects(scene) - skins)
+        self._scenery.watch(self._occluders, self._owners())
+        self._stimulus_reader = StimulusReader(stimuli, self.owner, self.rigs.body, self._unit)
+        targets = [target for agent in agents if (target := agent.ava.look_at)]  # type: ignore[attr-defined]
+        self._needed = {*agents, *stimuli, *self._occluders, *targets, *(set(self._stimulus_reader.parts) - skins)}
+        self._unneeded = (skins - self._needed) | set(filter(is_overlay, scene.objects))
+        self._watched = {obj.session_uid for obj in (*agents, *targets)}
 
     def _sample(self, frame: int, depsgraph: Depsgraph, changed: Mapping[int, bool]) -> SceneSample:
         if self._characters is None or not self._watched.isdisjoint(changed):
@@ -93,8 +119,10 @@ class Capture:
                 obj.session_uid in self.balls.driven and is_rounded(obj, depsgraph) for obj in self._stimuli
             ]
         if self._stimuli:
-            position, axes, visible = self._stimulus_reader.read(depsgraph, changed if self.samples else None, base)
+            position, axes, visible = self._stimulus_reader.read(depsgraph, changed, base)
+            position[self._absent], visible[self._absent] = _NOWHERE, False
             loudness = np.maximum(self.sounds.read(frame, depsgraph), self._impacts.read(position, axes, scenery))
+            loudness[self._absent] = -np.inf
         else:
             position, axes, visible, loudness = _NOWHERE, np.eye(3)[None], np.zeros(1, bool), np.full(1, -np.inf)
         return SceneSample(
@@ -122,10 +150,9 @@ class Capture:
                 values[row, 4:] = keyed.look_at_weight, *target.evaluated_get(depsgraph).matrix_world.translation
         return values[:, :3], Direction(values[:, 5:] * self._unit, values[:, 4]), values[:, 3].astype(int), liveliness
 
-    def _occluders(self, layer: ViewLayer) -> list[Object]:
-        # Agents block sight as capsules, and where a ball that we fly will be is not known yet.
-        left_out = {skin.session_uid for skin in self._skins} | self.balls.driven
-        left_out |= {
+    def _occluders_among(self, objects: set[Object]) -> list[Object]:
+        # Where a ball that we fly will be is not known yet.
+        left_out = self.balls.driven | {
             part.session_uid
             for obj in self._stimuli
             if obj.session_uid in self.balls.driven
@@ -133,7 +160,7 @@ class Capture:
         }
         return [
             obj
-            for obj in included_objects(layer, rendered=True)
+            for obj in objects
             if obj.session_uid not in left_out
             and obj.type not in {"ARMATURE", "CAMERA", "LIGHT", "SPEAKER"}
             and not (is_ours(obj) or football.is_see_through(obj))
@@ -145,7 +172,7 @@ class Capture:
             {obj.session_uid: row for row, obj in enumerate(group)} for group in (self._agents, self._stimuli)
         )
         owners = {}
-        for obj in self._scene.objects:
+        for obj in objects_shown(self._scene):
             line = [obj]
             while parent := line[-1].parent:
                 line.append(parent)

@@ -1,6 +1,6 @@
 """Reads, frame by frame, the meshes that block sight or are solid."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ from bpy.types import Depsgraph, Object
 
 from ...basics.arrays import Floats
 from .occluders import NOBODY, Pieces, Scenery, Shape, merged
+from .visibility import instanced_collections, objects_within
 
 _HAS_SURFACE = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 # Up to this many still meshes are tested one by one, since their boxes reject most rays. More share one tree.
@@ -36,10 +37,12 @@ class _Placed:
 
 
 class SceneryReader:
-    def __init__(self, objects: Iterable[Object], owners: Mapping[int, Owner], unit: float) -> None:
-        """`owners` says, by session uid, which agent and stimulus an object is a part of."""
-        self._objects = {obj.session_uid: obj for obj in objects}
-        self._owners = owners
+    def __init__(self, unit: float) -> None:
+        self._objects: dict[int, Object] = {}
+        self._owners: Mapping[int, Owner] = {}
+        self._unrendered: set[int] = set()
+        self._unread: set[int] = set()
+        self._is_relisted = False
         self._to_metres = np.diag([unit, unit, unit, 1.0])
         self._placed: dict[int, list[_Placed]] = {}
         self._shapes: dict[tuple[int, int], Shape] = {}
@@ -47,22 +50,34 @@ class SceneryReader:
         self._instancers: set[int] = set()
         self._last: Scenery | None = None
 
+    def watch(self, objects: Collection[Object], owners: Mapping[int, Owner]) -> None:
+        """From now on, read these. `owners` says, by session uid, which agent and stimulus an object is a part of."""
+        self._objects, self._owners = {obj.session_uid: obj for obj in objects}, owners
+        self._unread = self._objects.keys() - self._placed.keys()
+        self._is_relisted = True
+        collections = instanced_collections(objects)
+        instanced = {obj for collection in collections for obj in collection.all_objects}
+        self._unrendered = {obj.session_uid for obj in instanced.difference(*map(objects_within, collections))}
+
     def read(self, depsgraph: Depsgraph, changed: Mapping[int, bool]) -> Scenery:
         """`changed` holds the objects that were just evaluated, and whether their geometry was."""
         last = self._last
         due = {uid: reshaped for uid, reshaped in changed.items() if uid in self._objects}
-        if last is None:
-            due = dict.fromkeys(self._objects, True)
-        found = self._find(depsgraph, due, any(changed.values()))
+        found = self._find(depsgraph, due | dict.fromkeys(self._unread, True), any(changed.values()))
+        gone = self._placed.keys() - self._objects.keys() if self._is_relisted else set()
+        found |= {uid: [] for uid in gone}
         moved = {uid for uid, placed in found.items() if not _same(placed, self._placed.get(uid, []))}
         self._placed |= found
+        self._unread, self._is_relisted = set(), False
+        for uid in gone:
+            del self._placed[uid]
         if last is not None and not moved:
             return last
         if last is None:
             # What belongs to somebody is likely to move, and cannot be merged in any case.
             moved &= self._owners.keys()
         newcomers = moved - self._movers
-        self._movers |= moved
+        self._movers = (self._movers | moved) & self._placed.keys()
         still = self._still() if last is None or newcomers else last.still
         self._last = Scenery(still, _pieces([one for uid in self._movers for one in self._placed[uid]]))
         return self._last
@@ -80,7 +95,7 @@ class SceneryReader:
         if (
             self._instancers & due.keys()
             or (any_reshaped and any(self._objects[uid].modifiers for uid in due))
-            or not self._last
+            or self._unread
         ):
             self._find_instances(depsgraph, found, fresh)
         return found
@@ -91,7 +106,8 @@ class SceneryReader:
                 continue
             self._instancers.add(uid)
             obj = instance.object
-            if obj.type == "MESH" and _renders(instance.parent) and not obj.hide_render:
+            is_hidden = obj.hide_render or (self._unrendered and obj.original.session_uid in self._unrendered)
+            if obj.type == "MESH" and _renders(instance.parent) and not is_hidden:
                 self._place(found[uid], uid, self._shape(obj, (uid, len(found[uid]) + 1), fresh), instance.matrix_world)
 
     def _place(self, placed: list[_Placed], uid: int, shape: Shape | None, matrix: Any) -> None:

@@ -72,6 +72,10 @@ class SoundReader:
                     if not obj.data.muted:
                         self.problems.append(f"'{obj.name}' is silent. {error}")
 
+    @property
+    def speakers(self) -> list[Any]:
+        return [speaker.obj for _, speaker in self._speakers]
+
     def fall_off(self, scene: Scene) -> FallOff:
         """All of a stimulus's sounds fade as its last speaker does, or with none, as in the open air."""
         fall_offs = [FallOff()] * self._count

@@ -12,6 +12,8 @@ import bpy
 import numpy as np
 from bpy.types import ID, Armature, Context, Depsgraph, Mesh, Object, Scene
 
+from .members import background_scenes, objects_shown
+
 _SHAPES_THE_WORLD = {
     "OBJECT", "MESH", "CURVE", "META", "LATTICE", "KEY", "ARMATURE", "ACTION", "SPEAKER", "SOUND", "NODETREE",
 }  # fmt: skip
@@ -23,9 +25,10 @@ class _Log:
     settings: int = 0  # Counts those after which the core must run again.
     ignoring: int = 0
     rendering: bool = False  # The interface is locked, so every change is ours.
+    changing_frame: bool = False  # What other add-ons' frame handlers change is animation, and no edit.
     own: dict[int, object] = field(default_factory=dict)  # How we left each piece of data that we wrote.
     blind: set[int] = field(default_factory=set)  # Scenes in which all that awaits evaluation is our doing.
-    members: dict[int, int] = field(default_factory=dict)  # By scene: a digest of which objects render.
+    digests: dict[tuple[int, str], int] = field(default_factory=dict)  # By scene and kind: of which objects render.
     is_ours: Callable[[ID], bool] = lambda data: False
 
 
@@ -65,19 +68,23 @@ def own_until_evaluated(scene: Scene) -> None:
 
 def note_pending(scene: Scene) -> None:
     """Count the changes that the scene has yet to evaluate."""
-    if log.ignoring or log.rendering or scene.session_uid in log.blind or (depsgraph := _watched(scene)) is None:
+    if log.ignoring or log.rendering or log.changing_frame or scene.session_uid in log.blind:
+        return
+    if (depsgraph := _watched(scene)) is None:
         return
     edited = _has_foreign_change(depsgraph)
-    if depsgraph.id_type_updated("COLLECTION") or scene.session_uid not in log.members:
-        members = _members(scene)
-        edited |= log.members.get(scene.session_uid) != members
-        log.members[scene.session_uid] = members
+    # Excluding a collection tags only the scene, as a change of frame does, so that has a cheaper digest of its own.
+    for kind, digest_of in _DIGESTS.items():
+        if depsgraph.id_type_updated(kind) or (scene.session_uid, kind) not in log.digests:
+            digest = digest_of(scene)
+            edited |= log.digests.get((scene.session_uid, kind)) != digest
+            log.digests[scene.session_uid, kind] = digest
     log.structure += edited
 
 
 def note_render(scene: Scene, running: bool) -> None:
     note_pending(scene)
-    log.rendering = running
+    log.rendering, log.changing_frame = running, False
     # After a render Blender evaluates only the scene that is on show.
     if not (running or _is_on_show(scene)):
         log.blind.discard(scene.session_uid)
@@ -85,7 +92,7 @@ def note_render(scene: Scene, running: bool) -> None:
 
 def accept_members(scene: Scene) -> None:
     """The objects that the scene has now are no edit."""
-    log.members[scene.session_uid] = _members(scene)
+    log.digests.update({(scene.session_uid, kind): digest_of(scene) for kind, digest_of in _DIGESTS.items()})
 
 
 def note_evaluated(scene: Scene, depsgraph: Depsgraph) -> None:
@@ -97,10 +104,10 @@ def note_evaluated(scene: Scene, depsgraph: Depsgraph) -> None:
 def forget() -> None:
     """Undo and loading replace all data, and leave graphs that must not be read until they have been evaluated."""
     log.structure += 1
-    log.rendering = False
+    log.rendering = log.changing_frame = False
     log.own.clear()
     log.blind = {scene.session_uid for scene in getattr(bpy.data, "scenes", ())}
-    log.members.clear()
+    log.digests.clear()
 
 
 @contextmanager
@@ -153,15 +160,22 @@ def _fingerprint(data: ID) -> object:
 
 
 def _members(scene: Scene) -> int:
-    objects = [(obj.session_uid, obj.hide_render) for obj in scene.objects if not log.is_ours(obj)]
-    hidden = [
-        one.session_uid for one in scene.collection.children_recursive if one.hide_render and not log.is_ours(one)
-    ]
-    excluded = [(layer.name, name) for layer in scene.view_layers for name in _excluded(layer.layer_collection)]
-    return hash((frozenset(objects), frozenset(hidden), frozenset(excluded)))
+    objects = [(obj.session_uid, obj.hide_render) for obj in objects_shown(scene) if not log.is_ours(obj)]
+    collections = [one for shown in (scene, *background_scenes(scene)) for one in shown.collection.children_recursive]
+    hidden = [one.session_uid for one in collections if one.hide_render and not log.is_ours(one)]
+    return hash((frozenset(objects), frozenset(hidden)))
+
+
+def _exclusions(scene: Scene) -> int:
+    layers = [layer for shown in (scene, *background_scenes(scene)) for layer in shown.view_layers]
+    return hash(frozenset((layer.name, name) for layer in layers for name in _excluded(layer.layer_collection)))
 
 
 def _excluded(branch: Any) -> list[str]:
     if branch is None:
         return []
     return [branch.name] * branch.exclude + [name for child in branch.children for name in _excluded(child)]
+
+
+# By the kind of data that Blender tags when they may have changed.
+_DIGESTS: dict[Any, Callable[[Scene], int]] = {"COLLECTION": _members, "SCENE": _exclusions}

@@ -36,4 +36,18 @@ def agents_in(scene: Scene) -> list[Object]:
 
 
 def stimuli_in(scene: Scene) -> list[Object]:
-    return sorted(filter(is_stimulus, scene.objects), key=lambda obj: obj.name_full)
+    """Also those of its background scenes, except a ball that such a scene's own agents take over."""
+    behind: list[Any] = [obj for one in background_scenes(scene) for obj in filter(is_stimulus, one.objects)]
+    stimuli = {*filter(is_stimulus, scene.objects), *(obj for obj in behind if not obj.ava_stimulus.take_over)}
+    return sorted(stimuli, key=lambda obj: obj.name_full)
+
+
+def background_scenes(scene: Scene) -> list[Scene]:
+    """Its background scene, that one's, and so on."""
+    background = scene.background_set
+    return [background, *background_scenes(background)] if background else []
+
+
+def objects_shown(scene: Scene) -> list[Object]:
+    """Its own, and those of its background scenes."""
+    return [obj for one in (scene, *background_scenes(scene)) for obj in one.objects]

@@ -13,16 +13,18 @@ from ...basics.geometry import from_quaternion, to_quaternion, unit
 from ...simulation.take.take import Take
 from ...simulation.world.trail import Trail
 from ..data import keys, stamps
+from ..data.clock import SceneClock
 from ..data.members import is_agent, stimuli_in
 from ..data.spans import Span
 from ..data.transaction import Transaction
-from ..data.units import frames_per_second, metres_per_unit
+from ..data.units import metres_per_unit
 from . import flights
 from .balls import ENABLED, TAKEN, ball_box, carrier_of, give_layer_away, is_generated, lay_layers, own_physics
 from .flight_curves import Flight, part_curves, whole_curves
 from .pitch import takes_over
 from .properties import played_shots, shots_in
 from .results import results_of
+from .wanted import confirm
 
 # A ball that is put back gets two keys this many frames apart. Blender merges keys that are within 0.01.
 _CUT = 0.02
@@ -87,12 +89,15 @@ class BallDriver:
             keys.add_curves(action, keys.first_slot(action), curves)
             flights.note_touches(action, {agents[one.agent] for one in contacts if one.stimulus == self._rows[index]})
             flights.put_on(carrier, self._balls[index], action, bake, changes)
-        results = {result.shot: str(result) for result in results_of(self._scene, take)}
+        ends = results_of(self._scene, take)
+        results = {result.shot: str(result) for result in ends}
         if not span.is_whole:
             # A shot that is kicked outside the span ends as it did.
-            kept = (one for one in shots_in(self._scene) if not span.first <= one.ava_shot.frame <= span.last)
+            first, last = map(SceneClock.of(self._scene).key_of, (span.first, span.last))
+            kept = (one for one in shots_in(self._scene) if not first <= one.ava_shot.frame <= last)
             results |= {shot: shot.ava_shot.baked_result for shot in kept}
         changes.on_success(_note_results, self._scene, results)
+        changes.on_success(confirm, ends)
 
     def _enable(self, value: float) -> None:
         for carrier in self._carriers:
@@ -120,17 +125,20 @@ class BallDriver:
         return (centre - rotation @ self._offsets[index]) / self._unit, to_quaternion(rotation)
 
     def _flight(self, take: Take, index: int, whole: range) -> Flight:
-        trail, fps, start = self._trail(take, index), frames_per_second(self._scene), self._scene.frame_start
-        cuts = start + np.array(trail.cuts) * fps
-        corners = np.concatenate([cuts, cuts - _CUT, start + np.array(trail.times[:1] + trail.impacts) * fps])
-        frames = [float(frame) for frame in whole]
-        for corner in corners[corners < whole[-1]]:
+        trail, clock = self._trail(take, index), SceneClock.of(self._scene)
+        cuts, impacts = (
+            [clock.key_at(time) for time in times] for times in (trail.cuts, trail.times[:1] + trail.impacts)
+        )
+        corners = np.array([*cuts, *(cut - _CUT for cut in cuts), *impacts])
+        frames = [clock.key_of(frame) for frame in whole]
+        for corner in corners[corners < frames[-1]]:
             if not any(math.isclose(corner, frame, abs_tol=0.6 * _CUT) for frame in frames):
                 frames.append(corner)
         frames.sort()
-        placed = [self._placed(take, index, (frame - start) / fps) for frame in frames]
+        placed = [self._placed(take, index, max(clock.time_of_key(frame), 0)) for frame in frames]
         poses = np.array([np.concatenate(pose) if pose else np.zeros(7) for pose in placed])
-        return Flight(np.array(frames), np.array(frames), np.array([bool(pose) for pose in placed], float), poses)
+        keyed = np.array(frames)
+        return Flight(keyed / clock.stretch, keyed, np.array([bool(pose) for pose in placed], float), poses)
 
 
 def flown_balls(scene: Scene, stimuli: Sequence[Object]) -> list[Object]:

@@ -18,6 +18,7 @@ from ...football.pitch import PENALTY_DISTANCE
 from ...simulation.world.flight import FOOTBALL_RADIUS
 from ..agents import add_stimuli
 from ..data import edits
+from ..data.clock import SceneClock
 from ..data.creation import add_object
 from ..data.members import is_agent, stimuli_in
 from ..data.units import frames_per_second, metres_per_unit
@@ -62,11 +63,12 @@ def add_shot(
         raise AvaError(
             f"A shot's speed must be 0.1 to {FASTEST_SHOT:g} m/s, and its spin within {MOST_SPIN:g} turns a second."
         )
+    first = SceneClock.of(scene).first_key
     if frame is None:
-        last = max(earlier[-1].ava_shot.frame, scene.frame_start) if earlier else scene.frame_start
+        last = max(earlier[-1].ava_shot.frame, first) if earlier else first
         frame = last + round((_BETWEEN_KICKS if earlier else _FIRST_KICK) * frames_per_second(scene))
-    elif not (are_numbers([frame], 1) and scene.frame_start <= frame <= _LAST_FRAME and frame == int(frame)):
-        raise AvaError(f"A shot needs a whole frame from the scene's first, {scene.frame_start}, on; not {frame}.")
+    elif not (are_numbers([frame], 1) and first <= frame <= _LAST_FRAME and frame == int(frame)):
+        raise AvaError(f"A shot needs a whole frame from the scene's first, {first}, on; not {frame}.")
     if ball is not None and (not isinstance(ball, Object) or is_agent(ball)):
         raise AvaError("The ball must be an object, and not an agent. Choose one, or none for a new football.")
     if ball is not None and scene not in ball.users_scene:

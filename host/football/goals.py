@@ -14,7 +14,8 @@ from ...files import formats
 from ...football.goal_frame import GOAL_HEIGHT, POST_RADIUS, GoalFrames
 from ...motion.body.skeleton import FEET, THIGHS, Joint
 from .. import rig
-from ..capture.timeline import layer_with, revealed
+from ..capture.switches import revealed
+from ..capture.visibility import layer_with
 from ..data import edits
 from ..data.creation import add_object
 from ..data.members import agents_in, traits_of_agent
@@ -121,7 +122,7 @@ def remove_goal_of(scene: Scene, keeper: Object) -> None:
 def _stance(scene: Scene, keeper: Object) -> tuple[Floats, Floats, float]:
     """The ground under the keeper, the level way that it faces, and its size."""
     layer: Any = layer_with(scene, [keeper])
-    with edits.ignored(), revealed(scene, [keeper]):
+    with edits.ignored(), revealed(layer, [keeper]):
         layer.update()
         rigs = rig.RigBatch(scene, [keeper])
         with rigs.suspended():

@@ -15,8 +15,8 @@ from ...football.launch import Kicks, Launch, solve_launch, why_impossible
 from ...football.pitch import Pitch
 from ...football.shots import Shots
 from ...motion.keeper import Cues
+from ..data.clock import SceneClock
 from ..data.members import agents_in, is_agent
-from ..data.units import frames_per_second
 from .balls import ball_box
 from .goals import goal_kept_by, keepers_among, measure_goals, nearest_goal
 from .objects import metres_of
@@ -55,7 +55,7 @@ def read_shots(
     """Raises AvaError for the first shot that is incomplete, impossible, or too soon after another."""
     if not handles:
         return Shots.none()
-    fps, rows = frames_per_second(scene), []
+    clock, rows = SceneClock.of(scene), []
     for handle in handles:
         shot = handle.ava_shot
         _check_parts(scene, handle, stimuli)
@@ -68,7 +68,7 @@ def read_shots(
         launch = _launch(tuple(start), tuple(aim), shot.speed, shot.curl, shot.topspin, round(radius, 5), ground)
         if isinstance(launch, str):
             raise AvaError(f"'{handle.name}' is impossible: {launch}.")
-        rows.append(Shots.of(launch, (shot.frame - scene.frame_start) / fps, 0, stimuli.index(shot.ball), goal))
+        rows.append(Shots.of(launch, clock.time_of_key(shot.frame), 0, stimuli.index(shot.ball), goal))
     shots = concatenate(rows)
     for handle, time, earliest, previous in zip(
         handles, shots.time, shots.earliest_times(), shots.previous(), strict=True
@@ -76,7 +76,7 @@ def read_shots(
         if time < earliest:
             raise AvaError(
                 f"'{handle.name}' overlaps '{handles[previous].name}', which still has the ball. "
-                f"Move it to frame {scene.frame_start + int(np.ceil(earliest * fps))} or later, or use another ball."
+                f"Move it to frame {int(np.ceil(clock.key_at(earliest)))} or later, or use another ball."
             )
     return shots
 

@@ -9,6 +9,7 @@ from bpy.types import Object, PropertyGroup, Scene
 from ...football.launch import FASTEST_SHOT
 from ...football.wanted_outcomes import WANTED_OUTCOMES
 from ...motion.keeper.settings import GUESSES
+from ..data.clock import SceneClock
 from ..data.edits import on_display, on_setting, on_structure
 from ..data.members import stored
 from ..data.properties import title
@@ -125,4 +126,5 @@ def shots_in(scene: Scene) -> list[Any]:
 
 def played_shots(scene: Scene) -> list[Any]:
     """Those that a take holds, a row each: it begins at the first frame."""
-    return [shot for shot in shots_in(scene) if shot.ava_shot.frame >= scene.frame_start]
+    first = SceneClock.of(scene).first_key
+    return [shot for shot in shots_in(scene) if shot.ava_shot.frame >= first]

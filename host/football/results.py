@@ -9,7 +9,7 @@ from ...football.pitch import Pitch
 from ...football.referee import OUTCOMES
 from ...simulation.take.take import Take
 from ...simulation.world.contact import PART_NAMES
-from ..data.units import frames_per_second
+from ..data.clock import SceneClock
 from .properties import played_shots
 
 
@@ -27,16 +27,16 @@ class ShotResult:
 
 def results_of(scene: Scene, take: Take) -> list[ShotResult]:
     """Of the shots that are over so far. One that the end of the frame range cuts short counts as it then stands."""
-    match, pitch, fps = take.simulation.world.game, take.setup.pitch, frames_per_second(scene)
+    match, pitch, clock = take.simulation.world.game, take.setup.pitch, SceneClock.of(scene)
     if not (isinstance(match, Match) and isinstance(pitch, Pitch)):
         return []
-    results, end = match.referee.results, (scene.frame_end - scene.frame_start) / fps
+    results, end = match.referee.results, clock.time_of(scene.frame_end)
     over = results.settled | (take.covers(end) & (pitch.shots.time + pitch.shots.flight_time < end))
     return [
         ShotResult(
             shot,
             OUTCOMES[results.outcome[row]],
-            scene.frame_start + float(results.contact_time[row]) * fps if results.part[row] >= 0 else None,
+            clock.frame_at(float(results.contact_time[row])) if results.part[row] >= 0 else None,
             PART_NAMES[results.part[row]] if results.part[row] >= 0 else None,
         )
         for row, shot in enumerate(played_shots(scene))

@@ -1,5 +1,6 @@
 """Whether a shot still ends as the animator wanted."""
 
+from collections.abc import Iterable
 from typing import Any
 
 # The result that each wanted outcome has. Only a search tells a near miss and a wrong-way dive from any other goal.
@@ -22,3 +23,11 @@ def warning_for(shot: Any, outcome: str | None) -> str | None:
     if settings.in_doubt and outcome != settings.wanted:
         return f"Its {name} was found with an earlier keeper, so a new take may end otherwise."
     return None
+
+
+def confirm(results: Iterable[Any]) -> None:
+    """A shot that a new bake has played is no longer in doubt, if its result alone tells whether it is as wanted."""
+    for result in results:
+        settings = result.shot.ava_shot
+        if settings.in_doubt and _RESULTS[settings.wanted] == settings.wanted and not result.shot.library:
+            settings.in_doubt = False

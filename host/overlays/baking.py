@@ -13,6 +13,7 @@ from ...basics.arrays import Bools, concatenate, select
 from ...basics.progress import Work, finish
 from ...overlays.layers import LAYERS
 from ...overlays.shapes import SHARED
+from ..data.clock import SceneClock
 from ..data.members import agents_in
 from ..data.spans import Span
 from ..data.transaction import Transaction
@@ -49,7 +50,8 @@ _sources: dict[int, tuple[str, _Source]] = {}
 
 def prepare_bake(session: "Session", frames: range) -> Work[Prepared]:
     """Draw the frames, which the take must cover. Nothing is changed."""
-    source = _Source(artist_of(session), {frame: session.time_of(frame) for frame in frames})
+    keys = session.clock.keys_shown(frames)
+    source = _Source(artist_of(session), {key: max(session.clock.time_of_key(key), 0) for key in keys})
     return _draw(source, switches_of(session.agents), look_of(session.scene))
 
 
@@ -72,7 +74,8 @@ def write_bake(scene: Scene, prepared: Prepared, span: Span, changes: Transactio
         changes.on_failure(_put_back, scene, backup, _sources.get(scene.session_uid))
         changes.on_success(bpy.data.meshes.remove, backup)
         if not span.is_whole and json.loads(obj.data.get(_RECIPE, "null")) == prepared.recipe:
-            reel = storage.spliced(storage.read(obj.data), prepared.reel, span.first, span.last)
+            keys = SceneClock.of(scene).keys_shown(range(span.first, span.last + 1))
+            reel = storage.spliced(storage.read(obj.data), prepared.reel, keys[0], keys[-1])
             prepared = replace(prepared, reel=reel)
             # No one take could redraw it.
             changes.on_success(_sources.pop, scene.session_uid)

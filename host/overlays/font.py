@@ -9,6 +9,7 @@ import numpy as np
 from mathutils.geometry import delaunay_2d_cdt
 
 from ...basics.arrays import Floats, Ints
+from ..data.scratch import scratch_data
 
 _FONTS = Path(bpy.utils.system_resource("DATAFILES") or "", "fonts")  # type: ignore[attr-defined]
 _FIRST_CJK = "\u2e80"
@@ -47,8 +48,7 @@ def tidy() -> None:
 
 
 def _trace(letters: set[str], file: Path) -> None:
-    data: Any = bpy.data
-    with data.temp_data() as scratch:
+    with scratch_data() as scratch:
         curve: Any = scratch.curves.new("Lettering", "FONT")
         if file.is_file():
             font = scratch.fonts.load(str(file))

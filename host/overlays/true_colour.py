@@ -6,13 +6,13 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-import bpy
 import numpy as np
 from bpy.types import Scene
 from mathutils import Color
 
 from ...basics.arrays import Floats
 from ...overlays.styles import STYLES
+from ..data.scratch import scratch_data
 
 _WHITE_BALANCE = ("use_white_balance", "white_balance_temperature", "white_balance_tint")
 _SETTINGS = ("view_transform", "look", "exposure", "gamma", *_WHITE_BALANCE)
@@ -46,8 +46,7 @@ def light_for(style: str, transform: tuple[tuple[str, Any], ...]) -> Floats:
     # A wide working space has purer light, which helps under AgX, but a search in it strays where the display clips.
     # So it is searched both as mixtures of its own primaries and as mixtures of Rec.709's.
     gamuts = np.array([np.eye(3), settings.pop("primaries")]) * _BRIGHTEST / 2 ** settings["exposure"]
-    data: Any = bpy.data
-    with data.temp_data() as scratch, tempfile.TemporaryDirectory() as folder:
+    with scratch_data() as scratch, tempfile.TemporaryDirectory() as folder:
         scene: Any = scratch.scenes.new("Swatches")
         scene.display_settings.display_device = settings.pop("display_device")
         for name, value in settings.items():

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...motion.body.skeleton import Joint
 from ..data.members import stored
+from ..data.other_add_ons import is_alive
 from . import names
 from .bones import NO_BONE, Bones
 from .flexes import NO_JOINT
@@ -24,19 +25,33 @@ class CopyConstraints:
 
     def __init__(self, obj: Any, plan: Plan, meshes: list[Any]) -> None:
         self.obj, self.plan, self._meshes = obj, plan, meshes
-        self._constraints = [_ours(holder)[name] for holder, name, _ in _wanted(obj, plan)]
         working = [constraint.influence > 0 for constraint in self._constraints]
         self.awake = any(working)
         has_lid_bones = plan.fit.rig_map["lid_l"] or plan.fit.rig_map["lid_r"]
-        self.blinks = [] if has_lid_bones else blink_keys(meshes)
+        self._blinks = [(block.id_data, block.name) for block in ([] if has_lid_bones else blink_keys(meshes))]
         self._borrowed = json.loads(obj.ava_rig.borrowed)
-        self._solvers = _rival_solvers(obj, plan)
+        self._solver_names = [(bone, solver.name) for bone, solver in _rival_solvers(obj, plan)]
         if not all(working):
             # `let_go` has left it half awake.
             self.sleep()
 
+    # Constraints and shape keys are looked up each time, because another add-on may have freed them.
+    @property
+    def blinks(self) -> list[Any]:
+        blocks = (shapes.key_blocks.get(name) for shapes, name in self._blinks if is_alive(shapes))
+        return list(filter(None, blocks))
+
+    @property
+    def _constraints(self) -> list[Any]:
+        return list(filter(None, (_ours(holder).get(name) for holder, name, _ in _wanted(self.obj, self.plan))))
+
+    @property
+    def _solvers(self) -> list[tuple[int, Any]]:
+        solvers = ((bone, self.obj.pose.bones[bone].constraints.get(name)) for bone, name in self._solver_names)
+        return [(bone, solver) for bone, solver in solvers if solver]
+
     def wake(self) -> None:
-        if self.awake:
+        if self.awake or not is_alive(self.obj):
             return
         for constraint in self._constraints:
             constraint.influence = 1.0
@@ -55,7 +70,7 @@ class CopyConstraints:
         if self.awake:
             for constraint in self._constraints:
                 constraint.influence = 0.0
-            _give_back(self.obj, self._meshes)
+            _give_back(self.obj, list(filter(is_alive, self._meshes)))
             self.awake, self._borrowed = False, {}
 
     def blink(self, closure: float) -> None:

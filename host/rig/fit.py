@@ -32,7 +32,7 @@ from .detection.feet import Foot, find_foot
 from .detection.hands import Hand, find_hand
 from .detection.twists import Twist, find_twists
 from .frames import rotation_of
-from .properties import detect
+from .properties import detect, shape_of
 from .rig_map import JOINT_ROLES, RigMap
 
 _USUAL = standard_body().rest[0]
@@ -73,7 +73,7 @@ class Fit:
 
 
 def fit_of(obj: Any, metres_per_unit: float, soles: Soles | None = None) -> Fit:
-    matrix = np.array(obj.matrix_world)[:3, :3] * metres_per_unit
+    matrix = shape_of(obj) * metres_per_unit
     scale = float(np.cbrt(np.linalg.det(matrix)))
     if not abs(scale) > 1e-9:
         raise AvaError(f"'{obj.name}' has a scale of zero, so it has no shape. Give it a size on every axis.")

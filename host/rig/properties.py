@@ -6,9 +6,10 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.props import EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import EnumProperty, FloatVectorProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Context, Object
 
+from ...basics.arrays import Floats
 from ...basics.errors import AvaError
 from ...basics.geometry import unit
 from ...files import formats
@@ -41,6 +42,8 @@ class AVA_PG_rig(bpy.types.PropertyGroup):
     found: StringProperty(default="{}", **_HIDDEN)
     # JSON. What live playback has switched off or overwritten, and must give back.
     borrowed: StringProperty(default="{}", **_HIDDEN)
+    # Its world rotation and scale as they were measured. Unset while the object's own are true on every frame.
+    shape: FloatVectorProperty(size=9, **_HIDDEN)
     forward: EnumProperty(
         name="Faces",
         description="The object's own axis along which the character faces at rest",
@@ -99,6 +102,22 @@ def remember(obj: Any, drive: str) -> None:
                 setattr(group, name, value)
 
 
+def shape_of(obj: Any) -> Floats:
+    """(3, 3) The world rotation and scale at which a body is fitted to it."""
+    group = stored(obj, _GROUP)
+    if group and group.is_property_set("shape"):
+        return np.reshape(group.shape, (3, 3))
+    return np.array(obj.matrix_world)[:3, :3]
+
+
+def keep_shape(obj: Any, shape: Floats | None) -> None:
+    """None goes back to the object's own."""
+    if shape is None:
+        obj.ava_rig.property_unset("shape")
+    else:
+        obj.ava_rig.shape = shape.ravel().tolist()
+
+
 def forget_corrections(obj: Any) -> None:
     """Take the skeleton as it now stands. If no head is found in it, raise AvaError and keep the corrections."""
     detect(obj)
@@ -132,7 +151,7 @@ def _survey(obj: Any) -> tuple[RigMap, dict[str, str]]:
     if not len(bones):
         raise AvaError(f"'{obj.name}' has no bones, so no head was found. Add a bone named 'head'.")
     found = find_map(bones, _world_up(obj), forward)
-    if obj.matrix_world.is_negative:
+    if np.linalg.det(shape_of(obj)) < 0:
         found = replace(found, bones=tuple(found[other_side(role)] for role in ROLES))
     last = json.loads(group.found).get("bones", {}) if group else {}
     changed = {role: name for role in ROLES if group and (name := getattr(group, role)) != last.get(role, "")}

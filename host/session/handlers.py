@@ -11,41 +11,36 @@ from bpy.types import Depsgraph, Scene
 from ...basics.errors import AvaError
 from ...basics.progress import finish
 from .. import overlays, rig
-from ..capture import timeline
 from ..capture.capture import is_ours
 from ..data import edits
 from ..data.handler_table import HandlerTable
 from ..data.members import agents_in
-from .session import drop_all, peek, session_of
+from .session import forget_all, peek, session_of, state_of
 
 # Suspending the rigs costs more than capturing a frame, so playback captures this many at a time.
 _CAPTURE_AHEAD = 24
 
-# By scene: its last error; and at which edit we last looked for a live agent, and whether there was one.
-_errors: dict[int, str] = {}
-_live: dict[int, tuple[int, bool]] = {}
-
 
 def error_in(scene: Scene) -> str | None:
     """What stopped the last frame. Blender would only print it."""
-    return _errors.get(scene.session_uid)
+    return state_of(scene).error
 
 
 def clear_error(scene: Scene) -> None:
-    _errors.pop(scene.session_uid, None)
+    state_of(scene).error = None
 
 
 def is_live(scene: Scene) -> bool:
     """Whether any agent is unbaked. Looking through the objects is left until something has been edited."""
-    known = _live.get(scene.session_uid)
-    if known is None or known[0] != edits.log.structure:
-        known = edits.log.structure, not all(map(rig.is_baked, agents_in(scene)))
-        _live[scene.session_uid] = known
-    return known[1]
+    state = state_of(scene)
+    if state.is_live_as_of != edits.log.structure:
+        state.is_live, state.is_live_as_of = not all(map(rig.is_baked, agents_in(scene))), edits.log.structure
+    return state.is_live
 
 
 def forget_liveness() -> None:
-    _live.clear()
+    for scene in bpy.data.scenes:
+        state_of(scene).is_live_as_of = None
 
 
 @contextmanager
@@ -57,18 +52,37 @@ def _reported(scene: Scene) -> Iterator[None]:
         message = str(error) if expected else f"{type(error).__name__}: {error}. The console has the details."
         if message != error_in(scene):
             print(f"AVA Perception: {message}" if expected else traceback.format_exc())
-        _errors[scene.session_uid] = message
+        state_of(scene).error = message
 
 
 @persistent
 def _before_frame(scene: Scene, depsgraph: object = None) -> None:
     if edits.log.ignoring:
         return
+    was_late = _enclose_others()
+    edits.log.changing_frame = False
     with _reported(scene):
         edits.note_pending(scene)
         if is_live(scene):
             _show(scene, scene.frame_float)
+            if was_late:
+                # A capture has left the handlers that ran before us on another frame.
+                with edits.ignored():
+                    scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
         clear_error(scene)
+    edits.log.changing_frame = True
+
+
+def _enclose_others() -> bool:
+    """Go first before a frame and last after it, so that what others do between is not taken for an edit.
+
+    Returns whether another handler has already run for this frame.
+    """
+    before, after = bpy.app.handlers.frame_change_pre, bpy.app.handlers.frame_change_post
+    was_late = before[0] is not _before_frame
+    before.sort(key=lambda handler: handler is not _before_frame)
+    after.sort(key=lambda handler: handler is _after_frame)
+    return was_late
 
 
 def _show(scene: Scene, frame: float) -> None:
@@ -86,10 +100,10 @@ def _show(scene: Scene, frame: float) -> None:
 
 @persistent
 def _after_frame(scene: Scene, depsgraph: Depsgraph) -> None:
-    timeline.note_frame(depsgraph)
     edits.note_evaluated(scene, depsgraph)
     if edits.log.ignoring:
         return
+    edits.log.changing_frame = False
     if not is_live(scene) or error_in(scene):
         return
     with _reported(scene), edits.ignored():
@@ -124,10 +138,8 @@ def _render_ends(scene: Scene, unused: object = None) -> None:
 
 @persistent
 def _data_replaced(*unused: object) -> None:
-    drop_all()
+    forget_all()
     edits.forget()
-    _errors.clear()
-    _live.clear()
 
 
 _HANDLERS = HandlerTable(

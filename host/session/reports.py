@@ -88,7 +88,8 @@ def export_take(scene: Scene, path: Path, agents: Sequence[Object]) -> Work[None
     check_rows(len(frames), len(agents), len(stimuli_in(scene)))
     session = yield from portion(simulated(scene), 0, 0.8)
     rows = {row: agent.name for row, agent in enumerate(session.agents) if agent in agents}
-    yield from portion(export(session.take, path, frames, rows, [obj.name for obj in session.stimuli]), 0.8, 1)
+    times = {frame: session.time_of(frame) for frame in frames}
+    yield from portion(export(session.take, path, times, rows, [obj.name for obj in session.stimuli]), 0.8, 1)
 
 
 def _check_agents(scene: Scene, agents: Sequence[Object]) -> None:

@@ -1,10 +1,11 @@
 """A scene's take while Blender runs. Nothing here is saved: it is rebuilt from the scene and its properties."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Object, Scene, ViewLayer
 
 from ...basics.clock import TICKS_PER_SECOND
 from ...basics.errors import AvaError
@@ -14,17 +15,18 @@ from ...simulation.scene_setup import SceneSetup, Stimuli
 from ...simulation.take.take import Take
 from .. import football
 from ..capture.capture import Capture
+from ..capture.sizes import may_change_size
 from ..capture.sounds import speaker_settings
-from ..capture.timeline import frame_kept
-from ..data import edits
+from ..capture.timeline import frame_kept, go_to_key, last_cached_key
+from ..data import edits, other_add_ons
+from ..data.clock import SceneClock
+from ..data.members import background_scenes
 from ..data.profiles import read_profile
-from ..data.units import frames_per_second, metres_per_unit
+from ..data.units import metres_per_unit
 from .validate import validate_scene
 
 # Share of a cold run that capturing takes, for progress.
 _CAPTURE_SHARE = 0.25
-
-_sessions: dict[int, "Session"] = {}
 
 
 class Session:
@@ -35,18 +37,27 @@ class Session:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.agents, self.stimuli = validate_scene(scene)
-        self.unit, self._fps, self._start = metres_per_unit(scene), frames_per_second(scene), scene.frame_start
+        self.unit, self.clock = metres_per_unit(scene), SceneClock.of(scene)
         self._capture = Capture(scene, self.agents, self.stimuli)
         self.samples, self.rigs, self.balls = self._capture.samples, self._capture.rigs, self._capture.balls
-        self.layer, self.problems = self._capture.layer, self._capture.sounds.problems
+        self.problems = self._capture.sounds.problems
         self.focused = self._capture.focused
         edits.accept_members(scene)
-        self._structure, self._settings = _structure_of(scene), -1
+        self._last_cached_key = last_cached_key(scene)
+        self._is_sized_by_range = any(map(may_change_size, self.agents))
+        self._structure = self._present_structure()
+        self._settings = -1
+
+    @property
+    def layer(self) -> ViewLayer:
+        return self._capture.layer
 
     @property
     def is_captured(self) -> bool:
         """The samples are still true to the scene."""
-        return self._structure == _structure_of(self.scene)
+        # What a frame handler deletes is never seen as an edit.
+        held = self._held_objects() if other_add_ons.have_frame_handlers() else ()
+        return self._structure == self._present_structure() and all(map(other_add_ons.is_alive, held))
 
     @property
     def is_current(self) -> bool:
@@ -54,13 +65,13 @@ class Session:
         return self._settings == edits.log.settings and self.is_captured
 
     def time_of(self, frame: float) -> float:
-        """The first and last poses hold outside the frame range, with a frame to spare for motion blur."""
+        """Of a frame of the timeline. The poses hold outside the frame range, with a frame to spare for motion blur."""
         scene = self.scene
         last = max(scene.frame_end, scene.frame_preview_end if scene.use_preview_range else 0) + 1
-        return max(min(frame, last) - self._start, 0) / self._fps
+        return max(self.clock.time_of(min(frame, last)), 0)
 
     def frame_of(self, time: float) -> float:
-        return self._start + time * self._fps
+        return self.clock.frame_at(time)
 
     def covers(self, frame: float) -> bool:
         return self.take.covers(self.time_of(frame))
@@ -68,37 +79,42 @@ class Session:
     def restart(self) -> None:
         """Begin a new take with the present settings."""
         finish(self._record(1))
+        # Goals, shots and keepers may be animated, and are read as they stand at the start.
+        go_to_key(self.scene, self.clock.first_key)
         self.setup = _setup(self.scene, self.agents, self.stimuli, self._capture)
         self.take = Take(self.setup, self.samples)
         self._settings, self.on_show = edits.log.settings, None
 
     def capture(self, frame: float, ahead: int = 0) -> Work[None]:
         """Capture what the take needs to reach `frame`, and if that is anything, up to `ahead` frames more."""
-        time = self.time_of(frame)
+        # Playback goes ahead, and covers the scene's physics at once, so as never to interrupt it.
+        least = max(frame, self.clock.frame_of_key(self._last_cached_key)) if ahead else frame
+        time = self.time_of(least)
         frames = self.take.frames_needed(time)
         if frames > len(self.samples):
             limits.check_take(*self.setup.shape, frames, round(time * TICKS_PER_SECOND))
-            yield from self._record(self.take.frames_needed(self.time_of(frame + ahead)))
+            yield from self._record(self.take.frames_needed(self.time_of(max(least, frame + ahead))))
 
     def extend(self, frame: float, ahead: int = 0) -> Work[None]:
         """Make the take reach `frame`."""
         yield from portion(self.capture(frame, ahead), 0, _CAPTURE_SHARE)
         start, end = self.take.simulation.time, self.time_of(frame)
         while not self.take.covers(end):
-            time = min(self.take.simulation.time + 1 / self._fps, end)
+            time = min(self.take.simulation.time + 1 / self.clock.fps, end)
             try:
                 self.take.extend(time)
             except BaseException:
                 # A tick that was cut short cannot be continued.
                 self._settings = -1
                 raise
-            yield _CAPTURE_SHARE + (1 - _CAPTURE_SHARE) * max(time - start, 0) / max(end - start, 1 / self._fps)
+            yield _CAPTURE_SHARE + (1 - _CAPTURE_SHARE) * max(time - start, 0) / max(end - start, 1 / self.clock.fps)
 
     def show(self, frame: float) -> None:
         """Pose the live rigs and balls for the evaluation that follows."""
         time = self.time_of(frame)
-        self.rigs.show(self.take.pose_at(time), self.samples(time).base, self.take.gaze_at(time))
-        self.balls.show(self.take, time)
+        with other_add_ons.deletions_refused():
+            self.rigs.show(self.take.pose_at(time), self.samples(time).base, self.take.gaze_at(time))
+            self.balls.show(self.take, time)
         self.on_show = frame
 
     def _record(self, frames: int) -> Work[None]:
@@ -107,10 +123,47 @@ class Session:
             with frame_kept(self.scene, evaluate=not edits.log.ignoring):
                 yield from self._capture.record(frames)
 
+    def _held_objects(self) -> list[Object]:
+        helpers = [helper for helpers in self.rigs.helpers_by_row.values() for helper in helpers.values()]
+        return [*self.agents, *self.stimuli, *helpers, *self._capture.sounds.speakers]
+
+    def _present_structure(self) -> object:
+        """What the samples depend on: the count of edits, and all that Blender changes without announcing one."""
+        scene = self.scene
+        scenes = (scene, *background_scenes(scene))
+        return (
+            edits.log.structure,
+            SceneClock.of(scene),
+            scene.frame_end if self._is_sized_by_range else None,
+            metres_per_unit(scene),
+            (scene.use_gravity, scene.gravity[:]),
+            [(one.session_uid, layer.name, layer.use) for one in scenes for layer in one.view_layers],
+            speaker_settings(),
+        )
+
+
+@dataclass
+class SceneState:
+    """All that is remembered of a scene while Blender runs. Loading and undo forget it."""
+
+    session: Session | None = None  # It may be out of date.
+    error: str | None = None  # What stopped the last frame.
+    is_live: bool = False  # Some agent is unbaked.
+    is_live_as_of: int | None = None  # The count of edits at which that was found.
+
+
+_states: dict[int, SceneState] = {}
+
+
+def state_of(scene: Scene) -> SceneState:
+    if scene.session_uid not in _states:
+        _states[scene.session_uid] = SceneState()
+    return _states[scene.session_uid]
+
 
 def peek(scene: Scene) -> Session | None:
     """The scene's session if it is up to date. This never computes."""
-    session = _sessions.get(scene.session_uid)
+    session = state_of(scene).session
     if session is None:
         return None
     edits.note_pending(scene)
@@ -120,34 +173,22 @@ def peek(scene: Scene) -> Session | None:
 def session_of(scene: Scene) -> Session:
     """The scene's session, brought up to date. Its take may hold only the first frame."""
     edits.note_pending(scene)
-    session = _sessions.get(scene.session_uid)
+    session = state_of(scene).session
     if session is None or not session.is_current:
         with frame_kept(scene, evaluate=not edits.log.ignoring):
             if session is None or not session.is_captured:
                 drop(scene)
-                session = _sessions[scene.session_uid] = Session(scene)
+                session = state_of(scene).session = Session(scene)
             session.restart()
     return session
 
 
 def drop(scene: Scene) -> None:
-    _sessions.pop(scene.session_uid, None)
+    state_of(scene).session = None
 
 
-def drop_all() -> None:
-    _sessions.clear()
-
-
-def _structure_of(scene: Scene) -> tuple[object, ...]:
-    physics = scene.use_gravity, scene.gravity[:], scene.render.frame_map_old, scene.render.frame_map_new
-    return (
-        edits.log.structure,
-        scene.frame_start,
-        frames_per_second(scene),
-        metres_per_unit(scene),
-        physics,
-        speaker_settings(),
-    )
+def forget_all() -> None:
+    _states.clear()
 
 
 def _setup(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], capture: Capture) -> SceneSetup:

@@ -12,21 +12,25 @@ from ...behaviours.traits import Traits
 from ...simulation import limits
 from .. import rig
 from ..bake.renamed import hand_over_renamed
-from ..capture.timeline import included_objects
-from ..data.members import agents_in, stimuli_in, traits_of_agent
+from ..capture.sizes import measure_sizes
+from ..capture.visibility import included_objects
+from ..data.members import agents_in, objects_shown, stimuli_in, traits_of_agent
 from ..data.migration import upgrade
+from ..data.other_add_ons import check_alive
 from .interface_lock import lock_interface
 
 
 def validate_scene(scene: Scene) -> tuple[list[Object], list[Object]]:
-    """The agents and the stimuli, ready for a take."""
+    """The agents and the stimuli, ready for a take. The scene is left on the take's first frame."""
     agents: list[Any] = agents_in(scene)
     stimuli = stimuli_in(scene)
     if not agents:
         raise AvaError("The scene has no agent. Select an armature and click Make Agent.")
     limits.check_counts(len(agents), len(stimuli))
-    upgrade([scene, *scene.objects])
+    upgrade([scene, *objects_shown(scene)])
     check_present(scene, agents)
+    measure_sizes(scene, agents)
+    check_alive([*agents, *stimuli])
     for agent in agents:
         check_able(agent, traits_of_agent(agent))
     lock_interface(scene)

@@ -8,6 +8,7 @@ import bpy
 from bpy.types import Scene
 
 from ...basics.errors import AvaError
+from ..data.scratch import scratch_data
 from .renderer import interrupts_held, render_to
 
 _USE_PICTURES = "End the name in .png for an image sequence."
@@ -79,7 +80,6 @@ def _set_format(render: Any, like: Any) -> None:
 
 def _length_of(video: Path) -> int:
     """In frames, as Blender reads it back."""
-    data: Any = bpy.data
-    with data.temp_data() as scratch:
+    with scratch_data() as scratch:
         clip = scratch.movieclips.load(str(video))
         return clip.frame_duration if clip.size[0] else 0

@@ -99,3 +99,11 @@ def test_a_bad_preset_is_refused_by_name_and_nothing_is_applied(scene, tmp_path,
         api.make_agent(camera, tmp_path / "bad.toml")
     assert "bad.toml" in str(refusal.value)
     assert read_profile(camera) == before
+
+
+def test_a_corrected_rig_takes_another_preset(scene):
+    rig = watcher(scene)
+    rig.ava_rig.neck = ""
+    api.make_agent(rig, "goalkeeper")
+    assert (rig.ava.behaviour, rig.ava_rig.neck) == ("keep", "")
+    assert scene.objects["Goal"].ava_goal.added_for == rig
