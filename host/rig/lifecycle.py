@@ -15,6 +15,7 @@ from .choosing import drive_for
 from .copy_constraints import constraints_fit, put_on, take_off
 from .drive import Drive
 from .fit import fit_of
+from .leftovers import clear_leftovers
 from .plan import Plan, plan_of
 from .properties import remember
 from .skin import skins_of
@@ -36,8 +37,11 @@ def set_up(scene: Scene, objects: Sequence[Object], traits: Traits, liveliness: 
 
 def repair(scene: Scene, objects: Sequence[Any]) -> list[Object]:
     """Rebuild the live agents whose rigging is missing, outdated or another's. Returns those that had none."""
-    plans = _chosen_plans(scene, objects, [(traits_of_agent(obj), obj.ava.liveliness) for obj in objects])
     owned = helper_objects.generated_objects()
+    for obj in objects:
+        if obj not in owned and not is_baked(obj):
+            clear_leftovers(obj)
+    plans = _chosen_plans(scene, objects, [(traits_of_agent(obj), obj.ava.liveliness) for obj in objects])
     # A deleted agent is in no collection, and lingers only because its helpers point at it.
     orphans = [one for owner, helpers in owned.items() if not _is_in_use(owner, objects) for one in helpers]
     if orphans:

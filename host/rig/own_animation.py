@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..data import nla
+from ..data import keys, nla
 from . import names
 
 
@@ -39,9 +39,6 @@ def _playing(strips: Iterable[Any]) -> Iterator[Any]:
 
 def _curves_played_by(player: Any) -> list[Any]:
     """`player` is a strip or animation data. The other slots of its action belong to other objects."""
-    if hasattr(player, "action_slot"):
-        bags = (bag for layer in player.action.layers for strip in layer.strips for bag in strip.channelbags)
-        curves = [curve for bag in bags if bag.slot == player.action_slot for curve in bag.fcurves]
-    else:
-        curves = player.action.fcurves
+    slot = keys.slot_of(player)
+    curves = [] if slot is None and hasattr(player, "action_slot") else keys.curves_of(player.action, slot)
     return [curve for curve in curves if not (curve.mute or curve.is_empty or (curve.group and curve.group.mute))]

@@ -134,6 +134,21 @@ def test_what_a_bake_leaves_in_the_bones_is_not_the_user_s_pose(scene, tmp_path)
         assert theirs(bpy.context.scene) == set(), step
 
 
+def test_a_bake_that_is_deleted_by_hand_leaves_only_what_the_user_then_posed(scene):
+    character = Character.of(humanoid())
+    obj = character.obj
+    throw_at(scene, character, 8)
+    api.make_agent(obj, "catcher")
+    api.bake()
+    go_to(scene, 7)
+    tracks = obj.animation_data.nla_tracks
+    tracks.remove(tracks["AVA Bake"])
+    pose(obj, "forearm_l", 0.9)
+    go_to(scene, 2)
+    assert theirs(scene) == {ARM_L}
+    assert obj.pose.bones["forearm_l"].rotation_quaternion.angle == pytest.approx(0.9)
+
+
 def test_an_arm_is_handed_over_while_it_is_posed(scene, agent):
     go_to(scene, 3)
     bpy.context.view_layer.objects.active = agent
