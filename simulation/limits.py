@@ -1,4 +1,4 @@
-"""How large a take may be. Past a limit we refuse before anything is allocated."""
+"""How large a take may be. Past a limit we refuse before that much is allocated."""
 
 from ..basics.errors import AvaError
 
@@ -35,17 +35,19 @@ def check_filters(sense: str, filters: int) -> None:
         raise AvaError(f"'{sense}' has {filters} filters. Use at most {MOST_FILTERS}.")
 
 
-def check_take(agents: int, stimuli: int, frames: int, ticks: int) -> None:
+def check_take(agents: int, stimuli: int, frames: int, ticks: int, scenery: float = 0.0) -> None:
+    """`scenery` is in bytes."""
     check_counts(agents, stimuli)
     if frames > MOST_FRAMES:
         raise AvaError(
             f"The take would be {frames:,} frames, and the limit is {MOST_FRAMES:,}. Shorten the frame range."
         )
-    size = agents * (
+    acting = agents * (
         ticks * _BYTES_PER_AGENT_TICK + frames * (_BYTES_PER_AGENT_FRAME + stimuli * _BYTES_PER_PAIR_FRAME)
     )
-    if size > LARGEST_TAKE:
+    if (size := acting + scenery) > LARGEST_TAKE:
+        remedy = "simplify the meshes that move or deform" if scenery > acting else "use fewer agents or stimuli"
         raise AvaError(
             f"The take would need about {size / 1e9:.0f} GB, and the limit is {LARGEST_TAKE / 1e9:.0f} GB. "
-            "Shorten the frame range, or use fewer agents or stimuli."
+            f"Shorten the frame range, or {remedy}."
         )

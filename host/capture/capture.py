@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene, ViewLayer
 
+from ...basics.clock import TICKS_PER_SECOND
 from ...basics.progress import Work
 from ...motion.body.skeleton import Pose
 from ...motion.gaze.aim import Direction
+from ...simulation import limits
 from ...simulation.scene_samples import SceneSamples
 from ...simulation.scene_source import SceneSample
 from .. import football, rig
@@ -24,6 +26,7 @@ from .impacts import Impacts
 from .occluders import NOBODY
 from .roundness import is_rounded
 from .scenery import Owner, SceneryReader
+from .scenery_size import ScenerySize
 from .solids import solids_of
 from .sounds import SoundReader
 from .stimuli import StimulusReader
@@ -60,6 +63,7 @@ class Capture:
         present = present_objects(scene)
         self._absent = np.array([obj not in present for obj in stimuli], bool)
         self._scenery = SceneryReader(self._unit)
+        self._scenery_size = ScenerySize()
         self._list_objects()
         self._carriers = CarrierReader(agents, self._unit)
         self._characters: tuple[Pose, Any, Any, Direction, Any, Any] | None = None
@@ -77,6 +81,7 @@ class Capture:
                 # Rigid bodies only advance from the frame before.
                 step_to(self._scene, self.layer, self._start + first - 1)
             for index in range(first, frames):
+                self._check_size(frames)
                 depsgraph, changes = step_to(self._scene, self.layer, self._start + index)
                 if shared and (changes.regrouped or index == first):
                     self._list_objects()
@@ -90,6 +95,10 @@ class Capture:
             self._list_objects()
         with revealed(self.layer, self._needed), hidden(self._unneeded if frames >= _WORTH_HIDING else ()):
             yield
+
+    def _check_size(self, frames: int) -> None:
+        ticks = round((frames - 1) / self.samples.fps * TICKS_PER_SECOND)
+        limits.check_take(len(self._agents), len(self._stimuli), frames, ticks, self._scenery_size.expected(frames))
 
     def _as_rendered(self) -> AbstractContextManager[None]:
         return render_modifiers([*self._occluders, *self._stimulus_reader.parts])
@@ -114,6 +123,7 @@ class Capture:
             self._characters = self.rigs.read(depsgraph), self._carriers.read(depsgraph), *self._controls(depsgraph)
         base, carrier, influence, directed, context, liveliness = self._characters
         scenery = self._scenery.read(depsgraph, changed)
+        self._scenery_size.add(scenery)
         if not self.samples:
             self.rounded[:] = [
                 obj.session_uid in self.balls.driven and is_rounded(obj, depsgraph) for obj in self._stimuli
