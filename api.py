@@ -13,6 +13,8 @@ from bpy.types import Object, Scene
 
 from .basics.errors import AvaError
 from .basics.progress import Report, finish
+from .behaviours.agent import Agent, Belief
+from .behaviours.registered import register_behaviour
 from .files import presets as _presets
 from .host import agents as _agents
 from .host import track_import as _track_import
@@ -32,7 +34,9 @@ from .host.session.reports import SceneEvent
 from .perception.senses.filters import Candidates, register_filter
 
 __all__ = [
+    "Agent",
     "AvaError",
+    "Belief",
     "Candidates",
     "SceneEvent",
     "ShotResult",
@@ -51,6 +55,7 @@ __all__ = [
     "kept_takes",
     "last_error",
     "make_agent",
+    "register_behaviour",
     "register_filter",
     "remove_agent",
     "remove_shot",

@@ -200,3 +200,38 @@ def spherical_frame(azimuth: Floats, elevation: Floats) -> Floats:
 def closest_on_segment(point: Floats, start: Floats, end: Floats) -> Floats:
     span = end - start
     return start + span * clamp(dot(point - start, span) / np.maximum(dot(span, span), TINY), 0.0, 1.0)[..., None]
+
+
+def direction_of(heading: Floats) -> Floats:
+    """(..., 2) On the ground. Headings are radians to the left of +Y."""
+    return stacked(-np.sin(heading), np.cos(heading))
+
+
+def heading_of(direction: Floats) -> Floats:
+    return np.arctan2(-direction[..., 0], direction[..., 1])
+
+
+def wrapped(angle: Floats) -> Floats:
+    return (angle + np.pi) % (2 * np.pi) - np.pi
+
+
+def turned_by(vector: Floats, heading: Floats) -> Floats:
+    """Vectors (..., 2 or 3), turned to the left about the vertical."""
+    cos, sin, x, y = np.cos(heading), np.sin(heading), vector[..., 0], vector[..., 1]
+    turned = vector.copy()
+    turned[..., 0], turned[..., 1] = x * cos - y * sin, x * sin + y * cos
+    return turned
+
+
+def turn_matrix(angles: Floats) -> Floats:
+    """(..., 3, 3) From degrees (..., 3) of yaw to the left, then roll to the right, then pitch forward."""
+    radians = np.radians(angles)
+    cos, sin = np.cos(radians), np.sin(radians)
+    cos_y, cos_r, cos_p, sin_y, sin_r, sin_p = (part[..., index] for part in (cos, sin) for index in range(3))
+    matrix = np.empty((*angles.shape, 3))
+    matrix[..., 0, 0], matrix[..., 1, 0], matrix[..., 2, 0] = cos_y * cos_r, sin_y * cos_r, -sin_r
+    up_x, up_y = cos_y * sin_r, sin_y * sin_r
+    matrix[..., 0, 1], matrix[..., 0, 2] = -sin_y * cos_p - up_x * sin_p, up_x * cos_p - sin_y * sin_p
+    matrix[..., 1, 1], matrix[..., 1, 2] = cos_y * cos_p - up_y * sin_p, up_y * cos_p + cos_y * sin_p
+    matrix[..., 2, 1], matrix[..., 2, 2] = -cos_r * sin_p, cos_r * cos_p
+    return matrix

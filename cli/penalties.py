@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
+from ..behaviours.keep_goal.settings import KEEPERS
 from ..files.output import check_output, whole_file
 from ..files.tables import Table, write_table
 from ..football.pitch import PENALTY_DISTANCE
@@ -14,7 +15,6 @@ from ..football.referee import OUTCOMES
 from ..football.trials import rates
 from ..football.trials.kicks import DRAWN_DISTANCES, Kicks, draw_kicks, read_kicks
 from ..football.trials.run import Trials, keeper_profile, run_trials
-from ..motion.keeper.settings import KEEPERS
 from ..simulation.settings import SETTINGS
 from . import penalty_plot, prediction_plot
 from .progress import run_with_progress

@@ -29,6 +29,7 @@ def practice(seed: int, scenes: Ints, tables: Sequence[Floats]) -> Simulation:
             {
                 "seed": seed,
                 "regulation": True,
+                "liveliness": 0,
                 "vision_range": _VISION_RANGE,
                 "alertness": 0.2 + 0.8 * alertness[agent],
                 "identification_time": 1 + 3 * patience[agent],

@@ -7,7 +7,7 @@ import numpy as np
 from ..basics.arrays import Floats, select
 from ..basics.clock import TICK
 from ..basics.geometry import IDENTITY, closest_on_segment, dot, length, rotate, unit, unrotate
-from ..motion.keeper import Goals
+from ..motion.briefing import Goals
 from ..simulation.world.contact import first_contact
 from ..simulation.world.obstacles import CLEARANCE, HARD, SLIDING, SOFT, Hits, Paths, still_hits
 

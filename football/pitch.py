@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..basics.arrays import Ints
-from ..motion.keeper import Cues, Goals
+from ..motion.briefing import Cues, Goals
 from ..simulation.world.props import Props
 from .goal_frame import GoalFrames
 from .launch import Launch

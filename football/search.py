@@ -16,7 +16,7 @@ from ..basics.errors import AvaError
 from ..basics.geometry import dot, length
 from ..basics.progress import Work, portion
 from ..motion.body.skeleton import Joint
-from ..motion.keeper import Cues
+from ..motion.briefing import Cues
 from ..simulation.scene_setup import SceneSetup
 from ..simulation.scene_source import SceneSample, SceneSource
 from ..simulation.simulation import Simulation
@@ -92,7 +92,9 @@ def find_attempt(
 
 def _keeper_and_cue(setup: SceneSetup, pitch: Pitch, shot: int) -> tuple[int, int]:
     if (goal := pitch.shots.goal[shot]) >= 0:
-        keeping = (setup.settings.general.behaviour == "keep") & (pitch.kept.centre == pitch.goals.centre[goal]).all(1)
+        keeping = np.array([one.keeps_goal for one in setup.traits]) & (
+            pitch.kept.centre == pitch.goals.centre[goal]
+        ).all(1)
         for keeper, cue in np.argwhere(keeping[:, None] & (pitch.cues.time == pitch.shots.time[shot])):
             return int(keeper), int(cue)
     raise AvaError("no goalkeeper faces it. Use Make Agent with the Goalkeeper preset on a character in its goal.")
@@ -122,8 +124,11 @@ def _batch(setup: SceneSetup, pitch: Pitch, keeper: int, cue: int, attempts: lis
         pitch, kept=select(pitch.kept, rows), cues=_with(pitch.cues[rows], worlds, cue, attempts), shots=shots
     )
     stimuli = replace(setup.stimuli, owner=np.full(setup.shape[1], -1))
+    theirs = None if setup.theirs is None else setup.theirs[rows]
     profiles = [setup.profiles[keeper]] * len(worlds)
-    return SceneSetup(select(setup.body, rows), profiles, setup.identity[rows], stimuli, pitch, apart=True)
+    return SceneSetup(
+        select(setup.body, rows), profiles, setup.identity[rows], stimuli, pitch, apart=True, theirs=theirs
+    )
 
 
 def _for_all(source: SceneSource, setup: SceneSetup, keeper: int, worlds: int) -> SceneSource:
@@ -137,6 +142,8 @@ def _for_all(source: SceneSource, setup: SceneSetup, keeper: int, worlds: int) -
             influence=sample.influence[rows],
             directed=select(sample.directed, rows),
             context=sample.context[rows],
+            liveliness=None if sample.liveliness is None else sample.liveliness[rows],
+            carrier=None if sample.carrier is None else sample.carrier[rows],
             position=np.where(itself, _OUT_OF_THE_WAY, sample.position),
             blocked=lambda start, end, viewer, target: sample.blocked(start, end, rows[viewer], target),
         )

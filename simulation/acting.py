@@ -1,93 +1,145 @@
-"""Gives each agent to its behaviour, and lays the result over the character's own animation."""
+"""Gives each agent to its behaviour and its body, and lays the result over the character's own animation."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, assign, select
-from ..basics.errors import AvaError
+from ..basics.clock import TICK, TICKS_PER_DECISION
 from ..basics.geometry import inverse
-from ..motion.behaviour import Behaviour, Intent, Knowledge
-from ..motion.body.skeleton import ARM_JOINTS, EYES, GAZE_JOINTS, JOINTS, PARENT, Joint, Pose, blend, repose
-from ..motion.keeper import make_keeper
-from ..motion.reach import Reach
-from ..motion.walk import Walk
+from ..behaviours.policy import Group, Policy
+from ..behaviours.registry import policy_for
+from ..behaviours.traits import REGISTERED
+from ..behaviours.watch import Watch
+from ..motion.body.parts import ARMS as ARM_PARTS
+from ..motion.body.parts import PARTS, Part, mask_of
+from ..motion.body.skeleton import ARM_JOINTS, EYES, GAZE_JOINTS, JOINTS, LEG_JOINTS, PARENT, Joint, Pose, blend, repose
+from ..motion.briefing import Briefing
+from ..motion.controller import Controller, Ownership, Surroundings
+from ..motion.gaze.gaze import Roles
+from ..motion.knowledge import Intent, Knowledge, Things
 from ..perception.attention.focus import Focus
 from ..perception.mind import Mind
 from .scene_setup import SceneSetup
-from .scene_source import ARMS, BODY, GAZE
+from .scene_source import ARMS, BODY, GAZE, SceneSample
+from .world.flight import DRAG
 
-LOOKING = "looking"
 
+@dataclass
+class _Acting:
+    """The agents that share a behaviour."""
 
-def _make(name: str, setup: SceneSetup, rows: Ints) -> Behaviour:
-    body, keys, settings = select(setup.body, rows), setup.keys[rows], setup.settings
-    if name == "reach":
-        return Reach(body, select(settings.reach, rows))
-    if name == "walk":
-        return Walk(body, select(settings.walk, rows), keys)
-    if setup.pitch is None:
-        raise AvaError("A goalkeeper has no goal to keep. Add one with Add Goal.")
-    return make_keeper(
-        body, select(settings.keeper, rows), keys, select(setup.pitch.kept, rows), setup.pitch.cues[rows]
-    )
+    rows: Ints
+    body: Controller
+    policy: Policy
+    own: tuple[Pose, Pose] | None = None  # Everyone's own pose when last seen, and these rows of it.
 
 
 class Acting:
-    def __init__(self, setup: SceneSetup) -> None:
-        behaviour = setup.settings.general.behaviour
-        # A rig without arms can still look.
-        self.behaviour = np.where((behaviour == "reach") & ~setup.body.has_arms, "look", behaviour)
-        rows = {
-            name: np.flatnonzero(self.behaviour == name) for name in sorted(set(self.behaviour.tolist()) - {"look"})
-        }
-        self._groups = [(agents, _make(name, setup, agents)) for name, agents in rows.items()]
-        self._knowledge: list[Knowledge] = []
-        self._absent = ~setup.body.present
-        self._absent[:, EYES] = False
-        self._controls = np.full((len(behaviour), JOINTS), BODY)
-        self._controls[:, ARM_JOINTS], self._controls[:, GAZE_JOINTS] = ARMS, GAZE
-        self._controls[self.behaviour == "look", Joint.SPINE : Joint.NECK] = GAZE
-        self.intent = Intent.idle(len(behaviour))
-        self.activities: list[tuple[str, ...]] = [(LOOKING,)] * len(behaviour)
-        for agents, group in self._groups:
-            for agent in agents:
-                self.activities[agent] = group.activities
-
-    def inform(self, focus: Focus, mind: Mind, holding: Bools) -> None:
-        self._knowledge = [
-            Knowledge(
-                select(focus, rows), partial(mind.forecast, rows), partial(mind.beliefs.map.boxes, rows), holding[rows]
-            )
-            for rows, _ in self._groups
+    def __init__(self, setup: SceneSetup, first: Pose) -> None:
+        general, traits, body, agents = setup.settings.general, setup.traits, setup.body, setup.shape[0]
+        self._liveliness = general.liveliness
+        lively = general.liveliness > 0 if setup.lively is None else setup.lively
+        theirs = np.zeros((agents, PARTS), bool) if setup.theirs is None else setup.theirs
+        moved = np.array(
+            [one.parts_moved(own, bool(life)) for one, own, life in zip(traits, theirs, lively, strict=True)]
+        )
+        moved &= np.column_stack([body.has_legs, body.has_legs | body.has_arms, body.has_arms, body.has_arms])
+        # An agent that can only look needs no body below the neck.
+        acts = moved.any(axis=1) | np.array([one is REGISTERED for one in traits])
+        names = list(zip(general.behaviour.tolist(), general.custom_behaviour.tolist(), strict=True))
+        self._groups = [
+            _make(setup, np.flatnonzero(acts & np.array([one == name for one in names])), theirs, first)
+            for name in sorted({name for name, active in zip(names, acts, strict=True) if active})
         ]
+        self.activities: list[tuple[str, ...]] = [Watch.activities] * agents
+        for group in self._groups:
+            for agent in group.rows:
+                self.activities[agent] = group.policy.activities
+        # The gaze turns the spine after the hands are placed, so it may share only a spine that they never need.
+        spine_is_free = ~(acts & np.array([bool(one.takes) for one in traits]))
+        self.roles = Roles(spine_is_free, np.array([one.moves_on for one in traits]), lively)
+        # The first joint that nothing turns by itself.
+        self.driven = (
+            JOINTS if moved[:, Part.LEGS].any() else LEG_JOINTS.start if moved[:, ARM_PARTS].any() else ARM_JOINTS.start
+        )
+        self.intent = Intent.idle(agents)
+        self._absent = ~body.present
+        self._absent[:, EYES] = False
+        self._influence_on = np.full((agents, JOINTS), BODY)
+        self._influence_on[:, ARM_JOINTS], self._influence_on[:, GAZE_JOINTS] = ARMS, GAZE
+        self._influence_on[spine_is_free, Joint.SPINE : Joint.NECK] = GAZE
 
-    def move(self, tick: int, base: Pose, influence: Floats) -> Pose:
-        """The bodies at this tick, before gaze; `base` itself if all only look."""
+    def move(self, tick: int, sample: SceneSample, mind: Mind, focus: Focus, held: Ints, gaze: Floats) -> Pose:
+        """The bodies at this tick, before gaze. `held` and `gaze` are as in `Knowledge`."""
+        base, influence, now = sample.base, sample.influence, tick * TICK
         if not self._groups:
             return base
         pose = base.copy()
-        for (rows, behaviour), knowledge in zip(self._groups, self._knowledge, strict=True):
-            everyone = len(rows) == len(influence)
-            own = base if everyone else select(base, rows)
-            moved = behaviour.step(tick, own, knowledge)
-            if self._absent[rows].any():
-                moved = _without(self._absent[rows], own, moved)
-            if everyone:
-                pose = moved
-            else:
-                assign(pose, rows, moved)
-            assign(self.intent, rows, behaviour.intent)
+        for group in self._groups:
+            rows, body = group.rows, group.body
+            around = self._surroundings(group, sample)
+            body.begin_tick(now, around, held[rows])
+            if tick % TICKS_PER_DECISION == 0:
+                forecast, obstacles = partial(mind.forecast, rows), partial(mind.beliefs.map.boxes, rows)
+                things = partial(_things, mind, rows, now)
+                knowledge = Knowledge(select(focus, rows), forecast, obstacles, things, held[rows], gaze[rows])
+                group.policy.decide(now, knowledge)
+                body.pursue(now, knowledge)
+            moved = body.end_tick(around)
+            if moved is not around.own:
+                absent = self._absent[rows]
+                assign(pose, rows, _without(absent, around.own, moved) if absent.any() else moved)
+            assign(self.intent, rows, body.intent)
         if influence[:, ARMS:].min() < 1:
-            weight = np.take_along_axis(influence, self._controls, axis=1)
+            weight = np.take_along_axis(influence, self._influence_on, axis=1)
             # What a behaviour does with the neck and head is part of the body's pose.
-            pose = _faded(base, pose, np.where(self._controls == GAZE, influence[:, BODY, None], weight))
+            pose = _faded(base, pose, np.where(self._influence_on == GAZE, influence[:, BODY, None], weight))
         return pose
 
     def fade_gaze(self, unturned: Pose, pose: Pose, influence: Floats) -> Pose:
         if not np.count_nonzero(influence[:, GAZE] < 1):
             return pose
-        return _faded(unturned, pose, np.where(self._controls == GAZE, influence[:, GAZE, None], 1.0))
+        return _faded(unturned, pose, np.where(self._influence_on == GAZE, influence[:, GAZE, None], 1.0))
+
+    def _surroundings(self, group: _Acting, sample: SceneSample) -> Surroundings:
+        rows = group.rows
+        # A pose that has not changed stays the same object, which lets the body skip reading it again.
+        if group.own is None or group.own[0] is not sample.base:
+            group.own = sample.base, select(sample.base, rows)
+        liveliness = self._liveliness if sample.liveliness is None else sample.liveliness
+        carrier = None if sample.carrier is None else sample.carrier[rows]
+        return Surroundings(group.own[1], liveliness[rows], sample.surfaces, carrier)
+
+
+def _make(setup: SceneSetup, rows: Ints, theirs: Bools, first: Pose) -> _Acting:
+    settings, stimuli, pitch, traits = setup.settings, setup.stimuli, setup.pitch, setup.traits[rows[0]]
+    agents, count = setup.shape
+    briefing = Briefing(
+        agent_names=np.broadcast_to(setup.names, agents)[rows],
+        names=np.broadcast_to(stimuli.names, count),
+        groups=stimuli.group,
+        is_agent=stimuli.owner >= 0,
+        loose=np.broadcast_to(stimuli.take_over, count) | np.isin(np.arange(count), pitch.balls if pitch else []),
+        drag=DRAG,
+        goals=select(pitch.kept, rows) if pitch else None,
+        cues=pitch.cues[rows] if pitch else None,
+    )
+    ownership, keys = Ownership(theirs[rows], mask_of(*traits.takes), traits.needs_legs), setup.keys[rows]
+    body = Controller(
+        select(setup.body, rows), select(settings.reach, rows), keys, briefing, ownership, select(first, rows)
+    )
+    group = Group(body, keys, briefing, select(settings.walk, rows), select(settings.keeper, rows))
+    general = select(settings.general, rows[0])
+    return _Acting(rows, body, policy_for(str(general.behaviour), str(general.custom_behaviour), group))
+
+
+def _things(mind: Mind, rows: Ints, now: float) -> Things:
+    beliefs = mind.beliefs
+    radius = beliefs.half_size[rows].max(axis=-1)
+    position, velocity, in_sight = beliefs.position[rows], beliefs.velocity[rows], beliefs.in_sight(now)[rows]
+    return Things(beliefs.known[rows], position, velocity, radius, beliefs.moving[rows], in_sight)
 
 
 def _faded(base: Pose, pose: Pose, weight: Floats) -> Pose:

@@ -9,6 +9,7 @@ import numpy as np
 from ..basics import noise
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.settings import Value
+from ..behaviours.traits import Traits, traits_of
 from ..motion.body.skeleton import Body
 from ..perception.attention.priorities import PRIORITY, PriorityRule
 from ..perception.senses.fall_off import FallOff
@@ -42,6 +43,7 @@ class Stimuli:
     fall_off: FallOff = field(default_factory=FallOff)
     take_over: Bools | bool = False  # (S,) It leaves its script when a body meets it or takes it.
     rounded: Bools | bool = True  # (S,) It has no corners. If its sides are about equal too, it moves as a ball.
+    names: Floats | str = ""  # (S,)
 
     @classmethod
     def plain(cls, count: int) -> "Stimuli":
@@ -58,10 +60,16 @@ class SceneSetup:
     apart: bool = False  # Each agent has a world of its own, as in a batch of trials.
     theirs: Bools | None = None  # (A, PARTS) Parts that the user has keyed, posed or constrained.
     lively: Bools | None = None  # (A,) Its liveliness is above 0 on some frame. Left out, the setting tells.
+    names: Floats | str = ""  # (A,)
 
     @cached_property
     def settings(self) -> Settings:
         return Settings.of([profile.values for profile in self.profiles])
+
+    @cached_property
+    def traits(self) -> list[Traits]:
+        """Of each agent's behaviour."""
+        return list(map(traits_of, self.settings.general.behaviour, self.settings.general.custom_behaviour))
 
     @cached_property
     def keys(self) -> Ints:

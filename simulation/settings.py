@@ -6,11 +6,10 @@ from typing import Any, get_type_hints
 
 from ..basics.arrays import Floats, Ints
 from ..basics.settings import Setting, Value, batch, choice, declared_in, number, text, whole
+from ..behaviours.keep_goal.settings import KeeperSettings
 from ..behaviours.traits import BUILT_IN
 from ..motion.gaze.settings import GazeSettings
-from ..motion.keeper import KeeperSettings
-from ..motion.reach import ReachSettings
-from ..motion.walk import WalkSettings
+from ..motion.settings import ReachSettings, WalkSettings
 from ..perception.attention.attention import AttentionSettings
 from ..perception.memory.beliefs import MemorySettings
 from ..perception.regulation.proprioception import ProprioceptionSettings

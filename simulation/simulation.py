@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from ..basics.arrays import Floats
 from ..basics.clock import TICK, TICKS_PER_THOUGHT
 from ..files import q_tables
 from ..motion.body.skeleton import FEET, Pose
-from ..motion.gaze.gaze import Gaze, Roles, eye_of
+from ..motion.gaze.aim import IDLE
+from ..motion.gaze.gaze import Gaze, eye_of
 from ..perception.attention.attention import Attention
-from ..perception.attention.priorities import Priorities
+from ..perception.attention.priorities import PRIORITY, Priorities
 from ..perception.memory.beliefs import Beliefs
 from ..perception.mind import Mind
 from ..perception.regulation.proprioception import Proprioception
@@ -15,13 +17,15 @@ from ..perception.senses.lookout import Lookout
 from ..perception.senses.sensor import Tuning
 from .acting import Acting
 from .scene_setup import SceneSetup
-from .scene_source import SceneSample, SceneSource
+from .scene_source import GAZE, SceneSample, SceneSource
 from .sensing import Senses
 from .take.path_cache import PathCache
 from .world.world import World
 
 # A foot that stays lifted, as on stairs, raises the known ground this fast (m/s); a hop or a dive hardly does.
 _GROUND_RISE = 0.1
+# The priority of what a task has no use for.
+_IGNORED = 0.5
 
 
 class Simulation:
@@ -39,11 +43,12 @@ class Simulation:
         self._priorities = Priorities(rules, setup.stimuli.group, setup.stimuli.priority)
         self.path_cache = PathCache(self.mind, settings.vision.glimpse_stride)
         self.senses = Senses(setup)
-        self.acting = Acting(setup)
         self.lookout = Lookout(setup.shape[0])
         self.sample = source(0.0)
-        roles = Roles(self.acting.behaviour == "look", self.acting.behaviour == "walk")
-        self.gaze = Gaze(settings.gaze, settings.vision.lag, setup.body, self.sample.base, setup.keys, roles)
+        self.acting = Acting(setup, self.sample.base)
+        self.gaze = Gaze(
+            settings.gaze, settings.vision.lag, setup.body, self.sample.base, setup.keys, self.acting.roles
+        )
         self.world = World(setup, self.sample)
         self.pose = self.sample.base
         self._eye = eye_of(self.pose)
@@ -68,16 +73,30 @@ class Simulation:
             self._sense(thought, sample)
 
     def _think(self, thought: int, sample: SceneSample) -> None:
-        soles = (sample.base.position[:, FEET, 2] - self.setup.body.rest[:, FEET, 2]).min(axis=1)
+        self._held = self.world.held_by_agents()
+        soles = (self.pose.position[:, FEET, 2] - self.setup.body.rest[:, FEET, 2]).min(axis=1)
         self._ground = np.minimum(soles, self._ground + _GROUND_RISE * TICK * TICKS_PER_THOUGHT)
-        priority = self._priorities.at(sample.context)
+        priority = self._for_the_task(self._priorities.at(sample.context))
         self.focus = self.mind.think(thought, self.senses.line.receive(thought), priority, self._eye, self._ground)
         self.lookout.update(thought, self._eye.position, self.focus, self.mind.forecast, sample.blocked)
-        self.acting.inform(self.focus, self.mind, self.world.held_by_agents() >= 0)
+
+    def _for_the_task(self, priority: Floats) -> Floats:
+        """`priority` (A, S), with what a task needs put first, and what is in the hands last."""
+        attend = self.acting.intent.attend
+        if max(attend.max(), self._held.max()) < 0:
+            return priority
+        stimuli = np.arange(priority.shape[1])
+        priority = np.where(
+            (attend >= 0)[:, None], np.where(attend[:, None] == stimuli, PRIORITY.high, _IGNORED), priority
+        )
+        return np.where(self._held[:, None] == stimuli, _IGNORED / 2, priority)
 
     def _move(self, sample: SceneSample) -> Pose:
-        unturned = self.acting.move(self.tick, sample.base, sample.influence)
-        pose = self.gaze.step(self.tick, unturned, self.focus, self.lookout.expected, sample.directed)
+        eyes = self.gaze.eyes
+        gaze = np.where(((eyes.subject != IDLE) & (sample.influence[:, GAZE] > 0))[:, None], eyes.quarry, np.nan)
+        unturned = self.acting.move(self.tick, sample, self.mind, self.focus, self._held, gaze)
+        directed = sample.directed.or_else(self.acting.intent.look)
+        pose = self.gaze.step(self.tick, unturned, self.focus, self.lookout.expected, directed)
         return self.acting.fade_gaze(unturned, pose, sample.influence)
 
     def _sense(self, thought: int, sample: SceneSample) -> None:

@@ -14,7 +14,7 @@ from ...football.goal_frame import GoalFrames
 from ...football.launch import Kicks, Launch, solve_launch, why_impossible
 from ...football.pitch import Pitch
 from ...football.shots import Shots
-from ...motion.keeper import Cues
+from ...motion.briefing import Cues
 from ..data.clock import SceneClock
 from ..data.members import agents_in, is_agent
 from .balls import ball_box

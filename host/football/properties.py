@@ -6,9 +6,9 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Object, PropertyGroup, Scene
 
+from ...behaviours.keep_goal.settings import GUESSES
 from ...football.launch import FASTEST_SHOT
 from ...football.wanted_outcomes import WANTED_OUTCOMES
-from ...motion.keeper.settings import GUESSES
 from ..data.clock import SceneClock
 from ..data.edits import on_display, on_setting, on_structure
 from ..data.members import stored

@@ -22,10 +22,10 @@ MOST_MARKERS = 5_000
 @dataclass(frozen=True)
 class SceneEvent:
     frame: float
-    kind: str  # first seen, seen again, heard, lost, identified, committed or contact
+    kind: str  # first seen, seen again, heard, lost, identified, committed, contact or cannot
     agent: Object
     stimulus: Object | None
-    detail: str  # The body part of a contact, or the action committed to.
+    detail: str  # The body part of a contact, the action committed to, or why a request was refused.
 
 
 def simulated(scene: Scene, frame: float | None = None) -> Work[Session]:

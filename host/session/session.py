@@ -207,8 +207,12 @@ def _setup(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], captu
         capture.sounds.fall_off(scene),
         np.array([football.takes_over(obj) for obj in stimuli], bool),
         capture.rounded,
+        np.array([obj.name for obj in stimuli]),
     )
     identity = np.array([agent.ava.identity for agent in agents])
+    names = np.array([agent.name for agent in agents])
     pitch = football.pitch_of(scene, agents, stimuli)
     rigs, perceived = capture.rigs, listed if marks else Stimuli.plain(1)
-    return SceneSetup(rigs.body, profiles, identity, perceived, pitch, theirs=rigs.theirs, lively=rigs.lively)
+    return SceneSetup(
+        rigs.body, profiles, identity, perceived, pitch, theirs=rigs.theirs, lively=rigs.lively, names=names
+    )

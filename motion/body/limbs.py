@@ -9,8 +9,8 @@ from ...basics.geometry import cross, frame_from, inverse, length, reject, rotat
 from .skeleton import FEET, FOREARMS, HANDS, SHINS, THIGHS, UPPER_ARMS, Body, Pose
 
 # A limb that locks straight pops; past this share of its length it straightens ever more slowly.
-_SOFT_FROM = 0.97
-_LONGEST = 0.998
+SOFT_FROM = 0.97
+_LONGEST = 0.9995
 _SHARPEST_BEND = np.radians(150)
 
 
@@ -39,7 +39,7 @@ class Limbs:
             upper, lower, end, hinge, length(rest[:, lower] - rest[:, upper]) + length(rest[:, end] - rest[:, lower])
         )
 
-    def solve(self, pose: Pose, target: Floats, pole: Floats) -> None:
+    def solve(self, pose: Pose, target: Floats, pole: Floats, soft_from: Floats | float = SOFT_FROM) -> None:
         """Put the wrists or ankles at `target`, or as near as they reach, with elbows or knees toward `pole`.
 
         `pole` is a world direction, and must not lie along the limb. The joint bends only about its hinge, and never
@@ -52,7 +52,7 @@ class Limbs:
 
         along = unit(target - root)
         shortest = np.sqrt(first**2 + second**2 + 2 * first * second * np.cos(_SHARPEST_BEND))
-        distance = np.maximum(soften(length(target - root) / (first + second)) * (first + second), shortest)
+        distance = np.maximum(_soften(length(target - root) / (first + second), soft_from) * (first + second), shortest)
         outward = unit(reject(pole, along))
         ahead = (first**2 - second**2 + distance**2) / (2 * distance)
         middle = along * ahead[..., None] + outward * np.sqrt(np.maximum(first**2 - ahead**2, 0.0))[..., None]
@@ -68,7 +68,7 @@ class Limbs:
         pose.position[:, self.end] = root + end
 
 
-def soften(extension: Floats, start: float = _SOFT_FROM) -> Floats:
+def _soften(extension: Floats, start: Floats | float) -> Floats:
     """A limb's extension, as a share of its length, eased from `start` on so that it never locks."""
     room = _LONGEST - start
     return np.minimum(extension, start) + room * np.tanh(np.maximum(extension - start, 0.0) / room)

@@ -4,6 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from ...basics.arrays import Bools
+
 
 class Part(IntEnum):
     LEGS = 0  # With the hips.
@@ -16,3 +18,10 @@ PARTS = len(Part)
 ARMS = slice(Part.ARM_L, Part.ARM_R + 1)
 # The part of each joint. The neck, head and eyes count as spine.
 PART_OF_JOINT = np.array([Part.LEGS] + [Part.SPINE] * 6 + [Part.ARM_L] * 4 + [Part.ARM_R] * 4 + [Part.LEGS] * 6)
+
+
+def mask_of(*parts: Part) -> Bools:
+    return np.isin(list(Part), parts)
+
+
+WHOLE_BODY, UPPER_BODY = mask_of(*Part), ~mask_of(Part.LEGS)

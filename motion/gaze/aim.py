@@ -16,6 +16,8 @@ DIRECTED = -2
 IDLE_DISTANCE = 5.0
 _LINGERING_TICKS = TICKS_PER_SECOND // 2
 _GLANCE_TIMES = (0.8, 2.5)
+# For a lively agent this share of idle glances is so many times wider, which makes some five head turns a minute.
+_LOOKS_ROUND, _LOOKING_ROUND = 0.1, 5.0
 # Motion must last this many seconds to be pursued, and may then pause for this long.
 _CONVINCING, _LONGEST_PAUSE = 0.11, 0.3
 # The eyes jump to a predicted bounce this long before the ball gets there, if it is falling at least this fast.
@@ -28,6 +30,11 @@ class Direction:
 
     point: Floats  # (A, 3)
     weight: Floats  # (A,)
+
+    def or_else(self, point: Floats) -> "Direction":
+        """With `point` (A, 3), unless that is NaN, for the agents that the animator does not direct."""
+        own = (self.weight == 0) & ~np.isnan(point[:, 0])
+        return Direction(np.where(own[:, None], point, self.point), self.weight + own) if own.any() else self
 
 
 @dataclass(frozen=True)
@@ -42,9 +49,16 @@ class Aim:
 
 class Aimer:
     def __init__(
-        self, settings: GazeSettings, decision_time: Floats, size: Floats, keys: Ints, moves_on: Bools
+        self,
+        settings: GazeSettings,
+        decision_time: Floats,
+        size: Floats,
+        keys: Ints,
+        moves_on: Bools,
+        looks_round: Bools,
     ) -> None:
         self._amplitude, self._size, self._keys = settings.idle_glances, size, keys
+        self._widest = np.where(looks_round, _LOOKING_ROUND, 1.0)
         self._moves_on, self._curious_at = moves_on, np.zeros(len(keys), int)
         self._convincing = np.maximum(decision_time, _CONVINCING)
         self._moved_for: Floats = np.zeros(len(keys))
@@ -85,8 +99,9 @@ class Aimer:
     def _idle_glance(self, tick: int) -> Floats:
         # Catching up on glances that fell due while busy would make one agent's timing depend on the others'.
         while (due := np.flatnonzero(self._next_glance <= tick)).size:
-            draw = noise.uniform(self._keys[due], "glance", self._next_glance[due], 3)
+            draw = noise.uniform(self._keys[due], "glance", self._next_glance[due], 4)
             spread = (2 * draw[:, :2] - 1) * self._amplitude[due, None]
+            spread[:, 0] *= np.where(draw[:, 3] < _LOOKS_ROUND, self._widest[due], 1.0)
             self._glance[due] = from_spherical(spread[:, 0], 0.4 * spread[:, 1])
             self._next_glance[due] += self._glance_ticks(draw[:, 2])
         return self._glance

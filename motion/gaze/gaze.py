@@ -25,6 +25,7 @@ _INTENT_ATTENTION = 3.0
 class Roles:
     spine_is_free: Bools  # (A,) No behaviour uses it, so it can share the turn.
     moves_on: Bools  # (A,) It looks where it is going again once it has identified a thing.
+    looks_round: Bools  # (A,) With nothing to attend to, it now and then turns its head.
 
 
 def eye_of(pose: Pose) -> Sensor:
@@ -43,7 +44,7 @@ class Gaze:
     ) -> None:
         """`sight_lag` (A,) is the part of the reaction time that seeing has already taken."""
         decision_time = np.maximum(settings.reaction_time - sight_lag, 0.0)
-        self._aimer = Aimer(settings, decision_time, body.size, keys, roles.moves_on)
+        self._aimer = Aimer(settings, decision_time, body.size, keys, roles.moves_on, roles.looks_round)
         self._head = Head(settings, body, first, roles.spine_is_free)
         self._lids = Lids(settings, keys)
         self._nearest = _NEAREST_VERGENCE * length(body.rest[:, Joint.EYE_L] - body.rest[:, Joint.EYE_R]) + 1e-6

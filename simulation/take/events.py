@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...basics.arrays import Bools
+from ...basics.arrays import Bools, Ints
 from ...basics.clock import TICKS_PER_THOUGHT
+from ...motion.problems import EXPLANATIONS
 from ...perception.senses.percepts import Sense
 from ..simulation import Simulation
 from ..world.contact import PART_NAMES
@@ -19,7 +20,7 @@ _LOST_AFTER = 0.6
 @dataclass(frozen=True, slots=True)
 class Event:
     time: float
-    kind: str  # first seen, seen again, heard, lost, identified, committed or contact
+    kind: str  # first seen, seen again, heard, lost, identified, committed, contact or cannot
     agent: int
     stimulus: int
     detail: str = ""
@@ -31,6 +32,7 @@ class EventLog:
         self.events: list[Event] = []
         self._ever_seen, self._watched, self._identified = np.zeros((3, *shape), bool)
         self._committed: Bools = np.zeros(shape[0], bool)
+        self._problem: Ints = np.zeros(shape[0], int)
         self._touched_at = np.full(shape, -np.inf)
 
     def note(self, simulation: Simulation) -> None:
@@ -48,6 +50,9 @@ class EventLog:
         for agent in np.flatnonzero(intent.committed & ~self._committed).tolist():
             activity = simulation.acting.activities[agent][intent.activity[agent]]
             self.events.append(Event(now, "committed", agent, int(simulation.focus.stimulus[agent]), activity))
+        for agent in np.flatnonzero((intent.problem > 0) & (intent.problem != self._problem)).tolist():
+            self.events.append(Event(now, "cannot", agent, -1, EXPLANATIONS[intent.problem[agent]]))
+        self._problem = intent.problem.copy()
         self._ever_seen |= watched
         self._watched, self._identified, self._committed = watched, identified, intent.committed.copy()
 

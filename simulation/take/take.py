@@ -7,7 +7,7 @@ import numpy as np
 from ...basics.arrays import Floats
 from ...basics.clock import TICK, TICKS_PER_SECOND
 from ...basics.geometry import from_quaternion, inverse, mix_quaternions, to_quaternion
-from ...motion.body.skeleton import ARM_JOINTS, JOINTS, LEG_JOINTS, Joint, Pose, turned
+from ...motion.body.skeleton import JOINTS, LEG_JOINTS, Joint, Pose, turned
 from ..scene_samples import SceneSamples
 from ..scene_setup import SceneSetup
 from ..simulation import Simulation
@@ -16,7 +16,6 @@ from .records import Record, between, record
 
 _EXACT = 1e-6
 # Joints that no behaviour drives are not kept: the arms turn with the chest, and the legs with the hips.
-_FIRST_UNDRIVEN = {"look": ARM_JOINTS.start, "reach": LEG_JOINTS.start}
 _CARRIERS = np.where(np.arange(JOINTS) < LEG_JOINTS.start, Joint.CHEST, Joint.HIPS)
 
 
@@ -36,8 +35,7 @@ class Take:
         self.setup, self.samples = setup, samples
         self.simulation = Simulation(setup, samples)
         self.activities = self.simulation.acting.activities
-        behaviours = set(self.simulation.acting.behaviour.tolist())
-        driven = max(_FIRST_UNDRIVEN.get(behaviour, JOINTS) for behaviour in behaviours)
+        driven = self.simulation.acting.driven
         self._driven, self._carrier = slice(0, driven), np.where(np.arange(JOINTS) < driven, range(JOINTS), _CARRIERS)
         self._ticks: list[_Tick] = []
         self._records: list[Record] = []

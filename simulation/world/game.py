@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from ...basics.arrays import Ints
-from ...motion.keeper import Cues, Goals
+from ...motion.briefing import Cues, Goals
 from ...perception.senses.truth import Touches
 from .obstacles import Hits, Paths
 from .props import Props

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, concatenate, select
 from ...basics.clock import TICK
-from ...motion.behaviour import Intent
 from ...motion.body.skeleton import Joint, Pose
+from ...motion.knowledge import Intent
 from ...perception.senses.truth import Touches
 from ..scene_setup import SceneSetup
 from ..scene_source import SceneSample

@@ -10,7 +10,7 @@ from ava_perception.football.referee import Outcome
 from ava_perception.football.shots import Shots
 from ava_perception.football.trials.run import KICK_TIME
 from ava_perception.motion.body.skeleton import Joint
-from ava_perception.motion.keeper import Cues
+from ava_perception.motion.briefing import Cues
 from support import keeper_measures as measures
 from support.keeping import SAVES, film, moved, staged
 

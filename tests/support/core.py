@@ -21,7 +21,9 @@ def simulation(where, *, agents=1, radius=0.11, profile=None, stimuli=None, chan
 
     `change(sample, time)` may return a changed sample. A setting or `profile` given as a list has an entry per agent.
     `body`, `facing` (A, 3, 3) and `identity` replace an adult's body, its rotation and the address of its noise.
+    Unless `liveliness` is given, the bodies keep still.
     """
+    values.setdefault("liveliness", 0)
     path = where if callable(where) else lambda time: where
     body = values.pop("body", None) or standard_body(agents)
     facing, identity = values.pop("facing", np.tile(np.eye(3), (agents, 1, 1))), values.pop("identity", range(agents))

@@ -2,18 +2,20 @@
 
 import numpy as np
 from ava_perception.basics.geometry import GRAVITY, UP, closest_on_segment, cross, dot, length, rotate, unit
+from ava_perception.motion.body.legs import HEEL_SHARE
 from ava_perception.motion.body.skeleton import FEET, FOREARMS, HANDS, SHINS, THIGHS, UPPER_ARMS, Joint
 
 TOUCHING = 0.015
 
 
 def toes(body, agent, position, rotation):
-    return position[:, FEET] + rotate(rotation[:, FEET], body.toe[agent])
+    """The sole under each ball of the foot, on which the toes lie flat while the heel rises."""
+    return position[:, FEET] + rotate(rotation[:, FEET], body.ball[agent]) + (body.toe - body.ball)[agent] * UP
 
 
 def slides(body, agent, position, rotation):
     """(frames,) How far a toe or heel is from where it last came down, while it stays on the ground."""
-    heels = position[:, FEET] + rotate(rotation[:, FEET], body.toe[agent] * [0, 0, 1])
+    heels = position[:, FEET] + rotate(rotation[:, FEET], body.toe[agent] * [0, -HEEL_SHARE, 1])
     points = np.concatenate([toes(body, agent, position, rotation), heels], axis=1)
     down = points[..., 2] < TOUCHING * body.size[agent]
     landed = np.maximum.accumulate(np.where(down, 0, np.arange(len(down))[:, None] + 1), axis=0)

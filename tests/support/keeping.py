@@ -39,7 +39,15 @@ def shaped_body(count, stature=1.8, legs=1.0, arms=1.0, width=1.0, droop=0.0, ab
     present[:, list(absent)] = False
     turned = {name: rotate(lowered, getattr(body, name)) for name in ("elbow_axis", "palm", "fingertip")}
     stature = body.stature + (legs - 1) * pelvis
-    return replace(body, rest=rest, present=present, stature=stature, toe=body.toe * [1, 1, legs], **turned)
+    return replace(
+        body,
+        rest=rest,
+        present=present,
+        stature=stature,
+        toe=body.toe * [1, 1, legs],
+        ball=body.ball * [1, 1, legs],
+        **turned,
+    )
 
 
 def staged(shots, body=None, keepers="human"):

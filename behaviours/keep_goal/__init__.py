@@ -1,0 +1,1 @@
+"""Keeping goal: reading a shot, guessing, and what to do between shots."""

@@ -1,0 +1,29 @@
+"""The contract between the simulation and a behaviour."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from ..basics.arrays import Ints
+from ..motion.briefing import Briefing
+from ..motion.controller import Controller
+from ..motion.knowledge import Knowledge
+from ..motion.settings import WalkSettings
+from .keep_goal.settings import KeeperSettings
+
+
+@dataclass(frozen=True)
+class Group:
+    """The agents that share a behaviour."""
+
+    body: Controller
+    keys: Ints  # (A,) Address their noise.
+    briefing: Briefing
+    walk: WalkSettings
+    keeper: KeeperSettings
+
+
+class Policy(Protocol):
+    activities: tuple[str, ...]
+
+    def decide(self, now: float, knowledge: Knowledge) -> None:
+        """Make requests of the group's body, and name its activity. Called at every decision, in order."""

@@ -1,0 +1,236 @@
+"""The solver's arms: carried by the chest, reaching for a thing, holding it, or propped on the ground. In metres.
+
+A hand's shape (A, 2, 3, 3) is three vectors: its wrist from the point between the shoulders, the way of its fingers
+and the way of its palm.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...basics.arrays import Floats
+from ...basics.clock import TICK
+from ...basics.geometry import (
+    about,
+    clamp,
+    cross,
+    dot,
+    inverse,
+    length,
+    limit_length,
+    reject,
+    rotate,
+    rotation_between,
+    smoothstep,
+    turned_by,
+    unit,
+    unrotate,
+)
+from .build import Build
+from .controls import CARRY, ELBOW_OUT, GRIP, HAND, HOLD, PROP, PROPPED, REACH, Root
+from .limbs import Limbs, hand_rotation
+from .skeleton import CLAVICLES, FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
+from .swivel import SwivellingLimbs, turn_toward
+
+PALM_DEPTH = 0.025
+# Hands follow their goal as a critically damped spring of this many radians a second, within a human's strength.
+_STIFFNESS = 34.0
+_ACCELERATION = np.array([70.0, 260.0, 260.0])
+_SPEED = np.array([5.5, 14.0, 14.0])
+# Hands go to where the ball will be as seen from where the shoulders will be, at most this far ahead.
+_FORESIGHT = 0.16
+_ELBOW_RADIUS, _WRIST_RADIUS = 0.05, 0.035
+# The room that a wrist leaves round the spine, sideways and to the front, and round the head.
+_TRUNK_ROOM, _HEAD_ROOM = np.array([0.2, 0.21]), 0.05
+_HALF_HAND_GAP = 0.075
+# How far a collarbone swings after a raised arm, and after one that hangs lower than at rest.
+_SHRUG, _DROOP = 0.42, 0.11
+# From this share of its length an arm straightens ever more slowly: when it hangs, and when it reaches.
+_SOFT_HANGING, _SOFT_REACHING = 0.985, 0.93
+_MOST_WRIST_BEND = 1.15  # As a chord of the unit circle: 70 degrees.
+# Skins pinch when the wrist takes the whole twist. The forearm takes this many radians of a quarter turn.
+_FOREARM_TWIST = 0.75
+_SIDES = SIDES[:, None]
+# An arm that points this way has its elbow that way. The shortest swing from here places the elbow of any other.
+_ARM_WAY = unit(np.array([[-0.45, 0.85, -0.2], [0.45, 0.85, -0.2]]))
+_ELBOW_WAY = reject(np.array([[-0.6, 0.0, -0.8], [0.6, 0.0, -0.8]]), _ARM_WAY)
+_FLAT_HAND = np.array([[[-0.6, 0.8, 0.0], [0.0, 0.0, -1.0]], [[0.6, 0.8, 0.0], [0.0, 0.0, -1.0]]])
+
+
+@dataclass
+class Aim:
+    """The thing that the hands go for, or hold."""
+
+    point: Floats  # (A, 3)
+    due: Floats  # (A,) Seconds.
+    radius: Floats  # (A,)
+    facing: Floats  # (A, 3) The way that the palms face to meet it.
+    wrap: Floats  # (A,) From 0, where two hands wait behind it, to 1, where they take it by its sides.
+
+
+class Arms:
+    def __init__(self, body: Body, build: Build, hand_speed: Floats) -> None:
+        """`hand_speed` (A,) is a multiple of the usual."""
+        self._body = body
+        self._limbs = Limbs.arms(body)
+        self._elbows = SwivellingLimbs(self._limbs, build.tempo)
+        self._scale = build.scale[:, None, None]
+        self._tempo = build.tempo[:, None, None]
+        self._size = body.size[:, None]
+        self._span = self._limbs.span[..., None]
+        self._hand = length(body.fingertip)[..., None]
+        self._has_collar = body.present[:, CLAVICLES, None]
+        self._rest_rise = unit(body.rest[:, HANDS] - body.rest[:, UPPER_ARMS])[..., 2:]
+        self._head = (build.head * build.scale)[:, None]
+        # The limits of the wrist scale as speeds do, and those of the two directions as rates of turn.
+        is_wrist = np.array([True, False, False])
+        self._most_acceleration = _ACCELERATION * np.where(is_wrist, self._scale, 1.0) / self._tempo**2
+        wrist_speed = self._scale * np.reshape(hand_speed, (-1, 1, 1))
+        self._most_speed = _SPEED * np.where(is_wrist, wrist_speed, 1.0) / self._tempo
+        self._shape: Floats | None = None
+        self._knuckles: Floats | None = None
+        self._fingers, self._palms = np.zeros((2, len(build.scale), 2, 3))
+        self._rate: Floats = np.zeros((len(build.scale), 2, 3, 3))
+        self._ball: Floats = np.zeros((len(build.scale), 3))  # In the chest's frame.
+        self._middle = np.zeros((len(build.scale), 3))
+
+    def forget(self) -> None:
+        """For a tick in which no arm is posed, after which the hands start afresh."""
+        self._shape, self._knuckles = None, None
+        self._rate[:] = 0.0
+
+    def pose(self, pose: Pose, controls: Floats, root: Root, aim: Aim) -> None:
+        chest, shoulders = pose.rotation[:, Joint.CHEST], pose.position[:, UPPER_ARMS]
+        middle = (shoulders[:, 0] + shoulders[:, 1]) / 2
+        shape = controls[:, HAND].reshape(-1, 2, 3, 3) @ inverse(chest)[:, None]
+        shape[:, :, 0] = shape[:, :, 0] * self._span + shoulders - middle[:, None]
+        if self._shape is None:
+            self._middle = middle
+        reach, hold = controls[:, REACH, None], controls[:, HOLD]
+        if np.count_nonzero(reach):
+            shape += reach * (self._reaching(chest, shoulders, middle, aim, reach[..., 0]) - shape)
+        if np.count_nonzero(hold):
+            shape += hold[..., None, None] * (self._holding(chest, controls[:, CARRY], aim.radius) - shape)
+        self._middle = middle
+        shape = self._follow(shape)
+        shape[:, :, 0] = self._clear_of_body(pose, shape[:, :, 0], middle)
+        propped = controls[:, PROPPED]
+        if np.count_nonzero(propped):
+            prop = (root.origin[:, None] + turned_by(controls[:, PROP], root.heading[:, None])) * self._scale
+            flat = turned_by(np.tile(_FLAT_HAND, (len(prop), 1, 1, 1)), root.heading[:, None, None])
+            shape[:, :, 0] += propped * (prop - shape[:, :, 0])
+            shape[:, :, 1:] += propped[..., None] * (flat - shape[:, :, 1:])
+        floor = root.origin[:, 2:] * self._scale[:, 0]
+        soft_from = _SOFT_HANGING + (_SOFT_REACHING - _SOFT_HANGING) * reach[..., 0, 0]
+        self._place_wrists(pose, shape, controls[:, ELBOW_OUT], floor, soft_from)
+        self._turn_hands(pose, shape, propped, floor)
+        pose.grip = controls[:, GRIP[:, 0]]
+
+    def _reaching(self, chest: Floats, shoulders: Floats, middle: Floats, aim: Aim, reach: Floats) -> Floats:
+        """The palms behind the ball: fingers up for a high one, down for a low one, and along a dive."""
+        lag = 2 / _STIFFNESS * self._tempo[:, 0]
+        ahead = (middle - self._middle) / TICK * clamp(aim.due[:, None], lag, _FORESIGHT * self._tempo[:, 0])
+        # Once the ball has come, the hands travel and turn on with the chest.
+        coming = aim.due[:, None] > -0.02
+        self._ball = np.where(coming, unrotate(chest, aim.point - middle - ahead), self._ball)
+        ball, facing = rotate(chest, self._ball)[:, None], aim.facing[:, None]
+        # Toward a ball that is still far off, the arms lead in front of the body, and not flat across it.
+        ball = ball + facing * 0.6 * np.maximum(length(ball)[..., None] - 1.6 * self._span, 0.0)
+        across, spine = chest[:, None, :, 0], chest[:, None, :, 2]
+        paired = np.minimum(reach[:, ::-1] / np.maximum(reach, 1e-6), 1.0)
+        wrap = aim.wrap[:, None, None] * paired
+        # A hand on its own turns its fingers outward where it would have to choose between up and down.
+        outward = 0.3 * (1 - paired) * _SIDES * across
+        spread = limit_length(reject(ball / self._span + 0.5 * spine + outward, facing), 1.0)
+        shape = np.empty((len(chest), 2, 3, 3))
+        shape[:, :, 1] = fingers = unit(spread + (0.3 + wrap) * facing)
+        apart = _SIDES * unit(across - 0.8 * dot(across, fingers)[..., None] * fingers)
+        shape[:, :, 2] = 0.85 * (1 - wrap) * facing - (0.2 + 0.3 * paired + 0.5 * wrap) * apart
+        # A hand that is stretching for the ball alone goes for its middle.
+        offset = shoulders - middle[:, None]
+        strain = smoothstep((length(ball - offset)[..., None] - self._span - 0.3 * self._hand) / self._hand)
+        radius, size = aim.radius[:, None, None], self._size[..., None]
+        behind = np.minimum(_HALF_HAND_GAP * size, radius + PALM_DEPTH * size) * (1 - strain) * paired
+        gap = behind + wrap * (radius + PALM_DEPTH * size - behind)
+        # The wrists may not bend as far as is asked, so the ball's place is reckoned from how the hands really lie.
+        palms = self._palms + paired * (self._palms.mean(axis=1, keepdims=True) - self._palms)
+        cup = reject(palms, facing) * (1 - strain) + (1 - 0.4 * paired) * facing
+        depth = (radius + PALM_DEPTH * size * (1 - paired)) * (1 - wrap)
+        wrist = ball - cup * depth + gap * apart - self._fingers * self._hand / 2
+        shape[:, :, 0] = offset + limit_length(wrist - offset, 1.15 * self._limbs.span)
+        return shape
+
+    def _holding(self, chest: Floats, carry: Floats, radius: Floats) -> Floats:
+        """A palm on each side of the ball."""
+        across = _SIDES * chest[:, None, :, 0]
+        ball = rotate(chest, carry)[:, None] * self._span
+        shape = np.empty((len(chest), 2, 3, 3))
+        shape[:, :, 1] = fingers = unit(ball / self._span + 0.55 * chest[:, None, :, 2] + 0.2 * chest[:, None, :, 1])
+        shape[:, :, 2] = -across
+        gap = radius[:, None, None] + PALM_DEPTH * self._size[..., None]
+        shape[:, :, 0] = ball + across * gap - fingers * self._hand / 2
+        return shape
+
+    def _follow(self, goal: Floats) -> Floats:
+        if self._shape is None:
+            self._shape = goal
+        stiffness = _STIFFNESS / np.maximum(self._tempo[..., None], 0.5)
+        pull = stiffness * (stiffness * (goal - self._shape) - 2 * self._rate)
+        self._rate = limit_length(self._rate + limit_length(pull, self._most_acceleration) * TICK, self._most_speed)
+        self._shape = self._shape + self._rate * TICK
+        return self._shape.copy()
+
+    def _clear_of_body(self, pose: Pose, wrists: Floats, middle: Floats) -> Floats:
+        """In the world: `wrists`, which are from between the shoulders, pushed out of the trunk and the head."""
+        chest = pose.rotation[:, Joint.CHEST]
+        local = wrists @ chest
+        room = _TRUNK_ROOM * self._size[..., None]
+        above = np.maximum(local[..., 2] / room[..., 0], 0.0)
+        needed = np.sqrt(np.maximum(1 - above**2, 0.0))
+        local[..., :2] *= np.maximum(needed / np.maximum(length(local[..., :2] / room), 0.2), 1.0)[..., None]
+        skull = (pose.position[:, Joint.HEAD] + pose.rotation[:, Joint.HEAD, :, 2] * self._head)[:, None]
+        away = middle[:, None] + local @ inverse(chest) - skull
+        needed = self._head + _HEAD_ROOM * self._size
+        return skull + away * np.maximum(needed / np.maximum(length(away), 0.2 * needed), 1.0)[..., None]
+
+    def _place_wrists(self, pose: Pose, shape: Floats, elbow_out: Floats, floor: Floats, soft_from: Floats) -> None:
+        chest, wrists = pose.rotation[:, Joint.CHEST], shape[:, :, 0]
+        hanging = np.minimum(unit(shape[:, :, 1])[..., 2], 0.0) * self._hand[..., 0]
+        wrists[..., 2] = np.maximum(wrists[..., 2], floor + _WRIST_RADIUS * self._size - hanging)
+        self._swing_collarbones(pose, wrists)
+        way = unit(wrists - pose.position[:, UPPER_ARMS]) @ chest
+        # The shortest swing, as two reflections.
+        half = unit(way + _ARM_WAY)
+        elbow = _ELBOW_WAY - 2 * dot(_ELBOW_WAY, half)[..., None] * half
+        elbow += elbow_out * _SIDES * cross(elbow, way)
+        self._elbows.solve(pose, wrists, elbow @ inverse(chest), floor + _ELBOW_RADIUS * self._size, soft_from)
+
+    def _turn_hands(self, pose: Pose, shape: Floats, propped: Floats, floor: Floats) -> None:
+        wrists, fingers, palms = pose.position[:, HANDS], unit(shape[:, :, 1]), shape[:, :, 2]
+        forearm = unit(wrists - pose.position[:, FOREARMS])
+        bent = unit(forearm + limit_length(fingers - forearm, _MOST_WRIST_BEND + propped[..., 0]))
+        lowest = floor + _WRIST_RADIUS / 2 * self._size
+        bent[..., 2] = np.maximum(bent[..., 2], (lowest - wrists[..., 2]) / self._hand[..., 0])
+        knuckles = unit(reject(cross(fingers, palms), bent))
+        self._knuckles = turn_toward(self._knuckles, knuckles, _SPEED[2] * TICK / self._tempo[..., 0])
+        self._fingers, self._palms = unit(bent), unit(cross(self._knuckles, bent))
+        untwisted = rotate(pose.rotation[:, FOREARMS], unit(cross(self._body.fingertip, self._body.palm)))
+        twist = _FOREARM_TWIST * dot(cross(untwisted, self._knuckles), forearm)
+        pose.rotation[:, FOREARMS] = about(forearm, twist) @ pose.rotation[:, FOREARMS]
+        pose.rotation[:, HANDS] = hand_rotation(self._body, self._fingers, self._palms)
+
+    def _swing_collarbones(self, pose: Pose, wrists: Floats) -> None:
+        """Each follows its hand, more as the arm is raised and stretched. A hanging arm takes its wrist down too."""
+        spine = pose.rotation[:, Joint.CHEST, None, :, 2]
+        collar = pose.position[:, UPPER_ARMS] - pose.position[:, CLAVICLES]
+        arm = (wrists - pose.position[:, UPPER_ARMS]) / self._span
+        rise = dot(arm, spine)[..., None]
+        raised = smoothstep(0.5 + 0.7 * rise)
+        droop = _DROOP * np.minimum(rise - self._rest_rise, 0.0) * (1 - raised)
+        pull = (_SHRUG * raised * limit_length(arm, 1.0) + droop * spine) * self._has_collar
+        turn = rotation_between(unit(collar), unit(unit(collar) + pull))
+        shift = rotate(turn, collar) - collar
+        pose.rotation[:, CLAVICLES] = turn @ pose.rotation[:, CLAVICLES]
+        for joints in (UPPER_ARMS, FOREARMS, HANDS):
+            pose.position[:, joints] += shift
+        wrists += shift * smoothstep(-5 * rise - 3.5)

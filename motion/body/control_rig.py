@@ -1,0 +1,196 @@
+"""The state that all skills share: the controls' curves, their root, and who owns which part.
+
+The curves hold the stance and the keyed moves. Idling and locomotion are laid over them, until a skill claims the legs:
+the root then stops, and the curves take over the body just as it is moving.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints, assign, select
+from ...basics.clock import TICK
+from ...basics.geometry import limit_length, wrapped
+from ..poses.hands import CARRYING_HAND
+from ..poses.key_pose import both
+from ..poses.stances import STANCES, Stance
+from . import controls as control
+from .build import Build
+from .controls import CHANNELS, Move, Root, columns, reframed
+from .curves import Curves
+from .parts import Part
+from .scheduler import Scheduler, Skill
+
+SETTLE_TIME = 0.55
+_FEET_SETTLE_TIME, _COASTING_TIME = 0.15, 0.12
+_HOLDING_GRIP = 0.45
+# From a hip joint out to a hand that hangs clear of the thigh.
+_HIP_ROOM = 0.15
+_LONGEST_HANG = 0.98
+_KEYED_SLACK = 1.0
+_FOOT_LOCAL_AT_REST = (0.0, 0.0, -0.9)
+
+
+def _columns_of(*controls: Ints) -> Ints:
+    return np.concatenate([one.ravel() for one in controls])
+
+
+_TRUNK = _columns_of(control.PELVIS, control.TURN, control.BEND)
+_STEPPED = _columns_of(control.FOOT_TARGET, control.FOOT_YAW, control.HEEL)
+_LAYERED = _columns_of(_TRUNK, _STEPPED, control.HAND, control.ELBOW_OUT)
+_FOOTING = _columns_of(control.FOOT_GROUND, control.FOOT_SLOPE)
+_ONLY_KEYED = _columns_of(
+    control.FOOT_TARGET[:, 2],
+    control.HEEL,
+    control.FOOT_SLACK,
+    control.FOOT_YIELDS,
+    control.FOOT_UNPLANTED,
+    control.KNEELING,
+    control.SPLAY,
+)
+
+
+def act(action: Callable[[Ints], object], who: Bools) -> None:
+    """Call `action` with the rows of `who`, if there are any."""
+    if np.count_nonzero(who):
+        action(np.flatnonzero(who))
+
+
+class ControlRig:
+    def __init__(self, build: Build, root: Root) -> None:
+        agents = len(build.scale)
+        self.build, self.root = build, root
+        self.step = TICK / build.tempo  # A tick, in each body's own time.
+        self.scheduler = Scheduler(agents)
+        self.stance: Ints = np.zeros(agents, int)
+        self.holding = np.zeros((agents, 2), bool)  # The hands that have hold of something.
+        self._least_outward = (build.hip + _HIP_ROOM * build.girth - build.shoulder) / build.arm
+        self.start(Stance.AT_EASE)
+
+    def start(self, stance: Stance) -> None:
+        rows = np.arange(len(self.stance))
+        self.stance[:] = stance
+        self.curves = Curves(self._at_rest(rows))
+        self._shown = [(self.curves.value.copy(), select(self.root, rows))] * 2
+
+    @property
+    def now(self) -> Floats:
+        return self.curves.now
+
+    @property
+    def controls(self) -> Floats:
+        """(A, CHANNELS) As they were last shown, with all layers."""
+        return self._shown[1][0]
+
+    @property
+    def legs_keyed(self) -> Bools:
+        return self.scheduler.owner[:, Part.LEGS] != Skill.NONE
+
+    @property
+    def has_hold(self) -> Bools:
+        """(A,) With either hand."""
+        return self.holding[:, 0] | self.holding[:, 1]
+
+    @property
+    def has_hold_with_both(self) -> Bools:
+        return self.holding[:, 0] & self.holding[:, 1]
+
+    @property
+    def pelvis(self) -> Floats:
+        """(A, 3) In the world, in metres."""
+        controls, root = self._shown[1]
+        return root.world(controls[:, control.PELVIS]) * self.build.scale[:, None]
+
+    def local(self, rows: Ints, point: Floats) -> Floats:
+        """From points (n, 3) in the world, in metres, to the controls' frame."""
+        return select(self.root, rows).local(point / self.build.scale[rows, None])
+
+    def move(self, rows: Ints, side: Floats | None = None, pace: Floats | float = 1.0) -> Move:
+        return Move(self.curves, rows, np.ones(len(rows)) if side is None else side, pace)
+
+    def move_toward(self, rows: Ints, point: Floats) -> tuple[Move, Floats]:
+        """A move to the side on which `point` (n, 3) lies in the world, and that point as the move has it."""
+        target = self.local(rows, point)
+        side = np.where(target[:, 0] < self.curves.value[rows][:, control.FOOT_TARGET[:, 0]].mean(axis=1), -1.0, 1.0)
+        return self.move(rows, side), target * columns(side, 1.0, 1.0)
+
+    def remember(self, controls: Floats) -> None:
+        self._shown = [self._shown[1], (controls, Root(self.root.origin.copy(), self.root.heading.copy()))]
+
+    def claim(
+        self, rows: Ints, skill: Skill, parts: Bools, duration: Floats | float, heading: Floats | None = None
+    ) -> None:
+        """With the legs, the root turns to `heading` (n,), if given, while the body stays as it is."""
+        walking = ~self.legs_keyed[rows]
+        granted = self.scheduler.claim(rows, skill, parts, self.now[rows] + duration)[:, Part.LEGS]
+        turn = np.zeros(len(rows)) if heading is None else wrapped(heading - self.root.heading[rows])
+        taking = granted & (walking | (np.abs(turn) > 1e-3))
+        if taking.any():
+            self._take_legs(rows[taking], turn[taking])
+
+    def take_stance(self, who: Bools, stance: Ints | Stance) -> None:
+        changing = who & (self.stance != stance)
+        if changing.any():
+            self.stance = np.where(changing, stance, self.stance)
+            self.settle(changing[:, None] & (self.scheduler.owner == Skill.NONE))
+
+    def settle(self, parts: Bools, time: float = SETTLE_TIME) -> None:
+        """Ease `parts` (A, PARTS) to the stance."""
+        for part, columns_ in _SETTLED_BY_PART.items():
+            (rows,) = parts[:, part].nonzero()
+            if len(rows):
+                self.move(rows).key(columns_, (time, self._at_rest(rows)[:, columns_]))
+        (rows,) = parts[:, Part.LEGS].nonzero()
+        if len(rows):
+            self.move(rows).key(_ONLY_KEYED, (_FEET_SETTLE_TIME, 0.0))
+
+    def move_root(self, rows: Ints, origin: Floats) -> None:
+        """Shift the root along the ground to `origin` (n, 2), while the pelvis stays where it is."""
+        old, new = select(self.root, rows), select(self.root, rows)
+        new.origin[:, :2] = origin
+        place = reframed(self.curves.value[rows], old, new)[:, control.GROUND]
+        self.curves.restart(rows, control.GROUND, place, self.curves.rate[rows][:, control.GROUND], _COASTING_TIME)
+        assign(self.root, rows, new)
+
+    def _take_legs(self, rows: Ints, turn: Floats) -> None:
+        root = select(self.root, rows)
+        root.heading += turn
+        before, now = (reframed(controls[rows], select(old, rows), root) for controls, old in self._shown)
+        rate = (now - before) / self.step[rows, None]
+        self.curves.restart(
+            rows, _LAYERED, (now + rate * self.step[rows, None])[:, _LAYERED], rate[:, _LAYERED], _COASTING_TIME
+        )
+        self.curves.restart(rows, _FOOTING, now[:, _FOOTING], 0 * now[:, _FOOTING], _COASTING_TIME)
+        slack = np.full((len(rows), 2), _KEYED_SLACK)
+        self.curves.restart(rows, control.FOOT_SLACK[:, 0], slack, 0 * slack, _COASTING_TIME)
+        self.move(rows).key(control.FOOT_YIELDS, (2 * _COASTING_TIME, 1.0))
+        assign(self.root, rows, root)
+
+    def _at_rest(self, rows: Ints) -> Floats:
+        """(n, CHANNELS) The stance, with whatever it is holding."""
+        pose, held = select(STANCES, self.stance[rows]), self.holding[rows]
+        controls = np.zeros((len(rows), CHANNELS))
+        controls[:, control.PELVIS], controls[:, control.TURN], controls[:, control.BEND] = (
+            pose.pelvis,
+            pose.turn,
+            pose.bend,
+        )
+        hand = pose.hand
+        hand[:, 0] = np.maximum(hand[:, 0], self._least_outward[rows] * -hand[:, 2])
+        hand[:, :3] = limit_length(hand[:, :3], _LONGEST_HANG)
+        hands = np.where(held[..., None], both(CARRYING_HAND).reshape(2, -1), both(hand).reshape(len(rows), 2, -1))
+        controls[:, control.HAND], controls[:, control.CARRY] = hands, pose.carry
+        controls[:, control.GRIP[:, 0]] = np.where(held, _HOLDING_GRIP, columns(pose.grip))
+        controls[:, control.ELBOW_OUT[:, 0]] = columns(pose.elbow_out)
+        controls[:, control.FOOT_LOCAL] = _FOOT_LOCAL_AT_REST
+        return controls
+
+
+# The spine's owner also has the height and tilt of the pelvis, so that a body can crouch while it steps.
+_SETTLED_BY_PART = {
+    Part.SPINE: _TRUNK,
+    **{
+        part: _columns_of(control.HAND[side], control.GRIP[side], control.ELBOW_OUT[side], control.PROPPED[side])
+        for side, part in enumerate((Part.ARM_L, Part.ARM_R))
+    },
+}

@@ -1,0 +1,133 @@
+"""The controls of a body: all that skills write, and all that the solver reads.
+
+Lengths and times are in the body's own units (see `build`), and places are in the frame of its `Root`. A move is
+written once, going to the right, and mirrored for the left.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...basics.arrays import Floats, Ints
+from ...basics.geometry import turned_by
+from .curves import Curves, Key
+
+_mirror_columns: list[int] = []
+_mirror_signs: list[float] = []
+
+
+def _single(*signs: float) -> Ints:
+    """The columns (k,) of a new control, given the sign that each takes in a mirror."""
+    columns = len(_mirror_signs) + np.arange(len(signs))
+    _mirror_columns.extend(columns)
+    _mirror_signs.extend(signs)
+    return columns
+
+
+def _pair(*signs: float) -> Ints:
+    """The columns (2, k) of a control of each limb, left then right."""
+    columns = len(_mirror_signs) + np.arange(2 * len(signs)).reshape(2, -1)
+    _mirror_columns.extend(columns[::-1].ravel())
+    _mirror_signs.extend(2 * signs)
+    return columns
+
+
+_VECTOR = (-1, 1, 1)
+_ANGLES = (-1, -1, 1)  # Degrees of yaw (to the left), roll (to the right) and pitch (forward).
+
+PELVIS = _single(*_VECTOR)  # Midway between the hip joints.
+TURN = _single(*_ANGLES)  # Of the pelvis.
+BEND = _single(*_ANGLES)  # Of the chest on the pelvis.
+HOLD = _single(1)  # From 0 to 1: how far the hands are around a ball at CARRY.
+CARRY = _single(*_VECTOR)  # From between the shoulders, in the chest's frame and in arm lengths.
+
+FOOT_TARGET = _pair(*_VECTOR)  # The point of the sole under the ankle, with the heel down.
+FOOT_GROUND = _pair(1)  # The height of the ground under it, from which FOOT_TARGET's own height counts.
+FOOT_SLOPE = _pair(-1, 1)  # How much that ground rises along x and along y.
+FOOT_SLACK = _pair(1)  # How far out of its leg's reach it may be before the pelvis comes down to it.
+FOOT_YIELDS = _pair(1)  # From 0 to 1: how far it lifts when its leg is taut.
+FOOT_YAW = _pair(-1)
+HEEL = _pair(1)  # Degrees by which the foot tips up about its ball; negative, about its heel.
+FOOT_UNPLANTED = _pair(1)  # From 0 to 1: how far the foot has left FOOT_TARGET for FOOT_LOCAL.
+FOOT_LOCAL = _pair(*_VECTOR)  # From the hip joint to the ankle, in the pelvis's frame and in leg lengths.
+FOOT_CLEARANCE = _pair(1)  # The room that a loose foot keeps under it.
+SPLAY = _pair(1)  # How far the knee is turned out from the way that the pelvis faces: 1 is 45 degrees.
+KNEELING = _pair(1)  # From 0 to 1: how far the knee has turned from its natural way toward KNEE.
+KNEE = _pair(*_VECTOR)
+
+HAND = _pair(*3 * _VECTOR)  # Shoulder to wrist in arm lengths, then the ways of fingers and palm; in the chest's frame.
+REACH = _pair(1)  # From 0 to 1: how far the hand has left HAND for the ball.
+PROPPED = _pair(1)  # From 0 to 1: how far it has left those to lie flat at PROP.
+PROP = _pair(*_VECTOR)
+ELBOW_OUT = _pair(1)  # How far the elbow is raised to the side from where it would hang: 1 is about 45 degrees.
+GRIP = _pair(1)  # From an open hand at 0 to a fist at 1.
+
+CHANNELS = len(_mirror_signs)
+_MIRROR_COLUMNS, _MIRROR_SIGNS = np.array(_mirror_columns), np.array(_mirror_signs, float)
+
+GROUND, HEIGHT = PELVIS[:2], PELVIS[2:]
+# The limbs on the side to which a move goes, and on the other.
+FAR, NEAR = 0, 1
+
+
+@dataclass
+class Root:
+    """The frame of the controls, which moves and turns over the ground. It is in the world, in the body's units."""
+
+    origin: Floats  # (A, 3)
+    heading: Floats  # (A,)
+
+    def local(self, point: Floats) -> Floats:
+        return turned_by(point - self.origin, -self.heading)
+
+    def world(self, point: Floats) -> Floats:
+        return self.origin + turned_by(point, self.heading)
+
+
+def reframed(controls: Floats, old: Root, new: Root) -> Floats:
+    """`controls` (n, CHANNELS) that put the pelvis and feet in the same places from another root."""
+    moved, turn = controls.copy(), old.heading - new.heading
+    moved[:, PELVIS] = new.local(old.world(controls[:, PELVIS]))
+    for foot in (FAR, NEAR):
+        moved[:, FOOT_TARGET[foot, :2]] = new.local(old.world(controls[:, FOOT_TARGET[foot]]))[:, :2]
+    moved[:, FOOT_GROUND[:, 0]] += (old.origin - new.origin)[:, 2:]
+    moved[:, FOOT_SLOPE] = turned_by(controls[:, FOOT_SLOPE], turn[:, None])
+    moved[:, [TURN[0], *FOOT_YAW[:, 0]]] += np.degrees(turn)[:, None]
+    return moved
+
+
+class Move:
+    """The controls of the agents `rows` (n,), mirrored for those whose `side` (n,) is -1.
+
+    The delays of its keys are multiplied by `pace`.
+    """
+
+    def __init__(self, curves: Curves, rows: Ints, side: Floats, pace: Floats | float = 1.0) -> None:
+        self._curves, self._pace, self.side = curves, pace, side
+        self._rows = rows[:, None]
+        right = side[:, None] > 0
+        self._columns = np.where(right, np.arange(CHANNELS), _MIRROR_COLUMNS)
+        self._signs = np.where(right, 1.0, _MIRROR_SIGNS)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def value(self, control: Ints) -> Floats:
+        """(n, k)"""
+        return self._curves.value[self._rows, self._columns[:, control]] * self._signs[:, control]
+
+    def rate(self, control: Ints) -> Floats:
+        return self._curves.rate[self._rows, self._columns[:, control]] * self._signs[:, control]
+
+    def key(self, control: Ints, *keys: Key) -> None:
+        """Leave the present value and rate for `keys`, whose delays are (n,) and values (n, k), or broadcast to so."""
+        control = control.ravel()
+        self._curves.key(self._rows, self._columns[:, control], self._signs[:, control], keys, self._pace)
+
+
+def columns(*parts: Floats | float) -> Floats:
+    """(n, k) from k parts, each (n,) or a number."""
+    stacked = np.empty((max(np.size(part) for part in parts), len(parts)))
+    for index, part in enumerate(parts):
+        stacked[:, index] = part
+    return stacked

@@ -1,0 +1,88 @@
+"""Animation curves that are keyed as they play: one piecewise cubic for each agent and channel."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from ...basics.arrays import Floats, Ints
+from ...basics.geometry import TINY
+
+Amount: TypeAlias = Floats | float | Sequence[float]
+# A delay from now, a value, and optionally a rate.
+Key: TypeAlias = tuple[Floats | float, Amount] | tuple[Floats | float, Amount, Amount]
+
+_MOST_KEYS = 8
+_SHORTEST_SEGMENT = 1e-3
+
+
+class Curves:
+    """`value` and `rate` (A, D) at each agent's time `now` (A,). Rekeying keeps both continuous."""
+
+    def __init__(self, value: Floats) -> None:
+        self.value = value
+        self.rate = np.zeros_like(value)
+        self.now: Floats = np.zeros(len(value))
+        # A segment is its start, its end, and the coefficients of a cubic in the time since its start.
+        self._segments = np.zeros((6, *value.shape, _MOST_KEYS + 1))
+        self._playing = np.zeros((6, *value.shape))
+        self._playing[1], self._playing[2] = np.inf, value
+        self._index = np.zeros(value.shape, int)
+
+    def advance(self, now: Floats) -> None:
+        self.now = now
+        while (ended := self._playing[1] <= now[:, None]).any():
+            rows, columns = np.nonzero(ended)
+            self._index[rows, columns] += 1
+            self._playing[:, rows, columns] = self._segments[:, rows, columns, self._index[rows, columns]]
+        start, _, constant, linear, square, cube = self._playing
+        time = now[:, None] - start
+        self.value = constant + time * (linear + time * (square + time * cube))
+        self.rate = linear + time * (2 * square + 3 * time * cube)
+
+    def restart(self, rows: Ints, columns: Ints, value: Floats, rate: Floats, stop: Floats | float) -> None:
+        """Give the channels `columns` (k,) of `rows` (n,) a `value` and `rate` (n, k), and coast to a `stop`."""
+        rows, columns = rows[:, None], np.broadcast_to(columns, value.shape)
+        self.value[rows, columns], self.rate[rows, columns] = value, rate
+        self.key(rows, columns, np.ones(value.shape), [(stop, value + rate * stop / 2)], 1.0)
+
+    def key(self, rows: Ints, columns: Ints, sign: Floats, keys: Sequence[Key], pace: Floats | float) -> None:
+        """Replace the future of the channels `columns` (n, k) of `rows` (n, 1) by `keys`, multiplied by `sign` (n, k).
+
+        A key without a rate gets the harmonic mean of the slopes on either side, or zero at a turning point, so the
+        curve never overshoots and is still between equal keys (Fritsch & Butland 1984). It keeps its last rate.
+        """
+        count = len(keys) + 1
+        time, value, rate = np.zeros((3, count, *columns.shape))
+        value[0], rate[0] = self.value[rows, columns] * sign, self.rate[rows, columns] * sign
+        for index, key in enumerate(keys, 1):
+            time[index] = np.maximum(np.reshape(key[0] * pace, (-1, 1)), time[index - 1] + _SHORTEST_SEGMENT)
+            value[index] = key[1]
+        span = time[1:] - time[:-1]
+        slope = (value[1:] - value[:-1]) / span
+        agreement = slope[1:] * slope[:-1]
+        rate[1:-1] = 2 * np.maximum(agreement, 0.0) / np.where(agreement > TINY, slope[1:] + slope[:-1], 1.0)
+        for index, key in enumerate(keys, 1):
+            if len(key) == 3:
+                rate[index] = key[2]
+
+        segments = np.zeros((6, *time.shape))
+        segments[0] = time + self.now[rows]
+        segments[1, :-1], segments[1, -1] = segments[0, 1:], np.inf
+        segments[2], segments[3] = value, rate
+        segments[4, :-1] = (3 * slope - 2 * rate[:-1] - rate[1:]) / span
+        segments[5, :-1] = (rate[:-1] + rate[1:] - 2 * slope) / span**2
+        segments[2:] *= sign
+        self._segments[:, rows, columns, :count] = segments.transpose(0, 2, 3, 1)
+        self._playing[:, rows, columns] = segments[:, 0]
+        self._index[rows, columns] = 0
+
+
+def within_strength(
+    start: Floats, speed: Floats, end: Floats, end_speed: Floats, duration: Floats, least: float, most: float
+) -> tuple[Floats, Floats]:
+    """The nearest end and end speed that a cubic can have with its acceleration between `least` and `most`."""
+    slope = (end - start) / duration
+    first = np.clip((6 * slope - 4 * speed - 2 * end_speed) / duration, least, most)
+    last = np.clip((2 * speed + 4 * end_speed - 6 * slope) / duration, least, most)
+    return start + duration * (speed + duration * (2 * first + last) / 6), speed + duration * (first + last) / 2

@@ -1,0 +1,186 @@
+"""The solver's legs: feet on their targets or carried by the body, and a pelvis that they can reach. In metres."""
+
+import numpy as np
+
+from ...basics.arrays import Floats
+from ...basics.clock import TICK
+from ...basics.geometry import (
+    UP,
+    clamp,
+    cross,
+    dot,
+    frame_from,
+    inverse,
+    length,
+    reject,
+    rotate,
+    rotation_between,
+    smoothstep,
+    turn_matrix,
+    turned_by,
+    unit,
+)
+from ...basics.springs import Spring
+from .build import Build
+from .controls import (
+    FOOT_CLEARANCE,
+    FOOT_GROUND,
+    FOOT_LOCAL,
+    FOOT_SLACK,
+    FOOT_SLOPE,
+    FOOT_TARGET,
+    FOOT_UNPLANTED,
+    FOOT_YAW,
+    FOOT_YIELDS,
+    HEEL,
+    KNEE,
+    KNEELING,
+    SPLAY,
+    Root,
+)
+from .limbs import SOFT_FROM, Limbs
+from .skeleton import FEET, SIDES, THIGHS, Body, Joint, Pose
+from .swivel import SwivellingLimbs
+
+KNEE_RADIUS = 0.055
+# How far the heel lies behind the ankle, as a share of how far the toe lies ahead.
+HEEL_SHARE = 0.28
+_ANKLE_RADIUS = 0.06
+# By the height of the ankle: toes are pulled up near the ground, and pointed in the air.
+_POINTED_TOES = ((0.15, 0.45), np.radians([-5.0, 34.0]))
+_MOST_TOE_BEND = np.radians(62)
+# Shares of a leg's length: the straightest that it stands, and from where a yielding foot lifts.
+_STRAIGHTEST, _TAUT = 0.9965, 0.97
+_SOFT_STANDING = 0.984
+_TAUT_LIFT, _TAUT_RANGE = 0.08, 0.07
+_DEEPEST_BEND = np.radians(148)
+# Between these shares of its length a leg in the air straightens ever more slowly, so that its knee does not snap.
+_YIELDING = (0.86, 0.99)
+_WELL_ALOFT = 0.06
+# The pelvis changes from one leg's limit to the other's over about this height, and comes down by at most so much.
+_ROUNDING, _DEEPEST_DROP = 0.0025, 0.4
+# How fast it follows that limit, and by how much a leg can give meanwhile, by straightening and by its shoe.
+_SINKING_STIFFNESS, _GIVE = 40.0, 0.007
+
+
+class Legs:
+    def __init__(self, body: Body, build: Build) -> None:
+        self._limbs = Limbs.legs(body)
+        self._knees = SwivellingLimbs(self._limbs, build.tempo)
+        self._scale = build.scale[:, None]
+        self._size = body.size[:, None]
+        shin = build.leg - build.thigh
+        folded = build.thigh**2 + shin**2 + 2 * build.thigh * shin * np.cos(_DEEPEST_BEND)
+        self._shortest = np.sqrt(folded)[:, None] * self._scale
+        # Feet that splay at rest are squared, so that FOOT_YAW is the way the toes point on every rig.
+        self._square = inverse(frame_from(body.toe * [1.0, 1.0, 0.0], UP))
+        self._toe, self._ball = rotate(self._square, body.toe), rotate(self._square, body.ball)
+        self._heel = self._toe * [0.0, -HEEL_SHARE, 1.0]
+        self._toe_length = np.maximum(self._toe[..., 1] - self._ball[..., 1], 1e-9)
+        self._step = TICK / build.tempo
+        self._sinking: Spring | None = None
+        self.drop: Floats = np.zeros(len(build.scale))  # By which the pelvis last came down, in the body's units.
+
+    def pose(self, pose: Pose, controls: Floats, root: Root, weight: Floats) -> None:
+        """The trunk is moved up or down only by its `weight` (A,)."""
+        span, scale = self._limbs.span, self._scale
+        floor = root.origin[:, 2:] * scale
+        pelvis, hips = pose.rotation[:, Joint.HIPS], pose.position[:, THIGHS]
+        loose, yields = clamp(controls[:, FOOT_UNPLANTED], 0.0, 1.0), controls[:, FOOT_YIELDS[:, 0]]
+        foot, ankle, pose.toes = self._planted_feet(controls, root)
+        self.drop = self._drop_needed(hips - ankle, controls[:, FOOT_SLACK[:, 0]])
+        ankle[..., 2] += np.maximum(controls[:, FOOT_TARGET[:, 2]], 0.0) * scale
+        if np.count_nonzero(yields):
+            taut = smoothstep((length(ankle - hips) / span - _TAUT) / _TAUT_RANGE)
+            ankle[..., 2] += yields * _TAUT_LIFT * scale * taut
+        rise = self._rise_needed(hips - ankle, loose) - self.drop * scale[:, 0]
+        pose.position[..., 2] += (rise * weight)[:, None]
+
+        hips, unplanted = pose.position[:, THIGHS], np.count_nonzero(loose)
+        clearance = controls[:, FOOT_CLEARANCE[:, 0]]
+        if unplanted:
+            carried = hips + controls[:, FOOT_LOCAL] @ inverse(pelvis) * span[..., None]
+            carried[..., 2] = np.maximum(carried[..., 2], floor + _ANKLE_RADIUS * self._size + clearance * scale)
+            ankle += loose * (carried - ankle)
+        aloft = np.maximum(4 * loose, controls[:, FOOT_TARGET[:, 2:]] / _WELL_ALOFT)
+        if np.count_nonzero(aloft):
+            ankle -= smoothstep(aloft) * _overstretch(ankle - hips, span[..., None])
+
+        # A knee bends about the axis of its hip or, on a planted foot, mostly about the foot's.
+        hinge = pelvis[:, None, :, 0] + 0.7 * (1 - loose) * (foot[..., 0] - pelvis[:, None, :, 0])
+        pole, kneeling = cross(hinge, ankle - hips), controls[:, KNEELING]
+        pole += controls[:, SPLAY] * SIDES[:, None] * length(pole)[..., None] * hinge
+        if np.count_nonzero(kneeling):
+            pole += kneeling * (2 * (self._in_world(controls[:, KNEE], root) - (hips + ankle) / 2) - pole)
+        lowest = floor + KNEE_RADIUS * self._size * (1 - 0.8 * kneeling[..., 0])
+        self._knees.solve(pose, ankle, pole, lowest, _SOFT_STANDING + (SOFT_FROM - _SOFT_STANDING) * yields)
+        if unplanted:
+            foot = self._loosened(pose, foot, loose, clearance, pose.position[:, FEET, 2] - floor)
+            pose.toes *= 1 - loose[..., 0]
+        pose.rotation[:, FEET] = foot @ self._square
+
+    def _in_world(self, points: Floats, root: Root) -> Floats:
+        return (root.origin[:, None] + turned_by(points, root.heading[:, None])) * self._scale[..., None]
+
+    def _planted_feet(self, controls: Floats, root: Root) -> tuple[Floats, Floats, Floats]:
+        """The feet's rotations, the ankles before any lift, and the toes' bend. A foot rolls about ball or heel."""
+        target, pitch = controls[:, FOOT_TARGET], controls[:, HEEL[:, 0]]
+        lift = np.maximum(target[..., 2], 0.0) * self._scale
+        # Toes lie flat on the ground, and straighten as the foot leaves it.
+        droop = np.arcsin(np.minimum(0.4 * lift / self._toe_length, 1.0))
+        toes = clamp(np.radians(pitch) - droop, 0.0, _MOST_TOE_BEND)
+        on_tips = self._toe_length * np.sin(np.maximum(np.radians(pitch) - _MOST_TOE_BEND, 0.0))
+
+        angles = np.zeros((2, *pitch.shape, 3))
+        angles[..., 0] = controls[:, FOOT_YAW[:, 0]] + np.degrees(root.heading)[:, None]
+        angles[1, ..., 2] = pitch
+        flat, foot = turn_matrix(angles)
+        if np.count_nonzero(slope := controls[:, FOOT_SLOPE]):
+            normal = unit(np.dstack([-turned_by(slope, root.heading[:, None]), np.ones_like(pitch)]))
+            tilted = frame_from(reject(flat[..., 1], normal), normal)
+            flat, foot = tilted, tilted @ inverse(flat) @ foot
+        target[..., 2] = controls[:, FOOT_GROUND[:, 0]]
+        pivot = np.where(pitch[..., None] > 0, self._ball, self._heel)
+        ankle = self._in_world(target, root) + rotate(flat, pivot - self._toe * UP) - rotate(foot, pivot)
+        ankle[..., 2] += np.maximum(on_tips - lift, 0.0)
+        return foot, ankle, toes
+
+    def _drop_needed(self, legs: Floats, slack: Floats) -> Floats:
+        """(A,) How far the pelvis must come down for the `legs` (A, 2, 3), from ankle to hip, to reach."""
+        reach = _STRAIGHTEST * self._limbs.span
+        highest = np.sqrt(np.maximum(reach**2 - dot(legs[..., :2], legs[..., :2]), reach**2 / 9))
+        excess = ((legs[..., 2] - highest) / self._scale - slack) / _ROUNDING
+        needed = np.minimum(_ROUNDING * np.logaddexp(np.logaddexp(excess[:, 0], excess[:, 1]), 0.0), _DEEPEST_DROP)
+        if self._sinking is None:
+            self._sinking = Spring(needed, _SINKING_STIFFNESS)
+        # The pelvis is heavy, so it comes up gently. It may be pulled down at once, or a foot would float.
+        sunk = self._sinking.follow(needed, self._step)
+        self._sinking.value = np.maximum(sunk, needed - _GIVE)
+        return self._sinking.value
+
+    def _rise_needed(self, legs: Floats, loose: Floats) -> Floats:
+        """(A,) How far the body must be raised for its planted legs to fold under it. Short, thick legs fold less."""
+        least = np.sqrt(np.maximum(self._shortest**2 - dot(legs[..., :2], legs[..., :2]), 0.0))
+        rise = np.maximum(np.minimum(least - legs[..., 2], least), 0.0)
+        return (rise * (1 - smoothstep(2 * loose[..., 0]))).max(axis=1)
+
+    def _loosened(self, pose: Pose, planted: Floats, loose: Floats, clearance: Floats, height: Floats) -> Floats:
+        """The rotations of feet that follow their shins by `loose`, with any toe that would dig in turned up."""
+        shin = pose.rotation[:, FEET]
+        pointed = np.interp(height / self._scale, *_POINTED_TOES)[..., None]
+        toes = np.cos(pointed) * shin[..., 1] - np.sin(pointed) * shin[..., 2]
+        forward = planted[..., 1] + loose * (toes - planted[..., 1])
+        foot = frame_from(forward, cross(planted[..., 0] + loose * (shin[..., 0] - planted[..., 0]), forward))
+        way, share = unit(rotate(foot, self._toe)), smoothstep(2 * loose[..., 0])
+        # While a foot is planted its toes bend, so its unbent tip may be under the ground.
+        lowest = share * (0.02 + 0.4 * clearance) * self._scale - (1 - share) * self._toe_length
+        rise = clamp((lowest - height) / length(self._toe), way[..., 2], 1.0)[..., None]
+        lifted = rotation_between(way, unit(way * [1.0, 1.0, 0.0]) * np.sqrt(1 - rise**2) + UP * rise) @ foot
+        return np.where(loose[..., None] > 0, lifted, planted)
+
+
+def _overstretch(leg: Floats, span: Floats) -> Floats:
+    """The part of the vector from hip to ankle that a yielding leg gives up."""
+    start, end = _YIELDING
+    beyond = np.maximum(length(leg)[..., None] / span - start, 0.0)
+    return unit(leg) * span * (beyond - (end - start) * np.tanh(beyond / (end - start)))

@@ -1,0 +1,98 @@
+"""From a body, its own animation and the controls to a pose, on any proportions, with nothing under the ground."""
+
+import numpy as np
+
+from ...basics.arrays import Floats, assign, select
+from ...basics.geometry import IDENTITY, clamp, rotate, slerp, turn_matrix
+from .arms import Aim, Arms
+from .build import Build
+from .controls import BEND, PELVIS, TURN, Root
+from .legs import Legs
+from .parts import ARMS, PART_OF_JOINT, Part
+from .skeleton import THIGHS, Body, Joint, Pose, blend, repose
+
+_SHOULDER_RADIUS = 0.085
+# How much of a bend of the spine shows in the line from the pelvis to the shoulders.
+_BEND_LEVER = 0.6
+# The neck takes back these shares of the trunk's yaw, roll and pitch, to keep the head up and to the front.
+_RIGHTING = np.array([0.5, 0.3, 0.6])
+_MOST_RIGHTING = 38.0
+_SAFE_ROLL = 30.0  # Degrees, at which no shoulder is near the ground.
+_BACK = slice(Joint.SPINE, Joint.HEAD + 1)
+
+
+class Solver:
+    """It remembers only what has inertia: where the hands were, and which way the knees and elbows pointed."""
+
+    def __init__(self, body: Body, build: Build, most_lean: Floats, hand_speed: Floats, replaces_spine: bool) -> None:
+        """`most_lean` (A,) is how many radians the spine may add for hips that are the character's own."""
+        self._build, self._replaces_spine = build, replaces_spine
+        self._most_lean = np.degrees(most_lean)[:, None]
+        self._scale = build.scale[:, None]
+        self._hips_offset = body.rest[:, Joint.HIPS] - body.rest[:, THIGHS].mean(axis=1)
+        spine = body.present[:, [Joint.SPINE, Joint.CHEST]]
+        self._spine_share = (spine / np.maximum(spine.sum(axis=1, keepdims=True), 1))[..., None]
+        self._bends = spine.sum(axis=1) > 0
+        self._neck_share = body.present[:, [Joint.NECK, Joint.HEAD], None] / 2
+        self._own: tuple[Pose, Floats] | None = None
+        self.legs, self.arms = Legs(body, build), Arms(body, build, hand_speed)
+
+    def solve(self, own: Pose, controls: Floats, root: Root, weight: Floats, aim: Aim) -> Pose:
+        """`weight` (A, PARTS) is each part's, against `own`. The spine's bend is added to its own."""
+        pose = self._trunk(own, controls, root, weight)
+        if np.count_nonzero(weight[:, Part.LEGS]):
+            self.legs.pose(pose, controls, root, weight[:, Part.LEGS])
+        if np.count_nonzero(weight[:, ARMS]):
+            self.arms.pose(pose, controls, root, aim)
+        else:
+            self.arms.forget()
+        of_joint = weight[:, PART_OF_JOINT]
+        of_joint[:, : Joint.CLAVICLE_L] = 1.0
+        (rows,) = (of_joint.min(axis=1) < 1).nonzero()
+        if len(rows):
+            assign(pose, rows, blend(select(own, rows), select(pose, rows), of_joint[rows]))
+        return pose
+
+    def _trunk(self, own: Pose, controls: Floats, root: Root, weight: Floats) -> Pose:
+        legs, spine = weight[:, Part.LEGS, None], weight[:, Part.SPINE, None]
+        turn, bend = controls[:, TURN], controls[:, BEND] * self._bends[:, None]
+        self._keep_shoulders_up(turn, bend, controls[:, PELVIS[2]])
+        shared = legs.min() < 1
+        if shared:
+            # What the hips are not free to do, the spine does.
+            bend += (1 - legs) * (clamp(turn + bend, -self._most_lean, self._most_lean) - bend)
+        righting = clamp(-_RIGHTING * (turn * legs + bend), -_MOST_RIGHTING, _MOST_RIGHTING)
+        turn[:, 0] += np.degrees(root.heading)
+        angles = [(bend * spine)[:, None] * self._spine_share, (righting * spine)[:, None] * self._neck_share]
+        turns = turn_matrix(np.concatenate([turn[:, None], *angles], axis=1))
+
+        local = self._own_back(own).copy()
+        local[:, Joint.HIPS], local[:, _BACK] = turns[:, 0], local[:, _BACK] @ turns[:, 1:]
+        hips = root.world(controls[:, PELVIS]) * self._scale + rotate(turns[:, 0], self._hips_offset)
+        if shared:
+            local[:, Joint.HIPS] = slerp(own.rotation[:, Joint.HIPS], turns[:, 0], legs[:, 0])
+            hips += (own.position[:, Joint.HIPS] - hips) * (1 - legs)
+        return repose(own, hips, local)
+
+    def _own_back(self, own: Pose) -> Floats:
+        """(A, J, 3, 3) The character's own local rotations of back, neck and eyes, with its limbs at rest."""
+        if self._own is None or self._own[0] is not own:
+            local = np.where(self._replaces_spine, IDENTITY, own.local_rotations())
+            local[:, Joint.CLAVICLE_L :] = IDENTITY
+            self._own = own, local
+        return self._own[1]
+
+    def _keep_shoulders_up(self, turn: Floats, bend: Floats, height: Floats) -> None:
+        """Take from the roll whatever would put the lower shoulder, or a large head, into the ground."""
+        if np.abs(turn[:, 1]).max() < _SAFE_ROLL:
+            return
+        build = self._build
+        diagonal = np.hypot(build.trunk, build.shoulder)
+        drop = clamp((_SHOULDER_RADIUS * build.girth - height) / diagonal, -1.0, 1.0)
+        most = np.degrees(np.arccos(drop) - np.arctan2(build.shoulder, build.trunk))
+        drop = clamp((build.head - height) / (build.trunk + build.neck), -1.0, 1.0)
+        most = np.minimum(most, np.degrees(np.arccos(drop)))
+        lean = turn[:, 1] + _BEND_LEVER * bend[:, 1]
+        excess = lean - clamp(lean, -most, most)
+        turn[:, 1] -= excess * np.where(self._bends, 1 - _BEND_LEVER, 1.0)
+        bend[:, 1] -= excess * self._bends

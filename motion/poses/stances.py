@@ -1,0 +1,47 @@
+"""How a body stands when no skill has it."""
+
+from dataclasses import dataclass, fields
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from ...basics.arrays import Floats
+from ..body.build import STANDING_HEIGHT
+from .hands import ALERT_HAND, AT_CHEST, AT_WAIST, EASY_HAND, HANGING_HAND, READY_HAND
+from .key_pose import Angles
+
+# A wide stance: half the distance between the ankles, and the degrees by which the toes turn out.
+HALF_STANCE, TOE_OUT = 0.28, 14.0
+
+
+class Stance(IntEnum):
+    AT_EASE = 0
+    ALERT = 1  # Expecting a throw.
+    EASY = 2  # A keeper between shots.
+    READY = 3  # A keeper who is set.
+
+
+@dataclass(frozen=True)
+class StancePose:
+    pelvis: Any
+    turn: Any
+    bend: Any
+    hand: Floats
+    carry: Any
+    grip: Any
+    elbow_out: Any
+    spread: Any  # From 0, with the feet as they stand at rest, to 1, in a wide stance.
+
+
+AT_EASE = StancePose((0.0, 0.0, STANDING_HEIGHT), Angles(), Angles(), HANGING_HAND, AT_WAIST, 0.24, -0.1, 0.0)
+ALERT = StancePose((0.0, -0.02, 0.9), Angles(pitch=7.0), Angles(pitch=4.0), ALERT_HAND, AT_WAIST, 0.1, -0.2, 0.0)
+# The pelvis is behind the ankles, which puts the weight over the balls of the feet.
+EASY = StancePose((0.0, -0.07, 0.885), Angles(pitch=7.0), Angles(pitch=6.0), EASY_HAND, AT_CHEST, 0.15, 0.0, 1.0)
+READY = StancePose((0.0, -0.07, 0.77), Angles(pitch=30.0), Angles(pitch=6.0), READY_HAND, AT_CHEST, 0.0, 0.0, 1.0)
+
+# A row for each `Stance`.
+STANCES = StancePose(
+    *(np.array([getattr(pose, field.name) for pose in (AT_EASE, ALERT, EASY, READY)]) for field in fields(StancePose))
+)
+READY_HEIGHT, EASY_HEIGHT = READY.pelvis[2], EASY.pelvis[2]

@@ -1,0 +1,29 @@
+"""Why a request could not be met."""
+
+from enum import IntEnum
+
+
+class Problem(IntEnum):
+    NONE = 0
+    NO_WAY = 1
+    OUT_OF_REACH = 2
+    UNKNOWN = 3
+    FIXED = 4
+    HANDS_FULL = 5
+    HANDS_EMPTY = 6
+    TOO_FAR = 7
+    NO_ARMS = 8
+    NO_LEGS = 9
+
+
+EXPLANATIONS = {
+    Problem.NO_WAY: "it knows of no way there",
+    Problem.OUT_OF_REACH: "that is out of its reach",
+    Problem.UNKNOWN: "it does not know where that is",
+    Problem.FIXED: "that cannot be moved; turn on its Take Over",
+    Problem.HANDS_FULL: "its hands are full",
+    Problem.HANDS_EMPTY: "it holds nothing",
+    Problem.TOO_FAR: "that is too far to throw",
+    Problem.NO_ARMS: "it has no arms",
+    Problem.NO_LEGS: "it has no legs",
+}

@@ -1,0 +1,104 @@
+"""The body over its footsteps: hips that bob, sway and swivel, a chest that turns against them, and swinging arms."""
+
+import numpy as np
+
+from ...basics.arrays import Floats, Ints
+from ...basics.geometry import clamp, length, limit_length, stacked, turned_by
+from ...basics.springs import Spring
+from ..body.controls import BEND, ELBOW_OUT, GRIP, HAND, PELVIS, TURN
+from ..body.skeleton import SIDES
+from ..poses import gait
+from .course import Course
+from .footsteps import Footsteps
+
+# The rhythm is smoothed by a spring, so that starting on either foot is seamless, and is read early by its lag.
+_RHYTHM_STIFFNESS, _PACE_STIFFNESS = 45.0, 9.0
+# Degrees of lean for each unit of acceleration, which counts up to a limit.
+_LEAN_INTO_PUSH, _HARDEST_PUSH = 2.4, 5.0
+# Seconds by which the chest leads the hips in a turn, and by which the arms trail them.
+_CHEST_LEAD, _ARM_TRAIL = 0.04, 0.035
+# A hanging arm is a pendulum, left behind by this share of its length for each unit of acceleration.
+_ARM_INERTIA = 0.03
+# Degrees forward of the vertical at which the upper arm and the forearm hang.
+_UPPER_ARM, _FOREARM = -7.0, 16.0
+# Knees are softer in any step, and more so for each unit of speed that is not forward.
+_STEPPING_SINK, _SIDEWAYS_SINK = 0.006, 0.022
+_STILL = 1e-6
+_RUNNING_GRIP, _RUNNING_ELBOW = 0.35, 0.1
+
+
+class Carriage:
+    def __init__(self, course: Course, footsteps: Footsteps, step: Floats) -> None:
+        self._course, self._footsteps, self._step = course, footsteps, step[:, None]
+        # Toward the foot that bears the weight (right is 1); with the right foot ahead; and at mid-stance.
+        self._rhythm = Spring(np.zeros((len(step), 3)), _RHYTHM_STIFFNESS)
+        # Speed, forward speed, acceleration to the right and forward, rate of turn, and whether it steps.
+        self._pace = Spring(np.zeros((len(step), 6)), _PACE_STIFFNESS)
+
+    @property
+    def is_still(self) -> bool:
+        return bool(np.abs(self._pace.value).max() < _STILL)
+
+    def stop(self, rows: Ints) -> None:
+        for spring in (self._rhythm, self._pace):
+            spring.value[rows] = spring.rate[rows] = 0.0
+
+    def add_to(self, controls: Floats, free_arms: Floats) -> None:
+        """`free_arms` (A, 2) is how far each arm has nothing else to do."""
+        course, steps = self._course, self._footsteps
+        forward = turned_by(course.velocity, -course.heading)[:, 1]
+        push = turned_by(limit_length(course.acceleration, _HARDEST_PUSH), -course.heading)
+        goal = stacked(steps.speed, forward, push[:, 0], push[:, 1], course.turn_rate, 1.0 - steps.settled)
+        speed, forward, push_right, push_forward, turning, stepping = self._pace.follow(goal, self._step).T
+        speed, stride = np.maximum(speed, 0.0), np.abs(forward)
+
+        angle, side = np.pi * (steps.phase - steps.swing_share / 2 + 0.08), -SIDES[steps.last]
+        rhythm = stacked(side * np.cos(angle), -side * np.sin(angle) * np.sign(forward), np.cos(2 * angle))
+        bearing, ahead, bob = self._rhythm.follow(rhythm * ~steps.settled[:, None], self._step).T
+
+        # Steps that are short for their speed, as in a hurry or on stairs, bob less.
+        full = np.minimum(steps.step_time / gait.STEP_TIME(speed), 1.0) ** 2
+        sink = (
+            gait.PELVIS_SINK(speed)
+            + _STEPPING_SINK * stepping
+            + _SIDEWAYS_SINK * np.minimum(speed - np.maximum(forward, 0.0), 1.5)
+        )
+        controls[:, PELVIS[0]] += gait.PELVIS_SWAY(speed) * bearing * full
+        controls[:, PELVIS[2]] += gait.PELVIS_BOB(speed) * bob * full - sink
+        swivel, drop = gait.PELVIS_SWIVEL(stride) * ahead, -gait.PELVIS_DROP(speed) * bearing
+        lean = (
+            gait.LEAN(stride) * np.sign(forward)
+            + _LEAN_INTO_PUSH * push_forward
+            + 12 * steps.grade * np.minimum(speed, 1)
+        )
+        bank = _LEAN_INTO_PUSH * push_right
+        twist = np.degrees(_CHEST_LEAD * course.turn_rate) - swivel - gait.CHEST_SWIVEL(stride) * ahead
+        controls[:, TURN] += stacked(swivel, drop + 0.6 * bank, 0.7 * lean)
+        controls[:, BEND] += stacked(twist, 0.4 * bank - 1.25 * drop, 0.4 * lean)
+
+        swing = -SIDES * ahead[:, None]
+        shoulder = _UPPER_ARM + gait.SHOULDER(stride)[:, None] + gait.SHOULDER_SWING(stride)[:, None] * swing
+        elbow = _FOREARM - _UPPER_ARM + gait.ELBOW(speed)[:, None] + gait.ELBOW_SWING(stride)[:, None] * swing
+        shape = _arm(shoulder, shoulder + elbow) - _HANGING
+        running = gait.RUNNING(speed)[:, None]
+        shape[..., 0] += SIDES * (0.012 * np.abs(turning)[:, None] - 0.05 * running * (1 + swing))
+        shape[..., 0] -= _ARM_INERTIA * push_right[:, None] / 2
+        shape[..., 1] -= _ARM_INERTIA * push_forward[:, None] + _ARM_TRAIL * SIDES * turning[:, None]
+        hands = controls[:, HAND] + shape * free_arms[..., None]
+        # The forward and upward offsets must not add up to more than a straight arm.
+        hands[..., :3] = limit_length(hands[..., :3], np.maximum(length(controls[:, HAND[:, :3]]), 0.99))
+        controls[:, HAND] = hands
+        controls[:, GRIP[:, 0]] += _RUNNING_GRIP * running * free_arms
+        controls[:, ELBOW_OUT[:, 0]] += _RUNNING_ELBOW * running * free_arms
+
+
+def _arm(upper: Floats, lower: Floats) -> Floats:
+    """(..., 9) The wrist and the fingers' way for an upper arm and a forearm so many degrees forward of hanging."""
+    upper, lower = np.radians(upper), np.radians(clamp(lower, upper + 8, 150.0))
+    shape = np.zeros((*np.shape(upper), 9))
+    shape[..., 4], shape[..., 5] = np.sin(lower), -np.cos(lower)
+    shape[..., 1], shape[..., 2] = (np.sin(upper) + shape[..., 4]) / 2, (shape[..., 5] - np.cos(upper)) / 2
+    return shape
+
+
+_HANGING = _arm(np.array(_UPPER_ARM), np.array(_FOREARM))

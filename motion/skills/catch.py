@@ -1,0 +1,131 @@
+"""Catching what flies, and reaching for what is slow: from the belief about the focus to a meeting with it."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.geometry import UP, clamp, direction_of, heading_of, length, smoothstep, turned_by, unit, wrapped
+from ..body.control_rig import ControlRig, act
+from ..body.controls import columns
+from ..body.parts import Part, mask_of
+from ..body.scheduler import Skill
+from ..body.skeleton import UPPER_ARMS, Pose
+from ..knowledge import Knowledge
+from ..settings import ReachSettings
+from .interceptor import Interceptor
+from .meeting import AHEAD, Choice, Meeting, Workspace, choose_meeting
+from .reach import Reach
+
+# As shares of the arm: the largest thing that it reaches for; how far out of reach it still tries, and gives up.
+_LARGEST, _TRIES, _GIVES_UP = 0.6, 0.1, 0.4
+# Likewise for being late.
+_TRIES_LATE, _GIVES_UP_LATE = 0.1, 0.3
+# What is faster than this is met, and what is slower is followed by a hand that is this long behind.
+_QUICK, _FOLLOWING_TIME = 1.8, 0.07
+# What has only just been noticed may be still, or may have only begun to fall.
+_JUDGING_TIME = 0.27
+# So near to a meeting there is no time left to correct; and for so long after it the hands stay ready.
+_LAST_INSTANT, _WARY_TIME = 0.05, 0.5
+# A new meeting point is trusted wholly only when it is this near in time.
+_TRUSTED_WITHIN = 0.2
+# It steps until the point is within these bounds, to the side and ahead; further ahead when low and less when high.
+_COMFORT_LOW, _COMFORT_HIGH = np.array([-0.12, 0.36]), np.array([0.12, 0.5])
+_DEPTH_BY_HEIGHT = ((0.4, 1.0, 1.5, 2.0), (0.08, 0.06, 0.0, -0.17))
+# For a place that is between these distances away it turns to run, by at most this many radians.
+_RUNS_FROM, _RUNS_BY, _MOST_TURN = 0.9, 1.8, 1.25
+_HEAD_ON = 0.6
+
+
+class Catch:
+    def __init__(self, rig: ControlRig, reach: Reach, interceptor: Interceptor, settings: ReachSettings) -> None:
+        agents, build = len(rig.step), rig.build
+        self._rig, self._reach, self._interceptor = rig, reach, interceptor
+        self._lean = 0.7 * build.trunk * np.sin(settings.torso_lean)
+        self._noticed, self._wary_until = np.zeros(agents), np.full(agents, -np.inf)
+        self._stimulus: Ints = np.full(agents, -1)
+        self._planned = np.full((agents, 3), np.nan)
+        self.going, self.wary, self._quick = np.zeros((3, agents), bool)
+
+    def decide(self, now: float, who: Bools, knowledge: Knowledge, own: Pose, steps: Bools, slow_things: bool) -> None:
+        """Go for the focus, if it is worth it. Only those that may take `steps` (A,) crouch, run or jump."""
+        reach, focus, build = self._reach, knowledge.focus, self._rig.build
+        arm = build.arm_reach * build.scale
+        self._noticed[focus.stimulus != self._stimulus], self._stimulus = now, focus.stimulus
+        worthwhile = who & (focus.stimulus >= 0) & (focus.radius < _LARGEST * arm) & (focus.spread < arm)
+        worthwhile &= (knowledge.held < 0) & (focus.moving | self.going | (now - self._noticed > _JUDGING_TIME))
+        worthwhile &= slow_things | (length(focus.velocity) > _QUICK * build.tempo) | self.going
+        closing = (
+            self.going & self._quick & reach.hands.any(axis=1) & (reach.aim.due < _LAST_INSTANT) & (knowledge.held < 0)
+        )
+        act(reach.close_fingers, closing | (self.going & (now - focus.felt_at < _FOLLOWING_TIME)))
+        # Hands that the thing has not come to go on to a later point.
+        closing &= length(focus.position + focus.velocity * reach.aim.due[:, None] - reach.aim.point) < 0.3 * arm
+        going = np.zeros_like(who)
+        if (worthwhile := worthwhile & ~closing).any():
+            going = self._go_for(now, worthwhile, knowledge, own, steps)
+        act(reach.withdraw, self.going & ~going & ~closing & (knowledge.held < 0))
+        self.going = going | closing
+        self._planned[~self.going] = np.nan
+        self._wary_until[self.going] = now + _WARY_TIME
+        self.wary = who & (now < self._wary_until)
+
+    def _go_for(self, now: float, who: Bools, knowledge: Knowledge, own: Pose, steps: Bools) -> Bools:
+        rig, focus, build = self._rig, knowledge.focus, self._rig.build
+        scale, tempo, heading = build.scale[:, None], build.tempo[:, None], rig.root.heading
+        upright = rig.root.origin + UP * (0.93 + build.trunk)[:, None]
+        shoulders = np.where(steps[:, None], upright, own.position[:, UPPER_ARMS].mean(axis=1) / scale)
+        path = focus.position[:, None].repeat(len(AHEAD), 1)
+        # A belief at rest still drifts a little, and a second of that would lead the hand astray.
+        if (moving := who & focus.moving).any():
+            path[moving] = knowledge.forecast(np.tile(now + AHEAD, (len(who), 1))).position[moving]
+        path = turned_by(path / scale[..., None] - shoulders[:, None], -heading[:, None])
+        speed = length(np.diff(path[:, :12], axis=1)) / np.diff(AHEAD[:12]) * tempo
+        self._quick = quick = speed.max(axis=1) > _QUICK
+        path[~quick] = turned_by(focus.position / scale - shoulders, -heading)[~quick, None]
+
+        height = shoulders[:, 2] - rig.root.origin[:, 2]
+        measures = build.arm_reach, build.shoulder, self._lean, height, steps & quick
+        planned = turned_by(self._planned / scale - shoulders, -heading)
+        choice = choose_meeting(path, AHEAD / tempo, Workspace(*(one[:, None] for one in measures)), planned)
+        going = who & (choice.excess < build.arm_reach * np.where(self.going, _GIVES_UP, _TRIES))
+        going &= choice.late < np.where(self.going, _GIVES_UP_LATE, _TRIES_LATE)
+        point = (shoulders + turned_by(choice.point, heading)) * scale
+        if (going & quick).any():
+            self._meet(now, going & quick, point, choice, knowledge, steps)
+        if (going & ~quick).any():
+            self._follow(now, going & ~quick, knowledge, unit(point - shoulders * scale))
+        return going
+
+    def _meet(self, now: float, who: Bools, point: Floats, choice: Choice, knowledge: Knowledge, steps: Bools) -> None:
+        rig, focus, build = self._rig, knowledge.focus, self._rig.build
+        trust = clamp(_TRUSTED_WITHIN / choice.ahead, 0.35, 1.0)[:, None]
+        point = np.where(np.isnan(self._planned), point, self._planned + (point - self._planned) * trust)
+        self._planned[who] = point[who]
+
+        place, target = rig.root.origin[:, :2], point / build.scale[:, None]
+        coming_from = focus.position[:, :2] / build.scale[:, None] - place
+        far_off = smoothstep(length(coming_from) / 1.5 - 0.5) * steps
+        heading = rig.root.heading + wrapped(heading_of(coming_from) - rig.root.heading) * far_off
+        depth = columns(0.0, np.interp(target[:, 2] - rig.root.origin[:, 2], *_DEPTH_BY_HEIGHT))
+        offset = turned_by(target[:, :2] - place, -heading)
+        way = turned_by(offset - clamp(offset, _COMFORT_LOW + depth, _COMFORT_HIGH + depth), heading)
+        running = smoothstep((length(way) - _RUNS_FROM) / (_RUNS_BY - _RUNS_FROM)) * steps
+        heading += running * clamp(wrapped(heading_of(way) - heading), -_MOST_TURN, _MOST_TURN)
+
+        ahead = columns(*direction_of(rig.root.heading).T, 0.0)
+        facing = unit((1 - _HEAD_ON) * ahead - _HEAD_ON * turned_by(unit(choice.velocity), rig.root.heading))
+        stand = (place + way) * build.scale[:, None]
+        time = now + choice.ahead * build.tempo
+        meeting = Meeting(point, time, focus.radius, np.zeros(len(who)), heading, facing, stand)
+        self._interceptor.aim(now, who, meeting)
+        self._interceptor.choose(who, steps, dives=np.zeros_like(who))
+
+    def _follow(self, now: float, who: Bools, knowledge: Knowledge, facing: Floats) -> None:
+        rig, reach, focus, rows = self._rig, self._reach, knowledge.focus, np.flatnonzero(who)
+        drift = focus.velocity * focus.moving[:, None]
+        point = focus.position + drift * _FOLLOWING_TIME
+        reach.aim_at(now, who, point, now + _FOLLOWING_TIME, focus.radius, facing, wrap=0.7, drift=drift)
+        target = rig.local(np.arange(len(who)), point)
+        hands = reach.hands_for(target[:, 0], focus.radius)[rows]
+        reach.extend(rows, hands, 0.0, 0.55)
+        rig.claim(rows, Skill.REACH, mask_of(Part.SPINE), 0.3)
+        reach.lean(rows, target[rows], hands, np.zeros(len(rows), bool), np.full(len(rows), 0.3))

@@ -1,0 +1,81 @@
+"""The smooth track that a body's weight follows over the ground, in the world and in the body's own units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...basics.arrays import Floats, Ints
+from ...basics.geometry import TINY, clamp, length, limit_length, wrapped
+from ...basics.springs import lag
+
+CALM, URGENT, BOUND = 0.0, 1.0, 2.0  # BOUND keeps to a path that the animator has keyed.
+_URGENCIES = (CALM, URGENT, BOUND)
+# For each of those: the greatest acceleration, how hard an error of speed is corrected, and how late.
+_ACCELERATION, _GAIN, _LAG = (1.7, 7.5, 26.0), (2.8, 10.0, 18.0), (0.11, 0.03, 0.015)
+# Likewise for turning, in radians.
+_TURN_SPEED, _TURN_GAIN, _TURN_LAG = (3.1, 4.6, 9.0), (3.5, 5.5, 11.0), (0.1, 0.06, 0.03)
+_BRAKING_SHARE, _ARRIVING_SHARE = 0.6, 0.42
+
+
+@dataclass
+class Goal:
+    place: Floats  # (A, 2)
+    drift: Floats  # (A, 2) The velocity of the place itself.
+    speed: Floats  # (A,) The most at which it closes on the place.
+    heading: Floats  # (A,)
+    urgency: Floats  # (A,)
+
+
+class Course:
+    def __init__(self, place: Floats, heading: Floats, step: Floats) -> None:
+        agents = len(place)
+        self._step = step
+        self.place, self.heading = place.copy(), heading.copy()
+        self.velocity, self.acceleration, self.wanted = np.zeros((3, agents, 2))
+        self.turn_rate: Floats = np.zeros(agents)
+        zero = np.zeros(agents)
+        self.goal = Goal(place.copy(), np.zeros((agents, 2)), zero + 1, heading.copy(), zero.copy())
+
+    def advance(self) -> None:
+        goal, step = self.goal, self._step
+        most, gain, delay, turn_speed, turn_gain, turn_delay = (
+            np.interp(goal.urgency, _URGENCIES, table)
+            for table in (_ACCELERATION, _GAIN, _LAG, _TURN_SPEED, _TURN_GAIN, _TURN_LAG)
+        )
+        way = goal.place - self.place
+        distance = length(way)
+        speed = np.minimum(
+            goal.speed, np.minimum(np.sqrt(2 * _BRAKING_SHARE * most * distance), _ARRIVING_SHARE * gain * distance)
+        )
+        self.wanted = goal.drift + way * (speed / np.maximum(distance, TINY))[:, None]
+        push = limit_length((self.wanted - self.velocity) * gain[:, None], most)
+        self.acceleration = lag(self.acceleration, push, delay[:, None], step[:, None])
+        self.velocity = self.velocity + self.acceleration * step[:, None]
+        self.place = self.place + self.velocity * step[:, None]
+        turn_rate = clamp(turn_gain * wrapped(goal.heading - self.heading), -turn_speed, turn_speed)
+        self.turn_rate = lag(self.turn_rate, turn_rate, turn_delay, step)
+        self.heading = self.heading + self.turn_rate * step
+
+    def ahead(self, rows: Ints, time: Floats) -> tuple[Floats, Floats, Floats]:
+        """The place (n, 2), velocity (n, 2) and heading (n,) that `rows` expect to have after `time` (n,)."""
+        goal, wanted = self.goal, self.wanted[rows]
+        most, gain, turn_speed = (
+            np.interp(goal.urgency[rows], _URGENCIES, one) for one in (_ACCELERATION, _GAIN, _TURN_SPEED)
+        )
+        gap, time = self.velocity[rows] - wanted, time[:, None]
+        settling = np.maximum(0.7 * length(gap) / most, 1 / gain)[:, None]
+        kept, drifted = np.exp(-time / settling), goal.drift[rows] * time
+        own = wanted * time + gap * settling * (1 - kept) - drifted
+        # It will stop at its goal, unless it is going too fast to.
+        stopping = length(self.velocity[rows] - goal.drift[rows]) ** 2 / (2 * most)
+        room = np.maximum(length(goal.place[rows] - self.place[rows]), stopping)
+        widest = 0.85 * turn_speed * time[:, 0]
+        turn = clamp(wrapped(goal.heading[rows] - self.heading[rows]), -widest, widest)
+        return self.place[rows] + drifted + limit_length(own, room), wanted + gap * kept, self.heading[rows] + turn
+
+    def stop(self, rows: Ints, place: Floats, heading: Floats) -> None:
+        """Put `rows` at rest, with nowhere to go."""
+        self.place[rows] = self.goal.place[rows] = place
+        self.heading[rows] = self.goal.heading[rows] = heading
+        for motion in (self.velocity, self.acceleration, self.wanted, self.turn_rate, self.goal.drift):
+            motion[rows] = 0.0

@@ -1,0 +1,123 @@
+"""A dive, from the first step to standing again: starting it, aiming it again, and going on to each next stage."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints, assign, select
+from ...basics.geometry import clamp, heading_of, wrapped
+from ..body.control_rig import ControlRig, act
+from ..body.controls import FAR, NEAR, PELVIS, Move, columns
+from ..body.parts import WHOLE_BODY
+from ..body.scheduler import Skill
+from . import flight, get_up, push
+from .reach import Reach
+
+_REACH_LEAD = 0.45
+_HURRIED_PACE = 0.72
+# How far behind the pelvis a ball may be for the hands to stay out, and between which it leaves a leg for it.
+_HANDS_BEHIND, _LEG_BEHIND = 0.5, (-0.2, 1.2)
+
+
+class Diving:
+    """It dives for the aim of the `Reach`."""
+
+    def __init__(self, rig: ControlRig, reach: Reach) -> None:
+        agents = len(rig.step)
+        self._rig, self._reach = rig, reach
+        self.side = np.ones(agents)
+        self.push = push.Push(np.zeros(agents), np.zeros(agents, bool))
+        self.height = np.zeros(agents)  # For which it went.
+        self.pushing, self.flying, self.one_hand = np.zeros((3, agents), bool)
+        self.hurried = np.zeros(agents, bool)  # It must be up again soon.
+        self._until = np.full(agents, np.inf)
+
+    def heading_for(self, point: Floats) -> Floats:
+        """(A,) The nearest heading from which `point` (A, 3) lies straight to one side."""
+        heading = self._rig.root.heading
+        bearing = wrapped(heading_of(point - self._rig.pelvis) - heading)
+        return heading + bearing - np.copysign(np.pi / 2, bearing)
+
+    def begin(self, rows: Ints, heading: Floats, collapse: bool) -> None:
+        """Turn to `heading` (n,), and dive to whichever side the aim is then on."""
+        rig = self._rig
+        rig.claim(rows, Skill.DIVE, WHOLE_BODY, np.inf, heading)
+        move, target = rig.move_toward(rows, self._reach.aim.point[rows])
+        self.side[rows], self.one_hand[rows] = move.side, False
+        build = select(rig.build, rows)
+        assign(
+            self.push, rows, push.sweep_into_collapse(move) if collapse else push.step_into_dive(move, build, target)
+        )
+        self._steer(rows)
+        push.leave_ground(self._move(rows), select(self.push, rows), self._time_left(rows))
+
+    def advance(self) -> None:
+        if np.count_nonzero(ended := self._rig.now >= self._until):
+            landed = ended & self.flying
+            act(self._take_off, ended & self.pushing)
+            act(self._get_up, landed)
+
+    def correct(self, who: Bools) -> None:
+        """Do what the body still can about an aim that has moved."""
+        rows = np.arange(len(who))
+        diving = who & (self.pushing | self.flying)
+        if not diving.any():
+            return
+        act(self._steer, diving & self.pushing & (self._time_left(rows) > push.LAST_CORRECTION))
+        behind = self._move(rows).value(PELVIS)[:, 0] - self._mirrored(rows)[:, 0]
+        act(self.reach, diving & (behind < 0))
+        act(self._reach.withdraw, diving & (behind > _HANDS_BEHIND))
+        act(self._leave_a_leg, diving & (behind > _LEG_BEHIND[0]) & (behind < _LEG_BEHIND[1]))
+
+    def reach(self, rows: Ints) -> None:
+        """Send the hands to the aim, in time for it, unless they are on their way."""
+        rows = rows[~self._reach.hands[rows].any(axis=1)]
+        if not len(rows):
+            return
+        due = self._reach.due[rows]
+        # For a ball that is beyond them, the arms wait until the trunk has tipped toward it.
+        beyond = (
+            np.abs(self._mirrored(rows)[:, 0] - self._move(rows).value(PELVIS)[:, 0])
+            > self._rig.build.reach[rows] + 0.3
+        )
+        tipped = np.where(beyond & self.pushing[rows], self._time_left(rows) - 0.24, 0.0)
+        start = np.maximum(np.maximum(due - _REACH_LEAD, tipped), 0.0)
+        self._reach.extend(rows, np.ones((len(rows), 2), bool), start, clamp(due / 2, 0.06, 0.25))
+
+    def _steer(self, rows: Ints) -> None:
+        move, target, build = self._move(rows), self._dive_target(rows), select(self._rig.build, rows)
+        longest = np.where(self.pushing[rows], self._time_left(rows) + push.MOST_DELAY, push.LONGEST_PUSH)
+        take_off = push.drive(move, build, select(self.push, rows), target, self._reach.due[rows], longest)
+        push.roll_onto_toes(move, take_off)
+        self.pushing[rows], self.height[rows], self._until[rows] = True, target[:, 2], self._rig.now[rows] + take_off
+
+    def _leave_a_leg(self, rows: Ints) -> None:
+        build, due = select(self._rig.build, rows), self._reach.due[rows]
+        flight.leave_a_leg(self._move(rows), build, self._mirrored(rows), due, self._time_left(rows))
+
+    def _take_off(self, rows: Ints) -> None:
+        move, build, target = self._move(rows), select(self._rig.build, rows), self._dive_target(rows)
+        pushed, due = select(self.push, rows), self._reach.due[rows]
+        reaching = self._reach.hands[rows].any(axis=1) & (due > 0)
+        spare = flight.spare_hands(move, build, pushed, target, due) & reaching[:, None]
+        self._until[rows] = self._rig.now[rows] + flight.fly(move, build, pushed, target, due, spare)
+        self._reach.withdraw(rows, np.where(move.side[:, None] > 0, spare, spare[:, [NEAR, FAR]]), 0.2)
+        self.pushing[rows], self.flying[rows], self.one_hand[rows] = False, True, spare.any(axis=1)
+
+    def _get_up(self, rows: Ints) -> None:
+        rig, pace = self._rig, np.where(self.hurried[rows], _HURRIED_PACE, 1.0)
+        rig.claim(rows, Skill.GET_UP, WHOLE_BODY, pace * get_up.RECOVERY_TIME)
+        get_up.get_up(rig.move(rows, self.side[rows], pace), select(rig.build, rows), ~rig.has_hold[rows])
+        self.flying[rows], self.one_hand[rows], self._until[rows] = False, False, np.inf
+
+    def _move(self, rows: Ints) -> Move:
+        return self._rig.move(rows, self.side[rows])
+
+    def _time_left(self, rows: Ints) -> Floats:
+        return self._until[rows] - self._rig.now[rows]
+
+    def _mirrored(self, rows: Ints) -> Floats:
+        return self._rig.local(rows, self._reach.aim.point[rows]) * columns(self.side[rows], 1.0, 1.0)
+
+    def _dive_target(self, rows: Ints) -> Floats:
+        target = self._mirrored(rows)
+        passed = push.is_behind(self._move(rows), target)[:, None]
+        return np.where(passed, push.way_down(select(self.push, rows)), target)

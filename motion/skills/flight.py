@@ -1,0 +1,137 @@
+"""A dive from take-off on: the flight, what the limbs can still do, and the landing on the side. See `push`."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats
+from ...basics.geometry import GRAVITY, clamp, length, limit_length, turn_matrix, unrotate
+from ..body.build import Build
+from ..body.controls import (
+    BEND,
+    FAR,
+    FOOT_CLEARANCE,
+    FOOT_LOCAL,
+    FOOT_TARGET,
+    FOOT_UNPLANTED,
+    FOOT_YAW,
+    GROUND,
+    HAND,
+    HEIGHT,
+    NEAR,
+    PELVIS,
+    SPLAY,
+    TURN,
+    Move,
+    columns,
+)
+from ..poses.hands import (
+    BRACED_HAND,
+    GUARD_HAND,
+    STRETCHED_HAND,
+    TRAILING_HAND,
+)
+from ..poses.key_pose import Angles, left
+from .push import Push, lying_height, meeting
+
+_LYING_TURN = Angles(roll=88.0, pitch=6.0)
+_LYING_BEND, _LANDING_BEND = Angles(roll=-16.0, pitch=14.0), Angles(roll=-11.0)
+# Where the ankles are, as FOOT_LOCAL has them: in flight, kicked up by the landing, and lying.
+_NEAR_TRAILING, _NEAR_KICKED, _NEAR_LYING = np.array([0.03, -0.06, -1.04]), (-0.12, 0.0, -0.92), (-0.02, -0.08, -0.84)
+_FAR_LEADING, _FAR_KICKED, _FAR_LYING = (-0.1, -0.04, -0.64), (-0.46, 0.06, -0.74), (0.14, 0.26, -0.68)
+_CUSHION = 0.13
+_SLIDE_TIME = 0.24
+_TIME_DOWN = 0.5
+_TOP_HAND = 12.0  # Degrees above the line of the body.
+_LEG_SPREAD = np.radians([-15.0, 50.0])
+
+
+def spare_hands(move: Move, build: Build, push: Push, target: Floats, due: Floats) -> Bools:
+    """(n, 2) The hand to leave out where, from this take-off, only one arm at full stretch can get near the ball.
+
+    A ball above the line of the body is for the upper hand, which arches over the head.
+    """
+    pelvis = move.value(PELVIS) + move.rate(PELVIS) * due[:, None]
+    pelvis[:, 2] = np.maximum(pelvis[:, 2] - GRAVITY * due**2 / 2, lying_height(build))
+    across, _, up = (target - pelvis).T
+    above = np.degrees(np.arctan2(across, up)) < meeting(build, push, target)[0] - _TOP_HAND
+    return (np.hypot(across, up) > 0.98 * build.reach)[:, None] & np.column_stack([~above, above])
+
+
+def fly(move: Move, build: Build, push: Push, target: Floats, due: Floats, spare: Bools) -> Floats:
+    """From take-off to lying on the side. Returns the time until it can start to get up."""
+    position, velocity = move.value(PELVIS), move.rate(PELVIS)
+    lying = lying_height(build)
+    touch = np.minimum(lying + _CUSHION, position[:, 2] - 0.01)
+    fall = np.sqrt(velocity[:, 2] ** 2 + 2 * GRAVITY * (position[:, 2] - touch))
+    landing = (velocity[:, 2] + fall) / GRAVITY
+    lowest = landing + np.minimum(2 * _CUSHION / fall, 0.12)
+    move.key(
+        HEIGHT,
+        (landing, columns(touch), columns(-fall)),
+        (lowest, columns(lying)),
+        (lowest + 0.1, columns(lying + 0.006 * fall)),
+        (lowest + 0.22, columns(lying)),
+    )
+    level = velocity[:, :2]
+    touchdown = position[:, :2] + level * landing[:, None]
+    move.key(GROUND, (landing, touchdown, level), (landing + _SLIDE_TIME, touchdown + level * _SLIDE_TIME / 2.4))
+
+    met = clamp(due, 0.4 * landing, 0.7 * landing)
+    roll = move.value(TURN)[:, 1]
+    meeting_roll = clamp(meeting(build, push, target)[0], roll + 0.3 * move.rate(TURN)[:, 1] * met, roll + 150 * met)
+    move.key(TURN[1:2], (met, columns(np.minimum(meeting_roll, 84.0))), (lowest, 82.0), (lowest + 0.16, _LYING_TURN[1]))
+    move.key(TURN[::2], (lowest + 0.1, _LYING_TURN[::2]))
+    stretch = columns(0.0, 8.0 - 4.0 * spare[:, FAR] + 8.0 * spare[:, NEAR], -4.0)
+    move.key(
+        BEND,
+        (np.minimum(np.maximum(met, 0.12), 0.6 * lowest), stretch),
+        (lowest, _LANDING_BEND),
+        (lowest + 0.4, _LYING_BEND),
+    )
+    _trail_legs(move, build, landing)
+    far_hand = np.where(spare[:, FAR, None], left(TRAILING_HAND), left(STRETCHED_HAND))
+    move.key(HAND[FAR], (0.2, far_hand), (landing + 0.25, left(GUARD_HAND)))
+    near_hand = np.where(spare[:, NEAR, None], BRACED_HAND, STRETCHED_HAND)
+    move.key(HAND[NEAR], (0.2, near_hand), (landing + 0.05, near_hand), (landing + 0.45, BRACED_HAND))
+    return landing + _TIME_DOWN
+
+
+def _trail_legs(move: Move, build: Build, landing: Floats) -> None:
+    """The driving leg stays long and the other knee leads; both kick up on landing, and drop once the slide is over."""
+    turn = turn_matrix(move.value(TURN))
+    hip = move.value(PELVIS) + turn[:, :, 0] * build.hip[:, None]
+    ankle = move.value(FOOT_TARGET[NEAR]) + columns(0.08, 0.0, build.ankle + 0.1)
+    pushed = limit_length(unrotate(turn, ankle - hip) / build.leg[:, None], 0.98)
+    loose = move.value(FOOT_UNPLANTED[NEAR])
+    carried = np.where(loose > 0, move.value(FOOT_LOCAL[NEAR]), pushed)
+    still = landing + _SLIDE_TIME
+    long = _NEAR_TRAILING * clamp(length(carried) / 0.94, 0.8, 1.0)[:, None]
+    move.key(
+        FOOT_LOCAL[NEAR],
+        (0.01, carried),
+        (np.maximum(0.7 * landing, 0.15), long),
+        (landing + 0.14, _NEAR_KICKED),
+        (still + 0.16, _NEAR_LYING),
+    )
+    move.key(
+        FOOT_LOCAL[FAR],
+        (np.maximum(0.5 * landing, 0.15), _FAR_LEADING),
+        (landing + 0.16, _FAR_KICKED),
+        (still + 0.24, _FAR_LYING),
+    )
+    move.key(SPLAY[FAR], (np.maximum(0.5 * landing, 0.15), 0.8), (landing + 0.1, 0.5), (still + 0.24, -0.2))
+    move.key(FOOT_UNPLANTED[NEAR], (0.015, loose), (0.13, 1.0))
+    move.key(FOOT_UNPLANTED[FAR], (0.03 + 0.2 * (1 - move.value(FOOT_UNPLANTED[FAR])[:, 0]), 1.0))
+    move.key(FOOT_TARGET[:, 2], (0.06, 0.14))
+    move.key(FOOT_YAW, (0.1, move.value(FOOT_YAW.ravel())))
+    move.key(FOOT_CLEARANCE, (0.02, 0.08), (still - 0.04, 0.08), (still + 0.12, 0.0))
+
+
+def leave_a_leg(move: Move, build: Build, target: Floats, due: Floats, lying: Floats) -> None:
+    """Stick the upper leg out at a ball that the body has passed, and drop it by the time `lying`."""
+    turn = turn_matrix(move.value(TURN) + move.rate(TURN) * np.minimum(due, 0.15)[:, None])
+    hip = move.value(PELVIS) + move.rate(PELVIS) * due[:, None] - turn[:, :, 0] * build.hip[:, None]
+    way = unrotate(turn, (target - hip) * [1.0, 0.0, 1.0])
+    spread = clamp(np.arctan2(-way[:, 0], -way[:, 2]), *_LEG_SPREAD)
+    tuck = columns(-np.sin(spread), 0.08, -np.cos(spread))
+    there = np.maximum(due - 0.03, 0.08 + 0.2 * length(tuck - move.value(FOOT_LOCAL[FAR])))
+    move.key(FOOT_LOCAL[FAR], (there, tuck), (there + 0.1, tuck), (np.maximum(lying, there + 0.4), _FAR_LYING))

@@ -1,0 +1,70 @@
+"""Where a character's own animation stands it, and what moves that place: its own keys, or a carrier."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats
+from ...basics.geometry import UP, heading_of, length, rotate, turn_matrix, wrapped
+from ..body.skeleton import FEET, THIGHS, Body, Joint, Pose
+
+# No legs go faster than this, or turn by more radians in a unit of time. Keys that do are a cut, or a ride.
+_FASTEST, _FASTEST_TURN = 10.0, 13.0
+# Keys that rise this many times faster than they travel lift the character, and are no slope.
+_STEEPEST = 2.0
+_STILL = 0.02
+_UPRIGHT = np.cos(np.radians(35))
+
+
+class Home:
+    """In the world, in the body's own units."""
+
+    def __init__(self, body: Body, scale: Floats, step: Floats, own: Pose) -> None:
+        self._body, self._scale, self._step = body, scale, step
+        self._own = own
+        self._carrier: Floats | None = None
+        self.place, self.heading, self.upright = self._read(own)
+        self.first_level = self.place[:, 2].copy()
+        self.velocity = np.zeros_like(self.place)  # By its own keys.
+        self.moving: Bools = np.zeros(len(scale), bool)
+
+    def update(self, own: Pose, carrier: Floats | None) -> Floats | None:
+        """Returns the rigid motion (A, 4, 4) by which the characters were carried in this tick, if any was."""
+        last, self._carrier = self._carrier, carrier
+        if own is self._own:
+            self.velocity[:], self.moving[:] = 0.0, False
+            return None
+        place, heading, self.upright = self._read(own)
+        motion = np.tile(np.eye(4), (len(place), 1, 1))
+        if last is not None and carrier is not None and carrier is not last:
+            motion = _rigid(carrier) @ np.linalg.inv(_rigid(last))
+            motion[:, :3, 3] /= self._scale[:, None]
+        carried = rotate(motion[:, :3, :3], self.place) + motion[:, :3, 3]
+        turn = wrapped(heading - self.heading - heading_of(motion[:, :3, 1]))
+        velocity = (place - carried) / self._step[:, None]
+        speed = length(velocity[:, :2])
+        cut = (speed > _FASTEST) | (np.abs(turn) > _FASTEST_TURN * self._step)
+        cut |= np.abs(velocity[:, 2]) > _STEEPEST * speed + _STILL
+        if cut.any():
+            jump = np.tile(np.eye(4), (len(place), 1, 1))
+            jump[:, :3, :3] = turn_matrix(np.outer(np.degrees(turn), [1.0, 0.0, 0.0]))
+            jump[:, :3, 3] = place - rotate(jump[:, :3, :3], carried)
+            motion[cut] = (jump @ motion)[cut]
+        self.velocity = velocity * (~cut & (speed > _STILL))[:, None]
+        self.moving = ~cut & ((speed > _STILL) | (np.abs(turn) > _STILL * self._step))
+        self._own, self.place, self.heading = own, place, heading
+        return motion if np.abs(motion - np.eye(4)).max() > 1e-9 else None
+
+    def _read(self, own: Pose) -> tuple[Floats, Floats, Bools]:
+        """The point under the pelvis at the height of the lowest heel or toe, the heading, and if it is upright."""
+        soles = np.stack([self._body.toe, self._body.toe * UP])
+        place, hips = own.position[:, THIGHS].mean(axis=1), own.rotation[:, Joint.HIPS]
+        sole = own.position[:, FEET] + rotate(own.rotation[:, FEET], soles)
+        place[:, 2] = sole[..., 2].min(axis=(0, 2))
+        return place / self._scale[:, None], heading_of(hips[:, :, 0]) + np.pi / 2, hips[:, 2, 2] > _UPRIGHT
+
+
+def _rigid(matrix: Floats) -> Floats:
+    """Without its scale."""
+    left, _, right = np.linalg.svd(matrix[:, :3, :3])
+    rigid = matrix.copy()
+    rigid[:, :3, :3] = left @ right
+    return rigid

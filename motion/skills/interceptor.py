@@ -1,0 +1,162 @@
+"""The one interceptor: it picks the cheapest skill that is on time for a meeting, and picks again while it can.
+
+In rising order of cost: steps and a lean, a jump, a foot block, a collapse and a dive.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints, assign, select
+from ...basics.geometry import clamp, length, turned_by
+from ..body.control_rig import ControlRig, act
+from ..body.controls import FOOT_TARGET, columns
+from ..body.parts import WHOLE_BODY, Part, mask_of
+from ..body.scheduler import Skill
+from . import jump
+from .course import URGENT
+from .diving import Diving
+from .locomotion import Locomotion
+from .meeting import Meeting
+from .push import lead_time
+from .reach import Reach
+
+# How far to the side a ball is taken on the feet, when low and when not, and beyond which a collapse is too short.
+_SCOOP_RANGE, _CATCH_RANGE, _COLLAPSE_RANGE = 0.5, 0.95, 1.45
+_SCOOP_HEIGHT, _CATCH_HEIGHT, _ADULT_REACH = 0.4, 1.0, 1.2
+_BLOCK_RANGE, _BLOCK_HEIGHT, _BLOCK_TIME = 1.05, 0.4, 0.34
+# How long before the meeting the trunk and the hands set out, and how long after it the trunk stays.
+_CATCH_LEAD, _REACH_LEAD, _RECOVERY = 0.5, 0.45, 0.28
+# A ball that flies is taken at this share of the arms' reach, which leaves room to correct and to give.
+_CATCHING_REACH = 0.78
+# A step is worth it for a place that is further off than this, with at least that much time left.
+_WORTH_A_STEP, _LAST_STEP = 0.06, 0.1
+_SHUFFLING_SPEED, _RUNNING_SPEED = 2.2, 4.2
+
+
+class Save(IntEnum):
+    NONE = 0
+    CATCH = 1
+    JUMP = 2
+    BLOCK = 3
+    DIVE = 4
+
+
+class Interceptor:
+    def __init__(self, rig: ControlRig, locomotion: Locomotion, reach: Reach, diving: Diving) -> None:
+        agents = len(rig.step)
+        self._rig, self._locomotion, self._reach, self._diving = rig, locomotion, reach, diving
+        point, facing = np.zeros((2, agents, 3))
+        time, radius, doubt, heading = np.zeros((4, agents))
+        self.meeting = Meeting(point, time, radius, doubt, heading, facing, np.zeros((agents, 2)))
+        self._save = np.zeros(agents, int)
+        self.two_handed = np.zeros(agents, bool)  # It uses both hands whatever the ball.
+
+    @property
+    def save(self) -> Ints:
+        """(A,) The `Save` that it is making."""
+        owner = self._rig.scheduler.owner[:, Part.SPINE]
+        return self._save * np.isin(owner, (Skill.REACH, Skill.JUMP, Skill.DIVE))
+
+    @property
+    def offset(self) -> Floats:
+        """(A, 3) The meeting's point in the body's units: right and ahead of the pelvis, and above the ground."""
+        rig = self._rig
+        offset = turned_by((self.meeting.point - rig.pelvis) / rig.build.scale[:, None], -self.meeting.heading)
+        offset[:, 2] = self.meeting.point[:, 2] / rig.build.scale - rig.root.origin[:, 2]
+        return offset
+
+    def aim(self, now: float, who: Bools, meeting: Meeting) -> None:
+        rows = np.flatnonzero(who)
+        assign(self.meeting, rows, select(meeting, rows))
+        self._reach.aim_at(now, who, meeting.point, meeting.time, meeting.radius, meeting.facing)
+
+    def choose(self, who: Bools, steps: Bools, dives: Bools, rooted: Bools | bool = False) -> None:
+        """Begin or correct a save. The `rooted` stay on their spot, though they may go down beside it."""
+        rig, build, meeting, due = self._rig, self._rig.build, self.meeting, self._reach.due
+        upright = who & rig.scheduler.available(Skill.REACH, WHOLE_BODY)
+        across, _, height = self.offset.T
+        distance, doubt = np.abs(across), meeting.doubt / build.scale
+        # A step brings more into reach, when there is time for one.
+        on_feet = (
+            np.interp(height, (_SCOOP_HEIGHT, _CATCH_HEIGHT), (_SCOOP_RANGE, _CATCH_RANGE)) * build.reach / _ADULT_REACH
+        )
+        near = ~dives | (distance < on_feet + clamp(due - 0.25, 0.0, 0.4))
+        overhead = steps & (height > jump.standing_reach(build))
+        lead = np.where(
+            near, np.where(overhead, jump.jump_lead(build, height) + 0.05, _CATCH_LEAD), lead_time(distance, height)
+        )
+        go = upright & (due <= lead)
+
+        hopping = rig.scheduler.running(Skill.HOP)
+        landing = np.where(hopping, rig.scheduler.until[:, Part.LEGS] - rig.now, 0.0)
+        grounded = (rig.controls[:, FOOT_TARGET[:, 2]].min(axis=1) < 0.01) & (landing < 0.3)
+        leaving = go & ~near & grounded & (distance > doubt) & (due > 0.05)
+        blocking = leaving & (distance < _BLOCK_RANGE) & (height < _BLOCK_HEIGHT) & (due < _BLOCK_TIME)
+        collapsing = leaving & ~blocking & (distance < _COLLAPSE_RANGE) & (height < _CATCH_HEIGHT)
+        jumping = go & near & overhead & (landing < 0.15) & (due > 0.2)
+        catching = go & near & ~jumping
+        early = (
+            upright
+            & (due > lead + np.where(near & overhead, 0.3, 0.12) * dives)
+            & (distance >= doubt)
+            & ~np.asarray(rooted)
+        )
+        self.step_toward((early | catching) & steps & (due > _LAST_STEP))
+        act(self._block, blocking)
+        act(lambda rows: self.dive(rows, collapse=True), collapsing)
+        act(self.dive, leaving & ~blocking & ~collapsing & ~np.asarray(rooted))
+        act(self._jump, jumping)
+        act(lambda rows: self._catch(rows, steps[rows]), catching)
+        act(self.reach, who & (due <= lead) & np.isin(self.save, (Save.CATCH, Save.JUMP)))
+        act(self._diving.reach, go & (self.save == Save.DIVE))
+
+    def step_toward(self, who: Bools) -> None:
+        """Hurry to where the meeting would have it stand."""
+        locomotion, meeting = self._locomotion, self.meeting
+        way = turned_by(meeting.stand - locomotion.place, -locomotion.course.heading) / self._rig.build.scale[:, None]
+        distance = length(way)
+        under_way = ~locomotion.footsteps.settled & ~locomotion.on_path
+        forward = np.maximum(way[:, 1], 0.0) / np.maximum(distance, 1e-6)
+        speed = _SHUFFLING_SPEED + (_RUNNING_SPEED - _SHUFFLING_SPEED) * forward
+        locomotion.go(who & ((distance > _WORTH_A_STEP) | under_way), meeting.stand, meeting.heading, speed, URGENT)
+
+    def dive(self, rows: Ints, collapse: bool = False) -> None:
+        self._diving.begin(rows, self.meeting.heading[rows], collapse)
+        self._save[rows] = Save.DIVE
+
+    def reach(self, rows: Ints) -> None:
+        due = self._reach.due[rows]
+        self._reach.extend(rows, self._hands()[rows], np.maximum(due - _REACH_LEAD, 0.0), clamp(due / 2, 0.06, 0.25))
+
+    def _hands(self) -> Bools:
+        return self._reach.hands_for(self._from_stand()[:, 0], self.meeting.radius) | self.two_handed[:, None]
+
+    def _from_stand(self) -> Floats:
+        """(A, 3) The meeting's point from where the body will have got to by then."""
+        rig, rows = self._rig, np.arange(len(self._save))
+        place, _, heading = self._locomotion.course.ahead(rows, np.maximum(self._reach.due, 0.0))
+        point = self.meeting.point / rig.build.scale[:, None]
+        return turned_by(point - columns(*place.T, rig.root.origin[:, 2]), -heading)
+
+    def _catch(self, rows: Ints, crouches: Bools) -> None:
+        due = self._reach.due[rows]
+        self._rig.claim(rows, Skill.REACH, mask_of(Part.SPINE), due + _RECOVERY)
+        self._reach.lean(rows, self._from_stand()[rows], self._hands()[rows], crouches, due - 0.02, _CATCHING_REACH)
+        self._save[rows] = Save.CATCH
+
+    def _jump(self, rows: Ints) -> None:
+        self._keyed(rows, Save.JUMP)
+        self.reach(rows)
+
+    def _block(self, rows: Ints) -> None:
+        self._reach.withdraw(rows)
+        self._keyed(rows, Save.BLOCK)
+
+    def _keyed(self, rows: Ints, save: Save) -> None:
+        rig = self._rig
+        rig.claim(rows, Skill.JUMP, WHOLE_BODY, np.inf, self.meeting.heading[rows] if save == Save.BLOCK else None)
+        move, target = rig.move_toward(rows, self.meeting.point[rows])
+        skill = jump.jump if save == Save.JUMP else jump.block_with_foot
+        rig.claim(rows, Skill.JUMP, WHOLE_BODY, skill(move, select(rig.build, rows), target))
+        self._save[rows] = save

@@ -1,0 +1,220 @@
+"""Moving over the ground: it moves the root along the course, and writes the feet and the body's carriage."""
+
+import numpy as np
+
+from ...basics import noise
+from ...basics.arrays import Bools, Floats, Ints, select
+from ...basics.geometry import heading_of, length, rotate, turned_by, wrapped
+from ...basics.springs import Spring
+from ..body.control_rig import ControlRig
+from ..body.controls import FOOT_GROUND, FOOT_SLACK, FOOT_SLOPE, FOOT_TARGET, FOOT_YAW, HEEL
+from ..body.ground import Surfaces
+from ..body.skeleton import Body
+from ..poses.stances import STANCES
+from .carriage import Carriage
+from .course import BOUND, CALM, Course
+from .footsteps import Footsteps
+from .home import Home
+
+_STROLL, _CATCHING_UP = 1.0, 2.5
+# It keeps strictly to a keyed path for this long after the path last moved.
+_BOUND_TIME = 0.6
+_LEVEL_STIFFNESS = 22.0
+# Slopes and stairs slow it by this share for each unit of grade, down to the least.
+_SLOWING, _LEAST_PACE = 0.9, 0.45
+# How far each agent likes to stand with a foot forward, and how many degrees with its toes out, at the least and most.
+_STAGGER, _TOE_OUT = 0.035, (3.0, 13.0)
+_AT_HOME, _AT_HOME_TURN = 0.01, 0.02
+_AT_REST = 1e-6
+
+
+class Locomotion:
+    """Places are in the world, in metres. Until it is sent anywhere, a body keeps to its own animation's place."""
+
+    def __init__(self, body: Body, rig: ControlRig, home: Home, keys: Ints) -> None:
+        self._rig, self._home, self._scale = rig, home, rig.build.scale
+        self.course = Course(rig.root.origin[:, :2], rig.root.heading, rig.step)
+        self.footsteps = Footsteps(body, rig.build, self.course, rig.step)
+        draw = noise.uniform(keys, "stance", 0, 3)
+        self.footsteps.habit[..., 0] = _STAGGER * (2 * draw[:, :1] - 1) * [-1, 1]
+        self.footsteps.habit[..., 1] = np.radians(np.interp(draw[:, 1:], (0, 1), _TOE_OUT))
+        self.footsteps.own_level = home.place[:, 2].copy()
+        self._carriage = Carriage(self.course, self.footsteps, rig.step)
+        self._level = Spring(rig.root.origin[:, 2].copy(), _LEVEL_STIFFNESS)
+        self._wanted_speed: Floats = np.full(len(keys), _STROLL)
+        self._bound_until = np.full(len(keys), -np.inf)
+        self._standing: Bools = np.zeros(len(keys), bool)  # Its feet have been put down.
+        self._stirred = True
+        self._ticks = 0
+        self.stays_home = np.ones(len(keys), bool)
+        self.turned: Floats = np.zeros(len(keys))  # From the way that its own animation faces, while it stays at home.
+
+    @property
+    def place(self) -> Floats:
+        return self.course.place * self._scale[:, None]
+
+    @property
+    def on_path(self) -> Bools:
+        return self.stays_home & (self._rig.now < self._bound_until)
+
+    @property
+    def away(self) -> Bools:
+        """It has been sent somewhere, or has not yet come back."""
+        home, course = self._home, self.course
+        astray = length(course.place - home.place[:, :2]) > _AT_HOME
+        astray |= np.abs(wrapped(course.heading - home.heading)) > _AT_HOME_TURN
+        astray |= self.turned != 0
+        return ~self.stays_home | (self._standing & (astray | ~self.footsteps.settled) & ~self.on_path)
+
+    def go(
+        self,
+        who: Bools,
+        place: Floats,
+        heading: Floats,
+        speed: Floats | float,
+        urgency: Floats | float = CALM,
+    ) -> None:
+        """Make for `place` (A, 2), facing `heading` (A,), at an adult's `speed`."""
+        goal = self.course.goal
+        goal.place = np.where(who[:, None], place / self._scale[:, None], goal.place)
+        goal.heading = np.where(who, heading, goal.heading)
+        goal.urgency = np.where(who, urgency, goal.urgency)
+        goal.drift[who] = 0.0
+        self._wanted_speed = np.where(who, speed, self._wanted_speed)
+        self.stays_home &= ~who
+        self._stirred |= bool(who.any())
+
+    def start(self, heading: Floats) -> None:
+        """Before the first tick: stand facing `heading` (A,), whatever the character's own animation does."""
+        self.go(np.ones(len(heading), bool), self.place, heading, _STROLL)
+        self._rig.root.heading[:] = heading
+
+    def turn_to(self, who: Bools, heading: Floats) -> None:
+        """Without leaving its place, or giving up its way home."""
+        self.turned = np.where(who & self.stays_home, heading - self._home.heading, self.turned)
+        self.course.goal.heading = np.where(who, heading, self.course.goal.heading)
+        self._stirred = True
+
+    def halt(self, who: Bools) -> None:
+        """Come to a stand as soon as is easy."""
+        course = self.course
+        self.go(who, (course.place + 0.4 * course.velocity) * self._scale[:, None], course.heading, self._wanted_speed)
+
+    def go_home(self, who: Bools) -> None:
+        self.stays_home |= who
+
+    def resume(self, rows: Ints) -> None:
+        """Take the legs back from a keyed move, with the feet where it left them."""
+        rig, steps = self._rig, self.footsteps
+        controls, root = rig.curves.value[rows], select(rig.root, rows)
+        feet = controls[:, FOOT_TARGET]
+        feet[..., 2] = controls[:, FOOT_GROUND[:, 0]]
+        steps.place[rows] = root.origin[:, None] + turned_by(feet, root.heading[:, None])
+        steps.yaw[rows] = np.radians(controls[:, FOOT_YAW[:, 0]]) + root.heading[:, None]
+        self.course.stop(rows, steps.place[rows, :, :2].mean(axis=1), root.heading)
+        rig.move_root(rows, self.course.place[rows])
+        self._level.value[rows] = root.origin[:, 2]
+        self._stirred = True
+
+    def advance(self, ours: Bools, life: Floats, carried: Floats | None, surfaces: Surfaces | None) -> None:
+        """A tick. Where the legs are not `ours` (A,), the root only follows the character's own."""
+        rig, course, steps = self._rig, self.course, self.footsteps
+        spread, self._ticks = STANCES.spread[rig.stance], self._ticks + 1
+        self._stirred |= not (np.array_equal(spread, steps.spread) and np.array_equal(life, steps.life))
+        steps.spread, steps.life = spread, life
+        if carried is not None:
+            self._carry(np.flatnonzero(self._standing), carried[self._standing])
+        self._keep_to_home()
+        (rows,) = (~(ours & self._standing) & ~rig.legs_keyed).nonzero()
+        if len(rows):
+            self._start_at_home(rows, rows[ours[rows]], surfaces)
+        self._standing = ours
+        free = ours & ~rig.legs_keyed
+        if not self._stirred:
+            return
+
+        (rows,) = (~free).nonzero()
+        if len(rows):
+            goal = select(course.goal, rows)
+            course.stop(rows, course.place[rows], course.heading[rows])
+            steps.plant(rows)
+            self._carriage.stop(rows)
+        if self._ticks == 2:
+            # A path that is under way on the first frame does not start from a stand.
+            course.velocity = course.goal.drift.copy()
+        slowed = np.maximum(1 - _SLOWING * steps.grade, _LEAST_PACE)
+        course.goal.speed = self._wanted_speed * slowed
+        course.advance()
+        steps.advance(free, surfaces)
+        level = self._level.follow(steps.place[..., 2].mean(axis=1), rig.step)
+        rig.root.origin[free] = np.column_stack([course.place, level])[free]
+        rig.root.heading[free] = course.heading[free]
+        if len(rows):
+            course.goal.place[rows], course.goal.heading[rows] = goal.place, goal.heading
+        resting = length(course.wanted) + np.abs(course.turn_rate) + np.abs(self._level.rate) < _AT_REST
+        self._stirred = not ((steps.settled & resting).all() and self._carriage.is_still)
+
+    def add_to(self, controls: Floats, free_arms: Floats) -> None:
+        rig, steps = self._rig, self.footsteps
+        walked, root = controls.copy(), rig.root
+        feet = turned_by(steps.place - root.origin[:, None], -root.heading[:, None])
+        walked[:, FOOT_TARGET[:, :2]], walked[:, FOOT_GROUND[:, 0]] = feet[..., :2], feet[..., 2]
+        walked[:, FOOT_YAW[:, 0]] = np.degrees(steps.yaw - root.heading[:, None])
+        walked[:, FOOT_SLOPE] = turned_by(steps.slope, -root.heading[:, None])
+        walked[:, HEEL[:, 0]] += steps.pitch
+        if self._stirred:
+            walked[:, FOOT_TARGET[:, 2]] += steps.lift
+            walked[:, FOOT_SLACK[:, 0]] += steps.slack
+            self._carriage.add_to(walked, free_arms)
+        np.copyto(controls, walked, where=~rig.legs_keyed[:, None])
+
+    def _keep_to_home(self) -> None:
+        home, goal, stays, now = self._home, self.course.goal, self.stays_home, self._rig.now
+        if not stays.any():
+            return
+        if home.moving.any():
+            self._bound_until[home.moving] = now[home.moving] + _BOUND_TIME
+            self.turned[home.moving] = 0.0
+        bound, heading = now < self._bound_until, home.heading + self.turned
+        self._stirred |= bool(
+            (stays & (bound | (heading != goal.heading) | (home.place[:, 0] != goal.place[:, 0]))).any()
+        )
+        if not self._stirred:
+            return
+        goal.place[stays], goal.drift[stays], goal.heading[stays] = (
+            home.place[stays, :2],
+            home.velocity[stays, :2],
+            heading[stays],
+        )
+        goal.urgency[stays] = np.where(bound, BOUND, CALM)[stays]
+        self._wanted_speed[stays] = np.where(bound, _CATCHING_UP, _STROLL)[stays]
+        steps = self.footsteps
+        steps.own_level[stays], steps.own_rise = home.place[stays, 2], home.velocity[:, 2] * stays
+        steps.lifted = stays & (home.place[:, 2] > home.first_level + 0.1)
+
+    def _start_at_home(self, rows: Ints, standing: Ints, surfaces: Surfaces | None) -> None:
+        """Put the root of `rows` at home, and the feet of those among them that are `standing` from now on."""
+        root, home, course = self._rig.root, self._home, self.course
+        heading = np.where(self.stays_home, home.heading, root.heading) if self._ticks == 1 else home.heading
+        course.place[rows], course.heading[rows] = home.place[rows, :2], heading[rows]
+        root.origin[rows], root.heading[rows] = home.place[rows], heading[rows]
+        if len(standing):
+            self.footsteps.own_level[standing] = home.place[standing, 2]
+            self.footsteps.stand(standing, surfaces)
+            root.origin[standing, 2] = self._level.value[standing] = self.footsteps.place[standing, :, 2].mean(axis=1)
+            self._stirred = True
+
+    def _carry(self, rows: Ints, motion: Floats) -> None:
+        root, course, steps = self._rig.root, self.course, self.footsteps
+        turn, level = heading_of(motion[:, :3, 1]), root.origin[rows, 2].copy()
+
+        def moved(place: Floats) -> Floats:
+            return rotate(motion[:, :3, :3], np.column_stack([place[rows, :2], level])) + motion[:, :3, 3]
+
+        course.place[rows], course.goal.place[rows] = moved(course.place)[:, :2], moved(course.goal.place)[:, :2]
+        root.origin[rows] = moved(root.origin)
+        for height in (self._level.value, steps.own_level):
+            height[rows] += root.origin[rows, 2] - level
+        for heading in (root.heading, course.heading, course.goal.heading):
+            heading[rows] += turn
+        steps.carry(rows, motion)

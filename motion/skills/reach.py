@@ -1,0 +1,176 @@
+"""Sending the hands to a point in time for it, and leaning or crouching to bring it within their reach."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints, select
+from ...basics.clock import TICK
+from ...basics.geometry import FORWARD, clamp, length, smoothstep, unit
+from ..body.arms import Aim
+from ..body.control_rig import ControlRig
+from ..body.controls import BEND, GRIP, PELVIS, REACH, TURN, columns
+from ..body.parts import ARMS, PARTS
+from ..body.scheduler import Skill
+from ..body.skeleton import SIDES
+from ..poses.stances import STANCES
+from ..settings import ReachSettings
+
+UPRIGHT_HEIGHT = 0.9
+_FOLLOW_THROUGH, _WITHDRAWING_TIME = 0.16, 0.35
+_OPEN_HAND, _GRIP_TIME = 0.08, 0.1
+# As shares of the arm: the smallest thing that takes two hands, and how far across the body the further hand joins in.
+_TWO_HANDED, _ACROSS = 0.11, 0.75
+# A hand that is on its way keeps the job until the thing is this share of the arm across the middle.
+_LOYALTY = 0.35
+_USUAL_HAND_SPEED = 4.5
+
+# It leans until a thing is within this share of the arm's reach.
+_EASY_REACH = 0.88
+_EFFORTS = np.linspace(0.0, 1.0, 17)
+# For a thing on the floor, at the greatest effort: degrees of lean, and how far the pelvis sinks and goes back.
+_DEEPEST_LEAN, _DEEPEST_SINK, _FURTHEST_BACK = 84.0, 0.52, 0.2
+_COUNTERWEIGHT = 0.07
+# The heights between which it goes from crouching to leaning, and from its stance to standing tall.
+_LOW, _HIGH = (0.95, 0.25), (1.15, 1.85)
+# The shares of a lean, as seen from pelvis to shoulders, that the pelvis and the spine turn by.
+_PELVIS_SHARE, _SPINE_SHARE = 0.7, 0.5
+_TWIST = 30.0
+
+
+class Reach:
+    def __init__(self, rig: ControlRig, settings: ReachSettings) -> None:
+        agents = len(rig.step)
+        self._rig, self._most_lean = rig, np.degrees(settings.torso_lean)
+        self._allowed = np.column_stack([settings.hands != "right", settings.hands != "left"])
+        self._chooses = settings.hands == "auto"
+        self.hand_speed = settings.hand_speed / _USUAL_HAND_SPEED
+        point, self._drift = np.zeros((2, agents, 3))
+        due, radius, wrap, self.time = np.zeros((4, agents))
+        self.aim = Aim(point, due, radius, np.tile(FORWARD, (agents, 1)), wrap)
+        self.hands = np.zeros((agents, 2), bool)  # Those that are on their way, or there.
+
+    @property
+    def due(self) -> Floats:
+        """In each body's own time."""
+        return self.aim.due / self._rig.build.tempo
+
+    def advance(self, now: float) -> None:
+        self.aim.due = self.time - now
+        if np.count_nonzero(self.hands):
+            self.aim.point = self.aim.point + self._drift * TICK
+            passed = self.hands.any(axis=1) & (self.due < -_FOLLOW_THROUGH)
+            if passed.any():
+                self.withdraw(np.flatnonzero(passed))
+
+    def aim_at(
+        self,
+        now: float,
+        who: Bools,
+        point: Floats,
+        time: Floats | float,
+        radius: Floats,
+        facing: Floats,
+        wrap: float = 0.0,
+        drift: Floats | float = 0.0,
+    ) -> None:
+        """In the world, in metres and seconds. `facing` and `wrap` are as in `Aim`; the point moves on at `drift`."""
+        aim, each = self.aim, who[:, None]
+        aim.point, aim.facing = np.where(each, point, aim.point), np.where(each, facing, aim.facing)
+        aim.radius, aim.wrap = np.where(who, radius, aim.radius), np.where(who, wrap, aim.wrap)
+        self.time, self._drift = np.where(who, time, self.time), np.where(each, drift, self._drift)
+        aim.due = self.time - now
+
+    def hands_for(self, across: Floats, radius: Floats) -> Bools:
+        """(A, 2) The hands for a thing of `radius`, in metres, that is so far to the right in the body's units."""
+        build = self._rig.build
+        claim = across[:, None] * SIDES / build.arm_reach[:, None] + _LOYALTY * self.hands + [0.0, 1e-3]
+        large = (radius > _TWO_HANDED * build.arm_reach * build.scale)[:, None] & (claim > -_ACROSS)
+        return np.where(self._chooses[:, None], large | (claim == claim.max(axis=1, keepdims=True)), self._allowed)
+
+    def extend(self, rows: Ints, hands: Bools, start: Floats | float, duration: Floats | float) -> None:
+        """Send `hands` (n, 2) to the aim, unless they are on their way, and call any other back."""
+        rig, zero = self._rig, np.zeros(len(rows))
+        parts = np.zeros((len(rows), PARTS), bool)
+        parts[:, ARMS] = hands
+        rig.claim(rows, Skill.REACH, parts, self.due[rows] + _FOLLOW_THROUGH + _WITHDRAWING_TIME / 2)
+        self.withdraw(rows, ~hands)
+        for hand, starting in enumerate((hands & ~self.hands[rows]).T):
+            if starting.any():
+                move, begins = rig.move(rows[starting]), (zero + start)[starting]
+                ends = begins + (zero + duration)[starting] / np.minimum(self.hand_speed[rows[starting]], 1.0)
+                move.key(REACH[hand], (begins, move.value(REACH[hand]), move.rate(REACH[hand])), (ends, 1.0))
+                move.key(GRIP[hand], (ends, _OPEN_HAND))
+        self.hands[rows] = hands
+
+    def arrive(self, rows: Ints) -> None:
+        """Have both hands at the aim at once, as they may be on the first frame."""
+        there = np.ones((len(rows), 2))
+        self._rig.curves.restart(rows, REACH[:, 0], there, 0 * there, _GRIP_TIME)
+
+    def close_fingers(self, rows: Ints) -> None:
+        """Round the thing, as it arrives."""
+        build = self._rig.build
+        curl = clamp(0.8 - 3 * self.aim.radius / (build.arm_reach * build.scale), 0.25, 0.8)
+        for hand, reaching in enumerate(self.hands[rows].T):
+            if reaching.any():
+                self._rig.move(rows[reaching]).key(GRIP[hand], (_GRIP_TIME, columns(curl[rows[reaching]])))
+
+    def withdraw(self, rows: Ints, hands: Bools | bool = True, duration: Floats | float = _WITHDRAWING_TIME) -> None:
+        leaving = self.hands[rows] & hands
+        for hand in range(2):
+            if leaving[:, hand].any():
+                self._rig.move(rows[leaving[:, hand]]).key(
+                    REACH[hand], ((np.zeros(len(rows)) + duration)[leaving[:, hand]], 0.0)
+                )
+        self.hands[rows] &= ~leaving
+
+    def lean(
+        self, rows: Ints, target: Floats, hands: Bools, crouches: Bools, time: Floats, share: float = _EASY_REACH
+    ) -> None:
+        """Within `time`, bring `target` (n, 3), as seen from where it will stand, to a `share` of its reach."""
+        move = self._rig.move(rows)
+        pelvis, angles, _ = self.posture(rows, target, hands, crouches, share)
+        build, stance = select(self._rig.build, rows), select(STANCES, self._rig.stance[rows])
+        # The shoulder of a hand that reaches alone comes forward.
+        twist = _TWIST * (0.3 * hands @ SIDES - clamp(target[:, 0] / build.reach, -0.8, 0.8))
+        tall = smoothstep((target[:, 2] - _HIGH[0]) / (_HIGH[1] - _HIGH[0]))[:, None]
+        turn = stance.turn * (1 - tall) + columns(0.3 * twist, *(_PELVIS_SHARE * angles.T))
+        bend = stance.bend * (1 - 2 * tall) + columns(0.7 * twist, *(_SPINE_SHARE * angles.T))
+        effort = length(pelvis - move.value(PELVIS)) + length(turn - move.value(TURN)) / 200
+        time = np.maximum(time, 0.14 + 0.42 * effort)
+        move.key(PELVIS, (time, pelvis))
+        move.key(TURN, (time, turn))
+        move.key(BEND, (time, bend))
+
+    def twist(self, rows: Ints, across: Floats, time: float) -> None:
+        """Turn the chest alone after hands that are so many arm lengths to the right."""
+        self._rig.move(rows).key(BEND[:1], (time, columns(-_TWIST * across)))
+
+    def posture(
+        self, rows: Ints, target: Floats, hands: Bools, crouches: Bools, share: float = _EASY_REACH
+    ) -> tuple[Floats, Floats, Floats]:
+        """The pelvis (n, 3), the degrees of roll and pitch (n, 2) to add, and by how much the arms then fall short."""
+        build, stance = select(self._rig.build, rows), select(STANCES, self._rig.stance[rows])
+        low = (smoothstep((target[:, 2] - _LOW[0]) / (_LOW[1] - _LOW[0])) * crouches)[:, None]
+        tall = smoothstep((target[:, 2] - _HIGH[0]) / (_HIGH[1] - _HIGH[0]))[:, None]
+        height = stance.pelvis[:, 2:] + np.maximum(UPRIGHT_HEIGHT - stance.pelvis[:, 2:], 0.0) * tall
+        pitch = (stance.turn[:, 2:] + 0.6 * stance.bend[:, 2:]) * (1 - tall)
+        way = unit(target[:, :2] + [0.0, 0.15])
+        most = self._most_lean[rows, None] * (1 - low) * (1 - tall / 2) + (_DEEPEST_LEAN - pitch) * low
+
+        def at(effort: Floats) -> tuple[Floats, Floats]:
+            back = effort * (_COUNTERWEIGHT + (_FURTHEST_BACK - _COUNTERWEIGHT) * low) * crouches[:, None]
+            sunk = height - (height - UPRIGHT_HEIGHT + _DEEPEST_SINK) * low * effort**1.8
+            pelvis = np.dstack([0 * back, stance.pelvis[:, 1:2] - back * way[:, 1:], sunk])
+            return pelvis, (most * (1 - (1 - effort) ** (1 + 0.5 * low)))[..., None] * way[:, None]
+
+        pelvis, angles = at(_EFFORTS)
+        roll, lean = np.radians(angles[..., 0]), np.radians(angles[..., 1] + pitch)
+        spine = np.dstack([np.sin(roll), np.sin(lean), np.cos(np.hypot(roll, lean))])
+        offset = target[:, None] - pelvis - 0.97 * build.trunk[:, None, None] * spine
+        alone = np.abs(hands @ SIDES) * build.shoulder
+        offset[..., 0] = np.maximum(np.abs(offset[..., 0]) - alone[:, None], 0.0)
+        distance = np.minimum.accumulate(length(offset), axis=1)
+        enough = np.maximum(share * build.arm_reach, distance[:, -1] + 0.01)[:, None]
+        effort = clamp((distance[:, :-1] - enough) / (distance[:, :-1] - distance[:, 1:] + 1e-6), 0.0, 1.0).mean(axis=1)
+        pelvis, angles = at(effort[:, None])
+        return pelvis[:, 0], angles[:, 0], distance[:, -1] - build.arm_reach

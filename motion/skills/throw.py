@@ -1,0 +1,92 @@
+"""Throwing what it holds, underarm or overarm, so that it passes through a point. In the world, in metres."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.geometry import GRAVITY, UP, direction_of, heading_of, length, rotate, wrapped
+from ..body.arms import PALM_DEPTH
+from ..body.control_rig import ControlRig
+from ..body.limbs import palm_centres
+from ..body.parts import UPPER_BODY
+from ..body.scheduler import Skill
+from ..body.skeleton import HANDS, SIDES, Body, Pose
+from ..poses.key_pose import play
+from ..poses.throws import THROWS
+from .carry import Carry
+from .locomotion import Locomotion
+
+_FASTEST = 22.0
+# A throw flies for this long times the root of its distance: underarm, and overarm.
+_FLIGHT = (0.47, 0.38)
+_LEAST_FLIGHT = 0.35
+_FACING, _TURNING_SPEED = 0.3, 1.0
+# It steps this far into an overarm throw.
+_STEP_IN = 0.3
+_AIMING_ROUNDS, _AIR_STEPS = 4, 24
+
+
+class Throw:
+    def __init__(self, body: Body, rig: ControlRig, locomotion: Locomotion, carry: Carry, drag: float) -> None:
+        """`drag` is the air's deceleration over the square of the speed."""
+        self._body, self._rig, self._locomotion, self._carry, self._drag = body, rig, locomotion, carry, drag
+        self._target = np.zeros((len(rig.step), 3))
+        self._overarm = np.zeros(len(rig.step), bool)
+        self._release_at = np.full(len(rig.step), np.inf)
+
+    @property
+    def committed(self) -> Bools:
+        return self._rig.scheduler.running(Skill.THROW)
+
+    def too_far(self, target: Floats, overarm: Bools) -> Bools:
+        rig = self._rig
+        start = rig.pelvis + UP * (rig.build.trunk * rig.build.scale)[:, None]
+        return ~(length(self._launch(start, target, overarm, rig.build.tempo)) < _FASTEST * rig.build.tempo)
+
+    def decide(self, who: Bools, target: Floats, overarm: Bools, steps: Bools) -> None:
+        """Turn to `target` (A, 3), if it may take `steps`, and throw. It can be aimed again until it lets go."""
+        rig, locomotion = self._rig, self._locomotion
+        self._target[who] = target[who]
+        waiting = who & ~self.committed & rig.scheduler.available(Skill.HOP, UPPER_BODY) & ~rig.legs_keyed
+        place, heading = locomotion.place, heading_of(self._target[:, :2] - locomotion.place)
+        facing = ~steps | (np.abs(wrapped(heading - locomotion.course.heading)) < _FACING)
+        locomotion.go(waiting & ~facing, place, heading, _TURNING_SPEED)
+        starting = waiting & facing
+        forward = direction_of(heading) * (_STEP_IN * rig.build.scale)[:, None]
+        locomotion.go(starting & steps & overarm, place + forward, heading, _TURNING_SPEED)
+        self._overarm[starting] = overarm[starting]
+        for (two_handed, over), throw in THROWS.items():
+            (rows,) = (starting & (rig.has_hold_with_both == two_handed) & (overarm == over)).nonzero()
+            if len(rows):
+                rig.claim(rows, Skill.THROW, UPPER_BODY, throw.poses[-1].time)
+                play(rig.move(rows, np.where(rig.holding[rows, 1], SIDES[1], SIDES[0])), throw.poses)
+                self._release_at[rows] = rig.now[rows] + throw.release
+
+    def advance(self, pose: Pose) -> None:
+        """Let go, where the moment has come. `pose` is the last tick's."""
+        rig = self._rig
+        (rows,) = (rig.now >= self._release_at).nonzero()
+        if len(rows):
+            self._release_at[rows] = np.inf
+            rows = rows[self.committed[rows] & rig.has_hold[rows]]
+            start = self._held_at(rows, pose)
+            velocity = self._launch(start, self._target[rows], self._overarm[rows], rig.build.tempo[rows])
+            self._carry.let_go(rows, velocity, lingers=0.25)
+
+    def _held_at(self, rows: Ints, pose: Pose) -> Floats:
+        body, hands = self._body, self._rig.holding[rows, :, None]
+        depth = (self._carry.radius + PALM_DEPTH * body.size)[:, None, None]
+        centres = palm_centres(body, pose) + rotate(pose.rotation[:, HANDS], body.palm) * depth
+        return (centres[rows] * hands).sum(axis=1) / hands.sum(axis=1)
+
+    def _launch(self, start: Floats, target: Floats, overarm: Bools, tempo: Floats) -> Floats:
+        """The velocity that gets there in the usual time, corrected for the air by trying it out in the mind."""
+        time = np.where(overarm, _FLIGHT[1], _FLIGHT[0]) * np.sqrt(length(target - start))
+        time = np.maximum(time, _LEAST_FLIGHT * tempo)[:, None]
+        launch, step = (target - start) / time + UP * GRAVITY * time / 2, time / _AIR_STEPS
+        for _ in range(_AIMING_ROUNDS):
+            place, velocity = start, launch
+            for _ in range(_AIR_STEPS):
+                after = velocity / (1 + self._drag * length(velocity)[:, None] * step) - UP * GRAVITY * step
+                place, velocity = place + (velocity + after) / 2 * step, after
+            launch = launch + (target - place) / time
+        return launch
