@@ -141,6 +141,7 @@ def test_speakers_fade_as_in_blenders_own_mix(scene, tmp_path, model):
         if turn > 4:
             data.volume_min, data.volume_max = 0.4, 0.7
     ours = session.session_of(scene).setup.stimuli.fall_off.loss(distances[None])[0]
+    api.remove_agent(scene.camera)
     levels = mixed_by_blender(tmp_path, len(distances))
     assert ours == pytest.approx(levels[0] - levels, abs=0.1)
 
