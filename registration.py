@@ -10,6 +10,7 @@ import bpy
 
 from . import operators, panels
 from .host import football, overlays, rig
+from .host.bake import exporters
 from .host.data import properties
 from .host.session import arrivals, handlers
 
@@ -20,7 +21,7 @@ def register() -> None:
     if _undo:
         return
     with ExitStack() as undo:
-        for part in (properties, rig, football, overlays, handlers, arrivals):
+        for part in (properties, rig, football, overlays, exporters, handlers, arrivals):
             part.register()
             undo.callback(part.unregister)
         # A sub-panel needs its parent to be there.

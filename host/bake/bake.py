@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 from bpy.types import Scene
 
-from ...basics.arrays import Floats
 from ...basics.clock import TICKS_PER_SECOND
 from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
@@ -101,9 +99,9 @@ def _write(session: Session, span: Span, changes: Transaction) -> Work[None]:
     recorder = BakeRecorder(session.rigs, span, changes)
     session.balls.set_aside(changes)
     with session.focused(len(span.whole)):
-        frames = yield from portion(_sample(session, recorder, span.whole), _SIMULATED, _SAMPLED)
+        yield from portion(_sample(session, recorder, span.whole), _SIMULATED, _SAMPLED)
         drawings = yield from portion(overlays.prepare_bake(session, span.whole), _SAMPLED, _DRAWN)
-        keying = keying_of(scene, frames)
+        keying = keying_of(scene)
         recorder.write(keying, mark)
         session.balls.write(span, session.agents, mark, changes)
         yield from portion(_check(session, recorder, span, keying.tolerance), _DRAWN, 1)
@@ -112,28 +110,25 @@ def _write(session: Session, span: Span, changes: Transaction) -> Work[None]:
     recorder.finish()
 
 
-def _sample(session: Session, recorder: BakeRecorder, frames: range) -> Work[Floats]:
-    """Returns the frame of the keys that each plays, which Time Stretching makes another."""
-    scene = session.scene
-    layer: Any = session.layer
-    keyed = []
+def _sample(session: Session, recorder: BakeRecorder, frames: range) -> Work[None]:
     for done, frame in enumerate(frames):
         session.show(frame)
-        scene.frame_set(frame)
-        recorder.sample(layer.depsgraph)
-        keyed.append(scene.frame_current_final)
+        session.scene.frame_set(frame)
+        recorder.sample(_depsgraph(session))
         session.on_show = None
         yield done / len(frames)
-    return np.array(keyed)
+
+
+def _depsgraph(session: Session) -> Any:
+    return session.layer.depsgraph
 
 
 def _check(session: Session, recorder: BakeRecorder, span: Span, tolerance: float) -> Work[None]:
-    layer: Any = session.layer
     rows = check.rows_to_check(recorder.recordings, span.weights(span.whole) == 1)
     for done, row in enumerate(rows):
         session.scene.frame_set(span.whole[row])
         for recording in recorder.recordings:
-            check.check(recording, layer.depsgraph, row, tolerance, session.unit)
+            check.check(recording, _depsgraph(session), row, tolerance, session.unit)
         yield done / len(rows)
 
 

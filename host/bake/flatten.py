@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from bpy.types import Object, Scene
 
 from ...basics.errors import AvaError
@@ -19,7 +18,7 @@ from ..rig.lifecycle import baked_groups, is_baked
 from ..rig.own_animation import playing_curves
 from ..rig.skin import skins_of
 from .channels import ChannelReader
-from .keying import keying_of
+from .keying import Keying, exact_keying
 
 
 def flatten(scene: Scene, agents: Sequence[Object]) -> Work[str]:
@@ -38,20 +37,22 @@ def flatten(scene: Scene, agents: Sequence[Object]) -> Work[str]:
                 nla.check_tracks_play(owner)
                 readers[owner] = ChannelReader(owner, curves)
         layer: Any = layer_with(scene, agents)
-        keyed = []
+        layer_name = layer.name
         with revealed(layer, [*agents, *(skin for skins in skins_of(agents, scene) for skin in skins)]):
             for done, frame in enumerate(frames):
                 scene.frame_set(frame)
-                keyed.append(scene.frame_current_final)
+                layer = scene.view_layers[layer_name]
                 for reader in readers.values():
                     reader.sample(layer.depsgraph)
                 yield done / len(frames)
         # The balls' flights belong to the same bake as before.
         marks = [nla.bake_of(nla.find_track(agent, names.BAKE_TRACK)) for agent in agents]
-        nla.set_aside(groups, names.BAKE_TRACK, changes)
+        earlier = nla.set_aside(groups, names.BAKE_TRACK, changes)
         for group, mark in zip(groups, marks, strict=True):
             parts = [readers.get(group[0]) or ChannelReader(group[0], ()), *filter(None, map(readers.get, group[1:]))]
-            _write(parts, keying_of(scene, np.array(keyed)), mark, changes)
+            _write(parts, exact_keying(scene), mark, changes)
+            for reader in parts:
+                nla.note_copy_of(reader.owner, earlier, names.BAKE_TRACK, changes)
     return f"Flattened {len(agents)} agent{'s' * (len(agents) > 1)} over frames {frames[0]} to {frames[-1]}"
 
 
@@ -66,7 +67,7 @@ def _is_motion(curve: Any) -> bool:
     return not curve.data_path.startswith(("ava.", "ava_"))
 
 
-def _write(parts: list[ChannelReader], keying: Any, mark: str, changes: Transaction) -> None:
+def _write(parts: list[ChannelReader], keying: Keying, mark: str, changes: Transaction) -> None:
     """Before Blender 4.4, an action cannot hold both bones and shape keys, so each owner gets one."""
     action, placed = None, []
     for reader in parts:

@@ -8,8 +8,10 @@ from bpy.types import Scene
 
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import length
+from ..data.clock import SceneClock
 from ..data.keys import Curve
 from ..data.members import stored
+from ..data.spans import played_frames
 from . import bezier
 from .channels import NOISE, Channel
 
@@ -63,11 +65,17 @@ class Keying:
         ]
 
 
-def keying_of(scene: Scene, frames: Floats) -> Keying:
-    settings = stored(scene, "ava")
+def exact_keying(scene: Scene) -> Keying:
+    """A key for each frame that plays."""
+    return Keying(np.array(list(map(SceneClock.of(scene).key_of, played_frames(scene)))))
+
+
+def keying_of(scene: Scene) -> Keying:
+    """As the user has chosen."""
+    exact, settings = exact_keying(scene), stored(scene, "ava")
     if settings and settings.key_curves == "bezier":
-        return Keying(frames, settings.key_tolerance or _BEZIER_TOLERANCE, is_bezier=True)
-    return Keying(frames, settings.key_tolerance if settings else 0.0)
+        return Keying(exact.frames, settings.key_tolerance or _BEZIER_TOLERANCE, is_bezier=True)
+    return Keying(exact.frames, settings.key_tolerance if settings else 0.0)
 
 
 def reduced(frames: Floats, values: Floats, tolerance: float) -> Ints:

@@ -6,6 +6,7 @@ from typing import Any
 from bpy.types import Depsgraph
 
 from ..data import keys, nla, notices
+from ..data.other_add_ons import is_alive
 from ..data.spans import Span
 from ..data.transaction import Transaction
 from ..rig import names
@@ -37,7 +38,8 @@ class BakeRecorder:
         self._live = {obj: plan for obj, plan in plans.items() if obj not in baked}
         self._earlier = nla.set_aside(groups, names.BAKE_TRACK, changes)
         if baked:
-            changes.on_failure(unrig, rigs.scene, baked)
+            # Another add-on may have deleted one of them by then.
+            changes.on_failure(lambda: unrig(rigs.scene, list(filter(is_alive, baked))))
             rig_up(rigs.scene, baked, [plans[obj] for obj in baked])
             rigs.bind()
         self.recordings = [Recording(one, rigs.helpers_by_row[row]) for row, one in rigs.constraints.items()]
@@ -65,6 +67,8 @@ class BakeRecorder:
         for owner, (channels, owner_keying) in wanted.items():
             action = self._action(owner, {channel.path: channel for channel in channels}, owner_keying)
             nla.put_on_track(owner, action, keys.first_slot(action), names.BAKE_TRACK, bake, self._changes)
+            if owner in self._kept:
+                nla.note_copy_of(owner, self._earlier, names.BAKE_TRACK, self._changes)
 
     def finish(self) -> None:
         """Remove the helpers."""

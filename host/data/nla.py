@@ -14,6 +14,7 @@ from bpy.types import ID, Object
 
 from ...basics.errors import AvaError
 from . import keys, notices, stamps, strips
+from .other_add_ons import is_alive
 from .transaction import Transaction
 
 _OWN_ACTION = "Own action under "
@@ -70,6 +71,20 @@ def play_again(owner: Any, kept: Any, track_name: str, bake: str, changes: Trans
                 setattr(strip, name, getattr(source, name))
             if source.use_animated_influence:
                 strip.influence, strip.use_animated_influence = source.influence, True
+    note_copy_of(owner, kept.name, track_name, changes)
+
+
+def note_copy_of(owner: Any, take: str, track_name: str, changes: Transaction) -> None:
+    """Our track holds keys of that take. If they are edits, it is kept too, should the user delete the take."""
+
+    def note(inherited: str | None) -> None:
+        kept = find_track(owner, take)
+        if (source := bake_of(kept) if kept else inherited) is not None:
+            for strip in find_track(owner, track_name).strips:
+                strip.action[stamps.SOURCE] = source
+
+    if earlier := find_track(owner, take):
+        changes.on_success(note, baked_strips(earlier)[0].action.get(stamps.SOURCE))
 
 
 def set_aside(groups: Sequence[Sequence[Any]], track_name: str, changes: Transaction) -> str:
@@ -89,7 +104,11 @@ def set_aside(groups: Sequence[Sequence[Any]], track_name: str, changes: Transac
     edited_flights = {stamps.bake_of(action) for action in flights if stamps.is_edited(action)}
     # Agents can share an action, so all are judged before one is renamed.
     edited = [
-        any(_is_edited(track) or bake_of(track) in edited_flights for one in group for track in _named(one, track_name))
+        any(
+            _is_edited(track) or _is_last_copy(owner, track) or bake_of(track) in edited_flights
+            for owner in group
+            for track in _named(owner, track_name)
+        )
         for group in groups
     ]
     changes.on_failure(_rebuild_relations, owners)
@@ -219,7 +238,12 @@ def _is_edited(track: Any) -> bool:
     )
 
 
+def _is_last_copy(owner: Any, track: Any) -> bool:
+    source = baked_strips(track)[0].action.get(stamps.SOURCE)
+    return source is not None and source not in (bake_of(other) for other in baked_tracks(owner) if other != track)
+
+
 def _rebuild_relations(owners: Sequence[Any]) -> None:
     """Relations that were built while a track was muted lack it. Setting this asks for new ones."""
-    if obj := next((owner for owner in owners if isinstance(owner, Object)), None):
+    if obj := next((owner for owner in owners if is_alive(owner) and isinstance(owner, Object)), None):
         obj.hide_viewport = obj.hide_viewport

@@ -17,6 +17,8 @@ from bpy.types import ID
 from . import keys
 
 _BAKE, _CONTENT, _COVERED = "ava_bake", "ava_content", "ava_covered"
+# On a bake that holds a copy of the edits of a kept take: the bake of that take.
+SOURCE = "ava_source"
 # All that says when and how a strip plays. Later ones depend on earlier ones.
 STRIP_SETTINGS = (
     "use_sync_length", "action_frame_start", "action_frame_end", "scale", "repeat", "frame_start_ui", "blend_type",

@@ -127,9 +127,9 @@ def _layer_of(obj: Any) -> list[Any]:
 
 
 def _lay_layer(scene: Scene, ball: Any) -> Object:
+    size = ball_box(scene, ball)[1] / metres_per_unit(scene) / 2
     carrier = add_object(scene, f"{ball.name} Flight", None)
-    carrier.rotation_mode = "QUATERNION"
-    carrier.empty_display_size = ball_box(scene, ball)[1] / metres_per_unit(scene) / 2
+    carrier.rotation_mode, carrier.empty_display_size = "QUATERNION", size
     carrier[_CARRIER], carrier[_WAS_ANIMATED] = True, ball.animation_data is not None
     carrier[TAKEN], carrier[ENABLED] = 0.0, 1.0
     for name, kind in _CONSTRAINTS.items():

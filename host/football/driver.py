@@ -138,7 +138,7 @@ class BallDriver:
         placed = [self._placed(take, index, max(clock.time_of_key(frame), 0)) for frame in frames]
         poses = np.array([np.concatenate(pose) if pose else np.zeros(7) for pose in placed])
         keyed = np.array(frames)
-        return Flight(keyed / clock.stretch, keyed, np.array([bool(pose) for pose in placed], float), poses)
+        return Flight((keyed / clock.stretch).round(6), keyed, np.array(list(map(bool, placed)), float), poses)
 
 
 def flown_balls(scene: Scene, stimuli: Sequence[Object]) -> list[Object]:

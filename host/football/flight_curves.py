@@ -7,6 +7,7 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.geometry import dot
+from ..bake.channels import continuous
 from ..data import keys
 from ..data.spans import Span
 from .balls import TAKEN
@@ -28,8 +29,7 @@ def whole_curves(flight: Flight) -> list[keys.Curve]:
     if not len(rows):
         return [keys.Curve(_TAKEN_PATH, 0, flight.keyed[:1], np.zeros(1), "CONSTANT")]
     frames, poses = flight.keyed[rows], flight.poses[rows]
-    turns = poses[:, 3:]
-    turns[1:] *= np.cumprod(np.copysign(1.0, dot(turns[1:], turns[:-1])))[:, None]
+    poses[:, 3:] = continuous(poses[:, 3:])
     curves = [keys.Curve(_TAKEN_PATH, 0, frames[0] - np.array([1, 0]), np.array([rows[0] == 0, 1]), "CONSTANT")]
     for path, columns in _PATHS.items():
         moves = (np.abs(np.diff(poses[:, columns], axis=0)) > 1e-9).any(axis=1)
@@ -54,9 +54,8 @@ def part_curves(flight: Flight, span: Span, earlier: Any) -> list[keys.Curve]:
     new_share = weights * flight.taken[rows]
     taken = new_share + (1 - weights) * before(_TAKEN_PATH, 0)
     # The quaternions start on the side of the earlier ones, and return to it.
-    turns = poses[:, 3:]
-    turns[1:] *= np.cumprod(np.copysign(1.0, dot(turns[1:], turns[:-1])))[:, None]
-    turns *= np.where(weights < 1, np.copysign(1.0, dot(turns, old[:, 3:])), 1.0)[:, None]
+    turns = continuous(poses[:, 3:])
+    poses[:, 3:] = turns * np.where(weights < 1, np.copysign(1.0, dot(turns, old[:, 3:])), 1.0)[:, None]
     mixed = old + (new_share / np.maximum(taken, 1e-9))[:, None] * (poses - old)
     moving = [curve for path, columns in _PATHS.items() for curve in _curves(path, frames, mixed[:, columns])]
     return [keys.Curve(_TAKEN_PATH, 0, frames, taken, "CONSTANT"), *moving]

@@ -12,6 +12,7 @@ from .bones import NO_BONE, Bones
 from .flexes import NO_JOINT
 from .helper_objects import HelperObjects
 from .links import driven_joints
+from .own_animation import animated_paths
 from .plan import Plan, flex_name, link_name
 from .skin import blink_keys
 
@@ -84,7 +85,9 @@ class CopyConstraints:
         own = [one for holder in linked for one in holder.constraints if not one.name.startswith(names.CONSTRAINTS)]
         silenced = {tuple(solver) for solver in self._borrowed.get("solvers", ())}
         solvers = [solver for bone, solver in self._solvers if (bone, solver.name) in silenced]
-        return [one for one in own if not one.mute and one.type not in _SCALE_ONLY] + solvers
+        animated = animated_paths(self.obj) if own else set()
+        working = [one for one in own if not one.mute or _is_animated(one, ("mute", "enabled"), animated)]
+        return [one for one in working if one.type not in _SCALE_ONLY] + solvers
 
 
 def holder_of(obj: Any, plan: Plan, bone: int) -> Any:

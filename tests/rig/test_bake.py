@@ -9,26 +9,16 @@ from ava_perception.host.data import keys, nla
 from hypothesis import given
 from hypothesis import strategies as st
 from mathutils import Euler
+from support.bakes import FRAMES, sway
 from support.generated_rigs import humanoid
 from support.rig_measures import Character, baked_keys, go_to, keyed_bones, state_of_file, stimulus_at, throw_at
 from support.scenes import add_ball, assert_same, bone_matrices, difference, key, passing_ball, played
-
-FRAMES = 12
 
 
 @pytest.fixture
 def character(scene):
     scene.frame_end = FRAMES
     return Character.of(humanoid(["a_pose"]))
-
-
-def sway(obj, bones=("spine", "head", "thigh_l"), amount=0.3, frames=(1, FRAMES)):
-    for name in bones:
-        bone = obj.pose.bones[name]
-        for frame, angle in zip(frames, (0.0, amount), strict=True):
-            bone.rotation_quaternion = Euler((angle, angle / 2, 0)).to_quaternion()
-            bone.keyframe_insert("rotation_quaternion", frame=frame)
-    return obj.animation_data.action
 
 
 def assert_round_trip(scene, obj, preset="observer", again=False):
