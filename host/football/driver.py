@@ -36,7 +36,7 @@ class BallDriver:
         self._balls = flown_balls(scene, stimuli)
         self._rows = [stimuli.index(ball) for ball in self._balls]
         self._carriers = lay_layers(scene, self._balls)
-        self._offsets: dict[int, Floats] = {}
+        self._offsets: list[Floats] = []
         self._take: Take | None = None
         self._earlier: list[Any] = []
         self.driven = {ball.session_uid for ball in self._balls}
@@ -58,6 +58,10 @@ class BallDriver:
                 yield
             finally:
                 self._captured_to = scene.frame_current
+
+    def measure(self) -> None:
+        """Note where each ball's centre is from its origin. Call it on the take's first frame."""
+        self._offsets = [ball_box(self._scene, ball)[0] for ball in self._balls]
 
     def set_aside(self, changes: Transaction) -> None:
         """Silence an earlier bake, so that the balls follow `show`."""
@@ -120,8 +124,6 @@ class BallDriver:
             centre, rotation = own.position[0, row], unit(own.axes[0, row].T).T
         else:
             return None
-        if index not in self._offsets:
-            self._offsets[index] = ball_box(self._scene, self._balls[index])[0]
         return (centre - rotation @ self._offsets[index]) / self._unit, to_quaternion(rotation)
 
     def _flight(self, take: Take, index: int, whole: range) -> Flight:

@@ -20,6 +20,7 @@ from ..data.transaction import Transaction
 from . import holder, storage
 from .artist import Artist, artist_of
 from .properties import Look, look_of, switches_of
+from .state import state_of
 from .storage import ALWAYS, Reel
 
 if TYPE_CHECKING:
@@ -44,10 +45,6 @@ class Prepared:
     recipe: dict[str, Any]
 
 
-# By scene: the last bake's digest and source, from which it can be drawn again with other switches.
-_sources: dict[int, tuple[str, _Source]] = {}
-
-
 def prepare_bake(session: "Session", frames: range) -> Work[Prepared]:
     """Draw the frames, which the take must cover. Nothing is changed."""
     keys = session.clock.keys_shown(frames)
@@ -61,7 +58,7 @@ def commit_bake(scene: Scene, prepared: Prepared) -> None:
     holder.evaluate_in_viewport(obj, True)
     storage.write(mesh, prepared.reel)
     mesh[_RECIPE] = json.dumps(prepared.recipe)
-    _sources[scene.session_uid] = mesh[storage.DIGEST], prepared.source
+    state_of(scene).baked_from = mesh[storage.DIGEST], prepared.source
 
 
 def write_bake(scene: Scene, prepared: Prepared, span: Span, changes: Transaction) -> None:
@@ -71,19 +68,19 @@ def write_bake(scene: Scene, prepared: Prepared, span: Span, changes: Transactio
         changes.on_failure(holder.delete, scene)
     else:
         backup = obj.data.copy()
-        changes.on_failure(_put_back, scene, backup, _sources.get(scene.session_uid))
+        changes.on_failure(_put_back, scene, backup, state_of(scene).baked_from)
         changes.on_success(bpy.data.meshes.remove, backup)
         if not span.is_whole and json.loads(obj.data.get(_RECIPE, "null")) == prepared.recipe:
             keys = SceneClock.of(scene).keys_shown(range(span.first, span.last + 1))
             reel = storage.spliced(storage.read(obj.data), prepared.reel, keys[0], keys[-1])
             prepared = replace(prepared, reel=reel)
             # No one take could redraw it.
-            changes.on_success(_sources.pop, scene.session_uid)
+            changes.on_success(setattr, state_of(scene), "baked_from", None)
     commit_bake(scene, prepared)
 
 
 def go_live(scene: Scene) -> None:
-    _sources.pop(scene.session_uid, None)
+    state_of(scene).baked_from = None
     if obj := holder.find(scene):
         storage.clear(obj.data)
         holder.evaluate_in_viewport(obj, look_of(scene).as_rendered)
@@ -104,9 +101,10 @@ def is_outdated(scene: Scene) -> bool:
 
 def refresh(scene: Scene) -> None:
     """Redraw outdated overlays from the take that was baked, if Blender has been open since."""
-    if scene.session_uid not in _sources or not is_outdated(scene):
+    baked_from = state_of(scene).baked_from
+    if baked_from is None or not is_outdated(scene):
         return
-    (digest, source), present = _sources[scene.session_uid], agents_in(scene)
+    (digest, source), present = baked_from, agents_in(scene)
     agents = dict(zip(_identities(present), present, strict=True))
     if holder.find(scene).data[storage.DIGEST] == digest and sorted(agents) == sorted(source.artist.identities):
         switches = switches_of([agents[identity] for identity in source.artist.identities])
@@ -124,10 +122,6 @@ def erase(mesh: Mesh, agents: Sequence[Object]) -> None:
     mesh[_RECIPE] = json.dumps(recipe | {"agents": [entry for entry in recipe["agents"] if entry[0] not in gone]})
 
 
-def forget() -> None:
-    _sources.clear()
-
-
 def _put_back(scene: Scene, backup: Mesh, source: tuple[str, _Source] | None) -> None:
     obj = holder.find(scene)
     written, name = obj.data, obj.data.name
@@ -136,7 +130,7 @@ def _put_back(scene: Scene, backup: Mesh, source: tuple[str, _Source] | None) ->
     backup.name = name
     holder.evaluate_in_viewport(obj, is_baked(backup) or look_of(scene).as_rendered)
     if source:
-        _sources[scene.session_uid] = source
+        state_of(scene).baked_from = source
 
 
 def _draw(source: _Source, switches: Bools, look: Look) -> Work[Prepared]:

@@ -1,14 +1,13 @@
 """Keeps the overlays' colours and bake in step with the scene, when a switch changes and before a render or a save."""
 
-from collections.abc import Callable
-
 import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Scene
 
 from ..data import edits
+from ..data.handler_table import HandlerTable
 from ..data.migration import is_newer
-from . import baking, holder, live, materials, properties
+from . import baking, holder, live, materials, properties, state
 
 # Seconds from a switch to the redrawing of a bake, so that a drag across many switches redraws it once.
 _PAUSE = 0.15
@@ -62,30 +61,27 @@ def _before_save(*unused: object) -> None:
 
 @persistent
 def _before_load(*unused: object) -> None:
-    baking.forget()
+    state.forget()
 
 
-_HANDLERS: dict[str, Callable[..., None]] = {
-    "render_init": _render_begins,
-    "render_pre": _frame_begins,
-    "render_complete": _render_ends,
-    "render_cancel": _render_ends,
-    "save_pre": _before_save,
-    "load_pre": _before_load,
-}
+_HANDLERS = HandlerTable(
+    render_init=_render_begins,
+    render_pre=_frame_begins,
+    render_complete=_render_ends,
+    render_cancel=_render_ends,
+    save_pre=_before_save,
+    load_pre=_before_load,
+)
 
 
 def register() -> None:
     properties.listeners.append(_switched)
-    for event, handler in _HANDLERS.items():
-        getattr(bpy.app.handlers, event).append(handler)
+    _HANDLERS.add()
 
 
 def unregister() -> None:
-    for event, handler in _HANDLERS.items():
-        if handler in getattr(bpy.app.handlers, event):
-            getattr(bpy.app.handlers, event).remove(handler)
+    _HANDLERS.remove()
     properties.listeners.clear()
     if bpy.app.timers.is_registered(after_switching):
         bpy.app.timers.unregister(after_switching)
-    baking.forget()
+    state.forget()

@@ -7,7 +7,7 @@ it, in memory only.
 import bpy
 from bpy.app.handlers import persistent
 
-_EVENTS = ("load_post", "save_pre")
+from ..data.handler_table import HandlerTable
 
 
 @persistent
@@ -20,12 +20,12 @@ def _match_originals(*unused: object) -> None:
                 getattr(original, group)
 
 
+_HANDLERS = HandlerTable(load_post=_match_originals, save_pre=_match_originals)
+
+
 def register() -> None:
-    for event in _EVENTS:
-        getattr(bpy.app.handlers, event).append(_match_originals)
+    _HANDLERS.add()
 
 
 def unregister() -> None:
-    for event in _EVENTS:
-        if _match_originals in (handlers := getattr(bpy.app.handlers, event)):
-            handlers.remove(_match_originals)
+    _HANDLERS.remove()

@@ -79,8 +79,9 @@ class Session:
     def restart(self) -> None:
         """Begin a new take with the present settings."""
         finish(self._record(1))
-        # Goals, shots and keepers may be animated, and are read as they stand at the start.
+        # Goals, shots, balls and keepers may be animated, and are read as they stand at the start.
         go_to_key(self.scene, self.clock.first_key)
+        self.balls.measure()
         self.setup = _setup(self.scene, self.agents, self.stimuli, self._capture)
         self.take = Take(self.setup, self.samples)
         self._settings, self.on_show = edits.log.settings, None

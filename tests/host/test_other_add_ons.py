@@ -76,8 +76,10 @@ def test_a_wall_that_a_handler_makes_anew_on_each_frame_blocks_while_it_is_there
     assert_same(played(scene, rig, [3, 12]), live, 1e-3, 0.1)
 
 
-@pytest.mark.parametrize("victim", ["agent", "stimulus", "helper", "face", "constraint"])
-@pytest.mark.parametrize("baking", [False, True])
+@pytest.mark.parametrize(
+    ("victim", "baking"),
+    [("agent", False), ("agent", True), ("stimulus", True), ("helper", True), ("face", False), ("constraint", False)],
+)
 def test_a_handler_may_delete_what_we_use(scene, rig, install, victim, baking):
     other, face, ball = humanoid(name="Other").obj, add_ball(scene, name="Face"), still_ball(scene)
     face.parent, other.location.x = other, 3

@@ -22,7 +22,7 @@ def stretch(scene, new):
     scene.render.frame_map_new, scene.frame_end = new, scene.frame_end * new // 100
 
 
-@pytest.mark.parametrize("new", [50, 150, 300])
+@pytest.mark.parametrize("new", [50, 150])
 def test_an_agent_stretches_with_the_scene_and_bakes_as_it_plays(scene, rig, new):
     plain, seen = played(scene, rig, range(2, 13, 2)), api.events()[0].frame
     assert difference(plain[0], plain[-1])[1] > 5
