@@ -7,7 +7,7 @@ import numpy as np
 from ...motion.body.parts import PART_OF_JOINT, Part
 from ...motion.body.skeleton import JOINTS, PARENT, Joint
 from .bones import NO_BONE
-from .detection.rigify import rigify_controls
+from .detection.rigify import rigify_controls, rigify_knee
 from .drive import Drive
 from .fit import Fit
 
@@ -51,6 +51,12 @@ def links_of(fit: Fit, drive: Drive) -> list[Link]:
         if joint in wanted or (stray and carrier is not None):
             links.append(Link(bone, joint, "place" if stray or joint == Joint.HIPS else "turn"))
             driven[bone] = joint
+    if Part.LEGS in drive.limbs and Part.LEGS not in drive.theirs:
+        # Rigify's IK shortens a leg as it bends it, which would leave a walker's knees 10 degrees too straight.
+        knees = {
+            int(joint): rigify_knee(fit.bones, int(fit.own_bones[joint])) for joint in (Joint.SHIN_L, Joint.SHIN_R)
+        }
+        links += [Link(bone, joint, "move") for joint, bone in knees.items() if bone != NO_BONE]
     index = fit.bones.index
     return links + [Link(index[name], joint, mode) for name, joint, mode in drive.handles if name in index]
 

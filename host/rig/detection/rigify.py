@@ -51,6 +51,12 @@ def rigify_controls(bones: Bones, bone: int) -> list[tuple[int, str]]:
     return [(bones.index[full], mode) for name, mode in controls.items() if (full := name + dot + side) in bones.index]
 
 
+def rigify_knee(bones: Bones, shin: int) -> int:
+    """The tweak control that moves the skin at an ORG shin's knee, or NO_BONE."""
+    side = bones.names[shin].partition(".")[2]
+    return bones.index.get(f"shin_tweak.{side}", NO_BONE) if is_rigify(bones) else NO_BONE
+
+
 def rigify_toe(bones: Bones, foot: int) -> int:
     """The ORG toe of an ORG foot, or NO_BONE."""
     side = bones.names[foot].partition(".")[2]
