@@ -106,10 +106,10 @@ def _cause(recording: Recording, holder: Any) -> str:
     for constraint in _own_constraints(holder):
         if not constraint.mute:
             return f"Its constraint '{constraint.name}' acts on top of the keys. Remove it, or keep it switched off."
-    lineage = [holder, *getattr(holder, "parent_recursive", ())]
-    if any(one.name in recording.sheared for one in lineage):
-        return "It inherits a shear from an unevenly scaled parent. Set its Inherit Scale to Aligned or None."
-    for parent in lineage[1:]:
+    if recording.sheared:
+        bone = recording.sheared[0]
+        return f"'{bone}' inherits a shear from its unevenly scaled parent. Set its Inherit Scale to None."
+    for parent in getattr(holder, "parent_recursive", ()):
         for constraint in (one for one in _own_constraints(parent) if not one.mute):
             return f"It follows '{parent.name}', which the constraint '{constraint.name}' moves. Switch that off."
     return _UNKNOWN

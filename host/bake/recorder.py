@@ -103,6 +103,7 @@ def _curves_on(track: Any) -> list[Any]:
 
 def _shear_notice(recording: Recording) -> str:
     return (
-        f"In the bake of '{recording.obj.name}', '{recording.sheared[0]}' inherits a shear from its unevenly scaled "
-        "parent. The joints are where they played. To lose the shear, set the bone's Inherit Scale to Aligned."
+        f"In the bake of '{recording.obj.name}', '{recording.sheared[0]}' and the bones below it inherit a shear from "
+        "an unevenly scaled parent. Head and limbs are where they played, but skin and fingers may differ. "
+        "For an exact bake, set Inherit Scale to None on that parent's children."
     )

@@ -41,7 +41,7 @@ class Solver:
         above_rest = bones.matrices[parent] if parent != NO_BONE else _IDENTITY
         inherits_all = bone.use_inherit_rotation and bone.use_local_location and bone.inherit_scale == "FULL"
         space = above @ np.linalg.solve(above_rest, bones.matrices[index])
-        local = np.linalg.solve(space, pose) if inherits_all else _converted(bone, pose, above, above_rest)
+        local = np.linalg.solve(space, pose) if inherits_all else _converted(bone, pose, above, above_rest, True)
         baked = Transforms.of(local, np.copysign(1.0, own.scale))
         is_sheared = np.abs((baked.matrices - local)[:, :3, :3] / baked.scale[:, None]).max() > _SLIGHT
         if is_sheared and inherits_all:
@@ -53,13 +53,15 @@ class Solver:
             scale = np.where(shown[:, None], baked.scale, own.scale)
         if bones.connected[index] or not (moves or shift is not None):
             baked = replace(baked, location=own.location)
-        if inherits_all and (is_sheared or shift is not None):
-            self._shifts[index] = space @ baked.matrices @ np.linalg.inv(pose)
+        if is_sheared or shift is not None:
+            basis = baked.matrices
+            reached = space @ basis if inherits_all else _converted(bone, basis, above, above_rest, False)
+            self._shifts[index] = reached @ np.linalg.inv(pose)
         return replace(baked, scale=scale), shown
 
 
-def _converted(bone: Any, pose: Floats, above: Floats, above_rest: Floats) -> Floats:
+def _converted(bone: Any, matrices: Floats, above: Floats, above_rest: Floats, to_local: bool) -> Floats:
     """Blender's own conversion, for a bone that does not inherit all of its parent's transform."""
-    fixed = {"matrix_local": bone.matrix_local, "parent_matrix_local": Matrix(above_rest.tolist()), "invert": True}
-    pairs = zip(pose.tolist(), above.tolist(), strict=True)
+    fixed = {"matrix_local": bone.matrix_local, "parent_matrix_local": Matrix(above_rest.tolist()), "invert": to_local}
+    pairs = zip(matrices.tolist(), above.tolist(), strict=True)
     return np.array([bone.convert_local_to_pose(Matrix(one), parent_matrix=Matrix(up), **fixed) for one, up in pairs])

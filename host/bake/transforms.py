@@ -22,9 +22,11 @@ class Transforms:
     @classmethod
     def of(cls, matrices: Floats, signs: Floats) -> "Transforms":
         """A matrix does not tell which of its axes are mirrored, so `signs` (frames, 3) does."""
-        axes = matrices[:, :3, :3]
-        rotation = filled(rotation_of(axes * signs[:, None]), is_solid(axes), IDENTITY)
-        return cls(matrices[:, :3, 3], rotation, sizes_of(axes) * signs)
+        axes = matrices[:, :3, :3] * signs[:, None]
+        # Most bones have no animation of their own, and then one frame serves for all.
+        distinct = axes[:1] if (axes == axes[0]).all() else axes
+        rotation = filled(rotation_of(distinct), is_solid(distinct), IDENTITY)
+        return cls(matrices[:, :3, 3], np.broadcast_to(rotation, axes.shape), sizes_of(distinct) * signs)
 
     @property
     def matrices(self) -> Floats:

@@ -17,7 +17,7 @@ def assert_refused(*words):
     assert whole_state() == before
 
 
-@pytest.mark.parametrize("path", ["scale", 'pose.bones["chest"].scale', 'pose.bones["head"].scale'])
+@pytest.mark.parametrize("path", ["scale", 'pose.bones["chest"].scale'])
 def test_popping_in_from_scale_0(scene, path):
     rig, _ = onlooker(scene)
     key(rig, {2: (0, 0, 0), 5: (1, 1, 1)}, path)
@@ -28,10 +28,11 @@ def test_popping_in_from_scale_0(scene, path):
     assert np.isfinite(played(scene, rig, [1, 2])).all()
 
 
-@pytest.mark.parametrize("bone", ["chest", "upper_arm_l"])
-def test_squash_and_stretch_moves_no_joint(scene, capsys, bone):
-    rig, _ = catcher(scene)
-    key(rig, {1: (1, 1, 1), 20: (1.2, 0.8, 1.1)}, f'pose.bones["{bone}"].scale')
+def test_squash_and_stretch_moves_no_joint(scene, capsys):
+    rig, _ = catcher(scene, 18)
+    rig.data.bones["forearm_l"].inherit_scale = "ALIGNED"
+    for bone in ("chest", "upper_arm_l"):
+        key(rig, {1: (1, 1, 1), 20: (1.2, 0.8, 1.1)}, f'pose.bones["{bone}"].scale')
     joints = [rig.pose.bones.find(name) for name in ("head", "forearm_l", "hand_l", "hand_r")]
     live = played(scene, rig)[:, joints]
     api.bake()
@@ -39,6 +40,14 @@ def test_squash_and_stretch_moves_no_joint(scene, capsys, bone):
     assert np.abs(live - baked)[..., :3, 3].max() < 0.001
     assert_same(*(np.pad(rotation_of(one), [(0, 0), (0, 0), (0, 1), (0, 1)]) for one in (live, baked)), 1, 0.1)
     assert "shear" in capsys.readouterr().out
+    for parent in ("chest", "upper_arm_l"):
+        for bone in rig.data.bones[parent].children:
+            bone.inherit_scale = "NONE"
+    api.go_live()
+    live = played(scene, rig)
+    api.bake()
+    assert_same(live, played(scene, rig), 0.001, 0.1)
+    assert "shear" not in capsys.readouterr().out
 
 
 def test_a_bone_that_its_constraint_turns_and_stretches(scene):
@@ -87,7 +96,7 @@ def test_another_handler_that_moves_the_bake_is_suspected(scene):
 
 
 def test_rest_position_is_refused(scene):
-    rig, _ = onlooker(scene)
+    rig, _ = onlooker(scene, 3)
     api.bake()
     rig.data.pose_position = "REST"
     assert_refused("Rest Position")

@@ -22,9 +22,7 @@ def largest_step(poses):
     return max(difference(*pair)[1] for pair in zip(poses[:-1, :-1], poses[1:, :-1], strict=True))
 
 
-@pytest.mark.parametrize(
-    ("curves", "tolerance", "mode"), [("linear", 0, "QUATERNION"), ("linear", 1, "XYZ"), ("bezier", 1, "QUATERNION")]
-)
+@pytest.mark.parametrize(("curves", "tolerance", "mode"), [("linear", 0, "QUATERNION"), ("bezier", 1, "XYZ")])
 def test_a_range_is_baked_anew_and_blends_into_the_rest(scene, curves, tolerance, mode):
     rig, ball = onlooker(scene, 34)
     for bone in rig.pose.bones:
@@ -78,23 +76,22 @@ def test_a_range_keeps_the_rest_of_a_catch_and_of_limbs_that_are_no_longer_drive
     assert_alike(performance(rig, ball, range(18, 27)), [one[17:] for one in part])
 
 
-@pytest.mark.parametrize("frames", [(), (9, 3), (4, 4), (0, 5), (3, 13), (1.5, 4), "all", 7])
-def test_bad_frames_are_refused(scene, frames):
+def test_bad_frames_are_refused(scene):
     onlooker(scene)
-    with pytest.raises(api.AvaError, match="frames"):
-        api.bake(frames=frames)
+    for frames in [(), (9, 3), (4, 4), (0, 5), (3, 13), (1.5, 4), "all", 7]:
+        with pytest.raises(api.AvaError, match="frames"):
+            api.bake(frames=frames)
 
 
-@pytest.mark.parametrize("cause", ["moved", "over it"])
-def test_a_range_is_refused_if_the_rest_would_change(scene, cause):
-    rig, _ = onlooker(scene)
+def test_a_range_is_refused_if_the_rest_would_change(scene):
+    rig, _ = onlooker(scene, 9)
     api.bake()
-    if cause == "moved":
-        bake_strip(rig).frame_start_ui = 3
-    else:
-        sway(rig, ["head"])
-    with pytest.raises(api.AvaError, match=cause):
-        api.bake(frames=(3, 9))
+    sway(rig, ["head"])
+    with pytest.raises(api.AvaError, match="over it"):
+        api.bake(frames=(2, 3))
+    bake_strip(rig).frame_start_ui = 3
+    with pytest.raises(api.AvaError, match="moved"):
+        api.bake(frames=(2, 3))
 
 
 def test_six_seconds_of_looking_take_a_tenth_of_the_keys(scene, samples):

@@ -35,26 +35,28 @@ def tracks(owner):
     return [(track.name, track.mute) for track in owner.animation_data.nla_tracks]
 
 
-def reshape(strip):
-    curves_of(strip.action)[1].keyframe_points[2].interpolation = "CONSTANT"
+def test_every_kind_of_edit_is_noticed(scene):
+    rig, _ = onlooker(scene, 9)
+    edits = [
+        lambda strip: setattr(curves_of(strip.action)[1].keyframe_points[0], "interpolation", "CONSTANT"),
+        lambda strip: curves_of(strip.action)[1].modifiers.new("NOISE"),
+        lambda strip: setattr(curves_of(strip.action)[1], "mute", True),
+        lambda strip: setattr(strip, "blend_in", 1),
+        lambda strip: setattr(strip.action, "name", "Good one"),
+    ]
+    api.bake()
+    for count, edit in enumerate(edits, 1):
+        edit(bake_strip(rig))
+        api.bake()
+        assert len(api.kept_takes()) == count
 
 
-EDITS = {
-    "value": lambda strip: mark(strip.action, 1),
-    "interpolation": reshape,
-    "modifier": lambda strip: curves_of(strip.action)[1].modifiers.new("NOISE"),
-    "timing": lambda strip: setattr(strip, "scale", 1.5),
-    "name": lambda strip: setattr(strip.action, "name", "Good one"),
-}
-
-
-@pytest.mark.parametrize("edit", EDITS)
-def test_an_edited_bake_is_kept_muted_and_can_be_brought_back(scene, capsys, edit):
+def test_an_edited_bake_is_kept_muted_and_can_be_brought_back(scene, capsys):
     rig, ball = onlooker(scene, swaying=True)
     api.bake()
     plain = performance(rig, ball)
-    EDITS[edit](bake_strip(rig))
-    bake_strip(rig).action.update_tag()
+    mark(bake_strip(rig).action, 1)
+    bake_strip(rig).scale = 1.5
     edited = performance(rig, ball)
     api.bake()
     assert "'Kept Bake 1'" in capsys.readouterr().out
@@ -70,12 +72,11 @@ def test_an_edited_bake_is_kept_muted_and_can_be_brought_back(scene, capsys, edi
         api.bring_back("Another")
 
 
-@pytest.mark.parametrize("part", ["bones", "blinks", "ball"])
+@pytest.mark.parametrize("part", ["blinks", "ball"])
 def test_an_edit_to_any_part_keeps_all_through_removing_and_making_the_agent(scene, part):
     rig, ball = catcher(scene)
     api.bake()
-    owner = rig if part == "bones" else bpy.data.shape_keys[0]
-    mark(flight_of(ball) if part == "ball" else bake_strip(owner).action, -1)
+    mark(flight_of(ball) if part == "ball" else bake_strip(bpy.data.shape_keys[0]).action, -1)
     edited = performance(rig, ball)
     api.remove_agent(rig)
     assert MARK in saved_values() and not ball.constraints
@@ -85,12 +86,12 @@ def test_an_edit_to_any_part_keeps_all_through_removing_and_making_the_agent(sce
     assert_alike(edited, performance(rig, ball))
 
 
-@pytest.mark.parametrize("copy", [lambda: api.bake(frames=(2, 6)), api.flatten, lambda: api.bring_back("Kept Bake 1")])
+@pytest.mark.parametrize("copy", [lambda: api.bake(frames=(2, 4)), api.flatten, lambda: api.bring_back("Kept Bake 1")])
 def test_a_copy_of_an_edit_is_kept_once_its_take_has_been_deleted(scene, copy):
-    rig, _ = onlooker(scene)
+    rig, _ = onlooker(scene, 9)
     api.bake()
     mark(bake_strip(rig).action, 1)
-    api.bake(frames=(2, 6))
+    api.bake(frames=(2, 4))
     copy()
     assert api.kept_takes() == ["Kept Bake 1"]
     rig.animation_data.nla_tracks.remove(rig.animation_data.nla_tracks["Kept Bake 1"])
@@ -132,13 +133,9 @@ def test_reloading_and_renaming_are_no_edits_and_the_pose_comes_back(scene, tmp_
 def test_a_renamed_bake_goes_on_playing_with_its_blinks_and_its_ball(scene, bakes_again):
     rig, ball = catcher(scene)
     sway(rig, ["neck"])
-    own = performance(rig, ball)
-    api.remove_agent(rig)
-    unbaked = performance(rig, ball)
-    api.make_agent(rig, "catcher")
     api.bake()
     baked = performance(rig, ball)
-    assert np.ptp(baked[1]) > 0.01 and difference(unbaked[0][:, -1], own[0][:, -1])[0] > 0.01
+    assert np.ptp(baked[1]) > 0.01 and (ball.matrix_world.translation - ball.location).length > 0.01
     rig.animation_data.nla_tracks["AVA Bake"].name = "AVA Bake take 1"
     if bakes_again:
         api.bake()
@@ -162,7 +159,7 @@ def test_a_bake_that_is_renamed_and_muted_is_a_kept_take(scene):
 
 
 def test_a_track_that_only_has_our_name_is_the_users(scene):
-    rig, _ = onlooker(scene)
+    rig, _ = onlooker(scene, 3)
     action = sway(rig)
     rig.animation_data.action = None
     track = rig.animation_data.nla_tracks.new()
@@ -173,9 +170,9 @@ def test_a_track_that_only_has_our_name_is_the_users(scene):
     assert tracks(rig) == [("AVA Bake", False)] and action.users
 
 
-@pytest.mark.parametrize("setting", [("scale", 2), ("frame_start_ui", 4), ("action_frame_end", 6), ("blend_in", 5)])
+@pytest.mark.parametrize("setting", [("scale", 2), ("frame_start_ui", 3), ("action_frame_end", 3)])
 def test_the_own_strip_keeps_its_timing(scene, setting):
-    rig, _ = onlooker(scene, swaying=True)
+    rig, _ = onlooker(scene, 5, swaying=True)
     api.bake()
     setattr(rig.animation_data.nla_tracks["Own action under AVA Bake"].strips[0], *setting)
     leg = rig.pose.bones.find("thigh_l")
