@@ -52,7 +52,7 @@ class AVA_PT_shots(Sidebar, Panel):
             header.operator("ava.remove_shot", text="", icon="X", emboss=False).shot = shot.name
             if body:
                 if warning:
-                    wrapped(body, f"{warning} Click Find.", context)
+                    wrapped(body, warning, context)
                 _draw_shot(body, shot)
 
 

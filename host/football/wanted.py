@@ -15,13 +15,15 @@ def warning_for(shot: Any, outcome: str | None) -> str | None:
     name = settings.wanted.replace("_", " ") + " dive" * (settings.wanted == "wrong_way")
     # The text of a result begins with its outcome.
     baked = settings.baked_result.partition(",")[0].lower()
-    known = outcome or baked
-    if known and known != _RESULTS[settings.wanted]:
-        if baked == _RESULTS[settings.wanted]:
-            return f"The bake plays as it was, but a new one would not end in a {name}."
-        return f"It does not end in the {name} that is wanted."
+    result = _RESULTS[settings.wanted]
+    if outcome not in (None, result):
+        if baked == result:
+            return f"The bake plays as it was, but a new one would not end in a {name}. Click Find."
+        return f"It does not end in the {name} that is wanted. Click Find."
+    if baked not in ("", result):
+        return f"The bake does not end in the {name} that is wanted. Bake again once Find has found one."
     if settings.in_doubt and outcome != settings.wanted:
-        return f"Its {name} was found with an earlier keeper, so a new take may end otherwise."
+        return f"Its {name} was found with an earlier keeper, so a new take may end otherwise. Click Find."
     return None
 
 

@@ -15,6 +15,7 @@ def rig(scene):
     rig = humanoid().obj
     passing_ball(scene)
     api.make_agent(rig)
+    rig.ava.liveliness = 0
     return rig
 
 

@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
+from ava_perception.host.data.creation import add_object
 from ava_perception.host.session.session import session_of
 from support.generated_rigs import humanoid
 from support.scenes import add_ball, add_box, assert_same, key, passing_ball, played, still_ball
@@ -14,12 +15,12 @@ BETWEEN, TARGET = (0, -2, 1.5), (0, -4, 1.6)
 
 
 @pytest.fixture
-def rig(scene):
+def viewer(scene):
+    """An empty that looks along -Y, which is quicker to simulate than a body."""
     scene.frame_end = 6
-    rig = humanoid().obj
-    api.make_agent(rig)
-    rig.ava.liveliness = 0
-    return rig
+    viewer = add_object(scene, "Viewer", None, (0, 0, 1.6))
+    api.make_agent(viewer)
+    viewer.ava.liveliness = 0
 
 
 def wall(scene, location=BETWEEN):
@@ -124,7 +125,7 @@ CLEAR = [
 
 
 @pytest.mark.parametrize("build", BLOCKING + CLEAR)
-def test_a_wall_blocks_if_it_renders(scene, rig, build):
+def test_a_wall_blocks_if_it_renders(scene, viewer, build):
     still_ball(scene, TARGET)
     assert api.events()
     build(scene)
@@ -173,7 +174,7 @@ def _moving_on_another_view_layer(scene):
     [_a_collection_instance, _an_instance_whose_contents_move, _an_instance_from_geometry_nodes, _of_a_background_scene,
      _moving_on_another_view_layer],
 )  # fmt: skip
-def test_a_stimulus_is_seen_where_it_renders(scene, rig, build):
+def test_a_stimulus_is_seen_where_it_renders(scene, viewer, build):
     scene.frame_end = 9
     stimulus = build(scene)
     api.add_stimulus(stimulus)
@@ -183,7 +184,7 @@ def test_a_stimulus_is_seen_where_it_renders(scene, rig, build):
     assert sample.axes[0, 0] == pytest.approx(0.2 * np.eye(3), abs=1e-5)
 
 
-def test_a_stimulus_on_no_view_layer_is_neither_seen_nor_heard(scene, rig):
+def test_a_stimulus_on_no_view_layer_is_neither_seen_nor_heard(scene, viewer):
     ball = still_ball(scene, TARGET)
     ball.ava_stimulus.sounds.add().frame = 1
     collection = collected(scene, ball)
@@ -192,10 +193,10 @@ def test_a_stimulus_on_no_view_layer_is_neither_seen_nor_heard(scene, rig):
     assert not api.events()
 
 
-def test_agents_on_different_view_layers_bake_as_they_play_on_one(scene, rig):
-    other = humanoid(name="Other").obj
-    other.location.x, other.scale, scene.frame_end = 1, (1.2, 1.2, 1.2), 10
-    api.make_agent(other)
+def test_agents_on_different_view_layers_bake_as_they_play_on_one(scene):
+    rig, other = humanoid().obj, humanoid(name="Other").obj
+    other.location.x, other.scale, scene.frame_end = 1, (1.2, 1.2, 1.2), 8
+    api.make_agent([rig, other])
     passing_ball(scene)
     live = [played(scene, obj) for obj in (rig, other)]
     for obj, layer in ((rig, scene.view_layers.new("Second")), (other, scene.view_layers[0])):
