@@ -1,6 +1,6 @@
 """Chooses an agent's drive, from its behaviour, its liveliness and what the user has done with its rig."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -8,12 +8,13 @@ import numpy as np
 from ...behaviours.traits import Traits
 from ...motion.body.parts import PART_OF_JOINT, Part
 from ...motion.body.skeleton import Joint
+from .bones import NO_BONE
 from .copy_constraints import moved_by, working_constraints
 from .detection.rigify import is_rigify, rigify_ik_controls
 from .drive import ARM_PARTS, Drive, Handle
 from .fit import Fit
 from .own_animation import animated_paths
-from .ownership import aims_of, driver_bones, parts_owned
+from .ownership import aims_of, driver_bones, owned_in
 
 _HAND_OF = {Part.ARM_L: Joint.HAND_L, Part.ARM_R: Joint.HAND_R}
 _UPPER_ARM_OF = {Part.ARM_L: Joint.UPPER_ARM_L, Part.ARM_R: Joint.UPPER_ARM_R}
@@ -21,15 +22,23 @@ _UPPER_ARM_OF = {Part.ARM_L: Joint.UPPER_ARM_L, Part.ARM_R: Joint.UPPER_ARM_R}
 
 def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float) -> Drive:
     """A bake must be muted meanwhile."""
-    animated = animated_paths(obj)
-    theirs, lively = parts_owned(obj, fit), liveliness > 0 or "ava.liveliness" in animated
+    animated, owned = animated_paths(obj), owned_in(obj, fit)
+    theirs, lively = owned.parts, liveliness > 0 or "ava.liveliness" in animated
     moved = traits.parts_moved(np.isin(list(Part), list(theirs)), lively)
     has = [Part.LEGS] * fit.rig_map.has_legs + [*ARM_PARTS] * fit.rig_map.has_arms
     limbs = tuple(part for part in has if moved[part])
     riding = [part for part in has if part not in limbs] if Part.LEGS in limbs else []
     handles = tuple(handle for arm in riding for handle in _handles(obj, fit, arm, animated))
     twisted = tuple(joint for joint in fit.twists if PART_OF_JOINT[joint] in limbs and _are_free(obj, fit, joint))
-    return Drive(limbs, tuple(sorted(theirs)), bool(lively), handles, twisted, fit.soles)
+    # An arm that is only at ease has no cause to curl fingers that the user has posed.
+    at_ease = [arm for arm in ARM_PARTS if arm in limbs and arm not in traits.takes]
+    own_fingers = tuple(arm for arm in at_ease if not owned.bones.isdisjoint(_fingers(fit, arm)))
+    return Drive(limbs, tuple(sorted(theirs)), bool(lively), handles, twisted, fit.soles, own_fingers)
+
+
+def _fingers(fit: Fit, arm: Part) -> Iterable[int]:
+    hand = int(fit.own_bones[_HAND_OF[arm]])
+    return () if hand == NO_BONE else fit.bones.descendants(hand)
 
 
 def _are_free(obj: Any, fit: Fit, joint: int) -> bool:

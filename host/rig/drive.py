@@ -21,6 +21,7 @@ class Drive:
     handles: tuple[Handle, ...] = ()  # IK controls of the user's arms, which the moved hips must take along.
     twisted: tuple[int, ...] = ()  # The joints whose twist bones we turn.
     soles: Soles | None = None  # As measured on the skin, for the fit.
+    own_fingers: tuple[Part, ...] = ()  # The arms that we move, but whose fingers we leave to the user.
 
     @property
     def name(self) -> str:
@@ -42,4 +43,5 @@ class Drive:
             tuple(map(tuple, stored["handles"])),
             tuple(stored["twisted"]),
             stored["soles"] and tuple(stored["soles"]),
+            tuple(map(Part, stored["own_fingers"])),
         )

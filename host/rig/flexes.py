@@ -38,7 +38,7 @@ def flexes_of(fit: Fit, drive: Drive) -> list[Flex]:
     """A joint's own bone is among them if it shares its roll with twist bones in its chain."""
     flexes = list(_lids(fit))
     for side, hand in enumerate(fit.hands):
-        if ARM_PARTS[side] in drive.limbs:
+        if ARM_PARTS[side] in drive.limbs and ARM_PARTS[side] not in drive.own_fingers:
             curls = {bone: curl for bone, curl in hand.curls.items() if bone not in fit.own_bones}
             flexes += [_flex(fit, bone, only(GRIP + side), curl) for bone, curl in curls.items()]
     for side, foot in enumerate(fit.feet if Part.LEGS in drive.limbs else ()):

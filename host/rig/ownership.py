@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
@@ -34,10 +35,18 @@ _IK_SLACK = 0.02
 Channel = tuple[int, str]  # A bone, and the name of one of its transform properties.
 
 
-def parts_owned(obj: Any, fit: Fit) -> frozenset[Part]:
+@dataclass(frozen=True)
+class Owned:
+    """What the user has keyed, posed or constrained."""
+
+    parts: frozenset[Part] = frozenset()
+    bones: frozenset[int] = frozenset()
+
+
+def owned_in(obj: Any, fit: Fit) -> Owned:
     """A bake must be muted meanwhile, so that the bones hold the user's own values."""
     if not len(fit.bones):
-        return frozenset()
+        return Owned()
     constraints = working_constraints(obj, fit.bones, animated_paths(obj))
     follows: dict[int, list[int]] = {}
     for bone, constraint in constraints:
@@ -64,7 +73,7 @@ def parts_owned(obj: Any, fit: Fit) -> frozenset[Part]:
     for bone, constraint in constraints:
         if not _is_mechanism(obj, fit, bone, constraint):
             touched.update(moved_by(fit.bones, bone, constraint))
-    return frozenset(parts_of(touched))
+    return Owned(frozenset(parts_of(touched)), frozenset(touched))
 
 
 def driver_bones(obj: Any, fit: Fit) -> set[int]:

@@ -53,6 +53,15 @@ def test_each_bone_claims_the_part_that_it_moves(scene, agent, frame):
     assert theirs(scene) == set()
 
 
+def test_an_arm_at_ease_leaves_posed_fingers_as_they_are(scene, agent):
+    pose(agent, "index_l.1", frame=1)
+    go_to(scene, 2)
+    assert {"hand_l", "middle_r.1"} <= driven(agent) and not driven(agent) & {"index_l.1", "middle_l.1"}
+    agent.ava.behaviour = "reach"
+    go_to(scene, 2)
+    assert "index_l.1" in driven(agent)
+
+
 def test_only_keys_that_play_on_bones_claim(scene, agent):
     key(agent, {1: (0, 0, 0), 6: (0, -0.2, 0)})
     assert theirs(scene) == set()
@@ -182,7 +191,7 @@ def test_on_rigify_the_animator_s_controls_count(open_character):
     fit = session_of(scene).rigs.plans[0].fit
     for name in (*claims, "neck", "head", "eyes", "jaw_master", "f_index.01.L", "thumb.01_master.R"):
         pose(obj, name)
-        assert rig.ownership.parts_owned(obj, fit) == ({claims[name]} if name in claims else set()), name
+        assert rig.ownership.owned_in(obj, fit).parts == ({claims[name]} if name in claims else set()), name
         pose(obj, name, 0)
 
 
