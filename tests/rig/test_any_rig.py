@@ -129,9 +129,11 @@ def test_a_mirrored_or_stretched_rig_under_a_moving_parent(scene, scale):
     ball = throw_at(scene, character, 14)
     api.make_agent(character.obj, "catcher")
     live = played(scene, character.obj, [5, 10, 14])
+    # On an unevenly scaled rig an arm, 0.57 m long, changes its length as it turns, which the body does not know.
+    allowed = 0.005 + 0.57 * np.ptp(np.abs(scale)) / 2
     for side in "lr":
         target = part_of(character.obj, f"hand_{side} target").location
-        assert min((character.place(arm[2]) - target).length for arm in character.arms) < 0.04
+        assert min((character.place(arm[2]) - target).length for arm in character.arms) < allowed
         assert (target - ball.location).length < 0.3
     api.bake()
     assert_same(live, played(scene, character.obj, [5, 10, 14]), 0.001, 0.1)
