@@ -102,8 +102,7 @@ class Agent:
 
     def face(self, target: Target) -> None:
         heading = heading_of(_place_of(target) - self.position)
-        self._errands().cancel(self._me)
-        self._group.body.locomotion.turn_to(self._me, heading)
+        self._errands().go_to(self._me, self.position, self._speed(False), facing=heading)
 
     def watch(self, thing: Belief | None) -> None:
         """Attend to this above all else; with None, to whatever deserves it."""

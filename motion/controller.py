@@ -21,6 +21,7 @@ from .knowledge import Intent, Knowledge
 from .poses.stances import STANCES, Stance
 from .settings import ReachSettings
 from .skills import jump
+from .skills.carriage import hang_arms
 from .skills.carry import Carry
 from .skills.catch import Catch
 from .skills.diving import Diving
@@ -36,7 +37,7 @@ from .skills.throw import Throw
 _ENGAGE_TIME, _RELAX_TIME = 0.18, 0.8
 # From this liveliness up, the parts that are at rest are wholly ours.
 _AWAKE = 0.15
-_RISING_TIME = 0.9
+_RISING_TIME = 1.1
 _JUST_PASSED = 0.1
 # The part whose freedom lets each channel stir.
 _PART_OF_CHANNEL = np.full(CHANNELS, Part.SPINE)
@@ -86,9 +87,9 @@ class Controller:
         self.diving = Diving(rig, self.reach)
         self.interceptor = Interceptor(rig, self.locomotion, self.reach, self.diving)
         self.catch = Catch(rig, self.reach, self.interceptor, settings)
-        self.carry = Carry(rig, self.reach)
+        self.carry = Carry(body, rig, self.reach)
         self.handling = Handling(rig, self.reach, self.carry)
-        self.throw = Throw(body, rig, self.locomotion, self.carry, briefing.drag)
+        self.throw = Throw(rig, self.locomotion, self.carry, briefing.drag)
         self.errands = Errands(body, briefing, rig, self.locomotion, self.handling, self.throw)
         self._idle = Idle(keys, rig.step)
         self._solver = Solver(body, self.build, settings.torso_lean, self.reach.hand_speed, ownership.always)
@@ -144,7 +145,7 @@ class Controller:
         self.reach.advance(now)
         self.diving.advance()
         self.throw.advance(self.pose)
-        self.carry.feel(held)
+        self.carry.feel(held, self.pose)
         was_handling = self.handling.committed
         freed = rig.scheduler.free_lapsed(rig.now)
         if np.count_nonzero(freed):
@@ -186,13 +187,14 @@ class Controller:
         self._stirring = clamp(self._stirring + change, 0.0, 1.0) * ~rig.legs_keyed[:, None]
         stirring, spread = smoothstep(self._stirring), STANCES.spread[rig.stance]
         if np.count_nonzero(self.life):
-            planted = steps.settled * (1 - spread / 2) * (rig.scheduler.owner[:, Part.SPINE] == Skill.NONE)
+            planted = steps.settled * (1 - spread) * (rig.scheduler.owner[:, Part.SPINE] == Skill.NONE)
             free = (self._free | self._always) * stirring * self.life[:, None]
             motion = self._idle.motion(rig.now, planted * free[:, Part.LEGS] / np.maximum(self.life, 1e-6))
             controls += motion * free[:, _PART_OF_CHANNEL]
         busy = np.maximum(controls[:, REACH[:, 0]], controls[:, HOLD])
         hanging = smoothstep(-controls[:, HAND[:, 2]] / 0.5 - 0.85)
         self.locomotion.add_to(controls, stirring[:, ARMS] * (1 - busy) * (0.25 + 0.75 * hanging))
+        hang_arms(controls, hanging * stirring[:, Part.LEGS, None])
 
     def _weigh(self) -> Floats:
         """(A, PARTS) How far each part is ours."""

@@ -8,7 +8,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
-from ..basics.geometry import UP, direction_of, heading_of, length
+from ..basics.geometry import UP, direction_of, heading_of, length, wrapped
 from .body.control_rig import ControlRig, act
 from .body.controls import columns
 from .body.skeleton import Body
@@ -25,6 +25,7 @@ _ROLLING, _LEAD_TIME = 0.45, 0.5
 # Far above its head, nothing is worth walking to.
 _HIGHEST = 1.35
 _LOOK_AHEAD, _LOOK_HEIGHT = 4.0, 1.3
+_EYES_LEAD = np.radians(30)
 
 
 class Errand(IntEnum):
@@ -140,9 +141,11 @@ class Errands:
             self._end(putting & ~rig.has_hold)
         intent.attend[picking] = intent.taking[picking] = self._stimulus[picking]
         intent.look[picking | putting] = self._place[picking | putting]
-        carrying = (self.errand == Errand.GO_TO) & rig.has_hold
+        # The eyes lead a turn, and keep off what the hands carry.
+        turning = np.abs(wrapped(self._locomotion.course.goal.heading - rig.root.heading)) > _EYES_LEAD
+        looking_ahead = (self.errand == Errand.GO_TO) & (rig.has_hold | turning)
         ahead = columns(*(_LOOK_AHEAD * direction_of(self._locomotion.course.goal.heading)).T, _LOOK_HEIGHT)
-        intent.look[carrying] = ((rig.root.origin + ahead) * rig.build.scale[:, None])[carrying]
+        intent.look[looking_ahead] = ((rig.root.origin + ahead) * rig.build.scale[:, None])[looking_ahead]
 
     def _find_things(self, knowledge: Knowledge) -> tuple[Floats, Bools]:
         """Update the place of what is to be picked up. Returns its radius, and whether it is still rolling."""

@@ -23,9 +23,9 @@ from .scheduler import Scheduler, Skill
 
 SETTLE_TIME = 0.55
 _FEET_SETTLE_TIME, _COASTING_TIME = 0.15, 0.12
-_HOLDING_GRIP = 0.45
+_HOLDING_GRIP, _HOLDING_ELBOW = 0.45, -0.1
 # From a hip joint out to a hand that hangs clear of the thigh.
-_HIP_ROOM = 0.15
+_HIP_ROOM = 0.145
 _LONGEST_HANG = 0.98
 _KEYED_SLACK = 1.0
 _FOOT_LOCAL_AT_REST = (0.0, 0.0, -0.9)
@@ -181,7 +181,7 @@ class ControlRig:
         hands = np.where(held[..., None], both(CARRYING_HAND).reshape(2, -1), both(hand).reshape(len(rows), 2, -1))
         controls[:, control.HAND], controls[:, control.CARRY] = hands, pose.carry
         controls[:, control.GRIP[:, 0]] = np.where(held, _HOLDING_GRIP, columns(pose.grip))
-        controls[:, control.ELBOW_OUT[:, 0]] = columns(pose.elbow_out)
+        controls[:, control.ELBOW_OUT[:, 0]] = np.where(held, _HOLDING_ELBOW, columns(pose.elbow_out))
         controls[:, control.FOOT_LOCAL] = _FOOT_LOCAL_AT_REST
         return controls
 

@@ -102,7 +102,9 @@ class Legs:
             carried = hips + controls[:, FOOT_LOCAL] @ inverse(pelvis) * span[..., None]
             carried[..., 2] = np.maximum(carried[..., 2], floor + _ANKLE_RADIUS * self._size + clearance * scale)
             ankle += loose * (carried - ankle)
-        aloft = np.maximum(4 * loose, controls[:, FOOT_TARGET[:, 2:]] / _WELL_ALOFT)
+        aloft = np.maximum(
+            4 * loose, np.maximum(controls[:, FOOT_TARGET[:, 2:]] / _WELL_ALOFT - 0.5 * (1 - yields[..., None]), 0.0)
+        )
         if np.count_nonzero(aloft):
             ankle -= smoothstep(aloft) * _overstretch(ankle - hips, span[..., None])
 

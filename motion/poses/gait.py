@@ -36,10 +36,10 @@ PELVIS_BOB = Table({0.25: 0.0, 1.8: 0.02, 2.1: 0.0, 2.6: -0.036, 3.2: -0.047, 8:
 PELVIS_SINK = Table({0.0: 0.0, 0.8: 0.014, 1.3: 0.023, 1.8: 0.036, 2.6: 0.06, 8: 0.08})
 PELVIS_SWAY = Table({0.0: 0.022, 0.8: 0.024, 1.8: 0.015, 3.2: 0.008})
 PELVIS_SWIVEL = Table({0.0: 0.0, 1.2: 6.5, 4: 9.0})
-PELVIS_DROP = Table({0.0: 1.5, 1.2: 3.5, 4: 6.0})
+PELVIS_DROP = Table({0.0: 1.5, 1.2: 4.0, 4: 8.0})
 CHEST_SWIVEL = Table({0.0: 0.0, 1.2: 3.0, 3.2: 9.0})  # In the world, against the pelvis.
-LEAN = Table({0.0: 0.0, 1.8: 3.0, 3.2: 8.0, 8: 15.0})
-SHOULDER = Table({0.0: 0.0, 1.2: -4.0, 1.9: -6.0, 2.6: -15.0})  # Forward of where the upper arm hangs.
+LEAN = Table({0.0: 0.0, 1.8: 3.5, 3.2: 10.0, 8: 17.0})
+SHOULDER = Table({0.0: 0.0, 1.2: -6.0, 1.9: -10.0, 2.6: -29.0})  # Forward of where the upper arm hangs.
 SHOULDER_SWING = Table({0.1: 0.0, 0.8: 9.0, 1.8: 19.0, 3.2: 26.0, 8: 45.0})
 ELBOW = Table({0.0: 0.0, 1.2: 6.0, 1.9: 14.0, 2.6: 62.0, 5: 70.0})  # More than when it hangs.
 ELBOW_SWING = Table({0.1: 0.0, 1.2: 13.0, 3.2: 17.0})
@@ -49,13 +49,13 @@ KICK_BACK = Table({1.95: 0.0, 2.6: 0.05, 3.2: 0.08, 4.4: 0.22, 8: 0.36})  # What
 HEEL_RISE = Table({0.11: 0.0, 0.18: 4.0, 0.25: 11.0, 0.33: 22.0, 0.41: 38.0, 0.48: 54.0})
 
 # Through a swing, from 0 to 1.
-LIFT = _rounded({0: 0.0, 0.1: 0.5, 0.27: 1.05, 0.55: 0.5, 0.86: 0.42, 1: 0.0})
+LIFT = _rounded({0: 0.0, 0.1: 0.5, 0.27: 1.05, 0.55: 0.45, 0.72: 0.24, 0.88: 0.24, 1: 0.0})
 STEP_LIFT = _rounded({0: 0.0, 0.14: 0.75, 0.45: 1.05, 0.84: 0.8, 1: 0.0})  # Of a short step.
 KICK = _rounded({0: 0.0, 0.1: 0.25, 0.34: 1.1, 0.7: 0.35, 0.92: 0.03, 1: 0.0})
 PUSH_KEPT = _rounded({0: 1.0, 0.12: 1.25, 0.4: 0.8, 0.7: 0.12, 0.85: 0.0, 1: 0.0})  # Of the heel's rise at lift-off.
 LANDING_TAKEN = _rounded({0: 0.0, 0.55: 0.0, 0.88: 1.15, 1: 1.0})  # Of the pitch with which it lands.
 
 FULL_STRIDE = 1.4
-FOOT_LIFT, SHORT_STEP_LIFT = 0.09, 0.036
+FOOT_LIFT, SHORT_STEP_LIFT = 0.1, 0.036
 HEEL_STRIKE, FOREFOOT_STRIKE = -20.0, 10.0
 KICK_PITCH = 150.0  # For each unit of the kick's height.

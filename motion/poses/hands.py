@@ -4,7 +4,7 @@ import numpy as np
 
 from .key_pose import hand, left
 
-HANGING_HAND = hand(wrist=(0.13, 0.08, -0.968), fingers=(-0.03, 0.22, -1.0), palm=(-0.92, -0.38, 0.0))
+HANGING_HAND = hand(wrist=(0.115, 0.08, -0.968), fingers=(-0.03, 0.22, -1.0), palm=(-0.92, -0.38, 0.0))
 EASY_HAND = hand(wrist=(0.2, 0.18, -0.9), fingers=(0.05, 0.35, -0.9), palm=(-0.95, -0.2, 0.0))
 LOW_HAND = hand(wrist=(0.32, 0.42, -0.68), fingers=(0.2, 0.7, -0.6), palm=(-0.9, 0.3, 0.0))
 ALERT_HAND = hand(wrist=(0.1, 0.56, -0.45), fingers=(0.1, 0.9, 0.35), palm=(-0.85, 0.4, 0.2))

@@ -34,7 +34,7 @@ class StancePose:
     spread: Any  # From 0, with the feet as they stand at rest, to 1, in a wide stance.
 
 
-AT_EASE = StancePose((0.0, 0.0, STANDING_HEIGHT), Angles(), Angles(), HANGING_HAND, AT_WAIST, 0.24, -0.1, 0.0)
+AT_EASE = StancePose((0.0, 0.0, STANDING_HEIGHT), Angles(), Angles(), HANGING_HAND, AT_WAIST, 0.24, 0.25, 0.0)
 ALERT = StancePose((0.0, -0.02, 0.9), Angles(pitch=7.0), Angles(pitch=4.0), ALERT_HAND, AT_WAIST, 0.1, -0.2, 0.0)
 # The pelvis is behind the ankles, which puts the weight over the balls of the feet.
 EASY = StancePose((0.0, -0.07, 0.885), Angles(pitch=7.0), Angles(pitch=6.0), EASY_HAND, AT_CHEST, 0.15, 0.0, 1.0)

@@ -96,15 +96,15 @@ TWO_HANDED_OVERARM = ThrowPoses(
         KeyPose(0.26, carry=(0.0, 0.66, 0.2)),
         KeyPose(
             0.56,
-            height=0.86,
+            height=0.84,
             shift=(0.0, -0.02),
             turn=Angles(pitch=2.0),
             bend=Angles(pitch=-11.0),
-            carry=(0.0, 0.22, 0.88),
+            carry=(0.0, 0.3, 0.85),
         ),
-        KeyPose(0.78, height=0.935, carry=(0.0, 0.72, 0.8), heels=(8.0, 8.0)),
-        KeyPose(0.92, shift=(0.0, 0.03), turn=Angles(pitch=8.0), bend=Angles(pitch=8.0), carry=(0.0, 1.04, 0.36)),
-        KeyPose(1.1, carry=(0.0, 0.98, 0.1), heels=(0.0, 0.0), near_hand=LOW_HAND, far_hand=LOW_HAND),
+        KeyPose(0.78, height=0.935, carry=(0.0, 0.62, 0.92), heels=(8.0, 8.0)),
+        KeyPose(0.92, shift=(0.0, 0.03), turn=Angles(pitch=8.0), bend=Angles(pitch=8.0), carry=(0.0, 0.92, 0.62)),
+        KeyPose(1.1, carry=(0.0, 0.85, 0.3), heels=(0.0, 0.0), near_hand=LOW_HAND, far_hand=LOW_HAND),
     ),
 )
 # By whether it is two-handed, and whether it is overarm.

@@ -15,8 +15,11 @@ from .footsteps import Footsteps
 _RHYTHM_STIFFNESS, _PACE_STIFFNESS = 45.0, 9.0
 # Degrees of lean for each unit of acceleration, which counts up to a limit.
 _LEAN_INTO_PUSH, _HARDEST_PUSH = 2.4, 5.0
+_LEAN_INTO_TURN, _LEAN_INTO_SLOPE = 1.8, 12.0
 # Seconds by which the chest leads the hips in a turn, and by which the arms trail them.
 _CHEST_LEAD, _ARM_TRAIL = 0.04, 0.035
+# The arms' swing is asked for this early, since the hands trail what is asked of them.
+_ARM_LEAD = 0.075
 # A hanging arm is a pendulum, left behind by this share of its length for each unit of acceleration.
 _ARM_INERTIA = 0.03
 # Degrees forward of the vertical at which the upper arm and the forearm hang.
@@ -24,14 +27,14 @@ _UPPER_ARM, _FOREARM = -7.0, 16.0
 # Knees are softer in any step, and more so for each unit of speed that is not forward.
 _STEPPING_SINK, _SIDEWAYS_SINK = 0.006, 0.022
 _STILL = 1e-6
-_RUNNING_GRIP, _RUNNING_ELBOW = 0.35, 0.1
+_RUNNING_GRIP, _RUNNING_ELBOW = 0.35, -0.1
 
 
 class Carriage:
     def __init__(self, course: Course, footsteps: Footsteps, step: Floats) -> None:
         self._course, self._footsteps, self._step = course, footsteps, step[:, None]
-        # Toward the foot that bears the weight (right is 1); with the right foot ahead; and at mid-stance.
-        self._rhythm = Spring(np.zeros((len(step), 3)), _RHYTHM_STIFFNESS)
+        # Toward the foot that bears the weight (right is 1); with the right foot ahead; at mid-stance; and left arm ahead.
+        self._rhythm = Spring(np.zeros((len(step), 4)), _RHYTHM_STIFFNESS)
         # Speed, forward speed, acceleration to the right and forward, rate of turn, and whether it steps.
         self._pace = Spring(np.zeros((len(step), 6)), _PACE_STIFFNESS)
 
@@ -53,8 +56,9 @@ class Carriage:
         speed, stride = np.maximum(speed, 0.0), np.abs(forward)
 
         angle, side = np.pi * (steps.phase - steps.swing_share / 2 + 0.08), -SIDES[steps.last]
-        rhythm = stacked(side * np.cos(angle), -side * np.sin(angle) * np.sign(forward), np.cos(2 * angle))
-        bearing, ahead, bob = self._rhythm.follow(rhythm * ~steps.settled[:, None], self._step).T
+        early, way = angle + np.pi * _ARM_LEAD / steps.step_time, -side * np.sign(forward)
+        rhythm = stacked(side * np.cos(angle), way * np.sin(angle), np.cos(2 * angle), way * np.sin(early))
+        bearing, ahead, bob, arms = self._rhythm.follow(rhythm * ~steps.settled[:, None], self._step).T
 
         # Steps that are short for their speed, as in a hurry or on stairs, bob less.
         full = np.minimum(steps.step_time / gait.STEP_TIME(speed), 1.0) ** 2
@@ -69,14 +73,15 @@ class Carriage:
         lean = (
             gait.LEAN(stride) * np.sign(forward)
             + _LEAN_INTO_PUSH * push_forward
-            + 12 * steps.grade * np.minimum(speed, 1)
+            + _LEAN_INTO_SLOPE * steps.grade * np.minimum(speed, 1)
         )
+        lean += _LEAN_INTO_TURN * np.abs(turning)
         bank = _LEAN_INTO_PUSH * push_right
-        twist = np.degrees(_CHEST_LEAD * course.turn_rate) - swivel - gait.CHEST_SWIVEL(stride) * ahead
-        controls[:, TURN] += stacked(swivel, drop + 0.6 * bank, 0.7 * lean)
-        controls[:, BEND] += stacked(twist, 0.4 * bank - 1.25 * drop, 0.4 * lean)
+        twist = np.degrees(_CHEST_LEAD * course.turn_rate) - swivel - gait.CHEST_SWIVEL(stride) * arms
+        controls[:, TURN] += stacked(swivel, drop + 0.6 * bank, 0.55 * lean)
+        controls[:, BEND] += stacked(twist, 0.4 * bank - 1.25 * drop, 0.8 * lean)
 
-        swing = -SIDES * ahead[:, None]
+        swing = -SIDES * arms[:, None]
         shoulder = _UPPER_ARM + gait.SHOULDER(stride)[:, None] + gait.SHOULDER_SWING(stride)[:, None] * swing
         elbow = _FOREARM - _UPPER_ARM + gait.ELBOW(speed)[:, None] + gait.ELBOW_SWING(stride)[:, None] * swing
         shape = _arm(shoulder, shoulder + elbow) - _HANGING
@@ -90,6 +95,13 @@ class Carriage:
         controls[:, HAND] = hands
         controls[:, GRIP[:, 0]] += _RUNNING_GRIP * running * free_arms
         controls[:, ELBOW_OUT[:, 0]] += _RUNNING_ELBOW * running * free_arms
+
+
+def hang_arms(controls: Floats, share: Floats) -> None:
+    """Swing each hand forward by its `share` (A, 2) of the trunk's lean, so that gravity and not the chest has it."""
+    lean = np.radians(controls[:, TURN[2]] + controls[:, BEND[2]])[:, None] * share
+    for vector in (HAND[:, 1:3], HAND[:, 4:6]):
+        controls[:, vector] = turned_by(controls[:, vector], lean)
 
 
 def _arm(upper: Floats, lower: Floats) -> Floats:

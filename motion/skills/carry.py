@@ -2,16 +2,21 @@
 
 import numpy as np
 
-from ...basics.arrays import Floats, Ints, select
+from ...basics.arrays import Bools, Floats, Ints, select
+from ...basics.geometry import rotate, unrotate
+from ..body.arms import PALM_DEPTH
 from ..body.control_rig import ControlRig, act
 from ..body.controls import CARRY, GRIP, HOLD
+from ..body.limbs import palm_centres
 from ..body.parts import ARMS, Part, mask_of
 from ..body.scheduler import Skill
+from ..body.skeleton import HANDS, UPPER_ARMS, Body, Joint, Pose
 from ..poses.hands import BEFORE_FACE
 from ..poses.stances import STANCES
 from .reach import Reach
 
-_GATHERING_TIME, _LIFTING_TIME, _PARTING_TIME = 0.4, 0.9, 0.35
+_CLOSING_TIME, _GATHERING_TIME, _LIFTING_TIME, _PARTING_TIME = 0.15, 0.45, 1.2, 0.35
+_LIFTED = (0.0, 0.82, -0.66)
 # A held thing's middle is at least this many arm lengths, and its own radius, in front of the shoulders.
 _CHEST_DEPTH = 0.27
 # For this long after it lets go, it takes no notice of what it may still feel.
@@ -19,20 +24,27 @@ _NUMB_TIME = 0.1
 
 
 class Carry:
-    def __init__(self, rig: ControlRig, reach: Reach) -> None:
+    def __init__(self, body: Body, rig: ControlRig, reach: Reach) -> None:
         agents = len(rig.step)
-        self._rig, self._reach = rig, reach
+        self._body, self._rig, self._reach = body, rig, reach
         self.radius = np.zeros(agents)
         self.release = np.full((agents, 3), np.nan)  # The velocity of what it last let go.
         self._let_go_at = np.full(agents, -np.inf)
 
-    def feel(self, held: Ints) -> None:
+    def feel(self, held: Ints, pose: Pose) -> None:
         """Answer to what has come into the hands, or has slipped out. `held` (A,) is a stimulus, or -1."""
         rig = self._rig
         holding, free = rig.has_hold, rig.now > self._let_go_at + _NUMB_TIME
         self.release[free] = np.nan
-        act(self._gather, (held >= 0) & ~holding & free)
+        act(lambda rows: self._gather(rows, pose), (held >= 0) & ~holding & free)
         act(self._part, (held < 0) & holding)
+
+    def held_at(self, rows: Ints, pose: Pose, hands: Bools) -> Floats:
+        """(n, 3) Where it feels the middle of the thing to be, against `hands` (n, 2)."""
+        body = self._body
+        depth = (self.radius + PALM_DEPTH * body.size)[:, None, None]
+        centres = palm_centres(body, pose) + rotate(pose.rotation[:, HANDS], body.palm) * depth
+        return (centres[rows] * hands[..., None]).sum(axis=1) / hands.sum(axis=1, keepdims=True)
 
     def let_go(self, rows: Ints, velocity: Floats, lingers: float = 0.0) -> None:
         """The hands keep their shape for the time that it `lingers`, as they follow through."""
@@ -40,7 +52,7 @@ class Carry:
         self._rig.move(rows).key(GRIP, (0.08, 0.0))
         self._part(rows, lingers)
 
-    def _gather(self, rows: Ints) -> None:
+    def _gather(self, rows: Ints, pose: Pose) -> None:
         rig, reach = self._rig, self._reach
         self.radius[rows] = reach.aim.radius[rows]
         # A thing that is large enough for two hands gets both, whichever caught it.
@@ -50,13 +62,20 @@ class Carry:
         rig.holding[rows] = hands | ~hands.any(axis=1, keepdims=True)
         lifting = rig.scheduler.running(Skill.HANDLE)[rows]
         time = np.where(lifting, _LIFTING_TIME, _GATHERING_TIME)
+        caught_at = self.held_at(rows, pose, reach.hands[rows] | ~reach.hands[rows].any(axis=1, keepdims=True))
         reach.withdraw(rows, duration=time)
         move, build = rig.move(rows), select(rig.build, rows)
-        move.key(HOLD, (0.8 * time, rig.has_hold_with_both[rows, None]))
+        move.key(HOLD, (_CLOSING_TIME, rig.has_hold_with_both[rows, None]))
         carry = STANCES.carry[rig.stance[rows]]
         carry[:, 1] = np.maximum(carry[:, 1], _CHEST_DEPTH + self.radius[rows] / (build.arm * build.scale))
         # In a dive the ball stays before the face until it gets up, or the lower elbow would take the landing.
-        move.key(CARRY, (0.01, np.where(rig.scheduler.running(Skill.DIVE)[rows, None], BEFORE_FACE, carry)))
+        carry = np.where(rig.scheduler.running(Skill.DIVE)[rows, None], BEFORE_FACE, carry)
+        start = unrotate(pose.rotation[rows, Joint.CHEST], caught_at - pose.position[rows][:, UPPER_ARMS].mean(axis=1))
+        start /= (build.arm * build.scale)[:, None]
+        # A thing that it lifts hangs from straight arms until the back is nearly up.
+        hanging = (time / 2, np.where(lifting[:, None], _LIFTED, (start + carry) / 2))
+        rig.curves.restart(rows, CARRY, start, 0 * start, _CLOSING_TIME)
+        move.key(CARRY, hanging, (time, carry))
         rig.scheduler.end(rows, Skill.HANDLE)
         rig.scheduler.end(rows, Skill.REACH, mask_of(Part.ARM_L, Part.ARM_R))
 

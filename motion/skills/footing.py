@@ -9,7 +9,7 @@ from ...basics.geometry import UP, direction_of, dot
 from ..body.ground import Surfaces
 
 # Ground is looked for from this far above the level at which it is expected, to this far below.
-_STEP_UP, _STEP_DOWN = 0.55, 0.7
+_STEP_UP, _STEP_DOWN = 0.62, 0.75
 _STEEPEST = np.cos(np.radians(48))
 # Along the foot, from the ankle: where the ground is felt, and how far the foot may shift to fit a tread.
 _SPACING = 0.025
@@ -18,6 +18,8 @@ _SHIFTS = np.arange(-7, 8) * _SPACING
 # The room left before a riser, and the gap under a sole that still counts as support.
 _TOE_ROOM, _TOUCHING = 0.035, 0.008
 _SUPPORT_COST = 3.0
+# A foothold that is further than this above or below the other foot costs as much as a shift by that.
+_EASY_RISE, _STEEP_COST = 0.27, 0.15
 
 
 @dataclass(frozen=True)
@@ -44,14 +46,15 @@ def find_footholds(surfaces: Surfaces, wanted: Floats, yaw: Floats, sole: Floats
     line = wanted[:, None, :2] + way[:, None] * _ALONG[:, None]
     height, slope = ground_at(surfaces, line, wanted[:, 2], scale)
     offset = _ALONG - _SHIFTS[:, None]
-    under = (offset >= sole[:, :1, None] - _SPACING / 2) & (offset <= sole[:, 1:, None] + _TOE_ROOM)
+    under = (offset >= sole[:, :1, None] - _SPACING) & (offset <= sole[:, 1:, None] + _TOE_ROOM)
     middle = np.abs(offset - sole.mean(axis=1)[:, None, None]).argmin(axis=-1)
     slope = slope[rows[:, None], middle]
     # For each shift, the height of the ankle's print if the sole were to touch at each point.
     touching = np.nan_to_num(height[:, None] - dot(slope, way[:, None])[..., None] * offset, nan=-np.inf)
     level = np.where(under, touching, -np.inf).max(axis=-1)
     support = (under & (touching > level[..., None] - _TOUCHING)).sum(axis=-1) / np.maximum(under.sum(axis=-1), 1)
-    best = (_SUPPORT_COST * (1 - support) + np.abs(_SHIFTS)).argmin(axis=1)
+    too_steep = np.abs(level - wanted[:, 2:]) > _EASY_RISE
+    best = (_SUPPORT_COST * (1 - support) + np.abs(_SHIFTS) + _STEEP_COST * too_steep).argmin(axis=1)
     level = level[rows, best]
     place = np.column_stack([wanted[:, :2] + way * _SHIFTS[best, None], level])
     return Footholds(np.isfinite(level), place, slope[rows, best])

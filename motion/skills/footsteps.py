@@ -24,11 +24,13 @@ _WALKING_SWING, _HURRIED_SWING, _RUNNING_STANCE, _LONGEST_STANCE = 0.78, 0.94, 0
 # The share of its time on the ground that a foot spends ahead of the pelvis.
 _WALKING_LEAD, _RUNNING_LEAD, _BACKWARD_LEAD = 0.38, 0.36, 0.56
 # Steps are kept short enough to rise no more than this, and to go no further sideways and backward than those.
-_HIGHEST_STEP, _WIDEST_STEP, _LONGEST_BACK_STEP, _QUICKEST_STEP = 0.21, 0.3, 0.47, 0.17
-_LOOK_AHEAD = 0.7
+_HIGHEST_STEP, _WIDEST_STEP, _LONGEST_BACK_STEP, _QUICKEST_STEP = 0.165, 0.3, 0.47, 0.17
+# Where along its way it feels the ground, and over how many of those points it takes the grade: two usual treads.
+_GRADE_LINE, _GRADE_SPAN = np.linspace(-0.28, 1.12, 11), 4
 # How far a foot may be from its place before it steps, and how many radians; with no liveliness, how nearly exact.
 _ASTRAY, _ASTRAY_TURN, _EXACT = 0.07, 0.3, 0.08
 _NARROWEST = 0.055  # From the middle, for an adult's girth.
+_BESIDE = 0.2  # Feet that are much further apart than this cannot get in each other's way.
 _WALKING_TOE_OUT = np.radians(6)
 # How far a foot may be turned out from the other, and in.
 _OPENEST, _MOST_PIGEON = np.radians(100), np.radians(12)
@@ -38,6 +40,8 @@ _SWERVE = 9.0  # A swing's aim can change by this times the square of the time t
 _TRAVEL_FROM, _TRAVEL_TO = 0.03, 0.95
 # On stairs, a foot rises in the first part of its swing or sinks in the last, and travels later or sooner by a share.
 _STAIR_SHARE, _STAIR_DELAY = 0.55, 0.13
+# The shares of a swing at which its way is checked, the room that it leaves, and the most that it is raised.
+_CHECKED, _SWING_ROOM, _HIGHEST_HUMP = np.linspace(0.12, 0.88, 9), 0.015, 0.2
 # The pelvis falls by this times the square of the time; and a leg's reach changes by these shares of the way gone.
 _FALLING, _LEAVING_SLOPE, _LANDING_SLOPE = 3.0, 0.75, 0.33
 _FLATTENING_TIME = 0.11
@@ -58,6 +62,7 @@ class Footsteps:
         # What the body asks of it.
         self.spread: Floats = np.zeros(agents)
         self.life: Floats = np.zeros(agents)
+        self.stagger = np.zeros(agents)  # How far the left foot stands ahead of its place, and the right behind.
         self.habit = np.zeros((agents, 2, 2))  # Where each foot likes to stand from its rest: forward, and turned out.
         self.own_level: Floats = np.zeros(agents)  # The height of the ground where there is no surface.
         self.own_rise = np.zeros(agents)  # And how fast that changes.
@@ -67,6 +72,7 @@ class Footsteps:
         self.slope, self._from_slope, self._to_slope = np.zeros((3, agents, 2, 2))
         self.yaw, self._from_yaw, self._to_yaw = np.zeros((3, agents, 2))
         self.lift, self.pitch, self._push, self._landing, self._stride, self._climb = np.zeros((6, agents, 2))
+        self._hump = np.zeros((agents, 2))  # What a swing is raised by to clear the ground.
         self.swing: Floats = np.ones((agents, 2))  # From 0 at lift-off to 1 on the ground.
         self._down_for: Floats = np.ones((agents, 2))
         self._aims = np.zeros((agents, 2), int)
@@ -127,6 +133,9 @@ class Footsteps:
         (rows,) = (free & (self.phase >= 1)).nonzero()
         if len(rows):
             self._begin_steps(rows)
+        if surfaces is not None and (self.phase == 0).any():
+            self._feel_grade(np.flatnonzero(self.phase == 0), surfaces)
+            self._set_pace()
         rows, feet = ((self.swing >= _AIMS[self._aims]) & (self.swing < 1)).nonzero()
         if len(rows):
             self._aim_steps(rows, feet, surfaces)
@@ -193,16 +202,17 @@ class Footsteps:
         # Feet never cross or tread on each other, though a stride may land in line with the last.
         outward = side[:, None] * direction_of((yaw + other_yaw) / 2 - np.pi / 2)
         apart = place - self.place[other][:, :2]
-        least = 2 * _NARROWEST * self._build.girth[rows] * planted
-        place += outward * np.maximum(least - dot(apart, outward), 0.0)[:, None] * planted[:, None]
+        least = 2 * _NARROWEST * self._build.girth[rows]
+        beside = planted * smoothstep(2.5 - length(apart) / _BESIDE)
+        place += outward * np.maximum(least - dot(apart, outward), 0.0)[:, None] * beside[:, None]
 
         wanted = np.column_stack([place, np.where(planted, self.place[other][:, 2], self._to[other][:, 2])])
         first = self._aims[pair] == 0
+        yaw = self._to_yaw[pair] = np.where(first, yaw, self._to_yaw[pair])
         change = wanted[:, :2] - self._to[pair][:, :2]
         wanted[:, :2] += limit_length(change, np.where(first, np.inf, _SWERVE * to_land**2)) - change
         self._to[pair], self._to_slope[pair] = self._foothold(rows, wanted, yaw, to_land + lead, surfaces)
         self._aim[pair] = np.where(first[:, None], self._to[pair], self._aim[pair])
-        self._to_yaw[pair] = np.where(first, yaw, self._to_yaw[pair])
         self._aims[pair] += 1
         if first.any():
             self._shape_swings(rows[first], feet[first], surfaces)
@@ -219,12 +229,35 @@ class Footsteps:
         heel_first = gait.HEEL_STRIKE * self._stride[pair] * (1 - 0.55 * self.running[rows])
         toe_first = gait.FOREFOOT_STRIKE * clamp(2 * (stride / gait.FULL_STRIDE - forward), 0.0, 1.6)
         self._landing[pair] = (heel_first * (1 - np.abs(self._climb[pair])) + toe_first) * self._suppleness[rows, 0]
+        self._hump[pair] = 0.0
         if surfaces is not None:
-            ahead = self._course.place[rows, None] + unit(way[:, None, :2]) * _LOOK_AHEAD * np.array(
-                [[0.0], [0.5], [1.0]]
-            )
-            height, _ = ground_at(surfaces, ahead, self.place[rows, :, 2].mean(axis=1), self._build.scale[rows])
-            self.grade[rows] = np.nan_to_num(np.abs(height - height[:, :1])).max(axis=1) / _LOOK_AHEAD
+            self._clear_the_way(rows, feet, surfaces)
+
+    def _feel_grade(self, rows: Ints, surfaces: Surfaces) -> None:
+        way = unit(self._course.wanted[rows] + self._course.velocity[rows])
+        line = self._course.place[rows, None] + way[:, None] * _GRADE_LINE[:, None]
+        height, _ = ground_at(surfaces, line, self.place[rows, :, 2].mean(axis=1), self._build.scale[rows])
+        rise = np.nan_to_num(np.abs(height[:, _GRADE_SPAN:] - height[:, :-_GRADE_SPAN]))
+        self.grade[rows] = rise.max(axis=1) / (_GRADE_LINE[_GRADE_SPAN] - _GRADE_LINE[0])
+
+    def _clear_the_way(self, rows: Ints, feet: Ints, surfaces: Surfaces) -> None:
+        """Raise each swing over whatever its heel or toe would meet."""
+        pair = rows, feet
+        share, risen = _progress(_CHECKED, self._climb[pair][:, None])
+        place = self._from[pair][:, None] + (self._to[pair] - self._from[pair])[:, None] * np.dstack(
+            [share, share, risen]
+        )
+        yaw = self._from_yaw[pair][:, None] + (self._to_yaw[pair] - self._from_yaw[pair])[:, None] * share
+        ends = direction_of(yaw)[:, :, None] * (self._sole[rows] + _SWING_ROOM * SIDES)[:, None, :, None]
+        points = (place[:, :, None, :2] + ends).reshape(len(rows), -1, 2)
+        ground, slope = ground_at(surfaces, points, place[..., 2].mean(axis=1), self._build.scale[rows])
+        above = (ground - dot(slope, ends.reshape(points.shape))).reshape(ends.shape[:-1]) - place[..., 2:]
+        needed = np.where(above > _SWING_ROOM, above + _SWING_ROOM, 0.0).max(axis=-1) / gait.STEP_LIFT(_CHECKED)
+        self._hump[pair] = np.minimum(needed.max(axis=1), _HIGHEST_HUMP)
+        # Aimed again, a foot on stairs might end between two treads.
+        self._aims[pair] = np.where(
+            (self._hump[pair] > 0) | (np.abs(self._climb[pair]) > 0.3), len(_AIMS) - 1, self._aims[pair]
+        )
 
     def _neutral(
         self, rows: Ints, feet: Ints, centre: Floats, velocity: Floats, heading: Floats
@@ -234,11 +267,11 @@ class Footsteps:
         habit = self.habit[pair] * self.life[rows, None]
         offset = self._at_rest[pair] * (1 - spread[:, None])
         offset[:, 0] += side * HALF_STANCE * spread
-        offset[:, 1] += habit[:, 0] * (1 - spread)
+        offset[:, 1] += (habit[:, 0] - side * self.stagger[rows]) * (1 - spread)
         yaw = (self._rest_yaw[pair] - side * habit[:, 1]) * (1 - spread) - side * np.radians(TOE_OUT) * spread
         across, along = np.abs(turned_by(velocity, -heading)).T
         striding, narrowest = smoothstep(along / 0.8), _NARROWEST * self._build.girth[rows]
-        track = np.maximum(narrowest, self._build.hip[rows] * (0.78 - 0.2 * self.running[rows]))
+        track = np.maximum(narrowest, self._build.hip[rows] * (0.7 - 0.2 * self.running[rows]))
         width = side * offset[:, 0] * (1 - striding) + track * striding
         offset[:, 0] = side * np.maximum(width, (narrowest + across * self.step_time[rows] / 2) * (across > 0.05))
         offset[:, 1] *= 1 - striding
@@ -262,11 +295,7 @@ class Footsteps:
         # A step is steered less and less as it goes, so that the foot lands still.
         steering = np.maximum(0.93 - swing, 1e-3) * (self.step_time * self.swing_share / 4)[:, None]
         self._aim = lag(self._aim, self._to, steering[..., None], self._step[:, None, None])
-        up, down = np.maximum(climb, 0.0), np.maximum(-climb, 0.0)
-        start, end = _TRAVEL_FROM + _STAIR_DELAY * up, _TRAVEL_TO - _STAIR_DELAY * down
-        share = smoothstep((swing - start) / (end - start))
-        risen = share + up * (smoothstep(swing / _STAIR_SHARE) - share)
-        risen += down * (1 - smoothstep((1 - swing) / _STAIR_SHARE) - share)
+        share, risen = _progress(swing, climb)
         way = self._aim - self._from
         place = self._from + way * np.dstack([share, share, risen])
         place = np.where(moving[..., None], place, self.place)
@@ -282,6 +311,7 @@ class Footsteps:
         )
         short = gait.SHORT_STEP_LIFT * gait.STEP_LIFT(swing) * (1 + 0.6 * np.abs(climb))
         self.lift = short + stride * (gait.FOOT_LIFT * gait.LIFT(swing) - short) + kick
+        self.lift += self._hump * gait.STEP_LIFT(swing)
         swinging = self._push * gait.PUSH_KEPT(swing) + self._landing * gait.LANDING_TAKEN(swing)
         swinging += gait.KICK_PITCH * kick * self._suppleness
         offset = course.place[:, None] - self.place[..., :2]
@@ -301,3 +331,12 @@ class Footsteps:
         lacking = np.maximum(2.2 * _NARROWEST * self._build.girth[:, None] - dot(apart, right), 0.0)
         passing = smoothstep(1.5 - length(apart) / 0.25) * 4 * share * (1 - share)
         return right * (SIDES * np.minimum(lacking, 0.15) * passing)[..., None]
+
+
+def _progress(swing: Floats, climb: Floats) -> tuple[Floats, Floats]:
+    """The shares of its way, and of its rise, that a foot has made. `climb` is from -1 down a stair to 1 up one."""
+    up, down = np.maximum(climb, 0.0), np.maximum(-climb, 0.0)
+    start, end = _TRAVEL_FROM + _STAIR_DELAY * up, _TRAVEL_TO - _STAIR_DELAY * down
+    share = smoothstep((swing - start) / (end - start))
+    early, late = smoothstep(swing / _STAIR_SHARE), 1 - smoothstep((1 - swing) / _STAIR_SHARE)
+    return share, share + up * (early - share) + down * (late - share)

@@ -12,12 +12,13 @@ from .carry import Carry
 from .reach import Reach
 
 # By the height of the thing: how far from it to stand, and how long it takes to get the hands there.
-_HEIGHTS, _DISTANCES, _TIMES = (0.15, 0.8, 1.4, 2.0), (0.42, 0.52, 0.45, 0.25), (1.1, 0.8, 0.7, 0.85)
+_HEIGHTS, _DISTANCES, _TIMES = (0.15, 0.8, 1.4, 2.0), (0.45, 0.52, 0.45, 0.25), (1.1, 0.8, 0.7, 0.85)
 # How long before they arrive the hands are ready to close, and how long they then feel about.
 _CLOSING, _PATIENCE = 0.15, 0.9
 _STILLING = 0.15  # It holds a thing still for this long before it lets go.
 _LEAST_DUE = 0.04
 _CLEARANCE = 0.01
+_STRAIGHT_ARMS = 0.98  # The share of its reach at which it takes a thing.
 
 
 class Handling:
@@ -93,4 +94,4 @@ class Handling:
         reach.aim_at(now, who, point, now + due * build.tempo, radius, facing, wrap=1.0)
         rig.claim(rows, Skill.HANDLE, UPPER_BODY, np.inf)
         reach.extend(rows, hands[rows], 0.0, 0.9 * due[rows])
-        reach.lean(rows, target[rows], hands[rows], crouches[rows], due[rows])
+        reach.lean(rows, target[rows], hands[rows], crouches[rows], due[rows], _STRAIGHT_ARMS)

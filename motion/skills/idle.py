@@ -25,6 +25,8 @@ _BREATH_PERIODS = (3.3, 4.7)
 _BREATH = ((BEND[2], -0.9), (HAND[0, 0], -0.006), (HAND[1, 0], 0.006))
 # With the weight on the right leg: the hip juts and rises, the shoulders tilt against it, and that hand makes room.
 _WEIGHT = ((PELVIS[0], 0.026), (TURN[1], -3.4), (TURN[0], 2.0), (BEND[1], 5.2), (HAND[0, 0], 0.025), (HAND[1, 0], 0.05))
+# At ease the hips are ahead of the ankles, and the back is a little round.
+_SLOUCH = ((PELVIS[1], 0.03), (TURN[2], -1.5), (BEND[2], 3.5))
 _SHIFT_WAITS, _SHIFT_SIZES, _SHIFT_STIFFNESS = (12.0, 44.0), (0.45, 1.0), 3.2
 
 
@@ -35,8 +37,8 @@ def _row(*amounts: tuple[int, float]) -> Floats:
     return row
 
 
-# From each drift, the breath and the weight to the controls.
-_EFFECTS = np.array([*(_row(drift) for drift in _DRIFTS), _row(*_BREATH), _row(*_WEIGHT)])
+# From each drift, the breath, the weight and the slouch to the controls.
+_EFFECTS = np.array([*(_row(drift) for drift in _DRIFTS), _row(*_BREATH), _row(*_WEIGHT), _row(*_SLOUCH)])
 
 
 class Idle:
@@ -52,7 +54,7 @@ class Idle:
         self._sizes = np.array([*[_WAVE_SIZES] * len(_DRIFTS), [1.0, 0.0, 0.0]])
         side, size, wait = noise.uniform(keys, "first weight", 0, 3).T
         self._leg = np.sign(side - 0.5) * size
-        self._weight = Spring(self._leg.copy(), _SHIFT_STIFFNESS)
+        self._weight = Spring(np.column_stack([self._leg, np.ones(len(keys))]), _SHIFT_STIFFNESS)
         self._shifts = np.zeros(len(keys), int)
         self._next_shift = 1.5 + wait**2 * _SHIFT_WAITS[1] / 2
 
@@ -65,5 +67,5 @@ class Idle:
             self._next_shift[rows] += np.interp(wait, (0, 1), _SHIFT_WAITS)
             self._shifts[rows] += 1
         waves = (np.sin(self._phase + self._frequency * now[:, None, None]) * self._sizes).sum(axis=-1)
-        weight = self._weight.follow(self._leg * planted, self._step)
+        weight = self._weight.follow(np.column_stack([self._leg * planted, planted]), self._step[:, None])
         return np.column_stack([waves, weight]) @ _EFFECTS

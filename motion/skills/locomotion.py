@@ -95,6 +95,11 @@ class Locomotion:
         self.course.goal.heading = np.where(who, heading, self.course.goal.heading)
         self._stirred = True
 
+    def stagger(self, who: Bools, amount: Floats | float) -> None:
+        """Stand with the left foot so far ahead of its place, in the body's units, and the right as far behind."""
+        self.footsteps.stagger[:] = np.where(who, amount, self.footsteps.stagger)
+        self._stirred = True
+
     def halt(self, who: Bools) -> None:
         """Come to a stand as soon as is easy."""
         course = self.course

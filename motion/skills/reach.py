@@ -27,12 +27,13 @@ _USUAL_HAND_SPEED = 4.5
 _EASY_REACH = 0.88
 _EFFORTS = np.linspace(0.0, 1.0, 17)
 # For a thing on the floor, at the greatest effort: degrees of lean, and how far the pelvis sinks and goes back.
-_DEEPEST_LEAN, _DEEPEST_SINK, _FURTHEST_BACK = 84.0, 0.52, 0.2
+_DEEPEST_LEAN, _DEEPEST_SINK, _FURTHEST_BACK = 88.0, 0.5, 0.2
 _COUNTERWEIGHT = 0.07
 # The heights between which it goes from crouching to leaning, and from its stance to standing tall.
 _LOW, _HIGH = (0.95, 0.25), (1.15, 1.85)
 # The shares of a lean, as seen from pelvis to shoulders, that the pelvis and the spine turn by.
-_PELVIS_SHARE, _SPINE_SHARE = 0.7, 0.5
+_PELVIS_SHARE, _SPINE_SHARE = 0.58, 0.72
+_BACK_LEADS = 0.55
 _TWIST = 30.0
 
 
@@ -138,6 +139,8 @@ class Reach:
         effort = length(pelvis - move.value(PELVIS)) + length(turn - move.value(TURN)) / 200
         time = np.maximum(time, 0.14 + 0.42 * effort)
         move.key(PELVIS, (time, pelvis))
+        # In an unhurried stoop the back bends before the knees.
+        time -= _BACK_LEADS * np.maximum(time - 0.5, 0.0)
         move.key(TURN, (time, turn))
         move.key(BEND, (time, bend))
 
@@ -159,14 +162,14 @@ class Reach:
 
         def at(effort: Floats) -> tuple[Floats, Floats]:
             back = effort * (_COUNTERWEIGHT + (_FURTHEST_BACK - _COUNTERWEIGHT) * low) * crouches[:, None]
-            sunk = height - (height - UPRIGHT_HEIGHT + _DEEPEST_SINK) * low * effort**1.8
+            sunk = height - (height - UPRIGHT_HEIGHT + _DEEPEST_SINK) * low * effort**2.2
             pelvis = np.dstack([0 * back, stance.pelvis[:, 1:2] - back * way[:, 1:], sunk])
             return pelvis, (most * (1 - (1 - effort) ** (1 + 0.5 * low)))[..., None] * way[:, None]
 
         pelvis, angles = at(_EFFORTS)
         roll, lean = np.radians(angles[..., 0]), np.radians(angles[..., 1] + pitch)
         spine = np.dstack([np.sin(roll), np.sin(lean), np.cos(np.hypot(roll, lean))])
-        offset = target[:, None] - pelvis - 0.97 * build.trunk[:, None, None] * spine
+        offset = target[:, None] - pelvis - 0.95 * build.trunk[:, None, None] * spine
         alone = np.abs(hands @ SIDES) * build.shoulder
         offset[..., 0] = np.maximum(np.abs(offset[..., 0]) - alone[:, None], 0.0)
         distance = np.minimum.accumulate(length(offset), axis=1)

@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import GRAVITY, UP, direction_of, heading_of, length, rotate, wrapped
-from ..body.arms import PALM_DEPTH
+from ...basics.arrays import Bools, Floats
+from ...basics.geometry import GRAVITY, UP, heading_of, length, wrapped
 from ..body.control_rig import ControlRig
-from ..body.limbs import palm_centres
 from ..body.parts import UPPER_BODY
 from ..body.scheduler import Skill
-from ..body.skeleton import HANDS, SIDES, Body, Pose
+from ..body.skeleton import SIDES, Pose
 from ..poses.key_pose import play
 from ..poses.throws import THROWS
 from .carry import Carry
@@ -19,16 +17,16 @@ _FASTEST = 22.0
 # A throw flies for this long times the root of its distance: underarm, and overarm.
 _FLIGHT = (0.47, 0.38)
 _LEAST_FLIGHT = 0.35
-_FACING, _TURNING_SPEED = 0.3, 1.0
-# It steps this far into an overarm throw.
-_STEP_IN = 0.3
+_FACING = 0.3
+# The foot opposite the throwing hand goes this far forward, and the other as far back.
+_STAGGER = 0.17
 _AIMING_ROUNDS, _AIR_STEPS = 4, 24
 
 
 class Throw:
-    def __init__(self, body: Body, rig: ControlRig, locomotion: Locomotion, carry: Carry, drag: float) -> None:
+    def __init__(self, rig: ControlRig, locomotion: Locomotion, carry: Carry, drag: float) -> None:
         """`drag` is the air's deceleration over the square of the speed."""
-        self._body, self._rig, self._locomotion, self._carry, self._drag = body, rig, locomotion, carry, drag
+        self._rig, self._locomotion, self._carry, self._drag = rig, locomotion, carry, drag
         self._target = np.zeros((len(rig.step), 3))
         self._overarm = np.zeros(len(rig.step), bool)
         self._release_at = np.full(len(rig.step), np.inf)
@@ -47,12 +45,11 @@ class Throw:
         rig, locomotion = self._rig, self._locomotion
         self._target[who] = target[who]
         waiting = who & ~self.committed & rig.scheduler.available(Skill.HOP, UPPER_BODY) & ~rig.legs_keyed
-        place, heading = locomotion.place, heading_of(self._target[:, :2] - locomotion.place)
+        heading = heading_of(self._target[:, :2] - locomotion.place)
         facing = ~steps | (np.abs(wrapped(heading - locomotion.course.heading)) < _FACING)
-        locomotion.go(waiting & ~facing, place, heading, _TURNING_SPEED)
+        locomotion.turn_to(waiting & steps, heading)
         starting = waiting & facing
-        forward = direction_of(heading) * (_STEP_IN * rig.build.scale)[:, None]
-        locomotion.go(starting & steps & overarm, place + forward, heading, _TURNING_SPEED)
+        locomotion.stagger(starting & steps, _STAGGER * np.where(rig.holding[:, 1], 1.0, -1.0))
         self._overarm[starting] = overarm[starting]
         for (two_handed, over), throw in THROWS.items():
             (rows,) = (starting & (rig.has_hold_with_both == two_handed) & (overarm == over)).nonzero()
@@ -64,19 +61,15 @@ class Throw:
     def advance(self, pose: Pose) -> None:
         """Let go, where the moment has come. `pose` is the last tick's."""
         rig = self._rig
+        if (over := (self._locomotion.footsteps.stagger != 0) & ~self.committed).any():
+            self._locomotion.stagger(over, 0.0)
         (rows,) = (rig.now >= self._release_at).nonzero()
         if len(rows):
             self._release_at[rows] = np.inf
             rows = rows[self.committed[rows] & rig.has_hold[rows]]
-            start = self._held_at(rows, pose)
+            start = self._carry.held_at(rows, pose, rig.holding[rows])
             velocity = self._launch(start, self._target[rows], self._overarm[rows], rig.build.tempo[rows])
             self._carry.let_go(rows, velocity, lingers=0.25)
-
-    def _held_at(self, rows: Ints, pose: Pose) -> Floats:
-        body, hands = self._body, self._rig.holding[rows, :, None]
-        depth = (self._carry.radius + PALM_DEPTH * body.size)[:, None, None]
-        centres = palm_centres(body, pose) + rotate(pose.rotation[:, HANDS], body.palm) * depth
-        return (centres[rows] * hands).sum(axis=1) / hands.sum(axis=1)
 
     def _launch(self, start: Floats, target: Floats, overarm: Bools, tempo: Floats) -> Floats:
         """The velocity that gets there in the usual time, corrected for the air by trying it out in the mind."""
