@@ -10,7 +10,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..basics import noise
 from ..basics.arrays import Bools, Floats
 from ..basics.errors import AvaError
 from ..basics.geometry import UP, direction_of, heading_of, length
@@ -88,10 +87,6 @@ class Agent:
     def distance_to(self, target: Target) -> float:
         """Over the ground."""
         return float(length((_place_of(target) - self.position)[:2]))
-
-    def random(self) -> float:
-        """From 0 to 1. It depends only on the agent's seed and the time, so that a take repeats."""
-        return float(noise.uniform(self._group.keys[self._me], "behaviour", round(self.time * 1000))[0, 0])
 
     def go_to(self, target: Target, run: bool = False) -> None:
         """Walk or run to a place, or up to a stimulus, round the obstacles that it knows of."""

@@ -1,14 +1,23 @@
 """A game of catch between two agents, written as any registered behaviour is."""
 
-from ..basics.geometry import UP, cross, unit
+from ..basics.geometry import UP, cross, length, unit
 from .agent import Agent, Belief
 
 # Seconds for which it holds the ball, and for which a ball must have been down before it is fetched.
 _HOLDING_TIME, _DOWN_TIME = 0.5, 0.3
 # Metres: a ball below this height is down, and one who is further than this from their place goes back.
 _DOWN, _ASTRAY, _FAR = 0.45, 1.2, 3.5
-# How far to the side a throw goes, by the draw of the dice: most are true, some are wide, and a few too wide to catch.
-_MISSES = ((0.5, 0.25), (0.8, 2.0), (1.0, 3.6))
+# The game's round of throws: how many metres wide each goes, and whether it is overarm. The widest is a tease.
+_THROWS = (
+    (0.0, False),
+    (0.3, True),
+    (-2.2, False),
+    (0.0, False),
+    (-4.6, False),
+    (-0.3, True),
+    (1.4, False),
+    (0.0, False),
+)
 _CATCHING_HEIGHT = 1.3
 
 
@@ -19,6 +28,8 @@ def play_catch(agent: Agent) -> None:
     if ball is None or partner is None:
         return
     memory = agent.memory
+    mine = agent.distance_to(ball) < length((ball.position - partner.position)[:2])
+    memory.setdefault("began", int(mine))
     if agent.holding:
         agent.watch(partner)
         since = agent.time - memory.setdefault("held at", agent.time)
@@ -34,7 +45,6 @@ def play_catch(agent: Agent) -> None:
     agent.watch(ball)
     if ball.position[2] - agent.position[2] > _DOWN:
         memory["up at"] = agent.time
-    mine = agent.distance_to(ball) < float(((ball.position - partner.position)[:2] ** 2).sum() ** 0.5)
     if mine and agent.time - memory.get("up at", 0.0) > _DOWN_TIME:
         agent.pick_up(ball, run=agent.distance_to(ball) > _FAR)
         memory["fetching"] = True
@@ -46,9 +56,8 @@ def play_catch(agent: Agent) -> None:
 
 
 def _throw_to(agent: Agent, partner: Belief) -> None:
-    draw = agent.random()
-    miss = next(metres for share, metres in _MISSES if draw <= share)
-    agent.memory["side"] = side = -agent.memory.get("side", 1)
-    target = partner.position + side * miss * unit(cross(partner.position - agent.position, UP))
+    count = agent.memory["throws"] = agent.memory.get("throws", 0) + 1
+    wide, overarm = _THROWS[(2 * count - 1 - agent.memory["began"]) % len(_THROWS)]
+    target = partner.position + wide * unit(cross(partner.position - agent.position, UP))
     target[2] = agent.position[2] + _CATCHING_HEIGHT
-    agent.throw(target, overarm=miss < 1 and draw < _MISSES[0][0] / 2)
+    agent.throw(target, overarm)

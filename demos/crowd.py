@@ -1,25 +1,21 @@
-"""A crowd watches a bouncing ball, until a firework goes off to one side."""
+"""A crowd watches a bouncing ball, until a firework goes off behind it, and people turn round."""
 
 import math
 from typing import Any
 
-import bmesh
-import bpy
 import numpy as np
 from bpy.types import Object, Scene
-from mathutils import Matrix
 
 from ..basics.arrays import Floats
 from ..host import agents
 from ..host.data import keys
-from ..host.data.creation import Colour, add_object, material
 from . import stage
 from .mannequin import Colours, add_mannequin, copy_mannequin
 
 ROWS, COLUMNS = 8, 13
 BANG_FRAME, LAST_FRAME = 112, 192
 _BALL_RADIUS = 0.2
-_FIREWORK = (-6.3, 3.0, 2.9)
+_FIREWORK = (-4.6, 8.2, 3.0)
 _SHIRTS = ((0.75, 0.06, 0.05), (0.05, 0.2, 0.62), (0.9, 0.62, 0.05), (0.85, 0.85, 0.85), (0.05, 0.42, 0.25))
 _SKINS = ((0.72, 0.46, 0.33), (0.55, 0.3, 0.18), (0.3, 0.15, 0.08), (0.78, 0.56, 0.42))
 _HAIR = ((0.045, 0.025, 0.015), (0.01, 0.01, 0.01), (0.35, 0.2, 0.06), (0.2, 0.06, 0.02))
@@ -59,23 +55,11 @@ def _add_people(scene: Scene, dice: np.random.Generator) -> list[Object]:
         person = copy_mannequin(scene, people[0], *look) if people else add_mannequin(scene, *look)
         person.scale = (dice.uniform(0.88, 1.06),) * 3
         people.append(person)
-    scene.view_layers[0].update()
-    for person in people:
-        _lower_arms(person, dice)
     return people
 
 
-def _lower_arms(person: Any, dice: np.random.Generator) -> None:
-    for side, sign in (("L", 1), ("R", -1)):
-        for name, axis, degrees in (("upper_arm", "Y", dice.uniform(72, 80)), ("forearm", "Z", -dice.uniform(8, 30))):
-            bone = person.pose.bones[f"{name}.{side}"]
-            rest = bone.bone.matrix_local.to_3x3()
-            turn = Matrix.Rotation(sign * math.radians(degrees), 3, axis)
-            bone.rotation_quaternion = (rest.inverted() @ turn @ rest).to_quaternion()
-
-
 def _add_ball(scene: Scene) -> Any:
-    ball = _add_sphere(scene, "Ball", _BALL_RADIUS, (0.95, 0.35, 0.02))
+    ball = stage.add_sphere(scene, "Ball", _BALL_RADIUS, (0.95, 0.35, 0.02))
     frames = np.arange(1.0, LAST_FRAME + 1)
     seconds = (frames - 1) / scene.render.fps
     hop = seconds / 1.25 % 1
@@ -85,7 +69,7 @@ def _add_ball(scene: Scene) -> Any:
 
 
 def _add_firework(scene: Scene) -> Any:
-    burst: Any = _add_sphere(scene, "Firework", 0.7, (1.0, 0.85, 0.15), spiky=True)
+    burst: Any = stage.add_sphere(scene, "Firework", 0.7, (1.0, 0.85, 0.15), spiky=True)
     burst.location = _FIREWORK
     sizes = np.array([0.0, 0.8, 1.15, 1.0, 0.9])
     _key(burst, "scale", BANG_FRAME + np.array([-1.0, 0, 3, 10, LAST_FRAME - BANG_FRAME]), [sizes] * 3)
@@ -96,19 +80,6 @@ def _reveal(firework: Any) -> None:
     """It cannot be seen until it bursts."""
     for frame, firework.ava_stimulus.visible in ((1, False), (BANG_FRAME, True)):
         firework.keyframe_insert("ava_stimulus.visible", frame=frame)
-
-
-def _add_sphere(scene: Scene, name: str, radius: float, colour: Colour, spiky: bool = False) -> Object:
-    surface, mesh = bmesh.new(), bpy.data.meshes.new(name)
-    bmesh.ops.create_icosphere(surface, subdivisions=1 if spiky else 3, radius=radius * (0.4 if spiky else 1))
-    if spiky:
-        bmesh.ops.poke(surface, faces=list(surface.faces), offset=radius)
-    surface.to_mesh(mesh)
-    surface.free()
-    if not spiky:
-        mesh.shade_smooth()
-    mesh.materials.append(material(name, colour))
-    return add_object(scene, name, mesh)
 
 
 def _key(obj: Object, path: str, frames: Floats, axes: list[Floats]) -> None:

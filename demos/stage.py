@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import bmesh
 import bpy
 from bpy.types import Object, Scene
 from mathutils import Vector
@@ -38,6 +39,19 @@ def add_ground(
         mesh.materials.append(material("Ground", colour, roughness=1.0))
     mesh.polygons.foreach_set("material_index", [(row + column) % 2 for row, column in tiles])
     return add_object(scene, "Ground", mesh)
+
+
+def add_sphere(scene: Scene, name: str, radius: float, colour: Colour, spiky: bool = False) -> Object:
+    surface, mesh = bmesh.new(), bpy.data.meshes.new(name)
+    bmesh.ops.create_icosphere(surface, subdivisions=1 if spiky else 3, radius=radius * (0.4 if spiky else 1))
+    if spiky:
+        bmesh.ops.poke(surface, faces=list(surface.faces), offset=radius)
+    surface.to_mesh(mesh)
+    surface.free()
+    if not spiky:
+        mesh.shade_smooth()
+    mesh.materials.append(material(name, colour))
+    return add_object(scene, name, mesh)
 
 
 def add_daylight(scene: Scene, sky: Colour = SKY) -> Object:

@@ -63,6 +63,7 @@ class Catch:
         if (worthwhile := worthwhile & ~closing).any():
             going = self._go_for(now, worthwhile, knowledge, own, steps)
         act(reach.withdraw, self.going & ~going & ~closing & (knowledge.held < 0))
+        self._interceptor.stop_stepping(self.going & ~going & ~closing)
         self.going = going | closing
         self._planned[~self.going] = np.nan
         self._wary_until[self.going] = now + _WARY_TIME

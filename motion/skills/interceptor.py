@@ -121,6 +121,9 @@ class Interceptor:
         speed = _SHUFFLING_SPEED + (_RUNNING_SPEED - _SHUFFLING_SPEED) * forward
         locomotion.go(who & ((distance > _WORTH_A_STEP) | under_way), meeting.stand, meeting.heading, speed, URGENT)
 
+    def stop_stepping(self, who: Bools) -> None:
+        self._locomotion.halt(who & ~self._locomotion.stays_home)
+
     def dive(self, rows: Ints, collapse: bool = False) -> None:
         self._diving.begin(rows, self.meeting.heading[rows], collapse)
         self._save[rows] = Save.DIVE

@@ -17,6 +17,7 @@ _SWEET_SPOT, _NEAREST = np.array([0.0, 0.65, -0.25]), 0.4
 _LATENESS, _WAITING, _FICKLENESS, _OUT_OF_REACH, _CRAMPED, _RISING = 20.0, 0.25, 0.3, 6.0, 2.0, 0.25
 # Distance over the ground costs this share as much to one who can step, and a jump costs this much more.
 _STEPPING, _JUMPING = 0.4, 2.0
+_CHASING = 0.7
 _HAND_DELAY, _HAND_SPEED = 0.1, 4.5
 _STEP_DELAY, _STEP_ACCELERATION, _TOP_SPEED = 0.1, 6.0, 3.6
 _LOWEST_CATCH, _HIGHEST_JUMP, _CROUCHING_REACH = 0.12, 0.4, 0.65
@@ -73,6 +74,8 @@ def choose_meeting(path: Floats, ahead: Floats, space: Workspace, planned: Float
     )
     way = np.maximum(np.maximum(level - within, behind), 0.0) * space.steps
     excess = np.where(space.steps, np.maximum(z - arm - _HIGHEST_JUMP, _LOWEST_CATCH - space.height - z), rooted)
+    # It does not run further than the thing flies, which keeps it from charging at whoever is about to throw.
+    excess = np.maximum(excess, way - _CHASING * length((point - path[:, :1])[..., :2]) - arm)
     needed = _STEP_DELAY + np.sqrt(2 * way / _STEP_ACCELERATION) + way**2 / (_TOP_SPEED * (way + 3))
     late = np.maximum(needed - time, 0.0) * (way > 0)
 
