@@ -4,7 +4,7 @@ from ..basics.geometry import UP, cross, length, unit
 from .agent import Agent, Belief
 
 # Seconds for which it holds the ball, and for which a ball must have been down before it is fetched.
-_HOLDING_TIME, _DOWN_TIME = 0.5, 0.3
+_HOLDING_TIME, _DOWN_TIME = 0.85, 0.3
 # Metres: a ball below this height is down, and one who is further than this from their place goes back.
 _DOWN, _ASTRAY, _FAR = 0.45, 1.2, 3.5
 # The game's round of throws: how many metres wide each goes, and whether it is overarm. The widest is a tease.

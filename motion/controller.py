@@ -80,7 +80,7 @@ class Controller:
         )
         self._free, self._always = has & ~ownership.theirs, has & ownership.always
         self._usable = self._free | (has & ownership.may_take)
-        self.home = Home(body, self.build.scale, TICK / self.build.tempo, first)
+        self.home = Home(body, self.build.scale, TICK / self.build.tempo, first, self._free[:, Part.LEGS])
         self.rig = rig = ControlRig(self.build, Root(self.home.place.copy(), self.home.heading.copy()))
         self.locomotion = Locomotion(body, rig, self.home, keys)
         self.reach = Reach(rig, settings)

@@ -42,6 +42,7 @@ _FORESIGHT = 0.16
 _ELBOW_RADIUS, _WRIST_RADIUS = 0.05, 0.035
 # The room that a wrist leaves round the spine, sideways and to the front, and round the head.
 _TRUNK_ROOM, _HEAD_ROOM = np.array([0.2, 0.21]), 0.05
+_RAISED_ROOM = 1.3  # As a multiple of the sideways room.
 _HALF_HAND_GAP = 0.075
 # How far a collarbone swings after a raised arm, and after one that hangs lower than at rest.
 _SHRUG, _DROOP = 0.42, 0.11
@@ -154,7 +155,7 @@ class Arms:
         gap = behind + wrap * (radius + PALM_DEPTH * size - behind)
         # The wrists may not bend as far as is asked, so the ball's place is reckoned from how the hands really lie.
         palms = self._palms + paired * (self._palms.mean(axis=1, keepdims=True) - self._palms)
-        cup = reject(palms, facing) * (1 - strain) + (1 - 0.4 * paired) * facing
+        cup = reject(palms, facing) * (1 - strain) * (0.4 + 0.6 * paired) + (1 - 0.4 * paired) * facing
         depth = (radius + PALM_DEPTH * size * (1 - paired)) * (1 - wrap)
         wrist = ball - cup * depth + gap * apart - self._fingers * self._hand / 2
         shape[:, :, 0] = offset + limit_length(wrist - offset, 1.15 * self._limbs.span)
@@ -185,7 +186,12 @@ class Arms:
         chest = pose.rotation[:, Joint.CHEST]
         local = wrists @ chest
         room = _TRUNK_ROOM * self._size[..., None]
-        above = np.maximum(local[..., 2] / room[..., 0], 0.0)
+        # A raised hand always passes in front, or it would snap round the head as it crossed the middle.
+        x, y, z = np.moveaxis(local / room[..., :1], -1, 0)
+        depth = np.maximum(1 - (x**2 + np.maximum(z - 1, 0.0) ** 2) / _RAISED_ROOM**2, 0.0)
+        pushed = smoothstep(4 * depth) * smoothstep(z + 1.5)
+        local[..., 1] += np.maximum(2 * np.sqrt(depth) - 1 - y, 0.0) * pushed * room[..., 1]
+        above = np.maximum(z, 0.0)
         needed = np.sqrt(np.maximum(1 - above**2, 0.0))
         local[..., :2] *= np.maximum(needed / np.maximum(length(local[..., :2] / room), 0.2), 1.0)[..., None]
         skull = (pose.position[:, Joint.HEAD] + pose.rotation[:, Joint.HEAD, :, 2] * self._head)[:, None]

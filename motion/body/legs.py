@@ -48,7 +48,7 @@ HEEL_SHARE = 0.28
 _ANKLE_RADIUS = 0.06
 # By the height of the ankle: toes are pulled up near the ground, and pointed in the air.
 _POINTED_TOES = ((0.15, 0.45), np.radians([-5.0, 34.0]))
-_MOST_TOE_BEND = np.radians(62)
+_MOST_TOE_BEND = np.radians(50)
 # Shares of a leg's length: the straightest that it stands, and from where a yielding foot lifts.
 _STRAIGHTEST, _TAUT = 0.9965, 0.97
 _SOFT_STANDING = 0.984
@@ -92,7 +92,8 @@ class Legs:
         ankle[..., 2] += np.maximum(controls[:, FOOT_TARGET[:, 2]], 0.0) * scale
         if np.count_nonzero(yields):
             taut = smoothstep((length(ankle - hips) / span - _TAUT) / _TAUT_RANGE)
-            ankle[..., 2] += yields * _TAUT_LIFT * scale * taut
+            room = np.maximum(_TAUT_LIFT - controls[:, FOOT_TARGET[:, 2]], 0.0)
+            ankle[..., 2] += yields * taut * room * scale
         rise = self._rise_needed(hips - ankle, loose) - self.drop * scale[:, 0]
         pose.position[..., 2] += (rise * weight)[:, None]
 

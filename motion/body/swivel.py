@@ -8,7 +8,7 @@ from ...basics.geometry import TINY, UP, clamp, dot, length, limit_length, rejec
 from .limbs import Limbs
 from .skeleton import Pose
 
-_FASTEST_SWIVEL = 13.0  # Radians a second.
+_FASTEST_SWIVEL = 10.5  # Radians a second.
 
 
 def turn_toward(way: Floats | None, wanted: Floats, most: Floats) -> Floats:

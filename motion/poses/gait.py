@@ -31,9 +31,10 @@ def _rounded(points: dict[float, float]) -> Table:
 # By speed.
 STEP_TIME = Table({0: 0.37, 0.25: 0.5, 0.5: 0.62, 0.8: 0.66, 1.3: 0.552, 1.8: 0.468, 2.3: 0.4, 3.2: 0.37, 8: 0.26})
 HURRIED_STEP_TIME = Table({0: 0.21, 1.5: 0.25, 3.2: 0.33, 8: 0.26})
+WALKING_SWING = Table({0.8: 0.78, 1.3: 0.83, 1.8: 0.9})  # As a share of a step, with the last roll over the toes.
 RUNNING = Table({1.95: 0.0, 2.5: 1.0})
 PELVIS_BOB = Table({0.25: 0.0, 1.8: 0.02, 2.1: 0.0, 2.6: -0.036, 3.2: -0.047, 8: -0.025})  # Up at mid-stance.
-PELVIS_SINK = Table({0.0: 0.0, 0.8: 0.014, 1.3: 0.023, 1.8: 0.036, 2.6: 0.06, 8: 0.08})
+PELVIS_SINK = Table({0.0: 0.0, 0.8: 0.014, 1.3: 0.027, 1.8: 0.054, 2.6: 0.07, 8: 0.085})
 PELVIS_SWAY = Table({0.0: 0.022, 0.8: 0.024, 1.8: 0.015, 3.2: 0.008})
 PELVIS_SWIVEL = Table({0.0: 0.0, 1.2: 6.5, 4: 9.0})
 PELVIS_DROP = Table({0.0: 1.5, 1.2: 4.0, 4: 8.0})
@@ -46,13 +47,13 @@ ELBOW_SWING = Table({0.1: 0.0, 1.2: 13.0, 3.2: 17.0})
 KICK_BACK = Table({1.95: 0.0, 2.6: 0.05, 3.2: 0.08, 4.4: 0.22, 8: 0.36})  # What a run adds to the foot's lift.
 
 # By how far a planted foot is behind the pelvis.
-HEEL_RISE = Table({0.11: 0.0, 0.18: 4.0, 0.25: 11.0, 0.33: 22.0, 0.41: 38.0, 0.48: 54.0})
+HEEL_RISE = Table({0.11: 0.0, 0.18: 4.0, 0.25: 12.0, 0.33: 25.0, 0.41: 44.0, 0.48: 60.0, 0.56: 70.0})
 
 # Through a swing, from 0 to 1.
 LIFT = _rounded({0: 0.0, 0.1: 0.5, 0.27: 1.05, 0.55: 0.45, 0.72: 0.24, 0.88: 0.24, 1: 0.0})
 STEP_LIFT = _rounded({0: 0.0, 0.14: 0.75, 0.45: 1.05, 0.84: 0.8, 1: 0.0})  # Of a short step.
 KICK = _rounded({0: 0.0, 0.1: 0.25, 0.34: 1.1, 0.7: 0.35, 0.92: 0.03, 1: 0.0})
-PUSH_KEPT = _rounded({0: 1.0, 0.12: 1.25, 0.4: 0.8, 0.7: 0.12, 0.85: 0.0, 1: 0.0})  # Of the heel's rise at lift-off.
+PUSH_KEPT = _rounded({0: 1.0, 0.12: 1.14, 0.4: 0.72, 0.7: 0.12, 0.85: 0.0, 1: 0.0})  # Of the heel's rise at lift-off.
 LANDING_TAKEN = _rounded({0: 0.0, 0.55: 0.0, 0.88: 1.15, 1: 1.0})  # Of the pitch with which it lands.
 
 FULL_STRIDE = 1.4

@@ -31,7 +31,7 @@ _TRUSTED_WITHIN = 0.2
 _COMFORT_LOW, _COMFORT_HIGH = np.array([-0.12, 0.36]), np.array([0.12, 0.5])
 _DEPTH_BY_HEIGHT = ((0.4, 1.0, 1.5, 2.0), (0.08, 0.06, 0.0, -0.17))
 # For a place that is between these distances away it turns to run, by at most this many radians.
-_RUNS_FROM, _RUNS_BY, _MOST_TURN = 0.9, 1.8, 1.25
+_RUNS_FROM, _RUNS_BY, _MOST_TURN = 0.7, 1.5, 1.25
 _HEAD_ON = 0.6
 
 

@@ -14,7 +14,7 @@ _URGENCIES = (CALM, URGENT, BOUND)
 _ACCELERATION, _GAIN, _LAG = (1.7, 7.5, 26.0), (2.8, 10.0, 18.0), (0.11, 0.03, 0.015)
 # Likewise for turning, in radians.
 _TURN_SPEED, _TURN_GAIN, _TURN_LAG = (3.1, 4.6, 9.0), (3.5, 5.5, 11.0), (0.1, 0.06, 0.03)
-_BRAKING_SHARE, _EASING = 0.78, 1.6
+_BRAKING_SHARE, _EASING = 0.85, (1.6, 0.9, 1.4)
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Course:
         distance = length(way)
         # Far off it brakes steadily, and near its goal ever more gently, so that its lag does not carry it past.
         braking = _BRAKING_SHARE * most
-        easing = braking * (_EASING / gain + delay)
+        easing = braking * (np.interp(goal.urgency, _URGENCIES, _EASING) / gain + delay)
         speed = np.minimum(goal.speed, np.sqrt(2 * braking * distance + easing**2) - easing)
         self.wanted = goal.drift + way * (speed / np.maximum(distance, TINY))[:, None]
         push = limit_length((self.wanted - self.velocity) * gain[:, None], most)

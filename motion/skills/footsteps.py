@@ -18,11 +18,11 @@ from ..poses.stances import HALF_STANCE, TOE_OUT
 from .course import Course
 from .footing import find_footholds, ground_at
 
-# A swing lasts this share of a step: at a walk, and in a hurry. In a run a foot is down for at most a share of a step,
+# A swing lasts this share of a step in a hurry. In a run a foot is down for at most a share of a step,
 # and for no longer than it takes to pass over a distance.
-_WALKING_SWING, _HURRIED_SWING, _RUNNING_STANCE, _LONGEST_STANCE = 0.78, 0.94, 0.68, 0.76
+_HURRIED_SWING, _RUNNING_STANCE, _LONGEST_STANCE = 0.94, 0.68, 0.76
 # The share of its time on the ground that a foot spends ahead of the pelvis.
-_WALKING_LEAD, _RUNNING_LEAD, _BACKWARD_LEAD = 0.38, 0.36, 0.56
+_WALKING_LEAD, _RUNNING_LEAD, _BACKWARD_LEAD = 0.39, 0.34, 0.56
 # Steps are kept short enough to rise no more than this, and to go no further sideways and backward than those.
 _HIGHEST_STEP, _WIDEST_STEP, _LONGEST_BACK_STEP, _QUICKEST_STEP = 0.165, 0.3, 0.47, 0.17
 # Where along its way it feels the ground, and over how many of those points it takes the grade: two usual treads.
@@ -30,6 +30,7 @@ _GRADE_LINE, _GRADE_SPAN = np.linspace(-0.28, 1.12, 11), 4
 # How far a foot may be from its place before it steps, and how many radians; with no liveliness, how nearly exact.
 _ASTRAY, _ASTRAY_TURN, _EXACT = 0.07, 0.3, 0.08
 _NARROWEST = 0.055  # From the middle, for an adult's girth.
+_STRADDLING = 0.4  # From this far to the side of a planted foot, the pelvis is hard to push further.
 _BESIDE = 0.2  # Feet that are much further apart than this cannot get in each other's way.
 _WALKING_TOE_OUT = np.radians(6)
 # How far a foot may be turned out from the other, and in.
@@ -37,6 +38,7 @@ _OPENEST, _MOST_PIGEON = np.radians(100), np.radians(12)
 # The shares of a swing at which it is aimed again.
 _AIMS = np.array([0.0, 0.25, 0.5, 0.68, np.inf])
 _SWERVE = 9.0  # A swing's aim can change by this times the square of the time that is left.
+_URGENT_SWERVE = 1.2  # And in a hurry, by this times that time.
 _TRAVEL_FROM, _TRAVEL_TO = 0.03, 0.95
 # On stairs, a foot rises in the first part of its swing or sinks in the last, and travels later or sooner by a share.
 _STAIR_SHARE, _STAIR_DELAY = 0.55, 0.13
@@ -91,6 +93,20 @@ class Footsteps:
         return np.minimum(
             since * (_LEAVING_SLOPE * speed + _FALLING * since), until * (_LANDING_SLOPE * speed + _FALLING * until)
         )
+
+    @property
+    def yielding(self) -> Floats:
+        """(A, 2) How readily each foot leaves the ground rather than be dragged: in a run, and when left far behind."""
+        behind = length(self.place[..., :2] - self._course.place[:, None])
+        return np.maximum(gait.RUNNING(self.speed)[:, None], smoothstep((behind - _OVERSTRETCHED) / _BESIDE))
+
+    @property
+    def straddle(self) -> Floats:
+        """(A,) From 0 to 1: how far the pelvis has got to the side of a planted foot that it can still be pushed by."""
+        course = self._course
+        sideways = turned_by(course.place[:, None] - self.place[..., :2], -course.heading[:, None])[..., 0]
+        onward = np.sign(turned_by(course.wanted, -course.heading)[:, :1])
+        return smoothstep(((sideways * onward * (self.swing >= 1)).max(axis=1) - _STRADDLING) / _BESIDE)
 
     def stand(self, rows: Ints, surfaces: Surfaces | None) -> None:
         """Put both feet at their places."""
@@ -155,7 +171,7 @@ class Footsteps:
         shortest = np.maximum(shortest, pace * self.grade / _HIGHEST_STEP)
         self.step_time = np.maximum(time / np.maximum(time * shortest, 1.0), _QUICKEST_STEP)
         self.running = gait.RUNNING(pace)
-        walking = _WALKING_SWING + hurry * (_HURRIED_SWING - _WALKING_SWING)
+        walking = gait.WALKING_SWING(pace) * (1 - hurry) + _HURRIED_SWING * hurry
         stance = np.minimum(_RUNNING_STANCE, _LONGEST_STANCE / np.maximum(pace * self.step_time, 0.1))
         self.swing_share = walking + self.running * (2 - stance - walking)
 
@@ -210,7 +226,17 @@ class Footsteps:
         first = self._aims[pair] == 0
         yaw = self._to_yaw[pair] = np.where(first, yaw, self._to_yaw[pair])
         change = wanted[:, :2] - self._to[pair][:, :2]
-        wanted[:, :2] += limit_length(change, np.where(first, np.inf, _SWERVE * to_land**2)) - change
+        wanted[:, :2] += (
+            limit_length(
+                change,
+                np.where(
+                    first,
+                    np.inf,
+                    to_land * (_SWERVE * to_land + _URGENT_SWERVE * np.minimum(course.goal.urgency[rows], 1.0)),
+                ),
+            )
+            - change
+        )
         self._to[pair], self._to_slope[pair] = self._foothold(rows, wanted, yaw, to_land + lead, surfaces)
         self._aim[pair] = np.where(first[:, None], self._to[pair], self._aim[pair])
         self._aims[pair] += 1
@@ -315,7 +341,7 @@ class Footsteps:
         swinging = self._push * gait.PUSH_KEPT(swing) + self._landing * gait.LANDING_TAKEN(swing)
         swinging += gait.KICK_PITCH * kick * self._suppleness
         offset = course.place[:, None] - self.place[..., :2]
-        behind = dot(offset, direction_of(self.yaw)) * (1 - 0.05 * self.running[:, None])
+        behind = dot(offset, direction_of(self.yaw)) * (1 - 0.12 * self.running[:, None])
         # A foot that is low or far to the side reaches for the ground with its toes too.
         below = self.place[:, ::-1, 2] - self.place[..., 2]
         behind += 1.2 * np.maximum(below, 0.0) * smoothstep(behind / 0.1 + 0.5)

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import UP, heading_of, length, rotate, turn_matrix, wrapped
+from ..body.build import STANDING_HEIGHT
 from ..body.skeleton import FEET, THIGHS, Body, Joint, Pose
 
 # No legs go faster than this, or turn by more radians in a unit of time. Keys that do are a cut, or a ride.
@@ -17,8 +18,9 @@ _UPRIGHT = np.cos(np.radians(35))
 class Home:
     """In the world, in the body's own units."""
 
-    def __init__(self, body: Body, scale: Floats, step: Floats, own: Pose) -> None:
-        self._body, self._scale, self._step = body, scale, step
+    def __init__(self, body: Body, scale: Floats, step: Floats, own: Pose, at_rest: Bools) -> None:
+        """`at_rest` (A,) marks legs that the user has left alone."""
+        self._body, self._scale, self._step, self._at_rest = body, scale, step, at_rest[:, None]
         self._own = own
         self._carrier: Floats | None = None
         self.place, self.heading, self.upright = self._read(own)
@@ -58,7 +60,10 @@ class Home:
         soles = np.stack([self._body.toe, self._body.toe * UP])
         place, hips = own.position[:, THIGHS].mean(axis=1), own.rotation[:, Joint.HIPS]
         sole = own.position[:, FEET] + rotate(own.rotation[:, FEET], soles)
+        # On a deck that rolls, the place is under the pelvis as the deck has it.
+        rigid = place - hips[:, :, 2] * (STANDING_HEIGHT * self._scale)[:, None]
         place[:, 2] = sole[..., 2].min(axis=(0, 2))
+        place = np.where(self._at_rest, rigid, place)
         return place / self._scale[:, None], heading_of(hips[:, :, 0]) + np.pi / 2, hips[:, 2, 2] > _UPRIGHT
 
 

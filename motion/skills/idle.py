@@ -27,6 +27,7 @@ _BREATH = ((BEND[2], -0.9), (HAND[0, 0], -0.006), (HAND[1, 0], 0.006))
 _WEIGHT = ((PELVIS[0], 0.026), (TURN[1], -3.4), (TURN[0], 2.0), (BEND[1], 5.2), (HAND[0, 0], 0.025), (HAND[1, 0], 0.05))
 # At ease the hips are ahead of the ankles, and the back is a little round.
 _SLOUCH = ((PELVIS[1], 0.03), (TURN[2], -1.5), (BEND[2], 3.5))
+_FIRST_SHIFT = (1.5, 16.0)
 _SHIFT_WAITS, _SHIFT_SIZES, _SHIFT_STIFFNESS = (12.0, 44.0), (0.45, 1.0), 3.2
 
 
@@ -56,7 +57,7 @@ class Idle:
         self._leg = np.sign(side - 0.5) * size
         self._weight = Spring(np.column_stack([self._leg, np.ones(len(keys))]), _SHIFT_STIFFNESS)
         self._shifts = np.zeros(len(keys), int)
-        self._next_shift = 1.5 + wait**2 * _SHIFT_WAITS[1] / 2
+        self._next_shift = np.interp(wait**2, (0, 1), _FIRST_SHIFT)
 
     def motion(self, now: Floats, planted: Floats) -> Floats:
         """(A, CHANNELS) What full liveliness adds. The weight rests on one leg only as far as it is `planted` (A,)."""

@@ -7,7 +7,7 @@ from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.geometry import heading_of, length, rotate, turned_by, wrapped
 from ...basics.springs import Spring
 from ..body.control_rig import ControlRig
-from ..body.controls import FOOT_GROUND, FOOT_SLACK, FOOT_SLOPE, FOOT_TARGET, FOOT_YAW, HEEL
+from ..body.controls import FOOT_GROUND, FOOT_SLACK, FOOT_SLOPE, FOOT_TARGET, FOOT_YAW, FOOT_YIELDS, HEEL
 from ..body.ground import Surfaces
 from ..body.skeleton import Body
 from ..poses.stances import STANCES
@@ -25,6 +25,8 @@ _SLOWING, _LEAST_PACE = 0.9, 0.45
 # How far each agent likes to stand with a foot forward, and how many degrees with its toes out, at the least and most.
 _STAGGER, _TOE_OUT = 0.035, (3.0, 13.0)
 _AT_HOME, _AT_HOME_TURN = 0.01, 0.02
+_STRADDLE_SLOWING = 0.6
+_YIELDING_SLACK = 0.06
 _AT_REST = 1e-6
 
 
@@ -148,7 +150,7 @@ class Locomotion:
             # A path that is under way on the first frame does not start from a stand.
             course.velocity = course.goal.drift.copy()
         slowed = np.maximum(1 - _SLOWING * steps.grade, _LEAST_PACE)
-        course.goal.speed = self._wanted_speed * slowed
+        course.goal.speed = self._wanted_speed * slowed * (1 - _STRADDLE_SLOWING * steps.straddle)
         course.advance()
         steps.advance(free, surfaces)
         level = self._level.follow(steps.place[..., 2].mean(axis=1), rig.step)
@@ -169,7 +171,8 @@ class Locomotion:
         walked[:, HEEL[:, 0]] += steps.pitch
         if self._stirred:
             walked[:, FOOT_TARGET[:, 2]] += steps.lift
-            walked[:, FOOT_SLACK[:, 0]] += steps.slack
+            walked[:, FOOT_SLACK[:, 0]] += steps.slack + _YIELDING_SLACK * (yielding := steps.yielding)
+            walked[:, FOOT_YIELDS[:, 0]] = np.maximum(walked[:, FOOT_YIELDS[:, 0]], yielding)
             self._carriage.add_to(walked, free_arms)
         np.copyto(controls, walked, where=~rig.legs_keyed[:, None])
 

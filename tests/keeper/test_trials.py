@@ -47,11 +47,11 @@ def test_an_outcome_does_not_depend_on_the_batch(human):
 
 
 def test_prediction_saves_far_more_than_reaction():
-    kicks = draw_kicks(30, 0, (11.0, 25.0))
+    kicks = draw_kicks(80, 0, (11.0, 25.0))
     shots = [(*row, "none") for row in zip(kicks.y, kicks.z, kicks.speed, kicks.distance, strict=True)]
     take = film(*staged(shots * 2, keepers=np.repeat(["predictive", "reactive"], len(kicks))), 3.0)
     predictive, reactive = (take.results.outcome >= Outcome.PARRY).reshape(2, -1).sum(axis=1)
-    assert predictive >= 1.5 * reactive > 0
+    assert predictive >= 4 * reactive > 0
 
 
 def test_wilson_intervals_agree_with_scipy():

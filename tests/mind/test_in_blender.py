@@ -138,7 +138,7 @@ def test_an_imported_character_gets_a_hand_to_a_recorded_throw_live_and_baked(sc
 
 
 def test_a_catcher_takes_hold_of_a_ball_that_it_may_take_over(scene):
-    scene.frame_end = 50
+    scene.frame_end = 70
     rig = add_mannequin(scene)
     api.make_agent(rig, "catcher")
     ball = stimulus(scene, lambda time: (0.05, -0.45 - 5 * (0.9 - time), 0.95 + 4.9 * time * (1 - time)), 0.11)

@@ -67,8 +67,9 @@ def test_the_hand_arrives_on_a_still_stimulus_and_the_torso_helps_with_a_far_one
         return replace(sample, axes=sample.axes * size[..., None, None])
 
     sim = simulation(places[:, None], agents=7, radius=0.03, body=body, profile=CATCHER, change=sized)
-    run(sim, 1.5)
-    gaps = run(sim, 1.0, lambda sim: (length(palms(sim) - places[:, None]) / size).min(axis=1))
+    # The giant is four times as slow as an adult.
+    run(sim, 3.5)
+    gaps = run(sim, 0.5, lambda sim: (length(palms(sim) - places[:, None]) / size).min(axis=1))
     assert gaps.max() < 0.075
     lean = np.degrees(angle_between(sim.pose.rotation[:, Joint.CHEST, :, 2], np.array([0.0, 0.0, 1.0])))
     assert lean[0] < 5 and lean[4] > 15

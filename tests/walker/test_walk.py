@@ -32,6 +32,7 @@ def test_it_avoids_only_what_it_has_perceived():
         change=only_the_first_sees,
         behaviour="walk",
         identification_time=0.3,
+        memory_span=1,
     )
 
     def measure(sim):
