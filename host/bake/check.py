@@ -12,10 +12,9 @@ from ...basics.geometry import inverse, length, to_rotation_vector
 from ..rig import names
 from ..rig.bones import NO_BONE
 from ..rig.copy_constraints import holder_of
-from ..rig.frames import rotation_of
+from ..rig.frames import rotation_of, sizes_of
 from ..rig.own_animation import working_drivers
 from .recording import BakedBone, Recording, bare_channels
-from .transforms import sizes_of
 
 # What a bone may be off by, besides the key tolerance: for an adult, and as a share of its size or a shape key's range.
 _METRES, _RADIANS, _SHARE = 0.001, np.radians(0.1), 0.005

@@ -14,14 +14,14 @@ from ..rig import names
 from ..rig.bones import NO_BONE, read_all
 from ..rig.copy_constraints import CopyConstraints, holder_of
 from ..rig.flexes import NO_JOINT
-from ..rig.frames import as_matrices, rotation_of
+from ..rig.frames import as_matrices, is_solid, rotation_of
 from ..rig.helper_objects import HelperObjects
 from ..rig.plan import flex_name, link_name
 from ..rig.rig_batch import pose_places
 from . import channels
 from .channels import Channel
 from .solving import Solver
-from .transforms import Transforms, is_solid
+from .transforms import Transforms
 
 _FINGER_JOINTS = 3
 _REACH = 0.2  # Metres, for an adult: about the shortest limb segment that a moved control can turn.

@@ -8,7 +8,8 @@ from mathutils import Matrix
 
 from ...basics.arrays import Bools, Floats
 from ..rig.bones import NO_BONE, Bones
-from .transforms import Transforms, filled, is_solid, under_shear
+from ..rig.frames import is_solid
+from .transforms import Transforms, filled, under_shear
 
 # A smaller shear or stretch than this share is left unkeyed. It moves a wrist by under 0.3 mm.
 _SLIGHT = 3e-4

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import FORWARD, IDENTITY, about, inverse, length
-from ..rig.frames import rotation_of
+from ...basics.geometry import FORWARD, IDENTITY, about, inverse
+from ..rig.frames import is_solid, rotation_of, sizes_of
 
-# An axis that is shorter than this has been scaled away, and has no direction.
-_COLLAPSED = 1e-6
 _ROLL_ROUNDS = 4
 
 
@@ -33,16 +31,6 @@ class Transforms:
         matrices = np.tile(np.eye(4), (len(self.location), 1, 1))
         matrices[:, :3, :3], matrices[:, :3, 3] = self.rotation * self.scale[:, None], self.location
         return matrices
-
-
-def sizes_of(matrices: Floats) -> Floats:
-    """(..., 3) The length of each axis."""
-    return length(matrices[..., :3, :3].swapaxes(-1, -2))
-
-
-def is_solid(matrices: Floats) -> Bools:
-    """False where something has been scaled to nothing, as when a character pops in."""
-    return sizes_of(matrices).min(axis=-1) > _COLLAPSED
 
 
 def filled(values: Floats, known: Bools, fallback: Floats) -> Floats:

@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from ...basics.arrays import Floats
-from ...basics.geometry import cross, dot, reject, unit
+from ...basics.arrays import Bools, Floats
+from ...basics.geometry import cross, dot, length, reject, unit
+
+# An axis that is shorter than this has been scaled away, and has no direction.
+_COLLAPSED = 1e-6
 
 
 def rotation_of(matrix: Floats) -> Floats:
@@ -13,6 +16,16 @@ def rotation_of(matrix: Floats) -> Floats:
     between, across = unit(x + z), unit(x - z)
     x, z = (between + across) / np.sqrt(2), (between - across) / np.sqrt(2)
     return np.stack([x, y, z], axis=-1) * np.copysign(1.0, dot(cross(x, y), z))[..., None, None]
+
+
+def sizes_of(matrices: Floats) -> Floats:
+    """(..., 3) The length of each axis."""
+    return length(matrices[..., :3, :3].swapaxes(-1, -2))
+
+
+def is_solid(matrices: Floats) -> Bools:
+    """False where something has been scaled to nothing, as when a character pops in."""
+    return sizes_of(matrices).min(axis=-1) > _COLLAPSED
 
 
 def as_matrices(columns: Floats) -> Floats:

@@ -16,10 +16,11 @@ from ..data.units import metres_per_unit
 from . import helper_objects, names
 from .bones import NO_BONE
 from .copy_constraints import CopyConstraints, constraints_fit
-from .frames import as_matrices, rotation_of
+from .frames import as_matrices, is_solid, rotation_of
 from .helper_poser import HelperPoser
 from .lifecycle import baked_data, current_plan, is_baked
 from .plan import Plan
+from .properties import shape_of
 from .skin import skins_of
 
 
@@ -87,8 +88,18 @@ class RigBatch:
             if len(view := self._views[row]):
                 evaluated.pose.bones.foreach_get("matrix", view)
         carriers = worlds @ as_matrices(self._buffer[self._carriers])
+        collapsed = ~is_solid(carriers)
+        for row in np.flatnonzero(collapsed.any(axis=1)).tolist():
+            carriers[row, collapsed[row]] = self._at_rest(row, worlds[row, 0])[collapsed[row]]
         position = (carriers @ self._offsets)[..., :3, 0] * self._unit
         return Pose.of_joints(position, rotation_of(carriers) @ self._turns)
+
+    def _at_rest(self, row: int, world: Floats) -> Floats:
+        """(J, 4, 4) Its joints' carriers at rest and at full size. One scaled to nothing cannot be solved."""
+        fit, placed = self.plans[row].fit, world.copy()
+        if not is_solid(world):
+            placed[:3, :3] = shape_of(self.objects[row])
+        return placed @ np.concatenate([fit.bones.matrices, np.eye(4)[None]])[fit.carriers]
 
     def show(self, pose: Pose, own: Pose, gaze_points: Floats) -> None:
         """Pose the live rigs for the next evaluation. `own` is the pose that their own animation gives them."""

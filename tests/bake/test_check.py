@@ -20,6 +20,7 @@ def assert_refused(*words):
 @pytest.mark.parametrize("path", ["scale", 'pose.bones["chest"].scale'])
 def test_popping_in_from_scale_0(scene, path):
     rig, _ = onlooker(scene)
+    rig.ava.liveliness = 1
     key(rig, {2: (0, 0, 0), 5: (1, 1, 1)}, path)
     scene.frame_set(8)
     live = played(scene, rig, range(3, FRAMES + 1))
