@@ -9,7 +9,7 @@ from ava_perception.host.data import keys, nla
 from hypothesis import given
 from hypothesis import strategies as st
 from mathutils import Euler
-from support.bakes import FRAMES, sway
+from support.bakes import FRAMES, onlooker, sway
 from support.generated_rigs import humanoid
 from support.rig_measures import Character, baked_keys, go_to, keyed_bones, state_of_file, stimulus_at, throw_at
 from support.scenes import add_ball, assert_same, bone_matrices, difference, key, passing_ball, played
@@ -70,13 +70,18 @@ def test_keys_are_continuous_in_each_bone_s_own_mode_and_none_is_idle(scene, cha
     wanted = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}.get(mode, "rotation_euler")
     curves = baked_keys(obj)
     assert {path.rpartition(".")[2] for path, _ in curves} <= {wanted, "location"}
-    assert not keyed_bones(obj) & {"hips", "thigh_l", "foot_r"}
     assert all(np.ptp(points[:, 1]) > 0 for points in curves.values() if len(points) > 1)
     assert mode == "AXIS_ANGLE" or all(len(points) > 1 for points in curves.values())
     # Halfway between two keys, no bone takes the long way round.
     for frame in range(1, FRAMES):
         scene.frame_set(frame, subframe=0.5)
         assert difference(bone_matrices(obj), live[frame - 1])[1] < difference(live[frame], live[frame - 1])[1] + 1
+
+
+def test_bones_that_the_agent_leaves_alone_get_no_keys(scene):
+    rig, _ = onlooker(scene)
+    api.bake()
+    assert "head" in keyed_bones(rig) and keyed_bones(rig) <= {"spine", "chest", "neck", "head"}
 
 
 def test_an_active_action_that_repeats(scene, character):
