@@ -4,7 +4,7 @@ Bad input raises `AvaError`, whose message gives the cause and the remedy, and c
 `objects`, one object will do too. `scene` defaults to the context's, or to the one that holds the objects.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -13,8 +13,8 @@ from bpy.types import Object, Scene
 
 from .basics.errors import AvaError
 from .basics.progress import Report, finish
+from .behaviours import registered as _registered
 from .behaviours.agent import Agent, Belief
-from .behaviours.registered import register_behaviour
 from .files import presets as _presets
 from .host import agents as _agents
 from .host import track_import as _track_import
@@ -22,6 +22,7 @@ from .host import video as _video
 from .host.bake import bake as _bake
 from .host.bake import flatten as _flatten
 from .host.bake import kept as _kept
+from .host.data import edits as _edits
 from .host.data import members as _members
 from .host.data import profiles as _profiles
 from .host.football import editing as _shot_editing
@@ -124,6 +125,12 @@ def flatten(agents: Objects | None = None, *, scene: Scene | None = None) -> Non
 def last_error(scene: Scene | None = None) -> str | None:
     """What kept the live agents from acting on the last frame. Blender lets no error out of a frame change."""
     return _handlers.error_in(_scene(scene))
+
+
+def register_behaviour(name: str, behaviour: Callable[[Agent], object]) -> None:
+    """Let `behaviour(agent)` steer the agents whose `custom_behaviour` is `name`. It is called 30 times a second."""
+    _registered.register_behaviour(name, behaviour)
+    _edits.log.settings += 1
 
 
 def save_preset(agent: Object, path: str | Path) -> None:

@@ -19,7 +19,6 @@ _functions = dict(_SHIPPED)
 
 
 def register_behaviour(name: str, behaviour: Callable[[Agent], object]) -> None:
-    """Let agents whose `custom_behaviour` is `name` be steered by `behaviour(agent)`, 30 times a second."""
     if not isinstance(name, str) or not name.strip():
         raise AvaError(f"{name!r} is no name for a behaviour. Give it some text.")
     if name in BUILT_IN or name in _SHIPPED:

@@ -24,7 +24,7 @@ from .text_files import read_text
 SHIPPED_FOLDER = Path(__file__).parent.parent / "presets"
 SHIPPED = {
     "observer": "Looks at what deserves its attention",
-    "catcher": "Looks, and reaches for what comes near",
+    "catcher": "Looks, and catches what comes near",
     "goalkeeper": "Keeps goal with its whole body",
     "paper": "The model as Conde and Thalmann published it",
 }

@@ -8,9 +8,9 @@ from ..files.presets import SHIPPED
 from ..host.data.members import is_agent
 from .base import AgentSubpanel, Sidebar, split_layout
 
-PLAIN_SETTINGS = ("behaviour", "alertness", "reaction_time", "seed")
+PLAIN_SETTINGS = ("behaviour", "custom_behaviour", "alertness", "reaction_time", "seed")
 # Drawn beside others of their kind, and not in a section of the model.
-OTHER_SETTINGS = ("custom_behaviour", "liveliness")
+OTHER_SETTINGS = ("liveliness",)
 
 
 class AVA_MT_agent(Menu):

@@ -15,6 +15,7 @@ from bpy.props import (
 from bpy.types import Object, PropertyGroup, Scene
 
 from ...basics.settings import DEGREES, Setting
+from ...behaviours.registered import registered_names
 from ...perception.attention.priorities import CONTEXT, PRIORITY
 from ...perception.senses.pipeline import FilterUse
 from ...simulation.settings import SETTINGS
@@ -106,6 +107,13 @@ class AVA_PG_agent(PropertyGroup):
 
 
 AVA_PG_agent.__annotations__.update({name: property_for(name, setting) for name, setting in SETTINGS.items()})
+AVA_PG_agent.__annotations__["custom_behaviour"] = StringProperty(
+    name="Custom Behaviour",
+    description=SETTINGS["custom_behaviour"].description,
+    search=lambda group, context, text: registered_names(),
+    update=on_structure,
+    **_FIXED,
+)
 # Unlike the other settings, it can be keyed.
 AVA_PG_agent.__annotations__["liveliness"] = _weight("Liveliness", SETTINGS["liveliness"].description)
 

@@ -164,6 +164,9 @@ class ControlRig:
         slack = np.full((len(rows), 2), _KEYED_SLACK)
         self.curves.restart(rows, control.FOOT_SLACK[:, 0], slack, 0 * slack, _COASTING_TIME)
         self.move(rows).key(control.FOOT_YIELDS, (2 * _COASTING_TIME, 1.0))
+        facing = now[:, control.FACING] - np.degrees(turn)[:, None]
+        self.curves.restart(rows, control.FACING, facing, 0 * facing, _COASTING_TIME)
+        self.move(rows).key(control.FACING, (SETTLE_TIME, 0.0))
         assign(self.root, rows, root)
 
     def _at_rest(self, rows: Ints) -> Floats:

@@ -38,6 +38,7 @@ _ANGLES = (-1, -1, 1)  # Degrees of yaw (to the left), roll (to the right) and p
 PELVIS = _single(*_VECTOR)  # Midway between the hip joints.
 TURN = _single(*_ANGLES)  # Of the pelvis.
 BEND = _single(*_ANGLES)  # Of the chest on the pelvis.
+FACING = _single(-1)  # The yaw toward which the neck rights the head.
 HOLD = _single(1)  # From 0 to 1: how far the hands are around a ball at CARRY.
 CARRY = _single(*_VECTOR)  # From between the shoulders, in the chest's frame and in arm lengths.
 

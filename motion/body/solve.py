@@ -6,7 +6,7 @@ from ...basics.arrays import Floats, assign, select
 from ...basics.geometry import IDENTITY, clamp, rotate, slerp, turn_matrix
 from .arms import Aim, Arms
 from .build import Build
-from .controls import BEND, PELVIS, TURN, Root
+from .controls import BEND, FACING, PELVIS, TURN, Root
 from .legs import Legs
 from .parts import ARMS, PART_OF_JOINT, Part
 from .skeleton import THIGHS, Body, Joint, Pose, blend, repose
@@ -61,7 +61,9 @@ class Solver:
         if shared:
             # What the hips are not free to do, the spine does.
             bend += (1 - legs) * (clamp(turn + bend, -self._most_lean, self._most_lean) - bend)
-        righting = clamp(-_RIGHTING * (turn * legs + bend), -_MOST_RIGHTING, _MOST_RIGHTING)
+        tilt = turn * legs + bend
+        tilt[:, 0] -= controls[:, FACING[0]]
+        righting = clamp(-_RIGHTING * tilt, -_MOST_RIGHTING, _MOST_RIGHTING)
         turn[:, 0] += np.degrees(root.heading)
         angles = [(bend * spine)[:, None] * self._spine_share, (righting * spine)[:, None] * self._neck_share]
         turns = turn_matrix(np.concatenate([turn[:, None], *angles], axis=1))

@@ -1,6 +1,7 @@
 """The shape of the tree: imports go one way, and every package ships."""
 
 import ast
+import re
 import tomllib
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -75,6 +76,26 @@ def test_only_the_commands_import_the_demos():
 def test_motion_and_behaviours_cannot_import_the_truth():
     for module, imported in import_graph().items():
         assert not module.startswith((".motion", ".behaviours")) or ".perception.senses.truth" not in imported, module
+
+
+def sources():
+    return {
+        path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
+        for layer in RANKS
+        for path in (ROOT / layer).rglob("*.py")
+    }
+
+
+def test_nothing_outside_the_registry_tests_a_behaviours_name():
+    comparison = re.compile(r'(==|!=| in) *[(\[{]?"(look|reach|keep|walk)"')
+    assert [name for name, text in sources().items() if comparison.search(text)] == []
+
+
+def test_there_is_one_solver_and_behaviours_write_no_controls():
+    graph = import_graph()
+    assert [module for module in graph if ".motion.body.solve" in graph[module]] == [".motion.controller"]
+    assert [name for name, text in sources().items() if "limbs.solve(" in text] == ["motion/body/swivel.py"]
+    assert [name for name, text in sources().items() if name.startswith("behaviours") and ".key(" in text] == []
 
 
 def test_every_package_is_listed_and_the_versions_agree():

@@ -48,6 +48,11 @@ def surface():
             for place, one in enumerate(inspect.signature(function).parameters.values()):
                 position = "keyword" if one.kind >= one.KEYWORD_ONLY else place
                 yield f"api.{name}({position}: {one.name}{'' if one.default is one.empty else f'={one.default!r}'})"
+    yield from (f"api.Belief.{name}" for name in api.Belief.__dataclass_fields__ if name[0] != "_")
+    for name, method in inspect.getmembers(api.Agent):
+        if name[0] != "_":
+            parameters = inspect.signature(method).parameters.values() if inspect.isfunction(method) else ()
+            yield f"api.Agent.{name}{[str(one.replace(annotation=one.empty)) for one in parameters] or ''}"
     commands = next(one for one in make_parser()._actions if isinstance(one, argparse._SubParsersAction))
     for name, command in commands.choices.items():
         for action in command._actions:
