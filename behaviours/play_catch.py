@@ -1,24 +1,33 @@
 """A game of catch between two agents, written as any registered behaviour is."""
 
+from typing import NamedTuple
+
 from ..basics.geometry import UP, cross, length, unit
 from .agent import Agent, Belief
 
-# Seconds for which it holds the ball, and for which a ball must have been down before it is fetched.
-_HOLDING_TIME, _DOWN_TIME = 0.85, 0.3
-# Metres: a ball below this height is down, and one who is further than this from their place goes back.
-_DOWN, _ASTRAY, _FAR = 0.45, 1.2, 3.5
-# The game's round of throws: how many metres wide each goes, and whether it is overarm. The widest is a tease.
-_THROWS = (
-    (0.0, False),
-    (0.3, True),
-    (-2.2, False),
-    (0.0, False),
-    (-4.6, False),
-    (-0.3, True),
-    (1.4, False),
-    (0.0, False),
+_HOLDING_TIME = 0.85
+# Metres: a ball that falls below the first height is down, until it is lifted above the second.
+_DOWN, _UP = 0.3, 1.1
+# Metres: it goes back to its place from further than the first, and runs for a ball that is further than the second.
+_ASTRAY, _FAR = 1.2, 3.5
+
+
+class _Throw(NamedTuple):
+    wide: float = 0.0  # Metres to the thrower's right.
+    overarm: bool = False
+    share: float = 1.0  # Of the way to the partner.
+    height: float = 1.3
+
+
+# The players take turns through this round. One of its throws is a bad one, short and into the ground.
+_ROUND = (
+    _Throw(),
+    _Throw(0.3, overarm=True),
+    _Throw(-2.2),
+    _Throw(),
+    _Throw(-2.4, share=0.4, height=0.1),
+    _Throw(-0.3, overarm=True),
 )
-_CATCHING_HEIGHT = 1.3
 
 
 def play_catch(agent: Agent) -> None:
@@ -32,6 +41,7 @@ def play_catch(agent: Agent) -> None:
     memory.setdefault("began", int(mine))
     if agent.holding:
         agent.watch(partner)
+        memory["fetching"] = False
         since = agent.time - memory.setdefault("held at", agent.time)
         if agent.busy or since < _HOLDING_TIME:
             return
@@ -43,21 +53,24 @@ def play_catch(agent: Agent) -> None:
 
     memory.pop("held at", None)
     agent.watch(ball)
-    if ball.position[2] - agent.position[2] > _DOWN:
-        memory["up at"] = agent.time
-    if mine and agent.time - memory.get("up at", 0.0) > _DOWN_TIME:
+    height = ball.position[2] - agent.position[2]
+    memory["down"] = height < (_UP if memory.get("down") else _DOWN)
+    if mine and memory["down"]:
         agent.pick_up(ball, run=agent.distance_to(ball) > _FAR)
         memory["fetching"] = True
-    elif not agent.busy and not memory.pop("fetching", False):
+    elif memory.pop("fetching", False):
+        agent.stop()
+    elif not agent.busy:
         if not mine and not ball.moving and agent.distance_to(agent.home) > _ASTRAY:
             agent.go_to(agent.home)
-        else:
+        elif not memory["down"]:
             agent.catch()
 
 
 def _throw_to(agent: Agent, partner: Belief) -> None:
     count = agent.memory["throws"] = agent.memory.get("throws", 0) + 1
-    wide, overarm = _THROWS[(2 * count - 1 - agent.memory["began"]) % len(_THROWS)]
-    target = partner.position + wide * unit(cross(partner.position - agent.position, UP))
-    target[2] = agent.position[2] + _CATCHING_HEIGHT
-    agent.throw(target, overarm)
+    throw = _ROUND[(2 * count - 1 - agent.memory["began"]) % len(_ROUND)]
+    way = partner.position - agent.position
+    target = agent.position + throw.share * way + throw.wide * unit(cross(way, UP))
+    target[2] = agent.position[2] + throw.height
+    agent.throw(target, throw.overarm)

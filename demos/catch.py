@@ -14,7 +14,7 @@ from ..overlays.layers import LAYERS
 from . import stage
 from .mannequin import Colours, add_mannequin
 
-_SECONDS = 28
+_SECONDS = 29
 _APART = 5.6
 _BALL_RADIUS = 0.11
 # The walls of the yard, by their middles and their sizes.

@@ -102,7 +102,7 @@ class Controller:
     @property
     def steps(self) -> Bools:
         """(A,) Skills may move its legs."""
-        return self._usable[:, Part.LEGS] & (self.home.upright | self._always[:, Part.LEGS])
+        return self._usable[:, Part.LEGS] & (self.home.stands | self._always[:, Part.LEGS])
 
     @property
     def stands_free(self) -> Bools:

@@ -33,7 +33,7 @@ _RUNNING_GRIP, _RUNNING_ELBOW = 0.35, -0.1
 class Carriage:
     def __init__(self, course: Course, footsteps: Footsteps, step: Floats) -> None:
         self._course, self._footsteps, self._step = course, footsteps, step[:, None]
-        # Toward the foot that bears the weight (right is 1); with the right foot ahead; at mid-stance; and left arm ahead.
+        # Each is 1 with: the weight on the right foot; the right foot ahead; mid-stance; the left arm ahead.
         self._rhythm = Spring(np.zeros((len(step), 4)), _RHYTHM_STIFFNESS)
         # Speed, forward speed, acceleration to the right and forward, rate of turn, and whether it steps.
         self._pace = Spring(np.zeros((len(step), 6)), _PACE_STIFFNESS)

@@ -5,13 +5,15 @@ import numpy as np
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import UP, heading_of, length, rotate, turn_matrix, wrapped
 from ..body.build import STANDING_HEIGHT
-from ..body.skeleton import FEET, THIGHS, Body, Joint, Pose
+from ..body.skeleton import FEET, SHINS, THIGHS, Body, Joint, Pose
 
 # No legs go faster than this, or turn by more radians in a unit of time. Keys that do are a cut, or a ride.
 _FASTEST, _FASTEST_TURN = 10.0, 13.0
 # Keys that rise this many times faster than they travel lift the character, and are no slope.
 _STEEPEST = 2.0
 _STILL = 0.02
+# A character that is tipped further than this, or is this much off its size, as in popping in, keeps its own legs.
+_RESIZED = 0.12
 _UPRIGHT = np.cos(np.radians(35))
 
 
@@ -21,9 +23,10 @@ class Home:
     def __init__(self, body: Body, scale: Floats, step: Floats, own: Pose, at_rest: Bools) -> None:
         """`at_rest` (A,) marks legs that the user has left alone."""
         self._body, self._scale, self._step, self._at_rest = body, scale, step, at_rest[:, None]
+        self._thigh = length(body.rest[:, SHINS] - body.rest[:, THIGHS]).mean(axis=1)
         self._own = own
         self._carrier: Floats | None = None
-        self.place, self.heading, self.upright = self._read(own)
+        self.place, self.heading, self.stands = self._read(own)
         self.first_level = self.place[:, 2].copy()
         self.velocity = np.zeros_like(self.place)  # By its own keys.
         self.moving: Bools = np.zeros(len(scale), bool)
@@ -34,7 +37,7 @@ class Home:
         if own is self._own:
             self.velocity[:], self.moving[:] = 0.0, False
             return None
-        place, heading, self.upright = self._read(own)
+        place, heading, self.stands = self._read(own)
         motion = np.tile(np.eye(4), (len(place), 1, 1))
         if last is not None and carrier is not None and carrier is not last:
             motion = _rigid(carrier) @ np.linalg.inv(_rigid(last))
@@ -56,7 +59,7 @@ class Home:
         return motion if np.abs(motion - np.eye(4)).max() > 1e-9 else None
 
     def _read(self, own: Pose) -> tuple[Floats, Floats, Bools]:
-        """The point under the pelvis at the height of the lowest heel or toe, the heading, and if it is upright."""
+        """The point under the pelvis at the height of the lowest heel or toe, the heading, and if it can stand."""
         soles = np.stack([self._body.toe, self._body.toe * UP])
         place, hips = own.position[:, THIGHS].mean(axis=1), own.rotation[:, Joint.HIPS]
         sole = own.position[:, FEET] + rotate(own.rotation[:, FEET], soles)
@@ -64,7 +67,9 @@ class Home:
         rigid = place - hips[:, :, 2] * (STANDING_HEIGHT * self._scale)[:, None]
         place[:, 2] = sole[..., 2].min(axis=(0, 2))
         place = np.where(self._at_rest, rigid, place)
-        return place / self._scale[:, None], heading_of(hips[:, :, 0]) + np.pi / 2, hips[:, 2, 2] > _UPRIGHT
+        grown = length(own.position[:, SHINS] - own.position[:, THIGHS]).mean(axis=1) / self._thigh
+        stands = (hips[:, 2, 2] > _UPRIGHT) & (np.abs(grown - 1) < _RESIZED)
+        return place / self._scale[:, None], heading_of(hips[:, :, 0]) + np.pi / 2, stands
 
 
 def _rigid(matrix: Floats) -> Floats:

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.basics.geometry import length
+from ava_perception.basics.geometry import direction_of, length
 from ava_perception.demos import catch, stage
 from ava_perception.demos.mannequin import add_mannequin
 from ava_perception.files.tracks import read_tracks
@@ -71,8 +71,9 @@ def test_quaternius_moves_to_get_a_hand_to_recorded_throws_from_over_a_metre_awa
     for track in tracks:
         top = track.position[:, 2].argmax()
         falls = track.position[top + (track.position[top:, 2] < CHEST_HEIGHT).argmax()]
-        # It falls straight ahead of the character.
-        path = track.position - falls * (1, 1, 0) + (0, -ASIDE, 0)
+        # Each falls at another bearing, from the character's left round to its right.
+        bearing = np.radians(np.linspace(90, 270, 6))[len(reached)]
+        path = track.position - falls * (1, 1, 0) + (*(ASIDE * direction_of(bearing)), 0)
         for frame in range(1, scene.frame_end + 1):
             ball.location = [np.interp((frame - 1) / 48, track.time - track.time[0], axis) for axis in path.T]
             ball.keyframe_insert("location", frame=frame)
