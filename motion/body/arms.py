@@ -43,6 +43,7 @@ _ELBOW_RADIUS, _WRIST_RADIUS = 0.05, 0.035
 # The room that a wrist leaves round the spine, sideways and to the front, and round the head.
 _TRUNK_ROOM, _HEAD_ROOM = np.array([0.2, 0.21]), 0.05
 _RAISED_ROOM = 1.3  # As a multiple of the sideways room.
+_NEAREST = 0.46  # Of a wrist to its shoulder, as a share of the arm.
 _HALF_HAND_GAP = 0.075
 # How far a collarbone swings after a raised arm, and after one that hangs lower than at rest.
 _SHRUG, _DROOP = 0.42, 0.11
@@ -203,6 +204,10 @@ class Arms:
         chest, wrists = pose.rotation[:, Joint.CHEST], shape[:, :, 0]
         hanging = np.minimum(unit(shape[:, :, 1])[..., 2], 0.0) * self._hand[..., 0]
         wrists[..., 2] = np.maximum(wrists[..., 2], floor + _WRIST_RADIUS * self._size - hanging)
+        # A wrist that passed close by its own shoulder would whip the elbow round.
+        arm = wrists - pose.position[:, UPPER_ARMS]
+        lacking = np.maximum(_NEAREST * self._span - length(arm)[..., None], 0.0)
+        wrists += unit(unit(arm) + chest[:, None, :, 1]) * lacking
         self._swing_collarbones(pose, wrists)
         way = unit(wrists - pose.position[:, UPPER_ARMS]) @ chest
         # The shortest swing, as two reflections.

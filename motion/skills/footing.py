@@ -15,8 +15,9 @@ _STEEPEST = np.cos(np.radians(48))
 _SPACING = 0.025
 _ALONG = np.arange(-11, 19) * _SPACING
 _SHIFTS = np.arange(-7, 8) * _SPACING
+_LONGEST_FOOT = 0.23  # From ankle to toe. For a longer one, all those are spread out.
 # The room left before a riser, and the gap under a sole that still counts as support.
-_TOE_ROOM, _TOUCHING = 0.035, 0.008
+_TOE_ROOM, _TOUCHING = 0.01, 0.008
 _SUPPORT_COST = 3.0
 # A foothold that is further than this above or below the other foot costs as much as a shift by that.
 _EASY_RISE, _STEEP_COST = 0.27, 0.15
@@ -43,10 +44,11 @@ def ground_at(surfaces: Surfaces, points: Floats, level: Floats, scale: Floats) 
 def find_footholds(surfaces: Surfaces, wanted: Floats, yaw: Floats, sole: Floats, scale: Floats) -> Footholds:
     """The best place near each of `wanted` (n, 3) for a sole (n, 2) that runs from so far behind to so far ahead."""
     way, rows = direction_of(yaw), np.arange(len(yaw))
-    line = wanted[:, None, :2] + way[:, None] * _ALONG[:, None]
+    stretch = np.maximum(sole[:, 1:] / _LONGEST_FOOT, 1.0)
+    line = wanted[:, None, :2] + way[:, None] * (_ALONG * stretch)[..., None]
     height, slope = ground_at(surfaces, line, wanted[:, 2], scale)
-    offset = _ALONG - _SHIFTS[:, None]
-    under = (offset >= sole[:, :1, None] - _SPACING) & (offset <= sole[:, 1:, None] + _TOE_ROOM)
+    offset, spacing = (_ALONG - _SHIFTS[:, None]) * stretch[..., None], _SPACING * stretch[..., None]
+    under = (offset >= sole[:, :1, None] - spacing) & (offset <= sole[:, 1:, None] + spacing + _TOE_ROOM)
     middle = np.abs(offset - sole.mean(axis=1)[:, None, None]).argmin(axis=-1)
     slope = slope[rows[:, None], middle]
     # For each shift, the height of the ankle's print if the sole were to touch at each point.
@@ -56,5 +58,5 @@ def find_footholds(surfaces: Surfaces, wanted: Floats, yaw: Floats, sole: Floats
     too_steep = np.abs(level - wanted[:, 2:]) > _EASY_RISE
     best = (_SUPPORT_COST * (1 - support) + np.abs(_SHIFTS) + _STEEP_COST * too_steep).argmin(axis=1)
     level = level[rows, best]
-    place = np.column_stack([wanted[:, :2] + way * _SHIFTS[best, None], level])
+    place = np.column_stack([wanted[:, :2] + way * _SHIFTS[best, None] * stretch, level])
     return Footholds(np.isfinite(level), place, slope[rows, best])

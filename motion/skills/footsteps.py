@@ -15,7 +15,7 @@ from ..body.legs import HEEL_SHARE
 from ..body.skeleton import FEET, SIDES, THIGHS, Body
 from ..poses import gait
 from ..poses.stances import HALF_STANCE, TOE_OUT
-from .course import Course
+from .course import URGENT, Course
 from .footing import find_footholds, ground_at
 
 # A swing lasts this share of a step in a hurry. In a run a foot is down for at most a share of a step,
@@ -46,6 +46,7 @@ _STAIR_SHARE, _STAIR_DELAY = 0.55, 0.13
 _CHECKED, _SWING_ROOM, _HIGHEST_HUMP = np.linspace(0.12, 0.88, 9), 0.015, 0.2
 # The pelvis falls by this times the square of the time; and a leg's reach changes by these shares of the way gone.
 _FALLING, _LEAVING_SLOPE, _LANDING_SLOPE = 3.0, 0.75, 0.33
+_ABRUPT_START, _QUICKEST_START = 0.5, 2.6
 _FLATTENING_TIME = 0.11
 _USUAL_FOOT = 0.225  # As a share of the leg. One that is longer must roll less, or it would fold the knee up.
 # A planted foot that the pelvis has left this far behind hurries the step.
@@ -81,6 +82,7 @@ class Footsteps:
         self.phase: Floats = np.ones(agents)  # From one lift-off to the next.
         self.last = np.zeros(agents, int)  # The foot that lifted last.
         self.settled = np.ones(agents, bool)
+        self._quickness = np.ones(agents)
         self.grade = np.zeros(agents)
         self.speed, self.running, self.forwardness = np.zeros((3, agents))
         self.step_time, self.swing_share = np.ones((2, agents))
@@ -142,7 +144,7 @@ class Footsteps:
         course = self._course
         behind = length(self.place[..., :2] - course.place[:, None]) * (self.swing >= 1)
         haste = 1 + 1.5 * smoothstep((behind.max(axis=1) - _OVERSTRETCHED - 0.1 * self.running) / 0.15)
-        rate = haste * self._step / self.step_time
+        rate = np.maximum(haste, self._quickness) * self._step / self.step_time
         self.phase = np.minimum(self.phase + rate, 1.0)
         self.swing = np.minimum(self.swing + (rate / self.swing_share)[:, None], 1.0)
         self._down_for = (self._down_for + self._step[:, None]) * (self.swing >= 1)
@@ -189,6 +191,7 @@ class Footsteps:
         moving = self.speed[rows] > 0.3
         foot = np.where((astray[at, foot] > 0.5) | moving, foot, 1 - foot)
         wanted = (astray.max(axis=1) > 1) | moving
+        from_stand = self.settled[rows]
         self.settled[rows] = ~wanted & (self.swing[rows] >= 1).all(axis=1)
         going = wanted & (self.swing[rows, foot] >= 1)
         pair = rows, foot = rows[going], foot[going]
@@ -200,11 +203,14 @@ class Footsteps:
         )
         self.swing[pair] = self._aims[pair] = self.phase[rows] = 0
         self.last[rows] = foot
+        # Keys that set off at speed leave the first step less time, since the other foot is already under the body.
+        abrupt = from_stand[going] & (course.goal.urgency[rows] > URGENT)
+        self._quickness[rows] = np.minimum(1 + _ABRUPT_START * length(course.wanted[rows]) * abrupt, _QUICKEST_START)
 
     def _aim_steps(self, rows: Ints, feet: Ints, surfaces: Surfaces | None) -> None:
         course, pair, other = self._course, (rows, feet), (rows, 1 - feet)
         time, share, running = self.step_time[rows], self.swing_share[rows], self.running[rows]
-        to_land = (1 - self.swing[pair]) * share * time
+        to_land = (1 - self.swing[pair]) * share * time / self._quickness[rows]
         ahead = _WALKING_LEAD + running * (_RUNNING_LEAD - _WALKING_LEAD)
         lead = (
             (2 - share) * time * (ahead + (_BACKWARD_LEAD - ahead) * np.minimum(1 - self.forwardness[rows], 1.3) / 1.4)
