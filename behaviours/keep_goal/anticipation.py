@@ -82,7 +82,7 @@ class Anticipation:
             & ~self._hopped
             & (to_hop <= 0)
             & (to_hop > -_TOO_LATE)
-            & (body.locomotion.footsteps.swing >= 1).all(axis=1)
+            & body.locomotion.footsteps.feet.planted.all(axis=1)
         )
         act(body.hop, hopping)
         self._hopped |= hopping

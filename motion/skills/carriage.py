@@ -51,17 +51,17 @@ class Carriage:
         course, steps = self._course, self._footsteps
         forward = turned_by(course.velocity, -course.heading)[:, 1]
         push = turned_by(limit_length(course.acceleration, _HARDEST_PUSH), -course.heading)
-        goal = stacked(steps.speed, forward, push[:, 0], push[:, 1], course.turn_rate, 1.0 - steps.settled)
+        goal = stacked(steps.pace.speed, forward, push[:, 0], push[:, 1], course.turn_rate, 1.0 - steps.settled)
         speed, forward, push_right, push_forward, turning, stepping = self._pace.follow(goal, self._step).T
         speed, stride = np.maximum(speed, 0.0), np.abs(forward)
 
-        angle, side = np.pi * (steps.phase - steps.swing_share / 2 + 0.08), -SIDES[steps.last]
-        early, way = angle + np.pi * _ARM_LEAD / steps.step_time, -side * np.sign(forward)
+        angle, side = np.pi * (steps.phase - steps.pace.swing_share / 2 + 0.08), -SIDES[steps.last]
+        early, way = angle + np.pi * _ARM_LEAD / steps.pace.step_time, -side * np.sign(forward)
         rhythm = stacked(side * np.cos(angle), way * np.sin(angle), np.cos(2 * angle), way * np.sin(early))
         bearing, ahead, bob, arms = self._rhythm.follow(rhythm * ~steps.settled[:, None], self._step).T
 
         # Steps that are short for their speed, as in a hurry or on stairs, bob less.
-        full = np.minimum(steps.step_time / gait.STEP_TIME(speed), 1.0) ** 2
+        full = np.minimum(steps.pace.step_time / gait.STEP_TIME(speed), 1.0) ** 2
         sink = (
             gait.PELVIS_SINK(speed)
             + _STEPPING_SINK * stepping
@@ -73,7 +73,7 @@ class Carriage:
         lean = (
             gait.LEAN(stride) * np.sign(forward)
             + _LEAN_INTO_PUSH * push_forward
-            + _LEAN_INTO_SLOPE * steps.grade * np.minimum(speed, 1)
+            + _LEAN_INTO_SLOPE * steps.pace.grade * np.minimum(speed, 1)
         )
         lean += _LEAN_INTO_TURN * np.abs(turning)
         bank = _LEAN_INTO_PUSH * push_right

@@ -116,9 +116,9 @@ class Locomotion:
         controls, root = rig.curves.value[rows], select(rig.root, rows)
         feet = controls[:, FOOT_TARGET]
         feet[..., 2] = controls[:, FOOT_GROUND[:, 0]]
-        steps.place[rows] = root.origin[:, None] + turned_by(feet, root.heading[:, None])
-        steps.yaw[rows] = np.radians(controls[:, FOOT_YAW[:, 0]]) + root.heading[:, None]
-        self.course.stop(rows, steps.place[rows, :, :2].mean(axis=1), root.heading)
+        steps.feet.place[rows] = root.origin[:, None] + turned_by(feet, root.heading[:, None])
+        steps.feet.yaw[rows] = np.radians(controls[:, FOOT_YAW[:, 0]]) + root.heading[:, None]
+        self.course.stop(rows, steps.feet.place[rows, :, :2].mean(axis=1), root.heading)
         rig.move_root(rows, self.course.place[rows])
         self._level.value[rows] = root.origin[:, 2]
         self._stirred = True
@@ -149,11 +149,11 @@ class Locomotion:
         if self._ticks == 2:
             # A path that is under way on the first frame does not start from a stand.
             course.velocity = course.goal.drift.copy()
-        slowed = np.maximum(1 - _SLOWING * steps.grade, _LEAST_PACE)
+        slowed = np.maximum(1 - _SLOWING * steps.pace.grade, _LEAST_PACE)
         course.goal.speed = self._wanted_speed * slowed * (1 - _STRADDLE_SLOWING * steps.straddle)
         course.advance()
         steps.advance(free, surfaces)
-        level = self._level.follow(steps.place[..., 2].mean(axis=1), rig.step)
+        level = self._level.follow(steps.feet.place[..., 2].mean(axis=1), rig.step)
         rig.root.origin[free] = np.column_stack([course.place, level])[free]
         rig.root.heading[free] = course.heading[free]
         if len(rows):
@@ -164,14 +164,14 @@ class Locomotion:
     def add_to(self, controls: Floats, free_arms: Floats) -> None:
         rig, steps = self._rig, self.footsteps
         walked, root = controls.copy(), rig.root
-        feet = turned_by(steps.place - root.origin[:, None], -root.heading[:, None])
+        feet = turned_by(steps.feet.place - root.origin[:, None], -root.heading[:, None])
         walked[:, FOOT_TARGET[:, :2]], walked[:, FOOT_GROUND[:, 0]] = feet[..., :2], feet[..., 2]
-        walked[:, FOOT_YAW[:, 0]] = np.degrees(steps.yaw - root.heading[:, None])
-        walked[:, FOOT_SLOPE] = turned_by(steps.slope, -root.heading[:, None])
-        walked[:, HEEL[:, 0]] += steps.pitch
+        walked[:, FOOT_YAW[:, 0]] = np.degrees(steps.feet.yaw - root.heading[:, None])
+        walked[:, FOOT_SLOPE] = turned_by(steps.feet.slope, -root.heading[:, None])
+        walked[:, HEEL[:, 0]] += steps.feet.pitch
         if self._stirred:
-            walked[:, FOOT_TARGET[:, 2]] += steps.lift
-            walked[:, FOOT_SLACK[:, 0]] += steps.slack + _YIELDING_SLACK * (yielding := steps.yielding)
+            walked[:, FOOT_TARGET[:, 2]] += steps.feet.lift
+            walked[:, FOOT_SLACK[:, 0]] += steps.feet.slack + _YIELDING_SLACK * (yielding := steps.yielding)
             walked[:, FOOT_YIELDS[:, 0]] = np.maximum(walked[:, FOOT_YIELDS[:, 0]], yielding)
             self._carriage.add_to(walked, free_arms)
         np.copyto(controls, walked, where=~rig.legs_keyed[:, None])
@@ -209,7 +209,9 @@ class Locomotion:
         if len(standing):
             self.footsteps.own_level[standing] = home.place[standing, 2]
             self.footsteps.stand(standing, surfaces)
-            root.origin[standing, 2] = self._level.value[standing] = self.footsteps.place[standing, :, 2].mean(axis=1)
+            root.origin[standing, 2] = self._level.value[standing] = self.footsteps.feet.place[standing, :, 2].mean(
+                axis=1
+            )
             self._stirred = True
 
     def _carry(self, rows: Ints, motion: Floats) -> None:
@@ -225,4 +227,4 @@ class Locomotion:
             height[rows] += root.origin[rows, 2] - level
         for heading in (root.heading, course.heading, course.goal.heading):
             heading[rows] += turn
-        steps.carry(rows, motion)
+        steps.feet.carry(rows, motion)

@@ -99,3 +99,9 @@ def test_a_copy_of_a_simulation_resumes_exactly():
     film(simulation, 1)
     twin = copy.deepcopy(simulation)
     assert np.array_equal(film(simulation, 0.5).position, film(twin, 0.5).position)
+
+
+def test_it_comes_to_rest_on_stairs():
+    ground = terrain(stairs(0.17, 0.28, 8, start=0.3), [FLOOR])
+    take = film(staged(4, surfaces=ground, path=steadily([(0, 0.7 + 0.05 * row, 0) for row in range(4)], 0, 1.4)), 4.5)
+    assert np.ptp(take.position[-120:, :, FEET], axis=0).max() < 0.005

@@ -1,0 +1,182 @@
+"""How a foot moves: it rolls from heel to ball on its print, and swings to the next over whatever is in the way.
+
+Places are in the world, in the body's own units. Arrays are (A, 2, ...), left then right.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.geometry import clamp, direction_of, dot, heading_of, length, smoothstep
+from ...basics.springs import lag
+from ..body.build import Build
+from ..body.ground import Surfaces
+from ..body.legs import HEEL_SHARE
+from ..body.skeleton import SIDES
+from ..poses import gait
+from .course import Course
+from .footing import ground_at
+from .pace import Pace
+
+Which: TypeAlias = tuple[Ints, Ints]  # Rows, and a foot of each.
+
+NARROWEST = 0.055  # From the middle to a foot, for an adult's girth.
+BESIDE = 0.2  # Feet that are much further apart than this cannot get in each other's way.
+_WIDEST_DETOUR = 0.15
+# The shares of a swing between which a foot travels, and by which its aim has settled.
+_TRAVEL_FROM, _TRAVEL_TO, _STEERED_BY = 0.03, 0.95, 0.93
+# A rise that no slope explains is a whole stair from this height on.
+_STAIR = 0.08
+# On stairs, a foot rises in the first part of its swing or sinks in the last, and travels later or sooner by a share.
+_STAIR_SHARE, _STAIR_DELAY, _STAIR_LIFT = 0.55, 0.13, 0.6
+# The shares of a swing at which its way is checked, the room that it leaves, and the most that it is raised.
+_CHECKED, _SWING_ROOM, _HIGHEST_HUMP = np.linspace(0.12, 0.88, 9), 0.015, 0.2
+_LONGEST_STRIDE = 1.15
+# A runner lands flatter, and keeps the heel down longer, by these shares.
+_RUNNING_FLATNESS, _RUNNING_PATIENCE = 0.55, 0.12
+# For each unit that a trailing foot is below the other, its heel rises as if it were this much further behind.
+_REACHING_DOWN = 1.2
+_FLATTENING_TIME, _FASTEST_ROLL = 0.11, 500.0
+_USUAL_FOOT = 0.225  # As a share of the leg. One that is longer must roll less, or it would fold the knee up.
+# The pelvis falls by this times the square of the time; and a leg's reach changes by these shares of the way gone.
+_FALLING, _LEAVING_SLOPE, _LANDING_SLOPE = 3.0, 0.75, 0.33
+
+
+class Feet:
+    def __init__(self, build: Build, course: Course, pace: Pace, step: Floats) -> None:
+        agents = len(step)
+        self._build, self._course, self._pace, self._step = build, course, pace, step[:, None]
+        self.sole = build.foot[:, None] * [-HEEL_SHARE, 1.0]  # (A, 2) From the ankle to the heel, and to the toe.
+        self._suppleness = (_USUAL_FOOT / np.maximum(build.foot / build.leg, _USUAL_FOOT))[:, None]
+        # Each foot's print: where it is now, where it left, and where it will land. The aim follows that last.
+        self.place, self._from, self.to, self._aim = np.zeros((4, agents, 2, 3))
+        self.slope, self._from_slope, self.to_slope = np.zeros((3, agents, 2, 2))
+        self.yaw, self._from_yaw, self.to_yaw = np.zeros((3, agents, 2))
+        self.lift, self.pitch = np.zeros((2, agents, 2))
+        # The shape of a swing: its pitch at both ends, its length as a share of the usual, its stair and its hump.
+        self._push, self._landing, self._stride, self._climb, self._hump = np.zeros((5, agents, 2))
+        self.swing: Floats = np.ones((agents, 2))  # From 0 at lift-off to 1 on the ground.
+        self._down_for: Floats = np.ones((agents, 2))
+
+    @property
+    def planted(self) -> Bools:
+        return self.swing >= 1
+
+    @property
+    def on_stairs(self) -> Bools:
+        return (self._hump > 0) | (np.abs(self._climb) > 0.3)
+
+    @property
+    def slack(self) -> Floats:
+        """How far each foot may be out of reach: the pelvis has time to fall to one that is still aloft."""
+        duration, speed = self._pace.swing_time[:, None], self._pace.speed[:, None]
+        since, until = self.swing * duration, (1 - self.swing) * duration
+        leaving = since * (_LEAVING_SLOPE * speed + _FALLING * since)
+        return np.minimum(leaving, until * (_LANDING_SLOPE * speed + _FALLING * until))
+
+    def plant(self, rows: Ints) -> None:
+        """Take both feet to be at rest at `place`."""
+        self.swing[rows] = self._down_for[rows] = 1.0
+        self.lift[rows] = self.pitch[rows] = self._landing[rows] = 0.0
+
+    def carry(self, rows: Ints, motion: Floats) -> None:
+        """Move the prints by the rigid `motion` (n, 4, 4) of what they stand on."""
+        rotation, turn = motion[:, :3, :3].swapaxes(1, 2), heading_of(motion[:, :3, 1])
+        for points in (self.place, self._from, self._aim, self.to):
+            points[rows] = points[rows] @ rotation + motion[:, None, :3, 3]
+        for slope in (self.slope, self._from_slope, self.to_slope):
+            normal = np.dstack([-slope[rows], np.ones((len(rows), 2))]) @ rotation
+            slope[rows] = -normal[..., :2] / np.maximum(normal[..., 2:], 0.5)
+        for yaw in (self.yaw, self._from_yaw, self.to_yaw):
+            yaw[rows] += turn[:, None]
+
+    def lift_off(self, which: Which) -> None:
+        """Follow this by setting `to`, `to_slope` and `to_yaw`, and by `shape_swings`."""
+        self._from[which] = self.to[which] = self.place[which]
+        self._from_slope[which] = self.slope[which]
+        self._from_yaw[which] = self.yaw[which]
+        self._push[which] = self.pitch[which]
+        self.swing[which] = 0.0
+
+    def shape_swings(self, which: Which, surfaces: Surfaces | None) -> None:
+        """Settle how high each swing goes, and how it lands."""
+        rows, way = which[0], self.to[which] - self._from[which]
+        self._aim[which] = self.to[which]
+        forward = dot(way[:, :2], direction_of(self._course.heading[rows])) / gait.FULL_STRIDE
+        self._stride[which] = clamp(forward, 0.0, _LONGEST_STRIDE)
+        sloped = dot(self._from_slope[which] + self.to_slope[which], way[:, :2]) / 2
+        self._climb[which] = clamp((way[:, 2] - sloped) / _STAIR, -1.0, 1.0)
+        heel_first = gait.HEEL_STRIKE * self._stride[which] * (1 - np.abs(self._climb[which]))
+        heel_first *= 1 - _RUNNING_FLATNESS * self._pace.running[rows]
+        toe_first = gait.FOREFOOT_STRIKE * clamp(2 * (length(way[:, :2]) / gait.FULL_STRIDE - forward), 0.0, 1.6)
+        self._landing[which] = (heel_first + toe_first) * self._suppleness[rows, 0]
+        self._hump[which] = 0.0 if surfaces is None else self._hump_needed(which, surfaces)
+
+    def advance(self, share: Floats) -> None:
+        """Take each swing that `share` (A,) further."""
+        self.swing = np.minimum(self.swing + share[:, None], 1.0)
+
+    def move(self) -> None:
+        """Put the feet where their swings have got to."""
+        self._down_for = (self._down_for + self._step) * self.planted
+        moving = self._down_for <= self._step
+        # A step is steered less and less as it goes, so that the foot lands still.
+        steering = np.maximum(_STEERED_BY - self.swing, 1e-3) * self._pace.swing_time[:, None] / 4
+        self._aim = lag(self._aim, self.to, steering[..., None], self._step[..., None])
+        share, risen = _progress(self.swing, self._climb)
+        swung = self._from + (self._aim - self._from) * np.dstack([share, share, risen])
+        self.place = np.where(moving[..., None], swung, self.place)
+        self.place[..., :2] += self._detour(share)
+        self.yaw = np.where(moving, self._from_yaw + (self.to_yaw - self._from_yaw) * share, self.yaw)
+        slope = self._from_slope + (self.to_slope - self._from_slope) * share[..., None]
+        self.slope = np.where(moving[..., None], slope, self.slope)
+        self._lift_and_roll()
+
+    def _lift_and_roll(self) -> None:
+        swing, stride, pace = self.swing, self._stride, self._pace
+        kick = gait.KICK_BACK(pace.speed)[:, None] * np.minimum(stride, 1.0) * gait.KICK(swing)
+        arc = gait.STEP_LIFT(swing)
+        short = gait.SHORT_STEP_LIFT * arc * (1 + _STAIR_LIFT * np.abs(self._climb))
+        self.lift = short + stride * (gait.FOOT_LIFT * gait.LIFT(swing) - short) + kick + self._hump * arc
+        swinging = self._push * gait.PUSH_KEPT(swing) + self._landing * gait.LANDING_TAKEN(swing)
+        swinging += gait.KICK_PITCH * kick * self._suppleness
+
+        behind = dot(self._course.place[:, None] - self.place[..., :2], direction_of(self.yaw))
+        behind *= 1 - _RUNNING_PATIENCE * pace.running[:, None]
+        below = np.maximum(self.place[:, ::-1, 2] - self.place[..., 2], 0.0)
+        behind += _REACHING_DOWN * below * smoothstep(behind / 0.1 + 0.5)
+        rolled = gait.HEEL_RISE(behind) * self._suppleness
+        rolled += self._landing * (1 - smoothstep(self._down_for / _FLATTENING_TIME))
+        rolled = clamp(rolled, self.pitch - _FASTEST_ROLL * self._step, self.pitch + _FASTEST_ROLL * self._step)
+        self.pitch = np.where(self.planted, rolled, swinging)
+
+    def _detour(self, share: Floats) -> Floats:
+        """(A, 2, 2) What keeps a swinging foot from cutting through the other."""
+        right = direction_of(self._course.heading - np.pi / 2)[:, None]
+        apart = np.diff(self.place[..., :2], axis=1)
+        lacking = clamp(2.2 * NARROWEST * self._build.girth[:, None] - dot(apart, right), 0.0, _WIDEST_DETOUR)
+        passing = smoothstep(1.7 - length(apart) / BESIDE) * 4 * share * (1 - share)
+        return right * (SIDES * lacking * passing)[..., None]
+
+    def _hump_needed(self, which: Which, surfaces: Surfaces) -> Floats:
+        """(n,) By how much to raise each swing, so that neither heel nor toe meets anything."""
+        rows, start, start_yaw = which[0], self._from[which][:, None], self._from_yaw[which][:, None]
+        share, risen = _progress(_CHECKED, self._climb[which][:, None])
+        place = start + (self.to[which][:, None] - start) * np.dstack([share, share, risen])
+        yaw = start_yaw + (self.to_yaw[which][:, None] - start_yaw) * share
+        ends = direction_of(yaw)[:, :, None] * (self.sole[rows] + _SWING_ROOM * SIDES)[:, None, :, None]
+        points = (place[:, :, None, :2] + ends).reshape(len(rows), -1, 2)
+        ground, slope = ground_at(surfaces, points, place[..., 2].mean(axis=1), self._build.scale[rows])
+        above = (ground - dot(slope, ends.reshape(points.shape))).reshape(ends.shape[:-1]) - place[..., 2:]
+        needed = np.where(above > _SWING_ROOM, above + _SWING_ROOM, 0.0).max(axis=-1) / gait.STEP_LIFT(_CHECKED)
+        return np.minimum(needed.max(axis=1), _HIGHEST_HUMP)
+
+
+def _progress(swing: Floats, climb: Floats) -> tuple[Floats, Floats]:
+    """The shares of its way, and of its rise, that a foot has made. `climb` is from -1 down a stair to 1 up one."""
+    up, down = np.maximum(climb, 0.0), np.maximum(-climb, 0.0)
+    start, end = _TRAVEL_FROM + _STAIR_DELAY * up, _TRAVEL_TO - _STAIR_DELAY * down
+    share = smoothstep((swing - start) / (end - start))
+    early, late = smoothstep(swing / _STAIR_SHARE), 1 - smoothstep((1 - swing) / _STAIR_SHARE)
+    return share, share + up * (early - share) + down * (late - share)

@@ -1,0 +1,68 @@
+"""The timing of steps, from how fast the course goes, in which direction, and over what ground."""
+
+import numpy as np
+
+from ...basics.arrays import Floats, Ints
+from ...basics.geometry import length, turned_by, unit
+from ..body.ground import Surfaces
+from ..poses import gait
+from .course import URGENT, Course
+from .footing import ground_at
+
+# In a hurry a swing lasts this share of a step.
+_HURRIED_SWING = 0.94
+# In a run a foot is down for at most this share of a step, and for no longer than it takes to pass over that distance.
+_RUNNING_STANCE, _LONGEST_STANCE = 0.68, 0.76
+# The share of its time on the ground that a foot spends ahead of the pelvis, in the way that the body goes.
+_WALKING_LEAD, _RUNNING_LEAD, _BACKWARD_LEAD = 0.39, 0.34, 0.55
+# Steps are kept short enough to rise no more than this, and to go no further sideways and backward than those.
+_HIGHEST_STEP, _WIDEST_STEP, _LONGEST_BACK_STEP = 0.165, 0.3, 0.47
+_QUICKEST_STEP = 0.17
+# It sets off with the steps of this share of the speed that it means to reach.
+_ANTICIPATION = 0.6
+# Where along its way it feels the ground, and over how many of those points it takes the grade: two usual treads.
+_GRADE_LINE, _GRADE_SPAN = np.linspace(-0.28, 1.12, 11), 4
+_CREEPING = 0.05
+
+
+class Pace:
+    """Arrays are (A,), in the body's own units."""
+
+    def __init__(self, course: Course, scale: Floats) -> None:
+        self._course, self._scale = course, scale
+        self.grade = np.zeros(len(scale))
+        self.update()
+
+    def update(self) -> None:
+        course = self._course
+        self.speed = length(course.velocity)
+        pace = np.maximum(self.speed, np.minimum(_ANTICIPATION * length(course.wanted), self.speed + 1))
+        hurry = course.goal.urgency * (course.goal.urgency <= URGENT)
+        time = gait.STEP_TIME(pace) * (1 - hurry) + gait.HURRIED_STEP_TIME(pace) * hurry
+        across, along = turned_by(course.velocity, -course.heading).T
+        least_rate = np.hypot(across / _WIDEST_STEP, np.minimum(along, 0.0) / _LONGEST_BACK_STEP)
+        least_rate = np.maximum(least_rate, pace * self.grade / _HIGHEST_STEP)
+        self.step_time = np.maximum(time / np.maximum(time * least_rate, 1.0), _QUICKEST_STEP)
+
+        self.running = gait.RUNNING(pace)
+        walking = gait.WALKING_SWING(pace) * (1 - hurry) + _HURRIED_SWING * hurry
+        stance = np.minimum(_RUNNING_STANCE, _LONGEST_STANCE / np.maximum(pace * self.step_time, _CREEPING))
+        self.swing_share = walking + self.running * (2 - stance - walking)  # Of a step.
+        self.swing_time = self.swing_share * self.step_time
+        self._backwardness = np.minimum(1 - (along + _CREEPING) / (self.speed + _CREEPING), 1.3) / 1.3
+
+    def lead_time(self, rows: Ints) -> Floats:
+        """From a foot's landing until the pelvis is over it."""
+        ahead = _WALKING_LEAD + self.running[rows] * (_RUNNING_LEAD - _WALKING_LEAD)
+        share = ahead + (_BACKWARD_LEAD - ahead) * self._backwardness[rows]
+        return share * (2 * self.step_time - self.swing_time)[rows]
+
+    def feel_grade(self, rows: Ints, level: Floats, surfaces: Surfaces) -> None:
+        """Of the ground along the way, near the heights `level` (n,)."""
+        course = self._course
+        way = unit(course.wanted[rows] + course.velocity[rows])
+        line = course.place[rows, None] + way[:, None] * _GRADE_LINE[:, None]
+        height, _ = ground_at(surfaces, line, level, self._scale[rows])
+        rise = np.nan_to_num(np.abs(height[:, _GRADE_SPAN:] - height[:, :-_GRADE_SPAN]))
+        self.grade[rows] = rise.max(axis=1) / (_GRADE_LINE[_GRADE_SPAN] - _GRADE_LINE[0])
+        self.update()
