@@ -9,6 +9,7 @@ from ..basics.arrays import Floats, Ints
 from ..basics.clock import DECISION, TICKS_PER_SECOND
 from ..basics.geometry import direction_of, dot, heading_of, length, limit_length, unit, wrapped
 from ..motion.knowledge import Knowledge
+from ..motion.skills.course import URGENT
 from ..perception.attention.focus import Focus
 from ..perception.memory.cognitive_map import MappedBoxes
 from ..perception.senses.vision_space import by_attention
@@ -27,6 +28,7 @@ _DRIFT_SHARE = DECISION / 0.8
 # At rest, a smaller turn is left to the head.
 _WORTH_A_STEP = np.radians(30)
 _STROLL_CHOICES = 6
+_RECOIL_TIME, _RECOIL_SPEED = 0.4, 0.8
 
 
 class Wander:
@@ -66,10 +68,19 @@ class Wander:
         everyone, nothing = np.ones(len(size), bool), np.full((len(size), 1), -1)
         travel.head_for(now, everyone, goal, short, pace, facing, obstacles, nothing)
 
+        self._back_off(now, focus)
         self._stroll[analysing | travel.barred | travel.goal_taken | (length(goal - place) < _ARRIVED * size)] = np.nan
         body.intent.activity = np.where(
             analysing, _ANALYSING, np.where(body.locomotion.footsteps.settled, _STANDING, _WALKING)
         )
+
+    def _back_off(self, now: float, focus: Focus) -> None:
+        """Step back from what it has walked into, or it would stand inside it."""
+        locomotion = self._body.locomotion
+        bumped = (focus.stimulus >= 0) & (now - focus.felt_at < _RECOIL_TIME)
+        if bumped.any():
+            away = unit(locomotion.place - focus.position[:, :2]) * self._body.body.size[:, None]
+            locomotion.go(bumped, locomotion.place + away, locomotion.course.heading, _RECOIL_SPEED, URGENT)
 
     def _note_drift(self, focus: Focus) -> None:
         """Average the focus's velocity, or the way round it would flicker with the noise."""

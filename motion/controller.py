@@ -119,7 +119,7 @@ class Controller:
     ) -> None:
         """Let `who` go for their focus, and stand alert while one may come."""
         self.catch.decide(now, who, knowledge, self.own, steps, slow_things)
-        alert = self.catch.wary & ~self.rig.has_hold
+        alert = self.catch.alert & ~self.rig.has_hold
         self.rig.take_stance(np.ones_like(who), np.where(alert, Stance.ALERT, Stance.AT_EASE))
         self.declare_meeting(now, self.catch.going, self.catch.going)
 

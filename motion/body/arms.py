@@ -43,7 +43,8 @@ _ELBOW_RADIUS, _WRIST_RADIUS = 0.05, 0.035
 # The room that a wrist leaves round the spine, sideways and to the front, and round the head.
 _TRUNK_ROOM, _HEAD_ROOM = np.array([0.2, 0.21]), 0.05
 _RAISED_ROOM = 1.3  # As a multiple of the sideways room.
-_NEAREST = 0.46  # Of a wrist to its shoulder, as a share of the arm.
+# The nearest that a wrist comes to its shoulder, and how gradually that sets in, as shares of the arm.
+_NEAREST, _NEAR_ROUNDING = 0.46, 0.04
 _HALF_HAND_GAP = 0.075
 # How far a collarbone swings after a raised arm, and after one that hangs lower than at rest.
 _SHRUG, _DROOP = 0.42, 0.11
@@ -206,8 +207,8 @@ class Arms:
         wrists[..., 2] = np.maximum(wrists[..., 2], floor + _WRIST_RADIUS * self._size - hanging)
         # A wrist that passed close by its own shoulder would whip the elbow round.
         arm = wrists - pose.position[:, UPPER_ARMS]
-        lacking = np.maximum(_NEAREST * self._span - length(arm)[..., None], 0.0)
-        wrists += unit(unit(arm) + chest[:, None, :, 1]) * lacking
+        lacking = _NEAR_ROUNDING * np.logaddexp((_NEAREST - length(arm)[..., None] / self._span) / _NEAR_ROUNDING, 0.0)
+        wrists += unit(unit(arm) + chest[:, None, :, 1]) * lacking * self._span
         self._swing_collarbones(pose, wrists)
         way = unit(wrists - pose.position[:, UPPER_ARMS]) @ chest
         # The shortest swing, as two reflections.

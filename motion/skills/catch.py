@@ -43,7 +43,9 @@ class Catch:
         self._noticed, self._wary_until = np.zeros(agents), np.full(agents, -np.inf)
         self._stimulus: Ints = np.full(agents, -1)
         self._planned = np.full((agents, 3), np.nan)
-        self.going, self.wary, self._quick = np.zeros((3, agents), bool)
+        self._quick_at = np.full(agents, -np.inf)
+        # It is after something; has been of late; and that was something that flew.
+        self.going, self.wary, self.alert, self._quick = np.zeros((4, agents), bool)
 
     def decide(self, now: float, who: Bools, knowledge: Knowledge, own: Pose, steps: Bools, slow_things: bool) -> None:
         """Go for the focus, if it is worth it. Only those that may take `steps` (A,) crouch, run or jump."""
@@ -66,8 +68,10 @@ class Catch:
         self._interceptor.stop_stepping(self.going & ~going & ~closing)
         self.going = going | closing
         self._planned[~self.going] = np.nan
+        self._quick_at[self.going & self._quick] = now
         self._wary_until[self.going] = now + _WARY_TIME
         self.wary = who & (now < self._wary_until)
+        self.alert = self.wary & (now < self._quick_at + _WARY_TIME)
 
     def _go_for(self, now: float, who: Bools, knowledge: Knowledge, own: Pose, steps: Bools) -> Bools:
         rig, focus, build = self._rig, knowledge.focus, self._rig.build
@@ -80,7 +84,8 @@ class Catch:
             path[moving] = knowledge.forecast(np.tile(now + AHEAD, (len(who), 1))).position[moving]
         path = turned_by(path / scale[..., None] - shoulders[:, None], -heading[:, None])
         speed = length(np.diff(path[:, :12], axis=1)) / np.diff(AHEAD[:12]) * tempo
-        self._quick = quick = speed.max(axis=1) > _QUICK
+        quick = speed.max(axis=1) > _QUICK
+        self._quick[who] = quick[who]
         path[~quick] = turned_by(focus.position / scale - shoulders, -heading)[~quick, None]
 
         height = shoulders[:, 2] - rig.root.origin[:, 2]

@@ -110,7 +110,7 @@ def _no_agent(scene):
 
 
 def _no_stimulus(scene):
-    watcher(scene)
+    watcher(scene).ava.liveliness = 0
     return bpy.ops.ava.bake, "Add Stimulus"
 
 

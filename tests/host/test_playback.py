@@ -188,6 +188,7 @@ def test_a_rigid_body_is_captured_in_order_whatever_frame_comes_first(scene):
 
 def test_keyed_influence_and_look_at(scene):
     rig, _ = watcher(scene, 72), still_ball(scene)
+    rig.ava.liveliness = 0
     rig.ava.look_at = add_ball(scene, (-2, -2, 1.7), "Sign")
     key(rig, {23: 0.0, 24: 1.0}, "ava.look_at_weight")
     key(rig, {48: 1.0, 60: 0.0}, "ava.influence_gaze")

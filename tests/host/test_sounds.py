@@ -100,6 +100,7 @@ def test_a_swerve_along_the_floor_is_silent(scene, rig):
 
 
 def test_an_unseen_touch_draws_attention(scene, rig):
+    rig.ava.liveliness = 0  # The ball is aimed at the arm as it is at rest.
     still_ball(scene, (0, -3, 1.7), "Sign")
     ball = key(add_ball(scene), {1: (0.3, 2, 1.45), 20: (0.3, 0.1, 1.45)})
     api.add_stimulus(ball)

@@ -31,6 +31,7 @@ def look_aside(scene, character, frame=24, **where):
 def assert_reaches(scene, character):
     """Each wrist follows its visible target to a few reachable places."""
     api.make_agent(character.obj, "catcher")
+    character.obj.ava.liveliness = 0
     go_to(scene, 1)
     for side, (upper, lower, hand) in zip("lr", character.arms, strict=True):
         shoulder, elbow, wrist = map(character.place, (upper, lower, hand))

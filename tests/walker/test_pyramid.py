@@ -63,6 +63,7 @@ def test_the_paper_preset_watches_one_ball_from_where_it_stands(scene):
         ball.keyframe_insert("location", frame=frame)
     scene.frame_end = 52
     api.make_agent([agent], "paper")
+    agent.ava.liveliness = 0
     api.add_stimulus([ball])
     api.bake(scene)
     scene.frame_set(52)

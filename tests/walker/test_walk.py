@@ -39,7 +39,7 @@ def test_it_avoids_only_what_it_has_perceived():
         touched = [] if sim.world.touches is None else sim.world.touches.agent
         return np.column_stack([sim.pose.position[:, Joint.HIPS, :2], np.isin([0, 1], touched)])
 
-    seeing, blind = run(sim, 8, measure).transpose(1, 2, 0)
+    seeing, blind = run(sim, 9, measure).transpose(1, 2, 0)
     assert not seeing[2].any()
     assert seeing[1, -1] > 3.5
     bump = blind[2].argmax()
