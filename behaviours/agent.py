@@ -28,6 +28,7 @@ _ARMS_LENGTH, _IN_FRONT = 0.8, 0.45
 # A character is seen by its face, and a throw to it goes this far below.
 _FACE_TO_HANDS = 0.35
 _OVERARM_FROM = 7.0
+_UNREADY = 0.2  # How much longer a dive takes from an easy stand than from a keeper's crouch.
 _LONGEST_DIVE = 3.6
 
 
@@ -142,7 +143,7 @@ class Agent:
             body.errands.problem[row] = Problem.OUT_OF_REACH if body.steps[row] else Problem.NO_LEGS
             return
         heading = body.diving.heading_for(point)
-        time = self.time + lead_time(np.array(distance), np.array(height)) * body.build.tempo
+        time = self.time + (lead_time(np.array(distance), np.array(height)) + _UNREADY) * body.build.tempo
         radius = np.full(len(point), target.radius if isinstance(target, Belief) else 0.0)
         facing = np.column_stack([direction_of(heading), 0 * heading])
         body.interceptor.aim(self.time, self._me, Meeting(point, time, radius, 0 * time, heading, facing, point[:, :2]))

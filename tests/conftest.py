@@ -13,6 +13,9 @@ sys.path.insert(0, str(Path(__file__).parent))
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
+# Keys and stored files are where Blender versions differ most, and where a fault costs users most.
+ON_EVERY_BLENDER = ("bake", "release")
+
 _exit_status = 0
 
 
@@ -50,12 +53,12 @@ def scene(extension, empty_scene):
 
 
 def pytest_collection_modifyitems(config, items):
-    """With AVA_SHARE_CORE set, the runs on Python 3.11 and 3.13 each take half of the tests that need no Blender."""
-    if not os.environ.get("AVA_SHARE_CORE"):
+    """With AVA_SHARE_TESTS set to 0 or 1, the runs on Python 3.11 and 3.13 each take half of the files."""
+    if (half := os.environ.get("AVA_SHARE_TESTS")) is None:
         return
-    core = [item for item in items if not {"extension", "empty_scene"} & set(item.fixturenames)]
-    others = set(sorted({item.path for item in core})[sys.version_info >= (3, 13) :: 2])
-    left = {item for item in core if item.path in others}
+    shared = sorted({item.path for item in items if item.path.parent.name not in ON_EVERY_BLENDER})
+    others = set(shared[(int(half) + (sys.version_info >= (3, 13))) % 2 :: 2])
+    left = {item for item in items if item.path in others}
     config.hook.pytest_deselected(items=list(left))
     items[:] = [item for item in items if item not in left]
 

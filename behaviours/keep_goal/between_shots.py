@@ -24,7 +24,7 @@ _THROW_LENGTH = 5.0
 _WORTH_WALKING, _LAST_STEP = 1.3, 0.6
 # It never turns its back on the pitch.
 _MOST_HEADING = np.radians(82)
-_WALKING_SPEED, _SHUFFLING_SPEED, _HURRYING_SPEED = 1.2, 0.9, 1.8
+_WALKING_SPEED, _SHUFFLING_SPEED, _HURRYING_SPEED = 1.45, 0.9, 1.8
 # Time that it allows for turning, starting and stopping, on top of the walk itself.
 _SPARE_TIME = 1.6
 

@@ -42,7 +42,7 @@ _FORESIGHT = 0.16
 _ELBOW_RADIUS, _WRIST_RADIUS = 0.05, 0.035
 # The room that a wrist leaves round the spine, sideways and to the front, and round the head.
 _TRUNK_ROOM, _HEAD_ROOM = np.array([0.2, 0.21]), 0.05
-_RAISED_ROOM = 1.3  # As a multiple of the sideways room.
+_RAISED_ROOM, _RAISED_ROUNDING, _TRUNK_ROUNDING = 1.3, 0.12, 0.04  # As multiples of the room.
 # The nearest that a wrist comes to its shoulder, and how gradually that sets in, as shares of the arm.
 _NEAREST, _NEAR_ROUNDING = 0.46, 0.04
 _HALF_HAND_GAP = 0.075
@@ -148,7 +148,7 @@ class Arms:
         shape = np.empty((len(chest), 2, 3, 3))
         shape[:, :, 1] = fingers = unit(spread + (0.3 + wrap) * facing)
         apart = _SIDES * unit(across - 0.8 * dot(across, fingers)[..., None] * fingers)
-        shape[:, :, 2] = 0.85 * (1 - wrap) * facing - (0.2 + 0.3 * paired + 0.5 * wrap) * apart
+        shape[:, :, 2] = 0.85 * (1 - wrap) * facing - (0.2 + 0.2 * paired + 0.6 * wrap) * apart
         # A hand that is stretching for the ball alone goes for its middle.
         offset = shoulders - middle[:, None]
         strain = smoothstep((length(ball - offset)[..., None] - self._span - 0.3 * self._hand) / self._hand)
@@ -192,10 +192,11 @@ class Arms:
         x, y, z = np.moveaxis(local / room[..., :1], -1, 0)
         depth = np.maximum(1 - (x**2 + np.maximum(z - 1, 0.0) ** 2) / _RAISED_ROOM**2, 0.0)
         pushed = smoothstep(4 * depth) * smoothstep(z + 1.5)
-        local[..., 1] += np.maximum(2 * np.sqrt(depth) - 1 - y, 0.0) * pushed * room[..., 1]
+        local[..., 1] += _rounded_excess(2 * np.sqrt(depth) - 1 - y, _RAISED_ROUNDING) * pushed * room[..., 1]
         above = np.maximum(z, 0.0)
         needed = np.sqrt(np.maximum(1 - above**2, 0.0))
-        local[..., :2] *= np.maximum(needed / np.maximum(length(local[..., :2] / room), 0.2), 1.0)[..., None]
+        crowding = needed / np.maximum(length(local[..., :2] / room), 0.2) - 1
+        local[..., :2] *= 1 + _rounded_excess(crowding, _TRUNK_ROUNDING)[..., None]
         skull = (pose.position[:, Joint.HEAD] + pose.rotation[:, Joint.HEAD, :, 2] * self._head)[:, None]
         away = middle[:, None] + local @ inverse(chest) - skull
         needed = self._head + _HEAD_ROOM * self._size
@@ -207,7 +208,7 @@ class Arms:
         wrists[..., 2] = np.maximum(wrists[..., 2], floor + _WRIST_RADIUS * self._size - hanging)
         # A wrist that passed close by its own shoulder would whip the elbow round.
         arm = wrists - pose.position[:, UPPER_ARMS]
-        lacking = _NEAR_ROUNDING * np.logaddexp((_NEAREST - length(arm)[..., None] / self._span) / _NEAR_ROUNDING, 0.0)
+        lacking = _rounded_excess(_NEAREST - length(arm)[..., None] / self._span, _NEAR_ROUNDING)
         wrists += unit(unit(arm) + chest[:, None, :, 1]) * lacking * self._span
         self._swing_collarbones(pose, wrists)
         way = unit(wrists - pose.position[:, UPPER_ARMS]) @ chest
@@ -246,3 +247,8 @@ class Arms:
         for joints in (UPPER_ARMS, FOREARMS, HANDS):
             pose.position[:, joints] += shift
         wrists += shift * smoothstep(-5 * rise - 3.5)
+
+
+def _rounded_excess(value: Floats, rounding: float) -> Floats:
+    """What is above zero, without the corner at zero, which would jolt the elbow."""
+    return rounding * np.logaddexp(value / rounding, 0.0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, assign, select
-from ...basics.geometry import clamp, heading_of, wrapped
+from ...basics.geometry import clamp, heading_of, length, wrapped
 from ..body.control_rig import ControlRig, act
 from ..body.controls import FAR, NEAR, PELVIS, Move, columns
 from ..body.parts import WHOLE_BODY
@@ -13,6 +13,7 @@ from .reach import Reach
 
 _REACH_LEAD = 0.45
 _HURRIED_PACE = 0.72
+_IN_FRONT = 0.55  # How far ahead of its start the hands of a diving body are.
 # How far behind the pelvis a ball may be for the hands to stay out, and between which it leaves a leg for it.
 _HANDS_BEHIND, _LEG_BEHIND = 0.5, (-0.2, 1.2)
 
@@ -31,10 +32,12 @@ class Diving:
         self._until = np.full(agents, np.inf)
 
     def heading_for(self, point: Floats) -> Floats:
-        """(A,) The nearest heading from which `point` (A, 3) lies straight to one side."""
+        """(A,) The nearest heading from which `point` (A, 3) lies to one side, and in front of the diving chest."""
         heading = self._rig.root.heading
-        bearing = wrapped(heading_of(point - self._rig.pelvis) - heading)
-        return heading + bearing - np.copysign(np.pi / 2, bearing)
+        way = point - self._rig.pelvis
+        bearing = wrapped(heading_of(way) - heading)
+        aside = np.arctan2(length(way[:, :2]), _IN_FRONT * self._rig.build.scale)
+        return heading + bearing - np.copysign(aside, bearing)
 
     def begin(self, rows: Ints, heading: Floats, collapse: bool) -> None:
         """Turn to `heading` (n,), and dive to whichever side the aim is then on."""

@@ -26,6 +26,7 @@ BESIDE = 0.2  # Feet that are much further apart than this cannot get in each ot
 _WIDEST_DETOUR = 0.15
 # The shares of a swing between which a foot travels, and by which its aim has settled.
 _TRAVEL_FROM, _TRAVEL_TO, _STEERED_BY = 0.03, 0.95, 0.93
+_NEARLY_DOWN = 0.75
 # A rise that no slope explains is a whole stair from this height on.
 _STAIR = 0.08
 # On stairs, a foot rises in the first part of its swing or sinks in the last, and travels later or sooner by a share.
@@ -62,6 +63,10 @@ class Feet:
     @property
     def planted(self) -> Bools:
         return self.swing >= 1
+
+    @property
+    def touching_down(self) -> Bools:
+        return (self.swing > _NEARLY_DOWN) & ~self.planted
 
     @property
     def on_stairs(self) -> Bools:

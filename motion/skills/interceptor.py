@@ -94,7 +94,9 @@ class Interceptor:
         leaving = go & ~near & grounded & (distance > doubt) & (due > 0.05)
         blocking = leaving & (distance < _BLOCK_RANGE) & (height < _BLOCK_HEIGHT) & (due < _BLOCK_TIME)
         collapsing = leaving & ~blocking & (distance < _COLLAPSE_RANGE) & (height < _CATCH_HEIGHT)
-        jumping = go & near & overhead & (landing < 0.15) & (due > 0.2)
+        # A jump that took over a foot about to land would skid it along the ground.
+        stepping_down = self._locomotion.footsteps.feet.touching_down.any(axis=1)
+        jumping = go & near & overhead & (landing < 0.15) & (due > 0.2) & ~stepping_down
         catching = go & near & ~jumping
         early = (
             upright

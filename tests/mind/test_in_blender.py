@@ -119,8 +119,10 @@ def test_an_imported_character_gets_a_hand_to_a_recorded_throw_live_and_baked(sc
     scene.render.fps, scene.frame_end = 48, 56
     rig = import_sample(samples, "Quaternius")
     api.make_agent(rig, "catcher")
-    shift = np.array([0.1, -0.45, 0.0]) - track.position.mean(axis=0) * [1, 1, 0]
-    ball = stimulus(scene, lambda time: shift + [np.interp(time, track.time, axis) for axis in track.position.T], 0.04)
+    radius, shift = 0.04, np.array([0.1, -0.45, 0.0]) - track.position.mean(axis=0) * [1, 1, 0]
+    ball = stimulus(
+        scene, lambda time: shift + [np.interp(time, track.time, axis) for axis in track.position.T], radius
+    )
 
     lift = bone(rig, "head")[0] - bone(rig, "pelvis")[0]
 
@@ -130,7 +132,8 @@ def test_an_imported_character_gets_a_hand_to_a_recorded_throw_live_and_baked(sc
         return length(np.array(palms) - centre).min(), miss(rig, "head", centre), miss(rig, "pelvis", centre - lift)
 
     live = play(scene, measure)
-    assert live[:, 0].min() < 0.1
+    assert live[:, 0].min() - radius < 0.1
+    assert any(event.detail.endswith("hand") for event in api.events(scene) if event.kind == "contact")
     following, unturned = live[12:, 1:].mean(axis=0)
     assert following < 0.55 * unturned
     api.bake()
