@@ -44,6 +44,10 @@ def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profi
     for obj in objects:
         check_able(obj, traits)
     fresh = [obj for obj in objects if not is_agent(obj)]
+    # An armature that a script has only just added has no pose until it is evaluated.
+    if any(obj.type == "ARMATURE" and obj.pose is None for obj in fresh):
+        for layer in scene.view_layers:
+            layer.update()
     with _editing(scene), ExitStack() as undo:
         if fresh:
             rig.set_up(scene, fresh, traits, float(values["liveliness"]))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.basics.geometry import direction_of, length
-from ava_perception.demos import catch, stage
+from ava_perception.demos import catch, crowd, stage
 from ava_perception.demos.mannequin import add_mannequin
 from ava_perception.files.tracks import read_tracks
 from support.rigs import import_sample
@@ -101,3 +101,22 @@ def test_the_demo_keeps_up_a_game_with_a_run_and_a_pick_up(scene):
         speed[players.index(who), frame - 12 : frame].max() > 2 for frame, who in touches[1:] if balls[frame, 2] > 0.6
     )
     assert not [event for event in api.events() if event.kind == "cannot"]
+
+
+def test_the_crowd_stands_at_ease_and_turns_round_for_the_firework(scene, monkeypatch):
+    monkeypatch.setattr(crowd, "ROWS", 1)
+    crowd.build(scene)
+    people, firework = [obj for obj in scene.objects if obj.ava.is_agent], scene.objects["Firework"]
+
+    def facing_it():
+        lefts = np.array([at(one, "thigh.L") - at(one, "thigh.R") for one in people])[:, :2]
+        ways = np.array([at(firework) - at(one) for one in people])[:, :2]
+        return (lefts[:, 1] * ways[:, 0] - lefts[:, 0] * ways[:, 1]) / length(lefts) / length(ways)
+
+    scene.frame_set(1)
+    arms = np.array([at(one, "hand.L") - at(one, "upper_arm.L") for one in people])
+    assert (arms[:, 2] / length(arms)).max() < -0.9
+    scene.frame_set(crowd.BANG_FRAME - 1)
+    assert facing_it().mean() < 0
+    scene.frame_set(crowd.LAST_FRAME - 24)
+    assert (facing_it() > 0.5).mean() > 0.8
