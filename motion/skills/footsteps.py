@@ -37,6 +37,7 @@ _SWERVE, _URGENT_SWERVE = 9.0, 1.2
 _ABRUPT_START, _QUICKEST_START = 0.5, 2.6
 # A planted foot that the pelvis has left this far behind, or further in a run, makes the step that much quicker.
 _OVERSTRETCHED, _RUNNING_STRETCH, _MOST_HASTE = 0.58, 0.1, 2.5
+_ANOTHER_TREAD = 0.05  # A change of height that no slope explains.
 _STRADDLING = 0.4  # From this far to the side of a planted foot, the pelvis is hard to push further.
 
 
@@ -160,9 +161,11 @@ class Footsteps:
         before = feet.to[which][:, :2]
         reached = before + limit_length(place - before, np.where(first, np.inf, swerve))
         level = np.where(feet.planted[other], feet.place[other][:, 2], feet.to[other][:, 2])
-        feet.to[which], feet.to_slope[which] = self._foothold(
-            rows, np.column_stack([reached, level]), yaw, time, surfaces
-        )
+        to, slope = self._foothold(rows, np.column_stack([reached, level]), yaw, time, surfaces)
+        # A swing that is under way has neither the time nor the height to change to another tread.
+        change = to - feet.to[which]
+        free = first | (np.abs(change[:, 2] - dot(slope, change[:, :2])) < _ANOTHER_TREAD)
+        feet.to[rows[free], sides[free]], feet.to_slope[rows[free], sides[free]] = to[free], slope[free]
         self._shift[which] = place - neutral + feet.to[which][:, :2] - reached
         if first.any():
             feet.shape_swings((rows[first], sides[first]), surfaces)

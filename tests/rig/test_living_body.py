@@ -43,7 +43,9 @@ def test_it_walks_or_runs_a_keyed_path_as_people_do(stage, title, speed, human):
     assert_sure_footed(film)
 
 
-@pytest.mark.parametrize(("title", "speed", "ground"), [("KayKit", 1.1, "slope"), ("Quaternius", 0.55, "stairs")])
+@pytest.mark.parametrize(
+    ("title", "speed", "ground"), [("KayKit", 1.1, "slope"), ("KayKit", 0.55, "stairs"), ("Quaternius", 0.55, "stairs")]
+)
 def test_its_feet_meet_a_slope_and_stairs(stage, title, speed, ground):
     staged = stage(title)
     film = staged.travel(speed, 3.5, ground)
