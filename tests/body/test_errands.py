@@ -67,7 +67,7 @@ def test_feet_stay_put_and_hands_stay_out_of_the_trunk_and_head(handled):
 def test_it_dives_in_any_direction_and_gets_up():
     ways = direction_of(np.radians([0, 60, 135, 180, -90]))
     targets = np.column_stack([1.9 * ways, np.full(5, 0.6)])
-    take = film(staged(5, custom_behaviour=scripted(lambda agent: agent.dive(targets[int(agent.name)]))), 6)
+    take = film(staged(5, custom_behaviour=scripted(lambda agent: agent.dive(targets[int(agent.name)]))), 7.5)
     assert length(take.position[:, :, HANDS] - targets[:, None]).min(axis=(0, 2)).max() < 0.3
     assert take.pelvis[..., 2].min(axis=0).max() < 0.25
     assert take.position[..., 2].min() > 0

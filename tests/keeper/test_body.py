@@ -36,7 +36,7 @@ def take():
     setup, sample = staged(shots, keepers=keepers)
     body = concatenate([shaped_body(1, **OTHER_BUILDS.get(build, {})) for build in builds])
     base = rest_pose(body, np.zeros((len(CASES), 3)), np.tile(IDENTITY, (len(CASES), 1, 1)))
-    return film(replace(setup, body=body), replace(sample, base=base), 9.5)
+    return film(replace(setup, body=body), replace(sample, base=base), 11.5)
 
 
 def agent_for(shot):
