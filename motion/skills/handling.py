@@ -18,7 +18,8 @@ _CLOSING, _PATIENCE = 0.15, 0.9
 _STILLING = 0.15  # It holds a thing still for this long before it lets go.
 _LEAST_DUE = 0.04
 _CLEARANCE = 0.01
-_STRAIGHT_ARMS = 0.98  # The share of its reach at which it takes a thing.
+# The share of its reach at which it takes a thing: at first, and after groping for so long.
+_STRAIGHT_ARMS, _BENT_ARMS, _GROPING_TIME = 0.98, 0.6, 0.35
 
 
 class Handling:
@@ -94,4 +95,7 @@ class Handling:
         reach.aim_at(now, who, point, now + due * build.tempo, radius, facing, wrap=1.0)
         rig.claim(rows, Skill.HANDLE, UPPER_BODY, np.inf)
         reach.extend(rows, hands[rows], 0.0, 0.9 * due[rows])
-        reach.lean(rows, target[rows], hands[rows], crouches[rows], due[rows], _STRAIGHT_ARMS)
+        # Hands that have not met the thing on time are short of it, so the body goes further.
+        groping = np.clip((rig.now - self._arrives)[rows] / _GROPING_TIME, 0.0, 1.0)
+        share = _STRAIGHT_ARMS + groping * (_BENT_ARMS - _STRAIGHT_ARMS)
+        reach.lean(rows, target[rows], hands[rows], crouches[rows], due[rows], share)

@@ -125,7 +125,13 @@ class Reach:
         self.hands[rows] &= ~leaving
 
     def lean(
-        self, rows: Ints, target: Floats, hands: Bools, crouches: Bools, time: Floats, share: float = _EASY_REACH
+        self,
+        rows: Ints,
+        target: Floats,
+        hands: Bools,
+        crouches: Bools,
+        time: Floats,
+        share: Floats | float = _EASY_REACH,
     ) -> None:
         """Within `time`, bring `target` (n, 3), as seen from where it will stand, to a `share` of its reach."""
         move = self._rig.move(rows)
@@ -149,7 +155,7 @@ class Reach:
         self._rig.move(rows).key(BEND[:1], (time, columns(-_TWIST * across)))
 
     def posture(
-        self, rows: Ints, target: Floats, hands: Bools, crouches: Bools, share: float = _EASY_REACH
+        self, rows: Ints, target: Floats, hands: Bools, crouches: Bools, share: Floats | float = _EASY_REACH
     ) -> tuple[Floats, Floats, Floats]:
         """The pelvis (n, 3), the degrees of roll and pitch (n, 2) to add, and by how much the arms then fall short."""
         build, stance = select(self._rig.build, rows), select(STANCES, self._rig.stance[rows])

@@ -120,3 +120,20 @@ def test_the_crowd_stands_at_ease_and_turns_round_for_the_firework(scene, monkey
     assert facing_it().mean() < 0
     scene.frame_set(crowd.LAST_FRAME - 24)
     assert (facing_it() > 0.5).mean() > 0.8
+
+
+def test_a_body_that_stoops_too_little_at_first_goes_lower(scene, samples):
+    agent, ball = import_sample(samples, "Rocketbox"), stage.add_sphere(scene, "Ball", 0.08, (1, 1, 1))
+    ball.location, scene.frame_end = (1.2, -2.2, 0.08), 5 * scene.render.fps
+
+    def lift(agent):
+        if (seen := agent.belief("Ball")) is not None and not (agent.busy or agent.holding):
+            agent.pick_up(seen, run=True)
+
+    api.register_behaviour("lift", lift)
+    api.make_agent(agent)
+    api.add_stimulus(ball)
+    ball.ava_stimulus.take_over, agent.ava.custom_behaviour = True, "lift"
+    scene.frame_set(scene.frame_end)
+    assert at(ball)[2] > 0.6
+    assert not [event for event in api.events() if event.kind == "cannot"]
