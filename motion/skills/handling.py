@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import UP, direction_of, length, unit
+from ...basics.geometry import UP, clamp, direction_of, length, unit
 from ..body.control_rig import ControlRig, act
 from ..body.controls import HOLD, columns
 from ..body.parts import UPPER_BODY
@@ -96,6 +96,6 @@ class Handling:
         rig.claim(rows, Skill.HANDLE, UPPER_BODY, np.inf)
         reach.extend(rows, hands[rows], 0.0, 0.9 * due[rows])
         # Hands that have not met the thing on time are short of it, so the body goes further.
-        groping = np.clip((rig.now - self._arrives)[rows] / _GROPING_TIME, 0.0, 1.0)
+        groping = clamp((rig.now - self._arrives)[rows] / _GROPING_TIME, 0.0, 1.0)
         share = _STRAIGHT_ARMS + groping * (_BENT_ARMS - _STRAIGHT_ARMS)
         reach.lean(rows, target[rows], hands[rows], crouches[rows], due[rows], share)

@@ -12,6 +12,7 @@ from ava_perception.demos import catch, crowd, stage
 from ava_perception.demos.mannequin import add_mannequin
 from ava_perception.files.tracks import read_tracks
 from support.rigs import import_sample
+from support.scenes import play
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "behaviours.md"
 CHEST_HEIGHT, ASIDE = 1.3, 1.1
@@ -20,15 +21,6 @@ CHEST_HEIGHT, ASIDE = 1.3, 1.1
 def at(obj, bone=None):
     obj = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     return np.array(obj.matrix_world @ obj.pose.bones[bone].head if bone else obj.matrix_world.translation)
-
-
-def play(scene, measure):
-    measured = []
-    for frame in range(scene.frame_start, scene.frame_end + 1):
-        scene.frame_set(frame)
-        measured.append(measure())
-    assert api.last_error() is None
-    return np.array(measured)
 
 
 def test_the_manuals_fetch_brings_the_ball_home(scene):

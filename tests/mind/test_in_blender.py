@@ -10,6 +10,7 @@ from ava_perception.files.tracks import read_tracks
 from mathutils import Matrix, Vector
 from support.core import speeds
 from support.rigs import import_sample
+from support.scenes import play
 
 EYE = np.array([0.0, -0.08, 1.69])
 
@@ -53,15 +54,6 @@ def bone(rig, name):
 def miss(rig, name, point):
     position, frame = bone(rig, name)
     return np.degrees(angle_between(frame[:, 1], np.subtract(point, position)))
-
-
-def play(scene, measure):
-    measured = []
-    for frame in range(scene.frame_start, scene.frame_end + 1):
-        scene.frame_set(frame)
-        measured.append(measure())
-    assert api.last_error() is None
-    return np.array(measured)
 
 
 @pytest.mark.parametrize(("turn", "radius"), [(0, 0.0), (90, 0.01), (180, 0.3)])

@@ -76,6 +76,15 @@ def bone_matrices(rig, depsgraph=None):
     return np.array([evaluated.matrix_world @ bone.matrix for bone in evaluated.pose.bones])
 
 
+def play(scene, measure):
+    measured = []
+    for frame in range(scene.frame_start, scene.frame_end + 1):
+        scene.frame_set(frame)
+        measured.append(measure())
+    assert api.last_error() is None
+    return np.array(measured)
+
+
 def played(scene, rig, frames=None):
     """(frames, bones, 4, 4), sorted by frame whatever the order of the visit."""
     poses = {}
