@@ -103,6 +103,6 @@ def _unlink(scene: Scene, obj: Object) -> None:
 
 def _select(scene: Scene, layer_name: str, objects: list[Object]) -> None:
     if is_alive(scene) and (layer := scene.view_layers.get(layer_name)):
-        layer.update()
-        for obj in set(filter(is_alive, objects)).intersection(layer.objects):
+        # Nothing may be evaluated here: on the last frame that we read, cloth would cache a frame out of order.
+        for obj in set(filter(is_alive, objects)) & included_objects(layer):
             obj.select_set(True, view_layer=layer)

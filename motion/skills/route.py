@@ -56,7 +56,7 @@ class Footprints:
     def room_ahead(self, place: Floats, ahead: Floats, margin: Floats) -> Floats:
         """(A,) How far a body of radius `margin` (A,) can go along the vector `ahead` (A, 2), or inf."""
         share = self.entry(place[:, None], (place + ahead)[:, None], self._margins(place, margin, 0.95))
-        return share.min(axis=(1, 2), initial=np.inf) * length(ahead)
+        return share.min(axis=(1, 2), initial=np.inf) * np.maximum(length(ahead), TINY)
 
     def next_point(self, place: Floats, heading: Floats, goal: Floats, margin: Floats) -> Floats:
         """(A, 2) The first bend on the shortest way to `goal`, or the goal itself; NaN if there is no way.

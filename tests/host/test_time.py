@@ -103,6 +103,11 @@ def test_cloth_caches_the_same_on_a_live_agent_as_on_its_bake(scene, rig):
         bpy.ops.ptcache.free_bake_all()
         return points
 
+    # Outside a change of frame, an evaluation on a later frame would leave that frame in the cache.
+    evaluated_on = set()
+    bpy.app.handlers.depsgraph_update_post.append(lambda scene, depsgraph: evaluated_on.add(scene.frame_current))
     live = cached()
+    bpy.app.handlers.depsgraph_update_post.pop()
+    assert evaluated_on <= {1, 29}
     api.bake()
     assert cached() == pytest.approx(live, abs=0.005)
