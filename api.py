@@ -29,8 +29,8 @@ from .host.football import editing as _shot_editing
 from .host.football import goals as _goals
 from .host.football import outcomes as _outcomes
 from .host.football.results import ShotResult
-from .host.session import handlers as _handlers
 from .host.session import reports as _reports
+from .host.session import states as _states
 from .host.session.reports import SceneEvent
 from .perception.senses.filters import Candidates, register_filter
 
@@ -124,7 +124,7 @@ def flatten(agents: Objects | None = None, *, scene: Scene | None = None) -> Non
 
 def last_error(scene: Scene | None = None) -> str | None:
     """What kept the live agents from acting on the last frame. Blender lets no error out of a frame change."""
-    return _handlers.error_in(_scene(scene))
+    return _states.error_in(_scene(scene))
 
 
 def register_behaviour(name: str, behaviour: Callable[[Agent], object]) -> None:

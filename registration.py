@@ -12,7 +12,7 @@ from . import operators, panels
 from .host import football, overlays, rig
 from .host.bake import exporters
 from .host.data import properties
-from .host.session import arrivals, handlers
+from .host.session import arrivals, background, handlers, ready_bar
 
 _undo: list[ExitStack] = []
 
@@ -21,7 +21,7 @@ def register() -> None:
     if _undo:
         return
     with ExitStack() as undo:
-        for part in (properties, rig, football, overlays, exporters, handlers, arrivals):
+        for part in (properties, rig, football, overlays, exporters, handlers, arrivals, background, ready_bar):
             part.register()
             undo.callback(part.unregister)
         # A sub-panel needs its parent to be there.

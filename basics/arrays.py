@@ -31,3 +31,9 @@ def concatenate(batches: Sequence[Batch]) -> Batch:
     """One batch holding the rows of all."""
     names = [field.name for field in fields(batches[0])]
     return replace(batches[0], **{name: np.concatenate([getattr(one, name) for one in batches]) for name in names})
+
+
+def differing_rows(first: Batch, second: Batch) -> Bools:
+    """Of two batches with as many rows."""
+    unequal = [getattr(first, field.name) != getattr(second, field.name) for field in fields(first)]
+    return np.any([one.any(axis=tuple(range(1, one.ndim))) for one in unequal], axis=0)

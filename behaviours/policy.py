@@ -11,13 +11,13 @@ from ..motion.settings import WalkSettings
 from .keep_goal.settings import KeeperSettings
 
 
-@dataclass(frozen=True)
+@dataclass
 class Group:
     """The agents that share a behaviour."""
 
     body: Controller
     keys: Ints  # (A,) Address their noise.
-    briefing: Briefing
+    briefing: Briefing  # A resumed take may have other cues to come.
     walk: WalkSettings
     keeper: KeeperSettings
 

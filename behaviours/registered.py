@@ -32,6 +32,10 @@ def registered_names() -> list[str]:
     return sorted(_functions)
 
 
+def is_users_behaviour(name: str) -> bool:
+    return bool(name) and name not in _SHIPPED
+
+
 def check_registered(name: str, agent: str) -> None:
     if name not in _functions:
         raise AvaError(

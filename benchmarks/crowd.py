@@ -18,7 +18,7 @@ import ava_perception
 import bpy
 from ava_perception import api
 from ava_perception.demos import goalkeeper
-from ava_perception.host.session import session
+from ava_perception.host.session import states
 
 RIG = "rigs/Quaternius_male_UEnames.glb"
 
@@ -80,7 +80,7 @@ def ours(rigs: list[bpy.types.Object], ball: bpy.types.Object) -> dict[str, floa
     api.add_stimulus(ball)
     times = {"make agents": timed(lambda: api.make_agent(rigs)), "first live pass": timed(play), "replay": timed(play)}
     assert api.last_error() is None, api.last_error()
-    session.drop(bpy.context.scene)
+    states.drop(bpy.context.scene)
     return times | {"bake from cold": timed(api.bake)}
 
 
@@ -99,7 +99,7 @@ def live_demo() -> float:
     bpy.ops.wm.read_homefile(use_empty=True)
     scene = bpy.context.scene
     goalkeeper.build(scene)
-    session.drop(scene)
+    states.drop(scene)
     return (scene.frame_end - scene.frame_start + 1) / scene.render.fps / timed(play)
 
 

@@ -20,7 +20,7 @@ from ava_perception.demos import crowd, goalkeeper
 from ava_perception.host import overlays
 from ava_perception.host.overlays import holder, viewport
 from ava_perception.host.overlays.views import camera_view
-from ava_perception.host.session.session import drop, session_of
+from ava_perception.host.session.states import drop, session_of
 from ava_perception.overlays.buffers import buffers_for
 
 ROUNDS, CROWD_FRAMES, DRAWN_FRAMES = 3, 48, 8

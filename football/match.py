@@ -1,5 +1,7 @@
 """Football as a game of the world: it places and kicks the balls, has goals for them to hit, and judges the shots."""
 
+from typing import Any
+
 import numpy as np
 
 from ..basics.arrays import Ints
@@ -15,12 +17,19 @@ from .shots import Shots
 
 class Match:
     def __init__(self, shots: Shots, goals: GoalFrames, props: Props) -> None:
-        self._shots, self._goals = shots, goals
+        self._goals = goals
         self.ball_of_shot: Ints = props.row[shots.world, shots.stimulus]
         self._shot_of_ball = np.full(len(props.state.mode), -1)  # The one that each prop is on, or -1.
-        self._placing, self._kicking = np.rint(np.stack([shots.placing_times(), shots.time]) * TICKS_PER_SECOND)
         self.referee = Referee(shots, goals)
+        self._schedule(shots)
         self._place(0, props)
+
+    def follow(self, setup: Any) -> None:
+        self._schedule(setup.shots)
+
+    def _schedule(self, shots: Shots) -> None:
+        self._shots = self.referee.shots = shots
+        self._placing, self._kicking = np.rint(np.stack([shots.placing_times(), shots.time]) * TICKS_PER_SECOND)
 
     def sweep(self, paths: Paths) -> list[Hits]:
         return [hits for goal in range(len(self._goals.width)) for hits in sweep_goal(paths, self._goals, goal)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..basics.arrays import Ints
+from ..basics.likeness import Likeness
 from ..motion.briefing import Cues, Goals
 from ..simulation.world.props import Props
 from .goal_frame import GoalFrames
@@ -28,6 +29,11 @@ class Pitch:
 
     def start(self, props: Props) -> Match:
         return Match(self.shots, self.goals, props)
+
+    def first_change(self, earlier: "Pitch") -> float:
+        if not Likeness().alike((self.kept, self.goals), (earlier.kept, earlier.goals)):
+            return 0.0
+        return min(self.shots.first_change(earlier.shots), self.cues.first_change(earlier.cues))
 
     @classmethod
     def one_shot_each(cls, launch: Launch, time: float) -> "Pitch":

@@ -45,7 +45,7 @@ class Results:
 
 class Referee:
     def __init__(self, shots: Shots, goals: GoalFrames) -> None:
-        self._shots, self._goals = shots, goals
+        self.shots, self._goals = shots, goals
         count = len(shots.time)
         never, nobody = np.full(count, np.inf), np.full(count, -1)
         self.results = Results(
@@ -66,7 +66,7 @@ class Referee:
 
     def watch(self, now: float, shot: Ints, position: Floats, velocity: Floats, radius: Floats, held: Floats) -> None:
         """Judge unsettled shots by their balls, which have been in the hands for `held` seconds, or -inf."""
-        shots, results = self._shots, self.results
+        shots, results = self.shots, self.results
         touched, holding = results.agent[shot] >= 0, held >= 0
         late = now - shots.time[shot] - shots.flight_time[shot]
         outcome = np.where(holding, Outcome.CATCH, np.where(touched, Outcome.PARRY, Outcome.WIDE))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..basics.arrays import Floats, Ints
+from ..basics.arrays import Floats, Ints, differing_rows
 from .launch import Launch
 
 # A ball is put back this many seconds before its next kick, but is first given time to finish the shot before.
@@ -44,6 +44,16 @@ class Shots(Launch):
         """(n,) A kick before this overlaps the shot before."""
         previous = self.previous()
         return np.where(previous < 0, 0.0, (self.time + self.flight_time)[previous] + AFTERMATH + LEAST_SET_TIME)
+
+    def first_change(self, earlier: "Shots") -> float:
+        """The time before which the balls are placed and kicked just as by `earlier`."""
+        if not (np.array_equal(self.stimulus, earlier.stimulus) and np.array_equal(self.world, earlier.world)):
+            return 0.0
+        placing = np.array([self.placing_times(), earlier.placing_times()])
+        placed_apart = (placing[0] != placing[1]) | (self.ground != earlier.ground)
+        placed_apart |= (self.start != earlier.start).any(axis=1)
+        kicks = np.minimum(self.time, earlier.time)[differing_rows(self, earlier)]
+        return float(min(placing[:, placed_apart].min(initial=np.inf), kicks.min(initial=np.inf)))
 
     def placing_times(self) -> Floats:
         """(n,) When the ball is put at each start."""

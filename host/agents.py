@@ -18,16 +18,15 @@ from ..simulation.scene_setup import Profile
 from ..simulation.settings import SETTINGS
 from . import football, overlays, rig
 from .bake.renamed import hand_over_renamed
-from .capture.capture import is_ours
+from .capture.inputs import is_ours
 from .data import edits
 from .data.members import agents_in, is_agent, is_marked_see_through, is_stimulus, stimuli_in
 from .data.migration import upgrade
 from .data.profiles import read_profile, write_profile
 from .data.properties import BEHAVIOUR_SETTINGS
-from .session import handlers
+from .session import states
 from .session.interface_lock import lock_interface, unlock_interface
 from .session.reports import remove_markers
-from .session.session import drop
 from .session.validate import check_able, check_present
 
 _FEW = 4
@@ -150,13 +149,13 @@ def _check_editable(scene: Scene, objects: Sequence[Object], wanted: str) -> Non
 
 @contextmanager
 def _editing(scene: Scene) -> Iterator[None]:
-    drop(scene)
-    handlers.clear_error(scene)
+    states.drop(scene)
+    states.clear_error(scene)
     try:
         with edits.ignored():
             yield
     finally:
-        edits.log.structure += 1
+        edits.outdate()
 
 
 def _stamp(settings: Any, name: str) -> None:

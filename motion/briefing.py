@@ -6,6 +6,9 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, Rows, select
 
+# No keeper hops or guesses more than this many seconds before a kick.
+CUE_LEAD = 2.0
+
 
 @dataclass(frozen=True)
 class Goals:
@@ -35,6 +38,15 @@ class Cues:
 
     def __getitem__(self, rows: Rows) -> "Cues":
         return select(self, rows)
+
+    def first_change(self, earlier: "Cues") -> float:
+        """The time before which keepers act just as on `earlier`. They pace themselves by the time of the next kick."""
+        if self.time.shape != earlier.time.shape:
+            return 0.0
+        before = np.column_stack([np.zeros(len(self.time)), self.time])[:, :-1]
+        replanned = (self.guess != earlier.guess) | (self.timing != earlier.timing) | (self.seed != earlier.seed)
+        times = np.concatenate([before[self.time != earlier.time], self.time[replanned]])
+        return float(times.min(initial=np.inf)) - CUE_LEAD
 
 
 @dataclass(frozen=True)

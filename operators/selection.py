@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.types import Context, Object
 
-from ..host.capture.capture import is_ours
+from ..host.capture.inputs import is_ours
 from ..host.data.members import agents_in, is_agent, is_stimulus
 from ..host.football.properties import is_goal, is_shot
 

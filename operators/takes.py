@@ -10,7 +10,7 @@ from ..host import rig
 from ..host.bake import bake, flatten, kept
 from ..host.data.members import agents_in
 from ..host.data.spans import played_frames
-from ..host.session import handlers, reports
+from ..host.session import reports, states
 from .base import Action, LongAction
 from .files import FileChooser
 from .selection import agents_meant, mode_poll_reason, scene_poll_reason
@@ -124,7 +124,7 @@ class AVA_OT_refresh(LongAction):
     def work(self, context: Any) -> Work[str]:
         scene = context.scene
         yield from reports.simulated(scene, scene.frame_float)
-        handlers.clear_error(scene)
+        states.clear_error(scene)
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
         return ""
 

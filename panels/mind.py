@@ -5,7 +5,7 @@ from typing import Any
 
 from ..host import rig
 from ..host.data.properties import title
-from ..host.session.session import peek
+from ..host.session.states import peek
 from ..perception.senses.percepts import Sense
 from ..simulation.take.explain import Attended, Unnoticed, explain
 from .base import AgentSubpanel, split_layout, wrapped

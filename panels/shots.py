@@ -12,8 +12,7 @@ from ..host.football.pitch import check_shots
 from ..host.football.properties import shots_in
 from ..host.football.results import ShotResult, results_of
 from ..host.football.wanted import warning_for
-from ..host.session.handlers import error_in
-from ..host.session.session import peek
+from ..host.session.states import error_in, peek
 from .base import Sidebar, split_layout, wrapped
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.types import Panel
 
-from ..host.capture.capture import is_ours
+from ..host.capture.inputs import is_ours
 from ..host.data.members import is_marked_see_through, is_stimulus
 from .base import Sidebar, split_layout
 from .model import entry_button

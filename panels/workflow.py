@@ -7,8 +7,7 @@ from bpy.types import Panel
 from ..host import rig
 from ..host.bake.kept import kept_takes
 from ..host.data.members import agents_in, is_agent, is_stimulus, stimuli_in, stored
-from ..host.session import handlers
-from ..host.session.session import peek
+from ..host.session import states
 from ..operators.selection import characters
 from .base import Sidebar, split_layout, wrapped
 
@@ -23,8 +22,8 @@ class AVA_PT_workflow(Sidebar, Panel):
         layout, scene = split_layout(self), context.scene
         agents, stimuli = agents_in(scene), stimuli_in(scene)
         baked = sum(map(rig.is_baked, agents))
-        session = peek(scene)
-        for problem in filter(None, [handlers.error_in(scene), *(session.problems if session else ())]):
+        session = states.peek(scene)
+        for problem in filter(None, [states.error_in(scene), *(session.problems if session else ())]):
             box = layout.box()
             box.alert = True
             wrapped(box, problem, context, "ERROR")

@@ -1,6 +1,6 @@
 """Gives each agent to its behaviour and its body, and lays the result over the character's own animation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..behaviours.watch import Watch
 from ..motion.body.parts import ARMS as ARM_PARTS
 from ..motion.body.parts import PARTS, Part, mask_of
 from ..motion.body.skeleton import ARM_JOINTS, EYES, GAZE_JOINTS, JOINTS, LEG_JOINTS, PARENT, Joint, Pose, blend, repose
-from ..motion.briefing import Briefing
+from ..motion.briefing import Briefing, Cues
 from ..motion.controller import Controller, Ownership, Surroundings
 from ..motion.gaze.gaze import Roles
 from ..motion.knowledge import Intent, Knowledge, Things
@@ -31,7 +31,7 @@ class _Acting:
     """The agents that share a behaviour."""
 
     rows: Ints
-    body: Controller
+    group: Group
     policy: Policy
     own: tuple[Pose, Pose] | None = None  # Everyone's own pose when last seen, and these rows of it.
 
@@ -71,6 +71,11 @@ class Acting:
         self._influence_on[:, ARM_JOINTS], self._influence_on[:, GAZE_JOINTS] = ARMS, GAZE
         self._influence_on[spine_is_free, Joint.SPINE : Joint.NECK] = GAZE
 
+    def brief(self, cues: Cues) -> None:
+        """Tell every agent of the kicks to come, afresh."""
+        for one in self._groups:
+            one.group.briefing = replace(one.group.briefing, cues=cues[one.rows])
+
     def move(self, tick: int, sample: SceneSample, mind: Mind, focus: Focus, held: Ints, gaze: Floats) -> Pose:
         """The bodies at this tick, before gaze. `held` and `gaze` are as in `Knowledge`."""
         base, influence, now = sample.base, sample.influence, tick * TICK
@@ -78,7 +83,7 @@ class Acting:
             return base
         pose = base.copy()
         for group in self._groups:
-            rows, body = group.rows, group.body
+            rows, body = group.rows, group.group.body
             around = self._surroundings(group, sample)
             body.begin_tick(now, around, held[rows])
             if tick % TICKS_PER_DECISION == 0:
@@ -132,7 +137,7 @@ def _make(setup: SceneSetup, rows: Ints, theirs: Bools, first: Pose) -> _Acting:
     )
     group = Group(body, keys, briefing, select(settings.walk, rows), select(settings.keeper, rows))
     general = select(settings.general, rows[0])
-    return _Acting(rows, body, policy_for(str(general.behaviour), str(general.custom_behaviour), group))
+    return _Acting(rows, group, policy_for(str(general.behaviour), str(general.custom_behaviour), group))
 
 
 def _things(mind: Mind, rows: Ints, now: float) -> Things:

@@ -24,6 +24,10 @@ class SceneSamples:
     def __len__(self) -> int:
         return len(self._frames)
 
+    def __getitem__(self, frame: int) -> SceneSample:
+        """As it is kept, with its pose packed."""
+        return self._frames[frame]
+
     def append(self, sample: SceneSample) -> None:
         """Keep the pose in single precision and as quaternions; unchanged, it is shared with the frame before."""
         base = sample.base

@@ -1,18 +1,21 @@
 """Who and what is in a take: all that stays the same from its first tick to its last."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..basics import noise
 from ..basics.arrays import Bools, Floats, Ints
+from ..basics.likeness import Likeness
 from ..basics.settings import Value
+from ..behaviours.registered import is_users_behaviour
 from ..behaviours.traits import Traits, traits_of
 from ..motion.body.skeleton import Body
 from ..perception.attention.priorities import PRIORITY, PriorityRule
 from ..perception.senses.fall_off import FallOff
+from ..perception.senses.filters import is_users_filter
 from ..perception.senses.percepts import Sense
 from ..perception.senses.pipeline import DEFAULT_PIPELINES, FilterUse
 from . import limits
@@ -75,6 +78,21 @@ class SceneSetup:
     def keys(self) -> Ints:
         """(A,) Each agent's noise key."""
         return noise.combine(self.identity, self.settings.general.seed)
+
+    @cached_property
+    def runs_scripts(self) -> bool:
+        """A user's behaviour or filter may keep state where no copy of a simulation has it, or change unnoticed."""
+        uses = (use for profile in self.profiles for filters in profile.pipelines.values() for use in filters)
+        names = self.settings.general.custom_behaviour.tolist()
+        return any(map(is_users_behaviour, names)) or any(is_users_filter(use.kind) for use in uses)
+
+    def first_change(self, earlier: "SceneSetup") -> float:
+        """The time before which it plays just as `earlier` does, in the same scene."""
+        if self.runs_scripts or not Likeness().alike(replace(self, pitch=None), replace(earlier, pitch=None)):
+            return 0.0
+        if self.pitch is None or earlier.pitch is None:
+            return np.inf if self.pitch is earlier.pitch else 0.0
+        return self.pitch.first_change(earlier.pitch)
 
     @property
     def shape(self) -> tuple[int, int]:

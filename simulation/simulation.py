@@ -1,5 +1,7 @@
 """The order of a tick: think, move, let the world answer, sense."""
 
+from copy import deepcopy
+
 import numpy as np
 
 from ..basics.arrays import Floats
@@ -59,6 +61,15 @@ class Simulation:
     @property
     def time(self) -> float:
         return self.tick * TICK
+
+    def copy(self, setup: SceneSetup, source: SceneSource) -> "Simulation":
+        """One that goes on by this set-up and source. They must have made no difference so far."""
+        kept = (self.sample, self.sample.base, self.sample.surfaces, self.setup.body)
+        copy = deepcopy(self, {id(one): one for one in kept} | {id(self.setup): setup, id(self._source): source})
+        if setup is not self.setup and setup.pitch and copy.world.game:
+            copy.world.game.follow(setup.pitch)
+            copy.acting.brief(setup.pitch.cues)
+        return copy
 
     def step(self) -> None:
         self.tick += 1

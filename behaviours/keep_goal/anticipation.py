@@ -11,7 +11,7 @@ from ...motion.body.control_rig import act
 from ...motion.body.controls import columns
 from ...motion.body.parts import WHOLE_BODY
 from ...motion.body.scheduler import Skill
-from ...motion.briefing import Cues
+from ...motion.briefing import CUE_LEAD, Cues
 from ...motion.controller import Controller
 from ...motion.skills.jump import HOP_TIME
 from .post import Post
@@ -41,13 +41,16 @@ class Anticipation:
         """`mouth` (A, 2) is the width and height of the goal, in metres."""
         self._body, self._post, self._settings, self._keys = body, post, settings, keys
         self._mouth = mouth
-        never = Cues.at(np.full((len(keys), 1), np.inf))
-        self._cues = Cues(*map(np.hstack, zip(astuple(cues), astuple(never), strict=True)))
         self.shot_keys = keys.copy()  # Address the noise of the shot in hand.
         self._shot = np.zeros(len(keys), int)
         self._hopped = np.zeros(len(keys), bool)
         self.last_cue = np.full(len(keys), -np.inf)
         self.rooted_until = np.full(len(keys), -np.inf)  # Until when it has resolved not to dive.
+        self.expect(cues)
+
+    def expect(self, cues: Cues) -> None:
+        never = Cues.at(np.full((len(self._keys), 1), np.inf))
+        self.cues, self._cues = cues, Cues(*map(np.hstack, zip(astuple(cues), astuple(never), strict=True)))
         self._prepare()
 
     def _prepare(self) -> None:
@@ -66,7 +69,7 @@ class Anticipation:
 
     def step(self, now: float, ball_distance: Floats) -> None:
         """Hop before each kick, and act on the guess. `ball_distance` (A,) is as believed, or infinite."""
-        if (self.cue - now > 2.0).all():
+        if (self.cue - now > CUE_LEAD).all():
             return
         body, post, tempo = self._body, self._post, self._body.build.tempo
         guessing = self._told | (

@@ -33,7 +33,7 @@ class KeepGoal:
         body, settings, goals, cues = group.body, group.keeper, group.briefing.goals, group.briefing.cues
         if goals is None or cues is None:
             raise AvaError("A goalkeeper has no goal to keep. Add one with Add Goal.")
-        self._body, self._post = body, Post(body, goals.facing)
+        self._group, self._body, self._post = group, body, Post(body, goals.facing)
         self._paper = paper = settings.keeper == "paper"
         predicts = np.where(paper, settings.paper_predictor, settings.keeper != "reactive")
         self._reading = Reading(self._post, goals, predicts, paper)
@@ -48,6 +48,8 @@ class KeepGoal:
 
     def decide(self, now: float, knowledge: Knowledge) -> None:
         body, post, reading, focus = self._body, self._post, self._reading, knowledge.focus
+        if (cues := self._group.briefing.cues) and cues is not self._anticipation.cues:
+            self._anticipation.expect(cues)
         if now > 0:
             watching = (knowledge.held < 0) & (now > focus.felt_at + _CONFUSION)
             watching &= body.rig.scheduler.available(Skill.DIVE, WHOLE_BODY) & ~body.throw.committed

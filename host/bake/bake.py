@@ -19,15 +19,16 @@ from ..data.transaction import Transaction
 from ..data.units import frames_per_second
 from ..rig.lifecycle import baked_data
 from ..rig.own_animation import animated_paths
-from ..session import handlers
-from ..session.session import Session, drop, peek, session_of
-from . import check, recolouring
+from ..session import states
+from ..session.session import Session
+from . import check, direct, recolouring
 from .keying import keying_of
 from .recorder import BakeRecorder
 from .renamed import hand_over_renamed
 
-# The fraction done when the take is complete, when the rigs have been sampled, and when the overlays are drawn.
-_SIMULATED, _SAMPLED, _DRAWN = 0.65, 0.88, 0.97
+# The fraction done when the last take has been compared with the scene, when the take is complete, when the rigs have
+# been sampled, and when the overlays are drawn.
+_COMPARED, _SIMULATED, _SAMPLED, _DRAWN = 0.1, 0.65, 0.88, 0.97
 
 
 def poll_reason(scene: Scene) -> str | None:
@@ -54,19 +55,20 @@ def bake(scene: Scene, frames: Iterable[int] | None = None) -> Work[str]:
     limits.check_take(len(agents), len(stimuli_in(scene)), len(span.whole), ticks)
     for agent in agents:
         _check_keys_show(agent)
-    # Some edits, to a sound file or a driver's namespace, cannot be noticed, so a bake trusts no earlier capture.
-    drop(scene)
     with frame_kept(scene), Transaction() as changes:
         changes.on_failure(_show_live_again, scene, scene.frame_float)
         for owner in baked_data(scene, agents):
             strips.leave_tweak_mode(owner, changes)
-        session = session_of(scene)
+        # Some edits, to a sound file or a driver's namespace, cannot be noticed, so a bake reads every frame again.
+        session = states.reopened(scene)
         if session.problems:
             raise AvaError(session.problems[0])
-        yield from portion(session.extend(span.whole[-1]), 0, _SIMULATED)
-        yield from _write(session, span, changes)
-        changes.on_success(handlers.forget_liveness)
-        changes.on_success(handlers.clear_error, scene)
+        noted = direct.note_own_channels(session)
+        yield from portion(session.catch_up(), 0, _COMPARED)
+        yield from portion(session.extend(span.whole[-1]), _COMPARED, _SIMULATED)
+        yield from _write(session, span, noted, changes)
+        changes.on_success(states.forget_liveness)
+        changes.on_success(states.clear_error, scene)
     edits.accept_members(scene)
     return f"Baked {len(agents)} agent{'s' * (len(agents) > 1)} over frames {span.first} to {span.last}"
 
@@ -80,7 +82,7 @@ def go_live(scene: Scene) -> None:
         rig.go_live(scene, agents)
         football.go_live(scene)
         overlays.go_live(scene)
-    edits.log.structure += 1
+    edits.outdate()
 
 
 def _check_keys_show(agent: Any) -> None:
@@ -94,12 +96,16 @@ def _moves_unprompted(agent: Any) -> bool:
     return bool(agent.ava.look_at or agent.ava.liveliness or "ava.liveliness" in animated_paths(agent))
 
 
-def _write(session: Session, span: Span, changes: Transaction) -> Work[None]:
+def _write(session: Session, span: Span, noted: list[direct.OwnChannels], changes: Transaction) -> Work[None]:
     scene, mark = session.scene, stamps.new_bake()
     recorder = BakeRecorder(session.rigs, span, changes)
     session.balls.set_aside(changes)
     with session.focused(len(span.whole)):
-        yield from portion(_sample(session, recorder, span.whole), _SIMULATED, _SAMPLED)
+        if not recorder.reads_earlier_bakes and direct.can_work_out(recorder.recordings, noted):
+            sampling = direct.work_out(session, recorder.recordings, noted, span.whole)
+        else:
+            sampling = _sample(session, recorder, span.whole)
+        yield from portion(sampling, _SIMULATED, _SAMPLED)
         drawings = yield from portion(overlays.prepare_bake(session, span.whole), _SAMPLED, _DRAWN)
         keying = keying_of(scene)
         recorder.write(keying, mark)
@@ -134,8 +140,8 @@ def _check(session: Session, recorder: BakeRecorder, span: Span, tolerance: floa
 
 def _show_live_again(scene: Scene, frame: float) -> None:
     """After a failure, pose the live agents for the present frame, if that needs no more simulating."""
-    handlers.forget_liveness()
-    if session := peek(scene):
+    states.forget_liveness()
+    if session := states.peek(scene):
         session.rigs.bind()
         if session.covers(frame):
             session.show(frame)

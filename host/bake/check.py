@@ -9,11 +9,11 @@ from bpy.types import Depsgraph
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.errors import AvaError
 from ...basics.geometry import inverse, length, to_rotation_vector
+from ..data.animated import working_drivers
 from ..rig import names
 from ..rig.bones import NO_BONE
 from ..rig.copy_constraints import holder_of
 from ..rig.frames import rotation_of, sizes_of
-from ..rig.own_animation import working_drivers
 from .recording import BakedBone, Recording, bare_channels
 
 # What a bone may be off by, besides the key tolerance: for an adult, and as a share of its size or a shape key's range.
@@ -53,7 +53,9 @@ def check(recording: Recording, depsgraph: Depsgraph, row: int, tolerance: float
             holder = holder_of(recording.obj, recording.plan, bones[at].bone)
             part = "it" if bones[at].bone == NO_BONE else f"the bone '{holder.name}'"
             raise _refusal(recording, depsgraph, f"{part} would be off by {amount}", _cause(recording, holder))
-    for block, value in zip(recording.constraints.blinks, recording.blinks[row], strict=True):
+    for block, value in zip(
+        blinks := recording.constraints.blinks, recording.blinks[row] if blinks else (), strict=True
+    ):
         if abs(block.id_data.evaluated_get(depsgraph).key_blocks[block.name].value - value) > _SHARE + tolerance:
             raise _refusal(recording, depsgraph, f"the shape key '{block.name}' would be off", _UNKNOWN)
 

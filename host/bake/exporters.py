@@ -12,7 +12,7 @@ from typing import Any
 
 from bpy.types import Object
 
-from ..capture.capture import is_ours
+from ..capture.inputs import is_ours
 
 _undo = ExitStack()
 

@@ -15,7 +15,7 @@ from ..data.spans import played_frames
 from ..data.transaction import Transaction
 from ..rig import names
 from ..rig.lifecycle import baked_groups, is_baked
-from ..rig.own_animation import playing_curves
+from ..rig.own_animation import own_curves
 from ..rig.skin import skins_of
 from .channels import ChannelReader
 from .keying import Keying, exact_keying
@@ -59,7 +59,7 @@ def flatten(scene: Scene, agents: Sequence[Object]) -> Work[str]:
 def _curves_on(owner: Any) -> list[Any]:
     track = nla.find_track(owner, names.BAKE_TRACK)
     baked = [keys.curves_of(one.action, keys.slot_of(one)) for one in track.strips if one.action] if track else []
-    return [curve for curves in (*playing_curves(owner), *baked) for curve in curves if _is_motion(curve)]
+    return [curve for curves in (*own_curves(owner), *baked) for curve in curves if _is_motion(curve)]
 
 
 def _is_motion(curve: Any) -> bool:

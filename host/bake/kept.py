@@ -11,7 +11,6 @@ from ..data.members import agents_in
 from ..data.transaction import Transaction
 from ..rig import names
 from ..rig.lifecycle import baked_groups, unrig
-from ..session.session import drop
 from .renamed import hand_over_renamed
 
 
@@ -28,8 +27,7 @@ def bring_back(scene: Scene, take: str) -> None:
         raise AvaError(f"No agent has a kept take called '{take}'. {remedy}")
     for agent in agents:
         nla.check_tracks_play(agent)
-    drop(scene)
-    edits.log.structure += 1
+    edits.outdate()
     mark = stamps.new_bake()
     with edits.ignored(), Transaction() as changes:
         hand_over_renamed(scene)

@@ -47,6 +47,10 @@ class BakeRecorder:
             for data in recording.owners:
                 nla.check_tracks_play(data)
 
+    @property
+    def reads_earlier_bakes(self) -> bool:
+        return bool(self._kept)
+
     def sample(self, depsgraph: Depsgraph) -> None:
         for recording in self.recordings:
             recording.sample(depsgraph)

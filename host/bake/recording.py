@@ -37,21 +37,34 @@ class BakedBone:
     pose: Floats | None = None
 
 
+@dataclass(frozen=True)
+class Played:
+    """An armature on every frame. Matrices are (frames, 4, 4), and lists of bones come before that."""
+
+    poses: dict[int, Floats]  # In the armature's space, of the linked bones and their parents at least.
+    bases: Floats  # Of each driven bone, by its own animation.
+    scales: Floats  # Likewise.
+    swivels: dict[int, Floats]  # By link: in the world, what a swivel copies.
+    flexes: Floats  # What each flex adds.
+    world: Floats
+
+
 class Recording:
     def __init__(self, constraints: CopyConstraints, helpers: HelperObjects) -> None:
         self.obj, self.plan, self.constraints = constraints.obj, constraints.plan, constraints
         self._helper = helpers[names.HELPER]
         plan, bones = self.plan, self.plan.fit.bones
-        self._driven = [link.bone for link in plan.links] + [flex.bone for flex in plan.flexes]
-        self._is_bare = self._driven == [NO_BONE]
+        self.driven = [link.bone for link in plan.links] + [flex.bone for flex in plan.flexes]
+        self._is_bare = self.driven == [NO_BONE]
         linked = [link.bone for link in plan.links if link.bone != NO_BONE]
         self._posed = sorted({*linked, *(bones.parents[bone] for bone in linked)} - {NO_BONE})
-        self._places = [pose_places(self.obj, plan, some) for some in (self._posed, self._driven)]
+        self._places = [pose_places(self.obj, plan, some) for some in (self._posed, self.driven)]
         # What the user's constraints or IK add to these must not be keyed, so they are read from the helper.
-        copied = [link_name(at) for at, link in enumerate(plan.links) if link.mode == "swivel"]
-        self._copied = copied + [flex_name(at) for at in range(len(plan.flexes))]
+        self._swivels = [at for at, link in enumerate(plan.links) if link.mode == "swivel"]
+        self._copied = list(map(link_name, self._swivels)) + [flex_name(at) for at in range(len(plan.flexes))]
         self._copied_places = [self._helper.pose.bones.find(name) for name in self._copied]
         self._samples: list[tuple[Floats, ...]] = []
+        self.played: Played | None = None  # Given in place of the samples.
         self.blinks: list[list[float]] = []  # By frame.
         self._overruled: list[tuple[str, str]] = []
         self.sheared: list[str] = []  # The bones that inherit a shear in the bake, which they lack when live.
@@ -63,7 +76,7 @@ class Recording:
 
     def sample(self, depsgraph: Depsgraph) -> None:
         obj = self.obj.evaluated_get(depsgraph)
-        self.blinks.append([block.value for block in self.constraints.blinks])
+        self.sample_blinks()
         if self._is_bare:
             self._samples.append(bare_channels(obj))
             return
@@ -79,6 +92,9 @@ class Recording:
             )
         )
 
+    def sample_blinks(self) -> None:
+        self.blinks.append([block.value for block in self.constraints.blinks])
+
     def close(self) -> None:
         """Note what the bake must switch off, and take our constraints' effect away."""
         self._overruled = [(one.path_from_id("mute"), _holder_path(one)) for one in self.constraints.overruled()]
@@ -88,7 +104,7 @@ class Recording:
         """By the data that they animate."""
         fit = self.plan.fit
         per_unit = abs(fit.scale) / (_REACH * fit.body.size[0])
-        found = {self.obj: [channels.switch_channel(path, len(self._samples)) for path, _ in self._overruled]}
+        found = {self.obj: [channels.switch_channel(path, len(self.bones[0].shown)) for path, _ in self._overruled]}
         for one in self.bones:
             holder, baked, own = holder_of(self.obj, self.plan, one.bone), one.baked, one.own
             found[self.obj] += channels.vector_channel(holder, "location", baked.location, own.location, per_unit)
@@ -110,28 +126,30 @@ class Recording:
     @cached_property
     def bones(self) -> list[BakedBone]:
         """Once it is closed: the linked bones, parents first, and then the flexed ones."""
-        columns = [np.array(column) for column in zip(*self._samples, strict=True)]
         if self._is_bare:
-            return [self._bare(*columns)]
-        poses, bases, scales, helper, world = columns
-        signs = np.copysign(1.0, scales.swapaxes(0, 1))
-        bases = as_matrices(bases).swapaxes(0, 1)
-        own = [Transforms.of(*pair) for pair in zip(bases, signs, strict=True)]
-        posed = dict(zip(self._posed, as_matrices(poses).swapaxes(0, 1), strict=True))
-        copied = dict(zip(self._copied, as_matrices(helper).swapaxes(0, 1), strict=True))
-        found = self._linked(posed, own, copied, world)
-        for at, flex in enumerate(self.plan.flexes):
-            row = len(self.plan.links) + at
-            basis, added = bases[row], copied[flex_name(at)]
-            flexed = Transforms.of(basis @ added if flex.follows == NO_JOINT else added @ basis, signs[row])
-            baked = Transforms(self._location(flex.bone, flexed, own[row]), flexed.rotation, own[row].scale)
-            found.append(BakedBone(flex.bone, baked, own[row], is_solid(bases[row])))
+            return [self._bare(*map(np.array, zip(*self._samples, strict=True)))]
+        played = self.played or self._sampled()
+        signs, links = np.copysign(1.0, played.scales), len(self.plan.links)
+        own = Transforms.of_each(played.bases, signs)
+        found, bases = self._linked(played, own), played.bases[links:]
+        leads = np.array([flex.follows != NO_JOINT for flex in self.plan.flexes], bool)
+        flexed = bases @ played.flexes
+        flexed[leads] = played.flexes[leads] @ bases[leads]
+        for flex, one, its_own, shown in zip(
+            self.plan.flexes, Transforms.of_each(flexed, signs[links:]), own[links:], is_solid(bases), strict=True
+        ):
+            baked = Transforms(self._location(flex.bone, one, its_own), one.rotation, its_own.scale)
+            found.append(BakedBone(flex.bone, baked, its_own, shown))
         return found
 
-    def _linked(
-        self, posed: dict[int, Floats], own: list[Transforms], copied: dict[str, Floats], world: Floats
-    ) -> list[BakedBone]:
-        is_there = is_solid(world)
+    def _sampled(self) -> Played:
+        poses, bases, scales, helper, world = map(np.array, zip(*self._samples, strict=True))
+        poses, bases, helper = (as_matrices(one).swapaxes(0, 1) for one in (poses, bases, helper))
+        posed, swivels = dict(zip(self._posed, poses, strict=True)), dict(zip(self._swivels, helper, strict=False))
+        return Played(posed, bases, scales.swapaxes(0, 1), swivels, helper[len(swivels) :], world)
+
+    def _linked(self, played: Played, own: list[Transforms]) -> list[BakedBone]:
+        posed, world, is_there = played.poses, played.world, is_solid(played.world)
         solver, found = Solver(self.obj, self.plan.fit.bones, posed, is_there), []
         muted = {path for path, _ in self._overruled}
         constrained = {holder for _, holder in self._overruled}
@@ -140,7 +158,7 @@ class Recording:
             is_swivel = link.mode == "swivel"
             if is_swivel:
                 pose = pose.copy()
-                turned = np.linalg.solve(world[is_there], copied[link_name(at)][is_there])
+                turned = np.linalg.solve(world[is_there], played.swivels[at][is_there])
                 pose[is_there, :3, :3] = rotation_of(turned)
             # The user's constraints on scale stay on, and must not be applied twice.
             keeps_scale = is_swivel or any(

@@ -26,6 +26,17 @@ class Transforms:
         rotation = filled(rotation_of(distinct), is_solid(distinct), IDENTITY)
         return cls(matrices[:, :3, 3], np.broadcast_to(rotation, axes.shape), sizes_of(distinct) * signs)
 
+    @classmethod
+    def of_each(cls, matrices: Floats, signs: Floats) -> list["Transforms"]:
+        """For several bones (bones, frames, 4, 4) at once."""
+        if not is_solid(matrices).all():
+            return list(map(cls.of, matrices, signs))
+        axes = matrices[..., :3, :3] * signs[..., None, :]
+        moving = (axes != axes[:, :1]).any(axis=(1, 2, 3))
+        rotation = np.repeat(rotation_of(axes[:, :1]), axes.shape[1], axis=1)
+        rotation[moving] = rotation_of(axes[moving])
+        return list(map(cls, matrices[..., :3, 3], rotation, sizes_of(axes) * signs))
+
     @property
     def matrices(self) -> Floats:
         matrices = np.tile(np.eye(4), (len(self.location), 1, 1))

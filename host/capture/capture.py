@@ -1,6 +1,6 @@
 """Samples the scene once per frame, as it would play with no agent acting in it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
@@ -23,9 +23,10 @@ from ..football.properties import is_goal
 from ..overlays.holder import is_overlay
 from .carriers import CarrierReader
 from .impacts import Impacts
+from .inputs import is_ours
 from .occluders import NOBODY
 from .roundness import is_rounded
-from .scenery import Owner, SceneryReader
+from .scenery import Owner, SceneryReader, Shapes
 from .scenery_size import ScenerySize
 from .solids import solids_of
 from .sounds import SoundReader
@@ -41,12 +42,22 @@ _NOWHERE = np.array([[0.0, 0.0, -1e4]])
 
 
 class Capture:
-    def __init__(self, scene: Scene, agents: Sequence[Object], stimuli: Sequence[Object]) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        agents: Sequence[Object],
+        stimuli: Sequence[Object],
+        shapes: Shapes,
+        samples: SceneSamples | None,
+    ) -> None:
+        """`shapes` are an earlier capture's `first_shapes`. Given its `samples` too, this one only lengthens them."""
         self._scene, self._agents, self._stimuli = scene, agents, stimuli
         clock = SceneClock.of(scene)
         self._start, self._unit, fps = clock.first_key, metres_per_unit(scene), clock.fps
         self._layer_name = layer_with(scene, agents).name
-        self.samples = SceneSamples(fps)
+        self.samples, self.frames_read = samples or SceneSamples(fps), 0
+        # Each is given every frame that is read, in order, and the objects that were evaluated for it.
+        self.readers: list[Callable[[Depsgraph, Mapping[int, bool]], None]] = []
         self.rigs, self.balls = rig.RigBatch(scene, agents), football.BallDriver(scene, stimuli)
         rows = {agent.session_uid: row for row, agent in enumerate(agents)}
         self.owner = np.array([rows.get(obj.session_uid, NOBODY) for obj in stimuli], int)
@@ -62,7 +73,7 @@ class Capture:
         )
         present = present_objects(scene)
         self._absent = np.array([obj not in present for obj in stimuli], bool)
-        self._scenery = SceneryReader(self._unit)
+        self._scenery = SceneryReader(self._unit, shapes)
         self._scenery_size = ScenerySize()
         self._list_objects()
         self._carriers = CarrierReader(agents, self._unit)
@@ -73,9 +84,13 @@ class Capture:
         """The one that we read. Within `focused` it holds all that we need."""
         return self._scene.view_layers[self._layer_name]
 
+    @property
+    def first_shapes(self) -> Shapes:
+        return self._scenery.first_shapes
+
     def record(self, frames: int) -> Work[None]:
         """Lengthen the samples to that many key frames. The caller sets the scene's frame back."""
-        first, shared = len(self.samples), other_add_ons.have_frame_handlers()
+        first, shared = self.frames_read, other_add_ons.have_frame_handlers()
         with self.rigs.suspended(), self.balls.suspended(), self.focused(frames - first), self._as_rendered():
             if first and self._scene.rigidbody_world:
                 # Rigid bodies only advance from the frame before.
@@ -85,7 +100,12 @@ class Capture:
                 depsgraph, changes = step_to(self._scene, self.layer, self._start + index)
                 if shared and (changes.regrouped or index == first):
                     self._list_objects()
-                self.samples.append(self._sample(self._start + index, depsgraph, changes.objects))
+                sample = self._sample(self._start + index, depsgraph, changes.objects)
+                if index == len(self.samples):
+                    self.samples.append(sample)
+                for read in self.readers:
+                    read(depsgraph, changes.objects)
+                self.frames_read += 1
                 yield (index + 1 - first) / (frames - first)
 
     @contextmanager
@@ -124,7 +144,7 @@ class Capture:
         base, carrier, influence, directed, context, liveliness = self._characters
         scenery = self._scenery.read(depsgraph, changed)
         self._scenery_size.add(scenery)
-        if not self.samples:
+        if not self.frames_read:
             self.rounded[:] = [
                 obj.session_uid in self.balls.driven and is_rounded(obj, depsgraph) for obj in self._stimuli
             ]
@@ -193,7 +213,3 @@ class Capture:
             if owner != Owner():
                 owners[obj.session_uid] = owner
         return owners
-
-
-def is_ours(data: Any) -> bool:
-    return rig.is_generated(data) or is_overlay(data) or football.is_generated(data)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...simulation import limits
-from .occluders import Pieces, Scenery, Shape
+from .occluders import Pieces, Scenery
 
 # A burst of motion says little about the frames to come, until it has filled this share of the largest take.
 _TELLING_SHARE = 1 / 32
@@ -13,8 +13,7 @@ class ScenerySize:
     def __init__(self) -> None:
         self._first = self._later = self._frames = 0
         self._last: tuple[Pieces, ...] = ()
-        self._shapes: set[Shape] = set()
-        self._triangles: set[int] = set()  # By identity, since a deforming mesh shares them between its shapes.
+        self._counted: set[int] = set()  # By identity, since shapes share their arrays.
 
     def add(self, scenery: Scenery) -> None:
         """Count what the next frame does not share with those before."""
@@ -34,8 +33,7 @@ class ScenerySize:
 
     def _new_bytes(self, pieces: Pieces) -> int:
         size = sum(value.nbytes for value in vars(pieces).values() if isinstance(value, np.ndarray))
-        for shape in set(pieces.shapes) - self._shapes:
-            size += shape.vertices.nbytes + shape.triangles.nbytes * (id(shape.triangles) not in self._triangles)
-            self._shapes.add(shape)
-            self._triangles.add(id(shape.triangles))
+        arrays = {id(array): array for shape in pieces.shapes for array in (shape.vertices, shape.triangles)}
+        size += sum(arrays[new].nbytes for new in arrays.keys() - self._counted)
+        self._counted.update(arrays)
         return size

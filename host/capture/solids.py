@@ -1,6 +1,7 @@
 """The captured scenery as surfaces that feet stand on and loose props meet. World space, in metres."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,19 +15,15 @@ _SMALLEST_FOOTING = 0.5
 _MISSED = (np.inf, 0.0, 0.0, 0.0)  # A distance and a normal.
 
 
+@dataclass(frozen=True)
 class SolidScenery:
-    def __init__(self, scenery: Scenery, small: Bools) -> None:
-        """`small` (S,) marks the stimuli that give no footing."""
-        self._scenery = scenery
-        self._groups = [pieces for pieces in (scenery.still, scenery.moving) if pieces.solid.any()]
-        self._footing = [
-            pieces.solid & ~(small[pieces.stimulus] & (pieces.stimulus != NOBODY)) for pieces in self._groups
-        ]
+    scenery: Scenery
+    small: Bools  # (S,) The stimuli that give no footing.
 
     @property
     def edition(self) -> int:
         """Frames on which nothing moves share their scenery."""
-        return id(self._scenery)
+        return self.scenery.edition
 
     def cast(self, start: Floats, end: Floats, footing: bool = False) -> tuple[Floats, Floats]:
         share, normal = np.full(len(start), np.inf), np.zeros((len(start), 3))
@@ -34,7 +31,7 @@ class SolidScenery:
             inward = pieces.inward(piece)
             origin = transformed(inward, start[rays])
             along = (end[rays] - start[rays]) @ inward[:3, :3].T
-            cast: Any = pieces.shapes[piece].tree.ray_cast
+            cast: Any = pieces.shape_of(piece).tree.ray_cast
             span = length(along)
             hits = map(cast, origin.tolist(), along.tolist(), span.tolist())
             found = np.array([_MISSED if facing is None else (distance, *facing[:]) for _, facing, _, distance in hits])
@@ -49,10 +46,10 @@ class SolidScenery:
         rows: list[int] = []
         corners: list[Floats] = [np.zeros((0, 3, 3))]
         for pieces, piece, spheres in self._near(centre - reach[:, None], centre + reach[:, None], footing=False):
-            shape, inward = pieces.shapes[piece], pieces.inward(piece)
+            shape, inward = pieces.shape_of(piece), pieces.inward(piece)
             # To an unevenly scaled piece a sphere is a long ellipsoid, so cut its box down to the shape's.
             middle, half = transformed(inward, centre[spheres]), reach[spheres, None] * length(inward[:3, :3])
-            low, high = np.maximum(middle - half, shape.low), np.minimum(middle + half, shape.high)
+            low, high = np.maximum(middle - half, shape.box[0]), np.minimum(middle + half, shape.box[1])
             triangles: list[int] = []
             for row, *search in zip(
                 spheres, ((low + high) / 2).tolist(), (length(high - low) / 2).tolist(), strict=True
@@ -66,11 +63,17 @@ class SolidScenery:
     def _near(self, low: Floats, high: Floats, footing: bool) -> Iterator[tuple[Pieces, int, Ints]]:
         """Each solid piece whose box meets some of the boxes (n, 3), with the rows of those."""
         least, most = low.min(axis=0, initial=np.inf), high.max(axis=0, initial=-np.inf)
-        for pieces, gives_footing in zip(self._groups, self._footing, strict=True):
-            around = ((pieces.low <= most) & (pieces.high >= least)).all(axis=1)
-            around = np.flatnonzero(around & (gives_footing if footing else pieces.solid))
+        for pieces in (self.scenery.still, self.scenery.moving):
+            if not len(pieces.shape):
+                continue
+            around = pieces.within(least, most)
+            around = around[pieces.solid[around]]
+            if footing:
+                owner = pieces.stimulus[around]
+                around = around[~self.small[owner] | (owner == NOBODY)]
             if len(around):
-                meets: Any = ((pieces.low[around, None] <= high) & (pieces.high[around, None] >= low)).all(axis=2)
+                lows, highs = pieces.low.T[around, None], pieces.high.T[around, None]
+                meets: Any = ((lows <= high) & (highs >= low)).all(axis=2)
                 for row in np.flatnonzero(meets.any(axis=1)):
                     yield pieces, around[row], np.flatnonzero(meets[row])
 

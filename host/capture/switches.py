@@ -61,7 +61,8 @@ def render_modifiers(objects: Iterable[Object]) -> Iterator[None]:
 def hidden(skins: Iterable[Object]) -> Iterator[None]:
     """Skinning is most of a frame's cost, and we read only bones. What else depends on a skin still gets it."""
     # Lids may be shape keys, which only animate while their mesh is evaluated.
-    plain = {skin for skin in skins if not skin.hide_viewport and not getattr(skin.data, "shape_keys", None)}
+    shown = (skin for skin in skins if not skin.hide_viewport and skin.mode == "OBJECT")
+    plain = {skin for skin in shown if not getattr(skin.data, "shape_keys", None)}
     with ExitStack() as undo:
         for scene in bpy.data.scenes:
             for layer in scene.view_layers:

@@ -77,7 +77,8 @@ def frame_kept(scene: Scene, evaluate: bool = True) -> Iterator[None]:
         try:
             yield
         finally:
-            if (scene.frame_current, scene.frame_subframe) != (frame, subframe):
+            # Setting it so makes a window evaluate the frame again later, which would undo changes that are not keyed.
+            if not evaluate and (scene.frame_current, scene.frame_subframe) != (frame, subframe):
                 scene.frame_current, scene.frame_subframe = frame, subframe
             # Markers switch the camera as frames go by.
             if (camera is None or other_add_ons.is_alive(camera)) and scene.camera != camera:

@@ -26,6 +26,13 @@ def objects_within(collection: Collection, branch: LayerCollection | None = None
     return set(own).union(*(objects_within(child, branches.get(child), rendered) for child in collection.children))
 
 
+def enabled_objects(layer: ViewLayer) -> set[Object]:
+    """Those in no collection that is disabled in viewports."""
+    scene: Any = layer.id_data
+    disabled = [one for one in scene.collection.children_recursive if one.hide_viewport]
+    return included_objects(layer).difference(*(one.all_objects for one in disabled))
+
+
 def present_objects(scene: Scene) -> set[Object]:
     """All but those that are excluded from every view layer."""
     return set().union(*map(included_objects, (*scene.view_layers, *_background_layers(scene))))

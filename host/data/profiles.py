@@ -42,7 +42,7 @@ def write_profile(agent: Object, profile: Profile) -> None:
             _refill(filters_of(agent, sense), profile.pipelines[sense])
         _refill(settings.priorities, profile.priorities)
         settings.q_table = "" if profile.q_table is None else q_tables.dumps(profile.q_table)
-    edits.log.structure += 1
+    edits.outdate()
 
 
 def _refill(collection: Any, entries: tuple[FilterUse, ...] | tuple[PriorityRule, ...]) -> None:

@@ -54,7 +54,7 @@ def is_edited(action: Any, strips: Iterable[Any] = (), slot: Any = None) -> bool
 def cover(owner: ID, action: Any, slot: Any, notes: dict[str, Any]) -> None:
     """Note the values that the action's curves are about to overwrite."""
     curves = keys.curves_of(action, slot)
-    values = [[one.data_path, one.array_index, _read(owner, one.data_path, one.array_index)] for one in curves]
+    values = [[one.data_path, one.array_index, read(owner, one.data_path, one.array_index)] for one in curves]
     action[_key(_COVERED, action, slot)] = json.dumps(notes | {"values": values})
 
 
@@ -68,13 +68,10 @@ def uncover(owner: ID, action: Any, slot: Any) -> None:
     covered = notes_of(action, slot).get("values", [])
     renamed = _renamed(owner, [path for path, _, _ in covered], keys.curves_of(action, slot))
     for path, index, value in covered:
-        holder = _split(path)[0]
+        holder = split(path)[0]
         present = renamed.get(holder, holder) + path[len(holder) :]
-        if value is not None and (current := resolved(owner, present)) is not None:
-            if is_array(current):
-                current[index] = value
-            else:
-                _write(owner, present, value)
+        if value is not None and resolved(owner, present) is not None:
+            write(owner, present, index, value)
 
 
 def resolved(owner: ID, path: str) -> Any:
@@ -123,27 +120,30 @@ def _digest(action: Any, strips: Iterable[Any], slot: Any) -> str:
 
 def _renamed(owner: ID, covered: list[str], curves: list[Any]) -> dict[str, str]:
     """From the path of a bone or shape key to its path now. Blender has renamed the curves, and kept their order."""
-    then = dict.fromkeys(_split(path)[0] for path in covered)
+    then = dict.fromkeys(split(path)[0] for path in covered)
     gone = [holder for holder in then if holder and resolved(owner, holder) is None]
-    now = dict.fromkeys(_split(curve.data_path)[0] for curve in curves) if gone else {}
+    now = dict.fromkeys(split(curve.data_path)[0] for curve in curves) if gone else {}
     # A deleted bone's curves keep its name.
     lost = [holder for holder in gone if holder not in now]
     return dict(zip(lost, [holder for holder in now if holder not in then], strict=False))
 
 
-def _split(path: str) -> tuple[str, str | None, str | None]:
+def split(path: str) -> tuple[str, str | None, str | None]:
     """The path of what holds the property, and either the property's name or that of a custom one."""
     match = _LAST_STEP.match(path)
     return (match[1], match[2], match[3]) if match else (path, None, None)
 
 
-def _read(owner: ID, path: str, index: int) -> Any:
+def read(owner: ID, path: str, index: int) -> Any:
     value = resolved(owner, path)
     return value[index] if is_array(value) else value
 
 
-def _write(owner: ID, path: str, value: Any) -> None:
-    holder_path, name, custom = _split(path)
+def write(owner: ID, path: str, index: int, value: Any) -> None:
+    if is_array(current := resolved(owner, path)):
+        current[index] = value
+        return
+    holder_path, name, custom = split(path)
     holder: Any = owner.path_resolve(holder_path) if holder_path else owner
     if name:
         setattr(holder, name, value)

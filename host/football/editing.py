@@ -22,7 +22,7 @@ from ..data.clock import SceneClock
 from ..data.creation import add_object
 from ..data.members import is_agent, stimuli_in
 from ..data.units import frames_per_second, metres_per_unit
-from ..session.session import drop
+from ..session.states import drop
 from .balls import carrier_of, lay_layers
 from .driver import flown_balls
 from .goals import measure_goals, nearest_goal
@@ -111,7 +111,7 @@ def remove_shot(scene: Scene, shot: Any) -> None:
     with edits.ignored():
         delete([shot, *(part for part in parts if part.get(_AIM) or part.get(_FOOTBALL))])
         lay_layers(scene, filter(carrier_of, flown_balls(scene, stimuli_in(scene))))
-    edits.log.structure += 1
+    edits.outdate()
 
 
 def check_shot(scene: Scene, shot: Object) -> None:

@@ -11,7 +11,7 @@ from ...football.referee import LONGEST_AFTERMATH
 from ...football.search import find_attempt
 from ...football.wanted_outcomes import WANTED_OUTCOMES
 from ..data.units import frames_per_second
-from ..session.session import session_of
+from ..session.states import session_of
 from .editing import check_shot
 from .properties import played_shots
 from .results import ShotResult, results_of

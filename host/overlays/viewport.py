@@ -39,7 +39,7 @@ _handles: list[object] = []
 
 def shapes_on_show(scene: Scene, mesh: bpy.types.Mesh) -> tuple[Shapes, Atlas] | None:
     """The present frame of the bake if there is one, and otherwise of the take, if that has come so far."""
-    from ..session.session import peek  # The session's modules import this package.
+    from ..session.states import peek  # The session's modules import this package.
 
     if baking.is_baked(mesh):
         if _cache.reel is None or _cache.digest != mesh[storage.DIGEST]:

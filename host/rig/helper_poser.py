@@ -71,9 +71,11 @@ class HelperPoser:
         self._is_twisted = any(plan.drive.twisted for plan in plans)
 
         order, self._helpers, flexed = list[int](), [], len(struts)
+        self._copied: list[list[int]] = []
         for first, plan, helpers in zip(firsts, plans, helpers_by_row, strict=False):
             places = [*range(first, first + len(plan.struts)), *range(flexed, flexed + len(plan.flexes))]
             flexed += len(plan.flexes)
+            self._copied.append(places[len(plan.struts) - len(plan.links) :])
             place_of = {name: place for (name, _), place in zip(plan.layout, places, strict=True)}
             helper = helpers[names.HELPER]
             self._helpers.append((helper, slice(len(order), len(order) + len(places)), bool(plan.targets)))
@@ -109,13 +111,27 @@ class HelperPoser:
             for target, point, turn in zip(self._targets, points.tolist(), turns.tolist(), strict=True):
                 target.location, target.rotation_quaternion = point, turn
 
-    def _struts(self, pose: Pose, gaze_points: Floats, rolls: Floats) -> tuple[Floats, Floats, Floats]:
-        """The location, rotation and even scale of each, in its parent's space."""
+    def copied(self, pose: Pose, own: Pose) -> list[Floats]:
+        """For each agent, (n, 4, 4): its links in the world, and then what its flexes add."""
+        amounts = amounts_of(pose, own if self._is_twisted else None, self._rest)
+        struts = self._in_world(pose, self._rolls.transforms(amounts, pose, own)[1])
+        location, rotation = map(np.concatenate, zip(struts, self._flexes.transforms(amounts, pose, own), strict=True))
+        matrices = np.zeros((len(location), 4, 4), np.float32)
+        matrices[:, :3, :3], matrices[:, :3, 3], matrices[:, 3, 3] = rotation, location, 1.0
+        return [matrices[places] for places in self._copied]
+
+    def _in_world(self, pose: Pose, rolls: Floats) -> tuple[Floats, Floats]:
+        """The location and rotation of each strut, before any is pointed."""
         joint = pose.rotation[self._agent, self._joint]
         location = (pose.position[self._agent, self._joint] + rotate(joint, self._shift)) / self._unit
-        rotation, scale = joint @ self._turn, np.ones(len(joint))
+        rotation = joint @ self._turn
         rotation[self._rolled] = rotation[self._rolled] @ rolls
+        return location, rotation
 
+    def _struts(self, pose: Pose, gaze_points: Floats, rolls: Floats) -> tuple[Floats, Floats, Floats]:
+        """The location, rotation and even scale of each, in its parent's space."""
+        location, rotation = self._in_world(pose, rolls)
+        scale = np.ones(len(location))
         at, gazing = self._pointing, self._toward == GAZE
         goal = np.where(gazing[:, None], gaze_points[self._agent[at]], pose.position[self._agent[at], self._toward])
         line = goal / self._unit - location[at]

@@ -10,11 +10,12 @@ import numpy as np
 
 from ...basics.geometry import length
 from ...motion.body.parts import Part
+from ..data.animated import working_drivers
 from .bones import read_all
 from .copy_constraints import moved_by, working_constraints
 from .detection.rigify import rigify_machinery
 from .fit import Fit
-from .own_animation import animated_paths, playing_curves, working_drivers
+from .own_animation import animated_paths, own_curves
 from .part_bones import chains_of, gaze_bones, with_controls
 
 # Importers round. Less than this is rest: in radians, as a share of the stature, and as a share of the scale.
@@ -59,7 +60,7 @@ def owned_in(obj: Any, fit: Fit) -> Owned:
         return {part for bone in set(bones) for part in Part if bone in covered[part]}
 
     machinery, keyed, touched = rigify_machinery(fit.bones), set[Channel](), set[int]()
-    for curves in playing_curves(obj):
+    for curves in own_curves(obj):
         channels = list(_on_channels(fit, curves))
         keyed.update(channel for channel, _ in channels)
         # Importers key the whole skeleton, whatever moves, so then only the keys that leave the rest pose count.

@@ -110,6 +110,10 @@ class RigBatch:
             if constraints.blinks:
                 constraints.blink(float(pose.lids[row]))
 
+    def copied(self, pose: Pose, own: Pose) -> list[Floats]:
+        """What `show` would have the constraints of each live rig copy. See `HelperPoser.copied`."""
+        return self._poser.copied(pose, own) if self._poser else []
+
 
 def pose_places(obj: Any, plan: Plan, bones: Sequence[int]) -> list[int]:
     """Where those bones come in the pose, whose order may differ from the armature's. NO_BONE stays as it is."""

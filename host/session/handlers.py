@@ -1,69 +1,43 @@
 """Blender's handlers: extend the take to the frame, show it, and notice edits."""
 
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
 
 import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Scene
 
-from ...basics.errors import AvaError
 from ...basics.progress import finish
 from .. import overlays, rig
-from ..capture.capture import is_ours
+from ..capture.inputs import is_ours, may_matter
 from ..data import edits
 from ..data.handler_table import HandlerTable
-from ..data.members import agents_in
-from .session import forget_all, peek, session_of, state_of
-
-# Suspending the rigs costs more than capturing a frame, so playback captures this many at a time.
-_CAPTURE_AHEAD = 24
-
-
-def error_in(scene: Scene) -> str | None:
-    """What stopped the last frame. Blender would only print it."""
-    return state_of(scene).error
-
-
-def clear_error(scene: Scene) -> None:
-    state_of(scene).error = None
-
-
-def is_live(scene: Scene) -> bool:
-    """Whether any agent is unbaked. Looking through the objects is left until something has been edited."""
-    state = state_of(scene)
-    if state.is_live_as_of != edits.log.structure:
-        state.is_live, state.is_live_as_of = not all(map(rig.is_baked, agents_in(scene))), edits.log.structure
-    return state.is_live
-
-
-def forget_liveness() -> None:
-    for scene in bpy.data.scenes:
-        state_of(scene).is_live_as_of = None
-
-
-@contextmanager
-def _reported(scene: Scene) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # noqa: BLE001 - shown in the panel, and printed.
-        expected = isinstance(error, AvaError)
-        message = str(error) if expected else f"{type(error).__name__}: {error}. The console has the details."
-        if message != error_in(scene):
-            print(f"AVA Perception: {message}" if expected else traceback.format_exc())
-        state_of(scene).error = message
+from . import background, unkeyed
+from .states import (
+    clear_error,
+    error_in,
+    follow_undo,
+    forget_all,
+    is_live,
+    note_undo,
+    peek,
+    reported,
+    session_of,
+)
 
 
 @persistent
 def _before_frame(scene: Scene, depsgraph: object = None) -> None:
     if edits.log.ignoring:
         return
-    was_late = _enclose_others()
+    was_late, is_scripted = _enclose_others(), sys._getframe().f_back is not None
+    unkeyed.forget()
     edits.log.changing_frame = False
-    with _reported(scene):
+    with reported(scene):
         edits.note_pending(scene)
         if is_live(scene):
+            if not (is_scripted or _is_ready(scene)) and background.may_answer_later(scene):
+                edits.log.changing_frame = True
+                return
             _show(scene, scene.frame_float)
             if was_late:
                 # A capture has left the handlers that ran before us on another frame.
@@ -85,6 +59,11 @@ def _enclose_others() -> bool:
     return was_late
 
 
+def _is_ready(scene: Scene) -> bool:
+    session = peek(scene)
+    return session is not None and session.covers(scene.frame_float)
+
+
 def _show(scene: Scene, frame: float) -> None:
     # Handlers fire for each view layer, and writing again would outdate the layers that are done.
     if (session := peek(scene)) and session.on_show == frame:
@@ -92,7 +71,7 @@ def _show(scene: Scene, frame: float) -> None:
     try:
         with edits.ignored():
             session = session_of(scene)
-            finish(session.extend(frame, _CAPTURE_AHEAD))
+            finish(session.extend(frame, background.CAPTURE_AHEAD))
             session.show(frame)
     finally:
         edits.own_until_evaluated(scene)
@@ -106,23 +85,25 @@ def _after_frame(scene: Scene, depsgraph: Depsgraph) -> None:
     edits.log.changing_frame = False
     if not is_live(scene) or error_in(scene):
         return
-    with _reported(scene), edits.ignored():
-        if session := peek(scene):
+    with reported(scene), edits.ignored():
+        if (session := peek(scene)) and session.covers(scene.frame_float):
             overlays.show(session, session.time_of(scene.frame_float), depsgraph.mode == "RENDER", depsgraph)
 
 
 @persistent
 def _before_update(scene: Scene, depsgraph: object = None) -> None:
     edited = edits.log.structure
-    edits.note_pending(scene)
+    edits.note_pending(scene, can_wait=True)
     if edits.log.structure != edited:
-        with _reported(scene):
+        with reported(scene):
             for obj in getattr(bpy.context, "objects_in_mode", ()):
                 rig.hand_over(scene, obj)
 
 
 @persistent
 def _after_update(scene: Scene, depsgraph: Depsgraph) -> None:
+    if not (bpy.app.background or edits.log.ignoring):
+        unkeyed.note_edits(depsgraph)
     edits.note_evaluated(scene, depsgraph)
 
 
@@ -139,7 +120,19 @@ def _render_ends(scene: Scene, unused: object = None) -> None:
 @persistent
 def _data_replaced(*unused: object) -> None:
     forget_all()
+    unkeyed.forget()
     edits.forget()
+
+
+@persistent
+def _before_undo(*unused: object) -> None:
+    note_undo()
+
+
+@persistent
+def _after_undo(*unused: object) -> None:
+    follow_undo()
+    unkeyed.forget()
 
 
 _HANDLERS = HandlerTable(
@@ -150,12 +143,14 @@ _HANDLERS = HandlerTable(
     render_init=_render_begins,
     render_complete=_render_ends,
     render_cancel=_render_ends,
-    **dict.fromkeys(("load_pre", "load_post", "undo_pre", "undo_post", "redo_pre", "redo_post"), _data_replaced),
+    **dict.fromkeys(("load_pre", "load_post"), _data_replaced),
+    **dict.fromkeys(("undo_pre", "redo_pre"), _before_undo),
+    **dict.fromkeys(("undo_post", "redo_post"), _after_undo),
 )
 
 
 def register() -> None:
-    edits.log.is_ours = is_ours
+    edits.log.is_ours, edits.log.may_matter = is_ours, may_matter
     _HANDLERS.add()
 
 

@@ -14,7 +14,8 @@ from ...files.output import check_output
 from ...files.take_table import check_rows, export
 from ..data import edits
 from ..data.members import agents_in, stimuli_in
-from .session import Session, session_of
+from .session import Session
+from .states import session_of
 
 MOST_MARKERS = 5_000
 

@@ -1,6 +1,7 @@
 """A scene's take while Blender runs. Nothing here is saved: it is rebuilt from the scene and its properties."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +10,15 @@ from bpy.types import Object, Scene, ViewLayer
 
 from ...basics.clock import TICKS_PER_SECOND
 from ...basics.errors import AvaError
+from ...basics.likeness import Likeness
 from ...basics.progress import Work, finish, portion
 from ...simulation import limits
 from ...simulation.scene_setup import SceneSetup, Stimuli
 from ...simulation.take.take import Take
 from .. import football
 from ..capture.capture import Capture
+from ..capture.inputs import watch_over
+from ..capture.scenery import Shapes
 from ..capture.sizes import may_change_size
 from ..capture.sounds import speaker_settings
 from ..capture.timeline import frame_kept, go_to_key, last_cached_key
@@ -29,24 +33,38 @@ from .validate import validate_scene
 _CAPTURE_SHARE = 0.25
 
 
+@dataclass(frozen=True)
+class Earlier:
+    """What a session hands on to the next. It holds no Blender data, so it outlives an edit and an undo."""
+
+    take: Take
+    shapes: Shapes
+    # Set if the scene is known to be as it was captured: what `_surroundings` must then still be.
+    unchanged_in: object = None
+
+
 class Session:
     take: Take
     setup: SceneSetup
-    on_show: float | None  # The frame at which the rigs are posed.
 
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+    def __init__(self, scene: Scene, earlier: Earlier | None) -> None:
+        self.scene, self._earlier = scene, earlier
         self.agents, self.stimuli = validate_scene(scene)
         self.unit, self.clock = metres_per_unit(scene), SceneClock.of(scene)
-        self._capture = Capture(scene, self.agents, self.stimuli)
+        self.last_cached_key = last_cached_key(scene)
+        self._is_sized_by_range = any(map(may_change_size, self.agents))
+        self._captured_in = self._surroundings()
+        samples = earlier.take.samples if earlier and earlier.unchanged_in == self._captured_in else None
+        self._capture = Capture(scene, self.agents, self.stimuli, earlier.shapes if earlier else {}, samples)
         self.samples, self.rigs, self.balls = self._capture.samples, self._capture.rigs, self._capture.balls
         self.problems = self._capture.sounds.problems
-        self.focused = self._capture.focused
-        edits.accept_members(scene)
-        self._last_cached_key = last_cached_key(scene)
-        self._is_sized_by_range = any(map(may_change_size, self.agents))
-        self._structure = self._present_structure()
-        self._settings = -1
+        self.focused, self.readers = self._capture.focused, self._capture.readers
+        self.watch = edits.begin_watch(scene, watch_over(scene))
+        self.on_show: float | None = None  # The frame at which the rigs are posed.
+        # The counts of changed settings at which the set-up and the take were made.
+        self._setup_as_of = self._take_as_of = -1
+        self._alike = 0  # How many frames have been found to be as in the earlier take.
+        self._likeness = Likeness()
 
     @property
     def layer(self) -> ViewLayer:
@@ -57,18 +75,28 @@ class Session:
         """The samples are still true to the scene."""
         # What a frame handler deletes is never seen as an edit.
         held = self._held_objects() if other_add_ons.have_frame_handlers() else ()
-        return self._structure == self._present_structure() and all(map(other_add_ons.is_alive, held))
+        is_edited = self.watch.is_edited or self._captured_in != self._surroundings()
+        return not is_edited and all(map(other_add_ons.is_alive, held))
 
     @property
     def is_current(self) -> bool:
         """So is the take."""
-        return self._settings == edits.log.settings and self.is_captured
+        return self._take_as_of == edits.log.settings and not self.take.is_cut_short and self.is_captured
+
+    @property
+    def last_frame(self) -> int:
+        """The poses hold outside the frame range, with a frame to spare for motion blur."""
+        scene = self.scene
+        return max(scene.frame_end, scene.frame_preview_end if scene.use_preview_range else 0) + 1
+
+    @property
+    def ready_frame(self) -> float:
+        """How far the take has come."""
+        return self.frame_of(self.take.simulation.time)
 
     def time_of(self, frame: float) -> float:
-        """Of a frame of the timeline. The poses hold outside the frame range, with a frame to spare for motion blur."""
-        scene = self.scene
-        last = max(scene.frame_end, scene.frame_preview_end if scene.use_preview_range else 0) + 1
-        return max(self.clock.time_of(min(frame, last)), 0)
+        """Of a frame of the timeline."""
+        return max(self.clock.time_of(min(frame, self.last_frame)), 0)
 
     def frame_of(self, time: float) -> float:
         return self.clock.frame_at(time)
@@ -76,20 +104,36 @@ class Session:
     def covers(self, frame: float) -> bool:
         return self.take.covers(self.time_of(frame))
 
-    def restart(self) -> None:
-        """Begin a new take with the present settings."""
-        finish(self._record(1))
-        # Goals, shots, balls and keepers may be animated, and are read as they stand at the start.
-        go_to_key(self.scene, self.clock.first_key)
-        self.balls.measure()
-        self.setup = _setup(self.scene, self.agents, self.stimuli, self._capture)
-        self.take = Take(self.setup, self.samples)
-        self._settings, self.on_show = edits.log.settings, None
+    def needs_capture(self, frame: float) -> bool:
+        return self.take.frames_needed(self.time_of(frame)) > len(self.samples)
+
+    def handed_on(self, is_unchanged: bool = False) -> Earlier | None:
+        if self._take_as_of < 0:
+            return self._earlier and Earlier(self._earlier.take, self._earlier.shapes)
+        return Earlier(self.take, self._capture.first_shapes, self._captured_in if is_unchanged else None)
+
+    def catch_up(self) -> Work[None]:
+        """Make the take that of the present settings. It keeps as much of the take before as they leave unchanged.
+
+        Work that is cancelled goes on from where it stopped. The caller sets the scene's frame back.
+        """
+        if self._setup_as_of != edits.log.settings:
+            self._set_up()
+            yield 0.0
+        if self._take_as_of >= 0:
+            self.take = self.take.resumed(self.setup, self.samples, len(self.samples))
+        elif self._earlier:
+            yield from self._compare(self._earlier.take)
+            self.take = self._earlier.take.resumed(self.setup, self.samples, self._alike)
+        else:
+            self.take = Take(self.setup, self.samples)
+        self._take_as_of, self.on_show = self._setup_as_of, None
+        self._earlier, self._likeness = None, Likeness()
 
     def capture(self, frame: float, ahead: int = 0) -> Work[None]:
         """Capture what the take needs to reach `frame`, and if that is anything, up to `ahead` frames more."""
         # Playback goes ahead, and covers the scene's physics at once, so as never to interrupt it.
-        least = max(frame, self.clock.frame_of_key(self._last_cached_key)) if ahead else frame
+        least = max(frame, self.clock.frame_of_key(self.last_cached_key)) if ahead else frame
         time = self.time_of(least)
         frames = self.take.frames_needed(time)
         if frames > len(self.samples):
@@ -102,12 +146,7 @@ class Session:
         start, end = self.take.simulation.time, self.time_of(frame)
         while not self.take.covers(end):
             time = min(self.take.simulation.time + 1 / self.clock.fps, end)
-            try:
-                self.take.extend(time)
-            except BaseException:
-                # A tick that was cut short cannot be continued.
-                self._settings = -1
-                raise
+            self.take.extend(time)
             yield _CAPTURE_SHARE + (1 - _CAPTURE_SHARE) * max(time - start, 0) / max(end - start, 1 / self.clock.fps)
 
     def show(self, frame: float) -> None:
@@ -117,6 +156,37 @@ class Session:
             self.rigs.show(self.take.pose_at(time), self.samples(time).base, self.take.gaze_at(time))
             self.balls.show(self.take, time)
         self.on_show = frame
+
+    def _set_up(self) -> None:
+        if not self._capture.frames_read:
+            finish(self._capture.record(1))
+        # Goals, shots, balls and keepers may be animated, and are read as they stand at the start.
+        go_to_key(self.scene, self.clock.first_key)
+        self.balls.measure()
+        self.setup = _setup(self.scene, self.agents, self.stimuli, self._capture)
+        self._setup_as_of = edits.log.settings
+
+    def _compare(self, earlier: Take) -> Work[None]:
+        """Capture for as long as the frames are as they were, and can be of use."""
+        if earlier.samples is self.samples:
+            self._alike = len(self.samples)
+            return
+        useful = min(self.setup.first_change(earlier.setup), earlier.simulation.time, self.time_of(self.last_frame))
+        frames = min(earlier.frames_needed(max(useful, 0.0)), len(earlier.samples))
+        if earlier.samples.fps != self.samples.fps or not self._has_stayed_alike(earlier):
+            return
+        with closing(self._record(frames)) as recording:
+            for done in recording:
+                if not self._has_stayed_alike(earlier):
+                    return
+                yield done
+
+    def _has_stayed_alike(self, earlier: Take) -> bool:
+        for frame in range(self._alike, min(len(self.samples), len(earlier.samples))):
+            if not self._likeness.alike(self.samples[frame], earlier.samples[frame]):
+                return False
+            self._alike += 1
+        return True
 
     def _record(self, frames: int) -> Work[None]:
         if frames > len(self.samples):
@@ -128,12 +198,11 @@ class Session:
         helpers = [helper for helpers in self.rigs.helpers_by_row.values() for helper in helpers.values()]
         return [*self.agents, *self.stimuli, *helpers, *self._capture.sounds.speakers]
 
-    def _present_structure(self) -> object:
-        """What the samples depend on: the count of edits, and all that Blender changes without announcing one."""
+    def _surroundings(self) -> object:
+        """All that the samples depend on, and that Blender changes without announcing an edit."""
         scene = self.scene
         scenes = (scene, *background_scenes(scene))
         return (
-            edits.log.structure,
             SceneClock.of(scene),
             scene.frame_end if self._is_sized_by_range else None,
             metres_per_unit(scene),
@@ -141,55 +210,6 @@ class Session:
             [(one.session_uid, layer.name, layer.use) for one in scenes for layer in one.view_layers],
             speaker_settings(),
         )
-
-
-@dataclass
-class SceneState:
-    """All that is remembered of a scene while Blender runs. Loading and undo forget it."""
-
-    session: Session | None = None  # It may be out of date.
-    error: str | None = None  # What stopped the last frame.
-    is_live: bool = False  # Some agent is unbaked.
-    is_live_as_of: int | None = None  # The count of edits at which that was found.
-
-
-_states: dict[int, SceneState] = {}
-
-
-def state_of(scene: Scene) -> SceneState:
-    if scene.session_uid not in _states:
-        _states[scene.session_uid] = SceneState()
-    return _states[scene.session_uid]
-
-
-def peek(scene: Scene) -> Session | None:
-    """The scene's session if it is up to date. This never computes."""
-    session = state_of(scene).session
-    if session is None:
-        return None
-    edits.note_pending(scene)
-    return session if session.is_current else None
-
-
-def session_of(scene: Scene) -> Session:
-    """The scene's session, brought up to date. Its take may hold only the first frame."""
-    edits.note_pending(scene)
-    session = state_of(scene).session
-    if session is None or not session.is_current:
-        with frame_kept(scene, evaluate=not edits.log.ignoring):
-            if session is None or not session.is_captured:
-                drop(scene)
-                session = state_of(scene).session = Session(scene)
-            session.restart()
-    return session
-
-
-def drop(scene: Scene) -> None:
-    state_of(scene).session = None
-
-
-def forget_all() -> None:
-    _states.clear()
 
 
 def _setup(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], capture: Capture) -> SceneSetup:

@@ -12,8 +12,8 @@ from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
 from ..data.members import agents_in
 from ..overlays import baking, holder, live
-from ..session import handlers
-from ..session.session import Session, session_of
+from ..session import states
+from ..session.session import Session
 from . import cameras, engines, output
 from .changes import Changes
 from .encoding import encode
@@ -47,7 +47,7 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
         changes.keep(scene, "camera")
         session = None
         if _needs_take(scene, options):
-            session = session_of(scene)
+            session = states.session_of(scene)
             yield from portion(session.extend(max(frames.values())), 0, _SIMULATED)
         tell(engines.set_engine(changes, scene, options))
         tell(_set_size(changes, scene, options, even=as_video))
@@ -102,7 +102,7 @@ def _needs_take(scene: Scene, options: VideoOptions) -> bool:
     """A bake that is up to date renders as it is."""
     baking.refresh(scene)
     obj = holder.find(scene)
-    if obj is None or not baking.is_baked(obj.data) or baking.is_outdated(scene) or handlers.is_live(scene):
+    if obj is None or not baking.is_baked(obj.data) or baking.is_outdated(scene) or states.is_live(scene):
         return True
     return options.slow > 1 or options.view_of is not None or not cameras.has_camera(scene)
 
@@ -164,6 +164,6 @@ def _render_picture(scene: Scene, filmed: Scene, frame: float, picture: Path) ->
     # Blender can crash when the drive fills up under a picture.
     check_room(picture.parent, scene.render.resolution_x * scene.render.resolution_y * _MOST_BYTES_PER_PIXEL)
     render_to(filmed, picture)
-    if error := handlers.error_in(scene):
+    if error := states.error_in(scene):
         picture.unlink()
         raise AvaError(f"Frame {frame:g} could not be simulated: {error}")

@@ -89,6 +89,10 @@ def register_filter(name: str, keep: Callable[[Candidates, Floats], Bools], desc
     FILTERS[name] = Filter(checked, description, uses_value=True)
 
 
+def is_users_filter(name: str) -> bool:
+    return name not in _BUILT_IN
+
+
 def find_filter(name: str) -> Filter:
     if name not in FILTERS:
         raise AvaError(f"There is no filter '{name}'. Register it first, or use one of: {', '.join(FILTERS)}.")

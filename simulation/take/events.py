@@ -26,6 +26,9 @@ class Event:
     detail: str = ""
     point: tuple[float, float, float] | None = None  # Of a contact.
 
+    def __deepcopy__(self, memo: object) -> "Event":
+        return self
+
 
 class EventLog:
     def __init__(self, shape: tuple[int, int]) -> None:

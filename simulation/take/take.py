@@ -1,5 +1,6 @@
 """A take: the append-only recording of a simulation. Viewport, render and bake all read it, by looking up."""
 
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...motion.body.skeleton import JOINTS, LEG_JOINTS, Joint, Pose, turned
 from ..scene_samples import SceneSamples
 from ..scene_setup import SceneSetup
 from ..simulation import Simulation
+from .checkpoints import Checkpoint, spacing_at
 from .events import Event, EventLog
 from .records import Record, between, record
 
@@ -40,7 +42,23 @@ class Take:
         self._ticks: list[_Tick] = []
         self._records: list[Record] = []
         self._log = EventLog(setup.shape)
+        self._checkpoints: list[Checkpoint] = []
+        self.is_cut_short = False  # A tick failed, and the simulation cannot go on from the middle of it.
         self._keep()
+
+    def resumed(self, setup: SceneSetup, samples: SceneSamples, alike: int) -> "Take":
+        """The take of another set-up and samples, of which the first `alike` are as ours, begun as late as can be."""
+        change = setup.first_change(self.setup)
+        for point in reversed(self._checkpoints + [self._present()] * (not self.is_cut_short)):
+            tick = point.simulation.tick
+            if (tick + 1) * TICK < change and self._frames_read_by(tick) <= alike:
+                take, point = copy(self), point.copy(setup, samples)
+                take.setup, take.samples, take.is_cut_short = setup, samples, False
+                take.simulation, take._log = point.simulation, point.log
+                take._ticks, take._records = self._ticks[: tick + 1], self._records[: point.records]
+                take._checkpoints = [one for one in self._checkpoints if one.simulation.tick <= tick]
+                return take
+        return Take(setup, samples)
 
     @property
     def events(self) -> list[Event]:
@@ -48,15 +66,18 @@ class Take:
         return self._log.events
 
     def frames_needed(self, time: float) -> int:
-        return self.samples.frames_needed(self._last_tick(time) * TICK)
+        return self._frames_read_by(self._last_tick(time))
 
     def covers(self, time: float) -> bool:
         return self.simulation.tick >= self._last_tick(time)
 
     def extend(self, time: float) -> None:
         for _ in range(self.simulation.tick, self._last_tick(time)):
+            self.is_cut_short = True
             self.simulation.step()
             self._keep()
+            self._keep_checkpoint()
+            self.is_cut_short = False
 
     def pose_at(self, time: float) -> Pose:
         first, second, share = self._around(time)
@@ -80,6 +101,18 @@ class Take:
     def record_at(self, time: float) -> Record:
         index, share = _split(time * self.samples.fps)
         return between(self._records[index], self._records[index + 1], share) if share else self._records[index]
+
+    def _keep_checkpoint(self) -> None:
+        spacing = spacing_at(self.simulation.tick)
+        if self.simulation.tick % spacing == 0 and not self.setup.runs_scripts:
+            self._checkpoints = [one for one in self._checkpoints if one.simulation.tick % spacing == 0]
+            self._checkpoints.append(self._present().copy(self.setup, None))
+
+    def _present(self) -> Checkpoint:
+        return Checkpoint(self.simulation, self._log, len(self._records))
+
+    def _frames_read_by(self, tick: int) -> int:
+        return self.samples.frames_needed(tick * TICK)
 
     def _last_tick(self, time: float) -> int:
         """The tick that completes the first frame at or after `time`."""

@@ -1,6 +1,6 @@
 """How a game, such as football, plugs into the world."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
 from ...basics.arrays import Ints
 from ...motion.briefing import Cues, Goals
@@ -15,6 +15,9 @@ class Game(Protocol):
 
     def step(self, tick: int, props: Props, touches: list[Touches]) -> None:
         """After the props have moved and touched bodies, in that order: judge, and `put` or `launch` props."""
+
+    def follow(self, setup: Any) -> None:
+        """Go on by another `GameSetup`, which has made no difference so far."""
 
 
 class GameSetup(Protocol):
@@ -32,3 +35,6 @@ class GameSetup(Protocol):
 
     def start(self, props: Props) -> Game:
         """A game at tick 0."""
+
+    def first_change(self, earlier: Any) -> float:
+        """The time before which it plays just as another set-up of the same game does."""

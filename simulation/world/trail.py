@@ -24,6 +24,12 @@ class Trail:
         self._centres: list[Floats] = []
         self._rotations: list[Floats] = []
 
+    def __deepcopy__(self, memo: object) -> "Trail":
+        """Its entries never change, so every checkpoint can share them."""
+        copy = Trail()
+        vars(copy).update({name: list(entries) for name, entries in vars(self).items()})
+        return copy
+
     def add(self, time: float, centre: Floats, rotation: Floats) -> None:
         """`rotation` is the quaternion of its box."""
         self.times.append(time)

@@ -4,7 +4,8 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.host.capture.occluders import NOBODY, Pieces, Shape
+from ava_perception.host.capture.occluders import NOBODY, Pieces
+from ava_perception.host.capture.shapes import Shape
 from hypothesis import given
 from hypothesis import strategies as st
 from mathutils.bvhtree import BVHTree
@@ -179,8 +180,10 @@ def test_placed_pieces_block_as_one_tree_in_world_space_does(seed):
     matrix = np.tile(np.eye(4), (5, 1, 1))
     matrix[:, :3] = random.normal(size=(5, 3, 4))
     start, end = random.normal(size=(2, 50, 3)) * 2
-    blocked, nobody = np.zeros(50, bool), np.full(5, NOBODY)
-    pieces = Pieces.placed([Shape(vertices, triangles)] * 5, matrix, nobody, nobody, *np.ones((2, 5), bool))
+    blocked = np.zeros(50, bool)
+    pieces = Pieces.placed(
+        [Shape(vertices, triangles)], np.zeros(5, int), matrix, np.tile([NOBODY, NOBODY, 1, 1], (5, 1))
+    )
     pieces.block(start, end, np.zeros(50, int), np.zeros(50, int), blocked)
     world = np.concatenate([vertices @ one[:3, :3].T + one[:3, 3] for one in matrix])
     tree = BVHTree.FromPolygons(world.tolist(), np.arange(30).reshape(10, 3).tolist())

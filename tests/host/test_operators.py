@@ -7,7 +7,7 @@ import pytest
 from ava_perception import api, operators, registration
 from ava_perception.demos.mannequin import add_mannequin, copy_mannequin
 from ava_perception.host.bake import bake
-from ava_perception.host.session import session
+from ava_perception.host.session import states
 from ava_perception.simulation import limits
 from ava_perception.simulation.take.explain import explain
 from support.scenes import (
@@ -205,7 +205,7 @@ def test_the_filter_that_dropped_a_stimulus_is_named(scene):
 
     def now():
         scene.frame_set(20)
-        return explain(session.peek(scene).take, 0, 19 / 24)
+        return explain(states.peek(scene).take, 0, 19 / 24)
 
     assert [one.vision_filter for one in now().unnoticed] == ["range", "field_of_view", "occlusion"]
     assert (now().attended.stimulus, now().attended.predictor) == (3, "adaptive")

@@ -6,7 +6,7 @@ import bpy
 import pytest
 from ava_perception import api
 from ava_perception.host.data.scratch import scratch_data
-from ava_perception.host.session import session
+from ava_perception.host.session import states
 from support.generated_rigs import humanoid
 from support.rig_measures import part_of
 from support.scenes import add_ball, add_box, assert_same, happenings, key, played, still_ball
@@ -54,9 +54,9 @@ def test_what_a_handler_moves_is_animation_and_no_edit(scene, rig, install, even
     install(move, event, first)
     scene.frame_set(4)
     assert ball.matrix_world.translation[:] == pytest.approx(place(4))
-    take = session.peek(scene).take
+    take = states.peek(scene).take
     assert_same(played(scene, rig), keyed, 1e-4, 0.02)
-    assert session.peek(scene).take is take
+    assert states.peek(scene).take is take
 
 
 @pytest.mark.parametrize(("event", "first"), PLACES)

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.host.session import session
+from ava_perception.host.session import states
 from support.scenes import (
     add_ball,
     add_box,
@@ -33,7 +33,7 @@ def rig(scene):
 def test_scrubbing_from_cold_equals_playing_in_order(scene, rig):
     in_order = played(scene, rig)
     assert difference(in_order[0], in_order[-1])[0] > 0.2
-    session.drop(scene)
+    states.drop(scene)
     assert_same(played(scene, rig, random.Random(1).sample(range(1, 31), 30)), in_order)
 
 
@@ -71,7 +71,7 @@ def test_one_middle_frame_rendered_from_cold_equals_playback(scene, rig, motion_
             rendered[scene.frame_float] = bone_matrices(rig, depsgraph)
 
     scene.frame_current = 20
-    session.drop(scene)
+    states.drop(scene)
     bpy.app.handlers.frame_change_post.append(note)
     try:
         bpy.ops.render.render()
@@ -85,24 +85,24 @@ def test_one_middle_frame_rendered_from_cold_equals_playback(scene, rig, motion_
 
 def test_going_back_only_looks_up(scene, rig):
     played(scene, rig)
-    take = session.peek(scene).take
+    take = states.peek(scene).take
     tick = take.simulation.tick
     rig.select_set(True)
     played(scene, rig, [3, 17, 30])
     scene.frame_set(7, subframe=0.5)
-    assert session.peek(scene).take is take
+    assert states.peek(scene).take is take
     assert take.simulation.tick == tick
 
 
 def test_a_setting_reruns_the_core_on_the_captured_frames(scene, rig):
     before = played(scene, rig)
-    first = session.peek(scene)
+    first = states.peek(scene)
     samples, take = first.samples, first.take
     rig.ava.reaction_time *= 2
-    assert session.peek(scene) is None
+    assert states.peek(scene) is None
     assert difference(played(scene, rig), before)[1] > 1
-    assert session.peek(scene).samples is samples
-    assert session.peek(scene).take is not take
+    assert states.peek(scene).samples is samples
+    assert states.peek(scene).take is not take
 
 
 def _move(scene, rig, ball):
@@ -165,7 +165,7 @@ def test_a_stimulus_deleted_in_mid_take_is_no_error(scene, rig):
 def test_renaming_keeps_the_take(scene, rig):
     before = played(scene, rig)
     rig.name, bpy.data.objects["Ball"].name = "Zed", "Apple"
-    session.drop(scene)
+    states.drop(scene)
     assert_same(played(scene, rig), before)
 
 
@@ -178,7 +178,7 @@ def test_a_rigid_body_is_captured_in_order_whatever_frame_comes_first(scene):
             bpy.ops.rigidbody.object_add(type=kind)
     api.add_stimulus(ball)
     cold = played(scene, rig, [40, 20])
-    take = session.peek(scene).take
+    take = states.peek(scene).take
     assert take.stimuli_at(0)[0, 2] == pytest.approx(3, abs=0.01)
     assert take.stimuli_at(39 / 24)[0, 2] < 0.3
     bpy.ops.ptcache.free_bake_all()
@@ -219,6 +219,6 @@ def test_a_second_view_layer_changes_nothing(scene, rig):
     before = played(scene, rig)
     scene.view_layers.new("Second")
     scene.frame_set(30)
-    take = session.peek(scene).take
+    take = states.peek(scene).take
     assert_same(played(scene, rig), before)
-    assert session.peek(scene).take is take
+    assert states.peek(scene).take is take

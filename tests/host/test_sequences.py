@@ -8,7 +8,7 @@ from ava_perception import api
 from ava_perception.demos.mannequin import add_mannequin
 from ava_perception.host import rig as rigging
 from ava_perception.host.data.members import is_agent
-from ava_perception.host.session import session
+from ava_perception.host.session import states
 from support.scenes import add_box, assert_same, inventory, passing_ball, played
 
 FRAMES = 14
@@ -75,7 +75,7 @@ def test_edit_scrub_undo_bake_and_remove(scene, seed):
         scene = bpy.context.scene
         if is_agent(character()) and not rigging.is_baked(character()) and dice.random() < 0.5:
             warm = played(scene, character(), [FRAMES])
-            session.drop(scene)
+            states.drop(scene)
             assert_same(played(scene, character(), [FRAMES]), warm)
     if is_agent(character()):
         api.remove_agent(character())

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.host.session import session
+from ava_perception.host.session import states
 from support.scenes import add_ball, add_box, happenings, head_turn, key, still_ball, watcher, write_wave
 
 BEHIND = (1.5, 2.5, 1.6)
@@ -78,7 +78,7 @@ def test_a_missing_or_corrupt_sound_is_reported(scene, rig, tmp_path, damage):
     damage(path)
     scene.frame_set(20)
     assert api.last_error() is None
-    assert "tone.wav" in session.peek(scene).problems[0]
+    assert "tone.wav" in states.peek(scene).problems[0]
     with pytest.raises(api.AvaError, match=r"tone\.wav.*mute the speaker"):
         api.bake()
     speaker.data.muted = True
@@ -141,7 +141,7 @@ def test_speakers_fade_as_in_blenders_own_mix(scene, tmp_path, model):
             data.distance_reference, data.distance_max, data.attenuation = 2, 9, 0.7
         if turn > 4:
             data.volume_min, data.volume_max = 0.4, 0.7
-    ours = session.session_of(scene).setup.stimuli.fall_off.loss(distances[None])[0]
+    ours = states.session_of(scene).setup.stimuli.fall_off.loss(distances[None])[0]
     api.remove_agent(scene.camera)
     levels = mixed_by_blender(tmp_path, len(distances))
     assert ours == pytest.approx(levels[0] - levels, abs=0.1)

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.host.session import session
+from ava_perception.host.session import states
 from support.generated_rigs import humanoid
 from support.scenes import assert_same, difference, key, passing_ball, played
 
@@ -71,13 +71,13 @@ def test_the_playhead_changes_no_take(scene, rig, animate):
     takes = []
     for playhead in (1, 12):
         scene.frame_set(playhead)
-        session.drop(scene)
+        states.drop(scene)
         api.events()
         # A changed setting starts a take too.
         rig.ava.seed = 0
         api.events()
         assert scene.frame_current == playhead
-        take = session.peek(scene).take
+        take = states.peek(scene).take
         takes.append((played(scene, rig), take.stimuli_at(0.4), take.setup.body.size))
     assert_same(takes[0][0], takes[1][0])
     assert takes[0][1] == pytest.approx(takes[1][1])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.host.data.creation import add_object
-from ava_perception.host.session.session import session_of
+from ava_perception.host.session.states import session_of
 from support.generated_rigs import humanoid
 from support.scenes import add_ball, add_box, assert_same, key, passing_ball, played, still_ball
 

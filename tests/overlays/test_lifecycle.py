@@ -6,7 +6,7 @@ import pytest
 from ava_perception import api
 from ava_perception.basics.progress import finish
 from ava_perception.host.overlays import baking, holder, prepare_bake, storage, upkeep
-from ava_perception.host.session.session import peek, session_of
+from ava_perception.host.session.states import peek, session_of
 from ava_perception.overlays.layers import LAYERS
 from ava_perception.overlays.styles import Ink
 from support.overlay_scenes import add_watcher, inked, only, render, rendered_vertices, watching

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.host import rig
-from ava_perception.host.session.session import session_of
+from ava_perception.host.session.states import session_of
 from ava_perception.motion.body.parts import Part
 from ava_perception.motion.body.skeleton import Joint
 from mathutils import Euler, Matrix

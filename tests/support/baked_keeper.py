@@ -14,7 +14,7 @@ from ava_perception.host import rig
 from ava_perception.host.football.editing import add_shot
 from ava_perception.host.football.goals import goals_in, measure_goals
 from ava_perception.host.football.results import results_of
-from ava_perception.host.session.session import session_of
+from ava_perception.host.session.states import session_of
 from ava_perception.motion.body.skeleton import THIGHS
 from ava_perception.simulation.world.contact import PART_NAMES, body_capsules
 from ava_perception.simulation.world.flight import FOOTBALL_RADIUS

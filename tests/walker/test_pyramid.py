@@ -8,7 +8,7 @@ from ava_perception.basics.progress import finish
 from ava_perception.demos import pyramid
 from ava_perception.demos.mannequin import add_mannequin
 from ava_perception.host.data.creation import add_object, shader_of
-from ava_perception.host.session.session import session_of
+from ava_perception.host.session.states import session_of
 
 
 def colour(stimulus):

@@ -3,6 +3,7 @@
 Costs here and in the other detectors are squared deviations from what is usual, so that they can be added up.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, pairwise, product
@@ -19,6 +20,7 @@ Twins = list[tuple[int, int]]
 
 _SHORTEST = 0.08  # Of the skeleton's extent.
 _LONGEST_CHAIN = _MOST_CANDIDATES = 12
+_MOST_BRANCHES, _MOST_ALIKE = 16, 8
 _WORST = 16.0
 _NAME_BONUS = 1.0
 
@@ -78,8 +80,20 @@ class _TwinFinder:
 
     def chains(self) -> Iterator[Twins]:
         for siblings in self._bones.children.values():
-            for first, second in combinations([bone for bone in siblings if self._children[bone]], 2):
+            for first, second in combinations(
+                self._outstanding([bone for bone in siblings if self._children[bone]]), 2
+            ):
                 yield self._longest(first, second, _LONGEST_CHAIN)[1]
+
+    def _outstanding(self, branches: list[int]) -> list[int]:
+        """Limbs come in few. Of many branches with as many bones each, such as hair, only the longest may be one."""
+        if len(branches) <= _MOST_BRANCHES:
+            return branches
+        bones, families = self._bones, defaultdict(list)
+        for branch in branches:
+            below = list(bones.descendants(branch))
+            families[len(below)].append((length(bones.heads[below] - bones.heads[branch]).max(initial=0.0), branch))
+        return sorted(branch for family in families.values() for _, branch in sorted(family)[-_MOST_ALIKE:])
 
     def _continuation(self, bone: int) -> list[int]:
         """A hand or foot that starts at this bone's tail, but hangs from a control elsewhere."""

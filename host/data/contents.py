@@ -1,0 +1,118 @@
+"""A digest of all that the user can set on an object or an action, for changes that Blender does not announce.
+
+It leaves out what the playhead and the selection change, so it may be compared across frames.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+from bpy.types import ID
+
+from . import keys, stamps
+from .animated import channels_of
+
+DIGESTED = {"OBJECT", "ACTION", "SCENE"}
+# Properties that follow from others, lead back up, or never reach the evaluation.
+_LEFT_OUT = {
+    "rna_type", "original", "matrix", "matrix_basis", "matrix_local", "matrix_world", "dimensions", "bone", "child",
+    "material_slots", "display", "preview", "motion_path", "animation_visualization", "override_library", "asset_data",
+    "library_weak_reference", "particles", "child_particles", "point_cache", "color", "tag", "show_expanded",
+    "is_active", "ava_overlays", "keyframe_points", "group", "driver", "id_data",
+}  # fmt: skip
+_INTERFACE = ("select", "active", "custom_shape")
+_KEY_NUMBERS = {"co": 2, "handle_left": 2, "handle_right": 2, "amplitude": 1, "back": 1, "period": 1}
+
+
+def digest_of(data: Any) -> int:
+    """Of a scene, it holds only the custom properties, which drivers read."""
+    if data.id_type == "ACTION":
+        return hash(tuple(value for curve in keys.curves_of(data) for value in _Reader(data).curve(curve)))
+    reader = _Reader(data)
+    return hash(tuple(reader.custom(data) if data.id_type == "SCENE" else reader.contents(data)))
+
+
+class _Reader:
+    def __init__(self, data: Any) -> None:
+        self._visited: set[tuple[int, type]] = set()
+        # By the address of what holds them and by name: the places in it that are animated.
+        self._animated: dict[tuple[int, str | None], set[int]] = defaultdict(set)
+        for path, place in channels_of(data):
+            holder_path, name, custom = stamps.split(path)
+            holder = stamps.resolved(data, holder_path) if holder_path else data
+            if hasattr(holder, "as_pointer"):
+                self._animated[holder.as_pointer(), name or custom].add(place)
+
+    def contents(self, struct: Any) -> Iterator[object]:
+        if (mark := (struct.as_pointer(), type(struct))) in self._visited:
+            return
+        self._visited.add(mark)
+        for name, kind, is_added in _properties(struct.__class__):
+            # Reading an add-on's property creates it.
+            if is_added and not struct.is_property_set(name):
+                continue
+            value = getattr(struct, name)
+            if kind == "COLLECTION":
+                yield len(value)
+                for item in value:
+                    yield from self._linked(item)
+            elif kind == "POINTER":
+                yield from self._linked(value)
+            else:
+                yield self._value(struct, name, value)
+        if struct.bl_rna.identifier in ("Object", "PoseBone", "NodesModifier"):
+            yield from self.custom(struct)
+
+    def curve(self, curve: Any) -> Iterator[object]:
+        points = curve.keyframe_points
+        yield curve.data_path, curve.array_index, curve.mute, curve.extrapolation, curve.group and curve.group.mute
+        for name, width in _KEY_NUMBERS.items():
+            points.foreach_get(name, numbers := np.empty(width * len(points), np.float32))
+            yield numbers.tobytes()
+        for name in ("interpolation", "easing"):
+            points.foreach_get(name, choices := np.empty(len(points), np.int32))
+            yield choices.tobytes()
+        for part in (*curve.modifiers, curve.driver):
+            yield from self._linked(part)
+
+    def custom(self, holder: Any) -> Iterator[object]:
+        try:
+            names = holder.keys()
+        except TypeError:
+            # From Blender 5.2, a modifier's inputs are properties like any other.
+            return
+        for name in names:
+            if name not in holder.bl_rna.properties:
+                value = holder[name]
+                yield value.session_uid if isinstance(value, ID) else self._value(holder, name, value)
+
+    def _linked(self, value: Any) -> Iterator[object]:
+        if value is None or isinstance(value, ID):
+            yield value and value.session_uid
+        else:
+            yield from self.curve(value) if value.bl_rna.identifier == "FCurve" else self.contents(value)
+
+    def _value(self, holder: Any, name: str, value: Any) -> object:
+        animated = self._animated.get((holder.as_pointer(), name), ())
+        if isinstance(value, str | bool | int | float):
+            return None if animated else value
+        if isinstance(value, set):
+            return frozenset(value)
+        if hasattr(value, "to_dict"):
+            return repr(value.to_dict())
+        numbers = np.ravel(value).tolist()
+        return repr([number for place, number in enumerate(numbers) if place not in animated])
+
+
+@cache
+def _properties(kind: Any) -> list[tuple[str, str, bool]]:
+    """The name and type of each that counts, and whether an add-on has added it."""
+    return [
+        (one.identifier, one.type, one.is_runtime)
+        for one in kind.bl_rna.properties
+        if (one.type in ("POINTER", "COLLECTION") or not one.is_readonly)
+        and one.identifier not in _LEFT_OUT
+        and not one.identifier.startswith(_INTERFACE)
+    ]

@@ -1,0 +1,37 @@
+"""Copies of a simulation on its way, from which a take can go on after an edit."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+
+from ...basics.clock import TICKS_PER_SECOND
+from ..scene_setup import SceneSetup
+from ..scene_source import SceneSample, SceneSource
+from ..simulation import Simulation
+from .events import EventLog
+
+_LEAST_SPACING = TICKS_PER_SECOND
+# A longer take spaces its checkpoints further apart, so that they stay a small part of its memory.
+_MOST = 24
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    simulation: Simulation
+    log: EventLog
+    records: int  # How many frames had been recorded.
+
+    def copy(self, setup: SceneSetup, source: SceneSource | None) -> "Checkpoint":
+        """A checkpoint that is only kept needs no `source`, and would keep all of an outdated one alive."""
+        return Checkpoint(self.simulation.copy(setup, source or _nowhere), deepcopy(self.log), self.records)
+
+
+def _nowhere(time: float) -> SceneSample:
+    raise RuntimeError("A checkpoint was stepped. Step a copy of it.")
+
+
+def spacing_at(tick: int) -> int:
+    """The ticks between the checkpoints of a take that has come so far."""
+    spacing = _LEAST_SPACING
+    while tick > _MOST * spacing:
+        spacing *= 2
+    return spacing
