@@ -1,10 +1,10 @@
-"""A digest of all that the user can set on an object or an action, for changes that Blender does not announce.
+"""A digest of all that the user can set on the commonest kinds of data, for changes that Blender does not announce.
 
 It leaves out what the playhead and the selection change, so it may be compared across frames.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -14,7 +14,7 @@ from bpy.types import ID
 from . import keys, stamps
 from .animated import channels_of
 
-DIGESTED = {"OBJECT", "ACTION", "SCENE"}
+DIGESTED = {"OBJECT", "ACTION", "SCENE", "MESH", "ARMATURE"}
 # Properties that follow from others, lead back up, or never reach the evaluation.
 _LEFT_OUT = {
     "rna_type", "original", "matrix", "matrix_basis", "matrix_local", "matrix_world", "dimensions", "bone", "child",
@@ -23,15 +23,50 @@ _LEFT_OUT = {
     "is_active", "ava_overlays", "keyframe_points", "group", "driver", "id_data",
 }  # fmt: skip
 _INTERFACE = ("select", "active", "custom_shape")
-_KEY_NUMBERS = {"co": 2, "handle_left": 2, "handle_right": 2, "amplitude": 1, "back": 1, "period": 1}
+_KEY_NUMBERS = ("co", "handle_left", "handle_right", "amplitude", "back", "period", "interpolation", "easing")
+_BONE_NUMBERS = (
+    "matrix_local", "head", "tail", "use_deform", "use_connect", "use_inherit_rotation", "use_local_location",
+    "inherit_scale",
+)  # fmt: skip
+_ATTRIBUTE_NUMBERS = ("value", "vector", "color")
+_KINDS = {"FLOAT": np.float32, "INT": np.int32, "ENUM": np.int32, "BOOLEAN": bool}
+# Reading this many vertices takes about as long as one object or bone.
+_VERTICES_PER_ITEM = 2000
 
 
 def digest_of(data: Any) -> int:
-    """Of a scene, it holds only the custom properties, which drivers read."""
+    """Of a scene, it holds only the custom properties, which drivers read. Of a mesh, it lacks the weights."""
     if data.id_type == "ACTION":
         return hash(tuple(value for curve in keys.curves_of(data) for value in _Reader(data).curve(curve)))
+    if data.id_type == "MESH":
+        return hash(tuple(_mesh(data)))
+    if data.id_type == "ARMATURE":
+        return hash((data.pose_position, *data.bones.keys(), *_numbers(data.bones, _BONE_NUMBERS)))
     reader = _Reader(data)
     return hash(tuple(reader.custom(data) if data.id_type == "SCENE" else reader.contents(data)))
+
+
+def effort_of(data: Any) -> float:
+    """What its digest costs, in objects."""
+    if data.id_type == "MESH":
+        return len(data.vertices) / _VERTICES_PER_ITEM
+    return 1 + len(data.pose.bones) if getattr(data, "pose", None) else 1
+
+
+def _mesh(mesh: Any) -> Iterator[object]:
+    yield mesh.shape_keys and mesh.shape_keys.session_uid
+    yield from _numbers(mesh.polygons, ("loop_start",))
+    for attribute in mesh.attributes:
+        if attribute.data_type != "STRING" and not attribute.name.startswith((".select", ".hide")):
+            yield from _numbers(attribute.data, _ATTRIBUTE_NUMBERS)
+
+
+def _numbers(items: Any, names: Iterable[str]) -> Iterator[int]:
+    """A hash of each of these properties that the items of a collection have."""
+    for declared in filter(None, map(items[0].bl_rna.properties.get, names)) if len(items) else ():
+        numbers: Any = np.empty(len(items) * (getattr(declared, "array_length", 0) or 1), _KINDS[declared.type])
+        items.foreach_get(declared.identifier, numbers)
+        yield hash(numbers.tobytes())
 
 
 class _Reader:
@@ -68,12 +103,7 @@ class _Reader:
     def curve(self, curve: Any) -> Iterator[object]:
         points = curve.keyframe_points
         yield curve.data_path, curve.array_index, curve.mute, curve.extrapolation, curve.group and curve.group.mute
-        for name, width in _KEY_NUMBERS.items():
-            points.foreach_get(name, numbers := np.empty(width * len(points), np.float32))
-            yield numbers.tobytes()
-        for name in ("interpolation", "easing"):
-            points.foreach_get(name, choices := np.empty(len(points), np.int32))
-            yield choices.tobytes()
+        yield from _numbers(points, _KEY_NUMBERS)
         for part in (*curve.modifiers, curve.driver):
             yield from self._linked(part)
 

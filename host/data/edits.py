@@ -3,7 +3,7 @@
 Before an evaluation, a depsgraph knows only of the data that was changed directly, so that is when we look.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,6 +19,9 @@ from .watch import Watch
 _SHAPES_THE_WORLD = {
     "OBJECT", "MESH", "CURVE", "META", "LATTICE", "KEY", "ARMATURE", "ACTION", "SPEAKER", "SOUND", "NODETREE",
 }  # fmt: skip
+
+
+_SWITCHES = ("hide_render", "hide_viewport", "visible_camera")
 
 
 @dataclass
@@ -106,7 +109,7 @@ def note_pending(scene: Scene, can_wait: bool = False) -> None:
         # Deleting any data also tags the scene. Until it is rebuilt the graph then points at freed memory, and listing
         # its updates crashes Blender.
         if not (depsgraph.id_type_updated("SCENE") or depsgraph.id_type_updated("ACTION")):
-            edited = _has_foreign_change(depsgraph, watch)
+            edited = _has_foreign_change(depsgraph.updates, watch)
         elif can_wait and watch and not watch.has_lost_data():
             log.undecided.add(scene.session_uid)
         else:
@@ -130,7 +133,8 @@ def accept_members(scene: Scene) -> None:
 
 def note_evaluated(scene: Scene, depsgraph: Depsgraph) -> None:
     if (log.own or log.blind or log.undecided) and depsgraph == watched_layer(scene).depsgraph:
-        if scene.session_uid in log.undecided and _has_foreign_change(depsgraph, log.watches.get(scene.session_uid)):
+        updates = filter(_is_real, depsgraph.updates) if scene.session_uid in log.undecided else ()
+        if _has_foreign_change(updates, log.watches.get(scene.session_uid)):
             outdate(scene)
         log.own.clear()
         log.blind.discard(scene.session_uid)
@@ -178,8 +182,13 @@ def watched_layer(scene: Scene) -> ViewLayer:
     return window.view_layer if _is_on_show(scene) else scene.view_layers[0]
 
 
-def _has_foreign_change(depsgraph: Any, watch: Watch | None) -> bool:
-    changed = (update.id.original for update in depsgraph.updates)
+def _is_real(update: Any) -> bool:
+    """When its relations have been rebuilt, a graph lists every object."""
+    return update.is_updated_transform or update.is_updated_geometry or not isinstance(update.id, Object)
+
+
+def _has_foreign_change(updates: Iterable[Any], watch: Watch | None) -> bool:
+    changed = (update.id.original for update in updates)
     return any(log.own.get(data.session_uid, False) != _fingerprint(data) for data in changed if _counts(data, watch))
 
 
@@ -222,7 +231,7 @@ def _members(scene: Scene) -> int:
     listed: list[Any] = list(filter(log.may_matter, objects_shown(scene)))
     collections = [one for shown in (scene, *background_scenes(scene)) for one in shown.collection.children_recursive]
     listed += [one for one in collections if (one.hide_render or one.hide_viewport) and not log.is_ours(one)]
-    return hash(frozenset((one.session_uid, one.hide_render, one.hide_viewport) for one in listed))
+    return hash(frozenset((one.session_uid, *(getattr(one, name, None) for name in _SWITCHES)) for one in listed))
 
 
 def _exclusions(scene: Scene) -> int:

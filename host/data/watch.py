@@ -8,12 +8,12 @@ import bpy
 from bpy.types import ID, Object, Scene
 
 from .animated import working_drivers
-from .contents import DIGESTED, digest_of
+from .contents import DIGESTED, digest_of, effort_of
 from .other_add_ons import is_alive
 
 # Nothing that these use reaches a take.
 _DEAD_ENDS = {"SCENE", "MATERIAL"}
-# With more objects, bones and actions than this, an undo is checked by capturing again, which need not be waited for.
+# With more to digest than so many objects, an undo is checked by capturing again, which need not be waited for.
 _MOST_DIGESTED = 600
 
 
@@ -57,14 +57,14 @@ class Watch:
         self._before_undo = None
         if not (self.is_edited or self.has_lost_data()):
             digested = [data for data in self._used.values() if data.id_type in DIGESTED]
-            if len(digested) + sum(len(data.pose.bones) for data in digested if _has_pose(data)) <= _MOST_DIGESTED:
+            if sum(map(effort_of, digested)) <= _MOST_DIGESTED:
                 self._before_undo = {data.session_uid: digest_of(data) for data in digested}
 
     def outlasts_undo(self, depsgraph: Any) -> bool:
         """Just after one. No data may be read through an earlier reference."""
         if self._before_undo is None or not depsgraph or any(map(depsgraph.id_type_updated, self.kinds - DIGESTED)):
             return False
-        found = (*bpy.data.objects, *bpy.data.actions, *bpy.data.scenes)
+        found = (*bpy.data.objects, *bpy.data.actions, *bpy.data.scenes, *bpy.data.meshes, *bpy.data.armatures)
         now = {data.session_uid: digest_of(data) for data in found if data.session_uid in self._before_undo}
         return now == self._before_undo
 
@@ -92,7 +92,3 @@ def _reads_the_camera(data: Any) -> bool:
     drivers = working_drivers(data) if hasattr(data, "animation_data") else ()
     paths = (target.data_path for curve in drivers for one in curve.driver.variables for target in one.targets)
     return any(path.startswith("camera") for path in paths)
-
-
-def _has_pose(data: Any) -> bool:
-    return isinstance(data, Object) and data.pose is not None

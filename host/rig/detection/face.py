@@ -1,9 +1,9 @@
 """Finds the head, and the eyes and lids on it."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import numpy as np
+from mathutils.kdtree import KDTree
 
 from ....basics.arrays import Floats
 from ....basics.geometry import dot, length, reject, unit
@@ -15,7 +15,9 @@ from .hints import hint_of
 _HEAD_HEIGHT, _SHORTER_NECK, _LONGER_NECK = 0.29, 0.12, 0.18
 # An eye from that pivot: sideways, forward and up.
 _EYE, _EYE_SPREAD = np.array([0.062, 0.15, 0.15]), np.array([0.025, 0.09, 0.08])
-_WORST_EYE = 4.5
+# The highest cost of an eye, and the most that its surroundings and its tail can take off that of its place.
+_WORST_EYE, _MOST_ALLOWANCE = 4.5, 2.3
+_MOST_IN_LINE = 16
 
 
 def named(bones: Bones, part: str, among: list[int] | None = None) -> list[int]:
@@ -96,13 +98,20 @@ def _bears_face(bones: Bones, bone: int, figure: Figure) -> bool:
 
 def _mirrored(bones: Bones, among: list[int], centre: Floats, right: Floats, size: float) -> Iterator[tuple[int, int]]:
     """Pairs, left then right, that mirror each other about `centre`."""
-    sideways = dot(bones.heads - centre, right)
-    for first, second in combinations([bone for bone in among if abs(sideways[bone]) > 0.01 * size], 2):
-        gap = abs(sideways[first] - sideways[second])
-        if abs(sideways[first] + sideways[second]) < 0.3 * gap:
-            askew = length(reject(bones.heads[first] - bones.heads[second], right))
-            if askew < 0.08 * gap:
-                yield (first, second) if sideways[first] < 0 else (second, first)
+    listed = np.array(among, int)
+    offset = bones.heads[listed] - centre
+    sideways, on_mirror = dot(offset, right), reject(offset, right)
+    rights = np.flatnonzero(sideways > 0.01 * size)
+    # Each pair of twins lies on one line through the mirror, so a tree finds them without trying every pair.
+    tree = KDTree(len(rights))
+    for at in rights.tolist():
+        tree.insert(on_mirror[at].tolist(), at)
+    tree.balance()
+    for left in np.flatnonzero(sideways < -0.01 * size).tolist():
+        for _, at, askew in tree.find_n(on_mirror[left].tolist(), _MOST_IN_LINE):
+            gap = sideways[at] - sideways[left]
+            if abs(sideways[at] + sideways[left]) < 0.3 * gap and askew < 0.08 * gap:
+                yield among[left], among[at]
 
 
 def find_eyes(bones: Bones, head: int, frame: Floats, torso: float, by_shape: bool) -> tuple[int, ...]:
@@ -111,22 +120,21 @@ def find_eyes(bones: Bones, head: int, frame: Floats, torso: float, by_shape: bo
     places = (bones.heads - bones.heads[head]) @ frame / torso
     # An export can flatten the hierarchy.
     face += [eye for eye in named(bones, "eye") if eye not in face and bones.deforms[eye] and length(places[eye]) < 0.5]
-    ranked = []
+    ranked, on_face = [], places[face]
     for left, right in _mirrored(bones, face, bones.heads[head], frame[:, 0], torso):
         parts = {hint_of(bones.names[bone]).part for bone in (left, right)}
         place = places[right]
         cost = float((((place - _EYE) / _EYE_SPREAD) ** 2).sum())
+        is_named = parts == {"eye"} and (place[1] < 1.0 or bones.deforms[right])
+        if not (is_named or (by_shape and parts == {""} and cost < _WORST_EYE + _MOST_ALLOWANCE)):
+            continue
         # An eye's pivot lies behind its lids or its end marker.
-        around = places[face] - place
+        around = on_face - place
         near = around[length(around) < 1.2 * place[0], 1] / place[0]
         cost += 2.0 * (int(np.any(near < -0.25)) - int(np.any(near > 0.25)))
         cost -= 0.3 * float(dot(unit(bones.tails[right] - bones.heads[right]), frame[:, 1]))
         cost += 2.0 * (not bones.deforms[right])
-        if parts == {"eye"} and (place[1] < 1.0 or bones.deforms[right]):
-            cost = min(cost, 20.0) / 100 - 5.0
-        elif not by_shape or parts != {""}:
-            continue
-        ranked.append((cost, left, right))
+        ranked.append((min(cost, 20.0) / 100 - 5.0 if is_named else cost, left, right))
     if ranked and min(ranked)[0] < _WORST_EYE:
         return min(ranked)[1:]
     return ()
