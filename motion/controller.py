@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
-from ..basics.clock import TICK
 from ..basics.geometry import clamp, smoothstep
 from .body.build import Build
 from .body.control_rig import ControlRig, act
@@ -56,7 +55,7 @@ class Ownership:
 
 @dataclass(frozen=True)
 class Surroundings:
-    """What a body is given at each tick."""
+    """What a body is given at each step."""
 
     own: Pose  # The character's own animation, which must be left as it is.
     liveliness: Floats  # (A,)
@@ -80,7 +79,7 @@ class Controller:
         )
         self._free, self._always = has & ~ownership.theirs, has & ownership.always
         self._usable = self._free | (has & ownership.may_take)
-        self.home = Home(body, self.build.scale, TICK / self.build.tempo, first, self._free[:, Part.LEGS])
+        self.home = Home(body, self.build.scale, self.build.step, first, self._free[:, Part.LEGS])
         self.rig = rig = ControlRig(self.build, Root(self.home.place.copy(), self.home.heading.copy()))
         self.locomotion = Locomotion(body, rig, self.home, keys)
         self.reach = Reach(rig, settings)
@@ -135,17 +134,13 @@ class Controller:
         self.rig.claim(rows, Skill.HOP, WHOLE_BODY, jump.HOP_TIME)
         jump.hop(self.rig.move(rows))
 
-    def begin_tick(self, now: float, around: Surroundings, held: Ints) -> None:
-        """Move on to `now`, and to the next stage of any skill whose time has come. Requests may follow.
-
-        `held` is as in `Knowledge`.
-        """
+    def begin_step(self, now: float, around: Surroundings) -> None:
+        """Move on to `now`, and to the next stage of any skill whose time has come."""
         rig, self.own, self.life = self.rig, around.own, around.liveliness
+        self.diving.advance(now / self.build.tempo)
         rig.curves.advance(now / self.build.tempo)
         self.reach.advance(now)
-        self.diving.advance()
         self.throw.advance(self.pose)
-        self.carry.feel(held, self.pose)
         was_handling = self.handling.committed
         freed = rig.scheduler.free_lapsed(rig.now)
         if np.count_nonzero(freed):
@@ -159,7 +154,7 @@ class Controller:
         self.intent.problem = self.errands.problem
         self.intent.attend = np.where(self.intent.attend < 0, self.attending, self.intent.attend)
 
-    def end_tick(self, around: Surroundings) -> Pose:
+    def end_step(self, around: Surroundings) -> Pose:
         """The pose, before gaze: the character's own itself, if no part is ours."""
         rig, weight = self.rig, self._weigh()
         carried = self.home.update(around.own, around.carrier)

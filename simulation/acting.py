@@ -6,12 +6,13 @@ from functools import partial
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, assign, select
-from ..basics.clock import TICK, TICKS_PER_DECISION
+from ..basics.clock import TICK
 from ..basics.geometry import inverse
 from ..behaviours.policy import Group, Policy
 from ..behaviours.registry import policy_for
 from ..behaviours.traits import REGISTERED
 from ..behaviours.watch import Watch
+from ..motion.body.build import intervals_of
 from ..motion.body.parts import ARMS as ARM_PARTS
 from ..motion.body.parts import PARTS, Part, mask_of
 from ..motion.body.skeleton import ARM_JOINTS, EYES, GAZE_JOINTS, JOINTS, LEG_JOINTS, PARENT, Joint, Pose, blend, repose
@@ -21,19 +22,29 @@ from ..motion.gaze.gaze import Roles
 from ..motion.knowledge import Intent, Knowledge, Things
 from ..perception.attention.focus import Focus
 from ..perception.mind import Mind
+from .additions import Addition
 from .scene_setup import SceneSetup
-from .scene_source import ARMS, BODY, GAZE, SceneSample
+from .scene_source import ARMS, BODY, GAZE, SceneSample, SceneSource
 from .world.flight import DRAG
 
 
 @dataclass
 class _Acting:
-    """The agents that share a behaviour."""
+    """The agents that share a behaviour, and an interval between solved poses."""
 
     rows: Ints
     group: Group
     policy: Policy
     own: tuple[Pose, Pose] | None = None  # Everyone's own pose when last seen, and these rows of it.
+    # What the bodies add at the start and the end of the interval under way; None for nothing.
+    start: Addition | None = None
+    end: Addition | None = None
+
+    def own_in(self, sample: SceneSample) -> Pose:
+        # A pose that has not changed stays the same object, which lets the body skip reading it again.
+        if self.own is None or self.own[0] is not sample.base:
+            self.own = sample.base, select(sample.base, self.rows)
+        return self.own[1]
 
 
 class Acting:
@@ -48,7 +59,9 @@ class Acting:
         moved &= np.column_stack([body.has_legs, body.has_legs | body.has_arms, body.has_arms, body.has_arms])
         # An agent that can only look needs no body below the neck.
         acts = moved.any(axis=1) | np.array([one is REGISTERED for one in traits])
-        names = list(zip(general.behaviour.tolist(), general.custom_behaviour.tolist(), strict=True))
+        names = list(
+            zip(general.behaviour.tolist(), general.custom_behaviour.tolist(), intervals_of(body).tolist(), strict=True)
+        )
         self._groups = [
             _make(setup, np.flatnonzero(acts & np.array([one == name for one in names])), theirs, first)
             for name in sorted({name for name, active in zip(names, acts, strict=True) if active})
@@ -76,27 +89,36 @@ class Acting:
         for one in self._groups:
             one.group.briefing = replace(one.group.briefing, cues=cues[one.rows])
 
-    def move(self, tick: int, sample: SceneSample, mind: Mind, focus: Focus, held: Ints, gaze: Floats) -> Pose:
-        """The bodies at this tick, before gaze. `held` and `gaze` are as in `Knowledge`."""
-        base, influence, now = sample.base, sample.influence, tick * TICK
+    def decide(self, tick: int, sample: SceneSample, mind: Mind, focus: Focus, held: Ints, gaze: Floats) -> None:
+        """Before `move`, on the tick of a decision. `held` and `gaze` are as in `Knowledge`."""
+        now = tick * TICK
+        for group in self._groups:
+            rows, body = group.rows, group.group.body
+            if not tick:
+                body.begin_step(now, self._surroundings(group, sample, sample))
+            forecast, obstacles = partial(mind.forecast, rows), partial(mind.beliefs.map.boxes, rows)
+            things = partial(_things, mind, rows, now)
+            knowledge = Knowledge(select(focus, rows), forecast, obstacles, things, held[rows], gaze[rows])
+            body.carry.feel(knowledge.held, body.pose)
+            group.policy.decide(now, knowledge)
+            body.pursue(now, knowledge)
+            assign(self.intent, rows, body.intent)
+
+    def move(self, tick: int, source: SceneSource, sample: SceneSample) -> Pose:
+        """The bodies at this tick, before gaze. `sample` is its own."""
+        base, influence = sample.base, sample.influence
         if not self._groups:
             return base
         pose = base.copy()
         for group in self._groups:
-            rows, body = group.rows, group.group.body
-            around = self._surroundings(group, sample)
-            body.begin_tick(now, around, held[rows])
-            if tick % TICKS_PER_DECISION == 0:
-                forecast, obstacles = partial(mind.forecast, rows), partial(mind.beliefs.map.boxes, rows)
-                things = partial(_things, mind, rows, now)
-                knowledge = Knowledge(select(focus, rows), forecast, obstacles, things, held[rows], gaze[rows])
-                group.policy.decide(now, knowledge)
-                body.pursue(now, knowledge)
-            moved = body.end_tick(around)
-            if moved is not around.own:
-                absent = self._absent[rows]
-                assign(pose, rows, _without(absent, around.own, moved) if absent.any() else moved)
-            assign(self.intent, rows, body.intent)
+            interval = group.group.body.build.interval[0]
+            done = (tick - 1) % interval + 1
+            if done == 1 or tick == 0:
+                self._solve(group, tick + interval - done, source, sample)
+            if group.start or group.end:
+                own = group.own_in(sample)
+                start, end = (added or Addition.of(own, own) for added in (group.start, group.end))
+                assign(pose, group.rows, start.toward(end, done / interval).laid_on(own))
         if influence[:, ARMS:].min() < 1:
             weight = np.take_along_axis(influence, self._influence_on, axis=1)
             # What a behaviour does with the neck and head is part of the body's pose.
@@ -108,14 +130,23 @@ class Acting:
             return pose
         return _faded(unturned, pose, np.where(self._influence_on == GAZE, influence[:, GAZE, None], 1.0))
 
-    def _surroundings(self, group: _Acting, sample: SceneSample) -> Surroundings:
+    def _solve(self, group: _Acting, tick: int, source: SceneSource, present: SceneSample) -> None:
+        """Take the bodies on to `tick`. Of that time they know only what the animator has laid down for them."""
+        rows, body = group.rows, group.group.body
+        around = self._surroundings(group, source(tick * TICK), present)
+        if tick:
+            body.begin_step(tick * TICK, around)
+        moved, absent = body.end_step(around), self._absent[rows]
+        if moved is not around.own and absent.any():
+            moved = _without(absent, around.own, moved)
+        group.start, group.end = group.end, None if moved is around.own else Addition.of(moved, around.own)
+        assign(self.intent, rows, body.intent)
+
+    def _surroundings(self, group: _Acting, sample: SceneSample, present: SceneSample) -> Surroundings:
         rows = group.rows
-        # A pose that has not changed stays the same object, which lets the body skip reading it again.
-        if group.own is None or group.own[0] is not sample.base:
-            group.own = sample.base, select(sample.base, rows)
         liveliness = self._liveliness if sample.liveliness is None else sample.liveliness
         carrier = None if sample.carrier is None else sample.carrier[rows]
-        return Surroundings(group.own[1], liveliness[rows], sample.surfaces, carrier)
+        return Surroundings(group.own_in(sample), liveliness[rows], present.surfaces, carrier)
 
 
 def _make(setup: SceneSetup, rows: Ints, theirs: Bools, first: Pose) -> _Acting:

@@ -5,7 +5,7 @@ from copy import deepcopy
 import numpy as np
 
 from ..basics.arrays import Floats
-from ..basics.clock import TICK, TICKS_PER_THOUGHT
+from ..basics.clock import TICK, TICKS_PER_DECISION, TICKS_PER_THOUGHT
 from ..files import q_tables
 from ..motion.body.skeleton import FEET, Pose
 from ..motion.gaze.aim import IDLE
@@ -103,9 +103,12 @@ class Simulation:
         return np.where(self._held[:, None] == stimuli, _IGNORED / 2, priority)
 
     def _move(self, sample: SceneSample) -> Pose:
-        eyes = self.gaze.eyes
-        gaze = np.where(((eyes.subject != IDLE) & (sample.influence[:, GAZE] > 0))[:, None], eyes.quarry, np.nan)
-        unturned = self.acting.move(self.tick, sample, self.mind, self.focus, self._held, gaze)
+        if self.tick % TICKS_PER_DECISION == 0:
+            eyes = self.gaze.eyes
+            is_looking = (eyes.subject != IDLE) & (sample.influence[:, GAZE] > 0)
+            gaze = np.where(is_looking[:, None], eyes.quarry, np.nan)
+            self.acting.decide(self.tick, sample, self.mind, self.focus, self._held, gaze)
+        unturned = self.acting.move(self.tick, self._source, sample)
         directed = sample.directed.or_else(self.acting.intent.look)
         pose = self.gaze.step(self.tick, unturned, self.focus, self.lookout.expected, directed)
         return self.acting.fade_gaze(unturned, pose, sample.influence)

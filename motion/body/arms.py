@@ -76,7 +76,8 @@ class Arms:
         """`hand_speed` (A,) is a multiple of the usual."""
         self._body = body
         self._limbs = Limbs.arms(body)
-        self._elbows = SwivellingLimbs(self._limbs, build.tempo)
+        self._elbows = SwivellingLimbs(self._limbs, build.step)
+        self._interval, self._step = int(build.interval[0]), build.step[:, None]
         self._scale = build.scale[:, None, None]
         self._tempo = build.tempo[:, None, None]
         self._size = body.size[:, None]
@@ -91,6 +92,7 @@ class Arms:
         wrist_speed = self._scale * np.reshape(hand_speed, (-1, 1, 1))
         self._most_speed = _SPEED * np.where(is_wrist, wrist_speed, 1.0) / self._tempo
         self._shape: Floats | None = None
+        self._goal: Floats = np.zeros((len(build.scale), 2, 3, 3))
         self._knuckles: Floats | None = None
         self._fingers, self._palms = np.zeros((2, len(build.scale), 2, 3))
         self._rate: Floats = np.zeros((len(build.scale), 2, 3, 3))
@@ -98,7 +100,7 @@ class Arms:
         self._middle = np.zeros((len(build.scale), 3))
 
     def forget(self) -> None:
-        """For a tick in which no arm is posed, after which the hands start afresh."""
+        """For a step in which no arm is posed, after which the hands start afresh."""
         self._shape, self._knuckles = None, None
         self._rate[:] = 0.0
 
@@ -132,7 +134,11 @@ class Arms:
     def _reaching(self, chest: Floats, shoulders: Floats, middle: Floats, aim: Aim, reach: Floats) -> Floats:
         """The palms behind the ball: fingers up for a high one, down for a low one, and along a dive."""
         lag = 2 / _STIFFNESS * self._tempo[:, 0]
-        ahead = (middle - self._middle) / TICK * clamp(aim.due[:, None], lag, _FORESIGHT * self._tempo[:, 0])
+        ahead = (
+            (middle - self._middle)
+            / (self._interval * TICK)
+            * clamp(aim.due[:, None], lag, _FORESIGHT * self._tempo[:, 0])
+        )
         # Once the ball has come, the hands travel and turn on with the chest.
         coming = aim.due[:, None] > -0.02
         self._ball = np.where(coming, unrotate(chest, aim.point - middle - ahead), self._ball)
@@ -175,13 +181,17 @@ class Arms:
         return shape
 
     def _follow(self, goal: Floats) -> Floats:
+        """The spring is too stiff for a whole step, so it goes tick by tick."""
         if self._shape is None:
-            self._shape = goal
-        stiffness = _STIFFNESS / np.maximum(self._tempo[..., None], 0.5)
-        pull = stiffness * (stiffness * (goal - self._shape) - 2 * self._rate)
-        self._rate = limit_length(self._rate + limit_length(pull, self._most_acceleration) * TICK, self._most_speed)
-        self._shape = self._shape + self._rate * TICK
-        return self._shape.copy()
+            self._shape = self._goal = goal
+        shape, stiffness = self._shape, _STIFFNESS / np.maximum(self._tempo[..., None], 0.5)
+        for tick in range(1, self._interval + 1):
+            wanted = self._goal + (goal - self._goal) * (tick / self._interval)
+            pull = stiffness * (stiffness * (wanted - shape) - 2 * self._rate)
+            self._rate = limit_length(self._rate + limit_length(pull, self._most_acceleration) * TICK, self._most_speed)
+            shape = shape + self._rate * TICK
+        self._shape, self._goal = shape, goal
+        return shape.copy()
 
     def _clear_of_body(self, pose: Pose, wrists: Floats, middle: Floats) -> Floats:
         """In the world: `wrists`, which are from between the shoulders, pushed out of the trunk and the head."""
@@ -225,7 +235,7 @@ class Arms:
         lowest = floor + _WRIST_RADIUS / 2 * self._size
         bent[..., 2] = np.maximum(bent[..., 2], (lowest - wrists[..., 2]) / self._hand[..., 0])
         knuckles = unit(reject(cross(fingers, palms), bent))
-        self._knuckles = turn_toward(self._knuckles, knuckles, _SPEED[2] * TICK / self._tempo[..., 0])
+        self._knuckles = turn_toward(self._knuckles, knuckles, _SPEED[2] * self._step)
         self._fingers, self._palms = unit(bent), unit(cross(self._knuckles, bent))
         untwisted = rotate(pose.rotation[:, FOREARMS], unit(cross(self._body.fingertip, self._body.palm)))
         twist = _FOREARM_TWIST * dot(cross(untwisted, self._knuckles), forearm)

@@ -8,12 +8,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Floats, Ints
+from ...basics.clock import TICK
 from ...basics.geometry import length
 from .limbs import Limbs
 from .skeleton import FEET, SHINS, THIGHS, UPPER_ARMS, Body, Joint
 
 STANDING_HEIGHT = 0.94  # Of the pelvis at rest.
+# A body is solved every so many ticks. Twice as many would let a runner's feet slide by 3 cm between solved poses.
+_INTERVAL = 2
+# Below this scale a body moves so fast that it is solved on every tick.
+_SMALL = 0.3
+
+
+def intervals_of(body: Body) -> Ints:
+    return np.where(body.rest[:, THIGHS, 2].mean(axis=1) < _SMALL * STANDING_HEIGHT, 1, _INTERVAL)
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,7 @@ class Build:
 
     scale: Floats
     tempo: Floats
+    interval: Ints  # The ticks from one solved pose to the next.
     leg: Floats
     thigh: Floats
     ankle: Floats  # Its height.
@@ -54,7 +64,17 @@ class Build:
         head = np.maximum(body.stature - rest[:, Joint.HEAD, 2], 0.0) / 2
         neck = body.stature - head - rest[:, UPPER_ARMS, 2].mean(axis=1)
         lengths = (*(pair.mean(axis=1) for pair in pairs), neck, head, body.size)
-        return cls(scale, np.sqrt(scale), *(metres / scale for metres in lengths))
+        return cls(scale, np.sqrt(scale), intervals_of(body), *(metres / scale for metres in lengths))
+
+    @property
+    def seconds(self) -> Floats:
+        """From one solved pose to the next."""
+        return self.interval * TICK
+
+    @property
+    def step(self) -> Floats:
+        """The same in its own time."""
+        return self.seconds / self.tempo
 
     @property
     def reach(self) -> Floats:

@@ -9,7 +9,6 @@ from collections.abc import Callable
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, assign, select
-from ...basics.clock import TICK
 from ...basics.geometry import limit_length, wrapped
 from ..poses.hands import CARRYING_HAND
 from ..poses.key_pose import both
@@ -60,7 +59,7 @@ class ControlRig:
     def __init__(self, build: Build, root: Root) -> None:
         agents = len(build.scale)
         self.build, self.root = build, root
-        self.step = TICK / build.tempo  # A tick, in each body's own time.
+        self.step = build.step
         self.scheduler = Scheduler(agents)
         self.stance: Ints = np.zeros(agents, int)
         self.holding = np.zeros((agents, 2), bool)  # The hands that have hold of something.
@@ -157,9 +156,7 @@ class ControlRig:
         root.heading += turn
         before, now = (reframed(controls[rows], select(old, rows), root) for controls, old in self._shown)
         rate = (now - before) / self.step[rows, None]
-        self.curves.restart(
-            rows, _LAYERED, (now + rate * self.step[rows, None])[:, _LAYERED], rate[:, _LAYERED], _COASTING_TIME
-        )
+        self.curves.restart(rows, _LAYERED, now[:, _LAYERED], rate[:, _LAYERED], _COASTING_TIME)
         self.curves.restart(rows, _FOOTING, now[:, _FOOTING], 0 * now[:, _FOOTING], _COASTING_TIME)
         slack = np.full((len(rows), 2), _KEYED_SLACK)
         self.curves.restart(rows, control.FOOT_SLACK[:, 0], slack, 0 * slack, _COASTING_TIME)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.clock import TICK
 from ...basics.geometry import (
     UP,
     clamp,
@@ -66,7 +65,7 @@ _SINKING_STIFFNESS, _GIVE = 40.0, 0.007
 class Legs:
     def __init__(self, body: Body, build: Build) -> None:
         self._limbs = Limbs.legs(body)
-        self._knees = SwivellingLimbs(self._limbs, build.tempo)
+        self._knees = SwivellingLimbs(self._limbs, build.step)
         self._scale = build.scale[:, None]
         self._size = body.size[:, None]
         shin = build.leg - build.thigh
@@ -77,7 +76,7 @@ class Legs:
         self._toe, self._ball = rotate(self._square, body.toe), rotate(self._square, body.ball)
         self._heel = self._toe * [0.0, -HEEL_SHARE, 1.0]
         self._toe_length = np.maximum(self._toe[..., 1] - self._ball[..., 1], 1e-9)
-        self._step = TICK / build.tempo
+        self._step = build.step
         self._sinking: Spring | None = None
         self.drop: Floats = np.zeros(len(build.scale))  # By which the pelvis last came down, in the body's units.
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.clock import TICK
 from ...basics.geometry import TINY, UP, clamp, dot, length, limit_length, reject, unit
 from .limbs import Limbs
 from .skeleton import Pose
@@ -17,9 +16,9 @@ def turn_toward(way: Floats | None, wanted: Floats, most: Floats) -> Floats:
 
 
 class SwivellingLimbs:
-    def __init__(self, limbs: Limbs, tempo: Floats) -> None:
+    def __init__(self, limbs: Limbs, step: Floats) -> None:
         self._limbs = limbs
-        self._most = _FASTEST_SWIVEL * TICK / tempo[:, None]
+        self._most = _FASTEST_SWIVEL * step[:, None]
         self._outward: Floats | None = None
 
     def solve(self, pose: Pose, target: Floats, pole: Floats, lowest: Floats, soft_from: Floats | float) -> None:

@@ -52,9 +52,12 @@ class Diving:
         self._steer(rows)
         push.leave_ground(self._move(rows), select(self.push, rows), self._time_left(rows))
 
-    def advance(self) -> None:
-        if np.count_nonzero(ended := self._rig.now >= self._until):
-            landed = ended & self.flying
+    def advance(self, now: Floats) -> None:
+        """Begin each stage that is due by `now`, in the bodies' own time, at its very moment."""
+        if np.count_nonzero(ended := now >= self._until):
+            rig, landed = self._rig, ended & self.flying
+            rig.curves.advance(clamp(self._until, rig.now, now))
+            self._reach.aim.due = self._reach.time - rig.now * rig.build.tempo
             act(self._take_off, ended & self.pushing)
             act(self._get_up, landed)
 

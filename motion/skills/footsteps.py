@@ -107,18 +107,19 @@ class Footsteps:
         pace.update()
         stretch = (self._left_behind * feet.planted).max(axis=1) - _OVERSTRETCHED - _RUNNING_STRETCH * pace.running
         haste = np.maximum(1 + (_MOST_HASTE - 1) * smoothstep(stretch / BESIDE), self._quickness)
-        self.phase = np.minimum(self.phase + haste * self._step / pace.step_time, 1.0)
+        phase = self.phase + haste * self._step / pace.step_time
+        late, self.phase = (phase - 1) * (self.phase < 1), np.minimum(phase, 1.0)
         feet.advance(haste * self._step / pace.swing_time)
         (rows,) = (free & (self.phase >= 1)).nonzero()
         if len(rows):
-            self._begin_steps(rows, surfaces)
+            self._begin_steps(rows, late, surfaces)
         rows, sides = ((feet.swing >= _AIMS[self._aims]) & ~feet.planted).nonzero()
         if len(rows):
             self._aim_steps((rows, sides), surfaces)
         feet.move()
 
-    def _begin_steps(self, rows: Ints, surfaces: Surfaces | None) -> None:
-        """Lift a foot of each of `rows` that has one astray."""
+    def _begin_steps(self, rows: Ints, late: Floats, surfaces: Surfaces | None) -> None:
+        """Lift a foot of each of `rows` that has one astray. It is `late` (A,) by that share of a step."""
         course, feet, both = self._course, self.feet, _both_feet(rows)
         place, yaw = self._neutral(both, *course.ahead(both[0], self.pace.step_time[both[0]]))
         way = place.reshape(-1, 2, 2) + self._shift[rows] - feet.place[rows, :, :2]
@@ -141,7 +142,8 @@ class Footsteps:
 
         rows, side = rows[going], side[going]
         feet.lift_off((rows, side))
-        self._aims[rows, side], self.phase[rows], self.last[rows] = 0, 0.0, side
+        self._aims[rows, side], self.phase[rows], self.last[rows] = 0, late[rows], side
+        feet.swing[rows, side] = (late * self.pace.step_time / self.pace.swing_time)[rows]
         # Keys that set off at speed leave the first step less time, since the other foot is already under the body.
         abrupt = from_stand[going] & (course.goal.urgency[rows] > URGENT)
         self._quickness[rows] = np.minimum(1 + _ABRUPT_START * length(course.wanted[rows]) * abrupt, _QUICKEST_START)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, select
-from ...basics.clock import TICK
 from ...basics.geometry import FORWARD, clamp, length, smoothstep, unit
 from ..body.arms import Aim
 from ..body.control_rig import ControlRig
@@ -57,7 +56,7 @@ class Reach:
     def advance(self, now: float) -> None:
         self.aim.due = self.time - now
         if np.count_nonzero(self.hands):
-            self.aim.point = self.aim.point + self._drift * TICK
+            self.aim.point = self.aim.point + self._drift * self._rig.build.seconds[:, None]
             passed = self.hands.any(axis=1) & (self.due < -_FOLLOW_THROUGH)
             if passed.any():
                 self.withdraw(np.flatnonzero(passed))

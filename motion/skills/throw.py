@@ -59,11 +59,11 @@ class Throw:
                 self._release_at[rows] = rig.now[rows] + throw.release
 
     def advance(self, pose: Pose) -> None:
-        """Let go, where the moment has come. `pose` is the last tick's."""
+        """Let go, where the moment has come. It is from `pose`, the last step's, that the thing leaves."""
         rig = self._rig
         if (over := (self._locomotion.footsteps.stagger != 0) & ~self.committed).any():
             self._locomotion.stagger(over, 0.0)
-        (rows,) = (rig.now >= self._release_at).nonzero()
+        (rows,) = (rig.now >= self._release_at + rig.step / 2).nonzero()
         if len(rows):
             self._release_at[rows] = np.inf
             rows = rows[self.committed[rows] & rig.has_hold[rows]]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.clock import TICK, TICKS_PER_SECOND
-from ...basics.geometry import from_quaternion, inverse, mix_quaternions, to_quaternion
-from ...motion.body.skeleton import JOINTS, LEG_JOINTS, Joint, Pose, turned
+from ...basics.clock import DECISION, TICK, TICKS_PER_DECISION, TICKS_PER_SECOND
+from ...motion.body.skeleton import JOINTS, LEG_JOINTS, Joint, Pose
+from ..additions import Addition
 from ..scene_samples import SceneSamples
 from ..scene_setup import SceneSetup
 from ..simulation import Simulation
@@ -23,10 +23,8 @@ _CARRIERS = np.where(np.arange(JOINTS) < LEG_JOINTS.start, Joint.CHEST, Joint.HI
 
 @dataclass(frozen=True, slots=True)
 class _Tick:
-    """What we add to the character's own pose, so that its other joints play exactly as they were animated."""
-
-    turns: Floats  # (A, driven joints, 4) In the world.
-    extras: Floats  # (A, 11) Hips' shift, gaze point, grip, lids and toes.
+    added: Addition  # To the driven joints, in single precision.
+    gaze: Floats  # (A, 3)
     stimuli: Floats  # (S, 3)
 
 
@@ -81,17 +79,12 @@ class Take:
 
     def pose_at(self, time: float) -> Pose:
         first, second, share = self._around(time)
-        turns = from_quaternion(mix_quaternions(first.turns.astype(float), second.turns, share))
-        extras = first.extras + (second.extras - first.extras) * share
-        pose = turned(self.samples(time).base, turns.take(self._carrier, 1))
-        pose.position += extras[:, None, :3]
-        pose.grip, pose.lids, pose.toes = extras[:, 6:8], extras[:, 8], extras[:, 9:]
-        return pose
+        return first.added.toward(second.added, share).laid_on(self.samples(time).base, self._carrier)
 
     def gaze_at(self, time: float) -> Floats:
         """(A, 3) The point on which each agent's eyes converge."""
         first, second, share = self._around(time)
-        return (first.extras + (second.extras - first.extras) * share)[:, 3:6]
+        return first.gaze + (second.gaze - first.gaze) * share
 
     def stimuli_at(self, time: float) -> Floats:
         """(S, 3) Where each stimulus truly is."""
@@ -112,7 +105,8 @@ class Take:
         return Checkpoint(self.simulation, self._log, len(self._records))
 
     def _frames_read_by(self, tick: int) -> int:
-        return self.samples.frames_needed(tick * TICK)
+        """A body is solved up to the next decision, on its own animation as it will be then."""
+        return self.samples.frames_needed(-(-tick // TICKS_PER_DECISION) * DECISION)
 
     def _last_tick(self, time: float) -> int:
         """The tick that completes the first frame at or after `time`."""
@@ -125,12 +119,9 @@ class Take:
 
     def _keep(self) -> None:
         simulation = self.simulation
-        pose, base = simulation.pose, simulation.sample.base
-        turns = pose.rotation[:, self._driven] @ inverse(base.rotation[:, self._driven]).copy()
-        shift = pose.position[:, Joint.HIPS] - base.position[:, Joint.HIPS]
-        extras = np.concatenate([shift, simulation.gaze.point, pose.grip, pose.lids[:, None], pose.toes], axis=1)
-        stimuli = simulation.world.position[0].copy()
-        self._ticks.append(_Tick(to_quaternion(turns).astype(np.float32), extras.astype(np.float32), stimuli))
+        added = Addition.of(simulation.pose, simulation.sample.base, self._driven)
+        added = Addition(added.turns.astype(np.float32), added.amounts.astype(np.float32))
+        self._ticks.append(_Tick(added, simulation.gaze.point.astype(np.float32), simulation.world.position[0].copy()))
         self._log.note(simulation)
         # Each frame is recorded at the last tick that is not after it.
         while (time := len(self._records) / self.samples.fps) * TICKS_PER_SECOND < simulation.tick + 1 - _EXACT:

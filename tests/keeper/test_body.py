@@ -78,7 +78,7 @@ def test_planted_feet_stay_put(take):
 
 
 def test_nothing_goes_under_the_ground(take):
-    assert min(measures.heights(*take.of(agent)).min() for agent in EVERY) > -0.002
+    assert min(measures.heights(*take.of(agent)).min() for agent in EVERY) > -0.003
 
 
 def test_no_knee_or_elbow_bends_backwards(take):

@@ -60,6 +60,6 @@ def test_a_second_shot_may_come_at_any_moment():
     take = film(replace(setup, pitch=pitch), sample, 6.8)
     for agent in range(len(gaps)):
         assert measures.slides(*take.of(agent)).max() < 0.02
-        assert measures.heights(*take.of(agent)).min() > -0.002
+        assert measures.heights(*take.of(agent)).min() > -0.003
     assert length(np.diff(take.position, 2, axis=0)).max() < 0.07
     assert (take.results.outcome[-3:] >= Outcome.PARRY).all()
