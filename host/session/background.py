@@ -17,21 +17,23 @@ from . import unkeyed
 from .session import Session
 from .states import caught_up, is_live, peek, reported, state_of
 
-# Seconds: of work between two redraws, between two looks for work, and from the last edit to the first work.
-_SLICE, _IDLE, _SETTLING = 0.04, 0.1, 0.12
-_AT_ONCE, _SLOW_START = 0.001, 0.25
+# In seconds: the least and the most work between two redraws, and the first step that counts as slow.
+_SLICES, _SLOW_START = (0.04, 0.1), 0.25
+# The waits for the next slice, for the next look for work, and from the last edit to the first work.
+_AT_ONCE, _IDLE, _SETTLING = 0.001, 0.1, 0.12
 # Suspending the rigs costs more than capturing a frame, so this many are captured at a time.
 CAPTURE_AHEAD = 24
 
 
 @dataclass
-class _Edits:
-    counts: tuple[int, int] = (-1, -1)
-    noticed_at: float = 0.0  # When they last changed.
-    failed_in: int | None = None  # The scene whose take they stop. It is not tried again until they change.
+class _Progress:
+    edits: tuple[int, int] = (-1, -1)  # Their counts.
+    edited_at: float = 0.0
+    failed_in: int | None = None  # The scene whose take they stop. It is not tried again until the next edit.
+    worked_at: float = 0.0  # When the last slice ended.
 
 
-_edits = _Edits()
+_progress = _Progress()
 
 
 def may_answer_later(scene: Scene) -> bool:
@@ -65,11 +67,23 @@ def _tick() -> float:
         return _IDLE
     for window in {window.scene: window for window in reversed(windows)}.values():
         with bpy.context.temp_override(window=window):
+            before = _on_show(window.scene)
             if _advance(window):
+                # A viewport may be slow to draw, and most slices change only the timeline's bar.
+                is_news = _on_show(window.scene) != before
                 for area in (area for one in windows for area in one.screen.areas):
-                    area.tag_redraw()
+                    if is_news or area.type == "DOPESHEET_EDITOR":
+                        area.tag_redraw()
+                _progress.worked_at = time.monotonic()
                 return _AT_ONCE
     return _IDLE
+
+
+def _on_show(scene: Scene) -> object:
+    """What the viewport and the sidebar show of the take changes with this."""
+    state = state_of(scene)
+    session = state.session if state.session and state.session.is_current else None
+    return state.error, session and (session.covers(scene.frame_float), session.covers(session.last_frame))
 
 
 def _advance(window: Any) -> bool:
@@ -85,7 +99,7 @@ def _advance(window: Any) -> bool:
     is_due = session is not None and session.covers(frame) and session.on_show != frame
     if session and not is_due and session.covers(session.last_frame):
         return False
-    _edits.failed_in = scene.session_uid
+    _progress.failed_in = scene.session_uid
     with reported(scene):
         if session and is_due:
             with edits.ignored():
@@ -98,16 +112,16 @@ def _advance(window: Any) -> bool:
             work = session.capture(_next_frame(session), CAPTURE_AHEAD) if session else caught_up(scene)
             with unkeyed.kept(window.view_layer):
                 _for_a_slice(work, whole=_has_physics(scene))
-        _edits.failed_in = None
+        _progress.failed_in = None
     return True
 
 
 def _is_waiting(scene: Scene, is_current: bool) -> bool:
     """For a drag to end, or for the edit that mends an error."""
-    if (counts := (edits.log.structure, edits.log.settings)) != _edits.counts:
-        _edits.counts, _edits.noticed_at, _edits.failed_in = counts, time.monotonic(), None
-    is_settling = not is_current and time.monotonic() < _edits.noticed_at + _SETTLING
-    return is_settling or (_edits.failed_in == scene.session_uid and state_of(scene).error is not None)
+    if (counts := (edits.log.structure, edits.log.settings)) != _progress.edits:
+        _progress.edits, _progress.edited_at, _progress.failed_in = counts, time.monotonic(), None
+    is_settling = not is_current and time.monotonic() < _progress.edited_at + _SETTLING
+    return is_settling or (_progress.failed_in == scene.session_uid and state_of(scene).error is not None)
 
 
 def _next_frame(session: Session) -> int:
@@ -128,13 +142,14 @@ def _has_physics(scene: Scene) -> bool:
 
 
 def _for_a_slice(work: Work[Any], whole: bool = False) -> None:
-    """Work that is slow to begin, as on a crowd, then goes on for as long again."""
+    """As long as the window took since the last. Work that is slow to begin, as on a crowd, gets as long again."""
     start = time.monotonic()
+    length = min(max(start - _progress.worked_at, _SLICES[0]), _SLICES[1])
     with closing(work):
         until = None
         for _ in work:
             now = time.monotonic()
-            until = until or (2 * now - start if now - start > _SLOW_START else start + _SLICE)
+            until = until or (2 * now - start if now - start > _SLOW_START else start + length)
             if now >= until and not whole:
                 return
 

@@ -36,6 +36,7 @@ def _before_frame(scene: Scene, depsgraph: object = None) -> None:
         edits.note_pending(scene)
         if is_live(scene):
             if not (is_scripted or _is_ready(scene)) and background.may_answer_later(scene):
+                # The last pose stays on show.
                 edits.log.changing_frame = True
                 return
             _show(scene, scene.frame_float)

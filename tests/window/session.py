@@ -68,11 +68,22 @@ def until_idle():
     )
 
 
+def until_posed():
+    """The whole take is worked out between redraws."""
+    scene = bpy.context.scene
+    for _ in range(200):
+        yield
+        session = module("host.session.states").peek(scene)
+        if session and session.on_show == scene.frame_current and session.covers(session.last_frame):
+            return
+    raise TimeoutError("the take was not extended")
+
+
 def build():
-    scene, stage = bpy.context.scene, module("host.demo.stage")
+    scene, stage = bpy.context.scene, module("demos.stage")
     bpy.data.batch_remove(list(scene.objects))
     with bpy.context.temp_override(**viewport()):
-        module("host.demo.mannequin").add_mannequin(scene)
+        module("demos.mannequin").add_mannequin(scene)
         bpy.ops.mesh.primitive_uv_sphere_add(radius=0.11)
     ball = bpy.data.objects["Sphere"]
     ball.name, scene.frame_end = "Ball", 40
@@ -88,9 +99,13 @@ def build():
         bpy.ops.ed.undo_push()
 
 
-def steps():
+def install():
     for archive in Path.cwd().glob("ava_perception*.zip"):
         bpy.ops.extensions.package_install_files(filepath=str(archive), repo="user_default", enable_on_install=True)
+
+
+def steps():
+    install()
     api, rigging = module("api"), module("host.rig")
     build()
     yield
@@ -112,6 +127,7 @@ def steps():
     for frame in (35, 3, 24):
         bpy.context.scene.frame_current = frame
         yield
+    yield from until_posed()
     live = head()
     yield "live"
 
@@ -124,15 +140,15 @@ def steps():
 
     press("Z", ctrl=True)
     yield
-    assert not module("host.members").is_stimulus(bpy.data.objects["Ball"])
+    assert not module("host.data.members").is_stimulus(bpy.data.objects["Ball"])
     press("Z", ctrl=True, shift=True)
     yield
     bpy.context.scene.frame_current = 24
-    yield
+    yield from until_posed()
     assert same(head(), live)
 
     # A render from the window runs the handlers on another thread, here with nothing captured.
-    module("host.session").drop(bpy.context.scene)
+    module("host.session.states").drop(bpy.context.scene)
     bpy.context.preferences.view.render_display_type = "NONE"
     print("Rendering", flush=True)
     click(bpy.ops.render.render)
@@ -169,7 +185,10 @@ def _tick(sitting):
     return 0.3
 
 
-if __name__ == "__main__":
-    _sitting = steps()
+def begin(sitting):
     bpy.context.preferences.view.show_splash = False
-    bpy.app.timers.register(lambda: _tick(_sitting), first_interval=1, persistent=True)
+    bpy.app.timers.register(lambda: _tick(sitting), first_interval=1, persistent=True)
+
+
+if __name__ == "__main__":
+    begin(steps())
