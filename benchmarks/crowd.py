@@ -2,7 +2,7 @@
 
     AVA_SAMPLES=FOLDER python benchmarks/crowd.py [--agents 50] [--frames 120] [--rounds 3]
 
-Both sides use copies of Quaternius_male_UEnames.glb and one ball. The first round warms both up and is not counted.
+Both sides use copies of Quaternius_male_UEnames.glb and one ball. A small round warms both up and is not counted.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import ava_perception
 import bpy
@@ -76,12 +77,19 @@ def stock(rigs: list[bpy.types.Object], ball: bpy.types.Object) -> dict[str, flo
     return times
 
 
-def ours(rigs: list[bpy.types.Object], ball: bpy.types.Object) -> dict[str, float]:
+def ours(rigs: list[Any], ball: bpy.types.Object, liveliness: int) -> dict[str, float]:
     api.add_stimulus(ball)
-    times = {"make agents": timed(lambda: api.make_agent(rigs)), "first live pass": timed(play), "replay": timed(play)}
+    times = {"make agents": timed(lambda: api.make_agent(rigs))}
+    for rig in rigs:
+        rig.ava.liveliness = liveliness
+    # This rigs them for that liveliness.
+    bpy.context.scene.frame_set(1)
+    states.drop(bpy.context.scene)
+    times |= {"first live pass": timed(play), "replay": timed(play)}
     assert api.last_error() is None, api.last_error()
     states.drop(bpy.context.scene)
-    return times | {"bake from cold": timed(api.bake)}
+    times["bake from cold"] = timed(api.bake)
+    return {f"{name}, liveliness {liveliness}": seconds for name, seconds in times.items()}
 
 
 def idle_cost() -> tuple[float, float]:
@@ -112,19 +120,21 @@ def main() -> None:
     if not (samples / RIG).is_file():
         sys.exit(f"Set AVA_SAMPLES to a folder that holds {RIG}.")
     rounds = defaultdict(list)
-    for _ in range(arguments.rounds + 1):
+    for agents in [2] + [arguments.agents] * arguments.rounds:
         ava_perception.unregister()
-        times = stock(*build(samples, arguments.agents, arguments.frames))
+        times = stock(*build(samples, agents, arguments.frames))
         ava_perception.register()
-        times |= ours(*build(samples, arguments.agents, arguments.frames))
+        for liveliness in (0, 1):
+            times |= ours(*build(samples, agents, arguments.frames), liveliness)
         for name, seconds in times.items():
             rounds[name].append(seconds)
     median = {name: statistics.median(seconds[1:]) for name, seconds in rounds.items()}
     print(f"Blender {bpy.app.version_string}, {arguments.agents} agents, {arguments.frames} frames")
     peers = {"bake from cold": "stock bake", "replay": "stock playback", "first live pass": "stock playback"}
     for name, seconds in median.items():
-        ratio = f"{seconds / median[peers[name]]:.2f} times {peers[name]}" if name in peers else ""
-        print(f"{name:16} {seconds:6.2f} s  {ratio}")
+        peer = peers.get(name.partition(",")[0])
+        ratio = f"{seconds / median[peer]:.2f} times {peer}" if peer else ""
+        print(f"{name:30} {seconds:6.2f} s  {ratio}")
     print("A frame with no agent: {:.0f} microseconds disabled, {:.0f} enabled".format(*idle_cost()))
     print(f"The goalkeeper demo, live from cold: {live_demo():.1f} times real time", flush=True)
     # Blender can crash while the interpreter shuts down.

@@ -11,6 +11,7 @@ from .base import AgentSubpanel, Sidebar, split_layout
 PLAIN_SETTINGS = ("behaviour", "custom_behaviour", "alertness", "reaction_time", "seed")
 # Drawn beside others of their kind, and not in a section of the model.
 OTHER_SETTINGS = ("liveliness",)
+_SHORT_LABELS = {"custom_behaviour": {"text": "Custom"}, "reaction_time": {"text": "Reaction (s)"}}
 
 
 class AVA_MT_agent(Menu):
@@ -72,7 +73,7 @@ def draw_settings(layout: Any, context: Any, names: tuple[str, ...]) -> None:
     column = layout.column()
     for name in names:
         row = column.row(align=True)
-        row.prop(context.object.ava, name)
+        row.prop(context.object.ava, name, **_SHORT_LABELS.get(name, {}))
         if several:
             row.operator("ava.copy_settings", text="", icon="COPYDOWN").settings = name
 

@@ -38,14 +38,19 @@ class AVA_PT_workflow(Sidebar, Panel):
             row.operator("ava.go_live", icon="PLAY")
 
 
-class AVA_PT_bake(Sidebar, Panel):
-    bl_label = "Bake"
+class _Folded(Sidebar):
+    """Under the three clicks, once there is an agent."""
+
     bl_parent_id = "AVA_PT_workflow"
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: Any) -> bool:
         return any(map(is_agent, context.scene.objects))
+
+
+class AVA_PT_bake(_Folded, Panel):
+    bl_label = "Bake"
 
     def draw(self, context: Any) -> None:
         layout = split_layout(self)
@@ -61,14 +66,8 @@ class AVA_PT_bake(Sidebar, Panel):
                 column.operator("ava.bring_back", text=take, icon="LOOP_BACK", translate=False).take = take
 
 
-class AVA_PT_take(Sidebar, Panel):
+class AVA_PT_take(_Folded, Panel):
     bl_label = "Take"
-    bl_parent_id = "AVA_PT_workflow"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return any(map(is_agent, context.scene.objects))
 
     def draw(self, context: Any) -> None:
         layout = split_layout(self)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import TINY
+from ...basics.geometry import TINY, clamp
 
 Amount: TypeAlias = Floats | float | Sequence[float]
 # A delay from now, a value, and optionally a rate.
@@ -83,6 +83,6 @@ def within_strength(
 ) -> tuple[Floats, Floats]:
     """The nearest end and end speed that a cubic can have with its acceleration between `least` and `most`."""
     slope = (end - start) / duration
-    first = np.clip((6 * slope - 4 * speed - 2 * end_speed) / duration, least, most)
-    last = np.clip((2 * speed + 4 * end_speed - 6 * slope) / duration, least, most)
+    first = clamp((6 * slope - 4 * speed - 2 * end_speed) / duration, least, most)
+    last = clamp((2 * speed + 4 * end_speed - 6 * slope) / duration, least, most)
     return start + duration * (speed + duration * (2 * first + last) / 6), speed + duration * (first + last) / 2
