@@ -11,7 +11,6 @@ from .base import AgentSubpanel, Sidebar, split_layout
 PLAIN_SETTINGS = ("behaviour", "custom_behaviour", "alertness", "reaction_time", "seed")
 # Drawn beside others of their kind, and not in a section of the model.
 OTHER_SETTINGS = ("liveliness",)
-_SHORT_LABELS = {"custom_behaviour": {"text": "Custom"}, "reaction_time": {"text": "Reaction (s)"}}
 
 
 class AVA_MT_agent(Menu):
@@ -73,7 +72,7 @@ def draw_settings(layout: Any, context: Any, names: tuple[str, ...]) -> None:
     column = layout.column()
     for name in names:
         row = column.row(align=True)
-        row.prop(context.object.ava, name, **_SHORT_LABELS.get(name, {}))
+        row.prop(context.object.ava, name)
         if several:
             row.operator("ava.copy_settings", text="", icon="COPYDOWN").settings = name
 

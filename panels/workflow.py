@@ -38,7 +38,7 @@ class AVA_PT_workflow(Sidebar, Panel):
             row.operator("ava.go_live", icon="PLAY")
 
 
-class _Folded(Sidebar):
+class _Folded(Sidebar, Panel):
     """Under the three clicks, once there is an agent."""
 
     bl_parent_id = "AVA_PT_workflow"
@@ -49,7 +49,7 @@ class _Folded(Sidebar):
         return any(map(is_agent, context.scene.objects))
 
 
-class AVA_PT_bake(_Folded, Panel):
+class AVA_PT_bake(_Folded):
     bl_label = "Bake"
 
     def draw(self, context: Any) -> None:
@@ -66,7 +66,7 @@ class AVA_PT_bake(_Folded, Panel):
                 column.operator("ava.bring_back", text=take, icon="LOOP_BACK", translate=False).take = take
 
 
-class AVA_PT_take(_Folded, Panel):
+class AVA_PT_take(_Folded):
     bl_label = "Take"
 
     def draw(self, context: Any) -> None:

@@ -73,7 +73,7 @@ ACTIONS = {
         "cmu_01_01_turn180_1", 0.8, 0.8, 2.0, lambda agent: 1 < agent.time < 1.05 and agent.face((0.1, -9, 0))
     ),
     "walk": Action("accad_B3_Walk", 1.6, 3.0, 1.1, lambda agent: agent.go_to((0, 28, 0)), cyclic=True),
-    "run": Action("accad_C03_Run", 0.0, 3.0, 0.66, lambda agent: agent.go_to((0, 28, 0), run=True), cyclic=True),
+    "run": Action("cmu_running_2", 0.0, 3.0, 0.74, lambda agent: agent.go_to((0, 28, 0), run=True), cyclic=True),
     "pick-up": Action("accad_A5_PickUpBox", 1.3, 1.3, 2.6, _pick_up, (0.0, 1.3, _BALL_RADIUS), lowest=True),
     "throw": Action("hdm05_bd_throwBasketball", 0.2, 3.9, 1.8, _throw, (0.0, 0.5, 0.9)),
 }
