@@ -44,10 +44,10 @@ def rotation_channel(holder: Any, rotations: Floats, own: Floats) -> list[Channe
     """From (frames, 3, 3), in the holder's own rotation mode."""
     if np.abs(rotations - own).max() < NOISE:
         return []
-    mode, turns = holder.rotation_mode, continuous(to_quaternion(np.stack([rotations, own])))
+    mode, turns = holder.rotation_mode, [_quaternions(rotations), _quaternions(own)]
     if mode == "QUATERNION":
         # The NLA resets the unkeyed parts of a quaternion, and leaves other channels as they are.
-        name, values, unkeyed = "rotation_quaternion", list(turns), (1.0, 0.0, 0.0, 0.0)
+        name, values, unkeyed = "rotation_quaternion", turns, (1.0, 0.0, 0.0, 0.0)
     elif mode == "AXIS_ANGLE":
         name, values, unkeyed = "rotation_axis_angle", list(map(_axis_angles, turns)), holder.rotation_axis_angle[:]
     else:
@@ -100,6 +100,13 @@ def continuous(quaternions: Floats) -> Floats:
     flips = np.copysign(1.0, dot(quaternions[..., 1:, :], quaternions[..., :-1, :]))
     quaternions[..., 1:, :] *= np.cumprod(flips, axis=-1)[..., None]
     return quaternions
+
+
+def _quaternions(rotations: Floats) -> Floats:
+    """Most of a hand's bones never move, and then one frame serves for all."""
+    if (rotations == rotations[0]).all():
+        return to_quaternion(rotations[:1]).repeat(len(rotations), axis=0)
+    return continuous(to_quaternion(rotations))
 
 
 def _eulers(quaternions: Floats, order: Any) -> Floats:

@@ -11,9 +11,10 @@ from ...basics.errors import AvaError
 from ...basics.geometry import inverse, length, to_rotation_vector
 from ..data.animated import working_drivers
 from ..rig import names
-from ..rig.bones import NO_BONE
+from ..rig.bones import NO_BONE, read_all
 from ..rig.copy_constraints import holder_of
-from ..rig.frames import rotation_of, sizes_of
+from ..rig.frames import as_matrices, rotation_of, sizes_of
+from ..rig.rig_batch import pose_places
 from .recording import BakedBone, Recording, bare_channels
 
 # What a bone may be off by, besides the key tolerance: for an adult, and as a share of its size or a shape key's range.
@@ -40,7 +41,7 @@ def check(recording: Recording, depsgraph: Depsgraph, row: int, tolerance: float
     bones = [one for one in recording.bones if one.shown[row]]
     if bones:
         expected = np.array([_expected(one, row) for one in bones])
-        found = np.array([_found(recording, obj, one) for one in bones])
+        found = _found(recording, obj, bones)
         metres = abs(fit.scale) if len(fit.bones) else metres_per_unit
         moved = length((found - expected)[:, :3, 3]) * metres
         turned = length(to_rotation_vector(inverse(rotation_of(expected)) @ rotation_of(found)))
@@ -76,11 +77,12 @@ def _expected(one: BakedBone, row: int) -> Floats:
     return matrix
 
 
-def _found(recording: Recording, evaluated: Any, one: BakedBone) -> Any:
-    if one.bone == NO_BONE:
-        return bare_channels(evaluated)[0]
-    holder = holder_of(evaluated, recording.plan, one.bone)
-    return holder.matrix_basis if one.pose is None else holder.matrix
+def _found(recording: Recording, evaluated: Any, bones: Sequence[BakedBone]) -> Floats:
+    if bones[0].bone == NO_BONE:
+        return bare_channels(evaluated)[0][None]
+    places = pose_places(evaluated, recording.plan, [one.bone for one in bones])
+    poses, bases = (read_all(evaluated.pose.bones, name, 16)[places] for name in ("matrix", "matrix_basis"))
+    return as_matrices(np.where([[one.pose is None] for one in bones], bases, poses))
 
 
 def _suspects(recording: Recording, rows: Ints) -> list[tuple[bool, float, int]]:

@@ -22,7 +22,8 @@ def _constrained(rig):
 
 
 def _squashed(rig):
-    key(rig, {1: (1, 1, 1), 16: (1.1, 0.9, 1)}, 'pose.bones["head"].scale')
+    eye = next(bone for bone in rig.pose.bones if "eye" in bone.name)
+    key(rig, {1: (1, 1, 1), 16: (1.1, 0.9, 1.1)}, eye.path_from_id("scale"))
 
 
 @pytest.mark.parametrize(

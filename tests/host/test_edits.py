@@ -8,6 +8,7 @@ import pytest
 from ava_perception import api
 from ava_perception.basics.likeness import Likeness
 from ava_perception.host.capture.capture import Capture
+from ava_perception.host.data.contents import digest_of
 from ava_perception.host.data.keys import curves_of
 from ava_perception.host.session import states
 from ava_perception.simulation.simulation import Simulation
@@ -320,3 +321,22 @@ def test_a_take_with_a_users_behaviour_starts_afresh(scene, counts):
     key(named("Ball"), {45: (1, -2, 2.2)})
     counts.to_the_end()
     assert times[0] == 0
+
+
+def test_every_kind_of_modifier_and_constraint_on_a_hidden_object_is_watched(scene):
+    wall = add_box(scene, (0, 0, 0), (1, 1, 1))
+    wall["note"], wall["group"], wall["list"], wall["other"] = "text", {"a": 1}, [1.0, 2.0], wall.data
+    wall.driver_add("scale", 0)
+    wall.data.color_attributes.new("Paint", "BYTE_COLOR", "CORNER")
+    wall.hide_viewport = True
+    for kind in bpy.types.Modifier.bl_rna.properties["type"].enum_items.keys():  # noqa: SIM118
+        wall.modifiers.new(kind, kind)
+    for kind in bpy.types.Constraint.bl_rna.properties["type"].enum_items.keys():  # noqa: SIM118
+        wall.constraints.new(kind)
+    tree = wall.modifiers["NODES"].node_group = bpy.data.node_groups.new("Nodes", "GeometryNodeTree")
+    tree.interface.new_socket("Size", socket_type="NodeSocketFloat")
+    digests = [digest_of(wall), digest_of(wall.data)]
+    assert digests == [digest_of(wall), digest_of(wall.data)]
+    wall.modifiers["ARRAY"].count += 1
+    wall.data.color_attributes[0].data[0].color = (1, 0, 0, 1)
+    assert digest_of(wall) != digests[0] and digest_of(wall.data) != digests[1]
