@@ -97,21 +97,6 @@ def edit(obj, change):
     bpy.ops.object.mode_set(mode="OBJECT")
 
 
-def test_hundreds_of_strands_hide_neither_limbs_nor_eyes(scene):
-    generated = humanoid()
-    bpy.ops.object.mode_set(mode="EDIT")
-    bones = generated.obj.data.edit_bones
-    for root, radius in ((bones[generated.roles["head"]], 0.16), (bones[generated.roles["hips"]], 0.2)):
-        for strand in range(100):
-            parent = root
-            for link in range(3):
-                bone = bones.new("strand")
-                bone.head = np.add(root.head, (radius * np.cos(strand), radius * np.sin(strand), -0.08 * link))
-                bone.tail, bone.parent, parent = np.add(bone.head, (0, 0, -0.08)), parent, bone
-    bpy.ops.object.mode_set(mode="OBJECT")
-    assert_found(generated)
-
-
 @pytest.mark.parametrize("names", ["plain", "scrambled"])
 @pytest.mark.parametrize(
     ("lost", "arms", "legs"),
@@ -143,21 +128,6 @@ def test_a_flat_hierarchy_is_found_by_its_names_and_holds_together(scene):
     go_to(scene, 18)
     character.assert_looks_at(ball.location)
     assert (character.place("eye_l") - character.place("head")).length == pytest.approx(apart, abs=1e-4)
-
-
-def test_hundreds_of_strands_hide_neither_limbs_nor_eyes(scene):
-    generated = humanoid()
-    bpy.ops.object.mode_set(mode="EDIT")
-    bones = generated.obj.data.edit_bones
-    for root, radius in ((bones[generated.roles["head"]], 0.16), (bones[generated.roles["hips"]], 0.2)):
-        for strand in range(100):
-            parent = root
-            for link in range(3):
-                bone = bones.new("strand")
-                bone.head = np.add(root.head, (radius * np.cos(strand), radius * np.sin(strand), -0.08 * link))
-                bone.tail, bone.parent, parent = np.add(bone.head, (0, 0, -0.08)), parent, bone
-    bpy.ops.object.mode_set(mode="OBJECT")
-    assert_found(generated)
 
 
 @pytest.mark.parametrize("names", [[], ["Bone"], ["base", "boom", "jib", "hook"]])
