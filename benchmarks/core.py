@@ -18,6 +18,7 @@ from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.simulation.scene_samples import SceneSamples
 from ava_perception.simulation.scene_setup import SceneSetup, Stimuli
 from ava_perception.simulation.scene_source import SceneSample
+from ava_perception.simulation.take.checkpoints import MOST_BYTES
 from ava_perception.simulation.take.take import Take
 
 FPS = 24
@@ -98,8 +99,9 @@ def main() -> None:
         if full:
             megabytes = largest.megabytes()
         else:
-            first, second = (replace(largest, frames=frames).megabytes() for frames in (24, 72))
-            megabytes = second + (second - first) / 48 * (largest.frames - 72)
+            first, second = (replace(largest, frames=frames).megabytes() for frames in (4, 22))
+            # These end before the first checkpoint.
+            megabytes = second + (second - first) / 18 * (largest.frames - 22) + MOST_BYTES / 1e6
         print(f"100 animated {preset}s, 10 stimuli, 2,500 frames: {megabytes:.0f} MB{'' if full else ', scaled up'}")
 
 

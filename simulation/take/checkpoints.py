@@ -10,8 +10,9 @@ from ..simulation import Simulation
 from .events import EventLog
 
 _LEAST_SPACING = TICKS_PER_SECOND
-# A longer take spaces its checkpoints further apart, so that they stay a small part of its memory.
-_MOST = 24
+# A longer or larger take spaces its checkpoints further apart, so as to keep within these.
+_MOST, MOST_BYTES = 24, 150e6
+_BYTES_PER_AGENT, _BYTES_PER_PAIR = 50_000, 17_000
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,10 @@ def _nowhere(time: float) -> SceneSample:
     raise RuntimeError("A checkpoint was stepped. Step a copy of it.")
 
 
-def spacing_at(tick: int) -> int:
+def spacing_at(tick: int, agents: int, stimuli: int) -> int:
     """The ticks between the checkpoints of a take that has come so far."""
+    most = min(_MOST, MOST_BYTES / (agents * (_BYTES_PER_AGENT + stimuli * _BYTES_PER_PAIR)))
     spacing = _LEAST_SPACING
-    while tick > _MOST * spacing:
+    while tick > most * spacing:
         spacing *= 2
     return spacing

@@ -96,7 +96,7 @@ class Take:
         return between(self._records[index], self._records[index + 1], share) if share else self._records[index]
 
     def _keep_checkpoint(self) -> None:
-        spacing = spacing_at(self.simulation.tick)
+        spacing = spacing_at(self.simulation.tick, *self.setup.shape)
         if self.simulation.tick % spacing == 0 and not self.setup.runs_scripts:
             self._checkpoints = [one for one in self._checkpoints if one.simulation.tick % spacing == 0]
             self._checkpoints.append(self._present().copy(self.setup, None))

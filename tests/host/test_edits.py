@@ -12,6 +12,7 @@ from ava_perception.host.data.contents import digest_of
 from ava_perception.host.data.keys import curves_of
 from ava_perception.host.session import states
 from ava_perception.simulation.simulation import Simulation
+from ava_perception.simulation.take.checkpoints import spacing_at
 from support.generated_rigs import humanoid
 from support.scenes import add_ball, add_box, difference, key, passing_ball, played
 
@@ -340,3 +341,13 @@ def test_every_kind_of_modifier_and_constraint_on_a_hidden_object_is_watched(sce
     wall.modifiers["ARRAY"].count += 1
     wall.data.color_attributes[0].data[0].color = (1, 0, 0, 1)
     assert digest_of(wall) != digests[0] and digest_of(wall.data) != digests[1]
+
+
+def test_checkpoints_thin_out_as_a_take_grows():
+    def count(seconds, *shape):
+        return seconds * 120 // spacing_at(seconds * 120, *shape)
+
+    assert count(20, 1, 1) == 20
+    assert 12 <= count(600, 1, 1) <= 24
+    assert 0 < count(100, 100, 10) < 8
+    assert count(100, 1000, 100) == 0
