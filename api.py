@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import bpy
-from bpy.types import Object, Scene
+from bpy.types import Action, Object, Scene
 
 from .basics.errors import AvaError
 from .basics.progress import Report, finish
@@ -25,6 +25,7 @@ from .host.bake import kept as _kept
 from .host.data import edits as _edits
 from .host.data import members as _members
 from .host.data import profiles as _profiles
+from .host.direction import editing as _direction
 from .host.football import editing as _shot_editing
 from .host.football import goals as _goals
 from .host.football import outcomes as _outcomes
@@ -41,8 +42,10 @@ __all__ = [
     "Candidates",
     "SceneEvent",
     "ShotResult",
+    "add_beat",
     "add_goal",
     "add_markers",
+    "add_reaction",
     "add_shot",
     "add_stimulus",
     "bake",
@@ -92,6 +95,21 @@ def remove_stimulus(objects: Objects, *, scene: Scene | None = None) -> None:
 def set_see_through(objects: Objects, see_through: bool = True, *, scene: Scene | None = None) -> None:
     """Choose whether these objects let sight and sound pass."""
     _agents.set_see_through(*_located(objects, scene), see_through)
+
+
+def add_beat(
+    agent: Object, kind: str, frame: int, target: Object | Sequence[float] | None = None, *, until: int | None = None
+) -> Any:
+    """Have the agent `look`, `ignore`, `go_to`, `pick_up`, `put_down` or `throw`, so that it lands on `frame`.
+
+    Returns its entry in `agent.ava_direction.beats`. What is to be picked up becomes a stimulus with Take Over on.
+    """
+    return _direction.add_beat(_located([agent], None)[0], agent, kind, frame, target, until)
+
+
+def add_reaction(agent: Object, event: str, action: Action, *, stimulus: Object | None = None) -> Any:
+    """Play `action` from the agent's first such event. Returns its entry in `agent.ava_direction.reactions`."""
+    return _direction.add_reaction(_located([agent], None)[0], agent, event, action, stimulus)
 
 
 def bake(scene: Scene | None = None, *, progress: Report | None = None, frames: Iterable[int] | None = None) -> None:

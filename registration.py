@@ -12,8 +12,11 @@ from . import operators, panels
 from .host import football, overlays, rig
 from .host.bake import exporters
 from .host.data import properties
+from .host.direction import markers
+from .host.direction import properties as direction
 from .host.session import arrivals, background, handlers, ready_bar
 
+_PARTS = (properties, direction, rig, football, overlays, exporters, handlers, arrivals, background, markers, ready_bar)
 _undo: list[ExitStack] = []
 
 
@@ -21,7 +24,7 @@ def register() -> None:
     if _undo:
         return
     with ExitStack() as undo:
-        for part in (properties, rig, football, overlays, exporters, handlers, arrivals, background, ready_bar):
+        for part in _PARTS:
             part.register()
             undo.callback(part.unregister)
         # A sub-panel needs its parent to be there.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .arrays import Floats
+from .geometry import smoothstep
 
 
 def lag(value: Floats, goal: Floats | float, time: Floats | float, step: Floats | float) -> Floats:
@@ -24,3 +25,8 @@ class Spring:
         self.value = goal + (offset + drift) * decay
         self.rate = (self.rate - self._stiffness * drift) * decay
         return self.value
+
+
+def pulse(age: Floats, rise: float, fall: float) -> Floats:
+    """From 0 smoothly up to 1 at the age `rise`, and back to 0 over `fall`."""
+    return smoothstep(np.minimum(age / rise, 1 - (age - rise) / fall))

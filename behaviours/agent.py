@@ -15,7 +15,7 @@ from ..basics.errors import AvaError
 from ..basics.geometry import UP, direction_of, heading_of, length
 from ..motion.body.parts import WHOLE_BODY
 from ..motion.body.scheduler import Skill
-from ..motion.errands import Errand, Errands
+from ..motion.errands import FACE_TO_HANDS, IN_FRONT, Errand, Errands
 from ..motion.knowledge import Things
 from ..motion.problems import EXPLANATIONS, Problem
 from ..motion.skills.meeting import Meeting
@@ -23,11 +23,8 @@ from ..motion.skills.push import lead_time
 from .policy import Group
 
 _RUNNING_SPEED = 3.2
-# For an adult: how near it goes to a thing, and how far ahead it puts one down.
-_ARMS_LENGTH, _IN_FRONT = 0.8, 0.45
-# A character is seen by its face, and a throw to it goes this far below.
-_FACE_TO_HANDS = 0.35
-_OVERARM_FROM = 7.0
+# How near an adult goes to a thing.
+_ARMS_LENGTH = 0.8
 _UNREADY = 0.2  # How much longer a dive takes from an easy stand than from a keeper's crouch.
 _LONGEST_DIVE = 3.6
 
@@ -115,7 +112,7 @@ class Agent:
             if errands.errand[self._row] == Errand.PUT_DOWN:
                 return
             ahead = direction_of(self._group.body.rig.root.heading[self._row])
-            place = self.position + np.append(ahead, 0.0) * _IN_FRONT * self._size
+            place = self.position + np.append(ahead, 0.0) * IN_FRONT * self._size
         on_top = UP * place.radius if isinstance(place, Belief) else 0.0
         errands.put_down(self._me, _place_of(place) + on_top, self._speed(False))
 
@@ -123,8 +120,8 @@ class Agent:
         """Throw what it holds through a place, at a stimulus, or to another agent's hands. Far throws go overarm."""
         place = _place_of(target)
         if isinstance(target, Belief) and target.is_agent:
-            place = place - UP * _FACE_TO_HANDS * self._size
-        far = self.distance_to(place) > _OVERARM_FROM * self._size
+            place = place - UP * FACE_TO_HANDS * self._size
+        far = self._group.body.errands.is_far(place)
         self._errands().throw(self._me, place, far if overarm is None else bool(overarm))
 
     def catch(self) -> None:

@@ -1,6 +1,6 @@
 """What the rest of the product may know of a behaviour, so that nothing else need test its name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,7 @@ class Traits:
     steps: bool = False  # It moves legs that the user has left at rest, whatever its liveliness.
     keeps_goal: bool = False
     moves_on: bool = False  # It looks where it is going again once it has identified a thing.
+    distractible: bool = False  # It gets bored, and follows other people's looks.
 
     def parts_moved(self, theirs: Bools, lively: bool) -> Bools:
         """(PARTS,) What it may move besides turning to look. `theirs` (PARTS,) marks the user's own parts."""
@@ -28,7 +29,7 @@ class Traits:
 
 _ALL = tuple(Part)
 BUILT_IN = {
-    "look": Traits("Turns its eyes, head and spine"),
+    "look": Traits("Turns its eyes, head and spine", distractible=True),
     "reach": Traits(
         "Also catches what comes near", settings="reach", takes=(Part.SPINE, Part.ARM_L, Part.ARM_R), steps=True
     ),
@@ -50,9 +51,11 @@ BUILT_IN = {
         moves_on=True,
     ),
 }
-REGISTERED = Traits("A behaviour that a script has registered", takes=_ALL)
+REGISTERED = Traits("A behaviour that a script has registered", takes=_ALL, distractible=True)
 
 
-def traits_of(behaviour: str, custom_behaviour: str) -> Traits:
-    """From an agent's two settings."""
-    return REGISTERED if custom_behaviour else BUILT_IN[behaviour]
+def traits_of(behaviour: str, custom_behaviour: str, is_directed: bool = False) -> Traits:
+    """From an agent's two settings, and whether beats or reactions may need its whole body."""
+    if custom_behaviour:
+        return REGISTERED
+    return replace(BUILT_IN[behaviour], takes=_ALL) if is_directed else BUILT_IN[behaviour]

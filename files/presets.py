@@ -27,6 +27,10 @@ SHIPPED = {
     "catcher": "Looks, and catches what comes near",
     "goalkeeper": "Keeps goal with its whole body",
     "paper": "The model as Conde and Thalmann published it",
+    "calm": "An observer who holds a look, and is hard to startle",
+    "nervous": "An observer whose eyes flit, and who jumps at anything",
+    "shy": "An observer who seldom holds a look at a face",
+    "sleepy": "An observer with heavy lids, who is slow to notice",
 }
 _LARGEST_FILE = 4_000_000
 _LARGEST_VALUE = 1e30  # A Blender property is single precision.

@@ -8,7 +8,6 @@ from typing import Any
 from bpy.types import Object, Scene
 
 from ..basics.errors import AvaError
-from ..basics.noise import name_key
 from ..behaviours.traits import traits_of
 from ..files import presets
 from ..files.formats import FORMATS
@@ -20,10 +19,11 @@ from . import football, overlays, rig
 from .bake.renamed import hand_over_renamed
 from .capture.inputs import is_ours
 from .data import edits
-from .data.members import agents_in, is_agent, is_marked_see_through, is_stimulus, stimuli_in
+from .data.members import agents_in, is_agent, is_marked_see_through, is_stimulus, mark_as_stimulus, stamp, stimuli_in
 from .data.migration import upgrade
 from .data.profiles import read_profile, write_profile
 from .data.properties import BEHAVIOUR_SETTINGS
+from .direction.markers import match_markers
 from .session import states
 from .session.interface_lock import lock_interface, unlock_interface
 from .session.reports import remove_markers
@@ -37,7 +37,7 @@ def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profi
     profile = preset if isinstance(preset, Profile) else presets.find(preset)
     values = {name: setting.default for name, setting in SETTINGS.items()} | dict(profile.values)
     traits = traits_of(str(values["behaviour"]), str(values["custom_behaviour"]))
-    _check_editable(scene, objects, "an armature to make an agent")
+    check_editable(scene, objects, "an armature to make an agent")
     check_present(scene, objects)
     limits.check_counts(len({*agents_in(scene), *objects}), len(stimuli_in(scene)))
     for obj in objects:
@@ -52,7 +52,7 @@ def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profi
             rig.set_up(scene, fresh, traits, float(values["liveliness"]))
             undo.callback(_unmake, scene, fresh)
         for obj in fresh:
-            _stamp(obj.ava, obj.name)
+            stamp(obj.ava, obj.name)
             obj.ava.is_agent = True
         for obj in objects:
             write_profile(obj, profile)
@@ -68,7 +68,7 @@ def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profi
 
 
 def remove_agents(scene: Scene, objects: Sequence[Object]) -> None:
-    _check_editable(scene, objects, "an agent to remove")
+    check_editable(scene, objects, "an agent to remove")
     for obj in objects:
         if not is_agent(obj):
             raise AvaError(f"'{obj.name}' is not an agent, so there is nothing to remove. Choose an agent.")
@@ -78,17 +78,16 @@ def remove_agents(scene: Scene, objects: Sequence[Object]) -> None:
 
 
 def add_stimuli(scene: Scene, objects: Sequence[Any]) -> None:
-    _check_editable(scene, objects, "an object to make a stimulus")
+    check_editable(scene, objects, "an object to make a stimulus")
     limits.check_counts(len(agents_in(scene)), len({*stimuli_in(scene), *objects}))
     with _editing(scene):
         for obj in objects:
             if not is_stimulus(obj):
-                _stamp(obj.ava_stimulus, obj.name)
-                obj.ava_stimulus.is_stimulus = True
+                mark_as_stimulus(obj)
 
 
 def remove_stimuli(scene: Scene, objects: Sequence[Any]) -> None:
-    _check_editable(scene, objects, "a stimulus to remove")
+    check_editable(scene, objects, "a stimulus to remove")
     for obj in objects:
         if not is_stimulus(obj):
             raise AvaError(f"'{obj.name}' is not a stimulus, so there is nothing to remove. Choose a stimulus.")
@@ -102,7 +101,7 @@ def remove_stimuli(scene: Scene, objects: Sequence[Any]) -> None:
 
 def copy_settings(scene: Scene, source: Any, targets: Sequence[Any], names: Sequence[str] = ()) -> None:
     """Give agents the named settings of `source`; with no names, all of its set-up except the seed."""
-    _check_editable(scene, targets, "the agents to copy to")
+    check_editable(scene, targets, "the agents to copy to")
     profile = read_profile(source)
     if not names:
         seeds = [target.ava.seed for target in targets]
@@ -122,7 +121,7 @@ def copy_settings(scene: Scene, source: Any, targets: Sequence[Any], names: Sequ
 
 
 def set_see_through(scene: Scene, objects: Sequence[Any], see_through: bool) -> None:
-    _check_editable(scene, objects, "an object to see through")
+    check_editable(scene, objects, "an object to see through")
     with _editing(scene):
         for obj in objects:
             obj.ava_stimulus.format, obj.ava_stimulus.see_through = FORMATS["blend"], see_through
@@ -130,7 +129,7 @@ def set_see_through(scene: Scene, objects: Sequence[Any], see_through: bool) -> 
                 obj.property_unset("ava_stimulus")
 
 
-def _check_editable(scene: Scene, objects: Sequence[Object], wanted: str) -> None:
+def check_editable(scene: Scene, objects: Sequence[Object], wanted: str) -> None:
     if not objects:
         raise AvaError(f"No object was given. Choose {wanted}.")
     members = set(scene.objects)
@@ -158,10 +157,6 @@ def _editing(scene: Scene) -> Iterator[None]:
         edits.outdate()
 
 
-def _stamp(settings: Any, name: str) -> None:
-    settings.format, settings.identity = FORMATS["blend"], name_key(name)
-
-
 def _spare_a_crowd_overlays(scene: Scene, fresh: Sequence[Any]) -> None:
     """The overlays of many agents hide the scene, so in a crowd only the first agent starts with any."""
     agents = len(agents_in(scene))
@@ -178,6 +173,8 @@ def _unmake(scene: Scene, objects: Sequence[Object]) -> None:
     rig.tear_down(scene, objects)
     for obj in objects:
         obj.property_unset("ava")
+        obj.property_unset("ava_direction")
+    match_markers(scene)
     if not agents_in(scene):
         football.release(scene)
         unlock_interface(scene)

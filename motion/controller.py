@@ -24,6 +24,7 @@ from .skills.carriage import hang_arms
 from .skills.carry import Carry
 from .skills.catch import Catch
 from .skills.diving import Diving
+from .skills.flinch import Flinch
 from .skills.handling import Handling
 from .skills.home import Home
 from .skills.idle import Idle
@@ -90,7 +91,7 @@ class Controller:
         self.handling = Handling(rig, self.reach, self.carry)
         self.throw = Throw(rig, self.locomotion, self.carry, briefing.drag)
         self.errands = Errands(body, briefing, rig, self.locomotion, self.handling, self.throw)
-        self._idle = Idle(keys, rig.step)
+        self._idle, self._flinch = Idle(keys, rig.step), Flinch(rig)
         self._solver = Solver(body, self.build, settings.torso_lean, self.reach.hand_speed, ownership.always)
         self._weight: Floats | None = None
         self._stirring = np.ones(has.shape)
@@ -121,6 +122,16 @@ class Controller:
         alert = self.catch.alert & ~self.rig.has_hold
         self.rig.take_stance(np.ones_like(who), np.where(alert, Stance.ALERT, Stance.AT_EASE))
         self.declare_meeting(now, self.catch.going, self.catch.going)
+        self.intent.ready = self.catch.ready
+
+    def stand_down(self, now: float) -> None:
+        """Drop whatever the behaviour has asked for."""
+        everyone = np.ones(len(self.life), bool)
+        self.errands.cancel(everyone)
+        self.catch.give_up()
+        self.rig.take_stance(everyone, Stance.AT_EASE)
+        self.declare_meeting(now, ~everyone, ~everyone)
+        self.intent.ready, self.attending = ~everyone, np.full(len(everyone), -1)
 
     def declare_meeting(self, now: float, committed: Bools, expected: Bools) -> None:
         """Tell the overlays and the events who is `committed` to the aim of the hands, and who has one `expected`."""
@@ -150,6 +161,7 @@ class Controller:
 
     def pursue(self, now: float, knowledge: Knowledge) -> None:
         """After the requests of a decision."""
+        self._flinch.alarm = knowledge.alarm
         self.errands.pursue(now, knowledge, self.steps, self.intent)
         self.intent.problem = self.errands.problem
         self.intent.attend = np.where(self.intent.attend < 0, self.attending, self.intent.attend)
@@ -190,6 +202,7 @@ class Controller:
         hanging = smoothstep(-controls[:, HAND[:, 2]] / 0.5 - 0.85)
         self.locomotion.add_to(controls, stirring[:, ARMS] * (1 - busy) * (0.25 + 0.75 * hanging))
         hang_arms(controls, hanging * stirring[:, Part.LEGS, None])
+        self._flinch.add_to(controls, (self._free | self._always) * stirring * self.life[:, None])
 
     def _weigh(self) -> Floats:
         """(A, PARTS) How far each part is ours."""

@@ -26,6 +26,9 @@ _ROLLING, _LEAD_TIME = 0.45, 0.5
 _HIGHEST = 1.35
 _LOOK_AHEAD, _LOOK_HEIGHT = 4.0, 1.3
 _EYES_LEAD = np.radians(30)
+# For an adult: how far ahead it puts a thing down, and how far below someone's face a throw to them goes.
+IN_FRONT, FACE_TO_HANDS = 0.45, 0.35
+_OVERARM_FROM = 7.0
 
 
 class Errand(IntEnum):
@@ -54,7 +57,13 @@ class Errands:
         self._place: Floats = np.zeros((agents, 3))
         self._stimulus: Ints = np.full(agents, -1)
         self._speed, self._short, self._facing = np.ones((3, agents))
-        self._overarm: Bools = np.zeros(agents, bool)
+        self.overarm: Bools = np.zeros(agents, bool)
+        # For a beat: it handles a thing from where it stands, and not before that time.
+        self.rooted, self.due = np.zeros(agents, bool), np.full(agents, -np.inf)
+
+    def is_far(self, target: Floats) -> Bools:
+        """(A,) Whether a throw there is better made overarm."""
+        return length(target[..., :2] - self._locomotion.place) > _OVERARM_FROM * self._rig.build.scale
 
     def go_to(
         self,
@@ -77,7 +86,7 @@ class Errands:
 
     def throw(self, who: Bools, target: Floats, overarm: Bools | bool) -> None:
         who = self._begin(who, Errand.THROW, target, -1, self._speed)
-        self._overarm = np.where(who, overarm, self._overarm)
+        self.overarm = np.where(who, overarm, self.overarm)
 
     def cancel(self, who: Bools) -> None:
         busy = who & (self.errand != Errand.NONE)
@@ -99,29 +108,32 @@ class Errands:
         self._refuse(picking & ~self._loose[self._stimulus], Problem.FIXED)
         self._refuse((putting | throwing) & ~holding, Problem.HANDS_EMPTY)
         if (self.errand == Errand.THROW).any():
-            self._throw_at(steps, intent)
+            self._throw_at(steps & ~(self.rooted & self._locomotion.stays_home), intent)
         if np.isin(self.errand, (Errand.GO_TO, Errand.PICK_UP, Errand.PUT_DOWN)).any():
             self._go_and_handle(now, knowledge, steps, intent)
 
     def _throw_at(self, steps: Bools, intent: Intent) -> None:
         starting = (self.errand == Errand.THROW) & ~self._throw.committed
         if starting.any():
-            self._refuse(starting & self._throw.too_far(self._place, self._overarm), Problem.TOO_FAR)
+            self._refuse(starting & self._throw.too_far(self._place, self.overarm), Problem.TOO_FAR)
         throwing = self.errand == Errand.THROW
-        self._throw.decide(throwing, self._place, self._overarm, steps)
+        self._throw.decide(throwing, self._place, self.overarm, steps)
         intent.look[throwing] = self._place[throwing]
 
     def _go_and_handle(self, now: float, knowledge: Knowledge, steps: Bools, intent: Intent) -> None:
         rig, handling, travel = self._rig, self._handling, self.travel
+        # One that was not sent anywhere keeps the legs that the user gave it.
+        walks, steps = steps & ~self.rooted, steps & ~(self.rooted & self._locomotion.stays_home)
         radius, rolling = self._find_things(knowledge)
         handles = np.isin(self.errand, (Errand.PICK_UP, Errand.PUT_DOWN))
         in_reach = np.zeros_like(handles)
         if handles.any():
             height = self._place[:, 2] - rig.root.origin[:, 2] * rig.build.scale
             self._refuse(handles & (height > _HIGHEST * self._body.stature), Problem.OUT_OF_REACH)
-            in_reach = handling.can_reach(self._place, steps) & ~rolling
+            early = self.rooted & (now < self.due)
+            in_reach = (handling.can_reach(self._place, steps) | early) & ~rolling
             act(handling.stop, handles & handling.committed & ~in_reach & (self.errand == Errand.PICK_UP))
-        walking = steps & (self.errand != Errand.NONE) & (self.errand != Errand.THROW) & ~handling.committed
+        walking = walks & (self.errand != Errand.NONE) & (self.errand != Errand.THROW) & ~handling.committed
         short = np.where(handles, handling.distance_for(self._place, radius), self._short)
         facing = np.where(handles, heading_of(self._place[:, :2] - self._locomotion.place), self._facing)
         ignored = np.column_stack([self._stimulus, knowledge.held])
@@ -129,15 +141,15 @@ class Errands:
 
         self._end((self.errand == Errand.GO_TO) & travel.arrived)
         self._refuse(travel.barred & ~in_reach, Problem.NO_WAY)
-        there = handles & (travel.arrived | travel.barred | ~steps) & ~rolling
+        there = handles & (travel.arrived | travel.barred | ~walks) & ~rolling
         self._refuse((there & ~in_reach) | handling.gave_up, Problem.OUT_OF_REACH)
         working = (there & in_reach) | (handling.committed & in_reach)
         self._locomotion.halt(working & walking)
         picking, putting = self.errand == Errand.PICK_UP, self.errand == Errand.PUT_DOWN
         if (working & picking).any():
-            handling.pick_up(now, working & picking, self._place, radius, steps)
+            handling.pick_up(now, working & picking, self._place, radius, steps, self.due)
         if (putting & (working | handling.committed)).any():
-            handling.put_down(now, putting & (working | handling.committed), self._place, steps)
+            handling.put_down(now, putting & (working | handling.committed), self._place, steps, self.due)
             self._end(putting & ~rig.has_hold)
         intent.attend[picking] = intent.taking[picking] = self._stimulus[picking]
         intent.look[picking | putting] = self._place[picking | putting]

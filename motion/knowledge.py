@@ -7,6 +7,7 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
 from ..perception.attention.focus import Focus
+from ..perception.attention.reflexes import Alarm
 from ..perception.memory.cognitive_map import MappedBoxes
 from ..perception.prediction.forecast import Forecast
 
@@ -34,6 +35,7 @@ class Knowledge:
     things: Callable[[], Things]
     held: Ints  # (A,) The stimulus whose weight it feels in its hands, or -1.
     gaze: Floats  # (A, 3) What its eyes are on; NaN while they are idle, or have no influence.
+    alarm: Alarm
 
 
 @dataclass
@@ -50,6 +52,7 @@ class Intent:
     attend: Ints  # (A,) A stimulus that its task needs it to attend to, or -1.
     look: Floats  # (A, 3) Where its task needs it to look, or NaN.
     problem: Ints  # (A,) The `Problem` with its last request.
+    ready: Bools  # (A,) It would catch what it attends to, and so does not shrink from it.
 
     @classmethod
     def idle(cls, agents: int) -> "Intent":
@@ -58,4 +61,6 @@ class Intent:
         taking, attend = np.full((2, agents), -1)
         committed, grasping = np.zeros(agents, bool), np.zeros((agents, 2), bool)
         never = np.full(agents, np.nan)
-        return cls(activity, committed, interception, never, grasping, taking, release, attend, look, problem)
+        return cls(
+            activity, committed, interception, never, grasping, taking, release, attend, look, problem, committed.copy()
+        )

@@ -14,6 +14,7 @@ class Problem(IntEnum):
     TOO_FAR = 7
     NO_ARMS = 8
     NO_LEGS = 9
+    OUT_OF_VIEW = 10
 
 
 EXPLANATIONS = {
@@ -26,4 +27,5 @@ EXPLANATIONS = {
     Problem.TOO_FAR: "that is too far to throw",
     Problem.NO_ARMS: "it has no arms",
     Problem.NO_LEGS: "it has no legs",
+    Problem.OUT_OF_VIEW: "it cannot turn its gaze that far in the time",
 }

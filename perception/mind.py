@@ -6,26 +6,36 @@ from ..basics.arrays import Floats, Ints, assign
 from ..basics.clock import THOUGHT
 from .attention.attention import Attention
 from .attention.focus import Focus
-from .memory.beliefs import Beliefs
+from .attention.interests import Interests
+from .attention.priorities import PRIORITY
+from .memory.beliefs import OUT_OF_SIGHT, Beliefs
 from .memory.trackers import blank_forecast
 from .prediction.forecast import Forecast
 from .regulation.proprioception import Proprioception
+from .self_knowledge import SelfKnowledge
+from .senses.hearing import LISTENING_TIME
 from .senses.percepts import Percepts, Sense
-from .senses.sensor import Sensor
 
 _OLDEST = 1e6
+# The priority of what a task has no use for.
+_UNNEEDED = 0.5
 
 
 class Mind:
-    def __init__(self, beliefs: Beliefs, attention: Attention, proprioception: Proprioception) -> None:
+    def __init__(
+        self, beliefs: Beliefs, attention: Attention, interests: Interests, proprioception: Proprioception
+    ) -> None:
         self.beliefs = beliefs
         self.attention = attention
+        self.interests = interests
         self.proprioception = proprioception
 
-    def think(self, thought: int, percepts: Percepts | None, priority: Floats, eye: Sensor, ground: Floats) -> Focus:
-        now = thought * THOUGHT
-        self.beliefs.update(now, percepts, ground)
-        self.attention.update(now, self.beliefs, priority, eye, self.proprioception.attention_factor)
+    def think(self, thought: int, percepts: Percepts | None, priority: Floats, own: SelfKnowledge) -> Focus:
+        now, interests, granted = thought * THOUGHT, self.interests, self.proprioception.attention_factor
+        self.beliefs.update(now, percepts, own.ground)
+        priority = _for_the_task(priority, own.task, self.beliefs.held)
+        interests.update(thought, percepts, self.beliefs, self.attention, own, priority)
+        self.attention.update(now, self.beliefs, priority, own, granted, interests.weight, interests.forced)
         self.proprioception.update(thought, self.beliefs, self.attention)
         return self._focus()
 
@@ -40,7 +50,7 @@ class Mind:
     def _focus(self) -> Focus:
         beliefs, stimulus = self.beliefs, self.attention.focus
         pair = np.arange(len(stimulus)), stimulus
-        began_at = beliefs.began_at[pair]
+        began_at, sensed_at, age = beliefs.began_at[pair], beliefs.sensed_at[pair], beliefs.age[pair]
         return Focus(
             stimulus=stimulus,
             position=beliefs.position[pair],
@@ -48,11 +58,22 @@ class Mind:
             spread=beliefs.spread[pair],
             radius=beliefs.half_size[pair].max(axis=-1),
             perceived=beliefs.perceived[pair],
-            age=np.minimum(beliefs.age[pair], _OLDEST),
+            age=np.minimum(age, _OLDEST),
             floor=beliefs.floor[pair],
             moving=beliefs.moving[pair] & (stimulus >= 0),
             identified=self.attention.identified[pair],
             attention=self.proprioception.attention_factor,
             heard_at=began_at[:, Sense.HEARING],
-            felt_at=beliefs.sensed_at[pair][:, Sense.TOUCH],
+            felt_at=sensed_at[:, Sense.TOUCH],
+            is_character=beliefs.is_character[stimulus] & (stimulus >= 0),
+            lost=(age > LISTENING_TIME + OUT_OF_SIGHT) & (sensed_at[:, Sense.VISION] > -np.inf) & (stimulus >= 0),
         )
+
+
+def _for_the_task(priority: Floats, task: Ints, held: Ints) -> Floats:
+    """`priority` (A, S), with what a task needs put first, and what is in the hands last. A priority of 0 stays."""
+    if max(task.max(), held.max()) < 0:
+        return priority
+    stimuli = np.arange(priority.shape[1])
+    ranked = np.where((task >= 0)[:, None], np.where(task[:, None] == stimuli, PRIORITY.high, _UNNEEDED), priority)
+    return np.where(held[:, None] == stimuli, _UNNEEDED / 2, ranked) * (priority > 0)

@@ -1,5 +1,6 @@
 """Gives each agent to its behaviour and its body, and lays the result over the character's own animation."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -23,6 +24,8 @@ from ..motion.knowledge import Intent, Knowledge, Things
 from ..perception.attention.focus import Focus
 from ..perception.mind import Mind
 from .additions import Addition
+from .direction.beats import Landing
+from .direction.staging import Staging, Truths
 from .scene_setup import SceneSetup
 from .scene_source import ARMS, BODY, GAZE, SceneSample, SceneSource
 from .world.flight import DRAG
@@ -35,6 +38,7 @@ class _Acting:
     rows: Ints
     group: Group
     policy: Policy
+    staging: Staging | None  # An agent that has beats for its body is a group by itself.
     own: tuple[Pose, Pose] | None = None  # Everyone's own pose when last seen, and these rows of it.
     # What the bodies add at the start and the end of the interval under way; None for nothing.
     start: Addition | None = None
@@ -50,7 +54,7 @@ class _Acting:
 class Acting:
     def __init__(self, setup: SceneSetup, first: Pose) -> None:
         general, traits, body, agents = setup.settings.general, setup.traits, setup.body, setup.shape[0]
-        self._liveliness = general.liveliness
+        self._setup, self._liveliness = setup, general.liveliness
         lively = general.liveliness > 0 if setup.lively is None else setup.lively
         theirs = np.zeros((agents, PARTS), bool) if setup.theirs is None else setup.theirs
         moved = np.array(
@@ -59,8 +63,12 @@ class Acting:
         moved &= np.column_stack([body.has_legs, body.has_legs | body.has_arms, body.has_arms, body.has_arms])
         # An agent that can only look needs no body below the neck.
         acts = moved.any(axis=1) | np.array([one is REGISTERED for one in traits])
+        alone = np.where(setup.directed, np.arange(agents), -1)
         names = list(
-            zip(general.behaviour.tolist(), general.custom_behaviour.tolist(), intervals_of(body).tolist(), strict=True)
+            zip(
+                *(one.tolist() for one in (general.behaviour, general.custom_behaviour, intervals_of(body), alone)),
+                strict=True,
+            )
         )
         self._groups = [
             _make(setup, np.flatnonzero(acts & np.array([one == name for one in names])), theirs, first)
@@ -69,10 +77,11 @@ class Acting:
         self.activities: list[tuple[str, ...]] = [Watch.activities] * agents
         for group in self._groups:
             for agent in group.rows:
-                self.activities[agent] = group.policy.activities
+                self.activities[agent] = group.policy.activities + ("following a beat",) * bool(group.staging)
         # The gaze turns the spine after the hands are placed, so it may share only a spine that they never need.
         spine_is_free = ~(acts & np.array([bool(one.takes) for one in traits]))
-        self.roles = Roles(spine_is_free, np.array([one.moves_on for one in traits]), lively)
+        expressive, shyness = lively & ~np.array([one.keeps_goal for one in traits]), setup.settings.temperament.shyness
+        self.roles = Roles(spine_is_free, np.array([one.moves_on for one in traits]), lively, expressive, shyness)
         # The first joint that nothing turns by itself.
         self.driven = (
             JOINTS if moved[:, Part.LEGS].any() else LEG_JOINTS.start if moved[:, ARM_PARTS].any() else ARM_JOINTS.start
@@ -89,8 +98,17 @@ class Acting:
         for one in self._groups:
             one.group.briefing = replace(one.group.briefing, cues=cues[one.rows])
 
-    def decide(self, tick: int, sample: SceneSample, mind: Mind, focus: Focus, held: Ints, gaze: Floats) -> None:
-        """Before `move`, on the tick of a decision. `held` and `gaze` are as in `Knowledge`."""
+    def decide(
+        self,
+        tick: int,
+        sample: SceneSample,
+        mind: Mind,
+        focus: Focus,
+        gaze: Floats,
+        truths_for: Callable[[int], Truths],
+        landings: list[Landing],
+    ) -> None:
+        """Before `move`, on the tick of a decision. `gaze` is as in `Knowledge`. Only beats are told the truth."""
         now = tick * TICK
         for group in self._groups:
             rows, body = group.rows, group.group.body
@@ -98,9 +116,16 @@ class Acting:
                 body.begin_step(now, self._surroundings(group, sample, sample))
             forecast, obstacles = partial(mind.forecast, rows), partial(mind.beliefs.map.boxes, rows)
             things = partial(_things, mind, rows, now)
-            knowledge = Knowledge(select(focus, rows), forecast, obstacles, things, held[rows], gaze[rows])
+            held, alarm = mind.beliefs.held[rows], select(mind.interests.reflexes.alarm, rows)
+            knowledge = Knowledge(select(focus, rows), forecast, obstacles, things, held, gaze[rows], alarm)
             body.carry.feel(knowledge.held, body.pose)
-            group.policy.decide(now, knowledge)
+            beats = self._setup.beats_of("body").get(int(rows[0]), ())
+            if beats and group.staging and group.staging.direct(now, beats, truths := truths_for(rows[0]), landings):
+                knowledge = group.staging.briefed(knowledge, truths)
+                body.intent.activity = np.array([len(group.policy.activities)])
+            else:
+                body.intent.activity = body.intent.activity % len(group.policy.activities)
+                group.policy.decide(now, knowledge)
             body.pursue(now, knowledge)
             assign(self.intent, rows, body.intent)
 
@@ -168,7 +193,10 @@ def _make(setup: SceneSetup, rows: Ints, theirs: Bools, first: Pose) -> _Acting:
     )
     group = Group(body, keys, briefing, select(settings.walk, rows), select(settings.keeper, rows))
     general = select(settings.general, rows[0])
-    return _Acting(rows, group, policy_for(str(general.behaviour), str(general.custom_behaviour), group))
+    staging = (
+        Staging(body, float(group.walk.walk_speed[0])) if np.broadcast_to(setup.directed, agents)[rows[0]] else None
+    )
+    return _Acting(rows, group, policy_for(str(general.behaviour), str(general.custom_behaviour), group), staging)
 
 
 def _things(mind: Mind, rows: Ints, now: float) -> Things:

@@ -56,8 +56,20 @@ class SceneSamples:
         directed = Direction(
             mix(first.directed.point, second.directed.point), mix(first.directed.weight, second.directed.weight)
         )
+        marks, speech = first.marks, first.speech
+        if marks and second.marks and second.marks is not marks:
+            marks = replace(
+                marks,
+                position=mix(marks.position, second.marks.position),
+                origin=mix(marks.origin, second.marks.origin),
+            )
+        if speech and second.speech:
+            speech = replace(speech, stress=mix(speech.stress, second.speech.stress))
         return replace(
             first,
+            marks=marks,
+            speech=speech,
+            alertness=mix_given(first.alertness, second.alertness),
             base=self._pose_between(first.base, second.base, share),
             influence=mix(first.influence, second.influence),
             directed=directed,

@@ -19,6 +19,8 @@ from ..perception.senses.filters import is_users_filter
 from ..perception.senses.percepts import Sense
 from ..perception.senses.pipeline import DEFAULT_PIPELINES, FilterUse
 from . import limits
+from .direction.beats import BODY_KINDS, Beat, first_change
+from .direction.reactions import Reaction
 from .settings import Settings
 from .world.game import GameSetup
 
@@ -47,6 +49,11 @@ class Stimuli:
     take_over: Bools | bool = False  # (S,) It leaves its script when a body meets it or takes it.
     rounded: Bools | bool = True  # (S,) It has no corners. If its sides are about equal too, it moves as a ball.
     names: Floats | str = ""  # (S,)
+    has_face: Bools | bool = False  # (S,) It is a character, though it may be no agent.
+
+    @property
+    def characters(self) -> Bools:
+        return np.broadcast_to(self.has_face, self.owner.shape)
 
     @classmethod
     def plain(cls, count: int) -> "Stimuli":
@@ -64,6 +71,9 @@ class SceneSetup:
     theirs: Bools | None = None  # (A, PARTS) Parts that the user has keyed, posed or constrained.
     lively: Bools | None = None  # (A,) Its liveliness is above 0 on some frame. Left out, the setting tells.
     names: Floats | str = ""  # (A,)
+    beats: tuple[Beat, ...] = ()  # In order of time.
+    reactions: tuple[Reaction, ...] = ()
+    directed: Bools | bool = False  # (A,) Its beats or reactions may need its whole body.
 
     @cached_property
     def settings(self) -> Settings:
@@ -72,12 +82,38 @@ class SceneSetup:
     @cached_property
     def traits(self) -> list[Traits]:
         """Of each agent's behaviour."""
-        return list(map(traits_of, self.settings.general.behaviour, self.settings.general.custom_behaviour))
+        general = self.settings.general
+        return list(
+            map(
+                traits_of,
+                general.behaviour,
+                general.custom_behaviour,
+                np.broadcast_to(self.directed, self.shape[0]).tolist(),
+            )
+        )
+
+    def beats_of(self, kind: str) -> dict[int, list[Beat]]:
+        """By agent. Those that take the whole body are all under "body"."""
+        return self._sorted_beats.get(kind, {})
+
+    @cached_property
+    def _sorted_beats(self) -> dict[str, dict[int, list[Beat]]]:
+        found: dict[str, dict[int, list[Beat]]] = {}
+        for beat in self.beats:
+            found.setdefault("body" if beat.kind in BODY_KINDS else beat.kind, {}).setdefault(beat.agent, []).append(
+                beat
+            )
+        return found
 
     @cached_property
     def keys(self) -> Ints:
         """(A,) Each agent's noise key."""
         return noise.combine(self.identity, self.settings.general.seed)
+
+    @cached_property
+    def pair_keys(self) -> Ints:
+        """(A, S) Likewise for each agent and stimulus."""
+        return noise.combine(self.keys[:, None], self.stimuli.identity)
 
     @cached_property
     def runs_scripts(self) -> bool:
@@ -88,11 +124,13 @@ class SceneSetup:
 
     def first_change(self, earlier: "SceneSetup") -> float:
         """The time before which it plays just as `earlier` does, in the same scene."""
-        if self.runs_scripts or not Likeness().alike(replace(self, pitch=None), replace(earlier, pitch=None)):
+        ours, theirs = (replace(setup, pitch=None, beats=()) for setup in (self, earlier))
+        if self.runs_scripts or not Likeness().alike(ours, theirs):
             return 0.0
+        directed = first_change(self.beats, earlier.beats)
         if self.pitch is None or earlier.pitch is None:
-            return np.inf if self.pitch is earlier.pitch else 0.0
-        return self.pitch.first_change(earlier.pitch)
+            return directed if self.pitch is earlier.pitch else 0.0
+        return min(directed, self.pitch.first_change(earlier.pitch))
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -12,7 +12,9 @@ from ..basics.arrays import Bools, Floats, Ints
 from ..motion.body.ground import Surfaces
 from ..motion.body.skeleton import Pose
 from ..motion.gaze.aim import Direction
+from ..motion.gaze.prompts import Speech
 from ..perception.senses.truth import Blocked
+from .direction.marks import Marks
 
 GAZE, ARMS, BODY = range(3)
 
@@ -45,6 +47,14 @@ class SceneSample:
     liveliness: Floats | None = None  # (A,) As keyed, in place of the setting.
     # (A, 4, 4) In metres: the world matrix of whatever carries each agent, such as its parent; or the identity.
     carrier: Floats | None = None
+    alertness: Floats | None = None  # (A,) As keyed, or NaN.
+    priority: Floats | None = None  # (S,) Likewise, of each stimulus.
+    rule_priority: Floats | None = None  # (A, R) Likewise, of each agent's rules.
+    rides: Ints | None = None  # (S, 2) See `riders`. Left out, only the agents' own faces do.
+    look: Floats | None = None  # (S, 3) The way in which each character that is no agent has turned to look, or zero.
+    speech: Speech | None = None
+    marks: Marks | None = None
+    looked_at: Ints | None = None  # (A,) The mark that is each agent's Look At, or -1.
 
     @classmethod
     def plain(cls, base: Pose, position: Floats, radius: float) -> "SceneSample":

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..basics import noise
 from ..basics.arrays import Bools, Floats, Ints, concatenate
 from ..basics.geometry import length
 from ..motion.body.skeleton import Joint, Pose
@@ -25,12 +24,11 @@ from .world.world import World
 class Senses:
     def __init__(self, setup: SceneSetup) -> None:
         self._setup = setup
-        settings, keys = setup.settings, noise.combine(setup.keys[:, None], setup.stimuli.identity)
+        settings, keys = setup.settings, setup.pair_keys
         vision, hearing, touch = (Pipeline([profile.pipelines[sense] for profile in setup.profiles]) for sense in Sense)
         self.vision = Vision(settings.vision, vision, keys)
         self.hearing = Hearing(settings.hearing, hearing, keys, setup.stimuli.fall_off)
         self._touch = Touch(settings.touch, touch, keys)
-        self._exists = setup.stimuli.owner != np.arange(setup.shape[0])[:, None]
         self._crowded = not setup.apart and setup.shape[0] > 1 and setup.body.present[:, Joint.HIPS].any()
         self._loudness: Floats = np.array(-np.inf)
         self._touches: list[Touches] = []
@@ -47,17 +45,29 @@ class Senses:
         sounding = np.count_nonzero(np.isfinite(self._loudness))
         return bool(np.count_nonzero(self.vision.glimpsing(thought)) or sounding or self.hearing.busy or self._touches)
 
-    def sense(self, thought: int, sample: SceneSample, world: World, pose: Pose, eye: Sensor, tuning: Tuning) -> None:
+    def sense(
+        self,
+        thought: int,
+        sample: SceneSample,
+        world: World,
+        pose: Pose,
+        eye: Sensor,
+        tuning: Tuning,
+        look: Floats | None,
+    ) -> None:
+        """`look` is as in `Truth`."""
         shape = self._setup.shape
         radius = length(world.axes.swapaxes(-1, -2)).max(axis=-1)
         truth = Truth(
             np.broadcast_to(world.position, (*shape, 3)),
             np.broadcast_to(world.axes, (*shape, 3, 3)),
             np.broadcast_to(radius, shape),
-            self._exists,
-            self._exists & world.visible,
+            world.apart,
+            world.apart & world.visible,
             np.broadcast_to(self._loudness, shape),
             self._with_bodies(sample.blocked, pose, world.position[0], radius[0]),
+            world.held_by_agents() if self._touches else np.full(shape[0], -1),
+            look,
         )
         head = Sensor(eye.position, pose.rotation[:, Joint.HEAD])
         self.vision.sense(thought, eye, truth, tuning, self.line)

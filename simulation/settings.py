@@ -10,7 +10,7 @@ from ..behaviours.keep_goal.settings import KeeperSettings
 from ..behaviours.traits import BUILT_IN
 from ..motion.gaze.settings import GazeSettings
 from ..motion.settings import ReachSettings, WalkSettings
-from ..perception.attention.attention import AttentionSettings
+from ..perception.attention.settings import AttentionSettings, TemperamentSettings
 from ..perception.memory.beliefs import MemorySettings
 from ..perception.regulation.proprioception import ProprioceptionSettings
 from ..perception.senses.settings import HearingSettings, TouchSettings, VisionSettings
@@ -34,6 +34,7 @@ class Settings:
     touch: TouchSettings
     memory: MemorySettings
     attention: AttentionSettings
+    temperament: TemperamentSettings
     proprioception: ProprioceptionSettings
     gaze: GazeSettings
     reach: ReachSettings

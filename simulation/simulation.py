@@ -1,23 +1,31 @@
 """The order of a tick: think, move, let the world answer, sense."""
 
 from copy import deepcopy
+from functools import partial
 
 import numpy as np
 
 from ..basics.arrays import Floats
-from ..basics.clock import TICK, TICKS_PER_DECISION, TICKS_PER_THOUGHT
+from ..basics.clock import THOUGHT, TICK, TICKS_PER_DECISION, TICKS_PER_THOUGHT
+from ..basics.geometry import UP, limit_length
+from ..basics.springs import lag
 from ..files import q_tables
-from ..motion.body.skeleton import FEET, Pose
-from ..motion.gaze.aim import IDLE
+from ..motion.body.skeleton import FEET, Joint, Pose
+from ..motion.gaze.aim import DIRECTED, FOLLOWED, IDLE
 from ..motion.gaze.gaze import Gaze, eye_of
+from ..motion.gaze.prompts import Prompts
 from ..perception.attention.attention import Attention
-from ..perception.attention.priorities import PRIORITY, Priorities
+from ..perception.attention.interests import Disposition, Interests
+from ..perception.attention.priorities import Priorities
 from ..perception.memory.beliefs import Beliefs
 from ..perception.mind import Mind
 from ..perception.regulation.proprioception import Proprioception
+from ..perception.self_knowledge import SelfKnowledge
 from ..perception.senses.lookout import Lookout
 from ..perception.senses.sensor import Tuning
 from .acting import Acting
+from .direction.director import Director
+from .direction.reactions import Reactions
 from .scene_setup import SceneSetup
 from .scene_source import GAZE, SceneSample, SceneSource
 from .sensing import Senses
@@ -26,8 +34,8 @@ from .world.world import World
 
 # A foot that stays lifted, as on stairs, raises the known ground this fast (m/s); a hop or a dive hardly does.
 _GROUND_RISE = 0.1
-# The priority of what a task has no use for.
-_IGNORED = 0.5
+# Its sense of its own speed lags by this many seconds, and takes anything over that many m/s for a cut.
+_VELOCITY_LAG, _FASTEST = 0.25, 10.0
 
 
 class Simulation:
@@ -36,16 +44,20 @@ class Simulation:
     def __init__(self, setup: SceneSetup, source: SceneSource) -> None:
         self.setup, self._source = setup, source
         settings, stimuli = setup.settings, setup.shape[1]
+        size, characters = setup.body.size, setup.stimuli.characters
+        disposition = Disposition(*np.array([(one.distractible, one.keeps_goal) for one in setup.traits]).T)
         self.mind = Mind(
-            Beliefs(settings.memory, settings.vision, setup.body.size, stimuli),
+            Beliefs(settings.memory, settings.vision, size, characters),
             Attention(settings.attention, stimuli),
+            Interests(settings.temperament, disposition, setup.keys, setup.pair_keys, size, characters),
             Proprioception(settings.proprioception, setup.keys, q_tables.in_use(setup.profiles)),
         )
         rules = [profile.priorities for profile in setup.profiles]
         self._priorities = Priorities(rules, setup.stimuli.group, setup.stimuli.priority)
         self.path_cache = PathCache(self.mind, settings.vision.glimpse_stride)
         self.senses = Senses(setup)
-        self.lookout = Lookout(setup.shape[0])
+        self.lookout = Lookout(settings.vision)
+        self.director, self.reactions = Director(setup), Reactions(setup.reactions)
         self.sample = source(0.0)
         self.acting = Acting(setup, self.sample.base)
         self.gaze = Gaze(
@@ -55,6 +67,7 @@ class Simulation:
         self.pose = self.sample.base
         self._eye = eye_of(self.pose)
         self._ground = np.full(setup.shape[0], np.inf)
+        self._hips, self._velocity = self.pose.position[:, Joint.HIPS], np.zeros((setup.shape[0], 3))
         self.tick = -1
         self.step()
 
@@ -79,50 +92,79 @@ class Simulation:
             self._think(thought, sample)
         before, self.pose = self.pose, self._move(sample)
         self.world.step(self.tick, sample, before if self.tick else self.pose, self.pose, self.acting.intent)
+        self.director.note_moves(sample, self.world)
         self.senses.collect(self.world)
         if not between_thoughts:
             self._sense(thought, sample)
 
     def _think(self, thought: int, sample: SceneSample) -> None:
-        self._held = self.world.held_by_agents()
-        soles = (self.pose.position[:, FEET, 2] - self.setup.body.rest[:, FEET, 2]).min(axis=1)
-        self._ground = np.minimum(soles, self._ground + _GROUND_RISE * TICK * TICKS_PER_THOUGHT)
-        priority = self._for_the_task(self._priorities.at(sample.context))
-        self.focus = self.mind.think(thought, self.senses.line.receive(thought), priority, self._eye, self._ground)
-        self.lookout.update(thought, self._eye.position, self.focus, self.mind.forecast, sample.blocked)
-
-    def _for_the_task(self, priority: Floats) -> Floats:
-        """`priority` (A, S), with what a task needs put first, and what is in the hands last."""
-        attend = self.acting.intent.attend
-        if max(attend.max(), self._held.max()) < 0:
-            return priority
-        stimuli = np.arange(priority.shape[1])
-        priority = np.where(
-            (attend >= 0)[:, None], np.where(attend[:, None] == stimuli, PRIORITY.high, _IGNORED), priority
+        mind, own = self.mind, self._know_itself(sample)
+        self.director.find_marks(sample, self.pose)
+        self._priority = self._priorities.at(sample.context, sample.priority, sample.rule_priority)
+        priority = self.director.without_ignored(self.time, self._priority)
+        self.focus = mind.think(thought, self.senses.line.receive(thought), priority, own)
+        self.lookout.update(thought, self._eye, self._range_share(), self.focus, mind.forecast, sample.blocked)
+        talk, followed, alarm = (
+            mind.interests.conversation,
+            mind.interests.following.point,
+            mind.interests.reflexes.alarm,
         )
-        return np.where(self._held[:, None] == stimuli, _IGNORED / 2, priority)
+        self._prompts = Prompts(
+            self.focus, own, self.lookout.expected, followed, alarm, talk.listening, talk.paused_at, sample.speech
+        )
+        self._directed = self.director.gaze(self.time, sample, self.pose)
+
+    def _know_itself(self, sample: SceneSample) -> SelfKnowledge:
+        settings, intent, hips = self.setup.settings, self.acting.intent, self.pose.position[:, Joint.HIPS]
+        soles = (self.pose.position[:, FEET, 2] - self.setup.body.rest[:, FEET, 2]).min(axis=1)
+        self._ground = np.minimum(soles, self._ground + _GROUND_RISE * THOUGHT)
+        moved, self._hips = limit_length((hips - self._hips) * (1 - UP) / THOUGHT, _FASTEST), hips.copy()
+        self._velocity = lag(self._velocity, moved, _VELOCITY_LAG, THOUGHT)
+        alertness = settings.attention.alertness
+        return SelfKnowledge(
+            eye=self._eye,
+            ground=self._ground,
+            velocity=self._velocity,
+            facing=self.pose.rotation[:, Joint.HIPS, :, 1],
+            liveliness=settings.general.liveliness if sample.liveliness is None else sample.liveliness,
+            alertness=alertness
+            if sample.alertness is None
+            else np.where(np.isnan(sample.alertness), alertness, sample.alertness),
+            speaking=np.zeros(len(hips), bool) if sample.speech is None else sample.speech.since >= 0,
+            task=intent.attend,
+            intercepting=intent.committed | intent.ready,
+        )
 
     def _move(self, sample: SceneSample) -> Pose:
         if self.tick % TICKS_PER_DECISION == 0:
             eyes = self.gaze.eyes
             is_looking = (eyes.subject != IDLE) & (sample.influence[:, GAZE] > 0)
             gaze = np.where(is_looking[:, None], eyes.quarry, np.nan)
-            self.acting.decide(self.tick, sample, self.mind, self.focus, self._held, gaze)
+            truths_for = partial(self.director.truths_for, sample=sample, world=self.world, pose=self.pose)
+            self.acting.decide(self.tick, sample, self.mind, self.focus, gaze, truths_for, self.director.landings)
         unturned = self.acting.move(self.tick, self._source, sample)
-        directed = sample.directed.or_else(self.acting.intent.look)
-        pose = self.gaze.step(self.tick, unturned, self.focus, self.lookout.expected, directed)
+        unturned, freedom = self.reactions.play(self.time, self.setup.reactions, self.setup.body, unturned)
+        directed = self._directed.or_else(self.acting.intent.look)
+        pose = self.gaze.step(self.tick, unturned, self._prompts, directed, freedom)
         return self.acting.fade_gaze(unturned, pose, sample.influence)
+
+    def _range_share(self) -> Floats:
+        return self.mind.proprioception.distance_factor / 10 * np.maximum(self.setup.body.size, 1.0)
+
+    def _looks_shown(self, sample: SceneSample) -> Floats | None:
+        """See `Truth`. Looking at a face, or idly about, is nothing to make anyone turn."""
+        stimuli, subject = self.setup.stimuli, self.gaze.eyes.subject
+        if not stimuli.characters.any():
+            return None
+        at_a_thing = np.where(subject >= 0, ~stimuli.characters[np.maximum(subject, 0)], subject == FOLLOWED)
+        staring = at_a_thing | ((subject == DIRECTED) & (self._directed.weight > 0) & (self._directed.face == 0))
+        of_agents = (self._eye.rotation[:, :, 1] * staring[:, None])[stimuli.owner] * stimuli.characters[:, None]
+        return np.where(stimuli.owner[:, None] >= 0, of_agents, 0.0 if sample.look is None else sample.look)
 
     def _sense(self, thought: int, sample: SceneSample) -> None:
         self._eye = eye_of(self.pose)
         if not self.senses.have_work(thought):
             return
-        proprioception = self.mind.proprioception
-        tuning = Tuning(
-            proprioception.attention_factor,
-            proprioception.distance_factor / 10 * np.maximum(self.setup.body.size, 1.0),
-            self.gaze.focal_distance,
-            self._priorities.at(sample.context),
-            self.setup.stimuli.group,
-        )
-        self.senses.sense(thought, sample, self.world, self.pose, self._eye, tuning)
+        attention, group = self.mind.proprioception.attention_factor, self.setup.stimuli.group
+        tuning = Tuning(attention, self._range_share(), self.gaze.focal_distance, self._priority, group)
+        self.senses.sense(thought, sample, self.world, self.pose, self._eye, tuning, self._looks_shown(sample))

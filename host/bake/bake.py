@@ -11,14 +11,14 @@ from ...basics.progress import Work, portion
 from ...simulation import limits
 from .. import football, overlays, rig
 from ..capture.timeline import frame_kept
-from ..data import edits, nla, stamps, strips
+from ..data import edits, nla, notices, stamps, strips
 from ..data.members import agents_in, stimuli_in
 from ..data.migration import upgrade
 from ..data.spans import Span, span_of
 from ..data.transaction import Transaction
 from ..data.units import frames_per_second
+from ..direction.reading import misses_in
 from ..rig.lifecycle import baked_data
-from ..rig.own_animation import animated_paths
 from ..session import states
 from ..session.session import Session
 from . import check, direct, recolouring
@@ -36,8 +36,6 @@ def poll_reason(scene: Scene) -> str | None:
     agents: list[Any] = agents_in(scene)
     if not agents:
         return "The scene has no agent. Select an armature and click Make Agent."
-    if not stimuli_in(scene) and not any(map(_moves_unprompted, agents)):
-        return "The scene has no stimulus, so there is nothing to perceive. Select an object and click Add Stimulus."
     if scene.frame_end <= scene.frame_start:
         return f"The frame range, {scene.frame_start} to {scene.frame_end}, is empty. Set the end after the start."
     return None
@@ -70,6 +68,8 @@ def bake(scene: Scene, frames: Iterable[int] | None = None) -> Work[str]:
         changes.on_success(states.forget_liveness)
         changes.on_success(states.clear_error, scene)
     edits.accept_members(scene)
+    for miss in misses_in(scene, session.agents, session.take):
+        notices.tell(f"'{miss.agent.name}': {miss}.")
     return f"Baked {len(agents)} agent{'s' * (len(agents) > 1)} over frames {span.first} to {span.last}"
 
 
@@ -90,10 +90,6 @@ def _check_keys_show(agent: Any) -> None:
     nla.check_tracks_play(agent)
     if agent.type == "ARMATURE" and agent.data.pose_position == "REST":
         raise AvaError(f"'{agent.name}' is in Rest Position, so no bone moves. Switch its armature to Pose Position.")
-
-
-def _moves_unprompted(agent: Any) -> bool:
-    return bool(agent.ava.look_at or agent.ava.liveliness or "ava.liveliness" in animated_paths(agent))
 
 
 def _write(session: Session, span: Span, noted: list[direct.OwnChannels], changes: Transaction) -> Work[None]:

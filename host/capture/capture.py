@@ -12,28 +12,32 @@ from ...basics.progress import Work
 from ...motion.body.skeleton import Pose
 from ...motion.gaze.aim import Direction
 from ...simulation import limits
+from ...simulation.direction.beats import NO_MARK
+from ...simulation.direction.marks import Marks
 from ...simulation.scene_samples import SceneSamples
 from ...simulation.scene_source import SceneSample
 from .. import football, rig
 from ..data import other_add_ons
 from ..data.clock import SceneClock
-from ..data.members import is_marked_see_through, objects_shown
+from ..data.members import is_marked_see_through, is_stimulus, objects_shown
 from ..data.units import metres_per_unit
 from ..football.properties import is_goal
 from ..overlays.holder import is_overlay
 from .carriers import CarrierReader
 from .impacts import Impacts
 from .inputs import is_ours
+from .keyed import KeyedReader
 from .occluders import NOBODY
 from .roundness import is_rounded
 from .scenery import Owner, SceneryReader, Shapes
 from .scenery_size import ScenerySize
 from .solids import solids_of
-from .sounds import SoundReader
+from .sounds import SoundReader, Source
 from .stimuli import StimulusReader
 from .switches import hidden, render_modifiers, revealed
 from .timeline import step_to
 from .visibility import layer_with, present_objects, rendered_objects
+from .voices import VoiceReader
 
 # Hiding skins makes Blender rebuild its relations twice, which pays from about this many frames.
 _WORTH_HIDING = 12
@@ -47,11 +51,15 @@ class Capture:
         scene: Scene,
         agents: Sequence[Object],
         stimuli: Sequence[Object],
+        marks: Sequence[Any],
         shapes: Shapes,
         samples: SceneSamples | None,
     ) -> None:
-        """`shapes` are an earlier capture's `first_shapes`. Given its `samples` too, this one only lengthens them."""
-        self._scene, self._agents, self._stimuli = scene, agents, stimuli
+        """`marks` are the objects at which direction points.
+
+        `shapes` are an earlier capture's `first_shapes`. Given its `samples` too, this one only lengthens them.
+        """
+        self._scene, self._agents, self._stimuli, self._marks = scene, agents, stimuli, marks
         clock = SceneClock.of(scene)
         self._start, self._unit, fps = clock.first_key, metres_per_unit(scene), clock.fps
         self._layer_name = layer_with(scene, agents).name
@@ -59,10 +67,7 @@ class Capture:
         # Each is given every frame that is read, in order, and the objects that were evaluated for it.
         self.readers: list[Callable[[Depsgraph, Mapping[int, bool]], None]] = []
         self.rigs, self.balls = rig.RigBatch(scene, agents), football.BallDriver(scene, stimuli)
-        rows = {agent.session_uid: row for row, agent in enumerate(agents)}
-        self.owner = np.array([rows.get(obj.session_uid, NOBODY) for obj in stimuli], int)
         self.rounded = np.ones(len(stimuli), bool)
-        self.sounds = SoundReader(stimuli, fps, self._unit)
         flown = [obj.session_uid in self.balls.driven for obj in stimuli]
         settings = [obj.ava_stimulus for obj in stimuli]  # type: ignore[attr-defined]
         self._impacts = Impacts(
@@ -76,6 +81,13 @@ class Capture:
         self._scenery = SceneryReader(self._unit, shapes)
         self._scenery_size = ScenerySize()
         self._list_objects()
+        self.owner, self.has_face = self._stimulus_reader.owner, self._stimulus_reader.face > 0
+        self.sounds = SoundReader(scene, stimuli, self.has_face, self._unit)
+        self._voices = VoiceReader(self._voice_sources(), self._start, fps)
+        self._keyed = KeyedReader(agents, stimuli)
+        looked_at = (agent.ava.look_at for agent in agents)  # type: ignore[attr-defined]
+        self._looked_at = np.array([marks.index(target) if target else NO_MARK for target in looked_at])
+        self._mark_stimuli = np.array([stimuli.index(obj) if obj in stimuli else NOBODY for obj in marks], int)
         self._carriers = CarrierReader(agents, self._unit)
         self._characters: tuple[Pose, Any, Any, Direction, Any, Any] | None = None
 
@@ -126,17 +138,20 @@ class Capture:
     def _list_objects(self) -> None:
         """Find all that is read besides the agents and stimuli. Other add-ons' handlers may change it on any frame."""
         scene, agents, stimuli = self._scene, self._agents, self._stimuli
-        other_add_ons.check_alive([*agents, *stimuli])
+        other_add_ons.check_alive([*agents, *stimuli, *self._marks])
         carried = {skin for skins in rig.skins_of(agents, scene) for skin in skins}
-        skins = carried - {part for obj in stimuli if not obj.pose for part in (obj, *obj.children_recursive)}
+        skins = carried - {
+            part for obj in (*stimuli, *self._marks) if not obj.pose for part in (obj, *obj.children_recursive)
+        }
         # Agents block sight as capsules.
         self._occluders = self._occluders_among(rendered_objects(scene) - skins)
         self._scenery.watch(self._occluders, self._owners())
-        self._stimulus_reader = StimulusReader(stimuli, self.owner, self.rigs.body, self._unit)
-        targets = [target for agent in agents if (target := agent.ava.look_at)]  # type: ignore[attr-defined]
-        self._needed = {*agents, *stimuli, *self._occluders, *targets, *(set(self._stimulus_reader.parts) - skins)}
+        self._stimulus_reader = StimulusReader(stimuli, self.rigs, self._unit)
+        self._mark_reader = StimulusReader(self._marks, self.rigs, self._unit)
+        parts = {*self._stimulus_reader.parts, *self._mark_reader.parts}
+        self._needed = {*agents, *stimuli, *self._occluders, *self._marks, *(parts - skins)}
         self._unneeded = (skins - self._needed) | set(filter(is_overlay, scene.objects))
-        self._watched = {obj.session_uid for obj in (*agents, *targets)}
+        self._watched = {obj.session_uid for obj in agents}
 
     def _sample(self, frame: int, depsgraph: Depsgraph, changed: Mapping[int, bool]) -> SceneSample:
         if self._characters is None or not self._watched.isdisjoint(changed):
@@ -149,12 +164,15 @@ class Capture:
                 obj.session_uid in self.balls.driven and is_rounded(obj, depsgraph) for obj in self._stimuli
             ]
         if self._stimuli:
-            position, axes, visible = self._stimulus_reader.read(depsgraph, changed, base)
+            read = self._stimulus_reader.read(depsgraph, changed, base)
+            position, axes, visible, rides = read.position.copy(), read.axes, read.visible.copy(), read.rides
+            look = read.look if read.look.any() else None
             position[self._absent], visible[self._absent] = _NOWHERE, False
             loudness = np.maximum(self.sounds.read(frame, depsgraph), self._impacts.read(position, axes, scenery))
             loudness[self._absent] = -np.inf
         else:
             position, axes, visible, loudness = _NOWHERE, np.eye(3)[None], np.zeros(1, bool), np.full(1, -np.inf)
+            rides = look = None
         return SceneSample(
             base,
             influence,
@@ -168,17 +186,40 @@ class Capture:
             solids_of(scenery, axes),
             liveliness=liveliness,
             carrier=carrier,
+            rides=rides,
+            look=look,
+            speech=self._voices.read(frame, depsgraph),
+            marks=self._read_marks(depsgraph, changed, base),
+            looked_at=self._looked_at,
+            **self._keyed.read(depsgraph),
         )
 
+    def _read_marks(self, depsgraph: Depsgraph, changed: Mapping[int, bool], base: Pose) -> Marks | None:
+        if not self._marks:
+            return None
+        read, face = self._mark_reader.read(depsgraph, changed, base), self._mark_reader.face
+        half_size = np.abs(read.axes).sum(axis=-1) * self._mark_reader.has_extent[:, None]
+        return Marks(read.position, read.origin, half_size, face, self._mark_stimuli, read.rides)
+
+    def _voice_sources(self) -> list[list[Source]]:
+        """For each agent, the sounds of all the stimuli that stand for it, and if it is none itself, its speakers."""
+        own = [
+            [] if is_stimulus(agent) or not agent.pose else self.sounds.sources_of(agent, True)
+            for agent in self._agents
+        ]
+        for row in np.flatnonzero(self.has_face & (self.owner != NOBODY)):
+            own[self.owner[row]] += self.sounds.sources[row]
+        return own
+
     def _controls(self, depsgraph: Depsgraph) -> tuple[Any, Direction, Any, Any]:
-        values, liveliness = np.zeros((len(self._agents), 8)), np.zeros(len(self._agents))
+        values, liveliness = np.zeros((len(self._agents), 5)), np.zeros(len(self._agents))
         for row, agent in enumerate(self._agents):
             keyed = agent.evaluated_get(depsgraph).ava  # type: ignore[attr-defined]
             values[row, :4] = keyed.influence_gaze, keyed.influence_arms, keyed.influence_body, keyed.context
             liveliness[row] = keyed.liveliness
-            if target := agent.ava.look_at:  # type: ignore[attr-defined]
-                values[row, 4:] = keyed.look_at_weight, *target.evaluated_get(depsgraph).matrix_world.translation
-        return values[:, :3], Direction(values[:, 5:] * self._unit, values[:, 4]), values[:, 3].astype(int), liveliness
+            values[row, 4] = keyed.look_at_weight * (self._looked_at[row] != NO_MARK)
+        # Where Look At points is among the marks.
+        return values[:, :3], Direction(np.zeros((len(values), 3)), values[:, 4]), values[:, 3].astype(int), liveliness
 
     def _occluders_among(self, objects: set[Object]) -> list[Object]:
         # Where a ball that we fly will be is not known yet.

@@ -9,7 +9,7 @@ from bpy.types import Depsgraph, Object
 from ...basics.arrays import Floats
 
 # A Child Of constraint carries from this influence on.
-_CARRYING = 0.5
+CARRYING = 0.5
 
 
 class CarrierReader:
@@ -57,7 +57,7 @@ def _carriers(obj: Any) -> tuple[list[Floats], int]:
     """The world matrices of all that may carry an evaluated object, and which of them does now."""
     holds = [one for one in obj.constraints if one.type == "CHILD_OF" and one.target]
     matrices = [_parent_matrix(obj), *(_world_matrix(one.target, one.subtarget) for one in holds)]
-    working = [at for at, one in enumerate(holds, 1) if not one.mute and one.influence >= _CARRYING]
+    working = [at for at, one in enumerate(holds, 1) if not one.mute and one.influence >= CARRYING]
     return matrices, max(working, default=0)
 
 

@@ -4,7 +4,10 @@ from typing import Any
 
 from bpy.types import Object, Scene
 
+from ...basics.noise import name_key
 from ...behaviours.traits import Traits, traits_of
+from ...files.formats import FORMATS
+from ...simulation.direction.beats import BODY_KINDS
 
 
 def stored(owner: Any, group: str) -> Any:
@@ -18,7 +21,31 @@ def is_agent(obj: Object | None) -> bool:
 
 
 def traits_of_agent(agent: Any) -> Traits:
-    return traits_of(agent.ava.behaviour, agent.ava.custom_behaviour)
+    return traits_of(agent.ava.behaviour, agent.ava.custom_behaviour, is_directed(agent))
+
+
+def beats_of(agent: Any) -> Any:
+    direction = stored(agent, "ava_direction")
+    return direction.beats if direction else ()
+
+
+def reactions_of(agent: Any) -> Any:
+    direction = stored(agent, "ava_direction")
+    return direction.reactions if direction else ()
+
+
+def is_directed(agent: Any) -> bool:
+    """Whether its beats or reactions may need its whole body."""
+    return bool(reactions_of(agent)) or any(beat.kind in BODY_KINDS for beat in beats_of(agent))
+
+
+def stamp(settings: Any, name: str) -> None:
+    settings.format, settings.identity = FORMATS["blend"], name_key(name)
+
+
+def mark_as_stimulus(obj: Any) -> None:
+    stamp(obj.ava_stimulus, obj.name)
+    obj.ava_stimulus.is_stimulus = True
 
 
 def is_stimulus(obj: Object | None) -> bool:

@@ -14,7 +14,7 @@ from ...files import formats
 from . import edits
 from .members import stored
 
-_GROUPS = ("ava", "ava_stimulus", "ava_rig", "ava_overlays", "ava_goal", "ava_shot")
+_GROUPS = ("ava", "ava_stimulus", "ava_rig", "ava_overlays", "ava_goal", "ava_shot", "ava_direction")
 # The custom property that stamps overlay data. Its value is the format, and an object's stands for all that it carries.
 OVERLAY_STAMP = "ava_overlay"
 

@@ -23,10 +23,11 @@ from .edits import on_display, on_setting, on_structure
 
 # These decide what is driven on a rig, so a change of either rigs it again.
 BEHAVIOUR_SETTINGS = ("behaviour", "custom_behaviour")
-_KEYABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}
-_FIXED: dict[str, Any] = {**_KEYABLE, "options": set()}
-_HIDDEN: dict[str, Any] = {**_KEYABLE, "options": {"HIDDEN"}}
-_LIST: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE", "USE_INSERTION"}, "options": set()}
+_KEYED_SETTINGS = ("alertness", "priority")
+KEYABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}
+FIXED: dict[str, Any] = {**KEYABLE, "options": set()}
+HIDDEN: dict[str, Any] = {**KEYABLE, "options": {"HIDDEN"}}
+LIST: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE", "USE_INSERTION"}, "options": set()}
 
 
 def title(name: str) -> str:
@@ -37,7 +38,8 @@ def property_for(name: str, setting: Setting) -> Any:
     # Lengths stay in metres whatever the scene's units are, so the label states the unit.
     unit = f" ({setting.unit})" if setting.unit not in ("", DEGREES) else ""
     update = on_structure if name in BEHAVIOUR_SETTINGS else on_setting
-    common = {"name": title(name) + unit, "description": setting.description, "update": update, **_FIXED}
+    common = {"name": title(name) + unit, "description": setting.description, "update": update}
+    common |= KEYABLE if name in _KEYED_SETTINGS else FIXED
     default: Any = setting.internal(setting.default)
     if setting.options:
         items = [(key, title(key), text, place) for place, (key, text) in enumerate(setting.options.items())]
@@ -55,45 +57,45 @@ def property_for(name: str, setting: Setting) -> Any:
 
 def _weight(name: str, description: str) -> Any:
     return FloatProperty(
-        name=name, description=description, default=1, min=0, max=1, subtype="FACTOR", update=on_structure, **_KEYABLE
+        name=name, description=description, default=1, min=0, max=1, subtype="FACTOR", update=on_structure, **KEYABLE
     )
 
 
 class AVA_PG_filter(PropertyGroup):
     kind: StringProperty(
-        name="Filter", description="The name of a built-in or registered filter", update=on_setting, **_FIXED
+        name="Filter", description="The name of a built-in or registered filter", update=on_setting, **FIXED
     )
     value: FloatProperty(
-        name="Value", description="The filter's number", default=FilterUse.value, update=on_setting, **_FIXED
+        name="Value", description="The filter's number", default=FilterUse.value, update=on_setting, **FIXED
     )
-    text: StringProperty(name="Groups", description="Group names, separated by commas", update=on_setting, **_FIXED)
+    text: StringProperty(name="Groups", description="Group names, separated by commas", update=on_setting, **FIXED)
 
 
 class AVA_PG_priority(PropertyGroup):
     group: StringProperty(
-        name="Group", description="The group of stimuli that this rule is for", update=on_setting, **_FIXED
+        name="Group", description="The group of stimuli that this rule is for", update=on_setting, **FIXED
     )
     priority: property_for("priority", PRIORITY)
     context: property_for("context", CONTEXT)
 
 
 class AVA_PG_agent(PropertyGroup):
-    format: IntProperty(default=1, **_HIDDEN)
-    is_agent: BoolProperty(update=on_structure, **_HIDDEN)
-    identity: IntProperty(description="Addresses its noise, so that renaming it keeps the take", **_HIDDEN)
-    q_table: StringProperty(description="Its own Q-table, as JSON", update=on_setting, **_HIDDEN)
+    format: IntProperty(default=1, **HIDDEN)
+    is_agent: BoolProperty(update=on_structure, **HIDDEN)
+    identity: IntProperty(description="Addresses its noise, so that renaming it keeps the take", **HIDDEN)
+    q_table: StringProperty(description="Its own Q-table, as JSON", update=on_setting, **HIDDEN)
     markers: StringProperty(
-        description="Its timeline markers, which cannot be stamped, as JSON", default="[]", **_HIDDEN
+        description="Its timeline markers, which cannot be stamped, as JSON", default="[]", **HIDDEN
     )
-    vision_filters: CollectionProperty(type=AVA_PG_filter, **_LIST)
-    hearing_filters: CollectionProperty(type=AVA_PG_filter, **_LIST)
-    touch_filters: CollectionProperty(type=AVA_PG_filter, **_LIST)
-    priorities: CollectionProperty(type=AVA_PG_priority, **_LIST)
+    vision_filters: CollectionProperty(type=AVA_PG_filter, **LIST)
+    hearing_filters: CollectionProperty(type=AVA_PG_filter, **LIST)
+    touch_filters: CollectionProperty(type=AVA_PG_filter, **LIST)
+    priorities: CollectionProperty(type=AVA_PG_priority, **LIST)
     influence_gaze: _weight("Gaze", "How far the agent's gaze replaces the character's own animation")
     influence_arms: _weight("Arms", "How far the agent's arms replace the character's own animation")
     influence_body: _weight("Body", "How far the agent's trunk and legs replace the character's own animation")
     look_at: PointerProperty(
-        name="Look At", description="Look at this, whatever it attends to", type=Object, update=on_structure, **_FIXED
+        name="Look At", description="Look at this, whatever it attends to", type=Object, update=on_structure, **FIXED
     )
     look_at_weight: _weight("Look Now", "Key this from 0 to 1 to make it look at the chosen object")
     context: IntProperty(
@@ -102,7 +104,7 @@ class AVA_PG_agent(PropertyGroup):
         min=int(CONTEXT.low),
         max=int(CONTEXT.high),
         update=on_structure,
-        **_KEYABLE,
+        **KEYABLE,
     )
 
 
@@ -112,14 +114,14 @@ AVA_PG_agent.__annotations__["custom_behaviour"] = StringProperty(
     description=SETTINGS["custom_behaviour"].description,
     search=lambda group, context, text: registered_names(),
     update=on_structure,
-    **_FIXED,
+    **FIXED,
 )
-# Unlike the other settings, it can be keyed.
+# A keyed liveliness changes what is driven on the rig.
 AVA_PG_agent.__annotations__["liveliness"] = _weight("Liveliness", SETTINGS["liveliness"].description)
 
 
 class AVA_PG_sound(PropertyGroup):
-    frame: IntProperty(name="Frame", description="The frame on which it sounds", update=on_structure, **_FIXED)
+    frame: IntProperty(name="Frame", description="The frame on which it sounds", update=on_structure, **FIXED)
     loudness: FloatProperty(
         name="Loudness (dB)",
         description="At one metre: 60 is speech, 90 a kick and 120 a starting pistol",
@@ -129,42 +131,40 @@ class AVA_PG_sound(PropertyGroup):
         precision=0,
         step=100,
         update=on_structure,
-        **_FIXED,
+        **FIXED,
     )
     duration: FloatProperty(
-        name="Duration (s)", description="How long it lasts", default=0.1, min=0, update=on_structure, **_FIXED
+        name="Duration (s)", description="How long it lasts", default=0.1, min=0, update=on_structure, **FIXED
     )
 
 
 class AVA_PG_stimulus(PropertyGroup):
-    format: IntProperty(default=1, **_HIDDEN)
-    is_stimulus: BoolProperty(update=on_structure, **_HIDDEN)
-    identity: IntProperty(description="Addresses its noise, so that renaming it keeps the take", **_HIDDEN)
-    group: StringProperty(
-        name="Group", description="A name for filters and priority rules", update=on_setting, **_FIXED
-    )
+    format: IntProperty(default=1, **HIDDEN)
+    is_stimulus: BoolProperty(update=on_structure, **HIDDEN)
+    identity: IntProperty(description="Addresses its noise, so that renaming it keeps the take", **HIDDEN)
+    group: StringProperty(name="Group", description="A name for filters and priority rules", update=on_setting, **FIXED)
     priority: property_for("priority", PRIORITY)
     visible: BoolProperty(
-        name="Visible", description="Off, it can only be heard and felt", default=True, update=on_structure, **_KEYABLE
+        name="Visible", description="Off, it can only be heard and felt", default=True, update=on_structure, **KEYABLE
     )
     impacts: BoolProperty(
-        name="Impacts Sound", description="It sounds when it hits a mesh", default=True, update=on_structure, **_FIXED
+        name="Impacts Sound", description="It sounds when it hits a mesh", default=True, update=on_structure, **FIXED
     )
-    sounds: CollectionProperty(type=AVA_PG_sound, **_LIST)
+    sounds: CollectionProperty(type=AVA_PG_sound, **LIST)
     take_over: BoolProperty(
         name="Take Over",
         description="From an agent's first touch, catch or deflect it, on a layer above its own animation",
         update=on_structure,
-        **_FIXED,
+        **FIXED,
     )
     see_through: BoolProperty(
-        name="See-Through", description="It blocks neither sight nor sound", update=on_structure, **_FIXED
+        name="See-Through", description="It blocks neither sight nor sound", update=on_structure, **FIXED
     )
 
 
 class AVA_PG_scene(PropertyGroup):
-    format: IntProperty(default=1, **_HIDDEN)
-    locked_interface: BoolProperty(description="We turned Lock Interface on, and will turn it off again", **_HIDDEN)
+    format: IntProperty(default=1, **HIDDEN)
+    locked_interface: BoolProperty(description="We turned Lock Interface on, and will turn it off again", **HIDDEN)
     key_curves: EnumProperty(
         name="Curves",
         description="How baked keys are joined",
@@ -173,7 +173,7 @@ class AVA_PG_scene(PropertyGroup):
             ("bezier", "Bézier", "Few keys with handles, to edit by hand. A tolerance of 0 then means 0.5°", 1),
         ],
         update=on_display,
-        **_FIXED,
+        **FIXED,
     )
     key_tolerance: FloatProperty(
         name="Key Tolerance",
@@ -184,7 +184,7 @@ class AVA_PG_scene(PropertyGroup):
         step=10,
         precision=2,
         update=on_display,
-        **_FIXED,
+        **FIXED,
     )
 
 
@@ -196,7 +196,7 @@ def register() -> None:
     for group in _CLASSES:
         bpy.utils.register_class(group)
     for owner, name, pointed in _POINTERS:
-        setattr(owner, name, PointerProperty(type=pointed, **_KEYABLE))
+        setattr(owner, name, PointerProperty(type=pointed, **KEYABLE))
 
 
 def unregister() -> None:

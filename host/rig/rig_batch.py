@@ -16,8 +16,9 @@ from ..data.units import metres_per_unit
 from . import helper_objects, names
 from .bones import NO_BONE
 from .copy_constraints import CopyConstraints, constraints_fit
-from .frames import as_matrices, is_solid, rotation_of
+from .frames import as_matrices, is_solid
 from .helper_poser import HelperPoser
+from .joints import pose_on
 from .lifecycle import baked_data, current_plan, is_baked
 from .plan import Plan
 from .properties import shape_of
@@ -34,7 +35,7 @@ class RigBatch:
         self.body: Body = concatenate([plan.fit.body for plan in self.plans])
         self.theirs = np.array([[part in plan.drive.theirs for part in Part] for plan in self.plans])
         self.lively = np.array([plan.drive.lively for plan in self.plans])
-        self._offsets = np.array([plan.fit.offsets for plan in self.plans])[..., None]
+        self._offsets = np.array([plan.fit.offsets for plan in self.plans])
         self._turns = np.array([plan.fit.turns for plan in self.plans])
 
         # All bones of all rigs are read into one buffer, after a first row that stands for the object itself.
@@ -91,8 +92,7 @@ class RigBatch:
         collapsed = ~is_solid(carriers)
         for row in np.flatnonzero(collapsed.any(axis=1)).tolist():
             carriers[row, collapsed[row]] = self._at_rest(row, worlds[row, 0])[collapsed[row]]
-        position = (carriers @ self._offsets)[..., :3, 0] * self._unit
-        return Pose.of_joints(position, rotation_of(carriers) @ self._turns)
+        return pose_on(carriers, self._offsets, self._turns, self._unit)
 
     def _at_rest(self, row: int, world: Floats) -> Floats:
         """(J, 4, 4) Its joints' carriers at rest and at full size. One scaled to nothing cannot be solved."""

@@ -11,6 +11,7 @@ from .. import overlays, rig
 from ..capture.inputs import is_ours, may_matter
 from ..data import edits
 from ..data.handler_table import HandlerTable
+from ..direction.markers import follow_markers
 from . import background, unkeyed
 from .states import (
     clear_error,
@@ -35,6 +36,7 @@ def _before_frame(scene: Scene, depsgraph: object = None) -> None:
     with reported(scene):
         edits.note_pending(scene)
         if is_live(scene):
+            follow_markers(scene)
             if not (is_scripted or _is_ready(scene)) and background.may_answer_later(scene):
                 # The last pose stays on show.
                 edits.log.changing_frame = True

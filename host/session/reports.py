@@ -13,7 +13,8 @@ from ...basics.progress import Work, portion
 from ...files.output import check_output
 from ...files.take_table import check_rows, export
 from ..data import edits
-from ..data.members import agents_in, stimuli_in
+from ..data.members import agents_in, beats_of, stimuli_in
+from ..direction.reading import misses_in
 from .session import Session
 from .states import session_of
 
@@ -23,10 +24,10 @@ MOST_MARKERS = 5_000
 @dataclass(frozen=True)
 class SceneEvent:
     frame: float
-    kind: str  # first seen, seen again, heard, lost, identified, committed, contact or cannot
+    kind: str  # One of `reactions.EVENTS`, or for a beat, late or skipped.
     agent: Object
     stimulus: Object | None
-    detail: str  # The body part of a contact, the action committed to, or why a request was refused.
+    detail: str  # The body part of a contact, the action committed to, or why a request or a beat was not met.
 
 
 def simulated(scene: Scene, frame: float | None = None) -> Work[Session]:
@@ -38,7 +39,11 @@ def simulated(scene: Scene, frame: float | None = None) -> Work[Session]:
 
 def events_in(scene: Scene) -> Work[list[SceneEvent]]:
     session = yield from simulated(scene)
-    return [
+    missed = [
+        SceneEvent(miss.frame, miss.kind, miss.agent, beats_of(miss.agent)[miss.number].target, str(miss))
+        for miss in misses_in(scene, session.agents, session.take)
+    ]
+    noted = [
         SceneEvent(
             session.frame_of(event.time),
             event.kind,
@@ -46,9 +51,10 @@ def events_in(scene: Scene) -> Work[list[SceneEvent]]:
             session.stimuli[event.stimulus] if 0 <= event.stimulus < len(session.stimuli) else None,
             event.detail,
         )
-        for event in sorted(session.take.events, key=lambda event: event.time)
+        for event in session.take.events
         if event.time <= session.time_of(scene.frame_end)
     ]
+    return sorted(noted + missed, key=lambda event: event.frame)
 
 
 def add_markers(scene: Scene, agents: Sequence[Any]) -> Work[int]:

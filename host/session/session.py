@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,13 +20,14 @@ from ..capture.capture import Capture
 from ..capture.inputs import watch_over
 from ..capture.scenery import Shapes
 from ..capture.sizes import may_change_size
-from ..capture.sounds import speaker_settings
+from ..capture.sounds import sound_settings
 from ..capture.timeline import frame_kept, go_to_key, last_cached_key
 from ..data import edits, other_add_ons
 from ..data.clock import SceneClock
-from ..data.members import background_scenes
+from ..data.members import background_scenes, is_directed
 from ..data.profiles import read_profile
 from ..data.units import metres_per_unit
+from ..direction.reading import marks_of, read_beats, read_reactions
 from .validate import validate_scene
 
 # Share of a cold run that capturing takes, for progress.
@@ -55,8 +56,12 @@ class Session:
         self._is_sized_by_range = any(map(may_change_size, self.agents))
         self._captured_in = self._surroundings()
         samples = earlier.take.samples if earlier and earlier.unchanged_in == self._captured_in else None
-        self._capture = Capture(scene, self.agents, self.stimuli, earlier.shapes if earlier else {}, samples)
+        self._marks = marks_of(scene, self.agents)
+        self._capture = Capture(
+            scene, self.agents, self.stimuli, self._marks, earlier.shapes if earlier else {}, samples
+        )
         self.samples, self.rigs, self.balls = self._capture.samples, self._capture.rigs, self._capture.balls
+        self._reactions = read_reactions(scene, self.rigs, self.stimuli)
         self.problems = self._capture.sounds.problems
         self.focused, self.readers = self._capture.focused, self._capture.readers
         self.watch = edits.begin_watch(scene, watch_over(scene))
@@ -163,7 +168,10 @@ class Session:
         # Goals, shots, balls and keepers may be animated, and are read as they stand at the start.
         go_to_key(self.scene, self.clock.first_key)
         self.balls.measure()
-        self.setup = _setup(self.scene, self.agents, self.stimuli, self._capture)
+        beats = read_beats(self.scene, self.agents, self._marks, self.samples[0])
+        self.setup = replace(
+            _setup(self.scene, self.agents, self.stimuli, self._capture), beats=beats, reactions=self._reactions
+        )
         self._setup_as_of = edits.log.settings
 
     def _compare(self, earlier: Take) -> Work[None]:
@@ -196,7 +204,7 @@ class Session:
 
     def _held_objects(self) -> list[Object]:
         helpers = [helper for helpers in self.rigs.helpers_by_row.values() for helper in helpers.values()]
-        return [*self.agents, *self.stimuli, *helpers, *self._capture.sounds.speakers]
+        return [*self.agents, *self.stimuli, *self._marks, *helpers, *self._capture.sounds.speakers]
 
     def _surroundings(self) -> object:
         """All that the samples depend on, and that Blender changes without announcing an edit."""
@@ -208,7 +216,7 @@ class Session:
             metres_per_unit(scene),
             (scene.use_gravity, scene.gravity[:]),
             [(one.session_uid, layer.name, layer.use) for one in scenes for layer in one.view_layers],
-            speaker_settings(),
+            sound_settings(scene),
         )
 
 
@@ -229,11 +237,20 @@ def _setup(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], captu
         np.array([football.takes_over(obj) for obj in stimuli], bool),
         capture.rounded,
         np.array([obj.name for obj in stimuli]),
+        capture.has_face,
     )
     identity = np.array([agent.ava.identity for agent in agents])
     names = np.array([agent.name for agent in agents])
     pitch = football.pitch_of(scene, agents, stimuli)
     rigs, perceived = capture.rigs, listed if marks else Stimuli.plain(1)
     return SceneSetup(
-        rigs.body, profiles, identity, perceived, pitch, theirs=rigs.theirs, lively=rigs.lively, names=names
+        rigs.body,
+        profiles,
+        identity,
+        perceived,
+        pitch,
+        theirs=rigs.theirs,
+        lively=rigs.lively,
+        names=names,
+        directed=np.array(list(map(is_directed, agents))),
     )

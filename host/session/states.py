@@ -16,6 +16,7 @@ from ..capture.inputs import watch_over
 from ..capture.timeline import frame_kept
 from ..data import edits
 from ..data.members import agents_in
+from ..direction.markers import follow_markers
 from .session import Earlier, Session
 
 
@@ -88,6 +89,7 @@ def session_of(scene: Scene) -> Session:
 
 
 def caught_up(scene: Scene) -> Work[Session]:
+    follow_markers(scene)
     if session := peek(scene):
         return session
     state = state_of(scene)

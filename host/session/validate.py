@@ -17,6 +17,7 @@ from ..capture.visibility import included_objects
 from ..data.members import agents_in, objects_shown, stimuli_in, traits_of_agent
 from ..data.migration import upgrade
 from ..data.other_add_ons import check_alive
+from ..direction.markers import match_markers
 from .interface_lock import lock_interface
 
 
@@ -29,6 +30,7 @@ def validate_scene(scene: Scene) -> tuple[list[Object], list[Object]]:
     limits.check_counts(len(agents), len(stimuli))
     upgrade([scene, *objects_shown(scene)])
     check_present(scene, agents)
+    match_markers(scene)
     measure_sizes(scene, agents)
     check_alive([*agents, *stimuli])
     for agent in agents:

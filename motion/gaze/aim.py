@@ -1,18 +1,21 @@
 """Where the gaze should go: to the belief, ahead of it, to the animator's target, or idly about."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT, TICKS_PER_SECOND
-from ...basics.geometry import GRAVITY, clamp, from_spherical, length, rotate, unit
+from ...basics.geometry import GRAVITY, UP, clamp, from_spherical, heading_of, length, rotate, turned_by, unit, wrapped
 from ...perception.attention.focus import Focus
+from ...perception.self_knowledge import SelfKnowledge
+from .prompts import Prompts
 from .settings import GazeSettings
 
 IDLE = -1
 DIRECTED = -2
+FOLLOWED = -3  # The place at which someone else is looking.
 IDLE_DISTANCE = 5.0
 _LINGERING_TICKS = TICKS_PER_SECOND // 2
 _GLANCE_TIMES = (0.8, 2.5)
@@ -22,6 +25,9 @@ _LOOKS_ROUND, _LOOKING_ROUND = 0.1, 5.0
 _CONVINCING, _LONGEST_PAUSE = 0.11, 0.3
 # The eyes jump to a predicted bounce this long before the ball gets there, if it is falling at least this fast.
 _BOUNCE_LEAD, _BOUNCE_SPEED = 0.16, 2.0
+# From this speed, for an adult, idle eyes go along its way, and dip to the path by this slope.
+_WALKING, _PATH_DIP = 0.35, 0.1
+_OVER_THE_SHOULDER, _BACKWARD = np.radians([60.0, 115.0])
 
 
 @dataclass(frozen=True)
@@ -30,11 +36,17 @@ class Direction:
 
     point: Floats  # (A, 3)
     weight: Floats  # (A,)
+    face: Floats | float = 0.0  # (A,) The radius of the face that is at the point, if one is.
+    step: Ints | int = 0  # (A,) It changes when the point jumps, which the eyes must not take for speed.
+    lead: Floats | float = 0.0  # (A, 3) From the point to where the head should aim meanwhile.
 
     def or_else(self, point: Floats) -> "Direction":
         """With `point` (A, 3), unless that is NaN, for the agents that the animator does not direct."""
         own = (self.weight == 0) & ~np.isnan(point[:, 0])
-        return Direction(np.where(own[:, None], point, self.point), self.weight + own) if own.any() else self
+        if not own.any():
+            return self
+        point = np.where(own[:, None], point, self.point)
+        return replace(self, point=point, weight=self.weight + own, face=self.face * ~own, step=self.step - own)
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,8 @@ class Aim:
     radius: Floats  # (A,)
     urgent: Bools  # (A,) Already under way or foreseen, so no reaction time applies.
     centring: Bools  # (A,) Keep it in the very centre, and not merely in the clear zone.
+    detail: Floats  # (A, 3) The part of the point that is for the eyes alone, and that the head does not follow.
+    jumps: Bools  # (A,) The point has moved on purpose, so a saccade follows however short it is.
 
 
 class Aimer:
@@ -67,11 +81,9 @@ class Aimer:
         self._next_glance = self._glance_ticks(noise.uniform(keys, "first glance", 0)[:, 0])
         self._last_directed: Direction | None = None
 
-    def aim(self, tick: int, eye: Floats, head: Floats, focus: Focus, expected: Floats, directed: Direction) -> Aim:
-        """Asked once a thought. `head` (A, 3, 3) is the character's own.
-
-        `expected` (A, 3) is where a hidden focus should reappear, or NaN.
-        """
+    def aim(self, tick: int, eye: Floats, head: Floats, prompts: Prompts, directed: Direction) -> Aim:
+        """Asked once a thought. `head` (A, 3, 3) is the character's own."""
+        focus, expected = prompts.focus, prompts.expected
         moving = self._keeps_moving(focus)
         ahead = np.where(np.isnan(expected), _coming_bounce(focus, moving), expected)
         waiting = ~np.isnan(ahead[:, :1])
@@ -80,15 +92,20 @@ class Aimer:
         idle = subject == IDLE
         point = np.where(waiting, ahead, np.where((focus.moving & ~moving)[:, None], focus.perceived, focus.position))
         if np.count_nonzero(idle):
-            point[idle] = (eye + rotate(head, self._idle_glance(tick)) * IDLE_DISTANCE * self._size[:, None])[idle]
+            line = _along_the_way(rotate(head, self._idle_glance(tick)), head, prompts.own, self._size)
+            point[idle] = (eye + line * IDLE_DISTANCE * self._size[:, None])[idle]
+        if np.count_nonzero(following := ~np.isnan(prompts.followed[:, 0])):
+            subject[following], point[following], idle = FOLLOWED, prompts.followed[following], idle | following
         moving &= ~idle
         velocity = focus.velocity * (moving[:, None] & ~waiting)
-        aim = Aim(subject, point, velocity, focus.radius * ~idle, moving, moving | ~focus.identified)
+        centring, never = moving | ~focus.identified, np.zeros_like(idle)
+        aim = Aim(subject, point, velocity, focus.radius * ~idle, moving, centring, 0 * point, never)
         last, self._last_directed = self._last_directed, directed
         if not np.count_nonzero(directed.weight):
             return aim
         last = last or directed
-        return _directed(aim, eye, directed, (directed.point - last.point) * (last.weight > 0)[:, None] / THOUGHT)
+        steady = (last.weight > 0) & (last.step == directed.step)
+        return _directed(aim, eye, directed, (directed.point - last.point) * steady[:, None] / THOUGHT, ~steady)
 
     def _keeps_moving(self, focus: Focus) -> Bools:
         """For a moment a jump looks like a great speed, and eyes that believed it would overshoot."""
@@ -111,6 +128,18 @@ class Aimer:
         return (np.interp(draw, (0, 1), _GLANCE_TIMES) * TICKS_PER_SECOND).astype(int)
 
 
+def _along_the_way(line: Floats, head: Floats, own: SelfKnowledge, size: Floats) -> Floats:
+    """`line` (A, 3), turned with the way that it is going, unless that is backward."""
+    going = clamp(length(own.velocity) / (_WALKING * np.sqrt(size)) - 1, 0.0, 1.0) * own.liveliness
+    if not np.count_nonzero(going):
+        return line
+    turn = wrapped(heading_of(own.velocity) - heading_of(head[:, :, 1]))
+    going = going * (np.abs(turn) < _BACKWARD)
+    return (
+        turned_by(line, going * clamp(turn, -_OVER_THE_SHOULDER, _OVER_THE_SHOULDER)) - UP * _PATH_DIP * going[:, None]
+    )
+
+
 def _coming_bounce(focus: Focus, moving: Bools) -> Floats:
     """(A, 3) Where a falling focus is about to meet the surface under it, or NaN."""
     height, fall = focus.position[:, 2] - focus.floor, -focus.velocity[:, 2]
@@ -124,7 +153,7 @@ def _coming_bounce(focus: Focus, moving: Bools) -> Floats:
     return bounce
 
 
-def _directed(aim: Aim, eye: Floats, directed: Direction, velocity: Floats) -> Aim:
+def _directed(aim: Aim, eye: Floats, directed: Direction, velocity: Floats, new: Bools) -> Aim:
     """`aim` pulled toward the animator's target by its weight."""
     weight, active = directed.weight[:, None], directed.weight > 0
     own, wanted = aim.point - eye, directed.point - eye
@@ -137,4 +166,6 @@ def _directed(aim: Aim, eye: Floats, directed: Direction, velocity: Floats) -> A
         aim.radius * ~active,
         aim.urgent | active,
         aim.centring | active,
+        -directed.lead * weight,
+        active & new,
     )

@@ -20,7 +20,7 @@ from ...perception.senses.vision_space import (
     required_overlap,
     to_polar,
 )
-from .aim import IDLE, IDLE_DISTANCE, Aim
+from .aim import DIRECTED, IDLE, IDLE_DISTANCE, Aim
 from .saccade import saccade_progress, saccade_ticks
 from .settings import GazeSettings
 
@@ -49,6 +49,7 @@ class Eyes:
         self._ticks = np.ones(agents, int)
         self._line, self._start = first_line, first_line.copy()
         self._idle_offset = np.outer(IDLE_DISTANCE * size, [0.0, 1.0, 0.0])
+        self._detail = np.zeros((agents, 3))
         self._drift = np.zeros((agents, 3))  # Of the fixation, per tick.
         self.subject = np.full(agents, IDLE)
         self.fixation: Floats = np.zeros((agents, 3))
@@ -74,6 +75,7 @@ class Eyes:
         astray = overlap(clear_zone(attention), circle, error) < required_overlap(attention)
         changed = aim.subject != self.subject
         launch = self._decide(tick, changed | astray, aim.urgent & (~changed | (aim.subject < IDLE)), attention)
+        launch |= aim.jumps & ((aim.subject == DIRECTED) | (~changed & (tick >= self.saccade_began + self._ticks)))
         if np.count_nonzero(launch):
             self._launch(tick, launch, eye, own_head, head, aim)
         tracking = launch | aim.centring | ((tick < self._tracks_until) & (error > _CENTRE))
@@ -106,7 +108,7 @@ class Eyes:
 
     def _glide(self, eye: Floats, wanted: Floats, aim: Aim, gliding: Bools, attention: Floats) -> None:
         self.pursued = aim.velocity * gliding
-        self.quarry = np.where(gliding & aim.urgent[:, None], aim.point, self.fixation)
+        self.quarry = np.where(gliding & aim.urgent[:, None], aim.point, self.fixation) - self._detail
         if not np.count_nonzero(gliding):
             self._drift = np.zeros_like(self._drift)
             return
@@ -124,7 +126,7 @@ class Eyes:
         self.catching_up[launch] = (aim.urgent & (aim.subject == self.subject))[launch]
         self.fixation[launch], self.subject[launch] = aim.point[launch], aim.subject[launch]
         self._idle_offset[launch] = (unrotate(own_head, line) * IDLE_DISTANCE * self._size[:, None])[launch]
-        self._start[launch] = self._line[launch]
+        self._start[launch], self._detail[launch] = self._line[launch], aim.detail[launch]
         self.shift[launch] = angle_between(self._line, line)[launch]
         self.amplitude[launch] = angle_between(self._line, self._within_range(line, head))[launch]
         self._ticks[launch] = saccade_ticks(self.amplitude[launch])

@@ -7,18 +7,19 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICKS_PER_THOUGHT
 from ...basics.geometry import dot, frame_from, from_quaternion, length, stacked, unit
-from ...perception.attention.focus import Focus
 from ...perception.senses.sensor import Sensor
 from ..body.skeleton import EYES, Body, Joint, Pose
 from .aim import Aimer, Direction
 from .eyes import Eyes
+from .gestures import Gestures
 from .head import Head
 from .lids import Lids
+from .prompts import Prompts
+from .scanning import Scanning
 from .settings import GazeSettings
 
 # Eyes converge on nothing nearer than this many times their own separation.
 _NEAREST_VERGENCE = 2.5
-_INTENT_ATTENTION = 3.0
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Roles:
     spine_is_free: Bools  # (A,) No behaviour uses it, so it can share the turn.
     moves_on: Bools  # (A,) It looks where it is going again once it has identified a thing.
     looks_round: Bools  # (A,) With nothing to attend to, it now and then turns its head.
+    expressive: Bools  # (A,) Its eyes wander over what they hold, and its head joins in talk.
+    shyness: Floats  # (A,)
 
 
 def eye_of(pose: Pose) -> Sensor:
@@ -47,6 +50,9 @@ class Gaze:
         self._aimer = Aimer(settings, decision_time, body.size, keys, roles.moves_on, roles.looks_round)
         self._head = Head(settings, body, first, roles.spine_is_free)
         self._lids = Lids(settings, keys)
+        self._scanning = Scanning(keys, roles.shyness, roles.expressive, self._head.eyeless)
+        self._gestures = Gestures(keys, body, roles.expressive)
+        self._is_expressive = bool(roles.expressive.any())
         self._nearest = _NEAREST_VERGENCE * length(body.rest[:, Joint.EYE_L] - body.rest[:, Joint.EYE_R]) + 1e-6
         self._eye_shift: Floats = np.zeros((len(keys), 3))
         self._last_head = first.rotation[:, Joint.HEAD]
@@ -54,16 +60,15 @@ class Gaze:
         self.focal_distance: Floats = np.ones(len(keys))
         self.point: Floats = np.zeros((len(keys), 3))
 
-    def step(self, tick: int, own: Pose, focus: Focus, expected: Floats, directed: Direction) -> Pose:
-        """`own`, turned to look. `expected` (A, 3) is where a hidden focus should reappear, or NaN."""
+    def step(self, tick: int, own: Pose, prompts: Prompts, directed: Direction, freedom: Floats | None) -> Pose:
+        """`own`, turned to look. With `freedom` (A,), the head makes only that share of its turn."""
         own_head, own_eye = own.rotation[:, Joint.HEAD], _between_eyes(own)
         eye = own_eye + self._eye_shift
         self.eyes.carry(eye, own_head)
         if tick % TICKS_PER_THOUGHT == 0:
-            aim = self._aimer.aim(tick, eye, own_head, focus, expected, directed)
-            self.eyes.track(tick, eye, own_head, self._last_head, aim, focus.attention)
-            self._lids.decide(tick, self.eyes, focus.moving & (focus.attention > _INTENT_ATTENTION))
-        pose = self._head.follow(tick, own, eye, self.eyes, focus.attention)
+            self._decide(tick, eye, own_head, prompts, directed)
+        pose = self._head.follow(tick, own, eye, self.eyes, self._attention, freedom)
+        self._gestures.add_to(pose)
 
         eye, head = _between_eyes(pose), pose.rotation[:, Joint.HEAD].copy()
         self._eye_shift, self._last_head = eye - own_eye, head
@@ -71,8 +76,18 @@ class Gaze:
         self.focal_distance = np.maximum(length(self.eyes.fixation - eye), self._nearest)
         self.point = eye + line * self.focal_distance[:, None]
         pose.rotation[:, EYES] = head[:, None] @ _from_ahead(unit(self.point[:, None] - pose.position[:, EYES]) @ head)
-        pose.lids = self._lids.closure(tick, dot(line, head[:, :, 2]))
+        pose.lids = self._lids.closure(tick, dot(line, head[:, :, 2]), self._gestures.brows)
         return pose
+
+    def _decide(self, tick: int, eye: Floats, own_head: Floats, prompts: Prompts, directed: Direction) -> None:
+        aim = self._aimer.aim(tick, eye, own_head, prompts, directed)
+        # A look that must land on its frame is paced alike, whatever is on the mind, and tightly if the head makes it.
+        self._attention = np.where(directed.step > 0, np.where(self._head.eyeless, 10.0, 1.0), prompts.focus.attention)
+        if self._is_expressive:
+            aim = self._scanning.vary(tick, eye, aim, prompts, directed)
+            self._gestures.decide(tick, prompts)
+        self.eyes.track(tick, eye, own_head, self._last_head, aim, self._attention)
+        self._lids.decide(tick, self.eyes, prompts)
 
 
 def _from_ahead(line: Floats) -> Floats:

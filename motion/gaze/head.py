@@ -31,6 +31,8 @@ _EYE_COMFORT = np.radians(25)
 _LOYAL_TO_SIDE = np.radians(25)
 _FASTEST_REFLEX = np.radians(300) * TICK
 _NECK_SHARE = 0.4
+# Of the spring that turns it, at the least and the greatest attention factor.
+_STIFFNESS = (10.0, 20.0)
 # Muscles take this long, in seconds, to build up force, which gives a turn its soft start.
 _MUSCLE_TIME = 0.03
 # Where there are no eyes, their place is a guess, and may change the aim by no more than this.
@@ -47,8 +49,8 @@ class Head:
 
     def __init__(self, settings: GazeSettings, body: Body, first: Pose, spine_is_free: Bools) -> None:
         agents = len(spine_is_free)
-        self._eyeless = ~(body.present[:, Joint.EYE_L] | body.present[:, Joint.EYE_R])
-        self._eye_share = np.where(self._eyeless, 0.0, 1 - settings.head_share)[:, None]
+        self.eyeless = ~(body.present[:, Joint.EYE_L] | body.present[:, Joint.EYE_R])
+        self._eye_share = np.where(self.eyeless, 0.0, 1 - settings.head_share)[:, None]
         self._eye_comfort = np.minimum(_EYE_COMFORT, 0.6 * settings.eye_range)[:, None]
         self._top_speed = np.radians(settings.head_speed)
         self._shares = _shares(settings, body, spine_is_free)
@@ -62,15 +64,19 @@ class Head:
         self._target: Floats = np.zeros((agents, 3))
         self._engaged: Bools = np.zeros(agents, bool)
 
-    def follow(self, tick: int, pose: Pose, eye: Floats, eyes: Eyes, attention: Floats) -> Pose:
-        """`pose` with its spine, neck and head turned. `eye` (A, 3) is where the eyes were at the last tick."""
+    def follow(self, tick: int, pose: Pose, eye: Floats, eyes: Eyes, attention: Floats, freedom: Floats | None) -> Pose:
+        """`pose` with its spine, neck and head turned, by the share `freedom` (A,) if that is given.
+
+        `eye` (A, 3) is where the eyes were at the last tick.
+        """
         chest = self._mount(pose)
         own = stacked(*to_spherical(unrotate(chest, pose.rotation[:, Joint.HEAD, :, 1]))[:2])
         if tick % TICKS_PER_THOUGHT == 0:
-            self._stiffness = by_attention(attention, 10.0, 20.0)[:, None]
+            self._stiffness = by_attention(attention, *_STIFFNESS)[:, None]
             self._decide(tick, self._aiming_point(pose, eye, eyes.fixation), chest, own, eyes)
         self._move()
-        angles = own[:, None] + self._turn[:, None] * self._shares
+        turn = self._turn if freedom is None else self._turn * freedom[:, None]
+        angles = own[:, None] + turn[:, None] * self._shares
         frames = spherical_frame(angles[..., 0], angles[..., 1])
         undo = inverse(chest @ frames[:, 0]).copy()
         turns = chest[:, None] @ (frames.reshape(len(own), -1, 3) @ undo).reshape(frames.shape)
@@ -83,11 +89,11 @@ class Head:
         return chest
 
     def _aiming_point(self, pose: Pose, eye: Floats, fixation: Floats) -> Floats:
-        if not np.count_nonzero(self._eyeless):
+        if not np.count_nonzero(self.eyeless):
             return eye
         pivot = pose.position[:, Joint.HEAD]
         guessed = pivot + limit_length(eye - pivot, _GUESSED_PARALLAX * length(fixation - pivot))
-        return np.where(self._eyeless[:, None], guessed, eye)
+        return np.where(self.eyeless[:, None], guessed, eye)
 
     def _decide(self, tick: int, origin: Floats, chest: Floats, own: Floats, eyes: Eyes) -> None:
         before, was_engaged = self._target, self._engaged
@@ -125,6 +131,14 @@ class Head:
         step = limit_length(self._speed + stiffness * pull * TICK + self._reflex / TICK, self._top_speed)
         self._speed = step - self._reflex / TICK
         self._turn = self._turn + step * TICK
+
+
+def turning_time(angle: float, within: float) -> float:
+    """Seconds from a saccade of `angle` until an unhurried head is `within` that of its goal."""
+    # The spring leaves the share (1 + x) e^-x of the way after x of its time constants.
+    constants = np.linspace(12.0, 0.0, 49)
+    spring = np.interp(within / max(angle, within), (1 + constants) * np.exp(-constants), constants) / _STIFFNESS[0]
+    return float(np.interp(angle, _SHIFTS, _LAGS) + _MUSCLE_TIME + spring)
 
 
 def _shares(settings: GazeSettings, body: Body, spine_is_free: Bools) -> Floats:

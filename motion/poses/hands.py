@@ -15,6 +15,8 @@ STRETCHED_HAND = hand(wrist=(0.02, 0.42, 0.82), fingers=(0.0, 0.25, 1.0), palm=(
 BRACED_HAND = hand(wrist=(0.0, 0.72, 0.42), fingers=(-0.1, 0.6, 0.8), palm=(-0.5, 0.7, -0.5))
 TRAILING_HAND = hand(wrist=(0.58, 0.36, -0.55), fingers=(0.6, 0.5, -0.6), palm=(-0.6, 0.6, -0.3))
 SPREAD_HAND = hand(wrist=(0.6, 0.42, -0.6), fingers=(0.6, 0.4, -0.7), palm=(-0.3, 0.9, 0.2))
+STARTLED_HAND = hand(wrist=(0.1, 0.5, -0.34), fingers=(-0.1, 0.8, 0.55), palm=(-0.8, 0.1, -0.5))
+SHIELDING_HAND = hand(wrist=(-0.06, 0.5, 0.36), fingers=(-0.45, 0.05, 0.9), palm=(-0.3, 0.9, -0.1))
 # Both hands, as they swing into a dive to the right.
 SWINGING_HANDS = np.concatenate(
     [

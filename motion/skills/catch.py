@@ -46,6 +46,12 @@ class Catch:
         self._quick_at = np.full(agents, -np.inf)
         # It is after something; has been of late; and that was something that flew.
         self.going, self.wary, self.alert, self._quick = np.zeros((4, agents), bool)
+        self.ready: Bools = np.zeros(agents, bool)  # Its hands are free, and nothing too large for them is coming.
+
+    def give_up(self) -> None:
+        act(self._reach.withdraw, self.going)
+        self._interceptor.stop_stepping(self.going)
+        self.going, self.wary, self.alert, self.ready = np.zeros((4, len(self.going)), bool)
 
     def decide(self, now: float, who: Bools, knowledge: Knowledge, own: Pose, steps: Bools, slow_things: bool) -> None:
         """Go for the focus, if it is worth it. Only those that may take `steps` (A,) crouch, run or jump."""
@@ -53,6 +59,10 @@ class Catch:
         arm = build.arm_reach * build.scale
         self._noticed[focus.stimulus != self._stimulus], self._stimulus = now, focus.stimulus
         worthwhile = who & (focus.stimulus >= 0) & (focus.radius < _LARGEST * arm) & (focus.spread < arm)
+        worthwhile &= ~focus.is_character
+        self.ready = (
+            who & (knowledge.held < 0) & ((focus.stimulus < 0) | (focus.radius < _LARGEST * arm) | focus.is_character)
+        )
         worthwhile &= (knowledge.held < 0) & (focus.moving | self.going | (now - self._noticed > _JUDGING_TIME))
         worthwhile &= slow_things | (length(focus.velocity) > _QUICK * build.tempo) | self.going
         closing = (

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
+from ...basics.clock import DECISION
 from ...basics.geometry import UP, clamp, direction_of, length, unit
 from ..body.control_rig import ControlRig, act
 from ..body.controls import HOLD, columns
@@ -15,6 +16,8 @@ from .reach import Reach
 _HEIGHTS, _DISTANCES, _TIMES = (0.15, 0.8, 1.4, 2.0), (0.45, 0.52, 0.45, 0.25), (1.1, 0.8, 0.7, 0.85)
 # How long before they arrive the hands are ready to close, and how long they then feel about.
 _CLOSING, _PATIENCE = 0.15, 0.9
+# For a beat: how early they may close, and the least share of its usual time that it takes.
+_CLOSING_ON_TIME, _HURRY = 0.02, 0.65
 _STILLING = 0.15  # It holds a thing still for this long before it lets go.
 _LEAST_DUE = 0.04
 _CLEARANCE = 0.01
@@ -26,6 +29,7 @@ class Handling:
     def __init__(self, rig: ControlRig, reach: Reach, carry: Carry) -> None:
         self._rig, self._reach, self._carry = rig, reach, carry
         self._arrives = np.full(len(rig.step), np.inf)  # In the body's own time.
+        self._is_timed = np.zeros(len(rig.step), bool)
 
     @property
     def committed(self) -> Bools:
@@ -33,7 +37,7 @@ class Handling:
 
     @property
     def closing(self) -> Bools:
-        return self.committed & (self._rig.now > self._arrives - _CLOSING)
+        return self.committed & (self._rig.now > self._arrives - np.where(self._is_timed, _CLOSING_ON_TIME, _CLOSING))
 
     @property
     def gave_up(self) -> Bools:
@@ -45,23 +49,29 @@ class Handling:
         distance = np.interp(point[:, 2] / scale - self._rig.root.origin[:, 2], _HEIGHTS, _DISTANCES)
         return np.maximum(distance * scale, radius + 0.27 * scale)
 
+    def duration(self, point: Floats, lets_go: bool) -> Floats:
+        """(A,) The seconds that it likes to take to close its hands at `point`, or to let go there."""
+        build = self._rig.build
+        height = point[:, 2] / build.scale - self._rig.root.origin[:, 2]
+        return (np.interp(height, _HEIGHTS, _TIMES) + _STILLING * lets_go) * build.tempo
+
     def can_reach(self, point: Floats, crouches: Bools) -> Bools:
         rows = np.arange(len(point))
         target = self._rig.local(rows, point)
         short = self._reach.posture(rows, target, np.ones((len(rows), 2), bool), crouches)[2]
         return (short < 0.04) & (target[:, 1] > 0)
 
-    def pick_up(self, now: float, who: Bools, point: Floats, radius: Floats, crouches: Bools) -> None:
+    def pick_up(self, now: float, who: Bools, point: Floats, radius: Floats, crouches: Bools, due: Floats) -> None:
+        """The hands close at the time `due` (A,), if it is given and they can; otherwise it is -inf."""
         across = self._rig.local(np.arange(len(who)), point)[:, 0]
-        self._bring_hands(now, who, point, radius, self._reach.hands_for(across, radius), crouches)
+        self._bring_hands(now, who, point, radius, self._reach.hands_for(across, radius), crouches, due)
 
-    def put_down(self, now: float, who: Bools, place: Floats, crouches: Bools) -> None:
-        """Set what it holds on the surface at `place` (A, 3)."""
+    def put_down(self, now: float, who: Bools, place: Floats, crouches: Bools, due: Floats) -> None:
+        """Set what it holds on the surface at `place` (A, 3), and let go at the time `due`."""
         rig, carry = self._rig, self._carry
         starting = who & ~self.committed
-        self._bring_hands(
-            now, who, place + UP * (carry.radius + _CLEARANCE)[:, None], carry.radius, rig.holding, crouches
-        )
+        point, due = place + UP * (carry.radius + _CLEARANCE)[:, None], due - _STILLING * rig.build.tempo
+        self._bring_hands(now, who, point, carry.radius, rig.holding, crouches, due - DECISION / 2)
         act(
             lambda rows: rig.move(rows).key(HOLD, (self._arrives[rows] - rig.now[rows], 0.0)), starting & self.committed
         )
@@ -76,7 +86,7 @@ class Handling:
         self._rig.move(rows).key(HOLD, (0.3, self._rig.has_hold_with_both[rows, None]))
 
     def _bring_hands(
-        self, now: float, who: Bools, point: Floats, radius: Floats, hands: Bools, crouches: Bools
+        self, now: float, who: Bools, point: Floats, radius: Floats, hands: Bools, crouches: Bools, due: Floats
     ) -> None:
         rig, reach, build = self._rig, self._reach, self._rig.build
         who = who & rig.scheduler.available(Skill.HANDLE, UPPER_BODY)
@@ -84,7 +94,10 @@ class Handling:
         if not len(rows):
             return
         starting = who & ~self.committed
-        self._arrives[starting] = (rig.now + np.interp(target[:, 2], _HEIGHTS, _TIMES))[starting]
+        usual = np.interp(target[:, 2], _HEIGHTS, _TIMES)
+        timed = np.maximum(due / build.tempo, rig.now + _HURRY * usual)
+        self._arrives[starting] = np.where(np.isfinite(due), timed, rig.now + usual)[starting]
+        self._is_timed[starting] = np.isfinite(due)[starting]
         due = np.maximum(self._arrives - rig.now, _LEAST_DUE)
         # Two hands take a thing by its sides, with the fingers pointing at it, and one comes down on it.
         ahead = columns(*direction_of(rig.root.heading).T, 0.0)

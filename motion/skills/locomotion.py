@@ -49,6 +49,9 @@ class Locomotion:
         self._stirred = True
         self._ticks = 0
         self.stays_home = np.ones(len(keys), bool)
+        self.keeps_place = np.zeros(
+            len(keys), bool
+        )  # The animator has sent it here, so only a keyed path calls it back.
         self.turned: Floats = np.zeros(len(keys))  # From the way that its own animation faces, while it stays at home.
 
     @property
@@ -108,7 +111,7 @@ class Locomotion:
         self.go(who, (course.place + 0.4 * course.velocity) * self._scale[:, None], course.heading, self._wanted_speed)
 
     def go_home(self, who: Bools) -> None:
-        self.stays_home |= who
+        self.stays_home |= who & (self._home.moving | ~self.keeps_place)
 
     def resume(self, rows: Ints) -> None:
         """Take the legs back from a keyed move, with the feet where it left them."""

@@ -35,6 +35,11 @@ class Throw:
     def committed(self) -> Bools:
         return self._rig.scheduler.running(Skill.THROW)
 
+    def wind_up(self, overarm: Bools) -> Floats:
+        """(A,) Seconds from the start of a throw until the thing leaves."""
+        throws = zip(self._rig.has_hold_with_both.tolist(), overarm.tolist(), strict=True)
+        return np.array([THROWS[throw].release for throw in throws]) * self._rig.build.tempo
+
     def too_far(self, target: Floats, overarm: Bools) -> Bools:
         rig = self._rig
         start = rig.pelvis + UP * (rig.build.trunk * rig.build.scale)[:, None]

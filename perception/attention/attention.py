@@ -1,17 +1,15 @@
 """Attention: which object deserves it, how much it gets (the attention factor A_f), and when it is identified."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT
 from ...basics.geometry import angle_between, clamp, dot, length
-from ...basics.settings import number
 from ..memory.beliefs import Beliefs
+from ..self_knowledge import SelfKnowledge
 from ..senses.percepts import Sense
-from ..senses.sensor import Sensor
 from ..senses.vision_space import angular_radius, clear_zone
+from .settings import AttentionSettings
 
 # Squared Mahalanobis distance from the forecast past which a percept is a surprise.
 _SURPRISING = 25.0
@@ -26,15 +24,6 @@ _APPROACH_INTEREST, _MOTION_TIME = 2.0, 1.0
 _EARLY_LOYALTY, _LOYALTY, _LEAST_LOYALTY, _LOYALTY_TIME = 2.0, 1.5, 1.08, 1.5
 
 
-@dataclass(frozen=True)
-class AttentionSettings:
-    alertness: Floats = number(0.5, 0, 1, "", "From drowsy to keyed up: scales attention, and so speed and precision")
-    identification_time: Floats = number(1.5, 0.05, 60, "s", "Roughly how long it must look at a thing to identify it")
-    shortest_dwell: Floats = number(0.8, 0, 10, "s", "How long it stays with an object before a mild rival can win")
-    motion_interest: Floats = number(1, 0, 10, "", "How much more interesting a moving object is")
-    novelty_interest: Floats = number(1, 0, 10, "", "How much more interesting an unidentified object is")
-
-
 class Attention:
     def __init__(self, settings: AttentionSettings, stimuli: int) -> None:
         self._settings = settings
@@ -45,22 +34,33 @@ class Attention:
         self.identified = np.zeros((agents, stimuli), bool)
         self.focus: Ints = np.full(agents, -1)
 
-    def update(self, now: float, beliefs: Beliefs, priority: Floats, eye: Sensor, granted: Floats) -> None:
-        """`granted` (A,) is the attention factor that proprioception last gave the focus."""
+    @property
+    def attended(self) -> Bools:
+        return self.focus[:, None] == np.arange(self.factor.shape[1])
+
+    def update(
+        self,
+        now: float,
+        beliefs: Beliefs,
+        priority: Floats,
+        own: SelfKnowledge,
+        granted: Floats,
+        weight: Floats | float,
+        forced: Ints,
+    ) -> None:
+        """`granted` (A,) is the attention factor that proprioception last gave the focus. See `Interests` for the rest."""
+        eye = own.eye
         offset = beliefs.position - eye.position[:, None]
         distance = np.maximum(length(offset), 1e-3)
         self._identify(now, beliefs, angle_between(offset, eye.rotation[:, None, :, 1]), distance, granted[:, None])
-        demand = (0.6 * priority + _SURPRISE_ATTENTION * self._startle) * 2 * self._settings.alertness[:, None]
+        demand = (0.6 * priority + _SURPRISE_ATTENTION * self._startle) * 2 * own.alertness[:, None]
         wanted = 1 + np.minimum(demand, 9.0) * (1 - self._progress) * beliefs.known
         self.factor = np.minimum(wanted, self.factor + (wanted - self.factor) * THOUGHT / _RISE_TIME)
-        self._choose(now, priority * self._interest(now, beliefs, offset, distance))
-
-    def _attended(self) -> Bools:
-        return self.focus[:, None] == np.arange(self.factor.shape[1])
+        self._choose(now, priority * weight * self._interest(now, beliefs, offset, distance), forced)
 
     def _identify(self, now: float, beliefs: Beliefs, eccentricity: Floats, distance: Floats, factor: Floats) -> None:
         edge = angular_radius(beliefs.half_size.max(axis=-1), distance)
-        clear = self._attended() & beliefs.in_sight(now) & (eccentricity < clear_zone(factor) + edge)
+        clear = self.attended & beliefs.in_sight(now) & (eccentricity < clear_zone(factor) + edge)
         rate = (0.7 + 0.1 * factor) / self._settings.identification_time[:, None]
         startled = (beliefs.surprise > _SURPRISING) | (beliefs.began_at[..., Sense.HEARING :] == now).any(axis=-1)
         progress = self._progress + clear * rate * THOUGHT - startled * _SURPRISE_SETBACK
@@ -82,10 +82,11 @@ class Attention:
         staleness = 1 + 0.25 * np.minimum(beliefs.age, 4.0)
         return ((1 + motion + novelty) / staleness + alarm) * beliefs.known
 
-    def _choose(self, now: float, salience: Floats) -> None:
+    def _choose(self, now: float, salience: Floats, forced: Ints) -> None:
         settled = now - self._since - self._settings.shortest_dwell
         fading = _LEAST_LOYALTY + (_LOYALTY - _LEAST_LOYALTY) * np.exp(np.minimum(settled / -_LOYALTY_TIME, 0.0))
-        salience *= np.where(self._attended(), np.where(settled < 0, _EARLY_LOYALTY, fading)[:, None], 1.0)
+        salience *= np.where(self.attended, np.where(settled < 0, _EARLY_LOYALTY, fading)[:, None], 1.0)
         focus = np.where(salience.max(axis=1) > 0, salience.argmax(axis=1), -1)
+        focus = np.where(forced < 0, focus, forced)
         self._since[focus != self.focus] = now
         self.focus = focus

@@ -22,3 +22,5 @@ class Focus:
     attention: Floats  # (A,) The attention factor, 1 to 10.
     heard_at: Floats  # (A,) When it was last heard to start a sound; -inf if never.
     felt_at: Floats  # (A,) When it was last felt; -inf if never.
+    is_character: Bools  # (A,) Then its position is that of its face.
+    lost: Bools  # (A,) It was seen once, and no sense has it now.

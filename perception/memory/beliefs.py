@@ -27,6 +27,8 @@ _STARTS_MOVING, _STOPS_MOVING = 0.25, 0.1
 # Noise looks like speed, so the thresholds rise with the belief's spread along the motion: by this much per second,
 # and by this much over the time for which the object has been known.
 _NOISE_SPEED, _NEW_NOISE = 3.0, 5.0
+# Each percept corrects the believed size by this share, unless it differs by that much, and so is no mere error.
+_SIZE_GAIN, _RESIZED = 0.15, 0.3
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,9 @@ class MemorySettings:
 class Beliefs:
     """Arrays are (A, S, ...), in world space, and hold for the present moment."""
 
-    def __init__(self, settings: MemorySettings, vision: VisionSettings, size: Floats, stimuli: int) -> None:
+    def __init__(self, settings: MemorySettings, vision: VisionSettings, size: Floats, is_character: Bools) -> None:
+        """`is_character` (S,) is plain to any sense that reports the stimulus."""
+        self.is_character, stimuli = is_character, len(is_character)
         shape = (len(size), stimuli)
         self._span = settings.memory_span[:, None]
         self._delay, self._stride = thoughts_in(vision.vision_delay), vision.glimpse_stride
@@ -50,14 +54,15 @@ class Beliefs:
         self.known = np.zeros(shape, bool)
         self.moving = np.zeros(shape, bool)
         self.position, self.velocity, self.perceived, self.half_size = np.zeros((4, *shape, 3))
-        self.spread, self.floor, self.surprise, self.age, self._known_since = np.zeros((5, *shape))
+        self.spread, self.floor, self.surprise, self.age, self.known_since = np.zeros((5, *shape))
         self.sensed_at = np.full((*shape, len(Sense)), -np.inf)
         self.began_at = np.full((*shape, len(Sense)), -np.inf)  # When each sense's present run of reports began.
         self.heard_from = np.zeros((*shape, 3))
+        self.held: Ints = np.full(len(size), -1)  # What it feels the weight of in its hands.
 
     def update(self, now: float, percepts: Percepts | None, ground: Floats) -> None:
         """Take in what has arrived. `ground` (A,) is the height on which each agent stands."""
-        self.surprise[:] = 0.0
+        self.surprise[:], self.held = 0.0, np.full(len(self.held), -1)
         if percepts is not None:
             self._take_in(now, percepts, ground)
         self.age = now - self.sensed_at.max(axis=-1)
@@ -87,7 +92,7 @@ class Beliefs:
         time = now - self._lag[agent]
         self.surprise[pair] = self.trackers.observe(agent, stimulus, time, fused.position, fused.covariance, floor)
         self.perceived[pair] = fused.position
-        self._known_since[pair] = np.where(self.known[pair], self._known_since[pair], now)
+        self.known_since[pair] = np.where(self.known[pair], self.known_since[pair], now)
         self.known[pair] = True
 
     def _settle_contradictions(self, now: float, measured: Measurements, sense: Ints) -> Measurements:
@@ -115,7 +120,10 @@ class Beliefs:
         self.began_at[channel] = np.where(now - self.sensed_at[channel] > _NEW_EVENT, now, self.began_at[channel])
         self.sensed_at[channel] = now
         heard = percepts.sense == Sense.HEARING
-        self.half_size[percepts.agent[~heard], percepts.stimulus[~heard]] = percepts.half_size[~heard]
+        sized = percepts.agent[~heard], percepts.stimulus[~heard]
+        old, new = self.half_size[sized], percepts.half_size[~heard]
+        self.half_size[sized] = np.where(np.abs(new - old) < _RESIZED * old, old + (new - old) * _SIZE_GAIN, new)
+        self.held[percepts.agent[percepts.held]] = percepts.stimulus[percepts.held]
         self.heard_from[percepts.agent[heard], percepts.stimulus[heard]] = percepts.position[heard]
 
     def _forget(self, agent: Ints, stimulus: Ints) -> None:
@@ -143,5 +151,5 @@ class Beliefs:
         velocity, pace = forecast.velocity[:, 0], self._pace[pair[0]]
         speed = length(velocity)
         spread = np.sqrt(np.abs(dot(velocity, rotate(forecast.covariance[:, 0], velocity)))) / (speed + TINY)
-        noise = spread * (_NOISE_SPEED + _NEW_NOISE / (now - self._known_since[pair] + THOUGHT))
+        noise = spread * (_NOISE_SPEED + _NEW_NOISE / (now - self.known_since[pair] + THOUGHT))
         return speed > np.where(self.moving[pair], _STOPS_MOVING * pace, _STARTS_MOVING * pace + noise)

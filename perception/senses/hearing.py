@@ -17,6 +17,8 @@ from .truth import Truth
 SPEED_OF_SOUND = 343.0
 # A lasting sound is located afresh only this often: its errors do not average away sixty times a second.
 LISTENING_TIME = 0.25
+# Decibels at the ear that can startle. A sound that swells to them by so many more is reported at once.
+LOUD, _SWELL = 80.0, 10.0
 _DISTANCE_ERROR = 0.25
 _NEAREST = 0.1
 
@@ -27,7 +29,7 @@ class Hearing:
         self._settings = settings
         self._pipeline = pipeline
         self._keys = keys
-        self._reported_at = np.full(keys.shape, -np.inf)
+        self._reported_at, self._reported_loudness = np.full((2, *keys.shape), -np.inf)
         self.verdict = np.full(keys.shape, NO_SIGNAL, np.int8)
         self.busy = False  # Something sounded at the last thought.
 
@@ -46,21 +48,24 @@ class Hearing:
             "loudness": lambda: heard.loudness >= settings.hearing_threshold[:, None],
         }
         self.verdict = self._pipeline.run(heard)
-        agent, stimulus = np.nonzero((self.verdict == PASSED) & (now - self._reported_at > LISTENING_TIME - 1e-6))
+        bang = (heard.loudness > LOUD) & (heard.loudness > self._reported_loudness + _SWELL)
+        due = bang | (now - self._reported_at > LISTENING_TIME - 1e-6)
+        agent, stimulus = np.nonzero((self.verdict == PASSED) & due)
         if not len(agent):
             return
         self._reported_at[agent, stimulus] = now
+        self._reported_loudness[agent, stimulus] = heard.loudness[agent, stimulus]
         offset, covariance = self._locate(thought, agent, stimulus, local[agent, stimulus])
         rotation = ears.rotation[agent]
         travel = heard.distance[agent, stimulus] / SPEED_OF_SOUND
-        percepts = Percepts(
+        percepts = Percepts.by(
+            Sense.HEARING,
             agent,
             stimulus,
-            np.full(len(agent), Sense.HEARING),
             now + travel - length(offset) / SPEED_OF_SOUND,
             ears.position[agent] + rotate(rotation, offset),
             rotation @ covariance @ inverse(rotation),
-            np.zeros_like(offset),
+            loudness=self._reported_loudness[agent, stimulus],
         )
         line.send(percepts, thought + thoughts_in(travel + settings.hearing_delay[agent]))
 

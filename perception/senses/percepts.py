@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ...basics.arrays import Floats, Ints, concatenate, select
+from ...basics.arrays import Bools, Floats, Ints, concatenate, select
 from ...basics.clock import THOUGHT
 
 
@@ -27,6 +27,30 @@ class Percepts:
     position: Floats  # (n, 3)
     covariance: Floats  # (n, 3, 3)
     half_size: Floats  # (n, 3) Along the world's axes; zero for a sound.
+    loudness: Floats  # (n,) Decibels at the ear; -inf for what is not heard.
+    look: Floats  # (n, 3) The way in which a character is seen to stare at something; otherwise zero.
+    held: Bools  # (n,) Its weight is felt in the hands.
+
+    @classmethod
+    def by(
+        cls,
+        sense: Sense,
+        agent: Ints,
+        stimulus: Ints,
+        time: Floats,
+        position: Floats,
+        covariance: Floats,
+        **more: Floats,
+    ) -> "Percepts":
+        """`more` holds those of the other fields that this sense can tell."""
+        count = len(agent)
+        blank = {
+            "half_size": np.zeros((count, 3)),
+            "loudness": np.full(count, -np.inf),
+            "look": np.zeros((count, 3)),
+            "held": np.zeros(count, bool),
+        }
+        return cls(agent, stimulus, np.full(count, sense), time, position, covariance, **(blank | more))
 
 
 def in_world(

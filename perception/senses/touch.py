@@ -12,7 +12,8 @@ from .sensor import Sensor, Tuning, gather
 from .settings import TouchSettings
 from .truth import Touches, Truth
 
-_ERROR = 0.02
+# In metres, and as a share of the size.
+_ERROR, _SIZE_ERROR = 0.02, 0.03
 
 
 class Touch:
@@ -39,14 +40,16 @@ class Touch:
         passed = self._pipeline.run(gather(Sense.TOUCH, head, signal, truth, tuning)[0]) == PASSED
         first = np.unique(touches.agent * signal.shape[1] + touches.stimulus, return_index=True)[1]
         felt = select(touches, first[passed[touches.agent[first], touches.stimulus[first]]])
-        count = len(felt.agent)
-        percepts = Percepts(
+        count, keys = len(felt.agent), self._keys[felt.agent, felt.stimulus]
+        misjudged = np.exp(_SIZE_ERROR * noise.normal(keys, "felt size", thought))
+        percepts = Percepts.by(
+            Sense.TOUCH,
             felt.agent,
             felt.stimulus,
-            np.full(count, Sense.TOUCH),
             np.minimum(felt.time, thought * THOUGHT),
-            felt.centre + _ERROR * noise.normal(self._keys[felt.agent, felt.stimulus], "touch", thought, 3),
+            felt.centre + _ERROR * noise.normal(keys, "touch", thought, 3),
             np.tile(_ERROR**2 * np.eye(3), (count, 1, 1)),
-            length(truth.axes[felt.agent, felt.stimulus]),
+            half_size=length(truth.axes[felt.agent, felt.stimulus]) * misjudged,
+            held=truth.held[felt.agent] == felt.stimulus,
         )
         line.send(percepts, thought + self._delay[felt.agent])

@@ -20,6 +20,8 @@ class Truth:
     visible: Bools  # (A, S) Could be seen, were nothing in the way.
     loudness: Floats  # (A, S) Decibels at 1 m; -inf when silent.
     blocked: Blocked
+    held: Ints  # (A,) The stimulus in each agent's hands, or -1.
+    look: Floats | None  # (S, 3) The way in which each character stares at something; otherwise zero.
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ _DITHER = 0.5
 _ERROR_IN_CELLS = np.sqrt(_DITHER**2 + 1 / 12)
 # How much each dioptre away from the focal distance adds to the error.
 _DEFOCUS = 0.5
+# Of the way in which someone else is looking, in radians.
+_LOOK_ERROR = np.radians(4)
 
 
 class Vision:
@@ -43,10 +45,7 @@ class Vision:
         edge = angular_radius(truth.radius, seen.distance)
         seen.checks = {
             "range": lambda: seen.distance - truth.radius <= (settings.vision_range * tuning.range_share)[:, None],
-            "field_of_view": lambda: (
-                (np.abs(seen.azimuth) - edge <= settings.field_width[:, None] / 2)
-                & (np.abs(seen.elevation) - edge <= settings.field_height[:, None] / 2)
-            ),
+            "field_of_view": lambda: in_field(settings, seen.azimuth, seen.elevation, edge),
             "occlusion": lambda: _exposure(eye, truth, seen.mask) >= settings.least_exposure[:, None],
         }
         self.verdict = np.where(glimpsing, self._pipeline.run(seen), self.verdict)
@@ -57,9 +56,18 @@ class Vision:
         position, covariance = in_world(
             eye.position[agent], rotate(eye.rotation[agent], direction), distance, sideways, depth
         )
-        sense, time = np.full(len(agent), Sense.VISION), np.full(len(agent), thought * THOUGHT)
-        half_size = length(truth.axes[agent, stimulus])
-        line.send(Percepts(agent, stimulus, sense, time, position, covariance, half_size), thought + self._delay[agent])
+        # A thing fills the angle that it does, so an error of distance is one of size too.
+        scale = distance / np.maximum(seen.distance[agent, stimulus], 1e-3)
+        more = {"half_size": length(truth.axes[agent, stimulus]) * scale[:, None]}
+        if truth.look is not None:
+            look, slip = (
+                truth.look[stimulus],
+                _LOOK_ERROR * noise.normal(self._keys[agent, stimulus], "look", thought, 3),
+            )
+            more["look"] = unit(look + slip) * look.any(axis=1, keepdims=True)
+        time = np.full(len(agent), thought * THOUGHT)
+        percepts = Percepts.by(Sense.VISION, agent, stimulus, time, position, covariance, **more)
+        line.send(percepts, thought + self._delay[agent])
 
     def _measure(
         self, thought: int, agent: Ints, stimulus: Ints, local: Floats, tuning: Tuning
@@ -75,6 +83,12 @@ class Vision:
         eccentricity, bearing, distance = space.point(*cell)
         sideways, depth = space.ring_width(eccentricity), space.band_step * distance
         return from_polar(eccentricity, bearing), distance, _ERROR_IN_CELLS * sideways, _ERROR_IN_CELLS * depth
+
+
+def in_field(settings: VisionSettings, azimuth: Floats, elevation: Floats, edge: Floats | float = 0.0) -> Bools:
+    """(A, n) Whether things at those angles from the line of sight, with that angular radius, show in the field."""
+    across = np.abs(azimuth) - edge <= settings.field_width[:, None] / 2
+    return across & (np.abs(elevation) - edge <= settings.field_height[:, None] / 2)
 
 
 def _exposure(eye: Sensor, truth: Truth, mask: Bools) -> Floats:

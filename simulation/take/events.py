@@ -20,7 +20,7 @@ _LOST_AFTER = 0.6
 @dataclass(frozen=True, slots=True)
 class Event:
     time: float
-    kind: str  # first seen, seen again, heard, lost, identified, committed, contact or cannot
+    kind: str  # One of `reactions.EVENTS`.
     agent: int
     stimulus: int
     detail: str = ""
@@ -49,6 +49,9 @@ class EventLog:
         self._add(now, "lost", self._watched & ~watched)
         self._add(now, "heard", np.abs(beliefs.began_at[..., Sense.HEARING] - now) < 1e-6)
         self._add(now, "identified", identified & ~self._identified)
+        reflexes = simulation.mind.interests.reflexes
+        for agent in np.flatnonzero(np.abs(reflexes.alarm.startled_at - now) < 1e-6).tolist():
+            self.events.append(Event(now, "startled", agent, int(reflexes.cause(now)[agent])))
         intent = simulation.acting.intent
         for agent in np.flatnonzero(intent.committed & ~self._committed).tolist():
             activity = simulation.acting.activities[agent][intent.activity[agent]]

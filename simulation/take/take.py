@@ -105,7 +105,7 @@ class Take:
         return Checkpoint(self.simulation, self._log, len(self._records))
 
     def _frames_read_by(self, tick: int) -> int:
-        """A body is solved up to the next decision, on its own animation as it will be then."""
+        """A body is solved ahead, on its own animation as it will be then, though never past the next decision."""
         return self.samples.frames_needed(-(-tick // TICKS_PER_DECISION) * DECISION)
 
     def _last_tick(self, time: float) -> int:
@@ -122,7 +122,10 @@ class Take:
         added = Addition.of(simulation.pose, simulation.sample.base, self._driven)
         added = Addition(added.turns.astype(np.float32), added.amounts.astype(np.float32))
         self._ticks.append(_Tick(added, simulation.gaze.point.astype(np.float32), simulation.world.position[0].copy()))
+        logged = len(self._log.events)
         self._log.note(simulation)
+        events = ((event.kind, event.agent, event.stimulus) for event in self._log.events[logged:])
+        simulation.reactions.answer(simulation.time, self.setup.reactions, events)
         # Each frame is recorded at the last tick that is not after it.
         while (time := len(self._records) / self.samples.fps) * TICKS_PER_SECOND < simulation.tick + 1 - _EXACT:
             self._records.append(record(simulation, time))

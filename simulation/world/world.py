@@ -7,6 +7,7 @@ from ...basics.clock import TICK
 from ...motion.body.skeleton import Joint, Pose
 from ...motion.knowledge import Intent
 from ...perception.senses.truth import Touches
+from ..riders import ridden
 from ..scene_setup import SceneSetup
 from ..scene_source import SceneSample
 from .bodies import Bodies
@@ -22,8 +23,9 @@ class World:
         self._setup = setup
         agents, stimuli = setup.shape
         self._shape = (agents if setup.apart else 1, stimuli)
-        self._solid = setup.stimuli.owner != np.arange(agents)[:, None]
-        self._bodies = np.flatnonzero(setup.stimuli.owner >= 0)
+        self._own_faces = np.column_stack([setup.stimuli.owner, np.full(stimuli, Joint.HEAD)])
+        self._rides: Ints | None = None
+        self.apart: Bools = np.ones(setup.shape, bool)  # (A, S) It is no part of that agent, nor fixed to it.
         self.position: Floats = first.position  # (W, S, 3)
         self.axes: Floats = first.axes  # (W, S, 3, 3)
         self.visible: Bools = first.visible  # (W, S)
@@ -46,11 +48,11 @@ class World:
         self.position, self.axes = self._scripted(sample, after), sample.axes
         self.visible, self.loudness = sample.visible, sample.loudness
         if props is None:
-            self.touches = find_touches(tick, setup.body, before, after, start, self.position, sample.axes, self._solid)
+            self.touches = find_touches(tick, setup.body, before, after, start, self.position, sample.axes, self.apart)
             return
         state, bodies = props.state, Bodies(setup.body, before, after, intent, setup.apart)
         end = self._with_props(self.position, state.position, state.mode != Mode.SCRIPTED)
-        solid = self._solid & ~self._loose(props)
+        solid = self.apart & ~self._loose(props)
         touches = find_touches(tick, setup.body, before, after, start, end, sample.axes, solid)
         if touches is not None and tick:
             props.take_over(tick, touches, start, sample, bodies)
@@ -71,12 +73,11 @@ class World:
         return np.where(rows < 0, -1, self.props.state.stimulus[rows])
 
     def _scripted(self, sample: SceneSample, pose: Pose) -> Floats:
-        """A stimulus that is an agent goes where that agent does."""
-        if not len(self._bodies):
-            return sample.position
-        owner, position = self._setup.stimuli.owner[self._bodies], sample.position.copy()
-        position[:, self._bodies] += pose.position[owner, Joint.HIPS] - sample.base.position[owner, Joint.HIPS]
-        return position
+        """What rides on an agent goes with it, and is no longer apart from it."""
+        rides = self._own_faces if sample.rides is None else sample.rides
+        if rides is not self._rides:
+            self._rides, self.apart = rides, rides[:, 0] != np.arange(self._setup.shape[0])[:, None]
+        return ridden(sample.position, rides, sample.base, pose)
 
     def _loose(self, props: Props) -> Bools:
         """(W, S) The stimuli that find their own contacts."""

@@ -1,0 +1,81 @@
+"""An action as it plays alone on a rig, read from a copy of the rig in a scene of its own."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...basics.arrays import concatenate
+from ...basics.geometry import inverse, length, to_rotation_vector
+from ...motion.body.parts import PART_OF_JOINT, PARTS
+from ...motion.body.skeleton import EYES, GAZE_JOINTS, Joint, Pose
+from ...simulation.direction.reactions import Clip
+from ..data import edits, keys, stamps
+from ..rig.copy_constraints import take_off
+from ..rig.fit import Fit
+from ..rig.joints import joints_of
+
+_LONGEST = 60.0  # Seconds.
+# A part that never leaves its rest by more than this, in radians or in shares of the stature, is not played.
+_AT_REST = 0.005
+# A clip has its say in whole parts, of which the neck and head are one more.
+_PART_OF_JOINT = PART_OF_JOINT.copy()
+_PART_OF_JOINT[GAZE_JOINTS] = PARTS
+
+
+def bone_curves(action: Any, agent: Any) -> list[Any]:
+    """Those of its curves that move the agent's bones, from the slot that is named for it or else that has the most."""
+    slots = sorted(action.slots, key=lambda slot: slot.name_display != agent.name) if keys.HAS_SLOTS else [None]
+    found = [[curve for curve in keys.curves_of(action, slot) if _moves_a_bone(curve, agent)] for slot in slots]
+    is_named = bool(slots and slots[0] and slots[0].name_display == agent.name)
+    return found[0] if is_named and found[0] else max(found, key=len, default=[])
+
+
+def clip_of(action: Any, agent: Any, fit: Fit, fps: float, unit: float) -> Clip:
+    curves, (first, last) = bone_curves(action, agent), action.frame_range
+    with _copy_at_rest(agent) as (copy, layer):
+
+        def posed(frame: float | None) -> Pose:
+            for curve in curves if frame is not None else ():
+                stamps.write(copy, curve.data_path, curve.array_index, curve.evaluate(frame))
+            copy.update_tag()
+            layer.update()
+            return joints_of(copy.evaluated_get(layer.depsgraph), fit, unit)
+
+        rest = posed(None)
+        poses = concatenate(
+            [posed(frame) for frame in np.arange(first, min(last, first + _LONGEST * fps) + 0.5).tolist()]
+        )
+    facing, local = rest.rotation[0, Joint.HIPS], poses.local_rotations()
+    shift = (poses.position[:, Joint.HIPS] - rest.position[0, Joint.HIPS]) @ facing
+    moved = length(to_rotation_vector(inverse(rest.local_rotations()) @ local)).max(axis=0) > _AT_REST
+    moved[Joint.HIPS] |= length(shift).max() > _AT_REST * fit.body.stature[0]
+    moved[EYES] = False
+    local[:, Joint.HIPS] = inverse(facing) @ local[:, Joint.HIPS]
+    return Clip(fps, local, fit.body.rest[0, Joint.HIPS] + shift, np.isin(_PART_OF_JOINT, _PART_OF_JOINT[moved]))
+
+
+def _moves_a_bone(curve: Any, agent: Any) -> bool:
+    is_playing = curve.data_path.startswith("pose.bones[") and not (curve.mute or curve.is_empty)
+    return bool(is_playing and stamps.read(agent, curve.data_path, curve.array_index) is not None)
+
+
+@contextmanager
+def _copy_at_rest(agent: Any) -> Iterator[tuple[Any, Any]]:
+    """The copy, with only the rig's own mechanism at work, and the view layer that evaluates it."""
+    with edits.ignored(), ExitStack() as undo:
+        scene, copy = bpy.data.scenes.new("AVA Clip"), agent.copy()
+        undo.callback(bpy.data.batch_remove, [copy, scene])
+        take_off(copy, [])
+        if copy.animation_data:
+            copy.animation_data.use_tweak_mode = False
+            copy.animation_data.action, copy.animation_data.use_nla = None, False
+        for constraint in copy.constraints:
+            constraint.mute = True
+        for bone in copy.pose.bones:
+            bone.matrix_basis = np.eye(4).tolist()
+        copy.parent, copy.hide_viewport, copy.matrix_world = None, False, agent.matrix_world
+        scene.collection.objects.link(copy)
+        yield copy, scene.view_layers[0]

@@ -1,0 +1,1 @@
+"""Beats, reactions and voices, as the animator edits them."""

@@ -1,0 +1,154 @@
+"""Adding and removing beats, reactions and voices. Every check comes before the first change."""
+
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from bpy.types import Action, Object, Scene
+
+from ...basics.errors import AvaError
+from ...files.formats import FORMATS
+from ...simulation.direction.beats import KINDS
+from ...simulation.direction.reactions import EVENTS
+from .. import agents
+from ..capture.clips import bone_curves
+from ..capture.voice_strips import VOICE_OF
+from ..data import edits
+from ..data.members import is_agent, is_stimulus, objects_shown
+from .markers import match_markers
+from .properties import prepare_target
+
+# Blender's own limit.
+_LAST_FRAME = 1_048_574
+
+
+def add_beat(
+    scene: Scene,
+    agent: Any,
+    kind: str,
+    frame: float,
+    target: Object | Sequence[float] | None,
+    until: float | None,
+    aimed: bool = True,
+) -> Any:
+    """Unless it must be `aimed`, the target may be left for later."""
+    _check_agent(scene, agent)
+    if not isinstance(kind, str) or kind not in KINDS:
+        raise AvaError(f"There is no beat {kind!r}. Use one of: {', '.join(KINDS)}.")
+    first, last = _whole_frame(frame), None if until is None else _whole_frame(until)
+    if last is not None and kind not in ("look", "ignore"):
+        raise AvaError(f"A {kind} beat has no end. Leave out 'until'.")
+    if last is not None and last < first:
+        raise AvaError(f"The beat would end on frame {last}, before it lands on {first}. Give a later 'until'.")
+    if target is None and aimed and kind != "put_down":
+        raise AvaError(f"A {kind} beat needs a target. Give it an object.")
+    place = None if target is None or isinstance(target, Object) else _place_of(target, kind)
+    if isinstance(target, Object):
+        _check_target(scene, agent, kind, target)
+    with edits.ignored():
+        direction = _direction_of(agent)
+        beat = direction.beats.add()
+        beat.kind, beat.frame, beat.target = kind, first, target if isinstance(target, Object) else None
+        beat.has_end, beat.until = last is not None, first + 2 * scene.render.fps if last is None else last
+        if place is not None:
+            beat.place = place
+        direction.active_beat = len(direction.beats) - 1
+        prepare_target(beat)
+    _edited(scene)
+    return beat
+
+
+def add_reaction(
+    scene: Scene, agent: Any, event: str, action: Action | None, stimulus: Object | None, filled: bool = True
+) -> Any:
+    """Unless it must be `filled`, the action may be left for later."""
+    _check_agent(scene, agent)
+    if not isinstance(event, str) or event not in EVENTS:
+        raise AvaError(f"There is no event {event!r}. Use one of: {', '.join(EVENTS)}.")
+    if filled and not isinstance(action, Action):
+        raise AvaError(f"{action!r} is not an action. Pass one of bpy.data.actions.")
+    if action and not bone_curves(action, agent):
+        raise AvaError(f"'{action.name}' moves no bone of '{agent.name}'. Choose an action that was made for this rig.")
+    if stimulus is not None and not (isinstance(stimulus, Object) and is_stimulus(stimulus)):
+        raise AvaError(f"{getattr(stimulus, 'name', stimulus)!r} is not a stimulus. Use Add Stimulus on it first.")
+    with edits.ignored():
+        reaction = _direction_of(agent).reactions.add()
+        reaction.event, reaction.action, reaction.stimulus = event, action, stimulus
+        reaction.stimulus_name = stimulus.name if stimulus else ""
+    _edited(scene)
+    return reaction
+
+
+def remove(scene: Scene, agent: Any, items: str, index: int) -> None:
+    """`items` is "beats" or "reactions"."""
+    _check_agent(scene, agent)
+    direction = _direction_of(agent)
+    entries = getattr(direction, items)
+    if not 0 <= index < len(entries):
+        raise AvaError(
+            f"'{agent.name}' has {len(entries)} {items}, and none is number {index}. Choose one from its list."
+        )
+    try:
+        entries.remove(index)
+    except TypeError as error:
+        # Blender's way of refusing to remove what an override inherits.
+        raise AvaError(f"This entry comes from a linked file ({error}). Change it there.") from error
+    direction.active_beat = max(min(direction.active_beat, len(direction.beats) - 1), 0)
+    _edited(scene)
+
+
+def assign_strips(scene: Scene, obj: Object, strips: Sequence[Any]) -> None:
+    """Make sound strips of the sequencer the voice of `obj`, which becomes a stimulus."""
+    if not strips:
+        raise AvaError("No sound strip was chosen. Add the recording in the Video Sequencer, and choose it.")
+    agents.add_stimuli(scene, [obj])
+    for strip in strips:
+        strip[VOICE_OF] = obj
+
+
+def _check_agent(scene: Scene, agent: Object) -> None:
+    agents.check_editable(scene, [agent], "an agent")
+    if not is_agent(agent):
+        raise AvaError(f"'{agent.name}' is not an agent, so it cannot be directed. Use Make Agent on it first.")
+
+
+def _check_target(scene: Scene, agent: Object, kind: str, target: Object) -> None:
+    if target == agent:
+        raise AvaError(f"'{agent.name}' cannot be its own target. Choose another object.")
+    if target not in objects_shown(scene):
+        raise AvaError(f"'{target.name}' is not in the scene '{scene.name}'. Link it to the scene first.")
+    if kind == "pick_up":
+        if is_agent(target):
+            raise AvaError(f"'{target.name}' is an agent, and cannot be picked up. Choose a prop.")
+        agents.check_editable(scene, [target], "a prop to pick up")
+
+
+def _place_of(target: object, kind: str) -> list[float]:
+    is_place = isinstance(target, Sequence | np.ndarray) or hasattr(target, "to_tuple")
+    numbers: list[Any] = list(target) if is_place else []  # type: ignore[call-overload]
+    if (
+        kind in ("ignore", "pick_up")
+        or len(numbers) != 3
+        or not all(isinstance(one, Real) and np.isfinite(float(one)) for one in numbers)
+    ):
+        raise AvaError(
+            f"{target!r} is no target for a {kind} beat. Give an object{', or x, y and z' * (kind not in ('ignore', 'pick_up'))}."
+        )
+    return numbers
+
+
+def _whole_frame(frame: object) -> int:
+    if isinstance(frame, bool) or not isinstance(frame, Real) or not abs(float(frame)) <= _LAST_FRAME:
+        raise AvaError(f"{frame!r} is not a frame. Give a number, such as 48.")
+    return round(float(frame))
+
+
+def _direction_of(agent: Any) -> Any:
+    agent.ava_direction.format = FORMATS["blend"]
+    return agent.ava_direction
+
+
+def _edited(scene: Scene) -> None:
+    match_markers(scene)
+    edits.outdate(scene)

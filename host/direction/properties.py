@@ -1,0 +1,128 @@
+"""`Object.ava_direction`: an agent's beats and reactions."""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Action, Context, Object, PropertyGroup
+
+from ...simulation.direction.beats import KINDS
+from ...simulation.direction.reactions import EVENTS
+from ..data import edits
+from ..data.members import is_stimulus, mark_as_stimulus
+from ..data.properties import FIXED, HIDDEN, KEYABLE, LIST, title
+from .markers import match_markers
+
+
+def prepare_target(beat: Any) -> None:
+    """What is to be picked up must be a stimulus that can be taken over."""
+    target = beat.target
+    beat.target_name = target.name if target else ""
+    if target and beat.kind == "pick_up" and not target.library:
+        if not is_stimulus(target):
+            mark_as_stimulus(target)
+        target.ava_stimulus.take_over = True
+
+
+def _on_aim(beat: Any, context: Context) -> None:
+    if not edits.log.ignoring:
+        prepare_target(beat)
+        _match_markers_of(beat.id_data)
+        edits.on_structure(beat, context)
+
+
+def _on_frame(beat: Any, context: Context) -> None:
+    if not edits.log.ignoring:
+        _match_markers_of(beat.id_data)
+        edits.on_setting(beat, context)
+
+
+def _on_cause(reaction: Any, context: Context) -> None:
+    if not edits.log.ignoring:
+        reaction.stimulus_name = reaction.stimulus.name if reaction.stimulus else ""
+        edits.on_structure(reaction, context)
+
+
+def _match_markers_of(agent: Object) -> None:
+    for scene in agent.users_scene:
+        match_markers(scene)
+
+
+def _items(described: dict[str, str]) -> list[tuple[str, str, str, int]]:
+    """Files store an item's place, so only ever append."""
+    return [(name, title(name), text, place) for place, (name, text) in enumerate(described.items())]
+
+
+BEAT_ITEMS, EVENT_ITEMS = _items(KINDS), _items(EVENTS)
+
+
+class AVA_PG_beat(PropertyGroup):
+    kind: EnumProperty(name="Beat", description="What it does", items=BEAT_ITEMS, update=_on_aim, **FIXED)
+    frame: IntProperty(
+        name="Frame", description="When it lands. The movement starts as early as it must", update=_on_frame, **FIXED
+    )
+    target: PointerProperty(name="Target", description="What it is aimed at", type=Object, update=_on_aim, **FIXED)
+    has_end: BoolProperty(
+        name="Until",
+        description="End on a chosen frame. Otherwise a look holds for two seconds, and ignoring goes on",
+        update=edits.on_setting,
+        **FIXED,
+    )
+    until: IntProperty(name="Until", description="The frame on which it ends", update=edits.on_setting, **FIXED)
+    place: FloatVectorProperty(
+        name="Place",
+        description="Where it is aimed, with no target",
+        subtype="XYZ",
+        unit="LENGTH",
+        update=edits.on_setting,
+        **FIXED,
+    )
+    target_name: StringProperty(description="Tells a target that was deleted from one that was never set", **HIDDEN)
+    marker: StringProperty(description="The name of its timeline marker", **HIDDEN)
+    marker_frame: IntProperty(description="Where we last put that marker", **HIDDEN)
+
+
+class AVA_PG_reaction(PropertyGroup):
+    event: EnumProperty(
+        name="When", description="What sets it off", items=EVENT_ITEMS, update=edits.on_structure, **FIXED
+    )
+    stimulus: PointerProperty(
+        name="Stimulus",
+        description="Only an event about this one. Empty, any will do",
+        type=Object,
+        poll=lambda reaction, obj: is_stimulus(obj),
+        update=_on_cause,
+        **FIXED,
+    )
+    action: PointerProperty(name="Action", description="What it plays", type=Action, update=edits.on_structure, **FIXED)
+    stimulus_name: StringProperty(description="Tells a stimulus that was deleted from none", **HIDDEN)
+
+
+class AVA_PG_direction(PropertyGroup):
+    format: IntProperty(default=1, **HIDDEN)
+    beats: CollectionProperty(type=AVA_PG_beat, **LIST)
+    active_beat: IntProperty(name="Beat", min=0, update=edits.on_display, **FIXED)
+    reactions: CollectionProperty(type=AVA_PG_reaction, **LIST)
+
+
+_CLASSES = (AVA_PG_beat, AVA_PG_reaction, AVA_PG_direction)
+
+
+def register() -> None:
+    for group in _CLASSES:
+        bpy.utils.register_class(group)
+    Object.ava_direction = PointerProperty(type=AVA_PG_direction, **KEYABLE)  # type: ignore[attr-defined]
+
+
+def unregister() -> None:
+    delattr(Object, "ava_direction")
+    for group in reversed(_CLASSES):
+        bpy.utils.unregister_class(group)

@@ -1,0 +1,102 @@
+"""What the head and brows do besides looking: they mark the stresses of speech, nod, and jerk at a fright."""
+
+import numpy as np
+
+from ...basics import noise
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.clock import TICK
+from ...basics.geometry import inverse, smoothstep, stacked, turn_matrix
+from ...basics.springs import Spring, pulse
+from ..body.skeleton import Body, Joint, Pose
+from .prompts import Prompts
+
+_STIFFNESS = 30.0
+# Degrees: how far a stress dips the head, and how far it yaws and rolls to a new bearing with each.
+_STRESS_DIP, _BEARINGS = 5.5, np.array([2.5, 3.5])
+_STRESSED, _BEARING_EASE = 0.5, 0.06
+# This share of pauses gets a nod: two dips of so many seconds, the first of so many degrees and the second smaller.
+_NOD_CHANCE, _DIP_TIME, _NOD_DEPTHS, _SECOND_DIP = 0.8, 0.36, (5.0, 9.0), 0.55
+_BETWEEN_NODS = 1.2
+# Seconds from the blink of a startle to its jerk, which takes that long to come and to go.
+_JERK_DELAY, _JERK_TIMES, _JERK = 0.02, (0.06, 0.5), 11.0
+_BROWS_ON_STRESS, _BROWS_ON_NOD, _SURPRISE_DELAY, _SURPRISE_TIMES = 0.7, 0.03, 0.2, (0.15, 1.6)
+# Degrees by which it tucks its chin and turns its face from a blow.
+_TUCK, _AVERT = 16.0, 24.0
+_STILL = 1e-4
+
+
+class Gestures:
+    def __init__(self, keys: Ints, body: Body, expressive: Bools) -> None:
+        agents = len(keys)
+        self._keys, self._expressive = keys, expressive
+        self._neck_share = 0.4 * body.present[:, Joint.NECK, None]
+        # Degrees of yaw, roll and pitch, and then the brows.
+        self._goal, self._spring = np.zeros((agents, 4)), Spring(np.zeros((agents, 4)), _STIFFNESS)
+        self._bearing, self._next_bearing = np.zeros((2, agents, 2))
+        self._stressed: Bools = np.zeros(agents, bool)
+        self._nod_at, self._answered = np.full((2, agents), -np.inf)
+        self._nod_depth = np.zeros(agents)
+        self._is_moving = False
+
+    @property
+    def brows(self) -> Floats:
+        """(A,) From 0 to 1, how far they are raised."""
+        return self._spring.value[:, 3]
+
+    def decide(self, tick: int, prompts: Prompts) -> None:
+        now, alarm = tick * TICK, prompts.alarm
+        last = np.maximum(np.maximum(alarm.startled_at, alarm.impact_at), prompts.paused_at)
+        is_due = (now - last < sum(_SURPRISE_TIMES) + _SURPRISE_DELAY) | prompts.own.speaking
+        if not (self._is_moving or is_due.any()):
+            return
+        stress = self._mark_stresses(tick, prompts)
+        nod, fright = self._nod(tick, prompts), now - alarm.startled_at
+        jerk = alarm.startle * pulse(fright - _JERK_DELAY, *_JERK_TIMES)
+        surprise = alarm.startle * pulse(fright - _SURPRISE_DELAY, *_SURPRISE_TIMES)
+        shying = alarm.shying(now)
+        away = -alarm.side_of_miss(prompts.own.facing)
+        self._goal = (
+            stacked(
+                self._bearing[:, 0] - _AVERT * shying * away,
+                self._bearing[:, 1],
+                _STRESS_DIP * stress + nod + _JERK * jerk + _TUCK * shying,
+                np.minimum(_BROWS_ON_STRESS * smoothstep(1.6 * stress - 0.5) + _BROWS_ON_NOD * nod + surprise, 1.0),
+            )
+            * (prompts.own.liveliness * self._expressive)[:, None]
+        )
+        # Each comes to an exact rest by itself, so that no agent's pose depends on another's.
+        still = (np.abs(self._goal) + np.abs(self._spring.value)).max(axis=1) < _STILL
+        self._goal[still] = self._spring.value[still] = self._spring.rate[still] = 0.0
+        self._bearing[still & ~prompts.own.speaking] = 0.0
+        self._is_moving = not still.all()
+
+    def add_to(self, pose: Pose) -> None:
+        if not self._is_moving:
+            return
+        angles, frame = self._spring.follow(self._goal, TICK)[:, :3], pose.rotation[:, Joint.HEAD].copy()
+        for joint, share in ((Joint.NECK, self._neck_share), (Joint.HEAD, 1 - self._neck_share)):
+            pose.turn(joint, frame @ turn_matrix(angles * share) @ inverse(frame))
+
+    def _mark_stresses(self, tick: int, prompts: Prompts) -> Floats:
+        speaking = prompts.own.speaking
+        stress = speaking * (0.0 if prompts.speech is None else prompts.speech.stress)
+        (rows,) = ((stress > _STRESSED) & ~self._stressed).nonzero()
+        if len(rows):
+            self._next_bearing[rows] = (2 * noise.uniform(self._keys[rows], "bearing", tick, 2) - 1) * _BEARINGS
+        self._stressed = stress > _STRESSED
+        self._next_bearing[~speaking] = 0.0
+        self._bearing += (self._next_bearing - self._bearing) * _BEARING_EASE
+        return stress
+
+    def _nod(self, tick: int, prompts: Prompts) -> Floats:
+        now = tick * TICK
+        (rows,) = ((prompts.paused_at > self._answered) & (now > self._nod_at + _BETWEEN_NODS)).nonzero()
+        self._answered = prompts.paused_at.copy()
+        if len(rows):
+            chance, depth = noise.uniform(self._keys[rows], "nod", tick, 2).T
+            self._nod_at[rows], self._nod_depth[rows] = (
+                now,
+                (chance < _NOD_CHANCE) * np.interp(depth, (0, 1), _NOD_DEPTHS),
+            )
+        dips = np.minimum((now - self._nod_at) / _DIP_TIME, 2.0)
+        return self._nod_depth * np.sin(np.pi * dips) ** 2 * np.where(dips < 1, 1.0, _SECOND_DIP) * (dips < 2)

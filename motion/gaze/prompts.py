@@ -1,0 +1,29 @@
+"""All that moves the gaze from within, renewed at every thought."""
+
+from dataclasses import dataclass
+
+from ...basics.arrays import Bools, Floats
+from ...perception.attention.focus import Focus
+from ...perception.attention.reflexes import Alarm
+from ...perception.self_knowledge import SelfKnowledge
+
+
+@dataclass(frozen=True)
+class Speech:
+    """Each agent's own voice. A speaker knows its line, and so how much of it is left."""
+
+    since: Floats  # (A,) Seconds since its turn began; negative when it has none.
+    left: Floats  # (A,) Seconds until that ends, up to a few.
+    stress: Floats  # (A,) From 0 to 1, how far the coming syllable stands out.
+
+
+@dataclass(frozen=True)
+class Prompts:
+    focus: Focus
+    own: SelfKnowledge
+    expected: Floats  # (A, 3) Where a hidden focus should reappear, or NaN.
+    followed: Floats  # (A, 3) Where someone else is looking, or NaN.
+    alarm: Alarm
+    listening: Bools  # (A,)
+    paused_at: Floats  # (A,) When the one it listens to last paused.
+    speech: Speech | None

@@ -1,0 +1,45 @@
+"""Beats: what the animator wants to happen at a time, and how each turned out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+import numpy as np
+
+from ...motion.problems import Problem
+
+KINDS = {
+    "look": "The eyes arrive at the target",
+    "ignore": "From here on, it pays the target no attention",
+    "go_to": "It arrives at the target",
+    "pick_up": "The hand closes on the target",
+    "put_down": "What it holds is set on the target, or with none, before it",
+    "throw": "What it holds leaves for the target",
+}
+BODY_KINDS = ("go_to", "pick_up", "put_down", "throw")
+NO_MARK = -1
+
+
+@dataclass(frozen=True)
+class Beat:
+    kind: str
+    agent: int
+    number: int  # Its place in that agent's list.
+    time: float  # When it lands.
+    until: float  # When a look or an ignoring ends.
+    lead: float  # Nothing is done about it earlier than so many seconds ahead.
+    mark: int = NO_MARK
+    place: tuple[float, float, float] | None = None  # Its target, if that is no object.
+
+
+@dataclass(frozen=True)
+class Landing:
+    beat: Beat
+    time: float
+    problem: Problem = Problem.NONE  # If it has one, it was given up at that time.
+
+
+def first_change(beats: Sequence[Beat], earlier: Sequence[Beat]) -> float:
+    """The time before which two lists, each in order of time, direct alike."""
+    differing = [one for pair in zip_longest(beats, earlier) if pair[0] != pair[1] for one in pair if one]
+    return min((beat.time - beat.lead for beat in differing), default=np.inf)

@@ -1,0 +1,130 @@
+"""Look beats: one agent's head sets off early, so that its eyes arrive on time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...basics.arrays import Floats
+from ...basics.clock import THOUGHT, TICK
+from ...basics.geometry import (
+    angle_between,
+    clamp,
+    from_spherical,
+    length,
+    minimum_jerk,
+    rotate,
+    stacked,
+    to_spherical,
+    unrotate,
+)
+from ...motion.gaze.head import turning_time
+from ...motion.gaze.saccade import saccade_ticks
+from ...motion.problems import Problem
+from .beats import Beat, Landing
+from .marks import Marks, target_of
+
+# The eyes go alone as far as the first. Further, they wait the second short of the target until the head is near.
+_EYES_ALONE, _LAST_SACCADE, _HEAD_NEAR = np.radians([30.0, 18.0, 6.0])
+# Past this the feet must step round, which takes so many seconds more.
+_OVER_THE_SHOULDER, _STEPPING_TIME = np.radians(100), 0.7
+# A head with no eyes turns for so many seconds and so many more a radian, and has all but arrived at this share of that.
+_TURN_TIME, _TIME_PER_RADIAN, _ALL_BUT = 0.28, 0.3, 0.86
+_ARRIVED = np.radians(7)
+
+
+@dataclass(frozen=True)
+class Viewer:
+    eye: Floats
+    line: Floats  # Of the eyes, or of a head that has none.
+    head: Floats  # The way that it faces.
+    hips: Floats  # (3, 3)
+
+
+@dataclass(frozen=True)
+class Look:
+    point: Floats
+    lead: Floats  # See `Direction`.
+    face: float
+    step: int
+
+
+class Looks:
+    def __init__(self, has_eyes: bool) -> None:
+        self._has_eyes = has_eyes
+        self._begun, self._has_landed = 0, True
+        self._began, self._start, self._frame = 0.0, np.zeros(2), np.eye(3)
+        self._waiting: Floats | None = None  # Where the eyes wait, as a turn from the target.
+
+    def direct(
+        self, now: float, beats: Sequence[Beat], marks: Marks | None, viewer: Viewer, landings: list[Landing]
+    ) -> Look | None:
+        """`beats` are its looks, in order. It adds to `landings`."""
+        if self._begun < len(beats) and now >= (coming := beats[self._begun]).time - coming.lead:
+            is_free = self._begun == 0 or now >= beats[self._begun - 1].time
+            if is_free and now + THOUGHT / 2 >= coming.time - self._time_needed(coming, marks, viewer):
+                self._give_up(now, beats, landings)
+                self._begin(now, coming, marks, viewer)
+        if not self._begun:
+            return None
+        beat = beats[self._begun - 1]
+        target = target_of(beat, marks)
+        if now > beat.until or target is None:
+            self._give_up(now, beats, landings)
+            return None
+        offset = target.position - viewer.eye
+        if not self._has_landed and now >= beat.time and angle_between(viewer.line, offset) < _ARRIVED:
+            self._has_landed = True
+            landings.append(Landing(beat, now))
+        angles = self._on_the_way(now, beat, _angles(self._frame, offset))
+        if angles is None:
+            return Look(target.position, np.zeros(3), target.face * (now > beat.time), 2 * self._begun)
+        point = viewer.eye + rotate(self._frame, from_spherical(*angles)) * length(offset)
+        return Look(point, (target.position - point) * self._has_eyes, 0.0, 2 * self._begun - self._has_eyes)
+
+    def _on_the_way(self, now: float, beat: Beat, goal: Floats) -> Floats | None:
+        """The azimuth and elevation at which to look for now; None for the target itself."""
+        if self._has_eyes:
+            if self._waiting is None or now + THOUGHT / 2 >= beat.time - _saccade_time(float(length(self._waiting))):
+                return None
+            return goal + self._waiting
+        duration = max(beat.time - self._began, _TURN_TIME * _ALL_BUT) / _ALL_BUT
+        phase = (now - self._began) / duration
+        return None if phase >= 1 else self._start + (goal - self._start) * minimum_jerk(np.array(phase))
+
+    def _time_needed(self, beat: Beat, marks: Marks | None, viewer: Viewer) -> float:
+        offset = _offset(beat, marks, viewer)
+        turn = float(length(_angles(viewer.hips, offset) - _angles(viewer.hips, viewer.head)))
+        stepping = _STEPPING_TIME * float(angle_between(viewer.hips[:, 1], offset) > _OVER_THE_SHOULDER)
+        if not self._has_eyes:
+            return (_TURN_TIME + _TIME_PER_RADIAN * turn + stepping) * _ALL_BUT
+        if turn < _EYES_ALONE:
+            return _saccade_time(float(angle_between(viewer.line, offset)))
+        return turning_time(turn, _HEAD_NEAR + _LAST_SACCADE / 2) + stepping
+
+    def _begin(self, now: float, beat: Beat, marks: Marks | None, viewer: Viewer) -> None:
+        self._begun, self._has_landed, self._began = self._begun + 1, False, now
+        self._frame, offset = viewer.hips.copy(), _offset(beat, marks, viewer)
+        self._start = _angles(self._frame, viewer.line)
+        back = self._start - _angles(self._frame, offset)
+        is_far = angle_between(viewer.head, offset) >= _EYES_ALONE
+        self._waiting = back * clamp(_LAST_SACCADE / (length(back) + 1e-9), 0.0, 1.0) if is_far else None
+
+    def _give_up(self, now: float, beats: Sequence[Beat], landings: list[Landing]) -> None:
+        if not self._has_landed:
+            landings.append(Landing(beats[self._begun - 1], now, Problem.OUT_OF_VIEW))
+        self._has_landed = True
+
+
+def _offset(beat: Beat, marks: Marks | None, viewer: Viewer) -> Floats:
+    target = target_of(beat, marks)
+    return viewer.line if target is None else target.position - viewer.eye
+
+
+def _angles(frame: Floats, way: Floats) -> Floats:
+    """Azimuth and elevation. In the hips' frame no turn goes round by the back."""
+    return stacked(*to_spherical(unrotate(frame, way[None]))[:2])[0]
+
+
+def _saccade_time(amplitude: float) -> float:
+    return float(saccade_ticks(np.array(amplitude))) * TICK
