@@ -121,12 +121,12 @@ class Acting:
             body.carry.feel(knowledge.held, body.pose)
             beats = self._setup.beats_of("body").get(int(rows[0]), ())
             if beats and group.staging and group.staging.direct(now, beats, truths := truths_for(rows[0]), landings):
-                knowledge = group.staging.briefed(knowledge, truths)
+                group.staging.follow_through(now, knowledge, truths)
                 body.intent.activity = np.array([len(group.policy.activities)])
             else:
                 body.intent.activity = body.intent.activity % len(group.policy.activities)
                 group.policy.decide(now, knowledge)
-            body.pursue(now, knowledge)
+                body.pursue(now, knowledge)
             assign(self.intent, rows, body.intent)
 
     def move(self, tick: int, source: SceneSource, sample: SceneSample) -> Pose:

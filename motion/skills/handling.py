@@ -4,11 +4,14 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import DECISION
-from ...basics.geometry import UP, clamp, direction_of, length, unit
+from ...basics.geometry import UP, clamp, direction_of, length, turned_by, unit
 from ..body.control_rig import ControlRig, act
-from ..body.controls import HOLD, columns
+from ..body.controls import HAND, HOLD, columns
 from ..body.parts import UPPER_BODY
 from ..body.scheduler import Skill
+from ..body.skeleton import SIDES
+from ..poses.hands import RAISED_HAND
+from ..poses.key_pose import both
 from .carry import Carry
 from .reach import Reach
 
@@ -18,9 +21,13 @@ _HEIGHTS, _DISTANCES, _TIMES = (0.15, 0.8, 1.4, 2.0), (0.45, 0.52, 0.45, 0.25), 
 _CLOSING, _PATIENCE = 0.15, 0.9
 # For a beat: how early they may close, and the least share of its usual time that it takes.
 _CLOSING_ON_TIME, _HURRY = 0.02, 0.65
-_STILLING = 0.15  # It holds a thing still for this long before it lets go.
-_LEAST_DUE = 0.04
+# It holds a thing still for this long before it lets go, and for that long to set it on a beat's mark.
+_STILLING, _PLACING = 0.15, 0.3
+_LEAST_DUE, _RAISING_SHARE = 0.04, 0.5
 _CLEARANCE = 0.01
+_INWARD, _SIDE_GRIP_HEIGHTS = np.radians(68), (0.25, 0.55)
+# Over a table it leans by up to so many degrees.
+_DEEPEST_LEAN = 72.0
 # The share of its reach at which it takes a thing: at first, and after groping for so long.
 _STRAIGHT_ARMS, _BENT_ARMS, _GROPING_TIME = 0.98, 0.6, 0.35
 
@@ -53,12 +60,12 @@ class Handling:
         """(A,) The seconds that it likes to take to close its hands at `point`, or to let go there."""
         build = self._rig.build
         height = point[:, 2] / build.scale - self._rig.root.origin[:, 2]
-        return (np.interp(height, _HEIGHTS, _TIMES) + _STILLING * lets_go) * build.tempo
+        return (np.interp(height, _HEIGHTS, _TIMES) + _PLACING * lets_go) * build.tempo
 
     def can_reach(self, point: Floats, crouches: Bools) -> Bools:
         rows = np.arange(len(point))
         target = self._rig.local(rows, point)
-        short = self._reach.posture(rows, target, np.ones((len(rows), 2), bool), crouches)[2]
+        short = self._reach.posture(rows, target, np.ones((len(rows), 2), bool), crouches, lean=_DEEPEST_LEAN)[2]
         return (short < 0.04) & (target[:, 1] > 0)
 
     def pick_up(self, now: float, who: Bools, point: Floats, radius: Floats, crouches: Bools, due: Floats) -> None:
@@ -70,12 +77,14 @@ class Handling:
         """Set what it holds on the surface at `place` (A, 3), and let go at the time `due`."""
         rig, carry = self._rig, self._carry
         starting = who & ~self.committed
-        point, due = place + UP * (carry.radius + _CLEARANCE)[:, None], due - _STILLING * rig.build.tempo
+        point, due = place + UP * (carry.radius + _CLEARANCE)[:, None], due - _PLACING * rig.build.tempo
         self._bring_hands(now, who, point, carry.radius, rig.holding, crouches, due - DECISION / 2)
         act(
             lambda rows: rig.move(rows).key(HOLD, (self._arrives[rows] - rig.now[rows], 0.0)), starting & self.committed
         )
-        (rows,) = (who & self.committed & (rig.now > self._arrives + _STILLING)).nonzero()
+        (rows,) = (
+            who & self.committed & (rig.now > self._arrives + np.where(self._is_timed, _PLACING, _STILLING))
+        ).nonzero()
         if len(rows):
             carry.let_go(rows, np.zeros((len(rows), 3)))
             self.stop(rows)
@@ -99,16 +108,23 @@ class Handling:
         self._arrives[starting] = np.where(np.isfinite(due), timed, rig.now + usual)[starting]
         self._is_timed[starting] = np.isfinite(due)[starting]
         due = np.maximum(self._arrives - rig.now, _LEAST_DUE)
-        # Two hands take a thing by its sides, with the fingers pointing at it, and one comes down on it.
+        # Two hands take a thing by its sides, with the fingers pointing at it. One comes down on it if it is low, and
+        # otherwise takes it from the side.
         ahead = columns(*direction_of(rig.root.heading).T, 0.0)
         toward = unit(ahead * length(target[:, :2])[:, None] + UP * (target[:, 2:] - 1.1))
-        facing = np.where(
-            hands.all(axis=1, keepdims=True), toward, unit(toward - UP * np.maximum(1.6 - target[:, 2:], 0))
-        )
+        inward = turned_by(ahead, _INWARD * (hands @ SIDES))
+        from_above = unit(toward - UP * np.maximum(1.6 - target[:, 2:], 0))
+        alone = unit(from_above + (inward - from_above) * np.interp(target[:, 2:], _SIDE_GRIP_HEIGHTS, (0, 1)))
+        facing = np.where(hands.all(axis=1, keepdims=True), toward, alone)
         reach.aim_at(now, who, point, now + due * build.tempo, radius, facing, wrap=1.0)
         rig.claim(rows, Skill.HANDLE, UPPER_BODY, np.inf)
+        # A hand that went straight from the hip would go through the table's edge.
+        for side, shape in enumerate(both(RAISED_HAND).reshape(2, -1)):
+            (rising,) = (starting & hands[:, side] & (target[:, 2] > _SIDE_GRIP_HEIGHTS[1])).nonzero()
+            if len(rising):
+                rig.move(rising).key(HAND[side], (_RAISING_SHARE * due[rising], shape))
         reach.extend(rows, hands[rows], 0.0, 0.9 * due[rows])
         # Hands that have not met the thing on time are short of it, so the body goes further.
         groping = clamp((rig.now - self._arrives)[rows] / _GROPING_TIME, 0.0, 1.0)
         share = _STRAIGHT_ARMS + groping * (_BENT_ARMS - _STRAIGHT_ARMS)
-        reach.lean(rows, target[rows], hands[rows], crouches[rows], due[rows], share)
+        reach.lean(rows, target[rows], hands[rows], crouches[rows], due[rows], share, _DEEPEST_LEAN)

@@ -131,10 +131,11 @@ class Reach:
         crouches: Bools,
         time: Floats,
         share: Floats | float = _EASY_REACH,
+        lean: float = 0.0,
     ) -> None:
         """Within `time`, bring `target` (n, 3), as seen from where it will stand, to a `share` of its reach."""
         move = self._rig.move(rows)
-        pelvis, angles, _ = self.posture(rows, target, hands, crouches, share)
+        pelvis, angles, _ = self.posture(rows, target, hands, crouches, share, lean)
         build, stance = select(self._rig.build, rows), select(STANCES, self._rig.stance[rows])
         # The shoulder of a hand that reaches alone comes forward.
         twist = _TWIST * (0.3 * hands @ SIDES - clamp(target[:, 0] / build.reach, -0.8, 0.8))
@@ -154,16 +155,27 @@ class Reach:
         self._rig.move(rows).key(BEND[:1], (time, columns(-_TWIST * across)))
 
     def posture(
-        self, rows: Ints, target: Floats, hands: Bools, crouches: Bools, share: Floats | float = _EASY_REACH
+        self,
+        rows: Ints,
+        target: Floats,
+        hands: Bools,
+        crouches: Bools,
+        share: Floats | float = _EASY_REACH,
+        lean: float = 0.0,
     ) -> tuple[Floats, Floats, Floats]:
-        """The pelvis (n, 3), the degrees of roll and pitch (n, 2) to add, and by how much the arms then fall short."""
+        """The pelvis (n, 3), the degrees of roll and pitch (n, 2) to add, and by how much the arms then fall short.
+
+        It may `lean` by so many degrees, if that is more than its setting.
+        """
         build, stance = select(self._rig.build, rows), select(STANCES, self._rig.stance[rows])
         low = (smoothstep((target[:, 2] - _LOW[0]) / (_LOW[1] - _LOW[0])) * crouches)[:, None]
         tall = smoothstep((target[:, 2] - _HIGH[0]) / (_HIGH[1] - _HIGH[0]))[:, None]
         height = stance.pelvis[:, 2:] + np.maximum(UPRIGHT_HEIGHT - stance.pelvis[:, 2:], 0.0) * tall
         pitch = (stance.turn[:, 2:] + 0.6 * stance.bend[:, 2:]) * (1 - tall)
         way = unit(target[:, :2] + [0.0, 0.15])
-        most = self._most_lean[rows, None] * (1 - low) * (1 - tall / 2) + (_DEEPEST_LEAN - pitch) * low
+        most = (
+            np.maximum(self._most_lean[rows, None], lean) * (1 - low) * (1 - tall / 2) + (_DEEPEST_LEAN - pitch) * low
+        )
 
         def at(effort: Floats) -> tuple[Floats, Floats]:
             back = effort * (_COUNTERWEIGHT + (_FURTHEST_BACK - _COUNTERWEIGHT) * low) * crouches[:, None]
@@ -172,8 +184,8 @@ class Reach:
             return pelvis, (most * (1 - (1 - effort) ** (1 + 0.5 * low)))[..., None] * way[:, None]
 
         pelvis, angles = at(_EFFORTS)
-        roll, lean = np.radians(angles[..., 0]), np.radians(angles[..., 1] + pitch)
-        spine = np.dstack([np.sin(roll), np.sin(lean), np.cos(np.hypot(roll, lean))])
+        roll, tilt = np.radians(angles[..., 0]), np.radians(angles[..., 1] + pitch)
+        spine = np.dstack([np.sin(roll), np.sin(tilt), np.cos(np.hypot(roll, tilt))])
         offset = target[:, None] - pelvis - 0.95 * build.trunk[:, None, None] * spine
         alone = np.abs(hands @ SIDES) * build.shoulder
         offset[..., 0] = np.maximum(np.abs(offset[..., 0]) - alone[:, None], 0.0)

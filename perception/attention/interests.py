@@ -85,4 +85,4 @@ class Interests:
             weight[self.conversation.partner[:, None] == stimuli] = _PARTNER
         wanted = (weight > 1) | (own.task[:, None] == stimuli) | (self.forced[:, None] == stimuli)
         self._boredom.update(now, step, beliefs, attention, own, priority, self._restlessness, wanted)
-        self.weight = weight * ~self._boredom.resting
+        self.weight = weight * ~self._boredom.resting * (beliefs.held[:, None] != stimuli)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.clock import DECISION
-from ...basics.geometry import UP, direction_of, heading_of, length
+from ...basics.geometry import UP, direction_of, heading_of, length, wrapped
 from ...motion.controller import Controller
 from ...motion.errands import FACE_TO_HANDS, IN_FRONT, Errand
 from ...motion.knowledge import Knowledge, Things
@@ -25,6 +25,8 @@ _ME = np.ones(1, bool)
 _FROM_A_PERSON, _FROM_A_THING, _TOO_FAR, _MOVED, _REPLANNING_TIME = 1.0, 0.5, 1.0, 0.25, 0.4
 # Seconds to spare before the hands set off, and for which a beat may be late before it is given up.
 _SPARE, _PATIENCE = 0.12, 30.0
+# It looks at its target for the last seconds of its way, unless that lies further to the side than this.
+_EYES_AHEAD, _BESIDE = 1.3, np.radians(95)
 # A surface is looked for from this far above a mark to that far below.
 _ABOVE, _BELOW = 0.05, 0.4
 # The share of what a thing is off its mark that the hands make good at each decision, once they are down.
@@ -66,12 +68,16 @@ class Staging:
         self._reset()
         return True
 
-    def briefed(self, knowledge: Knowledge, truths: Truths) -> Knowledge:
-        """For the errands of a beat. Its way is clear, and it is told where things are."""
+    def follow_through(self, now: float, knowledge: Knowledge, truths: Truths) -> None:
+        """In place of the body's own `pursue`. Its way is clear, and it is told where things are."""
         count = (1, len(truths.stimuli))
         told, nowhere = np.ones(count, bool), np.zeros((*count, 3))
         things = Things(told, truths.stimuli[None], nowhere, truths.half_size.max(axis=1)[None], ~told, told)
-        return replace(knowledge, things=lambda: things, obstacles=lambda: MappedBoxes(~told, nowhere, nowhere))
+        self._body.pursue(
+            now, replace(knowledge, things=lambda: things, obstacles=lambda: MappedBoxes(~told, nowhere, nowhere))
+        )
+        if self._in_view is not None:
+            self._body.intent.look[0] = self._in_view
 
     def _reset(self) -> None:
         self._approach: Approach | None = None
@@ -80,6 +86,7 @@ class Staging:
         self._correction: Floats = np.zeros(3)
         self._before_it: Floats | None = None
         self._trouble = Problem.NONE
+        self._in_view: Floats | None = None  # What it keeps its eyes on.
 
     def _pursue(self, now: float, beat: Beat, truths: Truths) -> Problem | None:
         """None until it has landed or failed."""
@@ -100,6 +107,9 @@ class Staging:
         if not self._has_begun:
             self._has_begun = True
             body.stand_down(now)
+        turn = wrapped(heading_of(point[:2] - body.locomotion.place[0]) - body.rig.root.heading[0])
+        is_in_view = now > there_by - _EYES_AHEAD and abs(turn) < _BESIDE and (beat.kind != "go_to" or target.face)
+        self._in_view = (target.position if target.face else point) if is_in_view else None
         if approach is not None:
             body.locomotion.keeps_place[:] = True
             approach.walk(there_by - spare - now)

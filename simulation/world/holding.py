@@ -4,7 +4,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICK
-from ...basics.geometry import from_rotation_vector, inverse, length, limit_length, rotate, to_rotation_vector, unit
+from ...basics.geometry import UP, from_rotation_vector, inverse, length, limit_length, rotate, to_rotation_vector, unit
 from ...motion.body.skeleton import HANDS
 from .bodies import Bodies, Neighbours, are_holders
 from .grasp import Palms, arrived_hands, catching_hands, hands_on_box, keeping_hands
@@ -90,7 +90,9 @@ def carry(props: PropState, held: Ints, bodies: Bodies) -> Impacts:
     props.offset[held] = np.where(ball, offset * np.exp(-TICK / seating), rotate(turn, offset))
     travel = seat - _seat(props, held, before, hands) + ~ball * (props.offset[held] - offset)
     centre, velocity = seat + props.offset[held], limit_length(travel / TICK, _FASTEST_THROW)
-    props.position[held], props.rotation[held] = centre, turn @ props.rotation[held]
+    # The fingers keep what one hand has picked up level, as they do a cup.
+    swing = swing * np.where((props.caught[held] | hands.all(axis=1))[:, None], 1.0, UP)
+    props.position[held], props.rotation[held] = centre, from_rotation_vector(swing) @ props.rotation[held]
     props.velocity[held], props.spin[held] = velocity, ~ball * limit_length(swing / TICK, _FASTEST_TUMBLE)
     hand, zero = hands.argmax(axis=1), np.zeros(len(held))
     normal = unit(centre - after.centre[np.arange(len(held)), hand])
