@@ -3,13 +3,9 @@
 import math
 from typing import Any
 
-import bmesh
-import bpy
 from bpy.types import Scene
-from mathutils import Matrix
 
 from ..host import agents
-from ..host.data.creation import add_object, material
 from ..overlays.layers import LAYERS
 from . import stage
 from .mannequin import Colours, add_mannequin
@@ -32,7 +28,7 @@ def build(scene: Scene) -> None:
     stage.add_ground(scene, colours=stage.GRASS)
     stage.add_daylight(scene)
     stage.add_camera(scene, (1.2, -9.6, 3.3), (0.35, 0.3, 1.05), lens=35)
-    _add_walls(scene)
+    stage.add_boxes(scene, "Walls", _WALLS, _BRICK)
     ball: Any = stage.add_sphere(scene, "Ball", _BALL_RADIUS, (0.95, 0.35, 0.02))
     ball.location = (1.3 - _APART / 2, 0.2, _BALL_RADIUS)
     players: list[Any] = []
@@ -46,13 +42,3 @@ def build(scene: Scene) -> None:
         player.ava.custom_behaviour, player.ava.memory_span = "play_catch", _SECONDS
         for layer in LAYERS:
             setattr(player.ava_overlays, layer, False)
-
-
-def _add_walls(scene: Scene) -> None:
-    solid, mesh = bmesh.new(), bpy.data.meshes.new("Walls")
-    for middle, size in _WALLS:
-        bmesh.ops.create_cube(solid, size=1.0, matrix=Matrix.LocRotScale(middle, None, size))
-    solid.to_mesh(mesh)
-    solid.free()
-    mesh.materials.append(material("Walls", _BRICK, roughness=1.0))
-    add_object(scene, "Walls", mesh)

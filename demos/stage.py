@@ -7,13 +7,15 @@ from typing import Any
 import bmesh
 import bpy
 from bpy.types import Object, Scene
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
 from ..host.data.creation import Colour, add_object, material, shader_of
 
 SKY: Colour = (0.62, 0.74, 0.88)
 PAVING: tuple[Colour, Colour] = ((0.6, 0.59, 0.565), (0.545, 0.535, 0.51))
 GRASS: tuple[Colour, Colour] = ((0.13, 0.34, 0.10), (0.105, 0.29, 0.08))
+
+Box = tuple[Sequence[float], Sequence[float]]  # A middle and a size.
 
 _TOWARD_SUN = Vector((-0.4, -0.5, 0.85)).normalized()
 
@@ -92,3 +94,19 @@ def aim(camera: Object, location: Sequence[float], target: Sequence[float]) -> N
     camera.location = Vector(location)
     turn = (Vector(target) - Vector(location)).to_track_quat("-Z", "Y")
     camera.rotation_euler = turn.to_euler("XYZ", camera.rotation_euler)
+
+
+def add_boxes(scene: Scene, name: str, boxes: Sequence[Box], colour: Colour) -> Any:
+    solid = bmesh.new()
+    for middle, size in boxes:
+        bmesh.ops.create_cube(solid, size=1.0, matrix=Matrix.LocRotScale(middle, None, size))
+    return add_solid(scene, name, solid, colour)
+
+
+def add_solid(scene: Scene, name: str, solid: bmesh.types.BMesh, colour: Colour) -> Any:
+    """It frees `solid`."""
+    mesh = bpy.data.meshes.new(name)
+    solid.to_mesh(mesh)
+    solid.free()
+    mesh.materials.append(material(name, colour, roughness=1.0))
+    return add_object(scene, name, mesh)

@@ -27,11 +27,15 @@ SHIPPED = {
     "catcher": "Looks, and catches what comes near",
     "goalkeeper": "Keeps goal with its whole body",
     "paper": "The model as Conde and Thalmann published it",
+}
+# Presets that differ from the observer's only in temper, and so can be given to an agent of any behaviour.
+MOODS = {
     "calm": "An observer who holds a look, and is hard to startle",
     "nervous": "An observer whose eyes flit, and who jumps at anything",
     "shy": "An observer who seldom holds a look at a face",
     "sleepy": "An observer with heavy lids, who is slow to notice",
 }
+SHIPPED |= MOODS
 _LARGEST_FILE = 4_000_000
 _LARGEST_VALUE = 1e30  # A Blender property is single precision.
 _SENSES = {sense.name.lower(): sense for sense in Sense}

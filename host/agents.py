@@ -120,6 +120,18 @@ def copy_settings(scene: Scene, source: Any, targets: Sequence[Any], names: Sequ
             setattr(target.ava, name, getattr(source.ava, name))
 
 
+def set_mood(scene: Scene, objects: Sequence[Any], mood: str) -> None:
+    """Give agents the settings in which moods differ, and leave them the rest. The observer's mood is the usual one."""
+    check_editable(scene, objects, "an agent to give a mood")
+    usual, chosen = presets.find("observer").values, presets.find(mood).values
+    names = {
+        name for one in presets.MOODS for name, value in presets.find(one).values.items() if usual.get(name) != value
+    }
+    for obj in objects:
+        for name in sorted(names):
+            setattr(obj.ava, name, SETTINGS[name].internal(chosen.get(name, SETTINGS[name].default)))
+
+
 def set_see_through(scene: Scene, objects: Sequence[Any], see_through: bool) -> None:
     check_editable(scene, objects, "an object to see through")
     with _editing(scene):

@@ -5,7 +5,7 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..basics.errors import AvaError
-from ..files.presets import SHIPPED
+from ..files.presets import MOODS, SHIPPED
 from ..host import agents
 from .base import Action
 from .selection import agent_poll_reason, characters, counted, mode_poll_reason, selected, selected_agents
@@ -87,4 +87,26 @@ class AVA_OT_copy_settings(Action):
         return f"Copied to {counted(targets, 'agents')}"
 
 
-CLASSES = (AVA_OT_make_agent, AVA_OT_remove_agent, AVA_OT_copy_settings)
+class AVA_OT_set_mood(Action):
+    """Give the selected agents a mood. Their behaviour and their senses stay as they are"""
+
+    bl_idname = "ava.set_mood"
+    bl_label = "Set Mood"
+
+    mood: EnumProperty(
+        name="Mood",
+        items=[
+            ("observer", "Neutral", "As a new agent is"),
+            *((name, name.title(), text) for name, text in MOODS.items()),
+        ],
+    )
+
+    @classmethod
+    def poll_reason(cls, context: Any) -> str | None:
+        return agent_poll_reason(context)
+
+    def run(self, context: Any) -> None:
+        agents.set_mood(context.scene, selected_agents(context), self.mood)
+
+
+CLASSES = (AVA_OT_set_mood, AVA_OT_make_agent, AVA_OT_remove_agent, AVA_OT_copy_settings)

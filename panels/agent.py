@@ -4,13 +4,15 @@ from typing import Any
 
 from bpy.types import Menu, Panel
 
-from ..files.presets import SHIPPED
+from ..files.presets import MOODS, SHIPPED
 from ..host.data.members import is_agent
+from ..simulation.settings import SETTINGS
 from .base import AgentSubpanel, Sidebar, split_layout
 
-PLAIN_SETTINGS = ("behaviour", "custom_behaviour", "alertness", "reaction_time", "seed")
-# Drawn beside others of their kind, and not in a section of the model.
-OTHER_SETTINGS = ("liveliness",)
+# The settings that are drawn here, and not in a section of the model.
+PLAIN_SETTINGS = ("behaviour", "custom_behaviour", "liveliness", "alertness", "seed")
+# A choice or a name has its label beside it, where there is little room.
+_SHORT_LABELS = {"custom_behaviour": "Script", "touch_sensors": "Sensors"}
 
 
 class AVA_MT_agent(Menu):
@@ -18,7 +20,7 @@ class AVA_MT_agent(Menu):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        for name in SHIPPED:
+        for name in (name for name in SHIPPED if name not in MOODS):
             choice = layout.operator("ava.make_agent", text=name.title())
             choice.preset, choice.any_object = name, context.object.type != "ARMATURE"
         layout.separator()
@@ -28,7 +30,7 @@ class AVA_MT_agent(Menu):
 
 
 class AVA_PT_agent(Sidebar, Panel):
-    bl_label = "Agent"
+    bl_label = "Character"
     bl_order = 1
 
     @classmethod
@@ -41,22 +43,22 @@ class AVA_PT_agent(Sidebar, Panel):
         layout.menu("AVA_MT_agent", text="", icon="PRESET")
 
     def draw(self, context: Any) -> None:
-        layout, agent = split_layout(self), context.object
+        layout, agent = split_layout(self, keyable=True), context.object
         row = layout.row()
         row.label(text=agent.name, icon="OUTLINER_OB_ARMATURE", translate=False)
         row.operator("ava.remove_agent", text="", icon="TRASH")
-        draw_settings(layout, context, PLAIN_SETTINGS)
+        draw_settings(layout, context, PLAIN_SETTINGS, beside=True)
+        layout.operator_menu_enum("ava.set_mood", "mood", text="Mood")
 
 
 class AVA_PT_direction(AgentSubpanel):
-    bl_label = "Direction"
+    bl_label = "Influence"
     bl_order = 1
 
     def draw(self, context: Any) -> None:
         layout, settings = split_layout(self, keyable=True), context.object.ava
-        layout.prop(settings, "liveliness")
         column = layout.column(align=True)
-        column.prop(settings, "influence_gaze", text="Influence Gaze")
+        column.prop(settings, "influence_gaze")
         column.prop(settings, "influence_arms")
         column.prop(settings, "influence_body")
         layout.prop(settings, "look_at")
@@ -66,13 +68,17 @@ class AVA_PT_direction(AgentSubpanel):
         layout.prop(settings, "context")
 
 
-def draw_settings(layout: Any, context: Any, names: tuple[str, ...]) -> None:
-    """With other agents selected, each setting gets a button that copies it to them."""
+def draw_settings(layout: Any, context: Any, names: tuple[str, ...], beside: bool = False) -> None:
+    """A number's label is inside its field, unless it is short enough to go `beside` it.
+
+    With other agents selected, each setting gets a button that copies it to them.
+    """
     several = any(obj != context.object and is_agent(obj) for obj in context.selected_objects)
     column = layout.column()
     for name in names:
         row = column.row(align=True)
-        row.prop(context.object.ava, name)
+        row.use_property_split = beside or isinstance(SETTINGS[name].default, str)
+        row.prop(context.object.ava, name, **({"text": _SHORT_LABELS[name]} if name in _SHORT_LABELS else {}))
         if several:
             row.operator("ava.copy_settings", text="", icon="COPYDOWN").settings = name
 

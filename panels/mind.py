@@ -16,8 +16,7 @@ _SENSE_WORDS = {Sense.VISION: "sight", Sense.HEARING: "hearing", Sense.TOUCH: "t
 
 class AVA_PT_mind(AgentSubpanel):
     bl_label = "On This Frame"
-    bl_order = 0
-    bl_options = set()
+    bl_order = 3
 
     def draw(self, context: Any) -> None:
         layout, scene, agent = split_layout(self), context.scene, context.object

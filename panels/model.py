@@ -7,7 +7,7 @@ from ..host.data.members import is_agent, traits_of_agent
 from ..host.data.properties import title
 from ..perception.senses.filters import FILTERS
 from ..simulation.settings import SECTIONS
-from .agent import OTHER_SETTINGS, PLAIN_SETTINGS, draw_settings
+from .agent import PLAIN_SETTINGS, draw_settings
 from .base import AgentSubpanel, split_layout
 
 _SENSES = ("vision", "hearing", "touch")
@@ -73,9 +73,8 @@ def _draw_priorities(layout: Any, settings: Any) -> None:
         row = column.row(align=True)
         row.prop(rule, "group", text="", placeholder="Group")
         entry_button(row, "ava.list_remove", "X", "priorities", index)
-        row = column.row(align=True)
-        row.prop(rule, "priority")
-        row.prop(rule, "context")
+        column.prop(rule, "priority")
+        column.prop(rule, "context")
 
 
 CLASSES = (
@@ -83,6 +82,6 @@ CLASSES = (
     *(
         type(f"AVA_PT_model_{name}", (_Section,), {"bl_label": name.title(), "section": name})
         for name, settings in SECTIONS.items()
-        if not set(settings) <= {*PLAIN_SETTINGS, *OTHER_SETTINGS}
+        if not set(settings) <= set(PLAIN_SETTINGS)
     ),
 )

@@ -12,7 +12,8 @@ from .base import Sidebar, split_layout, wrapped
 
 class AVA_PT_overlays(Sidebar, bpy.types.Panel):
     bl_label = "Overlays and Video"
-    bl_order = 3
+    bl_order = 6
+    bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: Any) -> bool:

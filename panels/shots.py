@@ -9,7 +9,7 @@ from ..host.data.clock import SceneClock
 from ..host.data.members import agents_in, stimuli_in
 from ..host.football.goals import keepers_among
 from ..host.football.pitch import check_shots
-from ..host.football.properties import shots_in
+from ..host.football.properties import is_goal, is_shot, shots_in
 from ..host.football.results import ShotResult, results_of
 from ..host.football.wanted import warning_for
 from ..host.session.states import error_in, peek
@@ -18,7 +18,12 @@ from .base import Sidebar, split_layout, wrapped
 
 class AVA_PT_shots(Sidebar, Panel):
     bl_label = "Goal and Shots"
-    bl_order = 2
+    bl_order = 5
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        objects = context.scene.objects
+        return any(is_goal(obj) or is_shot(obj) for obj in objects) or bool(keepers_among(agents_in(context.scene)))
 
     def draw(self, context: Any) -> None:
         layout, scene = split_layout(self), context.scene

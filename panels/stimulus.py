@@ -2,17 +2,32 @@
 
 from typing import Any
 
-from bpy.types import Panel
+from bpy.types import Menu, Panel
 
 from ..host.capture.inputs import is_ours
+from ..host.capture.sounds import speakers_of
+from ..host.capture.voice_strips import VOICE_OF, sound_strips
 from ..host.data.members import is_marked_see_through, is_stimulus
+from ..host.data.properties import title
 from .base import Sidebar, split_layout
 from .model import entry_button
 
 
+class AVA_MT_strips(Menu):
+    bl_label = "Assign Strip"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.operator("ava.assign_strip", text="Selected Strips")
+        layout.separator()
+        for strip in sound_strips(context.scene):
+            if strip.get(VOICE_OF) != context.object:
+                layout.operator("ava.assign_strip", text=strip.name, icon="SOUND", translate=False).strip = strip.name
+
+
 class AVA_PT_stimulus(Sidebar, Panel):
     bl_label = "Stimulus"
-    bl_order = 2
+    bl_order = 4
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -25,7 +40,7 @@ class AVA_PT_stimulus(Sidebar, Panel):
         row.operator("ava.remove_stimulus", text="", icon="TRASH")
         column = layout.column()
         for name in ("group", "priority", "visible", "see_through", "impacts", "take_over"):
-            column.prop(obj.ava_stimulus, name)
+            column.prop(obj.ava_stimulus, name, text="Impacts" if name == "impacts" else title(name))
         box = layout.box()
         box.use_property_split = False
         header = box.row()
@@ -37,11 +52,20 @@ class AVA_PT_stimulus(Sidebar, Panel):
             for name in ("frame", "loudness", "duration"):
                 column.prop(sound, name)
             entry_button(row, "ava.list_remove", "X", "sounds", index)
+        for speaker in speakers_of(obj):
+            box.label(text=speaker.name, icon="OUTLINER_OB_SPEAKER", translate=False)
+        strips = sound_strips(context.scene)
+        for strip in (strip for strip in strips if strip.get(VOICE_OF) == obj):
+            row = box.row()
+            row.label(text=strip.name, icon="SOUND", translate=False)
+            row.operator("ava.release_strip", text="", icon="X", emboss=False).strip = strip.name
+        if strips:
+            box.menu("AVA_MT_strips", icon="SEQUENCE")
 
 
 class AVA_PT_obstacle(Sidebar, Panel):
     bl_label = "Obstacle"
-    bl_order = 2
+    bl_order = 4
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
@@ -55,4 +79,4 @@ class AVA_PT_obstacle(Sidebar, Panel):
         split_layout(self).operator("ava.see_through", icon=icon, depress=marked).enable = not marked
 
 
-CLASSES = (AVA_PT_stimulus, AVA_PT_obstacle)
+CLASSES = (AVA_MT_strips, AVA_PT_stimulus, AVA_PT_obstacle)

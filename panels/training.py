@@ -16,6 +16,7 @@ def _curve(own_table: str) -> list[float]:
 
 class AVA_PT_training(AgentSubpanel):
     bl_label = "Q-Learning"
+    bl_parent_id = "AVA_PT_model"
     bl_order = 80
 
     def draw(self, context: Any) -> None:

@@ -39,9 +39,8 @@ class AVA_PT_workflow(Sidebar, Panel):
 
 
 class _Folded(Sidebar, Panel):
-    """Under the three clicks, once there is an agent."""
+    """Shown once there is an agent."""
 
-    bl_parent_id = "AVA_PT_workflow"
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
@@ -51,6 +50,7 @@ class _Folded(Sidebar, Panel):
 
 class AVA_PT_bake(_Folded):
     bl_label = "Bake"
+    bl_order = 3
 
     def draw(self, context: Any) -> None:
         layout = split_layout(self)
@@ -68,6 +68,7 @@ class AVA_PT_bake(_Folded):
 
 class AVA_PT_take(_Folded):
     bl_label = "Take"
+    bl_parent_id = "AVA_PT_bake"
 
     def draw(self, context: Any) -> None:
         layout = split_layout(self)
@@ -79,8 +80,8 @@ class AVA_PT_take(_Folded):
 def _next_step(agents: int, stimuli: int, baked: int) -> str:
     if not agents:
         return "Select a character's armature and click Make Agent."
-    if not stimuli:
-        return "Select a ball, or anything to notice, and click Add Stimulus."
+    if not (stimuli or baked):
+        return "Select anything that it should notice, and click Add Stimulus."
     if not baked:
         return "Press Play to watch it live, then Bake to keep it."
     if baked < agents:

@@ -34,6 +34,11 @@ def title(name: str) -> str:
     return name.replace("_", " ").title()
 
 
+def sentence(text: str) -> str:
+    """With a capital, and any names in it as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def property_for(name: str, setting: Setting) -> Any:
     # Lengths stay in metres whatever the scene's units are, so the label states the unit.
     unit = f" ({setting.unit})" if setting.unit not in ("", DEGREES) else ""

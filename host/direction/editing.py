@@ -100,8 +100,6 @@ def remove(scene: Scene, agent: Any, items: str, index: int) -> None:
 
 def assign_strips(scene: Scene, obj: Object, strips: Sequence[Any]) -> None:
     """Make sound strips of the sequencer the voice of `obj`, which becomes a stimulus."""
-    if not strips:
-        raise AvaError("No sound strip was chosen. Add the recording in the Video Sequencer, and choose it.")
     agents.add_stimuli(scene, [obj])
     for strip in strips:
         strip[VOICE_OF] = obj

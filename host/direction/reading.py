@@ -17,6 +17,7 @@ from ...simulation.take.take import Take
 from ..capture.clips import bone_curves, clip_of
 from ..data.clock import SceneClock
 from ..data.members import beats_of, is_stimulus, objects_shown, reactions_of
+from ..data.properties import sentence
 from ..data.units import metres_per_unit
 from ..rig import RigBatch
 from .markers import label_of
@@ -40,7 +41,7 @@ class Miss:
 
     def __str__(self) -> str:
         beat = beats_of(self.agent)[self.number]
-        return f"{label_of(beat).capitalize()[0]}{label_of(beat)[1:]} on frame {beat.frame}: {self.reason}"
+        return f"{sentence(label_of(beat))} on frame {beat.frame}: {self.reason}"
 
 
 def flaw_of(scene: Scene, beat: Any) -> str | None:
