@@ -73,7 +73,9 @@ class Footprints:
         # The goal is often an object, whose own box must not bar the last stretch.
         hits[:, :, 0] &= (self.gap(goal) > margin[:, None])[:, None]
         cost = length(end - start)
-        cost[hits.any(axis=-1) | (cost < TINY)] = np.inf
+        # A corner at which it stands leads nowhere, but it may well stand at the goal.
+        cost[..., 1:][cost[..., 1:] < TINY] = np.inf
+        cost[hits.any(axis=-1)] = np.inf
         left = np.full(nodes.shape[:2], np.inf)
         left[:, 0] = 0.0
         real = np.concatenate([np.ones((len(place), 1), bool), self.solid.repeat(len(_SIGNS), axis=1)], axis=1)

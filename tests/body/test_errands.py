@@ -1,7 +1,5 @@
 """What a registered behaviour can ask of a body, and what happens when it cannot be done."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from ava_perception.basics.arrays import concatenate
@@ -12,15 +10,11 @@ from ava_perception.motion.body.skeleton import HANDS, Joint
 from ava_perception.motion.problems import Problem
 from ava_perception.simulation.take.events import EventLog
 from support.keeping import shaped_body
-from support.moving import film, scripted, staged
+from support.moving import film, scripted, sized, staged
 from support.terrain import FLOOR, terrain
 
 RADII = np.array([0.11, 0.11, 0.035, 0.035, 0.06])
 TABLE, ON_TABLE, TARGET = ((-1.9, 0.6, 0.0), (-1.2, 1.4, 0.75)), np.array([-1.35, 1.0, 0.75]), np.array([3.0, 4.0, 0.8])
-
-
-def sized(half):
-    return lambda sample, time: replace(sample, axes=np.asarray(half)[..., None] * np.eye(3))
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +56,13 @@ def test_feet_stay_put_and_hands_stay_out_of_the_trunk_and_head(handled):
     for low, high in ((Joint.HIPS, Joint.CHEST), (Joint.CHEST, Joint.HEAD)):
         gap = length(wrists - closest_on_segment(wrists, at(low), at(high)))
         assert (gap / handled.body.size[:, None]).min() > 0.13
+
+
+def test_asked_to_face_about_it_turns_where_it_stands_inner_foot_first():
+    take = film(staged(1, [(0, 6, 1.6)], custom_behaviour=scripted(lambda agent: agent.face((1, -9, 0)))), 2)
+    left, right = (take.clearance()[:, 0].min(axis=-1) > 0.004).argmax(axis=0)
+    assert right < left
+    assert take.heading(Joint.HIPS).min() < -150
 
 
 def test_it_dives_in_any_direction_and_gets_up():

@@ -122,6 +122,11 @@ def staged(agents=1, things=(FAR_BELOW,), *, radius=0.11, loose=False, path=None
     return Simulation(setup, source)
 
 
+def sized(half):
+    """A `change` that gives the things these half sizes."""
+    return lambda sample, time: replace(sample, axes=np.asarray(half)[..., None] * np.eye(3))
+
+
 def scripted(*steps):
     """The name of a behaviour that makes each request, `step(agent)`, once the one before is over."""
 
