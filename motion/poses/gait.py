@@ -56,6 +56,15 @@ KICK = _rounded({0: 0.0, 0.1: 0.25, 0.34: 1.1, 0.7: 0.35, 0.92: 0.03, 1: 0.0})
 PUSH_KEPT = _rounded({0: 1.0, 0.12: 1.14, 0.4: 0.72, 0.7: 0.12, 0.85: 0.0, 1: 0.0})  # Of the heel's rise at lift-off.
 LANDING_TAKEN = _rounded({0: 0.0, 0.55: 0.0, 0.88: 1.15, 1: 1.0})  # Of the pitch with which it lands.
 
+# A turn on the spot: soft knees, the weight on the ball of each foot in turn, a rounded back, and bent elbows.
+PIVOT_SINK, PIVOT_SWAY, PIVOT_FORWARD = 0.021, 0.018, 0.05
+PIVOT_TUCK, PIVOT_STOOP = -8.0, 20.0  # Pitches of the pelvis, and of the chest on it.
+PIVOT_BANK = 0.8  # Into the turn, for each radian a second.
+PIVOT_SHOULDER, PIVOT_ELBOW, PIVOT_INNER_ELBOW = -15.0, 27.0, 4.0
+PIVOT_SPREAD, PIVOT_ELBOW_OUT = 0.03, -0.3  # The inner hand goes out, in arm lengths, and the elbows stay in.
+# What it adds to the lift and the pitch of the foot that swings round the outside.
+PIVOT_LIFT, PIVOT_PITCH = 0.02, 22.0
+
 FULL_STRIDE = 1.4
 FOOT_LIFT, SHORT_STEP_LIFT = 0.1, 0.036
 HEEL_STRIKE, FOREFOOT_STRIKE = -20.0, 10.0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import clamp, length, limit_length, stacked, turned_by
+from ...basics.geometry import clamp, length, limit_length, smoothstep, stacked, turned_by, wrapped
 from ...basics.springs import Spring
 from ..body.controls import BEND, ELBOW_OUT, GRIP, HAND, PELVIS, TURN
 from ..body.skeleton import SIDES
@@ -15,13 +15,19 @@ from .footsteps import Footsteps
 _RHYTHM_STIFFNESS, _PACE_STIFFNESS = 45.0, 9.0
 # Degrees of lean for each unit of acceleration, which counts up to a limit.
 _LEAN_INTO_PUSH, _HARDEST_PUSH = 2.4, 5.0
-_LEAN_INTO_TURN, _LEAN_INTO_SLOPE = 1.8, 12.0
+_LEAN_INTO_TURN, _LEAN_INTO_SLOPE = 0.6, 12.0
 # Seconds by which the chest leads the hips in a turn, and by which the arms trail them.
-_CHEST_LEAD, _ARM_TRAIL = 0.04, 0.035
+_CHEST_LEAD, _ARM_TRAIL = 0.04, 0.02
+# A turn on the spot has its full posture while this many radians are left, and none of it from that speed on.
+_FULL_PIVOT, _FASTEST_PIVOT = 0.9, 0.9
+# The body gathers itself for a turn at once, and takes this many seconds to let go.
+_UNWINDING_TIME = 1.3
 # The arms' swing is asked for this early, since the hands trail what is asked of them.
 _ARM_LEAD = 0.075
 # A hanging arm is a pendulum, left behind by this share of its length for each unit of acceleration.
 _ARM_INERTIA = 0.03
+# Likewise for each radian a second squared, so the arms swing on as a turn ends; and outward for each radian a second.
+_ARM_SPIN_INERTIA, _ARM_FLARE = 0.008, 0.012
 # Degrees forward of the vertical at which the upper arm and the forearm hang.
 _UPPER_ARM, _FOREARM = -7.0, 16.0
 # Knees are softer in any step, and more so for each unit of speed that is not forward.
@@ -35,8 +41,9 @@ class Carriage:
         self._course, self._footsteps, self._step = course, footsteps, step[:, None]
         # Each is 1 with: the weight on the right foot; the right foot ahead; mid-stance; the left arm ahead.
         self._rhythm = Spring(np.zeros((len(step), 4)), _RHYTHM_STIFFNESS)
-        # Speed, forward speed, acceleration to the right and forward, rate of turn, and whether it steps.
-        self._pace = Spring(np.zeros((len(step), 6)), _PACE_STIFFNESS)
+        # Speed, forward speed, acceleration to the right and forward, rate of turn, whether it steps, and the pivot.
+        self._pace = Spring(np.zeros((len(step), 7)), _PACE_STIFFNESS)
+        self._pivot: Floats = np.zeros(len(step))  # From 0 to 1: how far it has the posture of a turn on the spot.
 
     @property
     def is_still(self) -> bool:
@@ -45,14 +52,19 @@ class Carriage:
     def stop(self, rows: Ints) -> None:
         for spring in (self._rhythm, self._pace):
             spring.value[rows] = spring.rate[rows] = 0.0
+        self._pivot[rows] = 0.0
 
     def add_to(self, controls: Floats, free_arms: Floats) -> None:
         """`free_arms` (A, 2) is how far each arm has nothing else to do."""
         course, steps = self._course, self._footsteps
         forward = turned_by(course.velocity, -course.heading)[:, 1]
         push = turned_by(limit_length(course.acceleration, _HARDEST_PUSH), -course.heading)
-        goal = stacked(steps.pace.speed, forward, push[:, 0], push[:, 1], course.turn_rate, 1.0 - steps.settled)
-        speed, forward, push_right, push_forward, turning, stepping = self._pace.follow(goal, self._step).T
+        to_turn = smoothstep(np.abs(wrapped(course.goal.heading - course.heading)) / _FULL_PIVOT)
+        self._pivot = np.maximum(to_turn * (1 - steps.pace.hurry), self._pivot - self._step[:, 0] / _UNWINDING_TIME)
+        pivot = smoothstep(self._pivot) * (1 - smoothstep(steps.pace.speed / _FASTEST_PIVOT)) * (1 - steps.spread)
+        goal = stacked(steps.pace.speed, forward, push[:, 0], push[:, 1], course.turn_rate, 1.0 - steps.settled, pivot)
+        speed, forward, push_right, push_forward, turning, stepping, pivot = self._pace.follow(goal, self._step).T
+        spin_up = self._pace.rate[:, 4]
         speed, stride = np.maximum(speed, 0.0), np.abs(forward)
 
         angle, side = np.pi * (steps.phase - steps.pace.swing_share / 2 + 0.08), -SIDES[steps.last]
@@ -65,9 +77,11 @@ class Carriage:
         sink = (
             gait.PELVIS_SINK(speed)
             + _STEPPING_SINK * stepping
+            + gait.PIVOT_SINK * pivot
             + _SIDEWAYS_SINK * np.minimum(speed - np.maximum(forward, 0.0), 1.5)
         )
-        controls[:, PELVIS[0]] += gait.PELVIS_SWAY(speed) * bearing * full
+        controls[:, PELVIS[0]] += (gait.PELVIS_SWAY(speed) + gait.PIVOT_SWAY * pivot) * bearing * full
+        controls[:, PELVIS[1]] += gait.PIVOT_FORWARD * pivot
         controls[:, PELVIS[2]] += gait.PELVIS_BOB(speed) * bob * full - sink
         swivel, drop = gait.PELVIS_SWIVEL(stride) * ahead, -gait.PELVIS_DROP(speed) * bearing
         lean = (
@@ -76,25 +90,31 @@ class Carriage:
             + _LEAN_INTO_SLOPE * steps.pace.grade * np.minimum(speed, 1)
         )
         lean += _LEAN_INTO_TURN * np.abs(turning)
-        bank = _LEAN_INTO_PUSH * push_right
+        bank = _LEAN_INTO_PUSH * push_right - gait.PIVOT_BANK * pivot * turning
         twist = np.degrees(_CHEST_LEAD * course.turn_rate) - swivel - gait.CHEST_SWIVEL(stride) * arms
-        controls[:, TURN] += stacked(swivel, drop + 0.6 * bank, 0.55 * lean)
-        controls[:, BEND] += stacked(twist, 0.4 * bank - 1.25 * drop, 0.8 * lean)
+        controls[:, TURN] += stacked(swivel, drop + 0.6 * bank, 0.55 * lean + gait.PIVOT_TUCK * pivot)
+        controls[:, BEND] += stacked(twist, 0.4 * bank - 1.25 * drop, 0.8 * lean + gait.PIVOT_STOOP * pivot)
 
         swing = -SIDES * arms[:, None]
         shoulder = _UPPER_ARM + gait.SHOULDER(stride)[:, None] + gait.SHOULDER_SWING(stride)[:, None] * swing
         elbow = _FOREARM - _UPPER_ARM + gait.ELBOW(speed)[:, None] + gait.ELBOW_SWING(stride)[:, None] * swing
+        # The arm on the inside of a turn bends more, and is held further out.
+        inside = np.tanh(-SIDES * turning[:, None])
+        shoulder += gait.PIVOT_SHOULDER * pivot[:, None]
+        elbow += (gait.PIVOT_ELBOW + gait.PIVOT_INNER_ELBOW * inside) * pivot[:, None]
         shape = _arm(shoulder, shoulder + elbow) - _HANGING
         running = gait.RUNNING(speed)[:, None]
-        shape[..., 0] += SIDES * (0.012 * np.abs(turning)[:, None] - 0.05 * running * (1 + swing))
+        shape[..., 0] += SIDES * (_ARM_FLARE * np.abs(turning)[:, None] - 0.05 * running * (1 + swing))
         shape[..., 0] -= _ARM_INERTIA * push_right[:, None] / 2
-        shape[..., 1] -= _ARM_INERTIA * push_forward[:, None] + _ARM_TRAIL * SIDES * turning[:, None]
+        shape[..., 0] += SIDES * gait.PIVOT_SPREAD * pivot[:, None] * inside
+        trail = _ARM_TRAIL * turning + _ARM_SPIN_INERTIA * spin_up * pivot
+        shape[..., 1] -= _ARM_INERTIA * push_forward[:, None] + SIDES * trail[:, None]
         hands = controls[:, HAND] + shape * free_arms[..., None]
         # The forward and upward offsets must not add up to more than a straight arm.
         hands[..., :3] = limit_length(hands[..., :3], np.maximum(length(controls[:, HAND[:, :3]]), 0.99))
         controls[:, HAND] = hands
         controls[:, GRIP[:, 0]] += _RUNNING_GRIP * running * free_arms
-        controls[:, ELBOW_OUT[:, 0]] += _RUNNING_ELBOW * running * free_arms
+        controls[:, ELBOW_OUT[:, 0]] += (_RUNNING_ELBOW * running + gait.PIVOT_ELBOW_OUT * pivot[:, None]) * free_arms
 
 
 def hang_arms(controls: Floats, share: Floats) -> None:

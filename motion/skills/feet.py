@@ -27,6 +27,7 @@ _WIDEST_DETOUR = 0.15
 # The shares of a swing between which a foot travels, and by which its aim has settled.
 _TRAVEL_FROM, _TRAVEL_TO, _STEERED_BY = 0.03, 0.95, 0.93
 _NEARLY_DOWN = 0.75
+_FULL_PIVOT = np.radians(110)
 # A rise that no slope explains is a whole stair from this height on.
 _STAIR = 0.08
 # On stairs, a foot rises in the first part of its swing or sinks in the last, and travels later or sooner by a share.
@@ -57,6 +58,7 @@ class Feet:
         self.lift, self.pitch = np.zeros((2, agents, 2))
         # The shape of a swing: its pitch at both ends, its length as a share of the usual, its stair and its hump.
         self._push, self._landing, self._stride, self._climb, self._hump = np.zeros((5, agents, 2))
+        self._pivot = np.zeros((agents, 2))  # From 0 to 1: how far it swings round the other, and not along.
         self.swing: Floats = np.ones((agents, 2))  # From 0 at lift-off to 1 on the ground.
         self._down_for: Floats = np.ones((agents, 2))
 
@@ -110,6 +112,8 @@ class Feet:
         self._aim[which] = self.to[which]
         forward = dot(way[:, :2], direction_of(self._course.heading[rows])) / gait.FULL_STRIDE
         self._stride[which] = clamp(forward, 0.0, _LONGEST_STRIDE)
+        inward = SIDES[which[1]] * (self.to_yaw[which] - self._from_yaw[which])
+        self._pivot[which] = smoothstep(inward / _FULL_PIVOT) * np.maximum(1 - 2 * self._stride[which], 0.0)
         sloped = dot(self._from_slope[which] + self.to_slope[which], way[:, :2]) / 2
         self._climb[which] = clamp((way[:, 2] - sloped) / _STAIR, -1.0, 1.0)
         heel_first = gait.HEEL_STRIKE * self._stride[which] * (1 - np.abs(self._climb[which]))
@@ -145,7 +149,10 @@ class Feet:
         short = gait.SHORT_STEP_LIFT * arc * (1 + _STAIR_LIFT * np.abs(self._climb))
         self.lift = short + stride * (gait.FOOT_LIFT * gait.LIFT(swing) - short) + kick + self._hump * arc
         swinging = self._push * gait.PUSH_KEPT(swing) + self._landing * gait.LANDING_TAKEN(swing)
-        swinging += gait.KICK_PITCH * kick * self._suppleness
+        # A foot that steps round hangs from its ankle.
+        hanging = self._pivot * gait.KICK(swing)
+        self.lift += gait.PIVOT_LIFT * hanging
+        swinging += (gait.KICK_PITCH * kick + gait.PIVOT_PITCH * hanging) * self._suppleness
 
         behind = dot(self._course.place[:, None] - self.place[..., :2], direction_of(self.yaw))
         behind *= 1 - _RUNNING_PATIENCE * pace.running[:, None]

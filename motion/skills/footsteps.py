@@ -27,6 +27,10 @@ _TURN_AS_WAY = 0.15
 # As shares of the hips' width: the track of a walk, and of a run.
 _WALKING_TRACK, _RUNNING_TRACK = 0.7, 0.5
 _WALKING_TOE_OUT = np.radians(6)
+# For each unit of stagger, the radians by which the rear foot turns out, and the share by which the stance narrows.
+_REAR_TOE_OUT, _STAGGER_NARROWING = 2.8, 1.6
+# Unhurried steps round stand this much wider, with a radian or more still to turn.
+_TURNING_WIDTH = 0.035
 # How far a foot may be turned out from the other, and in.
 _OPENEST, _MOST_PIGEON = np.radians(100), np.radians(12)
 # The shares of a swing at which it is aimed.
@@ -129,6 +133,8 @@ class Footsteps:
 
         # From a stand, the foot on the side to which it goes or turns leads; after that they take turns.
         rightward = turned_by(way.sum(axis=1), -course.heading[rows])[:, 0] - _TURN_AS_WAY * turn.sum(axis=1)
+        # Into a staggered stance the rear foot leads, so that the other then steps forward with the weight.
+        rightward += self.stagger[rows]
         leads = np.tanh(5 * SIDES * rightward[:, None]) * (astray > 1)
         from_stand, moving = self.settled[rows], self.pace.speed[rows] > _MOVING
         first = (np.minimum(astray, 1.0) + leads / 2 + astray / 100).argmax(axis=1)
@@ -190,8 +196,13 @@ class Footsteps:
         rows, side, build = which[0], SIDES[which[1]], self._build
         spread, (forward, out) = self.spread[rows], self.habit[which].T * self.life[rows]
         width = side * self._at_rest[which][:, 0] * (1 - spread) + HALF_STANCE * spread
-        ahead = (self._at_rest[which][:, 1] + forward - side * self.stagger[rows]) * (1 - spread)
+        to_turn = np.minimum(np.abs(heading - self._course.heading[rows]), 1.0)
+        width += _TURNING_WIDTH * to_turn * (1 - spread) * (1 - self.pace.hurry[rows])
+        behind = side * self.stagger[rows]
+        width *= 1 - _STAGGER_NARROWING * np.abs(behind)
+        ahead = (self._at_rest[which][:, 1] + forward) * (1 - spread) - behind
         toe_out = (out - side * self._rest_yaw[which]) * (1 - spread) + np.radians(TOE_OUT) * spread
+        toe_out += _REAR_TOE_OUT * np.maximum(behind, 0.0)
 
         across, along = np.abs(turned_by(velocity, -heading)).T
         striding, narrowest = smoothstep(along / _STRIDING), NARROWEST * build.girth[rows]

@@ -37,7 +37,7 @@ class Pace:
         course = self._course
         self.speed = length(course.velocity)
         pace = np.maximum(self.speed, np.minimum(_ANTICIPATION * length(course.wanted), self.speed + 1))
-        hurry = course.goal.urgency * (course.goal.urgency <= URGENT)
+        hurry = self.hurry = course.goal.urgency * (course.goal.urgency <= URGENT)
         time = gait.STEP_TIME(pace) * (1 - hurry) + gait.HURRIED_STEP_TIME(pace) * hurry
         across, along = turned_by(course.velocity, -course.heading).T
         least_rate = np.hypot(across / _WIDEST_STEP, np.minimum(along, 0.0) / _LONGEST_BACK_STEP)

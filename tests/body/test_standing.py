@@ -5,9 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from ava_perception.basics.arrays import concatenate
-from ava_perception.basics.geometry import UP, about, length, rotate, turn_matrix
+from ava_perception.basics.geometry import UP, about, angle_between, length, rotate, turn_matrix
 from ava_perception.motion.body.parts import Part, mask_of
-from ava_perception.motion.body.skeleton import ARM_JOINTS, FEET, HANDS, LEG_JOINTS, UPPER_ARMS, Joint, rest_pose
+from ava_perception.motion.body.skeleton import (
+    ARM_JOINTS,
+    FEET,
+    FOREARMS,
+    HANDS,
+    LEG_JOINTS,
+    UPPER_ARMS,
+    Joint,
+    rest_pose,
+)
 from support.core import around, sounding
 from support.keeping import shaped_body
 from support.moving import film, staged
@@ -46,6 +55,15 @@ def test_it_turns_round_as_fast_as_a_person_in_as_many_steps(turning):
         assert np.ptp(turn_times(turning, agent, Joint.HIPS, (0.1, 0.9))) == pytest.approx(seconds, rel=0.2)
         assert len(turning.lift_offs(agent)) in steps
     assert turning.slide().max() < 0.005
+
+
+def test_it_turns_on_soft_knees_with_loose_and_unlike_arms(turning):
+    halfway = 48 + round(120 * turn_times(turning, ABOUT_TURN, Joint.HIPS, [0.5])[0])
+    shoulder, elbow, wrist = (turning.position[:, ABOUT_TURN, pair] for pair in (UPPER_ARMS, FOREARMS, HANDS))
+    elbows, knees = np.degrees(angle_between(elbow - shoulder, wrist - elbow)), turning.knee_bend[:, ABOUT_TURN]
+    assert elbows[halfway].min() > 35 > elbows[-1].max()
+    assert np.ptp(elbows[halfway]) > 5
+    assert knees[halfway].min() > 20 > knees[-1].min()
 
 
 def turn_times(take, agent, joint, shares):
