@@ -53,6 +53,7 @@ class Action:
     ball: tuple[float, float, float] = _LOOK
     cyclic: bool = False  # Both start with the right foot furthest ahead.
     lowest: bool = False  # Both start so many seconds before the pelvis is lowest, and not at those times.
+    left_handed: bool = False  # The clip is, so it is shown in a mirror.
 
 
 def _pick_up(agent: Agent) -> None:
@@ -69,13 +70,11 @@ def _throw(agent: Agent) -> None:
 
 ACTIONS = {
     "stand": Action("accad_A1_Stand", 0.2, 0.0, 4.5, lambda agent: None),
-    "turn": Action(
-        "cmu_01_01_turn180_1", 0.8, 0.8, 2.0, lambda agent: 1 < agent.time < 1.05 and agent.face((0.1, -9, 0))
-    ),
+    "turn": Action("cmu_01_01_turn180_2", 0.3, 1.0, 1.5, lambda agent: agent.time > 1 and agent.face((-0.1, -9, 0))),
     "walk": Action("accad_B3_Walk", 1.6, 3.0, 1.1, lambda agent: agent.go_to((0, 28, 0)), cyclic=True),
     "run": Action("cmu_running_2", 0.0, 3.0, 0.74, lambda agent: agent.go_to((0, 28, 0), run=True), cyclic=True),
     "pick-up": Action("accad_A5_PickUpBox", 1.3, 1.3, 2.6, _pick_up, (0.0, 1.3, _BALL_RADIUS), lowest=True),
-    "throw": Action("hdm05_bd_throwBasketball", 0.2, 3.9, 1.8, _throw, (0.0, 0.5, 0.9)),
+    "throw": Action("hdm05_bd_throwBasketball", 0.2, 4.15, 1.6, _throw, (0.0, 0.5, 0.9), left_handed=True),
 }
 
 
@@ -101,6 +100,11 @@ def simulate(action: Action) -> Floats:
         for _ in range(TICKS_PER_SECOND // RATE):
             simulation.step()
     return np.array(frames)
+
+
+def mirrored(points: Floats) -> Floats:
+    other = {"_l": "_r", "_r": "_l"}
+    return points[:, [INDEX[name[:-2] + other.get(name[-2:], name[-2:])] for name in POINTS]] * [-1, 1, 1]
 
 
 def excerpt(points: Floats, start: float, action: Action) -> Floats:
@@ -159,7 +163,8 @@ def main(clips: Path, out: Path, names: list[str]) -> None:
     out.mkdir(parents=True, exist_ok=True)
     for name in names or ACTIONS:
         action = ACTIONS[name]
-        clip = excerpt(read_clip(clips / f"{action.clip}.bvh"), action.clip_start, action)
+        points = read_clip(clips / f"{action.clip}.bvh")
+        clip = excerpt(mirrored(points) if action.left_handed else points, action.clip_start, action)
         draw(name, clip, excerpt(simulate(action), action.start, action)).savefig(out / f"{name}.png", dpi=90)
         print(f"Wrote {out / name}.png", flush=True)
 

@@ -42,6 +42,7 @@ class KeyPose:
     near_hand: Floats | None = None
     far_hand: Floats | None = None  # Written as a right hand too.
     near_elbow: float | None = None
+    far_elbow: float | None = None
     carry: Vector | None = None
     heels: tuple[float, float] | None = None
 
@@ -54,6 +55,7 @@ _CONTROLS = {
     "near_hand": HAND[NEAR],
     "far_hand": HAND[FAR],
     "near_elbow": ELBOW_OUT[NEAR],
+    "far_elbow": ELBOW_OUT[FAR],
     "carry": CARRY,
     "heels": HEEL,
 }

@@ -17,9 +17,11 @@ _FASTEST = 22.0
 # A throw flies for this long times the root of its distance: underarm, and overarm.
 _FLIGHT = (0.47, 0.38)
 _LEAST_FLIGHT = 0.35
-_FACING = 0.3
-# The foot opposite the throwing hand goes this far forward, and the other as far back.
-_STAGGER = 0.17
+# With so many radians still to turn it begins the throw; and with so many, its steps make for the throw's stance.
+_FACING, _NEARLY_FACING = 0.3, 1.3
+# It keeps that stance for this long after it was last asked, which spans the time between two decisions.
+_STANCE_KEPT = 0.1
+_LINGERING = 0.04
 _AIMING_ROUNDS, _AIR_STEPS = 4, 24
 
 
@@ -30,6 +32,7 @@ class Throw:
         self._target = np.zeros((len(rig.step), 3))
         self._overarm = np.zeros(len(rig.step), bool)
         self._release_at = np.full(len(rig.step), np.inf)
+        self._stance_until = np.zeros(len(rig.step))
 
     @property
     def committed(self) -> Bools:
@@ -51,30 +54,33 @@ class Throw:
         self._target[who] = target[who]
         waiting = who & ~self.committed & rig.scheduler.available(Skill.HOP, UPPER_BODY) & ~rig.legs_keyed
         heading = heading_of(self._target[:, :2] - locomotion.place)
-        facing = ~steps | (np.abs(wrapped(heading - locomotion.course.heading)) < _FACING)
+        to_turn = np.abs(wrapped(heading - locomotion.course.heading))
         locomotion.turn_to(waiting & steps, heading)
-        starting = waiting & facing
-        locomotion.stagger(starting & steps, _STAGGER * np.where(rig.holding[:, 1], 1.0, -1.0))
+        starting, placing = waiting & (~steps | (to_turn < _FACING)), waiting & steps & (to_turn < _NEARLY_FACING)
+        side = np.where(rig.holding[:, 1], SIDES[1], SIDES[0])
+        self._stance_until[placing] = rig.now[placing] + _STANCE_KEPT
         self._overarm[starting] = overarm[starting]
         for (two_handed, over), throw in THROWS.items():
-            (rows,) = (starting & (rig.has_hold_with_both == two_handed) & (overarm == over)).nonzero()
+            chosen = (rig.has_hold_with_both == two_handed) & (overarm == over)
+            locomotion.stagger(placing & chosen, throw.stagger * side)
+            (rows,) = (starting & chosen).nonzero()
             if len(rows):
                 rig.claim(rows, Skill.THROW, UPPER_BODY, throw.poses[-1].time)
-                play(rig.move(rows, np.where(rig.holding[rows, 1], SIDES[1], SIDES[0])), throw.poses)
+                play(rig.move(rows, side[rows]), throw.poses)
                 self._release_at[rows] = rig.now[rows] + throw.release
 
     def advance(self, pose: Pose) -> None:
         """Let go, where the moment has come. It is from `pose`, the last step's, that the thing leaves."""
         rig = self._rig
-        if (over := (self._locomotion.footsteps.stagger != 0) & ~self.committed).any():
-            self._locomotion.stagger(over, 0.0)
+        if (staggered := self._locomotion.footsteps.stagger != 0).any():
+            self._locomotion.stagger(staggered & ~self.committed & (rig.now > self._stance_until), 0.0)
         (rows,) = (rig.now >= self._release_at + rig.step / 2).nonzero()
         if len(rows):
             self._release_at[rows] = np.inf
             rows = rows[self.committed[rows] & rig.has_hold[rows]]
             start = self._carry.held_at(rows, pose, rig.holding[rows])
             velocity = self._launch(start, self._target[rows], self._overarm[rows], rig.build.tempo[rows])
-            self._carry.let_go(rows, velocity, lingers=0.25)
+            self._carry.let_go(rows, velocity, lingers=_LINGERING)
 
     def _launch(self, start: Floats, target: Floats, overarm: Bools, tempo: Floats) -> Floats:
         """The velocity that gets there in the usual time, corrected for the air by trying it out in the mind."""
