@@ -16,7 +16,7 @@ from ..poses.stances import STANCES
 from .reach import Reach
 
 _CLOSING_TIME, _GATHERING_TIME, _LIFTING_TIME, _PARTING_TIME = 0.15, 0.45, 1.2, 0.35
-_LIFTED = (0.0, 0.82, -0.66)
+_LIFTED = (0.0, 0.98, -0.38)  # Far enough out to pass the knees.
 # A held thing's middle is at least this many arm lengths, and its own radius, in front of the shoulders.
 _CHEST_DEPTH = 0.27
 # For this long after it lets go, it takes no notice of what it may still feel.

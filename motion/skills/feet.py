@@ -27,7 +27,8 @@ _WIDEST_DETOUR = 0.15
 # The shares of a swing between which a foot travels, and by which its aim has settled.
 _TRAVEL_FROM, _TRAVEL_TO, _STEERED_BY = 0.03, 0.95, 0.93
 _NEARLY_DOWN = 0.75
-_FULL_PIVOT = np.radians(110)
+# A foot swings fully round the other when it turns by so many radians, and the body by so many a second.
+_FULL_PIVOT, _BRISK_TURN = np.radians(110), 2.8
 # A rise that no slope explains is a whole stair from this height on.
 _STAIR = 0.08
 # On stairs, a foot rises in the first part of its swing or sinks in the last, and travels later or sooner by a share.
@@ -113,7 +114,8 @@ class Feet:
         forward = dot(way[:, :2], direction_of(self._course.heading[rows])) / gait.FULL_STRIDE
         self._stride[which] = clamp(forward, 0.0, _LONGEST_STRIDE)
         inward = SIDES[which[1]] * (self.to_yaw[which] - self._from_yaw[which])
-        self._pivot[which] = smoothstep(inward / _FULL_PIVOT) * np.maximum(1 - 2 * self._stride[which], 0.0)
+        swung = smoothstep(inward / _FULL_PIVOT) * smoothstep(np.abs(self._course.turn_rate[rows]) / _BRISK_TURN)
+        self._pivot[which] = swung * np.maximum(1 - 2 * self._stride[which], 0.0)
         sloped = dot(self._from_slope[which] + self.to_slope[which], way[:, :2]) / 2
         self._climb[which] = clamp((way[:, 2] - sloped) / _STAIR, -1.0, 1.0)
         heel_first = gait.HEEL_STRIKE * self._stride[which] * (1 - np.abs(self._climb[which]))

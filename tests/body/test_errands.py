@@ -6,7 +6,7 @@ from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.errors import AvaError
 from ava_perception.basics.geometry import closest_on_segment, direction_of, length
 from ava_perception.behaviours.registered import register_behaviour
-from ava_perception.motion.body.skeleton import HANDS, Joint
+from ava_perception.motion.body.skeleton import HANDS, SHINS, Joint
 from ava_perception.motion.problems import Problem
 from ava_perception.simulation.take.events import EventLog
 from support.keeping import shaped_body
@@ -56,6 +56,13 @@ def test_feet_stay_put_and_hands_stay_out_of_the_trunk_and_head(handled):
     for low, high in ((Joint.HIPS, Joint.CHEST), (Joint.CHEST, Joint.HEAD)):
         gap = length(wrists - closest_on_segment(wrists, at(low), at(high)))
         assert (gap / handled.body.size[:, None]).min() > 0.13
+
+
+def test_what_it_lifts_passes_its_knees():
+    lifting = scripted(lambda agent: agent.pick_up(agent.belief("0")))
+    take = film(staged(1, [(0, 1.3, 0.11)], loose=True, custom_behaviour=lifting), 4.5)
+    assert take.held[-1] == 0
+    assert length(take.things - take.position[:, :, SHINS]).min() > 0.11 + 0.06
 
 
 def test_asked_to_face_about_it_turns_where_it_stands_inner_foot_first():
