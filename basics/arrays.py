@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[Any]
 Ints: TypeAlias = NDArray[Any]
 Bools: TypeAlias = NDArray[Any]
-Rows: TypeAlias = Ints | slice
+Rows: TypeAlias = Ints | slice | int
 
 Batch = TypeVar("Batch", bound=Any)
 

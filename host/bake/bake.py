@@ -26,9 +26,9 @@ from .keying import keying_of
 from .recorder import BakeRecorder
 from .renamed import hand_over_renamed
 
-# The fraction done when the last take has been compared with the scene, when the take is complete, when the rigs have
-# been sampled, and when the overlays are drawn.
-_COMPARED, _SIMULATED, _SAMPLED, _DRAWN = 0.1, 0.65, 0.88, 0.97
+# The fraction done when the last take has been compared with the scene, when all frames have been read, when the take
+# is complete, when the rigs have been sampled, and when the overlays are drawn.
+_COMPARED, _CAPTURED, _SIMULATED, _SAMPLED, _DRAWN = 0.1, 0.2, 0.65, 0.88, 0.97
 
 
 def poll_reason(scene: Scene) -> str | None:
@@ -62,8 +62,11 @@ def bake(scene: Scene, frames: Iterable[int] | None = None) -> Work[str]:
         if session.problems:
             raise AvaError(session.problems[0])
         noted = direct.note_own_channels(session)
-        yield from portion(session.catch_up(), 0, _COMPARED)
-        yield from portion(session.extend(span.whole[-1]), _COMPARED, _SIMULATED)
+        # Held for all the captures, these spare Blender from skinning and from waking the rigs between them.
+        with session.rigs.suspended(), session.focused(len(span.whole)):
+            yield from portion(session.catch_up(), 0, _COMPARED)
+            yield from portion(session.capture(span.whole[-1]), _COMPARED, _CAPTURED)
+        yield from portion(session.extend(span.whole[-1]), _CAPTURED, _SIMULATED)
         yield from _write(session, span, noted, changes)
         changes.on_success(states.forget_liveness)
         changes.on_success(states.clear_error, scene)
@@ -127,10 +130,10 @@ def _depsgraph(session: Session) -> Any:
 
 def _check(session: Session, recorder: BakeRecorder, span: Span, tolerance: float) -> Work[None]:
     rows = check.rows_to_check(recorder.recordings, span.weights(span.whole) == 1)
+    checking = check.Check(recorder.recordings, rows, tolerance, session.unit)
     for done, row in enumerate(rows):
         session.scene.frame_set(span.whole[row])
-        for recording in recorder.recordings:
-            check.check(recording, _depsgraph(session), row, tolerance, session.unit)
+        checking.compare(_depsgraph(session), row)
         yield done / len(rows)
 
 

@@ -11,6 +11,7 @@ from mathutils import Euler, Quaternion
 from ...basics.arrays import Floats
 from ...basics.geometry import dot, length, to_quaternion
 from ..data import stamps
+from .transforms import Transforms, on_each_frame
 
 # Less than this is the noise of single precision: radians, or a share of the rig's size.
 NOISE = 4e-5
@@ -33,18 +34,35 @@ class Channel:
         return self.path.rpartition(".")[2]
 
 
-def vector_channel(holder: Any, name: str, values: Floats, own: Floats, radians: float) -> list[Channel]:
-    """Location or scale. Like the others, it is left out if the bake does not change it."""
-    if np.abs(values - own).max() * radians < NOISE:
-        return []
-    return [Channel(holder.path_from_id(name), values, own, getattr(holder, name)[:], radians, holder.name)]
+def transform_channels(holders: Sequence[Any], baked: Transforms, own: Transforms, per_unit: float) -> list[Channel]:
+    """Of each holder, those that the bake changes. Moving one by a unit counts as `per_unit` radians."""
+    moved, turned, scaled = (
+        np.abs(values - own_values).reshape(len(holders), -1).max(axis=1) * radians >= NOISE
+        for values, own_values, radians in (
+            (baked.location, own.location, per_unit),
+            (baked.rotation, own.rotation, 1.0),
+            (baked.scale, own.scale, 1.0),
+        )
+    )
+    turns, own_turns = (continuous(on_each_frame(to_quaternion, one.rotation)) for one in (baked, own))
+    found = []
+    for at, holder in enumerate(holders):
+        if moved[at]:
+            found.append(_vector_channel(holder, "location", baked.location[at], own.location[at], per_unit))
+        if turned[at]:
+            found.append(_rotation_channel(holder, [turns[at], own_turns[at]]))
+        if scaled[at]:
+            found.append(_vector_channel(holder, "scale", baked.scale[at], own.scale[at], 1.0))
+    return found
 
 
-def rotation_channel(holder: Any, rotations: Floats, own: Floats) -> list[Channel]:
-    """From (frames, 3, 3), in the holder's own rotation mode."""
-    if np.abs(rotations - own).max() < NOISE:
-        return []
-    mode, turns = holder.rotation_mode, [_quaternions(rotations), _quaternions(own)]
+def _vector_channel(holder: Any, name: str, values: Floats, own: Floats, radians: float) -> Channel:
+    return Channel(holder.path_from_id(name), values, own, getattr(holder, name)[:], radians, holder.name)
+
+
+def _rotation_channel(holder: Any, turns: list[Floats]) -> Channel:
+    """In the holder's own rotation mode, from its quaternions as baked and as its own."""
+    mode = holder.rotation_mode
     if mode == "QUATERNION":
         # The NLA resets the unkeyed parts of a quaternion, and leaves other channels as they are.
         name, values, unkeyed = "rotation_quaternion", turns, (1.0, 0.0, 0.0, 0.0)
@@ -52,7 +70,7 @@ def rotation_channel(holder: Any, rotations: Floats, own: Floats) -> list[Channe
         name, values, unkeyed = "rotation_axis_angle", list(map(_axis_angles, turns)), holder.rotation_axis_angle[:]
     else:
         name, values, unkeyed = "rotation_euler", [_eulers(one, mode) for one in turns], holder.rotation_euler[:]
-    return [Channel(holder.path_from_id(name), values[0], values[1], unkeyed, _RADIANS[name], holder.name)]
+    return Channel(holder.path_from_id(name), values[0], values[1], unkeyed, _RADIANS[name], holder.name)
 
 
 def shape_channel(block: Any, values: Floats) -> list[Channel]:
@@ -100,13 +118,6 @@ def continuous(quaternions: Floats) -> Floats:
     flips = np.copysign(1.0, dot(quaternions[..., 1:, :], quaternions[..., :-1, :]))
     quaternions[..., 1:, :] *= np.cumprod(flips, axis=-1)[..., None]
     return quaternions
-
-
-def _quaternions(rotations: Floats) -> Floats:
-    """Most of a hand's bones never move, and then one frame serves for all."""
-    if (rotations == rotations[0]).all():
-        return to_quaternion(rotations[:1]).repeat(len(rotations), axis=0)
-    return continuous(to_quaternion(rotations))
 
 
 def _eulers(quaternions: Floats, order: Any) -> Floats:

@@ -15,7 +15,8 @@ from ..rig.bones import NO_BONE, read_all
 from ..rig.copy_constraints import holder_of
 from ..rig.frames import as_matrices, rotation_of, sizes_of
 from ..rig.rig_batch import pose_places
-from .recording import BakedBone, Recording, bare_channels
+from .recording import Baked, Recording, bare_channels
+from .transforms import Transforms
 
 # What a bone may be off by, besides the key tolerance: for an adult, and as a share of its size or a shape key's range.
 _METRES, _RADIANS, _SHARE = 0.001, np.radians(0.1), 0.005
@@ -35,30 +36,50 @@ def rows_to_check(recordings: Sequence[Recording], wanted: Bools) -> list[int]:
     return sorted({*rows[[0, len(rows) // 2, -1]].tolist(), *worst})
 
 
-def check(recording: Recording, depsgraph: Depsgraph, row: int, tolerance: float, metres_per_unit: float) -> None:
-    """Raise AvaError, with the first bone that differs on this frame and the likely cause."""
-    obj, fit = recording.obj.evaluated_get(depsgraph), recording.plan.fit
-    bones = [one for one in recording.bones if one.shown[row]]
-    if bones:
-        expected = np.array([_expected(one, row) for one in bones])
-        found = _found(recording, obj, bones)
-        metres = abs(fit.scale) if len(fit.bones) else metres_per_unit
-        moved = length((found - expected)[:, :3, 3]) * metres
+class Check:
+    """Of all the rigs at once, on those rows."""
+
+    def __init__(
+        self, recordings: Sequence[Recording], rows: list[int], tolerance: float, metres_per_unit: float
+    ) -> None:
+        self._recordings, self._rows, self._tolerance, self._unit = recordings, rows, tolerance, metres_per_unit
+        # All their bones lie in one flat array.
+        self._bones = [(one, bone) for one in recordings for bone in one.baked.bones]
+        self._rig = np.repeat(np.arange(len(recordings)), [len(one.baked.bones) for one in recordings])
+        self._places = [pose_places(one.obj, one.plan, one.baked.bones) for one in recordings]
+        self._expected = np.concatenate([_expected(one.baked, rows) for one in recordings])
+        self._shown = np.concatenate([one.baked.shown[:, rows] for one in recordings])
+        fits = [one.plan.fit for one in recordings]
+        self._metres = np.array([abs(fit.scale) if len(fit.bones) else metres_per_unit for fit in fits])
+        self._slack = np.array([_METRES * max(fit.body.size[0], 1) + tolerance * fit.body.stature[0] for fit in fits])
+
+    def compare(self, depsgraph: Depsgraph, row: int) -> None:
+        """Raise AvaError, with the first bone that differs on this frame and the likely cause."""
+        self._compare_bones(depsgraph, self._rows.index(row))
+        for recording in self._recordings:
+            blinks = recording.constraints.blinks
+            for block, value in zip(blinks, recording.blinks[row] if blinks else (), strict=True):
+                found = block.id_data.evaluated_get(depsgraph).key_blocks[block.name].value
+                if abs(found - value) > _SHARE + self._tolerance:
+                    raise _refusal(recording, depsgraph, f"the shape key '{block.name}' would be off", _UNKNOWN)
+
+    def _compare_bones(self, depsgraph: Depsgraph, column: int) -> None:
+        objects = [one.obj.evaluated_get(depsgraph) for one in self._recordings]
+        shown = np.flatnonzero(self._shown[:, column])
+        found = np.concatenate(list(map(_found, self._recordings, objects, self._places)))[shown]
+        expected, rig = self._expected[shown, column], self._rig[shown]
+        moved = length((found - expected)[:, :3, 3]) * self._metres[rig]
         turned = length(to_rotation_vector(inverse(rotation_of(expected)) @ rotation_of(found)))
         grown = np.abs(sizes_of(found) / sizes_of(expected) - 1).max(axis=1)
-        rounding = _ROUNDING * obj.matrix_world.translation.length * metres_per_unit
-        slack = _METRES * max(fit.body.size[0], 1) + rounding + tolerance * fit.body.stature[0]
-        matches = (moved <= slack) & (turned <= _RADIANS + tolerance) & (grown <= _SHARE + tolerance)
+        distance = np.array([obj.matrix_world.translation.length for obj in objects]) * self._unit
+        slack = (self._slack + _ROUNDING * distance)[rig]
+        matches = (moved <= slack) & (turned <= _RADIANS + self._tolerance) & (grown <= _SHARE + self._tolerance)
         for at in np.flatnonzero(~matches)[:1].tolist():
+            recording, bone = self._bones[shown[at]]
             amount = f"{np.degrees(turned[at]):.1f}°, {moved[at] * 1000:.0f} mm and {grown[at]:.0%} in size"
-            holder = holder_of(recording.obj, recording.plan, bones[at].bone)
-            part = "it" if bones[at].bone == NO_BONE else f"the bone '{holder.name}'"
+            holder = holder_of(recording.obj, recording.plan, bone)
+            part = "it" if bone == NO_BONE else f"the bone '{holder.name}'"
             raise _refusal(recording, depsgraph, f"{part} would be off by {amount}", _cause(recording, holder))
-    for block, value in zip(
-        blinks := recording.constraints.blinks, recording.blinks[row] if blinks else (), strict=True
-    ):
-        if abs(block.id_data.evaluated_get(depsgraph).key_blocks[block.name].value - value) > _SHARE + tolerance:
-            raise _refusal(recording, depsgraph, f"the shape key '{block.name}' would be off", _UNKNOWN)
 
 
 _UNKNOWN = "Something other than keys moves it, such as another add-on's handler. Switch that off while you bake."
@@ -69,34 +90,37 @@ def _refusal(recording: Recording, depsgraph: Any, fault: str, cause: str) -> Av
     return AvaError(f"'{recording.obj.name}' cannot be baked as it plays: on frame {frame}, {fault}. {cause}")
 
 
-def _expected(one: BakedBone, row: int) -> Floats:
-    if one.pose is not None:
-        return one.pose[row]
-    matrix = np.eye(4)
-    matrix[:3, :3], matrix[:3, 3] = one.baked.rotation[row] * one.baked.scale[row], one.baked.location[row]
-    return matrix
+def _expected(baked: Baked, rows: list[int]) -> Floats:
+    """(bones, rows, 4, 4)"""
+    channels = baked.channels
+    expected = Transforms(channels.location[:, rows], channels.rotation[:, rows], channels.scale[:, rows]).matrices
+    for at, pose in baked.poses.items():
+        expected[at] = pose[rows]
+    return expected
 
 
-def _found(recording: Recording, evaluated: Any, bones: Sequence[BakedBone]) -> Floats:
-    if bones[0].bone == NO_BONE:
+def _found(recording: Recording, evaluated: Any, places: list[int]) -> Floats:
+    if recording.baked.bones == [NO_BONE]:
         return bare_channels(evaluated)[0][None]
-    places = pose_places(evaluated, recording.plan, [one.bone for one in bones])
-    poses, bases = (read_all(evaluated.pose.bones, name, 16)[places] for name in ("matrix", "matrix_basis"))
-    return as_matrices(np.where([[one.pose is None] for one in bones], bases, poses))
+    bones, posed = evaluated.pose.bones, list(recording.baked.poses)
+    found = read_all(bones, "matrix", 16)[places]
+    if len(posed) < len(places):
+        poses, found = found, read_all(bones, "matrix_basis", 16)[places]
+        found[posed] = poses[posed]
+    return as_matrices(found)
 
 
 def _suspects(recording: Recording, rows: Ints) -> list[tuple[bool, float, int]]:
     """For each bone: whether anything works against its keys, the most that the bake changes it, and on which row."""
-    driven = [curve.data_path for curve in working_drivers(recording.obj)]
-    found = []
-    for one in recording.bones:
-        holder, baked, own = holder_of(recording.obj, recording.plan, one.bone), one.baked, one.own
-        change = np.abs(baked.rotation - own.rotation).max(axis=(1, 2))
-        if holder.name in recording.sheared:
-            change = np.ptp(baked.scale, axis=1)
-        change = (change * one.shown)[rows]
-        is_rivalled = holder.name in recording.sheared or any(path.startswith(_prefix(holder)) for path in driven)
-        found.append((is_rivalled or bool(_own_constraints(holder)), float(change.max()), int(rows[change.argmax()])))
+    driven, baked = [curve.data_path for curve in working_drivers(recording.obj)], recording.baked
+    turn = baked.channels.rotation - baked.own.rotation
+    changes, found = np.sqrt(np.einsum("...ij,...ij->...", turn, turn) / 2), []
+    for at, holder in enumerate(recording.holders):
+        is_sheared = holder.name in recording.sheared
+        change = ((np.ptp(baked.channels.scale[at], axis=1) if is_sheared else changes[at]) * baked.shown[at])[rows]
+        is_rivalled = is_sheared or any(path.startswith(_prefix(holder)) for path in driven)
+        worst = change.argmax()
+        found.append((is_rivalled or bool(_own_constraints(holder)), float(change[worst]), int(rows[worst])))
     # Of the bones that nothing works against, the one that moves most is enough.
     return [one for one in found if one[0]] or [max(found)]
 

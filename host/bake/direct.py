@@ -17,13 +17,13 @@ from ..data.animated import working_drivers
 from ..data.members import is_agent
 from ..rig.bones import NO_BONE, read_all
 from ..rig.copy_constraints import moved_by, working_constraints
-from ..rig.flexes import NO_JOINT
 from ..rig.frames import as_matrices, sizes_of
 from ..rig.own_animation import animated_paths
 from ..rig.plan import Plan
 from ..rig.rig_batch import pose_places
 from ..session.session import Session
-from .recording import Played, Recording
+from .recording import Played, Recording, flexed_bases
+from .solving import inherits_all
 
 # A scale is even if its axes differ by less than this share.
 _EVEN = 1e-4
@@ -101,25 +101,23 @@ def _played(recording: Recording, own: OwnChannels, rows: Sequence[int], helper:
     """Does what our constraints do. `helper` (links and then flexes, frames, 4, 4) is what they copy."""
     plan, bones = recording.plan, recording.plan.fit.bones
     bases, scales, world = own.on(rows)
-    added = helper[len(plan.links) :]
-    flexed = dict(zip(own.bones, bases, strict=True))
-    for flex, turn in zip(plan.flexes, added, strict=True):
-        flexed[flex.bone] = flexed[flex.bone] @ turn if flex.follows == NO_JOINT else turn @ flexed[flex.bone]
+    local, driven = dict(zip(own.bones, bases, strict=True)), [own.bones.index(bone) for bone in recording.driven]
+    flexing = slice(len(plan.links), None)
+    flexed = flexed_bases(plan, bases[driven[flexing]], helper[flexing])
+    local.update(zip(recording.driven[flexing], flexed, strict=True))
     inward, world_turn = np.linalg.inv(world), world[:, :3, :3] / sizes_of(world)[:, None]
     links = {link.bone: (link, copied) for link, copied in zip(plan.links, helper, strict=False)}
     poses: dict[int, Floats] = {}
     for bone in sorted({one for linked in links for one in bones.lineage(linked)}):
-        parent, rest = bones.parents[bone], bones.matrices[bone]
-        space = rest if parent == NO_BONE else poses[parent] @ np.linalg.solve(bones.matrices[parent], rest)
-        poses[bone] = pose = space @ flexed[bone]
+        parent, rest = bones.parents[bone], bones.local_rests[bone]
+        poses[bone] = pose = (rest if parent == NO_BONE else poses[parent] @ rest) @ local[bone]
         if bone in links:
             link, copied = links[bone]
             if link.turns:
                 pose[:, :3, :3] = inverse(world_turn) @ copied[:, :3, :3] * sizes_of(pose)[:, None]
             if link.moves and not bones.connected[bone]:
                 pose[:, :, 3:] = inward @ copied[:, :, 3:]
-    driven = [own.bones.index(bone) for bone in recording.driven]
-    return Played(poses, bases[driven], scales[driven], {}, added, world)
+    return Played(poses, bases[driven], scales[driven], {}, flexed, world)
 
 
 def _bones_needed(plan: Plan) -> list[int]:
@@ -134,8 +132,7 @@ def _is_plain(obj: Any, plan: Plan) -> bool:
     bones, needed = plan.fit.bones, _bones_needed(plan)
     constraints = working_constraints(obj, bones, animated_paths(obj))
     moved = {one for bone, constraint in constraints for one in moved_by(bones, bone, constraint)}
-    inheriting = (obj.data.bones[bones.names[bone]] for bone in needed)
-    inherit_all = all(b.use_inherit_rotation and b.use_local_location and b.inherit_scale == "FULL" for b in inheriting)
+    inherit_all = all(inherits_all(obj.data.bones[bones.names[bone]]) for bone in needed)
     return inherit_all and moved.isdisjoint(needed) and _stands_by_keys(obj)
 
 

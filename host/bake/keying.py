@@ -27,12 +27,13 @@ class Keying:
 
     def curves(self, channel: Channel) -> list[Curve]:
         """A component that never changes gets one key, or none if it plays rightly without."""
-        moving = np.flatnonzero(np.ptp(channel.values, axis=0) * channel.radians > NOISE).tolist()
-        curves = self.fitted(channel, moving, slice(None))
-        for index, (column, own) in enumerate(zip(channel.values.T, channel.own.T, strict=True)):
-            unkeyed = np.inf if channel.unkeyed is None else channel.unkeyed[index]
-            change = max(np.abs(column - own).max(), abs(column[0] - unkeyed))
-            if index not in moving and change * channel.radians > NOISE:
+        columns = np.ascontiguousarray(channel.values.T)
+        moves = ((columns.max(axis=1) - columns.min(axis=1)) * channel.radians > NOISE).tolist()
+        curves = self.fitted(channel, [index for index, is_moving in enumerate(moves) if is_moving], slice(None))
+        for index in (index for index, is_moving in enumerate(moves) if not is_moving):
+            column, unkeyed = columns[index], np.inf if channel.unkeyed is None else channel.unkeyed[index]
+            change = max(np.abs(column - channel.own[:, index]).max(), abs(column[0] - unkeyed))
+            if change * channel.radians > NOISE:
                 held = "CONSTANT" if channel.is_stepped else "LINEAR"
                 curves.append(Curve(channel.path, index, self.frames[:1], column[:1], held, channel.group))
         return sorted(curves, key=lambda curve: curve.index)
@@ -51,12 +52,13 @@ class Keying:
             slopes, interpolation = slopes / (frames[1] - frames[0]), "BEZIER"
         else:
             kept, interpolation = reduced(frames, values, tolerance), "LINEAR"
+        frames, values = frames[kept], values[kept]
         return [
             Curve(
                 channel.path,
                 index,
-                frames[kept],
-                values[kept, column],
+                frames,
+                values[:, column],
                 interpolation,
                 channel.group,
                 None if slopes is None else slopes[..., column],

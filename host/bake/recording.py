@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Depsgraph
 from mathutils import Matrix
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Bools, Floats, concatenate, select
 from ...motion.body.skeleton import PARENT
 from ..rig import names
 from ..rig.bones import NO_BONE, read_all
@@ -16,7 +16,7 @@ from ..rig.copy_constraints import CopyConstraints, holder_of
 from ..rig.flexes import NO_JOINT
 from ..rig.frames import as_matrices, is_solid, rotation_of
 from ..rig.helper_objects import HelperObjects
-from ..rig.plan import flex_name, link_name
+from ..rig.plan import Plan, flex_name, link_name
 from ..rig.rig_batch import pose_places
 from . import channels
 from .channels import Channel
@@ -28,13 +28,15 @@ _REACH = 0.2  # Metres, for an adult: about the shortest limb segment that a mov
 
 
 @dataclass(frozen=True)
-class BakedBone:
-    bone: int  # NO_BONE is the object itself.
-    baked: Transforms
+class Baked:
+    """The driven bones of a rig: the linked ones, parents first, and then the flexed ones."""
+
+    bones: list[int]  # NO_BONE is the object itself.
+    channels: Transforms
     own: Transforms
-    shown: Bools  # (frames,) False while it is scaled to nothing.
-    # (frames, 4, 4) How it played, in the armature's space. None if only its channels can be compared with that.
-    pose: Floats | None = None
+    shown: Bools  # (bones, frames) False while it is scaled to nothing.
+    # By place in `bones`: how it played (frames, 4, 4), in the armature's space. The rest have only channels.
+    poses: dict[int, Floats]
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Played:
     bases: Floats  # Of each driven bone, by its own animation.
     scales: Floats  # Likewise.
     swivels: dict[int, Floats]  # By link: in the world, what a swivel copies.
-    flexes: Floats  # What each flex adds.
+    flexed: Floats  # The basis of each flexed bone, with its flex.
     world: Floats
 
 
@@ -104,12 +106,9 @@ class Recording:
         """By the data that they animate."""
         fit = self.plan.fit
         per_unit = abs(fit.scale) / (_REACH * fit.body.size[0])
-        found = {self.obj: [channels.switch_channel(path, len(self.bones[0].shown)) for path, _ in self._overruled]}
-        for one in self.bones:
-            holder, baked, own = holder_of(self.obj, self.plan, one.bone), one.baked, one.own
-            found[self.obj] += channels.vector_channel(holder, "location", baked.location, own.location, per_unit)
-            found[self.obj] += channels.rotation_channel(holder, baked.rotation, own.rotation)
-            found[self.obj] += channels.vector_channel(holder, "scale", baked.scale, own.scale, 1.0)
+        baked, frames = self.baked, self.baked.shown.shape[1]
+        found = {self.obj: [channels.switch_channel(path, frames) for path, _ in self._overruled]}
+        found[self.obj] += channels.transform_channels(self.holders, baked.channels, baked.own, per_unit)
         for block, values in zip(self.constraints.blinks, np.array(self.blinks).T, strict=True):
             found.setdefault(block.id_data, []).extend(channels.shape_channel(block, values))
         return found
@@ -123,63 +122,75 @@ class Recording:
             depth[joint] = depth[parent] + (joint in linked)
         return max(depth) + _FINGER_JOINTS * bool(self.plan.flexes)
 
+    @property
+    def holders(self) -> list[Any]:
+        """Of the bones of `baked`."""
+        return [holder_of(self.obj, self.plan, bone) for bone in self.baked.bones]
+
     @cached_property
-    def bones(self) -> list[BakedBone]:
-        """Once it is closed: the linked bones, parents first, and then the flexed ones."""
+    def baked(self) -> Baked:
+        """Once it is closed."""
         if self._is_bare:
-            return [self._bare(*map(np.array, zip(*self._samples, strict=True)))]
-        played = self.played or self._sampled()
-        signs, links = np.copysign(1.0, played.scales), len(self.plan.links)
-        own = Transforms.of_each(played.bases, signs)
-        found, bases = self._linked(played, own), played.bases[links:]
-        leads = np.array([flex.follows != NO_JOINT for flex in self.plan.flexes], bool)
-        flexed = bases @ played.flexes
-        flexed[leads] = played.flexes[leads] @ bases[leads]
-        for flex, one, its_own, shown in zip(
-            self.plan.flexes, Transforms.of_each(flexed, signs[links:]), own[links:], is_solid(bases), strict=True
-        ):
-            baked = Transforms(self._location(flex.bone, one, its_own), one.rotation, its_own.scale)
-            found.append(BakedBone(flex.bone, baked, its_own, shown))
-        return found
+            return self._bare(*map(np.array, zip(*self._samples, strict=True)))
+        played, links = self.played or self._sampled(), self.plan.links
+        order = [*sorted(range(len(links)), key=self.driven.__getitem__), *range(len(links), len(self.driven))]
+        bones, signs = [self.driven[at] for at in order], np.copysign(1.0, played.scales[order])
+        own, linking, flexing = Transforms.of(played.bases[order], signs), slice(len(links)), slice(len(links), None)
+        linked, shown, poses = self._linked(played, order[linking], select(own, linking))
+        if not self.plan.flexes:
+            return Baked(bones, linked, own, shown, poses)
+        flexed, is_connected = (
+            Transforms.of(played.flexed, signs[flexing]),
+            self.plan.fit.bones.connected[bones[flexing]],
+        )
+        flexed.scale[:], flexed.location[is_connected] = own.scale[flexing], own.location[flexing][is_connected]
+        shown = np.concatenate([shown, is_solid(played.bases[flexing])])
+        return Baked(bones, concatenate([linked, flexed]), own, shown, poses)
 
     def _sampled(self) -> Played:
         poses, bases, scales, helper, world = map(np.array, zip(*self._samples, strict=True))
         poses, bases, helper = (as_matrices(one).swapaxes(0, 1) for one in (poses, bases, helper))
         posed, swivels = dict(zip(self._posed, poses, strict=True)), dict(zip(self._swivels, helper, strict=False))
-        return Played(posed, bases, scales.swapaxes(0, 1), swivels, helper[len(swivels) :], world)
+        flexed = flexed_bases(self.plan, bases[len(self.plan.links) :], helper[len(swivels) :])
+        return Played(posed, bases, scales.swapaxes(0, 1), swivels, flexed, world)
 
-    def _linked(self, played: Played, own: list[Transforms]) -> list[BakedBone]:
-        posed, world, is_there = played.poses, played.world, is_solid(played.world)
-        solver, found = Solver(self.obj, self.plan.fit.bones, posed, is_there), []
+    def _linked(self, played: Played, order: list[int], own: Transforms) -> tuple[Transforms, Bools, dict[int, Floats]]:
+        """As in `Baked`, for the links in that order."""
+        links, world, is_there = [self.plan.links[at] for at in order], played.world, is_solid(played.world)
+        poses = np.array([played.poses[link.bone] for link in links])
+        for at, swivel in played.swivels.items():
+            poses[order.index(at), is_there, :3, :3] = rotation_of(np.linalg.solve(world[is_there], swivel[is_there]))
         muted = {path for path, _ in self._overruled}
         constrained = {holder for _, holder in self._overruled}
-        for at, link in sorted(enumerate(self.plan.links), key=lambda pair: pair[1].bone):
-            holder, pose = holder_of(self.obj, self.plan, link.bone), posed[link.bone]
-            is_swivel = link.mode == "swivel"
-            if is_swivel:
-                pose = pose.copy()
-                turned = np.linalg.solve(world[is_there], played.swivels[at][is_there])
-                pose[is_there, :3, :3] = rotation_of(turned)
+        moves, keeps_scale = [], []
+        for link in links:
+            holder = holder_of(self.obj, self.plan, link.bone)
+            moves.append(link.moves or holder.path_from_id() in constrained)
             # The user's constraints on scale stay on, and must not be applied twice.
-            keeps_scale = is_swivel or any(
+            stays_constrained = any(
                 not (one.mute or one.name.startswith(names.CONSTRAINTS) or one.path_from_id("mute") in muted)
                 for one in holder.constraints
             )
-            moves = link.moves or holder.path_from_id() in constrained
-            baked, shown = solver.solve(link.bone, pose, own[at], moves, keeps_scale)
-            found.append(BakedBone(link.bone, baked, own[at], shown, None if is_swivel else pose))
+            keeps_scale.append(link.mode == "swivel" or stays_constrained)
+        solver = Solver(self.obj, self.plan.fit.bones, played.poses, is_there)
+        linked, shown = solver.solve([link.bone for link in links], poses, own, moves, keeps_scale)
         self.sheared = solver.sheared
-        return found
+        return linked, shown, {at: played.poses[link.bone] for at, link in enumerate(links) if link.mode != "swivel"}
 
-    def _bare(self, played: Floats, basis: Floats) -> BakedBone:
-        signs = np.ones((len(played), 3))
-        baked, own = Transforms.of(played, signs), Transforms.of(basis, signs)
+    def _bare(self, played: Floats, basis: Floats) -> Baked:
+        signs = np.ones((1, len(played), 3))
+        baked, own = Transforms.of(played[None], signs), Transforms.of(basis[None], signs)
         moves = self.plan.links[0].moves or self._overruled
         baked = Transforms(baked.location if moves else own.location, baked.rotation, own.scale)
-        return BakedBone(NO_BONE, baked, own, is_solid(played), played)
+        return Baked([NO_BONE], baked, own, is_solid(played)[None], {0: played})
 
-    def _location(self, bone: int, baked: Transforms, own: Transforms) -> Floats:
-        return own.location if self.plan.fit.bones.connected[bone] else baked.location
+
+def flexed_bases(plan: Plan, bases: Floats, added: Floats) -> Floats:
+    """Does what the constraints of the flexes do. All are (flexes, frames, 4, 4)."""
+    leads = np.array([flex.follows != NO_JOINT for flex in plan.flexes], bool)
+    flexed = bases @ added
+    flexed[leads] = added[leads] @ bases[leads]
+    return flexed
 
 
 def _holder_path(constraint: Any) -> str:

@@ -1,5 +1,6 @@
 """The location, rotation and scale that give a bone a pose, as nearly as those three can."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,35 +14,38 @@ _ROLL_ROUNDS = 4
 
 @dataclass(frozen=True)
 class Transforms:
-    location: Floats  # (frames, 3)
-    rotation: Floats  # (frames, 3, 3)
-    scale: Floats  # (frames, 3)
+    """Of several bones, or without the first axis, of one."""
+
+    location: Floats  # (bones, frames, 3)
+    rotation: Floats  # (bones, frames, 3, 3)
+    scale: Floats  # (bones, frames, 3)
 
     @classmethod
     def of(cls, matrices: Floats, signs: Floats) -> "Transforms":
-        """A matrix does not tell which of its axes are mirrored, so `signs` (frames, 3) does."""
-        axes = matrices[:, :3, :3] * signs[:, None]
-        # Most bones have no animation of their own, and then one frame serves for all.
-        distinct = axes[:1] if (axes == axes[0]).all() else axes
-        rotation = filled(rotation_of(distinct), is_solid(distinct), IDENTITY)
-        return cls(matrices[:, :3, 3], np.broadcast_to(rotation, axes.shape), sizes_of(distinct) * signs)
-
-    @classmethod
-    def of_each(cls, matrices: Floats, signs: Floats) -> list["Transforms"]:
-        """For several bones (bones, frames, 4, 4) at once."""
-        if not is_solid(matrices).all():
-            return list(map(cls.of, matrices, signs))
+        """A matrix does not tell which of its axes are mirrored, so `signs` (bones, frames, 3) does."""
         axes = matrices[..., :3, :3] * signs[..., None, :]
-        moving = (axes != axes[:, :1]).any(axis=(1, 2, 3))
-        rotation = np.repeat(rotation_of(axes[:, :1]), axes.shape[1], axis=1)
-        rotation[moving] = rotation_of(axes[moving])
-        return list(map(cls, matrices[..., :3, 3], rotation, sizes_of(axes) * signs))
+        rotation, solid = on_each_frame(rotation_of, axes), is_solid(axes)
+        for bone in np.flatnonzero(~solid.all(axis=1)):
+            rotation[bone] = filled(rotation[bone], solid[bone], IDENTITY)
+        return cls(matrices[..., :3, 3].copy(), rotation, sizes_of(axes) * signs)
 
     @property
     def matrices(self) -> Floats:
-        matrices = np.tile(np.eye(4), (len(self.location), 1, 1))
-        matrices[:, :3, :3], matrices[:, :3, 3] = self.rotation * self.scale[:, None], self.location
+        matrices = np.zeros((*self.location.shape[:-1], 4, 4))
+        matrices[..., :3, :3] = self.rotation * self.scale[..., None, :]
+        matrices[..., :3, 3], matrices[..., 3, 3] = self.location, 1.0
         return matrices
+
+
+def on_each_frame(function: Callable[[Floats], Floats], matrices: Floats) -> Floats:
+    """Of (bones, frames, n, n). Many bones never move, and then one frame serves for all."""
+    moving = (matrices != matrices[:, :1]).any(axis=(1, 2, 3))
+    if moving.all():
+        return function(matrices)
+    found = function(matrices[:, :1]).repeat(matrices.shape[1], axis=1)
+    if moving.any():
+        found[moving] = function(matrices[moving])
+    return found
 
 
 def filled(values: Floats, known: Bools, fallback: Floats) -> Floats:

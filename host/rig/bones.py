@@ -35,6 +35,11 @@ class Bones:
         """The diagonal of the box round all bones."""
         return float(length(np.ptp(np.concatenate([self.heads, self.tails]), axis=0)))
 
+    @cached_property
+    def local_rests(self) -> Floats:
+        """(n, 4, 4) Each bone in its parent's space."""
+        return np.linalg.solve(np.concatenate([self.matrices, np.eye(4)[None]])[list(self.parents)], self.matrices)
+
     def unnamed(self) -> "Bones":
         twin = copy(self)
         twin.names = ("",) * len(self)

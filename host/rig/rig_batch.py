@@ -117,4 +117,5 @@ class RigBatch:
 
 def pose_places(obj: Any, plan: Plan, bones: Sequence[int]) -> list[int]:
     """Where those bones come in the pose, whose order may differ from the armature's. NO_BONE stays as it is."""
-    return [NO_BONE if bone == NO_BONE else obj.pose.bones.find(plan.fit.bones.names[bone]) for bone in bones]
+    places = {name: place for place, name in enumerate(obj.pose.bones.keys())} if obj.pose else {}
+    return [NO_BONE if bone == NO_BONE else places.get(plan.fit.bones.names[bone], NO_BONE) for bone in bones]
