@@ -1,7 +1,8 @@
 """Array types, and row operations on dataclasses whose fields all have the agent axis first."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
+from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -16,21 +17,28 @@ Rows: TypeAlias = Ints | slice | int
 Batch = TypeVar("Batch", bound=Any)
 
 
+@cache
+def _names(kind: type) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(kind))
+
+
 def select(batch: Batch, rows: Rows) -> Batch:
     """The given rows of every field."""
-    return replace(batch, **{field.name: getattr(batch, field.name)[rows] for field in fields(batch)})
+    kind: type = type(batch)
+    return kind(*[getattr(batch, name)[rows] for name in _names(kind)])
 
 
 def assign(batch: Batch, rows: Rows, values: Batch) -> None:
     """Overwrite the given rows of every field."""
-    for field in fields(batch):
-        getattr(batch, field.name)[rows] = getattr(values, field.name)
+    kind: type = type(batch)
+    for name in _names(kind):
+        getattr(batch, name)[rows] = getattr(values, name)
 
 
 def concatenate(batches: Sequence[Batch]) -> Batch:
     """One batch holding the rows of all."""
-    names = [field.name for field in fields(batches[0])]
-    return replace(batches[0], **{name: np.concatenate([getattr(one, name) for one in batches]) for name in names})
+    kind: type = type(batches[0])
+    return kind(*[np.concatenate([getattr(one, name) for one in batches]) for name in _names(kind)])
 
 
 def differing_rows(first: Batch, second: Batch) -> Bools:

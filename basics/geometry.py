@@ -13,7 +13,8 @@ RIGHT, FORWARD, UP = np.eye(3)
 IDENTITY = np.eye(3)
 GRAVITY = 9.81
 TINY = 1e-12
-_TINY = np.array(TINY)  # NumPy converts a plain number on every call.
+# NumPy converts a plain number on every call.
+_TINY, _ZERO, _ONE, _TWO, _THREE = map(np.array, (TINY, 0.0, 1.0, 2.0, 3.0))
 
 # Constant tables turn products of components into one matrix product, which is what NumPy does fastest.
 _SKEW = np.array([np.cross(axis, IDENTITY).T for axis in IDENTITY]).reshape(3, 9)
@@ -34,13 +35,14 @@ _QUATERNION = _quaternion_table()
 _FIRST, _SECOND = np.divmod(np.arange(16), 4)
 _FLAT_IDENTITY = np.eye(4).ravel()
 _CROSS_FIRST, _CROSS_SECOND = np.array([1, 2, 0, 2, 0, 1]), np.array([2, 0, 1, 1, 2, 0])
+_CROSS_SIGNS = np.concatenate([IDENTITY, -IDENTITY])
 # Up to this many numbers, a call costs more than the arithmetic, so the fewest calls win.
 _SMALL = 64
 
 
 @cache
-def _ones(count: int) -> Floats:
-    return np.ones(count)
+def _ones(*shape: int) -> Floats:
+    return np.ones(shape)
 
 
 def stacked(*components: Floats) -> Floats:
@@ -58,10 +60,19 @@ def dot(a: Floats, b: Floats) -> Floats:
     return product.reshape(-1, len(ones)).dot(ones).reshape(product.shape[:-1])
 
 
+def _dot_throughout(a: Floats, b: Floats) -> Floats:
+    """`dot` in every component, which spares what follows from broadcasting along so short an axis."""
+    product = a * b
+    count = product.shape[-1]
+    if product.size < _SMALL:
+        return product.dot(_ones(count, count))
+    return product.reshape(-1, count).dot(_ones(count, count)).reshape(product.shape)
+
+
 def cross(a: Floats, b: Floats) -> Floats:
     """Several times faster than `np.cross` on small batches."""
     products = a.take(_CROSS_FIRST, -1) * b.take(_CROSS_SECOND, -1)
-    return products[..., :3] - products[..., 3:]
+    return products.reshape(-1, 6).dot(_CROSS_SIGNS).reshape(*products.shape[:-1], 3)
 
 
 def length(vector: Floats) -> Floats:
@@ -72,16 +83,16 @@ def length(vector: Floats) -> Floats:
 
 def unit(vector: Floats) -> Floats:
     """The direction of `vector`; zero stays zero."""
-    return vector / np.maximum(length(vector), _TINY)[..., None]
+    return vector / np.maximum(np.sqrt(_dot_throughout(vector, vector)), _TINY)
 
 
 def reject(vector: Floats, axis: Floats) -> Floats:
     """The part of `vector` that is perpendicular to the unit `axis`."""
-    return vector - dot(vector, axis)[..., None] * axis
+    return vector - _dot_throughout(vector, axis) * axis
 
 
 def limit_length(vector: Floats, most: Floats | float) -> Floats:
-    return vector * np.minimum(1.0, most / np.maximum(length(vector), _TINY))[..., None]
+    return vector * np.minimum(_ONE, most / np.maximum(length(vector), _TINY))[..., None]
 
 
 def angle_between(a: Floats, b: Floats) -> Floats:
@@ -94,8 +105,8 @@ def clamp(value: Floats, low: Floats | float, high: Floats | float) -> Floats:
 
 
 def smoothstep(value: Floats) -> Floats:
-    value = clamp(value, 0.0, 1.0)
-    return value * value * (3 - 2 * value)
+    value = clamp(value, _ZERO, _ONE)
+    return value * value * (_THREE - _TWO * value)
 
 
 def minimum_jerk(phase: Floats) -> Floats:
@@ -118,7 +129,7 @@ def inverse(rotation: Floats) -> Floats:
 
 def from_quaternion(quaternion: Floats) -> Floats:
     """The matrix of a quaternion, which need not have unit length."""
-    return _matrix_of(quaternion / length(quaternion)[..., None])
+    return _matrix_of(quaternion / np.sqrt(_dot_throughout(quaternion, quaternion)))
 
 
 def _matrix_of(unit_quaternion: Floats) -> Floats:
@@ -169,7 +180,7 @@ def frame_from(forward: Floats, up: Floats) -> Floats:
 
 def mix_quaternions(a: Floats, b: Floats, share: Floats | float) -> Floats:
     """Unnormalised linear mix by the short way round; close to `slerp` for neighbouring samples."""
-    return a + (b * np.copysign(1.0, dot(a, b))[..., None] - a) * np.asarray(share)[..., None]
+    return a + (b * np.copysign(_ONE, _dot_throughout(a, b)) - a) * np.asarray(share)[..., None]
 
 
 def slerp(a: Floats, b: Floats, share: Floats) -> Floats:

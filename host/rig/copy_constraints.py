@@ -39,6 +39,8 @@ class CopyConstraints:
     # Constraints and shape keys are looked up each time, because another add-on may have freed them.
     @property
     def blinks(self) -> list[Any]:
+        if not self._blinks:
+            return []
         blocks = (shapes.key_blocks.get(name) for shapes, name in self._blinks if is_alive(shapes))
         return list(filter(None, blocks))
 

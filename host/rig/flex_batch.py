@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.geometry import from_rotation_vector, inverse, rotate
+from ...basics.geometry import dot, from_rotation_vector, inverse, rotate
 from ...motion.body.skeleton import PARENT, Pose
 from .amounts import AMOUNTS
 from .fit import Fit
@@ -28,7 +28,9 @@ class FlexBatch:
 
     def transforms(self, amounts: Floats, pose: Pose, own: Pose) -> tuple[Floats, Floats]:
         """The location (n, 3) and rotation (n, 3, 3) that each adds, in its bone's space."""
-        turn = from_rotation_vector(self._turn * (amounts[self._agent] * self._gains).sum(axis=1, keepdims=True))
+        if not len(self._agent):
+            return np.empty((0, 3)), np.empty((0, 3, 3))
+        turn = from_rotation_vector(self._turn * dot(amounts.take(self._agent, 0), self._gains)[:, None])
         if len(self._apart):
             # It undoes the joint's own turn, rolls, and takes the joint's new turn.
             turn[self._apart] = self._joint_turns(pose) @ turn[self._apart] @ inverse(self._joint_turns(own))

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Floats, Ints
 from ...basics.geometry import (
     FORWARD,
     IDENTITY,
@@ -71,14 +71,14 @@ class HelperPoser:
         self._is_twisted = any(plan.drive.twisted for plan in plans)
 
         order, self._helpers, flexed = list[int](), [], len(struts)
-        self._copied: list[list[int]] = []
+        self._copied: list[Ints] = []
         for first, plan, helpers in zip(firsts, plans, helpers_by_row, strict=False):
             places = [*range(first, first + len(plan.struts)), *range(flexed, flexed + len(plan.flexes))]
             flexed += len(plan.flexes)
-            self._copied.append(places[len(plan.struts) - len(plan.links) :])
+            self._copied.append(np.array(places[len(plan.struts) - len(plan.links) :]))
             place_of = {name: place for (name, _), place in zip(plan.layout, places, strict=True)}
             helper = helpers[names.HELPER]
-            self._helpers.append((helper, slice(len(order), len(order) + len(places)), bool(plan.targets)))
+            self._helpers.append((helper, len(order), len(order) + len(places), bool(plan.targets)))
             order += [place_of[bone.name] for bone in helper.pose.bones]
         self._order = np.array(order)
 
@@ -93,15 +93,15 @@ class HelperPoser:
         amounts = amounts_of(pose, own if self._is_twisted else None, self._rest)
         location, rotation, scale = self._struts(pose, gaze_points, self._rolls.transforms(amounts, pose, own)[1])
         shift, flex = self._flexes.transforms(amounts, pose, own)
-        location = np.concatenate([location, shift])[self._order].astype(np.float32)
-        rotation = to_quaternion(np.concatenate([rotation, flex]))[self._order].astype(np.float32)
-        scale = np.repeat(np.concatenate([scale, np.ones(len(flex))])[self._order, None], 3, axis=1).astype(np.float32)
-        for helper, span, has_limbs in self._helpers:
-            bones = helper.pose.bones
-            bones.foreach_set("location", location[span].ravel())
-            bones.foreach_set("rotation_quaternion", rotation[span].ravel())
+        location = np.concatenate([location, shift], dtype=np.float32).take(self._order, 0).ravel()
+        rotation = to_quaternion(np.concatenate([rotation, flex])).astype(np.float32).take(self._order, 0).ravel()
+        scale = np.concatenate([scale, np.ones(len(flex))], dtype=np.float32)[self._order].repeat(3)
+        for helper, first, end, has_limbs in self._helpers:
+            put = helper.pose.bones.foreach_set
+            put("location", location[3 * first : 3 * end])
+            put("rotation_quaternion", rotation[4 * first : 4 * end])
             if has_limbs:
-                bones.foreach_set("scale", scale[span].ravel())
+                put("scale", scale[3 * first : 3 * end])
             helper.update_tag(refresh={"OBJECT"})
 
         for target, point in zip(self._gaze_targets, (gaze_points[self._rows] / self._unit).tolist(), strict=True):
@@ -118,14 +118,15 @@ class HelperPoser:
         location, rotation = map(np.concatenate, zip(struts, self._flexes.transforms(amounts, pose, own), strict=True))
         matrices = np.zeros((len(location), 4, 4), np.float32)
         matrices[:, :3, :3], matrices[:, :3, 3], matrices[:, 3, 3] = rotation, location, 1.0
-        return [matrices[places] for places in self._copied]
+        return [matrices.take(places, 0) for places in self._copied]
 
     def _in_world(self, pose: Pose, rolls: Floats) -> tuple[Floats, Floats]:
         """The location and rotation of each strut, before any is pointed."""
         joint = pose.rotation[self._agent, self._joint]
         location = (pose.position[self._agent, self._joint] + rotate(joint, self._shift)) / self._unit
         rotation = joint @ self._turn
-        rotation[self._rolled] = rotation[self._rolled] @ rolls
+        if len(rolls):
+            rotation[self._rolled] = rotation[self._rolled] @ rolls
         return location, rotation
 
     def _struts(self, pose: Pose, gaze_points: Floats, rolls: Floats) -> tuple[Floats, Floats, Floats]:

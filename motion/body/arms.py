@@ -75,6 +75,7 @@ class Arms:
     def __init__(self, body: Body, build: Build, hand_speed: Floats) -> None:
         """`hand_speed` (A,) is a multiple of the usual."""
         self._body = body
+        self._knuckles_at_rest = unit(cross(body.fingertip, body.palm))
         self._limbs = Limbs.arms(body)
         self._elbows = SwivellingLimbs(self._limbs, build.step)
         self._interval, self._step = int(build.interval[0]), build.step[:, None]
@@ -199,7 +200,7 @@ class Arms:
         local = wrists @ chest
         room = _TRUNK_ROOM * self._size[..., None]
         # A raised hand always passes in front, or it would snap round the head as it crossed the middle.
-        x, y, z = np.moveaxis(local / room[..., :1], -1, 0)
+        x, y, z = (local / room[..., :1]).transpose(2, 0, 1)
         depth = np.maximum(1 - (x**2 + np.maximum(z - 1, 0.0) ** 2) / _RAISED_ROOM**2, 0.0)
         pushed = smoothstep(4 * depth) * smoothstep(z + 1.5)
         local[..., 1] += _rounded_excess(2 * np.sqrt(depth) - 1 - y, _RAISED_ROUNDING) * pushed * room[..., 1]
@@ -237,7 +238,7 @@ class Arms:
         knuckles = unit(reject(cross(fingers, palms), bent))
         self._knuckles = turn_toward(self._knuckles, knuckles, _SPEED[2] * self._step)
         self._fingers, self._palms = unit(bent), unit(cross(self._knuckles, bent))
-        untwisted = rotate(pose.rotation[:, FOREARMS], unit(cross(self._body.fingertip, self._body.palm)))
+        untwisted = rotate(pose.rotation[:, FOREARMS], self._knuckles_at_rest)
         twist = _FOREARM_TWIST * dot(cross(untwisted, self._knuckles), forearm)
         pose.rotation[:, FOREARMS] = about(forearm, twist) @ pose.rotation[:, FOREARMS]
         pose.rotation[:, HANDS] = hand_rotation(self._body, self._fingers, self._palms)
@@ -251,7 +252,8 @@ class Arms:
         raised = smoothstep(0.5 + 0.7 * rise)
         droop = _DROOP * np.minimum(rise - self._rest_rise, 0.0) * (1 - raised)
         pull = (_SHRUG * raised * limit_length(arm, 1.0) + droop * spine) * self._has_collar
-        turn = rotation_between(unit(collar), unit(unit(collar) + pull))
+        along = unit(collar)
+        turn = rotation_between(along, unit(along + pull))
         shift = rotate(turn, collar) - collar
         pose.rotation[:, CLAVICLES] = turn @ pose.rotation[:, CLAVICLES]
         for joints in (UPPER_ARMS, FOREARMS, HANDS):

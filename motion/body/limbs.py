@@ -50,9 +50,10 @@ class Limbs:
         lower_bone = unrotate(pose.rotation[:, self.lower], pose.position[:, self.end] - pose.position[:, self.lower])
         first, second = length(upper_bone), length(lower_bone)
 
-        along = unit(target - root)
+        offset, straight = target - root, first + second
+        along = unit(offset)
         shortest = np.sqrt(first**2 + second**2 + 2 * first * second * np.cos(_SHARPEST_BEND))
-        distance = np.maximum(_soften(length(target - root) / (first + second), soft_from) * (first + second), shortest)
+        distance = np.maximum(_soften(length(offset) / straight, soft_from) * straight, shortest)
         outward = unit(reject(pole, along))
         ahead = (first**2 - second**2 + distance**2) / (2 * distance)
         middle = along * ahead[..., None] + outward * np.sqrt(np.maximum(first**2 - ahead**2, 0.0))[..., None]

@@ -28,10 +28,11 @@ class Scheduler:
 
     def available(self, skill: Skill, parts: Bools) -> Bools:
         """(A,) Whether no skill of higher priority owns any of `parts` (PARTS,)."""
-        return (self.owner * parts <= skill).all(axis=1)
+        return (self.owner * parts <= int(skill)).all(axis=1)
 
     def running(self, skill: Skill) -> Bools:
-        return (self.owner == skill).any(axis=1)
+        # NumPy compares a plain number several times as fast as a member of an enumeration.
+        return (self.owner == int(skill)).any(axis=1)
 
     def claim(self, rows: Ints, skill: Skill, parts: Bools, until: Floats) -> Bools:
         """Give `skill` those of `parts` (n, PARTS) that it may have, until the times (n,). Returns them."""

@@ -82,10 +82,9 @@ def are_holders(props: PropState, prop: Ints, agent: Ints) -> Bools:
 
 
 def sweep_bodies(paths: Paths, bodies: Neighbours) -> list[Hits]:
-    pairs = np.flatnonzero(np.isin(bodies.prop, paths.prop))
+    pairs, paths = paths.paired_with(bodies.prop)
     if not len(pairs):
         return []
-    paths = select(paths, np.searchsorted(paths.prop, bodies.prop[pairs]))
     old, new = select(bodies.old, pairs), select(bodies.new, pairs)
     # In the frame that moves with each part, the part is still; its turn within one tick is small.
     root_velocity, tip_velocity = (new.start - old.start) / TICK, (new.end - old.end) / TICK

@@ -87,6 +87,8 @@ class _Motion:
                 break
             impacts.append(self._answer(hits))
             rows = hits.prop[props.mode[hits.prop] == Mode.FREE]
+            if not len(rows):
+                break
         props.velocity[loose] += self._acceleration(loose, props.velocity[loose] + first_half) * TICK / 2
         props.rotation[loose] = from_rotation_vector(props.spin[loose] * TICK) @ props.rotation[loose]
         return [*impacts, self._landings(boxes, np.array(lost))] if lost else impacts

@@ -89,8 +89,8 @@ def find_triangles(props: PropState, balls: Ints, floors: Floors, solids: Solids
 
 def sweep_triangles(paths: Paths, triangles: Triangles) -> list[Hits]:
     """A sphere meets a triangle on its face, or else on the capsule round one of its edges."""
-    triangles = select(triangles, np.isin(triangles.prop, paths.prop))
-    paths = select(paths, np.searchsorted(paths.prop, triangles.prop))
+    pairs, paths = paths.paired_with(triangles.prop)
+    triangles = select(triangles, pairs)
     corners, left = triangles.corners, TICK - paths.elapsed
     start, step = paths.start, paths.velocity * left[:, None]
     height = dot(start - corners[:, 0], triangles.normal)

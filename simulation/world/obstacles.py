@@ -30,6 +30,12 @@ class Paths:
     radius: Floats  # (n,)
     floor: Floats  # (n,) The height of the level surface under each, or -inf.
 
+    def paired_with(self, props: Ints) -> tuple[Ints, "Paths"]:
+        """The places in `props` of those that have a path, and their paths."""
+        rows = np.minimum(self.prop.searchsorted(props), len(self.prop) - 1)
+        (places,) = (self.prop[rows] == props).nonzero()
+        return places, select(self, rows[places])
+
 
 @dataclass(frozen=True)
 class Hits:

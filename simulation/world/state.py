@@ -1,7 +1,6 @@
 """The state of every prop that the simulation may move, a row for each prop of each world."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
 
@@ -13,7 +12,9 @@ _THINNEST = 0.005  # Half of a side, in metres.
 _EVEN = 0.8
 
 
-class Mode(IntEnum):
+class Mode:
+    """Plain numbers, which NumPy compares several times as fast as the members of an enumeration."""
+
     SCRIPTED = 0  # It follows its own animation.
     PLACED = 1  # It waits where a game has put it.
     FREE = 2
