@@ -32,6 +32,8 @@ def _quaternion_table() -> Floats:
 
 
 _QUATERNION = _quaternion_table()
+_FIRST_ROW = _QUATERNION[:4].T.copy()
+_LEAST_FIRST_ENTRY = np.array(0.1)  # So the first row serves for turns of up to 162 degrees.
 _FIRST, _SECOND = np.divmod(np.arange(16), 4)
 _FLAT_IDENTITY = np.eye(4).ravel()
 _CROSS_FIRST, _CROSS_SECOND = np.array([1, 2, 0, 2, 0, 1]), np.array([2, 0, 1, 1, 2, 0])
@@ -139,10 +141,16 @@ def _matrix_of(unit_quaternion: Floats) -> Floats:
 
 
 def to_quaternion(rotation: Floats) -> Floats:
-    """The unit quaternion with w >= 0, read from the best-conditioned row of q q^T (Shepperd 1978)."""
-    products = rotation.reshape(-1, 9).dot(_QUATERNION.T) + _FLAT_IDENTITY
-    rows = products.reshape(-1, 4).take(np.arange(0, 4 * len(products), 4) + products[:, ::5].argmax(axis=1), 0)
-    rows /= np.copysign(length(rows), rows[:, 0])[:, None]
+    """The unit quaternion with w >= 0, read from a well-conditioned row of 4 q q^T (Shepperd 1978)."""
+    entries = rotation.reshape(-1, 9)
+    rows = entries.dot(_FIRST_ROW)
+    rows[:, 0] += _ONE
+    (far,) = (rows[:, 0] < _LEAST_FIRST_ENTRY).nonzero()
+    if len(far):
+        products = entries[far].dot(_QUATERNION.T) + _FLAT_IDENTITY
+        best = products.reshape(-1, 4).take(np.arange(0, 4 * len(far), 4) + products[:, ::5].argmax(axis=1), 0)
+        rows[far] = best * np.copysign(_ONE, best[:, :1])
+    rows /= np.sqrt(_dot_throughout(rows, rows))
     return rows.reshape(*rotation.shape[:-2], 4)
 
 

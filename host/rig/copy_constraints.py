@@ -46,7 +46,7 @@ class CopyConstraints:
 
     @property
     def _constraints(self) -> list[Any]:
-        return list(filter(None, (_ours(holder).get(name) for holder, name, _ in _wanted(self.obj, self.plan))))
+        return list(filter(None, (_ours(holder, name) for holder, name, _ in _wanted(self.obj, self.plan))))
 
     @property
     def _solvers(self) -> list[tuple[int, Any]]:
@@ -117,7 +117,7 @@ def _is_animated(constraint: Any, properties: tuple[str, ...], animated: set[str
 
 
 def constraints_fit(obj: Any, plan: Plan, helper: Any) -> bool:
-    found = [(_ours(holder).get(name), bone) for holder, name, bone in _wanted(obj, plan)]
+    found = [(_ours(holder, name), bone) for holder, name, bone in _wanted(obj, plan)]
     return all(one and one.target == helper and one.subtarget == bone for one, bone in found)
 
 
@@ -148,8 +148,8 @@ def put_on(obj: Any, plan: Plan, helpers: HelperObjects) -> None:
 def let_go(obj: Any, plan: Plan, bones: set[int]) -> None:
     """Show the user's own pose on these bones. Nothing is removed, since a running tool may point at constraints."""
     for bone in bones:
-        for constraint in _ours(holder_of(obj, plan, bone)).values():
-            if constraint.influence:
+        for name in names.CONSTRAINTS:
+            if (constraint := _ours(holder_of(obj, plan, bone), name)) and constraint.influence:
                 constraint.influence = 0.0
     for at, name in json.loads(obj.ava_rig.borrowed).get("solvers", ()):
         holder = obj.pose.bones[at]
@@ -186,9 +186,12 @@ def _is_inherited(constraint: Any) -> bool:
     return bool(constraint.id_data.override_library and constraint.is_override_data)
 
 
-def _ours(holder: Any) -> dict[str, Any]:
-    local = [one for one in holder.constraints if not _is_inherited(one)]
-    return {name: one for one in local for name in names.CONSTRAINTS if one.name.startswith(name)}
+def _ours(holder: Any, name: str) -> Any:
+    """Or None."""
+    for constraint in reversed(holder.constraints[:]):
+        if constraint.name.startswith(name) and not _is_inherited(constraint):
+            return constraint
+    return None
 
 
 def _wanted(obj: Any, plan: Plan) -> Iterator[tuple[Any, str, str]]:

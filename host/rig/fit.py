@@ -1,7 +1,8 @@
 """Fits the standard skeleton to a rig at rest: its proportions, and how each joint rides on a bone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -73,6 +74,11 @@ class Fit:
 
 
 def fit_of(obj: Any, metres_per_unit: float, soles: Soles | None = None) -> Fit:
+    return fitter_of(obj, metres_per_unit)(soles)
+
+
+def fitter_of(obj: Any, metres_per_unit: float) -> Callable[[Soles | None], Fit]:
+    """Reads the rig once, for fits with any soles."""
     matrix = shape_of(obj) * metres_per_unit
     scale = float(np.cbrt(np.linalg.det(matrix)))
     if not abs(scale) > 1e-9:
@@ -81,7 +87,7 @@ def fit_of(obj: Any, metres_per_unit: float, soles: Soles | None = None) -> Fit:
     _, stretches, axes = np.linalg.svd(matrix)
     shape = (axes.T * (stretches / abs(scale))) @ axes
     bones = bones_of(obj.data) if obj.type == "ARMATURE" else _NO_BONES
-    return _fit(bones, detect(obj), float(f"{scale:.6g}"), tuple(shape.round(5).ravel().tolist()), soles)
+    return partial(_fit, bones, detect(obj), float(f"{scale:.6g}"), tuple(shape.round(5).ravel().tolist()))
 
 
 @lru_cache(maxsize=256)

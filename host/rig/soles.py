@@ -12,7 +12,7 @@ from ...motion.body.skeleton import FEET, THIGHS
 from ..data.units import metres_per_unit
 from .bones import NO_BONE, read_all
 from .detection.rigify import rigify_deformers
-from .fit import Fit, Soles, fit_of
+from .fit import Fit, Soles, fitter_of
 from .skin import skins_of
 
 # As shares of the leg: how far from the ankle a shoe can reach, and the least that it does.
@@ -26,9 +26,10 @@ Measured = dict[tuple[Any, ...], Floats]
 def skinned_fits(scene: Scene, objects: Sequence[Object]) -> list[Fit]:
     """The fit of each, with the soles of its skin."""
     scale, measured = metres_per_unit(scene), Measured()
+    fitters = (fitter_of(obj, scale) for obj in objects)
     return [
-        fit_of(obj, scale, _soles(obj, fit_of(obj, scale), meshes, measured))
-        for obj, meshes in zip(objects, skins_of(objects, scene), strict=True)
+        fitted(_soles(obj, fitted(None), meshes, measured))
+        for obj, fitted, meshes in zip(objects, fitters, skins_of(objects, scene), strict=True)
     ]
 
 
