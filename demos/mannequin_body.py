@@ -121,6 +121,7 @@ def bones() -> list[Bone]:
         ("", trunk, [*JOINT[: Joint.EYE_L], JOINT[Joint.HEAD] + 0.19 * UP]),
         ("head", ["eye.{}"], [eye, eye + 0.03 * FORWARD]),
         ("head", ["upper_eyelid.{}"], [eye, eye + 0.02 * FORWARD + 0.01 * UP]),
+        ("head", ["eyebrow.{}"], [eye + 0.026 * UP, eye + 0.026 * UP + 0.02 * FORWARD]),
         ("chest", arm, [*JOINT[Joint.CLAVICLE_R : Joint.THIGH_L], wrist + 0.1 * RIGHT]),
         ("hips", leg, [*JOINT[Joint.THIGH_R :], ball]),
         ("foot.{}", ["toe.{}"], [ball, ball + 0.065 * FORWARD]),

@@ -39,12 +39,18 @@ def add_head(cage: Cage) -> None:
     cage.loft([cage.ring(_section(z), _HEAD) for z in _SKULL[:, 0]], "skin")
     _add_hair(cage)
     cage.loft([cage.ring(level_ring(z, width, front, 0.08, 6), _HEAD) for z, width, front in _NOSE], "skin")
-    _add_line(cage, [(-0.024, 1.626), (-0.014, 1.621), (0, 1.619), (0.014, 1.621), (0.024, 1.626)], 0.003, "lips")
+    _add_line(
+        cage, [(-0.024, 1.626), (-0.014, 1.621), (0, 1.619), (0.014, 1.621), (0.024, 1.626)], 0.003, "lips", "head"
+    )
     for side in (-1.0, 1.0):
         cage.side = side
         _add_eye(cage)
         _add_line(
-            cage, [(0.014, 1.7125), (0.02, 1.714), (0.036, 1.7175), (0.048, 1.716), (0.056, 1.711)], 0.0042, "hair"
+            cage,
+            [(0.014, 1.7125), (0.02, 1.714), (0.036, 1.7175), (0.048, 1.716), (0.056, 1.711)],
+            0.0042,
+            "hair",
+            "eyebrow.{}",
         )
         ear = [(0.068, 0.6), (0.08, 0.85), (0.087, 1.0), (0.089, 0.6)]
         rings = [oval((x, 0.07 - x, 1.676), 0.014 * size * FORWARD, 0.024 * size * UP, 6) for x, size in ear]
@@ -60,14 +66,14 @@ def _section(z: float) -> Floats:
     return level_ring(z, *_profile(z), _CORNERS, _SQUARENESS)
 
 
-def _add_line(cage: Cage, points: list[tuple[float, float]], radius: float, paint: str) -> None:
+def _add_line(cage: Cage, points: list[tuple[float, float]], radius: float, paint: str, bone: str) -> None:
     """A tapered line on the face, through five points given by x and z."""
     path = []
     for x, z in points:
         width, front, back = _profile(z)
         depth = (1 - abs(x / width) ** _SQUARENESS) ** (1 / _SQUARENESS)
         path.append((x, (front + back + (front - back) * depth) / 2 - 0.0005, z))
-    cage.cord(np.array(path), [radius * taper for taper in (0.6, 1, 1, 0.9, 0.5)], [_HEAD] * len(path), paint, UP)
+    cage.cord(np.array(path), [radius * taper for taper in (0.6, 1, 1, 0.9, 0.5)], [{bone: 1.0}] * len(path), paint, UP)
 
 
 def _add_hair(cage: Cage) -> None:

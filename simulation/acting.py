@@ -222,5 +222,4 @@ def _without(absent: Floats, base: Pose, pose: Pose) -> Pose:
         )
     local = Pose.of_joints(pose.position, rotation).local_rotations()
     shown = repose(base, pose.position[:, Joint.HIPS], local)
-    shown.grip, shown.lids, shown.toes = pose.grip, pose.lids, pose.toes
-    return shown
+    return pose.with_joints(shown.position, shown.rotation)

@@ -14,13 +14,13 @@ class Addition:
     """Between two of these, the joints that neither moves still play just as they were animated."""
 
     turns: Floats  # (A, joints, 4) In the world.
-    amounts: Floats  # (A, 8) The hips' shift, grip, lids and toes.
+    amounts: Floats  # (A, 9) The hips' shift, grip, toes, lids and brows.
 
     @classmethod
     def of(cls, pose: Pose, own: Pose, joints: slice = slice(None)) -> "Addition":
         turns = pose.rotation[:, joints] @ inverse(own.rotation[:, joints]).copy()
         shift = pose.position[:, Joint.HIPS] - own.position[:, Joint.HIPS]
-        return cls(to_quaternion(turns), np.concatenate([shift, pose.grip, pose.lids[:, None], pose.toes], axis=1))
+        return cls(to_quaternion(turns), np.column_stack([shift, pose.grip, pose.toes, pose.lids, pose.brows]))
 
     def toward(self, other: "Addition", share: float) -> "Addition":
         """In double precision."""
@@ -33,5 +33,6 @@ class Addition:
         """`carriers` (J,) names the turn that each joint takes, if some have none of their own."""
         pose = turned(own, from_quaternion(self.turns)[:, carriers])
         pose.position += self.amounts[:, None, :3]
-        pose.grip, pose.lids, pose.toes = self.amounts[:, 3:5], self.amounts[:, 5], self.amounts[:, 6:]
+        pose.grip, pose.toes = self.amounts[:, 3:5], self.amounts[:, 5:7]
+        pose.lids, pose.brows = self.amounts[:, 7], self.amounts[:, 8]
         return pose

@@ -57,8 +57,8 @@ class Check:
         """Raise AvaError, with the first bone that differs on this frame and the likely cause."""
         self._compare_bones(depsgraph, self._rows.index(row))
         for recording in self._recordings:
-            blinks = recording.constraints.blinks
-            for block, value in zip(blinks, recording.blinks[row] if blinks else (), strict=True):
+            blocks = recording.constraints.face_keys
+            for block, value in zip(blocks, recording.face_values[row] if blocks else (), strict=True):
                 found = block.id_data.evaluated_get(depsgraph).key_blocks[block.name].value
                 if abs(found - value) > _SHARE + self._tolerance:
                     raise _refusal(recording, depsgraph, f"the shape key '{block.name}' would be off", _UNKNOWN)

@@ -70,8 +70,8 @@ def note_own_channels(session: Session) -> list[OwnChannels]:
 
 
 def can_work_out(recordings: Sequence[Recording], noted: Sequence[OwnChannels]) -> bool:
-    blinks = (block for recording in recordings for block in recording.constraints.blinks)
-    are_keyed = any(block.path_from_id("value") in animated_paths(block.id_data) for block in blinks)
+    blocks = (block for recording in recordings for block in recording.constraints.face_keys)
+    are_keyed = any(block.path_from_id("value") in animated_paths(block.id_data) for block in blocks)
     return bool(noted) and not are_keyed and all(own.is_evenly_scaled for own in noted)
 
 
@@ -80,14 +80,14 @@ def work_out(
 ) -> Work[None]:
     """In place of sampling those frames."""
     times, copied = list(map(session.time_of, frames)), []
-    blinking = [(row, one) for row, one in enumerate(recordings) if one.constraints.blinks]
+    with_faces = [(row, one) for row, one in enumerate(recordings) if one.constraints.face_keys]
     for done, time in enumerate(times):
         pose = session.take.pose_at(time)
         copied.append(session.rigs.copied(pose, session.samples(time).base))
-        for row, recording in blinking:
+        for row, recording in with_faces:
             recording.constraints.wake()
-            recording.constraints.blink(float(pose.lids[row]))
-            recording.sample_blinks()
+            recording.constraints.show_face(float(pose.lids[row]), float(pose.brows[row]))
+            recording.sample_face()
         yield done / len(frames) / 2
     session.balls.show(session.take, times[-1])
     rows = [session.samples.frames_needed(time) - 1 for time in times]

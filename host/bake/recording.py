@@ -67,18 +67,18 @@ class Recording:
         self._copied_places = [self._helper.pose.bones.find(name) for name in self._copied]
         self._samples: list[tuple[Floats, ...]] = []
         self.played: Played | None = None  # Given in place of the samples.
-        self.blinks: list[list[float]] = []  # By frame.
+        self.face_values: list[list[float]] = []  # By frame.
         self._overruled: list[tuple[str, str]] = []
         self.sheared: list[str] = []  # The bones that inherit a shear in the bake, which they lack when live.
 
     @property
     def owners(self) -> set[Any]:
         """The data that the bake will animate."""
-        return {self.obj, *(block.id_data for block in self.constraints.blinks)}
+        return {self.obj, *(block.id_data for block in self.constraints.face_keys)}
 
     def sample(self, depsgraph: Depsgraph) -> None:
         obj = self.obj.evaluated_get(depsgraph)
-        self.sample_blinks()
+        self.sample_face()
         if self._is_bare:
             self._samples.append(bare_channels(obj))
             return
@@ -94,8 +94,8 @@ class Recording:
             )
         )
 
-    def sample_blinks(self) -> None:
-        self.blinks.append([block.value for block in self.constraints.blinks])
+    def sample_face(self) -> None:
+        self.face_values.append([block.value for block in self.constraints.face_keys])
 
     def close(self) -> None:
         """Note what the bake must switch off, and take our constraints' effect away."""
@@ -109,7 +109,7 @@ class Recording:
         baked, frames = self.baked, self.baked.shown.shape[1]
         found = {self.obj: [channels.switch_channel(path, frames) for path, _ in self._overruled]}
         found[self.obj] += channels.transform_channels(self.holders, baked.channels, baked.own, per_unit)
-        for block, values in zip(self.constraints.blinks, np.array(self.blinks).T, strict=True):
+        for block, values in zip(self.constraints.face_keys, np.array(self.face_values).T, strict=True):
             found.setdefault(block.id_data, []).extend(channels.shape_channel(block, values))
         return found
 

@@ -125,14 +125,10 @@ def _check_target(scene: Scene, agent: Object, kind: str, target: Object) -> Non
 def _place_of(target: object, kind: str) -> list[float]:
     is_place = isinstance(target, Sequence | np.ndarray) or hasattr(target, "to_tuple")
     numbers: list[Any] = list(target) if is_place else []  # type: ignore[call-overload]
-    if (
-        kind in ("ignore", "pick_up")
-        or len(numbers) != 3
-        or not all(isinstance(one, Real) and np.isfinite(float(one)) for one in numbers)
-    ):
-        raise AvaError(
-            f"{target!r} is no target for a {kind} beat. Give an object{', or x, y and z' * (kind not in ('ignore', 'pick_up'))}."
-        )
+    if kind in ("ignore", "pick_up"):
+        raise AvaError(f"{target!r} is no target for a {kind} beat. Give an object.")
+    if len(numbers) != 3 or not all(isinstance(one, Real) and np.isfinite(float(one)) for one in numbers):
+        raise AvaError(f"{target!r} is no target for a {kind} beat. Give an object, or x, y and z.")
     return numbers
 
 

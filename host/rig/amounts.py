@@ -1,4 +1,4 @@
-"""The numbers of a pose that turn small bones: grips, lids, toes, and how far each arm's joints have rolled."""
+"""The numbers of a pose that turn small bones: grips, lids, brows, toes, and how far each arm's joints have rolled."""
 
 import numpy as np
 
@@ -6,8 +6,8 @@ from ...basics.arrays import Floats
 from ...basics.geometry import dot, inverse, to_quaternion, unit
 from ...motion.body.skeleton import PARENT, Joint, Pose
 
-# The first column of each. All but the lids have one for the left, and then one for the right.
-GRIP, LIDS, TOES, UPPER_ARM_ROLL, FOREARM_ROLL, HAND_ROLL, AMOUNTS = 0, 2, 3, 5, 7, 9, 11
+# The first column of each. All but the lids and brows have one for the left, and then one for the right.
+GRIP, LIDS, BROWS, TOES, UPPER_ARM_ROLL, FOREARM_ROLL, HAND_ROLL, AMOUNTS = 0, 2, 3, 4, 6, 8, 10, 12
 
 _UPPER_ARMS = np.array([Joint.UPPER_ARM_L, Joint.UPPER_ARM_R])
 _ROLLING = np.concatenate([_UPPER_ARMS, _UPPER_ARMS + 1, _UPPER_ARMS + 2])
@@ -25,7 +25,7 @@ def only(amount: int) -> Floats:
 def amounts_of(pose: Pose, own: Pose | None, rest: Floats) -> Floats:
     """(A, AMOUNTS) Rolls are what `pose` adds to the character's `own`; without that they are left at 0."""
     rolls = _rolls(pose, rest) - _rolls(own, rest) if own else np.zeros((len(rest), len(_ROLLING)))
-    return np.column_stack([pose.grip, pose.lids, pose.toes, rolls])
+    return np.column_stack([pose.grip, pose.lids, pose.brows, pose.toes, rolls])
 
 
 def _rolls(pose: Pose, rest: Floats) -> Floats:

@@ -8,17 +8,20 @@ from ...motion.body.skeleton import Joint
 from ..data.members import stored
 from ..data.other_add_ons import is_alive
 from . import names
+from .amounts import BROWS
 from .bones import NO_BONE, Bones
 from .flexes import NO_JOINT
 from .helper_objects import HelperObjects
 from .links import driven_joints
 from .own_animation import animated_paths
 from .plan import Plan, flex_name, link_name
-from .skin import blink_keys
+from .skin import blink_keys, brow_keys
 
 _TYPES = {names.ROTATION: "COPY_ROTATION", names.LOCATION: "COPY_LOCATION", names.FLEX: "COPY_TRANSFORMS"}
 _SOLVERS = ("IK", "SPLINE_IK")
 _SCALE_ONLY = ("COPY_SCALE", "LIMIT_SCALE", "MAINTAIN_VOLUME")
+# A shape key at 1 is the most that a face can do, and speech does less.
+_BROW_KEY_SHARE = 0.7
 
 
 class CopyConstraints:
@@ -29,7 +32,11 @@ class CopyConstraints:
         working = [constraint.influence > 0 for constraint in self._constraints]
         self.awake = any(working)
         has_lid_bones = plan.fit.rig_map["lid_l"] or plan.fit.rig_map["lid_r"]
-        self._blinks = [(block.id_data, block.name) for block in ([] if has_lid_bones else blink_keys(meshes))]
+        has_brow_bones = any(flex.gains[BROWS] for flex in plan.flexes)
+        brows = brow_keys(meshes) if plan.drive.lively and not has_brow_bones else []
+        blocks = brows + ([] if has_lid_bones else blink_keys(meshes))
+        self._face_keys = [(block.id_data, block.name) for block in blocks]
+        self._brow_names = {block.name for block in brows}
         self._borrowed = json.loads(obj.ava_rig.borrowed)
         self._solver_names = [(bone, solver.name) for bone, solver in _rival_solvers(obj, plan)]
         if not all(working):
@@ -38,10 +45,11 @@ class CopyConstraints:
 
     # Constraints and shape keys are looked up each time, because another add-on may have freed them.
     @property
-    def blinks(self) -> list[Any]:
-        if not self._blinks:
+    def face_keys(self) -> list[Any]:
+        """The shape keys that we drive."""
+        if not self._face_keys:
             return []
-        blocks = (shapes.key_blocks.get(name) for shapes, name in self._blinks if is_alive(shapes))
+        blocks = (shapes.key_blocks.get(name) for shapes, name in self._face_keys if is_alive(shapes))
         return list(filter(None, blocks))
 
     @property
@@ -59,10 +67,10 @@ class CopyConstraints:
         for constraint in self._constraints:
             constraint.influence = 1.0
         solvers = [(bone, solver) for bone, solver in self._solvers if not solver.mute]
-        if solvers or self.blinks:
+        if solvers or self.face_keys:
             self._borrowed = {
                 "solvers": [(bone, solver.name) for bone, solver in solvers],
-                "blinks": {block.name: block.value for block in self.blinks},
+                "blinks": {block.name: block.value for block in self.face_keys},
             }
             self.obj.ava_rig.borrowed = json.dumps(self._borrowed)
         for _, solver in solvers:
@@ -76,10 +84,10 @@ class CopyConstraints:
             _give_back(self.obj, list(filter(is_alive, self._meshes)))
             self.awake, self._borrowed = False, {}
 
-    def blink(self, closure: float) -> None:
-        for block in self.blinks:
+    def show_face(self, lids: float, brows: float) -> None:
+        for block in self.face_keys:
             own = self._borrowed.get("blinks", {}).get(block.name, 0.0)
-            block.value = own + (1 - own) * closure
+            block.value = own + (1 - own) * (brows * _BROW_KEY_SHARE if block.name in self._brow_names else lids)
 
     def overruled(self) -> list[Any]:
         """The user's constraints that ours take the place of, which a bake must therefore switch off."""

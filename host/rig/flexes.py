@@ -1,4 +1,4 @@
-"""The small bones that turn on top of their own animation: lids, fingers, toes and twist bones."""
+"""The small bones that turn on top of their own animation: lids, brows, fingers, toes and twist bones."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.geometry import RIGHT, UP, cross, length, unit, unrotate
+from ...basics.geometry import FORWARD, RIGHT, UP, cross, length, unit, unrotate
 from ...motion.body.parts import Part
 from ...motion.body.skeleton import Joint
-from .amounts import AMOUNTS, FOREARM_ROLL, GRIP, HAND_ROLL, LIDS, TOES, UPPER_ARM_ROLL, only
+from .amounts import AMOUNTS, BROWS, FOREARM_ROLL, GRIP, HAND_ROLL, LIDS, TOES, UPPER_ARM_ROLL, only
 from .bones import NO_BONE
+from .detection.face import find_brows
 from .detection.twists import Twist
 from .drive import ARM_PARTS, Drive
 from .fit import Fit
@@ -20,6 +21,8 @@ from .rig_map import SIDE_NAMES
 NO_JOINT = -1
 # An upper lid turns this far about the eye to shut.
 _LID_SWEEP = np.radians(42)
+# A brow slides up the forehead, by this turn about a point this share of the stature behind it.
+_BROW_SWEEP, _BROW_RADIUS = np.radians(4.5), 0.05
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Flex:
 
 def flexes_of(fit: Fit, drive: Drive) -> list[Flex]:
     """A joint's own bone is among them if it shares its roll with twist bones in its chain."""
-    flexes = list(_lids(fit))
+    flexes = [*_lids(fit), *(_brows(fit) if drive.lively else ())]
     for side, hand in enumerate(fit.hands):
         if ARM_PARTS[side] in drive.limbs and ARM_PARTS[side] not in drive.own_fingers:
             curls = {bone: curl for bone, curl in hand.curls.items() if bone not in fit.own_bones}
@@ -64,6 +67,13 @@ def _lids(fit: Fit) -> Iterator[Flex]:
             eye, own = fit.body.rest[0, Joint.EYE_L + side], fit.rests[lid, :3, 3]
             near = fit.body.present[0, Joint.EYE_L + side] and length(eye - own) < 0.04 * fit.body.stature[0]
             yield _flex(fit, lid, only(LIDS), -RIGHT * _LID_SWEEP, eye if near else own)
+
+
+def _brows(fit: Fit) -> Iterator[Flex]:
+    behind = FORWARD * _BROW_RADIUS * fit.body.stature[0]
+    for bone in find_brows(fit.bones, int(fit.own_bones[Joint.HEAD])):
+        if fit.bones.names[bone] not in fit.rig_map.bones:
+            yield _flex(fit, bone, only(BROWS), RIGHT * _BROW_SWEEP, fit.rests[bone, :3, 3] - behind)
 
 
 def _twists(fit: Fit, joint: int) -> Iterator[Flex]:

@@ -1,7 +1,7 @@
-"""The objects that make up a character's body, and the shape keys on them that shut its eyes."""
+"""The objects that make up a character's body, and the shape keys on them that shut its eyes and raise its brows."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from bpy.types import Object, Scene
@@ -11,6 +11,7 @@ from .detection.hints import hint_of
 from .own_animation import animated_paths
 
 _BLINK = re.compile(r"blink|eyes?_?close|close_?eyes?|eyes?_?shut|まばたき", re.IGNORECASE)
+_RAISED_BROW = re.compile(r"brows?(?![a-z]*down).*(up|raise)|raise.*brow|brw_surprised", re.IGNORECASE)
 
 
 def skins_of(agents: Sequence[Object], scene: Scene) -> list[list[Object]]:
@@ -32,19 +33,31 @@ def skins_of(agents: Sequence[Object], scene: Scene) -> list[list[Object]]:
 
 
 def blink_keys(meshes: Iterable[Any]) -> list[Any]:
-    """Those that are free for us to drive: not linked, not shared with another character, and not animated."""
     found = []
-    for mesh in meshes:
-        shapes = mesh.data.shape_keys
-        if not shapes or mesh.data.library or mesh.data.users - mesh.data.use_fake_user > 1:
-            continue
+    for shapes, taken in _own_shapes(meshes):
         by_side: dict[int, Any] = {}
         for block in shapes.key_blocks[1:]:
             if _BLINK.search(block.name):
                 by_side.setdefault(hint_of(block.name).side, block)
         sides = (-1, 1) if {-1, 1} <= by_side.keys() else (0,)
-        taken = animated_paths(shapes)
         found += [
             by_side[side] for side in sides if side in by_side and by_side[side].path_from_id("value") not in taken
         ]
     return found
+
+
+def brow_keys(meshes: Iterable[Any]) -> list[Any]:
+    return [
+        block
+        for shapes, taken in _own_shapes(meshes)
+        for block in shapes.key_blocks[1:]
+        if _RAISED_BROW.search(block.name) and block.path_from_id("value") not in taken
+    ]
+
+
+def _own_shapes(meshes: Iterable[Any]) -> Iterator[tuple[Any, set[str]]]:
+    """Those that are neither linked nor shared with another character, each with the paths that the user animates."""
+    for mesh in meshes:
+        shapes = mesh.data.shape_keys
+        if shapes and not mesh.data.library and mesh.data.users - mesh.data.use_fake_user <= 1:
+            yield shapes, animated_paths(shapes)

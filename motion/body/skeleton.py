@@ -94,16 +94,20 @@ class Pose:
     rotation: Floats  # (A, J, 3, 3)
     grip: Floats  # (A, 2) Finger curl added to the character's own: 0 none, 1 a fist.
     lids: Floats  # (A,) Lid closure added to the character's own: 0 none, 1 shut, negative wider.
+    brows: Floats  # (A,) From 0 to 1, how far they are raised above the character's own.
     toes: Floats  # (A, 2) Radians by which the toes bend up, added to the character's own.
 
     @classmethod
     def of_joints(cls, position: Floats, rotation: Floats) -> "Pose":
-        """With nothing added to the fingers, lids and toes."""
+        """With nothing added to the fingers, face and toes."""
         agents = len(position)
-        return cls(position, rotation, np.zeros((agents, 2)), np.zeros(agents), np.zeros((agents, 2)))
+        return cls(position, rotation, np.zeros((agents, 2)), np.zeros(agents), np.zeros(agents), np.zeros((agents, 2)))
 
     def copy(self) -> "Pose":
-        return Pose(self.position.copy(), self.rotation.copy(), self.grip.copy(), self.lids.copy(), self.toes.copy())
+        return self.with_joints(self.position.copy(), self.rotation.copy())
+
+    def with_joints(self, position: Floats, rotation: Floats) -> "Pose":
+        return Pose(position, rotation, self.grip.copy(), self.lids.copy(), self.brows.copy(), self.toes.copy())
 
     def turn(self, joint: int, turn: Floats) -> None:
         """Apply a world rotation (A, 3, 3) about `joint` to it and to all that it carries."""
@@ -135,7 +139,7 @@ def repose(base: Pose, hips: Floats, local: Floats) -> Pose:
     for level, parents in zip(_LEVELS, _LEVEL_PARENTS, strict=True):
         rotation[:, level] = rotation.take(parents, 1) @ local.take(level, 1)
     offsets = rotate(rotation.take(PARENT, 1), unrotate(base.rotation.take(PARENT, 1), _offsets(base)))
-    return Pose(hips[:, None] + _CHAINS @ offsets, rotation, base.grip.copy(), base.lids.copy(), base.toes.copy())
+    return base.with_joints(hips[:, None] + _CHAINS @ offsets, rotation)
 
 
 def turned(base: Pose, turns: Floats) -> Pose:
@@ -161,5 +165,5 @@ def blend(base: Pose, pose: Pose, weight: Floats) -> Pose:
     mixed = repose(base, hips, slerp(base.local_rotations(), pose.local_rotations(), weight))
     mixed.grip = pose.grip * weight[:, HANDS]
     mixed.toes = pose.toes * weight[:, FEET]
-    mixed.lids = pose.lids * weight[:, Joint.HEAD]
+    mixed.lids, mixed.brows = pose.lids * weight[:, Joint.HEAD], pose.brows * weight[:, Joint.HEAD]
     return mixed

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICKS_PER_THOUGHT
-from ...basics.geometry import dot, frame_from, from_quaternion, length, stacked, unit
+from ...basics.geometry import clamp, dot, frame_from, from_quaternion, length, stacked, unit
 from ...perception.senses.sensor import Sensor
 from ..body.skeleton import EYES, Body, Joint, Pose
 from .aim import Aimer, Direction
@@ -76,7 +76,8 @@ class Gaze:
         self.focal_distance = np.maximum(length(self.eyes.fixation - eye), self._nearest)
         self.point = eye + line * self.focal_distance[:, None]
         pose.rotation[:, EYES] = head[:, None] @ _from_ahead(unit(self.point[:, None] - pose.position[:, EYES]) @ head)
-        pose.lids = self._lids.closure(tick, dot(line, head[:, :, 2]), self._gestures.brows)
+        pose.brows = clamp(self._gestures.brows, 0.0, 1.0)
+        pose.lids = self._lids.closure(tick, dot(line, head[:, :, 2]), pose.brows)
         return pose
 
     def _decide(self, tick: int, eye: Floats, own_head: Floats, prompts: Prompts, directed: Direction) -> None:

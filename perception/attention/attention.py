@@ -48,7 +48,7 @@ class Attention:
         weight: Floats | float,
         forced: Ints,
     ) -> None:
-        """`granted` (A,) is the attention factor that proprioception last gave the focus. See `Interests` for the rest."""
+        """`granted` (A,) is the attention factor that proprioception last gave the focus. See also `Interests`."""
         eye = own.eye
         offset = beliefs.position - eye.position[:, None]
         distance = np.maximum(length(offset), 1e-3)

@@ -37,7 +37,7 @@ class FloorPlan:
         self._room = np.minimum(self._spread(np.where(taken, 0.0, np.inf), 1.0, rounds) / size, _COMFORT)
 
     def way(self, distance: float) -> Floats:
-        """(n, 2) The corners of the way to the best place to stand, which is as near as can be to `distance` from the goal."""
+        """(n, 2) The corners of the way to a place to stand, as near as can be to `distance` from the goal."""
         first = self._cell_of(self._start)
         # It can always leave a tight spot in which it already stands.
         leaving = (length(self._centres - self._start) < _COMFORT * self._size) & (self._room >= self._room[first])

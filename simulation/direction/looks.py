@@ -28,7 +28,7 @@ from .marks import Marks, target_of
 _EYES_ALONE, _LAST_SACCADE, _HEAD_NEAR = np.radians([30.0, 18.0, 6.0])
 # Past this the feet must step round, which takes so many seconds more.
 _OVER_THE_SHOULDER, _STEPPING_TIME = np.radians(100), 0.7
-# A head with no eyes turns for so many seconds and so many more a radian, and has all but arrived at this share of that.
+# A head with no eyes turns for so many seconds, and so many more a radian. It has all but arrived at this share.
 _TURN_TIME, _TIME_PER_RADIAN, _ALL_BUT = 0.28, 0.3, 0.86
 _ARRIVED = np.radians(7)
 

@@ -1,4 +1,4 @@
-"""Finds the head, and the eyes and lids on it."""
+"""Finds the head, and the eyes, lids and brows on it."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,8 @@ from ....basics.arrays import Floats
 from ....basics.geometry import dot, length, reject, unit
 from ..bones import NO_BONE, Bones
 from .figure import Figure
-from .hints import hint_of
+from .hints import hint_of, is_brow
+from .rigify import is_rigify, rigify_brows
 
 # Measures are in torso lengths. The head's pivot is this far above the shoulders.
 _HEAD_HEIGHT, _SHORTER_NECK, _LONGER_NECK = 0.29, 0.12, 0.18
@@ -146,3 +147,11 @@ def find_lid(bones: Bones, head: int, eye: int, frame: Floats) -> int:
     lids = [bone for bone in named(bones, "lid", list(bones.descendants(head))) if side[bone] * side[eye] > 0]
     lids = [bone for bone in lids if bones.parents[bone] not in lids]
     return max(lids, key=lambda bone: dot(bones.heads[bone] + bones.tails[bone], frame[:, 2]), default=NO_BONE)
+
+
+def find_brows(bones: Bones, head: int) -> list[int]:
+    """The bones that carry the brows, by their names. One that is welded to its parent cannot slide."""
+    if is_rigify(bones):
+        return rigify_brows(bones)
+    brows = {bone for bone in (() if head == NO_BONE else bones.descendants(head)) if is_brow(bones.names[bone])}
+    return sorted(bone for bone in brows if brows.isdisjoint(bones.lineage(bone)[1:]) and not bones.connected[bone])

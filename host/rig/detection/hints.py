@@ -50,3 +50,8 @@ def hint_of(name: str) -> Hint:
         return Hint("lid", side)
     text = "".join(word for word in words if word not in _SIDES and word not in _NOISE)
     return Hint(next((part for part, pattern in _PARTS.items() if re.search(pattern, text)), ""), side)
+
+
+def is_brow(name: str) -> bool:
+    """MakeHuman's are named after a muscle."""
+    return ("brow" in name.lower() and hint_of(name).part != "auxiliary") or name.startswith("oculi01")

@@ -51,6 +51,11 @@ def rigify_controls(bones: Bones, bone: int) -> list[tuple[int, str]]:
     return [(bones.index[full], mode) for name, mode in controls.items() if (full := name + dot + side) in bones.index]
 
 
+def rigify_brows(bones: Bones) -> list[int]:
+    names = (f"brow.T.{side.upper()}.00{place}" for side in SIDE_NAMES for place in (1, 2, 3))
+    return [bones.index[name] for name in names if name in bones.index]
+
+
 def rigify_knee(bones: Bones, shin: int) -> int:
     """The tweak control that moves the skin at an ORG shin's knee, or NO_BONE."""
     side = bones.names[shin].partition(".")[2]
