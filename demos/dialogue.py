@@ -51,7 +51,7 @@ _SHOTS = (
     (12.4, *_WIDE),
     (26.2, (-0.3, -2.6, 1.6), (0.1, 0.2, 1.35), 42.0),
 )
-_MOUTH, _MOUTH_RADII, _WIDEST_MOUTH = (0.0, -0.094, 1.619), (0.017, 0.005, 0.007), 0.09
+_MOUTH, _MOUTH_RADII, _WIDEST_MOUTH = (0.0, -0.096, 1.618), (0.018, 0.006, 0.009), 0.08
 
 
 def build(scene: Scene) -> None:

@@ -22,7 +22,7 @@ _HARMONICS, _LEVEL = np.arange(1, 26), 0.06
 def babble(seconds: float, pitch: float, seed: int) -> Floats:
     """Samples of a line at about `pitch` hertz."""
     random, samples, at = np.random.default_rng(seed), np.zeros(round(seconds * RATE)), 0
-    left = random.integers(*_PHRASES)
+    left = int(random.integers(*_PHRASES))
     while at + _SYLLABLES[1] * RATE < len(samples):
         is_stressed = random.random() < _STRESS_CHANCE
         tone = pitch * (1 + 0.2 * is_stressed + 0.012 * left)
@@ -30,7 +30,7 @@ def babble(seconds: float, pitch: float, seed: int) -> Floats:
         samples[at : at + len(sound)] = sound * (_STRESS if is_stressed else 1.0)
         at, left = at + len(sound), left - 1
         if left <= 0 and len(samples) - at > 1.2 * RATE:
-            at, left = at + round(random.uniform(*_PAUSES) * RATE), random.integers(*_PHRASES)
+            at, left = at + round(random.uniform(*_PAUSES) * RATE), int(random.integers(*_PHRASES))
         left = max(left, 0)
     return samples
 

@@ -67,7 +67,8 @@ class Simulation:
         self.pose = self.sample.base
         self._eye = eye_of(self.pose)
         self._ground = np.full(setup.shape[0], np.inf)
-        self._hips, self._velocity = self.pose.position[:, Joint.HIPS], np.zeros((setup.shape[0], 3))
+        self._hips = self.pose.position[:, Joint.HIPS]
+        self._velocity: Floats = np.zeros((setup.shape[0], 3))
         self.tick = -1
         self.step()
 
@@ -104,13 +105,10 @@ class Simulation:
         priority = self.director.without_ignored(self.time, self._priority)
         self.focus = mind.think(thought, self.senses.line.receive(thought), priority, own)
         self.lookout.update(thought, self._eye, self._range_share(), self.focus, mind.forecast, sample.blocked)
-        talk, followed, alarm = (
-            mind.interests.conversation,
-            mind.interests.following.point,
-            mind.interests.reflexes.alarm,
-        )
+        talk, expected = mind.interests.conversation, self.lookout.expected
+        followed, alarm = mind.interests.following.point, mind.interests.reflexes.alarm
         self._prompts = Prompts(
-            self.focus, own, self.lookout.expected, followed, alarm, talk.listening, talk.paused_at, sample.speech
+            self.focus, own, expected, followed, alarm, talk.listening, talk.turn_at, talk.paused_at, sample.speech
         )
         self._directed = self.director.gaze(self.time, sample, self.pose)
 
@@ -121,15 +119,15 @@ class Simulation:
         moved, self._hips = limit_length((hips - self._hips) * (1 - UP) / THOUGHT, _FASTEST), hips.copy()
         self._velocity = lag(self._velocity, moved, _VELOCITY_LAG, THOUGHT)
         alertness = settings.attention.alertness
+        if sample.alertness is not None:
+            alertness = np.where(np.isnan(sample.alertness), alertness, sample.alertness)
         return SelfKnowledge(
             eye=self._eye,
             ground=self._ground,
             velocity=self._velocity,
             facing=self.pose.rotation[:, Joint.HIPS, :, 1],
             liveliness=settings.general.liveliness if sample.liveliness is None else sample.liveliness,
-            alertness=alertness
-            if sample.alertness is None
-            else np.where(np.isnan(sample.alertness), alertness, sample.alertness),
+            alertness=alertness,
             speaking=np.zeros(len(hips), bool) if sample.speech is None else sample.speech.since >= 0,
             task=intent.attend,
             intercepting=intent.committed | intent.ready,

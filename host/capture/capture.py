@@ -163,6 +163,7 @@ class Capture:
             self.rounded[:] = [
                 obj.session_uid in self.balls.driven and is_rounded(obj, depsgraph) for obj in self._stimuli
             ]
+        rides = look = None
         if self._stimuli:
             read = self._stimulus_reader.read(depsgraph, changed, base)
             position, axes, visible, rides = read.position.copy(), read.axes, read.visible.copy(), read.rides
@@ -172,7 +173,6 @@ class Capture:
             loudness[self._absent] = -np.inf
         else:
             position, axes, visible, loudness = _NOWHERE, np.eye(3)[None], np.zeros(1, bool), np.full(1, -np.inf)
-            rides = look = None
         return SceneSample(
             base,
             influence,

@@ -27,7 +27,9 @@ _PART_OF_JOINT[GAZE_JOINTS] = PARTS
 
 def bone_curves(action: Any, agent: Any) -> list[Any]:
     """Those of its curves that move the agent's bones, from the slot that is named for it or else that has the most."""
-    slots = sorted(action.slots, key=lambda slot: slot.name_display != agent.name) if keys.HAS_SLOTS else [None]
+    slots: list[Any] = [None]
+    if keys.HAS_SLOTS:
+        slots = sorted(action.slots, key=lambda slot: slot.name_display != agent.name)
     found = [[curve for curve in keys.curves_of(action, slot) if _moves_a_bone(curve, agent)] for slot in slots]
     is_named = bool(slots and slots[0] and slots[0].name_display == agent.name)
     return found[0] if is_named and found[0] else max(found, key=len, default=[])

@@ -43,7 +43,7 @@ def property_for(name: str, setting: Setting) -> Any:
     # Lengths stay in metres whatever the scene's units are, so the label states the unit.
     unit = f" ({setting.unit})" if setting.unit not in ("", DEGREES) else ""
     update = on_structure if name in BEHAVIOUR_SETTINGS else on_setting
-    common = {"name": title(name) + unit, "description": setting.description, "update": update}
+    common: dict[str, Any] = {"name": title(name) + unit, "description": setting.description, "update": update}
     common |= KEYABLE if name in _KEYED_SETTINGS else FIXED
     default: Any = setting.internal(setting.default)
     if setting.options:

@@ -94,9 +94,7 @@ class Gestures:
         self._answered = prompts.paused_at.copy()
         if len(rows):
             chance, depth = noise.uniform(self._keys[rows], "nod", tick, 2).T
-            self._nod_at[rows], self._nod_depth[rows] = (
-                now,
-                (chance < _NOD_CHANCE) * np.interp(depth, (0, 1), _NOD_DEPTHS),
-            )
+            self._nod_at[rows] = now
+            self._nod_depth[rows] = (chance < _NOD_CHANCE) * np.interp(depth, (0, 1), _NOD_DEPTHS)
         dips = np.minimum((now - self._nod_at) / _DIP_TIME, 2.0)
         return self._nod_depth * np.sin(np.pi * dips) ** 2 * np.where(dips < 1, 1.0, _SECOND_DIP) * (dips < 2)

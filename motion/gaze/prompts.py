@@ -25,5 +25,6 @@ class Prompts:
     followed: Floats  # (A, 3) Where someone else is looking, or NaN.
     alarm: Alarm
     listening: Bools  # (A,)
-    paused_at: Floats  # (A,) When the one it listens to last paused.
+    turn_at: Floats  # (A,) When the one it listens to took the turn.
+    paused_at: Floats  # (A,) When that one last paused.
     speech: Speech | None

@@ -17,11 +17,13 @@ _FACE_DARTS, _THING_DARTS = (0.4, 1.2), (0.7, 1.6)
 # The angular radius over which they dart is kept within these: on a face, and on a thing.
 _FACE_SPAN, _THING_SPAN = np.radians([1.4, 8.0]), np.radians([1.0, 1.4])
 # Seconds of a look away and between two, at the usual shyness: listening, speaking, and with nobody speaking.
-_AWAY, _BETWEEN = np.array([1.1, 1.6, 1.0]), np.array([6.1, 2.8, 5.0])
+_AWAY, _BETWEEN = np.array([1.1, 1.6, 1.0]), np.array([4.8, 2.8, 5.0])
 _LISTENING, _SPEAKING, _SILENT = range(3)
 _USUAL_SHYNESS, _SHYNESS_EFFECT = 0.25, 2.0
 # Most turns open with a look away. The eyes are back for the last seconds, or the last share of a short turn.
 _OPENING_CHANCE, _CLOSING_TIME, _CLOSING_SHARE = 0.75, 1.5, 0.4
+# A listener gives a new speaker its eyes for at least this many seconds.
+_GREETING = 1.0
 # Degrees to the side, and down or, while it thinks of what to say, up.
 _ASIDE, _DOWN, _UP, _UP_CHANCE = (10.0, 19.0), (13.0, 19.0), (11.0, 15.0), 0.4
 _EYES_SHARE = 0.55
@@ -78,7 +80,7 @@ class Scanning:
         if len(rows):
             which, wait = noise.uniform(self._keys[rows], "dart", tick, 2).T
             face = face[rows]
-            self._feature[rows] = (self._feature[rows] + 1 + (which < 0.4)) % len(_FEATURES)
+            self._feature[rows] = (self._feature[rows] + np.where(which < 0.4, 2, 1)) % len(_FEATURES)
             span = np.where(face > 0, clamp(face, *_FACE_SPAN), np.interp(wait, (0, 1), _THING_SPAN))
             self._dart[rows] = _FEATURES[self._feature[rows]] * span[:, None]
             waits = (np.interp(wait, (0, 1), times) for times in (_FACE_DARTS, _THING_DARTS))
@@ -92,9 +94,9 @@ class Scanning:
             return
         role = np.where(speaking, _SPEAKING, np.where(prompts.listening, _LISTENING, _SILENT))
         if speech is not None:
-            on_face = on_face & ~(
-                speaking & (speech.left < np.minimum(_CLOSING_TIME, _CLOSING_SHARE * (speech.since + speech.left)))
-            )
+            closing = speech.left < np.minimum(_CLOSING_TIME, _CLOSING_SHARE * (speech.since + speech.left))
+            on_face = on_face & ~(speaking & closing)
+        on_face = on_face & ~(prompts.listening & (now < prompts.turn_at + _GREETING))
         self._away_until[~on_face] = 0.0
         back = now >= self._away_until
         self._away[back] = 0.0

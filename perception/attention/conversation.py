@@ -29,6 +29,7 @@ class Conversation:
         self._hearing: Bools = np.zeros(len(keys), bool)
         self.partner: Ints = np.full(len(keys), -1)
         self.listening: Bools = np.zeros(len(keys), bool)
+        self.turn_at = np.full(len(keys), -np.inf)  # When it noticed the present speaker begin.
         self.paused_at = np.full(len(keys), -np.inf)  # When it last noticed the speaker pause.
 
     def update(self, now: float, beliefs: Beliefs, own: SelfKnowledge, priority: Floats) -> None:
@@ -45,7 +46,8 @@ class Conversation:
         self.paused_at[self._hearing & self.listening & ~hearing] = now
         began = own.speaking & (now - self._spoke_at > _PAUSE)
         self._spoke_at[own.speaking], self._hearing = now, hearing
-        self.listening = ~own.speaking & voices.any(axis=1)
+        listened, self.listening = self.listening, ~own.speaking & voices.any(axis=1)
+        self.turn_at[self.listening & (~listened | (speaker != self.partner))] = now
         self.partner = np.where(self.listening, speaker, np.where(now - self._spoke_at < _TURN_OVER, self.partner, -1))
         if own.speaking.any():
             self._address(now, own.speaking, began, people & (distance < _CIRCLE))

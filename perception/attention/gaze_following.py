@@ -33,7 +33,7 @@ class GazeFollowing:
         self.point = np.full((len(keys), 3), np.nan)  # Otherwise where it looks for it.
 
     def see(self, now: float, percepts: Percepts) -> None:
-        (rows,) = percepts.look.any(axis=1).nonzero()
+        rows = np.flatnonzero(percepts.look.any(axis=1))
         if len(rows):
             pair, look = (percepts.agent[rows], self._column[percepts.stimulus[rows]]), percepts.look[rows]
             steady = (dot(look, self._line[pair]) > _STEADY) & (now - self._seen_at[pair] < _STALE)

@@ -27,7 +27,7 @@ class Priorities:
     def __init__(self, rules: Sequence[Sequence[PriorityRule]], group: Floats, own: Floats) -> None:
         self._rules, self._group, self._own = rules, group, own
         self._context: Ints = np.full(len(rules), -1)
-        self._table = np.zeros((len(rules), len(group)))
+        self._table: Floats = np.zeros((len(rules), len(group)))
         self._rule = np.full(self._table.shape, _NO_RULE, np.int16)  # The one that holds for each pair.
 
     def at(self, context: Ints, keyed_own: Floats | None = None, keyed_rules: Floats | None = None) -> Floats:

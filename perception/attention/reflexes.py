@@ -42,10 +42,8 @@ class Alarm:
 
     def shying(self, now: Floats | float) -> Floats:
         """(A,) From 0 to 1: how far it shrinks from the threat."""
-        rising, easing = (
-            (now - self.threatened_at) / _SHYING_TIME,
-            1 - (now - self.impact_at - _COWERING) / _EASING_TIME,
-        )
+        rising = (now - self.threatened_at) / _SHYING_TIME
+        easing = 1 - (now - self.impact_at - _COWERING) / _EASING_TIME
         return smoothstep(np.minimum(rising, easing))
 
     def side_of_miss(self, facing: Floats) -> Floats:

@@ -53,6 +53,7 @@ class Beliefs:
         self.map = CognitiveMap(settings.voxel_size, stimuli)
         self.known = np.zeros(shape, bool)
         self.moving = np.zeros(shape, bool)
+        self._doubted = np.zeros(shape, bool)  # The last percept that was checked against the belief contradicted it.
         self.position, self.velocity, self.perceived, self.half_size = np.zeros((4, *shape, 3))
         self.spread, self.floor, self.surprise, self.age, self.known_since = np.zeros((5, *shape))
         self.sensed_at = np.full((*shape, len(Sense)), -np.inf)
@@ -96,7 +97,10 @@ class Beliefs:
         self.known[pair] = True
 
     def _settle_contradictions(self, now: float, measured: Measurements, sense: Ints) -> Measurements:
-        """Sight overrules a sound that disagrees with it. Out of sight, a percept overrules the memory."""
+        """Sight overrules a sound that disagrees with it. Out of sight, a percept overrules the memory.
+
+        Ears now and then swap front and back, so it takes two reports of a sound to overrule a fresh belief.
+        """
         pair = measured.agent, measured.stimulus
         watched = self.in_sight(now)[pair]
         heard = sense == Sense.HEARING
@@ -109,9 +113,10 @@ class Beliefs:
             # A belief that rests on sound alone is too vague to say anything about speed.
             doubt = np.minimum(self.spread[pair], 0.3)[:, None, None] ** 2 * IDENTITY + measured.covariance[rows]
             contradicts = dot(error, rotate(np.linalg.inv(doubt), error)) > _CONTRADICTION
-            keep[rows] = ~(contradicts & watched[rows])
-            afresh = np.zeros_like(self.known)
-            afresh[agent[contradicts & ~watched[rows]], stimulus[contradicts & ~watched[rows]]] = True
+            is_stray = heard[rows] & (self.age[pair] < _NEW_EVENT) & ~self._doubted[pair]
+            self._doubted[pair], keep[rows] = contradicts, ~(contradicts & (watched[rows] | is_stray))
+            afresh, overruled = np.zeros_like(self.known), contradicts & keep[rows]
+            afresh[agent[overruled], stimulus[overruled]] = True
             self._forget(*np.nonzero(afresh))
         return measured if keep.all() else select(measured, keep)
 

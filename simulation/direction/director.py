@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Bools, Floats
 from ...basics.geometry import IDENTITY, length
 from ...motion.body.skeleton import EYES, Joint, Pose
 from ...motion.gaze.aim import Direction
@@ -22,7 +22,7 @@ class Director:
     def __init__(self, setup: SceneSetup) -> None:
         # A resumed simulation has another set-up in this place, whose beats so far are the same.
         self._setup = setup
-        self._has_eyes = setup.body.present[:, EYES].any(axis=1)
+        self._has_eyes: Bools = np.asarray(setup.body.present[:, EYES].any(axis=1))
         self._looks: dict[int, Looks] = {}
         self._shift: Floats = np.zeros((setup.shape[1], 3))
         self._turn: Floats = np.tile(IDENTITY, (setup.shape[1], 1, 1))

@@ -53,7 +53,8 @@ class Looks:
     def __init__(self, has_eyes: bool) -> None:
         self._has_eyes = has_eyes
         self._begun, self._has_landed = 0, True
-        self._began, self._start, self._frame = 0.0, np.zeros(2), np.eye(3)
+        self._began, self._frame = 0.0, np.eye(3)
+        self._start: Floats = np.zeros(2)
         self._waiting: Floats | None = None  # Where the eyes wait, as a turn from the target.
 
     def direct(

@@ -94,8 +94,9 @@ def test_the_map_holds_only_what_was_perceived_and_costs_the_same_for_any_size()
         return (boxes.high - boxes.low)[0, 0] / 0.01, len(pickle.dumps(cognitive_map))
 
     (small, small_bytes), (vast, vast_bytes) = mapped(0.1), mapped(20)
-    assert small == pytest.approx([20] * 3, abs=1.01)
-    assert vast == pytest.approx([4000] * 3, abs=1.01)
+    # Size is perceived with the error of the distance.
+    assert small == pytest.approx([20] * 3, rel=0.15)
+    assert vast == pytest.approx([4000] * 3, rel=0.15)
     assert vast_bytes == small_bytes < 1000
 
 
