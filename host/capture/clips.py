@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ...basics.arrays import concatenate
-from ...basics.geometry import inverse, length, to_rotation_vector
+from ...basics.arrays import Floats, concatenate
+from ...basics.geometry import inverse, length, rotate, to_rotation_vector
 from ...motion.body.parts import PART_OF_JOINT, PARTS
-from ...motion.body.skeleton import EYES, GAZE_JOINTS, Joint, Pose
+from ...motion.body.skeleton import EYES, GAZE_JOINTS, HANDS, Joint, Pose
 from ...simulation.direction.reactions import Clip
 from ..data import edits, keys, stamps
 from ..rig.copy_constraints import take_off
 from ..rig.fit import Fit
+from ..rig.frames import rotation_of
 from ..rig.joints import joints_of
 
 _LONGEST = 60.0  # Seconds.
@@ -44,7 +46,8 @@ def clip_of(action: Any, agent: Any, fit: Fit, fps: float, unit: float) -> Clip:
                 stamps.write(copy, curve.data_path, curve.array_index, curve.evaluate(frame))
             copy.update_tag()
             layer.update()
-            return joints_of(copy.evaluated_get(layer.depsgraph), fit, unit)
+            evaluated = copy.evaluated_get(layer.depsgraph)
+            return replace(joints_of(evaluated, fit, unit), grip=_grips(evaluated, fit)[None])
 
         rest = posed(None)
         poses = concatenate(
@@ -54,9 +57,29 @@ def clip_of(action: Any, agent: Any, fit: Fit, fps: float, unit: float) -> Clip:
     shift = (poses.position[:, Joint.HIPS] - rest.position[0, Joint.HIPS]) @ facing
     moved = length(to_rotation_vector(inverse(rest.local_rotations()) @ local)).max(axis=0) > _AT_REST
     moved[Joint.HIPS] |= length(shift).max() > _AT_REST * fit.body.stature[0]
+    moved[HANDS] |= np.abs(poses.grip).max(axis=0) > _AT_REST
     moved[EYES] = False
     local[:, Joint.HIPS] = inverse(facing) @ local[:, Joint.HIPS]
-    return Clip(fps, local, fit.body.rest[0, Joint.HIPS] + shift, np.isin(_PART_OF_JOINT, _PART_OF_JOINT[moved]))
+    hips = fit.body.rest[0, Joint.HIPS] + shift
+    return Clip(fps, local, hips, poses.grip, np.isin(_PART_OF_JOINT, _PART_OF_JOINT[moved]))
+
+
+def _grips(rig: Any, fit: Fit) -> Floats:
+    """(2,) For each hand, the share of a fist that comes nearest to how its fingers are posed."""
+    grips = np.zeros(2)
+    for side, hand in enumerate(fit.hands):
+        if hand.curls:
+            own = [_local_matrix(rig, fit.bones.names[bone]) for bone in hand.curls]
+            turns = rotate(rotation_of(fit.rests[list(hand.curls)]), to_rotation_vector(rotation_of(np.array(own))))
+            fist = np.array(list(hand.curls.values()))
+            grips[side] = (turns * fist).sum() / (fist * fist).sum()
+    return grips
+
+
+def _local_matrix(rig: Any, name: str) -> Any:
+    """With its constraints, so that a control which bends a whole finger counts too."""
+    bone = rig.pose.bones[name]
+    return rig.convert_space(pose_bone=bone, matrix=bone.matrix, from_space="POSE", to_space="LOCAL")
 
 
 def _moves_a_bone(curve: Any, agent: Any) -> bool:

@@ -17,7 +17,7 @@ _FACE_DARTS, _THING_DARTS = (0.4, 1.2), (0.7, 1.6)
 # The angular radius over which they dart is kept within these: on a face, and on a thing.
 _FACE_SPAN, _THING_SPAN = np.radians([1.4, 8.0]), np.radians([1.0, 1.4])
 # Seconds of a look away and between two, at the usual shyness: listening, speaking, and with nobody speaking.
-_AWAY, _BETWEEN = np.array([1.1, 1.6, 1.0]), np.array([4.8, 2.8, 5.0])
+_AWAY, _BETWEEN = np.array([1.1, 1.6, 1.0]), np.array([4.3, 2.8, 5.0])
 _LISTENING, _SPEAKING, _SILENT = range(3)
 _USUAL_SHYNESS, _SHYNESS_EFFECT = 0.25, 2.0
 # Most turns open with a look away. The eyes are back for the last seconds, or the last share of a short turn.
@@ -96,12 +96,12 @@ class Scanning:
         if speech is not None:
             closing = speech.left < np.minimum(_CLOSING_TIME, _CLOSING_SHARE * (speech.since + speech.left))
             on_face = on_face & ~(speaking & closing)
-        on_face = on_face & ~(prompts.listening & (now < prompts.turn_at + _GREETING))
-        self._away_until[~on_face] = 0.0
+        may_leave = on_face & ~(prompts.listening & (now < prompts.turn_at + _GREETING))
+        self._away_until[~may_leave] = 0.0
         back = now >= self._away_until
         self._away[back] = 0.0
         self._wait -= (on_face & back) * THOUGHT * self._shyness * prompts.own.liveliness / _BETWEEN[role]
-        (rows,) = (on_face & (opening | (self._wait <= 0))).nonzero()
+        (rows,) = (may_leave & (opening | (self._wait <= 0))).nonzero()
         if not len(rows):
             return
         draw = noise.uniform(self._keys[rows], "look away", tick, 7)

@@ -32,6 +32,7 @@ class Clip:
     fps: float
     local: Floats  # (F, J, 3, 3) Each joint in its parent's frame.
     hips: Floats  # (F, 3)
+    grip: Floats  # (F, 2) How far it closes each hand. See `Pose.grip`.
     moves: Bools  # (J,) The joints that it has a say in.
 
 
@@ -82,6 +83,6 @@ def _laid_over(pose: Pose, rest: Floats, clip: Clip, age: float, weight: Floats)
     now = pose.position[:, Joint.HIPS]
     hips = now + (feet + turned_by(hips[None], heading) - now) * weight[Joint.HIPS]
     played = repose(pose, hips, slerp(pose.local_rotations(), local, weight[None]))
-    played.grip *= 1 - weight[HANDS]
+    played.grip += (clip.grip[first] + (clip.grip[second] - clip.grip[first]) * share - played.grip) * weight[HANDS]
     played.toes *= 1 - weight[FEET]
     return played

@@ -89,6 +89,8 @@ def test_head_and_brows_mark_the_stresses_of_a_voice(scene):
 
 def test_brow_shape_keys_join_in_and_bake_and_lip_sync_is_left_alone(scene):
     _, speaker = pair(scene, 48)
+    for side in "LR":
+        speaker.obj.data.bones[f"eyebrow.{side}"].name = f"ornament.{side}"
     skin = next(obj for obj in speaker.obj.children if obj.type == "MESH")
     _, brow, frown, jaw = (
         skin.shape_key_add(name=name) for name in ("Basis", "browInnerUp", "browDownLeft", "jawOpen")

@@ -3,7 +3,7 @@
 import numpy as np
 from ava_perception import api
 from mathutils import Vector
-from support.acting import add_sound, add_thing, eyes_of, person
+from support.acting import add_mark, add_sound, add_thing, eyes_of, person
 from support.scenes import add_box, happenings, key, play
 
 
@@ -42,16 +42,15 @@ def test_a_glance_spreads_to_one_who_could_not_see_its_cause(scene):
             one.frame for one in happenings(scene, "first seen") if (one.agent, one.stimulus) == (onlooker.obj, thing)
         ]
 
-    starer.obj.ava.priorities.clear()
-    ignoring = api.add_beat(starer.obj, "ignore", 1, thing)
+    api.add_beat(starer.obj, "ignore", 1, thing)
     assert not found()
-    ignoring.kind, ignoring.frame = "look", 48
+    api.add_beat(starer.obj, "look", 48, add_mark(scene, thing.location))
     assert 48 < found()[0] < 96
 
 
 def test_it_searches_to_both_sides_for_what_it_has_lost(scene):
     viewer, thing = person(scene, 150), add_thing(scene, (0, -3, 1.6))
-    key(thing, {1: False, 24: True}, "hide_render")
+    key(thing, {1: True, 24: False}, "ava_stimulus.visible")
     turns = play(scene, lambda: bearing(viewer))[24:]
     assert turns.min() < -20
     assert turns.max() > 20

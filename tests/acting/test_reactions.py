@@ -34,7 +34,7 @@ def action_of(rig, poses):
 
 def intruder_at(scene, frame):
     intruder = add_thing(scene, (0.5, -3, 1.6), name="Intruder")
-    return key(intruder, {1: True, frame: False}, "hide_render")
+    return key(intruder, {1: False, frame: True}, "ava_stimulus.visible")
 
 
 def test_a_slam_moves_the_lids_then_the_head_then_the_arms_whatever_the_priorities(scene):
@@ -93,14 +93,27 @@ def test_an_action_plays_from_the_first_such_event_and_blends_in_and_out(scene):
 
 def test_an_action_closes_the_fingers_too(scene):
     guard = person(scene, 60)
-    finger = next(bone for bone in guard.obj.data.bones if bone.parent and bone.parent.name == "hand.R")
-    action = action_of(guard.obj, {finger.name: {1: 1.1, 24: 1.1}})
+    fingers = [bone for bone in guard.obj.pose.bones["hand.R"].children_recursive if "thumb" not in bone.name]
+
+    def spans():
+        return np.array([(guard.place("hand.R") - guard.obj.matrix_world @ bone.tail).length for bone in fingers])
+
+    guard.obj.ava.liveliness = 0
+    action = action_of(guard.obj, {bone.name: {1: 1.1, 24: 1.1} for bone in fingers})
+    guard.obj.animation_data.action = action
+    scene.frame_set(30)
+    own = spans()
+    guard.obj.animation_data.action = None
+    for bone in fingers:
+        bone.matrix_basis.identity()
+    guard.obj.ava.liveliness = 1
+    scene.frame_set(29)
+    assert np.abs(spans() - own).max() > 0.03
     api.add_reaction(guard.obj, "first seen", action, stimulus=intruder_at(scene, 12))
-    rest = (finger.parent.matrix_local.inverted() @ finger.matrix_local).to_quaternion()
     for step in (lambda: None, api.bake):
         step()
         scene.frame_set(30)
-        assert degrees_between(turn_of(guard, finger.name, "hand.R"), np.array(rest @ Quaternion((1, 0, 0), 1.1))) < 2
+        assert spans() == pytest.approx(own, abs=0.015)
 
 
 def test_an_edit_of_the_action_shows(scene):

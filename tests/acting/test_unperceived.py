@@ -11,9 +11,11 @@ def _fetch(agent):
         agent.go_to(belief.position)
 
 
-@pytest.mark.parametrize("behaviour", ["observer", "catcher", "goalkeeper", "walker", "custom"])
+@pytest.mark.parametrize("behaviour", ["observer", "catcher", "goalkeeper", "walk", "custom"])
 def test_what_is_hidden_and_silent_changes_nothing(scene, behaviour):
-    one = person(scene, 60, preset=behaviour.replace("custom", "observer"))
+    one = person(scene, 60, preset="observer" if behaviour in ("walk", "custom") else behaviour)
+    if behaviour == "walk":
+        one.obj.ava.behaviour = "walk"
     if behaviour == "custom":
         api.register_behaviour("approach", _fetch)
         one.obj.ava.custom_behaviour = "approach"
