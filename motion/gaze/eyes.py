@@ -108,7 +108,7 @@ class Eyes:
 
     def _glide(self, eye: Floats, wanted: Floats, aim: Aim, gliding: Bools, attention: Floats) -> None:
         self.pursued = aim.velocity * gliding
-        self.quarry = np.where(gliding & aim.urgent[:, None], aim.point, self.fixation) - self._detail
+        self.quarry = np.where(gliding & aim.urgent[:, None], aim.point - aim.detail, self.fixation - self._detail)
         if not np.count_nonzero(gliding):
             self._drift = np.zeros_like(self._drift)
             return

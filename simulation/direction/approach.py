@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.geometry import closest_on_segment, heading_of, length, unit, wrapped
+from ...basics.geometry import TINY, closest_on_segment, heading_of, length, unit, wrapped
 from ...motion.controller import Controller
 
 _ME = np.ones(1, bool)
@@ -12,6 +12,8 @@ _SPEEDS, _BRAKING, _SETTING_OFF, _SETTLING = np.linspace(0.3, 3.4, 32), 1.45, 0.
 _TIME_PER_RADIAN, _FREE_TURN = 0.36, 0.7
 # For an adult: how far ahead on the way it steers, and how near and how slow it is when it is there.
 _STEERS_BY, _THERE, _SLOW, _FACING = 0.45, 0.08, 0.45, 0.4
+# For an adult: the stretch over which it rounds a corner, and the spacing of the stations at which speed is limited.
+_ROUNDING, _STATION = 1.1, 0.1
 
 
 class Approach:
@@ -22,6 +24,8 @@ class Approach:
         self._body, self._way, self._facing = body, way, facing
         self._scale, self._tempo = float(body.build.scale[0]), float(body.build.tempo[0])
         self._distances = np.concatenate([[0.0], length(np.diff(way, axis=0)).cumsum()])
+        self._stations = np.arange(0.0, self._distances[-1] + TINY, _STATION * self._scale)
+        self._limits = self._cornering_speeds()
 
     @property
     def end(self) -> Floats:
@@ -47,6 +51,8 @@ class Approach:
         walking = (
             left / speeds + speeds / (2 * _BRAKING) + _SETTING_OFF * np.maximum(1 - going / speeds, 0.0) + _SETTLING
         )
+        limits = self._limits[self._stations > self._distances[-1] - left * self._scale]
+        walking = walking + _STATION * np.maximum(1 / limits - 1 / speeds[..., None], 0.0).sum(axis=-1)
         return (turning + walking * (left > _THERE)) * self._tempo
 
     def walk(self, seconds: float) -> None:
@@ -58,8 +64,19 @@ class Approach:
             _SPEEDS[-1], max(1.5, 0.8 * left / self._scale, float(length(self._body.locomotion.course.velocity[0])))
         )
         speed = min(_SPEEDS[in_time.argmax()] if in_time.any() else np.inf, fastest)
+        speed = min(speed, np.interp(self._distances[-1] - left, self._stations, self._limits))
         goal = np.append(self._body.locomotion.place[0] + way * left, 0.0)
         self._body.errands.go_to(_ME, goal[None], speed, facing=self._facing)
+
+    def _cornering_speeds(self) -> Floats:
+        """At each station, the fastest from which it can brake for every bend ahead, and not swing wide of it."""
+        legs = np.diff(self._way, axis=0)
+        legs, starts = legs[length(legs) > TINY], self._distances[:-1][length(legs) > TINY]
+        near = np.abs(self._stations[:, None] - starts[1:]) < _ROUNDING * self._scale / 2
+        curvature = np.abs(near @ wrapped(np.diff(heading_of(legs)))) / _ROUNDING
+        ahead = (self._stations - self._stations[:, None]) / self._scale
+        squares = _BRAKING / (curvature + TINY) + 2 * _BRAKING * ahead
+        return np.sqrt(np.where(ahead >= 0, squares, np.inf).min(axis=1))
 
     def _ahead(self) -> tuple[Floats, float]:
         """The way to head, and the distance left."""

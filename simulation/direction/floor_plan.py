@@ -14,6 +14,8 @@ _SQUEEZE, _STANDING, _COMFORT = 0.18, 0.24, 0.5
 _PERSON = 0.22
 # A metre at no distance from things costs this many more, and a metre out from the best place to stand that many.
 _CRAMPED, _MISPLACED = 6.0, 25.0
+# A metre that it makes up by leaning costs only so many, or it would walk round a table to save a hand's breadth.
+_LEANED = 3.0
 # Walls are found where they cut these shares of its stature.
 _SLICES = (0.2, 0.55, 0.9)
 _NEIGHBOURS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y])
@@ -36,8 +38,11 @@ class FloorPlan:
         rounds = int(np.ceil(_COMFORT * size / self._cell))
         self._room = np.minimum(self._spread(np.where(taken, 0.0, np.inf), 1.0, rounds) / size, _COMFORT)
 
-    def way(self, distance: float) -> Floats:
-        """(n, 2) The corners of the way to a place to stand, as near as can be to `distance` from the goal."""
+    def way(self, distance: float, lean: float = 0.0) -> Floats:
+        """(n, 2) The corners of the way to a place to stand, as near as can be to `distance` from the goal.
+
+        It minds little being further off by up to `lean`.
+        """
         first = self._cell_of(self._start)
         # It can always leave a tight spot in which it already stands.
         leaving = (length(self._centres - self._start) < _COMFORT * self._size) & (self._room >= self._room[first])
@@ -46,8 +51,10 @@ class FloorPlan:
         walked = np.full(self._shape, np.inf)
         walked[first] = 0.0
         walked = self._spread(walked, cost, sum(self._shape) * 4)
-        misplaced = np.abs(length(self._centres - self._goal) - distance)
-        total = np.where(self._room >= _STANDING, walked + _MISPLACED * misplaced, np.inf)
+        further = length(self._centres - self._goal) - distance
+        misplaced = np.abs(further)
+        awkwardness = _MISPLACED * misplaced - (_MISPLACED - _LEANED) * np.clip(further, 0.0, lean)
+        total = np.where(self._room >= _STANDING, walked + awkwardness, np.inf)
         if np.isinf(total.min()):
             return self._start[None].repeat(2, 0)
         cells = [np.array(np.unravel_index(total.argmin(), self._shape))]

@@ -8,6 +8,7 @@ import numpy as np
 from ...basics.arrays import Floats
 from ...basics.clock import THOUGHT, TICK
 from ...basics.geometry import (
+    TINY,
     angle_between,
     clamp,
     from_spherical,
@@ -30,7 +31,9 @@ _EYES_ALONE, _LAST_SACCADE, _HEAD_NEAR = np.radians([30.0, 18.0, 6.0])
 _OVER_THE_SHOULDER, _STEPPING_TIME = np.radians(100), 0.7
 # A head with no eyes turns for so many seconds, and so many more a radian. It has all but arrived at this share.
 _TURN_TIME, _TIME_PER_RADIAN, _ALL_BUT = 0.28, 0.3, 0.86
-_ARRIVED = np.radians(7)
+# Seconds by which it trails its aim.
+_HEAD_LAG = 0.125
+_LAST_TURN, _ARRIVED = np.radians([45.0, 7.0])
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,9 @@ class Looks:
         if angles is None:
             return Look(target.position, np.zeros(3), target.face * (now > beat.time), 2 * self._begun)
         point = viewer.eye + rotate(self._frame, from_spherical(*angles)) * length(offset)
-        return Look(point, (target.position - point) * self._has_eyes, 0.0, 2 * self._begun - self._has_eyes)
+        if self._has_eyes:
+            return Look(point, target.position - point, 0.0, 2 * self._begun - 1)
+        return Look(target.position, point - target.position, 0.0, 2 * self._begun)
 
     def _on_the_way(self, now: float, beat: Beat, goal: Floats) -> Floats | None:
         """The azimuth and elevation at which to look for now; None for the target itself."""
@@ -89,16 +94,22 @@ class Looks:
             if self._waiting is None or now + THOUGHT / 2 >= beat.time - _saccade_time(float(length(self._waiting))):
                 return None
             return goal + self._waiting
-        duration = max(beat.time - self._began, _TURN_TIME * _ALL_BUT) / _ALL_BUT
-        phase = (now - self._began) / duration
-        return None if phase >= 1 else self._start + (goal - self._start) * minimum_jerk(np.array(phase))
+        turn, age = goal - self._start, now - self._began
+        arrival = max(beat.time - _HEAD_LAG - self._began, _TURN_TIME * _ALL_BUT)
+        # One slow turn would creep through its last degrees, and have no frame on which it is seen to arrive.
+        last = turn * min(_LAST_TURN / (float(length(turn)) + TINY), 1.0)
+        last_time = min(_TURN_TIME + _TIME_PER_RADIAN * float(length(last)), arrival / _ALL_BUT)
+        phases = np.array([age / arrival, (age - arrival) / last_time + _ALL_BUT])
+        if phases.min() >= 1:
+            return None
+        return self._start + minimum_jerk(clamp(phases, 0.0, 1.0)) @ np.array([turn - last, last])
 
     def _time_needed(self, beat: Beat, marks: Marks | None, viewer: Viewer) -> float:
         offset = _offset(beat, marks, viewer)
         turn = float(length(_angles(viewer.hips, offset) - _angles(viewer.hips, viewer.head)))
         stepping = _STEPPING_TIME * float(angle_between(viewer.hips[:, 1], offset) > _OVER_THE_SHOULDER)
         if not self._has_eyes:
-            return (_TURN_TIME + _TIME_PER_RADIAN * turn + stepping) * _ALL_BUT
+            return (_TURN_TIME + _TIME_PER_RADIAN * turn + stepping) * _ALL_BUT + _HEAD_LAG
         if turn < _EYES_ALONE:
             return _saccade_time(float(angle_between(viewer.line, offset)))
         return turning_time(turn, _HEAD_NEAR + _LAST_SACCADE / 2) + stepping
@@ -109,7 +120,7 @@ class Looks:
         self._start = _angles(self._frame, viewer.line)
         back = self._start - _angles(self._frame, offset)
         is_far = angle_between(viewer.head, offset) >= _EYES_ALONE
-        self._waiting = back * clamp(_LAST_SACCADE / (length(back) + 1e-9), 0.0, 1.0) if is_far else None
+        self._waiting = back * clamp(_LAST_SACCADE / (length(back) + TINY), 0.0, 1.0) if is_far else None
 
     def _give_up(self, now: float, beats: Sequence[Beat], landings: list[Landing]) -> None:
         if not self._has_landed:

@@ -23,6 +23,8 @@ _ME = np.ones(1, bool)
 # For an adult: how far from a person and from a thing it stops, how much further off is no arrival, and how far either
 # end may move before the way is planned again, which is not done more often than every so many seconds.
 _FROM_A_PERSON, _FROM_A_THING, _TOO_FAR, _MOVED, _REPLANNING_TIME = 1.0, 0.5, 1.0, 0.25, 0.4
+# For an adult, by the height of a thing: how much further off than is best it can easily take it.
+_LEAN_HEIGHTS, _EASY_LEANS = (0.3, 0.6, 1.1, 1.6), (0.0, 0.3, 0.3, 0.0)
 # Seconds to spare before the hands set off, and for which a beat may be late before it is given up.
 _SPARE, _PATIENCE = 0.12, 30.0
 # It looks at its target for the last seconds of its way, unless that lies further to the side than this.
@@ -145,9 +147,8 @@ class Staging:
         else:
             distance = self._standing_distance(beat, target, point)
             ground = np.append(place, body.rig.root.origin[0, 2] * self._scale)
-            way = FloorPlan(truths.solids, truths.others, ground, point, self._scale, body.body.stature[0]).way(
-                distance
-            )
+            plan = FloorPlan(truths.solids, truths.others, ground, point, self._scale, body.body.stature[0])
+            way = plan.way(distance, self._easy_lean(point, ground) * (beat.kind != "go_to"))
             if beat.kind != "go_to" and length(way[-1] - place) < _MOVED * self._scale / 2:
                 way = np.array([place, place])
             short = length(point[:2] - way[-1])
@@ -157,6 +158,9 @@ class Staging:
             if short > distance + length(target.half_size[:2]) * (beat.kind == "go_to") + _TOO_FAR * self._scale:
                 self._trouble = Problem.NO_WAY
         return self._trouble
+
+    def _easy_lean(self, point: Floats, ground: Floats) -> float:
+        return float(np.interp((point[2] - ground[2]) / self._scale, _LEAN_HEIGHTS, _EASY_LEANS)) * self._scale
 
     def _standing_distance(self, beat: Beat, target: Target, point: Floats) -> float:
         radius = target.half_size[:2].max()
