@@ -18,7 +18,7 @@ from ..basics.progress import Work, portion
 from ..motion.body.skeleton import Joint
 from ..motion.briefing import Cues
 from ..simulation.scene_setup import SceneSetup
-from ..simulation.scene_source import SceneSample, SceneSource
+from ..simulation.scene_source import SceneSource
 from ..simulation.simulation import Simulation
 from ..simulation.world.contact import HAND_PARTS, body_capsules, closest_approach
 from .match import Match
@@ -34,7 +34,6 @@ _GUESSES = ("left", "right", "none", "left", "right", "centre", "left", "right")
 _TIMING_RANGE = 0.2
 # Two takes differ when some joint does by this many metres as the ball arrives.
 _DIFFERENT = 0.02
-_OUT_OF_THE_WAY = np.array([0.0, 0.0, -1e4])
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def find_attempt(
         begin, middle, finish = (1 - 0.5**round_ * share for share in (1.0, 0.7, 0.5))
         attempts = [present, *(_attempt(seed, guesses) for seed in range(first, first + takes))]
         first, worlds = first + takes, np.arange(len(attempts))
-        batch, batch_script = _batch(setup, pitch, keeper, cue, attempts), _for_all(source, setup, keeper, len(worlds))
+        batch, batch_script = _batch(setup, pitch, keeper, cue, attempts), _for_all(source, keeper, len(worlds))
         play = _play(batch, batch_script, worlds, worlds * len(pitch.shots.time) + shot, end, flaws)
         seen.append((yield from portion(play, begin, middle)))
         flaw = flaws(seen[-1]) + 0.1 * np.abs([attempt.timing for attempt in attempts])
@@ -131,24 +130,8 @@ def _batch(setup: SceneSetup, pitch: Pitch, keeper: int, cue: int, attempts: lis
     )
 
 
-def _for_all(source: SceneSource, setup: SceneSetup, keeper: int, worlds: int) -> SceneSource:
-    rows, itself = np.full(worlds, keeper), (setup.stimuli.owner == keeper)[:, None]
-
-    def moment_at(time: float) -> SceneSample:
-        sample = source(time)
-        return replace(
-            sample,
-            base=select(sample.base, rows),
-            influence=sample.influence[rows],
-            directed=select(sample.directed, rows),
-            context=sample.context[rows],
-            liveliness=None if sample.liveliness is None else sample.liveliness[rows],
-            carrier=None if sample.carrier is None else sample.carrier[rows],
-            position=np.where(itself, _OUT_OF_THE_WAY, sample.position),
-            blocked=lambda start, end, viewer, target: sample.blocked(start, end, rows[viewer], target),
-        )
-
-    return moment_at
+def _for_all(source: SceneSource, keeper: int, worlds: int) -> SceneSource:
+    return lambda time: source(time).for_copies_of(keeper, worlds)
 
 
 def _play(

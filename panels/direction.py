@@ -10,6 +10,7 @@ from ..host.data.properties import sentence
 from ..host.direction.markers import label_of
 from ..host.direction.reading import flaw_of, flaw_of_reaction, misses_in
 from ..host.session.states import peek
+from ..simulation.direction.beats import BODY_KINDS
 from .base import AgentSubpanel, Sidebar, split_layout, wrapped
 
 _ICONS = {
@@ -71,7 +72,7 @@ class AVA_PT_beats(Sidebar, Panel):
         column.prop(beat, "target")
         if not beat.target and beat.is_property_set("place"):
             column.prop(beat, "place")
-        if beat.kind in ("look", "ignore"):
+        if beat.kind not in BODY_KINDS:
             row = column.row(heading="Until", align=True)
             row.prop(beat, "has_end", text="")
             end = row.row()

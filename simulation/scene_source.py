@@ -3,20 +3,22 @@
 W counts worlds: one in a scene, and one per agent in a batch of trials.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats, Ints
+from ..basics.arrays import Bools, Floats, Ints, select
 from ..motion.body.ground import Surfaces
 from ..motion.body.skeleton import Pose
 from ..motion.gaze.aim import Direction
 from ..motion.gaze.prompts import Speech
 from ..perception.senses.truth import Blocked
 from .direction.marks import Marks
+from .riders import NOTHING
 
 GAZE, ARMS, BODY = range(3)
+_OUT_OF_THE_WAY = np.array([0.0, 0.0, -1e4])
 
 
 def open_space(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
@@ -69,6 +71,32 @@ class SceneSample:
             np.tile(radius * np.eye(3), (*shape, 1, 1)),
             np.ones(shape, bool),
             np.full(shape, -np.inf),
+        )
+
+    def for_copies_of(self, agent: int, count: int) -> "SceneSample":
+        """For that many of one agent, each alone in a world. What rides on it is taken out of their way."""
+        rows = np.full(count, agent)
+
+        def own(values: Floats | None) -> Floats | None:
+            return None if values is None else values[rows]
+
+        its_own = False if self.rides is None else self.rides[:, :1] == agent
+        return replace(
+            self,
+            base=select(self.base, rows),
+            influence=self.influence[rows],
+            directed=Direction(self.directed.point[rows], self.directed.weight[rows]),
+            context=self.context[rows],
+            position=np.where(its_own, _OUT_OF_THE_WAY, self.position),
+            blocked=lambda start, end, viewer, target: self.blocked(start, end, rows[viewer], target),
+            liveliness=own(self.liveliness),
+            carrier=own(self.carrier),
+            alertness=own(self.alertness),
+            rule_priority=own(self.rule_priority),
+            rides=None,
+            speech=self.speech and select(self.speech, rows),
+            marks=self.marks and replace(self.marks, rides=np.full_like(self.marks.rides, NOTHING)),
+            looked_at=own(self.looked_at),
         )
 
 

@@ -9,7 +9,7 @@ from bpy.types import Action, Object, Scene
 
 from ...basics.errors import AvaError
 from ...files.formats import FORMATS
-from ...simulation.direction.beats import KINDS
+from ...simulation.direction.beats import BODY_KINDS, KINDS
 from ...simulation.direction.reactions import EVENTS
 from .. import agents
 from ..capture.clips import bone_curves
@@ -37,7 +37,7 @@ def add_beat(
     if not isinstance(kind, str) or kind not in KINDS:
         raise AvaError(f"There is no beat {kind!r}. Use one of: {', '.join(KINDS)}.")
     first, last = _whole_frame(frame), None if until is None else _whole_frame(until)
-    if last is not None and kind not in ("look", "ignore"):
+    if last is not None and kind in BODY_KINDS:
         raise AvaError(f"A {kind} beat has no end. Leave out 'until'.")
     if last is not None and last < first:
         raise AvaError(f"The beat would end on frame {last}, before it lands on {first}. Give a later 'until'.")

@@ -10,7 +10,7 @@ from bpy.types import Object, Scene
 
 from ...basics.geometry import length
 from ...motion.problems import EXPLANATIONS
-from ...simulation.direction.beats import BODY_KINDS, NO_MARK, Beat
+from ...simulation.direction.beats import BODY_KINDS, NO_MARK, USUAL_LENGTHS, Beat
 from ...simulation.direction.reactions import ANY_STIMULUS, Reaction
 from ...simulation.scene_source import SceneSample
 from ...simulation.take.take import Take
@@ -22,7 +22,7 @@ from ..data.units import metres_per_unit
 from ..rig import RigBatch
 from .markers import label_of
 
-_LOOK_HOLD, _LOOK_LEAD = 2.0, 2.5
+_LOOK_LEAD = 2.5
 # The most that a beat for the body starts early: these seconds, and this many for each metre that it may have to go.
 _BODY_LEAD, _LEAD_PER_METRE = 6.0, 2.0
 # A beat is on time within this many frames.
@@ -91,7 +91,7 @@ def read_beats(scene: Scene, agents: Sequence[Any], marks: list[Object], first: 
         walk = _BODY_LEAD + math.ceil(_LEAD_PER_METRE * length(np.ptp(points, axis=0)) / min(agent.ava.walk_speed, 1.0))
         for number, beat in sound.items():
             time = clock.time_of_key(beat.frame)
-            usual_end = time + _LOOK_HOLD if beat.kind == "look" else np.inf
+            usual_end = time + USUAL_LENGTHS.get(beat.kind, np.inf)
             until = max(clock.time_of_key(beat.until), time + 1 / clock.fps) if beat.has_end else usual_end
             lead = walk if beat.kind in BODY_KINDS else _LOOK_LEAD
             beats.append(Beat(beat.kind, row, number, time, until, lead, rows.get(number, NO_MARK), places.get(number)))

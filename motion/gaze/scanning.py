@@ -83,8 +83,8 @@ class Scanning:
             self._feature[rows] = (self._feature[rows] + np.where(which < 0.4, 2, 1)) % len(_FEATURES)
             span = np.where(face > 0, clamp(face, *_FACE_SPAN), np.interp(wait, (0, 1), _THING_SPAN))
             self._dart[rows] = _FEATURES[self._feature[rows]] * span[:, None]
-            waits = (np.interp(wait, (0, 1), times) for times in (_FACE_DARTS, _THING_DARTS))
-            self._next_dart[rows] = now + np.where(face > 0, *waits)
+            on_face, on_thing = (np.interp(wait, (0, 1), times) for times in (_FACE_DARTS, _THING_DARTS))
+            self._next_dart[rows] = now + np.where(face > 0, on_face, on_thing)
 
     def _look_away(self, tick: int, on_face: Bools, prompts: Prompts) -> None:
         now, speech, speaking = tick * TICK, prompts.speech, prompts.own.speaking

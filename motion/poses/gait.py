@@ -60,7 +60,7 @@ LANDING_TAKEN = _rounded({0: 0.0, 0.55: 0.0, 0.88: 1.15, 1: 1.0})  # Of the pitc
 PIVOT_SINK, PIVOT_SWAY, PIVOT_FORWARD = 0.021, 0.018, 0.05
 PIVOT_TUCK, PIVOT_STOOP = -8.0, 20.0  # Pitches of the pelvis, and of the chest on it.
 PIVOT_BANK = 0.8  # Into the turn, for each radian a second.
-PIVOT_SHOULDER, PIVOT_ELBOW, PIVOT_INNER_ELBOW = -15.0, 27.0, 4.0
+PIVOT_SHOULDER, PIVOT_ELBOW, PIVOT_INNER_ELBOW = -15.0, 27.0, 6.0
 PIVOT_SPREAD, PIVOT_ELBOW_OUT = 0.03, -0.3  # The inner hand goes out, in arm lengths, and the elbows stay in.
 # What it adds to the lift and the pitch of the foot that swings round the outside.
 PIVOT_LIFT, PIVOT_PITCH = 0.02, 22.0

@@ -16,6 +16,8 @@ KINDS = {
     "put_down": "What it holds is set on the target, or with none, before it",
     "throw": "What it holds leaves for the target",
 }
+# The seconds that those which have an end last, unless they are given one.
+USUAL_LENGTHS = {"look": 2.0, "ignore": np.inf}
 BODY_KINDS = ("go_to", "pick_up", "put_down", "throw")
 NO_MARK = -1
 

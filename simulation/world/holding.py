@@ -17,6 +17,7 @@ _CAUGHT_SEATING, _TAKEN_SEATING = 0.025, 0.08
 _LEAVING_TIME, _LEAVING_GAP = 0.25, 0.1
 # What is slower, in m/s, has been put down, and its holder can step away without kicking it.
 _PUT_DOWN = 1.0
+_BY_ITS_END = 0.18  # Metres from the palm to its middle.
 _FASTEST_THROW, _FASTEST_TUMBLE = 20.0, 12.0  # In m/s and radians a second.
 
 
@@ -90,8 +91,9 @@ def carry(props: PropState, held: Ints, bodies: Bodies) -> Impacts:
     props.offset[held] = np.where(ball, offset * np.exp(-TICK / seating), rotate(turn, offset))
     travel = seat - _seat(props, held, before, hands) + ~ball * (props.offset[held] - offset)
     centre, velocity = seat + props.offset[held], limit_length(travel / TICK, _FASTEST_THROW)
-    # The fingers keep what one hand has picked up level, as they do a cup.
-    swing = swing * np.where((props.caught[held] | hands.all(axis=1))[:, None], 1.0, UP)
+    # The fingers keep what one hand has picked up level, as they do a cup, unless they have it by its end.
+    is_rigid = props.caught[held] | hands.all(axis=1) | (length(offset) > _BY_ITS_END)
+    swing = swing * np.where(is_rigid[:, None], 1.0, UP)
     props.position[held], props.rotation[held] = centre, from_rotation_vector(swing) @ props.rotation[held]
     props.velocity[held], props.spin[held] = velocity, ~ball * limit_length(swing / TICK, _FASTEST_TUMBLE)
     hand, zero = hands.argmax(axis=1), np.zeros(len(held))

@@ -111,11 +111,10 @@ def test_a_preview_range_past_the_end_is_baked(scene):
     assert_alike(live, performance(rig, ball, range(1, FRAMES + 1)))
 
 
-def test_with_no_stimulus_only_a_lively_agent_is_worth_baking(scene):
+@pytest.mark.parametrize("liveliness", [0, 1])
+def test_a_scene_with_no_stimulus_bakes(scene, liveliness):
     rig = watcher(scene, 6)
-    rig.ava.liveliness = 0
-    assert_refused("no stimulus")
-    rig.ava.liveliness = 1
+    rig.ava.liveliness = liveliness
     live = played(scene, rig)
     api.bake()
     assert_same(live, played(scene, rig), 0.001, 0.1)

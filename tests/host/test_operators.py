@@ -109,11 +109,6 @@ def _no_agent(scene):
     return bpy.ops.ava.bake, "Make Agent"
 
 
-def _no_stimulus(scene):
-    watcher(scene).ava.liveliness = 0
-    return bpy.ops.ava.bake, "Add Stimulus"
-
-
 def _empty_range(scene):
     watcher(scene, 1), still_ball(scene)
     return bpy.ops.ava.bake, "is empty"
@@ -146,7 +141,7 @@ def _unwritable(scene):
 
 @pytest.mark.parametrize(
     "build",
-    [_no_armature, _no_head, _no_legs, _no_agent, _no_stimulus, _empty_range, _too_many_frames, _unknown_filter,
+    [_no_armature, _no_head, _no_legs, _no_agent, _empty_range, _too_many_frames, _unknown_filter,
      _newer_format, _unwritable],
 )  # fmt: skip
 def test_bad_input_is_named_and_changes_nothing(scene, build):

@@ -11,7 +11,7 @@ from support.terrain import FLOOR, slope, stairs, terrain
 
 
 def surfaces_of(scene, frame=1):
-    capture = Capture(scene, agents_in(scene), stimuli_in(scene), {}, None)
+    capture = Capture(scene, agents_in(scene), stimuli_in(scene), [], {}, None)
     list(capture.record(frame))
     return capture.samples((frame - 1) / capture.samples.fps).surfaces
 
@@ -56,7 +56,7 @@ def test_a_moving_mesh_is_met_where_it_is_on_that_frame(scene):
 def test_the_edition_changes_only_when_a_mesh_does(scene):
     watcher(scene)
     key(add_box(scene, (0, 0, 0), (2, 2, 1)), {2: (5, 0, 0), 3: (5, 0, 2)})
-    capture = Capture(scene, agents_in(scene), stimuli_in(scene), {}, None)
+    capture = Capture(scene, agents_in(scene), stimuli_in(scene), [], {}, None)
     list(capture.record(4))
     editions = [capture.samples(frame / capture.samples.fps).surfaces.edition for frame in range(4)]
     assert editions[0] == editions[1] != editions[2] == editions[3]
