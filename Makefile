@@ -43,7 +43,7 @@ package:
 	@$(ONE) && $$bin/ava package --platform all --platform any --out dist
 
 benchmarks:
-	@$(ONE) && for name in core crowd edits overlays penalties keeper_rigs body_rigs prediction prediction_speed proprioception; do \
+	@$(ONE) && for name in acting core crowd edits overlays penalties keeper_rigs body_rigs prediction prediction_speed proprioception; do \
 		$$bin/python benchmarks/$$name.py || exit; done
 
 pictures:

@@ -9,7 +9,7 @@ from ...basics.arrays import Floats
 from ...basics.clock import DECISION
 from ...basics.geometry import UP, direction_of, heading_of, length, wrapped
 from ...motion.controller import Controller
-from ...motion.errands import FACE_TO_HANDS, IN_FRONT, Errand
+from ...motion.errands import FACE_TO_HANDS, Errand
 from ...motion.knowledge import Knowledge, Things
 from ...motion.problems import Problem
 from ...perception.memory.cognitive_map import MappedBoxes
@@ -31,6 +31,8 @@ _SPARE, _PATIENCE = 0.12, 30.0
 _EYES_AHEAD, _BESIDE = 1.3, np.radians(95)
 # A surface is looked for from this far above a mark to that far below.
 _ABOVE, _BELOW = 0.05, 0.4
+# For an adult: how far ahead it sets a thing that has no mark, and on how high a surface at most.
+_OVER_AN_EDGE, _COUNTER = 0.53, 1.3
 # The share of what a thing is off its mark that the hands make good at each decision, once they are down.
 _CORRECTING = 0.25
 
@@ -92,7 +94,7 @@ class Staging:
 
     def _pursue(self, now: float, beat: Beat, truths: Truths) -> Problem | None:
         """None until it has landed or failed."""
-        body, target = self._body, target_of(beat, truths.marks) or self._ground_ahead()
+        body, target = self._body, target_of(beat, truths.marks) or self._surface_ahead(truths.solids)
         if self._is_acting:
             return self._act(now, beat, target, truths)
         if now > beat.time + _PATIENCE:
@@ -202,9 +204,7 @@ class Staging:
             return target.position - UP * FACE_TO_HANDS * self._scale * bool(target.face)
         if beat.kind != "put_down":
             return target.position
-        start, drop = target.top + UP * _ABOVE, UP * (_ABOVE + _BELOW)
-        share = np.inf if truths.solids is None else truths.solids.cast(start[None], (start - drop)[None])[0][0]
-        return start - drop * share if np.isfinite(share) else target.top
+        return _surface_at(target.top, _ABOVE, truths.solids)
 
     def _where_to_set(self, place: Floats, truths: Truths) -> Floats:
         """The place to ask of hands that feel only roughly how the thing sits in them."""
@@ -221,8 +221,16 @@ class Staging:
             self._correction = self._correction + (place - foot) * (1 - UP) * _CORRECTING
         return place + felt - foot + self._correction
 
-    def _ground_ahead(self) -> Target:
+    def _surface_ahead(self, solids: Solids | None) -> Target:
         if self._before_it is None or not self._has_begun:
             root = self._body.rig.root
-            self._before_it = (root.origin[0] + np.append(direction_of(root.heading)[0], 0.0) * IN_FRONT) * self._scale
+            ahead = root.origin[0] + np.append(direction_of(root.heading)[0], 0.0) * _OVER_AN_EDGE
+            self._before_it = _surface_at(ahead * self._scale, _COUNTER * self._scale, solids)
         return Target(self._before_it, np.zeros(3))
+
+
+def _surface_at(point: Floats, above: float, solids: Solids | None) -> Floats:
+    """The first from that far above the point down to a little below it, or else the point."""
+    start, end = point + UP * above, point - UP * _BELOW
+    share = np.inf if solids is None else solids.cast(start[None], end[None])[0][0]
+    return start + (end - start) * share if np.isfinite(share) else point

@@ -6,7 +6,7 @@ import pytest
 from ava_perception import api
 from ava_perception.host.session import states
 from mathutils import Vector
-from support.acting import add_cup, add_mark, add_table, add_thing, misses, person, place_of
+from support.acting import CUP_HEIGHT, TABLE_HEIGHT, add_cup, add_mark, add_table, add_thing, misses, person, place_of
 from support.scenes import add_box, assert_same, inventory, play, played
 
 
@@ -150,3 +150,13 @@ def test_bad_beats_are_refused_and_change_nothing(scene):
             api.add_beat(*arguments, **options)
     assert inventory() == before
     assert not one.obj.ava_direction.beats
+
+
+def test_with_no_mark_a_cup_goes_back_on_the_table_before_it(scene):
+    one = person(scene, 150)
+    cup = add_cup(scene, add_table(scene, (0, -1.2))(0, 0.5))
+    api.add_beat(one.obj, "pick_up", 60, cup)
+    api.add_beat(one.obj, "put_down", 130)
+    scene.frame_set(150)
+    assert not misses(scene)
+    assert place_of(cup).z == pytest.approx(TABLE_HEIGHT + CUP_HEIGHT / 2, abs=0.005)

@@ -91,7 +91,7 @@ def test_brow_shape_keys_join_in_and_bake_and_lip_sync_is_left_alone(scene):
     _, speaker = pair(scene, 48)
     for side in "LR":
         speaker.obj.data.bones[f"eyebrow.{side}"].name = f"ornament.{side}"
-    skin = next(obj for obj in speaker.obj.children if obj.type == "MESH" and not obj.hide_render)
+    skin = next(obj for obj in speaker.obj.children if obj.find_armature())
     _, brow, frown, jaw = (
         skin.shape_key_add(name=name) for name in ("Basis", "browInnerUp", "browDownLeft", "jawOpen")
     )
