@@ -20,12 +20,12 @@ TABLE_SIZES = ((1.2, 0.8), (1.6, 0.9), (0.8, 0.8), (1.2, 1.2), (2.0, 1.0))
 PICK_UP, PUT_DOWN = 120, 260
 
 
-def empty_scene():
+def empty_scene() -> bpy.types.Scene:
     bpy.ops.wm.read_homefile(use_empty=True)
     return bpy.context.scene
 
 
-def talks():
+def talks() -> None:
     figures = []
     for seed in range(TALKS):
         scene = empty_scene()
@@ -35,7 +35,7 @@ def talks():
         print(name, "least, median, most:", np.percentile(np.concatenate(values), (0, 50, 100)).round(2))
 
 
-def fetch(name, seed):
+def fetch(name: str, seed: int) -> tuple[list[str], float]:
     """What was said of beats that missed, and the metres by which the cup is off its mark."""
     scene, random = empty_scene(), np.random.default_rng(seed)
     rig = rigify_human() if name == "Rigify" else import_sample(Path(os.environ["AVA_SAMPLES"]), name)

@@ -10,6 +10,7 @@ from bpy.types import Scene
 from ...basics.errors import AvaError
 from ..data.scratch import scratch_data
 from .renderer import interrupts_held, render_to
+from .soundtrack import Soundtrack
 
 _USE_PICTURES = "End the name in .png for an image sequence."
 
@@ -19,23 +20,28 @@ def check_encoder() -> None:
         raise AvaError(f"This Blender was built without video output. {_USE_PICTURES}")
 
 
-def encode(pictures: Sequence[Path], like: Scene) -> Path:
+def encode(pictures: Sequence[Path], like: Scene, soundtrack: Soundtrack | None = None) -> Path:
     """Returns a video beside the pictures, at the size and frame rate of `like`."""
     first, *rest = pictures
     video = first.with_name("video.mp4")
     scene: Any = bpy.data.scenes.new("AVA Video")
+    made = [scene]
     try:
         editor = scene.sequence_editor_create()
-        strip = (editor.strips if hasattr(editor, "strips") else editor.sequences).new_image("Video", str(first), 1, 1)
+        strips = editor.strips if hasattr(editor, "strips") else editor.sequences
+        strip = strips.new_image("Video", str(first), 1, 1)
         for picture in rest:
             strip.elements.append(picture.name)
         scene.frame_start, scene.frame_end = 1, len(pictures)
         _leave_colours_alone(scene, strip)
         _set_format(scene.render, like.render)
+        if soundtrack:
+            made.append(strips.new_sound("Sound", str(soundtrack.path), 2, 1 - soundtrack.skipped).sound)
+            scene.render.ffmpeg.audio_codec = "AAC"
         with interrupts_held():
             render_to(scene, video, animation=True)
     finally:
-        bpy.data.scenes.remove(scene)
+        bpy.data.batch_remove(made)
     # Blender reports no error when the drive fills up under a video.
     if _length_of(video) != len(pictures):
         video.unlink()

@@ -9,6 +9,7 @@ from bpy.types import Scene
 from ...basics.errors import AvaError
 from ...files.output import check_output, check_replaceable, whole_file, writing
 from .encoding import check_encoder, encode
+from .soundtrack import Soundtrack
 
 VIDEO, PICTURES = ".mp4", ".png"
 
@@ -51,7 +52,7 @@ def write_sequence(pictures: Mapping[int, Path], path: Path) -> None:
             picture.replace(numbered(path, number))
 
 
-def write_video(pictures: Mapping[int, Path], path: Path, like: Scene) -> None:
-    video = encode(list(pictures.values()), like)
+def write_video(pictures: Mapping[int, Path], path: Path, like: Scene, soundtrack: Soundtrack | None) -> None:
+    video = encode(list(pictures.values()), like, soundtrack)
     with whole_file(path) as draft:
         video.replace(draft)

@@ -20,6 +20,7 @@ from .encoding import encode
 from .options import VideoOptions
 from .pictures import check_room, picture_folder
 from .renderer import interrupts_held, render_to
+from .soundtrack import mix_soundtrack
 
 # The fraction done when the take is ready, and when the pictures are.
 _SIMULATED, _RENDERED = 0.05, 0.97
@@ -70,7 +71,8 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
                     encode([pictures[number]], scene).unlink()
         yield _RENDERED
         if as_video:
-            output.write_video(pictures, path, scene)
+            soundtrack = mix_soundtrack(scene, folder, min(frames)) if options.slow == 1 else None
+            output.write_video(pictures, path, scene, soundtrack)
         else:
             output.write_sequence(pictures, path)
     written = path if as_video else f"{output.numbered(path, min(frames))} to {output.numbered(path, max(frames)).name}"

@@ -16,6 +16,7 @@ from ava_perception.host.video import VideoOptions, engines, render_video
 from ava_perception.host.video.output import numbered
 from ava_perception.overlays.styles import Ink
 from support.overlay_scenes import belief_in_picture, decoded, inked, middle_of, only, pixels, render, watching
+from support.scenes import write_wave
 
 
 def video(scene, path, **options):
@@ -51,6 +52,20 @@ def test_an_mp4_of_odd_size_is_made_even_and_shows_the_overlays(scene, tmp_path)
     length, size, picture = decoded(written.rename(tmp_path / "moved.mp4"), 3)
     assert (length, size) == (4, (320, 192))
     assert middle_of(inked(picture, Ink.BELIEF)) == pytest.approx(belief_in_picture(scene, 14), abs=2)
+
+
+def test_an_mp4_has_the_scene_s_sound_at_the_right_time(scene, tmp_path):
+    import aud
+
+    watching(scene)
+    editor = scene.sequence_editor_create()
+    strips = editor.strips if hasattr(editor, "strips") else editor.sequences
+    strips.new_sound("Line", str(write_wave(tmp_path / "line.wav", [0.5] * 4)), 1, 14)
+    video(scene, tmp_path / "out.mp4", frames=(10, 17))
+    sound = aud.Sound(str(tmp_path / "out.mp4"))
+    began = (np.abs(sound.data()[:, 0]) > 0.1).argmax() / sound.specs[0]
+    assert began * scene.render.fps == pytest.approx(4, abs=1)
+    assert len(bpy.data.sounds) == 1
 
 
 def test_a_scene_that_is_not_on_show_renders_its_own_frames(scene, tmp_path):

@@ -1,0 +1,19 @@
+"""Draws dialogue.jpg: moments of the talk."""
+
+from pathlib import Path
+
+import ava_perception
+import bpy
+from ava_perception import api
+from ava_perception.demos import dialogue
+from moments import save_moments
+
+FRAMES = (85, 200, 324, 505)
+
+if __name__ == "__main__":
+    ava_perception.register()
+    bpy.ops.wm.read_homefile(use_empty=True)
+    dialogue.build(bpy.context.scene)
+    api.bake()
+    save_moments(FRAMES, Path(__file__).with_name("dialogue.jpg"))
+    ava_perception.unregister()

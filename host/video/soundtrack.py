@@ -1,0 +1,27 @@
+"""A scene's speakers and sound strips, mixed by Blender."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Scene
+
+from ..capture.voice_strips import sound_strips
+
+
+@dataclass(frozen=True)
+class Soundtrack:
+    path: Path
+    skipped: int  # How many of its frames come before the first picture.
+
+
+def mix_soundtrack(scene: Scene, folder: Path, first_frame: int) -> Soundtrack | None:
+    """None for a scene with nothing to hear."""
+    objects: Any = scene.objects
+    if not (sound_strips(scene) or any(obj.type == "SPEAKER" and obj.data.sound for obj in objects)):
+        return None
+    path = folder / "sound.wav"
+    with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+        bpy.ops.sound.mixdown(filepath=str(path), relative_path=False, container="WAV", codec="PCM", format="S16")
+    return Soundtrack(path, first_frame - scene.frame_start)
