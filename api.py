@@ -34,6 +34,7 @@ from .host.session import reports as _reports
 from .host.session import states as _states
 from .host.session.reports import SceneEvent
 from .perception.senses.filters import Candidates, register_filter
+from .stock.shot_import import import_shot as _import_shot
 
 __all__ = [
     "Agent",
@@ -55,6 +56,7 @@ __all__ = [
     "find_outcome",
     "flatten",
     "go_live",
+    "import_shot",
     "import_tracks",
     "kept_takes",
     "last_error",
@@ -193,10 +195,23 @@ def add_shot(
     curl: float = 0.0,
     topspin: float = 0.0,
     ball: Object | None = None,
+    kicker: Object | None = None,
+    loft: float | None = None,
+    kind: str | None = None,
     scene: Scene | None = None,
 ) -> Object:
-    """A shot, by default a penalty after the last one. Returns its start, whose `ava_shot` holds its settings."""
-    return _shot_editing.add_shot(_scene(scene), start, aim, speed, frame, curl, topspin, ball)
+    """A shot, by default a penalty after the last one. Returns its start, whose `ava_shot` holds its settings.
+
+    One that starts at the aim of the shot before plays that ball on, by default as it arrives.
+    """
+    return _shot_editing.add_shot(_scene(scene), start, aim, speed, frame, curl, topspin, ball, kicker, loft, kind)
+
+
+def import_shot(
+    path: str | Path, index: int = 0, *, character: Object | None = None, scene: Scene | None = None
+) -> Object:
+    """Stage that shot, counted from 0, of a StatsBomb events file, and return it. `character` keeps goal."""
+    return _import_shot(_scene(scene), _path(path), index, character)[0]
 
 
 def remove_shot(shot: Object, *, scene: Scene | None = None) -> None:
@@ -209,7 +224,10 @@ def shot_results(scene: Scene | None = None) -> list[ShotResult]:
 
 
 def find_outcome(shot: Object, outcome: str, *, another: bool = False, scene: Scene | None = None) -> None:
-    """Search for a take in which the shot honestly ends as `outcome`: catch, parry, near_miss or wrong_way."""
+    """Search for a take in which the shot honestly ends as `outcome`.
+
+    That is catch, parry, save, goal, near_miss or wrong_way. `shot` may also be a ball of your own that is taken over.
+    """
     finish(_outcomes.find_outcome(_located(shot, scene)[0], shot, outcome, another))
 
 

@@ -15,8 +15,22 @@ from .host.data import properties
 from .host.direction import markers
 from .host.direction import properties as direction
 from .host.session import arrivals, background, handlers, ready_bar
+from .panels import shots
 
-_PARTS = (properties, direction, rig, football, overlays, exporters, handlers, arrivals, background, markers, ready_bar)
+_PARTS = (
+    properties,
+    direction,
+    rig,
+    football,
+    overlays,
+    exporters,
+    handlers,
+    arrivals,
+    background,
+    markers,
+    ready_bar,
+    shots,
+)
 _undo: list[ExitStack] = []
 
 

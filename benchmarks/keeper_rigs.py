@@ -9,8 +9,8 @@ from pathlib import Path
 import ava_perception
 import bpy
 import numpy as np
-from ava_perception.demos.mannequin import add_mannequin
 from ava_perception.football.trials.kicks import draw_kicks
+from ava_perception.stock.mannequin import add_mannequin
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from support.baked_keeper import BakedKeeper

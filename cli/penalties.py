@@ -1,7 +1,7 @@
 """`ava penalties`: how often a goalkeeper saves, and where it is beaten."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="IN.csv",
         help="columns y,z,speed: where the ball crosses the goal line (m to the kicker's right of the centre, m up) "
-        "and its launch speed (m/s); without it, kicks are placed as professionals place theirs",
+        "and its launch speed (m/s), and optionally distance, offset and kind; without it, kicks are placed as professionals place theirs",
     )
     add("--keeper", default="human", metavar="NAME", help=f"{', '.join(KEEPERS)} (default: %(default)s)")
     add("--out", type=Path, metavar="OUT.csv", help="the kicks, in order, with the outcome: catch, parry, goal or wide")
@@ -59,7 +59,10 @@ def run(arguments: argparse.Namespace) -> None:
         if arguments.plot is not None:
             penalty_plot.draw(outputs.enter_context(whole_file(arguments.plot)), kicks, trials, keeper)
         if arguments.out is not None:
-            write_table(arguments.out, {**_columns(kicks, table), "outcome": trials.names})
+            added: dict[str, Floats | Sequence[str]] = {"outcome": trials.names}
+            if table is not None and "kind" in table.texts:
+                added |= dict(zip(("keeper_out", "keeper_side"), trials.stood.T.round(2) + 0.0, strict=True))
+            write_table(arguments.out, _columns(kicks, table, added) | added)
     print(_report(kicks, trials, keeper))
     if written := [str(path) for path in (arguments.out, arguments.plot) if path is not None]:
         print(f"Wrote {' and '.join(written)}")
@@ -90,15 +93,15 @@ def _check_files(arguments: argparse.Namespace) -> None:
         check_output(arguments.plot)
 
 
-def _columns(kicks: Kicks, table: Table | None) -> dict[str, Floats | Sequence[str]]:
-    """The input's columns. One that is already named outcome, such as the real one, is kept as `input_outcome`."""
+def _columns(kicks: Kicks, table: Table | None, added: Collection[str]) -> dict[str, Floats | Sequence[str]]:
+    """The input's columns. One that is named as an `added` one is kept too: outcome as `input_outcome`."""
     if table is None:
         distance = {"distance": kicks.distance} if (kicks.distance != PENALTY_DISTANCE).any() else {}
         return {"y": kicks.y, "z": kicks.z, "speed": kicks.speed, **distance}
     columns: dict[str, Floats | Sequence[str]] = {}
     for name, cells in table.cells.items():
         heading = name
-        while heading.casefold() == "outcome" or (heading != name and heading in table.cells):
+        while heading.casefold() in added or (heading != name and heading in table.cells):
             heading = f"input_{heading}"
         columns[heading] = table.numbers.get(name, cells)
     return columns

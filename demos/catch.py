@@ -7,8 +7,8 @@ from bpy.types import Scene
 
 from ..host import agents
 from ..overlays.layers import LAYERS
-from . import stage
-from .mannequin import Colours, add_mannequin
+from ..stock import stage
+from ..stock.mannequin import Colours, add_mannequin
 
 _SECONDS = 29
 _APART = 5.6

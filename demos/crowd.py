@@ -9,8 +9,8 @@ from bpy.types import Object, Scene
 from ..basics.arrays import Floats
 from ..host import agents
 from ..host.data import keys
-from . import stage
-from .mannequin import Colours, add_mannequin, copy_mannequin
+from ..stock import stage
+from ..stock.mannequin import Colours, add_mannequin, copy_mannequin
 
 ROWS, COLUMNS = 8, 13
 BANG_FRAME, LAST_FRAME = 112, 192

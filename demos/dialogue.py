@@ -14,9 +14,9 @@ from ..host import agents
 from ..host.data import keys
 from ..host.data.creation import Colour
 from ..host.direction.editing import add_beat
-from ..overlays.layers import LAYERS
-from . import stage, voices
-from .mannequin import Colours, add_mannequin
+from ..stock import stage
+from ..stock.mannequin import Colours, add_mannequin
+from . import voices
 
 _SECONDS = 30
 # Where each stands, its shirt, its mood and the pitch of its voice.
@@ -65,8 +65,7 @@ def build(scene: Scene) -> None:
     agents.add_stimuli(scene, [door, *cast.values()])
     for name, character in cast.items():
         agents.make_agents(scene, [character], _CAST[name][2])
-        for layer in LAYERS:
-            setattr(character.ava_overlays, layer, False)
+        agents.switch_overlays_off(character)
     # Until it slams, the door is of no interest.
     door.ava_stimulus.priority = 1
     add_beat(scene, cast["Blue"], "pick_up", _PICK_UP_AT * fps, cup, None)

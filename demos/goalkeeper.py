@@ -1,6 +1,7 @@
-"""The goalkeeper demo: three penalties, for a catch, a parry at full stretch, and a goal."""
+"""The goalkeeper demo: a rebound with a second save, a free kick over a wall, and a penalty."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,52 +10,65 @@ from bpy.types import Scene
 from ..basics.errors import AvaError
 from ..basics.progress import finish
 from ..football.pitch import PENALTY_DISTANCE
-from ..host.agents import make_agents
+from ..host import agents
+from ..host.data import keys
+from ..host.football.chains import meet_ball
 from ..host.football.editing import add_shot
 from ..host.football.goals import add_goal
 from ..host.football.outcomes import find_outcome
 from ..simulation.world.flight import FOOTBALL_RADIUS
-from .football_ground import add_football_ground
-from .mannequin import add_mannequin
-from .stage import add_camera, add_daylight, aim
+from ..stock.football_ground import add_pitch, add_stand
+from ..stock.players import add_player
+from ..stock.stage import add_camera, add_daylight
 
-_FPS, _SECONDS = 24, 11.5
-# Where no take of a shot has the outcome, it is tried again this much nearer the middle and slower.
-_EASINGS = (1.0, 0.93, 0.86, 0.78)
-
-
-@dataclass(frozen=True)
-class _Kick:
-    time: float
-    aim: tuple[float, float]  # Across the goal, and up.
-    speed: float
-    curl: float
-    wanted: str
-    framed: tuple[float, float]  # How far across the goal the camera closes in, and its lens there.
-
-
-_KICKS = (
-    _Kick(0.9, (0.45, 1.25), 17.0, 0.0, "catch", (0.3, 72.0)),
-    _Kick(4.0, (-2.8, 1.6), 20.0, 3.0, "parry", (-2.3, 72.0)),
-    _Kick(9.7, (-2.7, 0.5), 24.0, -2.0, "wrong_way", (0.3, 52.0)),
+_FPS, _SECONDS = 24, 20.5
+# Each is a time, a start on the ground, an aim across the goal and up, and a speed.
+_FIRST = (1.7, (1.0, -17.0), (-2.0, 0.75), 22.0)
+_FOLLOW_UP = (4.6, (0.0, -6.0), (0.9, 0.9), 13.0)
+_FREE_KICK = (11.2, (-5.0, -22.0), (-2.2, 1.85), 20.0)
+_PENALTY = (18.0, (0.0, -PENALTY_DISTANCE), (2.7, 0.9), 25.0)
+# The rebound is good if it is between these distances from the line, and within that of the middle. So many are tried.
+_REBOUND_DEPTHS, _REBOUND_WIDTH, _REBOUNDS = (5.5, 12.0), 6.0, 8
+# When the camera cuts to the free kick and to the penalty. The wall is moved on those frames.
+_CUTS = (8.4, 14.6)
+# For each player: its kit, and where it stands: at first or, for the wall, in each of the three scenes.
+_PLAYERS = {
+    "Shooter": ("attacker", ((-0.6, -20.6),)),
+    "Striker": ("attacker", ((-4.5, -15.0),)),
+    **{
+        f"Wall {place + 1}": (
+            "defender",
+            ((9.0 + 2 * place, -17.0 - place), (-4.3 + 0.55 * place, -12.9), (-8.0 - 1.5 * place, -18.0)),
+        )
+        for place in range(3)
+    },
+}
+# From when: the camera's place, its target and its lens.
+_SHOTS = (
+    (0.0, (7.5, -25.5, 3.0), (-0.3, -6.0, 0.2), 44.0),
+    (2.1, (4.0, -16.5, 2.0), (-0.9, -2.5, 0.8), 42.0),
+    (_CUTS[0], (-4.6, -31.0, 2.6), (-3.2, -6.0, 0.3), 52.0),
+    (_CUTS[1], (2.4, -19.5, 1.9), (-0.2, -2.0, 0.5), 48.0),
 )
-# The camera waits behind the ball, and closes in on the keeper as it flies: place, target, lens.
-_WIDE = ((3.3, -18.0, 1.6), (-0.9, 0.0, 0.15), 58.0)
-_CLOSE = ((3.0, -12.0, 1.6), (0.0, -0.4, 1.2))
 
 
 def build(scene: Scene) -> None:
-    """Fill an empty scene. The takes are searched for each time, as an animator would."""
+    """Fill an empty scene. The saves are searched for each time, as an animator would."""
     scene.render.fps, scene.render.fps_base = _FPS, 1.0
     scene.frame_start, scene.frame_end = 1, round(_SECONDS * _FPS)
-    add_football_ground(scene)
+    add_pitch(scene)
+    add_stand(scene)
     add_daylight(scene)
     (net,) = add_goal(scene).children
     net.display.show_shadows = False
-    _film(scene)
-    make_agents(scene, [add_mannequin(scene, "Keeper", (0.0, -0.4, 0.0))], "goalkeeper")
-    for kick in _KICKS:
-        _stage(scene, kick)
+    for start, place, target, lens in reversed(_SHOTS):
+        scene.timeline_markers.new("Cut", frame=_frame(start)).camera = add_camera(scene, place, target, lens)
+    keeper = add_player(scene, "keeper", (0.0, -2.0, 0.0), 0.0)
+    agents.make_agents(scene, [keeper], "goalkeeper")
+    players = {name: _add_player(scene, name, keeper) for name in _PLAYERS}
+    _stage_rebound(scene, players["Shooter"], players["Striker"])
+    _add_shot(scene, *_FREE_KICK, kicker=players["Striker"], kind="free_kick", topspin=4.0)
+    _add_shot(scene, *_PENALTY, kicker=players["Shooter"]).ava_shot.guess = "right"
     scene.frame_set(scene.frame_start)
 
 
@@ -62,27 +76,35 @@ def _frame(time: float) -> int:
     return 1 + round(time * _FPS)
 
 
-def _stage(scene: Scene, kick: _Kick) -> None:
-    (across, up), start = kick.aim, (0.0, -PENALTY_DISTANCE, FOOTBALL_RADIUS)
-    shot: Any = add_shot(scene, start, (across, 0.0, up), kick.speed, _frame(kick.time), kick.curl)
-    for easing in _EASINGS:
-        shot.ava_shot.aim.location.x, shot.ava_shot.speed = across * easing, kick.speed * easing
-        try:
-            finish(find_outcome(scene, shot, kick.wanted))
+def _add_player(scene: Scene, name: str, like: Any) -> Any:
+    kit, places = _PLAYERS[name]
+    player: Any = add_player(scene, kit, (*places[0], 0.0), math.pi * (kit == "attacker"), like, name)
+    frames = np.array([_frame(time) for time in (0.0, *_CUTS)], float)
+    if kit == "defender":
+        curves = [keys.Curve("location", axis, frames, np.array(places)[:, axis], "CONSTANT") for axis in range(2)]
+        keys.assign_action(player, keys.write_curves(player, name, curves))
+    agents.make_agents(scene, [player])
+    agents.add_stimuli(scene, [player])
+    agents.switch_overlays_off(player)
+    player.ava.jumpiness = 0
+    return player
+
+
+def _add_shot(
+    scene: Scene, time: float, start: Sequence[float], aim: Sequence[float], speed: float, **more: Any
+) -> Any:
+    return add_shot(scene, (*start, FOOTBALL_RADIUS), (aim[0], 0.0, aim[1]), speed, _frame(time), **more)
+
+
+def _stage_rebound(scene: Scene, shooter: Any, striker: Any) -> None:
+    first, second = _add_shot(scene, *_FIRST, kicker=shooter), _add_shot(scene, *_FOLLOW_UP)
+    second.ava_shot.chained = True
+    for attempt in range(_REBOUNDS):
+        finish(find_outcome(scene, first, "parry", another=attempt > 0))
+        meet_ball(scene, second)
+        across, along, _ = second.location
+        if abs(across) < _REBOUND_WIDTH and _REBOUND_DEPTHS[0] < -along < _REBOUND_DEPTHS[1]:
+            second.ava_shot.kicker = striker
+            finish(find_outcome(scene, second, "save"))
             return
-        except AvaError:
-            if easing == _EASINGS[-1]:
-                raise
-
-
-def _film(scene: Scene) -> None:
-    camera: Any = add_camera(scene, *_WIDE)
-    for kick, following in zip(_KICKS, [*(kick.time for kick in _KICKS[1:]), _SECONDS + 2], strict=True):
-        toward = np.array([kick.framed[0], 0.0, 0.0])
-        close = _CLOSE[0] + toward, _CLOSE[1] + toward, kick.framed[1]
-        views = {kick.time - 0.15: _WIDE, kick.time + 0.6: close, following - 1.6: close}
-        for time, (place, target, lens) in views.items():
-            aim(camera, place, target)
-            camera.data.lens = lens
-            for owner, path in ((camera, "location"), (camera, "rotation_euler"), (camera.data, "lens")):
-                owner.keyframe_insert(path, frame=_frame(time))
+    raise AvaError("No parry left the ball where a striker could follow up. Change the first shot of the demo.")

@@ -18,8 +18,8 @@ from ..host.data import keys
 from ..host.data.creation import add_object, material
 from ..overlays.layers import LAYERS
 from ..perception.attention.priorities import PriorityRule
-from . import stage
-from .mannequin import Colours, add_mannequin
+from ..stock import stage
+from ..stock.mannequin import Colours, add_mannequin
 
 _SECONDS, _FPS = 16, 24
 BLUE, GREEN = (0.03, 0.14, 0.9), (0.05, 0.7, 0.08)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..basics.arrays import Floats, select
+from ..basics.arrays import Bools, Floats, select
 from ..basics.clock import TICK
 from ..basics.geometry import IDENTITY, closest_on_segment, dot, length, rotate, unit, unrotate
 from ..motion.briefing import Goals
@@ -13,6 +13,7 @@ from ..simulation.world.obstacles import CLEARANCE, HARD, SLIDING, SOFT, Hits, P
 
 # A regulation goal, in metres, and the depth of its net.
 GOAL_WIDTH, GOAL_HEIGHT, GOAL_DEPTH, POST_RADIUS = 7.32, 2.44, 1.8, 0.06
+NET_GIVE = 0.6
 # Restitution and friction.
 _POST, _NETTING = (0.72, 0.2), (0.07, 1.5)
 
@@ -23,15 +24,17 @@ class GoalFrames(Goals):
 
     depth: Floats  # (G,)
     post_radius: Floats  # (G,)
+    give: Floats  # (G,) How far the hardest shot stretches the net.
 
     @classmethod
     def regulation(cls, count: int = 1) -> "GoalFrames":
         """At the origin, with the pitch toward +Y."""
-        sizes = (np.full(count, size) for size in (GOAL_WIDTH, GOAL_HEIGHT, GOAL_DEPTH, POST_RADIUS))
+        sizes = (np.full(count, size) for size in (GOAL_WIDTH, GOAL_HEIGHT, GOAL_DEPTH, POST_RADIUS, NET_GIVE))
         return cls(np.zeros((count, 3)), np.tile(IDENTITY, (count, 1, 1)), *sizes)
 
 
-def sweep_goal(paths: Paths, goals: GoalFrames, goal: int) -> list[Hits]:
+def sweep_goal(paths: Paths, goals: GoalFrames, goal: int, netted: Bools) -> list[Hits]:
+    """`netted` (N,) marks the props that are inside a goal, which are left to `Nets`."""
     facing, post = goals.facing[goal], goals.post_radius[goal]
     side, top, back = goals.width[goal] / 2 + post, goals.height[goal] + post, -goals.depth[goal]
     start = unrotate(facing, paths.start - goals.centre[goal])
@@ -54,11 +57,11 @@ def sweep_goal(paths: Paths, goals: GoalFrames, goal: int) -> list[Hits]:
             wait = shares[rows, bar] * left[rows]
             found.append(still_hits(paths, rows[met], wait[met], rotate(facing, normal[met]), _POST, HARD))
 
-    # Four sheets, each solid from both sides: two sides, the back and the roof.
+    # Four sheets, taut from outside: two sides, the back and the roof.
     axis, level = np.array([0, 0, 1, 2]), np.array([-side, side, back, top])
     outward = np.where(start[:, axis] < level, -1.0, 1.0)
     gap, closing = (start[:, axis] - level) * outward - radius, -velocity[:, axis] * outward
-    rows, sheet = np.nonzero((closing > SLIDING) & (gap < closing * left[:, None]))
+    rows, sheet = np.nonzero((closing > SLIDING) & (gap < closing * left[:, None]) & ~netted[paths.prop, None])
     if len(rows):
         wait = np.maximum(gap[rows, sheet], 0.0) / closing[rows, sheet]
         x, y, z = (start[rows] + velocity[rows] * wait[:, None]).T

@@ -1,16 +1,17 @@
 """How to strike a ball so that it passes through a given point, despite gravity, drag and curve."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats
-from ..basics.geometry import IDENTITY, TINY, UP, cross, length, limit_length, unit
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.geometry import GRAVITY, IDENTITY, TINY, UP, cross, length, limit_length, unit
 from ..simulation.world.flight import DRAG, FOOTBALL_RADIUS, INERTIA, ROLLING_RESISTANCE, acceleration
 
 FASTEST_SHOT = 60.0
 _LONGEST_FLIGHT = 6.0
-_STEPS, _ITERATIONS = 64, 12
+_STEPS, _ITERATIONS = 64, 16
 # In metres: a miss that counts as a hit, the step of the finite differences, and a height that counts as the ground.
 _CLOSE_ENOUGH, _NUDGE, _ON_THE_GROUND = 1e-5, 1e-4, 0.005
 
@@ -26,12 +27,22 @@ class Kicks:
     topspin: Floats  # (n,) Turns a second; positive dips and negative floats.
     radius: Floats  # (n,)
     ground: Floats  # (n,) Its height.
+    loft: Floats  # (n,) The launch angle, which then sets the speed; or NaN.
 
     @classmethod
     def plain(cls, start: Floats, aim: Floats, speed: Floats) -> "Kicks":
         """Footballs without spin, over ground at height 0."""
         zero = np.zeros(len(aim))
-        return cls(np.broadcast_to(start, aim.shape), aim, zero + speed, zero, zero, zero + FOOTBALL_RADIUS, zero)
+        return cls(
+            np.broadcast_to(start, aim.shape),
+            aim,
+            zero + speed,
+            zero,
+            zero,
+            zero + FOOTBALL_RADIUS,
+            zero,
+            zero + np.nan,
+        )
 
 
 @dataclass(frozen=True)
@@ -42,30 +53,44 @@ class Launch:
     spin: Floats  # (n, 3)
     ground: Floats  # (n,)
     flight_time: Floats  # (n,) Until it is at the aim.
+    arrival: Floats  # (n, 3) Its velocity there.
     possible: Bools  # (n,) Where false, the rest means nothing.
 
 
 def solve_launch(kicks: Kicks) -> Launch:
-    """The flatter of the two arcs. Without spin, a kick from the ground to the ground rolls."""
+    """With no loft, the flatter of the two arcs. Without spin too, a kick from the ground to the ground rolls."""
     lowest = kicks.ground + kicks.radius
     start, aim = (
         np.column_stack([point[:, :2], np.maximum(point[:, 2], lowest)]) for point in (kicks.start, kicks.aim)
     )
-    speed = np.clip(kicks.speed, 0.01, FASTEST_SHOT)
-    left = unit(cross(UP, aim - start))
+    way, speed = aim - start, np.clip(kicks.speed, 0.01, FASTEST_SHOT)
+    left = unit(cross(UP, way))
     spin = 2 * np.pi * (kicks.curl[:, None] * UP + kicks.topspin[:, None] * left)
-    rolls = (np.maximum(start[:, 2], aim[:, 2]) < lowest + _ON_THE_GROUND) & ~spin.any(axis=1)
+    grounded = np.maximum(start[:, 2], aim[:, 2]) < lowest + _ON_THE_GROUND
+    lofted = np.isfinite(kicks.loft) & ~(grounded & (kicks.loft == 0))
+    rolls = grounded & ~spin.any(axis=1) & ~lofted
+    slope = np.tan(np.nan_to_num(kicks.loft))
 
-    way, possible, flight_time = aim - start, np.zeros(len(aim), bool), np.zeros(len(aim))
-    flight_time[rolls], possible[rolls] = _roll(length(way[rolls]), speed[rolls])
-    way[rolls, 2] = 0.0
+    def launches(rows: Ints, unknowns: Floats) -> tuple[Floats, Floats]:
+        """Velocity and flight time. The unknowns are their product or, with a loft, its level part and the time."""
+        level = length(unknowns[:, :2])
+        whole = np.column_stack([unknowns[:, :2], np.where(lofted[rows], slope[rows] * level, unknowns[:, 2])])
+        time = np.where(lofted[rows], unknowns[:, 2], length(whole) / speed[rows])
+        time = np.clip(time, TINY, _LONGEST_FLIGHT)
+        return np.where(lofted[rows, None], whole / time[:, None], unit(whole) * speed[rows, None]), time
+
+    drop = slope * length(way[:, :2]) - way[:, 2]
+    guess = np.column_stack([way[:, :2], np.where(lofted, np.sqrt(2 * np.maximum(drop, TINY) / GRAVITY), way[:, 2])])
+    unknowns, possible, dip, arrival = _find_arcs(np.flatnonzero(~rolls), guess, way, launches, spin, kicks.radius)
+    velocity, flight_time = launches(np.arange(len(way)), unknowns)
+    possible &= dip > lowest - start[:, 2] - _ON_THE_GROUND
+
+    along = unit(way * (1 - UP))[rolls]
+    flight_time[rolls], slowed = _roll(length(way[rolls]), speed[rolls])
+    velocity[rolls], arrival[rolls], possible[rolls] = along * speed[rolls, None], along * slowed[:, None], slowed > 0
     spin[rolls] = (left * (speed / kicks.radius)[:, None])[rolls]
-    flies = ~rolls
-    way[flies], arrives, dip = _find_arc(way[flies], speed[flies], spin[flies], kicks.radius[flies])
-    flight_time[flies] = length(way[flies]) / speed[flies]
-    possible[flies] = arrives & (dip > (lowest - start[:, 2])[flies] - _ON_THE_GROUND)
-    possible &= (speed == kicks.speed) & (length(aim - start) > kicks.radius)
-    return Launch(start, aim, unit(way) * speed[:, None], spin, kicks.ground, flight_time, possible)
+    possible &= np.where(lofted, length(velocity) <= FASTEST_SHOT, speed == kicks.speed) & (length(way) > kicks.radius)
+    return Launch(start, aim, velocity, spin, kicks.ground, flight_time, arrival, possible)
 
 
 def why_impossible(kicks: Kicks, row: int) -> str:
@@ -75,6 +100,10 @@ def why_impossible(kicks: Kicks, row: int) -> str:
         return f"its speed must be above 0 and at most {FASTEST_SHOT:g} m/s"
     if length(kicks.aim[row] - kicks.start[row]) <= 2 * kicks.radius[row]:
         return "its aim is at its start. Move them apart"
+    if np.isfinite(loft := kicks.loft[row]) and loft:
+        return (
+            f"with a loft of {np.degrees(loft):.0f} degrees no kick meets its aim. Try {'less' if loft > 1 else 'more'}"
+        )
     speeds = np.arange(1.0, FASTEST_SHOT + 1)
     same = {name: np.repeat(values[row : row + 1], len(speeds), axis=0) for name, values in vars(kicks).items()}
     working = speeds[solve_launch(Kicks(**{**same, "speed": speeds})).possible]
@@ -85,42 +114,48 @@ def why_impossible(kicks: Kicks, row: int) -> str:
     return "with so much backspin the ball would have to start into the ground. Use less, or raise the aim"
 
 
-def _roll(distance: Floats, speed: Floats) -> tuple[Floats, Bools]:
-    """The time to roll `distance` under dv/dt = -(drag v^2 + resistance), and whether it gets there."""
+def _roll(distance: Floats, speed: Floats) -> tuple[Floats, Floats]:
+    """The time to roll `distance` under dv/dt = -(drag v^2 + resistance), and its speed there; 0 if it falls short."""
     drag = DRAG / (1 + INERTIA)
     balance = np.sqrt(ROLLING_RESISTANCE / drag)
     squared = (speed**2 + balance**2) * np.exp(-2 * drag * distance) - balance**2
-    slowed = np.arctan(speed / balance) - np.arctan(np.sqrt(np.maximum(squared, 0.0)) / balance)
-    return slowed / (drag * balance), squared > 0
+    left = np.sqrt(np.maximum(squared, 0.0))
+    return (np.arctan(speed / balance) - np.arctan(left / balance)) / (drag * balance), left
 
 
-def _find_arc(target: Floats, speed: Floats, spin: Floats, radius: Floats) -> tuple[Floats, Bools, Floats]:
-    """Newton's method on launch velocity times flight time. Gives that, whether it arrives, and the lowest height."""
-    way, arrives, dip = target.copy(), np.zeros(len(target), bool), np.zeros(len(target))
+def _find_arcs(
+    rows: Ints,
+    unknowns: Floats,
+    target: Floats,
+    launches: Callable[[Ints, Floats], tuple[Floats, Floats]],
+    spin: Floats,
+    radius: Floats,
+) -> tuple[Floats, Bools, Floats, Floats]:
+    """Newton's method, for `rows`. Gives the unknowns, whether each arrives, its lowest height and its last velocity."""
+    arrives, dip, arrival = np.zeros(len(target), bool), np.zeros(len(target)), np.zeros_like(target)
     nudges = np.vstack([np.zeros(3), _NUDGE * IDENTITY])
     for _ in range(_ITERATIONS):
-        rows = np.flatnonzero(~arrives)
-        if not len(rows):
+        if not len(rows := rows[~arrives[rows]]):
             break
-        each = rows.repeat(len(nudges))
-        end, lowest = _fly((way[rows, None] + nudges).reshape(-1, 3), speed[each], spin[each], radius[each])
+        each, tried = rows.repeat(len(nudges)), (unknowns[rows, None] + nudges).reshape(-1, 3)
+        end, lowest, velocity = _fly(*launches(each, tried), spin[each], radius[each])
         end = end.reshape(-1, len(nudges), 3)
         miss = target[rows] - end[:, 0]
         arrives[rows], dip[rows] = length(miss) < _CLOSE_ENOUGH, lowest[:: len(nudges)]
+        arrival[rows] = velocity[:: len(nudges)]
         slope = (end[:, 1:] - end[:, :1]).swapaxes(1, 2) / _NUDGE
         step = limit_length((np.linalg.pinv(slope) @ miss[..., None])[..., 0], length(target[rows]))
-        way[rows] += step * ~arrives[rows, None]
-    return way, arrives, dip
+        unknowns[rows] += step * ~arrives[rows, None]
+    return unknowns, arrives, dip, arrival
 
 
-def _fly(way: Floats, speed: Floats, spin: Floats, radius: Floats) -> tuple[Floats, Floats]:
-    """Where a ball struck along `way` is once `way` would be covered at launch speed, and its lowest height."""
-    step = (np.clip(length(way) / speed, TINY, _LONGEST_FLIGHT) / _STEPS)[:, None]
-    position, velocity = np.zeros_like(way), unit(way) * speed[:, None]
+def _fly(velocity: Floats, time: Floats, spin: Floats, radius: Floats) -> tuple[Floats, Floats, Floats]:
+    """Where a ball has got to after that time, its lowest height on the way, and its velocity."""
+    step, position = (time / _STEPS)[:, None], np.zeros_like(velocity)
     lowest = position[:, 2].copy()
     for _ in range(_STEPS):
         midway = velocity + acceleration(velocity, spin, radius) * step / 2
         position += midway * step
-        velocity += acceleration(midway, spin, radius) * step
+        velocity = velocity + acceleration(midway, spin, radius) * step
         lowest = np.minimum(lowest, position[:, 2])
-    return position, lowest
+    return position, lowest, velocity

@@ -1,18 +1,29 @@
 """Football as a game of the world: it places and kicks the balls, has goals for them to hit, and judges the shots."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..basics.arrays import Ints
+from ..basics.arrays import Ints, select
 from ..basics.clock import TICK, TICKS_PER_SECOND
+from ..basics.geometry import length
 from ..perception.senses.truth import Touches
-from ..simulation.world.obstacles import Hits, Paths
+from ..simulation.world.obstacles import HARD, Hits, Paths
 from ..simulation.world.props import Props
 from ..simulation.world.state import Mode, PropState
 from .goal_frame import GoalFrames, sweep_goal
+from .launch import solve_launch
+from .net import Nets
 from .referee import Referee
-from .shots import Shots
+from .shots import NOBODY, RECEIVING, Shots
+
+# Decibels at 1 m, and ticks. It is blown over the ball.
+_WHISTLE_LOUDNESS, _WHISTLE_TICKS = 88.0, 24
+# Seconds for which a ball is left after its shot is over, or after it has been let go, before it is put back.
+_LEFT_LYING = 0.8
+# Ticks before a kick from which the ball passes through its kicker.
+_RECEIVING_TICKS = 60
 
 
 class Match:
@@ -20,7 +31,8 @@ class Match:
         self._goals = goals
         self.ball_of_shot: Ints = props.row[shots.world, shots.stimulus]
         self._shot_of_ball = np.full(len(props.state.mode), -1)  # The one that each prop is on, or -1.
-        self.referee = Referee(shots, goals)
+        self._placed = np.zeros(len(shots.time), bool)
+        self.referee, self.nets = Referee(shots, goals), Nets(goals, len(props.state.mode))
         self._schedule(shots)
         self._place(0, props)
 
@@ -29,18 +41,29 @@ class Match:
 
     def _schedule(self, shots: Shots) -> None:
         self._shots = self.referee.shots = shots
-        self._placing, self._kicking = np.rint(np.stack([shots.placing_times(), shots.time]) * TICKS_PER_SECOND)
+        times = np.vstack([shots.placing_times(), shots.whistle_times(), shots.stopping_times(), shots.time])
+        self._may_place, self._must_place, self._whistling, self._stopping, self._kicking = np.rint(
+            times * TICKS_PER_SECOND
+        )
 
     def sweep(self, paths: Paths) -> list[Hits]:
-        return [hits for goal in range(len(self._goals.width)) for hits in sweep_goal(paths, self._goals, goal)]
+        netted = self.nets.goal_of >= 0
+        return [hits for goal in range(len(self._goals.width)) for hits in sweep_goal(paths, self._goals, goal, netted)]
 
     def step(self, tick: int, props: Props, touches: list[Touches]) -> None:
         for touch in touches:
             shot = self._shot_of_ball[props.rows_met(touch.agent, touch.stimulus)]
             self.referee.note_touches(shot, touch.time, touch.centre, touch.agent, touch.part)
+        for impact in props.impacts:
+            self.referee.note_woodwork(self._shot_of_ball[impact.hits.prop[impact.hits.part == HARD]])
+        self.nets.hold(tick * TICK, props.state)
         self._judge(tick * TICK, props.state)
         if tick:
             self._place(tick, props)
+        whistled = (self._whistling >= 0) & (self._whistling <= tick) & (tick < self._whistling + _WHISTLE_TICKS)
+        props.loudness[self.ball_of_shot[whistled]] = _WHISTLE_LOUDNESS
+        if self._shots.chained.any():
+            self._receive(tick, props)
         self._kick(tick, props)
 
     def _judge(self, now: float, state: PropState) -> None:
@@ -48,21 +71,54 @@ class Match:
         ball = ball[~self.referee.results.settled[self._shot_of_ball[ball]]]
         if len(ball):
             held = np.where(state.mode[ball] == Mode.HELD, now - state.since[ball], -np.inf)
-            shot = self._shot_of_ball[ball]
-            self.referee.watch(now, shot, state.position[ball], state.velocity[ball], state.radius[ball], held)
+            moving = state.position[ball], state.velocity[ball], state.radius[ball]
+            self.referee.watch(now, self._shot_of_ball[ball], *moving, held, self.nets.goal_of[ball] >= 0)
 
     def _place(self, tick: int, props: Props) -> None:
-        shot = np.flatnonzero(self._placing == tick)
+        (shot,) = (~self._placed & (self._may_place <= tick)).nonzero()
         if not len(shot):
             return
-        ball = self.ball_of_shot[shot]
-        ended = self._shot_of_ball[ball]
-        self.referee.close(tick * TICK, ended[ended >= 0])
-        self._shot_of_ball[ball] = -1
+        state, ball = props.state, self.ball_of_shot[shot]
+        busy_until = np.maximum(self.referee.results.settled_at[self._shot_of_ball[ball]], state.since[ball])
+        is_idle = (state.mode[ball] != Mode.HELD) & (tick * TICK > busy_until + _LEFT_LYING)
+        shot = shot[is_idle | (self._must_place[shot] <= tick)]
+        ball, self._placed[shot] = self.ball_of_shot[shot], True
+        self._hand_over(tick, ball, -1)
         props.put(tick, ball, self._shots.start[shot], self._shots.ground[shot])
 
+    def _receive(self, tick: int, props: Props) -> None:
+        """Whoever is about to play a ball on is no obstacle to it, and stops it if it comes early."""
+        state, shots, ball = props.state, self._shots, self.ball_of_shot
+        loose = shots.chained & (state.mode[ball] == Mode.FREE) & (tick <= self._kicking)
+        awaited = loose & (shots.kicker >= 0) & (tick >= np.minimum(self._kicking, self._stopping) - _RECEIVING_TICKS)
+        awaited &= length((state.position[ball] - shots.start)[:, :2]) < 2 * RECEIVING
+        state.spare(tick * TICK, ball[awaited], shots.kicker[awaited])
+        is_over_start = length((state.position[ball] - shots.start)[:, :2]) < RECEIVING
+        stopped = ball[loose & (self._stopping == tick) & is_over_start]
+        state.velocity[stopped] = state.spin[stopped] = 0.0
+
     def _kick(self, tick: int, props: Props) -> None:
-        shot = np.flatnonzero(self._kicking == tick)
-        if len(shot):
-            self._shot_of_ball[self.ball_of_shot[shot]] = shot
-            props.launch(tick, self.ball_of_shot[shot], self._shots.velocity[shot], self._shots.spin[shot])
+        (shot,) = (self._kicking == tick).nonzero()
+        if not len(shot):
+            return
+        state, ball, shots = props.state, self.ball_of_shot[shot], select(self._shots, shot)
+        velocity, spin, gap = shots.velocity, shots.spin, length(state.position[ball] - shots.start)
+        in_play = (state.mode[ball] == Mode.FREE) & (self.nets.goal_of[ball] < 0)
+        # Nobody's foot is needed for a deflection, which happens wherever the ball is.
+        played = ~shots.chained | (in_play & ((shots.kicker == NOBODY) | (gap < RECEIVING)))
+        if shots.chained.any():
+            again = solve_launch(replace(shots, start=state.position[ball]))
+            aimed = (shots.chained & again.possible)[:, None]
+            velocity, spin = np.where(aimed, again.velocity, velocity), np.where(aimed, again.spin, spin)
+            self.referee.results.astray[shot[~played]] = np.maximum(gap[~played], TICK)
+            self.referee.close(tick * TICK, shot[~played])
+        self._hand_over(tick, ball[played], shot[played])
+        struck = played & ~shots.scripted
+        props.launch(tick, ball[struck], velocity[struck], spin[struck])
+        kicked = struck & (shots.kicker >= 0)
+        state.spare(tick * TICK, ball[kicked], shots.kicker[kicked])
+
+    def _hand_over(self, tick: int, ball: Ints, shot: Ints | int) -> None:
+        ended = self._shot_of_ball[ball]
+        self.referee.close(tick * TICK, ended[ended >= 0])
+        self._shot_of_ball[ball] = shot

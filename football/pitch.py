@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..basics.arrays import Ints
+from ..basics.arrays import Floats, Ints
 from ..basics.likeness import Likeness
 from ..motion.briefing import Cues, Goals
 from ..simulation.world.props import Props
 from .goal_frame import GoalFrames
-from .launch import Launch
+from .launch import Kicks, solve_launch
 from .match import Match
 from .shots import Shots
 
@@ -36,8 +36,13 @@ class Pitch:
         return min(self.shots.first_change(earlier.shots), self.cues.first_change(earlier.cues))
 
     @classmethod
-    def one_shot_each(cls, launch: Launch, time: float) -> "Pitch":
+    def one_shot_each(cls, kicks: Kicks, time: float, restart: Floats) -> "Pitch":
         """For a batch of trials: each world has a regulation goal, a keeper, and one shot with the first stimulus."""
-        worlds = len(launch.start)
-        shots = Shots.of(launch, time, np.arange(worlds))
-        return cls(GoalFrames.regulation(worlds), Cues.at(shots.time[:, None]), GoalFrames.regulation(), shots)
+        worlds = len(kicks.start)
+        shots = Shots.of(kicks, solve_launch(kicks), time, np.arange(worlds))
+        return cls(
+            GoalFrames.regulation(worlds),
+            Cues.at(shots.time[:, None], restart[:, None]),
+            GoalFrames.regulation(),
+            shots,
+        )

@@ -37,6 +37,8 @@ class Results:
     contact_centre: Floats  # (n, 3) Of the ball at that time, or NaN.
     agent: Ints  # (n,) Who touched it first, or -1.
     part: Ints  # (n,) With which of `contact.PART_NAMES`, or -1.
+    woodwork: Bools  # (n,) It hit a post or the bar.
+    astray: Floats  # (n,) For a chained shot that was not played, how far the ball was from its start; otherwise 0.
 
     @property
     def settled(self) -> Bools:
@@ -49,7 +51,14 @@ class Referee:
         count = len(shots.time)
         never, nobody = np.full(count, np.inf), np.full(count, -1)
         self.results = Results(
-            np.full(count, Outcome.WIDE), never, never.copy(), np.full((count, 3), np.nan), nobody, nobody.copy()
+            np.full(count, Outcome.WIDE),
+            never,
+            never.copy(),
+            np.full((count, 3), np.nan),
+            nobody,
+            nobody.copy(),
+            np.zeros(count, bool),
+            np.zeros(count),
         )
 
     def note_touches(self, shot: Ints, time: Floats, centre: Floats, agent: Ints, part: Ints) -> None:
@@ -61,10 +70,16 @@ class Referee:
         results.contact_time[shot], results.contact_centre[shot] = time[first], centre[first]
         results.agent[shot], results.part[shot] = agent[first], part[first]
 
+    def note_woodwork(self, shot: Ints) -> None:
+        shot = shot[shot >= 0]
+        self.results.woodwork[shot] |= ~self.results.settled[shot]
+
     def close(self, now: float, shot: Ints) -> None:
         self.results.settled_at[shot] = np.minimum(self.results.settled_at[shot], now)
 
-    def watch(self, now: float, shot: Ints, position: Floats, velocity: Floats, radius: Floats, held: Floats) -> None:
+    def watch(
+        self, now: float, shot: Ints, position: Floats, velocity: Floats, radius: Floats, held: Floats, netted: Bools
+    ) -> None:
         """Judge unsettled shots by their balls, which have been in the hands for `held` seconds, or -inf."""
         shots, results = self.shots, self.results
         touched, holding = results.agent[shot] >= 0, held >= 0
@@ -74,11 +89,9 @@ class Referee:
         rows = np.flatnonzero(shots.goal[shot] >= 0)
         if len(rows):
             goals, goal = self._goals, shots.goal[shot[rows]]
-            x, y, z = unrotate(goals.facing[goal], position[rows] - goals.centre[goal]).T
-            post = goals.post_radius[goal]
-            over_line = y < -radius[rows] - post
-            within = (np.abs(x) < goals.width[goal] / 2 + post) & (z < goals.height[goal] + post)
-            scored = over_line & within & (y > -goals.depth[goal])
+            y = unrotate(goals.facing[goal], position[rows] - goals.centre[goal])[:, 1]
+            over_line = y < -radius[rows] - goals.post_radius[goal]
+            scored = over_line & netted[rows]
             leaving = (y > _CLEARED) & (unrotate(goals.facing[goal], velocity[rows])[:, 1] > 0)
             outcome[rows[scored]] = Outcome.GOAL
             dead[rows] |= (over_line | leaving) & (late[rows] > 0)

@@ -15,6 +15,7 @@ from ..basics.clock import TICK
 from ..basics.errors import AvaError
 from ..basics.geometry import dot, length
 from ..basics.progress import Work, portion
+from ..behaviours.keep_goal.settings import GUESS_RANGE
 from ..motion.body.skeleton import Joint
 from ..motion.briefing import Cues
 from ..simulation.scene_setup import SceneSetup
@@ -23,6 +24,8 @@ from ..simulation.simulation import Simulation
 from ..simulation.world.contact import HAND_PARTS, body_capsules, closest_approach
 from .match import Match
 from .pitch import Pitch
+from .replay import with_players_replayed
+from .shots import NOBODY, UNSIMULATED
 from .wanted_outcomes import Endings, advice, shortfall
 
 # How many takes each round tries, and how many of its best are then tried in the scene.
@@ -55,9 +58,20 @@ def find_attempt(
     assert isinstance(setup.pitch, Pitch)
     pitch, (keeper, cue) = setup.pitch, _keeper_and_cue(setup, setup.pitch, shot)
     cues, guesses = pitch.cues, setup.settings.keeper.keeper[keeper] == "human"
+    is_near = length(pitch.shots.start[shot] - pitch.kept.centre[keeper]) < GUESS_RANGE
+    if wanted == "wrong_way" and not is_near:
+        raise AvaError(f"a keeper guesses only at a ball within {GUESS_RANGE:g} m. Start nearer, or ask for a goal.")
     present = Attempt(str(cues.guess[keeper, cue]), float(cues.timing[keeper, cue]), int(cues.seed[keeper, cue]))
     seen: list[Endings] = []
-    first = present.seed + 1
+    first, confirmations = present.seed + 1, _CONFIRMATIONS
+    if setup.shape[0] > 1:
+        until = float(pitch.shots.arrival_time[shot])
+        alone, confirmations = (
+            (yield from portion(with_players_replayed(setup, source, keeper, until), 0, 0)),
+            2 * _CONFIRMATIONS,
+        )
+    else:
+        alone = source
 
     def flaws(endings: Endings) -> Floats:
         """The present attempt is the first."""
@@ -69,13 +83,13 @@ def find_attempt(
     for round_, takes in enumerate(_TAKES):
         # Most searches end in the first round, so each takes half of what is left of the progress bar.
         begin, middle, finish = (1 - 0.5**round_ * share for share in (1.0, 0.7, 0.5))
-        attempts = [present, *(_attempt(seed, guesses) for seed in range(first, first + takes))]
+        attempts = [present, *(_attempt(seed, guesses and is_near) for seed in range(first, first + takes))]
         first, worlds = first + takes, np.arange(len(attempts))
-        batch, batch_script = _batch(setup, pitch, keeper, cue, attempts), _for_all(source, keeper, len(worlds))
+        batch, batch_script = _batch(setup, pitch, keeper, cue, attempts), _for_all(alone, keeper, len(worlds))
         play = _play(batch, batch_script, worlds, worlds * len(pitch.shots.time) + shot, end, flaws)
         seen.append((yield from portion(play, begin, middle)))
         flaw = flaws(seen[-1]) + 0.1 * np.abs([attempt.timing for attempt in attempts])
-        for row in np.argsort(flaw, kind="stable")[: min(_CONFIRMATIONS, np.isfinite(flaw).sum())]:
+        for row in np.argsort(flaw, kind="stable")[: min(confirmations, np.isfinite(flaw).sum())]:
             scene = replace(setup, pitch=replace(pitch, cues=_with(cues, np.array([keeper]), cue, [attempts[row]])))
             play = _play(scene, source, np.array([keeper]), np.array([shot]), end, partial(shortfall, wanted))
             if np.isfinite(shortfall(wanted, (yield from portion(play, middle, finish))))[0]:
@@ -94,7 +108,9 @@ def _keeper_and_cue(setup: SceneSetup, pitch: Pitch, shot: int) -> tuple[int, in
         keeping = np.array([one.keeps_goal for one in setup.traits]) & (
             pitch.kept.centre == pitch.goals.centre[goal]
         ).all(1)
-        for keeper, cue in np.argwhere(keeping[:, None] & (pitch.cues.time == pitch.shots.time[shot])):
+        time = -np.inf if pitch.shots.scripted[shot] else pitch.shots.time[shot]
+        its_own = (pitch.cues.time == time) & (pitch.cues.ball == pitch.shots.stimulus[shot])
+        for keeper, cue in np.argwhere(keeping[:, None] & its_own):
             return int(keeper), int(cue)
     raise AvaError("no goalkeeper faces it. Use Make Agent with the Goalkeeper preset on a character in its goal.")
 
@@ -108,17 +124,18 @@ def _attempt(seed: int, guesses: bool) -> Attempt:
 
 
 def _with(cues: Cues, agents: Ints, cue: int, attempts: list[Attempt]) -> Cues:
-    changed = Cues(cues.time, cues.guess.astype("U16"), cues.timing.copy(), cues.seed.copy())
+    changed = replace(cues, guess=cues.guess.astype("U16"), timing=cues.timing.copy(), seed=cues.seed.copy())
     for name in ("guess", "timing", "seed"):
         getattr(changed, name)[agents, cue] = [getattr(attempt, name) for attempt in attempts]
     return changed
 
 
 def _batch(setup: SceneSetup, pitch: Pitch, keeper: int, cue: int, attempts: list[Attempt]) -> SceneSetup:
-    """A world for each attempt, with the keeper and all of the shots, but no other agent."""
+    """A world for each attempt, with the keeper and all of the shots, but no other agent's body."""
     worlds, count = np.arange(len(attempts)), len(pitch.shots.time)
     rows = np.full(len(worlds), keeper)
     shots = replace(select(pitch.shots, np.tile(np.arange(count), len(worlds))), world=worlds.repeat(count))
+    shots = replace(shots, kicker=np.where(shots.kicker == NOBODY, NOBODY, UNSIMULATED))
     pitch = replace(
         pitch, kept=select(pitch.kept, rows), cues=_with(pitch.cues[rows], worlds, cue, attempts), shots=shots
     )

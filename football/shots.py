@@ -4,33 +4,75 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..basics.arrays import Floats, Ints, differing_rows
-from .launch import Launch
+from ..basics.arrays import Bools, Floats, Ints, differing_rows
+from ..basics.geometry import length
+from ..motion.briefing import WHISTLE_LEAD
+from .launch import Kicks, Launch, solve_launch
 
-# A ball is put back this many seconds before its next kick, but is first given time to finish the shot before.
-_SET_TIME, LEAST_SET_TIME, AFTERMATH = 1.1, 0.6, 0.6
+# Seconds before its kick at which a ball is put back: if it is out of play; if a kicker has to run up to it; whatever
+# is happening to it; and at the very latest. The shot before is given at least that aftermath.
+_SET_TIME, _RUN_UP_TIME, _LATE_SET_TIME, LEAST_SET_TIME, AFTERMATH = 2.5, 3.5, 1.1, 0.6, 0.6
+# A chained shot that starts within this many metres of the aim before it receives a pass.
+RECEIVING = 0.5
+# A pass that arrives more than this many seconds before it is played on is stopped first.
+FIRST_TIME = 0.06
+# In place of a kicker: there is none; or there is one, whose body takes no part in the simulation.
+NOBODY, UNSIMULATED = -1, -2
 
 
 @dataclass(frozen=True)
-class Shots(Launch):
+class Shots(Kicks, Launch):  # type: ignore[misc]
     """A row per shot, in any order. All must be possible."""
 
     time: Floats  # (n,) Of the kick.
     world: Ints  # (n,)
     stimulus: Ints  # (n,) The ball.
     goal: Ints  # (n,) The one that it is aimed at, or -1.
+    kicker: Ints  # (n,) The agent that strikes it, or NOBODY or UNSIMULATED.
+    chained: Bools  # (n,) The ball is struck where the shot before has left it.
+    scripted: Bools  # (n,) The ball is the user's own animation, which is only judged.
 
     @classmethod
     def of(
-        cls, launch: Launch, time: Floats | float, world: Ints | int = 0, stimulus: Ints | int = 0, goal: Ints | int = 0
+        cls,
+        kicks: Kicks,
+        launch: Launch,
+        time: Floats | float,
+        world: Ints | int = 0,
+        stimulus: Ints | int = 0,
+        goal: Ints | int = 0,
+        kicker: int = NOBODY,
+        chained: bool = False,
+        scripted: bool = False,
     ) -> "Shots":
-        zero = np.zeros(len(launch.start), int)
-        return cls(**vars(launch), time=zero + time, world=zero + world, stimulus=zero + stimulus, goal=zero + goal)
+        columns = (np.full(len(launch.start), one) for one in (time, world, stimulus, goal, kicker, chained, scripted))
+        names = ("time", "world", "stimulus", "goal", "kicker", "chained", "scripted")
+        return cls(**vars(kicks) | vars(launch) | dict(zip(names, columns, strict=True)))
 
     @classmethod
     def none(cls) -> "Shots":
-        points, numbers = np.zeros((0, 3)), np.zeros(0)
-        return cls.of(Launch(points, points, points, points, numbers, numbers, np.zeros(0, bool)), 0.0)
+        kicks = Kicks.plain(np.zeros(3), np.zeros((0, 3)), np.zeros(0))
+        return cls.of(kicks, solve_launch(kicks), 0.0)
+
+    @property
+    def arrival_time(self) -> Floats:
+        return self.time + self.flight_time
+
+    def receives(self, start: Floats) -> Bools:
+        """(n,) Whether a shot from `start` takes each of these as a pass."""
+        return length(start - self.aim) < RECEIVING
+
+    def received_at(self, start: Floats, time: float) -> Floats:
+        """Of one shot: where a chained one from `start` meets its ball. A pass is not at its aim on a whole frame."""
+        wait = time - self.arrival_time[0]
+        if not self.receives(start)[0] or wait < -FIRST_TIME:
+            return start
+        lying = np.append(self.aim[0, :2], self.ground[0] + self.radius[0])
+        return (
+            lying
+            if wait > FIRST_TIME
+            else np.maximum(self.aim[0] + self.arrival[0] * wait, lying - [np.inf, np.inf, 0])
+        )
 
     def previous(self) -> Ints:
         """(n,) The shot before each with the same ball, or -1."""
@@ -43,19 +85,36 @@ class Shots(Launch):
     def earliest_times(self) -> Floats:
         """(n,) A kick before this overlaps the shot before."""
         previous = self.previous()
-        return np.where(previous < 0, 0.0, (self.time + self.flight_time)[previous] + AFTERMATH + LEAST_SET_TIME)
+        after = np.where(self.chained, self.time[previous], self.arrival_time[previous] + AFTERMATH + LEAST_SET_TIME)
+        return np.where(previous < 0, 0.0, after)
+
+    def placing_times(self) -> Floats:
+        """(2, n) From when the ball may be put at each start, and by when it must; inf if it is not."""
+        earliest = self.earliest_times() - LEAST_SET_TIME
+        leads = np.where(self.kicker == NOBODY, _SET_TIME, _RUN_UP_TIME), _LATE_SET_TIME
+        times = np.array([np.minimum(np.maximum(self.time - lead, earliest), self.time) for lead in leads])
+        return np.where(self.chained | self.scripted, np.inf, times * (self.previous() >= 0))
+
+    def whistle_times(self) -> Floats:
+        return np.where((self.kicker == NOBODY) & ~self.chained & ~self.scripted, self.time - WHISTLE_LEAD, np.inf)
+
+    def stopping_times(self) -> Floats:
+        """(n,) When the pass before each is stopped at its start, or inf."""
+        previous = self.previous()
+        arrival, gap = self.arrival_time[previous], length((self.start - self.aim[previous])[:, :2])
+        return np.where(self.chained & (gap < RECEIVING) & (self.time > arrival + FIRST_TIME), arrival, np.inf)
 
     def first_change(self, earlier: "Shots") -> float:
         """The time before which the balls are placed and kicked just as by `earlier`."""
         if not (np.array_equal(self.stimulus, earlier.stimulus) and np.array_equal(self.world, earlier.world)):
             return 0.0
         placing = np.array([self.placing_times(), earlier.placing_times()])
-        placed_apart = (placing[0] != placing[1]) | (self.ground != earlier.ground)
+        placed_apart = (placing[0] != placing[1]).any(axis=0) | (self.ground != earlier.ground)
         placed_apart |= (self.start != earlier.start).any(axis=1)
-        kicks = np.minimum(self.time, earlier.time)[differing_rows(self, earlier)]
-        return float(min(placing[:, placed_apart].min(initial=np.inf), kicks.min(initial=np.inf)))
-
-    def placing_times(self) -> Floats:
-        """(n,) When the ball is put at each start."""
-        put_back = np.maximum(self.time - _SET_TIME, self.earliest_times() - LEAST_SET_TIME)
-        return np.where(self.previous() < 0, 0.0, np.minimum(put_back, self.time))
+        # NaN, for no loft, differs from itself.
+        ours, theirs = (
+            type(one)(**vars(one) | {"loft": np.nan_to_num(one.loft, nan=np.inf)}) for one in (self, earlier)
+        )
+        changed = differing_rows(ours, theirs)
+        begins = [np.minimum(one.time - WHISTLE_LEAD, one.stopping_times())[changed] for one in (self, earlier)]
+        return float(min(placing[..., placed_apart].min(initial=np.inf), np.min(begins, initial=np.inf)))

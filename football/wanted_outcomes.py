@@ -13,6 +13,8 @@ WANTED_OUTCOMES = {
     "parry": "The keeper turns the ball away",
     "near_miss": "The keeper goes for the ball, and it goes in just past a glove",
     "wrong_way": "The keeper dives to the other side, and the ball goes in",
+    "goal": "The ball goes in, whatever the keeper does",
+    "save": "The keeper holds the ball or turns it away",
 }
 # In metres on an adult: the widest gap of a near miss, the best one, and how far a dive moves the hips at least.
 _NEAR, _BEST_GAP, _DIVE = 0.3, 0.08, 0.4
@@ -46,6 +48,8 @@ def shortfall(wanted: str, endings: Endings) -> Floats:
             np.abs(endings.gap - _BEST_GAP) + (endings.part >= 0),
         ),
         "wrong_way": (scored & (endings.lean < -_DIVE), 1.0 * (endings.part >= 0)),
+        "goal": (scored, 0.5 * (endings.part >= 0)),
+        "save": (endings.outcome >= Outcome.PARRY, 1.0 - by_hand),
     }[wanted]
     return np.where(met & endings.counts, flaw + cramped, np.inf)
 
@@ -57,7 +61,7 @@ def advice(wanted: str, endings: Endings, guesses: bool) -> str:
         return "Only the human keeper guesses a side. Set the agent's Keeper to Human."
     if not scored.any() and not touched.all():
         return "The shot is off target. Move its aim inside the goal."
-    if not scored.any() and wanted in ("near_miss", "wrong_way"):
+    if not scored.any() and wanted in ("near_miss", "wrong_way", "goal"):
         return "The keeper always saves it. Aim further from the keeper, or raise the speed."
     if wanted == "wrong_way":
         return "The keeper never got away from the ball. Aim to one side, and leave more time before the kick."

@@ -173,8 +173,12 @@ def _spare_a_crowd_overlays(scene: Scene, fresh: Sequence[Any]) -> None:
     """The overlays of many agents hide the scene, so in a crowd only the first agent starts with any."""
     agents = len(agents_in(scene))
     for obj in fresh[agents == len(fresh) :] if agents > _FEW else ():
-        for name in LAYERS:
-            setattr(obj.ava_overlays, name, False)
+        switch_overlays_off(obj)
+
+
+def switch_overlays_off(agent: Any) -> None:
+    for name in LAYERS:
+        setattr(agent.ava_overlays, name, False)
 
 
 def _unmake(scene: Scene, objects: Sequence[Object]) -> None:

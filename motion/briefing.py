@@ -6,8 +6,11 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, Rows, select
 
-# No keeper hops or guesses more than this many seconds before a kick.
-CUE_LEAD = 2.0
+# A keeper's attempt at a kick is in force from this many seconds before it, and a restart until that long after.
+CUE_LEAD, _RESTART_LAG = 2.0, 0.4
+# With no kicker, a whistle is blown this many seconds before a kick. Keepers know the custom.
+WHISTLE_LEAD = 0.8
+RESTARTS = OPEN_PLAY, PENALTY, FREE_KICK = "open", "penalty", "free_kick"
 
 
 @dataclass(frozen=True)
@@ -22,30 +25,62 @@ class Goals:
 
 @dataclass(frozen=True)
 class Cues:
-    """The kicks that each keeper can tell are coming. Arrays are (A, K), in order of time.
+    """What each keeper is told of each kick: the referee's restart, and the animator's choice of attempt.
 
-    A cue stands for the kicker's run-up: it times the hop and the early guess, and says nothing about the shot.
+    Arrays are (A, K), in order of time. A time only picks the row. The keeper must perceive when a kick comes.
     """
 
-    time: Floats  # Of the kick; padded with infinity.
+    time: Floats  # Of the kick; -inf for a ball that the user has animated; padded with inf.
     guess: Floats  # One of GUESSES, for this kick alone; "auto" leaves it to the keeper's own setting.
     timing: Floats  # Seconds added to `guess_timing`.
     seed: Ints  # Another gives this kick another guess, reaction time and aim.
+    ball: Ints  # A stimulus.
+    restart: Floats  # One of RESTARTS.
 
     @classmethod
-    def at(cls, time: Floats) -> "Cues":
-        return cls(np.sort(time), np.full(time.shape, "auto"), np.zeros(time.shape), np.zeros(time.shape, int))
+    def at(cls, time: Floats, restart: Floats | str = PENALTY) -> "Cues":
+        auto, zero = np.full(time.shape, "auto"), np.zeros(time.shape, int)
+        return cls(np.sort(time), auto, zero + 0.0, zero, zero, np.broadcast_to(restart, time.shape))
+
+    def before(self, later: "Cues") -> "Cues":
+        return Cues(*map(np.hstack, zip(vars(self).values(), vars(later).values(), strict=True)))
+
+    def last(self, now: float, ball: Ints) -> "Cues":
+        """(A,) The kick of each keeper's `ball` (A,) that was last made."""
+        return self._pick(((self.ball == ball[:, None]) & (self.time <= now)) * (1 + self._columns))
+
+    def coming(self, now: float, ball: Ints) -> "Cues":
+        """(A,) Likewise the one that is about to be."""
+        soon = ((self.time > now - _RESTART_LAG) & (self.time < now + CUE_LEAD)) | np.isneginf(self.time)
+        return self._pick((soon & (self.ball == ball[:, None])) / (1 + self._columns))
+
+    def restart_at(self, now: float, ball: Ints) -> Floats:
+        """(A,) That of the next kick or, after the last, of that. `ball` is -1 where the keeper knows of none."""
+        counts = np.isfinite(self.time) & ((self.ball == ball[:, None]) | (ball[:, None] < 0))
+        order = np.where(self.time > now - _RESTART_LAG, 2 * len(self._columns) - self._columns, 1 + self._columns)
+        return self._pick(counts * order).restart
+
+    @property
+    def _columns(self) -> Ints:
+        return np.arange(self.time.shape[1])
+
+    def _pick(self, claim: Floats) -> "Cues":
+        """For each keeper the column with the greatest claim, or a plain attempt in open play if none has any."""
+        plain = Cues.at(np.full((len(claim), 1), np.inf), OPEN_PLAY)
+        best = np.arange(len(claim)), np.column_stack([0 * plain.seed, claim]).argmax(axis=1)
+        return Cues(*(column[best] for column in vars(plain.before(self)).values()))
 
     def __getitem__(self, rows: Rows) -> "Cues":
         return select(self, rows)
 
     def first_change(self, earlier: "Cues") -> float:
-        """The time before which keepers act just as on `earlier`. They pace themselves by the time of the next kick."""
+        """The time before which keepers act just as on `earlier`."""
         if self.time.shape != earlier.time.shape:
             return 0.0
         before = np.column_stack([np.zeros(len(self.time)), self.time])[:, :-1]
         replanned = (self.guess != earlier.guess) | (self.timing != earlier.timing) | (self.seed != earlier.seed)
-        times = np.concatenate([before[self.time != earlier.time], self.time[replanned]])
+        moved = (self.time != earlier.time) | (self.ball != earlier.ball) | (self.restart != earlier.restart)
+        times = np.concatenate([before[moved], self.time[replanned]])
         return float(times.min(initial=np.inf)) - CUE_LEAD
 
 
@@ -57,6 +92,7 @@ class Briefing:
     names: Floats  # (S,)
     groups: Floats  # (S,)
     is_agent: Bools  # (S,)
+    is_character: Bools  # (S,)
     loose: Bools  # (S,) It can be picked up.
     drag: float  # How the air slows what it throws: the deceleration over the square of the speed.
     goals: Goals | None

@@ -10,13 +10,14 @@ from .body.build import Build
 from .body.control_rig import ControlRig, act
 from .body.controls import CHANNELS, HAND, HEIGHT, HOLD, PELVIS, REACH, TURN, Root
 from .body.ground import Surfaces
-from .body.parts import ARMS, WHOLE_BODY, Part
+from .body.parts import ARMS, UPPER_BODY, WHOLE_BODY, Part
 from .body.scheduler import Skill
 from .body.skeleton import Body, Joint, Pose
 from .body.solve import Solver
 from .briefing import Briefing
 from .errands import Errands
 from .knowledge import Intent, Knowledge
+from .poses.key_pose import KeyPose, play
 from .poses.stances import STANCES, Stance
 from .settings import ReachSettings
 from .skills import jump
@@ -145,6 +146,10 @@ class Controller:
         self.rig.claim(rows, Skill.HOP, WHOLE_BODY, jump.HOP_TIME)
         jump.hop(self.rig.move(rows))
 
+    def gesture(self, rows: Ints, poses: tuple[KeyPose, ...]) -> None:
+        self.rig.claim(rows, Skill.GESTURE, UPPER_BODY, poses[-1].time)
+        play(self.rig.move(rows), poses)
+
     def begin_step(self, now: float, around: Surroundings) -> None:
         """Move on to `now`, and to the next stage of any skill whose time has come."""
         rig, self.own, self.life = self.rig, around.own, around.liveliness
@@ -181,7 +186,8 @@ class Controller:
             self._solver.arms.forget()
         rig.remember(controls)
         # One hand at full stretch parries, and a hand that picks up waits until it is there.
-        closing = ~self.diving.one_hand & (self.handling.closing | ~self.handling.committed)
+        closing = ~self.diving.one_hand & np.isnan(self.intent.strike[:, 0])
+        closing &= self.handling.closing | ~self.handling.committed
         self.intent.grasping = rig.holding | (self.reach.hands & closing[:, None])
         self.intent.release = self.carry.release
         return self.pose
@@ -194,7 +200,7 @@ class Controller:
         self._stirring = clamp(self._stirring + change, 0.0, 1.0) * ~rig.legs_keyed[:, None]
         stirring, spread = smoothstep(self._stirring), STANCES.spread[rig.stance]
         if np.count_nonzero(self.life):
-            planted = steps.settled * (1 - spread) * (rig.scheduler.owner[:, Part.SPINE] == Skill.NONE)
+            planted = steps.settled * (spread < 1) * (rig.scheduler.owner[:, Part.SPINE] == Skill.NONE)
             free = (self._free | self._always) * stirring * self.life[:, None]
             motion = self._idle.motion(rig.now, planted * free[:, Part.LEGS] / np.maximum(self.life, 1e-6))
             controls += motion * free[:, _PART_OF_CHANNEL]

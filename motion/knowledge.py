@@ -49,6 +49,7 @@ class Intent:
     grasping: Bools  # (A, 2) Hands that would hold what they meet. Letting go releases it.
     taking: Ints  # (A,) A stimulus on which the grasping hands close if they are at it, even one at rest; or -1.
     release: Floats  # (A, 3) The velocity of what the hands let go in this tick; NaN for their own.
+    strike: Floats  # (A, 3) The velocity at which its hands knock away what they meet; NaN if they do not.
     attend: Ints  # (A,) A stimulus that its task needs it to attend to, or -1.
     look: Floats  # (A, 3) Where its task needs it to look, or NaN.
     problem: Ints  # (A,) The `Problem` with its last request.
@@ -56,11 +57,22 @@ class Intent:
 
     @classmethod
     def idle(cls, agents: int) -> "Intent":
-        interception, release, look = np.full((3, agents, 3), np.nan)
+        interception, release, strike, look = np.full((4, agents, 3), np.nan)
         activity, problem = np.zeros((2, agents), int)
         taking, attend = np.full((2, agents), -1)
         committed, grasping = np.zeros(agents, bool), np.zeros((agents, 2), bool)
         never = np.full(agents, np.nan)
         return cls(
-            activity, committed, interception, never, grasping, taking, release, attend, look, problem, committed.copy()
+            activity,
+            committed,
+            interception,
+            never,
+            grasping,
+            taking,
+            release,
+            strike,
+            attend,
+            look,
+            problem,
+            committed.copy(),
         )

@@ -15,6 +15,7 @@ class Problem(IntEnum):
     NO_ARMS = 8
     NO_LEGS = 9
     OUT_OF_VIEW = 10
+    TOO_LATE = 11
 
 
 EXPLANATIONS = {
@@ -28,4 +29,5 @@ EXPLANATIONS = {
     Problem.NO_ARMS: "it has no arms",
     Problem.NO_LEGS: "it has no legs",
     Problem.OUT_OF_VIEW: "it cannot turn its gaze that far in the time",
+    Problem.TOO_LATE: "it cannot get to the ball in time",
 }

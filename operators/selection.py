@@ -55,3 +55,11 @@ def scene_poll_reason(context: Any) -> str | None:
 
 def counted(objects: list[Object], noun: str) -> str:
     return f"'{objects[0].name}'" if len(objects) == 1 else f"{len(objects)} {noun}"
+
+
+def select_only(context: Any, obj: Any) -> None:
+    for other in context.selected_objects:
+        other.select_set(False)
+    context.view_layer.update()
+    obj.select_set(True)
+    context.view_layer.objects.active = obj

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from bpy.props import BoolProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..basics.errors import AvaError
 from ..basics.progress import Work, finish
 from ..host.data.clock import SceneClock
 from ..host.data.members import agents_in, is_agent, is_stimulus
-from ..host.football import editing, goals, outcomes
-from ..host.football.properties import goals_in, shots_in
+from ..host.football import chains, editing, goals, kicker_editing, outcomes
+from ..host.football.properties import WANTED_ITEMS, goals_in, shots_in
 from .base import Action, LongAction
-from .selection import mode_poll_reason
+from .selection import mode_poll_reason, select_only
 
 # Seconds of the timeline that a new shot needs after its kick.
 _SHOT_LENGTH = 4.0
@@ -33,12 +33,12 @@ class AVA_OT_add_goal(Action):
             goal = goals.ensure_goal(scene, waiting[0])
         else:
             goal = goals.add_goal(scene, scene.cursor.location)
-        _select_only(context, goal)
+        select_only(context, goal)
         return f"Added '{goal.name}'"
 
 
 class AVA_OT_add_shot(Action):
-    """Add a shot at the goal, with a start and an aim to drag. It kicks the selected stimulus, or a new football"""
+    """Add a shot, with a start and an aim to drag. A selected stimulus is its ball, and a character its kicker"""
 
     bl_idname = "ava.add_shot"
     bl_label = "Add Shot"
@@ -51,16 +51,25 @@ class AVA_OT_add_shot(Action):
 
     def run(self, context: Any) -> str:
         scene, active = context.scene, context.object
-        chosen = is_stimulus(active) and active.select_get() and not is_agent(active)
-        shot: Any = editing.add_shot(scene, ball=active if chosen else None)
-        _select_only(context, shot.ava_shot.aim)
-        message = f"Added '{shot.name}' on frame {shot.ava_shot.frame}"
-        clock = SceneClock.of(scene)
-        end = round(clock.frame_at(clock.time_of_key(shot.ava_shot.frame) + _SHOT_LENGTH))
-        if end <= scene.frame_end:
-            return message
-        scene.frame_end = end
-        return f"{message}, and moved the last frame to {end}"
+        active = (
+            active if active and active.select_get() and active not in goals.keepers_among(agents_in(scene)) else None
+        )
+        kicker = active if active and active.type == "ARMATURE" else None
+        ball = active if is_stimulus(active) and not (kicker or is_agent(active)) else None
+        return _shown(context, editing.add_shot(scene, ball=ball, kicker=kicker))
+
+
+def _shown(context: Any, shot: Any) -> str:
+    """Select a new shot's aim, and make room for it on the timeline."""
+    scene = context.scene
+    select_only(context, shot.ava_shot.aim)
+    message = f"Added '{shot.name}' on frame {shot.ava_shot.frame}"
+    clock = SceneClock.of(scene)
+    end = round(clock.frame_at(clock.time_of_key(shot.ava_shot.frame) + _SHOT_LENGTH))
+    if end <= scene.frame_end:
+        return message
+    scene.frame_end = end
+    return f"{message}, and moved the last frame to {end}"
 
 
 class _OnShot:
@@ -96,6 +105,68 @@ class AVA_OT_remove_shot(_OnShot, Action):
         return f"Removed '{name}'"
 
 
+class AVA_OT_add_next_shot(_OnShot, Action):
+    """Make this shot a pass, and add one that plays the ball on from its aim"""
+
+    bl_idname = "ava.add_next_shot"
+    bl_label = "Play On"
+
+    def run(self, context: Any) -> str:
+        return _shown(context, editing.add_next_shot(context.scene, self.meant(context)))
+
+
+class AVA_OT_meet_ball(_OnShot, Action):
+    """Move this shot's frame to when the pass arrives or, for a rebound, its start to where the ball then is"""
+
+    bl_idname = "ava.meet_ball"
+    bl_label = "Meet Ball"
+
+    def run(self, context: Any) -> str:
+        return chains.meet_ball(context.scene, self.meant(context))
+
+
+class AVA_OT_set_kicker(_OnShot, Action):
+    """Make this shot's kicker an agent, so that it can run up and strike the ball"""
+
+    bl_idname = "ava.set_kicker"
+    bl_label = "Let It Kick"
+
+    def run(self, context: Any) -> None:
+        shot = self.meant(context)
+        kicker_editing.check_kicker(context.scene, shot.ava_shot.kicker)
+        kicker_editing.set_kicker(context.scene, shot, shot.ava_shot.kicker)
+
+
+class AVA_OT_sync_shot(_OnShot, Action):
+    """Put this shot on the frame and at the foot of the kick in its kicker's own animation"""
+
+    bl_idname = "ava.sync_shot"
+    bl_label = "Sync to Clip"
+
+    def run(self, context: Any) -> str:
+        return kicker_editing.sync_to_clip(context.scene, self.meant(context))
+
+
+class AVA_OT_find_for_ball(LongAction):
+    """Search for a take in which the active ball, which you have animated yourself, ends so"""
+
+    bl_idname = "ava.find_for_ball"
+    bl_label = "Find for This Ball"
+
+    wanted: EnumProperty(name="Wanted", items=WANTED_ITEMS)
+
+    @classmethod
+    def poll_reason(cls, context: Any) -> str | None:
+        return (
+            mode_poll_reason(context)
+            if is_stimulus(context.object)
+            else "The active object is no stimulus. Select your ball"
+        )
+
+    def work(self, context: Any) -> Work[str]:
+        return outcomes.find_outcome(context.scene, context.object, self.wanted)
+
+
 class AVA_OT_find_outcome(_OnShot, LongAction):
     """Search the keeper's guess, timing and seed for a take in which this shot ends as wanted"""
 
@@ -121,12 +192,14 @@ class AVA_OT_find_outcome(_OnShot, LongAction):
         return message
 
 
-def _select_only(context: Any, obj: Any) -> None:
-    for other in context.selected_objects:
-        other.select_set(False)
-    context.view_layer.update()
-    obj.select_set(True)
-    context.view_layer.objects.active = obj
-
-
-CLASSES = (AVA_OT_add_goal, AVA_OT_add_shot, AVA_OT_remove_shot, AVA_OT_find_outcome)
+CLASSES = (
+    AVA_OT_add_goal,
+    AVA_OT_add_shot,
+    AVA_OT_remove_shot,
+    AVA_OT_add_next_shot,
+    AVA_OT_meet_ball,
+    AVA_OT_set_kicker,
+    AVA_OT_sync_shot,
+    AVA_OT_find_for_ball,
+    AVA_OT_find_outcome,
+)

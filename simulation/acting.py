@@ -94,7 +94,7 @@ class Acting:
         self._influence_on[spine_is_free, Joint.SPINE : Joint.NECK] = GAZE
 
     def brief(self, cues: Cues) -> None:
-        """Tell every agent of the kicks to come, afresh."""
+        """Give every agent its cues afresh."""
         for one in self._groups:
             one.group.briefing = replace(one.group.briefing, cues=cues[one.rows])
 
@@ -182,6 +182,7 @@ def _make(setup: SceneSetup, rows: Ints, theirs: Bools, first: Pose) -> _Acting:
         names=np.broadcast_to(stimuli.names, count),
         groups=stimuli.group,
         is_agent=stimuli.owner >= 0,
+        is_character=stimuli.characters,
         loose=np.broadcast_to(stimuli.take_over, count) | np.isin(np.arange(count), pitch.balls if pitch else []),
         drag=DRAG,
         goals=select(pitch.kept, rows) if pitch else None,

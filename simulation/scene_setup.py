@@ -100,9 +100,8 @@ class SceneSetup:
     def _sorted_beats(self) -> dict[str, dict[int, list[Beat]]]:
         found: dict[str, dict[int, list[Beat]]] = {}
         for beat in self.beats:
-            found.setdefault("body" if beat.kind in BODY_KINDS else beat.kind, {}).setdefault(beat.agent, []).append(
-                beat
-            )
+            kind = "body" if beat.strike or beat.kind in BODY_KINDS else beat.kind
+            found.setdefault(kind, {}).setdefault(beat.agent, []).append(beat)
         return found
 
     @cached_property

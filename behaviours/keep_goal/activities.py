@@ -9,7 +9,8 @@ from ...motion.skills.interceptor import Save
 # Left and right are the keeper's own.
 ACTIVITIES = (
     *("ready", "hop", "side step", "getting up", "throw", "walking back"),
-    *("low scoop", "standing catch", "high catch", "foot block"),
+    *("low scoop", "standing catch", "high catch", "foot block", "tip over", "punch"),
+    *("coming for it", "spreading", "gathering", "reacting"),
     *(
         f"{save} {side}{hands}"
         for save in ("collapse", "low dive", "middle dive", "high dive")

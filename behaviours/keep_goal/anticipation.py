@@ -1,109 +1,86 @@
-"""Before the kick: the hop, and the human keeper's early guess at the side."""
-
-from dataclasses import astuple
+"""As a kick comes: the hop, and the human keeper's early guess at the side."""
 
 import numpy as np
 
-from ...basics.arrays import Floats, Ints
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICKS_PER_SECOND
+from ...basics.geometry import length
 from ...basics.noise import combine, normal, uniform
 from ...motion.body.control_rig import act
 from ...motion.body.controls import columns
 from ...motion.body.parts import WHOLE_BODY
 from ...motion.body.scheduler import Skill
-from ...motion.briefing import CUE_LEAD, Cues
+from ...motion.briefing import PENALTY, Cues
 from ...motion.controller import Controller
 from ...motion.skills.jump import HOP_TIME
+from .play import Play
 from .post import Post
-from .settings import KeeperSettings
+from .settings import GUESS_RANGE, KeeperSettings
 
 # Professionals facing a penalty: the shares that go early to a side and that stand their ground. The rest wait.
 _GUESSES = np.array(["left", "right", "centre", "none"])
 _GUESS_SHARES = np.cumsum([0.375, 0.375, 0.135])
-# From further than this many metres there is time to wait for the ball.
-_GUESS_RANGE = 13.5
-# Nor does a keeper guess that is further than this from its place.
+# No keeper guesses by itself that is further than this from the middle of its goal.
 _IN_POSITION = 0.7
 # A guess is acted on this long before the kick, give or take.
-_GUESS_LEAD, _GUESS_JITTER = 0.13, 0.035
+_GUESS_LEAD, _GUESS_JITTER = 0.17, 0.035
 # A guess goes for a ball this share of the goal's width to the side and of its height up, this long after the kick.
 _GUESSED_BALL = (0.365, 0.21, 0.5)
 # One who waits lands from the hop this long after the kick.
 _HOP_LANDS = 0.08
-# A hop that would start later than this is left out.
-_TOO_LATE = 0.1
+# A hop that would start later than this is left out; and a keeper acts once on kicks that are nearer together than that.
+_TOO_LATE, _SAME_KICK = 0.1, 1.0
 
 
 class Anticipation:
-    def __init__(
-        self, body: Controller, post: Post, settings: KeeperSettings, keys: Ints, cues: Cues, mouth: Floats
-    ) -> None:
-        """`mouth` (A, 2) is the width and height of the goal, in metres."""
+    def __init__(self, body: Controller, post: Post, settings: KeeperSettings, keys: Ints) -> None:
         self._body, self._post, self._settings, self._keys = body, post, settings, keys
-        self._mouth = mouth
-        self.shot_keys = keys.copy()  # Address the noise of the shot in hand.
-        self._shot = np.zeros(len(keys), int)
-        self._hopped = np.zeros(len(keys), bool)
-        self.last_cue = np.full(len(keys), -np.inf)
+        self._hopped_at, self._acted_at = np.full((2, len(keys)), -np.inf)
         self.rooted_until = np.full(len(keys), -np.inf)  # Until when it has resolved not to dive.
-        self.expect(cues)
 
-    def expect(self, cues: Cues) -> None:
-        never = Cues.at(np.full((len(self._keys), 1), np.inf))
-        self.cues, self._cues = cues, Cues(*map(np.hstack, zip(astuple(cues), astuple(never), strict=True)))
-        self._prepare()
+    def keys_for(self, cue: Cues) -> Ints:
+        """(A,) They address the noise of that kick."""
+        tick = np.rint(np.nan_to_num(cue.time, posinf=0.0, neginf=0.0) * TICKS_PER_SECOND).astype(int)
+        return combine(combine(self._keys, tick), cue.seed)
 
-    def _prepare(self) -> None:
-        """Draw each keeper's guess and timing for its next shot."""
-        settings, cues, cue = self._settings, self._cues, (np.arange(len(self._shot)), self._shot)
-        self.cue = cues.time[cue]
-        tick = np.rint(np.nan_to_num(self.cue, posinf=0.0).clip(0.0) * TICKS_PER_SECOND).astype(int)
-        self._next_keys = keys = combine(combine(self._keys, tick), cues.seed[cue])
-        told = np.where(cues.guess[cue] == "auto", settings.guess, cues.guess[cue])
+    def prepare(self, now: float, kick_at: Floats, play: Play, cue: Cues) -> None:
+        """Hop before the kick that it expects at `kick_at` (A,), and act on its guess."""
+        body, tempo, keys = self._body, self._body.build.tempo, self.keys_for(cue)
         drawn = _GUESSES[np.digitize(uniform(keys, "keeper guess", 0)[:, 0], _GUESS_SHARES)]
-        self._told = told != "auto"
-        self._guess = np.where(settings.keeper == "human", np.where(self._told, told, drawn), "none")
-        self._guessed_side = (self._guess == "right").astype(float) - (self._guess == "left")
+        central = np.abs(self._post.in_goal_frame(self._post.standing)[:, 0]) < _IN_POSITION * body.build.scale
+        gambles = (play.restart == PENALTY) & (length(play.position) < GUESS_RANGE) & central
+        guess = self._guess(cue, np.where(gambles, drawn, "none"))
         jitter = _GUESS_JITTER * np.clip(normal(keys, "keeper timing", 0)[:, 0], -2.0, 2.0)
-        self._early = _GUESS_LEAD * self._body.build.tempo + jitter - settings.guess_timing - cues.timing[cue]
-
-    def step(self, now: float, ball_distance: Floats) -> None:
-        """Hop before each kick, and act on the guess. `ball_distance` (A,) is as believed, or infinite."""
-        if (self.cue - now > CUE_LEAD).all():
-            return
-        body, post, tempo = self._body, self._post, self._body.build.tempo
-        guessing = self._told | (
-            (ball_distance < _GUESS_RANGE) & (np.abs(post.place[:, 0]) < _IN_POSITION * body.build.scale)
-        )
-        going = guessing & (self._guessed_side != 0)
-        moment = self.cue + np.where(going, -self._early, _HOP_LANDS)
-        able = body.rig.scheduler.available(Skill.HOP, WHOLE_BODY) & ~body.rig.has_hold & post.faces_pitch
-        able &= self._settings.keeper != "paper"
+        early = _GUESS_LEAD * tempo + jitter - self._settings.guess_timing - cue.timing
+        moment = kick_at + np.where((guess == "left") | (guess == "right"), -early, _HOP_LANDS)
         to_hop = moment - HOP_TIME * tempo - now
-        hopping = (
-            able
-            & ~self._hopped
-            & (to_hop <= 0)
-            & (to_hop > -_TOO_LATE)
-            & body.locomotion.footsteps.feet.planted.all(axis=1)
-        )
+        hopping = self._is_able() & (now > self._hopped_at + _SAME_KICK) & (to_hop <= 0) & (to_hop > -_TOO_LATE)
+        hopping &= body.locomotion.footsteps.feet.planted.all(axis=1)
         act(body.hop, hopping)
-        self._hopped |= hopping
-        due = now >= moment
-        if not due.any():
-            return
-        diving = due & going & able
-        across, height, flight = _GUESSED_BALL
-        guessed = columns(self._guessed_side * across * self._mouth[:, 0], 0.0, height * self._mouth[:, 1])
-        if diving.any():
-            body.interceptor.aim(
-                now, diving, post.meeting(guessed, self.cue + flight, body.reach.aim.radius, 0 * tempo)
-            )
+        self._hopped_at[hopping] = now
+        self._act(now, now >= kick_at - early, guess, kick_at)
+
+    def catch_up(self, now: float, who: Bools, cue: Cues) -> None:
+        """A guess that the animator has asked for is made late, at a shot that came without warning."""
+        self._act(now, who, self._guess(cue, "none"), np.full(len(who), now))
+
+    def _guess(self, cue: Cues, own: Floats | str) -> Floats:
+        told = np.where(cue.guess == "auto", self._settings.guess, cue.guess)
+        return np.where(self._settings.keeper == "human", np.where(told == "auto", own, told), "none")
+
+    def _is_able(self) -> Bools:
+        rig = self._body.rig
+        is_free = rig.scheduler.available(Skill.HOP, WHOLE_BODY) & ~rig.has_hold
+        return is_free & self._post.is_faced & (self._settings.keeper != "paper")
+
+    def _act(self, now: float, due: Bools, guess: Floats, kick_at: Floats) -> None:
+        body, post, (across, height, flight) = self._body, self._post, _GUESSED_BALL
+        due = due & (now > self._acted_at + _SAME_KICK)
+        self._acted_at[due] = now
+        rooted, side = due & (guess == "centre"), (guess == "right").astype(float) - (guess == "left")
+        self.rooted_until[rooted] = kick_at[rooted] + flight
+        if (diving := due & (side != 0) & self._is_able()).any():
+            post.clear_the_post(diving, side)
+            guessed = post.world(columns(side * across * post.goals.width, 0.0, height * post.goals.height))
+            body.interceptor.aim(now, diving, post.meeting(guessed, kick_at + flight, body.reach.aim.radius, 0 * side))
             body.interceptor.dive(np.flatnonzero(diving))
-        rooted = due & guessing & (self._guess == "centre")
-        self.rooted_until[rooted] = self.cue[rooted] + flight
-        self.last_cue[due] = self.cue[due]
-        self.shot_keys[due] = self._next_keys[due]
-        self._shot += due
-        self._hopped &= ~due
-        self._prepare()

@@ -1,65 +1,115 @@
-"""Between shots: giving the ball back, going back to its place, standing easy, and getting set again."""
+"""Between shots: taking up its position and its stance, giving the ball back, and showing what it feels."""
 
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import clamp, heading_of, length
+from ...basics.geometry import clamp, heading_of, length, wrapped
+from ...motion.body.control_rig import act
 from ...motion.body.controls import columns
 from ...motion.body.parts import Part, mask_of
 from ...motion.body.scheduler import Skill
+from ...motion.briefing import OPEN_PLAY
 from ...motion.controller import Controller
+from ...motion.poses.feelings import DEJECTION, TRIUMPH
 from ...motion.poses.stances import Stance
 from ...motion.skills.course import CALM, URGENT
-from .anticipation import Anticipation
-from .post import Post
-from .reading import Reading
+from .play import Play
+from .positioning import place_for
+from .post import MOST_TURN, Post
 
-# Seconds after a shot: until it steps back, until it throws the ball, and until it expects another that has no cue.
-_STEP_PAUSE, _THROW_PAUSE, _BREATHER = 0.15, 0.5, 4.0
-# It crouches this long before a kick, and for at least this long after it.
-_GETS_SET, _STAYS_SET = 1.6, 1.0
-_SOON = 5.5
-_THROW_LENGTH = 5.0
-# It turns and walks back from further than the first of these distances, and faces the pitch again within the second.
-_WORTH_WALKING, _LAST_STEP = 1.3, 0.6
-# It never turns its back on the pitch.
-_MOST_HEADING = np.radians(82)
-_WALKING_SPEED, _SHUFFLING_SPEED, _HURRYING_SPEED = 1.45, 0.9, 1.8
-# Time that it allows for turning, starting and stopping, on top of the walk itself.
-_SPARE_TIME = 1.6
+# Seconds after a shot: until it steps back, until it throws the ball, and for which it is on its mind.
+_STEP_PAUSE, _THROW_PAUSE, _BREATHER = 0.15, 0.6, 4.0
+# It crouches this long before a kick that it expects, and stands still for the last of those seconds.
+_GETS_SET, _STANDS_STILL = 1.6, 0.65
+# For an adult: how far it throws, and where a ball that it rolls out first meets the ground. Low saves are rolled.
+_THROW_LENGTH, _BOWLING_LENGTH, _LOW_SAVE = 17.0, 3.5, 0.9
+# A ball within this distance is a danger; and it spreads itself for an attacker within that.
+_DANGER, _SPREADING_RANGE, _WAITING_KICKER = 32.0, 3.4, 8.0
+# It moves for a place that is further off than the first. From the second it turns and walks, as far as the third.
+_WORTH_A_STEP, _WORTH_WALKING, _LAST_STEP = 0.2, 1.3, 0.6
+_PASS_LEAD = 0.4
+_WORTH_TURNING = np.radians(7)
+_WALKING_SPEED, _SHUFFLING_SPEED, _HURRYING_SPEED, _RUSHING_SPEED = 1.45, 0.9, 2.4, 3.8
 
 
 class BetweenShots:
     def __init__(self, body: Controller, post: Post, planar: Bools) -> None:
+        agents = len(planar)
         self._body, self._post, self._planar = body, post, planar
-        self._shot_at = np.full(len(planar), -np.inf)  # When there was last a shot to deal with.
-        self.walking: Bools = np.zeros(len(planar), bool)
+        self._shot_at = np.full(agents, -np.inf)  # When there was last a ball to deal with.
+        self._place, self.heading = post.home[:, :2].copy(), post.heading.copy()
+        # It has dealt with this ball; has yet to show how that went; and has touched it.
+        self.walking, self._is_done, self._has_feelings, self._touched = np.zeros((4, agents), bool)
 
-    def step(self, now: float, reading: Reading, in_play: Bools, anticipation: Anticipation) -> None:
-        """`in_play` (A,): it knows of a ball out on the pitch."""
-        body, post, cue = self._body, self._post, anticipation.cue
-        self._shot_at[reading.threatens | (body.interceptor.save > 0)] = now
-        since, time_left = now - self._shot_at, (cue - now) / body.build.tempo
-        body.diving.hurried = time_left < _SOON
-        free, holding = body.rig.scheduler.available(Skill.NONE, mask_of(Part.LEGS, Part.SPINE)), body.rig.has_hold
-        if (throwing := free & holding & (since > _THROW_PAUSE)).any():
-            ahead = post.place[:, 1] + _THROW_LENGTH * body.build.scale
-            body.errands.throw(throwing, post.world(columns(post.place[:, 0], ahead, body.carry.radius)), overarm=False)
-        unwarned = np.isinf(cue) & in_play & (since > _BREATHER)
-        wary = unwarned | reading.approaching | (time_left < _GETS_SET) | (now < anticipation.last_cue + _STAYS_SET)
+    def face(self, play: Play) -> None:
+        """Choose the way to face: toward a ball in play, and otherwise the pitch."""
+        post = self._post
+        turn = heading_of(play.position - post.in_goal_frame(post.standing))
+        heading = post.pitchward + clamp(turn, -MOST_TURN, MOST_TURN) * (play.in_play & ~self._body.rig.has_hold)
+        # A keeper that knows of nothing stays as it was stood.
+        turning = (np.abs(wrapped(heading - self.heading)) > _WORTH_TURNING) & (play.known | np.isfinite(self._shot_at))
+        self.heading = np.where(turning | play.is_new, heading, self.heading)
+
+    def step(self, now: float, play: Play, busy: Bools, kick_at: Floats, felt_at: Floats) -> None:
+        """`busy` (A,): it is going for the ball."""
+        body, build, holding = self._body, self._body.build, self._body.rig.has_hold
+        saving = body.interceptor.save > 0
+        self._shot_at[busy | saving] = now
+        since, time_left = now - self._shot_at, (kick_at - now) / build.tempo
+        self._touched = (self._touched & (since < _BREATHER)) | (saving & (now - felt_at < _STEP_PAUSE))
+        self._has_feelings = (self._has_feelings | saving) & (since < _BREATHER) & ~holding
+        self._is_done = (self._is_done | holding | saving) & ~(play.is_new & play.resting) & ~play.is_at_feet
+        self._is_done &= np.isinf(kick_at) & ((since < _BREATHER) | (play.restart != OPEN_PLAY) | holding)
+        danger = play.in_play & (length(play.position) < _DANGER * build.scale) & ~holding
+        body.diving.hurried = danger & (~self._is_done | (length(play.position) < _WAITING_KICKER * build.scale))
+        free = body.rig.scheduler.available(Skill.NONE, mask_of(Part.LEGS, Part.SPINE)) & ~busy
+        self._distribute(free & holding & (since > _THROW_PAUSE))
+        self._show_feelings(free & (self._is_done | ~danger), play)
+
+        awaits_kicker = (play.restart != OPEN_PLAY) & (play.nearest_player < _WAITING_KICKER * build.scale)
+        wary = ~play.known | (danger & ~self._is_done & ~awaits_kicker) | (time_left < _GETS_SET) | busy | saving
         easy = holding | (~wary & ~self._planar & (since > _THROW_PAUSE))
-        body.rig.take_stance(np.ones_like(easy), np.where(easy, Stance.EASY, Stance.READY))
-        self._go_home(free & ~holding & (since > _STEP_PAUSE), easy, time_left)
+        gap = length((play.position - self._post.in_goal_frame(self._post.standing))[:, :2]) / build.scale
+        spreads = play.dribbled & play.is_at_feet & (gap < _SPREADING_RANGE) & ~self._planar & ~holding
+        body.rig.take_stance(np.ones_like(easy), np.select([spreads, easy], [Stance.SPREAD, Stance.EASY], Stance.READY))
+        idle, stays = free & ~holding & (since > _STEP_PAUSE), spreads | (time_left < _STANDS_STILL)
+        body.locomotion.halt(idle & stays & ~body.locomotion.footsteps.settled)
+        self._take_up_position(idle & ~stays, easy & np.isinf(kick_at), play)
 
-    def _go_home(self, idle: Bools, easy: Bools, time_left: Floats) -> None:
-        body, post = self._body, self._post
-        away = length(post.place) / body.build.scale
-        unhurried = time_left > away / _WALKING_SPEED + _SPARE_TIME
-        self.walking = idle & unhurried & easy & (away > np.where(self.walking, _LAST_STEP, _WORTH_WALKING))
-        way = heading_of(columns(-post.place[:, 0], np.abs(post.place[:, 1])))
-        heading = post.heading + clamp(way, -_MOST_HEADING, _MOST_HEADING) * self.walking
-        speed = np.select([self.walking, unhurried], [_WALKING_SPEED, _SHUFFLING_SPEED], _HURRYING_SPEED)
-        urgency = np.select([self.walking, unhurried], [CALM, URGENT / 3], URGENT)
-        # With a kick about to come, it stays where it is.
-        body.locomotion.halt(idle & (time_left < _LAST_STEP) & ~body.locomotion.footsteps.settled)
-        body.locomotion.go(idle & (time_left >= _LAST_STEP), post.origin[:, :2], heading, speed, urgency)
+    def _distribute(self, who: Bools) -> None:
+        if not who.any():
+            return
+        body, post, scale = self._body, self._post, self._body.build.scale
+        rolls = body.reach.aim.point[:, 2] - post.origin[:, 2] < _LOW_SAVE * scale
+        x, y, _ = post.in_goal_frame(post.standing).T
+        ahead = y + np.where(rolls, _BOWLING_LENGTH, _THROW_LENGTH) * scale
+        body.throw.bowls[who] = rolls[who]
+        body.errands.throw(who, post.from_goal(columns(x, ahead, body.carry.radius)), overarm=~rolls)
+
+    def _show_feelings(self, who: Bools, play: Play) -> None:
+        who = who & self._has_feelings & ~self._planar
+        self._has_feelings &= ~who
+        act(lambda rows: self._body.gesture(rows, DEJECTION), who & play.in_goal)
+        act(lambda rows: self._body.gesture(rows, TRIUMPH), who & ~play.in_goal & self._touched)
+
+    def _take_up_position(self, idle: Bools, easy: Bools, play: Play) -> None:
+        body, post, scale = self._body, self._post, self._body.build.scale
+        # It moves for where a pass will be.
+        ball = (
+            play.supposed_place()
+            + play.velocity * (_PASS_LEAD * (play.known & ~play.resting & ~play.dribbled))[:, None]
+        )
+        best = place_for(ball, post.goals.width, play.restart, play.dribbled, play.players)
+        # The paper's keeper keeps to the line on which it was stood.
+        placed = (play.in_play | (play.restart != OPEN_PLAY)) & ~self._planar
+        best = np.where(placed[:, None], post.from_goal(columns(*best.T, 0.0)), post.home)[:, :2]
+        self._place = np.where((length(best - self._place) > _WORTH_A_STEP * scale)[:, None], best, self._place)
+        way = post.in_goal_frame(columns(*self._place.T, 0.0)) - post.in_goal_frame(post.standing)
+        away = length(way[:, :2]) / scale
+        self.walking = idle & easy & (away > np.where(self.walking, _LAST_STEP, _WORTH_WALKING))
+        # It never turns its back on the pitch.
+        along = post.pitchward + clamp(heading_of(columns(way[:, 0], np.abs(way[:, 1]))), -MOST_TURN, MOST_TURN)
+        gaits = [self.walking, easy, play.dribbled]
+        speed = np.select(gaits, [_WALKING_SPEED, _SHUFFLING_SPEED, _RUSHING_SPEED], _HURRYING_SPEED)
+        urgency = np.select(gaits[:2], [CALM, URGENT / 3], URGENT)
+        body.locomotion.go(idle, self._place, np.where(self.walking, along, self.heading), speed, urgency)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICKS_PER_SECOND
+from ...basics.geometry import rotate, unrotate
 from ...basics.noise import normal, uniform
 from ...motion.body.controls import columns
 from ...motion.controller import Controller
-from .anticipation import Anticipation
+from ...motion.skills.interceptor import Save
 from .post import Post
 from .reading import Reading
 
@@ -21,6 +22,11 @@ _MOTOR_NOISE, _COMFORTABLE = np.array([0.036, 0.0, 0.07]), 1.6
 _UPHILL = 1.7  # How much more a rise counts.
 _READY_HANDS = 1.0  # Their height.
 _PLANAR_STEP = 0.2
+# For an adult: a ball that is jumped for within this distance of the line, and no further under the bar, is tipped.
+_TIPPING_RANGE, _UNDER_THE_BAR = 1.5, 0.1
+# The velocity that a tip gives it, out from the goal and up.
+_TIP = np.array([0.0, -2.2, 4.6])
+_WORTH_A_DIVE = 0.6
 
 
 class Choices:
@@ -28,25 +34,30 @@ class Choices:
         self._body, self._post, self._planar = body, post, planar
         self._expected = np.zeros((len(planar), 3))  # Where the hands were, or were going, when the shot was seen.
 
-    def respond(self, now: float, reading: Reading, anticipation: Anticipation, radius: Floats) -> None:
-        """Begin or correct a save."""
+    def await_shot(self, who: Bools) -> None:
+        body, post = self._body, self._post
+        ready = post.world(columns(*post.place.T, _READY_HANDS * body.build.scale))
+        self._expected[who] = np.where(body.diving.pushing[:, None], body.interceptor.meeting.point, ready)[who]
+
+    def respond(self, now: float, reading: Reading, keys: Ints, rooted: Bools, radius: Floats) -> None:
+        """Begin or correct a save. `keys` (A,) address the noise of this shot."""
         body, post, interceptor = self._body, self._post, self._body.interceptor
-        ready = columns(post.place[:, 0], 0.0, _READY_HANDS * body.build.scale)
-        expected = np.where(body.diving.pushing[:, None], post.local(interceptor.meeting.point), ready)
-        self._expected[~reading.coming] = expected[~reading.coming]
-        if not reading.coming.any():
-            return
-        keys, shot = anticipation.shot_keys, np.rint(np.minimum(reading.since, now) * TICKS_PER_SECOND).astype(int)
+        shot = np.rint(np.minimum(reading.since, now) * TICKS_PER_SECOND).astype(int)
         decision = np.interp(uniform(keys, "keeper decision", shot)[:, 0], (0, 1), _DECISION_TIME)
-        read = reading.coming & (now >= reading.since + decision)
-        across, _, up = (reading.point - self._expected).T
+        read = now >= reading.since + decision
+        across, _, up = unrotate(post.facing, reading.point - self._expected).T
+        post.clear_the_post(read & ~body.rig.legs_keyed & (np.abs(across) > _WORTH_A_DIVE), np.sign(across))
         haste = np.hypot(across, np.maximum(_UPHILL * up, -up)) / np.maximum(reading.arrival - reading.since, 0.25)
         error = _MOTOR_NOISE * np.maximum(haste - _COMFORTABLE, 0.25)[:, None] * normal(keys, "keeper aim", shot, 3)
-        interceptor.aim(now, read, post.meeting(reading.point + error, reading.arrival, radius, reading.doubt))
+        point = reading.point + rotate(post.facing, error)
+        interceptor.aim(now, read, post.meeting(point, reading.arrival, radius, reading.doubt))
 
         body.diving.correct(read & (now >= reading.since + _REDIRECTION_TIME))
-        threatened = read & reading.threatens
         # The paper's keeper takes side steps toward the ball, and nothing else.
-        interceptor.step_toward(threatened & self._planar & (np.abs(interceptor.offset[:, 0]) > _PLANAR_STEP))
-        if (saving := threatened & ~self._planar).any():
-            interceptor.choose(saving, steps=saving, dives=saving, rooted=now < anticipation.rooted_until)
+        interceptor.step_toward(read & self._planar & (np.abs(interceptor.offset[:, 0]) > _PLANAR_STEP))
+        if (saving := read & ~self._planar).any():
+            interceptor.choose(saving, steps=saving, dives=saving, rooted=rooted)
+            _, out, height = post.in_goal_frame(point).T
+            tipping = saving & (interceptor.save == Save.JUMP) & (out < _TIPPING_RANGE * body.build.scale)
+            tipping &= height > post.goals.height - _UNDER_THE_BAR * body.build.scale
+            body.intent.strike[tipping] = (rotate(post.goals.facing, _TIP) * body.build.tempo[:, None])[tipping]

@@ -1,30 +1,57 @@
-"""The keeper's post: the frame on the ground where it began, which faces the way that its goal does. In metres."""
+"""The keeper's post: a frame on the ground where it stands, which faces the ball. In metres."""
 
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import heading_of, rotate, unrotate, wrapped
+from ...basics.geometry import clamp, heading_of, rotate, spherical_frame, turned_by, unrotate, wrapped
 from ...motion.body.controls import columns
+from ...motion.briefing import Goals
 from ...motion.controller import Controller
 from ...motion.skills.meeting import Meeting
 
-_FACING = np.radians(25)
+# How nearly it must face the way of its post to dive; and it never turns further than that from the pitch.
+_FACING, MOST_TURN = np.radians([25.0, 82.0])
+# For an adult: how far to the side a dive may take it, and how far behind its line a post must then be.
+_DIVE_LENGTH, _POST_ROOM = 4.8, 0.4
+# For an adult: it takes a ball overhead from this far behind it.
+_UNDER_THE_BALL = 0.15
 
 
 class Post:
-    def __init__(self, body: Controller, facing: Floats) -> None:
-        self._body, self.facing = body, facing
-        self.origin = body.home.place * body.build.scale[:, None]
-        self.heading = heading_of(facing[:, :, 1])
+    def __init__(self, body: Controller, goals: Goals) -> None:
+        self._body, self.goals = body, goals
+        self.home = body.home.place * body.build.scale[:, None]  # Where the animator has stood it.
+        self.origin, self.pitchward = self.home.copy(), heading_of(goals.facing[:, :, 1])
+        own = wrapped(body.home.heading - self.pitchward)
+        self._turn(self.pitchward + own * (np.abs(own) < MOST_TURN))
 
     @property
     def place(self) -> Floats:
         """(A, 2) Where the keeper stands."""
-        return self.local(columns(*self._body.locomotion.place.T, 0.0))[:, :2]
+        return self.local(self.standing)[:, :2]
 
     @property
-    def faces_pitch(self) -> Bools:
+    def standing(self) -> Floats:
+        """(A, 3) The same in the world."""
+        return columns(*self._body.locomotion.place.T, self.home[:, 2])
+
+    @property
+    def is_faced(self) -> Bools:
         return np.abs(wrapped(self._body.locomotion.course.heading - self.heading)) < _FACING
+
+    def follow(self, who: Bools, heading: Floats) -> None:
+        """Bring the frame to where they stand."""
+        self.origin = np.where(who[:, None], self.standing, self.origin)
+        self._turn(np.where(who, heading, self.heading))
+
+    def clear_the_post(self, who: Bools, side: Floats) -> None:
+        """Turn the frame so that a dive to that `side` (A,) passes in front of the goal's post."""
+        scale = self._body.build.scale
+        post = self.from_goal(columns(side * self.goals.width / 2, 0.0, 0.0))
+        across, ahead = (self.local(post)[:, :2] - self.place).T
+        needed = np.arctan2(ahead + _POST_ROOM * scale, side * across)
+        near = who & (side * across > 0) & (side * across < _DIVE_LENGTH * scale)
+        self._turn(self.heading + side * clamp(needed, 0.0, 1.0) * near)
 
     def local(self, point: Floats) -> Floats:
         return unrotate(self.facing, point - self.origin)
@@ -32,7 +59,20 @@ class Post:
     def world(self, point: Floats) -> Floats:
         return self.origin + rotate(self.facing, point)
 
+    def in_goal_frame(self, point: Floats) -> Floats:
+        """To the keeper's right of the middle, out from the line, and up. `point` is (A, 3) or (A, n, 3)."""
+        each = (slice(None), *[None] * (point.ndim - 2))
+        return turned_by(point - self.goals.centre[each], -self.pitchward[each])
+
+    def from_goal(self, point: Floats) -> Floats:
+        return self.goals.centre + turned_by(point, self.pitchward)
+
     def meeting(self, point: Floats, time: Floats, radius: Floats, doubt: Floats) -> Meeting:
-        """At `point` (A, 3) in this frame. The keeper moves along its line for it, and faces the pitch."""
-        stand = self.world(columns(point[:, 0], self.place[:, 1], 0.0))[:, :2]
-        return Meeting(self.world(point), time, radius, doubt, self.heading, self.facing[:, :, 1], stand)
+        """At `point` (A, 3) in the world. The keeper moves along its line for it, or back under it."""
+        across, ahead, _ = self.local(point).T
+        depth = np.minimum(self.place[:, 1], ahead - _UNDER_THE_BALL * self._body.build.scale)
+        stand = self.world(columns(across, depth, 0.0))[:, :2]
+        return Meeting(point, time, radius, doubt, self.heading, self.facing[:, :, 1], stand)
+
+    def _turn(self, heading: Floats) -> None:
+        self.heading, self.facing = heading, spherical_frame(heading, 0 * heading)

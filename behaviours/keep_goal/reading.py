@@ -3,70 +3,85 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import length, unrotate
-from ...motion.briefing import Goals
+from ...basics.geometry import TINY, clamp, length, turned_by, unrotate
+from ...motion.body.build import Build
 from ...motion.knowledge import Knowledge
+from ...motion.skills.jump import standing_reach
 from ...perception.prediction.crossing import cross_plane
+from ...perception.prediction.forecast import Forecast
 from .post import Post
 
 _SLOWEST_SHOT = 1.0
 _HORIZON = 2.0
-# The forecast is sampled at these multiples of the time that the ball would take at its present speed.
-_SAMPLES = np.array([0.0, 0.6, 0.9, 1.05, 1.25, 1.6, 2.4])
+# The forecast is sampled at these multiples of the time that the ball would take to the line at its present speed.
+_SAMPLES = np.array([0.0, 0.45, 0.7, 0.9, 1.05, 1.25, 1.6, 2.4])
 # A ball that is expected to miss by less than this, plus the doubt, is still gone for.
 _MARGIN = 0.3
 _STALE = 0.6
 # The doubt is a multiple of how far the reading jumped at the last look, and fades by a share at each look.
 _FIRST_DOUBT, _DOUBT_PER_JUMP, _DOUBT_KEPT = 1.5, 1.5, 0.6
+# For an adult: a lob is met no nearer the line than this.
+_OFF_THE_LINE = 0.45
 
 
 class Reading:
-    """Each keeper's idea of the shot, in metres and seconds in its own frame. It outlasts the shot."""
+    """Each keeper's idea of the shot, in metres and seconds. It outlasts the shot."""
 
-    def __init__(self, place: Post, goals: Goals, predicts: Bools, planar: Bools) -> None:
+    def __init__(self, post: Post, build: Build, predicts: Bools, planar: Bools) -> None:
         """`planar` (A,) keepers take no notice of the ball's height."""
         agents = len(predicts)
-        self._place, self._goals, self._predicts, self._planar = place, goals, predicts, planar
-        self._goal_centre = place.local(goals.centre)
-        self.approaching = np.zeros(agents, bool)  # A ball is on its way toward the goal.
-        self.coming = np.zeros(agents, bool)  # And will soon be here.
+        self._post, self._build, self._predicts, self._planar = post, build, predicts, planar
+        self._coming = np.zeros(agents, bool)  # A ball will soon be level with the keeper.
         self.threatens = np.zeros(agents, bool)  # And may go in.
-        self.since: Floats = np.full(agents, np.inf)  # When it was first seen to be coming.
-        self.point = np.zeros((agents, 3))
+        self.since: Floats = np.full(agents, np.inf)  # When it was first seen to.
+        self.point = np.zeros((agents, 3))  # In the world.
         self.arrival = np.zeros(agents)
         self.doubt: Floats = np.zeros(agents)  # How far out `point` may be.
 
-    def look(self, now: float, knowledge: Knowledge, line: Floats, watching: Bools) -> None:
-        """Find where the ball will be when it is `line` (A,) in front of the keeper's place."""
-        focus, place = knowledge.focus, self._place
-        position, velocity = place.local(focus.position), unrotate(place.facing, focus.velocity)
+    def look(self, now: float, knowledge: Knowledge, line: Floats, watching: Bools, steps: Bools) -> None:
+        """Find where the ball will be when it is `line` (A,) in front of the post, or further back for a lob."""
+        focus, post = knowledge.focus, self._post
+        position, velocity = post.local(focus.position), unrotate(post.facing, focus.velocity)
         closing = np.maximum(-velocity[:, 1], _SLOWEST_SHOT)
-        due = (position[:, 1] - line) / closing
-        known = watching & (focus.stimulus >= 0) & (focus.age < _STALE)
-        self.approaching = known & (closing > _SLOWEST_SHOT) & (due > 0)
-        self.coming = self.approaching & (due < _HORIZON)
-        fresh = np.isinf(self.since)
-        self.since = np.where(self.coming, np.minimum(self.since, now), np.inf)
-        if not self.coming.any():
-            self.threatens = self.coming
-            return
-        point = place.local(focus.perceived)
-        point[:, 1] = line
-        on_line = point
-        if (self.coming & self._predicts).any():
-            forecast = knowledge.forecast(now + np.clip(due, 1e-3, _HORIZON)[:, None] * _SAMPLES)
-            crossing = cross_plane(forecast, place.world(point), place.facing[:, :, 1])
-            expected = place.local(crossing.position)
-            onward = velocity * ((line - self._goal_centre[:, 1]) / closing)[:, None]
-            point = np.where(self._predicts[:, None], expected, point)
-            on_line = np.where(self._predicts[:, None], expected + onward * [1.0, 1.0, 0.0], point)
-            due = np.where(self._predicts, np.where(crossing.found, crossing.time - now, _HORIZON), due)
-        point[:, 2] = np.maximum(point[:, 2], focus.radius)
-        jump = length((point - self.point)[:, ::2])
-        self.doubt = np.where(fresh, _FIRST_DOUBT, np.maximum(_DOUBT_KEPT * self.doubt, _DOUBT_PER_JUMP * jump))
-        off_centre, margin = on_line - self._goal_centre, _MARGIN + np.minimum(self.doubt, 1.0)
-        between_posts = np.abs(off_centre[:, 0]) < self._goals.width / 2 + margin
-        inside = between_posts & (self._planar | (off_centre[:, 2] < self._goals.height + margin))
-        self.threatens = self.coming & inside
-        self.point[self.coming] = point[self.coming]
-        self.arrival[self.coming] = now + due[self.coming]
+        due, fresh = (position[:, 1] - line) / closing, ~self._coming
+        self._coming = watching & (focus.age < _STALE) & (closing > _SLOWEST_SHOT) & (due > 0) & (due < _HORIZON)
+        self.threatens = self._coming.copy()
+        if self._coming.any():
+            point = post.local(focus.perceived)
+            point[:, 1] = line
+            point = post.world(point)
+            on_line = post.in_goal_frame(point)
+            if (self._coming & self._predicts).any():
+                to_line = due + np.maximum(on_line[:, 1], 0.0) / closing
+                forecast = knowledge.forecast(now + np.clip(to_line, 1e-3, _HORIZON)[:, None] * _SAMPLES)
+                expected, entry, arrival = self._foresee(now, forecast, point, steps)
+                point, on_line = (
+                    np.where(self._predicts[:, None], *two) for two in ((expected, point), (entry, on_line))
+                )
+                due = np.where(self._predicts, arrival - now, due)
+            point[:, 2] = np.maximum(point[:, 2], post.origin[:, 2] + focus.radius)
+            jump = length(unrotate(post.facing, point - self.point)[:, ::2])
+            self.doubt = np.where(fresh, _FIRST_DOUBT, np.maximum(_DOUBT_KEPT * self.doubt, _DOUBT_PER_JUMP * jump))
+            margin = _MARGIN + np.minimum(self.doubt, 1.0)
+            self.threatens &= np.abs(on_line[:, 0]) < post.goals.width / 2 + margin
+            self.threatens &= self._planar | (on_line[:, 2] < post.goals.height + margin)
+            self.point[self._coming], self.arrival[self._coming] = point[self._coming], now + due[self._coming]
+        self.since = np.where(self.threatens, np.minimum(self.since, now), np.inf)
+
+    def _foresee(self, now: float, forecast: Forecast, on_plane: Floats, steps: Bools) -> tuple[Floats, Floats, Floats]:
+        """Where the ball is to be met; where it would cross the line, in the goal's frame; and when it is met."""
+        post, build, ahead = self._post, self._build, self._post.facing[:, :, 1]
+        met, entering = (
+            cross_plane(forecast, on_plane, ahead),
+            cross_plane(forecast, post.goals.centre, post.goals.facing[:, :, 1]),
+        )
+        entry, here = post.in_goal_frame(entering.position), post.in_goal_frame(met.position)
+        # One that is still short of the line at the end of the forecast goes straight on.
+        way = turned_by(forecast.velocity[:, -1], -post.pitchward)
+        entry[:, 0] += ~entering.found * way[:, 0] * entry[:, 1] / np.maximum(-way[:, 1], _SLOWEST_SHOT / 10)
+        too_high, fall = here[:, 2] - standing_reach(build) * build.scale, here[:, 2] - entry[:, 2]
+        if (lobbed := steps & self._coming & (too_high > 0) & (fall > 0)).any():
+            room = 1 - _OFF_THE_LINE * build.scale / np.maximum(here[:, 1], TINY)
+            share = clamp(np.minimum(too_high / np.maximum(fall, TINY), room), 0.0, 1.0) * lobbed
+            met = cross_plane(forecast, on_plane + (entering.position - met.position) * share[:, None], ahead)
+        return met.position, entry, np.where(met.found, met.time, now + _HORIZON)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from ...basics.arrays import Bools, Floats
 from ...basics.settings import choice, number, switch
 
+# From further than this many metres there is time to wait for the ball, and no keeper guesses unless it is told to.
+GUESS_RANGE = 13.5
 KEEPERS = {
     "human": "Predicts the ball, and guesses the side of a penalty early, as professionals do",
     "predictive": "Moves toward where it expects the ball",

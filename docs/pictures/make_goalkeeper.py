@@ -7,7 +7,8 @@ from pathlib import Path
 import ava_perception
 import bpy
 from ava_perception import api
-from ava_perception.demos import goalkeeper, stage
+from ava_perception.demos import goalkeeper
+from ava_perception.stock import stage
 from PIL import Image, ImageDraw, ImageFont
 
 FOLDER = Path(__file__).parent

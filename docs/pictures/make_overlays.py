@@ -12,15 +12,16 @@ import bpy
 import numpy as np
 from ava_perception import api
 from ava_perception.basics.progress import finish
-from ava_perception.demos import pyramid, stage
-from ava_perception.demos.football_ground import add_football_ground
-from ava_perception.demos.mannequin import add_mannequin
+from ava_perception.demos import pyramid
 from ava_perception.host.data.creation import Colour, material
 from ava_perception.host.football.editing import add_shot
 from ava_perception.host.football.goals import add_goal
 from ava_perception.host.video import VideoOptions, render_video
 from ava_perception.overlays.layers import GROUPS, LAYERS
 from ava_perception.overlays.styles import STYLES
+from ava_perception.stock import stage
+from ava_perception.stock.football_ground import add_football_ground
+from ava_perception.stock.mannequin import add_mannequin
 from PIL import Image
 
 HERE = Path(__file__).parent

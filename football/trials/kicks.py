@@ -8,6 +8,7 @@ import numpy as np
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...files.tables import Table, read_table
+from ...motion.briefing import PENALTY, RESTARTS
 from ...simulation.world.flight import FOOTBALL_RADIUS
 from .. import launch
 from ..goal_frame import GOAL_HEIGHT, GOAL_WIDTH
@@ -33,7 +34,13 @@ class Kicks:
     y: Floats  # Where the ball's centre crosses the goal line.
     z: Floats  # And how high.
     speed: Floats  # At launch.
-    distance: Floats  # Of the kick, which is straight in front of the goal.
+    distance: Floats  # Of the start, out from the goal line.
+    offset: Floats  # Of the start, sideways.
+    kind: Floats  # One of `briefing.RESTARTS`.
+
+    @classmethod
+    def penalties(cls, y: Floats, z: Floats, speed: Floats, distance: Floats) -> "Kicks":
+        return cls(y, z, speed, distance, np.zeros(len(y)), np.full(len(y), PENALTY))
 
     def __len__(self) -> int:
         return len(self.y)
@@ -65,7 +72,7 @@ class Kicks:
     def in_world(self) -> launch.Kicks:
         """At a goal that stands at the origin and faces +Y, so that the kicker's right is -X."""
         zero = np.zeros(len(self))
-        start = np.column_stack([zero, self.distance, zero])
+        start = np.column_stack([-self.offset, self.distance, zero])
         return launch.Kicks.plain(start, np.column_stack([-self.y, zero, self.z]), self.speed)
 
 
@@ -79,7 +86,7 @@ def draw_kicks(count: int, seed: int, distances: tuple[float, float] = (PENALTY_
     ys = np.linspace(-half, half, COLUMNS + 1).clip(FOOTBALL_RADIUS - half, half - FOOTBALL_RADIUS)
     zs = np.linspace(GOAL_HEIGHT, 0, ROWS + 1).clip(FOOTBALL_RADIUS, GOAL_HEIGHT - FOOTBALL_RADIUS)
     # Rounded as they are written, so that a file of them gives the same outcomes again.
-    return Kicks(
+    return Kicks.penalties(
         np.interp(column + across, np.arange(COLUMNS + 1), ys).round(2) + 0.0,
         np.interp(row + up, np.arange(ROWS + 1), zs).round(2),
         np.interp(speed, (0, 1), SPEEDS).round(1),
@@ -89,8 +96,8 @@ def draw_kicks(count: int, seed: int, distances: tuple[float, float] = (PENALTY_
 
 def read_kicks(path: Path) -> tuple[Kicks, Table]:
     """The kicks in a CSV file, all of which are possible, and the file with all of its columns."""
-    units = {"y": "m", "z": "m", "speed": "m/s", "distance": "m"}
-    table = read_table(path, list(units), optional=["distance"], units=units, keep_all=True)
+    units = {"y": "m", "z": "m", "speed": "m/s", "distance": "m", "offset": "m"}
+    table = read_table(path, list(units), ["kind"], optional=["distance", "offset", "kind"], units=units, keep_all=True)
     y, z, speed = (table.numbers[name] for name in ("y", "z", "speed"))
     distance = table.numbers.get("distance", np.full(len(y), PENALTY_DISTANCE))
     table.refuse((distance < 1) | (distance > _FARTHEST), f"distance must be from 1 to {_FARTHEST:g} metres.")
@@ -99,10 +106,19 @@ def read_kicks(path: Path) -> tuple[Kicks, Table]:
         np.maximum(np.abs(y), z) > _FARTHEST,
         f"the kick is aimed over {_FARTHEST:g} m from the middle of the goal. Give y and z in metres.",
     )
-    kicks = Kicks(y, z, speed, distance)
+    offset = table.numbers.get("offset", np.zeros(len(y)))
+    table.refuse(np.abs(offset) > _FARTHEST, f"offset must be within {_FARTHEST:g} metres of the middle of the goal.")
+    kind = np.array([_kind_of(cell) for cell in table.texts.get("kind", [""] * len(y))])
+    table.refuse(~np.isin(kind, RESTARTS), f"kind must be one of {', '.join(RESTARTS)}, or empty for a penalty.")
+    kicks = Kicks(y, z, speed, distance, offset, kind)
     if (fault := _first_impossible(kicks)) is not None:
         raise table.error(fault[0], f"the kick is impossible: {fault[1]}.")
     return kicks, table
+
+
+def _kind_of(cell: str) -> str:
+    """As people write it: "Free Kick", or "Open Play"."""
+    return "_".join(cell.casefold().replace("-", " ").split()).removesuffix("_play") or PENALTY
 
 
 def _first_impossible(kicks: Kicks) -> tuple[int, str] | None:

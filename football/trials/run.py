@@ -4,18 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...basics.arrays import Bools, Ints, assign, select
-from ...basics.geometry import IDENTITY
+from ...basics.arrays import Bools, Floats, Ints, assign, select
+from ...basics.geometry import heading_of, spherical_frame
 from ...basics.progress import Work, portion
 from ...basics.settings import Value
+from ...behaviours.keep_goal.positioning import place_for
 from ...files import presets
-from ...motion.body.skeleton import Body, rest_pose
+from ...motion.body.skeleton import FEET, Body, rest_pose
 from ...motion.body.standard_body import standard_body
 from ...simulation.scene_setup import Profile, SceneSetup, Stimuli
 from ...simulation.scene_source import SceneSample, still
 from ...simulation.simulation import Simulation
 from ...simulation.world.flight import FOOTBALL_RADIUS
-from ..launch import solve_launch
 from ..match import Match
 from ..pitch import Pitch
 from ..referee import LONGEST_AFTERMATH, OUTCOMES, Outcome
@@ -37,6 +37,7 @@ class Trials:
 
     outcome: Ints  # A `referee.Outcome`.
     dived: Ints  # To the kicker's left (-1) or right (1), or not at all (0), by the time that the ball arrived.
+    stood: Floats  # (n, 2) At the kick: out from the line, and to the kicker's right.
 
     @property
     def saved(self) -> Bools:
@@ -55,11 +56,13 @@ def keeper_profile(keeper: str, **values: Value) -> Profile:
 
 
 def stage(kicks: Kicks, profile: Profile, identity: Ints, body: Body | None = None) -> tuple[SceneSetup, SceneSample]:
-    """A keeper on its line for each kick, all of which must be possible. `identity` (n,) addresses their noise."""
+    """A keeper in position for each kick, all of which must be possible. `identity` (n,) addresses their noise."""
     count = len(kicks)
     body = standard_body(count) if body is None else select(body, np.zeros(count, int))
-    pitch = Pitch.one_shot_each(solve_launch(kicks.in_world()), KICK_TIME)
-    base = rest_pose(body, np.zeros((count, 3)), np.tile(IDENTITY, (count, 1, 1)))
+    pitch = Pitch.one_shot_each(kicks.in_world(), KICK_TIME, kicks.kind)
+    # It has had time to follow the play, and begins where it would have gone to.
+    place = np.column_stack([place_for(pitch.shots.start, pitch.kept.width, kicks.kind), np.zeros(count)])
+    base = rest_pose(body, place, spherical_frame(heading_of(pitch.shots.start - place), np.zeros(count)))
     setup = SceneSetup(body, [profile] * count, identity, Stimuli.plain(1), pitch, apart=True)
     return setup, SceneSample.plain(base, np.zeros((1, 1, 3)), FOOTBALL_RADIUS)
 
@@ -74,12 +77,15 @@ def play(setup: SceneSetup, sample: SceneSample, left_over: int = 0) -> Work[Tri
     # The keeper faces the kicker, so its left is the kicker's right.
     sides = np.array([("left" in activity) - ("right" in activity) for activity in acting.activities[0]])
     dived: Ints = np.zeros(len(arrival), int)
+    stood = np.zeros((len(arrival), 2))
     while np.count_nonzero(~results.settled) > left_over:
         simulation.step()
+        if simulation.time <= KICK_TIME:
+            stood = simulation.pose.position[:, FEET].mean(axis=1)[:, [1, 0]] * [1, -1]
         watched = (dived == 0) & (simulation.time <= arrival) & ~results.settled
         dived = np.where(watched, sides[acting.intent.activity], dived)
         yield min(simulation.time / expected_end, 1.0)
-    return Trials(np.where(results.settled, results.outcome, _UNSETTLED), dived)
+    return Trials(np.where(results.settled, results.outcome, _UNSETTLED), dived, stood)
 
 
 def run_trials(kicks: Kicks, profile: Profile, chunk: int = CHUNK) -> Work[Trials]:
@@ -87,7 +93,7 @@ def run_trials(kicks: Kicks, profile: Profile, chunk: int = CHUNK) -> Work[Trial
 
     A few balls trickle on for seconds after the rest are dead. Those are played again together, at the end.
     """
-    trials = Trials(np.full(len(kicks), _UNSETTLED), np.zeros(len(kicks), int))
+    trials = Trials(np.full(len(kicks), _UNSETTLED), np.zeros(len(kicks), int), np.zeros((len(kicks), 2)))
     for patient, start, end in ((False, 0.0, 0.75), (True, 0.75, 1.0)):
         waiting = np.flatnonzero(trials.outcome == _UNSETTLED)
         for first in range(0, len(waiting), chunk):

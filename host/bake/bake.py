@@ -18,6 +18,7 @@ from ..data.spans import Span, span_of
 from ..data.transaction import Transaction
 from ..data.units import frames_per_second
 from ..direction.reading import misses_in
+from ..football.results import troubles_of
 from ..rig.lifecycle import baked_data
 from ..session import states
 from ..session.session import Session
@@ -73,6 +74,8 @@ def bake(scene: Scene, frames: Iterable[int] | None = None) -> Work[str]:
     edits.accept_members(scene)
     for miss in misses_in(scene, session.agents, session.take):
         notices.tell(f"'{miss.agent.name}': {miss}.")
+    for shot, trouble in troubles_of(scene, session.take).items():
+        notices.tell(f"'{shot.name}': {trouble}")
     return f"Baked {len(agents)} agent{'s' * (len(agents) > 1)} over frames {span.first} to {span.last}"
 
 
@@ -106,6 +109,7 @@ def _write(session: Session, span: Span, noted: list[direct.OwnChannels], change
             sampling = _sample(session, recorder, span.whole)
         yield from portion(sampling, _SIMULATED, _SAMPLED)
         drawings = yield from portion(overlays.prepare_bake(session, span.whole), _SAMPLED, _DRAWN)
+        session.balls.hide_cuts(session.take, session.layer)
         keying = keying_of(scene)
         recorder.write(keying, mark)
         session.balls.write(span, session.agents, mark, changes)

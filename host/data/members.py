@@ -35,8 +35,11 @@ def reactions_of(agent: Any) -> Any:
 
 
 def is_directed(agent: Any) -> bool:
-    """Whether its beats or reactions may need its whole body."""
-    return bool(reactions_of(agent)) or any(beat.kind in BODY_KINDS for beat in beats_of(agent))
+    """Whether its beats, reactions or kicks may need its whole body."""
+    direction = stored(agent, "ava_direction")
+    return bool(direction and (direction.reactions or direction.kicks)) or any(
+        beat.kind in BODY_KINDS for beat in beats_of(agent)
+    )
 
 
 def stamp(settings: Any, name: str) -> None:

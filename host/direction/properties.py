@@ -108,6 +108,7 @@ class AVA_PG_reaction(PropertyGroup):
 
 class AVA_PG_direction(PropertyGroup):
     format: IntProperty(default=1, **HIDDEN)
+    kicks: BoolProperty(description="A shot has it run up and strike the ball", **HIDDEN)
     beats: CollectionProperty(type=AVA_PG_beat, **LIST)
     active_beat: IntProperty(name="Beat", min=0, update=edits.on_display, **FIXED)
     reactions: CollectionProperty(type=AVA_PG_reaction, **LIST)

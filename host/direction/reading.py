@@ -10,7 +10,7 @@ from bpy.types import Object, Scene
 
 from ...basics.geometry import length
 from ...motion.problems import EXPLANATIONS
-from ...simulation.direction.beats import BODY_KINDS, NO_MARK, USUAL_LENGTHS, Beat
+from ...simulation.direction.beats import BODY_KINDS, KICK, NO_MARK, USUAL_LENGTHS, Beat
 from ...simulation.direction.reactions import ANY_STIMULUS, Reaction
 from ...simulation.scene_source import SceneSample
 from ...simulation.take.take import Take
@@ -121,7 +121,7 @@ def misses_in(scene: Scene, agents: Sequence[Object], take: Take) -> Iterator[Mi
             if flaw := flaw_of(scene, beat):
                 yield Miss(agent, number, clock.frame_of_key(beat.frame), "skipped", flaw)
     landings = {landing.beat: landing for landing in take.simulation.director.landings}
-    for beat in (beat for beat in take.setup.beats if beat.kind != "ignore"):
+    for beat in (beat for beat in take.setup.beats if beat.kind not in ("ignore", KICK)):
         landing, whose = landings.get(beat), (agents[beat.agent], beat.number, clock.frame_at(beat.time))
         late = ((landing.time if landing else take.simulation.time) - beat.time) * clock.fps
         if landing and landing.problem:

@@ -6,6 +6,7 @@ This offers what a session needs. `editing` and `outcomes` build on sessions, an
 from .balls import is_generated
 from .driver import BallDriver, bring_back, go_live, hand_over, release
 from .goals import ensure_goal, is_see_through, remove_goal_of
+from .kickers import kicks_of
 from .pitch import pitch_of, takes_over
 from .properties import register, unregister
 
@@ -17,6 +18,7 @@ __all__ = [
     "hand_over",
     "is_generated",
     "is_see_through",
+    "kicks_of",
     "pitch_of",
     "register",
     "release",

@@ -20,6 +20,8 @@ from ..data.transaction import Transaction
 from ..data.units import metres_per_unit
 from . import flights
 from .balls import ENABLED, TAKEN, ball_box, carrier_of, give_layer_away, is_generated, lay_layers, own_physics
+from .bulges import Bulges, remove_bulges
+from .cuts import hidden_cuts
 from .flight_curves import Flight, part_curves, whole_curves
 from .pitch import takes_over
 from .properties import played_shots, shots_in
@@ -36,9 +38,11 @@ class BallDriver:
         self._balls = flown_balls(scene, stimuli)
         self._rows = [stimuli.index(ball) for ball in self._balls]
         self._carriers = lay_layers(scene, self._balls)
+        self._bulges = Bulges(scene, self._carriers)
         self._offsets: list[Floats] = []
         self._take: Take | None = None
         self._earlier: list[Any] = []
+        self._cuts: dict[int, dict[float, float]] = {}
         self.driven = {ball.session_uid for ball in self._balls}
         self._captured_to = scene.frame_start - 1
 
@@ -74,8 +78,15 @@ class BallDriver:
             placed = self._placed(take, index, time)
             carrier[TAKEN] = float(placed is not None)
             if placed is not None:
-                carrier.location, carrier.rotation_quaternion = placed
+                carrier.location, carrier.rotation_quaternion, carrier.scale = placed
             carrier.update_tag()
+
+    def hide_cuts(self, take: Take, layer: Any) -> None:
+        """For the next `write`: show each ball's cuts where the camera misses them. It changes the frame."""
+        self._cuts = {
+            index: hidden_cuts(self._scene, layer, take, ball, row)
+            for index, (ball, row) in enumerate(zip(self._balls, self._rows, strict=True))
+        }
 
     def write(self, span: Span, agents: Sequence[Object], bake: str, changes: Transaction) -> None:
         """Key the take that was last shown, in place of the bake that was `set_aside`."""
@@ -113,8 +124,8 @@ class BallDriver:
         assert props is not None and props.trails is not None
         return props.trails.of(self._rows[index])
 
-    def _placed(self, take: Take, index: int, time: float) -> tuple[Floats, Floats] | None:
-        """The object's location and quaternion, or None while it follows its own animation."""
+    def _placed(self, take: Take, index: int, time: float) -> tuple[Floats, Floats, Floats] | None:
+        """The carrier's location, quaternion and scale, or None while it follows its own animation."""
         trail, row = self._trail(take, index), self._rows[index]
         if found := trail.at(time):
             centre, rotation = found[0], from_quaternion(found[1])
@@ -124,21 +135,30 @@ class BallDriver:
             centre, rotation = own.position[0, row], unit(own.axes[0, row].T).T
         else:
             return None
-        return (centre - rotation @ self._offsets[index]) / self._unit, to_quaternion(rotation)
+        bulge = self._bulges.scale_for(take, row, time, centre)
+        return (centre - rotation @ self._offsets[index]) / self._unit, to_quaternion(rotation), bulge
 
     def _flight(self, take: Take, index: int, whole: range) -> Flight:
         trail, clock = self._trail(take, index), SceneClock.of(self._scene)
         cuts, impacts = (
             [clock.key_at(time) for time in times] for times in (trail.cuts, trail.times[:1] + trail.impacts)
         )
+        moved = self._cuts.get(index, {})
+        cuts = [moved.get(cut, cut) for cut in cuts]
         corners = np.array([*cuts, *(cut - _CUT for cut in cuts), *impacts])
         frames = [clock.key_of(frame) for frame in whole]
         for corner in corners[corners < frames[-1]]:
             if not any(math.isclose(corner, frame, abs_tol=0.6 * _CUT) for frame in frames):
                 frames.append(corner)
         frames.sort()
-        placed = [self._placed(take, index, max(clock.time_of_key(frame), 0)) for frame in frames]
-        poses = np.array([np.concatenate(pose) if pose else np.zeros(7) for pose in placed])
+        sources = np.array(frames, float)
+        for taken, shown in moved.items():
+            between = (np.array(frames) > min(taken, shown) - _CUT / 2) & (
+                np.array(frames) < max(taken, shown) - _CUT / 2
+            )
+            sources[between] = taken if shown < taken else taken - _CUT
+        placed = [self._placed(take, index, max(clock.time_of_key(frame), 0)) for frame in sources.tolist()]
+        poses = np.array([np.concatenate(pose) if pose else np.zeros(10) for pose in placed])
         keyed = np.array(frames)
         return Flight((keyed / clock.stretch).round(6), keyed, np.array(list(map(bool, placed)), float), poses)
 
@@ -153,7 +173,7 @@ def go_live(scene: Scene) -> None:
     for ball in flown_balls(scene, stimuli_in(scene)):
         if carrier := carrier_of(ball):
             flights.remove(carrier, ball)
-            carrier[TAKEN] = 0.0
+            carrier[TAKEN], carrier.scale = 0.0, (1, 1, 1)
     _note_results(scene, {})
 
 
@@ -180,6 +200,7 @@ def release(scene: Scene) -> None:
     """Take our layer off every ball."""
     if any(map(is_generated, scene.objects)):
         lay_layers(scene, [])
+        remove_bulges(scene)
     _note_results(scene, {})
 
 

@@ -10,11 +10,12 @@ from mathutils import Vector
 
 from ...basics.arrays import Floats
 from ...basics.errors import AvaError
-from ...basics.geometry import UP
+from ...basics.geometry import UP, length
 from ...files.formats import FORMATS
 from ...football.goal_frame import GOAL_HEIGHT
 from ...football.launch import FASTEST_SHOT
 from ...football.pitch import PENALTY_DISTANCE
+from ...motion.briefing import RESTARTS
 from ...simulation.world.flight import FOOTBALL_RADIUS
 from ..agents import add_stimuli
 from ..data import edits
@@ -24,12 +25,14 @@ from ..data.members import is_agent, stimuli_in
 from ..data.units import frames_per_second, metres_per_unit
 from ..session.states import drop
 from .balls import carrier_of, lay_layers
+from .chains import arrival_for
 from .driver import flown_balls
 from .goals import measure_goals, nearest_goal
+from .kicker_editing import check_kicker, set_kicker, time_to_run_up
 from .meshes import football_mesh
-from .objects import are_numbers, delete, metres_of
+from .objects import are_numbers, delete, metres_of, placement
 from .pitch import check_shots
-from .properties import MOST_SPIN, goals_in, is_shot, shots_in
+from .properties import MOST_LOFT, MOST_SPIN, goals_in, is_shot, played_shots, shots_in
 
 # Seconds before the first kick, and between kicks: a keeper needs that long to get up and go back after a dive.
 _FIRST_KICK, _BETWEEN_KICKS = 1.5, 8.0
@@ -50,6 +53,9 @@ def add_shot(
     curl: float = 0.0,
     topspin: float = 0.0,
     ball: Object | None = None,
+    kicker: Object | None = None,
+    loft: float | None = None,
+    kind: str | None = None,
 ) -> Object:
     """Returns the shot: the empty at its start. Points are in scene units, speed in m/s, and spin in turns a second.
 
@@ -63,10 +69,18 @@ def add_shot(
         raise AvaError(
             f"A shot's speed must be 0.1 to {FASTEST_SHOT:g} m/s, and its spin within {MOST_SPIN:g} turns a second."
         )
-    first = SceneClock.of(scene).first_key
+    if not (loft is None or (are_numbers([loft], 1) and abs(loft) <= MOST_LOFT)):
+        raise AvaError(f"A shot's loft is in radians, and within {MOST_LOFT:.2f} of the level; not {loft!r}.")
+    if not (kind is None or (isinstance(kind, str) and kind in RESTARTS)):
+        raise AvaError(f"There is no kind of shot {kind!r}. Use one of: {', '.join(RESTARTS)}.")
+    if kicker is not None:
+        check_kicker(scene, kicker)
+    first, is_timed = SceneClock.of(scene).first_key, frame is not None
     if frame is None:
         last = max(earlier[-1].ava_shot.frame, first) if earlier else first
         frame = last + round((_BETWEEN_KICKS if earlier else _FIRST_KICK) * frames_per_second(scene))
+        if kicker is not None:
+            frame += round(time_to_run_up(scene, kicker, start) * frames_per_second(scene))
     elif not (are_numbers([frame], 1) and first <= frame <= _LAST_FRAME and frame == int(frame)):
         raise AvaError(f"A shot needs a whole frame from the scene's first, {first}, on; not {frame}.")
     if ball is not None and (not isinstance(ball, Object) or is_agent(ball)):
@@ -77,9 +91,9 @@ def add_shot(
     made: list[Any] = []
     ball = ball or _ball_in_use(scene, earlier)
     if ball is None:
-        ball = add_object(scene, "Football", football_mesh(scale / unit), start)
-        ball[_FOOTBALL] = True
+        ball = add_football(scene, start, scale)
         made.append(ball)
+    arrival = arrival_for(scene, ball, start, frame if is_timed else None) if ball not in made else None
     name = _free_name(scene)
     shot, target = (
         _handle(scene, label, place, scale / unit) for label, place in ((name, start), (f"{name} Aim", aim))
@@ -89,14 +103,45 @@ def add_shot(
     settings = shot.ava_shot
     settings.format, settings.is_shot, settings.ball, settings.aim = FORMATS["blend"], True, ball, target
     settings.frame, settings.speed, settings.curl, settings.topspin = int(frame), speed, curl, topspin
+    settings.kind, settings.chained = kind or "auto", arrival is not None
+    if arrival is not None and not is_timed:
+        settings.frame = arrival
+    if loft is not None:
+        settings.has_loft, settings.loft = True, loft
     scene.view_layers[0].update()
     try:
-        check_shots(scene, [*stimuli_in(scene), ball])
+        shots = check_shots(scene, [*stimuli_in(scene), ball])
+        if loft is not None:
+            settings.speed = length(shots.velocity[played_shots(scene).index(shot)])
+        if kicker is not None:
+            set_kicker(scene, shot, kicker)
         add_stimuli(scene, [ball])
     except AvaError:
         delete(made)
         raise
     return shot
+
+
+def add_football(scene: Scene, location: Sequence[float], scale: float = 1.0) -> Object:
+    """It is removed with its last shot."""
+    ball = add_object(scene, "Football", football_mesh(scale / metres_per_unit(scene)), location)
+    ball[_FOOTBALL] = True
+    return ball
+
+
+def add_next_shot(scene: Scene, shot: Any) -> Object:
+    """A shot at the goal from the aim of `shot`, which becomes a pass to it. The two are dragged together."""
+    check_shot(scene, shot)
+    check_shots(scene, stimuli_in(scene))
+    aim, ball = shot.ava_shot.aim, shot.ava_shot.ball
+    if shot != [one for one in shots_in(scene) if one.ava_shot.ball == ball][-1]:
+        raise AvaError(f"'{shot.name}' is not the last shot with its ball. Play on from that one.")
+    frames, place = measure_goals(scene, goals_in(scene)), metres_of(scene, aim)
+    if (goal := nearest_goal(frames, place)) >= 0 and (place - frames.centre[goal]) @ frames.facing[goal, :, 1] < 1:
+        raise AvaError(f"'{shot.name}' is aimed at the goal. Drag its aim to where the pass is to arrive.")
+    following: Any = add_shot(scene, placement(aim).translation[:], ball=ball)
+    following.parent, following.location = aim, (0, 0, 0)
+    return following
 
 
 def remove_shot(scene: Scene, shot: Any) -> None:
@@ -109,6 +154,8 @@ def remove_shot(scene: Scene, shot: Any) -> None:
     parts = {shot.ava_shot.aim, shot.ava_shot.ball} - used - {None}
     drop(scene)
     with edits.ignored():
+        for child in (child for part in parts for child in part.children if is_shot(child)):
+            child.matrix_basis, child.parent = placement(child).copy(), None
         delete([shot, *(part for part in parts if part.get(_AIM) or part.get(_FOOTBALL))])
         lay_layers(scene, filter(carrier_of, flown_balls(scene, stimuli_in(scene))))
     edits.outdate()

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 from bpy.types import Object, Scene
+from mathutils import Matrix
 
 from ...basics.arrays import Floats, concatenate
 from ...basics.errors import AvaError
-from ...basics.geometry import UP, frame_from, length, unit
+from ...basics.geometry import UP, frame_from, heading_of, length, unit
 from ...files import formats
-from ...football.goal_frame import GOAL_HEIGHT, POST_RADIUS, GoalFrames
+from ...football.goal_frame import GOAL_HEIGHT, NET_GIVE, POST_RADIUS, GoalFrames
 from ...motion.body.skeleton import FEET, THIGHS, Joint
 from .. import rig
 from ..capture.switches import revealed
@@ -20,11 +21,12 @@ from ..data import edits
 from ..data.creation import add_object
 from ..data.members import agents_in, traits_of_agent
 from ..data.units import metres_per_unit
-from .meshes import MARKS, goal_mesh, net_mesh
-from .objects import are_numbers, delete, placement
+from .meshes import MARKS, SLACK, goal_mesh, net_mesh
+from .objects import are_numbers, delete, move_by, placement
 from .properties import goals_in
 
 _NET = "ava_net"
+_TAUT = 0.03  # The give of a net that cannot show any.
 _MOST_TILT = math.radians(3)
 # A keeper stands this far in front of a goal that is added for it, in metres.
 _OFF_THE_LINE = 0.35
@@ -49,6 +51,12 @@ def is_see_through(obj: Object) -> bool:
     return bool(obj.get(_NET))
 
 
+def net_of(goal: Any) -> Any:
+    """Its net, if that can bulge."""
+    nets = (child for child in goal.children if child.get(_NET) and child.type == "MESH")
+    return next((net for net in nets if SLACK in net.data.attributes), None)
+
+
 def measure_goals(scene: Scene, goals: Sequence[Any]) -> GoalFrames:
     return concatenate([GoalFrames.regulation(0), *(_measure(scene, goal) for goal in goals)])
 
@@ -65,7 +73,8 @@ def _measure(scene: Scene, goal: Any) -> GoalFrames:
     if unit(up)[2] < math.cos(_MOST_TILT):
         raise AvaError(f"The goal '{goal.name}' does not stand upright. Turn it only about Z.")
     facing = frame_from(-back * [1, 1, 0], UP)
-    sizes = 2 * length(across), length(up), length(back), POST_RADIUS * length(up) / GOAL_HEIGHT
+    scale, give = length(up) / GOAL_HEIGHT, NET_GIVE if net_of(goal) else _TAUT
+    sizes = 2 * length(across), length(up), length(back), POST_RADIUS * scale, give * scale
     return GoalFrames(marks[:1], facing[None], *np.array(sizes)[:, None])
 
 
@@ -117,6 +126,13 @@ def remove_goal_of(scene: Scene, keeper: Object) -> None:
                 if is_see_through(child):
                     delete([child])
             delete([goal])
+
+
+def stand_at(scene: Scene, agent: Any, ground: Floats, forward: Floats) -> None:
+    """Move and turn an agent's object, so that it stands on that point, in metres, and faces that way."""
+    now, facing, _ = _stance(scene, agent)
+    scale, turn = metres_per_unit(scene), Matrix.Rotation(float(heading_of(forward) - heading_of(facing)), 4, "Z")
+    move_by(agent, Matrix.Translation(ground / scale) @ turn @ Matrix.Translation(-now / scale))
 
 
 def _stance(scene: Scene, keeper: Object) -> tuple[Floats, Floats, float]:

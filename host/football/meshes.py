@@ -1,6 +1,7 @@
 """The meshes of a goal, its net and a football. Lengths are metres times `scale`. A goal's mouth faces -Y."""
 
 from itertools import combinations, pairwise
+from typing import Any
 
 import bmesh
 import bpy
@@ -8,7 +9,7 @@ import numpy as np
 from bpy.types import Mesh
 
 from ...basics.arrays import Floats
-from ...basics.geometry import cross, unit
+from ...basics.geometry import cross, length, unit
 from ...football.goal_frame import GOAL_DEPTH, GOAL_HEIGHT, GOAL_WIDTH, POST_RADIUS
 from ...simulation.world.flight import FOOTBALL_RADIUS
 from ..data.creation import Colour, material
@@ -17,7 +18,9 @@ from ..data.creation import Colour, material
 # and from there the inside of a post, the underside of the bar and the back of the net.
 MARKS = np.array([[0, 0, 0], [GOAL_WIDTH / 2, 0, 0], [0, 0, GOAL_HEIGHT], [0, GOAL_DEPTH, 0]], float)
 _SIDE, _TOP = GOAL_WIDTH / 2 + POST_RADIUS, GOAL_HEIGHT + POST_RADIUS
-_STAY_RADIUS, _CORD_RADIUS, _MESH_SIZE = 0.02, 0.006, 0.18
+_STAY_RADIUS, _CORD_RADIUS, _MESH_SIZE = 0.02, 0.007, 0.18
+# On a net's vertices: from 0 where it is tied, to 1 from this far off. Its foot is as free as if it were that high up.
+SLACK, _TIED, _PEGGED, _KNOT_SPACING = "ava_slack", 0.25, 0.2, 0.2
 _WHITE, _GREY, _BLACK = (0.9, 0.9, 0.9), (0.4, 0.43, 0.48), (0.015, 0.015, 0.02)
 
 
@@ -29,7 +32,7 @@ class _Tubes:
     def add(self, path: Floats, radius: float, sides: int) -> None:
         """A tube along a flat line of points (n, 3), mitred at its corners."""
         ways = unit(np.diff(path, axis=0))
-        across = unit(cross(ways[0], ways[1] if len(ways) > 1 else np.array([0.48, 0.6, 0.64])))
+        across = unit(cross(ways[0], ways[1] if ways[0] @ ways[-1] < 0.5 else np.array([0.48, 0.6, 0.64])))
         angle = np.linspace(0, 2 * np.pi, sides, endpoint=False)[:, None]
         first = len(self._points)
         for point, before, after in zip(path, [ways[0], *ways], [*ways, ways[-1]], strict=True):
@@ -68,8 +71,16 @@ def net_mesh(scale: float) -> Mesh:
     cords += [[[-_SIDE, y, 0], [-_SIDE, y, _TOP], [_SIDE, y, _TOP], [_SIDE, y, 0]] for y in between(0, back)]
     cords += [[[-_SIDE, 0, z], [-_SIDE, back, z], [_SIDE, back, z], [_SIDE, 0, z]] for z in between(0, _TOP)]
     for cord in cords:
-        tubes.add(np.array(cord), _CORD_RADIUS, 6)
-    return tubes.mesh("Net", scale, _GREY)
+        for start, end in pairwise(np.array(cord)):
+            tubes.add(np.linspace(start, end, round(length(end - start) / _KNOT_SPACING) + 1), _CORD_RADIUS, 3)
+    mesh = tubes.mesh("Net", scale, _GREY)
+    mesh.shade_smooth()
+    x, y, z = np.array([vertex.co for vertex in mesh.vertices]).T / scale
+    # It is tied along the edges of its box, each of which lies in two of the box's faces.
+    to_an_edge = np.sort([_SIDE - np.abs(x), np.minimum(y, back - y), np.minimum(z + _PEGGED, _TOP - z)], axis=0)[1]
+    slack: Any = mesh.attributes.new(SLACK, "FLOAT", "POINT")
+    slack.data.foreach_set("value", np.clip(to_an_edge / _TIED, 0.0, 1.0))
+    return mesh
 
 
 def football_mesh(scale: float) -> Mesh:

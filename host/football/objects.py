@@ -43,3 +43,12 @@ def delete(objects: Iterable[Any]) -> None:
             paints = set(filter(None, mesh.materials))
             bpy.data.meshes.remove(mesh)
             bpy.data.batch_remove([paint for paint in paints if not paint.users])
+
+
+def put_at(scene: Scene, obj: Object, metres: Floats) -> None:
+    move_by(obj, Matrix.Translation((metres - metres_of(scene, obj)) / metres_per_unit(scene)))
+
+
+def move_by(obj: Object, motion: Matrix) -> None:
+    """In the world, whatever it is parented to."""
+    obj.matrix_basis = obj.matrix_basis @ placement(obj).inverted_safe() @ motion @ placement(obj)

@@ -1,5 +1,7 @@
 """What goals and shots store, and which objects are goals and shots."""
 
+import math
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -9,6 +11,7 @@ from bpy.types import Object, PropertyGroup, Scene
 from ...behaviours.keep_goal.settings import GUESSES
 from ...football.launch import FASTEST_SHOT
 from ...football.wanted_outcomes import WANTED_OUTCOMES
+from ...motion.briefing import FREE_KICK, OPEN_PLAY, PENALTY
 from ..data.clock import SceneClock
 from ..data.edits import on_display, on_setting, on_structure
 from ..data.members import stored
@@ -17,11 +20,26 @@ from ..data.properties import title
 _OVERRIDABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}
 _FIXED: dict[str, Any] = {**_OVERRIDABLE, "options": set()}
 _HIDDEN: dict[str, Any] = {**_OVERRIDABLE, "options": {"HIDDEN"}}
-MOST_SPIN = 20.0
+MOST_SPIN, MOST_LOFT = 20.0, math.radians(85)
+# Files store an item's place, so only ever append.
+KINDS = {
+    "auto": "A penalty from the spot, and otherwise open play",
+    PENALTY: "The keeper has a foot on the line, and may guess",
+    OPEN_PLAY: "The keeper comes out to narrow the angle",
+    FREE_KICK: "The keeper stands near the line, on the side that the wall leaves open",
+}
+_KICKS = {
+    "right": "It runs up and strikes with the right foot, or heads a high ball",
+    "left": "Likewise with the left",
+    "own_clip": "Its own animation has the kick. Sync to Clip times the shot to that",
+}
 
 
 def _items(options: dict[str, str]) -> list[tuple[str, str, str, int]]:
     return [(key, title(key), text, place) for place, (key, text) in enumerate(options.items())]
+
+
+WANTED_ITEMS = _items(WANTED_OUTCOMES)
 
 
 def _spin(name: str, description: str) -> Any:
@@ -57,12 +75,49 @@ class AVA_PG_shot(PropertyGroup):
         update=on_setting,
         **_FIXED,
     )
+    has_loft: BoolProperty(
+        name="Loft",
+        description="Set the angle at which it leaves, and let that set the speed",
+        update=on_setting,
+        **_FIXED,
+    )
+    loft: FloatProperty(
+        name="Loft",
+        description="Above the level: 20 degrees is a cross, and 40 a chip",
+        subtype="ANGLE",
+        default=math.radians(25),
+        min=-MOST_LOFT,
+        max=MOST_LOFT,
+        step=100,
+        update=on_setting,
+        **_FIXED,
+    )
+    kind: EnumProperty(
+        name="Kind", description="It tells the keeper where to stand", items=_items(KINDS), update=on_setting, **_FIXED
+    )
+    chained: BoolProperty(
+        name="Follows On",
+        description="Play the ball on from the shot before, and do not put it back",
+        update=on_setting,
+        **_FIXED,
+    )
+    kicker: PointerProperty(
+        name="Kicker",
+        description="The character who strikes it. With none, a whistle warns the keeper",
+        type=Object,
+        poll=lambda shot, obj: obj.type == "ARMATURE",
+        update=on_structure,
+        **_FIXED,
+    )
+    kick: EnumProperty(
+        name="Kick", description="How the kicker strikes it", items=_items(_KICKS), update=on_structure, **_FIXED
+    )
     curl: _spin("Curl", "Sidespin, in turns a second. Positive bends the flight to the kicker's left")
     topspin: _spin("Topspin", "In turns a second. Positive makes the ball dip, and negative makes it float")
     wanted: EnumProperty(
         name="Wanted",
         description="The outcome to search for",
-        items=_items(WANTED_OUTCOMES),
+        items=WANTED_ITEMS,
         update=on_display,
         **_FIXED,
     )
@@ -122,6 +177,15 @@ def shots_in(scene: Scene) -> list[Any]:
     """In the order in which they are kicked."""
     shots: list[Any] = list(filter(is_shot, scene.objects))
     return sorted(shots, key=lambda obj: (obj.ava_shot.frame, obj.name_full))
+
+
+def own_balls(stimuli: Iterable[Any]) -> list[Any]:
+    """Those that the user has animated, and for which Find has chosen the keeper's attempt."""
+    return [
+        obj
+        for obj in stimuli
+        if stored(obj, "ava_shot") and not is_shot(obj) and obj.ava_shot.is_property_set("wanted")
+    ]
 
 
 def played_shots(scene: Scene) -> list[Any]:

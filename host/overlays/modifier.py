@@ -11,7 +11,7 @@ from bpy.types import NodeTree
 
 from ...overlays.shapes import POINTS
 from ...overlays.triangles import INK_STEP, MOST_LIFT, NUDGE, PINNED_DEPTH
-from .node_maths import Graph, Wire
+from ..data.node_maths import Graph, Wire
 from .properties import GROUP
 from .storage import ALWAYS, NEVER
 

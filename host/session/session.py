@@ -169,9 +169,9 @@ class Session:
         go_to_key(self.scene, self.clock.first_key)
         self.balls.measure()
         beats = read_beats(self.scene, self.agents, self._marks, self.samples[0])
-        self.setup = replace(
-            _setup(self.scene, self.agents, self.stimuli, self._capture), beats=beats, reactions=self._reactions
-        )
+        setup = _setup(self.scene, self.agents, self.stimuli, self._capture)
+        beats = tuple(sorted(beats + football.kicks_of(self.scene, setup.pitch), key=lambda beat: beat.time))
+        self.setup = replace(setup, beats=beats, reactions=self._reactions)
         self._setup_as_of = edits.log.settings
 
     def _compare(self, earlier: Take) -> Work[None]:

@@ -18,6 +18,7 @@ from ..data.members import agents_in, objects_shown, stimuli_in, traits_of_agent
 from ..data.migration import upgrade
 from ..data.other_add_ons import check_alive
 from ..direction.markers import match_markers
+from ..football.kickers import note_kickers
 from .interface_lock import lock_interface
 
 
@@ -31,6 +32,7 @@ def validate_scene(scene: Scene) -> tuple[list[Object], list[Object]]:
     upgrade([scene, *objects_shown(scene)])
     check_present(scene, agents)
     match_markers(scene)
+    note_kickers(scene, agents)
     measure_sizes(scene, agents)
     check_alive([*agents, *stimuli])
     for agent in agents:

@@ -37,6 +37,7 @@ _ANGLES = (-1, -1, 1)  # Degrees of yaw (to the left), roll (to the right) and p
 
 PELVIS = _single(*_VECTOR)  # Midway between the hip joints.
 TURN = _single(*_ANGLES)  # Of the pelvis.
+TUMBLE = _single(-1)  # Degrees by which the whole body then turns to its left, about its own length.
 BEND = _single(*_ANGLES)  # Of the chest on the pelvis.
 FACING = _single(-1)  # The yaw toward which the neck rights the head.
 HOLD = _single(1)  # From 0 to 1: how far the hands are around a ball at CARRY.

@@ -9,12 +9,15 @@ from ...basics.geometry import (
     cross,
     dot,
     frame_from,
+    from_rotation_vector,
     inverse,
     length,
+    limit_length,
     reject,
     rotate,
     rotation_between,
     smoothstep,
+    to_rotation_vector,
     turn_matrix,
     turned_by,
     unit,
@@ -47,6 +50,7 @@ HEEL_SHARE = 0.28
 _ANKLE_RADIUS = 0.06
 # By the height of the ankle: toes are pulled up near the ground, and pointed in the air.
 _POINTED_TOES = ((0.15, 0.45), np.radians([-5.0, 34.0]))
+_FASTEST_ANKLE = np.radians(700)  # A second, for a foot that has left the ground.
 _MOST_TOE_BEND = np.radians(50)
 # Shares of a leg's length: the straightest that it stands, and from where a yielding foot lifts.
 _STRAIGHTEST, _TAUT = 0.9965, 0.97
@@ -77,6 +81,7 @@ class Legs:
         self._heel = self._toe * [0.0, -HEEL_SHARE, 1.0]
         self._toe_length = np.maximum(self._toe[..., 1] - self._ball[..., 1], 1e-9)
         self._step = build.step
+        self._in_shin: Floats | None = None  # How the feet were last turned.
         self._sinking: Spring | None = None
         self.drop: Floats = np.zeros(len(build.scale))  # By which the pelvis last came down, in the body's units.
 
@@ -118,8 +123,17 @@ class Legs:
         self._knees.solve(pose, ankle, pole, lowest, _SOFT_STANDING + (SOFT_FROM - _SOFT_STANDING) * yields)
         if unplanted:
             foot = self._loosened(pose, foot, loose, clearance, pose.position[:, FEET, 2] - floor)
+            foot = self._within_ankle_speed(pose.rotation[:, FEET], foot, loose[..., 0])
             pose.toes *= 1 - loose[..., 0]
+        self._in_shin = inverse(pose.rotation[:, FEET]) @ foot
         pose.rotation[:, FEET] = foot @ self._square
+
+    def _within_ankle_speed(self, shin: Floats, foot: Floats, loose: Floats) -> Floats:
+        if self._in_shin is None:
+            return foot
+        turn = to_rotation_vector(inverse(self._in_shin) @ inverse(shin) @ foot)
+        limited = shin @ self._in_shin @ from_rotation_vector(limit_length(turn, _FASTEST_ANKLE * self._step[:, None]))
+        return np.where(loose[..., None, None] > 0, limited, foot)
 
     def _in_world(self, points: Floats, root: Root) -> Floats:
         return (root.origin[:, None] + turned_by(points, root.heading[:, None])) * self._scale[..., None]

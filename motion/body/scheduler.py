@@ -12,13 +12,15 @@ class Skill(IntEnum):
     """In rising order of priority. A part that none owns is left to idling and locomotion."""
 
     NONE = 0
-    HOP = 1
-    REACH = 2
-    HANDLE = 3  # Picking up or putting down.
-    THROW = 4
-    JUMP = 5  # Or blocking with a foot.
-    DIVE = 6
-    GET_UP = 7
+    GESTURE = 1
+    HOP = 2
+    REACH = 3
+    HANDLE = 4  # Picking up or putting down.
+    THROW = 5
+    JUMP = 6  # Or blocking with a foot.
+    KICK = 7  # Or heading.
+    DIVE = 8
+    GET_UP = 9
 
 
 class Scheduler:

@@ -6,7 +6,8 @@ from ...basics.arrays import Floats, assign, select
 from ...basics.geometry import IDENTITY, clamp, rotate, slerp, turn_matrix
 from .arms import Aim, Arms
 from .build import Build
-from .controls import BEND, FACING, PELVIS, TURN, Root
+from .controls import BEND, FACING, PELVIS, TUMBLE, TURN, Root
+from .joint_speed import ArmSpeedLimit
 from .legs import Legs
 from .parts import ARMS, PART_OF_JOINT, Part
 from .skeleton import THIGHS, Body, Joint, Pose, blend, repose
@@ -35,6 +36,7 @@ class Solver:
         self._bends = spine.sum(axis=1) > 0
         self._neck_share = body.present[:, [Joint.NECK, Joint.HEAD], None] / 2
         self._own: tuple[Pose, Floats] | None = None
+        self._arm_speed = ArmSpeedLimit(body, build.step)
         self.legs, self.arms = Legs(body, build), Arms(body, build, hand_speed)
 
     def solve(self, own: Pose, controls: Floats, root: Root, weight: Floats, aim: Aim) -> Pose:
@@ -44,6 +46,8 @@ class Solver:
             self.legs.pose(pose, controls, root, weight[:, Part.LEGS])
         if np.count_nonzero(weight[:, ARMS]):
             self.arms.pose(pose, controls, root, aim)
+            if self._replaces_spine:
+                self._arm_speed.apply(pose, root.origin[:, 2] * self._build.scale)
         else:
             self.arms.forget()
         of_joint = weight[:, PART_OF_JOINT]
@@ -67,6 +71,9 @@ class Solver:
         turn[:, 0] += np.degrees(root.heading)
         angles = [(bend * spine)[:, None] * self._spine_share, (righting * spine)[:, None] * self._neck_share]
         turns = turn_matrix(np.concatenate([turn[:, None], *angles], axis=1))
+
+        if np.count_nonzero(tumble := controls[:, TUMBLE]):
+            turns[:, 0] = turns[:, 0] @ turn_matrix(tumble * [1.0, 0.0, 0.0])
 
         local = self._own_back(own).copy()
         local[:, Joint.HIPS], local[:, _BACK] = turns[:, 0], local[:, _BACK] @ turns[:, 1:]

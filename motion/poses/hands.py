@@ -12,6 +12,8 @@ READY_HAND = hand(wrist=(0.4, 0.68, -0.32), fingers=(0.5, 0.8, 0.3), palm=(-0.6,
 CARRYING_HAND = hand(wrist=(0.08, 0.46, -0.62), fingers=(-0.15, 1.0, 0.0), palm=(-0.95, -0.1, 0.25))
 RAISED_HAND = hand(wrist=(0.12, 0.4, -0.46), fingers=(0.0, 1.0, 0.2), palm=(-0.95, 0.1, -0.1))
 GUARD_HAND = hand(wrist=(-0.02, 0.66, -0.1), fingers=(-0.1, 0.7, 0.7), palm=(-0.7, 0.5, -0.4))
+# The upper hand of a body on its side, out of the way of its face and ready to push on the ground.
+FENDING_HAND = hand(wrist=(-0.2, 0.72, -0.3), fingers=(-0.4, 0.8, 0.3), palm=(-0.9, -0.3, -0.2))
 STRETCHED_HAND = hand(wrist=(0.02, 0.42, 0.82), fingers=(0.0, 0.25, 1.0), palm=(-0.3, 0.9, -0.2))
 BRACED_HAND = hand(wrist=(0.0, 0.72, 0.42), fingers=(-0.1, 0.6, 0.8), palm=(-0.5, 0.7, -0.5))
 TRAILING_HAND = hand(wrist=(0.58, 0.36, -0.55), fingers=(0.6, 0.5, -0.6), palm=(-0.6, 0.6, -0.3))

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ...basics.arrays import Floats
-from ..body.controls import BEND, CARRY, ELBOW_OUT, FAR, GROUND, HAND, HEEL, HEIGHT, NEAR, TURN, Move
+from ..body.controls import BEND, CARRY, ELBOW_OUT, FAR, GRIP, GROUND, HAND, HEEL, HEIGHT, NEAR, TURN, Move
 
 Vector: TypeAlias = tuple[float, float, float]
 
@@ -43,6 +43,7 @@ class KeyPose:
     far_hand: Floats | None = None  # Written as a right hand too.
     near_elbow: float | None = None
     far_elbow: float | None = None
+    grips: tuple[float, float] | None = None
     carry: Vector | None = None
     heels: tuple[float, float] | None = None
 
@@ -56,6 +57,7 @@ _CONTROLS = {
     "far_hand": HAND[FAR],
     "near_elbow": ELBOW_OUT[NEAR],
     "far_elbow": ELBOW_OUT[FAR],
+    "grips": GRIP,
     "carry": CARRY,
     "heels": HEEL,
 }

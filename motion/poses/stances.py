@@ -8,7 +8,7 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ..body.build import STANDING_HEIGHT
-from .hands import ALERT_HAND, AT_CHEST, AT_WAIST, EASY_HAND, HANGING_HAND, READY_HAND
+from .hands import ALERT_HAND, AT_CHEST, AT_WAIST, EASY_HAND, HANGING_HAND, READY_HAND, SPREAD_HAND
 from .key_pose import Angles
 
 # A wide stance: half the distance between the ankles, and the degrees by which the toes turn out.
@@ -20,6 +20,7 @@ class Stance(IntEnum):
     ALERT = 1  # Expecting a throw.
     EASY = 2  # A keeper between shots.
     READY = 3  # A keeper who is set.
+    SPREAD = 4  # A keeper who makes itself big.
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class StancePose:
     carry: Any
     grip: Any
     elbow_out: Any
-    spread: Any  # From 0, with the feet as they stand at rest, to 1, in a wide stance.
+    spread: Any  # From 0, with the feet as they stand at rest, to 1, in a wide stance, and beyond.
 
 
 AT_EASE = StancePose((0.0, 0.0, STANDING_HEIGHT), Angles(), Angles(), HANGING_HAND, AT_WAIST, 0.24, 0.25, 0.0)
@@ -39,9 +40,13 @@ ALERT = StancePose((0.0, -0.02, 0.9), Angles(pitch=7.0), Angles(pitch=4.0), ALER
 # The pelvis is behind the ankles, which puts the weight over the balls of the feet.
 EASY = StancePose((0.0, -0.07, 0.885), Angles(pitch=7.0), Angles(pitch=6.0), EASY_HAND, AT_CHEST, 0.15, 0.0, 1.0)
 READY = StancePose((0.0, -0.07, 0.77), Angles(pitch=30.0), Angles(pitch=6.0), READY_HAND, AT_CHEST, 0.0, 0.0, 1.0)
+SPREAD = StancePose((0.0, -0.03, 0.62), Angles(pitch=20.0), Angles(), SPREAD_HAND, AT_CHEST, 0.0, 0.3, 1.6)
 
 # A row for each `Stance`.
 STANCES = StancePose(
-    *(np.array([getattr(pose, field.name) for pose in (AT_EASE, ALERT, EASY, READY)]) for field in fields(StancePose))
+    *(
+        np.array([getattr(pose, field.name) for pose in (AT_EASE, ALERT, EASY, READY, SPREAD)])
+        for field in fields(StancePose)
+    )
 )
 READY_HEIGHT, EASY_HEIGHT = READY.pelvis[2], EASY.pelvis[2]

@@ -61,7 +61,7 @@ class Carriage:
         push = turned_by(limit_length(course.acceleration, _HARDEST_PUSH), -course.heading)
         to_turn = smoothstep(np.abs(wrapped(course.goal.heading - course.heading)) / _FULL_PIVOT)
         self._pivot = np.maximum(to_turn * (1 - steps.pace.hurry), self._pivot - self._step[:, 0] / _UNWINDING_TIME)
-        pivot = smoothstep(self._pivot) * (1 - smoothstep(steps.pace.speed / _FASTEST_PIVOT)) * (1 - steps.spread)
+        pivot = smoothstep(self._pivot) * (1 - smoothstep(steps.pace.speed / _FASTEST_PIVOT)) * (steps.spread < 1)
         goal = stacked(steps.pace.speed, forward, push[:, 0], push[:, 1], course.turn_rate, 1.0 - steps.settled, pivot)
         speed, forward, push_right, push_forward, turning, stepping, pivot = self._pace.follow(goal, self._step).T
         spin_up = self._pace.rate[:, 4]

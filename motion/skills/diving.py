@@ -12,7 +12,7 @@ from . import flight, get_up, push
 from .reach import Reach
 
 _REACH_LEAD = 0.45
-_HURRIED_PACE = 0.72
+_HURRIED_PACE = 0.67
 _IN_FRONT = 0.55  # How far ahead of its start the hands of a diving body are.
 # How far behind the pelvis a ball may be for the hands to stay out, and between which it leaves a leg for it.
 _HANDS_BEHIND, _LEG_BEHIND = 0.5, (-0.2, 1.2)
@@ -104,7 +104,9 @@ class Diving:
         pushed, due = select(self.push, rows), self._reach.due[rows]
         reaching = self._reach.hands[rows].any(axis=1) & (due > 0)
         spare = flight.spare_hands(move, build, pushed, target, due) & reaching[:, None]
-        self._until[rows] = self._rig.now[rows] + flight.fly(move, build, pushed, target, due, spare)
+        self._until[rows] = self._rig.now[rows] + flight.fly(
+            move, build, pushed, target, due, spare, self.hurried[rows]
+        )
         self._reach.withdraw(rows, np.where(move.side[:, None] > 0, spare, spare[:, [NEAR, FAR]]), 0.2)
         self.pushing[rows], self.flying[rows], self.one_hand[rows] = False, True, spare.any(axis=1)
 

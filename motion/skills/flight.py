@@ -19,18 +19,19 @@ from ..body.controls import (
     NEAR,
     PELVIS,
     SPLAY,
+    TUMBLE,
     TURN,
     Move,
     columns,
 )
 from ..poses.hands import (
     BRACED_HAND,
-    GUARD_HAND,
+    FENDING_HAND,
     STRETCHED_HAND,
     TRAILING_HAND,
 )
 from ..poses.key_pose import Angles, left
-from .push import Push, lying_height, meeting
+from .push import Push, arch, lying_height, meeting, pelvis_roll
 
 _LYING_TURN = Angles(roll=88.0, pitch=6.0)
 _LYING_BEND, _LANDING_BEND = Angles(roll=-16.0, pitch=14.0), Angles(roll=-11.0)
@@ -38,8 +39,13 @@ _LYING_BEND, _LANDING_BEND = Angles(roll=-16.0, pitch=14.0), Angles(roll=-11.0)
 _NEAR_TRAILING, _NEAR_KICKED, _NEAR_LYING = np.array([0.03, -0.06, -1.04]), (-0.12, 0.0, -0.92), (-0.02, -0.08, -0.84)
 _FAR_LEADING, _FAR_KICKED, _FAR_LYING = (-0.1, -0.04, -0.64), (-0.46, 0.06, -0.74), (0.14, 0.26, -0.68)
 _CUSHION = 0.13
-_SLIDE_TIME = 0.24
-_TIME_DOWN = 0.5
+# Grass slows a sliding body this hard, and no slide is shorter than that.
+_BRAKING, _SHORTEST_SLIDE = 10.5, 0.16
+_TIME_DOWN, _SCRAMBLING_TIME_DOWN = 0.62, 0.3
+# By the speed at which it comes down: the degrees that it rolls on, onto its back. It takes so long to.
+_FALLS, _TUMBLES, _TUMBLE_TIME = (2.2, 4.2), (6.0, 48.0), 0.3
+# How far its hips go back for each of those degrees, and how fast they are coming forward again as it gets up.
+_ROLLED_PER_DEGREE, _GATHERING_SPEED = 0.0022, 0.1
 _TOP_HAND = 12.0  # Degrees above the line of the body.
 _LEG_SPREAD = np.radians([-15.0, 50.0])
 
@@ -56,7 +62,7 @@ def spare_hands(move: Move, build: Build, push: Push, target: Floats, due: Float
     return (np.hypot(across, up) > 0.98 * build.reach)[:, None] & np.column_stack([~above, above])
 
 
-def fly(move: Move, build: Build, push: Push, target: Floats, due: Floats, spare: Bools) -> Floats:
+def fly(move: Move, build: Build, push: Push, target: Floats, due: Floats, spare: Bools, hurried: Bools) -> Floats:
     """From take-off to lying on the side. Returns the time until it can start to get up."""
     position, velocity = move.value(PELVIS), move.rate(PELVIS)
     lying = lying_height(build)
@@ -71,31 +77,51 @@ def fly(move: Move, build: Build, push: Push, target: Floats, due: Floats, spare
         (lowest + 0.1, columns(lying + 0.006 * fall)),
         (lowest + 0.22, columns(lying)),
     )
-    level = velocity[:, :2]
-    touchdown = position[:, :2] + level * landing[:, None]
-    move.key(GROUND, (landing, touchdown, level), (landing + _SLIDE_TIME, touchdown + level * _SLIDE_TIME / 2.4))
+    down = landing + np.where(hurried, _SCRAMBLING_TIME_DOWN, _TIME_DOWN)
+    still = _slide_and_roll(move, landing, down, np.interp(fall, _FALLS, _TUMBLES) * np.where(hurried, 0.3, 1.0))
 
     met = clamp(due, 0.4 * landing, 0.7 * landing)
     roll = move.value(TURN)[:, 1]
-    meeting_roll = clamp(meeting(build, push, target)[0], roll + 0.3 * move.rate(TURN)[:, 1] * met, roll + 150 * met)
+    line = meeting(build, push, target)[0]
+    meeting_roll = clamp(pelvis_roll(line), roll + 0.3 * move.rate(TURN)[:, 1] * met, roll + 150 * met)
     move.key(TURN[1:2], (met, columns(np.minimum(meeting_roll, 84.0))), (lowest, 82.0), (lowest + 0.16, _LYING_TURN[1]))
     move.key(TURN[::2], (lowest + 0.1, _LYING_TURN[::2]))
-    stretch = columns(0.0, 8.0 - 4.0 * spare[:, FAR] + 8.0 * spare[:, NEAR], -4.0)
+    stretch = columns(0.0, arch(line) + 5.0 * spare[:, NEAR], -0.45 * arch(line))
     move.key(
         BEND,
         (np.minimum(np.maximum(met, 0.12), 0.6 * lowest), stretch),
         (lowest, _LANDING_BEND),
         (lowest + 0.4, _LYING_BEND),
     )
-    _trail_legs(move, build, landing)
+    _trail_legs(move, build, landing, still)
     far_hand = np.where(spare[:, FAR, None], left(TRAILING_HAND), left(STRETCHED_HAND))
-    move.key(HAND[FAR], (0.2, far_hand), (landing + 0.25, left(GUARD_HAND)))
+    move.key(HAND[FAR], (0.2, far_hand), (landing + 0.32, left(FENDING_HAND)))
     near_hand = np.where(spare[:, NEAR, None], BRACED_HAND, STRETCHED_HAND)
     move.key(HAND[NEAR], (0.2, near_hand), (landing + 0.05, near_hand), (landing + 0.45, BRACED_HAND))
-    return landing + _TIME_DOWN
+    return down
 
 
-def _trail_legs(move: Move, build: Build, landing: Floats) -> None:
+def _slide_and_roll(move: Move, landing: Floats, down: Floats, tumble: Floats) -> Floats:
+    """It slides by its speed and rolls by its fall, and is rolling back at `down`. Returns when the slide is over."""
+    level = move.rate(GROUND)
+    touchdown, sliding = (
+        move.value(GROUND) + level * landing[:, None],
+        np.maximum(length(level) / _BRAKING, _SHORTEST_SLIDE),
+    )
+    end, rolled = touchdown + level * sliding[:, None] / 2, landing + np.minimum(_TUMBLE_TIME, 0.6 * (down - landing))
+    move.key(GROUND[:1], (landing, touchdown[:, :1], level[:, :1]), (landing + sliding, end[:, :1]))
+    back = end[:, 1:] - _ROLLED_PER_DEGREE * tumble[:, None]
+    move.key(
+        GROUND[1:],
+        (landing, touchdown[:, 1:], level[:, 1:]),
+        (rolled, back),
+        (down, end[:, 1:] + 0.02, _GATHERING_SPEED),
+    )
+    move.key(TUMBLE, (landing - 0.05, 0.0), (rolled, columns(tumble)), (down + 0.15, 0.0))
+    return landing + sliding
+
+
+def _trail_legs(move: Move, build: Build, landing: Floats, still: Floats) -> None:
     """The driving leg stays long and the other knee leads; both kick up on landing, and drop once the slide is over."""
     turn = turn_matrix(move.value(TURN))
     hip = move.value(PELVIS) + turn[:, :, 0] * build.hip[:, None]
@@ -103,7 +129,6 @@ def _trail_legs(move: Move, build: Build, landing: Floats) -> None:
     pushed = limit_length(unrotate(turn, ankle - hip) / build.leg[:, None], 0.98)
     loose = move.value(FOOT_UNPLANTED[NEAR])
     carried = np.where(loose > 0, move.value(FOOT_LOCAL[NEAR]), pushed)
-    still = landing + _SLIDE_TIME
     long = _NEAR_TRAILING * clamp(length(carried) / 0.94, 0.8, 1.0)[:, None]
     move.key(
         FOOT_LOCAL[NEAR],

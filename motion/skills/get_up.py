@@ -75,7 +75,7 @@ def _raise_trunk(move: Move, build: Build, lying: Floats, knee: Floats, front_fo
 
     move.key(
         PELVIS,
-        (_PROPPED, lying + columns(0.0, 0.0, 0.01)),
+        (_PROPPED, lying + columns(0.0, 0.04, 0.02)),
         (_LIFTING, at(0.7 * lying[:, :2] + 0.3 * over_knee, knee_height + 0.74 * build.thigh)),
         (_KNEELING, at(over_knee - 0.12 * _AHEAD, knee_height + 0.97 * build.thigh)),
         (_SET, at(over_knee, knee_height + 1.02 * build.thigh)),
@@ -142,9 +142,11 @@ def _place_then_step(
 
 
 def _lean_on_hand(move: Move, build: Build, lying: Floats, hands_free: Bools) -> None:
-    """The lower hand pushes on the ground under the shoulder. One with a ball in its hands does without."""
+    """The lower hand pushes on the ground under the shoulder, and the other joins it. With a ball it does without."""
     prop = columns(lying[:, 0] + 0.95 * build.trunk, lying[:, 1] + 0.7 * build.trunk, 0.0)
     leaning = columns(hands_free.astype(float))
     move.key(PROP[NEAR], (0.01, prop))
     move.key(PROPPED[NEAR], (0.02, 0.0), (0.2, leaning), (_KNEELING - 0.12, leaning), (_SET + 0.05, 0.0))
+    move.key(PROP[FAR], (0.01, prop + columns(-0.55 * build.trunk, 0.45 * build.trunk, 0.0)))
+    move.key(PROPPED[FAR], (0.1, 0.0), (_LIFTING - 0.05, leaning), (_LIFTING + 0.08, leaning), (_SET, 0.0))
     move.key(HAND[NEAR], (_PROPPED, GUARD_HAND), (_SET, READY_HAND), (_RISEN, LOW_HAND), (RECOVERY_TIME, EASY_HAND))

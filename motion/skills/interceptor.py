@@ -31,6 +31,7 @@ _CATCH_LEAD, _REACH_LEAD, _RECOVERY = 0.5, 0.45, 0.28
 _CATCHING_REACH = 0.78
 # A step is worth it for a place that is further off than this, with at least that much time left.
 _WORTH_A_STEP, _LAST_STEP = 0.06, 0.1
+_UNDER, _LATEST_JUMP = 0.45, 0.46
 _SHUFFLING_SPEED, _RUNNING_SPEED = 2.2, 4.2
 
 
@@ -96,12 +97,14 @@ class Interceptor:
         collapsing = leaving & ~blocking & (distance < _COLLAPSE_RANGE) & (height < _CATCH_HEIGHT)
         # A jump that took over a foot about to land would skid it along the ground.
         stepping_down = self._locomotion.footsteps.feet.touching_down.any(axis=1)
-        jumping = go & near & overhead & (landing < 0.15) & (due > 0.2) & ~stepping_down
+        # One who is still on its way to get under the ball leaves the jump until late.
+        under = (length(meeting.stand - self._locomotion.place) < _UNDER * build.scale) | (due < _LATEST_JUMP)
+        jumping = go & near & overhead & under & (landing < 0.15) & (due > 0.2) & ~stepping_down
         catching = go & near & ~jumping
         early = (
             upright
             & (due > lead + np.where(near & overhead, 0.3, 0.12) * dives)
-            & (distance >= doubt)
+            & (np.maximum(distance, length(meeting.stand - self._locomotion.place) / build.scale) >= doubt)
             & ~np.asarray(rooted)
         )
         self.step_toward((early | catching) & steps & (due > _LAST_STEP))

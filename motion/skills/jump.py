@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.geometry import GRAVITY, clamp
+from ...basics.geometry import GRAVITY, clamp, limit_length
 from ..body.build import Build
 from ..body.controls import (
     BEND,
@@ -33,6 +33,8 @@ from .keyed_feet import put_down, swing
 _UPRIGHT_HEIGHT = 0.88
 _HIGHEST_JUMP = 0.5
 _JUMP_PUSH = 0.26
+# From over its feet, to the side and ahead: the least and most at which it need not travel for a ball.
+_EASILY_REACHED, _FASTEST_DRIFT, _STOPPING = (np.array([-0.3, 0.0]), np.array([0.3, 0.5])), 2.4, 0.048
 _LANDED_TURN = Angles(pitch=24.0)
 # From the start of a hop to its landing, and how much of that it is in the air.
 HOP_TIME, _HOP_FLIGHT = 0.4, 0.2
@@ -85,12 +87,24 @@ def jump(move: Move, build: Build, target: Floats) -> Floats:
     )
     move.key(HEEL, (0.5 * _JUMP_PUSH, 0.0), (_JUMP_PUSH + 0.03, 38.0), (landing - 0.03, 28.0), (landing + 0.1, 0.0))
     over_feet = (move.value(FOOT_TARGET[FAR, :2]) + move.value(FOOT_TARGET[NEAR, :2])) / 2
-    move.key(GROUND, (_JUMP_PUSH + 0.1, over_feet))
-    lean = clamp((target[:, 0] - over_feet[:, 0]) / build.reach, -0.6, 0.6)
+    drift = _drift_under(move, over_feet, target, landing)
+    lean = clamp((target[:, 0] - over_feet[:, 0] - drift[:, 0] / 2) / build.reach, -0.6, 0.6)
     stretched = columns(0.0, 24 * lean, 0.0)
     move.key(TURN, (_JUMP_PUSH + 0.05, stretched), (landing - 0.1, stretched), (landing + 0.25, _LANDED_TURN))
     move.key(BEND, (_JUMP_PUSH + 0.05, columns(0.0, 20 * lean, -5.0)), (landing + 0.25, READY.bend))
     return landing + 0.25
+
+
+def _drift_under(move: Move, over_feet: Floats, target: Floats, landing: Floats) -> Floats:
+    """Travel in the air toward a ball that it has not got under. Returns how far, (n, 2)."""
+    short = target[:, :2] - over_feet
+    drift = limit_length(2 * (short - clamp(short, *_EASILY_REACHED)), _FASTEST_DRIFT * (landing - _JUMP_PUSH))
+    rate = drift / (landing - _JUMP_PUSH + 0.1)[:, None]
+    move.key(GROUND, (_JUMP_PUSH, over_feet + 0.1 * rate, rate), (landing + 0.2, over_feet + drift))
+    for foot in (FAR, NEAR):
+        stop = move.value(FOOT_TARGET[foot, :2]) + move.rate(FOOT_TARGET[foot, :2]) * _STOPPING / 2
+        move.key(FOOT_TARGET[foot, :2], (_STOPPING, stop), (_JUMP_PUSH + 0.03, stop), (landing - 0.04, stop + drift))
+    return drift
 
 
 def block_with_foot(move: Move, build: Build, target: Floats) -> Floats:

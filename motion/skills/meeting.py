@@ -56,6 +56,11 @@ class Choice:
     late: Floats  # (A,) By how long they would get there too late.
 
 
+def running_time(way: Floats) -> Floats:
+    """To get that far from a stand, in the body's own units."""
+    return _STEP_DELAY + np.sqrt(2 * way / _STEP_ACCELERATION) + way**2 / (_TOP_SPEED * (way + 3))
+
+
 def choose_meeting(path: Floats, ahead: Floats, space: Workspace, planned: Floats) -> Choice:
     """`path` (A, H, 3) holds the thing at the times `ahead` (A, H); `planned` (A, 3) is the last choice, or NaN."""
     ahead, path = ahead @ _HALVES.T, _HALVES @ path
@@ -76,8 +81,7 @@ def choose_meeting(path: Floats, ahead: Floats, space: Workspace, planned: Float
     excess = np.where(space.steps, np.maximum(z - arm - _HIGHEST_JUMP, _LOWEST_CATCH - space.height - z), rooted)
     # It does not run further than the thing flies, which keeps it from charging at whoever is about to throw.
     excess = np.maximum(excess, way - _CHASING * length((point - path[:, :1])[..., :2]) - arm)
-    needed = _STEP_DELAY + np.sqrt(2 * way / _STEP_ACCELERATION) + way**2 / (_TOP_SPEED * (way + 3))
-    late = np.maximum(needed - time, 0.0) * (way > 0)
+    late = np.maximum(running_time(way) - time, 0.0) * (way > 0)
 
     offset = point - sweet
     cost = np.hypot(length(offset[..., :2]) * np.where(space.steps, _STEPPING, 1.0), offset[..., 2])

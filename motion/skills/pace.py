@@ -31,6 +31,7 @@ class Pace:
     def __init__(self, course: Course, scale: Floats) -> None:
         self._course, self._scale = course, scale
         self.grade = np.zeros(len(scale))
+        self.stretch = np.ones(len(scale))  # Of the time of a step, by one who is counting them.
         self.update()
 
     def update(self) -> None:
@@ -39,6 +40,7 @@ class Pace:
         pace = np.maximum(self.speed, np.minimum(_ANTICIPATION * length(course.wanted), self.speed + 1))
         hurry = self.hurry = course.goal.urgency * (course.goal.urgency <= URGENT)
         time = gait.STEP_TIME(pace) * (1 - hurry) + gait.HURRIED_STEP_TIME(pace) * hurry
+        time = time * self.stretch
         across, along = turned_by(course.velocity, -course.heading).T
         least_rate = np.hypot(across / _WIDEST_STEP, np.minimum(along, 0.0) / _LONGEST_BACK_STEP)
         least_rate = np.maximum(least_rate, pace * self.grade / _HIGHEST_STEP)

@@ -31,12 +31,11 @@ from ..poses.hands import (
     STRETCHED_HAND,
     SWINGING_HANDS,
 )
-from ..poses.key_pose import Angles, both
+from ..poses.key_pose import both
 from .keyed_feet import put_down, swing
 
-# Sideways speed at take-off (Ibrahim et al. 2019).
-_FASTEST = 3.9
-_FASTEST_UPWARD = 2.6
+# The most at take-off, sideways and up, that keepers were measured at (Monteiro et al. 2022).
+_FASTEST, _FASTEST_UPWARD = 3.35, 1.8
 # How far the pelvis may rise past the height that the ball needs.
 _OVERSHOOT = 0.06
 _SIDEWAYS_ACCELERATION = (-7.0, 11.0)
@@ -53,7 +52,10 @@ LONGEST_PUSH, MOST_DELAY = 0.7, 0.012
 # Where an ankle is, as FOOT_LOCAL has it: the near one in a collapse, and the far one in a dive.
 _SWEPT, _SWEPT_OUT = (0.1, 0.35, -0.68), (0.05, 0.34, -0.74)
 _PUSHED_OFF, _KNEE_UP = (-0.05, 0.0, -0.92), (-0.02, 0.02, -0.66)
-_ARCHED = Angles(roll=10.0)
+# By the roll of the line to the ball: how far the spine arches over toward it. A high ball takes the most.
+_ARCH_ROLLS, _ARCHES = (60.0, 85.0), (24.0, 9.0)
+# How far from the pelvis a collapse takes the ball, as a share of its reach: before the chest, and not overhead.
+_STRETCHED, _GATHERED = 0.9, 0.62
 
 
 @dataclass
@@ -100,9 +102,18 @@ def meeting(build: Build, push: Push, target: Floats) -> tuple[Floats, Floats, F
     """The roll, and the pelvis's place and height, of a body that is stretched from its foot toward the ball."""
     roll = np.arctan2(np.maximum(target[:, 0] - push.foot, 0.5), target[:, 2] - 0.2) + np.radians(7)
     roll = clamp(roll, np.radians(25), np.radians(92))
-    reach = 0.9 * build.reach
+    reach = np.where(push.collapse, _GATHERED, _STRETCHED) * build.reach
     height = clamp(target[:, 2] - reach * np.cos(roll), lying_height(build), 1.4)
     return np.degrees(roll), target[:, 0] - reach * np.sin(roll), height
+
+
+def arch(roll: Floats) -> Floats:
+    return np.interp(roll, _ARCH_ROLLS, _ARCHES)
+
+
+def pelvis_roll(roll: Floats) -> Floats:
+    """What leaves the arched body along the same line."""
+    return roll - 0.6 * (arch(roll) - _ARCHES[1])
 
 
 def is_behind(move: Move, target: Floats) -> Bools:
@@ -173,11 +184,16 @@ def _push_time(way: Floats, speed: Floats, end_speed: Floats) -> Floats:
 def _tilt(move: Move, roll: Floats, duration: Floats, due: Floats) -> None:
     """Tip the trunk toward the ball and unfold it from the crouch."""
     end_roll, spin = within_strength(
-        move.value(TURN)[:, 1], move.rate(TURN)[:, 1], 0.86 * roll, 0.9 * roll, duration, *_ROLL_ACCELERATION
+        move.value(TURN)[:, 1],
+        move.rate(TURN)[:, 1],
+        0.86 * pelvis_roll(roll),
+        0.9 * roll,
+        duration,
+        *_ROLL_ACCELERATION,
     )
     move.key(TURN[1:2], (duration, columns(end_roll), columns(spin)))
     move.key(TURN[::2], (duration + 0.08, (0.0, 8.0)))
-    move.key(BEND, (clamp(due, 0.2, duration + 0.2), _ARCHED))
+    move.key(BEND, (clamp(due, 0.2, duration + 0.2), columns(0.0, arch(roll), 0.0)))
 
 
 def leave_ground(move: Move, push: Push, take_off: Floats) -> None:
@@ -200,4 +216,4 @@ def leave_ground(move: Move, push: Push, take_off: Floats) -> None:
 
 def roll_onto_toes(move: Move, take_off: Floats) -> None:
     """The near foot's part in a push, which follows the time of take-off as that is corrected."""
-    move.key(HEEL[NEAR], (take_off - 0.13, move.value(HEEL[NEAR])), (take_off + 0.03, 48.0))
+    move.key(HEEL[NEAR], (take_off - 0.13, move.value(HEEL[NEAR])), (take_off + 0.03, 40.0))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import GRAVITY, UP, heading_of, length, wrapped
 from ..body.control_rig import ControlRig
 from ..body.parts import UPPER_BODY
@@ -16,7 +16,7 @@ from .locomotion import Locomotion
 _FASTEST = 22.0
 # A throw flies for this long times the root of its distance: underarm, and overarm.
 _FLIGHT = (0.47, 0.38)
-_LEAST_FLIGHT = 0.35
+_LEAST_FLIGHT, _BOWLING_FLIGHT = 0.35, 0.2
 # With so many radians still to turn it begins the throw; and with so many, its steps make for the throw's stance.
 _FACING, _NEARLY_FACING = 0.3, 1.3
 # It keeps that stance for this long after it was last asked, which spans the time between two decisions.
@@ -31,6 +31,7 @@ class Throw:
         self._rig, self._locomotion, self._carry, self._drag = rig, locomotion, carry, drag
         self._target = np.zeros((len(rig.step), 3))
         self._overarm = np.zeros(len(rig.step), bool)
+        self.bowls = np.zeros(len(rig.step), bool)  # An underarm throw goes flat, to roll on along the ground.
         self._release_at = np.full(len(rig.step), np.inf)
         self._stance_until = np.zeros(len(rig.step))
 
@@ -46,7 +47,7 @@ class Throw:
     def too_far(self, target: Floats, overarm: Bools) -> Bools:
         rig = self._rig
         start = rig.pelvis + UP * (rig.build.trunk * rig.build.scale)[:, None]
-        return ~(length(self._launch(start, target, overarm, rig.build.tempo)) < _FASTEST * rig.build.tempo)
+        return ~(length(self._launch(np.arange(len(start)), start, target, overarm)) < _FASTEST * rig.build.tempo)
 
     def decide(self, who: Bools, target: Floats, overarm: Bools, steps: Bools) -> None:
         """Turn to `target` (A, 3), if it may take `steps`, and throw. It can be aimed again until it lets go."""
@@ -79,13 +80,15 @@ class Throw:
             self._release_at[rows] = np.inf
             rows = rows[self.committed[rows] & rig.has_hold[rows]]
             start = self._carry.held_at(rows, pose, rig.holding[rows])
-            velocity = self._launch(start, self._target[rows], self._overarm[rows], rig.build.tempo[rows])
+            velocity = self._launch(rows, start, self._target[rows], self._overarm[rows])
             self._carry.let_go(rows, velocity, lingers=_LINGERING)
 
-    def _launch(self, start: Floats, target: Floats, overarm: Bools, tempo: Floats) -> Floats:
+    def _launch(self, rows: Ints, start: Floats, target: Floats, overarm: Bools) -> Floats:
         """The velocity that gets there in the usual time, corrected for the air by trying it out in the mind."""
-        time = np.where(overarm, _FLIGHT[1], _FLIGHT[0]) * np.sqrt(length(target - start))
-        time = np.maximum(time, _LEAST_FLIGHT * tempo)[:, None]
+        time = np.select([overarm, self.bowls[rows]], [_FLIGHT[1], _BOWLING_FLIGHT], _FLIGHT[0]) * np.sqrt(
+            length(target - start)
+        )
+        time = np.maximum(time, _LEAST_FLIGHT * self._rig.build.tempo[rows])[:, None]
         launch, step = (target - start) / time + UP * GRAVITY * time / 2, time / _AIR_STEPS
         for _ in range(_AIMING_ROUNDS):
             place, velocity = start, launch

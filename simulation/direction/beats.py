@@ -19,19 +19,32 @@ KINDS = {
 # The seconds that those which have an end last, unless they are given one.
 USUAL_LENGTHS = {"look": 2.0, "ignore": np.inf}
 BODY_KINDS = ("go_to", "pick_up", "put_down", "throw")
+KICK = "kick"  # A shot makes this beat for its kicker.
 NO_MARK = -1
+
+
+@dataclass(frozen=True)
+class Strike:
+    """Of a ball, in metres and seconds."""
+
+    place: tuple[float, ...]
+    velocity: tuple[float, ...]
+    radius: float
+    side: float  # 1 with the right foot, and -1 with the left.
+    is_at_rest: bool
 
 
 @dataclass(frozen=True)
 class Beat:
     kind: str
     agent: int
-    number: int  # Its place in that agent's list.
+    number: int  # Its place in that agent's list, or a kick's among the shots.
     time: float  # When it lands.
     until: float  # When a look or an ignoring ends.
     lead: float  # Nothing is done about it earlier than so many seconds ahead.
     mark: int = NO_MARK
     place: tuple[float, float, float] | None = None  # Its target, if that is no object.
+    strike: Strike | None = None
 
 
 @dataclass(frozen=True)

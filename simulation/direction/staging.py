@@ -15,9 +15,10 @@ from ...motion.problems import Problem
 from ...perception.memory.cognitive_map import MappedBoxes
 from ..scene_source import Solids
 from .approach import Approach
-from .beats import Beat, Landing
+from .beats import Beat, Landing, Strike
 from .floor_plan import FloorPlan
 from .marks import Marks, Target, target_of
+from .run_up import RunUp
 
 _ME = np.ones(1, bool)
 # For an adult: how far from a person and from a thing it stops, how much further off is no arrival, and how far either
@@ -61,7 +62,8 @@ class Staging:
         """Returns whether a beat has the body, which its behaviour must then leave alone. It adds to `landings`."""
         if self._done >= len(beats) or now < (beat := beats[self._done]).time - beat.lead:
             return False
-        if (problem := self._pursue(now, beat, truths)) is None:
+        problem = self._kick(now, beat, beat.strike) if beat.strike else self._pursue(now, beat, truths)
+        if problem is None:
             return self._has_begun
         landings.append(Landing(beat, now, problem))
         body, self._done = self._body, self._done + 1
@@ -85,12 +87,27 @@ class Staging:
 
     def _reset(self) -> None:
         self._approach: Approach | None = None
+        self._run_up: RunUp | None = None
         self._planned: tuple[float, Floats, Floats] | None = None  # When, from where and to where.
         self._has_begun = self._is_acting = False
         self._correction: Floats = np.zeros(3)
         self._before_it: Floats | None = None
         self._trouble = Problem.NONE
         self._in_view: Floats | None = None  # What it keeps its eyes on.
+
+    def _kick(self, now: float, beat: Beat, strike: Strike) -> Problem | None:
+        body = self._body
+        if not body.steps[0]:
+            return Problem.NO_LEGS
+        self._run_up = self._run_up or RunUp(body, strike, beat.time)
+        if not self._has_begun:
+            if not self._run_up.is_due(now):
+                return None
+            self._has_begun = True
+            body.stand_down(now)
+        # A ball that is on its way is for the eyes to follow.
+        self._in_view = self._run_up.in_view if strike.is_at_rest and now > beat.time - _EYES_AHEAD else None
+        return self._run_up.pursue(now)
 
     def _pursue(self, now: float, beat: Beat, truths: Truths) -> Problem | None:
         """None until it has landed or failed."""

@@ -11,6 +11,7 @@ from ..scene_source import Solids
 from . import holding, sleep
 from .bodies import Bodies, Neighbours, are_holders, find_neighbours, push_clear, sweep_bodies
 from .boxes import land, lift_box
+from .contact import HAND_PARTS
 from .flight import LEAST_BOUNCE, acceleration, bounce, rolling_resistance
 from .meshes import Floors, find_floors, find_triangles, keep_on_side, keep_on_top, lift_balls, sweep_triangles
 from .obstacles import GROUND, Hits, Impacts, Paths, Sweep, earliest, sweep_floor
@@ -121,6 +122,14 @@ class _Motion:
         hits = Hits(boxes, zero + TICK, up, 0 * up, zero, zero, np.full(len(boxes), GROUND), np.full(len(boxes), -1))
         return Impacts(hits, self._props.position[boxes], speed)
 
+    def _strike(self, hits: Hits) -> None:
+        """A fist or a palm that means to knock a prop away does, if it meets it."""
+        strike = self._bodies.intent.strike[hits.agent]
+        struck = (hits.part < HAND_PARTS) & ~np.isnan(strike[:, 0])
+        props, prop = self._props, hits.prop[struck]
+        props.velocity[prop], props.spin[prop] = strike[struck], 0.0
+        props.spare(self._now, prop, hits.agent[struck])
+
     def _answer(self, hits: Hits) -> Impacts:
         props, prop = self._props, hits.prop
         relative = props.velocity[prop] - hits.velocity
@@ -134,5 +143,6 @@ class _Motion:
         props.velocity[prop], props.spin[prop] = velocity * kept + hits.velocity, spin * kept
         on_body = hits.agent >= 0
         if on_body.any():
+            self._strike(select(hits, on_body))
             holding.try_to_catch(self._now, props, select(hits, on_body), relative[on_body], self._bodies)
         return impacts

@@ -27,7 +27,7 @@ class GameSetup(Protocol):
 
     @property
     def cues(self) -> Cues:
-        """What each agent is told of the kicks to come."""
+        """What each agent is told of each kick."""
 
     @property
     def balls(self) -> Ints:

@@ -37,6 +37,7 @@ class Props:
         self.row[world, stimulus] = np.arange(len(world))
         self._rounded = rounded[stimulus]
         self._shape(np.arange(len(world)), first)
+        self.impacts: list[Impacts] = []  # During the last tick.
         self.trails = Trails(self.state) if recorded else None
         self.loudness = np.full(len(world), -np.inf)  # (N,) During the last tick.
 
@@ -67,8 +68,19 @@ class Props:
     def launch(self, tick: int, rows: Ints, velocity: Floats, spin: Floats) -> None:
         state, speed = self.state, length(velocity)
         state.mode[rows], state.velocity[rows], state.spin[rows] = Mode.FREE, velocity, spin
+        state.still_ticks[rows] = 0
+        if self.trails:
+            self.trails.turn(tick * TICK, rows)
         state.meets_meshes_from[rows] = tick * TICK + _STRIKER_REACH / speed
         self.loudness[rows] = _LAUNCH_LOUDNESS + 20 * np.log10(speed)
+
+    def follow_script(self, start: Floats, end: Floats) -> None:
+        """Note how the scripted props have moved in this tick, (W, S, 3), for a game to judge."""
+        state = self.state
+        (rows,) = (state.mode == Mode.SCRIPTED).nonzero()
+        if len(rows):
+            before, after = (places[state.world[rows] % len(places), state.stimulus[rows]] for places in (start, end))
+            state.position[rows], state.velocity[rows] = after, (after - before) / TICK
 
     def take_over(self, tick: int, touches: Touches, start: Floats, sample: SceneSample, bodies: Bodies) -> None:
         """Take scripted props that meet a body in this tick from where they were at its start, (W, S, 3)."""
@@ -88,7 +100,7 @@ class Props:
         """Move what is loose or held. Gives its touches on bodies, in order."""
         now = tick * TICK
         moved, impacts = move_props(now, self.state, bodies, sample.surfaces, equipment)
-        self.loudness = np.full(len(self.state.mode), -np.inf)
+        self.loudness, self.impacts = np.full(len(self.state.mode), -np.inf), impacts
         for impact in impacts:
             loud = impact.speed > 1
             level = _IMPACT_LOUDNESS - _MUFFLING * (impact.hits.part[loud] == SOFT)

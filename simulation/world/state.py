@@ -89,6 +89,10 @@ class PropState:
         self.half[rows], self.inner_radius[rows], self.is_ball[rows] = half, half.min(axis=1), False
         self.make_balls(rows[rounded & (half.min(axis=1) >= _EVEN * half.max(axis=1))])
 
+    def spare(self, now: float, rows: Ints, agent: Ints) -> None:
+        """Let loose props pass through those agents until they are clear of them."""
+        self.holder[rows], self.with_holder[rows], self.since[rows] = agent, True, now
+
     def make_balls(self, rows: Ints) -> None:
         self.is_ball[rows], self.half[rows], self.inner_radius[rows] = True, self.radius[rows, None], self.radius[rows]
 

@@ -74,6 +74,12 @@ class Trails:
             self._trails[prop].cuts.append(time)
         self.add(time, props)
 
+    def turn(self, time: float, props: Ints) -> None:
+        """They are struck."""
+        for prop in props:
+            self._trails[prop].stay_until(time)
+            self._trails[prop].impacts.append(time)
+
     def record(self, now: float, moved: Ints, impacts: list[Impacts]) -> None:
         """Props that lie still are left out, and cost nothing."""
         for prop in moved:

@@ -60,6 +60,7 @@ class World:
         by_props = props.step(tick, sample, bodies, game.sweep if game else None)
         props.pick_up(tick, start, sample, bodies)
         if game:
+            props.follow_script(start, self.position)
             game.step(tick, props, by_props)
         self.touches = self._first_of_each_pair(by_props if touches is None else [touches, *by_props])
         self._show_props(tick, props)

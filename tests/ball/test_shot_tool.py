@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.basics.errors import AvaError
-from ava_perception.demos.mannequin import add_mannequin
 from ava_perception.host.football.editing import add_shot, remove_shot
 from ava_perception.host.football.goals import add_goal, measure_goals
 from ava_perception.host.football.properties import goals_in, shots_in
+from ava_perception.stock.mannequin import add_mannequin
 from support.penalty_scene import keeper_in, results, shoot, track
 
 

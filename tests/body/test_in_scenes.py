@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.basics.geometry import direction_of, length
-from ava_perception.demos import catch, crowd, stage
-from ava_perception.demos.mannequin import add_mannequin
+from ava_perception.demos import catch, crowd
 from ava_perception.files.tracks import read_tracks
+from ava_perception.stock import stage
+from ava_perception.stock.mannequin import add_mannequin
 from support.rigs import import_sample
 from support.scenes import play
 

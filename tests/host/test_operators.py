@@ -5,11 +5,11 @@ import csv
 import bpy
 import pytest
 from ava_perception import api, operators, registration
-from ava_perception.demos.mannequin import add_mannequin, copy_mannequin
 from ava_perception.host.bake import bake
 from ava_perception.host.session import states
 from ava_perception.simulation import limits
 from ava_perception.simulation.take.explain import explain
+from ava_perception.stock.mannequin import add_mannequin, copy_mannequin
 from support.scenes import (
     add_ball,
     add_box,

@@ -6,7 +6,6 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.demos.mannequin import add_mannequin
 from ava_perception.files import presets, q_tables
 from ava_perception.host.data.profiles import read_profile
 from ava_perception.perception.attention.priorities import PriorityRule
@@ -14,6 +13,7 @@ from ava_perception.perception.senses.percepts import Sense
 from ava_perception.perception.senses.pipeline import FilterUse
 from ava_perception.simulation.scene_setup import Profile
 from ava_perception.simulation.settings import SETTINGS
+from ava_perception.stock.mannequin import add_mannequin
 from hypothesis import given
 from hypothesis import strategies as st
 from support.scenes import watcher

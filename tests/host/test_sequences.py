@@ -5,10 +5,10 @@ import random
 import bpy
 import pytest
 from ava_perception import api
-from ava_perception.demos.mannequin import add_mannequin
 from ava_perception.host import rig as rigging
 from ava_perception.host.data.members import is_agent
 from ava_perception.host.session import states
+from ava_perception.stock.mannequin import add_mannequin
 from support.scenes import add_box, assert_same, inventory, passing_ball, played
 
 FRAMES = 14

@@ -2,7 +2,7 @@
 
 import bpy
 import pytest
-from ava_perception.demos.mannequin import add_mannequin
+from ava_perception.stock.mannequin import add_mannequin
 from support.baked_keeper import BakedKeeper
 from support.rigs import import_sample
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.basics.geometry import angle_between, length
-from ava_perception.demos.mannequin import add_mannequin
 from ava_perception.files.tracks import read_tracks
+from ava_perception.stock.mannequin import add_mannequin
 from mathutils import Matrix, Vector
 from support.core import speeds
 from support.rigs import import_sample

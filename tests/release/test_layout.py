@@ -21,6 +21,7 @@ LAYERS = (
     "experiments",
     "overlays",
     "host",
+    "stock",
     "demos",
     "operators panels cli",
 )

@@ -4,9 +4,9 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.demos.mannequin import add_mannequin
 from ava_perception.host import rig
 from ava_perception.host.data import keys
+from ava_perception.stock.mannequin import add_mannequin
 from support.generated_rigs import humanoid
 from support.rig_measures import Character, go_to, part_of, state_of_file, throw_at
 from support.scenes import assert_same, difference, key, passing_ball, played, still_ball

@@ -53,7 +53,7 @@ def shaped_body(count, stature=1.8, legs=1.0, arms=1.0, width=1.0, droop=0.0, ab
 def staged(shots, body=None, keepers="human"):
     """The cast and the moment for a keeper at each of `shots`, which are as in SAVES."""
     y, z, speed, distance = np.array([shot[:4] for shot in shots], float).T
-    setup, sample = stage(Kicks(y, z, speed, distance), keeper_profile("human"), np.arange(len(y)), body)
+    setup, sample = stage(Kicks.penalties(y, z, speed, distance), keeper_profile("human"), np.arange(len(y)), body)
     keepers = np.broadcast_to(keepers, len(y))
     profiles = [keeper_profile(str(keeper), guess=str(shot[4])) for keeper, shot in zip(keepers, shots, strict=True)]
     return replace(setup, profiles=profiles), sample
@@ -65,12 +65,15 @@ def moved(setup, sample, turn, centre):
     kept, goals = (
         replace(goals, centre=goals.centre + centre, facing=turn @ goals.facing) for goals in (pitch.kept, pitch.goals)
     )
-    turned = {name: getattr(pitch.shots, name) @ turn.T for name in ("start", "aim", "velocity", "spin")}
+    turned = {name: getattr(pitch.shots, name) @ turn.T for name in ("start", "aim", "velocity", "spin", "arrival")}
     turned["start"] += centre
     turned["aim"] += centre
     shots = replace(pitch.shots, ground=pitch.shots.ground + centre[2], **turned)
     setup = replace(setup, pitch=replace(pitch, kept=kept, goals=goals, shots=shots))
-    return setup, replace(sample, base=rest_pose(setup.body, kept.centre, kept.facing))
+    return setup, replace(
+        sample,
+        base=rest_pose(setup.body, sample.base.position[:, Joint.HIPS] * [1, 1, 0] @ turn.T + centre, kept.facing),
+    )
 
 
 @dataclass

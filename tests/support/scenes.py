@@ -12,8 +12,8 @@ import bpy
 import bmesh
 import numpy as np
 from ava_perception import api
-from ava_perception.demos.mannequin import add_mannequin
 from ava_perception.host.data.keys import curves_of
+from ava_perception.stock.mannequin import add_mannequin
 
 EYE_HEIGHT = 1.69
 

@@ -5,10 +5,10 @@ import math
 import bpy
 import numpy as np
 from ava_perception.behaviours.traits import BUILT_IN
-from ava_perception.demos.mannequin import Colours, add_mannequin, copy_mannequin
 from ava_perception.host import rig
 from ava_perception.motion.body.skeleton import Joint
 from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.stock.mannequin import Colours, add_mannequin, copy_mannequin
 
 
 def skin_points(mannequin):

@@ -6,9 +6,9 @@ import pytest
 from ava_perception import api
 from ava_perception.basics.progress import finish
 from ava_perception.demos import pyramid
-from ava_perception.demos.mannequin import add_mannequin
 from ava_perception.host.data.creation import add_object, shader_of
 from ava_perception.host.session.states import session_of
+from ava_perception.stock.mannequin import add_mannequin
 
 
 def colour(stimulus):

@@ -80,10 +80,10 @@ def until_posed():
 
 
 def build():
-    scene, stage = bpy.context.scene, module("demos.stage")
+    scene, stage = bpy.context.scene, module("stock.stage")
     bpy.data.batch_remove(list(scene.objects))
     with bpy.context.temp_override(**viewport()):
-        module("demos.mannequin").add_mannequin(scene)
+        module("stock.mannequin").add_mannequin(scene)
         bpy.ops.mesh.primitive_uv_sphere_add(radius=0.11)
     ball = bpy.data.objects["Sphere"]
     ball.name, scene.frame_end = "Ball", 40

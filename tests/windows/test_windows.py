@@ -80,7 +80,7 @@ def folder(tmp_path_factory, extension):
 def test_the_zip_bakes_a_character_with_its_own_scipy(folder):
     script = """
         scene = bpy.context.scene
-        rig = importlib.import_module(NAME + ".demos.mannequin").add_mannequin(scene, location=(-2, 5, 0))
+        rig = importlib.import_module(NAME + ".stock.mannequin").add_mannequin(scene, location=(-2, 5, 0))
         api.make_agent(rig, "paper")
         bpy.ops.ava.bake()
         bpy.ops.preferences.addon_disable(module=NAME)

@@ -26,10 +26,14 @@ _BOARDS_AT, _STAND_AT, _ROWS, _SEATS_PER_BLOCK = 4.5, 8.0, 16, 12
 _BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
 
 
-def add_football_ground(scene: Scene) -> None:
-    for obj in (add_ground(scene, 132.0, GRASS, (132.0, 2.75)), _add_markings(scene), _add_stand(scene)):
-        # Workbench's shadows are costly, and these would cast none that shows.
-        obj.display.show_shadows = False
+def add_pitch(scene: Scene) -> list[Object]:
+    return [_shadowless(obj) for obj in (add_ground(scene, 132.0, GRASS, (132.0, 2.75)), _add_markings(scene))]
+
+
+def _shadowless(obj: Object) -> Object:
+    """Workbench's shadows are costly, and it would cast none that shows."""
+    obj.display.show_shadows = False
+    return obj
 
 
 def _add_markings(scene: Scene) -> Object:
@@ -59,7 +63,7 @@ def _arc(radius: float, half_angle: float) -> Floats:
     return np.stack([radius * np.sin(angle), -PENALTY_DISTANCE - radius * np.cos(angle)], axis=1)
 
 
-def _add_stand(scene: Scene) -> Object:
+def add_stand(scene: Scene) -> Object:
     # Each is its lowest corner, its size and its colour.
     boxes: list[tuple[Sequence[float], Sequence[float], Colour]] = [
         ((x, _BOARDS_AT, 0), (3.96, 0.15, 0.9), _BOARDS[x // 4 % 2]) for x in range(-22, 22, 4)
@@ -82,4 +86,4 @@ def _add_stand(scene: Scene) -> Object:
     mesh.shade_flat()
     for colour in colours:
         mesh.materials.append(material("Stand", colour, roughness=0.9))
-    return add_object(scene, "Stand", mesh)
+    return _shadowless(add_object(scene, "Stand", mesh))

@@ -1,0 +1,110 @@
+"""Balls that are no shots: a cross or a pass that can be cut out, and one that has come to rest. For an adult."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats
+from ...basics.geometry import UP, clamp, direction_of, dot, heading_of, length, smoothstep, unit, wrapped
+from ...motion.body.controls import columns
+from ...motion.controller import Controller
+from ...motion.errands import Errand
+from ...motion.knowledge import Knowledge
+from ...motion.skills import jump
+from ...motion.skills.meeting import AHEAD, Meeting, running_time
+from ...perception.prediction.crossing import cross_plane
+from .play import Play
+from .post import MOST_TURN, Post
+
+# It comes for a ball within these distances of the line, and that far to either side of the posts.
+_AREA_DEPTHS, _AREA_SIDE = (0.5, 7.5), 2.0
+# A ball that is faster than this, and goes for the line at more than that share of its speed, is a shot or is going out.
+_SLOWEST_CROSS, _FASTEST_PASS, _FOR_THE_LINE = 2.5, 9.0, 0.6
+# How high above its standing reach it takes one, and how far behind the ball it stands.
+_LEAP, _BEHIND_THE_BALL, _ARMS_REACH = 0.33, 0.2, 0.6
+# Seconds: that a jump adds, by which it may be late to set off and to keep going, and from which it keeps to its place.
+_JUMPING_TIME, _TRIES_LATE, _GIVES_UP_LATE, _COMMITTED = 0.35, 0.12, 0.45, 0.6
+# It punches a high ball with a player this near, or that is faster than that, at this velocity away from its goal.
+_CHALLENGED, _HARD_CROSS, _PUNCH_SPEED, _PUNCH_RISE = 1.6, 19.0, 9.0, 5.0
+_PUNCHING_HEIGHT, _HALF_TURNED = 1.7, 1.0
+# It gathers a ball that has come to rest this near its goal, or any that lies that near its feet.
+_GATHERING_RANGE, _AT_ITS_FEET, _GATHERING_SPEED, _TRICKLING = 9.0, 2.2, 2.6, 2.0
+# No player may be nearer to the ball than this more than the keeper is, unless it is at its feet.
+_HEAD_START = 1.0
+
+
+class Claims:
+    def __init__(self, body: Controller, post: Post, kickable: Bools) -> None:
+        self._body, self._post, self._kickable = body, post, kickable
+        self.going, self._given_up = np.zeros((2, len(post.heading)), bool)
+
+    @property
+    def gathering(self) -> Bools:
+        return self._body.errands.errand == Errand.PICK_UP
+
+    def cut_out(self, now: float, who: Bools, play: Play, knowledge: Knowledge) -> None:
+        """Go for the first point of the ball's path that it can get to."""
+        body, post, build, interceptor = self._body, self._post, self._body.build, self._body.interceptor
+        speed, place = length(play.velocity) / build.tempo, post.in_goal_frame(post.standing)
+        who = who & play.in_play & ~play.resting & ~play.dribbled & (speed > _SLOWEST_CROSS)
+        who &= (speed < _FASTEST_PASS) | (-play.velocity[:, 1] < _FOR_THE_LINE * length(play.velocity))
+        who &= dot(play.velocity[:, :2], (place - play.position)[:, :2]) > 0
+        was_going, self.going = self.going, who
+        if who.any():
+            point, time, self.going = self._choose(now, who, was_going, knowledge)
+        interceptor.stop_stepping(was_going & ~self.going)
+        if not self.going.any():
+            return
+        turn = wrapped(heading_of(-knowledge.focus.velocity) - post.pitchward)
+        way = point[:, :2] - post.standing[:, :2]
+        # It runs with its hips toward where it is going, and only half turns to the ball.
+        toward = wrapped(heading_of(way) - post.pitchward - turn)
+        turn += (
+            clamp(toward, -_HALF_TURNED, _HALF_TURNED)
+            * (np.abs(toward) < np.pi - _HALF_TURNED)
+            * smoothstep(length(way) / build.scale - _ARMS_REACH)
+        )
+        heading = post.pitchward + clamp(turn, -MOST_TURN, MOST_TURN)
+        ahead = direction_of(heading)
+        stand = point[:, :2] - ahead * _BEHIND_THE_BALL * build.scale[:, None]
+        facing = unit(columns(*ahead.T, 0.0) - unit(knowledge.focus.velocity))
+        interceptor.aim(now, self.going, Meeting(point, time, knowledge.focus.radius, 0 * time, heading, facing, stand))
+        interceptor.choose(self.going, steps=self.going, dives=np.zeros_like(who))
+        met = post.in_goal_frame(point)
+        crowded = (length(play.players - met[:, None, :2]) < _CHALLENGED * build.scale[:, None]).any(axis=1)
+        punching = self.going & (met[:, 2] > _PUNCHING_HEIGHT * build.scale) & (crowded | (speed > _HARD_CROSS))
+        away = _PUNCH_SPEED * unit(post.goals.facing[:, :, 1] + columns(*ahead.T, 0.0) / 2) + _PUNCH_RISE * UP
+        body.intent.strike[punching] = (away * build.tempo[:, None])[punching]
+
+    def gather(self, who: Bools, play: Play) -> None:
+        body, scale = self._body, self._body.build.scale
+        self._given_up = (self._given_up | (body.errands.problem != 0)) & play.resting & ~play.is_new
+        distance = length((play.position - self._post.in_goal_frame(self._post.standing))[:, :2]) / scale
+        its_own = play.is_loose & (length(play.position) < _GATHERING_RANGE * scale)
+        its_own &= play.nearest_player / scale > distance + _HEAD_START
+        who = who & play.in_play & self._kickable[play.ball] & ~self._given_up & (its_own | (distance < _AT_ITS_FEET))
+        who &= length(play.velocity) < _TRICKLING * body.build.tempo * (1 + self.gathering)
+        body.errands.cancel(self.gathering & ~who & ~body.handling.committed & ~body.rig.has_hold)
+        body.errands.problem[~who] = 0
+        if who.any():
+            body.errands.pick_up(who, play.ball, _GATHERING_SPEED)
+
+    def _choose(self, now: float, who: Bools, going: Bools, knowledge: Knowledge) -> tuple[Floats, Floats, Bools]:
+        post, build, planned = self._post, self._body.build, self._body.interceptor.meeting
+        forecast = knowledge.forecast(now + AHEAD * build.tempo[:, None])
+        x, y, z = (post.in_goal_frame(forecast.position) / build.scale[:, None, None]).transpose(2, 0, 1)
+        way = length((forecast.position - post.standing[:, None])[..., :2]) / build.scale[:, None]
+        reach = jump.standing_reach(build)[:, None]
+        needed = running_time(np.maximum(way - _ARMS_REACH, 0.0)) + _JUMPING_TIME * (z > reach)
+        open_to_it = (y > _AREA_DEPTHS[0]) & (y < _AREA_DEPTHS[1]) & (z < reach + _LEAP) & (z > 0)
+        open_to_it &= np.abs(x) < (post.goals.width / 2 / build.scale)[:, None] + _AREA_SIDE
+        late = np.where(open_to_it, np.maximum(needed - AHEAD, 0.0), np.inf)
+        first = np.arange(len(who)), late.argmin(axis=1)
+        settled = going & (planned.time < now + _COMMITTED * build.tempo)
+        passing = cross_plane(forecast, planned.point, knowledge.focus.velocity * (1 - UP) + 1e-6)
+        point = np.where(settled[:, None], passing.position, forecast.position[first])
+        time = np.where(settled, np.where(passing.found, passing.time, planned.time), forecast.time[first])
+        point = np.where((settled & ~passing.found)[:, None], planned.point, point)
+        return (
+            point,
+            time,
+            who & np.where(settled, time > now, late[first] <= np.where(going, _GIVES_UP_LATE, _TRIES_LATE)),
+        )

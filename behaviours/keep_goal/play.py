@@ -1,0 +1,103 @@
+"""The state of play as a keeper believes it: which thing is the ball, what it is doing, and who is near it.
+
+Places are in the goal's frame, in metres. Distances and speeds are for an adult.
+"""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.geometry import TINY, dot, length, turned_by, unit
+from ...motion.briefing import OPEN_PLAY, Briefing, Cues
+from ...motion.controller import Controller
+from ...motion.knowledge import Knowledge, Things
+from .post import Post
+
+# A ball is on the move above the first speed, and has been shot or passed above the second.
+_ON_THE_MOVE, _STRUCK = 1.2, 9.0
+# One that is found this far from where it should be has been put there. Its speed means nothing for that long.
+_PUT_BACK, _SETTLING_TIME = 1.5, 0.3
+# A player within this distance has the ball. A dribble counts from that far out, and outlasts a touch by so long.
+_AT_FEET, _DRIBBLE_RANGE, _DRIBBLE_TIME = 2.4, 16.0, 1.2
+# The cosine of the angle from the goal within which a slow ball is coming for it.
+_GOALWARD, _KNEE_HIGH = 0.7, 0.5
+# What makes a thing the ball: that it may be kicked, moves, is in sight, and is the ball already.
+_KICKABLE, _MOVING, _IN_SIGHT, _LOYALTY, _DISTANCE_PER_POINT = 6.0, 3.0, 2.0, 0.5, 15.0
+_IN_PLAY, _THREAT = 20.0, 30.0
+_FAR_OUT, _SHOULDER_TO_SHOULDER, _TEN_YARDS = np.array([0.0, 20.0, 0.0]), 1.3, 9.15
+
+
+class Play:
+    def __init__(self, body: Controller, post: Post, briefing: Briefing) -> None:
+        agents = len(post.heading)
+        self._body, self._post, self._is_character, self._kickable = body, post, briefing.is_character, briefing.loose
+        self.ball: Ints = np.full(agents, -1)
+        self.position, self.velocity = np.zeros((2, agents, 3))
+        self.known, self.resting, self.is_loose, self.is_new = np.zeros((4, agents), bool)
+        self.restart: Floats = np.full(agents, OPEN_PLAY)
+        self.players, self.player_velocities = np.zeros((2, agents, 0, 2))  # NaN for those that it does not know of.
+        self.nearest_player = np.full(agents, np.inf)  # From the ball.
+        self._dribbled_at, self._found_at = np.full((2, agents), -np.inf)
+        self.dribbled: Bools = np.zeros(agents, bool)
+        self._now = 0.0
+
+    @property
+    def in_play(self) -> Bools:
+        return self.known & (self.position[:, 1] > 0)
+
+    @property
+    def is_at_feet(self) -> Bools:
+        return self.nearest_player < _AT_FEET * self._body.build.scale
+
+    @property
+    def in_goal(self) -> Bools:
+        (x, y, z), goals = self.position.T, self._post.goals
+        return self.known & (y < 0) & (np.abs(x) < goals.width / 2) & (z < goals.height)
+
+    def update(self, now: float, knowledge: Knowledge, cues: Cues) -> None:
+        post, focus, build = self._post, knowledge.focus, self._body.build
+        ball = np.where(focus.is_character, -1, focus.stimulus)
+        position, velocity = post.in_goal_frame(focus.position), turned_by(focus.velocity, -post.pitchward)
+        jump = length(position - self.position - self.velocity * (now - self._now))
+        self.is_new = (ball >= 0) & ((ball != self.ball) | (jump > _PUT_BACK * build.scale))
+        self.ball, self.known, self.position, self.velocity, self._now = ball, ball >= 0, position, velocity, now
+        self._found_at[self.is_new] = now
+        speed = length(velocity) / build.tempo * focus.moving
+        on_the_move = self.known & (speed > _ON_THE_MOVE) & (now > self._found_at + _SETTLING_TIME)
+        self.resting, self.is_loose = self.known & (speed < _ON_THE_MOVE), (self.is_loose & ~self.is_new) | on_the_move
+        self.restart = np.where(on_the_move, OPEN_PLAY, cues.restart_at(now, ball))
+        if len(self._is_character) > 1:
+            things = knowledge.things()
+            self._body.attending = self._likeliest_ball(things)
+            self._find_players(things)
+        goalward = dot(unit(velocity[:, :2]), -unit(position[:, :2])) > _GOALWARD
+        near = self.in_play & (length(position) < _DRIBBLE_RANGE * build.scale) & (speed < _STRUCK)
+        self._dribbled_at[near & on_the_move & goalward & (position[:, 2] < _KNEE_HIGH * build.scale)] = now
+        self.dribbled = near & (now < self._dribbled_at + _DRIBBLE_TIME)
+
+    def supposed_place(self) -> Floats:
+        """(A, 3) Of the ball. One that it knows nothing of is taken to lie behind the thickest knot of players."""
+        knot = np.tile(_FAR_OUT, (len(self.known), 1))
+        if self.players.shape[1] and not self.known.all():
+            company = (length(self.players[:, None] - self.players[:, :, None]) < _SHOULDER_TO_SHOULDER).sum(axis=2)
+            thickest = self.players[np.arange(len(knot)), company.argmax(axis=1)]
+            is_wall = (company.max(axis=1) > 1)[:, None]
+            knot[:, :2] = np.where(is_wall, thickest + unit(thickest) * _TEN_YARDS, knot[:, :2])
+        return np.where(self.known[:, None], self.position, knot)
+
+    def _likeliest_ball(self, things: Things) -> Ints:
+        post = self._post
+        place = post.in_goal_frame(things.position)
+        distance = length(place) + TINY
+        closing = -dot(turned_by(things.velocity, -post.pitchward[:, None]), place) / distance * things.moving
+        claim = _KICKABLE * self._kickable + _MOVING * things.moving + _IN_SIGHT * things.in_sight
+        claim = claim + _LOYALTY * (self.ball[:, None] == np.arange(claim.shape[1])) - distance / _DISTANCE_PER_POINT
+        claim += (place[..., 1] > 0) * (_IN_PLAY + _THREAT * np.clip(closing / distance, 0.0, 1.0))
+        candidates = things.known & ~self._is_character
+        return np.where(candidates.any(axis=1), np.where(candidates, claim, -np.inf).argmax(axis=1), -1)
+
+    def _find_players(self, things: Things) -> None:
+        post, which = self._post, self._is_character
+        self.players = np.where(things.known[..., None], post.in_goal_frame(things.position), np.nan)[:, which, :2]
+        velocity = things.velocity * (things.moving & things.in_sight)[..., None]
+        self.player_velocities = turned_by(velocity, -post.pitchward[:, None])[:, which, :2]
+        self.nearest_player = np.fmin.reduce(length(self.players - self.position[:, None, :2]), axis=1, initial=np.inf)

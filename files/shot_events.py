@@ -1,0 +1,128 @@
+"""One shot of a StatsBomb events file.
+
+Their pitch is 120 by 80 yards, attacked toward x = 120. Places here are in metres from the middle of that goal line:
+to the attacker's right, out from the line, and up.
+"""
+
+import json
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..basics.arrays import Floats
+from ..basics.errors import AvaError
+from .text_files import read_text
+
+_MOST_BYTES = 100_000_000
+_YARD, _LENGTH, _WIDTH = 0.9144, 120.0, 80.0
+_OFF_THE_PITCH = 10.0  # Yards, within which a place may lie outside it.
+_MOST_PLAYERS = 30
+
+
+@dataclass(frozen=True)
+class Pass:
+    start: Floats
+    duration: float | None
+    height: str  # Ground Pass, Low Pass or High Pass.
+
+
+@dataclass(frozen=True)
+class Player:
+    place: Floats
+    is_attacker: bool
+    keeps_goal: bool
+
+
+@dataclass(frozen=True)
+class ShotEvent:
+    start: Floats
+    end: Floats  # Where it crossed the line, or was stopped.
+    duration: float | None
+    outcome: str
+    kind: str  # Such as Open Play, Free Kick or Penalty.
+    body_part: str
+    players: tuple[Player, ...]
+    key_pass: Pass | None
+
+
+def read_shot(path: Path, index: int) -> ShotEvent:
+    """`index` counts the file's shots from 0."""
+    try:
+        events = json.loads(read_text(path, _MOST_BYTES))
+    except (ValueError, RecursionError) as error:
+        raise AvaError(f"'{path}' is not a JSON file ({error}). Choose a StatsBomb events file.") from error
+    if not isinstance(events, list):
+        raise AvaError(f"'{path}' holds no list of events. Choose a StatsBomb events file, of one match.")
+    shots = [event for event in events if _name(event, "type") == "Shot"]
+    if not shots:
+        raise AvaError(f"'{path}' has no shot. Choose a StatsBomb events file, and not one of line-ups or matches.")
+    if isinstance(index, bool) or not isinstance(index, int | np.integer) or not 0 <= index < len(shots):
+        raise AvaError(f"'{path}' has no shot {index!r}. Give a number from 0 to {len(shots) - 1}.")
+    try:
+        return _shot(shots[index], events)
+    except AvaError as error:
+        raise AvaError(f"Shot {index} of '{path}' {error}. Mend the file, or choose another shot.") from error
+
+
+def _shot(event: Any, events: list[Any]) -> ShotEvent:
+    shot, frame = _field(event, "shot"), _field(event, "shot", "freeze_frame") or []
+    start, end = _place(event, "location"), _place(event, "shot", "end_location")
+    if not (outcome := _name(shot, "outcome")):
+        raise AvaError("has no shot.outcome")
+    if not isinstance(frame, list) or len(frame) > _MOST_PLAYERS:
+        raise AvaError(f"has a shot.freeze_frame that is not a list of up to {_MOST_PLAYERS} players")
+    players = tuple(
+        Player(
+            _place(one, "location", within="freeze_frame."),
+            _field(one, "teammate") is True,
+            _name(one, "position") == "Goalkeeper",
+        )
+        for one in frame
+    )
+    key = _field(shot, "key_pass_id")
+    passes = (one for one in events if key is not None and _field(one, "id") == key)
+    key_pass = next(
+        (
+            Pass(_place(one, "location", within="key pass's "), _duration(one), _name(_field(one, "pass"), "height"))
+            for one in passes
+        ),
+        None,
+    )
+    return ShotEvent(
+        start, end, _duration(event), outcome, _name(shot, "type"), _name(shot, "body_part"), players, key_pass
+    )
+
+
+def _field(record: Any, *names: str) -> Any:
+    for name in names:
+        record = record.get(name) if isinstance(record, dict) else None
+    return record
+
+
+def _name(record: Any, field: str) -> str:
+    name = _field(record, field, "name")
+    return name if isinstance(name, str) else ""
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) < math.inf
+
+
+def _duration(event: Any) -> float | None:
+    return duration if _is_number(duration := _field(event, "duration")) and duration > 0 else None
+
+
+def _place(record: Any, *names: str, within: str = "") -> Floats:
+    """With no height given, it is 0."""
+    numbers, name = _field(record, *names), within + ".".join(names)
+    if numbers is None:
+        raise AvaError(f"has no {name}")
+    if not (isinstance(numbers, list) and len(numbers) in (2, 3) and all(map(_is_number, numbers))):
+        raise AvaError(f"has a {name} that is not two or three numbers")
+    x, y, z = [*numbers, 0.0][:3]
+    if max(-x, x - _LENGTH, -y, y - _WIDTH) > _OFF_THE_PITCH or not 0 <= z <= _WIDTH:
+        raise AvaError(f"has a {name} that is off the pitch of {_LENGTH:g} by {_WIDTH:g} yards")
+    return _YARD * np.array([y - _WIDTH / 2, _LENGTH - x, z])

@@ -1,0 +1,69 @@
+"""A net from the inside: it gives, takes all the life out of a ball, and keeps it."""
+
+import numpy as np
+
+from ..basics.arrays import Floats, Ints
+from ..basics.clock import TICK
+from ..basics.geometry import TINY, length, rotate, unrotate
+from ..simulation.world.state import Mode, PropState
+from .goal_frame import GoalFrames
+
+# A ball of this speed stretches a net by all of its give. The net then takes about so many seconds to spring back.
+_HARDEST_SHOT, _RETURN_TIME = 34.0, 0.22
+# In m/s: the least at which it pushes a ball out of its folds.
+_LEAST_RETURN = 0.15
+# A ball that has been in the folds drags the loose foot of the net, and loses its speed in about this many seconds.
+_TANGLED_TIME = 0.35
+
+
+def stretch_of(goals: GoalFrames, goal: Ints | int, centre: Floats, radius: Floats | float) -> Floats:
+    """(n, 3) How far balls inside those goals have pushed the net out, in the world."""
+    facing, post = goals.facing[goal], goals.post_radius[goal]
+    x, y, z = unrotate(facing, centre - goals.centre[goal]).T
+    side, top = goals.width[goal] / 2 + post - radius, goals.height[goal] + post - radius
+    # In the mouth it is the frame that a ball meets.
+    behind = y < -radius
+    beyond = x - np.clip(x, -side, side), np.minimum(y + goals.depth[goal] - radius, 0.0), np.maximum(z - top, 0.0)
+    return rotate(facing, np.column_stack(beyond) * behind[:, None])
+
+
+class Nets:
+    def __init__(self, goals: GoalFrames, props: int) -> None:
+        self._goals = goals
+        self.goal_of = np.full(props, -1)  # The goal that each prop is in, or -1.
+        self._tangled = np.zeros(props, bool)
+        self._last = np.full((props, 3), np.nan)
+        self.changes: list[tuple[float, int, int]] = []  # When a prop came into which goal, or -1 as it left.
+
+    def hold(self, now: float, props: PropState) -> None:
+        """After the props have moved."""
+        before = self.goal_of.copy()
+        for goal in range(len(self._goals.width)):
+            self._find_entries(goal, props)
+        self._last = props.position.copy()
+        self.changes += [(now, row, self.goal_of[row]) for row in np.flatnonzero(self.goal_of != before).tolist()]
+        self._tangled &= self.goal_of >= 0
+        (rows,) = ((self.goal_of >= 0) & (props.mode == Mode.FREE)).nonzero()
+        if len(rows):
+            self._brake(rows, props)
+
+    def _find_entries(self, goal: int, props: PropState) -> None:
+        goals = self._goals
+        before, after = ((place - goals.centre[goal]) @ goals.facing[goal] for place in (self._last, props.position))
+        x, y, z = after.T
+        through_mouth = (before[:, 1] >= 0) & (y < 0) & (np.abs(x) < goals.width[goal] / 2) & (z < goals.height[goal])
+        self.goal_of[(self.goal_of == goal) & ((y >= 0) | (props.mode == Mode.PLACED))] = -1
+        self.goal_of[through_mouth & (props.mode != Mode.PLACED)] = goal
+
+    def _brake(self, rows: Ints, props: PropState) -> None:
+        goal = self.goal_of[rows]
+        stretch = stretch_of(self._goals, goal, props.position[rows], props.radius[rows])
+        depth = length(stretch)
+        self._tangled[rows] |= depth > 0
+        rate = np.where(depth > 0, _HARDEST_SHOT / self._goals.give[goal], self._tangled[rows] / _TANGLED_TIME)
+        kept = np.exp(-rate * TICK)[:, None]
+        # The net's own velocity, which the ball takes on. Outside its folds the ball falls freely.
+        springing = -stretch * (1 / _RETURN_TIME + _LEAST_RETURN / (depth + TINY))[:, None]
+        springing[:, 2] += props.velocity[rows, 2] * (depth == 0)
+        props.velocity[rows] = springing + (props.velocity[rows] - springing) * kept
+        props.spin[rows] *= kept

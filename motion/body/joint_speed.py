@@ -1,0 +1,53 @@
+"""In a dive, hands that keep to their limits of speed can still spin a joint faster than any person's. Not past this."""
+
+import numpy as np
+
+from ...basics.arrays import Floats, assign, select
+from ...basics.geometry import (
+    UP,
+    cross,
+    from_rotation_vector,
+    inverse,
+    length,
+    limit_length,
+    rotate,
+    to_rotation_vector,
+)
+from .skeleton import ARM_JOINTS, FOREARMS, HANDS, UPPER_ARMS, Body, Joint, Pose, repose
+
+_FASTEST = np.radians(900)  # A second.
+_LEAST_LEVER = 0.2  # As a share of an adult's metre.
+
+
+class ArmSpeedLimit:
+    def __init__(self, body: Body, step: Floats) -> None:
+        self._body, self._most = body, _FASTEST * step[:, None]
+        self._joints: Floats | None = None  # Their local rotations at the last step.
+
+    def apply(self, pose: Pose, floor: Floats) -> None:
+        before, self._joints = self._joints, pose.local_rotations(ARM_JOINTS)
+        if before is None:
+            return
+        cosine = ((before * self._joints).sum(axis=(2, 3)) - 1) / 2
+        (rows,) = (cosine < np.cos(self._most)).any(axis=1).nonzero()
+        if len(rows):
+            asked, turn = select(pose, rows), to_rotation_vector(inverse(before[rows]) @ self._joints[rows])
+            local = asked.local_rotations()
+            local[:, ARM_JOINTS] = before[rows] @ from_rotation_vector(limit_length(turn, self._most[rows]))
+            slowed = repose(asked, asked.position[:, Joint.HIPS], local)
+            _lift_off_ground(slowed, select(self._body, rows), floor[rows])
+            self._joints[rows] = slowed.local_rotations(ARM_JOINTS)
+            assign(pose, rows, slowed)
+
+
+def _lift_off_ground(pose: Pose, body: Body, floor: Floats) -> None:
+    """An arm that lags may be left in the ground, and is swung up about its shoulder."""
+    wrists = pose.position[:, HANDS]
+    tips = wrists + rotate(pose.rotation[:, HANDS], body.fingertip)
+    points = np.stack([pose.position[:, FOREARMS], wrists, tips], axis=2)
+    lowest = np.take_along_axis(points, points[..., 2].argmin(axis=2)[..., None, None], axis=2)[:, :, 0]
+    axis = cross(lowest - pose.position[:, UPPER_ARMS], UP)
+    lever = np.maximum(length(axis), _LEAST_LEVER * body.size[:, None])
+    turns = from_rotation_vector(axis * (np.maximum(floor[:, None] - lowest[..., 2], 0.0) / lever**2)[..., None])
+    for side, joint in enumerate((Joint.UPPER_ARM_L, Joint.UPPER_ARM_R)):
+        pose.turn(joint, turns[:, side])

@@ -1,0 +1,94 @@
+"""Ready-made things for football, and real shots."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty, IntProperty, StringProperty
+from bpy.types import Event
+from mathutils import Matrix
+
+from ..basics.errors import AvaError
+from ..host.data.units import metres_per_unit
+from ..host.football.objects import placement
+from ..host.football.properties import goals_in
+from ..stock import football_ground
+from ..stock.players import KITS, add_player
+from ..stock.shot_import import import_shot
+from .base import Action
+from .files import path_property
+from .selection import mode_poll_reason, select_only
+
+
+class _InObjectMode:
+    @classmethod
+    def poll_reason(cls, context: Any) -> str | None:
+        return mode_poll_reason(context)
+
+
+def _at_the_goal(context: Any, objects: list[Any]) -> None:
+    """Or at the 3D cursor, in a scene with none."""
+    scene, goals = context.scene, goals_in(context.scene)
+    location, turn, _ = (placement(goals[0]) if goals else Matrix.Translation(scene.cursor.location)).decompose()
+    for obj in objects:
+        obj.matrix_basis = Matrix.LocRotScale(location, turn, [1 / metres_per_unit(scene)] * 3) @ obj.matrix_basis
+    select_only(context, objects[0])
+
+
+class AVA_OT_add_pitch(_InObjectMode, Action):
+    """Add grass with the markings of one half, before the goal"""
+
+    bl_idname = "ava.add_pitch"
+    bl_label = "Add Pitch"
+
+    def run(self, context: Any) -> None:
+        _at_the_goal(context, football_ground.add_pitch(context.scene))
+
+
+class AVA_OT_add_stadium(_InObjectMode, Action):
+    """Add boards and a stand, behind the goal"""
+
+    bl_idname = "ava.add_stadium"
+    bl_label = "Add Stadium"
+
+    def run(self, context: Any) -> None:
+        _at_the_goal(context, [football_ground.add_stand(context.scene)])
+
+
+class AVA_OT_add_player(_InObjectMode, Action):
+    """Add a rigged player in a kit, at the 3D cursor"""
+
+    bl_idname = "ava.add_player"
+    bl_label = "Add Player"
+
+    kit: EnumProperty(name="Kit", items=[(name, name.title(), "") for name in KITS])
+
+    def run(self, context: Any) -> None:
+        select_only(context, add_player(context.scene, self.kit, context.scene.cursor.location, 0.0))
+
+
+class AVA_OT_import_shot(_InObjectMode, Action):
+    """Stage a shot from a StatsBomb events file. A selected armature keeps goal"""
+
+    bl_idname = "ava.import_shot"
+    bl_label = "Import Shot"
+
+    filepath: path_property()
+    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+    index: IntProperty(name="Shot", description="Which of the file's shots, counted from 0", min=0)
+
+    def invoke(self, context: Any, event: Event) -> set[Any]:
+        if self.filepath:
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Any) -> str:
+        if not self.filepath:
+            raise AvaError("No file was given. Choose a StatsBomb events file.")
+        active = context.object
+        keeper = active if active and active.type == "ARMATURE" and active.select_get() else None
+        return (import_shot(context.scene, Path(bpy.path.abspath(self.filepath)), self.index, keeper))[1]
+
+
+CLASSES = (AVA_OT_add_pitch, AVA_OT_add_stadium, AVA_OT_add_player, AVA_OT_import_shot)
