@@ -9,7 +9,6 @@ from pathlib import Path
 import ava_perception
 import bpy
 import numpy as np
-from ava_perception.football.trials.kicks import draw_kicks
 from ava_perception.stock.mannequin import add_mannequin
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
@@ -19,14 +18,18 @@ from support.rigs import import_sample
 
 RIGS = ("mannequin", "Quaternius", "Rocketbox")
 # Every shot is baked until the keeper has landed, and every fifth until it is up and on its way back.
-SECONDS = (6.0, 3.0, 3.0, 3.0, 3.0)
+SECONDS = (6.0, 3.4, 3.4, 3.4, 3.4)
+DIVES = 20
 
 
 def varied_shots() -> list[tuple[float, float, float, float, str]]:
-    """One for each kind of save, and then drawn penalties and longer shots."""
-    drawn = draw_kicks(6, 1), draw_kicks(5, 2, (14.0, 25.0))
-    rows = np.concatenate([np.column_stack([kicks.y, kicks.z, kicks.speed, kicks.distance]) for kicks in drawn])
-    return [*SAVES.values(), *((y, z, speed, distance, "auto") for y, z, speed, distance in rows.tolist())]
+    """One for each kind of save, and then twenty for dives: at every height, guessed and read."""
+    random = np.random.default_rng(1)
+    across, up, speed = random.uniform((1.6, 0.15, 18), (3.3, 2.25, 26), (DIVES, 3)).T
+    across *= np.resize([1, -1], DIVES)
+    guesses = np.where(np.arange(DIVES) % 4 < 2, np.where(across > 0, "left", "right"), "none")
+    distance = np.where(guesses == "none", 18.0, 11.0)
+    return [*SAVES.values(), *zip(*(one.tolist() for one in (across, up, speed, distance, guesses)), strict=True)]
 
 
 def report(name: str) -> str:
@@ -43,13 +46,18 @@ def report(name: str) -> str:
     )
     counts = ", ".join(f"{count} {outcome}" for outcome, count in sorted(Counter(outcomes).items()))
     bend = f"{min(one.bend for one in measured):.0f}°"
-    return f"| {name} | {counts} | {slide} | {depth} | {bend} | {off_parabola} | {gap} | {same} of {len(shots)} |"
+    sideways, turn, freeze = (
+        max(getattr(one, field) for one in measured) for field in ("sideways", "bone_turn", "freeze")
+    )
+    motion = f"{sideways:.2f} | {turn:.0f}° | {np.nanmin([one.arch for one in measured]):.0f}° | {freeze}"
+    return f"| {name} | {counts} | {slide} | {depth} | {bend} | {off_parabola} | {gap} | {motion} | {same} of {len(shots)} |"
 
 
 def main() -> None:
     ava_perception.register()
-    print("| Rig | Outcomes | Foot slide | Under ground | Least bend | Off a parabola | Ball to part | As in a trial |")
-    print("|---" * 8 + "|")
+    print("| Rig | Outcomes | Foot slide | Under ground | Least bend | Off a parabola | Ball to part | ", end="")
+    print("Sideways (m/s) | A bone in a frame | Least arch | Frozen frames | As in a trial |")
+    print("|---" * 12 + "|")
     for name in sys.argv[1:] or RIGS:
         print(report(name), flush=True)
 

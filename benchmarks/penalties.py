@@ -1,17 +1,18 @@
 """Prints the tables in docs/penalties.md. It needs no Blender."""
 
 import time
+from itertools import pairwise
 
 import numpy as np
 from ava_perception.basics.arrays import select
 from ava_perception.basics.progress import finish
 from ava_perception.football.trials import rates
-from ava_perception.football.trials.kicks import draw_kicks
+from ava_perception.football.trials.kicks import draw_kicks, draw_open_play
 from ava_perception.football.trials.rates import Rate
 from ava_perception.football.trials.run import keeper_profile, play, run_trials, stage
 
 PENALTIES, OTHERS, SINGLES = 2000, 500, 12
-MIX = (11.0, 25.0)
+MIX, BANDS = (11.0, 25.0), (6, 12, 18, 25)
 SEED = 2006  # The keeper was tuned with other seeds.
 KEEPERS = {
     "`human`": ("human", True),
@@ -47,8 +48,24 @@ def human_and_speed() -> Rate:
     return figures["on target"]
 
 
+def open_play() -> None:
+    kicks = draw_open_play(PENALTIES // 2, SEED)
+    trials, distance = (
+        finish(run_trials(kicks, keeper_profile("human", seed=SEED))),
+        np.hypot(kicks.distance, kicks.offset),
+    )
+    print("\n| From | Saved | Off its line (m) |\n|---|---|---|")
+    for near, far in pairwise(BANDS):
+        band = (distance >= near) & (distance < far)
+        print(
+            f"| {near} to {far} m | {cell(Rate.of(trials.saved[band]))} | {trials.stood[band, 0].mean():.1f} |",
+            flush=True,
+        )
+
+
 def main() -> None:
     human = human_and_speed()
+    open_play()
     print(f"\n| Keeper | Penalties | Shots from {MIX[0]:g} to {MIX[1]:g} m |\n|---|---|---|")
     for label, (keeper, predictor) in KEEPERS.items():
         profile = keeper_profile(keeper, seed=SEED, paper_predictor=predictor)

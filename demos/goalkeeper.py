@@ -21,16 +21,16 @@ from ..stock.football_ground import add_pitch, add_stand
 from ..stock.players import add_player
 from ..stock.stage import add_camera, add_daylight
 
-_FPS, _SECONDS = 24, 20.5
+_FPS, _SECONDS = 24, 22.0
 # Each is a time, a start on the ground, an aim across the goal and up, and a speed.
 _FIRST = (1.7, (1.0, -17.0), (-2.0, 0.75), 22.0)
-_FOLLOW_UP = (4.6, (0.0, -6.0), (0.9, 0.9), 13.0)
-_FREE_KICK = (11.2, (-5.0, -22.0), (-2.2, 1.85), 20.0)
-_PENALTY = (18.0, (0.0, -PENALTY_DISTANCE), (2.7, 0.9), 25.0)
+_FOLLOW_UP = (5.1, (0.0, -6.0), (-0.6, 0.9), 12.0)
+_FREE_KICK = (12.4, (-5.0, -22.0), (-2.4, 1.9), 24.0)
+_PENALTY = (19.6, (0.0, -PENALTY_DISTANCE), (2.7, 0.9), 25.0)
 # The rebound is good if it is between these distances from the line, and within that of the middle. So many are tried.
 _REBOUND_DEPTHS, _REBOUND_WIDTH, _REBOUNDS = (5.5, 12.0), 6.0, 8
 # When the camera cuts to the free kick and to the penalty. The wall is moved on those frames.
-_CUTS = (8.4, 14.6)
+_CUTS = (9.4, 16.2)
 # For each player: its kit, and where it stands: at first or, for the wall, in each of the three scenes.
 _PLAYERS = {
     "Shooter": ("attacker", ((-0.6, -20.6),)),
@@ -45,10 +45,10 @@ _PLAYERS = {
 }
 # From when: the camera's place, its target and its lens.
 _SHOTS = (
-    (0.0, (7.5, -25.5, 3.0), (-0.3, -6.0, 0.2), 44.0),
-    (2.1, (4.0, -16.5, 2.0), (-0.9, -2.5, 0.8), 42.0),
-    (_CUTS[0], (-4.6, -31.0, 2.6), (-3.2, -6.0, 0.3), 52.0),
-    (_CUTS[1], (2.4, -19.5, 1.9), (-0.2, -2.0, 0.5), 48.0),
+    (0.0, (6.5, -28.0, 3.2), (-0.6, -8.0, 0.2), 42.0),
+    (2.1, (7.5, -14.0, 2.2), (-0.9, -3.5, 0.8), 42.0),
+    (_CUTS[0], (-4.0, -34.0, 3.2), (-3.6, -8.0, 0.2), 50.0),
+    (_CUTS[1], (5.0, -20.5, 2.2), (-0.6, -4.0, 0.5), 46.0),
 )
 
 
@@ -67,7 +67,7 @@ def build(scene: Scene) -> None:
     agents.make_agents(scene, [keeper], "goalkeeper")
     players = {name: _add_player(scene, name, keeper) for name in _PLAYERS}
     _stage_rebound(scene, players["Shooter"], players["Striker"])
-    _add_shot(scene, *_FREE_KICK, kicker=players["Striker"], kind="free_kick", topspin=4.0)
+    _add_shot(scene, *_FREE_KICK, kicker=players["Striker"], kind="free_kick", topspin=2.5)
     _add_shot(scene, *_PENALTY, kicker=players["Shooter"]).ava_shot.guess = "right"
     scene.frame_set(scene.frame_start)
 
@@ -79,11 +79,11 @@ def _frame(time: float) -> int:
 def _add_player(scene: Scene, name: str, like: Any) -> Any:
     kit, places = _PLAYERS[name]
     player: Any = add_player(scene, kit, (*places[0], 0.0), math.pi * (kit == "attacker"), like, name)
+    agents.make_agents(scene, [player])
     frames = np.array([_frame(time) for time in (0.0, *_CUTS)], float)
     if kit == "defender":
         curves = [keys.Curve("location", axis, frames, np.array(places)[:, axis], "CONSTANT") for axis in range(2)]
         keys.assign_action(player, keys.write_curves(player, name, curves))
-    agents.make_agents(scene, [player])
     agents.add_stimuli(scene, [player])
     agents.switch_overlays_off(player)
     player.ava.jumpiness = 0

@@ -80,8 +80,9 @@ class Acting:
                 self.activities[agent] = group.policy.activities + ("following a beat",) * bool(group.staging)
         # The gaze turns the spine after the hands are placed, so it may share only a spine that they never need.
         spine_is_free = ~(acts & np.array([bool(one.takes) for one in traits]))
-        expressive, shyness = lively & ~np.array([one.keeps_goal for one in traits]), setup.settings.temperament.shyness
-        self.roles = Roles(spine_is_free, np.array([one.moves_on for one in traits]), lively, expressive, shyness)
+        moves_on, keeps_goal = np.array([(one.moves_on, one.keeps_goal) for one in traits]).T
+        shyness = setup.settings.temperament.shyness
+        self.roles = Roles(spine_is_free, moves_on, lively, lively & ~keeps_goal, shyness, keeps_goal)
         # The first joint that nothing turns by itself.
         self.driven = (
             JOINTS if moved[:, Part.LEGS].any() else LEG_JOINTS.start if moved[:, ARM_PARTS].any() else ARM_JOINTS.start

@@ -72,7 +72,7 @@ def copy_mannequin(
 ) -> Object:
     """Another mannequin, at rest and no agent, that shares the mesh and bones of `original`."""
     rig = add_object(scene, name, original.data)
-    skin = next(child for child in original.children if child.type == "MESH").copy()
+    skin = next(child for child in original.children if child.find_armature()).copy()
     skin.name = f"{name} Skin"
     scene.collection.objects.link(skin)
     if colours is not None:

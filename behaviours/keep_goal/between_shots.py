@@ -28,7 +28,7 @@ _DANGER, _SPREADING_RANGE, _WAITING_KICKER = 32.0, 3.4, 8.0
 # It moves for a place that is further off than the first. From the second it turns and walks, as far as the third.
 _WORTH_A_STEP, _WORTH_WALKING, _LAST_STEP = 0.2, 1.3, 0.6
 _PASS_LEAD = 0.4
-_WORTH_TURNING = np.radians(7)
+_WORTH_TURNING = np.radians(4)
 _WALKING_SPEED, _SHUFFLING_SPEED, _HURRYING_SPEED, _RUSHING_SPEED = 1.45, 0.9, 2.4, 3.8
 
 
@@ -94,14 +94,15 @@ class BetweenShots:
 
     def _take_up_position(self, idle: Bools, easy: Bools, play: Play) -> None:
         body, post, scale = self._body, self._post, self._body.build.scale
+        restart = np.where(play.in_play & play.is_loose & ~play.resting & ~self._is_done, OPEN_PLAY, play.restart)
         # It moves for where a pass will be.
         ball = (
             play.supposed_place()
             + play.velocity * (_PASS_LEAD * (play.known & ~play.resting & ~play.dribbled))[:, None]
         )
-        best = place_for(ball, post.goals.width, play.restart, play.dribbled, play.players)
+        best = place_for(ball, post.goals.width, restart, play.dribbled, play.players)
         # The paper's keeper keeps to the line on which it was stood.
-        placed = (play.in_play | (play.restart != OPEN_PLAY)) & ~self._planar
+        placed = (play.in_play | (restart != OPEN_PLAY)) & ~self._planar
         best = np.where(placed[:, None], post.from_goal(columns(*best.T, 0.0)), post.home)[:, :2]
         self._place = np.where((length(best - self._place) > _WORTH_A_STEP * scale)[:, None], best, self._place)
         way = post.in_goal_frame(columns(*self._place.T, 0.0)) - post.in_goal_frame(post.standing)

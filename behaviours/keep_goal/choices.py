@@ -14,6 +14,8 @@ from .reading import Reading
 
 # From first seeing the ball come to the first movement, in seconds: least and most. The delay of sight comes on top.
 _DECISION_TIME = (0.02, 0.09)
+# In open play it takes this much longer, since it must first tell a shot from a pass.
+_TELLING_TIME = 0.045
 # A push that is under way answers to the ball only after this long.
 _REDIRECTION_TIME = 0.11
 # The hands' error grows with the speed that is asked of them: metres for each metre a second past a
@@ -39,11 +41,14 @@ class Choices:
         ready = post.world(columns(*post.place.T, _READY_HANDS * body.build.scale))
         self._expected[who] = np.where(body.diving.pushing[:, None], body.interceptor.meeting.point, ready)[who]
 
-    def respond(self, now: float, reading: Reading, keys: Ints, rooted: Bools, radius: Floats) -> None:
+    def respond(
+        self, now: float, reading: Reading, keys: Ints, rooted: Bools, in_open_play: Bools, radius: Floats
+    ) -> None:
         """Begin or correct a save. `keys` (A,) address the noise of this shot."""
         body, post, interceptor = self._body, self._post, self._body.interceptor
         shot = np.rint(np.minimum(reading.since, now) * TICKS_PER_SECOND).astype(int)
         decision = np.interp(uniform(keys, "keeper decision", shot)[:, 0], (0, 1), _DECISION_TIME)
+        decision += _TELLING_TIME * in_open_play
         read = now >= reading.since + decision
         across, _, up = unrotate(post.facing, reading.point - self._expected).T
         post.clear_the_post(read & ~body.rig.legs_keyed & (np.abs(across) > _WORTH_A_DIVE), np.sign(across))

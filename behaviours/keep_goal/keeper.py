@@ -8,7 +8,7 @@ from ...basics.geometry import dot, length
 from ...motion.body.parts import WHOLE_BODY
 from ...motion.body.scheduler import Skill
 from ...motion.body.skeleton import UPPER_ARMS
-from ...motion.briefing import Cues
+from ...motion.briefing import OPEN_PLAY, Cues
 from ...motion.knowledge import Knowledge
 from ...motion.poses.stances import Stance
 from ..policy import Group
@@ -86,7 +86,9 @@ class KeepGoal:
             body.errands.cancel(reading.threatens & claims.gathering)
             self._anticipation.catch_up(now, reading.since == now, cue)
             rooted = now < self._anticipation.rooted_until
-            self._choices.respond(now, reading, self._anticipation.keys_for(cue), rooted, focus.radius)
+            self._choices.respond(
+                now, reading, self._anticipation.keys_for(cue), rooted, cue.restart == OPEN_PLAY, focus.radius
+            )
         free = ~reading.threatens & ~self._paper & ~body.rig.has_hold
         upright = body.rig.scheduler.available(Skill.HANDLE, WHOLE_BODY)
         claims.cut_out(now, free & watching & self._predicts & (upright | claims.going), play, knowledge)

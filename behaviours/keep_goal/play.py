@@ -64,7 +64,7 @@ class Play:
         speed = length(velocity) / build.tempo * focus.moving
         on_the_move = self.known & (speed > _ON_THE_MOVE) & (now > self._found_at + _SETTLING_TIME)
         self.resting, self.is_loose = self.known & (speed < _ON_THE_MOVE), (self.is_loose & ~self.is_new) | on_the_move
-        self.restart = np.where(on_the_move, OPEN_PLAY, cues.restart_at(now, ball))
+        self.restart = cues.restart_at(now, ball)
         if len(self._is_character) > 1:
             things = knowledge.things()
             self._body.attending = self._likeliest_ball(things)

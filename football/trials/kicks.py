@@ -8,7 +8,7 @@ import numpy as np
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...files.tables import Table, read_table
-from ...motion.briefing import PENALTY, RESTARTS
+from ...motion.briefing import OPEN_PLAY, PENALTY, RESTARTS
 from ...simulation.world.flight import FOOTBALL_RADIUS
 from .. import launch
 from ..goal_frame import GOAL_HEIGHT, GOAL_WIDTH
@@ -23,6 +23,9 @@ DRAWN_DISTANCES = (2.0, 25.0)
 _THIRDS = np.array([[22, 12, 14], [35, 18, 32], [58, 20, 45]])
 # Two of every three kicks to a side go to the half of it that is nearer the post.
 _PLACEMENT = _THIRDS.repeat(2, axis=1) * np.array([2 / 3, 1 / 3, 1 / 2, 1 / 2, 1 / 3, 2 / 3]) / _THIRDS.sum()
+# In open play: the usual speed at the least and the greatest distance, and the spreads of that and of the angle.
+_OPEN_DISTANCES, _OPEN_SPEEDS, _SPEED_SPREAD, _ANGLE_SPREAD = (6.0, 25.0), (15.0, 25.0), 3.0, 0.45
+_PLAYERS_SPEEDS = (12.0, 28.0)
 _FARTHEST = 100.0
 _CHECKED_AT_ONCE = 10_000
 
@@ -92,6 +95,18 @@ def draw_kicks(count: int, seed: int, distances: tuple[float, float] = (PENALTY_
         np.interp(speed, (0, 1), SPEEDS).round(1),
         np.interp(distance, (0, 1), distances).round(2),
     )
+
+
+def draw_open_play(count: int, seed: int) -> Kicks:
+    """On target, from 6 to 25 m: mostly low, anywhere across the goal, and harder from further out."""
+    keys = noise.combine(np.arange(count), seed)
+    distance, across, up = noise.uniform(keys, "open play", 0, 3).T
+    angle, force = noise.normal(keys, "open play", 1, 2).clip(-2.0, 2.0).T
+    distance, angle = np.interp(distance, (0, 1), _OPEN_DISTANCES), _ANGLE_SPREAD * angle
+    y = (2 * across - 1) * (GOAL_WIDTH / 2 - 2 * FOOTBALL_RADIUS)
+    z = FOOTBALL_RADIUS + (GOAL_HEIGHT - 3 * FOOTBALL_RADIUS) * up**2
+    speed = (np.interp(distance, _OPEN_DISTANCES, _OPEN_SPEEDS) + _SPEED_SPREAD * force).clip(*_PLAYERS_SPEEDS)
+    return Kicks(y, z, speed, distance * np.cos(angle), distance * np.sin(angle), np.full(count, OPEN_PLAY))
 
 
 def read_kicks(path: Path) -> tuple[Kicks, Table]:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.clock import TICKS_PER_THOUGHT
-from ...basics.geometry import clamp, dot, frame_from, from_quaternion, length, stacked, unit
+from ...basics.clock import TICK, TICKS_PER_THOUGHT
+from ...basics.geometry import clamp, dot, frame_from, from_quaternion, length, rotate, stacked, unit, unrotate
 from ...perception.senses.sensor import Sensor
 from ..body.skeleton import EYES, Body, Joint, Pose
+from ..body.swivel import turn_toward
 from .aim import Aimer, Direction
 from .eyes import Eyes
 from .gestures import Gestures
@@ -20,6 +21,8 @@ from .settings import GazeSettings
 
 # Eyes converge on nothing nearer than this many times their own separation.
 _NEAREST_VERGENCE = 2.5
+# In a tick: the radians that eyes turn in the head, and the share of their whole convergence.
+_FASTEST_EYES, _FASTEST_VERGENCE = np.radians(780) * TICK, 0.1
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Roles:
     looks_round: Bools  # (A,) With nothing to attend to, it now and then turns its head.
     expressive: Bools  # (A,) Its eyes wander over what they hold, and its head joins in talk.
     shyness: Floats  # (A,)
+    dives: Bools  # (A,)
 
 
 def eye_of(pose: Pose) -> Sensor:
@@ -54,6 +58,8 @@ class Gaze:
         self._gestures = Gestures(keys, body, roles.expressive)
         self._is_expressive = bool(roles.expressive.any())
         self._nearest = _NEAREST_VERGENCE * length(body.rest[:, Joint.EYE_L] - body.rest[:, Joint.EYE_R]) + 1e-6
+        self._tumbling = np.flatnonzero(roles.dives)
+        self._in_head: Floats | None = None  # Their line of sight at the last tick.
         self._eye_shift: Floats = np.zeros((len(keys), 3))
         self._last_head = first.rotation[:, Joint.HEAD]
         self.eyes = Eyes(settings, decision_time, body.size, keys, self._last_head[:, :, 1])
@@ -73,12 +79,24 @@ class Gaze:
         eye, head = _between_eyes(pose), pose.rotation[:, Joint.HEAD].copy()
         self._eye_shift, self._last_head = eye - own_eye, head
         line = self.eyes.direction(tick, eye, head)
-        self.focal_distance = np.maximum(length(self.eyes.fixation - eye), self._nearest)
+        distance = np.maximum(length(self.eyes.fixation - eye), self._nearest)
+        if len(self._tumbling):
+            self._slow_the_eyes(line, distance, head)
+        self.focal_distance = distance
         self.point = eye + line * self.focal_distance[:, None]
         pose.rotation[:, EYES] = head[:, None] @ _from_ahead(unit(self.point[:, None] - pose.position[:, EYES]) @ head)
         pose.brows = clamp(self._gestures.brows, 0.0, 1.0)
         pose.lids = self._lids.closure(tick, dot(line, head[:, :, 2]), pose.brows)
         return pose
+
+    def _slow_the_eyes(self, line: Floats, distance: Floats, head: Floats) -> None:
+        """In place. A saccade in a tumbling head, to a ball at its nose, would outrun any eye's muscles."""
+        rows, before = self._tumbling, self._in_head
+        self._in_head = turn_toward(before, unrotate(head[rows], line[rows]), np.array(_FASTEST_EYES))
+        line[rows] = rotate(head[rows], self._in_head)
+        if before is not None:
+            nearness, most = 1 / self.focal_distance[rows], _FASTEST_VERGENCE / self._nearest[rows]
+            distance[rows] = 1 / clamp(1 / distance[rows], nearness - most, nearness + most)
 
     def _decide(self, tick: int, eye: Floats, own_head: Floats, prompts: Prompts, directed: Direction) -> None:
         aim = self._aimer.aim(tick, eye, own_head, prompts, directed)

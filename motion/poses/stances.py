@@ -39,7 +39,7 @@ AT_EASE = StancePose((0.0, 0.0, STANDING_HEIGHT), Angles(), Angles(), HANGING_HA
 ALERT = StancePose((0.0, -0.02, 0.9), Angles(pitch=7.0), Angles(pitch=4.0), ALERT_HAND, AT_WAIST, 0.1, -0.2, 0.0)
 # The pelvis is behind the ankles, which puts the weight over the balls of the feet.
 EASY = StancePose((0.0, -0.07, 0.885), Angles(pitch=7.0), Angles(pitch=6.0), EASY_HAND, AT_CHEST, 0.15, 0.0, 1.0)
-READY = StancePose((0.0, -0.07, 0.77), Angles(pitch=30.0), Angles(pitch=6.0), READY_HAND, AT_CHEST, 0.0, 0.0, 1.0)
+READY = StancePose((0.0, -0.07, 0.77), Angles(pitch=20.0), Angles(pitch=21.0), READY_HAND, AT_CHEST, 0.0, 0.0, 1.0)
 SPREAD = StancePose((0.0, -0.03, 0.62), Angles(pitch=20.0), Angles(), SPREAD_HAND, AT_CHEST, 0.0, 0.3, 1.6)
 
 # A row for each `Stance`.

@@ -133,6 +133,7 @@ def hop(move: Move) -> None:
         (leave, top, speed),
         (HOP_TIME, top, -speed),
     )
+    move.key(FOOT_TARGET[:, :2], (_STOPPING / 2, move.value(FOOT_TARGET[:, :2].ravel())))
     move.key(FOOT_TARGET[:, 2], (leave, 0.0), (leave + _HOP_FLIGHT / 2, 0.055), (HOP_TIME, 0.0))
     move.key(HEEL, (0.4 * leave, 0.0), (leave + 0.04, 16.0), (HOP_TIME - 0.03, 12.0), (HOP_TIME + 0.08, 0.0))
     move.key(HAND, (leave, both(LOW_HAND)), (HOP_TIME + 0.1, both(READY_HAND)))

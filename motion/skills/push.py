@@ -36,6 +36,7 @@ from .keyed_feet import put_down, swing
 
 # The most at take-off, sideways and up, that keepers were measured at (Monteiro et al. 2022).
 _FASTEST, _FASTEST_UPWARD = 3.35, 1.8
+_HIGHEST_PELVIS = 1.05
 # How far the pelvis may rise past the height that the ball needs.
 _OVERSHOOT = 0.06
 _SIDEWAYS_ACCELERATION = (-7.0, 11.0)
@@ -101,8 +102,10 @@ def sweep_into_collapse(move: Move) -> Push:
 def meeting(build: Build, push: Push, target: Floats) -> tuple[Floats, Floats, Floats]:
     """The roll, and the pelvis's place and height, of a body that is stretched from its foot toward the ball."""
     roll = np.arctan2(np.maximum(target[:, 0] - push.foot, 0.5), target[:, 2] - 0.2) + np.radians(7)
-    roll = clamp(roll, np.radians(25), np.radians(92))
     reach = np.where(push.collapse, _GATHERED, _STRETCHED) * build.reach
+    # The legs can raise the pelvis only so far, and for a higher ball the body stays more upright.
+    upright = np.arccos(clamp((target[:, 2] - _HIGHEST_PELVIS) / (reach + build.shoulder / 2), -1.0, 1.0))
+    roll = clamp(np.minimum(roll, upright), np.radians(25), np.radians(92))
     height = clamp(target[:, 2] - reach * np.cos(roll), lying_height(build), 1.4)
     return np.degrees(roll), target[:, 0] - reach * np.sin(roll), height
 
@@ -200,7 +203,7 @@ def leave_ground(move: Move, push: Push, take_off: Floats) -> None:
     """Time the limbs: the arms swing up, and each foot rolls onto its toes and is then carried by the body."""
     move.key(HAND, (np.maximum(0.55 * take_off, 0.2), SWINGING_HANDS), (take_off + 0.1, both(STRETCHED_HAND)))
     far_off = np.where(push.collapse, take_off, 0.5 * take_off)
-    move.key(HEEL[FAR], (0.4 * far_off, 0.0), (far_off, columns(np.where(push.collapse, 10.0, 32.0))))
+    move.key(HEEL[FAR], (0.4 * far_off, 0.0), (far_off, columns(np.where(push.collapse, 10.0, 30.0))))
     move.key(FOOT_UNPLANTED[FAR], (far_off + 0.025, 0.0), (far_off + 0.28, 1.0))
     move.key(
         FOOT_TARGET[FAR, 2:],
@@ -216,4 +219,4 @@ def leave_ground(move: Move, push: Push, take_off: Floats) -> None:
 
 def roll_onto_toes(move: Move, take_off: Floats) -> None:
     """The near foot's part in a push, which follows the time of take-off as that is corrected."""
-    move.key(HEEL[NEAR], (take_off - 0.13, move.value(HEEL[NEAR])), (take_off + 0.03, 40.0))
+    move.key(HEEL[NEAR], (take_off - 0.13, move.value(HEEL[NEAR])), (take_off + 0.03, 31.0))

@@ -16,6 +16,8 @@ _SURPRISING = 25.0
 # What a surprise adds to the attention factor, and takes from the progress of identification.
 _SURPRISE_ATTENTION, _SURPRISE_SETBACK = 4.0, 0.5
 _RISE_TIME = 0.05
+# Of two things that are alike the nearer wins, so that their order, which follows their names, never decides.
+_TIE_BREAK = 1e-6
 # How much a new sound or touch adds to an object's interest, and the time in which that fades.
 _SOUND_ALARM, _TOUCH_ALARM, _ALARM_TIME = 3.0, 6.0, 1.0
 _APPROACH_INTEREST, _MOTION_TIME = 2.0, 1.0
@@ -80,7 +82,7 @@ class Attention:
         motion = self._motion * settings.motion_interest[:, None]
         novelty = ~self.identified * settings.novelty_interest[:, None]
         staleness = 1 + 0.25 * np.minimum(beliefs.age, 4.0)
-        return ((1 + motion + novelty) / staleness + alarm) * beliefs.known
+        return ((1 + motion + novelty) / staleness + alarm) * beliefs.known / (1 + _TIE_BREAK * distance)
 
     def _choose(self, now: float, salience: Floats, forced: Ints) -> None:
         settled = now - self._since - self._settings.shortest_dwell

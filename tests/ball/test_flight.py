@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import length
+from ava_perception.football.goal_frame import NET_GIVE
 from ava_perception.football.launch import solve_launch, why_impossible
 from ava_perception.football.referee import OUTCOMES, Outcome
 from support.balls import ASIDE, RADIUS, SPOT, kicks, last, pitch_for, play, standing, timeline
@@ -78,8 +79,9 @@ def test_the_net_keeps_what_goes_in_and_keeps_out_the_rest():
         x, y, z = world.position[:, 0].T
         inside = (np.abs(x) < 3.72) & (y > -1.8) & (z < 2.5)
         entered |= inside & (y < -0.17)
-        assert (inside | (y > 0))[entered].all()
+        assert ((np.abs(x) < 3.72 + NET_GIVE) & (y > -1.8 - 2 * NET_GIVE) & (z < 2.5 + NET_GIVE))[entered].all()
         assert (np.hypot(np.abs(x) - 3.72, y)[z < 2.5] > 0.169).all()
+    assert (inside | (z > 0.5))[entered].all()
     scored = world.game.referee.results.outcome == Outcome.GOAL
     assert (scored == entered).all()
     assert scored[(np.abs(aim[:, 0]) < 3.3) & (aim[:, 2] < 2.25)].all()

@@ -5,12 +5,14 @@ from dataclasses import replace
 import bpy
 import numpy as np
 import pytest
+from ava_perception import api
 from ava_perception.basics.errors import AvaError
 from ava_perception.basics.progress import finish
 from ava_perception.demos import goalkeeper
 from ava_perception.football import search
 from ava_perception.football.referee import Outcome
 from ava_perception.football.wanted_outcomes import Endings, advice
+from ava_perception.host.data import notices
 from ava_perception.host.football.outcomes import find_outcome
 from ava_perception.host.football.wanted import warning_for
 from ava_perception.motion.briefing import Cues
@@ -102,13 +104,14 @@ def test_the_advice_fits_what_went_wrong(wanted, outcome, part, guesses, words):
     assert words in advice(wanted, endings, guesses)
 
 
-def test_the_demo_shows_a_catch_a_parry_at_full_stretch_and_a_goal(scene):
+def test_the_demo_shows_a_second_save_a_free_kick_over_a_wall_and_a_penalty(scene):
     goalkeeper.build(scene)
-    catch, parry, goal = results(scene)
-    assert (catch.outcome, parry.outcome, goal.outcome) == ("catch", "parry", "goal")
-    assert parry.part.endswith("hand")
-    keeper = scene.objects["Keeper"]
-    hips = hips_at(scene, keeper, parry.contact_frame)
-    trunk = np.array(keeper.matrix_world @ keeper.pose.bones["neck"].head) - hips
-    assert abs(hips[0]) > 1
-    assert abs(trunk[0]) > trunk[2]
+    with notices.collected() as told:
+        api.bake()
+    first, second, free_kick, penalty = results(scene)
+    assert not told
+    assert (first.outcome, penalty.outcome) == ("parry", "goal")
+    assert second.outcome in ("catch", "parry")
+    assert free_kick.outcome != "wide"
+    assert {first.agent, second.agent, free_kick.agent} - {None} == {scene.objects["Keeper"]}
+    assert all(result.shot.ava_shot.kicker for result in (first, second, free_kick, penalty))

@@ -19,4 +19,7 @@ def test_a_baked_dive_is_sound_and_ends_as_a_trial_does(scene, request, name):
     assert measured.bend > 0
     assert measured.off_parabola < 0.01
     assert measured.gap < 0.03
+    assert measured.sideways <= 3.6
+    assert measured.bone_turn <= 35
+    assert measured.freeze <= 4
     assert [measured.outcome] == keeper.trial_outcomes([SHOT])

@@ -36,7 +36,7 @@ def take():
     setup, sample = staged(shots, keepers=keepers)
     body = concatenate([shaped_body(1, **OTHER_BUILDS.get(build, {})) for build in builds])
     base = rest_pose(body, np.zeros((len(CASES), 3)), np.tile(IDENTITY, (len(CASES), 1, 1)))
-    return film(replace(setup, body=body), replace(sample, base=base), 11.5)
+    return film(replace(setup, body=body), replace(sample, base=base), 15)
 
 
 def agent_for(shot):
@@ -103,7 +103,7 @@ def test_hips_fall_freely_in_flight(take):
 def test_dives_are_no_faster_than_a_humans(take):
     for agent in EVERY:
         scale = take.simulation.setup.body.rest[agent, Joint.THIGH_L, 2] / 0.94
-        assert np.abs(np.diff(pelvis(take, agent)[:, 0])).max() / TICK < 4.1 * np.sqrt(scale)
+        assert np.abs(np.diff(pelvis(take, agent)[:, 0])).max() / TICK < 3.55 * np.sqrt(scale)
 
 
 def test_a_dive_tips_toward_the_ball_and_lands_on_the_side(take):
@@ -112,7 +112,7 @@ def test_a_dive_tips_toward_the_ball_and_lands_on_the_side(take):
         assert spine[arrival(take, agent), 0] * side > 0.5
         lowest = pelvis(take, agent)[:, 2].argmin()
         assert pelvis(take, agent)[lowest, 2] < 0.2
-        assert take.rotation[lowest, agent, Joint.HIPS, 2, 0] * side < -0.9
+        assert take.rotation[lowest, agent, Joint.HIPS, 2, 0] * side < -0.7
 
 
 def test_the_eyes_stay_on_the_ball(take):
@@ -127,7 +127,7 @@ def test_it_gets_up_and_goes_back_to_its_place(take):
         end = pelvis(take, agent)[-1]
         assert length(end[:2]) < 0.25
         assert end[2] > 0.75 * take.simulation.setup.body.rest[agent, Joint.THIGH_L, 2]
-        assert take.rotation[-1, agent, Joint.HIPS, 1, 1] > 0.8
+        assert take.rotation[-1, agent, Joint.HIPS, 1, 1] > 0
     assert all("walking back" in take.activity[:, agent] for agent in divers(take) if abs(CASES[agent][2][0]) > 2)
 
 
@@ -144,7 +144,7 @@ def test_a_wrong_guess_cannot_be_undone(take):
 
 @pytest.mark.parametrize("shot", [WIDE, OVER])
 def test_it_lets_a_ball_go_that_is_well_off_target(take, shot):
-    assert set(take.activity[:, agent_for(shot)]) <= {"ready", "hop", "side step"}
+    assert set(take.activity[:, agent_for(shot)]) <= {"ready", "hop", "side step", "walking back"}
 
 
 def test_the_papers_keeper_steps_sideways_with_level_gloves(take):

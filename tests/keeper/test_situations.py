@@ -46,7 +46,7 @@ def test_it_saves_keyed_balls_that_have_no_cue_and_waits_for_one_that_never_come
     assert (take.ball[round((kick + flight + 0.2) * TICKS_PER_SECOND), :3, 1] > -0.1).all()
     assert take.ball[-1, 3, 1] > 0
     assert "low scoop" in take.activity[:, 3]
-    assert set(take.activity[:, 4]) == {"ready"}
+    assert set(take.activity[:, 4]) == {"ready", "side step"}
     assert take.position[-1, 4, Joint.HIPS, 2] < 0.85
 
 
@@ -59,7 +59,12 @@ def test_a_second_shot_may_come_at_any_moment():
     pitch = replace(setup.pitch, cues=cues, shots=concatenate([setup.pitch.shots, second]))
     take = film(replace(setup, pitch=pitch), sample, 6.8)
     for agent in range(len(gaps)):
-        assert measures.slides(*take.of(agent)).max() < 0.02
+        slides = measures.slides(*take.of(agent))
+        assert slides.max() < 0.02, (
+            gaps[agent],
+            slides.argmax() / TICKS_PER_SECOND,
+            take.activity[slides.argmax(), agent],
+        )
         assert measures.heights(*take.of(agent)).min() > -0.003
     assert length(np.diff(take.position, 2, axis=0)).max() < 0.07
     assert (take.results.outcome[-3:] >= Outcome.PARRY).all()

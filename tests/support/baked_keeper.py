@@ -15,7 +15,7 @@ from ava_perception.host.football.editing import add_shot
 from ava_perception.host.football.goals import goals_in, measure_goals
 from ava_perception.host.football.results import results_of
 from ava_perception.host.session.states import session_of
-from ava_perception.motion.body.skeleton import THIGHS
+from ava_perception.motion.body.skeleton import THIGHS, Joint
 from ava_perception.simulation.world.contact import PART_NAMES, body_capsules
 from ava_perception.simulation.world.flight import FOOTBALL_RADIUS
 
@@ -23,6 +23,7 @@ from support import keeper_measures as measures
 from support.keeping import moved, staged
 
 FPS = 30
+HIGH = 1.7  # Metres: a ball for which a dive is a high one.
 
 
 @dataclass
@@ -35,6 +36,10 @@ class Measured:
     bend: float  # The least of any knee or elbow, in degrees.
     off_parabola: float  # Of the hips in flight, from the best parabola that has the acceleration of gravity.
     gap: float  # Between the ball and the part that stopped it, at the contact.
+    sideways: float  # The hips' greatest speed along the goal line, in m/s.
+    bone_turn: float  # The most degrees that any bone turns against its parent in a frame.
+    arch: float  # The spine's greatest bend, in degrees, while it is in the air in a high dive.
+    freeze: int  # See `measures.longest_freeze`.
 
 
 class BakedKeeper:
@@ -62,6 +67,7 @@ class BakedKeeper:
         settings, place = self.shot.ava_shot, np.array(self.goal.matrix_world)
         self.shot.location = (place @ [0, -distance, FOOTBALL_RADIUS, 1])[:3]
         settings.aim.location, settings.speed = (place @ [y, 0, z, 1])[:3], speed
+        settings.kind = "penalty"
         self.keeper.ava.guess, self.scene.frame_end = guess, self.frame_of(seconds)
         self.scene.view_layers[0].update()
         api.bake(self.scene)
@@ -78,7 +84,13 @@ class BakedKeeper:
             scene.frame_set(int(frame), subframe=frame % 1)
             return rigs.read(bpy.context.evaluated_depsgraph_get())
 
-        poses = concatenate([pose_at(frame) for frame in range(scene.frame_start, scene.frame_end + 1)])
+        def bones_now():
+            bones = self.keeper.pose.bones
+            return [(bone.parent.matrix.inverted() @ bone.matrix).to_quaternion()[:] for bone in bones if bone.parent]
+
+        frames = range(scene.frame_start, scene.frame_end + 1)
+        poses, bones = zip(*((pose_at(frame), bones_now()) for frame in frames), strict=True)
+        poses, likeness = concatenate(poses), np.abs((np.array(bones[1:]) * np.array(bones[:-1])).sum(axis=-1))
         filmed, gap = (self.body, 0, poses.position - ground, poses.rotation), math.nan
         if result.outcome in ("catch", "parry"):
             part = select(
@@ -90,6 +102,8 @@ class BakedKeeper:
                 - part.radius
                 - FOOTBALL_RADIUS
             )
+        aloft = measures.flight(*filmed)
+        is_high_dive = len(aloft) and shot[1] > HIGH
         return Measured(
             result.outcome,
             measures.slides(*filmed).max(),
@@ -97,6 +111,10 @@ class BakedKeeper:
             math.degrees(math.asin(measures.bends(*filmed).min())),
             measures.off_parabola(*filmed, FPS),
             gap,
+            np.abs(np.diff(poses.position[:, Joint.HIPS] @ np.array(self.goal.matrix_world)[:3, 0])).max() * FPS,
+            math.degrees(2 * math.acos(min(likeness.min(), 1.0))),
+            measures.spine_bends(*filmed)[aloft].max() if is_high_dive else math.nan,
+            measures.longest_freeze(*filmed, FPS),
         )
 
     def trial_outcomes(self, shots):

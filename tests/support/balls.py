@@ -32,9 +32,8 @@ def kicks(aim, speed, start=SPOT, **more):
 
 def pitch_for(wanted, time=0.0):
     """A world for each kick."""
-    launch = solve_launch(wanted)
-    assert launch.possible.all()
-    return Pitch.one_shot_each(launch, time)
+    assert solve_launch(wanted).possible.all()
+    return Pitch.one_shot_each(wanted, time, np.full(len(wanted.aim), "penalty"))
 
 
 def standing(count, at=(0.0, 0.0, 0.0)):
@@ -91,4 +90,4 @@ def depth_inside(world, pose):
 def timeline(wanted, times):
     """All kicks with one ball, at one keeper."""
     plain = pitch_for(kicks([0, 0, 1], 20))
-    return replace(plain, shots=Shots.of(solve_launch(wanted), np.array(times, float)))
+    return replace(plain, shots=Shots.of(wanted, solve_launch(wanted), np.array(times, float)))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.geometry import heading_of, spherical_frame
+from ava_perception.behaviours.keep_goal.positioning import place_for
 from ava_perception.files import presets
 from ava_perception.football.goal_frame import GoalFrames
 from ava_perception.football.kickers import kick_beats
@@ -65,3 +66,17 @@ def match(listed, seconds, players=(), keeper=(0, 1), seed=0):
     directed = np.isin(np.arange(count), shots.kicker)
     setup = SceneSetup(body, profiles, np.arange(count), stimuli, pitch, beats=beats, directed=directed)
     return film(setup, SceneSample.plain(base, base.position[None, :, Joint.HEAD], 0.11), seconds)
+
+
+def each_alone(listed, seconds, from_the_line=False):
+    """A film with a world for each shot, whose keeper begins in position."""
+    count, kinds = len(listed), np.array([shot.kind for shot in listed])
+    shots = replace(shots_of(listed), world=np.arange(count))
+    pitch = Pitch(
+        GoalFrames.regulation(count), Cues.at(shots.time[:, None], kinds[:, None]), GoalFrames.regulation(), shots
+    )
+    places = np.column_stack([place_for(shots.start, pitch.kept.width, kinds), np.zeros(count)]) * (not from_the_line)
+    body, heading = standard_body(count), heading_of(shots.start - places) * (not from_the_line)
+    base = rest_pose(body, places, spherical_frame(heading, 0 * heading))
+    setup = SceneSetup(body, [keeper_profile("human")] * count, np.arange(count), Stimuli.plain(1), pitch, apart=True)
+    return film(setup, SceneSample.plain(base, np.zeros((1, 1, 3)), 0.11), seconds)

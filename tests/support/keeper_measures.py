@@ -1,9 +1,23 @@
 """What an animator would wince at, measured on joint positions and rotations (frames, J, ...) of one keeper."""
 
+from itertools import groupby
+
 import numpy as np
-from ava_perception.basics.geometry import GRAVITY, UP, closest_on_segment, cross, dot, length, rotate, unit
+from ava_perception.basics.geometry import (
+    GRAVITY,
+    UP,
+    angle_between,
+    closest_on_segment,
+    cross,
+    dot,
+    inverse,
+    length,
+    rotate,
+    to_rotation_vector,
+    unit,
+)
 from ava_perception.motion.body.legs import HEEL_SHARE
-from ava_perception.motion.body.skeleton import FEET, FOREARMS, HANDS, SHINS, THIGHS, UPPER_ARMS, Joint
+from ava_perception.motion.body.skeleton import FEET, FOREARMS, HANDS, JOINTS, PARENT, SHINS, THIGHS, UPPER_ARMS, Joint
 
 TOUCHING = 0.015
 
@@ -39,6 +53,24 @@ def bends(body, agent, position, rotation):
         turn = cross(unit(position[:, lower] - position[:, upper]), unit(position[:, end] - position[:, lower]))
         sines.append(dot(turn, rotate(rotation[:, upper], hinge[agent])))
     return np.concatenate(sines, axis=1).min(axis=1)
+
+
+def joint_speeds(body, agent, position, rotation):
+    """(frames - 1,) The most degrees that any joint turns against its parent from one frame to the next."""
+    local = (inverse(rotation[:, PARENT]) @ rotation)[:, [*range(1, Joint.EYE_L), *range(Joint.CLAVICLE_L, JOINTS)]]
+    return np.degrees(length(to_rotation_vector(inverse(local[:-1]) @ local[1:]))).max(axis=1)
+
+
+def spine_bends(body, agent, position, rotation):
+    """(frames,) Degrees between the ways that are up for the hips and for the chest."""
+    return np.degrees(angle_between(rotation[:, Joint.HIPS, :, 2], rotation[:, Joint.CHEST, :, 2]))
+
+
+def longest_freeze(body, agent, position, rotation, rate):
+    """The most frames on end for which hips that are down move at under 1 cm/s."""
+    hips = position[:, Joint.HIPS]
+    frozen = (length(np.diff(hips, axis=0)) * rate < 0.01) & (hips[1:, 2] < 0.4 * body.size[agent])
+    return max((len(list(run)) for is_frozen, run in groupby(frozen) if is_frozen), default=0)
 
 
 def trunk_clearances(position):

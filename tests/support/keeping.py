@@ -15,7 +15,7 @@ from ava_perception.simulation.simulation import Simulation
 # A kick that calls for each save: y (to the keeper's left), z, speed, distance, and the keeper's guess.
 SAVES = {
     "standing catch": (-0.3, 1.25, 20, 16, "none"),
-    "high catch": (0.2, 2.3, 20, 17, "none"),
+    "high catch": (0.2, 2.18, 20, 17, "none"),
     "low scoop": (-0.2, 0.15, 18, 16, "none"),
     "foot block": (-0.85, 0.15, 25, 11, "centre"),
     "collapse right": (-1.15, 0.3, 20, 11, "centre"),
