@@ -50,7 +50,8 @@ def report(name: str) -> str:
         max(getattr(one, field) for one in measured) for field in ("sideways", "bone_turn", "freeze")
     )
     motion = f"{sideways:.2f} | {turn:.0f}° | {np.nanmin([one.arch for one in measured]):.0f}° | {freeze}"
-    return f"| {name} | {counts} | {slide} | {depth} | {bend} | {off_parabola} | {gap} | {motion} | {same} of {len(shots)} |"
+    cells = (name, counts, slide, depth, bend, off_parabola, gap, motion, f"{same} of {len(shots)}")
+    return f"| {' | '.join(map(str, cells))} |"
 
 
 def main() -> None:

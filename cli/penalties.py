@@ -31,7 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="IN.csv",
         help="columns y,z,speed: where the ball crosses the goal line (m to the kicker's right of the centre, m up) "
-        "and its launch speed (m/s), and optionally distance, offset and kind; without it, kicks are placed as professionals place theirs",
+        "and its launch speed (m/s), and optionally distance, offset and kind; "
+        "without it, kicks are placed as professionals place theirs",
     )
     add("--keeper", default="human", metavar="NAME", help=f"{', '.join(KEEPERS)} (default: %(default)s)")
     add("--out", type=Path, metavar="OUT.csv", help="the kicks, in order, with the outcome: catch, parry, goal or wide")

@@ -131,7 +131,7 @@ def _find_arcs(
     spin: Floats,
     radius: Floats,
 ) -> tuple[Floats, Bools, Floats, Floats]:
-    """Newton's method, for `rows`. Gives the unknowns, whether each arrives, its lowest height and its last velocity."""
+    """Newton's method, for `rows`. Gives the unknowns, whether each arrives, its least height and last velocity."""
     arrives, dip, arrival = np.zeros(len(target), bool), np.zeros(len(target)), np.zeros_like(target)
     nudges = np.vstack([np.zeros(3), _NUDGE * IDENTITY])
     for _ in range(_ITERATIONS):

@@ -40,7 +40,7 @@ class Nets:
         before = self.goal_of.copy()
         for goal in range(len(self._goals.width)):
             self._find_entries(goal, props)
-        self._last = props.position.copy()
+        self._last[:] = props.position
         self.changes += [(now, row, self.goal_of[row]) for row in np.flatnonzero(self.goal_of != before).tolist()]
         self._tangled &= self.goal_of >= 0
         (rows,) = ((self.goal_of >= 0) & (props.mode == Mode.FREE)).nonzero()

@@ -67,7 +67,7 @@ def staging_of(event: ShotEvent) -> Staging:
         side, top = GOAL_WIDTH / 2 - _INSIDE_THE_FRAME, GOAL_HEIGHT - _INSIDE_THE_FRAME
         aim = np.array([clamp(start[0] + (aim[0] - start[0]) * onward, -side, side), 0.0, min(aim[2], top)])
         duration *= onward
-    kicks = (_kick(start, aim, duration, lofted=False),)
+    kicks: tuple[Kick, ...] = (_kick(start, aim, duration, lofted=False),)
     if event.key_pass and kind == OPEN_PLAY:
         kicks = (_pass(event.key_pass, start), *kicks)
     keeper = next((one for one in event.players if one.keeps_goal and not one.is_attacker), None)

@@ -83,7 +83,7 @@ def find_attempt(
     for round_, takes in enumerate(_TAKES):
         # Most searches end in the first round, so each takes half of what is left of the progress bar.
         begin, middle, finish = (1 - 0.5**round_ * share for share in (1.0, 0.7, 0.5))
-        attempts = [present, *(_attempt(seed, guesses and is_near) for seed in range(first, first + takes))]
+        attempts = [present, *(_attempt(seed, guesses and bool(is_near)) for seed in range(first, first + takes))]
         first, worlds = first + takes, np.arange(len(attempts))
         batch, batch_script = _batch(setup, pitch, keeper, cue, attempts), _for_all(alone, keeper, len(worlds))
         play = _play(batch, batch_script, worlds, worlds * len(pitch.shots.time) + shot, end, flaws)

@@ -21,7 +21,7 @@ NOBODY, UNSIMULATED = -1, -2
 
 
 @dataclass(frozen=True)
-class Shots(Kicks, Launch):  # type: ignore[misc]
+class Shots(Kicks, Launch):
     """A row per shot, in any order. All must be possible."""
 
     time: Floats  # (n,) Of the kick.

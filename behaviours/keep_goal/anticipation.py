@@ -28,7 +28,7 @@ _GUESS_LEAD, _GUESS_JITTER = 0.17, 0.035
 _GUESSED_BALL = (0.365, 0.21, 0.5)
 # One who waits lands from the hop this long after the kick.
 _HOP_LANDS = 0.08
-# A hop that would start later than this is left out; and a keeper acts once on kicks that are nearer together than that.
+# A hop that would start later than this is left out. A keeper acts once on kicks nearer together than that.
 _TOO_LATE, _SAME_KICK = 0.1, 1.0
 
 

@@ -24,7 +24,7 @@ _GETS_SET, _STANDS_STILL = 1.6, 0.65
 # For an adult: how far it throws, and where a ball that it rolls out first meets the ground. Low saves are rolled.
 _THROW_LENGTH, _BOWLING_LENGTH, _LOW_SAVE = 17.0, 3.5, 0.9
 # A ball within this distance is a danger; and it spreads itself for an attacker within that.
-_DANGER, _SPREADING_RANGE, _WAITING_KICKER = 32.0, 3.4, 8.0
+_DANGER, _SPREADING_RANGE, _WAITING_KICKER = 32.0, 4.2, 8.0
 # It moves for a place that is further off than the first. From the second it turns and walks, as far as the third.
 _WORTH_A_STEP, _WORTH_WALKING, _LAST_STEP = 0.2, 1.3, 0.6
 _PASS_LEAD = 0.4
@@ -67,13 +67,14 @@ class BetweenShots:
         self._show_feelings(free & (self._is_done | ~danger), play)
 
         awaits_kicker = (play.restart != OPEN_PLAY) & (play.nearest_player < _WAITING_KICKER * build.scale)
-        wary = ~play.known | (danger & ~self._is_done & ~awaits_kicker) | (time_left < _GETS_SET) | busy | saving
+        wary = ((~play.known | (danger & ~awaits_kicker)) & ~self._is_done) | (time_left < _GETS_SET) | busy | saving
         easy = holding | (~wary & ~self._planar & (since > _THROW_PAUSE))
         gap = length((play.position - self._post.in_goal_frame(self._post.standing))[:, :2]) / build.scale
         spreads = play.dribbled & play.is_at_feet & (gap < _SPREADING_RANGE) & ~self._planar & ~holding
         body.rig.take_stance(np.ones_like(easy), np.select([spreads, easy], [Stance.SPREAD, Stance.EASY], Stance.READY))
         idle, stays = free & ~holding & (since > _STEP_PAUSE), spreads | (time_left < _STANDS_STILL)
-        body.locomotion.halt(idle & stays & ~body.locomotion.footsteps.settled)
+        body.locomotion.halt(idle & stays & ~spreads & ~body.locomotion.footsteps.settled)
+        body.locomotion.go(idle & spreads, body.locomotion.place, self.heading, _SHUFFLING_SPEED, URGENT)
         self._take_up_position(idle & ~stays, easy & np.isinf(kick_at), play)
 
     def _distribute(self, who: Bools) -> None:

@@ -16,7 +16,7 @@ from .post import MOST_TURN, Post
 
 # It comes for a ball within these distances of the line, and that far to either side of the posts.
 _AREA_DEPTHS, _AREA_SIDE = (0.5, 7.5), 2.0
-# A ball that is faster than this, and goes for the line at more than that share of its speed, is a shot or is going out.
+# A cross is faster than the first speed. Past the second, with that share of it toward the line, it is a shot.
 _SLOWEST_CROSS, _FASTEST_PASS, _FOR_THE_LINE = 2.5, 9.0, 0.6
 # How high above its standing reach it takes one, and how far behind the ball it stands.
 _LEAP, _BEHIND_THE_BALL, _ARMS_REACH = 0.33, 0.2, 0.6

@@ -7,10 +7,12 @@ from ...basics.geometry import TINY, dot, length
 from ...motion.briefing import WHISTLE_LEAD
 from .play import Play
 
-# It makes this allowance for the time that it takes to hear, and is deaf to whistles for that long after a kick was due.
+# It allows this for the time that it takes to hear, and ignores whistles for that long after a kick was due.
 _HEARING_TIME, _DEAF_TIME = 0.07, 0.6
 # For an adult: a run-up closes on the ball faster than this, within that distance, and as straight as that cosine.
 _RUNNING_UP, _RUN_UP_RANGE, _STRAIGHT = 1.8, 7.0, 0.8
+# Within this distance even that pace will do.
+_LAST_STEPS, _WALKING_UP = 1.8, 0.8
 # At the strike a kicker's head is about this far short of the ball. The speed of one who runs straight at the eye is
 # hard to judge, so it is averaged with the usual.
 _SHORT_OF_BALL, _USUAL_SPEED = 0.25, 3.5
@@ -41,6 +43,7 @@ class KickWarning:
         way, scale = play.position[:, None, :2] - play.players, self._scale[:, None]
         distance = length(way) + TINY
         closing = dot(play.player_velocities, way) / distance
-        running = (closing > _RUNNING_UP * np.sqrt(scale)) & (closing > _STRAIGHT * length(play.player_velocities))
+        slowest = np.where(distance < _LAST_STEPS * scale, _WALKING_UP, _RUNNING_UP) * np.sqrt(scale)
+        running = (closing > slowest) & (closing > _STRAIGHT * length(play.player_velocities))
         time = (distance - _SHORT_OF_BALL * scale) / ((np.abs(closing) + _USUAL_SPEED * np.sqrt(scale)) / 2)
         return np.where(running & (distance < _RUN_UP_RANGE * scale), time, np.inf).min(axis=1)

@@ -55,7 +55,7 @@ def remove_bulges(scene: Scene) -> None:
     for net in _nets_in(scene):
         for modifier in [one for one in _bulges_of(net) if _carrier_of(one) is None]:
             net.modifiers.remove(modifier)
-    bpy.data.batch_remove([tree for tree in bpy.data.node_groups if _NAME in tree and not tree.users])
+    bpy.data.batch_remove([tree for tree in bpy.data.node_groups if tree.get(_NAME) and not tree.users])
 
 
 def _nets_in(scene: Scene) -> list[Any]:

@@ -83,9 +83,8 @@ def _is_unseen(scene: Scene, layer: Any, key: int, places: tuple[Floats, Floats]
     cameras, seen = [], []
     for frame, place in zip((key - 1, key), places, strict=True):
         depsgraph, _ = step_to(scene, layer, frame)
-        x, y, depth = world_to_camera_view(
-            scene, scene.camera.evaluated_get(depsgraph), Vector(place / metres_per_unit(scene))
-        )
+        point = Vector((place / metres_per_unit(scene)).tolist())
+        x, y, depth = world_to_camera_view(scene, scene.camera.evaluated_get(depsgraph), point).to_tuple()
         cameras.append(scene.camera)
         seen.append(depth > 0 and max(abs(x - 0.5), abs(y - 0.5)) < 0.5 + _MARGIN)
     return cameras[0] != cameras[1] or not any(seen)

@@ -72,7 +72,7 @@ def net_mesh(scale: float) -> Mesh:
     cords += [[[-_SIDE, 0, z], [-_SIDE, back, z], [_SIDE, back, z], [_SIDE, 0, z]] for z in between(0, _TOP)]
     for cord in cords:
         for start, end in pairwise(np.array(cord)):
-            tubes.add(np.linspace(start, end, round(length(end - start) / _KNOT_SPACING) + 1), _CORD_RADIUS, 3)
+            tubes.add(np.linspace(start, end, round(float(length(end - start)) / _KNOT_SPACING) + 1), _CORD_RADIUS, 3)
     mesh = tubes.mesh("Net", scale, _GREY)
     mesh.shade_smooth()
     x, y, z = np.array([vertex.co for vertex in mesh.vertices]).T / scale

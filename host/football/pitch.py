@@ -88,7 +88,8 @@ def read_shots(
         if time < earliest:
             raise AvaError(
                 f"'{handle.name}' overlaps '{handles[previous].name}', which still has the ball. "
-                f"Move it to frame {int(np.ceil(clock.key_at(earliest)))} or later, turn on its Follows On, or use another ball."
+                f"Move it to frame {int(np.ceil(clock.key_at(earliest)))} or later, turn on its Follows On, "
+                "or use another ball."
             )
     return shots
 

@@ -1,4 +1,4 @@
-"""In a dive, hands that keep to their limits of speed can still spin a joint faster than any person's. Not past this."""
+"""A limit on how fast arms and ankles turn. In a dive, a limb at a human speed can spin a joint past any person's."""
 
 import numpy as np
 
@@ -13,19 +13,20 @@ from ...basics.geometry import (
     rotate,
     to_rotation_vector,
 )
-from .skeleton import ARM_JOINTS, FOREARMS, HANDS, UPPER_ARMS, Body, Joint, Pose, repose
+from .skeleton import ARM_JOINTS, FEET, FOREARMS, HANDS, UPPER_ARMS, Body, Joint, Pose, repose
 
+_LIMITED = np.r_[ARM_JOINTS, FEET]
 _FASTEST = np.radians(900)  # A second.
 _LEAST_LEVER = 0.2  # As a share of an adult's metre.
 
 
-class ArmSpeedLimit:
+class JointSpeedLimit:
     def __init__(self, body: Body, step: Floats) -> None:
         self._body, self._most = body, _FASTEST * step[:, None]
         self._joints: Floats | None = None  # Their local rotations at the last step.
 
     def apply(self, pose: Pose, floor: Floats) -> None:
-        before, self._joints = self._joints, pose.local_rotations(ARM_JOINTS)
+        before, self._joints = self._joints, pose.local_rotations()[:, _LIMITED]
         if before is None:
             return
         cosine = ((before * self._joints).sum(axis=(2, 3)) - 1) / 2
@@ -33,10 +34,10 @@ class ArmSpeedLimit:
         if len(rows):
             asked, turn = select(pose, rows), to_rotation_vector(inverse(before[rows]) @ self._joints[rows])
             local = asked.local_rotations()
-            local[:, ARM_JOINTS] = before[rows] @ from_rotation_vector(limit_length(turn, self._most[rows]))
+            local[:, _LIMITED] = before[rows] @ from_rotation_vector(limit_length(turn, self._most[rows]))
             slowed = repose(asked, asked.position[:, Joint.HIPS], local)
             _lift_off_ground(slowed, select(self._body, rows), floor[rows])
-            self._joints[rows] = slowed.local_rotations(ARM_JOINTS)
+            self._joints[rows] = slowed.local_rotations()[:, _LIMITED]
             assign(pose, rows, slowed)
 
 

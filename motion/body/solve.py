@@ -7,7 +7,7 @@ from ...basics.geometry import IDENTITY, clamp, rotate, slerp, turn_matrix
 from .arms import Aim, Arms
 from .build import Build
 from .controls import BEND, FACING, PELVIS, TUMBLE, TURN, Root
-from .joint_speed import ArmSpeedLimit
+from .joint_speed import JointSpeedLimit
 from .legs import Legs
 from .parts import ARMS, PART_OF_JOINT, Part
 from .skeleton import THIGHS, Body, Joint, Pose, blend, repose
@@ -36,7 +36,7 @@ class Solver:
         self._bends = spine.sum(axis=1) > 0
         self._neck_share = body.present[:, [Joint.NECK, Joint.HEAD], None] / 2
         self._own: tuple[Pose, Floats] | None = None
-        self._arm_speed = ArmSpeedLimit(body, build.step)
+        self._joint_speed = JointSpeedLimit(body, build.step)
         self.legs, self.arms = Legs(body, build), Arms(body, build, hand_speed)
 
     def solve(self, own: Pose, controls: Floats, root: Root, weight: Floats, aim: Aim) -> Pose:
@@ -47,7 +47,7 @@ class Solver:
         if np.count_nonzero(weight[:, ARMS]):
             self.arms.pose(pose, controls, root, aim)
             if self._replaces_spine:
-                self._arm_speed.apply(pose, root.origin[:, 2] * self._build.scale)
+                self._joint_speed.apply(pose, root.origin[:, 2] * self._build.scale)
         else:
             self.arms.forget()
         of_joint = weight[:, PART_OF_JOINT]

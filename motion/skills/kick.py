@@ -24,6 +24,8 @@ HEADING_HEIGHT = 1.12
 _BALL_SPEEDS, _EFFORTS, _FOOT_SPEED = (6.0, 24.0), (0.35, 1.0), 10.0
 # The instep is this share of the foot ahead of the ankle, and the toes are pointed by so many degrees.
 _INSTEP, _POINTED = 0.72, 52.0
+# However large the ball, the sole is no further than this under its centre.
+_BELOW_CENTRE = 0.12
 # After the strike: the top of the follow-through, the kicking foot's landing, and standing again.
 _HIGHEST, _LANDED, _RECOVERED = 0.22, 0.5, 0.95
 _FLUNG_OUT = hand(wrist=(0.86, 0.1, 0.12), fingers=(1.0, 0.1, 0.2), palm=(0.0, 0.5, -0.9))
@@ -117,7 +119,7 @@ def _swing_through(
 ) -> None:
     here, pushes_off, wound = move.value(FOOT_TARGET[NEAR]), np.maximum(due - 0.36, 0.05), due - _PLANTED + 0.01
     strike = ball - columns(0.0, radius + _INSTEP * build.foot, 0.0)
-    strike[:, 2] = np.maximum(ball[:, 2] - radius, 0.0) + 0.02
+    strike[:, 2] = np.maximum(ball[:, 2] - np.minimum(radius, _BELOW_CENTRE), 0.0) + 0.02
     back = strike + columns(0.08, -0.3 - 0.55 * effort, 0.0)
     back[:, 1] = np.maximum(back[:, 1], here[:, 1])
     through = strike + columns(-0.22 * effort, 0.28 + 0.85 * effort, 0.0)

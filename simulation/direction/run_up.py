@@ -83,9 +83,16 @@ class RunUp:
             self._go(self._place, left, self._heading)
         elif self._uses_mark and left > self._run_time:
             self._go(self._mark, left - self._run_time, float(heading_of(self._place - self._mark)))
+        elif left > self._run_time and self._can_wait(left):
+            body.locomotion.turn_to(_ME, heading_of(self._place - body.locomotion.place))
         else:
             self._run(left)
         return None
+
+    def _can_wait(self, seconds: float) -> bool:
+        """To set off at once would be to stroll up to the ball."""
+        distance = length(self._place - self._body.locomotion.place[0]) / self._scale
+        return bool(distance < self._pace * ((seconds + self._lead) / self._tempo - _SETTING_OFF))
 
     def _go(self, place: Floats, seconds: float, heading: float) -> None:
         way = place - self._body.locomotion.place[0]

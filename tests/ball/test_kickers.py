@@ -76,7 +76,7 @@ def test_a_pass_that_comes_early_is_stopped_and_meet_ball_times_the_next_shot(sc
 def test_a_shot_that_cannot_be_struck_says_why(scene):
     keeper_in(scene, seconds=2.5)
     shoot(scene, 6, 1, 20, time=0.2, kicker=striker(scene, (0, -30, 0)))
-    follow_up = api.add_shot((3, -6, DOWN), frame=50, kicker=striker(scene, (3, -8, 0)))
+    follow_up = api.add_shot((3, -6, DOWN), frame=54, kicker=striker(scene, (3, -8, 0)))
     follow_up.ava_shot.chained = True
     with notices.collected() as told:
         api.bake()
