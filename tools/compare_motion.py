@@ -1,4 +1,4 @@
-"""Draws our stand, turn, walk, run, pick-up and throw beside motion capture of the same, from the front and the side.
+"""Draws our stand, turn, walk, run, pick-up, throw and kick beside motion capture of the same, from the front and the side.
 
     python tools/compare_motion.py SAMPLES/motion OUT_FOLDER [ACTION...]
 
@@ -20,6 +20,7 @@ from ava_perception.behaviours.agent import Agent
 from ava_perception.behaviours.registered import register_behaviour
 from ava_perception.motion.body.skeleton import FEET, Joint, rest_pose
 from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.simulation.direction.beats import KICK, Beat, Strike
 from ava_perception.simulation.scene_setup import Profile, SceneSetup, Stimuli
 from ava_perception.simulation.scene_source import SceneSample, still
 from ava_perception.simulation.simulation import Simulation
@@ -41,6 +42,7 @@ _LIMBS = (("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle", "toe"))
 _COLOURS = {"l": "#9db4cc", "r": "#1f3f66", "trunk": "#55708f"}
 _BALL_RADIUS = 0.12
 _LOOK = (0.0, 30.0, 1.6)
+_KICK = Beat(KICK, 0, 0, 3.0, 3.0, 3.0, strike=Strike((0.8, 4.0, 0.11), (0.0, 20.0, 3.0), 0.11, 1.0, True))
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Action:
     ball: tuple[float, float, float] = _LOOK
     cyclic: bool = False  # Both start with the right foot furthest ahead.
     lowest: bool = False  # Both start so many seconds before the pelvis is lowest, and not at those times.
+    beats: tuple[Beat, ...] = ()
     left_handed: bool = False  # The clip is, so it is shown in a mirror.
 
 
@@ -75,6 +78,7 @@ ACTIONS = {
     "run": Action("cmu_running_2", 0.0, 3.0, 0.74, lambda agent: agent.go_to((0, 28, 0), run=True), cyclic=True),
     "pick-up": Action("accad_A5_PickUpBox", 1.3, 1.3, 2.6, _pick_up, (0.0, 1.3, _BALL_RADIUS), lowest=True),
     "throw": Action("hdm05_bd_throwBasketball", 0.2, 4.15, 1.6, _throw, (0.0, 0.5, 0.9), left_handed=True),
+    "kick": Action("cmu_kick_4", 1.85, 2.35, 1.2, lambda agent: None, beats=(_KICK,)),
 }
 
 
@@ -87,7 +91,15 @@ def simulate(action: Action) -> Floats:
     )
     stimuli = replace(Stimuli.plain(1), take_over=True)
     simulation = Simulation(
-        SceneSetup(body, [Profile({"custom_behaviour": "compared"})], np.arange(1), stimuli), still(first)
+        SceneSetup(
+            body,
+            [Profile({"custom_behaviour": "compared"})],
+            np.arange(1),
+            stimuli,
+            beats=action.beats,
+            directed=np.array([bool(action.beats)]),
+        ),
+        still(first),
     )
     frames = []
     for _ in range(round((action.start + 2.2 * action.seconds) * RATE)):
@@ -119,7 +131,7 @@ def excerpt(points: Floats, start: float, action: Action) -> Floats:
     if action.cyclic:
         first += int((points[:, INDEX["ankle_r"], 1] - pelvis[:, 1])[first : first + count].argmax())
     frames = np.minimum(first + np.linspace(0, count, _COLUMNS).round().astype(int), len(points) - 1)
-    return points[frames] - (pelvis[frames, None] if action.cyclic else pelvis[first])
+    return points[frames] - (pelvis[frames, None] if action.cyclic or action.beats else pelvis[first])
 
 
 def draw(name: str, clip: Floats, ours: Floats) -> Figure:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.clock import TICKS_PER_SECOND
+from ...basics.clock import DECISION, TICKS_PER_SECOND
 from ...basics.geometry import length
 from ...basics.noise import combine, normal, uniform
 from ...motion.body.control_rig import act
@@ -60,9 +60,10 @@ class Anticipation:
         self._hopped_at[hopping] = now
         self._act(now, now >= kick_at - early, guess, kick_at)
 
-    def catch_up(self, now: float, who: Bools, cue: Cues) -> None:
+    def catch_up(self, now: float, seen_at: Floats, cue: Cues) -> None:
         """A guess that the animator has asked for is made late, at a shot that came without warning."""
-        self._act(now, who, self._guess(cue, "none"), np.full(len(who), now))
+        late = now - seen_at - np.maximum(cue.timing, 0.0)
+        self._act(now, (late >= 0) & (late < DECISION), self._guess(cue, "none"), np.full(len(late), now))
 
     def _guess(self, cue: Cues, own: Floats | str) -> Floats:
         told = np.where(cue.guess == "auto", self._settings.guess, cue.guess)

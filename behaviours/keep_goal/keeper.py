@@ -84,7 +84,7 @@ class KeepGoal:
         if reading.threatens.any():
             cue = cues.last(now, play.ball)
             body.errands.cancel(reading.threatens & claims.gathering)
-            self._anticipation.catch_up(now, reading.since == now, cue)
+            self._anticipation.catch_up(now, reading.since, cue)
             rooted = now < self._anticipation.rooted_until
             self._choices.respond(
                 now, reading, self._anticipation.keys_for(cue), rooted, cue.restart == OPEN_PLAY, focus.radius

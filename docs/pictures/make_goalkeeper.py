@@ -31,8 +31,12 @@ def picture(scene: bpy.types.Scene, frame: float, size: tuple[int, int]) -> Imag
 def outcomes_sheet(scene: bpy.types.Scene) -> Image.Image:
     for result in api.shot_results():
         api.remove_shot(result.shot)
+    scene.timeline_markers.clear()
+    players = [obj for obj in scene.objects if obj.type == "ARMATURE" and obj.name != "Keeper"]
+    api.remove_agent(players)
+    bpy.data.batch_remove([part for player in players for part in (player, *player.children)])
     stage.add_camera(scene, (1.5, -12.0, 1.5), (0.0, -0.4, 1.15), 60.0)
-    shot, arrival = api.add_shot(aim=(-2.3, 0.0, 1.2), speed=19.0, frame=25), 40
+    shot, arrival = api.add_shot(aim=(-2.3, 0.0, 1.2), speed=19.0, frame=73), 88
     sheet = Image.new("RGB", (2 * TILE[0], 2 * TILE[1]))
     for index, (outcome, delay) in enumerate(OUTCOMES.items()):
         api.find_outcome(shot, outcome)
@@ -49,7 +53,7 @@ def main() -> None:
     bpy.ops.wm.read_homefile(use_empty=True)
     scene = bpy.context.scene
     goalkeeper.build(scene)
-    parry = api.shot_results()[1].contact_frame
+    parry = api.shot_results()[0].contact_frame
     picture(scene, parry - 0.5, (1280, 720)).save(FOLDER / "goalkeeper.jpg", quality=85, optimize=True)
     outcomes_sheet(scene).save(FOLDER / "goalkeeper-outcomes.jpg", quality=85, optimize=True)
 

@@ -31,6 +31,20 @@ def test_it_adds_an_outcome_to_each_row_of_a_spreadsheets_file(tmp_path, capsys)
     assert plot.read_bytes().startswith(b"\x89PNG")
 
 
+def test_with_kinds_it_says_where_the_keeper_stood(tmp_path):
+    kicks, out = tmp_path / "kicks.csv", tmp_path / "out.csv"
+    kicks.write_text("y,z,speed,distance,offset,Kind\n2,1,24,11,0,\n2,1,20,12,8,Open Play\n2,2,24,22,0,free-kick\n")
+    assert penalties("--kicks", kicks, "--out", out) == 0
+    header, *rows = rows_of(out)
+    penalty, open_play, free_kick = ([float(cell) for cell in row[-2:]] for row in rows)
+    assert header[-3:] == ["outcome", "keeper_out", "keeper_side"]
+    assert penalty == pytest.approx((0, 0), abs=0.25)
+    assert 1 < open_play[0] < 3 and 0.5 < open_play[1] < 2.5
+    assert free_kick[0] < 1.3
+    kicks.write_text("y,z,speed,kind\n2,1,24,corner\n")
+    assert penalties("--kicks", kicks) != 0
+
+
 def test_drawn_kicks_give_the_same_outcomes_when_read_back(tmp_path):
     first, second = tmp_path / "first.csv", tmp_path / "second.csv"
     choices = "--keeper", "paper", "--no-predictor", "--seed", 5

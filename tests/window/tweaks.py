@@ -15,7 +15,7 @@ import bpy
 
 sitting = SimpleNamespace(**runpy.run_path(str(Path(__file__).with_name("session.py"))))
 module, viewport, press, select = sitting.module, sitting.viewport, sitting.press, sitting.select
-LATE = 246
+LATE = 483  # Just after the last kick.
 redraws = []
 
 
