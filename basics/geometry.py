@@ -97,8 +97,13 @@ def limit_length(vector: Floats, most: Floats | float) -> Floats:
     return vector * np.minimum(_ONE, most / np.maximum(length(vector), _TINY))[..., None]
 
 
+def arctan2(y: Floats | float, x: Floats | float) -> Floats:
+    """NumPy 1.26 rounds a column of an array in one of two ways, by where it lies in memory. A copy has one way."""
+    return np.arctan2(np.array(y), np.array(x))
+
+
 def angle_between(a: Floats, b: Floats) -> Floats:
-    return np.arctan2(length(cross(a, b)), dot(a, b))
+    return arctan2(length(cross(a, b)), dot(a, b))
 
 
 def clamp(value: Floats, low: Floats | float, high: Floats | float) -> Floats:
@@ -164,7 +169,7 @@ def from_rotation_vector(vector: Floats) -> Floats:
 def to_rotation_vector(rotation: Floats) -> Floats:
     quaternion = to_quaternion(rotation)
     sine = np.maximum(length(quaternion[..., 1:]), TINY)
-    return quaternion[..., 1:] * (2 * np.arctan2(sine, quaternion[..., 0]) / sine)[..., None]
+    return quaternion[..., 1:] * (2 * arctan2(sine, quaternion[..., 0]) / sine)[..., None]
 
 
 def about(axis: Floats, angle: Floats) -> Floats:
@@ -200,7 +205,7 @@ def to_spherical(vector: Floats) -> tuple[Floats, Floats, Floats]:
     """Azimuth (from forward, positive to the left), elevation and distance."""
     x, y, z = vector[..., 0], vector[..., 1], vector[..., 2]
     level = np.hypot(x, y)
-    return np.arctan2(-x, y), np.arctan2(z, level), np.hypot(level, z)
+    return arctan2(-x, y), arctan2(z, level), np.hypot(level, z)
 
 
 def from_spherical(azimuth: Floats, elevation: Floats) -> Floats:
@@ -227,7 +232,7 @@ def direction_of(heading: Floats) -> Floats:
 
 
 def heading_of(direction: Floats) -> Floats:
-    return np.arctan2(-direction[..., 0], direction[..., 1])
+    return arctan2(-direction[..., 0], direction[..., 1])
 
 
 def wrapped(angle: Floats) -> Floats:

@@ -116,5 +116,7 @@ class Shots(Kicks, Launch):
             type(one)(**vars(one) | {"loft": np.nan_to_num(one.loft, nan=np.inf)}) for one in (self, earlier)
         )
         changed = differing_rows(ours, theirs)
-        begins = [np.minimum(one.time - WHISTLE_LEAD, one.stopping_times())[changed] for one in (self, earlier)]
-        return float(min(placing[..., placed_apart].min(initial=np.inf), np.min(begins, initial=np.inf)))
+        whistles = np.array([self.whistle_times(), earlier.whistle_times()])
+        begins = [np.minimum(one.time, one.stopping_times())[changed] for one in (self, earlier)]
+        times = (placing[..., placed_apart], whistles[:, whistles[0] != whistles[1]], begins)
+        return min(float(np.min(some, initial=np.inf)) for some in times)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
-from ..basics.geometry import length
+from ..basics.geometry import arctan2, length
 from ..motion.body.skeleton import Body, Joint, Pose
 from .world.contact import closest_approach
 
@@ -53,4 +53,4 @@ class BodyOccluders:
 
 
 def _bearing(offset: Floats, stimulus: Ints) -> Floats:
-    return np.arctan2(offset[..., 1], offset[..., 0]) + stimulus * _BEARINGS_PER_STIMULUS
+    return arctan2(offset[..., 1], offset[..., 0]) + stimulus * _BEARINGS_PER_STIMULUS

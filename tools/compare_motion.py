@@ -1,4 +1,4 @@
-"""Draws our stand, turn, walk, run, pick-up, throw and kick beside motion capture of the same, from the front and the side.
+"""Draws our stand, turn, walk, run, pick-up, throw and kick beside motion capture, from the front and the side.
 
     python tools/compare_motion.py SAMPLES/motion OUT_FOLDER [ACTION...]
 
@@ -90,17 +90,9 @@ def simulate(action: Action) -> Floats:
         rest_pose(body, np.zeros((1, 3)), np.eye(3)[None]), np.array([[action.ball]]), _BALL_RADIUS
     )
     stimuli = replace(Stimuli.plain(1), take_over=True)
-    simulation = Simulation(
-        SceneSetup(
-            body,
-            [Profile({"custom_behaviour": "compared"})],
-            np.arange(1),
-            stimuli,
-            beats=action.beats,
-            directed=np.array([bool(action.beats)]),
-        ),
-        still(first),
-    )
+    profiles, directed = [Profile({"custom_behaviour": "compared"})], np.array([bool(action.beats)])
+    setup = SceneSetup(body, profiles, np.arange(1), stimuli, beats=action.beats, directed=directed)
+    simulation = Simulation(setup, still(first))
     frames = []
     for _ in range(round((action.start + 2.2 * action.seconds) * RATE)):
         position, toes = simulation.pose.position[0], rotate(simulation.pose.rotation[0, FEET], body.ball[0])

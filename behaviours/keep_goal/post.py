@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import clamp, heading_of, rotate, spherical_frame, turned_by, unrotate, wrapped
+from ...basics.geometry import arctan2, clamp, heading_of, rotate, spherical_frame, turned_by, unrotate, wrapped
 from ...motion.body.controls import columns
 from ...motion.briefing import Goals
 from ...motion.controller import Controller
@@ -49,7 +49,7 @@ class Post:
         scale = self._body.build.scale
         post = self.from_goal(columns(side * self.goals.width / 2, 0.0, 0.0))
         across, ahead = (self.local(post)[:, :2] - self.place).T
-        needed = np.arctan2(ahead + _POST_ROOM * scale, side * across)
+        needed = arctan2(ahead + _POST_ROOM * scale, side * across)
         near = who & (side * across > 0) & (side * across < _DIVE_LENGTH * scale)
         self._turn(self.heading + side * clamp(needed, 0.0, 1.0) * near)
 

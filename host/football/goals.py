@@ -132,7 +132,7 @@ def stand_at(scene: Scene, agent: Any, ground: Floats, forward: Floats) -> None:
     """Move and turn an agent's object, so that it stands on that point, in metres, and faces that way."""
     now, facing, _ = _stance(scene, agent)
     scale, turn = metres_per_unit(scene), Matrix.Rotation(float(heading_of(forward) - heading_of(facing)), 4, "Z")
-    move_by(agent, Matrix.Translation((ground / scale).tolist()) @ turn @ Matrix.Translation(-now / scale))
+    move_by(agent, Matrix.Translation((ground / scale).tolist()) @ turn @ Matrix.Translation((-now / scale).tolist()))
 
 
 def _stance(scene: Scene, keeper: Object) -> tuple[Floats, Floats, float]:

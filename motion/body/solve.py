@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Floats, assign, select
-from ...basics.geometry import IDENTITY, clamp, rotate, slerp, turn_matrix
+from ...basics.geometry import IDENTITY, arctan2, clamp, rotate, slerp, turn_matrix
 from .arms import Aim, Arms
 from .build import Build
 from .controls import BEND, FACING, PELVIS, TUMBLE, TURN, Root
@@ -98,7 +98,7 @@ class Solver:
         build = self._build
         diagonal = np.hypot(build.trunk, build.shoulder)
         drop = clamp((_SHOULDER_RADIUS * build.girth - height) / diagonal, -1.0, 1.0)
-        most = np.degrees(np.arccos(drop) - np.arctan2(build.shoulder, build.trunk))
+        most = np.degrees(np.arccos(drop) - arctan2(build.shoulder, build.trunk))
         drop = clamp((build.head - height) / (build.trunk + build.neck), -1.0, 1.0)
         most = np.minimum(most, np.degrees(np.arccos(drop)))
         lean = turn[:, 1] + _BEND_LEVER * bend[:, 1]

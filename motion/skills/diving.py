@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, assign, select
-from ...basics.geometry import clamp, heading_of, length, wrapped
+from ...basics.geometry import arctan2, clamp, heading_of, length, wrapped
 from ..body.control_rig import ControlRig, act
 from ..body.controls import FAR, NEAR, PELVIS, Move, columns
 from ..body.parts import WHOLE_BODY
@@ -36,7 +36,7 @@ class Diving:
         heading = self._rig.root.heading
         way = point - self._rig.pelvis
         bearing = wrapped(heading_of(way) - heading)
-        aside = np.arctan2(length(way[:, :2]), _IN_FRONT * self._rig.build.scale)
+        aside = arctan2(length(way[:, :2]), _IN_FRONT * self._rig.build.scale)
         return heading + bearing - np.copysign(aside, bearing)
 
     def begin(self, rows: Ints, heading: Floats, collapse: bool) -> None:

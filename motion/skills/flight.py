@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import GRAVITY, clamp, length, limit_length, turn_matrix, unrotate
+from ...basics.geometry import GRAVITY, arctan2, clamp, length, limit_length, turn_matrix, unrotate
 from ..body.build import Build
 from ..body.controls import (
     BEND,
@@ -58,7 +58,7 @@ def spare_hands(move: Move, build: Build, push: Push, target: Floats, due: Float
     pelvis = move.value(PELVIS) + move.rate(PELVIS) * due[:, None]
     pelvis[:, 2] = np.maximum(pelvis[:, 2] - GRAVITY * due**2 / 2, lying_height(build))
     across, _, up = (target - pelvis).T
-    above = np.degrees(np.arctan2(across, up)) < meeting(build, push, target)[0] - _TOP_HAND
+    above = np.degrees(arctan2(across, up)) < meeting(build, push, target)[0] - _TOP_HAND
     return (np.hypot(across, up) > 0.98 * build.reach)[:, None] & np.column_stack([~above, above])
 
 
@@ -156,7 +156,7 @@ def leave_a_leg(move: Move, build: Build, target: Floats, due: Floats, lying: Fl
     turn = turn_matrix(move.value(TURN) + move.rate(TURN) * np.minimum(due, 0.15)[:, None])
     hip = move.value(PELVIS) + move.rate(PELVIS) * due[:, None] - turn[:, :, 0] * build.hip[:, None]
     way = unrotate(turn, (target - hip) * [1.0, 0.0, 1.0])
-    spread = clamp(np.arctan2(-way[:, 0], -way[:, 2]), *_LEG_SPREAD)
+    spread = clamp(arctan2(-way[:, 0], -way[:, 2]), *_LEG_SPREAD)
     tuck = columns(-np.sin(spread), 0.08, -np.cos(spread))
     there = np.maximum(due - 0.03, 0.08 + 0.2 * length(tuck - move.value(FOOT_LOCAL[FAR])))
     move.key(FOOT_LOCAL[FAR], (there, tuck), (there + 0.1, tuck), (np.maximum(lying, there + 0.4), _FAR_LYING))

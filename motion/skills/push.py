@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import GRAVITY, clamp
+from ...basics.geometry import GRAVITY, arctan2, clamp
 from ..body.build import Build
 from ..body.controls import (
     BEND,
@@ -101,7 +101,7 @@ def sweep_into_collapse(move: Move) -> Push:
 
 def meeting(build: Build, push: Push, target: Floats) -> tuple[Floats, Floats, Floats]:
     """The roll, and the pelvis's place and height, of a body that is stretched from its foot toward the ball."""
-    roll = np.arctan2(np.maximum(target[:, 0] - push.foot, 0.5), target[:, 2] - 0.2) + np.radians(7)
+    roll = arctan2(np.maximum(target[:, 0] - push.foot, 0.5), target[:, 2] - 0.2) + np.radians(7)
     reach = np.where(push.collapse, _GATHERED, _STRETCHED) * build.reach
     # The legs can raise the pelvis only so far, and for a higher ball the body stays more upright.
     upright = np.arccos(clamp((target[:, 2] - _HIGHEST_PELVIS) / (reach + build.shoulder / 2), -1.0, 1.0))

@@ -86,7 +86,8 @@ class Hearing:
         )
         errors = np.stack([horizontal, np.full(len(agent), _DISTANCE_ERROR), vertical], axis=-1)
         slip = errors * noise.normal(keys, "hearing", thought, 3)
-        distance = np.maximum(length(local), _NEAREST) * np.exp(slip[:, 1])
+        # Copied for the reason that `arctan2` gives.
+        distance = np.maximum(length(local), _NEAREST) * np.exp(slip[:, 1].copy())
         slip[:, 1] = 1.0
         direction = unit(rotate(frame_from(direction, UP), slip))
         swapped = noise.uniform(keys, "front-back", thought)[:, 0] < settings.front_back_swaps[agent]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.geometry import clamp
+from ...basics.geometry import arctan2, clamp
 
 # The eccentricity at which a ring is twice as wide as the central one.
 _FOVEA = np.radians(2.3)
@@ -30,7 +30,7 @@ def required_overlap(attention: Floats) -> Floats:
 
 
 def angular_radius(radius: Floats, distance: Floats) -> Floats:
-    return np.arctan2(radius, distance)
+    return arctan2(radius, distance)
 
 
 def overlap(zone: Floats, circle: Floats, separation: Floats) -> Floats:
@@ -69,7 +69,7 @@ class VisionSpace:
 
 def to_polar(local: Floats) -> tuple[Floats, Floats]:
     """Eccentricity and bearing of vectors in the eye's frame."""
-    return np.arctan2(np.hypot(local[..., 0], local[..., 2]), local[..., 1]), np.arctan2(local[..., 2], local[..., 0])
+    return arctan2(np.hypot(local[..., 0], local[..., 2]), local[..., 1]), arctan2(local[..., 2], local[..., 0])
 
 
 def from_polar(eccentricity: Floats, bearing: Floats) -> Floats:
