@@ -8,7 +8,9 @@ import json
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from string import capwords
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -103,8 +105,9 @@ def _field(record: Any, *names: str) -> Any:
 
 
 def _name(record: Any, field: str) -> str:
+    """With a capital to each word, however it was typed: a shot that was passed over would renumber the rest."""
     name = _field(record, field, "name")
-    return name if isinstance(name, str) else ""
+    return capwords(normalize("NFKC", name).rstrip(". ")) if isinstance(name, str) else ""
 
 
 def _is_number(value: Any) -> bool:

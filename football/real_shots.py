@@ -18,7 +18,7 @@ from .launch import Kicks, solve_launch
 
 _FROM_EVENTS = np.array([-1.0, 1.0, 1.0])
 _KINDS = {"Penalty": PENALTY, "Free Kick": FREE_KICK}
-_WANTED = {"Goal": "goal", "Saved": "save", "Saved to Post": "save"}
+_WANTED = {"Goal": "goal", "Saved": "save", "Saved To Post": "save"}
 _HEADER_HEIGHT = 1.85
 # What is tried for the flight time that was recorded; and the speed of a shot and a pass that have none.
 _SPEEDS, _LOFTS = np.arange(6.0, 36.0, 0.5), np.radians(np.arange(4.0, 62.0))

@@ -38,6 +38,12 @@ def written(tmp_path, content, encoding="utf-8"):
     return path
 
 
+def test_names_are_read_however_they_were_typed(tmp_path):
+    typed = events(outcome={"name": " saved to\u00a0POST"})
+    typed[1]["type"]["name"] = "shot "
+    assert read_shot(written(tmp_path, typed + events()), 0).outcome == "Saved To Post"
+
+
 def test_a_saved_shot_is_staged_in_metres_with_the_user_s_keeper_and_is_saved(scene, tmp_path):
     scene.frame_end, own = 10, add_mannequin(scene, "Own", (20, 3, 0), 1.0)
     with notices.collected() as told:
