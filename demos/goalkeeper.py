@@ -29,6 +29,7 @@ _FREE_KICK = (12.4, (-5.0, -22.0), (-2.4, 1.9), 24.0)
 _PENALTY = (19.6, (0.0, -PENALTY_DISTANCE), (2.7, 0.9), 25.0)
 # The rebound is good if it is between these distances from the line, and within that of the middle. So many are tried.
 _REBOUND_DEPTHS, _REBOUND_WIDTH, _REBOUNDS = (5.5, 12.0), 6.0, 8
+_SPEED_PER_METRE = 1.2  # What carries the follow-up to the goal.
 # When the camera cuts to the free kick and to the penalty. The wall is moved on those frames.
 _CUTS = (9.4, 16.2)
 # For each player: its kit, and where it stands: at first or, for the wall, in each of the three scenes.
@@ -98,13 +99,15 @@ def _add_shot(
 
 def _stage_rebound(scene: Scene, shooter: Any, striker: Any) -> None:
     first, second = _add_shot(scene, *_FIRST, kicker=shooter), _add_shot(scene, *_FOLLOW_UP)
-    second.ava_shot.chained = True
+    second.ava_shot.chained, within_range = True, second.location.copy()
     for attempt in range(_REBOUNDS):
         finish(find_outcome(scene, first, "parry", another=attempt > 0))
         meet_ball(scene, second)
         across, along, _ = second.location
         if abs(across) < _REBOUND_WIDTH and _REBOUND_DEPTHS[0] < -along < _REBOUND_DEPTHS[1]:
             second.ava_shot.kicker = striker
+            second.ava_shot.speed = max(second.ava_shot.speed, _SPEED_PER_METRE * math.hypot(across, along))
             finish(find_outcome(scene, second, "save"))
             return
+        second.location = within_range
     raise AvaError("No parry left the ball where a striker could follow up. Change the first shot of the demo.")

@@ -148,7 +148,15 @@ def _trail_legs(move: Move, build: Build, landing: Floats, still: Floats) -> Non
     move.key(FOOT_UNPLANTED[FAR], (0.03 + 0.2 * (1 - move.value(FOOT_UNPLANTED[FAR])[:, 0]), 1.0))
     move.key(FOOT_TARGET[:, 2], (0.06, 0.14))
     move.key(FOOT_YAW, (0.1, move.value(FOOT_YAW.ravel())))
-    move.key(FOOT_CLEARANCE, (0.02, 0.08), (still - 0.04, 0.08), (still + 0.12, 0.025), (still + 0.45, 0.0))
+    # The heels stay clear while it rolls, or they would drag.
+    move.key(
+        FOOT_CLEARANCE,
+        (0.02, 0.08),
+        (still - 0.04, 0.08),
+        (still + 0.12, 0.045),
+        (still + 0.45, 0.03),
+        (still + 0.7, 0.0),
+    )
 
 
 def leave_a_leg(move: Move, build: Build, target: Floats, due: Floats, lying: Floats) -> None:

@@ -54,7 +54,7 @@ LONGEST_PUSH, MOST_DELAY = 0.7, 0.012
 _SWEPT, _SWEPT_OUT = (0.1, 0.35, -0.68), (0.05, 0.34, -0.74)
 _PUSHED_OFF, _KNEE_UP = (-0.05, 0.0, -0.92), (-0.02, 0.02, -0.66)
 # By the roll of the line to the ball: how far the spine arches over toward it. A high ball takes the most.
-_ARCH_ROLLS, _ARCHES = (60.0, 85.0), (24.0, 9.0)
+_ARCH_ROLLS, _ARCHES = (60.0, 85.0), (26.5, 9.0)
 # How far from the pelvis a collapse takes the ball, as a share of its reach: before the chest, and not overhead.
 _STRETCHED, _GATHERED = 0.9, 0.62
 

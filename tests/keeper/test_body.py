@@ -128,7 +128,9 @@ def test_it_gets_up_and_goes_back_to_its_place(take):
         assert length(end[:2]) < 0.25
         assert end[2] > 0.75 * take.simulation.setup.body.rest[agent, Joint.THIGH_L, 2]
         assert take.rotation[-1, agent, Joint.HIPS, 1, 1] > 0
-    for agent in (agent for agent in divers(take) if abs(CASES[agent][2][0]) > 2):
+    # One that has fetched the ball comes back from wherever that lay.
+    far = [agent for agent in divers(take) if abs(CASES[agent][2][0]) > 2]
+    for agent in (agent for agent in far if "gathering" not in take.activity[:, agent]):
         risen = np.flatnonzero(take.activity[:, agent] == "getting up")[-1]
         assert np.abs(take.rotation[risen:, agent, Joint.HIPS, 0, 1]).max() > 0.7, "it turns to walk"
 
