@@ -4,7 +4,7 @@ Bad input raises `AvaError`, whose message gives the cause and the remedy, and c
 `objects`, one object will do too. `scene` defaults to the context's, or to the one that holds the objects.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -16,6 +16,7 @@ from .basics.progress import Report, finish
 from .behaviours import registered as _registered
 from .behaviours.agent import Agent, Belief
 from .files import presets as _presets
+from .files.recordings.options import Options as _TrackOptions
 from .host import agents as _agents
 from .host import track_import as _track_import
 from .host import video as _video
@@ -176,9 +177,23 @@ def export_take(path: str | Path, agents: Objects | None = None, *, scene: Scene
     finish(_reports.export_take(scene, _path(path), listed))
 
 
-def import_tracks(path: str | Path, *, radius: float = 0.11, scene: Scene | None = None) -> list[Object]:
-    """Add an animated stimulus for each track of a CSV file with the columns track,t,x,y,z."""
-    return _track_import.import_tracks(_scene(scene), _path(path), radius)
+def import_tracks(
+    path: str | Path,
+    *,
+    radius: float = 0.11,
+    scene: Scene | None = None,
+    up: str | None = None,
+    unit: float | None = None,
+    fps: float | None = None,
+    columns: Mapping[str, str | int] | str | None = None,
+) -> list[Object]:
+    """Add an animated stimulus for each track of a recording. The options settle what the file does not.
+
+    `up` is "y" or "z", and `unit` is metres per unit. `columns` gives the heading or number for any of track, t, frame,
+    x, y and z, as in {"t": "Clock"} or "t=Clock".
+    """
+    options = _TrackOptions.checked(up, unit, fps, columns)
+    return _track_import.import_tracks(_scene(scene), _path(path), radius, options)
 
 
 def add_goal(location: Sequence[float] = (0, 0, 0), turn: float = 0.0, *, scene: Scene | None = None) -> Object:

@@ -34,9 +34,10 @@ class Setting:
     def checked(self, name: str, value: object) -> Value:
         """`value` as this setting's type, or an error that names the setting."""
         if self.options:
-            if not isinstance(value, str) or value not in self.options:
+            chosen = value.strip().casefold() if isinstance(value, str) else None
+            if chosen is None or chosen not in self.options:
                 raise AvaError(f"'{name}' is {value!r}. Use one of: {', '.join(self.options)}.")
-            return value
+            return chosen
         if isinstance(self.default, str):
             if not isinstance(value, str) or "\0" in value:
                 raise AvaError(f"'{name}' is {value!r}. Write it as text in quotes.")

@@ -1,9 +1,7 @@
 """`ava package`: a zip for each platform that carries filterpy and SciPy, and a small one for any that does not."""
 
 import argparse
-import json
 import platform
-import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +9,9 @@ import tempfile
 import tomllib
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
+
+import tomli_w
 
 from ..basics.errors import AvaError
 from ..files.output import check_folder, whole_file
@@ -25,10 +26,12 @@ PLATFORMS = {
     "macos-x64": ("macosx_11_0_x86_64",),
 }
 ANY = "any"
+# Pure Python, and in every zip, each with the holder of its copyright.
+_LIBRARIES = {"charset-normalizer==3.5.3": "2025 TAHRI Ahmed R.", "tomli-w==1.2.0": "2021 Taneli Hukkinen"}
 _FILTERPY = "filterpy==2.0.0"
 # By Python version: Blender 4.2 to 5.0 have 3.11 and a NumPy too old for the latest SciPy.
 _SCIPY = {"3.11": "scipy==1.15.3", "3.13": "scipy==1.18.1"}
-_BUNDLED_COPYRIGHT = ["2015 Roger R. Labbe Jr", "2001-2002 Enthought, Inc.", "2003 SciPy Developers"]
+_FILTER_COPYRIGHT = ["2015 Roger R. Labbe Jr", "2001-2002 Enthought, Inc.", "2003 SciPy Developers"]
 _SOURCE = Path(__file__).resolve().parent.parent
 _MANIFEST = "blender_manifest.toml"
 
@@ -73,15 +76,13 @@ def _blenders_builder() -> Path:
 
 
 def _build(builder: Path, name: str, folder: Path) -> Path:
-    manifest = (_SOURCE / _MANIFEST).read_text(encoding="utf-8")
-    facts = tomllib.loads(manifest)
+    facts = tomllib.loads((_SOURCE / _MANIFEST).read_text(encoding="utf-8"))
     path = folder / f"{facts['id']}-{facts['version']}-{name}.zip"
     with tempfile.TemporaryDirectory() as temporary:
         stage, built = Path(temporary) / "stage", Path(temporary) / "built.zip"
         _copy_source(stage, facts["build"]["paths_exclude_pattern"])
-        if name != ANY:
-            manifest = _with_wheels(manifest, name, _fetch_wheels(name, stage / "wheels"))
-        (stage / _MANIFEST).write_text(manifest, encoding="utf-8")
+        manifest = _with_wheels(facts, name, _fetch_wheels(name, stage / "wheels"))
+        (stage / _MANIFEST).write_text(tomli_w.dumps(manifest), encoding="utf-8")
         _python("Blender could not build the zip", builder, "build", "--source-dir", stage, "--output-filepath", built)
         _python("Blender's validator refused the zip", builder, "validate", built)
         with whole_file(path) as draft:
@@ -89,13 +90,11 @@ def _build(builder: Path, name: str, folder: Path) -> Path:
     return path
 
 
-def _with_wheels(manifest: str, name: str, wheels: list[Path]) -> str:
-    """The manifest of one platform's zip, which names the wheels and their authors."""
-    paths = [f"./wheels/{wheel.name}" for wheel in wheels]
-    holders = tomllib.loads(manifest)["copyright"] + _BUNDLED_COPYRIGHT
-    fields = {"copyright": holders, "platforms": [name], "wheels": paths}
-    lines = "\n".join(f"{field} = {json.dumps(value)}" for field, value in fields.items())
-    return re.sub("^copyright = .*", lambda _: lines, manifest, flags=re.MULTILINE)
+def _with_wheels(facts: dict[str, Any], name: str, wheels: list[Path]) -> dict[str, Any]:
+    """The manifest of one zip, which names the wheels and their authors."""
+    holders = [*facts["copyright"], *_LIBRARIES.values()]
+    manifest = facts | {"copyright": holders, "wheels": [f"./wheels/{wheel.name}" for wheel in wheels]}
+    return manifest if name == ANY else manifest | {"copyright": holders + _FILTER_COPYRIGHT, "platforms": [name]}
 
 
 def _copy_source(stage: Path, excluded: list[str]) -> None:
@@ -111,9 +110,11 @@ def _copy_source(stage: Path, excluded: list[str]) -> None:
 def _fetch_wheels(name: str, folder: Path) -> list[Path]:
     failure = "pip could not fetch the wheels. Check the network, and pip's settings"
     download: list[str | Path] = ["-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--dest", folder]
-    download += [f"--platform={tag}" for tag in PLATFORMS[name]]
-    for version, scipy in _SCIPY.items():
-        _python(failure, *download, f"--python-version={version}", scipy, _FILTERPY)
+    _python(failure, *download, f"--platform={ANY}", *_LIBRARIES)
+    if name != ANY:
+        download += [f"--platform={tag}" for tag in PLATFORMS[name]]
+        for version, scipy in _SCIPY.items():
+            _python(failure, *download, f"--python-version={version}", scipy, _FILTERPY)
     return sorted(folder.glob("*.whl"))
 
 

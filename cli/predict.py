@@ -1,6 +1,7 @@
 """`ava predict`: where each recorded object is expected a moment later."""
 
 import argparse
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import numpy as np
 from ..basics.errors import AvaError
 from ..experiments.track_prediction import Prediction, predict_tracks
 from ..files.output import check_output, whole_file
+from ..files.recordings.options import Options
 from ..files.tables import write_table
 from ..files.tracks import FARTHEST, TrackFile, read_track_file
 from ..perception.prediction.catalogue import PREDICTORS
@@ -24,17 +26,21 @@ _DECIMALS = 6  # Micrometres.
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", type=Path, metavar="IN.csv", help="columns track,t,x,y,z in seconds and metres, z up")
+    add("input", type=Path, metavar="IN.csv", help="a recording, such as track,t,x,y,z in seconds and metres")
     add("--ahead", type=float, required=True, metavar="S", help="how far ahead to predict, in seconds")
     add("--noise", type=float, required=True, metavar="M", help="standard deviation of each coordinate, in metres")
     add("--floor", type=float, metavar="Z", help="the height at which objects bounce, in metres")
+    add("--up", type=str.lower, choices=("y", "z"), help="the recording's axis that points up")
+    add("--unit", type=float, metavar="M", help="metres in one of its units, such as 0.001 for millimetres")
+    add("--fps", type=float, metavar="N", help="its frames in a second")
+    add("--columns", metavar="ROLE=HEADING,...", help="its columns for any of track, t, frame, x, y and z")
     add("--predictor", default="adaptive", choices=PREDICTORS, help="how to predict (default: %(default)s)")
     add(
         "--out",
         type=Path,
         required=True,
         metavar="OUT.csv",
-        help="one row per input row: its track and t, and where the object is expected S later",
+        help="one row per sample: its track and t, and where the object is expected S later",
     )
     add("--plot", type=Path, metavar="FILE", help="also draw real against predicted motion, as .png, .svg or .pdf")
     add("--overwrite", action="store_true", help="let the output replace the input")
@@ -42,7 +48,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     _check(arguments)
-    file = read_track_file(arguments.input)
+    options = Options.checked(arguments.up, arguments.unit, arguments.fps, arguments.columns)
+    file = read_track_file(arguments.input, options)
+    for warning in file.warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
     work = predict_tracks(arguments.predictor, file.tracks, [arguments.ahead], arguments.noise, arguments.floor)
     predictions = run_with_progress("Predicting", work)
     # The plot moves into place only after the table has, so that a failure in either leaves neither.

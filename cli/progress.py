@@ -1,33 +1,24 @@
 """Progress on the terminal."""
 
 import sys
-import time
+
+from tqdm import tqdm
 
 from ..basics.progress import Result, Work, finish
 
-# Seconds between updates: of one line on a terminal, and between whole lines in a log.
-_TERMINAL_PAUSE, _LOG_PAUSE = 0.2, 5.0
+# Seconds before the bar shows, and between its updates on a terminal and in a log.
+_DELAY, _TERMINAL_PAUSE, _LOG_PAUSE = 1.0, 0.2, 5.0
+_LAYOUT = "{desc}: {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
 
 
 def run_with_progress(label: str, work: Work[Result]) -> Result:
     """Run `work`, showing its progress on standard error once it has lasted long enough to notice."""
-    terminal = sys.stderr.isatty()
-    due, shown = time.monotonic() + 1.0, False
+    pause = _TERMINAL_PAUSE if sys.stderr.isatty() else _LOG_PAUSE
+    with tqdm(desc=label, total=1.0, delay=_DELAY, mininterval=pause, miniters=0, bar_format=_LAYOUT) as bar:
 
-    def show(done: float) -> None:
-        print(f"{label}: {done:4.0%}", end="\r" if terminal else "\n", file=sys.stderr, flush=True)
+        def report(done: float) -> None:
+            bar.update(min(done, 1.0) - bar.n)
 
-    def report(done: float) -> None:
-        nonlocal due, shown
-        if time.monotonic() >= due:
-            show(done)
-            due, shown = time.monotonic() + (_TERMINAL_PAUSE if terminal else _LOG_PAUSE), True
-
-    try:
         result = finish(work, report)
-        if shown:
-            show(1.0)
-        return result
-    finally:
-        if shown and terminal:
-            print(file=sys.stderr)
+        report(1.0)
+    return result

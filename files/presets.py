@@ -1,17 +1,19 @@
 """Presets: an agent's whole set-up as a TOML file."""
 
 import difflib
-import json
 import math
 import tomllib
 from collections.abc import Collection, Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
+
+import tomli_w
 
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
 from ..perception.attention.priorities import ANY_CONTEXT, CONTEXT, PRIORITY, PriorityRule
-from ..perception.senses.filters import find_filter
+from ..perception.senses.filters import FILTERS, find_filter
 from ..perception.senses.percepts import Sense
 from ..perception.senses.pipeline import DEFAULT_PIPELINES, FilterUse
 from ..simulation.scene_setup import Profile
@@ -82,28 +84,18 @@ def write(path: Path, profile: Profile) -> None:
 
 def dumps(profile: Profile) -> str:
     """One file that holds it all, the Q-table too, so that it can be shared."""
-    lines = [f"format = {FORMATS['preset']}"]
+    data: dict[str, Any] = {"format": FORMATS["preset"]}
     if profile.q_table is not None:
-        lines.append(f"q_table = {_toml(q_tables.dumps(profile.q_table))}")
-    lines += ["", "[settings]", *(f"{name} = {_toml(value)}" for name, value in profile.values.items())]
-    lines += ["", "[filters]"]
-    for name, sense in _SENSES.items():
-        lines.append(f"{name} = [{', '.join(_dumps_filter(use) for use in profile.pipelines[sense])}]")
-    for rule in profile.priorities:
-        lines += ["", "[[priorities]]", f"group = {_toml(rule.group)}", f"priority = {rule.priority}"]
-        lines.append(f"context = {rule.context}")
-    return "\n".join(lines) + "\n"
+        data["q_table"] = q_tables.dumps(profile.q_table)
+    data["settings"] = dict(profile.values)
+    data["filters"] = {name: list(map(_stored_filter, profile.pipelines[sense])) for name, sense in _SENSES.items()}
+    if profile.priorities:
+        data["priorities"] = list(map(asdict, profile.priorities))
+    return tomli_w.dumps(data)
 
 
-def _toml(value: object) -> str:
-    # JSON's scalars are TOML's, except that TOML also wants the delete character escaped.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def _dumps_filter(use: FilterUse) -> str:
-    if use == FilterUse(use.kind):
-        return _toml(use.kind)
-    return f"{{ kind = {_toml(use.kind)}, value = {_toml(use.value)}, text = {_toml(use.text)} }}"
+def _stored_filter(use: FilterUse) -> str | dict[str, Any]:
+    return use.kind if use == FilterUse(use.kind) else asdict(use)
 
 
 def _known_keys(table: object, known: Collection[str], place: str) -> Mapping[str, Any]:
@@ -138,6 +130,7 @@ def _pipeline(sense: str, uses: object) -> tuple[FilterUse, ...]:
 def _filter(use: object) -> FilterUse:
     table = _known_keys(use, ("kind", "value", "text"), "a filter")
     kind, value = _text(table, "kind"), table.get("value", FilterUse.value)
+    kind = kind if kind in FILTERS or kind.lower() not in FILTERS else kind.lower()
     find_filter(kind)
     if (
         isinstance(value, bool)

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -17,10 +17,10 @@ _ACCOUNTANTS_NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
 _NOT_PLAIN = {".": re.compile(r"[^0-9eE+\-.]"), ",": re.compile(r"[^0-9eE+\-,]")}
 
 
-def decimal_mark(columns: Mapping[str, Sequence[str]], delimiter: str) -> str:
+def decimal_mark(columns: Iterable[Sequence[str]], delimiter: str) -> str:
     """The mark of the first number that can be read only one way; failing that, the usual one for the delimiter."""
     has_commas = False
-    for column in columns.values():
+    for column in columns:
         for cell in column:
             cell = cell.strip("()-")
             last = max(cell.rfind("."), cell.rfind(","))

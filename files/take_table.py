@@ -10,7 +10,8 @@ from ..basics.errors import AvaError
 from ..basics.progress import Work
 from ..perception.senses.percepts import Sense
 from ..simulation.take.take import Take
-from .tables import MAX_ROWS, write_table
+from .rows import MAX_ROWS
+from .tables import write_table
 
 _DECIMALS = 5
 

@@ -1,18 +1,16 @@
 """Reading a text file in whatever encoding an editor or a spreadsheet saved it."""
 
-import codecs
 from pathlib import Path
+
+import charset_normalizer
 
 from ..basics.errors import AvaError
 
-# UTF-32 comes first because its little-endian mark starts with that of UTF-16.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Rows of numbers look like noise to the library, so it judges by this many bytes at the start, where the words are.
+_JUDGED_BYTES = 32
+# It lets any title pass, but not the zero bytes of UTF-16 read as something else.
+_MOST_NOISE = 3.0
 
 
 def read_text(path: Path, most_bytes: int) -> str:
@@ -25,19 +23,11 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise AvaError(f"Cannot read '{path}': {error.strerror or error}. Check the file's name.") from error
     if data is None or len(data) > most_bytes:
         raise AvaError(f"'{path}' is larger than the limit of {most_bytes / 1e6:g} MB. Use a smaller file.")
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")  # What Excel saves in western Europe and the Americas.
-    if "\0" in text:
-        raise AvaError(f"'{path}' is not a text file. Save it as plain text, such as CSV.")
-    return text.rstrip("\x1a")  # The end-of-file mark of DOS.
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if not any(data[1:8:2]):
-        return "utf-16-le"
-    return "utf-8" if any(data[0:8:2]) else "utf-16-be"
+    matches = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=_JUDGED_BYTES, threshold=_MOST_NOISE, cp_isolation=_ENCODINGS
+    )
+    # They come best first, but text is not valid UTF-8 by chance.
+    match = min(matches, key=lambda one: one.encoding != "utf_8", default=None)
+    if match is None or "\0" in str(match):
+        raise AvaError(f"'{path}' is not a text file in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
+    return str(match).rstrip("\x1a")  # The end-of-file mark of DOS.

@@ -1,20 +1,29 @@
-"""Recorded tracks, read from a CSV file."""
+"""Recorded tracks, read from a table as its recorder saved it."""
 
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
-from .tables import Table, read_table
+from ..basics.errors import AvaError
+from ..basics.geometry import length
+from .recordings import plausible
+from .recordings.columns import Columns
+from .recordings.layout import find_layout
+from .recordings.options import ASK_UNIT, ASK_UP, AXES, Options
+from .rows import MAX_BYTES
+from .text_files import read_text
 
-ONLY_TRACK = "1"  # The name of the track in a file that has no such column.
+ONLY_TRACK = "1"  # The name of the track in a file that gives none.
 FARTHEST = 1e8  # m
-LATEST = 1e11  # s; Unix time fits, unless it is in milliseconds.
 
-_UNITS = {"t": "s", "x": "m", "y": "m", "z": "m"}
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--", "\u200b\ufeff\u00ad")
+_Y_TO_Z_UP = np.array([[1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, -1.0, 0.0]])
+# A marker that is at exactly zero, this many of its usual steps from its nearest other place, was lost.
+_LEAP = 10.0
 
 
 @dataclass(frozen=True)
@@ -27,41 +36,114 @@ class Track:
 @dataclass(frozen=True)
 class TrackFile:
     tracks: list[Track]  # In order of first appearance.
-    sample_of_row: Ints  # Each row's place among the samples of all tracks, laid end to end.
+    sample_of_row: Ints  # For each point's rows in turn, the place among the samples of all tracks, laid end to end.
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class _Samples:
+    """Of one group of columns, without the rows on which it was lost."""
+
+    rows: Ints
+    time: Floats
+    position: Floats
 
 
 def read_tracks(path: Path) -> list[Track]:
-    """The tracks of a CSV file with the columns t, x, y, z and, optionally, track."""
-    return read_track_file(path).tracks
+    return read_track_file(path, Options()).tracks
 
 
-def read_track_file(path: Path) -> TrackFile:
+def read_track_file(path: Path, options: Options) -> TrackFile:
     """The tracks, and which of their samples each row holds. A row that repeats the one before is the same sample."""
-    table = read_table(path, list(_UNITS), ["track"], optional=["track"], units=_UNITS)
-    time, position = table.numbers["t"], np.stack([table.numbers[axis] for axis in "xyz"], axis=1)
-    table.refuse(np.abs(time) > LATEST, f"t is beyond {LATEST:g}. Give it in seconds.")
-    table.refuse(np.abs(position).max(axis=1) > FARTHEST, f"the position is beyond {FARTHEST:g}. Give it in metres.")
-    tracks, sample_of_row, samples = [], np.empty(len(time), dtype=int), 0
-    for name, rows in _rows_by_track(table).items():
-        is_new = _new_samples(table, rows, position)
-        sample_of_row[rows] = samples + is_new.cumsum() - 1
-        samples += is_new.sum()
-        tracks.append(Track(name, time[rows[is_new]], position[rows[is_new]]))
-    return TrackFile(tracks, sample_of_row)
+    text = read_text(path, MAX_BYTES)
+    columns = Columns(path, text, find_layout(path, text, options.columns))
+    tracks: list[Track] = []
+    sample_of_row, samples, is_unit_known = [], 0, True
+    for index, group in enumerate(columns.layout.groups):
+        rows, position = columns.points(group)
+        if len(columns.layout.groups) > 1:
+            seen = ~_lost_at_zero(position)
+            rows, position = rows[seen], position[seen]
+        if not len(rows):
+            continue
+        metres = options.unit or columns.metres_per_unit(group)
+        is_unit_known &= metres is not None
+        point = _Samples(rows, columns.seconds(index, rows, options.fps), position * (1 if metres is None else metres))
+        if (far := np.abs(point.position).max(axis=1) > FARTHEST).any():
+            raise columns.error(rows[far.argmax()], f"the position is beyond {FARTHEST:g} m. {ASK_UNIT}")
+        sample_of_row.append(np.empty(len(rows), int))
+        for name, members in _members_by_track(columns, point).items():
+            is_new = _new_samples(columns, point, members)
+            sample_of_row[-1][members] = samples + is_new.cumsum() - 1
+            samples += is_new.sum()
+            whole_name = name if len(columns.layout.groups) == 1 and name else f"{name} {group.name}".strip()
+            tracks.append(Track(whole_name or ONLY_TRACK, point.time[members[is_new]], point.position[members[is_new]]))
+    if not tracks:
+        raise columns.refusal("no row holds a position", "Export the recording again, with its markers.")
+    up = options.up or _usual_up(columns, tracks)
+    warnings = list(_warnings(columns, tracks, up, options.up is not None, is_unit_known))
+    if up == "y":
+        tracks = [replace(track, position=track.position @ _Y_TO_Z_UP + 0.0) for track in tracks]
+    return TrackFile(tracks, np.concatenate(sample_of_row), warnings)
 
 
-def _rows_by_track(table: Table) -> dict[str, Ints]:
-    names = table.texts.get("track", [])
-    if not any(names):
-        return {ONLY_TRACK: np.arange(len(table.lines))}
+def _usual_up(columns: Columns, tracks: list[Track]) -> str:
+    is_flat = any(len(group.places) < len(AXES) for group in columns.layout.groups)
+    if columns.layout.stated.up and not is_flat:
+        return columns.layout.stated.up
+    cause = "there are two coordinates, which may be a view from the side (y up) or a plan (z up)"
+    fall = plausible.falling([(track.time, track.position) for track in tracks])
+    hint = f"It falls along {fall[0]}. " if fall else ""
+    raise columns.refusal(cause if is_flat else "nothing says which way is up", hint + ASK_UP)
+
+
+def _warnings(columns: Columns, tracks: list[Track], up: str, is_up_known: bool, is_unit_known: bool) -> Iterator[str]:
+    """Motion that speaks against a guess is refused. Our own columns are no guess, so for those it is a warning."""
+    paths = [(track.time, track.position) for track in tracks]
+    of_unit = None if is_unit_known else plausible.doubt_of_unit(paths, up)
+    of_up = None if is_up_known else plausible.doubt_of_up(paths, up)
+    for doubt in filter(None, (of_unit, of_up)):
+        if columns.layout.is_own:
+            yield f"'{columns.path.name}' was read as it stands, but {doubt}"
+        else:
+            doubts = " Also, ".join(filter(None, (of_unit, of_up)))
+            raise AvaError(f"In '{columns.path}', {doubts} {columns.layout.found}")
+
+
+def _lost_at_zero(position: Floats) -> Bools:
+    """Some recorders write zeros for a marker that they have lost."""
+    zero = np.count_nonzero(position, axis=1) == 0
+    seen = position[~zero]
+    if len(seen) < 2:
+        return zero & (len(seen) == 0)
+    return zero & (length(seen).min() > _LEAP * np.median(length(np.diff(seen, axis=0))))
+
+
+def _members_by_track(columns: Columns, point: _Samples) -> dict[str, Ints]:
+    """Which of the samples belong to each track. A column such as `id` names tracks only if that makes sense."""
+    layout = columns.layout
+    whole: dict[str, Ints] = {"": np.arange(len(point.rows))}
+    if layout.track is not None:
+        named = _by_name(columns.texts(layout.track), point.rows)
+        if "" in named and len(named) > 1:
+            raise columns.error(point.rows[named[""][0]], "track is empty. Name the track on every row, or on none.")
+        return named
+    is_one_track = not _wrong_steps(point, whole[""]).any()
+    for place in () if layout.is_own and is_one_track else layout.maybe_tracks:
+        named = _by_name(columns.texts(place), point.rows)
+        numbers_the_rows = is_one_track and 2 * len(named) > len(point.rows)
+        if not numbers_the_rows and not any(_wrong_steps(point, members).any() for members in named.values()):
+            return named
+    return whole
+
+
+def _by_name(names: list[str], rows: Ints) -> dict[str, Ints]:
     first_spelling: dict[str, str] = {}
     spelling = {name: first_spelling.setdefault(_as_it_looks(name), name) for name in dict.fromkeys(names)}
-    rows: dict[str, list[int]] = {}
-    for row, name in enumerate(names):
-        if not name:
-            raise table.error(row, "track is empty. Name the track on every row, or on none.")
-        rows.setdefault(spelling[name], []).append(row)
-    return {name: np.array(members) for name, members in rows.items()}
+    members: dict[str, list[int]] = {}
+    for at, row in enumerate(rows.tolist()):
+        members.setdefault(spelling[names[row]], []).append(at)
+    return {name: np.array(places) for name, places in members.items()}
 
 
 def _as_it_looks(name: str) -> str:
@@ -69,14 +151,21 @@ def _as_it_looks(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).translate(_TYPOGRAPHY).split())
 
 
-def _new_samples(table: Table, rows: Ints, position: Floats) -> Bools:
-    """Which of one track's rows move on in time. Refuses any other that is not an exact repeat."""
-    time = table.numbers["t"][rows]
+def _wrong_steps(point: _Samples, members: Ints) -> Bools:
+    step = np.diff(point.time[members])
+    return (step < 0) | ((step == 0) & np.diff(point.position[members], axis=0).any(axis=1))
+
+
+def _new_samples(columns: Columns, point: _Samples, members: Ints) -> Bools:
+    """Which of one track's samples move on in time. Refuses any other that is not an exact repeat."""
+    time, rows = point.time[members], point.rows[members]
     step = np.diff(time)
-    wrong = (step < 0) | ((step == 0) & np.diff(position[rows], axis=0).any(axis=1))
-    if wrong.any():
+    if (wrong := _wrong_steps(point, members)).any():
         last = wrong.argmax()
         fault = "time runs backwards" if step[last] < 0 else "the track is in two places at one time"
-        cause = f"{fault}: t is {time[last + 1]}, and was {time[last]} on line {table.lines[rows[last]]}."
-        raise table.error(rows[last + 1], f"{cause} Sort the rows by time, and name each object in a 'track' column.")
+        cause = f"{fault}: t is {time[last + 1]}, and was {time[last]} on line {columns.lines[rows[last]]}."
+        remedy = "Sort the rows by time, and name each object in a 'track' column, or in one that 'columns' gives."
+        if columns.layout.times and columns.layout.frames:
+            remedy += " To go by the frames instead, give the option 'fps'."
+        raise columns.error(rows[last + 1], f"{cause} {columns.layout.found} {remedy}")
     return np.concatenate([[True], step > 0])

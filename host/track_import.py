@@ -13,9 +13,11 @@ from bpy.types import Collection, Mesh, Object, Scene
 
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
-from ..files.tracks import Track, read_tracks
+from ..files.recordings.options import Options
+from ..files.tracks import Track, read_track_file
 from ..simulation import limits
 from .agents import add_stimuli
+from .data import notices
 from .data.clock import SceneClock
 from .data.keys import Curve, assign_action, write_curves
 from .data.members import agents_in, stimuli_in
@@ -25,12 +27,13 @@ _KEY_SPACING = 0.02  # Frames. Blender takes keys that are closer than half of t
 _SAME_TIME = 0.5  # Frames. Tracks that begin and end within this of the file's are there throughout.
 
 
-def import_tracks(scene: Scene, path: Path, radius: float) -> list[Object]:
+def import_tracks(scene: Scene, path: Path, radius: float, options: Options) -> list[Object]:
     """Add a ball of `radius` metres for each track, in a new collection named after the file.
 
     The file's earliest time falls on the scene's first frame, and the frame range grows to hold the last.
     """
-    tracks = read_tracks(path)
+    file = read_track_file(path, options)
+    tracks = file.tracks
     limits.check_counts(len(agents_in(scene)), len(stimuli_in(scene)) + len(tracks))
     start, clock, unit = min(track.time[0] for track in tracks), SceneClock.of(scene), metres_per_unit(scene)
     frames = [clock.first_key + (track.time - start) * clock.fps for track in tracks]
@@ -38,7 +41,7 @@ def import_tracks(scene: Scene, path: Path, radius: float) -> list[Object]:
     if last - clock.first_key >= limits.MOST_FRAMES:
         raise AvaError(
             f"'{path}' lasts {last - clock.first_key:,.0f} frames, and the limit is {limits.MOST_FRAMES:,}. "
-            "Give t in seconds, or split the file."
+            "Give t in seconds, give the option 'fps' if it is not, or split the file."
         )
     with ExitStack() as undo:
         made: list[Any] = []
@@ -56,6 +59,8 @@ def import_tracks(scene: Scene, path: Path, radius: float) -> list[Object]:
         add_stimuli(scene, balls)
         undo.pop_all()
     scene.frame_end = max(scene.frame_end, ceil(clock.frame_of_key(last - _KEY_SPACING)))
+    for warning in file.warnings:
+        notices.tell(warning)
     return balls
 
 

@@ -45,6 +45,11 @@ def test_any_profile_survives_as_text(profile):
     assert presets.loads(presets.dumps(profile), Path("mine.toml")) == profile
 
 
+def test_choices_are_read_in_any_letter_case():
+    text = 'format = 1\n[settings]\nbehaviour = "Reach"\npredictor = "KALMAN"\n[filters]\nvision = ["Range"]'
+    assert presets.loads(text, Path("mine.toml")) == presets.loads(text.lower(), Path("mine.toml"))
+
+
 @pytest.mark.parametrize("name", presets.SHIPPED)
 def test_shipped_presets_load(name):
     assert presets.find(name).values["behaviour"]

@@ -45,6 +45,14 @@ def test_one_row_no_track_column_and_a_repeated_row(source):
     assert output(source)[1:] == [["1", "0.0", "1.5", "2.0", "3.0"]] * 2
 
 
+def test_flags_settle_what_the_file_does_not(source, capsys):
+    source.write_text("frame,x,y\n5,1000,2000\n")
+    assert run(words(source)) == 1
+    assert "'fps'" in capsys.readouterr().err
+    assert run(words(source, "--fps", 10, "--up", "Y", "--unit", 0.001)) == 0
+    assert output(source)[1:] == [["1", "0.5", "1.0", "0.0", "2.0"]]
+
+
 def test_names_that_look_alike_are_one_track(source):
     source.write_text("track,t,x,y,z\nAnn's ball,0,0,0,0\nAnn\u2019s\u00a0ball,1,0,0,0\n", encoding="utf-8")
     assert run(words(source)) == 0

@@ -54,6 +54,12 @@ def test_samples_much_closer_than_a_frame_keep_their_times(scene, load):
     assert evaluated(scene, "1", 13).matrix_world.translation.x == pytest.approx(5, abs=1e-3)
 
 
+def test_the_dialog_settles_what_the_file_does_not(scene, load):
+    table = "n,East,Up\n0,0,0\n5,1000,2000\n"
+    load(table, up="y", unit=0.001, fps=10, columns="frame=n,x=East,y=Up")
+    assert tuple(evaluated(scene, "1", 13).matrix_world.translation) == pytest.approx((1, 0, 2))
+
+
 def test_it_can_be_undone(scene, load):
     bpy.ops.ed.undo_push()
     load(TWO)

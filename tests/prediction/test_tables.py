@@ -6,6 +6,7 @@ import io
 import numpy as np
 import pytest
 from ava_perception.basics.errors import AvaError
+from ava_perception.files import rows as rows_module
 from ava_perception.files import tables
 from ava_perception.files.tables import read_table, write_table
 from hypothesis import given, settings
@@ -117,9 +118,16 @@ def test_what_is_wrong_is_named_with_its_line(path, content, message):
     ("limit", "message"), [("MAX_BYTES", "larger than the limit"), ("MAX_ROWS", "limit of 2 rows")]
 )
 def test_size_limits(path, monkeypatch, limit, message):
-    monkeypatch.setattr(tables, limit, 2)
+    monkeypatch.setattr(tables if limit == "MAX_BYTES" else rows_module, limit, 2)
     with pytest.raises(AvaError, match=message):
         read(path, "t,x\n" + "1,2\n" * 3)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("title", ["", "# ----------------\n", "«Würfe» \u2013 Größe ±1°\n", "é\n"])
+@pytest.mark.parametrize("name", ["é", "Müller", "Ann\u2019s €"])
+def test_names_keep_their_letters(path, encoding, title, name):
+    assert read(path, f"{title}name,t,x\n{name},1,2\n".encode(encoding)).texts["name"] == [name]
 
 
 def test_negative_numbers_as_spreadsheets_show_them(path):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from support.scenes import ava, run_script
 
+NOT_IN_BLENDER = ("scipy", "filterpy", "matplotlib", "tomli_w", "tqdm", "charset", "ava_perception", "__editable__")
 INSTALL = """
     import importlib, importlib.util, sys
     sys.path.append(sys.argv[1])
@@ -54,7 +55,7 @@ def install_and_bake(archive, tmp_path):
     bare, user = tmp_path / "bare", tmp_path / "user"
     bare.mkdir(), user.mkdir()
     for entry in Path(sysconfig.get_path("purelib")).iterdir():
-        if not entry.name.lower().startswith(("scipy", "filterpy", "matplotlib", "ava_perception", "__editable__")):
+        if not entry.name.lower().startswith(NOT_IN_BLENDER):
             (bare / entry.name).symlink_to(entry)
     environment = {**os.environ, "BLENDER_USER_RESOURCES": str(user)}
     return run_script(INSTALL, bare, archive, python=(sys.executable, "-S", "-I"), env=environment, cwd=tmp_path)
@@ -68,8 +69,9 @@ def test_the_zip_installs_and_carries_filterpy(tmp_path):
 
 
 def test_the_zip_for_any_platform_is_small_and_runs_the_papers_predictor(tmp_path):
-    archive, tops, manifest = build(tmp_path / "zips", "--platform", "any")
+    archive, _, manifest = build(tmp_path / "zips", "--platform", "any")
     assert archive.stat().st_size < 5e6
-    assert not {"wheels", "platforms"} & {*tops, *manifest}
-    assert manifest["copyright"]
+    assert "platforms" not in manifest
+    assert all(wheel.endswith("-py3-none-any.whl") for wheel in manifest["wheels"])
+    assert len(manifest["copyright"]) == 1 + len(manifest["wheels"])
     assert "filterpy from nowhere" in install_and_bake(archive, tmp_path)
