@@ -1,4 +1,4 @@
-"""A limit on how fast the joints of limbs turn. In a dive, a limb at a human speed can spin one past any person's."""
+"""A limit on how fast arms and ankles turn. In a dive, a limb at a human speed can spin a joint past any person's."""
 
 import numpy as np
 
@@ -13,11 +13,10 @@ from ...basics.geometry import (
     rotate,
     to_rotation_vector,
 )
-from .skeleton import ARM_JOINTS, FEET, FOREARMS, HANDS, SHINS, UPPER_ARMS, Body, Joint, Pose, repose
+from .skeleton import ARM_JOINTS, FEET, FOREARMS, HANDS, UPPER_ARMS, Body, Joint, Pose, repose
 
-_LIMITED = np.r_[ARM_JOINTS, FEET, SHINS]
-# A second. A knee is allowed more, as one that lags drags its foot.
-_FASTEST = np.radians(np.where(np.isin(_LIMITED, np.r_[SHINS]), 1010, 900))
+_LIMITED = np.r_[ARM_JOINTS, FEET]
+_FASTEST = np.radians(900)  # A second.
 _LEAST_LEVER = 0.2  # As a share of an adult's metre.
 
 

@@ -35,7 +35,7 @@ from ..poses.key_pose import Angles, KeyPose, play
 from ..poses.stances import EASY, EASY_HEIGHT, HALF_STANCE, READY_HEIGHT, TOE_OUT
 
 # When each stage is reached.
-_PROPPED, _LIFTING, _KNEELING, _SET, _RISEN, _STEPPED, RECOVERY_TIME = 0.36, 0.56, 0.78, 0.98, 1.36, 1.62, 1.9
+_PROPPED, _LIFTING, _KNEELING, _SET, _RISEN, _STEPPED, RECOVERY_TIME = 0.36, 0.56, 0.78, 0.98, 1.36, 1.68, 1.92
 
 # Drawing the knees up points the shins back and away from the head, so it kneels facing this way.
 _HEADING = -38.0

@@ -219,4 +219,4 @@ def leave_ground(move: Move, push: Push, take_off: Floats) -> None:
 
 def roll_onto_toes(move: Move, take_off: Floats) -> None:
     """The near foot's part in a push, which follows the time of take-off as that is corrected."""
-    move.key(HEEL[NEAR], (take_off - 0.13, move.value(HEEL[NEAR])), (take_off + 0.03, 31.0))
+    move.key(HEEL[NEAR], (take_off - 0.13, move.value(HEEL[NEAR])), (take_off + 0.03, 38.0))

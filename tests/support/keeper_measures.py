@@ -20,6 +20,7 @@ from ava_perception.motion.body.legs import HEEL_SHARE
 from ava_perception.motion.body.skeleton import FEET, FOREARMS, HANDS, JOINTS, PARENT, SHINS, THIGHS, UPPER_ARMS, Joint
 
 TOUCHING = 0.015
+KNEELING = 0.1  # A knee lower than this may bear weight, as in getting up.
 
 
 def toes(body, agent, position, rotation):
@@ -87,6 +88,7 @@ def flight(body, agent, position, rotation):
     size = body.size[agent]
     aloft = toes(body, agent, position, rotation)[..., 2].min(axis=1) > 0.04 * size
     aloft &= position[:, THIGHS, 2].mean(axis=1) > 0.32 * size
+    aloft &= position[:, SHINS, 2].min(axis=1) > KNEELING * size
     aloft &= np.abs(rotation[:, Joint.HIPS, 2, 0]) > 0.4
     runs = np.split(np.arange(len(aloft)), np.flatnonzero(np.diff(aloft)) + 1)
     return max((run for run in runs if aloft[run[0]]), key=len, default=np.arange(0))
