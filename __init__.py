@@ -4,7 +4,7 @@ Nothing is imported at module level, so that the core and `ava predict` work wit
 """
 
 from importlib import import_module
-from types import ModuleType
+from typing import Any
 
 
 def register() -> None:
@@ -17,7 +17,10 @@ def unregister() -> None:
     import_module(".registration", __name__).unregister()
 
 
-def __getattr__(name: str) -> ModuleType:
+def __getattr__(name: str) -> Any:
     if name == "api":
         return import_module(".api", __name__)
+    # Blender's glTF importer looks for this name in every add-on.
+    if name == "glTF2ImportUserExtension":
+        return import_module(".host.rig.vrm", __name__).ImportHooks
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -8,7 +8,7 @@ from typing import Any
 from bpy.types import Object, Scene
 
 from ..basics.errors import AvaError
-from ..behaviours.traits import traits_of
+from ..behaviours.traits import Traits, traits_of
 from ..files import presets
 from ..files.formats import FORMATS
 from ..overlays.layers import LAYERS
@@ -18,7 +18,7 @@ from ..simulation.settings import SETTINGS
 from . import football, overlays, rig
 from .bake.renamed import hand_over_renamed
 from .capture.inputs import is_ours
-from .data import edits
+from .data import edits, notices
 from .data.members import agents_in, is_agent, is_marked_see_through, is_stimulus, mark_as_stimulus, stamp, stimuli_in
 from .data.migration import upgrade
 from .data.profiles import read_profile, write_profile
@@ -40,16 +40,27 @@ def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profi
     check_editable(scene, objects, "an armature to make an agent")
     check_present(scene, objects)
     limits.check_counts(len({*agents_in(scene), *objects}), len(stimuli_in(scene)))
-    for obj in objects:
-        check_able(obj, traits)
     fresh = [obj for obj in objects if not is_agent(obj)]
     # An armature that a script has only just added has no pose until it is evaluated.
     if any(obj.type == "ARMATURE" and obj.pose is None for obj in fresh):
         for layer in scene.view_layers:
             layer.update()
+    with rig.tried(objects):
+        for obj in objects:
+            check_able(obj, traits)
+        _make_agents(scene, objects, fresh, profile, traits, float(values["liveliness"]))
+    for obj in fresh:
+        found = rig.detect(obj)
+        for doubt in (one for one in found.doubts if one.role in found.wiring.stuck):
+            notices.tell(f"'{obj.name}': {doubt.text} See the Rig panel.")
+
+
+def _make_agents(
+    scene: Scene, objects: Sequence[Any], fresh: Sequence[Any], profile: Profile, traits: Traits, liveliness: float
+) -> None:
     with _editing(scene), ExitStack() as undo:
         if fresh:
-            rig.set_up(scene, fresh, traits, float(values["liveliness"]))
+            rig.set_up(scene, fresh, traits, liveliness)
             undo.callback(_unmake, scene, fresh)
         for obj in fresh:
             stamp(obj.ava, obj.name)

@@ -50,6 +50,7 @@ class AVA_PT_rig(AgentSubpanel):
             wrapped(layout, "The armature is held in Rest Position. Switch it to Pose Position.", context, "ERROR")
         if group := stored(context.object, "ava_rig"):
             layout.prop(group, "forward")
+            layout.prop(group, "up")
         if context.object.type == "ARMATURE":
             layout.operator("ava.detect_rig", icon="FILE_REFRESH")
 

@@ -11,6 +11,7 @@ from mathutils import Euler, Quaternion
 from ...basics.arrays import Floats
 from ...basics.geometry import dot, length, to_quaternion
 from ..data import stamps
+from ..rig.face import Setting
 from .transforms import Transforms, on_each_frame
 
 # Less than this is the noise of single precision: radians, or a share of the rig's size.
@@ -73,11 +74,10 @@ def _rotation_channel(holder: Any, turns: list[Floats]) -> Channel:
     return Channel(holder.path_from_id(name), values[0], values[1], unkeyed, _RADIANS[name], holder.name)
 
 
-def shape_channel(block: Any, values: Floats) -> list[Channel]:
-    """A shape key's whole range counts as a radian."""
-    if np.abs(values - block.value).max() < NOISE:
-        return []
-    return [Channel(block.path_from_id("value"), values[:, None], np.full((len(values), 1), block.value))]
+def face_channel(setting: Setting, values: Floats) -> list[Channel]:
+    """Of values (frames, components). A shape key's whole range counts as a radian."""
+    own = np.tile(setting.values(), (len(values), 1))
+    return [] if np.abs(values - own).max() < NOISE else [Channel(setting.path, values, own)]
 
 
 def switch_channel(path: str, frames: int) -> Channel:

@@ -10,8 +10,8 @@ from ...basics.arrays import Bools, Floats, Ints
 from ...basics.errors import AvaError
 from ...basics.geometry import inverse, length, to_rotation_vector
 from ..data.animated import working_drivers
-from ..rig import names
 from ..rig.bones import NO_BONE, read_all
+from ..rig.controls.mechanism import own_constraints
 from ..rig.copy_constraints import holder_of
 from ..rig.frames import as_matrices, rotation_of, sizes_of
 from ..rig.rig_batch import pose_places
@@ -57,11 +57,12 @@ class Check:
         """Raise AvaError, with the first bone that differs on this frame and the likely cause."""
         self._compare_bones(depsgraph, self._rows.index(row))
         for recording in self._recordings:
-            blocks = recording.constraints.face_keys
-            for block, value in zip(blocks, recording.face_values[row] if blocks else (), strict=True):
-                found = block.id_data.evaluated_get(depsgraph).key_blocks[block.name].value
-                if abs(found - value) > _SHARE + self._tolerance:
-                    raise _refusal(recording, depsgraph, f"the shape key '{block.name}' would be off", _UNKNOWN)
+            settings = recording.constraints.face.settings
+            for setting, values in zip(settings, recording.face_values[row] if settings else (), strict=True):
+                found = setting.values(setting.holder.id_data.evaluated_get(depsgraph))
+                if np.abs(np.subtract(found, values)).max() > _SHARE + self._tolerance:
+                    kind = "shape key" if setting.name == "value" else "eye"
+                    raise _refusal(recording, depsgraph, f"the {kind} '{setting.holder.name}' would be off", _UNKNOWN)
 
     def _compare_bones(self, depsgraph: Depsgraph, column: int) -> None:
         objects = [one.obj.evaluated_get(depsgraph) for one in self._recordings]
@@ -120,7 +121,7 @@ def _suspects(recording: Recording, rows: Ints) -> list[tuple[bool, float, int]]
         change = ((np.ptp(baked.channels.scale[at], axis=1) if is_sheared else changes[at]) * baked.shown[at])[rows]
         is_rivalled = is_sheared or any(path.startswith(_prefix(holder)) for path in driven)
         worst = change.argmax()
-        found.append((is_rivalled or bool(_own_constraints(holder)), float(change[worst]), int(rows[worst])))
+        found.append((is_rivalled or bool(own_constraints(holder)), float(change[worst]), int(rows[worst])))
     # Of the bones that nothing works against, the one that moves most is enough.
     return [one for one in found if one[0]] or [max(found)]
 
@@ -130,14 +131,14 @@ def _cause(recording: Recording, holder: Any) -> str:
     for name in _CHANNELS:
         if any(path.startswith(_prefix(holder) + name) for path in driven):
             return f"A driver sets its {name}, and drivers override keys. Remove or mute that driver."
-    for constraint in _own_constraints(holder):
+    for constraint in own_constraints(holder):
         if not constraint.mute:
             return f"Its constraint '{constraint.name}' acts on top of the keys. Remove it, or keep it switched off."
     if recording.sheared:
         bone = recording.sheared[0]
         return f"'{bone}' inherits a shear from its unevenly scaled parent. Set its Inherit Scale to None."
     for parent in getattr(holder, "parent_recursive", ()):
-        for constraint in (one for one in _own_constraints(parent) if not one.mute):
+        for constraint in (one for one in own_constraints(parent) if not one.mute):
             return f"It follows '{parent.name}', which the constraint '{constraint.name}' moves. Switch that off."
     return _UNKNOWN
 
@@ -145,7 +146,3 @@ def _cause(recording: Recording, holder: Any) -> str:
 def _prefix(holder: Any) -> str:
     """With which the paths of its properties begin."""
     return holder.path_from_id("location").removesuffix("location")
-
-
-def _own_constraints(holder: Any) -> list[Any]:
-    return [one for one in holder.constraints if not one.name.startswith(names.CONSTRAINTS)]

@@ -16,7 +16,8 @@ from ..data import other_add_ons
 from ..data.animated import working_drivers
 from ..data.members import is_agent
 from ..rig.bones import NO_BONE, read_all
-from ..rig.copy_constraints import moved_by, working_constraints
+from ..rig.controls.mechanism import moved_by
+from ..rig.copy_constraints import working_constraints
 from ..rig.frames import as_matrices, sizes_of
 from ..rig.own_animation import animated_paths
 from ..rig.plan import Plan
@@ -70,8 +71,8 @@ def note_own_channels(session: Session) -> list[OwnChannels]:
 
 
 def can_work_out(recordings: Sequence[Recording], noted: Sequence[OwnChannels]) -> bool:
-    blocks = (block for recording in recordings for block in recording.constraints.face_keys)
-    are_keyed = any(block.path_from_id("value") in animated_paths(block.id_data) for block in blocks)
+    settings = (one for recording in recordings for one in recording.constraints.face.settings)
+    are_keyed = any(one.path in animated_paths(one.holder.id_data) for one in settings)
     return bool(noted) and not are_keyed and all(own.is_evenly_scaled for own in noted)
 
 
@@ -80,13 +81,13 @@ def work_out(
 ) -> Work[None]:
     """In place of sampling those frames."""
     times, copied = list(map(session.time_of, frames)), []
-    with_faces = [(row, one) for row, one in enumerate(recordings) if one.constraints.face_keys]
+    with_faces = [(row, one) for row, one in enumerate(recordings) if not one.constraints.face.is_empty]
     for done, time in enumerate(times):
         pose = session.take.pose_at(time)
         copied.append(session.rigs.copied(pose, session.samples(time).base))
         for row, recording in with_faces:
             recording.constraints.wake()
-            recording.constraints.show_face(float(pose.lids[row]), float(pose.brows[row]))
+            recording.constraints.show_face(pose, row)
             recording.sample_face()
         yield done / len(frames) / 2
     session.balls.show(session.take, times[-1])

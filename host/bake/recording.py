@@ -19,6 +19,7 @@ from ..rig.helper_objects import HelperObjects
 from ..rig.plan import Plan, flex_name, link_name
 from ..rig.rig_batch import pose_places
 from . import channels
+from .carried import Carried
 from .channels import Channel
 from .solving import Solver
 from .transforms import Transforms
@@ -67,14 +68,15 @@ class Recording:
         self._copied_places = [self._helper.pose.bones.find(name) for name in self._copied]
         self._samples: list[tuple[Floats, ...]] = []
         self.played: Played | None = None  # Given in place of the samples.
-        self.face_values: list[list[float]] = []  # By frame.
+        self.face_values: list[list[list[float]]] = []  # By frame and setting.
+        self._carried = Carried(self.obj, plan)
         self._overruled: list[tuple[str, str]] = []
         self.sheared: list[str] = []  # The bones that inherit a shear in the bake, which they lack when live.
 
     @property
     def owners(self) -> set[Any]:
         """The data that the bake will animate."""
-        return {self.obj, *(block.id_data for block in self.constraints.face_keys)}
+        return {self.obj, *(one.holder.id_data for one in self.constraints.face.settings)}
 
     def sample(self, depsgraph: Depsgraph) -> None:
         obj = self.obj.evaluated_get(depsgraph)
@@ -82,6 +84,7 @@ class Recording:
         if self._is_bare:
             self._samples.append(bare_channels(obj))
             return
+        self._carried.sample(obj)
         bones, (posed, driven) = obj.pose.bones, self._places
         helper = self._helper.evaluated_get(depsgraph).pose.bones if self._copied else None
         self._samples.append(
@@ -95,11 +98,12 @@ class Recording:
         )
 
     def sample_face(self) -> None:
-        self.face_values.append([block.value for block in self.constraints.face_keys])
+        self.face_values.append([one.values() for one in self.constraints.face.settings])
 
     def close(self) -> None:
         """Note what the bake must switch off, and take our constraints' effect away."""
-        self._overruled = [(one.path_from_id("mute"), _holder_path(one)) for one in self.constraints.overruled()]
+        overruled = self._carried.not_kept(self.constraints.overruled())
+        self._overruled = [(one.path_from_id("mute"), _holder_path(one)) for one in overruled]
         self.constraints.sleep()
 
     def channels(self) -> dict[Any, list[Channel]]:
@@ -109,8 +113,9 @@ class Recording:
         baked, frames = self.baked, self.baked.shown.shape[1]
         found = {self.obj: [channels.switch_channel(path, frames) for path, _ in self._overruled]}
         found[self.obj] += channels.transform_channels(self.holders, baked.channels, baked.own, per_unit)
-        for block, values in zip(self.constraints.face_keys, np.array(self.face_values).T, strict=True):
-            found.setdefault(block.id_data, []).extend(channels.shape_channel(block, values))
+        for at, setting in enumerate(self.constraints.face.settings):
+            values = np.array([frame[at] for frame in self.face_values])
+            found.setdefault(setting.holder.id_data, []).extend(channels.face_channel(setting, values))
         return found
 
     @property
@@ -160,6 +165,10 @@ class Recording:
         poses = np.array([played.poses[link.bone] for link in links])
         for at, swivel in played.swivels.items():
             poses[order.index(at), is_there, :3, :3] = rotation_of(np.linalg.solve(world[is_there], swivel[is_there]))
+        carriers = self._carried.carriers()
+        for at, link in enumerate(links):
+            if link.bone in carriers:
+                poses[at] = np.linalg.pinv(carriers[link.bone]) @ poses[at]
         muted = {path for path, _ in self._overruled}
         constrained = {holder for _, holder in self._overruled}
         moves, keeps_scale = [], []

@@ -9,25 +9,32 @@ from bpy.types import Object, Scene
 from ...basics.arrays import Floats
 from ..data.clock import SceneClock
 from ..rig import names
-from ..rig.own_animation import animated_paths
-from ..rig.properties import keep_shape
+from ..rig.bones import read_all
+from ..rig.fit import growth_of
+from ..rig.own_animation import animated_paths, own_curves
+from ..rig.properties import detect, keep_growth, keep_shape
 from .switches import revealed
 from .timeline import step_to
 from .visibility import layer_with
 
 # On how many frames, spread over the range, a size that may change is measured.
 _MEASUREMENTS = 9
+_SAME_SCALE = 0.005
 
 
 def measure_sizes(scene: Scene, agents: Sequence[Object]) -> None:
     """An agent whose scale changes gets its median size. The scene is left on the take's first frame."""
     clock, changing = SceneClock.of(scene), [may_change_size(agent) for agent in agents]
     keys = np.linspace(clock.key_of(scene.frame_end), clock.first_key, _MEASUREMENTS).round()
-    measured = []
+    measured, growths, maps = [], [], [detect(agent) for agent in agents]
     with revealed(layer_with(scene, agents), agents):
         for key in keys.tolist() if any(changing) else [clock.first_key]:
             depsgraph, _ = step_to(scene, layer_with(scene, agents), key)
-            measured.append([np.array(agent.evaluated_get(depsgraph).matrix_world)[:3, :3] for agent in agents])
+            evaluated = [agent.evaluated_get(depsgraph) for agent in agents]
+            measured.append([np.array(one.matrix_world)[:3, :3] for one in evaluated])
+            growths.append(list(map(growth_of, evaluated, maps)))
+    for agent, sizes in zip(agents, np.array(growths).T, strict=True):
+        keep_growth(agent, float(np.median(sizes[sizes > 0])) if sizes.any() else 1.0)
     for agent, changes, shapes in zip(agents, changing, np.array(measured).swapaxes(0, 1), strict=True):
         # An object's own matrix is only up to date on the view layer that is on show.
         is_its_own = not changes and np.array_equal(shapes[-1], np.array(agent.matrix_world)[:3, :3])
@@ -35,11 +42,20 @@ def measure_sizes(scene: Scene, agents: Sequence[Object]) -> None:
 
 
 def may_change_size(obj: Any) -> bool:
-    if not animated_paths(obj).isdisjoint(("scale", "delta_scale")):
+    if not animated_paths(obj).isdisjoint(("scale", "delta_scale")) or _scales_a_root(obj):
         return True
     if any(not constraint.name.startswith(names.CONSTRAINTS) for constraint in obj.constraints):
         return True
     return obj.parent is not None and (obj.parent_type == "BONE" or may_change_size(obj.parent))
+
+
+def _scales_a_root(obj: Any) -> bool:
+    """Importers key every scale, so only keys that change it count."""
+    roots = [bone for bone in obj.pose.bones if not (bone.parent and bone.parent.parent)] if obj.pose else []
+    paths = {bone.path_from_id("scale") for bone in roots}
+    curves = (curve for played in own_curves(obj) for curve in played if curve.data_path in paths)
+    values = (read_all(curve.keyframe_points, "co", 2)[:, 1] for curve in curves)
+    return any(len(some) and np.ptp(some) > _SAME_SCALE for some in values)
 
 
 def _median(shapes: Floats) -> Floats:

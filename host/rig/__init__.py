@@ -1,6 +1,7 @@
 """Everything that touches a character's rig: finding its parts, driving them, baking them and letting them go."""
 
 from . import overrides, properties
+from .controls.try_out import tried
 from .lifecycle import go_live, is_baked, repair, set_up, tear_down
 from .names import is_generated
 from .posing import hand_over
@@ -23,6 +24,7 @@ __all__ = [
     "set_up",
     "skins_of",
     "tear_down",
+    "tried",
     "unregister",
 ]  # fmt: skip
 

@@ -1,6 +1,6 @@
 """An armature's rest skeleton as plain arrays. Equal skeletons are one object, so that work on them can be cached."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import copy
 from functools import cached_property, lru_cache
 from typing import Any
@@ -11,18 +11,20 @@ from ...basics.arrays import Floats
 from ...basics.geometry import length
 
 NO_BONE = -1
+# A bone's numbers are its matrix, column by column, and then these.
+_TAIL, _DEFORMS, _CONNECTED, _WIDTH = slice(16, 19), 19, 20, 21
 
 
 class Bones:
     """In the armature's space and units. A parent comes before its children."""
 
     def __init__(self, names: tuple[str, ...], parents: tuple[int, ...], numbers: bytes) -> None:
-        table = np.frombuffer(numbers, np.float32).reshape(len(names), 21).astype(float)
+        self._table = table = np.frombuffer(numbers, np.float32).reshape(len(names), _WIDTH).astype(float)
         self.names, self.parents = names, parents
         self.index = {name: bone for bone, name in enumerate(names)}
         self.matrices = table[:, :16].reshape(-1, 4, 4).swapaxes(1, 2)
-        self.heads, self.tails = self.matrices[:, :3, 3], table[:, 16:19]
-        self.deforms, self.connected = table[:, 19] > 0, table[:, 20] > 0
+        self.heads, self.tails = self.matrices[:, :3, 3], table[:, _TAIL]
+        self.deforms, self.connected = table[:, _DEFORMS] > 0, table[:, _CONNECTED] > 0
         self.children: dict[int, list[int]] = {bone: [] for bone in range(NO_BONE, len(names))}
         for bone, parent in enumerate(parents):
             self.children[parent].append(bone)
@@ -32,8 +34,8 @@ class Bones:
 
     @cached_property
     def extent(self) -> float:
-        """The diagonal of the box round all bones."""
-        return float(length(np.ptp(np.concatenate([self.heads, self.tails]), axis=0)))
+        """The diagonal of the box round all joints. Importers invent tails, so they count only if there is no other."""
+        return float(length(np.ptp(self.heads, axis=0)) or length(self.tails - self.heads).max())
 
     @cached_property
     def local_rests(self) -> Floats:
@@ -44,6 +46,24 @@ class Bones:
         twin = copy(self)
         twin.names = ("",) * len(self)
         return twin
+
+    def rehung(self, parents: Mapping[int, int]) -> "Bones":
+        """Only those bones, under those parents."""
+        order = [bone for bone, parent in parents.items() if parent == NO_BONE]
+        for bone in order:
+            order += [child for child, parent in parents.items() if parent == bone]
+        places = {NO_BONE: NO_BONE} | {bone: place for place, bone in enumerate(order)}
+        table = self._table[order]
+        table[:, _CONNECTED] = 0
+        names = tuple(self.names[bone] for bone in order)
+        return _shared(names, tuple(places[parents[bone]] for bone in order), table.astype(np.float32).tobytes())
+
+    def posed(self, matrices: Floats) -> "Bones":
+        """With that pose (n, 4, 4) for a rest."""
+        table = self._table.copy()
+        table[:, :16] = matrices.swapaxes(1, 2).reshape(-1, 16)
+        table[:, _TAIL] = matrices[:, :3, 3] + matrices[:, :3, 1] * length(self.tails - self.heads)[:, None]
+        return _shared(self.names, self.parents, table.astype(np.float32).tobytes())
 
     def distance(self, first: int, second: int) -> float:
         return float(length(self.heads[first] - self.heads[second]))
@@ -97,3 +117,4 @@ def read_all(items: Any, attribute: str, width: int, kind: type = np.float32) ->
 
 
 _shared = lru_cache(maxsize=64)(Bones)
+NO_BONES = Bones((), (), b"")

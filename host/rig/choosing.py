@@ -9,12 +9,13 @@ from ...behaviours.traits import Traits
 from ...motion.body.parts import PART_OF_JOINT, Part
 from ...motion.body.skeleton import Joint
 from .bones import NO_BONE
-from .copy_constraints import moved_by, working_constraints
+from .controls.mechanism import aims_of, moved_by
+from .copy_constraints import working_constraints
 from .detection.rigify import is_rigify, rigify_ik_controls
 from .drive import ARM_PARTS, Drive, Handle
 from .fit import Fit
 from .own_animation import animated_paths
-from .ownership import aims_of, driver_bones, owned_in
+from .ownership import driver_bones, owned_in
 
 _HAND_OF = {Part.ARM_L: Joint.HAND_L, Part.ARM_R: Joint.HAND_R}
 _UPPER_ARM_OF = {Part.ARM_L: Joint.UPPER_ARM_L, Part.ARM_R: Joint.UPPER_ARM_R}
@@ -33,12 +34,16 @@ def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float) -> Drive:
     # An arm that is only at ease has no cause to curl fingers that the user has posed.
     at_ease = [arm for arm in ARM_PARTS if arm in limbs and arm not in traits.takes]
     own_fingers = tuple(arm for arm in at_ease if not owned.bones.isdisjoint(_fingers(fit, arm)))
-    return Drive(limbs, tuple(sorted(theirs)), bool(lively), handles, twisted, fit.soles, own_fingers)
+    return Drive(limbs, tuple(sorted(theirs)), bool(lively), handles, twisted, fit.soles, own_fingers, fit.eyes)
 
 
 def _fingers(fit: Fit, arm: Part) -> Iterable[int]:
     hand = int(fit.own_bones[_HAND_OF[arm]])
-    return () if hand == NO_BONE else fit.bones.descendants(hand)
+    if hand == NO_BONE:
+        return ()
+    skin = fit.carried_by(hand)
+    controls = (fit.bones.index[control] for name, control in fit.rig_map.wiring.small if fit.bones.index[name] in skin)
+    return [*skin, *controls]
 
 
 def _are_free(obj: Any, fit: Fit, joint: int) -> bool:
@@ -53,7 +58,10 @@ def _handles(obj: Any, fit: Fit, arm: Part, animated: set[str]) -> Iterator[Hand
     """The controls of an arm's IK. A hand that the user has tied to another object stays with that."""
     bones, constraints = fit.bones, working_constraints(obj, fit.bones, animated)
     upper = int(fit.own_bones[_UPPER_ARM_OF[arm]])
-    if is_rigify(bones):
+    if fit.rig_map.is_control_rig:
+        moving = {joint: name for name, joint, mode in fit.rig_map.wiring.links if mode in ("place", "move")}
+        pairs = [(moving.get(_HAND_OF[arm], ""), moving.get(_UPPER_ARM_OF[arm], ""))]
+    elif is_rigify(bones):
         switch, hand, pole = rigify_ik_controls(bones, upper)
         holder = obj.pose.bones.get(switch)
         in_use = holder and (holder.get("IK_FK", 1) < 1 or holder.path_from_id() + '["IK_FK"]' in animated)
@@ -65,7 +73,7 @@ def _handles(obj: Any, fit: Fit, arm: Part, animated: set[str]) -> Iterator[Hand
             if one.type == "IK" and one.target == obj and upper in moved_by(bones, bone, one)
         ]
     tied = {bone for bone, one in constraints if any(target != obj for target, _ in aims_of(one))}
-    carrying = tied | {int(fit.own_bones[Joint.HIPS])}
+    carrying = tied if fit.rig_map.is_control_rig else tied | {int(fit.own_bones[Joint.HIPS])}
     for hand, pole in pairs:
         for name, joint, mode in ((hand, _HAND_OF[arm], "place"), (pole, _UPPER_ARM_OF[arm], "move")):
             if name in bones.index and carrying.isdisjoint(bones.lineage(bones.index[name])):

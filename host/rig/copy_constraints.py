@@ -4,24 +4,21 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ...motion.body.skeleton import Joint
+from ...motion.body.skeleton import Joint, Pose
 from ..data.members import stored
 from ..data.other_add_ons import is_alive
 from . import names
-from .amounts import BROWS
 from .bones import NO_BONE, Bones
+from .controls.mechanism import SOLVERS, moved_by, own_constraints
+from .face import Face, give_back_face
 from .flexes import NO_JOINT
 from .helper_objects import HelperObjects
 from .links import driven_joints
 from .own_animation import animated_paths
 from .plan import Plan, flex_name, link_name
-from .skin import blink_keys, brow_keys
 
 _TYPES = {names.ROTATION: "COPY_ROTATION", names.LOCATION: "COPY_LOCATION", names.FLEX: "COPY_TRANSFORMS"}
-_SOLVERS = ("IK", "SPLINE_IK")
 _SCALE_ONLY = ("COPY_SCALE", "LIMIT_SCALE", "MAINTAIN_VOLUME")
-# A shape key at 1 is the most that a face can do, and speech does less.
-_BROW_KEY_SHARE = 0.7
 
 
 class CopyConstraints:
@@ -31,27 +28,14 @@ class CopyConstraints:
         self.obj, self.plan, self._meshes = obj, plan, meshes
         working = [constraint.influence > 0 for constraint in self._constraints]
         self.awake = any(working)
-        has_lid_bones = plan.fit.rig_map["lid_l"] or plan.fit.rig_map["lid_r"]
-        has_brow_bones = any(flex.gains[BROWS] for flex in plan.flexes)
-        brows = brow_keys(meshes) if plan.drive.lively and not has_brow_bones else []
-        blocks = brows + ([] if has_lid_bones else blink_keys(meshes))
-        self._face_keys = [(block.id_data, block.name) for block in blocks]
-        self._brow_names = {block.name for block in brows}
+        self.face = Face(obj, plan, meshes)
         self._borrowed = json.loads(obj.ava_rig.borrowed)
         self._solver_names = [(bone, solver.name) for bone, solver in _rival_solvers(obj, plan)]
         if not all(working):
             # `let_go` has left it half awake.
             self.sleep()
 
-    # Constraints and shape keys are looked up each time, because another add-on may have freed them.
-    @property
-    def face_keys(self) -> list[Any]:
-        """The shape keys that we drive."""
-        if not self._face_keys:
-            return []
-        blocks = (shapes.key_blocks.get(name) for shapes, name in self._face_keys if is_alive(shapes))
-        return list(filter(None, blocks))
-
+    # Constraints are looked up each time, because another add-on may have freed them.
     @property
     def _constraints(self) -> list[Any]:
         return list(filter(None, (_ours(holder, name) for holder, name, _ in _wanted(self.obj, self.plan))))
@@ -67,10 +51,10 @@ class CopyConstraints:
         for constraint in self._constraints:
             constraint.influence = 1.0
         solvers = [(bone, solver) for bone, solver in self._solvers if not solver.mute]
-        if solvers or self.face_keys:
+        if solvers or not self.face.is_empty:
             self._borrowed = {
                 "solvers": [(bone, solver.name) for bone, solver in solvers],
-                "blinks": {block.name: block.value for block in self.face_keys},
+                "blinks": self.face.borrow(),
             }
             self.obj.ava_rig.borrowed = json.dumps(self._borrowed)
         for _, solver in solvers:
@@ -84,15 +68,13 @@ class CopyConstraints:
             _give_back(self.obj, list(filter(is_alive, self._meshes)))
             self.awake, self._borrowed = False, {}
 
-    def show_face(self, lids: float, brows: float) -> None:
-        for block in self.face_keys:
-            own = self._borrowed.get("blinks", {}).get(block.name, 0.0)
-            block.value = own + (1 - own) * (brows * _BROW_KEY_SHARE if block.name in self._brow_names else lids)
+    def show_face(self, pose: Pose, row: int) -> None:
+        self.face.show(pose, row, self._borrowed.get("blinks", {}))
 
     def overruled(self) -> list[Any]:
         """The user's constraints that ours take the place of, which a bake must therefore switch off."""
         linked = [holder_of(self.obj, self.plan, link.bone) for link in self.plan.links]
-        own = [one for holder in linked for one in holder.constraints if not one.name.startswith(names.CONSTRAINTS)]
+        own = [one for holder in linked for one in own_constraints(holder)]
         silenced = {tuple(solver) for solver in self._borrowed.get("solvers", ())}
         solvers = [solver for bone, solver in self._solvers if (bone, solver.name) in silenced]
         animated = animated_paths(self.obj) if own else set()
@@ -111,9 +93,7 @@ def working_constraints(obj: Any, bones: Bones, animated: set[str]) -> list[tupl
     silenced = json.loads(group.borrowed).get("solvers", ()) if group else ()
     found = []
     for at, holder in enumerate(obj.pose.bones):
-        for one in holder.constraints:
-            if one.name.startswith(names.CONSTRAINTS):
-                continue
+        for one in own_constraints(holder):
             is_on = not one.mute or [at, one.name] in silenced or _is_animated(one, ("mute", "enabled"), animated)
             if is_on and (one.influence > 0 or _is_animated(one, ("influence",), animated)):
                 found.append((bones.index[holder.name], one))
@@ -170,11 +150,6 @@ def let_go(obj: Any, plan: Plan, bones: set[int]) -> None:
             solver.mute = False
 
 
-def moved_by(bones: Bones, bone: int, constraint: Any) -> list[int]:
-    """The bones that a constraint on `bone` moves: its chain, for IK."""
-    return bones.lineage(bone)[: constraint.chain_count or None] if constraint.type in _SOLVERS else [bone]
-
-
 def take_off(obj: Any, meshes: list[Any]) -> None:
     _give_back(obj, meshes)
     for holder in (obj, *(obj.pose.bones if obj.pose else ())):
@@ -219,7 +194,7 @@ def _rival_solvers(obj: Any, plan: Plan) -> list[tuple[int, Any]]:
     rivals = []
     for at, holder in enumerate(obj.pose.bones if obj.pose else ()):
         for solver in holder.constraints:
-            if solver.type in _SOLVERS:
+            if solver.type in SOLVERS:
                 chain = moved_by(bones, bones.index[holder.name], solver)
                 if chain[0] in turned or any(turned.get(bone, 0) >= Joint.UPPER_ARM_L for bone in chain):
                     rivals.append((at, solver))
@@ -233,8 +208,5 @@ def _give_back(obj: Any, meshes: list[Any]) -> None:
     for bone, name in borrowed["solvers"]:
         if bone < len(obj.pose.bones) and (solver := obj.pose.bones[bone].constraints.get(name)):
             solver.mute = False
-    for shapes in filter(None, (mesh.data.shape_keys for mesh in meshes)):
-        for name, value in borrowed["blinks"].items():
-            if block := shapes.key_blocks.get(name):
-                block.value = value
+    give_back_face(meshes, borrowed["blinks"])
     group.borrowed = "{}"

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 from ...motion.body.parts import Part
-from .fit import Soles
+from .fit import SkinEyes, Soles
 
 ARM_PARTS = (Part.ARM_L, Part.ARM_R)
 # The three drives that files of format 1 store, by the limbs that they move.
@@ -22,6 +22,7 @@ class Drive:
     twisted: tuple[int, ...] = ()  # The joints whose twist bones we turn.
     soles: Soles | None = None  # As measured on the skin, for the fit.
     own_fingers: tuple[Part, ...] = ()  # The arms that we move, but whose fingers we leave to the user.
+    eyes: SkinEyes | None = None  # As measured on the skin, for the fit.
 
     @property
     def name(self) -> str:
@@ -36,6 +37,7 @@ class Drive:
         if text in _NAMED:
             return cls(_NAMED[text])
         stored = json.loads(text)
+        eyes = stored.get("eyes")
         return cls(
             tuple(map(Part, stored["limbs"])),
             tuple(map(Part, stored["theirs"])),
@@ -44,4 +46,5 @@ class Drive:
             tuple(stored["twisted"]),
             stored["soles"] and tuple(stored["soles"]),
             tuple(map(Part, stored["own_fingers"])),
+            SkinEyes(*eyes[:2], tuple(eyes[2])) if eyes else None,
         )

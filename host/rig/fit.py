@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,27 +28,38 @@ from ...motion.body.skeleton import (
     Joint,
 )
 from ...motion.body.standard_body import standard_body
-from .bones import NO_BONE, Bones, bones_of
+from ..data.members import stored
+from .bones import NO_BONE, NO_BONES, Bones
 from .detection.feet import Foot, find_foot
 from .detection.hands import Hand, find_hand
 from .detection.twists import Twist, find_twists
 from .frames import rotation_of
-from .properties import detect, shape_of
+from .properties import as_tried, parts_in, shape_of, survey
 from .rig_map import JOINT_ROLES, RigMap
 
 _USUAL = standard_body().rest[0]
 _SOLE_ROUNDING = 0.01  # Of the stature.
-_NO_BONES = Bones((), (), b"")
+# A pose that scales the body by less than this share leaves it as it is.
+_SLIGHT_GROWTH = 0.005
 
 # As shares of the leg's length: how far the skin of the feet reaches under the ankles, and ahead of them.
 Soles = tuple[float, float]
+
+
+class SkinEyes(NamedTuple):
+    """What the skin says of the eyes."""
+
+    reach: float  # Radians: how far they can turn.
+    are_boneless: bool = False  # They are shape keys or objects.
+    places: tuple[float, ...] = ()  # Left and then right, in the armature's space, if no bones say where they are.
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     """Shared by all rigs of one skeleton, map and scale."""
 
-    bones: Bones
+    bones: Bones  # Those of the armature, which all indices are of.
+    skeleton: Bones  # In which the parts were found: the same, only the deforming ones, or the same in a pose.
     rig_map: RigMap
     body: Body  # Of one agent.
     own_bones: Ints  # (J,) The bone of each joint, or NO_BONE.
@@ -58,8 +69,24 @@ class Fit:
     feet: tuple[Foot, ...]  # Likewise, if it has legs.
     twists: dict[int, list[Twist]]  # By the joint at which their segment starts.
     soles: Soles | None
+    eyes: SkinEyes | None
     scale: float  # Metres per unit of the object, on average; negative if it is mirrored.
     is_uneven: bool  # Scaled more along one axis than another.
+
+    @property
+    def joint_of_skin(self) -> dict[int, int]:
+        """For each bone of a control rig's skin, the joint with which it moves. Empty for other rigs."""
+        skeleton = self.skeleton if self.rig_map.is_control_rig else NO_BONES
+        joints = {self.bones.names[bone]: joint for joint, bone in enumerate(self.own_bones) if bone != NO_BONE}
+        for name, parent in zip(skeleton.names, skeleton.parents, strict=True):
+            joints.setdefault(name, Joint.HIPS if parent == NO_BONE else joints[skeleton.names[parent]])
+        return {self.bones.index[name]: int(joints[name]) for name in skeleton.names}
+
+    def carried_by(self, bone: int) -> list[int]:
+        """The bones below one in the skeleton."""
+        skeleton = self.skeleton
+        below = skeleton.descendants(skeleton.index[self.bones.names[bone]])
+        return [self.bones.index[skeleton.names[one]] for one in below]
 
     @property
     def offsets(self) -> Floats:
@@ -73,25 +100,71 @@ class Fit:
         return inverse(rotation_of(self.rests[self.carriers]))
 
 
-def fit_of(obj: Any, metres_per_unit: float, soles: Soles | None = None) -> Fit:
-    return fitter_of(obj, metres_per_unit)(soles)
+def fit_of(obj: Any, metres_per_unit: float, soles: Soles | None = None, eyes: SkinEyes | None = None) -> Fit:
+    return fitter_of(obj, metres_per_unit)(soles, eyes)
 
 
-def fitter_of(obj: Any, metres_per_unit: float) -> Callable[[Soles | None], Fit]:
-    """Reads the rig once, for fits with any soles."""
-    matrix = shape_of(obj) * metres_per_unit
+def fitter_of(obj: Any, metres_per_unit: float) -> Callable[[Soles | None, SkinEyes | None], Fit]:
+    """Reads the rig once, for fits with any soles and eyes."""
+    seen, group = survey(obj), stored(obj, "ava_rig")
+    found = as_tried(obj, parts_in(obj, seen))
+    matrix = shape_of(obj) * metres_per_unit * ((group and group.growth) or growth_of(obj, found) or 1.0)
     scale = float(np.cbrt(np.linalg.det(matrix)))
     if not abs(scale) > 1e-9:
         raise AvaError(f"'{obj.name}' has a scale of zero, so it has no shape. Give it a size on every axis.")
     # What is left of the matrix without its rotation, rounded so that the members of a crowd share one fit.
     _, stretches, axes = np.linalg.svd(matrix)
-    shape = (axes.T * (stretches / abs(scale))) @ axes
-    bones = bones_of(obj.data) if obj.type == "ARMATURE" else _NO_BONES
-    return partial(_fit, bones, detect(obj), float(f"{scale:.6g}"), tuple(shape.round(5).ravel().tolist()))
+    shape = tuple(((axes.T * (stretches / abs(scale))) @ axes).round(5).ravel().tolist())
+    return partial(_fit, seen.bones, seen.skeleton, found, float(f"{scale:.6g}"), shape)
+
+
+def untried_fit(obj: Any) -> Fit:
+    """In the armature's own units, with all its parts, whether or not they follow."""
+    seen, mirror = survey(obj), -1.0 if np.linalg.det(shape_of(obj)) < 0 else 1.0
+    return _fit(seen.bones, seen.skeleton, parts_in(obj, seen), mirror, tuple(np.eye(3).ravel().tolist()), None, None)
+
+
+def growth_of(evaluated: Any, found: RigMap) -> float:
+    """By how much its pose scales the whole body, as a root bone does."""
+    if not (found["head"] and evaluated.pose):
+        return 1.0
+    lowest = next(found[role] for role in JOINT_ROLES if found[role])
+    growth = abs(float(np.cbrt(evaluated.pose.bones[lowest].matrix.determinant())))
+    return 1.0 if abs(growth - 1) < _SLIGHT_GROWTH else float(f"{growth:.4g}")
 
 
 @lru_cache(maxsize=256)
-def _fit(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[float, ...], soles: Soles | None) -> Fit:
+def _fit(
+    bones: Bones,
+    skeleton: Bones,
+    rig_map: RigMap,
+    scale: float,
+    shape: tuple[float, ...],
+    soles: Soles | None,
+    eyes: SkinEyes | None,
+) -> Fit:
+    fit = _fit_skeleton(skeleton, rig_map, scale, shape, soles, eyes)
+    return _on_controls(fit, bones) if rig_map.is_control_rig else replace(fit, bones=bones)
+
+
+def _on_controls(fit: Fit, bones: Bones) -> Fit:
+    """From a fit of the deforming bones alone to one of the whole rig, which does its own twisting."""
+    places = np.array([*(bones.index[name] for name in fit.skeleton.names), NO_BONE])
+    own = places[fit.own_bones]
+    read = {joint: bones.index[name] for joint, name in fit.rig_map.wiring.readers if name in bones.index}
+    reader_of = {int(own[joint]): bone for joint, bone in read.items() if own[joint] != NO_BONE}
+    carriers = np.array([reader_of.get(bone, bone) for bone in places[fit.carriers].tolist()])
+    hands = (replace(one, curls={int(places[bone]): curl for bone, curl in one.curls.items()}) for one in fit.hands)
+    feet = (replace(one, toes=tuple(places[list(one.toes)].tolist())) for one in fit.feet)
+    rests = fit.rests[NO_BONE] @ np.concatenate([bones.matrices, np.eye(4)[None]])
+    return replace(
+        fit, bones=bones, own_bones=own, carriers=carriers, rests=rests, hands=tuple(hands), feet=tuple(feet), twists={}
+    )
+
+
+def _fit_skeleton(
+    bones: Bones, rig_map: RigMap, scale: float, shape: tuple[float, ...], soles: Soles | None, eyes: SkinEyes | None
+) -> Fit:
     stretch = np.reshape(shape, (3, 3)) * scale
     to_character = np.eye(4)
     to_character[:3, :3] = frame_from(stretch @ rig_map.forward, stretch @ rig_map.up).T @ stretch
@@ -108,6 +181,11 @@ def _fit(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[float, ...], 
 
     hands: tuple[Hand, ...] = ()
     body = standard_body(1, stature)
+    if eyes:
+        body = replace(body, eye_reach=np.array([eyes.reach]))
+        present[EYES] |= eyes.are_boneless
+        if eyes.places:
+            rest[EYES] = np.reshape(eyes.places, (2, 3)) @ to_character[:3, :3].T
     if rig_map.has_arms:
         forearms = rest[HANDS] - rest[FOREARMS]
         hands = tuple(find_hand(bones, heads, *side) for side in zip(own[HANDS].tolist(), forearms, SIDES, strict=True))
@@ -141,8 +219,9 @@ def _fit(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[float, ...], 
     body = replace(body, rest=(rest - origin)[None], present=present[None], **able)
     is_uneven = not np.allclose(shape, np.eye(3).ravel(), atol=1e-4)
     twists = _twists(bones, rests[:, :3, 3], own)
+    carriers = _carriers(bones, own)
     return Fit(
-        bones, rig_map, body, own, _carriers(bones, own), rests, hands, tuple(feet), twists, soles, scale, is_uneven
+        bones, bones, rig_map, body, own, carriers, rests, hands, tuple(feet), twists, soles, eyes, scale, is_uneven
     )
 
 

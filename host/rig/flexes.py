@@ -39,6 +39,26 @@ class Flex:
 
 def flexes_of(fit: Fit, drive: Drive) -> list[Flex]:
     """A joint's own bone is among them if it shares its roll with twist bones in its chain."""
+    flexes = _on_the_skin(fit, drive)
+    if not fit.rig_map.is_control_rig:
+        return flexes
+    by_name, index = {fit.bones.names[flex.bone]: flex for flex in flexes}, fit.bones.index
+    pairs = ((by_name[name], index.get(control)) for name, control in fit.rig_map.wiring.small if name in by_name)
+    return list({control: _moved_to(fit, flex, control) for flex, control in pairs if control is not None}.values())
+
+
+def small_bones(fit: Fit) -> list[int]:
+    """All that may ever be flexed."""
+    return [flex.bone for flex in _on_the_skin(fit, Drive((Part.LEGS, *ARM_PARTS), lively=True))]
+
+
+def _moved_to(fit: Fit, flex: Flex, control: int) -> Flex:
+    rest = fit.rests[flex.bone]
+    pivot = (rest @ np.append(flex.pivot, 1.0))[:3] if flex.pivot.round(6).any() else None
+    return _flex(fit, control, flex.gains, rotation_of(rest) @ flex.turn, pivot)
+
+
+def _on_the_skin(fit: Fit, drive: Drive) -> list[Flex]:
     flexes = [*_lids(fit), *(_brows(fit) if drive.lively else ())]
     for side, hand in enumerate(fit.hands):
         if ARM_PARTS[side] in drive.limbs and ARM_PARTS[side] not in drive.own_fingers:
@@ -71,8 +91,9 @@ def _lids(fit: Fit) -> Iterator[Flex]:
 
 def _brows(fit: Fit) -> Iterator[Flex]:
     behind = FORWARD * _BROW_RADIUS * fit.body.stature[0]
-    for bone in find_brows(fit.bones, int(fit.own_bones[Joint.HEAD])):
-        if fit.bones.names[bone] not in fit.rig_map.bones:
+    for brow in find_brows(fit.skeleton, fit.skeleton.index.get(fit.rig_map["head"], NO_BONE)):
+        if (name := fit.skeleton.names[brow]) not in fit.rig_map.bones:
+            bone = fit.bones.index[name]
             yield _flex(fit, bone, only(BROWS), RIGHT * _BROW_SWEEP, fit.rests[bone, :3, 3] - behind)
 
 

@@ -29,6 +29,8 @@ def pose_on(carriers: Any, offsets: Any, turns: Any, unit: float) -> Pose:
 def joint_carrying(fit: Fit, name: str) -> int | None:
     """The joint with which that bone moves."""
     own = fit.own_bones.tolist()
+    if (joint := fit.joint_of_skin.get(fit.bones.index.get(name, NO_BONE))) is not None:
+        return joint
     for bone in fit.bones.lineage(fit.bones.index[name]) if name in fit.bones.index else ():
         if bone in own:
             return int(own.index(bone))

@@ -12,14 +12,15 @@ from ..data.members import stored, traits_of_agent
 from ..data.units import metres_per_unit
 from . import helper_objects, names
 from .choosing import drive_for
+from .controls.try_out import tried
 from .copy_constraints import constraints_fit, put_on, take_off
 from .drive import Drive
 from .fit import fit_of
 from .leftovers import clear_leftovers
 from .plan import Plan, plan_of
 from .properties import remember
-from .skin import skins_of
-from .soles import skinned_fits
+from .skin import eye_objects, skins_of
+from .skinned import skinned_fits
 
 
 def is_baked(obj: Object) -> bool:
@@ -61,7 +62,8 @@ def repair(scene: Scene, objects: Sequence[Any]) -> list[Object]:
 
 def _chosen_plans(scene: Scene, objects: Sequence[Object], wants: Sequence[tuple[Traits, float]]) -> list[Plan]:
     """`wants` holds the traits and the liveliness of each."""
-    fits = skinned_fits(scene, objects)
+    with tried(objects):
+        fits = skinned_fits(scene, objects)
     with nla.track_muted(objects, names.BAKE_TRACK):
         return [plan_of(fit, drive_for(obj, fit, *want)) for obj, fit, want in zip(objects, fits, wants, strict=True)]
 
@@ -86,7 +88,7 @@ def current_plan(scene: Scene, obj: Object) -> Plan:
     if not group or not group.drive:
         raise AvaError(f"'{obj.name}' has not been rigged. Select it and click Make Agent.")
     drive = Drive.from_text(group.drive)
-    return plan_of(fit_of(obj, metres_per_unit(scene), drive.soles), drive)
+    return plan_of(fit_of(obj, metres_per_unit(scene), drive.soles, drive.eyes), drive)
 
 
 def rig_up(scene: Scene, objects: Sequence[Object], plans: Sequence[Plan]) -> None:
@@ -117,10 +119,12 @@ def unrig(scene: Scene, objects: Sequence[Object]) -> None:
 
 
 def baked_groups(scene: Scene, objects: Sequence[Object]) -> list[list[Any]]:
-    """For each, all that can hold its bake: itself, and then its skins' shape keys."""
-    meshes: list[list[Any]] = [[skin.data for skin in own] for own in skins_of(objects, scene)]
+    """For each, all that can hold its bake: itself, its skins' shape keys, and its eyes if those are objects."""
+    skins = skins_of(objects, scene)
+    meshes: list[list[Any]] = [[skin.data for skin in own] for own in skins]
     shapes = [dict.fromkeys(one.shape_keys for one in own if one.shape_keys and not one.library) for own in meshes]
-    return [[obj, *own] for obj, own in zip(objects, shapes, strict=True)]
+    eyes = (eye_objects(obj, own) for obj, own in zip(objects, skins, strict=True))
+    return [[obj, *own, *turned] for obj, own, turned in zip(objects, shapes, eyes, strict=True)]
 
 
 def baked_data(scene: Scene, objects: Sequence[Object]) -> list[ID]:

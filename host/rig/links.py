@@ -34,14 +34,26 @@ def driven_joints(fit: Fit, drive: Drive) -> list[int]:
     upright = fit.rig_map.has_arms or fit.rig_map.has_legs
     # The core leaves a quadruped's back alone.
     moved = [joint for joint in range(JOINTS) if PART_OF_JOINT[joint] in (Part.SPINE, *drive.limbs)]
+    moved = [joint for joint in moved if not (joint == Joint.HEAD and "head" in fit.rig_map.wiring.stuck)]
     return [joint for joint in moved if fit.body.present[0, joint] and (upright or joint >= Joint.NECK)]
 
 
 def links_of(fit: Fit, drive: Drive) -> list[Link]:
-    links: list[Link] = []
-    wanted, driven = driven_joints(fit, drive), dict[int, int]()
+    index, wanted = fit.bones.index, driven_joints(fit, drive)
+    handles = [Link(index[name], joint, mode) for name, joint, mode in drive.handles if name in index]
+    if not fit.rig_map.is_control_rig:
+        return _known_links(fit, drive, wanted) + handles
+    found = (link for link in fit.rig_map.wiring.links if link[1] in wanted)
+    return [Link(index[name], joint, mode) for name, joint, mode in found if name in index] + handles
+
+
+def _known_links(fit: Fit, drive: Drive, wanted: list[int]) -> list[Link]:
+    """Of a plain rig, or of Rigify's."""
+    links, driven = list[Link](), dict[int, int]()
     for joint in np.flatnonzero(fit.body.present[0]).tolist():
         bone = int(fit.own_bones[joint])
+        if bone == NO_BONE and joint != Joint.HEAD:
+            continue
         if bone != NO_BONE and (controls := rigify_controls(fit.bones, bone)):
             links += [Link(control, joint, mode) for control, mode in controls if joint in wanted]
             continue
@@ -57,8 +69,7 @@ def links_of(fit: Fit, drive: Drive) -> list[Link]:
             int(joint): rigify_knee(fit.bones, int(fit.own_bones[joint])) for joint in (Joint.SHIN_L, Joint.SHIN_R)
         }
         links += [Link(bone, joint, "move") for joint, bone in knees.items() if bone != NO_BONE]
-    index = fit.bones.index
-    return links + [Link(index[name], joint, mode) for name, joint, mode in drive.handles if name in index]
+    return links
 
 
 def _ancestors(joint: int) -> list[int]:

@@ -12,11 +12,12 @@ from ...basics.geometry import length
 from ...motion.body.parts import Part
 from ..data.animated import working_drivers
 from .bones import read_all
-from .copy_constraints import moved_by, working_constraints
+from .controls.mechanism import aims_of, moved_by
+from .copy_constraints import working_constraints
 from .detection.rigify import rigify_machinery
 from .fit import Fit
 from .own_animation import animated_paths, own_curves
-from .part_bones import chains_of, gaze_bones, with_controls
+from .part_bones import chains_of, gaze_bones, tried_controls, with_controls
 
 # Importers round. Less than this is rest: in radians, as a share of the stature, and as a share of the scale.
 _TURN, _SHIFT, _GROWTH = np.radians(0.25), 5e-4, 2e-3
@@ -49,12 +50,7 @@ def owned_in(obj: Any, fit: Fit) -> Owned:
     if not len(fit.bones):
         return Owned()
     constraints = working_constraints(obj, fit.bones, animated_paths(obj))
-    follows: dict[int, list[int]] = {}
-    for bone, constraint in constraints:
-        aims = [fit.bones.index[name] for target, name in aims_of(constraint) if _is_own_bone(obj, target, name)]
-        for moved in moved_by(fit.bones, bone, constraint):
-            follows.setdefault(moved, []).extend(aims)
-    covered = with_controls(fit, follows)
+    covered = tried_controls(fit) if fit.rig_map.is_control_rig else with_controls(fit, _follows(obj, fit, constraints))
 
     def parts_of(bones: Iterable[int]) -> set[Part]:
         return {part for bone in set(bones) for part in Part if bone in covered[part]}
@@ -70,25 +66,36 @@ def owned_in(obj: Any, fit: Fit) -> Owned:
                 touched.add(bone)
     # Many rigs turn their twist bones by drivers.
     twists = {twist.bone for twists in fit.twists.values() for twist in twists} - set(fit.own_bones.tolist())
-    touched |= ((driver_bones(obj, fit) - twists) | _posed(obj, fit, keyed)) - machinery
+    driven = _driven_from_outside(obj, fit) if fit.rig_map.is_control_rig else driver_bones(obj, fit)
+    touched |= ((driven - twists) | _posed(obj, fit, keyed)) - machinery
     for bone, constraint in constraints:
         if not _is_mechanism(obj, fit, bone, constraint):
             touched.update(moved_by(fit.bones, bone, constraint))
     return Owned(frozenset(parts_of(touched)), frozenset(touched))
 
 
+def _follows(obj: Any, fit: Fit, constraints: list[tuple[int, Any]]) -> dict[int, list[int]]:
+    follows: dict[int, list[int]] = {}
+    for bone, constraint in constraints:
+        aims = [fit.bones.index[name] for target, name in aims_of(constraint) if _is_own_bone(obj, target, name)]
+        for moved in moved_by(fit.bones, bone, constraint):
+            follows.setdefault(moved, []).extend(aims)
+    return follows
+
+
+def _driven_from_outside(obj: Any, fit: Fit) -> set[int]:
+    """A driver that reads only the rig itself is a part of its mechanism."""
+
+    def is_outside(curve: Any) -> bool:
+        sources = {target.id for one in curve.driver.variables for target in one.targets}
+        return not sources or not sources <= {obj, obj.data}
+
+    return {bone for (bone, _), curve in _on_channels(fit, working_drivers(obj)) if is_outside(curve)}
+
+
 def driver_bones(obj: Any, fit: Fit) -> set[int]:
     """The bones that drivers move."""
     return {bone for (bone, _), _ in _on_channels(fit, working_drivers(obj))}
-
-
-def aims_of(constraint: Any) -> list[tuple[Any, str]]:
-    """Each target of a constraint, as an object and a bone's name."""
-    holders = constraint.targets if constraint.type == "ARMATURE" else [constraint]
-    aims = [(getattr(one, "target", None), getattr(one, "subtarget", "")) for one in holders]
-    if constraint.type == "IK":
-        aims.append((constraint.pole_target, constraint.pole_subtarget))
-    return [(target, name) for target, name in aims if target]
 
 
 def _is_own_bone(obj: Any, target: Any, name: str) -> bool:
@@ -100,6 +107,8 @@ def _is_mechanism(obj: Any, fit: Fit, bone: int, constraint: Any) -> bool:
     bones, aims = fit.bones, aims_of(constraint)
     if not all(_is_own_bone(obj, *aim) for aim in aims):
         return False
+    if fit.rig_map.is_control_rig:
+        return True
     if machinery := rigify_machinery(bones):
         return bone in machinery or not aims
     others = set(gaze_bones(fit)).union(*(chain for chain in chains_of(fit).values() if bone not in chain))

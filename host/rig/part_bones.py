@@ -41,6 +41,12 @@ def gaze_bones(fit: Fit) -> frozenset[int]:
     return frozenset([*own, *between, *bones.descendants(head)])
 
 
+def tried_controls(fit: Fit) -> PartBones:
+    """Of a control rig."""
+    index, parts = fit.bones.index, fit.rig_map.wiring.parts
+    return {part: frozenset(index[name] for name, own in parts if own == part and name in index) for part in Part}
+
+
 def with_controls(fit: Fit, follows: Mapping[int, Sequence[int]]) -> PartBones:
     """`follows` gives the bones that each bone's constraints aim at. The search stops at the bones of other parts."""
     chains, covered = chains_of(fit), dict[Part, frozenset[int]]()

@@ -1,12 +1,12 @@
 """`Object.ava_rig`: the bones that were found, the user's corrections to them, and what we hold of the rig."""
 
 import json
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
 import numpy as np
-from bpy.props import EnumProperty, FloatVectorProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Context, Object
 
 from ...basics.arrays import Floats
@@ -15,10 +15,13 @@ from ...basics.geometry import unit
 from ...files import formats
 from ..data import edits
 from ..data.members import stored
-from .bones import bones_of
-from .detection.corrections import corrected
-from .detection.roles import find_map
-from .rig_map import ROLES, Direction, RigMap, label_of, other_side
+from .bones import NO_BONES, Bones, bones_of
+from .controls.mechanism import ties_of
+from .controls.wiring import Wiring
+from .detection.corrections import corrected, without_stuck
+from .detection.posture import mean_pose, stands
+from .detection.skeletons import is_whole_rigify, read_skeleton
+from .rig_map import ROLES, Axes, Direction, RigMap, label_of, other_side
 
 _GROUP = "ava_rig"
 _OVERRIDABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}, "options": set()}
@@ -26,9 +29,19 @@ _HIDDEN: dict[str, Any] = {**_OVERRIDABLE, "options": {"HIDDEN"}}
 _AXES: dict[str, Direction] = {
     "X": (1, 0, 0), "Y": (0, 1, 0), "Z": (0, 0, 1), "-X": (-1, 0, 0), "-Y": (0, -1, 0), "-Z": (0, 0, -1),
 }  # fmt: skip
+_AXIS_ITEMS = [("AUTO", "Automatic", "As found"), *((axis, axis, f"Along {axis}") for axis in _AXES)]
 
 
-def _on_forward(group: Any, context: Context) -> None:
+@dataclass(frozen=True)
+class Survey:
+    bones: Bones
+    skeleton: Bones  # In which the parts were looked for.
+    found: RigMap
+    corrections: dict[str, str]  # The user's, by role.
+    pose: list[Any] | None = None  # The matrices that stand in for a rest pose that is no body's.
+
+
+def _on_axis(group: Any, context: Context) -> None:
     """Turning the character round swaps its sides, which the panel should show at once."""
     edits.on_structure(group, context)
     if not edits.log.ignoring and group.id_data.mode != "EDIT":
@@ -44,11 +57,21 @@ class AVA_PG_rig(bpy.types.PropertyGroup):
     borrowed: StringProperty(default="{}", **_HIDDEN)
     # Its world rotation and scale as they were measured. Unset while the object's own are true on every frame.
     shape: FloatVectorProperty(size=9, **_HIDDEN)
+    # By how much its pose scales the whole body, as that was measured.
+    growth: FloatProperty(**_HIDDEN)
+    wiring: StringProperty(default="{}", **_HIDDEN)
+    up: EnumProperty(
+        name="Up",
+        description="The object's own axis that is up for the character at rest",
+        items=_AXIS_ITEMS,
+        update=_on_axis,
+        **_OVERRIDABLE,
+    )
     forward: EnumProperty(
         name="Faces",
         description="The object's own axis along which the character faces at rest",
-        items=[("AUTO", "Automatic", "As found"), *((axis, axis, f"Along {axis}") for axis in _AXES)],
-        update=_on_forward,
+        items=_AXIS_ITEMS,
+        update=_on_axis,
         **_OVERRIDABLE,
     )
 
@@ -78,10 +101,14 @@ def unregister() -> None:
 
 def detect(obj: Object) -> RigMap:
     """The object's parts, with the user's corrections. Changes nothing; raises AvaError if there is no head."""
-    found, corrections = _survey(obj)
+    return as_tried(obj, parts_in(obj, survey(obj)))
+
+
+def parts_in(obj: Object, seen: Survey) -> RigMap:
+    """As `detect`, but whether or not they follow their controls."""
     if obj.type != "ARMATURE":
-        return found
-    chosen = corrected(bones_of(obj.data), found, corrections) if corrections else found
+        return seen.found
+    chosen = corrected(seen.bones, seen.skeleton, seen.found, seen.corrections) if seen.corrections else seen.found
     if not chosen["head"]:
         raise AvaError(
             f"No head was found in '{obj.name}': its shape shows none, and no bone is called head or neck. "
@@ -90,12 +117,22 @@ def detect(obj: Object) -> RigMap:
     return chosen
 
 
+def as_tried(obj: Object, chosen: RigMap) -> RigMap:
+    wiring = wiring_of(obj)
+    return without_stuck(chosen, wiring) if wiring.roles == chosen.bones else chosen
+
+
+def wiring_of(obj: Object) -> Wiring:
+    group = stored(obj, _GROUP)
+    return Wiring.from_text(group.wiring) if group else Wiring()
+
+
 def remember(obj: Any, drive: str) -> None:
     """Store what was found, so that the panel shows it and corrections can be told from it."""
-    found, corrections = _survey(obj)
-    group, bones = obj.ava_rig, dict(zip(ROLES, found.bones, strict=True))
-    record = json.dumps({"bones": bones, "up": _world_up(obj)})
-    values = {"format": formats.FORMATS["blend"], "drive": drive, "found": record} | bones | corrections
+    seen = survey(obj)
+    group, bones = obj.ava_rig, dict(zip(ROLES, seen.found.bones, strict=True))
+    record = json.dumps({"bones": bones, "up": _world_up(obj)} | ({"pose": seen.pose} if seen.pose else {}))
+    values = {"format": formats.FORMATS["blend"], "drive": drive, "found": record} | bones | seen.corrections
     with edits.ignored():
         for name, value in values.items():
             if getattr(group, name) != value or (name == "format" and not group.is_property_set(name)):
@@ -118,14 +155,19 @@ def keep_shape(obj: Any, shape: Floats | None) -> None:
         obj.ava_rig.shape = shape.ravel().tolist()
 
 
+def keep_growth(obj: Any, growth: float) -> None:
+    if obj.ava_rig.growth != np.float32(growth):
+        obj.ava_rig.growth = growth
+
+
 def forget_corrections(obj: Any) -> None:
     """Take the skeleton as it now stands. If no head is found in it, raise AvaError and keep the corrections."""
     detect(obj)
     group = obj.ava_rig
-    kept = {name: getattr(group, name) for name in ("found", "forward", *ROLES)}
+    kept = {name: getattr(group, name) for name in ("found", "forward", "up", *ROLES)}
     with edits.ignored():
         for name in kept:
-            setattr(group, name, {"found": "{}", "forward": "AUTO"}.get(name, ""))
+            setattr(group, name, {"found": "{}", "forward": "AUTO", "up": "AUTO"}.get(name, ""))
         try:
             detect(obj)
         except AvaError:
@@ -136,27 +178,43 @@ def forget_corrections(obj: Any) -> None:
     edits.on_structure(group, bpy.context)
 
 
-def _survey(obj: Any) -> tuple[RigMap, dict[str, str]]:
-    """What is found, and the user's corrections by role."""
+def survey(obj: Any) -> Survey:
     group = stored(obj, _GROUP)
     if group:
         formats.check("blend", group.format, obj.name)
-    forward = _AXES.get(group.forward) if group else None
+    forward, up = (_AXES.get(group.forward), _AXES.get(group.up)) if group else (None, None)
     if obj.type != "ARMATURE":
         forward = forward or _AXES["-Z" if obj.type in ("CAMERA", "LIGHT", "SPEAKER") else "-Y"]
-        return RigMap(("",) * len(ROLES), forward, _AXES["Y" if forward[2] else "Z"]), {}
+        up = up if up and not np.dot(up, forward) else _AXES["Y" if forward[2] else "Z"]
+        return Survey(NO_BONES, NO_BONES, RigMap(("",) * len(ROLES), forward, up), {})
     if obj.mode == "EDIT":
         raise AvaError(f"'{obj.name}' is in Edit Mode. Switch to Object or Pose Mode.")
-    bones = bones_of(obj.data)
+    bones, record = bones_of(obj.data), json.loads(group.found) if group else {}
     if not len(bones):
         raise AvaError(f"'{obj.name}' has no bones, so no head was found. Add a bone named 'head'.")
-    found = find_map(bones, _world_up(obj), forward)
+    seen = _read(obj, bones, Axes(_world_up(obj), forward, up), record)
+    found = seen.found
     if np.linalg.det(shape_of(obj)) < 0:
         found = replace(found, bones=tuple(found[other_side(role)] for role in ROLES))
-    last = json.loads(group.found).get("bones", {}) if group else {}
+    last = record.get("bones", {})
     changed = {role: name for role in ROLES if group and (name := getattr(group, role)) != last.get(role, "")}
     # A head is always needed, and a bone that has been renamed or deleted is looked for again.
-    return found, {role: name for role, name in changed.items() if name in bones.index or not (name or role == "head")}
+    corrections = {role: name for role, name in changed.items() if name in bones.index or not (name or role == "head")}
+    return replace(seen, found=found, corrections=corrections)
+
+
+def _read(obj: Any, bones: Bones, axes: Axes, record: dict[str, Any]) -> Survey:
+    """A pose that stands in for the rest is taken when the rig is first seen, so that later keys do not change it."""
+    ties = () if is_whole_rigify(bones, axes) else ties_of(obj, bones)
+    skeleton, found = read_skeleton(bones, ties, axes)
+    pose = record.get("pose")
+    if not (record or found.is_control_rig or stands(skeleton, found)) and obj.pose:
+        pose = mean_pose(obj, bones).round(6).tolist()
+    if pose and len(pose) == len(bones):
+        posed, in_pose = read_skeleton(bones.posed(np.array(pose)), (), axes)
+        if stands(posed, in_pose):
+            return Survey(bones, posed, in_pose, {}, pose)
+    return Survey(bones, skeleton, found, {})
 
 
 def _world_up(obj: Any) -> Direction:

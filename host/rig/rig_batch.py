@@ -107,8 +107,8 @@ class RigBatch:
             self._poser.pose(pose, own, gaze_points)
         for row, constraints in self.constraints.items():
             constraints.wake()
-            if constraints.face_keys:
-                constraints.show_face(float(pose.lids[row]), float(pose.brows[row]))
+            if not constraints.face.is_empty:
+                constraints.show_face(pose, row)
 
     def copied(self, pose: Pose, own: Pose) -> list[Floats]:
         """What `show` would have the constraints of each live rig copy. See `HelperPoser.copied`."""

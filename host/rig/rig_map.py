@@ -1,8 +1,9 @@
 """Which bone plays which part."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...motion.body.skeleton import Joint
+from .controls.wiring import Wiring
 
 Direction = tuple[float, float, float]
 
@@ -13,8 +14,17 @@ ARM, LEG = ("upper_arm", "forearm", "hand"), ("thigh", "shin", "foot")
 
 
 @dataclass(frozen=True)
+class Axes:
+    """In the armature's space."""
+
+    world_up: Direction
+    forward: Direction | None = None  # The user's word, as is the next.
+    up: Direction | None = None
+
+
+@dataclass(frozen=True)
 class Doubt:
-    role: str  # Or "forward". Correcting this settles the doubt.
+    role: str  # Or "forward" or "up". Correcting this settles the doubt.
     text: str
 
 
@@ -26,6 +36,8 @@ class RigMap:
     forward: Direction  # At rest, in the object's space.
     up: Direction
     doubts: tuple[Doubt, ...] = ()
+    is_control_rig: bool = False  # Its bones carry the skin, and its controls are found by trying them.
+    wiring: Wiring = field(default_factory=Wiring)
 
     def __getitem__(self, role: str) -> str:
         return self.bones[ROLES.index(role)]

@@ -1,14 +1,19 @@
-"""The objects that make up a character's body, and the shape keys on them that shut its eyes and raise its brows."""
+"""The objects that make up a character's body, and among them and their shape keys its eyes, lids and brows."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 from bpy.types import Object, Scene
+from mathutils import Matrix
 
+from ...basics.arrays import Floats
 from . import names
-from .detection.hints import hint_of
+from .detection.hints import hint_of, side_words, words_of
 from .own_animation import animated_paths
+
+LOOK_KEY_SWEEP = 0.52  # Radians: the 30 degrees that an eye is taken to turn with a shape key at 1.
 
 _BLINK = re.compile(r"blink|eyes?_?close|close_?eyes?|eyes?_?shut|まばたき", re.IGNORECASE)
 _RAISED_BROW = re.compile(r"brows?(?![a-z]*down).*(up|raise)|raise.*brow|brw_surprised", re.IGNORECASE)
@@ -53,6 +58,58 @@ def brow_keys(meshes: Iterable[Any]) -> list[Any]:
         for block in shapes.key_blocks[1:]
         if _RAISED_BROW.search(block.name) and block.path_from_id("value") not in taken
     ]
+
+
+def look_keys(meshes: Iterable[Any]) -> list[tuple[Any, int, int, int]]:
+    """Each with its eye, and its way to the right and up, from -1 to 1. None unless the eyes can look every way."""
+    found = [
+        (block, *look)
+        for shapes, taken in _own_shapes(meshes)
+        for block in shapes.key_blocks[1:]
+        if (look := _look_of(block.name)) and block.path_from_id("value") not in taken
+    ]
+    return found if {(right, up) for *_, right, up in found} >= {(-1, 0), (1, 0), (0, -1), (0, 1)} else []
+
+
+def _look_of(name: str) -> tuple[int, int, int] | None:
+    """Reads names such as ARKit's eyeLookInLeft, Character Creator's Eye_L_Look_R and VRM's LookUp."""
+    words = words_of(name)
+    sides = side_words(words)
+    if "look" not in words:
+        return None
+    if up := ("up" in words) - ("down" in words):
+        return (sides[0] if sides else 0), 0, up
+    if (outward := ("out" in words) - ("in" in words)) and sides:
+        return sides[0], outward * sides[0], 0
+    return (sides[0] * (len(sides) > 1), sides[-1], 0) if sides else None
+
+
+def eye_objects(obj: Any, meshes: Iterable[Any]) -> list[Any]:
+    """Left and right, or none: meshes that are called eyes, hang from a bone, and can turn about their own origins."""
+    by_side: dict[int, Any] = {}
+    for mesh in meshes:
+        if mesh.parent == obj and mesh.parent_type == "BONE" and (hint := hint_of(mesh.name)).part == "eye":
+            is_ours = not (mesh.library or mesh.constraints or mesh.rotation_mode == "AXIS_ANGLE")
+            if is_ours and mesh.parent_bone in obj.data.bones and _surrounds_origin(mesh):
+                by_side.setdefault(hint.side, mesh)
+    eyes = [by_side[side] for side in (-1, 1) if side in by_side]
+    return eyes if len(eyes) == 2 and not any(delta_turn_of(eye) in animated_paths(eye) for eye in eyes) else []
+
+
+def delta_turn_of(eye: Any) -> str:
+    return "delta_rotation_quaternion" if eye.rotation_mode == "QUATERNION" else "delta_rotation_euler"
+
+
+def eye_mount(eye: Any) -> Floats:
+    """(4, 4) From the space of its own transform to the armature's, at rest. A bone's children hang from its tail."""
+    bone = eye.parent.data.bones[eye.parent_bone]
+    start = Matrix() if bone.use_relative_parent else bone.matrix_local @ Matrix.Translation((0, bone.length, 0))
+    return np.array(start @ eye.matrix_parent_inverse)
+
+
+def _surrounds_origin(mesh: Any) -> bool:
+    corners = np.array(mesh.bound_box)
+    return bool(np.linalg.norm(corners.mean(axis=0)) <= np.ptp(corners, axis=0).max())
 
 
 def _own_shapes(meshes: Iterable[Any]) -> Iterator[tuple[Any, set[str]]]:

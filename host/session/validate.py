@@ -35,8 +35,9 @@ def validate_scene(scene: Scene) -> tuple[list[Object], list[Object]]:
     note_kickers(scene, agents)
     measure_sizes(scene, agents)
     check_alive([*agents, *stimuli])
-    for agent in agents:
-        check_able(agent, traits_of_agent(agent))
+    with rig.tried(agents):
+        for agent in agents:
+            check_able(agent, traits_of_agent(agent))
     lock_interface(scene)
     hand_over_renamed(scene)
     rebuilt = rig.repair(scene, agents)
@@ -61,7 +62,10 @@ def check_able(obj: Object, traits: Traits) -> None:
         return
     found = rig.detect(obj)
     lacks_legs = traits.needs_legs and not found.has_legs
-    if lacks_legs or (traits.needs_arms and not found.has_arms):
+    lacks_arms = traits.needs_arms and not found.has_arms
+    if (lacks_legs or lacks_arms) and (stuck := [one.text for one in found.doubts if one.role in found.wiring.stuck]):
+        raise AvaError(f"'{obj.name}' cannot {traits.task}. {' '.join(stuck)} Mend its rig, or make it an observer.")
+    if lacks_legs or lacks_arms:
         raise AvaError(
             f"'{obj.name}' cannot {traits.task}: no pair of human {'legs' if lacks_legs else 'arms'} was found. "
             "Make it an observer, then name those bones in the Rig panel."

@@ -1,6 +1,6 @@
 """Puts eyes, head and lids together on a pose."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -50,6 +50,7 @@ class Gaze:
         self, settings: GazeSettings, sight_lag: Floats, body: Body, first: Pose, keys: Ints, roles: Roles
     ) -> None:
         """`sight_lag` (A,) is the part of the reaction time that seeing has already taken."""
+        settings = replace(settings, eye_range=np.minimum(settings.eye_range, body.eye_reach))
         decision_time = np.maximum(settings.reaction_time - sight_lag, 0.0)
         self._aimer = Aimer(settings, decision_time, body.size, keys, roles.moves_on, roles.looks_round)
         self._head = Head(settings, body, first, roles.spine_is_free)

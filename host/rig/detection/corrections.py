@@ -1,16 +1,19 @@
-"""Lays the user's corrections over what was found."""
+"""Lays the user's corrections, and what a trial has shown, over what was found."""
 
 from dataclasses import replace
 
+from ....basics.geometry import length
 from ..bones import Bones
+from ..controls.wiring import STUCK, Wiring
 from ..rig_map import ARM, LEG, ROLES, SIDE_NAMES, Doubt, RigMap, label_of, other_side
 
 
-def corrected(bones: Bones, found: RigMap, corrections: dict[str, str]) -> RigMap:
+def corrected(bones: Bones, skeleton: Bones, found: RigMap, corrections: dict[str, str]) -> RigMap:
     """`corrections` gives a bone's name for a role, or an empty one to leave the role out."""
     doubts = [doubt for doubt in found.doubts if doubt.role not in corrections]
     chosen = dict(zip(ROLES, found.bones, strict=True))
-    for role, name in corrections.items():
+    for role, picked in corrections.items():
+        name = _in_skeleton(bones, skeleton, picked)
         if name and name == chosen["head"] and role != "head":
             doubts.append(Doubt(role, f"'{name}' is the head, so it cannot be the {label_of(role).lower()} too."))
             continue
@@ -23,7 +26,7 @@ def corrected(bones: Bones, found: RigMap, corrections: dict[str, str]) -> RigMa
     for limb in (ARM, LEG):
         for side in SIDE_NAMES:
             for near, far in ((f"{limb[at]}_{side}", f"{limb[at + 1]}_{side}") for at in (0, 1)):
-                if chosen[near] and chosen[far] and not _follows(bones, chosen[near], chosen[far]):
+                if chosen[near] and chosen[far] and not _follows(skeleton, chosen[near], chosen[far]):
                     text = f"The {label_of(far).lower()} must start further along than the {label_of(near).lower()}."
                     doubts.append(Doubt(far, text))
                     chosen[far] = ""
@@ -31,6 +34,23 @@ def corrected(bones: Bones, found: RigMap, corrections: dict[str, str]) -> RigMa
         if chosen[role] and not chosen[other_side(role)]:
             doubts.append(Doubt(role, "Only one eye is set."))
     return replace(found, bones=tuple(chosen.values()), doubts=tuple(doubts))
+
+
+def without_stuck(chosen: RigMap, wiring: Wiring) -> RigMap:
+    doubts, left_out = list(chosen.doubts), set[str]()
+    for part in wiring.stuck:
+        subject, left_alone, roles = STUCK[part]
+        doubts.append(Doubt(part, f"{subject} not follow any control, so {left_alone} left alone."))
+        left_out.update(roles)
+    bones = tuple("" if role in left_out else name for role, name in zip(ROLES, chosen.bones, strict=True))
+    return replace(chosen, bones=bones, doubts=tuple(doubts), wiring=wiring)
+
+
+def _in_skeleton(bones: Bones, skeleton: Bones, name: str) -> str:
+    """A control that is picked stands for the deforming bone that starts nearest to it."""
+    if not name or name in skeleton.index:
+        return name
+    return skeleton.names[length(skeleton.heads - bones.heads[bones.index[name]]).argmin()]
 
 
 def _follows(bones: Bones, near: str, far: str) -> bool:

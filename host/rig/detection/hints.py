@@ -41,8 +41,8 @@ class Hint:
 
 @lru_cache(maxsize=4096)
 def hint_of(name: str) -> Hint:
-    words = [word.lower() for word in _WORD.findall(name.rpartition(":")[2])]
-    side = next((_SIDES[word] for word in reversed(words) if word in _SIDES), 0)
+    words = words_of(name)
+    side = next(reversed(side_words(words)), 0)
     if _AUXILIARY.intersection(words):
         return Hint("auxiliary", side)
     # MakeHuman names its lids after the muscle, and tells them apart only by number.
@@ -50,6 +50,15 @@ def hint_of(name: str) -> Hint:
         return Hint("lid", side)
     text = "".join(word for word in words if word not in _SIDES and word not in _NOISE)
     return Hint(next((part for part, pattern in _PARTS.items() if re.search(pattern, text)), ""), side)
+
+
+def words_of(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name.rpartition(":")[2])]
+
+
+def side_words(words: list[str]) -> list[int]:
+    """-1 for each that means left, and 1 for each that means right."""
+    return [_SIDES[word] for word in words if word in _SIDES]
 
 
 def is_brow(name: str) -> bool:

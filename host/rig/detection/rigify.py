@@ -24,7 +24,9 @@ def rigify_roles(bones: Bones) -> dict[str, int]:
         names["spine"] = back[-1]
     for side in SIDE_NAMES:
         suffix = "." + side.upper()
-        names |= {f"eye_{side}": f"ORG-eye{suffix}", f"lid_{side}": f"lid.T{suffix}.002"}
+        # In the upgraded face, the ORG eye stays still.
+        eye = "MCH-eye" if "eye_common" in bones.index else "ORG-eye"
+        names |= {f"eye_{side}": f"{eye}{suffix}", f"lid_{side}": f"lid.T{suffix}.002"}
         if f"ORG-front_thigh{suffix}" not in bones.index:
             names[f"clavicle_{side}"] = f"shoulder{suffix}"
             names |= {f"{part}_{side}": f"ORG-{part}{suffix}" for part in ARM + LEG}
@@ -34,9 +36,9 @@ def rigify_roles(bones: Bones) -> dict[str, int]:
 def rigify_controls(bones: Bones, bone: int) -> list[tuple[int, str]]:
     """The controls that pose an ORG bone, each with how it follows: see `links.Link.mode`. Empty for other bones."""
     name = bones.names[bone]
-    if not (name.startswith("ORG-") and is_rigify(bones)):
+    if not (name.startswith(("ORG-", "MCH-eye.")) and is_rigify(bones)):
         return []
-    part, dot, side = name.removeprefix("ORG-").partition(".")
+    part, dot, side = name.partition("-")[2].partition(".")
     controls = {f"{part}_fk": "turn"}
     if part == "eye":
         controls = {"eye": "move"}
@@ -77,8 +79,8 @@ def rigify_ik_controls(bones: Bones, upper_arm: int) -> tuple[str, str, str]:
 def rigify_deformers(bones: Bones, bone: int) -> list[int]:
     """The DEF twin of an ORG bone, which also follows the tweak controls. Empty for other bones."""
     name = bones.names[bone]
-    twin = bones.index.get("DEF-" + name.removeprefix("ORG-"))
-    return [twin] if twin is not None and name.startswith("ORG-") and is_rigify(bones) else []
+    twin = bones.index.get("DEF-" + name.partition("-")[2])
+    return [twin] if twin is not None and name.startswith(("ORG-", "MCH-eye.")) and is_rigify(bones) else []
 
 
 @lru_cache(maxsize=64)

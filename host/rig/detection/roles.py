@@ -1,5 +1,6 @@
 """Puts the detectors together: from a skeleton to a map of it."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -7,10 +8,10 @@ import numpy as np
 from ....basics.arrays import Floats
 from ....basics.geometry import FORWARD, UP, dot, frame_from, length, reject
 from ..bones import NO_BONE, Bones
-from ..rig_map import ARM, LEG, ROLES, SIDE_NAMES, Direction, Doubt, RigMap
+from ..rig_map import ARM, LEG, ROLES, SIDE_NAMES, Axes, Doubt, RigMap
 from .face import find_eyes, find_head, find_lid, head_by_name, named
-from .facing import find_forward, forward_of_head
-from .figure import Figure, find_figure, nearest_axis
+from .facing import find_forward, forward_of_head, usual_forward
+from .figure import Figure, as_creature, find_figure, nearest_axis
 from .hints import hint_of
 from .pairs import Pair
 from .rigify import is_rigify, rigify_roles
@@ -18,22 +19,32 @@ from .rigify import is_rigify, rigify_roles
 Roles = dict[str, int]
 
 _LIMBS = (("arms", ARM), ("legs", LEG))
+_UPRIGHT = 0.99  # The least cosine between a sure up and the scene's, or an axis of the armature.
 
 
 @lru_cache(maxsize=64)
-def find_map(bones: Bones, world_up: Direction, forward: Direction | None) -> RigMap:
-    """Directions are in the armature's space; `forward` is the user's word. The head is empty if none is found."""
+def find_map(bones: Bones, axes: Axes) -> RigMap:
+    """The head is empty if none is found."""
+    forward, world_up = axes.forward, np.array(axes.up or axes.world_up, float)
     if is_rigify(bones):
-        return _as_map(bones, rigify_roles(bones), frame_from(np.array(forward or -FORWARD), UP), [])
-    labelled, figure = bones, find_figure(bones, np.array(world_up))
+        return _as_map(bones, rigify_roles(bones), _rigify_frame(axes), [])
+    labelled, figure = bones, find_figure(bones, world_up)
     right, wrong = _name_record(bones, figure)
+    called = _called_head(bones, figure)
+    creature = as_creature(bones, figure, called, world_up) if figure and called != NO_BONE else None
     if wrong >= 0.5:
         bones = bones.unnamed()
-        figure = find_figure(bones, np.array(world_up)) or figure
+        figure = find_figure(bones, world_up) or figure
     trusted = right > 0.6
-    up = figure.up if figure else nearest_axis(np.array(world_up))
-    # Names that were right about the limbs are believed about the head.
-    head, sure = find_head(bones, figure, 5.0 if trusted else 1.5) if figure else (head_by_name(bones), True)
+    # A bone that is called head is believed, unless names were wrong about the limbs.
+    weight = 5.0 if trusted or called != NO_BONE else 1.5
+    head, sure = find_head(bones, figure, weight) if figure else (head_by_name(bones), True)
+    if creature and not (wrong >= 0.5 and sure):
+        bones, figure, head, sure = labelled, creature, called, True
+    if figure and axes.up:
+        level = reject(figure.across, world_up)
+        figure = replace(figure, up=world_up, across=level / length(level)) if length(level) > 0.5 else None
+    up = figure.up if figure else nearest_axis(world_up)
     if head == NO_BONE:
         return _as_map(bones, {}, frame_from(np.roll(up, 1), up), [])
     unsure = figure.unsure if figure else ()
@@ -46,6 +57,8 @@ def find_map(bones: Bones, world_up: Direction, forward: Direction | None) -> Ri
         ahead = level
     elif not sure:
         doubts.append(Doubt("forward", "Which way it faces is a guess."))
+    if not axes.up and max(dot(up, world_up), np.abs(up).max()) < _UPRIGHT:
+        doubts.append(Doubt("up", "Which way is up is a guess."))
     frame = frame_from(ahead, up)
 
     roles = _trunk_and_limbs(bones, figure, head, frame) if figure else _trunk_by_name(bones, head)
@@ -53,9 +66,31 @@ def find_map(bones: Bones, world_up: Direction, forward: Direction | None) -> Ri
     eyes = find_eyes(bones, head, frame, figure.torso if figure else bones.extent, by_shape=upright and not trusted)
     for side, eye in zip(SIDE_NAMES, eyes, strict=False):
         roles |= {f"eye_{side}": eye, f"lid_{side}": find_lid(bones, head, eye, frame)}
+    limbs = (roles.get(f"{part}_l", NO_BONE) for part in ("forearm", "shin"))
+    for role, bone in zip(("head", "forearm_l", "shin_l"), (head, *limbs), strict=True):
+        if bone != NO_BONE and bones.deforms.any() and not bones.deforms[[bone, *bones.descendants(bone)]].any():
+            doubts.append(Doubt(role, f"'{labelled.names[bone]}' carries no deforming bone, so no skin may follow it."))
     if eyes and hint_of(bones.names[eyes[0]]).part != "eye":
         doubts.append(Doubt("eye_l", "The eyes were chosen by their place alone."))
     return _as_map(labelled, roles | {"head": head}, frame, doubts)
+
+
+def _rigify_frame(axes: Axes) -> Floats:
+    up = np.array(axes.up or UP, float)
+    ahead = reject(np.array(axes.forward or -FORWARD), up)
+    return frame_from(ahead if length(ahead) > 0.5 else usual_forward(up), up)
+
+
+def _called_head(bones: Bones, figure: Figure | None) -> int:
+    """The first deforming bone that is called head and lies between the sides, or NO_BONE."""
+    if figure is None:
+        return NO_BONE
+    for bone in named(bones, "head"):
+        is_central = abs(dot(bones.heads[bone] - figure.shoulders, figure.across)) < 0.02 * bones.extent
+        carries_limbs = any(bones.carries(bone, pair.first_bones[0]) for pair in (figure.arms, figure.legs) if pair)
+        if bones.deforms[bone] and is_central and not carries_limbs:
+            return bone
+    return NO_BONE
 
 
 def _as_map(bones: Bones, roles: Roles, frame: Floats, doubts: list[Doubt]) -> RigMap:

@@ -1,0 +1,48 @@
+"""Measures on a character's skin how far its eyes can turn, and finds eyes that no bone moves."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...basics.arrays import Floats
+from ...motion.body.skeleton import EYES, Joint
+from .bones import NO_BONE
+from .fit import Fit, SkinEyes
+from .skin import LOOK_KEY_SWEEP, eye_mount, eye_objects, look_keys
+from .skin_points import Measured, carried_points
+from .vrm import declared_degrees
+
+_FREE = np.pi / 2
+# In metres, for an adult: how far from its pivot an eye's skin may be, and how far behind it a real eye's pivot is.
+_SEARCHED, _DEEPEST_EYEBALL = 0.15, 0.025
+# An iris that is further out is painted on a flat eye, in which it can slide by this share of its own width.
+_SLIDE = 0.4
+_LEAST_REACH = np.radians(5)
+
+
+def eyes_of(obj: Any, fit: Fit, meshes: Sequence[Any], measured: Measured) -> SkinEyes | None:
+    """None if the skin has nothing to add to the bones."""
+    if not fit.rig_map["head"] or "eye_l" in fit.rig_map.wiring.stuck:
+        return None
+    if (fit.own_bones[EYES] != NO_BONE).any():
+        declared = declared_degrees(obj.data)
+        reach = np.radians(declared) if declared else _reach_of_bones(obj, fit, meshes, measured)
+        return SkinEyes(round(float(reach), 4)) if reach < _FREE else None
+    if eyes := eye_objects(obj, meshes):
+        places = np.array([(eye_mount(eye) @ np.array(eye.matrix_basis))[:3, 3] for eye in eyes])
+        return SkinEyes(_FREE, True, tuple(places[:: int(np.sign(fit.scale))].round(5).ravel().tolist()))
+    return SkinEyes(LOOK_KEY_SWEEP, True) if look_keys(meshes) else None
+
+
+def _reach_of_bones(obj: Any, fit: Fit, meshes: Sequence[Any], measured: Measured) -> float:
+    joint = Joint.EYE_L if fit.own_bones[Joint.EYE_L] != NO_BONE else Joint.EYE_R
+    size = float(fit.body.size[0])
+    offsets: Floats = carried_points(obj, fit, meshes, joint, _SEARCHED * size, measured)
+    if not len(offsets) or (depth := offsets[:, 1].mean()) <= _DEEPEST_EYEBALL * size:
+        return _FREE
+    width = np.ptp(offsets[:, 0])
+    # Half an eyeball of any size lies round its pivot.
+    if depth < width / 2:
+        return _FREE
+    return max(float(np.arctan(_SLIDE * width / depth)), _LEAST_REACH)
