@@ -19,7 +19,7 @@ from .bones import NO_BONES, Bones, bones_of
 from .controls.mechanism import ties_of
 from .controls.wiring import Wiring
 from .detection.corrections import corrected, without_stuck
-from .detection.posture import mean_pose, stands
+from .detection.posture import standing_pose, stands
 from .detection.skeletons import is_whole_rigify, read_skeleton
 from .rig_map import ROLES, Axes, Direction, RigMap, label_of, other_side
 
@@ -209,7 +209,7 @@ def _read(obj: Any, bones: Bones, axes: Axes, record: dict[str, Any]) -> Survey:
     skeleton, found = read_skeleton(bones, ties, axes)
     pose = record.get("pose")
     if not (record or found.is_control_rig or stands(skeleton, found)) and obj.pose:
-        pose = mean_pose(obj, bones).round(6).tolist()
+        pose = standing_pose(obj, bones, axes.up or axes.world_up).round(6).tolist()
     if pose and len(pose) == len(bones):
         posed, in_pose = read_skeleton(bones.posed(np.array(pose)), (), axes)
         if stands(posed, in_pose):

@@ -165,6 +165,7 @@ class Interceptor:
         rig = self._rig
         rig.claim(rows, Skill.JUMP, WHOLE_BODY, np.inf, self.meeting.heading[rows] if save == Save.BLOCK else None)
         move, target = rig.move_toward(rows, self.meeting.point[rows])
-        skill = jump.jump if save == Save.JUMP else jump.block_with_foot
-        rig.claim(rows, Skill.JUMP, WHOLE_BODY, skill(move, select(rig.build, rows), target))
+        build, due = select(rig.build, rows), self._reach.due[rows]
+        lasts = jump.jump(move, build, target, due) if save == Save.JUMP else jump.block_with_foot(move, build, target)
+        rig.claim(rows, Skill.JUMP, WHOLE_BODY, lasts)
         self._save[rows] = save

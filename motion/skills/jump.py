@@ -32,7 +32,8 @@ from .keyed_feet import put_down, swing
 
 _UPRIGHT_HEIGHT = 0.88
 _HIGHEST_JUMP = 0.5
-_JUMP_PUSH = 0.26
+# How long it pushes off: at ease, and when it is late.
+_JUMP_PUSH, _QUICKEST_PUSH = 0.26, 0.19
 # From over its feet, to the side and ahead: the least and most at which it need not travel for a ball.
 _EASILY_REACHED, _FASTEST_DRIFT, _STOPPING = (np.array([-0.3, 0.0]), np.array([0.3, 0.5])), 2.4, 0.048
 _LANDED_TURN = Angles(pitch=24.0)
@@ -61,49 +62,50 @@ def jump_lead(build: Build, height: Floats) -> Floats:
     return _JUMP_PUSH + np.sqrt(2 * jump_height(build, height) / GRAVITY)
 
 
-def jump(move: Move, build: Build, target: Floats) -> Floats:
+def jump(move: Move, build: Build, target: Floats, due: Floats) -> Floats:
     """Spring from both feet to a ball overhead. Returns the time until it has landed."""
     rise = jump_height(build, target[:, 2])
     speed = np.sqrt(2 * GRAVITY * rise)
-    landing = _JUMP_PUSH + 2 * speed / GRAVITY
+    push = clamp(due - speed / GRAVITY, _QUICKEST_PUSH, _JUMP_PUSH)
+    landing = push + 2 * speed / GRAVITY
     top = _UPRIGHT_HEIGHT + 0.09
     for foot in (FAR, NEAR):
         put_down(move, foot)
     move.key(
         HEIGHT,
-        (0.35 * _JUMP_PUSH, READY_HEIGHT - 0.03),
-        (_JUMP_PUSH, top, columns(speed)),
+        (0.35 * push, READY_HEIGHT - 0.03),
+        (push, top, columns(speed)),
         (landing, top, columns(-speed)),
         (landing + 0.2, columns(READY_HEIGHT - 0.2 * rise)),
     )
     move.key(
         FOOT_TARGET[:, 2],
         (0.1, 0.0),
-        (_JUMP_PUSH - 0.01, 0.0),
-        (_JUMP_PUSH + 0.04, columns(0.04 * speed), columns(speed)),
-        ((_JUMP_PUSH + landing) / 2, columns(rise + 0.01, 1.5 * rise + 0.14)),
+        (push - 0.01, 0.0),
+        (push + 0.04, columns(0.04 * speed), columns(speed)),
+        ((push + landing) / 2, columns(rise + 0.01, 1.5 * rise + 0.14)),
         (landing - 0.04, columns(0.03 * speed), columns(-0.9 * speed)),
         (landing + 0.01, 0.0),
     )
-    move.key(HEEL, (0.5 * _JUMP_PUSH, 0.0), (_JUMP_PUSH + 0.03, 38.0), (landing - 0.03, 28.0), (landing + 0.1, 0.0))
+    move.key(HEEL, (0.5 * push, 0.0), (push + 0.03, 38.0), (landing - 0.03, 28.0), (landing + 0.1, 0.0))
     over_feet = (move.value(FOOT_TARGET[FAR, :2]) + move.value(FOOT_TARGET[NEAR, :2])) / 2
-    drift = _drift_under(move, over_feet, target, landing)
+    drift = _drift_under(move, over_feet, target, push, landing)
     lean = clamp((target[:, 0] - over_feet[:, 0] - drift[:, 0] / 2) / build.reach, -0.6, 0.6)
     stretched = columns(0.0, 24 * lean, 0.0)
-    move.key(TURN, (_JUMP_PUSH + 0.05, stretched), (landing - 0.1, stretched), (landing + 0.25, _LANDED_TURN))
-    move.key(BEND, (_JUMP_PUSH + 0.05, columns(0.0, 20 * lean, -5.0)), (landing + 0.25, READY.bend))
+    move.key(TURN, (push + 0.05, stretched), (landing - 0.1, stretched), (landing + 0.25, _LANDED_TURN))
+    move.key(BEND, (push + 0.05, columns(0.0, 20 * lean, -5.0)), (landing + 0.25, READY.bend))
     return landing + 0.25
 
 
-def _drift_under(move: Move, over_feet: Floats, target: Floats, landing: Floats) -> Floats:
+def _drift_under(move: Move, over_feet: Floats, target: Floats, push: Floats, landing: Floats) -> Floats:
     """Travel in the air toward a ball that it has not got under. Returns how far, (n, 2)."""
     short = target[:, :2] - over_feet
-    drift = limit_length(2 * (short - clamp(short, *_EASILY_REACHED)), _FASTEST_DRIFT * (landing - _JUMP_PUSH))
-    rate = drift / (landing - _JUMP_PUSH + 0.1)[:, None]
-    move.key(GROUND, (_JUMP_PUSH, over_feet + 0.1 * rate, rate), (landing + 0.2, over_feet + drift))
+    drift = limit_length(2 * (short - clamp(short, *_EASILY_REACHED)), _FASTEST_DRIFT * (landing - push))
+    rate = drift / (landing - push + 0.1)[:, None]
+    move.key(GROUND, (push, over_feet + 0.1 * rate, rate), (landing + 0.2, over_feet + drift))
     for foot in (FAR, NEAR):
         stop = move.value(FOOT_TARGET[foot, :2]) + move.rate(FOOT_TARGET[foot, :2]) * _STOPPING / 2
-        move.key(FOOT_TARGET[foot, :2], (_STOPPING, stop), (_JUMP_PUSH + 0.03, stop), (landing - 0.04, stop + drift))
+        move.key(FOOT_TARGET[foot, :2], (_STOPPING, stop), (push + 0.03, stop), (landing - 0.04, stop + drift))
     return drift
 
 

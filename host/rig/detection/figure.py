@@ -1,6 +1,6 @@
 """Chooses the arms and legs among the candidates, which tells where the trunk is and which way is up."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -13,8 +13,6 @@ from .pairs import Pair, limb_pairs
 
 _WORST_FIGURE, _WORST_LONE_PAIR = 26.0, 4.0
 _UNSURE_WITHIN = 1.0
-# A trunk that is further than this from the line of its legs, and from the vertical, is an animal's.
-_MOST_STOOP = np.radians(55)
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ def find_figure(bones: Bones, world_up: Floats) -> Figure | None:
     unsure += ("legs",) * any(rival.bones != hind.bones for _, _, rival in rivals)
     on_all_fours = _on_all_fours(front, hind)
     upward = -hind.direction - front.direction if on_all_fours else front.root - hind.points[2].mean(axis=0)
-    up = _squared_up(upward, world_up)
+    up = squared_up(upward, world_up)
     sideways = front.across + hind.across * np.sign(dot(front.across, hind.across))
     torso = float(length(front.root - hind.root))
     # A measured skeleton is a little lopsided; one that is exactly symmetric needs no squaring.
@@ -53,22 +51,6 @@ def find_figure(bones: Bones, world_up: Floats) -> Figure | None:
         unit(reject(sideways, up)) if length(cross(front.across, hind.across)) < 1e-4 else _squared_across(sideways, up)
     )
     return Figure(front, hind, on_all_fours, up, across, front.root, torso, () if on_all_fours else unsure)
-
-
-def as_creature(bones: Bones, figure: Figure, head: int, world_up: Floats) -> Figure | None:
-    """For a bird, a dinosaur or a spider, whose trunk lies level and whose limbs are no human's. Otherwise None."""
-    pair = figure.legs or figure.arms
-    assert pair
-    trunk, up = bones.heads[head] - pair.root, _squared_up(world_up, world_up)
-    hang_down = length(pair.direction) > 0.6 and angle_between(-pair.direction, up) < _MOST_STOOP
-    stands_on_them = figure.legs is not None and angle_between(trunk, -pair.direction) < _MOST_STOOP
-    is_level = abs(angle_between(trunk, up) - np.pi / 2) < np.pi / 2 - _MOST_STOOP
-    if figure.on_all_fours and length(pair.direction) > 0.6 and not hang_down:
-        return figure
-    if stands_on_them or not is_level or abs(dot(figure.across, up)) > 0.2:
-        return None
-    across = _squared_across(figure.across, up)
-    return replace(figure, on_all_fours=True, up=up, across=across, shoulders=pair.root, unsure=())
 
 
 def _on_all_fours(arms: Pair, legs: Pair) -> bool:
@@ -113,7 +95,7 @@ def _has_crown(bones: Bones, arms: Pair, up: Floats, torso: float) -> bool:
 
 def _half_figure(bones: Bones, arms: list[Pair], legs: list[Pair], world_up: Floats) -> Figure | None:
     """A bust with arms, or a bird on two legs. With one pair only, the scene must say which way is up."""
-    up = _squared_up(world_up, world_up)
+    up = squared_up(world_up, world_up)
 
     def plausible(pair: Pair) -> bool:
         on_head = any(hint_of(bones.names[bone]).part == "head" for bone in bones.lineage(pair.trunk))
@@ -131,7 +113,7 @@ def _half_figure(bones: Bones, arms: list[Pair], legs: list[Pair], world_up: Flo
     return Figure(None, pair, False, up, across, pair.root + up * 0.6 * pair.span, 0.6 * pair.span)
 
 
-def _squared_up(measured: Floats, world_up: Floats) -> Floats:
+def squared_up(measured: Floats, world_up: Floats) -> Floats:
     """Bodies lean a little, but are nearly always modelled along an axis of the armature or of the scene."""
     axis = nearest_axis(measured)
     if angle_between(axis, measured) < np.radians(7):

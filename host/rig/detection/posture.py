@@ -3,17 +3,18 @@
 from typing import Any
 
 import numpy as np
-from mathutils import Euler, Matrix, Quaternion
+from mathutils import Euler, Quaternion
 
 from ....basics.arrays import Floats
-from ....basics.geometry import angle_between
+from ....basics.geometry import angle_between, from_quaternion
 from ..bones import NO_BONE, Bones
 from ..own_animation import own_curves
-from ..rig_map import RigMap
+from ..rig_map import Direction, RigMap
+from .creatures import MOST_FOLD
 
-# The most that a standing body folds between its legs and its trunk.
-_MOST_FOLD = np.radians(35)
-_SAMPLES = 16
+_SAMPLES = 24
+# The samples that are within this share of the tallest are those in which it stands.
+_STANDING = 0.04
 
 
 def stands(bones: Bones, found: RigMap) -> bool:
@@ -22,36 +23,46 @@ def stands(bones: Bones, found: RigMap) -> bool:
         return False
     head, *legs = (bones.heads[bones.index[found[role]]] for role in ("head", "thigh_l", "thigh_r", "shin_l", "shin_r"))
     hips, knees = (legs[0] + legs[1]) / 2, (legs[2] + legs[3]) / 2
-    return bool(angle_between(head - hips, hips - knees) < _MOST_FOLD)
+    return bool(angle_between(head - hips, hips - knees) < MOST_FOLD)
 
 
-def mean_pose(obj: Any, bones: Bones) -> Floats:
-    """(bones, 4, 4) In the armature's space, with each bone at the mean of its keys: a walk comes out as standing."""
+def standing_pose(obj: Any, bones: Bones, up: Direction) -> Floats:
+    """(bones, 4, 4) In the armature's space: the mean of its most upright poses. A walk comes out as standing."""
     curves = {(curve.data_path, curve.array_index): curve for played in own_curves(obj) for curve in played}
-    poses = np.empty((len(bones), 4, 4))
-    for bone, name in enumerate(bones.names):
-        holder, parent = obj.pose.bones[name], bones.parents[bone]
-        local = bones.local_rests[bone] @ np.array(_mean_basis(holder, curves))
+    channels = [_sampled(obj.pose.bones[name], curves) for name in bones.names]
+    locations, turns = map(np.array, zip(*channels, strict=True))
+    heights = np.ptp(_posed(bones, locations, turns)[..., :3, 3] @ up, axis=0)
+    upright = heights >= (1 - _STANDING) * heights.max()
+    locations, turns = locations[:, upright], turns[:, upright]
+    # The main axis of some quaternions is their mean, whatever their signs.
+    means = np.linalg.eigh(turns.swapaxes(1, 2) @ turns)[1][..., -1]
+    return _posed(bones, locations.mean(axis=1)[:, None], means[:, None])[:, 0]
+
+
+def _posed(bones: Bones, locations: Floats, turns: Floats) -> Floats:
+    """(bones, samples, 4, 4)"""
+    poses = np.tile(np.eye(4), (*locations.shape[:2], 1, 1))
+    poses[..., :3, :3], poses[..., :3, 3] = from_quaternion(turns), locations
+    for bone, parent in enumerate(bones.parents):
+        local = bones.local_rests[bone] @ poses[bone]
         poses[bone] = local if parent == NO_BONE else poses[parent] @ local
     return poses
 
 
-def _mean_basis(holder: Any, curves: dict[tuple[str, int], Any]) -> Matrix:
-    def sampled(name: str) -> Floats:
-        keyed = ((curves.get((holder.path_from_id(name), at)), value) for at, value in enumerate(getattr(holder, name)))
-        return np.transpose(
-            [
-                list(map(curve.evaluate, np.linspace(*curve.range(), _SAMPLES))) if curve else [value] * _SAMPLES
-                for curve, value in keyed
-            ]
-        )
+def _sampled(holder: Any, curves: dict[tuple[str, int], Any]) -> tuple[Floats, Floats]:
+    """A bone's locations and quaternions, spread over its keys."""
+
+    def values(name: str) -> Floats:
+        columns = np.tile(getattr(holder, name), (_SAMPLES, 1))
+        for at in range(columns.shape[1]):
+            if curve := curves.get((holder.path_from_id(name), at)):
+                columns[:, at] = list(map(curve.evaluate, np.linspace(*curve.range(), _SAMPLES)))
+        return columns
 
     if holder.rotation_mode == "QUATERNION":
-        turns = sampled("rotation_quaternion")
+        turns = [Quaternion(row).normalized() for row in values("rotation_quaternion")]
     elif holder.rotation_mode == "AXIS_ANGLE":
-        turns = np.array([Quaternion(row[1:], row[0]) for row in sampled("rotation_axis_angle")])
+        turns = [Quaternion(row[1:], row[0]) for row in values("rotation_axis_angle")]
     else:
-        turns = np.array([Euler(row, holder.rotation_mode).to_quaternion() for row in sampled("rotation_euler")])
-    # The main axis of the quaternions is their mean, whatever their signs.
-    mean = np.linalg.eigh(turns.T @ turns)[1][:, -1]
-    return Matrix.LocRotScale(sampled("location").mean(axis=0), Quaternion(mean), None)
+        turns = [Euler(row, holder.rotation_mode).to_quaternion() for row in values("rotation_euler")]
+    return values("location"), np.array(turns)

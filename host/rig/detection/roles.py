@@ -6,12 +6,13 @@ from functools import lru_cache
 import numpy as np
 
 from ....basics.arrays import Floats
-from ....basics.geometry import FORWARD, UP, dot, frame_from, length, reject
+from ....basics.geometry import UP, dot, frame_from, length, reject, unit
 from ..bones import NO_BONE, Bones
-from ..rig_map import ARM, LEG, ROLES, SIDE_NAMES, Axes, Doubt, RigMap
+from ..rig_map import ARM, LEG, ROLES, SIDE_NAMES, Axes, Direction, Doubt, RigMap
+from .creatures import called_head, explains, level_frame, trunk_of
 from .face import find_eyes, find_head, find_lid, head_by_name, named
 from .facing import find_forward, forward_of_head, usual_forward
-from .figure import Figure, as_creature, find_figure, nearest_axis
+from .figure import Figure, find_figure, nearest_axis
 from .hints import hint_of
 from .pairs import Pair
 from .rigify import is_rigify, rigify_roles
@@ -25,13 +26,13 @@ _UPRIGHT = 0.99  # The least cosine between a sure up and the scene's, or an axi
 @lru_cache(maxsize=64)
 def find_map(bones: Bones, axes: Axes) -> RigMap:
     """The head is empty if none is found."""
-    forward, world_up = axes.forward, np.array(axes.up or axes.world_up, float)
+    world_up = np.array(axes.up or axes.world_up, float)
     if is_rigify(bones):
-        return _as_map(bones, rigify_roles(bones), _rigify_frame(axes), [])
+        up = np.array(axes.up or UP, float)
+        return _as_map(bones, rigify_roles(bones), _frame(usual_forward(up), up, axes.forward), [])
     labelled, figure = bones, find_figure(bones, world_up)
     right, wrong = _name_record(bones, figure)
-    called = _called_head(bones, figure)
-    creature = as_creature(bones, figure, called, world_up) if figure and called != NO_BONE else None
+    called = called_head(bones)
     if wrong >= 0.5:
         bones = bones.unnamed()
         figure = find_figure(bones, world_up) or figure
@@ -39,11 +40,12 @@ def find_map(bones: Bones, axes: Axes) -> RigMap:
     # A bone that is called head is believed, unless names were wrong about the limbs.
     weight = 5.0 if trusted or called != NO_BONE else 1.5
     head, sure = find_head(bones, figure, weight) if figure else (head_by_name(bones), True)
-    if creature and not (wrong >= 0.5 and sure):
-        bones, figure, head, sure = labelled, creature, called, True
+    is_explained = explains(bones, figure, head, world_up) and (head == called or (wrong >= 0.5 and sure))
+    if called != NO_BONE and not is_explained and (level := level_frame(labelled, figure, called, world_up)):
+        return _creature(labelled, called, _frame(level[0], level[1], axes.forward))
     if figure and axes.up:
-        level = reject(figure.across, world_up)
-        figure = replace(figure, up=world_up, across=level / length(level)) if length(level) > 0.5 else None
+        across = reject(figure.across, world_up)
+        figure = replace(figure, up=world_up, across=unit(across)) if length(across) > 0.5 else None
     up = figure.up if figure else nearest_axis(world_up)
     if head == NO_BONE:
         return _as_map(bones, {}, frame_from(np.roll(up, 1), up), [])
@@ -53,44 +55,43 @@ def find_map(bones: Bones, axes: Axes) -> RigMap:
         doubts.append(Doubt("head", f"The head may not be '{labelled.names[head]}'."))
 
     ahead, sure = find_forward(bones, figure, head) if figure else forward_of_head(bones, head, up)
-    if forward and length(level := reject(np.array(forward), up)) > 0.5:
-        ahead = level
-    elif not sure:
+    if not (sure or _is_level(axes.forward, up)):
         doubts.append(Doubt("forward", "Which way it faces is a guess."))
     if not axes.up and max(dot(up, world_up), np.abs(up).max()) < _UPRIGHT:
         doubts.append(Doubt("up", "Which way is up is a guess."))
-    frame = frame_from(ahead, up)
+    frame = _frame(ahead, up, axes.forward)
 
     roles = _trunk_and_limbs(bones, figure, head, frame) if figure else _trunk_by_name(bones, head)
     upright = figure is not None and not figure.on_all_fours
     eyes = find_eyes(bones, head, frame, figure.torso if figure else bones.extent, by_shape=upright and not trusted)
-    for side, eye in zip(SIDE_NAMES, eyes, strict=False):
-        roles |= {f"eye_{side}": eye, f"lid_{side}": find_lid(bones, head, eye, frame)}
     limbs = (roles.get(f"{part}_l", NO_BONE) for part in ("forearm", "shin"))
     for role, bone in zip(("head", "forearm_l", "shin_l"), (head, *limbs), strict=True):
         if bone != NO_BONE and bones.deforms.any() and not bones.deforms[[bone, *bones.descendants(bone)]].any():
             doubts.append(Doubt(role, f"'{labelled.names[bone]}' carries no deforming bone, so no skin may follow it."))
     if eyes and hint_of(bones.names[eyes[0]]).part != "eye":
         doubts.append(Doubt("eye_l", "The eyes were chosen by their place alone."))
-    return _as_map(labelled, roles | {"head": head}, frame, doubts)
+    return _as_map(labelled, roles | _face(bones, head, eyes, frame), frame, doubts)
 
 
-def _rigify_frame(axes: Axes) -> Floats:
-    up = np.array(axes.up or UP, float)
-    ahead = reject(np.array(axes.forward or -FORWARD), up)
-    return frame_from(ahead if length(ahead) > 0.5 else usual_forward(up), up)
+def _creature(bones: Bones, head: int, frame: Floats) -> RigMap:
+    eyes = find_eyes(bones, head, frame, bones.extent, by_shape=False)
+    return _as_map(bones, trunk_of(bones, head) | _face(bones, head, eyes, frame), frame, [])
 
 
-def _called_head(bones: Bones, figure: Figure | None) -> int:
-    """The first deforming bone that is called head and lies between the sides, or NO_BONE."""
-    if figure is None:
-        return NO_BONE
-    for bone in named(bones, "head"):
-        is_central = abs(dot(bones.heads[bone] - figure.shoulders, figure.across)) < 0.02 * bones.extent
-        carries_limbs = any(bones.carries(bone, pair.first_bones[0]) for pair in (figure.arms, figure.legs) if pair)
-        if bones.deforms[bone] and is_central and not carries_limbs:
-            return bone
-    return NO_BONE
+def _face(bones: Bones, head: int, eyes: tuple[int, ...], frame: Floats) -> Roles:
+    roles = {"head": head}
+    for side, eye in zip(SIDE_NAMES, eyes, strict=False):
+        roles |= {f"eye_{side}": eye, f"lid_{side}": find_lid(bones, head, eye, frame)}
+    return roles
+
+
+def _frame(ahead: Floats, up: Floats, told: Direction | None) -> Floats:
+    """`told` is the user's word on which way it faces."""
+    return frame_from(reject(np.array(told), up) if _is_level(told, up) else ahead, up)
+
+
+def _is_level(direction: Direction | None, up: Floats) -> bool:
+    return direction is not None and bool(length(reject(np.array(direction), up)) > 0.5)
 
 
 def _as_map(bones: Bones, roles: Roles, frame: Floats, doubts: list[Doubt]) -> RigMap:
