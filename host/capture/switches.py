@@ -10,6 +10,7 @@ from bpy.types import ID, Object, Scene, ViewLayer
 from ..data.keys import curves_of
 from ..data.members import background_scenes
 from ..data.other_add_ons import is_alive
+from ..rig.skin import is_eye_object
 from .visibility import included_objects, instanced_collections
 
 # These only round a surface off, and multiply its cost.
@@ -60,9 +61,9 @@ def render_modifiers(objects: Iterable[Object]) -> Iterator[None]:
 @contextmanager
 def hidden(skins: Iterable[Object]) -> Iterator[None]:
     """Skinning is most of a frame's cost, and we read only bones. What else depends on a skin still gets it."""
-    # Lids may be shape keys, which only animate while their mesh is evaluated.
+    # Lids may be shape keys, and eyes objects on a bone, which only animate while they are evaluated.
     shown = (skin for skin in skins if not skin.hide_viewport and skin.mode == "OBJECT")
-    plain = {skin for skin in shown if not getattr(skin.data, "shape_keys", None)}
+    plain = {skin for skin in shown if not (getattr(skin.data, "shape_keys", None) or is_eye_object(skin))}
     with ExitStack() as undo:
         for scene in bpy.data.scenes:
             for layer in scene.view_layers:

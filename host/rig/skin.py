@@ -88,12 +88,16 @@ def eye_objects(obj: Any, meshes: Iterable[Any]) -> list[Any]:
     """Left and right, or none: meshes that are called eyes, hang from a bone, and can turn about their own origins."""
     by_side: dict[int, Any] = {}
     for mesh in meshes:
-        if mesh.parent == obj and mesh.parent_type == "BONE" and (hint := hint_of(mesh.name)).part == "eye":
+        if mesh.parent == obj and is_eye_object(mesh):
             is_ours = not (mesh.library or mesh.constraints or mesh.rotation_mode == "AXIS_ANGLE")
             if is_ours and mesh.parent_bone in obj.data.bones and _surrounds_origin(mesh):
-                by_side.setdefault(hint.side, mesh)
+                by_side.setdefault(hint_of(mesh.name).side, mesh)
     eyes = [by_side[side] for side in (-1, 1) if side in by_side]
     return eyes if len(eyes) == 2 and not any(delta_turn_of(eye) in animated_paths(eye) for eye in eyes) else []
+
+
+def is_eye_object(mesh: Any) -> bool:
+    return mesh.parent_type == "BONE" and hint_of(mesh.name).part == "eye"
 
 
 def delta_turn_of(eye: Any) -> str:

@@ -42,7 +42,9 @@ def test_it_has_a_foot_on_the_line_at_a_penalty_and_takes_the_open_side_of_a_wal
 
 
 def test_it_goes_back_for_lobs_and_tips_them_over():
-    take = each_alone([Shot((x, 18, DOWN), (x / 4, 0, 2.1), loft=loft) for x in (-3, 0, 3) for loft in (32, 37, 43)], 4.2)
+    take = each_alone(
+        [Shot((x, 18, DOWN), (x / 4, 0, 2.1), loft=loft) for x in (-3, 0, 3) for loft in (32, 37, 43)], 4.2
+    )
     assert (take.results.outcome >= Outcome.PARRY).mean() > 0.8
     assert (take.activity == "tip over").any(axis=0).mean() > 0.6
     assert (take.position[:, :, Joint.HIPS, 1].min(axis=0) < 1.2).all()

@@ -1,5 +1,7 @@
 """The sample rigs and Rigify's human, each imported or generated once and then opened from a file."""
 
+import shutil
+
 import bpy
 import pytest
 from support.rig_measures import Character
@@ -29,6 +31,8 @@ _TRUTH = {
     "Fox": ("b_Head_05",),
     "CMU": ("Head", (), _sides("{}Arm", "{}ForeArm", "{}Hand", sides=("Left", "Right"))),
     "MakeHuman": ("head", ("eye.L", "eye.R"), _sides("upperarm01.{}", "lowerarm01.{}", "wrist.{}")),
+    "CloudRig": ("DEF-Head", (), _sides("DEF-UpperArm_1.{}", "DEF-Forearm_1.{}", "DEF-Wrist.{}")),
+    "AutoRigPro": ("head.x", (), _sides("c_arm_twist_offset.{}", "forearm_stretch.{}", "hand.{}", sides="lr")),
     "Rigify": (
         "DEF-spine.006",
         ("ORG-eye.L", "ORG-eye.R"),
@@ -45,11 +49,13 @@ def open_character(request, tmp_path_factory, extension):
     def opened(title):
         name, _, limbs = title.partition(" ")
         file = folder / f"{name}.blend"
-        if not file.exists():
+        if name in ("CloudRig", "AutoRigPro"):
+            shutil.copyfile(request.getfixturevalue("samples") / "rigs" / f"{name}_human.blend", file)
+        elif not file.exists():
             bpy.ops.wm.read_homefile(use_empty=True)
             rigify_human() if name == "Rigify" else import_sample(request.getfixturevalue("samples"), name)
             bpy.ops.wm.save_as_mainfile(filepath=str(file))
-        bpy.ops.wm.open_mainfile(filepath=str(file))
+        bpy.ops.wm.open_mainfile(filepath=str(file), use_scripts=False, load_ui=False)
         obj = next(obj for obj in bpy.context.scene.objects if obj.type == "ARMATURE")
         for bone in obj.pose.bones:
             if "IK_FK" in bone:

@@ -110,6 +110,31 @@ def quadruped():
     return _build(skeleton)
 
 
+def creature(kind):
+    """A "bird", "ostrich", "dinosaur" or "spider" that faces -Y. Of its trunk, only the head has a telling name."""
+    skeleton = _Skeleton()
+    hip = {"bird": 0.4, "ostrich": 1.1, "dinosaur": 2.0, "spider": 0.15}[kind]
+    size, rise = max(hip, 0.5), 0.9 if kind == "ostrich" else 0.1
+    back = [(0, 0.2, 0), (0, -0.1, 0), (0, -0.35, 0.02), (0, -0.5, rise / 2), (0, -0.6, rise), (0, -0.8, rise)]
+    skeleton.chain(None, ["b0", "b1", "b2", "b3", "head"], np.array(back) * size + (0, 0, hip))
+    skeleton.strand("b0", "b4", (0, 0.35 * size, hip), (0, 0.2 * size, 0), 4)
+    for side, x in (("l", 1), ("r", -1)):
+        for pair in range(4 * (kind == "spider")):
+            out = np.array([x * np.cos(pair * 0.5 - 0.8), np.sin(pair * 0.5 - 0.8), 0])
+            points = [
+                out * far + (0, 0, high) for far, high in ((0.1, hip), (0.5, 0.5), (1.0, 0.4), (1.3, 0), (1.35, 0))
+            ]
+            skeleton.chain("b1", [f"leg_{pair}_{at}_{side}" for at in range(4)], points)
+        if kind != "spider":
+            leg = [(0.15, 0.2, 0.95), (0.17, 0.05, 0.55), (0.17, 0.25, 0.1), (0.17, 0.05, 0.0), (0.17, -0.1, 0.0)]
+            names = [f"{part}_{side}" for part in ("thigh", "shin", "foot", "toe")]
+            skeleton.chain("b0", names, np.array(leg) * (x * size, size, hip))
+            step = np.array((0.02 * x, -0.05, -0.12) if kind == "dinosaur" else (0.4 * x, 0.05, 0.0)) * size
+            points = [np.array((0.12 * x * size, -0.35 * size, hip)) + at * step for at in range(4)]
+            skeleton.chain("b2", [f"{part}_{side}" for part in ("upper_arm", "forearm", "hand")], points)
+    return _build(skeleton)
+
+
 def _build(skeleton):
     obj = bpy.data.objects.new("Rig", bpy.data.armatures.new("Rig"))
     bpy.context.scene.collection.objects.link(obj)

@@ -35,11 +35,13 @@ def import_sample(samples, name):
     return next(obj for obj in bpy.data.objects if obj not in before and obj.type == "ARMATURE")
 
 
-def rigify_human():
+def rigify_human(upgraded_face=False):
     """Generate Rigify's human, which takes several seconds, and return the control rig."""
     bpy.ops.preferences.addon_enable(module="rigify")
     bpy.ops.object.armature_human_metarig_add()
     metarig = bpy.context.object
+    if upgraded_face:
+        bpy.ops.pose.rigify_upgrade_face()
     bpy.ops.pose.rigify_generate()
     rig = metarig.data.rigify_target_rig
     bpy.ops.object.mode_set(mode="OBJECT")

@@ -17,6 +17,7 @@ from ....basics.geometry import (
 )
 from ....motion.body.skeleton import JOINTS, Joint, Pose, rest_pose
 from ..bones import NO_BONE
+from ..detection.rigify import rigify_deformers
 from ..fit import Fit
 from ..frames import rotation_of
 from ..links import Link
@@ -38,7 +39,7 @@ _SKIN_WEIGHT = 0.5
 # A part follows if it is within these of the pose: a share of the stature, an angle, and a share of a limb's length.
 _MOST_SHIFT, _MOST_TURN, _MOST_STRETCH = 0.025, np.radians(7), 0.04
 # Elbows and knees go where the rig's own IK sends them.
-_MIDDLE_SLACK = 3.0
+_MIDDLE_SLACK = 4.5
 _UPPERS = (Joint.UPPER_ARM_L, Joint.UPPER_ARM_R, Joint.THIGH_L, Joint.THIGH_R)
 _MIDDLES = tuple(joint + 1 for joint in _UPPERS)
 # Rigs spread the roll of these along the limb, so only their places count.
@@ -128,6 +129,8 @@ class Trial:
         bones, own = self.fit.bones, int(self.fit.own_bones[joint])
         if own == NO_BONE or bones.deforms[own]:
             return own
+        if twins := rigify_deformers(bones, own):
+            return twins[0]
         ways = unit(bones.tails - bones.heads)
         is_there = bones.deforms & (length(bones.heads - bones.heads[own]) < _AT_THE_JOINT * self.stature)
         likeness = np.where(is_there, dot(ways, ways[own]), -1.0)
