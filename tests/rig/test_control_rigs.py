@@ -173,8 +173,7 @@ def test_a_part_that_does_not_follow_is_named_and_left_alone(scene, cut, named):
     with notices.collected() as told:
         api.make_agent(obj)
     assert [text for text in told if f"The {named} does not follow" in text]
-    (doubt,) = (doubt for doubt in rig.detect(obj).doubts if "follow" in doubt.text)
-    assert f"The {named} does not follow" in doubt.text
+    assert [doubt for doubt in rig.detect(obj).doubts if f"The {named} does not follow" in doubt.text]
     api.bake()
     go_to(scene, 20)
     turned = obj.pose.bones[made.skin[cut]]

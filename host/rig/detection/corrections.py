@@ -37,7 +37,7 @@ def corrected(bones: Bones, skeleton: Bones, found: RigMap, corrections: dict[st
 
 
 def without_stuck(chosen: RigMap, wiring: Wiring) -> RigMap:
-    doubts, left_out = list(chosen.doubts), set[str]()
+    doubts, left_out = [doubt for doubt in chosen.doubts if doubt.role not in wiring.stuck], set[str]()
     for part in wiring.stuck:
         subject, left_alone, roles = STUCK[part]
         doubts.append(Doubt(part, f"{subject} not follow any control, so {left_alone} left alone."))
