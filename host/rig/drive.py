@@ -46,5 +46,5 @@ class Drive:
             tuple(stored["twisted"]),
             stored["soles"] and tuple(stored["soles"]),
             tuple(map(Part, stored["own_fingers"])),
-            SkinEyes(*eyes[:2], tuple(eyes[2])) if eyes else None,
+            SkinEyes(eyes[0], eyes[1], tuple(eyes[2])) if eyes else None,
         )

@@ -53,7 +53,7 @@ class Search:
 
     def readers(self) -> dict[int, int]:
         """By joint. The trunk is read at its controls, so that posing it as it was read changes nothing."""
-        found = {}
+        found: dict[int, int] = {}
         for chain in CHAINS:
             joints = [joint for joint in chain if self._own[joint] != NO_BONE]
             if len(chain) == 1:

@@ -56,7 +56,8 @@ def _sampled(holder: Any, curves: dict[tuple[str, int], Any]) -> tuple[Floats, F
         columns = np.tile(getattr(holder, name), (_SAMPLES, 1))
         for at in range(columns.shape[1]):
             if curve := curves.get((holder.path_from_id(name), at)):
-                columns[:, at] = list(map(curve.evaluate, np.linspace(*curve.range(), _SAMPLES)))
+                first, last = curve.range()
+                columns[:, at] = list(map(curve.evaluate, np.linspace(first, last, _SAMPLES)))
         return columns
 
     if holder.rotation_mode == "QUATERNION":
