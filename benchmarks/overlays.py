@@ -15,12 +15,11 @@ import ava_perception
 import bpy
 import numpy as np
 from ava_perception import api
-from ava_perception.basics.progress import finish
 from ava_perception.demos import crowd, goalkeeper
 from ava_perception.host import overlays
+from ava_perception.host.data.members import agents_in
 from ava_perception.host.overlays import holder, viewport
 from ava_perception.host.overlays.views import camera_view
-from ava_perception.host.session.states import drop, session_of
 from ava_perception.overlays.buffers import buffers_for
 
 ROUNDS, CROWD_FRAMES, DRAWN_FRAMES = 3, 48, 8
@@ -82,12 +81,8 @@ def main() -> None:
     scene = built(crowd)
     scene.frame_end = CROWD_FRAMES
     whole = seconds(lambda: api.bake(scene))
-    # A new session has drawn nothing yet.
-    drop(scene)
-    session, frames = session_of(scene), range(1, CROWD_FRAMES + 1)
-    finish(session.extend(frames[-1]))
-    share = seconds(lambda: overlays.commit_bake(scene, finish(overlays.prepare_bake(session, frames)))) / whole
-    compare(f"{len(session.agents)} agents, baked, not drawn", scene, prepare_viewport)
+    share = seconds(lambda: overlays.redraw(scene)) / whole
+    compare(f"{len(agents_in(scene))} agents, baked, not drawn", scene, prepare_viewport)
     print(f"Overlays take {share:.1%} of the {whole:.1f} s that the crowd's bake takes")
 
 

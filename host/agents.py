@@ -198,6 +198,7 @@ def _unmake(scene: Scene, objects: Sequence[Object]) -> None:
     for obj in objects:
         football.remove_goal_of(scene, obj)
     rig.tear_down(scene, objects)
+    overlays.drop_unused()
     for obj in objects:
         obj.property_unset("ava")
         obj.property_unset("ava_direction")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..basics.arrays import Floats, Ints
-from ..basics.geometry import IDENTITY, angle_between, length
+from ..basics.geometry import IDENTITY
 from ..perception.senses.percepts import Sense
 from ..simulation.take.path_cache import PATH_AHEAD
 from .shapes import Sketch
@@ -15,7 +15,6 @@ from .templates import Form
 _LARGEST_MARKER, _WIDEST_SPREAD, _GLOVE = 0.2, 0.6, 0.3
 # A block of the map with more voxels than this along a side is drawn with fewer lines.
 _MOST_PLANES = 12
-_STEPS_PER_RING = 4
 # Seconds. Just after a touch the forecast is at its widest, and would cover the character.
 _AFTER_TOUCH = 0.5
 
@@ -48,22 +47,14 @@ def draw_path(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 
     row, part = np.nonzero(step[:, 1:] > step[:, :-1])
     start, span = points[row, part], points[row, part + 1] - points[row, part]
-    goes_on = np.append(row[1:] == row[:-1], False)
-    onward = np.where(goes_on[:, None], np.roll(span, -1, axis=0), span)
-    owner, near, far, line = agents[row], spread[row, part], spread[row, part + 1], sketch.line * now.readout_scale
-    sketch.add(Form.LINE, Ink.PATH, owner, start, span, size=(0, 1.2 * line))
+    line = sketch.line * now.readout_scale
+    sketch.add(Form.LINE, Ink.PATH, agents[row], start, span, size=(0, 1.2 * line))
 
-    # A band folds over itself at a bend tighter than its width, such as a bounce. From there on, rings stand for it.
-    folds = np.zeros(step.shape, bool)
-    folds[row, part] = far * angle_between(span, onward) > length(span)
-    bent = folds.cumsum(axis=1)[row, part] > 0
-    on, ring = ~bent, bent & (part % _STEPS_PER_RING == _STEPS_PER_RING - 1)
-    sketch.add(Form.BAND, Ink.PATH_WASH, owner[on], start[on], span[on], onward[on], world_size=(near[on], far[on]))
-    if ring.any():
-        centre, radius = (start + span)[ring], far[ring]
-        sketch.add(
-            Form.RING, Ink.PATH, owner[ring], centre, size=(0, 0.4 * sketch.line), world_size=(radius, 0), lift=radius
-        )
+    # A target, whose rings are one and two standard deviations, closes on the path's end as the agent grows sure.
+    for deviations in (1, 2):
+        radius = deviations * spread[:, -1]
+        lift = np.maximum(radius, _GLOVE * now.size[agents])
+        sketch.marker(Form.RING, Ink.PATH, agents, points[:, -1], (0, line / deviations), radius, lift)
 
 
 def draw_interception(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
@@ -80,7 +71,7 @@ def draw_memories(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     row, stimulus = np.nonzero(record.known[agents] & others)
     pair = agent, _ = agents[row], stimulus
     age = now.time - record.sensed_at[pair].max(axis=-1)
-    left = np.clip(1 - age / now.take.setup.settings.memory.memory_span[agent], 0.0, 1.0)
+    left = np.clip(1 - age / now.facts.memory_span[agent], 0.0, 1.0)
     ink = np.array([Ink.FAINT_MEMORY, Ink.FADING_MEMORY, Ink.MEMORY])[np.minimum(3 * left, 2).astype(int)]
     sketch.add(
         Form.DASHED_RING,
@@ -97,7 +88,7 @@ def draw_voxel_map(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     """Each block of voxels as the outlines of its slices along all three axes."""
     row, stimulus = np.nonzero(now.record.mapped[agents])
     agent = agents[row]
-    voxel = now.take.setup.settings.memory.voxel_size[agent]
+    voxel = now.facts.voxel_size[agent]
     low, high = now.record.map_corners[agent, stimulus].swapaxes(0, 1)
     counts = high - low
     slices = np.minimum(counts, _MOST_PLANES)

@@ -74,9 +74,9 @@ GROUPS: dict[str, dict[str, Layer]] = {
             default=True,
         ),
         "path": Layer(
-            "Where it expects the attended object to go, in a band one standard deviation to each side",
+            "Where it expects the attended object to go, with a target at the end that shrinks as it grows sure",
             beliefs.draw_path,
-            (Key("Predicted path", Ink.PATH),),
+            (Key("Predicted path", Ink.PATH), Key("Uncertainty", Ink.PATH, Form.RING)),
             default=True,
         ),
         "interception": Layer(
@@ -151,6 +151,12 @@ def sketch_layers(now: Snapshot, switches: Bools, style: Style, library: Library
     for index in np.flatnonzero(switches.any(axis=0)):
         if (draw := layers[index].draw) is not None:
             draw(sketch, now, np.flatnonzero(switches[:, index]))
+    return sketch.shapes()
+
+
+def sketch_legend(switches: Bools, style: Style, library: Library) -> Shapes:
+    """The key to the layers of the agents whose legend is on."""
+    sketch, layers = Sketch(library, style.line), list(LAYERS.values())
     listed = np.flatnonzero(switches[switches[:, _LEGEND]].any(axis=0))
     draw_legend(sketch, list(dict.fromkeys(key for index in listed for key in layers[index].keys)))
     return sketch.shapes()

@@ -10,7 +10,7 @@ from .styles import Ink
 from .templates import Form
 
 # In points.
-_MARGIN, _PADDING, _ROW, _SWATCH, _CAPITALS, _LETTER = 18.0, 11.0, 22.0, 24.0, 10.0, 7.3
+_MARGIN, _PADDING, _ROW, _SWATCH, _CAPITALS, _LETTER = 18.0, 11.0, 27.0, 26.0, 13.0, 9.5
 _TOP_LEFT = np.array([-1.0, 1.0, 0.0])
 
 

@@ -14,7 +14,7 @@ _HIGHEST_FACTOR = 10
 # The share of the focal distance by which an object's label comes forward of the vision space about it.
 _PAST_THE_RINGS = 0.4
 # In points.
-_BAR_LENGTH, _BAR_WIDTH, _CHART, _CAPITALS = 56.0, 6.0, 60.0, 10.0
+_BAR_LENGTH, _BAR_WIDTH, _CHART, _CAPITALS = 64.0, 7.0, 96.0, 14.0
 
 
 def draw_attention(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
@@ -36,7 +36,7 @@ def draw_viability(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     """A chart of mean attention against the distance factor, both from 1 to 10, above the label."""
     at, lift = now.above_head(agents)
     record, scale = now.record, now.readout_scale
-    left, bottom, step = -_CHART / 2 * scale, 58.0 * scale, _CHART * scale / (_HIGHEST_FACTOR - 1)
+    left, bottom, step = -_CHART / 2 * scale, 74.0 * scale, _CHART * scale / (_HIGHEST_FACTOR - 1)
 
     def put(form: int, ink: Ints | int, x: Floats | float, y: Floats | float, size: tuple[float, float]) -> None:
         """At chart coordinates, with a size in the chart's units."""
@@ -59,18 +59,18 @@ def draw_viability(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 def draw_labels(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     record, scale = now.record, now.readout_scale
     at, lift = now.above_head(agents)
-    doing = [now.take.activities[agent][record.activity[agent]] for agent in agents]
-    texts = [f"{now.agent_names[agent]} · {activity}" for agent, activity in zip(agents, doing, strict=True)]
-    sketch.label(texts, agents, at, _CAPITALS * scale, (0, 26 * scale), lift)
+    doing = [now.facts.activities[agent, record.activity[agent]] for agent in agents]
+    texts = [f"{now.facts.names[agent]} · {activity}" for agent, activity in zip(agents, doing, strict=True)]
+    sketch.label(texts, agents, at, _CAPITALS * scale, (0, 31 * scale), lift)
 
     agents, focus = now.attending(agents)
     # Agents that watch one object share its label.
     focus, first = np.unique(focus, return_index=True)
     agents = agents[first]
     at = record.belief[agents, focus] + UP * record.radius[focus, None]
-    names = [now.stimulus_names[stimulus] for stimulus in focus]
+    names = [now.facts.stimulus_names[stimulus] for stimulus in focus]
     lift = now.clearance(focus) + _PAST_THE_RINGS * record.focal_distance[agents]
-    sketch.label(names, agents, at, _CAPITALS * scale, (0, 34 * scale), lift)
+    sketch.label(names, agents, at, _CAPITALS * scale, (0, 40 * scale), lift)
 
 
 def _bar(

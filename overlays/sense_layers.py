@@ -21,7 +21,7 @@ _WAVE_PERIOD, _WAVE_REACH = 0.2, 1.2
 
 def draw_sight_lines(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     verdict = now.record.vision_verdict[agents]
-    occlusion = np.array([_place_of_occlusion(now, agent) for agent in agents])
+    occlusion = now.facts.hidden_verdict[agents]
     for shown, form, ink in (
         (verdict == PASSED, Form.LINE, Ink.CLEAR_SIGHT),
         (verdict == occlusion[:, None], Form.DASHED_LINE, Ink.BLOCKED_SIGHT),
@@ -58,7 +58,7 @@ def draw_touches(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 
 def _draw_waves(sketch: Sketch, now: Snapshot) -> None:
     """A wave leaves each source when its sound begins, and at a steady rate while that lasts."""
-    take, fps = now.take, now.take.samples.fps
+    take, fps = now.take, now.take.fps
     period = max(round(_WAVE_PERIOD * fps), 1)
     for frame in range(max(int((now.time - _WAVE_LIFE) * fps) + 1, 0), int(now.time * fps + 1e-6) + 1):
         loudness = take.record_at(frame / fps).loudness
@@ -72,9 +72,3 @@ def _draw_waves(sketch: Sketch, now: Snapshot) -> None:
             source, owner = take.stimuli_at(frame / fps)[leaves], np.full(len(radius), SHARED)
             size = 0, sketch.line * (1.1 - faded)
             sketch.add(Form.RING, Ink.SOUND, owner, source, size=size, world_size=(radius, 0), lift=radius)
-
-
-def _place_of_occlusion(now: Snapshot, agent: int) -> int:
-    """The verdict that means hidden; past the end of the pipeline if it has no such filter."""
-    kinds = [use.kind for use in now.take.setup.profiles[agent].pipelines[Sense.VISION]]
-    return [*kinds, "occlusion"].index("occlusion")

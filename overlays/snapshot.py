@@ -1,6 +1,5 @@
 """One moment of a take, as the layers read it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,21 +7,22 @@ import numpy as np
 
 from ..basics.arrays import Floats, Ints
 from ..basics.geometry import UP
+from ..replay.facts import Facts
+from ..replay.stored import Readable
 from ..simulation.take.records import Record
-from ..simulation.take.take import Take
+from ..simulation.world.contact import Capsules
 
-# In the agent's own sizes: from the eyes to the read-outs above the head, and how far those come forward.
-_ABOVE_HEAD, _READOUT_LIFT = 0.27, 0.6
+# In the agent's own sizes: how far read-outs stand above the eyes and above any raised limb, and come forward.
+_ABOVE_EYES, _ABOVE_BODY, _READOUT_LIFT = 0.27, 0.08, 0.6
 # Read-outs are full size for this many agents, and shrink in a crowd down to a limit.
 _FEW, _SMALLEST = 4, 0.5
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    take: Take
+    take: Readable
+    facts: Facts
     time: float
-    agent_names: Sequence[str]
-    stimulus_names: Sequence[str]
 
     @cached_property
     def record(self) -> Record:
@@ -36,7 +36,11 @@ class Snapshot:
     @cached_property
     def size(self) -> Floats:
         """(A,) Each agent's stature as a multiple of an adult's."""
-        return self.take.setup.body.size
+        return self.facts.size
+
+    @cached_property
+    def bodies(self) -> Capsules:
+        return Capsules.through(self.record.points, self.facts.part_radius)
 
     @cached_property
     def readout_scale(self) -> float:
@@ -49,8 +53,10 @@ class Snapshot:
 
     def above_head(self, agents: Ints) -> tuple[Floats, Floats]:
         """Where each agent's read-outs stand (n, 3), and their lift (n,)."""
-        size = self.size[agents]
-        return self.record.eye[agents] + UP * _ABOVE_HEAD * size[:, None], _READOUT_LIFT * size
+        size, eye, bodies = self.size[agents], self.record.eye[agents], self.bodies
+        tops = np.where(bodies.radius > 0, np.maximum(bodies.start, bodies.end)[..., 2] + bodies.radius, -np.inf)
+        rise = np.maximum(_ABOVE_EYES * size, tops[agents].max(axis=1) - eye[:, 2] + _ABOVE_BODY * size)
+        return eye + UP * rise[:, None], _READOUT_LIFT * size
 
     def clearance(self, stimuli: Ints) -> Floats:
         """(n,) The lift that brings a mark at an object's centre out past its corners."""

@@ -1,5 +1,6 @@
 """Turns shapes into triangles for one view. The render's Geometry Nodes do the same sums, and a test compares them."""
 
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,6 +29,10 @@ class View:
     extent: Floats  # (2,) Width and height.
     near: float
     perspective: bool
+
+    @property
+    def digest(self) -> int:
+        return zlib.crc32(np.hstack([np.ravel(value) for value in vars(self).values()]).astype(np.float32).data)
 
 
 @dataclass(frozen=True)

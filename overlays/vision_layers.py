@@ -90,9 +90,9 @@ def draw_focal_distance(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 
 
 def draw_field_of_view(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
-    vision, eye = now.take.setup.settings.vision, now.record.eye[agents, None]
+    facts, eye = now.facts, now.record.eye[agents, None]
     across = np.linspace(-0.5, 0.5, 37)
-    width, height = vision.field_width[agents, None] * across, vision.field_height[agents, None] * across
+    width, height = facts.field_width[agents, None] * across, facts.field_height[agents, None] * across
     radius = _FIELD_RADIUS * now.size[agents, None, None]
     level = _in_world(now, agents, from_spherical(width, 0 * width) * radius)
     upright = _in_world(now, agents, from_spherical(0 * height, height) * radius)
@@ -130,7 +130,7 @@ def _circle(
 
 def _space(now: Snapshot, agents: Ints) -> VisionSpace:
     """With arrays (n, 1)."""
-    blur = now.take.setup.settings.vision.vision_blur
+    blur = now.facts.vision_blur
     return VisionSpace.at(now.record.attention_factor[agents, None], blur[agents, None])
 
 

@@ -7,6 +7,7 @@ MOST_STIMULI = 1_000
 MOST_PAIRS = 200_000
 MOST_FRAMES = 100_000
 MOST_FILTERS = 100  # In one sense.
+LARGEST_STORED_TAKE = 500_000_000  # Bytes before compression, in a .blend file.
 LARGEST_TAKE = 8e9  # Bytes.
 
 # Measured on takes of whole-body agents that have animation of their own, and rounded up.
@@ -35,6 +36,13 @@ def check_filters(sense: str, filters: int) -> None:
         raise AvaError(f"'{sense}' has {filters} filters. Use at most {MOST_FILTERS}.")
 
 
+def take_size(agents: int, stimuli: int, frames: int, ticks: int) -> int:
+    """In bytes."""
+    return agents * (
+        ticks * _BYTES_PER_AGENT_TICK + frames * (_BYTES_PER_AGENT_FRAME + stimuli * _BYTES_PER_PAIR_FRAME)
+    )
+
+
 def check_take(agents: int, stimuli: int, frames: int, ticks: int, scenery: float = 0.0) -> None:
     """`scenery` is in bytes."""
     check_counts(agents, stimuli)
@@ -42,9 +50,7 @@ def check_take(agents: int, stimuli: int, frames: int, ticks: int, scenery: floa
         raise AvaError(
             f"The take would be {frames:,} frames, and the limit is {MOST_FRAMES:,}. Shorten the frame range."
         )
-    acting = agents * (
-        ticks * _BYTES_PER_AGENT_TICK + frames * (_BYTES_PER_AGENT_FRAME + stimuli * _BYTES_PER_PAIR_FRAME)
-    )
+    acting = take_size(agents, stimuli, frames, ticks)
     if (size := acting + scenery) > LARGEST_TAKE:
         remedy = "simplify the meshes that move or deform" if scenery > acting else "use fewer agents or stimuli"
         raise AvaError(

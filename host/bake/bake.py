@@ -108,14 +108,14 @@ def _write(session: Session, span: Span, noted: list[direct.OwnChannels], change
         else:
             sampling = _sample(session, recorder, span.whole)
         yield from portion(sampling, _SIMULATED, _SAMPLED)
-        drawings = yield from portion(overlays.prepare_bake(session, span.whole), _SAMPLED, _DRAWN)
+        drawings = yield from portion(overlays.prepare_bake(session, span, changes), _SAMPLED, _DRAWN)
         session.balls.hide_cuts(session.take, session.layer)
         keying = keying_of(scene)
         recorder.write(keying, mark)
         session.balls.write(span, session.agents, mark, changes)
         yield from portion(_check(session, recorder, span, keying.tolerance), _DRAWN, 1)
     recolouring.write(session, mark, changes)
-    overlays.write_bake(scene, drawings, span, changes)
+    overlays.write_bake(scene, drawings, changes)
     recorder.finish()
 
 

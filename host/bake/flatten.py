@@ -13,6 +13,7 @@ from ..capture.visibility import layer_with
 from ..data import keys, nla, strips
 from ..data.spans import played_frames
 from ..data.transaction import Transaction
+from ..overlays import takes
 from ..rig import names
 from ..rig.lifecycle import baked_groups, is_baked
 from ..rig.own_animation import own_curves
@@ -47,10 +48,12 @@ def flatten(scene: Scene, agents: Sequence[Object]) -> Work[str]:
                 yield done / len(frames)
         # The balls' flights belong to the same bake as before.
         marks = [nla.bake_of(nla.find_track(agent, names.BAKE_TRACK)) for agent in agents]
+        pieces = [takes.pieces_of(agent) for agent in agents]
         earlier = nla.set_aside(groups, names.BAKE_TRACK, changes)
-        for group, mark in zip(groups, marks, strict=True):
+        for group, mark, own in zip(groups, marks, pieces, strict=True):
             parts = [readers.get(group[0]) or ChannelReader(group[0], ()), *filter(None, map(readers.get, group[1:]))]
             _write(parts, exact_keying(scene), mark, changes)
+            takes.attach(group[0], own)
             for reader in parts:
                 nla.note_copy_of(reader.owner, earlier, names.BAKE_TRACK, changes)
     return f"Flattened {len(agents)} agent{'s' * (len(agents) > 1)} over frames {frames[0]} to {frames[-1]}"

@@ -5,7 +5,7 @@ from typing import Any
 from bpy.types import Scene
 
 from ...basics.errors import AvaError
-from .. import football
+from .. import football, overlays
 from ..data import edits, nla, stamps
 from ..data.members import agents_in
 from ..data.transaction import Transaction
@@ -43,6 +43,8 @@ def bring_back(scene: Scene, take: str) -> None:
                 for track in [one for one in parts if one.name == take][:1] or parts[:1]:
                     nla.play_again(owner, track, names.BAKE_TRACK, mark, changes)
         football.bring_back(scene, set(bakes), mark, changes)
+        changes.on_success(overlays.drop_unused)
+        changes.on_success(overlays.redraw, scene)
 
 
 def _kept_tracks(owner: Any) -> list[Any]:

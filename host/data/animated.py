@@ -13,6 +13,11 @@ class Channel(NamedTuple):
 
 def playing_curves(owner: Any, left_out: Any = None) -> list[list[Any]]:
     """The curves of each action that plays on `owner`, as its active action or in a strip, less one track."""
+    return [curves_played_by(player) for player in players_of(owner, left_out)]
+
+
+def players_of(owner: Any, left_out: Any = None, baked: bool = True) -> list[Any]:
+    """The strips that play an action, from the lowest up, and then the animation data if it has an active one."""
     animation = owner.animation_data
     if not animation:
         return []
@@ -21,7 +26,7 @@ def playing_curves(owner: Any, left_out: Any = None) -> list[list[Any]]:
     players = [strip for track in solo or tracks if solo or not track.mute for strip in _playing(track.strips)]
     if not solo:
         players.append(animation)
-    return [_curves_played_by(player) for player in players if player.action]
+    return [player for player in players if player.action and (baked or not stamps.is_baked(player.action))]
 
 
 def working_drivers(owner: Any) -> list[Any]:
@@ -53,7 +58,7 @@ def _playing(strips: Any) -> Iterator[Any]:
             yield from _playing(strip.strips)
 
 
-def _curves_played_by(player: Any) -> list[Any]:
+def curves_played_by(player: Any) -> list[Any]:
     """`player` is a strip or animation data. The other slots of its action belong to other objects."""
     slot = keys.slot_of(player)
     curves = [] if slot is None and hasattr(player, "action_slot") else keys.curves_of(player.action, slot)

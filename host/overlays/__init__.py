@@ -6,16 +6,18 @@ from bpy.types import Object, Scene
 
 from ..data.members import agents_in
 from . import baking, font, holder, properties, upkeep, viewport
-from .baking import commit_bake, go_live, prepare_bake, write_bake
+from .baking import go_live, prepare_bake, redraw, write_bake
 from .holder import ensure, is_overlay
 from .live import show
+from .takes import drop_unused
 
 __all__ = [
-    "commit_bake",
+    "drop_unused",
     "ensure",
     "go_live",
     "is_overlay",
     "prepare_bake",
+    "redraw",
     "register",
     "remove",
     "show",

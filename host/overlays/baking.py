@@ -9,78 +9,93 @@ import bpy
 import numpy as np
 from bpy.types import Mesh, Object, Scene
 
-from ...basics.arrays import Bools, concatenate, select
+from ...basics.arrays import concatenate, select
 from ...basics.progress import Work, finish
-from ...overlays.layers import LAYERS
 from ...overlays.shapes import SHARED
+from ..data import notices
 from ..data.clock import SceneClock
 from ..data.members import agents_in
-from ..data.spans import Span
+from ..data.spans import Span, played_frames
 from ..data.transaction import Transaction
-from . import holder, storage
-from .artist import Artist, artist_of
-from .properties import Look, look_of, switches_of
-from .state import state_of
+from ..rig import lifecycle
+from . import holder, storage, takes
+from .artist import Artist
+from .properties import look_of
 from .storage import ALWAYS, Reel
+from .switches import Switches
+from .takes import Piece
+from .views import view_at
 
 if TYPE_CHECKING:
     from ..session.session import Session
 
-# What a bake shows, as JSON: the style, the size, and each agent's identity and layers.
-_RECIPE = "recipe"
-
-
-@dataclass(frozen=True)
-class _Source:
-    """What a bake was drawn from."""
-
-    artist: Artist
-    times: dict[int, float]  # By frame.
+# What a bake shows, as JSON: the style, the size, each agent's identity and layers, and the takes.
+_RECIPE, _BY_AGENT = "recipe", {"agents", "takes"}
+# The cameras for which its read-outs were laid out.
+_VIEWS = "views"
 
 
 @dataclass(frozen=True)
 class Prepared:
-    source: _Source
     reel: Reel
     recipe: dict[str, Any]
+    pieces: Sequence[Sequence[Piece]]  # By agent.
 
 
-def prepare_bake(session: "Session", frames: range) -> Work[Prepared]:
-    """Draw the frames, which the take must cover. Nothing is changed."""
-    keys = session.clock.keys_shown(frames)
-    source = _Source(artist_of(session), {key: max(session.clock.time_of_key(key), 0) for key in keys})
-    return _draw(source, switches_of(session.agents), look_of(session.scene))
+def prepare_bake(session: "Session", span: Span, changes: Transaction) -> Work[Prepared]:
+    """Store the take, which must cover the span, and draw it. Outside the span, what was baked before stays."""
+    scene, agents, piece = session.scene, session.agents, takes.store(session, changes)
+    keys = session.clock.keys_shown(range(span.first, span.last + 1))
+    earlier = [[] if span.is_whole else takes.pieces_of(agent) for agent in agents]
+    if not span.is_whole and any(lifecycle.is_baked(one) and not own for one, own in zip(agents, earlier, strict=True)):
+        message = "The earlier bake did not hold its take, so the overlays now show only the frames baked anew"
+        changes.on_success(notices.tell, f"{message}. Bake all frames to have them throughout.")
+    return draw(scene, [takes.laid_over(own, piece, keys) for own in earlier])
+
+
+def draw(scene: Scene, pieces: Sequence[Sequence[Piece]]) -> Work[Prepared]:
+    """All frames that play, given the pieces of each of the scene's agents. Nothing is changed."""
+    agents, look, keys = agents_in(scene), look_of(scene), _keys_of(scene, pieces)
+    artist, switches, parts, frames = Artist(scene, agents, pieces), Switches.of(agents), [], []
+    for done, key in enumerate(keys):
+        shapes = artist.draw(key, switches.at(key), look, view_at(scene, key))
+        # Unless layers are keyed the legend never changes, so the first frame's serves for all.
+        lasting = shapes.pinned & (not switches.keyed)
+        rows = np.flatnonzero(~lasting | (done == 0))
+        parts.append(select(shapes, rows))
+        frames.append(np.where(lasting[rows], ALWAYS, key))
+        yield done / len(keys)
+    shapes = concatenate(parts)
+    # The recipe lists agents by identity, which renaming does not change.
+    rank = np.append(np.argsort(np.argsort(artist.identities)), SHARED)
+    reel = Reel(replace(shapes, agent=rank[shapes.agent]), np.concatenate(frames), artist.library.atlas)
+    return Prepared(reel, _recipe(scene, pieces), pieces)
 
 
 def commit_bake(scene: Scene, prepared: Prepared) -> None:
     obj = holder.ensure(scene)
-    mesh = obj.data
     holder.evaluate_in_viewport(obj, True)
-    storage.write(mesh, prepared.reel)
-    mesh[_RECIPE] = json.dumps(prepared.recipe)
-    state_of(scene).baked_from = mesh[storage.DIGEST], prepared.source
+    storage.write(obj.data, prepared.reel)
+    obj.data[_RECIPE], obj.data[_VIEWS] = json.dumps(prepared.recipe), _views(scene)
 
 
-def write_bake(scene: Scene, prepared: Prepared, span: Span, changes: Transaction) -> None:
-    """As `commit_bake`, but outside the span an earlier bake of the same agents and layers stays."""
+def write_bake(scene: Scene, prepared: Prepared, changes: Transaction) -> None:
+    """As `commit_bake`, for agents that have just been given their keys."""
     obj = holder.find(scene)
     if obj is None:
         changes.on_failure(holder.delete, scene)
     else:
         backup = obj.data.copy()
-        changes.on_failure(_put_back, scene, backup, state_of(scene).baked_from)
+        changes.on_failure(_put_back, scene, backup)
         changes.on_success(bpy.data.meshes.remove, backup)
-        if not span.is_whole and json.loads(obj.data.get(_RECIPE, "null")) == prepared.recipe:
-            keys = SceneClock.of(scene).keys_shown(range(span.first, span.last + 1))
-            reel = storage.spliced(storage.read(obj.data), prepared.reel, keys[0], keys[-1])
-            prepared = replace(prepared, reel=reel)
-            # No one take could redraw it.
-            changes.on_success(setattr, state_of(scene), "baked_from", None)
+    for agent, pieces in zip(agents_in(scene), prepared.pieces, strict=True):
+        takes.attach(agent, pieces)
     commit_bake(scene, prepared)
+    changes.on_success(takes.drop_unused)
 
 
 def go_live(scene: Scene) -> None:
-    state_of(scene).baked_from = None
+    takes.drop_unused()
     if obj := holder.find(scene):
         storage.clear(obj.data)
         holder.evaluate_in_viewport(obj, look_of(scene).as_rendered)
@@ -91,24 +106,24 @@ def is_baked(mesh: Mesh) -> bool:
 
 
 def is_outdated(scene: Scene) -> bool:
-    """Whether the baked overlays show other layers, or another look, than the switches ask for."""
+    """Whether the baked overlays show other layers or another look than is asked for, or another take than the keys."""
     obj = holder.find(scene)
     if obj is None or not is_baked(obj.data):
         return False
-    agents = agents_in(scene)
-    return json.loads(obj.data[_RECIPE]) != _recipe(_identities(agents), switches_of(agents), look_of(scene))
+    return json.loads(obj.data[_RECIPE]) != _recipe(scene, [takes.pieces_of(agent) for agent in agents_in(scene)])
 
 
 def refresh(scene: Scene) -> None:
-    """Redraw outdated overlays from the take that was baked, if Blender has been open since."""
-    baked_from = state_of(scene).baked_from
-    if baked_from is None or not is_outdated(scene):
-        return
-    (digest, source), present = baked_from, agents_in(scene)
-    agents = dict(zip(_identities(present), present, strict=True))
-    if holder.find(scene).data[storage.DIGEST] == digest and sorted(agents) == sorted(source.artist.identities):
-        switches = switches_of([agents[identity] for identity in source.artist.identities])
-        commit_bake(scene, finish(_draw(source, switches, look_of(scene))))
+    """Redraw baked overlays that are outdated or laid out for another camera, if every agent's take is stored."""
+    obj = holder.find(scene)
+    if obj is not None and is_baked(obj.data) and (is_outdated(scene) or obj.data.get(_VIEWS) != _views(scene)):
+        redraw(scene)
+
+
+def redraw(scene: Scene) -> None:
+    pieces = [takes.pieces_of(agent) for agent in agents_in(scene)]
+    if pieces and all(pieces):
+        commit_bake(scene, finish(draw(scene, pieces)))
 
 
 def erase(mesh: Mesh, agents: Sequence[Object]) -> None:
@@ -119,40 +134,48 @@ def erase(mesh: Mesh, agents: Sequence[Object]) -> None:
     shapes = select(reel.shapes, rows)
     renumbered = np.where(shapes.agent == SHARED, SHARED, np.cumsum(stays)[shapes.agent] - 1)
     storage.write(mesh, Reel(replace(shapes, agent=renumbered), reel.frame[rows], reel.atlas))
-    mesh[_RECIPE] = json.dumps(recipe | {"agents": [entry for entry in recipe["agents"] if entry[0] not in gone]})
+    staying = {name: [entry for entry in recipe[name] if entry[0] not in gone] for name in recipe.keys() & _BY_AGENT}
+    mesh[_RECIPE] = json.dumps(recipe | staying)
 
 
-def _put_back(scene: Scene, backup: Mesh, source: tuple[str, _Source] | None) -> None:
+def _put_back(scene: Scene, backup: Mesh) -> None:
     obj = holder.find(scene)
     written, name = obj.data, obj.data.name
     written.user_remap(backup)
     bpy.data.meshes.remove(written)
     backup.name = name
     holder.evaluate_in_viewport(obj, is_baked(backup) or look_of(scene).as_rendered)
-    if source:
-        state_of(scene).baked_from = source
-
-
-def _draw(source: _Source, switches: Bools, look: Look) -> Work[Prepared]:
-    artist, parts, frames = source.artist, [], []
-    for done, (frame, time) in enumerate(source.times.items()):
-        shapes = artist.draw(time, switches, look)
-        # The legend never changes, so the first frame's serves for all.
-        shapes = select(shapes, np.flatnonzero(~shapes.pinned)) if done and shapes.pinned.any() else shapes
-        parts.append(shapes)
-        frames.append(np.where(shapes.pinned, ALWAYS, frame))
-        yield done / len(source.times)
-    shapes = concatenate(parts)
-    # The recipe lists agents by identity, which renaming does not change.
-    rank = np.append(np.argsort(np.argsort(artist.identities)), SHARED)
-    reel = Reel(replace(shapes, agent=rank[shapes.agent]), np.concatenate(frames), artist.library.atlas)
-    return Prepared(source, reel, _recipe(artist.identities, switches, look))
 
 
 def _identities(agents: Sequence[Any]) -> list[int]:
     return [agent.ava.identity for agent in agents]
 
 
-def _recipe(identities: Sequence[int], switches: Bools, look: Look) -> dict[str, Any]:
-    layers = ([name for name, on in zip(LAYERS, row, strict=True) if on] for row in switches.tolist())
-    return {"style": look.style, "size": look.size, "agents": sorted(map(list, zip(identities, layers, strict=True)))}
+def _keys_of(scene: Scene, pieces: Sequence[Sequence[Piece]]) -> range:
+    ends = [int(end) for own in pieces for piece in own for end in (piece.first, piece.last) if np.isfinite(end)]
+    return range(min(ends), max(ends) + 1) if ends else SceneClock.of(scene).keys_shown(played_frames(scene))
+
+
+def _recipe(scene: Scene, pieces: Sequence[Sequence[Piece]]) -> dict[str, Any]:
+    agents, look = agents_in(scene), look_of(scene)
+    identities, layers = _identities(agents), Switches.of(agents).described(_keys_of(scene, pieces))
+    recipe = {"style": look.style, "size": look.size, "agents": sorted(map(list, zip(identities, layers, strict=True)))}
+    stored = sorted(
+        [identity, piece.footage.digest, piece.first, piece.last]
+        for identity, own in zip(identities, pieces, strict=True)
+        for piece in own
+        if piece.footage.digest
+    )
+    return recipe | ({"takes": stored} if stored else {})
+
+
+def _views(scene: Scene) -> str:
+    """A camera that is animated has no one place, so only those that stand still count."""
+    cuts: Any = [(one.frame, one.camera) for one in scene.timeline_markers if one.camera] or [(0, scene.camera)]
+    still = [(key, view_at(scene, key)) for key, camera in cuts if camera and not _may_move(camera)]
+    return repr(sorted((key, view.digest) for key, view in still if view))
+
+
+def _may_move(obj: Any) -> bool:
+    is_keyed = obj.animation_data or getattr(obj.data, "animation_data", None)
+    return bool(is_keyed or obj.constraints or (obj.parent and _may_move(obj.parent)))

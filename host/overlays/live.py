@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.types import Depsgraph, Scene
+from bpy.types import Scene
 
+from ..data.members import agents_in
 from . import baking, holder, storage
-from .artist import artist_of
-from .properties import look_of, switches_of
+from .artist import Artist, artist_of
+from .properties import look_of
 from .state import state_of
+from .switches import Switches
+from .views import camera_view, view_at
 
 if TYPE_CHECKING:
     from ..session.session import Session
 
 
-def show(session: "Session", time: float, rendering: bool, depsgraph: Depsgraph) -> None:
+def show(session: "Session", time: float, rendering: bool, depsgraph: Any) -> None:
     """For the handler that follows a frame change.
 
     A render evaluates its frame first, and then moments about it for motion blur. Those keep the frame's overlays.
@@ -27,7 +30,9 @@ def show(session: "Session", time: float, rendering: bool, depsgraph: Depsgraph)
         return
     obj = holder.find(scene)
     if obj is not None and not baking.is_baked(obj.data):
-        storage.write(obj.data, artist_of(session).still(time, switches_of(session.agents), look))
+        key, camera = session.clock.key_at(time), depsgraph.scene_eval.camera
+        view = camera_view(scene, camera) if camera and camera.type == "CAMERA" else None
+        storage.write(obj.data, artist_of(session).still(key, Switches.of(session.agents).at(key), look, view))
         state.is_written = rendering
 
 
@@ -44,17 +49,16 @@ def end_render(scene: Scene) -> None:
 
 
 @contextmanager
-def directed(session: "Session") -> Iterator[Callable[[float], None]]:
-    """Set any bake aside, and yield a function that shows the take at a frame, which may have a fraction."""
-    scene, artist = session.scene, artist_of(session)
-    switches, look, obj = switches_of(session.agents), look_of(scene), holder.ensure(scene)
+def directed(scene: Scene, artist: Artist) -> Iterator[Callable[[float], None]]:
+    """Set any bake aside, and yield a function that shows a key frame, which may have a fraction."""
+    switches, look, obj = Switches.of(agents_in(scene)), look_of(scene), holder.ensure(scene)
     own, stand_in = obj.data, holder.marked(bpy.data.meshes.new(holder.NAME))
     for material in own.materials:
         stand_in.materials.append(material)
     obj.data = stand_in
     state_of(scene).is_directed = True
     try:
-        yield lambda frame: storage.write(stand_in, artist.still(session.time_of(frame), switches, look))
+        yield lambda key: storage.write(stand_in, artist.still(key, switches.at(key), look, view_at(scene, key)))
     finally:
         state_of(scene).is_directed = False
         obj.data = own

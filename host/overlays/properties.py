@@ -61,7 +61,8 @@ AVA_PG_layers.__annotations__.update(
             name=name.replace("_", " ").title().replace(" Of ", " of "),
             description=layer.description,
             default=layer.default,
-            **_SWITCH,
+            update=_changed,
+            **_OVERRIDABLE,
         )
         for name, layer in LAYERS.items()
     }

@@ -1,7 +1,6 @@
 """What the overlays remember of a scene while its file is open. Unlike a take, it outlives an undo."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from bpy.types import Scene
 
@@ -10,7 +9,6 @@ from bpy.types import Scene
 class OverlayState:
     is_written: bool = False  # The mesh holds the frame that is being rendered.
     is_directed: bool = False  # A video is in charge of the mesh.
-    baked_from: tuple[str, Any] | None = None  # The last bake's digest and source, to redraw it with other switches.
 
 
 _states: dict[int, OverlayState] = {}

@@ -1,16 +1,16 @@
 """Shapes as an ordinary mesh: the templates' faces first, then one loose vertex for each shape of each frame."""
 
 import zlib
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 from bpy.types import Mesh
 
-from ...basics.arrays import Floats, Ints, concatenate, select
+from ...basics.arrays import Floats, Ints, select
 from ...overlays.library import Atlas
 from ...overlays.shapes import Shapes
-from ...overlays.templates import VERTEX_FIELDS, join, template
+from ...overlays.templates import VERTEX_FIELDS, template
 
 # Stand in for a frame number: of a shape that shows on every frame, and of a template's vertex.
 ALWAYS, NEVER = 2_000_000, -2_000_000
@@ -37,20 +37,6 @@ class Reel:
 
     def at(self, frame: int) -> Shapes:
         return select(self.shapes, np.flatnonzero((self.frame == frame) | (self.frame == ALWAYS)))
-
-
-def spliced(old: Reel, new: Reel, first: int, last: int) -> Reel:
-    """The new reel's frames from `first` to `last`, and the old one's others. The new templates follow the old."""
-    kept = np.flatnonzero((old.frame < first) | (old.frame > last))
-    added = np.flatnonzero((new.frame >= first) & (new.frame <= last))
-    shapes = select(new.shapes, added)
-    shapes = replace(shapes, template=shapes.template + len(old.atlas.vertex_starts) - 1)
-    atlas = Atlas(
-        join([old.atlas.joined, new.atlas.joined]),
-        np.append(old.atlas.vertex_starts, old.atlas.vertex_starts[-1] + new.atlas.vertex_starts[1:]),
-        np.append(old.atlas.triangle_starts, old.atlas.triangle_starts[-1] + new.atlas.triangle_starts[1:]),
-    )
-    return Reel(concatenate([select(old.shapes, kept), shapes]), np.append(old.frame[kept], new.frame[added]), atlas)
 
 
 def write(mesh: Mesh, reel: Reel) -> None:

@@ -1,11 +1,15 @@
 """Bakes the overlays again without touching the characters' keys."""
 
+import math
+
 from bpy.types import Scene
 
 from ...basics.progress import Work, portion
+from ..data.members import agents_in
 from ..data.spans import played_frames
 from ..session import states
-from . import baking, holder
+from . import baking, holder, takes
+from .takes import Footage, Piece
 
 _SIMULATED = 0.85
 
@@ -16,8 +20,21 @@ def update_overlays(scene: Scene) -> Work[str]:
     if states.is_live(scene) and (obj is None or not baking.is_baked(obj.data)):
         holder.ensure(scene)
         return "The overlays are live"
-    session, frames = states.session_of(scene), played_frames(scene)
-    yield from portion(session.extend(frames[-1]), 0, _SIMULATED)
-    prepared = yield from portion(baking.prepare_bake(session, frames), _SIMULATED, 1)
-    baking.commit_bake(scene, prepared)
+    frames = played_frames(scene)
+    pieces = yield from portion(pieces_on_show(scene, frames[-1]), 0, _SIMULATED)
+    baking.commit_bake(scene, (yield from portion(baking.draw(scene, pieces), _SIMULATED, 1)))
     return f"Baked the overlays over frames {frames[0]} to {frames[-1]}"
+
+
+def pieces_on_show(scene: Scene, last_frame: float) -> Work[list[list[Piece]]]:
+    """For each agent, the takes that it was baked from or, if it is live, the present one up to that frame."""
+    agents = agents_in(scene)
+    takes.check_stored(agents)
+    pieces = [takes.pieces_of(agent) for agent in agents]
+    if all(pieces):
+        return pieces
+    session = states.session_of(scene)
+    yield from session.extend(last_frame + 1)
+    keys = session.clock.keys_shown(range(scene.frame_start, math.ceil(last_frame) + 1))
+    live = [Piece(Footage.of(session), keys[0], keys[-1])]
+    return [own or live for own in pieces]

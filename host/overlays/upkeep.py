@@ -2,7 +2,7 @@
 
 import bpy
 from bpy.app.handlers import persistent
-from bpy.types import Scene
+from bpy.types import Depsgraph, Scene
 
 from ..data import edits
 from ..data.handler_table import HandlerTable
@@ -34,8 +34,19 @@ def after_switching() -> None:
 def _switched(scene: Scene) -> None:
     if (obj := holder.find(scene)) is not None:
         holder.evaluate_in_viewport(obj, baking.is_baked(obj.data) or properties.look_of(scene).as_rendered)
+    _update_soon()
+
+
+def _update_soon() -> None:
     if not bpy.app.background and not bpy.app.timers.is_registered(after_switching):
         bpy.app.timers.register(after_switching, first_interval=_PAUSE)
+
+
+@persistent
+def _after_update(scene: Scene, depsgraph: Depsgraph) -> None:
+    """Moving a layer's keys switches it without a word."""
+    if depsgraph.id_type_updated("ACTION") and not edits.log.ignoring:
+        _update_soon()
 
 
 @persistent
@@ -65,6 +76,7 @@ def _before_load(*unused: object) -> None:
 
 
 _HANDLERS = HandlerTable(
+    depsgraph_update_post=_after_update,
     render_init=_render_begins,
     render_pre=_frame_begins,
     render_complete=_render_ends,

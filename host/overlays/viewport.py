@@ -17,7 +17,7 @@ from ...overlays.triangles import View
 from . import baking, holder, storage
 from .artist import artist_of
 from .properties import look_of, switches_of
-from .views import camera_in, camera_view, free_view
+from .views import camera_in, camera_view, free_view, view_at
 
 # The stubs lack the constructors' arguments.
 gpu: Any = _gpu
@@ -51,8 +51,8 @@ def shapes_on_show(scene: Scene, mesh: bpy.types.Mesh) -> tuple[Shapes, Atlas] |
     session = peek(scene)
     if session is None or not session.covers(scene.frame_float):
         return None
-    artist = artist_of(session)
-    shapes = artist.draw(session.time_of(scene.frame_float), switches_of(session.agents), look_of(scene))
+    artist, key = artist_of(session), session.clock.key_at(session.time_of(scene.frame_float))
+    shapes = artist.draw(key, switches_of(session.agents), look_of(scene), view_at(scene, key))
     return shapes, artist.library.atlas
 
 

@@ -20,6 +20,13 @@ def camera_view(scene: Scene, camera: Any) -> View:
     return View(position, rotation, centre, extent, camera.data.clip_start, perspective)
 
 
+def view_at(scene: Scene, key: float) -> View | None:
+    """Through the camera that the timeline cuts to by that key frame, standing where it does now."""
+    cuts = sorted((one for one in scene.timeline_markers if one.camera), key=lambda one: one.frame)
+    camera = ([one for one in cuts if one.frame <= key] or cuts[:1])[-1].camera if cuts else scene.camera
+    return camera_view(scene, camera) if camera and camera.type == "CAMERA" else None
+
+
 def camera_in(context: Any) -> Object | None:
     """The camera through which this viewport looks, evaluated."""
     space = context.space_data

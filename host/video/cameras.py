@@ -1,5 +1,6 @@
 """Cameras that last only while a video renders: an agent's own view, and a stand-in for a scene that has none."""
 
+from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -9,65 +10,73 @@ from mathutils import Matrix
 
 from ...basics.arrays import Floats
 from ...basics.geometry import UP, frame_from, length, unit
-from ...motion.body.skeleton import Joint
-from ...motion.gaze.gaze import eye_of
+from ...overlays.framing import stand_for
+from ..overlays.artist import Artist
 from ..overlays.holder import marked
-from ..session.session import Session
+from ..overlays.takes import Footage
+from ..overlays.views import camera_view
 from .changes import Changes
 
 # From a character's frame, which looks along y, to a camera's, which looks along -z.
 _TO_CAMERA = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
-_OWN_LENS, _OVERVIEW_LENS = 20.0, 35.0  # mm
+OWN_LENS, _OVERVIEW_LENS = 20.0, 35.0  # mm
 # In the agent's own sizes: nearer than this is its own face.
 _FACE = 0.13
 _FARTHEST = 2000.0
 # The overview looks from the agent's front left and a little above, in its own frame.
 _OVERVIEW_FROM = unit(np.array([-1.0, 0.7, 0.45]))
-_OVERVIEW_SAMPLES = 24
+_OVERVIEW_SAMPLES, _OVERVIEW_FILLS = 24, 0.85
 
 
 def has_camera(scene: Scene) -> bool:
     return scene.camera is not None or any(marker.camera for marker in scene.timeline_markers)
 
 
-def use_own_view(changes: Changes, session: Session, agent: int) -> Object:
-    return _add(changes, session, _OWN_LENS, _FACE * session.setup.body.size[agent])
+def use_own_view(changes: Changes, scene: Scene, artist: Artist, agent: int) -> Callable[[float], None]:
+    """Returns a function that puts the camera in the agent's eye at a key frame."""
+    camera = _stand_in(changes, scene, new_eye_camera(artist, agent))
+    return lambda key: put(camera, *eye_at(artist, agent, key))
 
 
-def follow_eye(camera: Object, session: Session, agent: int, frame: float) -> None:
-    eye = eye_of(session.take.pose_at(session.time_of(frame)))
+def new_eye_camera(artist: Artist, agent: int) -> Any:
+    footage = artist.pieces[agent][-1].footage
+    size = footage.facts.size[footage.row_of(artist.identities[agent])]
+    return new_camera(OWN_LENS, _FACE * size, footage.unit)
+
+
+def eye_at(artist: Artist, agent: int, key: float) -> tuple[Floats, Floats]:
+    """Its position, in Blender units, and its rotation."""
+    footage = artist.footage_at(agent, key) or artist.pieces[agent][-1].footage
+    record, row = footage.take.record_at(footage.time_of(key)), footage.row_of(artist.identities[agent])
     # People see the horizon level when they tilt their heads. The eye's own up only decides when it looks straight up.
-    _, line, up = eye.rotation[agent].T
-    _put(camera, eye.position[agent] / session.unit, frame_from(line, UP + 0.05 * up))
+    _, line, up = record.eye_rotation[row].T
+    return record.eye[row] / footage.unit, frame_from(line, UP + 0.05 * up)
 
 
-def use_overview(changes: Changes, session: Session, first: float, last: float) -> None:
-    """Frame the agents, and what they attend to, over these frames."""
-    take, stature = session.take, session.setup.body.stature[:, None]
+def use_overview(changes: Changes, scene: Scene, footage: Footage, first: float, last: float) -> None:
+    """Frame the agents, and what they attend to, over these key frames."""
+    take, stature = footage.take, footage.facts.stature[:, None]
     points = []
-    for frame in np.linspace(first, last, _OVERVIEW_SAMPLES):
-        time = session.time_of(frame)
-        record = take.record_at(time)
-        attended = take.stimuli_at(time)[record.focus[record.focus >= 0]]
+    for key in np.linspace(first, last, _OVERVIEW_SAMPLES):
+        record = take.record_at(footage.time_of(key))
+        attended = take.stimuli_at(footage.time_of(key))[record.focus[record.focus >= 0]]
         points += [record.eye + 0.3 * stature * UP, record.eye - stature * UP, attended]
-    cloud = np.concatenate(points)
-    centre = (cloud.min(axis=0) + cloud.max(axis=0)) / 2
-    ahead = take.pose_at(0.0).rotation[0, Joint.HIPS, :, 1] * (1, 1, 0)
+    ahead = take.record_at(0.0).eye_rotation[0, :, 1] * (1, 1, 0)
     facing = frame_from(ahead if length(ahead) > 0.1 else np.array([0.0, -1, 0]), UP)
     rotation = frame_from(-facing @ _OVERVIEW_FROM, UP)
-    camera: Any = _add(changes, session, _OVERVIEW_LENS, 0.05 * stature.min())
-    corner = camera.data.view_frame(scene=session.scene)[0]
-    local = (cloud - centre) @ rotation
-    setback = np.abs(local[:, ::2] / np.array(corner[:2]) * corner[2]).max(axis=1) - local[:, 1]
-    _put(camera, (centre - rotation[:, 1] * 1.15 * setback.max()) / session.unit, rotation)
+    camera = _stand_in(changes, scene, new_camera(_OVERVIEW_LENS, 0.05 * stature.min(), footage.unit))
+    edge = _OVERVIEW_FILLS * camera_view(scene, camera).extent / 2
+    put(camera, stand_for(np.concatenate(points), rotation, np.array([-edge, edge])) / footage.unit, rotation)
 
 
-def _add(changes: Changes, session: Session, lens: float, nearest: float) -> Object:
-    scene, data = session.scene, marked(bpy.data.cameras.new("AVA Camera"))
-    changes.callback(bpy.data.cameras.remove, data)
-    data.lens, data.clip_start, data.clip_end = lens, nearest / session.unit, _FARTHEST / session.unit
-    camera = marked(bpy.data.objects.new("AVA Camera", data))
-    changes.callback(bpy.data.objects.remove, camera)
+def new_camera(lens: float, nearest: float, metres_per_unit: float) -> Any:
+    data = marked(bpy.data.cameras.new("AVA Camera"))
+    data.lens, data.clip_start, data.clip_end = lens, nearest / metres_per_unit, _FARTHEST / metres_per_unit
+    return marked(bpy.data.objects.new("AVA Camera", data))
+
+
+def _stand_in(changes: Changes, scene: Scene, camera: Any) -> Any:
+    changes.callback(bpy.data.batch_remove, [camera, camera.data])
     scene.collection.objects.link(camera)
     for marker in scene.timeline_markers:
         changes.set(marker, camera=None)
@@ -75,7 +84,7 @@ def _add(changes: Changes, session: Session, lens: float, nearest: float) -> Obj
     return camera
 
 
-def _put(camera: Object, position: Floats, rotation: Floats) -> None:
+def put(camera: Object, position: Floats, rotation: Floats) -> None:
     matrix = np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = rotation @ _TO_CAMERA, position
     camera.matrix_world = Matrix(matrix.tolist())

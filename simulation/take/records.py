@@ -11,6 +11,7 @@ from ...motion.body.skeleton import Joint
 from ...motion.gaze.gaze import eye_of
 from ...perception.senses.percepts import Sense
 from ..simulation import Simulation
+from ..world.contact import body_points
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,11 @@ class Record:
     radius: Floats  # (S,) The truth: half of its longest side.
     eye: Floats  # (A, 3)
     eye_rotation: Floats  # (A, 3, 3) Between frames it is only nearly orthonormal.
-    hips: Floats  # (A, 3)
+    points: Floats  # (A, points, 3) See `contact.body_points`.
+
+    @property
+    def hips(self) -> Floats:
+        return self.points[..., Joint.HIPS, :]
 
 
 def record(simulation: Simulation, time: float) -> Record:
@@ -90,7 +95,7 @@ def record(simulation: Simulation, time: float) -> Record:
         radius=length(simulation.sample.axes[0].swapaxes(-1, -2)).max(axis=-1),
         eye=eye.position,
         eye_rotation=eye.rotation,
-        hips=simulation.pose.position[:, Joint.HIPS],
+        points=body_points(simulation.setup.body, simulation.pose),
     )
     return Record(*(_compact(getattr(full, entry.name)) for entry in fields(full)))
 
@@ -115,5 +120,5 @@ def between(first: Record, second: Record, share: float) -> Record:
         first,
         **{name: mixed(name, of_pair) for name in ("belief", "velocity", "spread", "attention")},
         **{name: mixed(name, of_focus) for name in ("path", "path_spread", "attention_factor", "focal_distance")},
-        **{name: mixed(name, np.array(share)) for name in ("eye", "eye_rotation", "hips")},
+        **{name: mixed(name, np.array(share)) for name in ("eye", "eye_rotation", "points")},
     )

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Floats, Ints
 from ...basics.clock import DECISION, TICK, TICKS_PER_DECISION, TICKS_PER_SECOND
 from ...motion.body.skeleton import JOINTS, LEG_JOINTS, Joint, Pose
 from ..additions import Addition
 from ..scene_samples import SceneSamples
 from ..scene_setup import SceneSetup
 from ..simulation import Simulation
+from ..world.flight import LEAST_BOUNCE
 from .checkpoints import Checkpoint, spacing_at
 from .events import Event, EventLog
 from .records import Record, between, record
@@ -26,6 +27,8 @@ class _Tick:
     added: Addition  # To the driven joints, in single precision.
     gaze: Floats  # (A, 3)
     stimuli: Floats  # (S, 3)
+    sight: Ints  # (A, S)
+    bounces: tuple[tuple[int, float], ...]  # What a prop met that is no body, and how fast.
 
 
 class Take:
@@ -38,7 +41,7 @@ class Take:
         driven = self.simulation.acting.driven
         self._driven, self._carrier = slice(0, driven), np.where(np.arange(JOINTS) < driven, range(JOINTS), _CARRIERS)
         self._ticks: list[_Tick] = []
-        self._records: list[Record] = []
+        self.records: list[Record] = []
         self._log = EventLog(setup.shape)
         self._checkpoints: list[Checkpoint] = []
         self.is_cut_short = False  # A tick failed, and the simulation cannot go on from the middle of it.
@@ -53,7 +56,7 @@ class Take:
                 take, point = copy(self), point.copy(setup, samples)
                 take.setup, take.samples, take.is_cut_short = setup, samples, False
                 take.simulation, take._log = point.simulation, point.log
-                take._ticks, take._records = self._ticks[: tick + 1], self._records[: point.records]
+                take._ticks, take.records = self._ticks[: tick + 1], self.records[: point.records]
                 take._checkpoints = [one for one in self._checkpoints if one.simulation.tick <= tick]
                 return take
         return Take(setup, samples)
@@ -62,6 +65,19 @@ class Take:
     def events(self) -> list[Event]:
         """All so far, which may run past the frame on show."""
         return self._log.events
+
+    @property
+    def fps(self) -> float:
+        return self.samples.fps
+
+    @property
+    def bounces(self) -> list[tuple[float, int, float]]:
+        """The time, the kind of surface and the speed of each."""
+        return [(number * TICK, *bounce) for number, tick in enumerate(self._ticks) for bounce in tick.bounces]
+
+    def tracks(self) -> tuple[Floats, Ints]:
+        """At every tick: where the stimuli are (ticks, S, 3), and the verdicts of sight (ticks, A, S)."""
+        return np.stack([tick.stimuli for tick in self._ticks]), np.stack([tick.sight for tick in self._ticks])
 
     def frames_needed(self, time: float) -> int:
         return self._frames_read_by(self._last_tick(time))
@@ -92,8 +108,8 @@ class Take:
         return first.stimuli + (second.stimuli - first.stimuli) * share
 
     def record_at(self, time: float) -> Record:
-        index, share = _split(time * self.samples.fps)
-        return between(self._records[index], self._records[index + 1], share) if share else self._records[index]
+        index, share = split(time * self.samples.fps)
+        return between(self.records[index], self.records[index + 1], share) if share else self.records[index]
 
     def _keep_checkpoint(self) -> None:
         spacing = spacing_at(self.simulation.tick, *self.setup.shape)
@@ -102,7 +118,7 @@ class Take:
             self._checkpoints.append(self._present().copy(self.setup, None))
 
     def _present(self) -> Checkpoint:
-        return Checkpoint(self.simulation, self._log, len(self._records))
+        return Checkpoint(self.simulation, self._log, len(self.records))
 
     def _frames_read_by(self, tick: int) -> int:
         """A body is solved ahead, on its own animation as it will be then, though never past the next decision."""
@@ -114,23 +130,30 @@ class Take:
         return int(np.ceil(frame / self.samples.fps * TICKS_PER_SECOND - _EXACT))
 
     def _around(self, time: float) -> tuple[_Tick, _Tick, float]:
-        index, share = _split(time * TICKS_PER_SECOND)
+        index, share = split(time * TICKS_PER_SECOND)
         return self._ticks[index], self._ticks[index + bool(share)], share
 
     def _keep(self) -> None:
         simulation = self.simulation
         added = Addition.of(simulation.pose, simulation.sample.base, self._driven)
         added = Addition(added.turns.astype(np.float32), added.amounts.astype(np.float32))
-        self._ticks.append(_Tick(added, simulation.gaze.point.astype(np.float32), simulation.world.position[0].copy()))
+        world, gaze = simulation.world, simulation.gaze.point.astype(np.float32)
+        bounces = tuple(
+            (int(impact.hits.part[row]), float(impact.speed[row]))
+            for impact in (world.props.impacts if world.props else ())
+            for row in np.flatnonzero((impact.hits.agent < 0) & (impact.speed > LEAST_BOUNCE))
+        )
+        self._ticks.append(_Tick(added, gaze, world.position[0].copy(), simulation.senses.vision.verdict, bounces))
         logged = len(self._log.events)
         self._log.note(simulation)
         events = ((event.kind, event.agent, event.stimulus) for event in self._log.events[logged:])
         simulation.reactions.answer(simulation.time, self.setup.reactions, events)
         # Each frame is recorded at the last tick that is not after it.
-        while (time := len(self._records) / self.samples.fps) * TICKS_PER_SECOND < simulation.tick + 1 - _EXACT:
-            self._records.append(record(simulation, time))
+        while (time := len(self.records) / self.samples.fps) * TICKS_PER_SECOND < simulation.tick + 1 - _EXACT:
+            self.records.append(record(simulation, time))
 
 
-def _split(count: float) -> tuple[int, float]:
+def split(count: float) -> tuple[int, float]:
+    """Into a whole number and a share of the next."""
     index = int(count + _EXACT)
     return index, count - index if count - index > _EXACT else 0.0

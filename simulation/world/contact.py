@@ -44,15 +44,27 @@ class Capsules:
     end: Floats  # (n, P, 3)
     radius: Floats  # (n, P) Zero for a part that the rig lacks.
 
+    @classmethod
+    def through(cls, points: Floats, radius: Floats) -> "Capsules":
+        return cls(points[:, _STARTS], points[:, _ENDS], radius)
 
-def body_capsules(body: Body, pose: Pose, agents: Ints) -> Capsules:
+
+def body_points(body: Body, pose: Pose, agents: Ints | slice = slice(None)) -> Floats:
+    """(n, points, 3) The ends of the capsules. The first are the joints."""
     position, rotation, size = pose.position[agents], pose.rotation[agents], body.size[agents]
     skull = position[:, Joint.HEAD] + rotation[:, Joint.HEAD, :, 2] * (0.1 * size[:, None])
     # A capsule's cap reaches past its end, so the ends stop short of the tips.
     tips = position[:, HANDS] + rotate(rotation[:, HANDS], 0.8 * body.fingertip[agents])
     toes = position[:, FEET] + rotate(rotation[:, FEET], body.toe[agents] * [0.8, 0.8, 0.5])
-    points = np.concatenate([position, skull[:, None], tips, toes], axis=1)
-    return Capsules(points[:, _STARTS], points[:, _ENDS], _RADII * size[:, None] * body.present[agents][:, _STARTS])
+    return np.concatenate([position, skull[:, None], tips, toes], axis=1)
+
+
+def part_radii(body: Body, agents: Ints | slice = slice(None)) -> Floats:
+    return _RADII * body.size[agents, None] * body.present[agents][:, _STARTS]
+
+
+def body_capsules(body: Body, pose: Pose, agents: Ints) -> Capsules:
+    return Capsules.through(body_points(body, pose, agents), part_radii(body, agents))
 
 
 def closest_approach(start: Floats, end: Floats, other_start: Floats, other_end: Floats) -> tuple[Floats, Floats]:

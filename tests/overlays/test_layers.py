@@ -5,18 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from ava_perception.basics.arrays import select
+from ava_perception.basics.arrays import concatenate, select
 from ava_perception.basics.geometry import angle_between, length
 from ava_perception.motion.body.skeleton import Joint, rest_pose
 from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.motion.gaze.gaze import eye_of
-from ava_perception.overlays.layers import DEFAULTS, LAYERS, sketch_layers
+from ava_perception.overlays.layers import DEFAULTS, LAYERS, sketch_layers, sketch_legend
 from ava_perception.overlays.library import Library
 from ava_perception.overlays.snapshot import Snapshot
 from ava_perception.overlays.styles import STYLES, Ink
 from ava_perception.overlays.templates import Form
 from ava_perception.overlays.triangles import View, triangulate
 from ava_perception.perception.senses.vision_space import clear_zone
+from ava_perception.replay.facts import Facts
 from ava_perception.simulation.scene_samples import SceneSamples
 from ava_perception.simulation.scene_setup import Profile, SceneSetup, Stimuli
 from ava_perception.simulation.scene_source import SceneSample
@@ -42,9 +43,11 @@ def take():
         sample = SceneSample.plain(base, np.array([[ball, (1.0 + 2 * min(time, 1), 4, 0.11)]]), 0.11)
         sample = replace(sample, loudness=np.array([[80 if 0.6 < time < 0.7 else -np.inf, -np.inf]]))
         samples.append(walled(sample, time))
-    stimuli = replace(Stimuli.plain(2), priority=np.array([9.0, 1.0]))
+    stimuli = replace(Stimuli.plain(2), priority=np.array([9.0, 1.0]), names=np.array(["Ball", "Roller"]))
     profiles = [Profile({"behaviour": "reach", "memory_span": 1.5}), Profile()]
-    recorded = Take(SceneSetup(body, profiles, np.arange(2), stimuli), samples)
+    recorded = Take(
+        SceneSetup(body, profiles, np.arange(2), stimuli, names=np.array(["Catcher", "Bystander"])), samples
+    )
     recorded.extend(SECONDS)
     return recorded
 
@@ -52,8 +55,9 @@ def take():
 def drawn(take, time, *layers, agents=(0,), library=None):
     switches = np.zeros((2, len(LAYERS)), bool)
     switches[list(agents)] = [name in layers for name in LAYERS]
-    now = Snapshot(take, time, ["Catcher", "Bystander"], ["Ball", "Roller"])
-    return sketch_layers(now, switches, STYLES["broadcast"], library or Library(boxes_for_letters))
+    now = Snapshot(take, Facts.of(take), time)
+    tools = STYLES["broadcast"], library or Library(boxes_for_letters)
+    return concatenate([sketch_layers(now, switches, *tools), sketch_legend(switches, *tools)])
 
 
 def of(shapes, form, ink):
@@ -89,13 +93,15 @@ def test_the_belief_is_ringed_and_tied_to_the_truth(take):
     assert length(tie.first_axis)[0] > 1e-3
 
 
-def test_the_path_runs_unbroken_from_the_belief_to_the_interception_and_grows_vaguer(take):
+def test_the_path_runs_unbroken_from_the_belief_to_a_target_that_shrinks_on_the_interception(take):
     shapes, record = drawn(take, IN_FLIGHT, "path", "interception"), take.record_at(IN_FLIGHT)
-    path, band = of(shapes, Form.LINE, Ink.PATH), of(shapes, Form.BAND, Ink.PATH_WASH)
+    path, target = of(shapes, Form.LINE, Ink.PATH), of(shapes, Form.RING, Ink.PATH)
     ends = path.origin + path.first_axis
     assert path.origin == pytest.approx(np.vstack([record.belief[0, BALL], ends[:-1]]), abs=0.02)
     assert ends[-1] == pytest.approx(of(shapes, Form.DIAMOND, Ink.INTERCEPTION).origin[0], abs=0.2)
-    assert band.world_size[-1, 1] > 2 * band.world_size[0, 0]
+    assert target.origin == pytest.approx(np.array([ends[-1]] * 2))
+    later = of(drawn(take, IN_FLIGHT + 0.25, "path"), Form.RING, Ink.PATH)
+    assert 0 < later.world_size[0, 0] < 0.7 * target.world_size[0, 0]
 
 
 def test_the_clear_zone_subtends_its_angle_about_the_posed_line_of_sight(take):

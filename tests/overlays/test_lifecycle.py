@@ -4,9 +4,9 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.basics.progress import finish
-from ava_perception.host.overlays import baking, holder, prepare_bake, storage, upkeep
-from ava_perception.host.session.states import peek, session_of
+from ava_perception.host.bake.bake import bake
+from ava_perception.host.overlays import baking, holder, storage, upkeep
+from ava_perception.host.session.states import peek
 from ava_perception.overlays.layers import LAYERS
 from ava_perception.overlays.styles import Ink
 from support.overlay_scenes import add_watcher, inked, only, render, rendered_vertices, watching
@@ -118,11 +118,10 @@ def test_going_live_empties_the_bake_and_a_cancelled_bake_changes_nothing(scene)
     watching(scene)
     api.bake(scene)
     api.go_live(scene)
-    session = session_of(scene)
-    finish(session.extend(20))
-    work = prepare_bake(session, range(1, 21))
-    next(work)
+    before, work = census(), bake(scene)
+    next(done for done in work if done > 0.9)
     work.close()
+    assert census() == before
     scene.frame_set(14)
     assert not len(rendered_vertices(scene))
 

@@ -18,7 +18,7 @@ LAYERS = (
     "behaviours",
     "simulation files",
     "football",
-    "experiments",
+    "experiments replay",
     "overlays",
     "host",
     "stock",
