@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from ..basics.errors import AvaError
 
-COMMANDS = ("demo", "bake", "render", "predict", "penalties", "train", "package")
+COMMANDS = ("demo", "bake", "render", "explain", "predict", "penalties", "train", "package")
 _INTERRUPTED = 130
 
 

@@ -25,6 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="OUT.mp4", help="a video, or NAME.png for NAME_0001.png and so on")
+    add_picture_arguments(parser)
+    add("--slow", type=int, default=1, metavar="N", help="slow motion: N pictures for each frame")
+    add("--overlays-only", action="store_true", help="only the overlays, on a transparent background; needs NAME.png")
+    add("--view-of", metavar="AGENT", help="look through this agent's eyes")
+
+
+def add_picture_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     add(
         "--engine",
         choices=("workbench", "eevee", "cycles"),
@@ -33,9 +41,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--size", type=_pair("x", "1280x720"), metavar="WxH", help="in pixels (default: the scene's)")
     add("--samples", type=int, metavar="N", help="for each pixel (default: the scene's)")
     add("--frames", type=_pair("-", "10-40"), metavar="FIRST-LAST", help="a part of the scene's frame range")
-    add("--slow", type=int, default=1, metavar="N", help="slow motion: N pictures for each frame")
-    add("--overlays-only", action="store_true", help="only the overlays, on a transparent background; needs NAME.png")
-    add("--view-of", metavar="AGENT", help="look through this agent's eyes")
 
 
 def run(arguments: argparse.Namespace) -> None:

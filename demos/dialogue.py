@@ -13,6 +13,7 @@ from ..basics.arrays import Floats
 from ..host import agents
 from ..host.data import keys
 from ..host.data.creation import Colour
+from ..host.data.packed_sounds import packed_sound
 from ..host.direction.editing import add_beat
 from ..stock import stage
 from ..stock.mannequin import Colours, add_mannequin
@@ -95,7 +96,7 @@ def _add_speaker(scene: Scene, name: str, samples: Floats, parent: Object, frame
         bpy.ops.object.speaker_add(location=(0, 0, 0))
         scene.frame_current = scene.frame_start
     speaker: Any = scene.view_layers[0].objects.active
-    speaker.name, speaker.parent, speaker.data.sound = name, parent, voices.packed_sound(name, samples)
+    speaker.name, speaker.parent, speaker.data.sound = name, parent, packed_sound(name, samples, voices.RATE)
     return speaker
 
 

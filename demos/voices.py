@@ -1,11 +1,5 @@
 """Generated sounds: voices that babble in syllables and phrases, and the slam of a door."""
 
-import tempfile
-import wave
-from pathlib import Path
-from typing import Any
-
-import bpy
 import numpy as np
 
 from ..basics.arrays import Floats
@@ -39,19 +33,6 @@ def slam() -> Floats:
     time = np.arange(RATE // 2) / RATE
     rattle = np.convolve(np.random.default_rng(0).standard_normal(len(time)), np.hanning(24) / 6, "same")
     return np.tanh(3 * (np.sin(2 * np.pi * 70 * time) + rattle) * np.exp(-time / 0.06))
-
-
-def packed_sound(name: str, samples: Floats) -> Any:
-    """A sound that is stored in the file itself."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = str(Path(folder) / f"{name}.wav")
-        with wave.open(path, "wb") as file:
-            file.setparams((1, 2, RATE, 0, "NONE", ""))
-            file.writeframes((np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes())
-        sound = bpy.data.sounds.load(path)
-        sound.pack()
-    sound.filepath = f"//{name}.wav"
-    return sound
 
 
 def _syllable(seconds: float, pitch: float, formants: Floats) -> Floats:

@@ -98,6 +98,7 @@ class Controller:
         self._stirring = np.ones(has.shape)
         self.life: Floats = np.zeros(len(keys))
         self.attending: Ints = np.full(len(keys), -1)  # A stimulus that the behaviour wants attended to.
+        self.looking: Floats = np.full((len(keys), 3), np.nan)  # A place that it wants looked at.
         self.intent = Intent.idle(len(keys))
 
     @property
@@ -133,6 +134,7 @@ class Controller:
         self.rig.take_stance(everyone, Stance.AT_EASE)
         self.declare_meeting(now, ~everyone, ~everyone)
         self.intent.ready, self.attending = ~everyone, np.full(len(everyone), -1)
+        self.looking[:] = np.nan
 
     def declare_meeting(self, now: float, committed: Bools, expected: Bools) -> None:
         """Tell the overlays and the events who is `committed` to the aim of the hands, and who has one `expected`."""
@@ -170,6 +172,7 @@ class Controller:
         self.errands.pursue(now, knowledge, self.steps, self.intent)
         self.intent.problem = self.errands.problem
         self.intent.attend = np.where(self.intent.attend < 0, self.attending, self.intent.attend)
+        self.intent.look[:] = np.where(np.isnan(self.intent.look), self.looking, self.intent.look)
 
     def end_step(self, around: Surroundings) -> Pose:
         """The pose, before gaze: the character's own itself, if no part is ours."""

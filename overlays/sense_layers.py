@@ -35,6 +35,10 @@ def draw_sight_lines(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 
 def draw_sound(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     _draw_waves(sketch, now)
+    draw_heard(sketch, now, agents)
+
+
+def draw_heard(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     record = now.record
     age = now.time - record.sensed_at[agents, :, Sense.HEARING].max(axis=1)
     agents, age = agents[age < _HEARD_LIFE], age[age < _HEARD_LIFE]

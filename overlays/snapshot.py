@@ -23,6 +23,7 @@ class Snapshot:
     take: Readable
     facts: Facts
     time: float
+    is_alone: bool = False  # Only one agent is drawn, however many there are.
 
     @cached_property
     def record(self) -> Record:
@@ -44,7 +45,7 @@ class Snapshot:
 
     @cached_property
     def readout_scale(self) -> float:
-        return float(np.clip(np.sqrt(_FEW / len(self.size)), _SMALLEST, 1.0))
+        return 1.0 if self.is_alone else float(np.clip(np.sqrt(_FEW / len(self.size)), _SMALLEST, 1.0))
 
     def attending(self, agents: Ints) -> tuple[Ints, Ints]:
         """Those of `agents` that attend to something, and what each attends to."""

@@ -49,7 +49,7 @@ class EventColumns:
         return cls(*plain, np.array([event.point or (np.nan,) * 3 for event in events]))  # type: ignore[call-arg]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class StoredTake:
     """The names of its fields, and of theirs, are a stored format: add to them, with a migration, and change none."""
 
@@ -94,6 +94,9 @@ class StoredTake:
         index, share = split(min(max(time, 0.0), self.duration) * self.fps)
         first = select(self.records, index)
         return between(first, select(self.records, index + 1), share) if share else first
+
+    def sight_at(self, time: float) -> Ints:
+        return self.sight[split(min(max(time, 0.0), self.duration) * TICKS_PER_SECOND)[0]]
 
     def stimuli_at(self, time: float) -> Floats:
         index, share = split(min(max(time, 0.0), self.duration) * TICKS_PER_SECOND)

@@ -22,6 +22,8 @@ _AT_FEET, _DRIBBLE_RANGE, _DRIBBLE_TIME = 2.4, 16.0, 1.2
 _GOALWARD, _KNEE_HIGH = 0.7, 0.5
 # What makes a thing the ball: that it may be kicked, moves, is in sight, and is the ball already.
 _KICKABLE, _MOVING, _IN_SIGHT, _LOYALTY, _DISTANCE_PER_POINT = 6.0, 3.0, 2.0, 0.5, 15.0
+# Seconds for which it looks for a ball where that should be.
+_SEARCH_TIME = 1.0
 _IN_PLAY, _THREAT = 20.0, 30.0
 _FAR_OUT, _SHOULDER_TO_SHOULDER, _TEN_YARDS = np.array([0.0, 20.0, 0.0]), 1.3, 9.15
 
@@ -65,6 +67,10 @@ class Play:
         on_the_move = self.known & (speed > _ON_THE_MOVE) & (now > self._found_at + _SETTLING_TIME)
         self.resting, self.is_loose = self.known & (speed < _ON_THE_MOVE), (self.is_loose & ~self.is_new) | on_the_move
         self.restart = cues.restart_at(now, ball)
+        # The next ball will come from the pitch, wherever the last was seen.
+        given_up = focus.lost & (focus.age > _SEARCH_TIME) & ~self._body.rig.has_hold
+        self._body.looking[given_up] = post.from_goal(np.tile(_FAR_OUT, (len(ball), 1)))[given_up]
+        self._body.looking[~given_up] = np.nan
         if len(self._is_character) > 1:
             things = knowledge.things()
             self._body.attending = self._likeliest_ball(things)

@@ -100,6 +100,7 @@ def _check_keys_show(agent: Any) -> None:
 
 def _write(session: Session, span: Span, noted: list[direct.OwnChannels], changes: Transaction) -> Work[None]:
     scene, mark = session.scene, stamps.new_bake()
+    kept = overlays.pieces_kept(session.agents, span, changes)
     recorder = BakeRecorder(session.rigs, span, changes)
     session.balls.set_aside(changes)
     with session.focused(len(span.whole)):
@@ -108,7 +109,7 @@ def _write(session: Session, span: Span, noted: list[direct.OwnChannels], change
         else:
             sampling = _sample(session, recorder, span.whole)
         yield from portion(sampling, _SIMULATED, _SAMPLED)
-        drawings = yield from portion(overlays.prepare_bake(session, span, changes), _SAMPLED, _DRAWN)
+        drawings = yield from portion(overlays.prepare_bake(session, span, kept, changes), _SAMPLED, _DRAWN)
         session.balls.hide_cuts(session.take, session.layer)
         keying = keying_of(scene)
         recorder.write(keying, mark)

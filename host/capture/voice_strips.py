@@ -2,14 +2,12 @@
 
 from typing import Any, NamedTuple
 
-import bpy
 from bpy.types import Scene
+
+from ..data.sequencer import TIMING, all_strips
 
 # The custom property of a strip that points at its object. Blender keeps it through cuts and copies.
 VOICE_OF = "ava_voice"
-# The frames at which a strip's content begins and at which it is cut in and out, and those trimmed off its file.
-_TIMING = ("content_start", "left_handle", "right_handle", "content_trim_start")
-_OLD_TIMING = ("frame_start", "frame_final_start", "frame_final_end", "animation_offset_start")
 
 
 class Placing(NamedTuple):
@@ -21,9 +19,7 @@ class Placing(NamedTuple):
 
 
 def sound_strips(scene: Scene) -> list[Any]:
-    editor: Any = scene.sequence_editor
-    strips = () if editor is None else editor.strips_all if bpy.app.version >= (4, 4) else editor.sequences_all
-    return [strip for strip in strips if strip.type == "SOUND" and strip.sound]
+    return [strip for strip in all_strips(scene) if strip.type == "SOUND" and strip.sound]
 
 
 def playing_strips(scene: Scene, obj: Any = None) -> list[Any]:
@@ -33,8 +29,7 @@ def playing_strips(scene: Scene, obj: Any = None) -> list[Any]:
 
 
 def placing_of(strip: Any, fps: float) -> Placing:
-    names = _TIMING if hasattr(strip, _TIMING[-1]) else _OLD_TIMING
-    start, first, end, trimmed = (getattr(strip, name) for name in names)
+    start, first, end, trimmed = (getattr(strip, name) for name in TIMING[:4])
     return Placing(start - trimmed + getattr(strip, "sound_offset", 0.0) * fps, first, end)
 
 

@@ -6,7 +6,7 @@ from bpy.types import Object, Scene
 
 from ..data.members import agents_in
 from . import baking, font, holder, properties, upkeep, viewport
-from .baking import go_live, prepare_bake, redraw, write_bake
+from .baking import go_live, pieces_kept, prepare_bake, redraw, write_bake
 from .holder import ensure, is_overlay
 from .live import show
 from .takes import drop_unused
@@ -16,6 +16,7 @@ __all__ = [
     "ensure",
     "go_live",
     "is_overlay",
+    "pieces_kept",
     "prepare_bake",
     "redraw",
     "register",

@@ -17,12 +17,13 @@ from ...overlays.snapshot import Snapshot
 from ...overlays.styles import STYLES
 from ...overlays.triangles import View
 from ...replay.facts import Facts
+from ...replay.footage import Footage
 from ...simulation.world.contact import Capsules
 from ..data.members import stimuli_in
 from . import font
 from .properties import Look
 from .storage import ALWAYS, Reel
-from .takes import Footage, Piece
+from .takes import Piece, footage_of
 
 if TYPE_CHECKING:
     from ..session.session import Session
@@ -104,6 +105,6 @@ def artist_of(session: "Session") -> Artist:
     """Of the session's own take."""
     artist = _artists.get(session)
     if artist is None or artist.pieces[0][0].footage.take is not session.take:
-        pieces = [[Piece(Footage.of(session))]] * len(session.agents)
+        pieces = [[Piece(footage_of(session))]] * len(session.agents)
         artist = _artists[session] = Artist(session.scene, session.agents, pieces)
     return artist

@@ -42,15 +42,19 @@ class Prepared:
     pieces: Sequence[Sequence[Piece]]  # By agent.
 
 
-def prepare_bake(session: "Session", span: Span, changes: Transaction) -> Work[Prepared]:
-    """Store the take, which must cover the span, and draw it. Outside the span, what was baked before stays."""
-    scene, agents, piece = session.scene, session.agents, takes.store(session, changes)
-    keys = session.clock.keys_shown(range(span.first, span.last + 1))
+def pieces_kept(agents: Sequence[Object], span: Span, changes: Transaction) -> list[list[Piece]]:
+    """For each agent, the takes that a bake of the span leaves in place."""
     earlier = [[] if span.is_whole else takes.pieces_of(agent) for agent in agents]
     if not span.is_whole and any(lifecycle.is_baked(one) and not own for one, own in zip(agents, earlier, strict=True)):
         message = "The earlier bake did not hold its take, so the overlays now show only the frames baked anew"
         changes.on_success(notices.tell, f"{message}. Bake all frames to have them throughout.")
-    return draw(scene, [takes.laid_over(own, piece, keys) for own in earlier])
+    return earlier
+
+
+def prepare_bake(session: "Session", span: Span, kept: list[list[Piece]], changes: Transaction) -> Work[Prepared]:
+    """Store the take, which must cover the span, and draw it over those that are kept."""
+    piece, keys = takes.store(session, changes), session.clock.keys_shown(range(span.first, span.last + 1))
+    return draw(session.scene, [takes.laid_over(own, piece, keys) for own in kept])
 
 
 def draw(scene: Scene, pieces: Sequence[Sequence[Piece]]) -> Work[Prepared]:

@@ -12,6 +12,7 @@ from . import materials, modifier
 from .properties import look_of
 
 NAME = "AVA Overlays"
+_STEPS = "steps"
 _UNSEEN_BY = ("diffuse", "glossy", "transmission", "volume_scatter", "shadow")
 
 Data = TypeVar("Data", bound=ID)
@@ -61,34 +62,44 @@ def delete(scene: Scene) -> None:
             parent.children.unlink(child)
         for obj in list(filter(is_overlay, parent.objects)):
             parent.objects.unlink(obj)
-    _purge()
+    purge()
 
 
-def _purge() -> None:
+def purge() -> None:
+    """Delete all of ours that nothing uses."""
     data = bpy.data
-    for kind in (data.collections, data.objects, data.meshes, data.materials, data.node_groups):
+    for kind in (data.collections, data.objects, data.cameras, data.meshes, data.materials, data.node_groups):
         data.batch_remove([one for one in kind if is_overlay(one) and not one.users])
 
 
 def _create(scene: Scene) -> Object:
-    _purge()
+    purge()
+    holder = new_holder()
+    evaluate_in_viewport(holder, look_of(scene).as_rendered)
+    collection = next(filter(is_overlay, scene.collection.children_recursive), None)
+    if collection is None:
+        collection = marked(bpy.data.collections.new(NAME))
+        scene.collection.children.link(collection)
+    collection.objects.link(holder)
+    return holder
+
+
+def new_holder(steps: int = 1) -> Any:
+    """In no scene. It tells so many moments apart in each frame."""
     mesh = marked(bpy.data.meshes.new(NAME))
     for ink in Ink:
         mesh.materials.append(marked(materials.new_material(ink)))
     holder: Any = marked(bpy.data.objects.new(NAME, mesh))
-    group = next((one for one in bpy.data.node_groups if is_overlay(one) and not one.library), None)
-    group = group or modifier.build(marked(bpy.data.node_groups.new(NAME, "GeometryNodeTree")))
+    ours = (one for one in bpy.data.node_groups if is_overlay(one) and not one.library)
+    group = next((one for one in ours if one.get(_STEPS, 1) == steps), None)
+    if group is None:
+        group = modifier.build(marked(bpy.data.node_groups.new(NAME, "GeometryNodeTree")), steps)
+        group[_STEPS] = steps
     modifier.attach(holder, group)
-    evaluate_in_viewport(holder, look_of(scene).as_rendered)
     for rays in _UNSEEN_BY:
         setattr(holder, f"visible_{rays}", False)
     holder.hide_probe_volume = holder.hide_probe_sphere = holder.hide_probe_plane = holder.hide_select = True
     holder.display.show_shadows = False
     holder.lineart.usage = "EXCLUDE"
     holder.lock_location = holder.lock_rotation = holder.lock_scale = (True,) * 3
-    collection = next(filter(is_overlay, scene.collection.children_recursive), None)
-    if collection is None:
-        collection = marked(bpy.data.collections.new(NAME))
-        scene.collection.children.link(collection)
-    collection.objects.link(holder)
     return holder

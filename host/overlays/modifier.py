@@ -51,13 +51,16 @@ def attach(obj: Any, tree: Any) -> None:
         target.use_fallback_value, target.fallback_value = True, socket.default_value
 
 
-def build(tree: Any) -> NodeTree:
+def build(tree: Any, steps: int) -> NodeTree:
+    """The shapes' frames are counted in `steps` to each of the scene's."""
     for side in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
     graph = Graph(tree)
     stored = graph.node("NodeGroupInput")[0]
     frame = graph.attribute("frame", "INT")
-    shapes = graph.node("GeometryNodeSeparateGeometry", stored, frame.equals(_frame(graph)) + frame.equals(ALWAYS))[0]
+    shapes = graph.node(
+        "GeometryNodeSeparateGeometry", stored, frame.equals(_frame(graph, steps)) + frame.equals(ALWAYS)
+    )[0]
     templates = graph.node("GeometryNodeSeparateGeometry", stored, frame.equals(NEVER))[0]
     mesh = _copies(graph, shapes, templates)
     row = graph.attribute("shape", "INT")
@@ -77,11 +80,11 @@ def build(tree: Any) -> NodeTree:
     return tree
 
 
-def _frame(graph: Graph) -> Wire:
+def _frame(graph: Graph, steps: int) -> Wire:
     """The frame whose exposure the present moment belongs to, so that motion blur never mixes two."""
     shutter = graph.scene_value("render.motion_blur_position", 0)
     margin = shutter.equals(_SHUTTER_ENDS) * 0.49 - shutter.equals(_SHUTTER_STARTS) * 0.49 + 0.5
-    return graph.math("FLOOR", graph.node("GeometryNodeInputSceneTime")[1] + margin)
+    return graph.math("FLOOR", graph.node("GeometryNodeInputSceneTime")[1] * steps + margin)
 
 
 def _copies(graph: Graph, shapes: Wire, templates: Wire) -> Wire:

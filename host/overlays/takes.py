@@ -12,7 +12,8 @@ from bpy.types import Object
 
 from ...basics.errors import AvaError
 from ...replay.facts import Facts
-from ...replay.stored import Readable, StoredTake
+from ...replay.footage import Footage
+from ...replay.stored import StoredTake
 from ...simulation import limits
 from ..data import nla, notices
 from ..data.transaction import Transaction
@@ -28,30 +29,6 @@ _PIECES = "ava_takes"
 _NAME, _DATA = "AVA Take", "take"
 
 
-@dataclass(frozen=True, eq=False)
-class Footage:
-    """A take, and where it lies in a scene."""
-
-    take: Readable
-    facts: Facts
-    first_key: int
-    unit: float  # Metres.
-    digest: str = ""  # Of a take that is stored.
-
-    @classmethod
-    def of(cls, session: "Session") -> "Footage":
-        return cls(session.take, Facts.of(session.take), session.clock.first_key, session.unit)
-
-    def row_of(self, identity: int) -> int:
-        return self.facts.identity.tolist().index(identity)
-
-    def time_of(self, key: float) -> float:
-        return max(key - self.first_key, 0) / self.take.fps
-
-    def key_at(self, time: float) -> float:
-        return self.first_key + time * self.take.fps
-
-
 @dataclass(frozen=True)
 class Piece:
     """The key frames over which an agent is as it was in some footage."""
@@ -63,6 +40,10 @@ class Piece:
 
     def covers(self, key: float) -> bool:
         return self.first - 1 < key < self.last + 1
+
+
+def footage_of(session: "Session") -> Footage:
+    return Footage(session.take, Facts.of(session.take), session.clock.first_key, session.unit)
 
 
 def pieces_of(agent: Any) -> list[Piece]:
@@ -92,7 +73,7 @@ def store(session: "Session", changes: Transaction) -> Piece:
     if limits.take_size(*take.setup.shape, len(take.records), 0) > limits.LARGEST_STORED_TAKE:
         message = "The take is too large to keep in the file, so the baked overlays cannot be drawn again"
         changes.on_success(notices.tell, f"{message}. Bake fewer frames or agents if you need that.")
-        return Piece(Footage.of(session))
+        return Piece(footage_of(session))
     stored = StoredTake.of(take)
     carrier = holder.marked(bpy.data.meshes.new(_NAME))
     changes.on_failure(bpy.data.meshes.remove, carrier)

@@ -9,7 +9,7 @@ from ..data.members import agents_in
 from ..data.spans import played_frames
 from ..session import states
 from . import baking, holder, takes
-from .takes import Footage, Piece
+from .takes import Piece, footage_of
 
 _SIMULATED = 0.85
 
@@ -36,5 +36,5 @@ def pieces_on_show(scene: Scene, last_frame: float) -> Work[list[list[Piece]]]:
     session = states.session_of(scene)
     yield from session.extend(last_frame + 1)
     keys = session.clock.keys_shown(range(scene.frame_start, math.ceil(last_frame) + 1))
-    live = [Piece(Footage.of(session), keys[0], keys[-1])]
+    live = [Piece(footage_of(session), keys[0], keys[-1])]
     return [own or live for own in pieces]

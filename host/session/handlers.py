@@ -10,7 +10,9 @@ from ...basics.progress import finish
 from .. import overlays, rig
 from ..capture.inputs import is_ours, may_matter
 from ..data import edits
+from ..data.clock import SceneClock
 from ..data.handler_table import HandlerTable
+from ..data.members import EXPLAINS, STAGE
 from ..direction.markers import follow_markers
 from . import background, unkeyed
 from .states import (
@@ -35,7 +37,9 @@ def _before_frame(scene: Scene, depsgraph: object = None) -> None:
     edits.log.changing_frame = False
     with reported(scene):
         edits.note_pending(scene)
-        if is_live(scene):
+        if scene.get(STAGE) and (source := scene.get(EXPLAINS)) and is_live(source):
+            _show(source, SceneClock.of(source).frame_of_key(scene.frame_current_final))
+        elif is_live(scene):
             follow_markers(scene)
             if not (is_scripted or _is_ready(scene)) and background.may_answer_later(scene):
                 # The last pose stays on show.

@@ -11,17 +11,17 @@ from mathutils import Matrix
 from ...basics.arrays import Floats
 from ...basics.geometry import UP, frame_from, length, unit
 from ...overlays.framing import stand_for
+from ...replay.footage import Footage
 from ..overlays.artist import Artist
 from ..overlays.holder import marked
-from ..overlays.takes import Footage
 from ..overlays.views import camera_view
 from .changes import Changes
 
 # From a character's frame, which looks along y, to a camera's, which looks along -z.
 _TO_CAMERA = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
-OWN_LENS, _OVERVIEW_LENS = 20.0, 35.0  # mm
+_OWN_LENS, _OVERVIEW_LENS = 20.0, 35.0  # mm
 # In the agent's own sizes: nearer than this is its own face.
-_FACE = 0.13
+FACE = 0.13
 _FARTHEST = 2000.0
 # The overview looks from the agent's front left and a little above, in its own frame.
 _OVERVIEW_FROM = unit(np.array([-1.0, 0.7, 0.45]))
@@ -34,23 +34,23 @@ def has_camera(scene: Scene) -> bool:
 
 def use_own_view(changes: Changes, scene: Scene, artist: Artist, agent: int) -> Callable[[float], None]:
     """Returns a function that puts the camera in the agent's eye at a key frame."""
-    camera = _stand_in(changes, scene, new_eye_camera(artist, agent))
-    return lambda key: put(camera, *eye_at(artist, agent, key))
+    latest, identity = artist.pieces[agent][-1].footage, artist.identities[agent]
+    nearest = FACE * latest.facts.size[latest.row_of(identity)]
+    camera = _stand_in(changes, scene, new_camera(_OWN_LENS, nearest, latest.unit))
+
+    def follow(key: float) -> None:
+        footage = artist.footage_at(agent, key) or latest
+        put(camera, *eye_at(footage, footage.row_of(identity), footage.time_of(key)))
+
+    return follow
 
 
-def new_eye_camera(artist: Artist, agent: int) -> Any:
-    footage = artist.pieces[agent][-1].footage
-    size = footage.facts.size[footage.row_of(artist.identities[agent])]
-    return new_camera(OWN_LENS, _FACE * size, footage.unit)
-
-
-def eye_at(artist: Artist, agent: int, key: float) -> tuple[Floats, Floats]:
+def eye_at(footage: Footage, agent: int, time: float) -> tuple[Floats, Floats]:
     """Its position, in Blender units, and its rotation."""
-    footage = artist.footage_at(agent, key) or artist.pieces[agent][-1].footage
-    record, row = footage.take.record_at(footage.time_of(key)), footage.row_of(artist.identities[agent])
+    record = footage.take.record_at(time)
     # People see the horizon level when they tilt their heads. The eye's own up only decides when it looks straight up.
-    _, line, up = record.eye_rotation[row].T
-    return record.eye[row] / footage.unit, frame_from(line, UP + 0.05 * up)
+    _, line, up = record.eye_rotation[agent].T
+    return record.eye[agent] / footage.unit, frame_from(line, UP + 0.05 * up)
 
 
 def use_overview(changes: Changes, scene: Scene, footage: Footage, first: float, last: float) -> None:

@@ -17,6 +17,11 @@ class Changes(ExitStack):
         for name in names:
             self.callback(_put_back, owner, name, getattr(owner, name))
 
+    def keep_frame(self, scene: Any) -> None:
+        self.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        # Markers switch it as frames go by.
+        self.keep(scene, "camera")
+
 
 def _put_back(owner: Any, name: str, value: Any) -> None:
     if getattr(owner, name) != value:

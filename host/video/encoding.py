@@ -9,6 +9,7 @@ from bpy.types import Scene
 
 from ...basics.errors import AvaError
 from ..data.scratch import scratch_data
+from ..data.sequencer import strips_of
 from .renderer import interrupts_held, render_to
 from .soundtrack import Soundtrack
 
@@ -27,8 +28,7 @@ def encode(pictures: Sequence[Path], like: Scene, soundtrack: Soundtrack | None 
     scene: Any = bpy.data.scenes.new("AVA Video")
     made = [scene]
     try:
-        editor = scene.sequence_editor_create()
-        strips = editor.strips if hasattr(editor, "strips") else editor.sequences
+        strips = strips_of(scene)
         strip = strips.new_image("Video", str(first), 1, 1)
         for picture in rest:
             strip.elements.append(picture.name)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from bpy.types import Scene
+
 from ...basics.errors import AvaError
 
 ENGINES = ("workbench", "eevee", "cycles")
@@ -20,6 +22,15 @@ class VideoOptions:
     slow: int = 1  # Pictures for each frame of the scene.
     overlays_only: bool = False
     view_of: str | None = None  # The name of the agent through whose eyes to look.
+
+    def frames_in(self, scene: Scene) -> tuple[int, int]:
+        first, last = self.frames or (scene.frame_start, scene.frame_end)
+        if not scene.frame_start <= first <= last <= scene.frame_end:
+            raise AvaError(
+                f"Frames {first} to {last} are not a part of the scene. "
+                f"Give a range within {scene.frame_start} to {scene.frame_end}."
+            )
+        return first, last
 
     def check(self) -> None:
         if self.engine not in (None, *ENGINES):

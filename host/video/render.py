@@ -28,12 +28,11 @@ _SIMULATED = 0.05
 def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
     """Write an MP4 or a numbered PNG sequence, and return a summary. The scene is left as it was, come what may."""
     options.check()
-    frames = frames_of(scene, options)
+    frames = _frames(scene, options)
     delivery = Delivery(Path(path).absolute(), frames, options.overlays_only)
     _check_cast(scene, options)
     with Changes() as changes:
-        changes.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
-        changes.keep(scene, "camera")
+        changes.keep_frame(scene)
         artist = None
         if _needs_take(scene, options):
             pieces = yield from portion(pieces_on_show(scene, max(frames.values())), 0, _SIMULATED)
@@ -52,14 +51,9 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
         return (yield from portion(delivery.film(scene, shoot, has_sound=options.slow == 1), _SIMULATED, 1))
 
 
-def frames_of(scene: Scene, options: VideoOptions) -> dict[int, float]:
+def _frames(scene: Scene, options: VideoOptions) -> dict[int, float]:
     """The scene's frame for each picture's number. In slow motion, frame f is picture f times the slowing."""
-    first, last = options.frames or (scene.frame_start, scene.frame_end)
-    if not scene.frame_start <= first <= last <= scene.frame_end:
-        raise AvaError(
-            f"Frames {first} to {last} are not a part of the scene. "
-            f"Give a range within {scene.frame_start} to {scene.frame_end}."
-        )
+    first, last = options.frames_in(scene)
     # Ranges that adjoin leave no gap, but nothing lies past the scene's last frame.
     end = min((last + 1) * options.slow - 1, scene.frame_end * options.slow)
     return {number: number / options.slow for number in range(first * options.slow, end + 1)}

@@ -9,7 +9,7 @@ from ava_perception.host.overlays import baking, holder, storage, upkeep
 from ava_perception.host.session.states import peek
 from ava_perception.overlays.layers import LAYERS
 from ava_perception.overlays.styles import Ink
-from support.overlay_scenes import add_watcher, inked, only, render, rendered_vertices, watching
+from support.overlay_scenes import add_watcher, inked, only, render, rendered_vertices, reopened, watching
 
 KINDS = ("objects", "meshes", "materials", "node_groups", "collections", "fonts", "images", "scenes", "curves")
 
@@ -20,12 +20,6 @@ def census():
 
 def baked(scene):
     return storage.read(holder.find(scene).data)
-
-
-def reopened(path):
-    bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=True)
-    bpy.ops.wm.open_mainfile(filepath=str(path))
-    return bpy.context.scene
 
 
 def test_removing_the_last_agent_leaves_nothing(scene):

@@ -20,6 +20,7 @@ LAYERS = (
     "football",
     "experiments replay",
     "overlays",
+    "explainer",
     "host",
     "stock",
     "demos",

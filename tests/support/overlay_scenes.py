@@ -71,6 +71,12 @@ def only(agent, *layers):
         setattr(agent.ava_overlays, name, name in layers)
 
 
+def reopened(path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=True)
+    bpy.ops.wm.open_mainfile(filepath=str(path))
+    return bpy.context.scene
+
+
 def pixels(path):
     return np.asarray(Image.open(path).convert("RGBA")).astype(int)
 

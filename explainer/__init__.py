@@ -1,0 +1,1 @@
+"""What a presenter would say of a take, and the cut that shows it. Nothing here needs Blender."""

@@ -1,0 +1,88 @@
+"""An episode is one agent dealing with one thing, told as a few moments."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from ..basics.arrays import Floats
+from ..replay.stored import StoredTake
+from ..simulation.take.events import Event
+
+_LONGEST_NAME = 28
+
+
+class Kind(StrEnum):
+    STARTS = "starts"
+    GUESSES = "guesses"
+    UNSEEN = "unseen"
+    SEES = "sees"
+    COMMITS = "commits"
+    MEETS = "meets"
+    MISSES = "misses"
+    VERDICT = "verdict"
+    HEARS = "hears"
+    NOTICES = "notices"
+    FINDS = "finds"
+    IDENTIFIES = "identifies"
+
+
+@dataclass(frozen=True)
+class Moment:
+    time: float
+    kind: Kind
+    chip: str  # A word or two, for the strip of moments.
+    caption: str
+
+
+@dataclass(frozen=True, eq=False)
+class Episode:
+    take: StoredTake
+    agent: int
+    stimulus: int
+    moments: list[Moment]  # In order of time.
+    interest: float
+    is_attempt: bool  # To stop something in flight.
+    # Of an attempt: where the thing passed the agent, or would have; and, for a miss, the two ends of the gap.
+    passes_at: Floats | None = None
+    gap: Floats | None = None
+
+    @property
+    def start(self) -> float:
+        return self.moments[0].time
+
+    @property
+    def end(self) -> float:
+        return self.moments[-1].time
+
+    @property
+    def agent_name(self) -> str:
+        return short_name(self.take.facts.names[self.agent])
+
+    @property
+    def stimulus_name(self) -> str:
+        return short_name(self.take.facts.stimulus_names[self.stimulus])
+
+    def truth_at(self, time: float) -> Floats:
+        return self.take.stimuli_at(time)[self.stimulus]
+
+
+def events_between(take: StoredTake, kind: str, agent: int, stimulus: int, start: float, end: float) -> list[Event]:
+    wanted = kind, agent, stimulus
+    return [one for one in take.events if (one.kind, one.agent, one.stimulus) == wanted and start <= one.time <= end]
+
+
+def short_name(name: str) -> str:
+    """On one line, and short enough for a caption."""
+    line = "".join(letter if letter.isprintable() else " " for letter in name)
+    return line if len(line) <= _LONGEST_NAME else line[: _LONGEST_NAME - 1] + "…"
+
+
+def distance_text(metres: float | Floats) -> str:
+    if np.round(100 * metres) < 100:
+        return f"{max(100 * float(metres), 1):.0f} cm"
+    return f"{metres:.1f} m" if metres < 10 else f"{metres:.0f} m"
+
+
+def duration_text(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds < 2 else f"{seconds:.1f} s"

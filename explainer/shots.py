@@ -1,0 +1,108 @@
+"""Where to put a camera so that it shows what some moments are about."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..basics.arrays import Floats
+from ..basics.geometry import UP, cross, frame_from, length, unit
+from ..overlays.framing import stand_for
+from .episodes import Episode, Kind
+
+# How many of the lines from a place to some points (n, 3), which have those radii (n,), are blocked at a time.
+Obstructions = Callable[[Episode, float, Floats, Floats, Floats], int]
+
+SENSOR = 36.0  # mm, across the picture's longer side.
+# Each angle is tried with its own lens and then with these, which stand nearer, as in a room.
+_WIDER_LENSES = (35.0, 22.0)
+# In the agent's own sizes: the air that is left round what matters, and the least height over the agent's feet.
+_AIR, _LOWEST = 0.3, 0.3
+_CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
+
+
+@dataclass(frozen=True)
+class Angle:
+    """In degrees. A turn of 0 looks at the agent from where the thing comes, and one of 180 over its shoulder."""
+
+    turns: tuple[float, ...]  # The best first. Each is tried on both sides.
+    height: float
+    lens: float
+
+
+_ALONG_THE_FLIGHT, _AT_THE_AGENT = Angle((16, 30, 60), 9, 70), Angle((28, 50, 10), 7, 50)
+_SIDE_ON, _OVER_THE_SHOULDER = Angle((70, 100, 45, 125), 14, 42), Angle((140, 115, 160, 80), 16, 42)
+_FACING = Angle((45, 70, 25, 100), 8, 50)
+
+
+@dataclass(frozen=True)
+class Shot:
+    position: Floats  # (3,)
+    rotation: Floats  # (3, 3) It looks along y.
+    lens: float
+
+
+def shot_of_action(episode: Episode, window: Floats, obstructions: Obstructions) -> Shot:
+    times = np.linspace(episode.start, episode.end, 8).tolist()
+    cloud = _cloud(episode, times, times, with_source=True)
+    return _best(episode, _ALONG_THE_FLIGHT if episode.is_attempt else _SIDE_ON, cloud, times[0], window, obstructions)
+
+
+def shot_of_moments(episode: Episode, numbers: Sequence[int], window: Floats, obstructions: Obstructions) -> Shot:
+    """`window` (2, 2) has the corners of the free part of the picture, in widths of the sensor from its middle."""
+    moments = [episode.moments[number] for number in numbers]
+    times, kinds = [moment.time for moment in moments], {moment.kind for moment in moments}
+    if not episode.is_attempt:
+        angle = _OVER_THE_SHOULDER if Kind.FINDS in kinds else _FACING if Kind.MEETS in kinds else _SIDE_ON
+        return _best(episode, angle, _cloud(episode, times, times), times[0], window, obstructions)
+    if kinds & {Kind.STARTS, Kind.UNSEEN, Kind.SEES}:
+        cloud = _cloud(episode, times, times, with_source=Kind.STARTS in kinds)
+        return _best(episode, _ALONG_THE_FLIGHT, cloud, times[0], window, obstructions)
+    # The thing itself is in a close shot only when it gets there.
+    cloud = _cloud(episode, times, [one.time for one in moments if one.kind in (Kind.MEETS, Kind.MISSES)])
+    return _best(episode, _AT_THE_AGENT, cloud, times[0], window, obstructions)
+
+
+def _cloud(episode: Episode, times: Sequence[float], thing_times: Sequence[float], with_source: bool = False) -> Floats:
+    """The agent at some times, and the thing at others. Its source is whoever sets it off, who is about as tall."""
+    take, agent = episode.take, episode.agent
+    air = _AIR * take.facts.size[agent]
+    boxes = [(point, air) for time in times for point in take.record_at(time).points[agent]]
+    boxes += [(episode.truth_at(time), air + take.record_at(time).radius[episode.stimulus]) for time in thing_times]
+    if (owner := take.facts.owner[episode.stimulus]) >= 0:
+        boxes += [(point, air) for time in thing_times for point in take.record_at(time).points[owner]]
+    if episode.is_attempt:
+        aims = [episode.passes_at, *(take.record_at(time).interception[agent] for time in times)]
+        boxes += [(aim, 2 * air) for aim in aims if aim is not None and np.isfinite(aim).all()]
+    if episode.is_attempt and with_source:
+        source = episode.truth_at(episode.start)
+        boxes += [(source, 3 * air), (np.append(source[:2], take.record_at(episode.start).eye[agent, 2]), 2 * air)]
+    return np.concatenate([centre + half * _CORNERS for centre, half in boxes])
+
+
+def _best(
+    episode: Episode, angle: Angle, cloud: Floats, time: float, window: Floats, obstructions: Obstructions
+) -> Shot:
+    """The first that has a clear view, or else the clearest."""
+    record, agent = episode.take.record_at(time), episode.agent
+    size, begun = episode.take.facts.size[agent], episode.take.record_at(episode.start)
+    outward = (episode.truth_at(episode.start) - begun.hips[agent]) * (1 - UP)
+    outward = unit(outward if length(outward) > _AIR * size else begun.eye_rotation[agent, :, 1] * (1 - UP) + 1e-6)
+    # All of an episode's cameras prefer one side, so that left and right do not swap at a cut.
+    leaning = episode.passes_at - begun.hips[agent] if episode.is_attempt else begun.eye_rotation[agent, :, 1]
+    side = cross(UP, outward) * (1 if leaning @ cross(UP, outward) > 0 else -1)
+    floor = record.points[agent, :, 2].min() + _LOWEST * size
+    targets = np.array([record.eye[agent], record.hips[agent], episode.truth_at(time)])
+    radii = np.array([2 * _AIR * size, 2 * _AIR * size, 2 * record.radius[episode.stimulus] + _AIR * size])
+    tried = []
+    for hand in (1, -1):
+        for lens in (angle.lens, *_WIDER_LENSES):
+            for turn in np.radians(angle.turns) * hand:
+                away = outward * np.cos(turn) + side * np.sin(turn) + UP * np.tan(np.radians(angle.height))
+                rotation = frame_from(-away, UP)
+                position = stand_for(cloud, rotation, window * SENSOR / lens)
+                shot = Shot(np.append(position[:2], max(position[2], floor)), rotation, lens)
+                tried.append((obstructions(episode, time, shot.position, targets, radii), len(tried), shot))
+                if not tried[-1][0]:
+                    return shot
+    return min(tried)[2]

@@ -1,0 +1,79 @@
+"""The agent's own view twice over: as the world is, and as it perceives it, late and sharp only in the middle."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...basics.arrays import Floats
+from ...explainer import page as sizes
+from ...explainer.episodes import duration_text
+from ...explainer.plan import Chapter, Stage, eyes_delay
+from ...explainer.shots import SENSOR
+from ...perception.senses.vision_space import clear_zone
+from ..data.sequencer import new_effect, new_scene_strip
+from ..overlays.holder import marked
+from .lettering import PLATE, Pen, frames_spanned
+from .stages import EYE_LENS, Stages
+
+# For each coarser copy of the picture: its blur, as a share of the panel's longer side, and the multiples of the clear
+# zone at which it begins and is whole. It is a likeness: the mind itself gets cells, not pixels.
+_BLURS = ((0.012, 1.5, 5.0), (0.035, 5.0, 12.0))
+_OUTLINE = np.radians(np.arange(0, 360, 45))
+_DIVIDER = 4.0
+
+
+def add_eyes(pen: Pen, stages: Stages, chapter: Chapter) -> None:
+    episode, clips, page = chapter.episode, chapter.on(Stage.EYES), pen.page
+    (middles, size), stage = page.halves, stages.scenes[Stage.EYES]
+    attention = episode.take.record_at(chapter.time_of(clips[-1])).attention_factor[episode.agent]
+    clear = float(np.tan(clear_zone(attention))) * EYE_LENS / SENSOR * size.max()
+    masks = [_outside_of(middles[1], clear * begins, clear * whole, page.half) for _, begins, whole in _BLURS]
+    for clip in clips:
+        frames = frames_spanned(clip)
+        # The true view lies above, and so hides what the blur spreads over the divide.
+        for channel, middle, delay in ((2 + len(_BLURS), middles[0], 0), (1, middles[1], eyes_delay(episode))):
+            first = stages.frame_of(chapter, Stage.EYES, clip.step - delay)
+            strip = new_scene_strip(pen.edit, stage, channel, frames, range(first, first + len(clip.steps)))
+            strip.blend_type = "ALPHA_OVER"
+            strip.transform.offset_x, strip.transform.offset_y = np.rint(middle * page.scale).tolist()
+        for channel, ((share, _, _), mask) in enumerate(zip(_BLURS, masks, strict=True), 2):
+            blur = new_effect(pen.edit, "GAUSSIAN_BLUR", "Coarse", channel, frames, strip)
+            blur.size_x = blur.size_y = share * size.max() * page.scale
+            modifier = blur.modifiers.new("Edge", "MASK")
+            modifier.input_mask_type, modifier.input_mask_id = "ID", mask
+    whole, lag = frames_spanned(*clips), duration_text(episode.take.facts.vision_lag[episode.agent])
+    along = page.half * (middles[0] == 0)
+    pen.bar(whole, "Divide", np.array([-along, along]), _DIVIDER, PLATE)
+    for middle, text in zip(middles, ("What is there", "What it perceives"), strict=True):
+        pen.text(
+            whole,
+            text,
+            middle + np.array([0, size[1] / 2 - sizes.MARGIN - sizes.TITLE_SIZE * 0.7]),
+            sizes.TITLE_SIZE,
+            boxed=True,
+        )
+    pen.band(whole, pen.page.caption_height)
+    pen.caption(whole, f"Through the eyes of {episode.agent_name}: {lag} late, sharp only in the middle", above=0.0)
+
+
+def _outside_of(middle: Floats, inner: float, outer: float, half_page: Floats) -> Any:
+    """A mask that is clear within one radius and solid beyond the other."""
+    mask: Any = marked(bpy.data.masks.new("AVA Coarse Vision"))
+    layer = mask.layers.new(name="Clear zone")
+    spline = layer.splines.new()
+    layer.invert, spline.use_cyclic = True, True
+    spline.points.add(len(_OUTLINE) - len(spline.points))
+    # A mask's square has the picture's longer side.
+    side = 2 * half_page.max()
+    for point, angle in zip(spline.points, _OUTLINE.tolist(), strict=True):
+        outward = np.array([np.cos(angle), np.sin(angle)])
+        place, tangent = (
+            0.5 + (middle + inner * outward) / side,
+            outward[::-1] * (-1, 1) * inner / side / len(_OUTLINE) * 2,
+        )
+        point.co, point.handle_left, point.handle_right = (
+            one.tolist() for one in (place, place - tangent, place + tangent)
+        )
+        point.weight = (outer - inner) / side
+    return mask

@@ -1,0 +1,84 @@
+"""Renders an explainer: the edit that the scene has, or else one that is made for the occasion."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from bpy.types import Scene
+
+from ...basics.errors import AvaError
+from ...basics.progress import Work, portion
+from ..data.members import STAGE
+from ..data.sequencer import TIMING, all_strips, frames_of
+from ..session import states
+from ..video import engines, output
+from ..video.changes import Changes
+from ..video.delivery import Delivery
+from ..video.renderer import render_to
+from . import scenes
+from .edit import FRAMES, TOLD, ExplainerOptions, make_edit, told_in
+from .story import story_of
+
+_EDITED = 0.05
+# Strips that look the same on all of their frames, unless they are keyed or what they take in changes.
+_STEADY = {"TEXT", "COLOR", "GAUSSIAN_BLUR", "SOUND"}
+
+
+def render_explainer(scene: Scene, path: Path, options: ExplainerOptions) -> Work[str]:
+    """Write an MP4 or a numbered PNG sequence, and return a summary. The file is left as it was, come what may."""
+    source, edit, video_options = scenes.source_of(scene), scenes.edit_of(scene), options.checked()
+    path, note = Path(path).absolute(), None
+    output.check_path(path, transparent=False)
+    with Changes() as changes:
+        changes.keep_frame(source)
+        if edit is None:
+            edit = yield from portion(make_edit(source, options), 0, _EDITED)
+            changes.callback(scenes.remove_explainer, source)
+        else:
+            note = yield from portion(_check_edit(edit, source, options), 0, _EDITED)
+        delivery = Delivery(path, range(edit.frame_start, edit.frame_end + 1))
+        delivery.tell(note)
+        stages = [one for one in scenes.scenes_of(source) if one.get(STAGE)]
+        for stand_in in {engines.set_engine(changes, stage, video_options) for stage in stages}:
+            delivery.tell(stand_in)
+        delivery.set_format(changes, edit, None)
+        changes.keep(edit, "frame_current")
+        made: dict[object, Path] = {}
+
+        def shoot(frame: int, picture: Path) -> None:
+            if earlier := made.get(contents := _contents(edit, frame)):
+                shutil.copyfile(earlier, picture)
+                return
+            edit.frame_current, made[contents] = frame, picture
+            render_to(edit, picture)
+            if error := next(filter(None, map(states.error_in, stages)), None):
+                picture.unlink()
+                raise AvaError(f"The scene could not be simulated: {error}")
+
+        return (yield from portion(delivery.film(edit, shoot, has_sound=True), _EDITED, 1))
+
+
+def _check_edit(edit: Any, source: Scene, options: ExplainerOptions) -> Work[str | None]:
+    """Returns a warning if the scene has changed under it."""
+    if options.size or options.frames or options.slow:
+        raise AvaError(
+            f"The edit in the scene '{edit.name}' has its own size, frames and speed. "
+            "Leave those options out, or remove the explainer to have a new one made."
+        )
+    story = yield from story_of(source, *edit[FRAMES])
+    if told_in(story) == edit[TOLD]:
+        return None
+    return "The take has changed since the edit was made, so its captions may be untrue. Remove the explainer."
+
+
+def _contents(edit: Any, frame: int) -> object:
+    """Equal for frames that must look alike, as those of a freeze do."""
+    strips = [strip for strip in all_strips(edit) if frame in frames_of(strip) and strip.type != "SOUND"]
+    is_keyed = edit.animation_data and (edit.animation_data.action or edit.animation_data.drivers)
+    is_steady = all(strip.type in _STEADY or (strip.type == "SCENE" and _is_held(strip)) for strip in strips)
+    return frozenset(strip.name for strip in strips) if is_steady and not is_keyed else frame
+
+
+def _is_held(strip: Any) -> bool:
+    trimmed = getattr(strip, TIMING.trimmed_before) + getattr(strip, TIMING.trimmed_after)
+    return strip.scene is not None and trimmed == strip.scene.frame_end - strip.scene.frame_start
