@@ -39,7 +39,7 @@ _PLAYERS = {
     **{
         f"Wall {place + 1}": (
             "defender",
-            ((9.0 + 2 * place, -17.0 - place), (-4.3 + 0.55 * place, -12.9), (-8.0 - 1.5 * place, -18.0)),
+            ((9.0 + 2 * place, -17.0 - place), (-3.75 + 0.55 * place, -12.9), (-8.0 - 1.5 * place, -18.0)),
         )
         for place in range(3)
     },

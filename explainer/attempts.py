@@ -14,20 +14,32 @@ from ..perception.senses.pipeline import PASSED
 from ..replay.stored import StoredTake
 from ..simulation.take.events import Event
 from ..simulation.world.contact import Capsules
-from .episodes import Episode, Kind, Moment, distance_text, duration_text, events_between, short_name
+from .episodes import (
+    Episode,
+    Kind,
+    Moment,
+    distance_text,
+    duration_text,
+    events_between,
+    expected_place,
+    frame_from_on,
+    short_name,
+)
 
 # Names what stands between an agent's eye and a stimulus at some time, if that can be found.
 Blocker = Callable[[StoredTake, int, int, float], str | None]
 
 # Seconds: how early a guess may come, how long after its expected arrival a ball may still be met, and how long the
 # verdict waits after that.
-_EARLIEST_GUESS, _LATEST_MEETING, _AFTERMATH = 0.6, 0.3, 0.3
+_EARLIEST_GUESS, _LATEST_MEETING, _AFTERMATH = 0.6, 0.3, 0.2
+# What it learns in the last of these seconds comes too late to use.
+_LAST_CHANCE = 0.15
 # A shorter loss of sight, in seconds, is not worth telling.
 _BRIEFEST_UNSEEN = 0.04
 # What is thrown flies for no longer than this many seconds, and at more than that many m/s.
 _LONGEST_FLIGHT, _FLYING = 2.5, 2.5
-# In metres: a forecast this near is right; a keeper is within this of its goal; and a wider miss is no near one.
-_GOOD_FORECAST, _KEEPS_WITHIN, _NEAR_MISS = 0.1, 16.5, 1.0
+# In metres: the errors of forecasts; how near its goal a keeper is; and the widest miss that is a near one.
+_GOOD_FORECAST, _POOR_FORECAST, _KEEPS_WITHIN, _NEAR_MISS = 0.1, 0.6, 16.5, 1.0
 _KILOMETRES_AN_HOUR = 3.6
 
 
@@ -87,9 +99,19 @@ class _Attempt:
         share = -ahead[step - 1] / max(ahead[step] - ahead[step - 1], 1e-6)
         return path[step - 1] + (path[step] - path[step - 1]) * share
 
-    def aim_at(self, time: float) -> Floats:
-        """(3,) Where the agent means to meet it, in the first frame from that time on. NaN if nowhere."""
-        return self.take.record_at(np.ceil(time * self.take.fps - 1e-6) / self.take.fps).interception[self.agent]
+    @property
+    def thing(self) -> str:
+        return short_name(self.take.facts.stimulus_names[self.stimulus]) if self.shot is None else "the ball"
+
+    def after_start(self, time: float) -> str:
+        return f"{duration_text(time - self.start)} after {'it set off' if self.shot is None else 'the kick'}"
+
+    def expected_at(self, time: float) -> Floats:
+        return expected_place(self.take, self.agent, time)
+
+    def error_at(self, time: float) -> float:
+        expected = self.expected_at(time)
+        return float(length(expected - self.passing(expected)))
 
     def _gap_at(self, time: float) -> Floats:
         record, centre = self.take.record_at(time), self.truth_at(time)
@@ -130,30 +152,34 @@ def _at_flight(take: StoredTake, commitment: Event) -> _Attempt:
 def _told(attempt: _Attempt, blocker: Blocker) -> Episode:
     take, end = attempt.take, attempt.end
     unseen, seen_at = _sight(attempt, blocker)
-    moments = [_start(attempt), *([unseen] if unseen else [])]
-    if seen_at < end:
-        told = "Sees it at last" if unseen else "Sees it move"
-        caption = f"{told}, {duration_text(seen_at - attempt.start)} after it set off"
-        moments.append(Moment(seen_at, Kind.SEES, "Sees it", caption))
-    commitments = attempt.events("committed", attempt.start - _EARLIEST_GUESS, end)
-    commitment = commitments[0].time if commitments else None
-    aim = attempt.aim_at(commitment) if commitment is not None else np.full(3, np.nan)
-    passes_at = attempt.passing(aim) if np.isfinite(aim).all() else attempt.truth_at(end)
-    is_wrong_way = False
-    if commitment is not None and np.isfinite(aim).all():
-        if commitment < min(seen_at, attempt.start + take.facts.vision_lag[attempt.agent]):
-            hips, right = take.record_at(commitment).hips[attempt.agent], cross(UP, attempt.way)
-            is_wrong_way = bool(((aim - hips) @ right) * ((passes_at - hips) @ right) < 0)
-            moments.append(_guess(commitment, attempt.start, is_wrong_way))
-        else:
-            caption = f"Commits: {_forecast(aim - passes_at, attempt.way)}"
-            moments.append(Moment(np.ceil(commitment * take.fps - 1e-6) / take.fps, Kind.COMMITS, "Commits", caption))
+    caption = f"Sees {attempt.thing} {'at last' if unseen else 'move'}, {attempt.after_start(seen_at)}"
+    moments = [_start(attempt), *([unseen] if unseen else []), Moment(seen_at, Kind.SEES, "Sees it", caption)]
+    commitment = next((one.time for one in attempt.events("committed", attempt.start - _EARLIEST_GUESS, end)), None)
+    passes_at, is_wrong_way = attempt.truth_at(end), False
+    if commitment is not None and commitment < attempt.start + take.facts.vision_lag[attempt.agent]:
+        record, right = take.record_at(frame_from_on(take, commitment)), cross(UP, attempt.way)
+        sides = (np.array([record.interception[attempt.agent], passes_at]) - record.hips[attempt.agent]) @ right
+        is_wrong_way = bool(sides.prod() < 0)
+        moments.append(_guess(commitment, attempt.start, is_wrong_way))
+    elif commitment is not None:
+        expected = attempt.expected_at(commitment)
+        passes_at = attempt.passing(expected)
+        caption = f"Commits: {_forecast(expected - passes_at, attempt.way)}"
+        moments.append(Moment(commitment, Kind.COMMITS, "Commits", caption))
     moments = [*sorted((one for one in moments if one.time < end), key=lambda one: one.time), _result(attempt)]
     chip, cause = _verdict(attempt), _cause(attempt, seen_at, commitment, is_wrong_way, unseen is not None)
     moments.append(Moment(min(end + _AFTERMATH, take.duration), Kind.VERDICT, chip, f"{chip}: {cause}"))
     interest = len(moments) + 2 * bool(unseen) + is_wrong_way + bool(attempt.contact) - 3 * (commitment is None)
     gap = None if attempt.contact else attempt.nearest[1]
-    return Episode(take, attempt.agent, attempt.stimulus, moments, interest, True, passes_at, gap)
+    return Episode(take, attempt.agent, attempt.stimulus, moments, interest, passes_at, gap, _goal_mouth(attempt))
+
+
+def _goal_mouth(attempt: _Attempt) -> Floats | None:
+    goals, goal = attempt.take.goals, -1 if attempt.shot is None else attempt.take.shots.goal[attempt.shot]
+    if goal < 0:
+        return None
+    corners = np.array([(side * goals.width[goal] / 2, 0, goals.height[goal]) for side in (-1, 1)])
+    return goals.centre[goal] + corners @ goals.facing[goal].T
 
 
 def _start(attempt: _Attempt) -> Moment:
@@ -162,9 +188,7 @@ def _start(attempt: _Attempt) -> Moment:
     speed = length(attempt.truth_at(start + 3 * TICK) - attempt.truth_at(start + 2 * TICK)) / TICK
     pace = f"{away} away, at {_KILOMETRES_AN_HOUR * speed:.0f} km/h"
     if attempt.shot is None:
-        return Moment(
-            start, Kind.STARTS, "Sets off", f"{short_name(take.facts.stimulus_names[attempt.stimulus])} sets off {pace}"
-        )
+        return Moment(start, Kind.STARTS, "Sets off", f"{attempt.thing} sets off {pace}")
     kicker = take.shots.kicker[attempt.shot]
     who = f"{short_name(take.facts.names[kicker])} shoots" if kicker >= 0 else "A shot"
     return Moment(start, Kind.STARTS, "Kick", f"{who} from {pace}")
@@ -208,9 +232,7 @@ def _forecast(error: Floats, way: Floats) -> str:
 
 def _result(attempt: _Attempt) -> Moment:
     if attempt.contact:
-        caption = (
-            f"Gets the {attempt.contact.detail} to it, {duration_text(attempt.end - attempt.start)} after it set off"
-        )
+        caption = f"Gets the {attempt.contact.detail} to it, {attempt.after_start(attempt.end)}"
         return Moment(attempt.end, Kind.MEETS, "Touch", caption)
     gap = length(np.diff(attempt.nearest[1], axis=0))[0]
     word = "Short" if gap < _NEAR_MISS else "Beaten"
@@ -230,15 +252,20 @@ def _cause(attempt: _Attempt, seen_at: float, commitment: float | None, is_wrong
     if attempt.contact and _verdict(attempt) == "Goal":
         return "the touch was not enough"
     if is_wrong_way:
-        return "in spite of a wrong guess" if attempt.contact else "it was going the wrong way before it could see"
+        return (
+            "in spite of a wrong guess" if attempt.contact else f"already going the wrong way on seeing {attempt.thing}"
+        )
     if seen_at >= attempt.end:
         return "it never saw it coming"
     if attempt.contact:
         return f"{left} from sight to touch was time enough"
     if _verdict(attempt) in ("No goal", "Woodwork"):
         return "the shot was off target"
-    last_aim = attempt.aim_at(attempt.end - 2 / attempt.take.fps)
-    error = length(last_aim - attempt.passing(last_aim)) if np.isfinite(last_aim).all() else 0.0
-    if commitment is not None and not was_unseen and error > length(np.diff(attempt.nearest[1], axis=0))[0]:
-        return f"to the last it reached for a place {distance_text(error)} off"
-    return f"seen late, with only {left} left to get there" if was_unseen else f"too far to reach in {left}"
+    if was_unseen:
+        return f"seen late, with only {left} left to get there"
+    gap = length(np.diff(attempt.nearest[1], axis=0))[0]
+    if commitment is not None and (error := attempt.error_at(attempt.end - _LAST_CHANCE)) > gap:
+        return f"its forecast was {distance_text(error)} off to the last"
+    if commitment is not None and (error := attempt.error_at(commitment)) > max(gap, _POOR_FORECAST):
+        return f"it set off on a forecast that was {distance_text(error)} off"
+    return f"too far to reach in {left}"

@@ -1,11 +1,13 @@
 """An episode is one agent dealing with one thing, told as a few moments."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
 from ..basics.arrays import Floats
+from ..overlays.belief_layers import paths_ahead
 from ..replay.stored import StoredTake
 from ..simulation.take.events import Event
 
@@ -42,10 +44,15 @@ class Episode:
     stimulus: int
     moments: list[Moment]  # In order of time.
     interest: float
-    is_attempt: bool  # To stop something in flight.
-    # Of an attempt: where the thing passed the agent, or would have; and, for a miss, the two ends of the gap.
+    # Of an attempt to stop something in flight: where that passed the agent, or would have; for a miss, the two ends
+    # of the gap; and the ends of the goal's bar.
     passes_at: Floats | None = None
     gap: Floats | None = None
+    bar: Floats | None = None
+
+    @property
+    def is_attempt(self) -> bool:
+        return self.passes_at is not None
 
     @property
     def start(self) -> float:
@@ -59,10 +66,6 @@ class Episode:
     def agent_name(self) -> str:
         return short_name(self.take.facts.names[self.agent])
 
-    @property
-    def stimulus_name(self) -> str:
-        return short_name(self.take.facts.stimulus_names[self.stimulus])
-
     def truth_at(self, time: float) -> Floats:
         return self.take.stimuli_at(time)[self.stimulus]
 
@@ -70,6 +73,17 @@ class Episode:
 def events_between(take: StoredTake, kind: str, agent: int, stimulus: int, start: float, end: float) -> list[Event]:
     wanted = kind, agent, stimulus
     return [one for one in take.events if (one.kind, one.agent, one.stimulus) == wanted and start <= one.time <= end]
+
+
+def frame_from_on(take: StoredTake, time: float) -> float:
+    """The time of the first frame that is not before `time`. A take keeps what is in the mind only on frames."""
+    return math.ceil(time * take.fps - 1e-6) / take.fps
+
+
+def expected_place(take: StoredTake, agent: int, time: float) -> Floats:
+    """Where the agent expects to meet what it attends to, as the first frame from that time on has it."""
+    time = frame_from_on(take, time)
+    return paths_ahead(take.record_at(time), np.array([agent]), time)[0][0, -1]
 
 
 def short_name(name: str) -> str:

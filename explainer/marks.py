@@ -19,7 +19,7 @@ from .episodes import Episode, Kind
 
 Draw = Callable[[Sketch, Snapshot, Episode], None]
 
-_TRAIL_STEPS = 24
+_TRAIL_STEPS = 72
 # In the agent's own sizes: how far a mark near its hands comes forward.
 _PAST_THE_GLOVES = 0.3
 
@@ -83,17 +83,17 @@ _OF_ATTEMPTS = (
     ),
     Mark("Sight blocked", Ink.BLOCKED_SIGHT, partial(_draw_sight, is_clear=False), (Kind.STARTS, Kind.UNSEEN), _ENDS),
     _TRUE_PATH,
-    Mark("Where it believes it is", Ink.BELIEF, _layer(belief_layers.draw_belief), (Kind.SEES,), _ENDS),
-    Mark("Forecast: rings show doubt", Ink.PATH, _layer(belief_layers.draw_path), (Kind.COMMITS,), _ENDS),
-    Mark("Where it reaches", Ink.INTERCEPTION, _layer(belief_layers.draw_interception), (Kind.GUESSES, Kind.COMMITS)),
-    Mark("Where it will really pass", Ink.CELL, _draw_passing, (Kind.GUESSES, Kind.COMMITS), _ENDS),
+    Mark("Believed position", Ink.BELIEF, _layer(belief_layers.draw_belief), (Kind.SEES,), _ENDS),
+    Mark("Forecast, ringed by its doubt", Ink.PATH, _layer(belief_layers.draw_path), (Kind.COMMITS,), _ENDS),
+    Mark("The guess", Ink.INTERCEPTION, _layer(belief_layers.draw_interception), (Kind.GUESSES,), (Kind.SEES, *_ENDS)),
+    Mark("Where it will really go", Ink.CELL, _draw_passing, (Kind.GUESSES, Kind.COMMITS), _ENDS),
     Mark("The gap", Ink.GAZE, _draw_gap, (Kind.MISSES,)),
     _TOUCH,
 )
 _OF_NOTICES = (
     Mark("Where it looks", Ink.GAZE, _layer(vision_layers.draw_gaze), (Kind.HEARS, Kind.NOTICES)),
     Mark("Where the sound seems to be", Ink.SOUND, _layer(sense_layers.draw_heard), (Kind.HEARS,)),
-    Mark("Where it believes it is", Ink.BELIEF, _layer(belief_layers.draw_belief), tuple(set(Kind) - {Kind.HEARS})),
+    Mark("Believed position", Ink.BELIEF, _layer(belief_layers.draw_belief), tuple(set(Kind) - {Kind.HEARS})),
     Mark(
         "What it sees sharply",
         Ink.CLEAR_ZONE,

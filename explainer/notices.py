@@ -62,7 +62,7 @@ def _told(take: StoredTake, agent: int, stimulus: int, start: float, end: float)
         held = min(start + _HOLD, end)
         error = length(take.record_at(held).belief[agent, stimulus] - take.stimuli_at(held)[stimulus])
         moments.append(Moment(held, Kind.SEES, "Follows", f"Knows where {what} is to within {distance_text(error)}"))
-    return Episode(take, agent, stimulus, sorted(moments, key=lambda one: one.time), interest, is_attempt=False)
+    return Episode(take, agent, stimulus, sorted(moments, key=lambda one: one.time), interest)
 
 
 def _found_at(take: StoredTake, agent: int, stimulus: int, start: float, end: float) -> float | None:

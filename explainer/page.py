@@ -7,13 +7,13 @@ import numpy as np
 from ..basics.arrays import Floats
 from ..overlays.shapes import POINTS
 
-TITLE_SIZE, CAPTION_SIZE, CHIP_SIZE, NAME_SIZE = 26.0, 34.0, 21.0, 23.0
-MARGIN, CHIPS_HEIGHT, _TITLE_HEIGHT = 18.0, 62.0, 70.0
+TITLE_SIZE, CAPTION_SIZE, CHIP_SIZE, NAME_SIZE = 28.0, 37.0, 22.0, 26.0
+MARGIN, CHIPS_HEIGHT, _TITLE_HEIGHT = 18.0, 68.0, 70.0
 _LINE_SPACING = 1.25
 # A picture this many points wide has room for a caption on one line.
 _ONE_LINE = 1200.0
 # A letter's mean width, in sizes of the font.
-_LETTER = 0.56
+_LETTER = 0.52
 # A name stands off its shape in one of these directions, by one of these many points, the first that is free.
 _BEARINGS, _REACHES = np.radians([60, 120, 20, 160, 90, -30, -150, -60, -120, -90]), (70.0, 115.0, 170.0, 230.0)
 

@@ -7,21 +7,22 @@ from enum import Enum
 
 from ..basics.errors import AvaError
 from ..overlays.shapes import Shapes
-from .episodes import Episode, Kind
+from .episodes import Episode, Kind, Moment, frame_from_on
 from .marks import Mark, marks_after
 
 MOST_CHAPTERS = 3
 # By how much a replay slows down, unless the user says: of attempts, and of all else.
-_SLOW_ATTEMPTS, _SLOW_NOTICES = 4, 2
+_SLOW_ATTEMPTS, _SLOW_NOTICES = 3, 2
 EYES_SLOWING = 2
 # Seconds of the take: shown before and after an episode at full speed, before its replay, and through the eyes.
-_LEAD_IN, _LEAD_OUT, _REPLAY_LEAD, _THROUGH_THE_EYES = 1.3, 0.8, 0.1, 1.0
+_LEAD_IN, _LEAD_OUT, _REPLAY_LEAD, _THROUGH_THE_EYES = 1.1, 0.6, 0.1, 0.5
 # A longer wait between moments, in seconds of the replay, is cut short.
 _LONGEST_RUN = 2.0
 # Seconds of a freeze: to begin with, for each word of its caption, and for each shape that it names.
 _FREEZE, _PER_WORD, _PER_NAME, _EYES_FREEZE = 0.9, 0.17, 0.7, 3.0
-# The eyes' view freezes this many seconds before the touch or the miss, when the thing is near and still ahead.
-_NEARLY_THERE = 0.15
+# Seconds for the eyes to settle on what they have turned to.
+_SETTLING = 0.2
+_OF_THE_WORLD = (Kind.UNSEEN, Kind.MISSES, Kind.VERDICT)
 # Moments of one group are seen through one camera.
 _SHOT_OF = {Kind.STARTS: 0, Kind.UNSEEN: 0, Kind.SEES: 0, Kind.MEETS: 1, Kind.MISSES: 1, Kind.VERDICT: 1}
 
@@ -124,12 +125,7 @@ def _add_replay(chapter: Chapter, slowing: int, frames: range, named: set[str], 
     fps, group = episode.take.fps, None
     step = max(math.floor((episode.start - _REPLAY_LEAD) * fps), frames[0]) * slowing
     for number, moment in enumerate(episode.moments):
-        exact = moment.time * fps * slowing
-        # A kick is shown before the ball has left, and a sound or a touch once it has come.
-        wanted = math.floor(exact + 1e-6) if moment.kind == Kind.STARTS else math.ceil(exact - 1e-6)
-        frozen = max(
-            min(round(exact) if moment.kind == Kind.MISSES else wanted, frames[-1] * slowing), step - bool(number)
-        )
+        frozen = max(min(_step_of(episode, moment, slowing), frames[-1] * slowing), step - bool(number))
         is_cut = (own := _SHOT_OF.get(moment.kind, moment.kind)) != group
         if frozen - step > _LONGEST_RUN * fps:
             step, is_cut = frozen - round(_LONGEST_RUN * fps), True
@@ -148,12 +144,23 @@ def _add_replay(chapter: Chapter, slowing: int, frames: range, named: set[str], 
         step = frozen + 1
 
 
+def _step_of(episode: Episode, moment: Moment, slowing: int) -> int:
+    """A kick is shown before the ball has left, a touch once it has come, and a thought once the take has it."""
+    rate = episode.take.fps * slowing
+    if moment.kind == Kind.STARTS:
+        return math.floor(moment.time * rate + 1e-6)
+    if moment.kind == Kind.MEETS:
+        return math.ceil(moment.time * rate)
+    return round((moment.time if moment.kind in _OF_THE_WORLD else frame_from_on(episode.take, moment.time)) * rate)
+
+
 def _add_eyes(chapter: Chapter, frames: range) -> None:
     episode, clips = chapter.episode, chapter.clips
     fps, rate = episode.take.fps, episode.take.fps * EYES_SLOWING
-    end = episode.moments[-2].time - _NEARLY_THERE if episode.is_attempt else episode.moments[1].time
+    # Its lateness shows best as it first sees what has been going on.
+    end = next((one.time for one in episode.moments if one.kind == Kind.SEES), episode.moments[1].time + _SETTLING)
     earliest = frames[0] * EYES_SLOWING + eyes_delay(episode)
-    frozen = max(round(end * rate), earliest)
+    frozen = max(min(round(end * rate), frames[-1] * EYES_SLOWING), earliest)
     first = max(frozen - round(_THROUGH_THE_EYES * rate), earliest)
     if frozen > first:
         clips.append(Clip(Stage.EYES, clips[-1].end, frozen - first, EYES_SLOWING, first))

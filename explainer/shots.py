@@ -8,7 +8,7 @@ import numpy as np
 from ..basics.arrays import Floats
 from ..basics.geometry import UP, cross, frame_from, length, unit
 from ..overlays.framing import stand_for
-from .episodes import Episode, Kind
+from .episodes import Episode, Kind, expected_place, frame_from_on
 
 # How many of the lines from a place to some points (n, 3), which have those radii (n,), are blocked at a time.
 Obstructions = Callable[[Episode, float, Floats, Floats, Floats], int]
@@ -18,6 +18,10 @@ SENSOR = 36.0  # mm, across the picture's longer side.
 _WIDER_LENSES = (35.0, 22.0)
 # In the agent's own sizes: the air that is left round what matters, and the least height over the agent's feet.
 _AIR, _LOWEST = 0.3, 0.3
+# A close shot has the thing itself in it only if that is within so many of them.
+_NEAR = 3.0
+# The agent's own view is so many of them wide where the thing is, as far as these lenses allow.
+_EYES_SPAN, _EYE_LENSES = 7.0, (24.0, 70.0)
 _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 
 
@@ -30,7 +34,7 @@ class Angle:
     lens: float
 
 
-_ALONG_THE_FLIGHT, _AT_THE_AGENT = Angle((16, 30, 60), 9, 70), Angle((28, 50, 10), 7, 50)
+_ALONG_THE_FLIGHT, _AT_THE_AGENT = Angle((14, 30, 60), 6, 85), Angle((28, 50, 10), 7, 50)
 _SIDE_ON, _OVER_THE_SHOULDER = Angle((70, 100, 45, 125), 14, 42), Angle((140, 115, 160, 80), 16, 42)
 _FACING = Angle((45, 70, 25, 100), 8, 50)
 
@@ -58,9 +62,16 @@ def shot_of_moments(episode: Episode, numbers: Sequence[int], window: Floats, ob
     if kinds & {Kind.STARTS, Kind.UNSEEN, Kind.SEES}:
         cloud = _cloud(episode, times, times, with_source=Kind.STARTS in kinds)
         return _best(episode, _ALONG_THE_FLIGHT, cloud, times[0], window, obstructions)
-    # The thing itself is in a close shot only when it gets there.
-    cloud = _cloud(episode, times, [one.time for one in moments if one.kind in (Kind.MEETS, Kind.MISSES)])
+    hips, size = episode.take.record_at(times[0]).hips[episode.agent], episode.take.facts.size[episode.agent]
+    near = [time for time in times if length(episode.truth_at(time) - hips) < _NEAR * size or Kind.MISSES in kinds]
+    cloud = _cloud(episode, times, near)
     return _best(episode, _AT_THE_AGENT, cloud, times[0], window, obstructions)
+
+
+def eye_lens(episode: Episode, time: float) -> float:
+    """Long enough to make out a thing that is far away."""
+    away = length(episode.truth_at(time) - episode.take.record_at(time).eye[episode.agent])
+    return float(np.clip(SENSOR * away / (_EYES_SPAN * episode.take.facts.size[episode.agent]), *_EYE_LENSES))
 
 
 def _cloud(episode: Episode, times: Sequence[float], thing_times: Sequence[float], with_source: bool = False) -> Floats:
@@ -72,11 +83,17 @@ def _cloud(episode: Episode, times: Sequence[float], thing_times: Sequence[float
     if (owner := take.facts.owner[episode.stimulus]) >= 0:
         boxes += [(point, air) for time in thing_times for point in take.record_at(time).points[owner]]
     if episode.is_attempt:
-        aims = [episode.passes_at, *(take.record_at(time).interception[agent] for time in times)]
+        aims = [episode.passes_at, *(take.record_at(frame_from_on(take, time)).interception[agent] for time in times)]
+        aims += [
+            expected_place(take, agent, one.time)
+            for one in episode.moments
+            if one.kind == Kind.COMMITS and one.time in times
+        ]
         boxes += [(aim, 2 * air) for aim in aims if aim is not None and np.isfinite(aim).all()]
     if episode.is_attempt and with_source:
         source = episode.truth_at(episode.start)
         boxes += [(source, 3 * air), (np.append(source[:2], take.record_at(episode.start).eye[agent, 2]), 2 * air)]
+        boxes += [] if episode.bar is None else [(end, air) for end in episode.bar]
     return np.concatenate([centre + half * _CORNERS for centre, half in boxes])
 
 
@@ -89,12 +106,12 @@ def _best(
     outward = (episode.truth_at(episode.start) - begun.hips[agent]) * (1 - UP)
     outward = unit(outward if length(outward) > _AIR * size else begun.eye_rotation[agent, :, 1] * (1 - UP) + 1e-6)
     # All of an episode's cameras prefer one side, so that left and right do not swap at a cut.
-    leaning = episode.passes_at - begun.hips[agent] if episode.is_attempt else begun.eye_rotation[agent, :, 1]
+    leaning = begun.eye_rotation[agent, :, 1] if episode.passes_at is None else episode.passes_at - begun.hips[agent]
     side = cross(UP, outward) * (1 if leaning @ cross(UP, outward) > 0 else -1)
     floor = record.points[agent, :, 2].min() + _LOWEST * size
     targets = np.array([record.eye[agent], record.hips[agent], episode.truth_at(time)])
     radii = np.array([2 * _AIR * size, 2 * _AIR * size, 2 * record.radius[episode.stimulus] + _AIR * size])
-    tried = []
+    tried: list[tuple[int, int, Shot]] = []
     for hand in (1, -1):
         for lens in (angle.lens, *_WIDER_LENSES):
             for turn in np.radians(angle.turns) * hand:

@@ -6,6 +6,7 @@ from ..basics.arrays import Floats, Ints
 from ..basics.geometry import IDENTITY
 from ..perception.senses.percepts import Sense
 from ..simulation.take.path_cache import PATH_AHEAD
+from ..simulation.take.records import Record
 from .shapes import Sketch
 from .snapshot import Snapshot
 from .styles import Ink
@@ -35,16 +36,8 @@ def draw_path(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     agents = agents[record.moving[agents, focus] & untouched]
     if not len(agents):
         return
-    # The path stops where the agent means to stop the object, and so does not cross the character.
-    left = record.interception_time[agents] - now.time
-    last = np.where(left > 0, np.minimum(left, PATH_AHEAD[-1]), PATH_AHEAD[-1]) / PATH_AHEAD[1]
-    step = np.minimum(np.arange(len(PATH_AHEAD)), last[:, None])
-    index = np.minimum(step.astype(int), len(PATH_AHEAD) - 2)
-    samples = np.concatenate([record.path[agents], record.path_spread[agents, :, None]], axis=-1)
-    row = np.arange(len(agents))[:, None]
-    samples = samples[row, index] + (samples[row, index + 1] - samples[row, index]) * (step - index)[..., None]
-    points, spread = samples[..., :3], np.minimum(samples[..., 3], _WIDEST_SPREAD * now.size[agents, None])
-
+    points, spread, step = paths_ahead(record, agents, now.time)
+    spread = np.minimum(spread, _WIDEST_SPREAD * now.size[agents, None])
     row, part = np.nonzero(step[:, 1:] > step[:, :-1])
     start, span = points[row, part], points[row, part + 1] - points[row, part]
     line = sketch.line * now.readout_scale
@@ -55,6 +48,21 @@ def draw_path(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
         radius = deviations * spread[:, -1]
         lift = np.maximum(radius, _GLOVE * now.size[agents])
         sketch.marker(Form.RING, Ink.PATH, agents, points[:, -1], (0, line / deviations), radius, lift)
+
+
+def paths_ahead(record: Record, agents: Ints, time: float) -> tuple[Floats, Floats, Floats]:
+    """Points (n, H, 3), their spreads (n, H), and their places among the record's own (n, H).
+
+    A path stops where the agent means to stop the object, and so does not cross the character.
+    """
+    left = record.interception_time[agents] - time
+    last = np.where(left > 0, np.minimum(left, PATH_AHEAD[-1]), PATH_AHEAD[-1]) / PATH_AHEAD[1]
+    step = np.minimum(np.arange(len(PATH_AHEAD)), last[:, None])
+    index = np.minimum(step.astype(int), len(PATH_AHEAD) - 2)
+    samples = np.concatenate([record.path[agents], record.path_spread[agents, :, None]], axis=-1)
+    row = np.arange(len(agents))[:, None]
+    samples = samples[row, index] + (samples[row, index + 1] - samples[row, index]) * (step - index)[..., None]
+    return samples[..., :3], samples[..., 3], step
 
 
 def draw_interception(sketch: Sketch, now: Snapshot, agents: Ints) -> None:

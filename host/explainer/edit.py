@@ -11,6 +11,8 @@ from ...explainer.page import Page
 from ...explainer.plan import Stage, plan
 from ..data.sequencer import new_scene_strip
 from ..data.transaction import Transaction
+from ..overlays import font
+from ..overlays.holder import marked
 from ..video.changes import Changes
 from ..video.delivery import size_of
 from ..video.options import VideoOptions
@@ -60,7 +62,7 @@ def make_edit(scene: Scene, options: ExplainerOptions) -> Work[Any]:
         stages.build(chapters)
         yield _STAGED
         edit = scenes.new_edit(scene, stages.page.pixels, chapters[-1].clips[-1].end)
-        edit[FRAMES], edit[TOLD], pen = frames, told_in(story), Pen(edit, stages.page)
+        edit[FRAMES], edit[TOLD], pen = frames, told_in(story), Pen(edit, stages.page, marked(font.packed()))
         for number, chapter in enumerate(chapters, 1):
             for clip in chapter.on(Stage.ACTION) + chapter.on(Stage.REPLAY):
                 first = stages.frame_of(chapter, clip.stage, clip.step)

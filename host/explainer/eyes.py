@@ -14,11 +14,11 @@ from ...perception.senses.vision_space import clear_zone
 from ..data.sequencer import new_effect, new_scene_strip
 from ..overlays.holder import marked
 from .lettering import PLATE, Pen, frames_spanned
-from .stages import EYE_LENS, Stages
+from .stages import Stages
 
 # For each coarser copy of the picture: its blur, as a share of the panel's longer side, and the multiples of the clear
 # zone at which it begins and is whole. It is a likeness: the mind itself gets cells, not pixels.
-_BLURS = ((0.012, 1.5, 5.0), (0.035, 5.0, 12.0))
+_BLURS = ((0.01, 1.0, 3.0), (0.028, 3.0, 7.0))
 _OUTLINE = np.radians(np.arange(0, 360, 45))
 _DIVIDER = 4.0
 
@@ -27,17 +27,20 @@ def add_eyes(pen: Pen, stages: Stages, chapter: Chapter) -> None:
     episode, clips, page = chapter.episode, chapter.on(Stage.EYES), pen.page
     (middles, size), stage = page.halves, stages.scenes[Stage.EYES]
     attention = episode.take.record_at(chapter.time_of(clips[-1])).attention_factor[episode.agent]
-    clear = float(np.tan(clear_zone(attention))) * EYE_LENS / SENSOR * size.max()
+    clear = float(np.tan(clear_zone(attention))) * stage.camera.data.lens / SENSOR * size.max()
     masks = [_outside_of(middles[1], clear * begins, clear * whole, page.half) for _, begins, whole in _BLURS]
     for clip in clips:
         frames = frames_spanned(clip)
         # The true view lies above, and so hides what the blur spreads over the divide.
-        for channel, middle, delay in ((2 + len(_BLURS), middles[0], 0), (1, middles[1], eyes_delay(episode))):
+        for channel, middle, delay in ((3 + len(_BLURS), middles[0], 0), (1, middles[1], eyes_delay(episode))):
             first = stages.frame_of(chapter, Stage.EYES, clip.step - delay)
             strip = new_scene_strip(pen.edit, stage, channel, frames, range(first, first + len(clip.steps)))
             strip.blend_type = "ALPHA_OVER"
             strip.transform.offset_x, strip.transform.offset_y = np.rint(middle * page.scale).tolist()
-        for channel, ((share, _, _), mask) in enumerate(zip(_BLURS, masks, strict=True), 2):
+        # A strip that an effect takes in no longer shows by itself.
+        sharp = new_effect(pen.edit, "GAUSSIAN_BLUR", "Sharp", 2, frames, strip)
+        sharp.size_x = sharp.size_y = 0
+        for channel, ((share, _, _), mask) in enumerate(zip(_BLURS, masks, strict=True), 3):
             blur = new_effect(pen.edit, "GAUSSIAN_BLUR", "Coarse", channel, frames, strip)
             blur.size_x = blur.size_y = share * size.max() * page.scale
             modifier = blur.modifiers.new("Edge", "MASK")
@@ -54,7 +57,7 @@ def add_eyes(pen: Pen, stages: Stages, chapter: Chapter) -> None:
             boxed=True,
         )
     pen.band(whole, pen.page.caption_height)
-    pen.caption(whole, f"Through the eyes of {episode.agent_name}: {lag} late, sharp only in the middle", above=0.0)
+    pen.caption(whole, f"{episode.agent_name} sees {lag} late, and sharply only in the middle", above=0.0)
 
 
 def _outside_of(middle: Floats, inner: float, outer: float, half_page: Floats) -> Any:

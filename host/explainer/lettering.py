@@ -20,7 +20,7 @@ from .stages import Stages
 Colour = Sequence[float]
 
 # The channels below this one hold pictures and sound.
-FIRST_CHANNEL = 12
+_FIRST_CHANNEL = 12
 PLATE, WHITE, _DIM, _LIT = (0.05, 0.07, 0.1), (1.0, 1.0, 1.0), (0.62, 0.67, 0.74), (1.0, 0.8, 0.25)
 _PLATE_OPACITY = 0.85
 # In points.
@@ -33,6 +33,7 @@ class Pen:
 
     edit: Any
     page: Page
+    font: Any
 
     def text(
         self,
@@ -48,6 +49,7 @@ class Pen:
         strip, half = self._new("TEXT", text, frames), self.page.half
         strip.text, strip.font_size, strip.color = text, size * self.page.scale, (*colour, 1.0)
         strip.location, strip.wrap_width = ((at / half + 1) / 2).tolist(), 1 - sizes.MARGIN / half[0]
+        strip.font = self.font
         strip.use_shadow, strip.use_box, strip.box_color = False, boxed, (*PLATE, _PLATE_OPACITY)
         strip.box_margin = _BOX_MARGIN / (2 * half[0])
         anchor_text(strip, across)
@@ -82,7 +84,9 @@ class Pen:
             for one in all_strips(self.edit)
             if frames_of(one).start < frames.stop and frames.start < frames_of(one).stop
         )
-        return new_effect(self.edit, kind, name, max([FIRST_CHANNEL - 1, *(one.channel for one in beside)]) + 1, frames)
+        return new_effect(
+            self.edit, kind, name, max([_FIRST_CHANNEL - 1, *(one.channel for one in beside)]) + 1, frames
+        )
 
 
 def frames_spanned(*clips: Clip) -> range:

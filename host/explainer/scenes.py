@@ -74,6 +74,7 @@ def remove_explainer(scene: Scene) -> None:
     used = {strip.sound for strip in strips if strip.type == "SOUND" and strip.sound}
     used |= {one.input_mask_id for strip in strips for one in getattr(strip, "modifiers", ()) if one.type == "MASK"}
     used |= {obj.animation_data.action for one in scenes for obj in one.objects if obj.animation_data}
+    used |= {strip.font for strip in strips if strip.type == "TEXT"}
     made = [data for data in used if data and holder.is_overlay(data)]
     for manager in bpy.data.window_managers:
         for window in manager.windows:

@@ -16,10 +16,10 @@ from ..data.packed_sounds import packed_file, packed_sound
 from ..data.sequencer import TIMING, all_strips, frames_of, strips_of
 from ..overlays.holder import marked
 from ..video.soundtrack import mix_soundtrack
-from .lettering import FIRST_CHANNEL, frames_spanned
+from .lettering import frames_spanned
 from .stages import Stages
 
-_CHANNELS = range(5, FIRST_CHANNEL)
+_FIRST_CHANNEL = 6
 
 
 def add_scene_sound(edit: Any, stages: Stages, chapters: Sequence[Chapter]) -> None:
@@ -60,7 +60,7 @@ def _add(edit: Any, sound: Any, start: int, frames: range | None = None) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "sound.wav")
         path.write_bytes(sound.packed_file.data)
-        strip = strips_of(edit).new_sound(sound.name, str(path), _CHANNELS[0], 2 * edit.frame_end)
+        strip = strips_of(edit).new_sound(sound.name, str(path), _FIRST_CHANNEL, 2 * edit.frame_end)
     loaded, strip.sound = strip.sound, sound
     bpy.data.sounds.remove(loaded)
     if frames:
@@ -70,6 +70,6 @@ def _add(edit: Any, sound: Any, start: int, frames: range | None = None) -> Any:
     wanted = frames or range(start, start + len(frames_of(strip)))
     others = (one for one in all_strips(edit) if one != strip)
     busy = {one.channel for one in others if frames_of(one).start < wanted.stop and wanted.start < frames_of(one).stop}
-    strip.channel = min(set(range(_CHANNELS[0], max(busy | {_CHANNELS[0]}) + 2)) - busy)
+    strip.channel = min(set(range(_FIRST_CHANNEL, max(busy | {_FIRST_CHANNEL}) + 2)) - busy)
     setattr(strip, TIMING.start, start)
     return strip

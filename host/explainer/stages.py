@@ -11,7 +11,7 @@ from ...explainer.episodes import Episode
 from ...explainer.marks import Mark, marks_after, sketch_marks
 from ...explainer.page import Page
 from ...explainer.plan import Chapter, Stage
-from ...explainer.shots import SENSOR, Shot, shot_of_action, shot_of_moments
+from ...explainer.shots import SENSOR, Shot, eye_lens, shot_of_action, shot_of_moments
 from ...overlays.library import Library
 from ...overlays.shapes import Shapes
 from ...overlays.styles import STYLES, Style
@@ -24,11 +24,11 @@ from ..video import cameras
 from .scenes import new_stage
 from .story import Story
 
-EYE_LENS = 30.0
 # In the agent's own sizes.
 _NEAREST = 0.1
 # A replay has few shapes, and is watched small.
 _BOLDER = 1.4
+_ACTION_FILLS = 0.85
 
 
 @dataclass
@@ -65,11 +65,13 @@ class Stages:
         self._draw_replays(chapters, slowings[Stage.REPLAY])
 
     def _place_cameras(self, chapter: Chapter) -> None:
-        episode, window = chapter.episode, self.page.free / (2 * self.page.half.max())
-        shot = shot_of_action(episode, window, self.story.obstructions)
+        episode, side = chapter.episode, 2 * self.page.half.max()
+        shot = shot_of_action(
+            episode, np.array([-self.page.half, self.page.half]) * _ACTION_FILLS / side, self.story.obstructions
+        )
         self._cut_to(Stage.ACTION, episode, chapter.clips[0].step, shot, "Action")
         for cut in chapter.cuts:
-            shot = shot_of_moments(episode, cut.moments, window, self.story.obstructions)
+            shot = shot_of_moments(episode, cut.moments, self.page.free / side, self.story.obstructions)
             camera = self._cut_to(Stage.REPLAY, episode, cut.frame, shot, episode.moments[cut.moments[0]].chip)
             self.views |= {(episode, number): camera_view(self.scenes[Stage.REPLAY], camera) for number in cut.moments}
 
@@ -90,7 +92,9 @@ class Stages:
 
     def _follow_eye(self, chapter: Chapter) -> None:
         episode, footage = chapter.episode, self.story.footage[chapter.episode.take]
-        camera = self._add_camera(self.scenes[Stage.EYES], episode, EYE_LENS, cameras.FACE, "Eye")
+        camera = self._add_camera(
+            self.scenes[Stage.EYES], episode, eye_lens(episode, chapter.time_of(chapter.clips[-1])), cameras.FACE, "Eye"
+        )
         shown, placings = chapter.clips[0].steps, list[Floats]()
         for frame in shown:
             previous = camera.rotation_euler.copy()

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from bpy.types import Scene
-from mathutils import Vector
 
 from ...basics.arrays import Floats
 from ...basics.errors import AvaError
@@ -33,7 +32,7 @@ _MOST_PASSED, _BEYOND = 32, 0.01
 
 @dataclass(frozen=True)
 class Story:
-    scene: Scene
+    scene: Any
     keys: range  # Those that may be shown.
     footage: dict[StoredTake, Footage]
     episodes: list[Episode]
@@ -74,7 +73,7 @@ class Story:
             if (reach := float(length(end - start) - short_by)) <= 0:
                 break
             is_hit, place, _, _, obj, _ = self.scene.ray_cast(
-                depsgraph, Vector(start / metres), Vector(way), distance=reach / metres
+                depsgraph, (start / metres).tolist(), way.tolist(), distance=reach / metres
             )
             if not is_hit:
                 break

@@ -12,6 +12,7 @@ from ...basics.arrays import Floats, Ints
 from ..data.scratch import scratch_data
 
 _FONTS = Path(bpy.utils.system_resource("DATAFILES") or "", "fonts")  # type: ignore[attr-defined]
+_LATIN = "Inter.woff2"
 _FIRST_CJK = "\u2e80"
 _FACES = ("font", "font_bold", "font_italic", "font_bold_italic")
 # Thickens the strokes a little, so that small text survives video compression.
@@ -28,10 +29,17 @@ class _Glyph:
 _glyphs: dict[str, _Glyph] = {}
 
 
+def packed() -> Any:
+    """For text strips. It goes with the file, since Blender's own folder differs from one machine to the next."""
+    font = bpy.data.fonts.load(str(_FONTS / _LATIN))
+    font.pack()
+    return font
+
+
 def outline(text: str) -> tuple[Floats, Ints]:
     """Vertices (V, 2) and triangles (T, 3), with capitals 1 high."""
     letters = [letter if letter.isprintable() else " " for letter in text or " "]
-    for file, is_cjk in (("Inter.woff2", False), ("Noto Sans CJK Regular.woff2", True)):
+    for file, is_cjk in ((_LATIN, False), ("Noto Sans CJK Regular.woff2", True)):
         if missing := {letter for letter in letters if letter not in _glyphs and (letter >= _FIRST_CJK) == is_cjk}:
             _trace(missing, _FONTS / file)
     glyphs = [_glyphs[letter] for letter in letters]
