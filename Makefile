@@ -12,7 +12,8 @@ export OPENBLAS_NUM_THREADS = 1
 .PHONY: demo test test-all test-windows lint package benchmarks pictures
 
 demo:
-	@$(ONE) && $$bin/ava demo goalkeeper --out out
+	@$(ONE) && $$bin/ava demo goalkeeper --no-video --out out && \
+		$$bin/ava explain out/goalkeeper.blend --out out/goalkeeper.mp4
 
 test:
 	@$(CHOOSE) && $(ENVIRONMENT) create $$blenders && $(TOGETHER) $$(printf 'test-%s ' $$blenders)

@@ -18,6 +18,7 @@ from .behaviours.agent import Agent, Belief
 from .files import presets as _presets
 from .files.recordings.options import Options as _TrackOptions
 from .host import agents as _agents
+from .host import explainer as _explainer
 from .host import track_import as _track_import
 from .host import video as _video
 from .host.bake import bake as _bake
@@ -67,6 +68,7 @@ __all__ = [
     "remove_agent",
     "remove_shot",
     "remove_stimulus",
+    "render_explainer",
     "render_video",
     "save_preset",
     "set_see_through",
@@ -250,9 +252,21 @@ def render_video(
     path: str | Path, *, scene: Scene | None = None, progress: Report | None = None, **options: Any
 ) -> None:
     """Render with overlays. The options are engine, size, samples, frames, slow, overlays_only and view_of."""
-    if unknown := options.keys() - vars(_video.VideoOptions()):
-        raise AvaError(f"There is no option '{unknown.pop()}'. Use: {', '.join(vars(_video.VideoOptions()))}.")
-    finish(_video.render_video(_scene(scene), _path(path), _video.VideoOptions(**options)), progress)
+    finish(_video.render_video(_scene(scene), _path(path), _options(_video.VideoOptions, options)), progress)
+
+
+def render_explainer(
+    path: str | Path, *, scene: Scene | None = None, progress: Report | None = None, **options: Any
+) -> None:
+    """Render a clip with replays, captions and sound. The options are engine, size, samples, frames and slow."""
+    chosen = _options(_explainer.ExplainerOptions, options)
+    finish(_explainer.render_explainer(_scene(scene), _path(path), chosen), progress)
+
+
+def _options(kind: Any, given: Mapping[str, Any]) -> Any:
+    if unknown := given.keys() - vars(kind()):
+        raise AvaError(f"There is no option '{unknown.pop()}'. Use: {', '.join(vars(kind()))}.")
+    return kind(**given)
 
 
 def _scene(scene: Scene | None) -> Scene:

@@ -11,7 +11,7 @@ from .episodes import Episode, Kind, Moment, distance_text, duration_text, event
 # Seconds: the least for which attention must stay, the most of it that is told, how long before it its cause may lie,
 # and how long the telling lasts if there is only one moment.
 _SHORTEST_SPELL, _LONGEST_SPELL, _CAUSE_LEAD, _HOLD = 0.5, 5.5, 0.6, 1.0
-# The eyes have found a thing when they are this near to its outline.
+# The eyes have found a thing when they are this near to the middle half of it.
 _FOUND = np.radians(6)
 # In the agent's own sizes. If neither it nor the thing moves further, and nothing sounds or touches, nothing happens.
 _STIRRING = 0.15
@@ -48,10 +48,10 @@ def _told(take: StoredTake, agent: int, stimulus: int, start: float, end: float)
         moments = [Moment(heard, Kind.HEARS, chip, f"{who} {verb} {what}, {aside:.0f}° from its line of sight")]
     if (found := _found_at(take, agent, stimulus, cause, end)) is not None:
         moments.append(
-            Moment(found, Kind.FINDS, "Finds", f"Its eyes reach {what} {duration_text(found - cause)} later")
+            Moment(found, Kind.FINDS, "Finds", f"{duration_text(found - cause)} later its eyes are on {what}")
         )
     if (known := first_time("identified", start, end)) is not None:
-        caption = f"Identifies {what} after {duration_text(known - start)} of attention"
+        caption = f"Identifies {what} after {duration_text(known - cause)}"
         moments.append(Moment(known, Kind.IDENTIFIES, "Identifies", caption))
     for touch in events_between(take, "contact", agent, stimulus, start, end)[:1]:
         moments.append(Moment(touch.time, Kind.MEETS, "Touch", f"Touches {what} with the {touch.detail}"))
@@ -70,7 +70,7 @@ def _found_at(take: StoredTake, agent: int, stimulus: int, start: float, end: fl
     frames = np.arange(np.ceil(start * take.fps - 1e-6), np.floor(end * take.fps) + 1).astype(int)
     records = take.records
     toward = np.array([take.stimuli_at(frame / take.fps)[stimulus] for frame in frames]) - records.eye[frames, agent]
-    outline = np.arctan2(records.radius[frames, stimulus], length(toward))
+    outline = np.arctan2(records.radius[frames, stimulus] / 2, length(toward))
     is_on = angle_between(toward, records.eye_rotation[frames, agent, :, 1]) < _FOUND + outline
     return float(frames[is_on.argmax()] / take.fps) if is_on.any() and not is_on[0] else None
 

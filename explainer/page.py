@@ -44,7 +44,7 @@ class Page:
     @property
     def halves(self) -> tuple[Floats, Floats]:
         """The middles (2, 2) and the size (2,) of two panels, side by side or one above the other."""
-        across = np.array([1.0, 0.0] if self.half[0] > self.half[1] else [0.0, -1.0])
+        across = np.array([1.0, 0.0] if self.half[0] >= self.half[1] else [0.0, -1.0])
         return np.array([-across, across]) * self.half / 2, self.half * (2 - np.abs(across))
 
     def place_name(self, name: str, anchor: Floats, taken: Floats) -> Floats:

@@ -22,6 +22,8 @@ _AIR, _LOWEST = 0.3, 0.3
 _NEAR = 3.0
 # The agent's own view is so many of them wide where the thing is, as far as these lenses allow.
 _EYES_SPAN, _EYE_LENSES = 7.0, (24.0, 70.0)
+# What a ray meets within so many radii of a subject is the subject itself.
+_OWN_DEPTH = 1.5
 _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 
 
@@ -36,7 +38,7 @@ class Angle:
 
 _ALONG_THE_FLIGHT, _AT_THE_AGENT = Angle((14, 30, 60), 6, 85), Angle((28, 50, 10), 7, 50)
 _SIDE_ON, _OVER_THE_SHOULDER = Angle((70, 100, 45, 125), 14, 42), Angle((140, 115, 160, 80), 16, 42)
-_FACING = Angle((45, 70, 25, 100), 8, 50)
+_FACING, _FOR_TALL_PICTURES = Angle((45, 70, 25, 100), 8, 50), Angle((150, 30, 130, 50), 24, 42)
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,12 @@ def shot_of_moments(episode: Episode, numbers: Sequence[int], window: Floats, ob
     times, kinds = [moment.time for moment in moments], {moment.kind for moment in moments}
     if not episode.is_attempt:
         angle = _OVER_THE_SHOULDER if Kind.FINDS in kinds else _FACING if Kind.MEETS in kinds else _SIDE_ON
-        return _best(episode, angle, _cloud(episode, times, times), times[0], window, obstructions)
+        cloud = _cloud(episode, times, times)
+        # What goes on between heads needs no legs.
+        waist = episode.take.record_at(times[0]).hips[episode.agent, 2]
+        lowest = episode.truth_at(times[0])[2] - episode.take.record_at(times[0]).radius[episode.stimulus]
+        cloud = cloud[cloud[:, 2] > waist] if lowest > waist else cloud
+        return _best(episode, angle, cloud, times[0], window, obstructions)
     if kinds & {Kind.STARTS, Kind.UNSEEN, Kind.SEES}:
         cloud = _cloud(episode, times, times, with_source=Kind.STARTS in kinds)
         return _best(episode, _ALONG_THE_FLIGHT, cloud, times[0], window, obstructions)
@@ -109,8 +116,12 @@ def _best(
     leaning = begun.eye_rotation[agent, :, 1] if episode.passes_at is None else episode.passes_at - begun.hips[agent]
     side = cross(UP, outward) * (1 if leaning @ cross(UP, outward) > 0 else -1)
     floor = record.points[agent, :, 2].min() + _LOWEST * size
-    targets = np.array([record.eye[agent], record.hips[agent], episode.truth_at(time)])
-    radii = np.array([2 * _AIR * size, 2 * _AIR * size, 2 * record.radius[episode.stimulus] + _AIR * size])
+    if not episode.is_attempt and np.ptp(window[:, 1]) > np.ptp(window[:, 0]):
+        angle = _FOR_TALL_PICTURES
+    subjects = np.array([record.eye[agent], record.hips[agent], episode.truth_at(time)])
+    # The way from the eye to the thing matters too.
+    subjects = np.vstack([subjects, (subjects[0] + subjects[2]) / 2])
+    radii = np.array([_AIR * size, _AIR * size, record.radius[episode.stimulus], 0.0])
     tried: list[tuple[int, int, Shot]] = []
     for hand in (1, -1):
         for lens in (angle.lens, *_WIDER_LENSES):
@@ -119,7 +130,12 @@ def _best(
                 rotation = frame_from(-away, UP)
                 position = stand_for(cloud, rotation, window * SENSOR / lens)
                 shot = Shot(np.append(position[:2], max(position[2], floor)), rotation, lens)
-                tried.append((obstructions(episode, time, shot.position, targets, radii), len(tried), shot))
+                # To the middle of each subject, and to both of its sides.
+                targets = subjects + np.array([-1, 0, 1])[:, None, None] * radii[:, None] * rotation[:, 0]
+                reaches = np.tile(_OWN_DEPTH * radii + _AIR * size / 2, 3)
+                tried.append(
+                    (obstructions(episode, time, shot.position, targets.reshape(-1, 3), reaches), len(tried), shot)
+                )
                 if not tried[-1][0]:
                     return shot
     return min(tried)[2]

@@ -19,6 +19,8 @@ from .stages import Stages
 # For each coarser copy of the picture: its blur, as a share of the panel's longer side, and the multiples of the clear
 # zone at which it begins and is whole. It is a likeness: the mind itself gets cells, not pixels.
 _BLURS = ((0.01, 1.0, 3.0), (0.028, 3.0, 7.0))
+# A share of the panel. A smaller clear zone would be lost on a viewer.
+_LEAST_CLEAR = 0.05
 _OUTLINE = np.radians(np.arange(0, 360, 45))
 _DIVIDER = 4.0
 
@@ -28,6 +30,7 @@ def add_eyes(pen: Pen, stages: Stages, chapter: Chapter) -> None:
     (middles, size), stage = page.halves, stages.scenes[Stage.EYES]
     attention = episode.take.record_at(chapter.time_of(clips[-1])).attention_factor[episode.agent]
     clear = float(np.tan(clear_zone(attention))) * stage.camera.data.lens / SENSOR * size.max()
+    clear = max(clear, _LEAST_CLEAR * size.max())
     masks = [_outside_of(middles[1], clear * begins, clear * whole, page.half) for _, begins, whole in _BLURS]
     for clip in clips:
         frames = frames_spanned(clip)

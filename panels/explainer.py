@@ -1,0 +1,45 @@
+"""The explainer's buttons: beside the agents, and beside its edit."""
+
+from typing import Any
+
+import bpy
+
+from ..host import explainer
+from ..host.data.members import agents_in
+from .base import Sidebar, wrapped
+
+
+class _Explainer(Sidebar):
+    bl_label = "Explainer"
+
+    def draw(self: Any, context: Any) -> None:
+        layout, source = self.layout, explainer.source_of(context.scene)
+        layout.operator("ava.render_explainer", text="Render Explainer...", icon="RENDER_ANIMATION")
+        if explainer.edit_of(source) is None:
+            layout.operator_menu_enum("ava.edit_explainer", "shape", icon="SEQUENCE")
+            return
+        row = layout.row(align=True)
+        row.operator("ava.edit_explainer", text="Open Edit", icon="SEQUENCE")
+        row.operator("ava.remove_explainer", text="Remove", icon="X")
+        if source != context.scene:
+            wrapped(layout, f"Your agents are in the scene '{source.name}'.", context, "INFO")
+
+
+class AVA_PT_explainer(_Explainer, bpy.types.Panel):
+    bl_order = 7
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(agents_in(explainer.source_of(context.scene)))
+
+
+class AVA_PT_explainer_edit(_Explainer, bpy.types.Panel):
+    bl_space_type = "SEQUENCE_EDITOR"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return explainer.edit_of(context.scene) is not None
+
+
+CLASSES = (AVA_PT_explainer, AVA_PT_explainer_edit)
