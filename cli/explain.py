@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_picture_arguments(parser)
     parser.add_argument(
-        "--slow", type=int, metavar="N", help="how much slower replays are (default: 4 for a ball, else 2)"
+        "--slow", type=int, metavar="N", help="how much slower replays are (default: 3 for a ball, else 2)"
     )
 
 

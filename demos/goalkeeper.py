@@ -15,7 +15,7 @@ from ..host.data import keys
 from ..host.football.chains import meet_ball
 from ..host.football.editing import add_shot
 from ..host.football.goals import add_goal
-from ..host.football.outcomes import find_outcome
+from ..host.football.outcomes import find_outcome, shot_results
 from ..simulation.world.flight import FOOTBALL_RADIUS
 from ..stock.football_ground import add_pitch, add_stand
 from ..stock.players import add_player
@@ -30,6 +30,7 @@ _PENALTY = (19.6, (0.0, -PENALTY_DISTANCE), (2.7, 0.9), 25.0)
 # The rebound is good if it is between these distances from the line, and within that of the middle. So many are tried.
 _REBOUND_DEPTHS, _REBOUND_WIDTH, _REBOUNDS = (5.5, 12.0), 6.0, 8
 _SPEED_PER_METRE = 1.2  # What carries the follow-up to the goal.
+_SECOND_SAVE = "right", 9  # The guess and the seed that are tried first.
 # When the camera cuts to the free kick and to the penalty. The wall is moved on those frames.
 _CUTS = (9.4, 16.2)
 # For each player: its kit, and where it stands: at first or, for the wall, in each of the three scenes.
@@ -54,7 +55,7 @@ _SHOTS = (
 
 
 def build(scene: Scene) -> None:
-    """Fill an empty scene. The saves are searched for each time, as an animator would."""
+    """Fill an empty scene. A save that does not come by itself is searched for, as an animator would."""
     scene.render.fps, scene.render.fps_base = _FPS, 1.0
     scene.frame_start, scene.frame_end = 1, round(_SECONDS * _FPS)
     add_pitch(scene)
@@ -67,9 +68,11 @@ def build(scene: Scene) -> None:
     keeper = add_player(scene, "keeper", (0.0, -2.0, 0.0), 0.0)
     agents.make_agents(scene, [keeper], "goalkeeper")
     players = {name: _add_player(scene, name, keeper) for name in _PLAYERS}
-    _stage_rebound(scene, players["Shooter"], players["Striker"])
+    follow_up = _stage_rebound(scene, players["Shooter"], players["Striker"])
     _add_shot(scene, *_FREE_KICK, kicker=players["Striker"], kind="free_kick", topspin=2.5)
     _add_shot(scene, *_PENALTY, kicker=players["Shooter"]).ava_shot.guess = "right"
+    if not any(one.shot == follow_up and one.outcome in ("catch", "parry") for one in finish(shot_results(scene))):
+        finish(find_outcome(scene, follow_up, "save"))
     scene.frame_set(scene.frame_start)
 
 
@@ -97,17 +100,19 @@ def _add_shot(
     return add_shot(scene, (*start, FOOTBALL_RADIUS), (aim[0], 0.0, aim[1]), speed, _frame(time), **more)
 
 
-def _stage_rebound(scene: Scene, shooter: Any, striker: Any) -> None:
+def _stage_rebound(scene: Scene, shooter: Any, striker: Any) -> Any:
+    """Returns the second shot."""
     first, second = _add_shot(scene, *_FIRST, kicker=shooter), _add_shot(scene, *_FOLLOW_UP)
     second.ava_shot.chained, within_range = True, second.location.copy()
     for attempt in range(_REBOUNDS):
-        finish(find_outcome(scene, first, "parry", another=attempt > 0))
+        if attempt:
+            finish(find_outcome(scene, first, "parry", another=attempt > 1))
         meet_ball(scene, second)
         across, along, _ = second.location
         if abs(across) < _REBOUND_WIDTH and _REBOUND_DEPTHS[0] < -along < _REBOUND_DEPTHS[1]:
             second.ava_shot.kicker = striker
             second.ava_shot.speed = max(second.ava_shot.speed, _SPEED_PER_METRE * math.hypot(across, along))
-            finish(find_outcome(scene, second, "save"))
-            return
+            second.ava_shot.guess, second.ava_shot.seed = _SECOND_SAVE
+            return second
         second.location = within_range
     raise AvaError("No parry left the ball where a striker could follow up. Change the first shot of the demo.")

@@ -40,6 +40,8 @@ _BRIEFEST_UNSEEN = 0.04
 _LONGEST_FLIGHT, _FLYING = 2.5, 2.5
 # In metres: the errors of forecasts; how near its goal a keeper is; and the widest miss that is a near one.
 _GOOD_FORECAST, _POOR_FORECAST, _KEEPS_WITHIN, _NEAR_MISS = 0.1, 0.6, 16.5, 1.0
+# How fast a hand goes in a dive, in m/s. Lost time is blamed only for a gap that it would have closed.
+_DIVING = 4.0
 _KILOMETRES_AN_HOUR = 3.6
 
 
@@ -80,6 +82,10 @@ class _Attempt:
         gaps = np.array([self._gap_at(time) for time in times.tolist()])
         best = length(gaps[:, 1] - gaps[:, 0]).argmin()
         return float(times[best]), gaps[best]
+
+    @property
+    def missed_by(self) -> float:
+        return float(length(np.diff(self.nearest[1], axis=0))[0])
 
     @property
     def end(self) -> float:
@@ -167,7 +173,7 @@ def _told(attempt: _Attempt, blocker: Blocker) -> Episode:
         caption = f"Commits: {_forecast(expected - passes_at, attempt.way)}"
         moments.append(Moment(commitment, Kind.COMMITS, "Commits", caption))
     moments = [*sorted((one for one in moments if one.time < end), key=lambda one: one.time), _result(attempt)]
-    chip, cause = _verdict(attempt), _cause(attempt, seen_at, commitment, is_wrong_way, unseen is not None)
+    chip, cause = _verdict(attempt), _cause(attempt, seen_at, commitment, is_wrong_way)
     moments.append(Moment(min(end + _AFTERMATH, take.duration), Kind.VERDICT, chip, f"{chip}: {cause}"))
     interest = len(moments) + 2 * bool(unseen) + is_wrong_way + bool(attempt.contact) - 3 * (commitment is None)
     gap = None if attempt.contact else attempt.nearest[1]
@@ -234,9 +240,8 @@ def _result(attempt: _Attempt) -> Moment:
     if attempt.contact:
         caption = f"Gets the {attempt.contact.detail} to it, {attempt.after_start(attempt.end)}"
         return Moment(attempt.end, Kind.MEETS, "Touch", caption)
-    gap = length(np.diff(attempt.nearest[1], axis=0))[0]
-    word = "Short" if gap < _NEAR_MISS else "Beaten"
-    return Moment(attempt.end, Kind.MISSES, word, f"{word} by {distance_text(gap)}")
+    word = "Short" if attempt.missed_by < _NEAR_MISS else "Beaten"
+    return Moment(attempt.end, Kind.MISSES, word, f"{word} by {distance_text(attempt.missed_by)}")
 
 
 def _verdict(attempt: _Attempt) -> str:
@@ -247,7 +252,7 @@ def _verdict(attempt: _Attempt) -> str:
     return words.get(shots.outcome[attempt.shot], "Woodwork" if shots.woodwork[attempt.shot] else "No goal")
 
 
-def _cause(attempt: _Attempt, seen_at: float, commitment: float | None, is_wrong_way: bool, was_unseen: bool) -> str:
+def _cause(attempt: _Attempt, seen_at: float, commitment: float | None, is_wrong_way: bool) -> str:
     left = duration_text(max(attempt.end - seen_at, 0))
     if attempt.contact and _verdict(attempt) == "Goal":
         return "the touch was not enough"
@@ -261,9 +266,9 @@ def _cause(attempt: _Attempt, seen_at: float, commitment: float | None, is_wrong
         return f"{left} from sight to touch was time enough"
     if _verdict(attempt) in ("No goal", "Woodwork"):
         return "the shot was off target"
-    if was_unseen:
-        return f"seen late, with only {left} left to get there"
-    gap = length(np.diff(attempt.nearest[1], axis=0))[0]
+    gap = attempt.missed_by
+    if (lost := seen_at - attempt.start - attempt.take.facts.vision_lag[attempt.agent]) * _DIVING > gap:
+        return f"losing sight of it cost {duration_text(lost)}, and the reach fell short"
     if commitment is not None and (error := attempt.error_at(attempt.end - _LAST_CHANCE)) > gap:
         return f"its forecast was {distance_text(error)} off to the last"
     if commitment is not None and (error := attempt.error_at(commitment)) > max(gap, _POOR_FORECAST):

@@ -157,8 +157,9 @@ def _step_of(episode: Episode, moment: Moment, slowing: int) -> int:
 def _add_eyes(chapter: Chapter, frames: range) -> None:
     episode, clips = chapter.episode, chapter.clips
     fps, rate = episode.take.fps, episode.take.fps * EYES_SLOWING
-    # Its lateness shows best as it first sees what has been going on.
-    end = next((one.time for one in episode.moments if one.kind == Kind.SEES), episode.moments[1].time + _SETTLING)
+    # Its lateness shows best just after it first sees what has been going on.
+    end = next((one.time for one in episode.moments if one.kind == Kind.SEES), episode.moments[1].time) + _SETTLING
+    end = min(end, episode.moments[-2].time) if episode.is_attempt else end
     earliest = frames[0] * EYES_SLOWING + eyes_delay(episode)
     frozen = max(min(round(end * rate), frames[-1] * EYES_SLOWING), earliest)
     first = max(frozen - round(_THROUGH_THE_EYES * rate), earliest)

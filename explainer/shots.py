@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..basics.arrays import Floats
-from ..basics.geometry import UP, cross, frame_from, length, unit
+from ..basics.geometry import UP, angle_between, cross, frame_from, length, unit
 from ..overlays.framing import stand_for
 from .episodes import Episode, Kind, expected_place, frame_from_on
 
@@ -22,8 +22,12 @@ _AIR, _LOWEST = 0.3, 0.3
 _NEAR = 3.0
 # The agent's own view is so many of them wide where the thing is, as far as these lenses allow.
 _EYES_SPAN, _EYE_LENSES = 7.0, (24.0, 70.0)
+# It is also so many times as wide as the thing is off the line of sight.
+_EYES_MARGIN = 3.0
 # What a ray meets within so many radii of a subject is the subject itself.
 _OWN_DEPTH = 1.5
+# In blocked rays, of twelve. A player who crosses the view is no reason to leave a good angle.
+_COST_OF_A_LATER_CHOICE = 0.4
 _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 
 
@@ -76,9 +80,12 @@ def shot_of_moments(episode: Episode, numbers: Sequence[int], window: Floats, ob
 
 
 def eye_lens(episode: Episode, time: float) -> float:
-    """Long enough to make out a thing that is far away."""
-    away = length(episode.truth_at(time) - episode.take.record_at(time).eye[episode.agent])
-    return float(np.clip(SENSOR * away / (_EYES_SPAN * episode.take.facts.size[episode.agent]), *_EYE_LENSES))
+    """Long enough to make out a thing that is far away, and wide enough to have it in the picture."""
+    record, agent = episode.take.record_at(time), episode.agent
+    toward = episode.truth_at(time) - record.eye[agent]
+    aside = min(float(angle_between(toward, record.eye_rotation[agent, :, 1])), np.pi / 3)
+    span = max(_EYES_SPAN * episode.take.facts.size[agent] / float(length(toward)), _EYES_MARGIN * np.tan(aside))
+    return float(np.clip(SENSOR / span, *_EYE_LENSES))
 
 
 def _cloud(episode: Episode, times: Sequence[float], thing_times: Sequence[float], with_source: bool = False) -> Floats:
@@ -107,7 +114,7 @@ def _cloud(episode: Episode, times: Sequence[float], thing_times: Sequence[float
 def _best(
     episode: Episode, angle: Angle, cloud: Floats, time: float, window: Floats, obstructions: Obstructions
 ) -> Shot:
-    """The first that has a clear view, or else the clearest."""
+    """An early choice whose view is clear, or nearly so."""
     record, agent = episode.take.record_at(time), episode.agent
     size, begun = episode.take.facts.size[agent], episode.take.record_at(episode.start)
     outward = (episode.truth_at(episode.start) - begun.hips[agent]) * (1 - UP)
@@ -122,7 +129,7 @@ def _best(
     # The way from the eye to the thing matters too.
     subjects = np.vstack([subjects, (subjects[0] + subjects[2]) / 2])
     radii = np.array([_AIR * size, _AIR * size, record.radius[episode.stimulus], 0.0])
-    tried: list[tuple[int, int, Shot]] = []
+    tried: list[tuple[float, Shot]] = []
     for hand in (1, -1):
         for lens in (angle.lens, *_WIDER_LENSES):
             for turn in np.radians(angle.turns) * hand:
@@ -133,9 +140,6 @@ def _best(
                 # To the middle of each subject, and to both of its sides.
                 targets = subjects + np.array([-1, 0, 1])[:, None, None] * radii[:, None] * rotation[:, 0]
                 reaches = np.tile(_OWN_DEPTH * radii + _AIR * size / 2, 3)
-                tried.append(
-                    (obstructions(episode, time, shot.position, targets.reshape(-1, 3), reaches), len(tried), shot)
-                )
-                if not tried[-1][0]:
-                    return shot
-    return min(tried)[2]
+                blocked = obstructions(episode, time, shot.position, targets.reshape(-1, 3), reaches)
+                tried.append((blocked + _COST_OF_A_LATER_CHOICE * len(tried), shot))
+    return min(tried, key=lambda one: one[0])[1]

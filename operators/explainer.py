@@ -44,7 +44,7 @@ class _Explaining:
 
 
 class AVA_OT_render_explainer(_Explaining, Rendering, LongAction):
-    """Render a clip with replays, captions and sound that tells what the agents perceived. An edit is rendered as it is"""
+    """Render a clip with replays, captions and sound that tells what the agents perceived, or the edit of it"""
 
     bl_idname = "ava.render_explainer"
     bl_label = "Render Explainer"
