@@ -16,9 +16,10 @@ from ..overlays.holder import marked
 from ..video.changes import Changes
 from ..video.delivery import size_of
 from ..video.options import VideoOptions
-from . import scenes, sound
+from . import scenes
 from .eyes import add_eyes
 from .lettering import Pen, frames_spanned, letter_chapter
+from .sound import add_sound
 from .stages import Stages
 from .story import Story, story_of
 
@@ -73,8 +74,7 @@ def make_edit(scene: Scene, options: ExplainerOptions) -> Work[Any]:
             letter_chapter(pen, stages, chapter, f"{chapter.episode.agent_name}{counted}")
             if chapter.on(Stage.EYES):
                 add_eyes(pen, stages, chapter)
-        sound.add_scene_sound(edit, stages, chapters)
-        sound.add_knocks(edit, chapters)
+        add_sound(edit, stages, chapters)
     return edit
 
 

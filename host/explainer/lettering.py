@@ -106,7 +106,8 @@ def letter_chapter(pen: Pen, stages: Stages, chapter: Chapter, heading: str) -> 
     zero = next((moment.time for moment in episode.moments if moment.kind == Kind.STARTS), episode.start)
     for moment, freeze, middle in zip(episode.moments, freezes, middles.tolist(), strict=True):
         # Each is dim until its moment has come.
-        timed = moment.chip + f"\n{moment.time - zero:+.2f} s" * (moment.kind != Kind.VERDICT and moment.time != zero)
+        is_timed = moment.kind != Kind.VERDICT and moment.time != zero
+        timed = f"{moment.chip}\n{moment.time - zero:+.2f} s" if is_timed else moment.chip
         at = np.array([middle, bottom + sizes.CHIPS_HEIGHT / 2 - _RULE / 2])
         if freeze.start + 1 > whole.start:
             pen.text(range(whole.start, freeze.start + 1), moment.chip, at, sizes.CHIP_SIZE, _DIM)

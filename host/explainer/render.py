@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import bpy
 from bpy.types import Scene
 
 from ...basics.errors import AvaError
@@ -43,6 +44,7 @@ def render_explainer(scene: Scene, path: Path, options: ExplainerOptions) -> Wor
             delivery.tell(stand_in)
         delivery.set_format(changes, edit, None)
         changes.keep(edit, "frame_current")
+        _empty_cache(changes, edit)
         made: dict[object, Path] = {}
 
         def shoot(frame: int, picture: Path) -> None:
@@ -69,6 +71,14 @@ def _check_edit(edit: Any, source: Scene, options: ExplainerOptions) -> Work[str
     if told_in(story) == edit[TOLD]:
         return None
     return "The take has changed since the edit was made, so its captions may be untrue. Remove the explainer."
+
+
+def _empty_cache(changes: Changes, edit: Any) -> None:
+    """It does not notice a change to what a scene strip films, and would fill with pictures that are used once."""
+    changes.set(edit.sequence_editor, use_cache_raw=False, use_cache_final=False)
+    context: Any = bpy.context
+    with context.temp_override(scene=edit, sequencer_scene=edit):
+        bpy.ops.sequencer.refresh_all()
 
 
 def _contents(edit: Any, frame: int) -> object:

@@ -1,18 +1,21 @@
 """The scenes of an explainer. Its stages share the user's objects, and have their own cameras, timing and overlays."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
 from bpy.types import Scene
 
 from ...explainer.plan import Stage
+from ..capture.timeline import go_to_key
 from ..data import edits
 from ..data.members import EXPLAINS, STAGE
 from ..data.sequencer import all_strips
 from ..overlays import holder
 
 _COLOUR = ("view_transform", "look", "exposure", "gamma")
+_NEVER_SHOWN = -10_000
 
 
 def source_of(scene: Scene) -> Any:
@@ -58,12 +61,15 @@ def new_stage(source: Any, kind: Stage, pixels: tuple[int, int], keys: range, sl
     render = stage.render
     render.use_sequencer = render.use_compositing = render.use_border = render.use_multiview = False
     render.film_transparent = render.use_stamp = stage.use_preview_range = False
-    render.frame_map_old = render.frame_map_new = 1
-    stage.frame_start, stage.frame_end = min(keys[0], source.frame_start), max(keys[-1], source.frame_end)
-    _fill_physics_cache(stage)
-    render.frame_map_new, render.motion_blur_shutter = slowing, render.motion_blur_shutter / slowing
+    render.frame_map_old, render.frame_map_new = 1, slowing
+    render.motion_blur_shutter /= slowing
+    if stage.rigidbody_world:
+        # Blender sets up a simulation on the second frame of its cache, even if that is baked.
+        stage.rigidbody_world.point_cache.frame_start = _NEVER_SHOWN
     stage.frame_start, stage.frame_end = max(keys[0] * slowing, 0), (keys[-1] + 1) * slowing
     stage.audio_volume, stage.camera = 0.0, None
+    # With no world, Workbench leaves the sky transparent, and the strips below would show through.
+    stage.world = stage.world or holder.marked(bpy.data.worlds.new("AVA Backdrop"))
     return stage
 
 
@@ -74,7 +80,7 @@ def remove_explainer(scene: Scene) -> None:
     used = {strip.sound for strip in strips if strip.type == "SOUND" and strip.sound}
     used |= {one.input_mask_id for strip in strips for one in getattr(strip, "modifiers", ()) if one.type == "MASK"}
     used |= {obj.animation_data.action for one in scenes for obj in one.objects if obj.animation_data}
-    used |= {strip.font for strip in strips if strip.type == "TEXT"}
+    used |= {strip.font for strip in strips if strip.type == "TEXT"} | {one.world for one in scenes}
     made = [data for data in used if data and holder.is_overlay(data)]
     for manager in bpy.data.window_managers:
         for window in manager.windows:
@@ -83,7 +89,7 @@ def remove_explainer(scene: Scene) -> None:
     with edits.ignored():
         bpy.data.batch_remove(scenes)
         holder.purge()
-        bpy.data.batch_remove([data for data in made if data.users == data.use_fake_user])
+        bpy.data.batch_remove([data for data, users in bpy.data.user_map(subset=made).items() if not users])
 
 
 def _set_size(scene: Any, pixels: tuple[int, int]) -> None:
@@ -111,12 +117,19 @@ def _branches(branch: Any) -> Iterator[Any]:
         yield from _branches(child)
 
 
-def _fill_physics_cache(stage: Any) -> None:
-    """A copy of a scene has none of its rigid bodies' motion, and cannot work that out at frames out of order."""
-    if stage.rigidbody_world and stage.rigidbody_world.enabled:
-        context: Any = bpy.context
-        with context.temp_override(
-            scene=stage, view_layer=stage.view_layers[0], point_cache=stage.rigidbody_world.point_cache
-        ):
+@contextmanager
+def rigid_bodies_baked(source: Any, keys: range) -> Iterator[None]:
+    """Make stages within this. They get a baked copy of the cache: two scenes that simulate one body crash Blender."""
+    world = source.rigidbody_world
+    if not (world and world.enabled) or world.point_cache.is_baked:
+        yield
+        return
+    for key in range(world.point_cache.frame_start, min(world.point_cache.frame_end, keys[-1] + 1) + 1):
+        go_to_key(source, key)
+    context: Any = bpy.context
+    with context.temp_override(scene=source, view_layer=source.view_layers[0], point_cache=world.point_cache):
+        bpy.ops.ptcache.bake_from_cache()
+        try:
+            yield
+        finally:
             bpy.ops.ptcache.free_bake()
-            bpy.ops.ptcache.bake(bake=True)

@@ -22,7 +22,15 @@ from .stages import Stages
 _FIRST_CHANNEL = 6
 
 
-def add_scene_sound(edit: Any, stages: Stages, chapters: Sequence[Chapter]) -> None:
+def add_sound(edit: Any, stages: Stages, chapters: Sequence[Chapter]) -> None:
+    if bpy.app.build_options.audaspace:
+        _add_scene_sound(edit, stages, chapters)
+        _add_knocks(edit, chapters)
+    else:
+        notices.tell("This Blender was built without audio, so the explainer is silent.")
+
+
+def _add_scene_sound(edit: Any, stages: Stages, chapters: Sequence[Chapter]) -> None:
     source = stages.story.scene
     with tempfile.TemporaryDirectory() as folder:
         if (mixed := mix_soundtrack(source, Path(folder), source.frame_start)) is None:
@@ -40,7 +48,7 @@ def add_scene_sound(edit: Any, stages: Stages, chapters: Sequence[Chapter]) -> N
         _add(edit, sound, frames.start - skipped, frames)
 
 
-def add_knocks(edit: Any, chapters: Sequence[Chapter]) -> None:
+def _add_knocks(edit: Any, chapters: Sequence[Chapter]) -> None:
     made: dict[Knock, Any] = {}
     for chapter in chapters:
         knocks, fps = chapter.episode.take.knocks, chapter.episode.take.fps

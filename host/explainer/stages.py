@@ -21,7 +21,7 @@ from ..overlays import font, holder, materials, storage
 from ..overlays.properties import look_of
 from ..overlays.views import camera_view
 from ..video import cameras
-from .scenes import new_stage
+from .scenes import new_stage, rigid_bodies_baked
 from .story import Story
 
 # In the agent's own sizes.
@@ -55,9 +55,10 @@ class Stages:
     def build(self, chapters: Sequence[Chapter]) -> None:
         panel = np.ceil(self.page.halves[1] * self.page.scale).astype(int).tolist()
         slowings = {clip.stage: clip.slowing for chapter in chapters for clip in chapter.clips}
-        for stage, slowing in slowings.items():
-            pixels = (panel[0], panel[1]) if stage == Stage.EYES else self.page.pixels
-            self.scenes[stage] = new_stage(self.story.scene, stage, pixels, self.story.keys, slowing)
+        with rigid_bodies_baked(self.story.scene, self.story.keys):
+            for stage, slowing in slowings.items():
+                pixels = (panel[0], panel[1]) if stage == Stage.EYES else self.page.pixels
+                self.scenes[stage] = new_stage(self.story.scene, stage, pixels, self.story.keys, slowing)
         for chapter in chapters:
             self._place_cameras(chapter)
             if chapter.on(Stage.EYES):

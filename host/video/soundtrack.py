@@ -17,9 +17,10 @@ class Soundtrack:
 
 
 def mix_soundtrack(scene: Scene, folder: Path, first_frame: int) -> Soundtrack | None:
-    """None for a scene with nothing to hear."""
+    """None for a scene with nothing to hear, and in a Blender that was built without audio."""
     objects: Any = scene.objects
-    if not (sound_strips(scene) or any(obj.type == "SPEAKER" and obj.data.sound for obj in objects)):
+    has_sound = sound_strips(scene) or any(obj.type == "SPEAKER" and obj.data.sound for obj in objects)
+    if not (has_sound and bpy.app.build_options.audaspace):
         return None
     path = folder / "sound.wav"
     with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):

@@ -54,6 +54,7 @@ def test_an_mp4_of_odd_size_is_made_even_and_shows_the_overlays(scene, tmp_path)
     assert middle_of(inked(picture, Ink.BELIEF)) == pytest.approx(belief_in_picture(scene, 14), abs=2)
 
 
+@pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this Blender cannot mix sound")
 def test_an_mp4_has_the_scene_s_sound_at_the_right_time(scene, tmp_path):
     import aud
 
