@@ -11,9 +11,10 @@ export OPENBLAS_NUM_THREADS = 1
 
 .PHONY: demo test test-all test-windows lint package benchmarks pictures
 
+# At this size it stays well within five minutes on two cores with no graphics card.
 demo:
 	@$(ONE) && $$bin/ava demo goalkeeper --no-video --out out && \
-		$$bin/ava explain out/goalkeeper.blend --out out/goalkeeper.mp4
+		$$bin/ava explain out/goalkeeper.blend --size 854x480 --out out/goalkeeper.mp4
 
 test:
 	@$(CHOOSE) && $(ENVIRONMENT) create $$blenders && $(TOGETHER) $$(printf 'test-%s ' $$blenders)

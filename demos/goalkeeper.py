@@ -61,8 +61,10 @@ def build(scene: Scene) -> None:
     add_pitch(scene)
     add_stand(scene)
     add_daylight(scene)
-    (net,) = add_goal(scene).children
-    net.display.show_shadows = False
+    goal = add_goal(scene)
+    # Long shadows are slow to draw without a graphics card.
+    for part in (goal, *goal.children):
+        part.display.show_shadows = False
     for start, place, target, lens in reversed(_SHOTS):
         scene.timeline_markers.new("Cut", frame=_frame(start)).camera = add_camera(scene, place, target, lens)
     keeper = add_player(scene, "keeper", (0.0, -2.0, 0.0), 0.0)

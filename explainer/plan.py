@@ -15,7 +15,7 @@ MOST_CHAPTERS = 3
 _SLOW_ATTEMPTS, _SLOW_NOTICES = 3, 2
 EYES_SLOWING = 2
 # Seconds of the take: shown before and after an episode at full speed, before its replay, and through the eyes.
-_LEAD_IN, _LEAD_OUT, _REPLAY_LEAD, _THROUGH_THE_EYES = 1.1, 0.6, 0.1, 0.5
+_LEAD_IN, _LEAD_OUT, _REPLAY_LEAD, _THROUGH_THE_EYES = 1.0, 0.4, 0.1, 0.4
 # A longer wait between moments, in seconds of the replay, is cut short.
 _LONGEST_RUN = 2.0
 # Seconds of a freeze: to begin with, for each word of its caption, and for each shape that it names.

@@ -95,10 +95,12 @@ def _open(context: Any, edit: Any) -> None:
     """In Blender's own workspace for editing video."""
     window = context.window
     if _WORKSPACE not in bpy.data.workspaces:
-        for folder in bpy.utils.app_template_paths():
+        utilities: Any = bpy.utils
+        for folder in utilities.app_template_paths():
             for file in Path(folder).glob("Video_Editing/startup.blend"):
                 bpy.ops.workspace.append_activate(idname=_WORKSPACE, filepath=str(file))
-    window.workspace = workspace = bpy.data.workspaces.get(_WORKSPACE, window.workspace)
+    workspace: Any = bpy.data.workspaces.get(_WORKSPACE, window.workspace)
+    window.workspace = workspace
     if hasattr(workspace, "sequencer_scene"):
         workspace.sequencer_scene = edit
     window.scene = edit

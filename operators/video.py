@@ -3,7 +3,7 @@
 from typing import Any
 
 from bpy.props import BoolProperty, IntProperty, StringProperty
-from bpy.types import Context, Scene
+from bpy.types import Context
 
 from ..basics.progress import Work
 from ..host.data.members import agents_in
@@ -15,7 +15,7 @@ from .base import LongAction
 from .rendering import Rendering
 
 
-def needs_an_agent(scene: Scene) -> str | None:
+def needs_an_agent(scene: Any) -> str | None:
     return None if agents_in(scene) else "The scene has no agent. Select an armature and click Make Agent."
 
 

@@ -12,6 +12,7 @@ from ava_perception.host.data.profiles import read_profile
 from ava_perception.perception.attention.priorities import PriorityRule
 from ava_perception.perception.senses.percepts import Sense
 from ava_perception.perception.senses.pipeline import FilterUse
+from ava_perception.replay.stored import StoredTake
 from support.scenes import head_turn
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -30,6 +31,13 @@ def check_profile(profile):
 def test_format_1_preset_and_q_table():
     check_profile(presets.read(FIXTURES / "preset_1.toml"))
     assert q_tables.read(FIXTURES / "q_table_1.json").std() > 0
+
+
+def test_a_take_that_a_bake_of_format_2_stores():
+    take = StoredTake.from_bytes((FIXTURES / "take_2.bin").read_bytes())
+    assert (take.facts.names[0], take.events[0].kind) == ("Watcher", "first seen")
+    assert take.stimuli_at(0.5)[0] == pytest.approx((0.24, 3, 1.4), abs=0.001)
+    assert take.record_at(0.5).belief[0, 0] == pytest.approx((0.24, 3, 1.4), abs=0.2)
 
 
 def test_format_1_blend(scene, tmp_path):
