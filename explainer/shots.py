@@ -26,7 +26,7 @@ _EYES_SPAN, _EYE_LENSES = 7.0, (24.0, 70.0)
 _EYES_MARGIN = 3.0
 # What a ray meets within so many radii of a subject is the subject itself.
 _OWN_DEPTH = 1.5
-# In blocked rays, of twelve. A player who crosses the view is no reason to leave a good angle.
+# In blocked rays, three to a subject. A player who crosses the view is no reason to leave a good angle.
 _COST_OF_A_LATER_CHOICE = 0.4
 _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 
@@ -40,7 +40,7 @@ class Angle:
     lens: float
 
 
-_ALONG_THE_FLIGHT, _AT_THE_AGENT = Angle((14, 30, 60), 6, 85), Angle((28, 50, 10), 7, 50)
+_ALONG_THE_FLIGHT, _AT_THE_AGENT = Angle((14, 22, 30, 45), 6, 85), Angle((28, 50, 10), 7, 50)
 _SIDE_ON, _OVER_THE_SHOULDER = Angle((70, 100, 45, 125), 14, 42), Angle((140, 115, 160, 80), 16, 42)
 _FACING, _FOR_TALL_PICTURES = Angle((45, 70, 25, 100), 8, 50), Angle((150, 30, 130, 50), 24, 42)
 
@@ -126,9 +126,10 @@ def _best(
     if not episode.is_attempt and np.ptp(window[:, 1]) > np.ptp(window[:, 0]):
         angle = _FOR_TALL_PICTURES
     subjects = np.array([record.eye[agent], record.hips[agent], episode.truth_at(time)])
-    # The way from the eye to the thing matters too.
-    subjects = np.vstack([subjects, (subjects[0] + subjects[2]) / 2])
-    radii = np.array([_AIR * size, _AIR * size, record.radius[episode.stimulus], 0.0])
+    radii = np.array([_AIR * size, _AIR * size, record.radius[episode.stimulus]])
+    if not episode.is_attempt:
+        # The way from the eye to the thing matters too.
+        subjects, radii = np.vstack([subjects, (subjects[0] + subjects[2]) / 2]), np.append(radii, 0.0)
     tried: list[tuple[float, Shot]] = []
     for hand in (1, -1):
         for lens in (angle.lens, *_WIDER_LENSES):

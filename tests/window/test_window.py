@@ -9,7 +9,7 @@ import pytest
 from support.scenes import ava
 
 
-@pytest.mark.parametrize("sitting", ["session.py", "tweaks.py", "beats.py"])
+@pytest.mark.parametrize("sitting", ["session.py", "tweaks.py", "beats.py", "explainer.py"])
 def test_a_sitting_leaves_no_error_in_the_log(tmp_path, sitting):
     blender = os.environ.get("AVA_BLENDER") and shutil.which(os.environ["AVA_BLENDER"])
     if not blender:
