@@ -9,7 +9,7 @@ from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
 from ...explainer.page import Page
 from ...explainer.plan import Stage, plan
-from ..data.sequencer import new_scene_strip
+from ..data.sequencer import all_strips, new_scene_strip
 from ..data.transaction import Transaction
 from ..overlays import font
 from ..overlays.holder import marked
@@ -75,6 +75,8 @@ def make_edit(scene: Scene, options: ExplainerOptions) -> Work[Any]:
             if chapter.on(Stage.EYES):
                 add_eyes(pen, stages, chapter)
         add_sound(edit, stages, chapters)
+        for strip in all_strips(edit):
+            strip.select = False
     return edit
 
 
