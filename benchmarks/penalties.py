@@ -1,4 +1,4 @@
-"""Prints the tables in docs/penalties.md. It needs no Blender."""
+"""Prints the tables in docs/measurements.md. It needs no Blender."""
 
 import time
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""Scores the predictors, and prints the table in docs/prediction.md. AVA_SAMPLES names the folder of recordings."""
+"""Scores the predictors, and prints the table in docs/measurements.md. AVA_SAMPLES names the folder of recordings."""
 
 import os
 from collections.abc import Sequence

@@ -1,11 +1,11 @@
-"""Rewrites the tables at the end of docs/settings.md from the declarations."""
+"""Rewrites the tables at the end of docs/reference/settings.md from the declarations."""
 
 from pathlib import Path
 
 from ava_perception.basics.settings import Setting
 from ava_perception.simulation.settings import SECTIONS
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "settings.md"
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference" / "settings.md"
 MARK = "<!-- tools/settings_table.py writes the rest of this page. -->\n"
 
 

@@ -1,4 +1,4 @@
-"""Makes the pictures of docs/overlays.md. Names on the command line choose some of them."""
+"""Makes the manual's pictures of overlays. Names on the command line choose some of them."""
 
 import math
 import os

@@ -15,7 +15,7 @@ from ava_perception.stock.mannequin import add_mannequin
 from support.rigs import import_sample
 from support.scenes import play
 
-MANUAL = Path(__file__).resolve().parents[2] / "docs" / "behaviours.md"
+MANUAL = Path(__file__).resolve().parents[2] / "docs" / "guide" / "behaviours.md"
 CHEST_HEIGHT, ASIDE = 1.3, 1.1
 
 

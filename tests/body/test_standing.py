@@ -1,4 +1,4 @@
-"""Standing, turning, and whose body it is. The figures are those that docs/body.md gives for people."""
+"""Standing, turning, and whose body it is. The figures are those that docs/measurements.md gives for people."""
 
 from dataclasses import replace
 

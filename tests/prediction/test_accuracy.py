@@ -5,7 +5,7 @@ import pytest
 from ava_perception.files.tracks import read_tracks
 from support.prediction import baselines, filmed, motions, predict, score, scores
 
-# Centimetres, 0.2 s and 0.5 s ahead, as docs/prediction.md states them. It films with other noise.
+# Centimetres, 0.2 s and 0.5 s ahead, as docs/measurements.md states them. It films with other noise.
 STATED = {"Throws": (8.2, 23), "Juggling": (15.4, 35), "Bird": (9.8, 25)}
 
 
