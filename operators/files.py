@@ -18,6 +18,18 @@ def path_property(description: str = "The file", remembered: bool = False) -> An
     return StringProperty(name="File", description=description, subtype="FILE_PATH", options=options)
 
 
+class Importer:
+    """Opens the browser only if no file was given."""
+
+    filepath: path_property()
+
+    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+        if self.filepath:
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+
 class FileChooser:
     suffix = ""
 

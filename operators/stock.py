@@ -5,7 +5,6 @@ from typing import Any
 
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
-from bpy.types import Event
 from mathutils import Matrix
 
 from ..basics.errors import AvaError
@@ -16,7 +15,7 @@ from ..stock import football_ground
 from ..stock.players import KITS, add_player
 from ..stock.shot_import import import_shot
 from .base import Action
-from .files import path_property
+from .files import Importer
 from .selection import mode_poll_reason, select_only
 
 
@@ -67,21 +66,14 @@ class AVA_OT_add_player(_InObjectMode, Action):
         select_only(context, add_player(context.scene, self.kit, context.scene.cursor.location, 0.0))
 
 
-class AVA_OT_import_shot(_InObjectMode, Action):
+class AVA_OT_import_shot(Importer, _InObjectMode, Action):
     """Stage a shot from a StatsBomb events file. A selected armature keeps goal"""
 
     bl_idname = "ava.import_shot"
     bl_label = "Import Shot"
 
-    filepath: path_property()
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
     index: IntProperty(name="Shot", description="Which of the file's shots, counted from 0", min=0)
-
-    def invoke(self, context: Any, event: Event) -> set[Any]:
-        if self.filepath:
-            return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Any) -> str:
         if not self.filepath:

@@ -5,21 +5,20 @@ from typing import Any
 
 import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
-from bpy.types import Context, Event
+from bpy.types import Context
 
 from ..basics.errors import AvaError
 from ..files.recordings.options import Options
 from ..host.track_import import import_tracks
 from .base import Action
-from .files import path_property
+from .files import Importer
 
 
-class AVA_OT_import_tracks(Action):
+class AVA_OT_import_tracks(Importer, Action):
     bl_idname = "ava.import_tracks"
     bl_label = "Import Tracks"
     bl_description = "Add an animated ball that agents can perceive for each track in a recording"
 
-    filepath: path_property()
     filter_glob: StringProperty(default="*.csv;*.tsv;*.txt;*.trc", options={"HIDDEN"})
     radius: FloatProperty(
         name="Radius (m)", description="Of each ball, in metres", default=0.11, min=0.001, max=100, soft_max=1, step=1
@@ -49,12 +48,6 @@ class AVA_OT_import_tracks(Action):
         description="Headings or numbers of the columns that are not found, as in t=Clock,x=East,y=North,z=Height",
         options={"SKIP_SAVE"},
     )
-
-    def invoke(self, context: Any, event: Event) -> set[Any]:
-        if self.filepath:
-            return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> str:
         if not self.filepath:

@@ -14,7 +14,7 @@ class Ink(IntEnum):
 
     FIELD_WASH = 0
     CONE_WASH = 1
-    PATH_WASH = 2
+    PATH_WASH = 2  # Only in bakes of the first release.
     PLATE = 3
     ZONE = 4
     MAP = 5

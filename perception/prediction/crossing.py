@@ -1,11 +1,11 @@
-"""When and where forecast paths meet a plane or come within reach. Between samples a path is straight."""
+"""When and where forecast paths meet a plane. Between samples a path is straight."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import TINY, clamp, dot, length, rotate, unit
+from ...basics.geometry import TINY, dot, rotate, unit
 from .forecast import Forecast
 
 _GRAZING = 0.2  # The sine of the shallowest angle at which a path counts as piercing a plane.
@@ -43,22 +43,6 @@ def cross_plane(forecast: Forecast, point: Floats, normal: Floats) -> Crossing:
     across = rotate(covariance, normal)
     variance = _trace(covariance) - 2 * dot(slide, across) + dot(slide, slide) * dot(normal, across)
     return _crossing(forecast, found, segment, share, variance)
-
-
-def come_within(forecast: Forecast, centre: Floats, reach: Floats) -> Crossing:
-    """Where each path first lies within `reach` (n,) of `centre` (n, 3); at once, if it starts there."""
-    start, end = _segments(forecast.position - centre[:, None])
-    span = end - start
-    span_squared = np.maximum(dot(span, span), TINY)
-    foot = -dot(start, span) / span_squared
-    nearest = clamp(foot, 0.0, 1.0)
-    distance = length(start + span * nearest[..., None])
-    meets = distance <= reach[:, None]
-    found = np.asarray(meets.any(axis=1))
-    segment = np.where(found, meets.argmax(axis=1), distance.argmin(axis=1))
-    half_chord = np.sqrt(np.maximum(foot**2 + (reach[:, None] ** 2 - dot(start, start)) / span_squared, 0.0))
-    share = np.where(meets, clamp(foot - half_chord, 0.0, 1.0), nearest)[np.arange(len(found)), segment]
-    return _crossing(forecast, found, segment, share, _trace(_between(forecast.covariance, segment, share)))
 
 
 def _segments(samples: Floats) -> tuple[Floats, Floats]:

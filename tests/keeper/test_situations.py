@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from ava_perception import api
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.clock import TICKS_PER_SECOND
 from ava_perception.basics.geometry import GRAVITY, UP, about, length
@@ -13,6 +14,8 @@ from ava_perception.motion.body.skeleton import Joint
 from ava_perception.motion.briefing import Cues
 from support import keeper_measures as measures
 from support.keeping import SAVES, film, moved, staged
+from support.penalty_scene import keeper_in
+from support.scenes import add_ball, head_turn, key
 
 SHOTS = [SAVES[name] for name in ("standing catch", "low dive right", "middle dive left")]
 
@@ -68,3 +71,16 @@ def test_a_second_shot_may_come_at_any_moment():
         assert measures.heights(*take.of(agent)).min() > -0.003
     assert length(np.diff(take.position, 2, axis=0)).max() < 0.07
     assert (take.results.outcome[-3:] >= Outcome.PARRY).all()
+
+
+def test_a_keeper_that_has_lost_the_ball_looks_up_the_pitch(scene):
+    keeper = keeper_in(scene, seconds=4.5)
+    ball = key(add_ball(scene), {1: (9, -2, 0.11), 24: (8, -1, 0.11)})
+    api.add_stimulus(ball)
+    key(ball, {1: True, 25: False}, "ava_stimulus.visible")
+    turns = []
+    for frame in (24, 100):
+        scene.frame_set(frame)
+        turns.append(head_turn(keeper))
+    assert turns[0] > 45
+    assert turns[1] < 20

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from ava_perception.basics.arrays import concatenate, select
-from ava_perception.basics.geometry import angle_between, length
+from ava_perception.basics.geometry import UP, angle_between, frame_from, length
 from ava_perception.motion.body.skeleton import Joint, rest_pose
 from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.motion.gaze.gaze import eye_of
 from ava_perception.overlays.layers import DEFAULTS, LAYERS, sketch_layers, sketch_legend
+from ava_perception.overlays.layout import body_boxes, keep_clear, on_screen
 from ava_perception.overlays.library import Library
 from ava_perception.overlays.snapshot import Snapshot
 from ava_perception.overlays.styles import STYLES, Ink
@@ -75,6 +76,32 @@ def test_every_layer_draws_in_the_inks_of_its_legend_and_only_for_its_agent(take
         assert np.isfinite(triangulate(shapes, library.atlas, view).position).all()
     assert inks
     assert not LAYERS[name].keys or inks & {key.ink for key in LAYERS[name].keys}
+
+
+@pytest.mark.parametrize("height", [1.0, 9.0], ids=["from the front", "from above"])
+def test_labels_and_bars_keep_off_the_body_and_each_other(take, height):
+    """With the ball in the hands, where its label would lie on them."""
+    library, time, place = Library(boxes_for_letters), 1.62, np.array([0.3, 5.0, height])
+    looking = frame_from(np.array([0.1, 0, 1.2]) - place, UP)
+    view = View(place, looking[:, [0, 2, 1]] * (1, 1, -1), np.zeros(2), np.array([1.6, 0.9]), 0.1, True)
+    bodies = Snapshot(take, Facts.of(take), time).bodies
+
+    def overlaps(shapes):
+        rows = np.flatnonzero(shapes.offset.any(axis=1))
+        anchors, readout = np.unique(shapes.origin[rows], axis=0, return_inverse=True)
+        assert len(anchors) > 1
+        boxes, count = list(body_boxes(bodies, view)), 0
+        for number in range(len(anchors)):
+            part = select(shapes, rows[readout.ravel() == number])
+            corners = on_screen(triangulate(part, library.atlas, view).position, view)[0]
+            low, high = corners.min(axis=0), corners.max(axis=0)
+            count += sum((low < other[1]).all() and (other[0] < high).all() for other in boxes)
+            boxes.append((low, high))
+        return count
+
+    shapes = drawn(take, time, "labels", "attention", "object_attention", library=library)
+    assert overlaps(shapes) > 0
+    assert overlaps(keep_clear(shapes, library.atlas, view, bodies)) == 0
 
 
 def test_nothing_is_drawn_with_every_layer_off(take):

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from ava_perception.perception.prediction.crossing import come_within, cross_plane
+from ava_perception.perception.prediction.crossing import cross_plane
 from ava_perception.perception.prediction.forecast import Forecast
 
 ALONG = np.array([[1.0, 0, 0]])
@@ -28,11 +28,3 @@ def test_doubt_along_the_path_does_not_widen_the_place_of_crossing():
 def test_a_plane_beyond_the_forecast_gives_the_closest_approach():
     crossing = cross_plane(straight(), 9 * ALONG, ALONG)
     assert (crossing.found[0], crossing.time[0]) == (False, 3)
-
-
-@pytest.mark.parametrize(
-    ("centre", "found", "time"), [((3, 0.3, 0), True, 1.3), ((3, 2, 0), False, 1.5), ((0.1, 0, 0), True, 0)]
-)
-def test_coming_within_reach(centre, found, time):
-    crossing = come_within(straight(), np.array([centre], float), np.array([0.5]))
-    assert (crossing.found[0], crossing.time[0]) == (found, pytest.approx(time))

@@ -17,7 +17,9 @@ def test_the_table_of_settings_is_up_to_date():
 
 
 def test_the_example_preset_loads():
-    example = re.search(r"```toml\n(.*?)```", (ROOT / "docs/reference/settings.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    example = re.search(
+        r"```toml\n(.*?)```", (ROOT / "docs/reference/settings.md").read_text(encoding="utf-8"), re.DOTALL
+    )[1]
     profile = presets.loads(example.replace("mine.json", "paper.json"), presets.SHIPPED_FOLDER / "mine.toml")
     assert profile.priorities[0].context == 2
 

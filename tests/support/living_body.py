@@ -53,7 +53,7 @@ ANATOMY = {
         0.177,
     ),
 }
-THIGH, SHIN, FOOT, TOE, UPPER_ARM, FOREARM, HAND = range(7)
+THIGH, SHIN, FOOT, TOE, UPPER_ARM, _, HAND = range(7)
 
 
 class Stage:
