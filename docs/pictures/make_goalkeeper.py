@@ -8,6 +8,7 @@ import ava_perception
 import bpy
 from ava_perception import api
 from ava_perception.demos import goalkeeper
+from ava_perception.host.data.members import is_agent
 from ava_perception.stock import stage
 from PIL import Image, ImageDraw, ImageFont
 
@@ -32,7 +33,7 @@ def outcomes_sheet(scene: bpy.types.Scene) -> Image.Image:
     for result in api.shot_results():
         api.remove_shot(result.shot)
     scene.timeline_markers.clear()
-    players = [obj for obj in scene.objects if obj.type == "ARMATURE" and obj.name != "Keeper"]
+    players = [obj for obj in scene.objects if is_agent(obj) and obj.name != "Keeper"]
     api.remove_agent(players)
     bpy.data.batch_remove([part for player in players for part in (player, *player.children)])
     stage.add_camera(scene, (1.5, -12.0, 1.5), (0.0, -0.4, 1.15), 60.0)

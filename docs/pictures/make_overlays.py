@@ -20,7 +20,7 @@ from ava_perception.host.video import VideoOptions, render_video
 from ava_perception.overlays.layers import GROUPS, LAYERS
 from ava_perception.overlays.styles import STYLES
 from ava_perception.stock import stage
-from ava_perception.stock.football_ground import add_football_ground
+from ava_perception.stock.football_ground import add_pitch, add_stand
 from ava_perception.stock.mannequin import add_mannequin
 from PIL import Image
 
@@ -54,7 +54,8 @@ def _only(agent: Any, *layers: str) -> None:
 
 def keeper() -> None:
     scene = _empty_scene()
-    add_football_ground(scene)
+    add_pitch(scene)
+    add_stand(scene)
     stage.add_daylight(scene)
     add_goal(scene).children[0].display.show_shadows = False
     camera = stage.add_camera(scene, (-2.6, -8.0, 1.5), (0.9, -1.0, 1.3), lens=40)
