@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.demos import voices
+from ava_perception.host.data.packed_sounds import packed_sound
 from mathutils import Vector
 from support.acting import add_sound, eyes_of, on_faces, person, talk_figures, three_way_talk
 from support.scenes import happenings, play, write_wave
@@ -75,7 +76,7 @@ def test_head_and_brows_mark_the_stresses_of_a_voice(scene):
     _, speaker = pair(scene, 100)
     bpy.ops.object.speaker_add()
     voice = bpy.context.object
-    voice.parent, voice.data.sound = speaker.obj, voices.packed_sound("Line", voices.babble(4, 120, 0))
+    voice.parent, voice.data.sound = speaker.obj, packed_sound("Line", voices.babble(4, 120, 0), voices.RATE)
 
     def brow():
         return (speaker.matrix("head").inverted() @ speaker.place("eyebrow.L")).y
