@@ -20,7 +20,7 @@ test:
 	@$(CHOOSE) && $(ENVIRONMENT) create $$blenders && $(TOGETHER) $$(printf 'test-%s ' $$blenders)
 
 test-all:
-	@$(ENVIRONMENT) create 4.2 4.5 5.2 5.3 && $(TOGETHER) test-4.2 test-4.5 test-5.2 test-5.3
+	@$(ENVIRONMENT) create 4.2 4.5 5.0 5.2 5.3 && $(TOGETHER) test-4.2 test-4.5 test-5.0 test-5.2 test-5.3
 
 # Under Wine. AVA_WINDOWS_PYTHON may name another program that runs Windows' Python with Blender's module.
 test-windows: export AVA_WINDOWS_PYTHON ?= $(CURDIR)/tools/wine_python.py

@@ -17,7 +17,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # The release of each Blender, and the Python that it is built for.
-BLENDERS = {"4.2": ("4.2.23", "3.11"), "4.5": ("4.5.18", "3.11"), "5.2": ("5.2.6", "3.13"), "5.3": ("5.3.1", "3.13")}
+BLENDERS = {
+    "4.2": ("4.2.23", "3.11"),
+    "4.5": ("4.5.18", "3.11"),
+    "5.0": ("5.0.1", "3.11"),
+    "5.2": ("5.2.6", "3.13"),
+    "5.3": ("5.3.1", "3.13"),
+}
 # Each library that Blender loads, and its Debian package.
 NEEDED = {
     "X11": "libx11-6",

@@ -59,6 +59,14 @@ def new_scene_strip(scene: Scene, filmed: Scene, channel: int, frames: range, sh
     return strip
 
 
+def mask_strip(scene: Scene, strip: Any, name: str, mask: Any) -> None:
+    context: Any = bpy.context
+    # Blender 5.0 crashes here unless the context has a sequencer scene.
+    with context.temp_override(sequencer_scene=scene):
+        modifier = strip.modifiers.new(name, "MASK")
+    modifier.input_mask_type, modifier.input_mask_id = "ID", mask
+
+
 def anchor_text(strip: Any, across: str) -> None:
     """`across` is LEFT or CENTER. It is centred in height."""
     if bpy.app.version >= (4, 4):

@@ -11,7 +11,7 @@ from ...explainer.episodes import duration_text
 from ...explainer.plan import Chapter, Stage, eyes_delay
 from ...explainer.shots import SENSOR
 from ...perception.senses.vision_space import clear_zone
-from ..data.sequencer import new_effect, new_scene_strip
+from ..data.sequencer import mask_strip, new_effect, new_scene_strip
 from ..overlays.holder import marked
 from .lettering import PLATE, Pen, frames_spanned
 from .stages import Stages
@@ -46,8 +46,7 @@ def add_eyes(pen: Pen, stages: Stages, chapter: Chapter) -> None:
         for channel, ((share, _, _), mask) in enumerate(zip(_BLURS, masks, strict=True), 3):
             blur = new_effect(pen.edit, "GAUSSIAN_BLUR", "Coarse", channel, frames, strip)
             blur.size_x = blur.size_y = share * size.max() * page.scale
-            modifier = blur.modifiers.new("Edge", "MASK")
-            modifier.input_mask_type, modifier.input_mask_id = "ID", mask
+            mask_strip(pen.edit, blur, "Edge", mask)
     whole, lag = frames_spanned(*clips), duration_text(episode.take.facts.vision_lag[episode.agent])
     along = page.half * (middles[0] == 0)
     pen.bar(whole, "Divide", np.array([-along, along]), _DIVIDER, PLATE)
