@@ -246,7 +246,8 @@ def _result(attempt: _Attempt) -> Moment:
 
 def _verdict(attempt: _Attempt) -> str:
     if attempt.shot is None:
-        return "Stopped" if attempt.contact else "Missed"
+        # A ball that follows its own keys is not stopped by a touch.
+        return "Reached" if attempt.contact else "Missed"
     shots = attempt.take.shots
     words = {Outcome.GOAL: "Goal", Outcome.PARRY: "Saved", Outcome.CATCH: "Caught"}
     return words.get(shots.outcome[attempt.shot], "Woodwork" if shots.woodwork[attempt.shot] else "No goal")

@@ -15,6 +15,7 @@ from ...explainer.plan import Chapter, Clip, Stage
 from ...overlays.layout import body_boxes, on_screen
 from ...simulation.world.contact import Capsules
 from ..data.sequencer import all_strips, anchor_text, frames_of, new_effect
+from ..overlays import font
 from .stages import Stages
 
 Colour = Sequence[float]
@@ -49,7 +50,7 @@ class Pen:
         strip, half = self._new("TEXT", text, frames), self.page.half
         strip.text, strip.font_size, strip.color = text, size * self.page.scale, (*colour, 1.0)
         strip.location, strip.wrap_width = ((at / half + 1) / 2).tolist(), 1 - sizes.MARGIN / half[0]
-        strip.font = self.font
+        strip.font = self.font if font.can_spell(text) else None
         strip.use_shadow, strip.use_box, strip.box_color = False, boxed, (*PLATE, _PLATE_OPACITY)
         strip.box_margin = _BOX_MARGIN / (2 * half[0])
         anchor_text(strip, across)

@@ -11,6 +11,7 @@ from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
 from ..data.members import STAGE
 from ..data.sequencer import TIMING, all_strips, frames_of
+from ..overlays import font, holder
 from ..session import states
 from ..video import engines, output
 from ..video.changes import Changes
@@ -44,6 +45,7 @@ def render_explainer(scene: Scene, path: Path, options: ExplainerOptions) -> Wor
             delivery.tell(stand_in)
         delivery.set_format(changes, edit, None)
         changes.keep(edit, "frame_current")
+        _spell_translations(changes, edit)
         _empty_cache(changes, edit)
         made: dict[object, Path] = {}
 
@@ -71,6 +73,13 @@ def _check_edit(edit: Any, source: Scene, options: ExplainerOptions) -> Work[str
     if told_in(story) == edit[TOLD]:
         return None
     return "The take has changed since the edit was made, so its captions may be untrue. Remove the explainer."
+
+
+def _spell_translations(changes: Changes, edit: Any) -> None:
+    """A caption may have been reworded in a script that our font lacks. A font that the user chose is left alone."""
+    for strip in all_strips(edit):
+        if strip.type == "TEXT" and strip.font and holder.is_overlay(strip.font) and not font.can_spell(strip.text):
+            changes.set(strip, font=None)
 
 
 def _empty_cache(changes: Changes, edit: Any) -> None:

@@ -1,5 +1,6 @@
 """Lettering as triangles, in the font of Blender's own interface."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from ..data.scratch import scratch_data
 
 _FONTS = Path(bpy.utils.system_resource("DATAFILES") or "", "fonts")  # type: ignore[attr-defined]
 _LATIN = "Inter.woff2"
+# What that font has: Latin, Greek, Cyrillic and punctuation.
+_IN_LATIN_FONT = re.compile("[\x00-\u04ff\u1e00-\u206f]*")
 _FIRST_CJK = "\u2e80"
 _FACES = ("font", "font_bold", "font_italic", "font_bold_italic")
 # Thickens the strokes a little, so that small text survives video compression.
@@ -34,6 +37,11 @@ def packed() -> Any:
     font = bpy.data.fonts.load(str(_FONTS / _LATIN))
     font.pack()
     return font
+
+
+def can_spell(text: str) -> bool:
+    """Whether the packed font can. A strip borrows letters from other fonts only if it has no font of its own."""
+    return bool(_IN_LATIN_FONT.fullmatch(text))
 
 
 def outline(text: str) -> tuple[Floats, Ints]:

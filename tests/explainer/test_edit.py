@@ -137,6 +137,24 @@ def test_a_reworded_caption_and_a_moved_camera_are_rendered_from_a_saved_edit(sc
     assert len(bpy.data.scenes) == 1
 
 
+@pytest.mark.parametrize("is_reworded", [False, True], ids=["named", "reworded"])
+def test_letters_of_other_scripts_are_drawn_and_not_boxes(scene, tmp_path, is_reworded):
+    guard, _ = bell_beside_a_guard(scene)
+    captions = []
+    for name in ("守衛", "門番", "ยาม", "คนด"):
+        guard.name = "Guard" if is_reworded else name
+        edit = edited(scene, size=(384, 216))
+        edit.frame_start = edit.frame_end = frame = starts_with(edit, f"{guard.name} hears")
+        for strip in texts_in(edit):
+            strip.text = strip.text.replace("Guard", name)
+        api.render_explainer(tmp_path / "out.png")
+        captions.append(pixels(tmp_path / f"out_{frame:04}.png").astype(int))
+        bpy.ops.ava.remove_explainer()
+    # Boxes would make names of one length look alike.
+    assert np.abs(captions[0] - captions[1]).max() > 50
+    assert np.abs(captions[2] - captions[3]).max() > 50
+
+
 def test_a_live_agent_is_filmed_as_its_bake_is(scene, tmp_path):
     bell_beside_a_guard(scene)
     pictures = []
