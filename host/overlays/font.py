@@ -16,7 +16,6 @@ _FONTS = Path(bpy.utils.system_resource("DATAFILES") or "", "fonts")  # type: ig
 _LATIN = "Inter.woff2"
 # What that font has: Latin, Greek, Cyrillic and punctuation.
 _IN_LATIN_FONT = re.compile("[\x00-\u04ff\u1e00-\u206f]*")
-_FIRST_CJK = "\u2e80"
 _FACES = ("font", "font_bold", "font_italic", "font_bold_italic")
 # Thickens the strokes a little, so that small text survives video compression.
 _WEIGHT = 0.011
@@ -40,16 +39,16 @@ def packed() -> Any:
 
 
 def can_spell(text: str) -> bool:
-    """Whether the packed font can. A strip borrows letters from other fonts only if it has no font of its own."""
+    """Whether the packed font can. Blender borrows letters from other fonts only for text with no font of its own."""
     return bool(_IN_LATIN_FONT.fullmatch(text))
 
 
 def outline(text: str) -> tuple[Floats, Ints]:
     """Vertices (V, 2) and triangles (T, 3), with capitals 1 high."""
     letters = [letter if letter.isprintable() else " " for letter in text or " "]
-    for file, is_cjk in ((_LATIN, False), ("Noto Sans CJK Regular.woff2", True)):
-        if missing := {letter for letter in letters if letter not in _glyphs and (letter >= _FIRST_CJK) == is_cjk}:
-            _trace(missing, _FONTS / file)
+    for file, is_latin in ((_FONTS / _LATIN, True), (None, False)):
+        if missing := {letter for letter in letters if letter not in _glyphs and can_spell(letter) == is_latin}:
+            _trace(missing, file)
     glyphs = [_glyphs[letter] for letter in letters]
     pens, starts = (
         np.cumsum([0, *steps]) for steps in zip(*((g.advance, len(g.vertices)) for g in glyphs), strict=True)
@@ -63,10 +62,10 @@ def tidy() -> None:
     bpy.data.batch_remove([font for font in bpy.data.fonts if font.filepath == "<builtin>" and not font.users])
 
 
-def _trace(letters: set[str], file: Path) -> None:
+def _trace(letters: set[str], file: Path | None) -> None:
     with scratch_data() as scratch:
         curve: Any = scratch.curves.new("Lettering", "FONT")
-        if file.is_file():
+        if file and file.is_file():
             font = scratch.fonts.load(str(file))
             for face in _FACES:
                 setattr(curve, face, font)
