@@ -10,6 +10,7 @@ from ..basics.arrays import Floats, Ints
 from ..basics.clock import TICK, TICKS_PER_SECOND
 from ..basics.geometry import UP, closest_on_segment, cross, length, unit
 from ..football.referee import Outcome
+from ..overlays.names import short_name
 from ..perception.senses.pipeline import PASSED
 from ..replay.stored import StoredTake
 from ..simulation.take.events import Event
@@ -23,7 +24,6 @@ from .episodes import (
     events_between,
     expected_place,
     frame_from_on,
-    short_name,
 )
 
 # Names what stands between an agent's eye and a stimulus at some time, if that can be found.

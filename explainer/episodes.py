@@ -8,10 +8,9 @@ import numpy as np
 
 from ..basics.arrays import Floats
 from ..overlays.belief_layers import paths_ahead
+from ..overlays.names import short_name
 from ..replay.stored import StoredTake
 from ..simulation.take.events import Event
-
-_LONGEST_NAME = 28
 
 
 class Kind(StrEnum):
@@ -84,12 +83,6 @@ def expected_place(take: StoredTake, agent: int, time: float) -> Floats:
     """Where the agent expects to meet what it attends to, as the first frame from that time on has it."""
     time = frame_from_on(take, time)
     return paths_ahead(take.record_at(time), np.array([agent]), time)[0][0, -1]
-
-
-def short_name(name: str) -> str:
-    """On one line, and short enough for a caption."""
-    line = "".join(letter if letter.isprintable() else " " for letter in name)
-    return line if len(line) <= _LONGEST_NAME else line[: _LONGEST_NAME - 1] + "…"
 
 
 def distance_text(metres: float | Floats) -> str:

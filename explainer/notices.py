@@ -5,8 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from ..basics.geometry import angle_between, length
+from ..overlays.names import short_name
 from ..replay.stored import StoredTake
-from .episodes import Episode, Kind, Moment, distance_text, duration_text, events_between, short_name
+from .episodes import Episode, Kind, Moment, distance_text, duration_text, events_between
 
 # Seconds: the least for which attention must stay, the most of it that is told, how long before it its cause may lie,
 # and how long the telling lasts if there is only one moment.

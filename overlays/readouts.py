@@ -5,6 +5,7 @@ import numpy as np
 from ..basics.arrays import Floats, Ints
 from ..basics.geometry import UP
 from ..perception.regulation.proprioception import VIABLE_ATTENTION, VIABLE_DISTANCE
+from .names import short_name
 from .shapes import Sketch
 from .snapshot import Snapshot
 from .styles import Ink
@@ -60,7 +61,9 @@ def draw_labels(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     record, scale = now.record, now.readout_scale
     at, lift = now.above_head(agents)
     doing = [now.facts.activities[agent, record.activity[agent]] for agent in agents]
-    texts = [f"{now.facts.names[agent]} · {activity}" for agent, activity in zip(agents, doing, strict=True)]
+    texts = [
+        f"{short_name(now.facts.names[agent])} · {activity}" for agent, activity in zip(agents, doing, strict=True)
+    ]
     sketch.label(texts, agents, at, _CAPITALS * scale, (0, 31 * scale), lift)
 
     agents, focus = now.attending(agents)
@@ -68,7 +71,7 @@ def draw_labels(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     focus, first = np.unique(focus, return_index=True)
     agents = agents[first]
     at = record.belief[agents, focus] + UP * record.radius[focus, None]
-    names = [now.facts.stimulus_names[stimulus] for stimulus in focus]
+    names = [short_name(now.facts.stimulus_names[stimulus]) for stimulus in focus]
     lift = now.clearance(focus) + _PAST_THE_RINGS * record.focal_distance[agents]
     sketch.label(names, agents, at, _CAPITALS * scale, (0, 40 * scale), lift)
 

@@ -17,7 +17,6 @@ from .templates import Form
 POINTS = 720
 # Stands for the agent of a shape that belongs to none.
 SHARED = -1
-_LONGEST_LABEL = 32
 
 Each: TypeAlias = Floats | float
 Pair: TypeAlias = tuple[Each, Each]
@@ -89,9 +88,8 @@ class Sketch:
 
     def label(self, texts: Sequence[str], agent: Ints, at: Floats, height: float, offset: Pair, lift: Each) -> None:
         """Centred text on a plate."""
-        short = [text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…" for text in texts]
-        plates = np.array([self.library.lettering(text, "plate") for text in short])
-        letters = np.array([self.library.lettering(text, "centred") for text in short])
+        plates = np.array([self.library.lettering(text, "plate") for text in texts])
+        letters = np.array([self.library.lettering(text, "centred") for text in texts])
         for form, ink in ((plates, Ink.PLATE), (letters, Ink.TEXT)):
             self.add(form, ink, agent, at, size=(height, 0), offset=offset, lift=lift)
 

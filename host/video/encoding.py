@@ -53,15 +53,16 @@ def encode(pictures: Sequence[Path], like: Scene, soundtrack: Soundtrack | None 
 
 def _leave_colours_alone(scene: Any, strip: Any) -> None:
     """The pictures have been through the user's view transform already."""
-    if _set_view(scene, "Standard"):
+    # The second is its name in ACES configurations.
+    if _set_view(scene, "Standard") or _set_view(scene, "Un-tone-mapped"):
         return
-    # A studio's colour configuration has names of its own, but none converts data.
+    # Another configuration has names of its own, but none converts data.
     strip.colorspace_settings.is_data = True
     scene.sequencer_colorspace_settings.name = strip.colorspace_settings.name
-    # Before 5.0, the view is applied even to data.
-    if not _set_view(scene, "Raw") and bpy.app.version < (5, 0):
+    # Up to 5.0 the view is applied even to data, and in 5.0 even Raw alters it.
+    if (not _set_view(scene, "Raw") and bpy.app.version < (5, 0)) or bpy.app.version[:2] == (5, 0):
         raise AvaError(
-            f"An MP4 needs a view called Standard or Raw, and the colour configuration has neither. {_USE_PICTURES}"
+            f"This Blender needs a Standard view for an MP4, and the colour configuration has none. {_USE_PICTURES}"
         )
 
 

@@ -136,7 +136,8 @@ def test_a_bake_renders_moving_overlays_in_every_engine_without_the_extension_an
     watcher, _ = watching(scene)
     only(watcher, "belief", "attention")
     api.bake(scene)
-    expected = {frame: belief_in_picture(scene, frame) for frame in (10, 13)}
+    # On earlier frames the bar covers the top of the ring.
+    expected = {frame: belief_in_picture(scene, frame) for frame in (13, 16)}
     file = tmp_path / "baked.blend"
     bpy.ops.wm.save_as_mainfile(filepath=str(file), copy=True)
 
@@ -148,12 +149,12 @@ def test_a_bake_renders_moving_overlays_in_every_engine_without_the_extension_an
         )
 
     blur = "scene.render.use_motion_blur = True\n"
-    in_plain_blender(file, job(EEVEE, "eevee", 10, 13, 3) + blur + job("CYCLES", "whole", 10, 13))
-    in_plain_blender(file, blur + job("CYCLES", "half", 10, 11))
-    in_plain_blender(file, blur + job("CYCLES", "half", 12, 13) + job("BLENDER_WORKBENCH", "workbench", 10, 13, 3))
-    assert np.abs(expected[10] - expected[13]).max() > 4
+    in_plain_blender(file, job(EEVEE, "eevee", 13, 16, 3) + blur + job("CYCLES", "whole", 13, 16))
+    in_plain_blender(file, blur + job("CYCLES", "half", 13, 14))
+    in_plain_blender(file, blur + job("CYCLES", "half", 15, 16) + job("BLENDER_WORKBENCH", "workbench", 13, 16, 3))
+    assert np.abs(expected[13] - expected[16]).max() > 4
     for name in ("whole", "eevee", "workbench"):
         for frame, place in expected.items():
             assert marker_in(pixels(tmp_path / f"{name}{frame:04}.png")) == pytest.approx(place, abs=1), name
-    for frame in range(10, 14):
+    for frame in range(13, 17):
         assert np.array_equal(pixels(tmp_path / f"whole{frame:04}.png"), pixels(tmp_path / f"half{frame:04}.png"))
