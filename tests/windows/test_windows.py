@@ -6,8 +6,12 @@ import textwrap
 from pathlib import Path
 
 import bpy
+import numpy as np
 import pytest
+import tomli_w
+import tqdm
 from ava_perception.overlays.styles import Ink
+from support.explained import bell_beside_a_guard
 from support.overlay_scenes import decoded, inked, watching
 from support.scenes import ava
 
@@ -98,6 +102,19 @@ def test_the_zip_renders_a_video_without_opengl(folder, empty_scene):
     assert inked(picture, Ink.BELIEF).any()
 
 
+def test_the_zip_renders_an_explainer(folder, empty_scene):
+    bell_beside_a_guard(bpy.context.scene, guard="守衛")
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "bell.blend"), copy=True)
+    script = """
+        bpy.ops.wm.open_mainfile(filepath=os.path.abspath("bell.blend"))
+        api.render_explainer("//explainer.mp4", size=(96, 54), samples=1)
+    """
+    run(folder, OPEN, script)
+    length, _, picture = decoded(folder / "explainer.mp4", 20)
+    assert length > 60
+    assert np.ptp(picture[..., :3]) > 50
+
+
 def test_an_output_that_cannot_be_written_is_refused_before_any_work(folder):
     (folder / "locked").mkdir(mode=0o555)
     for name in ("playing.mp4", "viewed_0014.png"):
@@ -132,6 +149,9 @@ def test_a_video_is_kept_when_a_player_opens_the_earlier_one_during_the_render(f
 
 def test_the_command_names_any_file_through_a_pipe(folder, tmp_path):
     (tmp_path / "ava_perception").symlink_to(ROOT)
+    # pip would bring these. Windows' Python goes without, so that the zip has to bring its own.
+    for library in (tomli_w, tqdm):
+        (tmp_path / library.__name__).symlink_to(Path(library.__file__).parent)
     (tmp_path / "live.blend").write_bytes((folder / "live.blend").read_bytes())
     output = windows(tmp_path, "-B", "-m", "ava_perception.cli", "bake", "live.blend", "--out", "守.blend")
     assert r"Wrote \u5b88.blend" in output
