@@ -42,6 +42,8 @@ _LONGEST_FLIGHT, _FLYING = 2.5, 2.5
 _GOOD_FORECAST, _POOR_FORECAST, _KEEPS_WITHIN, _NEAR_MISS = 0.1, 0.6, 16.5, 1.0
 # How fast a hand goes in a dive, in m/s. Lost time is blamed only for a gap that it would have closed.
 _DIVING = 4.0
+# Seconds: the longest that a thrower's arm goes on speeding a thing up.
+_THROWING = 0.25
 _KILOMETRES_AN_HOUR = 3.6
 
 
@@ -191,7 +193,10 @@ def _goal_mouth(attempt: _Attempt) -> Floats | None:
 def _start(attempt: _Attempt) -> Moment:
     take, start = attempt.take, attempt.start
     away = distance_text(length((attempt.truth_at(start) - take.record_at(start).hips[attempt.agent]) * (1 - UP)))
-    speed = length(attempt.truth_at(start + 3 * TICK) - attempt.truth_at(start + 2 * TICK)) / TICK
+    # A kick has its whole speed at once, and a throw gathers it.
+    gathers = min(_THROWING, (attempt.end - start) / 2) if attempt.shot is None else 0.0
+    ticks = range(2, 4 + int(gathers / TICK))
+    speed = length(np.diff([attempt.truth_at(start + tick * TICK) for tick in ticks], axis=0)).max() / TICK
     pace = f"{away} away, at {_KILOMETRES_AN_HOUR * speed:.0f} km/h"
     if attempt.shot is None:
         return Moment(start, Kind.STARTS, "Sets off", f"{attempt.thing} sets off {pace}")

@@ -1,7 +1,9 @@
 """Where to put a camera so that it shows what some moments are about."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -10,7 +12,8 @@ from ..basics.geometry import UP, angle_between, cross, frame_from, length, unit
 from ..overlays.framing import stand_for
 from .episodes import Episode, Kind, expected_place, frame_from_on
 
-# How many of the lines from a place to some points (n, 3), which have those radii (n,), are blocked at a time.
+# How many of the lines from a place to some points (n, 3), which have those radii (n,), are blocked at a time. Scenery
+# counts for more than a character.
 Obstructions = Callable[[Episode, float, Floats, Floats, Floats], int]
 
 SENSOR = 36.0  # mm, across the picture's longer side.
@@ -26,8 +29,9 @@ _EYES_SPAN, _EYE_LENSES = 7.0, (24.0, 70.0)
 _EYES_MARGIN = 3.0
 # What a ray meets within so many radii of a subject is the subject itself.
 _OWN_DEPTH = 1.5
-# In blocked rays, three to a subject. A player who crosses the view is no reason to leave a good angle.
-_COST_OF_A_LATER_CHOICE = 0.4
+# In blocked rays, three to a subject. A player who crosses the view is no reason to leave a good angle, but any
+# clear view is better than a wall.
+_COST_OF_A_LATER_CHOICE, _COST_OF_ANY_CHOICE = 0.4, 3.5
 _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 
 
@@ -43,6 +47,8 @@ class Angle:
 _ALONG_THE_FLIGHT, _AT_THE_AGENT = Angle((14, 22, 30, 45), 6, 85), Angle((28, 50, 10), 7, 50)
 _SIDE_ON, _OVER_THE_SHOULDER = Angle((70, 100, 45, 125), 14, 42), Angle((140, 115, 160, 80), 16, 42)
 _FACING, _FOR_TALL_PICTURES = Angle((45, 70, 25, 100), 8, 50), Angle((150, 30, 130, 50), 24, 42)
+# For when walls hide all of those: from the side, and then from above.
+_LAST_RESORTS = Angle((65, 90, 120), 10, 42), Angle((30, 65, 110, 150), 35, 35)
 
 
 @dataclass(frozen=True)
@@ -131,16 +137,23 @@ def _best(
         # The way from the eye to the thing matters too.
         subjects, radii = np.vstack([subjects, (subjects[0] + subjects[2]) / 2]), np.append(radii, 0.0)
     tried: list[tuple[float, Shot]] = []
-    for hand in (1, -1):
-        for lens in (angle.lens, *_WIDER_LENSES):
-            for turn in np.radians(angle.turns) * hand:
-                away = outward * np.cos(turn) + side * np.sin(turn) + UP * np.tan(np.radians(angle.height))
-                rotation = frame_from(-away, UP)
-                position = stand_for(cloud, rotation, window * SENSOR / lens)
-                shot = Shot(np.append(position[:2], max(position[2], floor)), rotation, lens)
-                # To the middle of each subject, and to both of its sides.
-                targets = subjects + np.array([-1, 0, 1])[:, None, None] * radii[:, None] * rotation[:, 0]
-                reaches = np.tile(_OWN_DEPTH * radii + _AIR * size / 2, 3)
-                blocked = obstructions(episode, time, shot.position, targets.reshape(-1, 3), reaches)
-                tried.append((blocked + _COST_OF_A_LATER_CHOICE * len(tried), shot))
+    for turn, height, lens in _choices(angle):
+        away = outward * np.cos(turn) + side * np.sin(turn) + UP * np.tan(height)
+        rotation = frame_from(-away, UP)
+        position = stand_for(cloud, rotation, window * SENSOR / lens)
+        shot = Shot(np.append(position[:2], max(position[2], floor)), rotation, lens)
+        # To the middle of each subject, and to both of its sides.
+        targets = subjects + np.array([-1, 0, 1])[:, None, None] * radii[:, None] * rotation[:, 0]
+        reaches = np.tile(_OWN_DEPTH * radii + _AIR * size / 2, 3)
+        blocked = obstructions(episode, time, shot.position, targets.reshape(-1, 3), reaches)
+        tried.append((blocked + min(_COST_OF_A_LATER_CHOICE * len(tried), _COST_OF_ANY_CHOICE), shot))
+        if not blocked:
+            break
     return min(tried, key=lambda one: one[0])[1]
+
+
+def _choices(preferred: Angle) -> Iterator[tuple[float, float, float]]:
+    """A turn and a height in radians, and a lens. The best come first."""
+    for angle in (preferred, *_LAST_RESORTS):
+        for hand, lens, turn in product((1, -1), dict.fromkeys((angle.lens, *_WIDER_LENSES)), angle.turns):
+            yield math.radians(turn) * hand, math.radians(angle.height), lens

@@ -28,6 +28,8 @@ from ..overlays.update import pieces_on_show
 _OWN_HEAD = 0.3
 # A ray gives up after passing so many things that do not count, and starts again this many metres beyond each.
 _MOST_PASSED, _BEYOND = 32, 0.01
+# A character soon moves out of a camera's way, and a wall does not.
+_SCENERY_COUNTS = 2
 
 
 @dataclass(frozen=True)
@@ -51,16 +53,13 @@ class Story:
         eye = record.eye[agent] + unit(truth - record.eye[agent]) * _OWN_HEAD * take.facts.size[agent]
         self._go_to(take, time)
         found = self._first_between(take, eye, truth, 2 * record.radius[stimulus], past_glass=True)
-        while (
-            found and not (is_agent(found) or is_stimulus(found)) and found.parent and found.parent.type == "ARMATURE"
-        ):
-            found = found.parent
-        return found and found.name
+        return found and _wearer(found).name
 
     def obstructions(self, episode: Episode, time: float, place: Floats, targets: Floats, radii: Floats) -> int:
         self._go_to(episode.take, time)
         rays = zip(targets, radii.tolist(), strict=True)
-        return sum(self._first_between(episode.take, place, *ray, past_glass=False) is not None for ray in rays)
+        found = filter(None, (self._first_between(episode.take, place, *ray, past_glass=False) for ray in rays))
+        return sum(1 if _wearer(obj).type == "ARMATURE" else _SCENERY_COUNTS for obj in found)
 
     def _go_to(self, take: StoredTake, time: float) -> None:
         key = self.footage[take].key_at(time)
@@ -82,6 +81,13 @@ class Story:
                 return obj
             start = np.array(place) * metres + way * _BEYOND
         return None
+
+
+def _wearer(obj: Any) -> Any:
+    """The character whose skin this is, or else the object itself."""
+    while not (is_agent(obj) or is_stimulus(obj)) and obj.parent and obj.parent.type == "ARMATURE":
+        obj = obj.parent
+    return obj
 
 
 def story_of(scene: Scene, first: int, last: int) -> Work[Story]:

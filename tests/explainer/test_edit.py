@@ -75,6 +75,21 @@ def test_the_keeper_and_the_ball_are_in_the_picture_and_above_the_caption(scene,
     assert (np.ptp(seen[:, :2], axis=0) * size).max() > 0.25 * min(size)
 
 
+@pytest.mark.parametrize("height", [1.6, 3.0], ids=["yard", "high walls"])
+def test_no_camera_looks_at_a_wall(scene, height):
+    keeper, _ = shot_at_a_keeper(scene)
+    walls = [add_box(scene, (0, -13, height / 2), (12, 0.2, height))]
+    walls += [add_box(scene, (side * 5, -6, height / 2), (0.2, 14, height)) for side in (-1, 1)]
+    edit = edited(scene)
+    for frame in (1, *(starts_with(edit, words) for words in ("A shot from", "Sees the ball", "Commits"))):
+        stage = filmed_at(edit, frame)
+        start, rig = stage.camera.location, evaluated(stage, keeper)
+        for place in (rig.matrix_world @ rig.pose.bones[bone].head for bone in ("head", "hips")):
+            way = place - start
+            met = stage.ray_cast(stage.view_layers[0].depsgraph, start, way.normalized(), distance=way.length)[4]
+            assert met is None or met.original not in walls
+
+
 @needs_audio
 def test_the_video_has_each_knock_on_its_picture_and_the_file_is_left_as_it_was(scene, tmp_path):
     shot_at_a_keeper(scene, across=0.9)
