@@ -12,7 +12,7 @@ from ..basics.geometry import UP, angle_between, cross, frame_from, length, unit
 from ..overlays.framing import stand_for
 from .episodes import Episode, Kind, expected_place, frame_from_on
 
-# How many of the lines from a place to some points (n, 3), which have those radii (n,), are blocked at a time. Scenery
+# How many of the lines from some points (n, 3) to others, which have those radii (n,), are blocked at a time. Scenery
 # counts for more than a character.
 Obstructions = Callable[[Episode, float, Floats, Floats, Floats], int]
 
@@ -31,7 +31,7 @@ _EYES_MARGIN = 3.0
 _OWN_DEPTH = 1.5
 # In blocked rays, three to a subject. A player who crosses the view is no reason to leave a good angle, but any
 # clear view is better than a wall.
-_COST_OF_A_LATER_CHOICE, _COST_OF_ANY_CHOICE = 0.4, 3.5
+_COST_OF_A_LATER_CHOICE, _COST_OF_ANY_CHOICE, _COST_OF_A_CUT = 0.4, 3.5, 4.0
 _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 
 
@@ -56,6 +56,7 @@ class Shot:
     position: Floats  # (3,)
     rotation: Floats  # (3, 3) It looks along y.
     lens: float
+    cut_away: float  # Nothing is drawn that is nearer than this.
 
 
 def shot_of_action(episode: Episode, window: Floats, obstructions: Obstructions) -> Shot:
@@ -137,16 +138,21 @@ def _best(
         # The way from the eye to the thing matters too.
         subjects, radii = np.vstack([subjects, (subjects[0] + subjects[2]) / 2]), np.append(radii, 0.0)
     tried: list[tuple[float, Shot]] = []
-    for turn, height, lens in _choices(angle):
+    # If no view is clear, as in a small room, it looks through a wall.
+    for cuts, (turn, height, lens) in product((False, True), _choices(angle)):
         away = outward * np.cos(turn) + side * np.sin(turn) + UP * np.tan(height)
         rotation = frame_from(-away, UP)
         position = stand_for(cloud, rotation, window * SENSOR / lens)
-        shot = Shot(np.append(position[:2], max(position[2], floor)), rotation, lens)
+        position = np.append(position[:2], max(position[2], floor))
+        cut_away = cuts * float(((cloud - position) @ rotation[:, 1]).min())
         # To the middle of each subject, and to both of its sides.
         targets = subjects + np.array([-1, 0, 1])[:, None, None] * radii[:, None] * rotation[:, 0]
         reaches = np.tile(_OWN_DEPTH * radii + _AIR * size / 2, 3)
-        blocked = obstructions(episode, time, shot.position, targets.reshape(-1, 3), reaches)
-        tried.append((blocked + min(_COST_OF_A_LATER_CHOICE * len(tried), _COST_OF_ANY_CHOICE), shot))
+        ways = targets.reshape(-1, 3) - position
+        starts = position + ways * (cut_away / (ways @ rotation[:, 1]))[:, None]
+        blocked = obstructions(episode, time, starts, position + ways, reaches)
+        cost = blocked + min(_COST_OF_A_LATER_CHOICE * len(tried), _COST_OF_ANY_CHOICE) + cuts * _COST_OF_A_CUT
+        tried.append((cost, Shot(position, rotation, lens, cut_away)))
         if not blocked:
             break
     return min(tried, key=lambda one: one[0])[1]

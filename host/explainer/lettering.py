@@ -135,11 +135,17 @@ def _name_shapes(pen: Pen, stages: Stages, chapter: Chapter, freeze: Clip) -> No
     taken = np.vstack(
         [body_boxes(bodies, view), np.stack([places - _AROUND_A_SHAPE, places + _AROUND_A_SHAPE], axis=1)]
     )
+    subjects = [
+        (mark.name, places_on(stages.drawn(episode, time, [mark])), stages.style.colours[mark.ink, :3].tolist())
+        for mark in freeze.names
+    ]
+    if freeze.reached == 1 and len(episode.take.facts.names) > 1:
+        subjects.append((episode.agent_name, episode.take.record_at(time).eye[[episode.agent]] / metres, WHITE))
     named = []
-    for mark in freeze.names:
-        places, zoom = on_screen(places_on(stages.drawn(episode, time, [mark])), view)
+    for name, points, colour in subjects:
+        places, zoom = on_screen(points, view)
         anchor = np.clip(places[((zoom > 0) & (np.clip(places, *free) == places).all(axis=1)).argmax()], *free)
-        box, colour = pen.page.place_name(mark.name, anchor, taken), stages.style.colours[mark.ink, :3].tolist()
+        box = pen.page.place_name(name, anchor, taken)
         taken = np.append(taken, [box], axis=0)
         pen.bar(
             frames,
@@ -148,7 +154,7 @@ def _name_shapes(pen: Pen, stages: Stages, chapter: Chapter, freeze: Clip) -> No
             _POINTER,
             colour,
         )
-        named.append((mark.name, box.mean(axis=0), colour))
+        named.append((name, box.mean(axis=0), colour))
     for name, middle, colour in named:
         pen.text(frames, name, middle, sizes.NAME_SIZE, _legible(colour), boxed=True)
 

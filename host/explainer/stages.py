@@ -78,7 +78,8 @@ class Stages:
 
     def _cut_to(self, stage: Stage, episode: Episode, frame: int, shot: Shot, name: str) -> Any:
         scene, footage = self.scenes[stage], self.story.footage[episode.take]
-        camera = self._add_camera(scene, episode, shot.lens, _NEAREST, name)
+        nearest = max(_NEAREST, shot.cut_away / episode.take.facts.size[episode.agent])
+        camera = self._add_camera(scene, episode, shot.lens, nearest, name)
         cameras.put(camera, shot.position / footage.unit, shot.rotation)
         scene.timeline_markers.new(name, frame=footage.first_key + frame).camera = camera
         return camera

@@ -55,10 +55,10 @@ class Story:
         found = self._first_between(take, eye, truth, 2 * record.radius[stimulus], past_glass=True)
         return found and _wearer(found).name
 
-    def obstructions(self, episode: Episode, time: float, place: Floats, targets: Floats, radii: Floats) -> int:
+    def obstructions(self, episode: Episode, time: float, starts: Floats, targets: Floats, radii: Floats) -> int:
         self._go_to(episode.take, time)
-        rays = zip(targets, radii.tolist(), strict=True)
-        found = filter(None, (self._first_between(episode.take, place, *ray, past_glass=False) for ray in rays))
+        rays = zip(starts, targets, radii.tolist(), strict=True)
+        found = filter(None, (self._first_between(episode.take, *ray, past_glass=False) for ray in rays))
         return sum(1 if _wearer(obj).type == "ARMATURE" else _SCENERY_COUNTS for obj in found)
 
     def _go_to(self, take: StoredTake, time: float) -> None:

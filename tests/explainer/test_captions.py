@@ -13,7 +13,7 @@ from ava_perception.overlays.belief_layers import paths_ahead
 from support.explained import KICK, SPEED, bell_beside_a_guard, edited, evaluated, filmed_at, shot_at_a_keeper, texts_in
 from support.overlay_scenes import reopened
 from support.penalty_scene import track
-from support.scenes import happenings, still_ball, watcher
+from support.scenes import add_ball, happenings, key, still_ball, watcher
 
 FPS, LAG, TICK = 24, 0.08, 1 / 120
 KICK_FRAME = 1 + KICK * FPS
@@ -89,6 +89,25 @@ def test_the_figures_of_a_goal_past_a_barrier(scene):
     # It is measured to capsules, and frozen on the nearest picture.
     nearest = (skin.closest_point_on_mesh(ball)[1] - ball).length - 0.11
     assert gap / (100 if strip.text.endswith("cm") else 1) == pytest.approx(nearest, abs=0.1)
+
+
+def test_the_figures_of_a_throw_that_gathers_speed(scene):
+    catcher = watcher(scene, frames=60, name="Catcher")
+    api.make_agent(catcher, "catcher")
+    launch, velocity, wind_up = np.array([0.2, -5.0, 1.3]), np.array([0.0, 5.0, 4.9]), 4 / FPS
+    times = {frame: min((frame - 20) / FPS, 1.2) for frame in range(16, 61)}
+    places = {
+        frame: launch + velocity * time + (velocity / wind_up if time < 0 else np.array([0, 0, -9.81])) * time**2 / 2
+        for frame, time in times.items()
+    }
+    ball = add_ball(scene, places[16], "Ball")
+    key(ball, places)
+    api.add_stimulus(ball)
+    edit = edited(scene)
+    _, away, pace = caption(edit, "Ball sets off # m away, at # km/h")
+    assert away == pytest.approx(5.3, abs=0.2)
+    assert pace == pytest.approx(3.6 * np.linalg.norm(velocity), abs=1.5)
+    assert caption(edit, "(?:Reached|Missed): .*")
 
 
 def test_the_figures_of_a_guess(scene):

@@ -90,6 +90,19 @@ def test_no_camera_looks_at_a_wall(scene, height):
             assert met is None or met.original not in walls
 
 
+def test_a_room_too_small_for_a_camera_is_filmed_through_its_wall(scene):
+    guard, _ = bell_beside_a_guard(scene)
+    room = add_box(scene, (1.2, 0.3, 1.05), (3.4, 1.8, 2.1), "Room")
+    stage = filmed_at(edited(scene, size=(108, 192)), 1)
+    camera, head = stage.camera, evaluated(stage, guard).pose.bones["head"].head
+    head = guard.matrix_world @ head
+    way = (camera.location - head).normalized()
+    is_hit, wall = room.ray_cast(room.matrix_world.inverted() @ head, room.matrix_world.inverted().to_3x3() @ way)[:2]
+    assert is_hit
+    depths = [world_to_camera_view(stage, camera, place).z for place in (room.matrix_world @ wall, head)]
+    assert depths[0] < camera.data.clip_start < depths[1]
+
+
 @needs_audio
 def test_the_video_has_each_knock_on_its_picture_and_the_file_is_left_as_it_was(scene, tmp_path):
     shot_at_a_keeper(scene, across=0.9)
