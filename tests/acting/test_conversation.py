@@ -8,7 +8,7 @@ from ava_perception.demos import voices
 from ava_perception.host.data.packed_sounds import packed_sound
 from mathutils import Vector
 from support.acting import add_sound, eyes_of, on_faces, person, talk_figures, three_way_talk
-from support.scenes import happenings, play, write_wave
+from support.scenes import happenings, needs_audio, play, write_wave
 
 
 def pair(scene, frames):
@@ -114,6 +114,7 @@ def test_brow_shape_keys_join_in_and_bake_and_lip_sync_is_left_alone(scene):
     assert play(scene, values) == pytest.approx(live, abs=0.02)
 
 
+@needs_audio
 def test_a_strip_is_the_voice_of_the_character_that_it_is_assigned_to(scene, tmp_path):
     listener = person(scene, 60)
     speaker = person(scene, 60, "Speaker", (1.5, 1.0, 0), facing=(0, 0))

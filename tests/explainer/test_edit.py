@@ -23,10 +23,9 @@ from support.explained import (
 from support.overlay_scenes import decoded, pixels, reopened
 from support.penalty_scene import track
 from support.rig_measures import state_of_file
-from support.scenes import add_ball, add_box, inventory, watcher, write_wave
+from support.scenes import add_ball, add_box, inventory, needs_audio, watcher, write_wave
 
 FPS = 24
-needs_audio = pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this Blender was built without audio")
 
 
 def everything():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.host.session import states
-from support.scenes import add_ball, add_box, happenings, head_turn, key, still_ball, watcher, write_wave
+from support.scenes import add_ball, add_box, happenings, head_turn, key, needs_audio, still_ball, watcher, write_wave
 
 BEHIND = (1.5, 2.5, 1.6)
 
@@ -126,7 +126,7 @@ def mixed_by_blender(folder, parts):
     return 20 * np.log10([np.array_split(part, 3)[1].std() for part in np.array_split(samples, parts)])
 
 
-@pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this Blender cannot mix sound")
+@needs_audio
 @pytest.mark.parametrize("model", MODELS)
 def test_speakers_fade_as_in_blenders_own_mix(scene, tmp_path, model):
     scene.audio_distance_model, scene.frame_end = model, 9 * 12

@@ -16,7 +16,7 @@ from ava_perception.host.video import VideoOptions, engines, render_video
 from ava_perception.host.video.output import numbered
 from ava_perception.overlays.styles import Ink
 from support.overlay_scenes import belief_in_picture, decoded, inked, middle_of, only, pixels, render, watching
-from support.scenes import write_wave
+from support.scenes import needs_audio, write_wave
 
 
 def video(scene, path, **options):
@@ -54,7 +54,7 @@ def test_an_mp4_of_odd_size_is_made_even_and_shows_the_overlays(scene, tmp_path)
     assert middle_of(inked(picture, Ink.BELIEF)) == pytest.approx(belief_in_picture(scene, 14), abs=2)
 
 
-@pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this Blender cannot mix sound")
+@needs_audio
 def test_an_mp4_has_the_scene_s_sound_at_the_right_time(scene, tmp_path):
     import aud
 

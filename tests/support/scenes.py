@@ -11,11 +11,14 @@ import bpy
 # Outside Blender, importing bpy is what makes bmesh exist.
 import bmesh
 import numpy as np
+import pytest
 from ava_perception import api
 from ava_perception.host.data.keys import curves_of
 from ava_perception.stock.mannequin import add_mannequin
 
 EYE_HEIGHT = 1.69
+
+needs_audio = pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this Blender was built without audio")
 
 
 def add_mesh(scene, name, build, location=(0, 0, 0), scale=(1, 1, 1)):
