@@ -3,7 +3,12 @@
 _LONGEST_NAME = 28
 
 
+def on_one_line(text: str) -> str:
+    """With a space for each line break, and for anything else that cannot be printed."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def short_name(name: str) -> str:
     """On one line, and short enough to leave room for what is said of it."""
-    line = "".join(letter if letter.isprintable() else " " for letter in name)
+    line = on_one_line(name)
     return line if len(line) <= _LONGEST_NAME else line[: _LONGEST_NAME - 1] + "…"

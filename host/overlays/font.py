@@ -10,6 +10,7 @@ import numpy as np
 from mathutils.geometry import delaunay_2d_cdt
 
 from ...basics.arrays import Floats, Ints
+from ...overlays.names import on_one_line
 from ..data.scratch import scratch_data
 
 _FONTS = Path(bpy.utils.system_resource("DATAFILES") or "", "fonts")  # type: ignore[attr-defined]
@@ -45,7 +46,7 @@ def can_spell(text: str) -> bool:
 
 def outline(text: str) -> tuple[Floats, Ints]:
     """Vertices (V, 2) and triangles (T, 3), with capitals 1 high."""
-    letters = [letter if letter.isprintable() else " " for letter in text or " "]
+    letters = on_one_line(text or " ")
     for file, is_latin in ((_FONTS / _LATIN, True), (None, False)):
         if missing := {letter for letter in letters if letter not in _glyphs and can_spell(letter) == is_latin}:
             _trace(missing, file)
