@@ -46,7 +46,7 @@ package:
 
 benchmarks:
 	@$(ONE) && for name in acting core crowd edits overlays penalties keeper_rigs body_rigs prediction prediction_speed proprioception; do \
-		$$bin/python benchmarks/$$name.py || exit; done
+		$$bin/python tools/benchmarks/$$name.py || exit; done
 
 pictures:
 	@$(ONE) && for script in docs/pictures/make_*.py; do $$bin/python $$script || exit; done

@@ -22,5 +22,5 @@ def __getattr__(name: str) -> Any:
         return import_module(".api", __name__)
     # Blender's glTF importer looks for this name in every add-on.
     if name == "glTF2ImportUserExtension":
-        return import_module(".host.rig.vrm", __name__).ImportHooks
+        return import_module(".blender.rig.vrm", __name__).ImportHooks
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

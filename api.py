@@ -15,28 +15,28 @@ from .basics.errors import AvaError
 from .basics.progress import Report, finish
 from .behaviours import registered as _registered
 from .behaviours.agent import Agent, Belief
+from .blender import agents as _agents
+from .blender import explainer as _explainer
+from .blender import track_import as _track_import
+from .blender import video as _video
+from .blender.bake import bake as _bake
+from .blender.bake import flatten as _flatten
+from .blender.bake import kept as _kept
+from .blender.data import edits as _edits
+from .blender.data import members as _members
+from .blender.data import profiles as _profiles
+from .blender.direction import editing as _direction
+from .blender.football import editing as _shot_editing
+from .blender.football import goals as _goals
+from .blender.football import outcomes as _outcomes
+from .blender.football.results import ShotResult
+from .blender.session import reports as _reports
+from .blender.session import states as _states
+from .blender.session.reports import SceneEvent
+from .blender.stock.shot_import import import_shot as _import_shot
 from .files import presets as _presets
 from .files.recordings.options import Options as _TrackOptions
-from .host import agents as _agents
-from .host import explainer as _explainer
-from .host import track_import as _track_import
-from .host import video as _video
-from .host.bake import bake as _bake
-from .host.bake import flatten as _flatten
-from .host.bake import kept as _kept
-from .host.data import edits as _edits
-from .host.data import members as _members
-from .host.data import profiles as _profiles
-from .host.direction import editing as _direction
-from .host.football import editing as _shot_editing
-from .host.football import goals as _goals
-from .host.football import outcomes as _outcomes
-from .host.football.results import ShotResult
-from .host.session import reports as _reports
-from .host.session import states as _states
-from .host.session.reports import SceneEvent
 from .perception.senses.filters import Candidates, register_filter
-from .stock.shot_import import import_shot as _import_shot
 
 __all__ = [
     "Agent",

@@ -9,12 +9,12 @@ from typing import Any
 import bpy
 
 from . import operators, panels
-from .host import football, overlays, rig
-from .host.bake import exporters
-from .host.data import properties
-from .host.direction import markers
-from .host.direction import properties as direction
-from .host.session import arrivals, background, handlers, ready_bar
+from .blender import football, overlays, rig
+from .blender.bake import exporters
+from .blender.data import properties
+from .blender.direction import markers
+from .blender.direction import properties as direction
+from .blender.session import arrivals, background, handlers, ready_bar
 from .panels import shots
 
 _PARTS = (

@@ -8,7 +8,7 @@ from ..motion.briefing import Briefing
 from ..motion.controller import Controller
 from ..motion.knowledge import Knowledge
 from ..motion.settings import WalkSettings
-from .keep_goal.settings import KeeperSettings
+from .keeper_settings import KeeperSettings
 
 
 @dataclass

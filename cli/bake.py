@@ -20,7 +20,7 @@ def run(arguments: argparse.Namespace) -> None:
     check_blend_name(arguments.out)
     check_output(arguments.out, *([] if arguments.overwrite else [arguments.input]))
     scene = open_input(arguments)
-    from ..host.bake.bake import bake
+    from ..blender.bake.bake import bake
 
     print(run_with_progress("Baking", bake(scene)))
     save(arguments.out)

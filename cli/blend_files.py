@@ -46,7 +46,7 @@ def open_input(arguments: argparse.Namespace) -> "Scene":
     start_blender()
     import bpy
 
-    from ..host.data.drivers import disabled_drivers
+    from ..blender.data.drivers import disabled_drivers
 
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=arguments.allow_scripts, load_ui=True)

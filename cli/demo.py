@@ -31,11 +31,11 @@ def run(arguments: argparse.Namespace) -> None:
     if not arguments.no_video:
         check_output(video)
     scene: Any = start_blender()
-    from ..host.bake.bake import bake
-    from ..host.video import VideoOptions, render_video
+    from ..blender.bake.bake import bake
+    from ..blender.video import VideoOptions, render_video
 
     print(f"Building the {arguments.name} scene", flush=True)
-    import_module(f"..demos.{arguments.name}", __package__).build(scene)
+    import_module(f"..blender.demos.{arguments.name}", __package__).build(scene)
     # What renders in a few minutes without a graphics card.
     scene.render.resolution_percentage = 75
     scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "FXAA"

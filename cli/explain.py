@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     check_output(arguments.out, arguments.input)
     scene = open_input(arguments)
-    from ..host.explainer import ExplainerOptions, make_edit, render_explainer
+    from ..blender.explainer import ExplainerOptions, make_edit, render_explainer
 
     options = ExplainerOptions(**{name: getattr(arguments, name) for name in vars(ExplainerOptions())})
     if arguments.out.suffix.lower() == ".blend":

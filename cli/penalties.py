@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
-from ..behaviours.keep_goal.settings import KEEPERS
+from ..behaviours.keeper_settings import KEEPERS
 from ..files.output import check_output, whole_file
 from ..files.tables import Table, write_table
 from ..football.pitch import PENALTY_DISTANCE

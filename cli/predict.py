@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from ..basics.errors import AvaError
-from ..experiments.track_prediction import Prediction, predict_tracks
 from ..files.output import check_output, whole_file
 from ..files.recordings.options import Options
 from ..files.tables import write_table
 from ..files.tracks import FARTHEST, TrackFile, read_track_file
 from ..perception.prediction.catalogue import PREDICTORS
+from ..simulation.experiments.track_prediction import Prediction, predict_tracks
 from . import prediction_plot
 from .progress import run_with_progress
 

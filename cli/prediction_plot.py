@@ -11,9 +11,9 @@ import numpy as np
 from ..basics.arrays import Floats, Ints
 from ..basics.errors import AvaError
 from ..basics.geometry import to_spherical
-from ..experiments.track_prediction import Prediction
 from ..files.tracks import Track
 from ..perception.prediction.catalogue import METHODS
+from ..simulation.experiments.track_prediction import Prediction
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

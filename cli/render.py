@@ -46,7 +46,7 @@ def add_picture_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     check_output(arguments.out, arguments.input)
     scene = open_input(arguments)
-    from ..host.video import VideoOptions, render_video
+    from ..blender.video import VideoOptions, render_video
 
     names = ("engine", "size", "samples", "frames", "slow", "overlays_only", "view_of")
     options = VideoOptions(**{name: getattr(arguments, name) for name in names})

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
-from ..experiments.training import EPISODES, SEED, milestones, train
 from ..files import q_tables
 from ..files.output import check_output, whole_file
 from ..files.tables import write_table
+from ..simulation.experiments.training import EPISODES, SEED, milestones, train
 from .progress import run_with_progress
 
 SUMMARY = "Learn a Q-table that keeps the attention and distance factors viable"

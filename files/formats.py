@@ -1,7 +1,7 @@
 """The format number of each kind of stored data, and the steps that bring old presets and Q-tables up to date.
 
 To change a format, raise its number here and add the step from the old one. Never change a released step. The steps
-for a .blend file need Blender, and are in `host/data/migration.py`.
+for a .blend file need Blender, and are in `blender/data/migration.py`.
 """
 
 from collections.abc import Callable

@@ -6,9 +6,11 @@ import numpy as np
 
 from ..basics.arrays import Floats, Ints
 from ..basics.likeness import Likeness
+from ..behaviours.registry import Policies
 from ..motion.briefing import Cues, Goals
 from ..simulation.world.props import Props
 from .goal_frame import GoalFrames
+from .keep_goal.keeper import KeepGoal
 from .launch import Kicks, solve_launch
 from .match import Match
 from .shots import Shots
@@ -26,6 +28,10 @@ class Pitch:
     @property
     def balls(self) -> Ints:
         return self.shots.stimulus
+
+    @property
+    def policies(self) -> Policies:
+        return {"keep": KeepGoal}
 
     def start(self, props: Props) -> Match:
         return Match(self.shots, self.goals, props)

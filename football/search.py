@@ -15,7 +15,7 @@ from ..basics.clock import TICK
 from ..basics.errors import AvaError
 from ..basics.geometry import dot, length
 from ..basics.progress import Work, portion
-from ..behaviours.keep_goal.settings import GUESS_RANGE
+from ..behaviours.keeper_settings import GUESS_RANGE
 from ..motion.body.skeleton import Joint
 from ..motion.briefing import Cues
 from ..simulation.scene_setup import SceneSetup

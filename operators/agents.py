@@ -5,8 +5,8 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..basics.errors import AvaError
+from ..blender import agents
 from ..files.presets import MOODS, SHIPPED
-from ..host import agents
 from .base import Action
 from .selection import agent_poll_reason, characters, counted, mode_poll_reason, selected, selected_agents
 

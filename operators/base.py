@@ -10,7 +10,7 @@ from bpy.types import Context, Event
 
 from ..basics.errors import AvaError
 from ..basics.progress import Work, finish
-from ..host.data import notices
+from ..blender.data import notices
 
 # Seconds of work between redraws.
 _SLICE = 0.15

@@ -5,10 +5,10 @@ from typing import Any
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..basics.errors import AvaError
-from ..host.capture.voice_strips import VOICE_OF, sound_strips
-from ..host.data.members import is_agent
-from ..host.direction import editing
-from ..host.direction.properties import BEAT_ITEMS, EVENT_ITEMS
+from ..blender.capture.voice_strips import VOICE_OF, sound_strips
+from ..blender.data.members import is_agent
+from ..blender.direction import editing
+from ..blender.direction.properties import BEAT_ITEMS, EVENT_ITEMS
 from .base import Action
 from .selection import selected
 

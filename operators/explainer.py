@@ -8,8 +8,8 @@ from bpy.props import EnumProperty
 from bpy.types import Event
 
 from ..basics.progress import Work
-from ..host import explainer
-from ..host.video.delivery import size_of
+from ..blender import explainer
+from ..blender.video.delivery import size_of
 from .base import Action, LongAction
 from .rendering import Rendering
 from .video import needs_an_agent

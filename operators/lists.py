@@ -5,9 +5,9 @@ from typing import Any
 from bpy.props import EnumProperty, IntProperty
 
 from ..basics.errors import AvaError
-from ..host.data import edits
-from ..host.data.members import is_agent, is_stimulus
-from ..host.data.properties import title
+from ..blender.data import edits
+from ..blender.data.members import is_agent, is_stimulus
+from ..blender.data.properties import title
 from ..perception.senses.filters import FILTERS
 from ..simulation.limits import MOST_FILTERS
 from .base import Action

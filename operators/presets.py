@@ -5,9 +5,9 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
+from ..blender import agents
+from ..blender.data.profiles import read_profile
 from ..files import presets
-from ..host import agents
-from ..host.data.profiles import read_profile
 from .base import Action
 from .files import FileChooser
 from .selection import agent_poll_reason, characters, counted, mode_poll_reason, selected_agents

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..basics.errors import AvaError
-from ..host.video.output import PICTURES, VIDEO
+from ..blender.video.output import PICTURES, VIDEO
 from .base import LongAction
 from .files import path_property
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from bpy.types import Context
 
-from ..host import rig
-from ..host.data.members import is_agent
+from ..blender import rig
+from ..blender.data.members import is_agent
 from .base import Action
 
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from bpy.types import Context, Object
 
-from ..host.capture.inputs import is_ours
-from ..host.data.members import agents_in, is_agent, is_stimulus
-from ..host.football.properties import is_goal, is_shot
+from ..blender.capture.inputs import is_ours
+from ..blender.data.members import agents_in, is_agent, is_stimulus
+from ..blender.football.properties import is_goal, is_shot
 
 
 def selected(context: Context) -> list[Object]:

@@ -6,10 +6,10 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..basics.errors import AvaError
 from ..basics.progress import Work, finish
-from ..host.data.clock import SceneClock
-from ..host.data.members import agents_in, is_agent, is_stimulus
-from ..host.football import chains, editing, goals, kicker_editing, outcomes
-from ..host.football.properties import WANTED_ITEMS, goals_in, shots_in
+from ..blender.data.clock import SceneClock
+from ..blender.data.members import agents_in, is_agent, is_stimulus
+from ..blender.football import chains, editing, goals, kicker_editing, outcomes
+from ..blender.football.properties import WANTED_ITEMS, goals_in, shots_in
 from .base import Action, LongAction
 from .selection import mode_poll_reason, select_only
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from bpy.props import BoolProperty
 
-from ..host import agents
-from ..host.data.members import is_stimulus
+from ..blender import agents
+from ..blender.data.members import is_stimulus
 from .base import Action
 from .selection import counted, selected
 

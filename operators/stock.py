@@ -8,12 +8,12 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from mathutils import Matrix
 
 from ..basics.errors import AvaError
-from ..host.data.units import metres_per_unit
-from ..host.football.objects import placement
-from ..host.football.properties import goals_in
-from ..stock import football_ground
-from ..stock.players import KITS, add_player
-from ..stock.shot_import import import_shot
+from ..blender.data.units import metres_per_unit
+from ..blender.football.objects import placement
+from ..blender.football.properties import goals_in
+from ..blender.stock import football_ground
+from ..blender.stock.players import KITS, add_player
+from ..blender.stock.shot_import import import_shot
 from .base import Action
 from .files import Importer
 from .selection import mode_poll_reason, select_only

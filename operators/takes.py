@@ -6,11 +6,11 @@ import bpy
 from bpy.props import IntProperty, StringProperty
 
 from ..basics.progress import Work
-from ..host import rig
-from ..host.bake import bake, flatten, kept
-from ..host.data.members import agents_in
-from ..host.data.spans import played_frames
-from ..host.session import reports, states
+from ..blender import rig
+from ..blender.bake import bake, flatten, kept
+from ..blender.data.members import agents_in
+from ..blender.data.spans import played_frames
+from ..blender.session import reports, states
 from .base import Action, LongAction
 from .files import FileChooser
 from .selection import agents_meant, mode_poll_reason, scene_poll_reason

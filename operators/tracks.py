@@ -8,8 +8,8 @@ from bpy.props import EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context
 
 from ..basics.errors import AvaError
+from ..blender.track_import import import_tracks
 from ..files.recordings.options import Options
-from ..host.track_import import import_tracks
 from .base import Action
 from .files import Importer
 

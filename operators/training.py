@@ -9,11 +9,11 @@ from bpy.types import Context, Event
 
 from ..basics.errors import AvaError
 from ..basics.progress import Work
-from ..experiments.training import EPISODES, SEED, train
+from ..blender.data.members import is_agent
+from ..blender.data.migration import upgrade
 from ..files import q_tables
 from ..files.output import check_output, whole_file
-from ..host.data.members import is_agent
-from ..host.data.migration import upgrade
+from ..simulation.experiments.training import EPISODES, SEED, train
 from .base import Action, LongAction
 from .files import path_property
 

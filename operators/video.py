@@ -6,11 +6,11 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context
 
 from ..basics.progress import Work
-from ..host.data.members import agents_in
-from ..host.overlays.update import update_overlays
-from ..host.video import VideoOptions, render_video
-from ..host.video.options import SLOWEST
-from ..host.video.output import PICTURES, VIDEO
+from ..blender.data.members import agents_in
+from ..blender.overlays.update import update_overlays
+from ..blender.video import VideoOptions, render_video
+from ..blender.video.options import SLOWEST
+from ..blender.video.output import PICTURES, VIDEO
 from .base import LongAction
 from .rendering import Rendering
 

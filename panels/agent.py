@@ -4,8 +4,8 @@ from typing import Any
 
 from bpy.types import Menu, Panel
 
+from ..blender.data.members import is_agent
 from ..files.presets import MOODS, SHIPPED
-from ..host.data.members import is_agent
 from ..simulation.settings import SETTINGS
 from .base import AgentSubpanel, Sidebar, split_layout
 

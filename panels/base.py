@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.types import Context, UILayout
 
-from ..host.data.members import is_agent
+from ..blender.data.members import is_agent
 
 # Of an average letter, and of a panel's margins with an icon, in pixels at a scale of 1.
 _LETTER_WIDTH = 6.2

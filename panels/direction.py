@@ -5,11 +5,11 @@ from typing import Any
 import bpy
 from bpy.types import Panel, UIList
 
-from ..host.data.members import beats_of, is_agent, reactions_of
-from ..host.data.properties import sentence
-from ..host.direction.markers import label_of
-from ..host.direction.reading import flaw_of, flaw_of_reaction, misses_in
-from ..host.session.states import peek
+from ..blender.data.members import beats_of, is_agent, reactions_of
+from ..blender.data.properties import sentence
+from ..blender.direction.markers import label_of
+from ..blender.direction.reading import flaw_of, flaw_of_reaction, misses_in
+from ..blender.session.states import peek
 from ..simulation.direction.beats import BODY_KINDS
 from .base import AgentSubpanel, Sidebar, split_layout, wrapped
 

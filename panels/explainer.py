@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
-from ..host import explainer
-from ..host.data.members import agents_in
+from ..blender import explainer
+from ..blender.data.members import agents_in
 from .base import Sidebar, wrapped
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..host import rig
-from ..host.data.properties import title
-from ..host.session.states import peek
+from ..blender import rig
+from ..blender.data.properties import title
+from ..blender.session.states import peek
 from ..perception.senses.percepts import Sense
 from ..simulation.take.explain import Attended, Unnoticed, explain
 from .base import AgentSubpanel, split_layout, wrapped

@@ -3,8 +3,8 @@
 from typing import Any
 
 from ..behaviours.traits import BUILT_IN, REGISTERED
-from ..host.data.members import is_agent, traits_of_agent
-from ..host.data.properties import title
+from ..blender.data.members import is_agent, traits_of_agent
+from ..blender.data.properties import title
 from ..perception.senses.filters import FILTERS
 from ..simulation.settings import SECTIONS
 from .agent import PLAIN_SETTINGS, draw_settings

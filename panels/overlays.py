@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
-from ..host.data.members import agents_in, is_agent
-from ..host.overlays import baking, holder
-from ..overlays.layers import GROUPS
+from ..blender.data.members import agents_in, is_agent
+from ..blender.overlays import baking, holder
+from ..presentation.overlays.layers import GROUPS
 from .base import Sidebar, split_layout, wrapped
 
 

@@ -5,9 +5,9 @@ from typing import Any
 import bpy
 
 from ..basics.errors import AvaError
-from ..host import rig
-from ..host.data.members import is_agent, stored
-from ..host.rig.rig_map import ARM, LEG, SIDE_NAMES
+from ..blender import rig
+from ..blender.data.members import is_agent, stored
+from ..blender.rig.rig_map import ARM, LEG, SIDE_NAMES
 from .base import AgentSubpanel, Sidebar, split_layout, wrapped
 
 _GROUPS = (

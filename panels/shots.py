@@ -6,14 +6,14 @@ import bpy
 from bpy.types import Menu, Panel
 
 from ..basics.errors import AvaError
-from ..host.data.clock import SceneClock
-from ..host.data.members import agents_in, is_agent, is_stimulus, stimuli_in
-from ..host.football.goals import keepers_among
-from ..host.football.pitch import check_shots, takes_over
-from ..host.football.properties import is_goal, is_shot, shots_in
-from ..host.football.results import ShotResult, results_of, troubles_of
-from ..host.football.wanted import warning_for
-from ..host.session.states import error_in, peek
+from ..blender.data.clock import SceneClock
+from ..blender.data.members import agents_in, is_agent, is_stimulus, stimuli_in
+from ..blender.football.goals import keepers_among
+from ..blender.football.pitch import check_shots, takes_over
+from ..blender.football.properties import is_goal, is_shot, shots_in
+from ..blender.football.results import ShotResult, results_of, troubles_of
+from ..blender.football.wanted import warning_for
+from ..blender.session.states import error_in, peek
 from .base import Sidebar, split_layout, wrapped
 
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from bpy.types import Menu, Panel
 
-from ..host.capture.inputs import is_ours
-from ..host.capture.sounds import speakers_of
-from ..host.capture.voice_strips import VOICE_OF, sound_strips
-from ..host.data.members import is_marked_see_through, is_stimulus
-from ..host.data.properties import title
+from ..blender.capture.inputs import is_ours
+from ..blender.capture.sounds import speakers_of
+from ..blender.capture.voice_strips import VOICE_OF, sound_strips
+from ..blender.data.members import is_marked_see_through, is_stimulus
+from ..blender.data.properties import title
 from .base import Sidebar, split_layout
 from .model import entry_button
 

@@ -4,8 +4,8 @@ from functools import lru_cache
 from typing import Any
 
 from ..basics.errors import AvaError
-from ..experiments.training import milestones
 from ..files import q_tables
+from ..simulation.experiments.training import milestones
 from .base import AgentSubpanel, split_layout, wrapped
 
 

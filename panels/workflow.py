@@ -4,10 +4,10 @@ from typing import Any
 
 from bpy.types import Panel
 
-from ..host import rig
-from ..host.bake.kept import kept_takes
-from ..host.data.members import agents_in, is_agent, is_stimulus, stimuli_in, stored
-from ..host.session import states
+from ..blender import rig
+from ..blender.bake.kept import kept_takes
+from ..blender.data.members import agents_in, is_agent, is_stimulus, stimuli_in, stored
+from ..blender.session import states
 from ..operators.selection import characters
 from .base import Sidebar, split_layout, wrapped
 

@@ -198,7 +198,8 @@ def _make(setup: SceneSetup, rows: Ints, theirs: Bools, first: Pose) -> _Acting:
     staging = (
         Staging(body, float(group.walk.walk_speed[0])) if np.broadcast_to(setup.directed, agents)[rows[0]] else None
     )
-    return _Acting(rows, group, policy_for(str(general.behaviour), str(general.custom_behaviour), group), staging)
+    policy = policy_for(str(general.behaviour), str(general.custom_behaviour), group, pitch.policies if pitch else {})
+    return _Acting(rows, group, policy, staging)
 
 
 def _things(mind: Mind, rows: Ints, now: float) -> Things:

@@ -6,7 +6,7 @@ from typing import Any, get_type_hints
 
 from ..basics.arrays import Floats, Ints
 from ..basics.settings import Setting, Value, batch, choice, declared_in, number, text, whole
-from ..behaviours.keep_goal.settings import KeeperSettings
+from ..behaviours.keeper_settings import KeeperSettings
 from ..behaviours.traits import BUILT_IN
 from ..motion.gaze.settings import GazeSettings
 from ..motion.settings import ReachSettings, WalkSettings

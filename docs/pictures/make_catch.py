@@ -5,7 +5,7 @@ from pathlib import Path
 import ava_perception
 import bpy
 from ava_perception import api
-from ava_perception.demos import catch
+from ava_perception.blender.demos import catch
 from moments import save_moments
 
 # Each is a contact with the ball, by its number, and how many frames after it.

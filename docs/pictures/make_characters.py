@@ -7,8 +7,8 @@ from pathlib import Path
 import ava_perception
 import bpy
 from ava_perception import api
-from ava_perception.stock import stage
-from ava_perception.stock.mannequin import add_mannequin
+from ava_perception.blender.stock import stage
+from ava_perception.blender.stock.mannequin import add_mannequin
 from PIL import Image
 
 FRAMES = (17, 23, 28, 33)

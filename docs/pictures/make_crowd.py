@@ -5,7 +5,7 @@ from pathlib import Path
 
 import ava_perception
 import bpy
-from ava_perception.demos import crowd
+from ava_perception.blender.demos import crowd
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import ava_perception
 import bpy
 from ava_perception import api
-from ava_perception.demos import dialogue
+from ava_perception.blender.demos import dialogue
 from moments import save_moments
 
 FRAMES = (85, 200, 324, 505)

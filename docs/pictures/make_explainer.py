@@ -8,7 +8,7 @@ from pathlib import Path
 import ava_perception
 import bpy
 from ava_perception import api
-from ava_perception.demos import goalkeeper
+from ava_perception.blender.demos import goalkeeper
 from PIL import Image
 
 HERE = Path(__file__).parent

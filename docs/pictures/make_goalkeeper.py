@@ -7,9 +7,9 @@ from pathlib import Path
 import ava_perception
 import bpy
 from ava_perception import api
-from ava_perception.demos import goalkeeper
-from ava_perception.host.data.members import is_agent
-from ava_perception.stock import stage
+from ava_perception.blender.data.members import is_agent
+from ava_perception.blender.demos import goalkeeper
+from ava_perception.blender.stock import stage
 from PIL import Image, ImageDraw, ImageFont
 
 FOLDER = Path(__file__).parent

@@ -12,16 +12,16 @@ import bpy
 import numpy as np
 from ava_perception import api
 from ava_perception.basics.progress import finish
-from ava_perception.demos import pyramid
-from ava_perception.host.data.creation import Colour, material
-from ava_perception.host.football.editing import add_shot
-from ava_perception.host.football.goals import add_goal
-from ava_perception.host.video import VideoOptions, render_video
-from ava_perception.overlays.layers import GROUPS, LAYERS
-from ava_perception.overlays.styles import STYLES
-from ava_perception.stock import stage
-from ava_perception.stock.football_ground import add_pitch, add_stand
-from ava_perception.stock.mannequin import add_mannequin
+from ava_perception.blender.data.creation import Colour, material
+from ava_perception.blender.demos import pyramid
+from ava_perception.blender.football.editing import add_shot
+from ava_perception.blender.football.goals import add_goal
+from ava_perception.blender.stock import stage
+from ava_perception.blender.stock.football_ground import add_pitch, add_stand
+from ava_perception.blender.stock.mannequin import add_mannequin
+from ava_perception.blender.video import VideoOptions, render_video
+from ava_perception.presentation.overlays.layers import GROUPS, LAYERS
+from ava_perception.presentation.overlays.styles import STYLES
 from PIL import Image
 
 HERE = Path(__file__).parent

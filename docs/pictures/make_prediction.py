@@ -13,7 +13,7 @@ NOISE = 0.01  # m
 
 
 def main() -> None:
-    sys.path.append(str(HERE.parents[1] / "benchmarks"))
+    sys.path.append(str(HERE.parents[1] / "tools" / "benchmarks"))
     import prediction_tracks as motions
 
     random = np.random.default_rng(0)

@@ -9,9 +9,9 @@ import ava_perception
 import bpy
 from ava_perception import api
 from ava_perception.basics.progress import finish
+from ava_perception.blender.demos import pyramid
+from ava_perception.blender.session.states import session_of
 from ava_perception.cli.main import run
-from ava_perception.demos import pyramid
-from ava_perception.host.session.states import session_of
 from PIL import Image, ImageDraw, ImageFont
 
 HERE = Path(__file__).resolve().parent

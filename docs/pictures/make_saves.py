@@ -9,10 +9,10 @@ from pathlib import Path
 import ava_perception
 import bpy
 import numpy as np
+from ava_perception.blender.session.states import session_of
+from ava_perception.blender.stock import stage
+from ava_perception.blender.stock.mannequin import add_mannequin
 from ava_perception.football.trials.run import KICK_TIME
-from ava_perception.host.session.states import session_of
-from ava_perception.stock import stage
-from ava_perception.stock.mannequin import add_mannequin
 from PIL import Image, ImageDraw, ImageFont
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))

@@ -24,12 +24,7 @@ from ..body.controls import (
     Move,
     columns,
 )
-from ..poses.hands import (
-    BRACED_HAND,
-    FENDING_HAND,
-    STRETCHED_HAND,
-    TRAILING_HAND,
-)
+from ..poses.hands import BRACED_HAND, FENDING_HAND, STRETCHED_HAND, TRAILING_HAND
 from ..poses.key_pose import Angles, left
 from .push import Push, arch, lying_height, meeting, pelvis_roll
 

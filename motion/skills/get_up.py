@@ -24,13 +24,7 @@ from ..body.controls import (
     columns,
 )
 from ..body.legs import KNEE_RADIUS
-from ..poses.hands import (
-    AT_CHEST,
-    EASY_HAND,
-    GUARD_HAND,
-    LOW_HAND,
-    READY_HAND,
-)
+from ..poses.hands import AT_CHEST, EASY_HAND, GUARD_HAND, LOW_HAND, READY_HAND
 from ..poses.key_pose import Angles, KeyPose, play
 from ..poses.stances import EASY, EASY_HEIGHT, HALF_STANCE, READY_HEIGHT, TOE_OUT
 

@@ -20,12 +20,7 @@ from ..body.controls import (
     Move,
     columns,
 )
-from ..poses.hands import (
-    LOW_HAND,
-    READY_HAND,
-    SPREAD_HAND,
-    TRAILING_HAND,
-)
+from ..poses.hands import LOW_HAND, READY_HAND, SPREAD_HAND, TRAILING_HAND
 from ..poses.key_pose import Angles, KeyPose, both, play
 from ..poses.stances import READY, READY_HEIGHT
 from .keyed_feet import put_down, swing

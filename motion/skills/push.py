@@ -27,10 +27,7 @@ from ..body.controls import (
     columns,
 )
 from ..body.curves import within_strength
-from ..poses.hands import (
-    STRETCHED_HAND,
-    SWINGING_HANDS,
-)
+from ..poses.hands import STRETCHED_HAND, SWINGING_HANDS
 from ..poses.key_pose import both
 from .keyed_feet import put_down, swing
 

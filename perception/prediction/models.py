@@ -3,7 +3,8 @@
     p' = v + noise,    v' = -damping v + a + gravity + noise,    a' = -a / persistence + noise
 
 and its state (9,) is the position, the velocity and the acceleration beyond gravity. The figures were tuned together on
-the motions in benchmarks/prediction_tracks.py, the recorded sets and penalties; drag and bounce are physical values.
+the motions in tools/benchmarks/prediction_tracks.py, the recorded sets and penalties; drag and bounce are physical
+values.
 """
 
 from dataclasses import dataclass

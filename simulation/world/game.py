@@ -3,6 +3,7 @@
 from typing import Any, Protocol
 
 from ...basics.arrays import Ints
+from ...behaviours.registry import Policies
 from ...motion.briefing import Cues, Goals
 from ...perception.senses.truth import Touches
 from .obstacles import Hits, Paths
@@ -32,6 +33,10 @@ class GameSetup(Protocol):
     @property
     def balls(self) -> Ints:
         """The stimuli that the game moves."""
+
+    @property
+    def policies(self) -> Policies:
+        """The behaviours that only this game has, by name."""
 
     def start(self, props: Props) -> Game:
         """A game at tick 0."""

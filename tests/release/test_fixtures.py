@@ -6,13 +6,13 @@ from pathlib import Path
 import bpy
 import pytest
 from ava_perception import api
+from ava_perception.blender import rig as rigging
+from ava_perception.blender.data.profiles import read_profile
 from ava_perception.files import formats, presets, q_tables
-from ava_perception.host import rig as rigging
-from ava_perception.host.data.profiles import read_profile
 from ava_perception.perception.attention.priorities import PriorityRule
 from ava_perception.perception.senses.percepts import Sense
 from ava_perception.perception.senses.pipeline import FilterUse
-from ava_perception.replay.stored import StoredTake
+from ava_perception.presentation.replay.stored import StoredTake
 from support.scenes import head_turn
 
 FIXTURES = Path(__file__).with_name("fixtures")

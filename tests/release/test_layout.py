@@ -18,15 +18,17 @@ LAYERS = (
     "behaviours",
     "simulation files",
     "football",
-    "experiments replay",
-    "overlays",
-    "explainer",
-    "host",
-    "stock",
-    "demos",
+    "presentation/replay",
+    "presentation/overlays",
+    "presentation/explainer",
+    "blender",
+    "blender/stock",
+    "blender/demos",
     "operators panels cli",
 )
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
+TOP_FOLDERS = {name.partition("/")[0] for name in RANKS}
+DEMOS = ".blender.demos"
 BLENDER = {"bpy", "bpy_extras", "mathutils", "bmesh", "gpu", "gpu_extras", "blf", "aud"}
 
 
@@ -41,21 +43,26 @@ def imports_of(path):
             yield from (".".join([*base, *([node.module] if node.module else []), alias.name]) for alias in node.names)
 
 
+def rank_of(parts):
+    """Of the innermost layer that holds it."""
+    return RANKS.get("/".join(parts[:2]), RANKS.get(parts[0], RANKS["cli"]))
+
+
 @pytest.mark.parametrize("layer", RANKS)
 def test_imports_are_relative_and_go_one_way(layer):
-    files = list((ROOT / layer).rglob("*.py"))
+    files = [path for path in (ROOT / layer).rglob("*.py") if rank_of(path.relative_to(ROOT).parts) == RANKS[layer]]
     assert files
     for path in files:
         for name in imports_of(path):
-            first, second, *_ = [*name.split("."), ""]
+            first, *rest = name.split(".")
             assert first != "ava_perception", path
-            assert first not in BLENDER or RANKS[layer] >= RANKS["host"], (path, name)
-            assert first or RANKS.get(second, RANKS["cli"]) <= RANKS[layer], (path, name)
+            assert first not in BLENDER or RANKS[layer] >= RANKS["blender"], (path, name)
+            assert first or rank_of(rest) <= RANKS[layer], (path, name)
 
 
 def import_graph():
     """For each of our modules, those of ours that it imports."""
-    paths = [*ROOT.glob("*.py"), *(path for layer in RANKS for path in (ROOT / layer).rglob("*.py"))]
+    paths = [*ROOT.glob("*.py"), *(path for layer in TOP_FOLDERS for path in (ROOT / layer).rglob("*.py"))]
     modules = {
         ".".join(("", *path.relative_to(ROOT).with_suffix("").parts)).removesuffix(".__init__"): path for path in paths
     }
@@ -72,18 +79,19 @@ def test_imports_form_no_circle():
 
 def test_only_the_commands_import_the_demos():
     for module, imported in import_graph().items():
-        assert module.startswith((".cli", ".demos")) or not any(name.startswith(".demos") for name in imported), module
+        assert module.startswith((".cli", DEMOS)) or not any(name.startswith(DEMOS) for name in imported), module
 
 
 def test_motion_and_behaviours_cannot_import_the_truth():
+    believers = (".motion", ".behaviours", ".football.keep_goal")
     for module, imported in import_graph().items():
-        assert not module.startswith((".motion", ".behaviours")) or ".perception.senses.truth" not in imported, module
+        assert not module.startswith(believers) or ".perception.senses.truth" not in imported, module
 
 
 def sources():
     return {
         path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
-        for layer in RANKS
+        for layer in TOP_FOLDERS
         for path in (ROOT / layer).rglob("*.py")
     }
 
@@ -97,12 +105,13 @@ def test_there_is_one_solver_and_behaviours_write_no_controls():
     graph = import_graph()
     assert [module for module in graph if ".motion.body.solve" in graph[module]] == [".motion.controller"]
     assert [name for name, text in sources().items() if "limbs.solve(" in text] == ["motion/body/swivel.py"]
-    assert [name for name, text in sources().items() if name.startswith("behaviours") and ".key(" in text] == []
+    policies = ("behaviours", "football/keep_goal")
+    assert [name for name, text in sources().items() if name.startswith(policies) and ".key(" in text] == []
 
 
 def test_every_package_is_listed_and_the_versions_agree():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
-    folders = {path.parent.relative_to(ROOT).parts for layer in RANKS for path in (ROOT / layer).rglob("*.py")}
+    folders = {path.parent.relative_to(ROOT).parts for layer in TOP_FOLDERS for path in (ROOT / layer).rglob("*.py")}
     expected = {"ava_perception", *(".".join(("ava_perception", *parts)) for parts in folders)}
     assert set(project["tool"]["setuptools"]["packages"]) == expected
     assert tomllib.loads((ROOT / "blender_manifest.toml").read_text())["version"] == project["project"]["version"]

@@ -25,7 +25,7 @@ INSTALL = """
     assert "scipy" not in sys.modules
     scene = bpy.context.scene
     scene.frame_end = 24
-    rig = importlib.import_module(name + ".stock.mannequin").add_mannequin(scene)
+    rig = importlib.import_module(name + ".blender.stock.mannequin").add_mannequin(scene)
     bpy.ops.mesh.primitive_uv_sphere_add(radius=0.1, location=(2, -2, 1.7))
     bpy.ops.ava.add_stimulus()
     rig.select_set(True)

@@ -9,12 +9,12 @@ from ava_perception import api
 from ava_perception.basics.arrays import concatenate, select
 from ava_perception.basics.geometry import UP, closest_on_segment, length
 from ava_perception.basics.progress import finish
+from ava_perception.blender import rig
+from ava_perception.blender.football.editing import add_shot
+from ava_perception.blender.football.goals import goals_in, measure_goals
+from ava_perception.blender.football.results import results_of
+from ava_perception.blender.session.states import session_of
 from ava_perception.football.trials.run import KICK_TIME, play
-from ava_perception.host import rig
-from ava_perception.host.football.editing import add_shot
-from ava_perception.host.football.goals import goals_in, measure_goals
-from ava_perception.host.football.results import results_of
-from ava_perception.host.session.states import session_of
 from ava_perception.motion.body.skeleton import THIGHS, Joint
 from ava_perception.simulation.world.contact import PART_NAMES, body_capsules
 from ava_perception.simulation.world.flight import FOOTBALL_RADIUS

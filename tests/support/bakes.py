@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 from ava_perception import api
-from ava_perception.host.data.keys import curves_of
+from ava_perception.blender.data.keys import curves_of
 from mathutils import Euler
 
 from .generated_rigs import humanoid

@@ -3,8 +3,8 @@
 import bpy
 from ava_perception import api
 from ava_perception.basics.progress import finish
-from ava_perception.host import explainer
-from ava_perception.host.data.sequencer import TIMING, all_strips, frames_of
+from ava_perception.blender import explainer
+from ava_perception.blender.data.sequencer import TIMING, all_strips, frames_of
 
 from .penalty_scene import keeper_in, shoot
 from .scenes import add_ball, add_box, key, watcher

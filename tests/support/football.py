@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.geometry import heading_of, spherical_frame
-from ava_perception.behaviours.keep_goal.positioning import place_for
 from ava_perception.files import presets
 from ava_perception.football.goal_frame import GoalFrames
+from ava_perception.football.keep_goal.positioning import place_for
 from ava_perception.football.kickers import kick_beats
 from ava_perception.football.launch import Kicks, solve_launch
 from ava_perception.football.pitch import Pitch

@@ -7,10 +7,10 @@ import bpy
 import numpy as np
 from ava_perception import api
 from ava_perception.basics.progress import finish
-from ava_perception.host.overlays import holder
-from ava_perception.host.session.states import session_of
-from ava_perception.overlays.layers import LAYERS
-from ava_perception.overlays.styles import STYLES
+from ava_perception.blender.overlays import holder
+from ava_perception.blender.session.states import session_of
+from ava_perception.presentation.overlays.layers import LAYERS
+from ava_perception.presentation.overlays.styles import STYLES
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 from PIL import Image

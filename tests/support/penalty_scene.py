@@ -4,9 +4,9 @@ import bpy
 import numpy as np
 from ava_perception import api
 from ava_perception.basics.progress import finish
-from ava_perception.host.football.editing import add_shot
-from ava_perception.host.football.outcomes import shot_results
-from ava_perception.stock.mannequin import add_mannequin
+from ava_perception.blender.football.editing import add_shot
+from ava_perception.blender.football.outcomes import shot_results
+from ava_perception.blender.stock.mannequin import add_mannequin
 
 
 def keeper_in(scene, fps=24, seconds=1.75, preset="goalkeeper", **settings):

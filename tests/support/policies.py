@@ -2,8 +2,8 @@
 
 import numpy as np
 from ava_perception.basics.clock import TICKS_PER_SECOND
-from ava_perception.experiments.training_scenes import SECONDS, practice
 from ava_perception.perception.regulation.homeostasis import ACTIONS
+from ava_perception.simulation.experiments.training_scenes import SECONDS, practice
 
 
 def viable_shares(table, seed, scenes):

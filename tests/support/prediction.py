@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 from ava_perception.basics.progress import finish
-from ava_perception.experiments.track_prediction import predict_tracks
 from ava_perception.files.tracks import Track
 from ava_perception.perception.prediction.catalogue import METHODS
+from ava_perception.simulation.experiments.track_prediction import predict_tracks
 
-sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
+sys.path.append(str(Path(__file__).parents[2] / "tools" / "benchmarks"))
 
 import prediction_baselines as baselines
 import prediction_scores as scores

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import bpy
 import numpy as np
 from ava_perception import api
-from ava_perception.host.data.keys import curves_of
+from ava_perception.blender.data.keys import curves_of
 from mathutils import Matrix, Vector
 
 from .scenes import add_ball, key

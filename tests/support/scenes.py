@@ -13,8 +13,8 @@ import bmesh
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.host.data.keys import curves_of
-from ava_perception.stock.mannequin import add_mannequin
+from ava_perception.blender.data.keys import curves_of
+from ava_perception.blender.stock.mannequin import add_mannequin
 
 EYE_HEIGHT = 1.69
 

@@ -27,7 +27,7 @@ def until(is_done):
 
 def steps():
     sitting.install()
-    api, explainer, window = module("api"), module("host.explainer"), viewport()["window"]
+    api, explainer, window = module("api"), module("blender.explainer"), viewport()["window"]
     sitting.build()
     yield
     next(one for one in viewport()["area"].regions if one.type == "UI").active_panel_category = "AVA"

@@ -73,17 +73,17 @@ def until_posed():
     scene = bpy.context.scene
     for _ in range(200):
         yield
-        session = module("host.session.states").peek(scene)
+        session = module("blender.session.states").peek(scene)
         if session and session.on_show == scene.frame_current and session.covers(session.last_frame):
             return
     raise TimeoutError("the take was not extended")
 
 
 def build():
-    scene, stage = bpy.context.scene, module("stock.stage")
+    scene, stage = bpy.context.scene, module("blender.stock.stage")
     bpy.data.batch_remove(list(scene.objects))
     with bpy.context.temp_override(**viewport()):
-        module("stock.mannequin").add_mannequin(scene)
+        module("blender.stock.mannequin").add_mannequin(scene)
         bpy.ops.mesh.primitive_uv_sphere_add(radius=0.11)
     ball = bpy.data.objects["Sphere"]
     ball.name, scene.frame_end = "Ball", 40
@@ -106,7 +106,7 @@ def install():
 
 def steps():
     install()
-    api, rigging = module("api"), module("host.rig")
+    api, rigging = module("api"), module("blender.rig")
     build()
     yield
     next(one for one in viewport()["area"].regions if one.type == "UI").active_panel_category = "AVA"
@@ -140,7 +140,7 @@ def steps():
 
     press("Z", ctrl=True)
     yield
-    assert not module("host.data.members").is_stimulus(bpy.data.objects["Ball"])
+    assert not module("blender.data.members").is_stimulus(bpy.data.objects["Ball"])
     press("Z", ctrl=True, shift=True)
     yield
     bpy.context.scene.frame_current = 24
@@ -148,7 +148,7 @@ def steps():
     assert same(head(), live)
 
     # A render from the window runs the handlers on another thread, here with nothing captured.
-    module("host.session.states").drop(bpy.context.scene)
+    module("blender.session.states").drop(bpy.context.scene)
     bpy.context.preferences.view.render_display_type = "NONE"
     print("Rendering", flush=True)
     click(bpy.ops.render.render)

@@ -32,7 +32,7 @@ def longest_gap():
 
 
 def session():
-    return module("host.session.states").peek(bpy.context.scene)
+    return module("blender.session.states").peek(bpy.context.scene)
 
 
 def until(condition):
@@ -68,7 +68,7 @@ def drag(pixels):
 
 def assert_shows_the_true_pose(scene):
     shown = hips()
-    module("host.session.states").drop(scene)
+    module("blender.session.states").drop(scene)
     scene.frame_set(scene.frame_current)
     assert (hips() - shown).length < 1e-4
     return shown
@@ -79,9 +79,9 @@ def steps():
     scene = bpy.context.scene
     bpy.data.batch_remove(list(scene.objects))
     with bpy.context.temp_override(**viewport()):
-        module("demos.goalkeeper").build(scene)
+        module("blender.demos.goalkeeper").build(scene)
     viewport()["area"].spaces.active.region_3d.view_perspective = "CAMERA"
-    module("host.session.states").drop(scene)
+    module("blender.session.states").drop(scene)
     bpy.types.SpaceView3D.draw_handler_add(lambda: redraws.append(time.monotonic()), (), "WINDOW", "POST_PIXEL")
     bpy.app.timers.register(keep_redrawing)
     scene.frame_current = LATE
@@ -101,7 +101,7 @@ def steps():
     scene.frame_current = LATE
     yield
 
-    shot = max(module("host.football.properties").shots_in(scene), key=lambda one: one.ava_shot.frame).ava_shot
+    shot = max(module("blender.football.properties").shots_in(scene), key=lambda one: one.ava_shot.frame).ava_shot
     select(shot.aim.name)
     yield
     longest_gap()

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import tomli_w
 import tqdm
-from ava_perception.overlays.styles import Ink
+from ava_perception.presentation.overlays.styles import Ink
 from support.explained import bell_beside_a_guard
 from support.overlay_scenes import decoded, inked, watching
 from support.scenes import ava
@@ -29,7 +29,7 @@ NAME = "bl_ext.user_default.ava_perception"
 OPEN = """
 bpy.ops.preferences.addon_enable(module=NAME)
 bpy.ops.wm.open_mainfile(filepath=os.path.abspath("live.blend"))
-api, video = (importlib.import_module(f"{NAME}.{part}") for part in ("api", "host.video"))
+api, video = (importlib.import_module(f"{NAME}.{part}") for part in ("api", "blender.video"))
 def start(name):
     return video.render_video(bpy.context.scene, name, video.VideoOptions("cycles", samples=1, frames=(13, 14)))
 def refusal(call):
@@ -84,7 +84,7 @@ def folder(tmp_path_factory, extension):
 def test_the_zip_bakes_a_character_with_its_own_scipy(folder):
     script = """
         scene = bpy.context.scene
-        rig = importlib.import_module(NAME + ".stock.mannequin").add_mannequin(scene, location=(-2, 5, 0))
+        rig = importlib.import_module(NAME + ".blender.stock.mannequin").add_mannequin(scene, location=(-2, 5, 0))
         api.make_agent(rig, "paper")
         bpy.ops.ava.bake()
         bpy.ops.preferences.addon_disable(module=NAME)

@@ -1,0 +1,114 @@
+"""The episodes of a scene, from the takes that move its agents."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from bpy.types import Scene
+
+from ...basics.arrays import Floats
+from ...basics.errors import AvaError
+from ...basics.geometry import length, unit
+from ...basics.progress import Work
+from ...presentation.explainer.attempts import find_attempts
+from ...presentation.explainer.episodes import Episode
+from ...presentation.explainer.notices import find_notices
+from ...presentation.explainer.plan import choose
+from ...presentation.replay.footage import Footage
+from ...presentation.replay.stored import StoredTake
+from ...simulation.take.take import Take
+from ..capture.timeline import go_to_key
+from ..data.clock import SceneClock
+from ..data.members import agents_in, is_agent, is_marked_see_through, is_stimulus
+from ..overlays import holder
+from ..overlays.artist import Artist
+from ..overlays.update import pieces_on_show
+
+# In the agent's own sizes: what is nearer to its eye is its own.
+_OWN_HEAD = 0.3
+# A ray gives up after passing so many things that do not count, and starts again this many metres beyond each.
+_MOST_PASSED, _BEYOND = 32, 0.01
+# A character soon moves out of a camera's way, and a wall does not.
+_SCENERY_COUNTS = 2
+
+
+@dataclass(frozen=True)
+class Story:
+    scene: Any
+    keys: range  # Those that may be shown.
+    footage: dict[StoredTake, Footage]
+    episodes: list[Episode]
+
+    def key_at(self, episode: Episode, time: float) -> float:
+        return self.footage[episode.take].key_at(time)
+
+    def frames_of(self, episode: Episode) -> range:
+        """Those of its take that may be shown."""
+        first_key, last = self.footage[episode.take].first_key, int(episode.take.duration * episode.take.fps + 1e-6)
+        return range(max(self.keys.start - first_key, 0), min(self.keys.stop - first_key, last + 1))
+
+    def blocker(self, take: StoredTake, agent: int, stimulus: int, time: float) -> str | None:
+        """The name of what hides a stimulus from an agent. A skin goes by the name of its character."""
+        record, truth = take.record_at(time), take.stimuli_at(time)[stimulus]
+        eye = record.eye[agent] + unit(truth - record.eye[agent]) * _OWN_HEAD * take.facts.size[agent]
+        self._go_to(take, time)
+        found = self._first_between(take, eye, truth, 2 * record.radius[stimulus], past_glass=True)
+        return found and _wearer(found).name
+
+    def obstructions(self, episode: Episode, time: float, starts: Floats, targets: Floats, radii: Floats) -> int:
+        self._go_to(episode.take, time)
+        rays = zip(starts, targets, radii.tolist(), strict=True)
+        found = filter(None, (self._first_between(episode.take, *ray, past_glass=False) for ray in rays))
+        return sum(1 if _wearer(obj).type == "ARMATURE" else _SCENERY_COUNTS for obj in found)
+
+    def _go_to(self, take: StoredTake, time: float) -> None:
+        key = self.footage[take].key_at(time)
+        if abs(self.scene.frame_current_final - key) > 1e-3:
+            go_to_key(self.scene, key)
+
+    def _first_between(self, take: StoredTake, start: Floats, end: Floats, short_by: float, past_glass: bool) -> Any:
+        metres, way, depsgraph = self.footage[take].unit, unit(end - start), self.scene.view_layers[0].depsgraph
+        for _ in range(_MOST_PASSED):
+            if (reach := float(length(end - start) - short_by)) <= 0:
+                break
+            is_hit, place, _, _, obj, _ = self.scene.ray_cast(
+                depsgraph, (start / metres).tolist(), way.tolist(), distance=reach / metres
+            )
+            if not is_hit:
+                break
+            obj = obj.original
+            if not (obj.hide_render or holder.is_overlay(obj) or (past_glass and is_marked_see_through(obj))):
+                return obj
+            start = np.array(place) * metres + way * _BEYOND
+        return None
+
+
+def _wearer(obj: Any) -> Any:
+    """The character whose skin this is, or else the object itself."""
+    while not (is_agent(obj) or is_stimulus(obj)) and obj.parent and obj.parent.type == "ARMATURE":
+        obj = obj.parent
+    return obj
+
+
+def story_of(scene: Scene, first: int, last: int) -> Work[Story]:
+    """Of those frames of the timeline. It changes the scene's frame."""
+    agents = agents_in(scene)
+    if not agents:
+        raise AvaError("The scene has no agent, so there is nothing to explain. Make an agent first.")
+    artist = Artist(scene, agents, (yield from pieces_on_show(scene, last)))
+    footages = {}
+    for footage, facts in artist.facts.items():
+        take: Any = footage.take
+        footages[replace(StoredTake.of(take) if isinstance(take, Take) else take, facts=facts)] = footage
+    story = Story(scene, SceneClock.of(scene).keys_shown(range(first, last + 1)), footages, [])
+
+    def is_shown(episode: Episode) -> bool:
+        identity = int(episode.take.facts.identity[episode.agent])
+        return identity in artist.identities and all(
+            story.keys[0] <= key <= story.keys[-1]
+            and artist.footage_at(artist.identities.index(identity), key) is footages[episode.take]
+            for key in (story.key_at(episode, moment.time) for moment in episode.moments)
+        )
+
+    found = [one for take in footages for one in (*find_attempts(take, story.blocker), *find_notices(take))]
+    return replace(story, episodes=choose(list(filter(is_shown, found)), story.key_at))

@@ -1,0 +1,87 @@
+"""As a kick comes: the hop, and the human keeper's early guess at the side."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.clock import DECISION, TICKS_PER_SECOND
+from ...basics.geometry import length
+from ...basics.noise import combine, normal, uniform
+from ...behaviours.keeper_settings import GUESS_RANGE, KeeperSettings
+from ...motion.body.control_rig import act
+from ...motion.body.controls import columns
+from ...motion.body.parts import WHOLE_BODY
+from ...motion.body.scheduler import Skill
+from ...motion.briefing import PENALTY, Cues
+from ...motion.controller import Controller
+from ...motion.skills.jump import HOP_TIME
+from .play import Play
+from .post import Post
+
+# Professionals facing a penalty: the shares that go early to a side and that stand their ground. The rest wait.
+_GUESSES = np.array(["left", "right", "centre", "none"])
+_GUESS_SHARES = np.cumsum([0.375, 0.375, 0.135])
+# No keeper guesses by itself that is further than this from the middle of its goal.
+_IN_POSITION = 0.7
+# A guess is acted on this long before the kick, give or take.
+_GUESS_LEAD, _GUESS_JITTER = 0.17, 0.035
+# A guess goes for a ball this share of the goal's width to the side and of its height up, this long after the kick.
+_GUESSED_BALL = (0.365, 0.21, 0.5)
+# One who waits lands from the hop this long after the kick.
+_HOP_LANDS = 0.08
+# A hop that would start later than this is left out. A keeper acts once on kicks nearer together than that.
+_TOO_LATE, _SAME_KICK = 0.1, 1.0
+
+
+class Anticipation:
+    def __init__(self, body: Controller, post: Post, settings: KeeperSettings, keys: Ints) -> None:
+        self._body, self._post, self._settings, self._keys = body, post, settings, keys
+        self._hopped_at, self._acted_at = np.full((2, len(keys)), -np.inf)
+        self.rooted_until = np.full(len(keys), -np.inf)  # Until when it has resolved not to dive.
+
+    def keys_for(self, cue: Cues) -> Ints:
+        """(A,) They address the noise of that kick."""
+        tick = np.rint(np.nan_to_num(cue.time, posinf=0.0, neginf=0.0) * TICKS_PER_SECOND).astype(int)
+        return combine(combine(self._keys, tick), cue.seed)
+
+    def prepare(self, now: float, kick_at: Floats, play: Play, cue: Cues) -> None:
+        """Hop before the kick that it expects at `kick_at` (A,), and act on its guess."""
+        body, tempo, keys = self._body, self._body.build.tempo, self.keys_for(cue)
+        drawn = _GUESSES[np.digitize(uniform(keys, "keeper guess", 0)[:, 0], _GUESS_SHARES)]
+        central = np.abs(self._post.in_goal_frame(self._post.standing)[:, 0]) < _IN_POSITION * body.build.scale
+        gambles = (play.restart == PENALTY) & (length(play.position) < GUESS_RANGE) & central
+        guess = self._guess(cue, np.where(gambles, drawn, "none"))
+        jitter = _GUESS_JITTER * np.clip(normal(keys, "keeper timing", 0)[:, 0], -2.0, 2.0)
+        early = _GUESS_LEAD * tempo + jitter - self._settings.guess_timing - cue.timing
+        moment = kick_at + np.where((guess == "left") | (guess == "right"), -early, _HOP_LANDS)
+        to_hop = moment - HOP_TIME * tempo - now
+        hopping = self._is_able() & (now > self._hopped_at + _SAME_KICK) & (to_hop <= 0) & (to_hop > -_TOO_LATE)
+        hopping &= body.locomotion.footsteps.feet.planted.all(axis=1)
+        act(body.hop, hopping)
+        self._hopped_at[hopping] = now
+        self._act(now, now >= kick_at - early, guess, kick_at)
+
+    def catch_up(self, now: float, seen_at: Floats, cue: Cues) -> None:
+        """A guess that the animator has asked for is made late, at a shot that came without warning."""
+        late = now - seen_at - np.maximum(cue.timing, 0.0)
+        self._act(now, (late >= 0) & (late < DECISION), self._guess(cue, "none"), np.full(len(late), now))
+
+    def _guess(self, cue: Cues, own: Floats | str) -> Floats:
+        told = np.where(cue.guess == "auto", self._settings.guess, cue.guess)
+        return np.where(self._settings.keeper == "human", np.where(told == "auto", own, told), "none")
+
+    def _is_able(self) -> Bools:
+        rig = self._body.rig
+        is_free = rig.scheduler.available(Skill.HOP, WHOLE_BODY) & ~rig.has_hold
+        return is_free & self._post.is_faced & (self._settings.keeper != "paper")
+
+    def _act(self, now: float, due: Bools, guess: Floats, kick_at: Floats) -> None:
+        body, post, (across, height, flight) = self._body, self._post, _GUESSED_BALL
+        due = due & (now > self._acted_at + _SAME_KICK)
+        self._acted_at[due] = now
+        rooted, side = due & (guess == "centre"), (guess == "right").astype(float) - (guess == "left")
+        self.rooted_until[rooted] = kick_at[rooted] + flight
+        if (diving := due & (side != 0) & self._is_able()).any():
+            post.clear_the_post(diving, side)
+            guessed = post.world(columns(side * across * post.goals.width, 0.0, height * post.goals.height))
+            body.interceptor.aim(now, diving, post.meeting(guessed, kick_at + flight, body.reach.aim.radius, 0 * side))
+            body.interceptor.dive(np.flatnonzero(diving))

@@ -1,0 +1,1 @@
+"""What is shown of a take: its stored form, its overlays and its explainer."""

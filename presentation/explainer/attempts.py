@@ -1,0 +1,273 @@
+"""Finds each try at stopping something in flight, and tells what the agent knew and why it did or did not get there."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...basics.arrays import Floats, Ints
+from ...basics.clock import TICK, TICKS_PER_SECOND
+from ...basics.geometry import UP, closest_on_segment, cross, length, unit
+from ...football.referee import Outcome
+from ...perception.senses.pipeline import PASSED
+from ...simulation.take.events import Event
+from ...simulation.world.contact import Capsules
+from ..overlays.names import short_name
+from ..replay.stored import StoredTake
+from .episodes import Episode, Kind, Moment, distance_text, duration_text, events_between, expected_place, frame_from_on
+
+# Names what stands between an agent's eye and a stimulus at some time, if that can be found.
+Blocker = Callable[[StoredTake, int, int, float], str | None]
+
+# Seconds: how early a guess may come, how long after its expected arrival a ball may still be met, and how long the
+# verdict waits after that.
+_EARLIEST_GUESS, _LATEST_MEETING, _AFTERMATH = 0.6, 0.3, 0.2
+# What it learns in the last of these seconds comes too late to use.
+_LAST_CHANCE = 0.15
+# A shorter loss of sight, in seconds, is not worth telling.
+_BRIEFEST_UNSEEN = 0.04
+# What is thrown flies for no longer than this many seconds, and at more than that many m/s.
+_LONGEST_FLIGHT, _FLYING = 2.5, 2.5
+# In metres: the errors of forecasts; how near its goal a keeper is; and the widest miss that is a near one.
+_GOOD_FORECAST, _POOR_FORECAST, _KEEPS_WITHIN, _NEAR_MISS = 0.1, 0.6, 16.5, 1.0
+# How fast a hand goes in a dive, in m/s. Lost time is blamed only for a gap that it would have closed.
+_DIVING = 4.0
+# Seconds: the longest that a thrower's arm goes on speeding a thing up.
+_THROWING = 0.25
+_KILOMETRES_AN_HOUR = 3.6
+
+
+def find_attempts(take: StoredTake, blocker: Blocker) -> list[Episode]:
+    shots = take.shots
+    attempts = [attempt for shot in range(len(shots.time)) if (attempt := _at_shot(take, shot))]
+    for event in take.events:
+        if event.kind == "committed" and event.stimulus >= 0:
+            same = [one for one in attempts if (one.agent, one.stimulus) == (event.agent, event.stimulus)]
+            if not any(one.start - _EARLIEST_GUESS <= event.time <= one.end for one in same):
+                attempts.append(_at_flight(take, event))
+    return [_told(attempt, blocker) for attempt in attempts if attempt.start < attempt.end]
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    take: StoredTake
+    agent: int
+    stimulus: int
+    start: float
+    limit: float  # By when it is over.
+    shot: int | None = None
+
+    def truth_at(self, time: float) -> Floats:
+        return self.take.stimuli_at(time)[self.stimulus]
+
+    def events(self, kind: str, start: float, end: float) -> list[Event]:
+        return events_between(self.take, kind, self.agent, self.stimulus, start, end)
+
+    @cached_property
+    def contact(self) -> Event | None:
+        return next(iter(self.events("contact", self.start + TICK, self.limit)), None)
+
+    @cached_property
+    def nearest(self) -> tuple[float, Floats]:
+        """When it comes nearest to the body, and the ends (2, 3) of the gap between their surfaces."""
+        times = np.arange(self.start, max(min(self.limit, self.take.duration), self.start + TICK), TICK / 2)
+        gaps = np.array([self._gap_at(time) for time in times.tolist()])
+        best = length(gaps[:, 1] - gaps[:, 0]).argmin()
+        return float(times[best]), gaps[best]
+
+    @property
+    def missed_by(self) -> float:
+        return float(length(np.diff(self.nearest[1], axis=0))[0])
+
+    @property
+    def end(self) -> float:
+        return self.contact.time if self.contact else self.nearest[0]
+
+    @cached_property
+    def way(self) -> Floats:
+        """Level, along its flight."""
+        return unit((self.truth_at(self.end) - self.truth_at(self.start)) * (1 - UP))
+
+    def passing(self, place: Floats) -> Floats:
+        """Where it comes level with a place. From its end on it is taken to fly straight."""
+        times = np.linspace(self.start, max(self.end - TICK, self.start + TICK), 60)
+        path = np.array([self.truth_at(time) for time in times.tolist()])
+        ahead = (path - place) @ self.way
+        step = min(max(int(np.searchsorted(np.maximum.accumulate(ahead), 0)), 1), len(path) - 1)
+        share = -ahead[step - 1] / max(ahead[step] - ahead[step - 1], 1e-6)
+        return path[step - 1] + (path[step] - path[step - 1]) * share
+
+    @property
+    def thing(self) -> str:
+        return short_name(self.take.facts.stimulus_names[self.stimulus]) if self.shot is None else "the ball"
+
+    def after_start(self, time: float) -> str:
+        return f"{duration_text(time - self.start)} after {'it set off' if self.shot is None else 'the kick'}"
+
+    def expected_at(self, time: float) -> Floats:
+        return expected_place(self.take, self.agent, time)
+
+    def error_at(self, time: float) -> float:
+        expected = self.expected_at(time)
+        return float(length(expected - self.passing(expected)))
+
+    def _gap_at(self, time: float) -> Floats:
+        record, centre = self.take.record_at(time), self.truth_at(time)
+        body = Capsules.through(record.points, self.take.facts.part_radius)
+        axis, radius = closest_on_segment(centre, body.start[self.agent], body.end[self.agent]), body.radius[self.agent]
+        part = np.where(radius > 0, length(centre - axis) - radius, np.inf).argmin()
+        outward = unit(centre - axis[part])
+        return np.array([axis[part] + outward * radius[part], centre - outward * record.radius[self.stimulus]])
+
+
+def _at_shot(take: StoredTake, shot: int) -> _Attempt | None:
+    """It is the attempt of whoever goes for it, or else of whoever stands in the goal."""
+    shots = take.shots
+    stimulus, start = int(shots.stimulus[shot]), float(shots.time[shot])
+    limit = float(shots.arrival_time[shot]) + _LATEST_MEETING
+    for event in take.events:
+        goes = event.kind == "committed" and event.stimulus == stimulus and event.agent != shots.kicker[shot]
+        if goes and start - _EARLIEST_GUESS <= event.time <= limit:
+            return _Attempt(take, event.agent, stimulus, start, limit, shot)
+    if shots.goal[shot] < 0:
+        return None
+    away = length(take.record_at(start).hips - take.goals.centre[shots.goal[shot]])
+    agent = int(away.argmin())
+    is_keeper = away[agent] < _KEEPS_WITHIN * take.facts.size[agent] and agent != shots.kicker[shot]
+    return _Attempt(take, agent, stimulus, start, limit, shot) if is_keeper else None
+
+
+def _at_flight(take: StoredTake, commitment: Event) -> _Attempt:
+    """It starts when the thing was last slow."""
+    tick = round(commitment.time * TICKS_PER_SECOND)
+    first = max(tick - round(_LONGEST_FLIGHT * TICKS_PER_SECOND), 0)
+    speed = length(np.diff(take.track[first : tick + 1, commitment.stimulus], axis=0)) / TICK
+    start = (first + np.flatnonzero(speed < _FLYING).max(initial=-1) + 1) * TICK
+    start = min(float(start), commitment.time - TICK)
+    return _Attempt(take, commitment.agent, commitment.stimulus, start, commitment.time + _LONGEST_FLIGHT)
+
+
+def _told(attempt: _Attempt, blocker: Blocker) -> Episode:
+    take, end = attempt.take, attempt.end
+    unseen, seen_at = _sight(attempt, blocker)
+    caption = f"Sees {attempt.thing} {'at last' if unseen else 'move'}, {attempt.after_start(seen_at)}"
+    moments = [_start(attempt), *([unseen] if unseen else []), Moment(seen_at, Kind.SEES, "Sees it", caption)]
+    commitment = next((one.time for one in attempt.events("committed", attempt.start - _EARLIEST_GUESS, end)), None)
+    passes_at, is_wrong_way = attempt.truth_at(end), False
+    if commitment is not None and commitment < attempt.start + take.facts.vision_lag[attempt.agent]:
+        record, right = take.record_at(frame_from_on(take, commitment)), cross(UP, attempt.way)
+        sides = (np.array([record.interception[attempt.agent], passes_at]) - record.hips[attempt.agent]) @ right
+        is_wrong_way = bool(sides.prod() < 0)
+        moments.append(_guess(commitment, attempt.start, is_wrong_way))
+    elif commitment is not None:
+        expected = attempt.expected_at(commitment)
+        passes_at = attempt.passing(expected)
+        caption = f"Commits: {_forecast(expected - passes_at, attempt.way)}"
+        moments.append(Moment(commitment, Kind.COMMITS, "Commits", caption))
+    moments = [*sorted((one for one in moments if one.time < end), key=lambda one: one.time), _result(attempt)]
+    chip, cause = _verdict(attempt), _cause(attempt, seen_at, commitment, is_wrong_way)
+    moments.append(Moment(min(end + _AFTERMATH, take.duration), Kind.VERDICT, chip, f"{chip}: {cause}"))
+    interest = len(moments) + 2 * bool(unseen) + is_wrong_way + bool(attempt.contact) - 3 * (commitment is None)
+    gap = None if attempt.contact else attempt.nearest[1]
+    return Episode(take, attempt.agent, attempt.stimulus, moments, interest, passes_at, gap, _goal_mouth(attempt))
+
+
+def _goal_mouth(attempt: _Attempt) -> Floats | None:
+    goals, goal = attempt.take.goals, -1 if attempt.shot is None else attempt.take.shots.goal[attempt.shot]
+    if goal < 0:
+        return None
+    corners = np.array([(side * goals.width[goal] / 2, 0, goals.height[goal]) for side in (-1, 1)])
+    return goals.centre[goal] + corners @ goals.facing[goal].T
+
+
+def _start(attempt: _Attempt) -> Moment:
+    take, start = attempt.take, attempt.start
+    away = distance_text(length((attempt.truth_at(start) - take.record_at(start).hips[attempt.agent]) * (1 - UP)))
+    # A kick has its whole speed at once, and a throw gathers it.
+    gathers = min(_THROWING, (attempt.end - start) / 2) if attempt.shot is None else 0.0
+    ticks = range(2, 4 + int(gathers / TICK))
+    speed = length(np.diff([attempt.truth_at(start + tick * TICK) for tick in ticks], axis=0)).max() / TICK
+    pace = f"{away} away, at {_KILOMETRES_AN_HOUR * speed:.0f} km/h"
+    if attempt.shot is None:
+        return Moment(start, Kind.STARTS, "Sets off", f"{attempt.thing} sets off {pace}")
+    kicker = take.shots.kicker[attempt.shot]
+    who = f"{short_name(take.facts.names[kicker])} shoots" if kicker >= 0 else "A shot"
+    return Moment(start, Kind.STARTS, "Kick", f"{who} from {pace}")
+
+
+def _sight(attempt: _Attempt, blocker: Blocker) -> tuple[Moment | None, float]:
+    """Its longest spell out of sight, if any, and when the mind first has it in sight after that."""
+    take, agent, first = attempt.take, attempt.agent, round(attempt.start * TICKS_PER_SECOND)
+    verdicts = take.sight[first : round(attempt.end * TICKS_PER_SECOND) + 1, agent, attempt.stimulus]
+    edges: Ints = np.flatnonzero(np.diff(verdicts != PASSED, prepend=False, append=False)).reshape(-1, 2)
+    # A ball at the fingertips is often out of sight, too late to matter.
+    lag = float(take.facts.vision_lag[agent])
+    edges = edges[(len(verdicts) - edges[:, 0]) * TICK > 2 * lag + _BRIEFEST_UNSEEN]
+    begins, ends = edges[np.diff(edges).argmax()].tolist() if len(edges) else (0, 0)
+    seen_at = (first + ends) * TICK + lag
+    if (ends - begins) * TICK < _BRIEFEST_UNSEEN:
+        return None, attempt.start + lag
+    middle, lasting = (first + (begins + ends) // 2) * TICK, duration_text((ends - begins) * TICK)
+    if verdicts[(begins + ends) // 2] != take.facts.hidden_verdict[agent]:
+        return Moment(middle, Kind.UNSEEN, "Unseen", f"Out of view for {lasting}"), seen_at
+    name = blocker(take, agent, attempt.stimulus, middle)
+    return Moment(
+        middle, Kind.UNSEEN, "Hidden", f"Hidden{f' by {short_name(name)}' if name else ''} for {lasting}"
+    ), seen_at
+
+
+def _guess(time: float, start: float, is_wrong: bool) -> Moment:
+    when = f"{duration_text(start - time)} before the kick" if time < start else "before seeing it"
+    return Moment(time, Kind.GUESSES, "Guesses", f"Guesses a side, {when}: the {'wrong' if is_wrong else 'right'} one")
+
+
+def _forecast(error: Floats, way: Floats) -> str:
+    """`error` is from the truth to the forecast. Left and right are those of an agent that faces the flight."""
+    if length(error) < _GOOD_FORECAST:
+        return f"judges it to within {distance_text(length(error))}"
+    up, right = float(error[2]), float(error @ cross(UP, way))
+    if abs(up) >= abs(right):
+        return f"expects it {distance_text(abs(up))} {'higher' if up > 0 else 'lower'}"
+    return f"expects it {distance_text(abs(right))} more to its own {'right' if right > 0 else 'left'}"
+
+
+def _result(attempt: _Attempt) -> Moment:
+    if attempt.contact:
+        caption = f"Gets the {attempt.contact.detail} to it, {attempt.after_start(attempt.end)}"
+        return Moment(attempt.end, Kind.MEETS, "Touch", caption)
+    word = "Short" if attempt.missed_by < _NEAR_MISS else "Beaten"
+    return Moment(attempt.end, Kind.MISSES, word, f"{word} by {distance_text(attempt.missed_by)}")
+
+
+def _verdict(attempt: _Attempt) -> str:
+    if attempt.shot is None:
+        # A ball that follows its own keys is not stopped by a touch.
+        return "Reached" if attempt.contact else "Missed"
+    shots = attempt.take.shots
+    words = {Outcome.GOAL: "Goal", Outcome.PARRY: "Saved", Outcome.CATCH: "Caught"}
+    return words.get(shots.outcome[attempt.shot], "Woodwork" if shots.woodwork[attempt.shot] else "No goal")
+
+
+def _cause(attempt: _Attempt, seen_at: float, commitment: float | None, is_wrong_way: bool) -> str:
+    left = duration_text(max(attempt.end - seen_at, 0))
+    if attempt.contact and _verdict(attempt) == "Goal":
+        return "the touch was not enough"
+    if is_wrong_way:
+        return (
+            "in spite of a wrong guess" if attempt.contact else f"already going the wrong way on seeing {attempt.thing}"
+        )
+    if seen_at >= attempt.end:
+        return "it never saw it coming"
+    if attempt.contact:
+        return f"{left} from sight to touch was time enough"
+    if _verdict(attempt) in ("No goal", "Woodwork"):
+        return "the shot was off target"
+    gap = attempt.missed_by
+    if (lost := seen_at - attempt.start - attempt.take.facts.vision_lag[attempt.agent]) * _DIVING > gap:
+        return f"losing sight of it cost {duration_text(lost)}, and the reach fell short"
+    if commitment is not None and (error := attempt.error_at(attempt.end - _LAST_CHANCE)) > gap:
+        return f"its forecast was {distance_text(error)} off to the last"
+    if commitment is not None and (error := attempt.error_at(commitment)) > max(gap, _POOR_FORECAST):
+        return f"it set off on a forecast that was {distance_text(error)} off"
+    return f"too far to reach in {left}"

@@ -1,0 +1,173 @@
+"""Chooses the episodes to tell, and lays their clips end to end. Pictures are counted from 0."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+
+from ...basics.errors import AvaError
+from ..overlays.shapes import Shapes
+from .episodes import Episode, Kind, Moment, frame_from_on
+from .marks import Mark, marks_after
+
+MOST_CHAPTERS = 3
+# By how much a replay slows down, unless the user says: of attempts, and of all else.
+_SLOW_ATTEMPTS, _SLOW_NOTICES = 3, 2
+EYES_SLOWING = 2
+# Seconds of the take: shown before and after an episode at full speed, before its replay, and through the eyes.
+_LEAD_IN, _LEAD_OUT, _REPLAY_LEAD, _THROUGH_THE_EYES = 1.0, 0.4, 0.1, 0.4
+# A longer wait between moments, in seconds of the replay, is cut short.
+_LONGEST_RUN = 2.0
+# Seconds of a freeze: to begin with, for each word of its caption, and for each shape that it names.
+_FREEZE, _PER_WORD, _PER_NAME, _EYES_FREEZE = 0.9, 0.17, 0.7, 3.0
+# Seconds for the eyes to settle on what they have turned to.
+_SETTLING = 0.2
+_OF_THE_WORLD = (Kind.UNSEEN, Kind.MISSES, Kind.VERDICT)
+# Moments of one group are seen through one camera.
+_SHOT_OF = {Kind.STARTS: 0, Kind.UNSEEN: 0, Kind.SEES: 0, Kind.MEETS: 1, Kind.MISSES: 1, Kind.VERDICT: 1}
+
+
+class Stage(Enum):
+    ACTION = "Action"
+    REPLAY = "Replay"
+    EYES = "Eyes"
+
+
+@dataclass(frozen=True)
+class Clip:
+    stage: Stage
+    start: int
+    length: int
+    slowing: int  # Steps to a frame of the take.
+    step: int  # The first that it shows.
+    is_frozen: bool = False
+    reached: int = 0  # How many of the episode's moments have come.
+    names: tuple[Mark, ...] = ()
+
+    @property
+    def end(self) -> int:
+        return self.start + self.length
+
+    @property
+    def steps(self) -> range:
+        return range(self.step, self.step + (1 if self.is_frozen else self.length))
+
+
+@dataclass(frozen=True)
+class Cut:
+    frame: int  # Of the take.
+    moments: list[int]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    episode: Episode
+    clips: list[Clip] = field(default_factory=list)
+    cuts: list[Cut] = field(default_factory=list)  # Of the replay.
+
+    def on(self, stage: Stage) -> list[Clip]:
+        return [clip for clip in self.clips if clip.stage == stage]
+
+    def time_of(self, clip: Clip, picture: int = 0) -> float:
+        """The take's time in that picture of the clip."""
+        return (clip.step + picture * (not clip.is_frozen)) / clip.slowing / self.episode.take.fps
+
+
+Drawn = Callable[[Episode, float, Sequence[Mark]], Shapes]
+
+
+def choose(episodes: Sequence[Episode], key_at: Callable[[Episode, float], float]) -> list[Episode]:
+    """The most telling, of one sort, that do not overlap. Each counts for less once one like it has been chosen."""
+    left, chosen = [one for one in episodes if one.is_attempt] or list(episodes), list[Episode]()
+    if not left:
+        raise AvaError(
+            "Nothing happens in these frames: no agent attends to anything that moves, sounds or touches it. "
+            "Animate a stimulus where an agent can see it, give it a sound, or add a shot."
+        )
+
+    def worth(episode: Episode) -> float:
+        chips = [moment.chip for moment in episode.moments]
+        alike = sum(
+            (chips == [one.chip for one in other.moments]) + (other.agent == episode.agent) / 2 for other in chosen
+        )
+        return episode.interest - 2 * alike
+
+    def span(episode: Episode) -> tuple[float, float]:
+        return key_at(episode, episode.start - _LEAD_IN), key_at(episode, episode.end + _LEAD_OUT)
+
+    while left and len(chosen) < MOST_CHAPTERS:
+        chosen.append(max(left, key=worth))
+        first, last = span(chosen[-1])
+        left = [one for one in left if span(one)[0] > last + 1 or span(one)[1] < first - 1]
+    return sorted(chosen, key=span)
+
+
+def plan(episodes: Sequence[Episode], spans: Sequence[range], slowing: int | None, drawn: Drawn) -> list[Chapter]:
+    """`spans` has, for each episode, the frames of its take that may be shown."""
+    slowing = slowing or (_SLOW_ATTEMPTS if episodes[0].is_attempt else _SLOW_NOTICES)
+    lead, chapters, named = max(episodes, key=lambda one: one.interest), list[Chapter](), set[str]()
+    for episode, frames in zip(episodes, spans, strict=True):
+        chapter, fps = Chapter(episode), episode.take.fps
+        first = max(round((episode.start - _LEAD_IN) * fps), frames[0])
+        last = min(round((episode.end + _LEAD_OUT) * fps), frames[-1])
+        chapter.clips.append(
+            Clip(Stage.ACTION, chapters[-1].clips[-1].end if chapters else 0, last + 1 - first, 1, first)
+        )
+        _add_replay(chapter, slowing, frames, named, drawn)
+        if episode is lead:
+            _add_eyes(chapter, frames)
+        chapters.append(chapter)
+    return chapters
+
+
+def _add_replay(chapter: Chapter, slowing: int, frames: range, named: set[str], drawn: Drawn) -> None:
+    episode, clips = chapter.episode, chapter.clips
+    fps, group = episode.take.fps, None
+    step = max(math.floor((episode.start - _REPLAY_LEAD) * fps), frames[0]) * slowing
+    for number, moment in enumerate(episode.moments):
+        frozen = max(min(_step_of(episode, moment, slowing), frames[-1] * slowing), step - bool(number))
+        is_cut = (own := _SHOT_OF.get(moment.kind, moment.kind)) != group
+        if frozen - step > _LONGEST_RUN * fps:
+            step, is_cut = frozen - round(_LONGEST_RUN * fps), True
+        # A camera can only change on a whole frame.
+        if is_cut and (frame := math.ceil(step / slowing)) * slowing <= frozen:
+            step, group = frame * slowing, own
+            chapter.cuts.append(Cut(frame, []))
+        chapter.cuts[-1].moments.append(number)
+        if frozen > step:
+            clips.append(Clip(Stage.REPLAY, clips[-1].end, frozen - step, slowing, step, reached=number))
+        new = [mark for mark in marks_after(episode, number + 1) if mark.name not in named]
+        names = tuple(mark for mark in new if len(drawn(episode, frozen / slowing / fps, [mark]).ink))
+        named.update(mark.name for mark in names)
+        seconds = _FREEZE + _PER_WORD * len(moment.caption.split()) + _PER_NAME * len(names)
+        clips.append(Clip(Stage.REPLAY, clips[-1].end, round(seconds * fps), slowing, frozen, True, number + 1, names))
+        step = frozen + 1
+
+
+def _step_of(episode: Episode, moment: Moment, slowing: int) -> int:
+    """A kick is shown before the ball has left, a touch once it has come, and a thought once the take has it."""
+    rate = episode.take.fps * slowing
+    if moment.kind == Kind.STARTS:
+        return math.floor(moment.time * rate + 1e-6)
+    if moment.kind == Kind.MEETS:
+        return math.ceil(moment.time * rate)
+    return round((moment.time if moment.kind in _OF_THE_WORLD else frame_from_on(episode.take, moment.time)) * rate)
+
+
+def _add_eyes(chapter: Chapter, frames: range) -> None:
+    episode, clips = chapter.episode, chapter.clips
+    fps, rate = episode.take.fps, episode.take.fps * EYES_SLOWING
+    # Its lateness shows best just after it first sees what has been going on.
+    end = next((one.time for one in episode.moments if one.kind == Kind.SEES), episode.moments[1].time) + _SETTLING
+    end = min(end, episode.moments[-2].time) if episode.is_attempt else end
+    earliest = frames[0] * EYES_SLOWING + eyes_delay(episode)
+    frozen = max(min(round(end * rate), frames[-1] * EYES_SLOWING), earliest)
+    first = max(frozen - round(_THROUGH_THE_EYES * rate), earliest)
+    if frozen > first:
+        clips.append(Clip(Stage.EYES, clips[-1].end, frozen - first, EYES_SLOWING, first))
+    clips.append(Clip(Stage.EYES, clips[-1].end, round(_EYES_FREEZE * fps), EYES_SLOWING, frozen, is_frozen=True))
+
+
+def eyes_delay(episode: Episode) -> int:
+    """The steps by which what the agent perceives is late."""
+    return round(episode.take.facts.vision_lag[episode.agent] * episode.take.fps * EYES_SLOWING)

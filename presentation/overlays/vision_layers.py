@@ -1,0 +1,152 @@
+"""The paper's overlays: the vision space about the line of sight, and the two arrows of motion."""
+
+import numpy as np
+
+from ...basics.arrays import Floats, Ints
+from ...basics.geometry import UP, cross, frame_from, from_spherical, inverse, length, limit_length, unrotate
+from ...perception.senses.vision_space import VisionSpace, clear_zone, from_polar, to_polar
+from .shapes import Sketch
+from .snapshot import Snapshot
+from .styles import Ink
+from .templates import Form
+
+# The rings and sectors are too fine to draw all: these many lie between one line and the next, out to this angle.
+_CELLS_PER_LINE, _WIDEST = 8, np.radians(12.0)
+_MOST_LINES = 16
+# In the agent's own sizes.
+_FIELD_RADIUS, _GAZE_LENGTH, _FACE, _LONGEST_ARROW = 1.1, 1.5, 0.12, 2.5
+# An arrow of motion shows the way covered in this time; an agent's is measured over the stride before.
+_ARROW_TIME, _STRIDE, _SLOWEST = 1.5, 0.25, 0.15
+_ARROW_HEAD = 13.0
+_BOX_EDGES = np.array([(corner, corner | bit) for bit in (1, 2, 4) for corner in range(8) if not corner & bit])
+
+
+def draw_gaze(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
+    line, size = now.record.eye_rotation[agents, :, 1], now.size[agents, None]
+    reach = np.minimum(now.record.focal_distance[agents, None], _GAZE_LENGTH * size)
+    start = now.record.eye[agents] + line * _FACE * size
+    arrow = line * np.maximum(reach - _FACE * size, _FACE * size)
+    sketch.add(Form.ARROW, Ink.GAZE, agents, start, arrow, size=(_ARROW_HEAD, sketch.line))
+
+
+def draw_clear_zone(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
+    record = now.record
+    eye, rotation, distance = record.eye[agents], record.eye_rotation[agents], record.focal_distance[agents]
+    radius = distance * np.tan(clear_zone(record.attention_factor[agents]))
+    line = rotation[..., 1] * distance[:, None]
+    # The cone's outline is the same from every side, so one band stands for it, with no layers to darken it.
+    sketch.add(Form.BAND, Ink.CONE_WASH, agents, eye, line, line, world_size=(0, radius))
+    _circle(sketch, Ink.CLEAR_ZONE, agents, eye + line, rotation, radius, sketch.line * 0.8, radius)
+
+
+def draw_rings(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
+    eccentricity = _ring_angles(now, agents)
+    row, ring = np.nonzero(eccentricity <= _WIDEST)
+    agent = agents[row]
+    distance, rotation = now.record.focal_distance[agent], now.record.eye_rotation[agent]
+    centre = now.record.eye[agent] + rotation[..., 1] * distance[:, None]
+    radius = distance * np.tan(eccentricity[row, ring])
+    _circle(sketch, Ink.RINGS, agent, centre, rotation, radius, sketch.line * 0.65, _space_lift(now, agent))
+
+
+def draw_sectors(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
+    rings = _ring_angles(now, agents)
+    outer = np.where(rings <= _WIDEST, rings, 0).max(axis=1)
+    sectors = _space(now, agents).sectors[:, 0]
+    lines = np.clip(np.rint(sectors / _CELLS_PER_LINE), 4, _MOST_LINES)
+    row, line = np.nonzero(np.arange(_MOST_LINES) < lines[:, None])
+    bearing = 2 * np.pi * np.rint(line * sectors[row] / lines[row]) / sectors[row]
+    spokes = from_polar(np.stack([rings[row, 0], outer[row]], axis=1), bearing[:, None])
+    agent = agents[row]
+    ends = _in_world(now, agent, spokes / spokes[..., 1:2] * now.record.focal_distance[agent, None, None])
+    sketch.curve(Ink.RINGS, agent, ends, sketch.line * 0.45, _space_lift(now, agent)[:, None])
+
+
+def draw_cell(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
+    agents, focus = now.attending(agents)
+    record, space = now.record, _space(now, agents)
+    local = unrotate(record.eye_rotation[agents], record.belief[agents, focus] - record.eye[agents])[:, None]
+    ring, sector, band = np.floor(space.locate(*to_polar(local), length(local)))
+    corner = np.arange(8)
+    eccentricity, bearing, distance = space.point(ring + corner % 2, sector + corner // 2 % 2, band + corner // 4)
+    corners = _in_world(now, agents, from_polar(eccentricity, bearing) * distance[..., None])
+    edges = len(_BOX_EDGES)
+    lift = now.clearance(focus).repeat(edges)[:, None]
+    sketch.curve(Ink.CELL, agents.repeat(edges), corners[:, _BOX_EDGES].reshape(-1, 2, 3), sketch.line * 0.6, lift)
+
+
+def draw_object_circle(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
+    agents, focus = now.attending(agents)
+    centre = now.record.belief[agents, focus]
+    facing = frame_from(centre - now.record.eye[agents], UP)
+    _circle(sketch, Ink.OBJECT, agents, centre, facing, now.record.radius[focus], sketch.line, now.clearance(focus))
+
+
+def draw_focal_distance(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
+    """Level, and through the point of fixation, so that all of it lies at the focal distance from the eye."""
+    line = now.record.eye_rotation[agents, :, 1] * now.record.focal_distance[agents, None]
+    centre, ahead = now.record.eye[agents] + line * UP, line * (1 - UP)
+    sketch.add(Form.SEMICIRCLE, Ink.FOCAL_DISTANCE, agents, centre, cross(ahead, UP), ahead, size=(0, sketch.line))
+
+
+def draw_field_of_view(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
+    facts, eye = now.facts, now.record.eye[agents, None]
+    across = np.linspace(-0.5, 0.5, 37)
+    width, height = facts.field_width[agents, None] * across, facts.field_height[agents, None] * across
+    radius = _FIELD_RADIUS * now.size[agents, None, None]
+    level = _in_world(now, agents, from_spherical(width, 0 * width) * radius)
+    upright = _in_world(now, agents, from_spherical(0 * height, height) * radius)
+    owner = agents[:, None].repeat(len(across) - 1, axis=1)
+    sketch.add(Form.WEDGE, Ink.FIELD_WASH, owner, eye, level[:, :-1] - eye, level[:, 1:] - eye)
+    sketch.curve(Ink.FIELD, agents, np.concatenate([eye, level, eye], axis=1), sketch.line * 0.8)
+    sketch.curve(Ink.FIELD, agents, upright, sketch.line * 0.5)
+
+
+def draw_agent_motion(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
+    hips = now.record.hips[agents]
+    velocity = (hips - now.take.record_at(max(now.time - _STRIDE, 0.0)).hips[agents]) / _STRIDE
+    moving = length(velocity) > _SLOWEST * now.size[agents]
+    _motion(sketch, now, Ink.AGENT_MOTION, agents[moving], hips[moving], velocity[moving])
+
+
+def draw_object_motion(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
+    agents, focus = now.attending(agents)
+    moving = now.record.moving[agents, focus]
+    pair = agents[moving], focus[moving]
+    _motion(sketch, now, Ink.OBJECT_MOTION, pair[0], now.record.belief[pair], now.record.velocity[pair])
+
+
+def _motion(sketch: Sketch, now: Snapshot, ink: Ink, agents: Ints, start: Floats, velocity: Floats) -> None:
+    arrow = limit_length(velocity * _ARROW_TIME, _LONGEST_ARROW * now.size[agents])
+    sketch.add(Form.DASHED_ARROW, ink, agents, start, arrow, size=(_ARROW_HEAD, sketch.line))
+
+
+def _circle(
+    sketch: Sketch, ink: Ink, agents: Ints, centre: Floats, facing: Floats, radius: Floats, width: float, lift: Floats
+) -> None:
+    axes = facing * radius[:, None, None]
+    sketch.add(Form.CIRCLE, ink, agents, centre, axes[..., 0], axes[..., 2], size=(0, width), lift=lift)
+
+
+def _space(now: Snapshot, agents: Ints) -> VisionSpace:
+    """With arrays (n, 1)."""
+    blur = now.facts.vision_blur
+    return VisionSpace.at(now.record.attention_factor[agents, None], blur[agents, None])
+
+
+def _ring_angles(now: Snapshot, agents: Ints) -> Floats:
+    """(n, lines) The eccentricity of each ring that may be drawn."""
+    space = _space(now, agents)
+    widest = space.locate(np.array(_WIDEST), np.array(0.0), np.array(1.0))[0]
+    stride = np.clip(_CELLS_PER_LINE, np.ceil(widest / _MOST_LINES), np.maximum(np.floor(widest / 2), 1))
+    return space.point(stride * np.arange(1, _MOST_LINES + 1), np.array(0.0), np.array(0.0))[0]
+
+
+def _space_lift(now: Snapshot, agents: Ints) -> Floats:
+    """Enough to keep the rings whole when they stand about something on the ground."""
+    return now.record.focal_distance[agents] * np.tan(_WIDEST)
+
+
+def _in_world(now: Snapshot, agents: Ints, local: Floats) -> Floats:
+    """Points (n, steps, 3) that are given in each agent's eye frame."""
+    return now.record.eye[agents, None] + local @ inverse(now.record.eye_rotation[agents])

@@ -1,0 +1,67 @@
+"""Where eyes are in a three-way talk, and how beats land on other people's rigs. It needs AVA_SAMPLES."""
+
+import os
+import sys
+from pathlib import Path
+
+import bpy
+import numpy as np
+from mathutils import Vector
+
+sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
+
+import ava_perception
+from ava_perception import api
+from support import acting
+from support.rigs import import_sample, rigify_human
+
+TALKS, SECONDS, TABLES = 5, 45, 6
+TABLE_SIZES = ((1.2, 0.8), (1.6, 0.9), (0.8, 0.8), (1.2, 1.2), (2.0, 1.0))
+PICK_UP, PUT_DOWN = 120, 260
+
+
+def empty_scene() -> bpy.types.Scene:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    return bpy.context.scene
+
+
+def talks() -> None:
+    figures = []
+    for seed in range(TALKS):
+        scene = empty_scene()
+        cast, lines = acting.three_way_talk(scene, seed, SECONDS)
+        figures.append(acting.talk_figures(acting.on_faces(scene, cast), lines, scene.render.fps))
+    for name, values in zip(("Listening", "Speaking", "Finding (s)"), zip(*figures, strict=True), strict=True):
+        print(name, "least, median, most:", np.percentile(np.concatenate(values), (0, 50, 100)).round(2))
+
+
+def fetch(name: str, seed: int) -> tuple[list[str], float]:
+    """What was said of beats that missed, and the metres by which the cup is off its mark."""
+    scene, random = empty_scene(), np.random.default_rng(seed)
+    rig = rigify_human() if name == "Rigify" else import_sample(Path(os.environ["AVA_SAMPLES"]), name)
+    if rig.animation_data:
+        rig.animation_data.action, rig.animation_data.use_nla = None, False
+    for bone in rig.pose.bones:
+        bone.matrix_basis.identity()
+    scene.render.fps, scene.frame_start, scene.frame_end = 24, 1, PUT_DOWN + 40
+    api.make_agent(rig)
+    bearing, distance = random.uniform((-np.pi, 1.5), (np.pi, 2.4))
+    centre, size = distance * np.array([np.cos(bearing), np.sin(bearing)]), TABLE_SIZES[seed % len(TABLE_SIZES)]
+    on_table = acting.add_table(scene, centre, size, random.uniform(0, np.pi))
+    start, mark = (on_table(*random.uniform(-0.9, 0.9, 2)) for _ in range(2))
+    cup = acting.add_cup(scene, start)
+    api.add_beat(rig, "pick_up", PICK_UP, cup)
+    api.add_beat(rig, "put_down", PUT_DOWN, mark)
+    scene.frame_set(scene.frame_end)
+    error = (acting.place_of(cup) - mark - Vector((0, 0, acting.CUP_HEIGHT / 2))).length
+    return [event.detail for event in acting.misses(scene)], error
+
+
+if __name__ == "__main__":
+    ava_perception.register()
+    talks()
+    for number, name in enumerate(("Quaternius", "Rocketbox", "Rigify")):
+        missed, errors = zip(*(fetch(name, number * TABLES + table) for table in range(TABLES)), strict=True)
+        print(f"{name}: at most {100 * max(errors):.1f} cm off the mark. Missed:", [one for one in missed if one])
+    sys.stdout.flush()
+    os._exit(0)
