@@ -1,10 +1,9 @@
 # Every target does its own set-up, under .venvs/.
 ENVIRONMENT = python3 tools/environment.py
-# Sets $$blenders to those of 4.5 and 5.3 for which there is a Python.
-CHOOSE = blenders=$$($(ENVIRONMENT) choose 4.5 5.3)
-# Sets $$bin to the programs of the first of them.
-ONE = $(CHOOSE) && set -- $$blenders && $(ENVIRONMENT) create $$1 && bin=.venvs/$$1/bin
-TOGETHER = $(MAKE) --no-print-directory --jobs=2 --keep-going
+# Sets $$bin to the programs of the first of Blender 4.5 and 5.3 for which there is a Python.
+ONE = blender=$$($(ENVIRONMENT) choose 4.5 5.3) && $(ENVIRONMENT) create $$blender && bin=.venvs/$$blender/bin
+# The tests of one file share their scenes, so each file stays on one core.
+PYTEST = pytest -q -p no:cacheprovider --numprocesses logical --dist loadfile
 
 # Our arrays are small, and BLAS threads only fight over the cores.
 export OPENBLAS_NUM_THREADS = 1
@@ -17,10 +16,10 @@ demo:
 		$$bin/ava explain out/goalkeeper.blend --size 854x480 --out out/goalkeeper.mp4
 
 test:
-	@$(CHOOSE) && $(ENVIRONMENT) create $$blenders && $(TOGETHER) $$(printf 'test-%s ' $$blenders)
+	@$(ONE) && $$bin/$(PYTEST) $(TESTS)
 
 test-all:
-	@$(ENVIRONMENT) create 4.2 4.5 5.0 5.2 5.3 && $(TOGETHER) test-4.2 test-4.5 test-5.0 test-5.2 test-5.3
+	@$(MAKE) --no-print-directory --keep-going test-4.2 test-4.5 test-5.0 test-5.2 test-5.3
 
 # Under Wine. AVA_WINDOWS_PYTHON may name another program that runs Windows' Python with Blender's module.
 test-windows: export AVA_WINDOWS_PYTHON ?= $(CURDIR)/tools/wine_python.py
@@ -31,7 +30,7 @@ test-windows:
 # One Blender, such as test-4.2. TESTS passes paths or options to pytest.
 test-%:
 	@$(ENVIRONMENT) create $*
-	.venvs/$*/bin/pytest -q -p no:cacheprovider $(TESTS)
+	.venvs/$*/bin/$(PYTEST) $(TESTS)
 
 # mypy names a package after its folder, hence the link.
 lint:

@@ -13,8 +13,8 @@ sys.path.insert(0, str(Path(__file__).parent))
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
-# Keys and stored files are where Blender versions differ most, and where a fault costs users most.
-ON_EVERY_BLENDER = ("bake", "release")
+# The tests of these folders touch no Blender. `release/test_layout.py` holds that.
+WITHOUT_BLENDER = ("behaviours", "files", "football", "motion", "perception", "presentation", "simulation")
 
 _exit_status = 0
 
@@ -52,15 +52,13 @@ def scene(extension, empty_scene):
     return empty_scene
 
 
-def pytest_collection_modifyitems(config, items):
-    """With AVA_SHARE_TESTS set to 0 or 1, the runs on Python 3.11 and 3.13 each take half of the files."""
-    if (half := os.environ.get("AVA_SHARE_TESTS")) is None:
-        return
-    shared = sorted({item.path for item in items if item.path.parent.name not in ON_EVERY_BLENDER})
-    others = set(shared[(int(half) + (sys.version_info >= (3, 13))) % 2 :: 2])
-    left = {item for item in items if item.path in others}
-    config.hook.pytest_deselected(items=list(left))
-    items[:] = [item for item in items if item not in left]
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.relative_to(Path(__file__).parent).parts[0] not in WITHOUT_BLENDER:
+            item.add_marker("blender")
+        elif {"extension", "empty_scene"} & set(item.fixturenames):
+            raise pytest.UsageError(f"{item.nodeid} uses Blender, so move it to tests/blender/")
 
 
 def pytest_sessionfinish(exitstatus):

@@ -1,6 +1,6 @@
 """Sets up the environments that `make` uses, under .venvs/. It runs on any Python 3.8 or later, with nothing installed.
 
-environment.py choose 4.5 5.3    Print those of these Blender versions for which there is a Python
+environment.py choose 4.5 5.3    Print the first of these Blender versions for which there is a Python
 environment.py create 4.5        Set up .venvs/4.5, unless that is done; `lint` is one with Ruff and mypy
 """
 
@@ -98,8 +98,8 @@ def install_libraries() -> None:
 
 def choose(names: list[str]) -> None:
     for find in (find_python, get_python):
-        if usable := [name for name in names if find(BLENDERS[name][1])]:
-            print(*usable)
+        if usable := next((name for name in names if find(BLENDERS[name][1])), None):
+            print(usable)
             return
     sys.exit(
         "Blender's module needs Python 3.11 or 3.13, and neither was found. Install one, as in: pyenv install 3.11"
