@@ -10,11 +10,10 @@ from hypothesis import settings
 # importlib mode leaves sys.path alone, and the tests share the modules in tests/support.
 sys.path.insert(0, str(Path(__file__).parent))
 
+from support.folders import WITHOUT_BLENDER
+
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
-
-# The tests of these folders touch no Blender. `release/test_layout.py` holds that.
-WITHOUT_BLENDER = ("behaviours", "files", "football", "motion", "perception", "presentation", "simulation")
 
 _exit_status = 0
 

@@ -7,6 +7,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
+from support.folders import WITHOUT_BLENDER
 from support.scenes import run_script
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -30,6 +31,7 @@ RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split
 TOP_FOLDERS = {name.partition("/")[0] for name in RANKS}
 DEMOS = ".blender.demos"
 BLENDER = {"bpy", "bpy_extras", "mathutils", "bmesh", "gpu", "gpu_extras", "blf", "aud"}
+OURS_WITH_BLENDER = [["ava_perception", name] for name in ("api", "blender", "cli", "operators", "panels")]
 
 
 def imports_of(path):
@@ -86,6 +88,18 @@ def test_motion_and_behaviours_cannot_import_the_truth():
     believers = (".motion", ".behaviours", ".football.keep_goal")
     for module, imported in import_graph().items():
         assert not module.startswith(believers) or ".perception.senses.truth" not in imported, module
+
+
+def test_the_tests_that_run_on_one_blender_only_import_none():
+    def needs_blender(path):
+        names = [name.split(".") for name in imports_of(path)]
+        shared = [ROOT / "tests" / "support" / f"{name[1]}.py" for name in names if name[0] == "support"]
+        is_direct = any(name[0] in BLENDER or name[:2] in OURS_WITH_BLENDER for name in names)
+        return is_direct or any(map(needs_blender, shared))
+
+    paths = [path for folder in WITHOUT_BLENDER for path in (ROOT / "tests" / folder).rglob("*.py")]
+    assert paths
+    assert list(filter(needs_blender, paths)) == []
 
 
 def sources():

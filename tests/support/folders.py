@@ -1,0 +1,3 @@
+"""Which folders of tests need to run on one Blender only."""
+
+WITHOUT_BLENDER = ("behaviours", "files", "football", "motion", "perception", "presentation", "simulation")
