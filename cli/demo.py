@@ -36,6 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     print(f"Building the {arguments.name} scene", flush=True)
     import_module(f"..blender.demos.{arguments.name}", __package__).build(scene)
+    scene.ava_overlays.in_renders = True
     # What renders in a few minutes without a graphics card.
     scene.render.resolution_percentage = 75
     scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "FXAA"

@@ -8,15 +8,18 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import bpy
-from bpy.types import Object
+from bpy.types import Object, Scene
 
 from ...files import formats
 from . import edits
-from .members import stored
+from .members import objects_shown, stored
 
 _GROUPS = ("ava", "ava_stimulus", "ava_rig", "ava_overlays", "ava_goal", "ava_shot", "ava_direction")
 # The custom property that stamps overlay data. Its value is the format, and an object's stands for all that it carries.
 OVERLAY_STAMP = "ava_overlay"
+# Where a scene keeps `ava_overlays.in_renders`: in a custom property, which a driver can read without the extension.
+IN_RENDERS = "ava_in_renders"
+_FIRST_WITH_IN_RENDERS = 3
 
 
 def _keep_agent_still(settings: Any) -> None:
@@ -29,6 +32,17 @@ def _doubt_found_outcome(shot: Any) -> None:
     """Find stores only the keeper's guess and seed, and the keeper of format 1 moved differently."""
     if shot.is_property_set("wanted") and not shot.is_property_set("in_doubt"):
         shot.in_doubt = True
+
+
+def _keep_overlays_in_renders(scene: Any) -> None:
+    """Up to format 2 they were in every render. The look tells no scene's age, since it may never have been set."""
+    if IN_RENDERS in scene:
+        return
+    numbers = [number for obj in objects_shown(scene) if (number := obj.get(OVERLAY_STAMP))]
+    if (settings := stored(scene, "ava")) and settings.is_property_set("format"):
+        numbers.append(settings.format)
+    if any(number < _FIRST_WITH_IN_RENDERS for number in numbers):
+        scene[IN_RENDERS] = True
 
 
 # By group and old format: edits the group into the next format. A group that is not listed is the same in both.
@@ -61,6 +75,8 @@ def is_newer(owner: Any) -> bool:
 
 def _upgrade(owner: Any) -> None:
     present = formats.FORMATS["blend"]
+    if isinstance(owner, Scene):
+        _keep_overlays_in_renders(owner)
     for name, group in _groups_on(owner).items():
         if group.format < present and _is_in_use(name, group):
             with edits.ignored():

@@ -123,6 +123,6 @@ class Stages:
         obj = holder.new_holder(slowing)
         obj.name = "AVA Replay Overlays"
         stage.collection.objects.link(obj)
-        stage.ava_overlays.as_rendered = True
+        stage.ava_overlays.as_rendered = stage.ava_overlays.in_renders = True
         storage.write(obj.data, storage.Reel(concatenate(parts), np.concatenate(frames), self.library.atlas))
         materials.tint(stage, obj.data)

@@ -7,12 +7,14 @@ from bpy.types import ID, Object, Scene
 
 from ...files.formats import FORMATS
 from ...presentation.overlays.styles import Ink
-from ..data.migration import OVERLAY_STAMP
+from ..data.migration import IN_RENDERS, OVERLAY_STAMP
 from . import materials, modifier
-from .properties import look_of
+from .properties import is_in_renders, look_of
 
 NAME = "AVA Overlays"
-_STEPS = "steps"
+_SWITCH_NAME = "AVA Show in Renders"
+# On our node groups: the moments that one tells apart in a frame, and the mark of the one that only switches.
+_STEPS, _IS_SWITCH = "steps", "is_switch"
 _UNSEEN_BY = ("diffuse", "glossy", "transmission", "volume_scatter", "shadow")
 
 Data = TypeVar("Data", bound=ID)
@@ -37,14 +39,37 @@ def find(scene: Scene) -> Any:
 
 def ensure(scene: Scene) -> Any:
     holder: Any = find(scene) or _create(scene)
+    # Once it is stored, no overlays that come from an older file can switch it on.
+    scene[IN_RENDERS] = is_in_renders(scene)
     materials.tint(scene, holder.data)
     return holder
 
 
+def ensure_switch(holder: Any) -> None:
+    """Have it obey `in_renders`. Those of formats 1 and 2 were made without."""
+    if any(group.get(_IS_SWITCH) for group in _modifiers_of(holder).values()):
+        return
+    group = next((one for one in _own_groups() if one.get(_IS_SWITCH)), None)
+    if group is None:
+        group = modifier.build_switch(marked(bpy.data.node_groups.new(_SWITCH_NAME, "GeometryNodeTree")))
+        group[_IS_SWITCH] = True
+    modifier.attach(holder, group).show_viewport = False
+
+
+def _modifiers_of(holder: Any) -> dict[Any, Any]:
+    """Ours, each with its node group."""
+    groups = {one: one.node_group for one in holder.modifiers if one.type == "NODES"}
+    return {one: group for one, group in groups.items() if group and is_overlay(group)}
+
+
+def _own_groups() -> list[Any]:
+    return [one for one in bpy.data.node_groups if is_overlay(one) and not one.library]
+
+
 def evaluate_in_viewport(holder: Any, wanted: bool) -> None:
     """The modifier takes milliseconds on every frame, even with nothing to show."""
-    for one in holder.modifiers:
-        if one.type == "NODES" and one.node_group and is_overlay(one.node_group) and one.show_viewport != wanted:
+    for one, group in _modifiers_of(holder).items():
+        if not group.get(_IS_SWITCH) and one.show_viewport != wanted:
             one.show_viewport = wanted
 
 
@@ -90,12 +115,12 @@ def new_holder(steps: int = 1) -> Any:
     for ink in Ink:
         mesh.materials.append(marked(materials.new_material(ink)))
     holder: Any = marked(bpy.data.objects.new(NAME, mesh))
-    ours = (one for one in bpy.data.node_groups if is_overlay(one) and not one.library)
-    group = next((one for one in ours if one.get(_STEPS, 1) == steps), None)
+    group = next((one for one in _own_groups() if not one.get(_IS_SWITCH) and one.get(_STEPS, 1) == steps), None)
     if group is None:
         group = modifier.build(marked(bpy.data.node_groups.new(NAME, "GeometryNodeTree")), steps)
         group[_STEPS] = steps
     modifier.attach(holder, group)
+    ensure_switch(holder)
     for rays in _UNSEEN_BY:
         setattr(holder, f"visible_{rays}", False)
     holder.hide_probe_volume = holder.hide_probe_sphere = holder.hide_probe_plane = holder.hide_select = True

@@ -10,7 +10,7 @@ from bpy.types import Scene
 from ..data.members import agents_in
 from . import baking, holder, storage
 from .artist import Artist, artist_of
-from .properties import look_of
+from .properties import is_in_renders, look_of
 from .state import state_of
 from .switches import Switches
 from .views import camera_view, view_at
@@ -26,7 +26,7 @@ def show(session: "Session", time: float, rendering: bool, depsgraph: Any) -> No
     """
     scene = session.scene
     look, state = look_of(scene), state_of(scene)
-    if state.is_directed or state.is_written or not (rendering or look.as_rendered):
+    if state.is_directed or state.is_written or not (is_in_renders(scene) if rendering else look.as_rendered):
         return
     obj = holder.find(scene)
     if obj is not None and not baking.is_baked(obj.data):

@@ -1,6 +1,6 @@
-"""The node group that turns the present frame's shapes into triangles for the scene's camera.
+"""The node groups that turn the present frame's shapes into triangles for the camera, and keep them out of renders.
 
-It does the sums of `overlays.triangles`, and uses nothing of the extension, so a bake renders anywhere.
+The sums are those of `overlays.triangles`. Nothing of the extension is used, so a bake renders anywhere.
 """
 
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from bpy.types import NodeTree
 
 from ...presentation.overlays.shapes import POINTS
 from ...presentation.overlays.triangles import INK_STEP, MOST_LIFT, NUDGE, PINNED_DEPTH
+from ..data.migration import IN_RENDERS
 from ..data.node_maths import Graph, Wire
 from .properties import GROUP
 from .storage import ALWAYS, NEVER
@@ -31,7 +32,7 @@ class _Camera:
     orthographic: Wire
 
 
-def attach(obj: Any, tree: Any) -> None:
+def attach(obj: Any, tree: Any) -> Any:
     """The drivers have no expression, so they need no scripts. In the tree they would have it rebuilt every frame."""
     modifier = obj.modifiers.new(tree.name, "NODES")
     modifier.node_group = tree
@@ -49,14 +50,19 @@ def attach(obj: Any, tree: Any) -> None:
         target = variable.targets[0]
         target.context_property, target.data_path = "ACTIVE_SCENE", socket.name
         target.use_fallback_value, target.fallback_value = True, socket.default_value
+    return modifier
+
+
+def build_switch(tree: Any) -> NodeTree:
+    """Passes the geometry on only if the scene that is being rendered asks for it. Scenes may share one holder."""
+    graph, geometry = _begin(tree)
+    graph.node("NodeGroupOutput", graph.choose(graph.scene_value(f'["{IN_RENDERS}"]', 0), geometry, None, "GEOMETRY"))
+    return tree
 
 
 def build(tree: Any, steps: int) -> NodeTree:
     """The shapes' frames are counted in `steps` to each of the scene's."""
-    for side in ("INPUT", "OUTPUT"):
-        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
-    graph = Graph(tree)
-    stored = graph.node("NodeGroupInput")[0]
+    graph, stored = _begin(tree)
     frame = graph.attribute("frame", "INT")
     shapes = graph.node(
         "GeometryNodeSeparateGeometry", stored, frame.equals(_frame(graph, steps)) + frame.equals(ALWAYS)
@@ -78,6 +84,13 @@ def build(tree: Any, steps: int) -> NodeTree:
     drawn = graph.scene_value(f"{GROUP}.has_viewport", 0) * (1 - graph.scene_value(f"{GROUP}.as_rendered", 0))
     graph.node("NodeGroupOutput", graph.choose(drawn * graph.node("GeometryNodeIsViewport")[0], None, mesh, "GEOMETRY"))
     return tree
+
+
+def _begin(tree: Any) -> tuple[Graph, Wire]:
+    for side in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+    graph = Graph(tree)
+    return graph, graph.node("NodeGroupInput")[0]
 
 
 def _frame(graph: Graph, steps: int) -> Wire:

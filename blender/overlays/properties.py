@@ -14,6 +14,7 @@ from ...presentation.overlays.layers import DEFAULTS, LAYERS
 from ...presentation.overlays.styles import STYLES
 from ..data import edits
 from ..data.members import stored
+from ..data.migration import IN_RENDERS
 
 GROUP = "ava_overlays"
 _OVERRIDABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}
@@ -31,6 +32,14 @@ class Look:
 def look_of(scene: Scene) -> Look:
     group = stored(scene, GROUP)
     return Look(group.style, group.size, group.as_rendered) if group else Look()
+
+
+def is_in_renders(scene: Any) -> bool:
+    return bool(scene.get(IN_RENDERS))
+
+
+def _set_in_renders(group: Any, value: bool) -> None:
+    group.id_data[IN_RENDERS] = value
 
 
 def switches_of(agents: Sequence[Object]) -> Bools:
@@ -84,6 +93,13 @@ class AVA_PG_look(PropertyGroup):
     as_rendered: BoolProperty(
         name="Show As Rendered",
         description="Show the geometry that renders, which faces the scene's camera. Viewport renders need this",
+        **_SWITCH,
+    )
+    in_renders: BoolProperty(
+        name="Show in Renders",
+        description="Show the overlays in Render Image and Render Animation too. Render Video always shows them",
+        get=lambda group: is_in_renders(group.id_data),
+        set=_set_in_renders,
         **_SWITCH,
     )
     # Never stored. The modifier's driver finds it only while the extension is there to draw in the viewport.

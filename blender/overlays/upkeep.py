@@ -15,6 +15,7 @@ _PAUSE = 0.15
 
 def _update(scene: Scene) -> None:
     if (obj := holder.find(scene)) is not None and not is_newer(obj):
+        holder.ensure_switch(obj)
         materials.tint(scene, obj.data)
         baking.refresh(scene)
 

@@ -42,6 +42,7 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
         changes.set(
             scene.render, use_sequencer=False, motion_blur_shutter=scene.render.motion_blur_shutter / options.slow
         )
+        changes.set(scene.ava_overlays, in_renders=True)  # type: ignore[attr-defined]
         steps = _direct(changes, scene, artist, options, frames, delivery) if artist else []
         filmed = _overlays_alone(changes, scene) if options.overlays_only else scene
 

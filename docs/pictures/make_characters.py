@@ -34,6 +34,7 @@ def main() -> None:
     api.add_stimulus(ball)
     ball.ava_stimulus.take_over = True
     api.bake()
+    scene.ava_overlays.in_renders = True
     scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "8"
     scene.render.resolution_x, scene.render.resolution_y = TILE
     sheet = Image.new("RGB", (TILE[0] * len(FRAMES), TILE[1]))

@@ -13,6 +13,7 @@ def main() -> None:
     bpy.ops.wm.read_homefile(use_empty=True)
     scene = bpy.context.scene
     crowd.build(scene)
+    scene.ava_overlays.in_renders = True
     scene.frame_set(crowd.BANG_FRAME + 22)
     scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "5"
     scene.render.image_settings.file_format, scene.render.image_settings.quality = "JPEG", 82

@@ -54,6 +54,7 @@ def main() -> None:
     bpy.ops.wm.read_homefile(use_empty=True)
     scene = bpy.context.scene
     goalkeeper.build(scene)
+    scene.ava_overlays.in_renders = True
     parry = api.shot_results()[0].contact_frame
     picture(scene, parry - 0.5, (1280, 720)).save(FOLDER / "goalkeeper.jpg", quality=85, optimize=True)
     outcomes_sheet(scene).save(FOLDER / "goalkeeper-outcomes.jpg", quality=85, optimize=True)

@@ -30,6 +30,7 @@ def draw_stages(folder: Path) -> None:
     bpy.ops.wm.read_homefile(use_empty=True)
     scene = bpy.context.scene
     pyramid.build(scene)
+    scene.ava_overlays.in_renders = True
     scene.frame_end = 10 * scene.render.fps
     api.bake(scene)
     session = session_of(scene)

@@ -54,7 +54,7 @@ def row_of(
     scene = keeper.scene
     keeper.bake(shot, KICK_TIME + 1.15 + max(moments))
     arrival = KICK_TIME + session_of(scene).setup.pitch.shots.flight_time[0]
-    for hidden in (*keeper.goal.children, keeper.goal, *bpy.data.collections["AVA Overlays"].objects):
+    for hidden in (*keeper.goal.children, keeper.goal):
         hidden.hide_render = True
     scene.render.resolution_x, scene.render.resolution_y = 2 * size[0], 2 * size[1]
     with tempfile.TemporaryDirectory() as folder:

@@ -12,6 +12,7 @@ TILE, COLUMNS = (640, 360), 2
 
 def save_moments(frames: Sequence[int], path: Path) -> None:
     scene = bpy.context.scene
+    scene.ava_overlays.in_renders = True
     scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "FXAA"
     scene.render.resolution_x, scene.render.resolution_y = TILE
     sheet = Image.new("RGB", (TILE[0] * COLUMNS, TILE[1] * len(frames) // COLUMNS))

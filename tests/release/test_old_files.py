@@ -122,7 +122,7 @@ def test_an_imported_agent_is_upgraded_and_locks_the_interface(folder, link):
     library = folder / "live_1.blend"
     bpy.ops.wm.append(directory=f"{library}/Object/", filename="Watcher", link=link)
     watcher = bpy.data.objects["Watcher"]
-    assert (watcher.ava.liveliness, watcher.ava.format, watcher.ava_rig.format) == (0, 2, 2)
+    assert (watcher.ava.liveliness, watcher.ava.format, watcher.ava_rig.format) == (0, 3, 3)
     assert bpy.context.scene.render.use_lock_interface
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "shot.blend"))
     scene = opened(folder / "shot.blend")

@@ -34,7 +34,7 @@ def add_watcher(scene, name="Watcher", x=0.0, unit=1.0):
     return watcher
 
 
-def watching(scene, unit=1.0):
+def watching(scene, unit=1.0, in_renders=True):
     """An agent watches a ball cross a black world, for 20 frames. Returns both."""
     scene.unit_settings.scale_length, scene.frame_end = unit, 20
     corners = np.concatenate([np.eye(3), -np.eye(3)]) * 0.1 / unit
@@ -63,6 +63,8 @@ def watching(scene, unit=1.0):
     api.add_stimulus([ball], scene=scene)
     # Lines some pixels wide, in so small a picture.
     scene.ava_overlays.size = 8
+    if in_renders:
+        scene.ava_overlays.in_renders = True
     return watcher, ball
 
 

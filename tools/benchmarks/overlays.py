@@ -50,7 +50,7 @@ def draw(scene: Any, frame: int, shown: bool) -> None:
 
 def compare(label: str, scene: Any, step: Callable[[Any, int, bool], None], every: int = 1) -> None:
     frames, obj, costs = range(scene.frame_start, scene.frame_end + 1, every), holder.find(scene), []
-    scene.ava_overlays.has_viewport = step is not evaluate
+    scene.ava_overlays.has_viewport, scene.ava_overlays.in_renders = step is not evaluate, True
     for shown in (False, True):
         obj.hide_viewport = obj.hide_render = not shown
         scene.update_tag()
