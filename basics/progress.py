@@ -1,5 +1,6 @@
 """Long work as a generator, so that a window can show its progress and cancel it between steps."""
 
+import signal
 from collections.abc import Callable, Generator
 from contextlib import closing
 from typing import TypeAlias, TypeVar
@@ -9,6 +10,9 @@ Result = TypeVar("Result")
 # Yields the fraction done, from 0 to 1. Closing it cancels the work, which must then undo itself.
 Work: TypeAlias = Generator[float, None, Result]
 Report: TypeAlias = Callable[[float], None]
+
+# What asks a process to cancel its work: Ctrl+C, `kill`, and except on Windows the closing of its terminal.
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def finish(work: Work[Result], report: Report | None = None) -> Result:

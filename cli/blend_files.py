@@ -73,11 +73,25 @@ def save(path: Path) -> None:
     import bpy
 
     # Blender would announce the draft's name.
-    with whole_file(path) as draft, redirect_stdout(io.StringIO()):
+    with whole_file(path, _opens) as draft, redirect_stdout(io.StringIO()):
         try:
             bpy.ops.wm.save_as_mainfile(filepath=str(draft.absolute()), copy=True, compress=True, check_existing=False)
         except RuntimeError as error:
             raise AvaError(f"Cannot save '{path}' ({str(error).strip()}). Choose a folder with free space.") from error
+
+
+def _opens(path: Path) -> bool:
+    """Whether it has all the scenes of the open file. A compressed save on a full drive raises nothing."""
+    import bpy
+
+    from ..blender.data.scratch import scratch_data
+
+    saved = {scene.name for scene in bpy.data.scenes if scene.users and not scene.library}
+    try:
+        with scratch_data() as scratch, scratch.libraries.load(str(path.absolute())) as (found, _):
+            return saved <= set(found.scenes)
+    except OSError:
+        return False
 
 
 def check_blend_name(path: Path) -> None:

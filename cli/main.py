@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from ..basics.errors import AvaError
+from ..basics.progress import STOP_SIGNALS
 
 COMMANDS = ("demo", "bake", "render", "explain", "predict", "penalties", "train", "package")
 _INTERRUPTED = 130
@@ -45,8 +46,10 @@ def run(words: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
-    # Being asked to stop then unwinds like Ctrl+C, which removes partial files.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Being asked to stop then unwinds like Ctrl+C, which removes partial files. What `nohup` ignores stays ignored.
+    for stop in STOP_SIGNALS:
+        if signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, signal.default_int_handler)
     # A pipe on Windows has a code page, which lacks most of the letters that a name may hold.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

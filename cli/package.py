@@ -14,7 +14,7 @@ from typing import Any
 import tomli_w
 
 from ..basics.errors import AvaError
-from ..files.output import check_folder, whole_file
+from ..files.output import check_folder, write_whole
 
 SUMMARY = "Build the extension's zip for this platform, or for others"
 
@@ -85,8 +85,7 @@ def _build(builder: Path, name: str, folder: Path) -> Path:
         (stage / _MANIFEST).write_text(tomli_w.dumps(manifest), encoding="utf-8")
         _python("Blender could not build the zip", builder, "build", "--source-dir", stage, "--output-filepath", built)
         _python("Blender's validator refused the zip", builder, "validate", built)
-        with whole_file(path) as draft:
-            shutil.copyfile(built, draft)
+        write_whole(path, built.read_bytes())
     return path
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
 from ..behaviours.keeper_settings import KEEPERS
-from ..files.output import check_output, whole_file
+from ..files.output import check_output, held_back
 from ..files.tables import Table, write_table
 from ..football.pitch import PENALTY_DISTANCE
 from ..football.referee import OUTCOMES
@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> None:
     # The plot moves into place only after the table has, so that a failure in either leaves neither.
     with ExitStack() as outputs:
         if arguments.plot is not None:
-            penalty_plot.draw(outputs.enter_context(whole_file(arguments.plot)), kicks, trials, keeper)
+            outputs.enter_context(held_back(arguments.plot, penalty_plot.drawn(arguments.plot, kicks, trials, keeper)))
         if arguments.out is not None:
             added: dict[str, Floats | Sequence[str]] = {"outcome": trials.names}
             if table is not None and "kind" in table.texts:

@@ -10,6 +10,7 @@ from ..football.referee import Outcome
 from ..football.trials import rates
 from ..football.trials.kicks import COLUMNS, ROWS, Kicks
 from ..football.trials.run import Trials
+from .figures import encoded
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,7 +25,7 @@ _MARKS = {
 _HALF = GOAL_WIDTH / 2
 
 
-def draw(path: Path, kicks: Kicks, trials: Trials, keeper: str) -> None:
+def drawn(path: Path, kicks: Kicks, trials: Trials, keeper: str) -> bytes:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(8, 6.6), layout="constrained")
@@ -36,7 +37,7 @@ def draw(path: Path, kicks: Kicks, trials: Trials, keeper: str) -> None:
         axes.set(xlim=(-_HALF - 0.6, _HALF + 0.6), ylim=(0, GOAL_HEIGHT + 0.55), aspect="equal", ylabel="z (m)")
     zones.set_xlabel("y (m), as the kicker sees the goal")
     figure.suptitle(f"{keeper} saved {rates.Rate.of(trials.saved[kicks.on_target])} on target")
-    figure.savefig(path, dpi=110)
+    return encoded(figure, path)
 
 
 def _draw_kicks(axes: "Axes", kicks: Kicks, trials: Trials) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..basics.errors import AvaError
-from ..files.output import check_output, whole_file
+from ..files.output import check_output, held_back
 from ..files.recordings.options import Options
 from ..files.tables import write_table
 from ..files.tracks import FARTHEST, TrackFile, read_track_file
@@ -57,8 +57,8 @@ def run(arguments: argparse.Namespace) -> None:
     # The plot moves into place only after the table has, so that a failure in either leaves neither.
     with ExitStack() as outputs:
         if arguments.plot is not None:
-            draft = outputs.enter_context(whole_file(arguments.plot))
-            prediction_plot.draw(draft, file.tracks, predictions, arguments.ahead, arguments.predictor)
+            plot = prediction_plot.drawn(arguments.plot, file.tracks, predictions, arguments.ahead, arguments.predictor)
+            outputs.enter_context(held_back(arguments.plot, plot))
         _write(arguments.out, file, predictions)
     print(f"Wrote {arguments.out}" + ("" if arguments.plot is None else f" and {arguments.plot}"))
 

@@ -14,6 +14,7 @@ from ..basics.geometry import to_spherical
 from ..files.tracks import Track
 from ..perception.prediction.catalogue import METHODS
 from ..simulation.experiments.track_prediction import Prediction
+from .figures import encoded
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,7 +34,9 @@ def check(path: Path) -> None:
         raise AvaError(f"Cannot draw a plot as '{path.name}'. End its name with one of: {', '.join(_FORMATS)}.")
 
 
-def draw(path: Path, tracks: Sequence[Track], predictions: Sequence[Prediction], ahead: float, predictor: str) -> None:
+def drawn(
+    path: Path, tracks: Sequence[Track], predictions: Sequence[Prediction], ahead: float, predictor: str
+) -> bytes:
     """A column for each of the first tracks, as seen from the origin facing +y."""
     from matplotlib.figure import Figure
 
@@ -50,7 +53,7 @@ def draw(path: Path, tracks: Sequence[Track], predictions: Sequence[Prediction],
     figure.legend(handles=grid[0, 0].lines, loc="outside right center", markerscale=2, frameon=False)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # A name in a script that the font lacks shows as boxes.
-        figure.savefig(path, dpi=110)
+        return encoded(figure, path)
 
 
 def _draw_track(column: Sequence["Axes"], track: Track, prediction: Prediction, ahead: float, methods: Ints) -> None:

@@ -14,7 +14,10 @@ _LAYOUT = "{desc}: {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
 def run_with_progress(label: str, work: Work[Result]) -> Result:
     """Run `work`, showing its progress on standard error once it has lasted long enough to notice."""
     pause = _TERMINAL_PAUSE if sys.stderr.isatty() else _LOG_PAUSE
-    with tqdm(desc=label, total=1.0, delay=_DELAY, mininterval=pause, miniters=0, bar_format=_LAYOUT) as bar:
+    # With no smoothing, the time left follows the pace of the whole job and not of its last few steps.
+    with tqdm(
+        desc=label, total=1.0, delay=_DELAY, mininterval=pause, miniters=0, smoothing=0, bar_format=_LAYOUT
+    ) as bar:
 
         def report(done: float) -> None:
             bar.update(min(done, 1.0) - bar.n)

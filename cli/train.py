@@ -8,9 +8,10 @@ from pathlib import Path
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
 from ..files import q_tables
-from ..files.output import check_output, whole_file
-from ..files.tables import write_table
+from ..files.output import check_output, held_back
+from ..files.tables import encoded_table
 from ..simulation.experiments.training import EPISODES, SEED, milestones, train
+from .figures import encoded
 from .progress import run_with_progress
 
 SUMMARY = "Learn a Q-table that keeps the attention and distance factors viable"
@@ -37,7 +38,7 @@ def run(arguments: argparse.Namespace) -> None:
     # The curve moves into place only after the table has, so that a failure in either leaves neither.
     with ExitStack() as outputs:
         if curve_path is not None:
-            _write_curve(outputs.enter_context(whole_file(curve_path)), training.curve)
+            outputs.enter_context(held_back(curve_path, _encoded_curve(curve_path, training.curve)))
         q_tables.write(out, training.table, training.curve)
     print("Episode  Viable steps")
     for episode in milestones(arguments.episodes):
@@ -58,10 +59,9 @@ def _check_curve(path: Path, out: Path) -> None:
     check_output(path)
 
 
-def _write_curve(path: Path, curve: Floats) -> None:
+def _encoded_curve(path: Path, curve: Floats) -> bytes:
     if path.suffix.lower() not in _PICTURES:
-        write_table(path, {"episode": [str(episode) for episode in range(len(curve))], "viable": curve})
-        return
+        return encoded_table({"episode": [str(episode) for episode in range(len(curve))], "viable": curve})
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7, 3.5), layout="constrained")
@@ -70,4 +70,4 @@ def _write_curve(path: Path, curve: Floats) -> None:
     axes.set(title="Learning curve", xlabel="Episode", ylabel="Viable steps (%)")
     axes.set_ylim(top=100)
     axes.grid(alpha=0.3)
-    figure.savefig(path, dpi=110)
+    return encoded(figure, path)

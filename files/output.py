@@ -1,16 +1,22 @@
-"""Output that is checked before the work, appears whole or not at all, and once finished is never thrown away."""
+"""Output that is checked before the work, appears whole or not at all, and once finished is never thrown away.
+
+Every file that we write for the user goes through here, and none replaces another until it has been read back.
+"""
 
 import itertools
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..basics.errors import AvaError
 
 _SHARING_VIOLATION = 32  # Windows' error number.
+
+# Reads a file, and tells whether it is all there.
+Reader = Callable[[Path], bool]
 
 
 @contextmanager
@@ -93,9 +99,27 @@ def _try_creating(path: Path) -> None:
         shutil.rmtree(top)
 
 
+def write_whole(path: Path, contents: bytes) -> None:
+    with held_back(path, contents):
+        pass
+
+
 @contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Yield a hidden sibling of `path` to write, and move it into place only if the block succeeds.
+def held_back(path: Path, contents: bytes) -> Iterator[None]:
+    """Write the file now, and move it into place only if the block succeeds: for outputs that belong together."""
+
+    def is_whole(draft: Path) -> bool:
+        return draft.read_bytes() == contents
+
+    with whole_file(path, is_whole) as draft:
+        draft.write_bytes(contents)
+        read_back(draft, path, is_whole)
+        yield
+
+
+@contextmanager
+def whole_file(path: Path, is_whole: Reader) -> Iterator[Path]:
+    """Yield a hidden sibling of `path` for another program to write. It moves into place once it has been read back.
 
     A sibling keeps the move atomic, and keeps a .blend's relative paths right.
     """
@@ -104,14 +128,46 @@ def whole_file(path: Path) -> Iterator[Path]:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft
+            read_back(draft, path, is_whole)
         except BaseException:
             draft.unlink(missing_ok=True)
             raise
     try:
-        with writing(path):
-            check_replaceable(path)
-            draft.replace(path)
+        _move({path: draft})
     except AvaError as error:
         if not draft.exists():
             raise
         raise AvaError(f"{error} The finished file is kept as '{set_aside(draft, path)}'.") from error
+
+
+def put_in_place(drafts: Mapping[Path, Path], is_whole: Reader) -> None:
+    """Move each path's draft, which must be on its drive, to it. None moves until all have been read back."""
+    for path, draft in drafts.items():
+        read_back(draft, path, is_whole)
+    _move(drafts)
+
+
+def read_back(draft: Path, path: Path, is_whole: Reader) -> None:
+    """Refuse and delete a draft of `path` that did not reach the drive whole."""
+    with writing(path):
+        # Some drives admit only now that they are full.
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        if not is_whole(draft):
+            draft.unlink()
+            raise AvaError(
+                f"'{path}' could not be written whole, so nothing was replaced. Choose a drive with free space."
+            )
+
+
+def _move(drafts: Mapping[Path, Path]) -> None:
+    for path in drafts:
+        with writing(path):
+            check_replaceable(path)
+    for path, draft in drafts.items():
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.is_file() and draft.stat().st_mode != path.stat().st_mode:
+                # A private file stays private.
+                shutil.copymode(path, draft)
+            draft.replace(path)

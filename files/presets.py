@@ -20,7 +20,7 @@ from ..simulation.scene_setup import Profile
 from ..simulation.settings import SETTINGS
 from . import q_tables
 from .formats import FORMATS, upgraded
-from .output import check_output, whole_file
+from .output import check_output, write_whole
 from .text_files import read_text
 
 SHIPPED_FOLDER = Path(__file__).parent.parent / "presets"
@@ -78,8 +78,7 @@ def loads(text: str, path: Path) -> Profile:
 
 def write(path: Path, profile: Profile) -> None:
     check_output(path)
-    with whole_file(path) as draft:
-        draft.write_text(dumps(profile), encoding="utf-8")
+    write_whole(path, dumps(profile).encode())
 
 
 def dumps(profile: Profile) -> str:

@@ -14,7 +14,7 @@ from ..perception.regulation.homeostasis import TABLE_SHAPE
 from ..simulation.scene_setup import Profile
 from . import text_files
 from .formats import FORMATS, upgraded
-from .output import whole_file
+from .output import write_whole
 
 SHIPPED = Path(__file__).parents[1] / "presets" / "paper.json"
 _KIND = "q_table"
@@ -81,8 +81,7 @@ def read(path: Path) -> Floats:
 
 
 def write(path: Path, table: Floats, curve: Floats | None = None) -> None:
-    with whole_file(path) as draft:
-        draft.write_text(dumps(table, curve), encoding="utf-8", newline="\n")
+    write_whole(path, dumps(table, curve).encode())
 
 
 @cache

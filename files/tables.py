@@ -1,6 +1,7 @@
 """Reads tables whose columns have fixed names, and refuses to guess. Writes all tables."""
 
 import csv
+import io
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.errors import AvaError
-from .output import whole_file
+from .output import write_whole
 from .rows import (
     MAX_BYTES,
     Row,
@@ -90,13 +91,18 @@ def read_table(
 
 
 def write_table(path: Path, columns: Mapping[str, Floats | Sequence[str] | Sequence[float]]) -> None:
-    """Write equally long columns, whole or not at all. Numbers keep every digit, and text stays text."""
+    write_whole(path, encoded_table(columns))
+
+
+def encoded_table(columns: Mapping[str, Floats | Sequence[str] | Sequence[float]]) -> bytes:
+    """Of equally long columns. Numbers keep every digit, and text stays text."""
     values = [column.tolist() if isinstance(column, np.ndarray) else column for column in columns.values()]
-    with whole_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(map(escape, columns))
-        for row in zip(*values, strict=True):
-            writer.writerow(escape(cell) if isinstance(cell, str) else cell for cell in row)
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(escape, columns))
+    for row in zip(*values, strict=True):
+        writer.writerow(escape(cell) if isinstance(cell, str) else cell for cell in row)
+    return text.getvalue().encode()
 
 
 def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, int, list[str]]:

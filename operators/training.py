@@ -12,7 +12,7 @@ from ..basics.progress import Work
 from ..blender.data.members import is_agent
 from ..blender.data.migration import upgrade
 from ..files import q_tables
-from ..files.output import check_output, whole_file
+from ..files.output import check_output, write_whole
 from ..simulation.experiments.training import EPISODES, SEED, train
 from .base import Action, LongAction
 from .files import path_property
@@ -118,9 +118,7 @@ class AVA_OT_save_q_table(_OnFile, Action):
         if path.suffix.lower() != ".json":
             raise AvaError(f"'{path.name}' does not end in .json. Give the table a name that does.")
         check_output(path)
-        with whole_file(path) as draft:
-            text = context.object.ava.q_table or q_tables.read_text(q_tables.SHIPPED)
-            draft.write_text(text, encoding="utf-8", newline="\n")
+        write_whole(path, (context.object.ava.q_table or q_tables.read_text(q_tables.SHIPPED)).encode())
         return f"Wrote '{path.name}'"
 
 

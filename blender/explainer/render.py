@@ -1,6 +1,5 @@
 """Renders an explainer: the edit that the scene has, or else one that is made for the occasion."""
 
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -47,19 +46,15 @@ def render_explainer(scene: Scene, path: Path, options: ExplainerOptions) -> Wor
         changes.keep(edit, "frame_current")
         _spell_translations(changes, edit)
         _empty_cache(changes, edit)
-        made: dict[object, Path] = {}
 
         def shoot(frame: int, picture: Path) -> None:
-            if earlier := made.get(contents := _contents(edit, frame)):
-                shutil.copyfile(earlier, picture)
-                return
-            edit.frame_current, made[contents] = frame, picture
+            edit.frame_current = frame
             render_to(edit, picture)
             if error := next(filter(None, map(states.error_in, stages)), None):
                 picture.unlink()
                 raise AvaError(f"The scene could not be simulated: {error}")
 
-        return (yield from portion(delivery.film(edit, shoot, has_sound=True), _EDITED, 1))
+        return (yield from portion(delivery.film(edit, shoot, has_sound=True, repeats=_repeats(edit)), _EDITED, 1))
 
 
 def _check_edit(edit: Any, source: Scene, options: ExplainerOptions) -> Work[str | None]:
@@ -88,6 +83,13 @@ def _empty_cache(changes: Changes, edit: Any) -> None:
     context: Any = bpy.context
     with context.temp_override(scene=edit, sequencer_scene=edit):
         bpy.ops.sequencer.refresh_all()
+
+
+def _repeats(edit: Any) -> dict[int, int]:
+    """For each frame that looks like an earlier one, the first of those."""
+    firsts: dict[object, int] = {}
+    frames = range(edit.frame_start, edit.frame_end + 1)
+    return {frame: first for frame in frames if (first := firsts.setdefault(_contents(edit, frame), frame)) != frame}
 
 
 def _contents(edit: Any, frame: int) -> object:

@@ -11,6 +11,8 @@ from bpy.types import Scene
 from mathutils import Color
 
 from ...basics.arrays import Floats
+from ...files.output import read_back
+from ...files.png import is_whole_png
 from ...presentation.overlays.styles import STYLES
 from ..data.scratch import scratch_data
 
@@ -83,5 +85,6 @@ def _displayed(scratch: Any, scene: Scene, light: Floats, path: Path) -> Floats:
     image = scratch.images.new("Swatches", width, height, float_buffer=True)
     image.pixels.foreach_set(pixels.ravel())
     image.save_render(str(path), scene=scene)
+    read_back(path, path, is_whole_png)
     scratch.images.load(str(path)).pixels.foreach_get(pixels.ravel())
     return pixels[..., :3]

@@ -1,13 +1,16 @@
 """Makes a video picture by picture, so that there is progress to show and a moment to cancel."""
 
+import shutil
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from bpy.types import Scene
 
 from ...basics.progress import Work
+from ...files.output import read_back, writing
+from ...files.png import is_whole_png
 from . import output
 from .changes import Changes
 from .encoding import encode
@@ -53,18 +56,32 @@ class Delivery:
         image.file_format, image.color_depth = "PNG", "8"
         image.color_mode = "RGBA" if render.film_transparent else "RGB"
 
-    def film(self, scene: Scene, shoot: Callable[[int, Path], None], has_sound: bool) -> Work[str]:
-        """`shoot` writes the picture of a number. Returns a summary."""
-        path, numbers = self._path, self._numbers
+    def film(
+        self,
+        scene: Scene,
+        shoot: Callable[[int, Path], None],
+        has_sound: bool,
+        repeats: Mapping[int, int] | None = None,
+    ) -> Work[str]:
+        """`shoot` writes the picture of a number, unless it `repeats` that of an earlier one. Returns a summary."""
+        path, numbers, repeats = self._path, self._numbers, repeats or {}
+        # A repeat takes no time, so it is no progress.
+        shot, to_shoot = 0, len(numbers) - len(repeats)
         with picture_folder(path) as folder:
             pictures = {number: folder / f"{number:04}.png" for number in numbers}
-            for done, (number, picture) in enumerate(pictures.items()):
-                yield _RENDERED * done / len(numbers)
+            for number, picture in pictures.items():
+                yield _RENDERED * shot / to_shoot
                 # Blender can crash when the drive fills up under a picture.
                 check_room(folder, scene.render.resolution_x * scene.render.resolution_y * _MOST_BYTES_PER_PIXEL)
-                with interrupts_held():
-                    shoot(number, picture)
-                if done == 0 and len(numbers) > 1:
+                if number in repeats:
+                    with writing(path):
+                        shutil.copyfile(pictures[repeats[number]], picture)
+                else:
+                    with interrupts_held():
+                        shoot(number, picture)
+                    shot += 1
+                read_back(picture, path, is_whole_png)
+                if number == numbers[0] and len(numbers) > 1:
                     # The first picture tells whether the rest can be written.
                     check_room(folder, picture.stat().st_size * (len(numbers) - 1))
                     if self._is_video:

@@ -43,7 +43,7 @@ def encode(pictures: Sequence[Path], like: Scene, soundtrack: Soundtrack | None 
     finally:
         bpy.data.batch_remove(made)
     # Blender reports no error when the drive fills up under a video.
-    if _length_of(video) != len(pictures):
+    if length_of(video) != len(pictures):
         video.unlink()
         raise AvaError(
             f"Blender could not encode the whole video. Check that the drive has free space. {_USE_PICTURES}"
@@ -85,7 +85,7 @@ def _set_format(render: Any, like: Any) -> None:
     render.ffmpeg.format, render.ffmpeg.codec, render.ffmpeg.constant_rate_factor = "MPEG4", "H264", "PERC_LOSSLESS"
 
 
-def _length_of(video: Path) -> int:
+def length_of(video: Path) -> int:
     """In frames, as Blender reads it back."""
     with scratch_data() as scratch:
         clip = scratch.movieclips.load(str(video))

@@ -7,8 +7,9 @@ from pathlib import Path
 from bpy.types import Scene
 
 from ...basics.errors import AvaError
-from ...files.output import check_output, check_replaceable, whole_file, writing
-from .encoding import check_encoder, encode
+from ...files.output import check_output, check_replaceable, put_in_place, whole_file, writing
+from ...files.png import is_whole_png
+from .encoding import check_encoder, encode, length_of
 from .soundtrack import Soundtrack
 
 VIDEO, PICTURES = ".mp4", ".png"
@@ -44,15 +45,10 @@ def numbered(path: Path, number: int) -> Path:
 
 def write_sequence(pictures: Mapping[int, Path], path: Path) -> None:
     """The pictures must be on the same drive as `path`, so that this only renames."""
-    # Checking again keeps an earlier sequence from being replaced in part.
-    check_sequence(path, pictures)
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        for number, picture in pictures.items():
-            picture.replace(numbered(path, number))
+    put_in_place({numbered(path, number): picture for number, picture in pictures.items()}, is_whole_png)
 
 
 def write_video(pictures: Mapping[int, Path], path: Path, like: Scene, soundtrack: Soundtrack | None) -> None:
     video = encode(list(pictures.values()), like, soundtrack)
-    with whole_file(path) as draft:
+    with whole_file(path, lambda draft: length_of(draft) == len(pictures)) as draft:
         video.replace(draft)

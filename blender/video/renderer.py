@@ -13,6 +13,7 @@ import bpy
 from bpy.types import Scene
 
 from ...basics.errors import AvaError
+from ...basics.progress import STOP_SIGNALS
 
 
 def render_to(scene: Scene, path: Path, animation: bool = False) -> None:
@@ -35,7 +36,7 @@ def render_to(scene: Scene, path: Path, animation: bool = False) -> None:
 def interrupts_held() -> Iterator[None]:
     """Blender swallows what its handlers raise, and they are the first Python to run after Ctrl+C in a render."""
     caught: list[int] = []
-    stops = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    stops = STOP_SIGNALS if threading.current_thread() is threading.main_thread() else []
     with ExitStack() as undo:
         for stop in stops:
             if callable(handler := signal.getsignal(stop)):

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from bpy.types import Scene
 
+from ...files.output import read_back
 from ..capture.voice_strips import sound_strips
 
 
@@ -25,4 +26,12 @@ def mix_soundtrack(scene: Scene, folder: Path, first_frame: int) -> Soundtrack |
     path = folder / "sound.wav"
     with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
         bpy.ops.sound.mixdown(filepath=str(path), relative_path=False, container="WAV", codec="PCM", format="S16")
+    read_back(path, path, _is_whole_wave)
     return Soundtrack(path, first_frame - scene.frame_start)
+
+
+def _is_whole_wave(path: Path) -> bool:
+    """Its second word counts the bytes that follow."""
+    with path.open("rb") as file:
+        head = file.read(8)
+    return len(head) + int.from_bytes(head[4:], "little") == path.stat().st_size > len(head)

@@ -151,14 +151,15 @@ def test_a_killed_writer_leaves_the_earlier_output(tmp_path):
     out.write_text("earlier")
     script = (
         "import os, pathlib, sys\nfrom ava_perception.files.output import whole_file\n"
-        "with whole_file(pathlib.Path(sys.argv[1])) as draft:\n draft.write_text('half')\n os.kill(os.getpid(), 9)"
+        "with whole_file(pathlib.Path(sys.argv[1]), bool) as draft:\n"
+        " draft.write_text('half')\n os.kill(os.getpid(), 9)"
     )
     assert subprocess.run([sys.executable, "-c", script, out]).returncode == -signal.SIGKILL
     assert out.read_text() == "earlier"
 
 
 def test_a_failed_write_leaves_no_draft(tmp_path):
-    with pytest.raises(AvaError, match="No space"), whole_file(tmp_path / "out.csv") as draft:
+    with pytest.raises(AvaError, match="No space"), whole_file(tmp_path / "out.csv", bool) as draft:
         draft.write_text("half")
         raise OSError(28, "No space left on device")
     assert not list(tmp_path.iterdir())
