@@ -82,7 +82,7 @@ class Capture:
         self._scenery_size = ScenerySize()
         self._list_objects()
         self.owner, self.has_face = self._stimulus_reader.owner, self._stimulus_reader.face > 0
-        self.sounds = SoundReader(scene, stimuli, self.has_face, self._unit)
+        self.sounds = SoundReader(scene, stimuli, self.has_face, agents)
         self._voices = VoiceReader(self._voice_sources(), self._start, fps)
         self._keyed = KeyedReader(agents, stimuli)
         looked_at = (agent.ava.look_at for agent in agents)  # type: ignore[attr-defined]
@@ -203,12 +203,9 @@ class Capture:
 
     def _voice_sources(self) -> list[list[Source]]:
         """For each agent, the sounds of all the stimuli that stand for it, and if it is none itself, its speakers."""
-        own = [
-            [] if is_stimulus(agent) or not agent.pose else self.sounds.sources_of(agent, True)
-            for agent in self._agents
-        ]
+        own = [[] if is_stimulus(agent) else list(self.sounds.sources_of(agent)) for agent in self._agents]
         for row in np.flatnonzero(self.has_face & (self.owner != NOBODY)):
-            own[self.owner[row]] += self.sounds.sources[row]
+            own[self.owner[row]] += self.sounds.sources_of(self._stimuli[row])
         return own
 
     def _controls(self, depsgraph: Depsgraph) -> tuple[Any, Direction, Any, Any]:
