@@ -46,5 +46,10 @@ class Drive:
             tuple(stored["twisted"]),
             stored["soles"] and tuple(stored["soles"]),
             tuple(map(Part, stored["own_fingers"])),
-            SkinEyes(eyes[0], eyes[1], tuple(eyes[2])) if eyes else None,
+            SkinEyes(_four_ways(eyes[0]), eyes[1], tuple(eyes[2])) if eyes else None,
         )
+
+
+def _four_ways(reach: float | list[float]) -> tuple[float, ...]:
+    """Older files hold one reach for every way."""
+    return tuple(reach) if isinstance(reach, list) else (reach,) * 4

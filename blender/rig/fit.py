@@ -49,7 +49,7 @@ Soles = tuple[float, float]
 class SkinEyes(NamedTuple):
     """What the skin says of the eyes."""
 
-    reach: float  # Radians: how far they can turn.
+    reach: tuple[float, ...]  # As in `Body.eye_reach`.
     are_boneless: bool = False  # They are shape keys or objects.
     places: tuple[float, ...] = ()  # Left and then right, in the armature's space, if no bones say where they are.
 

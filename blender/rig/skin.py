@@ -72,7 +72,7 @@ def look_keys(meshes: Iterable[Any]) -> list[tuple[Any, int, int, int]]:
 
 
 def _look_of(name: str) -> tuple[int, int, int] | None:
-    """Reads names such as ARKit's eyeLookInLeft, Character Creator's Eye_L_Look_R and VRM's LookUp."""
+    """Reads names such as ARKit's eyeLookInLeft, Character Creator's Eye_L_Look_R, VRM's LookUp and look_left.R."""
     words = words_of(name)
     sides = side_words(words)
     if "look" not in words:
@@ -81,7 +81,13 @@ def _look_of(name: str) -> tuple[int, int, int] | None:
         return (sides[0] if sides else 0), 0, up
     if (outward := ("out" in words) - ("in" in words)) and sides:
         return sides[0], outward * sides[0], 0
-    return (sides[0] * (len(sides) > 1), sides[-1], 0) if sides else None
+    if len(sides) < 2:
+        return (0, sides[0], 0) if sides else None
+    # Of two sides, the way is the one that comes after "look". If both do, it is the first that is spelled out.
+    after = [word for word in words[words.index("look") :] if side_words([word])]
+    (way,) = side_words([max(after, key=lambda word: len(word) > 1)]) if after else sides[-1:]
+    sides.remove(way)
+    return sides[0], way, 0
 
 
 def eye_objects(obj: Any, meshes: Iterable[Any]) -> list[Any]:

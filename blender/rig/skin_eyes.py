@@ -28,11 +28,15 @@ def eyes_of(obj: Any, fit: Fit, meshes: Sequence[Any], measured: Measured) -> Sk
     if (fit.own_bones[EYES] != NO_BONE).any():
         declared = declared_degrees(obj.data)
         reach = np.radians(declared) if declared else _reach_of_bones(obj, fit, meshes, measured)
-        return SkinEyes(round(float(reach), 4)) if reach < _FREE else None
+        return SkinEyes(_each_way(np.round(reach, 4))) if np.min(reach) < _FREE else None
     if eyes := eye_objects(obj, meshes):
         places = np.array([(eye_mount(eye) @ np.array(eye.matrix_basis))[:3, 3] for eye in eyes])
-        return SkinEyes(_FREE, True, tuple(places[:: int(np.sign(fit.scale))].round(5).ravel().tolist()))
-    return SkinEyes(LOOK_KEY_SWEEP, True) if look_keys(meshes) else None
+        return SkinEyes(_each_way(_FREE), True, tuple(places[:: int(np.sign(fit.scale))].round(5).ravel().tolist()))
+    return SkinEyes(_each_way(LOOK_KEY_SWEEP), True) if look_keys(meshes) else None
+
+
+def _each_way(reach: Floats | float) -> tuple[float, ...]:
+    return tuple(np.broadcast_to(reach, 4).tolist())
 
 
 def _reach_of_bones(obj: Any, fit: Fit, meshes: Sequence[Any], measured: Measured) -> float:

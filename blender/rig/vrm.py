@@ -1,54 +1,72 @@
 """How far a VRM character says that its eyes turn. The VRM add-on keeps that; Blender's own importer would drop it."""
 
-from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
-# A custom property of an armature, in degrees.
-DECLARED_RANGE = "ava_eye_range"
+# Custom properties of an armature, in degrees: the user's one limit, and the four of the file that was imported.
+_OWN_RANGE = "ava_eye_range"
+_IMPORTED_RANGES = "ava_vrm_eye_ranges"
 _ADD_ON = "vrm_addon_extension"
-# By version: where the add-on keeps the eyes' settings, their kind, the outward map and its end.
-_ADD_ON_PATHS = {
-    "0": (("vrm0", "first_person"), "look_at_type_name", ("look_at_horizontal_outer", "y_range")),
-    "1": (("vrm1", "look_at"), "type", ("range_map_horizontal_outer", "output_scale")),
+_USUAL_DEGREES = 10.0
+# In the order of `Body.eye_reach`.
+_WAYS = ("horizontal_inner", "horizontal_outer", "vertical_up", "vertical_down")
+
+# Degrees by way, of the ways that are stated.
+Ranges = dict[str, float]
+
+
+class _Layout(NamedTuple):
+    """The add-on's names for the eyes' settings. A file has the same in camel case."""
+
+    extension: str  # In a file.
+    group: str
+    kind: str
+    map_prefix: str
+    end: str
+
+
+_LAYOUTS = {
+    "0": _Layout("VRM", "first_person", "look_at_type_name", "look_at", "y_range"),
+    "1": _Layout("VRMC_vrm", "look_at", "type", "range_map", "output_scale"),
 }
-# The same in a file.
-_FILE_PATHS = (
-    (("VRM", "firstPerson"), "lookAtTypeName", ("lookAtHorizontalOuter", "yRange")),
-    (("VRMC_vrm", "lookAt"), "type", ("rangeMapHorizontalOuter", "outputScale")),
-)
 
 
-def declared_degrees(armature: Any) -> float | None:
-    """None if it declares none, or if its eyes are expressions, whose range is a weight."""
-    if (own := armature.get(DECLARED_RANGE)) is not None:
-        return float(own) if isinstance(own, int | float) and own > 0 else None
-    settings = getattr(armature, _ADD_ON, None)
-    # The add-on gives every armature its settings, and only a real VRM has a bone mapped to the hips.
-    version = str(_at(settings, ("spec_version",)))[:1]
-    if version not in _ADD_ON_PATHS or not any(_mapped_bones(settings, version)):
+def declared_degrees(armature: Any) -> tuple[float, ...] | None:
+    """Inward, outward, up and down. None if it declares none, or if its eyes are expressions."""
+    if (own := armature.get(_OWN_RANGE)) is not None:
+        return (float(own),) * len(_WAYS) if isinstance(own, int | float) and own > 0 else None
+    edited = _in_add_on(getattr(armature, _ADD_ON, None))
+    if edited is None or not (ranges := dict(armature.get(_IMPORTED_RANGES, {})) | edited):
         return None
-    return _degrees(settings, *_ADD_ON_PATHS[version])
+    return tuple(abs(ranges.get(way, _USUAL_DEGREES)) for way in _WAYS)
 
 
-def _mapped_bones(settings: Any, version: str) -> Iterator[Any]:
-    bones = _at(settings, (f"vrm{version}", "humanoid", "human_bones"))
-    for bone in (bones or ()) if version == "0" else [_at(bones, ("hips",))]:
-        yield _at(bone, ("node", "bone_name"))
+def _in_add_on(settings: Any) -> Ranges | None:
+    """It gives every armature its defaults, so only what its importer or the user has set counts."""
+    if settings is None or (version := settings.spec_version[:1]) not in _LAYOUTS:
+        return {}
+    layout = _LAYOUTS[version]
+    group = getattr(getattr(settings, f"vrm{version}"), layout.group)
+    if getattr(group, layout.kind).lower() != "bone":
+        return None
+    maps = {way: getattr(group, f"{layout.map_prefix}_{way}") for way in _WAYS}
+    return {way: getattr(one, layout.end) for way, one in maps.items() if one.is_property_set(layout.end)}
 
 
-def _degrees(root: Any, place: tuple[str, ...], kind: str, end: tuple[str, ...]) -> float | None:
-    settings = _at(root, place)
-    degrees, is_bone = _at(settings, end), str(_at(settings, (kind,))).lower() == "bone"
-    return float(degrees) if is_bone and isinstance(degrees, int | float) and degrees > 0 else None
+def _in_file(extensions: Any, layout: _Layout) -> Ranges:
+    group = _at(_at(extensions, layout.extension), layout.group)
+    if str(_at(group, layout.kind) or "bone").lower() != "bone":
+        return {}
+    ends = {way: _at(_at(group, f"{layout.map_prefix}_{way}"), layout.end) for way in _WAYS}
+    return {way: float(end) for way, end in ends.items() if isinstance(end, int | float)}
 
 
-def _at(value: Any, path: tuple[str, ...]) -> Any:
-    """None where the path ends early."""
-    for name in path:
-        value = value.get(name) if isinstance(value, dict) else getattr(value, name, None)
-    return value
+def _at(value: Any, name: str) -> Any:
+    """A member of a JSON object, or None."""
+    first, *others = name.split("_")
+    camel_case = first + "".join(map(str.title, others))
+    return value.get(name, value.get(camel_case)) if isinstance(value, dict) else None
 
 
 class ImportHooks:
@@ -58,6 +76,7 @@ class ImportHooks:
         self._before = set(bpy.data.armatures)
 
     def gather_import_scene_after_nodes_hook(self, gltf_scene: Any, scene: Any, gltf: Any) -> None:
-        if degrees := next(filter(None, (_degrees(gltf.data.extensions, *paths) for paths in _FILE_PATHS)), None):
-            for armature in set(bpy.data.armatures) - self._before:
-                armature[DECLARED_RANGE] = degrees
+        for layout in _LAYOUTS.values():
+            if ranges := _in_file(gltf.data.extensions, layout):
+                for armature in set(bpy.data.armatures) - self._before:
+                    armature[_IMPORTED_RANGES] = ranges

@@ -21,6 +21,7 @@ from ...perception.senses.vision_space import (
     to_polar,
 )
 from .aim import DIRECTED, IDLE, IDLE_DISTANCE, Aim
+from .eye_limits import EyeLimits
 from .saccade import saccade_progress, saccade_ticks
 from .settings import GazeSettings
 
@@ -38,10 +39,17 @@ _NEVER = 2**62
 
 class Eyes:
     def __init__(
-        self, settings: GazeSettings, decision_time: Floats, size: Floats, keys: Ints, first_line: Floats
+        self,
+        settings: GazeSettings,
+        limits: EyeLimits,
+        decision_time: Floats,
+        size: Floats,
+        keys: Ints,
+        first_line: Floats,
     ) -> None:
         agents = len(keys)
         self._range, self._keys, self._size = settings.eye_range, keys, size
+        self._limits = limits
         self._pursuit_step = np.radians(settings.pursuit_speed) * THOUGHT
         self._decision_time = decision_time
         self._due = np.full(agents, _NEVER)
@@ -140,4 +148,5 @@ class Eyes:
             # Straight behind, the bearing swings freely; easing back to the middle keeps the eyes from rolling round.
             reach = self._range[rows] * np.minimum((np.pi - eccentricity) / (np.pi / 4), 1.0)
             line[rows] = rotate(head[rows], from_polar(reach, bearing))
+        self._limits.hold_line(line, head)
         return line

@@ -1,6 +1,6 @@
 """Puts eyes, head and lids together on a pose."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from ...perception.senses.sensor import Sensor
 from ..body.skeleton import EYES, Body, Joint, Pose
 from ..body.swivel import turn_toward
 from .aim import Aimer, Direction
+from .eye_limits import EyeLimits
 from .eyes import Eyes
 from .gestures import Gestures
 from .head import Head
@@ -50,10 +51,10 @@ class Gaze:
         self, settings: GazeSettings, sight_lag: Floats, body: Body, first: Pose, keys: Ints, roles: Roles
     ) -> None:
         """`sight_lag` (A,) is the part of the reaction time that seeing has already taken."""
-        settings = replace(settings, eye_range=np.minimum(settings.eye_range, body.eye_reach))
+        self._limits = EyeLimits(body.eye_reach)
         decision_time = np.maximum(settings.reaction_time - sight_lag, 0.0)
         self._aimer = Aimer(settings, decision_time, body.size, keys, roles.moves_on, roles.looks_round)
-        self._head = Head(settings, body, first, roles.spine_is_free)
+        self._head = Head(settings, self._limits, body, first, roles.spine_is_free)
         self._lids = Lids(settings, keys)
         self._scanning = Scanning(keys, roles.shyness, roles.expressive, self._head.eyeless)
         self._gestures = Gestures(keys, body, roles.expressive)
@@ -63,7 +64,7 @@ class Gaze:
         self._in_head: Floats | None = None  # Their line of sight at the last tick.
         self._eye_shift: Floats = np.zeros((len(keys), 3))
         self._last_head = first.rotation[:, Joint.HEAD]
-        self.eyes = Eyes(settings, decision_time, body.size, keys, self._last_head[:, :, 1])
+        self.eyes = Eyes(settings, self._limits, decision_time, body.size, keys, self._last_head[:, :, 1])
         self.focal_distance: Floats = np.ones(len(keys))
         self.point: Floats = np.zeros((len(keys), 3))
 
@@ -85,7 +86,9 @@ class Gaze:
             self._slow_the_eyes(line, distance, head)
         self.focal_distance = distance
         self.point = eye + line * self.focal_distance[:, None]
-        pose.rotation[:, EYES] = head[:, None] @ _from_ahead(unit(self.point[:, None] - pose.position[:, EYES]) @ head)
+        in_head = unit(self.point[:, None] - pose.position[:, EYES]) @ head
+        self._limits.hold_eyes(in_head)
+        pose.rotation[:, EYES] = head[:, None] @ _from_ahead(in_head)
         pose.brows = clamp(self._gestures.brows, 0.0, 1.0)
         pose.lids = self._lids.closure(tick, dot(line, head[:, :, 2]), pose.brows)
         return pose

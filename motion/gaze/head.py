@@ -20,6 +20,7 @@ from ...basics.geometry import (
 from ...perception.senses.vision_space import by_attention
 from ..body.skeleton import Body, Joint, Pose, turned
 from .aim import IDLE
+from .eye_limits import EyeLimits
 from .eyes import Eyes
 from .settings import GazeSettings
 
@@ -27,6 +28,8 @@ from .settings import GazeSettings
 _SHIFTS, _LAGS = np.radians([10.0, 40.0]), np.array([0.139, 0.05])
 # Past this the eyes would strain, so the head takes all the rest.
 _EYE_COMFORT = np.radians(25)
+# Nor do they rest beyond this share of their range.
+_EASY_SHARE = 0.6
 # How far past straight behind a target must go before the head comes round by the other side.
 _LOYAL_TO_SIDE = np.radians(25)
 _FASTEST_REFLEX = np.radians(300) * TICK
@@ -47,11 +50,14 @@ _CARRIER = np.array([0, 1, 2, 3, 4, 4, 4] + [2] * 8)
 class Head:
     """Turns are azimuth and elevation in the chest's frame, added to those of the character's own head."""
 
-    def __init__(self, settings: GazeSettings, body: Body, first: Pose, spine_is_free: Bools) -> None:
+    def __init__(
+        self, settings: GazeSettings, eye_limits: EyeLimits, body: Body, first: Pose, spine_is_free: Bools
+    ) -> None:
         agents = len(spine_is_free)
         self.eyeless = ~(body.present[:, Joint.EYE_L] | body.present[:, Joint.EYE_R])
         self._eye_share = np.where(self.eyeless, 0.0, 1 - settings.head_share)[:, None]
-        self._eye_comfort = np.minimum(_EYE_COMFORT, 0.6 * settings.eye_range)[:, None]
+        comfort = np.minimum(_EYE_COMFORT, _EASY_SHARE * settings.eye_range)[:, None]
+        self._eye_comfort = [clamp(_EASY_SHARE * limit, -comfort, comfort) for limit in eye_limits.shared]
         self._top_speed = np.radians(settings.head_speed)
         self._shares = _shares(settings, body, spine_is_free)
         reach = stacked(settings.neck_turn / (1 - self._shares[:, 2, 0]), settings.neck_tilt)
@@ -119,7 +125,7 @@ class Head:
         # Overhead, azimuth swings wildly for no change of direction.
         azimuth *= np.minimum(np.cos(elevation) / 0.25, 1.0)
         needed = stacked(azimuth, elevation) - own
-        turn = needed - clamp(needed * self._eye_share, -self._eye_comfort, self._eye_comfort)
+        turn = needed - clamp(needed * self._eye_share, *self._eye_comfort)
         # The character's own pose may exceed our limits; we then add nothing to it, and take nothing away.
         return clamp(turn, np.minimum(-self._limits - own, 0.0), np.maximum(self._limits - own, 0.0))
 
