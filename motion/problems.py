@@ -26,8 +26,8 @@ EXPLANATIONS = {
     Problem.HANDS_FULL: "its hands are full",
     Problem.HANDS_EMPTY: "it holds nothing",
     Problem.TOO_FAR: "that is too far to throw",
-    Problem.NO_ARMS: "it has no arms",
-    Problem.NO_LEGS: "it has no legs",
+    Problem.NO_ARMS: "no pair of arms with elbows was found in its rig. Name their bones under Character > Rig",
+    Problem.NO_LEGS: "it cannot walk. It must stand upright on two legs with knees, which Character > Rig lists",
     Problem.OUT_OF_VIEW: "it cannot turn its gaze that far in the time",
     Problem.TOO_LATE: "it cannot get to the ball in time",
 }

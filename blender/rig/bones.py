@@ -1,6 +1,6 @@
 """An armature's rest skeleton as plain arrays. Equal skeletons are one object, so that work on them can be cached."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from copy import copy
 from functools import cached_property, lru_cache
 from typing import Any
@@ -57,6 +57,12 @@ class Bones:
         table[:, _CONNECTED] = 0
         names = tuple(self.names[bone] for bone in order)
         return _shared(names, tuple(places[parents[bone]] for bone in order), table.astype(np.float32).tobytes())
+
+    def without_skin_on(self, bare: Collection[str]) -> "Bones":
+        """The same, of which those bones do not deform."""
+        table = self._table.copy()
+        table[:, _DEFORMS] *= [name not in bare for name in self.names]
+        return _shared(self.names, self.parents, table.astype(np.float32).tobytes())
 
     def posed(self, matrices: Floats) -> "Bones":
         """With that pose (n, 4, 4) for a rest."""

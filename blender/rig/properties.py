@@ -15,13 +15,15 @@ from ...basics.geometry import unit
 from ...files import formats
 from ..data import edits
 from ..data.members import stored
-from .bones import NO_BONES, Bones, bones_of
+from .bones import NO_BONE, NO_BONES, Bones, bones_of
 from .controls.mechanism import ties_of
 from .controls.wiring import Wiring
 from .detection.corrections import corrected, without_stuck
+from .detection.creatures import called_head
 from .detection.posture import standing_pose, stands
 from .detection.skeletons import is_whole_rigify, read_skeleton
 from .rig_map import ROLES, Axes, Direction, RigMap, label_of, other_side
+from .weights import bare_bones, forget_weights
 
 _GROUP = "ava_rig"
 _OVERRIDABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}, "options": set()}
@@ -38,6 +40,7 @@ class Survey:
     skeleton: Bones  # In which the parts were looked for.
     found: RigMap
     corrections: dict[str, str]  # The user's, by role.
+    bare: frozenset[str] = frozenset()  # The bones that carry no skin.
     pose: list[Any] | None = None  # The matrices that stand in for a rest pose that is no body's.
 
 
@@ -131,7 +134,8 @@ def remember(obj: Any, drive: str) -> None:
     """Store what was found, so that the panel shows it and corrections can be told from it."""
     seen = survey(obj)
     group, bones = obj.ava_rig, dict(zip(ROLES, seen.found.bones, strict=True))
-    record = json.dumps({"bones": bones, "up": _world_up(obj)} | ({"pose": seen.pose} if seen.pose else {}))
+    facts = {"bones": bones, "up": _world_up(obj), "bare": sorted(seen.bare)}
+    record = json.dumps(facts | ({"pose": seen.pose} if seen.pose else {}))
     values = {"format": formats.FORMATS["blend"], "drive": drive, "found": record} | bones | seen.corrections
     with edits.ignored():
         for name, value in values.items():
@@ -163,6 +167,7 @@ def keep_growth(obj: Any, growth: float) -> None:
 def forget_corrections(obj: Any) -> None:
     """Take the skeleton as it now stands. If no head is found in it, raise AvaError and keep the corrections."""
     detect(obj)
+    forget_weights()
     group = obj.ava_rig
     kept = {name: getattr(group, name) for name in ("found", "forward", "up", *ROLES)}
     with edits.ignored():
@@ -204,17 +209,19 @@ def survey(obj: Any) -> Survey:
 
 
 def _read(obj: Any, bones: Bones, axes: Axes, record: dict[str, Any]) -> Survey:
-    """A pose that stands in for the rest is taken when the rig is first seen, so that later keys do not change it."""
+    """Its skin, and a pose that stands in for the rest, are read when it is first seen. Later keys change nothing."""
     ties = () if is_whole_rigify(bones, axes) else ties_of(obj, bones)
-    skeleton, found = read_skeleton(bones, ties, axes)
+    bare = frozenset(record["bare"] if "bare" in record else bare_bones(obj, bones))
+    skeleton, found = read_skeleton(bones, ties, axes, bare)
     pose = record.get("pose")
     if not (record or found.is_control_rig or stands(skeleton, found)) and obj.pose:
         pose = standing_pose(obj, bones, axes.up or axes.world_up).round(6).tolist()
     if pose and len(pose) == len(bones):
-        posed, in_pose = read_skeleton(bones.posed(np.array(pose)), (), axes)
-        if stands(posed, in_pose):
-            return Survey(bones, posed, in_pose, {}, pose)
-    return Survey(bones, skeleton, found, {})
+        posed, in_pose = read_skeleton(bones.posed(np.array(pose)), (), axes, bare)
+        # A bird that rears up in its clip is no human.
+        if stands(posed, in_pose) and called_head(bones) in (NO_BONE, bones.index[in_pose["head"]]):
+            return Survey(bones, posed, in_pose, {}, bare, pose)
+    return Survey(bones, skeleton, found, {}, bare)
 
 
 def _world_up(obj: Any) -> Direction:

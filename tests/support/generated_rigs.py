@@ -247,3 +247,25 @@ def _leg(skeleton, quirks, side, mirror, root, hip, width):
     if "loose_feet" in quirks and "askew_tails" not in quirks:
         control = skeleton.chain(root, [f"foot_ik_{side}"], [points[2], points[2] - (0, 0.1, 0)], control=True)
         skeleton.parents[names[2]] = control
+
+
+def edit(obj, change):
+    """`change` is given the armature's edit bones."""
+    bpy.context.view_layer.objects.active = obj
+    bpy.ops.object.mode_set(mode="EDIT")
+    change(obj.data.edit_bones)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    bpy.context.view_layer.update()
+
+
+def add_skin(obj, bones):
+    """One vertex on each of those bones. As from an importer, every bone has a group."""
+    mesh = bpy.data.meshes.new("Skin")
+    mesh.from_pydata([obj.data.bones[name].head_local for name in bones], [], [])
+    skin = bpy.data.objects.new("Skin", mesh)
+    bpy.context.scene.collection.objects.link(skin)
+    skin.parent = skin.modifiers.new("Armature", "ARMATURE").object = obj
+    groups = {bone.name: skin.vertex_groups.new(name=bone.name) for bone in obj.data.bones}
+    for at, name in enumerate(bones):
+        groups[name].add([at], 1, "ADD")
+    return skin

@@ -9,7 +9,7 @@ from ....basics.arrays import Floats
 from ....basics.geometry import dot, length, reject, unit
 from ..bones import NO_BONE, Bones
 from .figure import Figure
-from .hints import hint_of, is_brow
+from .hints import hint_of, is_brow, is_skull
 from .rigify import is_rigify, rigify_brows
 
 # Measures are in torso lengths. The head's pivot is this far above the shoulders.
@@ -26,7 +26,14 @@ def named(bones: Bones, part: str, among: list[int] | None = None) -> list[int]:
     found = [
         bone for bone in (range(len(bones)) if among is None else among) if hint_of(bones.names[bone]).part == part
     ]
-    return sorted(found, key=lambda bone: not bones.deforms[bone])
+    return sorted(found, key=lambda bone: (not bones.deforms[bone], is_skull(bones.names[bone])))
+
+
+def _parts_of_the_skull(bones: Bones) -> set[int]:
+    """A skull is the head only where no bone is called head. Beside one, it shapes a part of it."""
+    heads = named(bones, "head")
+    skulls = {bone for bone in heads if is_skull(bones.names[bone])}
+    return skulls if skulls and heads[0] not in skulls else set()
 
 
 def head_by_name(bones: Bones) -> int:
@@ -46,7 +53,7 @@ def find_head(bones: Bones, figure: Figure, name_weight: float) -> tuple[int, bo
     onward = unit(figure.up + unit(pair.root - figure.legs.root)) if figure.on_all_fours and figure.legs else figure.up
     upright = figure.arms is not None and not figure.on_all_fours
     ranked = []
-    for bone in figure.outside_limbs(bones):
+    for bone in sorted(set(figure.outside_limbs(bones)) - _parts_of_the_skull(bones)):
         offset = (bones.heads[bone] - figure.shoulders) / figure.torso
         height, part = float(dot(offset, onward)), hint_of(bones.names[bone]).part
         if abs(dot(offset, figure.across)) > 0.1 or height < -0.3 or bones.carries(bone, pair.first_bones[0]):

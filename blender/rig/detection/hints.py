@@ -6,7 +6,7 @@ from functools import lru_cache
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-\x7f]+")
 _SIDES = {"l": -1, "left": -1, "r": 1, "right": 1}
-_NOISE = {"def", "org", "bip", "b", "j", "c", "cc", "base", "bone", "joint", "jnt", "mixamorig", "adj"}
+_NOISE = {"def", "org", "bip", "b", "j", "c", "cc", "base", "bone", "joint", "jnt", "mixamorig", "adj", "x"}
 _AUXILIARY = {
     *("ik", "fk", "mch", "ctrl", "control", "pole", "target", "aim", "look", "twist", "roll", "tweak", "share"),
     *("end", "leaf", "nub", "tip", "site", "socket", "slot", "prop", "weapon", "attach"),
@@ -59,6 +59,10 @@ def words_of(name: str) -> list[str]:
 def side_words(words: list[str]) -> list[int]:
     """-1 for each that means left, and 1 for each that means right."""
     return [_SIDES[word] for word in words if word in _SIDES]
+
+
+def is_skull(name: str) -> bool:
+    return "skull" in name.lower()
 
 
 def is_brow(name: str) -> bool:

@@ -23,6 +23,9 @@ _LONGEST_CHAIN = _MOST_CANDIDATES = 12
 _MOST_BRANCHES, _MOST_ALIKE = 16, 8
 _WORST = 16.0
 _NAME_BONUS = 1.0
+_NO_SKIN = 0.7  # For each bone of a pair.
+# The end of a bone whose tail is a guess lies within this share of the segment before it.
+_GUESSED_END = 0.35
 
 
 @dataclass(frozen=True)
@@ -96,20 +99,49 @@ class _TwinFinder:
         return sorted(branch for family in families.values() for _, branch in sorted(family)[-_MOST_ALIKE:])
 
     def _continuation(self, bone: int) -> list[int]:
-        """A hand or foot that starts at this bone's tail, but hangs from a control elsewhere."""
+        """A hand or foot that starts at this bone's end, but hangs from a control elsewhere or from nothing."""
         bones = self._bones
-        if bone == NO_BONE or not bones.has_true_tail(bone):
+        if bone == NO_BONE:
+            return []
+        loose = self._at_the_tail(bone) or self._near_the_end(bone)
+        loose.sort(
+            key=lambda other: (not bones.deforms[other], hint_of(bones.names[other]).part == "auxiliary", -other)
+        )
+        return loose[:1]
+
+    def _at_the_tail(self, bone: int) -> list[int]:
+        bones = self._bones
+        if not bones.has_true_tail(bone):
             return []
         there = np.flatnonzero(length(bones.heads - bones.tails[bone]) < 1e-3 * bones.extent).tolist()
         if any(bones.parents[other] == bone for other in there):
             return []
         loose = [other for other in there if not (bones.connected[other] or bones.carries(other, bone))]
         # The wrist at the end of a twist bone or an IK chain is already its own limb's.
-        loose = [other for other in loose if not bones.has_true_tail(other)]
-        loose.sort(
-            key=lambda other: (not bones.deforms[other], hint_of(bones.names[other]).part == "auxiliary", -other)
-        )
-        return loose[:1]
+        return [other for other in loose if not bones.has_true_tail(other)]
+
+    def _near_the_end(self, bone: int) -> list[int]:
+        """Importers guess the tail of a last bone, so its end is also looked for straight on from its parent."""
+        bones, parent = self._bones, self._bones.parents[bone]
+        if parent == NO_BONE or not bones.deforms[bone] or bones.deforms[bones.children[bone]].any():
+            return []
+        segment = bones.distance(parent, bone)
+        if segment < _SHORTEST * bones.extent:
+            return []
+        ends = np.array([bones.tails[bone], 2 * bones.heads[bone] - bones.heads[parent]])
+        gaps = length(bones.heads[:, None] - ends).min(axis=1)
+        near = np.flatnonzero(bones.deforms & ~bones.connected & (gaps < _GUESSED_END * segment)).tolist()
+        limb = set(bones.lineage(bone))
+
+        def is_loose_end(other: int) -> bool:
+            carriers = [one for one in bones.lineage(other)[1:] if one not in limb]
+            is_small = (length(bones.heads[list(bones.descendants(other))] - bones.heads[other]) < segment).all()
+            is_loose = all(one in near or not bones.deforms[one] for one in carriers)
+            is_beyond = bones.distance(bone, other) > segment / 2 and not bones.carries(parent, other)
+            return bool(is_small and is_loose and is_beyond and other not in limb)
+
+        loose = list(filter(is_loose_end, near))
+        return sorted((one for one in loose if bones.parents[one] not in loose), key=lambda one: gaps[one])[:1]
 
     def _longest(self, first: int, second: int, depth: int) -> tuple[float, Twins]:
         bones, best = self._bones, (-1.0, Twins())
@@ -183,12 +215,13 @@ def _bone_cost(bones: Bones, chain: Twins, joints: tuple[int, ...], limb: tuple[
     # A limb forks at its end, not on the way there.
     cost = 1.5 * sum(len(bones.children[chain[at][0]]) > 1 for at in range(joints[1] + 1, joints[2]))
     for at, part in zip(joints, limb, strict=True):
-        bone = chain[at][0]
-        if bone == NO_BONE:
+        if chain[at][0] == NO_BONE:
             cost += 2.0
             continue
-        named = hint_of(bones.names[bone]).part
-        cost += _NAME_BONUS * ((named in ("auxiliary", "ornament")) - (named == part)) + 0.7 * (not bones.deforms[bone])
+        for side in chain[at]:
+            named = hint_of(bones.names[side]).part
+            cost += _NAME_BONUS * ((named in ("auxiliary", "ornament")) - (named == part)) / 2
+            cost += _NO_SKIN * (not bones.deforms[side])
     if limb == ARM and (hand := chain[joints[2]][0]) != NO_BONE:
         fingers = sum(bool(bones.children[child]) for child in bones.children[hand])
         cost -= 3.0 * (fingers >= 3) + 1.0 * (fingers == 2)

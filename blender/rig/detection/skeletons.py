@@ -6,12 +6,13 @@ from functools import lru_cache
 from ..bones import Bones
 from ..controls.mechanism import Mechanism, Tie
 from ..controls.skin_skeleton import skin_skeleton
-from ..rig_map import SIDE_NAMES, Axes, RigMap
+from ..rig_map import ARM, LEG, SIDE_NAMES, Axes, RigMap
 from .rigify import is_rigify
 from .roles import find_map
 
 _MAIN_LIMBS = tuple(f"{part}_{side}" for part in ("upper_arm", "forearm", "thigh", "shin") for side in SIDE_NAMES)
 _MAIN_ROLES = ("hips", "spine", "chest", "neck", "head", *_MAIN_LIMBS)
+_SKINNED_ROLES = ("head", *(f"{part}_{side}" for part in ARM + LEG for side in SIDE_NAMES))
 # In a control rig, machinery moves at least so many of those. A plain one may have a constraint here and there.
 _FEWEST_GOVERNED = 4
 
@@ -22,8 +23,21 @@ def is_whole_rigify(bones: Bones, axes: Axes) -> bool:
 
 
 @lru_cache(maxsize=64)
-def read_skeleton(bones: Bones, ties: tuple[Tie, ...], axes: Axes) -> tuple[Bones, RigMap]:
-    """The skeleton, and the map of it."""
+def read_skeleton(bones: Bones, ties: tuple[Tie, ...], axes: Axes, bare: frozenset[str]) -> tuple[Bones, RigMap]:
+    """The skeleton, and the map of it. The bones that are `bare` carry no skin, whatever their flags say."""
+    flagged = _by_flags(bones, ties, axes)
+    if not bare or is_rigify(bones) or _merit(flagged[1], bare) == (len(_SKINNED_ROLES), 0):
+        return flagged
+    return max(flagged, _by_flags(bones.without_skin_on(bare), ties, axes), key=lambda read: _merit(read[1], bare))
+
+
+def _merit(found: RigMap, bare: frozenset[str]) -> tuple[int, int]:
+    """The more of its parts carry skin the better, and then the fewer doubts."""
+    skinned = [role for role in _SKINNED_ROLES if found[role] and found[role] not in bare]
+    return len(skinned) * bool(found["head"]), -len(found.doubts)
+
+
+def _by_flags(bones: Bones, ties: tuple[Tie, ...], axes: Axes) -> tuple[Bones, RigMap]:
     own = find_map(bones, axes) if is_rigify(bones) else None
     if len(ties) >= _FEWEST_GOVERNED and bones.deforms.any():
         mechanism = Mechanism(bones, ties)

@@ -6,7 +6,7 @@ import pytest
 from ava_perception import api
 from ava_perception.blender import rig
 from mathutils import Vector
-from support.generated_rigs import chain_rig, creature, humanoid
+from support.generated_rigs import chain_rig, creature, edit, humanoid
 from support.rig_measures import Character, at_rest, go_to
 from support.rigs import import_sample
 from support.scenes import still_ball
@@ -29,7 +29,10 @@ def test_an_animal_looks_with_the_bone_that_is_called_head(scene, kind):
 
 @pytest.mark.parametrize("file", ["Mesh2Motion_bird.glb", "Mesh2Motion_spider.glb"])
 def test_a_real_animal_looks(scene, samples, file):
-    assert_looks_aside(scene, at_rest(Character(import_sample(samples, file), "head")))
+    character = Character(import_sample(samples, file), "head")
+    with_its_clip = rig.detect(character.obj)
+    assert_looks_aside(scene, at_rest(character))
+    assert rig.detect(character.obj) == with_its_clip
 
 
 def test_up_can_be_corrected(scene):
@@ -45,18 +48,10 @@ def test_up_can_be_corrected(scene):
     assert abs(character.carried("head", (1, 0, 0)).z) < 0.05
 
 
-def edit(obj, change):
-    bpy.ops.object.mode_set(mode="EDIT")
-    for bone in obj.data.edit_bones:
-        change(bone)
-    bpy.ops.object.mode_set(mode="OBJECT")
-    bpy.context.view_layer.update()
-
-
 def test_tails_that_are_a_hundred_times_too_long_hide_nothing(scene):
     obj = humanoid(names="scrambled").obj
     found = rig.detect(obj)
-    edit(obj, lambda bone: setattr(bone, "length", 100 * bone.length))
+    edit(obj, lambda bones: [setattr(bone, "length", 100 * bone.length) for bone in bones])
     assert rig.detect(obj).bones == found.bones
 
 
@@ -85,7 +80,7 @@ def test_a_rest_pose_along_one_axis_is_read_from_the_animation(scene):
         start = bone.parent.head + Vector((lengths[bone.name], 0, 0)) if bone.parent else Vector()
         bone.head, bone.tail, bone.roll = start, start + Vector((0.1, 0, 0)), 0
 
-    edit(obj, lay_out)
+    edit(obj, lambda bones: list(map(lay_out, bones)))
     for bone in obj.pose.bones:
         bone.matrix = standing[bone.name]
         bpy.context.view_layer.update()
