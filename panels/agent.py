@@ -5,9 +5,11 @@ from typing import Any
 from bpy.types import Menu, Panel
 
 from ..blender.data.members import is_agent
+from ..blender.rig.ownership_words import ownership_lines
+from ..blender.rig.set_aside import has_set_aside
 from ..files.presets import MOODS, SHIPPED
 from ..simulation.settings import SETTINGS
-from .base import AgentSubpanel, Sidebar, split_layout
+from .base import AgentSubpanel, Sidebar, split_layout, wrapped
 
 # The settings that are drawn here, and not in a section of the model.
 PLAIN_SETTINGS = ("behaviour", "custom_behaviour", "liveliness", "alertness", "seed")
@@ -49,6 +51,7 @@ class AVA_PT_agent(Sidebar, Panel):
         row.operator("ava.remove_agent", text="", icon="TRASH")
         draw_settings(layout, context, PLAIN_SETTINGS, beside=True)
         layout.operator_menu_enum("ava.set_mood", "mood", text="Mood")
+        _draw_ownership(layout, context)
 
 
 class AVA_PT_direction(AgentSubpanel):
@@ -66,6 +69,20 @@ class AVA_PT_direction(AgentSubpanel):
         row.active = settings.look_at is not None
         row.prop(settings, "look_at_weight")
         layout.prop(settings, "context")
+
+
+def _draw_ownership(layout: Any, context: Any) -> None:
+    lines, can_take_back = ownership_lines(context.object), has_set_aside(context.object)
+    if not (lines or can_take_back):
+        return
+    box = layout.box()
+    for line in lines or ["Your animation is set aside."]:
+        wrapped(box, line, context, "POSE_HLT")
+    row = box.row(align=True)
+    if lines:
+        row.operator("ava.hand_over")
+    if can_take_back:
+        row.operator("ava.take_back")
 
 
 def draw_settings(layout: Any, context: Any, names: tuple[str, ...], beside: bool = False) -> None:

@@ -1,23 +1,17 @@
 """An action as it plays alone on a rig, read from a copy of the rig in a scene of its own."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from typing import Any
 
-import bpy
 import numpy as np
 
-from ...basics.arrays import Floats, concatenate
-from ...basics.geometry import inverse, length, rotate, to_rotation_vector
+from ...basics.arrays import concatenate
+from ...basics.geometry import inverse, length, to_rotation_vector
 from ...motion.body.parts import PART_OF_JOINT, PARTS
 from ...motion.body.skeleton import EYES, GAZE_JOINTS, HANDS, Joint, Pose
 from ...simulation.direction.reactions import Clip
-from ..data import edits, keys, stamps
-from ..rig.copy_constraints import take_off
+from ..data import keys, stamps
+from ..rig.alone import copy_at_rest, pose_of
 from ..rig.fit import Fit
-from ..rig.frames import rotation_of
-from ..rig.joints import joints_of
 
 _LONGEST = 60.0  # Seconds.
 # A part that never leaves its rest by more than this, in radians or in shares of the stature, is not played.
@@ -39,15 +33,12 @@ def bone_curves(action: Any, agent: Any) -> list[Any]:
 
 def clip_of(action: Any, agent: Any, fit: Fit, fps: float, unit: float) -> Clip:
     curves, (first, last) = bone_curves(action, agent), action.frame_range
-    with _copy_at_rest(agent) as (copy, layer):
+    with copy_at_rest(agent) as copy:
 
         def posed(frame: float | None) -> Pose:
             for curve in curves if frame is not None else ():
                 stamps.write(copy, curve.data_path, curve.array_index, curve.evaluate(frame))
-            copy.update_tag()
-            layer.update()
-            evaluated = copy.evaluated_get(layer.depsgraph)
-            return replace(joints_of(evaluated, fit, unit), grip=_grips(evaluated, fit)[None])
+            return pose_of(copy, fit, unit)
 
         rest = posed(None)
         poses = concatenate(
@@ -64,43 +55,6 @@ def clip_of(action: Any, agent: Any, fit: Fit, fps: float, unit: float) -> Clip:
     return Clip(fps, local, hips, poses.grip, np.isin(_PART_OF_JOINT, _PART_OF_JOINT[moved]))
 
 
-def _grips(rig: Any, fit: Fit) -> Floats:
-    """(2,) For each hand, the share of a fist that comes nearest to how its fingers are posed."""
-    grips = np.zeros(2)
-    for side, hand in enumerate(fit.hands):
-        if hand.curls:
-            own = [_local_matrix(rig, fit.bones.names[bone]) for bone in hand.curls]
-            turns = rotate(rotation_of(fit.rests[list(hand.curls)]), to_rotation_vector(rotation_of(np.array(own))))
-            fist = np.array(list(hand.curls.values()))
-            grips[side] = (turns * fist).sum() / (fist * fist).sum()
-    return grips
-
-
-def _local_matrix(rig: Any, name: str) -> Any:
-    """With its constraints, so that a control which bends a whole finger counts too."""
-    bone = rig.pose.bones[name]
-    return rig.convert_space(pose_bone=bone, matrix=bone.matrix, from_space="POSE", to_space="LOCAL")
-
-
 def _moves_a_bone(curve: Any, agent: Any) -> bool:
     is_playing = curve.data_path.startswith("pose.bones[") and not (curve.mute or curve.is_empty)
     return bool(is_playing and stamps.read(agent, curve.data_path, curve.array_index) is not None)
-
-
-@contextmanager
-def _copy_at_rest(agent: Any) -> Iterator[tuple[Any, Any]]:
-    """The copy, with only the rig's own mechanism at work, and the view layer that evaluates it."""
-    with edits.ignored(), ExitStack() as undo:
-        scene, copy = bpy.data.scenes.new("AVA Clip"), agent.copy()
-        undo.callback(bpy.data.batch_remove, [copy, scene])
-        take_off(copy, [])
-        if copy.animation_data:
-            copy.animation_data.use_tweak_mode = False
-            copy.animation_data.action, copy.animation_data.use_nla = None, False
-        for constraint in copy.constraints:
-            constraint.mute = True
-        for bone in copy.pose.bones:
-            bone.matrix_basis = np.eye(4).tolist()
-        copy.parent, copy.hide_viewport, copy.matrix_world = None, False, agent.matrix_world
-        scene.collection.objects.link(copy)
-        yield copy, scene.view_layers[0]

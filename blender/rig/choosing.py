@@ -1,6 +1,6 @@
 """Chooses an agent's drive, from its behaviour, its liveliness and what the user has done with its rig."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,6 @@ import numpy as np
 from ...behaviours.traits import Traits
 from ...motion.body.parts import PART_OF_JOINT, Part
 from ...motion.body.skeleton import Joint
-from .bones import NO_BONE
 from .controls.mechanism import aims_of, moved_by
 from .copy_constraints import working_constraints
 from .detection.rigify import is_rigify, rigify_ik_controls
@@ -16,15 +15,20 @@ from .drive import ARM_PARTS, Drive, Handle
 from .fit import Fit
 from .own_animation import animated_paths
 from .ownership import driver_bones, owned_in
+from .part_bones import finger_bones
 
 _HAND_OF = {Part.ARM_L: Joint.HAND_L, Part.ARM_R: Joint.HAND_R}
 _UPPER_ARM_OF = {Part.ARM_L: Joint.UPPER_ARM_L, Part.ARM_R: Joint.UPPER_ARM_R}
 
 
-def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float) -> Drive:
-    """A bake must be muted meanwhile."""
-    animated, owned = animated_paths(obj), owned_in(obj, fit)
-    theirs, lively = owned.parts, liveliness > 0 or "ava.liveliness" in animated
+def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float, judges: bool = True) -> Drive:
+    """See `owned_in`."""
+    animated = animated_paths(obj)
+    lively = liveliness > 0 or "ava.liveliness" in animated
+    if not len(fit.bones):
+        return Drive(lively=bool(lively))
+    owned = owned_in(obj, fit, judges)
+    theirs = owned.parts
     moved = traits.parts_moved(np.isin(list(Part), list(theirs)), lively)
     has = [Part.LEGS] * fit.rig_map.has_legs + [*ARM_PARTS] * fit.rig_map.has_arms
     limbs = tuple(part for part in has if moved[part])
@@ -33,17 +37,20 @@ def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float) -> Drive:
     twisted = tuple(joint for joint in fit.twists if PART_OF_JOINT[joint] in limbs and _are_free(obj, fit, joint))
     # An arm that is only at ease has no cause to curl fingers that the user has posed.
     at_ease = [arm for arm in ARM_PARTS if arm in limbs and arm not in traits.takes]
-    own_fingers = tuple(arm for arm in at_ease if not owned.bones.isdisjoint(_fingers(fit, arm)))
-    return Drive(limbs, tuple(sorted(theirs)), bool(lively), handles, twisted, fit.soles, own_fingers, fit.eyes)
-
-
-def _fingers(fit: Fit, arm: Part) -> Iterable[int]:
-    hand = int(fit.own_bones[_HAND_OF[arm]])
-    if hand == NO_BONE:
-        return ()
-    skin = fit.carried_by(hand)
-    controls = (fit.bones.index[control] for name, control in fit.rig_map.wiring.small if fit.bones.index[name] in skin)
-    return [*skin, *controls]
+    own_fingers = tuple(arm for arm in at_ease if not owned.bones.isdisjoint(finger_bones(fit, arm)))
+    reasons = tuple(one for one in owned.reasons.items() if has and one[0] in (Part.SPINE, *has))
+    return Drive(
+        limbs,
+        tuple(owned.reasons),
+        bool(lively),
+        handles,
+        twisted,
+        fit.soles,
+        own_fingers,
+        fit.eyes,
+        reasons,
+        owned.neutral,
+    )
 
 
 def _are_free(obj: Any, fit: Fit, joint: int) -> bool:

@@ -19,6 +19,7 @@ from .fit import fit_of
 from .leftovers import clear_leftovers
 from .plan import Plan, plan_of
 from .properties import remember
+from .set_aside import bring_back
 from .skin import eye_objects, skins_of
 from .skinned import skinned_fits
 
@@ -80,6 +81,7 @@ def tear_down(scene: Scene, objects: Sequence[Object]) -> None:
     unrig(scene, objects)
     _remove_bakes(scene, objects)
     for obj in objects:
+        bring_back(obj)
         obj.property_unset("ava_rig")
 
 

@@ -3,12 +3,16 @@
 from typing import Any
 
 from ..data import nla
-from ..data.animated import playing_curves, working_drivers
+from ..data.animated import curves_played_by, players_of, working_drivers
 from . import names
 
 
+def own_players(owner: Any) -> list[Any]:
+    return players_of(owner, left_out=nla.find_track(owner, names.BAKE_TRACK))
+
+
 def own_curves(owner: Any) -> list[list[Any]]:
-    return playing_curves(owner, left_out=nla.find_track(owner, names.BAKE_TRACK))
+    return [curves_played_by(player) for player in own_players(owner)]
 
 
 def animated_paths(owner: Any) -> set[str]:

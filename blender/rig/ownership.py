@@ -1,77 +1,104 @@
 """Whose body it is: the parts that the user has keyed, posed or constrained are theirs, and the rest may be ours."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-import bpy
-import numpy as np
-
 from ...basics.geometry import length
 from ...motion.body.parts import Part
-from ..data.animated import working_drivers
-from .bones import read_all
+from ..data.animated import curves_played_by, working_drivers
+from .channels import Channel, HeldPose, on_channels, stature_of
 from .controls.mechanism import aims_of, moved_by
 from .copy_constraints import working_constraints
 from .detection.rigify import rigify_machinery
+from .drive import ARM_PARTS, Neutral, drive_of
 from .fit import Fit
-from .own_animation import animated_paths, own_curves
-from .part_bones import chains_of, gaze_bones, tried_controls, with_controls
+from .neutral import Figure
+from .own_animation import animated_paths, own_players
+from .part_bones import PartBones, chains_of, finger_bones, gaze_bones, tried_controls, with_controls
 
-# Importers round. Less than this is rest: in radians, as a share of the stature, and as a share of the scale.
-_TURN, _SHIFT, _GROWTH = np.radians(0.25), 5e-4, 2e-3
-_CHANNEL = re.compile(
-    r'pose\.bones\["(.*)"\]\.(location|scale|rotation_quaternion|rotation_euler|rotation_axis_angle)$'
-)
-_AT_REST = {
-    "location": (0, 0, 0),
-    "scale": (1, 1, 1),
-    "rotation_quaternion": (1, 0, 0, 0),
-    "rotation_euler": (0, 0, 0),
-    "rotation_axis_angle": (0, 0, 1, 0),
-}
 # An IK control that rests further than this share of the stature from the end of its chain holds a pose.
 _IK_SLACK = 0.02
-
-Channel = tuple[int, str]  # A bone, and the name of one of its transform properties.
+# An importer's stub of an action lasts no longer than this.
+_STUB_FRAMES = 2.5
 
 
 @dataclass(frozen=True)
 class Owned:
     """What the user has keyed, posed or constrained."""
 
-    parts: frozenset[Part] = frozenset()
-    bones: frozenset[int] = frozenset()
+    reasons: dict[Part, str]  # For each part that is theirs.
+    bones: frozenset[int]
+    neutral: Neutral
+    covered: PartBones
+    held: HeldPose
+    plays_a_clip: bool  # An action that keys the whole body makes some of it theirs.
+    driven: set[int]  # The bones that their drivers move.
+    constraints: list[tuple[list[int], Any]]  # Theirs, each with the bones that it moves.
+
+    @property
+    def parts(self) -> frozenset[Part]:
+        return frozenset(self.reasons)
 
 
-def owned_in(obj: Any, fit: Fit) -> Owned:
-    """A bake must be muted meanwhile, so that the bones hold the user's own values."""
-    if not len(fit.bones):
-        return Owned()
+def owned_in(obj: Any, fit: Fit, judges: bool = True) -> Owned:
+    """Of an armature whose bake is muted, so that the bones hold the user's own values.
+
+    Unless it `judges`, which makes and deletes data, no new pose is found to be nobody's.
+    """
     constraints = working_constraints(obj, fit.bones, animated_paths(obj))
     covered = tried_controls(fit) if fit.rig_map.is_control_rig else with_controls(fit, _follows(obj, fit, constraints))
+    played = [(player, curves_played_by(player)) for player in own_players(obj)]
+    held, machinery = HeldPose(obj, fit, (curves for _, curves in played)), rigify_machinery(fit.bones)
+    actions = [_Keys(obj, fit, covered, *one) for one in reversed(played)]
 
-    def parts_of(bones: Iterable[int]) -> set[Part]:
-        return {part for bone in set(bones) for part in Part if bone in covered[part]}
+    figure = Figure(obj, fit, held, [*(covered[part] for part in Part), *(finger_bones(fit, arm) for arm in ARM_PARTS)])
+    neutral = drive_of(obj).neutral
+    if judges:
+        neutral = figure.judged(neutral, any(one.is_imported for one in actions))
+    nobodys, off_rest = figure.nobodys_bones(neutral), held.off_rest
+    claims = [(one.reason, one.claimed(off_rest) - nobodys) for one in actions]
+    plays_a_clip = any(
+        one.is_whole and _parts_of(covered, bones) for one, (_, bones) in zip(actions, claims, strict=True)
+    )
 
-    machinery, keyed, touched = rigify_machinery(fit.bones), set[Channel](), set[int]()
-    for curves in own_curves(obj):
-        channels = list(_on_channels(fit, curves))
-        keyed.update(channel for channel, _ in channels)
-        # Importers key the whole skeleton, whatever moves, so then only the keys that leave the rest pose count.
-        is_whole = parts_of(bone for (bone, _), _ in channels) == {part for part in Part if covered[part]}
-        for (bone, name), curve in channels:
-            if bone not in touched and not (is_whole and _holds_rest(fit, name, curve)):
-                touched.add(bone)
     # Many rigs turn their twist bones by drivers.
     twists = {twist.bone for twists in fit.twists.values() for twist in twists} - set(fit.own_bones.tolist())
     driven = _driven_from_outside(obj, fit) if fit.rig_map.is_control_rig else driver_bones(obj, fit)
-    touched |= ((driven - twists) | _posed(obj, fit, keyed)) - machinery
-    for bone, constraint in constraints:
-        if not _is_mechanism(obj, fit, bone, constraint):
-            touched.update(moved_by(fit.bones, bone, constraint))
-    return Owned(frozenset(parts_of(touched)), frozenset(touched))
+    driven -= twists | machinery
+    claims += [(f"a driver on '{fit.bones.names[bone]}'", {bone}) for bone in sorted(driven)]
+    ties = [
+        (moved_by(fit.bones, bone, one), one) for bone, one in constraints if not _is_mechanism(obj, fit, bone, one)
+    ]
+    claims += [(f"the constraint '{one.name}' on '{fit.bones.names[moved[0]]}'", set(moved)) for moved, one in ties]
+    claims.append(("a pose", {bone for bone, _ in off_rest - held.keyed} - machinery - nobodys))
+
+    reasons = {part: reason for reason, bones in reversed(claims) for part in _parts_of(covered, bones)}
+    touched = frozenset(bone for _, bones in claims for bone in bones)
+    return Owned(dict(sorted(reasons.items())), touched, neutral, covered, held, plays_a_clip, driven, ties)
+
+
+class _Keys:
+    """Of the active action, or of one strip."""
+
+    def __init__(self, obj: Any, fit: Fit, covered: PartBones, player: Any, curves: list[Any]) -> None:
+        keyed = list(on_channels(fit, curves))
+        self._channels = {channel for channel, _ in keyed}
+        is_active = player == obj.animation_data
+        self.reason = f"the action '{player.action.name}'" if is_active else f"the NLA strip '{player.name}'"
+        parts = _parts_of(covered, (bone for bone, _ in self._channels))
+        self.is_whole = parts == {part for part in Part if covered[part]}
+        is_stub = bool(parts) and all(0 < curve.range()[1] - curve.range()[0] < _STUB_FRAMES for _, curve in keyed)
+        self.is_imported = self.is_whole or is_stub or parts.issuperset(ARM_PARTS)
+
+    def claimed(self, off_rest: set[Channel]) -> set[int]:
+        """Importers key bones whether or not they move, so of theirs only the keys that leave the rest pose count."""
+        return {bone for bone, _ in (self._channels & off_rest if self.is_imported else self._channels)}
+
+
+def _parts_of(covered: PartBones, bones: Iterable[int]) -> set[Part]:
+    listed = set(bones)
+    return {part for part in Part if not covered[part].isdisjoint(listed)}
 
 
 def _follows(obj: Any, fit: Fit, constraints: list[tuple[int, Any]]) -> dict[int, list[int]]:
@@ -90,12 +117,12 @@ def _driven_from_outside(obj: Any, fit: Fit) -> set[int]:
         sources = {target.id for one in curve.driver.variables for target in one.targets}
         return not sources or not sources <= {obj, obj.data}
 
-    return {bone for (bone, _), curve in _on_channels(fit, working_drivers(obj)) if is_outside(curve)}
+    return {bone for (bone, _), curve in on_channels(fit, working_drivers(obj)) if is_outside(curve)}
 
 
 def driver_bones(obj: Any, fit: Fit) -> set[int]:
     """The bones that drivers move."""
-    return {bone for (bone, _), _ in _on_channels(fit, working_drivers(obj))}
+    return {bone for (bone, _), _ in on_channels(fit, working_drivers(obj))}
 
 
 def _is_own_bone(obj: Any, target: Any, name: str) -> bool:
@@ -117,59 +144,6 @@ def _is_mechanism(obj: Any, fit: Fit, bone: int, constraint: Any) -> bool:
         return False
     if constraint.type == "IK" and constraint.target:
         end = bones.tails[bone] if constraint.use_tail else bones.heads[bone]
-        return bool(length(bones.heads[bones.index[constraint.subtarget]] - end) < _IK_SLACK * _stature(fit))
+        return bool(length(bones.heads[bones.index[constraint.subtarget]] - end) < _IK_SLACK * stature_of(fit))
     # With no target, an Action constraint plays by a value that the user sets.
     return constraint.type != "ACTION" or bool(aims)
-
-
-def _on_channels(fit: Fit, curves: Iterable[Any]) -> Iterator[tuple[Channel, Any]]:
-    for curve in curves:
-        if (match := _CHANNEL.match(curve.data_path)) and (
-            (bone := fit.bones.index.get(bpy.utils.unescape_identifier(match[1]))) is not None
-        ):
-            yield (bone, match[2]), curve
-
-
-def _holds_rest(fit: Fit, name: str, curve: Any) -> bool:
-    if curve.sampled_points or any(one.type != "CYCLES" and not one.mute for one in curve.modifiers):
-        return False
-    values = read_all(curve.keyframe_points, "co", 2)[:, 1]
-    return not _is_off_rest(fit, name, curve.array_index, values).any()
-
-
-def _posed(obj: Any, fit: Fit, keyed: set[Channel]) -> set[int]:
-    """The bones that are off their rest in a channel that no key overwrites."""
-    pose, posed = obj.pose.bones, set()
-    for name, rest in _AT_REST.items():
-        columns = read_all(pose, name, len(rest)).T
-        off = np.any([_is_off_rest(fit, name, index, column) for index, column in enumerate(columns)], axis=0)
-        for holder in (pose[place] for place in np.flatnonzero(off).tolist()):
-            bone = fit.bones.index[holder.name]
-            if (bone, name) not in keyed and _is_in_use(holder, name):
-                posed.add(bone)
-    return posed
-
-
-def _is_in_use(holder: Any, name: str) -> bool:
-    """A bone keeps values for the rotation modes that it is not in, and a connected one ignores its location."""
-    if name.startswith("rotation"):
-        mode = holder.rotation_mode
-        return name == (f"rotation_{mode.lower()}" if mode in ("QUATERNION", "AXIS_ANGLE") else "rotation_euler")
-    return name == "scale" or not holder.bone.use_connect
-
-
-def _is_off_rest(fit: Fit, name: str, index: int, values: Any) -> Any:
-    """For the values of one component of a channel."""
-    if name == "rotation_quaternion":
-        # The first component tells nothing that the others do not, and may have either sign.
-        tolerance = _TURN / 2 if index else np.inf
-    elif name == "rotation_axis_angle":
-        tolerance = np.inf if index else _TURN
-    else:
-        tolerance = {"location": _SHIFT * _stature(fit), "scale": _GROWTH, "rotation_euler": _TURN}[name]
-    return np.abs(values - _AT_REST[name][index]) > tolerance
-
-
-def _stature(fit: Fit) -> float:
-    """In the armature's units."""
-    return float(fit.body.stature[0] / abs(fit.scale))

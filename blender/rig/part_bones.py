@@ -41,6 +41,16 @@ def gaze_bones(fit: Fit) -> frozenset[int]:
     return frozenset([*own, *between, *bones.descendants(head)])
 
 
+def finger_bones(fit: Fit, arm: Part) -> list[int]:
+    """All that its hand carries, and the controls of those."""
+    hand = int(fit.own_bones[Joint.HAND_L if arm == Part.ARM_L else Joint.HAND_R])
+    if hand == NO_BONE:
+        return []
+    skin = fit.carried_by(hand)
+    controls = (fit.bones.index[control] for name, control in fit.rig_map.wiring.small if fit.bones.index[name] in skin)
+    return [*skin, *controls]
+
+
 def tried_controls(fit: Fit) -> PartBones:
     """Of a control rig."""
     index, parts = fit.bones.index, fit.rig_map.wiring.parts

@@ -16,6 +16,6 @@ def hand_over(scene: Scene, obj: Any) -> None:
     if not (is_agent(obj) and obj.mode == "POSE") or is_baked(obj):
         return
     plan = current_plan(scene, obj)
-    wanted = plan_of(plan.fit, drive_for(obj, plan.fit, traits_of_agent(obj), obj.ava.liveliness))
+    wanted = plan_of(plan.fit, drive_for(obj, plan.fit, traits_of_agent(obj), obj.ava.liveliness, judges=False))
     handles = {plan.fit.bones.index[name] for name, _, _ in wanted.drive.handles}
     let_go(obj, plan, (plan.driven_bones - wanted.driven_bones) | handles)

@@ -63,6 +63,8 @@ class AVA_PG_rig(bpy.types.PropertyGroup):
     # By how much its pose scales the whole body, as that was measured.
     growth: FloatProperty(**_HIDDEN)
     wiring: StringProperty(default="{}", **_HIDDEN)
+    # JSON. What of the user's has been muted or moved to a muted track, so that the agent has its parts.
+    set_aside: StringProperty(default="[]", **_HIDDEN)
     up: EnumProperty(
         name="Up",
         description="The object's own axis that is up for the character at rest",
