@@ -61,8 +61,8 @@ class Acting:
             [one.parts_moved(own, bool(life)) for one, own, life in zip(traits, theirs, lively, strict=True)]
         )
         moved &= np.column_stack([body.has_legs, body.has_legs | body.has_arms, body.has_arms, body.has_arms])
-        # An agent that can only look needs no body below the neck.
-        acts = moved.any(axis=1) | np.array([one is REGISTERED for one in traits])
+        # An agent that can only look needs no body below the neck, unless that must answer a request.
+        acts = moved.any(axis=1) | np.array([one is REGISTERED for one in traits]) | setup.directed
         alone = np.where(setup.directed, np.arange(agents), -1)
         names = list(
             zip(
