@@ -86,7 +86,7 @@ class _Reading:
 
     def add(self, part: Any, animation: _Animation, *only: str) -> None:
         """Its plain properties, or `only` those. An animated one counts by its curve, whatever the frame."""
-        names = only or _names(type(part))
+        names = only or _names(part.__class__)
         path = _path_of(part) if animation.curves else ""
         curves = [one for one in animation.curves.get(path, ()) if one[0] in names]
         keyed = {name for name, _, _ in curves}
@@ -184,7 +184,7 @@ def _getter(names: tuple[str, ...]) -> Callable[[Any], Hashable]:
 
 
 def _values(part: Any) -> Hashable:
-    return _getter(_names(type(part)))(part)
+    return _getter(_names(part.__class__))(part)
 
 
 def _curve(curve: Any) -> Iterator[Hashable]:
@@ -210,7 +210,7 @@ def _playing(player: Any) -> Iterator[Hashable]:
     keyed = {curve.data_path for curve in own_curves}
     # Blender works these out on each frame, unless they are set by hand.
     keyed |= {"influence", "strip_time"}
-    yield _getter(tuple(name for name in _names(type(player)) if name not in keyed))(player)
+    yield _getter(tuple(name for name in _names(player.__class__) if name not in keyed))(player)
     for curve in own_curves:
         yield from _curve(curve)
 

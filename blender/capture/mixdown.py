@@ -162,10 +162,12 @@ def _mix_down(studio: Any, frames: range) -> Envelope:
             raise AvaError(f"There is no room in {Path(folder).parent} to mix the scene's sounds. Free some space.")
         path = str(Path(folder, "mix.wav"))
         options: dict[str, Any] = {"container": "WAV", "codec": "PCM", "format": "F32", "accuracy": _ACCURACY}
-        if "channels" in bpy.ops.sound.mixdown.get_rna_type().properties:  # type: ignore[attr-defined]
+        mixdown: Any = bpy.ops.sound.mixdown
+        # Older Blenders take these from the scene.
+        if "channels" in mixdown.get_rna_type().properties:
             options |= {"channels": "MONO", "mixrate": _RATE}
         with bpy.context.temp_override(scene=studio, view_layer=layer):
-            bpy.ops.sound.mixdown(filepath=path, relative_path=False, **options)
+            mixdown(filepath=path, relative_path=False, **options)
         return Envelope(frames.start / fps, _windows_in(path, len(frames) / fps))
 
 
