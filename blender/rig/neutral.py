@@ -26,7 +26,7 @@ class _ArmShape(NamedTuple):
 
     highest: float  # Of the upper arm, below level.
     lowest: float
-    ahead: float  # The most that the upper arm points forward or back.
+    ahead: float  # The most that the arm points forward or back.
     elbow: float  # The most that it bends.
 
 
@@ -34,7 +34,8 @@ _T_POSE = _ArmShape(highest=-12, lowest=20, ahead=18, elbow=20)
 _A_POSE = _ArmShape(highest=20, lowest=60, ahead=20, elbow=40)
 # Beside an arm that the user has posed, only this is sure to be left over from a T-pose.
 _STRICT_T_POSE = _ArmShape(highest=-8, lowest=8, ahead=10, elbow=12)
-_MOST_WRIST_BEND = np.radians(30)
+_MOST_WRIST_BEND = 30  # Degrees, as is the next.
+_MODELLED_SLACK = 3
 _MOST_UNLIKE = np.radians(10)  # Between the arms, mirrored.
 _MOST_LEAN = np.radians(12)  # Of the trunk or a leg.
 _MOST_FOOT_TURN = np.radians(20)
@@ -82,12 +83,13 @@ class Figure:
             for (bone, name), values in self._held.values.items():
                 setattr(copy.pose.bones[fit.bones.names[bone]], name, values)
             pose = pose_of(copy, fit, 1.0)
-        segments = _arm_segments(pose, fit)
+        segments, at_rest = _arm_segments(pose, fit), _arm_segments(rest, fit)
         is_pair = all(self._digests[ARMS]) and angle_between(*segments[:, :2]).max() < _MOST_UNLIKE
+        arms: Bools
         if is_pair:
-            arms = np.full(2, (_has_shape(segments, _T_POSE) | _has_shape(segments, _A_POSE)).all())
+            arms = np.full(2, (_has_shape(segments, at_rest, _T_POSE) | _has_shape(segments, at_rest, _A_POSE)).all())
         else:
-            arms = _has_shape(segments, _STRICT_T_POSE) & one_arm_will_do
+            arms = _has_shape(segments, at_rest, _STRICT_T_POSE) & one_arm_will_do
         trunk = np.array([_legs_stand(pose, rest), _is_straight(pose, Joint.CHEST, _MOST_LEAN)])
         return np.concatenate([trunk & arms.any(), arms, arms & (pose.grip[0] < _OPEN_HAND)])
 
@@ -105,17 +107,17 @@ def _arm_segments(pose: Pose, fit: Fit) -> Floats:
     return segments
 
 
-def _has_shape(segments: Floats, shape: _ArmShape) -> Bools:
-    """(2,)"""
+def _has_shape(segments: Floats, at_rest: Floats, shape: _ArmShape) -> Bools:
+    """(2,) An elbow or a wrist may always bend as much as it was modelled to."""
     upper, lower, hand = segments.swapaxes(0, 1)
+    elbow, wrist = (np.degrees(angle_between(at_rest[:, at], at_rest[:, at + 1])) + _MODELLED_SLACK for at in (0, 1))
     droop, forearm_droop = (np.degrees(np.arctan2(-way[:, 2], way[:, 0])) for way in (upper, lower))
-    is_out = (shape.highest <= droop) & (droop <= shape.lowest)
-    is_out &= np.abs(np.degrees(np.arcsin(upper[:, 1]))) <= shape.ahead
+    ahead = np.degrees(np.arcsin(np.minimum(np.abs(upper[:, 1]), np.abs(unit(upper + lower)[:, 1]))))
+    is_out = (shape.highest <= droop) & (droop <= shape.lowest) & (ahead <= shape.ahead)
+    is_long = np.degrees(angle_between(upper, lower)) <= np.maximum(shape.elbow, elbow)
     # An elbow may bend forward, but a forearm that goes up or in makes a gesture.
-    is_long = (np.degrees(angle_between(upper, lower)) <= shape.elbow) & (
-        np.abs(forearm_droop - droop) <= _T_POSE.elbow
-    )
-    return is_out & is_long & (angle_between(lower, hand) <= _MOST_WRIST_BEND)
+    is_long &= np.abs(forearm_droop - droop) <= np.maximum(_T_POSE.elbow, elbow)
+    return is_out & is_long & (np.degrees(angle_between(lower, hand)) <= np.maximum(_MOST_WRIST_BEND, wrist))
 
 
 def _legs_stand(pose: Pose, rest: Pose) -> bool:

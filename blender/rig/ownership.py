@@ -50,7 +50,7 @@ def owned_in(obj: Any, fit: Fit, judges: bool = True) -> Owned:
     covered = tried_controls(fit) if fit.rig_map.is_control_rig else with_controls(fit, _follows(obj, fit, constraints))
     played = [(player, curves_played_by(player)) for player in own_players(obj)]
     held, machinery = HeldPose(obj, fit, (curves for _, curves in played)), rigify_machinery(fit.bones)
-    actions = [_Keys(obj, fit, covered, *one) for one in reversed(played)]
+    actions = [_Keys(obj, fit, covered, held, *one) for one in reversed(played)]
 
     figure = Figure(obj, fit, held, [*(covered[part] for part in Part), *(finger_bones(fit, arm) for arm in ARM_PARTS)])
     neutral = drive_of(obj).neutral
@@ -81,7 +81,7 @@ def owned_in(obj: Any, fit: Fit, judges: bool = True) -> Owned:
 class _Keys:
     """Of the active action, or of one strip."""
 
-    def __init__(self, obj: Any, fit: Fit, covered: PartBones, player: Any, curves: list[Any]) -> None:
+    def __init__(self, obj: Any, fit: Fit, covered: PartBones, held: HeldPose, player: Any, curves: list[Any]) -> None:
         keyed = list(on_channels(fit, curves))
         self._channels = {channel for channel, _ in keyed}
         is_active = player == obj.animation_data
@@ -89,7 +89,8 @@ class _Keys:
         parts = _parts_of(covered, (bone for bone, _ in self._channels))
         self.is_whole = parts == {part for part in Part if covered[part]}
         is_stub = bool(parts) and all(0 < curve.range()[1] - curve.range()[0] < _STUB_FRAMES for _, curve in keyed)
-        self.is_imported = self.is_whole or is_stub or parts.issuperset(ARM_PARTS)
+        is_still = held.moving.isdisjoint(self._channels)
+        self.is_imported = self.is_whole or (is_still and (is_stub or parts.issuperset(ARM_PARTS)))
 
     def claimed(self, off_rest: set[Channel]) -> set[int]:
         """Importers key bones whether or not they move, so of theirs only the keys that leave the rest pose count."""

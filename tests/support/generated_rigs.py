@@ -259,13 +259,14 @@ def edit(obj, change):
 
 
 def add_skin(obj, bones):
-    """One vertex on each of those bones. As from an importer, every bone has a group."""
+    """One triangle on each of those bones. As from an importer, every bone has a group."""
     mesh = bpy.data.meshes.new("Skin")
-    mesh.from_pydata([obj.data.bones[name].head_local for name in bones], [], [])
+    corners = [obj.data.bones[name].head_local + Vector(corner) for name in bones for corner in np.eye(3) / 100]
+    mesh.from_pydata(corners, [], np.arange(len(corners)).reshape(-1, 3).tolist())
     skin = bpy.data.objects.new("Skin", mesh)
     bpy.context.scene.collection.objects.link(skin)
     skin.parent = skin.modifiers.new("Armature", "ARMATURE").object = obj
     groups = {bone.name: skin.vertex_groups.new(name=bone.name) for bone in obj.data.bones}
     for at, name in enumerate(bones):
-        groups[name].add([at], 1, "ADD")
+        groups[name].add(range(3 * at, 3 * at + 3), 1, "ADD")
     return skin

@@ -6,6 +6,8 @@ import bpy
 import numpy as np
 from ava_perception import api
 from ava_perception.blender.data.keys import curves_of
+from ava_perception.blender.session.states import session_of
+from ava_perception.motion.body.parts import Part
 from mathutils import Matrix, Vector
 
 from .scenes import add_ball, key
@@ -89,6 +91,39 @@ def throw_at(scene, character, frames=30):
 def go_to(scene, frame):
     scene.frame_set(frame)
     assert api.last_error(scene) is None, api.last_error(scene)
+
+
+def theirs(scene):
+    """The parts of the first agent that the take leaves to the user."""
+    return {part for part in Part if session_of(scene).setup.theirs[0, part]}
+
+
+def turn_bone(obj, name, axis, degrees):
+    """Poses it about its own head, by an axis of the armature."""
+    bone = obj.pose.bones[name]
+    pivot = Matrix.Translation(bone.head)
+    bone.matrix = pivot @ Matrix.Rotation(np.radians(degrees), 4, axis) @ pivot.inverted() @ bone.matrix
+    bpy.context.view_layer.update()
+
+
+def key_bones(obj, frames, names=None):
+    """Keys the pose as it is, on those bones or all."""
+    for bone in obj.pose.bones if names is None else map(obj.pose.bones.get, names):
+        for frame in frames:
+            for channel in (
+                "location",
+                "scale",
+                "rotation_quaternion" if bone.rotation_mode == "QUATERNION" else "rotation_euler",
+            ):
+                bone.keyframe_insert(channel, frame=frame)
+
+
+def push_down(obj):
+    """Returns the strip."""
+    animation = obj.animation_data
+    strip = animation.nla_tracks.new().strips.new(animation.action.name, 1, animation.action)
+    animation.action = None
+    return strip
 
 
 def part_of(agent, part):

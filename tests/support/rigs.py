@@ -14,8 +14,8 @@ SAMPLES = {
 }
 
 
-def import_sample(samples, name):
-    """Import the sample rig `name`, a key of SAMPLES or its file name, and return its armature object."""
+def import_sample(samples, name, untouched=False):
+    """Import the sample rig `name`, a key of SAMPLES or its path from `rigs/`, and return its armature object."""
     file = SAMPLES.get(name, name)
     path = str(samples / "rigs" / file)
     before = set(bpy.data.objects)
@@ -23,10 +23,11 @@ def import_sample(samples, name):
         bpy.ops.import_scene.fbx(filepath=path)
     elif file.startswith("MakeHuman"):
         bpy.ops.import_anim.bvh(filepath=path, axis_up="Z", axis_forward="Y")
-        bpy.context.object.animation_data_clear()
-        # The action has already folded the skeleton up.
-        for bone in bpy.context.object.pose.bones:
-            bone.matrix_basis.identity()
+        if not untouched:
+            bpy.context.object.animation_data_clear()
+            # The action has already folded the skeleton up.
+            for bone in bpy.context.object.pose.bones:
+                bone.matrix_basis.identity()
     elif file.endswith(".bvh"):
         bpy.ops.import_anim.bvh(filepath=path)
     else:

@@ -10,14 +10,10 @@ from ava_perception.motion.body.parts import Part
 from ava_perception.motion.body.skeleton import Joint
 from mathutils import Euler, Matrix
 from support.generated_rigs import humanoid
-from support.rig_measures import Character, go_to, keyed_bones, throw_at
+from support.rig_measures import Character, go_to, keyed_bones, theirs, throw_at
 from support.scenes import add_ball, assert_same, bone_matrices, key, passing_ball
 
 LEGS, SPINE, ARM_L, ARM_R = Part
-
-
-def theirs(scene):
-    return {part for part in Part if session_of(scene).setup.theirs[0, part]}
 
 
 def driven(obj):
