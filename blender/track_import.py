@@ -13,7 +13,7 @@ from bpy.types import Collection, Mesh, Object, Scene
 
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
-from ..files.recordings.options import Options
+from ..files.recordings.options import Options, positive
 from ..files.tracks import Track, read_track_file
 from ..simulation import limits
 from .agents import add_stimuli
@@ -32,6 +32,7 @@ def import_tracks(scene: Scene, path: Path, radius: float, options: Options) -> 
 
     The file's earliest time falls on the scene's first frame, and the frame range grows to hold the last.
     """
+    radius = positive("radius", radius, "Give the radius of each ball in metres, above 0.")
     file = read_track_file(path, options)
     tracks = file.tracks
     limits.check_counts(len(agents_in(scene)), len(stimuli_in(scene)) + len(tracks))

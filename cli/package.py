@@ -27,7 +27,7 @@ PLATFORMS = {
 }
 ANY = "any"
 # Pure Python, and in every zip, each with the holder of its copyright.
-_LIBRARIES = {"charset-normalizer==3.5.3": "2025 TAHRI Ahmed R.", "tomli-w==1.2.0": "2021 Taneli Hukkinen"}
+_LIBRARIES = {"tomli-w==1.2.0": "2021 Taneli Hukkinen"}
 _FILTERPY = "filterpy==2.0.0"
 # By Python version: Blender 4.2 to 5.0 have 3.11 and a NumPy too old for the latest SciPy.
 _SCIPY = {"3.11": "scipy==1.15.3", "3.13": "scipy==1.18.1"}

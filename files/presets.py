@@ -53,7 +53,7 @@ def find(name: str | Path) -> Profile:
 
 
 def read(path: Path) -> Profile:
-    return loads(read_text(path, _LARGEST_FILE), path)
+    return loads(read_text(path, _LARGEST_FILE, "Choose a preset, which is a .toml file in UTF-8."), path)
 
 
 def loads(text: str, path: Path) -> Profile:

@@ -73,7 +73,7 @@ def _check(value: object, shape: tuple[int, ...], place: str, source_name: str) 
 
 def read_text(path: Path) -> str:
     """The file's text, unchecked."""
-    return text_files.read_text(path, _LARGEST_FILE)
+    return text_files.read_text(path, _LARGEST_FILE, _REMEDY)
 
 
 def read(path: Path) -> Floats:

@@ -53,7 +53,7 @@ class ShotEvent:
 def read_shot(path: Path, index: int) -> ShotEvent:
     """`index` counts the file's shots from 0."""
     try:
-        events = json.loads(read_text(path, _MOST_BYTES))
+        events = json.loads(read_text(path, _MOST_BYTES, "Choose a StatsBomb events file, which is plain JSON."))
     except (ValueError, RecursionError) as error:
         raise AvaError(f"'{path}' is not a JSON file ({error}). Choose a StatsBomb events file.") from error
     if not isinstance(events, list):

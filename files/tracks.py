@@ -22,8 +22,8 @@ FARTHEST = 1e8  # m
 
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--", "\u200b\ufeff\u00ad")
 _Y_TO_Z_UP = np.array([[1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, -1.0, 0.0]])
-# A marker that is at exactly zero, this many of its usual steps from its nearest other place, was lost.
-_LEAP = 10.0
+# A point that gets to exactly zero and away from it by leaps of this many of its steps was lost.
+_LEAP = 3.0
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,8 @@ def read_track_file(path: Path, options: Options) -> TrackFile:
     sample_of_row, samples, is_unit_known = [], 0, True
     for index, group in enumerate(columns.layout.groups):
         rows, position = columns.points(group)
-        if len(columns.layout.groups) > 1:
-            seen = ~_lost_at_zero(position)
+        if columns.layout.loses_points:
+            seen = ~_lost_at_zero(columns, rows, position)
             rows, position = rows[seen], position[seen]
         if not len(rows):
             continue
@@ -110,13 +110,27 @@ def _warnings(columns: Columns, tracks: list[Track], up: str, is_up_known: bool,
             raise AvaError(f"In '{columns.path}', {doubts} {columns.layout.found}")
 
 
-def _lost_at_zero(position: Floats) -> Bools:
-    """Some recorders write zeros for a marker that they have lost."""
-    zero = np.count_nonzero(position, axis=1) == 0
+def _lost_at_zero(columns: Columns, rows: Ints, position: Floats) -> Bools:
+    """Some recorders write zeros for a point that they have lost."""
+    lost = np.zeros(len(rows), bool)
+    named = (_by_name(columns.texts(place), rows) for place in columns.layout.name_columns)
+    # A column that numbers the rows names no tracks.
+    tracks = next((one for one in named if 2 * len(one) <= len(rows)), {"": np.arange(len(rows))})
+    for members in tracks.values():
+        lost[members] = _leaps_to_zero(position[members])
+    return lost
+
+
+def _leaps_to_zero(position: Floats) -> Bools:
+    zero = ~position.any(axis=1)
     seen = position[~zero]
     if len(seen) < 2:
         return zero & (len(seen) == 0)
-    return zero & (length(seen).min() > _LEAP * np.median(length(np.diff(seen, axis=0))))
+    steps = length(np.diff(seen, axis=0))
+    is_near_zero = length(seen) <= _LEAP * np.median(steps)
+    # For each row, whether that holds of the last place seen before it, or of the first after it.
+    seen_before, beside = np.cumsum(~zero), np.pad(is_near_zero, 1)
+    return zero & ~(beside[seen_before] | beside[seen_before + 1])
 
 
 def _members_by_track(columns: Columns, point: _Samples) -> dict[str, Ints]:

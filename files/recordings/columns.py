@@ -34,14 +34,13 @@ class Columns:
         self.path, self.layout = path, layout
         header, clocks = layout.stated.header, [*layout.times, *layout.frames]
         points = [place for group in layout.groups for place in group.places.values()]
-        names = layout.maybe_tracks if layout.track is None else [layout.track]
         rows = rows_below(path, text, layout.delimiter, layout.line)
         _, self._units, rows = take_units(rows, [*layout.times, *points])
         if layout.stated.has_sections:
             rows = takewhile(lambda row: not row[1][0][:1].isalpha(), rows)
         # Recorders leave out the cells of lost markers at the end of a row.
-        needed = clocks[:1] or [0] if len(layout.groups) > 1 else [*clocks[:1], *points]
-        wanted = {place: place for place in (*clocks, *points, *names)}
+        needed = clocks[:1] or [0] if layout.loses_points else [*clocks[:1], *points]
+        wanted = {place: place for place in (*clocks, *points, *layout.name_columns)}
         self._cells, lines = read_cells(path, rows, header, wanted, max(needed) + 1)
         self.lines: Ints = np.array(lines)
         self._mark = decimal_mark([self._cells[place] for place in (*layout.times, *points)], layout.delimiter)

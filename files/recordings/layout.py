@@ -33,6 +33,15 @@ class Layout:
     is_own: bool  # It has the columns t, x, y and z, which mean seconds and metres with z up unless they say otherwise.
 
     @property
+    def name_columns(self) -> list[int]:
+        return self.maybe_tracks if self.track is None else [self.track]
+
+    @property
+    def loses_points(self) -> bool:
+        """Whether zeros, or a row that ends early, may stand for a point that was not seen."""
+        return self.stated.loses_points or len(self.groups) > 1
+
+    @property
     def found(self) -> str:
         """A sentence for refusals."""
         return _found(self.stated.header)
@@ -67,6 +76,11 @@ def _laid_out(path: Path, header: HeaderLine, stated: Stated, columns: Mapping[s
     times = [given["t"]] if "t" in given else [] if "frame" in given else time_places(cells)
     frames = [given["frame"]] if "frame" in given else [] if "t" in columns else frame_places(cells)[:1]
     used = {place for group in groups for place in group.places.values()}
+    if not used.isdisjoint(stated.from_parent):
+        raise AvaError(
+            f"In '{path}', Coordinate Space is Local, so each bone is placed from its parent and not in the room. "
+            "Export it again from Motive with Use World Coordinates set to Global, or without skeleton bones."
+        )
     repeated = [name for place, name in enumerate(names) if name in AXES and place not in used and not axes]
     if len(times) not in (0, 1, len(groups)):
         repeated.append(names[times[0]])

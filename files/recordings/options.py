@@ -1,13 +1,16 @@
 """What a user tells us of a recording, where the file does not say."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Real
 
 from ...basics.errors import AvaError
 
 AXES = ("x", "y", "z")
 ROLES = ("track", "t", "frame", *AXES)
+
+# Nanoseconds in a second.
+_LARGEST = 1e9
 
 # How each option is asked for. The dialog, the flag and the argument share a name.
 ASK_UP = "Give the option 'up' as y or z."
@@ -31,13 +34,13 @@ class Options:
         if not (up is None or (isinstance(up, str) and up.lower() in ("y", "z"))):
             raise AvaError(f"'up' is {up!r}. {ASK_UP}")
         axis = up.lower() if isinstance(up, str) else None
-        return cls(axis, _positive("unit", unit, ASK_UNIT), _positive("fps", fps, ASK_FPS), _roles(columns))
+        metres = None if unit is None else positive("unit", unit, ASK_UNIT)
+        rate = None if fps is None else positive("fps", fps, ASK_FPS)
+        return cls(axis, metres, rate, _roles(columns))
 
 
-def _positive(name: str, value: object, remedy: str) -> float | None:
-    if value is None:
-        return None
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < math.inf:
+def positive(name: str, value: object, remedy: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) <= _LARGEST:
         raise AvaError(f"'{name}' is {value!r}. {remedy}")
     return float(value)
 

@@ -1,7 +1,7 @@
 """What OptiTrack, Vicon, TRC and Tracker files state above their columns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -24,6 +24,8 @@ class Stated:
     up: str | None = "z"  # The recorder's habit. None where it has none.
     header_rows: int = 1
     has_sections: bool = False  # A title ends its rows.
+    loses_points: bool = False  # It is motion capture, which writes zeros or nothing for a point that it cannot see.
+    from_parent: Collection[int] = ()  # The columns of bones that are placed from their parents, and not in the room.
 
 
 def vicon_section(text: str) -> int:
@@ -41,24 +43,36 @@ def stated_by(above: Sequence[Cells], header: Cells, below: Cells) -> Stated:
     if is_trc_header(header) and "x1" in (cell.casefold() for cell in below):
         return _trc(above, header)
     if "sub frame" in (cell.casefold() for cell in header) and len(above) > 1:
-        return Stated(list(header), above[-1], _rate(above[-2][0]), has_sections=True)
+        return Stated(list(header), above[-1], _rate(above[-2][0]), has_sections=True, loses_points=True)
     facts = {key.casefold().strip("#: "): value for row in above for key, value in pairwise(row)}
     rate, unit = _rate(_first(facts, _RATE_KEYS)), _first(facts, _UNIT_KEYS)
     if "format version" in facts and len(above) > 3:
-        return _optitrack(above, header, rate, unit)
-    is_repeated = sum(cell.casefold().partition(" ")[0] == "x" for cell in header) > 1
-    return Stated(list(header), above[-1] if above and is_repeated else [], rate, unit)
+        return _optitrack(above, header, rate, unit, facts.get("coordinate space", "").casefold() == "local")
+    return Stated(list(header), _names(above[-1], header) if above else [], rate, unit, loses_points=rate is not None)
+
+
+def _names(row: Cells, header: Cells) -> Cells:
+    """The row above the header, if it names the points. Over a lone point, only Tracker's is more than a title."""
+    headings = [cell.casefold().partition(" ")[0] for cell in header]
+    if headings.count("x") > 1:
+        return row
+    names = [cell for cell in row if cell]
+    is_trackers = {"t", "x", "y"} <= set(header) and "z" not in headings
+    return names if is_trackers and len(names) == 1 and not names[0].startswith("#") else []
 
 
 def _trc(above: Sequence[Cells], header: Cells) -> Stated:
     """Its markers are named in order, each for three columns. Programs that write it differ on which way is up."""
-    facts = {key.casefold(): value for rows in pairwise(above) for key, value in zip(*rows, strict=False)}
+    # Any number of tabs may lie between its keys, and between their values.
+    filled = ([cell for cell in row if cell] for row in above)
+    facts = {key.casefold(): value for rows in pairwise(filled) for key, value in zip(*rows, strict=False)}
     names = [name for name in header[2:] if name for _ in AXES]
     headings = ["frame", "time", *AXES * (len(names) // len(AXES))]
-    return Stated(headings, ["", "", *names], _rate(facts.get("datarate")), facts.get("units"), None, header_rows=2)
+    rate, unit = _rate(facts.get("datarate")), facts.get("units")
+    return Stated(headings, ["", "", *names], rate, unit, None, header_rows=2, loses_points=True)
 
 
-def _optitrack(above: Sequence[Cells], header: Cells, rate: float | None, unit: str | None) -> Stated:
+def _optitrack(above: Sequence[Cells], header: Cells, rate: float | None, unit: str | None, is_local: bool) -> Stated:
     """Older files do not label their rows, which are the type, name, ID and kind of each column."""
     names = next((row for row in above if "name" in (cell.casefold() for cell in row[:2])), above[-3])
     kinds = [*above[-1], *[""] * len(header)]
@@ -66,7 +80,9 @@ def _optitrack(above: Sequence[Cells], header: Cells, rate: float | None, unit: 
         "" if cell.casefold() in (*AXES, "w") and kind.casefold() != "position" else cell
         for cell, kind in zip(header, kinds, strict=False)
     ]
-    return Stated(headings, ["", "", *names[2:]], rate, unit, "y")
+    types = next((row for row in above if "type" in (cell.casefold() for cell in row[:2])), above[-4])
+    bones = {place for place, cell in enumerate(types) if is_local and cell.casefold() == "bone"}
+    return Stated(headings, ["", "", *names[2:]], rate, unit, "y", loses_points=True, from_parent=bones)
 
 
 def _first(facts: dict[str, str], keys: Sequence[str]) -> str | None:

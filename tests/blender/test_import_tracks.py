@@ -93,3 +93,12 @@ def test_an_agent_watches_an_imported_track(scene, load):
     api.bake()
     forward = -evaluated(scene, "Camera", scene.frame_end).matrix_world.col[2].xyz
     assert math.degrees(forward.angle((1, 1, 0))) < 15
+
+
+@pytest.mark.parametrize("radius", [0, -0.1, math.nan, math.inf, "1", True, None])
+def test_a_radius_that_is_no_size_is_refused(scene, tmp_path, radius):
+    (path := tmp_path / "throws.csv").write_text(TWO)
+    before = census()
+    with pytest.raises(api.AvaError, match=r"'radius'.*above 0"):
+        api.import_tracks(path, radius=radius)
+    assert census() == before

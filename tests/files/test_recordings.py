@@ -77,7 +77,23 @@ RECORDINGS = {
     "Vicon among other sections": (DEVICES + VICON + DEVICES, {}, {"Ball": BALL, "Bat": BAT}),
     "Vicon objects": (VICON_OBJECTS, {}, {"Ball": BALL}),
     "TRC": (TRC, {"up": "y"}, {"Ball": BALL, "Bat": BAT}),
-    "Tracker": ("mass A\nt,x,y,v_{x},v_{y}\n0.0E0,0,1,,\n5.0E-1,1,3,2,4\n", {"up": "y"}, {"1": SIDE_VIEW}),
+    "TRC with spread values": (
+        TRC.replace("4.00,4.00,3,2,", "4.00,,4.00,,3,,,2,"),
+        {"up": "y"},
+        {"Ball": BALL, "Bat": BAT},
+    ),
+    "a Vicon object that is lost": (
+        VICON_OBJECTS.replace("\n2\n", "\n4\n").replace("\n2,0,", "\n2,0\n3,0,"),
+        {},
+        {"Ball": BALL},
+    ),
+    "a lone OptiTrack body that is lost": (OLD_OPTITRACK.replace("\n1,", "\n1,0.25\n2,"), {}, {"Ball": BALL}),
+    "OptiTrack's local space without bones": (
+        OPTITRACK.replace("Millimeters", "Millimeters,Coordinate Space,Local"),
+        {},
+        {"Ball": BALL, "Bat": BAT},
+    ),
+    "Tracker": ("mass A\nt,x,y,v_{x},v_{y}\n0.0E0,0,1,,\n5.0E-1,1,3,2,4\n", {"up": "y"}, {"mass A": SIDE_VIEW}),
     "Tracker with two masses": (
         "#multi:\n,Ball,,Bat,\nt,x,y,x,y\n0,0,1,4,1\n0.5,1,3,4,1\n",
         {"up": "Y"},
@@ -235,3 +251,55 @@ def test_a_damaged_recording_gives_tracks_or_a_message(path, recording, data):
         assert path.name in str(error)
     else:
         assert all(np.isfinite(track.position).all() and (np.diff(track.time) > 0).all() for track in tracks)
+
+
+def lone_body(places, kind="Rigid Body", space="Global"):
+    """As Motive saves it, in metres."""
+    head = f"Format Version,1.23,Length Units,Meters,Coordinate Space,{space}\n\n"
+    labels = {"Type": kind, "Name": "Kite", "ID": "1", "": "Position"}
+    head += "".join(f",{label},{cell},{cell},{cell}\n" for label, cell in labels.items()) + "Frame,Time,X,Y,Z\n"
+    return head + "".join(f"{row},{row / 100},{x},{y},{z}\n" for row, (x, y, z) in enumerate(places))
+
+
+@pytest.mark.parametrize("step", [0.0, 0.01, 0.3])
+def test_zeros_that_a_lone_point_leaps_to_are_gaps(path, step):
+    places = np.array([(step * (row - 20), 1.5, 0) for row in range(40)])
+    lost = np.isin(np.arange(40), [0, 1, 2, 19, 20, 39])
+    (track,) = read(path, lone_body(places * ~lost[:, None])).tracks
+    assert track.time == pytest.approx(np.flatnonzero(~lost) / 100)
+
+
+def test_a_point_that_starts_at_zero_is_kept_there_and_lost_elsewhere(path):
+    places = np.array([(0.01 * max(row - 3, 0) * (row != 30), 0, 0) for row in range(40)])
+    (track,) = read(path, lone_body(places)).tracks
+    assert np.setdiff1d(np.arange(40), np.rint(100 * track.time)).tolist() == [30]
+
+
+def test_zeros_are_judged_track_by_track(path):
+    rows = "".join(f"{row},a,{row / 100},0,0\n{row},b,5,{row / 100},1\n" for row in range(9))
+    tracks = read(path, f"fps,100\nframe,id,x,y,z\n{rows}").tracks
+    assert [len(track.time) for track in tracks] == [9, 9]
+
+
+def test_bones_that_are_placed_from_their_parents_are_refused(path):
+    places = [(0, 0.1, 0)] * 3
+    assert read(path, lone_body(places, "Bone")).tracks
+    assert read(path, lone_body(places, "Bone Marker", "Local")).tracks
+    with pytest.raises(AvaError, match=r"Local.*Global"):
+        read(path, lone_body(places, "Bone", "Local"))
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "message"),
+    [
+        ("walk.c3d", b"\x02\x50", "C3D.*TRC or CSV"),
+        ("walk.csv", b"\x02\x50", "C3D.*TRC or CSV"),
+        ("throws.XLSX", b"PK\x03\x04", "Excel.*sheet as CSV"),
+        ("throws.csv.gz", b"\x1f\x8b", "gzip.*Unpack"),
+        ("take.tak", b"", "Motive"),
+        ("other.dat", b"", "not text.*Export it as CSV"),
+    ],
+)
+def test_a_binary_file_is_named_with_what_to_export(tmp_path, name, start, message):
+    with pytest.raises(AvaError, match=message):
+        read(tmp_path / name, start + bytes(range(1, 256)) + bytes(40))

@@ -106,7 +106,7 @@ def test_habits_of_people_and_spreadsheets(path, content):
         ("t,x (mm)\n1,2\n", "line 1: column 'x' is in mm"),
         ("t,x\nms,m\n1,2\n", "line 2: column 't' is in ms"),
         ('t,x,note\n1,2,"open\n2,3,\n', "line 2: .* quotation mark"),
-        (b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "not a text file"),
+        (b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "a zip archive or a workbook"),
     ],
 )
 def test_what_is_wrong_is_named_with_its_line(path, content, message):

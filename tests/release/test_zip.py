@@ -9,7 +9,9 @@ from pathlib import Path
 
 from support.scenes import ava, run_script
 
+# Debian's Blender has no charset-normalizer.
 NOT_IN_BLENDER = ("scipy", "filterpy", "matplotlib", "tomli_w", "tqdm", "charset", "ava_perception", "__editable__")
+IN_BLENDER = ("numpy", "requests", "charset", "urllib3", "idna", "certifi", "zstandard", "cython", "cattrs")
 INSTALL = """
     import importlib, importlib.util, sys
     sys.path.append(sys.argv[1])
@@ -46,6 +48,8 @@ def build(folder, *options):
         tops = {name.split("/")[0] for name in opened.namelist()}
         manifest = tomllib.loads(opened.read("blender_manifest.toml").decode())
     assert {"__init__.py", "LICENSE", "presets"} <= tops
+    # A wheel of ours would hide Blender's own copy from every other add-on.
+    assert not [wheel for wheel in manifest["wheels"] if Path(wheel).name.startswith(IN_BLENDER)]
     assert not {"tests", "docs", "cli", "tools"} & tops
     return archive, tops, manifest
 
