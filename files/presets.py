@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
@@ -40,6 +41,7 @@ MOODS = {
 SHIPPED |= MOODS
 _LARGEST_FILE = 4_000_000
 _LARGEST_VALUE = 1e30  # A Blender property is single precision.
+_TYPESET = re.compile("[\u00a0\u2018\u2019\u201c\u201d]")
 _SENSES = {sense.name.lower(): sense for sense in Sense}
 
 
@@ -60,7 +62,8 @@ def loads(text: str, path: Path) -> Profile:
     try:
         data = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
     except (ValueError, RecursionError) as error:
-        raise AvaError(f"'{path.name}' is not valid TOML: {error}. Correct that line.") from error
+        pasted = " A word processor may have left curly quotes or non-breaking spaces." * bool(_TYPESET.search(text))
+        raise AvaError(f"'{path.name}' is not valid TOML: {error}. Correct that line.{pasted}") from error
     data = upgraded("preset", data, path.name)
     try:
         _known_keys(data, ("format", "description", "q_table", "settings", "filters", "priorities"), "the preset")

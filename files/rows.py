@@ -144,7 +144,8 @@ def read_cells(
     lines: list[int] = []
     headings = [cell.strip() for cell in header]
     for line, cells in _above_summary(rows):
-        is_comment = cells[0].startswith("#") and not any(cells[needed - 1 :] if needed > 1 else ())
+        has_data = any(cells[needed - 1 :]) if needed > 1 else any(map(PLAIN_NUMBER.fullmatch, cells[1:]))
+        is_comment = cells[0].startswith("#") and not has_data
         if is_comment or cells == headings:  # Joined files repeat their header.
             continue
         if len(cells) < needed or any(cells[len(header) :]):

@@ -37,7 +37,7 @@ class Columns:
         rows = rows_below(path, text, layout.delimiter, layout.line)
         _, self._units, rows = take_units(rows, [*layout.times, *points])
         if layout.stated.has_sections:
-            rows = takewhile(lambda row: not row[1][0][:1].isalpha(), rows)
+            rows = takewhile(lambda row: not row[1][0][:1].isalpha() or any(row[1][1:]), rows)
         # Recorders leave out the cells of lost markers at the end of a row.
         needed = clocks[:1] or [0] if layout.loses_points else [*clocks[:1], *points]
         wanted = {place: place for place in (*clocks, *points, *layout.name_columns)}

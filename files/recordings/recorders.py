@@ -42,11 +42,13 @@ def stated_by(above: Sequence[Cells], header: Cells, below: Cells) -> Stated:
     """From the rows above the header that are not empty, and the line below it."""
     if is_trc_header(header) and "x1" in (cell.casefold() for cell in below):
         return _trc(above, header)
-    if "sub frame" in (cell.casefold() for cell in header) and len(above) > 1:
-        return Stated(list(header), above[-1], _rate(above[-2][0]), has_sections=True, loses_points=True)
-    facts = {key.casefold().strip("#: "): value for row in above for key, value in pairwise(row)}
+    if "sub frame" in map(_key, header) and len(above) > 1:
+        rate = next(filter(None, (_rate(row[0]) for row in reversed(above))), None)
+        return Stated(list(header), above[-1], rate, has_sections=True, loses_points=True)
+    facts = {_key(key): value for row in above for key, value in pairwise(row)}
     rate, unit = _rate(_first(facts, _RATE_KEYS)), _first(facts, _UNIT_KEYS)
-    if "format version" in facts and len(above) > 3:
+    # People delete its first line, so it is also known by its rows of labels.
+    if len(above) > 3 and ("format version" in facts or _has_optitracks_labels(above)):
         return _optitrack(above, header, rate, unit, facts.get("coordinate space", "").casefold() == "local")
     return Stated(list(header), _names(above[-1], header) if above else [], rate, unit, loses_points=rate is not None)
 
@@ -57,7 +59,7 @@ def _names(row: Cells, header: Cells) -> Cells:
     if headings.count("x") > 1:
         return row
     names = [cell for cell in row if cell]
-    is_trackers = {"t", "x", "y"} <= set(header) and "z" not in headings
+    is_trackers = {"t", "x", "y"} <= set(headings) and "z" not in headings
     return names if is_trackers and len(names) == 1 and not names[0].startswith("#") else []
 
 
@@ -72,6 +74,11 @@ def _trc(above: Sequence[Cells], header: Cells) -> Stated:
     return Stated(headings, ["", "", *names], rate, unit, None, header_rows=2, loses_points=True)
 
 
+def _has_optitracks_labels(above: Sequence[Cells]) -> bool:
+    labels = {_key(cell) for row in above for cell in row[:2]}
+    return {"type", "name", "id"} <= labels and "position" in map(_key, above[-1])
+
+
 def _optitrack(above: Sequence[Cells], header: Cells, rate: float | None, unit: str | None, is_local: bool) -> Stated:
     """Older files do not label their rows, which are the type, name, ID and kind of each column."""
     names = next((row for row in above if "name" in (cell.casefold() for cell in row[:2])), above[-3])
@@ -83,6 +90,10 @@ def _optitrack(above: Sequence[Cells], header: Cells, rate: float | None, unit: 
     types = next((row for row in above if "type" in (cell.casefold() for cell in row[:2])), above[-4])
     bones = {place for place, cell in enumerate(types) if is_local and cell.casefold() == "bone"}
     return Stated(headings, ["", "", *names[2:]], rate, unit, "y", loses_points=True, from_parent=bones)
+
+
+def _key(cell: str) -> str:
+    return " ".join(cell.casefold().split()).strip("#: ")
 
 
 def _first(facts: dict[str, str], keys: Sequence[str]) -> str | None:

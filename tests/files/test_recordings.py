@@ -93,6 +93,7 @@ RECORDINGS = {
         {},
         {"Ball": BALL, "Bat": BAT},
     ),
+    "OptiTrack without its first line": (OPTITRACK.partition("\n")[2], {"unit": 0.001}, {"Ball": BALL, "Bat": BAT}),
     "Tracker": ("mass A\nt,x,y,v_{x},v_{y}\n0.0E0,0,1,,\n5.0E-1,1,3,2,4\n", {"up": "y"}, {"mass A": SIDE_VIEW}),
     "Tracker with two masses": (
         "#multi:\n,Ball,,Bat,\nt,x,y,x,y\n0,0,1,4,1\n0.5,1,3,4,1\n",
@@ -279,6 +280,12 @@ def test_zeros_are_judged_track_by_track(path):
     rows = "".join(f"{row},a,{row / 100},0,0\n{row},b,5,{row / 100},1\n" for row in range(9))
     tracks = read(path, f"fps,100\nframe,id,x,y,z\n{rows}").tracks
     assert [len(track.time) for track in tracks] == [9, 9]
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "NaN"])
+def test_a_spoilt_frame_number_is_neither_a_comment_nor_a_title(path, cell):
+    with pytest.raises(AvaError, match=f"line 8.*{cell}"):
+        read(path, VICON.replace("\n3,0,", f"\n{cell},0,"))
 
 
 def test_bones_that_are_placed_from_their_parents_are_refused(path):
