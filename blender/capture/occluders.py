@@ -76,7 +76,7 @@ class Pieces:
         """The nearest point of each piece within `reach` that is no part of `stimulus`."""
         close = self.within(point - reach, point + reach)
         points = []
-        for piece in close[self.opaque[close] & (self.stimulus[close] != stimulus)]:
+        for piece in close[(self.opaque[close] | self.solid[close]) & (self.stimulus[close] != stimulus)]:
             matrix = self.matrix[piece]
             found = self.shape_of(piece).tree.find_nearest(transformed(self.inward(piece), point).tolist())[0]
             if found is not None:

@@ -8,17 +8,26 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ...basics.arrays import Floats
+from .instance_filter import InstanceFilter, Presence
 from .instances import scattered_by
 from .occluders import NOBODY, Pieces, Scenery
 from .shapes import Shape, read_shape
-from .visibility import instanced_collections, objects_within
+from .visibility import renders
 
 _HAS_SURFACE = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
 # By an object's session uid, and 0 for its own surface or the number of one that it instances.
 Shapes: TypeAlias = dict[tuple[int, int], Shape]
-# All that one object shows: each shape, with its matrices (n, 4, 4) in metres.
-_Placed: TypeAlias = list[tuple[Shape, Floats]]
+
+
+class _Copies(NamedTuple):
+    shape: Shape
+    matrices: Floats  # (n, 4, 4) In metres.
+    opaque: bool = True  # In themselves, whatever their instancer is.
+
+
+# All that one object shows.
+_Placed: TypeAlias = list[_Copies]
 
 
 class Owner(NamedTuple):
@@ -34,7 +43,7 @@ class SceneryReader:
         self.first_shapes = known
         self._objects: dict[int, Object] = {}
         self._owners: Mapping[int, Owner] = {}
-        self._unrendered: set[int] = set()
+        self._instances = InstanceFilter(())
         self._unread: set[int] = set()
         self._is_relisted = False
         self._to_metres = np.diag([unit, unit, unit, 1.0])
@@ -51,9 +60,7 @@ class SceneryReader:
         self._objects, self._owners = {obj.session_uid: obj for obj in objects}, owners
         self._unread = self._objects.keys() - self._placed.keys()
         self._is_relisted = True
-        collections = instanced_collections(objects)
-        instanced = {obj for collection in collections for obj in collection.all_objects}
-        self._unrendered = {obj.session_uid for obj in instanced.difference(*map(objects_within, collections))}
+        self._instances = InstanceFilter(objects)
 
     def read(self, depsgraph: Depsgraph, changed: Mapping[int, bool]) -> Scenery:
         """`changed` holds the objects that were just evaluated, and whether their geometry was."""
@@ -87,18 +94,19 @@ class SceneryReader:
         for uid, reshaped in due.items():
             obj: Any = self._objects[uid].evaluated_get(depsgraph)
             found[uid] = placed = []
-            if not _renders(obj):
+            if not renders(obj) or _is_only_instanced(obj):
                 continue
             world = self._to_metres @ np.array([obj.matrix_world])
             if obj.type in _HAS_SURFACE and (not obj.is_instancer or obj.show_instancer_for_render):
                 known = self._shapes.get((uid, 0)) if not reshaped and (uid, 0) in self._read else None
                 if shape := known or self._surface(obj, (uid, 0)):
-                    placed += [(part, world) for part in shape.parts]
+                    placed += [_Copies(part, world) for part in shape.parts]
             if (scattered := scattered_by(obj)) is None:
                 one_by_one[uid] = placed
             for source, matrices in scattered or ():
-                if shape := self._scattered_shape(depsgraph, source, (uid, len(placed) + 1)):
-                    placed.append((shape, world @ matrices))
+                presence = self._instances.presence_of(source) if isinstance(source, Object) else Presence.OPAQUE
+                if presence and (shape := self._scattered_shape(depsgraph, source, (uid, len(placed) + 1))):
+                    placed.append(_Copies(shape, world @ matrices, presence == Presence.OPAQUE))
         # Geometry nodes may begin to make instances on any frame.
         may_begin = any_reshaped and any(self._objects[uid].modifiers for uid in one_by_one)
         if may_begin or not (self._instancers | self._unread).isdisjoint(one_by_one):
@@ -106,25 +114,20 @@ class SceneryReader:
         return found
 
     def _find_instances(self, depsgraph: Any, found: dict[int, _Placed]) -> None:
-        matrices: dict[int, dict[Shape, list[Any]]] = defaultdict(dict)
-        for instance in depsgraph.object_instances:
-            if not instance.is_instance or (uid := instance.parent.original.session_uid) not in found:
-                continue
-            obj, by_shape = instance.object, matrices[uid]
-            if self._is_shown(obj) and (shape := self._surface(obj, (uid, len(by_shape) + 1))):
-                by_shape.setdefault(shape, []).append(instance.matrix_world.copy())
+        matrices: dict[int, dict[tuple[Shape, bool], list[Any]]] = defaultdict(dict)
+        for uid, instance, presence in self._instances.made_by(found, depsgraph):
+            obj, alike = instance.object, matrices[uid]
+            if presence and obj.type == "MESH" and (shape := self._surface(obj, (uid, len(alike) + 1))):
+                alike.setdefault((shape, presence == Presence.OPAQUE), []).append(instance.matrix_world.copy())
+        for uid, alike in matrices.items():
+            for (shape, opaque), placed in alike.items():
+                found[uid].append(_Copies(shape, self._to_metres @ np.array(placed), opaque))
         self._instancers.update(matrices)
-        for uid, by_shape in matrices.items():
-            found[uid] += [(shape, self._to_metres @ np.array(placed)) for shape, placed in by_shape.items()]
-
-    def _is_shown(self, instanced: Any) -> bool:
-        is_hidden = instanced.hide_render or (self._unrendered and instanced.original.session_uid in self._unrendered)
-        return instanced.type == "MESH" and not is_hidden
 
     def _scattered_shape(self, depsgraph: Depsgraph, source: Any, place: tuple[int, int]) -> Shape | None:
         if not isinstance(source, Object):
             return self._shape(source.mesh, place)
-        return self._surface(source.evaluated_get(depsgraph), place) if self._is_shown(source) else None
+        return self._surface(source.evaluated_get(depsgraph), place)
 
     def _surface(self, obj: Any, place: tuple[int, int]) -> Shape | None:
         """Of an evaluated object."""
@@ -145,21 +148,25 @@ class SceneryReader:
 
     def _pieces(self, uids: Collection[int]) -> Pieces:
         """In one order, however the objects were listed, so that two captures of a scene are alike."""
-        placed = [(uid, *one) for uid in sorted(uids) for one in self._placed[uid]]
-        counts = np.array([len(matrices) for _, _, matrices in placed], int)
-        roles = np.array([self._owners.get(uid, Owner()) for uid, _, _ in placed], np.int32).reshape(-1, 4)
+        placed = [(self._owners.get(uid, Owner()), *one) for uid in sorted(uids) for one in self._placed[uid]]
+        counts = np.array([len(matrices) for _, _, matrices, _ in placed], int)
+        owners = [owner if opaque else owner._replace(opaque=False) for owner, _, _, opaque in placed]
+        roles = np.array(owners, np.int32).reshape(-1, 4)
         return Pieces.placed(
-            [shape for _, shape, _ in placed],
+            [shape for _, shape, _, _ in placed],
             np.arange(len(placed)).repeat(counts),
-            np.concatenate([np.zeros((0, 4, 4)), *(matrices for _, _, matrices in placed)]),
+            np.concatenate([np.zeros((0, 4, 4)), *(matrices for _, _, matrices, _ in placed)]),
             roles.repeat(counts, axis=0),
         )
 
 
-def _renders(obj: Any) -> bool:
-    return not obj.hide_render and obj.visible_camera
+def _is_only_instanced(obj: Any) -> bool:
+    """What is instanced on its parent's vertices or faces does not render where it stands."""
+    return bool(obj.parent and obj.parent.instance_type in ("VERTS", "FACES"))
 
 
 def _same(first: _Placed, second: _Placed) -> bool:
-    pairs = zip(first, second, strict=True)
-    return len(first) == len(second) and all(a[0] is b[0] and np.array_equal(a[1], b[1]) for a, b in pairs)
+    return len(first) == len(second) and all(
+        a.shape is b.shape and a.opaque == b.opaque and np.array_equal(a.matrices, b.matrices)
+        for a, b in zip(first, second, strict=True)
+    )

@@ -8,6 +8,11 @@ from bpy.types import Collection, LayerCollection, Object, Scene, ViewLayer
 from ..data.members import background_scenes
 
 
+def renders(obj: Object) -> bool:
+    """By its own switches, which can be keyed."""
+    return not obj.hide_render and obj.visible_camera
+
+
 def included_objects(layer: ViewLayer, rendered: bool = False) -> set[Object]:
     """Unlike `layer.objects`, this is up to date straight after a script has linked an object.
 
