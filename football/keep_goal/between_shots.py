@@ -13,6 +13,7 @@ from ...motion.controller import Controller
 from ...motion.poses.feelings import DEJECTION, TRIUMPH
 from ...motion.poses.stances import Stance
 from ...motion.skills.course import CALM, URGENT
+from .dead_ball import DeadBall
 from .play import Play
 from .positioning import place_for
 from .post import MOST_TURN, Post
@@ -29,6 +30,8 @@ _DANGER, _SPREADING_RANGE, _WAITING_KICKER = 32.0, 4.2, 8.0
 _WORTH_A_STEP, _WORTH_WALKING, _LAST_STEP = 0.2, 1.3, 0.6
 _PASS_LEAD = 0.4
 _WORTH_TURNING = np.radians(4)
+# It keeps an eye on a dead ball, and its body toward the pitch.
+_MOST_TURN_TO_A_DEAD_BALL = np.radians(25)
 _WALKING_SPEED, _SHUFFLING_SPEED, _HURRYING_SPEED, _RUSHING_SPEED = 1.45, 0.9, 2.4, 3.8
 
 
@@ -40,12 +43,14 @@ class BetweenShots:
         self._place, self.heading = post.home[:, :2].copy(), post.heading.copy()
         # It has dealt with this ball; has yet to show how that went; and has touched it.
         self.walking, self._is_done, self._has_feelings, self._touched = np.zeros((4, agents), bool)
+        self._dead_ball = DeadBall(body.build.scale)
 
     def face(self, play: Play) -> None:
         """Choose the way to face: toward a ball in play, and otherwise the pitch."""
         post = self._post
         turn = heading_of(play.position - post.in_goal_frame(post.standing))
-        heading = post.pitchward + clamp(turn, -MOST_TURN, MOST_TURN) * (play.in_play & ~self._body.rig.has_hold)
+        most = np.where(self._dead_ball.is_dead, _MOST_TURN_TO_A_DEAD_BALL, MOST_TURN)
+        heading = post.pitchward + clamp(turn, -most, most) * (play.in_play & ~self._body.rig.has_hold)
         # A keeper that knows of nothing stays as it was stood.
         turning = (np.abs(wrapped(heading - self.heading)) > _WORTH_TURNING) & (play.known | np.isfinite(self._shot_at))
         self.heading = np.where(turning | play.is_new, heading, self.heading)
@@ -60,6 +65,7 @@ class BetweenShots:
         self._has_feelings = (self._has_feelings | saving) & (since < _BREATHER) & ~holding
         self._is_done = (self._is_done | holding | saving) & ~(play.is_new & play.resting) & ~play.is_at_feet
         self._is_done &= np.isinf(kick_at) & ((since < _BREATHER) | (play.restart != OPEN_PLAY) | holding)
+        self._dead_ball.update(play, busy | saving, kick_at)
         danger = play.in_play & (length(play.position) < _DANGER * build.scale) & ~holding
         body.diving.hurried = danger & (~self._is_done | (length(play.position) < _WAITING_KICKER * build.scale))
         free = body.rig.scheduler.available(Skill.NONE, mask_of(Part.LEGS, Part.SPINE)) & ~busy

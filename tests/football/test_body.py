@@ -127,7 +127,7 @@ def test_it_gets_up_and_goes_back_to_its_place(take):
         end = pelvis(take, agent)[-1]
         assert length(end[:2]) < 0.25
         assert end[2] > 0.75 * take.simulation.setup.body.rest[agent, Joint.THIGH_L, 2]
-        assert take.rotation[-1, agent, Joint.HIPS, 1, 1] > 0
+        assert take.rotation[-1, agent, Joint.HIPS, 1, 1] > np.cos(np.radians(37))
     # One that has fetched the ball comes back from wherever that lay.
     far = [agent for agent in divers(take) if abs(CASES[agent][2][0]) > 2]
     for agent in (agent for agent in far if "gathering" not in take.activity[:, agent]):
