@@ -47,11 +47,15 @@ def test_an_outcome_does_not_depend_on_the_batch(human):
 
 
 def test_prediction_saves_far_more_than_reaction():
-    kicks = draw_kicks(80, 0, (11.0, 25.0))
+    """They save a half and a tenth. Each bound is over three standard errors from that, so any seed will do."""
+    kicks = draw_kicks(200, 0, (11.0, 25.0))
     shots = [(*row, "none") for row in zip(kicks.y, kicks.z, kicks.speed, kicks.distance, strict=True)]
     take = film(*staged(shots * 2, keepers=np.repeat(["predictive", "reactive"], len(kicks))), 3.0)
-    predictive, reactive = (take.results.outcome >= Outcome.PARRY).reshape(2, -1).sum(axis=1)
-    assert predictive >= 4 * reactive > 0
+    predictive, reactive = (take.results.outcome >= Outcome.PARRY).reshape(2, -1)
+    assert 0.38 < predictive.mean() < 0.62
+    assert 0.03 < reactive.mean() < 0.18
+    assert (predictive & ~reactive).mean() > 0.28
+    assert (reactive & ~predictive).mean() < 0.025
 
 
 def test_wilson_intervals_agree_with_scipy():
