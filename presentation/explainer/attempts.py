@@ -16,6 +16,7 @@ from ...simulation.world.contact import Capsules
 from ..overlays.names import short_name
 from ..replay.stored import StoredTake
 from .episodes import Episode, Kind, Moment, distance_text, duration_text, events_between, expected_place, frame_from_on
+from .kicks import Kick
 
 # Names what stands between an agent's eye and a stimulus at some time, if that can be found.
 Blocker = Callable[[StoredTake, int, int, float], str | None]
@@ -36,15 +37,20 @@ _DIVING = 4.0
 # Seconds: the longest that a thrower's arm goes on speeding a thing up.
 _THROWING = 0.25
 _KILOMETRES_AN_HOUR = 3.6
+_REBOUND = 4.0  # Seconds after a shot, within which a second one may share its chapter's frames.
+_SIDE_ISSUE = 8  # The interest that a kick loses if the story lies in another.
 
 
 def find_attempts(take: StoredTake, blocker: Blocker) -> list[Episode]:
-    shots = take.shots
-    attempts = [attempt for shot in range(len(shots.time)) if (attempt := _at_shot(take, shot))]
+    kicks = [Kick(take, row) for row in range(len(take.shots.time))]
+    attempts = [attempt for kick in kicks if (attempt := _at_kick(kick))]
+    # By stimulus, the times in which going for it is no new try.
+    told = [(kick.stimulus, kick.time, kick.end) for kick in kicks if kick.is_received or not _is_over(kick)]
     for event in take.events:
         if event.kind == "committed" and event.stimulus >= 0:
-            same = [one for one in attempts if (one.agent, one.stimulus) == (event.agent, event.stimulus)]
-            if not any(one.start - _EARLIEST_GUESS <= event.time <= one.end for one in same):
+            own = [(one.stimulus, one.start, one.end) for one in attempts if one.agent == event.agent]
+            spans = [(start, end) for stimulus, start, end in told + own if stimulus == event.stimulus]
+            if not any(start - _EARLIEST_GUESS <= event.time <= end for start, end in spans):
                 attempts.append(_at_flight(take, event))
     return [_told(attempt, blocker) for attempt in attempts if attempt.start < attempt.end]
 
@@ -56,7 +62,7 @@ class _Attempt:
     stimulus: int
     start: float
     limit: float  # By when it is over.
-    shot: int | None = None
+    kick: Kick | None = None
 
     def truth_at(self, time: float) -> Floats:
         return self.take.stimuli_at(time)[self.stimulus]
@@ -67,6 +73,12 @@ class _Attempt:
     @cached_property
     def contact(self) -> Event | None:
         return next(iter(self.events("contact", self.start + TICK, self.limit)), None)
+
+    @cached_property
+    def block(self) -> Event | None:
+        """Another's touch that kept the ball from it, and out of the goal."""
+        is_stopped = self.kick and self.kick.outcome in (Outcome.PARRY, Outcome.CATCH) and not self.contact
+        return next(iter(self.kick.touches), None) if self.kick and is_stopped else None
 
     @cached_property
     def nearest(self) -> tuple[float, Floats]:
@@ -82,7 +94,8 @@ class _Attempt:
 
     @property
     def end(self) -> float:
-        return self.contact.time if self.contact else self.nearest[0]
+        touch = self.contact or self.block
+        return touch.time if touch else self.nearest[0]
 
     @cached_property
     def way(self) -> Floats:
@@ -100,10 +113,10 @@ class _Attempt:
 
     @property
     def thing(self) -> str:
-        return short_name(self.take.facts.stimulus_names[self.stimulus]) if self.shot is None else "the ball"
+        return short_name(self.take.facts.stimulus_names[self.stimulus]) if self.kick is None else "the ball"
 
     def after_start(self, time: float) -> str:
-        return f"{duration_text(time - self.start)} after {'it set off' if self.shot is None else 'the kick'}"
+        return f"{duration_text(time - self.start)} after {'it set off' if self.kick is None else 'the kick'}"
 
     def expected_at(self, time: float) -> Floats:
         return expected_place(self.take, self.agent, time)
@@ -121,21 +134,27 @@ class _Attempt:
         return np.array([axis[part] + outward * radius[part], centre - outward * record.radius[self.stimulus]])
 
 
-def _at_shot(take: StoredTake, shot: int) -> _Attempt | None:
-    """It is the attempt of whoever goes for it, or else of whoever stands in the goal."""
-    shots = take.shots
-    stimulus, start = int(shots.stimulus[shot]), float(shots.time[shot])
-    limit = float(shots.arrival_time[shot]) + _LATEST_MEETING
-    for event in take.events:
-        goes = event.kind == "committed" and event.stimulus == stimulus and event.agent != shots.kicker[shot]
-        if goes and start - _EARLIEST_GUESS <= event.time <= limit:
-            return _Attempt(take, event.agent, stimulus, start, limit, shot)
-    if shots.goal[shot] < 0:
+def _at_kick(kick: Kick) -> _Attempt | None:
+    """It is the attempt of whoever goes for it or, for a shot, of whoever stands in the goal."""
+    if kick.is_received or not _is_over(kick):
         return None
-    away = length(take.record_at(start).hips - take.goals.centre[shots.goal[shot]])
-    agent = int(away.argmin())
-    is_keeper = away[agent] < _KEEPS_WITHIN * take.facts.size[agent] and agent != shots.kicker[shot]
-    return _Attempt(take, agent, stimulus, start, limit, shot) if is_keeper else None
+    take, limit = kick.take, max([kick.arrival_time + _LATEST_MEETING, *(one.time for one in kick.touches)])
+    limit = min(limit, kick.follow_up.time) if kick.follow_up else limit
+    commitments = (one for one in take.events if one.kind == "committed" and one.stimulus == kick.stimulus)
+    agents = [one.agent for one in commitments if kick.time - _EARLIEST_GUESS <= one.time <= limit]
+    if kick.is_shot and kick.goal >= 0:
+        away = length(take.record_at(kick.time).hips - take.goals.centre[kick.goal])
+        nearest = int(away.argmin())
+        agents += [nearest] * bool(away[nearest] < _KEEPS_WITHIN * take.facts.size[nearest])
+    agent = next((one for one in agents if one != kick.kicker), None)
+    return None if agent is None else _Attempt(take, agent, kick.stimulus, kick.time, limit, kick)
+
+
+def _is_over(kick: Kick) -> bool:
+    """Otherwise the take ends with the ball in the air, and nobody can say what came of it."""
+    return (
+        min(kick.settled_at, kick.arrival_time + _LATEST_MEETING) <= kick.take.duration or kick.outcome != Outcome.WIDE
+    )
 
 
 def _at_flight(take: StoredTake, commitment: Event) -> _Attempt:
@@ -169,12 +188,13 @@ def _told(attempt: _Attempt, blocker: Blocker) -> Episode:
     chip, cause = _verdict(attempt), _cause(attempt, seen_at, commitment, is_wrong_way)
     moments.append(Moment(min(end + _AFTERMATH, take.duration), Kind.VERDICT, chip, f"{chip}: {cause}"))
     interest = len(moments) + 2 * bool(unseen) + is_wrong_way + bool(attempt.contact) - 3 * (commitment is None)
-    gap = None if attempt.contact else attempt.nearest[1]
+    interest -= _SIDE_ISSUE * _is_side_issue(attempt.kick)
+    gap = None if attempt.contact or attempt.block else attempt.nearest[1]
     return Episode(take, attempt.agent, attempt.stimulus, moments, interest, passes_at, gap, _goal_mouth(attempt))
 
 
 def _goal_mouth(attempt: _Attempt) -> Floats | None:
-    goals, goal = attempt.take.goals, -1 if attempt.shot is None else attempt.take.shots.goal[attempt.shot]
+    goals, goal = attempt.take.goals, attempt.kick.goal if attempt.kick and attempt.kick.is_shot else -1
     if goal < 0:
         return None
     corners = np.array([(side * goals.width[goal] / 2, 0, goals.height[goal]) for side in (-1, 1)])
@@ -182,17 +202,18 @@ def _goal_mouth(attempt: _Attempt) -> Floats | None:
 
 
 def _start(attempt: _Attempt) -> Moment:
-    take, start = attempt.take, attempt.start
-    away = distance_text(length((attempt.truth_at(start) - take.record_at(start).hips[attempt.agent]) * (1 - UP)))
+    take, start, kick = attempt.take, attempt.start, attempt.kick
+    from_agent = length((attempt.truth_at(start) - take.record_at(start).hips[attempt.agent]) * (1 - UP))
+    away = distance_text(kick.distance if kick and kick.is_shot and kick.goal >= 0 else from_agent)
     # A kick has its whole speed at once, and a throw gathers it.
-    gathers = min(_THROWING, (attempt.end - start) / 2) if attempt.shot is None else 0.0
+    gathers = min(_THROWING, (attempt.end - start) / 2) if kick is None else 0.0
     ticks = range(2, 4 + int(gathers / TICK))
     speed = length(np.diff([attempt.truth_at(start + tick * TICK) for tick in ticks], axis=0)).max() / TICK
     pace = f"{away} away, at {_KILOMETRES_AN_HOUR * speed:.0f} km/h"
-    if attempt.shot is None:
+    if kick is None:
         return Moment(start, Kind.STARTS, "Sets off", f"{attempt.thing} sets off {pace}")
-    kicker = take.shots.kicker[attempt.shot]
-    who = f"{short_name(take.facts.names[kicker])} shoots" if kicker >= 0 else "A shot"
+    verb, noun = ("shoots", "A shot") if kick.is_shot else ("passes", "A pass")
+    who = f"{short_name(take.facts.names[kick.kicker])} {verb}" if kick.kicker >= 0 else noun
     return Moment(start, Kind.STARTS, "Kick", f"{who} from {pace}")
 
 
@@ -236,23 +257,53 @@ def _result(attempt: _Attempt) -> Moment:
     if attempt.contact:
         caption = f"Gets the {attempt.contact.detail} to it, {attempt.after_start(attempt.end)}"
         return Moment(attempt.end, Kind.MEETS, "Touch", caption)
+    if attempt.block:
+        blocker = short_name(attempt.take.facts.names[attempt.block.agent])
+        return Moment(
+            attempt.end, Kind.MEETS, "Block", f"{blocker} gets there first, {attempt.after_start(attempt.end)}"
+        )
     word = "Short" if attempt.missed_by < _NEAR_MISS else "Beaten"
     return Moment(attempt.end, Kind.MISSES, word, f"{word} by {distance_text(attempt.missed_by)}")
 
 
 def _verdict(attempt: _Attempt) -> str:
-    if attempt.shot is None:
+    kick = attempt.kick
+    if attempt.block:
+        return "Blocked"
+    if kick is None or not kick.is_shot:
         # A ball that follows its own keys is not stopped by a touch.
         return "Reached" if attempt.contact else "Missed"
-    shots = attempt.take.shots
-    words = {Outcome.GOAL: "Goal", Outcome.PARRY: "Saved", Outcome.CATCH: "Caught"}
-    return words.get(shots.outcome[attempt.shot], "Woodwork" if shots.woodwork[attempt.shot] else "No goal")
+    words = {Outcome.GOAL: "Goal"} | ({Outcome.PARRY: "Saved", Outcome.CATCH: "Caught"} if attempt.contact else {})
+    return words.get(kick.outcome, "Woodwork" if kick.hit_woodwork else "No goal")
+
+
+def _off_target(kick: Kick) -> str:
+    if kick.hit_woodwork:
+        return "the shot came off the frame of the goal"
+    if kick.outcome != Outcome.WIDE:
+        return "the shot was stopped on its way"
+    return "the shot did not get as far as the goal" if kick.stops_short else "the shot was off target"
+
+
+def _is_side_issue(kick: Kick | None) -> bool:
+    """It is no shot, or its rebound is put in at once."""
+    if kick is None:
+        return False
+    rebound = kick.follow_up
+    return not kick.is_shot or bool(rebound and rebound.outcome == Outcome.GOAL and rebound.time < kick.time + _REBOUND)
 
 
 def _cause(attempt: _Attempt, seen_at: float, commitment: float | None, is_wrong_way: bool) -> str:
     left = duration_text(max(attempt.end - seen_at, 0))
-    if attempt.contact and _verdict(attempt) == "Goal":
+    kick, verdict = attempt.kick, _verdict(attempt)
+    if attempt.block:
+        return f"{attempt.thing} never got as far as {short_name(attempt.take.facts.names[attempt.agent])}"
+    if kick and verdict in ("No goal", "Woodwork"):
+        return _off_target(kick)
+    if attempt.contact and verdict == "Goal":
         return "the touch was not enough"
+    if kick and kick.touches and not attempt.contact:
+        return f"deflected by {short_name(attempt.take.facts.names[kick.touches[0].agent])}"
     if is_wrong_way:
         return (
             "in spite of a wrong guess" if attempt.contact else f"already going the wrong way on seeing {attempt.thing}"
@@ -261,8 +312,6 @@ def _cause(attempt: _Attempt, seen_at: float, commitment: float | None, is_wrong
         return "it never saw it coming"
     if attempt.contact:
         return f"{left} from sight to touch was time enough"
-    if _verdict(attempt) in ("No goal", "Woodwork"):
-        return "the shot was off target"
     gap = attempt.missed_by
     if (lost := seen_at - attempt.start - attempt.take.facts.vision_lag[attempt.agent]) * _DIVING > gap:
         return f"losing sight of it cost {duration_text(lost)}, and the reach fell short"

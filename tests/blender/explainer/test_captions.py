@@ -35,13 +35,11 @@ def ball_path(scene, shot, seconds=0.9):
 
 
 def test_the_figures_of_a_save(scene):
-    keeper, shot = shot_at_a_keeper(scene, across=0.9)
+    _, shot = shot_at_a_keeper(scene, across=0.9)
     (result,), edit = api.shot_results(), edited(scene)
     assert result.outcome in ("catch", "parry")
     _, away, pace = caption(edit, "A shot from # m away, at # km/h")
-    scene.frame_set(int(KICK_FRAME))
-    hips = keeper.matrix_world @ evaluated(scene, keeper).pose.bones["hips"].head
-    assert away == pytest.approx((hips - shot.location).xy.length, abs=0.5)
+    assert away == pytest.approx(shot.location.xy.length, abs=0.5)
     assert pace == pytest.approx(3.6 * SPEED, abs=1.5)
     _, seen = caption(edit, "Sees the ball move, # s after the kick")
     assert seen == pytest.approx(LAG, abs=0.005)
