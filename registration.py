@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from . import operators, panels
-from .blender import football, overlays, rig
+from .blender import explainer, football, overlays, rig
 from .blender.bake import exporters
 from .blender.data import properties
 from .blender.direction import markers
@@ -26,6 +26,7 @@ _PARTS = (
     exporters,
     handlers,
     arrivals,
+    explainer,
     background,
     markers,
     ready_bar,

@@ -7,8 +7,10 @@ import bpy
 from bpy.props import EnumProperty
 from bpy.types import Event
 
+from ..basics.errors import AvaError
 from ..basics.progress import Work
 from ..blender import explainer
+from ..blender.data import notices
 from ..blender.video.delivery import size_of
 from .base import Action, LongAction
 from .rendering import Rendering
@@ -65,9 +67,15 @@ class AVA_OT_edit_explainer(_Explaining, LongAction):
 
     def work(self, context: Any) -> Work[str]:
         scene = context.scene
-        edit = explainer.edit_of(scene) or (
-            yield from explainer.make_edit(scene, explainer.ExplainerOptions(size=self.size(scene)))
-        )
+        if edit := explainer.edit_of(scene):
+            try:
+                yield from explainer.update_edit(edit)
+            except AvaError as error:
+                # It cannot be rendered, but the user may want their words from it.
+                notices.tell(str(error))
+        else:
+            options = explainer.ExplainerOptions(size=self.size(scene))
+            edit = yield from explainer.make_edit(explainer.source_of(scene), options)
         if not bpy.app.background:
             _open(context, edit)
         return f"The explainer is the scene '{edit.name}'"
@@ -81,7 +89,8 @@ class AVA_OT_remove_explainer(Action):
 
     @classmethod
     def poll_reason(cls, context: Any) -> str | None:
-        return None if explainer.edit_of(context.scene) else "The scene has no explainer. Edit Explainer makes one."
+        has_any = explainer.explainers_of(explainer.source_of(context.scene))
+        return None if has_any else "The scene has no explainer. Edit Explainer makes one."
 
     def invoke(self, context: Any, event: Event) -> set[Any]:
         return self.execute(context) if bpy.app.background else context.window_manager.invoke_confirm(self, event)

@@ -15,12 +15,16 @@ class _Explainer(Sidebar):
     def draw(self: Any, context: Any) -> None:
         layout, source = self.layout, explainer.source_of(context.scene)
         layout.operator("ava.render_explainer", text="Render Explainer...", icon="RENDER_ANIMATION")
-        if explainer.edit_of(source) is None:
-            layout.operator_menu_enum("ava.edit_explainer", "shape", icon="SEQUENCE")
+        if explainer.is_copy_of_an_edit(context.scene):
+            wrapped(layout, f"This is your own copy of an explainer of '{source.name}'.", context, "INFO")
             return
         row = layout.row(align=True)
-        row.operator("ava.edit_explainer", text="Open Edit", icon="SEQUENCE")
-        row.operator("ava.remove_explainer", text="Remove", icon="X")
+        if explainer.edit_of(source) is None:
+            row.operator_menu_enum("ava.edit_explainer", "shape", icon="SEQUENCE")
+        else:
+            row.operator("ava.edit_explainer", text="Open Edit", icon="SEQUENCE")
+        if explainer.explainers_of(source):
+            row.operator("ava.remove_explainer", text="Remove", icon="X")
         if source != context.scene:
             wrapped(layout, f"Your agents are in the scene '{source.name}'.", context, "INFO")
 

@@ -8,9 +8,7 @@ from ...basics.noise import name_key
 from ...behaviours.traits import Traits, traits_of
 from ...files.formats import FORMATS
 from ...simulation.direction.beats import BODY_KINDS
-
-# On the scenes of an explainer: the scene that they explain; and on those that it films, which they are.
-EXPLAINS, STAGE = "ava_explains", "ava_stage"
+from .explainers import filmed_by
 
 
 def stored(owner: Any, group: str) -> Any:
@@ -66,7 +64,7 @@ def is_marked_see_through(obj: Object) -> bool:
 
 def agents_in(scene: Scene) -> list[Object]:
     """An explainer's stage has none of its own: it only films those of the scene that it explains."""
-    if scene.get(STAGE):
+    if filmed_by(scene):
         return []
     return sorted(filter(is_agent, scene.objects), key=lambda obj: obj.name_full)
 

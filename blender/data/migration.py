@@ -12,13 +12,11 @@ from bpy.types import Object, Scene
 
 from ...files import formats
 from . import edits
+from .marks import IN_RENDERS, OVERLAY_STAMP
 from .members import objects_shown, stored
+from .old_explainers import adopt_old_explainers
 
 _GROUPS = ("ava", "ava_stimulus", "ava_rig", "ava_overlays", "ava_goal", "ava_shot", "ava_direction")
-# The custom property that stamps overlay data. Its value is the format, and an object's stands for all that it carries.
-OVERLAY_STAMP = "ava_overlay"
-# Where a scene keeps `ava_overlays.in_renders`: in a custom property, which a driver can read without the extension.
-IN_RENDERS = "ava_in_renders"
 _FIRST_WITH_IN_RENDERS = 3
 
 
@@ -54,6 +52,7 @@ _STEPS: dict[tuple[str, int], Callable[[Any], None]] = {
 
 def upgrade_file() -> None:
     """Upgrade every scene and object, except those that a newer release wrote. They are refused when they are used."""
+    adopt_old_explainers()
     for owner in (*bpy.data.scenes, *bpy.data.objects):
         if not is_newer(owner):
             _upgrade(owner)

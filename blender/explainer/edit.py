@@ -1,5 +1,6 @@
 """Makes the edit: an ordinary scene whose sequencer holds the explainer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,26 +9,26 @@ from bpy.types import Scene
 from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
 from ...presentation.explainer.page import Page
-from ...presentation.explainer.plan import Stage, plan
-from ..data.sequencer import all_strips, new_scene_strip
+from ...presentation.explainer.plan import Chapter, Stage, plan
+from ..data.explainers import Explainer
+from ..data.sequencer import new_scene_strip, strips_of
 from ..data.transaction import Transaction
 from ..overlays import font
 from ..overlays.holder import marked
 from ..video.changes import Changes
 from ..video.delivery import size_of
 from ..video.options import VideoOptions
-from . import scenes
+from . import handiwork, ownership, scenes
 from .eyes import add_eyes
+from .following import fill_caches, follow
 from .lettering import Pen, frames_spanned, letter_chapter
-from .sound import add_sound
+from .sound import add_knocks, follow_sound
 from .stages import Stages
-from .story import Story, story_of
+from .story import story_of
 
-# On the edit: the frames that it was made from, and what its captions said then.
-FRAMES, TOLD = "ava_frames", "ava_told"
 SLOWEST = 16
-# The fraction done when the story is known, and when the stages are set.
-_TOLD_BY, _STAGED = 0.6, 0.9
+# The fraction done when the story is known.
+_TOLD_BY = 0.8
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,38 @@ def make_edit(scene: Scene, options: ExplainerOptions) -> Work[Any]:
     width, height = (side + side % 2 for side in options.size or size_of(scene))
     with Changes() as changes, Transaction() as making:
         changes.keep_frame(scene)
-        making.on_failure(scenes.remove_explainer, scene)
         story = yield from portion(story_of(scene, *frames), 0, _TOLD_BY)
         stages = Stages(story, Page((width, height)))
-        chapters = plan(story.episodes, list(map(story.frames_of, story.episodes)), options.slow, stages.drawn)
-        stages.build(chapters)
-        yield _STAGED
-        edit = scenes.new_edit(scene, stages.page.pixels, chapters[-1].clips[-1].end)
-        edit[FRAMES], edit[TOLD], pen = frames, told_in(story), Pen(edit, stages.page, marked(font.packed()))
+        chapters = planned(stages, options.slow)
+        yield _TOLD_BY
+        explainer = Explainer.new(scene)
+        making.on_failure(ownership.remove, explainer)
+        explainer.note(frames=options.frames, slow=options.slow)
+        edit = scenes.new_edit(explainer, stages.page.pixels)
+        cut(explainer, stages, chapters)
+        follow_sound(explainer)
+        fill_caches(scene)
+    return edit
+
+
+def planned(stages: Stages, slow: int | None) -> list[Chapter]:
+    story = stages.story
+    spans, cuts = list(map(story.frames_of, story.episodes)), list(map(story.cuts_in, story.episodes))
+    return plan(story.episodes, spans, cuts, slow, stages.drawn)
+
+
+def cut(explainer: Explainer, stages: Stages, chapters: Sequence[Chapter]) -> None:
+    """Fill the edit and its stages, and note how they are left."""
+    edit, story, length = explainer.edit, stages.story, chapters[-1].clips[-1].end
+    strips, markers = set(strips_of(edit).keys()), handiwork.markers_in(explainer)
+    # A frame range that the user has chosen stays.
+    if edit.frame_end == explainer.notes.get("length", edit.frame_end):
+        edit.frame_end = length
+    edit.render.fps, edit.render.fps_base = story.scene.render.fps, story.scene.render.fps_base
+    follow(explainer)
+    with ownership.making_for(explainer):
+        stages.build(explainer, chapters)
+        pen = Pen(edit, stages.page, marked(font.packed()))
         for number, chapter in enumerate(chapters, 1):
             for clip in chapter.on(Stage.ACTION) + chapter.on(Stage.REPLAY):
                 first = stages.frame_of(chapter, clip.stage, clip.step)
@@ -74,11 +99,17 @@ def make_edit(scene: Scene, options: ExplainerOptions) -> Work[Any]:
             letter_chapter(pen, stages, chapter, f"{chapter.episode.agent_name}{counted}")
             if chapter.on(Stage.EYES):
                 add_eyes(pen, stages, chapter)
-        add_sound(edit, stages, chapters)
-        for strip in all_strips(edit):
-            strip.select = False
-    return edit
-
-
-def told_in(story: Story) -> str:
-    return "\n".join(moment.caption for episode in story.episodes for moment in episode.moments)
+        add_knocks(edit, chapters)
+    ours = [strip for strip in strips_of(edit) if strip.name not in strips]
+    for strip in ours:
+        strip.select = False
+    explainer.note(
+        captions=story.captions,
+        figures=story.figures,
+        length=length,
+        strips=handiwork.described(ours),
+        markers={
+            name: [one for one in all_markers if one not in markers.get(name, ())]
+            for name, all_markers in handiwork.markers_in(explainer).items()
+        },
+    )

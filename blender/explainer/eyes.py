@@ -65,6 +65,7 @@ def add_eyes(pen: Pen, stages: Stages, chapter: Chapter) -> None:
 def _outside_of(middle: Floats, inner: float, outer: float, half_page: Floats) -> Any:
     """A mask that is clear within one radius and solid beyond the other."""
     mask: Any = marked(bpy.data.masks.new("AVA Coarse Vision"))
+    mask.use_fake_user = False
     layer = mask.layers.new(name="Clear zone")
     spline = layer.splines.new()
     layer.invert, spline.use_cyclic = True, True

@@ -14,8 +14,9 @@ from ...presentation.explainer.page import Page
 from ...presentation.explainer.plan import Chapter, Clip, Stage
 from ...presentation.overlays.layout import body_boxes, on_screen
 from ...simulation.world.contact import Capsules
-from ..data.sequencer import all_strips, anchor_text, frames_of, new_effect
+from ..data.sequencer import anchor_text, new_effect
 from ..overlays import font
+from .channels import OURS_END, busy_channels
 from .stages import Stages
 
 Colour = Sequence[float]
@@ -80,14 +81,8 @@ class Pen:
         )
 
     def _new(self, kind: str, name: str, frames: range) -> Any:
-        beside = (
-            one
-            for one in all_strips(self.edit)
-            if frames_of(one).start < frames.stop and frames.start < frames_of(one).stop
-        )
-        return new_effect(
-            self.edit, kind, name, max([_FIRST_CHANNEL - 1, *(one.channel for one in beside)]) + 1, frames
-        )
+        below = [channel for channel in busy_channels(self.edit, frames) if channel < OURS_END]
+        return new_effect(self.edit, kind, name, max([_FIRST_CHANNEL - 1, *below]) + 1, frames)
 
 
 def frames_spanned(*clips: Clip) -> range:

@@ -8,7 +8,7 @@ from bpy.types import Scene
 
 from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
-from ..data.members import STAGE
+from ..data.explainers import Explainer, explainer_behind
 from ..data.sequencer import TIMING, all_strips, frames_of
 from ..overlays import font, holder
 from ..session import states
@@ -16,8 +16,10 @@ from ..video import engines, output
 from ..video.changes import Changes
 from ..video.delivery import Delivery
 from ..video.renderer import render_to
-from . import scenes
-from .edit import FRAMES, TOLD, ExplainerOptions, make_edit, told_in
+from . import following, ownership, scenes
+from .edit import ExplainerOptions, make_edit
+from .remake import keep_true
+from .sound import follow_sound
 from .story import story_of
 
 _EDITED = 0.05
@@ -26,20 +28,20 @@ _STEADY = {"TEXT", "COLOR", "GAUSSIAN_BLUR", "SOUND"}
 
 
 def render_explainer(scene: Scene, path: Path, options: ExplainerOptions) -> Work[str]:
-    """Write an MP4 or a numbered PNG sequence, and return a summary. The file is left as it was, come what may."""
+    """Write an MP4 or a numbered PNG sequence, and return a summary. Only an edit that is out of date is changed."""
     source, edit, video_options = scenes.source_of(scene), scenes.edit_of(scene), options.checked()
-    path, note = Path(path).absolute(), None
+    path = Path(path).absolute()
     output.check_path(path, transparent=False)
     with Changes() as changes:
         changes.keep_frame(source)
         if edit is None:
             edit = yield from portion(make_edit(source, options), 0, _EDITED)
-            changes.callback(scenes.remove_explainer, source)
+            changes.callback(ownership.remove, _explainer_of(edit))
         else:
-            note = yield from portion(_check_edit(edit, source, options), 0, _EDITED)
+            _check_options(edit, options)
+            yield from portion(update_edit(edit), 0, _EDITED)
         delivery = Delivery(path, range(edit.frame_start, edit.frame_end + 1))
-        delivery.tell(note)
-        stages = [one for one in scenes.scenes_of(source) if one.get(STAGE)]
+        stages = following.stand_ins(changes, _explainer_of(edit), edit)
         for stand_in in {engines.set_engine(changes, stage, video_options) for stage in stages}:
             delivery.tell(stand_in)
         delivery.set_format(changes, edit, None)
@@ -57,17 +59,39 @@ def render_explainer(scene: Scene, path: Path, options: ExplainerOptions) -> Wor
         return (yield from portion(delivery.film(edit, shoot, has_sound=True, repeats=_repeats(edit)), _EDITED, 1))
 
 
-def _check_edit(edit: Any, source: Scene, options: ExplainerOptions) -> Work[str | None]:
-    """Returns a warning if the scene has changed under it."""
+def update_edit(edit: Any) -> Work[None]:
+    """Bring it in step with the user's scene. Raises AvaError if that would undo their work on it."""
+    explainer = _explainer_of(edit)
+    source, frames = explainer.source, explainer.notes["frames"]
+    with Changes() as changes:
+        changes.keep_frame(source)
+        story = yield from story_of(source, *_within(source, frames))
+        keep_true(edit, story)
+        # Making it again may have given it a new record.
+        explainer = _explainer_of(edit)
+        following.follow(explainer)
+        if edit == explainer.edit:
+            follow_sound(explainer)
+        following.fill_caches(source)
+
+
+def _within(source: Scene, frames: list[int] | None) -> list[int]:
+    first, last = source.frame_start, source.frame_end
+    return [min(max(frame, first), last) for frame in frames or (first, last)]
+
+
+def _explainer_of(edit: Scene) -> Explainer:
+    explainer = explainer_behind(edit)
+    assert explainer is not None
+    return explainer
+
+
+def _check_options(edit: Any, options: ExplainerOptions) -> None:
     if options.size or options.frames or options.slow:
         raise AvaError(
             f"The edit in the scene '{edit.name}' has its own size, frames and speed. "
             "Leave those options out, or remove the explainer to have a new one made."
         )
-    story = yield from story_of(source, *edit[FRAMES])
-    if told_in(story) == edit[TOLD]:
-        return None
-    return "The take has changed since the edit was made, so its captions may be untrue. Remove the explainer."
 
 
 def _spell_translations(changes: Changes, edit: Any) -> None:

@@ -17,11 +17,13 @@ from ...presentation.overlays.shapes import Shapes
 from ...presentation.overlays.styles import STYLES, Style
 from ...presentation.overlays.triangles import View
 from ..data import keys
+from ..data.explainers import Explainer
 from ..overlays import font, holder, materials, storage
 from ..overlays.properties import look_of
 from ..overlays.views import camera_view
 from ..video import cameras
-from .scenes import new_stage, rigid_bodies_baked
+from .handiwork import seal_camera
+from .scenes import new_backdrop, new_stage, set_size, set_timing
 from .story import Story
 
 # In the agent's own sizes.
@@ -37,6 +39,8 @@ class Stages:
     page: Page
     scenes: dict[Stage, Any] = field(default_factory=dict)
     views: dict[tuple[Episode, int], View] = field(default_factory=dict)  # Of each moment, by its number.
+    # By stage and marker name, in order: the user's camera to cut to in place of a new one, or None.
+    users_cameras: dict[tuple[str, str], list[Any]] = field(default_factory=dict)
     library: Library = field(default_factory=lambda: Library(font.outline))
 
     @property
@@ -52,13 +56,15 @@ class Stages:
         """On the stage's timeline."""
         return self.story.footage[chapter.episode.take].first_key * chapter.on(stage)[0].slowing + step
 
-    def build(self, chapters: Sequence[Chapter]) -> None:
+    def build(self, explainer: Explainer, chapters: Sequence[Chapter]) -> None:
         panel = np.ceil(self.page.halves[1] * self.page.scale).astype(int).tolist()
         slowings = {clip.stage: clip.slowing for chapter in chapters for clip in chapter.clips}
-        with rigid_bodies_baked(self.story.scene, self.story.keys):
-            for stage, slowing in slowings.items():
-                pixels = (panel[0], panel[1]) if stage == Stage.EYES else self.page.pixels
-                self.scenes[stage] = new_stage(self.story.scene, stage, pixels, self.story.keys, slowing)
+        for kind, slowing in slowings.items():
+            stage = self.scenes[kind] = explainer.stages.get(kind.value) or new_stage(explainer, kind)
+            set_size(stage, (panel[0], panel[1]) if kind == Stage.EYES else self.page.pixels)
+            set_timing(stage, self.story.keys, slowing)
+            stage.render.fps, stage.render.fps_base = explainer.edit.render.fps, explainer.edit.render.fps_base
+            stage.world = stage.world or new_backdrop()
         for chapter in chapters:
             self._place_cameras(chapter)
             if chapter.on(Stage.EYES):
@@ -78,9 +84,13 @@ class Stages:
 
     def _cut_to(self, stage: Stage, episode: Episode, frame: int, shot: Shot, name: str) -> Any:
         scene, footage = self.scenes[stage], self.story.footage[episode.take]
-        nearest = max(_NEAREST, shot.cut_away / episode.take.facts.size[episode.agent])
-        camera = self._add_camera(scene, episode, shot.lens, nearest, name)
-        cameras.put(camera, shot.position / footage.unit, shot.rotation)
+        theirs = self.users_cameras.get((stage.value, name))
+        if (camera := theirs.pop(0) if theirs else None) is None:
+            nearest = max(_NEAREST, shot.cut_away / episode.take.facts.size[episode.agent])
+            camera = self._add_camera(scene, episode, shot.lens, nearest, name)
+            cameras.put(camera, shot.position / footage.unit, shot.rotation)
+            seal_camera(camera)
+        scene.camera = scene.camera or camera
         scene.timeline_markers.new(name, frame=footage.first_key + frame).camera = camera
         return camera
 
@@ -89,7 +99,6 @@ class Stages:
         camera = cameras.new_camera(lens, nearest * size, self.story.footage[episode.take].unit)
         camera.name, camera.data.sensor_width = f"AVA {name} Camera", SENSOR
         scene.collection.objects.link(camera)
-        scene.camera = scene.camera or camera
         return camera
 
     def _follow_eye(self, chapter: Chapter) -> None:
@@ -97,6 +106,7 @@ class Stages:
         camera = self._add_camera(
             self.scenes[Stage.EYES], episode, eye_lens(episode, chapter.time_of(chapter.clips[-1])), cameras.FACE, "Eye"
         )
+        self.scenes[Stage.EYES].camera = camera
         shown, placings = chapter.clips[0].steps, list[Floats]()
         for frame in shown:
             previous = camera.rotation_euler.copy()
@@ -120,9 +130,8 @@ class Stages:
                 reached = sum(clip.is_frozen and clip.step <= step for clip in clips)
                 parts.append(self.drawn(episode, step / slowing / episode.take.fps, marks_after(episode, reached)))
                 frames.append(np.full(len(parts[-1].ink), self.frame_of(chapter, Stage.REPLAY, step)))
-        obj = holder.new_holder(slowing)
+        obj = holder.new_fixed_holder(slowing)
         obj.name = "AVA Replay Overlays"
         stage.collection.objects.link(obj)
-        stage.ava_overlays.as_rendered = stage.ava_overlays.in_renders = True
         storage.write(obj.data, storage.Reel(concatenate(parts), np.concatenate(frames), self.library.atlas))
         materials.tint(stage, obj.data)

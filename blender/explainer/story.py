@@ -11,7 +11,7 @@ from ...basics.errors import AvaError
 from ...basics.geometry import length, unit
 from ...basics.progress import Work
 from ...presentation.explainer.attempts import find_attempts
-from ...presentation.explainer.episodes import Episode
+from ...presentation.explainer.episodes import Episode, jumps_in
 from ...presentation.explainer.notices import find_notices
 from ...presentation.explainer.plan import choose
 from ...presentation.replay.footage import Footage
@@ -30,6 +30,7 @@ _OWN_HEAD = 0.3
 _MOST_PASSED, _BEYOND = 32, 0.01
 # A character soon moves out of a camera's way, and a wall does not.
 _SCENERY_COUNTS = 2
+_DECIMALS = 4
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,27 @@ class Story:
 
     def key_at(self, episode: Episode, time: float) -> float:
         return self.footage[episode.take].key_at(time)
+
+    @property
+    def captions(self) -> list[str]:
+        return [moment.caption for episode in self.episodes for moment in episode.moments]
+
+    @property
+    def figures(self) -> list[list[float]]:
+        """When and where each moment is. A take can change, and leave the words as they were."""
+        rows = []
+        for episode in self.episodes:
+            for time in (moment.time for moment in episode.moments):
+                record, agent = episode.take.record_at(time), episode.agent
+                places = episode.truth_at(time), record.eye[agent], record.belief[agent, episode.stimulus]
+                rows.append(np.hstack([self.key_at(episode, time), episode.take.fps, *places]))
+        return np.nan_to_num(rows).round(_DECIMALS).tolist()
+
+    def cuts_in(self, episode: Episode) -> list[int]:
+        """The frames of its take on which the scene cuts to another camera, or something is put elsewhere."""
+        first_key = self.footage[episode.take].first_key
+        marked = [marker.frame - first_key for marker in self.scene.timeline_markers if marker.camera]
+        return sorted({*marked, *jumps_in(episode.take)})
 
     def frames_of(self, episode: Episode) -> range:
         """Those of its take that may be shown."""

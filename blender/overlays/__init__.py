@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bpy.types import Object, Scene
 
+from ..data.marks import IN_RENDERS
 from ..data.members import agents_in
-from ..data.migration import IN_RENDERS
 from . import baking, font, holder, properties, upkeep, viewport
 from .baking import go_live, pieces_kept, prepare_bake, redraw, write_bake
 from .holder import ensure, is_overlay
@@ -48,7 +48,7 @@ def remove(scene: Scene, agents: Sequence[Object]) -> None:
         font.tidy()
         scene.property_unset(properties.GROUP)
         scene.pop(IN_RENDERS, None)
-    elif (obj := holder.find(scene)) is not None and baking.is_baked(obj.data):
+    elif (obj := holder.own(scene)) is not None and baking.is_baked(obj.data):
         baking.erase(obj.data, agents)
     for agent in agents:
         agent.property_unset(properties.GROUP)

@@ -85,7 +85,7 @@ def commit_bake(scene: Scene, prepared: Prepared) -> None:
 
 def write_bake(scene: Scene, prepared: Prepared, changes: Transaction) -> None:
     """As `commit_bake`, for agents that have just been given their keys."""
-    obj = holder.find(scene)
+    obj = holder.own(scene)
     if obj is None:
         changes.on_failure(holder.delete, scene)
     else:
@@ -100,9 +100,11 @@ def write_bake(scene: Scene, prepared: Prepared, changes: Transaction) -> None:
 
 def go_live(scene: Scene) -> None:
     takes.drop_unused()
-    if obj := holder.find(scene):
-        storage.clear(obj.data)
-        holder.evaluate_in_viewport(obj, look_of(scene).as_rendered)
+    # A linked copy with another look has its own holder, but the same agents.
+    for one in bpy.data.scenes:
+        if (one == scene or agents_in(one) == agents_in(scene) != []) and (obj := holder.own(one)):
+            storage.clear(obj.data)
+            holder.evaluate_in_viewport(obj, look_of(one).as_rendered)
 
 
 def is_baked(mesh: Mesh) -> bool:

@@ -1,5 +1,6 @@
 """Lettering as triangles, in the font of Blender's own interface."""
 
+import contextlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,8 +35,10 @@ _glyphs: dict[str, _Glyph] = {}
 
 def packed() -> Any:
     """For text strips. It goes with the file, since Blender's own folder differs from one machine to the next."""
-    font = bpy.data.fonts.load(str(_FONTS / _LATIN))
-    font.pack()
+    # A font keeps the path that it is given, which must not tell where Blender is installed.
+    with contextlib.chdir(_FONTS):
+        font = bpy.data.fonts.load(_LATIN)
+        font.pack()
     return font
 
 

@@ -1,5 +1,6 @@
 """The one object, in the collection `AVA Overlays`, that carries a scene's overlays into renders."""
 
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 import bpy
@@ -7,7 +8,9 @@ from bpy.types import ID, Object, Scene
 
 from ...files.formats import FORMATS
 from ...presentation.overlays.styles import Ink
-from ..data.migration import IN_RENDERS, OVERLAY_STAMP
+from ..data.explainers import filmed_by
+from ..data.marks import IN_RENDERS, IS_FIXED, OVERLAY_STAMP
+from ..data.members import agents_in
 from . import materials, modifier
 from .properties import is_in_renders, look_of
 
@@ -30,19 +33,64 @@ def marked(data: Data) -> Data:
 
 
 def find(scene: Scene) -> Any:
-    """The scene's holder, or None."""
+    """The scene's holder, or None. A duplicate has the stamp too, but a longer name."""
     named = scene.objects.get(NAME)
-    if named is not None and is_overlay(named):
+    if named is not None and _may_hold(named):
         return named
-    return next((obj for obj in scene.objects if is_overlay(obj) and obj.type == "MESH"), None)
+    return min(filter(_may_hold, scene.objects), key=lambda obj: (len(obj.name), obj.name), default=None)
+
+
+def _may_hold(obj: Object) -> bool:
+    return obj.type == "MESH" and is_overlay(obj) and not obj.get(IS_FIXED)
+
+
+def own(scene: Scene) -> Any:
+    """As `find`, for a change to the holder: what another scene would see of that is first made the scene's own."""
+    if filmed_by(scene) or (holder := find(scene)) is None:
+        return None
+    for duplicate in filter(_may_hold, scene.objects):
+        if duplicate != holder and len(duplicate.users_scene) == 1:
+            duplicate[IS_FIXED] = True
+    others = [one for one in holder.users_scene if one != scene and not filmed_by(one)]
+    # A linked copy of a scene goes on sharing it for as long as both would draw the same into it.
+    if any((agents_in(one), look_of(one)) != (agents_in(scene), look_of(scene)) for one in others):
+        holder = _parted(scene, holder)
+    return holder
+
+
+def _parted(scene: Any, shared: Any) -> Any:
+    """A copy in its place, unless the user has put it into a collection of theirs, which the scenes share."""
+    homes = [one for one in scene.collection.children_recursive if shared.name in one.objects]
+    if shared.library or not all(is_overlay(one) and one.name in scene.collection.children for one in homes):
+        return shared
+    holder = shared.copy()
+    holder.data = shared.data.copy()
+    holder.data.materials.clear()
+    for material in shared.data.materials:
+        holder.data.materials.append(material and material.copy())
+    _take_out(scene, shared)
+    _put_in(scene, holder)
+    return holder
 
 
 def ensure(scene: Scene) -> Any:
-    holder: Any = find(scene) or _create(scene)
+    holder: Any = own(scene) or _create(scene)
     # Once it is stored, no overlays that come from an older file can switch it on.
     scene[IN_RENDERS] = is_in_renders(scene)
-    materials.tint(scene, holder.data)
+    tint(scene, holder)
     return holder
+
+
+def tint(scene: Scene, holder: Any) -> None:
+    """A full copy of a scene has a mesh of its own, but shares the materials."""
+    mesh = holder.data
+    if materials.stale_in(scene, mesh):
+        others = {find(one) for one in bpy.data.scenes} - {holder, None}
+        shared = {material for other in others for material in other.data.materials} - {None}
+        for slot, material in enumerate(mesh.materials):
+            if material in shared:
+                mesh.materials[slot] = material.copy()
+        materials.tint(scene, mesh)
 
 
 def ensure_switch(holder: Any) -> None:
@@ -74,43 +122,60 @@ def evaluate_in_viewport(holder: Any, wanted: bool) -> None:
 
 
 def delete(scene: Scene) -> None:
-    """Take the overlays out of the scene, and delete all of theirs that nothing else uses."""
+    """Take the holder out of the scene, and delete all of ours that nothing else uses."""
+    _take_out(scene, own(scene))
+    purge()
+
+
+def _take_out(scene: Any, holder: Any) -> None:
     for parent in (scene.collection, *scene.collection.children_recursive):
         for child in list(filter(is_overlay, parent.children)):
+            if child.objects and holder not in child.objects[:]:
+                continue
             # What the user has put in our collection stays in the scene.
             for obj in child.objects:
-                if not is_overlay(obj) and obj.name not in parent.objects:
+                if obj != holder and obj.name not in parent.objects:
                     parent.objects.link(obj)
             for inner in child.children:
                 if inner.name not in parent.children:
                     parent.children.link(inner)
             parent.children.unlink(child)
-        for obj in list(filter(is_overlay, parent.objects)):
-            parent.objects.unlink(obj)
-    purge()
+        if not is_overlay(parent) and holder in parent.objects[:]:
+            parent.objects.unlink(holder)
 
 
 def purge() -> None:
     """Delete all of ours that nothing uses."""
     data = bpy.data
-    for kind in (data.collections, data.objects, data.cameras, data.meshes, data.materials, data.node_groups):
+    for kind in (data.collections, data.objects, data.meshes, data.materials, data.node_groups):
         data.batch_remove([one for one in kind if is_overlay(one) and not one.users])
 
 
 def _create(scene: Scene) -> Object:
     purge()
-    holder = new_holder()
+    holder = _new_holder(steps=1)
+    ensure_switch(holder)
     evaluate_in_viewport(holder, look_of(scene).as_rendered)
-    collection = next(filter(is_overlay, scene.collection.children_recursive), None)
-    if collection is None:
-        collection = marked(bpy.data.collections.new(NAME))
-        scene.collection.children.link(collection)
-    collection.objects.link(holder)
+    _put_in(scene, holder)
     return holder
 
 
-def new_holder(steps: int = 1) -> Any:
-    """In no scene. It tells so many moments apart in each frame."""
+def _put_in(scene: Scene, holder: Object) -> None:
+    unshared = (one for one in scene.collection.children_recursive if is_overlay(one) and one.users == 1)
+    if (collection := next(unshared, None)) is None:
+        collection = marked(bpy.data.collections.new(NAME))
+        scene.collection.children.link(collection)
+    collection.objects.link(holder)
+
+
+def new_fixed_holder(steps: int) -> Any:
+    """In no scene. It tells so many moments apart in each frame, and shows in every viewport and render."""
+    holder = _new_holder(steps, undriven=[modifier.HAS_VIEWPORT])
+    holder[IS_FIXED] = True
+    return holder
+
+
+def _new_holder(steps: int, undriven: Collection[str] = ()) -> Any:
     mesh = marked(bpy.data.meshes.new(NAME))
     for ink in Ink:
         mesh.materials.append(marked(materials.new_material(ink)))
@@ -119,8 +184,7 @@ def new_holder(steps: int = 1) -> Any:
     if group is None:
         group = modifier.build(marked(bpy.data.node_groups.new(NAME, "GeometryNodeTree")), steps)
         group[_STEPS] = steps
-    modifier.attach(holder, group)
-    ensure_switch(holder)
+    modifier.attach(holder, group, undriven)
     for rays in _UNSEEN_BY:
         setattr(holder, f"visible_{rays}", False)
     holder.hide_probe_volume = holder.hide_probe_sphere = holder.hide_probe_plane = holder.hide_select = True

@@ -40,17 +40,25 @@ def new_material(ink: Ink) -> Material:
     return material
 
 
+def stale_in(scene: Scene, mesh: Mesh) -> list[tuple[Ink, Any]]:
+    """The materials whose colours are not right for the scene."""
+    key = _key_of(scene)
+    return [(ink, one) for ink, one in zip(Ink, mesh.materials, strict=False) if one and one.get(_TINTED_FOR) != key]
+
+
+def _key_of(scene: Scene) -> str:
+    return repr((look_of(scene).style, transform_of(scene), _workbench_light(scene).round(3).tolist()))
+
+
 def tint(scene: Scene, mesh: Mesh) -> None:
     """Writes nothing if the colours are right already."""
-    style, transform, lit = look_of(scene).style, transform_of(scene), _workbench_light(scene)
-    key = repr((style, transform, lit.round(3).tolist()))
-    stale = [(ink, one) for ink, one in zip(Ink, mesh.materials, strict=False) if one and one.get(_TINTED_FOR) != key]
-    for ink, material in stale:
+    style, transform, lit, key = look_of(scene).style, transform_of(scene), _workbench_light(scene), _key_of(scene)
+    for ink, material in stale_in(scene, mesh):
         light = light_for(style, transform)[ink]
         material.diffuse_color = *(light / lit), OPACITY[ink]
         for node in material.node_tree.nodes if material.node_tree else ():
             if node.type == "EMISSION":
-                node.inputs[0].default_value = *light, 1.0  # type: ignore[attr-defined]
+                node.inputs[0].default_value = *light, 1.0
         material[_TINTED_FOR] = key
 
 

@@ -3,6 +3,7 @@
 The sums are those of `overlays.triangles`. Nothing of the extension is used, so a bake renders anywhere.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,11 +12,13 @@ from bpy.types import NodeTree
 
 from ...presentation.overlays.shapes import POINTS
 from ...presentation.overlays.triangles import INK_STEP, MOST_LIFT, NUDGE, PINNED_DEPTH
-from ..data.migration import IN_RENDERS
+from ..data.marks import IN_RENDERS
 from ..data.node_maths import Graph, Wire
 from .properties import GROUP
 from .storage import ALWAYS, NEVER
 
+# The input that keeps the geometry out of a viewport, where the extension draws the overlays itself.
+HAS_VIEWPORT = f"{GROUP}.has_viewport"
 # The numbers behind Blender's enumerations.
 _ORTHOGRAPHIC, _FIT_AUTO, _FIT_HORIZONTAL, _FIT_VERTICAL, _SHUTTER_STARTS, _SHUTTER_ENDS = 1, 0, 1, 2, 1, 2
 
@@ -32,12 +35,12 @@ class _Camera:
     orthographic: Wire
 
 
-def attach(obj: Any, tree: Any) -> Any:
+def attach(obj: Any, tree: Any, undriven: Collection[str] = ()) -> Any:
     """The drivers have no expression, so they need no scripts. In the tree they would have it rebuilt every frame."""
     modifier = obj.modifiers.new(tree.name, "NODES")
     modifier.node_group = tree
     for socket in tree.interface.items_tree:
-        if socket.socket_type != "NodeSocketFloat":
+        if socket.socket_type != "NodeSocketFloat" or socket.name in undriven:
             continue
         if hasattr(modifier, "properties"):
             curve = getattr(modifier.properties.inputs, socket.identifier).driver_add("value")
@@ -81,7 +84,7 @@ def build(tree: Any, steps: int) -> NodeTree:
         # Workbench lights everything, so a line keeps one colour only if all of it seems to face the camera.
         facing = graph.node("FunctionNodeRotateVector", (0, 0, 1), camera.rotation)[0]
         mesh = graph.node("GeometryNodeSetMeshNormal", mesh, facing, mode="FREE")[0]
-    drawn = graph.scene_value(f"{GROUP}.has_viewport", 0) * (1 - graph.scene_value(f"{GROUP}.as_rendered", 0))
+    drawn = graph.scene_value(HAS_VIEWPORT, 0) * (1 - graph.scene_value(f"{GROUP}.as_rendered", 0))
     graph.node("NodeGroupOutput", graph.choose(drawn * graph.node("GeometryNodeIsViewport")[0], None, mesh, "GEOMETRY"))
     return tree
 

@@ -13,8 +13,8 @@ from ...basics.arrays import Bools
 from ...presentation.overlays.layers import DEFAULTS, LAYERS
 from ...presentation.overlays.styles import STYLES
 from ..data import edits
+from ..data.marks import IN_RENDERS
 from ..data.members import stored
-from ..data.migration import IN_RENDERS
 
 GROUP = "ava_overlays"
 _OVERRIDABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}

@@ -7,16 +7,16 @@ from bpy.types import Depsgraph, Scene
 from ..data import edits
 from ..data.handler_table import HandlerTable
 from ..data.migration import is_newer
-from . import baking, holder, live, materials, properties, state
+from . import baking, holder, live, properties, state
 
 # Seconds from a switch to the redrawing of a bake, so that a drag across many switches redraws it once.
 _PAUSE = 0.15
 
 
 def _update(scene: Scene) -> None:
-    if (obj := holder.find(scene)) is not None and not is_newer(obj):
+    if (obj := holder.find(scene)) is not None and not is_newer(obj) and (obj := holder.own(scene)):
         holder.ensure_switch(obj)
-        materials.tint(scene, obj.data)
+        holder.tint(scene, obj)
         baking.refresh(scene)
 
 
@@ -33,7 +33,7 @@ def after_switching() -> None:
 
 
 def _switched(scene: Scene) -> None:
-    if (obj := holder.find(scene)) is not None:
+    if (obj := holder.own(scene)) is not None:
         holder.evaluate_in_viewport(obj, baking.is_baked(obj.data) or properties.look_of(scene).as_rendered)
     _update_soon()
 

@@ -11,8 +11,8 @@ from .. import overlays, rig
 from ..capture.inputs import is_ours, may_matter
 from ..data import edits
 from ..data.clock import SceneClock
+from ..data.explainers import filmed_by
 from ..data.handler_table import HandlerTable
-from ..data.members import EXPLAINS, STAGE
 from ..direction.markers import follow_markers
 from . import background, unkeyed
 from .states import clear_error, error_in, follow_undo, forget_all, is_live, note_undo, peek, reported, session_of
@@ -27,7 +27,7 @@ def _before_frame(scene: Scene, depsgraph: object = None) -> None:
     edits.log.changing_frame = False
     with reported(scene):
         edits.note_pending(scene)
-        if scene.get(STAGE) and (source := scene.get(EXPLAINS)) and is_live(source):
+        if (source := filmed_by(scene)) and is_live(source):
             _show(source, SceneClock.of(source).frame_of_key(scene.frame_current_final))
         elif is_live(scene):
             follow_markers(scene)

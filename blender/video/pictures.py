@@ -41,7 +41,7 @@ def check_room(folder: Path, needed: int) -> None:
     # Some network drives know nothing of their space, and give 0 for all of it.
     if space.total and space.free < needed:
         raise AvaError(
-            f"The pictures need another {needed / 1e6:,.1f} MB, and the drive has {space.free / 1e6:,.1f} MB free. "
+            f"The render needs another {needed / 1e6:,.1f} MB, and the drive has {space.free / 1e6:,.1f} MB free. "
             "Free some space, or choose another drive."
         )
 

@@ -15,7 +15,7 @@ from ..overlays import baking, holder, live, takes
 from ..overlays.artist import Artist
 from ..overlays.update import pieces_on_show
 from ..session import states
-from . import cameras, engines
+from . import cameras, compositor, engines
 from .changes import Changes
 from .delivery import Delivery
 from .options import VideoOptions
@@ -43,6 +43,7 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
             scene.render, use_sequencer=False, motion_blur_shutter=scene.render.motion_blur_shutter / options.slow
         )
         changes.set(scene.ava_overlays, in_renders=True)  # type: ignore[attr-defined]
+        compositor.spare_files(changes, scene)
         steps = _direct(changes, scene, artist, options, frames, delivery) if artist else []
         filmed = _overlays_alone(changes, scene) if options.overlays_only else scene
 

@@ -9,6 +9,9 @@ from bpy.types import Scene
 
 from ...files.output import read_back
 from ..capture.voice_strips import sound_strips
+from .pictures import check_room
+
+_MOST_BYTES_A_SECOND = 800_000  # Eight channels.
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ def mix_soundtrack(scene: Scene, folder: Path, first_frame: int) -> Soundtrack |
     if not (has_sound and bpy.app.build_options.audaspace):
         return None
     path = folder / "sound.wav"
+    # Blender aborts if it cannot write.
+    check_room(folder, (scene.frame_end + 1 - scene.frame_start) * _MOST_BYTES_A_SECOND // scene.render.fps)
     with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
         bpy.ops.sound.mixdown(filepath=str(path), relative_path=False, container="WAV", codec="PCM", format="S16")
     read_back(path, path, _is_whole_wave)

@@ -7,10 +7,14 @@ from enum import StrEnum
 import numpy as np
 
 from ...basics.arrays import Floats
+from ...basics.geometry import length
 from ...simulation.take.events import Event
 from ..overlays.belief_layers import paths_ahead
 from ..overlays.names import short_name
 from ..replay.stored import StoredTake
+
+_LEAST_JUMP = 0.5  # m in one frame.
+_ABRUPT = 4.0  # A jump is so many times as long as the steps before and after it.
 
 
 class Kind(StrEnum):
@@ -83,6 +87,15 @@ def expected_place(take: StoredTake, agent: int, time: float) -> Floats:
     """Where the agent expects to meet what it attends to, as the first frame from that time on has it."""
     time = frame_from_on(take, time)
     return paths_ahead(take.record_at(time), np.array([agent]), time)[0][0, -1]
+
+
+def jumps_in(take: StoredTake) -> list[int]:
+    """The frames on which an agent or a stimulus is suddenly somewhere else."""
+    eyes = take.records.eye
+    places = np.hstack([eyes, [take.stimuli_at(frame / take.fps) for frame in range(len(eyes))]])
+    steps = np.pad(length(np.diff(places, axis=0)), ((1, 1), (0, 0)))
+    is_jump = steps[1:-1] > np.maximum(_LEAST_JUMP, _ABRUPT * np.maximum(steps[:-2], steps[2:]))
+    return (np.flatnonzero(is_jump.any(axis=1)) + 1).tolist()
 
 
 def distance_text(metres: float | Floats) -> str:

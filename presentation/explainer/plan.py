@@ -102,11 +102,17 @@ def choose(episodes: Sequence[Episode], key_at: Callable[[Episode, float], float
     return sorted(chosen, key=span)
 
 
-def plan(episodes: Sequence[Episode], spans: Sequence[range], slowing: int | None, drawn: Drawn) -> list[Chapter]:
-    """`spans` has, for each episode, the frames of its take that may be shown."""
+def plan(
+    episodes: Sequence[Episode],
+    spans: Sequence[range],
+    cuts: Sequence[Sequence[int]],
+    slowing: int | None,
+    drawn: Drawn,
+) -> list[Chapter]:
+    """`spans` has, for each episode, the frames of its take that may be shown, and `cuts` its scene's cuts."""
     slowing = slowing or (_SLOW_ATTEMPTS if episodes[0].is_attempt else _SLOW_NOTICES)
     lead, chapters, named = max(episodes, key=lambda one: one.interest), list[Chapter](), set[str]()
-    for episode, frames in zip(episodes, spans, strict=True):
+    for episode, frames, own_cuts in zip(episodes, spans, cuts, strict=True):
         chapter, fps = Chapter(episode), episode.take.fps
         first = max(round((episode.start - _LEAD_IN) * fps), frames[0])
         last = min(round((episode.end + _LEAD_OUT) * fps), frames[-1])
@@ -115,7 +121,7 @@ def plan(episodes: Sequence[Episode], spans: Sequence[range], slowing: int | Non
         )
         _add_replay(chapter, slowing, frames, named, drawn)
         if episode is lead:
-            _add_eyes(chapter, frames)
+            _add_eyes(chapter, frames, own_cuts)
         chapters.append(chapter)
     return chapters
 
@@ -154,7 +160,7 @@ def _step_of(episode: Episode, moment: Moment, slowing: int) -> int:
     return round((moment.time if moment.kind in _OF_THE_WORLD else frame_from_on(episode.take, moment.time)) * rate)
 
 
-def _add_eyes(chapter: Chapter, frames: range) -> None:
+def _add_eyes(chapter: Chapter, frames: range, cuts: Sequence[int]) -> None:
     episode, clips = chapter.episode, chapter.clips
     fps, rate = episode.take.fps, episode.take.fps * EYES_SLOWING
     # Its lateness shows best just after it first sees what has been going on.
@@ -162,6 +168,11 @@ def _add_eyes(chapter: Chapter, frames: range) -> None:
     end = min(end, episode.moments[-2].time) if episode.is_attempt else end
     earliest = frames[0] * EYES_SLOWING + eyes_delay(episode)
     frozen = max(min(round(end * rate), frames[-1] * EYES_SLOWING), earliest)
+    # What it perceives is shown late, but must not be from before a cut that the true view has passed.
+    for cut in cuts:
+        if frames[0] < cut <= frozen / EYES_SLOWING:
+            earliest = cut * EYES_SLOWING + eyes_delay(episode)
+            frozen = max(frozen, earliest)
     first = max(frozen - round(_THROUGH_THE_EYES * rate), earliest)
     if frozen > first:
         clips.append(Clip(Stage.EYES, clips[-1].end, frozen - first, EYES_SLOWING, first))

@@ -6,6 +6,7 @@ from ava_perception.basics.progress import finish
 from ava_perception.blender import explainer
 from ava_perception.blender.data.sequencer import TIMING, all_strips, frames_of
 
+from .overlay_scenes import pixels
 from .penalty_scene import keeper_in, shoot
 from .scenes import add_ball, add_box, key, watcher
 
@@ -63,3 +64,30 @@ def filmed_at(edit, frame):
 
 def evaluated(stage, obj):
     return obj.evaluated_get(stage.view_layers[0].depsgraph)
+
+
+def words_in(edit):
+    return [strip.text for strip in texts_in(edit)]
+
+
+def shown(scene):
+    bpy.context.window.scene = scene
+    bpy.context.evaluated_depsgraph_get()
+    return scene
+
+
+def copied(scene, kind, name):
+    """As the menu of scenes does it. The window goes back to the scene that it had."""
+    before = bpy.context.scene
+    shown(scene)
+    bpy.ops.scene.new(type=kind)
+    copy, bpy.context.scene.name = bpy.context.scene, name
+    shown(before)
+    return copy
+
+
+def rendered(edit, frame, folder):
+    edit.frame_end = max(frame, edit.frame_end)
+    edit.frame_start = edit.frame_end = frame
+    api.render_explainer(folder / "out.png", scene=edit)
+    return pixels(folder / f"out_{frame:04}.png")[..., :3]

@@ -215,13 +215,9 @@ def test_what_it_perceives_is_coarse_at_the_edge_and_late(scene, tmp_path):
     assert np.ptp(starts) / 2 / FPS == pytest.approx(0.08, abs=0.011)
 
 
-def test_an_edit_warns_when_the_take_has_changed_and_survives_its_agent(scene, tmp_path, capsys):
-    guard, bell = bell_beside_a_guard(scene)
-    edit = edited(scene)
-    edit.frame_end = 1
-    bell.delta_location.y = -1.5
-    api.render_explainer(tmp_path / "out.png")
-    assert "captions may be untrue" in capsys.readouterr().err
+def test_an_edit_survives_its_agent(scene):
+    guard, _ = bell_beside_a_guard(scene)
+    edited(scene)
     api.remove_agent(guard)
     assert bpy.ops.ava.remove_explainer() == {"FINISHED"}
     assert sorted(bpy.data.objects.keys()) == ["Bell", "Guard", "Guard Skin"]

@@ -65,7 +65,7 @@ def test_a_render_that_fails_midway_keeps_the_frames_before(scene, tmp_path):
 
 def test_more_pictures_than_the_drive_holds_are_refused(tmp_path):
     check_room(tmp_path, 1000)
-    with pytest.raises(AvaError, match="need another 1,000,000,000,000"):
+    with pytest.raises(AvaError, match="needs another 1,000,000,000,000"):
         check_room(tmp_path, 10**18)
 
 
