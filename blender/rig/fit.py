@@ -29,6 +29,7 @@ from ...motion.body.skeleton import (
 )
 from ...motion.body.standard_body import standard_body
 from ..data.members import stored
+from .amounts import UPPER_JOINTS
 from .bones import NO_BONE, NO_BONES, Bones
 from .detection.feet import Foot, find_foot
 from .detection.hands import Hand, find_hand
@@ -300,10 +301,10 @@ def _hinges(root: Floats, middle: Floats, end: Floats, usual_way: Floats) -> Flo
 
 
 def _twists(bones: Bones, heads: Floats, own: Ints) -> dict[int, list[Twist]]:
-    """Forearms come first: a Biped's forearm twist starts at the elbow and hangs from the upper arm."""
+    """Lower segments come first: a Biped's forearm twist starts at the elbow and hangs from the upper arm."""
     found: dict[int, list[Twist]] = {}
     taken: set[int] = set()
-    for joint in (Joint.FOREARM_L, Joint.FOREARM_R, Joint.UPPER_ARM_L, Joint.UPPER_ARM_R):
+    for joint in (*(upper + 1 for upper in UPPER_JOINTS), *UPPER_JOINTS):
         start, end = own[joint : joint + 2].tolist()
         twists = find_twists(bones, heads, start, end) if NO_BONE not in (start, end) else []
         twists = [one for one in twists if one.bone not in taken and (one.bone == start or one.bone not in own)]

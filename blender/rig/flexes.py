@@ -9,7 +9,7 @@ from ...basics.arrays import Floats
 from ...basics.geometry import FORWARD, RIGHT, UP, cross, length, unit, unrotate
 from ...motion.body.parts import Part
 from ...motion.body.skeleton import Joint
-from .amounts import AMOUNTS, BROWS, FOREARM_ROLL, GRIP, HAND_ROLL, LIDS, TOES, UPPER_ARM_ROLL, only
+from .amounts import AMOUNTS, BROWS, GRIP, LIDS, TOES, UPPER_JOINTS, only, roll_of
 from .bones import NO_BONE
 from .detection.face import find_brows
 from .detection.twists import Twist
@@ -112,7 +112,5 @@ def _twists(fit: Fit, joint: int) -> Iterator[Flex]:
 
 def _roll_added(twist: Twist, joint: int) -> Floats:
     """The gains that take it from the roll of the segment's joint to its own share."""
-    side = int(joint >= Joint.CLAVICLE_R)
-    if joint in (Joint.UPPER_ARM_L, Joint.UPPER_ARM_R):
-        return (twist.share - 1) * only(UPPER_ARM_ROLL + side)
-    return (twist.share - 1) * only(FOREARM_ROLL + side) + twist.share * only(HAND_ROLL + side)
+    own = (twist.share - 1) * roll_of(joint)
+    return own if joint in UPPER_JOINTS else own + twist.share * roll_of(joint + 1)

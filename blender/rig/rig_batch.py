@@ -23,6 +23,7 @@ from .lifecycle import baked_data, current_plan, is_baked
 from .plan import Plan
 from .properties import shape_of
 from .skin import skins_of
+from .uneven import bend_to_fit
 
 
 class RigBatch:
@@ -104,11 +105,18 @@ class RigBatch:
     def show(self, pose: Pose, own: Pose, gaze_points: Floats) -> None:
         """Pose the live rigs for the next evaluation. `own` is the pose that their own animation gives them."""
         if self._poser:
-            self._poser.pose(pose, own, gaze_points)
+            self._poser.pose(self._fitted(pose, own), own, gaze_points)
         for row, constraints in self.constraints.items():
             constraints.wake()
             if not constraints.face.is_empty:
                 constraints.show_face(pose, row)
+
+    def _fitted(self, pose: Pose, own: Pose) -> Pose:
+        uneven = [row for row in self.helpers_by_row if self.plans[row].needs_space]
+        pose = pose.copy() if uneven else pose
+        for row in uneven:
+            bend_to_fit(pose, own, row, self.plans[row])
+        return pose
 
     def copied(self, pose: Pose, own: Pose) -> list[Floats]:
         """What `show` would have the constraints of each live rig copy. See `HelperPoser.copied`."""

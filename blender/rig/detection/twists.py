@@ -1,4 +1,4 @@
-"""Finds the twist bones of an upper arm or a forearm: those that lie along it, in its chain or beside it."""
+"""Finds the twist bones of a limb's segment: those that lie along it, in its chain or beside it."""
 
 import re
 from dataclasses import dataclass

@@ -4,8 +4,10 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
+from ava_perception.basics.geometry import from_rotation_vector
 from ava_perception.behaviours.traits import BUILT_IN
 from ava_perception.blender import rig
+from ava_perception.motion.body.skeleton import Joint
 from mathutils import Vector
 from support.generated_rigs import chain_rig, humanoid, quadruped, random_rig
 from support.rig_measures import Character, go_to, keyed_bones, part_of, stimulus_at, throw_at
@@ -130,14 +132,29 @@ def test_a_mirrored_or_stretched_rig_under_a_moving_parent(scene, scale):
     ball = throw_at(scene, character, 14)
     api.make_agent(character.obj, "catcher")
     live = played(scene, character.obj, [5, 10, 14])
-    # On an unevenly scaled rig an arm, 0.57 m long, changes its length as it turns, which the body does not know.
-    allowed = 0.005 + 0.57 * np.ptp(np.abs(scale)) / 2
     for side in "lr":
         target = part_of(character.obj, f"hand_{side} target").location
-        assert min((character.place(arm[2]) - target).length for arm in character.arms) < allowed
+        assert min((character.place(arm[2]) - target).length for arm in character.arms) < 0.005
         assert (target - ball.location).length < 0.3
     api.bake()
     assert_same(live, played(scene, character.obj, [5, 10, 14]), 0.001, 0.1)
+
+
+@pytest.mark.parametrize(("scale", "quirks"), [((1.2, 1.2, 1), ()), ((0.9, 1, 1.15), ("askew_tails", "a_pose"))])
+def test_on_an_unevenly_scaled_rig_hands_and_feet_go_where_the_body_puts_them(scene, scale, quirks):
+    character = Character.of(humanoid(quirks))
+    character.obj.scale = scale
+    bpy.context.view_layer.update()
+    api.make_agent(character.obj)
+    rigs = rig.RigBatch(scene, [character.obj])
+    own = rigs.read(bpy.context.evaluated_depsgraph_get())
+    pose = own.copy()
+    turns = {Joint.CHEST: (0.2, 0, 0.4), Joint.UPPER_ARM_R: (0, 0.6, 0.8), Joint.FOREARM_R: (0, 0, 1.5)}
+    for joint, turn in (turns | {Joint.THIGH_L: (0.9, 0, 0), Joint.SHIN_L: (-1.2, 0, 0)}).items():
+        pose.turn(joint, from_rotation_vector(own.rotation[:, joint] @ turn))
+    rigs.show(pose, own, np.array([character.beside(0)]))
+    for end in (Joint.HAND_R, Joint.FOOT_L):
+        assert np.linalg.norm(np.array(character.place(end.name.lower())) - pose.position[0, end]) < 0.005
 
 
 def test_a_quadruped_looks_and_does_not_reach(scene):

@@ -82,7 +82,7 @@ SHARES = {
 }
 
 
-@pytest.mark.parametrize("segment", ["upper_arm", "forearm"])
+@pytest.mark.parametrize("segment", ["upper_arm", "forearm", "thigh", "shin"])
 @pytest.mark.parametrize("quirk", SHARES)
 def test_twist_bones_take_their_share_of_a_roll(scene, quirk, segment):
     names = "plain" if quirk == "twists_apart" else "scrambled"
@@ -90,18 +90,19 @@ def test_twist_bones_take_their_share_of_a_roll(scene, quirk, segment):
     character, called = Character.of(generated), generated.roles
     rigs, own = rigged(character.obj)
     bent, joint = own.copy(), Joint[f"{segment}_r".upper()]
-    bent.turn(joint, from_rotation_vector(own.rotation[:, joint, :, 2] * 0.7))
+    bent.turn(joint, from_rotation_vector(own.rotation[:, joint, :, 2 * (joint < Joint.THIGH_L)] * 0.7))
     show(rigs, bent, own)
     before = {end: character.matrix(called[f"{segment}_r{end}"]) for end in SHARES[quirk]}
     axis, pose = unit(bent.position[0, joint + 1] - bent.position[0, joint]), bent.copy()
-    for rolled in (joint, joint + (segment == "forearm")):
+    for rolled in (joint, joint + (segment in ("forearm", "shin"))):
         pose.turn(rolled, from_rotation_vector(axis[None] * np.radians(40)))
     show(rigs, pose, own)
     for end, wanted in SHARES[quirk].items():
         after = character.matrix(called[f"{segment}_r{end}"])
         assert np.allclose(turn_of(before[end], after), axis * wanted, atol=0.3)
         assert np.linalg.norm(np.cross(np.array(after.translation) - pose.position[0, joint], axis)) < 1e-3
-    assert np.allclose(character.place(called["hand_r"]), pose.position[0, Joint.HAND_R], atol=1e-3)
+    for end in (Joint.HAND_R, Joint.FOOT_R):
+        assert np.allclose(character.place(called[end.name.lower()]), pose.position[0, end], atol=1e-3)
 
 
 def test_make_human_s_second_bones_are_twist_bones(open_character):
@@ -123,7 +124,7 @@ def test_a_twist_bone_that_the_rig_turns_is_left_to_it(scene):
     follow.target, follow.subtarget = obj, "upper_arm_r"
     assert not rigged(obj)[0].theirs.any()
     flexed = {bone.name for bone in bones if "twist" in bone.name and "AVA Flex" in bone.constraints}
-    assert flexed == {"forearm_r_twist", "upper_arm_l_twist"}
+    assert {name for name in flexed if "arm" in name} == {"forearm_r_twist", "upper_arm_l_twist"}
 
 
 @pytest.mark.parametrize("quirk", SHARES)
