@@ -8,13 +8,16 @@ import bpy
 import numpy as np
 
 from ...basics.arrays import Floats
-from .bones import read_all
+from ...basics.geometry import length, rotate
+from ...motion.body.skeleton import FOREARMS, SHINS
+from .bones import NO_BONE, read_all
 from .fit import Fit
 
 # Importers round. Less than these is rest.
 _TURN = np.radians(0.25)
 _SHIFT = 5e-4  # Of the stature.
 _GROWTH = 2e-3
+_FOLDED = 0.1  # Of a joint's distance from its parent.
 _CHANNEL = re.compile(
     r'pose\.bones\["(.*)"\]\.(location|scale|rotation_quaternion|rotation_euler|rotation_axis_angle)$'
 )
@@ -63,6 +66,15 @@ class HeldPose:
     @property
     def off_rest(self) -> set[Channel]:
         return self.moving | (self.values.keys() - self.sizes)
+
+    @property
+    def is_folded(self) -> bool:
+        """Whether it pulls both elbows and knees onto their parents, as keys of zero for every offset do."""
+        bones, middles = self._fit.bones, self._fit.own_bones[np.r_[FOREARMS, SHINS]]
+        rests = bones.local_rests[middles]
+        offsets = rests[:, :3, 3] + rotate(rests[:, :3, :3], self._values["location"][middles])
+        is_short = length(offsets) < _FOLDED * length(rests[:, :3, 3])
+        return bool(not self.moving and self.keyed and NO_BONE not in middles and is_short.all())
 
     def _hold(self, channel: Channel, curve: Any, is_keyed_below: bool) -> None:
         (bone, name), values = channel, read_all(curve.keyframe_points, "co", 2)[:, 1]

@@ -7,7 +7,8 @@ from bpy.types import ID, Object, Scene
 
 from ...basics.errors import AvaError
 from ...behaviours.traits import Traits
-from ..data import nla
+from ...motion.body.parts import Part
+from ..data import nla, notices
 from ..data.members import stored, traits_of_agent
 from ..data.units import metres_per_unit
 from . import helper_objects, names
@@ -17,9 +18,10 @@ from .copy_constraints import constraints_fit, put_on, take_off
 from .drive import Drive
 from .fit import fit_of
 from .leftovers import clear_leftovers
+from .ownership import owned_in
 from .plan import Plan, plan_of
 from .properties import remember
-from .set_aside import bring_back
+from .set_aside import bring_back, set_aside
 from .skin import eye_objects, skins_of
 from .skinned import skinned_fits
 
@@ -34,7 +36,20 @@ def set_up(scene: Scene, objects: Sequence[Object], traits: Traits, liveliness: 
     for obj, plan in zip(objects, plans, strict=True):
         remember(obj, plan.drive.to_text())
     _remove_bakes(scene, objects)
-    rig_up(scene, objects, plans)
+    unfolded = list(map(_unfold, objects, plans))
+    if any(unfolded):
+        set_up(scene, objects, traits, liveliness)
+    else:
+        rig_up(scene, objects, plans)
+
+
+def _unfold(obj: Any, plan: Plan) -> bool:
+    """Whether a still action that folds its skeleton up had to be set aside. No body can be posed over that."""
+    if len(plan.drive.reasons) < len(Part) or not (owned := owned_in(obj, plan.fit)).held.is_folded:
+        return False
+    set_aside(obj, plan.fit, owned)
+    notices.tell(f"The keys of '{obj.name}' fold its skeleton up, so they are set aside. Take Back restores them.")
+    return True
 
 
 def repair(scene: Scene, objects: Sequence[Any]) -> list[Object]:

@@ -60,6 +60,9 @@ class Figure:
         found = zip(self._groups, self._digests, strict=True)
         return {bone for group, digest in found if digest in neutral.found for bone in group}
 
+    def as_nobodys(self) -> Neutral:
+        return Neutral(found=tuple(filter(None, self._digests)))
+
     def judged(self, earlier: Neutral, has_stub: bool) -> Neutral:
         """`has_stub` is whether an action keys it as importers do, so that its arms may be at rest in their pose."""
         digest, arms = _digest(self._digests, has_stub), self._digests[ARMS]
@@ -70,7 +73,8 @@ class Figure:
         # While an arm is as it was found, whatever else has changed is the user's doing.
         is_new = not set(arms).intersection(earlier.found)
         found = [one for one in earlier.found if one in self._digests or not is_new]
-        if is_new and self._fit.rig_map.has_arms and any(arms) and (are_posed or has_stub):
+        has_arms = self._fit.rig_map.has_arms and not self._held.is_folded
+        if is_new and has_arms and any(arms) and (are_posed or has_stub):
             neutral = self._neutral_groups(one_arm_will_do=are_posed and not earlier.judged)
             found += [one for one, is_neutral in zip(self._digests, neutral, strict=True) if one and is_neutral]
         return Neutral(digest, tuple(dict.fromkeys(found)))

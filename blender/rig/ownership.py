@@ -32,6 +32,7 @@ class Owned:
     neutral: Neutral
     covered: PartBones
     held: HeldPose
+    figure: Figure
     plays_a_clip: bool  # An action that keys the whole body makes some of it theirs.
     driven: set[int]  # The bones that their drivers move.
     constraints: list[tuple[list[int], Any]]  # Theirs, each with the bones that it moves.
@@ -75,7 +76,7 @@ def owned_in(obj: Any, fit: Fit, judges: bool = True) -> Owned:
 
     reasons = {part: reason for reason, bones in reversed(claims) for part in _parts_of(covered, bones)}
     touched = frozenset(bone for _, bones in claims for bone in bones)
-    return Owned(dict(sorted(reasons.items())), touched, neutral, covered, held, plays_a_clip, driven, ties)
+    return Owned(dict(sorted(reasons.items())), touched, neutral, covered, held, figure, plays_a_clip, driven, ties)
 
 
 class _Keys:

@@ -5,27 +5,33 @@ Nothing is deleted or rewritten. Actions and the pose go to muted NLA tracks, an
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from hashlib import sha1
 from itertools import count
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
+from ...basics.geometry import UP
 from ...motion.body.skeleton import Joint
 from ..data import keys, notices, stamps, strips
 from ..data.animated import curves_played_by, working_drivers
 from ..data.members import stored
 from ..data.transaction import Transaction
-from .bones import read_all
+from .bones import NO_BONE, read_all
 from .channels import AT_REST, Channel, on_channels
+from .drive import drive_of
 from .fit import Fit
 from .own_animation import own_players
-from .ownership import Owned
+from .ownership import Owned, owned_in
 
 _TRACK = "Handed Over"
 # On the copy that plays an action's other keys meanwhile: a digest that tells an edit.
 _AS_MADE = "ava_as_made"
+# Soles that rest further than this share of the stature under the object's origin are under the floor.
+_SUNK = 0.25
 _KEY_POINTS = ("co", "handle_left", "handle_right")
 _POSE, _ACTION, _STRIP, _DRIVER, _CONSTRAINT = "pose", "action", "strip", "driver", "constraint"
 
@@ -70,6 +76,8 @@ def set_aside(obj: Any, fit: Fit, owned: Owned) -> None:
         steps.append(_Step(_CONSTRAINT, one.path_from_id()))
     for bone, name in channels & held.off_rest:
         setattr(obj.pose.bones[fit.bones.names[bone]], name, AT_REST[name])
+    if owned.plays_a_clip:
+        _stand_up(obj, fit, channels & held.keyed)
     obj.ava_rig.set_aside = json.dumps(_steps(obj) + steps)
     obj.update_tag()
 
@@ -87,6 +95,8 @@ def bring_back(obj: Any) -> None:
                 muted.mute = False
         elif (track := strips.topmost(obj, step.track)) and track.strips and track.strips[0].action:
             _restore(obj, step, track)
+    if (animation := obj.animation_data) and not (animation.action or animation.nla_tracks or animation.drivers):
+        obj.animation_data_clear()
     obj.ava_rig.property_unset("set_aside")
     obj.update_tag()
 
@@ -97,11 +107,28 @@ def _steps(obj: Any) -> list[_Step]:
 
 
 def _handed_bones(fit: Fit, owned: Owned) -> set[int]:
-    """A clip for the whole body goes whole, or its head and fingers would play on. The face is left to speak."""
+    """A clip for the whole body goes whole, or its head and fingers would play on. A face that moves is left to."""
     if not owned.plays_a_clip:
         return {bone for part in owned.parts for bone in owned.covered[part]}
-    head = int(fit.own_bones[Joint.HEAD])
-    return set(range(len(fit.bones))) - set(fit.bones.descendants(head))
+    face = set(fit.bones.descendants(int(fit.own_bones[Joint.HEAD])))
+    return set(range(len(fit.bones))) - (face & {bone for bone, _ in owned.held.moving})
+
+
+def _stand_up(obj: Any, fit: Fit, freed: set[Channel]) -> None:
+    """Motion capture rests with its hips on the floor, or in no body's pose at all. What mends that is nobody's."""
+    if fit.rig_map.is_control_rig or not fit.rig_map.has_legs:
+        return
+    bones, standing = fit.bones, fit.skeleton.matrices.copy()
+    depth = fit.rests[NO_BONE, 2, 3]
+    if depth > _SUNK * fit.body.stature[0]:
+        standing[:, :3, 3] += np.linalg.solve(fit.rests[NO_BONE, :3, :3], UP * depth)
+    elif np.array_equal(standing, bones.matrices):
+        return
+    bases = np.linalg.solve(bones.local_rests, bones.posed(standing).local_rests)
+    for bone in {bone for bone, _ in freed}:
+        obj.pose.bones[bones.names[bone]].matrix_basis = Matrix(bases[bone].tolist())
+    neutral = owned_in(obj, fit, judges=False).figure.as_nobodys()
+    obj.ava_rig.drive = replace(drive_of(obj), neutral=neutral).to_text()
 
 
 def _path_of(obj: Any, fit: Fit, channel: Channel) -> str:

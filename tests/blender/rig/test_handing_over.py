@@ -42,6 +42,7 @@ SEATED = "The legs are yours, because of a pose."
 DRIVEN = "The spine is yours, because of a driver on 'chest'."
 TIED = "The right arm is yours, because of the constraint 'IK' on 'forearm_r'."
 CASES = {
+    "a pose": ([sit], [SEATED]),
     "a strip": ([wave, push_down], [STRIP]),
     "a clip": ([sit, lambda obj: wave(obj, None)], ["The legs and left arm are yours, because of the action 'Wave'."]),
     "an action with a path": ([wave_on_a_path], [ARM]),

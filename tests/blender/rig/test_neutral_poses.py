@@ -184,7 +184,9 @@ def test_a_sample_without_a_clip_stands_at_ease(open_character, name):
     assert theirs(scene) == set()
 
 
-@pytest.mark.parametrize("name", ["CesiumMan", "KayKit", "CMU", "MakeHuman", "../clips/quaternius_loops.glb"])
+@pytest.mark.parametrize(
+    "name", ["CesiumMan", "KayKit", "CMU", "../motion/accad_B3_Walk.bvh", "../clips/quaternius_loops.glb"]
+)
 def test_a_sample_with_a_clip_plays_it_until_it_is_handed_over(scene, samples, name):
     obj, scene.frame_start, scene.frame_end = import_sample(samples, name, untouched=True), 1, 8
     own = played(scene, obj)
@@ -198,6 +200,29 @@ def test_a_sample_with_a_clip_plays_it_until_it_is_handed_over(scene, samples, n
     bpy.ops.ava.hand_over()
     assert_at_ease(scene, Character(obj, roles.head, arms=arms))
     assert theirs(scene) == set()
+    hips, head, foot = (obj.matrix_world @ obj.pose.bones[one].head for one in (roles.hips, roles.head, roles.foot_l))
+    assert 0 < foot.z < 0.15 * size and (head - hips).normalized().z > 0.95
+    bpy.ops.ava.take_back()
+    assert np.abs(played(scene, obj) - own)[:, limbs, :3, 3].max() < 0.02 * size
+
+
+@pytest.mark.parametrize("source", ["generated", "sample"])
+def test_a_stub_that_folds_the_skeleton_up_is_set_aside(scene, request, source):
+    if source == "sample":
+        obj = import_sample(request.getfixturevalue("samples"), "MakeHuman", untouched=True)
+    else:
+        obj = humanoid().obj
+        for bone in (one for one in obj.pose.bones if one.parent):
+            bone.location = bone.bone.matrix_local.inverted() @ bone.parent.bone.head_local
+        key_bones(obj, [1])
+    action, scene.frame_end = obj.animation_data.action, 3
+    api.make_agent(obj)
+    roles, bones = obj.ava_rig, obj.pose.bones
+    assert_at_ease(scene, Character(obj, roles.head, arms=[(roles.upper_arm_l, None, roles.hand_l)]))
+    eye, head = bones[roles.eye_l], bones[roles.head]
+    assert (eye.head - head.head).length == pytest.approx((eye.bone.head_local - head.bone.head_local).length, 1e-3)
+    api.remove_agent(obj)
+    assert obj.animation_data.action == action
 
 
 def test_a_sample_s_own_t_pose_clip(scene, samples):
