@@ -17,6 +17,7 @@ from .behaviours import registered as _registered
 from .behaviours.agent import Agent, Belief
 from .blender import agents as _agents
 from .blender import explainer as _explainer
+from .blender import handing_over as _handing_over
 from .blender import track_import as _track_import
 from .blender import video as _video
 from .blender.bake import bake as _bake
@@ -36,7 +37,8 @@ from .blender.session.reports import SceneEvent
 from .blender.stock.shot_import import import_shot as _import_shot
 from .files import presets as _presets
 from .files.recordings.options import Options as _TrackOptions
-from .perception.senses.filters import Candidates, register_filter
+from .perception.senses import filters as _filters
+from .perception.senses.filters import Candidates
 
 __all__ = [
     "Agent",
@@ -58,6 +60,7 @@ __all__ = [
     "find_outcome",
     "flatten",
     "go_live",
+    "hand_over",
     "import_shot",
     "import_tracks",
     "kept_takes",
@@ -66,6 +69,7 @@ __all__ = [
     "register_behaviour",
     "register_filter",
     "remove_agent",
+    "remove_beat",
     "remove_shot",
     "remove_stimulus",
     "render_explainer",
@@ -73,6 +77,7 @@ __all__ = [
     "save_preset",
     "set_see_through",
     "shot_results",
+    "take_back",
 ]
 
 Objects: TypeAlias = Object | Iterable[Object]
@@ -86,6 +91,16 @@ def make_agent(objects: Objects, preset: str | Path = "observer", *, scene: Scen
 def remove_agent(objects: Objects, *, scene: Scene | None = None) -> None:
     """Take back all that was added for these agents, their bakes too."""
     _agents.remove_agents(*_located(objects, scene))
+
+
+def hand_over(agent: Object) -> None:
+    """Let the agent move all its parts. Your actions and pose on them are set aside, and stay in the file."""
+    _handing_over.hand_over(_located([agent], None)[0], agent)
+
+
+def take_back(agent: Object) -> None:
+    """Undo `hand_over`."""
+    _handing_over.take_back(_located([agent], None)[0], agent)
 
 
 def add_stimulus(objects: Objects, *, scene: Scene | None = None) -> None:
@@ -107,9 +122,15 @@ def add_beat(
 ) -> Any:
     """Have the agent `look`, `ignore`, `go_to`, `pick_up`, `put_down` or `throw`, so that it lands on `frame`.
 
-    Returns its entry in `agent.ava_direction.beats`. What is to be picked up becomes a stimulus with Take Over on.
+    Returns its entry in `agent.ava_direction.beats`. Adding or removing a beat makes every such entry stale, so take it
+    from that list again. What is to be picked up becomes a stimulus with Take Over on.
     """
     return _direction.add_beat(_located([agent], None)[0], agent, kind, frame, target, until)
+
+
+def remove_beat(agent: Object, index: int) -> None:
+    """Remove that entry of `agent.ava_direction.beats`, and its marker. Later entries move up."""
+    _direction.remove(_located([agent], None)[0], agent, "beats", index)
 
 
 def add_reaction(agent: Object, event: str, action: Action, *, stimulus: Object | None = None) -> Any:
@@ -153,7 +174,16 @@ def last_error(scene: Scene | None = None) -> str | None:
 def register_behaviour(name: str, behaviour: Callable[[Agent], object]) -> None:
     """Let `behaviour(agent)` steer the agents whose `custom_behaviour` is `name`. It is called 30 times a second."""
     _registered.register_behaviour(name, behaviour)
-    _edits.log.settings += 1
+    _edits.outdate_settings()
+
+
+def register_filter(name: str, keep: Callable[[Candidates, Any], Any], description: str = "") -> None:
+    """Offer a filter of your own to every pipeline, until Blender closes.
+
+    `keep(candidates, value)` returns an (agents, stimuli) mask; `value` (agents, 1) is the number set beside it.
+    """
+    _filters.register_filter(name, keep, description)
+    _edits.outdate_settings()
 
 
 def save_preset(agent: Object, path: str | Path) -> None:
@@ -164,8 +194,8 @@ def save_preset(agent: Object, path: str | Path) -> None:
 
 
 def events(scene: Scene | None = None) -> list[SceneEvent]:
-    """What every agent notices and does over the frame range, in order."""
-    return finish(_reports.events_in(_scene(scene)))
+    """What every agent notices and does over the frame range, in order. Of a baked one, as it was baked."""
+    return finish(_reports.events_in(*_agents_or_all(None, scene)))
 
 
 def add_markers(agents: Objects | None = None, *, scene: Scene | None = None) -> None:
@@ -236,7 +266,7 @@ def remove_shot(shot: Object, *, scene: Scene | None = None) -> None:
 
 
 def shot_results(scene: Scene | None = None) -> list[ShotResult]:
-    """How each shot ends, in the order of the kicks."""
+    """How each shot ends, in the order of the kicks. In a baked scene, as it was baked."""
     return finish(_outcomes.shot_results(_scene(scene)))
 
 

@@ -11,14 +11,15 @@ import bpy
 from . import operators, panels
 from .blender import explainer, football, overlays, rig
 from .blender.bake import exporters
-from .blender.data import properties
+from .blender.data import marker_book, properties
 from .blender.direction import markers
 from .blender.direction import properties as direction
-from .blender.session import arrivals, background, handlers, ready_bar
+from .blender.session import arrivals, background, departures, handlers, ready_bar
 from .panels import shots
 
 _PARTS = (
     properties,
+    marker_book,
     direction,
     rig,
     football,
@@ -27,6 +28,7 @@ _PARTS = (
     handlers,
     arrivals,
     explainer,
+    departures,
     background,
     markers,
     ready_bar,

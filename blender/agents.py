@@ -18,8 +18,17 @@ from ..simulation.settings import SETTINGS
 from . import football, overlays, rig
 from .bake.renamed import hand_over_renamed
 from .capture.inputs import is_ours
-from .data import edits, notices
-from .data.members import agents_in, is_agent, is_marked_see_through, is_stimulus, mark_as_stimulus, stamp, stimuli_in
+from .data import edits, keys, notices
+from .data.members import (
+    agents_in,
+    is_agent,
+    is_marked_see_through,
+    is_stimulus,
+    mark_as_stimulus,
+    reactions_of,
+    stamp,
+    stimuli_in,
+)
 from .data.migration import upgrade
 from .data.profiles import read_profile, write_profile
 from .data.properties import BEHAVIOUR_SETTINGS
@@ -194,15 +203,20 @@ def switch_overlays_off(agent: Any) -> None:
 
 def _unmake(scene: Scene, objects: Sequence[Object]) -> None:
     overlays.remove(scene, objects)
-    remove_markers(scene, objects)
+    scenes = {one for obj in objects for one in obj.users_scene if not one.library}
+    for one in scenes:
+        remove_markers(one, objects)
     for obj in objects:
         football.remove_goal_of(scene, obj)
     rig.tear_down(scene, objects)
     overlays.drop_unused()
+    played = [reaction.action for obj in objects for reaction in reactions_of(obj)]
     for obj in objects:
         obj.property_unset("ava")
         obj.property_unset("ava_direction")
-    match_markers(scene)
+    keys.keep_in_file(played)
+    for one in scenes:
+        match_markers(one)
     if not agents_in(scene):
         football.release(scene)
         unlock_interface(scene)

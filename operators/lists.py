@@ -5,7 +5,6 @@ from typing import Any
 from bpy.props import EnumProperty, IntProperty
 
 from ..basics.errors import AvaError
-from ..blender.data import edits
 from ..blender.data.members import is_agent, is_stimulus
 from ..blender.data.properties import title
 from ..perception.senses.filters import FILTERS
@@ -42,7 +41,6 @@ class _ListAction(Action):
         except TypeError as error:
             # Blender's way of refusing to move or remove what an override inherits.
             raise AvaError(f"This entry comes from a linked file ({error}). Change it there.") from error
-        (edits.on_structure if of_stimulus else edits.on_setting)(group, context)
 
     def edit(self, entries: Any, context: Any) -> None:
         raise NotImplementedError

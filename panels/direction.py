@@ -8,7 +8,10 @@ from bpy.types import Panel, UIList
 from ..blender.data.members import beats_of, is_agent, reactions_of
 from ..blender.data.properties import sentence
 from ..blender.direction.markers import label_of
-from ..blender.direction.reading import flaw_of, flaw_of_reaction, misses_in
+from ..blender.direction.misses import misses_in
+from ..blender.direction.reading import flaw_of, flaw_of_reaction
+from ..blender.rig import is_baked
+from ..blender.session.reports import baked_misses
 from ..blender.session.states import peek
 from ..simulation.direction.beats import BODY_KINDS
 from .base import AgentSubpanel, Sidebar, split_layout, wrapped
@@ -25,9 +28,13 @@ _ICONS = {
 
 def _troubles(scene: Any, agent: Any) -> dict[int, str]:
     """By the beat's place in the list."""
-    if (session := peek(scene)) is None:
-        return {number: flaw for number, beat in enumerate(beats_of(agent)) if (flaw := flaw_of(scene, beat))}
-    return {miss.number: miss.reason for miss in misses_in(scene, session.agents, session.take) if miss.agent == agent}
+    if is_baked(agent):
+        misses = baked_misses(agent)
+    else:
+        misses = list(misses_in(scene, session.agents, session.take)) if (session := peek(scene)) else []
+    reasons = {(one.mark, one.key): one.reason for one in misses if one.agent == agent and one.kind != "skipped"}
+    found = (flaw_of(scene, beat) or reasons.get((beat.marker, beat.frame)) for beat in beats_of(agent))
+    return {number: trouble for number, trouble in enumerate(found) if trouble}
 
 
 class AVA_UL_beats(UIList):
@@ -37,7 +44,11 @@ class AVA_UL_beats(UIList):
         is_troubled = index in _troubles(context.scene, beat.id_data)
         split = layout.split(factor=0.76)
         split.alert = is_troubled
-        split.label(text=sentence(label_of(beat)), icon="ERROR" if is_troubled else _ICONS[beat.kind], translate=False)
+        split.label(
+            text=sentence(label_of(beat.kind, beat.target)),
+            icon="ERROR" if is_troubled else _ICONS[beat.kind],
+            translate=False,
+        )
         split.prop(beat, "frame", text="", emboss=False)
 
     def filter_items(self, context: Any, data: Any, name: Any) -> tuple[list[int], list[int]]:  # type: ignore[override]

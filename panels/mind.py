@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..blender import rig
+from ..blender.data.clock import SceneClock
 from ..blender.data.properties import title
+from ..blender.overlays import takes
 from ..blender.session.states import peek
 from ..perception.senses.percepts import Sense
-from ..simulation.take.explain import Attended, Unnoticed, explain
+from ..presentation.replay.explain import Attended, Unnoticed, explain
 from .base import AgentSubpanel, split_layout, wrapped
 
 _MOST_LISTED = 8
@@ -20,14 +22,19 @@ class AVA_PT_mind(AgentSubpanel):
 
     def draw(self, context: Any) -> None:
         layout, scene, agent = split_layout(self), context.scene, context.object
-        session = peek(scene)
-        if session is None or agent not in session.agents or not session.covers(scene.frame_float):
-            if rig.is_baked(agent):
-                wrapped(layout, "A bake holds only the motion. Run the present scene to see the reasons.", context)
+        key = SceneClock.of(scene).key_of(scene.frame_float)
+        if rig.is_baked(agent):
+            if (piece := takes.piece_at(takes.pieces_of(agent), key)) is None:
+                wrapped(layout, "The bake holds no take of this frame. Bake again to see the reasons.", context)
+                return
+            footage, time = piece.footage, piece.footage.time_of(key)
+        elif (session := peek(scene)) and agent in session.agents and session.covers(scene.frame_float):
+            footage, time = takes.footage_of(session), session.time_of(scene.frame_float)
+        else:
             layout.operator("ava.refresh", icon="FILE_REFRESH")
             return
-        names = [obj.name for obj in session.stimuli]
-        now = explain(session.take, session.agents.index(agent), session.time_of(scene.frame_float))
+        names = takes.Cast(scene).named(footage.facts).stimulus_names.tolist()
+        now = explain(footage, footage.row_of(agent.ava.identity), time)
         column = layout.column(align=True)
         rows = _attended_rows(now.attended, names) if now.attended else [("Attends To", "Nothing")]
         for label, value in (("Doing", now.activity.capitalize()), *rows):
@@ -40,7 +47,7 @@ class AVA_PT_mind(AgentSubpanel):
             wrapped(
                 layout, f"Also perceives {_listed([names[row] for row in now.also_perceived])}", context, "HIDE_OFF"
             )
-        unnoticed = now.unnoticed[: len(names)]
+        unnoticed = now.unnoticed
         for one in unnoticed[:_MOST_LISTED]:
             wrapped(layout, f"{names[one.stimulus]}: {_why_unnoticed(one)}", context, "HIDE_ON")
         if len(unnoticed) > _MOST_LISTED:
@@ -53,7 +60,7 @@ def _attended_rows(attended: Attended, names: Sequence[str]) -> Iterator[tuple[s
     yield "Last Sensed", f"{attended.age * 1000:.0f} ms ago" if attended.age < 1 else f"{attended.age:.1f} s ago"
     yield "Wrong By", f"{_distance(attended.error)} (expects {_distance(attended.spread)})"
     yield "Attention", f"{attended.attention_factor:.1f} of 10" + ", identified" * attended.identified
-    yield "Predictor", f"{attended.predictor.title()}: {attended.method}"
+    yield "Predictor", ": ".join(filter(None, (attended.predictor.title(), attended.method)))
     if attended.meets_in is not None:
         yield "Meets It In", f"{attended.meets_in:.2f} s"
 

@@ -110,7 +110,7 @@ def create(name: str) -> None:
     if name == "lint":
         python = get_python("3.11") or Path(sys.executable)
         requirements = ["ruff", "mypy", "fake-bpy-module-4.5", "numpy>=2.2,<2.3", "matplotlib"]
-        requirements += ["charset-normalizer", "tomli-w", "types-tqdm"]
+        requirements += ["tomli-w", "types-tqdm"]
     else:
         install_libraries()
         release, version = BLENDERS[name]

@@ -14,15 +14,17 @@ from ..capture.timeline import frame_kept
 from ..data import edits, nla, notices, stamps, strips
 from ..data.members import agents_in, stimuli_in
 from ..data.migration import upgrade
-from ..data.spans import Span, span_of
+from ..data.spans import Span, played_frames, span_of
 from ..data.transaction import Transaction
 from ..data.units import frames_per_second
-from ..direction.reading import misses_in
+from ..direction.misses import misses_in
 from ..football.results import troubles_of
+from ..overlays import takes
 from ..rig.lifecycle import baked_data
 from ..session import states
 from ..session.session import Session
 from . import check, direct, recolouring
+from .extent import frames_with_bakes
 from .keying import keying_of
 from .recorder import BakeRecorder
 from .renamed import hand_over_renamed
@@ -49,7 +51,10 @@ def bake(scene: Scene, frames: Iterable[int] | None = None) -> Work[str]:
     """
     if reason := poll_reason(scene):
         raise AvaError(reason)
-    span, agents = span_of(scene, frames), agents_in(scene)
+    agents = agents_in(scene)
+    span = span_of(scene, frames, played_frames(scene) if frames is None else frames_with_bakes(scene, agents))
+    if not span.is_whole:
+        takes.check_undamaged(agents)
     ticks = round(len(span.whole) / frames_per_second(scene) * TICKS_PER_SECOND)
     limits.check_take(len(agents), len(stimuli_in(scene)), len(span.whole), ticks)
     for agent in agents:
@@ -71,7 +76,8 @@ def bake(scene: Scene, frames: Iterable[int] | None = None) -> Work[str]:
         yield from _write(session, span, noted, changes)
         changes.on_success(states.forget_liveness)
         changes.on_success(states.clear_error, scene)
-    edits.accept_members(scene)
+    # Our helpers have gone, and the keys have come.
+    edits.outdate(scene)
     for miss in misses_in(scene, session.agents, session.take):
         notices.tell(f"'{miss.agent.name}': {miss}.")
     for shot, trouble in troubles_of(scene, session.take).items():

@@ -14,6 +14,7 @@ from bpy.types import Object
 
 from ..capture.inputs import is_ours
 
+_WITH_EXTRAS = ("nodes", "scenes", "animations", "meshes", "materials")
 _undo = ExitStack()
 
 
@@ -24,6 +25,15 @@ class GltfFilter:
         for node in tree.nodes.values():
             if isinstance(node.blender_object, Object) and is_ours(node.blender_object):
                 node.keep_tag = False
+
+    def gather_gltf_extensions_hook(self, gltf: Any, settings: Any) -> None:
+        """With Custom Properties on, it would write our settings and notes too."""
+        for part in (one for kind in _WITH_EXTRAS for one in getattr(gltf, kind) or () if one.extras):
+            part.extras = {name: value for name, value in part.extras.items() if not _is_our_name(name)} or None
+
+
+def _is_our_name(name: str) -> bool:
+    return name == "ava" or name.startswith("ava_")
 
 
 def register() -> None:

@@ -11,7 +11,6 @@ from ..capture.switches import revealed
 from ..capture.timeline import frame_kept
 from ..capture.visibility import layer_with
 from ..data import keys, nla, strips
-from ..data.spans import played_frames
 from ..data.transaction import Transaction
 from ..overlays import takes
 from ..rig import names
@@ -19,6 +18,7 @@ from ..rig.lifecycle import baked_groups, is_baked
 from ..rig.own_animation import own_curves
 from ..rig.skin import skins_of
 from .channels import ChannelReader
+from .extent import frames_with_bakes, is_muted
 from .keying import Keying, exact_keying
 
 
@@ -29,7 +29,9 @@ def flatten(scene: Scene, agents: Sequence[Object]) -> Work[str]:
     for agent in agents:
         if not is_baked(agent):
             raise AvaError(f"'{agent.name}' is not baked, so there is nothing to flatten. Bake it first.")
-    groups, frames = baked_groups(scene, agents), played_frames(scene)
+        if is_muted(nla.find_track(agent, names.BAKE_TRACK)):
+            raise AvaError(f"The bake of '{agent.name}' is muted, and would be left out. Unmute it in the NLA editor.")
+    groups, frames = baked_groups(scene, agents), frames_with_bakes(scene, agents)
     with frame_kept(scene), Transaction() as changes:
         readers = {}
         for owner in (owner for group in groups for owner in group):
@@ -52,7 +54,7 @@ def flatten(scene: Scene, agents: Sequence[Object]) -> Work[str]:
         earlier = nla.set_aside(groups, names.BAKE_TRACK, changes)
         for group, mark, own in zip(groups, marks, pieces, strict=True):
             parts = [readers.get(group[0]) or ChannelReader(group[0], ()), *filter(None, map(readers.get, group[1:]))]
-            _write(parts, exact_keying(scene), mark, changes)
+            _write(parts, exact_keying(scene, frames), mark, changes)
             takes.attach(group[0], own)
             for reader in parts:
                 nla.note_copy_of(reader.owner, earlier, names.BAKE_TRACK, changes)

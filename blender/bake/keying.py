@@ -67,14 +67,14 @@ class Keying:
         ]
 
 
-def exact_keying(scene: Scene) -> Keying:
-    """A key for each frame that plays."""
-    return Keying(np.array(list(map(SceneClock.of(scene).key_of, played_frames(scene)))))
+def exact_keying(scene: Scene, frames: range) -> Keying:
+    """A key for each of these frames."""
+    return Keying(np.array(list(map(SceneClock.of(scene).key_of, frames))))
 
 
 def keying_of(scene: Scene) -> Keying:
     """As the user has chosen."""
-    exact, settings = exact_keying(scene), stored(scene, "ava")
+    exact, settings = exact_keying(scene, played_frames(scene)), stored(scene, "ava")
     if settings and settings.key_curves == "bezier":
         return Keying(exact.frames, settings.key_tolerance or _BEZIER_TOLERANCE, is_bezier=True)
     return Keying(exact.frames, settings.key_tolerance if settings else 0.0)

@@ -11,6 +11,7 @@ from ..data import keys, strips
 from ..data.keys import Curve
 from ..data.spans import Span
 from .channels import Channel
+from .extent import is_muted
 from .keying import Keying
 
 
@@ -20,11 +21,13 @@ def check_can_keep(owner: Any, track: Any) -> None:
     curves = keys.curves_of(strip.action, keys.slot_of(strip)) if strip.action else []
     players = [one for one in (animation, *strips.playing_above(animation, track)) if one.action]
     over = {curve.data_path for one in players for curve in keys.curves_of(one.action, keys.slot_of(one))}
+    if is_muted(track):
+        raise AvaError(f"The bake of '{owner.name}' is muted, so no range can join it. Unmute it, or bake all frames.")
     if len(track.strips) > 1 or not strip.action or not strips.is_untimed(strip):
         cause = "its strip has been moved, scaled or split"
     elif strip.blend_type != "REPLACE" or strip.use_animated_influence:
         cause = "its strip's blending has been changed"
-    elif any(curve.modifiers or curve.mute for curve in curves):
+    elif any(curve.modifiers or curve.mute or (curve.group and curve.group.mute) for curve in curves):
         cause = "some of its curves are muted or have modifiers"
     elif over.intersection(curve.data_path for curve in curves):
         cause = "other keys play over it"
@@ -57,12 +60,12 @@ def _near(channel: Channel, before: Floats, span: Span) -> Floats:
     """One rotation can be written in many ways, and a blend between two of those would spin the bone."""
     values, first, last = channel.values, span.rows.start, span.rows.stop - 1
     written = []
-    for row in (first if span.first > span.whole[0] else last, last):
+    for row in (first if span.blends_in else last, last):
         if channel.name == "rotation_euler":
             written.append(values + 2 * np.pi * np.round((before[row] - values[row]) / (2 * np.pi)))
         elif channel.name in ("rotation_quaternion", "rotation_axis_angle"):
             written.append(values * np.copysign(1.0, values[row] @ before[row]))
         else:
             return values
-    is_blending_out = (np.arange(len(values)) > last - span.blend) & (span.last < span.whole[-1])
+    is_blending_out = (np.arange(len(values)) > last - span.blend) & span.blends_out
     return np.where(is_blending_out[:, None], written[1], written[0])

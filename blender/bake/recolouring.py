@@ -1,5 +1,6 @@
 """Stimuli that change colour when an agent identifies them, as the paper's pyramid does. Every bake keys this anew."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..data.transaction import Transaction
 from ..session.session import Session
 
 _IDENTIFIED_COLOUR = "ava_identified_colour"
-_TRACK = "AVA Identified"
+TRACK = "AVA Identified"
 _FADE = 0.2
 
 
@@ -25,19 +26,25 @@ def recolour_when_identified(paint: Material, colour: Colour) -> None:
         target.id_type, target.id, target.data_path = "MATERIAL", paint, f"diffuse_color[{channel}]"
 
 
+def paints_of(stimuli: Iterable[Any]) -> list[Any]:
+    """Those of their materials that a bake keys."""
+    paints = dict.fromkeys(stimulus.active_material for stimulus in stimuli)
+    return [paint for paint in paints if paint and _IDENTIFIED_COLOUR in paint and paint.is_editable]
+
+
 def write(session: Session, bake: str, changes: Transaction) -> None:
     """Key each such material at the take's first "identified" event for its stimulus."""
     for index, stimulus in enumerate(session.stimuli):
         paint: Any = stimulus.active_material
-        if paint is None or _IDENTIFIED_COLOUR not in paint or not paint.is_editable:
+        if not paints_of([stimulus]):
             continue
-        nla.set_aside([[paint]], _TRACK, changes)
+        nla.set_aside([[paint]], TRACK, changes)
         times = [event.time for event in session.take.events if (event.kind, event.stimulus) == ("identified", index)]
         if times:
             frames = np.array([session.clock.key_at(times[0]), session.clock.key_at(times[0] + _FADE)])
             change = np.array([paint.diffuse_color[:3], paint[_IDENTIFIED_COLOUR]])
             curves = [keys.Curve("diffuse_color", channel, frames, change[:, channel]) for channel in range(3)]
-            action = keys.new_action(f"{paint.name} {_TRACK}", changes)
+            action = keys.new_action(f"{paint.name} {TRACK}", changes)
             slot = keys.add_slot(action, paint)
             keys.add_curves(action, slot, curves)
-            nla.put_on_track(paint, action, slot, _TRACK, bake, changes)
+            nla.put_on_track(paint, action, slot, TRACK, bake, changes)

@@ -58,12 +58,6 @@ def emitters_of(scene: Scene) -> list[Emitter]:
     return [*map(listing.strip, strips), *(listing.speaker(obj) for obj in speakers if obj.data.sound)]  # type: ignore[union-attr]
 
 
-def sound_drivers_inputs(scene: Scene) -> set[ID]:
-    """The data that drives the scene's own volume, or its strips."""
-    drivers = [one for one in working_drivers(scene) if one.data_path.startswith(("sequence_editor", "audio_volume"))]
-    return {target.id for one in drivers for variable in one.driver.variables for target in variable.targets} - {None}
-
-
 class _Animation:
     """The curves and drivers that play on a scene or a speaker, by the path of the part that they animate."""
 

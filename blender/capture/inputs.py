@@ -2,14 +2,17 @@
 
 from typing import Any
 
-from bpy.types import Object, Scene
+from bpy.types import Scene
 
 from .. import football, rig
 from ..data import edits
-from ..data.members import is_agent, is_stimulus, objects_shown
-from ..data.watch import Watch
+from ..data.members import agents_in, is_agent, is_stimulus
+from ..data.watch import Inputs, Watch
 from ..football.properties import is_goal, is_shot
 from ..overlays.holder import is_overlay
+from ..rig.vrm import declared_degrees
+from .sizes import may_change_size
+from .sounds import sound_settings
 from .visibility import enabled_objects, instanced_by
 
 _BODILESS = {"CAMERA", "LIGHT", "LIGHT_PROBE", "EMPTY"}
@@ -29,5 +32,12 @@ def may_matter(obj: Any) -> bool:
 
 
 def watch_over(scene: Scene) -> Watch:
-    roots: list[Object] = list(filter(may_matter, objects_shown(scene)))
-    return Watch(scene, roots, enabled_objects(edits.watched_layer(scene)), is_ours)
+    agents = agents_in(scene)
+    is_sized_by_range, armatures = any(map(may_change_size, agents)), [agent for agent in agents if agent.pose]
+
+    def unannounced(scene: Scene) -> object:
+        last_frame = scene.frame_end if is_sized_by_range else None
+        eye_ranges = [declared_degrees(agent.data) for agent in armatures]
+        return edits.watched_layer(scene).name, sound_settings(scene), last_frame, eye_ranges
+
+    return Watch(scene, Inputs(is_ours, may_matter, enabled_objects(edits.watched_layer(scene)), unannounced))

@@ -4,7 +4,7 @@ It leaves out what the playhead and the selection change, so it may be compared 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -14,14 +14,37 @@ from bpy.types import ID
 from . import keys, stamps
 from .animated import channels_of
 
-DIGESTED = {"OBJECT", "ACTION", "SCENE", "MESH", "ARMATURE"}
+DIGESTED = {"OBJECT", "ACTION", "MESH", "ARMATURE"}
 # Properties that follow from others, lead back up, or never reach the evaluation.
 _LEFT_OUT = {
     "rna_type", "original", "matrix", "matrix_basis", "matrix_local", "matrix_world", "dimensions", "bone", "child",
     "material_slots", "display", "preview", "motion_path", "animation_visualization", "override_library", "asset_data",
-    "library_weak_reference", "particles", "child_particles", "point_cache", "color", "tag", "show_expanded",
+    "library_weak_reference", "particles", "child_particles", "color", "tag", "show_expanded",
     "is_active", "ava_overlays", "keyframe_points", "group", "driver", "id_data",
 }  # fmt: skip
+# What a scene has that changes by itself, belongs to the interface, or is compared in another way.
+_NOT_SETTINGS = {
+    "frame_current", "frame_subframe", "frame_float", "camera", "objects", "collection", "view_layers", "name",
+    "sequence_editor", "timeline_markers", "tool_settings", "cursor", "transform_orientation_slots", "keying_sets",
+    "keying_sets_all", "use_fake_user", "use_extra_user", "is_runtime_data", "library",
+    "sequencer_colorspace_settings",
+}  # fmt: skip
+# What only says which frames are shown, and how.
+_PRESENTATION = {
+    "frame_end", "frame_step", "use_preview_range", "frame_preview_start", "frame_preview_end", "show_subframe",
+    "lock_frame_selection_to_range", "show_keys_from_selected_only", "sync_mode", "playback_loop_mode", "allow_preroll",
+    "time_jump_unit", "time_jump_delta", "wrap_timeline_navigation", "use_audio_scrub", "use_stamp_note", "world",
+    "render", "safe_areas", "view_settings", "display_settings", "display", "eevee",
+    "hydra", "node_tree", "use_nodes", "compositing_node_group", "compositor_effects", "grease_pencil", "annotation",
+    "grease_pencil_settings",
+}  # fmt: skip
+# The render settings that the evaluation reads.
+_OF_RENDER = (
+    "fps", "fps_base", "frame_map_old", "frame_map_new", "use_simplify", "simplify_subdivision",
+    "simplify_child_particles",
+)  # fmt: skip
+_OF_CACHE = ("frame_start", "frame_end", "is_baked")
+_OURS = "ava_"
 _INTERFACE = ("select", "active", "custom_shape")
 _KEY_NUMBERS = ("co", "handle_left", "handle_right", "amplitude", "back", "period", "interpolation", "easing")
 _BONE_NUMBERS = (
@@ -34,16 +57,25 @@ _KINDS = {"FLOAT": np.float32, "INT": np.int32, "ENUM": np.int32, "BOOLEAN": boo
 _VERTICES_PER_ITEM = 2000
 
 
-def digest_of(data: Any) -> int:
-    """Of a scene, it holds only the custom properties, which drivers read. Of a mesh, it lacks the weights."""
+def digest_of(data: Any, with_settings: bool = True) -> int:
+    """Of a mesh, it lacks the weights. The settings are ours, whose edits announce themselves."""
+    reader = _Reader(data, with_settings)
     if data.id_type == "ACTION":
-        return hash(tuple(value for curve in keys.curves_of(data) for value in _Reader(data).curve(curve)))
+        return hash(tuple(value for curve in keys.curves_of(data) for value in reader.curve(curve)))
+    if data.id_type == "OBJECT":
+        return hash(tuple(reader.contents(data)))
+    common = (*reader.custom(data), *reader.linked(data.animation_data))
     if data.id_type == "MESH":
-        return hash(tuple(_mesh(data)))
-    if data.id_type == "ARMATURE":
-        return hash((data.pose_position, *data.bones.keys(), *_numbers(data.bones, _BONE_NUMBERS)))
-    reader = _Reader(data)
-    return hash(tuple(reader.custom(data) if data.id_type == "SCENE" else reader.contents(data)))
+        return hash((*common, *_mesh(data)))
+    parents = (bone.parent and bone.parent.name for bone in data.bones)
+    return hash((*common, data.pose_position, *data.bones.keys(), *parents, *_numbers(data.bones, _BONE_NUMBERS)))
+
+
+def scene_digest(scene: Any, is_whole: bool) -> int:
+    """Of its own settings. Unless it `is_whole`, it lacks those that only a driver could bring into a take."""
+    reader, left_out = _Reader(scene, with_settings=False), _NOT_SETTINGS if is_whole else _NOT_SETTINGS | _PRESENTATION
+    timing = (getattr(scene.render, name) for name in _OF_RENDER)
+    return hash((*timing, *reader.contents(scene, left_out), *(reader.custom(scene) if is_whole else ())))
 
 
 def effort_of(data: Any) -> float:
@@ -70,7 +102,8 @@ def _numbers(items: Any, names: Iterable[str]) -> Iterator[int]:
 
 
 class _Reader:
-    def __init__(self, data: Any) -> None:
+    def __init__(self, data: Any, with_settings: bool) -> None:
+        self._with_settings = with_settings
         self._visited: set[tuple[int, type]] = set()
         # By the address of what holds them and by name: the places in it that are animated.
         self._animated: dict[tuple[int, str | None], set[int]] = defaultdict(set)
@@ -80,21 +113,21 @@ class _Reader:
             if hasattr(holder, "as_pointer"):
                 self._animated[holder.as_pointer(), name or custom].add(place)
 
-    def contents(self, struct: Any) -> Iterator[object]:
+    def contents(self, struct: Any, left_out: Container[str] = ()) -> Iterator[object]:
         if (mark := (struct.as_pointer(), type(struct))) in self._visited:
             return
         self._visited.add(mark)
         for name, kind, is_added in _properties(struct.__class__):
             # Reading an add-on's property creates it.
-            if is_added and not struct.is_property_set(name):
+            if name in left_out or (is_added and not (self._with_settings and struct.is_property_set(name))):
                 continue
             value = getattr(struct, name)
             if kind == "COLLECTION":
                 yield len(value)
                 for item in value:
-                    yield from self._linked(item)
+                    yield from self.linked(item)
             elif kind == "POINTER":
-                yield from self._linked(value)
+                yield from self.linked(value)
             else:
                 yield self._value(struct, name, value)
         if struct.bl_rna.identifier in ("Object", "PoseBone", "NodesModifier"):
@@ -105,7 +138,7 @@ class _Reader:
         yield curve.data_path, curve.array_index, curve.mute, curve.extrapolation, curve.group and curve.group.mute
         yield from _numbers(points, _KEY_NUMBERS)
         for part in (*curve.modifiers, curve.driver):
-            yield from self._linked(part)
+            yield from self.linked(part)
 
     def custom(self, holder: Any) -> Iterator[object]:
         try:
@@ -114,13 +147,15 @@ class _Reader:
             # From Blender 5.2, a modifier's inputs are properties like any other.
             return
         for name in names:
-            if name not in holder.bl_rna.properties:
+            if name not in holder.bl_rna.properties and not name.startswith(_OURS):
                 value = holder[name]
                 yield value.session_uid if isinstance(value, ID) else self._value(holder, name, value)
 
-    def _linked(self, value: Any) -> Iterator[object]:
+    def linked(self, value: Any) -> Iterator[object]:
         if value is None or isinstance(value, ID):
             yield value and value.session_uid
+        elif value.bl_rna.identifier == "PointCache":
+            yield from (getattr(value, name) for name in _OF_CACHE)
         else:
             yield from self.curve(value) if value.bl_rna.identifier == "FCurve" else self.contents(value)
 

@@ -161,3 +161,10 @@ def _cut(fcurve: Any, frame: float) -> int:
         point = points.insert(frame, fcurve.evaluate(frame), options={"FAST"})
         point.handle_left_type = point.handle_right_type = "FREE"
     return at
+
+
+def keep_in_file(actions: Iterable[Any]) -> None:
+    """For the user's actions that we have let go of. Blender saves none that nothing uses."""
+    for action in filter(None, actions):
+        if action.is_editable and not action.users:
+            action.use_fake_user = True

@@ -51,6 +51,11 @@ def find_track(owner: Any, track_name: str) -> Any:
     return next((track for track in baked_tracks(owner) if track.name == track_name), None)
 
 
+def kept_tracks(owner: Any, track_name: str) -> list[Any]:
+    """The owner's parts of kept takes, from the top down."""
+    return [track for track in baked_tracks(owner) if track.mute and track.name != track_name]
+
+
 def bake_of(track: Any) -> str:
     return stamps.bake_of(baked_strips(track)[0].action)
 
@@ -90,7 +95,8 @@ def note_copy_of(owner: Any, take: str, track_name: str, changes: Transaction) -
 def set_aside(groups: Sequence[Sequence[Any]], track_name: str, changes: Transaction) -> str:
     """Silence our tracks, and return the name that they now have. On success they are deleted, or kept as takes.
 
-    A group is an agent and the shape keys of its skins. If any part of its bake may have been edited, all is kept.
+    A group is an agent and the shape keys of its skins. If any part of a bake may have been edited, all of it is kept.
+    A part that stayed on when the rest of its bake was kept joins that take now.
     """
     owners = [owner for group in groups for owner in group]
     taken = {track.name for obj in (*bpy.data.objects, *owners) for track in _tracks(obj)}
@@ -104,20 +110,25 @@ def set_aside(groups: Sequence[Sequence[Any]], track_name: str, changes: Transac
     edited_flights = {stamps.bake_of(action) for action in flights if stamps.is_edited(action)}
     # Agents can share an action, so all are judged before one is renamed.
     edited = [
-        any(
-            _is_edited(track) or _is_last_copy(owner, track) or bake_of(track) in edited_flights
+        {
+            bake_of(track)
             for owner in group
             for track in _named(owner, track_name)
-        )
+            if _is_edited(track) or _is_last_copy(owner, track) or bake_of(track) in edited_flights
+        }
         for group in groups
     ]
+    bakes = set[str]().union(*edited)
+    kept = [
+        bool(own) or any(bake_of(track) in bakes for owner in group for track in _named(owner, track_name))
+        for group, own in zip(groups, edited, strict=True)
+    ]
     changes.on_failure(_rebuild_relations, owners)
-    for group, is_kept in zip(groups, edited, strict=True):
-        for owner in group:
-            _silence(owner, track_name, take, changes)
-            changes.on_success(_settle, owner, track_name, take, is_kept)
-    if kept := [group[0].name for group, is_kept in zip(groups, edited, strict=True) if is_kept]:
-        whose = f"'{kept[0]}'" + f" and {len(kept) - 1} more" * (len(kept) > 1)
+    for owner in owners:
+        _silence(owner, track_name, take, changes)
+    changes.on_success(_settle_all, groups, kept, track_name, take)
+    if names := [group[0].name for group, own in zip(groups, edited, strict=True) if own]:
+        whose = f"'{names[0]}'" + f" and {len(names) - 1} more" * (len(names) > 1)
         message = f"The bake of {whose} may hold your edits, so it is kept, muted, as the take '{take}'"
         changes.on_success(notices.tell, f"{message}. The Bake panel brings it back.")
     return take
@@ -195,6 +206,19 @@ def _silence(owner: Any, track_name: str, take: str, changes: Transaction) -> No
 def _reinstate(owner: Any, place: int, track_name: str, mute: bool) -> None:
     track = owner.animation_data.nla_tracks[place]
     track.name, track.mute = track_name, mute
+
+
+def _settle_all(groups: Sequence[Sequence[Any]], kept: Sequence[bool], track_name: str, take: str) -> None:
+    others = (track for obj in bpy.data.objects for track in kept_tracks(obj, track_name) if track.name != take)
+    # The first release marked no bake.
+    takes = {bake_of(track): track.name for track in others if bake_of(track)}
+    for group, is_kept in zip(groups, kept, strict=True):
+        for owner in group:
+            held = {bake_of(track) for track in kept_tracks(owner, track_name) if track.name != take}
+            for track in () if is_kept else _named(owner, take):
+                if bake_of(track) in takes.keys() - held:
+                    track.name = takes[bake_of(track)]
+            _settle(owner, track_name, take, is_kept)
 
 
 def _settle(owner: Any, track_name: str, take: str, is_kept: bool) -> None:

@@ -89,9 +89,6 @@ class AVA_PG_agent(PropertyGroup):
     is_agent: BoolProperty(update=on_structure, **HIDDEN)
     identity: IntProperty(description="Addresses its noise, so that renaming it keeps the take", **HIDDEN)
     q_table: StringProperty(description="Its own Q-table, as JSON", update=on_setting, **HIDDEN)
-    markers: StringProperty(
-        description="Its timeline markers, which cannot be stamped, as JSON", default="[]", **HIDDEN
-    )
     vision_filters: CollectionProperty(type=AVA_PG_filter, **LIST)
     hearing_filters: CollectionProperty(type=AVA_PG_filter, **LIST)
     touch_filters: CollectionProperty(type=AVA_PG_filter, **LIST)

@@ -23,10 +23,13 @@ class Span:
     first: int
     last: int
     blend: int  # Frames.
+    # Whether something is kept before the part, and after it. An earlier bake may reach outside the whole.
+    blends_in: bool
+    blends_out: bool
 
     @property
     def is_whole(self) -> bool:
-        return (self.first, self.last) == (self.whole[0], self.whole[-1])
+        return not (self.blends_in or self.blends_out)
 
     @property
     def rows(self) -> slice:
@@ -34,10 +37,10 @@ class Span:
         return slice(self.whole.index(self.first), self.whole.index(self.last) + 1)
 
     def weights(self, frames: Floats | range) -> Floats:
-        """The share of the new bake. It is 0 on the part's own ends, except where they are the ends of the whole."""
+        """The share of the new bake. It is 0 on the part's own ends, except where nothing is kept beyond them."""
         frames = np.asarray(frames, float)
-        rise = (frames - self.first) / self.blend if self.first > self.whole[0] else np.ones(len(frames))
-        fall = (self.last - frames) / self.blend if self.last < self.whole[-1] else np.ones(len(frames))
+        rise = (frames - self.first) / self.blend if self.blends_in else np.ones(len(frames))
+        fall = (self.last - frames) / self.blend if self.blends_out else np.ones(len(frames))
         return smoothstep(np.minimum(rise, fall))
 
 
@@ -47,8 +50,8 @@ def played_frames(scene: Scene) -> range:
     return range(scene.frame_start, last + 1)
 
 
-def span_of(scene: Scene, frames: Iterable[int] | None) -> Span:
-    """From the first of `frames` to the last, or all that plays."""
+def span_of(scene: Scene, frames: Iterable[int] | None, kept: range) -> Span:
+    """From the first of `frames` to the last, with the rest of the frames `kept`; or all that plays."""
     whole = played_frames(scene)
     first, last = (whole[0], whole[-1]) if frames is None else _ends(frames)
     if first >= last:
@@ -58,11 +61,13 @@ def span_of(scene: Scene, frames: Iterable[int] | None) -> Span:
             f"The frames to bake, {first} to {last}, are not all in the scene's range, {whole[0]} to {whole[-1]}. "
             "Choose frames inside it, or widen it."
         )
-    return Span(whole, first, last, max(min(round(_BLEND * frames_per_second(scene)), (last - first) // 3), 1))
+    blend = max(min(round(_BLEND * frames_per_second(scene)), (last - first) // 3), 1)
+    return Span(whole, first, last, blend, first > kept[0], last < kept[-1])
 
 
 def _ends(frames: Any) -> tuple[int, int]:
     listed = frames if isinstance(frames, range) else list(frames) if isinstance(frames, Iterable) else []
-    if not listed or not (isinstance(listed[0], Integral) and isinstance(listed[-1], Integral)):
+    ends = (*listed[:1], *listed[-1:])
+    if not ends or not all(isinstance(one, Integral) and not isinstance(one, bool) for one in ends):
         raise AvaError(f"{frames!r} names no frames. Pass whole numbers, such as (10, 40) or range(10, 41).")
     return int(listed[0]), int(listed[-1])

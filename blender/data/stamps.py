@@ -107,6 +107,9 @@ def _digest(action: Any, strips: Iterable[Any], slot: Any) -> str:
         points: Any = curve.keyframe_points
         settings = curve.data_path.rpartition("]")[2], curve.array_index, curve.mute, curve.extrapolation
         digest.update(repr((settings, len(curve.modifiers))).encode())
+        # Only then, since released bakes hold their digests.
+        if curve.group and curve.group.mute:
+            digest.update(b"muted group")
         interpolations = np.empty(len(points), np.int32)
         points.foreach_get("interpolation", interpolations)
         digest.update(interpolations.data)

@@ -1,10 +1,9 @@
 """Adding and removing beats, reactions and voices. Every check comes before the first change."""
 
 from collections.abc import Sequence
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
-import numpy as np
 from bpy.types import Action, Object, Scene
 
 from ...basics.errors import AvaError
@@ -14,9 +13,10 @@ from ...simulation.direction.reactions import EVENTS
 from .. import agents
 from ..capture.clips import bone_curves
 from ..capture.voice_strips import VOICE_OF
-from ..data import edits
+from ..data import edits, keys
 from ..data.members import is_agent, is_stimulus, objects_shown
-from .markers import match_markers
+from ..data.numbers import are_numbers
+from .markers import add_marker, match_markers_of
 from .properties import prepare_target
 
 # Blender's own limit.
@@ -55,7 +55,8 @@ def add_beat(
             beat.place = place
         direction.active_beat = len(direction.beats) - 1
         prepare_target(beat)
-    _edited(scene)
+    add_marker(beat)
+    edits.outdate()
     return beat
 
 
@@ -75,8 +76,8 @@ def add_reaction(
     with edits.ignored():
         reaction = _direction_of(agent).reactions.add()
         reaction.event, reaction.action, reaction.stimulus = event, action, stimulus
-        reaction.stimulus_name = stimulus.name if stimulus else ""
-    _edited(scene)
+        reaction.is_aimed = stimulus is not None
+    edits.outdate()
     return reaction
 
 
@@ -85,17 +86,20 @@ def remove(scene: Scene, agent: Any, items: str, index: int) -> None:
     _check_agent(scene, agent)
     direction = _direction_of(agent)
     entries = getattr(direction, items)
-    if not 0 <= index < len(entries):
+    if isinstance(index, bool) or not isinstance(index, Integral) or not 0 <= int(index) < len(entries):
         raise AvaError(
-            f"'{agent.name}' has {len(entries)} {items}, and none is number {index}. Choose one from its list."
+            f"'{agent.name}' has {len(entries)} {items}, and none is number {index!r}. Choose one from its list."
         )
+    action = getattr(entries[int(index)], "action", None)
     try:
-        entries.remove(index)
+        entries.remove(int(index))
     except TypeError as error:
         # Blender's way of refusing to remove what an override inherits.
         raise AvaError(f"This entry comes from a linked file ({error}). Change it there.") from error
+    keys.keep_in_file([action])
     direction.active_beat = max(min(direction.active_beat, len(direction.beats) - 1), 0)
-    _edited(scene)
+    match_markers_of(agent)
+    edits.outdate()
 
 
 def assign_strips(scene: Scene, obj: Object, strips: Sequence[Any]) -> None:
@@ -122,14 +126,12 @@ def _check_target(scene: Scene, agent: Object, kind: str, target: Object) -> Non
         agents.check_editable(scene, [target], "a prop to pick up")
 
 
-def _place_of(target: object, kind: str) -> list[float]:
-    is_place = isinstance(target, Sequence | np.ndarray) or hasattr(target, "to_tuple")
-    numbers: list[Any] = list(target) if is_place else []  # type: ignore[call-overload]
+def _place_of(target: Any, kind: str) -> list[float]:
     if kind in ("ignore", "pick_up"):
         raise AvaError(f"{target!r} is no target for a {kind} beat. Give an object.")
-    if len(numbers) != 3 or not all(isinstance(one, Real) and np.isfinite(float(one)) for one in numbers):
+    if not are_numbers(target, 3):
         raise AvaError(f"{target!r} is no target for a {kind} beat. Give an object, or x, y and z.")
-    return numbers
+    return list(target)
 
 
 def _whole_frame(frame: object) -> int:
@@ -141,8 +143,3 @@ def _whole_frame(frame: object) -> int:
 def _direction_of(agent: Any) -> Any:
     agent.ava_direction.format = FORMATS["blend"]
     return agent.ava_direction
-
-
-def _edited(scene: Scene) -> None:
-    match_markers(scene)
-    edits.outdate(scene)

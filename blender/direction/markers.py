@@ -1,90 +1,123 @@
-"""Each beat has a timeline marker, and whichever of the two is moved takes the other along."""
+"""Each beat has a timeline marker in every scene of its agent, and whichever of them is moved takes the rest along."""
 
-from itertools import count
+from collections.abc import Iterator
 from typing import Any
+from uuid import uuid4
 
 import bpy
 from bpy.types import Scene
 
-from ..data import edits
+from ..data import edits, marker_book
+from ..data.marker_book import BEAT
 from ..data.members import agents_in, beats_of
 
-# A marker whose name begins so is ours.
-PREFIX = "» "
-# In bytes. Blender allows 63, and a number may have to follow.
-_LONGEST_NAME = 56
+_PREFIX = "» "
+# In bytes, as Blender allows.
+_LONGEST_NAME = 63
 # Blender announces no drag of a marker, so a window looks this often, in seconds.
 _LOOK_INTERVAL = 0.15
+_VERBS = {"look": "look at", "throw": "throw to", "put_down": "put down on"}
 
 
-def label_of(beat: Any) -> str:
-    verb = {"look": "look at", "throw": "throw to", "put_down": "put down on"} if beat.target_name else {}
-    target = beat.target.name if beat.target else beat.target_name
-    return f"{verb.get(beat.kind, beat.kind.replace('_', ' '))} {target}".strip()
+def label_of(kind: str, target: Any) -> str:
+    verb = kind.replace("_", " ")
+    return f"{_VERBS.get(kind, verb)} {target.name}" if target else verb
+
+
+def add_marker(beat: Any) -> None:
+    """For a new beat."""
+    with edits.ignored():
+        beat.marker = uuid4().hex
+    for scene in _scenes_of(beat.id_data):
+        if not marker_book.append(scene, _name_of(beat), beat.frame, BEAT + beat.marker):
+            match_markers(scene)
 
 
 def follow_markers(scene: Scene) -> bool:
-    """Move the beats whose markers have been dragged. Returns whether any were."""
-    frames = {marker.name: marker.frame for marker in scene.timeline_markers if marker.name.startswith(PREFIX)}
-    beats = (beat for agent in (agents_in(scene) if frames else ()) if not agent.library for beat in beats_of(agent))
-    if not any(frames.get(beat.marker, beat.marker_frame) != beat.marker_frame for beat in beats):
-        return False
-    edits.note_pending(scene)
-    match_markers(scene)
-    return True
+    """Move the beats whose markers have been dragged. Returns whether any marker has changed."""
+    if has_changed := marker_book.has_changed(scene):
+        edits.note_pending(scene)
+        match_markers(scene)
+    return has_changed
 
 
-def match_markers(scene: Scene) -> None:
-    """Also add, rename and remove markers, so that there is one for each beat."""
-    markers = scene.timeline_markers
-    unclaimed = [marker for marker in markers if marker.name.startswith(PREFIX) and not marker.camera]
-    names: set[str] = set()
-    for agent in (agent for agent in agents_in(scene) if not agent.library):
+def match_markers_of(agent: Any, moved: Any = None) -> None:
+    for scene in _scenes_of(agent):
+        match_markers(scene, moved)
+
+
+def match_markers(scene: Scene, moved: Any = None) -> None:
+    """Also add, rename and remove markers, so that there is one for each beat. A beat that was `moved` leads."""
+    if scene.library:
+        return
+    entries = marker_book.read(scene)
+    unclaimed = {entry.owner: entry for entry in entries if entry.owner.startswith(BEAT)}
+    dragged = set()
+    for beat in _beats_in(scene):
+        if (entry := unclaimed.pop(BEAT + beat.marker, None)) is None:
+            entries.append(marker_book.new_marker(scene, _name_of(beat), beat.frame, BEAT + beat.marker))
+            continue
+        if entry.is_dragged and beat != moved:
+            _move(beat, entry.marker.frame)
+            dragged.add(beat.id_data)
+        if entry.marker.frame != beat.frame:
+            entry.marker.frame = beat.frame
+        if not entry.is_renamed and entry.marker.name != _name_of(beat):
+            # Blender would save the end of the old name behind the new.
+            entry.marker.name = " " * _LONGEST_NAME
+            entry.marker.name = _name_of(beat)
+    spare = {owner for owner, entry in unclaimed.items() if not entry.is_touched}
+    staying = [entry for entry in entries if entry.owner not in spare]
+    for owner, entry in unclaimed.items():
+        entry.owner = ""
+        if owner in spare:
+            scene.timeline_markers.remove(entry.marker)
+    marker_book.write(scene, staying)
+    edits.own_write(*dragged)
+    for other in {one for agent in dragged for one in _scenes_of(agent)} - {scene}:
+        match_markers(other)
+
+
+def _scenes_of(agent: Any) -> list[Scene]:
+    """An explainer's stage shows the agent, and does not have it."""
+    scenes = () if agent.library else agent.users_scene
+    return [scene for scene in scenes if not scene.library and agent in agents_in(scene)]
+
+
+def _beats_in(scene: Scene) -> Iterator[Any]:
+    """Each with a mark of its own, which a duplicated agent's and a script's beats lack."""
+    marks = set()
+    for agent in (one for one in agents_in(scene) if not one.library):
         for beat in beats_of(agent):
-            marker = next((one for one in unclaimed if one.name == beat.marker), None)
-            if marker:
-                unclaimed.remove(marker)
-            else:
-                marker = markers.new(PREFIX, frame=beat.marker_frame)
-                marker.select = False
-            name = _unused(f"{PREFIX}{agent.name}: {label_of(beat)}", names)
-            is_dragged = marker.frame != beat.marker_frame
-            frame = marker.frame if is_dragged else beat.frame
-            if (marker.name, marker.frame, beat.marker, beat.marker_frame) != (name, frame, name, frame):
+            if not beat.marker or beat.marker in marks:
                 with edits.ignored():
-                    beat.until += (frame - beat.frame) * is_dragged
-                    marker.name = beat.marker = name
-                    marker.frame = beat.marker_frame = beat.frame = frame
-                edits.own_write(agent)
-                edits.log.settings += is_dragged
-    for marker in unclaimed:
-        markers.remove(marker)
+                    beat.marker = uuid4().hex
+            marks.add(beat.marker)
+            yield beat
 
 
-def _unused(name: str, taken: set[str]) -> str:
-    name = name.encode()[:_LONGEST_NAME].decode(errors="ignore")
-    name = next(one for number in count(1) if (one := name if number == 1 else f"{name} ({number})") not in taken)
-    taken.add(name)
-    return name
+def _name_of(beat: Any) -> str:
+    name = f"{_PREFIX}{beat.id_data.name}: {label_of(beat.kind, beat.target)}"
+    return name.encode()[:_LONGEST_NAME].decode(errors="ignore")
+
+
+def _move(beat: Any, frame: int) -> None:
+    with edits.ignored():
+        beat.until += frame - beat.frame
+        beat.frame = frame
+    edits.outdate_settings()
 
 
 def _look_for_drags() -> float:
     windows: list[Any] = [window for manager in bpy.data.window_managers for window in manager.windows]
+    tools = (tool.bl_idname for window in windows for tool in window.modal_operators)
     # A drag that is under way may yet be cancelled.
-    if not (
-        edits.log.ignoring
-        or edits.log.rendering
-        or any(
-            tool.bl_idname.startswith(("MARKER_OT", "TRANSFORM_OT"))
-            for window in windows
-            for tool in window.modal_operators
-        )
-    ):
-        for window in windows:
-            with bpy.context.temp_override(window=window):
-                if follow_markers(window.scene):
-                    for area in window.screen.areas:
-                        area.tag_redraw()
+    is_dragging = any(name.startswith(("MARKER_OT", "TRANSFORM_OT")) for name in tools)
+    for window in () if edits.is_ignoring() or edits.is_rendering() or is_dragging else windows:
+        with bpy.context.temp_override(window=window):
+            if follow_markers(window.scene):
+                for area in window.screen.areas:
+                    area.tag_redraw()
     return _LOOK_INTERVAL
 
 

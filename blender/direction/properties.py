@@ -19,13 +19,13 @@ from ...simulation.direction.reactions import EVENTS
 from ..data import edits
 from ..data.members import is_stimulus, mark_as_stimulus
 from ..data.properties import FIXED, HIDDEN, KEYABLE, LIST, title
-from .markers import match_markers
+from .markers import match_markers_of
 
 
 def prepare_target(beat: Any) -> None:
     """What is to be picked up must be a stimulus that can be taken over."""
     target = beat.target
-    beat.target_name = target.name if target else ""
+    beat.is_aimed = target is not None
     if target and beat.kind == "pick_up" and not target.library:
         if not is_stimulus(target):
             mark_as_stimulus(target)
@@ -33,27 +33,22 @@ def prepare_target(beat: Any) -> None:
 
 
 def _on_aim(beat: Any, context: Context) -> None:
-    if not edits.log.ignoring:
+    if not edits.is_ignoring():
         prepare_target(beat)
-        _match_markers_of(beat.id_data)
+        match_markers_of(beat.id_data)
         edits.on_structure(beat, context)
 
 
 def _on_frame(beat: Any, context: Context) -> None:
-    if not edits.log.ignoring:
-        _match_markers_of(beat.id_data)
+    if not edits.is_ignoring():
+        match_markers_of(beat.id_data, moved=beat)
         edits.on_setting(beat, context)
 
 
 def _on_cause(reaction: Any, context: Context) -> None:
-    if not edits.log.ignoring:
-        reaction.stimulus_name = reaction.stimulus.name if reaction.stimulus else ""
+    if not edits.is_ignoring():
+        reaction.is_aimed = reaction.stimulus is not None
         edits.on_structure(reaction, context)
-
-
-def _match_markers_of(agent: Object) -> None:
-    for scene in agent.users_scene:
-        match_markers(scene)
 
 
 def _items(described: dict[str, str]) -> list[tuple[str, str, str, int]]:
@@ -85,9 +80,8 @@ class AVA_PG_beat(PropertyGroup):
         update=edits.on_setting,
         **FIXED,
     )
-    target_name: StringProperty(description="Tells a target that was deleted from one that was never set", **HIDDEN)
-    marker: StringProperty(description="The name of its timeline marker", **HIDDEN)
-    marker_frame: IntProperty(description="Where we last put that marker", **HIDDEN)
+    is_aimed: BoolProperty(description="Tells a target that was deleted from one that was never set", **HIDDEN)
+    marker: StringProperty(description="The mark by which scenes know its timeline marker", **HIDDEN)
 
 
 class AVA_PG_reaction(PropertyGroup):
@@ -103,7 +97,7 @@ class AVA_PG_reaction(PropertyGroup):
         **FIXED,
     )
     action: PointerProperty(name="Action", description="What it plays", type=Action, update=edits.on_structure, **FIXED)
-    stimulus_name: StringProperty(description="Tells a stimulus that was deleted from none", **HIDDEN)
+    is_aimed: BoolProperty(description="Tells a stimulus that was deleted from none", **HIDDEN)
 
 
 class AVA_PG_direction(PropertyGroup):

@@ -1,52 +1,30 @@
-"""From the stored beats and reactions to the core's, and from how the beats landed to words."""
+"""From the stored beats and reactions to the core's."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from bpy.types import Object, Scene
 
 from ...basics.geometry import length
-from ...motion.problems import EXPLANATIONS
-from ...simulation.direction.beats import BODY_KINDS, KICK, NO_MARK, USUAL_LENGTHS, Beat
+from ...simulation.direction.beats import BODY_KINDS, NO_MARK, USUAL_LENGTHS, Beat
 from ...simulation.direction.reactions import ANY_STIMULUS, Reaction
 from ...simulation.scene_source import SceneSample
-from ...simulation.take.take import Take
 from ..capture.clips import bone_curves, clip_of
 from ..data.clock import SceneClock
 from ..data.members import beats_of, is_stimulus, objects_shown, reactions_of
-from ..data.properties import sentence
 from ..data.units import metres_per_unit
 from ..rig import RigBatch
-from .markers import label_of
 
 _LOOK_LEAD = 2.5
 # The most that a beat for the body starts early: these seconds, and this many for each metre that it may have to go.
 _BODY_LEAD, _LEAD_PER_METRE = 6.0, 2.0
-# A beat is on time within this many frames.
-_TOLERANCE = 1.5
-
-
-@dataclass(frozen=True)
-class Miss:
-    """A beat that did not land on its frame."""
-
-    agent: Object
-    number: int
-    frame: float  # Of the timeline: its own.
-    kind: str  # late, skipped or cannot
-    reason: str
-
-    def __str__(self) -> str:
-        beat = beats_of(self.agent)[self.number]
-        return f"{sentence(label_of(beat))} on frame {beat.frame}: {self.reason}"
 
 
 def flaw_of(scene: Scene, beat: Any) -> str | None:
     """Why it is skipped."""
-    if beat.target_name and not _is_in(scene, beat.target):
+    if beat.is_aimed and not _is_in(scene, beat.target):
         return "its target was deleted. Choose another, or remove the beat"
     if beat.target == beat.id_data:
         return "it is aimed at the agent itself. Choose another target"
@@ -60,8 +38,8 @@ def flaw_of(scene: Scene, beat: Any) -> str | None:
 
 
 def flaw_of_reaction(scene: Scene, reaction: Any) -> str | None:
-    if reaction.stimulus_name and not (_is_in(scene, reaction.stimulus) and is_stimulus(reaction.stimulus)):
-        return f"'{reaction.stimulus_name}' is no longer a stimulus, so this never plays. Choose another"
+    if reaction.is_aimed and not (_is_in(scene, reaction.stimulus) and is_stimulus(reaction.stimulus)):
+        return "Its stimulus was deleted or is no longer one, so this never plays. Choose another"
     if not reaction.action:
         return "Choose an action to play"
     return None if bone_curves(reaction.action, reaction.id_data) else "This action moves no bone of this rig"
@@ -113,24 +91,5 @@ def read_reactions(scene: Scene, rigs: RigBatch, stimuli: Sequence[Object]) -> t
     )
 
 
-def misses_in(scene: Scene, agents: Sequence[Object], take: Take) -> Iterator[Miss]:
-    """As far as the take has come."""
-    clock = SceneClock.of(scene)
-    for agent in agents:
-        for number, beat in enumerate(beats_of(agent)):
-            if flaw := flaw_of(scene, beat):
-                yield Miss(agent, number, clock.frame_of_key(beat.frame), "skipped", flaw)
-    landings = {landing.beat: landing for landing in take.simulation.director.landings}
-    for beat in (beat for beat in take.setup.beats if beat.kind not in ("ignore", KICK)):
-        landing, whose = landings.get(beat), (agents[beat.agent], beat.number, clock.frame_at(beat.time))
-        late = ((landing.time if landing else take.simulation.time) - beat.time) * clock.fps
-        if landing and landing.problem:
-            yield Miss(*whose, "cannot", EXPLANATIONS[landing.problem])
-        elif late > _TOLERANCE and beat.until > 0:
-            amount = f"{'' if landing else 'at least '}{round(late)} frames late"
-            yield Miss(*whose, "late", f"{amount}. Give it more time, or a shorter way")
-
-
 def _is_in(scene: Scene, obj: Object | None) -> bool:
-    """A deleted object lingers for as long as we point at it."""
     return obj is not None and (scene in obj.users_scene or obj in objects_shown(scene))

@@ -3,7 +3,7 @@
 This offers what a session needs. `editing` and `outcomes` build on sessions, and so are imported by name.
 """
 
-from ..props.balls import is_generated
+from ..props.carriers import is_generated
 from ..props.driver import BallDriver, bring_back, go_live, hand_over, release
 from .goals import ensure_goal, is_see_through, remove_goal_of
 from .kickers import kicks_of

@@ -22,15 +22,16 @@ from ..data import edits
 from ..data.clock import SceneClock
 from ..data.creation import add_object
 from ..data.members import is_agent, stimuli_in
+from ..data.numbers import are_numbers
 from ..data.units import frames_per_second, metres_per_unit
-from ..props.balls import carrier_of, lay_layers
-from ..props.driver import flown_balls
+from ..props.layers import flown_balls, lay_layers
+from ..props.sharing import carrier_of
 from ..session.states import drop
 from .chains import arrival_for
 from .goals import measure_goals, nearest_goal
 from .kicker_editing import check_kicker, set_kicker, time_to_run_up
 from .meshes import football_mesh
-from .objects import are_numbers, delete, metres_of, placement
+from .objects import delete, metres_of, placement
 from .pitch import check_shots
 from .properties import MOST_LOFT, MOST_SPIN, goals_in, is_shot, played_shots, shots_in
 
@@ -157,7 +158,7 @@ def remove_shot(scene: Scene, shot: Any) -> None:
         for child in (child for part in parts for child in part.children if is_shot(child)):
             child.matrix_basis, child.parent = placement(child).copy(), None
         delete([shot, *(part for part in parts if part.get(_AIM) or part.get(_FOOTBALL))])
-        lay_layers(scene, filter(carrier_of, flown_balls(scene, stimuli_in(scene))))
+        lay_layers(scene, [ball for ball in flown_balls(scene, stimuli_in(scene)) if carrier_of(scene, ball)])
     edits.outdate()
 
 

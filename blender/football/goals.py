@@ -20,9 +20,10 @@ from ..capture.visibility import layer_with
 from ..data import edits
 from ..data.creation import add_object
 from ..data.members import agents_in, traits_of_agent
+from ..data.numbers import are_numbers
 from ..data.units import metres_per_unit
 from .meshes import MARKS, SLACK, goal_mesh, net_mesh
-from .objects import are_numbers, delete, move_by, placement
+from .objects import delete, move_by, placement
 from .properties import goals_in
 
 _NET = "ava_net"

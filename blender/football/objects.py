@@ -1,8 +1,6 @@
 """Adding, locating and deleting the plain objects that goals and shots are made of."""
 
-import math
 from collections.abc import Iterable
-from numbers import Real
 from typing import Any
 
 import bpy
@@ -24,12 +22,6 @@ def placement(obj: Object) -> Matrix:
 def metres_of(scene: Scene, obj: Object) -> Floats:
     """(3,) Where its origin is."""
     return np.array(placement(obj).translation) * metres_per_unit(scene)
-
-
-def are_numbers(values: Any, count: int) -> bool:
-    """Whether a script gave that many finite numbers."""
-    listed = list(values) if hasattr(values, "__len__") else []
-    return len(listed) == count and all(isinstance(value, Real) and math.isfinite(value) for value in listed)
 
 
 def delete(objects: Iterable[Any]) -> None:

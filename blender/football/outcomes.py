@@ -14,14 +14,17 @@ from ...football.scripted import with_scripted_shot
 from ...football.search import find_attempt
 from ...football.wanted_outcomes import WANTED_OUTCOMES
 from ...simulation.scene_setup import SceneSetup
-from ..data.members import is_stimulus
+from ..data.members import agents_in, is_stimulus
+from ..data.migration import upgrade
 from ..data.units import frames_per_second
+from ..overlays import takes
+from ..rig import is_baked
 from ..session.session import Session
 from ..session.states import session_of
 from .editing import check_shot
 from .pitch import takes_over
 from .properties import is_shot, played_shots
-from .results import ShotResult, results_of
+from .results import ShotResult, baked_results, results_of
 
 # Seconds after a ball arrives that the frame range must still cover.
 _LEAST_AFTERMATH = 0.5
@@ -30,6 +33,10 @@ _CAPTURE_SHARE = 0.1
 
 def shot_results(scene: Scene) -> Work[list[ShotResult]]:
     """In the order of the kicks, for each shot that arrives within the frame range."""
+    if baked := list(filter(is_baked, agents_in(scene))):
+        upgrade([scene, *baked])
+        takes.check_stored(baked)
+        return baked_results(scene)
     session = session_of(scene)
     if isinstance(session.setup.pitch, Pitch) and len((shots := session.setup.pitch.shots).time):
         end = float((shots.time + shots.flight_time).max()) + LONGEST_AFTERMATH + 0.1

@@ -1,19 +1,26 @@
 """What became of a scene's shots, in the animator's terms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from operator import itemgetter
+from typing import Any
 
 from bpy.types import Object, Scene
 
+from ...basics.arrays import select
 from ...football.match import Match
-from ...football.pitch import Pitch
 from ...football.referee import OUTCOMES
 from ...football.shots import RECEIVING
 from ...motion.problems import EXPLANATIONS
+from ...presentation.replay.footage import Footage
+from ...presentation.replay.play import ShotEnds
 from ...simulation.take.take import Take
 from ...simulation.world.contact import PART_NAMES
 from ..data.clock import SceneClock
 from ..data.members import agents_in, traits_of_agent
-from .properties import played_shots
+from ..overlays import takes
+from .properties import played_shots, shots_in
 
 _BLOCKED, _PASS = "Blocked", "Pass"
 
@@ -50,25 +57,60 @@ def outcome_in(text: str) -> str:
 
 def results_of(scene: Scene, take: Take) -> list[ShotResult]:
     """Of the shots that are over so far. One that the end of the frame range cuts short counts as it then stands."""
-    match, pitch, clock = take.simulation.world.game, take.setup.pitch, SceneClock.of(scene)
-    if not (isinstance(match, Match) and isinstance(pitch, Pitch)):
-        return []
-    results, end = match.referee.results, clock.time_of(scene.frame_end)
-    over = results.settled | (take.covers(end) & (pitch.shots.time + pitch.shots.flight_time < end))
-    agents, passes = agents_in(scene), pitch.shots.previous()[pitch.shots.chained]
+    ends, clock, agents = ShotEnds.of(take), SceneClock.of(scene), agents_in(scene)
+    end = clock.time_of(scene.frame_end)
+    over = ends.is_settled | (take.covers(end) & (ends.lands_at < end))
     return [
-        ShotResult(
-            shot,
-            OUTCOMES[results.outcome[row]],
-            clock.frame_at(float(results.contact_time[row])) if results.part[row] >= 0 else None,
-            PART_NAMES[results.part[row]] if results.part[row] >= 0 else None,
-            agents[results.agent[row]] if 0 <= results.agent[row] < len(agents) else None,
-            bool(results.woodwork[row]),
-            row in passes,
-        )
-        for row, shot in enumerate(played_shots(scene))
-        if row < len(over) and over[row]
+        _result(shot, select(ends, row), clock.frame_at, dict(enumerate(agents)).get)
+        for row, shot in enumerate(played_shots(scene)[: len(over)])
+        if over[row]
     ]
+
+
+def baked_results(scene: Scene) -> list[ShotResult]:
+    """As the bake has them, of the shots that are still there. Each is told by the take that plays at its kick."""
+    pieces = next(filter(None, map(takes.pieces_of, agents_in(scene))), [])
+    clock, cast, told = SceneClock.of(scene), takes.Cast(scene), []
+    for piece in pieces:
+        footage: Any = piece.footage
+        ends, shots = footage.take.ends, _shots_behind(scene, footage, cast)
+        for row, shot in shots.items():
+            key, end = footage.key_at(ends.time[row]), select(ends, row)
+            is_over = end.is_settled or end.lands_at < footage.time_of(pieces[-1].last)
+            plays = (takes.piece_at(pieces, key) or pieces[-1]) is piece and key <= clock.key_of(scene.frame_end)
+            if is_over and plays:
+                frame_at = partial(_frame_at, clock, footage)
+                told.append((key, _result(shot, end, frame_at, partial(cast.agent, footage.facts))))
+    return [result for _, result in sorted(told, key=itemgetter(0))]
+
+
+def _frame_at(clock: SceneClock, footage: Footage, time: float) -> float:
+    return clock.frame_of_key(footage.key_at(time))
+
+
+def _shots_behind(scene: Scene, footage: Any, cast: takes.Cast) -> dict[int, Object]:
+    """By row. A shot is known by its ball and its frame or, if it has been moved, by its place among the rest."""
+    ends, shots = footage.take.ends, shots_in(scene)
+    by_kick = {(shot.ava_shot.ball, shot.ava_shot.frame): shot for shot in shots}
+    kicks = zip(ends.stimulus.tolist(), ends.time.tolist(), strict=True)
+    found = [by_kick.get((cast.stimulus(footage.facts, ball), round(footage.key_at(time)))) for ball, time in kicks]
+    rows = [row for row, shot in enumerate(found) if shot is None]
+    moved = [shot for shot in shots if shot not in found and shot.ava_shot.baked_result]
+    known = {row: shot for row, shot in enumerate(found) if shot}
+    return known | (dict(zip(rows, moved, strict=True)) if len(rows) == len(moved) else {})
+
+
+def _result(shot: Object, end: Any, frame_at: Callable[[float], float], agent_at: Callable[[int], Any]) -> ShotResult:
+    is_touched = end.part >= 0
+    return ShotResult(
+        shot,
+        OUTCOMES[end.outcome],
+        frame_at(float(end.contact_time)) if is_touched else None,
+        PART_NAMES[end.part] if is_touched else None,
+        agent_at(int(end.agent)),
+        bool(end.woodwork),
+        bool(end.is_pass),
+    )
 
 
 def troubles_of(scene: Scene, take: Take) -> dict[Object, str]:

@@ -46,7 +46,7 @@ def _update_soon() -> None:
 @persistent
 def _after_update(scene: Scene, depsgraph: Depsgraph) -> None:
     """Moving a layer's keys switches it without a word."""
-    if depsgraph.id_type_updated("ACTION") and not edits.log.ignoring:
+    if depsgraph.id_type_updated("ACTION") and not edits.is_ignoring():
         _update_soon()
 
 

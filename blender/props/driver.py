@@ -14,19 +14,22 @@ from ...simulation.take.take import Take
 from ...simulation.world.trail import Trail
 from ..data import keys, stamps
 from ..data.clock import SceneClock
-from ..data.members import is_agent, stimuli_in
+from ..data.members import stimuli_in
 from ..data.spans import Span
 from ..data.transaction import Transaction
 from ..data.units import metres_per_unit
 from ..football.bulges import Bulges, remove_bulges
 from ..football.cuts import hidden_cuts
 from ..football.pitch import takes_over
-from ..football.properties import played_shots, shots_in
-from ..football.results import results_of
+from ..football.properties import shots_in
+from ..football.results import baked_results, results_of
 from ..football.wanted import confirm
 from . import flights
-from .balls import ENABLED, TAKEN, ball_box, carrier_of, give_layer_away, is_generated, lay_layers, own_physics
+from .balls import ball_box
+from .carriers import ENABLED, TAKEN, is_generated
 from .flight_curves import Flight, part_curves, whole_curves
+from .layers import flown_balls, give_layer_away, lay_layers, own_physics
+from .sharing import carrier_of, keep_scenes_apart
 
 # A ball that is put back gets two keys this many frames apart. Blender merges keys that are within 0.01.
 _CUT = 0.02
@@ -54,7 +57,7 @@ class BallDriver:
             self._enable(0.0)
             undo.callback(self._enable, 1.0)
             for ball in simulated:
-                undo.enter_context(own_physics(ball))
+                undo.enter_context(own_physics(ball, self._carriers[self._balls.index(ball)]))
             # We have moved these rigid bodies, so Blender's simulation must start again to get back to its own state.
             for frame in range(scene.frame_start, self._captured_to + 1) if simulated else ():
                 scene.frame_set(frame)
@@ -113,6 +116,7 @@ class BallDriver:
             results |= {shot: shot.ava_shot.baked_result for shot in kept}
         changes.on_success(_note_results, self._scene, results)
         changes.on_success(confirm, ends)
+        changes.on_success(keep_scenes_apart)
 
     def _enable(self, value: float) -> None:
         for carrier in self._carriers:
@@ -163,37 +167,39 @@ class BallDriver:
         return Flight((keyed / clock.stretch).round(6), keyed, np.array(list(map(bool, placed)), float), poses)
 
 
-def flown_balls(scene: Scene, stimuli: Sequence[Object]) -> list[Object]:
-    kicked = {shot.ava_shot.ball for shot in played_shots(scene)}
-    return [obj for obj in stimuli if takes_over(obj) or (obj in kicked and not is_agent(obj))]
-
-
 def go_live(scene: Scene) -> None:
     """Remove the balls' bakes."""
-    for ball in flown_balls(scene, stimuli_in(scene)):
-        if carrier := carrier_of(ball):
+    for ball in stimuli_in(scene):
+        if carrier := carrier_of(scene, ball):
             flights.remove(carrier, ball)
             carrier[TAKEN], carrier.scale = 0.0, (1, 1, 1)
+    keep_scenes_apart()
     _note_results(scene, {})
 
 
 def hand_over(scene: Scene, bake: str, agent: Object | None) -> None:
     """Make that bake's flights the balls' own animation: all, or those that `agent` touches."""
     for ball in stimuli_in(scene):
-        flight = (carrier := carrier_of(ball)) and flights.flight_of(carrier)
+        flight = (carrier := carrier_of(scene, ball)) and flights.flight_of(carrier)
         if flight and stamps.bake_of(flight) == bake and (agent is None or flights.may_be_touched_by(flight, agent)):
-            give_layer_away(ball)
+            give_layer_away(ball, carrier)
 
 
-def bring_back(scene: Scene, bakes: set[str], bake: str, changes: Transaction) -> None:
-    """Give each ball a copy of the flight that was kept from one of `bakes`."""
-    balls = flown_balls(scene, stimuli_in(scene))
+def bring_back(scene: Scene, bakes: set[str], replaced: set[str], bake: str, changes: Transaction) -> None:
+    """Give each ball a copy of the flight that was kept from one of `bakes`, and take off those of the `replaced`."""
+    kept = {ball: flights.kept_flight(ball, bakes) for ball in stimuli_in(scene)}
+    flown = flown_balls(scene, list(kept))
+    balls = [ball for ball, flight in kept.items() if flight or ball in flown]
     for ball, carrier in zip(balls, lay_layers(scene, balls), strict=True):
-        if kept := flights.kept_flight(ball, bakes):
+        playing = flights.flight_of(carrier)
+        if kept[ball] or (playing and stamps.bake_of(playing) in replaced):
             flights.set_aside(carrier, ball, changes)
-            flight = keys.copy_of(kept, keys.first_slot(kept), carrier.name, changes)
+            carrier[TAKEN], carrier.scale = 0.0, (1, 1, 1)
+        if kept[ball]:
+            flight = keys.copy_of(kept[ball], keys.first_slot(kept[ball]), carrier.name, changes)
             flights.put_on(carrier, ball, flight, bake, changes)
-            changes.on_success(_note_results, scene, {})
+    changes.on_success(lambda: _note_results(scene, {one.shot: str(one) for one in baked_results(scene)}))
+    changes.on_success(keep_scenes_apart)
 
 
 def release(scene: Scene) -> None:

@@ -10,7 +10,7 @@ from ...basics.geometry import dot
 from ..bake.channels import continuous
 from ..data import keys
 from ..data.spans import Span
-from .balls import TAKEN
+from .carriers import TAKEN
 
 _TAKEN_PATH = f'["{TAKEN}"]'
 _PATHS = {"location": slice(0, 3), "rotation_quaternion": slice(3, 7), "scale": slice(7, 10)}

@@ -47,7 +47,7 @@ class Survey:
 def _on_axis(group: Any, context: Context) -> None:
     """Turning the character round swaps its sides, which the panel should show at once."""
     edits.on_structure(group, context)
-    if not edits.log.ignoring and group.id_data.mode != "EDIT":
+    if not edits.is_ignoring() and group.id_data.mode != "EDIT":
         remember(group.id_data, group.drive)
 
 

@@ -15,7 +15,7 @@ from ..capture.timeline import last_cached_key
 from ..data import edits
 from . import unkeyed
 from .session import Session
-from .states import caught_up, is_live, peek, reported, state_of
+from .states import caught_up, current, is_live, peek, reported, state_of
 
 # In seconds: the least and the most work between two redraws, and the first step that counts as slow.
 _SLICES, _SLOW_START = (0.04, 0.1), 0.25
@@ -27,7 +27,7 @@ CAPTURE_AHEAD = 24
 
 @dataclass
 class _Progress:
-    edits: tuple[int, int] = (-1, -1)  # Their counts.
+    revision: edits.Revision | None = None
     edited_at: float = 0.0
     failed_in: int | None = None  # The scene whose take they stop. It is not tried again until the next edit.
     worked_at: float = 0.0  # When the last slice ended.
@@ -39,7 +39,7 @@ _progress = _Progress()
 def may_answer_later(scene: Scene) -> bool:
     """For a change of frame that no script asked for: whether the user did, and nothing is recording it."""
     context: Any = bpy.context
-    if bpy.app.background or threading.current_thread() is not threading.main_thread() or edits.log.rendering:
+    if bpy.app.background or threading.current_thread() is not threading.main_thread() or edits.is_rendering():
         return False
     if not context.window or context.window.scene != scene:
         return False
@@ -55,10 +55,10 @@ def _is_busy() -> bool:
     tools: list[Any] = [tool for window in windows for tool in window.modal_operators]
     if any("UNDO" in tool.bl_options and not tool.bl_idname.startswith("ANIM_OT_change_frame") for tool in tools):
         return True
-    is_rendering = edits.log.rendering or any(tool.bl_idname.startswith("RENDER_OT") for tool in tools)
+    is_rendering = edits.is_rendering() or any(tool.bl_idname.startswith("RENDER_OT") for tool in tools)
     is_locked = any(manager.is_interface_locked for manager in bpy.data.window_managers)
     is_painting = bpy.context.mode.startswith(("SCULPT", "PAINT", "PARTICLE"))
-    return any((is_rendering, is_locked, is_painting, edits.log.ignoring, bpy.app.is_job_running("RENDER")))
+    return any((is_rendering, is_locked, is_painting, edits.is_ignoring(), bpy.app.is_job_running("RENDER")))
 
 
 def _tick() -> float:
@@ -81,9 +81,8 @@ def _tick() -> float:
 
 def _on_show(scene: Scene) -> object:
     """What the viewport and the sidebar show of the take changes with this."""
-    state = state_of(scene)
-    session = state.session if state.session and state.session.is_current else None
-    return state.error, session and (session.covers(scene.frame_float), session.covers(session.last_frame))
+    session = current(scene)
+    return state_of(scene).error, session and (session.covers(scene.frame_float), session.covers(session.last_frame))
 
 
 def _advance(window: Any) -> bool:
@@ -118,8 +117,8 @@ def _advance(window: Any) -> bool:
 
 def _is_waiting(scene: Scene, is_current: bool) -> bool:
     """For a drag to end, or for the edit that mends an error."""
-    if (counts := (edits.log.structure, edits.log.settings)) != _progress.edits:
-        _progress.edits, _progress.edited_at, _progress.failed_in = counts, time.monotonic(), None
+    if (revision := edits.revision()) != _progress.revision:
+        _progress.revision, _progress.edited_at, _progress.failed_in = revision, time.monotonic(), None
     is_settling = not is_current and time.monotonic() < _progress.edited_at + _SETTLING
     return is_settling or (_progress.failed_in == scene.session_uid and state_of(scene).error is not None)
 

@@ -8,40 +8,54 @@ from bpy.types import Depsgraph, Scene
 
 from ...basics.progress import finish
 from .. import overlays, rig
-from ..capture.inputs import is_ours, may_matter
 from ..data import edits
 from ..data.clock import SceneClock
 from ..data.explainers import filmed_by
 from ..data.handler_table import HandlerTable
 from ..direction.markers import follow_markers
 from . import background, unkeyed
-from .states import clear_error, error_in, follow_undo, forget_all, is_live, note_undo, peek, reported, session_of
+from .session import Session
+from .states import (
+    clear_error,
+    current,
+    error_in,
+    follow_undo,
+    forget_all,
+    is_live,
+    peek,
+    reported,
+    session_of,
+    unpose_others,
+)
 
 
 @persistent
 def _before_frame(scene: Scene, depsgraph: object = None) -> None:
-    if edits.log.ignoring:
+    if edits.is_ignoring():
         return
+    # Only the caller tells a script, which must get the true frame at once, from the playhead.
     was_late, is_scripted = _enclose_others(), sys._getframe().f_back is not None
     unkeyed.forget()
-    edits.log.changing_frame = False
+    edits.frame_ends()
     with reported(scene):
         edits.note_pending(scene)
         if (source := filmed_by(scene)) and is_live(source):
-            _show(source, SceneClock.of(source).frame_of_key(scene.frame_current_final))
+            _show(source, peek(source), SceneClock.of(source).frame_of_key(scene.frame_current_final))
         elif is_live(scene):
             follow_markers(scene)
-            if not (is_scripted or _is_ready(scene)) and background.may_answer_later(scene):
+            session = peek(scene)
+            is_ready = session is not None and session.covers(scene.frame_float)
+            if not (is_scripted or is_ready) and background.may_answer_later(scene):
                 # The last pose stays on show.
-                edits.log.changing_frame = True
+                edits.frame_begins()
                 return
-            _show(scene, scene.frame_float)
+            _show(scene, session, scene.frame_float)
             if was_late:
                 # A capture has left the handlers that ran before us on another frame.
                 with edits.ignored():
                     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
         clear_error(scene)
-    edits.log.changing_frame = True
+    edits.frame_begins()
 
 
 def _enclose_others() -> bool:
@@ -56,20 +70,16 @@ def _enclose_others() -> bool:
     return was_late
 
 
-def _is_ready(scene: Scene) -> bool:
-    session = peek(scene)
-    return session is not None and session.covers(scene.frame_float)
-
-
-def _show(scene: Scene, frame: float) -> None:
+def _show(scene: Scene, session: Session | None, frame: float) -> None:
     # Handlers fire for each view layer, and writing again would outdate the layers that are done.
-    if (session := peek(scene)) and session.on_show == frame:
+    if session and session.on_show == frame:
         return
     try:
         with edits.ignored():
-            session = session_of(scene)
+            session = session or session_of(scene)
             finish(session.extend(frame, background.CAPTURE_AHEAD))
             session.show(frame)
+            unpose_others(session)
     finally:
         edits.own_until_evaluated(scene)
 
@@ -77,21 +87,21 @@ def _show(scene: Scene, frame: float) -> None:
 @persistent
 def _after_frame(scene: Scene, depsgraph: Depsgraph) -> None:
     edits.note_evaluated(scene, depsgraph)
-    if edits.log.ignoring:
+    if edits.is_ignoring():
         return
-    edits.log.changing_frame = False
+    edits.frame_ends()
     if not is_live(scene) or error_in(scene):
         return
     with reported(scene), edits.ignored():
-        if (session := peek(scene)) and session.covers(scene.frame_float):
+        if (session := current(scene)) and session.covers(scene.frame_float):
             overlays.show(session, session.time_of(scene.frame_float), depsgraph.mode == "RENDER", depsgraph)
 
 
 @persistent
 def _before_update(scene: Scene, depsgraph: object = None) -> None:
-    edited = edits.log.structure
+    edited = edits.revision().structure
     edits.note_pending(scene, can_wait=True)
-    if edits.log.structure != edited:
+    if edits.revision().structure != edited:
         with reported(scene):
             for obj in getattr(bpy.context, "objects_in_mode", ()):
                 rig.hand_over(scene, obj)
@@ -99,31 +109,31 @@ def _before_update(scene: Scene, depsgraph: object = None) -> None:
 
 @persistent
 def _after_update(scene: Scene, depsgraph: Depsgraph) -> None:
-    if not (bpy.app.background or edits.log.ignoring):
+    if not (bpy.app.background or edits.is_ignoring()):
         unkeyed.note_edits(depsgraph)
     edits.note_evaluated(scene, depsgraph)
 
 
 @persistent
 def _render_begins(scene: Scene, unused: object = None) -> None:
-    edits.note_render(scene, running=True)
+    edits.render_begins(scene)
 
 
 @persistent
 def _render_ends(scene: Scene, unused: object = None) -> None:
-    edits.note_render(scene, running=False)
+    edits.render_ends(scene)
 
 
 @persistent
 def _data_replaced(*unused: object) -> None:
     forget_all()
     unkeyed.forget()
-    edits.forget()
+    edits.data_replaced()
 
 
 @persistent
 def _before_undo(*unused: object) -> None:
-    note_undo()
+    edits.undo_begins(bpy.context.scene)  # type: ignore[arg-type]
 
 
 @persistent
@@ -147,7 +157,6 @@ _HANDLERS = HandlerTable(
 
 
 def register() -> None:
-    edits.log.is_ours, edits.log.may_matter = is_ours, may_matter
     _HANDLERS.add()
 
 

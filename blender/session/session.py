@@ -19,12 +19,10 @@ from .. import football
 from ..capture.capture import Capture
 from ..capture.inputs import watch_over
 from ..capture.scenery import Shapes
-from ..capture.sizes import may_change_size
-from ..capture.sounds import sound_settings
 from ..capture.timeline import frame_kept, go_to_key, last_cached_key
 from ..data import edits, other_add_ons
 from ..data.clock import SceneClock
-from ..data.members import background_scenes, is_directed
+from ..data.members import is_directed
 from ..data.profiles import read_profile
 from ..data.units import metres_per_unit
 from ..direction.reading import marks_of, read_beats, read_reactions
@@ -40,8 +38,7 @@ class Earlier:
 
     take: Take
     shapes: Shapes
-    # Set if the scene is known to be as it was captured: what `_surroundings` must then still be.
-    unchanged_in: object = None
+    is_unchanged: bool = False  # The scene is known to be as it was captured.
 
 
 class Session:
@@ -51,11 +48,10 @@ class Session:
     def __init__(self, scene: Scene, earlier: Earlier | None) -> None:
         self.scene, self._earlier = scene, earlier
         self.agents, self.stimuli = validate_scene(scene)
+        self.agent_uids = {agent.session_uid for agent in self.agents}
         self.unit, self.clock = metres_per_unit(scene), SceneClock.of(scene)
         self.last_cached_key = last_cached_key(scene)
-        self._is_sized_by_range = any(map(may_change_size, self.agents))
-        self._captured_in = self._surroundings()
-        samples = earlier.take.samples if earlier and earlier.unchanged_in == self._captured_in else None
+        samples = earlier.take.samples if earlier and earlier.is_unchanged else None
         self._marks = marks_of(scene, self.agents)
         self._capture = Capture(
             scene, self.agents, self.stimuli, self._marks, earlier.shapes if earlier else {}, samples
@@ -64,7 +60,7 @@ class Session:
         self._reactions = read_reactions(scene, self.rigs, self.stimuli)
         self.problems = self._capture.sounds.problems
         self.focused, self.readers = self._capture.focused, self._capture.readers
-        self.watch = edits.begin_watch(scene, watch_over(scene))
+        self._watch = edits.begin_watch(scene, watch_over(scene))
         self.on_show: float | None = None  # The frame at which the rigs are posed.
         # The counts of changed settings at which the set-up and the take were made.
         self._setup_as_of = self._take_as_of = -1
@@ -80,13 +76,12 @@ class Session:
         """The samples are still true to the scene."""
         # What a frame handler deletes is never seen as an edit.
         held = self._held_objects() if other_add_ons.have_frame_handlers() else ()
-        is_edited = self.watch.is_edited or self._captured_in != self._surroundings()
-        return not is_edited and all(map(other_add_ons.is_alive, held))
+        return edits.watch_of(self.scene) is self._watch and all(map(other_add_ons.is_alive, held))
 
     @property
     def is_current(self) -> bool:
         """So is the take."""
-        return self._take_as_of == edits.log.settings and not self.take.is_cut_short and self.is_captured
+        return self._take_as_of == edits.revision().settings and not self.take.is_cut_short and self.is_captured
 
     @property
     def last_frame(self) -> int:
@@ -115,14 +110,14 @@ class Session:
     def handed_on(self, is_unchanged: bool = False) -> Earlier | None:
         if self._take_as_of < 0:
             return self._earlier and Earlier(self._earlier.take, self._earlier.shapes)
-        return Earlier(self.take, self._capture.first_shapes, self._captured_in if is_unchanged else None)
+        return Earlier(self.take, self._capture.first_shapes, is_unchanged)
 
     def catch_up(self) -> Work[None]:
         """Make the take that of the present settings. It keeps as much of the take before as they leave unchanged.
 
         Work that is cancelled goes on from where it stopped. The caller sets the scene's frame back.
         """
-        if self._setup_as_of != edits.log.settings:
+        if self._setup_as_of != edits.revision().settings:
             self._set_up()
             yield 0.0
         if self._take_as_of >= 0:
@@ -172,7 +167,7 @@ class Session:
         setup = _setup(self.scene, self.agents, self.stimuli, self._capture)
         beats = tuple(sorted(beats + football.kicks_of(self.scene, setup.pitch), key=lambda beat: beat.time))
         self.setup = replace(setup, beats=beats, reactions=self._reactions)
-        self._setup_as_of = edits.log.settings
+        self._setup_as_of = edits.revision().settings
 
     def _compare(self, earlier: Take) -> Work[None]:
         """Capture for as long as the frames are as they were, and can be of use."""
@@ -199,25 +194,12 @@ class Session:
     def _record(self, frames: int) -> Work[None]:
         if frames > len(self.samples):
             self.on_show = None
-            with frame_kept(self.scene, evaluate=not edits.log.ignoring):
+            with frame_kept(self.scene, evaluate=not edits.is_ignoring()):
                 yield from self._capture.record(frames)
 
     def _held_objects(self) -> list[Object]:
         helpers = [helper for helpers in self.rigs.helpers_by_row.values() for helper in helpers.values()]
         return [*self.agents, *self.stimuli, *self._marks, *helpers, *self._capture.sounds.speakers]
-
-    def _surroundings(self) -> object:
-        """All that the samples depend on, and that Blender changes without announcing an edit."""
-        scene = self.scene
-        scenes = (scene, *background_scenes(scene))
-        return (
-            SceneClock.of(scene),
-            scene.frame_end if self._is_sized_by_range else None,
-            metres_per_unit(scene),
-            (scene.use_gravity, scene.gravity[:]),
-            [(one.session_uid, layer.name, layer.use) for one in scenes for layer in one.view_layers],
-            sound_settings(scene),
-        )
 
 
 def _setup(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], capture: Capture) -> SceneSetup:

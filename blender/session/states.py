@@ -52,8 +52,8 @@ def clear_error(scene: Scene) -> None:
 def is_live(scene: Scene) -> bool:
     """Whether any agent is unbaked. Looking through the objects is left until something has been edited."""
     state = state_of(scene)
-    if state.is_live_as_of != edits.log.structure:
-        state.is_live, state.is_live_as_of = not all(map(rig.is_baked, agents_in(scene))), edits.log.structure
+    if state.is_live_as_of != edits.revision().structure:
+        state.is_live, state.is_live_as_of = not all(map(rig.is_baked, agents_in(scene))), edits.revision().structure
     return state.is_live
 
 
@@ -76,11 +76,15 @@ def reported(scene: Scene) -> Iterator[None]:
 
 def peek(scene: Scene) -> Session | None:
     """The scene's session if it is up to date. This never computes."""
-    session = state_of(scene).session
-    if session is None:
-        return None
     edits.note_pending(scene)
-    return session if session.is_current else None
+    edits.note_unannounced(scene)
+    return current(scene)
+
+
+def current(scene: Scene) -> Session | None:
+    """As `peek`, without looking for new edits."""
+    session = state_of(scene).session
+    return session if session and session.is_current else None
 
 
 def session_of(scene: Scene) -> Session:
@@ -93,7 +97,7 @@ def caught_up(scene: Scene) -> Work[Session]:
     if session := peek(scene):
         return session
     state = state_of(scene)
-    with frame_kept(scene, evaluate=not edits.log.ignoring):
+    with frame_kept(scene, evaluate=not edits.is_ignoring()):
         if (session := state.session) is None or not session.is_captured:
             session = reopened(scene, trusting=True)
             yield 0.0
@@ -109,9 +113,16 @@ def reopened(scene: Scene, trusting: bool = False) -> Session:
     state = state_of(scene)
     earlier = state.session.handed_on() if state.session else state.earlier
     state.session, state.earlier = None, earlier and Earlier(earlier.take, earlier.shapes)
-    is_unchanged = trusting and not edits.is_edited(scene)
+    is_unchanged = trusting and edits.watch_of(scene) is not None
     state.session, state.earlier = Session(scene, earlier if is_unchanged else state.earlier), None
     return state.session
+
+
+def unpose_others(session: Session) -> None:
+    """Scenes can share an agent, whose rig holds the pose of the one that was shown last."""
+    for other in (state.session for state in _states.values()):
+        if other and other is not session and not other.agent_uids.isdisjoint(session.agent_uids):
+            other.on_show = None
 
 
 def drop(scene: Scene) -> None:
@@ -124,25 +135,12 @@ def forget_all() -> None:
     _states.clear()
 
 
-def note_undo() -> None:
-    scene: Any = bpy.context.scene
-    edits.note_pending(scene)
-    if (watch := edits.log.watches.get(scene.session_uid)) and bpy.context.mode in ("OBJECT", "POSE"):
-        watch.note_undo()
-    edits.look_away()
-
-
 def follow_undo() -> None:
     """An undo replaces the data that a session holds, but the takes may still be of use."""
     scene: Any = bpy.context.scene
-    is_unchanged, before = edits.outlasts_undo(scene), dict(_states)
-    edits.forget()
+    before = dict(_states)
     _states.clear()
+    is_unchanged = edits.undo_ends(scene, watch_over)
     for one in bpy.data.scenes:
         if old := before.get(one.session_uid):
             state_of(one).earlier = old.session.handed_on(is_unchanged and one == scene) if old.session else old.earlier
-    if is_unchanged:
-        # Until it has been evaluated, a further edit could not be told from the undo.
-        with edits.ignored():
-            edits.watched_layer(scene).update()
-        edits.begin_watch(scene, watch_over(scene))

@@ -1,6 +1,6 @@
 """Checks a scene's agents and stimuli before a take, and mends what ordinary editing does to them."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -74,9 +74,12 @@ def check_able(obj: Object, traits: Traits) -> None:
 
 def _give_own_noise(objects: Sequence[Any], group: str, rebuilt: Iterable[Object]) -> None:
     """A duplicate carries its original's identity, and would make the same mistakes at the same moments."""
-    shared = Counter(getattr(obj, group).identity for obj in objects)
-    renewed = set(rebuilt)
-    for obj in objects:
-        settings = getattr(obj, group)
-        if (shared[settings.identity] > 1 or obj in renewed) and settings.identity != name_key(obj.name):
-            settings.identity = name_key(obj.name)
+    renewed, sharing = set(rebuilt), defaultdict(list)
+    for obj in sorted(objects, key=lambda one: one.session_uid):
+        sharing[getattr(obj, group).identity].append(obj)
+    for identity, owners in sharing.items():
+        # The original keeps it, since other scenes and stored takes know it by that.
+        original = next((obj for obj in owners if name_key(obj.name) == identity), owners[0])
+        for obj in owners:
+            if name_key(obj.name) != identity and (obj != original or obj in renewed):
+                getattr(obj, group).identity = name_key(obj.name)

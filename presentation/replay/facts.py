@@ -1,6 +1,7 @@
 """What overlays and explainers need to know of a take's agents and stimuli, none of which changes during it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 import numpy as np
@@ -27,6 +28,9 @@ class Facts:
     field_width: Floats  # (A,)
     field_height: Floats  # (A,)
     hidden_verdict: Ints  # (A,) The verdict of sight that means that something stands in the way.
+    vision_filters: Floats  # (A, K) Names, by verdict.
+    hearing_filters: Floats  # (A, K)
+    predictor: Floats  # (A,)
     stimulus_identity: Ints  # (S,)
     stimulus_names: Floats  # (S,)
     owner: Ints  # (S,) The agent whose body it is, or -1.
@@ -41,7 +45,7 @@ class Facts:
             size=setup.body.size,
             stature=setup.body.stature,
             part_radius=part_radii(setup.body),
-            activities=np.array(list(zip_longest(*take.activities, fillvalue=""))).T,
+            activities=_table(take.activities),
             memory_span=memory.memory_span,
             voxel_size=memory.voxel_size,
             vision_blur=vision.vision_blur,
@@ -49,12 +53,34 @@ class Facts:
             field_width=vision.field_width,
             field_height=vision.field_height,
             hidden_verdict=np.array([_place_of_occlusion(profile) for profile in setup.profiles]),
+            vision_filters=_table(_filters_of(profile, Sense.VISION) for profile in setup.profiles),
+            hearing_filters=_table(_filters_of(profile, Sense.HEARING) for profile in setup.profiles),
+            predictor=np.array(memory.predictor, str),
             stimulus_identity=setup.stimuli.identity,
             stimulus_names=np.broadcast_to(setup.stimuli.names, stimuli),
             owner=setup.stimuli.owner,
         )
 
+    def nameless(self) -> "Facts":
+        """For a file, in which things are renamed and deleted. Readers find the present names by identity."""
+        return replace(
+            self, names=_numbered("Agent", self.names), stimulus_names=_numbered("Stimulus", self.stimulus_names)
+        )
+
+
+def _numbered(word: str, names: Floats) -> Floats:
+    """The stand-in of a scene without stimuli keeps its empty name."""
+    return np.array([name and f"{word} {number}" for number, name in enumerate(names.tolist(), 1)])
+
+
+def _table(rows: Iterable[Sequence[str]]) -> Floats:
+    return np.array(list(zip_longest(*([*row, ""] for row in rows), fillvalue=""))).T
+
+
+def _filters_of(profile: Profile, sense: Sense) -> list[str]:
+    return [use.kind for use in profile.pipelines[sense]]
+
 
 def _place_of_occlusion(profile: Profile) -> int:
     """Past the end of the pipeline if it has no such filter."""
-    return [*(use.kind for use in profile.pipelines[Sense.VISION]), "occlusion"].index("occlusion")
+    return [*_filters_of(profile, Sense.VISION), "occlusion"].index("occlusion")

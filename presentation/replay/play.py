@@ -57,6 +57,30 @@ class PlayedShots:
     woodwork: Bools  # (n,)
 
 
+@dataclass(frozen=True)
+class ShotEnds:
+    """Of every shot, in the order of the kicks. Until one is settled, its outcome is how things stand."""
+
+    time: Floats  # (n,) Of the kick.
+    lands_at: Floats  # (n,) When its flight would be over.
+    is_settled: Bools  # (n,)
+    is_pass: Bools  # (n,) Another shot plays its ball on.
+    stimulus: Ints  # (n,)
+    outcome: Ints  # (n,)
+    woodwork: Bools  # (n,)
+    contact_time: Floats  # (n,) Of the first touch by an agent, or inf.
+    agent: Ints  # (n,) Who made it, or -1.
+    part: Ints  # (n,) With which of `PART_NAMES`, or -1.
+
+    @classmethod
+    def of(cls, take: Take) -> "ShotEnds":
+        referee = _referee_of(take)[0]
+        shots, ends = referee.shots, referee.results
+        is_pass = np.isin(np.arange(len(shots.time)), shots.previous()[shots.chained])
+        flight = shots.time, shots.time + shots.flight_time, ends.settled, is_pass, shots.stimulus
+        return cls(*flight, ends.outcome, ends.woodwork, ends.contact_time, ends.agent, ends.part)
+
+
 def shots_of(take: Take) -> tuple[PlayedShots, Goals]:
     """Those that have been played, and the goals that they are aimed at."""
     referee, goals = _referee_of(take)

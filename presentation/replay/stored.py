@@ -15,7 +15,8 @@ from ...simulation.take.events import Event
 from ...simulation.take.records import Record, between
 from ...simulation.take.take import Take, split
 from .facts import Facts
-from .play import Knocks, PlayedShots, knocks_of, shots_of
+from .play import Knocks, PlayedShots, ShotEnds, knocks_of, shots_of
+from .upgrade import upgraded
 
 _FASTEST_COMPRESSION = 1
 
@@ -32,6 +33,8 @@ class Readable(Protocol):
     def record_at(self, time: float) -> Record: ...
 
     def stimuli_at(self, time: float) -> Floats: ...
+
+    def gaze_at(self, time: float) -> Floats: ...
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,8 @@ class StoredTake:
     shots: PlayedShots
     goals: Goals
     knocks: Knocks
+    gaze: Floats  # (frames, A, 3) Where the eyes meet, or NaN.
+    ends: ShotEnds
 
     @classmethod
     def of(cls, take: Take) -> "StoredTake":
@@ -69,12 +74,15 @@ class StoredTake:
         track, sight = take.tracks()
         shots, goals = shots_of(take)
         records, events = Record(*map(np.stack, columns)), EventColumns.of(take.events)
-        return cls(take.fps, Facts.of(take), records, track, sight, events, shots, goals, knocks_of(take, track))
+        times = np.minimum(np.arange(len(take.records)) / take.fps, take.simulation.time)
+        gaze = np.stack(list(map(take.gaze_at, times)))
+        play = shots, goals, knocks_of(take, track)
+        return cls(take.fps, Facts.of(take), records, track, sight, events, *play, gaze, ShotEnds.of(take))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "StoredTake":
         with np.load(io.BytesIO(zlib.decompress(data))) as arrays:
-            return _gathered(cls, arrays, "")
+            return _gathered(cls, upgraded(dict(arrays)), "")
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
@@ -99,8 +107,14 @@ class StoredTake:
         return self.sight[split(min(max(time, 0.0), self.duration) * TICKS_PER_SECOND)[0]]
 
     def stimuli_at(self, time: float) -> Floats:
-        index, share = split(min(max(time, 0.0), self.duration) * TICKS_PER_SECOND)
-        return self.track[index] + (self.track[index + bool(share)] - self.track[index]) * share
+        return self._between(self.track, time, TICKS_PER_SECOND)
+
+    def gaze_at(self, time: float) -> Floats:
+        return self._between(self.gaze, time, self.fps)
+
+    def _between(self, rows: Floats, time: float, rate: float) -> Floats:
+        index, share = split(min(max(time, 0.0), self.duration) * rate)
+        return rows[index] + (rows[index + bool(share)] - rows[index]) * share
 
 
 def _flattened(value: Any, name: str) -> dict[str, Any]:

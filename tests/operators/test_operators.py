@@ -6,10 +6,11 @@ import bpy
 import pytest
 from ava_perception import api, operators, registration
 from ava_perception.blender.bake import bake
+from ava_perception.blender.overlays.takes import footage_of
 from ava_perception.blender.session import states
 from ava_perception.blender.stock.mannequin import add_mannequin, copy_mannequin
+from ava_perception.presentation.replay.explain import explain
 from ava_perception.simulation import limits
-from ava_perception.simulation.take.explain import explain
 from support.scenes import (
     add_ball,
     add_box,
@@ -200,7 +201,7 @@ def test_the_filter_that_dropped_a_stimulus_is_named(scene):
 
     def now():
         scene.frame_set(20)
-        return explain(states.peek(scene).take, 0, 19 / 24)
+        return explain(footage_of(states.peek(scene)), 0, 19 / 24)
 
     assert [one.vision_filter for one in now().unnoticed] == ["range", "field_of_view", "occlusion"]
     assert (now().attended.stimulus, now().attended.predictor) == (3, "adaptive")

@@ -123,6 +123,10 @@ def test_there_is_one_solver_and_behaviours_write_no_controls():
     assert [name for name, text in sources().items() if name.startswith(policies) and ".key(" in text] == []
 
 
+def test_only_the_tracker_touches_its_state():
+    assert [name for name, text in sources().items() if re.search(r"\b_tracker\b", text)] == ["blender/data/edits.py"]
+
+
 def test_every_package_is_listed_and_the_versions_agree():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     folders = {path.parent.relative_to(ROOT).parts for layer in TOP_FOLDERS for path in (ROOT / layer).rglob("*.py")}

@@ -1,4 +1,4 @@
-"""Random sequences of edits, renames, undo, reloading and failures, among hostile handlers, lose no key."""
+"""Random sequences of edits, copies, undo, reloading and failures, among hostile handlers, lose no key and no scene."""
 
 import random
 import sys
@@ -13,10 +13,13 @@ from ava_perception.blender import rig as rigging
 from ava_perception.blender.data.keys import curves_of
 from ava_perception.blender.data.members import is_agent
 from ava_perception.blender.data.transaction import Transaction
+from ava_perception.blender.session import states
 from support.bakes import assert_alike, catcher, performance, saved_values, sway, whole_state
-from support.scenes import watcher
+from support.generated_rigs import humanoid
+from support.scenes import assert_same, watcher
 
 FRAMES = 9
+SEEN_FRAMES = (1, 19, 26)
 # A failure is injected on entering a function of these.
 STEPS = (
     "bake",
@@ -86,7 +89,7 @@ def hostile_handlers():
 
 
 def the(role):
-    return next(obj for obj in bpy.data.objects if obj.get("role") == role)
+    return next(obj for obj in bpy.data.scenes["Scene"].objects if obj.get("role") == role)
 
 
 class Animator:
@@ -131,7 +134,7 @@ class Animator:
 
     def _bake(self, saboteur):
         # A renamed bake is handed over by the next frame change or bake, whichever comes first.
-        api.events()
+        states.session_of(bpy.context.scene)
         before = whole_state() if saboteur.victim else None
         try:
             saboteur.bake(frames=self.dice.choice([None, (3, FRAMES)]))
@@ -177,6 +180,99 @@ class Animator:
             bpy.ops.ed.undo_push()
             self.history.append(self.made)
         return step.__name__
+
+
+class Editor(Animator):
+    """Also works in other scenes, none of which may change what the first one plays."""
+
+    def __init__(self, seed, folder):
+        self.dice, self.path = random.Random(seed), str(folder / "shot.blend")
+        self.made, self.history, self.scenes = frozenset(), [], {"Scene"}
+        self.cuts = frozenset()
+        api.bake()
+
+    @contextmanager
+    def elsewhere(self, scene):
+        before = performance(the("rig"), the("ball"), SEEN_FRAMES)[0]
+        bpy.context.window.scene = scene
+        yield scene
+        bpy.context.window.scene = bpy.data.scenes["Scene"]
+        assert_same(performance(the("rig"), the("ball"), SEEN_FRAMES)[0], before, 0.001, 0.1)
+
+    def _copy(self, kind):
+        with self.elsewhere(self.dice.choice(bpy.data.scenes)):
+            bpy.ops.scene.new(type=kind)
+            bpy.context.scene.name = name = f"Mine {len(self.scenes)}"
+            self.scenes.add(name)
+            bpy.context.scene.frame_set(5)
+
+    def linked_copy(self):
+        self._copy("LINK_COPY")
+
+    def full_copy(self):
+        self._copy("FULL_COPY")
+
+    def copy_settings(self):
+        self._copy("EMPTY")
+
+    def share_the_set(self):
+        with self.elsewhere(bpy.data.scenes.new(f"Mine {len(self.scenes)}")) as scene:
+            self.scenes.add(scene.name)
+            scene.frame_end = 6
+            scene.collection.children.link(bpy.data.collections["Set"])
+            api.make_agent(guest := humanoid(name="Guest").obj, "catcher")
+            scene.frame_set(6)
+            self.dice.choice([api.bake, api.go_live, lambda: api.remove_agent(guest)])()
+
+    def edit_the_explainer(self):
+        with self.elsewhere(bpy.context.scene):
+            assert bpy.ops.ava.edit_explainer() == {"FINISHED"}
+            edit = bpy.context.scene
+            edit["cut"] = value = float(np.float32(self.dice.random()))
+            edit.keyframe_insert('["cut"]', frame=len(self.made))
+            edit.frame_set(3)
+            self.made |= {value}
+            self.cuts |= {value}
+
+    def remove_the_explainer(self):
+        """What was done in it goes with it, and no scene of the user's does."""
+        if bpy.ops.ava.remove_explainer.poll():
+            with self.elsewhere(bpy.context.scene):
+                assert bpy.ops.ava.remove_explainer() == {"FINISHED"}
+            self.made, self.cuts = self.made - self.cuts, frozenset()
+
+    def edit_a_key(self):
+        """In the bake, or in a kept take."""
+        if tracks := the("rig").animation_data and list(the("rig").animation_data.nla_tracks):
+            point = self.dice.choice(curves_of(self.dice.choice(tracks).strips[0].action)).keyframe_points[0]
+            self.made -= {point.co.y}
+            point.co.y += self.dice.uniform(0.01, 0.02)
+            self.made |= {point.co.y}
+
+    def bake(self):
+        api.bake()
+
+    def story(self):
+        """Each step once, and some more often, in any order but for the first and the last."""
+        copies = [self.linked_copy, self.full_copy, self.copy_settings, self.share_the_set]
+        steps = [*copies, self.edit_the_explainer, self.remove_the_explainer]
+        steps += [self.edit_a_key, self.edit_a_key, self.bake, self.go_live, self.reload]
+        self.dice.shuffle(steps)
+        return [self.edit_the_explainer, self.edit_a_key, *steps, self.remove_the_explainer]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nothing_is_lost_among_copies_shared_sets_and_explainers(scene, tmp_path, seed):
+    rig, ball = catcher(scene)
+    rig["role"], ball["role"] = "rig", "ball"
+    scene.collection.children.link(furniture := bpy.data.collections.new("Set"))
+    furniture.objects.link(ball)
+    scene.collection.objects.unlink(ball)
+    editor, told = Editor(seed, tmp_path), []
+    for step in editor.story():
+        step()
+        told.append(step.__name__)
+        assert editor.made <= saved_values() and editor.scenes <= set(bpy.data.scenes.keys()), told
 
 
 @pytest.fixture

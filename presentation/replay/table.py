@@ -1,17 +1,18 @@
 """A take as a table: a row for each frame, agent and stimulus."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from ..basics.arrays import Floats
-from ..basics.errors import AvaError
-from ..basics.progress import Work
-from ..perception.senses.percepts import Sense
-from ..simulation.take.take import Take
-from .rows import MAX_ROWS
-from .tables import write_table
+from ...basics.arrays import Floats
+from ...basics.errors import AvaError
+from ...basics.progress import Work
+from ...files.rows import MAX_ROWS
+from ...files.tables import write_table
+from ...perception.senses.percepts import Sense
+from .footage import Footage
 
 _DECIMALS = 5
 
@@ -26,21 +27,27 @@ def check_rows(frames: int, agents: int, stimuli: int) -> None:
         )
 
 
-def export(
-    take: Take, path: Path, times: Mapping[int, float], agents: Mapping[int, str], stimuli: Sequence[str]
-) -> Work[None]:
-    """`agents` gives the name of each row of the cast that is wanted. `times`, by frame, must be covered."""
+@dataclass(frozen=True)
+class Block:
+    """The rows of some agents on one frame."""
+
+    footage: Footage  # Its facts give the names.
+    frame: int
+    time: float
+    agents: Sequence[int]
+
+
+def export(path: Path, blocks: Sequence[Block]) -> Work[None]:
     parts = []
-    for index, (frame, time) in enumerate(times.items()):
-        parts.append(_columns(take, frame, time, agents, stimuli))
-        yield index / len(times)
+    for index, block in enumerate(blocks):
+        parts.append(_columns(block))
+        yield index / len(blocks)
     write_table(path, {name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
-def _columns(
-    take: Take, frame: int, time: float, agents: Mapping[int, str], stimuli: Sequence[str]
-) -> dict[str, Floats]:
-    record, rows = take.record_at(time), np.array(list(agents))
+def _columns(block: Block) -> dict[str, Floats]:
+    take, facts, time = block.footage.take, block.footage.facts, block.time
+    record, rows, stimuli = take.record_at(time), np.array(block.agents), facts.stimulus_names
     known = record.known[rows]
 
     def numbers(values: Floats, valid: Floats | bool = True) -> Floats:
@@ -51,11 +58,11 @@ def _columns(
         return {f"{name}_{axis}": numbers(points[..., index], valid) for index, axis in enumerate("xyz")}
 
     columns = {
-        "frame": np.array(frame),
+        "frame": np.array(block.frame),
         "t": numbers(np.array(time)),
-        "agent": np.array(list(agents.values()), object)[:, None],
-        "stimulus": np.array(stimuli, object),
-        "activity": np.array([take.activities[row][record.activity[row]] for row in rows], object)[:, None],
+        "agent": facts.names[rows, None].astype(object),
+        "stimulus": stimuli.astype(object),
+        "activity": facts.activities[rows, record.activity[rows], None].astype(object),
         "attended": (record.focus[rows, None] == np.arange(len(stimuli))).astype(int),
         "known": known.astype(int),
         "identified": record.identified[rows].astype(int),

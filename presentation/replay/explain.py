@@ -8,8 +8,8 @@ from ...basics.geometry import length
 from ...perception.prediction.catalogue import METHODS
 from ...perception.senses.percepts import Sense
 from ...perception.senses.pipeline import NO_SIGNAL, PASSED
-from .records import Record
-from .take import Take
+from ...simulation.take.records import Record
+from .footage import Footage
 
 # A sense that reported this long before the latest one no longer counts as a source.
 _RECENT = 0.3
@@ -47,30 +47,31 @@ class Explanation:
     unnoticed: tuple[Unnoticed, ...]
 
 
-def explain(take: Take, agent: int, time: float) -> Explanation:
-    record, profile = take.record_at(time), take.setup.profiles[agent]
+def explain(footage: Footage, agent: int, time: float) -> Explanation:
+    record, facts = footage.take.record_at(time), footage.facts
+    filters = {Sense.VISION: facts.vision_filters[agent], Sense.HEARING: facts.hearing_filters[agent]}
     verdicts = {Sense.VISION: record.vision_verdict[agent], Sense.HEARING: record.hearing_verdict[agent]}
     passed = (verdicts[Sense.VISION] == PASSED) | (verdicts[Sense.HEARING] == PASSED)
     focus = int(record.focus[agent])
 
     def dropped_by(sense: Sense, stimulus: int) -> str | None:
         place = verdicts[sense][stimulus]
-        return None if place == NO_SIGNAL else profile.pipelines[sense][place].kind
+        return None if place == NO_SIGNAL else str(filters[sense][place])
 
     return Explanation(
-        take.activities[agent][record.activity[agent]],
-        _attended(take, record, agent, time) if focus >= 0 else None,
+        str(facts.activities[agent, record.activity[agent]]),
+        _attended(footage, record, agent, time) if focus >= 0 else None,
         tuple(row for row in np.flatnonzero(passed).tolist() if row != focus),
         tuple(
             Unnoticed(
                 row, dropped_by(Sense.VISION, row), dropped_by(Sense.HEARING, row), bool(record.known[agent, row])
             )
-            for row in np.flatnonzero(~passed & (take.setup.stimuli.owner != agent)).tolist()
+            for row in np.flatnonzero(~passed & (facts.owner != agent) & (facts.stimulus_names != "")).tolist()
         ),
     )
 
 
-def _attended(take: Take, record: Record, agent: int, time: float) -> Attended:
+def _attended(footage: Footage, record: Record, agent: int, time: float) -> Attended:
     stimulus = int(record.focus[agent])
     pair = agent, stimulus
     sensed_at = record.sensed_at[pair]
@@ -79,11 +80,11 @@ def _attended(take: Take, record: Record, agent: int, time: float) -> Attended:
         stimulus,
         tuple(sense for sense in Sense if sensed_at[sense] > sensed_at.max() - _RECENT),
         max(time - float(sensed_at.max()), 0.0),
-        float(length(record.belief[pair] - take.stimuli_at(time)[stimulus])),
+        float(length(record.belief[pair] - footage.take.stimuli_at(time)[stimulus])),
         float(record.spread[pair]),
         float(record.attention_factor[agent]),
         bool(record.identified[pair]),
-        str(take.setup.settings.memory.predictor[agent]),
+        str(footage.facts.predictor[agent]),
         METHODS[record.method[agent]],
         meets_in if meets_in >= 0 else None,
     )
