@@ -5,6 +5,7 @@
 Use the oldest Blender, so that every version opens the files. Only the public interface is called.
 """
 
+import json
 import os
 import sys
 from pathlib import Path
@@ -18,11 +19,13 @@ sys.path.insert(0, str(Path(ava_perception.__file__).with_name("tests")))
 
 from ava_perception import api  # noqa: E402
 from ava_perception.files.formats import FORMATS  # noqa: E402
+from support.bakes import curves_of  # noqa: E402
 from support.generated_rigs import humanoid  # noqa: E402
 from support.scenes import add_ball, add_box, bone_matrices, key  # noqa: E402
 
 FOLDER, FORMAT = Path(sys.argv[1]).resolve(), FORMATS["blend"]
-FRAMES = (1, 12, 24, 36, 48)
+FRAMES = (1, 12, 24, 36, 48, 60)
+MOVED = ("Watcher", "Keeper", "Catcher", "Walker", "Actor", "Kicker", "Camera", "Ball", "Football", "Cup")
 
 
 def character(name, place, preset):
@@ -47,6 +50,22 @@ def add_watcher(scene):
         collection.objects.link(obj)
     rig.ava_rig.neck, rig.ava.alertness, rig.ava_overlays.labels = "", 0.9, True
     return rig
+
+
+def add_actor(scene, bell):
+    """It has beats, one of them aimed at what has since been deleted, and a reaction."""
+    rig = character("Actor", (-12, -2, 0), "observer")
+    add_box(scene, (-12, -2.6, 0.45), (1, 0.5, 0.9), "Table")
+    api.add_beat(rig, "pick_up", 24, add_box(scene, (-12.15, -2.45, 0.95), (0.08, 0.08, 0.1), "Cup"))
+    api.add_beat(rig, "look", 40, (-9, -4, 1.5), until=46)
+    api.add_beat(rig, "look", 8, gone := add_ball(scene, (-12, -5, 1), "Gone"))
+    bpy.data.objects.remove(gone)
+    for frame, turn in ((1, 0), (4, 0.2), (8, 0)):
+        key(rig, {frame: (1, turn, 0, 0)}, 'pose.bones["spine"].rotation_quaternion')
+    nod, rig.animation_data.action = rig.animation_data.action, None
+    nod.name = "Nod"
+    api.add_reaction(rig, "heard", nod, stimulus=bell)
+    scene.timeline_markers.new("Act two", frame=24)
 
 
 def build():
@@ -74,8 +93,10 @@ def build():
     key(catcher, {1: 0.0, 12: 1.0}, "ava.look_at_weight")
     scene.ava.key_tolerance, scene.ava_overlays.style = np.radians(0.5), "paper"
 
-    shot = api.add_shot((0, -11, 0.11), (1.0, 0.35, 1.2), speed=20, frame=14, curl=1)
-    api.find_outcome(shot, "parry")
+    add_actor(scene, bell)
+    kicker = character("Kicker", (-0.5, -12.2, 0), "observer")
+    kicker.rotation_euler.z = np.pi
+    api.add_shot((0, -11, 0.11), (0.2, 0.35, 1.2), speed=17, frame=26, curl=1, kicker=kicker).ava_shot.guess = "centre"
     api.add_markers(watcher)
     return scene
 
@@ -89,16 +110,31 @@ def save(name):
     return path
 
 
-def record_bake(scene):
+def record_bake(scene, name):
     """What the bake played on the day: the bones of each rig, and the place of each other thing that it moves."""
     played = {}
     for frame in FRAMES:
         scene.frame_set(frame)
-        for name in ("Watcher", "Keeper", "Catcher", "Walker", "Camera", "Ball", "Football"):
-            obj = scene.objects[name]
-            played.setdefault(name, []).append(bone_matrices(obj) if obj.pose else [np.array(obj.matrix_world)])
+        for obj in map(scene.objects.get, MOVED):
+            played.setdefault(obj.name, []).append(bone_matrices(obj) if obj.pose else [np.array(obj.matrix_world)])
     arrays = {name: np.array(matrices, np.float32) for name, matrices in played.items()}
-    np.savez_compressed(FOLDER / f"baked_{FORMAT}.npz", frames=FRAMES, **arrays)
+    np.savez_compressed(FOLDER / f"{name}_{FORMAT}.npz", frames=FRAMES, **arrays)
+
+
+def record_reports():
+    """What was said of it on the day."""
+    events = [[one.frame, one.kind, one.agent.name, one.stimulus and one.stimulus.name] for one in api.events()]
+    results = [[one.shot.name, one.outcome, one.contact_frame, one.part] for one in api.shot_results()]
+    (FOLDER / f"baked_{FORMAT}.json").write_text(json.dumps({"events": events, "results": results}) + "\n")
+
+
+def keep_a_take(scene):
+    """Every part of it is edited, so it is kept whole."""
+    api.bake()
+    for obj in map(scene.objects.get, MOVED[:7]):
+        curves_of(obj.animation_data.nla_tracks["AVA Bake"].strips[0].action)[0].keyframe_points[0].co.y += 0.01
+    record_bake(scene, "kept")
+    scene.objects["Shot 1"].ava_shot.aim.location.x = -0.3
 
 
 def override(library):
@@ -116,8 +152,12 @@ def override(library):
 
 built = build()
 live = save("live")
+keep_a_take(built)
 api.bake()
-record_bake(built)
+record_bake(built, "baked")
+record_reports()
+bpy.ops.ava.edit_explainer()
+bpy.context.window.scene = built
 save("baked")
 override(live)
 save("override")
