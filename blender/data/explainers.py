@@ -73,9 +73,6 @@ class Explainer:
         return set(filter(None, self.record.get(name, ())))
 
     def set_listed(self, name: str, blocks: Iterable[Any]) -> None:
-        # Blender 5.3 crashes on putting a list of data-blocks over an empty one.
-        if name in self.record:
-            del self.record[name]
         self.record[name] = list(blocks)
 
     def is_filmed_by(self, scene: Scene) -> bool:

@@ -17,7 +17,7 @@ from ..overlays import font
 from ..overlays.holder import marked
 from ..video.changes import Changes
 from ..video.delivery import size_of
-from ..video.options import VideoOptions
+from ..video.options import VideoOptions, check_whole
 from . import handiwork, ownership, scenes
 from .eyes import add_eyes
 from .following import fill_caches, follow
@@ -42,6 +42,7 @@ class ExplainerOptions:
     slow: int | None = None  # Of the replays. None suits it to what happens.
 
     def checked(self) -> VideoOptions:
+        check_whole("slow", self.slow, may_be_none=True)
         if self.slow is not None and not 1 <= self.slow <= SLOWEST:
             raise AvaError(f"A replay cannot be slowed by {self.slow}. Give a whole number from 1 to {SLOWEST}.")
         options = VideoOptions(self.engine, self.size, self.samples, self.frames)
@@ -63,7 +64,7 @@ def make_edit(scene: Scene, options: ExplainerOptions) -> Work[Any]:
         yield _TOLD_BY
         explainer = Explainer.new(scene)
         making.on_failure(ownership.remove, explainer)
-        explainer.note(frames=options.frames, slow=options.slow)
+        explainer.note(frames=options.frames and list(map(int, frames)), slow=options.slow and int(options.slow))
         edit = scenes.new_edit(explainer, stages.page.pixels)
         cut(explainer, stages, chapters)
         follow_sound(explainer)

@@ -63,7 +63,9 @@ def copy_to_film(source: Any) -> Any:
     stage.timeline_markers.clear()
     stage.sequence_editor_clear()
     render = stage.render
-    render.use_sequencer = render.use_border = render.use_multiview = render.use_stamp = False
+    render.use_sequencer = render.use_border = render.use_multiview = render.use_stamp = render.use_stamp_filename = (
+        False
+    )
     render.film_transparent = stage.use_preview_range = stage.ava_overlays.as_rendered = stage[IN_RENDERS] = False
     stage.audio_volume, stage.camera = 0.0, None
     return stage

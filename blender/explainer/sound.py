@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import bpy
 
@@ -99,10 +100,11 @@ def add_knocks(edit: Any, chapters: Sequence[Chapter]) -> None:
 def _add(edit: Any, sound: Any, start: int, frames: range | None = None) -> Any:
     """Python can make a strip only from a file. This one's is the packed sound, written out for a moment."""
     end = max((frames_of(one).stop for one in strips_of(edit)), default=1)
-    # The strip keeps the path that it is given, which must not tell of this machine.
+    # The strip keeps its path, which must not tell of this machine. Blender 5.3 reuses any sound that has the same.
+    name = f"{uuid4().hex}.wav"
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        Path("sound.wav").write_bytes(sound.packed_file.data)
-        strip = strips_of(edit).new_sound(sound.name, "sound.wav", _FIRST_CHANNEL, 2 * end)
+        Path(name).write_bytes(sound.packed_file.data)
+        strip = strips_of(edit).new_sound(sound.name, name, _FIRST_CHANNEL, 2 * end)
     loaded, strip.sound = strip.sound, sound
     bpy.data.sounds.remove(loaded)
     if frames:

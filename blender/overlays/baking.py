@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha1
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -14,7 +15,7 @@ from ...basics.progress import Work, finish
 from ...presentation.overlays.shapes import SHARED
 from ..data import notices
 from ..data.clock import SceneClock
-from ..data.members import agents_in
+from ..data.members import agents_in, stimuli_in
 from ..data.spans import Span, played_frames
 from ..data.transaction import Transaction
 from ..rig import lifecycle
@@ -29,7 +30,7 @@ from .views import view_at
 if TYPE_CHECKING:
     from ..session.session import Session
 
-# What a bake shows, as JSON: the style, the size, each agent's identity and layers, and the takes.
+# What a bake shows, as JSON: the style, the size, each agent's identity and layers, the takes, and a digest of names.
 _RECIPE, _BY_AGENT = "recipe", {"agents", "takes"}
 # The cameras for which its read-outs were laid out.
 _VIEWS = "views"
@@ -120,9 +121,9 @@ def is_outdated(scene: Scene) -> bool:
 
 
 def refresh(scene: Scene) -> None:
-    """Redraw baked overlays that are outdated or laid out for another camera, if every agent's take is stored."""
+    """If every agent's take is stored, draw overlays that are missing, outdated or laid out for another camera."""
     obj = holder.find(scene)
-    if obj is not None and is_baked(obj.data) and (is_outdated(scene) or obj.data.get(_VIEWS) != _views(scene)):
+    if obj is not None and (is_outdated(scene) or obj.data.get(_VIEWS) != _views(scene)):
         redraw(scene)
 
 
@@ -172,7 +173,11 @@ def _recipe(scene: Scene, pieces: Sequence[Sequence[Piece]]) -> dict[str, Any]:
         for piece in own
         if piece.footage.digest
     )
-    return recipe | ({"takes": stored} if stored else {})
+    # Labels are geometry, so a new name needs drawing.
+    is_labelled = stored and any(layer.startswith("labels") for own in layers for layer in own)
+    names = [obj.name for obj in (*agents, *stimuli_in(scene))]
+    labels = {"names": sha1(json.dumps(names).encode()).hexdigest()} if is_labelled else {}
+    return recipe | labels | ({"takes": stored} if stored else {})
 
 
 def _views(scene: Scene) -> str:

@@ -51,8 +51,8 @@ def own(scene: Scene) -> Any:
     for duplicate in filter(_may_hold, scene.objects):
         if duplicate != holder and len(duplicate.users_scene) == 1:
             duplicate[IS_FIXED] = True
-    others = [one for one in holder.users_scene if one != scene and not filmed_by(one)]
-    # A linked copy of a scene goes on sharing it for as long as both would draw the same into it.
+    others = [one for one in holder.users_scene if one != scene and agents_in(one)]
+    # Scenes go on sharing it for as long as all that draw into it would draw the same.
     if any((agents_in(one), look_of(one)) != (agents_in(scene), look_of(scene)) for one in others):
         holder = _parted(scene, holder)
     return holder

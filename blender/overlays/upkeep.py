@@ -6,6 +6,7 @@ from bpy.types import Depsgraph, Scene
 
 from ..data import edits
 from ..data.handler_table import HandlerTable
+from ..data.members import agents_in
 from ..data.migration import is_newer
 from . import baking, holder, live, properties, state
 
@@ -14,9 +15,12 @@ _PAUSE = 0.15
 
 
 def _update(scene: Scene) -> None:
-    if (obj := holder.find(scene)) is not None and not is_newer(obj) and (obj := holder.own(scene)):
-        holder.ensure_switch(obj)
-        holder.tint(scene, obj)
+    if (obj := holder.find(scene)) is None or is_newer(obj):
+        return
+    holder.ensure_switch(obj)
+    # A scene without agents only shows another's overlays.
+    if agents_in(scene) and not state.state_of(scene).is_directed:
+        holder.tint(scene, holder.own(scene))
         baking.refresh(scene)
 
 
@@ -33,7 +37,7 @@ def after_switching() -> None:
 
 
 def _switched(scene: Scene) -> None:
-    if (obj := holder.own(scene)) is not None:
+    if agents_in(scene) and (obj := holder.own(scene)) is not None:
         holder.evaluate_in_viewport(obj, baking.is_baked(obj.data) or properties.look_of(scene).as_rendered)
     _update_soon()
 

@@ -53,6 +53,9 @@ class Delivery:
             changes.set(image, media_type="IMAGE")
         changes.set(render, use_multiview=False, use_file_extension=True)
         changes.keep(render, "filepath")
+        if not render.use_stamp:
+            # Blender would write the path of the .blend file into every picture.
+            changes.set(render, use_stamp_filename=False)
         image.file_format, image.color_depth = "PNG", "8"
         image.color_mode = "RGBA" if render.film_transparent else "RGB"
 

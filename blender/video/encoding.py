@@ -78,7 +78,7 @@ def _set_view(scene: Any, name: str) -> bool:
 def _set_format(render: Any, like: Any) -> None:
     render.resolution_x, render.resolution_y, render.resolution_percentage = like.resolution_x, like.resolution_y, 100
     render.fps, render.fps_base, render.dither_intensity = like.fps, like.fps_base, 0
-    render.engine = "BLENDER_WORKBENCH"
+    render.engine, render.use_stamp_filename = "BLENDER_WORKBENCH", False
     if hasattr(render.image_settings, "media_type"):
         render.image_settings.media_type = "VIDEO"
     render.image_settings.file_format = "FFMPEG"

@@ -1,6 +1,7 @@
 """What can be asked of a video."""
 
 from dataclasses import dataclass
+from numbers import Integral
 
 from bpy.types import Scene
 
@@ -33,6 +34,12 @@ class VideoOptions:
         return first, last
 
     def check(self) -> None:
+        for name in ("samples", "slow"):
+            check_whole(name, getattr(self, name), may_be_none=name == "samples")
+        for name, example in (("size", "(1280, 720)"), ("frames", "(10, 40)")):
+            pair = getattr(self, name)
+            if pair is not None and not (hasattr(pair, "__len__") and len(pair) == 2 and all(map(_is_whole, pair))):
+                raise AvaError(f"'{name}' is {pair!r}. Give two whole numbers, such as {example}.")
         if self.engine not in (None, *ENGINES):
             raise AvaError(f"There is no engine '{self.engine}'. Use one of: {', '.join(ENGINES)}.")
         if self.size and not all(SMALLEST <= side <= LARGEST for side in self.size):
@@ -43,3 +50,12 @@ class VideoOptions:
             raise AvaError(f"{self.samples} samples cannot be rendered. Give a number from 1 to {2**24}.")
         if not 1 <= self.slow <= SLOWEST:
             raise AvaError(f"Slow motion by {self.slow} is not possible. Give a whole number from 1 to {SLOWEST}.")
+
+
+def check_whole(name: str, value: object, may_be_none: bool) -> None:
+    if not (_is_whole(value) or (may_be_none and value is None)):
+        raise AvaError(f"'{name}' is {value!r}. Give a whole number.")
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)

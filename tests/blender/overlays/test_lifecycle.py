@@ -156,3 +156,25 @@ def test_a_bake_is_small(scene):
     watching(scene)
     api.bake(scene)
     assert len(baked(scene).frame) < 40 * scene.frame_end
+
+
+def test_baked_labels_follow_a_new_name(scene, tmp_path):
+    watcher, ball = watching(scene)
+    only(watcher, "labels")
+    api.bake(scene)
+    ball.name = "A much longer name"
+    renamed = holder.find(reopened(tmp_path / "renamed.blend")).data[storage.DIGEST]
+    api.bake()
+    assert holder.find(bpy.context.scene).data[storage.DIGEST] == renamed
+
+
+def test_a_linked_copy_with_another_look_shows_the_same_bake_in_its_own_way(scene, tmp_path):
+    watching(scene)
+    bpy.ops.scene.new(type="LINK_COPY")
+    copy = bpy.context.scene
+    copy.ava_overlays.style = "paper"
+    api.bake(scene)
+    assert inked(render(copy, tmp_path, 14), Ink.ATTENTION, "paper", within=15).any()
+    assert holder.find(copy) != holder.find(scene)
+    api.go_live(scene)
+    assert not baking.is_baked(holder.find(copy).data)

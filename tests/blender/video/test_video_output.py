@@ -105,3 +105,27 @@ def test_an_aces_studio_configuration_gives_a_video_with_true_colours(scene, tmp
     assert all(inked(still, ink, within=2).sum() > 20 for ink in (Ink.BELIEF, Ink.ATTENTION))
     assert np.median(still, axis=(0, 1))[0] > 150
     assert np.median(video, axis=(0, 1)) == pytest.approx(np.median(still, axis=(0, 1)), abs=3)
+
+
+@pytest.mark.parametrize("name", ["out.mp4", "out.png"])
+def test_the_output_does_not_tell_where_the_file_is(scene, tmp_path, name):
+    watching(scene)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "secret client.blend"))
+    api.render_video(tmp_path / name, frames=(14, 14))
+    (output,) = tmp_path.glob("out*")
+    assert b"secret client" not in output.read_bytes()
+
+
+@pytest.mark.parametrize("render", [api.render_video, api.render_explainer])
+def test_options_that_are_no_whole_numbers_are_refused(scene, tmp_path, render):
+    for options in ({"samples": "1"}, {"slow": True}, {"slow": 1.5}, {"size": ("1", 64)}, {"frames": 5}):
+        with pytest.raises(AvaError, match="whole number"):
+            render(tmp_path / "out.png", **options)
+
+
+def test_overlays_alone_move_from_picture_to_picture(scene, tmp_path):
+    watching(scene)
+    for name, first in (("both", 13), ("last", 14)):
+        api.render_video(tmp_path / f"{name}.png", frames=(first, 14), overlays_only=True)
+    assert np.array_equal(pixels(tmp_path / "both_0014.png"), pixels(tmp_path / "last_0014.png"))
+    assert not np.array_equal(pixels(tmp_path / "both_0014.png"), pixels(tmp_path / "both_0013.png"))
