@@ -122,7 +122,7 @@ def _lost_at_zero(columns: Columns, rows: Ints, position: Floats) -> Bools:
 
 
 def _leaps_to_zero(position: Floats) -> Bools:
-    zero = ~position.any(axis=1)
+    zero = np.count_nonzero(position, axis=1) == 0
     seen = position[~zero]
     if len(seen) < 2:
         return zero & (len(seen) == 0)

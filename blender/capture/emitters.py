@@ -41,12 +41,16 @@ class Emitter(NamedTuple):
     sound: Any
     frames: range  # Of the timeline. It is silent outside them, or of no use to the take.
     is_muted: bool  # Throughout.
-    # The scene's paths to what changes as it plays, and what a mixdown would hold as it is on one frame.
+    # The paths to what changes as it plays, and what a mixdown would hold as it is on one frame. See `owner_of`.
     changing_mutes: tuple[str, ...]
     changing_volumes: tuple[str, ...]
-    is_animated: bool
-    is_driven: bool  # It depends on other data, and so on more than its `state`.
+    is_animated: bool  # In other ways than those.
+    has_unseen_inputs: bool  # It depends on more than its `state`, as it does if it has a driver.
     state: Hashable
+
+    def owner_of(self, path: str, depsgraph: Any) -> Any:
+        """The evaluated data from which one of those paths leads."""
+        return self.obj.evaluated_get(depsgraph).data if path == "volume" else depsgraph.scene_eval
 
 
 def emitters_of(scene: Scene) -> list[Emitter]:
@@ -76,7 +80,7 @@ class _Reading:
         self.state: list[Hashable] = []
         self.changing_mutes: list[str] = []
         self.changing_volumes: list[str] = []
-        self.is_muted = self.is_animated = self.is_driven = False
+        self.is_muted = self.is_animated = self.has_unseen_inputs = False
 
     def add(self, part: Any, animation: _Animation, *only: str) -> None:
         """Its plain properties, or `only` those. An animated one counts by its curve, whatever the frame."""
@@ -88,18 +92,19 @@ class _Reading:
         self.is_muted |= any(getattr(part, name) for name in _MUTES if name in names and name not in keyed)
         for name, curve, player in curves:
             self.state += [name, *_curve(curve), *(_playing(player) if player else _driver(curve.driver))]
-            self.is_animated = True
             if name in _MUTES:
                 self.changing_mutes.append(curve.data_path)
             elif name in _VOLUMES and not _is_mixed_in(part, is_driven=not player):
                 self.changing_volumes.append(curve.data_path)
-            elif not player:
-                self.is_driven = True
+            else:
+                self.is_animated = True
+                self.has_unseen_inputs |= not player
 
 
 def _is_mixed_in(part: Any, is_driven: bool) -> bool:
     """Whether a mixdown follows its volume as that changes."""
-    return isinstance(part, bpy.types.Speaker) or (getattr(part, "type", None) == "SOUND" and not is_driven)
+    is_keyed_strip = getattr(part, "type", None) == "SOUND" and not is_driven
+    return bpy.app.build_options.audaspace and (is_keyed_strip or isinstance(part, bpy.types.Speaker))
 
 
 class _Listing:
@@ -123,8 +128,13 @@ class _Listing:
             reading.add(channel, self._animation, "mute")
             reading.state += map(_modifier, level.modifiers)
             level = meta
-        # A key does not tell which moment of the sound it holds. That is set when it is made, which moves them all.
-        reading.state += [(key.timeline_frame, key.as_pointer()) for key in strip.retiming_keys]
+        if hasattr(strip, "retiming_keys"):
+            # A key does not tell which moment of the sound it holds. That is set when it is made, which moves them all.
+            reading.state += [(key.timeline_frame, key.as_pointer()) for key in strip.retiming_keys]
+        else:
+            # Older Blenders keep the keys from Python, but they can only be edited while they are shown.
+            reading.state.append(strip.show_retiming_keys)
+            reading.has_unseen_inputs |= strip.show_retiming_keys
         return self._emitter(strip[VOICE_OF], strip.name, strip.sound, frames_of(strip), reading)
 
     def speaker(self, obj: Any) -> Emitter:
@@ -148,7 +158,7 @@ class _Listing:
             changing_mutes=tuple(reading.changing_mutes),
             changing_volumes=tuple(set(reading.changing_volumes)),
             is_animated=reading.is_animated,
-            is_driven=reading.is_driven,
+            has_unseen_inputs=reading.has_unseen_inputs,
             state=state,
         )
 

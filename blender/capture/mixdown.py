@@ -2,9 +2,8 @@
 
 import shutil
 import tempfile
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ import bpy
 import numpy as np
 from bpy.types import Scene
 
+from ...basics.arrays import Floats
 from ...basics.errors import AvaError
 from ..data import edits, stamps
 from ..data.main_thread import on_main_thread
@@ -19,7 +19,7 @@ from ..data.sequencer import all_strips
 from ..data.units import frames_per_second
 from .emitters import Emitter
 from .envelopes import Envelope, windows_of
-from .sound_files import check_readable
+from .sound_files import file_of
 from .unmixed import unmixed
 from .voice_strips import VOICE_OF
 
@@ -27,6 +27,7 @@ _RATE = 48000
 # Blender takes up a start, a volume or a pitch once in so many samples. It aborts unless 32 divides them.
 _ACCURACY = 256
 _BYTES_A_SAMPLE = 4
+_LONGEST_HEADER = 1000
 _SPARE_BYTES = 1_000_000
 # An hour of samples would take 700 MB.
 _SECONDS_READ_AT_ONCE = 60
@@ -39,19 +40,11 @@ _remembered: dict[int, dict[Hashable, Envelope]] = {}
 def envelopes_of(scene: Scene, emitters: Sequence[Emitter]) -> list[Envelope | AvaError]:
     """For each, what it plays or why that cannot be had. Only those that have changed are mixed again."""
     known = _remembered.get(scene.session_uid, {})
-    found: dict[int, Envelope | AvaError] = {}
-    for row, emitter in enumerate(emitters):
-        try:
-            if emitter.state in known and not emitter.is_driven:
-                found[row] = known[emitter.state]
-            elif bpy.app.build_options.audaspace:
-                check_readable(emitter.sound)
-            else:
-                found[row] = unmixed(scene, emitter)
-        except AvaError as error:
-            found[row] = error
-    if rows := [row for row in range(len(emitters)) if row not in found]:
-        found.update(zip(rows, on_main_thread(lambda: _mix(scene, [emitters[row] for row in rows])), strict=True))
+    found: dict[int, Envelope | AvaError] = {
+        row: known[one.state] for row, one in enumerate(emitters) if one.state in known and not one.has_unseen_inputs
+    }
+    if due := {row: one for row, one in enumerate(emitters) if row not in found}:
+        found.update(zip(due, on_main_thread(lambda: _mix(scene, list(due.values()))), strict=True))
     for gone in _remembered.keys() - {one.session_uid for one in bpy.data.scenes}:
         del _remembered[gone]
     _remembered[scene.session_uid] = {
@@ -60,17 +53,36 @@ def envelopes_of(scene: Scene, emitters: Sequence[Emitter]) -> list[Envelope | A
     return [found[row] for row in range(len(emitters))]
 
 
-def _mix(scene: Scene, emitters: Sequence[Emitter]) -> list[Envelope]:
-    envelopes = []
+def _mix(scene: Scene, emitters: Sequence[Emitter]) -> list[Envelope | AvaError]:
+    if not bpy.app.build_options.audaspace:
+        return [_or_refusal(unmixed, scene, emitter) for emitter in emitters]
     with edits.ignored(), _handlers_silenced(), _silent_copy(scene) as (studio, made):
-        for emitter in emitters:
-            for path in emitter.changing_mutes:
-                _hold(studio, path, False)
-            for path in emitter.changing_volumes:
-                _hold(studio, path, 1.0)
-            with _strip_playing(studio, emitter) if emitter.strip else _speaker_playing(studio, emitter, made):
-                envelopes.append(_mix_down(studio, emitter.frames))
-    return envelopes
+        return [_or_refusal(_mix_alone, studio, emitter, made) for emitter in emitters]
+
+
+def _or_refusal(read: Callable[..., Envelope], *arguments: Any) -> Envelope | AvaError:
+    try:
+        return read(*arguments)
+    except AvaError as error:
+        return error
+
+
+def _mix_alone(studio: Any, emitter: Emitter, made: list[Any]) -> Envelope:
+    _check_readable(emitter.sound, made)
+    for path in emitter.changing_mutes:
+        _hold(studio, path, False)
+    for path in emitter.changing_volumes:
+        _hold(studio, path, 1.0)
+    with _strip_playing(studio, emitter) if emitter.strip else _speaker_playing(studio, emitter, made):
+        return _mix_down(studio, emitter.frames)
+
+
+def _check_readable(sound: Any, made: list[Any]) -> None:
+    """The mix passes over a file that it cannot read in silence. Blender tells of a file only as it loads it."""
+    with file_of(sound) as path:
+        made.append(loaded := bpy.data.sounds.load(str(path)))
+    if not loaded.samplerate:
+        raise AvaError(f"The file of the sound '{sound.name}' is corrupt, or has no audio.")
 
 
 @contextmanager
@@ -121,8 +133,10 @@ def _silent_copy(scene: Scene) -> Iterator[tuple[Any, list[Any]]]:
 def _strip_playing(studio: Any, emitter: Emitter) -> Iterator[None]:
     strip = next(one for one in all_strips(studio) if one.name == emitter.strip)
     strip.sound = emitter.sound
-    yield
-    strip.sound = None
+    try:
+        yield
+    finally:
+        strip.sound = None
 
 
 @contextmanager
@@ -136,8 +150,10 @@ def _speaker_playing(studio: Any, emitter: Emitter, made: list[Any]) -> Iterator
     settings.volume_min, settings.volume_max, settings.cone_volume_outer = 0.0, 1.0, 1.0
     _hold(speaker, "hide_viewport", False)
     studio.collection.objects.link(speaker)
-    yield
-    studio.collection.objects.unlink(speaker)
+    try:
+        yield
+    finally:
+        studio.collection.objects.unlink(speaker)
 
 
 def _hold(copy: Any, path: str, value: float) -> None:
@@ -160,19 +176,23 @@ def _mix_down(studio: Any, frames: range) -> Envelope:
         # Blender aborts if it cannot write.
         if shutil.disk_usage(folder).free < len(frames) / fps * _RATE * _BYTES_A_SAMPLE + _SPARE_BYTES:
             raise AvaError(f"There is no room in {Path(folder).parent} to mix the scene's sounds. Free some space.")
-        path = str(Path(folder, "mix.wav"))
+        path = Path(folder, "mix.wav")
         options: dict[str, Any] = {"container": "WAV", "codec": "PCM", "format": "F32", "accuracy": _ACCURACY}
         mixdown: Any = bpy.ops.sound.mixdown
         # Older Blenders take these from the scene.
         if "channels" in mixdown.get_rna_type().properties:
             options |= {"channels": "MONO", "mixrate": _RATE}
         with bpy.context.temp_override(scene=studio, view_layer=layer):
-            mixdown(filepath=path, relative_path=False, **options)
-        return Envelope(frames.start / fps, _windows_in(path, len(frames) / fps))
+            mixdown(filepath=str(path), relative_path=False, **options)
+        return Envelope(frames.start / fps, _windows_in(path))
 
 
-def _windows_in(path: str, seconds: float) -> Any:
-    aud: Any = import_module("aud")
-    starts = np.arange(0, seconds, _SECONDS_READ_AT_ONCE).tolist()
-    pieces = (aud.Sound(path).limit(start, start + _SECONDS_READ_AT_ONCE).data() for start in starts)
-    return np.concatenate([windows_of(piece, _RATE) for piece in pieces])
+def _windows_in(path: Path) -> Floats:
+    """`wave` reads no floats, and some Blenders lack `aud`."""
+    windows = []
+    with path.open("rb") as file:
+        # The samples are the last chunk, and follow its name and its size.
+        file.seek(file.read(_LONGEST_HEADER).index(b"data") + 8)
+        while piece := file.read(_SECONDS_READ_AT_ONCE * _RATE * _BYTES_A_SAMPLE):
+            windows.append(windows_of(np.frombuffer(piece, "<f4")[:, None], _RATE))
+    return np.concatenate(windows)

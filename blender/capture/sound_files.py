@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from os import stat
 from pathlib import Path
 from typing import Any
@@ -38,18 +37,6 @@ def file_of(sound: Any) -> Iterator[Path]:
         yield path
     else:
         raise AvaError(f"The file of the sound '{sound.name}' is missing: {path}.")
-
-
-def check_readable(sound: Any) -> None:
-    """Blender's mix would pass over it in silence."""
-    aud: Any = import_module("aud")
-    with file_of(sound) as path:
-        try:
-            rate, channels = aud.Sound(str(path)).specs
-        except aud.error as error:
-            raise AvaError(f"The file of the sound '{sound.name}' is corrupt, or no sound.") from error
-    if rate <= 0 or channels <= 0:
-        raise AvaError(f"The file of the sound '{sound.name}' has no audio track.")
 
 
 def _path_of(sound: Any) -> str:

@@ -73,9 +73,11 @@ class _Played:
         return self._gain(depsgraph) > 0
 
     def _gain(self, depsgraph: Depsgraph) -> float:
-        scene: Any = depsgraph.scene_eval
-        is_muted = any(map(scene.path_resolve, self._emitter.changing_mutes))
-        return 0.0 if is_muted else math.prod(map(scene.path_resolve, self._emitter.changing_volumes))
+        def value(path: str) -> Any:
+            return self._emitter.owner_of(path, depsgraph).path_resolve(path)
+
+        is_muted = any(map(value, self._emitter.changing_mutes))
+        return 0.0 if is_muted else math.prod(map(value, self._emitter.changing_volumes))
 
 
 class SoundReader:

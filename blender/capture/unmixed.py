@@ -1,5 +1,6 @@
 """Blender 4.2's Python module has no audio, and so no mix. It still hears a WAV file that is played as it is."""
 
+import math
 import wave
 from typing import Any
 
@@ -18,19 +19,21 @@ _NO_AUDIO = "This Blender was built without audio, and only a Blender with audio
 
 
 def unmixed(scene: Scene, emitter: Emitter) -> Envelope:
+    player: Any = emitter.obj.data
     if emitter.strip:
-        strip = next(one for one in all_strips(scene) if one.name == emitter.strip)
-        is_plain = not (strip.parent_meta() or len(strip.retiming_keys) or len(strip.modifiers))
-        starts = [getattr(strip, TIMING.start) - getattr(strip, TIMING.trimmed_before)]
-        volume = strip.volume
+        player = next(one for one in all_strips(scene) if one.name == emitter.strip)
+        is_plain = not (player.parent_meta() or player.show_retiming_keys or len(player.modifiers))
+        starts = [getattr(player, TIMING.start) - getattr(player, TIMING.trimmed_before)]
     else:
-        is_plain, starts, volume = emitter.obj.data.pitch == 1, sound_starts(emitter.obj), emitter.obj.data.volume
+        is_plain, starts = player.pitch == 1, sound_starts(emitter.obj)
     if emitter.is_animated or not is_plain:
-        raise AvaError(f"{_NO_AUDIO} can play a sound that is keyed, retimed, filtered or in a meta strip.")
+        raise AvaError(f"{_NO_AUDIO} can play a sound that is pitched, retimed, filtered or in a meta strip.")
+    volumes = {player.path_from_id("volume"): player.volume, "audio_volume": scene.audio_volume}
+    volume = math.prod(value for path, value in volumes.items() if path not in emitter.changing_volumes)
     fps, windows = frames_per_second(scene), _windows_of_wave(emitter.sound)
     times = np.arange(emitter.frames.start / fps, emitter.frames.stop / fps, 1 / WINDOWS_PER_SECOND)
     played = sum(Envelope(start / fps, windows).peaks(times, 0.0) for start in starts)
-    return Envelope(times[0], np.asarray(played * volume * scene.audio_volume))
+    return Envelope(times[0], np.asarray(played * volume))
 
 
 def _windows_of_wave(sound: Any) -> Floats:

@@ -16,7 +16,7 @@ class DeadBall:
     def __init__(self, scale: Floats) -> None:
         self._scale = scale
         self.is_dead, self._was_last_on_it = np.zeros((2, len(scale)), bool)
-        self._position = np.zeros((len(scale), 3))
+        self._position: Floats = np.zeros((len(scale), 3))
 
     def update(self, play: Play, going_for_it: Bools, kick_at: Floats) -> None:
         is_moved = play.known & (length(play.position - self._position) > _MOVED * self._scale)

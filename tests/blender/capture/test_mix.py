@@ -274,6 +274,9 @@ def test_a_blender_without_audio_hears_a_plain_wave_alike(scene, request, kind):
     (envelope,) = mixdown.envelopes_of(scene, [emitter])
     middles = (np.arange(FRAMES) + 0.4) / 24
     assert unmixed(scene, emitter).peaks(middles, 0.01) == pytest.approx(envelope.peaks(middles, 0.01), abs=0.01)
-    keyed(settings, "volume", {5: 0, 50: 1})
+    if kind == "strip":
+        in_meta(scene, source)
+    else:
+        settings.pitch = 2
     with pytest.raises(api.AvaError, match="without audio"):
         unmixed(scene, *emitters_of(scene))
