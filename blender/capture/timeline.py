@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.types import Depsgraph, Object, Scene, ViewLayer
 
 from ..data import edits, other_add_ons
@@ -61,8 +62,20 @@ def step_to(scene: Scene, layer: ViewLayer, key: float) -> tuple[Depsgraph, Chan
 
 
 def go_to_key(scene: Scene, key: float) -> None:
-    frame = SceneClock.of(scene).frame_of_key(key)
+    clock = SceneClock.of(scene)
+    frame = clock.frame_of_key(key) if clock.stretch == 1 or key % 1 else _frame_on(clock, key)
     scene.frame_set(math.floor(frame), subframe=frame % 1)
+
+
+def _frame_on(clock: SceneClock, key: float) -> float:
+    """Blender stretches time in single precision. Physics takes a hair short of a key frame for the one before, and a
+    hair past its first for having begun.
+    """
+    frame, stretch = np.float32(clock.frame_of_key(key)), np.float32(clock.stretch)
+    way = 1 if key > clock.first_key else -1
+    while (float(frame * stretch) - key) * way < 0:
+        frame = np.nextafter(frame, np.float32(way * np.inf))
+    return float(frame)
 
 
 @contextmanager

@@ -74,4 +74,22 @@ def test_after_any_edits_playback_equals_a_cold_take(scene, tmp_path, seed):
         next(steps, None)
         dice.choice(FOLLOW_UPS)(stage)
         story.append(name)
-        assert alike(outcome(scene), cold_outcome(scene)), story
+        live, cold = outcome(scene), cold_outcome(scene)
+        if scene.rigidbody_world and scene.render.frame_map_new != scene.render.frame_map_old:
+            # Blender's own rigid bodies then differ in the last bit once they come from its cache.
+            assert live[2:] == cold[2:], story
+            np.testing.assert_allclose(*([sample.position for sample in one[1]] for one in (live, cold)), atol=1e-5)
+        else:
+            assert alike(live, cold), story
+
+
+@pytest.mark.parametrize("stretch", [70, 120, 130])
+def test_a_rigid_body_falls_alike_under_any_time_stretching(scene, tmp_path, stretch):
+    Stage(scene, tmp_path).falling()
+
+    def heights():
+        return [sample.position[0, 0, 2] for sample in cold_outcome(scene)[1][:6]]
+
+    plain = heights()
+    scene.render.frame_map_new = stretch
+    assert heights() == heights() == pytest.approx(plain, abs=1e-5)
