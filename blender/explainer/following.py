@@ -120,7 +120,7 @@ def _stand_in(changes: Changes, explainer: Explainer, name: str, stage: Any) -> 
     copy.render.pixel_aspect_x = copy.render.pixel_aspect_y = 1.0
     copy.render.motion_blur_shutter /= stage.render.frame_map_new
     # A compositor may put a background behind the picture.
-    copy.render.film_transparent = source.render.film_transparent and compositor.tree_of(source) is not None
+    copy.render.film_transparent = source.render.film_transparent and compositor.is_applied(source)
     compositor.take_over(changes, copy, source)
     for obj in copy.collection.objects:
         if obj.type == "MESH" and holder.is_overlay(obj):

@@ -7,33 +7,40 @@ import bpy
 
 from .changes import Changes
 
-_IS_SHARED = bpy.app.version >= (5, 0)  # Before that, each scene had a tree of its own.
 
-
-def tree_of(scene: Any) -> Any:
-    """None unless it is applied."""
-    tree = scene.compositing_node_group if _IS_SHARED else scene.use_nodes and scene.node_tree
-    return tree if tree and scene.render.use_compositing else None
+def is_applied(scene: Any) -> bool:
+    return bool(_slots_of(scene))
 
 
 def spare_files(changes: Changes, scene: Any) -> None:
     """File Output nodes would write our pictures over the passes of the user's own renders."""
-    for node in _nodes_in(tree_of(scene)):
-        if node.type == "OUTPUT_FILE":
-            changes.set(node, mute=True)
+    for owner, name in _slots_of(scene):
+        for node in _nodes_in(getattr(owner, name)):
+            if node.type == "OUTPUT_FILE":
+                changes.set(node, mute=True)
 
 
 def take_over(changes: Changes, copy: Any, original: Any) -> None:
     """Have the compositor of a scene's short-lived copy take its pictures from that copy."""
-    if (tree := tree_of(copy)) is None:
-        return
-    if _IS_SHARED:
-        tree = copy.compositing_node_group = tree.copy()
-        changes.callback(bpy.data.node_groups.remove, tree)
-    for node in tree.nodes:
-        if getattr(node, "scene", None) == original:
-            node.scene = copy
+    for owner, name in _slots_of(copy):
+        if not (tree := getattr(owner, name)).is_embedded_data:
+            setattr(owner, name, tree := tree.copy())
+            changes.callback(bpy.data.node_groups.remove, tree)
+        for node in tree.nodes:
+            if getattr(node, "scene", None) == original:
+                node.scene = copy
     spare_files(changes, copy)
+
+
+def _slots_of(scene: Any) -> list[tuple[Any, str]]:
+    """The owner and the property of each node tree that a render goes through."""
+    if hasattr(scene, "compositor_effects"):
+        slots = [(effect, "node_group") for effect in scene.compositor_effects if effect.enable_for_render]
+    elif bpy.app.version >= (5, 0):
+        slots = [(scene, "compositing_node_group")]
+    else:
+        slots = [(scene, "node_tree")] if scene.use_nodes else []
+    return [slot for slot in slots if scene.render.use_compositing and getattr(*slot)]
 
 
 def _nodes_in(tree: Any) -> Iterator[Any]:

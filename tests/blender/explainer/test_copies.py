@@ -114,3 +114,39 @@ def test_the_saved_edit_tells_nothing_of_this_machine_or_of_what_was_deleted(sce
     assert "Prototype" not in {*bpy.data.objects.keys(), *bpy.data.meshes.keys()}
     assert b"datafiles/fonts" not in saved
     assert str(Path(tempfile.gettempdir(), tempfile.gettempprefix())).encode() not in saved
+
+
+def as_format_2_stamped_it(scene):
+    (own,) = explainer.explainers_of(scene)
+    edit, stages = own.edit, own.stages
+    edit["ava_frames"], edit["ava_told"] = (scene.frame_start, scene.frame_end), "\n".join(own.notes["captions"])
+    for name, one in (stages | {None: edit}).items():
+        one.id_properties_ensure().update({"ava_explains": scene} | ({"ava_stage": name} if name else {}))
+        del one["ava_explainer"]
+    bpy.data.texts.remove(own.record)
+    return edit, stages["Action"]
+
+
+def test_an_edit_of_format_2_is_told_from_its_copies_and_kept_when_it_is_made_again(scene, tmp_path):
+    bell_beside_a_guard(scene)
+    edited(scene)
+    edit, stage = as_format_2_stamped_it(scene)
+    words = words_in(edit)
+    for one, name in ((edit, "A cut"), (stage, "A shot")):
+        copy = one.copy()
+        copy.name, copy.use_fake_user = name, True
+    scene, scenes = reopened(tmp_path / "old.blend"), bpy.data.scenes
+    edit = explainer.edit_of(scene)
+    assert (edit.name, len(agents_in(scenes["A shot"])), agents_in(scenes["Scene Action"])) == (
+        "Scene Explainer",
+        1,
+        [],
+    )
+    rendered(edit, 1, tmp_path)
+    assert (words_in(edit), len(scenes)) == (words, 7)
+    scene.objects["Bell"].name = "Gong"
+    rendered(edit, 1, tmp_path)
+    assert words_in(edit) == [text.replace("Bell", "Gong") for text in words]
+    bpy.ops.ava.remove_explainer()
+    assert words_in(scenes["A cut"]) == words_in(scenes["Scene Explainer (earlier)"]) == words
+    assert "A shot" in scenes

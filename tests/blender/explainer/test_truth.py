@@ -90,6 +90,7 @@ def add_compositor(scene, folder):
     tree.links.new(invert.outputs[0], output.inputs[0])
 
 
+@pytest.mark.filterwarnings("ignore:.*compositing_node_group")
 def test_it_films_later_objects_hiding_and_compositing_as_a_new_edit_would(scene, tmp_path):
     bell_beside_a_guard(scene)
     api.bake()
