@@ -7,6 +7,9 @@ import bpy
 from bpy.types import Material, Object, Scene
 from mathutils import Vector
 
+from ...basics.noise import name_key
+
+_MADE_AS = "ava_made_as"
 # Linear red, green and blue.
 Colour: TypeAlias = tuple[float, float, float]
 
@@ -33,3 +36,13 @@ def add_object(scene: Scene, name: str, data: Any, location: Sequence[float] = (
     obj.location = Vector(location)
     scene.collection.objects.link(obj)
     return obj
+
+
+def sign(obj: Any) -> None:
+    """Note the name of an object that we may delete again. A copy has all its stamps, but another name."""
+    obj[_MADE_AS] = name_key(obj.name)
+
+
+def is_as_made(obj: Any) -> bool:
+    """Whether it is neither a copy nor renamed, and so is not the user's. Earlier releases signed nothing."""
+    return obj.get(_MADE_AS, name_key(obj.name)) == name_key(obj.name)

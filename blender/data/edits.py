@@ -13,10 +13,12 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.types import ID, Context, Depsgraph, Object, Scene, ViewLayer
 
-from .contents import DIGESTED, digest_of
+from .contents import DIGESTED, digest_of, effort_of
 from .members import background_scenes
 from .watch import Watch
 
+# A rig with more bones is captured again after a change of settings, since its digest would slow a slider down.
+_MOST_WHILE_DRAGGING = 150
 # A scene without a take only needs to know when its agents or their bakes may have come or gone.
 _WHILE_UNWATCHED: tuple[Any, ...] = ("OBJECT", "COLLECTION", "ACTION")
 
@@ -84,7 +86,7 @@ def outdate_settings() -> None:
 
 def on_setting(group: Any, context: Context) -> None:
     if not is_ignoring():
-        on_display(group, context)
+        (on_structure if effort_of(group.id_data) > _MOST_WHILE_DRAGGING else on_display)(group, context)
         outdate_settings()
 
 

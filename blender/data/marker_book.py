@@ -89,11 +89,11 @@ def new_marker(scene: Scene, name: str, frame: int, owner: str) -> Entry:
     return Entry(marker, owner)
 
 
-def append(scene: Any, name: str, frame: int, owner: str) -> bool:
-    """Add a marker and its line, without reading the others. Returns whether the book was in step enough for that."""
-    if is_in_step := len(book_of(scene)) == len(scene.timeline_markers):
-        _note(getattr(scene, _BOOK), new_marker(scene, name, frame, owner))
-    return is_in_step
+def append(scene: Any, name: str, frame: int, owner: str) -> None:
+    """Add a marker and its line. The other markers are read only to begin a book."""
+    entries = [] if book_of(scene) else read(scene)
+    for entry in (*entries, new_marker(scene, name, frame, owner)):
+        _note(getattr(scene, _BOOK), entry)
 
 
 def _note(book: Any, entry: Entry) -> None:

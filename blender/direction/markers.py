@@ -29,8 +29,7 @@ def add_marker(beat: Any) -> None:
     with edits.ignored():
         beat.marker = uuid4().hex
     for scene in _scenes_of(beat.id_data):
-        if not marker_book.append(scene, _name_of(beat), beat.frame, BEAT + beat.marker):
-            match_markers(scene)
+        marker_book.append(scene, _name_of(beat), beat.frame, BEAT + beat.marker)
 
 
 def follow_markers(scene: Scene) -> bool:

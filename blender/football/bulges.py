@@ -50,6 +50,11 @@ class Bulges:
         return 1 + np.linalg.solve(np.array(placement(net).to_3x3()), stretch) / (_FULL_STRETCH * _height_of(net))
 
 
+def carriers_bulging(scene: Scene) -> list[Any]:
+    """Those that the scene's nets follow, also for other scenes that share them."""
+    return [_carrier_of(modifier) for net in _nets_in(scene) for modifier in _bulges_of(net)]
+
+
 def remove_bulges(scene: Scene) -> None:
     """Those whose carrier has gone."""
     for net in _nets_in(scene):

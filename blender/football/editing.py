@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import bpy
 import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Vector
@@ -20,7 +21,7 @@ from ...simulation.world.flight import FOOTBALL_RADIUS
 from ..agents import add_stimuli
 from ..data import edits
 from ..data.clock import SceneClock
-from ..data.creation import add_object
+from ..data.creation import add_object, sign
 from ..data.members import is_agent, stimuli_in
 from ..data.numbers import are_numbers
 from ..data.units import frames_per_second, metres_per_unit
@@ -31,7 +32,7 @@ from .chains import arrival_for
 from .goals import measure_goals, nearest_goal
 from .kicker_editing import check_kicker, set_kicker, time_to_run_up
 from .meshes import football_mesh
-from .objects import delete, metres_of, placement
+from .objects import delete, is_only_for, metres_of, placement
 from .pitch import check_shots
 from .properties import MOST_LOFT, MOST_SPIN, goals_in, is_shot, played_shots, shots_in
 
@@ -101,6 +102,7 @@ def add_shot(
     )
     made += [shot, target]
     target[_AIM] = True
+    sign(target)
     settings = shot.ava_shot
     settings.format, settings.is_shot, settings.ball, settings.aim = FORMATS["blend"], True, ball, target
     settings.frame, settings.speed, settings.curl, settings.topspin = int(frame), speed, curl, topspin
@@ -127,6 +129,7 @@ def add_football(scene: Scene, location: Sequence[float], scale: float = 1.0) ->
     """It is removed with its last shot."""
     ball = add_object(scene, "Football", football_mesh(scale / metres_per_unit(scene)), location)
     ball[_FOOTBALL] = True
+    sign(ball)
     return ball
 
 
@@ -150,14 +153,15 @@ def remove_shot(scene: Scene, shot: Any) -> None:
     check_shot(scene, shot)
     if shot.library or shot.override_library:
         raise AvaError(f"'{shot.name}' comes from another file. Remove it there.")
-    others = [other.ava_shot for other in shots_in(scene) if other != shot]
+    others = [other.ava_shot for one in bpy.data.scenes for other in shots_in(one) if other != shot]
     used = {part for other in others for part in (other.aim, other.ball)}
     parts = {shot.ava_shot.aim, shot.ava_shot.ball} - used - {None}
     drop(scene)
     with edits.ignored():
         for child in (child for part in parts for child in part.children if is_shot(child)):
             child.matrix_basis, child.parent = placement(child).copy(), None
-        delete([shot, *(part for part in parts if part.get(_AIM) or part.get(_FOOTBALL))])
+        ours = (part for part in parts if part.get(_AIM) or part.get(_FOOTBALL))
+        delete([shot, *(part for part in ours if is_only_for(part, shot))])
         lay_layers(scene, [ball for ball in flown_balls(scene, stimuli_in(scene)) if carrier_of(scene, ball)])
     edits.outdate()
 

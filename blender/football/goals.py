@@ -18,12 +18,12 @@ from .. import rig
 from ..capture.switches import revealed
 from ..capture.visibility import layer_with
 from ..data import edits
-from ..data.creation import add_object
+from ..data.creation import add_object, sign
 from ..data.members import agents_in, traits_of_agent
 from ..data.numbers import are_numbers
 from ..data.units import metres_per_unit
 from .meshes import MARKS, SLACK, goal_mesh, net_mesh
-from .objects import delete, move_by, placement
+from .objects import delete, is_only_for, move_by, placement
 from .properties import goals_in
 
 _NET = "ava_net"
@@ -115,18 +115,23 @@ def ensure_goal(scene: Scene, keeper: Object) -> Object:
     location = (ground - _OFF_THE_LINE * scale * forward) / metres_per_unit(scene)
     goal: Any = add_goal(scene, location.tolist(), math.atan2(forward[0], -forward[1]), scale)
     goal.ava_goal.added_for = keeper
+    sign(goal)
     return goal
 
 
 def remove_goal_of(scene: Scene, keeper: Object) -> None:
     """Remove the goal that was added for `keeper`, and leave what the user has parented to it."""
-    for goal in goals_in(scene):
-        if goal.ava_goal.added_for == keeper:
-            for child in goal.children:
-                child.matrix_basis, child.parent = placement(child).copy(), None
-                if is_see_through(child):
-                    delete([child])
-            delete([goal])
+    added = [goal for goal in goals_in(scene) if goal.ava_goal.added_for == keeper]
+    # A copy comes after its original.
+    for goal in [goal for goal in added if is_only_for(goal, keeper)][:1]:
+        added.remove(goal)
+        for child in goal.children:
+            child.matrix_basis, child.parent = placement(child).copy(), None
+            if is_see_through(child):
+                delete([child])
+        delete([goal])
+    for goal in added:
+        goal.ava_goal.added_for = None
 
 
 def stand_at(scene: Scene, agent: Any, ground: Floats, forward: Floats) -> None:

@@ -9,6 +9,7 @@ from bpy.types import Object, Scene
 from mathutils import Matrix
 
 from ...basics.arrays import Floats
+from ..data.creation import is_as_made
 from ..data.units import metres_per_unit
 
 
@@ -22,6 +23,11 @@ def placement(obj: Object) -> Matrix:
 def metres_of(scene: Scene, obj: Object) -> Floats:
     """(3,) Where its origin is."""
     return np.array(placement(obj).translation) * metres_per_unit(scene)
+
+
+def is_only_for(obj: Any, owner: Any) -> bool:
+    """Whether it may be deleted with that owner: we made it, and no scene has it without the owner."""
+    return is_as_made(obj) and set(obj.users_scene) <= set(owner.users_scene)
 
 
 def delete(objects: Iterable[Any]) -> None:

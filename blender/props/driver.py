@@ -42,6 +42,7 @@ class BallDriver:
         self._rows = [stimuli.index(ball) for ball in self._balls]
         self._carriers = lay_layers(scene, self._balls)
         self._bulges = Bulges(scene, self._carriers)
+        keep_scenes_apart()
         self._offsets: list[Floats] = []
         self._take: Take | None = None
         self._earlier: list[Any] = []
@@ -207,6 +208,7 @@ def release(scene: Scene) -> None:
     if any(map(is_generated, scene.objects)):
         lay_layers(scene, [])
         remove_bulges(scene)
+        keep_scenes_apart()
     _note_results(scene, {})
 
 

@@ -13,7 +13,7 @@ from bpy.types import Object, Scene
 
 from ...basics.errors import AvaError
 from ..data import keys, nla
-from ..data.creation import add_object
+from ..data.creation import add_object, is_as_made, sign
 from ..data.members import agents_in, is_agent, stimuli_in
 from ..data.units import metres_per_unit
 from ..football.objects import delete
@@ -57,10 +57,10 @@ def lay_layers(scene: Scene, balls: Iterable[Any]) -> list[Any]:
         carrier = carriers[ball] = carriers.get(ball) or _lay_layer(scene, ball)
         if scene not in carrier.users_scene:
             scene.collection.objects.link(carrier)
+        sign(carrier)
         _put_last(ball)
         _drive_layer(ball, carrier)
         _cover_rigid_body(ball, carrier)
-    sharing.keep_scenes_apart()
     return [carriers[ball] for ball in balls]
 
 
@@ -75,8 +75,7 @@ def give_layer_away(ball: Any, carrier: Any) -> None:
         driver.expression, constraint.name = TAKEN, constraint.name.replace("AVA", "Kept")
     flights.flight_of(carrier).pop(nla.FLIGHT, None)
     carrier.name = f"{ball.name} Kept Flight"
-    for name in (CARRIER, ENABLED, *_NOTES):
-        carrier.pop(name, None)
+    _disown(carrier)
     _uncover_rigid_body(ball)
 
 
@@ -108,10 +107,18 @@ def _discard_unused(scene: Scene, in_use: set[Any], lifted: dict[Any, Any]) -> N
     for carrier in spare & followed:
         if len(carrier.users_scene) > 1 and scene.collection in carrier.users_collection:
             scene.collection.objects.unlink(carrier)
-    for carrier in spare - followed:
+    copies = {carrier for carrier in spare - followed if not (carrier in lifted or is_as_made(carrier))}
+    for carrier in copies:
+        _disown(carrier)
+    for carrier in spare - followed - copies:
         flights.remove(carrier, lifted.get(carrier))
         flights.keep_strips(carrier)
-    delete(spare - followed)
+    delete(spare - followed - copies)
+
+
+def _disown(carrier: Any) -> None:
+    for name in (CARRIER, ENABLED, *_NOTES):
+        carrier.pop(name, None)
 
 
 def _mute_own_switch(ball: Any, mute: bool) -> None:

@@ -11,11 +11,13 @@ from bpy.types import Object, Scene
 
 from ..data import nla, stamps
 from ..data.members import is_agent
-from .carriers import layers_of
+from ..football.bulges import carriers_bulging
+from .carriers import is_generated, layers_of
 from .flights import flight_of
 
 # On a scene: 1 by the mark of each layer that it bars. On a carrier: that mark. And the drivers' variable.
 _BARS, _MARK, _BARRED = "ava_barred_layers", "ava_layer", "barred"
+_HOLD = "AVA Barred"
 
 
 def carrier_of(scene: Scene, ball: Any) -> Any:
@@ -39,7 +41,14 @@ def keep_scenes_apart() -> None:
     balls = [ball for ball in layered() if not ball.library]
     for scene in (one for one in bpy.data.scenes if not one.library):
         barred = [(ball, carrier) for ball in balls if scene in ball.users_scene for carrier in _others(scene, ball)]
-        bars = {_mark_of(ball, carrier): 1.0 for ball, carrier in barred}
+        for ball, carrier in barred:
+            _heed_bars(ball, carrier)
+        # The carrier's scale bulges a net, which a scene may share without the ball.
+        own = {carrier_of(scene, ball) for ball in balls if scene in ball.users_scene}
+        bulging = [one for one in carriers_bulging(scene) if one not in own and is_generated(one) and not one.library]
+        for carrier in bulging:
+            _hold_scale_if_barred(carrier)
+        bars = {_mark_of(carrier): 1.0 for carrier in (*(carrier for _, carrier in barred), *bulging)}
         if bars != dict(scene.get(_BARS, {})):
             scene[_BARS] = bars
             if not bars:
@@ -68,16 +77,34 @@ def _others(scene: Scene, ball: Any) -> list[Any]:
     return others if others and _agents_shown(scene) else [one for one in others if not flight_of(one)]
 
 
-def _mark_of(ball: Any, carrier: Any) -> str:
-    """From now on the layer heeds the bars."""
+def _mark_of(carrier: Any) -> str:
     if _MARK not in carrier:
         carrier[_MARK] = uuid4().hex
+    return carrier[_MARK]
+
+
+def _heed_bars(ball: Any, carrier: Any) -> None:
     drivers = ball.animation_data_create().drivers
     for curve in filter(None, (drivers.find(one.path_from_id("influence")) for one in layers_of(ball)[carrier])):
         if _BARRED not in curve.driver.variables:
-            variable = curve.driver.variables.new()
-            variable.name, variable.type = _BARRED, "CONTEXT_PROP"
-            target = variable.targets[0]
-            target.data_path, target.use_fallback_value = f'["{_BARS}"]["{carrier[_MARK]}"]', True
+            _read_bar(curve.driver, carrier)
             curve.driver.expression += f" * (1 - {_BARRED})"
-    return carrier[_MARK]
+
+
+def _hold_scale_if_barred(carrier: Any) -> None:
+    if _HOLD not in carrier.constraints:
+        hold = carrier.constraints.new("LIMIT_SCALE")
+        hold.name = _HOLD
+        for limit in (f"{end}_{axis}" for end in ("min", "max") for axis in "xyz"):
+            setattr(hold, f"use_{limit}", True)
+            setattr(hold, limit, 1.0)
+        driver = hold.driver_add("influence").driver
+        _read_bar(driver, carrier)
+        driver.expression = _BARRED
+
+
+def _read_bar(driver: Any, carrier: Any) -> None:
+    variable = driver.variables.new()
+    variable.name, variable.type = _BARRED, "CONTEXT_PROP"
+    target = variable.targets[0]
+    target.data_path, target.use_fallback_value = f'["{_BARS}"]["{_mark_of(carrier)}"]', True

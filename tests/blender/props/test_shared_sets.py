@@ -138,3 +138,59 @@ def test_a_constraint_that_is_added_later_is_a_part_of_the_prop_s_own_motion(sce
     scene.collection.objects.link(offset.target)
     offset.target.location.x = 1
     assert_same(path_in(scene, cup), wanted, 0.001, 0.1)
+
+
+def test_a_copy_of_a_carrier_is_the_user_s_with_its_flight(scene, shot):
+    rig, cup, _ = shot
+    api.bake()
+    scene.collection.objects.link(copy := cup.constraints[0].target.copy())
+    name, flown = copy.name, path_in(scene, copy)
+    api.bake()
+    api.remove_agent(rig)
+    assert_same(path_in(scene, scene.objects[name]), flown)
+
+
+@pytest.fixture
+def stadium(scene):
+    """A keeper, and the collection with its goal."""
+    scene.frame_end = FRAMES[-1]
+    api.make_agent(keeper := humanoid().obj, "goalkeeper")
+    scene.collection.children.link(ground := bpy.data.collections.new("Stadium"))
+    for name in ("Goal", "Net"):
+        ground.objects.link(scene.objects[name])
+        scene.collection.objects.unlink(scene.objects[name])
+    return keeper, ground
+
+
+def test_a_goal_in_one_scene_bulges_no_net_in_another(scene, stadium):
+    other = scene_with(stadium[1])
+    api.add_shot((0, -6, 0.11), (3.2, 0.35, 2), speed=25, frame=2)
+    api.bake()
+
+    def bulge_in(shown):
+        depths = []
+        for frame in range(1, FRAMES[-1]):
+            show(shown).frame_set(frame)
+            net = shown.objects["Net"].evaluated_get(bpy.context.evaluated_depsgraph_get())
+            depths.append([vertex.co[:] for vertex in net.data.vertices])
+        return np.ptp(depths, axis=0).max()
+
+    assert bulge_in(scene) > 0.05
+    assert bulge_in(other) == 0
+    assert bulge_in(scene) > 0.05
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_removing_a_keeper_or_a_shot_spares_copies_and_what_another_scene_has(scene, stadium, is_shared):
+    keeper, ground = stadium
+    shot = api.add_shot(frame=9)
+    for obj in (scene.objects["Goal"], shot.ava_shot.ball):
+        scene.collection.objects.link(copy := obj.copy())
+        copy.location.y -= 40
+    shot.ava_shot.ball = copy
+    if is_shared:
+        scene_with(ground)
+    api.remove_shot(shot)
+    api.remove_agent(keeper)
+    assert {"Goal.001", "Football.001"} <= set(scene.objects.keys())
+    assert ("Goal" in scene.objects) == is_shared
