@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha1
 from typing import Any, Protocol
 
@@ -105,20 +105,29 @@ class Cast:
     """The objects of a scene that a take knows by their identities. One that has gone is None."""
 
     def __init__(self, scene: Scene) -> None:
+        self._scene = scene
         self._agents = _by_identity(agents_in(scene), "ava")
         self._stimuli = _by_identity(stimuli_in(scene), "ava_stimulus")
 
     def agent(self, facts: Facts, row: int) -> Any:
-        return self._agents.get(int(facts.identity[row])) if row >= 0 else None
+        return self._find(self._agents, int(facts.identity[row])) if row >= 0 else None
 
     def stimulus(self, facts: Facts, row: int) -> Any:
-        return self._stimuli.get(int(facts.stimulus_identity[row])) if row >= 0 else None
+        return self._find(self._stimuli, int(facts.stimulus_identity[row])) if row >= 0 else None
 
     def named(self, facts: Facts) -> Facts:
         """With the names that they have now."""
         agents = (getattr(self.agent(facts, row), "name", name) for row, name in enumerate(facts.names))
         stimuli = (getattr(self.stimulus(facts, row), "name", name) for row, name in enumerate(facts.stimulus_names))
         return replace(facts, names=np.array(list(agents)), stimulus_names=np.array(list(stimuli)))
+
+    def _find(self, members: dict[int, Object], identity: int) -> Any:
+        return members.get(identity) or self._former_members.get(identity)
+
+    @cached_property
+    def _former_members(self) -> dict[int, Object]:
+        """One that no longer takes part had the identity of its name, unless it has been renamed."""
+        return {name_key(obj.name): obj for obj in self._scene.objects}
 
 
 def _by_identity(objects: Sequence[Object], group: str) -> dict[int, Object]:

@@ -56,6 +56,16 @@ def remove(carrier: Any, ball: Any) -> None:
         set_aside(carrier, ball, changes)
 
 
+def follow_rename(carrier: Any, old_name: str) -> None:
+    """A flight that was edited is the user's, and keeps its name."""
+    flight = flight_of(carrier)
+    if flight and flight.is_editable and flight.name.startswith(old_name) and not stamps.is_edited(flight):
+        flight.name = carrier.name
+        if slot := keys.first_slot(flight):
+            slot.name_display = carrier.name
+        stamps.seal(flight, stamps.bake_of(flight))
+
+
 def keep_strips(carrier: Any) -> None:
     """For a carrier that is about to be deleted: the actions that the user put on its tracks stay in the file."""
     tracks = carrier.animation_data.nla_tracks if carrier.animation_data else ()

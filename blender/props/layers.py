@@ -27,6 +27,7 @@ from .sharing import carrier_of
 # On a carrier: the prop's own Animated switch, which our driver covers; whether the prop had animation data; and
 # whether we muted the keys of that switch.
 _OWN_KINEMATIC, _WAS_ANIMATED, _MUTED_KEYS = _NOTES = "own_kinematic", "was_animated", "muted_keys"
+_FLIGHT = "Flight"
 _KINEMATIC = "rigid_body.kinematic"
 
 
@@ -62,6 +63,17 @@ def lay_layers(scene: Scene, balls: Iterable[Any]) -> list[Any]:
         _drive_layer(ball, carrier)
         _cover_rigid_body(ball, carrier)
     return [carriers[ball] for ball in balls]
+
+
+def follow_renames() -> None:
+    """Name carriers and their flights after their props again, unless the user has named them."""
+    for ball in (one for one in sharing.layered() if not one.library):
+        for carrier in (one for one in layers_of(ball) if one and not one.library and is_as_made(one)):
+            old, new = carrier.name, _carrier_name(ball)
+            if _FLIGHT in old and not old.startswith(new):
+                carrier.name = new
+                sign(carrier)
+                flights.follow_rename(carrier, old)
 
 
 def give_layer_away(ball: Any, carrier: Any) -> None:
@@ -133,9 +145,13 @@ def _mute_own_switch(ball: Any, mute: bool) -> None:
                 carrier[_MUTED_KEYS] = mute
 
 
+def _carrier_name(ball: Any) -> str:
+    return f"{ball.name} {_FLIGHT}"
+
+
 def _lay_layer(scene: Scene, ball: Any) -> Object:
     size = ball_box(scene, ball)[1] / metres_per_unit(scene) / 2
-    carrier = add_object(scene, f"{ball.name} Flight", None)
+    carrier = add_object(scene, _carrier_name(ball), None)
     carrier.rotation_mode, carrier.empty_display_size = "QUATERNION", size
     carrier[CARRIER], carrier[_WAS_ANIMATED] = True, ball.animation_data is not None
     carrier[TAKEN], carrier[ENABLED] = 0.0, 1.0

@@ -1,4 +1,4 @@
-"""Lets go of what the user has deleted. Blender keeps an object in the file for as long as anything points at it."""
+"""Lets go of deleted objects and old names. Blender keeps an object in the file while anything points at it."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -14,6 +14,7 @@ from ..data.handler_table import HandlerTable
 from ..data.members import agents_in, stored
 from ..data.migration import GROUPS, is_newer
 from ..direction.markers import match_markers
+from ..props.layers import follow_renames
 from ..rig import helper_objects, is_generated
 
 # By session uid: the deleted objects that we have let go of.
@@ -88,6 +89,7 @@ def _before_save(*unused: object) -> None:
     let_go()
     with edits.ignored():
         helper_objects.discard(helper_objects.generated_objects().get(None, []))
+        follow_renames()
     # Blender would not save these either, but it would save the meshes that only they use.
     bpy.data.batch_remove([obj for obj in bpy.data.objects if obj.session_uid in _released and not obj.users])
     for scene in bpy.data.scenes:

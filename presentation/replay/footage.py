@@ -21,4 +21,4 @@ class Footage:
         return max(key - self.first_key, 0) / self.take.fps
 
     def key_at(self, time: float) -> float:
-        return self.first_key + time * self.take.fps
+        return float(self.first_key + time * self.take.fps)

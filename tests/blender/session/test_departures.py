@@ -86,7 +86,7 @@ def test_a_target_that_is_only_in_another_scene_is_kept(scene):
 def test_an_old_name_is_neither_saved_nor_exported(scene, tmp_path):
     rig, _ = onlooker(scene, 4)
     secret = still_ball(scene)
-    secret.name, rig["note"] = SECRET, "mine"
+    secret.name, secret.ava_stimulus.take_over, rig["note"] = SECRET, True, "mine"
     api.add_beat(rig, "look", 3, secret)
     api.bake()
     secret.name = "Thing"
@@ -97,6 +97,15 @@ def test_an_old_name_is_neither_saved_nor_exported(scene, tmp_path):
     assert not holds_the_secret(saved(tmp_path))
     assert scene.timeline_markers.keys() == ["» Rig: look at Thing"]
     assert secret in [event.stimulus for event in api.events()]
+    api.go_live()
+    assert not api.kept_takes()
+
+
+def test_a_bake_still_names_what_is_no_longer_a_stimulus(scene):
+    _, ball = onlooker(scene)
+    api.bake()
+    api.remove_stimulus(ball)
+    assert {event.stimulus for event in api.events()} == {ball}
 
 
 @pytest.mark.parametrize("remove", [api.remove_agent, lambda rig: bpy.ops.ava.remove_reaction(index=0)])
