@@ -14,14 +14,14 @@ from ...basics.errors import AvaError
 
 def version_of(sound: Any) -> tuple[object, ...]:
     """It differs once the sound does, even if only its file was written again."""
-    if packed := sound.packed_file:
-        return sound.session_uid, sound.use_mono, packed.as_pointer(), packed.size
-    path = _path_of(sound)
+    path, packed = _path_of(sound), sound.packed_file
+    # A sound that is packed again may keep its size and its address, so its file counts even then.
+    version = sound.session_uid, sound.use_mono, path, packed and (packed.as_pointer(), packed.size)
     try:
         status = stat(path)
     except OSError as error:
-        return sound.session_uid, path, error.errno
-    return sound.session_uid, sound.use_mono, path, status.st_mtime_ns, status.st_size
+        return *version, error.errno
+    return *version, status.st_mtime_ns, status.st_size
 
 
 @contextmanager

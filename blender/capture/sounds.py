@@ -85,8 +85,8 @@ class SoundReader:
         """An agent that is no stimulus still knows its own voice."""
         self.problems: list[str] = []
         self._clock, self._count = SceneClock.of(scene), len(stimuli)
-        silent_agents = [agent for agent in agents if agent.pose and not is_stimulus(agent)]
-        owners = dict(zip(stimuli, is_character.tolist(), strict=True)) | dict.fromkeys(silent_agents, True)
+        unperceived = [agent for agent in agents if agent.pose and not is_stimulus(agent)]
+        owners = dict(zip(stimuli, is_character.tolist(), strict=True)) | dict.fromkeys(unperceived, True)
         self._sources: dict[Any, list[Source]] = {obj: [] for obj in (*stimuli, *agents)}
         for obj in stimuli:
             if obj.ava_stimulus.sounds:

@@ -121,6 +121,15 @@ def write_again(sound):
     write_wave(bpy.path.abspath(sound.filepath), [0.4, 0, 0, 0.2, 0, 0, 0.4, 0])
 
 
+def pack_again(scene, speaker):
+    sound = speaker.data.sound
+    sound.pack()
+    captured(scene)
+    write_again(sound)
+    sound.unpack(method="USE_ORIGINAL")
+    sound.pack()
+
+
 STRIP_EDITS = {
     "moved": lambda scene, strip: setattr(strip, TIMING.start, 15),
     "begun before the scene": lambda scene, strip: setattr(strip, TIMING.start, -9),
@@ -160,6 +169,7 @@ SPEAKER_EDITS = {
     "higher": lambda scene, speaker: setattr(speaker.data, "pitch", 2),
     "keyed volume": lambda scene, speaker: keyed(speaker.data, "volume", {5: 0, 50: 1}),
     "driven": lambda scene, speaker: drive_volume(speaker.data),
+    "packed again": pack_again,
     "track muted": mute_the_track_and_move_the_strip,
     "strip muted": lambda scene, speaker: setattr(track_of(speaker).strips[0], "mute", True),
     "file written again": lambda scene, speaker: write_again(speaker.data.sound),
@@ -196,6 +206,19 @@ def test_a_volume_that_only_playback_follows_is_followed(scene, strip, faded):
     curve = strip.driver_add("volume") if faded == "strip" else scene.driver_add("audio_volume")
     curve.driver.expression = "frame / 100"
     assert captured(scene) == pytest.approx(whole * (1 + np.arange(len(whole))) / 100, abs=1e-3)
+
+
+@pytest.mark.parametrize("kind", ["strip", "speaker"])
+def test_an_edit_of_what_drives_a_volume_is_noticed(scene, request, kind):
+    source, dial = request.getfixturevalue(kind), bpy.data.objects.new("Dial", None)
+    scene.collection.objects.link(dial)
+    driver = (source if kind == "strip" else source.data).driver_add("volume").driver
+    driver.type, target = "SUM", driver.variables.new().targets[0]
+    target.id, target.data_path = dial, "scale[0]"
+    whole = captured(scene)
+    assert whole.max() > 0.3
+    dial.scale.x = 0.5
+    assert captured(scene) == pytest.approx(whole / 2, abs=1e-3)
 
 
 def test_playing_keyed_sounds_is_no_edit(scene, strip, speaker):
