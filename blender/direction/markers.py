@@ -5,9 +5,11 @@ from typing import Any
 from uuid import uuid4
 
 import bpy
+from bpy.app.handlers import persistent
 from bpy.types import Scene
 
 from ..data import edits, marker_book
+from ..data.handler_table import HandlerTable
 from ..data.marker_book import BEAT
 from ..data.members import agents_in, beats_of
 
@@ -45,8 +47,11 @@ def match_markers_of(agent: Any, moved: Any = None) -> None:
         match_markers(scene, moved)
 
 
-def match_markers(scene: Scene, moved: Any = None) -> None:
-    """Also add, rename and remove markers, so that there is one for each beat. A beat that was `moved` leads."""
+def match_markers(scene: Scene, moved: Any = None, markers_lead: bool = False) -> None:
+    """Also add, rename and remove markers, so that there is one for each beat.
+
+    A beat follows its marker if that was dragged, or if `markers_lead`, unless it is the one that was `moved`.
+    """
     if scene.library:
         return
     entries = marker_book.read(scene)
@@ -56,7 +61,7 @@ def match_markers(scene: Scene, moved: Any = None) -> None:
         if (entry := unclaimed.pop(BEAT + beat.marker, None)) is None:
             entries.append(marker_book.new_marker(scene, _name_of(beat), beat.frame, BEAT + beat.marker))
             continue
-        if entry.is_dragged and beat != moved:
+        if (entry.is_dragged or markers_lead) and beat != moved and entry.marker.frame != beat.frame:
             _move(beat, entry.marker.frame)
             dragged.add(beat.id_data)
         if entry.marker.frame != beat.frame:
@@ -120,11 +125,24 @@ def _look_for_drags() -> float:
     return _LOOK_INTERVAL
 
 
+@persistent
+def _after_undo(*unused: object) -> None:
+    """A beat follows a drag only after Blender has noted the step, so an undo takes back only the marker."""
+    scene: Any = bpy.context.scene
+    if marker_book.book_of(scene):
+        match_markers(scene, markers_lead=True)
+
+
+_HANDLERS = HandlerTable(undo_post=_after_undo, redo_post=_after_undo)
+
+
 def register() -> None:
+    _HANDLERS.add()
     if not bpy.app.background:
         bpy.app.timers.register(_look_for_drags, first_interval=_LOOK_INTERVAL, persistent=True)
 
 
 def unregister() -> None:
+    _HANDLERS.remove()
     if bpy.app.timers.is_registered(_look_for_drags):
         bpy.app.timers.unregister(_look_for_drags)

@@ -99,6 +99,18 @@ def test_event_markers_are_replaced_in_each_scene_unless_the_user_has_touched_th
     assert sorted(markers(copy)) == sorted([*marked, (marked[1][0], 99)])
 
 
+def test_undoing_and_redoing_a_drag_takes_the_beat_along(scene, directed):
+    def step(action):
+        action()
+        return markers(bpy.context.scene)[0][1], frames(bpy.data.objects["Rig"])[0]
+
+    markers(scene)
+    for frame in (4, 4, 6):
+        scene.timeline_markers[0].frame = frame
+        bpy.ops.ed.undo_push()
+    assert [step(lambda: None), step(bpy.ops.ed.undo), step(bpy.ops.ed.redo)] == [(6, 6), (4, 4), (6, 6)]
+
+
 def test_adding_a_beat_reads_no_other_marker(scene, directed, monkeypatch):
     rig, ball = directed
     reads, read = [], marker_book.read

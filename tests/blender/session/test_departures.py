@@ -83,6 +83,23 @@ def test_a_target_that_is_only_in_another_scene_is_kept(scene):
     assert rig.ava_direction.beats[0].target == ball
 
 
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_undoing_a_deletion_brings_back_what_pointed_at_it(scene, tmp_path, is_saved):
+    rig, ball = onlooker(scene, 4)
+    as_beat(rig, ball, tmp_path), as_look_at(rig, ball, tmp_path)
+    bpy.ops.ed.undo_push(), bpy.ops.ed.undo_push()
+    # As in a window, the step is noted before any handler runs.
+    scene.collection.objects.unlink(ball)
+    bpy.ops.ed.undo_push()
+    bpy.context.view_layer.update()
+    assert rig.ava.look_at is None
+    if is_saved:
+        saved(tmp_path)
+    bpy.ops.ed.undo()
+    rig, ball = bpy.data.objects["Rig"], bpy.data.objects["Ball"]
+    assert rig.ava.look_at == rig.ava_direction.beats[0].target == ball
+
+
 def test_an_old_name_is_neither_saved_nor_exported(scene, tmp_path):
     rig, _ = onlooker(scene, 4)
     secret = still_ball(scene)
