@@ -16,14 +16,12 @@ from ...presentation.overlays.shapes import SHARED, Shapes
 from ...presentation.overlays.snapshot import Snapshot
 from ...presentation.overlays.styles import STYLES
 from ...presentation.overlays.triangles import View
-from ...presentation.replay.facts import Facts
 from ...presentation.replay.footage import Footage
 from ...simulation.world.contact import Capsules
-from ..data.members import stimuli_in
 from . import font
 from .properties import Look
 from .storage import ALWAYS, Reel
-from .takes import Piece, footage_of
+from .takes import Cast, Piece, footage_of, piece_at
 
 if TYPE_CHECKING:
     from ..session.session import Session
@@ -40,16 +38,15 @@ class Artist:
         self.identities: list[int] = [agent.ava.identity for agent in agents]
         self.pieces = [[replace(piece, carrier=None) for piece in own] for own in pieces]
         self.library = Library(font.outline)
-        names = {agent.ava.identity: agent.name for agent in agents}
-        stimuli: list[Any] = stimuli_in(scene)
-        stimulus_names = {obj.ava_stimulus.identity: obj.name for obj in stimuli}
+        cast = Cast(scene)
         footages = dict.fromkeys(piece.footage for own in pieces for piece in own)
-        self.facts = {footage: _renamed(footage.facts, names, stimulus_names) for footage in footages}
+        self.facts = {footage: cast.named(footage.facts) for footage in footages}
         self._drawn: dict[object, Shapes] = {}
         self._count = 0
 
     def footage_at(self, agent: int, key: float) -> Footage | None:
-        return next((piece.footage for piece in reversed(self.pieces[agent]) if piece.covers(key)), None)
+        piece = piece_at(self.pieces[agent], key)
+        return piece.footage if piece else None
 
     def draw(self, key: float, switches: Bools, look: Look, view: View | None) -> Shapes:
         """In Blender units, at a key frame, which may have a fraction. Read-outs are laid out for the view."""
@@ -88,14 +85,6 @@ class Artist:
             footage: np.array([places.get(identity, SHARED) for identity in footage.facts.identity.tolist()])
             for footage, places in shown.items()
         }
-
-
-def _renamed(facts: Facts, agents: dict[int, str], stimuli: dict[int, str]) -> Facts:
-    return replace(
-        facts,
-        names=np.array(list(map(agents.get, facts.identity.tolist(), facts.names))),
-        stimulus_names=np.array(list(map(stimuli.get, facts.stimulus_identity.tolist(), facts.stimulus_names))),
-    )
 
 
 _artists: WeakKeyDictionary["Session", Artist] = WeakKeyDictionary()

@@ -14,7 +14,7 @@ from ...simulation.take.events import Event
 from ..replay.stored import StoredTake
 
 _AT_THE_LINE = 2.0  # m. An aim as near as this to the goal line is a shot's.
-_HARD = 15.0  # m/s. So is any other aim on the way into the goal, at this speed.
+_HARD = 15.0  # m/s. So is any other aim on the way into the goal, at this speed, unless another shot waits for it.
 _RECEIVED_WITHIN = 1.5  # m from its aim, where the ball is next played.
 _PUT_BACK = 1.0  # m in one tick, which no kicked ball flies.
 
@@ -92,6 +92,9 @@ class Kick:
             return False
         if self.goal < 0 or self.outcome == Outcome.GOAL or self.hit_woodwork or self._aims_at_the_line:
             return True
+        ends = self.take.ends
+        if ends.is_pass[(ends.time == self.time) & (ends.stimulus == self.stimulus)].any():
+            return False
         start, aim = self._seen_from_goal(np.array([self._at(self.time), self._aim]))
         is_hard = length(self._velocity_at(self.time + 2 * TICK)) >= _HARD
         across = start[0] + (aim[0] - start[0]) * start[1] / max(start[1] - aim[1], 1e-6)

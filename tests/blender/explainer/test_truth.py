@@ -206,6 +206,17 @@ def test_a_defender_s_block_is_not_the_keeper_s_save(scene):
     assert story(scene)[-1] == "Blocked: the ball never got as far as Keeper"
 
 
+def test_a_through_ball_that_is_cut_out_is_no_shot(scene):
+    pitch(scene, seconds=3.5)
+    api.make_agent(defender := add_mannequin(scene, "Defender", (0, -22, 0)))
+    defender.ava.jumpiness = 0
+    api.add_shot((0, -26, 0.11), (0, -12, 0.8), speed=22, frame=12)
+    # The shot that waits for it lies past the last frame, or it would be struck from wherever the ball has gone.
+    api.add_shot((0, -12, 0.8), (3, 0, 1), speed=25).ava_shot.frame += 100
+    assert api.shot_results()[0].agent == defender
+    assert not [text for text in story(scene) if text.startswith(("A shot", "Saved", "No goal"))]
+
+
 def test_a_shot_that_is_still_in_the_air_at_the_end_gets_no_verdict(scene):
     pitch(scene, seconds=1.5)
     api.add_shot((0, -25, 0.11), (3, 0, 2), speed=22, frame=20)
