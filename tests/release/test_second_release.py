@@ -97,6 +97,7 @@ def test_the_bake_plays_and_is_told_as_it_was_and_its_kept_take_comes_back(opene
 
 def test_the_explainer_s_edit_renders_and_is_still_ours_to_remove(opened, tmp_path):
     opened("baked")
+    assert not [font.filepath for font in bpy.data.fonts if "datafiles" in font.filepath]
     edit = bpy.data.scenes["Scene Explainer"]
     editor = edit.sequence_editor
     strips = editor.strips_all if hasattr(editor, "strips_all") else editor.sequences_all
