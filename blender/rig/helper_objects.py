@@ -11,6 +11,7 @@ from mathutils import Matrix
 
 from ...basics.geometry import frame_from
 from ...motion.body.skeleton import EYES, Joint
+from ..data import creation
 from . import names
 from .bones import NO_BONE
 from .plan import Plan
@@ -28,6 +29,18 @@ def generated_objects() -> dict[Object | None, list[Object]]:
         if _is_local_and_ours(obj):
             owned[obj.get(names.OWNER)].append(obj)
     return owned
+
+
+def release_copies() -> None:
+    """Where an owner has a part twice, the user has copied it. The copy loses our stamps, and is then theirs."""
+    twins = defaultdict(list)
+    for owner, helpers in generated_objects().items():
+        for one in helpers if owner else ():
+            twins[owner, one[names.PART]].append(one)
+    for same in twins.values():
+        for copy in sorted(same, key=lambda one: (not creation.is_as_made(one), one.name))[1:]:
+            del copy[names.PART], copy[names.OWNER]
+            copy.hide_select = False
 
 
 def as_helpers(objects: list[Any], plan: Plan) -> HelperObjects | None:
@@ -65,6 +78,7 @@ def make_helpers(owner: Object, plan: Plan, collection: Any, metres_per_unit: fl
     def add(part: str, data: Any) -> Any:
         obj = helpers[part] = bpy.data.objects.new(names.object_name(owner, part), data)
         obj[names.PART], obj[names.OWNER], obj.hide_select = part, owner, True
+        creation.sign(obj)
         collection.objects.link(obj)
         return obj
 

@@ -54,6 +54,7 @@ def _unfold(obj: Any, plan: Plan) -> bool:
 
 def repair(scene: Scene, objects: Sequence[Any]) -> list[Object]:
     """Rebuild the live agents whose rigging is missing, outdated or another's. Returns those that had none."""
+    helper_objects.release_copies()
     owned = helper_objects.generated_objects()
     for obj in objects:
         if obj not in owned and not is_baked(obj):
@@ -112,6 +113,7 @@ def rig_up(scene: Scene, objects: Sequence[Object], plans: Sequence[Plan]) -> No
     """Give each a new set of helpers and constraints."""
     if not objects:
         return
+    helper_objects.release_copies()
     owned = helper_objects.generated_objects()
     old = [one for obj in objects for one in owned.get(obj, [])]
     for obj, meshes in zip(objects, skins_of(objects, scene), strict=True):
@@ -129,6 +131,7 @@ def unrig(scene: Scene, objects: Sequence[Object]) -> None:
     """Remove their helpers and constraints."""
     for obj, meshes in zip(objects, skins_of(objects, scene), strict=True):
         take_off(obj, meshes)
+    helper_objects.release_copies()
     owned, wanted = helper_objects.generated_objects(), set(objects)
     helper_objects.discard(
         one for owner, helpers in owned.items() if owner in wanted or not _is_in_use(owner, ()) for one in helpers

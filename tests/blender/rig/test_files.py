@@ -185,3 +185,17 @@ def test_a_baked_character_comes_back_from_an_export(open_character, scene, tmp_
     back = deformations(bpy.context.scene, range(start, start + 12))
     for bone, poses in baked.items():
         assert_same(poses, back[bone], 0.01, 1.0)
+
+
+@pytest.mark.parametrize("played_first", [False, True])
+@pytest.mark.parametrize("part", ["gaze target", "head sensor", "helper"])
+def test_the_user_s_copy_of_a_helper_outlasts_the_agent(scene, part, played_first):
+    obj, scene.frame_end = humanoid().obj, 2
+    api.make_agent(obj)
+    scene.collection.objects.link(copy := bpy.data.objects[f"AVA Rig {part}"].copy())
+    copy.name = "A copy"
+    if played_first:
+        go_to(scene, 2)
+        api.bake()
+    api.remove_agent(obj)
+    assert set(bpy.data.objects.keys()) == {"Rig", "A copy"} and not rig.is_generated(copy)
