@@ -523,7 +523,9 @@ def voice(stage):
 
 if bpy.app.build_options.audaspace:
     setting("a speaker's volume", lambda stage: speaker(stage).data, "volume", 0.1)
-    setting("a speaker's track", lambda stage: speaker(stage).animation_data.nla_tracks[0], "mute", True)
+    setting(
+        "a speaker's start", lambda stage: speaker(stage).animation_data.nla_tracks[0].strips[0], "frame_start_ui", 4
+    )
     setting("a sound strip's start", voice, "frame_start", 4)
     setting("a sound strip's switch", voice, "mute", True)
     setting("a sound strip's volume", voice, "volume", 0.1)
