@@ -27,7 +27,7 @@ _NOT_SETTINGS = {
     "frame_current", "frame_subframe", "frame_float", "camera", "objects", "collection", "view_layers", "name",
     "sequence_editor", "timeline_markers", "tool_settings", "cursor", "transform_orientation_slots", "keying_sets",
     "keying_sets_all", "use_fake_user", "use_extra_user", "is_runtime_data", "library",
-    "sequencer_colorspace_settings",
+    "sequencer_colorspace_settings", "node_tree", "use_nodes", "compositing_node_group", "compositor_effects",
 }  # fmt: skip
 # What only says which frames are shown, and how.
 _PRESENTATION = {
@@ -35,8 +35,7 @@ _PRESENTATION = {
     "lock_frame_selection_to_range", "show_keys_from_selected_only", "sync_mode", "playback_loop_mode", "allow_preroll",
     "time_jump_unit", "time_jump_delta", "wrap_timeline_navigation", "use_audio_scrub", "use_stamp_note", "world",
     "render", "safe_areas", "view_settings", "display_settings", "display", "eevee",
-    "hydra", "node_tree", "use_nodes", "compositing_node_group", "compositor_effects", "grease_pencil", "annotation",
-    "grease_pencil_settings",
+    "hydra", "grease_pencil", "annotation", "grease_pencil_settings",
 }  # fmt: skip
 # The render settings that the evaluation reads.
 _OF_RENDER = (
