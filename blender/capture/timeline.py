@@ -61,6 +61,20 @@ def step_to(scene: Scene, layer: ViewLayer, key: float) -> tuple[Depsgraph, Chan
     return depsgraph, changes
 
 
+def evaluate_new_data(scene: Scene) -> None:
+    """For a frame handler, before it changes anything.
+
+    On switching to a scene, Blender 4.2 builds its graph and then calls the handlers. It crashes if it has to build
+    that again while some data in it has never been evaluated.
+    """
+    layer: Any = edits.watched_layer(scene)
+    if bpy.app.version >= (4, 5) or not layer.depsgraph:
+        return
+    if layer.depsgraph.id_type_updated("OBJECT") or not scene.objects:
+        with edits.ignored():
+            layer.update()
+
+
 def go_to_key(scene: Scene, key: float) -> None:
     clock = SceneClock.of(scene)
     frame = clock.frame_of_key(key) if clock.stretch == 1 or key % 1 else _frame_on(clock, key)

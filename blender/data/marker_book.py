@@ -13,18 +13,18 @@ from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringPrope
 from bpy.types import PropertyGroup, Scene
 
 from ...basics.noise import name_key
+from .properties import HIDDEN
 
 # An owner is one of these, and then which beat, or whose events.
 BEAT, EVENTS = "beat ", "events "
 _BOOK = "ava_markers"
-_HIDDEN: dict[str, Any] = {"options": {"HIDDEN"}, "override": {"LIBRARY_OVERRIDABLE"}}
 
 
 class AVA_PG_marker(PropertyGroup):
-    owner: StringProperty(description="What it stands for. Empty, it is the user's", **_HIDDEN)
-    name_key: IntProperty(**_HIDDEN)
-    frame: IntProperty(**_HIDDEN)
-    is_renamed: BoolProperty(description="Its name is the user's", **_HIDDEN)
+    owner: StringProperty(description="What it stands for. Empty, it is the user's", **HIDDEN)
+    name_key: IntProperty(**HIDDEN)
+    frame: IntProperty(**HIDDEN)
+    is_renamed: BoolProperty(description="Its name is the user's", **HIDDEN)
 
 
 @dataclass

@@ -147,7 +147,10 @@ def _take_out(scene: Any, holder: Any) -> None:
 def purge() -> None:
     """Delete all of ours that nothing uses."""
     data = bpy.data
-    for kind in (data.collections, data.objects, data.meshes, data.materials, data.node_groups):
+    # Blender 4.2 goes on counting a deleted copy of a scene among a collection's users.
+    if ours := [one for one in data.collections if is_overlay(one) and not one.use_fake_user]:
+        data.batch_remove([one for one, users in data.user_map(subset=ours).items() if not users])
+    for kind in (data.objects, data.meshes, data.materials, data.node_groups):
         data.batch_remove([one for one in kind if is_overlay(one) and not one.users])
 
 

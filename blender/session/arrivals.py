@@ -4,10 +4,11 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Scene
 
+from ..capture.timeline import evaluate_new_data
 from ..data import edits, migration
 from ..data.handler_table import HandlerTable
 from ..data.members import agents_in
-from ..props.sharing import keep_scenes_apart
+from ..props.sharing import keep_scenes_apart, layered
 from ..rig import is_baked
 from .interface_lock import lock_interface
 
@@ -37,7 +38,9 @@ def _before_frame(scene: Scene, depsgraph: object = None) -> None:
     """Blender first evaluates a new scene without announcing what was linked into it."""
     if scene.session_uid not in _met and not edits.is_ignoring():
         _met.add(scene.session_uid)
-        keep_scenes_apart()
+        if layered():
+            evaluate_new_data(scene)
+            keep_scenes_apart()
 
 
 _IMPORTS = ["blend_import_post"] if hasattr(bpy.app.handlers, "blend_import_post") else []

@@ -8,6 +8,7 @@ from bpy.types import Depsgraph, Scene
 
 from ...basics.progress import finish
 from .. import overlays, rig
+from ..capture.timeline import evaluate_new_data
 from ..data import edits
 from ..data.clock import SceneClock
 from ..data.explainers import filmed_by
@@ -40,6 +41,7 @@ def _before_frame(scene: Scene, depsgraph: object = None) -> None:
     with reported(scene):
         edits.note_pending(scene)
         if (source := filmed_by(scene)) and is_live(source):
+            evaluate_new_data(scene)
             _show(source, peek(source), SceneClock.of(source).frame_of_key(scene.frame_current_final))
         elif is_live(scene):
             follow_markers(scene)
@@ -49,6 +51,8 @@ def _before_frame(scene: Scene, depsgraph: object = None) -> None:
                 # The last pose stays on show.
                 edits.frame_begins()
                 return
+            if not is_ready:
+                evaluate_new_data(scene)
             _show(scene, session, scene.frame_float)
             if was_late:
                 # A capture has left the handlers that ran before us on another frame.

@@ -215,6 +215,18 @@ def test_what_it_perceives_is_coarse_at_the_edge_and_late(scene, tmp_path):
     assert np.ptp(starts) / 2 / FPS == pytest.approx(0.08, abs=0.011)
 
 
+def test_switching_to_a_stage_of_a_live_scene_that_has_changed_shows_it(scene):
+    """Blender 4.2 crashes here unless the stage is evaluated before we pose anything."""
+    guard, bell = bell_beside_a_guard(scene)
+    edited(scene)
+    bpy.context.window.scene = scene
+    bell.location.z += 0.1
+    for name in ("Scene Action", "Scene Replay", "Scene Action"):
+        guard.ava.influence_gaze *= 0.9
+        bpy.context.window.scene = bpy.data.scenes[name]
+        assert api.last_error(bpy.context.scene) is None
+
+
 def test_an_edit_survives_its_agent(scene):
     guard, _ = bell_beside_a_guard(scene)
     edited(scene)
