@@ -148,8 +148,11 @@ def purge() -> None:
     """Delete all of ours that nothing uses."""
     data = bpy.data
     # Blender 4.2 goes on counting a deleted copy of a scene among a collection's users.
-    if ours := [one for one in data.collections if is_overlay(one) and not one.use_fake_user]:
-        data.batch_remove([one for one, users in data.user_map(subset=ours).items() if not users])
+    parents = (*data.collections, *(scene.collection for scene in data.scenes))
+    held = {child for parent in parents for child in parent.children}
+    instanced = {obj.instance_collection for obj in data.objects}
+    ours = (one for one in data.collections if is_overlay(one) and not one.use_fake_user)
+    data.batch_remove([one for one in ours if one not in held | instanced])
     for kind in (data.objects, data.meshes, data.materials, data.node_groups):
         data.batch_remove([one for one in kind if is_overlay(one) and not one.users])
 
