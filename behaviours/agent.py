@@ -14,12 +14,12 @@ from ..basics.arrays import Bools, Floats
 from ..basics.errors import AvaError
 from ..basics.geometry import UP, direction_of, heading_of, length
 from ..motion.body.parts import WHOLE_BODY
-from ..motion.body.scheduler import Skill
+from ..motion.control.claims import Rank
 from ..motion.errands import FACE_TO_HANDS, IN_FRONT, Errand, Errands
-from ..motion.knowledge import Things
-from ..motion.problems import EXPLANATIONS, Problem
-from ..motion.skills.meeting import Meeting
-from ..motion.skills.push import lead_time
+from ..motion.moves.intercept import Intercept
+from ..motion.moves.push import lead_time
+from ..motion.requests.knowledge import Things
+from ..motion.requests.problems import EXPLANATIONS, Problem
 from .policy import Group
 
 _RUNNING_SPEED = 3.2
@@ -70,7 +70,7 @@ class Agent:
     def busy(self) -> bool:
         """It is still on its way, picking up, putting down, throwing, going for a catch, diving or getting up."""
         body = self._group.body
-        keyed = ~body.rig.scheduler.available(Skill.REACH, WHOLE_BODY)
+        keyed = ~body.rig.claims.available(Rank.REACH, WHOLE_BODY)
         return bool(((body.errands.errand != Errand.NONE) | keyed | body.catch.going)[self._row])
 
     @property
@@ -132,7 +132,7 @@ class Agent:
     def dive(self, target: Target) -> None:
         """Dive for a place in any direction, land and get up. It does nothing while it is down."""
         body, row, point = self._group.body, self._row, np.tile(_place_of(target), (len(self._me), 1))
-        if not body.rig.scheduler.available(Skill.THROW, WHOLE_BODY)[row]:
+        if not body.rig.claims.available(Rank.THROW, WHOLE_BODY)[row]:
             return
         self._errands().cancel(self._me)
         distance, height = self.distance_to(target) / self._size, (point[row, 2] - self.position[2]) / self._size
@@ -143,7 +143,9 @@ class Agent:
         time = self.time + (lead_time(np.array(distance), np.array(height)) + _UNREADY) * body.build.tempo
         radius = np.full(len(point), target.radius if isinstance(target, Belief) else 0.0)
         facing = np.column_stack([direction_of(heading), 0 * heading])
-        body.interceptor.aim(self.time, self._me, Meeting(point, time, radius, 0 * time, heading, facing, point[:, :2]))
+        body.interceptor.aim(
+            self.time, self._me, Intercept(point, time, radius, 0 * time, heading, facing, point[:, :2])
+        )
         body.interceptor.dive(np.array([row]))
         body.diving.reach(np.array([row]))
 

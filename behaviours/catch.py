@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..motion.knowledge import Knowledge
+from ..motion.requests.knowledge import Knowledge
 from .policy import Group
 from .watch import Watch
 

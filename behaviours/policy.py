@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ..basics.arrays import Ints
-from ..motion.briefing import Briefing
 from ..motion.controller import Controller
-from ..motion.knowledge import Knowledge
-from ..motion.settings import WalkSettings
+from ..motion.requests.knowledge import Knowledge
+from ..motion.requests.settings import WalkSettings
+from .briefing import Briefing
 from .keeper_settings import KeeperSettings
 
 

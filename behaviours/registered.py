@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from ..basics.errors import AvaError
-from ..motion.body.scheduler import Skill
+from ..motion.control.claims import Rank
 from ..motion.errands import Errand
-from ..motion.knowledge import Knowledge
+from ..motion.requests.knowledge import Knowledge
 from .agent import Agent
 from .play_catch import play_catch
 from .policy import Group
@@ -70,14 +70,14 @@ class Registered:
                 raise AvaError(
                     f"The behaviour '{self._name}' failed for '{agent.name}' at {now:.2f} s. {cause}"
                 ) from error
-        errand, scheduler = body.errands.errand, body.rig.scheduler
+        errand, claims = body.errands.errand, body.rig.claims
         catching = np.array([agent._catching for agent in self._agents]) & body.body.has_arms
         body.try_to_catch(now, catching, knowledge, body.steps, slow_things=False)
         body.attending = np.array([agent._attending for agent in self._agents])
-        self._watch.turn_to_gaze((errand == Errand.NONE) & ~body.catch.wary & ~scheduler.owner.any(axis=1), knowledge)
+        self._watch.turn_to_gaze((errand == Errand.NONE) & ~body.catch.wary & ~claims.owner.any(axis=1), knowledge)
         doing = {
-            "getting up": scheduler.running(Skill.GET_UP),
-            "diving": scheduler.running(Skill.DIVE),
+            "getting up": claims.running(Rank.GET_UP),
+            "diving": claims.running(Rank.DIVE),
             "catching": body.catch.going,
             "throwing": body.throw.committed,
             "stuck": body.intent.problem > 0,

@@ -8,8 +8,8 @@ from ..basics import noise
 from ..basics.arrays import Floats, Ints
 from ..basics.clock import DECISION, TICKS_PER_SECOND
 from ..basics.geometry import direction_of, dot, heading_of, length, limit_length, unit, wrapped
-from ..motion.knowledge import Knowledge
-from ..motion.skills.course import URGENT
+from ..motion.locomotion.trajectory import URGENT
+from ..motion.requests.knowledge import Knowledge
 from ..perception.attention.focus import Focus
 from ..perception.memory.cognitive_map import MappedBoxes
 from ..perception.senses.vision_space import by_attention
@@ -46,11 +46,11 @@ class Wander:
         if now < _FIRST_STEP:
             return
         body, focus, size, travel = self._body, knowledge.focus, self._body.body.size, self._body.errands.travel
-        place, course = body.locomotion.place, body.locomotion.course
+        place, trajectory = body.locomotion.place, body.locomotion.trajectory
         self._note_drift(focus)
         analysing = (focus.stimulus >= 0) & ~focus.identified
         if np.isnan(self._stroll[~analysing]).any():
-            self._renew_stroll(round(now * TICKS_PER_SECOND), direction_of(course.heading))
+            self._renew_stroll(round(now * TICKS_PER_SECOND), direction_of(trajectory.heading))
         subject = focus.position[:, :2]
         nearest = self._home + limit_length(subject - self._home, self._settings.roam_radius)
         goal = np.where(analysing[:, None], nearest, self._stroll)
@@ -58,8 +58,10 @@ class Wander:
         # It never backs away from what comes nearer than that.
         short = np.minimum(np.maximum(viewing, 0.0) * analysing, length(goal - place))
         bearing = heading_of(subject - place)
-        settled = (np.abs(wrapped(bearing - course.goal.heading)) < _WORTH_A_STEP) & body.locomotion.footsteps.settled
-        facing = np.where(analysing, np.where(settled, course.goal.heading, bearing), np.nan)
+        settled = (
+            np.abs(wrapped(bearing - trajectory.goal.heading)) < _WORTH_A_STEP
+        ) & body.locomotion.footsteps.settled
+        facing = np.where(analysing, np.where(settled, trajectory.goal.heading, bearing), np.nan)
         pace = self._settings.walk_speed * by_attention(focus.attention, 1.0, _ABSORBED_PACE)
         # It stops short of what it is analysing, and so need foresee only what it has done with.
         obstacles = _with_foresight(
@@ -80,7 +82,7 @@ class Wander:
         bumped = (focus.stimulus >= 0) & (now - focus.felt_at < _RECOIL_TIME)
         if bumped.any():
             away = unit(locomotion.place - focus.position[:, :2]) * self._body.body.size[:, None]
-            locomotion.go(bumped, locomotion.place + away, locomotion.course.heading, _RECOIL_SPEED, URGENT)
+            locomotion.go(bumped, locomotion.place + away, locomotion.trajectory.heading, _RECOIL_SPEED, URGENT)
 
     def _note_drift(self, focus: Focus) -> None:
         """Average the focus's velocity, or the way round it would flicker with the noise."""

@@ -6,7 +6,7 @@ from ..basics import noise
 from ..basics.arrays import Bools
 from ..basics.clock import DECISION
 from ..basics.geometry import heading_of, length, wrapped
-from ..motion.knowledge import Knowledge
+from ..motion.requests.knowledge import Knowledge
 from .policy import Group
 
 # How many seconds it bears a twist of so many radians. Each agent is more or less patient, by up to a factor.
@@ -30,7 +30,7 @@ class Watch:
         self.turn_to_gaze(np.ones(len(self._strain), bool), knowledge)
 
     def turn_to_gaze(self, who: Bools, knowledge: Knowledge) -> None:
-        body, locomotion, course = self._body, self._body.locomotion, self._body.locomotion.course
+        body, locomotion, trajectory = self._body, self._body.locomotion, self._body.locomotion.trajectory
         locomotion.turned[body.life == 0] = 0.0
         offset = knowledge.gaze[:, :2] - locomotion.place
         able = (
@@ -40,13 +40,13 @@ class Watch:
             & ~locomotion.on_path
             & (length(offset) > _NEAREST * body.build.scale)
         )
-        twist = np.where(able, wrapped(heading_of(offset) - course.goal.heading), 0.0)
+        twist = np.where(able, wrapped(heading_of(offset) - trajectory.goal.heading), 0.0)
         excess = np.abs(twist) - _LETHARGY * (1 - body.life)
         borne = np.interp(excess, _TWISTS, _PATIENCE, left=np.inf) * self._patience * body.build.tempo
         self._strain = (self._strain + DECISION / borne) * np.isfinite(borne)
         # While it is turning anyway, it goes on to where its eyes have got to.
-        under_way = (course.turn_rate * twist > 0) & (np.abs(course.turn_rate) > 0.5) & (excess > _LEFT_TO_HEAD)
+        under_way = (trajectory.turn_rate * twist > 0) & (np.abs(trajectory.turn_rate) > 0.5) & (excess > _LEFT_TO_HEAD)
         turning = (self._strain >= 1) | under_way
         if turning.any():
-            locomotion.turn_to(turning, course.goal.heading + twist - np.sign(twist) * _LEFT_TO_HEAD)
+            locomotion.turn_to(turning, trajectory.goal.heading + twist - np.sign(twist) * _LEFT_TO_HEAD)
             self._strain[turning] = 0.0

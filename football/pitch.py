@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..basics.arrays import Floats, Ints
-from ..basics.likeness import Likeness
+from ..basics.arrays import Floats, Ints, select
+from ..basics.equality import Equality
 from ..behaviours.registry import Policies
-from ..motion.briefing import Cues, Goals
 from ..simulation.world.props import Props
+from .briefing import Cues, Goals, KeeperBriefing
 from .goal_frame import GoalFrames
 from .keep_goal.keeper import KeepGoal
 from .launch import Kicks, solve_launch
@@ -33,11 +33,14 @@ class Pitch:
     def policies(self) -> Policies:
         return {"keep": KeepGoal}
 
+    def briefing_for(self, agents: Ints) -> KeeperBriefing:
+        return KeeperBriefing(select(self.kept, agents), self.cues[agents])
+
     def start(self, props: Props) -> Match:
         return Match(self.shots, self.goals, props)
 
     def first_change(self, earlier: "Pitch") -> float:
-        if not Likeness().alike((self.kept, self.goals), (earlier.kept, earlier.goals)):
+        if not Equality().alike((self.kept, self.goals), (earlier.kept, earlier.goals)):
             return 0.0
         return min(self.shots.first_change(earlier.shots), self.cues.first_change(earlier.cues))
 

@@ -11,8 +11,8 @@ from ..basics.arrays import Floats, select
 from ..basics.errors import AvaError
 from ..basics.geometry import GRAVITY, TINY, UP, clamp, dot, length, unit
 from ..files.shot_events import Pass, ShotEvent
-from ..motion.briefing import FREE_KICK, OPEN_PLAY, PENALTY
 from ..simulation.world.flight import FOOTBALL_RADIUS
+from .briefing import FREE_KICK, OPEN_PLAY, PENALTY
 from .goal_frame import GOAL_HEIGHT, GOAL_WIDTH
 from .launch import Kicks, solve_launch
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..basics.arrays import Floats, concatenate
 from ..basics.geometry import length
-from ..motion.briefing import OPEN_PLAY, Cues
+from .briefing import OPEN_PLAY, Cues
 from .launch import Kicks, Launch
 from .pitch import Pitch
 from .shots import Shots

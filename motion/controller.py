@@ -7,32 +7,31 @@ import numpy as np
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.geometry import clamp, smoothstep
 from .body.build import Build
-from .body.control_rig import ControlRig, act
 from .body.controls import CHANNELS, HAND, HEIGHT, HOLD, PELVIS, REACH, TURN, Root
 from .body.ground import Surfaces
 from .body.parts import ARMS, UPPER_BODY, WHOLE_BODY, Part
-from .body.scheduler import Skill
 from .body.skeleton import Body, Joint, Pose
 from .body.solve import Solver
-from .briefing import Briefing
+from .control.claims import Rank
+from .control.control_rig import ControlRig, act
 from .errands import Errands
-from .knowledge import Intent, Knowledge
+from .locomotion.gait_layer import hang_arms
+from .locomotion.home import Home
+from .locomotion.locomotion import Locomotion
+from .moves import jump
+from .moves.carry import Carry
+from .moves.catch import Catch
+from .moves.diving import Diving
+from .moves.flinch import Flinch
+from .moves.handling import Handling
+from .moves.idle import Idle
+from .moves.interceptor import Interceptor
+from .moves.reach import Reach
+from .moves.throw import Throw
 from .poses.key_pose import KeyPose, play
 from .poses.stances import STANCES, Stance
-from .settings import ReachSettings
-from .skills import jump
-from .skills.carriage import hang_arms
-from .skills.carry import Carry
-from .skills.catch import Catch
-from .skills.diving import Diving
-from .skills.flinch import Flinch
-from .skills.handling import Handling
-from .skills.home import Home
-from .skills.idle import Idle
-from .skills.interceptor import Interceptor
-from .skills.locomotion import Locomotion
-from .skills.reach import Reach
-from .skills.throw import Throw
+from .requests.knowledge import Intent, Knowledge
+from .requests.settings import ReachSettings
 
 # The times in which a part is taken from the character's own animation, and given back.
 _ENGAGE_TIME, _RELAX_TIME = 0.18, 0.8
@@ -71,7 +70,8 @@ class Controller:
         body: Body,
         settings: ReachSettings,
         keys: Ints,
-        briefing: Briefing,
+        loose: Bools,
+        drag: float,
         ownership: Ownership,
         first: Pose,
     ) -> None:
@@ -90,8 +90,8 @@ class Controller:
         self.catch = Catch(rig, self.reach, self.interceptor, settings)
         self.carry = Carry(body, rig, self.reach)
         self.handling = Handling(rig, self.reach, self.carry)
-        self.throw = Throw(rig, self.locomotion, self.carry, briefing.drag)
-        self.errands = Errands(body, briefing, rig, self.locomotion, self.handling, self.throw)
+        self.throw = Throw(rig, self.locomotion, self.carry, drag)
+        self.errands = Errands(body, loose, rig, self.locomotion, self.handling, self.throw)
         self._idle, self._flinch = Idle(keys, rig.step), Flinch(rig)
         self._solver = Solver(body, self.build, settings.torso_lean, self.reach.hand_speed, ownership.always)
         self._weight: Floats | None = None
@@ -145,11 +145,11 @@ class Controller:
         intent.interception_time = np.where(expected, reach.time, np.nan)
 
     def hop(self, rows: Ints) -> None:
-        self.rig.claim(rows, Skill.HOP, WHOLE_BODY, jump.HOP_TIME)
+        self.rig.claim(rows, Rank.HOP, WHOLE_BODY, jump.HOP_TIME)
         jump.hop(self.rig.move(rows))
 
     def gesture(self, rows: Ints, poses: tuple[KeyPose, ...]) -> None:
-        self.rig.claim(rows, Skill.GESTURE, UPPER_BODY, poses[-1].time)
+        self.rig.claim(rows, Rank.GESTURE, UPPER_BODY, poses[-1].time)
         play(self.rig.move(rows), poses)
 
     def begin_step(self, now: float, around: Surroundings) -> None:
@@ -160,7 +160,7 @@ class Controller:
         self.reach.advance(now)
         self.throw.advance(self.pose)
         was_handling = self.handling.committed
-        freed = rig.scheduler.free_lapsed(rig.now)
+        freed = rig.claims.free_lapsed(rig.now)
         if np.count_nonzero(freed):
             act(self.locomotion.resume, freed[:, Part.LEGS])
             rig.settle(freed & was_handling[:, None], _RISING_TIME)
@@ -198,12 +198,12 @@ class Controller:
     def _add_layers(self, controls: Floats) -> None:
         rig, steps = self.rig, self.locomotion.footsteps
         # A keyed move begins from the body as it was shown, so the layers stop at once; they come back gently.
-        unowned = (rig.scheduler.owner == Skill.NONE) | (np.arange(len(Part)) == Part.LEGS)
+        unowned = (rig.claims.owner == Rank.NONE) | (np.arange(len(Part)) == Part.LEGS)
         change = np.where(unowned, 1 / _RELAX_TIME, -1 / _ENGAGE_TIME) * rig.step[:, None]
         self._stirring = clamp(self._stirring + change, 0.0, 1.0) * ~rig.legs_keyed[:, None]
         stirring, spread = smoothstep(self._stirring), STANCES.spread[rig.stance]
         if np.count_nonzero(self.life):
-            planted = steps.settled * (spread < 1) * (rig.scheduler.owner[:, Part.SPINE] == Skill.NONE)
+            planted = steps.settled * (spread < 1) * (rig.claims.owner[:, Part.SPINE] == Rank.NONE)
             free = (self._free | self._always) * stirring * self.life[:, None]
             motion = self._idle.motion(rig.now, planted * free[:, Part.LEGS] / np.maximum(self.life, 1e-6))
             controls += motion * free[:, _PART_OF_CHANNEL]
@@ -216,7 +216,7 @@ class Controller:
     def _weigh(self) -> Floats:
         """(A, PARTS) How far each part is ours."""
         rig = self.rig
-        busy = (rig.scheduler.owner != Skill.NONE) | (rig.stance != Stance.AT_EASE)[:, None]
+        busy = (rig.claims.owner != Rank.NONE) | (rig.stance != Stance.AT_EASE)[:, None]
         busy[:, ARMS] |= rig.holding
         busy[:, Part.LEGS] = rig.legs_keyed | self.locomotion.away | (busy.any(axis=1) & self._free[:, Part.LEGS])
         busy[:, Part.SPINE] |= self.locomotion.away

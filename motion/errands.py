@@ -9,16 +9,15 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.geometry import UP, direction_of, heading_of, length, wrapped
-from .body.control_rig import ControlRig, act
 from .body.controls import columns
 from .body.skeleton import Body
-from .briefing import Briefing
-from .knowledge import Intent, Knowledge
-from .problems import Problem
-from .skills.handling import Handling
-from .skills.locomotion import Locomotion
-from .skills.throw import Throw
-from .skills.travel import Travel
+from .control.control_rig import ControlRig, act
+from .locomotion.locomotion import Locomotion
+from .moves.handling import Handling
+from .moves.throw import Throw
+from .navigation.travel import Travel
+from .requests.knowledge import Intent, Knowledge
+from .requests.problems import Problem
 
 # It does not stoop for a thing that is moving faster than this, and heads for where that will be after this long.
 _ROLLING, _LEAD_TIME = 0.45, 0.5
@@ -43,14 +42,14 @@ class Errands:
     def __init__(
         self,
         body: Body,
-        briefing: Briefing,
+        loose: Bools,
         rig: ControlRig,
         locomotion: Locomotion,
         handling: Handling,
         throw: Throw,
     ) -> None:
         agents = len(body.size)
-        self._body, self._loose, self._rig = body, briefing.loose, rig
+        self._body, self._loose, self._rig = body, loose, rig
         self._locomotion, self._handling, self._throw = locomotion, handling, throw
         self.travel = Travel(body, rig, locomotion)
         self.errand, self.problem = np.zeros((2, agents), int)
@@ -154,9 +153,9 @@ class Errands:
         intent.attend[picking] = intent.taking[picking] = self._stimulus[picking]
         intent.look[picking | putting] = self._place[picking | putting]
         # The eyes lead a turn, and keep off what the hands carry.
-        turning = np.abs(wrapped(self._locomotion.course.goal.heading - rig.root.heading)) > _EYES_LEAD
+        turning = np.abs(wrapped(self._locomotion.trajectory.goal.heading - rig.root.heading)) > _EYES_LEAD
         looking_ahead = (self.errand == Errand.GO_TO) & (rig.has_hold | turning)
-        ahead = columns(*(_LOOK_AHEAD * direction_of(self._locomotion.course.goal.heading)).T, _LOOK_HEIGHT)
+        ahead = columns(*(_LOOK_AHEAD * direction_of(self._locomotion.trajectory.goal.heading)).T, _LOOK_HEIGHT)
         intent.look[looking_ahead] = ((rig.root.origin + ahead) * rig.build.scale[:, None])[looking_ahead]
 
     def _find_things(self, knowledge: Knowledge) -> tuple[Floats, Bools]:

@@ -9,6 +9,7 @@ import numpy as np
 from ..basics.arrays import Bools, Floats, Ints, assign, select
 from ..basics.clock import TICK
 from ..basics.geometry import inverse
+from ..behaviours.briefing import Briefing
 from ..behaviours.policy import Group, Policy
 from ..behaviours.registry import policy_for
 from ..behaviours.traits import REGISTERED
@@ -17,18 +18,18 @@ from ..motion.body.build import intervals_of
 from ..motion.body.parts import ARMS as ARM_PARTS
 from ..motion.body.parts import PARTS, Part, mask_of
 from ..motion.body.skeleton import ARM_JOINTS, EYES, GAZE_JOINTS, JOINTS, LEG_JOINTS, PARENT, Joint, Pose, blend, repose
-from ..motion.briefing import Briefing, Cues
 from ..motion.controller import Controller, Ownership, Surroundings
 from ..motion.gaze.gaze import Roles
-from ..motion.knowledge import Intent, Knowledge, Things
+from ..motion.requests.knowledge import Intent, Knowledge, Things
 from ..perception.attention.focus import Focus
 from ..perception.mind import Mind
-from .additions import Addition
+from .additive_pose import AdditivePose
 from .direction.beats import Landing
 from .direction.staging import Staging, Truths
 from .scene_setup import SceneSetup
 from .scene_source import ARMS, BODY, GAZE, SceneSample, SceneSource
 from .world.flight import DRAG
+from .world.game import GameSetup
 
 
 @dataclass
@@ -41,8 +42,8 @@ class _Acting:
     staging: Staging | None  # An agent that has beats for its body is a group by itself.
     own: tuple[Pose, Pose] | None = None  # Everyone's own pose when last seen, and these rows of it.
     # What the bodies add at the start and the end of the interval under way; None for nothing.
-    start: Addition | None = None
-    end: Addition | None = None
+    start: AdditivePose | None = None
+    end: AdditivePose | None = None
 
     def own_in(self, sample: SceneSample) -> Pose:
         # A pose that has not changed stays the same object, which lets the body skip reading it again.
@@ -94,10 +95,10 @@ class Acting:
         self._influence_on[:, ARM_JOINTS], self._influence_on[:, GAZE_JOINTS] = ARMS, GAZE
         self._influence_on[spine_is_free, Joint.SPINE : Joint.NECK] = GAZE
 
-    def brief(self, cues: Cues) -> None:
-        """Give every agent its cues afresh."""
+    def brief(self, game: GameSetup) -> None:
+        """Tell every agent of the game afresh."""
         for one in self._groups:
-            one.group.briefing = replace(one.group.briefing, cues=cues[one.rows])
+            one.group.briefing = replace(one.group.briefing, game=game.briefing_for(one.rows))
 
     def decide(
         self,
@@ -143,7 +144,7 @@ class Acting:
                 self._solve(group, tick + interval - done, source, sample)
             if group.start or group.end:
                 own = group.own_in(sample)
-                start, end = (added or Addition.of(own, own) for added in (group.start, group.end))
+                start, end = (added or AdditivePose.of(own, own) for added in (group.start, group.end))
                 assign(pose, group.rows, start.toward(end, done / interval).laid_on(own))
         if influence[:, ARMS:].min() < 1:
             weight = np.take_along_axis(influence, self._influence_on, axis=1)
@@ -165,7 +166,7 @@ class Acting:
         moved, absent = body.end_step(around), self._absent[rows]
         if moved is not around.own and absent.any():
             moved = _without(absent, around.own, moved)
-        group.start, group.end = group.end, None if moved is around.own else Addition.of(moved, around.own)
+        group.start, group.end = group.end, None if moved is around.own else AdditivePose.of(moved, around.own)
         assign(self.intent, rows, body.intent)
 
     def _surroundings(self, group: _Acting, sample: SceneSample, present: SceneSample) -> Surroundings:
@@ -185,13 +186,17 @@ def _make(setup: SceneSetup, rows: Ints, theirs: Bools, first: Pose) -> _Acting:
         is_agent=stimuli.owner >= 0,
         is_character=stimuli.characters,
         loose=np.broadcast_to(stimuli.take_over, count) | np.isin(np.arange(count), pitch.balls if pitch else []),
-        drag=DRAG,
-        goals=select(pitch.kept, rows) if pitch else None,
-        cues=pitch.cues[rows] if pitch else None,
+        game=pitch.briefing_for(rows) if pitch else None,
     )
     ownership, keys = Ownership(theirs[rows], mask_of(*traits.takes), traits.needs_legs), setup.keys[rows]
     body = Controller(
-        select(setup.body, rows), select(settings.reach, rows), keys, briefing, ownership, select(first, rows)
+        select(setup.body, rows),
+        select(settings.reach, rows),
+        keys,
+        briefing.loose,
+        DRAG,
+        ownership,
+        select(first, rows),
     )
     group = Group(body, keys, briefing, select(settings.walk, rows), select(settings.keeper, rows))
     general = select(settings.general, rows[0])

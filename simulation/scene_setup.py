@@ -8,7 +8,7 @@ import numpy as np
 
 from ..basics import noise
 from ..basics.arrays import Bools, Floats, Ints
-from ..basics.likeness import Likeness
+from ..basics.equality import Equality
 from ..basics.settings import Value
 from ..behaviours.registered import is_users_behaviour
 from ..behaviours.traits import Traits, traits_of
@@ -124,7 +124,7 @@ class SceneSetup:
     def first_change(self, earlier: "SceneSetup") -> float:
         """The time before which it plays just as `earlier` does, in the same scene."""
         ours, theirs = (replace(setup, pitch=None, beats=()) for setup in (self, earlier))
-        if self.runs_scripts or not Likeness().alike(ours, theirs):
+        if self.runs_scripts or not Equality().alike(ours, theirs):
             return 0.0
         directed = first_change(self.beats, earlier.beats)
         if self.pitch is None or earlier.pitch is None:

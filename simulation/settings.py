@@ -9,7 +9,7 @@ from ..basics.settings import Setting, Value, batch, choice, declared_in, number
 from ..behaviours.keeper_settings import KeeperSettings
 from ..behaviours.traits import BUILT_IN
 from ..motion.gaze.settings import GazeSettings
-from ..motion.settings import ReachSettings, WalkSettings
+from ..motion.requests.settings import ReachSettings, WalkSettings
 from ..perception.attention.settings import AttentionSettings, TemperamentSettings
 from ..perception.memory.beliefs import MemorySettings
 from ..perception.regulation.proprioception import ProprioceptionSettings

@@ -82,7 +82,7 @@ class Simulation:
         copy = deepcopy(self, {id(one): one for one in kept} | {id(self.setup): setup, id(self._source): source})
         if setup is not self.setup and setup.pitch and copy.world.game:
             copy.world.game.follow(setup.pitch)
-            copy.acting.brief(setup.pitch.cues)
+            copy.acting.brief(setup.pitch)
         return copy
 
     def step(self) -> None:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from bpy.types import Object, Scene
 
-from ...motion.problems import EXPLANATIONS
+from ...motion.requests.problems import EXPLANATIONS
 from ...simulation.direction.beats import KICK
 from ...simulation.take.take import Take
 from ..data.clock import SceneClock

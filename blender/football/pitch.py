@@ -11,11 +11,11 @@ from ...basics.arrays import Floats, Ints, concatenate, select
 from ...basics.errors import AvaError
 from ...basics.geometry import length
 from ...files import formats
+from ...football.briefing import OPEN_PLAY, PENALTY, Cues
 from ...football.goal_frame import GOAL_HEIGHT, GoalFrames
 from ...football.launch import Kicks, Launch, solve_launch, why_impossible
 from ...football.pitch import PENALTY_DISTANCE, Pitch
 from ...football.shots import NOBODY, UNSIMULATED, Shots
-from ...motion.briefing import OPEN_PLAY, PENALTY, Cues
 from ..data.clock import SceneClock
 from ..data.members import agents_in, is_agent
 from ..props.balls import ball_box

@@ -9,9 +9,9 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 from bpy.types import Object, PropertyGroup, Scene
 
 from ...behaviours.keeper_settings import GUESSES
+from ...football.briefing import FREE_KICK, OPEN_PLAY, PENALTY
 from ...football.launch import FASTEST_SHOT
 from ...football.wanted_outcomes import WANTED_OUTCOMES
-from ...motion.briefing import FREE_KICK, OPEN_PLAY, PENALTY
 from ..data.clock import SceneClock
 from ..data.edits import on_display, on_setting, on_structure
 from ..data.members import stored

@@ -12,7 +12,7 @@ from ...basics.arrays import select
 from ...football.match import Match
 from ...football.referee import OUTCOMES
 from ...football.shots import RECEIVING
-from ...motion.problems import EXPLANATIONS
+from ...motion.requests.problems import EXPLANATIONS
 from ...presentation.replay.footage import Footage
 from ...presentation.replay.play import ShotEnds
 from ...simulation.take.take import Take

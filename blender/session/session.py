@@ -9,8 +9,8 @@ import numpy as np
 from bpy.types import Object, Scene, ViewLayer
 
 from ...basics.clock import TICKS_PER_SECOND
+from ...basics.equality import Equality
 from ...basics.errors import AvaError
-from ...basics.likeness import Likeness
 from ...basics.progress import Work, finish, portion
 from ...simulation import limits
 from ...simulation.scene_setup import SceneSetup, Stimuli
@@ -65,7 +65,7 @@ class Session:
         # The counts of changed settings at which the set-up and the take were made.
         self._setup_as_of = self._take_as_of = -1
         self._alike = 0  # How many frames have been found to be as in the earlier take.
-        self._likeness = Likeness()
+        self._equality = Equality()
 
     @property
     def layer(self) -> ViewLayer:
@@ -128,7 +128,7 @@ class Session:
         else:
             self.take = Take(self.setup, self.samples)
         self._take_as_of, self.on_show = self._setup_as_of, None
-        self._earlier, self._likeness = None, Likeness()
+        self._earlier, self._equality = None, Equality()
 
     def capture(self, frame: float, ahead: int = 0) -> Work[None]:
         """Capture what the take needs to reach `frame`, and if that is anything, up to `ahead` frames more."""
@@ -186,7 +186,7 @@ class Session:
 
     def _has_stayed_alike(self, earlier: Take) -> bool:
         for frame in range(self._alike, min(len(self.samples), len(earlier.samples))):
-            if not self._likeness.alike(self.samples[frame], earlier.samples[frame]):
+            if not self._equality.alike(self.samples[frame], earlier.samples[frame]):
                 return False
             self._alike += 1
         return True

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...basics.arrays import Ints
 from ...motion.controller import Controller
-from ...motion.skills.interceptor import Save
+from ...motion.moves.interceptor import Save
 
 # Left and right are the keeper's own.
 ACTIVITIES = (

@@ -7,13 +7,13 @@ from ...basics.clock import DECISION, TICKS_PER_SECOND
 from ...basics.geometry import length
 from ...basics.noise import combine, normal, uniform
 from ...behaviours.keeper_settings import GUESS_RANGE, KeeperSettings
-from ...motion.body.control_rig import act
 from ...motion.body.controls import columns
 from ...motion.body.parts import WHOLE_BODY
-from ...motion.body.scheduler import Skill
-from ...motion.briefing import PENALTY, Cues
+from ...motion.control.claims import Rank
+from ...motion.control.control_rig import act
 from ...motion.controller import Controller
-from ...motion.skills.jump import HOP_TIME
+from ...motion.moves.jump import HOP_TIME
+from ..briefing import PENALTY, Cues
 from .play import Play
 from .post import Post
 
@@ -71,7 +71,7 @@ class Anticipation:
 
     def _is_able(self) -> Bools:
         rig = self._body.rig
-        is_free = rig.scheduler.available(Skill.HOP, WHOLE_BODY) & ~rig.has_hold
+        is_free = rig.claims.available(Rank.HOP, WHOLE_BODY) & ~rig.has_hold
         return is_free & self._post.is_faced & (self._settings.keeper != "paper")
 
     def _act(self, now: float, due: Bools, guess: Floats, kick_at: Floats) -> None:

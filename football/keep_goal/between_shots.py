@@ -4,15 +4,15 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import clamp, heading_of, length, wrapped
-from ...motion.body.control_rig import act
 from ...motion.body.controls import columns
 from ...motion.body.parts import Part, mask_of
-from ...motion.body.scheduler import Skill
-from ...motion.briefing import OPEN_PLAY
+from ...motion.control.claims import Rank
+from ...motion.control.control_rig import act
 from ...motion.controller import Controller
+from ...motion.locomotion.trajectory import CALM, URGENT
 from ...motion.poses.feelings import DEJECTION, TRIUMPH
 from ...motion.poses.stances import Stance
-from ...motion.skills.course import CALM, URGENT
+from ..briefing import OPEN_PLAY
 from .dead_ball import DeadBall
 from .play import Play
 from .positioning import place_for
@@ -68,7 +68,7 @@ class BetweenShots:
         self._dead_ball.update(play, busy | saving, kick_at)
         danger = play.in_play & (length(play.position) < _DANGER * build.scale) & ~holding
         body.diving.hurried = danger & (~self._is_done | (length(play.position) < _WAITING_KICKER * build.scale))
-        free = body.rig.scheduler.available(Skill.NONE, mask_of(Part.LEGS, Part.SPINE)) & ~busy
+        free = body.rig.claims.available(Rank.NONE, mask_of(Part.LEGS, Part.SPINE)) & ~busy
         self._distribute(free & holding & (since > _THROW_PAUSE))
         self._show_feelings(free & (self._is_done | ~danger), play)
 

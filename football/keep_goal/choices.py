@@ -8,7 +8,7 @@ from ...basics.geometry import rotate, unrotate
 from ...basics.noise import normal, uniform
 from ...motion.body.controls import columns
 from ...motion.controller import Controller
-from ...motion.skills.interceptor import Save
+from ...motion.moves.interceptor import Save
 from .post import Post
 from .reading import Reading
 
@@ -39,7 +39,7 @@ class Choices:
     def await_shot(self, who: Bools) -> None:
         body, post = self._body, self._post
         ready = post.world(columns(*post.place.T, _READY_HANDS * body.build.scale))
-        self._expected[who] = np.where(body.diving.pushing[:, None], body.interceptor.meeting.point, ready)[who]
+        self._expected[who] = np.where(body.diving.pushing[:, None], body.interceptor.intercept.point, ready)[who]
 
     def respond(
         self, now: float, reading: Reading, keys: Ints, rooted: Bools, in_open_play: Bools, radius: Floats

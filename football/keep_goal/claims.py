@@ -7,9 +7,9 @@ from ...basics.geometry import UP, clamp, direction_of, dot, heading_of, length,
 from ...motion.body.controls import columns
 from ...motion.controller import Controller
 from ...motion.errands import Errand
-from ...motion.knowledge import Knowledge
-from ...motion.skills import jump
-from ...motion.skills.meeting import AHEAD, Meeting, running_time
+from ...motion.moves import jump
+from ...motion.moves.intercept import AHEAD, Intercept, running_time
+from ...motion.requests.knowledge import Knowledge
 from ...perception.prediction.crossing import cross_plane
 from .play import Play
 from .post import MOST_TURN, Post
@@ -66,7 +66,9 @@ class Claims:
         ahead = direction_of(heading)
         stand = point[:, :2] - ahead * _BEHIND_THE_BALL * build.scale[:, None]
         facing = unit(columns(*ahead.T, 0.0) - unit(knowledge.focus.velocity))
-        interceptor.aim(now, self.going, Meeting(point, time, knowledge.focus.radius, 0 * time, heading, facing, stand))
+        interceptor.aim(
+            now, self.going, Intercept(point, time, knowledge.focus.radius, 0 * time, heading, facing, stand)
+        )
         interceptor.choose(self.going, steps=self.going, dives=np.zeros_like(who))
         met = post.in_goal_frame(point)
         crowded = (length(play.players - met[:, None, :2]) < _CHALLENGED * build.scale[:, None]).any(axis=1)
@@ -88,7 +90,7 @@ class Claims:
             body.errands.pick_up(who, play.ball, _GATHERING_SPEED)
 
     def _choose(self, now: float, who: Bools, going: Bools, knowledge: Knowledge) -> tuple[Floats, Floats, Bools]:
-        post, build, planned = self._post, self._body.build, self._body.interceptor.meeting
+        post, build, planned = self._post, self._body.build, self._body.interceptor.intercept
         forecast = knowledge.forecast(now + AHEAD * build.tempo[:, None])
         x, y, z = (post.in_goal_frame(forecast.position) / build.scale[:, None, None]).transpose(2, 0, 1)
         way = length((forecast.position - post.standing[:, None])[..., :2]) / build.scale[:, None]

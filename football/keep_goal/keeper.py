@@ -7,11 +7,11 @@ from ...basics.errors import AvaError
 from ...basics.geometry import dot, length
 from ...behaviours.policy import Group
 from ...motion.body.parts import WHOLE_BODY
-from ...motion.body.scheduler import Skill
 from ...motion.body.skeleton import UPPER_ARMS
-from ...motion.briefing import OPEN_PLAY, Cues
-from ...motion.knowledge import Knowledge
+from ...motion.control.claims import Rank
 from ...motion.poses.stances import Stance
+from ...motion.requests.knowledge import Knowledge
+from ..briefing import OPEN_PLAY, Cues
 from .activities import ACTIVITIES, saves_made
 from .anticipation import Anticipation
 from .between_shots import BetweenShots
@@ -37,10 +37,10 @@ class KeepGoal:
 
     def __init__(self, group: Group) -> None:
         body, settings, briefing = group.body, group.keeper, group.briefing
-        if briefing.goals is None:
+        if briefing.game is None:
             raise AvaError("A goalkeeper has no goal to keep. Add one with Add Goal.")
         self._group, self._body = group, body
-        self._post = post = Post(body, briefing.goals)
+        self._post = post = Post(body, briefing.game.goals)
         self._paper = paper = settings.keeper == "paper"
         self._predicts = np.where(paper, settings.paper_predictor, settings.keeper != "reactive")
         self._play, self._warning = Play(body, post, briefing), KickWarning(body.build.scale)
@@ -53,8 +53,8 @@ class KeepGoal:
         body.interceptor.two_handed[:] = True
 
     def decide(self, now: float, knowledge: Knowledge) -> None:
-        body, play, cues = self._body, self._play, self._group.briefing.cues
-        if now > 0 and cues is not None:
+        body, play, cues = self._body, self._play, self._group.briefing.game.cues
+        if now > 0:
             play.update(now, knowledge, cues)
             self._warning.update(now, play, knowledge.focus.heard_at)
             self._between_shots.face(play)
@@ -71,7 +71,7 @@ class KeepGoal:
         """Returns who does."""
         body, play, reading, claims, focus = self._body, self._play, self._reading, self._claims, knowledge.focus
         watching = play.known & (knowledge.held < 0) & (now > focus.felt_at + _CONFUSION)
-        watching &= body.rig.scheduler.available(Skill.DIVE, WHOLE_BODY) & ~body.throw.committed
+        watching &= body.rig.claims.available(Rank.DIVE, WHOLE_BODY) & ~body.throw.committed
         # It goes on coming out for a slow ball, which is no shot until it is near.
         near = (
             np.where(play.is_at_feet, _SMOTHERING, _SCOOPING) * body.build.scale
@@ -90,7 +90,7 @@ class KeepGoal:
                 now, reading, self._anticipation.keys_for(cue), rooted, cue.restart == OPEN_PLAY, focus.radius
             )
         free = ~reading.threatens & ~self._paper & ~body.rig.has_hold
-        upright = body.rig.scheduler.available(Skill.HANDLE, WHOLE_BODY)
+        upright = body.rig.claims.available(Rank.HANDLE, WHOLE_BODY)
         claims.cut_out(now, free & watching & self._predicts & (upright | claims.going), play, knowledge)
         claims.gather(free & upright & ~claims.going & ~body.throw.committed, play)
         return reading.threatens | claims.going | claims.gathering
@@ -98,21 +98,21 @@ class KeepGoal:
     def _meeting_line(self) -> Floats:
         """(A,) How far in front of its post it would meet the ball."""
         body, post, build = self._body, self._post, self._body.build
-        offset = post.local(body.interceptor.meeting.point) - post.local(body.rig.pelvis)
+        offset = post.local(body.interceptor.intercept.point) - post.local(body.rig.pelvis)
         stretch = length(offset[:, ::2]) / (build.reach * build.scale)
         shoulders = post.local(body.pose.position[:, UPPER_ARMS].mean(axis=1))[:, 1]
         return shoulders + np.interp(stretch, _STRETCHES, _MEETING_DEPTH) * build.arm * build.scale
 
     def _declare(self, now: float) -> None:
-        body, scheduler, saves = self._body, self._body.rig.scheduler, saves_made(self._body)
+        body, claims, saves = self._body, self._body.rig.claims, saves_made(self._body)
         doing = {
-            "getting up": scheduler.running(Skill.GET_UP),
+            "getting up": claims.running(Rank.GET_UP),
             "throw": body.throw.committed,
             "gathering": self._claims.gathering,
             "coming for it": self._claims.going,
-            "reacting": scheduler.running(Skill.GESTURE),
+            "reacting": claims.running(Rank.GESTURE),
             "spreading": body.rig.stance == Stance.SPREAD,
-            "hop": scheduler.running(Skill.HOP),
+            "hop": claims.running(Rank.HOP),
             "walking back": self._between_shots.walking,
             "side step": ~body.locomotion.footsteps.settled,
         }

@@ -25,7 +25,7 @@ class LevelGloves:
 
     def hold(self, now: float) -> None:
         """Keep the gloves of the planar keepers out in front, and toward the ball."""
-        body, post, build, meeting = self._body, self._post, self._body.build, self._body.interceptor.meeting
+        body, post, build, meeting = self._body, self._post, self._body.build, self._body.interceptor.intercept
         who, arm = self._planar & ~body.rig.has_hold & ~body.throw.committed, build.arm * build.scale
         x, y, _ = post.local(body.rig.pelvis).T
         wanted = clamp((post.local(meeting.point)[:, 0] - x) / arm, -_RANGE, _RANGE) * (
@@ -35,7 +35,7 @@ class LevelGloves:
         gloves = columns(
             x + across * arm, y + (0.55 * build.trunk + 0.75 * build.arm) * build.scale, _HEIGHT * build.scale
         )
-        drift = columns(*(body.locomotion.course.velocity * build.tempo[:, None]).T, 0.0)
+        drift = columns(*(body.locomotion.trajectory.velocity * build.tempo[:, None]).T, 0.0)
         body.reach.aim_at(
             now, who, post.world(gloves), now + DECISION, meeting.radius, post.facing[:, :, 1], drift=drift
         )

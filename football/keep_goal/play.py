@@ -7,9 +7,10 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import TINY, dot, length, turned_by, unit
-from ...motion.briefing import OPEN_PLAY, Briefing, Cues
+from ...behaviours.briefing import Briefing
 from ...motion.controller import Controller
-from ...motion.knowledge import Knowledge, Things
+from ...motion.requests.knowledge import Knowledge, Things
+from ..briefing import OPEN_PLAY, Cues
 from .post import Post
 
 # A ball is on the move above the first speed, and has been shot or passed above the second.

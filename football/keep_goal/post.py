@@ -5,9 +5,9 @@ import numpy as np
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import arctan2, clamp, heading_of, rotate, spherical_frame, turned_by, unrotate, wrapped
 from ...motion.body.controls import columns
-from ...motion.briefing import Goals
 from ...motion.controller import Controller
-from ...motion.skills.meeting import Meeting
+from ...motion.moves.intercept import Intercept
+from ..briefing import Goals
 
 # How nearly it must face the way of its post to dive; and it never turns further than that from the pitch.
 _FACING, MOST_TURN = np.radians([25.0, 82.0])
@@ -37,7 +37,7 @@ class Post:
 
     @property
     def is_faced(self) -> Bools:
-        return np.abs(wrapped(self._body.locomotion.course.heading - self.heading)) < _FACING
+        return np.abs(wrapped(self._body.locomotion.trajectory.heading - self.heading)) < _FACING
 
     def follow(self, who: Bools, heading: Floats) -> None:
         """Bring the frame to where they stand."""
@@ -67,12 +67,12 @@ class Post:
     def from_goal(self, point: Floats) -> Floats:
         return self.goals.centre + turned_by(point, self.pitchward)
 
-    def meeting(self, point: Floats, time: Floats, radius: Floats, doubt: Floats) -> Meeting:
+    def meeting(self, point: Floats, time: Floats, radius: Floats, doubt: Floats) -> Intercept:
         """At `point` (A, 3) in the world. The keeper moves along its line for it, or back under it."""
         across, ahead, _ = self.local(point).T
         depth = np.minimum(self.place[:, 1], ahead - _UNDER_THE_BALL * self._body.build.scale)
         stand = self.world(columns(across, depth, 0.0))[:, :2]
-        return Meeting(point, time, radius, doubt, self.heading, self.facing[:, :, 1], stand)
+        return Intercept(point, time, radius, doubt, self.heading, self.facing[:, :, 1], stand)
 
     def _turn(self, heading: Floats) -> None:
         self.heading, self.facing = heading, spherical_frame(heading, 0 * heading)

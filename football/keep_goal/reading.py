@@ -5,8 +5,8 @@ import numpy as np
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import TINY, clamp, length, turned_by, unrotate
 from ...motion.body.build import Build
-from ...motion.knowledge import Knowledge
-from ...motion.skills.jump import standing_reach
+from ...motion.moves.jump import standing_reach
+from ...motion.requests.knowledge import Knowledge
 from ...perception.prediction.crossing import cross_plane
 from ...perception.prediction.forecast import Forecast
 from .post import Post

@@ -8,9 +8,9 @@ import numpy as np
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...files.tables import Table, read_table
-from ...motion.briefing import OPEN_PLAY, PENALTY, RESTARTS
 from ...simulation.world.flight import FOOTBALL_RADIUS
 from .. import launch
+from ..briefing import OPEN_PLAY, PENALTY, RESTARTS
 from ..goal_frame import GOAL_HEIGHT, GOAL_WIDTH
 from ..pitch import PENALTY_DISTANCE
 

@@ -8,13 +8,13 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICK, TICKS_PER_SECOND
 from ...basics.geometry import length
+from ...football.briefing import Goals
 from ...football.goal_frame import GoalFrames
 from ...football.match import Match
 from ...football.net import stretch_of
 from ...football.pitch import Pitch
 from ...football.referee import Referee
 from ...football.shots import Shots
-from ...motion.briefing import Goals
 from ...simulation.take.take import Take
 from ...simulation.world.contact import HAND_PARTS, PART_NAMES
 from ...simulation.world.obstacles import GROUND, HARD, SOFT

@@ -35,17 +35,17 @@ class Approach:
     def is_there(self) -> bool:
         locomotion = self._body.locomotion
         near = length(locomotion.place[0] - self.end) < _THERE * self._scale
-        turned = not np.abs(wrapped(self._facing - locomotion.course.heading[0])) > _FACING
-        return bool(near and turned and length(locomotion.course.velocity[0]) < _SLOW)
+        turned = not np.abs(wrapped(self._facing - locomotion.trajectory.heading[0])) > _FACING
+        return bool(near and turned and length(locomotion.trajectory.velocity[0]) < _SLOW)
 
     def duration(self, speeds: Floats) -> Floats:
         """From now, at each of an adult's `speeds`."""
-        course, (way, left) = self._body.locomotion.course, self._ahead()
-        left, going = left / self._scale, float(length(course.velocity[0]))
+        trajectory, (way, left) = self._body.locomotion.trajectory, self._ahead()
+        left, going = left / self._scale, float(length(trajectory.velocity[0]))
         is_a_walk = left > _STEERS_BY
-        first = heading_of(way) if is_a_walk else course.heading[0]
+        first = heading_of(way) if is_a_walk else trajectory.heading[0]
         last = heading_of(self._way[-1] - self._way[-2]) if is_a_walk else first
-        turns = np.abs(wrapped(np.array([first - course.heading[0], np.nan_to_num(self._facing - last)])))
+        turns = np.abs(wrapped(np.array([first - trajectory.heading[0], np.nan_to_num(self._facing - last)])))
         turning = _TIME_PER_RADIAN * np.maximum(turns - _FREE_TURN * is_a_walk, 0.0).sum()
         speeds = np.minimum(speeds, np.sqrt(_BRAKING * left + going**2 / 2) + 1e-3)
         walking = (
@@ -61,7 +61,7 @@ class Approach:
         # It does not break into a run for the sake of a last step or two.
         way, left = self._ahead()
         fastest = min(
-            _SPEEDS[-1], max(1.5, 0.8 * left / self._scale, float(length(self._body.locomotion.course.velocity[0])))
+            _SPEEDS[-1], max(1.5, 0.8 * left / self._scale, float(length(self._body.locomotion.trajectory.velocity[0])))
         )
         speed = min(_SPEEDS[in_time.argmax()] if in_time.any() else np.inf, fastest)
         speed = min(speed, np.interp(self._distances[-1] - left, self._stations, self._limits))

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from ...motion.problems import Problem
+from ...motion.requests.problems import Problem
 
 KINDS = {
     "look": "The eyes arrive at the target",

@@ -21,7 +21,7 @@ from ...basics.geometry import (
 )
 from ...motion.gaze.head import turning_time
 from ...motion.gaze.saccade import saccade_ticks
-from ...motion.problems import Problem
+from ...motion.requests.problems import Problem
 from .beats import Beat, Landing
 from .marks import Marks, target_of
 

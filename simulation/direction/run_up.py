@@ -7,11 +7,11 @@ from ...basics.clock import DECISION
 from ...basics.geometry import clamp, direction_of, heading_of, length, turned_by, unit, wrapped
 from ...motion.body.controls import columns
 from ...motion.body.parts import WHOLE_BODY
-from ...motion.body.scheduler import Skill
+from ...motion.control.claims import Rank
 from ...motion.controller import Controller
-from ...motion.problems import Problem
-from ...motion.skills import kick
-from ...motion.skills.course import CALM, URGENT
+from ...motion.locomotion.trajectory import CALM, URGENT
+from ...motion.moves import kick
+from ...motion.requests.problems import Problem
 from .beats import Strike
 
 _ME, _ROWS = np.ones(1, bool), np.zeros(1, int)
@@ -106,7 +106,7 @@ class RunUp:
     def _run(self, seconds: float) -> None:
         """At the speed that brings it to the ball on time, if it keeps that up through its last stride."""
         locomotion, way = self._body.locomotion, self._place - self._body.locomotion.place[0]
-        distance, going = float(length(way)) / self._scale, float(length(locomotion.course.velocity[0]))
+        distance, going = float(length(way)) / self._scale, float(length(locomotion.trajectory.velocity[0]))
         time = (seconds + self._lead) / self._tempo
         speed = min(
             distance / time * (1 + _SETTING_OFF / time * max(1 - going * time / max(distance, 1e-6), 0.0)), _SPRINT
@@ -139,7 +139,7 @@ class RunUp:
         if askew or length(self._place - body.locomotion.place[0]) > reach:
             body.locomotion.halt(_ME)
             return Problem.TOO_LATE
-        rig.claim(_ROWS, Skill.KICK, WHOLE_BODY, np.inf, np.array([self._heading]))
+        rig.claim(_ROWS, Rank.KICK, WHOLE_BODY, np.inf, np.array([self._heading]))
         side = np.array([self._strike.side])
         move, ball = rig.move(_ROWS, side), rig.local(_ROWS, self._ball[None]) * columns(side, 1.0, 1.0)
         due = self._time / self._tempo - rig.now
@@ -147,7 +147,7 @@ class RunUp:
             duration = kick.header(move, body.build, ball, self._radius, due)
         else:
             duration = kick.kick(move, body.build, ball, self._radius, np.array([self._speed]), due)
-        rig.claim(_ROWS, Skill.KICK, WHOLE_BODY, duration)
+        rig.claim(_ROWS, Rank.KICK, WHOLE_BODY, duration)
         body.locomotion.halt(_ME)
         self._has_struck = True
         return None

@@ -10,8 +10,8 @@ from ...basics.clock import DECISION
 from ...basics.geometry import UP, direction_of, heading_of, length, wrapped
 from ...motion.controller import Controller
 from ...motion.errands import FACE_TO_HANDS, Errand
-from ...motion.knowledge import Knowledge, Things
-from ...motion.problems import Problem
+from ...motion.requests.knowledge import Knowledge, Things
+from ...motion.requests.problems import Problem
 from ...perception.memory.cognitive_map import MappedBoxes
 from ..scene_source import Solids
 from .approach import Approach

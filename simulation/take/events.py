@@ -6,7 +6,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Ints
 from ...basics.clock import TICKS_PER_THOUGHT
-from ...motion.problems import EXPLANATIONS
+from ...motion.requests.problems import EXPLANATIONS
 from ...perception.senses.percepts import Sense
 from ..simulation import Simulation
 from ..world.contact import PART_NAMES

@@ -8,7 +8,7 @@ import numpy as np
 from ...basics.arrays import Floats, Ints
 from ...basics.clock import DECISION, TICK, TICKS_PER_DECISION, TICKS_PER_SECOND
 from ...motion.body.skeleton import JOINTS, LEG_JOINTS, Joint, Pose
-from ..additions import Addition
+from ..additive_pose import AdditivePose
 from ..scene_samples import SceneSamples
 from ..scene_setup import SceneSetup
 from ..simulation import Simulation
@@ -24,7 +24,7 @@ _CARRIERS = np.where(np.arange(JOINTS) < LEG_JOINTS.start, Joint.CHEST, Joint.HI
 
 @dataclass(frozen=True, slots=True)
 class _Tick:
-    added: Addition  # To the driven joints, in single precision.
+    added: AdditivePose  # To the driven joints, in single precision.
     gaze: Floats  # (A, 3)
     stimuli: Floats  # (S, 3)
     sight: Ints  # (A, S)
@@ -135,8 +135,8 @@ class Take:
 
     def _keep(self) -> None:
         simulation = self.simulation
-        added = Addition.of(simulation.pose, simulation.sample.base, self._driven)
-        added = Addition(added.turns.astype(np.float32), added.amounts.astype(np.float32))
+        added = AdditivePose.of(simulation.pose, simulation.sample.base, self._driven)
+        added = AdditivePose(added.turns.astype(np.float32), added.amounts.astype(np.float32))
         world, gaze = simulation.world, simulation.gaze.point.astype(np.float32)
         bounces = tuple(
             (int(impact.hits.part[row]), float(impact.speed[row]))

@@ -8,7 +8,7 @@ from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.clock import TICK
 from ...basics.geometry import TINY, UP, clamp, closest_on_segment, dot, length, smoothstep, unit
 from ...motion.body.skeleton import Body, Joint, Pose
-from ...motion.knowledge import Intent
+from ...motion.requests.knowledge import Intent
 from .contact import BODY_SPAN, HAND_PARTS, PART_NAMES, Capsules, body_capsules, first_contact, nearest_sphere
 from .obstacles import CLEARANCE, SLIDING, Hits, Paths
 from .state import Mode, PropState

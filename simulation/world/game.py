@@ -4,7 +4,6 @@ from typing import Any, Protocol
 
 from ...basics.arrays import Ints
 from ...behaviours.registry import Policies
-from ...motion.briefing import Cues, Goals
 from ...perception.senses.truth import Touches
 from .obstacles import Hits, Paths
 from .props import Props
@@ -22,13 +21,8 @@ class Game(Protocol):
 
 
 class GameSetup(Protocol):
-    @property
-    def kept(self) -> Goals:
-        """A row per agent: the goal that it is told to keep."""
-
-    @property
-    def cues(self) -> Cues:
-        """What each agent is told of each kick."""
+    def briefing_for(self, agents: Ints) -> Any:
+        """What those agents are told of the game."""
 
     @property
     def balls(self) -> Ints:

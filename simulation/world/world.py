@@ -5,7 +5,7 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints, concatenate, select
 from ...basics.clock import TICK
 from ...motion.body.skeleton import Joint, Pose
-from ...motion.knowledge import Intent
+from ...motion.requests.knowledge import Intent
 from ...perception.senses.truth import Touches
 from ..riders import ridden
 from ..scene_setup import SceneSetup

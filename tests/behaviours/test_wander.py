@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from ava_perception.motion.body.skeleton import Joint
-from ava_perception.motion.skills.route import Footprints
+from ava_perception.motion.navigation.route import Footprints
 from ava_perception.perception.memory.cognitive_map import MappedBoxes
 from support.core import run, simulation
 

@@ -7,7 +7,7 @@ from ava_perception.basics.errors import AvaError
 from ava_perception.basics.geometry import closest_on_segment, direction_of, length
 from ava_perception.behaviours.registered import register_behaviour
 from ava_perception.motion.body.skeleton import HANDS, SHINS, Joint
-from ava_perception.motion.problems import Problem
+from ava_perception.motion.requests.problems import Problem
 from ava_perception.simulation.take.events import EventLog
 from support.keeping import shaped_body
 from support.moving import film, scripted, sized, staged

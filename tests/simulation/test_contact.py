@@ -10,7 +10,7 @@ from ava_perception.football.referee import OUTCOMES
 from ava_perception.motion.body.limbs import palm_centres
 from ava_perception.motion.body.skeleton import Joint
 from ava_perception.motion.body.standard_body import standard_body
-from ava_perception.motion.knowledge import Intent
+from ava_perception.motion.requests.knowledge import Intent
 from ava_perception.simulation.scene_setup import Stimuli
 from ava_perception.simulation.scene_source import SceneSample
 from ava_perception.simulation.world.contact import PART_NAMES, first_contact

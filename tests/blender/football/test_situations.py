@@ -7,11 +7,11 @@ from ava_perception import api
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.clock import TICKS_PER_SECOND
 from ava_perception.basics.geometry import GRAVITY, UP, about, length
+from ava_perception.football.briefing import Cues
 from ava_perception.football.referee import Outcome
 from ava_perception.football.shots import Shots
 from ava_perception.football.trials.run import KICK_TIME
 from ava_perception.motion.body.skeleton import Joint
-from ava_perception.motion.briefing import Cues
 from support import keeper_measures as measures
 from support.keeping import SAVES, film, moved, staged
 from support.penalty_scene import keeper_in

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.basics.likeness import Likeness
+from ava_perception.basics.equality import Equality
 from ava_perception.blender.capture.capture import Capture
 from ava_perception.blender.data.contents import digest_of
 from ava_perception.blender.data.keys import curves_of
@@ -237,7 +237,7 @@ def assert_as_from_cold(scene):
     resumed = states.peek(scene).take
     states.drop(scene)
     scene.frame_set(scene.frame_end)
-    cold, alike = states.peek(scene).take, Likeness().alike
+    cold, alike = states.peek(scene).take, Equality().alike
     assert resumed.events == cold.events
     for time in np.arange(scene.frame_end) / scene.render.fps:
         for read in ("pose_at", "stimuli_at", "record_at"):

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.basics.likeness import Likeness
+from ava_perception.basics.equality import Equality
 from ava_perception.blender.session import states
 from ava_perception.perception.senses.filters import FILTERS
 from support.edits import EDITS, Stage
@@ -29,7 +29,7 @@ def cold_outcome(scene):
 
 
 def alike(first, second):
-    return Likeness().alike(first, second)
+    return Equality().alike(first, second)
 
 
 @pytest.fixture(autouse=True)

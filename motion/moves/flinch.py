@@ -6,9 +6,9 @@ from ...basics.arrays import Floats
 from ...basics.geometry import direction_of
 from ...basics.springs import pulse
 from ...perception.attention.reflexes import Alarm
-from ..body.control_rig import ControlRig
 from ..body.controls import BEND, ELBOW_OUT, GRIP, HAND, PELVIS, TURN, columns
 from ..body.parts import ARMS, Part
+from ..control.control_rig import ControlRig
 from ..poses.hands import SHIELDING_HAND, STARTLED_HAND
 from ..poses.key_pose import both
 

@@ -7,10 +7,10 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import direction_of, heading_of, length, smoothstep, unit, wrapped
 from ...perception.memory.cognitive_map import MappedBoxes
-from ..body.control_rig import ControlRig
 from ..body.skeleton import Body
-from .course import CALM
-from .locomotion import Locomotion
+from ..control.control_rig import ControlRig
+from ..locomotion.locomotion import Locomotion
+from ..locomotion.trajectory import CALM
 from .route import Footprints
 
 # For an adult: the room it leaves round things, the least that it accepts, and how far ahead it checks for that.
@@ -51,7 +51,7 @@ class Travel:
         The stimuli `ignored` (A, K) are no obstacles.
         """
         locomotion, size = self._locomotion, self._body.size
-        place, heading = locomotion.place, locomotion.course.heading
+        place, heading = locomotion.place, locomotion.trajectory.heading
         goal = np.where(who[:, None], goal, place)
         stale = who & ((now >= self._routed_at + _ROUTE_INTERVAL) | ~(length(goal - self._goal) < MARGIN * size))
         if stale.any():
@@ -63,7 +63,7 @@ class Travel:
         near = direct & (to_go < _A_STEP_OR_TWO * size)
         final = np.where(
             np.isnan(facing),
-            np.where(to_go < 3 * _ARRIVED * size, locomotion.course.goal.heading, heading_of(way)),
+            np.where(to_go < 3 * _ARRIVED * size, locomotion.trajectory.goal.heading, heading_of(way)),
             facing,
         )
         wanted = np.where(near, final, heading_of(way))
@@ -74,7 +74,7 @@ class Travel:
         self.barred = who & (
             np.isnan(self._bend[:, 0]) & (to_go > _ARRIVED * size) | (now > self._hemmed_since + _PATIENCE)
         )
-        slow = length(locomotion.course.velocity) < _ARRIVED_SPEED
+        slow = length(locomotion.trajectory.velocity) < _ARRIVED_SPEED
         self.arrived = who & (np.abs(to_go) < _ARRIVED * size) & (turn < _ARRIVED_TURN) & slow
 
         pace = speed * np.where(near, 1.0, 1 - smoothstep((turn - _EASY_TURN) / (_SHARP_TURN - _EASY_TURN)))
@@ -91,7 +91,7 @@ class Travel:
         room: Floats = np.full(len(goal), np.inf)
         taken = np.zeros(len(goal), bool)
         if footprints.solid.any():
-            way = direction_of(locomotion.course.goal.heading)
+            way = direction_of(locomotion.trajectory.goal.heading)
             bend = footprints.next_point(place, way, goal, MARGIN * size)
             if np.isnan(bend).any():
                 bend = np.where(np.isnan(bend), footprints.next_point(place, way, goal, _LEAST_MARGIN * size), bend)

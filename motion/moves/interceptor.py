@@ -1,4 +1,4 @@
-"""The one interceptor: it picks the cheapest skill that is on time for a meeting, and picks again while it can.
+"""The one interceptor: it picks the cheapest skill that is on time for an intercept, and picks again while it can.
 
 In rising order of cost: steps and a lean, a jump, a foot block, a collapse and a dive.
 """
@@ -9,15 +9,15 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, assign, select
 from ...basics.geometry import clamp, length, turned_by
-from ..body.control_rig import ControlRig, act
 from ..body.controls import FOOT_TARGET, columns
 from ..body.parts import WHOLE_BODY, Part, mask_of
-from ..body.scheduler import Skill
+from ..control.claims import Rank
+from ..control.control_rig import ControlRig, act
+from ..locomotion.locomotion import Locomotion
+from ..locomotion.trajectory import URGENT
 from . import jump
-from .course import URGENT
 from .diving import Diving
-from .locomotion import Locomotion
-from .meeting import Meeting
+from .intercept import Intercept
 from .push import lead_time
 from .reach import Reach
 
@@ -25,7 +25,7 @@ from .reach import Reach
 _SCOOP_RANGE, _CATCH_RANGE, _COLLAPSE_RANGE = 0.5, 0.95, 1.45
 _SCOOP_HEIGHT, _CATCH_HEIGHT, _ADULT_REACH = 0.4, 1.0, 1.2
 _BLOCK_RANGE, _BLOCK_HEIGHT, _BLOCK_TIME = 1.05, 0.4, 0.34
-# How long before the meeting the trunk and the hands set out, and how long after it the trunk stays.
+# How long before the intercept the trunk and the hands set out, and how long after it the trunk stays.
 _CATCH_LEAD, _REACH_LEAD, _RECOVERY = 0.5, 0.45, 0.28
 # A ball that flies is taken at this share of the arms' reach, which leaves room to correct and to give.
 _CATCHING_REACH = 0.78
@@ -49,35 +49,35 @@ class Interceptor:
         self._rig, self._locomotion, self._reach, self._diving = rig, locomotion, reach, diving
         point, facing = np.zeros((2, agents, 3))
         time, radius, doubt, heading = np.zeros((4, agents))
-        self.meeting = Meeting(point, time, radius, doubt, heading, facing, np.zeros((agents, 2)))
+        self.intercept = Intercept(point, time, radius, doubt, heading, facing, np.zeros((agents, 2)))
         self._save = np.zeros(agents, int)
         self.two_handed = np.zeros(agents, bool)  # It uses both hands whatever the ball.
 
     @property
     def save(self) -> Ints:
         """(A,) The `Save` that it is making."""
-        owner = self._rig.scheduler.owner[:, Part.SPINE]
-        return self._save * np.isin(owner, (Skill.REACH, Skill.JUMP, Skill.DIVE))
+        owner = self._rig.claims.owner[:, Part.SPINE]
+        return self._save * np.isin(owner, (Rank.REACH, Rank.JUMP, Rank.DIVE))
 
     @property
     def offset(self) -> Floats:
-        """(A, 3) The meeting's point in the body's units: right and ahead of the pelvis, and above the ground."""
+        """(A, 3) The intercept's point in the body's units: right and ahead of the pelvis, and above the ground."""
         rig = self._rig
-        offset = turned_by((self.meeting.point - rig.pelvis) / rig.build.scale[:, None], -self.meeting.heading)
-        offset[:, 2] = self.meeting.point[:, 2] / rig.build.scale - rig.root.origin[:, 2]
+        offset = turned_by((self.intercept.point - rig.pelvis) / rig.build.scale[:, None], -self.intercept.heading)
+        offset[:, 2] = self.intercept.point[:, 2] / rig.build.scale - rig.root.origin[:, 2]
         return offset
 
-    def aim(self, now: float, who: Bools, meeting: Meeting) -> None:
+    def aim(self, now: float, who: Bools, intercept: Intercept) -> None:
         rows = np.flatnonzero(who)
-        assign(self.meeting, rows, select(meeting, rows))
-        self._reach.aim_at(now, who, meeting.point, meeting.time, meeting.radius, meeting.facing)
+        assign(self.intercept, rows, select(intercept, rows))
+        self._reach.aim_at(now, who, intercept.point, intercept.time, intercept.radius, intercept.facing)
 
     def choose(self, who: Bools, steps: Bools, dives: Bools, rooted: Bools | bool = False) -> None:
         """Begin or correct a save. The `rooted` stay on their spot, though they may go down beside it."""
-        rig, build, meeting, due = self._rig, self._rig.build, self.meeting, self._reach.due
-        upright = who & rig.scheduler.available(Skill.REACH, WHOLE_BODY)
+        rig, build, intercept, due = self._rig, self._rig.build, self.intercept, self._reach.due
+        upright = who & rig.claims.available(Rank.REACH, WHOLE_BODY)
         across, _, height = self.offset.T
-        distance, doubt = np.abs(across), meeting.doubt / build.scale
+        distance, doubt = np.abs(across), intercept.doubt / build.scale
         # A step brings more into reach, when there is time for one.
         on_feet = (
             np.interp(height, (_SCOOP_HEIGHT, _CATCH_HEIGHT), (_SCOOP_RANGE, _CATCH_RANGE)) * build.reach / _ADULT_REACH
@@ -89,8 +89,8 @@ class Interceptor:
         )
         go = upright & (due <= lead)
 
-        hopping = rig.scheduler.running(Skill.HOP)
-        landing = np.where(hopping, rig.scheduler.until[:, Part.LEGS] - rig.now, 0.0)
+        hopping = rig.claims.running(Rank.HOP)
+        landing = np.where(hopping, rig.claims.until[:, Part.LEGS] - rig.now, 0.0)
         grounded = (rig.controls[:, FOOT_TARGET[:, 2]].min(axis=1) < 0.01) & (landing < 0.3)
         leaving = go & ~near & grounded & (distance > doubt) & (due > 0.05)
         blocking = leaving & (distance < _BLOCK_RANGE) & (height < _BLOCK_HEIGHT) & (due < _BLOCK_TIME)
@@ -98,13 +98,13 @@ class Interceptor:
         # A jump that took over a foot about to land would skid it along the ground.
         stepping_down = self._locomotion.footsteps.feet.touching_down.any(axis=1)
         # One who is still on its way to get under the ball leaves the jump until late.
-        under = (length(meeting.stand - self._locomotion.place) < _UNDER * build.scale) | (due < _LATEST_JUMP)
+        under = (length(intercept.stand - self._locomotion.place) < _UNDER * build.scale) | (due < _LATEST_JUMP)
         jumping = go & near & overhead & under & (landing < 0.15) & (due > 0.2) & ~stepping_down
         catching = go & near & ~jumping
         early = (
             upright
             & (due > lead + np.where(near & overhead, 0.3, 0.12) * dives)
-            & (np.maximum(distance, length(meeting.stand - self._locomotion.place) / build.scale) >= doubt)
+            & (np.maximum(distance, length(intercept.stand - self._locomotion.place) / build.scale) >= doubt)
             & ~np.asarray(rooted)
         )
         self.step_toward((early | catching) & steps & (due > _LAST_STEP))
@@ -117,20 +117,23 @@ class Interceptor:
         act(self._diving.reach, go & (self.save == Save.DIVE))
 
     def step_toward(self, who: Bools) -> None:
-        """Hurry to where the meeting would have it stand."""
-        locomotion, meeting = self._locomotion, self.meeting
-        way = turned_by(meeting.stand - locomotion.place, -locomotion.course.heading) / self._rig.build.scale[:, None]
+        """Hurry to where the intercept would have it stand."""
+        locomotion, intercept = self._locomotion, self.intercept
+        way = (
+            turned_by(intercept.stand - locomotion.place, -locomotion.trajectory.heading)
+            / self._rig.build.scale[:, None]
+        )
         distance = length(way)
         under_way = ~locomotion.footsteps.settled & ~locomotion.on_path
         forward = np.maximum(way[:, 1], 0.0) / np.maximum(distance, 1e-6)
         speed = _SHUFFLING_SPEED + (_RUNNING_SPEED - _SHUFFLING_SPEED) * forward
-        locomotion.go(who & ((distance > _WORTH_A_STEP) | under_way), meeting.stand, meeting.heading, speed, URGENT)
+        locomotion.go(who & ((distance > _WORTH_A_STEP) | under_way), intercept.stand, intercept.heading, speed, URGENT)
 
     def stop_stepping(self, who: Bools) -> None:
         self._locomotion.halt(who & ~self._locomotion.stays_home)
 
     def dive(self, rows: Ints, collapse: bool = False) -> None:
-        self._diving.begin(rows, self.meeting.heading[rows], collapse)
+        self._diving.begin(rows, self.intercept.heading[rows], collapse)
         self._save[rows] = Save.DIVE
 
     def reach(self, rows: Ints) -> None:
@@ -138,18 +141,18 @@ class Interceptor:
         self._reach.extend(rows, self._hands()[rows], np.maximum(due - _REACH_LEAD, 0.0), clamp(due / 2, 0.06, 0.25))
 
     def _hands(self) -> Bools:
-        return self._reach.hands_for(self._from_stand()[:, 0], self.meeting.radius) | self.two_handed[:, None]
+        return self._reach.hands_for(self._from_stand()[:, 0], self.intercept.radius) | self.two_handed[:, None]
 
     def _from_stand(self) -> Floats:
-        """(A, 3) The meeting's point from where the body will have got to by then."""
+        """(A, 3) The intercept's point from where the body will have got to by then."""
         rig, rows = self._rig, np.arange(len(self._save))
-        place, _, heading = self._locomotion.course.ahead(rows, np.maximum(self._reach.due, 0.0))
-        point = self.meeting.point / rig.build.scale[:, None]
+        place, _, heading = self._locomotion.trajectory.ahead(rows, np.maximum(self._reach.due, 0.0))
+        point = self.intercept.point / rig.build.scale[:, None]
         return turned_by(point - columns(*place.T, rig.root.origin[:, 2]), -heading)
 
     def _catch(self, rows: Ints, crouches: Bools) -> None:
         due = self._reach.due[rows]
-        self._rig.claim(rows, Skill.REACH, mask_of(Part.SPINE), due + _RECOVERY)
+        self._rig.claim(rows, Rank.REACH, mask_of(Part.SPINE), due + _RECOVERY)
         self._reach.lean(rows, self._from_stand()[rows], self._hands()[rows], crouches, due - 0.02, _CATCHING_REACH)
         self._save[rows] = Save.CATCH
 
@@ -163,9 +166,9 @@ class Interceptor:
 
     def _keyed(self, rows: Ints, save: Save) -> None:
         rig = self._rig
-        rig.claim(rows, Skill.JUMP, WHOLE_BODY, np.inf, self.meeting.heading[rows] if save == Save.BLOCK else None)
-        move, target = rig.move_toward(rows, self.meeting.point[rows])
+        rig.claim(rows, Rank.JUMP, WHOLE_BODY, np.inf, self.intercept.heading[rows] if save == Save.BLOCK else None)
+        move, target = rig.move_toward(rows, self.intercept.point[rows])
         build, due = select(rig.build, rows), self._reach.due[rows]
         lasts = jump.jump(move, build, target, due) if save == Save.JUMP else jump.block_with_foot(move, build, target)
-        rig.claim(rows, Skill.JUMP, WHOLE_BODY, lasts)
+        rig.claim(rows, Rank.JUMP, WHOLE_BODY, lasts)
         self._save[rows] = save

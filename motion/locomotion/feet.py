@@ -15,9 +15,9 @@ from ..body.ground import Surfaces
 from ..body.legs import HEEL_SHARE
 from ..body.skeleton import SIDES
 from ..poses import gait
-from .course import Course
 from .footing import ground_at
 from .pace import Pace
+from .trajectory import Trajectory
 
 Which: TypeAlias = tuple[Ints, Ints]  # Rows, and a foot of each.
 
@@ -47,9 +47,9 @@ _FALLING, _LEAVING_SLOPE, _LANDING_SLOPE = 3.0, 0.75, 0.33
 
 
 class Feet:
-    def __init__(self, build: Build, course: Course, pace: Pace, step: Floats) -> None:
+    def __init__(self, build: Build, trajectory: Trajectory, pace: Pace, step: Floats) -> None:
         agents = len(step)
-        self._build, self._course, self._pace, self._step = build, course, pace, step[:, None]
+        self._build, self._trajectory, self._pace, self._step = build, trajectory, pace, step[:, None]
         self.sole = build.foot[:, None] * [-HEEL_SHARE, 1.0]  # (A, 2) From the ankle to the heel, and to the toe.
         self._suppleness = (_USUAL_FOOT / np.maximum(build.foot / build.leg, _USUAL_FOOT))[:, None]
         # Each foot's print: where it is now, where it left, and where it will land. The aim follows that last.
@@ -111,10 +111,10 @@ class Feet:
         """Settle how high each swing goes, and how it lands."""
         rows, way = which[0], self.to[which] - self._from[which]
         self._aim[which] = self.to[which]
-        forward = dot(way[:, :2], direction_of(self._course.heading[rows])) / gait.FULL_STRIDE
+        forward = dot(way[:, :2], direction_of(self._trajectory.heading[rows])) / gait.FULL_STRIDE
         self._stride[which] = clamp(forward, 0.0, _LONGEST_STRIDE)
         inward = SIDES[which[1]] * (self.to_yaw[which] - self._from_yaw[which])
-        swung = smoothstep(inward / _FULL_PIVOT) * smoothstep(np.abs(self._course.turn_rate[rows]) / _BRISK_TURN)
+        swung = smoothstep(inward / _FULL_PIVOT) * smoothstep(np.abs(self._trajectory.turn_rate[rows]) / _BRISK_TURN)
         self._pivot[which] = swung * np.maximum(1 - 2 * self._stride[which], 0.0)
         sloped = dot(self._from_slope[which] + self.to_slope[which], way[:, :2]) / 2
         self._climb[which] = clamp((way[:, 2] - sloped) / _STAIR, -1.0, 1.0)
@@ -156,7 +156,7 @@ class Feet:
         self.lift += gait.PIVOT_LIFT * hanging
         swinging += (gait.KICK_PITCH * kick + gait.PIVOT_PITCH * hanging) * self._suppleness
 
-        behind = dot(self._course.place[:, None] - self.place[..., :2], direction_of(self.yaw))
+        behind = dot(self._trajectory.place[:, None] - self.place[..., :2], direction_of(self.yaw))
         behind *= 1 - _RUNNING_PATIENCE * pace.running[:, None]
         below = np.maximum(self.place[:, ::-1, 2] - self.place[..., 2], 0.0)
         behind += _REACHING_DOWN * below * smoothstep(behind / 0.1 + 0.5)
@@ -167,7 +167,7 @@ class Feet:
 
     def _detour(self, share: Floats) -> Floats:
         """(A, 2, 2) What keeps a swinging foot from cutting through the other."""
-        right = direction_of(self._course.heading - np.pi / 2)[:, None]
+        right = direction_of(self._trajectory.heading - np.pi / 2)[:, None]
         apart = np.diff(self.place[..., :2], axis=1)
         lacking = clamp(2.2 * NARROWEST * self._build.girth[:, None] - dot(apart, right), 0.0, _WIDEST_DETOUR)
         passing = smoothstep(1.7 - length(apart) / BESIDE) * 4 * share * (1 - share)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..basics.arrays import Floats
-from ..basics.settings import DEGREES, choice, number
+from ...basics.arrays import Floats
+from ...basics.settings import DEGREES, choice, number
 
 _HANDS = {
     "auto": "Both for a large object in front, otherwise the nearer",

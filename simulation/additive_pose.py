@@ -10,24 +10,24 @@ from ..motion.body.skeleton import Joint, Pose, turned
 
 
 @dataclass(frozen=True)
-class Addition:
+class AdditivePose:
     """Between two of these, the joints that neither moves still play just as they were animated."""
 
     turns: Floats  # (A, joints, 4) In the world.
     amounts: Floats  # (A, 9) The hips' shift, grip, toes, lids and brows.
 
     @classmethod
-    def of(cls, pose: Pose, own: Pose, joints: slice = slice(None)) -> "Addition":
+    def of(cls, pose: Pose, own: Pose, joints: slice = slice(None)) -> "AdditivePose":
         turns = pose.rotation[:, joints] @ inverse(own.rotation[:, joints]).copy()
         shift = pose.position[:, Joint.HIPS] - own.position[:, Joint.HIPS]
         return cls(to_quaternion(turns), np.column_stack([shift, pose.grip, pose.toes, pose.lids, pose.brows]))
 
-    def toward(self, other: "Addition", share: float) -> "Addition":
+    def toward(self, other: "AdditivePose", share: float) -> "AdditivePose":
         """In double precision."""
         turns, amounts = self.turns.astype(float), self.amounts.astype(float)
         if share:
             turns, amounts = mix_quaternions(turns, other.turns, share), amounts + (other.amounts - amounts) * share
-        return Addition(turns, amounts)
+        return AdditivePose(turns, amounts)
 
     def laid_on(self, own: Pose, carriers: Ints | slice = slice(None)) -> Pose:
         """`carriers` (J,) names the turn that each joint takes, if some have none of their own."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats, Ints
-from ..perception.attention.focus import Focus
-from ..perception.attention.reflexes import Alarm
-from ..perception.memory.cognitive_map import MappedBoxes
-from ..perception.prediction.forecast import Forecast
+from ...basics.arrays import Bools, Floats, Ints
+from ...perception.attention.focus import Focus
+from ...perception.attention.reflexes import Alarm
+from ...perception.memory.cognitive_map import MappedBoxes
+from ...perception.prediction.forecast import Forecast
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 
-class Likeness:
+class Equality:
     """It remembers what it found alike, since the frames of a scene share most of their parts."""
 
     def __init__(self) -> None:

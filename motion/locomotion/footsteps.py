@@ -1,7 +1,7 @@
 """The one footstep planner: which foot steps, when and where, in standing, turning, side steps, walking and running.
 
-A foot stays on its print until the course leaves it behind. It then swings to where the course will be. Places are in
-the world, in the body's own units; pairs are left then right.
+A foot stays on its print until the trajectory leaves it behind. It then swings to where the trajectory will be.
+Places are in the world, in the body's own units; pairs are left then right.
 """
 
 import numpy as np
@@ -13,10 +13,10 @@ from ..body.ground import Surfaces
 from ..body.skeleton import FEET, SIDES, THIGHS, Body
 from ..poses import gait
 from ..poses.stances import HALF_STANCE, TOE_OUT
-from .course import URGENT, Course
 from .feet import BESIDE, NARROWEST, Feet, Which
 from .footing import find_footholds
 from .pace import Pace
+from .trajectory import URGENT, Trajectory
 
 # How far a foot may be from its place before it steps, and how many radians; with no liveliness, what share of that.
 _ASTRAY, _ASTRAY_TURN, _EXACT = 0.07, 0.3, 0.08
@@ -46,11 +46,11 @@ _STRADDLING = 0.4  # From this far to the side of a planted foot, the pelvis is 
 
 
 class Footsteps:
-    def __init__(self, body: Body, build: Build, course: Course, step: Floats) -> None:
+    def __init__(self, body: Body, build: Build, trajectory: Trajectory, step: Floats) -> None:
         agents = len(step)
-        self._course, self._build, self._step = course, build, step
-        self.pace = Pace(course, build.scale)
-        self.feet = Feet(build, course, self.pace, step)
+        self._trajectory, self._build, self._step = trajectory, build, step
+        self.pace = Pace(trajectory, build.scale)
+        self.feet = Feet(build, trajectory, self.pace, step)
         self._at_rest = (body.rest[:, FEET] - body.rest[:, THIGHS].mean(axis=1, keepdims=True))[..., :2]
         self._at_rest /= build.scale[:, None, None]
         self._rest_yaw = heading_of(body.toe)
@@ -80,20 +80,20 @@ class Footsteps:
     @property
     def straddle(self) -> Floats:
         """(A,) From 0 to 1: how far the pelvis has got to the side of the planted foot that pushes it."""
-        course, feet = self._course, self.feet
-        sideways = turned_by(course.place[:, None] - feet.place[..., :2], -course.heading[:, None])[..., 0]
-        onward = np.sign(turned_by(course.wanted, -course.heading)[:, :1])
+        trajectory, feet = self._trajectory, self.feet
+        sideways = turned_by(trajectory.place[:, None] - feet.place[..., :2], -trajectory.heading[:, None])[..., 0]
+        onward = np.sign(turned_by(trajectory.wanted, -trajectory.heading)[:, :1])
         return smoothstep(((sideways * onward * feet.planted).max(axis=1) - _STRADDLING) / BESIDE)
 
     @property
     def _left_behind(self) -> Floats:
-        return length(self.feet.place[..., :2] - self._course.place[:, None])
+        return length(self.feet.place[..., :2] - self._trajectory.place[:, None])
 
     def stand(self, rows: Ints, surfaces: Surfaces | None) -> None:
         """Put both feet at their places."""
-        course, feet, which = self._course, self.feet, _both_feet(rows)
+        trajectory, feet, which = self._trajectory, self.feet, _both_feet(rows)
         each = which[0]
-        place, yaw = self._neutral(which, course.place[each], 0 * course.place[each], course.heading[each])
+        place, yaw = self._neutral(which, trajectory.place[each], 0 * trajectory.place[each], trajectory.heading[each])
         wanted = np.column_stack([place, self.own_level[each]])
         feet.place[which], feet.slope[which] = self._foothold(each, wanted, yaw, 0.0, surfaces)
         feet.yaw[which] = yaw
@@ -124,15 +124,15 @@ class Footsteps:
 
     def _begin_steps(self, rows: Ints, late: Floats, surfaces: Surfaces | None) -> None:
         """Lift a foot of each of `rows` that has one astray. It is `late` (A,) by that share of a step."""
-        course, feet, both = self._course, self.feet, _both_feet(rows)
-        place, yaw = self._neutral(both, *course.ahead(both[0], self.pace.step_time[both[0]]))
+        trajectory, feet, both = self._trajectory, self.feet, _both_feet(rows)
+        place, yaw = self._neutral(both, *trajectory.ahead(both[0], self.pace.step_time[both[0]]))
         way = place.reshape(-1, 2, 2) + self._shift[rows] - feet.place[rows, :, :2]
         turn = yaw.reshape(-1, 2) - feet.yaw[rows]
         tolerance = np.where((self.life[rows] > 0) | (self.spread[rows] > 0), 1.0, _EXACT)
         astray = np.maximum(length(way) / _ASTRAY, np.abs(turn) / _ASTRAY_TURN) / tolerance[:, None]
 
         # From a stand, the foot on the side to which it goes or turns leads; after that they take turns.
-        rightward = turned_by(way.sum(axis=1), -course.heading[rows])[:, 0] - _TURN_AS_WAY * turn.sum(axis=1)
+        rightward = turned_by(way.sum(axis=1), -trajectory.heading[rows])[:, 0] - _TURN_AS_WAY * turn.sum(axis=1)
         # Into a staggered stance the rear foot leads, so that the other then steps forward with the weight.
         rightward += self.stagger[rows]
         leads = np.tanh(5 * SIDES * rightward[:, None]) * (astray > 1)
@@ -151,21 +151,23 @@ class Footsteps:
         self._aims[rows, side], self.phase[rows], self.last[rows] = 0, late[rows], side
         feet.swing[rows, side] = (late * self.pace.step_time / self.pace.swing_time)[rows]
         # Keys that set off at speed leave the first step less time, since the other foot is already under the body.
-        abrupt = from_stand[going] & (course.goal.urgency[rows] > URGENT)
-        self._quickness[rows] = np.minimum(1 + _ABRUPT_START * length(course.wanted[rows]) * abrupt, _QUICKEST_START)
+        abrupt = from_stand[going] & (trajectory.goal.urgency[rows] > URGENT)
+        self._quickness[rows] = np.minimum(
+            1 + _ABRUPT_START * length(trajectory.wanted[rows]) * abrupt, _QUICKEST_START
+        )
         if surfaces is not None:
             self.pace.feel_grade(rows, feet.place[rows, :, 2].mean(axis=1), surfaces)
 
     def _aim_steps(self, which: Which, surfaces: Surfaces | None) -> None:
-        course, feet, (rows, sides) = self._course, self.feet, which
+        trajectory, feet, (rows, sides) = self._trajectory, self.feet, which
         first, other = self._aims[which] == 0, (rows, 1 - sides)
         to_land = (1 - feet.swing[which]) * self.pace.swing_time[rows] / self._quickness[rows]
         time = to_land + self.pace.lead_time(rows)
-        neutral, yaw = self._neutral(which, *course.ahead(rows, time))
+        neutral, yaw = self._neutral(which, *trajectory.ahead(rows, time))
         place, yaw = self._beside_the_other(which, neutral, yaw)
         yaw = feet.to_yaw[which] = np.where(first, yaw, feet.to_yaw[which])
 
-        swerve = to_land * (_SWERVE * to_land + _URGENT_SWERVE * np.minimum(course.goal.urgency[rows], URGENT))
+        swerve = to_land * (_SWERVE * to_land + _URGENT_SWERVE * np.minimum(trajectory.goal.urgency[rows], URGENT))
         before = feet.to[which][:, :2]
         reached = before + limit_length(place - before, np.where(first, np.inf, swerve))
         level = np.where(feet.planted[other], feet.place[other][:, 2], feet.to[other][:, 2])
@@ -196,7 +198,7 @@ class Footsteps:
         rows, side, build = which[0], SIDES[which[1]], self._build
         spread, (forward, out) = self.spread[rows], self.habit[which].T * self.life[rows]
         width = side * self._at_rest[which][:, 0] * (1 - spread) + HALF_STANCE * spread
-        to_turn = np.minimum(np.abs(heading - self._course.heading[rows]), 1.0)
+        to_turn = np.minimum(np.abs(heading - self._trajectory.heading[rows]), 1.0)
         width += _TURNING_WIDTH * to_turn * (1 - spread) * (1 - self.pace.hurry[rows])
         behind = side * self.stagger[rows]
         width *= 1 - _STAGGER_NARROWING * np.abs(behind)

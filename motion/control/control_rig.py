@@ -10,15 +10,15 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, assign, select
 from ...basics.geometry import limit_length, wrapped
+from ..body import controls as control
+from ..body.build import Build
+from ..body.controls import CHANNELS, Move, Root, columns, reframed
+from ..body.curves import Curves
+from ..body.parts import Part
 from ..poses.hands import CARRYING_HAND
 from ..poses.key_pose import both
 from ..poses.stances import STANCES, Stance
-from . import controls as control
-from .build import Build
-from .controls import CHANNELS, Move, Root, columns, reframed
-from .curves import Curves
-from .parts import Part
-from .scheduler import Scheduler, Skill
+from .claims import Claims, Rank
 
 SETTLE_TIME = 0.55
 _FEET_SETTLE_TIME, _COASTING_TIME = 0.15, 0.12
@@ -60,7 +60,7 @@ class ControlRig:
         agents = len(build.scale)
         self.build, self.root = build, root
         self.step = build.step
-        self.scheduler = Scheduler(agents)
+        self.claims = Claims(agents)
         self.stance: Ints = np.zeros(agents, int)
         self.holding = np.zeros((agents, 2), bool)  # The hands that have hold of something.
         self._least_outward = (build.hip + _HIP_ROOM * build.girth - build.shoulder) / build.arm
@@ -83,7 +83,7 @@ class ControlRig:
 
     @property
     def legs_keyed(self) -> Bools:
-        return self.scheduler.owner[:, Part.LEGS] != Skill.NONE
+        return self.claims.owner[:, Part.LEGS] != Rank.NONE
 
     @property
     def has_hold(self) -> Bools:
@@ -117,11 +117,11 @@ class ControlRig:
         self._shown = [self._shown[1], (controls, Root(self.root.origin.copy(), self.root.heading.copy()))]
 
     def claim(
-        self, rows: Ints, skill: Skill, parts: Bools, duration: Floats | float, heading: Floats | None = None
+        self, rows: Ints, skill: Rank, parts: Bools, duration: Floats | float, heading: Floats | None = None
     ) -> None:
         """With the legs, the root turns to `heading` (n,), if given, while the body stays as it is."""
         walking = ~self.legs_keyed[rows]
-        granted = self.scheduler.claim(rows, skill, parts, self.now[rows] + duration)[:, Part.LEGS]
+        granted = self.claims.claim(rows, skill, parts, self.now[rows] + duration)[:, Part.LEGS]
         turn = np.zeros(len(rows)) if heading is None else wrapped(heading - self.root.heading[rows])
         taking = granted & (walking | (np.abs(turn) > 1e-3))
         if taking.any():
@@ -131,7 +131,7 @@ class ControlRig:
         changing = who & (self.stance != stance)
         if changing.any():
             self.stance = np.where(changing, stance, self.stance)
-            self.settle(changing[:, None] & (self.scheduler.owner == Skill.NONE))
+            self.settle(changing[:, None] & (self.claims.owner == Rank.NONE))
 
     def settle(self, parts: Bools, time: float = SETTLE_TIME) -> None:
         """Ease `parts` (A, PARTS) to the stance."""

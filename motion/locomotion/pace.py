@@ -1,4 +1,4 @@
-"""The timing of steps, from how fast the course goes, in which direction, and over what ground."""
+"""The timing of steps, from how fast the trajectory goes, in which direction, and over what ground."""
 
 import numpy as np
 
@@ -6,8 +6,8 @@ from ...basics.arrays import Floats, Ints
 from ...basics.geometry import length, turned_by, unit
 from ..body.ground import Surfaces
 from ..poses import gait
-from .course import URGENT, Course
 from .footing import ground_at
+from .trajectory import URGENT, Trajectory
 
 # In a hurry a swing lasts this share of a step.
 _HURRIED_SWING = 0.94
@@ -28,20 +28,20 @@ _CREEPING = 0.05
 class Pace:
     """Arrays are (A,), in the body's own units."""
 
-    def __init__(self, course: Course, scale: Floats) -> None:
-        self._course, self._scale = course, scale
+    def __init__(self, trajectory: Trajectory, scale: Floats) -> None:
+        self._trajectory, self._scale = trajectory, scale
         self.grade = np.zeros(len(scale))
         self.stretch = np.ones(len(scale))  # Of the time of a step, by one who is counting them.
         self.update()
 
     def update(self) -> None:
-        course = self._course
-        self.speed = length(course.velocity)
-        pace = np.maximum(self.speed, np.minimum(_ANTICIPATION * length(course.wanted), self.speed + 1))
-        hurry = self.hurry = course.goal.urgency * (course.goal.urgency <= URGENT)
+        trajectory = self._trajectory
+        self.speed = length(trajectory.velocity)
+        pace = np.maximum(self.speed, np.minimum(_ANTICIPATION * length(trajectory.wanted), self.speed + 1))
+        hurry = self.hurry = trajectory.goal.urgency * (trajectory.goal.urgency <= URGENT)
         time = gait.STEP_TIME(pace) * (1 - hurry) + gait.HURRIED_STEP_TIME(pace) * hurry
         time = time * self.stretch
-        across, along = turned_by(course.velocity, -course.heading).T
+        across, along = turned_by(trajectory.velocity, -trajectory.heading).T
         least_rate = np.hypot(across / _WIDEST_STEP, np.minimum(along, 0.0) / _LONGEST_BACK_STEP)
         least_rate = np.maximum(least_rate, pace * self.grade / _HIGHEST_STEP)
         self.step_time = np.maximum(time / np.maximum(time * least_rate, 1.0), _QUICKEST_STEP)
@@ -61,9 +61,9 @@ class Pace:
 
     def feel_grade(self, rows: Ints, level: Floats, surfaces: Surfaces) -> None:
         """Of the ground along the way, near the heights `level` (n,)."""
-        course = self._course
-        way = unit(course.wanted[rows] + course.velocity[rows])
-        line = course.place[rows, None] + way[:, None] * _GRADE_LINE[:, None]
+        trajectory = self._trajectory
+        way = unit(trajectory.wanted[rows] + trajectory.velocity[rows])
+        line = trajectory.place[rows, None] + way[:, None] * _GRADE_LINE[:, None]
         height, _ = ground_at(surfaces, line, level, self._scale[rows])
         rise = np.nan_to_num(np.abs(height[:, _GRADE_SPAN:] - height[:, :-_GRADE_SPAN]))
         self.grade[rows] = rise.max(axis=1) / (_GRADE_LINE[_GRADE_SPAN] - _GRADE_LINE[0])

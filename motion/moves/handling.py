@@ -5,11 +5,11 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import DECISION
 from ...basics.geometry import UP, clamp, direction_of, length, turned_by, unit
-from ..body.control_rig import ControlRig, act
 from ..body.controls import HAND, HOLD, columns
 from ..body.parts import UPPER_BODY
-from ..body.scheduler import Skill
 from ..body.skeleton import SIDES
+from ..control.claims import Rank
+from ..control.control_rig import ControlRig, act
 from ..poses.hands import RAISED_HAND
 from ..poses.key_pose import both
 from .carry import Carry
@@ -40,7 +40,7 @@ class Handling:
 
     @property
     def committed(self) -> Bools:
-        return self._rig.scheduler.running(Skill.HANDLE)
+        return self._rig.claims.running(Rank.HANDLE)
 
     @property
     def closing(self) -> Bools:
@@ -91,14 +91,14 @@ class Handling:
 
     def stop(self, rows: Ints) -> None:
         self._reach.withdraw(rows, duration=0.7)
-        self._rig.scheduler.end(rows, Skill.HANDLE)
+        self._rig.claims.end(rows, Rank.HANDLE)
         self._rig.move(rows).key(HOLD, (0.3, self._rig.has_hold_with_both[rows, None]))
 
     def _bring_hands(
         self, now: float, who: Bools, point: Floats, radius: Floats, hands: Bools, crouches: Bools, due: Floats
     ) -> None:
         rig, reach, build = self._rig, self._reach, self._rig.build
-        who = who & rig.scheduler.available(Skill.HANDLE, UPPER_BODY)
+        who = who & rig.claims.available(Rank.HANDLE, UPPER_BODY)
         rows, target = np.flatnonzero(who), rig.local(np.arange(len(who)), point)
         if not len(rows):
             return
@@ -117,7 +117,7 @@ class Handling:
         alone = unit(from_above + (inward - from_above) * np.interp(target[:, 2:], _SIDE_GRIP_HEIGHTS, (0, 1)))
         facing = np.where(hands.all(axis=1, keepdims=True), toward, alone)
         reach.aim_at(now, who, point, now + due * build.tempo, radius, facing, wrap=1.0)
-        rig.claim(rows, Skill.HANDLE, UPPER_BODY, np.inf)
+        rig.claim(rows, Rank.HANDLE, UPPER_BODY, np.inf)
         # A hand that went straight from the hip would go through the table's edge.
         for side, shape in enumerate(both(RAISED_HAND).reshape(2, -1)):
             (rising,) = (starting & hands[:, side] & (target[:, 2] > _SIDE_GRIP_HEIGHTS[1])).nonzero()

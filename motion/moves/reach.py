@@ -5,13 +5,13 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.geometry import FORWARD, clamp, length, smoothstep, unit
 from ..body.arms import Aim
-from ..body.control_rig import ControlRig
 from ..body.controls import BEND, GRIP, PELVIS, REACH, TURN, columns
 from ..body.parts import ARMS, PARTS
-from ..body.scheduler import Skill
 from ..body.skeleton import SIDES
+from ..control.claims import Rank
+from ..control.control_rig import ControlRig
 from ..poses.stances import STANCES
-from ..settings import ReachSettings
+from ..requests.settings import ReachSettings
 
 UPRIGHT_HEIGHT = 0.9
 _FOLLOW_THROUGH, _WITHDRAWING_TIME = 0.16, 0.35
@@ -91,7 +91,7 @@ class Reach:
         rig, zero = self._rig, np.zeros(len(rows))
         parts = np.zeros((len(rows), PARTS), bool)
         parts[:, ARMS] = hands
-        rig.claim(rows, Skill.REACH, parts, self.due[rows] + _FOLLOW_THROUGH + _WITHDRAWING_TIME / 2)
+        rig.claim(rows, Rank.REACH, parts, self.due[rows] + _FOLLOW_THROUGH + _WITHDRAWING_TIME / 2)
         self.withdraw(rows, ~hands)
         for hand, starting in enumerate((hands & ~self.hands[rows]).T):
             if starting.any():

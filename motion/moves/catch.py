@@ -4,15 +4,15 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import UP, clamp, direction_of, heading_of, length, smoothstep, turned_by, unit, wrapped
-from ..body.control_rig import ControlRig, act
 from ..body.controls import columns
 from ..body.parts import Part, mask_of
-from ..body.scheduler import Skill
 from ..body.skeleton import UPPER_ARMS, Pose
-from ..knowledge import Knowledge
-from ..settings import ReachSettings
+from ..control.claims import Rank
+from ..control.control_rig import ControlRig, act
+from ..requests.knowledge import Knowledge
+from ..requests.settings import ReachSettings
+from .intercept import AHEAD, Choice, Intercept, Workspace, choose_intercept
 from .interceptor import Interceptor
-from .meeting import AHEAD, Choice, Meeting, Workspace, choose_meeting
 from .reach import Reach
 
 # As shares of the arm: the largest thing that it reaches for; how far out of reach it still tries, and gives up.
@@ -101,7 +101,7 @@ class Catch:
         height = shoulders[:, 2] - rig.root.origin[:, 2]
         measures = build.arm_reach, build.shoulder, self._lean, height, steps & quick
         planned = turned_by(self._planned / scale - shoulders, -heading)
-        choice = choose_meeting(path, AHEAD / tempo, Workspace(*(one[:, None] for one in measures)), planned)
+        choice = choose_intercept(path, AHEAD / tempo, Workspace(*(one[:, None] for one in measures)), planned)
         going = who & (choice.excess < build.arm_reach * np.where(self.going, _GIVES_UP, _TRIES))
         going &= choice.late < np.where(self.going, _GIVES_UP_LATE, _TRIES_LATE)
         point = (shoulders + turned_by(choice.point, heading)) * scale
@@ -131,7 +131,7 @@ class Catch:
         facing = unit((1 - _HEAD_ON) * ahead - _HEAD_ON * turned_by(unit(choice.velocity), rig.root.heading))
         stand = (place + way) * build.scale[:, None]
         time = now + choice.ahead * build.tempo
-        meeting = Meeting(point, time, focus.radius, np.zeros(len(who)), heading, facing, stand)
+        meeting = Intercept(point, time, focus.radius, np.zeros(len(who)), heading, facing, stand)
         self._interceptor.aim(now, who, meeting)
         self._interceptor.choose(who, steps, dives=np.zeros_like(who))
 
@@ -143,5 +143,5 @@ class Catch:
         target = rig.local(np.arange(len(who)), point)
         hands = reach.hands_for(target[:, 0], focus.radius)[rows]
         reach.extend(rows, hands, 0.0, 0.55)
-        rig.claim(rows, Skill.REACH, mask_of(Part.SPINE), 0.3)
+        rig.claim(rows, Rank.REACH, mask_of(Part.SPINE), 0.3)
         reach.lean(rows, target[rows], hands, np.zeros(len(rows), bool), np.full(len(rows), 0.3))

@@ -1,10 +1,10 @@
-"""All that an agent is told, rather than perceives."""
+"""What a keeper is told, rather than perceives: its goal, and the referee's restarts."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats, Ints, Rows, select
+from ..basics.arrays import Floats, Ints, Rows, select
 
 # A keeper's attempt at a kick is in force from this many seconds before it, and a restart until that long after.
 CUE_LEAD, _RESTART_LAG = 2.0, 0.4
@@ -85,15 +85,6 @@ class Cues:
 
 
 @dataclass(frozen=True)
-class Briefing:
-    """A counts the agents of one behaviour, and S the stimuli. It learns where a stimulus is only by its senses."""
-
-    agent_names: Floats  # (A,)
-    names: Floats  # (S,)
-    groups: Floats  # (S,)
-    is_agent: Bools  # (S,)
-    is_character: Bools  # (S,)
-    loose: Bools  # (S,) It can be picked up.
-    drag: float  # How the air slows what it throws: the deceleration over the square of the speed.
-    goals: Goals | None
-    cues: Cues | None
+class KeeperBriefing:
+    goals: Goals
+    cues: Cues

@@ -1,4 +1,4 @@
-"""Moving over the ground: it moves the root along the course, and writes the feet and the body's carriage."""
+"""Moving over the ground: it moves the root along the trajectory, and writes the feet and the body's carriage."""
 
 import numpy as np
 
@@ -6,15 +6,15 @@ from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.geometry import heading_of, length, rotate, turned_by, wrapped
 from ...basics.springs import Spring
-from ..body.control_rig import ControlRig
 from ..body.controls import FOOT_GROUND, FOOT_SLACK, FOOT_SLOPE, FOOT_TARGET, FOOT_YAW, FOOT_YIELDS, HEEL
 from ..body.ground import Surfaces
 from ..body.skeleton import Body
+from ..control.control_rig import ControlRig
 from ..poses.stances import STANCES
-from .carriage import Carriage
-from .course import BOUND, CALM, Course
 from .footsteps import Footsteps
+from .gait_layer import GaitLayer
 from .home import Home
+from .trajectory import BOUND, CALM, Trajectory
 
 _STROLL, _CATCHING_UP = 1.0, 2.5
 # It keeps strictly to a keyed path for this long after the path last moved.
@@ -35,13 +35,13 @@ class Locomotion:
 
     def __init__(self, body: Body, rig: ControlRig, home: Home, keys: Ints) -> None:
         self._rig, self._home, self._scale = rig, home, rig.build.scale
-        self.course = Course(rig.root.origin[:, :2], rig.root.heading, rig.step)
-        self.footsteps = Footsteps(body, rig.build, self.course, rig.step)
+        self.trajectory = Trajectory(rig.root.origin[:, :2], rig.root.heading, rig.step)
+        self.footsteps = Footsteps(body, rig.build, self.trajectory, rig.step)
         draw = noise.uniform(keys, "stance", 0, 3)
         self.footsteps.habit[..., 0] = _STAGGER * (2 * draw[:, :1] - 1) * [-1, 1]
         self.footsteps.habit[..., 1] = np.radians(np.interp(draw[:, 1:], (0, 1), _TOE_OUT))
         self.footsteps.own_level = home.place[:, 2].copy()
-        self._carriage = Carriage(self.course, self.footsteps, rig.step)
+        self._gait_layer = GaitLayer(self.trajectory, self.footsteps, rig.step)
         self._level = Spring(rig.root.origin[:, 2].copy(), _LEVEL_STIFFNESS)
         self._wanted_speed: Floats = np.full(len(keys), _STROLL)
         self._bound_until = np.full(len(keys), -np.inf)
@@ -56,7 +56,7 @@ class Locomotion:
 
     @property
     def place(self) -> Floats:
-        return self.course.place * self._scale[:, None]
+        return self.trajectory.place * self._scale[:, None]
 
     @property
     def on_path(self) -> Bools:
@@ -65,9 +65,9 @@ class Locomotion:
     @property
     def away(self) -> Bools:
         """It has been sent somewhere, or has not yet come back."""
-        home, course = self._home, self.course
-        astray = length(course.place - home.place[:, :2]) > _AT_HOME
-        astray |= np.abs(wrapped(course.heading - home.heading)) > _AT_HOME_TURN
+        home, trajectory = self._home, self.trajectory
+        astray = length(trajectory.place - home.place[:, :2]) > _AT_HOME
+        astray |= np.abs(wrapped(trajectory.heading - home.heading)) > _AT_HOME_TURN
         astray |= self.turned != 0
         return ~self.stays_home | (self._standing & (astray | ~self.footsteps.settled) & ~self.on_path)
 
@@ -80,7 +80,7 @@ class Locomotion:
         urgency: Floats | float = CALM,
     ) -> None:
         """Make for `place` (A, 2), facing `heading` (A,), at an adult's `speed`."""
-        goal = self.course.goal
+        goal = self.trajectory.goal
         goal.place = np.where(who[:, None], place / self._scale[:, None], goal.place)
         goal.heading = np.where(who, heading, goal.heading)
         goal.urgency = np.where(who, urgency, goal.urgency)
@@ -97,7 +97,7 @@ class Locomotion:
     def turn_to(self, who: Bools, heading: Floats) -> None:
         """Without leaving its place, or giving up its way home."""
         self.turned = np.where(who & self.stays_home, heading - self._home.heading, self.turned)
-        self.course.goal.heading = np.where(who, heading, self.course.goal.heading)
+        self.trajectory.goal.heading = np.where(who, heading, self.trajectory.goal.heading)
         self._stirred = True
 
     def stagger(self, who: Bools, amount: Floats | float) -> None:
@@ -107,8 +107,13 @@ class Locomotion:
 
     def halt(self, who: Bools) -> None:
         """Come to a stand as soon as is easy."""
-        course = self.course
-        self.go(who, (course.place + 0.4 * course.velocity) * self._scale[:, None], course.heading, self._wanted_speed)
+        trajectory = self.trajectory
+        self.go(
+            who,
+            (trajectory.place + 0.4 * trajectory.velocity) * self._scale[:, None],
+            trajectory.heading,
+            self._wanted_speed,
+        )
 
     def go_home(self, who: Bools) -> None:
         self.stays_home |= who & (self._home.moving | ~self.keeps_place)
@@ -121,14 +126,14 @@ class Locomotion:
         feet[..., 2] = controls[:, FOOT_GROUND[:, 0]]
         steps.feet.place[rows] = root.origin[:, None] + turned_by(feet, root.heading[:, None])
         steps.feet.yaw[rows] = np.radians(controls[:, FOOT_YAW[:, 0]]) + root.heading[:, None]
-        self.course.stop(rows, steps.feet.place[rows, :, :2].mean(axis=1), root.heading)
-        rig.move_root(rows, self.course.place[rows])
+        self.trajectory.stop(rows, steps.feet.place[rows, :, :2].mean(axis=1), root.heading)
+        rig.move_root(rows, self.trajectory.place[rows])
         self._level.value[rows] = root.origin[:, 2]
         self._stirred = True
 
     def advance(self, ours: Bools, life: Floats, carried: Floats | None, surfaces: Surfaces | None) -> None:
         """A tick. Where the legs are not `ours` (A,), the root only follows the character's own."""
-        rig, course, steps = self._rig, self.course, self.footsteps
+        rig, trajectory, steps = self._rig, self.trajectory, self.footsteps
         spread, self._ticks = STANCES.spread[rig.stance], self._ticks + 1
         self._stirred |= not (np.array_equal(spread, steps.spread) and np.array_equal(life, steps.life))
         steps.spread, steps.life = spread, life
@@ -145,24 +150,24 @@ class Locomotion:
 
         (rows,) = (~free).nonzero()
         if len(rows):
-            goal = select(course.goal, rows)
-            course.stop(rows, course.place[rows], course.heading[rows])
+            goal = select(trajectory.goal, rows)
+            trajectory.stop(rows, trajectory.place[rows], trajectory.heading[rows])
             steps.plant(rows)
-            self._carriage.stop(rows)
+            self._gait_layer.stop(rows)
         if self._ticks == 2:
             # A path that is under way on the first frame does not start from a stand.
-            course.velocity = course.goal.drift.copy()
+            trajectory.velocity = trajectory.goal.drift.copy()
         slowed = np.maximum(1 - _SLOWING * steps.pace.grade, _LEAST_PACE)
-        course.goal.speed = self._wanted_speed * slowed * (1 - _STRADDLE_SLOWING * steps.straddle)
-        course.advance()
+        trajectory.goal.speed = self._wanted_speed * slowed * (1 - _STRADDLE_SLOWING * steps.straddle)
+        trajectory.advance()
         steps.advance(free, surfaces)
         level = self._level.follow(steps.feet.place[..., 2].mean(axis=1), rig.step)
-        rig.root.origin[free] = np.column_stack([course.place, level])[free]
-        rig.root.heading[free] = course.heading[free]
+        rig.root.origin[free] = np.column_stack([trajectory.place, level])[free]
+        rig.root.heading[free] = trajectory.heading[free]
         if len(rows):
-            course.goal.place[rows], course.goal.heading[rows] = goal.place, goal.heading
-        resting = length(course.wanted) + np.abs(course.turn_rate) + np.abs(self._level.rate) < _AT_REST
-        self._stirred = not ((steps.settled & resting).all() and self._carriage.is_still)
+            trajectory.goal.place[rows], trajectory.goal.heading[rows] = goal.place, goal.heading
+        resting = length(trajectory.wanted) + np.abs(trajectory.turn_rate) + np.abs(self._level.rate) < _AT_REST
+        self._stirred = not ((steps.settled & resting).all() and self._gait_layer.is_still)
 
     def add_to(self, controls: Floats, free_arms: Floats) -> None:
         rig, steps = self._rig, self.footsteps
@@ -176,11 +181,11 @@ class Locomotion:
             walked[:, FOOT_TARGET[:, 2]] += steps.feet.lift
             walked[:, FOOT_SLACK[:, 0]] += steps.feet.slack + _YIELDING_SLACK * (yielding := steps.yielding)
             walked[:, FOOT_YIELDS[:, 0]] = np.maximum(walked[:, FOOT_YIELDS[:, 0]], yielding)
-            self._carriage.add_to(walked, free_arms)
+            self._gait_layer.add_to(walked, free_arms)
         np.copyto(controls, walked, where=~rig.legs_keyed[:, None])
 
     def _keep_to_home(self) -> None:
-        home, goal, stays, now = self._home, self.course.goal, self.stays_home, self._rig.now
+        home, goal, stays, now = self._home, self.trajectory.goal, self.stays_home, self._rig.now
         if not stays.any():
             return
         if home.moving.any():
@@ -205,9 +210,9 @@ class Locomotion:
 
     def _start_at_home(self, rows: Ints, standing: Ints, surfaces: Surfaces | None) -> None:
         """Put the root of `rows` at home, and the feet of those among them that are `standing` from now on."""
-        root, home, course = self._rig.root, self._home, self.course
+        root, home, trajectory = self._rig.root, self._home, self.trajectory
         heading = np.where(self.stays_home, home.heading, root.heading) if self._ticks == 1 else home.heading
-        course.place[rows], course.heading[rows] = home.place[rows, :2], heading[rows]
+        trajectory.place[rows], trajectory.heading[rows] = home.place[rows, :2], heading[rows]
         root.origin[rows], root.heading[rows] = home.place[rows], heading[rows]
         if len(standing):
             self.footsteps.own_level[standing] = home.place[standing, 2]
@@ -218,16 +223,19 @@ class Locomotion:
             self._stirred = True
 
     def _carry(self, rows: Ints, motion: Floats) -> None:
-        root, course, steps = self._rig.root, self.course, self.footsteps
+        root, trajectory, steps = self._rig.root, self.trajectory, self.footsteps
         turn, level = heading_of(motion[:, :3, 1]), root.origin[rows, 2].copy()
 
         def moved(place: Floats) -> Floats:
             return rotate(motion[:, :3, :3], np.column_stack([place[rows, :2], level])) + motion[:, :3, 3]
 
-        course.place[rows], course.goal.place[rows] = moved(course.place)[:, :2], moved(course.goal.place)[:, :2]
+        trajectory.place[rows], trajectory.goal.place[rows] = (
+            moved(trajectory.place)[:, :2],
+            moved(trajectory.goal.place)[:, :2],
+        )
         root.origin[rows] = moved(root.origin)
         for height in (self._level.value, steps.own_level):
             height[rows] += root.origin[rows, 2] - level
-        for heading in (root.heading, course.heading, course.goal.heading):
+        for heading in (root.heading, trajectory.heading, trajectory.goal.heading):
             heading[rows] += turn
         steps.feet.carry(rows, motion)

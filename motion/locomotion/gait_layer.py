@@ -8,8 +8,8 @@ from ...basics.springs import Spring
 from ..body.controls import BEND, ELBOW_OUT, GRIP, HAND, PELVIS, TURN
 from ..body.skeleton import SIDES
 from ..poses import gait
-from .course import Course
 from .footsteps import Footsteps
+from .trajectory import Trajectory
 
 # The rhythm is smoothed by a spring, so that starting on either foot is seamless, and is read early by its lag.
 _RHYTHM_STIFFNESS, _PACE_STIFFNESS = 45.0, 9.0
@@ -36,9 +36,9 @@ _STILL = 1e-6
 _RUNNING_GRIP, _RUNNING_ELBOW = 0.35, -0.1
 
 
-class Carriage:
-    def __init__(self, course: Course, footsteps: Footsteps, step: Floats) -> None:
-        self._course, self._footsteps, self._step = course, footsteps, step[:, None]
+class GaitLayer:
+    def __init__(self, trajectory: Trajectory, footsteps: Footsteps, step: Floats) -> None:
+        self._trajectory, self._footsteps, self._step = trajectory, footsteps, step[:, None]
         # Each is 1 with: the weight on the right foot; the right foot ahead; mid-stance; the left arm ahead.
         self._rhythm = Spring(np.zeros((len(step), 4)), _RHYTHM_STIFFNESS)
         # Speed, forward speed, acceleration to the right and forward, rate of turn, whether it steps, and the pivot.
@@ -56,13 +56,15 @@ class Carriage:
 
     def add_to(self, controls: Floats, free_arms: Floats) -> None:
         """`free_arms` (A, 2) is how far each arm has nothing else to do."""
-        course, steps = self._course, self._footsteps
-        forward = turned_by(course.velocity, -course.heading)[:, 1]
-        push = turned_by(limit_length(course.acceleration, _HARDEST_PUSH), -course.heading)
-        to_turn = smoothstep(np.abs(wrapped(course.goal.heading - course.heading)) / _FULL_PIVOT)
+        trajectory, steps = self._trajectory, self._footsteps
+        forward = turned_by(trajectory.velocity, -trajectory.heading)[:, 1]
+        push = turned_by(limit_length(trajectory.acceleration, _HARDEST_PUSH), -trajectory.heading)
+        to_turn = smoothstep(np.abs(wrapped(trajectory.goal.heading - trajectory.heading)) / _FULL_PIVOT)
         self._pivot = np.maximum(to_turn * (1 - steps.pace.hurry), self._pivot - self._step[:, 0] / _UNWINDING_TIME)
         pivot = smoothstep(self._pivot) * (1 - smoothstep(steps.pace.speed / _FASTEST_PIVOT)) * (steps.spread < 1)
-        goal = stacked(steps.pace.speed, forward, push[:, 0], push[:, 1], course.turn_rate, 1.0 - steps.settled, pivot)
+        goal = stacked(
+            steps.pace.speed, forward, push[:, 0], push[:, 1], trajectory.turn_rate, 1.0 - steps.settled, pivot
+        )
         speed, forward, push_right, push_forward, turning, stepping, pivot = self._pace.follow(goal, self._step).T
         spin_up = self._pace.rate[:, 4]
         speed, stride = np.maximum(speed, 0.0), np.abs(forward)
@@ -91,7 +93,7 @@ class Carriage:
         )
         lean += _LEAN_INTO_TURN * np.abs(turning)
         bank = _LEAN_INTO_PUSH * push_right - gait.PIVOT_BANK * pivot * turning
-        twist = np.degrees(_CHEST_LEAD * course.turn_rate) - swivel - gait.CHEST_SWIVEL(stride) * arms
+        twist = np.degrees(_CHEST_LEAD * trajectory.turn_rate) - swivel - gait.CHEST_SWIVEL(stride) * arms
         controls[:, TURN] += stacked(swivel, drop + 0.6 * bank, 0.55 * lean + gait.PIVOT_TUCK * pivot)
         controls[:, BEND] += stacked(twist, 0.4 * bank - 1.25 * drop, 0.8 * lean + gait.PIVOT_STOOP * pivot)
 

@@ -26,7 +26,7 @@ class Goal:
     urgency: Floats  # (A,)
 
 
-class Course:
+class Trajectory:
     def __init__(self, place: Floats, heading: Floats, step: Floats) -> None:
         agents = len(place)
         self._step = step

@@ -24,7 +24,7 @@ _LOWEST_CATCH, _HIGHEST_JUMP, _CROUCHING_REACH = 0.12, 0.4, 0.65
 
 
 @dataclass
-class Meeting:
+class Intercept:
     """In the world, in metres and seconds."""
 
     point: Floats  # (A, 3)
@@ -61,7 +61,7 @@ def running_time(way: Floats) -> Floats:
     return _STEP_DELAY + np.sqrt(2 * way / _STEP_ACCELERATION) + way**2 / (_TOP_SPEED * (way + 3))
 
 
-def choose_meeting(path: Floats, ahead: Floats, space: Workspace, planned: Floats) -> Choice:
+def choose_intercept(path: Floats, ahead: Floats, space: Workspace, planned: Floats) -> Choice:
     """`path` (A, H, 3) holds the thing at the times `ahead` (A, H); `planned` (A, 3) is the last choice, or NaN."""
     ahead, path = ahead @ _HALVES.T, _HALVES @ path
     arm, step, sweet = space.arm, np.diff(ahead), space.arm[..., None] * _SWEET_SPOT

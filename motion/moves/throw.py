@@ -4,14 +4,14 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import GRAVITY, UP, heading_of, length, wrapped
-from ..body.control_rig import ControlRig
 from ..body.parts import UPPER_BODY
-from ..body.scheduler import Skill
 from ..body.skeleton import SIDES, Pose
+from ..control.claims import Rank
+from ..control.control_rig import ControlRig
+from ..locomotion.locomotion import Locomotion
 from ..poses.key_pose import play
 from ..poses.throws import THROWS
 from .carry import Carry
-from .locomotion import Locomotion
 
 _FASTEST = 22.0
 # A throw flies for this long times the root of its distance: underarm, and overarm.
@@ -37,7 +37,7 @@ class Throw:
 
     @property
     def committed(self) -> Bools:
-        return self._rig.scheduler.running(Skill.THROW)
+        return self._rig.claims.running(Rank.THROW)
 
     def wind_up(self, overarm: Bools) -> Floats:
         """(A,) Seconds from the start of a throw until the thing leaves."""
@@ -53,9 +53,9 @@ class Throw:
         """Turn to `target` (A, 3), if it may take `steps`, and throw. It can be aimed again until it lets go."""
         rig, locomotion = self._rig, self._locomotion
         self._target[who] = target[who]
-        waiting = who & ~self.committed & rig.scheduler.available(Skill.HOP, UPPER_BODY) & ~rig.legs_keyed
+        waiting = who & ~self.committed & rig.claims.available(Rank.HOP, UPPER_BODY) & ~rig.legs_keyed
         heading = heading_of(self._target[:, :2] - locomotion.place)
-        to_turn = np.abs(wrapped(heading - locomotion.course.heading))
+        to_turn = np.abs(wrapped(heading - locomotion.trajectory.heading))
         locomotion.turn_to(waiting & steps, heading)
         starting, placing = waiting & (~steps | (to_turn < _FACING)), waiting & steps & (to_turn < _NEARLY_FACING)
         side = np.where(rig.holding[:, 1], SIDES[1], SIDES[0])
@@ -66,7 +66,7 @@ class Throw:
             locomotion.stagger(placing & chosen, throw.stagger * side)
             (rows,) = (starting & chosen).nonzero()
             if len(rows):
-                rig.claim(rows, Skill.THROW, UPPER_BODY, throw.poses[-1].time)
+                rig.claim(rows, Rank.THROW, UPPER_BODY, throw.poses[-1].time)
                 play(rig.move(rows, side[rows]), throw.poses)
                 self._release_at[rows] = rig.now[rows] + throw.release
 

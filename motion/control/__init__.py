@@ -1,0 +1,1 @@
+"""The controls as they play, and which move has each part."""

@@ -1,0 +1,1 @@
+"""Standing, stepping, walking and running along a trajectory."""

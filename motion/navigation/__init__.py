@@ -1,0 +1,1 @@
+"""Finding a way, and following it on time."""
