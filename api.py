@@ -35,10 +35,10 @@ from .blender.session import reports as _reports
 from .blender.session import states as _states
 from .blender.session.reports import SceneEvent
 from .blender.stock.shot_import import import_shot as _import_shot
-from .files import presets as _presets
 from .files.recordings.options import Options as _TrackOptions
 from .perception.senses import filters as _filters
 from .perception.senses.filters import Candidates
+from .simulation import presets as _presets
 
 __all__ = [
     "Agent",

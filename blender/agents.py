@@ -9,10 +9,9 @@ from bpy.types import Object, Scene
 
 from ..basics.errors import AvaError
 from ..behaviours.traits import Traits, traits_of
-from ..files import presets
 from ..files.formats import FORMATS
 from ..presentation.overlays.layers import LAYERS
-from ..simulation import limits
+from ..simulation import limits, presets
 from ..simulation.scene_setup import Profile
 from ..simulation.settings import SETTINGS
 from . import football, overlays, rig

@@ -14,7 +14,7 @@ from bpy.types import Collection, Mesh, Object, Scene
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
 from ..files.recordings.options import Options, positive
-from ..files.tracks import Track, read_track_file
+from ..files.recordings.tracks import Track, read_track_file
 from ..simulation import limits
 from .agents import add_stimuli
 from .data import notices

@@ -10,8 +10,8 @@ import numpy as np
 from ..basics.errors import AvaError
 from ..files.output import check_output, held_back
 from ..files.recordings.options import Options
+from ..files.recordings.tracks import FARTHEST, TrackFile, read_track_file
 from ..files.tables import write_table
-from ..files.tracks import FARTHEST, TrackFile, read_track_file
 from ..perception.prediction.catalogue import PREDICTORS
 from ..simulation.experiments.track_prediction import Prediction, predict_tracks
 from . import prediction_plot

@@ -11,7 +11,7 @@ import numpy as np
 from ..basics.arrays import Floats, Ints
 from ..basics.errors import AvaError
 from ..basics.geometry import to_spherical
-from ..files.tracks import Track
+from ..files.recordings.tracks import Track
 from ..perception.prediction.catalogue import METHODS
 from ..simulation.experiments.track_prediction import Prediction
 from .figures import encoded

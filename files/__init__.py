@@ -1,1 +1,1 @@
-"""The files that we read and write: presets, Q-tables, tracks and tables, and their formats."""
+"""The files that we read and write: Q-tables, tracks and tables, and their formats."""

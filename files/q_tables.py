@@ -1,7 +1,6 @@
 """Q-tables as JSON: the form in which they are shipped, shared and kept in a .blend file."""
 
 import json
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,6 @@ import numpy as np
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
 from ..perception.regulation.homeostasis import TABLE_SHAPE
-from ..simulation.scene_setup import Profile
 from . import text_files
 from .formats import FORMATS, upgraded
 from .output import write_whole
@@ -89,11 +87,3 @@ def shipped() -> Floats:
     table = read(SHIPPED)
     table.flags.writeable = False
     return table
-
-
-def in_use(profiles: Sequence[Profile]) -> list[Floats | None]:
-    """Each agent's own table, or the shipped one if it regulates and has none."""
-    return [
-        shipped() if profile.q_table is None and profile.values.get("regulation") else profile.q_table
-        for profile in profiles
-    ]

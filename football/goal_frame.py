@@ -7,9 +7,9 @@ import numpy as np
 from ..basics.arrays import Bools, Floats, select
 from ..basics.clock import TICK
 from ..basics.geometry import IDENTITY, closest_on_segment, dot, length, rotate, unit, unrotate
-from ..simulation.world.contact import first_contact
-from ..simulation.world.obstacles import CLEARANCE, HARD, SLIDING, SOFT, Hits, Paths, still_hits
-from .briefing import Goals
+from ..simulation.physics.contact import first_contact
+from ..simulation.physics.obstacles import CLEARANCE, HARD, SLIDING, SOFT, Hits, Paths, still_hits
+from .keep_goal.briefing import Goals
 
 # A regulation goal, in metres, and the depth of its net.
 GOAL_WIDTH, GOAL_HEIGHT, GOAL_DEPTH, POST_RADIUS = 7.32, 2.44, 1.8, 0.06

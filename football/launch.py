@@ -7,7 +7,7 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.geometry import GRAVITY, IDENTITY, TINY, UP, cross, length, limit_length, unit
-from ..simulation.world.flight import DRAG, FOOTBALL_RADIUS, INERTIA, ROLLING_RESISTANCE, acceleration
+from ..simulation.physics.flight import DRAG, FOOTBALL_RADIUS, INERTIA, ROLLING_RESISTANCE, acceleration
 
 FASTEST_SHOT = 60.0
 _LONGEST_FLIGHT = 6.0

@@ -9,9 +9,9 @@ from ..basics.arrays import Ints, select
 from ..basics.clock import TICK, TICKS_PER_SECOND
 from ..basics.geometry import length
 from ..perception.senses.truth import Touches
-from ..simulation.world.obstacles import HARD, Hits, Paths
-from ..simulation.world.props import Props
-from ..simulation.world.state import Mode, PropState
+from ..simulation.physics.obstacles import HARD, Hits, Paths
+from ..simulation.physics.props import Props
+from ..simulation.physics.state import Mode, PropState
 from .goal_frame import GoalFrames, sweep_goal
 from .launch import solve_launch
 from .net import Nets

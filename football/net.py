@@ -5,7 +5,7 @@ import numpy as np
 from ..basics.arrays import Floats, Ints
 from ..basics.clock import TICK
 from ..basics.geometry import TINY, length, rotate, unrotate
-from ..simulation.world.state import Mode, PropState
+from ..simulation.physics.state import Mode, PropState
 from .goal_frame import GoalFrames
 
 # A ball of this speed stretches a net by all of its give. The net then takes about so many seconds to spring back.

@@ -7,9 +7,9 @@ import numpy as np
 from ..basics.arrays import Floats, Ints, select
 from ..basics.equality import Equality
 from ..behaviours.registry import Policies
-from ..simulation.world.props import Props
-from .briefing import Cues, Goals, KeeperBriefing
+from ..simulation.physics.props import Props
 from .goal_frame import GoalFrames
+from .keep_goal.briefing import Cues, Goals, KeeperBriefing
 from .keep_goal.keeper import KeepGoal
 from .launch import Kicks, solve_launch
 from .match import Match

@@ -9,8 +9,8 @@ from ..basics.clock import TICK
 from ..basics.geometry import length
 from ..basics.progress import Work
 from ..simulation.body_occluders import BodyOccluders
+from ..simulation.scene.source import SceneSample, SceneSource
 from ..simulation.scene_setup import SceneSetup
-from ..simulation.scene_source import SceneSample, SceneSource
 from ..simulation.simulation import Simulation
 
 

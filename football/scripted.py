@@ -6,7 +6,7 @@ import numpy as np
 
 from ..basics.arrays import Floats, concatenate
 from ..basics.geometry import length
-from .briefing import OPEN_PLAY, Cues
+from .keep_goal.briefing import OPEN_PLAY, Cues
 from .launch import Kicks, Launch
 from .pitch import Pitch
 from .shots import Shots

@@ -17,11 +17,11 @@ from ..basics.geometry import dot, length
 from ..basics.progress import Work, portion
 from ..behaviours.keeper_settings import GUESS_RANGE
 from ..motion.body.skeleton import Joint
+from ..simulation.physics.contact import HAND_PARTS, body_capsules, closest_approach
+from ..simulation.scene.source import SceneSource
 from ..simulation.scene_setup import SceneSetup
-from ..simulation.scene_source import SceneSource
 from ..simulation.simulation import Simulation
-from ..simulation.world.contact import HAND_PARTS, body_capsules, closest_approach
-from .briefing import Cues
+from .keep_goal.briefing import Cues
 from .match import Match
 from .pitch import Pitch
 from .replay import with_players_replayed

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, differing_rows
 from ..basics.geometry import length
-from .briefing import WHISTLE_LEAD
+from .keep_goal.briefing import WHISTLE_LEAD
 from .launch import Kicks, Launch, solve_launch
 
 # Seconds before its kick at which a ball is put back: if it is out of play; if a kicker has to run up to it; whatever

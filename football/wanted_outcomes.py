@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
-from ..simulation.world.contact import HAND_PARTS
+from ..simulation.physics.contact import HAND_PARTS
 from .referee import Outcome
 
 WANTED_OUTCOMES = {

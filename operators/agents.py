@@ -6,7 +6,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..basics.errors import AvaError
 from ..blender import agents
-from ..files.presets import MOODS, SHIPPED
+from ..simulation.presets import MOODS, SHIPPED
 from .base import Action
 from .selection import agent_poll_reason, characters, counted, mode_poll_reason, selected, selected_agents
 

@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, StringProperty
 
 from ..blender import agents
 from ..blender.data.profiles import read_profile
-from ..files import presets
+from ..simulation import presets
 from .base import Action
 from .files import FileChooser
 from .selection import agent_poll_reason, characters, counted, mode_poll_reason, selected_agents

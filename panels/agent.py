@@ -7,7 +7,7 @@ from bpy.types import Menu, Panel
 from ..blender.data.members import is_agent
 from ..blender.rig.ownership_words import ownership_lines
 from ..blender.rig.set_aside import has_set_aside
-from ..files.presets import MOODS, SHIPPED
+from ..simulation.presets import MOODS, SHIPPED
 from ..simulation.settings import SETTINGS
 from .base import AgentSubpanel, Sidebar, split_layout, wrapped
 

@@ -7,7 +7,7 @@ import bpy
 from ..basics.errors import AvaError
 from ..blender import rig
 from ..blender.data.members import is_agent, stored
-from ..blender.rig.rig_map import ARM, LEG, SIDE_NAMES
+from ..blender.rig.armature.rig_map import ARM, LEG, SIDE_NAMES
 from .base import AgentSubpanel, Sidebar, split_layout, wrapped
 
 _GROUPS = (

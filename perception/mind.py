@@ -12,9 +12,9 @@ from .memory.beliefs import OUT_OF_SIGHT, Beliefs
 from .memory.trackers import blank_forecast
 from .prediction.forecast import Forecast
 from .regulation.proprioception import Proprioception
-from .self_knowledge import SelfKnowledge
 from .senses.hearing import LISTENING_TIME
 from .senses.percepts import Percepts, Sense
+from .senses.self_knowledge import SelfKnowledge
 
 _OLDEST = 1e6
 # The priority of what a task has no use for.

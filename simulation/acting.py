@@ -26,10 +26,10 @@ from ..perception.mind import Mind
 from .additive_pose import AdditivePose
 from .direction.beats import Landing
 from .direction.staging import Staging, Truths
+from .game import GameSetup
+from .physics.flight import DRAG
+from .scene.source import ARMS, BODY, GAZE, SceneSample, SceneSource
 from .scene_setup import SceneSetup
-from .scene_source import ARMS, BODY, GAZE, SceneSample, SceneSource
-from .world.flight import DRAG
-from .world.game import GameSetup
 
 
 @dataclass

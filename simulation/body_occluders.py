@@ -5,7 +5,7 @@ import numpy as np
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.geometry import arctan2, length
 from ..motion.body.skeleton import Body, Joint, Pose
-from .world.contact import closest_approach
+from .physics.contact import closest_approach
 
 _RADIUS = 0.17
 # Keeps the bearings round different stimuli apart in one sorted list; each spans three turns.

@@ -12,6 +12,7 @@ from ..basics.equality import Equality
 from ..basics.settings import Value
 from ..behaviours.registered import is_users_behaviour
 from ..behaviours.traits import Traits, traits_of
+from ..files import q_tables
 from ..motion.body.skeleton import Body
 from ..perception.attention.priorities import PRIORITY, PriorityRule
 from ..perception.senses.fall_off import FallOff
@@ -21,8 +22,8 @@ from ..perception.senses.pipeline import DEFAULT_PIPELINES, FilterUse
 from . import limits
 from .direction.beats import BODY_KINDS, Beat, first_change
 from .direction.reactions import Reaction
+from .game import GameSetup
 from .settings import Settings
-from .world.game import GameSetup
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class Profile:
     def __post_init__(self) -> None:
         for sense, filters in self.pipelines.items():
             limits.check_filters(sense.name.lower(), len(filters))
+
+    @property
+    def q_table_in_use(self) -> Floats | None:
+        """Its own, or the shipped one if it regulates and has none."""
+        return q_tables.shipped() if self.q_table is None and self.values.get("regulation") else self.q_table
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,10 @@ from ..perception.senses.touch import Touch
 from ..perception.senses.truth import Blocked, Touches, Truth
 from ..perception.senses.vision import Vision
 from .body_occluders import BodyOccluders
+from .physics.contact import HAND_PARTS
+from .scene.source import SceneSample
 from .scene_setup import SceneSetup
-from .scene_source import SceneSample
-from .world.contact import HAND_PARTS
-from .world.world import World
+from .world import World
 
 
 class Senses:

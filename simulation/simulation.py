@@ -9,7 +9,6 @@ from ..basics.arrays import Floats
 from ..basics.clock import THOUGHT, TICK, TICKS_PER_DECISION, TICKS_PER_THOUGHT
 from ..basics.geometry import UP, limit_length
 from ..basics.springs import lag
-from ..files import q_tables
 from ..motion.body.skeleton import FEET, Joint, Pose
 from ..motion.gaze.aim import DIRECTED, FOLLOWED, IDLE
 from ..motion.gaze.gaze import Gaze, eye_of
@@ -20,17 +19,17 @@ from ..perception.attention.priorities import Priorities
 from ..perception.memory.beliefs import Beliefs
 from ..perception.mind import Mind
 from ..perception.regulation.proprioception import Proprioception
-from ..perception.self_knowledge import SelfKnowledge
-from ..perception.senses.lookout import Lookout
+from ..perception.senses.self_knowledge import SelfKnowledge
 from ..perception.senses.sensor import Tuning
 from .acting import Acting
-from .direction.director import Director
 from .direction.reactions import Reactions
+from .director import Director
+from .lookout import Lookout
+from .path_cache import PathCache
+from .scene.source import GAZE, SceneSample, SceneSource
 from .scene_setup import SceneSetup
-from .scene_source import GAZE, SceneSample, SceneSource
 from .sensing import Senses
-from .take.path_cache import PathCache
-from .world.world import World
+from .world import World
 
 # A foot that stays lifted, as on stairs, raises the known ground this fast (m/s); a hop or a dive hardly does.
 _GROUND_RISE = 0.1
@@ -50,7 +49,7 @@ class Simulation:
             Beliefs(settings.memory, settings.vision, size, characters),
             Attention(settings.attention, stimuli),
             Interests(settings.temperament, disposition, setup.keys, setup.pair_keys, size, characters),
-            Proprioception(settings.proprioception, setup.keys, q_tables.in_use(setup.profiles)),
+            Proprioception(settings.proprioception, setup.keys, [one.q_table_in_use for one in setup.profiles]),
         )
         rules = [profile.priorities for profile in setup.profiles]
         self._priorities = Priorities(rules, setup.stimuli.group, setup.stimuli.priority)

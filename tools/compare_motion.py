@@ -21,8 +21,8 @@ from ava_perception.behaviours.registered import register_behaviour
 from ava_perception.motion.body.skeleton import FEET, Joint, rest_pose
 from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.simulation.direction.beats import KICK, Beat, Strike
+from ava_perception.simulation.scene.source import SceneSample, still
 from ava_perception.simulation.scene_setup import Profile, SceneSetup, Stimuli
-from ava_perception.simulation.scene_source import SceneSample, still
 from ava_perception.simulation.simulation import Simulation
 from matplotlib.figure import Figure
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ...basics.arrays import Floats
-from ..rig.controls.mechanism import own_constraints
+from ..rig.armature.mechanism import own_constraints
 from ..rig.copy_constraints import holder_of
-from ..rig.links import Link
+from ..rig.fitting.links import Link
 from ..rig.plan import Plan
 
 _WHOLE_CHILD = [f"use_{channel}_{axis}" for channel in ("location", "rotation", "scale") for axis in "xyz"]

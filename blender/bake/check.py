@@ -10,10 +10,10 @@ from ...basics.arrays import Bools, Floats, Ints
 from ...basics.errors import AvaError
 from ...basics.geometry import inverse, length, to_rotation_vector
 from ..data.animated import working_drivers
-from ..rig.bones import NO_BONE, read_all
-from ..rig.controls.mechanism import own_constraints
+from ..rig.armature.bones import NO_BONE, read_all
+from ..rig.armature.frames import as_matrices, rotation_of, sizes_of
+from ..rig.armature.mechanism import own_constraints
 from ..rig.copy_constraints import holder_of
-from ..rig.frames import as_matrices, rotation_of, sizes_of
 from ..rig.rig_batch import pose_places
 from .recording import Baked, Recording, bare_channels
 from .transforms import Transforms

@@ -15,11 +15,11 @@ from ...basics.progress import Work
 from ..data import other_add_ons
 from ..data.animated import working_drivers
 from ..data.members import is_agent
-from ..rig.bones import NO_BONE, read_all
-from ..rig.controls.mechanism import moved_by
+from ..rig.armature.bones import NO_BONE, read_all
+from ..rig.armature.frames import as_matrices, sizes_of
+from ..rig.armature.mechanism import moved_by
+from ..rig.armature.own_animation import animated_paths
 from ..rig.copy_constraints import working_constraints
-from ..rig.frames import as_matrices, sizes_of
-from ..rig.own_animation import animated_paths
 from ..rig.plan import Plan
 from ..rig.rig_batch import pose_places
 from ..session.session import Session

@@ -10,7 +10,7 @@ from ..data import nla
 from ..data.clock import SceneClock
 from ..data.spans import played_frames
 from ..overlays import takes
-from ..rig import names
+from ..rig.armature import names
 from ..rig.lifecycle import baked_data
 
 # A key within this many frames of a whole one lies on it.

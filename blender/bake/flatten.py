@@ -13,9 +13,9 @@ from ..capture.visibility import layer_with
 from ..data import keys, nla, strips
 from ..data.transaction import Transaction
 from ..overlays import takes
-from ..rig import names
+from ..rig.armature import names
+from ..rig.armature.own_animation import own_curves
 from ..rig.lifecycle import baked_groups, is_baked
-from ..rig.own_animation import own_curves
 from ..rig.skin import skins_of
 from .channels import ChannelReader
 from .extent import frames_with_bakes, is_muted

@@ -10,7 +10,7 @@ from ..data import edits, nla, stamps
 from ..data.members import agents_in, is_agent, stimuli_in
 from ..data.migration import upgrade
 from ..data.transaction import Transaction
-from ..rig import names
+from ..rig.armature import names
 from ..rig.lifecycle import baked_groups, unrig
 from . import recolouring
 from .renamed import hand_over_renamed

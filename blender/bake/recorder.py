@@ -9,7 +9,7 @@ from ..data import keys, nla, notices
 from ..data.other_add_ons import is_alive
 from ..data.spans import Span
 from ..data.transaction import Transaction
-from ..rig import names
+from ..rig.armature import names
 from ..rig.lifecycle import baked_groups, is_baked, rig_up, unrig
 from ..rig.rig_batch import RigBatch
 from . import part

@@ -10,11 +10,11 @@ from mathutils import Matrix
 
 from ...basics.arrays import Bools, Floats, concatenate, select
 from ...motion.body.skeleton import PARENT
-from ..rig import names
-from ..rig.bones import NO_BONE, read_all
+from ..rig.armature import names
+from ..rig.armature.bones import NO_BONE, read_all
+from ..rig.armature.frames import as_matrices, is_solid, rotation_of
 from ..rig.copy_constraints import CopyConstraints, holder_of
-from ..rig.flexes import NO_JOINT
-from ..rig.frames import as_matrices, is_solid, rotation_of
+from ..rig.fitting.flexes import NO_JOINT
 from ..rig.helper_objects import HelperObjects
 from ..rig.plan import Plan, flex_name, link_name
 from ..rig.rig_batch import pose_places

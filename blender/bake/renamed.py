@@ -7,7 +7,7 @@ from bpy.types import Scene
 from .. import football
 from ..data import nla
 from ..data.members import agents_in
-from ..rig import names
+from ..rig.armature import names
 from ..rig.lifecycle import baked_groups, is_baked
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from mathutils import Matrix
 
 from ...basics.arrays import Bools, Floats, assign, select
-from ..rig.bones import Bones
-from ..rig.frames import is_solid
+from ..rig.armature.bones import Bones
+from ..rig.armature.frames import is_solid
 from .transforms import Transforms, filled, under_shear
 
 # A smaller shear or stretch than this share is left unkeyed. It moves a wrist by under 0.3 mm.

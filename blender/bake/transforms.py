@@ -7,7 +7,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import FORWARD, IDENTITY, about, inverse
-from ..rig.frames import is_solid, rotation_of, sizes_of
+from ..rig.armature.frames import is_solid, rotation_of, sizes_of
 
 _ROLL_ROUNDS = 4
 

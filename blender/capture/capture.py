@@ -13,9 +13,8 @@ from ...motion.body.skeleton import Pose
 from ...motion.gaze.aim import Direction
 from ...simulation import limits
 from ...simulation.direction.beats import NO_MARK
-from ...simulation.direction.marks import Marks
-from ...simulation.scene_samples import SceneSamples
-from ...simulation.scene_source import SceneSample
+from ...simulation.scene.samples import SceneSamples
+from ...simulation.scene.source import Marks, SceneSample
 from .. import football, rig
 from ..data import other_add_ons
 from ..data.clock import SceneClock

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...basics.errors import AvaError
-from ...simulation.riders import NOTHING
+from ...simulation.scene.riders import NOTHING
 from ..rig.detection.hints import hint_of
-from ..rig.fit import Fit, fit_of
+from ..rig.fitting.fit import Fit, fit_of
 from ..rig.joints import joint_carrying
 from .carriers import CARRYING
 

@@ -11,7 +11,7 @@ from ...motion.body.skeleton import EYES, GAZE_JOINTS, HANDS, Joint, Pose
 from ...simulation.direction.reactions import Clip
 from ..data import keys, stamps
 from ..rig.alone import copy_at_rest, pose_of
-from ..rig.fit import Fit
+from ..rig.fitting.fit import Fit
 
 _LONGEST = 60.0  # Seconds.
 # A part that never leaves its rest by more than this, in radians or in shares of the stature, is not played.

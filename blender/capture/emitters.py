@@ -13,7 +13,7 @@ import bpy
 import numpy as np
 from bpy.types import ID, Scene
 
-from ...simulation.voices import FORESIGHT
+from ...simulation.scene.voices import FORESIGHT
 from ..data.animated import curves_played_by, players_of, working_drivers
 from ..data.members import objects_shown
 from ..data.sequencer import frames_of

@@ -8,7 +8,7 @@ from bpy.types import Depsgraph
 
 from ...basics.arrays import Floats
 from ..data import stamps
-from ..rig.own_animation import animated_paths
+from ..rig.armature.own_animation import animated_paths
 
 
 class KeyedReader:

@@ -8,11 +8,11 @@ from bpy.types import Object, Scene
 
 from ...basics.arrays import Floats
 from ..data.clock import SceneClock
-from ..rig import names
-from ..rig.bones import read_all
-from ..rig.fit import growth_of
-from ..rig.own_animation import animated_paths, own_curves
-from ..rig.properties import detect, keep_growth, keep_shape
+from ..rig.armature import names
+from ..rig.armature.bones import read_all
+from ..rig.armature.own_animation import animated_paths, own_curves
+from ..rig.fitting.fit import growth_of
+from ..rig.fitting.properties import detect, keep_growth, keep_shape
 from .switches import revealed
 from .timeline import step_to
 from .visibility import layer_with

@@ -11,7 +11,7 @@ from bpy.types import Depsgraph, Scene
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.errors import AvaError
 from ...perception.senses.fall_off import DistanceModel, FallOff
-from ...simulation.voices import with_stresses
+from ...simulation.scene.voices import with_stresses
 from ..data.clock import SceneClock
 from ..data.members import is_stimulus
 from ..data.units import metres_per_unit

@@ -11,7 +11,7 @@ from ...basics.arrays import Bools, Floats, Ints, select
 from ...motion.body.skeleton import Joint, Pose
 from ..data.members import is_stimulus
 from ..rig import RigBatch
-from ..rig.fit import Fit
+from ..rig.fitting.fit import Fit
 from ..rig.joints import joints_of
 from .characters import armature_of, character_fit, ride_of
 from .occluders import NOBODY, transformed

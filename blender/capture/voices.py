@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Depsgraph
 
 from ...motion.gaze.prompts import Speech
-from ...simulation.voices import FORESIGHT, Voice
+from ...simulation.scene.voices import FORESIGHT, Voice
 from .sounds import Source
 
 # A voice is worked out for this many frames more than are needed so far.

@@ -3,7 +3,7 @@
 from numbers import Real
 from typing import Any
 
-from ...files.tracks import FARTHEST
+from ...files.recordings.tracks import FARTHEST
 
 
 def are_numbers(values: Any, count: int) -> bool:

@@ -10,7 +10,7 @@ from bpy.types import Scene
 from ...basics.errors import AvaError
 from ...basics.progress import finish
 from ...football.pitch import PENALTY_DISTANCE
-from ...simulation.world.flight import FOOTBALL_RADIUS
+from ...simulation.physics.flight import FOOTBALL_RADIUS
 from .. import agents
 from ..data import keys
 from ..football.chains import meet_ball

@@ -11,9 +11,9 @@ from bpy.types import Material, Object, Scene
 from mathutils import Matrix
 
 from ...basics.settings import Value
-from ...files import presets
 from ...perception.attention.priorities import PriorityRule
 from ...presentation.overlays.layers import LAYERS
+from ...simulation import presets
 from ..agents import add_stimuli, make_agents
 from ..bake.recolouring import recolour_when_identified
 from ..data import keys

@@ -10,7 +10,7 @@ from bpy.types import Object, Scene
 from ...basics.geometry import length
 from ...simulation.direction.beats import BODY_KINDS, NO_MARK, USUAL_LENGTHS, Beat
 from ...simulation.direction.reactions import ANY_STIMULUS, Reaction
-from ...simulation.scene_source import SceneSample
+from ...simulation.scene.source import SceneSample
 from ..capture.clips import bone_curves, clip_of
 from ..data.clock import SceneClock
 from ..data.members import beats_of, is_stimulus, objects_shown, reactions_of

@@ -13,7 +13,7 @@ from ...presentation.explainer.marks import marks_after, places_on
 from ...presentation.explainer.page import Page
 from ...presentation.explainer.plan import Chapter, Clip, Stage
 from ...presentation.overlays.layout import body_boxes, on_screen
-from ...simulation.world.contact import Capsules
+from ...simulation.physics.contact import Capsules
 from ..data.sequencer import anchor_text, new_effect
 from ..overlays import font
 from .channels import OURS_END, busy_channels

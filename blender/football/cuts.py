@@ -16,8 +16,8 @@ from ...basics.geometry import length
 from ...football.match import Match
 from ...football.pitch import Pitch
 from ...motion.body.skeleton import HANDS
+from ...simulation.physics.trail import Trail
 from ...simulation.take.take import Take
-from ...simulation.world.trail import Trail
 from ..capture.timeline import step_to
 from ..data import notices
 from ..data.clock import SceneClock

@@ -13,11 +13,11 @@ from ...basics.arrays import Floats
 from ...basics.errors import AvaError
 from ...basics.geometry import UP, length
 from ...files.formats import FORMATS
-from ...football.briefing import RESTARTS
 from ...football.goal_frame import GOAL_HEIGHT
+from ...football.keep_goal.briefing import RESTARTS
 from ...football.launch import FASTEST_SHOT
 from ...football.pitch import PENALTY_DISTANCE
-from ...simulation.world.flight import FOOTBALL_RADIUS
+from ...simulation.physics.flight import FOOTBALL_RADIUS
 from ..agents import add_stimuli
 from ..data import edits
 from ..data.clock import SceneClock

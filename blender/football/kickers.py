@@ -9,7 +9,7 @@ from bpy.types import Scene
 from ...football.kickers import kick_beats
 from ...football.pitch import Pitch
 from ...simulation.direction.beats import Beat
-from ...simulation.world.game import GameSetup
+from ...simulation.game import GameSetup
 from ..data.members import stored
 from .properties import played_shots
 

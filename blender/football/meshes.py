@@ -11,7 +11,7 @@ from bpy.types import Mesh
 from ...basics.arrays import Floats
 from ...basics.geometry import cross, length, unit
 from ...football.goal_frame import GOAL_DEPTH, GOAL_HEIGHT, GOAL_WIDTH, POST_RADIUS
-from ...simulation.world.flight import FOOTBALL_RADIUS
+from ...simulation.physics.flight import FOOTBALL_RADIUS
 from ..data.creation import Colour, material
 
 # A goal's first vertices are loose, and measure it even after its transform is applied: the middle of the goal line,

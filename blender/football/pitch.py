@@ -11,8 +11,8 @@ from ...basics.arrays import Floats, Ints, concatenate, select
 from ...basics.errors import AvaError
 from ...basics.geometry import length
 from ...files import formats
-from ...football.briefing import OPEN_PLAY, PENALTY, Cues
 from ...football.goal_frame import GOAL_HEIGHT, GoalFrames
+from ...football.keep_goal.briefing import OPEN_PLAY, PENALTY, Cues
 from ...football.launch import Kicks, Launch, solve_launch, why_impossible
 from ...football.pitch import PENALTY_DISTANCE, Pitch
 from ...football.shots import NOBODY, UNSIMULATED, Shots

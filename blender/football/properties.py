@@ -9,7 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 from bpy.types import Object, PropertyGroup, Scene
 
 from ...behaviours.keeper_settings import GUESSES
-from ...football.briefing import FREE_KICK, OPEN_PLAY, PENALTY
+from ...football.keep_goal.briefing import FREE_KICK, OPEN_PLAY, PENALTY
 from ...football.launch import FASTEST_SHOT
 from ...football.wanted_outcomes import WANTED_OUTCOMES
 from ..data.clock import SceneClock

@@ -15,8 +15,8 @@ from ...football.shots import RECEIVING
 from ...motion.requests.problems import EXPLANATIONS
 from ...presentation.replay.footage import Footage
 from ...presentation.replay.play import ShotEnds
+from ...simulation.physics.contact import PART_NAMES
 from ...simulation.take.take import Take
-from ...simulation.world.contact import PART_NAMES
 from ..data.clock import SceneClock
 from ..data.members import agents_in, traits_of_agent
 from ..overlays import takes

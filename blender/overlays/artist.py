@@ -17,7 +17,7 @@ from ...presentation.overlays.snapshot import Snapshot
 from ...presentation.overlays.styles import STYLES
 from ...presentation.overlays.triangles import View
 from ...presentation.replay.footage import Footage
-from ...simulation.world.contact import Capsules
+from ...simulation.physics.contact import Capsules
 from . import font
 from .properties import Look
 from .storage import ALWAYS, Reel

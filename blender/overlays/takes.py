@@ -24,7 +24,7 @@ from ..data.clock import SceneClock
 from ..data.members import agents_in, stimuli_in
 from ..data.transaction import Transaction
 from ..direction.misses import Miss, misses_in
-from ..rig.names import BAKE_TRACK
+from ..rig.armature.names import BAKE_TRACK
 from . import holder
 
 # On an action: the pieces of takes that it was baked from, later ones over earlier ones.

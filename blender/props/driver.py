@@ -10,8 +10,8 @@ from bpy.types import Object, Scene
 
 from ...basics.arrays import Floats
 from ...basics.geometry import from_quaternion, to_quaternion, unit
+from ...simulation.physics.trail import Trail
 from ...simulation.take.take import Take
-from ...simulation.world.trail import Trail
 from ..data import keys, stamps
 from ..data.clock import SceneClock
 from ..data.members import stimuli_in

@@ -1,13 +1,14 @@
 """Everything that touches a character's rig: finding its parts, driving them, baking them and letting them go."""
 
-from . import overrides, properties
+from . import overrides
+from .armature.names import is_generated
+from .armature.rig_map import RigMap
 from .controls.try_out import tried
+from .fitting import properties
+from .fitting.properties import detect, forget_corrections
 from .lifecycle import go_live, is_baked, repair, set_up, tear_down
-from .names import is_generated
 from .posing import hand_over
-from .properties import detect, forget_corrections
 from .rig_batch import RigBatch
-from .rig_map import RigMap
 from .skin import skins_of
 
 __all__ = [

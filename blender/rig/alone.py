@@ -12,10 +12,10 @@ from ...basics.arrays import Floats
 from ...basics.geometry import rotate, to_rotation_vector
 from ...motion.body.skeleton import Pose
 from ..data import edits
-from . import names
+from .armature import names
+from .armature.frames import rotation_of
 from .copy_constraints import take_off
-from .fit import Fit
-from .frames import rotation_of
+from .fitting.fit import Fit
 from .joints import joints_of
 
 

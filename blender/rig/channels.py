@@ -10,8 +10,8 @@ import numpy as np
 from ...basics.arrays import Floats
 from ...basics.geometry import length, rotate
 from ...motion.body.skeleton import FOREARMS, SHINS
-from .bones import NO_BONE, read_all
-from .fit import Fit
+from .armature.bones import NO_BONE, read_all
+from .fitting.fit import Fit
 
 # Importers round. Less than these is rest.
 _TURN = np.radians(0.25)

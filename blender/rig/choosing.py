@@ -8,12 +8,12 @@ import numpy as np
 from ...behaviours.traits import Traits
 from ...motion.body.parts import PART_OF_JOINT, Part
 from ...motion.body.skeleton import Joint
-from .controls.mechanism import aims_of, moved_by
+from .armature.mechanism import aims_of, moved_by
+from .armature.own_animation import animated_paths
 from .copy_constraints import working_constraints
 from .detection.rigify import is_rigify, rigify_ik_controls
-from .drive import ARM_PARTS, Drive, Handle
-from .fit import Fit
-from .own_animation import animated_paths
+from .fitting.drive import ARM_PARTS, Drive, Handle
+from .fitting.fit import Fit
 from .ownership import driver_bones, owned_in
 from .part_bones import finger_bones
 

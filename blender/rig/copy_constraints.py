@@ -7,14 +7,14 @@ from typing import Any
 from ...motion.body.skeleton import Joint, Pose
 from ..data.members import stored
 from ..data.other_add_ons import is_alive
-from . import names
-from .bones import NO_BONE, Bones
-from .controls.mechanism import SOLVERS, moved_by, own_constraints
+from .armature import names
+from .armature.bones import NO_BONE, Bones
+from .armature.mechanism import SOLVERS, moved_by, own_constraints
+from .armature.own_animation import animated_paths
 from .face import Face, give_back_face
-from .flexes import NO_JOINT
+from .fitting.flexes import NO_JOINT
+from .fitting.links import driven_joints
 from .helper_objects import HelperObjects
-from .links import driven_joints
-from .own_animation import animated_paths
 from .plan import Plan, flex_name, link_name
 
 _TYPES = {names.ROTATION: "COPY_ROTATION", names.LOCATION: "COPY_LOCATION", names.FLEX: "COPY_TRANSFORMS"}

@@ -10,9 +10,9 @@ from ...basics.arrays import Floats
 from ...basics.geometry import inverse
 from ...motion.body.skeleton import EYES, Joint, Pose
 from ..data.other_add_ons import is_alive
-from .amounts import BROWS
-from .bones import NO_BONE
-from .frames import rotation_of
+from .armature.bones import NO_BONE
+from .armature.frames import rotation_of
+from .fitting.amounts import BROWS
 from .plan import Plan
 from .skin import LOOK_KEY_SWEEP, blink_keys, brow_keys, delta_turn_of, eye_mount, eye_objects, look_keys
 

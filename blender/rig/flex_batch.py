@@ -7,10 +7,10 @@ import numpy as np
 from ...basics.arrays import Floats
 from ...basics.geometry import dot, from_rotation_vector, inverse, rotate
 from ...motion.body.skeleton import PARENT, Pose
-from .amounts import AMOUNTS
-from .fit import Fit
-from .flexes import NO_JOINT, Flex
-from .frames import rotation_of
+from .armature.frames import rotation_of
+from .fitting.amounts import AMOUNTS
+from .fitting.fit import Fit
+from .fitting.flexes import NO_JOINT, Flex
 
 
 class FlexBatch:

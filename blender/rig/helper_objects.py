@@ -12,8 +12,8 @@ from mathutils import Matrix
 from ...basics.geometry import frame_from
 from ...motion.body.skeleton import EYES, Joint
 from ..data import creation
-from . import names
-from .bones import NO_BONE
+from .armature import names
+from .armature.bones import NO_BONE
 from .plan import Plan
 from .shared_data import helper_armature, sensor_mesh
 

@@ -18,8 +18,8 @@ from ...basics.geometry import (
     unrotate,
 )
 from ...motion.body.skeleton import Pose
-from . import names
-from .amounts import amounts_of
+from .armature import names
+from .fitting.amounts import amounts_of
 from .flex_batch import FlexBatch
 from .helper_objects import HelperObjects
 from .plan import GAZE, NO_PARENT, NOTHING, Plan

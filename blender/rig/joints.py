@@ -6,9 +6,9 @@ import numpy as np
 
 from ...basics.geometry import length
 from ...motion.body.skeleton import Pose
-from .bones import NO_BONE
-from .fit import Fit
-from .frames import rotation_of
+from .armature.bones import NO_BONE
+from .armature.frames import rotation_of
+from .fitting.fit import Fit
 
 # A bone that begins within this share of the stature from a joint stands for it, as a deforming twin does.
 _AT_THE_JOINT = 0.003

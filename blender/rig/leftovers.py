@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ..data import keys, stamps
-from . import names
+from .armature import names
 
 _SAME = 1e-5
 

@@ -11,16 +11,17 @@ from ...motion.body.parts import Part
 from ..data import nla, notices
 from ..data.members import stored, traits_of_agent
 from ..data.units import metres_per_unit
-from . import helper_objects, names
+from . import helper_objects
+from .armature import names
 from .choosing import drive_for
 from .controls.try_out import tried
 from .copy_constraints import constraints_fit, put_on, take_off
-from .drive import Drive
-from .fit import fit_of
+from .fitting.drive import Drive
+from .fitting.fit import fit_of
+from .fitting.properties import remember
 from .leftovers import clear_leftovers
 from .ownership import owned_in
 from .plan import Plan, plan_of
-from .properties import remember
 from .set_aside import bring_back, set_aside
 from .skin import eye_objects, skins_of
 from .skinned import skinned_fits

@@ -16,9 +16,9 @@ from ...motion.body.parts import ARMS
 from ...motion.body.skeleton import FEET, FOREARMS, HANDS, SHINS, SIDES, THIGHS, UPPER_ARMS, Joint, Pose
 from .alone import copy_at_rest, pose_of
 from .channels import HeldPose
-from .drive import Neutral
-from .fit import Fit
-from .properties import shape_of
+from .fitting.drive import Neutral
+from .fitting.fit import Fit
+from .fitting.properties import shape_of
 
 
 class _ArmShape(NamedTuple):

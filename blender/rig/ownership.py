@@ -7,14 +7,14 @@ from typing import Any
 from ...basics.geometry import length
 from ...motion.body.parts import Part
 from ..data.animated import curves_played_by, working_drivers
+from .armature.mechanism import aims_of, moved_by
+from .armature.own_animation import animated_paths, own_players
 from .channels import Channel, HeldPose, on_channels, stature_of
-from .controls.mechanism import aims_of, moved_by
 from .copy_constraints import working_constraints
 from .detection.rigify import rigify_machinery
-from .drive import ARM_PARTS, Neutral, drive_of
-from .fit import Fit
+from .fitting.drive import ARM_PARTS, Neutral, drive_of
+from .fitting.fit import Fit
 from .neutral import Figure
-from .own_animation import animated_paths, own_players
 from .part_bones import PartBones, chains_of, finger_bones, gaze_bones, tried_controls, with_controls
 
 # An IK control that rests further than this share of the stature from the end of its chain holds a pose.

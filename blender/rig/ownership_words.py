@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...motion.body.parts import Part
-from .drive import ARM_PARTS, drive_of
+from .fitting.drive import ARM_PARTS, drive_of
 
 _NAMES = {Part.LEGS: "legs", Part.SPINE: "spine", Part.ARM_L: "left arm", Part.ARM_R: "right arm"}
 

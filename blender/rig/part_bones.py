@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from ...motion.body.parts import PART_OF_JOINT, Part
 from ...motion.body.skeleton import GAZE_JOINTS, Joint
-from .bones import NO_BONE, Bones
+from .armature.bones import NO_BONE, Bones
 from .detection.rigify import rigify_deformers
-from .fit import Fit
+from .fitting.fit import Fit
 
 PartBones = dict[Part, frozenset[int]]
 

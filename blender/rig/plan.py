@@ -14,13 +14,13 @@ import numpy as np
 from ...basics.arrays import Floats
 from ...basics.geometry import IDENTITY, frame_from
 from ...motion.body.skeleton import Joint
-from . import names
-from .drive import Drive
-from .fit import Fit
-from .flexes import NO_JOINT, Flex, flexes_of
-from .frames import rotation_of
-from .links import Link, driven_joints, links_of
-from .rig_map import JOINT_ROLES
+from .armature import names
+from .armature.frames import rotation_of
+from .armature.rig_map import JOINT_ROLES
+from .fitting.drive import Drive
+from .fitting.fit import Fit
+from .fitting.flexes import NO_JOINT, Flex, flexes_of
+from .fitting.links import Link, driven_joints, links_of
 
 NO_PARENT = -1
 # What a strut points at, besides a joint.

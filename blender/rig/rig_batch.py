@@ -13,15 +13,16 @@ from ...motion.body.parts import Part
 from ...motion.body.skeleton import JOINTS, Body, Pose
 from ..data import nla
 from ..data.units import metres_per_unit
-from . import helper_objects, names
-from .bones import NO_BONE
+from . import helper_objects
+from .armature import names
+from .armature.bones import NO_BONE
+from .armature.frames import as_matrices, is_solid
 from .copy_constraints import CopyConstraints, constraints_fit
-from .frames import as_matrices, is_solid
+from .fitting.properties import shape_of
 from .helper_poser import HelperPoser
 from .joints import pose_on
 from .lifecycle import baked_data, current_plan, is_baked
 from .plan import Plan
-from .properties import shape_of
 from .skin import skins_of
 from .uneven import bend_to_fit
 

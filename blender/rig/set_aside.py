@@ -20,11 +20,11 @@ from ..data import keys, notices, stamps, strips
 from ..data.animated import curves_played_by, working_drivers
 from ..data.members import stored
 from ..data.transaction import Transaction
-from .bones import NO_BONE, read_all
+from .armature.bones import NO_BONE, read_all
+from .armature.own_animation import own_players
 from .channels import AT_REST, Channel, on_channels
-from .drive import drive_of
-from .fit import Fit
-from .own_animation import own_players
+from .fitting.drive import drive_of
+from .fitting.fit import Fit
 from .ownership import Owned, owned_in
 
 _TRACK = "Handed Over"

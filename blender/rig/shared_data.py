@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from . import names
+from .armature import names
 from .plan import NO_PARENT
 
 _CIRCLE = np.linspace(0, 2 * np.pi, 12, endpoint=False)

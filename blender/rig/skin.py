@@ -9,9 +9,9 @@ from bpy.types import Object, Scene
 from mathutils import Matrix
 
 from ...basics.arrays import Floats
-from . import names
+from .armature import names
+from .armature.own_animation import animated_paths
 from .detection.hints import hint_of, side_words, words_of
-from .own_animation import animated_paths
 
 LOOK_KEY_SWEEP = 0.52  # Radians: the 30 degrees that an eye is taken to turn with a shape key at 1.
 

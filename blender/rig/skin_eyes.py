@@ -7,8 +7,8 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ...motion.body.skeleton import EYES, Joint
-from .bones import NO_BONE
-from .fit import Fit, SkinEyes
+from .armature.bones import NO_BONE
+from .fitting.fit import Fit, SkinEyes
 from .skin import LOOK_KEY_SWEEP, eye_mount, eye_objects, look_keys
 from .skin_points import Measured, carried_points
 from .vrm import declared_degrees

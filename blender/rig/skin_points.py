@@ -7,9 +7,9 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.geometry import length
-from .bones import NO_BONE, read_all
+from .armature.bones import NO_BONE, read_all
 from .detection.rigify import rigify_deformers
-from .fit import Fit
+from .fitting.fit import Fit
 
 _MOSTLY = 0.5  # A vertex belongs to a joint from this weight on.
 

@@ -9,8 +9,8 @@ from bpy.types import Object, Scene
 from ...basics.geometry import length, unit
 from ...motion.body.skeleton import FEET, THIGHS, Joint
 from ..data.units import metres_per_unit
-from .bones import NO_BONE
-from .fit import Fit, Soles, fitter_of
+from .armature.bones import NO_BONE
+from .fitting.fit import Fit, Soles, fitter_of
 from .skin import skins_of
 from .skin_eyes import eyes_of
 from .skin_points import Measured, carried_points

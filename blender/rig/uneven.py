@@ -6,8 +6,8 @@ from ...basics.arrays import Floats
 from ...basics.geometry import angle_between, inverse, length, reject, rotate, rotation_between, unit
 from ...motion.body.parts import PART_OF_JOINT
 from ...motion.body.skeleton import JOINTS, PARENT, THIGHS, UPPER_ARMS, Joint, Pose
-from .bones import NO_BONE
-from .frames import rotation_of
+from .armature.bones import NO_BONE
+from .armature.frames import rotation_of
 from .plan import Plan
 
 # A limb that falls short is not pulled straighter than this, so that arms at ease stay soft.

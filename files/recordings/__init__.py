@@ -1,1 +1,1 @@
-"""Works out how a recorder has laid out its tracks: which columns hold what, in which units, and which way is up."""
+"""Recorded tracks, however a recorder has laid them out: which columns hold what, in which units, which way up."""

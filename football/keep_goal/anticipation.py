@@ -13,7 +13,7 @@ from ...motion.control.claims import Rank
 from ...motion.control.control_rig import act
 from ...motion.controller import Controller
 from ...motion.moves.jump import HOP_TIME
-from ..briefing import PENALTY, Cues
+from .briefing import PENALTY, Cues
 from .play import Play
 from .post import Post
 

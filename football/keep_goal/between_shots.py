@@ -12,7 +12,7 @@ from ...motion.controller import Controller
 from ...motion.locomotion.trajectory import CALM, URGENT
 from ...motion.poses.feelings import DEJECTION, TRIUMPH
 from ...motion.poses.stances import Stance
-from ..briefing import OPEN_PLAY
+from .briefing import OPEN_PLAY
 from .dead_ball import DeadBall
 from .play import Play
 from .positioning import place_for

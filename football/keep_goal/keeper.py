@@ -11,10 +11,10 @@ from ...motion.body.skeleton import UPPER_ARMS
 from ...motion.control.claims import Rank
 from ...motion.poses.stances import Stance
 from ...motion.requests.knowledge import Knowledge
-from ..briefing import OPEN_PLAY, Cues
 from .activities import ACTIVITIES, saves_made
 from .anticipation import Anticipation
 from .between_shots import BetweenShots
+from .briefing import OPEN_PLAY, Cues
 from .choices import Choices
 from .claims import Claims
 from .planar import LevelGloves

@@ -10,7 +10,7 @@ from ...basics.geometry import TINY, dot, length, turned_by, unit
 from ...behaviours.briefing import Briefing
 from ...motion.controller import Controller
 from ...motion.requests.knowledge import Knowledge, Things
-from ..briefing import OPEN_PLAY, Cues
+from .briefing import OPEN_PLAY, Cues
 from .post import Post
 
 # A ball is on the move above the first speed, and has been shot or passed above the second.

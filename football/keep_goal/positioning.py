@@ -5,7 +5,7 @@ import numpy as np
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import TINY, clamp, length, smoothstep, unit
 from ...motion.body.controls import columns
-from ..briefing import FREE_KICK, PENALTY
+from .briefing import FREE_KICK, PENALTY
 
 _REGULATION_WIDTH = 7.32
 # By the ball's distance from the goal: how far it comes out along the bisector, and how far for a lone attacker.

@@ -7,7 +7,7 @@ from ...basics.geometry import arctan2, clamp, heading_of, rotate, spherical_fra
 from ...motion.body.controls import columns
 from ...motion.controller import Controller
 from ...motion.moves.intercept import Intercept
-from ..briefing import Goals
+from .briefing import Goals
 
 # How nearly it must face the way of its post to dive; and it never turns further than that from the pitch.
 _FACING, MOST_TURN = np.radians([25.0, 82.0])

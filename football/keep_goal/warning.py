@@ -4,7 +4,7 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.geometry import TINY, dot, length
-from ..briefing import WHISTLE_LEAD
+from .briefing import WHISTLE_LEAD
 from .play import Play
 
 # It allows this for the time that it takes to hear, and ignores whistles for that long after a kick was due.

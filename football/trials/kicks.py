@@ -8,10 +8,10 @@ import numpy as np
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...files.tables import Table, read_table
-from ...simulation.world.flight import FOOTBALL_RADIUS
+from ...simulation.physics.flight import FOOTBALL_RADIUS
 from .. import launch
-from ..briefing import OPEN_PLAY, PENALTY, RESTARTS
 from ..goal_frame import GOAL_HEIGHT, GOAL_WIDTH
+from ..keep_goal.briefing import OPEN_PLAY, PENALTY, RESTARTS
 from ..pitch import PENALTY_DISTANCE
 
 ROWS, COLUMNS = 3, 6

@@ -8,13 +8,13 @@ from ...basics.arrays import Bools, Floats, Ints, assign, select
 from ...basics.geometry import heading_of, spherical_frame
 from ...basics.progress import Work, portion
 from ...basics.settings import Value
-from ...files import presets
 from ...motion.body.skeleton import FEET, Body, rest_pose
 from ...motion.body.standard_body import standard_body
+from ...simulation import presets
+from ...simulation.physics.flight import FOOTBALL_RADIUS
+from ...simulation.scene.source import SceneSample, still
 from ...simulation.scene_setup import Profile, SceneSetup, Stimuli
-from ...simulation.scene_source import SceneSample, still
 from ...simulation.simulation import Simulation
-from ...simulation.world.flight import FOOTBALL_RADIUS
 from ..keep_goal.positioning import place_for
 from ..match import Match
 from ..pitch import Pitch

@@ -9,7 +9,7 @@ from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT, TICKS_PER_SECOND
 from ...basics.geometry import GRAVITY, UP, clamp, from_spherical, heading_of, length, rotate, turned_by, unit, wrapped
 from ...perception.attention.focus import Focus
-from ...perception.self_knowledge import SelfKnowledge
+from ...perception.senses.self_knowledge import SelfKnowledge
 from .prompts import Prompts
 from .settings import GazeSettings
 

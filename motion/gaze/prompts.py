@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ...basics.arrays import Bools, Floats
 from ...perception.attention.focus import Focus
 from ...perception.attention.reflexes import Alarm
-from ...perception.self_knowledge import SelfKnowledge
+from ...perception.senses.self_knowledge import SelfKnowledge
 
 
 @dataclass(frozen=True)

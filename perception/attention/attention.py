@@ -6,8 +6,8 @@ from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT
 from ...basics.geometry import angle_between, clamp, dot, length
 from ..memory.beliefs import Beliefs
-from ..self_knowledge import SelfKnowledge
 from ..senses.percepts import Sense
+from ..senses.self_knowledge import SelfKnowledge
 from ..senses.vision_space import angular_radius, clear_zone
 from .settings import AttentionSettings
 

@@ -6,8 +6,8 @@ from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import dot, length, unit
 from ..memory.beliefs import Beliefs
-from ..self_knowledge import SelfKnowledge
 from ..senses.percepts import Sense
+from ..senses.self_knowledge import SelfKnowledge
 from .attention import Attention
 from .priorities import PRIORITY
 

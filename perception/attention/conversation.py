@@ -6,9 +6,9 @@ from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import length
 from ..memory.beliefs import Beliefs
-from ..self_knowledge import SelfKnowledge
 from ..senses.hearing import LISTENING_TIME
 from ..senses.percepts import Sense
+from ..senses.self_knowledge import SelfKnowledge
 
 # Metres, for an adult: how far off a voice still makes it a listener, and how far off it addresses anyone.
 _EARSHOT, _CIRCLE = 12.0, 5.0

@@ -7,8 +7,8 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT
 from ..memory.beliefs import Beliefs
-from ..self_knowledge import SelfKnowledge
 from ..senses.percepts import Percepts
+from ..senses.self_knowledge import SelfKnowledge
 from .attention import Attention
 from .boredom import Boredom
 from .conversation import Conversation

@@ -7,9 +7,9 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import TINY, clamp, closest_on_segment, dot, length, smoothstep
 from ..memory.beliefs import Beliefs
-from ..self_knowledge import SelfKnowledge
 from ..senses.hearing import LOUD
 from ..senses.percepts import Percepts, Sense
+from ..senses.self_knowledge import SelfKnowledge
 
 # Decibels: how far above `LOUD` a startle is at its hardest, how much louder a voice must be, how much softer a sound
 # may be for each unit of jumpiness above 1, how far a sound must stand out, and how fast the last one fades, a second.

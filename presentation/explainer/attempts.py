@@ -11,8 +11,8 @@ from ...basics.clock import TICK, TICKS_PER_SECOND
 from ...basics.geometry import UP, closest_on_segment, cross, length, unit
 from ...football.referee import Outcome
 from ...perception.senses.pipeline import PASSED
+from ...simulation.physics.contact import Capsules
 from ...simulation.take.events import Event
-from ...simulation.world.contact import Capsules
 from ..overlays.names import short_name
 from ..replay.stored import StoredTake
 from .episodes import Episode, Kind, Moment, distance_text, duration_text, events_between, expected_place, frame_from_on

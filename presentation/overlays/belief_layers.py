@@ -5,7 +5,7 @@ import numpy as np
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import IDENTITY
 from ...perception.senses.percepts import Sense
-from ...simulation.take.path_cache import PATH_AHEAD
+from ...simulation.path_cache import PATH_AHEAD
 from ...simulation.take.records import Record
 from .shapes import Sketch
 from .snapshot import Snapshot

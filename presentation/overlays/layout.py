@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...simulation.world.contact import Capsules
+from ...simulation.physics.contact import Capsules
 from .library import Atlas
 from .shapes import POINTS, Shapes
 from .triangles import View

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import UP
+from ...simulation.physics.contact import Capsules
 from ...simulation.take.records import Record
-from ...simulation.world.contact import Capsules
 from ..replay.facts import Facts
 from ..replay.stored import Readable
 

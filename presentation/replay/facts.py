@@ -8,9 +8,9 @@ import numpy as np
 
 from ...basics.arrays import Floats, Ints
 from ...perception.senses.percepts import Sense
+from ...simulation.physics.contact import part_radii
 from ...simulation.scene_setup import Profile
 from ...simulation.take.take import Take
-from ...simulation.world.contact import part_radii
 
 
 @dataclass(frozen=True)

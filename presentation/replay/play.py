@@ -8,16 +8,16 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICK, TICKS_PER_SECOND
 from ...basics.geometry import length
-from ...football.briefing import Goals
 from ...football.goal_frame import GoalFrames
+from ...football.keep_goal.briefing import Goals
 from ...football.match import Match
 from ...football.net import stretch_of
 from ...football.pitch import Pitch
 from ...football.referee import Referee
 from ...football.shots import Shots
+from ...simulation.physics.contact import HAND_PARTS, PART_NAMES
+from ...simulation.physics.obstacles import GROUND, HARD, SOFT
 from ...simulation.take.take import Take
-from ...simulation.world.contact import HAND_PARTS, PART_NAMES
-from ...simulation.world.obstacles import GROUND, HARD, SOFT
 
 # A touch that closes more slowly than this, in m/s, makes no sound.
 _SILENT = 1.0

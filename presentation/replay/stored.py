@@ -10,7 +10,7 @@ import numpy as np
 
 from ...basics.arrays import Floats, Ints, select
 from ...basics.clock import TICK, TICKS_PER_SECOND
-from ...football.briefing import Goals
+from ...football.keep_goal.briefing import Goals
 from ...simulation.take.events import Event
 from ...simulation.take.records import Record, between
 from ...simulation.take.take import Take, split

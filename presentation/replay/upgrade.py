@@ -7,7 +7,7 @@ import numpy as np
 from ...basics.clock import TICK
 from ...football.referee import Outcome
 from ...simulation.limits import MOST_FILTERS
-from ...simulation.world.contact import PART_NAMES
+from ...simulation.physics.contact import PART_NAMES
 
 Arrays = dict[str, Any]
 

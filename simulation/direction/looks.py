@@ -22,8 +22,9 @@ from ...basics.geometry import (
 from ...motion.gaze.head import turning_time
 from ...motion.gaze.saccade import saccade_ticks
 from ...motion.requests.problems import Problem
+from ..scene.source import Marks
 from .beats import Beat, Landing
-from .marks import Marks, target_of
+from .marks import target_of
 
 # The eyes go alone as far as the first. Further, they wait the second short of the target until the head is near.
 _EYES_ALONE, _LAST_SACCADE, _HEAD_NEAR = np.radians([30.0, 18.0, 6.0])

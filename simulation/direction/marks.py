@@ -4,23 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...basics.arrays import Floats, Ints
+from ...basics.arrays import Floats
 from ...basics.geometry import UP, rotate
 from ...motion.body.skeleton import Pose
-from ..riders import ridden
+from ..scene.riders import ridden
+from ..scene.source import Marks
 from .beats import NO_MARK, Beat
-
-
-@dataclass(frozen=True)
-class Marks:
-    """As they are animated. M counts them."""
-
-    position: Floats  # (M, 3) The middle, or a character's face.
-    origin: Floats  # (M, 3)
-    half_size: Floats  # (M, 3) Along the world's axes; zero for a point.
-    face: Floats  # (M,) The radius of a character's face; otherwise 0.
-    stimulus: Ints  # (M,) The stimulus that it is, or -1.
-    rides: Ints  # (M, 2) See `riders`.
 
 
 @dataclass(frozen=True)

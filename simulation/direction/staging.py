@@ -13,11 +13,11 @@ from ...motion.errands import FACE_TO_HANDS, Errand
 from ...motion.requests.knowledge import Knowledge, Things
 from ...motion.requests.problems import Problem
 from ...perception.memory.cognitive_map import MappedBoxes
-from ..scene_source import Solids
+from ..scene.source import Marks, Solids
 from .approach import Approach
 from .beats import Beat, Landing, Strike
 from .floor_plan import FloorPlan
-from .marks import Marks, Target, target_of
+from .marks import Target, target_of
 from .run_up import RunUp
 
 _ME = np.ones(1, bool)

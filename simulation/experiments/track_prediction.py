@@ -8,7 +8,7 @@ import numpy as np
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import IDENTITY, dot
 from ...basics.progress import Work
-from ...files.tracks import Track
+from ...files.recordings.tracks import Track
 from ...perception.prediction.catalogue import make_predictor
 from ...perception.prediction.methods import LEAST_NOISE
 

@@ -10,8 +10,8 @@ from ...basics.arrays import Floats, Ints
 from ...basics.geometry import IDENTITY, from_spherical
 from ...motion.body.skeleton import rest_pose
 from ...motion.body.standard_body import standard_body
+from ..scene.source import SceneSample
 from ..scene_setup import Profile, SceneSetup, Stimuli
-from ..scene_source import SceneSample
 from ..simulation import Simulation
 
 SECONDS = 10.0

@@ -4,8 +4,8 @@ from copy import deepcopy
 from dataclasses import dataclass
 
 from ...basics.clock import TICKS_PER_SECOND
+from ..scene.source import SceneSample, SceneSource
 from ..scene_setup import SceneSetup
-from ..scene_source import SceneSample, SceneSource
 from ..simulation import Simulation
 from .events import EventLog
 

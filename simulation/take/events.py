@@ -8,8 +8,8 @@ from ...basics.arrays import Bools, Ints
 from ...basics.clock import TICKS_PER_THOUGHT
 from ...motion.requests.problems import EXPLANATIONS
 from ...perception.senses.percepts import Sense
+from ..physics.contact import PART_NAMES
 from ..simulation import Simulation
-from ..world.contact import PART_NAMES
 
 # A touch after this long without one is a new contact.
 _CONTACT_GAP = 0.25

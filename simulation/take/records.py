@@ -10,8 +10,8 @@ from ...basics.geometry import length
 from ...motion.body.skeleton import Joint
 from ...motion.gaze.gaze import eye_of
 from ...perception.senses.percepts import Sense
+from ..physics.contact import body_points
 from ..simulation import Simulation
-from ..world.contact import body_points
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from ...basics.arrays import Floats, Ints
 from ...basics.clock import DECISION, TICK, TICKS_PER_DECISION, TICKS_PER_SECOND
 from ...motion.body.skeleton import JOINTS, LEG_JOINTS, Joint, Pose
 from ..additive_pose import AdditivePose
-from ..scene_samples import SceneSamples
+from ..physics.flight import LEAST_BOUNCE
+from ..scene.samples import SceneSamples
 from ..scene_setup import SceneSetup
 from ..simulation import Simulation
-from ..world.flight import LEAST_BOUNCE
 from .checkpoints import Checkpoint, spacing_at
 from .events import Event, EventLog
 from .records import Record, between, record

@@ -11,7 +11,7 @@ from ava_perception.basics.geometry import direction_of, length
 from ava_perception.blender.demos import catch, crowd
 from ava_perception.blender.stock import stage
 from ava_perception.blender.stock.mannequin import add_mannequin
-from ava_perception.files.tracks import read_tracks
+from ava_perception.files.recordings.tracks import read_tracks
 from support.rigs import import_sample
 from support.scenes import play
 

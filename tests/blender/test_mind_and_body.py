@@ -6,7 +6,7 @@ import pytest
 from ava_perception import api
 from ava_perception.basics.geometry import angle_between, length
 from ava_perception.blender.stock.mannequin import add_mannequin
-from ava_perception.files.tracks import read_tracks
+from ava_perception.files.recordings.tracks import read_tracks
 from mathutils import Matrix, Vector
 from support.core import speeds
 from support.rigs import import_sample

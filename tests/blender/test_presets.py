@@ -8,10 +8,11 @@ import pytest
 from ava_perception import api
 from ava_perception.blender.data.profiles import read_profile
 from ava_perception.blender.stock.mannequin import add_mannequin
-from ava_perception.files import presets, q_tables
+from ava_perception.files import q_tables
 from ava_perception.perception.attention.priorities import PriorityRule
 from ava_perception.perception.senses.percepts import Sense
 from ava_perception.perception.senses.pipeline import FilterUse
+from ava_perception.simulation import presets
 from ava_perception.simulation.scene_setup import Profile
 from ava_perception.simulation.settings import SETTINGS
 from hypothesis import given

@@ -72,7 +72,7 @@ def test_a_table_trained_in_blender_is_used_and_saved_with_the_file(agent, short
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "trained.blend"))
     profile = read_profile(bpy.data.objects["Head"])
     assert profile.values["regulation"]
-    assert np.array_equal(q_tables.in_use([profile])[0], table)
+    assert np.array_equal(profile.q_table_in_use, table)
 
 
 def test_tables_are_saved_loaded_and_dropped_and_a_bad_one_changes_nothing(agent, tmp_path):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from ava_perception.basics.errors import AvaError
 from ava_perception.files.recordings.options import Options
-from ava_perception.files.tracks import read_track_file
+from ava_perception.files.recordings.tracks import read_track_file
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from ava_perception.basics.geometry import GRAVITY, UP, direction_of, length
-from ava_perception.files import presets
 from ava_perception.motion.body.parts import Part, mask_of
 from ava_perception.motion.body.skeleton import LEG_JOINTS
+from ava_perception.simulation import presets
 from support.moving import film, staged
 
 CATCHER = presets.find("catcher").values

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.geometry import UP, about, angle_between, length, rotate, spherical_frame
-from ava_perception.files import presets
 from ava_perception.motion.body.skeleton import EYES, LEG_JOINTS, Joint
 from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.motion.gaze.aim import Direction
+from ava_perception.simulation import presets
 from support.core import EYE, around, eye_error, run, simulation, speeds, yaw
 
 OBSERVER = presets.find("observer")

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.geometry import angle_between, cross, dot, length, rotate, unit
-from ava_perception.files import presets
-from ava_perception.files.tracks import read_tracks
+from ava_perception.files.recordings.tracks import read_tracks
 from ava_perception.motion.body.limbs import palm_centres
 from ava_perception.motion.body.skeleton import ARM_JOINTS, FOREARMS, HANDS, UPPER_ARMS, Joint
 from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.simulation import presets
 from support.core import run, simulation, speeds
 from support.throws import catchers, generated_throws, hand_contacts, recorded_throws
 

@@ -19,9 +19,9 @@ from ava_perception.presentation.overlays.styles import STYLES, Ink
 from ava_perception.presentation.overlays.templates import Form
 from ava_perception.presentation.overlays.triangles import View, triangulate
 from ava_perception.presentation.replay.facts import Facts
-from ava_perception.simulation.scene_samples import SceneSamples
+from ava_perception.simulation.scene.samples import SceneSamples
+from ava_perception.simulation.scene.source import SceneSample
 from ava_perception.simulation.scene_setup import Profile, SceneSetup, Stimuli
-from ava_perception.simulation.scene_source import SceneSample
 from ava_perception.simulation.take.take import Take
 from support.core import wall_at
 

@@ -5,7 +5,7 @@ import runpy
 from pathlib import Path
 
 import pytest
-from ava_perception.files import presets
+from ava_perception.simulation import presets
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]

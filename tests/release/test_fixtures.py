@@ -8,11 +8,12 @@ import pytest
 from ava_perception import api
 from ava_perception.blender import rig as rigging
 from ava_perception.blender.data.profiles import read_profile
-from ava_perception.files import formats, presets, q_tables
+from ava_perception.files import formats, q_tables
 from ava_perception.perception.attention.priorities import PriorityRule
 from ava_perception.perception.senses.percepts import Sense
 from ava_perception.perception.senses.pipeline import FilterUse
 from ava_perception.presentation.replay.stored import StoredTake
+from ava_perception.simulation import presets
 from support.scenes import head_turn
 
 FIXTURES = Path(__file__).with_name("fixtures")

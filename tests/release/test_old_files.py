@@ -10,8 +10,8 @@ from ava_perception import api
 from ava_perception.blender.data.members import agents_in
 from ava_perception.blender.data.migration import OVERLAY_STAMP
 from ava_perception.blender.football.wanted import warning_for
-from ava_perception.files import presets
 from ava_perception.files.formats import FORMATS
+from ava_perception.simulation import presets
 from support.generated_rigs import humanoid
 from support.scenes import assert_same, bone_matrices, head_turn, inventory, played
 

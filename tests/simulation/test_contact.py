@@ -11,10 +11,10 @@ from ava_perception.motion.body.limbs import palm_centres
 from ava_perception.motion.body.skeleton import Joint
 from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.motion.requests.knowledge import Intent
+from ava_perception.simulation.physics.contact import PART_NAMES, first_contact
+from ava_perception.simulation.scene.source import SceneSample
 from ava_perception.simulation.scene_setup import Stimuli
-from ava_perception.simulation.scene_source import SceneSample
-from ava_perception.simulation.world.contact import PART_NAMES, first_contact
-from ava_perception.simulation.world.world import World
+from ava_perception.simulation.world import World
 from hypothesis import given
 from hypothesis import strategies as st
 from support.balls import RADIUS, SEAT, cupped, depth_inside, kicks, last, pitch_for, play, setup_for, standing

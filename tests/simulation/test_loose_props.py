@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import GRAVITY, about, from_quaternion, length
-from ava_perception.simulation.world.sleep import asleep
+from ava_perception.simulation.physics.sleep import asleep
 from support.balls import ASIDE, kicks, pitch_for, play, standing
 from support.props import BALL, BOOK, CUBE, CUP, STICK, thrown
 from support.terrain import FLOOR, slope, stairs, terrain

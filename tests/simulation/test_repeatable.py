@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from ava_perception.basics.geometry import heading_of
-from ava_perception.files import presets
 from ava_perception.motion.body.skeleton import rest_pose
 from ava_perception.motion.body.standard_body import standard_body
-from ava_perception.simulation.scene_samples import SceneSamples
+from ava_perception.simulation import presets
+from ava_perception.simulation.scene.samples import SceneSamples
+from ava_perception.simulation.scene.source import SceneSample
 from ava_perception.simulation.scene_setup import SceneSetup, Stimuli
-from ava_perception.simulation.scene_source import SceneSample
 from ava_perception.simulation.take.take import Take
 from support.keeping import SAVES, staged
 

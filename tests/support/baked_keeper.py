@@ -16,8 +16,8 @@ from ava_perception.blender.football.results import results_of
 from ava_perception.blender.session.states import session_of
 from ava_perception.football.trials.run import KICK_TIME, play
 from ava_perception.motion.body.skeleton import THIGHS, Joint
-from ava_perception.simulation.world.contact import PART_NAMES, body_capsules
-from ava_perception.simulation.world.flight import FOOTBALL_RADIUS
+from ava_perception.simulation.physics.contact import PART_NAMES, body_capsules
+from ava_perception.simulation.physics.flight import FOOTBALL_RADIUS
 
 from support import keeper_measures as measures
 from support.keeping import moved, staged

@@ -12,10 +12,10 @@ from ava_perception.motion.body.limbs import Limbs, hand_rotation
 from ava_perception.motion.body.skeleton import HANDS, SIDES, rest_pose
 from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.motion.requests.knowledge import Intent
+from ava_perception.simulation.physics.contact import body_capsules
+from ava_perception.simulation.scene.source import SceneSample
 from ava_perception.simulation.scene_setup import Profile, SceneSetup, Stimuli
-from ava_perception.simulation.scene_source import SceneSample
-from ava_perception.simulation.world.contact import body_capsules
-from ava_perception.simulation.world.world import World
+from ava_perception.simulation.world import World
 
 RADIUS = 0.11
 SPOT = np.array([0.0, 11.0, RADIUS])

@@ -7,9 +7,9 @@ from ava_perception.basics.clock import TICKS_PER_SECOND
 from ava_perception.basics.geometry import angle_between, inverse, length, to_rotation_vector
 from ava_perception.motion.body.skeleton import EYES, rest_pose
 from ava_perception.motion.body.standard_body import standard_body
-from ava_perception.simulation.scene_samples import SceneSamples
+from ava_perception.simulation.scene.samples import SceneSamples
+from ava_perception.simulation.scene.source import SceneSample
 from ava_perception.simulation.scene_setup import Profile, SceneSetup, Stimuli
-from ava_perception.simulation.scene_source import SceneSample
 from ava_perception.simulation.simulation import Simulation
 from ava_perception.simulation.take.take import Take
 

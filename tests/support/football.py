@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.geometry import heading_of, spherical_frame
-from ava_perception.files import presets
-from ava_perception.football.briefing import Cues
 from ava_perception.football.goal_frame import GoalFrames
+from ava_perception.football.keep_goal.briefing import Cues
 from ava_perception.football.keep_goal.positioning import place_for
 from ava_perception.football.kickers import kick_beats
 from ava_perception.football.launch import Kicks, solve_launch
@@ -19,8 +18,9 @@ from ava_perception.football.shots import NOBODY, Shots
 from ava_perception.football.trials.run import keeper_profile
 from ava_perception.motion.body.skeleton import Joint, rest_pose
 from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.simulation import presets
+from ava_perception.simulation.scene.source import SceneSample
 from ava_perception.simulation.scene_setup import SceneSetup, Stimuli
-from ava_perception.simulation.scene_source import SceneSample
 
 from .keeping import film
 

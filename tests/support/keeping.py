@@ -9,7 +9,7 @@ from ava_perception.football.trials.kicks import Kicks
 from ava_perception.football.trials.run import keeper_profile, stage
 from ava_perception.motion.body.skeleton import FOREARMS, HANDS, SIDES, UPPER_ARMS, Joint, rest_pose
 from ava_perception.motion.body.standard_body import standard_body
-from ava_perception.simulation.scene_source import still
+from ava_perception.simulation.scene.source import still
 from ava_perception.simulation.simulation import Simulation
 
 # A kick that calls for each save: y (to the keeper's left), z, speed, distance, and the keeper's guess.

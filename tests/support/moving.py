@@ -9,8 +9,8 @@ from ava_perception.behaviours.registered import register_behaviour
 from ava_perception.motion.body.legs import HEEL_SHARE
 from ava_perception.motion.body.skeleton import FEET, FOREARMS, SHINS, THIGHS, UPPER_ARMS, Body, rest_pose
 from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.simulation.scene.source import SceneSample
 from ava_perception.simulation.scene_setup import Profile, SceneSetup, Stimuli
-from ava_perception.simulation.scene_source import SceneSample
 from ava_perception.simulation.simulation import Simulation
 
 FAR_BELOW = (0.0, 0.0, -1e4)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from ava_perception.basics.progress import finish
-from ava_perception.files.tracks import Track
+from ava_perception.files.recordings.tracks import Track
 from ava_perception.perception.prediction.catalogue import METHODS
 from ava_perception.simulation.experiments.track_prediction import predict_tracks
 

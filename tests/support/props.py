@@ -9,9 +9,9 @@ from ava_perception.motion.body.limbs import hand_rotation
 from ava_perception.motion.body.skeleton import HANDS
 from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.motion.requests.knowledge import Intent
+from ava_perception.simulation.scene.source import SceneSample
 from ava_perception.simulation.scene_setup import Profile, SceneSetup, Stimuli
-from ava_perception.simulation.scene_source import SceneSample
-from ava_perception.simulation.world.world import World
+from ava_perception.simulation.world import World
 
 from support.balls import ASIDE, standing
 

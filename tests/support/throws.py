@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import GRAVITY
-from ava_perception.files import presets
 from ava_perception.motion.body.skeleton import rest_pose
 from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.simulation import presets
+from ava_perception.simulation.physics.contact import HAND_PARTS
+from ava_perception.simulation.scene.source import SceneSample
 from ava_perception.simulation.scene_setup import SceneSetup, Stimuli
-from ava_perception.simulation.scene_source import SceneSample
 from ava_perception.simulation.simulation import Simulation
-from ava_perception.simulation.world.contact import HAND_PARTS
 
 SECONDS = 2.0
 TIMES = np.arange(round(SECONDS / TICK) + 1) * TICK

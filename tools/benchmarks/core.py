@@ -12,12 +12,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from ava_perception.files import presets
 from ava_perception.motion.body.skeleton import rest_pose
 from ava_perception.motion.body.standard_body import standard_body
-from ava_perception.simulation.scene_samples import SceneSamples
+from ava_perception.simulation import presets
+from ava_perception.simulation.scene.samples import SceneSamples
+from ava_perception.simulation.scene.source import SceneSample
 from ava_perception.simulation.scene_setup import SceneSetup, Stimuli
-from ava_perception.simulation.scene_source import SceneSample
 from ava_perception.simulation.take.checkpoints import MOST_BYTES
 from ava_perception.simulation.take.take import Take
 

@@ -8,7 +8,7 @@ import numpy as np
 import prediction_baselines as baselines
 import prediction_tracks as motions
 from ava_perception.basics.progress import finish
-from ava_perception.files.tracks import Track, read_tracks
+from ava_perception.files.recordings.tracks import Track, read_tracks
 from ava_perception.simulation.experiments.track_prediction import predict_tracks
 from prediction_scores import AHEAD, coverage, mean_error
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from ava_perception.basics.arrays import Floats
 from ava_perception.basics.geometry import GRAVITY, UP
-from ava_perception.files.tracks import Track
+from ava_perception.files.recordings.tracks import Track
 from filterpy.common import Q_continuous_white_noise, kinematic_state_transition
 from filterpy.kalman import KalmanFilter
 from prediction_scores import AHEAD, mean_error

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from ava_perception.basics.arrays import Floats
 from ava_perception.basics.geometry import dot, length
-from ava_perception.files.tracks import Track
+from ava_perception.files.recordings.tracks import Track
 from ava_perception.simulation.experiments.track_prediction import Prediction
 from prediction_tracks import position_at
 

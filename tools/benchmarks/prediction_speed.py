@@ -7,7 +7,7 @@ from ava_perception.basics.arrays import Floats
 from ava_perception.basics.clock import THOUGHT
 from ava_perception.basics.geometry import IDENTITY
 from ava_perception.basics.progress import finish
-from ava_perception.files.tracks import Track
+from ava_perception.files.recordings.tracks import Track
 from ava_perception.perception.prediction import batched
 from ava_perception.perception.prediction.catalogue import PREDICTORS, make_predictor
 from ava_perception.perception.prediction.kalman import constant_velocity

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from ava_perception.basics.arrays import Floats
 from ava_perception.basics.geometry import GRAVITY, UP, cross, length, smoothstep
-from ava_perception.files.tracks import Track
+from ava_perception.files.recordings.tracks import Track
 
 Motion = Callable[[np.random.Generator, int], Floats]  # (count, steps, 3), a position every STEP seconds.
 

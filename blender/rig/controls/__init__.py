@@ -1,1 +1,1 @@
-"""Control rigs, whose skin follows controls through constraints: finds the body on the skin, and what moves it."""
+"""Control rigs, whose skin follows controls through constraints: finds by trial what moves each joint."""

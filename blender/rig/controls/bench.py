@@ -9,10 +9,10 @@ import numpy as np
 from mathutils import Matrix
 
 from ....basics.arrays import Floats
-from .. import names
-from ..bones import Bones, read_all
-from ..frames import as_matrices
-from .mechanism import aims_of
+from ..armature import names
+from ..armature.bones import Bones, read_all
+from ..armature.frames import as_matrices
+from ..armature.mechanism import aims_of
 
 # A control's pose in the armature's space, and whether it takes the rotation and the location of that.
 Placing = tuple[Floats, bool, bool]

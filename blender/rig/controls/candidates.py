@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...data.animated import working_drivers
-from ..bones import Bones
-from .mechanism import SOLVERS, moved_by, own_constraints
+from ..armature.bones import Bones
+from ..armature.mechanism import SOLVERS, moved_by, own_constraints
 
 # The machinery of Rigify, CloudRig and Auto-Rig Pro, and of rigs that are named in their manner.
 _MACHINERY = re.compile(r"(MCH|ORG|DEF|VIS|DSP|LINE|SNAP|P|IK-M|IK-R|STR-H|RIK)[-_]|c_p_|.*_ref(\.\w+)?$")

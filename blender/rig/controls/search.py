@@ -7,10 +7,10 @@ import numpy as np
 from ....basics.arrays import Floats
 from ....basics.geometry import from_rotation_vector, length, rotate, unit
 from ....motion.body.skeleton import Joint
-from ..bones import NO_BONE
-from ..links import Link
+from ..armature.bones import NO_BONE
+from ..armature.mechanism import Mechanism
+from ..fitting.links import Link
 from .candidates import Abilities, is_called_control
-from .mechanism import Mechanism
 from .trial import Trial
 
 # From the ends inward, so that a joint finds all that it carries already following. Each is tried with those before it

@@ -16,12 +16,12 @@ from ....basics.geometry import (
     unit,
 )
 from ....motion.body.skeleton import JOINTS, Joint, Pose, rest_pose
-from ..bones import NO_BONE
+from ..armature.bones import NO_BONE
+from ..armature.frames import rotation_of
+from ..armature.rig_map import JOINT_ROLES
 from ..detection.rigify import rigify_deformers
-from ..fit import Fit
-from ..frames import rotation_of
-from ..links import Link
-from ..rig_map import JOINT_ROLES
+from ..fitting.fit import Fit
+from ..fitting.links import Link
 from .bench import Bench
 
 # Of each joint, a turn in degrees about the character's right, forward and up. The left side mirrors the right.

@@ -15,22 +15,22 @@ from ....motion.body.skeleton import Joint
 from ...data import edits, nla, stamps
 from ...data.animated import working_drivers
 from ...data.members import stored
-from ..bones import NO_BONE, read_all
+from ..armature.bones import NO_BONE, read_all
+from ..armature.mechanism import Mechanism, own_constraints, ties_of
+from ..armature.names import BAKE_TRACK
+from ..armature.own_animation import animated_paths, own_curves
+from ..armature.rig_map import JOINT_ROLES
+from ..armature.wiring import STUCK, Wiring
 from ..detection.rigify import is_rigify, rigify_controls
-from ..drive import Drive
-from ..fit import Fit, untried_fit
-from ..flexes import small_bones
-from ..links import Link, links_of
-from ..names import BAKE_TRACK
-from ..own_animation import animated_paths, own_curves
-from ..properties import survey, wiring_of
-from ..rig_map import JOINT_ROLES
+from ..fitting.drive import Drive
+from ..fitting.fit import Fit, untried_fit
+from ..fitting.flexes import small_bones
+from ..fitting.links import Link, links_of
+from ..fitting.properties import survey, wiring_of
 from .bench import bench_for
 from .candidates import abilities_of, hidden_among, possible_controls
-from .mechanism import Mechanism, own_constraints, ties_of
 from .search import CHAINS, Search
 from .trial import Trial
-from .wiring import STUCK, Wiring
 
 Switches = dict[str, float]  # Values by data path.
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from ....basics.geometry import length
-from ..bones import Bones
-from ..controls.wiring import STUCK, Wiring
-from ..rig_map import ARM, LEG, ROLES, SIDE_NAMES, Doubt, RigMap, label_of, other_side
+from ..armature.bones import Bones
+from ..armature.rig_map import ARM, LEG, ROLES, SIDE_NAMES, Doubt, RigMap, label_of, other_side
+from ..armature.wiring import STUCK, Wiring
 
 
 def corrected(bones: Bones, skeleton: Bones, found: RigMap, corrections: dict[str, str]) -> RigMap:

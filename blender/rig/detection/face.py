@@ -7,7 +7,7 @@ from mathutils.kdtree import KDTree
 
 from ....basics.arrays import Floats
 from ....basics.geometry import dot, length, reject, unit
-from ..bones import NO_BONE, Bones
+from ..armature.bones import NO_BONE, Bones
 from .figure import Figure
 from .hints import hint_of, is_brow, is_skull
 from .rigify import is_rigify, rigify_brows

@@ -4,7 +4,7 @@ import numpy as np
 
 from ....basics.arrays import Floats
 from ....basics.geometry import FORWARD, UP, cross, dot, length, reject, unit
-from ..bones import NO_BONE, Bones
+from ..armature.bones import NO_BONE, Bones
 from .face import named
 from .figure import Figure
 from .hints import hint_of

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....basics.arrays import Floats
 from ....basics.geometry import IDENTITY, angle_between, cross, dot, length, reject, unit
-from ..bones import NO_BONE, Bones
+from ..armature.bones import NO_BONE, Bones
 from .hints import hint_of
 from .pairs import Pair, limb_pairs
 

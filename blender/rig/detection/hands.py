@@ -6,7 +6,7 @@ import numpy as np
 
 from ....basics.arrays import Floats
 from ....basics.geometry import FORWARD, UP, angle_between, cross, dot, length, reject, unit
-from ..bones import NO_BONE, Bones
+from ..armature.bones import NO_BONE, Bones
 from .hints import hint_of
 from .rigify import is_rigify, rigify_fingers
 

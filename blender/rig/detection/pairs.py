@@ -12,8 +12,8 @@ import numpy as np
 
 from ....basics.arrays import Floats
 from ....basics.geometry import angle_between, length, reject, unit
-from ..bones import NO_BONE, Bones
-from ..rig_map import ARM, LEG
+from ..armature.bones import NO_BONE, Bones
+from ..armature.rig_map import ARM, LEG
 from .hints import hint_of
 
 Twins = list[tuple[int, int]]

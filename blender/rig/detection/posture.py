@@ -7,9 +7,9 @@ from mathutils import Euler, Quaternion
 
 from ....basics.arrays import Floats
 from ....basics.geometry import angle_between, from_quaternion
-from ..bones import NO_BONE, Bones
-from ..own_animation import own_curves
-from ..rig_map import Direction, RigMap
+from ..armature.bones import NO_BONE, Bones
+from ..armature.own_animation import own_curves
+from ..armature.rig_map import Direction, RigMap
 from .creatures import MOST_FOLD
 
 _SAMPLES = 24

@@ -6,8 +6,8 @@ of IK or FK, and driven at the controls of both.
 
 from functools import lru_cache
 
-from ..bones import NO_BONE, Bones
-from ..rig_map import ARM, LEG, SIDE_NAMES
+from ..armature.bones import NO_BONE, Bones
+from ..armature.rig_map import ARM, LEG, SIDE_NAMES
 
 _FINGERS = ("thumb", "f_index", "f_middle", "f_ring", "f_pinky")
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from ....basics.arrays import Floats
 from ....basics.geometry import UP, dot, frame_from, length, reject, unit
-from ..bones import NO_BONE, Bones
-from ..rig_map import ARM, LEG, ROLES, SIDE_NAMES, Axes, Direction, Doubt, RigMap
+from ..armature.bones import NO_BONE, Bones
+from ..armature.rig_map import ARM, LEG, ROLES, SIDE_NAMES, Axes, Direction, Doubt, RigMap
 from .creatures import called_head, explains, level_frame, trunk_of
 from .face import find_eyes, find_head, find_lid, head_by_name, named
 from .facing import find_forward, forward_of_head, usual_forward

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from ..bones import Bones
-from ..controls.mechanism import Mechanism, Tie
-from ..controls.skin_skeleton import skin_skeleton
-from ..rig_map import ARM, LEG, SIDE_NAMES, Axes, RigMap
+from ..armature.bones import Bones
+from ..armature.mechanism import Mechanism, Tie
+from ..armature.rig_map import ARM, LEG, SIDE_NAMES, Axes, RigMap
 from .rigify import is_rigify
 from .roles import find_map
+from .skin_skeleton import skin_skeleton
 
 _MAIN_LIMBS = tuple(f"{part}_{side}" for part in ("upper_arm", "forearm", "thigh", "shin") for side in SIDE_NAMES)
 _MAIN_ROLES = ("hips", "spine", "chest", "neck", "head", *_MAIN_LIMBS)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ....basics.arrays import Floats
 from ....basics.geometry import length, reject, unit
-from ..bones import Bones
+from ..armature.bones import Bones
 from .hints import hint_of
 from .rigify import is_rigify
 

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.blender.rig.frames import rotation_of
+from ava_perception.blender.rig.armature.frames import rotation_of
 from support.bakes import FRAMES, assert_alike, catcher, onlooker, performance, whole_state
 from support.scenes import assert_same, key, played, watcher
 

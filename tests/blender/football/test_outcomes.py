@@ -13,10 +13,10 @@ from ava_perception.blender.demos import goalkeeper
 from ava_perception.blender.football.outcomes import find_outcome
 from ava_perception.blender.football.wanted import warning_for
 from ava_perception.football import search
-from ava_perception.football.briefing import Cues
+from ava_perception.football.keep_goal.briefing import Cues
 from ava_perception.football.referee import Outcome
 from ava_perception.football.wanted_outcomes import Endings, advice
-from ava_perception.simulation.scene_source import SceneSample, still
+from ava_perception.simulation.scene.source import SceneSample, still
 from ava_perception.simulation.simulation import Simulation
 from support.balls import RADIUS, SPOT, kicks, pitch_for, setup_for, standing, timeline
 from support.core import run

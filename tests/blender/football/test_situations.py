@@ -7,7 +7,7 @@ from ava_perception import api
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.clock import TICKS_PER_SECOND
 from ava_perception.basics.geometry import GRAVITY, UP, about, length
-from ava_perception.football.briefing import Cues
+from ava_perception.football.keep_goal.briefing import Cues
 from ava_perception.football.referee import Outcome
 from ava_perception.football.shots import Shots
 from ava_perception.football.trials.run import KICK_TIME

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.blender import rig
+from ava_perception.blender.rig.armature.rig_map import JOINT_ROLES
 from ava_perception.blender.rig.detection.hints import hint_of
-from ava_perception.blender.rig.rig_map import JOINT_ROLES
 from support.generated_rigs import QUIRKS, chain_rig, humanoid, random_rig
 from support.rig_measures import Character, go_to, state_of_file
 from support.rigs import SAMPLES

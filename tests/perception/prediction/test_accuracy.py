@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from ava_perception.files.tracks import read_tracks
+from ava_perception.files.recordings.tracks import read_tracks
 from support.prediction import baselines, filmed, motions, predict, score, scores
 
 # Centimetres, 0.2 s and 0.5 s ahead, as docs/measurements.md states them. It films with other noise.

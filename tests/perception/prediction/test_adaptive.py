@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from ava_perception.files.tracks import Track
+from ava_perception.files.recordings.tracks import Track
 from ava_perception.perception.prediction.catalogue import make_predictor
 from ava_perception.perception.prediction.crossing import cross_plane
 from support.prediction import filmed, follow, methods, motions, predict

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 from ava_perception.basics.errors import AvaError
-from ava_perception.files.tracks import Track
+from ava_perception.files.recordings.tracks import Track
 from ava_perception.perception.prediction import batched, kalman
 from ava_perception.perception.prediction.catalogue import PREDICTORS, make_predictor
 from ava_perception.perception.prediction.kalman import constant_velocity

@@ -1,0 +1,116 @@
+"""The small bones that turn on top of their own animation: lids, brows, fingers, toes and twist bones."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....basics.arrays import Floats
+from ....basics.geometry import FORWARD, RIGHT, UP, cross, length, unit, unrotate
+from ....motion.body.parts import Part
+from ....motion.body.skeleton import Joint
+from ..armature.bones import NO_BONE
+from ..armature.frames import rotation_of
+from ..armature.rig_map import SIDE_NAMES
+from ..detection.face import find_brows
+from ..detection.twists import Twist
+from .amounts import AMOUNTS, BROWS, GRIP, LIDS, TOES, UPPER_JOINTS, only, roll_of
+from .drive import ARM_PARTS, Drive
+from .fit import Fit
+
+NO_JOINT = -1
+# An upper lid turns this far about the eye to shut.
+_LID_SWEEP = np.radians(42)
+# A brow slides up the forehead, by this turn about a point this share of the stature behind it.
+_BROW_SWEEP, _BROW_RADIUS = np.radians(4.5), 0.05
+
+
+@dataclass(frozen=True)
+class Flex:
+    """Vectors are in the bone's own space."""
+
+    bone: int
+    gains: Floats  # (AMOUNTS,) The bone's own amount is the pose's amounts, weighted by these.
+    turn: Floats  # The rotation vector when that is 1.
+    pivot: Floats
+    # A joint that the bone does not hang from, but must turn with. Such a flex comes before the bone's own animation.
+    follows: int = NO_JOINT
+
+
+def flexes_of(fit: Fit, drive: Drive) -> list[Flex]:
+    """A joint's own bone is among them if it shares its roll with twist bones in its chain."""
+    flexes = _on_the_skin(fit, drive)
+    if not fit.rig_map.is_control_rig:
+        return flexes
+    by_name, index = {fit.bones.names[flex.bone]: flex for flex in flexes}, fit.bones.index
+    pairs = ((by_name[name], index.get(control)) for name, control in fit.rig_map.wiring.small if name in by_name)
+    return list({control: _moved_to(fit, flex, control) for flex, control in pairs if control is not None}.values())
+
+
+def small_bones(fit: Fit) -> list[int]:
+    """All that may ever be flexed."""
+    return [flex.bone for flex in _on_the_skin(fit, Drive((Part.LEGS, *ARM_PARTS), lively=True))]
+
+
+def _moved_to(fit: Fit, flex: Flex, control: int) -> Flex:
+    rest = fit.rests[flex.bone]
+    pivot = (rest @ np.append(flex.pivot, 1.0))[:3] if flex.pivot.round(6).any() else None
+    return _flex(fit, control, flex.gains, rotation_of(rest) @ flex.turn, pivot)
+
+
+def _on_the_skin(fit: Fit, drive: Drive) -> list[Flex]:
+    flexes = [*_lids(fit), *(_brows(fit) if drive.lively else ())]
+    for side, hand in enumerate(fit.hands):
+        if ARM_PARTS[side] in drive.limbs and ARM_PARTS[side] not in drive.own_fingers:
+            curls = {bone: curl for bone, curl in hand.curls.items() if bone not in fit.own_bones}
+            flexes += [_flex(fit, bone, only(GRIP + side), curl) for bone, curl in curls.items()]
+    for side, foot in enumerate(fit.feet if Part.LEGS in drive.limbs else ()):
+        flexes += [_flex(fit, bone, only(TOES + side), unit(cross(foot.tip, UP))) for bone in foot.toes]
+    for joint in drive.twisted:
+        flexes += _twists(fit, joint)
+    return flexes
+
+
+def _flex(
+    fit: Fit, bone: int, gains: Floats, turn: Floats, pivot: Floats | None = None, follows: int = NO_JOINT
+) -> Flex:
+    """From vectors in the character's frame. With no pivot, the bone turns about its own head."""
+    rest = fit.rests[bone]
+    local = np.linalg.solve(rest, np.append(rest[:3, 3] if pivot is None else pivot, 1.0))[:3]
+    return Flex(bone, gains, unrotate(rotation_of(rest), turn), local, follows)
+
+
+def _lids(fit: Fit) -> Iterator[Flex]:
+    for side, name in enumerate(SIDE_NAMES):
+        lid = fit.bones.index.get(fit.rig_map[f"lid_{name}"], NO_BONE)
+        if lid != NO_BONE:
+            eye, own = fit.body.rest[0, Joint.EYE_L + side], fit.rests[lid, :3, 3]
+            near = fit.body.present[0, Joint.EYE_L + side] and length(eye - own) < 0.04 * fit.body.stature[0]
+            yield _flex(fit, lid, only(LIDS), -RIGHT * _LID_SWEEP, eye if near else own)
+
+
+def _brows(fit: Fit) -> Iterator[Flex]:
+    behind = FORWARD * _BROW_RADIUS * fit.body.stature[0]
+    for brow in find_brows(fit.skeleton, fit.skeleton.index.get(fit.rig_map["head"], NO_BONE)):
+        if (name := fit.skeleton.names[brow]) not in fit.rig_map.bones:
+            bone = fit.bones.index[name]
+            yield _flex(fit, bone, only(BROWS), RIGHT * _BROW_SWEEP, fit.rests[bone, :3, 3] - behind)
+
+
+def _twists(fit: Fit, joint: int) -> Iterator[Flex]:
+    """The skin's roll grows evenly along a segment, from none at its start to all at its end."""
+    added: dict[int, Floats] = {}
+    for twist in fit.twists.get(joint, ()):
+        added[twist.bone] = _roll_added(twist, joint)
+        carrier = next((added[one] for one in fit.bones.lineage(twist.bone)[1:] if one in added), np.zeros(AMOUNTS))
+        gains = added[twist.bone] - carrier
+        if twist.is_apart:
+            yield _flex(fit, twist.bone, gains, twist.axis, fit.body.rest[0, joint], joint)
+        else:
+            yield _flex(fit, twist.bone, gains, twist.axis)
+
+
+def _roll_added(twist: Twist, joint: int) -> Floats:
+    """The gains that take it from the roll of the segment's joint to its own share."""
+    own = (twist.share - 1) * roll_of(joint)
+    return own if joint in UPPER_JOINTS else own + twist.share * roll_of(joint + 1)

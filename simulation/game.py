@@ -1,0 +1,39 @@
+"""How a game, such as football, plugs into the world."""
+
+from typing import Any, Protocol
+
+from ..basics.arrays import Ints
+from ..behaviours.registry import Policies
+from ..perception.senses.truth import Touches
+from .physics.obstacles import Hits, Paths
+from .physics.props import Props
+
+
+class Game(Protocol):
+    def sweep(self, paths: Paths) -> list[Hits]:
+        """Where loose props meet the game's own equipment."""
+
+    def step(self, tick: int, props: Props, touches: list[Touches]) -> None:
+        """After the props have moved and touched bodies, in that order: judge, and `put` or `launch` props."""
+
+    def follow(self, setup: Any) -> None:
+        """Go on by another `GameSetup`, which has made no difference so far."""
+
+
+class GameSetup(Protocol):
+    def briefing_for(self, agents: Ints) -> Any:
+        """What those agents are told of the game."""
+
+    @property
+    def balls(self) -> Ints:
+        """The stimuli that the game moves."""
+
+    @property
+    def policies(self) -> Policies:
+        """The behaviours that only this game has, by name."""
+
+    def start(self, props: Props) -> Game:
+        """A game at tick 0."""
+
+    def first_change(self, earlier: Any) -> float:
+        """The time before which it plays just as another set-up of the same game does."""

@@ -1,0 +1,1 @@
+"""Props and contact: how things fly, bounce, are held and touch bodies."""

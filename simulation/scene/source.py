@@ -1,0 +1,120 @@
+"""What the animator has laid down: the scene as it would play with no agent acting in it.
+
+W counts worlds: one in a scene, and one per agent in a batch of trials.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints, select
+from ...motion.body.ground import Surfaces
+from ...motion.body.skeleton import Pose
+from ...motion.gaze.aim import Direction
+from ...motion.gaze.prompts import Speech
+from ...perception.senses.truth import Blocked
+from .riders import NOTHING
+
+GAZE, ARMS, BODY = range(3)
+_OUT_OF_THE_WAY = np.array([0.0, 0.0, -1e4])
+
+
+def open_space(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
+    return np.zeros(len(start), bool)
+
+
+class Solids(Surfaces, Protocol):
+    @property
+    def edition(self) -> int:
+        """A number, never 0, that differs between two samples if any mesh does."""
+
+    def triangles_near(self, centre: Floats, reach: Floats) -> tuple[Ints, Floats]:
+        """Every triangle in each sphere (n,), and perhaps more: the sphere's row (T,) and the corners (T, 3, 3)."""
+
+
+@dataclass(frozen=True)
+class Marks:
+    """As they are animated. M counts them."""
+
+    position: Floats  # (M, 3) The middle, or a character's face.
+    origin: Floats  # (M, 3)
+    half_size: Floats  # (M, 3) Along the world's axes; zero for a point.
+    face: Floats  # (M,) The radius of a character's face; otherwise 0.
+    stimulus: Ints  # (M,) The stimulus that it is, or -1.
+    rides: Ints  # (M, 2) See `riders`.
+
+
+@dataclass(frozen=True)
+class SceneSample:
+    base: Pose  # The characters' own animation.
+    influence: Floats  # (A, 3) Of `GAZE`, `ARMS` and `BODY`.
+    directed: Direction
+    context: Ints  # (A,)
+    position: Floats  # (W, S, 3) The centre of each stimulus.
+    axes: Floats  # (W, S, 3, 3) Columns run from the centre to the faces of its bounding box.
+    visible: Bools  # (W, S)
+    loudness: Floats  # (W, S) Decibels at 1 m; -inf when silent.
+    blocked: Blocked = open_space
+    surfaces: Solids | None = None  # Without any, the ground is level with each character's own soles.
+    liveliness: Floats | None = None  # (A,) As keyed, in place of the setting.
+    # (A, 4, 4) In metres: the world matrix of whatever carries each agent, such as its parent; or the identity.
+    carrier: Floats | None = None
+    alertness: Floats | None = None  # (A,) As keyed, or NaN.
+    priority: Floats | None = None  # (S,) Likewise, of each stimulus.
+    rule_priority: Floats | None = None  # (A, R) Likewise, of each agent's rules.
+    rides: Ints | None = None  # (S, 2) See `riders`. Left out, only the agents' own faces do.
+    look: Floats | None = None  # (S, 3) The way in which each character that is no agent has turned to look, or zero.
+    speech: Speech | None = None
+    marks: Marks | None = None
+    looked_at: Ints | None = None  # (A,) The mark that is each agent's Look At, or -1.
+
+    @classmethod
+    def plain(cls, base: Pose, position: Floats, radius: float) -> "SceneSample":
+        """Silent balls at `position` (W, S, 3) in open space, and agents at full influence."""
+        agents, shape = len(base.position), position.shape[:2]
+        return cls(
+            base,
+            np.ones((agents, 3)),
+            Direction(np.zeros((agents, 3)), np.zeros(agents)),
+            np.zeros(agents, int),
+            position,
+            np.tile(radius * np.eye(3), (*shape, 1, 1)),
+            np.ones(shape, bool),
+            np.full(shape, -np.inf),
+        )
+
+    def for_copies_of(self, agent: int, count: int) -> "SceneSample":
+        """For that many of one agent, each alone in a world. What rides on it is taken out of their way."""
+        rows = np.full(count, agent)
+
+        def own(values: Floats | None) -> Floats | None:
+            return None if values is None else values[rows]
+
+        its_own = False if self.rides is None else self.rides[:, :1] == agent
+        return replace(
+            self,
+            base=select(self.base, rows),
+            influence=self.influence[rows],
+            directed=Direction(self.directed.point[rows], self.directed.weight[rows]),
+            context=self.context[rows],
+            position=np.where(its_own, _OUT_OF_THE_WAY, self.position),
+            blocked=lambda start, end, viewer, target: self.blocked(start, end, rows[viewer], target),
+            liveliness=own(self.liveliness),
+            carrier=own(self.carrier),
+            alertness=own(self.alertness),
+            rule_priority=own(self.rule_priority),
+            rides=None,
+            speech=self.speech and select(self.speech, rows),
+            marks=self.marks and replace(self.marks, rides=np.full_like(self.marks.rides, NOTHING)),
+            looked_at=own(self.looked_at),
+        )
+
+
+class SceneSource(Protocol):
+    def __call__(self, time: float) -> SceneSample:
+        """The sample at `time`, which the caller must not change."""
+
+
+def still(sample: SceneSample) -> SceneSource:
+    return lambda time: sample

@@ -1,1 +1,0 @@
-"""The truth: props, contact and the ground."""
