@@ -21,7 +21,8 @@ from .progress import run_with_progress
 
 SUMMARY = "Take penalties against a goalkeeper, and report what it saves"
 
-_COUNT, _MOST_COUNT = 2000, 1_000_000
+_DEFAULT_KICKS = 2000
+_MOST_KICKS = 1_000_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--keeper", default="human", metavar="NAME", help=f"{', '.join(KEEPERS)} (default: %(default)s)")
     add("--out", type=Path, metavar="OUT.csv", help="the kicks, in order, with the outcome: catch, parry, goal or wide")
-    add("--count", type=int, metavar="N", help=f"how many kicks to draw (default: {_COUNT})")
+    add("--count", type=int, metavar="N", help=f"how many kicks to draw (default: {_DEFAULT_KICKS})")
     add("--distance", type=float, nargs=2, metavar=("NEAR", "FAR"), help="draw shots from between these metres out")
     add("--seed", type=int, default=0, metavar="N", help="another gives other kicks and guesses (default: %(default)s)")
     add("--no-predictor", action="store_true", help="the paper's keeper follows the ball, without its predictor")
@@ -49,7 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
     _check_files(arguments)
     if arguments.kicks is None:
         distances = arguments.distance or (PENALTY_DISTANCE, PENALTY_DISTANCE)
-        kicks, table = draw_kicks(arguments.count or _COUNT, arguments.seed, distances), None
+        kicks, table = draw_kicks(arguments.count or _DEFAULT_KICKS, arguments.seed, distances), None
     else:
         kicks, table = read_kicks(arguments.kicks)
     profile = keeper_profile(arguments.keeper, seed=arguments.seed, paper_predictor=not arguments.no_predictor)
@@ -77,8 +78,8 @@ def _check_choices(arguments: argparse.Namespace) -> None:
         raise AvaError("--no-predictor is for --keeper paper. The full body without one is --keeper reactive.")
     if arguments.kicks is not None and (arguments.count is not None or arguments.distance is not None):
         raise AvaError("--count and --distance are for drawn kicks. Leave them out, or leave out --kicks.")
-    if arguments.count is not None and not 1 <= arguments.count <= _MOST_COUNT:
-        raise AvaError(f"--count is {arguments.count}. Give a number from 1 to {_MOST_COUNT:,}.")
+    if arguments.count is not None and not 1 <= arguments.count <= _MOST_KICKS:
+        raise AvaError(f"--count is {arguments.count}. Give a number from 1 to {_MOST_KICKS:,}.")
     nearest, farthest = DRAWN_DISTANCES
     if arguments.distance is not None and not nearest <= arguments.distance[0] <= arguments.distance[1] <= farthest:
         raise AvaError(f"--distance takes two distances from {nearest:g} to {farthest:g} metres, the nearer first.")

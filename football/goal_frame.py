@@ -11,11 +11,14 @@ from ..simulation.physics.contact import first_contact
 from ..simulation.physics.obstacles import CLEARANCE, HARD, SLIDING, SOFT, Hits, Paths, still_hits
 from .keep_goal.briefing import Goals
 
-# A regulation goal, in metres, and the depth of its net.
-GOAL_WIDTH, GOAL_HEIGHT, GOAL_DEPTH, POST_RADIUS = 7.32, 2.44, 1.8, 0.06
+# A regulation goal, in metres.
+GOAL_WIDTH = 7.32
+GOAL_HEIGHT = 2.44
+GOAL_DEPTH = 1.8
+POST_RADIUS = 0.06
 NET_GIVE = 0.6
-# Restitution and friction.
-_POST, _NETTING = (0.72, 0.2), (0.07, 1.5)
+_POST_RESTITUTION_FRICTION = (0.72, 0.2)
+_NET_RESTITUTION_FRICTION = (0.07, 1.5)
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,9 @@ def sweep_goal(paths: Paths, goals: GoalFrames, goal: int, netted: Bools) -> lis
         met = dot(velocity[rows], normal) < -SLIDING
         if met.any():
             wait = shares[rows, bar] * left[rows]
-            found.append(still_hits(paths, rows[met], wait[met], rotate(facing, normal[met]), _POST, HARD))
+            found.append(
+                still_hits(paths, rows[met], wait[met], rotate(facing, normal[met]), _POST_RESTITUTION_FRICTION, HARD)
+            )
 
     # Four sheets, taut from outside: two sides, the back and the roof.
     axis, level = np.array([0, 0, 1, 2]), np.array([-side, side, back, top])
@@ -69,5 +74,5 @@ def sweep_goal(paths: Paths, goals: GoalFrames, goal: int, netted: Bools) -> lis
         met = (np.abs(x) < side + edge) & (y > back - edge) & (y < 0) & (z < top + edge)
         if met.any():
             normal = facing.T[axis[sheet]] * outward[rows, sheet, None]
-            found.append(still_hits(paths, rows[met], wait[met], normal[met], _NETTING, SOFT))
+            found.append(still_hits(paths, rows[met], wait[met], normal[met], _NET_RESTITUTION_FRICTION, SOFT))
     return found

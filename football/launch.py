@@ -10,10 +10,12 @@ from ..basics.geometry import GRAVITY, IDENTITY, TINY, UP, cross, length, limit_
 from ..simulation.physics.flight import DRAG, FOOTBALL_RADIUS, INERTIA, ROLLING_RESISTANCE, acceleration
 
 FASTEST_SHOT = 60.0
-_LONGEST_FLIGHT = 6.0
-_STEPS, _ITERATIONS = 64, 16
-# In metres: a miss that counts as a hit, the step of the finite differences, and a height that counts as the ground.
-_CLOSE_ENOUGH, _NUDGE, _ON_THE_GROUND = 1e-5, 1e-4, 0.005
+_LONGEST_FLIGHT_SECONDS = 6.0
+_INTEGRATION_STEPS = 64
+_NEWTON_ITERATIONS = 16
+_AIM_TOLERANCE_METRES = 1e-5
+_FINITE_DIFFERENCE_STEP = 1e-4
+_GROUND_TOLERANCE_METRES = 0.005
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def solve_launch(kicks: Kicks) -> Launch:
     way, speed = aim - start, np.clip(kicks.speed, 0.01, FASTEST_SHOT)
     left = unit(cross(UP, way))
     spin = 2 * np.pi * (kicks.curl[:, None] * UP + kicks.topspin[:, None] * left)
-    grounded = np.maximum(start[:, 2], aim[:, 2]) < lowest + _ON_THE_GROUND
+    grounded = np.maximum(start[:, 2], aim[:, 2]) < lowest + _GROUND_TOLERANCE_METRES
     lofted = np.isfinite(kicks.loft) & ~(grounded & (kicks.loft == 0))
     rolls = grounded & ~spin.any(axis=1) & ~lofted
     slope = np.tan(np.nan_to_num(kicks.loft))
@@ -76,14 +78,14 @@ def solve_launch(kicks: Kicks) -> Launch:
         level = length(unknowns[:, :2])
         whole = np.column_stack([unknowns[:, :2], np.where(lofted[rows], slope[rows] * level, unknowns[:, 2])])
         time = np.where(lofted[rows], unknowns[:, 2], length(whole) / speed[rows])
-        time = np.clip(time, TINY, _LONGEST_FLIGHT)
+        time = np.clip(time, TINY, _LONGEST_FLIGHT_SECONDS)
         return np.where(lofted[rows, None], whole / time[:, None], unit(whole) * speed[rows, None]), time
 
     drop = slope * length(way[:, :2]) - way[:, 2]
     guess = np.column_stack([way[:, :2], np.where(lofted, np.sqrt(2 * np.maximum(drop, TINY) / GRAVITY), way[:, 2])])
     unknowns, possible, dip, arrival = _find_arcs(np.flatnonzero(~rolls), guess, way, launches, spin, kicks.radius)
     velocity, flight_time = launches(np.arange(len(way)), unknowns)
-    possible &= dip > lowest - start[:, 2] - _ON_THE_GROUND
+    possible &= dip > lowest - start[:, 2] - _GROUND_TOLERANCE_METRES
 
     along = unit(way * (1 - UP))[rolls]
     flight_time[rolls], slowed = _roll(length(way[rolls]), speed[rolls])
@@ -133,17 +135,17 @@ def _find_arcs(
 ) -> tuple[Floats, Bools, Floats, Floats]:
     """Newton's method, for `rows`. Gives the unknowns, whether each arrives, its least height and last velocity."""
     arrives, dip, arrival = np.zeros(len(target), bool), np.zeros(len(target)), np.zeros_like(target)
-    nudges = np.vstack([np.zeros(3), _NUDGE * IDENTITY])
-    for _ in range(_ITERATIONS):
+    nudges = np.vstack([np.zeros(3), _FINITE_DIFFERENCE_STEP * IDENTITY])
+    for _ in range(_NEWTON_ITERATIONS):
         if not len(rows := rows[~arrives[rows]]):
             break
         each, tried = rows.repeat(len(nudges)), (unknowns[rows, None] + nudges).reshape(-1, 3)
         end, lowest, velocity = _fly(*launches(each, tried), spin[each], radius[each])
         end = end.reshape(-1, len(nudges), 3)
         miss = target[rows] - end[:, 0]
-        arrives[rows], dip[rows] = length(miss) < _CLOSE_ENOUGH, lowest[:: len(nudges)]
+        arrives[rows], dip[rows] = length(miss) < _AIM_TOLERANCE_METRES, lowest[:: len(nudges)]
         arrival[rows] = velocity[:: len(nudges)]
-        slope = (end[:, 1:] - end[:, :1]).swapaxes(1, 2) / _NUDGE
+        slope = (end[:, 1:] - end[:, :1]).swapaxes(1, 2) / _FINITE_DIFFERENCE_STEP
         step = limit_length((np.linalg.pinv(slope) @ miss[..., None])[..., 0], length(target[rows]))
         unknowns[rows] += step * ~arrives[rows, None]
     return unknowns, arrives, dip, arrival
@@ -151,9 +153,9 @@ def _find_arcs(
 
 def _fly(velocity: Floats, time: Floats, spin: Floats, radius: Floats) -> tuple[Floats, Floats, Floats]:
     """Where a ball has got to after that time, its lowest height on the way, and its velocity."""
-    step, position = (time / _STEPS)[:, None], np.zeros_like(velocity)
+    step, position = (time / _INTEGRATION_STEPS)[:, None], np.zeros_like(velocity)
     lowest = position[:, 2].copy()
-    for _ in range(_STEPS):
+    for _ in range(_INTEGRATION_STEPS):
         midway = velocity + acceleration(velocity, spin, radius) * step / 2
         position += midway * step
         velocity = velocity + acceleration(midway, spin, radius) * step

@@ -16,12 +16,13 @@ from .goal_frame import GoalFrames, sweep_goal
 from .launch import solve_launch
 from .net import Nets
 from .referee import Referee
-from .shots import NOBODY, RECEIVING, Shots
+from .shots import NOBODY, RECEIVING_METRES, Shots
 
-# Decibels at 1 m, and ticks. It is blown over the ball.
-_WHISTLE_LOUDNESS, _WHISTLE_TICKS = 88.0, 24
-# Seconds for which a ball is left after its shot is over, or after it has been let go, before it is put back.
-_LEFT_LYING = 0.8
+# At 1 m. It is blown over the ball.
+_WHISTLE_DECIBELS = 88.0
+_WHISTLE_TICKS = 24
+# After its shot is over, or it has been let go, a ball lies this long before it is put back.
+_LEFT_LYING_SECONDS = 0.8
 # Ticks before a kick from which the ball passes through its kicker.
 _RECEIVING_TICKS = 60
 
@@ -61,7 +62,7 @@ class Match:
         if tick:
             self._place(tick, props)
         whistled = (self._whistling >= 0) & (self._whistling <= tick) & (tick < self._whistling + _WHISTLE_TICKS)
-        props.loudness[self.ball_of_shot[whistled]] = _WHISTLE_LOUDNESS
+        props.loudness[self.ball_of_shot[whistled]] = _WHISTLE_DECIBELS
         if self._shots.chained.any():
             self._receive(tick, props)
         self._kick(tick, props)
@@ -80,7 +81,7 @@ class Match:
             return
         state, ball = props.state, self.ball_of_shot[shot]
         busy_until = np.maximum(self.referee.results.settled_at[self._shot_of_ball[ball]], state.since[ball])
-        is_idle = (state.mode[ball] != Mode.HELD) & (tick * TICK > busy_until + _LEFT_LYING)
+        is_idle = (state.mode[ball] != Mode.HELD) & (tick * TICK > busy_until + _LEFT_LYING_SECONDS)
         shot = shot[is_idle | (self._must_place[shot] <= tick)]
         ball, self._placed[shot] = self.ball_of_shot[shot], True
         self._hand_over(tick, ball, -1)
@@ -91,9 +92,9 @@ class Match:
         state, shots, ball = props.state, self._shots, self.ball_of_shot
         loose = shots.chained & (state.mode[ball] == Mode.FREE) & (tick <= self._kicking)
         awaited = loose & (shots.kicker >= 0) & (tick >= np.minimum(self._kicking, self._stopping) - _RECEIVING_TICKS)
-        awaited &= length((state.position[ball] - shots.start)[:, :2]) < 2 * RECEIVING
+        awaited &= length((state.position[ball] - shots.start)[:, :2]) < 2 * RECEIVING_METRES
         state.spare(tick * TICK, ball[awaited], shots.kicker[awaited])
-        is_over_start = length((state.position[ball] - shots.start)[:, :2]) < RECEIVING
+        is_over_start = length((state.position[ball] - shots.start)[:, :2]) < RECEIVING_METRES
         stopped = ball[loose & (self._stopping == tick) & is_over_start]
         state.velocity[stopped] = state.spin[stopped] = 0.0
 
@@ -105,7 +106,7 @@ class Match:
         velocity, spin, gap = shots.velocity, shots.spin, length(state.position[ball] - shots.start)
         in_play = (state.mode[ball] == Mode.FREE) & (self.nets.goal_of[ball] < 0)
         # Nobody's foot is needed for a deflection, which happens wherever the ball is.
-        played = ~shots.chained | (in_play & ((shots.kicker == NOBODY) | (gap < RECEIVING)))
+        played = ~shots.chained | (in_play & ((shots.kicker == NOBODY) | (gap < RECEIVING_METRES)))
         if shots.chained.any():
             again = solve_launch(replace(shots, start=state.position[ball]))
             aimed = (shots.chained & again.possible)[:, None]

@@ -8,12 +8,12 @@ from ..basics.geometry import TINY, length, rotate, unrotate
 from ..simulation.physics.state import Mode, PropState
 from .goal_frame import GoalFrames
 
-# A ball of this speed stretches a net by all of its give. The net then takes about so many seconds to spring back.
-_HARDEST_SHOT, _RETURN_TIME = 34.0, 0.22
-# In m/s: the least at which it pushes a ball out of its folds.
-_LEAST_RETURN = 0.15
-# A ball that has been in the folds drags the loose foot of the net, and loses its speed in about this many seconds.
-_TANGLED_TIME = 0.35
+# A ball this fast stretches a net by all of its give.
+_FULL_STRETCH_SPEED = 34.0
+_SPRING_BACK_SECONDS = 0.22
+_LEAST_SPRING_BACK_SPEED = 0.15
+# A ball that has been in the folds drags the loose foot of the net, which stops it.
+_TANGLED_STOP_SECONDS = 0.35
 
 
 def stretch_of(goals: GoalFrames, goal: Ints | int, centre: Floats, radius: Floats | float) -> Floats:
@@ -60,10 +60,12 @@ class Nets:
         stretch = stretch_of(self._goals, goal, props.position[rows], props.radius[rows])
         depth = length(stretch)
         self._tangled[rows] |= depth > 0
-        rate = np.where(depth > 0, _HARDEST_SHOT / self._goals.give[goal], self._tangled[rows] / _TANGLED_TIME)
+        rate = np.where(
+            depth > 0, _FULL_STRETCH_SPEED / self._goals.give[goal], self._tangled[rows] / _TANGLED_STOP_SECONDS
+        )
         kept = np.exp(-rate * TICK)[:, None]
         # The net's own velocity, which the ball takes on. Outside its folds the ball falls freely.
-        springing = -stretch * (1 / _RETURN_TIME + _LEAST_RETURN / (depth + TINY))[:, None]
+        springing = -stretch * (1 / _SPRING_BACK_SECONDS + _LEAST_SPRING_BACK_SPEED / (depth + TINY))[:, None]
         springing[:, 2] += props.velocity[rows, 2] * (depth == 0)
         props.velocity[rows] = springing + (props.velocity[rows] - springing) * kept
         props.spin[rows] *= kept

@@ -19,15 +19,17 @@ from .launch import Kicks, solve_launch
 _FROM_EVENTS = np.array([-1.0, 1.0, 1.0])
 _KINDS = {"Penalty": PENALTY, "Free Kick": FREE_KICK}
 _WANTED = {"Goal": "goal", "Saved": "save", "Saved To Post": "save"}
-_HEADER_HEIGHT = 1.85
-# What is tried for the flight time that was recorded; and the speed of a shot and a pass that have none.
-_SPEEDS, _LOFTS = np.arange(6.0, 36.0, 0.5), np.radians(np.arange(4.0, 62.0))
-_USUAL_SHOT, _USUAL_PASS = 19.0, 13.0
-# How far behind the ball a kicker starts, and one who heads it.
-_RUN_UP, _HEADER_RUN = 4.0, 1.5
-# A ball passes a player by this much, or clears that height.
-_ROOM, _OVERHEAD = 0.6, 2.05
-_INSIDE_THE_FRAME = FOOTBALL_RADIUS + 0.02
+_HEADER_HEIGHT_METRES = 1.85
+# These are tried for the flight time that was recorded.
+_TRIED_SPEEDS = np.arange(6.0, 36.0, 0.5)
+_TRIED_LOFTS_RADIANS = np.radians(np.arange(4.0, 62.0))
+_DEFAULT_SHOT_SPEED = 19.0
+_DEFAULT_PASS_SPEED = 13.0
+_KICK_RUN_UP_METRES = 4.0
+_HEADER_RUN_UP_METRES = 1.5
+_PLAYER_CLEARANCE_METRES = 0.6
+_OVERHEAD_METRES = 2.05
+_FRAME_MARGIN_METRES = FOOTBALL_RADIUS + 0.02
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Kick:
 
     @property
     def kicker_place(self) -> Floats:
-        back = _HEADER_RUN if self.start[2] >= _HEADER_HEIGHT else _RUN_UP
+        back = _HEADER_RUN_UP_METRES if self.start[2] >= _HEADER_HEIGHT_METRES else _KICK_RUN_UP_METRES
         return (self.start - unit((self.aim - self.start) * (1 - UP)) * back) * (1 - UP)
 
 
@@ -59,12 +61,12 @@ def staging_of(event: ShotEvent) -> Staging:
     """Raises AvaError, whose text follows the name of the shot."""
     kind, wanted = _KINDS.get(event.kind, OPEN_PLAY), _WANTED.get(event.outcome)
     start, aim = event.start * _FROM_EVENTS, event.end * _FROM_EVENTS
-    start[2] = _HEADER_HEIGHT if event.body_part == "Head" else max(start[2], FOOTBALL_RADIUS)
-    duration = event.duration or float(length(aim - start)) / _USUAL_SHOT
+    start[2] = _HEADER_HEIGHT_METRES if event.body_part == "Head" else max(start[2], FOOTBALL_RADIUS)
+    duration = event.duration or float(length(aim - start)) / _DEFAULT_SHOT_SPEED
     if wanted:
         # A saved shot's record ends where it was stopped, and it would have gone on into the goal.
         onward = start[1] / max(start[1] - aim[1], start[1] / 3, TINY)
-        side, top = GOAL_WIDTH / 2 - _INSIDE_THE_FRAME, GOAL_HEIGHT - _INSIDE_THE_FRAME
+        side, top = GOAL_WIDTH / 2 - _FRAME_MARGIN_METRES, GOAL_HEIGHT - _FRAME_MARGIN_METRES
         aim = np.array([clamp(start[0] + (aim[0] - start[0]) * onward, -side, side), 0.0, min(aim[2], top)])
         duration *= onward
     kicks: tuple[Kick, ...] = (_kick(start, aim, duration, lofted=False),)
@@ -82,20 +84,20 @@ def staging_of(event: ShotEvent) -> Staging:
 
 def _pass(played: Pass, aim: Floats) -> Kick:
     start = played.start * _FROM_EVENTS * (1 - UP) + FOOTBALL_RADIUS * UP
-    duration = played.duration or float(length(aim - start)) / _USUAL_PASS
+    duration = played.duration or float(length(aim - start)) / _DEFAULT_PASS_SPEED
     return _kick(start, aim, duration, lofted=played.height != "Ground Pass" or aim[2] > FOOTBALL_RADIUS)
 
 
 def _kick(start: Floats, aim: Floats, duration: float, lofted: bool) -> Kick:
     """The one whose flight takes most nearly that long."""
-    count = len(_LOFTS if lofted else _SPEEDS)
-    kicks = Kicks.plain(start, np.tile(aim, (count, 1)), np.resize(_SPEEDS, count))
-    kicks = replace(kicks, loft=_LOFTS) if lofted else kicks
+    count = len(_TRIED_LOFTS_RADIANS if lofted else _TRIED_SPEEDS)
+    kicks = Kicks.plain(start, np.tile(aim, (count, 1)), np.resize(_TRIED_SPEEDS, count))
+    kicks = replace(kicks, loft=_TRIED_LOFTS_RADIANS) if lofted else kicks
     launches = solve_launch(kicks)
     if not launches.possible.any():
         raise AvaError(f"has a kick of {length(aim - start):.1f} m that no ball can make")
     row = int(np.where(launches.possible, np.abs(launches.flight_time - duration), np.inf).argmin())
-    best, loft = select(launches, row), float(_LOFTS[row]) if lofted else None
+    best, loft = select(launches, row), float(_TRIED_LOFTS_RADIANS[row]) if lofted else None
     return Kick(best.start, best.aim, float(length(best.velocity)), loft, float(best.flight_time))
 
 
@@ -107,5 +109,9 @@ def _clear_of(kick: Kick, places: Floats) -> Floats:
     rolls = max(kick.start[2], kick.aim[2]) <= FOOTBALL_RADIUS and kick.loft is None
     height = passing[:, 2] + (not rolls) * GRAVITY / 2 * kick.flight_time**2 * share * (1 - share)
     aside = (places - passing) * (1 - UP)
-    in_the_way = (length(aside) < _ROOM) & (height < _OVERHEAD)
-    return np.where(in_the_way[:, None], (passing + unit(aside + 1e-6 * np.cross(way, UP)) * _ROOM) * (1 - UP), places)
+    in_the_way = (length(aside) < _PLAYER_CLEARANCE_METRES) & (height < _OVERHEAD_METRES)
+    return np.where(
+        in_the_way[:, None],
+        (passing + unit(aside + 1e-6 * np.cross(way, UP)) * _PLAYER_CLEARANCE_METRES) * (1 - UP),
+        places,
+    )

@@ -10,11 +10,12 @@ from ..basics.geometry import length, unrotate
 from .goal_frame import GoalFrames
 from .shots import Shots
 
-# Seconds that a ball must stay in the hands, and after its arrival at which any shot is over.
-_SECURE, LONGEST_AFTERMATH = 0.4, 3.0
-# A ball that is going away is cleared once it is this many metres out, past the keeper's back.
-_CLEARED = 2.5
-_AT_REST = 0.1
+_SECURE_HOLD_SECONDS = 0.4
+# Any shot is over this long after the ball's arrival.
+LONGEST_AFTERMATH_SECONDS = 3.0
+# A ball that is going away is cleared once it is this far out, past the keeper's back.
+_CLEARED_METRES = 2.5
+_AT_REST_SPEED = 0.1
 
 
 class Outcome(IntEnum):
@@ -85,16 +86,16 @@ class Referee:
         touched, holding = results.agent[shot] >= 0, held >= 0
         late = now - shots.time[shot] - shots.flight_time[shot]
         outcome = np.where(holding, Outcome.CATCH, np.where(touched, Outcome.PARRY, Outcome.WIDE))
-        dead = length(velocity) < _AT_REST
+        dead = length(velocity) < _AT_REST_SPEED
         rows = np.flatnonzero(shots.goal[shot] >= 0)
         if len(rows):
             goals, goal = self._goals, shots.goal[shot[rows]]
             y = unrotate(goals.facing[goal], position[rows] - goals.centre[goal])[:, 1]
             over_line = y < -radius[rows] - goals.post_radius[goal]
             scored = over_line & netted[rows]
-            leaving = (y > _CLEARED) & (unrotate(goals.facing[goal], velocity[rows])[:, 1] > 0)
+            leaving = (y > _CLEARED_METRES) & (unrotate(goals.facing[goal], velocity[rows])[:, 1] > 0)
             outcome[rows[scored]] = Outcome.GOAL
             dead[rows] |= (over_line | leaving) & (late[rows] > 0)
         results.outcome[shot] = outcome
-        over = np.where(holding, held >= _SECURE, dead | (late > LONGEST_AFTERMATH))
+        over = np.where(holding, held >= _SECURE_HOLD_SECONDS, dead | (late > LONGEST_AFTERMATH_SECONDS))
         self.close(now, shot[over | (outcome == Outcome.GOAL)])

@@ -11,8 +11,8 @@ from .launch import Kicks, Launch
 from .pitch import Pitch
 from .shots import Shots
 
-# In m/s: a ball that is slower has not been struck. In metres: how near a goal it must come.
-_STRUCK, _NEAR_THE_GOAL = 1.0, 8.0
+_LEAST_STRUCK_SPEED = 1.0
+_NEAR_GOAL_METRES = 8.0
 
 
 def with_scripted_shot(pitch: Pitch, stimulus: int, path: Floats, fps: float) -> Pitch | None:
@@ -20,10 +20,10 @@ def with_scripted_shot(pitch: Pitch, stimulus: int, path: Floats, fps: float) ->
     goals = pitch.goals
     x, y, _ = np.einsum("fgi,gij->jfg", path[:, None] - goals.centre, goals.facing)
     distance = np.hypot(np.maximum(np.abs(x) - goals.width / 2, 0.0), np.maximum(y, 0.0))
-    if not distance.size or distance.min() > _NEAR_THE_GOAL:
+    if not distance.size or distance.min() > _NEAR_GOAL_METRES:
         return None
     last, goal = np.unravel_index(distance.argmin(), distance.shape)
-    resting = np.flatnonzero(length(np.diff(path[: last + 1], axis=0)) * fps < _STRUCK)
+    resting = np.flatnonzero(length(np.diff(path[: last + 1], axis=0)) * fps < _LEAST_STRUCK_SPEED)
     if (first := resting[-1] + 1 if len(resting) else 0) >= last:
         return None
     kicks, still = Kicks.plain(path[first], path[last, None], np.zeros(1)), np.zeros((1, 3))

@@ -28,15 +28,18 @@ from .replay import with_players_replayed
 from .shots import NOBODY, UNSIMULATED
 from .wanted_outcomes import Endings, advice, shortfall
 
-# How many takes each round tries, and how many of its best are then tried in the scene.
-_TAKES, _CONFIRMATIONS = (32, 160), 3
-# Seconds before the kick at which no dive has begun, and after its arrival in which a ball may still pass a glove.
-_SET, _PASSING = 0.5, 0.2
+_TAKES_BY_ROUND = (32, 160)
+# How many of a round's best takes are then tried in the scene.
+_CONFIRMATIONS = 3
+# Before the kick.
+_EARLIEST_DIVE_SECONDS = 0.5
+# For this long after its arrival, a ball may still pass a glove.
+_PASSING_SECONDS = 0.2
 _TICKS_PER_REPORT = 6
 _GUESSES = ("left", "right", "none", "left", "right", "centre", "left", "right")
-_TIMING_RANGE = 0.2
-# Two takes differ when some joint does by this many metres as the ball arrives.
-_DIFFERENT = 0.02
+_TIMING_RANGE_SECONDS = 0.2
+# Two takes differ when some joint does by this much as the ball arrives.
+_DIFFERENT_POSE_METRES = 0.02
 
 
 @dataclass(frozen=True)
@@ -75,12 +78,12 @@ def find_attempt(
 
     def flaws(endings: Endings) -> Floats:
         """The present attempt is the first."""
-        same = length(endings.joints - endings.joints[0]).max(axis=1) < _DIFFERENT
+        same = length(endings.joints - endings.joints[0]).max(axis=1) < _DIFFERENT_POSE_METRES
         flaw = np.where(same & another, np.inf, shortfall(wanted, endings))
         flaw[0] -= 1.0
         return flaw
 
-    for round_, takes in enumerate(_TAKES):
+    for round_, takes in enumerate(_TAKES_BY_ROUND):
         # Most searches end in the first round, so each takes half of what is left of the progress bar.
         begin, middle, finish = (1 - 0.5**round_ * share for share in (1.0, 0.7, 0.5))
         attempts = [present, *(_attempt(seed, guesses and bool(is_near)) for seed in range(first, first + takes))]
@@ -97,7 +100,7 @@ def find_attempt(
             middle = finish
     endings, name = concatenate(seen), wanted.replace("_", " ")
     if not np.isfinite(shortfall(wanted, endings)).any():
-        raise AvaError(f"none of {sum(_TAKES)} takes gave a {name}. {advice(wanted, endings, guesses)}")
+        raise AvaError(f"none of {sum(_TAKES_BY_ROUND)} takes gave a {name}. {advice(wanted, endings, guesses)}")
     if another:
         raise AvaError(f"no other take gave a different {name}. Move the aim a little, or change the speed.")
     raise AvaError(f"the keeper alone manages a {name}, but other agents get in the way. Move them aside.")
@@ -119,7 +122,7 @@ def _attempt(seed: int, guesses: bool) -> Attempt:
     guess = _GUESSES[seed % len(_GUESSES)] if guesses else "auto"
     share = noise.uniform(np.array([seed], np.uint64), "attempt", 0)[0, 0]
     # In the single precision in which Blender will store it.
-    timing = float(np.float32(round(_TIMING_RANGE * (2 * share - 1), 2)))
+    timing = float(np.float32(round(_TIMING_RANGE_SECONDS * (2 * share - 1), 2)))
     return Attempt(guess, timing if guess in ("left", "right") else 0.0, seed)
 
 
@@ -177,15 +180,19 @@ def _play(
         simulation.step()
         if simulation.time <= arrival:
             joints = simulation.pose.position[keepers]
-        if simulation.time <= kick - _SET:
+        if simulation.time <= kick - _EARLIEST_DIVE_SECONDS:
             stood = joints[:, Joint.HIPS]
-        if kick < simulation.time < arrival + _PASSING:
+        if kick < simulation.time < arrival + _PASSING_SECONDS:
             parts = body_capsules(setup.body, simulation.pose, keepers)
             distance, _ = closest_approach(before[:, None], balls.state.position[ball, None], parts.start, parts.end)
             gap = np.minimum(gap, (distance - parts.radius)[:, :HAND_PARTS].min(axis=1) - balls.state.radius[ball])
         if simulation.tick % _TICKS_PER_REPORT == 0:
             over = results.settled[shots]
-            if simulation.time > arrival + _PASSING and over[0] and (over.all() or flaws(endings(over)).min() < 1):
+            if (
+                simulation.time > arrival + _PASSING_SECONDS
+                and over[0]
+                and (over.all() or flaws(endings(over)).min() < 1)
+            ):
                 return endings(over)
             yield simulation.time / end
     return endings(True)

@@ -9,15 +9,22 @@ from ..basics.geometry import length
 from .keep_goal.briefing import WHISTLE_LEAD
 from .launch import Kicks, Launch, solve_launch
 
-# Seconds before its kick at which a ball is put back: if it is out of play; if a kicker has to run up to it; whatever
-# is happening to it; and at the very latest. The shot before is given at least that aftermath.
-_SET_TIME, _RUN_UP_TIME, _LATE_SET_TIME, LEAST_SET_TIME, AFTERMATH = 2.5, 3.5, 1.1, 0.6, 0.6
-# A chained shot that starts within this many metres of the aim before it receives a pass.
-RECEIVING = 0.5
-# A pass that arrives more than this many seconds before it is played on is stopped first.
-FIRST_TIME = 0.06
-# In place of a kicker: there is none; or there is one, whose body takes no part in the simulation.
-NOBODY, UNSIMULATED = -1, -2
+# A ball that is out of play is put back this long before its kick.
+_PLACE_LEAD_SECONDS = 2.5
+_RUN_UP_PLACE_LEAD_SECONDS = 3.5
+# By now it is put back whatever is happening to it.
+_FORCED_PLACE_LEAD_SECONDS = 1.1
+LEAST_PLACE_LEAD_SECONDS = 0.6
+# What the shot before is given, after its arrival.
+LEAST_AFTERMATH_SECONDS = 0.6
+# A chained shot that starts this near to the aim before it receives a pass.
+RECEIVING_METRES = 0.5
+# A pass that arrives longer than this before it is played on is stopped first.
+FIRST_TIME_SECONDS = 0.06
+# In place of a kicker's index.
+NOBODY = -1
+# A kicker whose body takes no part in the simulation.
+UNSIMULATED = -2
 
 
 @dataclass(frozen=True)
@@ -60,17 +67,17 @@ class Shots(Kicks, Launch):
 
     def receives(self, start: Floats) -> Bools:
         """(n,) Whether a shot from `start` takes each of these as a pass."""
-        return length(start - self.aim) < RECEIVING
+        return length(start - self.aim) < RECEIVING_METRES
 
     def received_at(self, start: Floats, time: float) -> Floats:
         """Of one shot: where a chained one from `start` meets its ball. A pass is not at its aim on a whole frame."""
         wait = time - self.arrival_time[0]
-        if not self.receives(start)[0] or wait < -FIRST_TIME:
+        if not self.receives(start)[0] or wait < -FIRST_TIME_SECONDS:
             return start
         lying = np.append(self.aim[0, :2], self.ground[0] + self.radius[0])
         return (
             lying
-            if wait > FIRST_TIME
+            if wait > FIRST_TIME_SECONDS
             else np.maximum(self.aim[0] + self.arrival[0] * wait, lying - [np.inf, np.inf, 0])
         )
 
@@ -85,13 +92,20 @@ class Shots(Kicks, Launch):
     def earliest_times(self) -> Floats:
         """(n,) A kick before this overlaps the shot before."""
         previous = self.previous()
-        after = np.where(self.chained, self.time[previous], self.arrival_time[previous] + AFTERMATH + LEAST_SET_TIME)
+        after = np.where(
+            self.chained,
+            self.time[previous],
+            self.arrival_time[previous] + LEAST_AFTERMATH_SECONDS + LEAST_PLACE_LEAD_SECONDS,
+        )
         return np.where(previous < 0, 0.0, after)
 
     def placing_times(self) -> Floats:
         """(2, n) From when the ball may be put at each start, and by when it must; inf if it is not."""
-        earliest = self.earliest_times() - LEAST_SET_TIME
-        leads = np.where(self.kicker == NOBODY, _SET_TIME, _RUN_UP_TIME), _LATE_SET_TIME
+        earliest = self.earliest_times() - LEAST_PLACE_LEAD_SECONDS
+        leads = (
+            np.where(self.kicker == NOBODY, _PLACE_LEAD_SECONDS, _RUN_UP_PLACE_LEAD_SECONDS),
+            _FORCED_PLACE_LEAD_SECONDS,
+        )
         times = np.array([np.minimum(np.maximum(self.time - lead, earliest), self.time) for lead in leads])
         return np.where(self.chained | self.scripted, np.inf, times * (self.previous() >= 0))
 
@@ -102,7 +116,9 @@ class Shots(Kicks, Launch):
         """(n,) When the pass before each is stopped at its start, or inf."""
         previous = self.previous()
         arrival, gap = self.arrival_time[previous], length((self.start - self.aim[previous])[:, :2])
-        return np.where(self.chained & (gap < RECEIVING) & (self.time > arrival + FIRST_TIME), arrival, np.inf)
+        return np.where(
+            self.chained & (gap < RECEIVING_METRES) & (self.time > arrival + FIRST_TIME_SECONDS), arrival, np.inf
+        )
 
     def first_change(self, earlier: "Shots") -> float:
         """The time before which the balls are placed and kicked just as by `earlier`."""

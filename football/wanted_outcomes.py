@@ -16,10 +16,13 @@ WANTED_OUTCOMES = {
     "goal": "The ball goes in, whatever the keeper does",
     "save": "The keeper holds the ball or turns it away",
 }
-# In metres on an adult: the widest gap of a near miss, the best one, and how far a dive moves the hips at least.
-_NEAR, _BEST_GAP, _DIVE = 0.3, 0.08, 0.4
-# And how far beyond the head a ball is met at full stretch.
-_STRETCH = 0.45
+# Lengths are for an adult.
+_WIDEST_NEAR_MISS_METRES = 0.3
+_BEST_NEAR_MISS_METRES = 0.08
+# How far the hips move.
+_LEAST_DIVE_METRES = 0.4
+# How far beyond the head the ball is met.
+_FULL_STRETCH_METRES = 0.45
 
 
 @dataclass(frozen=True)
@@ -39,15 +42,15 @@ def shortfall(wanted: str, endings: Endings) -> Floats:
     """(n,) Infinite where it does not end as wanted. Otherwise, the lower the more plainly it is; under 1 is good."""
     scored, by_hand = endings.outcome == Outcome.GOAL, (endings.part >= 0) & (endings.part < HAND_PARTS)
     # A dive that is early carries the head past the ball, and the hands must reach back for it.
-    cramped = (endings.lean > _DIVE) * np.maximum(1 - endings.lead / _STRETCH, 0.0)
+    cramped = (endings.lean > _LEAST_DIVE_METRES) * np.maximum(1 - endings.lead / _FULL_STRETCH_METRES, 0.0)
     met, flaw = {
         "catch": (endings.outcome == Outcome.CATCH, 1.0 - by_hand),
         "parry": (endings.outcome == Outcome.PARRY, 1.0 - by_hand),
         "near_miss": (
-            scored & (endings.gap < _NEAR) & (endings.lean > -_DIVE / 2),
-            np.abs(endings.gap - _BEST_GAP) + (endings.part >= 0),
+            scored & (endings.gap < _WIDEST_NEAR_MISS_METRES) & (endings.lean > -_LEAST_DIVE_METRES / 2),
+            np.abs(endings.gap - _BEST_NEAR_MISS_METRES) + (endings.part >= 0),
         ),
-        "wrong_way": (scored & (endings.lean < -_DIVE), 1.0 * (endings.part >= 0)),
+        "wrong_way": (scored & (endings.lean < -_LEAST_DIVE_METRES), 1.0 * (endings.part >= 0)),
         "goal": (scored, 0.5 * (endings.part >= 0)),
         "save": (endings.outcome >= Outcome.PARRY, 1.0 - by_hand),
     }[wanted]

@@ -12,8 +12,10 @@ from ..data import keys
 from ..stock import stage
 from ..stock.mannequin import Colours, add_mannequin, copy_mannequin
 
-ROWS, COLUMNS = 8, 13
-BANG_FRAME, LAST_FRAME = 112, 192
+ROWS = 8
+COLUMNS = 13
+BANG_FRAME = 112
+LAST_FRAME = 192
 _BALL_RADIUS = 0.2
 _FIREWORK = (-4.6, 8.2, 3.0)
 _SHIRTS = ((0.75, 0.06, 0.05), (0.05, 0.2, 0.62), (0.9, 0.62, 0.05), (0.85, 0.85, 0.85), (0.05, 0.42, 0.25))

@@ -37,11 +37,19 @@ _LINES = (
     ("Green", 23.0, 3.0),
     ("Blue", 26.4, 2.8),
 )
-_SLAM_AT, _SWING_TIME, _AJAR = 13.2, 0.5, math.radians(-70)
-_PICK_UP_AT, _BACK_AT = 21.0, 25.8
-_HINGE, _DOOR_SIZE = (-2.6, 2.9, 0.0), (0.9, 0.05, 2.05)
-_TABLE, _TABLE_HEIGHT, _CUP_RADIUS, _CUP_HEIGHT = (2.5, 1.5), 0.78, 0.038, 0.1
-_WOOD, _PLASTER = (0.36, 0.2, 0.09), (0.72, 0.68, 0.6)
+_SLAM_AT_SECONDS = 13.2
+_DOOR_SWING_SECONDS = 0.5
+_AJAR_RADIANS = math.radians(-70)
+_PICK_UP_AT_SECONDS = 21.0
+_BACK_AT_SECONDS = 25.8
+_HINGE_POSITION = (-2.6, 2.9, 0.0)
+_DOOR_SIZE_METRES = (0.9, 0.05, 2.05)
+_TABLE_POSITION = (2.5, 1.5)
+_TABLE_HEIGHT_METRES = 0.78
+_CUP_RADIUS_METRES = 0.038
+_CUP_HEIGHT_METRES = 0.1
+_WOOD_COLOUR = (0.36, 0.2, 0.09)
+_PLASTER_COLOUR = (0.72, 0.68, 0.6)
 # From when, the camera's place, what it is aimed at and its lens.
 _WIDE = ((0.5, -5.2, 1.7), (0.35, 0.6, 1.1), 36.0)
 _SHOTS = (
@@ -52,7 +60,9 @@ _SHOTS = (
     (12.4, *_WIDE),
     (26.2, (-0.3, -2.6, 1.6), (0.1, 0.2, 1.35), 42.0),
 )
-_MOUTH, _MOUTH_RADII, _WIDEST_MOUTH = (0.0, -0.096, 1.618), (0.018, 0.006, 0.009), 0.08
+_MOUTH_POSITION = (0.0, -0.096, 1.618)
+_MOUTH_RADII_METRES = (0.018, 0.006, 0.009)
+_OPEN_MOUTH_AMPLITUDE = 0.08
 
 
 def build(scene: Scene) -> None:
@@ -69,8 +79,8 @@ def build(scene: Scene) -> None:
         agents.switch_overlays_off(character)
     # Until it slams, the door is of no interest.
     door.ava_stimulus.priority = 1
-    add_beat(scene, cast["Blue"], "pick_up", _PICK_UP_AT * fps, cup, None)
-    add_beat(scene, cast["Blue"], "go_to", _BACK_AT * fps, (*_CAST["Blue"][0], 0.0), None)
+    add_beat(scene, cast["Blue"], "pick_up", _PICK_UP_AT_SECONDS * fps, cup, None)
+    add_beat(scene, cast["Blue"], "go_to", _BACK_AT_SECONDS * fps, (*_CAST["Blue"][0], 0.0), None)
     cup.ava_stimulus.priority = 1
 
 
@@ -83,7 +93,7 @@ def _add_character(scene: Scene, name: str) -> Any:
         if speaker == name:
             line, first = voices.babble(seconds, pitch, seed), round(start * voices.RATE)
             samples[first : first + len(line)] = line
-    _add_speaker(scene, f"{name} Voice", samples, rig, 1).location.z = _MOUTH[2]
+    _add_speaker(scene, f"{name} Voice", samples, rig, 1).location.z = _MOUTH_POSITION[2]
     _add_mouth(scene, rig, samples)
     return rig
 
@@ -103,43 +113,54 @@ def _add_speaker(scene: Scene, name: str, samples: Floats, parent: Object, frame
 def _add_mouth(scene: Scene, rig: Any, samples: Floats) -> None:
     """Lip sync is the animator's. This stands for it."""
     mouth: Any = stage.add_sphere(scene, f"{rig.name} Mouth", 1.0, (0.12, 0.02, 0.02))
-    mouth.data.transform(Matrix.Diagonal((*_MOUTH_RADII, 1.0)))
+    mouth.data.transform(Matrix.Diagonal((*_MOUTH_RADII_METRES, 1.0)))
     head = rig.data.bones["head"]
-    mouth.parent, mouth.parent_type, mouth.parent_bone, mouth.location = rig, "BONE", head.name, _MOUTH
+    mouth.parent, mouth.parent_type, mouth.parent_bone, mouth.location = rig, "BONE", head.name, _MOUTH_POSITION
     mouth.matrix_parent_inverse = (head.matrix_local @ Matrix.Translation((0, head.length, 0))).inverted()
     level = np.array([one.std() for one in np.array_split(samples, scene.frame_end)])
-    opening = np.clip(level / _WIDEST_MOUTH, 0.05, 1.0)
+    opening = np.clip(level / _OPEN_MOUTH_AMPLITUDE, 0.05, 1.0)
     _key(mouth, "scale", 2, np.arange(1.0, len(level) + 1), opening)
 
 
 def _add_wall_and_door(scene: Scene) -> Any:
-    (x, y, _), (width, thickness, height) = _HINGE, _DOOR_SIZE
+    (x, y, _), (width, thickness, height) = _HINGE_POSITION, _DOOR_SIZE_METRES
     wall: list[stage.Box] = [
         ((x - 1.5, y + 0.1, 1.4), (3.0, 0.15, 2.8)),
         ((x + width + 3.5, y + 0.1, 1.4), (7.0, 0.15, 2.8)),
         ((x + width / 2, y + 0.1, (2.8 + height) / 2), (width, 0.15, 2.8 - height)),
     ]
-    stage.add_boxes(scene, "Wall", wall, _PLASTER)
-    door = stage.add_boxes(scene, "Door", [((width / 2, 0.0, height / 2), (width, thickness, height))], _WOOD)
-    door.location, slam = _HINGE, _SLAM_AT * scene.render.fps
+    stage.add_boxes(scene, "Wall", wall, _PLASTER_COLOUR)
+    door = stage.add_boxes(scene, "Door", [((width / 2, 0.0, height / 2), (width, thickness, height))], _WOOD_COLOUR)
+    door.location, slam = _HINGE_POSITION, _SLAM_AT_SECONDS * scene.render.fps
     swing = np.linspace(0.0, 1.0, 9)
-    _key(door, "rotation_euler", 2, slam + (swing - 1) * _SWING_TIME * scene.render.fps, -_AJAR * (1 - swing**2))
+    _key(
+        door,
+        "rotation_euler",
+        2,
+        slam + (swing - 1) * _DOOR_SWING_SECONDS * scene.render.fps,
+        -_AJAR_RADIANS * (1 - swing**2),
+    )
     _add_speaker(scene, "Slam", voices.slam(), door, slam).data.distance_reference = 2.0
     return door
 
 
 def _add_table_and_cup(scene: Scene) -> Any:
-    (x, y), top = _TABLE, _TABLE_HEIGHT
+    (x, y), top = _TABLE_POSITION, _TABLE_HEIGHT_METRES
     legs: list[stage.Box] = [
         ((x + 0.52 * a, y + 0.3 * b, top / 2 - 0.02), (0.06, 0.06, top - 0.04)) for a in (-1, 1) for b in (-1, 1)
     ]
-    stage.add_boxes(scene, "Table", [((x, y, top - 0.02), (1.2, 0.75, 0.04)), *legs], _WOOD)
+    stage.add_boxes(scene, "Table", [((x, y, top - 0.02), (1.2, 0.75, 0.04)), *legs], _WOOD_COLOUR)
     solid = bmesh.new()
     bmesh.ops.create_cone(
-        solid, cap_ends=True, segments=16, radius1=0.8 * _CUP_RADIUS, radius2=_CUP_RADIUS, depth=_CUP_HEIGHT
+        solid,
+        cap_ends=True,
+        segments=16,
+        radius1=0.8 * _CUP_RADIUS_METRES,
+        radius2=_CUP_RADIUS_METRES,
+        depth=_CUP_HEIGHT_METRES,
     )
     cup = stage.add_solid(scene, "Cup", solid, (0.95, 0.75, 0.1))
-    cup.location = Vector((x - 0.3, y - 0.15, top + _CUP_HEIGHT / 2))
+    cup.location = Vector((x - 0.3, y - 0.15, top + _CUP_HEIGHT_METRES / 2))
     return cup
 
 

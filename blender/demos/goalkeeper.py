@@ -21,14 +21,17 @@ from ..stock.football_ground import add_pitch, add_stand
 from ..stock.players import add_player
 from ..stock.stage import add_camera, add_daylight
 
-_FPS, _SECONDS = 24, 22.0
+_FPS = 24
+_SECONDS = 22.0
 # Each is a time, a start on the ground, an aim across the goal and up, and a speed.
 _FIRST = (1.7, (1.0, -17.0), (-2.0, 0.75), 22.0)
 _FOLLOW_UP = (5.1, (0.0, -6.0), (-0.6, 0.9), 12.0)
 _FREE_KICK = (12.4, (-5.0, -22.0), (-2.4, 1.9), 24.0)
 _PENALTY = (19.6, (0.0, -PENALTY_DISTANCE), (2.7, 0.9), 25.0)
-# The rebound is good if it is between these distances from the line, and within that of the middle. So many are tried.
-_REBOUND_DEPTHS, _REBOUND_WIDTH, _REBOUNDS = (5.5, 12.0), 6.0, 8
+# A good rebound ends between these distances from the line, and near the middle.
+_REBOUND_DEPTHS_METRES = (5.5, 12.0)
+_REBOUND_HALF_WIDTH_METRES = 6.0
+_REBOUND_ATTEMPTS = 8
 _SPEED_PER_METRE = 1.2  # What carries the follow-up to the goal.
 _SECOND_SAVE = "right", 9  # The guess and the seed that are tried first.
 # When the camera cuts to the free kick and to the penalty. The wall is moved on those frames.
@@ -106,12 +109,12 @@ def _stage_rebound(scene: Scene, shooter: Any, striker: Any) -> Any:
     """Returns the second shot."""
     first, second = _add_shot(scene, *_FIRST, kicker=shooter), _add_shot(scene, *_FOLLOW_UP)
     second.ava_shot.chained, within_range = True, second.location.copy()
-    for attempt in range(_REBOUNDS):
+    for attempt in range(_REBOUND_ATTEMPTS):
         if attempt:
             finish(find_outcome(scene, first, "parry", another=attempt > 1))
         meet_ball(scene, second)
         across, along, _ = second.location
-        if abs(across) < _REBOUND_WIDTH and _REBOUND_DEPTHS[0] < -along < _REBOUND_DEPTHS[1]:
+        if abs(across) < _REBOUND_HALF_WIDTH_METRES and _REBOUND_DEPTHS_METRES[0] < -along < _REBOUND_DEPTHS_METRES[1]:
             second.ava_shot.kicker = striker
             second.ava_shot.speed = max(second.ava_shot.speed, _SPEED_PER_METRE * math.hypot(across, along))
             second.ava_shot.guess, second.ava_shot.seed = _SECOND_SAVE

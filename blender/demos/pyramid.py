@@ -21,8 +21,10 @@ from ..data.creation import add_object, material
 from ..stock import stage
 from ..stock.mannequin import Colours, add_mannequin
 
-_SECONDS, _FPS = 16, 24
-BLUE, GREEN = (0.03, 0.14, 0.9), (0.05, 0.7, 0.08)
+_SECONDS = 16
+_FPS = 24
+BLUE = (0.03, 0.14, 0.9)
+GREEN = (0.05, 0.7, 0.08)
 _PAINTS = {"Cube": (0.78, 0.7, 0.56), "Cylinder": (0.62, 0.3, 0.22)}
 _SIDES = {"Cube": 4, "Cylinder": 40, "Pyramid": 4}
 
@@ -39,8 +41,10 @@ _OBSTACLES = [
 ]
 # Each pyramid weaves across the walker's way: its x, when it crosses y = 0, and its speed along y.
 _PYRAMIDS = [(4.8, 2.0, 0.7), (10.0, 9.0, -0.7), (14.6, 12.8, 0.7)]
-_WEAVE, _WEAVE_TIME = 0.45, 4.5
-_PYRAMID_WIDTH, _PYRAMID_HEIGHT = 0.9, 1.05
+_WEAVE_AMPLITUDE_METRES = 0.45
+_WEAVE_PERIOD_SECONDS = 4.5
+_PYRAMID_WIDTH_METRES = 0.9
+_PYRAMID_HEIGHT_METRES = 1.05
 
 _SETTINGS: dict[str, Value] = {
     "behaviour": "walk",
@@ -99,10 +103,10 @@ def _add_solid(scene: Scene, kind: str, x: float, y: float, width: float, height
 def _add_pyramid(scene: Scene, x: float, crossing: float, speed: float) -> Object:
     paint = material("Pyramid", BLUE, roughness=0.4)
     recolour_when_identified(paint, GREEN)
-    pyramid = _add_solid(scene, "Pyramid", x, 0.0, _PYRAMID_WIDTH, _PYRAMID_HEIGHT, paint)
+    pyramid = _add_solid(scene, "Pyramid", x, 0.0, _PYRAMID_WIDTH_METRES, _PYRAMID_HEIGHT_METRES, paint)
     frames = np.arange(scene.frame_start, scene.frame_end + 1.0)
     time = (frames - frames[0]) / _FPS - crossing
-    path = x + _WEAVE * np.sin(2 * np.pi * time / _WEAVE_TIME), speed * time
+    path = x + _WEAVE_AMPLITUDE_METRES * np.sin(2 * np.pi * time / _WEAVE_PERIOD_SECONDS), speed * time
     curves = [keys.Curve("location", axis, frames, values) for axis, values in enumerate(path)]
     keys.assign_action(pyramid, keys.write_curves(pyramid, f"{pyramid.name} Glide", curves))
     return pyramid

@@ -9,7 +9,7 @@ from bpy.types import Scene
 from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
 from ...football.pitch import Pitch
-from ...football.referee import LONGEST_AFTERMATH
+from ...football.referee import LONGEST_AFTERMATH_SECONDS
 from ...football.scripted import with_scripted_shot
 from ...football.search import find_attempt
 from ...football.wanted_outcomes import WANTED_OUTCOMES
@@ -39,7 +39,7 @@ def shot_results(scene: Scene) -> Work[list[ShotResult]]:
         return baked_results(scene)
     session = session_of(scene)
     if isinstance(session.setup.pitch, Pitch) and len((shots := session.setup.pitch.shots).time):
-        end = float((shots.time + shots.flight_time).max()) + LONGEST_AFTERMATH + 0.1
+        end = float((shots.time + shots.flight_time).max()) + LONGEST_AFTERMATH_SECONDS + 0.1
         yield from session.extend(min(session.frame_of(end), scene.frame_end))
     return results_of(scene, session.take)
 
@@ -68,7 +68,7 @@ def find_outcome(scene: Scene, shot: Any, wanted: str, another: bool = False) ->
     arrival = float(setup.pitch.shots.arrival_time[row])
     if (needed := int(session.frame_of(arrival + _LEAST_AFTERMATH)) + 1) > scene.frame_end:
         raise AvaError(f"'{shot.name}' is not over by the last frame. Set the end to frame {needed} or later.")
-    end = min(arrival + LONGEST_AFTERMATH + 1 / frames_per_second(scene), session.time_of(scene.frame_end))
+    end = min(arrival + LONGEST_AFTERMATH_SECONDS + 1 / frames_per_second(scene), session.time_of(scene.frame_end))
     yield from portion(session.capture(session.frame_of(end)), 0, _CAPTURE_SHARE)
     try:
         search = find_attempt(setup, session.samples, row, wanted, end, another)

@@ -11,7 +11,7 @@ from bpy.types import Object, Scene
 from ...basics.arrays import select
 from ...football.match import Match
 from ...football.referee import OUTCOMES
-from ...football.shots import RECEIVING
+from ...football.shots import RECEIVING_METRES
 from ...motion.requests.problems import EXPLANATIONS
 from ...presentation.replay.footage import Footage
 from ...presentation.replay.play import ShotEnds
@@ -122,6 +122,6 @@ def troubles_of(scene: Scene, take: Take) -> dict[Object, str]:
             troubles[shots[landing.beat.number]] = f"{cause}. Stand the kicker nearer, or give it more time."
     for shot, gap in zip(shots, match.referee.results.astray if isinstance(match, Match) else (), strict=False):
         if gap:
-            cause = f"is {gap:.1f} m from its start" if gap > RECEIVING else "is in the hands or the net"
+            cause = f"is {gap:.1f} m from its start" if gap > RECEIVING_METRES else "is in the hands or the net"
             troubles[shot] = f"It is not played, since the ball {cause} on that frame. Click Meet Ball."
     return troubles

@@ -13,8 +13,11 @@ from ...football.pitch import PENALTY_DISTANCE
 from ..data.creation import Colour, add_object, material
 from .stage import GRASS, add_ground
 
-_LINE_WIDTH, _PAINT_HEIGHT = 0.12, 0.004
-_HALF_WIDTH, _HALF_LENGTH, _CIRCLE = 34.0, 52.5, 9.15
+_LINE_WIDTH_METRES = 0.12
+_PAINT_HEIGHT_METRES = 0.004
+_HALF_WIDTH_METRES = 34.0
+_HALF_LENGTH_METRES = 52.5
+_ARC_RADIUS_METRES = 9.15
 # The goal area and the penalty area reach this far from the posts and from the goal line.
 _AREAS = (5.5, 16.5)
 _WHITE: Colour = (0.85, 0.87, 0.83)
@@ -22,7 +25,10 @@ _WHITE: Colour = (0.85, 0.87, 0.83)
 _BOARDS: tuple[Colour, ...] = ((0.02, 0.07, 0.16), (0.025, 0.11, 0.2))
 _CONCRETE: Colour = (0.05, 0.06, 0.08)
 _SEATS: tuple[Colour, ...] = ((0.035, 0.075, 0.17), (0.045, 0.1, 0.22))
-_BOARDS_AT, _STAND_AT, _ROWS, _SEATS_PER_BLOCK = 4.5, 8.0, 16, 12
+_BOARDS_BEHIND_METRES = 4.5
+_STAND_BEHIND_METRES = 8.0
+_SEAT_ROWS = 16
+_SEATS_PER_BLOCK = 12
 _BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
 
 
@@ -37,18 +43,18 @@ def _shadowless(obj: Object) -> Object:
 
 
 def _add_markings(scene: Scene) -> Object:
-    lines = [np.array([[-_HALF_WIDTH, 0], [_HALF_WIDTH, 0]])]
-    for half, depth in [(GOAL_WIDTH / 2 + area, area) for area in _AREAS] + [(_HALF_WIDTH, _HALF_LENGTH)]:
+    lines = [np.array([[-_HALF_WIDTH_METRES, 0], [_HALF_WIDTH_METRES, 0]])]
+    for half, depth in [(GOAL_WIDTH / 2 + area, area) for area in _AREAS] + [(_HALF_WIDTH_METRES, _HALF_LENGTH_METRES)]:
         lines.append(np.array([[-half, 0], [-half, -depth], [half, -depth], [half, 0]]))
-    beyond = np.arccos((_AREAS[1] - PENALTY_DISTANCE) / _CIRCLE)
-    lines += [_arc(_CIRCLE, beyond), _arc(_LINE_WIDTH / 2, np.pi)]
+    beyond = np.arccos((_AREAS[1] - PENALTY_DISTANCE) / _ARC_RADIUS_METRES)
+    lines += [_arc(_ARC_RADIUS_METRES, beyond), _arc(_LINE_WIDTH_METRES / 2, np.pi)]
     corners: list[Sequence[float]] = []
     for line in lines:
         for index, (start, end) in enumerate(pairwise(line)):
-            way = (end - start) / np.linalg.norm(end - start) * _LINE_WIDTH / 2
+            way = (end - start) / np.linalg.norm(end - start) * _LINE_WIDTH_METRES / 2
             left = np.array([-way[1], way[0]])
             # Pieces overlap at their ends, and Cycles draws faces that share a plane black.
-            height = _PAINT_HEIGHT + 1e-4 * (index % 8) + 1e-3 * (line is lines[0])
+            height = _PAINT_HEIGHT_METRES + 1e-4 * (index % 8) + 1e-3 * (line is lines[0])
             ends = start - way - left, end + way - left, end + way + left, start - way + left
             corners += [(*corner, height) for corner in ends]
     mesh = bpy.data.meshes.new("Markings")
@@ -66,10 +72,10 @@ def _arc(radius: float, half_angle: float) -> Floats:
 def add_stand(scene: Scene) -> Object:
     # Each is its lowest corner, its size and its colour.
     boxes: list[tuple[Sequence[float], Sequence[float], Colour]] = [
-        ((x, _BOARDS_AT, 0), (3.96, 0.15, 0.9), _BOARDS[x // 4 % 2]) for x in range(-22, 22, 4)
+        ((x, _BOARDS_BEHIND_METRES, 0), (3.96, 0.15, 0.9), _BOARDS[x // 4 % 2]) for x in range(-22, 22, 4)
     ]
-    for row in range(_ROWS):
-        y, z = _STAND_AT + 0.8 * row, 0.5 + 0.4 * row
+    for row in range(_SEAT_ROWS):
+        y, z = _STAND_BEHIND_METRES + 0.8 * row, 0.5 + 0.4 * row
         boxes.append(((-22, y, 0), (44, 0.8, z), _CONCRETE))
         places = [
             place

@@ -33,7 +33,8 @@ _TRUNK: list[tuple[float, float, float, float, str, Weights]] = [
     (1.615, 0.051, 0.048, -0.058, "skin", {"neck": 0.4, "head": 0.6}),
     (1.670, 0.052, 0.048, -0.066, "skin", {"head": 1}),
 ]
-_TRUNK_CORNERS, _LIMB_CORNERS = 12, 8
+_TRUNK_CORNERS = 12
+_LIMB_CORNERS = 8
 _ARMPIT = 8  # The lowest of the three rings round the armhole.
 # The armhole's rim from the front over the top, as rings above the armpit and corners, with the arm's share of each.
 _ARMHOLE = [(1, 2, 0.25), (2, 2, 0.15), (2, 3, 0.2), (2, 4, 0.15), (1, 4, 0.25), (0, 4, 0.1), (0, 3, 0.2), (0, 2, 0.1)]

@@ -24,7 +24,8 @@ _SKULL = np.array(
         (1.790, 0.020, 0.020, -0.030),
     ]
 )
-_CORNERS, _SQUARENESS = 16, 2.4
+_SKULL_CORNERS = 16
+_SKULL_SQUARENESS = 2.4
 # From the forehead round to the nape.
 _HAIRLINE = (1.752, 1.753, 1.750, 1.712, 1.700, 1.690, 1.655, 1.640, 1.636)
 _EYE_RADIUS = 0.0175
@@ -63,7 +64,7 @@ def _profile(z: float) -> tuple[float, float, float]:
 
 
 def _section(z: float) -> Floats:
-    return level_ring(z, *_profile(z), _CORNERS, _SQUARENESS)
+    return level_ring(z, *_profile(z), _SKULL_CORNERS, _SKULL_SQUARENESS)
 
 
 def _add_line(cage: Cage, points: list[tuple[float, float]], radius: float, paint: str, bone: str) -> None:
@@ -71,7 +72,7 @@ def _add_line(cage: Cage, points: list[tuple[float, float]], radius: float, pain
     path = []
     for x, z in points:
         width, front, back = _profile(z)
-        depth = (1 - abs(x / width) ** _SQUARENESS) ** (1 / _SQUARENESS)
+        depth = (1 - abs(x / width) ** _SKULL_SQUARENESS) ** (1 / _SKULL_SQUARENESS)
         path.append((x, (front + back + (front - back) * depth) / 2 - 0.0005, z))
     cage.cord(np.array(path), [radius * taper for taper in (0.6, 1, 1, 0.9, 0.5)], [{bone: 1.0}] * len(path), paint, UP)
 
@@ -79,7 +80,11 @@ def _add_line(cage: Cage, points: list[tuple[float, float]], radius: float, pain
 def _add_hair(cage: Cage) -> None:
     hairline = np.array([*_HAIRLINE, *_HAIRLINE[-2:0:-1]])
     centre = np.array([0.0, 0.0, 1.69])
-    quiff = np.maximum(np.cos(np.arange(_CORNERS) * 2 * np.pi / _CORNERS), 0.0)[:, None] * (0.0, 0.009, 0.007)
+    quiff = np.maximum(np.cos(np.arange(_SKULL_CORNERS) * 2 * np.pi / _SKULL_CORNERS), 0.0)[:, None] * (
+        0.0,
+        0.009,
+        0.007,
+    )
     rings = []
     for rise, swell, lift in [
         (0, 0.95, 0),

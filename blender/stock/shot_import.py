@@ -17,7 +17,7 @@ from ...files.shot_events import read_shot
 from ...football.goal_frame import GOAL_WIDTH
 from ...football.keep_goal.positioning import place_for
 from ...football.real_shots import Staging, staging_of
-from ...football.referee import LONGEST_AFTERMATH
+from ...football.referee import LONGEST_AFTERMATH_SECONDS
 from .. import agents
 from ..data import notices
 from ..data.clock import SceneClock
@@ -31,8 +31,9 @@ from ..football.properties import goals_in, shots_in
 from ..session.validate import check_able, check_present
 from .players import add_player
 
-# Seconds from the first frame to the first kick; and metres to the side of the last goal for a scene that has shots.
-_FIRST_KICK, _NEXT_PITCH = 2.5, 120.0
+_FIRST_KICK_SECONDS = 2.5
+# In a scene that has shots, a new goal stands this far to the side of the last.
+_PITCH_SPACING_METRES = 120.0
 _KEEPER = next(traits for traits in BUILT_IN.values() if traits.keeps_goal)
 
 
@@ -90,7 +91,7 @@ class _Stage:
             shot.ava_shot.kick = foot
             self._stand_keeper(keeper)
             undo.pop_all()
-        over = clock.time_of_key(shot.ava_shot.frame) + staging.kicks[-1].flight_time + LONGEST_AFTERMATH
+        over = clock.time_of_key(shot.ava_shot.frame) + staging.kicks[-1].flight_time + LONGEST_AFTERMATH_SECONDS
         scene.frame_end = max(scene.frame_end, math.ceil(clock.frame_at(over)))
         return shot
 
@@ -102,7 +103,7 @@ class _Stage:
         """The scene's own, unless it has shots already."""
         scene, existing = self._scene, goals_in(self._scene)
         if not existing or shots_in(scene):
-            aside = max((goal.location.x + _NEXT_PITCH / self._unit for goal in existing), default=0.0)
+            aside = max((goal.location.x + _PITCH_SPACING_METRES / self._unit for goal in existing), default=0.0)
             existing = [goals.add_goal(scene, (aside, 0, 0))]
         frames = goals.measure_goals(scene, existing[:1])
         self._centre, self._facing = frames.centre[0], frames.facing[0]
@@ -118,7 +119,7 @@ class _Stage:
 
     def _add_shots(self, kickers: list[Any]) -> Any:
         scene, staging, clock = self._scene, self._staging, SceneClock.of(self._scene)
-        frame: int | None = round(clock.key_at(_FIRST_KICK))
+        frame: int | None = round(clock.key_at(_FIRST_KICK_SECONDS))
         ball = editing.add_football(scene, self._in_scene(staging.kicks[0].start))
         for kick, kicker in zip(staging.kicks, kickers, strict=True):
             start, aim = self._in_scene(kick.start), self._in_scene(kick.aim)

@@ -12,10 +12,13 @@ from ava_perception.blender.demos import goalkeeper
 from PIL import Image
 
 HERE = Path(__file__).parent
-FREE_KICK, SIZE = (270, 350), (640, 360)
-# The GIF has every second picture, and holds a freeze for at most so many milliseconds.
-STEP, LONGEST_HOLD, GIF_SIZE = 2, 1800, (480, 270)
-COLUMNS, ROWS = 2, 3
+FREE_KICK_FRAMES = (270, 350)
+SIZE_PIXELS = (640, 360)
+GIF_STEP_FRAMES = 2
+LONGEST_FREEZE_MILLISECONDS = 1800
+GIF_SIZE_PIXELS = (480, 270)
+COLUMNS = 2
+ROWS = 3
 
 
 def pictures_of_the_explainer() -> list[tuple[Image.Image, int]]:
@@ -24,7 +27,9 @@ def pictures_of_the_explainer() -> list[tuple[Image.Image, int]]:
     goalkeeper.build(scene)
     api.bake()
     with tempfile.TemporaryDirectory() as folder:
-        api.render_explainer(Path(folder, "frame.png"), engine="workbench", size=SIZE, samples=5, frames=FREE_KICK)
+        api.render_explainer(
+            Path(folder, "frame.png"), engine="workbench", size=SIZE_PIXELS, samples=5, frames=FREE_KICK_FRAMES
+        )
         runs = [list(same) for _, same in groupby(sorted(Path(folder).iterdir()), Path.read_bytes)]
         return [(Image.open(run[0]).convert("RGB"), len(run)) for run in runs]
 
@@ -33,18 +38,25 @@ def main() -> None:
     ava_perception.register()
     bpy.ops.wm.read_homefile(use_empty=True)
     pictures = pictures_of_the_explainer()
-    sheet = Image.new("RGB", (COLUMNS * SIZE[0], ROWS * SIZE[1]))
+    sheet = Image.new("RGB", (COLUMNS * SIZE_PIXELS[0], ROWS * SIZE_PIXELS[1]))
     for index, freeze in enumerate([picture for picture, frames in pictures if frames > 1][-COLUMNS * ROWS :]):
-        sheet.paste(freeze, (index % COLUMNS * SIZE[0], index // COLUMNS * SIZE[1]))
+        sheet.paste(freeze, (index % COLUMNS * SIZE_PIXELS[0], index // COLUMNS * SIZE_PIXELS[1]))
     sheet.save(HERE / "explainer.jpg", quality=88, subsampling=0)
 
-    kept = [(picture, frames) for index, (picture, frames) in enumerate(pictures) if frames > 1 or index % STEP == 0]
+    kept = [
+        (picture, frames)
+        for index, (picture, frames) in enumerate(pictures)
+        if frames > 1 or index % GIF_STEP_FRAMES == 0
+    ]
     palette = sheet.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=3)
     first, *rest = (
-        picture.resize(GIF_SIZE, Image.Resampling.LANCZOS).quantize(palette=palette, dither=Image.Dither.NONE)
+        picture.resize(GIF_SIZE_PIXELS, Image.Resampling.LANCZOS).quantize(palette=palette, dither=Image.Dither.NONE)
         for picture, _ in kept
     )
-    holds = [min(1000 * max(frames, STEP) / bpy.context.scene.render.fps, LONGEST_HOLD) for _, frames in kept]
+    holds = [
+        min(1000 * max(frames, GIF_STEP_FRAMES) / bpy.context.scene.render.fps, LONGEST_FREEZE_MILLISECONDS)
+        for _, frames in kept
+    ]
     first.save(HERE / "explainer.gif", save_all=True, append_images=rest, duration=holds, loop=0)
 
 

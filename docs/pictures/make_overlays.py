@@ -25,8 +25,10 @@ from ava_perception.presentation.overlays.styles import STYLES
 from PIL import Image
 
 HERE = Path(__file__).parent
-FULL, HALF = (1280, 720), (640, 360)
-KICK, IN_FLIGHT = 20, 39
+FULL_SIZE_PIXELS = (1280, 720)
+HALF_SIZE_PIXELS = (640, 360)
+KICK_FRAME = 20
+IN_FLIGHT_FRAME = 39
 
 
 def _empty_scene() -> Any:
@@ -34,7 +36,7 @@ def _empty_scene() -> Any:
     return bpy.context.scene
 
 
-def _still(scene: Any, frame: int, size: tuple[int, int] = FULL, **options: Any) -> Image.Image:
+def _still(scene: Any, frame: int, size: tuple[int, int] = FULL_SIZE_PIXELS, **options: Any) -> Image.Image:
     with tempfile.TemporaryDirectory() as folder:
         wanted = VideoOptions("workbench", size, 8, (frame, frame), **options)
         finish(render_video(scene, Path(folder, "still.png"), wanted))
@@ -61,23 +63,27 @@ def keeper() -> None:
     camera = stage.add_camera(scene, (-2.6, -8.0, 1.5), (0.9, -1.0, 1.3), lens=40)
     agent: Any = add_mannequin(scene, "Keeper", (0.0, -0.4, 0.0))
     api.make_agent([agent], "goalkeeper")
-    add_shot(scene, (0.0, -11.0, 0.11), (2.7, 0.0, 1.7), 13.5, KICK, 3.0)
+    add_shot(scene, (0.0, -11.0, 0.11), (2.7, 0.0, 1.7), 13.5, KICK_FRAME, 3.0)
     agent.ava_overlays.labels = agent.ava_overlays.legend = True
     scene.ava_overlays.size = 1.25
-    _save("default", _still(scene, IN_FLIGHT))
+    _save("default", _still(scene, IN_FLIGHT_FRAME))
 
     agent.ava_overlays.legend, scene.ava_overlays.size = False, 2.0
-    own = _still(scene, IN_FLIGHT - 5, HALF, view_of=agent.name)
-    rows, columns = np.indices(HALF[::-1]) // 12
+    own = _still(scene, IN_FLIGHT_FRAME - 5, HALF_SIZE_PIXELS, view_of=agent.name)
+    rows, columns = np.indices(HALF_SIZE_PIXELS[::-1]) // 12
     chequer = Image.fromarray((90 + 20 * ((rows + columns) % 2)).astype(np.uint8)).convert("RGBA")
-    _save("views", own, Image.alpha_composite(chequer, _still(scene, IN_FLIGHT, HALF, overlays_only=True)))
+    _save(
+        "views",
+        own,
+        Image.alpha_composite(chequer, _still(scene, IN_FLIGHT_FRAME, HALF_SIZE_PIXELS, overlays_only=True)),
+    )
 
     camera.data.lens, scene.ava_overlays.size, tiles = 55, 2.0, []
     stage.aim(camera, camera.location, (1.2, -1.5, 1.3))
     agent.ava_overlays.gaze = agent.ava_overlays.rings = True
     for style in STYLES:
         scene.ava_overlays.style = style
-        tiles.append(_still(scene, IN_FLIGHT, (424, 320)))
+        tiles.append(_still(scene, IN_FLIGHT_FRAME, (424, 320)))
     _save("styles", *tiles)
 
 

@@ -15,7 +15,8 @@ from ava_perception.cli.main import run
 from PIL import Image, ImageDraw, ImageFont
 
 HERE = Path(__file__).resolve().parent
-WIDTH, HEIGHT = 800, 450
+TILE_WIDTH_PIXELS = 800
+TILE_HEIGHT_PIXELS = 450
 # Seconds from the first pyramid's identification.
 STAGES = {
     "a. It notices a pyramid": -3.2,
@@ -37,13 +38,17 @@ def draw_stages(folder: Path) -> None:
     finish(session.extend(scene.frame_end))
     identified = next(event.time for event in session.take.events if event.kind == "identified")
     scene.render.filepath = str(folder / "stage.png")
-    sheet = Image.new("RGB", (2 * WIDTH + 6, 2 * HEIGHT + 6), "white")
+    sheet = Image.new("RGB", (2 * TILE_WIDTH_PIXELS + 6, 2 * TILE_HEIGHT_PIXELS + 6), "white")
     for index, (caption, offset) in enumerate(STAGES.items()):
         scene.frame_set(round(session.frame_of(identified + offset)))
         bpy.ops.render.render(write_still=True)
-        tile = Image.open(scene.render.filepath).convert("RGB").resize((WIDTH, HEIGHT), Image.Resampling.LANCZOS)
-        ImageDraw.Draw(tile).text((14, HEIGHT - 38), caption, "black", ImageFont.load_default(22))
-        sheet.paste(tile, (index % 2 * (WIDTH + 6), index // 2 * (HEIGHT + 6)))
+        tile = (
+            Image.open(scene.render.filepath)
+            .convert("RGB")
+            .resize((TILE_WIDTH_PIXELS, TILE_HEIGHT_PIXELS), Image.Resampling.LANCZOS)
+        )
+        ImageDraw.Draw(tile).text((14, TILE_HEIGHT_PIXELS - 38), caption, "black", ImageFont.load_default(22))
+        sheet.paste(tile, (index % 2 * (TILE_WIDTH_PIXELS + 6), index // 2 * (TILE_HEIGHT_PIXELS + 6)))
     sheet.save(HERE / "pyramid.jpg", quality=85, subsampling=0)
 
 

@@ -6,8 +6,10 @@ import numpy as np
 
 from ...basics.arrays import Floats, Ints, Rows, select
 
-# A keeper's attempt at a kick is in force from this many seconds before it, and a restart until that long after.
-CUE_LEAD, _RESTART_LAG = 2.0, 0.4
+# A keeper's attempt is in force from this long before the kick.
+CUE_LEAD_SECONDS = 2.0
+# A restart stays in force for this long after it.
+_RESTART_LAG_SECONDS = 0.4
 # With no kicker, a whistle is blown this many seconds before a kick. Keepers know the custom.
 WHISTLE_LEAD = 0.8
 RESTARTS = OPEN_PLAY, PENALTY, FREE_KICK = "open", "penalty", "free_kick"
@@ -51,13 +53,17 @@ class Cues:
 
     def coming(self, now: float, ball: Ints) -> "Cues":
         """(A,) Likewise the one that is about to be."""
-        soon = ((self.time > now - _RESTART_LAG) & (self.time < now + CUE_LEAD)) | np.isneginf(self.time)
+        soon = ((self.time > now - _RESTART_LAG_SECONDS) & (self.time < now + CUE_LEAD_SECONDS)) | np.isneginf(
+            self.time
+        )
         return self._pick((soon & (self.ball == ball[:, None])) / (1 + self._columns))
 
     def restart_at(self, now: float, ball: Ints) -> Floats:
         """(A,) That of the next kick or, after the last, of that. `ball` is -1 where the keeper knows of none."""
         counts = np.isfinite(self.time) & ((self.ball == ball[:, None]) | (ball[:, None] < 0))
-        order = np.where(self.time > now - _RESTART_LAG, 2 * len(self._columns) - self._columns, 1 + self._columns)
+        order = np.where(
+            self.time > now - _RESTART_LAG_SECONDS, 2 * len(self._columns) - self._columns, 1 + self._columns
+        )
         return self._pick(counts * order).restart
 
     @property
@@ -81,7 +87,7 @@ class Cues:
         replanned = (self.guess != earlier.guess) | (self.timing != earlier.timing) | (self.seed != earlier.seed)
         moved = (self.time != earlier.time) | (self.ball != earlier.ball) | (self.restart != earlier.restart)
         times = np.concatenate([before[moved], self.time[replanned]])
-        return float(times.min(initial=np.inf)) - CUE_LEAD
+        return float(times.min(initial=np.inf)) - CUE_LEAD_SECONDS
 
 
 @dataclass(frozen=True)

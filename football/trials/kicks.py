@@ -14,8 +14,9 @@ from ..goal_frame import GOAL_HEIGHT, GOAL_WIDTH
 from ..keep_goal.briefing import OPEN_PLAY, PENALTY, RESTARTS
 from ..pitch import PENALTY_DISTANCE
 
-ROWS, COLUMNS = 3, 6
-NEXT_TO_POST = 0.5
+ROWS = 3
+COLUMNS = 6
+NEXT_TO_POST_METRES = 0.5
 SPEEDS = (20.0, 28.0)
 # From any further, the slowest of those would not carry to the top corner.
 DRAWN_DISTANCES = (2.0, 25.0)
@@ -23,10 +24,13 @@ DRAWN_DISTANCES = (2.0, 25.0)
 _THIRDS = np.array([[22, 12, 14], [35, 18, 32], [58, 20, 45]])
 # Two of every three kicks to a side go to the half of it that is nearer the post.
 _PLACEMENT = _THIRDS.repeat(2, axis=1) * np.array([2 / 3, 1 / 3, 1 / 2, 1 / 2, 1 / 3, 2 / 3]) / _THIRDS.sum()
-# In open play: the usual speed at the least and the greatest distance, and the spreads of that and of the angle.
-_OPEN_DISTANCES, _OPEN_SPEEDS, _SPEED_SPREAD, _ANGLE_SPREAD = (6.0, 25.0), (15.0, 25.0), 3.0, 0.45
+_OPEN_PLAY_RANGE_METRES = (6.0, 25.0)
+# The usual speed at each end of the range.
+_OPEN_PLAY_SPEEDS = (15.0, 25.0)
+_SPEED_SPREAD = 3.0
+_ANGLE_SPREAD_RADIANS = 0.45
 _PLAYERS_SPEEDS = (12.0, 28.0)
-_FARTHEST = 100.0
+_FARTHEST_METRES = 100.0
 _CHECKED_AT_ONCE = 10_000
 
 
@@ -70,7 +74,7 @@ class Kicks:
 
     @property
     def next_to_post(self) -> Bools:
-        return np.abs(self.y) > GOAL_WIDTH / 2 - NEXT_TO_POST
+        return np.abs(self.y) > GOAL_WIDTH / 2 - NEXT_TO_POST_METRES
 
     def in_world(self) -> launch.Kicks:
         """At a goal that stands at the origin and faces +Y, so that the kicker's right is -X."""
@@ -102,10 +106,12 @@ def draw_open_play(count: int, seed: int) -> Kicks:
     keys = noise.combine(np.arange(count), seed)
     distance, across, up = noise.uniform(keys, "open play", 0, 3).T
     angle, force = noise.normal(keys, "open play", 1, 2).clip(-2.0, 2.0).T
-    distance, angle = np.interp(distance, (0, 1), _OPEN_DISTANCES), _ANGLE_SPREAD * angle
+    distance, angle = np.interp(distance, (0, 1), _OPEN_PLAY_RANGE_METRES), _ANGLE_SPREAD_RADIANS * angle
     y = (2 * across - 1) * (GOAL_WIDTH / 2 - 2 * FOOTBALL_RADIUS)
     z = FOOTBALL_RADIUS + (GOAL_HEIGHT - 3 * FOOTBALL_RADIUS) * up**2
-    speed = (np.interp(distance, _OPEN_DISTANCES, _OPEN_SPEEDS) + _SPEED_SPREAD * force).clip(*_PLAYERS_SPEEDS)
+    speed = (np.interp(distance, _OPEN_PLAY_RANGE_METRES, _OPEN_PLAY_SPEEDS) + _SPEED_SPREAD * force).clip(
+        *_PLAYERS_SPEEDS
+    )
     return Kicks(y, z, speed, distance * np.cos(angle), distance * np.sin(angle), np.full(count, OPEN_PLAY))
 
 
@@ -115,14 +121,19 @@ def read_kicks(path: Path) -> tuple[Kicks, Table]:
     table = read_table(path, list(units), ["kind"], optional=["distance", "offset", "kind"], units=units, keep_all=True)
     y, z, speed = (table.numbers[name] for name in ("y", "z", "speed"))
     distance = table.numbers.get("distance", np.full(len(y), PENALTY_DISTANCE))
-    table.refuse((distance < 1) | (distance > _FARTHEST), f"distance must be from 1 to {_FARTHEST:g} metres.")
+    table.refuse(
+        (distance < 1) | (distance > _FARTHEST_METRES), f"distance must be from 1 to {_FARTHEST_METRES:g} metres."
+    )
     table.refuse(z < 0, "z is below the ground. Give the ball's height in metres.")
     table.refuse(
-        np.maximum(np.abs(y), z) > _FARTHEST,
-        f"the kick is aimed over {_FARTHEST:g} m from the middle of the goal. Give y and z in metres.",
+        np.maximum(np.abs(y), z) > _FARTHEST_METRES,
+        f"the kick is aimed over {_FARTHEST_METRES:g} m from the middle of the goal. Give y and z in metres.",
     )
     offset = table.numbers.get("offset", np.zeros(len(y)))
-    table.refuse(np.abs(offset) > _FARTHEST, f"offset must be within {_FARTHEST:g} metres of the middle of the goal.")
+    table.refuse(
+        np.abs(offset) > _FARTHEST_METRES,
+        f"offset must be within {_FARTHEST_METRES:g} metres of the middle of the goal.",
+    )
     kind = np.array([_kind_of(cell) for cell in table.texts.get("kind", [""] * len(y))])
     table.refuse(~np.isin(kind, RESTARTS), f"kind must be one of {', '.join(RESTARTS)}, or empty for a penalty.")
     kicks = Kicks(y, z, speed, distance, offset, kind)

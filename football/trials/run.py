@@ -18,15 +18,17 @@ from ...simulation.simulation import Simulation
 from ..keep_goal.positioning import place_for
 from ..match import Match
 from ..pitch import Pitch
-from ..referee import LONGEST_AFTERMATH, OUTCOMES, Outcome
+from ..referee import LONGEST_AFTERMATH_SECONDS, OUTCOMES, Outcome
 from .kicks import Kicks
 
 # The keeper has this many seconds to find the ball and get set.
 KICK_TIME = 1.0
 # Worlds that are stepped together. More are no faster, and need more memory.
 CHUNK = 1000
-# A chunk stops when only this share of it is unsettled, which is about so many seconds after the last ball arrives.
-_STRAGGLERS, _USUAL_AFTERMATH = 0.16, 0.4
+# A chunk stops when only this share of it is unsettled.
+_STRAGGLER_SHARE = 0.16
+# How long that takes, from the last ball's arrival.
+_USUAL_AFTERMATH_SECONDS = 0.4
 _FEWEST_WORTH_SPLITTING = 200
 _UNSETTLED = -1
 
@@ -73,7 +75,7 @@ def play(setup: SceneSetup, sample: SceneSample, left_over: int = 0) -> Work[Tri
     pitch, match, acting = setup.pitch, simulation.world.game, simulation.acting
     assert isinstance(pitch, Pitch) and isinstance(match, Match)
     results, arrival = match.referee.results, pitch.shots.time + pitch.shots.flight_time
-    expected_end = arrival.max() + (_USUAL_AFTERMATH if left_over else LONGEST_AFTERMATH)
+    expected_end = arrival.max() + (_USUAL_AFTERMATH_SECONDS if left_over else LONGEST_AFTERMATH_SECONDS)
     # The keeper faces the kicker, so its left is the kicker's right.
     sides = np.array([("left" in activity) - ("right" in activity) for activity in acting.activities[0]])
     dived: Ints = np.zeros(len(arrival), int)
@@ -98,7 +100,7 @@ def run_trials(kicks: Kicks, profile: Profile, chunk: int = CHUNK) -> Work[Trial
         waiting = np.flatnonzero(trials.outcome == _UNSETTLED)
         for first in range(0, len(waiting), chunk):
             rows = waiting[first : first + chunk]
-            left_over = 0 if patient or len(rows) < _FEWEST_WORTH_SPLITTING else int(_STRAGGLERS * len(rows))
+            left_over = 0 if patient or len(rows) < _FEWEST_WORTH_SPLITTING else int(_STRAGGLER_SHARE * len(rows))
             work = play(*stage(select(kicks, rows), profile, rows), left_over)
             span = np.interp([first, first + len(rows)], (0, len(waiting)), (start, end))
             assign(trials, rows, (yield from portion(work, *span)))

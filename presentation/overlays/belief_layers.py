@@ -12,12 +12,14 @@ from .snapshot import Snapshot
 from .styles import Ink
 from .templates import Form
 
-# In the agent's own sizes. A marker rings a small object and sits on a large one.
-_LARGEST_MARKER, _WIDEST_SPREAD, _GLOVE = 0.2, 0.6, 0.3
+# Shares are of the agent's size. A marker rings a small object and sits on a large one.
+_LARGEST_MARKER_SHARE = 0.2
+_WIDEST_SPREAD_SHARE = 0.6
+_GLOVE_CLEARANCE_SHARE = 0.3
 # A block of the map with more voxels than this along a side is drawn with fewer lines.
 _MOST_PLANES = 12
-# Seconds. Just after a touch the forecast is at its widest, and would cover the character.
-_AFTER_TOUCH = 0.5
+# Just after a touch the forecast is at its widest, and would cover the character.
+_HIDE_AFTER_TOUCH_SECONDS = 0.5
 
 
 def draw_belief(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
@@ -32,12 +34,12 @@ def draw_belief(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 def draw_path(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     agents, focus = now.attending(agents)
     record = now.record
-    untouched = now.time - record.sensed_at[agents, focus, Sense.TOUCH] > _AFTER_TOUCH
+    untouched = now.time - record.sensed_at[agents, focus, Sense.TOUCH] > _HIDE_AFTER_TOUCH_SECONDS
     agents = agents[record.moving[agents, focus] & untouched]
     if not len(agents):
         return
     points, spread, step = paths_ahead(record, agents, now.time)
-    spread = np.minimum(spread, _WIDEST_SPREAD * now.size[agents, None])
+    spread = np.minimum(spread, _WIDEST_SPREAD_SHARE * now.size[agents, None])
     row, part = np.nonzero(step[:, 1:] > step[:, :-1])
     start, span = points[row, part], points[row, part + 1] - points[row, part]
     line = sketch.line * now.readout_scale
@@ -46,7 +48,7 @@ def draw_path(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     # A target, whose rings are one and two standard deviations, closes on the path's end as the agent grows sure.
     for deviations in (1, 2):
         radius = deviations * spread[:, -1]
-        lift = np.maximum(radius, _GLOVE * now.size[agents])
+        lift = np.maximum(radius, _GLOVE_CLEARANCE_SHARE * now.size[agents])
         sketch.marker(Form.RING, Ink.PATH, agents, points[:, -1], (0, line / deviations), radius, lift)
 
 
@@ -69,7 +71,7 @@ def draw_interception(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     agents = agents[np.isfinite(now.record.interception[agents, 0])]
     if len(agents):
         size = 13 * now.readout_scale, sketch.line * now.readout_scale
-        lift = _GLOVE * now.size[agents]
+        lift = _GLOVE_CLEARANCE_SHARE * now.size[agents]
         sketch.marker(Form.DIAMOND, Ink.INTERCEPTION, agents, now.record.interception[agents], size, 0.0, lift)
 
 
@@ -110,4 +112,4 @@ def draw_voxel_map(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 
 
 def _marker_radius(now: Snapshot, agents: Ints, stimuli: Ints) -> Floats:
-    return np.minimum(now.record.radius[stimuli], _LARGEST_MARKER * now.size[agents])
+    return np.minimum(now.record.radius[stimuli], _LARGEST_MARKER_SHARE * now.size[agents])

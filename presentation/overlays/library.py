@@ -13,7 +13,10 @@ from .templates import FORMS, Form, Template, around, fan, join, template
 Font: TypeAlias = Callable[[str], tuple[Floats, Ints]]
 Part: TypeAlias = Literal["left", "centred", "plate"]
 
-_PLATE_HEIGHT, _PLATE_MARGIN, _PLATE_CORNER = 2.1, 0.7, 0.5
+# In heights of a capital letter.
+_PLATE_HEIGHT = 2.1
+_PLATE_MARGIN = 0.7
+_PLATE_CORNER_RADIUS = 0.5
 
 
 @dataclass(frozen=True)
@@ -56,9 +59,9 @@ def _letter(vertices: Floats, triangles: Ints, part: Part) -> Template:
     left, right = vertices[:, 0].min(), vertices[:, 0].max()
     if part != "plate":
         return template(triangles, by_length=vertices - (left if part == "left" else (left + right) / 2, 0.5))
-    inner = np.array([(right - left) / 2 + _PLATE_MARGIN, _PLATE_HEIGHT / 2]) - _PLATE_CORNER
+    inner = np.array([(right - left) / 2 + _PLATE_MARGIN, _PLATE_HEIGHT / 2]) - _PLATE_CORNER_RADIUS
     corners = [
-        inner * signs + _PLATE_CORNER * around(90 * turn, 90 * turn + 90, 5)
+        inner * signs + _PLATE_CORNER_RADIUS * around(90 * turn, 90 * turn + 90, 5)
         for turn, signs in enumerate([(1, 1), (-1, 1), (-1, -1), (1, -1)])
     ]
     return template(fan(20), by_length=np.concatenate(corners))

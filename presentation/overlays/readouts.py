@@ -14,8 +14,10 @@ from .templates import Form
 _HIGHEST_FACTOR = 10
 # The share of the focal distance by which an object's label comes forward of the vision space about it.
 _PAST_THE_RINGS = 0.4
-# In points.
-_BAR_LENGTH, _BAR_WIDTH, _CHART, _CAPITALS = 64.0, 7.0, 96.0, 14.0
+_BAR_LENGTH_POINTS = 64.0
+_BAR_WIDTH_POINTS = 7.0
+_CHART_WIDTH_POINTS = 96.0
+_CAP_HEIGHT_POINTS = 14.0
 
 
 def draw_attention(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
@@ -37,7 +39,11 @@ def draw_viability(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     """A chart of mean attention against the distance factor, both from 1 to 10, above the label."""
     at, lift = now.above_head(agents)
     record, scale = now.record, now.readout_scale
-    left, bottom, step = -_CHART / 2 * scale, 74.0 * scale, _CHART * scale / (_HIGHEST_FACTOR - 1)
+    left, bottom, step = (
+        -_CHART_WIDTH_POINTS / 2 * scale,
+        74.0 * scale,
+        _CHART_WIDTH_POINTS * scale / (_HIGHEST_FACTOR - 1),
+    )
 
     def put(form: int, ink: Ints | int, x: Floats | float, y: Floats | float, size: tuple[float, float]) -> None:
         """At chart coordinates, with a size in the chart's units."""
@@ -64,7 +70,7 @@ def draw_labels(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     texts = [
         f"{short_name(now.facts.names[agent])} · {activity}" for agent, activity in zip(agents, doing, strict=True)
     ]
-    sketch.label(texts, agents, at, _CAPITALS * scale, (0, 31 * scale), lift)
+    sketch.label(texts, agents, at, _CAP_HEIGHT_POINTS * scale, (0, 31 * scale), lift)
 
     agents, focus = now.attending(agents)
     # Agents that watch one object share its label.
@@ -73,13 +79,13 @@ def draw_labels(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     at = record.belief[agents, focus] + UP * record.radius[focus, None]
     names = [short_name(now.facts.stimulus_names[stimulus]) for stimulus in focus]
     lift = now.clearance(focus) + _PAST_THE_RINGS * record.focal_distance[agents]
-    sketch.label(names, agents, at, _CAPITALS * scale, (0, 40 * scale), lift)
+    sketch.label(names, agents, at, _CAP_HEIGHT_POINTS * scale, (0, 40 * scale), lift)
 
 
 def _bar(
     sketch: Sketch, ink: Ints | int, agents: Ints, at: Floats, factor: Floats, scale: float, lift: Floats, up: float = 6
 ) -> None:
-    length, width = _BAR_LENGTH * scale, _BAR_WIDTH * scale
+    length, width = _BAR_LENGTH_POINTS * scale, _BAR_WIDTH_POINTS * scale
     offset = -length / 2, up * scale
     sketch.add(Form.BAR, Ink.PLATE, agents, at, size=(length, width + 4 * scale), offset=offset, lift=lift)
     sketch.add(Form.BAR, ink, agents, at, size=(length * factor / _HIGHEST_FACTOR, width), offset=offset, lift=lift)

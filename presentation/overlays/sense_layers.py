@@ -13,10 +13,13 @@ from .snapshot import Snapshot
 from .styles import Ink
 from .templates import Form
 
-# Seconds for which each stays on show.
-_WAVE_LIFE, _HEARD_LIFE, _TOUCH_LIFE = 0.6, 0.8, 0.4
-# Waves are slowed to be seen: seconds between them, and the metres that one of 80 dB spreads before it is gone.
-_WAVE_PERIOD, _WAVE_REACH = 0.2, 1.2
+_WAVE_SHOWN_SECONDS = 0.6
+_HEARD_SHOWN_SECONDS = 0.8
+_TOUCH_SHOWN_SECONDS = 0.4
+# Waves are slowed to be seen.
+_WAVE_PERIOD_SECONDS = 0.2
+# For a sound of 80 dB.
+_WAVE_REACH_METRES = 1.2
 
 
 def draw_sight_lines(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
@@ -41,10 +44,10 @@ def draw_sound(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 def draw_heard(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     record = now.record
     age = now.time - record.sensed_at[agents, :, Sense.HEARING].max(axis=1)
-    agents, age = agents[age < _HEARD_LIFE], age[age < _HEARD_LIFE]
+    agents, age = agents[age < _HEARD_SHOWN_SECONDS], age[age < _HEARD_SHOWN_SECONDS]
     eye = record.eye[agents]
     way = unit(record.heard_from[agents] - eye) * now.size[agents, None]
-    width = sketch.line * (1.3 - age / _HEARD_LIFE)
+    width = sketch.line * (1.3 - age / _HEARD_SHOWN_SECONDS)
     sketch.add(Form.ARROW, Ink.SOUND, agents, eye + 0.2 * way, 0.9 * way, size=(5 + 3 * width, width))
 
 
@@ -53,7 +56,7 @@ def draw_touches(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     # Events are in the order of their ticks, within which a contact may come a little early.
     first, last = (bisect_left(events, now.time + shift, key=lambda event: event.time) for shift in (-1.0, 0.1))
     for event in events[first:last]:
-        faded = (now.time - event.time) / _TOUCH_LIFE
+        faded = (now.time - event.time) / _TOUCH_SHOWN_SECONDS
         if event.point is not None and 0 <= faded < 1 and event.agent in agents:
             agent = np.array([event.agent])
             size = 18 + 22 * np.sqrt(faded), 1.4 * sketch.line * (1 - 0.8 * faded)
@@ -63,15 +66,15 @@ def draw_touches(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 def _draw_waves(sketch: Sketch, now: Snapshot) -> None:
     """A wave leaves each source when its sound begins, and at a steady rate while that lasts."""
     take, fps = now.take, now.take.fps
-    period = max(round(_WAVE_PERIOD * fps), 1)
-    for frame in range(max(int((now.time - _WAVE_LIFE) * fps) + 1, 0), int(now.time * fps + 1e-6) + 1):
+    period = max(round(_WAVE_PERIOD_SECONDS * fps), 1)
+    for frame in range(max(int((now.time - _WAVE_SHOWN_SECONDS) * fps) + 1, 0), int(now.time * fps + 1e-6) + 1):
         loudness = take.record_at(frame / fps).loudness
         leaves = np.isfinite(loudness)
         if frame % period:
             leaves &= ~np.isfinite(take.record_at((frame - 1) / fps).loudness)
         if leaves.any():
-            faded = (now.time - frame / fps) / _WAVE_LIFE
-            reach = _WAVE_REACH * np.clip(loudness[leaves] / 80, 0.3, 1.5)
+            faded = (now.time - frame / fps) / _WAVE_SHOWN_SECONDS
+            reach = _WAVE_REACH_METRES * np.clip(loudness[leaves] / 80, 0.3, 1.5)
             radius = now.record.radius[leaves] + reach * faded
             source, owner = take.stimuli_at(frame / fps)[leaves], np.full(len(radius), SHARED)
             size = 0, sketch.line * (1.1 - faded)

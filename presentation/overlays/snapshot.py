@@ -12,10 +12,13 @@ from ...simulation.take.records import Record
 from ..replay.facts import Facts
 from ..replay.stored import Readable
 
-# In the agent's own sizes: how far read-outs stand above the eyes and above any raised limb, and come forward.
-_ABOVE_EYES, _ABOVE_BODY, _READOUT_LIFT = 0.27, 0.08, 0.6
-# Read-outs are full size for this many agents, and shrink in a crowd down to a limit.
-_FEW, _SMALLEST = 4, 0.5
+# Shares are of the agent's size.
+_READOUT_ABOVE_EYES_SHARE = 0.27
+_READOUT_ABOVE_LIMBS_SHARE = 0.08
+_READOUT_FORWARD_SHARE = 0.6
+# Read-outs shrink in a crowd.
+_MOST_AGENTS_AT_FULL_SIZE = 4
+_SMALLEST_READOUT_SCALE = 0.5
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,11 @@ class Snapshot:
 
     @cached_property
     def readout_scale(self) -> float:
-        return 1.0 if self.is_alone else float(np.clip(np.sqrt(_FEW / len(self.size)), _SMALLEST, 1.0))
+        return (
+            1.0
+            if self.is_alone
+            else float(np.clip(np.sqrt(_MOST_AGENTS_AT_FULL_SIZE / len(self.size)), _SMALLEST_READOUT_SCALE, 1.0))
+        )
 
     def attending(self, agents: Ints) -> tuple[Ints, Ints]:
         """Those of `agents` that attend to something, and what each attends to."""
@@ -56,8 +63,10 @@ class Snapshot:
         """Where each agent's read-outs stand (n, 3), and their lift (n,)."""
         size, eye, bodies = self.size[agents], self.record.eye[agents], self.bodies
         tops = np.where(bodies.radius > 0, np.maximum(bodies.start, bodies.end)[..., 2] + bodies.radius, -np.inf)
-        rise = np.maximum(_ABOVE_EYES * size, tops[agents].max(axis=1) - eye[:, 2] + _ABOVE_BODY * size)
-        return eye + UP * rise[:, None], _READOUT_LIFT * size
+        rise = np.maximum(
+            _READOUT_ABOVE_EYES_SHARE * size, tops[agents].max(axis=1) - eye[:, 2] + _READOUT_ABOVE_LIMBS_SHARE * size
+        )
+        return eye + UP * rise[:, None], _READOUT_FORWARD_SHARE * size
 
     def clearance(self, stimuli: Ints) -> Floats:
         """(n,) The lift that brings a mark at an object's centre out past its corners."""

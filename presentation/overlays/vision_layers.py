@@ -10,23 +10,29 @@ from .snapshot import Snapshot
 from .styles import Ink
 from .templates import Form
 
-# The rings and sectors are too fine to draw all: these many lie between one line and the next, out to this angle.
-_CELLS_PER_LINE, _WIDEST = 8, np.radians(12.0)
+# The rings and sectors are too fine to draw all.
+_CELLS_PER_LINE = 8
+_WIDEST_RING_RADIANS = np.radians(12.0)
 _MOST_LINES = 16
-# In the agent's own sizes.
-_FIELD_RADIUS, _GAZE_LENGTH, _FACE, _LONGEST_ARROW = 1.1, 1.5, 0.12, 2.5
-# An arrow of motion shows the way covered in this time; an agent's is measured over the stride before.
-_ARROW_TIME, _STRIDE, _SLOWEST = 1.5, 0.25, 0.15
-_ARROW_HEAD = 13.0
+# Shares are of the agent's size.
+_FIELD_RADIUS_SHARE = 1.1
+_GAZE_LENGTH_SHARE = 1.5
+_FACE_CLEARANCE_SHARE = 0.12
+_LONGEST_ARROW_SHARE = 2.5
+# An arrow of motion shows the way covered in this time.
+_ARROW_SECONDS = 1.5
+_VELOCITY_WINDOW_SECONDS = 0.25
+_SLOWEST_SIZES_PER_SECOND = 0.15
+_ARROW_HEAD_POINTS = 13.0
 _BOX_EDGES = np.array([(corner, corner | bit) for bit in (1, 2, 4) for corner in range(8) if not corner & bit])
 
 
 def draw_gaze(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     line, size = now.record.eye_rotation[agents, :, 1], now.size[agents, None]
-    reach = np.minimum(now.record.focal_distance[agents, None], _GAZE_LENGTH * size)
-    start = now.record.eye[agents] + line * _FACE * size
-    arrow = line * np.maximum(reach - _FACE * size, _FACE * size)
-    sketch.add(Form.ARROW, Ink.GAZE, agents, start, arrow, size=(_ARROW_HEAD, sketch.line))
+    reach = np.minimum(now.record.focal_distance[agents, None], _GAZE_LENGTH_SHARE * size)
+    start = now.record.eye[agents] + line * _FACE_CLEARANCE_SHARE * size
+    arrow = line * np.maximum(reach - _FACE_CLEARANCE_SHARE * size, _FACE_CLEARANCE_SHARE * size)
+    sketch.add(Form.ARROW, Ink.GAZE, agents, start, arrow, size=(_ARROW_HEAD_POINTS, sketch.line))
 
 
 def draw_clear_zone(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
@@ -41,7 +47,7 @@ def draw_clear_zone(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 
 def draw_rings(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     eccentricity = _ring_angles(now, agents)
-    row, ring = np.nonzero(eccentricity <= _WIDEST)
+    row, ring = np.nonzero(eccentricity <= _WIDEST_RING_RADIANS)
     agent = agents[row]
     distance, rotation = now.record.focal_distance[agent], now.record.eye_rotation[agent]
     centre = now.record.eye[agent] + rotation[..., 1] * distance[:, None]
@@ -51,7 +57,7 @@ def draw_rings(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 
 def draw_sectors(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     rings = _ring_angles(now, agents)
-    outer = np.where(rings <= _WIDEST, rings, 0).max(axis=1)
+    outer = np.where(rings <= _WIDEST_RING_RADIANS, rings, 0).max(axis=1)
     sectors = _space(now, agents).sectors[:, 0]
     lines = np.clip(np.rint(sectors / _CELLS_PER_LINE), 4, _MOST_LINES)
     row, line = np.nonzero(np.arange(_MOST_LINES) < lines[:, None])
@@ -93,7 +99,7 @@ def draw_field_of_view(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     facts, eye = now.facts, now.record.eye[agents, None]
     across = np.linspace(-0.5, 0.5, 37)
     width, height = facts.field_width[agents, None] * across, facts.field_height[agents, None] * across
-    radius = _FIELD_RADIUS * now.size[agents, None, None]
+    radius = _FIELD_RADIUS_SHARE * now.size[agents, None, None]
     level = _in_world(now, agents, from_spherical(width, 0 * width) * radius)
     upright = _in_world(now, agents, from_spherical(0 * height, height) * radius)
     owner = agents[:, None].repeat(len(across) - 1, axis=1)
@@ -104,8 +110,10 @@ def draw_field_of_view(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 
 def draw_agent_motion(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     hips = now.record.hips[agents]
-    velocity = (hips - now.take.record_at(max(now.time - _STRIDE, 0.0)).hips[agents]) / _STRIDE
-    moving = length(velocity) > _SLOWEST * now.size[agents]
+    velocity = (
+        hips - now.take.record_at(max(now.time - _VELOCITY_WINDOW_SECONDS, 0.0)).hips[agents]
+    ) / _VELOCITY_WINDOW_SECONDS
+    moving = length(velocity) > _SLOWEST_SIZES_PER_SECOND * now.size[agents]
     _motion(sketch, now, Ink.AGENT_MOTION, agents[moving], hips[moving], velocity[moving])
 
 
@@ -117,8 +125,8 @@ def draw_object_motion(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 
 
 def _motion(sketch: Sketch, now: Snapshot, ink: Ink, agents: Ints, start: Floats, velocity: Floats) -> None:
-    arrow = limit_length(velocity * _ARROW_TIME, _LONGEST_ARROW * now.size[agents])
-    sketch.add(Form.DASHED_ARROW, ink, agents, start, arrow, size=(_ARROW_HEAD, sketch.line))
+    arrow = limit_length(velocity * _ARROW_SECONDS, _LONGEST_ARROW_SHARE * now.size[agents])
+    sketch.add(Form.DASHED_ARROW, ink, agents, start, arrow, size=(_ARROW_HEAD_POINTS, sketch.line))
 
 
 def _circle(
@@ -137,14 +145,14 @@ def _space(now: Snapshot, agents: Ints) -> VisionSpace:
 def _ring_angles(now: Snapshot, agents: Ints) -> Floats:
     """(n, lines) The eccentricity of each ring that may be drawn."""
     space = _space(now, agents)
-    widest = space.locate(np.array(_WIDEST), np.array(0.0), np.array(1.0))[0]
+    widest = space.locate(np.array(_WIDEST_RING_RADIANS), np.array(0.0), np.array(1.0))[0]
     stride = np.clip(_CELLS_PER_LINE, np.ceil(widest / _MOST_LINES), np.maximum(np.floor(widest / 2), 1))
     return space.point(stride * np.arange(1, _MOST_LINES + 1), np.array(0.0), np.array(0.0))[0]
 
 
 def _space_lift(now: Snapshot, agents: Ints) -> Floats:
     """Enough to keep the rings whole when they stand about something on the ground."""
-    return now.record.focal_distance[agents] * np.tan(_WIDEST)
+    return now.record.focal_distance[agents] * np.tan(_WIDEST_RING_RADIANS)
 
 
 def _in_world(now: Snapshot, agents: Ints, local: Floats) -> Floats:

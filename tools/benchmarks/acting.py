@@ -15,9 +15,12 @@ from ava_perception import api
 from support import acting
 from support.rigs import import_sample, rigify_human
 
-TALKS, SECONDS, TABLES = 5, 45, 6
+TALKS = 5
+TALK_SECONDS = 45
+TABLES = 6
 TABLE_SIZES = ((1.2, 0.8), (1.6, 0.9), (0.8, 0.8), (1.2, 1.2), (2.0, 1.0))
-PICK_UP, PUT_DOWN = 120, 260
+PICK_UP_FRAME = 120
+PUT_DOWN_FRAME = 260
 
 
 def empty_scene() -> bpy.types.Scene:
@@ -29,7 +32,7 @@ def talks() -> None:
     figures = []
     for seed in range(TALKS):
         scene = empty_scene()
-        cast, lines = acting.three_way_talk(scene, seed, SECONDS)
+        cast, lines = acting.three_way_talk(scene, seed, TALK_SECONDS)
         figures.append(acting.talk_figures(acting.on_faces(scene, cast), lines, scene.render.fps))
     for name, values in zip(("Listening", "Speaking", "Finding (s)"), zip(*figures, strict=True), strict=True):
         print(name, "least, median, most:", np.percentile(np.concatenate(values), (0, 50, 100)).round(2))
@@ -43,15 +46,15 @@ def fetch(name: str, seed: int) -> tuple[list[str], float]:
         rig.animation_data.action, rig.animation_data.use_nla = None, False
     for bone in rig.pose.bones:
         bone.matrix_basis.identity()
-    scene.render.fps, scene.frame_start, scene.frame_end = 24, 1, PUT_DOWN + 40
+    scene.render.fps, scene.frame_start, scene.frame_end = 24, 1, PUT_DOWN_FRAME + 40
     api.make_agent(rig)
     bearing, distance = random.uniform((-np.pi, 1.5), (np.pi, 2.4))
     centre, size = distance * np.array([np.cos(bearing), np.sin(bearing)]), TABLE_SIZES[seed % len(TABLE_SIZES)]
     on_table = acting.add_table(scene, centre, size, random.uniform(0, np.pi))
     start, mark = (on_table(*random.uniform(-0.9, 0.9, 2)) for _ in range(2))
     cup = acting.add_cup(scene, start)
-    api.add_beat(rig, "pick_up", PICK_UP, cup)
-    api.add_beat(rig, "put_down", PUT_DOWN, mark)
+    api.add_beat(rig, "pick_up", PICK_UP_FRAME, cup)
+    api.add_beat(rig, "put_down", PUT_DOWN_FRAME, mark)
     scene.frame_set(scene.frame_end)
     error = (acting.place_of(cup) - mark - Vector((0, 0, acting.CUP_HEIGHT / 2))).length
     return [event.detail for event in acting.misses(scene)], error

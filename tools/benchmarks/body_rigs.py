@@ -17,7 +17,8 @@ from support import living_body as body
 from support.living_body import Stage
 from support.rigs import import_sample, rigify_human
 
-IDLE_SECONDS, TRAVEL_SECONDS = 20.0, 4.0
+IDLE_SECONDS = 20.0
+TRAVEL_SECONDS = 4.0
 WALKING_SPEEDS = (0.9, 1.3, 1.7)
 CLIMBING_SPEEDS = {"slope": 1.1, "stairs": 0.55}
 # The unit in which each figure of a gait is printed, and how many of those make one of its own.

@@ -22,7 +22,9 @@ from ava_perception.blender.overlays import holder, viewport
 from ava_perception.blender.overlays.views import camera_view
 from ava_perception.presentation.overlays.buffers import buffers_for
 
-ROUNDS, CROWD_FRAMES, DRAWN_FRAMES = 3, 48, 8
+ROUNDS = 3
+CROWD_FRAMES = 48
+DRAWN_FRAMES = 8
 
 
 def seconds(work: Callable[[], object]) -> float:

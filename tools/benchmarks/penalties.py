@@ -11,8 +11,11 @@ from ava_perception.football.trials.kicks import draw_kicks, draw_open_play
 from ava_perception.football.trials.rates import Rate
 from ava_perception.football.trials.run import keeper_profile, play, run_trials, stage
 
-PENALTIES, OTHERS, SINGLES = 2000, 500, 12
-MIX, BANDS = (11.0, 25.0), (6, 12, 18, 25)
+PENALTIES = 2000
+KICKS_PER_COMPARISON = 500
+UNBATCHED_KICKS = 12
+MIXED_RANGE_METRES = (11.0, 25.0)
+BAND_EDGES_METRES = (6, 12, 18, 25)
 SEED = 2006  # The keeper was tuned with other seeds.
 KEEPERS = {
     "`human`": ("human", True),
@@ -40,11 +43,11 @@ def human_and_speed() -> Rate:
     print(rates.text_map(rates.by_zone(kicks, trials.saved)))
 
     start = time.process_time()
-    alone = [finish(play(*stage(select(kicks, row), profile, row))) for row in np.arange(SINGLES)[:, None]]
-    single = (time.process_time() - start) / SINGLES
+    alone = [finish(play(*stage(select(kicks, row), profile, row))) for row in np.arange(UNBATCHED_KICKS)[:, None]]
+    single = (time.process_time() - start) / UNBATCHED_KICKS
     same = sum(one.outcome[0] == outcome for one, outcome in zip(alone, trials.outcome, strict=False))
     print(f"A kick costs {1000 * batched:.0f} ms in a batch of {PENALTIES} and {1000 * single:.0f} ms alone: ", end="")
-    print(f"1/{single / batched:.0f}. {same} of {SINGLES} outcomes are the same.", flush=True)
+    print(f"1/{single / batched:.0f}. {same} of {UNBATCHED_KICKS} outcomes are the same.", flush=True)
     return figures["on target"]
 
 
@@ -55,7 +58,7 @@ def open_play() -> None:
         np.hypot(kicks.distance, kicks.offset),
     )
     print("\n| From | Saved | Off its line (m) |\n|---|---|---|")
-    for near, far in pairwise(BANDS):
+    for near, far in pairwise(BAND_EDGES_METRES):
         band = (distance >= near) & (distance < far)
         print(
             f"| {near} to {far} m | {cell(Rate.of(trials.saved[band]))} | {trials.stood[band, 0].mean():.1f} |",
@@ -66,11 +69,17 @@ def open_play() -> None:
 def main() -> None:
     human = human_and_speed()
     open_play()
-    print(f"\n| Keeper | Penalties | Shots from {MIX[0]:g} to {MIX[1]:g} m |\n|---|---|---|")
+    print(
+        f"\n| Keeper | Penalties | Shots from {MIXED_RANGE_METRES[0]:g} to {MIXED_RANGE_METRES[1]:g} m |\n|---|---|---|"
+    )
     for label, (keeper, predictor) in KEEPERS.items():
         profile = keeper_profile(keeper, seed=SEED, paper_predictor=predictor)
-        penalties = human if keeper == "human" else Rate.of(finish(run_trials(draw_kicks(OTHERS, SEED), profile)).saved)
-        mixed = Rate.of(finish(run_trials(draw_kicks(OTHERS, SEED, MIX), profile)).saved)
+        penalties = (
+            human
+            if keeper == "human"
+            else Rate.of(finish(run_trials(draw_kicks(KICKS_PER_COMPARISON, SEED), profile)).saved)
+        )
+        mixed = Rate.of(finish(run_trials(draw_kicks(KICKS_PER_COMPARISON, SEED, MIXED_RANGE_METRES), profile)).saved)
         print(f"| {label} | {cell(penalties)} | {cell(mixed)} |", flush=True)
 
 

@@ -11,7 +11,9 @@ from filterpy.kalman import KalmanFilter
 from prediction_scores import AHEAD, mean_error
 
 # Each kind of filter: the highest derivative in its state, and the gravity that it assumes.
-CONSTANT_VELOCITY, CONSTANT_ACCELERATION, BALLISTIC = (1, 0.0), (2, 0.0), (1, GRAVITY)
+CONSTANT_VELOCITY = (1, 0.0)
+CONSTANT_ACCELERATION = (2, 0.0)
+BALLISTIC = (1, GRAVITY)
 PROCESS_NOISES = 10.0 ** np.arange(-3, 3.1, 0.5)
 
 _AHEAD = np.array(AHEAD)[:, None]

@@ -7,7 +7,8 @@ import numpy as np
 from ava_perception.files import q_tables
 from ava_perception.perception.regulation.homeostasis import ACTIONS
 
-SEEDS, SCENES = (1, 2), 16
+SEEDS = (1, 2)
+SCENES_PER_SEED = 16
 WORDS = {-1: "lower", 0: "hold", 1: "raise"}
 
 
@@ -15,9 +16,9 @@ def main() -> None:
     sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
     from support.policies import viable_shares
 
-    shares = np.array([np.hstack(viable_shares(q_tables.shipped(), seed, SCENES)) for seed in SEEDS])
+    shares = np.array([np.hstack(viable_shares(q_tables.shipped(), seed, SCENES_PER_SEED)) for seed in SEEDS])
     constants = [f"always {WORDS[effort]} effort, {WORDS[distance]} distance" for effort, distance in ACTIONS]
-    print(f"Viable steps in {len(SEEDS) * SCENES} scenes: mean (worst seed)")
+    print(f"Viable steps in {len(SEEDS) * SCENES_PER_SEED} scenes: mean (worst seed)")
     for name, share in zip(["learned", "random", *constants], shares.T, strict=True):
         print(f"{name:38}{share.mean():6.1%} ({share.min():.1%})")
 
