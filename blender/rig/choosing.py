@@ -45,9 +45,8 @@ def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float, judges: boo
         bool(lively),
         handles,
         twisted,
-        fit.soles,
+        fit.skin,
         own_fingers,
-        fit.eyes,
         reasons,
         owned.neutral,
     )

@@ -46,7 +46,7 @@ class Face:
         fit = plan.fit
         has_lid_bones = fit.rig_map["lid_l"] or fit.rig_map["lid_r"]
         has_brow_bones = any(flex.gains[BROWS] for flex in plan.flexes)
-        are_boneless = bool(fit.eyes and fit.eyes.are_boneless)
+        are_boneless = bool(fit.skin.eyes and fit.skin.eyes.are_boneless)
         eyes = eye_objects(obj, meshes) if are_boneless else []
         self._mirror = np.sign(fit.scale)
         self._mounts = {eye: rotation_of(fit.rests[NO_BONE] @ eye_mount(eye)) for eye in eyes}

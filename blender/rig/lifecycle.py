@@ -107,7 +107,7 @@ def current_plan(scene: Scene, obj: Object) -> Plan:
     if not group or not group.drive:
         raise AvaError(f"'{obj.name}' has not been rigged. Select it and click Make Agent.")
     drive = Drive.from_text(group.drive)
-    return plan_of(fit_of(obj, metres_per_unit(scene), drive.soles, drive.eyes), drive)
+    return plan_of(fit_of(obj, metres_per_unit(scene), drive.skin), drive)
 
 
 def rig_up(scene: Scene, objects: Sequence[Object], plans: Sequence[Plan]) -> None:

@@ -1,4 +1,4 @@
-"""Fits characters with their skins. Bones tell only roughly how thick and how long shoes are, and how eyes turn."""
+"""Fits characters with their skins. Bones tell only roughly how big shoes and thighs are, and how eyes turn."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,10 +10,11 @@ from ...basics.geometry import length, unit
 from ...motion.body.skeleton import FEET, THIGHS, Joint
 from ..data.units import metres_per_unit
 from .armature.bones import NO_BONE
-from .fitting.fit import Fit, Soles, fitter_of
+from .fitting.fit import NO_SKIN, Fit, SkinMeasures, Soles, fitter_of
 from .skin import skins_of
 from .skin_eyes import eyes_of
 from .skin_points import Measured, carried_points
+from .skin_seat import seat_of
 
 # As shares of the leg: how far from the ankle a shoe can reach, and the least that it does.
 _MOST_REACH, _LEAST_REACH = 1.0, 0.05
@@ -23,8 +24,9 @@ def skinned_fits(scene: Scene, objects: Sequence[Object]) -> list[Fit]:
     scale, measured, fits = metres_per_unit(scene), Measured(), []
     for obj, meshes in zip(objects, skins_of(objects, scene), strict=True):
         fitted = fitter_of(obj, scale)
-        bare = fitted(None, None)
-        fits.append(fitted(_soles(obj, bare, meshes, measured), eyes_of(obj, bare, meshes, measured)))
+        bare = fitted(NO_SKIN)
+        skin = obj, bare, meshes, measured
+        fits.append(fitted(SkinMeasures(_soles(*skin), eyes_of(*skin), seat_of(*skin))))
     return fits
 
 

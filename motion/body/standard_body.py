@@ -20,6 +20,7 @@ _REST = {
     "SHIN": (0.095, 0.0, 0.51),
     "FOOT": (0.095, 0.0, 0.08),
 }
+_SEAT_DEPTH = 0.09  # Metres.
 
 
 def standard_body(agents: int = 1, stature: float = HUMAN_STATURE) -> Body:
@@ -37,6 +38,7 @@ def standard_body(agents: int = 1, stature: float = HUMAN_STATURE) -> Body:
         fingertip=np.tile(np.outer(SIDES, [0.2 * size, 0.0, 0.0]), each),
         toe=np.tile([0.0, 0.19 * size, -0.08 * size], (agents, 2, 1)),
         ball=np.tile([0.0, 0.125 * size, -0.06 * size], (agents, 2, 1)),
+        seat_depth=np.full(agents, _SEAT_DEPTH * size),
         eye_reach=np.full((agents, 4), np.pi / 2),
         has_arms=np.ones(agents, bool),
         has_legs=np.ones(agents, bool),

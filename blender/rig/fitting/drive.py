@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ....motion.body.parts import Part
 from ...data.members import stored
-from .fit import SkinEyes, Soles
+from .fit import NO_SKIN, SkinEyes, SkinMeasures
 
 ARM_PARTS = (Part.ARM_L, Part.ARM_R)
 # The three drives that files of format 1 store, by the limbs that they move.
@@ -29,9 +29,8 @@ class Drive:
     lively: bool = False
     handles: tuple[Handle, ...] = ()  # IK controls of the user's arms, which the moved hips must take along.
     twisted: tuple[int, ...] = ()  # The joints whose twist bones we turn.
-    soles: Soles | None = None  # As measured on the skin, for the fit.
+    skin: SkinMeasures = NO_SKIN  # For the fit.
     own_fingers: tuple[Part, ...] = ()  # The arms that we move, but whose fingers we leave to the user.
-    eyes: SkinEyes | None = None  # As measured on the skin, for the fit.
     reasons: tuple[tuple[Part, str], ...] = ()  # For those of `theirs` that it could move, in words.
     neutral: Neutral = Neutral()
 
@@ -41,7 +40,7 @@ class Drive:
         return next((name for name, limbs in _NAMED.items() if limbs == self.limbs), repr(self.limbs))
 
     def to_text(self) -> str:
-        return json.dumps(vars(self))
+        return json.dumps({name: value for name, value in vars(self).items() if name != "skin"} | self.skin._asdict())
 
     @classmethod
     def from_text(cls, text: str) -> "Drive":
@@ -55,9 +54,12 @@ class Drive:
             saved["lively"],
             tuple(map(tuple, saved["handles"])),
             tuple(saved["twisted"]),
-            saved["soles"] and tuple(saved["soles"]),
+            SkinMeasures(
+                saved["soles"] and tuple(saved["soles"]),
+                SkinEyes(_four_ways(eyes[0]), eyes[1], tuple(eyes[2])) if eyes else None,
+                saved.get("seat"),
+            ),
             tuple(map(Part, saved["own_fingers"])),
-            SkinEyes(_four_ways(eyes[0]), eyes[1], tuple(eyes[2])) if eyes else None,
             tuple((Part(part), reason) for part, reason in saved.get("reasons", ())),
             Neutral(judged, tuple(found)),
         )

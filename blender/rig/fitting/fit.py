@@ -55,6 +55,17 @@ class SkinEyes(NamedTuple):
     places: tuple[float, ...] = ()  # Left and then right, in the armature's space, if no bones say where they are.
 
 
+class SkinMeasures(NamedTuple):
+    """What the skin says of the body. Where it says nothing, the bones are judged."""
+
+    soles: Soles | None = None
+    eyes: SkinEyes | None = None
+    seat: float | None = None  # `Body.seat_depth`, as a share of the leg's length.
+
+
+NO_SKIN = SkinMeasures()
+
+
 @dataclass(frozen=True, eq=False)
 class Fit:
     """Shared by all rigs of one skeleton, map and scale."""
@@ -69,8 +80,7 @@ class Fit:
     hands: tuple[Hand, ...]  # Left and right, if it has arms.
     feet: tuple[Foot, ...]  # Likewise, if it has legs.
     twists: dict[int, list[Twist]]  # By the joint at which their segment starts.
-    soles: Soles | None
-    eyes: SkinEyes | None
+    skin: SkinMeasures
     scale: float  # Metres per unit of the object, on average; negative if it is mirrored.
     is_uneven: bool  # Scaled more along one axis than another.
 
@@ -101,12 +111,12 @@ class Fit:
         return inverse(rotation_of(self.rests[self.carriers]))
 
 
-def fit_of(obj: Any, metres_per_unit: float, soles: Soles | None = None, eyes: SkinEyes | None = None) -> Fit:
-    return fitter_of(obj, metres_per_unit)(soles, eyes)
+def fit_of(obj: Any, metres_per_unit: float, skin: SkinMeasures = NO_SKIN) -> Fit:
+    return fitter_of(obj, metres_per_unit)(skin)
 
 
-def fitter_of(obj: Any, metres_per_unit: float) -> Callable[[Soles | None, SkinEyes | None], Fit]:
-    """Reads the rig once, for fits with any soles and eyes."""
+def fitter_of(obj: Any, metres_per_unit: float) -> Callable[[SkinMeasures], Fit]:
+    """Reads the rig once, for fits with any skin."""
     seen, group = survey(obj), stored(obj, "ava_rig")
     found = as_tried(obj, parts_in(obj, seen))
     matrix = shape_of(obj) * metres_per_unit * ((group and group.growth) or growth_of(obj, found) or 1.0)
@@ -122,7 +132,7 @@ def fitter_of(obj: Any, metres_per_unit: float) -> Callable[[Soles | None, SkinE
 def untried_fit(obj: Any) -> Fit:
     """In the armature's own units, with all its parts, whether or not they follow."""
     seen, mirror = survey(obj), -1.0 if np.linalg.det(shape_of(obj)) < 0 else 1.0
-    return _fit(seen.bones, seen.skeleton, parts_in(obj, seen), mirror, tuple(np.eye(3).ravel().tolist()), None, None)
+    return _fit(seen.bones, seen.skeleton, parts_in(obj, seen), mirror, tuple(np.eye(3).ravel().tolist()), NO_SKIN)
 
 
 def growth_of(evaluated: Any, found: RigMap) -> float:
@@ -136,15 +146,9 @@ def growth_of(evaluated: Any, found: RigMap) -> float:
 
 @lru_cache(maxsize=256)
 def _fit(
-    bones: Bones,
-    skeleton: Bones,
-    rig_map: RigMap,
-    scale: float,
-    shape: tuple[float, ...],
-    soles: Soles | None,
-    eyes: SkinEyes | None,
+    bones: Bones, skeleton: Bones, rig_map: RigMap, scale: float, shape: tuple[float, ...], skin: SkinMeasures
 ) -> Fit:
-    fit = _fit_skeleton(skeleton, rig_map, scale, shape, soles, eyes)
+    fit = _fit_skeleton(skeleton, rig_map, scale, shape, skin)
     return _on_controls(fit, bones) if rig_map.is_control_rig else replace(fit, bones=bones)
 
 
@@ -163,9 +167,7 @@ def _on_controls(fit: Fit, bones: Bones) -> Fit:
     )
 
 
-def _fit_skeleton(
-    bones: Bones, rig_map: RigMap, scale: float, shape: tuple[float, ...], soles: Soles | None, eyes: SkinEyes | None
-) -> Fit:
+def _fit_skeleton(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[float, ...], skin: SkinMeasures) -> Fit:
     stretch = np.reshape(shape, (3, 3)) * scale
     to_character = np.eye(4)
     to_character[:3, :3] = frame_from(stretch @ rig_map.forward, stretch @ rig_map.up).T @ stretch
@@ -182,7 +184,7 @@ def _fit_skeleton(
 
     hands: tuple[Hand, ...] = ()
     body = standard_body(1, stature)
-    if eyes:
+    if eyes := skin.eyes:
         body = replace(body, eye_reach=np.array([eyes.reach]))
         present[EYES] |= eyes.are_boneless
         if eyes.places:
@@ -198,9 +200,11 @@ def _fit_skeleton(
         )
     feet: list[Foot] = []
     if rig_map.has_legs:
-        sole = None
-        if soles:
-            depth, sole = (np.array(soles) * length(rest[THIGHS] - rest[FEET]).mean()).tolist()
+        sole, leg = None, length(rest[THIGHS] - rest[FEET]).mean()
+        if skin.seat:
+            body = replace(body, seat_depth=np.array([skin.seat * leg]))
+        if skin.soles:
+            depth, sole = (np.array(skin.soles) * leg).tolist()
             level = rest[FEET, 2].mean() - depth
             # Subdivision rounds a sole off, so one that is modelled on the origin is believed before its vertices.
             ground = ground if ground == 0 and abs(level) < _SOLE_ROUNDING * stature else level
@@ -221,9 +225,7 @@ def _fit_skeleton(
     is_uneven = not np.allclose(shape, np.eye(3).ravel(), atol=1e-4)
     twists = _twists(bones, rests[:, :3, 3], own)
     carriers = _carriers(bones, own)
-    return Fit(
-        bones, bones, rig_map, body, own, carriers, rests, hands, tuple(feet), twists, soles, eyes, scale, is_uneven
-    )
+    return Fit(bones, bones, rig_map, body, own, carriers, rests, hands, tuple(feet), twists, skin, scale, is_uneven)
 
 
 def _height(bones: Bones, heads: Floats, tails: Floats, own: Ints) -> tuple[float, float]:
