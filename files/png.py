@@ -6,16 +6,17 @@ from pathlib import Path
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 # A chunk is its length, its kind, its data, and the checksum of those two.
-_HEAD, _CHECKSUM = struct.Struct(">I4s"), struct.Struct(">I")
+_CHUNK_HEADER = struct.Struct(">I4s")
+_CHUNK_CHECKSUM = struct.Struct(">I")
 
 
 def is_whole_png(path: Path) -> bool:
     with path.open("rb") as file:
         if file.read(len(_SIGNATURE)) != _SIGNATURE:
             return False
-        while len(head := file.read(_HEAD.size)) == _HEAD.size:
-            length, kind = _HEAD.unpack(head)
-            if _CHECKSUM.pack(zlib.crc32(kind + file.read(length))) != file.read(_CHECKSUM.size):
+        while len(head := file.read(_CHUNK_HEADER.size)) == _CHUNK_HEADER.size:
+            length, kind = _CHUNK_HEADER.unpack(head)
+            if _CHUNK_CHECKSUM.pack(zlib.crc32(kind + file.read(length))) != file.read(_CHUNK_CHECKSUM.size):
                 return False
             if kind == b"IEND":
                 return True

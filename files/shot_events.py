@@ -19,7 +19,9 @@ from ..basics.errors import AvaError
 from .text_files import read_text
 
 _MOST_BYTES = 100_000_000
-_YARD, _LENGTH, _WIDTH = 0.9144, 120.0, 80.0
+_YARD_METRES = 0.9144
+_PITCH_LENGTH_YARDS = 120.0
+_PITCH_WIDTH_YARDS = 80.0
 _OFF_THE_PITCH = 10.0  # Yards, within which a place may lie outside it.
 _MOST_PLAYERS = 30
 
@@ -126,6 +128,9 @@ def _place(record: Any, *names: str, within: str = "") -> Floats:
     if not (isinstance(numbers, list) and len(numbers) in (2, 3) and all(map(_is_number, numbers))):
         raise AvaError(f"has a {name} that is not two or three numbers")
     x, y, z = [*numbers, 0.0][:3]
-    if max(-x, x - _LENGTH, -y, y - _WIDTH) > _OFF_THE_PITCH or not 0 <= z <= _WIDTH:
-        raise AvaError(f"has a {name} that is off the pitch of {_LENGTH:g} by {_WIDTH:g} yards")
-    return _YARD * np.array([y - _WIDTH / 2, _LENGTH - x, z])
+    if (
+        max(-x, x - _PITCH_LENGTH_YARDS, -y, y - _PITCH_WIDTH_YARDS) > _OFF_THE_PITCH
+        or not 0 <= z <= _PITCH_WIDTH_YARDS
+    ):
+        raise AvaError(f"has a {name} that is off the pitch of {_PITCH_LENGTH_YARDS:g} by {_PITCH_WIDTH_YARDS:g} yards")
+    return _YARD_METRES * np.array([y - _PITCH_WIDTH_YARDS / 2, _PITCH_LENGTH_YARDS - x, z])

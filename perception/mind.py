@@ -8,11 +8,11 @@ from .attention.attention import Attention
 from .attention.focus import Focus
 from .attention.interests import Interests
 from .attention.priorities import PRIORITY
-from .memory.beliefs import OUT_OF_SIGHT, Beliefs
+from .memory.beliefs import OUT_OF_SIGHT_SECONDS, Beliefs
 from .memory.trackers import blank_forecast
 from .prediction.forecast import Forecast
 from .regulation.proprioception import Proprioception
-from .senses.hearing import LISTENING_TIME
+from .senses.hearing import LISTENING_SECONDS
 from .senses.percepts import Percepts, Sense
 from .senses.self_knowledge import SelfKnowledge
 
@@ -66,7 +66,9 @@ class Mind:
             heard_at=began_at[:, Sense.HEARING],
             felt_at=sensed_at[:, Sense.TOUCH],
             is_character=beliefs.is_character[stimulus] & (stimulus >= 0),
-            lost=(age > LISTENING_TIME + OUT_OF_SIGHT) & (sensed_at[:, Sense.VISION] > -np.inf) & (stimulus >= 0),
+            lost=(age > LISTENING_SECONDS + OUT_OF_SIGHT_SECONDS)
+            & (sensed_at[:, Sense.VISION] > -np.inf)
+            & (stimulus >= 0),
         )
 
 

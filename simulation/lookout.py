@@ -11,7 +11,7 @@ from ..basics.arrays import Floats, Ints, select
 from ..basics.clock import THOUGHT
 from ..basics.geometry import limit_length, to_spherical
 from ..perception.attention.focus import Focus
-from ..perception.memory.beliefs import OUT_OF_SIGHT
+from ..perception.memory.beliefs import OUT_OF_SIGHT_SECONDS
 from ..perception.prediction.forecast import Forecast
 from ..perception.senses.sensor import Sensor
 from ..perception.senses.settings import VisionSettings
@@ -37,7 +37,7 @@ class Lookout:
         forecast: Callable[[Ints, Floats], Forecast],
         blocked: Blocked,
     ) -> None:
-        hidden = focus.moving & (focus.age > OUT_OF_SIGHT)
+        hidden = focus.moving & (focus.age > OUT_OF_SIGHT_SECONDS)
         self.expected[~hidden | (focus.stimulus != self._stimulus)] = np.nan
         self._stimulus = focus.stimulus
         if thought % _THOUGHTS_BETWEEN_LOOKS or not hidden.any():

@@ -13,7 +13,7 @@ import bpy
 import numpy as np
 from bpy.types import ID, Scene
 
-from ...simulation.scene.voices import FORESIGHT
+from ...simulation.scene.voices import FORESIGHT_SECONDS
 from ..data.animated import curves_played_by, players_of, working_drivers
 from ..data.members import objects_shown
 from ..data.sequencer import frames_of
@@ -113,7 +113,7 @@ class _Listing:
         render, fps = scene.render, frames_per_second(scene)
         last = max(scene.frame_end, scene.frame_preview_end * scene.use_preview_range)
         # One who speaks knows what is coming, in the take's own time.
-        last += 2 * FORESIGHT * fps * render.frame_map_new / render.frame_map_old + 2
+        last += 2 * FORESIGHT_SECONDS * fps * render.frame_map_new / render.frame_map_old + 2
         self._frames = range(max(scene.frame_start - 1, 0), math.ceil(last / _FRAMES_AT_A_TIME) * _FRAMES_AT_A_TIME)
         self._clock = fps, render.frame_map_old, render.frame_map_new
 

@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Depsgraph
 
 from ...motion.gaze.prompts import Speech
-from ...simulation.scene.voices import FORESIGHT, Voice
+from ...simulation.scene.voices import FORESIGHT_SECONDS, Voice
 from .sounds import Source
 
 # A voice is worked out for this many frames more than are needed so far.
@@ -28,7 +28,7 @@ class VoiceReader:
         index = frame - self._first_key
         if index >= self._frames:
             self._frames = index + _BLOCK
-            frames = self._first_key + np.arange(self._frames + round(2 * FORESIGHT * self._fps))
+            frames = self._first_key + np.arange(self._frames + round(2 * FORESIGHT_SECONDS * self._fps))
             self._voices = [Voice.of(source.amplitudes(frames), self._fps) for _, source in self._sources]
         speech: Any = np.zeros((3, self._agents))
         speech[0] = -1.0

@@ -54,8 +54,8 @@ def add_eyes(pen: Pen, stages: Stages, chapter: Chapter) -> None:
         pen.text(
             whole,
             text,
-            middle + np.array([0, size[1] / 2 - sizes.MARGIN - sizes.TITLE_SIZE * 0.7]),
-            sizes.TITLE_SIZE,
+            middle + np.array([0, size[1] / 2 - sizes.MARGIN_POINTS - sizes.TITLE_FONT_POINTS * 0.7]),
+            sizes.TITLE_FONT_POINTS,
             boxed=True,
         )
     pen.band(whole, pen.page.caption_height)

@@ -50,7 +50,7 @@ class Pen:
     ) -> Any:
         strip, half = self._new("TEXT", text, frames), self.page.half
         strip.text, strip.font_size, strip.color = text, size * self.page.scale, (*colour, 1.0)
-        strip.location, strip.wrap_width = ((at / half + 1) / 2).tolist(), 1 - sizes.MARGIN / half[0]
+        strip.location, strip.wrap_width = ((at / half + 1) / 2).tolist(), 1 - sizes.MARGIN_POINTS / half[0]
         strip.font = self.font if font.can_spell(text) else None
         strip.use_shadow, strip.use_box, strip.box_color = False, boxed, (*PLATE, _PLATE_OPACITY)
         strip.box_margin = _BOX_MARGIN / (2 * half[0])
@@ -66,8 +66,11 @@ class Pen:
         transform.rotation = np.arctan2(y, x)
 
     def title(self, frames: range, text: str) -> None:
-        corner = (self.page.half - sizes.MARGIN - np.array([_BOX_MARGIN, sizes.TITLE_SIZE * 0.7])) * (-1, 1)
-        self.text(frames, text, corner, sizes.TITLE_SIZE, boxed=True, across="LEFT")
+        corner = (self.page.half - sizes.MARGIN_POINTS - np.array([_BOX_MARGIN, sizes.TITLE_FONT_POINTS * 0.7])) * (
+            -1,
+            1,
+        )
+        self.text(frames, text, corner, sizes.TITLE_FONT_POINTS, boxed=True, across="LEFT")
 
     def band(self, frames: range, height: float) -> None:
         """Along the bottom."""
@@ -75,9 +78,12 @@ class Pen:
         ends = np.array([(side * half[0], height / 2 - half[1]) for side in (-1, 1)])
         self.bar(frames, "Band", ends, height, PLATE, _PLATE_OPACITY)
 
-    def caption(self, frames: range, text: str, above: float = sizes.CHIPS_HEIGHT) -> None:
+    def caption(self, frames: range, text: str, above: float = sizes.CHIPS_HEIGHT_POINTS) -> None:
         self.text(
-            frames, text, np.array([0, above + self.page.caption_height / 2 - self.page.half[1]]), sizes.CAPTION_SIZE
+            frames,
+            text,
+            np.array([0, above + self.page.caption_height / 2 - self.page.half[1]]),
+            sizes.CAPTION_FONT_POINTS,
         )
 
     def _new(self, kind: str, name: str, frames: range) -> Any:
@@ -95,19 +101,19 @@ def letter_chapter(pen: Pen, stages: Stages, chapter: Chapter, heading: str) -> 
     whole, freezes = frames_spanned(*clips), [clip for clip in clips if clip.is_frozen]
     pen.title(frames_spanned(*chapter.on(Stage.ACTION)), f"{heading}: full speed")
     pen.title(whole, f"{heading}: replay" + f", {clips[0].slowing}× slower" * (clips[0].slowing > 1))  # noqa: RUF001
-    pen.band(whole, sizes.CHIPS_HEIGHT + pen.page.caption_height)
-    width, bottom = 2 * (pen.page.half[0] - sizes.MARGIN) / len(freezes), -pen.page.half[1]
+    pen.band(whole, sizes.CHIPS_HEIGHT_POINTS + pen.page.caption_height)
+    width, bottom = 2 * (pen.page.half[0] - sizes.MARGIN_POINTS) / len(freezes), -pen.page.half[1]
     middles = (np.arange(len(freezes)) + 0.5 - len(freezes) / 2) * width
-    rule = np.array([(side * (width / 2 - _RULE), bottom + sizes.CHIPS_HEIGHT - _RULE) for side in (-1, 1)])
+    rule = np.array([(side * (width / 2 - _RULE), bottom + sizes.CHIPS_HEIGHT_POINTS - _RULE) for side in (-1, 1)])
     zero = next((moment.time for moment in episode.moments if moment.kind == Kind.STARTS), episode.start)
     for moment, freeze, middle in zip(episode.moments, freezes, middles.tolist(), strict=True):
         # Each is dim until its moment has come.
         is_timed = moment.kind != Kind.VERDICT and moment.time != zero
         timed = f"{moment.chip}\n{moment.time - zero:+.2f} s" if is_timed else moment.chip
-        at = np.array([middle, bottom + sizes.CHIPS_HEIGHT / 2 - _RULE / 2])
+        at = np.array([middle, bottom + sizes.CHIPS_HEIGHT_POINTS / 2 - _RULE / 2])
         if freeze.start + 1 > whole.start:
-            pen.text(range(whole.start, freeze.start + 1), moment.chip, at, sizes.CHIP_SIZE, _DIM)
-        pen.text(frames_spanned(freeze, clips[-1]), timed, at, sizes.CHIP_SIZE)
+            pen.text(range(whole.start, freeze.start + 1), moment.chip, at, sizes.CHIP_FONT_POINTS, _DIM)
+        pen.text(frames_spanned(freeze, clips[-1]), timed, at, sizes.CHIP_FONT_POINTS)
     for moment, freeze, middle, following in zip(
         episode.moments, freezes, middles.tolist(), [*freezes[1:], None], strict=True
     ):
@@ -151,7 +157,7 @@ def _name_shapes(pen: Pen, stages: Stages, chapter: Chapter, freeze: Clip) -> No
         )
         named.append((name, box.mean(axis=0), colour))
     for name, middle, colour in named:
-        pen.text(frames, name, middle, sizes.NAME_SIZE, _legible(colour), boxed=True)
+        pen.text(frames, name, middle, sizes.NAME_FONT_POINTS, _legible(colour), boxed=True)
 
 
 def _legible(colour: Colour) -> Colour:

@@ -46,8 +46,10 @@ _NO_POSITION = {
     *("rot", "rotation", "quat", "quaternion", "orientation", "euler", "angle", "angular", "twist", "dir", "direction"),
     *("err", "error", "var", "cov", "std", "sigma", "size", "scale", "min", "max"),
 }
-# Letters that make a coordinate something else, as in "vx", and those that leave it one, as in "tx".
-_OTHER_LETTERS, _POSITION_LETTERS = set("vaqrwfdm"), set("tp")
+# These make a coordinate something else, as in "vx".
+_OTHER_LETTERS = set("vaqrwfdm")
+# These leave it a position, as in "tx".
+_POSITION_LETTERS = set("tp")
 _NO_LENGTH = re.compile(r"[/^°]|^(deg|rad)|^n$")
 
 

@@ -11,16 +11,23 @@ from .options import ASK_UNIT, ASK_UP, AXES
 Motion = tuple[Floats, Floats]  # Seconds (k,), and positions (k, 3) on the file's own axes.
 
 _UNITS = {"metres": 1.0, "centimetres": 0.01, "millimetres": 0.001, "feet": 0.3048, "inches": 0.0254}
-_MOST_PATHS, _MOST_SAMPLES = 100, 2000
-# Seconds to each side over which an acceleration is measured. Sparser samples than the longest cannot show a fall.
-_SHORTEST_SPAN, _LONGEST_SPAN = 0.1, 0.25
-# As shares of gravity: the least that counts as accelerating, and how far from it a free fall may be.
-_ACCELERATING, _FALL_TOLERANCE = 0.3, 0.3
-_FEWEST_FALLING = 5
-# Nothing that a character would watch keeps up this speed, in m/s, or this height, in metres.
-_FASTEST, _HIGHEST = 100.0, 300.0
-# A level axis is taken for up if the other goes this many metres below zero, and it varies by this share of that one.
-_UNDERGROUND, _FLATNESS = 0.5, 0.25
+_MOST_PATHS = 100
+_MOST_SAMPLES = 2000
+# To each side of a sample, for measuring its acceleration.
+_SHORTEST_SPAN_SECONDS = 0.1
+# Sparser samples cannot show a fall.
+_LONGEST_SPAN_SECONDS = 0.25
+# Both are shares of gravity.
+_LEAST_ACCELERATION_SHARE = 0.3
+_FALL_TOLERANCE_SHARE = 0.3
+_FEWEST_FALLING_SAMPLES = 5
+# Nothing that a character would watch keeps up this speed or height.
+_TOP_SPEED = 100.0
+_TOP_HEIGHT_METRES = 300.0
+# A level axis is taken for up if the stated one goes this far below zero.
+_UNDERGROUND_METRES = 0.5
+# An axis is level if its range is under this share of the stated one's.
+_LEVEL_RANGE_SHARE = 0.25
 
 
 def falling(paths: Sequence[Motion]) -> tuple[str, str] | None:
@@ -28,10 +35,10 @@ def falling(paths: Sequence[Motion]) -> tuple[str, str] | None:
     accelerations = np.concatenate([np.zeros((0, 3)), *_accelerations(paths)]) / GRAVITY
     for name, metres in _UNITS.items():
         scaled = accelerations * metres
-        accelerating = np.count_nonzero(length(scaled) > _ACCELERATING)
+        accelerating = np.count_nonzero(length(scaled) > _LEAST_ACCELERATION_SHARE)
         for up in ("z", "y"):
-            falls = np.count_nonzero(length(scaled + np.eye(3)[AXES.index(up)]) < _FALL_TOLERANCE)
-            if falls >= max(_FEWEST_FALLING, accelerating / 2):
+            falls = np.count_nonzero(length(scaled + np.eye(3)[AXES.index(up)]) < _FALL_TOLERANCE_SHARE)
+            if falls >= max(_FEWEST_FALLING_SAMPLES, accelerating / 2):
                 return up, name
     return None
 
@@ -41,9 +48,9 @@ def doubt_of_unit(paths: Sequence[Motion], up: str) -> str | None:
     if fall := falling(paths):
         return None if fall[1] == "metres" else f"it falls as if it were in {fall[1]}, not metres. {ASK_UNIT}"
     speeds = [np.median(length(np.diff(places, axis=0)) / np.diff(time)) for time, places in paths if len(time) > 1]
-    if (speed := max(speeds, default=0.0)) > _FASTEST:
+    if (speed := max(speeds, default=0.0)) > _TOP_SPEED:
         return f"in metres, it would move at {speed:,.0f} m/s. {ASK_UNIT}"
-    if (height := np.median(_points(paths)[:, AXES.index(up)])) > _HIGHEST:
+    if (height := np.median(_points(paths)[:, AXES.index(up)])) > _TOP_HEIGHT_METRES:
         return f"in metres, it would be {height:,.0f} m above the ground. {ASK_UNIT}"
     return None
 
@@ -54,7 +61,11 @@ def doubt_of_up(paths: Sequence[Motion], up: str) -> str | None:
     if fall := falling(paths):
         return None if fall[0] == up else f"it falls along {other}, so {up} cannot be up. {ASK_UP}"
     heights, others = (_points(paths)[:, AXES.index(axis)] for axis in (up, other))
-    if heights.min() < -_UNDERGROUND and others.min() > 0 and np.ptp(others) < _FLATNESS * np.ptp(heights):
+    if (
+        heights.min() < -_UNDERGROUND_METRES
+        and others.min() > 0
+        and np.ptp(others) < _LEVEL_RANGE_SHARE * np.ptp(heights)
+    ):
         return f"it keeps level in {other} and goes below zero in {up}, so {up} may not be up. {ASK_UP}"
     return None
 
@@ -65,7 +76,10 @@ def _points(paths: Sequence[Motion]) -> Floats:
 
 def _accelerations(paths: Sequence[Motion]) -> Iterator[Floats]:
     for time, places in paths[:_MOST_PATHS]:
-        if len(time) < 3 or (span := max(float(np.median(np.diff(time))), _SHORTEST_SPAN)) > _LONGEST_SPAN:
+        if (
+            len(time) < 3
+            or (span := max(float(np.median(np.diff(time))), _SHORTEST_SPAN_SECONDS)) > _LONGEST_SPAN_SECONDS
+        ):
             continue
         inner = time[(time - span >= time[0]) & (time + span <= time[-1])]
         middle = inner[:: 1 + len(inner) // _MOST_SAMPLES]

@@ -13,17 +13,24 @@ from .settings import AttentionSettings
 
 # Squared Mahalanobis distance from the forecast past which a percept is a surprise.
 _SURPRISING = 25.0
-# What a surprise adds to the attention factor, and takes from the progress of identification.
-_SURPRISE_ATTENTION, _SURPRISE_SETBACK = 4.0, 0.5
-_RISE_TIME = 0.05
+# Added to the attention factor.
+_SURPRISE_ATTENTION = 4.0
+# Taken from the progress of identification.
+_SURPRISE_SETBACK = 0.5
+_RISE_SECONDS = 0.05
 # Of two things that are alike the nearer wins, so that their order, which follows their names, never decides.
 _TIE_BREAK = 1e-6
-# How much a new sound or touch adds to an object's interest, and the time in which that fades.
-_SOUND_ALARM, _TOUCH_ALARM, _ALARM_TIME = 3.0, 6.0, 1.0
-_APPROACH_INTEREST, _MOTION_TIME = 2.0, 1.0
-# A rival must be this much more salient to take the focus: before the shortest dwell is over, just after, and in the
-# end. The last is less than one step of priority.
-_EARLY_LOYALTY, _LOYALTY, _LEAST_LOYALTY, _LOYALTY_TIME = 2.0, 1.5, 1.08, 1.5
+_NEW_SOUND_INTEREST = 3.0
+_NEW_TOUCH_INTEREST = 6.0
+_ALARM_FADE_SECONDS = 1.0
+_APPROACH_INTEREST = 2.0
+_MOTION_FADE_SECONDS = 1.0
+# How many times more salient a rival must be to take the focus.
+_SWITCH_RATIO_IN_DWELL = 2.0
+_SWITCH_RATIO_AFTER_DWELL = 1.5
+# Less than one step of priority.
+_LEAST_SWITCH_RATIO = 1.08
+_SWITCH_RATIO_FADE_SECONDS = 1.5
 
 
 class Attention:
@@ -57,7 +64,7 @@ class Attention:
         self._identify(now, beliefs, angle_between(offset, eye.rotation[:, None, :, 1]), distance, granted[:, None])
         demand = (0.6 * priority + _SURPRISE_ATTENTION * self._startle) * 2 * own.alertness[:, None]
         wanted = 1 + np.minimum(demand, 9.0) * (1 - self._progress) * beliefs.known
-        self.factor = np.minimum(wanted, self.factor + (wanted - self.factor) * THOUGHT / _RISE_TIME)
+        self.factor = np.minimum(wanted, self.factor + (wanted - self.factor) * THOUGHT / _RISE_SECONDS)
         self._choose(now, priority * weight * self._interest(now, beliefs, offset, distance), forced)
 
     def _identify(self, now: float, beliefs: Beliefs, eccentricity: Floats, distance: Floats, factor: Floats) -> None:
@@ -72,12 +79,12 @@ class Attention:
 
     def _interest(self, now: float, beliefs: Beliefs, offset: Floats, distance: Floats) -> Floats:
         settings = self._settings
-        fading = np.exp((beliefs.began_at - now) / _ALARM_TIME)
-        alarm = _SOUND_ALARM * fading[..., Sense.HEARING] + _TOUCH_ALARM * fading[..., Sense.TOUCH]
+        fading = np.exp((beliefs.began_at - now) / _ALARM_FADE_SECONDS)
+        alarm = _NEW_SOUND_INTEREST * fading[..., Sense.HEARING] + _NEW_TOUCH_INTEREST * fading[..., Sense.TOUCH]
         # The inverse of the time to contact.
         looming = clamp(-dot(beliefs.velocity, offset) / distance**2, 0.0, 1.0)
         # Interest in motion lingers, or a swinging thing would lose the focus at each end of its swing.
-        lingering = self._motion * beliefs.known * (1 - THOUGHT / _MOTION_TIME)
+        lingering = self._motion * beliefs.known * (1 - THOUGHT / _MOTION_FADE_SECONDS)
         self._motion = np.maximum(beliefs.moving * (1 + _APPROACH_INTEREST * looming), lingering)
         motion = self._motion * settings.motion_interest[:, None]
         novelty = ~self.identified * settings.novelty_interest[:, None]
@@ -86,8 +93,10 @@ class Attention:
 
     def _choose(self, now: float, salience: Floats, forced: Ints) -> None:
         settled = now - self._since - self._settings.shortest_dwell
-        fading = _LEAST_LOYALTY + (_LOYALTY - _LEAST_LOYALTY) * np.exp(np.minimum(settled / -_LOYALTY_TIME, 0.0))
-        salience *= np.where(self.attended, np.where(settled < 0, _EARLY_LOYALTY, fading)[:, None], 1.0)
+        fading = _LEAST_SWITCH_RATIO + (_SWITCH_RATIO_AFTER_DWELL - _LEAST_SWITCH_RATIO) * np.exp(
+            np.minimum(settled / -_SWITCH_RATIO_FADE_SECONDS, 0.0)
+        )
+        salience *= np.where(self.attended, np.where(settled < 0, _SWITCH_RATIO_IN_DWELL, fading)[:, None], 1.0)
         focus = np.where(salience.max(axis=1) > 0, salience.argmax(axis=1), -1)
         focus = np.where(forced < 0, focus, forced)
         self._since[focus != self.focus] = now

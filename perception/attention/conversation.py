@@ -6,25 +6,26 @@ from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import length
 from ..memory.beliefs import Beliefs
-from ..senses.hearing import LISTENING_TIME
+from ..senses.hearing import LISTENING_SECONDS
 from ..senses.percepts import Sense
 from ..senses.self_knowledge import SelfKnowledge
 
-# Metres, for an adult: how far off a voice still makes it a listener, and how far off it addresses anyone.
-_EARSHOT, _CIRCLE = 12.0, 5.0
-# Seconds of silence that make a pause, and after which a turn is over.
-_PAUSE, _TURN_OVER = LISTENING_TIME + 0.05, 1.8
-# Seconds for which a speaker addresses one listener.
-_ADDRESS_TIMES = (1.8, 3.4)
+# Lengths are for an adult.
+_EARSHOT_METRES = 12.0
+_ADDRESS_RANGE_METRES = 5.0
+_PAUSE_SILENCE_SECONDS = LISTENING_SECONDS + 0.05
+_TURN_OVER_SILENCE_SECONDS = 1.8
+# How long a speaker addresses one listener.
+_ADDRESS_RANGE_SECONDS = (1.8, 3.4)
 # A voice that is sounding outranks one that has paused, whenever either began.
-_SOUNDING = 1e6
+_SOUNDING_BONUS = 1e6
 
 
 class Conversation:
     def __init__(self, keys: Ints, size: Floats, is_character: Bools) -> None:
         self._keys, self._size, self._is_character = keys, size[:, None], is_character
         self._agents = np.arange(len(keys))
-        self._addressed_at = np.full((len(keys), len(is_character)), -_SOUNDING, np.float32)
+        self._addressed_at = np.full((len(keys), len(is_character)), -_SOUNDING_BONUS, np.float32)
         self._next_address, self._spoke_at = np.full((2, len(keys)), -np.inf)
         self._hearing: Bools = np.zeros(len(keys), bool)
         self.partner: Ints = np.full(len(keys), -1)
@@ -35,22 +36,26 @@ class Conversation:
     def update(self, now: float, beliefs: Beliefs, own: SelfKnowledge, priority: Floats) -> None:
         silence = now - beliefs.sensed_at[..., Sense.HEARING]
         people = beliefs.known & self._is_character & (priority > 0)
-        voices = people & (silence < _TURN_OVER)
+        voices = people & (silence < _TURN_OVER_SILENCE_SECONDS)
         if not (voices.any() or own.speaking.any() or self.partner.max() >= 0):
             return
         distance = length(beliefs.position - own.eye.position[:, None]) / self._size
-        voices &= distance < _EARSHOT
-        claim = np.where(silence < _PAUSE, _SOUNDING + beliefs.began_at[..., Sense.HEARING], now - silence)
+        voices &= distance < _EARSHOT_METRES
+        claim = np.where(
+            silence < _PAUSE_SILENCE_SECONDS, _SOUNDING_BONUS + beliefs.began_at[..., Sense.HEARING], now - silence
+        )
         speaker = np.where(voices, claim, -np.inf).argmax(axis=1)
-        hearing = (voices & (silence < _PAUSE))[self._agents, speaker]
+        hearing = (voices & (silence < _PAUSE_SILENCE_SECONDS))[self._agents, speaker]
         self.paused_at[self._hearing & self.listening & ~hearing] = now
-        began = own.speaking & (now - self._spoke_at > _PAUSE)
+        began = own.speaking & (now - self._spoke_at > _PAUSE_SILENCE_SECONDS)
         self._spoke_at[own.speaking], self._hearing = now, hearing
         listened, self.listening = self.listening, ~own.speaking & voices.any(axis=1)
         self.turn_at[self.listening & (~listened | (speaker != self.partner))] = now
-        self.partner = np.where(self.listening, speaker, np.where(now - self._spoke_at < _TURN_OVER, self.partner, -1))
+        self.partner = np.where(
+            self.listening, speaker, np.where(now - self._spoke_at < _TURN_OVER_SILENCE_SECONDS, self.partner, -1)
+        )
         if own.speaking.any():
-            self._address(now, own.speaking, began, people & (distance < _CIRCLE))
+            self._address(now, own.speaking, began, people & (distance < _ADDRESS_RANGE_METRES))
 
     def _address(self, now: float, speaking: Bools, began: Bools, listeners: Bools) -> None:
         """It answers whoever spoke last, and then turns to the one it has left out for longest."""
@@ -59,5 +64,5 @@ class Conversation:
         self.partner = np.where(turning, np.where(listeners, self._addressed_at, np.inf).argmin(axis=1), self.partner)
         (rows,) = ((turning | began) & (self.partner >= 0)).nonzero()
         draw = noise.uniform(self._keys[rows], "address", round(now * 1000))[:, 0]
-        self._next_address[rows] = now + np.interp(draw, (0, 1), _ADDRESS_TIMES)
+        self._next_address[rows] = now + np.interp(draw, (0, 1), _ADDRESS_RANGE_SECONDS)
         self._addressed_at[rows, self.partner[rows]] = now

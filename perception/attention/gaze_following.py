@@ -8,15 +8,20 @@ from ...basics.geometry import dot, length, unit
 from ..memory.beliefs import Beliefs
 from ..senses.percepts import Percepts
 
-# A look counts once it has stayed within this angle for so many seconds, which differ from one onlooker to the next.
-_STEADY, _DELAYS = np.cos(np.radians(20)), (0.25, 0.7)
-_SMOOTHING = 0.3
-# Seconds after which a look that is not seen again is over; for which it follows one; and before it follows another.
-_STALE, _FOLLOWING, _REFRACTORY = 0.25, 1.6, 7.0
+_STEADY_LOOK_COSINE = np.cos(np.radians(20))
+# A look counts once it has been steady for a time that differs from one onlooker to the next.
+_DELAY_RANGE_SECONDS = (0.25, 0.7)
+_SMOOTHING_SHARE = 0.3
+# A look that is not seen again within this is over.
+_STALE_LOOK_SECONDS = 0.25
+_FOLLOWING_SECONDS = 1.6
+_REFRACTORY_SECONDS = 7.0
 # A known thing within this angle of the look is what it is aimed at.
-_AIMED_AT = np.cos(np.radians(14))
-# Metres, for an adult: how far off a look can be read, and how far along it an unknown thing is expected.
-_READABLE, _GUESS = 15.0, 7.0
+_AIMED_AT_COSINE = np.cos(np.radians(14))
+# Lengths are for an adult.
+_READABLE_LOOK_METRES = 15.0
+# How far along a look an unknown thing is expected.
+_UNKNOWN_TARGET_METRES = 7.0
 
 
 class GazeFollowing:
@@ -25,7 +30,9 @@ class GazeFollowing:
         self._size, self._is_character = size, is_character
         self._characters, self._column = np.flatnonzero(is_character), np.cumsum(is_character) - 1
         shape = (len(keys), len(self._characters))
-        self._delay = np.interp(noise.uniform(keys[:, is_character], "following", 0)[..., 0], (0, 1), _DELAYS)
+        self._delay = np.interp(
+            noise.uniform(keys[:, is_character], "following", 0)[..., 0], (0, 1), _DELAY_RANGE_SECONDS
+        )
         self._line = np.zeros((*shape, 3), np.float32)
         self._since, self._seen_at = np.full((2, *shape), -np.inf)
         self._began = np.full(len(keys), -np.inf)
@@ -36,28 +43,30 @@ class GazeFollowing:
         rows = np.flatnonzero(percepts.look.any(axis=1))
         if len(rows):
             pair, look = (percepts.agent[rows], self._column[percepts.stimulus[rows]]), percepts.look[rows]
-            steady = (dot(look, self._line[pair]) > _STEADY) & (now - self._seen_at[pair] < _STALE)
-            self._line[pair] = unit(look + (self._line[pair] - look) * (1 - _SMOOTHING) * steady[:, None])
+            steady = (dot(look, self._line[pair]) > _STEADY_LOOK_COSINE) & (
+                now - self._seen_at[pair] < _STALE_LOOK_SECONDS
+            )
+            self._line[pair] = unit(look + (self._line[pair] - look) * (1 - _SMOOTHING_SHARE) * steady[:, None])
             self._since[pair], self._seen_at[pair] = np.where(steady, self._since[pair], now), now
 
     def update(self, now: float, step: float, beliefs: Beliefs, eye: Floats, focus: Ints, curious: Bools) -> None:
         found = (
             (focus >= 0) & ~self._is_character[focus] & (beliefs.known_since[range(len(focus)), focus] > self._began)
         )
-        self.stimulus[now > self._began + _FOLLOWING] = -1
-        self.point[(now > self._began + _FOLLOWING) | found] = np.nan
+        self.stimulus[now > self._began + _FOLLOWING_SECONDS] = -1
+        self.point[(now > self._began + _FOLLOWING_SECONDS) | found] = np.nan
         held = now - self._since - self._delay
-        cues = (held >= 0) & (held < step) & (now - self._seen_at < _STALE)
-        cues &= (curious & (now > self._began + _REFRACTORY))[:, None]
+        cues = (held >= 0) & (held < step) & (now - self._seen_at < _STALE_LOOK_SECONDS)
+        cues &= (curious & (now > self._began + _REFRACTORY_SECONDS))[:, None]
         for agent in np.flatnonzero(cues.any(axis=1)).tolist():
             column = cues[agent].argmax()
             origin, line = beliefs.position[agent, self._characters[column]], self._line[agent, column]
-            if length(origin - eye[agent]) < _READABLE * self._size[agent]:
+            if length(origin - eye[agent]) < _READABLE_LOOK_METRES * self._size[agent]:
                 self._follow(now, agent, origin, line, beliefs, focus[agent])
 
     def _follow(self, now: float, agent: int, origin: Floats, line: Floats, beliefs: Beliefs, focus: int) -> None:
         aim = np.where(beliefs.known[agent] & ~self._is_character, dot(unit(beliefs.position[agent] - origin), line), 0)
-        if aim.max() < _AIMED_AT:
-            self._began[agent], self.point[agent] = now, origin + line * _GUESS * self._size[agent]
+        if aim.max() < _AIMED_AT_COSINE:
+            self._began[agent], self.point[agent] = now, origin + line * _UNKNOWN_TARGET_METRES * self._size[agent]
         elif aim.argmax() != focus:
             self._began[agent], self.stimulus[agent] = now, aim.argmax()

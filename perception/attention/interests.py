@@ -18,8 +18,9 @@ from .settings import TemperamentSettings
 
 # Only the reflexes need to be quicker than this.
 _THOUGHTS_PER_UPDATE = 4
-# How many times more salient a partner in talk is, and a thing at which someone else has just looked.
-_PARTNER, _POINTED_OUT = 6.0, 4.0
+_PARTNER_SALIENCE_GAIN = 6.0
+# For a thing at which someone else has just looked.
+_LOOKED_AT_SALIENCE_GAIN = 4.0
 
 
 @dataclass(frozen=True)
@@ -81,8 +82,8 @@ class Interests:
             self.conversation.update(now, beliefs, own, priority * self._sociable[:, None])
             curious = (self._restlessness * own.liveliness > 0) & (own.task < 0) & (self.forced < 0) & ~own.speaking
             self.following.update(now, step, beliefs, own.eye.position, attention.focus, curious)
-            weight[self.following.stimulus[:, None] == stimuli] = _POINTED_OUT
-            weight[self.conversation.partner[:, None] == stimuli] = _PARTNER
+            weight[self.following.stimulus[:, None] == stimuli] = _LOOKED_AT_SALIENCE_GAIN
+            weight[self.conversation.partner[:, None] == stimuli] = _PARTNER_SALIENCE_GAIN
         wanted = (weight > 1) | (own.task[:, None] == stimuli) | (self.forced[:, None] == stimuli)
         self._boredom.update(now, step, beliefs, attention, own, priority, self._restlessness, wanted)
         self.weight = weight * ~self._boredom.resting * (beliefs.held[:, None] != stimuli)

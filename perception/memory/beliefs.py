@@ -17,18 +17,21 @@ from .fusion import Measurements, fuse, synchronise
 from .trackers import Trackers
 
 # An object that has not been seen for this long is out of sight.
-OUT_OF_SIGHT = 0.2
+OUT_OF_SIGHT_SECONDS = 0.2
 # Squared Mahalanobis distance past which a percept and a belief cannot both be right.
 _CONTRADICTION = 20.0
 # A sense must have been silent this long for its next report to be a new event.
-_NEW_EVENT = 0.6
-# Speeds, in m/s, at which an object starts and stops counting as moving. They differ so that it does not flicker.
-_STARTS_MOVING, _STOPS_MOVING = 0.25, 0.1
-# Noise looks like speed, so the thresholds rise with the belief's spread along the motion: by this much per second,
-# and by this much over the time for which the object has been known.
-_NOISE_SPEED, _NEW_NOISE = 3.0, 5.0
-# Each percept corrects the believed size by this share, unless it differs by that much, and so is no mere error.
-_SIZE_GAIN, _RESIZED = 0.15, 0.3
+_NEW_EVENT_SECONDS = 0.6
+# The two differ so that an object does not flicker between moving and still.
+_STARTS_MOVING_SPEED = 0.25
+_STOPS_MOVING_SPEED = 0.1
+# Noise looks like speed, so the threshold rises with the belief's spread along the motion.
+_NOISE_SPREADS_PER_SECOND = 3.0
+# Divided by the time for which the object has been known.
+_NEW_OBJECT_NOISE_SPREADS = 5.0
+_SIZE_CORRECTION_SHARE = 0.15
+# A size that differs by more is no mere error, and is taken whole.
+_RESIZED_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ class Beliefs:
         self._extrapolate(now)
 
     def in_sight(self, now: float) -> Bools:
-        return now - self.sensed_at[..., Sense.VISION] < OUT_OF_SIGHT
+        return now - self.sensed_at[..., Sense.VISION] < OUT_OF_SIGHT_SECONDS
 
     def _take_in(self, now: float, percepts: Percepts, ground: Floats) -> None:
         pair = percepts.agent, percepts.stimulus
@@ -113,7 +116,7 @@ class Beliefs:
             # A belief that rests on sound alone is too vague to say anything about speed.
             doubt = np.minimum(self.spread[pair], 0.3)[:, None, None] ** 2 * IDENTITY + measured.covariance[rows]
             contradicts = dot(error, rotate(np.linalg.inv(doubt), error)) > _CONTRADICTION
-            is_stray = heard[rows] & (self.age[pair] < _NEW_EVENT) & ~self._doubted[pair]
+            is_stray = heard[rows] & (self.age[pair] < _NEW_EVENT_SECONDS) & ~self._doubted[pair]
             self._doubted[pair], keep[rows] = contradicts, ~(contradicts & (watched[rows] | is_stray))
             afresh, overruled = np.zeros_like(self.known), contradicts & keep[rows]
             afresh[agent[overruled], stimulus[overruled]] = True
@@ -122,12 +125,16 @@ class Beliefs:
 
     def _note(self, now: float, percepts: Percepts) -> None:
         channel = percepts.agent, percepts.stimulus, percepts.sense
-        self.began_at[channel] = np.where(now - self.sensed_at[channel] > _NEW_EVENT, now, self.began_at[channel])
+        self.began_at[channel] = np.where(
+            now - self.sensed_at[channel] > _NEW_EVENT_SECONDS, now, self.began_at[channel]
+        )
         self.sensed_at[channel] = now
         heard = percepts.sense == Sense.HEARING
         sized = percepts.agent[~heard], percepts.stimulus[~heard]
         old, new = self.half_size[sized], percepts.half_size[~heard]
-        self.half_size[sized] = np.where(np.abs(new - old) < _RESIZED * old, old + (new - old) * _SIZE_GAIN, new)
+        self.half_size[sized] = np.where(
+            np.abs(new - old) < _RESIZED_SHARE * old, old + (new - old) * _SIZE_CORRECTION_SHARE, new
+        )
         self.held[percepts.agent[percepts.held]] = percepts.stimulus[percepts.held]
         self.heard_from[percepts.agent[heard], percepts.stimulus[heard]] = percepts.position[heard]
 
@@ -156,5 +163,7 @@ class Beliefs:
         velocity, pace = forecast.velocity[:, 0], self._pace[pair[0]]
         speed = length(velocity)
         spread = np.sqrt(np.abs(dot(velocity, rotate(forecast.covariance[:, 0], velocity)))) / (speed + TINY)
-        noise = spread * (_NOISE_SPEED + _NEW_NOISE / (now - self.known_since[pair] + THOUGHT))
-        return speed > np.where(self.moving[pair], _STOPS_MOVING * pace, _STARTS_MOVING * pace + noise)
+        noise = spread * (
+            _NOISE_SPREADS_PER_SECOND + _NEW_OBJECT_NOISE_SPREADS / (now - self.known_since[pair] + THOUGHT)
+        )
+        return speed > np.where(self.moving[pair], _STOPS_MOVING_SPEED * pace, _STARTS_MOVING_SPEED * pace + noise)

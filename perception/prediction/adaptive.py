@@ -19,14 +19,16 @@ from .trail import BEAT, Trail
 NEGLIGIBLE = 0.036  # Of the greatest weight. Leaving such models out keeps a still object still.
 SWIFT = 1.2  # m/s. Nothing much faster is expected to stop of its own accord.
 YIELD = 0.56  # How far the other opinions give way to a repeat that fits.
-# Corrections fade in between these spans, in seconds, so that they never disturb a belief about the present.
-CORRECTED_FROM, CORRECTED_BY = 0.1, 0.24
+# Corrections fade in with the span, so that they never disturb a belief about the present.
+CORRECTION_START_SECONDS = 0.1
+CORRECTION_FULL_SECONDS = 0.24
 DOUBT = 2.5  # The variance added to a forecast, as a multiple of its trials' mean square miss.
 DOUBT_GROWTH = 2.5  # The power of the span with which it grows.
 
-# Squared Mahalanobis distances from every model. Past the first, the object has been put somewhere else. Its second
-# measurement is held only to the other, since nothing is known yet of its speed.
-_JUMP, _FIRST_JUMP = 600.0, 1e6
+# An object that is this far from every model has been put somewhere else.
+_JUMP_MAHALANOBIS_SQUARED = 600.0
+# For its second measurement, when nothing is known yet of its speed.
+_FIRST_JUMP_MAHALANOBIS_SQUARED = 1e6
 _BLOCK = 128  # Tracks at a time, so that the work stays in the processor's cache.
 
 _TRUST = column("trust")
@@ -113,7 +115,7 @@ class AdaptivePredictor:
         # The least noise grows with a gap, as the filters' own covariance does, or rounding would swamp it.
         noise = covariance + (LEAST_NOISE * (1 + span))[:, None, None] ** 2 * IDENTITY
         surprise, nearest = bank.step(span, position, noise, habits)
-        jumped = nearest > np.where(latest.is_first[rows], _FIRST_JUMP, _JUMP)
+        jumped = nearest > np.where(latest.is_first[rows], _FIRST_JUMP_MAHALANOBIS_SQUARED, _JUMP_MAHALANOBIS_SQUARED)
 
         previous, estimate = latest.estimate[tracks], bank.estimate()
         habits.learn_turning(bank.state[:, TURNING], span)
@@ -163,9 +165,9 @@ class AdaptivePredictor:
         covariance = blend_covariance(self._bank.covariance[rows], table, offset, weight)
         growth = DOUBT * (span / TRIAL) ** DOUBT_GROWTH
         covariance += growth[..., None, None] * (self._hindsight.doubt[rows, None, None] * IDENTITY)
-        if span.max() > CORRECTED_FROM:
+        if span.max() > CORRECTION_START_SECONDS:
             corrections, _ = self._second_opinions(tracks, span, moved, motion)
-            onset = smoothstep((span - CORRECTED_FROM) / (CORRECTED_BY - CORRECTED_FROM))
+            onset = smoothstep((span - CORRECTION_START_SECONDS) / (CORRECTION_FULL_SECONDS - CORRECTION_START_SECONDS))
             motion += onset[..., None, None] * (corrections * self._hindsight.heed[rows, None, :, None]).sum(axis=2)
         motion[..., 0, 2] = np.maximum(motion[..., 0, 2], habits.ground[:, None])
         return motion, covariance

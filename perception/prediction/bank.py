@@ -32,7 +32,8 @@ _ON_AXES = np.stack([np.kron(entry.reshape(3, 3), IDENTITY).ravel() for entry in
 # The same for each model's noise, which is smaller vertically.
 _NOISE_ON_AXES = _ON_AXES * np.tile(_AXIS_NOISE, 27)[:, None]
 # The two factors of each entry in a vector's flat outer product.
-_LEFT, _RIGHT = np.repeat(IDENTITY, 3, axis=1), np.tile(IDENTITY, 3)
+_OUTER_LEFT = np.repeat(IDENTITY, 3, axis=1)
+_OUTER_RIGHT = np.tile(IDENTITY, 3)
 # Reorders a track's covariances into 3 x 3 blocks, one for each model and pair of derivatives.
 _BY_BLOCKS = np.arange(_COUNT * 81).reshape(_COUNT, 3, 3, 3, 3).transpose(0, 1, 3, 2, 4).ravel()
 
@@ -106,7 +107,7 @@ def blend_covariance(covariance: Floats, table: Floats, offset: Floats, weight: 
     """(n, H, 3, 3) Of the blended position, when each model's lies at an `offset` (n, H, m, 3) from it."""
     count, spans = offset.shape[:2]
     reach, share = table[:, :, 0, :, 0].reshape(-1, 3), weight.repeat(9, axis=1)[:, None]
-    factors = ((reach @ _LEFT) * (reach @ _RIGHT)).reshape(count, spans, -1) * share
+    factors = ((reach @ _OUTER_LEFT) * (reach @ _OUTER_RIGHT)).reshape(count, spans, -1) * share
     carried = factors @ covariance.reshape(count, -1).take(_BY_BLOCKS, axis=1).reshape(count, -1, 9)
     gathered = (table[:, :, 1, :, 0, 0] * weight[:, None]) @ _AXIS_NOISE
     return (

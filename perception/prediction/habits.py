@@ -10,7 +10,8 @@ from .models import AIRBORNE, column
 
 NO_GROUND = -1e12
 
-_RESTITUTION, _CARRY = column("restitution")[AIRBORNE], column("carry")[AIRBORNE]
+_PRIOR_RESTITUTION = column("restitution")[AIRBORNE]
+_PRIOR_CARRY = column("carry")[AIRBORNE]
 _RESTITUTION_RANGE = (0.05, 0.98)
 
 TURN_MEMORY = 3.0  # s
@@ -51,8 +52,8 @@ class Habits:
             since_flight=np.zeros(count),
             arrival=np.full((count, 3), NO_GROUND),
             lowest=np.full(count, np.nan),
-            restitution=np.tile(_RESTITUTION, (count, 1)),
-            carry=np.tile(_CARRY, (count, 1)),
+            restitution=np.tile(_PRIOR_RESTITUTION, (count, 1)),
+            carry=np.tile(_PRIOR_CARRY, (count, 1)),
             ground=np.full(count, NO_GROUND),
         )
 

@@ -12,7 +12,9 @@ from .methods import METHODS
 LINEAR = 0.8
 JERKED = 0.4
 
-SHORTEST_HISTORY, LONGEST_HISTORY = 2, 6  # Vectors before the newest.
+# In vectors before the newest.
+SHORTEST_HISTORY = 2
+LONGEST_HISTORY = 6
 CLEAR = 4.0  # A vector counts once it is this many standard deviations long.
 LONGEST_STRIDE = 8  # Measurements that one vector may span.
 

@@ -33,18 +33,21 @@ HOLD = 4
 TABLE_SHAPE = (*STATES, len(ACTIONS))
 THOUGHTS_PER_DECISION = 15
 
-# Effort multiplies or divides the demand by up to this, and takes this long to build or to fade.
-_GREATEST_GAIN, _EFFORT_TIME = 4.0, 0.6
-_MEAN_TIME = 1.5
+# Effort multiplies or divides the demand by up to this.
+_GREATEST_EFFORT_GAIN = 4.0
+_EFFORT_LAG_SECONDS = 0.6
+_RUNNING_MEAN_SECONDS = 1.5
 # By perception state. Searching takes some attention, and so does the dullest object until it is identified.
 _LEAST_DEMAND = np.array([0.7, 0.5, 0.0, 0.7])
 # What each other unidentified object adds to the demand, as a share of it, for each unit of the distance factor.
 _CLUTTER_DEMAND = 0.06
 # Time spent on an identified object is rest, in which both variables recover toward these.
-_RESTED_ATTENTION, _RESTED_DISTANCE = 3.4, 6.0
+_RESTED_ATTENTION = 3.4
+_RESTED_DISTANCE = 6.0
 # By perception state, where the distance factor drifts: outward in a search, and inward while the agent analyses.
 _DRIFTS_TO = np.array([10.0, 1.0, _RESTED_DISTANCE, 10.0])
-_DRIFT_TIME, _DISTANCE_SPEED = 5.0, 1.8
+_DRIFT_SECONDS = 5.0
+_WIDENING_PER_SECOND = 1.8
 
 
 @dataclass(frozen=True)
@@ -66,17 +69,19 @@ class Homeostasis:
     def step(self, load: Load, action: Ints) -> None:
         """Pass one thought under `load`, while each agent keeps up its `action` (A,)."""
         effort, widening = ACTIONS[action].T
-        self._effort += (effort - self._effort) * THOUGHT / _EFFORT_TIME
+        self._effort += (effort - self._effort) * THOUGHT / _EFFORT_LAG_SECONDS
         demand = np.maximum(load.demand, _LEAST_DEMAND[load.perceiving])
         demand = np.minimum(demand * (1 + _CLUTTER_DEMAND * load.clutter * self.distance_factor), 9.0)
-        self.attention_factor = np.minimum(1 + demand * _GREATEST_GAIN**self._effort, 10.0)
+        self.attention_factor = np.minimum(1 + demand * _GREATEST_EFFORT_GAIN**self._effort, 10.0)
 
         felt = np.where(load.perceiving == Perceiving.IDENTIFIED, _RESTED_ATTENTION, self.attention_factor)
-        self.mean_attention = self.mean_attention + (felt - self.mean_attention) * THOUGHT / _MEAN_TIME
+        self.mean_attention = self.mean_attention + (felt - self.mean_attention) * THOUGHT / _RUNNING_MEAN_SECONDS
         # The harder it analyses, the faster its perimeter closes in.
         urge = np.where(load.perceiving == Perceiving.TRACKING, self.attention_factor / _RESTED_ATTENTION, 1.0)
-        drift = (_DRIFTS_TO[load.perceiving] - self.distance_factor) * urge / _DRIFT_TIME
-        self.distance_factor = clamp(self.distance_factor + (drift + _DISTANCE_SPEED * widening) * THOUGHT, 1.0, 10.0)
+        drift = (_DRIFTS_TO[load.perceiving] - self.distance_factor) * urge / _DRIFT_SECONDS
+        self.distance_factor = clamp(
+            self.distance_factor + (drift + _WIDENING_PER_SECOND * widening) * THOUGHT, 1.0, 10.0
+        )
 
     @property
     def viable(self) -> Bools:

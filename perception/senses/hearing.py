@@ -16,11 +16,13 @@ from .truth import Truth
 
 SPEED_OF_SOUND = 343.0
 # A lasting sound is located afresh only this often: its errors do not average away sixty times a second.
-LISTENING_TIME = 0.25
-# Decibels at the ear that can startle. A sound that swells to them by so many more is reported at once.
-LOUD, _SWELL = 80.0, 10.0
+LISTENING_SECONDS = 0.25
+# At the ear, enough to startle.
+LOUD_DECIBELS = 80.0
+# A sound that becomes loud by swelling this much is reported at once.
+_SWELL_DECIBELS = 10.0
 _DISTANCE_ERROR = 0.25
-_NEAREST = 0.1
+_NEAREST_METRES = 0.1
 
 
 class Hearing:
@@ -48,8 +50,8 @@ class Hearing:
             "loudness": lambda: heard.loudness >= settings.hearing_threshold[:, None],
         }
         self.verdict = self._pipeline.run(heard)
-        bang = (heard.loudness > LOUD) & (heard.loudness > self._reported_loudness + _SWELL)
-        due = bang | (now - self._reported_at > LISTENING_TIME - 1e-6)
+        bang = (heard.loudness > LOUD_DECIBELS) & (heard.loudness > self._reported_loudness + _SWELL_DECIBELS)
+        due = bang | (now - self._reported_at > LISTENING_SECONDS - 1e-6)
         agent, stimulus = np.nonzero((self.verdict == PASSED) & due)
         if not len(agent):
             return
@@ -87,7 +89,7 @@ class Hearing:
         errors = np.stack([horizontal, np.full(len(agent), _DISTANCE_ERROR), vertical], axis=-1)
         slip = errors * noise.normal(keys, "hearing", thought, 3)
         # Copied for the reason that `arctan2` gives.
-        distance = np.maximum(length(local), _NEAREST) * np.exp(slip[:, 1].copy())
+        distance = np.maximum(length(local), _NEAREST_METRES) * np.exp(slip[:, 1].copy())
         slip[:, 1] = 1.0
         direction = unit(rotate(frame_from(direction, UP), slip))
         swapped = noise.uniform(keys, "front-back", thought)[:, 0] < settings.front_back_swaps[agent]

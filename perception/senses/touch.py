@@ -12,8 +12,8 @@ from .sensor import Sensor, Tuning, gather
 from .settings import TouchSettings
 from .truth import Touches, Truth
 
-# In metres, and as a share of the size.
-_ERROR, _SIZE_ERROR = 0.02, 0.03
+_POSITION_ERROR_METRES = 0.02
+_SIZE_ERROR_SHARE = 0.03
 
 
 class Touch:
@@ -41,14 +41,14 @@ class Touch:
         first = np.unique(touches.agent * signal.shape[1] + touches.stimulus, return_index=True)[1]
         felt = select(touches, first[passed[touches.agent[first], touches.stimulus[first]]])
         count, keys = len(felt.agent), self._keys[felt.agent, felt.stimulus]
-        misjudged = np.exp(_SIZE_ERROR * noise.normal(keys, "felt size", thought))
+        misjudged = np.exp(_SIZE_ERROR_SHARE * noise.normal(keys, "felt size", thought))
         percepts = Percepts.by(
             Sense.TOUCH,
             felt.agent,
             felt.stimulus,
             np.minimum(felt.time, thought * THOUGHT),
-            felt.centre + _ERROR * noise.normal(keys, "touch", thought, 3),
-            np.tile(_ERROR**2 * np.eye(3), (count, 1, 1)),
+            felt.centre + _POSITION_ERROR_METRES * noise.normal(keys, "touch", thought, 3),
+            np.tile(_POSITION_ERROR_METRES**2 * np.eye(3), (count, 1, 1)),
             half_size=length(truth.axes[felt.agent, felt.stimulus]) * misjudged,
             held=truth.held[felt.agent] == felt.stimulus,
         )

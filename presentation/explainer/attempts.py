@@ -21,21 +21,25 @@ from .kicks import Kick
 # Names what stands between an agent's eye and a stimulus at some time, if that can be found.
 Blocker = Callable[[StoredTake, int, int, float], str | None]
 
-# Seconds: how early a guess may come, how long after its expected arrival a ball may still be met, and how long the
-# verdict waits after that.
-_EARLIEST_GUESS, _LATEST_MEETING, _AFTERMATH = 0.6, 0.3, 0.2
-# What it learns in the last of these seconds comes too late to use.
-_LAST_CHANCE = 0.15
-# A shorter loss of sight, in seconds, is not worth telling.
-_BRIEFEST_UNSEEN = 0.04
-# What is thrown flies for no longer than this many seconds, and at more than that many m/s.
-_LONGEST_FLIGHT, _FLYING = 2.5, 2.5
-# In metres: the errors of forecasts; how near its goal a keeper is; and the widest miss that is a near one.
-_GOOD_FORECAST, _POOR_FORECAST, _KEEPS_WITHIN, _NEAR_MISS = 0.1, 0.6, 16.5, 1.0
-# How fast a hand goes in a dive, in m/s. Lost time is blamed only for a gap that it would have closed.
-_DIVING = 4.0
-# Seconds: the longest that a thrower's arm goes on speeding a thing up.
-_THROWING = 0.25
+# Before the kick.
+_EARLIEST_GUESS_SECONDS = 0.6
+# After the ball's expected arrival.
+_LATEST_MEETING_SECONDS = 0.3
+_VERDICT_DELAY_SECONDS = 0.2
+# What it learns this near to the end comes too late to use.
+_TOO_LATE_SECONDS = 0.15
+# A shorter loss of sight is not worth telling.
+_BRIEFEST_UNSEEN_SECONDS = 0.04
+_LONGEST_FLIGHT_SECONDS = 2.5
+_LEAST_FLIGHT_SPEED = 2.5
+_GOOD_FORECAST_METRES = 0.1
+_POOR_FORECAST_METRES = 0.6
+_KEEPER_FROM_GOAL_METRES = 16.5
+_NEAR_MISS_METRES = 1.0
+# Lost time is blamed only for a gap that a hand would have closed in it.
+_DIVING_HAND_SPEED = 4.0
+# For which a thrower's arm goes on speeding a thing up.
+_LONGEST_THROW_SECONDS = 0.25
 _KILOMETRES_AN_HOUR = 3.6
 _REBOUND = 4.0  # Seconds after a shot, within which a second one may share its chapter's frames.
 _SIDE_ISSUE = 8  # The interest that a kick loses if the story lies in another.
@@ -50,7 +54,7 @@ def find_attempts(take: StoredTake, blocker: Blocker) -> list[Episode]:
         if event.kind == "committed" and event.stimulus >= 0:
             own = [(one.stimulus, one.start, one.end) for one in attempts if one.agent == event.agent]
             spans = [(start, end) for stimulus, start, end in told + own if stimulus == event.stimulus]
-            if not any(start - _EARLIEST_GUESS <= event.time <= end for start, end in spans):
+            if not any(start - _EARLIEST_GUESS_SECONDS <= event.time <= end for start, end in spans):
                 attempts.append(_at_flight(take, event))
     return [_told(attempt, blocker) for attempt in attempts if attempt.start < attempt.end]
 
@@ -138,14 +142,14 @@ def _at_kick(kick: Kick) -> _Attempt | None:
     """It is the attempt of whoever goes for it or, for a shot, of whoever stands in the goal."""
     if kick.is_received or not _is_over(kick):
         return None
-    take, limit = kick.take, max([kick.arrival_time + _LATEST_MEETING, *(one.time for one in kick.touches)])
+    take, limit = kick.take, max([kick.arrival_time + _LATEST_MEETING_SECONDS, *(one.time for one in kick.touches)])
     limit = min(limit, kick.follow_up.time) if kick.follow_up else limit
     commitments = (one for one in take.events if one.kind == "committed" and one.stimulus == kick.stimulus)
-    agents = [one.agent for one in commitments if kick.time - _EARLIEST_GUESS <= one.time <= limit]
+    agents = [one.agent for one in commitments if kick.time - _EARLIEST_GUESS_SECONDS <= one.time <= limit]
     if kick.is_shot and kick.goal >= 0:
         away = length(take.record_at(kick.time).hips - take.goals.centre[kick.goal])
         nearest = int(away.argmin())
-        agents += [nearest] * bool(away[nearest] < _KEEPS_WITHIN * take.facts.size[nearest])
+        agents += [nearest] * bool(away[nearest] < _KEEPER_FROM_GOAL_METRES * take.facts.size[nearest])
     agent = next((one for one in agents if one != kick.kicker), None)
     return None if agent is None else _Attempt(take, agent, kick.stimulus, kick.time, limit, kick)
 
@@ -153,18 +157,19 @@ def _at_kick(kick: Kick) -> _Attempt | None:
 def _is_over(kick: Kick) -> bool:
     """Otherwise the take ends with the ball in the air, and nobody can say what came of it."""
     return (
-        min(kick.settled_at, kick.arrival_time + _LATEST_MEETING) <= kick.take.duration or kick.outcome != Outcome.WIDE
+        min(kick.settled_at, kick.arrival_time + _LATEST_MEETING_SECONDS) <= kick.take.duration
+        or kick.outcome != Outcome.WIDE
     )
 
 
 def _at_flight(take: StoredTake, commitment: Event) -> _Attempt:
     """It starts when the thing was last slow."""
     tick = round(commitment.time * TICKS_PER_SECOND)
-    first = max(tick - round(_LONGEST_FLIGHT * TICKS_PER_SECOND), 0)
+    first = max(tick - round(_LONGEST_FLIGHT_SECONDS * TICKS_PER_SECOND), 0)
     speed = length(np.diff(take.track[first : tick + 1, commitment.stimulus], axis=0)) / TICK
-    start = (first + np.flatnonzero(speed < _FLYING).max(initial=-1) + 1) * TICK
+    start = (first + np.flatnonzero(speed < _LEAST_FLIGHT_SPEED).max(initial=-1) + 1) * TICK
     start = min(float(start), commitment.time - TICK)
-    return _Attempt(take, commitment.agent, commitment.stimulus, start, commitment.time + _LONGEST_FLIGHT)
+    return _Attempt(take, commitment.agent, commitment.stimulus, start, commitment.time + _LONGEST_FLIGHT_SECONDS)
 
 
 def _told(attempt: _Attempt, blocker: Blocker) -> Episode:
@@ -172,7 +177,9 @@ def _told(attempt: _Attempt, blocker: Blocker) -> Episode:
     unseen, seen_at = _sight(attempt, blocker)
     caption = f"Sees {attempt.thing} {'at last' if unseen else 'move'}, {attempt.after_start(seen_at)}"
     moments = [_start(attempt), *([unseen] if unseen else []), Moment(seen_at, Kind.SEES, "Sees it", caption)]
-    commitment = next((one.time for one in attempt.events("committed", attempt.start - _EARLIEST_GUESS, end)), None)
+    commitment = next(
+        (one.time for one in attempt.events("committed", attempt.start - _EARLIEST_GUESS_SECONDS, end)), None
+    )
     passes_at, is_wrong_way = attempt.truth_at(end), False
     if commitment is not None and commitment < attempt.start + take.facts.vision_lag[attempt.agent]:
         record, right = take.record_at(frame_from_on(take, commitment)), cross(UP, attempt.way)
@@ -186,7 +193,7 @@ def _told(attempt: _Attempt, blocker: Blocker) -> Episode:
         moments.append(Moment(commitment, Kind.COMMITS, "Commits", caption))
     moments = [*sorted((one for one in moments if one.time < end), key=lambda one: one.time), _result(attempt)]
     chip, cause = _verdict(attempt), _cause(attempt, seen_at, commitment, is_wrong_way)
-    moments.append(Moment(min(end + _AFTERMATH, take.duration), Kind.VERDICT, chip, f"{chip}: {cause}"))
+    moments.append(Moment(min(end + _VERDICT_DELAY_SECONDS, take.duration), Kind.VERDICT, chip, f"{chip}: {cause}"))
     interest = len(moments) + 2 * bool(unseen) + is_wrong_way + bool(attempt.contact) - 3 * (commitment is None)
     interest -= _SIDE_ISSUE * _is_side_issue(attempt.kick)
     gap = None if attempt.contact or attempt.block else attempt.nearest[1]
@@ -206,7 +213,7 @@ def _start(attempt: _Attempt) -> Moment:
     from_agent = length((attempt.truth_at(start) - take.record_at(start).hips[attempt.agent]) * (1 - UP))
     away = distance_text(kick.distance if kick and kick.is_shot and kick.goal >= 0 else from_agent)
     # A kick has its whole speed at once, and a throw gathers it.
-    gathers = min(_THROWING, (attempt.end - start) / 2) if kick is None else 0.0
+    gathers = min(_LONGEST_THROW_SECONDS, (attempt.end - start) / 2) if kick is None else 0.0
     ticks = range(2, 4 + int(gathers / TICK))
     speed = length(np.diff([attempt.truth_at(start + tick * TICK) for tick in ticks], axis=0)).max() / TICK
     pace = f"{away} away, at {_KILOMETRES_AN_HOUR * speed:.0f} km/h"
@@ -224,10 +231,10 @@ def _sight(attempt: _Attempt, blocker: Blocker) -> tuple[Moment | None, float]:
     edges: Ints = np.flatnonzero(np.diff(verdicts != PASSED, prepend=False, append=False)).reshape(-1, 2)
     # A ball at the fingertips is often out of sight, too late to matter.
     lag = float(take.facts.vision_lag[agent])
-    edges = edges[(len(verdicts) - edges[:, 0]) * TICK > 2 * lag + _BRIEFEST_UNSEEN]
+    edges = edges[(len(verdicts) - edges[:, 0]) * TICK > 2 * lag + _BRIEFEST_UNSEEN_SECONDS]
     begins, ends = edges[np.diff(edges).argmax()].tolist() if len(edges) else (0, 0)
     seen_at = (first + ends) * TICK + lag
-    if (ends - begins) * TICK < _BRIEFEST_UNSEEN:
+    if (ends - begins) * TICK < _BRIEFEST_UNSEEN_SECONDS:
         return None, attempt.start + lag
     middle, lasting = (first + (begins + ends) // 2) * TICK, duration_text((ends - begins) * TICK)
     if verdicts[(begins + ends) // 2] != take.facts.hidden_verdict[agent]:
@@ -245,7 +252,7 @@ def _guess(time: float, start: float, is_wrong: bool) -> Moment:
 
 def _forecast(error: Floats, way: Floats) -> str:
     """`error` is from the truth to the forecast. Left and right are those of an agent that faces the flight."""
-    if length(error) < _GOOD_FORECAST:
+    if length(error) < _GOOD_FORECAST_METRES:
         return f"judges it to within {distance_text(length(error))}"
     up, right = float(error[2]), float(error @ cross(UP, way))
     if abs(up) >= abs(right):
@@ -262,7 +269,7 @@ def _result(attempt: _Attempt) -> Moment:
         return Moment(
             attempt.end, Kind.MEETS, "Block", f"{blocker} gets there first, {attempt.after_start(attempt.end)}"
         )
-    word = "Short" if attempt.missed_by < _NEAR_MISS else "Beaten"
+    word = "Short" if attempt.missed_by < _NEAR_MISS_METRES else "Beaten"
     return Moment(attempt.end, Kind.MISSES, word, f"{word} by {distance_text(attempt.missed_by)}")
 
 
@@ -313,10 +320,10 @@ def _cause(attempt: _Attempt, seen_at: float, commitment: float | None, is_wrong
     if attempt.contact:
         return f"{left} from sight to touch was time enough"
     gap = attempt.missed_by
-    if (lost := seen_at - attempt.start - attempt.take.facts.vision_lag[attempt.agent]) * _DIVING > gap:
+    if (lost := seen_at - attempt.start - attempt.take.facts.vision_lag[attempt.agent]) * _DIVING_HAND_SPEED > gap:
         return f"losing sight of it cost {duration_text(lost)}, and the reach fell short"
-    if commitment is not None and (error := attempt.error_at(attempt.end - _LAST_CHANCE)) > gap:
+    if commitment is not None and (error := attempt.error_at(attempt.end - _TOO_LATE_SECONDS)) > gap:
         return f"its forecast was {distance_text(error)} off to the last"
-    if commitment is not None and (error := attempt.error_at(commitment)) > max(gap, _POOR_FORECAST):
+    if commitment is not None and (error := attempt.error_at(commitment)) > max(gap, _POOR_FORECAST_METRES):
         return f"it set off on a forecast that was {distance_text(error)} off"
     return f"too far to reach in {left}"

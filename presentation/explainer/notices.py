@@ -9,15 +9,17 @@ from ..overlays.names import short_name
 from ..replay.stored import StoredTake
 from .episodes import Episode, Kind, Moment, distance_text, duration_text, events_between
 
-# Seconds: the least for which attention must stay, the most of it that is told, how long before it its cause may lie,
-# and how long the telling lasts if there is only one moment.
-_SHORTEST_SPELL, _LONGEST_SPELL, _CAUSE_LEAD, _HOLD = 0.5, 5.5, 0.6, 1.0
+# A spell is a stay of attention on one thing.
+_SHORTEST_SPELL_SECONDS = 0.5
+_LONGEST_TOLD_SECONDS = 5.5
+_CAUSE_LEAD_SECONDS = 0.6
+_SINGLE_MOMENT_SECONDS = 1.0
 # The eyes have found a thing when they are this near to the middle half of it.
-_FOUND = np.radians(6)
-# In the agent's own sizes. If neither it nor the thing moves further, and nothing sounds or touches, nothing happens.
-_STIRRING = 0.15
+_FOUND_RADIANS = np.radians(6)
+# Of the agent's size. If neither it nor the thing moves further, and nothing sounds or touches, nothing happens.
+_STIRRING_SHARE = 0.15
 _INTEREST = {Kind.HEARS: 2.0, Kind.FINDS: 2.0, Kind.IDENTIFIES: 2.0, Kind.MEETS: 4.0}
-_STARTLING = 5.0
+_STARTLE_INTEREST = 5.0
 
 
 def find_notices(take: StoredTake) -> list[Episode]:
@@ -25,8 +27,8 @@ def find_notices(take: StoredTake) -> list[Episode]:
     for agent, focus in enumerate(take.records.focus.T):
         turns = [*np.flatnonzero(np.diff(focus, prepend=-1)).tolist(), len(focus) - 1]
         for first, last in pairwise(turns):
-            start, end = first / take.fps, min(last / take.fps, first / take.fps + _LONGEST_SPELL, take.duration)
-            is_spell = focus[first] >= 0 and end - start >= _SHORTEST_SPELL
+            start, end = first / take.fps, min(last / take.fps, first / take.fps + _LONGEST_TOLD_SECONDS, take.duration)
+            is_spell = focus[first] >= 0 and end - start >= _SHORTEST_SPELL_SECONDS
             if is_spell and (episode := _told(take, agent, int(focus[first]), start, end)):
                 episodes.append(episode)
     return episodes
@@ -37,7 +39,7 @@ def _told(take: StoredTake, agent: int, stimulus: int, start: float, end: float)
         return next((one.time for one in events_between(take, kind, agent, stimulus, since, until)), None)
 
     who, what = short_name(take.facts.names[agent]), short_name(take.facts.stimulus_names[stimulus])
-    heard, startled = (first_time(kind, start - _CAUSE_LEAD, start) for kind in ("heard", "startled"))
+    heard, startled = (first_time(kind, start - _CAUSE_LEAD_SECONDS, start) for kind in ("heard", "startled"))
     cause = start if heard is None else heard
     record, truth = take.record_at(cause), take.stimuli_at(cause)[stimulus]
     away = distance_text(length(truth - record.eye[agent]))
@@ -58,9 +60,9 @@ def _told(take: StoredTake, agent: int, stimulus: int, start: float, end: float)
         moments.append(Moment(touch.time, Kind.MEETS, "Touch", f"Touches {what} with the {touch.detail}"))
     if not {one.kind for one in moments} & {Kind.HEARS, Kind.MEETS} and not _stirs(take, agent, stimulus, start, end):
         return None
-    interest = sum(_INTEREST.get(one.kind, 0.0) for one in moments) + _STARTLING * (startled is not None)
+    interest = sum(_INTEREST.get(one.kind, 0.0) for one in moments) + _STARTLE_INTEREST * (startled is not None)
     if len(moments) == 1:
-        held = min(start + _HOLD, end)
+        held = min(start + _SINGLE_MOMENT_SECONDS, end)
         error = length(take.record_at(held).belief[agent, stimulus] - take.stimuli_at(held)[stimulus])
         moments.append(Moment(held, Kind.SEES, "Follows", f"Knows where {what} is to within {distance_text(error)}"))
     return Episode(take, agent, stimulus, sorted(moments, key=lambda one: one.time), interest)
@@ -72,11 +74,11 @@ def _found_at(take: StoredTake, agent: int, stimulus: int, start: float, end: fl
     records = take.records
     toward = np.array([take.stimuli_at(frame / take.fps)[stimulus] for frame in frames]) - records.eye[frames, agent]
     outline = np.arctan2(records.radius[frames, stimulus] / 2, length(toward))
-    is_on = angle_between(toward, records.eye_rotation[frames, agent, :, 1]) < _FOUND + outline
+    is_on = angle_between(toward, records.eye_rotation[frames, agent, :, 1]) < _FOUND_RADIANS + outline
     return float(frames[is_on.argmax()] / take.fps) if is_on.any() and not is_on[0] else None
 
 
 def _stirs(take: StoredTake, agent: int, stimulus: int, start: float, end: float) -> bool:
     times = np.linspace(start, end, 12).tolist()
     places = np.array([[take.stimuli_at(time)[stimulus], take.record_at(time).hips[agent]] for time in times])
-    return bool(np.ptp(places, axis=0).max() > _STIRRING * take.facts.size[agent])
+    return bool(np.ptp(places, axis=0).max() > _STIRRING_SHARE * take.facts.size[agent])

@@ -7,15 +7,20 @@ import numpy as np
 from ...basics.arrays import Floats
 from ..overlays.shapes import POINTS
 
-TITLE_SIZE, CAPTION_SIZE, CHIP_SIZE, NAME_SIZE = 28.0, 37.0, 22.0, 26.0
-MARGIN, CHIPS_HEIGHT, _TITLE_HEIGHT = 18.0, 68.0, 70.0
+TITLE_FONT_POINTS = 28.0
+CAPTION_FONT_POINTS = 37.0
+CHIP_FONT_POINTS = 22.0
+NAME_FONT_POINTS = 26.0
+MARGIN_POINTS = 18.0
+CHIPS_HEIGHT_POINTS = 68.0
+_TITLE_HEIGHT_POINTS = 70.0
 _LINE_SPACING = 1.25
-# A picture this many points wide has room for a caption on one line.
-_ONE_LINE = 1200.0
-# A letter's mean width, in sizes of the font.
-_LETTER = 0.52
-# A name stands off its shape in one of these directions, by one of these many points, the first that is free.
-_BEARINGS, _REACHES = np.radians([60, 120, 20, 160, 90, -30, -150, -60, -120, -90]), (70.0, 115.0, 170.0, 230.0)
+# A picture this wide has room for a caption on one line.
+_ONE_LINE_WIDTH_POINTS = 1200.0
+_LETTER_WIDTH_EMS = 0.52
+# A name stands off its shape at the first bearing and distance that are free.
+_NAME_BEARINGS_RADIANS = np.radians([60, 120, 20, 160, 90, -30, -150, -60, -120, -90])
+_NAME_DISTANCES_POINTS = (70.0, 115.0, 170.0, 230.0)
 
 
 @dataclass(frozen=True)
@@ -33,13 +38,15 @@ class Page:
 
     @property
     def caption_height(self) -> float:
-        return (1 if 2 * self.half[0] >= _ONE_LINE else 2) * CAPTION_SIZE * _LINE_SPACING + MARGIN
+        return (
+            1 if 2 * self.half[0] >= _ONE_LINE_WIDTH_POINTS else 2
+        ) * CAPTION_FONT_POINTS * _LINE_SPACING + MARGIN_POINTS
 
     @property
     def free(self) -> Floats:
         """(2, 2) The corners of what lies between the title and the caption."""
-        below, above = CHIPS_HEIGHT + self.caption_height, _TITLE_HEIGHT
-        return np.array([-self.half + np.array([MARGIN, below]), self.half - np.array([MARGIN, above])])
+        below, above = CHIPS_HEIGHT_POINTS + self.caption_height, _TITLE_HEIGHT_POINTS
+        return np.array([-self.half + np.array([MARGIN_POINTS, below]), self.half - np.array([MARGIN_POINTS, above])])
 
     @property
     def halves(self) -> tuple[Floats, Floats]:
@@ -49,9 +56,9 @@ class Page:
 
     def place_name(self, name: str, anchor: Floats, taken: Floats) -> Floats:
         """(2, 2) The corners of a box for it near `anchor`, which covers as little as can be of those `taken`."""
-        half = np.array([_LETTER * len(name) + 1, 1.7]) * NAME_SIZE / 2
-        ways = np.column_stack([np.cos(_BEARINGS), np.sin(_BEARINGS)])
-        middles = anchor + np.concatenate([ways * (reach + half * 0.8) for reach in _REACHES])
+        half = np.array([_LETTER_WIDTH_EMS * len(name) + 1, 1.7]) * NAME_FONT_POINTS / 2
+        ways = np.column_stack([np.cos(_NAME_BEARINGS_RADIANS), np.sin(_NAME_BEARINGS_RADIANS)])
+        middles = anchor + np.concatenate([ways * (reach + half * 0.8) for reach in _NAME_DISTANCES_POINTS])
         middles = np.clip(middles, self.free[0] + half, self.free[1] - half)
         boxes = np.stack([middles - half, middles + half], axis=1)
         shared = np.minimum(boxes[:, None, 1], taken[:, 1]) - np.maximum(boxes[:, None, 0], taken[:, 0])

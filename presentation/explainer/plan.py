@@ -11,17 +11,22 @@ from .episodes import Episode, Kind, Moment, frame_from_on
 from .marks import Mark, marks_after
 
 MOST_CHAPTERS = 3
-# By how much a replay slows down, unless the user says: of attempts, and of all else.
-_SLOW_ATTEMPTS, _SLOW_NOTICES = 3, 2
+# By how much a replay slows down, unless the user says.
+_ATTEMPT_SLOWING = 3
+_NOTICE_SLOWING = 2
 EYES_SLOWING = 2
-# Seconds of the take: shown before and after an episode at full speed, before its replay, and through the eyes.
-_LEAD_IN, _LEAD_OUT, _REPLAY_LEAD, _THROUGH_THE_EYES = 1.0, 0.4, 0.1, 0.4
-# A longer wait between moments, in seconds of the replay, is cut short.
-_LONGEST_RUN = 2.0
-# Seconds of a freeze: to begin with, for each word of its caption, and for each shape that it names.
-_FREEZE, _PER_WORD, _PER_NAME, _EYES_FREEZE = 0.9, 0.17, 0.7, 3.0
-# Seconds for the eyes to settle on what they have turned to.
-_SETTLING = 0.2
+# These four are in the take's time.
+_LEAD_IN_SECONDS = 1.0
+_LEAD_OUT_SECONDS = 0.4
+_REPLAY_LEAD_SECONDS = 0.1
+_EYES_VIEW_SECONDS = 0.4
+# In the replay's time. A longer wait between moments is cut short.
+_LONGEST_WAIT_SECONDS = 2.0
+_FREEZE_BASE_SECONDS = 0.9
+_FREEZE_SECONDS_PER_WORD = 0.17
+_FREEZE_SECONDS_PER_NAME = 0.7
+_EYES_FREEZE_SECONDS = 3.0
+_EYES_SETTLING_SECONDS = 0.2
 _OF_THE_WORLD = (Kind.UNSEEN, Kind.MISSES, Kind.VERDICT)
 # Moments of one group are seen through one camera.
 _SHOT_OF = {Kind.STARTS: 0, Kind.UNSEEN: 0, Kind.SEES: 0, Kind.MEETS: 1, Kind.MISSES: 1, Kind.VERDICT: 1}
@@ -93,7 +98,7 @@ def choose(episodes: Sequence[Episode], key_at: Callable[[Episode, float], float
         return episode.interest - 2 * alike
 
     def span(episode: Episode) -> tuple[float, float]:
-        return key_at(episode, episode.start - _LEAD_IN), key_at(episode, episode.end + _LEAD_OUT)
+        return key_at(episode, episode.start - _LEAD_IN_SECONDS), key_at(episode, episode.end + _LEAD_OUT_SECONDS)
 
     while left and len(chosen) < MOST_CHAPTERS:
         chosen.append(max(left, key=worth))
@@ -110,12 +115,12 @@ def plan(
     drawn: Drawn,
 ) -> list[Chapter]:
     """`spans` has, for each episode, the frames of its take that may be shown, and `cuts` its scene's cuts."""
-    slowing = slowing or (_SLOW_ATTEMPTS if episodes[0].is_attempt else _SLOW_NOTICES)
+    slowing = slowing or (_ATTEMPT_SLOWING if episodes[0].is_attempt else _NOTICE_SLOWING)
     lead, chapters, named = max(episodes, key=lambda one: one.interest), list[Chapter](), set[str]()
     for episode, frames, own_cuts in zip(episodes, spans, cuts, strict=True):
         chapter, fps = Chapter(episode), episode.take.fps
-        first = max(round((episode.start - _LEAD_IN) * fps), frames[0])
-        last = min(round((episode.end + _LEAD_OUT) * fps), frames[-1])
+        first = max(round((episode.start - _LEAD_IN_SECONDS) * fps), frames[0])
+        last = min(round((episode.end + _LEAD_OUT_SECONDS) * fps), frames[-1])
         chapter.clips.append(
             Clip(Stage.ACTION, chapters[-1].clips[-1].end if chapters else 0, last + 1 - first, 1, first)
         )
@@ -129,12 +134,12 @@ def plan(
 def _add_replay(chapter: Chapter, slowing: int, frames: range, named: set[str], drawn: Drawn) -> None:
     episode, clips = chapter.episode, chapter.clips
     fps, group = episode.take.fps, None
-    step = max(math.floor((episode.start - _REPLAY_LEAD) * fps), frames[0]) * slowing
+    step = max(math.floor((episode.start - _REPLAY_LEAD_SECONDS) * fps), frames[0]) * slowing
     for number, moment in enumerate(episode.moments):
         frozen = max(min(_step_of(episode, moment, slowing), frames[-1] * slowing), step - bool(number))
         is_cut = (own := _SHOT_OF.get(moment.kind, moment.kind)) != group
-        if frozen - step > _LONGEST_RUN * fps:
-            step, is_cut = frozen - round(_LONGEST_RUN * fps), True
+        if frozen - step > _LONGEST_WAIT_SECONDS * fps:
+            step, is_cut = frozen - round(_LONGEST_WAIT_SECONDS * fps), True
         # A camera can only change on a whole frame.
         if is_cut and (frame := math.ceil(step / slowing)) * slowing <= frozen:
             step, group = frame * slowing, own
@@ -145,7 +150,11 @@ def _add_replay(chapter: Chapter, slowing: int, frames: range, named: set[str], 
         new = [mark for mark in marks_after(episode, number + 1) if mark.name not in named]
         names = tuple(mark for mark in new if len(drawn(episode, frozen / slowing / fps, [mark]).ink))
         named.update(mark.name for mark in names)
-        seconds = _FREEZE + _PER_WORD * len(moment.caption.split()) + _PER_NAME * len(names)
+        seconds = (
+            _FREEZE_BASE_SECONDS
+            + _FREEZE_SECONDS_PER_WORD * len(moment.caption.split())
+            + _FREEZE_SECONDS_PER_NAME * len(names)
+        )
         clips.append(Clip(Stage.REPLAY, clips[-1].end, round(seconds * fps), slowing, frozen, True, number + 1, names))
         step = frozen + 1
 
@@ -164,7 +173,10 @@ def _add_eyes(chapter: Chapter, frames: range, cuts: Sequence[int]) -> None:
     episode, clips = chapter.episode, chapter.clips
     fps, rate = episode.take.fps, episode.take.fps * EYES_SLOWING
     # Its lateness shows best just after it first sees what has been going on.
-    end = next((one.time for one in episode.moments if one.kind == Kind.SEES), episode.moments[1].time) + _SETTLING
+    end = (
+        next((one.time for one in episode.moments if one.kind == Kind.SEES), episode.moments[1].time)
+        + _EYES_SETTLING_SECONDS
+    )
     end = min(end, episode.moments[-2].time) if episode.is_attempt else end
     earliest = frames[0] * EYES_SLOWING + eyes_delay(episode)
     frozen = max(min(round(end * rate), frames[-1] * EYES_SLOWING), earliest)
@@ -173,10 +185,12 @@ def _add_eyes(chapter: Chapter, frames: range, cuts: Sequence[int]) -> None:
         if frames[0] < cut <= frozen / EYES_SLOWING:
             earliest = cut * EYES_SLOWING + eyes_delay(episode)
             frozen = max(frozen, earliest)
-    first = max(frozen - round(_THROUGH_THE_EYES * rate), earliest)
+    first = max(frozen - round(_EYES_VIEW_SECONDS * rate), earliest)
     if frozen > first:
         clips.append(Clip(Stage.EYES, clips[-1].end, frozen - first, EYES_SLOWING, first))
-    clips.append(Clip(Stage.EYES, clips[-1].end, round(_EYES_FREEZE * fps), EYES_SLOWING, frozen, is_frozen=True))
+    clips.append(
+        Clip(Stage.EYES, clips[-1].end, round(_EYES_FREEZE_SECONDS * fps), EYES_SLOWING, frozen, is_frozen=True)
+    )
 
 
 def eyes_delay(episode: Episode) -> int:

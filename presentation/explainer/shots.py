@@ -18,20 +18,24 @@ Obstructions = Callable[[Episode, float, Floats, Floats, Floats], int]
 
 SENSOR = 36.0  # mm, across the picture's longer side.
 # Each angle is tried with its own lens and then with these, which stand nearer, as in a room.
-_WIDER_LENSES = (35.0, 22.0)
-# In the agent's own sizes: the air that is left round what matters, and the least height over the agent's feet.
-_AIR, _LOWEST = 0.3, 0.3
-# A close shot has the thing itself in it only if that is within so many of them.
-_NEAR = 3.0
-# The agent's own view is so many of them wide where the thing is, as far as these lenses allow.
-_EYES_SPAN, _EYE_LENSES = 7.0, (24.0, 70.0)
-# It is also so many times as wide as the thing is off the line of sight.
-_EYES_MARGIN = 3.0
-# What a ray meets within so many radii of a subject is the subject itself.
-_OWN_DEPTH = 1.5
+_WIDER_LENSES_MILLIMETRES = (35.0, 22.0)
+# Shares are of the agent's size.
+_FRAMING_MARGIN_SHARE = 0.3
+_LOWEST_CAMERA_SHARE = 0.3
+# A close shot has the thing itself in it only if it is this near.
+_CLOSE_SHOT_RANGE_SHARE = 3.0
+# The width of the agent's own view where the thing is, as far as the lenses allow.
+_EYES_VIEW_WIDTH_SHARE = 7.0
+_EYES_LENS_RANGE_MILLIMETRES = (24.0, 70.0)
+# The view is also this many times as wide as the thing is off the line of sight.
+_EYES_OFF_AXIS_FACTOR = 3.0
+# What a ray meets this near to a subject is the subject itself.
+_SUBJECT_DEPTH_RADII = 1.5
 # In blocked rays, three to a subject. A player who crosses the view is no reason to leave a good angle, but any
 # clear view is better than a wall.
-_COST_OF_A_LATER_CHOICE, _COST_OF_ANY_CHOICE, _COST_OF_A_CUT = 0.4, 3.5, 4.0
+_COST_OF_A_LATER_CHOICE = 0.4
+_COST_OF_ANY_CHOICE = 3.5
+_COST_OF_A_CUT = 4.0
 _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 
 
@@ -44,9 +48,12 @@ class Angle:
     lens: float
 
 
-_ALONG_THE_FLIGHT, _AT_THE_AGENT = Angle((14, 22, 30, 45), 6, 85), Angle((28, 50, 10), 7, 50)
-_SIDE_ON, _OVER_THE_SHOULDER = Angle((70, 100, 45, 125), 14, 42), Angle((140, 115, 160, 80), 16, 42)
-_FACING, _FOR_TALL_PICTURES = Angle((45, 70, 25, 100), 8, 50), Angle((150, 30, 130, 50), 24, 42)
+_ALONG_THE_FLIGHT = Angle((14, 22, 30, 45), 6, 85)
+_AT_THE_AGENT = Angle((28, 50, 10), 7, 50)
+_SIDE_ON = Angle((70, 100, 45, 125), 14, 42)
+_OVER_THE_SHOULDER = Angle((140, 115, 160, 80), 16, 42)
+_FACING = Angle((45, 70, 25, 100), 8, 50)
+_FOR_TALL_PICTURES = Angle((150, 30, 130, 50), 24, 42)
 # For when walls hide all of those: from the side, and then from above.
 _LAST_RESORTS = Angle((65, 90, 120), 10, 42), Angle((30, 65, 110, 150), 35, 35)
 
@@ -81,7 +88,11 @@ def shot_of_moments(episode: Episode, numbers: Sequence[int], window: Floats, ob
         cloud = _cloud(episode, times, times, with_source=Kind.STARTS in kinds)
         return _best(episode, _ALONG_THE_FLIGHT, cloud, times[0], window, obstructions)
     hips, size = episode.take.record_at(times[0]).hips[episode.agent], episode.take.facts.size[episode.agent]
-    near = [time for time in times if length(episode.truth_at(time) - hips) < _NEAR * size or Kind.MISSES in kinds]
+    near = [
+        time
+        for time in times
+        if length(episode.truth_at(time) - hips) < _CLOSE_SHOT_RANGE_SHARE * size or Kind.MISSES in kinds
+    ]
     cloud = _cloud(episode, times, near)
     return _best(episode, _AT_THE_AGENT, cloud, times[0], window, obstructions)
 
@@ -91,14 +102,17 @@ def eye_lens(episode: Episode, time: float) -> float:
     record, agent = episode.take.record_at(time), episode.agent
     toward = episode.truth_at(time) - record.eye[agent]
     aside = min(float(angle_between(toward, record.eye_rotation[agent, :, 1])), np.pi / 3)
-    span = max(_EYES_SPAN * episode.take.facts.size[agent] / float(length(toward)), _EYES_MARGIN * np.tan(aside))
-    return float(np.clip(SENSOR / span, *_EYE_LENSES))
+    span = max(
+        _EYES_VIEW_WIDTH_SHARE * episode.take.facts.size[agent] / float(length(toward)),
+        _EYES_OFF_AXIS_FACTOR * np.tan(aside),
+    )
+    return float(np.clip(SENSOR / span, *_EYES_LENS_RANGE_MILLIMETRES))
 
 
 def _cloud(episode: Episode, times: Sequence[float], thing_times: Sequence[float], with_source: bool = False) -> Floats:
     """The agent at some times, and the thing at others. Its source is whoever sets it off, who is about as tall."""
     take, agent = episode.take, episode.agent
-    air = _AIR * take.facts.size[agent]
+    air = _FRAMING_MARGIN_SHARE * take.facts.size[agent]
     boxes = [(point, air) for time in times for point in take.record_at(time).points[agent]]
     boxes += [(episode.truth_at(time), air + take.record_at(time).radius[episode.stimulus]) for time in thing_times]
     if (owner := take.facts.owner[episode.stimulus]) >= 0:
@@ -125,15 +139,17 @@ def _best(
     record, agent = episode.take.record_at(time), episode.agent
     size, begun = episode.take.facts.size[agent], episode.take.record_at(episode.start)
     outward = (episode.truth_at(episode.start) - begun.hips[agent]) * (1 - UP)
-    outward = unit(outward if length(outward) > _AIR * size else begun.eye_rotation[agent, :, 1] * (1 - UP) + 1e-6)
+    outward = unit(
+        outward if length(outward) > _FRAMING_MARGIN_SHARE * size else begun.eye_rotation[agent, :, 1] * (1 - UP) + 1e-6
+    )
     # All of an episode's cameras prefer one side, so that left and right do not swap at a cut.
     leaning = begun.eye_rotation[agent, :, 1] if episode.passes_at is None else episode.passes_at - begun.hips[agent]
     side = cross(UP, outward) * (1 if leaning @ cross(UP, outward) > 0 else -1)
-    floor = record.points[agent, :, 2].min() + _LOWEST * size
+    floor = record.points[agent, :, 2].min() + _LOWEST_CAMERA_SHARE * size
     if not episode.is_attempt and np.ptp(window[:, 1]) > np.ptp(window[:, 0]):
         angle = _FOR_TALL_PICTURES
     subjects = np.array([record.eye[agent], record.hips[agent], episode.truth_at(time)])
-    radii = np.array([_AIR * size, _AIR * size, record.radius[episode.stimulus]])
+    radii = np.array([_FRAMING_MARGIN_SHARE * size, _FRAMING_MARGIN_SHARE * size, record.radius[episode.stimulus]])
     if not episode.is_attempt:
         # The way from the eye to the thing matters too.
         subjects, radii = np.vstack([subjects, (subjects[0] + subjects[2]) / 2]), np.append(radii, 0.0)
@@ -147,7 +163,7 @@ def _best(
         cut_away = cuts * float(((cloud - position) @ rotation[:, 1]).min())
         # To the middle of each subject, and to both of its sides.
         targets = subjects + np.array([-1, 0, 1])[:, None, None] * radii[:, None] * rotation[:, 0]
-        reaches = np.tile(_OWN_DEPTH * radii + _AIR * size / 2, 3)
+        reaches = np.tile(_SUBJECT_DEPTH_RADII * radii + _FRAMING_MARGIN_SHARE * size / 2, 3)
         ways = targets.reshape(-1, 3) - position
         starts = position + ways * (cut_away / (ways @ rotation[:, 1]))[:, None]
         blocked = obstructions(episode, time, starts, position + ways, reaches)
@@ -161,5 +177,5 @@ def _best(
 def _choices(preferred: Angle) -> Iterator[tuple[float, float, float]]:
     """A turn and a height in radians, and a lens. The best come first."""
     for angle in (preferred, *_LAST_RESORTS):
-        for hand, lens, turn in product((1, -1), dict.fromkeys((angle.lens, *_WIDER_LENSES)), angle.turns):
+        for hand, lens, turn in product((1, -1), dict.fromkeys((angle.lens, *_WIDER_LENSES_MILLIMETRES)), angle.turns):
             yield math.radians(turn) * hand, math.radians(angle.height), lens

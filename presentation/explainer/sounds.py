@@ -15,20 +15,25 @@ _RECIPES = {
     Knock.POST: (((120, 0.03, 0.6), (410, 0.22, 0.6), (1130, 0.15, 0.4), (2215, 0.08, 0.25)), (0.0002, 0.006, 0.8)),
     Knock.NET: (((70, 0.06, 0.2),), (0.0001, 0.13, 0.5)),
 }
-_DECAYS_HEARD, _ATTACK = 6, 0.001
-# A whistle: its pitch and its warble in hertz, the depth of that in radians, and its seconds.
-_PITCH, _WARBLE, _WARBLE_DEPTH, _BLAST = 2900.0, 38.0, 5.0, 0.3
-# A knock is at full volume from this speed, in m/s.
-_HARDEST = 22.0
-_PEAK, _WHISTLE_PEAK = 0.8, 0.2
+_DECAYS_HEARD = 6
+_ATTACK_SECONDS = 0.001
+_WHISTLE_HERTZ = 2900.0
+_WARBLE_HERTZ = 38.0
+_WARBLE_DEPTH_RADIANS = 5.0
+_WHISTLE_SECONDS = 0.3
+_LOUDEST_KNOCK_SPEED = 22.0
+_KNOCK_PEAK = 0.8
+_WHISTLE_PEAK = 0.2
 
 
 def sound_of(knock: Knock) -> Floats:
     """Samples from -1 to 1, which start at the very moment of the knock."""
     if knock == Knock.WHISTLE:
-        time = np.arange(round(_BLAST * RATE)) / RATE
-        tone = np.sin(2 * np.pi * _PITCH * time + _WARBLE_DEPTH * np.sin(2 * np.pi * _WARBLE * time))
-        return _WHISTLE_PEAK * tone * np.sin(np.pi * time / _BLAST) ** 0.3
+        time = np.arange(round(_WHISTLE_SECONDS * RATE)) / RATE
+        tone = np.sin(
+            2 * np.pi * _WHISTLE_HERTZ * time + _WARBLE_DEPTH_RADIANS * np.sin(2 * np.pi * _WARBLE_HERTZ * time)
+        )
+        return _WHISTLE_PEAK * tone * np.sin(np.pi * time / _WHISTLE_SECONDS) ** 0.3
     tones, (smoothing, noise_decay, noise_level) = _RECIPES[knock]
     time = np.arange(round(_DECAYS_HEARD * max(noise_decay, *(decay for _, decay, _ in tones)) * RATE)) / RATE
     noise = np.random.default_rng(knock).standard_normal(len(time))
@@ -36,9 +41,9 @@ def sound_of(knock: Knock) -> Floats:
     samples = noise_level * noise / noise.std() / 2 * np.exp(-time / noise_decay)
     for hertz, decay, level in tones:
         samples += level * np.sin(2 * np.pi * hertz * time) * np.exp(-time / decay)
-    samples *= np.minimum(time / _ATTACK, 1)
-    return _PEAK * samples / np.abs(samples).max()
+    samples *= np.minimum(time / _ATTACK_SECONDS, 1)
+    return _KNOCK_PEAK * samples / np.abs(samples).max()
 
 
 def volume_at(speed: float) -> float:
-    return min(speed / _HARDEST, 1.0) ** 0.7
+    return min(speed / _LOUDEST_KNOCK_SPEED, 1.0) ** 0.7

@@ -22,10 +22,13 @@ from .training_scenes import SECONDS, practice
 SEED = Setting(0, "The same seed gives the same table", high=2**31 - 1)
 EPISODES = Setting(40, "How many times a class of learners goes through the practice scenes", low=1, high=10_000)
 
-_SCENES, _CLASS, _EXAMINEES = 32, 2048, 256
+_SCENES = 32
+_LEARNERS = 2048
+_EXAMINEES = 256
 _THOUGHTS = round(SECONDS / THOUGHT)
-_DECISIONS, _EXAM_DECISIONS = 8, _THOUGHTS // THOUGHTS_PER_DECISION - 1
-_EXPLORATION = 0.6
+_PRACTICE_DECISIONS = 8
+_EXAM_DECISIONS = _THOUGHTS // THOUGHTS_PER_DECISION - 1
+_EXPLORATION_SHARE = 0.6
 # Each episode's experience is learnt from together with that of the last few, which steadies rare states.
 _REMEMBERED_EPISODES = 20
 _DIGITS = 3
@@ -51,7 +54,7 @@ def train(seed: int, episodes: int) -> Work[Training]:
     filming = 60 / (60 + episodes)
     loads = yield from portion(_record_loads(seed), 0.0, filming)
     table = np.zeros(TABLE_SHAPE).reshape(-1, len(ACTIONS))
-    keys = noise.combine(np.arange(_CLASS), seed)
+    keys = noise.combine(np.arange(_LEARNERS), seed)
     curve = [_examine(loads, keys[:_EXAMINEES], table)]
     memory: list[_Experience] = []
     for episode in range(episodes):
@@ -94,7 +97,7 @@ def _live(
 def _explore(loads: Load, keys: Ints, table: Floats) -> _Experience:
     """Learners start in or out of the zone, as often in one perception state as in another, and try random actions."""
     start, attention, distance = noise.uniform(keys, "start", 0, 3).T
-    perceiving = loads.perceiving[: _SCENES * (_THOUGHTS - _DECISIONS * THOUGHTS_PER_DECISION)]
+    perceiving = loads.perceiving[: _SCENES * (_THOUGHTS - _PRACTICE_DECISIONS * THOUGHTS_PER_DECISION)]
     rarity = np.cumsum(1 / np.bincount(perceiving)[perceiving])
     row = np.searchsorted(rarity, start * rarity[-1])
     inner, best = Homeostasis(1 + 9 * distance), best_action(table)
@@ -102,9 +105,9 @@ def _explore(loads: Load, keys: Ints, table: Floats) -> _Experience:
 
     def policy(state: Ints, decision: int) -> Ints:
         whether, which = noise.uniform(keys, "explore", decision, 2).T
-        return np.where(whether < _EXPLORATION, (which * len(ACTIONS)).astype(int), best[state])
+        return np.where(whether < _EXPLORATION_SHARE, (which * len(ACTIONS)).astype(int), best[state])
 
-    return _live(loads, row, inner, _DECISIONS, policy)
+    return _live(loads, row, inner, _PRACTICE_DECISIONS, policy)
 
 
 def _examine(loads: Load, keys: Ints, table: Floats) -> float:

@@ -16,8 +16,9 @@ from ..simulation import Simulation
 
 SECONDS = 10.0
 _PRIORITIES = np.array([5, 9, 2, 5, 10, 7])
-_VISION_RANGE = 16.0
-_KNOCK, _KNOCK_TIME = 70.0, 0.1
+_VISION_RANGE_METRES = 16.0
+_KNOCK_DECIBELS = 70.0
+_KNOCK_SECONDS = 0.1
 
 
 def practice(seed: int, scenes: Ints, tables: Sequence[Floats]) -> Simulation:
@@ -30,7 +31,7 @@ def practice(seed: int, scenes: Ints, tables: Sequence[Floats]) -> Simulation:
                 "seed": seed,
                 "regulation": True,
                 "liveliness": 0,
-                "vision_range": _VISION_RANGE,
+                "vision_range": _VISION_RANGE_METRES,
                 "alertness": 0.2 + 0.8 * alertness[agent],
                 "identification_time": 1 + 3 * patience[agent],
                 "distance_factor": 4 + 3 * reach[agent],
@@ -62,6 +63,8 @@ class _Scenes:
         # A triangle wave turns without warning, which is what surprises a predictor.
         zigzag = np.abs((self._rate * time + self._phase) % 2 - 1) - 0.5
         there = (self._from <= time) & (time < self._until)
-        knocking = there & (self._knock_at <= time) & (time < self._knock_at + _KNOCK_TIME)
+        knocking = there & (self._knock_at <= time) & (time < self._knock_at + _KNOCK_SECONDS)
         position = self._centre + self._swing * zigzag * (1.0, 1.0, 0.0)
-        return replace(self._first, position=position, visible=there, loudness=np.where(knocking, _KNOCK, -np.inf))
+        return replace(
+            self._first, position=position, visible=there, loudness=np.where(knocking, _KNOCK_DECIBELS, -np.inf)
+        )

@@ -15,14 +15,17 @@ from .obstacles import CLEARANCE, SUPPORTING
 from .state import PropState
 
 _FRICTION = 0.6
-# About this many points cover a box, with at most this many gaps between them along its longest side.
-_POINTS, _MOST_DIVISIONS = 80, 12
+# Roughly.
+_SURFACE_POINTS = 80
+_MOST_DIVISIONS_PER_SIDE = 12
 _FEELER = 0.002  # Metres by which a ray reaches past its point.
-# A box that is sunk into a surface rises by this share of the depth in a tick, and no faster than this, in m/s.
-_RECOVERY, _FASTEST_RECOVERY = 0.2, 0.2
+# Of the depth to which a box is sunk into a surface, in each tick.
+_DEPENETRATION_SHARE = 0.2
+_TOP_DEPENETRATION_SPEED = 0.2
 # Stopping one corner swings others into surfaces, so the box feels again.
 _ROUNDS = 3
-_ITERATIONS, _CONVERGED = 80, 1e-5
+_SOLVER_ITERATIONS = 80
+_SOLVER_TOLERANCE = 1e-5
 
 
 def land(props: PropState, box: int, ground: float, solids: Solids | None) -> float:
@@ -65,7 +68,7 @@ def _feelers(props: PropState, box: int) -> tuple[Floats, Floats]:
 def _grid(*sides: float) -> tuple[Floats, Floats]:
     half = np.array(sides)
     area = 8 * dot(half, np.roll(half, 1))
-    spacing = max(np.sqrt(area / _POINTS), 2 * half.max() / _MOST_DIVISIONS)
+    spacing = max(np.sqrt(area / _SURFACE_POINTS), 2 * half.max() / _MOST_DIVISIONS_PER_SIDE)
     marks = [np.linspace(-1, 1, 1 + max(2, round(2 * side / spacing))) for side in sides]
     lattice = np.stack(np.meshgrid(*marks), axis=-1).reshape(-1, 3)
     points, room = lattice[np.abs(lattice).max(axis=1) == 1] * half, half - half.min()
@@ -104,9 +107,11 @@ def _answer(motion: Floats, mobility: Floats, arms: Floats, gap: Floats, normal:
     jacobian = np.concatenate([np.broadcast_to(IDENTITY, turning.shape), turning], axis=2).reshape(-1, 6)
     response = mobility @ jacobian.T
     step = 1 / np.linalg.eigvals(response @ jacobian).real.max()
-    least_speed = np.where(gap > 0, -gap / TICK, np.minimum(-gap * _RECOVERY / TICK, _FASTEST_RECOVERY))
+    least_speed = np.where(
+        gap > 0, -gap / TICK, np.minimum(-gap * _DEPENETRATION_SHARE / TICK, _TOP_DEPENETRATION_SPEED)
+    )
     impulse = ahead = np.zeros_like(arms)
-    for iteration in range(_ITERATIONS):
+    for iteration in range(_SOLVER_ITERATIONS):
         wanted = ahead - step * (jacobian @ (motion + response @ ahead.ravel())).reshape(-1, 3)
         along = dot(wanted, normal)
         push = np.maximum(along + step * least_speed, 0.0)
@@ -114,6 +119,6 @@ def _answer(motion: Floats, mobility: Floats, arms: Floats, gap: Floats, normal:
         change = normal * push[:, None] + grip - impulse
         impulse = impulse + change
         ahead = impulse + change * (iteration / (iteration + 3))
-        if np.abs(change).max() < _CONVERGED * step:
+        if np.abs(change).max() < _SOLVER_TOLERANCE * step:
             break
     return motion + response @ impulse.ravel()

@@ -13,12 +13,15 @@ FOOTBALL_RADIUS = 0.11
 _AIR = 0.5 * 1.2 * np.pi * FOOTBALL_RADIUS**2 / 0.43
 DRAG = 0.25 * _AIR
 # The lift coefficient rises with the ratio of surface speed to air speed, to about 0.27 for a well-curled kick.
-_MOST_LIFT, _LIFT_RISE = 0.33 * _AIR, 0.22
+_MOST_LIFT = 0.33 * _AIR
+_LIFT_SPIN_RATIO = 0.22
 # A shell's moment of inertia, over its mass and radius squared.
 INERTIA = 2 / 3
 ROLLING_RESISTANCE = 1.1  # m/s^2, on grass.
-# On a slope it is less, so that a ball rolls down all but the gentlest. It changes between these two tilts.
-_SLOPE_RESISTANCE, _SLOPING, _LEVEL = 0.3, np.cos(np.radians(4)), np.cos(np.radians(2))
+# On a slope it is less, so that a ball rolls down all but the gentlest.
+_SLOPE_RESISTANCE = 0.3
+_SLOPING_COSINE = np.cos(np.radians(4))
+_LEVEL_COSINE = np.cos(np.radians(2))
 # Slower than this, in m/s, a ball does not leave what it hits.
 LEAST_BOUNCE = 0.6
 
@@ -27,12 +30,12 @@ def acceleration(velocity: Floats, spin: Floats, radius: Floats) -> Floats:
     """Gravity, drag and the Magnus force, for balls (n, 3)."""
     speed, sideways = length(velocity), cross(spin, velocity)
     strength = np.maximum(length(sideways), TINY)
-    lift = _MOST_LIFT * np.tanh(radius * strength / (_LIFT_RISE * speed**2 + TINY)) * speed**2 / strength
+    lift = _MOST_LIFT * np.tanh(radius * strength / (_LIFT_SPIN_RATIO * speed**2 + TINY)) * speed**2 / strength
     return sideways * lift[:, None] - velocity * (DRAG * speed)[:, None] - GRAVITY * UP
 
 
 def rolling_resistance(normal: Floats) -> Floats:
-    return np.interp(normal[:, 2], (_SLOPING, _LEVEL), (_SLOPE_RESISTANCE, ROLLING_RESISTANCE))
+    return np.interp(normal[:, 2], (_SLOPING_COSINE, _LEVEL_COSINE), (_SLOPE_RESISTANCE, ROLLING_RESISTANCE))
 
 
 def bounce(

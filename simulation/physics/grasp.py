@@ -11,20 +11,23 @@ from ...motion.body.limbs import palm_centres
 from ...motion.body.skeleton import HANDS, Body, Pose
 from .state import PropState
 
-# Lengths are metres on an adult. From the middle of a hand to the surface of its palm:
-_PALM_DEPTH = 0.02
-# How far the ball may be from a palm that closes on it, and from one that still has it.
-_CLOSING_GAP, _SLIPPING_GAP = 0.17, 0.2
-# How far a prop may be from the surface of a palm that picks it up.
-_TAKING_GAP = 0.04
-# A palm that nears a prop more slowly, in m/s, has arrived.
-_ARRIVED = 0.05
+# From the middle of a hand to its palm. All lengths are for an adult.
+_PALM_DEPTH_METRES = 0.02
+# From a palm that closes on the ball.
+_CLOSING_GAP_METRES = 0.17
+# From a palm that still has it.
+_SLIPPING_GAP_METRES = 0.2
+_PICK_UP_GAP_METRES = 0.04
+# A palm that nears a prop more slowly has arrived.
+_ARRIVED_SPEED = 0.05
 # How far the ball's line may pass from where it would sit in the hands, at which only a gentle ball is held.
-_WIDEST_MISS = 0.15
-# The fastest ball, in m/s, that is held when it comes dead centre; when it barely does; and in one hand, if large.
-_FASTEST, _GENTLE, _ONE_HANDED = 30.0, 6.0, 9.0
-# One hand closes round a ball up to this radius.
-_HANDFUL = 0.06
+_WIDEST_MISS_METRES = 0.15
+# The fastest balls that are held.
+_CENTRED_CATCH_SPEED = 30.0
+_OFF_CENTRE_CATCH_SPEED = 6.0
+_ONE_HANDED_CATCH_SPEED = 9.0
+# One hand closes round a ball up to this size, and holds it as well as two.
+_HANDFUL_RADIUS_METRES = 0.06
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Palms:
 
     def seat(self, hands: Bools, radius: Floats) -> Floats:
         """(n, 3) The centre of a ball that lies against the given hands (n, 2)."""
-        against = self.centre + self.normal * (radius + _PALM_DEPTH * self.size)[:, None, None]
+        against = self.centre + self.normal * (radius + _PALM_DEPTH_METRES * self.size)[:, None, None]
         return (against * hands[..., None]).sum(axis=1) / np.maximum(hands.sum(axis=1), 1)[:, None]
 
     def gaps(self, centre: Floats, radius: Floats) -> Floats:
@@ -52,7 +55,10 @@ class Palms:
         local = unrotate(props.rotation[rows, None], self.centre - centre[:, None])
         to_sphere = length(local) - props.radius[rows, None]
         to_box = length(np.maximum(np.abs(local) - props.half[rows, None], 0.0))
-        to_surface, depth = np.where(props.is_ball[rows, None], to_sphere, to_box), _PALM_DEPTH * self.size[:, None]
+        to_surface, depth = (
+            np.where(props.is_ball[rows, None], to_sphere, to_box),
+            _PALM_DEPTH_METRES * self.size[:, None],
+        )
         return to_surface - depth, np.minimum(to_surface, to_sphere) - depth
 
 
@@ -64,28 +70,28 @@ def arrived_hands(before: Palms, after: Palms, props: PropState, rows: Ints, sta
     """
     gap, least = after.distances(props, rows, end)
     closed = before.distances(props, rows, start)[0] - gap
-    return (least < _TAKING_GAP * after.size[:, None]) & ((gap < closed) | (closed < _ARRIVED * TICK))
+    return (least < _PICK_UP_GAP_METRES * after.size[:, None]) & ((gap < closed) | (closed < _ARRIVED_SPEED * TICK))
 
 
 def catching_hands(palms: Palms, grasping: Bools, centre: Floats, velocity: Floats, radius: Floats) -> Bools:
     """(n, 2) The hands that hold a ball which has met the body at `velocity`, relative to it; none if it is spilled."""
-    hands = grasping & (palms.gaps(centre, radius) < _CLOSING_GAP)
+    hands = grasping & (palms.gaps(centre, radius) < _CLOSING_GAP_METRES)
     way, speed = unit(velocity), length(velocity)
-    miss = length(reject(palms.seat(hands, radius) - centre, way)) / (_WIDEST_MISS * palms.size)
-    enclosed = hands.all(axis=1) | (radius < _HANDFUL * palms.size)
-    fastest = np.where(enclosed, _FASTEST, _ONE_HANDED)
-    limit = (fastest + (_GENTLE - fastest) * clamp(miss, 0.0, 1.0)) * np.sqrt(palms.size)
+    miss = length(reject(palms.seat(hands, radius) - centre, way)) / (_WIDEST_MISS_METRES * palms.size)
+    enclosed = hands.all(axis=1) | (radius < _HANDFUL_RADIUS_METRES * palms.size)
+    fastest = np.where(enclosed, _CENTRED_CATCH_SPEED, _ONE_HANDED_CATCH_SPEED)
+    limit = (fastest + (_OFF_CENTRE_CATCH_SPEED - fastest) * clamp(miss, 0.0, 1.0)) * np.sqrt(palms.size)
     backhanded = dot((palms.normal * hands[..., None]).sum(axis=1), way) > 0.5
-    held = (speed < limit) & (((miss < 1) & ~backhanded) | (speed < _GENTLE / 2))
+    held = (speed < limit) & (((miss < 1) & ~backhanded) | (speed < _OFF_CENTRE_CATCH_SPEED / 2))
     return hands & held[:, None]
 
 
 def keeping_hands(palms: Palms, hands: Bools, radius: Floats) -> Bools:
     """(n, 2) Those of `hands` that still have the ball. Two that part drop it."""
-    return hands & (palms.gaps(palms.seat(hands, radius), radius) < _SLIPPING_GAP)
+    return hands & (palms.gaps(palms.seat(hands, radius), radius) < _SLIPPING_GAP_METRES)
 
 
 def hands_on_box(palms: Palms, hands: Bools, props: PropState, rows: Ints) -> Bools:
     """(n, 2) Likewise for a box."""
-    near = palms.distances(props, rows, props.position[rows])[1] < _SLIPPING_GAP * palms.size[:, None]
+    near = palms.distances(props, rows, props.position[rows])[1] < _SLIPPING_GAP_METRES * palms.size[:, None]
     return hands & (near | ~props.hands[rows].all(axis=1, keepdims=True))

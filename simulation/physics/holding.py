@@ -11,14 +11,17 @@ from .grasp import Palms, arrived_hands, catching_hands, hands_on_box, keeping_h
 from .obstacles import Hits, Impacts
 from .state import Mode, PropState
 
-# A ball settles into the hands with these time constants, when it is caught and when it is picked up.
-_CAUGHT_SEATING, _TAKEN_SEATING = 0.025, 0.08
-# What is let go meets its holder again after this many seconds, once it is this many metres from every part.
-_LEAVING_TIME, _LEAVING_GAP = 0.25, 0.1
-# What is slower, in m/s, has been put down, and its holder can step away without kicking it.
-_PUT_DOWN = 1.0
+# The time constants with which a ball settles into the hands.
+_CAUGHT_SEATING_SECONDS = 0.025
+_PICKED_UP_SEATING_SECONDS = 0.08
+# What is let go passes through its holder for this long, and until it is clear of every part.
+_LEAVING_SECONDS = 0.25
+_LEAVING_GAP_METRES = 0.1
+# What is slower has been put down, and its holder can step away without kicking it.
+_PUT_DOWN_SPEED = 1.0
 _BY_ITS_END = 0.18  # Metres from the palm to its middle.
-_FASTEST_THROW, _FASTEST_TUMBLE = 20.0, 12.0  # In m/s and radians a second.
+_TOP_THROW_SPEED = 20.0
+_TOP_TUMBLE_RADIANS_PER_SECOND = 12.0
 
 
 def held_by(props: PropState, agents: int) -> Ints:
@@ -87,25 +90,30 @@ def carry(props: PropState, held: Ints, bodies: Bodies) -> Impacts:
     turns = bodies.after.rotation[agent, HANDS] @ inverse(bodies.before.rotation[agent, HANDS])
     swing = (to_rotation_vector(turns) * hands[..., None]).sum(axis=1) / hands.sum(axis=1, keepdims=True)
     turn, seat, offset = from_rotation_vector(swing), _seat(props, held, after, hands), props.offset[held]
-    seating = np.where(props.caught[held, None], _CAUGHT_SEATING, _TAKEN_SEATING)
+    seating = np.where(props.caught[held, None], _CAUGHT_SEATING_SECONDS, _PICKED_UP_SEATING_SECONDS)
     props.offset[held] = np.where(ball, offset * np.exp(-TICK / seating), rotate(turn, offset))
     travel = seat - _seat(props, held, before, hands) + ~ball * (props.offset[held] - offset)
-    centre, velocity = seat + props.offset[held], limit_length(travel / TICK, _FASTEST_THROW)
+    centre, velocity = seat + props.offset[held], limit_length(travel / TICK, _TOP_THROW_SPEED)
     # The fingers keep what one hand has picked up level, as they do a cup, unless they have it by its end.
     is_rigid = props.caught[held] | hands.all(axis=1) | (length(offset) > _BY_ITS_END)
     swing = swing * np.where(is_rigid[:, None], 1.0, UP)
     props.position[held], props.rotation[held] = centre, from_rotation_vector(swing) @ props.rotation[held]
-    props.velocity[held], props.spin[held] = velocity, ~ball * limit_length(swing / TICK, _FASTEST_TUMBLE)
+    props.velocity[held], props.spin[held] = (
+        velocity,
+        ~ball * limit_length(swing / TICK, _TOP_TUMBLE_RADIANS_PER_SECOND),
+    )
     hand, zero = hands.argmax(axis=1), np.zeros(len(held))
     normal = unit(centre - after.centre[np.arange(len(held)), hand])
     return Impacts(Hits(held, zero + TICK, normal, velocity, zero, zero, hand, agent), centre, zero)
 
 
 def leave_holders(now: float, props: PropState, neighbours: Neighbours | None) -> None:
-    leaving = props.with_holder & (props.mode == Mode.FREE) & (now >= props.since + _LEAVING_TIME)
+    leaving = props.with_holder & (props.mode == Mode.FREE) & (now >= props.since + _LEAVING_SECONDS)
     if neighbours is not None and leaving.any():
         prop = neighbours.prop
-        lingers = (neighbours.gaps(props).min(axis=1) < _LEAVING_GAP) | (length(props.velocity[prop]) < _PUT_DOWN)
+        lingers = (neighbours.gaps(props).min(axis=1) < _LEAVING_GAP_METRES) | (
+            length(props.velocity[prop]) < _PUT_DOWN_SPEED
+        )
         leaving[prop[lingers & are_holders(props, prop, neighbours.agent)]] = False
     props.with_holder[leaving] = False
 
@@ -115,7 +123,7 @@ def _release(now: float, props: PropState, rows: Ints, velocity: Floats) -> None
     props.mode[rows], props.since[rows] = Mode.FREE, now
     given = np.isfinite(velocity).all(axis=1)
     props.velocity[rows[given]] = velocity[given]
-    props.spin[rows[length(velocity) < _PUT_DOWN]] = 0.0
+    props.spin[rows[length(velocity) < _PUT_DOWN_SPEED]] = 0.0
 
 
 def _seat(props: PropState, rows: Ints, palms: Palms, hands: Bools) -> Floats:

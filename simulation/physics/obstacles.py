@@ -9,8 +9,12 @@ from ...basics.arrays import Floats, Ints, concatenate, select
 from ...basics.clock import TICK
 from ...basics.geometry import UP
 
-# What was hit, where it is not a part of a body: the ground or a mesh, or a game's equipment, which may muffle it.
-GROUND, HARD, SOFT = -1, -2, -3
+# What was hit, in place of a part of a body. Meshes count as the ground.
+GROUND = -1
+# A game's equipment.
+HARD = -2
+# Equipment that muffles the sound.
+SOFT = -3
 GROUND_SURFACE = (0.62, 0.5)  # Restitution and friction, as on grass.
 # A prop that closes on a surface more slowly than this, in m/s, is sliding along it.
 SLIDING = 1e-6

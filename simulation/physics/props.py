@@ -16,16 +16,18 @@ from .obstacles import SOFT, Impacts, Sweep
 from .state import Mode, PropState
 from .trail import Trails
 
-# Decibels at 1 m of a launch or an impact at 1 m/s, and how much quieter something soft is. Slower, nothing sounds.
-_LAUNCH_LOUDNESS, _IMPACT_LOUDNESS, _MUFFLING = 68.0, 60.0, 18.0
+# At 1 m, for a speed of 1 m/s. Slower, nothing sounds.
+_LAUNCH_DECIBELS = 68.0
+_IMPACT_DECIBELS = 60.0
+_MUFFLING_DECIBELS = 18.0
 # A prop that is put back goes unseen for so long that it is found afresh, and its jump is not taken for a flight.
-_UNSEEN_TIME = 0.3
-# A scripted prop is taken over when it runs into a body this fast (m/s), and not when a kicker's foot runs into it.
-_RUNNING_INTO = 0.2
-# A launch is aimed over level ground, so meshes within this many metres of that ground count as it.
-_FLUSH = 0.02
-# A launched ball passes through meshes for this many metres, since the boot or bat that strikes it is one.
-_STRIKER_REACH = 0.5
+_UNSEEN_SECONDS = 0.3
+# A scripted prop is taken over when it runs into a body, and not when a kicker's foot runs into it.
+_RUNNING_INTO_SPEED = 0.2
+# A launch is aimed over level ground, so meshes this near to that ground count as it.
+_FLUSH_METRES = 0.02
+# A launched ball passes through meshes for this far, since the boot or bat that strikes it is one.
+_STRIKER_REACH_METRES = 0.5
 
 
 class Props:
@@ -46,7 +48,7 @@ class Props:
         return self.row[agent % len(self.row), stimulus]
 
     def unseen(self, now: float) -> Bools:
-        return (self.state.mode == Mode.PLACED) & (now < self.state.since + _UNSEEN_TIME)
+        return (self.state.mode == Mode.PLACED) & (now < self.state.since + _UNSEEN_SECONDS)
 
     def put(self, tick: int, rows: Ints, position: Floats, ground: Floats) -> None:
         """Have props wait, as balls, at `position` over level ground at the heights `ground`."""
@@ -58,7 +60,7 @@ class Props:
             False,
             0,
         )
-        state.position[rows], state.ground[rows], state.flush[rows] = position, ground, _FLUSH
+        state.position[rows], state.ground[rows], state.flush[rows] = position, ground, _FLUSH_METRES
         state.velocity[rows] = state.spin[rows] = 0.0
         if tick:
             state.since[rows] = tick * TICK
@@ -71,8 +73,8 @@ class Props:
         state.still_ticks[rows] = 0
         if self.trails:
             self.trails.turn(tick * TICK, rows)
-        state.meets_meshes_from[rows] = tick * TICK + _STRIKER_REACH / speed
-        self.loudness[rows] = _LAUNCH_LOUDNESS + 20 * np.log10(speed)
+        state.meets_meshes_from[rows] = tick * TICK + _STRIKER_REACH_METRES / speed
+        self.loudness[rows] = _LAUNCH_DECIBELS + 20 * np.log10(speed)
 
     def follow_script(self, start: Floats, end: Floats) -> None:
         """Note how the scripted props have moved in this tick, (W, S, 3), for a game to judge."""
@@ -89,7 +91,7 @@ class Props:
         start, end = (points[agent % len(points), touches.stimulus] for points in (start, sample.position))
         velocity = (end - start) / TICK
         grasped = (touches.part < HAND_PARTS) & bodies.intent.grasping[agent, touches.part % HAND_PARTS]
-        met = grasped | (dot(velocity, touches.normal) < -_RUNNING_INTO)
+        met = grasped | (dot(velocity, touches.normal) < -_RUNNING_INTO_SPEED)
         spared = bodies.are_taking(agent, touches.stimulus, velocity) & LIMBS[touches.part]
         taken = (prop >= 0) & (state.mode[prop] == Mode.SCRIPTED) & met & ~spared
         if taken.any():
@@ -103,7 +105,7 @@ class Props:
         self.loudness, self.impacts = np.full(len(self.state.mode), -np.inf), impacts
         for impact in impacts:
             loud = impact.speed > 1
-            level = _IMPACT_LOUDNESS - _MUFFLING * (impact.hits.part[loud] == SOFT)
+            level = _IMPACT_DECIBELS - _MUFFLING_DECIBELS * (impact.hits.part[loud] == SOFT)
             np.maximum.at(self.loudness, impact.hits.prop[loud], level + 20 * np.log10(impact.speed[loud]))
         if self.trails:
             self.trails.record(now, moved, impacts)

@@ -8,8 +8,8 @@ from ..scene.source import Solids
 from .bodies import Neighbours
 from .state import Mode, PropState
 
-# A prop falls asleep when it has stayed within this many metres of one place for this many ticks.
-_STILL, _TICKS_TO_SLEEP = 5e-4, 30
+_STILL_WITHIN_METRES = 5e-4
+_TICKS_TO_SLEEP = 30
 _ROCKING = 0.01  # A box whose sides turn faster, in m/s, is not still.
 _WAKING_GAP = 0.01  # Metres.
 _CHECKSUM = np.array([1.0, np.e, np.pi])
@@ -34,7 +34,9 @@ def wake(props: PropState, neighbours: Neighbours | None, solids: Solids | None)
 
 def lull(props: PropState, rows: Ints, solids: Solids | None) -> None:
     """For the props that were awake in this tick."""
-    still = (props.mode[rows] == Mode.FREE) & (length(props.position[rows] - props.still_at[rows]) < _STILL)
+    still = (props.mode[rows] == Mode.FREE) & (
+        length(props.position[rows] - props.still_at[rows]) < _STILL_WITHIN_METRES
+    )
     still &= props.is_ball[rows] | (length(props.spin[rows]) * props.radius[rows] < _ROCKING)
     props.still_ticks[rows] = (props.still_ticks[rows] + 1) * still
     props.still_at[rows[~still]] = props.position[rows[~still]]

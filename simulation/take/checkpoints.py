@@ -9,10 +9,12 @@ from ..scene_setup import SceneSetup
 from ..simulation import Simulation
 from .events import EventLog
 
-_LEAST_SPACING = TICKS_PER_SECOND
+_LEAST_SPACING_TICKS = TICKS_PER_SECOND
 # A longer or larger take spaces its checkpoints further apart, so as to keep within these.
-_MOST, MOST_BYTES = 24, 150e6
-_BYTES_PER_AGENT, _BYTES_PER_PAIR = 50_000, 17_000
+_MOST_CHECKPOINTS = 24
+MOST_BYTES = 150e6
+_BYTES_PER_AGENT = 50_000
+_BYTES_PER_PAIR = 17_000
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,8 @@ def _nowhere(time: float) -> SceneSample:
 
 def spacing_at(tick: int, agents: int, stimuli: int) -> int:
     """The ticks between the checkpoints of a take that has come so far."""
-    most = min(_MOST, MOST_BYTES / (agents * (_BYTES_PER_AGENT + stimuli * _BYTES_PER_PAIR)))
-    spacing = _LEAST_SPACING
+    most = min(_MOST_CHECKPOINTS, MOST_BYTES / (agents * (_BYTES_PER_AGENT + stimuli * _BYTES_PER_PAIR)))
+    spacing = _LEAST_SPACING_TICKS
     while tick > most * spacing:
         spacing *= 2
     return spacing
