@@ -14,7 +14,11 @@ IDENTITY = np.eye(3)
 GRAVITY = 9.81
 TINY = 1e-12
 # NumPy converts a plain number on every call.
-_TINY, _ZERO, _ONE, _TWO, _THREE = map(np.array, (TINY, 0.0, 1.0, 2.0, 3.0))
+_TINY = np.array(TINY)
+_ZERO = np.array(0.0)
+_ONE = np.array(1.0)
+_TWO = np.array(2.0)
+_THREE = np.array(3.0)
 
 # Constant tables turn products of components into one matrix product, which is what NumPy does fastest.
 _SKEW = np.array([np.cross(axis, IDENTITY).T for axis in IDENTITY]).reshape(3, 9)
@@ -36,7 +40,8 @@ _FIRST_ROW = _QUATERNION[:4].T.copy()
 _LEAST_FIRST_ENTRY = np.array(0.1)  # So the first row serves for turns of up to 162 degrees.
 _FIRST, _SECOND = np.divmod(np.arange(16), 4)
 _FLAT_IDENTITY = np.eye(4).ravel()
-_CROSS_FIRST, _CROSS_SECOND = np.array([1, 2, 0, 2, 0, 1]), np.array([2, 0, 1, 1, 2, 0])
+_CROSS_FIRST = np.array([1, 2, 0, 2, 0, 1])
+_CROSS_SECOND = np.array([2, 0, 1, 1, 2, 0])
 _CROSS_SIGNS = np.concatenate([IDENTITY, -IDENTITY])
 # Up to this many numbers, a call costs more than the arithmetic, so the fewest calls win.
 _SMALL = 64

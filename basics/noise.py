@@ -9,14 +9,19 @@ import numpy as np
 
 from .arrays import Floats, Ints
 
-_GOLDEN, _FIRST, _SECOND = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
-_12, _27, _30, _31 = np.array([12, 27, 30, 31], np.uint64)
+_GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_MULTIPLIER = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND_MULTIPLIER = np.uint64(0x94D049BB133111EB)
+_FIRST_SHIFT = np.uint64(30)
+_SECOND_SHIFT = np.uint64(27)
+_LAST_SHIFT = np.uint64(31)
+_SPARE_BITS = np.uint64(12)  # A double's mantissa holds the other 52.
 
 
 def _mix(value: Ints) -> Ints:
-    value = (value ^ (value >> _30)) * _FIRST
-    value = (value ^ (value >> _27)) * _SECOND
-    return value ^ (value >> _31)
+    value = (value ^ (value >> _FIRST_SHIFT)) * _FIRST_MULTIPLIER
+    value = (value ^ (value >> _SECOND_SHIFT)) * _SECOND_MULTIPLIER
+    return value ^ (value >> _LAST_SHIFT)
 
 
 def name_key(name: str) -> int:
@@ -26,14 +31,14 @@ def name_key(name: str) -> int:
 
 def combine(first: Ints, second: Ints | int) -> Ints:
     """A key for each pair of non-negative integers, broadcast together."""
-    return _mix(_mix(first.astype(np.uint64) + _GOLDEN) + np.asarray(second).astype(np.uint64))
+    return _mix(_mix(first.astype(np.uint64) + _GOLDEN_GAMMA) + np.asarray(second).astype(np.uint64))
 
 
 def uniform(keys: Ints, stream: str, tick: Ints | int, count: int = 1) -> Floats:
     """Values in (0, 1), of shape `keys.shape + (count,)`."""
     address = combine(keys ^ np.uint64(name_key(stream) << 32), tick)
-    bits = _mix(address[..., None] + np.arange(1, count + 1, dtype=np.uint64) * _GOLDEN)
-    return ((bits >> _12).astype(float) + 0.5) / 2.0**52
+    bits = _mix(address[..., None] + np.arange(1, count + 1, dtype=np.uint64) * _GOLDEN_GAMMA)
+    return ((bits >> _SPARE_BITS).astype(float) + 0.5) / 2.0**52
 
 
 def normal(keys: Ints, stream: str, tick: Ints | int, count: int = 1) -> Floats:

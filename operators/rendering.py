@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..basics.errors import AvaError
-from ..blender.video.output import PICTURES, VIDEO
+from ..blender.video.output import PICTURES_SUFFIX, VIDEO_SUFFIX
 from .base import LongAction
 from .files import path_property
 
@@ -22,7 +22,7 @@ class Rendering:
     shown: tuple[str, ...] = ()  # The properties in the browser's sidebar.
 
     filepath: path_property("End it in .mp4 for a video, or in .png for an image sequence", remembered=True)
-    filter_glob: StringProperty(default=f"*{VIDEO};*{PICTURES}", options={"HIDDEN"})
+    filter_glob: StringProperty(default=f"*{VIDEO_SUFFIX};*{PICTURES_SUFFIX}", options={"HIDDEN"})
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
     engine: EnumProperty(
         name="Engine",
@@ -37,13 +37,13 @@ class Rendering:
     browsing: BoolProperty(options={"HIDDEN", "SKIP_SAVE"})
 
     def suffixes(self) -> tuple[str, ...]:
-        return VIDEO, PICTURES
+        return VIDEO_SUFFIX, PICTURES_SUFFIX
 
     def invoke(self: Any, context: Any, event: Event) -> set[Any]:
         if self.properties.is_property_set("filepath", ghost=False) or bpy.app.background:
             return self.start(context)
         blend = Path(bpy.data.filepath or "untitled")
-        self.filepath = self.filepath or str(blend.with_name(blend.stem + self.name_ending + VIDEO))
+        self.filepath = self.filepath or str(blend.with_name(blend.stem + self.name_ending + VIDEO_SUFFIX))
         self.browsing = True
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
@@ -52,7 +52,7 @@ class Rendering:
         """Keep the name's ending in step with the options, as Blender's exporters do."""
         if Path(self.filepath).suffix.lower() in self.suffixes() or not bpy.path.basename(self.filepath):
             return False
-        self.filepath = self.filepath.removesuffix(VIDEO) + self.suffixes()[0]
+        self.filepath = self.filepath.removesuffix(VIDEO_SUFFIX) + self.suffixes()[0]
         return True
 
     def execute(self: Any, context: Any) -> set[Any]:

@@ -10,7 +10,7 @@ from ..blender.data.members import agents_in
 from ..blender.overlays.update import update_overlays
 from ..blender.video import VideoOptions, render_video
 from ..blender.video.options import SLOWEST
-from ..blender.video.output import PICTURES, VIDEO
+from ..blender.video.output import PICTURES_SUFFIX, VIDEO_SUFFIX
 from .base import LongAction
 from .rendering import Rendering
 
@@ -53,7 +53,7 @@ class AVA_OT_render_video(Rendering, LongAction):
         return needs_an_agent(context.scene)
 
     def suffixes(self) -> tuple[str, ...]:
-        return (PICTURES,) if self.overlays_only else (VIDEO, PICTURES)
+        return (PICTURES_SUFFIX,) if self.overlays_only else (VIDEO_SUFFIX, PICTURES_SUFFIX)
 
     def work(self, context: Any) -> Work[str]:
         render = context.scene.render

@@ -29,9 +29,12 @@ from .keying import keying_of
 from .recorder import BakeRecorder
 from .renamed import hand_over_renamed
 
-# The fraction done when the last take has been compared with the scene, when all frames have been read, when the take
-# is complete, when the rigs have been sampled, and when the overlays are drawn.
-_COMPARED, _CAPTURED, _SIMULATED, _SAMPLED, _DRAWN = 0.1, 0.2, 0.65, 0.88, 0.97
+# The share of a bake that is done after each stage.
+_PROGRESS_COMPARED = 0.1
+_PROGRESS_CAPTURED = 0.2
+_PROGRESS_SIMULATED = 0.65
+_PROGRESS_SAMPLED = 0.88
+_PROGRESS_DRAWN = 0.97
 
 
 def poll_reason(scene: Scene) -> str | None:
@@ -70,9 +73,9 @@ def bake(scene: Scene, frames: Iterable[int] | None = None) -> Work[str]:
         noted = direct.note_own_channels(session)
         # Held for all the captures, these spare Blender from skinning and from waking the rigs between them.
         with session.rigs.suspended(), session.focused(len(span.whole)):
-            yield from portion(session.catch_up(), 0, _COMPARED)
-            yield from portion(session.capture(span.whole[-1]), _COMPARED, _CAPTURED)
-        yield from portion(session.extend(span.whole[-1]), _CAPTURED, _SIMULATED)
+            yield from portion(session.catch_up(), 0, _PROGRESS_COMPARED)
+            yield from portion(session.capture(span.whole[-1]), _PROGRESS_COMPARED, _PROGRESS_CAPTURED)
+        yield from portion(session.extend(span.whole[-1]), _PROGRESS_CAPTURED, _PROGRESS_SIMULATED)
         yield from _write(session, span, noted, changes)
         changes.on_success(states.forget_liveness)
         changes.on_success(states.clear_error, scene)
@@ -114,13 +117,15 @@ def _write(session: Session, span: Span, noted: list[direct.OwnChannels], change
             sampling = direct.work_out(session, recorder.recordings, noted, span.whole)
         else:
             sampling = _sample(session, recorder, span.whole)
-        yield from portion(sampling, _SIMULATED, _SAMPLED)
-        drawings = yield from portion(overlays.prepare_bake(session, span, kept, changes), _SAMPLED, _DRAWN)
+        yield from portion(sampling, _PROGRESS_SIMULATED, _PROGRESS_SAMPLED)
+        drawings = yield from portion(
+            overlays.prepare_bake(session, span, kept, changes), _PROGRESS_SAMPLED, _PROGRESS_DRAWN
+        )
         session.balls.hide_cuts(session.take, session.layer)
         keying = keying_of(scene)
         recorder.write(keying, mark)
         session.balls.write(span, session.agents, mark, changes)
-        yield from portion(_check(session, recorder, span, keying.tolerance), _DRAWN, 1)
+        yield from portion(_check(session, recorder, span, keying.tolerance), _PROGRESS_DRAWN, 1)
     recolouring.write(session, mark, changes)
     overlays.write_bake(scene, drawings, changes)
     recorder.finish()

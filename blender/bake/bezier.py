@@ -8,8 +8,9 @@ import numpy as np
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import length
 
-# A hold lasts at least this many frames, in each of which it moves by less than this share of the tolerance.
-_HOLD_FRAMES, _HOLD_CREEP = 4, 0.01
+_SHORTEST_HOLD_FRAMES = 4
+# Of the tolerance, in each frame of a hold.
+_HOLD_CREEP_SHARE = 0.01
 # How much the points halfway between frames count in a fit. They only keep a short curve from ringing.
 _BETWEEN_WEIGHT = 0.1
 
@@ -30,9 +31,9 @@ def fit(values: Floats, tolerance: float) -> tuple[Ints, Floats]:
 
 def _hold_edges(values: Floats, tolerance: float) -> list[int]:
     """The rows on which holds begin and end, with the first row and the last."""
-    still = length(np.diff(values, axis=0)) <= _HOLD_CREEP * tolerance
+    still = length(np.diff(values, axis=0)) <= _HOLD_CREEP_SHARE * tolerance
     runs = np.flatnonzero(np.diff(still, prepend=False, append=False)).reshape(-1, 2)
-    holds = runs[runs[:, 1] - runs[:, 0] >= _HOLD_FRAMES]
+    holds = runs[runs[:, 1] - runs[:, 0] >= _SHORTEST_HOLD_FRAMES]
     return np.union1d(holds, [0, len(values) - 1]).tolist()
 
 

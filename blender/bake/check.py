@@ -18,10 +18,13 @@ from ..rig.rig_batch import pose_places
 from .recording import Baked, Recording, bare_channels
 from .transforms import Transforms
 
-# What a bone may be off by, besides the key tolerance: for an adult, and as a share of its size or a shape key's range.
-_METRES, _RADIANS, _SHARE = 0.001, np.radians(0.1), 0.005
+# What a bone of an adult may be off by, besides the key tolerance.
+_POSITION_SLACK_METRES = 0.001
+_ROTATION_SLACK_RADIANS = np.radians(0.1)
+# Of a bone's size, or of a shape key's range.
+_SLACK_SHARE = 0.005
 # Constraints work in world space, in single precision, so live playback is off by this share of its distance from 0.
-_ROUNDING = 2e-6
+_ROUNDING_SHARE = 2e-6
 _MOST_SUSPECTS = 6
 _CHANNELS = ("location", "rotation", "scale")
 
@@ -51,7 +54,9 @@ class Check:
         self._shown = np.concatenate([one.baked.shown[:, rows] for one in recordings])
         fits = [one.plan.fit for one in recordings]
         self._metres = np.array([abs(fit.scale) if len(fit.bones) else metres_per_unit for fit in fits])
-        self._slack = np.array([_METRES * max(fit.body.size[0], 1) + tolerance * fit.body.stature[0] for fit in fits])
+        self._slack = np.array(
+            [_POSITION_SLACK_METRES * max(fit.body.size[0], 1) + tolerance * fit.body.stature[0] for fit in fits]
+        )
 
     def compare(self, depsgraph: Depsgraph, row: int) -> None:
         """Raise AvaError, with the first bone that differs on this frame and the likely cause."""
@@ -60,7 +65,7 @@ class Check:
             settings = recording.constraints.face.settings
             for setting, values in zip(settings, recording.face_values[row] if settings else (), strict=True):
                 found = setting.values(setting.holder.id_data.evaluated_get(depsgraph))
-                if np.abs(np.subtract(found, values)).max() > _SHARE + self._tolerance:
+                if np.abs(np.subtract(found, values)).max() > _SLACK_SHARE + self._tolerance:
                     kind = "shape key" if setting.name == "value" else "eye"
                     raise _refusal(recording, depsgraph, f"the {kind} '{setting.holder.name}' would be off", _UNKNOWN)
 
@@ -73,8 +78,12 @@ class Check:
         turned = length(to_rotation_vector(inverse(rotation_of(expected)) @ rotation_of(found)))
         grown = np.abs(sizes_of(found) / sizes_of(expected) - 1).max(axis=1)
         distance = np.array([obj.matrix_world.translation.length for obj in objects]) * self._unit
-        slack = (self._slack + _ROUNDING * distance)[rig]
-        matches = (moved <= slack) & (turned <= _RADIANS + self._tolerance) & (grown <= _SHARE + self._tolerance)
+        slack = (self._slack + _ROUNDING_SHARE * distance)[rig]
+        matches = (
+            (moved <= slack)
+            & (turned <= _ROTATION_SLACK_RADIANS + self._tolerance)
+            & (grown <= _SLACK_SHARE + self._tolerance)
+        )
         for at in np.flatnonzero(~matches)[:1].tolist():
             recording, bone = self._bones[shown[at]]
             amount = f"{np.degrees(turned[at]):.1f}°, {moved[at] * 1000:.0f} mm and {grown[at]:.0%} in size"

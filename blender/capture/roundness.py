@@ -12,7 +12,8 @@ from .stimuli import parts_of
 
 _HAS_MESH = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 # With its box stretched to a cube of half side 1, a ball's vertices are about 1 from the centre. A can's reach 1.41.
-_FURTHEST, _LEAST_MEDIAN = 1.2, 0.9
+_MOST_VERTEX_DISTANCE = 1.2
+_LEAST_MEDIAN_DISTANCE = 0.9
 
 
 def is_rounded(stimulus: Any, depsgraph: Depsgraph) -> bool:
@@ -24,7 +25,7 @@ def is_rounded(stimulus: Any, depsgraph: Depsgraph) -> bool:
         return True
     low, high = points.min(axis=0), points.max(axis=0)
     distance = length((2 * points - low - high) / np.maximum(high - low, TINY))
-    return bool(distance.max() < _FURTHEST and np.median(distance) > _LEAST_MEDIAN)
+    return bool(distance.max() < _MOST_VERTEX_DISTANCE and np.median(distance) > _LEAST_MEDIAN_DISTANCE)
 
 
 def _vertices(part: Any, whole: Any) -> Floats:

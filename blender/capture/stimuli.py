@@ -17,11 +17,12 @@ from .characters import armature_of, character_fit, ride_of
 from .occluders import NOBODY, transformed
 from .visibility import instanced_by, objects_within
 
-# Metres: of what has no surface, such as an empty or a speaker, and the least of anything.
-_POINT_RADIUS, _THINNEST = 0.05, 0.001
-_HEAD_RADIUS = 0.12
+# Of what has no surface, such as an empty or a speaker.
+_POINT_RADIUS_METRES = 0.05
+_LEAST_HALF_SIZE_METRES = 0.001
+_HEAD_RADIUS_METRES = 0.12
 # A character that is no agent has turned to look at something if it faces this far from the way of its hips.
-_TURNED_TO_LOOK = np.cos(np.radians(35))
+_TURNED_TO_LOOK_COSINE = np.cos(np.radians(35))
 _HAS_BOUNDS = {"MESH", "CURVE", "SURFACE", "FONT", "META", "CURVES", "POINTCLOUD", "VOLUME"}
 
 
@@ -52,7 +53,7 @@ class StimulusReader:
         ]
         whose = [one if one in self._agents else obj for obj, one in zip(objects, self._armatures, strict=True)]
         self.owner = np.array([self._agents[one][0] if one in self._agents else NOBODY for one in whose], int)
-        self.face = np.array([_HEAD_RADIUS * fit.body.size[0] if fit else 0.0 for fit in self._fits])
+        self.face = np.array([_HEAD_RADIUS_METRES * fit.body.size[0] if fit else 0.0 for fit in self._fits])
         self._parts = [
             [one] if fit else parts_of(obj) for obj, one, fit in zip(objects, self._armatures, self._fits, strict=True)
         ]
@@ -95,7 +96,7 @@ class StimulusReader:
         if agent == NOBODY:
             pose, agent = joints_of(self._armatures[row].evaluated_get(depsgraph), fit, self._unit), 0
             line = pose.rotation[0, Joint.EYE_L, :, 1]
-            now.look[row] = line * (line @ pose.rotation[0, Joint.HIPS, :, 1] < _TURNED_TO_LOOK)
+            now.look[row] = line * (line @ pose.rotation[0, Joint.HIPS, :, 1] < _TURNED_TO_LOOK_COSINE)
         now.position[row] = pose.position[agent, Joint.HEAD : Joint.EYE_R + 1].mean(axis=0)
         now.axes[row] = self.face[row] * np.eye(3)
 
@@ -111,12 +112,12 @@ def bounding_box(
     if scattered:
         boxes += [box for part in parts for box in scattered.get(part.original.session_uid, ())]
     if not boxes:
-        return np.array(obj.matrix_world.translation) * unit, _POINT_RADIUS * np.eye(3)
+        return np.array(obj.matrix_world.translation) * unit, _POINT_RADIUS_METRES * np.eye(3)
     frame = np.array(obj.matrix_world.to_quaternion().to_matrix())
     corners = np.concatenate(boxes)
     corners = corners @ frame * unit
     low, high = corners.min(axis=0), corners.max(axis=0)
-    return frame @ (low + high) / 2, frame * np.maximum((high - low) / 2, _THINNEST)
+    return frame @ (low + high) / 2, frame * np.maximum((high - low) / 2, _LEAST_HALF_SIZE_METRES)
 
 
 def parts_of(obj: Any) -> list[Any]:

@@ -18,7 +18,8 @@ DEAD_ENDS = {"SCENE", "MATERIAL"}
 _PLAYHEAD = {"frame_current", "frame_current_final", "frame_float", "frame_subframe"}
 _NAME = re.compile(r"[A-Za-z_]\w*")
 # Blender gives an expression these, whose values are not in its namespace for long.
-_DOORS, _FRAME = {"self", "depsgraph"}, "frame"
+_CONTEXT_NAMES = {"self", "depsgraph"}
+_FRAME_NAME = "frame"
 
 
 class DriverReads:
@@ -78,10 +79,12 @@ class DriverReads:
         if driver.type != "SCRIPTED" or driver.is_simple_expression:
             return
         namespace = bpy.app.driver_namespace
-        for name in set(_NAME.findall(driver.expression)).difference(driver.variables.keys(), [_FRAME]):
+        for name in set(_NAME.findall(driver.expression)).difference(driver.variables.keys(), [_FRAME_NAME]):
             value = namespace.get(name)
-            self.reads_anything |= name in _DOORS or not (isbuiltin(value) or isinstance(value, int | float | None))
-            if name not in _DOORS:
+            self.reads_anything |= name in _CONTEXT_NAMES or not (
+                isbuiltin(value) or isinstance(value, int | float | None)
+            )
+            if name not in _CONTEXT_NAMES:
                 self._namespace[name] = value
 
     def _cameras(self) -> set[Any]:

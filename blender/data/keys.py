@@ -13,7 +13,8 @@ from .transaction import Transaction
 
 HAS_SLOTS = bpy.app.version >= (4, 4, 0)
 INTERPOLATIONS = {"CONSTANT": 0, "LINEAR": 1, "BEZIER": 2}
-_FREE, _ALIGNED = 0, 3
+_HANDLE_FREE = 0
+_HANDLE_ALIGNED = 3
 # Blender takes keys that are nearer than this many frames for one.
 _SAME_FRAME = 0.01
 
@@ -113,7 +114,7 @@ def _fill(fcurve: Any, curve: Curve) -> None:
     points.foreach_set("co", coordinates.ravel())
     points.foreach_set("interpolation", [INTERPOLATIONS[curve.interpolation]] * count)
     if curve.slopes is not None:
-        kinds = np.where(curve.slopes[:, 0] == curve.slopes[:, 1], _ALIGNED, _FREE).tolist()
+        kinds = np.where(curve.slopes[:, 0] == curve.slopes[:, 1], _HANDLE_ALIGNED, _HANDLE_FREE).tolist()
         for side, handles in zip(("left", "right"), _handles(curve, curve.slopes), strict=True):
             points.foreach_set(f"handle_{side}_type", kinds)
             points.foreach_set(f"handle_{side}", handles.astype(np.float32).ravel())

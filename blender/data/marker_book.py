@@ -16,7 +16,8 @@ from ...basics.noise import name_key
 from .properties import HIDDEN
 
 # An owner is one of these, and then which beat, or whose events.
-BEAT, EVENTS = "beat ", "events "
+BEAT = "beat "
+EVENTS = "events "
 _BOOK = "ava_markers"
 
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from bpy.types import NodeTree
 
-_COLUMN, _ROW = 220, 190
+_COLUMN_WIDTH = 220
+_ROW_HEIGHT = 190
 
 
 class Graph:
@@ -26,7 +27,7 @@ class Graph:
                 depth = max(depth, self._depths[value.socket.node.name] + 1)
             elif value is not None:
                 socket.default_value = value
-        node.location = _COLUMN * depth, -_ROW * list(self._depths.values()).count(depth)
+        node.location = _COLUMN_WIDTH * depth, -_ROW_HEIGHT * list(self._depths.values()).count(depth)
         self._depths[node.name] = depth
         return [Wire(self, socket) for socket in node.outputs if socket.enabled]
 

@@ -10,7 +10,10 @@ from .explainers import FOLLOWED, MADE, MIX, Explainer, borrow_rigid_bodies, sce
 from .marks import IS_FIXED, OVERLAY_STAMP
 from .sequencer import all_strips, frames_of
 
-_EXPLAINS, _STAGE, _FRAMES, _TOLD = "ava_explains", "ava_stage", "ava_frames", "ava_told"
+_EXPLAINS = "ava_explains"
+_STAGE = "ava_stage"
+_FRAMES = "ava_frames"
+_TOLD = "ava_told"
 _EFFECTS = {"Band", "Now", "Pointer", "Divide", "Sharp", "Coarse"}
 _FIRST_CHANNEL_OF_TEXT = 12
 

@@ -16,7 +16,9 @@ from bpy.types import ID
 
 from . import keys
 
-_BAKE, _CONTENT, _COVERED = "ava_bake", "ava_content", "ava_covered"
+_BAKE = "ava_bake"
+_CONTENT = "ava_content"
+_COVERED = "ava_covered"
 # On a bake that holds a copy of the edits of a kept take: the bake of that take.
 SOURCE = "ava_source"
 # All that says when and how a strip plays. Later ones depend on earlier ones.

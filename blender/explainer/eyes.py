@@ -13,7 +13,7 @@ from ...presentation.explainer.plan import Chapter, Stage, eyes_delay
 from ...presentation.explainer.shots import SENSOR
 from ..data.sequencer import mask_strip, new_effect, new_scene_strip
 from ..overlays.holder import marked
-from .lettering import PLATE, Pen, frames_spanned
+from .lettering import PLATE_COLOUR, Pen, frames_spanned
 from .stages import Stages
 
 # For each coarser copy of the picture: its blur, as a share of the panel's longer side, and the multiples of the clear
@@ -49,7 +49,7 @@ def add_eyes(pen: Pen, stages: Stages, chapter: Chapter) -> None:
             mask_strip(pen.edit, blur, "Edge", mask)
     whole, lag = frames_spanned(*clips), duration_text(episode.take.facts.vision_lag[episode.agent])
     along = page.half * (middles[0] == 0)
-    pen.bar(whole, "Divide", np.array([-along, along]), _DIVIDER, PLATE)
+    pen.bar(whole, "Divide", np.array([-along, along]), _DIVIDER, PLATE_COLOUR)
     for middle, text in zip(middles, ("What is there", "What it perceives"), strict=True):
         pen.text(
             whole,

@@ -23,10 +23,15 @@ Colour = Sequence[float]
 
 # The channels below this one hold pictures and sound.
 _FIRST_CHANNEL = 12
-PLATE, WHITE, _DIM, _LIT = (0.05, 0.07, 0.1), (1.0, 1.0, 1.0), (0.62, 0.67, 0.74), (1.0, 0.8, 0.25)
+PLATE_COLOUR = (0.05, 0.07, 0.1)
+WHITE = (1.0, 1.0, 1.0)
+_DIM_COLOUR = (0.62, 0.67, 0.74)
+_LIT_COLOUR = (1.0, 0.8, 0.25)
 _PLATE_OPACITY = 0.85
-# In points.
-_RULE, _POINTER, _BOX_MARGIN, _AROUND_A_SHAPE = 4.0, 2.0, 8.0, 24.0
+_RULE_WIDTH_POINTS = 4.0
+_POINTER_WIDTH_POINTS = 2.0
+_BOX_MARGIN_POINTS = 8.0
+_SHAPE_CLEARANCE_POINTS = 24.0
 
 
 @dataclass(frozen=True)
@@ -52,8 +57,8 @@ class Pen:
         strip.text, strip.font_size, strip.color = text, size * self.page.scale, (*colour, 1.0)
         strip.location, strip.wrap_width = ((at / half + 1) / 2).tolist(), 1 - sizes.MARGIN_POINTS / half[0]
         strip.font = self.font if font.can_spell(text) else None
-        strip.use_shadow, strip.use_box, strip.box_color = False, boxed, (*PLATE, _PLATE_OPACITY)
-        strip.box_margin = _BOX_MARGIN / (2 * half[0])
+        strip.use_shadow, strip.use_box, strip.box_color = False, boxed, (*PLATE_COLOUR, _PLATE_OPACITY)
+        strip.box_margin = _BOX_MARGIN_POINTS / (2 * half[0])
         anchor_text(strip, across)
         return strip
 
@@ -66,7 +71,9 @@ class Pen:
         transform.rotation = np.arctan2(y, x)
 
     def title(self, frames: range, text: str) -> None:
-        corner = (self.page.half - sizes.MARGIN_POINTS - np.array([_BOX_MARGIN, sizes.TITLE_FONT_POINTS * 0.7])) * (
+        corner = (
+            self.page.half - sizes.MARGIN_POINTS - np.array([_BOX_MARGIN_POINTS, sizes.TITLE_FONT_POINTS * 0.7])
+        ) * (
             -1,
             1,
         )
@@ -76,7 +83,7 @@ class Pen:
         """Along the bottom."""
         half = self.page.half
         ends = np.array([(side * half[0], height / 2 - half[1]) for side in (-1, 1)])
-        self.bar(frames, "Band", ends, height, PLATE, _PLATE_OPACITY)
+        self.bar(frames, "Band", ends, height, PLATE_COLOUR, _PLATE_OPACITY)
 
     def caption(self, frames: range, text: str, above: float = sizes.CHIPS_HEIGHT_POINTS) -> None:
         self.text(
@@ -104,21 +111,26 @@ def letter_chapter(pen: Pen, stages: Stages, chapter: Chapter, heading: str) -> 
     pen.band(whole, sizes.CHIPS_HEIGHT_POINTS + pen.page.caption_height)
     width, bottom = 2 * (pen.page.half[0] - sizes.MARGIN_POINTS) / len(freezes), -pen.page.half[1]
     middles = (np.arange(len(freezes)) + 0.5 - len(freezes) / 2) * width
-    rule = np.array([(side * (width / 2 - _RULE), bottom + sizes.CHIPS_HEIGHT_POINTS - _RULE) for side in (-1, 1)])
+    rule = np.array(
+        [
+            (side * (width / 2 - _RULE_WIDTH_POINTS), bottom + sizes.CHIPS_HEIGHT_POINTS - _RULE_WIDTH_POINTS)
+            for side in (-1, 1)
+        ]
+    )
     zero = next((moment.time for moment in episode.moments if moment.kind == Kind.STARTS), episode.start)
     for moment, freeze, middle in zip(episode.moments, freezes, middles.tolist(), strict=True):
         # Each is dim until its moment has come.
         is_timed = moment.kind != Kind.VERDICT and moment.time != zero
         timed = f"{moment.chip}\n{moment.time - zero:+.2f} s" if is_timed else moment.chip
-        at = np.array([middle, bottom + sizes.CHIPS_HEIGHT_POINTS / 2 - _RULE / 2])
+        at = np.array([middle, bottom + sizes.CHIPS_HEIGHT_POINTS / 2 - _RULE_WIDTH_POINTS / 2])
         if freeze.start + 1 > whole.start:
-            pen.text(range(whole.start, freeze.start + 1), moment.chip, at, sizes.CHIP_FONT_POINTS, _DIM)
+            pen.text(range(whole.start, freeze.start + 1), moment.chip, at, sizes.CHIP_FONT_POINTS, _DIM_COLOUR)
         pen.text(frames_spanned(freeze, clips[-1]), timed, at, sizes.CHIP_FONT_POINTS)
     for moment, freeze, middle, following in zip(
         episode.moments, freezes, middles.tolist(), [*freezes[1:], None], strict=True
     ):
         lasting = range(freeze.start + 1, following.start + 1 if following else whole.stop)
-        pen.bar(lasting, "Now", rule + np.array([middle, 0]), _RULE, _LIT)
+        pen.bar(lasting, "Now", rule + np.array([middle, 0]), _RULE_WIDTH_POINTS, _LIT_COLOUR)
         pen.caption(lasting, moment.caption)
         _name_shapes(pen, stages, chapter, freeze)
 
@@ -134,7 +146,10 @@ def _name_shapes(pen: Pen, stages: Stages, chapter: Chapter, freeze: Clip) -> No
     shapes = stages.drawn(episode, time, marks_after(episode, freeze.reached))
     places = on_screen(np.vstack([shapes.origin, episode.truth_at(time) / metres]), view)[0]
     taken = np.vstack(
-        [body_boxes(bodies, view), np.stack([places - _AROUND_A_SHAPE, places + _AROUND_A_SHAPE], axis=1)]
+        [
+            body_boxes(bodies, view),
+            np.stack([places - _SHAPE_CLEARANCE_POINTS, places + _SHAPE_CLEARANCE_POINTS], axis=1),
+        ]
     )
     subjects = [
         (mark.name, places_on(stages.drawn(episode, time, [mark])), stages.style.colours[mark.ink, :3].tolist())
@@ -152,7 +167,7 @@ def _name_shapes(pen: Pen, stages: Stages, chapter: Chapter, freeze: Clip) -> No
             frames,
             "Pointer",
             np.array([anchor, np.clip(anchor, *(box.mean(axis=0) + 0.8 * (box - box.mean(axis=0))))]),
-            _POINTER,
+            _POINTER_WIDTH_POINTS,
             colour,
         )
         named.append((name, box.mean(axis=0), colour))

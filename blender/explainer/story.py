@@ -24,12 +24,13 @@ from ..overlays import holder
 from ..overlays.artist import Artist
 from ..overlays.update import pieces_on_show
 
-# In the agent's own sizes: what is nearer to its eye is its own.
-_OWN_HEAD = 0.3
-# A ray gives up after passing so many things that do not count, and starts again this many metres beyond each.
-_MOST_PASSED, _BEYOND = 32, 0.01
+# Of the agent's size. What is nearer to its eye is its own.
+_OWN_HEAD_SHARE = 0.3
+# A ray starts again just beyond each thing that does not count.
+_MOST_IGNORED_HITS = 32
+_RAY_RESTART_METRES = 0.01
 # A character soon moves out of a camera's way, and a wall does not.
-_SCENERY_COUNTS = 2
+_SCENERY_WEIGHT = 2
 _DECIMALS = 4
 
 
@@ -72,7 +73,7 @@ class Story:
     def blocker(self, take: StoredTake, agent: int, stimulus: int, time: float) -> str | None:
         """The name of what hides a stimulus from an agent. A skin goes by the name of its character."""
         record, truth = take.record_at(time), take.stimuli_at(time)[stimulus]
-        eye = record.eye[agent] + unit(truth - record.eye[agent]) * _OWN_HEAD * take.facts.size[agent]
+        eye = record.eye[agent] + unit(truth - record.eye[agent]) * _OWN_HEAD_SHARE * take.facts.size[agent]
         self._go_to(take, time)
         found = self._first_between(take, eye, truth, 2 * record.radius[stimulus], past_glass=True)
         return found and _wearer(found).name
@@ -81,7 +82,7 @@ class Story:
         self._go_to(episode.take, time)
         rays = zip(starts, targets, radii.tolist(), strict=True)
         found = filter(None, (self._first_between(episode.take, *ray, past_glass=False) for ray in rays))
-        return sum(1 if _wearer(obj).type == "ARMATURE" else _SCENERY_COUNTS for obj in found)
+        return sum(1 if _wearer(obj).type == "ARMATURE" else _SCENERY_WEIGHT for obj in found)
 
     def _go_to(self, take: StoredTake, time: float) -> None:
         key = self.footage[take].key_at(time)
@@ -90,7 +91,7 @@ class Story:
 
     def _first_between(self, take: StoredTake, start: Floats, end: Floats, short_by: float, past_glass: bool) -> Any:
         metres, way, depsgraph = self.footage[take].unit, unit(end - start), self.scene.view_layers[0].depsgraph
-        for _ in range(_MOST_PASSED):
+        for _ in range(_MOST_IGNORED_HITS):
             if (reach := float(length(end - start) - short_by)) <= 0:
                 break
             is_hit, place, _, _, obj, _ = self.scene.ray_cast(
@@ -101,7 +102,7 @@ class Story:
             obj = obj.original
             if not (obj.hide_render or holder.is_overlay(obj) or (past_glass and is_marked_see_through(obj))):
                 return obj
-            start = np.array(place) * metres + way * _BEYOND
+            start = np.array(place) * metres + way * _RAY_RESTART_METRES
         return None
 
 

@@ -24,8 +24,10 @@ from .objects import placement
 from .properties import goals_in
 
 _NAME = "AVA Bulge"
-# As shares of the net's height: the radius of a bulge, and the stretch that a scale of 2 stands for.
-_SPREAD, _FULL_STRETCH = 0.55, 0.5
+# Shares are of the net's height.
+_BULGE_RADIUS_SHARE = 0.55
+# What a scale of 2 stands for.
+_FULL_STRETCH_SHARE = 0.5
 
 
 class Bulges:
@@ -47,7 +49,7 @@ class Bulges:
         if goal < 0 or (net := net_of(goals_in(self._scene)[goal])) is None:
             return np.ones(3)
         stretch = stretch_of(pitch.goals, goal, centre[None], props.state.radius[row])[0] / self._unit
-        return 1 + np.linalg.solve(np.array(placement(net).to_3x3()), stretch) / (_FULL_STRETCH * _height_of(net))
+        return 1 + np.linalg.solve(np.array(placement(net).to_3x3()), stretch) / (_FULL_STRETCH_SHARE * _height_of(net))
 
 
 def carriers_bulging(scene: Scene) -> list[Any]:
@@ -92,11 +94,11 @@ def _node_group(carrier: Object, height: float) -> Any:
         outputs = graph.node("GeometryNodeObjectInfo", carrier, transform_space=space)
         return next(wire for wire in outputs if wire.socket.identifier == name)
 
-    stretch = graph.vector_math("SUBTRACT", of_carrier("Scale", "ORIGINAL"), (1, 1, 1)) * (_FULL_STRETCH * height)
+    stretch = graph.vector_math("SUBTRACT", of_carrier("Scale", "ORIGINAL"), (1, 1, 1)) * (_FULL_STRETCH_SHARE * height)
     place = graph.node("GeometryNodeInputPosition")[0]
     distance = graph.vector_math("DISTANCE", place, of_carrier("Location", "RELATIVE") - stretch)
     # A cone with a rounded tip, as a net under tension makes.
-    nearness = graph.math("MAXIMUM", 1.1 - distance / (_SPREAD * height), 0.0)
+    nearness = graph.math("MAXIMUM", 1.1 - distance / (_BULGE_RADIUS_SHARE * height), 0.0)
     share = graph.math("MINIMUM", nearness * nearness, 1.0) * graph.attribute(SLACK, "FLOAT")
     moved = graph.node("GeometryNodeSetPosition", graph.node("NodeGroupInput")[0], named={"Offset": stretch * share})
     graph.node("NodeGroupOutput", moved[0])

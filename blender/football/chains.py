@@ -21,8 +21,10 @@ from .objects import metres_of, put_at
 from .pitch import check_shots
 from .properties import played_shots
 
-# A start within this many metres of a ball that is still in play, for so many seconds after it arrives, is a rebound.
-_AT_THE_BALL, _IN_PLAY = 0.3, 4.0
+# A shot that starts at a ball that is still in play is a rebound.
+_REBOUND_WITHIN_METRES = 0.3
+# After the ball arrives.
+_IN_PLAY_SECONDS = 4.0
 
 
 def arrival_for(scene: Scene, ball: Object, start: Sequence[float], frame: int | None) -> int | None:
@@ -35,8 +37,8 @@ def arrival_for(scene: Scene, ball: Object, start: Sequence[float], frame: int |
     # Only a take that the user has seen can have told them where a rebound goes.
     if frame is None or (session := peek(scene)) is None or not session.covers(clock.frame_of_key(frame)):
         return None
-    is_in_play = clock.time_of_key(frame) < last.arrival_time[0] + _IN_PLAY
-    return frame if is_in_play and length(_ball_at(session, ball, frame) - place) < _AT_THE_BALL else None
+    is_in_play = clock.time_of_key(frame) < last.arrival_time[0] + _IN_PLAY_SECONDS
+    return frame if is_in_play and length(_ball_at(session, ball, frame) - place) < _REBOUND_WITHIN_METRES else None
 
 
 def meet_ball(scene: Scene, shot: Any) -> str:

@@ -23,11 +23,14 @@ from ..data import notices
 from ..data.clock import SceneClock
 from ..data.units import metres_per_unit
 
-# Seconds for which a shot is seen to be over before its ball jumps, and for which the next is in place before its kick.
-_AFTER_THE_END, _BEFORE_THE_KICK = 0.3, 0.3
-# Metres from a wrist within which a ball is in hand, and the share of the picture by which it must be outside it.
-_IN_HAND, _MARGIN = 0.4, 0.04
-_JUST_BEFORE, _AT_REST = 1e-3, 0.01
+# A shot is seen to be over before its ball jumps, and the next is in place before its kick.
+_AFTER_SHOT_SECONDS = 0.3
+_BEFORE_KICK_SECONDS = 0.3
+# From a wrist.
+_IN_HAND_METRES = 0.4
+_OFF_SCREEN_MARGIN_SHARE = 0.04
+_JUST_BEFORE_SECONDS = 1e-3
+_AT_REST_METRES_PER_FRAME = 0.01
 
 
 def hidden_cuts(scene: Scene, layer: Any, take: Take, ball: Object, stimulus: int) -> dict[float, float]:
@@ -37,11 +40,14 @@ def hidden_cuts(scene: Scene, layer: Any, take: Take, ball: Object, stimulus: in
         return {}
     trail, clock, shots, moved = props.trails.of(stimulus), SceneClock.of(scene), pitch.shots, {}
     for cut in (cut for cut in trail.cuts if clock.frame_at(cut) <= scene.frame_end):
-        shot = np.where((shots.stimulus == stimulus) & (shots.time >= cut - _JUST_BEFORE), shots.time, np.inf).argmin()
-        over = match.referee.results.settled_at[shots.previous()[shot]] + _AFTER_THE_END
-        keys = _free_keys(take, trail, clock, cut, over, shots.time[shot] - _BEFORE_THE_KICK)
+        shot = np.where(
+            (shots.stimulus == stimulus) & (shots.time >= cut - _JUST_BEFORE_SECONDS), shots.time, np.inf
+        ).argmin()
+        over = match.referee.results.settled_at[shots.previous()[shot]] + _AFTER_SHOT_SECONDS
+        keys = _free_keys(take, trail, clock, cut, over, shots.time[shot] - _BEFORE_KICK_SECONDS)
         ends = (
-            (key, (_centre(trail, min(clock.time_of_key(key), cut - _JUST_BEFORE)), shots.start[shot])) for key in keys
+            (key, (_centre(trail, min(clock.time_of_key(key), cut - _JUST_BEFORE_SECONDS)), shots.start[shot]))
+            for key in keys
         )
         if (key := next((key for key, places in ends if _is_unseen(scene, layer, key, places)), None)) is None:
             how = "in view of the camera" if keys else "while it is still in play"
@@ -58,14 +64,17 @@ def _free_keys(take: Take, trail: Trail, clock: SceneClock, cut: float, first: f
     """Those on which it could jump, nearest to the `cut` first. Only a ball that lies still can be left for longer."""
 
     def is_in_hand(time: float) -> bool:
-        return bool(length(take.pose_at(time).position[:, HANDS] - _centre(trail, time)).min() < _IN_HAND)
+        return bool(length(take.pose_at(time).position[:, HANDS] - _centre(trail, time)).min() < _IN_HAND_METRES)
 
-    if is_in_hand(cut - _JUST_BEFORE):
+    if is_in_hand(cut - _JUST_BEFORE_SECONDS):
         return []
     keys = [usual := math.ceil(clock.key_at(cut))]
     while (time := clock.time_of_key(keys[-1] - 1)) > first and not is_in_hand(time):
         keys.append(keys[-1] - 1)
-    if length(_centre(trail, cut - _JUST_BEFORE) - _centre(trail, cut - 1 / clock.fps)) < _AT_REST:
+    if (
+        length(_centre(trail, cut - _JUST_BEFORE_SECONDS) - _centre(trail, cut - 1 / clock.fps))
+        < _AT_REST_METRES_PER_FRAME
+    ):
         keys += range(usual + 1, math.floor(clock.key_at(last)))
     return sorted(keys, key=lambda key: abs(key - usual))
 
@@ -86,5 +95,5 @@ def _is_unseen(scene: Scene, layer: Any, key: int, places: tuple[Floats, Floats]
         point = Vector((place / metres_per_unit(scene)).tolist())
         x, y, depth = world_to_camera_view(scene, scene.camera.evaluated_get(depsgraph), point).to_tuple()
         cameras.append(scene.camera)
-        seen.append(depth > 0 and max(abs(x - 0.5), abs(y - 0.5)) < 0.5 + _MARGIN)
+        seen.append(depth > 0 and max(abs(x - 0.5), abs(y - 0.5)) < 0.5 + _OFF_SCREEN_MARGIN_SHARE)
     return cameras[0] != cameras[1] or not any(seen)

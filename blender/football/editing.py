@@ -34,16 +34,18 @@ from .kicker_editing import check_kicker, set_kicker, time_to_run_up
 from .meshes import football_mesh
 from .objects import delete, is_only_for, metres_of, placement
 from .pitch import check_shots
-from .properties import MOST_LOFT, MOST_SPIN, goals_in, is_shot, played_shots, shots_in
+from .properties import MOST_LOFT_RADIANS, MOST_SPIN, goals_in, is_shot, played_shots, shots_in
 
-# Seconds before the first kick, and between kicks: a keeper needs that long to get up and go back after a dive.
-_FIRST_KICK, _BETWEEN_KICKS = 1.5, 8.0
-_SPEED = 20.0
+_FIRST_KICK_SECONDS = 1.5
+# A keeper needs this long to get up and go back after a dive.
+_BETWEEN_KICKS_SECONDS = 8.0
+_DEFAULT_SPEED = 20.0
 _LAST_FRAME = 1_048_574
 # Where new shots are aimed in turn, as shares of the goal's width and height.
 _AIMS = ((0.2, 0.45), (-0.3, 0.15), (0.32, 0.75), (-0.15, 0.6))
 # On the objects that the shot tool made, and so may remove.
-_FOOTBALL, _AIM = "ava_football", "ava_aim"
+_FOOTBALL_MARK = "ava_football"
+_AIM_MARK = "ava_aim"
 
 
 def add_shot(
@@ -65,14 +67,14 @@ def add_shot(
     """
     earlier, unit = shots_in(scene), metres_per_unit(scene)
     start, aim, scale = _points(scene, start, aim, earlier)
-    speed = min(_SPEED * math.sqrt(scale), FASTEST_SHOT) if speed is None else speed
+    speed = min(_DEFAULT_SPEED * math.sqrt(scale), FASTEST_SHOT) if speed is None else speed
     numbers = are_numbers((speed, curl, topspin), 3)
     if not (numbers and 0.1 <= speed <= FASTEST_SHOT and max(abs(curl), abs(topspin)) <= MOST_SPIN):
         raise AvaError(
             f"A shot's speed must be 0.1 to {FASTEST_SHOT:g} m/s, and its spin within {MOST_SPIN:g} turns a second."
         )
-    if not (loft is None or (are_numbers([loft], 1) and abs(loft) <= MOST_LOFT)):
-        raise AvaError(f"A shot's loft is in radians, and within {MOST_LOFT:.2f} of the level; not {loft!r}.")
+    if not (loft is None or (are_numbers([loft], 1) and abs(loft) <= MOST_LOFT_RADIANS)):
+        raise AvaError(f"A shot's loft is in radians, and within {MOST_LOFT_RADIANS:.2f} of the level; not {loft!r}.")
     if not (kind is None or (isinstance(kind, str) and kind in RESTARTS)):
         raise AvaError(f"There is no kind of shot {kind!r}. Use one of: {', '.join(RESTARTS)}.")
     if kicker is not None:
@@ -80,7 +82,7 @@ def add_shot(
     first, is_timed = SceneClock.of(scene).first_key, frame is not None
     if frame is None:
         last = max(earlier[-1].ava_shot.frame, first) if earlier else first
-        frame = last + round((_BETWEEN_KICKS if earlier else _FIRST_KICK) * frames_per_second(scene))
+        frame = last + round((_BETWEEN_KICKS_SECONDS if earlier else _FIRST_KICK_SECONDS) * frames_per_second(scene))
         if kicker is not None:
             frame += round(time_to_run_up(scene, kicker, start) * frames_per_second(scene))
     elif not (are_numbers([frame], 1) and first <= frame <= _LAST_FRAME and frame == int(frame)):
@@ -101,7 +103,7 @@ def add_shot(
         _handle(scene, label, place, scale / unit) for label, place in ((name, start), (f"{name} Aim", aim))
     )
     made += [shot, target]
-    target[_AIM] = True
+    target[_AIM_MARK] = True
     sign(target)
     settings = shot.ava_shot
     settings.format, settings.is_shot, settings.ball, settings.aim = FORMATS["blend"], True, ball, target
@@ -128,7 +130,7 @@ def add_shot(
 def add_football(scene: Scene, location: Sequence[float], scale: float = 1.0) -> Object:
     """It is removed with its last shot."""
     ball = add_object(scene, "Football", football_mesh(scale / metres_per_unit(scene)), location)
-    ball[_FOOTBALL] = True
+    ball[_FOOTBALL_MARK] = True
     sign(ball)
     return ball
 
@@ -160,7 +162,7 @@ def remove_shot(scene: Scene, shot: Any) -> None:
     with edits.ignored():
         for child in (child for part in parts for child in part.children if is_shot(child)):
             child.matrix_basis, child.parent = placement(child).copy(), None
-        ours = (part for part in parts if part.get(_AIM) or part.get(_FOOTBALL))
+        ours = (part for part in parts if part.get(_AIM_MARK) or part.get(_FOOTBALL_MARK))
         delete([shot, *(part for part in ours if is_only_for(part, shot))])
         lay_layers(scene, [ball for ball in flown_balls(scene, stimuli_in(scene)) if carrier_of(scene, ball)])
     edits.outdate()
@@ -199,7 +201,9 @@ def _points(
 
 
 def _ball_in_use(scene: Scene, earlier: Sequence[Any]) -> Object | None:
-    balls = [shot.ava_shot.ball for shot in reversed(earlier)] + [obj for obj in scene.objects if obj.get(_FOOTBALL)]
+    balls = [shot.ava_shot.ball for shot in reversed(earlier)] + [
+        obj for obj in scene.objects if obj.get(_FOOTBALL_MARK)
+    ]
     return next((ball for ball in balls if ball and scene in ball.users_scene), None)
 
 

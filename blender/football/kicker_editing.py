@@ -24,10 +24,11 @@ from ..session.states import session_of
 from .kickers import kicker_of
 from .objects import metres_of, put_at
 
-# A kicker is given this many seconds for its run-up, and time to get there at this speed.
-_RUN_UP_TIME, _JOGGING_SPEED = 1.5, 2.5
-# For an adult: a foot that is no faster than this, in m/s, is not kicking; and one that is higher than that is past it.
-_SLOWEST_KICK, _HIGHEST_KICK = 4.0, 1.1
+_RUN_UP_SECONDS = 1.5
+_JOGGING_SPEED = 2.5
+# Both are for an adult.
+_LEAST_KICKING_FOOT_SPEED = 4.0
+_HIGHEST_KICKING_FOOT_METRES = 1.1
 
 
 def check_kicker(scene: Scene, kicker: Any) -> None:
@@ -51,7 +52,7 @@ def set_kicker(scene: Scene, shot: Any, kicker: Object) -> None:
 
 def time_to_run_up(scene: Scene, kicker: Object, start: Sequence[float]) -> float:
     way = np.array(start) * metres_per_unit(scene) - metres_of(scene, kicker)
-    return _RUN_UP_TIME + float(length(way[:2])) / _JOGGING_SPEED
+    return _RUN_UP_SECONDS + float(length(way[:2])) / _JOGGING_SPEED
 
 
 def sync_to_clip(scene: Scene, shot: Any) -> str:
@@ -76,9 +77,9 @@ def sync_to_clip(scene: Scene, shot: Any) -> str:
     path, size = np.array(toes), float(fit.body.size[0])
     # Each frame's step is the one that led to it.
     velocity = np.diff(path, axis=0, prepend=path[:1]) * (1 - UP) * clock.fps
-    speed = length(velocity) * (path[..., 2] - path[..., 2].min() < _HIGHEST_KICK * size)
+    speed = length(velocity) * (path[..., 2] - path[..., 2].min() < _HIGHEST_KICKING_FOOT_METRES * size)
     best = np.unravel_index(speed.argmax(), speed.shape)
-    if speed[best] < _SLOWEST_KICK * np.sqrt(size):
+    if speed[best] < _LEAST_KICKING_FOOT_SPEED * np.sqrt(size):
         raise AvaError(f"No kick was found in the animation of '{kicker.name}'. Put its clip within the frame range.")
     radius = ball_box(scene, settings.ball)[1]
     start = path[best] + unit(velocity[best]) * radius

@@ -17,11 +17,20 @@ from ..data.creation import Colour, material
 # A goal's first vertices are loose, and measure it even after its transform is applied: the middle of the goal line,
 # and from there the inside of a post, the underside of the bar and the back of the net.
 MARKS = np.array([[0, 0, 0], [GOAL_WIDTH / 2, 0, 0], [0, 0, GOAL_HEIGHT], [0, GOAL_DEPTH, 0]], float)
-_SIDE, _TOP = GOAL_WIDTH / 2 + POST_RADIUS, GOAL_HEIGHT + POST_RADIUS
-_STAY_RADIUS, _CORD_RADIUS, _MESH_SIZE = 0.02, 0.007, 0.18
-# On a net's vertices: from 0 where it is tied, to 1 from this far off. Its foot is as free as if it were that high up.
-SLACK, _TIED, _PEGGED, _KNOT_SPACING = "ava_slack", 0.25, 0.2, 0.2
-_WHITE, _GREY, _BLACK = (0.9, 0.9, 0.9), (0.4, 0.43, 0.48), (0.015, 0.015, 0.02)
+_POST_CENTRE_METRES = GOAL_WIDTH / 2 + POST_RADIUS
+_BAR_CENTRE_METRES = GOAL_HEIGHT + POST_RADIUS
+_STAY_RADIUS_METRES = 0.02
+_CORD_RADIUS_METRES = 0.007
+_MESH_SIZE_METRES = 0.18
+# On a net's vertices: from 0 where it is tied, to 1 where it hangs free.
+SLACK = "ava_slack"
+_FULL_SLACK_METRES = 0.25
+# Its foot is as free as if it were this high up.
+_FOOT_SLACK_METRES = 0.2
+_KNOT_SPACING_METRES = 0.2
+_WHITE = (0.9, 0.9, 0.9)
+_GREY = (0.4, 0.43, 0.48)
+_BLACK = (0.015, 0.015, 0.02)
 
 
 class _Tubes:
@@ -53,33 +62,70 @@ class _Tubes:
 
 def goal_mesh(scale: float) -> Mesh:
     tubes = _Tubes(MARKS)
-    mouth = np.array([[-_SIDE, 0, 0], [-_SIDE, 0, _TOP], [_SIDE, 0, _TOP], [_SIDE, 0, 0]])
+    mouth = np.array(
+        [
+            [-_POST_CENTRE_METRES, 0, 0],
+            [-_POST_CENTRE_METRES, 0, _BAR_CENTRE_METRES],
+            [_POST_CENTRE_METRES, 0, _BAR_CENTRE_METRES],
+            [_POST_CENTRE_METRES, 0, 0],
+        ]
+    )
     back = mouth + MARKS[3]
     tubes.add(mouth, POST_RADIUS, 16)
-    tubes.add(back, _STAY_RADIUS, 8)
+    tubes.add(back, _STAY_RADIUS_METRES, 8)
     for low, high in ((0, 3), (1, 2)):
-        tubes.add(np.array([mouth[low], back[low], back[high], mouth[high]]), _STAY_RADIUS, 8)
+        tubes.add(np.array([mouth[low], back[low], back[high], mouth[high]]), _STAY_RADIUS_METRES, 8)
     return tubes.mesh("Goal", scale, _WHITE)
 
 
 def net_mesh(scale: float) -> Mesh:
     def between(low: float, high: float) -> Floats:
-        return np.linspace(low, high, round((high - low) / _MESH_SIZE) + 1)[1:-1]
+        return np.linspace(low, high, round((high - low) / _MESH_SIZE_METRES) + 1)[1:-1]
 
     tubes, back = _Tubes(np.zeros((0, 3))), GOAL_DEPTH
-    cords = [[[x, 0, _TOP], [x, back, _TOP], [x, back, 0]] for x in between(-_SIDE, _SIDE)]
-    cords += [[[-_SIDE, y, 0], [-_SIDE, y, _TOP], [_SIDE, y, _TOP], [_SIDE, y, 0]] for y in between(0, back)]
-    cords += [[[-_SIDE, 0, z], [-_SIDE, back, z], [_SIDE, back, z], [_SIDE, 0, z]] for z in between(0, _TOP)]
+    cords = [
+        [[x, 0, _BAR_CENTRE_METRES], [x, back, _BAR_CENTRE_METRES], [x, back, 0]]
+        for x in between(-_POST_CENTRE_METRES, _POST_CENTRE_METRES)
+    ]
+    cords += [
+        [
+            [-_POST_CENTRE_METRES, y, 0],
+            [-_POST_CENTRE_METRES, y, _BAR_CENTRE_METRES],
+            [_POST_CENTRE_METRES, y, _BAR_CENTRE_METRES],
+            [_POST_CENTRE_METRES, y, 0],
+        ]
+        for y in between(0, back)
+    ]
+    cords += [
+        [
+            [-_POST_CENTRE_METRES, 0, z],
+            [-_POST_CENTRE_METRES, back, z],
+            [_POST_CENTRE_METRES, back, z],
+            [_POST_CENTRE_METRES, 0, z],
+        ]
+        for z in between(0, _BAR_CENTRE_METRES)
+    ]
     for cord in cords:
         for start, end in pairwise(np.array(cord)):
-            tubes.add(np.linspace(start, end, round(float(length(end - start)) / _KNOT_SPACING) + 1), _CORD_RADIUS, 3)
+            tubes.add(
+                np.linspace(start, end, round(float(length(end - start)) / _KNOT_SPACING_METRES) + 1),
+                _CORD_RADIUS_METRES,
+                3,
+            )
     mesh = tubes.mesh("Net", scale, _GREY)
     mesh.shade_smooth()
     x, y, z = np.array([vertex.co for vertex in mesh.vertices]).T / scale
     # It is tied along the edges of its box, each of which lies in two of the box's faces.
-    to_an_edge = np.sort([_SIDE - np.abs(x), np.minimum(y, back - y), np.minimum(z + _PEGGED, _TOP - z)], axis=0)[1]
+    to_an_edge = np.sort(
+        [
+            _POST_CENTRE_METRES - np.abs(x),
+            np.minimum(y, back - y),
+            np.minimum(z + _FOOT_SLACK_METRES, _BAR_CENTRE_METRES - z),
+        ],
+        axis=0,
+    )[1]
     slack: Any = mesh.attributes.new(SLACK, "FLOAT", "POINT")
-    slack.data.foreach_set("value", np.clip(to_an_edge / _TIED, 0.0, 1.0))
+    slack.data.foreach_set("value", np.clip(to_an_edge / _FULL_SLACK_METRES, 0.0, 1.0))
     return mesh
 
 

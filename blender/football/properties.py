@@ -20,7 +20,8 @@ from ..data.properties import title
 _OVERRIDABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}
 _FIXED: dict[str, Any] = {**_OVERRIDABLE, "options": set()}
 _HIDDEN: dict[str, Any] = {**_OVERRIDABLE, "options": {"HIDDEN"}}
-MOST_SPIN, MOST_LOFT = 20.0, math.radians(85)
+MOST_SPIN = 20.0
+MOST_LOFT_RADIANS = math.radians(85)
 # Files store an item's place, so only ever append.
 KINDS = {
     "auto": "A penalty from the spot, and otherwise open play",
@@ -86,8 +87,8 @@ class AVA_PG_shot(PropertyGroup):
         description="Above the level: 20 degrees is a cross, and 40 a chip",
         subtype="ANGLE",
         default=math.radians(25),
-        min=-MOST_LOFT,
-        max=MOST_LOFT,
+        min=-MOST_LOFT_RADIANS,
+        max=MOST_LOFT_RADIANS,
         step=100,
         update=on_setting,
         **_FIXED,

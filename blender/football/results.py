@@ -22,7 +22,8 @@ from ..data.members import agents_in, traits_of_agent
 from ..overlays import takes
 from .properties import played_shots, shots_in
 
-_BLOCKED, _PASS = "Blocked", "Pass"
+_BLOCKED = "Blocked"
+_PASS = "Pass"
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,8 @@ if TYPE_CHECKING:
     from ..session.session import Session
 
 # What a bake shows, as JSON: the style, the size, each agent's identity and layers, the takes, and a digest of names.
-_RECIPE, _BY_AGENT = "recipe", {"agents", "takes"}
+_RECIPE = "recipe"
+_RECIPE_KEYS_BY_AGENT = {"agents", "takes"}
 # The cameras for which its read-outs were laid out.
 _VIEWS = "views"
 
@@ -141,7 +142,10 @@ def erase(mesh: Mesh, agents: Sequence[Object]) -> None:
     shapes = select(reel.shapes, rows)
     renumbered = np.where(shapes.agent == SHARED, SHARED, np.cumsum(stays)[shapes.agent] - 1)
     storage.write(mesh, Reel(replace(shapes, agent=renumbered), reel.frame[rows], reel.atlas))
-    staying = {name: [entry for entry in recipe[name] if entry[0] not in gone] for name in recipe.keys() & _BY_AGENT}
+    staying = {
+        name: [entry for entry in recipe[name] if entry[0] not in gone]
+        for name in recipe.keys() & _RECIPE_KEYS_BY_AGENT
+    }
     mesh[_RECIPE] = json.dumps(recipe | staying)
 
 

@@ -16,8 +16,10 @@ from .properties import is_in_renders, look_of
 
 NAME = "AVA Overlays"
 _SWITCH_NAME = "AVA Show in Renders"
-# On our node groups: the moments that one tells apart in a frame, and the mark of the one that only switches.
-_STEPS, _IS_SWITCH = "steps", "is_switch"
+# On a node group: how many moments it tells apart in a frame.
+_STEPS = "steps"
+# On the node group that only switches.
+_IS_SWITCH = "is_switch"
 _UNSEEN_BY = ("diffuse", "glossy", "transmission", "volume_scatter", "shadow")
 
 Data = TypeVar("Data", bound=ID)

@@ -20,7 +20,12 @@ from .storage import ALWAYS, NEVER
 # The input that keeps the geometry out of a viewport, where the extension draws the overlays itself.
 HAS_VIEWPORT = f"{GROUP}.has_viewport"
 # The numbers behind Blender's enumerations.
-_ORTHOGRAPHIC, _FIT_AUTO, _FIT_HORIZONTAL, _FIT_VERTICAL, _SHUTTER_STARTS, _SHUTTER_ENDS = 1, 0, 1, 2, 1, 2
+_ORTHOGRAPHIC = 1
+_FIT_AUTO = 0
+_FIT_HORIZONTAL = 1
+_FIT_VERTICAL = 2
+_SHUTTER_STARTS = 1
+_SHUTTER_ENDS = 2
 
 
 @dataclass(frozen=True)

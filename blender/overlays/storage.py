@@ -12,8 +12,10 @@ from ...presentation.overlays.library import Atlas
 from ...presentation.overlays.shapes import Shapes
 from ...presentation.overlays.templates import VERTEX_FIELDS, template
 
-# Stand in for a frame number: of a shape that shows on every frame, and of a template's vertex.
-ALWAYS, NEVER = 2_000_000, -2_000_000
+# In place of a frame number, for a shape that shows on every frame.
+ALWAYS = 2_000_000
+# For a template's vertex.
+NEVER = -2_000_000
 DIGEST = "digest"
 
 # By the kind and width of a column: the attribute's type, and the name of its values.

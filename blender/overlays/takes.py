@@ -29,8 +29,10 @@ from . import holder
 
 # On an action: the pieces of takes that it was baked from, later ones over earlier ones.
 _PIECES = "ava_takes"
-# On the mesh, without geometry, that carries a take.
-_NAME, _DATA, _MISSES = "AVA Take", "take", "misses"
+# A carrier is a mesh without geometry that holds a take.
+_CARRIER_NAME = "AVA Take"
+_TAKE_PROPERTY = "take"
+_MISSES_PROPERTY = "misses"
 
 
 class Live(Protocol):
@@ -77,7 +79,7 @@ def piece_at(pieces: Sequence[Piece], key: float) -> Piece | None:
 
 def misses_of(agent: Any, piece: Piece) -> list[Miss]:
     """Those of its beats that did not land in a stored take. Format 2 did not note them."""
-    rows = json.loads(piece.carrier.get(_MISSES, "[]"))
+    rows = json.loads(piece.carrier.get(_MISSES_PROPERTY, "[]"))
     return [Miss(agent, *row) for identity, *row in rows if identity == agent.ava.identity]
 
 
@@ -148,13 +150,13 @@ def store(session: Live, changes: Transaction) -> Piece:
         return Piece(footage_of(session))
     stored = StoredTake.of(take)
     stored = replace(stored, facts=stored.facts.nameless())
-    carrier = holder.marked(bpy.data.meshes.new(_NAME))
+    carrier = holder.marked(bpy.data.meshes.new(_CARRIER_NAME))
     changes.on_failure(bpy.data.meshes.remove, carrier)
-    carrier[_DATA] = data = stored.to_bytes()
+    carrier[_TAKE_PROPERTY] = data = stored.to_bytes()
     footage = Footage(stored, stored.facts, session.clock.first_key, session.unit, sha1(data).hexdigest())
     carrier["first_key"], carrier["unit"], carrier["digest"] = footage.first_key, footage.unit, footage.digest
     misses: list[Any] = list(misses_in(session.scene, session.agents, take))
-    carrier[_MISSES] = json.dumps([[miss.agent.ava.identity, *miss[1:]] for miss in misses])
+    carrier[_MISSES_PROPERTY] = json.dumps([[miss.agent.ava.identity, *miss[1:]] for miss in misses])
     return Piece(footage, carrier=carrier)
 
 
@@ -198,14 +200,14 @@ def _pieces_noted(agent: Any) -> list[Piece]:
 
 
 def _footage_in(carrier: Any) -> Footage:
-    if not {_DATA, "digest", "first_key", "unit"} <= set(carrier.keys()):
+    if not {_TAKE_PROPERTY, "digest", "first_key", "unit"} <= set(carrier.keys()):
         raise _DamagedError
     return _read(_Label(carrier["digest"], carrier["first_key"], carrier["unit"], carrier))
 
 
 @lru_cache(maxsize=8)
 def _read(label: _Label) -> Footage:
-    if not isinstance(data := label.carrier[_DATA], bytes) or sha1(data).hexdigest() != label.digest:
+    if not isinstance(data := label.carrier[_TAKE_PROPERTY], bytes) or sha1(data).hexdigest() != label.digest:
         raise _DamagedError
     take = StoredTake.from_bytes(data)
     return Footage(take, take.facts, label.first_key, label.unit, label.digest)

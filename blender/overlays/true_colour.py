@@ -22,9 +22,11 @@ _SETTINGS = ("view_transform", "look", "exposure", "gamma", *_WHITE_BALANCE)
 _BRIGHTEST = 2.5
 # The search runs on this root of the light, which is about even to the eye.
 _ROOT = 3.0
-_LUMA, _CHROMA = np.array([0.3, 0.59, 0.11]), np.exp(2j * np.pi * np.arange(3) / 3) / 1.5
+_LUMA_WEIGHTS = np.array([0.3, 0.59, 0.11])
+_CHROMA_WEIGHTS = np.exp(2j * np.pi * np.arange(3) / 3) / 1.5
 _SATURATION_WEIGHT = 0.35
-_ROUNDS, _NARROWING = 7, 0.5
+_SEARCH_ROUNDS = 7
+_NARROWING_PER_ROUND = 0.5
 _GRID = np.stack(np.meshgrid(*[np.linspace(-1, 1, 7)] * 3), axis=-1).reshape(-1, 3)
 
 
@@ -63,19 +65,22 @@ def light_for(style: str, transform: tuple[tuple[str, Any], ...]) -> Floats:
 def _search(wanted: Floats, primaries: Floats, display: Callable[[Floats], Floats]) -> Floats:
     """(inks, 3) The mixture of the primaries that shows nearest to each wanted colour, from ever finer grids."""
     best, reach = np.full(wanted.shape, 0.5), 0.5
-    for _ in range(_ROUNDS):
+    for _ in range(_SEARCH_ROUNDS):
         tried = np.clip(best + reach * _GRID, 0, 1)
         # Among equals, as where a channel clips, the dimmest wins.
         error = _difference(display(tried**_ROOT @ primaries), wanted) + 1e-4 * tried.sum(axis=-1)
-        best, reach = np.take_along_axis(tried, error.argmin(axis=1)[:, None, None], axis=1), reach * _NARROWING
+        best, reach = (
+            np.take_along_axis(tried, error.argmin(axis=1)[:, None, None], axis=1),
+            reach * _NARROWING_PER_ROUND,
+        )
     return best[:, 0] ** _ROOT @ primaries
 
 
 def _difference(shown: Floats, wanted: Floats) -> Floats:
     """AgX cannot show a bright, pure colour. It is then better paler than darker or of another hue."""
-    chroma, wanted_chroma = shown @ _CHROMA, wanted @ _CHROMA
+    chroma, wanted_chroma = shown @ _CHROMA_WEIGHTS, wanted @ _CHROMA_WEIGHTS
     miss = (chroma - wanted_chroma) * np.exp(-1j * np.angle(wanted_chroma))
-    return ((shown - wanted) @ _LUMA) ** 2 + _SATURATION_WEIGHT * miss.real**2 + miss.imag**2
+    return ((shown - wanted) @ _LUMA_WEIGHTS) ** 2 + _SATURATION_WEIGHT * miss.real**2 + miss.imag**2
 
 
 def _displayed(scratch: Any, scene: Scene, light: Floats, path: Path) -> Floats:

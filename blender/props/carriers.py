@@ -6,8 +6,10 @@ from typing import Any
 from bpy.types import Object
 
 CARRIER = "ava_ball_carrier"
-# On a carrier: 1 while the simulation has the prop, and 0 while we read the prop's own animation.
-TAKEN, ENABLED = "taken", "enabled"
+# On a carrier: 1 while the simulation has the prop.
+TAKEN = "taken"
+# On a carrier: 0 while we read the prop's own animation.
+ENABLED = "enabled"
 CONSTRAINTS = {"AVA Ball Location": "COPY_LOCATION", "AVA Ball Rotation": "COPY_ROTATION"}
 
 

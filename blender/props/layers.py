@@ -24,9 +24,11 @@ from .balls import ball_box
 from .carriers import CARRIER, CONSTRAINTS, ENABLED, TAKEN, is_generated, layers_of
 from .sharing import carrier_of
 
-# On a carrier: the prop's own Animated switch, which our driver covers; whether the prop had animation data; and
-# whether we muted the keys of that switch.
-_OWN_KINEMATIC, _WAS_ANIMATED, _MUTED_KEYS = _NOTES = "own_kinematic", "was_animated", "muted_keys"
+# Custom properties of a carrier.
+_OWN_KINEMATIC = "own_kinematic"  # The prop's own Animated switch, which our driver covers.
+_WAS_ANIMATED = "was_animated"  # Whether the prop had animation data.
+_MUTED_KEYS = "muted_keys"  # Whether we muted the keys of that switch.
+_NOTES = (_OWN_KINEMATIC, _WAS_ANIMATED, _MUTED_KEYS)
 _FLIGHT = "Flight"
 _KINEMATIC = "rigid_body.kinematic"
 

@@ -15,8 +15,11 @@ from ..football.bulges import carriers_bulging
 from .carriers import is_generated, layers_of
 from .flights import flight_of
 
-# On a scene: 1 by the mark of each layer that it bars. On a carrier: that mark. And the drivers' variable.
-_BARS, _MARK, _BARRED = "ava_barred_layers", "ava_layer", "barred"
+# On a scene: 1 by the mark of each layer that it bars.
+_BARRED_LAYERS = "ava_barred_layers"
+# On a carrier.
+_LAYER_MARK = "ava_layer"
+_BARRED_VARIABLE = "barred"
 _HOLD = "AVA Barred"
 
 
@@ -36,7 +39,7 @@ def layered() -> list[Any]:
 
 def keep_scenes_apart() -> None:
     """Bring every scene's bars up to date. A scene without agents shows a baked layer, as it would any keys."""
-    if len(bpy.data.scenes) == 1 and bpy.data.scenes[0].get(_BARS) is None:
+    if len(bpy.data.scenes) == 1 and bpy.data.scenes[0].get(_BARRED_LAYERS) is None:
         return
     balls = [ball for ball in layered() if not ball.library]
     for scene in (one for one in bpy.data.scenes if not one.library):
@@ -49,10 +52,10 @@ def keep_scenes_apart() -> None:
         for carrier in bulging:
             _hold_scale_if_barred(carrier)
         bars = {_mark_of(carrier): 1.0 for carrier in (*(carrier for _, carrier in barred), *bulging)}
-        if bars != dict(scene.get(_BARS, {})):
-            scene[_BARS] = bars
+        if bars != dict(scene.get(_BARRED_LAYERS, {})):
+            scene[_BARRED_LAYERS] = bars
             if not bars:
-                del scene[_BARS]
+                del scene[_BARRED_LAYERS]
             scene.update_tag()
             # Only with new relations does a driver find a new property.
             for ball in balls:
@@ -78,17 +81,17 @@ def _others(scene: Scene, ball: Any) -> list[Any]:
 
 
 def _mark_of(carrier: Any) -> str:
-    if _MARK not in carrier:
-        carrier[_MARK] = uuid4().hex
-    return carrier[_MARK]
+    if _LAYER_MARK not in carrier:
+        carrier[_LAYER_MARK] = uuid4().hex
+    return carrier[_LAYER_MARK]
 
 
 def _heed_bars(ball: Any, carrier: Any) -> None:
     drivers = ball.animation_data_create().drivers
     for curve in filter(None, (drivers.find(one.path_from_id("influence")) for one in layers_of(ball)[carrier])):
-        if _BARRED not in curve.driver.variables:
+        if _BARRED_VARIABLE not in curve.driver.variables:
             _read_bar(curve.driver, carrier)
-            curve.driver.expression += f" * (1 - {_BARRED})"
+            curve.driver.expression += f" * (1 - {_BARRED_VARIABLE})"
 
 
 def _hold_scale_if_barred(carrier: Any) -> None:
@@ -100,11 +103,11 @@ def _hold_scale_if_barred(carrier: Any) -> None:
             setattr(hold, limit, 1.0)
         driver = hold.driver_add("influence").driver
         _read_bar(driver, carrier)
-        driver.expression = _BARRED
+        driver.expression = _BARRED_VARIABLE
 
 
 def _read_bar(driver: Any, carrier: Any) -> None:
     variable = driver.variables.new()
-    variable.name, variable.type = _BARRED, "CONTEXT_PROP"
+    variable.name, variable.type = _BARRED_VARIABLE, "CONTEXT_PROP"
     target = variable.targets[0]
-    target.data_path, target.use_fallback_value = f'["{_BARS}"]["{_mark_of(carrier)}"]', True
+    target.data_path, target.use_fallback_value = f'["{_BARRED_LAYERS}"]["{_mark_of(carrier)}"]', True

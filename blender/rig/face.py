@@ -21,7 +21,9 @@ _BROW_KEY_SHARE = 0.7
 # A custom property of an eye, while we turn it: its own delta rotation.
 _OWN_TURN = "ava_own_turn"
 # A shape key follows the lids, the brows, or how far each eye has turned to the right, and then up.
-_LIDS, _BROWS, _AMOUNTS = 0, 1, 6
+_LIDS_COLUMN = 0
+_BROWS_COLUMN = 1
+_COLUMNS = 6
 
 
 class Setting(NamedTuple):
@@ -50,9 +52,9 @@ class Face:
         eyes = eye_objects(obj, meshes) if are_boneless else []
         self._mirror = np.sign(fit.scale)
         self._mounts = {eye: rotation_of(fit.rests[NO_BONE] @ eye_mount(eye)) for eye in eyes}
-        keyed = [(block, _only(_LIDS)) for block in ([] if has_lid_bones else blink_keys(meshes))]
+        keyed = [(block, _only(_LIDS_COLUMN)) for block in ([] if has_lid_bones else blink_keys(meshes))]
         if plan.drive.lively and not has_brow_bones:
-            keyed += [(block, _only(_BROWS) * _BROW_KEY_SHARE) for block in brow_keys(meshes)]
+            keyed += [(block, _only(_BROWS_COLUMN) * _BROW_KEY_SHARE) for block in brow_keys(meshes)]
         if are_boneless and not eyes:
             keyed += [(block, _look_gains(*look)) for block, *look in look_keys(meshes)]
         self._keys = [(block.id_data, block.name, gains) for block, gains in keyed]
@@ -76,7 +78,7 @@ class Face:
         amounts = np.array([pose.lids[row], pose.brows[row], *right[sides] * self._mirror, *up[sides]])
         for block, gains in self._blocks():
             own, added = own_values.get(block.name, 0.0), float(gains @ amounts)
-            block.value = own + (1 - own) * (added if gains[_LIDS] else min(max(added, 0.0), 1.0))
+            block.value = own + (1 - own) * (added if gains[_LIDS_COLUMN] else min(max(added, 0.0), 1.0))
         for (eye, mount), turn in zip(self._mounts.items(), in_head[sides], strict=False):
             if is_alive(eye):
                 _turn(eye, Matrix((inverse(mount) @ turn @ mount).tolist()))
@@ -107,7 +109,7 @@ def _turn(eye: Any, turn: Matrix) -> None:
 
 
 def _only(amount: int) -> Floats:
-    return np.eye(_AMOUNTS)[amount]
+    return np.eye(_COLUMNS)[amount]
 
 
 def _look_gains(side: int, right: int, up: int) -> Floats:

@@ -24,7 +24,8 @@ from .fitting.links import Link, driven_joints, links_of
 
 NO_PARENT = -1
 # What a strut points at, besides a joint.
-NOTHING, GAZE = -1, -2
+NOTHING = -1
+GAZE = -2
 
 
 @dataclass(frozen=True)

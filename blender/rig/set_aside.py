@@ -33,7 +33,11 @@ _AS_MADE = "ava_as_made"
 # Soles that rest further than this share of the stature under the object's origin are under the floor.
 _SUNK = 0.25
 _KEY_POINTS = ("co", "handle_left", "handle_right")
-_POSE, _ACTION, _STRIP, _DRIVER, _CONSTRAINT = "pose", "action", "strip", "driver", "constraint"
+_POSE = "pose"
+_ACTION = "action"
+_STRIP = "strip"
+_DRIVER = "driver"
+_CONSTRAINT = "constraint"
 
 
 class _Step(NamedTuple):

@@ -16,8 +16,9 @@ from .skin_eyes import eyes_of
 from .skin_points import Measured, carried_points
 from .skin_seat import seat_of
 
-# As shares of the leg: how far from the ankle a shoe can reach, and the least that it does.
-_MOST_REACH, _LEAST_REACH = 1.0, 0.05
+# Of the leg's length, from the ankle.
+_MOST_SHOE_REACH_SHARE = 1.0
+_LEAST_SHOE_REACH_SHARE = 0.05
 
 
 def skinned_fits(scene: Scene, objects: Sequence[Object]) -> list[Fit]:
@@ -37,11 +38,11 @@ def _soles(obj: Any, fit: Fit, meshes: Sequence[Any], measured: Measured) -> Sol
     rest, found = fit.body.rest[0], []
     leg = float(length(rest[THIGHS] - rest[FEET]).mean())
     for foot, toe in zip((Joint.FOOT_L, Joint.FOOT_R), fit.body.toe[0], strict=True):
-        offsets = carried_points(obj, fit, meshes, foot, _MOST_REACH * leg, measured)
+        offsets = carried_points(obj, fit, meshes, foot, _MOST_SHOE_REACH_SHARE * leg, measured)
         under = offsets[offsets[:, 2] < 0]
         found.append(np.column_stack([-under[:, 2], under[:, :2] @ unit(toe[:2])]))
     points = np.concatenate(found)
-    if not len(points) or points[:, 1].max() < _LEAST_REACH * leg:
+    if not len(points) or points[:, 1].max() < _LEAST_SHOE_REACH_SHARE * leg:
         return None
     depth, reach = (points.max(axis=0) / leg).round(4).tolist()
     return depth, reach

@@ -17,10 +17,12 @@ from . import unkeyed
 from .session import Session
 from .states import caught_up, current, is_live, peek, reported, state_of
 
-# In seconds: the least and the most work between two redraws, and the first step that counts as slow.
-_SLICES, _SLOW_START = (0.04, 0.1), 0.25
-# The waits for the next slice, for the next look for work, and from the last edit to the first work.
-_AT_ONCE, _IDLE, _SETTLING = 0.001, 0.1, 0.12
+# A slice is the work between two redraws.
+_SLICE_RANGE_SECONDS = (0.04, 0.1)
+_SLOW_FIRST_STEP_SECONDS = 0.25
+_NEXT_SLICE_SECONDS = 0.001
+_IDLE_POLL_SECONDS = 0.1
+_AFTER_EDIT_SECONDS = 0.12
 # Suspending the rigs costs more than capturing a frame, so this many are captured at a time.
 CAPTURE_AHEAD = 24
 
@@ -64,7 +66,7 @@ def _is_busy() -> bool:
 def _tick() -> float:
     windows: list[Any] = [window for manager in bpy.data.window_managers for window in manager.windows]
     if not windows or _is_busy():
-        return _IDLE
+        return _IDLE_POLL_SECONDS
     for window in {window.scene: window for window in reversed(windows)}.values():
         with bpy.context.temp_override(window=window):
             before = _on_show(window.scene)
@@ -75,8 +77,8 @@ def _tick() -> float:
                     if is_news or area.type == "DOPESHEET_EDITOR":
                         area.tag_redraw()
                 _progress.worked_at = time.monotonic()
-                return _AT_ONCE
-    return _IDLE
+                return _NEXT_SLICE_SECONDS
+    return _IDLE_POLL_SECONDS
 
 
 def _on_show(scene: Scene) -> object:
@@ -119,7 +121,7 @@ def _is_waiting(scene: Scene, is_current: bool) -> bool:
     """For a drag to end, or for the edit that mends an error."""
     if (revision := edits.revision()) != _progress.revision:
         _progress.revision, _progress.edited_at, _progress.failed_in = revision, time.monotonic(), None
-    is_settling = not is_current and time.monotonic() < _progress.edited_at + _SETTLING
+    is_settling = not is_current and time.monotonic() < _progress.edited_at + _AFTER_EDIT_SECONDS
     return is_settling or (_progress.failed_in == scene.session_uid and state_of(scene).error is not None)
 
 
@@ -143,19 +145,19 @@ def _has_physics(scene: Scene) -> bool:
 def _for_a_slice(work: Work[Any], whole: bool = False) -> None:
     """As long as the window took since the last. Work that is slow to begin, as on a crowd, gets as long again."""
     start = time.monotonic()
-    length = min(max(start - _progress.worked_at, _SLICES[0]), _SLICES[1])
+    length = min(max(start - _progress.worked_at, _SLICE_RANGE_SECONDS[0]), _SLICE_RANGE_SECONDS[1])
     with closing(work):
         until = None
         for _ in work:
             now = time.monotonic()
-            until = until or (2 * now - start if now - start > _SLOW_START else start + length)
+            until = until or (2 * now - start if now - start > _SLOW_FIRST_STEP_SECONDS else start + length)
             if now >= until and not whole:
                 return
 
 
 def register() -> None:
     if not bpy.app.background:
-        bpy.app.timers.register(_tick, first_interval=_IDLE, persistent=True)
+        bpy.app.timers.register(_tick, first_interval=_IDLE_POLL_SECONDS, persistent=True)
 
 
 def unregister() -> None:

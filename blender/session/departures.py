@@ -147,4 +147,5 @@ _HANDLERS = HandlerTable(
     load_pre=_before_load,
     **dict.fromkeys(("undo_post", "redo_post"), _after_undo),
 )
-register, unregister = _HANDLERS.add, _HANDLERS.remove
+register = _HANDLERS.add
+unregister = _HANDLERS.remove

@@ -11,9 +11,11 @@ from .states import is_live, peek
 gpu: Any = _gpu
 
 _COLOUR = (0.15, 0.8, 0.65)
-_READY, _WAITING = 0.9, 0.18  # Opacities.
-# In pixels at an interface scale of 1. It lies above the scroll bar and a first row of Blender's own caches.
-_FOOT, _HEIGHT = 19, 4
+_READY_OPACITY = 0.9
+_WAITING_OPACITY = 0.18
+# At an interface scale of 1. It lies above the scroll bar and a first row of Blender's own caches.
+_BOTTOM_PIXELS = 19
+_HEIGHT_PIXELS = 4
 _handles: list[object] = []
 
 
@@ -25,9 +27,9 @@ def _draw() -> None:
     session, start, end = peek(scene), scene.frame_start, scene.frame_end
     ready = min(max(session.ready_frame, start), end) if session else start
     scale, shader = context.preferences.system.ui_scale, gpu.shader.from_builtin("UNIFORM_COLOR")
-    bottom, top = _FOOT * scale, (_FOOT + _HEIGHT) * scale
+    bottom, top = _BOTTOM_PIXELS * scale, (_BOTTOM_PIXELS + _HEIGHT_PIXELS) * scale
     gpu.state.blend_set("ALPHA")
-    for frames, opacity in (((start, ready), _READY), ((ready, end), _WAITING)):
+    for frames, opacity in (((start, ready), _READY_OPACITY), ((ready, end), _WAITING_OPACITY)):
         left, right = (context.region.view2d.view_to_region(frame, 0, clip=False)[0] for frame in frames)
         corners = [(left, bottom), (right, bottom), (left, top), (right, top)]
         shader.uniform_float("color", (*_COLOUR, opacity))

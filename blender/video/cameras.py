@@ -19,13 +19,15 @@ from .changes import Changes
 
 # From a character's frame, which looks along y, to a camera's, which looks along -z.
 _TO_CAMERA = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
-_OWN_LENS, _OVERVIEW_LENS = 20.0, 35.0  # mm
+_OWN_LENS_MILLIMETRES = 20.0
+_OVERVIEW_LENS_MILLIMETRES = 35.0
 # In the agent's own sizes: nearer than this is its own face.
 FACE = 0.13
-_FARTHEST = 2000.0
+_CLIP_END_METRES = 2000.0
 # The overview looks from the agent's front left and a little above, in its own frame.
 _OVERVIEW_FROM = unit(np.array([-1.0, 0.7, 0.45]))
-_OVERVIEW_SAMPLES, _OVERVIEW_FILLS = 24, 0.85
+_OVERVIEW_SAMPLES = 24
+_OVERVIEW_FILL_SHARE = 0.85
 
 
 def has_camera(scene: Scene) -> bool:
@@ -36,7 +38,7 @@ def use_own_view(changes: Changes, scene: Scene, artist: Artist, agent: int) -> 
     """Returns a function that puts the camera in the agent's eye at a key frame."""
     latest, identity = artist.pieces[agent][-1].footage, artist.identities[agent]
     nearest = FACE * latest.facts.size[latest.row_of(identity)]
-    camera = _stand_in(changes, scene, new_camera(_OWN_LENS, nearest, latest.unit))
+    camera = _stand_in(changes, scene, new_camera(_OWN_LENS_MILLIMETRES, nearest, latest.unit))
 
     def follow(key: float) -> None:
         footage = artist.footage_at(agent, key) or latest
@@ -64,14 +66,14 @@ def use_overview(changes: Changes, scene: Scene, footage: Footage, first: float,
     ahead = take.record_at(0.0).eye_rotation[0, :, 1] * (1, 1, 0)
     facing = frame_from(ahead if length(ahead) > 0.1 else np.array([0.0, -1, 0]), UP)
     rotation = frame_from(-facing @ _OVERVIEW_FROM, UP)
-    camera = _stand_in(changes, scene, new_camera(_OVERVIEW_LENS, 0.05 * stature.min(), footage.unit))
-    edge = _OVERVIEW_FILLS * camera_view(scene, camera).extent / 2
+    camera = _stand_in(changes, scene, new_camera(_OVERVIEW_LENS_MILLIMETRES, 0.05 * stature.min(), footage.unit))
+    edge = _OVERVIEW_FILL_SHARE * camera_view(scene, camera).extent / 2
     put(camera, stand_for(np.concatenate(points), rotation, np.array([-edge, edge])) / footage.unit, rotation)
 
 
 def new_camera(lens: float, nearest: float, metres_per_unit: float) -> Any:
     data = marked(bpy.data.cameras.new("AVA Camera"))
-    data.lens, data.clip_start, data.clip_end = lens, nearest / metres_per_unit, _FARTHEST / metres_per_unit
+    data.lens, data.clip_start, data.clip_end = lens, nearest / metres_per_unit, _CLIP_END_METRES / metres_per_unit
     return marked(bpy.data.objects.new("AVA Camera", data))
 
 

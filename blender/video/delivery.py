@@ -27,7 +27,7 @@ class Delivery:
     def __init__(self, path: Path, numbers: Collection[int], transparent: bool = False) -> None:
         """Raises AvaError if pictures of those numbers could not be written there."""
         output.check_path(path, transparent)
-        self._path, self._numbers, self._is_video = path, list(numbers), path.suffix.lower() == output.VIDEO
+        self._path, self._numbers, self._is_video = path, list(numbers), path.suffix.lower() == output.VIDEO_SUFFIX
         self._notes: list[str] = []
         if not self._is_video:
             output.check_sequence(path, numbers)

@@ -9,7 +9,8 @@ from ...basics.errors import AvaError
 
 ENGINES = ("workbench", "eevee", "cycles")
 SLOWEST = 100
-SMALLEST, LARGEST = 16, 16384
+SMALLEST_SIDE_PIXELS = 16
+LARGEST_SIDE_PIXELS = 16384
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,10 @@ class VideoOptions:
                 raise AvaError(f"'{name}' is {pair!r}. Give two whole numbers, such as {example}.")
         if self.engine not in (None, *ENGINES):
             raise AvaError(f"There is no engine '{self.engine}'. Use one of: {', '.join(ENGINES)}.")
-        if self.size and not all(SMALLEST <= side <= LARGEST for side in self.size):
+        if self.size and not all(SMALLEST_SIDE_PIXELS <= side <= LARGEST_SIDE_PIXELS for side in self.size):
             raise AvaError(
-                f"The size is {self.size[0]}x{self.size[1]}. Give sides from {SMALLEST} to {LARGEST} pixels."
+                f"The size is {self.size[0]}x{self.size[1]}. "
+                f"Give sides from {SMALLEST_SIDE_PIXELS} to {LARGEST_SIDE_PIXELS} pixels."
             )
         if self.samples is not None and not 1 <= self.samples <= 2**24:
             raise AvaError(f"{self.samples} samples cannot be rendered. Give a number from 1 to {2**24}.")

@@ -12,18 +12,20 @@ from ...files.png import is_whole_png
 from .encoding import check_encoder, encode, length_of
 from .soundtrack import Soundtrack
 
-VIDEO, PICTURES = ".mp4", ".png"
+VIDEO_SUFFIX = ".mp4"
+PICTURES_SUFFIX = ".png"
 
 
 def check_path(path: Path, transparent: bool) -> None:
     suffix = path.suffix.lower()
-    if suffix not in (VIDEO, PICTURES):
+    if suffix not in (VIDEO_SUFFIX, PICTURES_SUFFIX):
         raise AvaError(
-            f"'{path}' names no format. End it in {VIDEO} for a video, or in {PICTURES} for an image sequence."
+            f"'{path}' names no format. End it in {VIDEO_SUFFIX} for a video, "
+            f"or in {PICTURES_SUFFIX} for an image sequence."
         )
-    if transparent and suffix == VIDEO:
-        raise AvaError(f"An MP4 has no alpha channel. For overlays alone, end the name in {PICTURES}.")
-    if suffix == VIDEO:
+    if transparent and suffix == VIDEO_SUFFIX:
+        raise AvaError(f"An MP4 has no alpha channel. For overlays alone, end the name in {PICTURES_SUFFIX}.")
+    if suffix == VIDEO_SUFFIX:
         check_encoder()
         check_output(path)
 

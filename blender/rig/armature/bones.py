@@ -12,19 +12,22 @@ from ....basics.geometry import length
 
 NO_BONE = -1
 # A bone's numbers are its matrix, column by column, and then these.
-_TAIL, _DEFORMS, _CONNECTED, _WIDTH = slice(16, 19), 19, 20, 21
+_TAIL_COLUMNS = slice(16, 19)
+_DEFORMS_COLUMN = 19
+_CONNECTED_COLUMN = 20
+_COLUMNS = 21
 
 
 class Bones:
     """In the armature's space and units. A parent comes before its children."""
 
     def __init__(self, names: tuple[str, ...], parents: tuple[int, ...], numbers: bytes) -> None:
-        self._table = table = np.frombuffer(numbers, np.float32).reshape(len(names), _WIDTH).astype(float)
+        self._table = table = np.frombuffer(numbers, np.float32).reshape(len(names), _COLUMNS).astype(float)
         self.names, self.parents = names, parents
         self.index = {name: bone for bone, name in enumerate(names)}
         self.matrices = table[:, :16].reshape(-1, 4, 4).swapaxes(1, 2)
-        self.heads, self.tails = self.matrices[:, :3, 3], table[:, _TAIL]
-        self.deforms, self.connected = table[:, _DEFORMS] > 0, table[:, _CONNECTED] > 0
+        self.heads, self.tails = self.matrices[:, :3, 3], table[:, _TAIL_COLUMNS]
+        self.deforms, self.connected = table[:, _DEFORMS_COLUMN] > 0, table[:, _CONNECTED_COLUMN] > 0
         self.children: dict[int, list[int]] = {bone: [] for bone in range(NO_BONE, len(names))}
         for bone, parent in enumerate(parents):
             self.children[parent].append(bone)
@@ -54,21 +57,21 @@ class Bones:
             order += [child for child, parent in parents.items() if parent == bone]
         places = {NO_BONE: NO_BONE} | {bone: place for place, bone in enumerate(order)}
         table = self._table[order]
-        table[:, _CONNECTED] = 0
+        table[:, _CONNECTED_COLUMN] = 0
         names = tuple(self.names[bone] for bone in order)
         return _shared(names, tuple(places[parents[bone]] for bone in order), table.astype(np.float32).tobytes())
 
     def without_skin_on(self, bare: Collection[str]) -> "Bones":
         """The same, of which those bones do not deform."""
         table = self._table.copy()
-        table[:, _DEFORMS] *= [name not in bare for name in self.names]
+        table[:, _DEFORMS_COLUMN] *= [name not in bare for name in self.names]
         return _shared(self.names, self.parents, table.astype(np.float32).tobytes())
 
     def posed(self, matrices: Floats) -> "Bones":
         """With that pose (n, 4, 4) for a rest."""
         table = self._table.copy()
         table[:, :16] = matrices.swapaxes(1, 2).reshape(-1, 16)
-        table[:, _TAIL] = matrices[:, :3, 3] + matrices[:, :3, 1] * length(self.tails - self.heads)[:, None]
+        table[:, _TAIL_COLUMNS] = matrices[:, :3, 3] + matrices[:, :3, 1] * length(self.tails - self.heads)[:, None]
         return _shared(self.names, self.parents, table.astype(np.float32).tobytes())
 
     def distance(self, first: int, second: int) -> float:

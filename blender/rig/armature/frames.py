@@ -7,7 +7,8 @@ from ....basics.geometry import TINY
 
 # An axis that is shorter than this has been scaled away, and has no direction.
 _COLLAPSED = 1e-6
-_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+_NEXT_AXIS = np.array([1, 2, 0])
+_PREVIOUS_AXIS = np.array([2, 0, 1])
 
 
 def rotation_of(matrix: Floats) -> Floats:
@@ -19,7 +20,9 @@ def rotation_of(matrix: Floats) -> Floats:
     between, across = _unit(np.array([x + z, x - z])) / np.sqrt(2)
     rotation = np.array([between + across, y[0], between - across])
     x, y, z = rotation
-    rotation *= np.copysign(1.0, ((x[_NEXT] * y[_LAST] - x[_LAST] * y[_NEXT]) * z).sum(axis=0))
+    rotation *= np.copysign(
+        1.0, ((x[_NEXT_AXIS] * y[_PREVIOUS_AXIS] - x[_PREVIOUS_AXIS] * y[_NEXT_AXIS]) * z).sum(axis=0)
+    )
     return np.ascontiguousarray(rotation.T).reshape(*matrix.shape[:-2], 3, 3)
 
 

@@ -4,11 +4,20 @@ from typing import Any
 
 COLLECTION = "AVA Rigs"
 BAKE_TRACK = "AVA Bake"
-ROTATION, LOCATION, FLEX = CONSTRAINTS = ("AVA Rotation", "AVA Location", "AVA Flex")
+ROTATION = "AVA Rotation"
+LOCATION = "AVA Location"
+FLEX = "AVA Flex"
+CONSTRAINTS = (ROTATION, LOCATION, FLEX)
 
-# Custom properties of generated data: what it is, whose it is, and what it was built for.
-PART, OWNER, PLAN = "ava_rig_part", "ava_rig_owner", "ava_rig_plan"
-HELPER, GAZE_TARGET, SPACE = "helper", "gaze target", "space"
+# Custom properties of generated data.
+PART = "ava_rig_part"
+OWNER = "ava_rig_owner"
+# What it was built for.
+PLAN = "ava_rig_plan"
+# The kinds of part.
+HELPER = "helper"
+GAZE_TARGET = "gaze target"
+SPACE = "space"
 
 
 def target_part(role: str) -> str:

@@ -10,7 +10,8 @@ Direction = tuple[float, float, float]
 SIDE_NAMES = ("l", "r")
 JOINT_ROLES = tuple(joint.name.lower() for joint in Joint)
 ROLES = (*JOINT_ROLES, "lid_l", "lid_r")
-ARM, LEG = ("upper_arm", "forearm", "hand"), ("thigh", "shin", "foot")
+ARM = ("upper_arm", "forearm", "hand")
+LEG = ("thigh", "shin", "foot")
 
 
 @dataclass(frozen=True)

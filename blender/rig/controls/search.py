@@ -21,22 +21,31 @@ CHAINS: tuple[tuple[int, ...], ...] = (
     *((Joint.CLAVICLE_L,), (Joint.CLAVICLE_R,), (Joint.EYE_L, Joint.EYE_R)),
     *((Joint.HEAD,), (Joint.NECK,), (Joint.CHEST,), (Joint.SPINE,), (Joint.HIPS,)),
 )
-_EYES, _TRUNK = (Joint.EYE_L, Joint.EYE_R), (Joint.HIPS, Joint.SPINE, Joint.CHEST)
+_EYES = (Joint.EYE_L, Joint.EYE_R)
+_TRUNK = (Joint.HIPS, Joint.SPINE, Joint.CHEST)
 _ENDS = (Joint.HAND_L, Joint.HAND_R, Joint.FOOT_L, Joint.FOOT_R)
 _TRACKS = ("DAMPED_TRACK", "TRACK_TO", "LOCKED_TRACK", "IK")
-# As shares of the stature: how far a control may start from a joint, from a hand or foot, and from one of the trunk.
-_NEAR, _NEAR_AN_END, _NEAR_THE_TRUNK = 0.03, 0.12, 0.15
-# As `Trial.error` measures it: what needs no bettering, and what is bad enough to look among hidden bones.
-_GOOD, _POOR = 0.04, 0.4
-# To be taken, or to be taken in place of a likelier one, a control must cut the error to this share and by this much.
-_BETTER, _LEAST_GAIN = 0.75, 0.02
-_NOISE = 1e-3
+# Of the stature: how far from its joint a control may start.
+_JOINT_REACH_SHARE = 0.03
+_HAND_OR_FOOT_REACH_SHARE = 0.12
+_TRUNK_REACH_SHARE = 0.15
+# Errors are as `Trial.error` measures them. This one needs no bettering.
+_GOOD_ERROR = 0.04
+# Bad enough to look among hidden bones.
+_POOR_ERROR = 0.4
+# To be taken, even in place of a likelier one, a control must cut the error by both measures.
+_BETTER_ERROR_SHARE = 0.75
+_LEAST_ERROR_CUT = 0.02
+_ERROR_NOISE = 1e-3
 _MOST_CONTROLS = 3  # For one joint: a switch may blend IK and FK.
-# A finger's control turns it to within this share of the trial's turn.
-_SMALL_TURN, _SMALL_SLACK = np.array([0.3, 0.25, 0.2]), 0.25
-# As shares of the stature: how near its place an elbow or knee is right, and a bone can show a joint's pose.
-_PINNED, _SHOWN_SHIFT = 0.002, 0.004
-_SAME_TURN = np.radians(3)
+_FINGER_TURN_RADIANS = np.array([0.3, 0.25, 0.2])
+# Of that turn: how closely a finger must follow its control.
+_FINGER_SLACK_SHARE = 0.25
+# Of the stature: an elbow or knee that is this near its place is right.
+_PINNED_SHARE = 0.002
+# Of the stature: a bone that is this near can show a joint's pose.
+_SHOWN_SHIFT_SHARE = 0.004
+_SAME_TURN_RADIANS = np.radians(3)
 
 
 class Search:
@@ -68,15 +77,15 @@ class Search:
     def small_control(self, bone: int) -> int:
         """The control that turns a finger's or other small bone, and all that it carries, or NO_BONE."""
         bones, turn = self._bones, np.eye(4)
-        turn[:3, :3] = from_rotation_vector(_SMALL_TURN)
+        turn[:3, :3] = from_rotation_vector(_FINGER_TURN_RADIANS)
         carried, linked = [bone, *self._trial.fit.carried_by(bone)], {link.bone for link in self.links}
         ways = unit(bones.tails - bones.heads)[carried]
-        near = self._near(bones.heads[bone], _NEAR / 10, self._mechanism.upstream([bone]))
+        near = self._near(bones.heads[bone], _JOINT_REACH_SHARE / 10, self._mechanism.upstream([bone]))
         for control in (one for one in near if one in self._able.turning and one not in linked):
             turn[:3, 3] = bones.heads[control] - turn[:3, :3] @ bones.heads[control]
             played = self._trial.play([Link(control, 0, "turn")], {0: turn})[carried, :3, :3]
             wanted = rotate(turn[:3, :3], ways)
-            if length(rotate(played, ways) - wanted).sum() < _SMALL_SLACK * length(wanted - ways).sum():
+            if length(rotate(played, ways) - wanted).sum() < _FINGER_SLACK_SHARE * length(wanted - ways).sum():
                 return control
         return NO_BONE
 
@@ -88,7 +97,7 @@ class Search:
             error = self._trial.error(self.links, moves)
         for _ in range(_MOST_CONTROLS):
             best, least = self._best(joint, moves, error, among_hidden=False)
-            if least > _POOR:
+            if least > _POOR_ERROR:
                 best, least = self._best(joint, moves, error, among_hidden=True)
             if best is self.links:
                 return
@@ -98,10 +107,10 @@ class Search:
         """A limb in IK gets its pole however little that helps in this one pose."""
         leading = self._leading(joint)
         poles = [Link(bone, joint, "move") for bone in self._aimed_at(leading, ("POLE",)) if bone in self._able.moving]
-        near = self._near(self._trial.points[joint], _NEAR, leading)
+        near = self._near(self._trial.points[joint], _JOINT_REACH_SHARE, leading)
         for pole in poles + [Link(bone, joint, "swivel") for bone in near if bone in self._able.swivelling]:
             is_free = all(link.bone != pole.bone for link in self.links)
-            if is_free and self._trial.error([*self.links, pole], moves) < error - _NOISE:
+            if is_free and self._trial.error([*self.links, pole], moves) < error - _ERROR_NOISE:
                 self.links = [*self.links, pole]
                 return
 
@@ -110,25 +119,25 @@ class Search:
 
         def is_off(links: list[Link]) -> bool:
             played = self._trial.play(links, moves)[self._own[joint]]
-            return self._trial.miss(played, moves[joint], joint)[0] > _PINNED
+            return self._trial.miss(played, moves[joint], joint)[0] > _PINNED_SHARE
 
         if is_off(self.links):
-            near = self._near(self._trial.points[joint], _NEAR / 10, self._leading(joint))
+            near = self._near(self._trial.points[joint], _JOINT_REACH_SHARE / 10, self._leading(joint))
             options = ([*self.links, Link(bone, joint, "move")] for bone in near if bone in self._able.moving)
             self.links = next((links for links in options if not is_off(links)), self.links)
 
     def _best(self, joint: int, moves: Floats, error: float, among_hidden: bool) -> tuple[list[Link], float]:
         best, before, idle = self.links, error, set[int]()
         for option in self._options(joint):
-            if error < _GOOD:
+            if error < _GOOD_ERROR:
                 break
             if (option.bone in self._hidden and not among_hidden) or (option.bone in idle and option.turns):
                 continue
             links = [link for link in self.links if link.bone != option.bone] + [option]
             tried = self._trial.error(links, moves)
-            if tried < min(_BETTER * error, error - _LEAST_GAIN):
+            if tried < min(_BETTER_ERROR_SHARE * error, error - _LEAST_ERROR_CUT):
                 best, error = links, tried
-            elif abs(tried - before) < _NOISE:
+            elif abs(tried - before) < _ERROR_NOISE:
                 idle.add(option.bone)
         return best, error
 
@@ -136,7 +145,13 @@ class Search:
         """The likeliest first: those that only turn cannot stretch anything."""
         able, linked = self._able, {link.bone for link in self.links}
         leading = [bone for bone in self._leading(joint) if bone not in linked]
-        reach = _NEAR_THE_TRUNK if joint in _TRUNK else _NEAR_AN_END if joint in _ENDS else _NEAR
+        reach = (
+            _TRUNK_REACH_SHARE
+            if joint in _TRUNK
+            else _HAND_OR_FOOT_REACH_SHARE
+            if joint in _ENDS
+            else _JOINT_REACH_SHARE
+        )
         near = self._near(self._trial.points[joint], reach, leading)
         if joint != Joint.HIPS:
             yield from (Link(bone, joint, "turn") for bone in near if bone in able.turning)
@@ -151,7 +166,7 @@ class Search:
             yield from (Link(bone, joint, "move") for bone in aims if bone in able.moving and bone not in linked)
         if joint + 1 in _ENDS:
             # An IK target that does not turn the hand or foot.
-            near_end = self._near(self._trial.points[joint + 1], _NEAR_AN_END, leading)
+            near_end = self._near(self._trial.points[joint + 1], _HAND_OR_FOOT_REACH_SHARE, leading)
             yield from (Link(bone, joint + 1, "move") for bone in near_end if bone in able.moving)
 
     def _leading(self, joint: int) -> list[int]:
@@ -164,7 +179,9 @@ class Search:
         """The targets of their constraints of those kinds, and the bones near each that carry it."""
         mechanism = self._mechanism
         targets = dict.fromkeys(tie.target for bone in leading for tie in mechanism.ties[bone] if tie.kind in kinds)
-        carriers = (self._near(self._bones.heads[one], _NEAR, mechanism.upstream([one], True)) for one in targets)
+        carriers = (
+            self._near(self._bones.heads[one], _JOINT_REACH_SHARE, mechanism.upstream([one], True)) for one in targets
+        )
         return list(dict.fromkeys(bone for near in carriers for bone in near))
 
     def _near(self, point: Floats, reach: float, among: Iterator[int] | Sequence[int]) -> list[int]:
@@ -174,7 +191,7 @@ class Search:
 
         def rank(bone: int) -> tuple[bool, bool, bool, int, int]:
             is_called = is_called_control(bones.names[bone])
-            nearness = round(away[bone] / (_NEAR / 3))
+            nearness = round(away[bone] / (_JOINT_REACH_SHARE / 3))
             return bone in self._hidden, not is_called, bool(bones.deforms[bone]), nearness, len(bones.lineage(bone))
 
         return sorted((bone for bone in among if away[bone] < reach), key=rank)
@@ -184,8 +201,8 @@ class Search:
         own, turned = int(self._own[joint]), {link.bone for link in self.links if link.turns}
         turns = {own: self._trial.miss(played[own], move, joint)[1]}
         for bone in self._mechanism.upstream([own]):
-            if bone not in turned and self._bones.distance(bone, own) < _SHOWN_SHIFT * self._trial.stature:
+            if bone not in turned and self._bones.distance(bone, own) < _SHOWN_SHIFT_SHARE * self._trial.stature:
                 shift, turn = self._trial.miss(played[bone], move, joint)
-                turns |= {bone: turn} if shift < _SHOWN_SHIFT else {}
+                turns |= {bone: turn} if shift < _SHOWN_SHIFT_SHARE else {}
         # An FK or IK chain shows it only while the switch is its way, so nearer bones get the benefit of the doubt.
-        return next(bone for bone, turn in turns.items() if turn < min(turns.values()) + _SAME_TURN)
+        return next(bone for bone, turn in turns.items() if turn < min(turns.values()) + _SAME_TURN_RADIANS)

@@ -32,12 +32,17 @@ _TURNS = {
 }  # fmt: skip
 _BEND = np.radians(60)  # Of an elbow or a knee.
 _STEP = np.array([0.1, 0.2, -0.05])  # Of the hips, as shares of the stature.
-# As shares of the stature: the arms on which a joint's rotation is measured, and how near a twin starts to its joint.
-_LEVER, _AT_THE_JOINT = 0.06, 0.01
+# Of the stature: the arms on which a joint's rotation is measured.
+_LEVER_SHARE = 0.06
+# Of the stature: how near to its joint a twin starts.
+_TWIN_REACH_SHARE = 0.01
 # How much the other deforming bones count together, against the joints.
 _SKIN_WEIGHT = 0.5
-# A part follows if it is within these of the pose: a share of the stature, an angle, and a share of a limb's length.
-_MOST_SHIFT, _MOST_TURN, _MOST_STRETCH = 0.025, np.radians(7), 0.04
+# Of the stature. A part follows the pose if it is within all three limits.
+_MOST_SHIFT_SHARE = 0.025
+_MOST_TURN_RADIANS = np.radians(7)
+# Of the limb's length.
+_MOST_STRETCH_SHARE = 0.04
 # Elbows and knees go where the rig's own IK sends them.
 _MIDDLE_SLACK = 4.5
 _UPPERS = (Joint.UPPER_ARM_L, Joint.UPPER_ARM_R, Joint.THIGH_L, Joint.THIGH_R)
@@ -94,13 +99,13 @@ class Trial:
             move = played[self.witnesses[joint]]
             shift, _ = self.miss(move, moves[joint], joint)
             turns = [angle_between(move[:3, :3] @ one, moves[joint, :3, :3] @ one) for one in self._levers(joint)]
-            if not shift < _MOST_SHIFT * (_MIDDLE_SLACK if joint in _MIDDLES else 1.0):
+            if not shift < _MOST_SHIFT_SHARE * (_MIDDLE_SLACK if joint in _MIDDLES else 1.0):
                 return False
-            if not np.max(turns, initial=0.0) < _MOST_TURN:
+            if not np.max(turns, initial=0.0) < _MOST_TURN_RADIANS:
                 return False
             if joint in _SEGMENTS and joint + 1 in reached:
                 own = length(self.points[joint + 1] - self.points[joint])
-                if abs(length(reached[joint + 1] - reached[joint]) / own - 1) > _MOST_STRETCH:
+                if abs(length(reached[joint + 1] - reached[joint]) / own - 1) > _MOST_STRETCH_SHARE:
                     return False
         return True
 
@@ -114,7 +119,7 @@ class Trial:
         """(n, 3) The ways along which a joint's rotation is measured. A bendy bone rolls without its matrix."""
         bone = self.witnesses[joint]
         ways = self.fit.bones.matrices[bone, :3, 1:2].T if self.bench.is_bendy[bone] else IDENTITY
-        return ways[: 0 if joint in _SEGMENTS else None] * _LEVER * self.stature
+        return ways[: 0 if joint in _SEGMENTS else None] * _LEVER_SHARE * self.stature
 
     def _turn_of(self, joint: int) -> Floats:
         if joint in _MIDDLES:
@@ -132,9 +137,9 @@ class Trial:
         if twins := rigify_deformers(bones, own):
             return twins[0]
         ways = unit(bones.tails - bones.heads)
-        is_there = bones.deforms & (length(bones.heads - bones.heads[own]) < _AT_THE_JOINT * self.stature)
+        is_there = bones.deforms & (length(bones.heads - bones.heads[own]) < _TWIN_REACH_SHARE * self.stature)
         likeness = np.where(is_there, dot(ways, ways[own]), -1.0)
-        return int(likeness.argmax()) if likeness.max() > np.cos(_MOST_TURN) else NO_BONE
+        return int(likeness.argmax()) if likeness.max() > np.cos(_MOST_TURN_RADIANS) else NO_BONE
 
 
 def _transformed(matrices: Floats, points: Floats) -> Floats:

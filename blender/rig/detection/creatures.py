@@ -8,8 +8,9 @@ from ..armature.bones import NO_BONE, Bones
 from .face import named
 from .figure import Figure, squared_up
 
-# How far from straight above its hips a human carries its head: one who stoops, and one who does not.
-_MOST_STOOP, _MOST_LEAN = np.radians([50, 15])
+# How far from straight above its hips a human carries its head.
+_MOST_STOOP_RADIANS = np.radians(50)
+_MOST_LEAN_RADIANS = np.radians(15)
 # A standing body folds by no more than this between its legs and its trunk.
 MOST_FOLD = np.radians(35)
 _SAME_UP = 0.9  # A cosine.
@@ -35,7 +36,7 @@ def level_frame(bones: Bones, figure: Figure | None, head: int, world_up: Floats
     hips = trunk_of(bones, head).get("hips", head)
     trunk = bones.heads[head] - bones.heads[hips]
     # Limbs that do not agree with the scene on what is up are no stooping human's.
-    most = _MOST_STOOP if figure is None or dot(figure.up, up) > _SAME_UP else _MOST_LEAN
+    most = _MOST_STOOP_RADIANS if figure is None or dot(figure.up, up) > _SAME_UP else _MOST_LEAN_RADIANS
     if not length(trunk) or abs(angle_between(trunk, up) - np.pi / 2) > np.pi / 2 - most:
         return None
     ahead = unit(reject(trunk, up))

@@ -12,12 +12,16 @@ from .figure import Figure
 from .hints import hint_of, is_brow, is_skull
 from .rigify import is_rigify, rigify_brows
 
-# Measures are in torso lengths. The head's pivot is this far above the shoulders.
-_HEAD_HEIGHT, _SHORTER_NECK, _LONGER_NECK = 0.29, 0.12, 0.18
+# Above the shoulders. All measures are in torso lengths.
+_HEAD_PIVOT_HEIGHT = 0.29
+_SHORT_NECK_SPREAD = 0.12
+_LONG_NECK_SPREAD = 0.18
 # An eye from that pivot: sideways, forward and up.
-_EYE, _EYE_SPREAD = np.array([0.062, 0.15, 0.15]), np.array([0.025, 0.09, 0.08])
-# The highest cost of an eye, and the most that its surroundings and its tail can take off that of its place.
-_WORST_EYE, _MOST_ALLOWANCE = 4.5, 2.3
+_EYE_OFFSET = np.array([0.062, 0.15, 0.15])
+_EYE_SPREAD = np.array([0.025, 0.09, 0.08])
+_WORST_EYE_COST = 4.5
+# What an eye's surroundings and its tail can take off the cost of its place.
+_MOST_EYE_DISCOUNT = 2.3
 _MOST_IN_LINE = 16
 
 
@@ -59,8 +63,8 @@ def find_head(bones: Bones, figure: Figure, name_weight: float) -> tuple[int, bo
         if abs(dot(offset, figure.across)) > 0.1 or height < -0.3 or bones.carries(bone, pair.first_bones[0]):
             continue
         if upright:
-            spread = _SHORTER_NECK if height < _HEAD_HEIGHT else _LONGER_NECK
-            cost = min(((height - _HEAD_HEIGHT) / spread) ** 2, 4.5 + abs(height)) + 3.0 * (height < 0)
+            spread = _SHORT_NECK_SPREAD if height < _HEAD_PIVOT_HEIGHT else _LONG_NECK_SPREAD
+            cost = min(((height - _HEAD_PIVOT_HEIGHT) / spread) ** 2, 4.5 + abs(height)) + 3.0 * (height < 0)
             cost += _place_cost(bones, bone, len(_neck_of(bones, bone, pair.first_bones[0])))
             cost += min((float(length(reject(offset, onward))) / 0.2) ** 2, 3.0)
         else:
@@ -132,9 +136,9 @@ def find_eyes(bones: Bones, head: int, frame: Floats, torso: float, by_shape: bo
     for left, right in _mirrored(bones, face, bones.heads[head], frame[:, 0], torso):
         parts = {hint_of(bones.names[bone]).part for bone in (left, right)}
         place = places[right]
-        cost = float((((place - _EYE) / _EYE_SPREAD) ** 2).sum())
+        cost = float((((place - _EYE_OFFSET) / _EYE_SPREAD) ** 2).sum())
         is_named = parts == {"eye"} and (place[1] < 1.0 or bones.deforms[right])
-        if not (is_named or (by_shape and parts == {""} and cost < _WORST_EYE + _MOST_ALLOWANCE)):
+        if not (is_named or (by_shape and parts == {""} and cost < _WORST_EYE_COST + _MOST_EYE_DISCOUNT)):
             continue
         # An eye's pivot lies behind its lids or its end marker.
         around = on_face - place
@@ -143,7 +147,7 @@ def find_eyes(bones: Bones, head: int, frame: Floats, torso: float, by_shape: bo
         cost -= 0.3 * float(dot(unit(bones.tails[right] - bones.heads[right]), frame[:, 1]))
         cost += 2.0 * (not bones.deforms[right])
         ranked.append((min(cost, 20.0) / 100 - 5.0 if is_named else cost, left, right))
-    if ranked and min(ranked)[0] < _WORST_EYE:
+    if ranked and min(ranked)[0] < _WORST_EYE_COST:
         return min(ranked)[1:]
     return ()
 

@@ -10,8 +10,10 @@ from ..armature.bones import NO_BONE, Bones
 from .hints import hint_of
 from .rigify import rigify_controls, rigify_toe
 
-# As shares of the way from the ankle to the tip of the foot: where toes bend, and the least and most that may be so.
-_BALL, _NEAREST_BALL, _FURTHEST_BALL = 0.7, 0.3, 0.93
+# Where toes bend, along the way from the ankle to the tip of the foot.
+_USUAL_BALL_SHARE = 0.7
+_NEAREST_BALL_SHARE = 0.3
+_FURTHEST_BALL_SHARE = 0.93
 # Bones that reach less than this share of a usual foot say nothing of its length.
 _LEAST_REACH = 0.3
 _LEVEL = np.array([1.0, 1.0, 0.0])
@@ -34,7 +36,7 @@ def find_foot(bones: Bones, heads: Floats, tails: Floats, foot: int, usual: Floa
     tip = usual * _LEVEL
     if len(ends) and ends[:, 1].max() >= _LEAST_REACH * usual[1]:
         # A lone toe bone starts at the ball of the foot.
-        tip = ends[ends[:, 1].argmax()] * _LEVEL / (_BALL if len(beyond) == 1 else 1.0)
+        tip = ends[ends[:, 1].argmax()] * _LEVEL / (_USUAL_BALL_SHARE if len(beyond) == 1 else 1.0)
     if sole is not None:
         tip *= sole / length(tip)
     toes = [control_toe] if control_toe != NO_BONE else _toes(bones, heads, foot, tip) if beyond else []
@@ -53,12 +55,12 @@ def _toes(bones: Bones, heads: Floats, foot: int, tip: Floats) -> list[int]:
         likely = [
             bone
             for bone in (branch, *bones.descendants(branch))
-            if _NEAREST_BALL < shares[bone] < _FURTHEST_BALL
+            if _NEAREST_BALL_SHARE < shares[bone] < _FURTHEST_BALL_SHARE
             and bones.deforms[bone]
             and hint_of(bones.names[bone]).part != "auxiliary"
         ]
         if likely:
-            first = min(likely, key=lambda bone: abs(shares[bone] - _BALL))
+            first = min(likely, key=lambda bone: abs(shares[bone] - _USUAL_BALL_SHARE))
             # Toes that fork further back bend side by side.
             toes += [first, *(one for one in bones.children[bones.parents[first]] if one in likely and one != first)]
     return toes

@@ -11,8 +11,9 @@ from ..armature.bones import NO_BONE, Bones
 from .hints import hint_of
 from .pairs import Pair, limb_pairs
 
-_WORST_FIGURE, _WORST_LONE_PAIR = 26.0, 4.0
-_UNSURE_WITHIN = 1.0
+_WORST_FIGURE_COST = 26.0
+_WORST_LONE_PAIR_COST = 4.0
+_RIVAL_COST_MARGIN = 1.0
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,10 @@ class Figure:
 def find_figure(bones: Bones, world_up: Floats) -> Figure | None:
     arms, legs = limb_pairs(bones)
     ranked = sorted(((_cost(bones, *pairs, legs), *pairs) for pairs in product(arms, legs)), key=lambda entry: entry[0])
-    if not ranked or ranked[0][0] > _WORST_FIGURE:
+    if not ranked or ranked[0][0] > _WORST_FIGURE_COST:
         return _half_figure(bones, arms, legs, world_up)
     cost, front, hind = ranked[0]
-    rivals = [entry for entry in ranked if entry[0] < cost + _UNSURE_WITHIN]
+    rivals = [entry for entry in ranked if entry[0] < cost + _RIVAL_COST_MARGIN]
     unsure = ("arms",) * any(rival.bones != front.bones for _, rival, _ in rivals)
     unsure += ("legs",) * any(rival.bones != hind.bones for _, _, rival in rivals)
     on_all_fours = _on_all_fours(front, hind)
@@ -100,7 +101,7 @@ def _half_figure(bones: Bones, arms: list[Pair], legs: list[Pair], world_up: Flo
     def plausible(pair: Pair) -> bool:
         on_head = any(hint_of(bones.names[bone]).part == "head" for bone in bones.lineage(pair.trunk))
         level = abs(float(dot(pair.across, up))) < 0.2
-        return pair.cost < _WORST_LONE_PAIR and level and not on_head and _has_crown(bones, pair, up, pair.span)
+        return pair.cost < _WORST_LONE_PAIR_COST and level and not on_head and _has_crown(bones, pair, up, pair.span)
 
     options = [(pair, True) for pair in arms if plausible(pair) and dot(pair.direction, up) < 0.3]
     options += [(pair, False) for pair in legs if plausible(pair) and dot(pair.direction, up) < -0.8]

@@ -11,7 +11,8 @@ from .hints import hint_of
 from .rigify import is_rigify, rigify_fingers
 
 # How far each joint bends in a fist.
-_FINGER_CURL, _THUMB_CURL = np.radians([70.0, 85.0, 55.0]), np.radians([12.0, 30.0, 40.0])
+_FINGER_CURL_RADIANS = np.radians([70.0, 85.0, 55.0])
+_THUMB_CURL_RADIANS = np.radians([12.0, 30.0, 40.0])
 _HAND_PER_FOREARM = 0.74
 
 
@@ -50,10 +51,10 @@ def find_hand(bones: Bones, heads: Floats, hand: int, forearm: Floats, side: flo
 
     curls: dict[int, Floats] = {}
     for chain in fingers:
-        curls |= dict(zip(chain, _FINGER_CURL[:, None] * cross(along, palm), strict=False))
+        curls |= dict(zip(chain, _FINGER_CURL_RADIANS[:, None] * cross(along, palm), strict=False))
     if len(thumb) > 1:
         axis = unit(cross(heads[thumb[-1]] - heads[thumb[0]], palm - 0.8 * thumbward))
-        curls |= dict(zip(thumb, _THUMB_CURL[:, None] * axis, strict=False))
+        curls |= dict(zip(thumb, _THUMB_CURL_RADIANS[:, None] * axis, strict=False))
     return Hand(fingertip, palm, curls)
 
 

@@ -19,9 +19,11 @@ from .hints import hint_of
 Twins = list[tuple[int, int]]
 
 _SHORTEST = 0.08  # Of the skeleton's extent.
-_LONGEST_CHAIN = _MOST_CANDIDATES = 12
-_MOST_BRANCHES, _MOST_ALIKE = 16, 8
-_WORST = 16.0
+_LONGEST_CHAIN = 12
+_MOST_CANDIDATES = 12
+_MOST_BRANCHES = 16
+_MOST_ALIKE_BRANCHES = 8
+_WORST_PAIR_COST = 16.0
 _NAME_BONUS = 1.0
 _NO_SKIN = 0.7  # For each bone of a pair.
 # The end of a bone whose tail is a guess lies within this share of the segment before it.
@@ -96,7 +98,7 @@ class _TwinFinder:
         for branch in branches:
             below = list(bones.descendants(branch))
             families[len(below)].append((length(bones.heads[below] - bones.heads[branch]).max(initial=0.0), branch))
-        return sorted(branch for family in families.values() for _, branch in sorted(family)[-_MOST_ALIKE:])
+        return sorted(branch for family in families.values() for _, branch in sorted(family)[-_MOST_ALIKE_BRANCHES:])
 
     def _continuation(self, bone: int) -> list[int]:
         """A hand or foot that starts at this bone's end, but hangs from a control elsewhere or from nothing."""
@@ -181,7 +183,7 @@ def _best_limb(bones: Bones, chain: Twins, limb: tuple[str, ...]) -> Pair | None
         (_shape_cost(points, along, joints, limb) + _bone_cost(bones, chain, joints, limb), joints)
         for joints in combinations(range(len(chain)), 3)
     )
-    if cost > _WORST:
+    if cost > _WORST_PAIR_COST:
         return None
     trunk = bones.common_ancestor(*chain[0])
     return Pair(tuple(chain[at] for at in joints), points[list(joints)], tuple(chain[: joints[0]]), trunk, cost)

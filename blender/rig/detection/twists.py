@@ -11,10 +11,11 @@ from .hints import hint_of
 from .rigify import is_rigify
 
 _CALLED_TWIST = re.compile(r"twist|roll|捩", re.IGNORECASE)
-# As shares of the segment: how far from its line a twist bone may start, without such a name and with one.
-_OFF_LINE, _OFF_LINE_NAMED = 0.05, 0.15
+# Of the segment: how far from its line a twist bone may start.
+_OFF_LINE_SHARE = 0.05
+_NAMED_OFF_LINE_SHARE = 0.15
 # What starts nearer than this share to either joint may as well be a pad, a corrective bone or an end marker.
-_AT_JOINT = 0.08
+_AT_JOINT_SHARE = 0.08
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,19 @@ def find_twists(bones: Bones, heads: Floats, start: int, end: int) -> list[Twist
         return bool(_CALLED_TWIST.search(bones.names[bone]))
 
     def is_on_line(bone: int) -> bool:
-        return bool(off[bone] < (_OFF_LINE_NAMED if is_named(bone) else _OFF_LINE) and abs(along[bone] - 0.5) < 0.55)
+        return bool(
+            off[bone] < (_NAMED_OFF_LINE_SHARE if is_named(bone) else _OFF_LINE_SHARE) and abs(along[bone] - 0.5) < 0.55
+        )
 
     def is_midway(bone: int) -> bool:
-        return bool(_AT_JOINT < along[bone] < 1 - _AT_JOINT and is_on_line(bone))
+        return bool(_AT_JOINT_SHARE < along[bone] < 1 - _AT_JOINT_SHARE and is_on_line(bone))
 
     def is_twist(bone: int) -> bool:
         if not (bones.deforms[bone] and is_on_line(bone)):
             return False
         if is_named(bone):
-            return bool(along[bone] < 1 - _AT_JOINT or not is_named(bones.parents[bone]))
-        leads_on = along[bone] < _AT_JOINT and any(map(is_midway, bones.children[bone]))
+            return bool(along[bone] < 1 - _AT_JOINT_SHARE or not is_named(bones.parents[bone]))
+        leads_on = along[bone] < _AT_JOINT_SHARE and any(map(is_midway, bones.children[bone]))
         return hint_of(bones.names[bone]).part not in ("auxiliary", "ornament") and (is_midway(bone) or leads_on)
 
     def branch(root: int) -> list[int]:
@@ -63,14 +66,14 @@ def find_twists(bones: Bones, heads: Floats, start: int, end: int) -> list[Twist
     inner = [bone for bone in chain[1:-1] if bones.deforms[bone] and (is_midway(bone) or is_named(bone))]
     beside = [one for link in chain[:-1] for root in bones.children[link] if root not in chain for one in branch(root)]
     # A bone of the segment above that is as near as this to the joint cannot be told from one of this by its place.
-    roots = [root for root in bones.children[bones.parents[start]] if root != start and along[root] > -_AT_JOINT]
+    roots = [root for root in bones.children[bones.parents[start]] if root != start and along[root] > -_AT_JOINT_SHARE]
     apart = [one for root in roots for one in branch(root)]
     found = [start] * bool(inner) + inner + beside + apart
     following = dict(pairwise(chain))
     twists = []
     for bone in sorted(found):
-        reach = min((along[one] for one in found if along[one] > along[bone] + _AT_JOINT), default=1.0)
+        reach = min((along[one] for one in found if along[one] > along[bone] + _AT_JOINT_SHARE), default=1.0)
         step = heads[following[bone]] - heads[bone] if bone in following else line
-        axis = unit(step if length(step) > _AT_JOINT * length(line) else line)
+        axis = unit(step if length(step) > _AT_JOINT_SHARE * length(line) else line)
         twists.append(Twist(bone, float(min(along[bone] + reach, 2.0) / 2), axis, bone in roots))
     return twists

@@ -7,7 +7,11 @@ from ....basics.geometry import dot, inverse, to_quaternion, unit
 from ....motion.body.skeleton import PARENT, Joint, Pose
 
 # The first column of each. Grips and toes have one for the left, and then one for the right.
-GRIP, LIDS, BROWS, TOES, _ROLLS = 0, 2, 3, 4, 6
+GRIP = 0
+LIDS = 2
+BROWS = 3
+TOES = 4
+_ROLLS = 6
 
 UPPER_JOINTS = (Joint.UPPER_ARM_L, Joint.UPPER_ARM_R, Joint.THIGH_L, Joint.THIGH_R)
 _ROLLING = np.add.outer(UPPER_JOINTS, [0, 1, 2]).ravel()

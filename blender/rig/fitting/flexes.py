@@ -20,9 +20,11 @@ from .fit import Fit
 
 NO_JOINT = -1
 # An upper lid turns this far about the eye to shut.
-_LID_SWEEP = np.radians(42)
-# A brow slides up the forehead, by this turn about a point this share of the stature behind it.
-_BROW_SWEEP, _BROW_RADIUS = np.radians(4.5), 0.05
+_LID_SWEEP_RADIANS = np.radians(42)
+# A brow slides up the forehead by turning about a point behind it.
+_BROW_SWEEP_RADIANS = np.radians(4.5)
+# Of the stature.
+_BROW_RADIUS_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -86,15 +88,15 @@ def _lids(fit: Fit) -> Iterator[Flex]:
         if lid != NO_BONE:
             eye, own = fit.body.rest[0, Joint.EYE_L + side], fit.rests[lid, :3, 3]
             near = fit.body.present[0, Joint.EYE_L + side] and length(eye - own) < 0.04 * fit.body.stature[0]
-            yield _flex(fit, lid, only(LIDS), -RIGHT * _LID_SWEEP, eye if near else own)
+            yield _flex(fit, lid, only(LIDS), -RIGHT * _LID_SWEEP_RADIANS, eye if near else own)
 
 
 def _brows(fit: Fit) -> Iterator[Flex]:
-    behind = FORWARD * _BROW_RADIUS * fit.body.stature[0]
+    behind = FORWARD * _BROW_RADIUS_SHARE * fit.body.stature[0]
     for brow in find_brows(fit.skeleton, fit.skeleton.index.get(fit.rig_map["head"], NO_BONE)):
         if (name := fit.skeleton.names[brow]) not in fit.rig_map.bones:
             bone = fit.bones.index[name]
-            yield _flex(fit, bone, only(BROWS), RIGHT * _BROW_SWEEP, fit.rests[bone, :3, 3] - behind)
+            yield _flex(fit, bone, only(BROWS), RIGHT * _BROW_SWEEP_RADIANS, fit.rests[bone, :3, 3] - behind)
 
 
 def _twists(fit: Fit, joint: int) -> Iterator[Flex]:
