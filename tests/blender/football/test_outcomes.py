@@ -76,7 +76,7 @@ def test_the_keeper_goes_the_wrong_way_on_request_and_another_take_differs(scene
 
 
 def test_an_outcome_that_never_happens_is_refused_and_changes_nothing(scene, monkeypatch):
-    monkeypatch.setattr(search, "_TAKES", (8,))
+    monkeypatch.setattr(search, "_TAKES_BY_ROUND", (8,))
     keeper_in(scene, seconds=1.5)
     shot = shoot(scene, 3.4, 2.25, 40)
     with pytest.raises(AvaError, match=r"none of 8 takes gave a catch.*m from a glove.*lower the speed"):

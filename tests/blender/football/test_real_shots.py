@@ -58,7 +58,7 @@ def test_a_saved_shot_is_staged_in_metres_with_the_user_s_keeper_and_is_saved(sc
 
 
 def test_another_outcome_is_only_staged_and_one_that_cannot_be_had_is_told(scene, tmp_path, monkeypatch):
-    monkeypatch.setattr("ava_perception.football.search._TAKES", (4,))
+    monkeypatch.setattr("ava_perception.football.search._TAKES_BY_ROUND", (4,))
     alone = {"key_pass_id": None, "freeze_frame": None}
     wide = api.import_shot(written(tmp_path, events(**alone, outcome={"name": "Off T"}, end_location=[120, 50])))
     assert not wide.ava_shot.is_property_set("wanted")
