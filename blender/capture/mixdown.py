@@ -24,8 +24,8 @@ from .unmixed import unmixed
 from .voice_strips import VOICE_OF
 
 _RATE = 48000
-# Blender takes up a start, a volume or a pitch once in so many samples. It aborts unless 32 divides them.
-_ACCURACY = 256
+# Blender takes up a start, a volume or a pitch once a block. It aborts unless 32 divides the block.
+_BLOCK_SAMPLES = 256
 _BYTES_A_SAMPLE = 4
 _LONGEST_HEADER = 1000
 _SPARE_BYTES = 1_000_000
@@ -177,7 +177,7 @@ def _mix_down(studio: Any, frames: range) -> Envelope:
         if shutil.disk_usage(folder).free < len(frames) / fps * _RATE * _BYTES_A_SAMPLE + _SPARE_BYTES:
             raise AvaError(f"There is no room in {Path(folder).parent} to mix the scene's sounds. Free some space.")
         path = Path(folder, "mix.wav")
-        options: dict[str, Any] = {"container": "WAV", "codec": "PCM", "format": "F32", "accuracy": _ACCURACY}
+        options: dict[str, Any] = {"container": "WAV", "codec": "PCM", "format": "F32", "accuracy": _BLOCK_SAMPLES}
         mixdown: Any = bpy.ops.sound.mixdown
         # Older Blenders take these from the scene.
         if "channels" in mixdown.get_rna_type().properties:

@@ -14,8 +14,8 @@ from .lists import Lists
 from .members import background_scenes, objects_shown
 from .other_add_ons import is_alive
 
-# With more to digest than so many objects, an undo is checked by capturing again, which need not be waited for.
-_MOST_DIGESTED = 600
+# With more, an undo is checked by capturing again, which need not be waited for.
+_MOST_DIGESTED_OBJECTS = 600
 _SWITCHES = ("hide_render", "hide_viewport", "visible_camera")
 # Blender tags these at changes that are no edits, so they are compared instead.
 _COMPARED = {"SCENE", "COLLECTION"}
@@ -102,7 +102,7 @@ class Watch:
         self._before_undo = None
         if not (self.has_lost_data() or self._drivers.reads_anything):
             digested = [data for data in self._used.values() if data.id_type in DIGESTED]
-            if sum(map(effort_of, digested)) <= _MOST_DIGESTED:
+            if sum(map(effort_of, digested)) <= _MOST_DIGESTED_OBJECTS:
                 self._before_undo = {data.session_uid: digest_of(data) for data in digested}
 
     def outlasts_undo(self, depsgraph: Any) -> bool:

@@ -11,8 +11,8 @@ from .bones import Bones
 # Skin on fewer bones than this is a prop or a face, and says nothing of the body.
 _FEWEST_CARRIERS = 8
 _LEAST_WEIGHT = 0.01
-# So many of its vertices tell a mesh that has been weighted anew from the one that was read.
-_SAMPLES = 64
+# Enough to tell a mesh that has been weighted anew from the one that was read.
+_SAMPLED_VERTICES = 64
 
 # Reading weights is slow, and the members of a crowd share theirs.
 _weighted: dict[tuple[Any, ...], set[int]] = {}
@@ -43,7 +43,7 @@ def _carriers(obj: Any, bones: Bones) -> Iterator[str]:
 
 def _weighted_groups(data: Any) -> set[int]:
     vertices = data.vertices
-    sampled = (vertices[at] for at in range(0, len(vertices), len(vertices) // _SAMPLES + 1))
+    sampled = (vertices[at] for at in range(0, len(vertices), len(vertices) // _SAMPLED_VERTICES + 1))
     known = data.session_uid, len(vertices), *((one.group, one.weight) for vertex in sampled for one in vertex.groups)
     if known not in _weighted:
         _weighted[known] = {one.group for vertex in vertices for one in vertex.groups if one.weight > _LEAST_WEIGHT}

@@ -12,7 +12,7 @@ from ..armature.mechanism import SOLVERS, moved_by, own_constraints
 # The machinery of Rigify, CloudRig and Auto-Rig Pro, and of rigs that are named in their manner.
 _MACHINERY = re.compile(r"(MCH|ORG|DEF|VIS|DSP|LINE|SNAP|P|IK-M|IK-R|STR-H|RIK)[-_]|c_p_|.*_ref(\.\w+)?$")
 _CALLED_CONTROL = re.compile(r"(?<![a-z])([fi]k|ctrl|ctl|control|torso|chst|master)(?![a-z])", re.IGNORECASE)
-# A rig with at least so many widgets has given one to each control.
+# A rig with this many has given one to each control.
 _FEWEST_WIDGETS = 8
 # With these a control still answers to its own channels.
 _HARMLESS = ("CHILD_OF", "ARMATURE", "COPY_SCALE", "MAINTAIN_VOLUME", "LIMIT_", "FLOOR")
