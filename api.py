@@ -16,6 +16,7 @@ from .basics.progress import Report, finish
 from .behaviours import registered as _registered
 from .behaviours.agent import Agent, Belief
 from .blender import agents as _agents
+from .blender import directing as _direction
 from .blender import explainer as _explainer
 from .blender import handing_over as _handing_over
 from .blender import track_import as _track_import
@@ -26,15 +27,14 @@ from .blender.bake import kept as _kept
 from .blender.data import edits as _edits
 from .blender.data import members as _members
 from .blender.data import profiles as _profiles
-from .blender.direction import editing as _direction
 from .blender.football import editing as _shot_editing
 from .blender.football import goals as _goals
 from .blender.football import outcomes as _outcomes
 from .blender.football.results import ShotResult
+from .blender.football.stock.shot_import import import_shot as _import_shot
 from .blender.session import reports as _reports
 from .blender.session import states as _states
 from .blender.session.reports import SceneEvent
-from .blender.stock.shot_import import import_shot as _import_shot
 from .files.recordings.options import Options as _TrackOptions
 from .perception.senses import filters as _filters
 from .perception.senses.filters import Candidates

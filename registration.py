@@ -9,12 +9,15 @@ from typing import Any
 import bpy
 
 from . import operators, panels
-from .blender import explainer, football, overlays, rig
+from .blender import explainer, overlays, rig
 from .blender.bake import exporters
-from .blender.data import marker_book, properties
+from .blender.data import games, marker_book, properties
 from .blender.direction import markers
 from .blender.direction import properties as direction
-from .blender.session import arrivals, background, departures, handlers, ready_bar
+from .blender.football import properties as football
+from .blender.football.game import Football
+from .blender.playback import background, handlers, ready_bar
+from .blender.session import arrivals, departures
 from .panels import shots
 
 _PARTS = (
@@ -41,6 +44,8 @@ def register() -> None:
     if _undo:
         return
     with ExitStack() as undo:
+        games.plug_in(game := Football())
+        undo.callback(games.unplug, game)
         for part in _PARTS:
             part.register()
             undo.callback(part.unregister)

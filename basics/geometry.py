@@ -264,3 +264,14 @@ def turn_matrix(angles: Floats) -> Floats:
     matrix[..., 1, 1], matrix[..., 1, 2] = cos_y * cos_p - up_y * sin_p, up_y * cos_p + cos_y * sin_p
     matrix[..., 2, 1], matrix[..., 2, 2] = -cos_r * sin_p, cos_r * cos_p
     return matrix
+
+
+def transformed(matrix: Floats, points: Floats) -> Floats:
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def continuous(quaternions: Floats) -> Floats:
+    """(..., n, 4), with each on the side of the one before."""
+    flips = np.copysign(1.0, dot(quaternions[..., 1:, :], quaternions[..., :-1, :]))
+    quaternions[..., 1:, :] *= np.cumprod(flips, axis=-1)[..., None]
+    return quaternions

@@ -14,10 +14,10 @@ from ..presentation.overlays.layers import LAYERS
 from ..simulation import limits, presets
 from ..simulation.scene_setup import Profile
 from ..simulation.settings import SETTINGS
-from . import football, overlays, rig
-from .bake.renamed import hand_over_renamed
+from . import overlays, props, rig
 from .capture.inputs import is_ours
 from .data import edits, keys, notices
+from .data.games import game
 from .data.members import (
     agents_in,
     is_agent,
@@ -32,8 +32,9 @@ from .data.migration import upgrade
 from .data.profiles import read_profile, write_profile
 from .data.properties import BEHAVIOUR_SETTINGS
 from .direction.markers import match_markers
-from .session import states
+from .session import states, takes
 from .session.interface_lock import lock_interface, unlock_interface
+from .session.renamed import hand_over_renamed
 from .session.reports import remove_markers
 from .session.validate import check_able, check_present
 
@@ -75,11 +76,7 @@ def _make_agents(
             obj.ava.is_agent = True
         for obj in objects:
             write_profile(obj, profile)
-        if traits.keeps_goal:
-            # A goal is placed by the rigging, which a corrected bone or a new size may have outdated.
-            rig.repair(scene, objects)
-            for obj in objects:
-                football.ensure_goal(scene, obj)
+        game().equip(scene, objects, traits)
         _spare_a_crowd_overlays(scene, fresh)
         overlays.ensure(scene)
         lock_interface(scene)
@@ -206,9 +203,9 @@ def _unmake(scene: Scene, objects: Sequence[Object]) -> None:
     for one in scenes:
         remove_markers(one, objects)
     for obj in objects:
-        football.remove_goal_of(scene, obj)
+        game().unequip(scene, obj)
     rig.tear_down(scene, objects)
-    overlays.drop_unused()
+    takes.drop_unused()
     played = [reaction.action for obj in objects for reaction in reactions_of(obj)]
     for obj in objects:
         obj.property_unset("ava")
@@ -217,5 +214,5 @@ def _unmake(scene: Scene, objects: Sequence[Object]) -> None:
     for one in scenes:
         match_markers(one)
     if not agents_in(scene):
-        football.release(scene)
+        props.release(scene)
         unlock_interface(scene)

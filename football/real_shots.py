@@ -10,11 +10,11 @@ import numpy as np
 from ..basics.arrays import Floats, select
 from ..basics.errors import AvaError
 from ..basics.geometry import GRAVITY, TINY, UP, clamp, dot, length, unit
-from ..files.shot_events import Pass, ShotEvent
 from ..simulation.physics.flight import FOOTBALL_RADIUS
 from .goal_frame import GOAL_HEIGHT, GOAL_WIDTH
 from .keep_goal.briefing import FREE_KICK, OPEN_PLAY, PENALTY
 from .launch import Kicks, solve_launch
+from .shot_events import Pass, ShotEvent
 
 _FROM_EVENTS = np.array([-1.0, 1.0, 1.0])
 _KINDS = {"Penalty": PENALTY, "Free Kick": FREE_KICK}

@@ -5,9 +5,9 @@ from typing import Any
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..basics.errors import AvaError
+from ..blender import directing
 from ..blender.capture.voice_strips import VOICE_OF, sound_strips
 from ..blender.data.members import is_agent
-from ..blender.direction import editing
 from ..blender.direction.properties import BEAT_ITEMS, EVENT_ITEMS
 from .base import Action
 from .selection import selected
@@ -31,7 +31,7 @@ class AVA_OT_add_beat(_OfAgent):
         agent, scene = context.object, context.scene
         others = [obj for obj in selected(context) if obj != agent and obj.find_armature() != agent]
         target = others[0] if len(others) == 1 else None
-        editing.add_beat(scene, agent, self.kind, scene.frame_current_final, target, None, aimed=False)
+        directing.add_beat(scene, agent, self.kind, scene.frame_current_final, target, None, aimed=False)
 
 
 class AVA_OT_remove_beat(_OfAgent):
@@ -43,7 +43,7 @@ class AVA_OT_remove_beat(_OfAgent):
     index: IntProperty(min=0, options={"HIDDEN"})
 
     def run(self, context: Any) -> None:
-        editing.remove(context.scene, context.object, "beats", self.index)
+        directing.remove(context.scene, context.object, "beats", self.index)
 
 
 class AVA_OT_add_reaction(_OfAgent):
@@ -55,7 +55,7 @@ class AVA_OT_add_reaction(_OfAgent):
     event: EnumProperty(name="When", items=EVENT_ITEMS)
 
     def run(self, context: Any) -> None:
-        editing.add_reaction(context.scene, context.object, self.event, None, None, filled=False)
+        directing.add_reaction(context.scene, context.object, self.event, None, None, filled=False)
 
 
 class AVA_OT_remove_reaction(_OfAgent):
@@ -67,7 +67,7 @@ class AVA_OT_remove_reaction(_OfAgent):
     index: IntProperty(min=0, options={"HIDDEN"})
 
     def run(self, context: Any) -> None:
-        editing.remove(context.scene, context.object, "reactions", self.index)
+        directing.remove(context.scene, context.object, "reactions", self.index)
 
 
 class _OfStrip(Action):
@@ -98,7 +98,7 @@ class AVA_OT_assign_strip(_OfStrip):
     bl_label = "Assign Strip"
 
     def run(self, context: Any) -> None:
-        editing.assign_strips(context.scene, context.object, self.chosen(context))
+        directing.assign_strips(context.scene, context.object, self.chosen(context))
 
 
 class AVA_OT_release_strip(_OfStrip):

@@ -11,9 +11,9 @@ from ..basics.errors import AvaError
 from ..blender.data.units import metres_per_unit
 from ..blender.football.objects import placement
 from ..blender.football.properties import goals_in
-from ..blender.stock import football_ground
-from ..blender.stock.players import KITS, add_player
-from ..blender.stock.shot_import import import_shot
+from ..blender.football.stock import ground
+from ..blender.football.stock.players import KITS, add_player
+from ..blender.football.stock.shot_import import import_shot
 from .base import Action
 from .files import Importer
 from .selection import mode_poll_reason, select_only
@@ -41,7 +41,7 @@ class AVA_OT_add_pitch(_InObjectMode, Action):
     bl_label = "Add Pitch"
 
     def run(self, context: Any) -> None:
-        _at_the_goal(context, football_ground.add_pitch(context.scene))
+        _at_the_goal(context, ground.add_pitch(context.scene))
 
 
 class AVA_OT_add_stadium(_InObjectMode, Action):
@@ -51,7 +51,7 @@ class AVA_OT_add_stadium(_InObjectMode, Action):
     bl_label = "Add Stadium"
 
     def run(self, context: Any) -> None:
-        _at_the_goal(context, [football_ground.add_stand(context.scene)])
+        _at_the_goal(context, [ground.add_stand(context.scene)])
 
 
 class AVA_OT_add_player(_InObjectMode, Action):

@@ -6,7 +6,7 @@ from typing import Any
 from ..blender import rig
 from ..blender.data.clock import SceneClock
 from ..blender.data.properties import title
-from ..blender.overlays import takes
+from ..blender.session import takes
 from ..blender.session.states import peek
 from ..perception.senses.percepts import Sense
 from ..presentation.replay.explain import Attended, Unnoticed, explain

@@ -7,9 +7,9 @@ from bpy.types import Menu, Panel
 
 from ..basics.errors import AvaError
 from ..blender.data.clock import SceneClock
-from ..blender.data.members import agents_in, is_agent, is_stimulus, stimuli_in
+from ..blender.data.members import agents_in, is_agent, is_stimulus, stimuli_in, takes_over
 from ..blender.football.goals import keepers_among
-from ..blender.football.pitch import check_shots, takes_over
+from ..blender.football.pitch import check_shots
 from ..blender.football.properties import is_goal, is_shot, shots_in
 from ..blender.football.results import ShotResult, results_of, troubles_of
 from ..blender.football.wanted import warning_for

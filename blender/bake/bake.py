@@ -9,25 +9,24 @@ from ...basics.clock import TICKS_PER_SECOND
 from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
 from ...simulation import limits
-from .. import football, overlays, rig
+from .. import overlays, props, rig
 from ..capture.timeline import frame_kept
 from ..data import edits, nla, notices, stamps, strips
+from ..data.games import game
 from ..data.members import agents_in, stimuli_in
 from ..data.migration import upgrade
 from ..data.spans import Span, played_frames, span_of
 from ..data.transaction import Transaction
 from ..data.units import frames_per_second
 from ..direction.misses import misses_in
-from ..football.results import troubles_of
-from ..overlays import takes
 from ..rig.lifecycle import baked_data
-from ..session import states
+from ..session import states, takes
+from ..session.renamed import hand_over_renamed
 from ..session.session import Session
 from . import check, direct, recolouring
 from .extent import frames_with_bakes
 from .keying import keying_of
 from .recorder import BakeRecorder
-from .renamed import hand_over_renamed
 
 # The share of a bake that is done after each stage.
 _PROGRESS_COMPARED = 0.1
@@ -83,8 +82,8 @@ def bake(scene: Scene, frames: Iterable[int] | None = None) -> Work[str]:
     edits.outdate(scene)
     for miss in misses_in(scene, session.agents, session.take):
         notices.tell(f"'{miss.agent.name}': {miss}.")
-    for shot, trouble in troubles_of(scene, session.take).items():
-        notices.tell(f"'{shot.name}': {trouble}")
+    for obj, trouble in game().troubles_of(scene, session.take).items():
+        notices.tell(f"'{obj.name}': {trouble}")
     return f"Baked {len(agents)} agent{'s' * (len(agents) > 1)} over frames {span.first} to {span.last}"
 
 
@@ -95,7 +94,7 @@ def go_live(scene: Scene) -> None:
     with edits.ignored():
         hand_over_renamed(scene)
         rig.go_live(scene, agents)
-        football.go_live(scene)
+        props.go_live(scene)
         overlays.go_live(scene)
     edits.outdate()
 

@@ -9,7 +9,7 @@ from bpy.types import Depsgraph
 from mathutils import Euler, Quaternion
 
 from ...basics.arrays import Floats
-from ...basics.geometry import dot, length, to_quaternion
+from ...basics.geometry import continuous, dot, length, to_quaternion
 from ..data import stamps
 from ..rig.face import Setting
 from .transforms import Transforms, on_each_frame
@@ -111,13 +111,6 @@ class ChannelReader:
             is_stepped = not isinstance(rows[0][0], float)
             found.append(Channel(path, values, values, None, radians, self._groups[path], is_stepped))
         return found
-
-
-def continuous(quaternions: Floats) -> Floats:
-    """(..., n, 4), with each on the side of the one before."""
-    flips = np.copysign(1.0, dot(quaternions[..., 1:, :], quaternions[..., :-1, :]))
-    quaternions[..., 1:, :] *= np.cumprod(flips, axis=-1)[..., None]
-    return quaternions
 
 
 def _eulers(quaternions: Floats, order: Any) -> Floats:

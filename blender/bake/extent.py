@@ -9,9 +9,9 @@ from bpy.types import Object, Scene
 from ..data import nla
 from ..data.clock import SceneClock
 from ..data.spans import played_frames
-from ..overlays import takes
 from ..rig.armature import names
 from ..rig.lifecycle import baked_data
+from ..session import takes
 
 # A key within this many frames of a whole one lies on it.
 _ON_FRAME = 1e-3

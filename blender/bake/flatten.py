@@ -9,14 +9,14 @@ from ...basics.errors import AvaError
 from ...basics.progress import Work
 from ..capture.switches import revealed
 from ..capture.timeline import frame_kept
-from ..capture.visibility import layer_with
 from ..data import keys, nla, strips
 from ..data.transaction import Transaction
-from ..overlays import takes
+from ..data.visibility import layer_with
 from ..rig.armature import names
 from ..rig.armature.own_animation import own_curves
 from ..rig.lifecycle import baked_groups, is_baked
 from ..rig.skin import skins_of
+from ..session import takes
 from .channels import ChannelReader
 from .extent import frames_with_bakes, is_muted
 from .keying import Keying, exact_keying

@@ -5,15 +5,16 @@ from typing import Any
 from bpy.types import Object, Scene
 
 from ...basics.errors import AvaError
-from .. import football, overlays
+from .. import overlays, props
 from ..data import edits, nla, stamps
 from ..data.members import agents_in, is_agent, stimuli_in
 from ..data.migration import upgrade
 from ..data.transaction import Transaction
 from ..rig.armature import names
 from ..rig.lifecycle import baked_groups, unrig
+from ..session import takes
+from ..session.renamed import hand_over_renamed
 from . import recolouring
-from .renamed import hand_over_renamed
 
 
 def kept_takes(scene: Scene) -> list[str]:
@@ -49,8 +50,8 @@ def bring_back(scene: Scene, take: str) -> None:
             earlier = nla.set_aside([[paint]], recolouring.TRACK, changes)
             if track := _part_of(paint, take, bakes, earlier):
                 nla.play_again(paint, track, recolouring.TRACK, mark, changes)
-        football.bring_back(scene, bakes, set(playing.values()) - staying, mark, changes)
-        changes.on_success(overlays.drop_unused)
+        props.bring_back(scene, bakes, set(playing.values()) - staying, mark, changes)
+        changes.on_success(takes.drop_unused)
         changes.on_success(overlays.redraw, scene)
 
 

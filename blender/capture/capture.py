@@ -15,13 +15,14 @@ from ...simulation import limits
 from ...simulation.direction.beats import NO_MARK
 from ...simulation.scene.samples import SceneSamples
 from ...simulation.scene.source import Marks, SceneSample
-from .. import football, rig
+from .. import props, rig
 from ..data import other_add_ons
 from ..data.clock import SceneClock
+from ..data.games import Role, game
+from ..data.marks import is_overlay
 from ..data.members import is_marked_see_through, is_stimulus, objects_shown
 from ..data.units import metres_per_unit
-from ..football.properties import is_goal
-from ..overlays.holder import is_overlay
+from ..data.visibility import layer_with, present_objects, rendered_objects
 from .carriers import CarrierReader
 from .impacts import Impacts
 from .inputs import is_ours
@@ -35,7 +36,6 @@ from .sounds import SoundReader, Source
 from .stimuli import StimulusReader
 from .switches import hidden, render_modifiers, revealed
 from .timeline import step_to
-from .visibility import layer_with, present_objects, rendered_objects
 from .voices import VoiceReader
 
 # Hiding skins makes Blender rebuild its relations twice, which pays from about this many frames.
@@ -65,7 +65,7 @@ class Capture:
         self.samples, self.frames_read = samples or SceneSamples(fps), 0
         # Each is given every frame that is read, in order, and the objects that were evaluated for it.
         self.readers: list[Callable[[Depsgraph, Mapping[int, bool]], None]] = []
-        self.rigs, self.balls = rig.RigBatch(scene, agents), football.BallDriver(scene, stimuli)
+        self.rigs, self.balls = rig.RigBatch(scene, agents), props.BallDriver(scene, stimuli)
         self.rounded = np.ones(len(stimuli), bool)
         flown = [obj.session_uid in self.balls.driven for obj in stimuli]
         settings = [obj.ava_stimulus for obj in stimuli]  # type: ignore[attr-defined]
@@ -230,7 +230,7 @@ class Capture:
             for obj in objects
             if obj.session_uid not in left_out
             and obj.type not in {"ARMATURE", "CAMERA", "LIGHT", "SPEAKER"}
-            and not (is_ours(obj) or football.is_see_through(obj))
+            and not (is_ours(obj) or game().role_of(obj) is Role.DRESSING)
         ]
 
     def _owners(self) -> dict[int, Owner]:
@@ -245,8 +245,8 @@ class Capture:
                 line.append(parent)
             uids = [one.session_uid for one in line]
             agent, stimulus = (next((rows[uid] for uid in uids if uid in rows), NOBODY) for rows in (agents, stimuli))
-            # A goal has a contact of its own.
-            owner = Owner(agent, stimulus, not is_marked_see_through(obj), solid=agent == NOBODY and not is_goal(obj))
+            solid = agent == NOBODY and game().role_of(obj) is not Role.EQUIPMENT
+            owner = Owner(agent, stimulus, not is_marked_see_through(obj), solid=solid)
             if owner != Owner():
                 owners[obj.session_uid] = owner
         return owners

@@ -4,22 +4,22 @@ from typing import Any
 
 from bpy.types import Scene
 
-from .. import football, rig
+from .. import props, rig
 from ..data import edits
+from ..data.games import game
+from ..data.marks import is_overlay
 from ..data.members import agents_in, is_agent, is_stimulus
+from ..data.visibility import enabled_objects, instanced_by
 from ..data.watch import Inputs, Watch
-from ..football.properties import is_goal, is_shot
-from ..overlays.holder import is_overlay
 from ..rig.vrm import declared_degrees
 from .sizes import may_change_size
 from .sounds import sound_settings
-from .visibility import enabled_objects, instanced_by
 
 _BODILESS = {"CAMERA", "LIGHT", "LIGHT_PROBE", "EMPTY"}
 
 
 def is_ours(data: Any) -> bool:
-    return rig.is_generated(data) or is_overlay(data) or football.is_generated(data)
+    return rig.is_generated(data) or is_overlay(data) or props.is_generated(data)
 
 
 def may_matter(obj: Any) -> bool:
@@ -27,7 +27,7 @@ def may_matter(obj: Any) -> bool:
     if is_ours(obj):
         return False
     has_physics = obj.rigid_body_constraint or (obj.field and obj.field.type != "NONE")
-    has_role = is_agent(obj) or is_stimulus(obj) or is_goal(obj) or is_shot(obj)
+    has_role = is_agent(obj) or is_stimulus(obj) or game().role_of(obj)
     return bool(obj.type not in _BODILESS or has_role or has_physics or instanced_by(obj))
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from bpy.types import Depsgraph, Object
 
-from .. import football
+from ..data.games import Role, game
 from ..data.members import is_marked_see_through
+from ..data.visibility import instanced_collections, objects_within, renders
 from .inputs import is_ours
-from .visibility import instanced_collections, objects_within, renders
 
 # An instance's persistent id lists its place on each level, from the innermost out, and then this.
 _NO_LEVEL = 2**31 - 1
@@ -35,7 +35,7 @@ class InstanceFilter:
             return Presence.ABSENT
         original = instanced.original
         if (uid := original.session_uid) not in self._known:
-            if uid in self._unrendered or is_ours(original) or football.is_see_through(original):
+            if uid in self._unrendered or is_ours(original) or game().role_of(original) is Role.DRESSING:
                 self._known[uid] = Presence.ABSENT
             else:
                 self._known[uid] = Presence.SEE_THROUGH if is_marked_see_through(original) else Presence.OPAQUE

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import cross, dot, length
+from ...basics.geometry import cross, dot, length, transformed
 from .shapes import Shape
 
 NOBODY = -1
@@ -127,10 +127,6 @@ class Scenery:
 
     def nearest(self, point: Floats, reach: float, stimulus: int) -> list[Floats]:
         return self.still.nearest(point, reach, stimulus) + self.moving.nearest(point, reach, stimulus)
-
-
-def transformed(matrix: Floats, points: Floats) -> Floats:
-    return points @ matrix[:3, :3].T + matrix[:3, 3]
 
 
 def _invertible(matrix: Floats) -> Floats:

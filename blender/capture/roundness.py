@@ -6,9 +6,8 @@ import numpy as np
 from bpy.types import Depsgraph
 
 from ...basics.arrays import Floats
-from ...basics.geometry import TINY, length
-from .occluders import transformed
-from .stimuli import parts_of
+from ...basics.geometry import TINY, length, transformed
+from ..data.bounds import parts_of
 
 _HAS_MESH = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 # With its box stretched to a cube of half side 1, a ball's vertices are about 1 from the centre. A can's reach 1.41.

@@ -8,11 +8,11 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ...basics.arrays import Floats
+from ..data.visibility import renders
 from .instance_filter import InstanceFilter, Presence
 from .instances import scattered_by
 from .occluders import NOBODY, Pieces, Scenery
 from .shapes import Shape, read_shape
-from .visibility import renders
 
 _HAS_SURFACE = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 

@@ -8,6 +8,7 @@ from bpy.types import Object, Scene
 
 from ...basics.arrays import Floats
 from ..data.clock import SceneClock
+from ..data.visibility import layer_with
 from ..rig.armature import names
 from ..rig.armature.bones import read_all
 from ..rig.armature.own_animation import animated_paths, own_curves
@@ -15,7 +16,6 @@ from ..rig.fitting.fit import growth_of
 from ..rig.fitting.properties import detect, keep_growth, keep_shape
 from .switches import revealed
 from .timeline import step_to
-from .visibility import layer_with
 
 # On how many frames, spread over the range, a size that may change is measured.
 _MEASUREMENTS = 9

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import TINY, dot, length, unit
-from .occluders import NOBODY, Pieces, Scenery, transformed
+from ...basics.geometry import TINY, dot, length, transformed, unit
+from .occluders import NOBODY, Pieces, Scenery
 
 # Nobody stands on a stimulus whose longest side is shorter, in metres.
 _SMALLEST_FOOTING = 0.5

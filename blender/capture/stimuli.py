@@ -8,22 +8,20 @@ import numpy as np
 from bpy.types import Depsgraph
 
 from ...basics.arrays import Bools, Floats, Ints, select
+from ...basics.geometry import transformed
 from ...motion.body.skeleton import Joint, Pose
+from ..data.bounds import HAS_BOUNDS, bounding_box, parts_of
 from ..data.members import is_stimulus
+from ..data.visibility import instanced_by
 from ..rig import RigBatch
 from ..rig.fitting.fit import Fit
 from ..rig.joints import joints_of
 from .characters import armature_of, character_fit, ride_of
-from .occluders import NOBODY, transformed
-from .visibility import instanced_by, objects_within
+from .occluders import NOBODY
 
-# Of what has no surface, such as an empty or a speaker.
-_POINT_RADIUS_METRES = 0.05
-_LEAST_HALF_SIZE_METRES = 0.001
 _HEAD_RADIUS_METRES = 0.12
 # A character that is no agent has turned to look at something if it faces this far from the way of its hips.
 _TURNED_TO_LOOK_COSINE = np.cos(np.radians(35))
-_HAS_BOUNDS = {"MESH", "CURVE", "SURFACE", "FONT", "META", "CURVES", "POINTCLOUD", "VOLUME"}
 
 
 @dataclass(frozen=True)
@@ -101,52 +99,11 @@ class StimulusReader:
         now.axes[row] = self.face[row] * np.eye(3)
 
 
-def bounding_box(
-    obj: Any, parts: list[Any], unit: float, scattered: Mapping[int, list[Floats]] | None = None
-) -> tuple[Floats, Floats]:
-    """The centre and the axes (3, 3) of the box round `parts` that turns with `obj`, in metres.
-
-    `scattered` holds more corners for some of the parts, by session uid.
-    """
-    boxes = [box for part in parts for box in _corners(part)]
-    if scattered:
-        boxes += [box for part in parts for box in scattered.get(part.original.session_uid, ())]
-    if not boxes:
-        return np.array(obj.matrix_world.translation) * unit, _POINT_RADIUS_METRES * np.eye(3)
-    frame = np.array(obj.matrix_world.to_quaternion().to_matrix())
-    corners = np.concatenate(boxes)
-    corners = corners @ frame * unit
-    low, high = corners.min(axis=0), corners.max(axis=0)
-    return frame @ (low + high) / 2, frame * np.maximum((high - low) / 2, _LEAST_HALF_SIZE_METRES)
-
-
-def parts_of(obj: Any) -> list[Any]:
-    """An imported model is often an empty or an armature, with the meshes under it."""
-    if obj.type in _HAS_BOUNDS:
-        return [obj]
-    return [obj] * bool(instanced_by(obj)) + [part for part in obj.children_recursive if _is_part(part)]
-
-
-def _is_part(obj: Any) -> bool:
-    return bool(obj.type in _HAS_BOUNDS or instanced_by(obj)) and not obj.hide_render and not is_stimulus(obj)
-
-
-def _corners(obj: Any) -> list[Floats]:
-    """(8, 3) In the world, of its own box, or of each in the collection of which it is an instance."""
-    matrix = np.array(obj.matrix_world)
-    if collection := instanced_by(obj):
-        shown = [inner for inner in objects_within(collection) if not inner.hide_render]
-        return [transformed(matrix, box - collection.instance_offset) for inner in shown for box in _corners(inner)]
-    # Geometry nodes that make only instances leave a mesh with no vertices.
-    is_empty = obj.type not in _HAS_BOUNDS or (obj.type == "MESH" and obj.is_evaluated and not obj.data.vertices)
-    return [] if is_empty else [transformed(matrix, np.array(obj.bound_box))]
-
-
 def _scattered_corners(depsgraph: Any, parts: list[Any]) -> dict[int, list[Floats]]:
     """The boxes of what these instance by geometry nodes, or on their vertices or faces. Particles only trail."""
     found: dict[int, list[Floats]] = {part.session_uid: [] for part in parts if _scatters(part)}
     for instance in depsgraph.object_instances if found else ():
-        is_shown = instance.is_instance and not instance.particle_system and instance.object.type in _HAS_BOUNDS
+        is_shown = instance.is_instance and not instance.particle_system and instance.object.type in HAS_BOUNDS
         if is_shown and (boxes := found.get(instance.parent.original.session_uid)) is not None:
             boxes.append(transformed(np.array(instance.matrix_world), np.array(instance.object.bound_box)))
     return found

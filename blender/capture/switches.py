@@ -10,8 +10,8 @@ from bpy.types import ID, Object, Scene, ViewLayer
 from ..data.keys import curves_of
 from ..data.members import background_scenes
 from ..data.other_add_ons import is_alive
+from ..data.visibility import included_objects, instanced_collections
 from ..rig.skin import is_eye_object
-from .visibility import included_objects, instanced_collections
 
 # These only round a surface off, and multiply its cost.
 _SMOOTHING = ("SUBSURF", "MULTIRES")

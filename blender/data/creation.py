@@ -1,6 +1,6 @@
-"""New plain objects, and materials that look alike in Workbench, EEVEE and Cycles."""
+"""Adding and deleting plain objects, and materials that look alike in Workbench, EEVEE and Cycles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import bpy
@@ -46,3 +46,16 @@ def sign(obj: Any) -> None:
 def is_as_made(obj: Any) -> bool:
     """Whether it is neither a copy nor renamed, and so is not the user's. Earlier releases signed nothing."""
     return obj.get(_MADE_AS, name_key(obj.name)) == name_key(obj.name)
+
+
+def delete(objects: Iterable[Any]) -> None:
+    """Also the meshes, materials and actions that nothing else uses."""
+    for obj in list(objects):
+        mesh, action = obj.data, obj.animation_data and obj.animation_data.action
+        bpy.data.objects.remove(obj)
+        if action and not action.users:
+            bpy.data.actions.remove(action)
+        if mesh and not mesh.users:
+            paints = set(filter(None, mesh.materials))
+            bpy.data.meshes.remove(mesh)
+            bpy.data.batch_remove([paint for paint in paints if not paint.users])

@@ -1,4 +1,10 @@
-"""The custom properties of the overlays that `migration` shares with them."""
+"""The custom properties by which the overlays' data is known."""
+
+from typing import TypeVar
+
+from bpy.types import ID
+
+from ...files.formats import FORMATS
 
 # Stamps overlay data. Its value is the format, and an object's stands for all that it carries.
 OVERLAY_STAMP = "ava_overlay"
@@ -6,3 +12,15 @@ OVERLAY_STAMP = "ava_overlay"
 IS_FIXED = "ava_is_fixed"
 # Where a scene keeps `ava_overlays.in_renders`: in a custom property, which a driver can read without the extension.
 IN_RENDERS = "ava_in_renders"
+
+
+Data = TypeVar("Data", bound=ID)
+
+
+def is_overlay(data: ID) -> bool:
+    return data.get(OVERLAY_STAMP) is not None
+
+
+def marked(data: Data) -> Data:
+    data[OVERLAY_STAMP] = FORMATS["blend"]
+    return data

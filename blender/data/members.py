@@ -85,3 +85,7 @@ def background_scenes(scene: Scene) -> list[Scene]:
 def objects_shown(scene: Scene) -> list[Object]:
     """Its own, and those of its background scenes."""
     return [obj for one in (scene, *background_scenes(scene)) for obj in one.objects]
+
+
+def takes_over(stimulus: Any) -> bool:
+    return stimulus.ava_stimulus.take_over and not is_agent(stimulus)

@@ -14,7 +14,7 @@ from .. import agents
 from ..data import keys
 from ..data.creation import Colour
 from ..data.packed_sounds import packed_sound
-from ..direction.editing import add_beat
+from ..directing import add_beat
 from ..stock import stage
 from ..stock.mannequin import Colours, add_mannequin
 from . import voices

@@ -17,8 +17,8 @@ from ..football.chains import meet_ball
 from ..football.editing import add_shot
 from ..football.goals import add_goal
 from ..football.outcomes import find_outcome, shot_results
-from ..stock.football_ground import add_pitch, add_stand
-from ..stock.players import add_player
+from ..football.stock.ground import add_pitch, add_stand
+from ..football.stock.players import add_player
 from ..stock.stage import add_camera, add_daylight
 
 _FPS = 24

@@ -11,10 +11,10 @@ from ...basics.progress import Work, portion
 from ...presentation.explainer.page import Page
 from ...presentation.explainer.plan import Chapter, Stage, plan
 from ..data.explainers import Explainer
+from ..data.marks import marked
 from ..data.sequencer import new_scene_strip, strips_of
 from ..data.transaction import Transaction
 from ..overlays import font
-from ..overlays.holder import marked
 from ..video.changes import Changes
 from ..video.delivery import size_of
 from ..video.options import VideoOptions, check_whole

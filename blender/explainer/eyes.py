@@ -11,8 +11,8 @@ from ...presentation.explainer import page as sizes
 from ...presentation.explainer.episodes import duration_text
 from ...presentation.explainer.plan import Chapter, Stage, eyes_delay
 from ...presentation.explainer.shots import SENSOR
+from ..data.marks import marked
 from ..data.sequencer import mask_strip, new_effect, new_scene_strip
-from ..overlays.holder import marked
 from .lettering import PLATE_COLOUR, Pen, frames_spanned
 from .stages import Stages
 

@@ -12,8 +12,9 @@ from ..capture.timeline import frame_kept, go_to_key, last_cached_key
 from ..data.clock import SceneClock
 from ..data.explainers import FOLLOWED, Explainer, all_explainers, borrow_rigid_bodies, filmed_by
 from ..data.handler_table import HandlerTable
+from ..data.marks import is_overlay
 from ..data.sequencer import all_strips
-from ..overlays import holder, materials
+from ..overlays import materials
 from ..video import compositor
 from ..video.changes import Changes
 from . import scenes
@@ -52,7 +53,7 @@ def follow(explainer: Explainer) -> None:
     follow_members(explainer)
     for stage in explainer.stages.values():
         borrow_rigid_bodies(stage, source)
-        if stage.world != source.world and (source.world or not holder.is_overlay(stage.world)):
+        if stage.world != source.world and (source.world or not is_overlay(stage.world)):
             stage.world = source.world
         for layer in stage.view_layers:
             if followed := source.view_layers.get(layer.name):
@@ -123,7 +124,7 @@ def _stand_in(changes: Changes, explainer: Explainer, name: str, stage: Any) -> 
     copy.render.film_transparent = source.render.film_transparent and compositor.is_applied(source)
     compositor.take_over(changes, copy, source)
     for obj in copy.collection.objects:
-        if obj.type == "MESH" and holder.is_overlay(obj):
+        if obj.type == "MESH" and is_overlay(obj):
             materials.tint(copy, obj.data)
     return copy
 

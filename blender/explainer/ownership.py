@@ -9,6 +9,7 @@ from bpy.types import Scene
 
 from ..data import edits, notices
 from ..data.explainers import MADE, MIX, Explainer, all_explainers, scenes_filmed_by
+from ..data.marks import is_overlay
 from ..overlays import holder
 from . import scenes
 from .following import follow_members
@@ -21,7 +22,7 @@ def making_for(explainer: Explainer) -> Iterator[None]:
     """All that is made within this is the explainer's."""
 
     def everything() -> set[Any]:
-        return {data for kind in _KINDS for data in getattr(bpy.data, kind) if holder.is_overlay(data)}
+        return {data for kind in _KINDS for data in getattr(bpy.data, kind) if is_overlay(data)}
 
     before = everything()
     try:

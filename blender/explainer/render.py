@@ -9,8 +9,9 @@ from bpy.types import Scene
 from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
 from ..data.explainers import Explainer, explainer_behind
+from ..data.marks import is_overlay
 from ..data.sequencer import TIMING, all_strips, frames_of
-from ..overlays import font, holder
+from ..overlays import font
 from ..session import states
 from ..video import engines, output
 from ..video.changes import Changes
@@ -97,7 +98,7 @@ def _check_options(edit: Any, options: ExplainerOptions) -> None:
 def _spell_translations(changes: Changes, edit: Any) -> None:
     """A caption may have been reworded in a script that our font lacks. A font that the user chose is left alone."""
     for strip in all_strips(edit):
-        if strip.type == "TEXT" and strip.font and holder.is_overlay(strip.font) and not font.can_spell(strip.text):
+        if strip.type == "TEXT" and strip.font and is_overlay(strip.font) and not font.can_spell(strip.text):
             changes.set(strip, font=None)
 
 

@@ -7,8 +7,7 @@ from bpy.types import Scene
 
 from ...presentation.explainer.plan import Stage
 from ..data.explainers import Explainer, all_explainers, borrow_rigid_bodies, explainer_behind, filmed_by
-from ..data.marks import IN_RENDERS
-from ..overlays import holder
+from ..data.marks import IN_RENDERS, is_overlay, marked
 
 
 def explainers_of(source: Scene) -> list[Explainer]:
@@ -73,7 +72,7 @@ def copy_to_film(source: Any) -> Any:
 
 def new_backdrop() -> Any:
     """With no world, Workbench leaves the sky transparent, and the strips below would show through."""
-    return holder.marked(bpy.data.worlds.new("AVA Backdrop"))
+    return marked(bpy.data.worlds.new("AVA Backdrop"))
 
 
 def set_timing(stage: Any, keys: range, slowing: int) -> None:
@@ -96,9 +95,9 @@ def top_level_of(scene: Any) -> set[Any]:
 def members_of(source: Any) -> set[Any]:
     """What its stages hold: all but its overlays."""
     members = top_level_of(source)
-    for ours in filter(holder.is_overlay, source.collection.children):
+    for ours in filter(is_overlay, source.collection.children):
         members |= {*ours.children, *ours.objects}
-    return {member for member in members if not holder.is_overlay(member)}
+    return {member for member in members if not is_overlay(member)}
 
 
 def set_members(stage: Any, wanted: set[Any]) -> None:

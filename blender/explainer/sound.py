@@ -12,13 +12,13 @@ import bpy
 
 from ...presentation.explainer import sounds
 from ...presentation.explainer.plan import Chapter, Stage
-from ...presentation.replay.play import Knock
+from ...presentation.replay.knocks import Knock
 from ..data import notices
 from ..data.clock import SceneClock
 from ..data.explainers import MIX, Explainer
+from ..data.marks import marked
 from ..data.packed_sounds import packed_file, packed_sound
 from ..data.sequencer import TIMING, frames_of, strips_of
-from ..overlays.holder import marked
 from ..video.soundtrack import mix_soundtrack
 from . import handiwork, ownership
 from .channels import free_channel

@@ -18,6 +18,7 @@ from ...presentation.overlays.styles import STYLES, Style
 from ...presentation.overlays.triangles import View
 from ..data import keys
 from ..data.explainers import Explainer
+from ..data.marks import marked
 from ..overlays import font, holder, materials, storage
 from ..overlays.properties import look_of
 from ..overlays.views import camera_view
@@ -119,7 +120,7 @@ class Stages:
             for row, path in enumerate(("location", "rotation_euler"))
             for axis in range(3)
         ]
-        keys.assign_action(camera, holder.marked(keys.write_curves(camera, camera.name, curves)))
+        keys.assign_action(camera, marked(keys.write_curves(camera, camera.name, curves)))
 
     def _draw_replays(self, chapters: Sequence[Chapter], slowing: int) -> None:
         """Also the steps that a cut leaves out, so that a strip can be lengthened."""

@@ -19,8 +19,9 @@ from ...presentation.replay.stored import StoredTake
 from ...simulation.take.take import Take
 from ..capture.timeline import go_to_key
 from ..data.clock import SceneClock
+from ..data.games import game
+from ..data.marks import is_overlay
 from ..data.members import agents_in, is_agent, is_marked_see_through, is_stimulus
-from ..overlays import holder
 from ..overlays.artist import Artist
 from ..overlays.update import pieces_on_show
 
@@ -100,7 +101,7 @@ class Story:
             if not is_hit:
                 break
             obj = obj.original
-            if not (obj.hide_render or holder.is_overlay(obj) or (past_glass and is_marked_see_through(obj))):
+            if not (obj.hide_render or is_overlay(obj) or (past_glass and is_marked_see_through(obj))):
                 return obj
             start = np.array(place) * metres + way * _RAY_RESTART_METRES
         return None
@@ -122,7 +123,8 @@ def story_of(scene: Scene, first: int, last: int) -> Work[Story]:
     footages = {}
     for footage, facts in artist.facts.items():
         take: Any = footage.take
-        footages[replace(StoredTake.of(take) if isinstance(take, Take) else take, facts=facts)] = footage
+        stored = StoredTake.of(take, game().report_of) if isinstance(take, Take) else take
+        footages[replace(stored, facts=facts)] = footage
     story = Story(scene, SceneClock.of(scene).keys_shown(range(first, last + 1)), footages, [])
 
     def is_shown(episode: Episode) -> bool:
@@ -133,5 +135,7 @@ def story_of(scene: Scene, first: int, last: int) -> Work[Story]:
             for key in (story.key_at(episode, moment.time) for moment in episode.moments)
         )
 
-    found = [one for take in footages for one in (*find_attempts(take, story.blocker), *find_notices(take))]
+    found = []
+    for take in footages:
+        found += find_attempts(take, game().plays_in(take), story.blocker) + find_notices(take)
     return replace(story, episodes=choose(list(filter(is_shown, found)), story.key_at))

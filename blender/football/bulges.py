@@ -18,51 +18,64 @@ from ...football.pitch import Pitch
 from ...simulation.take.take import Take
 from ..data.node_maths import Graph
 from ..data.units import metres_per_unit
+from ..props import is_generated
+from ..props.sharing import BARRED_VARIABLE, read_bar
 from .goals import net_of
 from .meshes import SLACK
 from .objects import placement
 from .properties import goals_in
 
 _NAME = "AVA Bulge"
+_HOLD = "AVA Barred"
 # Shares are of the net's height.
 _BULGE_RADIUS_SHARE = 0.55
 # What a scale of 2 stands for.
 _FULL_STRETCH_SHARE = 0.5
 
 
-class Bulges:
-    def __init__(self, scene: Scene, carriers: Sequence[Object]) -> None:
-        """Gives each net a modifier for each carrier."""
-        remove_bulges(scene)
-        self._scene, self._unit = scene, metres_per_unit(scene)
-        for net in _nets_in(scene):
-            for carrier in (one for one in carriers if one not in map(_carrier_of, _bulges_of(net))):
-                net.modifiers.new(_NAME, "NODES").node_group = _node_group(carrier, _height_of(net))
-
-    def scale_for(self, take: Take, stimulus: int, time: float, centre: Floats) -> Floats:
-        """(3,) Of the carrier of that ball, whose centre is there."""
-        pitch, match, props = take.setup.pitch, take.simulation.world.game, take.simulation.world.props
-        if not (isinstance(pitch, Pitch) and isinstance(match, Match) and props):
-            return np.ones(3)
-        row = props.row[0, stimulus]
-        goal = next((goal for at, prop, goal in reversed(match.nets.changes) if prop == row and at <= time), -1)
-        if goal < 0 or (net := net_of(goals_in(self._scene)[goal])) is None:
-            return np.ones(3)
-        stretch = stretch_of(pitch.goals, goal, centre[None], props.state.radius[row])[0] / self._unit
-        return 1 + np.linalg.solve(np.array(placement(net).to_3x3()), stretch) / (_FULL_STRETCH_SHARE * _height_of(net))
-
-
-def carriers_bulging(scene: Scene) -> list[Any]:
-    """Those that the scene's nets follow, also for other scenes that share them."""
-    return [_carrier_of(modifier) for net in _nets_in(scene) for modifier in _bulges_of(net)]
-
-
-def remove_bulges(scene: Scene) -> None:
-    """Those whose carrier has gone."""
+def lay_bulges(scene: Scene, carriers: Sequence[Object]) -> None:
+    """Give each net a modifier for each carrier, and remove those whose carrier has gone."""
     for net in _nets_in(scene):
         for modifier in [one for one in _bulges_of(net) if _carrier_of(one) is None]:
             net.modifiers.remove(modifier)
     bpy.data.batch_remove([tree for tree in bpy.data.node_groups if tree.get(_NAME) and not tree.users])
+    for net in _nets_in(scene):
+        for carrier in (one for one in carriers if one not in map(_carrier_of, _bulges_of(net))):
+            net.modifiers.new(_NAME, "NODES").node_group = _node_group(carrier, _height_of(net))
+
+
+def carrier_scale(scene: Scene, take: Take, stimulus: int, time: float, centre: Floats) -> Floats:
+    """(3,) Of the carrier of that ball, whose centre is there."""
+    pitch, match, props = take.setup.pitch, take.simulation.world.game, take.simulation.world.props
+    if not (isinstance(pitch, Pitch) and isinstance(match, Match) and props):
+        return np.ones(3)
+    row = props.row[0, stimulus]
+    goal = next((goal for at, prop, goal in reversed(match.nets.changes) if prop == row and at <= time), -1)
+    if goal < 0 or (net := net_of(goals_in(scene)[goal])) is None:
+        return np.ones(3)
+    stretch = stretch_of(pitch.goals, goal, centre[None], props.state.radius[row])[0] / metres_per_unit(scene)
+    return 1 + np.linalg.solve(np.array(placement(net).to_3x3()), stretch) / (_FULL_STRETCH_SHARE * _height_of(net))
+
+
+def bar_carriers(scene: Scene, own: set[Object]) -> list[Object]:
+    """A scene may share a net without the ball, and must not show another scene's bulge in it."""
+    followed = (_carrier_of(modifier) for net in _nets_in(scene) for modifier in _bulges_of(net))
+    others = [one for one in followed if one not in own and is_generated(one) and not one.library]
+    for carrier in others:
+        _hold_scale_if_barred(carrier)
+    return others
+
+
+def _hold_scale_if_barred(carrier: Any) -> None:
+    if _HOLD not in carrier.constraints:
+        hold = carrier.constraints.new("LIMIT_SCALE")
+        hold.name = _HOLD
+        for limit in (f"{end}_{axis}" for end in ("min", "max") for axis in "xyz"):
+            setattr(hold, f"use_{limit}", True)
+            setattr(hold, limit, 1.0)
+        driver = hold.driver_add("influence").driver
+        read_bar(driver, carrier)
+        driver.expression = BARRED_VARIABLE
 
 
 def _nets_in(scene: Scene) -> list[Any]:

@@ -21,7 +21,7 @@ from ...simulation.physics.flight import FOOTBALL_RADIUS
 from ..agents import add_stimuli
 from ..data import edits
 from ..data.clock import SceneClock
-from ..data.creation import add_object, sign
+from ..data.creation import add_object, delete, sign
 from ..data.members import is_agent, stimuli_in
 from ..data.numbers import are_numbers
 from ..data.units import frames_per_second, metres_per_unit
@@ -32,7 +32,7 @@ from .chains import arrival_for
 from .goals import measure_goals, nearest_goal
 from .kicker_editing import check_kicker, set_kicker, time_to_run_up
 from .meshes import football_mesh
-from .objects import delete, is_only_for, metres_of, placement
+from .objects import is_only_for, metres_of, placement
 from .pitch import check_shots
 from .properties import MOST_LOFT_RADIANS, MOST_SPIN, goals_in, is_shot, played_shots, shots_in
 

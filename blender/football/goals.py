@@ -16,14 +16,14 @@ from ...football.goal_frame import GOAL_HEIGHT, NET_GIVE, POST_RADIUS, GoalFrame
 from ...motion.body.skeleton import FEET, THIGHS, Joint
 from .. import rig
 from ..capture.switches import revealed
-from ..capture.visibility import layer_with
 from ..data import edits
-from ..data.creation import add_object, sign
+from ..data.creation import add_object, delete, sign
 from ..data.members import agents_in, traits_of_agent
 from ..data.numbers import are_numbers
 from ..data.units import metres_per_unit
+from ..data.visibility import layer_with
 from .meshes import MARKS, SLACK, goal_mesh, net_mesh
-from .objects import delete, is_only_for, move_by, placement
+from .objects import is_only_for, move_by, placement
 from .properties import goals_in
 
 _NET = "ava_net"
@@ -48,7 +48,7 @@ def add_goal(scene: Scene, location: Sequence[float] = (0, 0, 0), turn: float = 
     return goal
 
 
-def is_see_through(obj: Object) -> bool:
+def is_net(obj: Object) -> bool:
     return bool(obj.get(_NET))
 
 
@@ -127,7 +127,7 @@ def remove_goal_of(scene: Scene, keeper: Object) -> None:
         added.remove(goal)
         for child in goal.children:
             child.matrix_basis, child.parent = placement(child).copy(), None
-            if is_see_through(child):
+            if is_net(child):
                 delete([child])
         delete([goal])
     for goal in added:

@@ -14,10 +14,10 @@ from .. import rig
 from ..agents import add_stimuli, check_editable, make_agents, switch_overlays_off
 from ..capture.characters import character_fit
 from ..capture.timeline import frame_kept, step_to
-from ..capture.visibility import layer_with
 from ..data.clock import SceneClock
 from ..data.members import is_agent, traits_of_agent
 from ..data.units import metres_per_unit
+from ..data.visibility import layer_with
 from ..props.balls import ball_box
 from ..rig.joints import joints_of
 from ..session.states import session_of

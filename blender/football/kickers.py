@@ -9,7 +9,6 @@ from bpy.types import Scene
 from ...football.kickers import kick_beats
 from ...football.pitch import Pitch
 from ...simulation.direction.beats import Beat
-from ...simulation.game import GameSetup
 from ..data.members import stored
 from .properties import played_shots
 
@@ -31,7 +30,5 @@ def note_kickers(scene: Scene, agents: Sequence[Any]) -> None:
             agent.ava_direction.kicks = agent in kickers
 
 
-def kicks_of(scene: Scene, pitch: GameSetup | None) -> tuple[Beat, ...]:
-    if not isinstance(pitch, Pitch):
-        return ()
+def kicks_of(scene: Scene, pitch: Pitch) -> tuple[Beat, ...]:
     return kick_beats(pitch.shots, np.array([_SIDES[shot.ava_shot.kick] for shot in played_shots(scene)]))

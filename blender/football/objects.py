@@ -1,9 +1,7 @@
-"""Adding, locating and deleting the plain objects that goals and shots are made of."""
+"""Locating and moving the plain objects that goals and shots are made of."""
 
-from collections.abc import Iterable
 from typing import Any
 
-import bpy
 import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Matrix
@@ -28,19 +26,6 @@ def metres_of(scene: Scene, obj: Object) -> Floats:
 def is_only_for(obj: Any, owner: Any) -> bool:
     """Whether it may be deleted with that owner: we made it, and no scene has it without the owner."""
     return is_as_made(obj) and set(obj.users_scene) <= set(owner.users_scene)
-
-
-def delete(objects: Iterable[Any]) -> None:
-    """Also the meshes, materials and actions that nothing else uses."""
-    for obj in list(objects):
-        mesh, action = obj.data, obj.animation_data and obj.animation_data.action
-        bpy.data.objects.remove(obj)
-        if action and not action.users:
-            bpy.data.actions.remove(action)
-        if mesh and not mesh.users:
-            paints = set(filter(None, mesh.materials))
-            bpy.data.meshes.remove(mesh)
-            bpy.data.batch_remove([paint for paint in paints if not paint.users])
 
 
 def put_at(scene: Scene, obj: Object, metres: Floats) -> None:

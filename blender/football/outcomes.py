@@ -14,15 +14,14 @@ from ...football.scripted import with_scripted_shot
 from ...football.search import find_attempt
 from ...football.wanted_outcomes import WANTED_OUTCOMES
 from ...simulation.scene_setup import SceneSetup
-from ..data.members import agents_in, is_stimulus
+from ..data.members import agents_in, is_stimulus, takes_over
 from ..data.migration import upgrade
 from ..data.units import frames_per_second
-from ..overlays import takes
 from ..rig import is_baked
+from ..session import takes
 from ..session.session import Session
 from ..session.states import session_of
 from .editing import check_shot
-from .pitch import takes_over
 from .properties import is_shot, played_shots
 from .results import ShotResult, baked_results, results_of
 

@@ -17,7 +17,7 @@ from ...football.launch import Kicks, Launch, solve_launch, why_impossible
 from ...football.pitch import PENALTY_DISTANCE, Pitch
 from ...football.shots import NOBODY, UNSIMULATED, Shots
 from ..data.clock import SceneClock
-from ..data.members import agents_in, is_agent
+from ..data.members import agents_in, is_agent, takes_over
 from ..props.balls import ball_box
 from .goals import goal_kept_by, keepers_among, measure_goals, nearest_goal
 from .kickers import kicker_of
@@ -48,10 +48,6 @@ def pitch_of(scene: Scene, agents: Sequence[Object], stimuli: Sequence[Object]) 
 def check_shots(scene: Scene, stimuli: Sequence[Object]) -> Shots:
     """Raise what a take would about the goals and the shots."""
     return read_shots(scene, played_shots(scene), measure_goals(scene, goals_in(scene)), agents_in(scene), stimuli)
-
-
-def takes_over(stimulus: Any) -> bool:
-    return stimulus.ava_stimulus.take_over and not is_agent(stimulus)
 
 
 def read_shots(

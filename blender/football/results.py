@@ -13,13 +13,13 @@ from ...football.match import Match
 from ...football.referee import OUTCOMES
 from ...football.shots import RECEIVING_METRES
 from ...motion.requests.problems import EXPLANATIONS
+from ...presentation.football.tables import ShotEnds, ShotTables
 from ...presentation.replay.footage import Footage
-from ...presentation.replay.play import ShotEnds
 from ...simulation.physics.contact import PART_NAMES
 from ...simulation.take.take import Take
 from ..data.clock import SceneClock
 from ..data.members import agents_in, traits_of_agent
-from ..overlays import takes
+from ..session import takes
 from .properties import played_shots, shots_in
 
 _BLOCKED = "Blocked"
@@ -74,8 +74,8 @@ def baked_results(scene: Scene) -> list[ShotResult]:
     clock, cast, told = SceneClock.of(scene), takes.Cast(scene), []
     for piece in pieces:
         footage: Any = piece.footage
-        ends, shots = footage.take.ends, _shots_behind(scene, footage, cast)
-        for row, shot in shots.items():
+        ends = ShotTables.stored_in(footage.take).ends
+        for row, shot in _shots_behind(scene, footage, ends, cast).items():
             key, end = footage.key_at(ends.time[row]), select(ends, row)
             is_over = end.is_settled or end.lands_at < footage.time_of(pieces[-1].last)
             plays = (takes.piece_at(pieces, key) or pieces[-1]) is piece and key <= clock.key_of(scene.frame_end)
@@ -89,9 +89,9 @@ def _frame_at(clock: SceneClock, footage: Footage, time: float) -> float:
     return clock.frame_of_key(footage.key_at(time))
 
 
-def _shots_behind(scene: Scene, footage: Any, cast: takes.Cast) -> dict[int, Object]:
+def _shots_behind(scene: Scene, footage: Footage, ends: ShotEnds, cast: takes.Cast) -> dict[int, Object]:
     """By row. A shot is known by its ball and its frame or, if it has been moved, by its place among the rest."""
-    ends, shots = footage.take.ends, shots_in(scene)
+    shots = shots_in(scene)
     by_kick = {(shot.ava_shot.ball, shot.ava_shot.frame): shot for shot in shots}
     kicks = zip(ends.stimulus.tolist(), ends.time.tolist(), strict=True)
     found = [by_kick.get((cast.stimulus(footage.facts, ball), round(footage.key_at(time)))) for ball, time in kicks]

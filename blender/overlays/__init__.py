@@ -8,15 +8,12 @@ from ..data.marks import IN_RENDERS
 from ..data.members import agents_in
 from . import baking, font, holder, properties, upkeep, viewport
 from .baking import go_live, pieces_kept, prepare_bake, redraw, write_bake
-from .holder import ensure, is_overlay
+from .holder import ensure
 from .live import show
-from .takes import drop_unused
 
 __all__ = [
-    "drop_unused",
     "ensure",
     "go_live",
-    "is_overlay",
     "pieces_kept",
     "prepare_bake",
     "redraw",

@@ -18,10 +18,10 @@ from ...presentation.overlays.styles import STYLES
 from ...presentation.overlays.triangles import View
 from ...presentation.replay.footage import Footage
 from ...simulation.physics.contact import Capsules
+from ..session.takes import Cast, Piece, footage_of, piece_at
 from . import font
 from .properties import Look
 from .storage import ALWAYS, Reel
-from .takes import Cast, Piece, footage_of, piece_at
 
 if TYPE_CHECKING:
     from ..session.session import Session

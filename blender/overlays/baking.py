@@ -19,12 +19,13 @@ from ..data.members import agents_in, stimuli_in
 from ..data.spans import Span, played_frames
 from ..data.transaction import Transaction
 from ..rig import lifecycle
-from . import holder, storage, takes
+from ..session import takes
+from ..session.takes import Piece
+from . import holder, storage
 from .artist import Artist
 from .properties import look_of
 from .storage import ALWAYS, Reel
 from .switches import Switches
-from .takes import Piece
 from .views import view_at
 
 if TYPE_CHECKING:

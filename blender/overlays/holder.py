@@ -1,15 +1,14 @@
 """The one object, in the collection `AVA Overlays`, that carries a scene's overlays into renders."""
 
 from collections.abc import Collection
-from typing import Any, TypeVar
+from typing import Any
 
 import bpy
-from bpy.types import ID, Object, Scene
+from bpy.types import Object, Scene
 
-from ...files.formats import FORMATS
 from ...presentation.overlays.styles import Ink
 from ..data.explainers import filmed_by
-from ..data.marks import IN_RENDERS, IS_FIXED, OVERLAY_STAMP
+from ..data.marks import IN_RENDERS, IS_FIXED, is_overlay, marked
 from ..data.members import agents_in
 from . import materials, modifier
 from .properties import is_in_renders, look_of
@@ -21,17 +20,6 @@ _STEPS = "steps"
 # On the node group that only switches.
 _IS_SWITCH = "is_switch"
 _UNSEEN_BY = ("diffuse", "glossy", "transmission", "volume_scatter", "shadow")
-
-Data = TypeVar("Data", bound=ID)
-
-
-def is_overlay(data: ID) -> bool:
-    return data.get(OVERLAY_STAMP) is not None
-
-
-def marked(data: Data) -> Data:
-    data[OVERLAY_STAMP] = FORMATS["blend"]
-    return data
 
 
 def find(scene: Scene) -> Any:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.types import Scene
 
+from ..data.marks import marked
 from ..data.members import agents_in
 from . import baking, holder, storage
 from .artist import Artist, artist_of
@@ -52,7 +53,7 @@ def end_render(scene: Scene) -> None:
 def directed(scene: Scene, artist: Artist) -> Iterator[Callable[[float], None]]:
     """Set any bake aside, and yield a function that shows a key frame, which may have a fraction."""
     switches, look, obj = Switches.of(agents_in(scene)), look_of(scene), holder.ensure(scene)
-    own, stand_in = obj.data, holder.marked(bpy.data.meshes.new(holder.NAME))
+    own, stand_in = obj.data, marked(bpy.data.meshes.new(holder.NAME))
     for material in own.materials:
         stand_in.materials.append(material)
     obj.data = stand_in

@@ -7,9 +7,9 @@ from bpy.types import Scene
 from ...basics.progress import Work, portion
 from ..data.members import agents_in
 from ..data.spans import played_frames
-from ..session import states
-from . import baking, holder, takes
-from .takes import Piece, footage_of
+from ..session import states, takes
+from ..session.takes import Piece, footage_of
+from . import baking, holder
 
 _SIMULATED = 0.85
 

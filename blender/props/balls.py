@@ -5,7 +5,7 @@ from bpy.types import Object, Scene
 
 from ...basics.arrays import Floats
 from ...basics.geometry import length
-from ..capture.stimuli import bounding_box, parts_of
+from ..data.bounds import bounding_box, parts_of
 from ..data.units import metres_per_unit
 
 

@@ -14,16 +14,11 @@ from ...simulation.physics.trail import Trail
 from ...simulation.take.take import Take
 from ..data import keys, stamps
 from ..data.clock import SceneClock
-from ..data.members import stimuli_in
+from ..data.games import game
+from ..data.members import stimuli_in, takes_over
 from ..data.spans import Span
 from ..data.transaction import Transaction
 from ..data.units import metres_per_unit
-from ..football.bulges import Bulges, remove_bulges
-from ..football.cuts import hidden_cuts
-from ..football.pitch import takes_over
-from ..football.properties import shots_in
-from ..football.results import baked_results, results_of
-from ..football.wanted import confirm
 from . import flights
 from .balls import ball_box
 from .carriers import ENABLED, TAKEN, is_generated
@@ -41,7 +36,7 @@ class BallDriver:
         self._balls = flown_balls(scene, stimuli)
         self._rows = [stimuli.index(ball) for ball in self._balls]
         self._carriers = lay_layers(scene, self._balls)
-        self._bulges = Bulges(scene, self._carriers)
+        game().follow_carriers(scene, self._carriers)
         keep_scenes_apart()
         self._offsets: list[Floats] = []
         self._take: Take | None = None
@@ -88,7 +83,7 @@ class BallDriver:
     def hide_cuts(self, take: Take, layer: Any) -> None:
         """For the next `write`: show each ball's cuts where the camera misses them. It changes the frame."""
         self._cuts = {
-            index: hidden_cuts(self._scene, layer, take, ball, row)
+            index: game().moved_cuts(self._scene, layer, take, ball, row)
             for index, (ball, row) in enumerate(zip(self._balls, self._rows, strict=True))
         }
 
@@ -108,15 +103,7 @@ class BallDriver:
             keys.add_curves(action, keys.first_slot(action), curves)
             flights.note_touches(action, {agents[one.agent] for one in contacts if one.stimulus == self._rows[index]})
             flights.put_on(carrier, self._balls[index], action, bake, changes)
-        ends = results_of(self._scene, take)
-        results = {result.shot: str(result) for result in ends}
-        if not span.is_whole:
-            # A shot that is kicked outside the span ends as it did.
-            first, last = map(SceneClock.of(self._scene).key_of, (span.first, span.last))
-            kept = (one for one in shots_in(self._scene) if not first <= one.ava_shot.frame <= last)
-            results |= {shot: shot.ava_shot.baked_result for shot in kept}
-        changes.on_success(_note_results, self._scene, results)
-        changes.on_success(confirm, ends)
+        game().note_bake(self._scene, take, span, changes)
         changes.on_success(keep_scenes_apart)
 
     def _enable(self, value: float) -> None:
@@ -140,8 +127,8 @@ class BallDriver:
             centre, rotation = own.position[0, row], unit(own.axes[0, row].T).T
         else:
             return None
-        bulge = self._bulges.scale_for(take, row, time, centre)
-        return (centre - rotation @ self._offsets[index]) / self._unit, to_quaternion(rotation), bulge
+        scale = game().carrier_scale(self._scene, take, row, time, centre)
+        return (centre - rotation @ self._offsets[index]) / self._unit, to_quaternion(rotation), scale
 
     def _flight(self, take: Take, index: int, whole: range) -> Flight:
         trail, clock = self._trail(take, index), SceneClock.of(self._scene)
@@ -175,7 +162,7 @@ def go_live(scene: Scene) -> None:
             flights.remove(carrier, ball)
             carrier[TAKEN], carrier.scale = 0.0, (1, 1, 1)
     keep_scenes_apart()
-    _note_results(scene, {})
+    game().recall_bake(scene)
 
 
 def hand_over(scene: Scene, bake: str, agent: Object | None) -> None:
@@ -199,7 +186,7 @@ def bring_back(scene: Scene, bakes: set[str], replaced: set[str], bake: str, cha
         if kept[ball]:
             flight = keys.copy_of(kept[ball], keys.first_slot(kept[ball]), carrier.name, changes)
             flights.put_on(carrier, ball, flight, bake, changes)
-    changes.on_success(lambda: _note_results(scene, {one.shot: str(one) for one in baked_results(scene)}))
+    changes.on_success(game().recall_bake, scene)
     changes.on_success(keep_scenes_apart)
 
 
@@ -207,16 +194,10 @@ def release(scene: Scene) -> None:
     """Take our layer off every ball."""
     if any(map(is_generated, scene.objects)):
         lay_layers(scene, [])
-        remove_bulges(scene)
+        game().follow_carriers(scene, [])
         keep_scenes_apart()
-    _note_results(scene, {})
+    game().recall_bake(scene)
 
 
 def _is_simulated(ball: Any) -> bool:
     return ball.rigid_body is not None and ball.rigid_body.type == "ACTIVE" and takes_over(ball)
-
-
-def _note_results(scene: Scene, results: dict[Any, str]) -> None:
-    for shot in shots_in(scene):
-        if not shot.library and shot.ava_shot.baked_result != results.get(shot, ""):
-            shot.ava_shot.baked_result = results.get(shot, "")

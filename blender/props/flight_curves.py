@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.geometry import dot
-from ..bake.channels import continuous
+from ...basics.geometry import continuous, dot
 from ..data import keys
 from ..data.spans import Span
 from .carriers import TAKEN

@@ -13,12 +13,10 @@ from bpy.types import Object, Scene
 
 from ...basics.errors import AvaError
 from ..data import keys, nla
-from ..data.creation import add_object, is_as_made, sign
-from ..data.members import agents_in, is_agent, stimuli_in
+from ..data.creation import add_object, delete, is_as_made, sign
+from ..data.games import game
+from ..data.members import agents_in, is_agent, stimuli_in, takes_over
 from ..data.units import metres_per_unit
-from ..football.objects import delete
-from ..football.pitch import takes_over
-from ..football.properties import played_shots
 from . import flights, sharing
 from .balls import ball_box
 from .carriers import CARRIER, CONSTRAINTS, ENABLED, TAKEN, is_generated, layers_of
@@ -34,8 +32,8 @@ _KINEMATIC = "rigid_body.kinematic"
 
 
 def flown_balls(scene: Scene, stimuli: Sequence[Object]) -> list[Object]:
-    kicked = {shot.ava_shot.ball for shot in played_shots(scene)}
-    return [obj for obj in stimuli if takes_over(obj) or (obj in kicked and not is_agent(obj))]
+    played = game().balls_in(scene)
+    return [obj for obj in stimuli if takes_over(obj) or (obj in played and not is_agent(obj))]
 
 
 def lay_layers(scene: Scene, balls: Iterable[Any]) -> list[Any]:

@@ -10,17 +10,16 @@ import bpy
 from bpy.types import Object, Scene
 
 from ..data import nla, stamps
+from ..data.games import game
 from ..data.members import is_agent
-from ..football.bulges import carriers_bulging
-from .carriers import is_generated, layers_of
+from .carriers import layers_of
 from .flights import flight_of
 
 # On a scene: 1 by the mark of each layer that it bars.
 _BARRED_LAYERS = "ava_barred_layers"
 # On a carrier.
 _LAYER_MARK = "ava_layer"
-_BARRED_VARIABLE = "barred"
-_HOLD = "AVA Barred"
+BARRED_VARIABLE = "barred"
 
 
 def carrier_of(scene: Scene, ball: Any) -> Any:
@@ -46,12 +45,9 @@ def keep_scenes_apart() -> None:
         barred = [(ball, carrier) for ball in balls if scene in ball.users_scene for carrier in _others(scene, ball)]
         for ball, carrier in barred:
             _heed_bars(ball, carrier)
-        # The carrier's scale bulges a net, which a scene may share without the ball.
         own = {carrier_of(scene, ball) for ball in balls if scene in ball.users_scene}
-        bulging = [one for one in carriers_bulging(scene) if one not in own and is_generated(one) and not one.library]
-        for carrier in bulging:
-            _hold_scale_if_barred(carrier)
-        bars = {_mark_of(carrier): 1.0 for carrier in (*(carrier for _, carrier in barred), *bulging)}
+        followed = game().bar_carriers(scene, own)
+        bars = {_mark_of(carrier): 1.0 for carrier in (*(carrier for _, carrier in barred), *followed)}
         if bars != dict(scene.get(_BARRED_LAYERS, {})):
             scene[_BARRED_LAYERS] = bars
             if not bars:
@@ -89,25 +85,13 @@ def _mark_of(carrier: Any) -> str:
 def _heed_bars(ball: Any, carrier: Any) -> None:
     drivers = ball.animation_data_create().drivers
     for curve in filter(None, (drivers.find(one.path_from_id("influence")) for one in layers_of(ball)[carrier])):
-        if _BARRED_VARIABLE not in curve.driver.variables:
-            _read_bar(curve.driver, carrier)
-            curve.driver.expression += f" * (1 - {_BARRED_VARIABLE})"
+        if BARRED_VARIABLE not in curve.driver.variables:
+            read_bar(curve.driver, carrier)
+            curve.driver.expression += f" * (1 - {BARRED_VARIABLE})"
 
 
-def _hold_scale_if_barred(carrier: Any) -> None:
-    if _HOLD not in carrier.constraints:
-        hold = carrier.constraints.new("LIMIT_SCALE")
-        hold.name = _HOLD
-        for limit in (f"{end}_{axis}" for end in ("min", "max") for axis in "xyz"):
-            setattr(hold, f"use_{limit}", True)
-            setattr(hold, limit, 1.0)
-        driver = hold.driver_add("influence").driver
-        _read_bar(driver, carrier)
-        driver.expression = _BARRED_VARIABLE
-
-
-def _read_bar(driver: Any, carrier: Any) -> None:
+def read_bar(driver: Any, carrier: Any) -> None:
     variable = driver.variables.new()
-    variable.name, variable.type = _BARRED_VARIABLE, "CONTEXT_PROP"
+    variable.name, variable.type = BARRED_VARIABLE, "CONTEXT_PROP"
     target = variable.targets[0]
     target.data_path, target.use_fallback_value = f'["{_BARRED_LAYERS}"]["{_mark_of(carrier)}"]', True

@@ -1,1 +1,1 @@
-"""A scene's take while Blender runs, and the handlers that keep it up to date."""
+"""A scene's takes: the present one while Blender runs, and those that its bakes store."""

@@ -19,11 +19,11 @@ from ..data.members import agents_in, stimuli_in
 from ..data.migration import upgrade
 from ..direction.markers import match_markers
 from ..direction.misses import Miss, misses_in
-from ..overlays import takes
-from ..overlays.takes import Cast, Piece
 from ..rig import is_baked
+from . import takes
 from .session import Session
 from .states import current, session_of
+from .takes import Cast, Piece
 
 MOST_MARKERS = 5_000
 # Of an export, the share that goes on the take.

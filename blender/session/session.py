@@ -15,14 +15,14 @@ from ...basics.progress import Work, finish, portion
 from ...simulation import limits
 from ...simulation.scene_setup import SceneSetup, Stimuli
 from ...simulation.take.take import Take
-from .. import football
 from ..capture.capture import Capture
 from ..capture.inputs import watch_over
 from ..capture.scenery import Shapes
 from ..capture.timeline import frame_kept, go_to_key, last_cached_key
 from ..data import edits, other_add_ons
 from ..data.clock import SceneClock
-from ..data.members import is_directed
+from ..data.games import game
+from ..data.members import is_directed, takes_over
 from ..data.profiles import read_profile
 from ..data.units import metres_per_unit
 from ..direction.reading import marks_of, read_beats, read_reactions
@@ -164,8 +164,9 @@ class Session:
         go_to_key(self.scene, self.clock.first_key)
         self.balls.measure()
         beats = read_beats(self.scene, self.agents, self._marks, self.samples[0])
-        setup = _setup(self.scene, self.agents, self.stimuli, self._capture)
-        beats = tuple(sorted(beats + football.kicks_of(self.scene, setup.pitch), key=lambda beat: beat.time))
+        setup = replace(_setup(self.scene, self.agents, self.stimuli, self._capture), beats=beats)
+        setup = game().set_up(setup, self.scene, self.agents, self.stimuli)
+        beats = tuple(sorted(setup.beats, key=lambda beat: beat.time))
         self.setup = replace(setup, beats=beats, reactions=self._reactions)
         self._setup_as_of = edits.revision().settings
 
@@ -216,21 +217,19 @@ def _setup(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], captu
         np.array([mark.priority for mark in marks]),
         capture.owner,
         capture.sounds.fall_off(scene),
-        np.array([football.takes_over(obj) for obj in stimuli], bool),
+        np.array([takes_over(obj) for obj in stimuli], bool),
         capture.rounded,
         np.array([obj.name for obj in stimuli]),
         capture.has_face,
     )
     identity = np.array([agent.ava.identity for agent in agents])
     names = np.array([agent.name for agent in agents])
-    pitch = football.pitch_of(scene, agents, stimuli)
     rigs, perceived = capture.rigs, listed if marks else Stimuli.plain(1)
     return SceneSetup(
         rigs.body,
         profiles,
         identity,
         perceived,
-        pitch,
         theirs=rigs.theirs,
         lively=rigs.lively,
         names=names,

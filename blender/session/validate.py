@@ -11,15 +11,15 @@ from ...basics.noise import name_key
 from ...behaviours.traits import Traits
 from ...simulation import limits
 from .. import rig
-from ..bake.renamed import hand_over_renamed
 from ..capture.sizes import measure_sizes
-from ..capture.visibility import included_objects
+from ..data.games import game
 from ..data.members import agents_in, objects_shown, stimuli_in, traits_of_agent
 from ..data.migration import upgrade
 from ..data.other_add_ons import check_alive
+from ..data.visibility import included_objects
 from ..direction.markers import match_markers
-from ..football.kickers import note_kickers
 from .interface_lock import lock_interface
+from .renamed import hand_over_renamed
 
 
 def validate_scene(scene: Scene) -> tuple[list[Object], list[Object]]:
@@ -32,7 +32,7 @@ def validate_scene(scene: Scene) -> tuple[list[Object], list[Object]]:
     upgrade([scene, *objects_shown(scene)])
     check_present(scene, agents)
     match_markers(scene)
-    note_kickers(scene, agents)
+    game().prepare(scene, agents)
     measure_sizes(scene, agents)
     check_alive([*agents, *stimuli])
     with rig.tried(agents):

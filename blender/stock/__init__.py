@@ -1,1 +1,1 @@
-"""Ready-made things that users can add: a mannequin, a ground to play on, and real shots staged with them."""
+"""Ready-made things that users can add: a mannequin, and a stage for it."""

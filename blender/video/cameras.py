@@ -12,8 +12,8 @@ from ...basics.arrays import Floats
 from ...basics.geometry import UP, frame_from, length, unit
 from ...presentation.overlays.framing import stand_for
 from ...presentation.replay.footage import Footage
+from ..data.marks import marked
 from ..overlays.artist import Artist
-from ..overlays.holder import marked
 from ..overlays.views import camera_view
 from .changes import Changes
 

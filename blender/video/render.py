@@ -11,10 +11,10 @@ from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
 from ..data.clock import SceneClock
 from ..data.members import agents_in
-from ..overlays import baking, holder, live, takes
+from ..overlays import baking, holder, live
 from ..overlays.artist import Artist
 from ..overlays.update import pieces_on_show
-from ..session import states
+from ..session import states, takes
 from . import cameras, compositor, engines
 from .changes import Changes
 from .delivery import Delivery

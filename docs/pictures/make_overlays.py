@@ -16,8 +16,8 @@ from ava_perception.blender.data.creation import Colour, material
 from ava_perception.blender.demos import pyramid
 from ava_perception.blender.football.editing import add_shot
 from ava_perception.blender.football.goals import add_goal
+from ava_perception.blender.football.stock.ground import add_pitch, add_stand
 from ava_perception.blender.stock import stage
-from ava_perception.blender.stock.football_ground import add_pitch, add_stand
 from ava_perception.blender.stock.mannequin import add_mannequin
 from ava_perception.blender.video import VideoOptions, render_video
 from ava_perception.presentation.overlays.layers import GROUPS, LAYERS

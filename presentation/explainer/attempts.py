@@ -9,22 +9,18 @@ import numpy as np
 from ...basics.arrays import Floats, Ints
 from ...basics.clock import TICK, TICKS_PER_SECOND
 from ...basics.geometry import UP, closest_on_segment, cross, length, unit
-from ...football.referee import Outcome
 from ...perception.senses.pipeline import PASSED
 from ...simulation.physics.contact import Capsules
 from ...simulation.take.events import Event
 from ..overlays.names import short_name
 from ..replay.stored import StoredTake
 from .episodes import Episode, Kind, Moment, distance_text, duration_text, events_between, expected_place, frame_from_on
-from .kicks import Kick
 
 # Names what stands between an agent's eye and a stimulus at some time, if that can be found.
 Blocker = Callable[[StoredTake, int, int, float], str | None]
 
 # Before the kick.
-_EARLIEST_GUESS_SECONDS = 0.6
-# After the ball's expected arrival.
-_LATEST_MEETING_SECONDS = 0.3
+EARLIEST_GUESS_SECONDS = 0.6
 _VERDICT_DELAY_SECONDS = 0.2
 # What it learns this near to the end comes too late to use.
 _TOO_LATE_SECONDS = 0.15
@@ -34,39 +30,26 @@ _LONGEST_FLIGHT_SECONDS = 2.5
 _LEAST_FLIGHT_SPEED = 2.5
 _GOOD_FORECAST_METRES = 0.1
 _POOR_FORECAST_METRES = 0.6
-_KEEPER_FROM_GOAL_METRES = 16.5
 _NEAR_MISS_METRES = 1.0
 # Lost time is blamed only for a gap that a hand would have closed in it.
 _DIVING_HAND_SPEED = 4.0
 # For which a thrower's arm goes on speeding a thing up.
 _LONGEST_THROW_SECONDS = 0.25
 _KILOMETRES_AN_HOUR = 3.6
-_REBOUND = 4.0  # Seconds after a shot, within which a second one may share its chapter's frames.
-_SIDE_ISSUE = 8  # The interest that a kick loses if the story lies in another.
-
-
-def find_attempts(take: StoredTake, blocker: Blocker) -> list[Episode]:
-    kicks = [Kick(take, row) for row in range(len(take.shots.time))]
-    attempts = [attempt for kick in kicks if (attempt := _at_kick(kick))]
-    # By stimulus, the times in which going for it is no new try.
-    told = [(kick.stimulus, kick.time, kick.end) for kick in kicks if kick.is_received or not _is_over(kick)]
-    for event in take.events:
-        if event.kind == "committed" and event.stimulus >= 0:
-            own = [(one.stimulus, one.start, one.end) for one in attempts if one.agent == event.agent]
-            spans = [(start, end) for stimulus, start, end in told + own if stimulus == event.stimulus]
-            if not any(start - _EARLIEST_GUESS_SECONDS <= event.time <= end for start, end in spans):
-                attempts.append(_at_flight(take, event))
-    return [_told(attempt, blocker) for attempt in attempts if attempt.start < attempt.end]
+_SIDE_ISSUE = 8  # The interest that an attempt loses if the story lies in another.
 
 
 @dataclass(frozen=True)
-class _Attempt:
+class Attempt:
+    """At whatever flies. A game that knows more of its balls overrides how it opens and ends."""
+
     take: StoredTake
     agent: int
     stimulus: int
     start: float
     limit: float  # By when it is over.
-    kick: Kick | None = None
+
+    beginning = "it set off"
 
     def truth_at(self, time: float) -> Floats:
         return self.take.stimuli_at(time)[self.stimulus]
@@ -78,11 +61,10 @@ class _Attempt:
     def contact(self) -> Event | None:
         return next(iter(self.events("contact", self.start + TICK, self.limit)), None)
 
-    @cached_property
+    @property
     def block(self) -> Event | None:
-        """Another's touch that kept the ball from it, and out of the goal."""
-        is_stopped = self.kick and self.kick.outcome in (Outcome.PARRY, Outcome.CATCH) and not self.contact
-        return next(iter(self.kick.touches), None) if self.kick and is_stopped else None
+        """Another's touch that kept it from the agent."""
+        return None
 
     @cached_property
     def nearest(self) -> tuple[float, Floats]:
@@ -117,10 +99,45 @@ class _Attempt:
 
     @property
     def thing(self) -> str:
-        return short_name(self.take.facts.stimulus_names[self.stimulus]) if self.kick is None else "the ball"
+        return short_name(self.take.facts.stimulus_names[self.stimulus])
 
     def after_start(self, time: float) -> str:
-        return f"{duration_text(time - self.start)} after {'it set off' if self.kick is None else 'the kick'}"
+        return f"{duration_text(time - self.start)} after {self.beginning}"
+
+    @property
+    def distance(self) -> float:
+        """At its start, along the ground."""
+        return float(length((self.truth_at(self.start) - self.take.record_at(self.start).hips[self.agent]) * (1 - UP)))
+
+    def pace(self, gathers: float) -> str:
+        """Of a thing that gathers speed for so many seconds."""
+        path = [self.truth_at(self.start + tick * TICK) for tick in range(2, 4 + int(gathers / TICK))]
+        speed = length(np.diff(path, axis=0)).max() / TICK
+        return f"{distance_text(self.distance)} away, at {_KILOMETRES_AN_HOUR * speed:.0f} km/h"
+
+    @property
+    def opening(self) -> Moment:
+        pace = self.pace(min(_LONGEST_THROW_SECONDS, (self.end - self.start) / 2))
+        return Moment(self.start, Kind.STARTS, "Sets off", f"{self.thing} sets off {pace}")
+
+    @property
+    def verdict(self) -> str:
+        # A ball that follows its own keys is not stopped by a touch.
+        return "Reached" if self.contact else "Missed"
+
+    @property
+    def outer_cause(self) -> str | None:
+        """Of the verdict, if that is not in what the agent saw and did."""
+        return None
+
+    @property
+    def is_side_issue(self) -> bool:
+        return False
+
+    @property
+    def bar(self) -> Floats | None:
+        """The ends (2, 3) of the top of what the agent guards."""
+        return None
 
     def expected_at(self, time: float) -> Floats:
         return expected_place(self.take, self.agent, time)
@@ -138,93 +155,64 @@ class _Attempt:
         return np.array([axis[part] + outward * radius[part], centre - outward * record.radius[self.stimulus]])
 
 
-def _at_kick(kick: Kick) -> _Attempt | None:
-    """It is the attempt of whoever goes for it or, for a shot, of whoever stands in the goal."""
-    if kick.is_received or not _is_over(kick):
-        return None
-    take, limit = kick.take, max([kick.arrival_time + _LATEST_MEETING_SECONDS, *(one.time for one in kick.touches)])
-    limit = min(limit, kick.follow_up.time) if kick.follow_up else limit
-    commitments = (one for one in take.events if one.kind == "committed" and one.stimulus == kick.stimulus)
-    agents = [one.agent for one in commitments if kick.time - _EARLIEST_GUESS_SECONDS <= one.time <= limit]
-    if kick.is_shot and kick.goal >= 0:
-        away = length(take.record_at(kick.time).hips - take.goals.centre[kick.goal])
-        nearest = int(away.argmin())
-        agents += [nearest] * bool(away[nearest] < _KEEPER_FROM_GOAL_METRES * take.facts.size[nearest])
-    agent = next((one for one in agents if one != kick.kicker), None)
-    return None if agent is None else _Attempt(take, agent, kick.stimulus, kick.time, limit, kick)
+@dataclass(frozen=True)
+class Plays:
+    """What a game makes of a take."""
+
+    attempts: list[Attempt]
+    other_flights: list[tuple[int, float, float]]  # A stimulus, and from when to when going for it is no attempt.
 
 
-def _is_over(kick: Kick) -> bool:
-    """Otherwise the take ends with the ball in the air, and nobody can say what came of it."""
-    return (
-        min(kick.settled_at, kick.arrival_time + _LATEST_MEETING_SECONDS) <= kick.take.duration
-        or kick.outcome != Outcome.WIDE
-    )
+def find_attempts(take: StoredTake, plays: Plays, blocker: Blocker) -> list[Episode]:
+    attempts = list(plays.attempts)
+    for event in take.events:
+        if event.kind == "committed" and event.stimulus >= 0:
+            own = [(one.stimulus, one.start, one.end) for one in attempts if one.agent == event.agent]
+            spans = [(start, end) for stimulus, start, end in plays.other_flights + own if stimulus == event.stimulus]
+            if not any(start - EARLIEST_GUESS_SECONDS <= event.time <= end for start, end in spans):
+                attempts.append(_at_flight(take, event))
+    return [_told(attempt, blocker) for attempt in attempts if attempt.start < attempt.end]
 
 
-def _at_flight(take: StoredTake, commitment: Event) -> _Attempt:
+def _at_flight(take: StoredTake, commitment: Event) -> Attempt:
     """It starts when the thing was last slow."""
     tick = round(commitment.time * TICKS_PER_SECOND)
     first = max(tick - round(_LONGEST_FLIGHT_SECONDS * TICKS_PER_SECOND), 0)
     speed = length(np.diff(take.track[first : tick + 1, commitment.stimulus], axis=0)) / TICK
     start = (first + np.flatnonzero(speed < _LEAST_FLIGHT_SPEED).max(initial=-1) + 1) * TICK
     start = min(float(start), commitment.time - TICK)
-    return _Attempt(take, commitment.agent, commitment.stimulus, start, commitment.time + _LONGEST_FLIGHT_SECONDS)
+    return Attempt(take, commitment.agent, commitment.stimulus, start, commitment.time + _LONGEST_FLIGHT_SECONDS)
 
 
-def _told(attempt: _Attempt, blocker: Blocker) -> Episode:
+def _told(attempt: Attempt, blocker: Blocker) -> Episode:
     take, end = attempt.take, attempt.end
     unseen, seen_at = _sight(attempt, blocker)
     caption = f"Sees {attempt.thing} {'at last' if unseen else 'move'}, {attempt.after_start(seen_at)}"
-    moments = [_start(attempt), *([unseen] if unseen else []), Moment(seen_at, Kind.SEES, "Sees it", caption)]
+    moments = [attempt.opening, *([unseen] if unseen else []), Moment(seen_at, Kind.SEES, "Sees it", caption)]
     commitment = next(
-        (one.time for one in attempt.events("committed", attempt.start - _EARLIEST_GUESS_SECONDS, end)), None
+        (one.time for one in attempt.events("committed", attempt.start - EARLIEST_GUESS_SECONDS, end)), None
     )
     passes_at, is_wrong_way = attempt.truth_at(end), False
     if commitment is not None and commitment < attempt.start + take.facts.vision_lag[attempt.agent]:
         record, right = take.record_at(frame_from_on(take, commitment)), cross(UP, attempt.way)
         sides = (np.array([record.interception[attempt.agent], passes_at]) - record.hips[attempt.agent]) @ right
         is_wrong_way = bool(sides.prod() < 0)
-        moments.append(_guess(commitment, attempt.start, is_wrong_way))
+        moments.append(_guess(attempt, commitment, is_wrong_way))
     elif commitment is not None:
         expected = attempt.expected_at(commitment)
         passes_at = attempt.passing(expected)
         caption = f"Commits: {_forecast(expected - passes_at, attempt.way)}"
         moments.append(Moment(commitment, Kind.COMMITS, "Commits", caption))
     moments = [*sorted((one for one in moments if one.time < end), key=lambda one: one.time), _result(attempt)]
-    chip, cause = _verdict(attempt), _cause(attempt, seen_at, commitment, is_wrong_way)
+    chip, cause = attempt.verdict, attempt.outer_cause or _cause(attempt, seen_at, commitment, is_wrong_way)
     moments.append(Moment(min(end + _VERDICT_DELAY_SECONDS, take.duration), Kind.VERDICT, chip, f"{chip}: {cause}"))
     interest = len(moments) + 2 * bool(unseen) + is_wrong_way + bool(attempt.contact) - 3 * (commitment is None)
-    interest -= _SIDE_ISSUE * _is_side_issue(attempt.kick)
+    interest -= _SIDE_ISSUE * attempt.is_side_issue
     gap = None if attempt.contact or attempt.block else attempt.nearest[1]
-    return Episode(take, attempt.agent, attempt.stimulus, moments, interest, passes_at, gap, _goal_mouth(attempt))
+    return Episode(take, attempt.agent, attempt.stimulus, moments, interest, passes_at, gap, attempt.bar)
 
 
-def _goal_mouth(attempt: _Attempt) -> Floats | None:
-    goals, goal = attempt.take.goals, attempt.kick.goal if attempt.kick and attempt.kick.is_shot else -1
-    if goal < 0:
-        return None
-    corners = np.array([(side * goals.width[goal] / 2, 0, goals.height[goal]) for side in (-1, 1)])
-    return goals.centre[goal] + corners @ goals.facing[goal].T
-
-
-def _start(attempt: _Attempt) -> Moment:
-    take, start, kick = attempt.take, attempt.start, attempt.kick
-    from_agent = length((attempt.truth_at(start) - take.record_at(start).hips[attempt.agent]) * (1 - UP))
-    away = distance_text(kick.distance if kick and kick.is_shot and kick.goal >= 0 else from_agent)
-    # A kick has its whole speed at once, and a throw gathers it.
-    gathers = min(_LONGEST_THROW_SECONDS, (attempt.end - start) / 2) if kick is None else 0.0
-    ticks = range(2, 4 + int(gathers / TICK))
-    speed = length(np.diff([attempt.truth_at(start + tick * TICK) for tick in ticks], axis=0)).max() / TICK
-    pace = f"{away} away, at {_KILOMETRES_AN_HOUR * speed:.0f} km/h"
-    if kick is None:
-        return Moment(start, Kind.STARTS, "Sets off", f"{attempt.thing} sets off {pace}")
-    verb, noun = ("shoots", "A shot") if kick.is_shot else ("passes", "A pass")
-    who = f"{short_name(take.facts.names[kick.kicker])} {verb}" if kick.kicker >= 0 else noun
-    return Moment(start, Kind.STARTS, "Kick", f"{who} from {pace}")
-
-
-def _sight(attempt: _Attempt, blocker: Blocker) -> tuple[Moment | None, float]:
+def _sight(attempt: Attempt, blocker: Blocker) -> tuple[Moment | None, float]:
     """Its longest spell out of sight, if any, and when the mind first has it in sight after that."""
     take, agent, first = attempt.take, attempt.agent, round(attempt.start * TICKS_PER_SECOND)
     verdicts = take.sight[first : round(attempt.end * TICKS_PER_SECOND) + 1, agent, attempt.stimulus]
@@ -245,8 +233,9 @@ def _sight(attempt: _Attempt, blocker: Blocker) -> tuple[Moment | None, float]:
     ), seen_at
 
 
-def _guess(time: float, start: float, is_wrong: bool) -> Moment:
-    when = f"{duration_text(start - time)} before the kick" if time < start else "before seeing it"
+def _guess(attempt: Attempt, time: float, is_wrong: bool) -> Moment:
+    early = attempt.start - time
+    when = f"{duration_text(early)} before {attempt.beginning}" if early > 0 else "before seeing it"
     return Moment(time, Kind.GUESSES, "Guesses", f"Guesses a side, {when}: the {'wrong' if is_wrong else 'right'} one")
 
 
@@ -260,7 +249,7 @@ def _forecast(error: Floats, way: Floats) -> str:
     return f"expects it {distance_text(abs(right))} more to its own {'right' if right > 0 else 'left'}"
 
 
-def _result(attempt: _Attempt) -> Moment:
+def _result(attempt: Attempt) -> Moment:
     if attempt.contact:
         caption = f"Gets the {attempt.contact.detail} to it, {attempt.after_start(attempt.end)}"
         return Moment(attempt.end, Kind.MEETS, "Touch", caption)
@@ -273,44 +262,8 @@ def _result(attempt: _Attempt) -> Moment:
     return Moment(attempt.end, Kind.MISSES, word, f"{word} by {distance_text(attempt.missed_by)}")
 
 
-def _verdict(attempt: _Attempt) -> str:
-    kick = attempt.kick
-    if attempt.block:
-        return "Blocked"
-    if kick is None or not kick.is_shot:
-        # A ball that follows its own keys is not stopped by a touch.
-        return "Reached" if attempt.contact else "Missed"
-    words = {Outcome.GOAL: "Goal"} | ({Outcome.PARRY: "Saved", Outcome.CATCH: "Caught"} if attempt.contact else {})
-    return words.get(kick.outcome, "Woodwork" if kick.hit_woodwork else "No goal")
-
-
-def _off_target(kick: Kick) -> str:
-    if kick.hit_woodwork:
-        return "the shot came off the frame of the goal"
-    if kick.outcome != Outcome.WIDE:
-        return "the shot was stopped on its way"
-    return "the shot did not get as far as the goal" if kick.stops_short else "the shot was off target"
-
-
-def _is_side_issue(kick: Kick | None) -> bool:
-    """It is no shot, or its rebound is put in at once."""
-    if kick is None:
-        return False
-    rebound = kick.follow_up
-    return not kick.is_shot or bool(rebound and rebound.outcome == Outcome.GOAL and rebound.time < kick.time + _REBOUND)
-
-
-def _cause(attempt: _Attempt, seen_at: float, commitment: float | None, is_wrong_way: bool) -> str:
+def _cause(attempt: Attempt, seen_at: float, commitment: float | None, is_wrong_way: bool) -> str:
     left = duration_text(max(attempt.end - seen_at, 0))
-    kick, verdict = attempt.kick, _verdict(attempt)
-    if attempt.block:
-        return f"{attempt.thing} never got as far as {short_name(attempt.take.facts.names[attempt.agent])}"
-    if kick and verdict in ("No goal", "Woodwork"):
-        return _off_target(kick)
-    if attempt.contact and verdict == "Goal":
-        return "the touch was not enough"
-    if kick and kick.touches and not attempt.contact:
-        return f"deflected by {short_name(attempt.take.facts.names[kick.touches[0].agent])}"
     if is_wrong_way:
         return (
             "in spite of a wrong guess" if attempt.contact else f"already going the wrong way on seeing {attempt.thing}"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Floats
-from ..replay.play import Knock
+from ..replay.knocks import Knock
 
 RATE = 32_000
 # For each: its tones as (hertz, seconds of decay, level); and its noise as (seconds of smoothing, of decay, level).

@@ -2,6 +2,7 @@
 
 import io
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
 from typing import Any, Protocol, get_type_hints
@@ -10,13 +11,12 @@ import numpy as np
 
 from ...basics.arrays import Floats, Ints, select
 from ...basics.clock import TICK, TICKS_PER_SECOND
-from ...football.keep_goal.briefing import Goals
 from ...simulation.take.events import Event
 from ...simulation.take.records import Record, between
 from ...simulation.take.take import Take, split
 from .facts import Facts
-from .play import Knocks, PlayedShots, ShotEnds, knocks_of, shots_of
-from .upgrade import upgraded
+from .knocks import Heard, Knocks, knocks_of
+from .upgrade import Arrays, upgraded
 
 _FASTEST_COMPRESSION = 1
 
@@ -35,6 +35,14 @@ class Readable(Protocol):
     def stimuli_at(self, time: float) -> Floats: ...
 
     def gaze_at(self, time: float) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a game adds to a stored take."""
+
+    arrays: Arrays
+    knocks: list[Heard]
 
 
 @dataclass(frozen=True)
@@ -62,31 +70,29 @@ class StoredTake:
     track: Floats  # (ticks, S, 3) Where each stimulus truly is.
     sight: Ints  # (ticks, A, S) The verdict on the light that reaches the eye. The mind knows it later.
     event_columns: EventColumns
-    shots: PlayedShots
-    goals: Goals
     knocks: Knocks
     gaze: Floats  # (frames, A, 3) Where the eyes meet, or NaN.
-    ends: ShotEnds
+    game: Arrays  # All other arrays, which only the game can read. It must come last.
 
     @classmethod
-    def of(cls, take: Take) -> "StoredTake":
+    def of(cls, take: Take, reporter: Callable[[Take, Floats], Report]) -> "StoredTake":
         columns = ([getattr(record, field.name) for record in take.records] for field in fields(Record))
         track, sight = take.tracks()
-        shots, goals = shots_of(take)
+        report = reporter(take, track)
         records, events = Record(*map(np.stack, columns)), EventColumns.of(take.events)
         times = np.minimum(np.arange(len(take.records)) / take.fps, take.simulation.time)
         gaze = np.stack(list(map(take.gaze_at, times)))
-        play = shots, goals, knocks_of(take, track)
-        return cls(take.fps, Facts.of(take), records, track, sight, events, *play, gaze, ShotEnds.of(take))
+        knocks = knocks_of(take, track, report.knocks)
+        return cls(take.fps, Facts.of(take), records, track, sight, events, knocks, gaze, report.arrays)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "StoredTake":
         with np.load(io.BytesIO(zlib.decompress(data))) as arrays:
-            return _gathered(cls, upgraded(dict(arrays)), "")
+            return gathered(cls, upgraded(dict(arrays)))
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
-        np.savez(buffer, **_flattened(self, ""))
+        np.savez(buffer, **flattened(self))
         return zlib.compress(buffer.getbuffer(), _FASTEST_COMPRESSION)
 
     @property
@@ -117,15 +123,17 @@ class StoredTake:
         return rows[index] + (rows[index + bool(share)] - rows[index]) * share
 
 
-def _flattened(value: Any, name: str) -> dict[str, Any]:
+def flattened(value: Any, name: str = "") -> Arrays:
+    """The arrays of nested dataclasses, each by the dotted names of the fields that lead to it."""
     if not is_dataclass(value):
-        return {name: value}
-    parts = (_flattened(getattr(value, field.name), f"{name}.{field.name}") for field in fields(value))
+        return value if isinstance(value, dict) else {name: value}
+    parts = (flattened(getattr(value, field.name), f"{name}.{field.name}") for field in fields(value))
     return {key: array for part in parts for key, array in part.items()}
 
 
-def _gathered(kind: Any, arrays: Any, name: str) -> Any:
+def gathered(kind: Any, arrays: Arrays, name: str = "") -> Any:
+    """The reverse. It removes from `arrays` those that it uses."""
     if not is_dataclass(kind):
-        return arrays[name][()]
-    parts = {part: _gathered(hint, arrays, f"{name}.{part}") for part, hint in get_type_hints(kind).items()}
+        return arrays if kind == Arrays else arrays.pop(name)[()]
+    parts = {part: gathered(hint, arrays, f"{name}.{part}") for part, hint in get_type_hints(kind).items()}
     return kind(**parts)  # type: ignore[operator]

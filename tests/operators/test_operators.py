@@ -6,8 +6,8 @@ import bpy
 import pytest
 from ava_perception import api, operators, registration
 from ava_perception.blender.bake import bake
-from ava_perception.blender.overlays.takes import footage_of
 from ava_perception.blender.session import states
+from ava_perception.blender.session.takes import footage_of
 from ava_perception.blender.stock.mannequin import add_mannequin, copy_mannequin
 from ava_perception.presentation.replay.explain import explain
 from ava_perception.simulation import limits

@@ -31,6 +31,7 @@ STEPS = (
     "overlays/storage",
     "props/",
     "rig/lifecycle",
+    "session/renamed",
 )
 
 

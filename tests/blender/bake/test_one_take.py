@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.blender.data.keys import curves_of
-from ava_perception.blender.overlays import takes
+from ava_perception.blender.session import takes
 from support.bakes import assert_alike, bake_strip, catcher, onlooker, performance
 from support.generated_rigs import humanoid
 from support.scenes import assert_same, difference, played, still_ball

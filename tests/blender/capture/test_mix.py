@@ -13,7 +13,7 @@ from ava_perception.blender.capture.unmixed import unmixed
 from ava_perception.blender.data.clock import SceneClock
 from ava_perception.blender.data.keys import curves_of
 from ava_perception.blender.data.sequencer import TIMING, strips_of
-from ava_perception.blender.direction.editing import assign_strips
+from ava_perception.blender.directing import assign_strips
 from ava_perception.blender.session import states
 from support.scenes import add_box, inventory, needs_audio, write_wave
 

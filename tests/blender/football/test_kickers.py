@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.blender.data import notices
-from ava_perception.blender.stock.players import add_player
+from ava_perception.blender.football.stock.players import add_player
 from ava_perception.blender.stock.stage import add_camera
 from mathutils import Vector
 from support.acting import add_thing, place_of

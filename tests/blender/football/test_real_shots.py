@@ -7,7 +7,7 @@ import pytest
 from ava_perception import api
 from ava_perception.blender.data import notices
 from ava_perception.blender.stock.mannequin import add_mannequin
-from ava_perception.files.shot_events import read_shot
+from ava_perception.football.shot_events import read_shot
 from support.scenes import inventory
 
 YARD = 0.9144

@@ -6,7 +6,7 @@ from pathlib import Path
 import bpy
 import pytest
 from ava_perception import api
-from ava_perception.blender.overlays import holder
+from ava_perception.blender.data.marks import is_overlay
 from ava_perception.presentation.overlays.styles import Ink
 from support.overlay_scenes import EEVEE, in_plain_blender, inked, pixels, render, reopened, watching
 
@@ -63,7 +63,7 @@ def test_an_old_bake_keeps_them_until_they_are_switched_off(scene, tmp_path):
     scene = bpy.context.scene
     assert scene.ava_overlays.in_renders
     for obj in scene.objects:
-        obj.visible_camera = holder.is_overlay(obj)
+        obj.visible_camera = is_overlay(obj)
     bpy.ops.object.camera_add(location=(0, 0, 40))
     scene.camera, scene.render.resolution_percentage, scene.render.film_transparent = bpy.context.object, 10, True
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False

@@ -7,8 +7,10 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
+from ava_perception.blender.data.games import game
 from ava_perception.blender.data.keys import curves_of
-from ava_perception.blender.overlays import baking, holder, storage, takes
+from ava_perception.blender.overlays import baking, holder, storage
+from ava_perception.blender.session import takes
 from ava_perception.blender.session.states import session_of
 from ava_perception.presentation.overlays.styles import Ink
 from ava_perception.presentation.replay.stored import StoredTake
@@ -37,7 +39,7 @@ def test_a_take_comes_back_from_its_bytes_as_it_was(scene):
     api.bake()
     take = session_of(scene).take
     take.extend(0.7)
-    stored = StoredTake.from_bytes(StoredTake.of(take).to_bytes())
+    stored = StoredTake.from_bytes(StoredTake.of(take, game().report_of).to_bytes())
     assert stored.events == take.events != []
     for time in (0.0, 0.25, 0.61):
         np.testing.assert_equal(vars(stored.record_at(time)), vars(take.record_at(time)))

@@ -16,7 +16,7 @@ import numpy as np
 
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
-from .text_files import read_text
+from ..files.text_files import read_text
 
 _MOST_BYTES = 100_000_000
 _YARD_METRES = 0.9144

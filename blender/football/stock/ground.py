@@ -7,11 +7,11 @@ import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...basics.arrays import Floats
-from ...football.goal_frame import GOAL_WIDTH
-from ...football.pitch import PENALTY_DISTANCE
-from ..data.creation import Colour, add_object, material
-from .stage import GRASS, add_ground
+from ....basics.arrays import Floats
+from ....football.goal_frame import GOAL_WIDTH
+from ....football.pitch import PENALTY_DISTANCE
+from ...data.creation import Colour, add_object, material
+from ...stock.stage import GRASS, add_ground
 
 _LINE_WIDTH_METRES = 0.12
 _PAINT_HEIGHT_METRES = 0.004

@@ -5,7 +5,7 @@ from typing import Any
 
 from bpy.types import Collection, LayerCollection, Object, Scene, ViewLayer
 
-from ..data.members import background_scenes
+from .members import background_scenes
 
 
 def renders(obj: Object) -> bool:

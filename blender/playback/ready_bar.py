@@ -6,7 +6,7 @@ import bpy
 import gpu as _gpu
 from gpu_extras.batch import batch_for_shader
 
-from .states import is_live, peek
+from ..session.states import is_live, peek
 
 gpu: Any = _gpu
 

@@ -13,9 +13,9 @@ from bpy.types import Scene
 from ...basics.progress import Work
 from ..capture.timeline import last_cached_key
 from ..data import edits
+from ..session.session import Session
+from ..session.states import caught_up, current, is_live, peek, reported, state_of
 from . import unkeyed
-from .session import Session
-from .states import caught_up, current, is_live, peek, reported, state_of
 
 # A slice is the work between two redraws.
 _SLICE_RANGE_SECONDS = (0.04, 0.1)

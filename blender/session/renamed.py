@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.types import Scene
 
-from .. import football
+from .. import props
 from ..data import nla
 from ..data.members import agents_in
 from ..rig.armature import names
@@ -30,7 +30,7 @@ def hand_over_renamed(scene: Scene) -> None:
                 nla.uncover(owner, muted)
         else:
             # While other agents still play the same bake, a ball that this one never touched stays with them.
-            football.hand_over(scene, bake, agent if bake in ours else None)
+            props.hand_over(scene, bake, agent if bake in ours else None)
 
 
 def _has_been_rigged(agent: Any) -> bool:

@@ -9,26 +9,26 @@ import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...basics.arrays import Floats
-from ...basics.errors import AvaError
-from ...basics.progress import finish
-from ...behaviours.traits import BUILT_IN
-from ...files.shot_events import read_shot
-from ...football.goal_frame import GOAL_WIDTH
-from ...football.keep_goal.positioning import place_for
-from ...football.real_shots import Staging, staging_of
-from ...football.referee import LONGEST_AFTERMATH_SECONDS
-from .. import agents
-from ..data import notices
-from ..data.clock import SceneClock
-from ..data.members import agents_in, is_agent, stimuli_in
-from ..data.units import metres_per_unit
-from ..football import editing, goals
-from ..football.objects import delete
-from ..football.outcomes import find_outcome
-from ..football.pitch import check_shots
-from ..football.properties import goals_in, shots_in
-from ..session.validate import check_able, check_present
+from ....basics.arrays import Floats
+from ....basics.errors import AvaError
+from ....basics.progress import finish
+from ....behaviours.traits import BUILT_IN
+from ....football.goal_frame import GOAL_WIDTH
+from ....football.keep_goal.positioning import place_for
+from ....football.real_shots import Staging, staging_of
+from ....football.referee import LONGEST_AFTERMATH_SECONDS
+from ....football.shot_events import read_shot
+from ... import agents
+from ...data import notices
+from ...data.clock import SceneClock
+from ...data.creation import delete
+from ...data.members import agents_in, is_agent, stimuli_in
+from ...data.units import metres_per_unit
+from ...session.validate import check_able, check_present
+from .. import editing, goals
+from ..outcomes import find_outcome
+from ..pitch import check_shots
+from ..properties import goals_in, shots_in
 from .players import add_player
 
 _FIRST_KICK_SECONDS = 2.5

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from bpy.types import Object, Scene
 
-from ..data.creation import Colour
-from ..data.units import metres_per_unit
-from .mannequin import Colours, add_mannequin, copy_mannequin
+from ...data.creation import Colour
+from ...data.units import metres_per_unit
+from ...stock.mannequin import Colours, add_mannequin, copy_mannequin
 
 
 def _kit(shirt: Colour, shorts: Colour) -> Colours:

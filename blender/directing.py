@@ -6,18 +6,18 @@ from typing import Any
 
 from bpy.types import Action, Object, Scene
 
-from ...basics.errors import AvaError
-from ...files.formats import FORMATS
-from ...simulation.direction.beats import BODY_KINDS, KINDS
-from ...simulation.direction.reactions import EVENTS
-from .. import agents
-from ..capture.clips import bone_curves
-from ..capture.voice_strips import VOICE_OF
-from ..data import edits, keys
-from ..data.members import is_agent, is_stimulus, objects_shown
-from ..data.numbers import are_numbers
-from .markers import add_marker, match_markers_of
-from .properties import prepare_target
+from ..basics.errors import AvaError
+from ..files.formats import FORMATS
+from ..simulation.direction.beats import BODY_KINDS, KINDS
+from ..simulation.direction.reactions import EVENTS
+from . import agents
+from .capture.clips import bone_curves
+from .capture.voice_strips import VOICE_OF
+from .data import edits, keys
+from .data.members import is_agent, is_stimulus, objects_shown
+from .data.numbers import are_numbers
+from .direction.markers import add_marker, match_markers_of
+from .direction.properties import prepare_target
 
 # Blender's own limit.
 _LAST_FRAME = 1_048_574

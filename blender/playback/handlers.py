@@ -14,9 +14,8 @@ from ..data.clock import SceneClock
 from ..data.explainers import filmed_by
 from ..data.handler_table import HandlerTable
 from ..direction.markers import follow_markers
-from . import background, unkeyed
-from .session import Session
-from .states import (
+from ..session.session import Session
+from ..session.states import (
     clear_error,
     current,
     error_in,
@@ -28,6 +27,7 @@ from .states import (
     session_of,
     unpose_others,
 )
+from . import background, unkeyed
 
 
 @persistent

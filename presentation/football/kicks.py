@@ -12,6 +12,7 @@ from ...basics.geometry import UP, length, unrotate
 from ...football.referee import Outcome
 from ...simulation.take.events import Event
 from ..replay.stored import StoredTake
+from .tables import ShotTables
 
 _AT_THE_LINE = 2.0  # m. An aim as near as this to the goal line is a shot's.
 _HARD = 15.0  # m/s. So is any other aim on the way into the goal, at this speed, unless another shot waits for it.
@@ -22,48 +23,49 @@ _PUT_BACK = 1.0  # m in one tick, which no kicked ball flies.
 @dataclass(frozen=True)
 class Kick:
     take: StoredTake
-    row: int  # In `take.shots`.
+    tables: ShotTables
+    row: int  # In `tables.shots`.
 
     @property
     def time(self) -> float:
-        return float(self.take.shots.time[self.row])
+        return float(self.tables.shots.time[self.row])
 
     @property
     def arrival_time(self) -> float:
-        return float(self.take.shots.arrival_time[self.row])
+        return float(self.tables.shots.arrival_time[self.row])
 
     @property
     def stimulus(self) -> int:
-        return int(self.take.shots.stimulus[self.row])
+        return int(self.tables.shots.stimulus[self.row])
 
     @property
     def kicker(self) -> int:
-        return int(self.take.shots.kicker[self.row])
+        return int(self.tables.shots.kicker[self.row])
 
     @property
     def goal(self) -> int:
-        return int(self.take.shots.goal[self.row])
+        return int(self.tables.shots.goal[self.row])
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(self.take.shots.outcome[self.row])
+        return Outcome(self.tables.shots.outcome[self.row])
 
     @property
     def hit_woodwork(self) -> bool:
-        return bool(self.take.shots.woodwork[self.row])
+        return bool(self.tables.shots.woodwork[self.row])
 
     @property
     def settled_at(self) -> float:
-        return float(self.take.shots.settled_at[self.row])
+        return float(self.tables.shots.settled_at[self.row])
 
     @cached_property
     def follow_up(self) -> "Kick | None":
         """The next kick of the ball, unless that has been put somewhere else for it."""
-        shots = self.take.shots
+        shots = self.tables.shots
         later = np.flatnonzero((shots.stimulus == self.stimulus) & (shots.time > self.time))
         if not len(later):
             return None
-        following = Kick(self.take, int(later[shots.time[later].argmin()]))
+        following = Kick(self.take, self.tables, int(later[shots.time[later].argmin()]))
         steps = length(np.diff(self._path(following.time), axis=0))
         return following if steps.max(initial=0) < _PUT_BACK else None
 
@@ -92,13 +94,13 @@ class Kick:
             return False
         if self.goal < 0 or self.outcome == Outcome.GOAL or self.hit_woodwork or self._aims_at_the_line:
             return True
-        ends = self.take.ends
+        ends = self.tables.ends
         if ends.is_pass[(ends.time == self.time) & (ends.stimulus == self.stimulus)].any():
             return False
         start, aim = self._seen_from_goal(np.array([self._at(self.time), self._aim]))
         is_hard = length(self._velocity_at(self.time + 2 * TICK)) >= _HARD
         across = start[0] + (aim[0] - start[0]) * start[1] / max(start[1] - aim[1], 1e-6)
-        return bool(is_hard and abs(across) < self.take.goals.width[self.goal] / 2)
+        return bool(is_hard and abs(across) < self.tables.goals.width[self.goal] / 2)
 
     @property
     def distance(self) -> float:
@@ -135,5 +137,5 @@ class Kick:
 
     def _seen_from_goal(self, places: Floats) -> Floats:
         """Across its mouth, out onto the pitch, and up."""
-        goals = self.take.goals
+        goals = self.tables.goals
         return unrotate(goals.facing[self.goal], places - goals.centre[self.goal])

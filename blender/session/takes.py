@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from hashlib import sha1
-from typing import Any, Protocol
+from typing import Any
 
 import bpy
 import numpy as np
@@ -18,14 +18,14 @@ from ...presentation.replay.facts import Facts
 from ...presentation.replay.footage import Footage
 from ...presentation.replay.stored import StoredTake
 from ...simulation import limits
-from ...simulation.take.take import Take
 from ..data import nla, notices
-from ..data.clock import SceneClock
+from ..data.games import game
+from ..data.marks import is_overlay, marked
 from ..data.members import agents_in, stimuli_in
 from ..data.transaction import Transaction
 from ..direction.misses import Miss, misses_in
 from ..rig.armature.names import BAKE_TRACK
-from . import holder
+from .session import Session
 
 # On an action: the pieces of takes that it was baked from, later ones over earlier ones.
 _PIECES = "ava_takes"
@@ -33,16 +33,6 @@ _PIECES = "ava_takes"
 _CARRIER_NAME = "AVA Take"
 _TAKE_PROPERTY = "take"
 _MISSES_PROPERTY = "misses"
-
-
-class Live(Protocol):
-    """A scene's present take."""
-
-    scene: Scene
-    agents: list[Object]
-    take: Take
-    clock: SceneClock
-    unit: float
 
 
 @dataclass(frozen=True)
@@ -58,7 +48,7 @@ class Piece:
         return self.first - 1 < key < self.last + 1
 
 
-def footage_of(session: Live) -> Footage:
+def footage_of(session: Session) -> Footage:
     return Footage(session.take, Facts.of(session.take), session.clock.first_key, session.unit)
 
 
@@ -141,16 +131,16 @@ def _by_identity(objects: Sequence[Object], group: str) -> dict[int, Object]:
     return found
 
 
-def store(session: Live, changes: Transaction) -> Piece:
+def store(session: Session, changes: Transaction) -> Piece:
     """The session's take, put in the file. It stays there for as long as some action has it."""
     take = session.take
     if limits.take_size(*take.setup.shape, len(take.records), 0) > limits.LARGEST_STORED_TAKE:
         message = "The take is too large to keep in the file, so the baked overlays cannot be drawn again"
         changes.on_success(notices.tell, f"{message}. Bake fewer frames or agents if you need that.")
         return Piece(footage_of(session))
-    stored = StoredTake.of(take)
+    stored = StoredTake.of(take, game().report_of)
     stored = replace(stored, facts=stored.facts.nameless())
-    carrier = holder.marked(bpy.data.meshes.new(_CARRIER_NAME))
+    carrier = marked(bpy.data.meshes.new(_CARRIER_NAME))
     changes.on_failure(bpy.data.meshes.remove, carrier)
     carrier[_TAKE_PROPERTY] = data = stored.to_bytes()
     footage = Footage(stored, stored.facts, session.clock.first_key, session.unit, sha1(data).hexdigest())
@@ -173,7 +163,7 @@ def attach(agent: Object, pieces: Sequence[Piece]) -> None:
 
 
 def drop_unused() -> None:
-    carriers = [mesh for mesh in bpy.data.meshes if holder.is_overlay(mesh) and mesh.get("unit")]
+    carriers = [mesh for mesh in bpy.data.meshes if is_overlay(mesh) and mesh.get("unit")]
     bpy.data.batch_remove([mesh for mesh in carriers if not mesh.users])
 
 

@@ -1,0 +1,1 @@
+"""What a stored take keeps of football, and how an explainer tells it."""
