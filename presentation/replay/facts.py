@@ -19,7 +19,7 @@ class Facts:
     names: Floats  # (A,)
     size: Floats  # (A,) Its stature as a multiple of an adult's.
     stature: Floats  # (A,)
-    part_radius: Floats  # (A, P) See `world.contact`.
+    part_radius: Floats  # (A, P) See `physics.contact`.
     activities: Floats  # (A, K) Names, by `Record.activity`.
     memory_span: Floats  # (A,)
     voxel_size: Floats  # (A,)

@@ -3,7 +3,10 @@
 import ast
 import re
 import tomllib
-from graphlib import TopologicalSorter
+from collections import defaultdict
+from functools import cache
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -19,18 +22,21 @@ LAYERS = (
     "behaviours",
     "files",
     "simulation",
-    "football",
     "presentation/replay",
     "presentation/overlays",
     "presentation/explainer",
+    "football",
+    "presentation/football",
     "blender",
     "blender/stock",
+    "blender/football",
     "blender/demos",
     "operators panels cli",
 )
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 TOP_FOLDERS = {name.partition("/")[0] for name in RANKS}
 DEMOS = ".blender.demos"
+FRONTS = (".api", ".operators", ".panels", ".cli", ".registration", DEMOS)
 BLENDER = {"bpy", "bpy_extras", "mathutils", "bmesh", "gpu", "gpu_extras", "blf", "aud"}
 OURS_WITH_BLENDER = [["ava_perception", name] for name in ("api", "blender", "cli", "operators", "panels")]
 
@@ -63,21 +69,62 @@ def test_imports_are_relative_and_go_one_way(layer):
             assert first or rank_of(rest) <= RANKS[layer], (path, name)
 
 
-def import_graph():
-    """For each of our modules, those of ours that it imports."""
+@cache
+def modules():
     paths = [*ROOT.glob("*.py"), *(path for layer in TOP_FOLDERS for path in (ROOT / layer).rglob("*.py"))]
-    modules = {
+    return {
         ".".join(("", *path.relative_to(ROOT).with_suffix("").parts)).removesuffix(".__init__"): path for path in paths
     }
+
+
+@cache
+def import_graph():
+    """For each of our modules, those of ours that it imports."""
     return {
-        module: {name if name in modules else name.rpartition(".")[0] for name in imports_of(path) if name[0] == "."}
-        for module, path in modules.items()
+        module: {name if name in modules() else name.rpartition(".")[0] for name in imports_of(path) if name[0] == "."}
+        for module, path in modules().items()
     }
 
 
 def test_imports_form_no_circle():
     graph = import_graph()
     assert set(TopologicalSorter(graph).static_order()) == set(graph)
+
+
+@pytest.mark.parametrize("with_subfolders", [False, True])
+def test_folders_form_no_circle(with_subfolders):
+    """Each folder counts by itself, so a parent and a child too; and then with all that is under it."""
+    folders = {module: path.relative_to(ROOT).parent.parts for module, path in modules().items()}
+    graph = defaultdict(dict)
+    for module, imported in import_graph().items():
+        for name in imported:
+            pair = folders[module], folders[name]
+            shared = sum(pair[0][:level] == pair[1][:level] for level in range(1, len(pair[0]) + 1))
+            depth = shared + 1 if with_subfolders else None
+            start, end = (folder[:depth] for folder in pair)
+            if start != end:
+                graph[start][end] = f"{module} imports {name}"
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        pytest.fail("\n".join(graph[start][end] for end, start in pairwise(error.args[1])))
+
+
+def test_nothing_general_imports_football():
+    def is_football(module):
+        return "football" in modules()[module].relative_to(ROOT).parent.parts
+
+    general = (module for module in modules() if not (is_football(module) or module.startswith(FRONTS)))
+    assert [(module, name) for module in general for name in import_graph()[module] if is_football(name)] == []
+
+
+def test_the_folders_of_tests_are_named_after_those_of_the_source():
+    folders = {path.parent.relative_to(ROOT / "tests") for path in (ROOT / "tests").rglob("test_*.py")}
+    assert {str(folder) for folder in folders if not (ROOT / folder / "__init__.py").exists()} == {
+        "release",
+        "window",
+        "windows",
+    }
 
 
 def test_only_the_commands_import_the_demos():
