@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,13 +18,11 @@ from ...presentation.overlays.styles import STYLES
 from ...presentation.overlays.triangles import View
 from ...presentation.replay.footage import Footage
 from ...simulation.physics.contact import Capsules
+from ..session.session import Session
 from ..session.takes import Cast, Piece, footage_of, piece_at
 from . import font
 from .properties import Look
 from .storage import ALWAYS, Reel
-
-if TYPE_CHECKING:
-    from ..session.session import Session
 
 # The most shapes to keep, of about 80 bytes each.
 _REMEMBERED = 500_000
@@ -87,10 +85,10 @@ class Artist:
         }
 
 
-_artists: WeakKeyDictionary["Session", Artist] = WeakKeyDictionary()
+_artists: WeakKeyDictionary[Session, Artist] = WeakKeyDictionary()
 
 
-def artist_of(session: "Session") -> Artist:
+def artist_of(session: Session) -> Artist:
     """Of the session's own take."""
     artist = _artists.get(session)
     if artist is None or artist.pieces[0][0].footage.take is not session.take:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha1
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 import numpy as np
@@ -20,6 +20,7 @@ from ..data.spans import Span, played_frames
 from ..data.transaction import Transaction
 from ..rig import lifecycle
 from ..session import takes
+from ..session.session import Session
 from ..session.takes import Piece
 from . import holder, storage
 from .artist import Artist
@@ -27,9 +28,6 @@ from .properties import look_of
 from .storage import ALWAYS, Reel
 from .switches import Switches
 from .views import view_at
-
-if TYPE_CHECKING:
-    from ..session.session import Session
 
 # What a bake shows, as JSON: the style, the size, each agent's identity and layers, the takes, and a digest of names.
 _RECIPE = "recipe"
@@ -54,7 +52,7 @@ def pieces_kept(agents: Sequence[Object], span: Span, changes: Transaction) -> l
     return earlier
 
 
-def prepare_bake(session: "Session", span: Span, kept: list[list[Piece]], changes: Transaction) -> Work[Prepared]:
+def prepare_bake(session: Session, span: Span, kept: list[list[Piece]], changes: Transaction) -> Work[Prepared]:
     """Store the take, which must cover the span, and draw it over those that are kept."""
     piece, keys = takes.store(session, changes), session.clock.keys_shown(range(span.first, span.last + 1))
     return draw(session.scene, [takes.laid_over(own, piece, keys) for own in kept])

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 from bpy.types import Scene
 
 from ..data.marks import marked
 from ..data.members import agents_in
+from ..session.session import Session
 from . import baking, holder, storage
 from .artist import Artist, artist_of
 from .properties import is_in_renders, look_of
@@ -16,11 +17,8 @@ from .state import state_of
 from .switches import Switches
 from .views import camera_view, view_at
 
-if TYPE_CHECKING:
-    from ..session.session import Session
 
-
-def show(session: "Session", time: float, rendering: bool, depsgraph: Any) -> None:
+def show(session: Session, time: float, rendering: bool, depsgraph: Any) -> None:
     """For the handler that follows a frame change.
 
     A render evaluates its frame first, and then moments about it for motion blur. Those keep the frame's overlays.

@@ -14,6 +14,7 @@ from ...presentation.overlays.buffers import buffers_for, forget_buffers
 from ...presentation.overlays.library import Atlas
 from ...presentation.overlays.shapes import Shapes
 from ...presentation.overlays.triangles import View
+from ..session.states import peek
 from . import baking, holder, storage
 from .artist import artist_of
 from .properties import look_of, switches_of
@@ -39,8 +40,6 @@ _handles: list[object] = []
 
 def shapes_on_show(scene: Scene, mesh: bpy.types.Mesh) -> tuple[Shapes, Atlas] | None:
     """The present frame of the bake if there is one, and otherwise of the take, if that has come so far."""
-    from ..session.states import peek
-
     if baking.is_baked(mesh):
         if _cache.reel is None or _cache.digest != mesh[storage.DIGEST]:
             _cache.digest, _cache.reel, _cache.frames = mesh[storage.DIGEST], storage.read(mesh), {}

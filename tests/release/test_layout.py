@@ -110,6 +110,12 @@ def test_folders_form_no_circle(with_subfolders):
         pytest.fail("\n".join(graph[start][end] for end, start in pairwise(error.args[1])))
 
 
+def test_no_import_of_ours_hides_in_a_function_or_a_condition():
+    """The commands start without Blender."""
+    hidden = re.compile(r"^ +from \.", re.MULTILINE)
+    assert [name for name, text in sources().items() if hidden.search(text) and not name.startswith("cli/")] == []
+
+
 def test_nothing_general_imports_football():
     def is_football(module):
         return "football" in modules()[module].relative_to(ROOT).parent.parts
