@@ -118,14 +118,20 @@ def set_see_through(objects: Objects, see_through: bool = True, *, scene: Scene 
 
 
 def add_beat(
-    agent: Object, kind: str, frame: int, target: Object | Sequence[float] | None = None, *, until: int | None = None
+    agent: Object,
+    kind: str,
+    frame: int,
+    target: Object | Sequence[float] | None = None,
+    *,
+    until: int | None = None,
+    facing: Object | Sequence[float] | None = None,
 ) -> Any:
-    """Have the agent `look`, `ignore`, `go_to`, `pick_up`, `put_down` or `throw`, so that it lands on `frame`.
+    """Have the agent do something, such as `look`, `go_to` or `sit`, so that it lands on `frame`.
 
     Returns its entry in `agent.ava_direction.beats`. Adding or removing a beat makes every such entry stale, so take it
     from that list again. What is to be picked up becomes a stimulus with Take Over on.
     """
-    return _direction.add_beat(_located([agent], None)[0], agent, kind, frame, target, until)
+    return _direction.add_beat(_located([agent], None)[0], agent, kind, frame, target, until, facing)
 
 
 def remove_beat(agent: Object, index: int) -> None:

@@ -35,6 +35,14 @@ def assign(batch: Batch, rows: Rows, values: Batch) -> None:
         getattr(batch, name)[rows] = getattr(values, name)
 
 
+def assign_where(batch: Batch, who: Bools, values: Batch) -> None:
+    """Overwrite the rows `who` (A,) of every field, from fields that have as many rows or broadcast to that."""
+    kind: type = type(batch)
+    for name in _names(kind):
+        column = getattr(batch, name)
+        np.copyto(column, getattr(values, name), where=who[:, None] if column.ndim > 1 else who)
+
+
 def concatenate(batches: Sequence[Batch]) -> Batch:
     """One batch holding the rows of all."""
     kind: type = type(batches[0])
@@ -45,3 +53,11 @@ def differing_rows(first: Batch, second: Batch) -> Bools:
     """Of two batches with as many rows."""
     unequal = [getattr(first, field.name) != getattr(second, field.name) for field in fields(first)]
     return np.any([one.any(axis=tuple(range(1, one.ndim))) for one in unequal], axis=0)
+
+
+def columns(*parts: Floats | float) -> Floats:
+    """(n, k) from k parts, each (n,) or a number."""
+    stacked = np.empty((max(np.size(part) for part in parts), len(parts)))
+    for index, part in enumerate(parts):
+        stacked[:, index] = part
+    return stacked

@@ -6,27 +6,26 @@ asking again only aims it again.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats
+from ..basics.arrays import Floats
 from ..basics.errors import AvaError
-from ..basics.geometry import UP, direction_of, heading_of, length
-from ..motion.body.parts import WHOLE_BODY
-from ..motion.control.claims import Rank
-from ..motion.errands import FACE_TO_HANDS, IN_FRONT, Errand, Errands
-from ..motion.moves.intercept import Intercept
-from ..motion.moves.push import lead_time
+from ..basics.geometry import direction_of, length
+from ..motion.requests.kinds import Manner, Movement
 from ..motion.requests.knowledge import Things
 from ..motion.requests.problems import EXPLANATIONS, Problem
+from ..motion.requests.requests import Ignore, Stop
+from ..motion.requests.tasks import NO_STIMULUS, NO_TASK, Task
+from ..motion.skills.catalogue import OFFERS
 from .policy import Group
 
+# For an adult.
 _RUNNING_SPEED = 3.2
-# How near an adult goes to a thing.
-_ARMS_LENGTH = 0.8
-_UNREADY = 0.2  # How much longer a dive takes from an easy stand than from a keeper's crouch.
-_LONGEST_DIVE = 3.6
+_IN_FRONT_METRES = 0.45  # Where it puts a thing down.
+_NOWHERE: Floats = np.full(3, np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +42,7 @@ class Belief:
     is_agent: bool
     loose: bool  # It can be picked up.
     _stimulus: int
+    _half_size: Floats
 
 
 Target: TypeAlias = Belief | Sequence[float] | Floats
@@ -50,9 +50,8 @@ Target: TypeAlias = Belief | Sequence[float] | Floats
 
 class Agent:
     def __init__(self, group: Group, row: int) -> None:
-        self._group, self._row = group, row
-        self._me: Bools = np.arange(len(group.keys)) == row
-        self._catching, self._attending = False, -1
+        self._group, self._row, self._body = group, row, group.body.only(np.array([row]))
+        self._catching, self._attending, self._looking = False, NO_STIMULUS, _NOWHERE
         self.name = str(group.briefing.agent_names[row])
         self.time = 0.0  # Seconds from the first frame.
         self.memory: dict[str, Any] = {}  # The behaviour's own, which lasts for the take.
@@ -62,21 +61,23 @@ class Agent:
 
     @property
     def position(self) -> Floats:
-        """On the ground, between its feet."""
-        rig = self._group.body.rig
-        return rig.root.origin[self._row] * rig.build.scale[self._row]
+        """On the ground, between its feet or under its seat."""
+        return self._body.position[0]
 
     @property
     def busy(self) -> bool:
-        """It is still on its way, picking up, putting down, throwing, going for a catch, diving or getting up."""
-        body = self._group.body
-        keyed = ~body.rig.claims.available(Rank.REACH, WHOLE_BODY)
-        return bool(((body.errands.errand != Errand.NONE) | keyed | body.catch.going)[self._row])
+        """A request is still under way, or it is going for a catch, following through, or getting up."""
+        body = self._body
+        return bool(((body.task != NO_TASK) | ~body.is_free_for(Movement.REACH) | body.is_catching)[0])
+
+    @property
+    def seated(self) -> bool:
+        return bool(self._body.is_seated[0])
 
     @property
     def problem(self) -> str | None:
         """Why its last request was refused."""
-        return EXPLANATIONS.get(Problem(self._group.body.errands.problem[self._row]))
+        return EXPLANATIONS.get(Problem(self._body.problem[0]))
 
     def belief(self, name: str) -> Belief | None:
         """Of the nearest stimulus that has this name or is in this group, if it knows of one."""
@@ -86,83 +87,94 @@ class Agent:
         """Over the ground."""
         return float(length((_place_of(target) - self.position)[:2]))
 
+    def ask(
+        self,
+        skill: str,
+        target: Target | None = None,
+        *,
+        facing: Target | None = None,
+        run: bool = False,
+        at: float | None = None,
+    ) -> None:
+        """Any skill by its name, as a beat would. With a time `at`, it sets off so as to land then."""
+        if not isinstance(skill, str) or skill not in OFFERS:
+            raise AvaError(f"There is no skill {skill!r}. Use one of: {', '.join(OFFERS)}.")
+        offer = OFFERS[skill]
+        if target is not None and offer.target == "none":
+            raise AvaError(f"'{skill}' has no target. Leave it out.")
+        if (facing is not None and not offer.takes_facing) or (facing is None and offer.needs_facing):
+            raise AvaError(
+                f"'{skill}' {'needs' if facing is None else 'takes no'} 'facing'. See the guide to behaviours."
+            )
+        if at is not None and not (isinstance(at, Real) and np.isfinite(at)):
+            raise AvaError(f"{at!r} is not a time. Give seconds from the first frame, as agent.time has them.")
+        self._ask(skill, target, run, facing=_place_or_nowhere(facing)[None], deadline=-np.inf if at is None else at)
+
     def go_to(self, target: Target, run: bool = False) -> None:
         """Walk or run to a place, or up to a stimulus, round the obstacles that it knows of."""
-        short, stimulus = 0.0, -1
-        if isinstance(target, Belief):
-            short, stimulus = target.radius + _ARMS_LENGTH * self._size, target._stimulus
-        self._errands().go_to(self._me, _place_of(target), self._speed(run), short, stimulus=stimulus)
+        self._ask("go_to", target, run)
 
     def face(self, target: Target) -> None:
-        heading = heading_of(_place_of(target) - self.position)
-        self._errands().go_to(self._me, self.position, self._speed(False), facing=heading)
-
-    def watch(self, thing: Belief | None) -> None:
-        """Attend to this above all else; with None, to whatever deserves it."""
-        self._attending = -1 if thing is None else _stimulus_of(thing)
+        self._ask("face", target)
 
     def pick_up(self, thing: Belief, run: bool = False) -> None:
         """Go to it, and take it in one hand or two. It must have Take Over on."""
-        self._errands().pick_up(self._me, np.array(_stimulus_of(thing)), self._speed(run))
+        self._ask("pick_up", thing, run)
 
     def put_down(self, place: Target | None = None) -> None:
         """Go to a place on some surface, and set there what it holds; with none, on the ground before it."""
-        errands = self._errands()
         if place is None:
-            if errands.errand[self._row] == Errand.PUT_DOWN:
+            if self._body.task[0] == "put_down":
                 return
-            ahead = direction_of(self._group.body.rig.root.heading[self._row])
-            place = self.position + np.append(ahead, 0.0) * IN_FRONT * self._size
-        on_top = UP * place.radius if isinstance(place, Belief) else 0.0
-        errands.put_down(self._me, _place_of(place) + on_top, self._speed(False))
+            ahead = np.append(direction_of(self._body.heading)[0], 0.0)
+            place = self.position + ahead * _IN_FRONT_METRES * self._body.build.scale[0]
+        self._ask("put_down", place)
 
     def throw(self, target: Target, overarm: bool | None = None) -> None:
         """Throw what it holds through a place, at a stimulus, or to another agent's hands. Far throws go overarm."""
-        place = _place_of(target)
-        if isinstance(target, Belief) and target.is_agent:
-            place = place - UP * FACE_TO_HANDS * self._size
-        far = self._group.body.errands.is_far(place)
-        self._errands().throw(self._me, place, far if overarm is None else bool(overarm))
+        manner = Manner.USUAL if overarm is None else Manner.OVERARM if overarm else Manner.UNDERARM
+        self._ask("throw", target, manner=manner)
 
-    def catch(self) -> None:
-        """From now on, go for whatever it attends to that flies within its range."""
-        self._errands().cancel(self._me)
-        self._catching = True
+    def kick(self, ball: Belief, target: Target, left_foot: bool = False) -> None:
+        """Run up to it, and kick it through a place or at a stimulus. It must have Take Over on."""
+        self._ask("kick", ball, facing=_place_of(target)[None], manner=Manner.LEFT_FOOT if left_foot else Manner.USUAL)
 
     def dive(self, target: Target) -> None:
         """Dive for a place in any direction, land and get up. It does nothing while it is down."""
-        body, row, point = self._group.body, self._row, np.tile(_place_of(target), (len(self._me), 1))
-        if not body.rig.claims.available(Rank.THROW, WHOLE_BODY)[row]:
-            return
-        self._errands().cancel(self._me)
-        distance, height = self.distance_to(target) / self._size, (point[row, 2] - self.position[2]) / self._size
-        if not body.steps[row] or max(distance, height) > _LONGEST_DIVE:
-            body.errands.problem[row] = Problem.OUT_OF_REACH if body.steps[row] else Problem.NO_LEGS
-            return
-        heading = body.diving.heading_for(point)
-        time = self.time + (lead_time(np.array(distance), np.array(height)) + _UNREADY) * body.build.tempo
-        radius = np.full(len(point), target.radius if isinstance(target, Belief) else 0.0)
-        facing = np.column_stack([direction_of(heading), 0 * heading])
-        body.interceptor.aim(
-            self.time, self._me, Intercept(point, time, radius, 0 * time, heading, facing, point[:, :2])
-        )
-        body.interceptor.dive(np.array([row]))
-        body.diving.reach(np.array([row]))
+        if self._body.is_free_for(Movement.THROW)[0]:
+            self._ask("dive", target)
+
+    def catch(self) -> None:
+        """From now on, go for whatever it attends to that flies within its range."""
+        self.stop()
+        self._catching = True
 
     def stop(self) -> None:
-        self._errands().cancel(self._me)
-
-    @property
-    def _size(self) -> float:
-        return float(self._group.body.build.scale[self._row])
-
-    def _speed(self, run: bool) -> float:
-        return _RUNNING_SPEED if run else float(self._group.walk.walk_speed[self._row])
-
-    def _errands(self) -> Errands:
-        """For a new request, which ends any readiness to catch."""
         self._catching = False
-        return self._group.body.errands
+        self._body.ask(self._body.task != NO_TASK, Stop())
+
+    def watch(self, thing: Belief | None) -> None:
+        """Attend to this above all else; with None, to whatever deserves it."""
+        self._attending = NO_STIMULUS if thing is None else _stimulus_of(thing)
+
+    def look_at(self, target: Target | None) -> None:
+        """Keep its eyes there; with None, let them go."""
+        self._looking = _place_or_nowhere(target)
+
+    def ignore(self, thing: Belief, ignored: bool = True) -> None:
+        self._body.ask(self._body.everyone, Ignore(_stimulus_of(thing), bool(ignored)))
+
+    def _ask(self, skill: str, target: Target | None, run: bool = False, **details: Any) -> None:
+        """A new task ends any readiness to catch."""
+        wanted = OFFERS[skill].target
+        if wanted == "object" or isinstance(target, Belief):
+            details["stimulus"] = _stimulus_of(target)
+        if isinstance(target, Belief):
+            details |= {"half_size": target._half_size[None], "is_person": target.is_agent}
+        if target is not None or wanted == "any":
+            details["place"] = _place_of(target)[None]
+        self._catching, speed = False, _RUNNING_SPEED if run else float(self._group.walk.walk_speed[self._row])
+        self._body.ask(self._body.everyone, Task(skill, speed=speed, **details))
 
     def _learn(self, now: float, things: Things, held: int) -> None:
         briefing, row = self._group.briefing, self._row
@@ -174,12 +186,13 @@ class Agent:
                 str(briefing.groups[stimulus]),
                 things.position[pair].copy(),
                 things.velocity[pair] * things.moving[pair],
-                float(things.radius[pair]),
+                float(things.half_size[pair].max()),
                 bool(things.moving[pair]),
                 bool(things.in_sight[pair]),
                 bool(briefing.is_agent[stimulus]),
                 bool(briefing.loose[stimulus]),
                 stimulus,
+                things.half_size[pair].copy(),
             )
 
         self.time, self.holding = now, belief(held) if held >= 0 else None
@@ -193,7 +206,11 @@ def _stimulus_of(thing: object) -> int:
     return thing._stimulus
 
 
-def _place_of(target: Target) -> Floats:
+def _place_or_nowhere(target: Target | None) -> Floats:
+    return _NOWHERE if target is None else _place_of(target)
+
+
+def _place_of(target: Target | None) -> Floats:
     if isinstance(target, Belief):
         return target.position
     try:

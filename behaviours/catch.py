@@ -1,25 +1,25 @@
 """Catching: it watches, goes for what comes near, keeps what it catches, and goes back to its place."""
 
-import numpy as np
-
 from ..motion.requests.knowledge import Knowledge
-from .policy import Group
+from ..motion.requests.requests import Catch, GoHome
+from .policy import Group, Report
 from .watch import Watch
 
-_WATCHING, _READY, _REACHING, _HOLDING = range(4)
 
-
-class Catch:
+class Catcher:
     activities: tuple[str, ...] = ("watching", "ready", "reaching", "holding")
 
     def __init__(self, group: Group) -> None:
         self._body, self._watch = group.body, Watch(group)
 
     def decide(self, now: float, knowledge: Knowledge) -> None:
-        body, catch = self._body, self._body.catch
+        body = self._body
         # A character that the animator moves stays on its path, and catches what it can from there.
-        body.try_to_catch(now, body.body.has_arms, knowledge, body.steps & ~body.locomotion.on_path)
-        body.locomotion.go_home(~catch.wary | body.home.moving)
-        self._watch.turn_to_gaze(~catch.wary, knowledge)
-        holding, reaching = body.rig.has_hold, body.reach.hands.any(axis=1)
-        body.intent.activity = np.select([holding, reaching, catch.wary], [_HOLDING, _REACHING, _READY], _WATCHING)
+        body.ask(body.everyone, Catch(may_step=~body.is_on_path))
+        body.ask(~body.is_wary | body.is_home_moving, GoHome())
+        self._watch.turn_to_gaze(~body.is_wary, knowledge)
+
+    def report(self) -> Report:
+        body = self._body
+        doing = {"holding": body.has_hold, "reaching": body.is_reaching, "ready": body.is_wary}
+        return Report(doing, committed=body.is_catching)

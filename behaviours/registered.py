@@ -5,12 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from ..basics.errors import AvaError
-from ..motion.control.claims import Rank
-from ..motion.errands import Errand
+from ..motion.requests.kinds import Movement
 from ..motion.requests.knowledge import Knowledge
+from ..motion.requests.requests import Attend, Catch, LookAt
+from ..motion.requests.tasks import NO_TASK
+from ..motion.skills.catalogue import OFFERS
 from .agent import Agent
 from .play_catch import play_catch
-from .policy import Group
+from .policy import Group, Report
 from .traits import BUILT_IN
 from .watch import Watch
 
@@ -48,8 +50,9 @@ class Registered:
     """It holds the function by its name, so that a simulation can be copied."""
 
     activities: tuple[str, ...] = (
-        *("standing", "walking", "picking up", "putting down", "throwing"),
-        *("catching", "diving", "getting up", "stuck"),
+        "standing",
+        *(offer.activity for offer in OFFERS.values()),
+        *("catching", "getting up", "sitting", "stuck"),
     )
 
     def __init__(self, group: Group, name: str) -> None:
@@ -59,8 +62,9 @@ class Registered:
 
     def decide(self, now: float, knowledge: Knowledge) -> None:
         body, things = self._body, knowledge.things()
-        for agent, held in zip(self._agents, knowledge.held.tolist(), strict=True):
-            agent._learn(now, things, held)
+        for row in np.flatnonzero(~body.is_directed).tolist():
+            agent = self._agents[row]
+            agent._learn(now, things, int(knowledge.held[row]))
             try:
                 _functions[self._name](agent)
             except Exception as error:
@@ -70,17 +74,20 @@ class Registered:
                 raise AvaError(
                     f"The behaviour '{self._name}' failed for '{agent.name}' at {now:.2f} s. {cause}"
                 ) from error
-        errand, claims = body.errands.errand, body.rig.claims
-        catching = np.array([agent._catching for agent in self._agents]) & body.body.has_arms
-        body.try_to_catch(now, catching, knowledge, body.steps, slow_things=False)
-        body.attending = np.array([agent._attending for agent in self._agents])
-        self._watch.turn_to_gaze((errand == Errand.NONE) & ~body.catch.wary & ~claims.owner.any(axis=1), knowledge)
+        body.ask(np.array([agent._catching for agent in self._agents]), Catch(slow_things=False))
+        body.ask(body.everyone, Attend(np.array([agent._attending for agent in self._agents])))
+        body.ask(body.everyone, LookAt(np.array([agent._looking for agent in self._agents])))
+        self._watch.turn_to_gaze((body.task == NO_TASK) & ~body.is_wary & body.is_free_for(Movement.NONE), knowledge)
+
+    def report(self) -> Report:
+        body, task = self._body, self._body.task
         doing = {
-            "getting up": claims.running(Rank.GET_UP),
-            "diving": claims.running(Rank.DIVE),
-            "catching": body.catch.going,
-            "throwing": body.throw.committed,
-            "stuck": body.intent.problem > 0,
+            "getting up": body.is_doing(Movement.GET_UP),
+            "diving": body.is_doing(Movement.DIVE),
+            "catching": body.is_catching,
+            "throwing": body.is_doing(Movement.THROW),
+            "stuck": body.problem > 0,
         }
-        indices = [self.activities.index(name) for name in doing]
-        body.intent.activity = np.select(list(doing.values()), indices, errand)
+        for name in sorted(set(task.tolist()) - {NO_TASK}):
+            doing[OFFERS[name].activity] = doing.get(OFFERS[name].activity, False) | (task == name)
+        return Report(doing | {"sitting": body.is_seated}, committed=body.is_catching)

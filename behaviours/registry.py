@@ -1,19 +1,23 @@
-"""From the name of a behaviour to its policy."""
+"""From an agent's settings to its policy."""
 
 from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
-from .catch import Catch
+from .catch import Catcher
 from .policy import Group, Policy
 from .registered import Registered
 from .wander import Wander
 from .watch import Watch
 
-Policies: TypeAlias = Mapping[str, Callable[[Group], Policy]]
+# By behaviour, or by a behaviour and the variant of it that has a policy of its own.
+Policies: TypeAlias = Mapping[str | tuple[str, str], Callable[[Group], Policy]]
 
-_BUILT_IN: Policies = {"look": Watch, "reach": Catch, "walk": Wander}
+_BUILT_IN: Policies = {"look": Watch, "reach": Catcher, "walk": Wander}
 
 
-def policy_for(behaviour: str, custom_behaviour: str, group: Group, of_game: Policies) -> Policy:
-    """From an agent's two settings. A game brings policies of its own."""
-    return Registered(group, custom_behaviour) if custom_behaviour else {**_BUILT_IN, **of_game}[behaviour](group)
+def policy_for(behaviour: str, variant: str, custom_behaviour: str, group: Group, of_game: Policies) -> Policy:
+    """A game brings policies of its own."""
+    if custom_behaviour:
+        return Registered(group, custom_behaviour)
+    policies = {**_BUILT_IN, **of_game}
+    return policies.get((behaviour, variant), policies[behaviour])(group)

@@ -5,17 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from ..basics import noise
-from ..basics.arrays import Floats, Ints
+from ..basics.arrays import Bools, Floats, Ints
 from ..basics.clock import DECISION, TICKS_PER_SECOND
 from ..basics.geometry import direction_of, dot, heading_of, length, limit_length, unit, wrapped
-from ..motion.locomotion.trajectory import URGENT
+from ..motion.requests.kinds import URGENT
 from ..motion.requests.knowledge import Knowledge
+from ..motion.requests.requests import Halt, HeadFor, Steer
 from ..perception.attention.focus import Focus
 from ..perception.memory.cognitive_map import MappedBoxes
 from ..perception.senses.vision_space import by_attention
-from .policy import Group
+from .policy import Group, Report
 
-_STANDING, _WALKING, _ANALYSING = range(3)
 # Metres, for an adult: how near it goes to look at a thing, and how near the end of a stroll it chooses the next.
 _VIEWING_DISTANCE, _ARRIVED = 1.5, 1.2
 # It looks before it sets off.
@@ -36,21 +36,21 @@ class Wander:
 
     def __init__(self, group: Group) -> None:
         self._body, self._settings, self._keys = group.body, group.walk, group.keys
-        self._home = self._body.locomotion.place
+        self._home = self._body.place
         self._stroll = np.full_like(self._home, np.nan)
         self._drift: Floats = np.zeros((len(self._keys), 3))
         self._drifting: Ints = np.full(len(self._keys), -1)
-        self._body.locomotion.halt(np.ones(len(self._keys), bool))
+        self._analysing: Bools = np.zeros(len(self._keys), bool)
+        self._body.ask(self._body.everyone, Halt())
 
     def decide(self, now: float, knowledge: Knowledge) -> None:
         if now < _FIRST_STEP:
             return
-        body, focus, size, travel = self._body, knowledge.focus, self._body.body.size, self._body.errands.travel
-        place, trajectory = body.locomotion.place, body.locomotion.trajectory
+        body, focus, size, place = self._body, knowledge.focus, self._body.size, self._body.place
         self._note_drift(focus)
-        analysing = (focus.stimulus >= 0) & ~focus.identified
+        self._analysing = analysing = (focus.stimulus >= 0) & ~focus.identified
         if np.isnan(self._stroll[~analysing]).any():
-            self._renew_stroll(round(now * TICKS_PER_SECOND), direction_of(trajectory.heading))
+            self._renew_stroll(round(now * TICKS_PER_SECOND), direction_of(body.heading))
         subject = focus.position[:, :2]
         nearest = self._home + limit_length(subject - self._home, self._settings.roam_radius)
         goal = np.where(analysing[:, None], nearest, self._stroll)
@@ -58,31 +58,28 @@ class Wander:
         # It never backs away from what comes nearer than that.
         short = np.minimum(np.maximum(viewing, 0.0) * analysing, length(goal - place))
         bearing = heading_of(subject - place)
-        settled = (
-            np.abs(wrapped(bearing - trajectory.goal.heading)) < _WORTH_A_STEP
-        ) & body.locomotion.footsteps.settled
-        facing = np.where(analysing, np.where(settled, trajectory.goal.heading, bearing), np.nan)
+        settled = (np.abs(wrapped(bearing - body.wanted_heading)) < _WORTH_A_STEP) & body.is_settled
+        facing = np.where(analysing, np.where(settled, body.wanted_heading, bearing), np.nan)
         pace = self._settings.walk_speed * by_attention(focus.attention, 1.0, _ABSORBED_PACE)
         # It stops short of what it is analysing, and so need foresee only what it has done with.
         obstacles = _with_foresight(
             knowledge.obstacles(), np.where(focus.identified, focus.stimulus, -1), self._drift, place
         )
-        everyone, nothing = np.ones(len(size), bool), np.full((len(size), 1), -1)
-        travel.head_for(now, everyone, goal, short, pace, facing, obstacles, nothing)
+        body.ask(body.everyone, HeadFor(goal, short, pace, facing, obstacles))
 
         self._back_off(now, focus)
-        self._stroll[analysing | travel.barred | travel.goal_taken | (length(goal - place) < _ARRIVED * size)] = np.nan
-        body.intent.activity = np.where(
-            analysing, _ANALYSING, np.where(body.locomotion.footsteps.settled, _STANDING, _WALKING)
-        )
+        self._stroll[analysing | body.is_hemmed_in | (length(goal - place) < _ARRIVED * size)] = np.nan
+
+    def report(self) -> Report:
+        return Report({"analysing": self._analysing, "walking": ~self._body.is_settled})
 
     def _back_off(self, now: float, focus: Focus) -> None:
         """Step back from what it has walked into, or it would stand inside it."""
-        locomotion = self._body.locomotion
+        body = self._body
         bumped = (focus.stimulus >= 0) & (now - focus.felt_at < _RECOIL_TIME)
         if bumped.any():
-            away = unit(locomotion.place - focus.position[:, :2]) * self._body.body.size[:, None]
-            locomotion.go(bumped, locomotion.place + away, locomotion.trajectory.heading, _RECOIL_SPEED, URGENT)
+            away = unit(body.place - focus.position[:, :2]) * body.size[:, None]
+            body.ask(bumped, Steer(body.place + away, body.heading, _RECOIL_SPEED, URGENT))
 
     def _note_drift(self, focus: Focus) -> None:
         """Average the focus's velocity, or the way round it would flicker with the noise."""
@@ -92,7 +89,7 @@ class Wander:
 
     def _renew_stroll(self, tick: int, ahead: Floats) -> None:
         """Give a goal to those who have none: on the rim of their range, far off and little out of their way."""
-        place, radius = self._body.locomotion.place, self._settings.roam_radius[:, None, None]
+        place, radius = self._body.place, self._settings.roam_radius[:, None, None]
         first = noise.uniform(self._keys, "stroll", tick)
         around = direction_of(2 * np.pi * (first + np.arange(_STROLL_CHOICES) / _STROLL_CHOICES))
         straight_on = unit(place + ahead * radius[:, 0] - self._home)

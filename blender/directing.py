@@ -30,6 +30,7 @@ def add_beat(
     frame: float,
     target: Object | Sequence[float] | None,
     until: float | None,
+    facing: Object | Sequence[float] | None = None,
     aimed: bool = True,
 ) -> Any:
     """Unless it must be `aimed`, the target may be left for later."""
@@ -41,8 +42,18 @@ def add_beat(
         raise AvaError(f"A {kind} beat has no end. Leave out 'until'.")
     if last is not None and last < first:
         raise AvaError(f"The beat would end on frame {last}, before it lands on {first}. Give a later 'until'.")
-    if target is None and aimed and kind != "put_down":
+    offer = KINDS[kind]
+    if target is None and aimed and offer.target in ("any", "object"):
         raise AvaError(f"A {kind} beat needs a target. Give it an object.")
+    if target is not None and offer.target == "none":
+        raise AvaError(f"A {kind} beat has no target. Leave it out, or give it as 'facing'.")
+    if facing is not None and not offer.takes_facing:
+        turning = ", ".join(name for name, one in KINDS.items() if one.takes_facing)
+        raise AvaError(f"A {kind} beat chooses its own way to face. Leave out 'facing', which is for {turning}.")
+    if isinstance(facing, Object):
+        _check_target(scene, agent, "face", facing)
+    elif facing is not None and not are_numbers(facing, 3):
+        raise AvaError(f"{facing!r} is nothing to face. Give an object, or x, y and z.")
     place = None if target is None or isinstance(target, Object) else _place_of(target, kind)
     if isinstance(target, Object):
         _check_target(scene, agent, kind, target)
@@ -53,6 +64,8 @@ def add_beat(
         beat.has_end, beat.until = last is not None, first + 2 * scene.render.fps if last is None else last
         if place is not None:
             beat.place = place
+        if facing is not None:
+            setattr(beat, "facing" if isinstance(facing, Object) else "facing_place", facing)
         direction.active_beat = len(direction.beats) - 1
         prepare_target(beat)
     add_marker(beat)
@@ -120,6 +133,8 @@ def _check_target(scene: Scene, agent: Object, kind: str, target: Object) -> Non
         raise AvaError(f"'{agent.name}' cannot be its own target. Choose another object.")
     if target not in objects_shown(scene):
         raise AvaError(f"'{target.name}' is not in the scene '{scene.name}'. Link it to the scene first.")
+    if kind == "sit" and is_agent(target):
+        raise AvaError(f"'{target.name}' is an agent, and no seat. Choose a piece of furniture, or a place.")
     if kind == "pick_up":
         if is_agent(target):
             raise AvaError(f"'{target.name}' is an agent, and cannot be picked up. Choose a prop.")
@@ -127,7 +142,7 @@ def _check_target(scene: Scene, agent: Object, kind: str, target: Object) -> Non
 
 
 def _place_of(target: Any, kind: str) -> list[float]:
-    if kind in ("ignore", "pick_up"):
+    if KINDS[kind].target == "object":
         raise AvaError(f"{target!r} is no target for a {kind} beat. Give an object.")
     if not are_numbers(target, 3):
         raise AvaError(f"{target!r} is no target for a {kind} beat. Give an object, or x, y and z.")

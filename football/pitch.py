@@ -11,6 +11,7 @@ from ..simulation.physics.props import Props
 from .goal_frame import GoalFrames
 from .keep_goal.briefing import Cues, Goals, KeeperBriefing
 from .keep_goal.keeper import KeepGoal
+from .keep_goal.paper import PaperKeeper
 from .launch import Kicks, solve_launch
 from .match import Match
 from .shots import Shots
@@ -31,7 +32,7 @@ class Pitch:
 
     @property
     def policies(self) -> Policies:
-        return {"keep": KeepGoal}
+        return {"keep": KeepGoal, ("keep", "paper"): PaperKeeper}
 
     def briefing_for(self, agents: Ints) -> KeeperBriefing:
         return KeeperBriefing(select(self.kept, agents), self.cues[agents])

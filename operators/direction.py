@@ -9,6 +9,7 @@ from ..blender import directing
 from ..blender.capture.voice_strips import VOICE_OF, sound_strips
 from ..blender.data.members import is_agent
 from ..blender.direction.properties import BEAT_ITEMS, EVENT_ITEMS
+from ..simulation.direction.beats import KINDS
 from .base import Action
 from .selection import selected
 
@@ -30,8 +31,9 @@ class AVA_OT_add_beat(_OfAgent):
     def run(self, context: Any) -> None:
         agent, scene = context.object, context.scene
         others = [obj for obj in selected(context) if obj != agent and obj.find_armature() != agent]
-        target = others[0] if len(others) == 1 else None
-        directing.add_beat(scene, agent, self.kind, scene.frame_current_final, target, None, aimed=False)
+        other = others[0] if len(others) == 1 else None
+        target, facing = (None, other) if KINDS[self.kind].target == "none" else (other, None)
+        directing.add_beat(scene, agent, self.kind, scene.frame_current_final, target, None, facing, aimed=False)
 
 
 class AVA_OT_remove_beat(_OfAgent):

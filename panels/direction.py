@@ -13,17 +13,8 @@ from ..blender.direction.reading import flaw_of, flaw_of_reaction
 from ..blender.rig import is_baked
 from ..blender.session.reports import baked_misses
 from ..blender.session.states import peek
-from ..simulation.direction.beats import BODY_KINDS
+from ..simulation.direction.beats import BODY_KINDS, KINDS
 from .base import AgentSubpanel, Sidebar, split_layout, wrapped
-
-_ICONS = {
-    "look": "HIDE_OFF",
-    "ignore": "HIDE_ON",
-    "go_to": "TRACKING",
-    "pick_up": "TRIA_UP_BAR",
-    "put_down": "TRIA_DOWN_BAR",
-    "throw": "SPHERECURVE",
-}
 
 
 def _troubles(scene: Any, agent: Any) -> dict[int, str]:
@@ -46,7 +37,7 @@ class AVA_UL_beats(UIList):
         split.alert = is_troubled
         split.label(
             text=sentence(label_of(beat.kind, beat.target)),
-            icon="ERROR" if is_troubled else _ICONS[beat.kind],
+            icon="ERROR" if is_troubled else KINDS[beat.kind].icon,
             translate=False,
         )
         split.prop(beat, "frame", text="", emboss=False)
@@ -70,7 +61,9 @@ class AVA_PT_beats(Sidebar, Panel):
         beats, row = beats_of(agent), layout.row(align=True)
         row.operator_menu_enum("ava.add_beat", "kind", icon="ADD")
         if not beats:
-            wrapped(layout, "Go to the frame on which it should look, arrive, take or throw, and add a beat.", context)
+            wrapped(
+                layout, "Go to the frame on which it should look, arrive, sit, take or throw, and add a beat.", context
+            )
             return
         direction = agent.ava_direction
         index = min(direction.active_beat, len(beats) - 1)
@@ -80,9 +73,15 @@ class AVA_PT_beats(Sidebar, Panel):
             wrapped(layout, f"{sentence(trouble)}.", context, "ERROR")
         beat, column = beats[index], layout.column()
         column.prop(beat, "kind")
-        column.prop(beat, "target")
-        if not beat.target and beat.is_property_set("place"):
-            column.prop(beat, "place")
+        offer = KINDS[beat.kind]
+        for is_shown, obj, place in (
+            (offer.target != "none", "target", "place"),
+            (offer.takes_facing, "facing", "facing_place"),
+        ):
+            if is_shown:
+                column.prop(beat, obj)
+            if is_shown and not getattr(beat, obj) and beat.is_property_set(place):
+                column.prop(beat, place)
         if beat.kind not in BODY_KINDS:
             row = column.row(heading="Until", align=True)
             row.prop(beat, "has_end", text="")

@@ -1,25 +1,37 @@
 """Gives the gaze, the attention and the bodies their part of the direction."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from ..basics.arrays import Bools, Floats
 from ..basics.geometry import IDENTITY, length
+from ..motion.actor import Actor
 from ..motion.body.skeleton import EYES, Joint, Pose
 from ..motion.gaze.aim import Direction
 from ..motion.gaze.gaze import eye_of
+from ..motion.gaze.looks import Viewer
+from ..motion.requests.problems import Problem
+from ..motion.requests.requests import Play
+from ..motion.requests.tasks import NO_TASK
 from .direction.beats import Landing
-from .direction.looks import Looks, Viewer
+from .direction.looks import Looks
 from .direction.marks import moved_marks, target_of
-from .direction.staging import Truths
+from .direction.reactions import ANY_STIMULUS
+from .direction.tasks import task_of
 from .scene.source import Marks, SceneSample
 from .scene_setup import SceneSetup
 from .world import World
 
 
 class Director:
-    def __init__(self, setup: SceneSetup) -> None:
+    def __init__(self, setup: SceneSetup, for_beats: Mapping[int, Actor], for_reactions: Mapping[int, Actor]) -> None:
+        """Each agent that it directs has a body to ask at either priority."""
+        self._for_beats, self._for_reactions = for_beats, for_reactions
+        self._done = dict.fromkeys(for_beats, 0)  # How many of its beats for the body.
+        self._asked: list[int] = []
+        self._has_reacted = np.zeros(len(setup.reactions), bool)
         # A resumed simulation has another set-up in this place, whose beats so far are the same.
         self._setup = setup
         self._has_eyes: Bools = np.asarray(setup.body.present[:, EYES].any(axis=1))
@@ -69,14 +81,48 @@ class Director:
                 step[agent], lead[agent] = look.step, look.lead
         return replace(directed, point=point, weight=weight, face=face, step=step, lead=lead)
 
-    def truths_for(self, agent: int, sample: SceneSample, world: World, pose: Pose) -> Truths:
-        stimuli, held = self._setup.stimuli, world.held_by_agents()
-        standing = self._setup.body.has_legs & (np.arange(len(held)) != agent)
+    def ask_for_beats(self, now: float, world: World) -> None:
+        """At each decision: send each body its next beat, aimed at where things truly are."""
+        self._asked, speeds = [], self._setup.settings.walk.walk_speed
+        for agent, beats in self._setup.beats_of("body").items():
+            if self._done[agent] < len(beats) and now >= (beat := beats[self._done[agent]]).time - beat.lead:
+                body = self._for_beats[agent]
+                load = self._foot_of_load(agent, world) if body.has_hold[0] else None
+                body.ask(body.everyone, task_of(beat, self._marks, float(speeds[agent]), load))
+                self._asked.append(agent)
+
+    def note_landings(self, now: float) -> None:
+        """Once those requests have been pursued."""
+        for agent in self._asked:
+            if (body := self._for_beats[agent]).task[0] == NO_TASK:
+                beat, problem = self._setup.beats_of("body")[agent][self._done[agent]], Problem(body.problem[0])
+                self.landings.append(Landing(beat, now, problem))
+                self._done[agent] += 1
+                self.react(now, [("cannot", agent, ANY_STIMULUS)] * bool(problem))
+
+    def react(self, now: float, events: Iterable[tuple[str, int, int]]) -> None:
+        """`events` have just happened: each a kind, an agent and a stimulus."""
+        for kind, agent, stimulus in events:
+            for row, one in enumerate(self._setup.reactions):
+                is_its_cue = (one.event, one.agent) == (kind, agent) and one.stimulus in (ANY_STIMULUS, stimulus)
+                if is_its_cue and not self._has_reacted[row]:
+                    body, self._has_reacted[row] = self._for_reactions[agent], True
+                    body.ask(body.everyone, Play(one.clip, now))
+
+    def others_of(self, agent: int, world: World, pose: Pose) -> Floats:
+        """(n, 2) Where the other characters stand."""
+        stimuli, has_legs = self._setup.stimuli, self._setup.body.has_legs
+        agents = has_legs & (np.arange(len(has_legs)) != agent) & (not self._setup.apart)
         extras = world.position[0, stimuli.characters & (stimuli.owner < 0)]
-        others = np.concatenate([pose.position[standing, Joint.HIPS], extras])[:, :2]
-        half_size = length(world.axes[0])
-        if world.props is not None:
-            state = world.props.state
-            boxes = np.flatnonzero(~state.is_ball)
-            half_size[state.stimulus[boxes], 2] = state.position[boxes, 2] - state.bottom(boxes)
-        return Truths(self._marks, sample.surfaces, world.position[0], half_size, int(held[agent]), others)
+        return np.concatenate([pose.position[agents, Joint.HIPS], extras])[:, :2]
+
+    def _foot_of_load(self, agent: int, world: World) -> Floats | None:
+        """It is the origin that goes on a mark, as it would if the animator snapped it there."""
+        held, marks = world.held_by_agents()[agent], self._marks
+        if held < 0 or world.props is None:
+            return None
+        prop, state = world.props.rows_met(np.array([agent]), np.array([held])), world.props.state
+        centre, half = state.position[prop[0]], length(state.axes(prop)[0])
+        origins = [] if marks is None else marks.origin[marks.stimulus == held]
+        foot = next((origin for origin in origins if (np.abs(origin - centre) < half)[:2].all()), centre)
+        return np.append(foot[:2], state.bottom(prop))

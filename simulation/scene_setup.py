@@ -111,6 +111,11 @@ class SceneSetup:
         return found
 
     @cached_property
+    def loose(self) -> Bools:
+        """(S,) The stimuli that can be picked up or kicked."""
+        return self.stimuli.take_over | np.isin(np.arange(self.shape[1]), self.pitch.balls if self.pitch else [])
+
+    @cached_property
     def keys(self) -> Ints:
         """(A,) Each agent's noise key."""
         return noise.combine(self.identity, self.settings.general.seed)

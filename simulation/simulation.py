@@ -13,6 +13,8 @@ from ..motion.body.skeleton import FEET, Joint, Pose
 from ..motion.gaze.aim import DIRECTED, FOLLOWED, IDLE
 from ..motion.gaze.gaze import Gaze, eye_of
 from ..motion.gaze.prompts import Prompts
+from ..motion.requests.kinds import Priority
+from ..motion.requests.knowledge import Truths
 from ..perception.attention.attention import Attention
 from ..perception.attention.interests import Disposition, Interests
 from ..perception.attention.priorities import Priorities
@@ -22,7 +24,6 @@ from ..perception.regulation.proprioception import Proprioception
 from ..perception.senses.self_knowledge import SelfKnowledge
 from ..perception.senses.sensor import Tuning
 from .acting import Acting
-from .direction.reactions import Reactions
 from .director import Director
 from .lookout import Lookout
 from .path_cache import PathCache
@@ -56,9 +57,10 @@ class Simulation:
         self.path_cache = PathCache(self.mind, settings.vision.glimpse_stride)
         self.senses = Senses(setup)
         self.lookout = Lookout(settings.vision)
-        self.director, self.reactions = Director(setup), Reactions(setup.reactions)
         self.sample = source(0.0)
         self.acting = Acting(setup, self.sample.base)
+        self.acting.begin(self.sample)
+        self.director = Director(setup, self.acting.actors(Priority.BEAT), self.acting.actors(Priority.REACTION))
         self.gaze = Gaze(
             settings.gaze, settings.vision.lag, setup.body, self.sample.base, setup.keys, self.acting.roles
         )
@@ -81,7 +83,7 @@ class Simulation:
         copy = deepcopy(self, {id(one): one for one in kept} | {id(self.setup): setup, id(self._source): source})
         if setup is not self.setup and setup.pitch and copy.world.game:
             copy.world.game.follow(setup.pitch)
-            copy.acting.brief(setup.pitch)
+            copy.acting.cast.brief(setup.pitch)
         return copy
 
     def step(self) -> None:
@@ -102,6 +104,8 @@ class Simulation:
         self.director.find_marks(sample, self.pose)
         self._priority = self._priorities.at(sample.context, sample.priority, sample.rule_priority)
         priority = self.director.without_ignored(self.time, self._priority)
+        if self.acting.intent.ignored.any():
+            priority = priority * ~self.acting.intent.ignored
         self.focus = mind.think(thought, self.senses.line.receive(thought), priority, own)
         self.lookout.update(thought, self._eye, self._range_share(), self.focus, mind.forecast, sample.blocked)
         talk, expected = mind.interests.conversation, self.lookout.expected
@@ -129,7 +133,7 @@ class Simulation:
             alertness=alertness,
             speaking=np.zeros(len(hips), bool) if sample.speech is None else sample.speech.since >= 0,
             task=intent.attend,
-            intercepting=intent.committed | intent.ready,
+            intercepting=self.acting.cast.committed | intent.ready,
         )
 
     def _move(self, sample: SceneSample) -> Pose:
@@ -137,12 +141,15 @@ class Simulation:
             eyes = self.gaze.eyes
             is_looking = (eyes.subject != IDLE) & (sample.influence[:, GAZE] > 0)
             gaze = np.where(is_looking[:, None], eyes.quarry, np.nan)
-            truths_for = partial(self.director.truths_for, sample=sample, world=self.world, pose=self.pose)
-            self.acting.decide(self.tick, sample, self.mind, self.focus, gaze, truths_for, self.director.landings)
-        unturned = self.acting.move(self.tick, self._source, sample)
-        unturned, freedom = self.reactions.play(self.time, self.setup.reactions, self.setup.body, unturned)
-        directed = self._directed.or_else(self.acting.intent.look)
-        pose = self.gaze.step(self.tick, unturned, self._prompts, directed, freedom)
+            others_of = partial(self.director.others_of, world=self.world, pose=self.pose)
+            self.director.ask_for_beats(self.time, self.world)
+            self.acting.decide(
+                self.time, sample, self.mind, self.focus, gaze, Truths(self.world.held_by_agents(), others_of)
+            )
+            self.director.note_landings(self.time)
+        unturned, intent = self.acting.move(self.tick, self._source, sample), self.acting.intent
+        freedom = intent.head_freedom if intent.head_freedom.min() < 1 else None
+        pose = self.gaze.step(self.tick, unturned, self._prompts, self._directed.or_else(intent.look), freedom)
         return self.acting.fade_gaze(unturned, pose, sample.influence)
 
     def _range_share(self) -> Floats:

@@ -59,6 +59,7 @@ class World:
             touches = select(touches, ~self._loose(props)[touches.agent % self._shape[0], touches.stimulus])
         by_props = props.step(tick, sample, bodies, game.sweep if game else None)
         props.pick_up(tick, start, sample, bodies)
+        props.kick(tick, sample, bodies)
         if game:
             props.follow_script(start, self.position)
             game.step(tick, props, by_props)

@@ -8,7 +8,7 @@ from ...basics.arrays import concatenate
 from ...basics.geometry import inverse, length, to_rotation_vector
 from ...motion.body.parts import PART_OF_JOINT, PARTS
 from ...motion.body.skeleton import EYES, GAZE_JOINTS, HANDS, Joint, Pose
-from ...simulation.direction.reactions import Clip
+from ...motion.requests.requests import Clip
 from ..data import keys, stamps
 from ..rig.alone import copy_at_rest, pose_of
 from ..rig.fitting.fit import Fit

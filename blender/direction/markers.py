@@ -8,6 +8,7 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Scene
 
+from ...simulation.direction.beats import KINDS
 from ..data import edits, marker_book
 from ..data.handler_table import HandlerTable
 from ..data.marker_book import BEAT
@@ -18,12 +19,11 @@ _PREFIX = "» "
 _LONGEST_NAME = 63
 # Blender announces no drag of a marker, so a window looks this often, in seconds.
 _LOOK_INTERVAL = 0.15
-_VERBS = {"look": "look at", "throw": "throw to", "put_down": "put down on"}
 
 
 def label_of(kind: str, target: Any) -> str:
-    verb = kind.replace("_", " ")
-    return f"{_VERBS.get(kind, verb)} {target.name}" if target else verb
+    verb, offer = kind.replace("_", " "), KINDS[kind]
+    return f"{offer.verb or verb} {target.name}" if target and offer.target != "none" else verb
 
 
 def add_marker(beat: Any) -> None:

@@ -56,7 +56,8 @@ def _items(described: dict[str, str]) -> list[tuple[str, str, str, int]]:
     return [(name, title(name), text, place) for place, (name, text) in enumerate(described.items())]
 
 
-BEAT_ITEMS, EVENT_ITEMS = _items(KINDS), _items(EVENTS)
+BEAT_ITEMS = _items({name: offer.beat for name, offer in KINDS.items()})
+EVENT_ITEMS = _items(EVENTS)
 
 
 class AVA_PG_beat(PropertyGroup):
@@ -75,6 +76,17 @@ class AVA_PG_beat(PropertyGroup):
     place: FloatVectorProperty(
         name="Place",
         description="Where it is aimed, with no target",
+        subtype="XYZ",
+        unit="LENGTH",
+        update=edits.on_setting,
+        **FIXED,
+    )
+    facing: PointerProperty(
+        name="Facing", description="What it ends up facing", type=Object, update=edits.on_structure, **FIXED
+    )
+    facing_place: FloatVectorProperty(
+        name="Facing Place",
+        description="Where it ends up facing, with no object to face",
         subtype="XYZ",
         unit="LENGTH",
         update=edits.on_setting,

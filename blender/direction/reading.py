@@ -2,35 +2,43 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from bpy.types import Object, Scene
 
+from ...basics.arrays import Floats
 from ...basics.geometry import length
-from ...simulation.direction.beats import BODY_KINDS, NO_MARK, USUAL_LENGTHS, Beat
+from ...behaviours.traits import traits_of
+from ...motion.body.parts import Part
+from ...simulation.direction.beats import BODY_KINDS, KINDS, NO_MARK, USUAL_LENGTHS, Beat
 from ...simulation.direction.reactions import ANY_STIMULUS, Reaction
 from ...simulation.scene.source import SceneSample
 from ..capture.clips import bone_curves, clip_of
+from ..data.animated import playing_curves
 from ..data.clock import SceneClock
-from ..data.members import beats_of, is_stimulus, objects_shown, reactions_of
+from ..data.members import beats_of, is_agent, is_stimulus, objects_shown, reactions_of
 from ..data.units import metres_per_unit
 from ..rig import RigBatch
 
-_LOOK_LEAD = 2.5
-# The most that a beat for the body starts early: these seconds, and this many for each metre that it may have to go.
-_BODY_LEAD, _LEAD_PER_METRE = 6.0, 2.0
+_Aim: TypeAlias = Object | tuple[float, ...] | None
+
+# The most that a beat starts early. An edit of it leaves the take as it was until then.
+_LOOK_LEAD_SECONDS = 2.5
+_BODY_LEAD_SECONDS = 10.0
+_LEAD_SECONDS_PER_METRE = 2.0  # That it may have to go.
 
 
 def flaw_of(scene: Scene, beat: Any) -> str | None:
     """Why it is skipped."""
+    wanted = KINDS[beat.kind].target
+    if wanted == "none":
+        return None
     if beat.is_aimed and not _is_in(scene, beat.target):
         return "its target was deleted. Choose another, or remove the beat"
     if beat.target == beat.id_data:
         return "it is aimed at the agent itself. Choose another target"
-    if not beat.target and (
-        beat.kind in ("ignore", "pick_up") or not (beat.kind == "put_down" or beat.is_property_set("place"))
-    ):
+    if not beat.target and (wanted == "object" or (wanted == "any" and not beat.is_property_set("place"))):
         return "it has no target. Choose one"
     if beat.kind == "pick_up" and not (is_stimulus(beat.target) and beat.target.ava_stimulus.take_over):
         return "its target cannot be moved. Make that a stimulus, and turn on its Take Over"
@@ -47,33 +55,66 @@ def flaw_of_reaction(scene: Scene, reaction: Any) -> str | None:
 
 def marks_of(scene: Scene, agents: Sequence[Any]) -> list[Object]:
     """The objects at which direction points."""
-    targets = {beat.target for agent in agents for beat in beats_of(agent) if not flaw_of(scene, beat)}
+    beats = (beat for agent in agents for beat in beats_of(agent) if not flaw_of(scene, beat))
+    targets = {aim for beat in beats for aim in _aims_of(scene, beat) if isinstance(aim, Object)}
     return sorted(filter(None, targets | {agent.ava.look_at for agent in agents}), key=lambda obj: obj.name_full)
 
 
 def read_beats(scene: Scene, agents: Sequence[Any], marks: list[Object], first: SceneSample) -> tuple[Beat, ...]:
-    clock, unit, beats = SceneClock.of(scene), metres_per_unit(scene), []
+    clock, beats = SceneClock.of(scene), []
+
+    def parted(aim: _Aim) -> tuple[int, Any]:
+        return (marks.index(aim), None) if isinstance(aim, Object) else (NO_MARK, aim)
+
     for row, agent in enumerate(agents):
         sound = {number: beat for number, beat in enumerate(beats_of(agent)) if not flaw_of(scene, beat)}
-        rows = {number: marks.index(beat.target) for number, beat in sound.items() if beat.target}
-        places = {
-            number: tuple(beat.place * unit)
-            for number, beat in sound.items()
-            if not beat.target and beat.is_property_set("place")
-        }
-        points = [
-            first.base.position[row, 0],
-            *places.values(),
-            *(first.marks.position[list(rows.values())] if first.marks else ()),
-        ]
-        walk = _BODY_LEAD + math.ceil(_LEAD_PER_METRE * length(np.ptp(points, axis=0)) / min(agent.ava.walk_speed, 1.0))
+        aims = {number: _aims_of(scene, beat) for number, beat in sound.items()}
+        walk = _lead_of(agent, first.base.position[row, 0], [target for target, _ in aims.values()], marks, first)
         for number, beat in sound.items():
-            time = clock.time_of_key(beat.frame)
+            time, (target, facing) = clock.time_of_key(beat.frame), aims[number]
             usual_end = time + USUAL_LENGTHS.get(beat.kind, np.inf)
             until = max(clock.time_of_key(beat.until), time + 1 / clock.fps) if beat.has_end else usual_end
-            lead = walk if beat.kind in BODY_KINDS else _LOOK_LEAD
-            beats.append(Beat(beat.kind, row, number, time, until, lead, rows.get(number, NO_MARK), places.get(number)))
+            lead = walk if beat.kind in BODY_KINDS else _LOOK_LEAD_SECONDS
+            beats.append(Beat(beat.kind, row, number, time, until, lead, *parted(target), None, *parted(facing)))
     return tuple(sorted(beats, key=lambda beat: beat.time))
+
+
+def _aims_of(scene: Scene, beat: Any) -> tuple[_Aim, _Aim]:
+    """Its target, and what it ends up facing."""
+    offer = KINDS[beat.kind]
+
+    def aim(obj: Object | None, place: str) -> _Aim:
+        if obj and obj != beat.id_data and _is_in(scene, obj):
+            return obj
+        return tuple(getattr(beat, place) * metres_per_unit(scene)) if beat.is_property_set(place) else None
+
+    target = aim(beat.target, "place") if offer.target != "none" else None
+    return target, aim(beat.facing, "facing_place") if offer.takes_facing else None
+
+
+def _lead_of(agent: Any, start: Floats, targets: list[_Aim], marks: list[Object], first: SceneSample) -> float:
+    """With no limit, if the first frame does not tell how far it will have to go."""
+    objects = [one for one in targets if isinstance(one, Object)]
+    roams = Part.LEGS in traits_of(agent.ava.behaviour, agent.ava.custom_behaviour).takes
+    if roams or any(map(is_agent, objects)) or any(map(_may_travel, [agent, *objects])):
+        return math.inf
+    places = [one for one in targets if isinstance(one, tuple)]
+    points: list[Any] = [
+        start,
+        *places,
+        *(first.marks.position[list(map(marks.index, objects))] if first.marks else ()),
+    ]
+    metres = length(np.ptp(points, axis=0))
+    return _BODY_LEAD_SECONDS + math.ceil(_LEAD_SECONDS_PER_METRE * metres / min(agent.ava.walk_speed, 1.0))
+
+
+def _may_travel(obj: Any) -> bool:
+    is_keyed = any(curve.data_path == "location" for curves in playing_curves(obj) for curve in curves)
+    return bool(
+        is_keyed
+        or (obj.parent and _may_travel(obj.parent))
+        or any(one.type == "FOLLOW_PATH" for one in obj.constraints)
+    )
 
 
 def read_reactions(scene: Scene, rigs: RigBatch, stimuli: Sequence[Object]) -> tuple[Reaction, ...]:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ...basics.arrays import Ints
-from ...motion.controller import Controller
-from ...motion.moves.interceptor import Save
+from ...basics.arrays import Bools, Floats
+from ...basics.geometry import dot
+from ...motion.actor import Actor
+from ...motion.requests.kinds import Save
 
 # Left and right are the keeper's own.
 ACTIVITIES = (
@@ -23,16 +24,20 @@ _DIVE_HEIGHTS = (0.7, 1.6)
 _CATCH_HEIGHTS = (0.65, 1.6)
 
 
-def saves_made(body: Controller) -> Ints:
-    """(A,) The activity of each keeper that is making a save, or 0."""
-    save, diving, height = body.interceptor.save, body.diving, body.interceptor.offset[:, 2]
-    kind = np.where(diving.push.collapse, 0, 1 + np.digitize(diving.height, _DIVE_HEIGHTS))
-    dive = ACTIVITIES.index("collapse left") + 4 * kind + 2 * (diving.side > 0) + diving.one_hand
-    catch = ACTIVITIES.index("low scoop") + np.digitize(height, _CATCH_HEIGHTS)
-    made = {
-        Save.CATCH: catch,
-        Save.JUMP: ACTIVITIES.index("high catch"),
-        Save.BLOCK: ACTIVITIES.index("foot block"),
-        Save.DIVE: dive,
-    }
-    return np.select([save == one for one in made], list(made.values()), 0)
+def saves_made(body: Actor, pitchward: Floats) -> dict[str, Bools]:
+    """Who is making each save. `pitchward` (A, 3) tells a punch from a tip."""
+    save = body.save
+    if not save.any():
+        return {}
+    dive, height = body.dive, (body.intercept.point - body.position)[:, 2] / body.build.scale
+    kind = np.where(dive.is_collapse, 0, 1 + np.digitize(dive.height, _DIVE_HEIGHTS))
+    names = np.array(ACTIVITIES)
+    dives = names[ACTIVITIES.index("collapse left") + 4 * kind + 2 * (dive.side > 0) + dive.is_one_handed]
+    catches = names[ACTIVITIES.index("low scoop") + np.digitize(height, _CATCH_HEIGHTS)]
+    parry = dot(body.parry, pitchward)
+    made = np.select(
+        [save == Save.NONE, parry > 0, parry <= 0, save == Save.CATCH, save == Save.JUMP, save == Save.BLOCK],
+        ["", "punch", "tip over", catches, "high catch", "foot block"],
+        dives,
+    )
+    return {name: made == name for name in set(made.tolist()) - {""}}

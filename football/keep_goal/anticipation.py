@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints
-from ...basics.clock import DECISION, TICKS_PER_SECOND
+from ...basics.arrays import Bools, Floats, Ints, columns
+from ...basics.clock import DECISION
 from ...basics.geometry import length
-from ...basics.noise import combine, normal, uniform
+from ...basics.noise import normal, uniform
 from ...behaviours.keeper_settings import GUESS_RANGE, KeeperSettings
-from ...motion.body.controls import columns
-from ...motion.body.parts import WHOLE_BODY
-from ...motion.control.claims import Rank
-from ...motion.control.control_rig import act
-from ...motion.controller import Controller
-from ...motion.moves.jump import HOP_TIME
+from ...motion.actor import Actor
+from ...motion.requests.kinds import Movement
+from ...motion.requests.requests import (
+    DiveFor,
+    Hop,
+)
 from .briefing import PENALTY, Cues
 from .play import Play
 from .post import Post
@@ -33,19 +33,14 @@ _TOO_LATE, _SAME_KICK = 0.1, 1.0
 
 
 class Anticipation:
-    def __init__(self, body: Controller, post: Post, settings: KeeperSettings, keys: Ints) -> None:
+    def __init__(self, body: Actor, post: Post, settings: KeeperSettings, keys: Ints) -> None:
         self._body, self._post, self._settings, self._keys = body, post, settings, keys
         self._hopped_at, self._acted_at = np.full((2, len(keys)), -np.inf)
         self.rooted_until = np.full(len(keys), -np.inf)  # Until when it has resolved not to dive.
 
-    def keys_for(self, cue: Cues) -> Ints:
-        """(A,) They address the noise of that kick."""
-        tick = np.rint(np.nan_to_num(cue.time, posinf=0.0, neginf=0.0) * TICKS_PER_SECOND).astype(int)
-        return combine(combine(self._keys, tick), cue.seed)
-
     def prepare(self, now: float, kick_at: Floats, play: Play, cue: Cues) -> None:
         """Hop before the kick that it expects at `kick_at` (A,), and act on its guess."""
-        body, tempo, keys = self._body, self._body.build.tempo, self.keys_for(cue)
+        body, tempo, keys = self._body, self._body.build.tempo, cue.keys_for(self._keys)
         drawn = _GUESSES[np.digitize(uniform(keys, "keeper guess", 0)[:, 0], _GUESS_SHARES)]
         central = np.abs(self._post.in_goal_frame(self._post.standing)[:, 0]) < _IN_POSITION * body.build.scale
         gambles = (play.restart == PENALTY) & (length(play.position) < GUESS_RANGE) & central
@@ -53,10 +48,10 @@ class Anticipation:
         jitter = _GUESS_JITTER * np.clip(normal(keys, "keeper timing", 0)[:, 0], -2.0, 2.0)
         early = _GUESS_LEAD * tempo + jitter - self._settings.guess_timing - cue.timing
         moment = kick_at + np.where((guess == "left") | (guess == "right"), -early, _HOP_LANDS)
-        to_hop = moment - HOP_TIME * tempo - now
+        to_hop = moment - body.hop_seconds - now
         hopping = self._is_able() & (now > self._hopped_at + _SAME_KICK) & (to_hop <= 0) & (to_hop > -_TOO_LATE)
-        hopping &= body.locomotion.footsteps.feet.planted.all(axis=1)
-        act(body.hop, hopping)
+        hopping &= body.has_both_feet_down
+        body.ask(hopping, Hop())
         self._hopped_at[hopping] = now
         self._act(now, now >= kick_at - early, guess, kick_at)
 
@@ -70,9 +65,7 @@ class Anticipation:
         return np.where(self._settings.keeper == "human", np.where(told == "auto", own, told), "none")
 
     def _is_able(self) -> Bools:
-        rig = self._body.rig
-        is_free = rig.claims.available(Rank.HOP, WHOLE_BODY) & ~rig.has_hold
-        return is_free & self._post.is_faced & (self._settings.keeper != "paper")
+        return self._body.is_free_for(Movement.HOP) & ~self._body.has_hold & self._post.is_faced
 
     def _act(self, now: float, due: Bools, guess: Floats, kick_at: Floats) -> None:
         body, post, (across, height, flight) = self._body, self._post, _GUESSED_BALL
@@ -83,5 +76,4 @@ class Anticipation:
         if (diving := due & (side != 0) & self._is_able()).any():
             post.clear_the_post(diving, side)
             guessed = post.world(columns(side * across * post.goals.width, 0.0, height * post.goals.height))
-            body.interceptor.aim(now, diving, post.meeting(guessed, kick_at + flight, body.reach.aim.radius, 0 * side))
-            body.interceptor.dive(np.flatnonzero(diving))
+            body.ask(diving, DiveFor(post.intercept(guessed, kick_at + flight, body.aim_radius, 0 * side)))

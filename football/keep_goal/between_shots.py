@@ -2,16 +2,19 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Bools, Floats, Ints, columns
 from ...basics.geometry import clamp, heading_of, length, wrapped
-from ...motion.body.controls import columns
+from ...motion.actor import Actor
 from ...motion.body.parts import Part, mask_of
-from ...motion.control.claims import Rank
-from ...motion.control.control_rig import act
-from ...motion.controller import Controller
-from ...motion.locomotion.trajectory import CALM, URGENT
-from ...motion.poses.feelings import DEJECTION, TRIUMPH
-from ...motion.poses.stances import Stance
+from ...motion.requests.kinds import CALM, URGENT, Manner, Movement, Stance
+from ...motion.requests.requests import (
+    Gesture,
+    Halt,
+    Recover,
+    Steer,
+    TakeStance,
+)
+from ...motion.requests.tasks import Task
 from .briefing import OPEN_PLAY
 from .dead_ball import DeadBall
 from .play import Play
@@ -36,9 +39,9 @@ _WALKING_SPEED, _SHUFFLING_SPEED, _HURRYING_SPEED, _RUSHING_SPEED = 1.45, 0.9, 2
 
 
 class BetweenShots:
-    def __init__(self, body: Controller, post: Post, planar: Bools) -> None:
-        agents = len(planar)
-        self._body, self._post, self._planar = body, post, planar
+    def __init__(self, body: Actor, post: Post) -> None:
+        agents = len(post.heading)
+        self._body, self._post = body, post
         self._shot_at = np.full(agents, -np.inf)  # When there was last a ball to deal with.
         self._place, self.heading = post.home[:, :2].copy(), post.heading.copy()
         # It has dealt with this ball; has yet to show how that went; and has touched it.
@@ -50,15 +53,15 @@ class BetweenShots:
         post = self._post
         turn = heading_of(play.position - post.in_goal_frame(post.standing))
         most = np.where(self._dead_ball.is_dead, _MOST_TURN_TO_A_DEAD_BALL, MOST_TURN)
-        heading = post.pitchward + clamp(turn, -most, most) * (play.in_play & ~self._body.rig.has_hold)
+        heading = post.pitchward + clamp(turn, -most, most) * (play.in_play & ~self._body.has_hold)
         # A keeper that knows of nothing stays as it was stood.
         turning = (np.abs(wrapped(heading - self.heading)) > _WORTH_TURNING) & (play.known | np.isfinite(self._shot_at))
         self.heading = np.where(turning | play.is_new, heading, self.heading)
 
     def step(self, now: float, play: Play, busy: Bools, kick_at: Floats, felt_at: Floats) -> None:
         """`busy` (A,): it is going for the ball."""
-        body, build, holding = self._body, self._body.build, self._body.rig.has_hold
-        saving = body.interceptor.save > 0
+        body, build, holding = self._body, self._body.build, self._body.has_hold
+        saving = body.save > 0
         self._shot_at[busy | saving] = now
         since, time_left = now - self._shot_at, (kick_at - now) / build.tempo
         self._touched = (self._touched & (since < _BREATHER)) | (saving & (now - felt_at < _STEP_PAUSE))
@@ -67,40 +70,50 @@ class BetweenShots:
         self._is_done &= np.isinf(kick_at) & ((since < _BREATHER) | (play.restart != OPEN_PLAY) | holding)
         self._dead_ball.update(play, busy | saving, kick_at)
         danger = play.in_play & (length(play.position) < _DANGER * build.scale) & ~holding
-        body.diving.hurried = danger & (~self._is_done | (length(play.position) < _WAITING_KICKER * build.scale))
-        free = body.rig.claims.available(Rank.NONE, mask_of(Part.LEGS, Part.SPINE)) & ~busy
+        is_near = length(play.position) < _WAITING_KICKER * build.scale
+        body.ask(body.everyone, Recover(is_hurried=danger & (~self._is_done | is_near)))
+        free = body.is_free_for(Movement.NONE, mask_of(Part.LEGS, Part.SPINE)) & ~busy
         self._distribute(free & holding & (since > _THROW_PAUSE))
         self._show_feelings(free & (self._is_done | ~danger), play)
 
         awaits_kicker = (play.restart != OPEN_PLAY) & (play.nearest_player < _WAITING_KICKER * build.scale)
         wary = ((~play.known | (danger & ~awaits_kicker)) & ~self._is_done) | (time_left < _GETS_SET) | busy | saving
-        easy = holding | (~wary & ~self._planar & (since > _THROW_PAUSE))
-        gap = length((play.position - self._post.in_goal_frame(self._post.standing))[:, :2]) / build.scale
-        spreads = play.dribbled & play.is_at_feet & (gap < _SPREADING_RANGE) & ~self._planar & ~holding
-        body.rig.take_stance(np.ones_like(easy), np.select([spreads, easy], [Stance.SPREAD, Stance.EASY], Stance.READY))
+        stance = np.where(holding, Stance.EASY, self._stance_for(play, ~wary & (since > _THROW_PAUSE)))
+        body.ask(body.everyone, TakeStance(stance))
+        easy, spreads = stance == Stance.EASY, stance == Stance.SPREAD
         idle, stays = free & ~holding & (since > _STEP_PAUSE), spreads | (time_left < _STANDS_STILL)
-        body.locomotion.halt(idle & stays & ~spreads & ~body.locomotion.footsteps.settled)
-        body.locomotion.go(idle & spreads, body.locomotion.place, self.heading, _SHUFFLING_SPEED, URGENT)
+        body.ask(idle & stays & ~spreads & ~body.is_settled, Halt())
+        body.ask(idle & spreads, Steer(body.place, self.heading, _SHUFFLING_SPEED, URGENT))
         self._take_up_position(idle & ~stays, easy & np.isinf(kick_at), play)
+
+    def _stance_for(self, play: Play, may_relax: Bools) -> Ints:
+        """With its hands empty."""
+        gap = length((play.position - self._post.in_goal_frame(self._post.standing))[:, :2]) / self._body.build.scale
+        spreads = play.dribbled & play.is_at_feet & (gap < _SPREADING_RANGE)
+        return np.select([spreads, may_relax], [Stance.SPREAD, Stance.EASY], Stance.READY)
 
     def _distribute(self, who: Bools) -> None:
         if not who.any():
             return
         body, post, scale = self._body, self._post, self._body.build.scale
-        rolls = body.reach.aim.point[:, 2] - post.origin[:, 2] < _LOW_SAVE * scale
+        rolls = body.aim_point[:, 2] - post.origin[:, 2] < _LOW_SAVE * scale
         x, y, _ = post.in_goal_frame(post.standing).T
         ahead = y + np.where(rolls, _BOWLING_LENGTH, _THROW_LENGTH) * scale
-        body.throw.bowls[who] = rolls[who]
-        body.errands.throw(who, post.from_goal(columns(x, ahead, body.carry.radius)), overarm=~rolls)
+        place, manner = (
+            post.from_goal(columns(x, ahead, body.held_radius)),
+            np.where(rolls, Manner.ROLLED, Manner.OVERARM),
+        )
+        body.ask(who, Task("throw", place, manner=manner))
 
     def _show_feelings(self, who: Bools, play: Play) -> None:
-        who = who & self._has_feelings & ~self._planar
+        who = who & self._has_feelings
         self._has_feelings &= ~who
-        act(lambda rows: self._body.gesture(rows, DEJECTION), who & play.in_goal)
-        act(lambda rows: self._body.gesture(rows, TRIUMPH), who & ~play.in_goal & self._touched)
+        self._body.ask(who & play.in_goal, Gesture("dejection"))
+        self._body.ask(who & ~play.in_goal & self._touched, Gesture("triumph"))
 
-    def _take_up_position(self, idle: Bools, easy: Bools, play: Play) -> None:
-        body, post, scale = self._body, self._post, self._body.build.scale
+    def _best_place(self, play: Play) -> Floats:
+        """(A, 2) In the world."""
+        post = self._post
         restart = np.where(play.in_play & play.is_loose & ~play.resting & ~self._is_done, OPEN_PLAY, play.restart)
         # It moves for where a pass will be.
         ball = (
@@ -108,9 +121,11 @@ class BetweenShots:
             + play.velocity * (_PASS_LEAD * (play.known & ~play.resting & ~play.dribbled))[:, None]
         )
         best = place_for(ball, post.goals.width, restart, play.dribbled, play.players)
-        # The paper's keeper keeps to the line on which it was stood.
-        placed = (play.in_play | (restart != OPEN_PLAY)) & ~self._planar
-        best = np.where(placed[:, None], post.from_goal(columns(*best.T, 0.0)), post.home)[:, :2]
+        placed = play.in_play | (restart != OPEN_PLAY)
+        return np.where(placed[:, None], post.from_goal(columns(*best.T, 0.0)), post.home)[:, :2]
+
+    def _take_up_position(self, idle: Bools, easy: Bools, play: Play) -> None:
+        body, post, scale, best = self._body, self._post, self._body.build.scale, self._best_place(play)
         self._place = np.where((length(best - self._place) > _WORTH_A_STEP * scale)[:, None], best, self._place)
         way = post.in_goal_frame(columns(*self._place.T, 0.0)) - post.in_goal_frame(post.standing)
         away = length(way[:, :2]) / scale
@@ -120,4 +135,4 @@ class BetweenShots:
         gaits = [self.walking, easy, play.dribbled]
         speed = np.select(gaits, [_WALKING_SPEED, _SHUFFLING_SPEED, _RUSHING_SPEED], _HURRYING_SPEED)
         urgency = np.select(gaits[:2], [CALM, URGENT / 3], URGENT)
-        body.locomotion.go(idle, self._place, np.where(self.walking, along, self.heading), speed, urgency)
+        body.ask(idle, Steer(self._place, np.where(self.walking, along, self.heading), speed, urgency))

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.arrays import Floats, Ints, Rows, select
+from ...basics.clock import TICKS_PER_SECOND
+from ...basics.noise import combine
 
 # A keeper's attempt is in force from this long before the kick.
 CUE_LEAD_SECONDS = 2.0
@@ -65,6 +67,11 @@ class Cues:
             self.time > now - _RESTART_LAG_SECONDS, 2 * len(self._columns) - self._columns, 1 + self._columns
         )
         return self._pick(counts * order).restart
+
+    def keys_for(self, keepers: Ints) -> Ints:
+        """(A,) For one kick each: what addresses its noise, from the keepers' own keys."""
+        tick = np.rint(np.nan_to_num(self.time, posinf=0.0, neginf=0.0) * TICKS_PER_SECOND).astype(int)
+        return combine(combine(keepers, tick), self.seed)
 
     @property
     def _columns(self) -> Ints:

@@ -2,14 +2,19 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Bools, Floats, columns
 from ...basics.geometry import UP, clamp, direction_of, dot, heading_of, length, smoothstep, unit, wrapped
-from ...motion.body.controls import columns
-from ...motion.controller import Controller
-from ...motion.errands import Errand
-from ...motion.moves import jump
-from ...motion.moves.intercept import AHEAD, Intercept, running_time
+from ...motion.actor import Actor
+from ...motion.requests.kinds import Movement
 from ...motion.requests.knowledge import Knowledge
+from ...motion.requests.requests import (
+    Halt,
+    Intercept,
+    Meet,
+    Parry,
+    Stop,
+)
+from ...motion.requests.tasks import Task
 from ...perception.prediction.crossing import cross_plane
 from .play import Play
 from .post import MOST_TURN, Post
@@ -32,17 +37,17 @@ _HEAD_START = 1.0
 
 
 class Claims:
-    def __init__(self, body: Controller, post: Post, kickable: Bools) -> None:
+    def __init__(self, body: Actor, post: Post, kickable: Bools) -> None:
         self._body, self._post, self._kickable = body, post, kickable
         self.going, self._given_up = np.zeros((2, len(post.heading)), bool)
 
     @property
     def gathering(self) -> Bools:
-        return self._body.errands.errand == Errand.PICK_UP
+        return self._body.task == "pick_up"
 
     def cut_out(self, now: float, who: Bools, play: Play, knowledge: Knowledge) -> None:
         """Go for the first point of the ball's path that it can get to."""
-        body, post, build, interceptor = self._body, self._post, self._body.build, self._body.interceptor
+        body, post, build = self._body, self._post, self._body.build
         speed, place = length(play.velocity) / build.tempo, post.in_goal_frame(post.standing)
         who = who & play.in_play & ~play.resting & ~play.dribbled & (speed > _SLOWEST_CROSS)
         who &= (speed < _FASTEST_PASS) | (-play.velocity[:, 1] < _FOR_THE_LINE * length(play.velocity))
@@ -50,7 +55,7 @@ class Claims:
         was_going, self.going = self.going, who
         if who.any():
             point, time, self.going = self._choose(now, who, was_going, knowledge)
-        interceptor.stop_stepping(was_going & ~self.going)
+        body.ask(was_going & ~self.going, Halt())
         if not self.going.any():
             return
         turn = wrapped(heading_of(-knowledge.focus.velocity) - post.pitchward)
@@ -66,39 +71,36 @@ class Claims:
         ahead = direction_of(heading)
         stand = point[:, :2] - ahead * _BEHIND_THE_BALL * build.scale[:, None]
         facing = unit(columns(*ahead.T, 0.0) - unit(knowledge.focus.velocity))
-        interceptor.aim(
-            now, self.going, Intercept(point, time, knowledge.focus.radius, 0 * time, heading, facing, stand)
-        )
-        interceptor.choose(self.going, steps=self.going, dives=np.zeros_like(who))
+        intercept = Intercept(point, time, knowledge.focus.radius, 0 * time, heading, facing, stand)
+        body.ask(self.going, Meet(intercept, may_dive=False))
         met = post.in_goal_frame(point)
         crowded = (length(play.players - met[:, None, :2]) < _CHALLENGED * build.scale[:, None]).any(axis=1)
         punching = self.going & (met[:, 2] > _PUNCHING_HEIGHT * build.scale) & (crowded | (speed > _HARD_CROSS))
         away = _PUNCH_SPEED * unit(post.goals.facing[:, :, 1] + columns(*ahead.T, 0.0) / 2) + _PUNCH_RISE * UP
-        body.intent.strike[punching] = (away * build.tempo[:, None])[punching]
+        body.ask(punching, Parry(away * build.tempo[:, None]))
 
     def gather(self, who: Bools, play: Play) -> None:
         body, scale = self._body, self._body.build.scale
-        self._given_up = (self._given_up | (body.errands.problem != 0)) & play.resting & ~play.is_new
+        self._given_up = (self._given_up | (body.problem != 0)) & play.resting & ~play.is_new
         distance = length((play.position - self._post.in_goal_frame(self._post.standing))[:, :2]) / scale
         its_own = play.is_loose & (length(play.position) < _GATHERING_RANGE * scale)
         its_own &= play.nearest_player / scale > distance + _HEAD_START
         who = who & play.in_play & self._kickable[play.ball] & ~self._given_up & (its_own | (distance < _AT_ITS_FEET))
         who &= length(play.velocity) < _TRICKLING * body.build.tempo * (1 + self.gathering)
-        body.errands.cancel(self.gathering & ~who & ~body.handling.committed & ~body.rig.has_hold)
-        body.errands.problem[~who] = 0
-        if who.any():
-            body.errands.pick_up(who, play.ball, _GATHERING_SPEED)
+        is_on_its_way = self.gathering & ~body.is_doing(Movement.HANDLE) & ~body.has_hold
+        body.ask(~who & (is_on_its_way | (body.problem != 0)), Stop())
+        body.ask(who, Task("pick_up", stimulus=play.ball, speed=_GATHERING_SPEED))
 
     def _choose(self, now: float, who: Bools, going: Bools, knowledge: Knowledge) -> tuple[Floats, Floats, Bools]:
-        post, build, planned = self._post, self._body.build, self._body.interceptor.intercept
-        forecast = knowledge.forecast(now + AHEAD * build.tempo[:, None])
+        body, post, build, planned = self._body, self._post, self._body.build, self._body.intercept
+        forecast = knowledge.forecast(now + body.times_ahead * build.tempo[:, None])
         x, y, z = (post.in_goal_frame(forecast.position) / build.scale[:, None, None]).transpose(2, 0, 1)
         way = length((forecast.position - post.standing[:, None])[..., :2]) / build.scale[:, None]
-        reach = jump.standing_reach(build)[:, None]
-        needed = running_time(np.maximum(way - _ARMS_REACH, 0.0)) + _JUMPING_TIME * (z > reach)
+        reach = body.standing_reach[:, None]
+        needed = body.running_time(np.maximum(way - _ARMS_REACH, 0.0)) + _JUMPING_TIME * (z > reach)
         open_to_it = (y > _AREA_DEPTHS[0]) & (y < _AREA_DEPTHS[1]) & (z < reach + _LEAP) & (z > 0)
         open_to_it &= np.abs(x) < (post.goals.width / 2 / build.scale)[:, None] + _AREA_SIDE
-        late = np.where(open_to_it, np.maximum(needed - AHEAD, 0.0), np.inf)
+        late = np.where(open_to_it, np.maximum(needed - body.times_ahead, 0.0), np.inf)
         first = np.arange(len(who)), late.argmin(axis=1)
         settled = going & (planned.time < now + _COMMITTED * build.tempo)
         passing = cross_plane(forecast, planned.point, knowledge.focus.velocity * (1 - UP) + 1e-6)

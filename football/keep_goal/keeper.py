@@ -4,20 +4,21 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats
 from ...basics.errors import AvaError
-from ...basics.geometry import dot, length
-from ...behaviours.policy import Group
-from ...motion.body.parts import WHOLE_BODY
-from ...motion.body.skeleton import UPPER_ARMS
-from ...motion.control.claims import Rank
-from ...motion.poses.stances import Stance
+from ...basics.geometry import length
+from ...behaviours.policy import Group, Report
+from ...motion.requests.kinds import Movement, Stance
 from ...motion.requests.knowledge import Knowledge
+from ...motion.requests.requests import (
+    Begin,
+    Parry,
+    Stop,
+)
 from .activities import ACTIVITIES, saves_made
 from .anticipation import Anticipation
 from .between_shots import BetweenShots
-from .briefing import OPEN_PLAY, Cues
+from .briefing import Cues
 from .choices import Choices
 from .claims import Claims
-from .planar import LevelGloves
 from .play import Play
 from .post import Post
 from .reading import Reading
@@ -32,97 +33,97 @@ _CONFUSION = 0.25
 _SMOTHERING, _SCOOPING, _SETTING_TIME = 1.8, 1.5, 0.7
 
 
-class KeepGoal:
+class Keeper:
+    """What all kinds of keeper share: following the play, and reading a shot."""
+
     activities: tuple[str, ...] = ACTIVITIES
 
-    def __init__(self, group: Group) -> None:
-        body, settings, briefing = group.body, group.keeper, group.briefing
+    def __init__(self, group: Group, predicts: Bools, heeds_height: bool, between_shots: type[BetweenShots]) -> None:
+        body, briefing = group.body, group.briefing
         if briefing.game is None:
             raise AvaError("A goalkeeper has no goal to keep. Add one with Add Goal.")
         self._group, self._body = group, body
         self._post = post = Post(body, briefing.game.goals)
-        self._paper = paper = settings.keeper == "paper"
-        self._predicts = np.where(paper, settings.paper_predictor, settings.keeper != "reactive")
         self._play, self._warning = Play(body, post, briefing), KickWarning(body.build.scale)
-        self._reading = Reading(post, body.build, self._predicts, paper)
-        self._anticipation = Anticipation(body, post, settings, group.keys)
-        self._choices, self._claims = Choices(body, post, paper), Claims(body, post, briefing.loose)
-        self._between_shots = BetweenShots(body, post, paper)
-        self._level_gloves = LevelGloves(body, post, paper)
-        body.start(Stance.READY, post.heading)
-        body.interceptor.two_handed[:] = True
+        self._reading = Reading(body, post, predicts, post.goals.height if heeds_height else np.inf)
+        self._choices, self._between_shots = Choices(body, post), between_shots(body, post)
+        body.ask(body.everyone, Begin(Stance.READY, post.heading))
 
     def decide(self, now: float, knowledge: Knowledge) -> None:
-        body, play, cues = self._body, self._play, self._group.briefing.game.cues
-        if now > 0:
-            play.update(now, knowledge, cues)
-            self._warning.update(now, play, knowledge.focus.heard_at)
-            self._between_shots.face(play)
-            self._post.follow(~self._reading.threatens & (body.interceptor.save == 0), self._between_shots.heading)
-            if np.isfinite(kick_at := self._warning.kick_at).any():
-                self._anticipation.prepare(now, kick_at, play, cues.coming(now, play.ball))
-            busy = self._go_for_ball(now, knowledge, cues)
-            self._between_shots.step(now, play, busy, kick_at, knowledge.focus.felt_at)
-        if self._paper.any():
-            self._level_gloves.hold(now)
-        self._declare(now)
+        if now == 0:
+            return
+        play, cues = self._play, self._group.briefing.game.cues
+        play.update(now, knowledge, cues)
+        self._warning.update(now, play, knowledge.focus.heard_at)
+        self._between_shots.face(play)
+        self._post.follow(~self._reading.threatens & (self._body.save == 0), self._between_shots.heading)
+        busy = self._go_for_ball(now, knowledge, cues)
+        self._between_shots.step(now, play, busy, self._warning.kick_at, knowledge.focus.felt_at)
 
     def _go_for_ball(self, now: float, knowledge: Knowledge, cues: Cues) -> Bools:
         """Returns who does."""
-        body, play, reading, claims, focus = self._body, self._play, self._reading, self._claims, knowledge.focus
+        raise NotImplementedError
+
+    def _read_shot(self, now: float, knowledge: Knowledge, is_elsewhere: Bools | bool = False) -> Bools:
+        """Returns who has the ball in view and its hands free for it."""
+        body, play, focus = self._body, self._play, knowledge.focus
         watching = play.known & (knowledge.held < 0) & (now > focus.felt_at + _CONFUSION)
-        watching &= body.rig.claims.available(Rank.DIVE, WHOLE_BODY) & ~body.throw.committed
+        watching &= body.is_free_for(Movement.DIVE) & ~body.is_doing(Movement.THROW)
         # It goes on coming out for a slow ball, which is no shot until it is near.
-        near = (
-            np.where(play.is_at_feet, _SMOTHERING, _SCOOPING) * body.build.scale
-            + length(focus.velocity) * _SETTING_TIME * ~play.is_at_feet
-        )
+        near = np.where(play.is_at_feet, _SMOTHERING, _SCOOPING) * body.build.scale
+        near += length(focus.velocity) * _SETTING_TIME * ~play.is_at_feet
         dribbled = play.dribbled & (length(focus.position - self._post.standing) > near)
-        self._choices.await_shot(~reading.threatens)
-        reading.look(now, knowledge, self._meeting_line(), watching & ~dribbled & ~claims.going, ~body.rig.legs_keyed)
-        body.intent.strike[now > body.reach.time + _CONFUSION] = np.nan
-        if reading.threatens.any():
-            cue = cues.last(now, play.ball)
-            body.errands.cancel(reading.threatens & claims.gathering)
-            self._anticipation.catch_up(now, reading.since, cue)
-            rooted = now < self._anticipation.rooted_until
-            self._choices.respond(
-                now, reading, self._anticipation.keys_for(cue), rooted, cue.restart == OPEN_PLAY, focus.radius
-            )
-        free = ~reading.threatens & ~self._paper & ~body.rig.has_hold
-        upright = body.rig.claims.available(Rank.HANDLE, WHOLE_BODY)
-        claims.cut_out(now, free & watching & self._predicts & (upright | claims.going), play, knowledge)
-        claims.gather(free & upright & ~claims.going & ~body.throw.committed, play)
-        return reading.threatens | claims.going | claims.gathering
+        self._choices.await_shot(~self._reading.threatens)
+        looking = watching & ~(dribbled | is_elsewhere)
+        self._reading.look(now, knowledge, self._meeting_line(), looking, ~body.is_off_its_feet)
+        return watching
 
     def _meeting_line(self) -> Floats:
         """(A,) How far in front of its post it would meet the ball."""
         body, post, build = self._body, self._post, self._body.build
-        offset = post.local(body.interceptor.intercept.point) - post.local(body.rig.pelvis)
+        offset = post.local(body.intercept.point) - post.local(body.pelvis)
         stretch = length(offset[:, ::2]) / (build.reach * build.scale)
-        shoulders = post.local(body.pose.position[:, UPPER_ARMS].mean(axis=1))[:, 1]
-        return shoulders + np.interp(stretch, _STRETCHES, _MEETING_DEPTH) * build.arm * build.scale
+        return (
+            post.local(body.shoulders)[:, 1] + np.interp(stretch, _STRETCHES, _MEETING_DEPTH) * build.arm * build.scale
+        )
 
-    def _declare(self, now: float) -> None:
-        body, claims, saves = self._body, self._body.rig.claims, saves_made(self._body)
+
+class KeepGoal(Keeper):
+    def __init__(self, group: Group) -> None:
+        self._predicts = group.keeper.keeper != "reactive"
+        super().__init__(group, self._predicts, heeds_height=True, between_shots=BetweenShots)
+        self._anticipation = Anticipation(self._body, self._post, group.keeper, group.keys)
+        self._claims = Claims(self._body, self._post, group.briefing.loose)
+
+    def report(self) -> Report:
+        body = self._body
         doing = {
-            "getting up": claims.running(Rank.GET_UP),
-            "throw": body.throw.committed,
+            **saves_made(body, self._post.goals.facing[:, :, 1]),
+            "getting up": body.is_doing(Movement.GET_UP),
+            "throw": body.is_doing(Movement.THROW),
             "gathering": self._claims.gathering,
             "coming for it": self._claims.going,
-            "reacting": claims.running(Rank.GESTURE),
-            "spreading": body.rig.stance == Stance.SPREAD,
-            "hop": claims.running(Rank.HOP),
+            "reacting": body.is_doing(Movement.GESTURE),
+            "spreading": body.stance == Stance.SPREAD,
+            "hop": body.is_doing(Movement.HOP),
             "walking back": self._between_shots.walking,
-            "side step": ~body.locomotion.footsteps.settled,
+            "side step": ~body.is_settled,
         }
-        activity = np.select(list(doing.values()), [ACTIVITIES.index(name) for name in doing], 0)
-        strikes = np.where(
-            dot(body.intent.strike, self._post.goals.facing[:, :, 1]) > 0,
-            ACTIVITIES.index("punch"),
-            ACTIVITIES.index("tip over"),
-        )
-        saves = np.where((saves > 0) & ~np.isnan(body.intent.strike[:, 0]), strikes, saves)
-        body.intent.activity = np.where(saves > 0, saves, activity)
-        committed = (saves > 0) | (self._paper & self._reading.threatens)
-        body.declare_meeting(now, committed, committed | self._reading.threatens | self._claims.going)
+        return Report(doing, committed=body.save > 0, expects=self._reading.threatens | self._claims.going)
+
+    def _go_for_ball(self, now: float, knowledge: Knowledge, cues: Cues) -> Bools:
+        body, play, reading, claims = self._body, self._play, self._reading, self._claims
+        if np.isfinite(kick_at := self._warning.kick_at).any():
+            self._anticipation.prepare(now, kick_at, play, cues.coming(now, play.ball))
+        watching = self._read_shot(now, knowledge, is_elsewhere=claims.going)
+        body.ask(~np.isnan(body.parry[:, 0]) & (now > body.aim_time + _CONFUSION), Parry(np.full((1, 3), np.nan)))
+        if reading.threatens.any():
+            cue = cues.last(now, play.ball)
+            body.ask(reading.threatens & claims.gathering, Stop())
+            self._anticipation.catch_up(now, reading.since, cue)
+            has_read, intercept = self._choices.judge(now, reading, cue, self._group.keys, knowledge.focus.radius)
+            self._choices.save(now, has_read, intercept, reading.since, rooted=now < self._anticipation.rooted_until)
+        free, upright = ~reading.threatens & ~body.has_hold, body.is_free_for(Movement.HANDLE)
+        claims.cut_out(now, free & watching & self._predicts & (upright | claims.going), play, knowledge)
+        claims.gather(free & upright & ~claims.going & ~body.is_doing(Movement.THROW), play)
+        return reading.threatens | claims.going | claims.gathering

@@ -8,8 +8,12 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import TINY, dot, length, turned_by, unit
 from ...behaviours.briefing import Briefing
-from ...motion.controller import Controller
+from ...motion.actor import Actor
 from ...motion.requests.knowledge import Knowledge, Things
+from ...motion.requests.requests import (
+    Attend,
+    LookAt,
+)
 from .briefing import OPEN_PLAY, Cues
 from .post import Post
 
@@ -30,7 +34,7 @@ _FAR_OUT, _SHOULDER_TO_SHOULDER, _TEN_YARDS = np.array([0.0, 20.0, 0.0]), 1.3, 9
 
 
 class Play:
-    def __init__(self, body: Controller, post: Post, briefing: Briefing) -> None:
+    def __init__(self, body: Actor, post: Post, briefing: Briefing) -> None:
         agents = len(post.heading)
         self._body, self._post, self._is_character, self._kickable = body, post, briefing.is_character, briefing.loose
         self.ball: Ints = np.full(agents, -1)
@@ -69,12 +73,12 @@ class Play:
         self.resting, self.is_loose = self.known & (speed < _ON_THE_MOVE), (self.is_loose & ~self.is_new) | on_the_move
         self.restart = cues.restart_at(now, ball)
         # The next ball will come from the pitch, wherever the last was seen.
-        given_up = focus.lost & (focus.age > _SEARCH_TIME) & ~self._body.rig.has_hold
-        self._body.looking[given_up] = post.from_goal(np.tile(_FAR_OUT, (len(ball), 1)))[given_up]
-        self._body.looking[~given_up] = np.nan
+        given_up = focus.lost & (focus.age > _SEARCH_TIME) & ~self._body.has_hold
+        pitch = post.from_goal(np.tile(_FAR_OUT, (len(ball), 1)))
+        self._body.ask(self._body.everyone, LookAt(np.where(given_up[:, None], pitch, np.nan)))
         if len(self._is_character) > 1:
             things = knowledge.things()
-            self._body.attending = self._likeliest_ball(things)
+            self._body.ask(self._body.everyone, Attend(self._likeliest_ball(things)))
             self._find_players(things)
         goalward = dot(unit(velocity[:, :2]), -unit(position[:, :2])) > _GOALWARD
         near = self.in_play & (length(position) < _DRIBBLE_RANGE * build.scale) & (speed < _STRUCK)

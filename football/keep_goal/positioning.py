@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Bools, Floats, columns
 from ...basics.geometry import TINY, clamp, length, smoothstep, unit
-from ...motion.body.controls import columns
 from .briefing import FREE_KICK, PENALTY
 
 _REGULATION_WIDTH = 7.32

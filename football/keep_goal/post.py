@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Bools, Floats, columns
 from ...basics.geometry import arctan2, clamp, heading_of, rotate, spherical_frame, turned_by, unrotate, wrapped
-from ...motion.body.controls import columns
-from ...motion.controller import Controller
-from ...motion.moves.intercept import Intercept
+from ...motion.actor import Actor
+from ...motion.requests.requests import (
+    Intercept,
+)
 from .briefing import Goals
 
 # How nearly it must face the way of its post to dive; and it never turns further than that from the pitch.
@@ -18,11 +19,11 @@ _UNDER_THE_BALL = 0.15
 
 
 class Post:
-    def __init__(self, body: Controller, goals: Goals) -> None:
+    def __init__(self, body: Actor, goals: Goals) -> None:
         self._body, self.goals = body, goals
-        self.home = body.home.place * body.build.scale[:, None]  # Where the animator has stood it.
+        self.home = body.home  # Where the animator has stood it.
         self.origin, self.pitchward = self.home.copy(), heading_of(goals.facing[:, :, 1])
-        own = wrapped(body.home.heading - self.pitchward)
+        own = wrapped(body.home_heading - self.pitchward)
         self._turn(self.pitchward + own * (np.abs(own) < MOST_TURN))
 
     @property
@@ -33,11 +34,11 @@ class Post:
     @property
     def standing(self) -> Floats:
         """(A, 3) The same in the world."""
-        return columns(*self._body.locomotion.place.T, self.home[:, 2])
+        return columns(*self._body.place.T, self.home[:, 2])
 
     @property
     def is_faced(self) -> Bools:
-        return np.abs(wrapped(self._body.locomotion.trajectory.heading - self.heading)) < _FACING
+        return np.abs(wrapped(self._body.heading - self.heading)) < _FACING
 
     def follow(self, who: Bools, heading: Floats) -> None:
         """Bring the frame to where they stand."""
@@ -67,7 +68,7 @@ class Post:
     def from_goal(self, point: Floats) -> Floats:
         return self.goals.centre + turned_by(point, self.pitchward)
 
-    def meeting(self, point: Floats, time: Floats, radius: Floats, doubt: Floats) -> Intercept:
+    def intercept(self, point: Floats, time: Floats, radius: Floats, doubt: Floats) -> Intercept:
         """At `point` (A, 3) in the world. The keeper moves along its line for it, or back under it."""
         across, ahead, _ = self.local(point).T
         depth = np.minimum(self.place[:, 1], ahead - _UNDER_THE_BALL * self._body.build.scale)

@@ -4,8 +4,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import TINY, clamp, length, turned_by, unrotate
-from ...motion.body.build import Build
-from ...motion.moves.jump import standing_reach
+from ...motion.actor import Actor
 from ...motion.requests.knowledge import Knowledge
 from ...perception.prediction.crossing import cross_plane
 from ...perception.prediction.forecast import Forecast
@@ -27,10 +26,10 @@ _OFF_THE_LINE = 0.45
 class Reading:
     """Each keeper's idea of the shot, in metres and seconds. It outlasts the shot."""
 
-    def __init__(self, post: Post, build: Build, predicts: Bools, planar: Bools) -> None:
-        """`planar` (A,) keepers take no notice of the ball's height."""
+    def __init__(self, body: Actor, post: Post, predicts: Bools, highest: Floats | float) -> None:
+        """A ball that would cross the line well above `highest` is no threat."""
         agents = len(predicts)
-        self._post, self._build, self._predicts, self._planar = post, build, predicts, planar
+        self._body, self._post, self._predicts, self._highest = body, post, predicts, highest
         self._coming = np.zeros(agents, bool)  # A ball will soon be level with the keeper.
         self.threatens = np.zeros(agents, bool)  # And may go in.
         self.since: Floats = np.full(agents, np.inf)  # When it was first seen to.
@@ -64,13 +63,13 @@ class Reading:
             self.doubt = np.where(fresh, _FIRST_DOUBT, np.maximum(_DOUBT_KEPT * self.doubt, _DOUBT_PER_JUMP * jump))
             margin = _MARGIN + np.minimum(self.doubt, 1.0)
             self.threatens &= np.abs(on_line[:, 0]) < post.goals.width / 2 + margin
-            self.threatens &= self._planar | (on_line[:, 2] < post.goals.height + margin)
+            self.threatens &= on_line[:, 2] < self._highest + margin
             self.point[self._coming], self.arrival[self._coming] = point[self._coming], now + due[self._coming]
         self.since = np.where(self.threatens, np.minimum(self.since, now), np.inf)
 
     def _foresee(self, now: float, forecast: Forecast, on_plane: Floats, steps: Bools) -> tuple[Floats, Floats, Floats]:
         """Where the ball is to be met; where it would cross the line, in the goal's frame; and when it is met."""
-        post, build, ahead = self._post, self._build, self._post.facing[:, :, 1]
+        post, build, ahead = self._post, self._body.build, self._post.facing[:, :, 1]
         met, entering = (
             cross_plane(forecast, on_plane, ahead),
             cross_plane(forecast, post.goals.centre, post.goals.facing[:, :, 1]),
@@ -79,7 +78,7 @@ class Reading:
         # One that is still short of the line at the end of the forecast goes straight on.
         way = turned_by(forecast.velocity[:, -1], -post.pitchward)
         entry[:, 0] += ~entering.found * way[:, 0] * entry[:, 1] / np.maximum(-way[:, 1], _SLOWEST_SHOT / 10)
-        too_high, fall = here[:, 2] - standing_reach(build) * build.scale, here[:, 2] - entry[:, 2]
+        too_high, fall = here[:, 2] - self._body.standing_reach * build.scale, here[:, 2] - entry[:, 2]
         if (lobbed := steps & self._coming & (too_high > 0) & (fall > 0)).any():
             room = 1 - _OFF_THE_LINE * build.scale / np.maximum(here[:, 1], TINY)
             share = clamp(np.minimum(too_high / np.maximum(fall, TINY), room), 0.0, 1.0) * lobbed

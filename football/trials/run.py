@@ -77,7 +77,7 @@ def play(setup: SceneSetup, sample: SceneSample, left_over: int = 0) -> Work[Tri
     results, arrival = match.referee.results, pitch.shots.time + pitch.shots.flight_time
     expected_end = arrival.max() + (_USUAL_AFTERMATH_SECONDS if left_over else LONGEST_AFTERMATH_SECONDS)
     # The keeper faces the kicker, so its left is the kicker's right.
-    sides = np.array([("left" in activity) - ("right" in activity) for activity in acting.activities[0]])
+    sides = np.array([("left" in activity) - ("right" in activity) for activity in acting.cast.activities[0]])
     dived: Ints = np.zeros(len(arrival), int)
     stood = np.zeros((len(arrival), 2))
     while np.count_nonzero(~results.settled) > left_over:
@@ -85,7 +85,7 @@ def play(setup: SceneSetup, sample: SceneSample, left_over: int = 0) -> Work[Tri
         if simulation.time <= KICK_TIME:
             stood = simulation.pose.position[:, FEET].mean(axis=1)[:, [1, 0]] * [1, -1]
         watched = (dived == 0) & (simulation.time <= arrival) & ~results.settled
-        dived = np.where(watched, sides[acting.intent.activity], dived)
+        dived = np.where(watched, sides[acting.cast.activity], dived)
         yield min(simulation.time / expected_end, 1.0)
     return Trials(np.where(results.settled, results.outcome, _UNSETTLED), dived, stood)
 

@@ -27,7 +27,7 @@ from ...basics.geometry import (
     unrotate,
 )
 from .build import Build
-from .controls import CARRY, ELBOW_OUT, GRIP, HAND, HOLD, PROP, PROPPED, REACH, Root
+from .controls import CARRY, ELBOW_OUT, GRIP, HAND, HOLD, PROP, PROP_TURN, PROPPED, REACH, Root
 from .limbs import Limbs, hand_rotation
 from .skeleton import CLAVICLES, FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
 from .swivel import SwivellingLimbs, turn_toward
@@ -123,7 +123,10 @@ class Arms:
         propped = controls[:, PROPPED]
         if np.count_nonzero(propped):
             prop = (root.origin[:, None] + turned_by(controls[:, PROP], root.heading[:, None])) * self._scale
-            flat = turned_by(np.tile(_FLAT_HAND, (len(prop), 1, 1, 1)), root.heading[:, None, None])
+            flat = turned_by(
+                np.tile(_FLAT_HAND, (len(prop), 1, 1, 1)),
+                root.heading[:, None, None] + np.radians(controls[:, PROP_TURN]),
+            )
             shape[:, :, 0] += propped * (prop - shape[:, :, 0])
             shape[:, :, 1:] += propped[..., None] * (flat - shape[:, :, 1:])
         floor = root.origin[:, 2:] * self._scale[:, 0]

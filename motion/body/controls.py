@@ -61,6 +61,7 @@ HAND = _pair(*3 * _VECTOR)  # Shoulder to wrist in arm lengths, then the ways of
 REACH = _pair(1)  # From 0 to 1: how far the hand has left HAND for the ball.
 PROPPED = _pair(1)  # From 0 to 1: how far it has left those to lie flat at PROP.
 PROP = _pair(*_VECTOR)
+PROP_TURN = _pair(-1)  # Degrees to the left by which it is turned there, from fingers that point a little outward.
 ELBOW_OUT = _pair(1)  # How far the elbow is raised to the side from where it would hang: 1 is about 45 degrees.
 GRIP = _pair(1)  # From an open hand at 0 to a fist at 1.
 
@@ -125,11 +126,3 @@ class Move:
         """Leave the present value and rate for `keys`, whose delays are (n,) and values (n, k), or broadcast to so."""
         control = control.ravel()
         self._curves.key(self._rows, self._columns[:, control], self._signs[:, control], keys, self._pace)
-
-
-def columns(*parts: Floats | float) -> Floats:
-    """(n, k) from k parts, each (n,) or a number."""
-    stacked = np.empty((max(np.size(part) for part in parts), len(parts)))
-    for index, part in enumerate(parts):
-        stacked[:, index] = part
-    return stacked

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...basics.arrays import Floats, assign, select
+from ...basics.arrays import Bools, Floats, assign, select
 from ...basics.geometry import (
     UP,
     cross,
@@ -25,12 +25,12 @@ class JointSpeedLimit:
         self._body, self._most = body, _FASTEST * step[:, None]
         self._joints: Floats | None = None  # Their local rotations at the last step.
 
-    def apply(self, pose: Pose, floor: Floats) -> None:
+    def apply(self, pose: Pose, floor: Floats, who: Bools) -> None:
         before, self._joints = self._joints, pose.local_rotations()[:, _LIMITED]
         if before is None:
             return
         cosine = ((before * self._joints).sum(axis=(2, 3)) - 1) / 2
-        (rows,) = (cosine < np.cos(self._most)).any(axis=1).nonzero()
+        (rows,) = (who & (cosine < np.cos(self._most)).any(axis=1)).nonzero()
         if len(rows):
             asked, turn = select(pose, rows), to_rotation_vector(inverse(before[rows]) @ self._joints[rows])
             local = asked.local_rotations()

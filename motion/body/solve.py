@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...basics.arrays import Floats, assign, select
+from ...basics.arrays import Bools, Floats, assign, select
 from ...basics.geometry import IDENTITY, arctan2, clamp, rotate, slerp, turn_matrix
 from .arms import Aim, Arms
 from .build import Build
@@ -25,10 +25,8 @@ _BACK = slice(Joint.SPINE, Joint.HEAD + 1)
 class Solver:
     """It remembers only what has inertia: where the hands were, and which way the knees and elbows pointed."""
 
-    def __init__(self, body: Body, build: Build, most_lean: Floats, hand_speed: Floats, replaces_spine: bool) -> None:
-        """`most_lean` (A,) is how many radians the spine may add for hips that are the character's own."""
+    def __init__(self, body: Body, build: Build, hand_speed: Floats, replaces_spine: Bools) -> None:
         self._build, self._replaces_spine = build, replaces_spine
-        self._most_lean = np.degrees(most_lean)[:, None]
         self._scale = build.scale[:, None]
         self._hips_offset = body.rest[:, Joint.HIPS] - body.rest[:, THIGHS].mean(axis=1)
         spine = body.present[:, [Joint.SPINE, Joint.CHEST]]
@@ -39,15 +37,18 @@ class Solver:
         self._joint_speed = JointSpeedLimit(body, build.step)
         self.legs, self.arms = Legs(body, build), Arms(body, build, hand_speed)
 
-    def solve(self, own: Pose, controls: Floats, root: Root, weight: Floats, aim: Aim) -> Pose:
-        """`weight` (A, PARTS) is each part's, against `own`. The spine's bend is added to its own."""
-        pose = self._trunk(own, controls, root, weight)
+    def solve(self, own: Pose, controls: Floats, root: Root, weight: Floats, aim: Aim, most_lean: Floats) -> Pose:
+        """`weight` (A, PARTS) is each part's, against `own`.
+
+        The spine's bend is added to its own: by up to `most_lean` (A,) degrees, on hips that are the character's own.
+        """
+        pose = self._trunk(own, controls, root, weight, most_lean[:, None])
         if np.count_nonzero(weight[:, Part.LEGS]):
             self.legs.pose(pose, controls, root, weight[:, Part.LEGS])
         if np.count_nonzero(weight[:, ARMS]):
             self.arms.pose(pose, controls, root, aim)
-            if self._replaces_spine:
-                self._joint_speed.apply(pose, root.origin[:, 2] * self._build.scale)
+            if self._replaces_spine.any():
+                self._joint_speed.apply(pose, root.origin[:, 2] * self._build.scale, self._replaces_spine)
         else:
             self.arms.forget()
         of_joint = weight[:, PART_OF_JOINT]
@@ -57,14 +58,14 @@ class Solver:
             assign(pose, rows, blend(select(own, rows), select(pose, rows), of_joint[rows]))
         return pose
 
-    def _trunk(self, own: Pose, controls: Floats, root: Root, weight: Floats) -> Pose:
+    def _trunk(self, own: Pose, controls: Floats, root: Root, weight: Floats, most_lean: Floats) -> Pose:
         legs, spine = weight[:, Part.LEGS, None], weight[:, Part.SPINE, None]
         turn, bend = controls[:, TURN], controls[:, BEND] * self._bends[:, None]
         self._keep_shoulders_up(turn, bend, controls[:, PELVIS[2]])
         shared = legs.min() < 1
         if shared:
             # What the hips are not free to do, the spine does.
-            bend += (1 - legs) * (clamp(turn + bend, -self._most_lean, self._most_lean) - bend)
+            bend += (1 - legs) * (clamp(turn + bend, -most_lean, most_lean) - bend)
         tilt = turn * legs + bend
         tilt[:, 0] -= controls[:, FACING[0]]
         righting = clamp(-_RIGHTING * tilt, -_MOST_RIGHTING, _MOST_RIGHTING)
@@ -86,7 +87,7 @@ class Solver:
     def _own_back(self, own: Pose) -> Floats:
         """(A, J, 3, 3) The character's own local rotations of back, neck and eyes, with its limbs at rest."""
         if self._own is None or self._own[0] is not own:
-            local = np.where(self._replaces_spine, IDENTITY, own.local_rotations())
+            local = np.where(self._replaces_spine[:, None, None, None], IDENTITY, own.local_rotations())
             local[:, Joint.CLAVICLE_L :] = IDENTITY
             self._own = own, local
         return self._own[1]

@@ -8,21 +8,24 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, assign, select
+from ...basics.arrays import Bools, Floats, Ints, assign, assign_where, columns, select
 from ...basics.geometry import limit_length, wrapped
 from ..body import controls as control
 from ..body.build import Build
-from ..body.controls import CHANNELS, Move, Root, columns, reframed
+from ..body.controls import CHANNELS, Move, Root, reframed
 from ..body.curves import Curves
-from ..body.parts import Part
+from ..body.parts import UPPER_BODY, Part
 from ..poses.hands import CARRYING_HAND
-from ..poses.key_pose import both
-from ..poses.stances import STANCES, Stance
-from .claims import Claims, Rank
+from ..poses.key_pose import KeyPose, both, play
+from ..poses.stances import STANCES, StancePose
+from ..requests.kinds import Movement, Stance
+from .claims import Claims
 
 SETTLE_TIME = 0.55
-_FEET_SETTLE_TIME, _COASTING_TIME = 0.15, 0.12
-_HOLDING_GRIP, _HOLDING_ELBOW = 0.45, -0.1
+_FEET_SETTLE_TIME = 0.15
+_COASTING_TIME = 0.12
+_HOLDING_GRIP = 0.45
+_HOLDING_ELBOW = -0.1
 # From a hip joint out to a hand that hangs clear of the thigh.
 _HIP_ROOM = 0.145
 _LONGEST_HANG = 0.98
@@ -37,6 +40,7 @@ def _columns_of(*controls: Ints) -> Ints:
 _TRUNK = _columns_of(control.PELVIS, control.TURN, control.BEND)
 _STEPPED = _columns_of(control.FOOT_TARGET, control.FOOT_YAW, control.HEEL)
 _LAYERED = _columns_of(_TRUNK, _STEPPED, control.HAND, control.ELBOW_OUT)
+_SEATED = _columns_of(control.PELVIS, control.TURN, control.HEEL)
 _FOOTING = _columns_of(control.FOOT_GROUND, control.FOOT_SLOPE)
 _ONLY_KEYED = _columns_of(
     control.FOOT_TARGET[:, 2],
@@ -64,11 +68,15 @@ class ControlRig:
         self.stance: Ints = np.zeros(agents, int)
         self.holding = np.zeros((agents, 2), bool)  # The hands that have hold of something.
         self._least_outward = (build.hip + _HIP_ROOM * build.girth - build.shoulder) / build.arm
-        self.start(Stance.AT_EASE)
+        self.rest = select(STANCES, self.stance)  # What the parts go back to when no movement has them.
+        self.holds_posture = np.zeros(agents, bool)  # That is no stance, and the pelvis stays where it has it.
+        self.start(np.ones(agents, bool), Stance.AT_EASE)
 
-    def start(self, stance: Stance) -> None:
+    def start(self, who: Bools, stance: Stance) -> None:
+        """Before the first tick."""
         rows = np.arange(len(self.stance))
-        self.stance[:] = stance
+        self.stance[who] = stance
+        self.rest = select(STANCES, self.stance)
         self.curves = Curves(self._at_rest(rows))
         self._shown = [(self.curves.value.copy(), select(self.root, rows))] * 2
 
@@ -83,7 +91,7 @@ class ControlRig:
 
     @property
     def legs_keyed(self) -> Bools:
-        return self.claims.owner[:, Part.LEGS] != Rank.NONE
+        return self.claims.owner[:, Part.LEGS] != Movement.NONE
 
     @property
     def has_hold(self) -> Bools:
@@ -117,11 +125,11 @@ class ControlRig:
         self._shown = [self._shown[1], (controls, Root(self.root.origin.copy(), self.root.heading.copy()))]
 
     def claim(
-        self, rows: Ints, skill: Rank, parts: Bools, duration: Floats | float, heading: Floats | None = None
+        self, rows: Ints, movement: Movement, parts: Bools, duration: Floats | float, heading: Floats | None = None
     ) -> None:
         """With the legs, the root turns to `heading` (n,), if given, while the body stays as it is."""
         walking = ~self.legs_keyed[rows]
-        granted = self.claims.claim(rows, skill, parts, self.now[rows] + duration)[:, Part.LEGS]
+        granted = self.claims.claim(rows, movement, parts, self.now[rows] + duration)[:, Part.LEGS]
         turn = np.zeros(len(rows)) if heading is None else wrapped(heading - self.root.heading[rows])
         taking = granted & (walking | (np.abs(turn) > 1e-3))
         if taking.any():
@@ -131,7 +139,26 @@ class ControlRig:
         changing = who & (self.stance != stance)
         if changing.any():
             self.stance = np.where(changing, stance, self.stance)
-            self.settle(changing[:, None] & (self.claims.owner == Rank.NONE))
+            wanted = select(STANCES, self.stance)
+            assign_where(self.rest, changing & ~self.holds_posture, wanted)
+            self.rest.hand[changing] = wanted.hand[changing]
+            self.settle(changing[:, None] & (self.claims.owner == Movement.NONE))
+
+    def hold_posture(self, rows: Ints, posture: StancePose) -> None:
+        """Rest so from now on. Whoever asks this also gets the body there."""
+        assign(self.rest, rows, posture)
+        self.holds_posture[rows] = True
+
+    def leave_posture(self, rows: Ints) -> None:
+        assign(self.rest, rows, select(STANCES, self.stance[rows]))
+        self.holds_posture[rows] = False
+
+    def play(self, rows: Ints, movement: Movement, poses: tuple[KeyPose, ...], side: Floats | None = None) -> None:
+        """A move of the upper body. In a held posture, the pelvis and the feet take no part."""
+        self.claim(rows, movement, UPPER_BODY, poses[-1].time)
+        play(self.move(rows, side), poses)
+        if len(held := rows[self.holds_posture[rows]]):
+            self.move(held).key(_SEATED, (SETTLE_TIME, self._at_rest(held)[:, _SEATED]))
 
     def settle(self, parts: Bools, time: float = SETTLE_TIME) -> None:
         """Ease `parts` (A, PARTS) to the stance."""
@@ -168,7 +195,7 @@ class ControlRig:
 
     def _at_rest(self, rows: Ints) -> Floats:
         """(n, CHANNELS) The stance, with whatever it is holding."""
-        pose, held = select(STANCES, self.stance[rows]), self.holding[rows]
+        pose, held = select(self.rest, rows), self.holding[rows]
         controls = np.zeros((len(rows), CHANNELS))
         controls[:, control.PELVIS], controls[:, control.TURN], controls[:, control.BEND] = (
             pose.pelvis,
@@ -182,6 +209,10 @@ class ControlRig:
         controls[:, control.HAND], controls[:, control.CARRY] = hands, pose.carry
         controls[:, control.GRIP[:, 0]] = np.where(held, _HOLDING_GRIP, columns(pose.grip))
         controls[:, control.ELBOW_OUT[:, 0]] = np.where(held, _HOLDING_ELBOW, columns(pose.elbow_out))
+        controls[:, control.PROPPED[:, 0]], controls[:, control.HEEL[:, 0]] = (
+            columns(pose.propped) * ~held,
+            columns(pose.heel),
+        )
         controls[:, control.FOOT_LOCAL] = _FOOT_LOCAL_AT_REST
         return controls
 

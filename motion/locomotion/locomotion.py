@@ -30,6 +30,11 @@ _YIELDING_SLACK = 0.06
 _AT_REST = 1e-6
 
 
+def pace_on(grade: Floats) -> Floats:
+    """The share of its speed that it keeps."""
+    return np.maximum(1 - _SLOWING * grade, _LEAST_PACE)
+
+
 class Locomotion:
     """Places are in the world, in metres. Until it is sent anywhere, a body keeps to its own animation's place."""
 
@@ -89,10 +94,10 @@ class Locomotion:
         self.stays_home &= ~who
         self._stirred |= bool(who.any())
 
-    def start(self, heading: Floats) -> None:
+    def start(self, who: Bools, heading: Floats) -> None:
         """Before the first tick: stand facing `heading` (A,), whatever the character's own animation does."""
-        self.go(np.ones(len(heading), bool), self.place, heading, _STROLL)
-        self._rig.root.heading[:] = heading
+        self.go(who, self.place, heading, _STROLL)
+        self._rig.root.heading[who] = heading[who]
 
     def turn_to(self, who: Bools, heading: Floats) -> None:
         """Without leaving its place, or giving up its way home."""
@@ -157,7 +162,7 @@ class Locomotion:
         if self._ticks == 2:
             # A path that is under way on the first frame does not start from a stand.
             trajectory.velocity = trajectory.goal.drift.copy()
-        slowed = np.maximum(1 - _SLOWING * steps.pace.grade, _LEAST_PACE)
+        slowed = pace_on(steps.pace.grade)
         trajectory.goal.speed = self._wanted_speed * slowed * (1 - _STRADDLE_SLOWING * steps.straddle)
         trajectory.advance()
         steps.advance(free, surfaces)

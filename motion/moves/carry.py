@@ -5,14 +5,13 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.geometry import rotate, unrotate
 from ..body.arms import PALM_DEPTH
-from ..body.controls import CARRY, GRIP, HOLD
+from ..body.controls import CARRY, GRIP, HOLD, PROPPED
 from ..body.limbs import palm_centres
 from ..body.parts import ARMS, Part, mask_of
 from ..body.skeleton import HANDS, UPPER_ARMS, Body, Joint, Pose
-from ..control.claims import Rank
 from ..control.control_rig import ControlRig, act
 from ..poses.hands import BEFORE_FACE
-from ..poses.stances import STANCES
+from ..requests.kinds import Movement
 from .reach import Reach
 
 _CLOSING_TIME, _GATHERING_TIME, _LIFTING_TIME, _PARTING_TIME = 0.15, 0.45, 1.2, 0.35
@@ -60,29 +59,30 @@ class Carry:
             axis=1, keepdims=True
         )
         rig.holding[rows] = hands | ~hands.any(axis=1, keepdims=True)
-        lifting = rig.claims.running(Rank.HANDLE)[rows]
+        lifting = rig.claims.running(Movement.HANDLE)[rows]
         time = np.where(lifting, _LIFTING_TIME, _GATHERING_TIME)
         caught_at = self.held_at(rows, pose, reach.hands[rows] | ~reach.hands[rows].any(axis=1, keepdims=True))
         reach.withdraw(rows, duration=time)
         move, build = rig.move(rows), select(rig.build, rows)
         move.key(HOLD, (_CLOSING_TIME, rig.has_hold_with_both[rows, None]))
-        carry = STANCES.carry[rig.stance[rows]]
+        move.key(PROPPED, (2 * _CLOSING_TIME, move.value(PROPPED[:, 0]) * ~rig.holding[rows]))
+        carry = rig.rest.carry[rows]
         carry[:, 1] = np.maximum(carry[:, 1], _CHEST_DEPTH + self.radius[rows] / (build.arm * build.scale))
         # In a dive the ball stays before the face until it gets up, or the lower elbow would take the landing.
-        carry = np.where(rig.claims.running(Rank.DIVE)[rows, None], BEFORE_FACE, carry)
+        carry = np.where(rig.claims.running(Movement.DIVE)[rows, None], BEFORE_FACE, carry)
         start = unrotate(pose.rotation[rows, Joint.CHEST], caught_at - pose.position[rows][:, UPPER_ARMS].mean(axis=1))
         start /= (build.arm * build.scale)[:, None]
         # A thing that it lifts hangs from straight arms until the back is nearly up.
         hanging = (time / 2, np.where(lifting[:, None], _LIFTED, (start + carry) / 2))
         rig.curves.restart(rows, CARRY, start, 0 * start, _CLOSING_TIME)
         move.key(CARRY, hanging, (time, carry))
-        rig.claims.end(rows, Rank.HANDLE)
-        rig.claims.end(rows, Rank.REACH, mask_of(Part.ARM_L, Part.ARM_R))
+        rig.claims.end(rows, Movement.HANDLE)
+        rig.claims.end(rows, Movement.REACH, mask_of(Part.ARM_L, Part.ARM_R))
 
     def _part(self, rows: Ints, lingers: float = 0.0) -> None:
         rig, move = self._rig, self._rig.move(rows)
         move.key(HOLD, (lingers, move.value(HOLD)), (lingers + _PARTING_TIME, 0.0))
         rig.holding[rows] = False
         idle = np.zeros(rig.claims.owner.shape, bool)
-        idle[rows, ARMS] = rig.claims.owner[rows, ARMS] == Rank.NONE
+        idle[rows, ARMS] = rig.claims.owner[rows, ARMS] == Movement.NONE
         rig.settle(idle)

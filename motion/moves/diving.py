@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, assign, select
+from ...basics.arrays import Bools, Floats, Ints, assign, columns, select
 from ...basics.geometry import arctan2, clamp, heading_of, length, wrapped
-from ..body.controls import FAR, NEAR, PELVIS, Move, columns
+from ..body.controls import FAR, NEAR, PELVIS, Move
 from ..body.parts import WHOLE_BODY
-from ..control.claims import Rank
 from ..control.control_rig import ControlRig, act
+from ..requests.kinds import Movement
 from . import flight, get_up, push
 from .reach import Reach
 
@@ -42,7 +42,7 @@ class Diving:
     def begin(self, rows: Ints, heading: Floats, collapse: bool) -> None:
         """Turn to `heading` (n,), and dive to whichever side the aim is then on."""
         rig = self._rig
-        rig.claim(rows, Rank.DIVE, WHOLE_BODY, np.inf, heading)
+        rig.claim(rows, Movement.DIVE, WHOLE_BODY, np.inf, heading)
         move, target = rig.move_toward(rows, self._reach.aim.point[rows])
         self.side[rows], self.one_hand[rows] = move.side, False
         build = select(rig.build, rows)
@@ -112,7 +112,7 @@ class Diving:
 
     def _get_up(self, rows: Ints) -> None:
         rig, pace = self._rig, np.where(self.hurried[rows], _HURRIED_PACE, 1.0)
-        rig.claim(rows, Rank.GET_UP, WHOLE_BODY, pace * get_up.RECOVERY_TIME)
+        rig.claim(rows, Movement.GET_UP, WHOLE_BODY, pace * get_up.RECOVERY_TIME)
         get_up.get_up(rig.move(rows, self.side[rows], pace), select(rig.build, rows), ~rig.has_hold[rows])
         self.flying[rows], self.one_hand[rows], self._until[rows] = False, False, np.inf
 

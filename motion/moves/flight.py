@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Bools, Floats, columns
 from ...basics.geometry import GRAVITY, arctan2, clamp, length, limit_length, turn_matrix, unrotate
 from ..body.build import Build
 from ..body.controls import (
@@ -22,7 +22,6 @@ from ..body.controls import (
     TUMBLE,
     TURN,
     Move,
-    columns,
 )
 from ..poses.hands import BRACED_HAND, FENDING_HAND, STRETCHED_HAND, TRAILING_HAND
 from ..poses.key_pose import Angles, left

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Floats, columns
 from ...basics.geometry import direction_of
 from ...basics.springs import pulse
 from ...perception.attention.reflexes import Alarm
-from ..body.controls import BEND, ELBOW_OUT, GRIP, HAND, PELVIS, TURN, columns
+from ..body.controls import BEND, ELBOW_OUT, GRIP, HAND, PELVIS, TURN
 from ..body.parts import ARMS, Part
 from ..control.control_rig import ControlRig
 from ..poses.hands import SHIELDING_HAND, STARTLED_HAND

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Bools, Floats, columns
 from ..body.build import Build
 from ..body.controls import (
     FAR,
@@ -21,7 +21,6 @@ from ..body.controls import (
     PROPPED,
     SPLAY,
     Move,
-    columns,
 )
 from ..body.legs import KNEE_RADIUS
 from ..poses.hands import AT_CHEST, EASY_HAND, GUARD_HAND, LOW_HAND, READY_HAND

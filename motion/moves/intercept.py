@@ -23,19 +23,6 @@ _STEP_DELAY, _STEP_ACCELERATION, _TOP_SPEED = 0.1, 6.0, 3.6
 _LOWEST_CATCH, _HIGHEST_JUMP, _CROUCHING_REACH = 0.12, 0.4, 0.65
 
 
-@dataclass
-class Intercept:
-    """In the world, in metres and seconds."""
-
-    point: Floats  # (A, 3)
-    time: Floats  # (A,)
-    radius: Floats  # (A,)
-    doubt: Floats  # (A,) How far out the point may be.
-    heading: Floats  # (A,) The way to face.
-    facing: Floats  # (A, 3) The way for the palms to face.
-    stand: Floats  # (A, 2) Where to be, if there is time.
-
-
 @dataclass(frozen=True)
 class Workspace:
     """In the body's own units, from between its shoulders and in the way that it faces. Arrays are (A, 1)."""

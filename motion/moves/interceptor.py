@@ -3,21 +3,18 @@
 In rising order of cost: steps and a lean, a jump, a foot block, a collapse and a dive.
 """
 
-from enum import IntEnum
-
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, assign, select
+from ...basics.arrays import Bools, Floats, Ints, assign, columns, select
 from ...basics.geometry import clamp, length, turned_by
-from ..body.controls import FOOT_TARGET, columns
+from ..body.controls import FOOT_TARGET
 from ..body.parts import WHOLE_BODY, Part, mask_of
-from ..control.claims import Rank
 from ..control.control_rig import ControlRig, act
 from ..locomotion.locomotion import Locomotion
-from ..locomotion.trajectory import URGENT
+from ..requests.kinds import URGENT, Movement, Save
+from ..requests.requests import Intercept
 from . import jump
 from .diving import Diving
-from .intercept import Intercept
 from .push import lead_time
 from .reach import Reach
 
@@ -35,14 +32,6 @@ _UNDER, _LATEST_JUMP = 0.45, 0.46
 _SHUFFLING_SPEED, _RUNNING_SPEED = 2.2, 4.2
 
 
-class Save(IntEnum):
-    NONE = 0
-    CATCH = 1
-    JUMP = 2
-    BLOCK = 3
-    DIVE = 4
-
-
 class Interceptor:
     def __init__(self, rig: ControlRig, locomotion: Locomotion, reach: Reach, diving: Diving) -> None:
         agents = len(rig.step)
@@ -57,7 +46,7 @@ class Interceptor:
     def save(self) -> Ints:
         """(A,) The `Save` that it is making."""
         owner = self._rig.claims.owner[:, Part.SPINE]
-        return self._save * np.isin(owner, (Rank.REACH, Rank.JUMP, Rank.DIVE))
+        return self._save * np.isin(owner, (Movement.REACH, Movement.JUMP, Movement.DIVE))
 
     @property
     def offset(self) -> Floats:
@@ -75,7 +64,7 @@ class Interceptor:
     def choose(self, who: Bools, steps: Bools, dives: Bools, rooted: Bools | bool = False) -> None:
         """Begin or correct a save. The `rooted` stay on their spot, though they may go down beside it."""
         rig, build, intercept, due = self._rig, self._rig.build, self.intercept, self._reach.due
-        upright = who & rig.claims.available(Rank.REACH, WHOLE_BODY)
+        upright = who & rig.claims.available(Movement.REACH, WHOLE_BODY)
         across, _, height = self.offset.T
         distance, doubt = np.abs(across), intercept.doubt / build.scale
         # A step brings more into reach, when there is time for one.
@@ -89,7 +78,7 @@ class Interceptor:
         )
         go = upright & (due <= lead)
 
-        hopping = rig.claims.running(Rank.HOP)
+        hopping = rig.claims.running(Movement.HOP)
         landing = np.where(hopping, rig.claims.until[:, Part.LEGS] - rig.now, 0.0)
         grounded = (rig.controls[:, FOOT_TARGET[:, 2]].min(axis=1) < 0.01) & (landing < 0.3)
         leaving = go & ~near & grounded & (distance > doubt) & (due > 0.05)
@@ -152,7 +141,7 @@ class Interceptor:
 
     def _catch(self, rows: Ints, crouches: Bools) -> None:
         due = self._reach.due[rows]
-        self._rig.claim(rows, Rank.REACH, mask_of(Part.SPINE), due + _RECOVERY)
+        self._rig.claim(rows, Movement.REACH, mask_of(Part.SPINE), due + _RECOVERY)
         self._reach.lean(rows, self._from_stand()[rows], self._hands()[rows], crouches, due - 0.02, _CATCHING_REACH)
         self._save[rows] = Save.CATCH
 
@@ -166,9 +155,9 @@ class Interceptor:
 
     def _keyed(self, rows: Ints, save: Save) -> None:
         rig = self._rig
-        rig.claim(rows, Rank.JUMP, WHOLE_BODY, np.inf, self.intercept.heading[rows] if save == Save.BLOCK else None)
+        rig.claim(rows, Movement.JUMP, WHOLE_BODY, np.inf, self.intercept.heading[rows] if save == Save.BLOCK else None)
         move, target = rig.move_toward(rows, self.intercept.point[rows])
         build, due = select(rig.build, rows), self._reach.due[rows]
         lasts = jump.jump(move, build, target, due) if save == Save.JUMP else jump.block_with_foot(move, build, target)
-        rig.claim(rows, Rank.JUMP, WHOLE_BODY, lasts)
+        rig.claim(rows, Movement.JUMP, WHOLE_BODY, lasts)
         self._save[rows] = save

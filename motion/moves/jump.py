@@ -2,24 +2,10 @@
 
 import numpy as np
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Floats, columns
 from ...basics.geometry import GRAVITY, clamp, limit_length
 from ..body.build import Build
-from ..body.controls import (
-    BEND,
-    FAR,
-    FOOT_TARGET,
-    FOOT_YAW,
-    GROUND,
-    HAND,
-    HEEL,
-    HEIGHT,
-    NEAR,
-    PELVIS,
-    TURN,
-    Move,
-    columns,
-)
+from ..body.controls import BEND, FAR, FOOT_TARGET, FOOT_YAW, GROUND, HAND, HEEL, HEIGHT, NEAR, PELVIS, TURN, Move
 from ..poses.hands import LOW_HAND, READY_HAND, SPREAD_HAND, TRAILING_HAND
 from ..poses.key_pose import Angles, KeyPose, both, play
 from ..poses.stances import READY, READY_HEIGHT

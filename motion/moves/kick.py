@@ -5,10 +5,10 @@ Both are written for a ball that leaves straight ahead, and the kick for the rig
 
 import numpy as np
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Floats, columns
 from ...basics.geometry import GRAVITY, clamp, length
 from ..body.build import STANDING_HEIGHT, Build
-from ..body.controls import BEND, FAR, FOOT_TARGET, FOOT_YAW, GROUND, HAND, HEEL, HEIGHT, NEAR, TURN, Move, columns
+from ..body.controls import BEND, FAR, FOOT_TARGET, FOOT_YAW, GROUND, HAND, HEEL, HEIGHT, NEAR, TURN, Move
 from ..poses.hands import EASY_HAND, LOW_HAND
 from ..poses.key_pose import Angles, both, hand, left
 from .keyed_feet import put_down, swing

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Bools, Floats, columns
 from ...basics.geometry import GRAVITY, arctan2, clamp
 from ..body.build import Build
 from ..body.controls import (
@@ -24,7 +24,6 @@ from ..body.controls import (
     SPLAY,
     TURN,
     Move,
-    columns,
 )
 from ..body.curves import within_strength
 from ..poses.hands import STRETCHED_HAND, SWINGING_HANDS

@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, select
+from ...basics.arrays import Bools, Floats, Ints, columns, select
 from ...basics.geometry import FORWARD, clamp, length, smoothstep, unit
 from ..body.arms import Aim
-from ..body.controls import BEND, GRIP, PELVIS, REACH, TURN, columns
+from ..body.controls import BEND, GRIP, PELVIS, PROPPED, REACH, TURN
 from ..body.parts import ARMS, PARTS
 from ..body.skeleton import SIDES
-from ..control.claims import Rank
 from ..control.control_rig import ControlRig
-from ..poses.stances import STANCES
+from ..requests.kinds import Movement
 from ..requests.settings import ReachSettings
 
 UPRIGHT_HEIGHT = 0.9
@@ -21,6 +20,8 @@ _TWO_HANDED, _ACROSS = 0.11, 0.75
 # A hand that is on its way keeps the job until the thing is this share of the arm across the middle.
 _LOYALTY = 0.35
 _USUAL_HAND_SPEED = 4.5
+# A hand that rested on something has left it after this share of its reach.
+_LIFTING_SHARE = 0.6
 
 # It leans until a thing is within this share of the arm's reach.
 _EASY_REACH = 0.88
@@ -32,6 +33,7 @@ _COUNTERWEIGHT = 0.07
 _LOW, _HIGH = (0.95, 0.25), (1.15, 1.85)
 # The shares of a lean, as seen from pelvis to shoulders, that the pelvis and the spine turn by.
 _PELVIS_SHARE, _SPINE_SHARE = 0.58, 0.72
+_SPINE_ALONE = 0.78
 _BACK_LEADS = 0.55
 _TWIST = 30.0
 
@@ -91,7 +93,7 @@ class Reach:
         rig, zero = self._rig, np.zeros(len(rows))
         parts = np.zeros((len(rows), PARTS), bool)
         parts[:, ARMS] = hands
-        rig.claim(rows, Rank.REACH, parts, self.due[rows] + _FOLLOW_THROUGH + _WITHDRAWING_TIME / 2)
+        rig.claim(rows, Movement.REACH, parts, self.due[rows] + _FOLLOW_THROUGH + _WITHDRAWING_TIME / 2)
         self.withdraw(rows, ~hands)
         for hand, starting in enumerate((hands & ~self.hands[rows]).T):
             if starting.any():
@@ -99,6 +101,7 @@ class Reach:
                 ends = begins + (zero + duration)[starting] / np.minimum(self.hand_speed[rows[starting]], 1.0)
                 move.key(REACH[hand], (begins, move.value(REACH[hand]), move.rate(REACH[hand])), (ends, 1.0))
                 move.key(GRIP[hand], (ends, _OPEN_HAND))
+                move.key(PROPPED[hand], (begins + _LIFTING_SHARE * (ends - begins), 0.0))
         self.hands[rows] = hands
 
     def arrive(self, rows: Ints) -> None:
@@ -131,15 +134,17 @@ class Reach:
         crouches: Bools,
         time: Floats,
         share: Floats | float = _EASY_REACH,
-        lean: float = 0.0,
+        lean: Floats | float = 0.0,
     ) -> None:
         """Within `time`, bring `target` (n, 3), as seen from where it will stand, to a `share` of its reach."""
         move = self._rig.move(rows)
         pelvis, angles, _ = self.posture(rows, target, hands, crouches, share, lean)
-        build, stance = select(self._rig.build, rows), select(STANCES, self._rig.stance[rows])
+        # On hips that the user has seated the spine does it all, and has less leverage.
+        angles[(self._rig.holds_posture & ~self._rig.legs_keyed)[rows]] /= _SPINE_ALONE
+        build, stance = select(self._rig.build, rows), select(self._rig.rest, rows)
         # The shoulder of a hand that reaches alone comes forward.
         twist = _TWIST * (0.3 * hands @ SIDES - clamp(target[:, 0] / build.reach, -0.8, 0.8))
-        tall = smoothstep((target[:, 2] - _HIGH[0]) / (_HIGH[1] - _HIGH[0]))[:, None]
+        tall = self._tallness(rows, target)
         turn = stance.turn * (1 - tall) + columns(0.3 * twist, *(_PELVIS_SHARE * angles.T))
         bend = stance.bend * (1 - 2 * tall) + columns(0.7 * twist, *(_SPINE_SHARE * angles.T))
         effort = length(pelvis - move.value(PELVIS)) + length(turn - move.value(TURN)) / 200
@@ -161,26 +166,27 @@ class Reach:
         hands: Bools,
         crouches: Bools,
         share: Floats | float = _EASY_REACH,
-        lean: float = 0.0,
+        lean: Floats | float = 0.0,
     ) -> tuple[Floats, Floats, Floats]:
         """The pelvis (n, 3), the degrees of roll and pitch (n, 2) to add, and by how much the arms then fall short.
 
         It may `lean` by so many degrees, if that is more than its setting.
         """
-        build, stance = select(self._rig.build, rows), select(STANCES, self._rig.stance[rows])
+        build, stance = select(self._rig.build, rows), select(self._rig.rest, rows)
         low = (smoothstep((target[:, 2] - _LOW[0]) / (_LOW[1] - _LOW[0])) * crouches)[:, None]
-        tall = smoothstep((target[:, 2] - _HIGH[0]) / (_HIGH[1] - _HIGH[0]))[:, None]
+        tall = self._tallness(rows, target)
         height = stance.pelvis[:, 2:] + np.maximum(UPRIGHT_HEIGHT - stance.pelvis[:, 2:], 0.0) * tall
         pitch = (stance.turn[:, 2:] + 0.6 * stance.bend[:, 2:]) * (1 - tall)
-        way = unit(target[:, :2] + [0.0, 0.15])
+        way = unit(target[:, :2] - stance.pelvis[:, :2] * self._rig.holds_posture[rows, None] + [0.0, 0.15])
         most = (
-            np.maximum(self._most_lean[rows, None], lean) * (1 - low) * (1 - tall / 2) + (_DEEPEST_LEAN - pitch) * low
+            np.maximum(self._most_lean[rows], lean)[:, None] * (1 - low) * (1 - tall / 2)
+            + (_DEEPEST_LEAN - pitch) * low
         )
 
         def at(effort: Floats) -> tuple[Floats, Floats]:
             back = effort * (_COUNTERWEIGHT + (_FURTHEST_BACK - _COUNTERWEIGHT) * low) * crouches[:, None]
             sunk = height - (height - UPRIGHT_HEIGHT + _DEEPEST_SINK) * low * effort**2.2
-            pelvis = np.dstack([0 * back, stance.pelvis[:, 1:2] - back * way[:, 1:], sunk])
+            pelvis = np.dstack([stance.pelvis[:, :1] + 0 * back, stance.pelvis[:, 1:2] - back * way[:, 1:], sunk])
             return pelvis, (most * (1 - (1 - effort) ** (1 + 0.5 * low)))[..., None] * way[:, None]
 
         pelvis, angles = at(_EFFORTS)
@@ -194,3 +200,8 @@ class Reach:
         effort = clamp((distance[:, :-1] - enough) / (distance[:, :-1] - distance[:, 1:] + 1e-6), 0.0, 1.0).mean(axis=1)
         pelvis, angles = at(effort[:, None])
         return pelvis[:, 0], angles[:, 0], distance[:, -1] - build.arm_reach
+
+    def _tallness(self, rows: Ints, target: Floats) -> Floats:
+        """(n, 1) How far it leaves its stance to stand tall."""
+        tall = smoothstep((target[:, 2] - _HIGH[0]) / (_HIGH[1] - _HIGH[0]))
+        return (tall * ~self._rig.holds_posture[rows])[:, None]

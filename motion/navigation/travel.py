@@ -10,19 +10,21 @@ from ...perception.memory.cognitive_map import MappedBoxes
 from ..body.skeleton import Body
 from ..control.control_rig import ControlRig
 from ..locomotion.locomotion import Locomotion
-from ..locomotion.trajectory import CALM
+from ..requests.kinds import CALM
 from .route import Footprints
 
-# For an adult: the room it leaves round things, the least that it accepts, and how far ahead it checks for that.
-MARGIN, _LEAST_MARGIN, _LOOK_AHEAD = 0.5, 0.3, 3.0
-_ROUTE_INTERVAL = 0.13
-_ARRIVED, _ARRIVED_TURN, _ARRIVED_SPEED = 0.1, 0.3, 0.35
-# It does not turn round for a way that is shorter than this.
-_A_STEP_OR_TWO = 0.7
-# It slows for a turn of more than the first of these radians, and waits for one of more than the second.
-_EASY_TURN, _SHARP_TURN = 0.3, 1.7
-_RUNNING_SPEED, _RUNNING_URGENCY = 2.1, 0.45
-_PATIENCE = 1.5
+# Lengths and speeds are an adult's.
+_MARGIN_METRES = 0.5  # The room that it leaves round things.
+_LEAST_MARGIN_METRES = 0.3
+_LOOK_AHEAD_METRES = 3.0
+_ROUTE_SECONDS = 0.13  # Between one search for a route and the next.
+_ARRIVED_METRES = 0.1
+_A_STEP_OR_TWO_METRES = 0.7  # It does not turn round for a shorter way.
+_EASY_TURN_RADIANS = 0.3  # It slows for a wider one.
+_SHARP_TURN_RADIANS = 1.7  # It waits for a wider one.
+_RUNNING_SPEED = 2.1
+_RUNNING_URGENCY = 0.45
+_PATIENCE_SECONDS = 1.5
 
 
 class Travel:
@@ -33,7 +35,7 @@ class Travel:
         self._room = np.full(agents, np.inf)
         self._routed_at = np.full(agents, -np.inf)
         self._hemmed_since: Floats = np.full(agents, np.inf)
-        self.arrived, self.barred, self.goal_taken = np.zeros((3, agents), bool)
+        self.barred, self.goal_taken = np.zeros((2, agents), bool)
 
     def head_for(
         self,
@@ -43,7 +45,7 @@ class Travel:
         short: Floats,
         speed: Floats,
         facing: Floats,
-        obstacles: MappedBoxes,
+        obstacles: MappedBoxes | None,
         ignored: Ints,
     ) -> None:
         """Go on toward `goal` (A, 2), to stop `short` (A,) of it and then face the heading `facing` (A,), if not NaN.
@@ -53,31 +55,34 @@ class Travel:
         locomotion, size = self._locomotion, self._body.size
         place, heading = locomotion.place, locomotion.trajectory.heading
         goal = np.where(who[:, None], goal, place)
-        stale = who & ((now >= self._routed_at + _ROUTE_INTERVAL) | ~(length(goal - self._goal) < MARGIN * size))
-        if stale.any():
+        stale = who & ((now >= self._routed_at + _ROUTE_SECONDS) | ~(length(goal - self._goal) < _MARGIN_METRES * size))
+        if obstacles is None:
+            self._bend[who] = self._goal[who] = goal[who]
+        elif stale.any():
             counted = (ignored[..., None] != np.arange(obstacles.mapped.shape[1])).all(axis=1)
             self._route(now, stale, goal, replace(obstacles, mapped=obstacles.mapped & counted))
         direct = ~(length(self._bend - self._goal) > 0)
         bend = np.where(direct[:, None], goal, self._bend)
         way, to_go = unit(bend - place), length(bend - place) + length(goal - bend) - short
-        near = direct & (to_go < _A_STEP_OR_TWO * size)
+        near = direct & (to_go < _A_STEP_OR_TWO_METRES * size)
         final = np.where(
             np.isnan(facing),
-            np.where(to_go < 3 * _ARRIVED * size, locomotion.trajectory.goal.heading, heading_of(way)),
+            np.where(to_go < 3 * _ARRIVED_METRES * size, locomotion.trajectory.goal.heading, heading_of(way)),
             facing,
         )
         wanted = np.where(near, final, heading_of(way))
         turn = np.abs(wrapped(wanted - heading))
 
-        hemmed = who & (self._room < np.minimum(to_go - _ARRIVED * size, _ARRIVED * size))
+        hemmed = who & (self._room < np.minimum(to_go - _ARRIVED_METRES * size, _ARRIVED_METRES * size))
         self._hemmed_since = np.where(hemmed, np.minimum(self._hemmed_since, now), np.inf)
         self.barred = who & (
-            np.isnan(self._bend[:, 0]) & (to_go > _ARRIVED * size) | (now > self._hemmed_since + _PATIENCE)
+            np.isnan(self._bend[:, 0]) & (to_go > _ARRIVED_METRES * size)
+            | (now > self._hemmed_since + _PATIENCE_SECONDS)
         )
-        slow = length(locomotion.trajectory.velocity) < _ARRIVED_SPEED
-        self.arrived = who & (np.abs(to_go) < _ARRIVED * size) & (turn < _ARRIVED_TURN) & slow
 
-        pace = speed * np.where(near, 1.0, 1 - smoothstep((turn - _EASY_TURN) / (_SHARP_TURN - _EASY_TURN)))
+        pace = speed * np.where(
+            near, 1.0, 1 - smoothstep((turn - _EASY_TURN_RADIANS) / (_SHARP_TURN_RADIANS - _EASY_TURN_RADIANS))
+        )
         ahead = way * np.minimum(to_go, self._room)[:, None]
         urgency = np.where(speed > _RUNNING_SPEED, _RUNNING_URGENCY, CALM)
         locomotion.go(who & ~self.barred, place + ahead, wanted, pace, urgency)
@@ -92,11 +97,13 @@ class Travel:
         taken = np.zeros(len(goal), bool)
         if footprints.solid.any():
             way = direction_of(locomotion.trajectory.goal.heading)
-            bend = footprints.next_point(place, way, goal, MARGIN * size)
+            bend = footprints.next_point(place, way, goal, _MARGIN_METRES * size)
             if np.isnan(bend).any():
-                bend = np.where(np.isnan(bend), footprints.next_point(place, way, goal, _LEAST_MARGIN * size), bend)
-            ahead = unit(np.where(np.isnan(bend), goal, bend) - place) * (_LOOK_AHEAD * size)[:, None]
-            room = footprints.room_ahead(place, ahead, _LEAST_MARGIN * size)
-            taken[:] = (footprints.solid & (footprints.gap(goal) < (MARGIN * size)[:, None])).any(axis=1)
+                bend = np.where(
+                    np.isnan(bend), footprints.next_point(place, way, goal, _LEAST_MARGIN_METRES * size), bend
+                )
+            ahead = unit(np.where(np.isnan(bend), goal, bend) - place) * (_LOOK_AHEAD_METRES * size)[:, None]
+            room = footprints.room_ahead(place, ahead, _LEAST_MARGIN_METRES * size)
+            taken[:] = (footprints.solid & (footprints.gap(goal) < (_MARGIN_METRES * size)[:, None])).any(axis=1)
         self._bend[who], self._goal[who], self._room[who], self._routed_at[who] = bend[who], goal[who], room[who], now
         self.goal_taken[who] = taken[who]

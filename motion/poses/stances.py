@@ -1,7 +1,6 @@
 """How a body stands when no skill has it."""
 
 from dataclasses import dataclass, fields
-from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -12,15 +11,8 @@ from .hands import ALERT_HAND, AT_CHEST, AT_WAIST, EASY_HAND, HANGING_HAND, READ
 from .key_pose import Angles
 
 # A wide stance: half the distance between the ankles, and the degrees by which the toes turn out.
-HALF_STANCE, TOE_OUT = 0.28, 14.0
-
-
-class Stance(IntEnum):
-    AT_EASE = 0
-    ALERT = 1  # Expecting a throw.
-    EASY = 2  # A keeper between shots.
-    READY = 3  # A keeper who is set.
-    SPREAD = 4  # A keeper who makes itself big.
+HALF_STANCE = 0.28
+TOE_OUT = 14.0
 
 
 @dataclass(frozen=True)
@@ -33,6 +25,8 @@ class StancePose:
     grip: Any
     elbow_out: Any
     spread: Any  # From 0, with the feet as they stand at rest, to 1, in a wide stance, and beyond.
+    propped: Any = 0.0  # How far the free hands lie at their `PROP` controls.
+    heel: Any = 0.0
 
 
 AT_EASE = StancePose((0.0, 0.0, STANDING_HEIGHT), Angles(), Angles(), HANGING_HAND, AT_WAIST, 0.24, 0.25, 0.0)
@@ -49,4 +43,5 @@ STANCES = StancePose(
         for field in fields(StancePose)
     )
 )
-READY_HEIGHT, EASY_HEIGHT = READY.pelvis[2], EASY.pelvis[2]
+READY_HEIGHT = READY.pelvis[2]
+EASY_HEIGHT = EASY.pelvis[2]

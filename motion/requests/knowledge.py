@@ -19,7 +19,7 @@ class Things:
     known: Bools
     position: Floats
     velocity: Floats
-    radius: Floats
+    half_size: Floats
     moving: Bools
     in_sight: Bools
 
@@ -38,41 +38,46 @@ class Knowledge:
     alarm: Alarm
 
 
+@dataclass(frozen=True)
+class Truths:
+    """What a body is told for the sake of its beats, and for nothing else."""
+
+    held: Ints  # (A,) The stimulus that is in its hands, or -1.
+    others_of: Callable[[int], Floats]  # (n, 2) Where the characters stand that are not the one in this row.
+
+
 @dataclass
 class Intent:
-    """What a body is up to, for the world, the mind, the overlays and the panel."""
+    """What a body is up to, for the world and the mind."""
 
-    activity: Ints  # (A,) Index into the behaviour's `activities`.
-    committed: Bools  # (A,) It has begun to go for the object.
-    interception: Floats  # (A, 3) Where it expects to meet the object, or NaN.
-    interception_time: Floats  # (A,) When, or NaN.
     grasping: Bools  # (A, 2) Hands that would hold what they meet. Letting go releases it.
     taking: Ints  # (A,) A stimulus on which the grasping hands close if they are at it, even one at rest; or -1.
     release: Floats  # (A, 3) The velocity of what the hands let go in this tick; NaN for their own.
     strike: Floats  # (A, 3) The velocity at which its hands knock away what they meet; NaN if they do not.
-    attend: Ints  # (A,) A stimulus that its task needs it to attend to, or -1.
-    look: Floats  # (A, 3) Where its task needs it to look, or NaN.
-    problem: Ints  # (A,) The `Problem` with its last request.
+    kicking: Ints  # (A,) A stimulus that it is about to kick or head, or -1.
+    kick: Floats  # (A, 3) The velocity at which that would leave.
+    attend: Ints  # (A,) A stimulus that it needs to attend to, or -1.
+    ignored: Bools  # (A, S)
+    look: Floats  # (A, 3) Where it needs to look, or NaN.
+    head_freedom: Floats  # (A,) The share of its head that a clip leaves to the gaze.
+    problem: Ints  # (A,) The `Problem` with its behaviour's last task.
     ready: Bools  # (A,) It would catch what it attends to, and so does not shrink from it.
 
     @classmethod
-    def idle(cls, agents: int) -> "Intent":
-        interception, release, strike, look = np.full((4, agents, 3), np.nan)
-        activity, problem = np.zeros((2, agents), int)
-        taking, attend = np.full((2, agents), -1)
-        committed, grasping = np.zeros(agents, bool), np.zeros((agents, 2), bool)
-        never = np.full(agents, np.nan)
+    def idle(cls, agents: int, stimuli: int = 0) -> "Intent":
+        release, strike, kick, look = np.full((4, agents, 3), np.nan)
+        taking, kicking, attend = np.full((3, agents), -1)
         return cls(
-            activity,
-            committed,
-            interception,
-            never,
-            grasping,
-            taking,
-            release,
-            strike,
-            attend,
-            look,
-            problem,
-            committed.copy(),
+            grasping=np.zeros((agents, 2), bool),
+            taking=taking,
+            release=release,
+            strike=strike,
+            kicking=kicking,
+            kick=kick,
+            attend=attend,
+            ignored=np.zeros((agents, stimuli), bool),
+            look=look,
+            head_freedom=np.ones(agents),
+            problem=np.zeros(agents, int),
+            ready=np.zeros(agents, bool),
         )

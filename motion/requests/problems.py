@@ -16,6 +16,12 @@ class Problem(IntEnum):
     NO_LEGS = 9
     OUT_OF_VIEW = 10
     TOO_LATE = 11
+    SEATED = 12
+    NO_SEAT = 13
+    SEAT_TOO_HIGH = 14
+    NO_ROOM = 15
+    TOO_HARD = 16
+    SEAT_TAKEN = 17
 
 
 EXPLANATIONS = {
@@ -26,8 +32,14 @@ EXPLANATIONS = {
     Problem.HANDS_FULL: "its hands are full",
     Problem.HANDS_EMPTY: "it holds nothing",
     Problem.TOO_FAR: "that is too far to throw",
+    Problem.TOO_HARD: "that is too far to kick",
     Problem.NO_ARMS: "no pair of arms with elbows was found in its rig. Name their bones under Character > Rig",
     Problem.NO_LEGS: "it cannot walk. It must stand upright on two legs with knees, which Character > Rig lists",
     Problem.OUT_OF_VIEW: "it cannot turn its gaze that far in the time",
     Problem.TOO_LATE: "it cannot get to the ball in time",
+    Problem.SEATED: "it cannot do that from where it sits. Move the target nearer, or have it stand first",
+    Problem.NO_SEAT: "there is nothing to sit on there. Aim it at a seat, or at a place on top of one",
+    Problem.SEAT_TOO_HIGH: "that is too high for it to sit on",
+    Problem.SEAT_TAKEN: "someone else is on that seat",
+    Problem.NO_ROOM: "there is no room there for its legs. Move the seat clear of what stands before it",
 }

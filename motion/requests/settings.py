@@ -1,9 +1,10 @@
-"""The settings of reaching and walking."""
+"""The settings of reaching and walking, and all else that bodies are set up with."""
 
 from dataclasses import dataclass
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.settings import DEGREES, choice, number
+from ..body.skeleton import Body
 
 _HANDS = {
     "auto": "Both for a large object in front, otherwise the nearer",
@@ -24,3 +25,17 @@ class ReachSettings:
 class WalkSettings:
     walk_speed: Floats = number(1.2, 0.1, 2, "m/s", "Its pace when nothing slows it, for an adult")
     roam_radius: Floats = number(10, 0, 10_000, "m", "How far from its starting place it heads")
+
+
+@dataclass(frozen=True)
+class BodySetup:
+    """All that stays the same about a batch of bodies."""
+
+    body: Body
+    settings: ReachSettings
+    keys: Ints  # (A,) Address their noise.
+    theirs: Bools  # (A, PARTS) The user has keyed, posed or constrained it.
+    may_take: Bools  # (A, PARTS) Skills may move it all the same.
+    always: Bools  # (A,) The whole body is ours throughout.
+    loose: Bools  # (S,) It can be picked up or kicked.
+    drag: float  # How the air slows what flies: the deceleration over the square of the speed.

@@ -7,18 +7,19 @@ from itertools import zip_longest
 import numpy as np
 
 from ...motion.requests.problems import Problem
+from ...motion.requests.tasks import Offer
+from ...motion.skills.catalogue import OFFERS
 
+# Those that take the whole body.
+BODY_KINDS = {name: offer for name, offer in OFFERS.items() if offer.beat}
+# Files store a kind's place, so only ever append.
 KINDS = {
-    "look": "The eyes arrive at the target",
-    "ignore": "From here on, it pays the target no attention",
-    "go_to": "It arrives at the target",
-    "pick_up": "The hand closes on the target",
-    "put_down": "What it holds is set on the target, or with none, before it",
-    "throw": "What it holds leaves for the target",
+    "look": Offer("look", "looking", beat="The eyes arrive at the target", verb="look at", icon="HIDE_OFF"),
+    "ignore": Offer("ignore", "", "object", beat="From here on, it pays the target no attention", icon="HIDE_ON"),
+    **BODY_KINDS,
 }
 # The seconds that those which have an end last, unless they are given one.
 USUAL_LENGTHS = {"look": 2.0, "ignore": np.inf}
-BODY_KINDS = ("go_to", "pick_up", "put_down", "throw")
 KICK = "kick"  # A shot makes this beat for its kicker.
 NO_MARK = -1
 
@@ -45,6 +46,8 @@ class Beat:
     mark: int = NO_MARK
     place: tuple[float, float, float] | None = None  # Its target, if that is no object.
     strike: Strike | None = None
+    facing_mark: int = NO_MARK  # What it ends up facing.
+    facing_place: tuple[float, float, float] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,65 +1,18 @@
-"""Look beats: one agent's head sets off early, so that its eyes arrive on time."""
+"""One agent's look beats, each in its turn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-import numpy as np
-
-from ...basics.arrays import Floats
-from ...basics.clock import THOUGHT, TICK
-from ...basics.geometry import (
-    TINY,
-    angle_between,
-    clamp,
-    from_spherical,
-    length,
-    minimum_jerk,
-    rotate,
-    stacked,
-    to_spherical,
-    unrotate,
-)
-from ...motion.gaze.head import turning_time
-from ...motion.gaze.saccade import saccade_ticks
+from ...basics.clock import THOUGHT
+from ...motion.gaze.looks import Look, TimedLook, Viewer
 from ...motion.requests.problems import Problem
 from ..scene.source import Marks
 from .beats import Beat, Landing
 from .marks import target_of
 
-# The eyes go alone as far as the first. Further, they wait the second short of the target until the head is near.
-_EYES_ALONE, _LAST_SACCADE, _HEAD_NEAR = np.radians([30.0, 18.0, 6.0])
-# Past this the feet must step round, which takes so many seconds more.
-_OVER_THE_SHOULDER, _STEPPING_TIME = np.radians(100), 0.7
-# A head with no eyes turns for so many seconds, and so many more a radian. It has all but arrived at this share.
-_TURN_TIME, _TIME_PER_RADIAN, _ALL_BUT = 0.28, 0.3, 0.86
-# Seconds by which it trails its aim.
-_HEAD_LAG = 0.125
-_LAST_TURN, _ARRIVED = np.radians([45.0, 7.0])
-
-
-@dataclass(frozen=True)
-class Viewer:
-    eye: Floats
-    line: Floats  # Of the eyes, or of a head that has none.
-    head: Floats  # The way that it faces.
-    hips: Floats  # (3, 3)
-
-
-@dataclass(frozen=True)
-class Look:
-    point: Floats
-    lead: Floats  # See `Direction`.
-    face: float
-    step: int
-
 
 class Looks:
     def __init__(self, has_eyes: bool) -> None:
-        self._has_eyes = has_eyes
-        self._begun, self._has_landed = 0, True
-        self._began, self._frame = 0.0, np.eye(3)
-        self._start: Floats = np.zeros(2)
-        self._waiting: Floats | None = None  # Where the eyes wait, as a turn from the target.
+        self._look, self._begun, self._has_landed = TimedLook(has_eyes), 0, True
 
     def direct(
         self, now: float, beats: Sequence[Beat], marks: Marks | None, viewer: Viewer, landings: list[Landing]
@@ -67,9 +20,11 @@ class Looks:
         """`beats` are its looks, in order. It adds to `landings`."""
         if self._begun < len(beats) and now >= (coming := beats[self._begun]).time - coming.lead:
             is_free = self._begun == 0 or now >= beats[self._begun - 1].time
-            if is_free and now + THOUGHT / 2 >= coming.time - self._time_needed(coming, marks, viewer):
+            point = target.position if (target := target_of(coming, marks)) else viewer.eye + viewer.line
+            if is_free and now + THOUGHT / 2 >= coming.time - self._look.seconds(point, viewer):
                 self._give_up(now, beats, landings)
-                self._begin(now, coming, marks, viewer)
+                self._begun, self._has_landed = self._begun + 1, False
+                self._look.start(now, coming.time, point, viewer)
         if not self._begun:
             return None
         beat = beats[self._begun - 1]
@@ -77,67 +32,12 @@ class Looks:
         if now > beat.until or target is None:
             self._give_up(now, beats, landings)
             return None
-        offset = target.position - viewer.eye
-        if not self._has_landed and now >= beat.time and angle_between(viewer.line, offset) < _ARRIVED:
+        if not self._has_landed and self._look.has_landed(now, target.position, viewer):
             self._has_landed = True
             landings.append(Landing(beat, now))
-        angles = self._on_the_way(now, beat, _angles(self._frame, offset))
-        if angles is None:
-            return Look(target.position, np.zeros(3), target.face * (now > beat.time), 2 * self._begun)
-        point = viewer.eye + rotate(self._frame, from_spherical(*angles)) * length(offset)
-        if self._has_eyes:
-            return Look(point, target.position - point, 0.0, 2 * self._begun - 1)
-        return Look(target.position, point - target.position, 0.0, 2 * self._begun)
-
-    def _on_the_way(self, now: float, beat: Beat, goal: Floats) -> Floats | None:
-        """The azimuth and elevation at which to look for now; None for the target itself."""
-        if self._has_eyes:
-            if self._waiting is None or now + THOUGHT / 2 >= beat.time - _saccade_time(float(length(self._waiting))):
-                return None
-            return goal + self._waiting
-        turn, age = goal - self._start, now - self._began
-        arrival = max(beat.time - _HEAD_LAG - self._began, _TURN_TIME * _ALL_BUT)
-        # One slow turn would creep through its last degrees, and have no frame on which it is seen to arrive.
-        last = turn * min(_LAST_TURN / (float(length(turn)) + TINY), 1.0)
-        last_time = min(_TURN_TIME + _TIME_PER_RADIAN * float(length(last)), arrival / _ALL_BUT)
-        phases = np.array([age / arrival, (age - arrival) / last_time + _ALL_BUT])
-        if phases.min() >= 1:
-            return None
-        return self._start + minimum_jerk(clamp(phases, 0.0, 1.0)) @ np.array([turn - last, last])
-
-    def _time_needed(self, beat: Beat, marks: Marks | None, viewer: Viewer) -> float:
-        offset = _offset(beat, marks, viewer)
-        turn = float(length(_angles(viewer.hips, offset) - _angles(viewer.hips, viewer.head)))
-        stepping = _STEPPING_TIME * float(angle_between(viewer.hips[:, 1], offset) > _OVER_THE_SHOULDER)
-        if not self._has_eyes:
-            return (_TURN_TIME + _TIME_PER_RADIAN * turn + stepping) * _ALL_BUT + _HEAD_LAG
-        if turn < _EYES_ALONE:
-            return _saccade_time(float(angle_between(viewer.line, offset)))
-        return turning_time(turn, _HEAD_NEAR + _LAST_SACCADE / 2) + stepping
-
-    def _begin(self, now: float, beat: Beat, marks: Marks | None, viewer: Viewer) -> None:
-        self._begun, self._has_landed, self._began = self._begun + 1, False, now
-        self._frame, offset = viewer.hips.copy(), _offset(beat, marks, viewer)
-        self._start = _angles(self._frame, viewer.line)
-        back = self._start - _angles(self._frame, offset)
-        is_far = angle_between(viewer.head, offset) >= _EYES_ALONE
-        self._waiting = back * clamp(_LAST_SACCADE / (length(back) + TINY), 0.0, 1.0) if is_far else None
+        return self._look.update(now, target.position, target.face, viewer)
 
     def _give_up(self, now: float, beats: Sequence[Beat], landings: list[Landing]) -> None:
         if not self._has_landed:
             landings.append(Landing(beats[self._begun - 1], now, Problem.OUT_OF_VIEW))
         self._has_landed = True
-
-
-def _offset(beat: Beat, marks: Marks | None, viewer: Viewer) -> Floats:
-    target = target_of(beat, marks)
-    return viewer.line if target is None else target.position - viewer.eye
-
-
-def _angles(frame: Floats, way: Floats) -> Floats:
-    """Azimuth and elevation. In the hips' frame no turn goes round by the back."""
-    return stacked(*to_spherical(unrotate(frame, way[None]))[:2])[0]
-
-
-def _saccade_time(amplitude: float) -> float:
-    return float(saccade_ticks(np.array(amplitude))) * TICK

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.geometry import UP, rotate
+from ...basics.geometry import rotate
 from ...motion.body.skeleton import Pose
 from ..scene.riders import ridden
 from ..scene.source import Marks
@@ -19,10 +19,6 @@ class Target:
     face: float = 0.0
     stimulus: int = -1
 
-    @property
-    def top(self) -> Floats:
-        return self.position + UP * self.half_size[2]
-
 
 def moved_marks(marks: Marks, base: Pose, pose: Pose, shift: Floats, turn: Floats) -> Marks:
     """`shift` (S, 3) and `turn` (S, 3, 3) are what the simulation has done to each stimulus."""
@@ -35,7 +31,14 @@ def moved_marks(marks: Marks, base: Pose, pose: Pose, shift: Floats, turn: Float
 
 
 def target_of(beat: Beat, marks: Marks | None) -> Target | None:
-    if beat.mark == NO_MARK or marks is None:
-        return None if beat.place is None else Target(np.array(beat.place), np.zeros(3))
-    row = beat.mark
+    return _at(beat.mark, beat.place, marks)
+
+
+def facing_of(beat: Beat, marks: Marks | None) -> Target | None:
+    return _at(beat.facing_mark, beat.facing_place, marks)
+
+
+def _at(row: int, place: tuple[float, ...] | None, marks: Marks | None) -> Target | None:
+    if row == NO_MARK or marks is None:
+        return None if place is None else Target(np.array(place), np.zeros(3))
     return Target(marks.position[row], marks.half_size[row], float(marks.face[row]), int(marks.stimulus[row]))

@@ -10,7 +10,7 @@ import numpy as np
 from ...basics.arrays import Floats
 from ...basics.clock import TICK
 from ...basics.geometry import IDENTITY, UP, clamp, cross, dot, length, limit_length, unit
-from ..scene.source import Solids
+from ...motion.body.ground import Solids
 from .obstacles import CLEARANCE, SUPPORTING
 from .state import PropState
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...basics.arrays import Floats, Ints, select
 from ...basics.clock import TICK
 from ...basics.geometry import TINY, UP, dot, from_rotation_vector, length
-from ..scene.source import Solids
+from ...motion.body.ground import Solids
 from . import holding, sleep
 from .bodies import Bodies, Neighbours, are_holders, find_neighbours, push_clear, sweep_bodies
 from .boxes import land, lift_box

@@ -7,7 +7,7 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.clock import TICK
 from ...basics.geometry import TINY, UP, closest_on_segment, cross, dot, length, unit
-from ..scene.source import Solids
+from ...motion.body.ground import Solids
 from .contact import first_contact
 from .obstacles import CLEARANCE, GROUND, GROUND_SURFACE, SUPPORTING, Hits, Paths, still_hits
 from .state import Mode, PropState

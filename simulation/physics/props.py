@@ -4,8 +4,8 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.clock import TICK
-from ...basics.geometry import dot, length
-from ...motion.body.skeleton import FEET
+from ...basics.geometry import dot, length, rotate
+from ...motion.body.skeleton import FEET, Joint
 from ...perception.senses.truth import Touches
 from ..scene.source import SceneSample
 from . import holding
@@ -28,6 +28,8 @@ _RUNNING_INTO_SPEED = 0.2
 _FLUSH_METRES = 0.02
 # A launched ball passes through meshes for this far, since the boot or bat that strikes it is one.
 _STRIKER_REACH_METRES = 0.5
+_STRIKING_METRES = 0.1  # For an adult: from a toe, or the base of the skull, to a ball that it sends off.
+_KICKED_SECONDS = 0.3  # A ball is kicked only once in this time.
 
 
 class Props:
@@ -136,6 +138,32 @@ class Props:
         fresh = closed[scripted[closed]]
         self._leave_script(tick * TICK, prop[fresh], agent[fresh], end[fresh], sample, bodies)
         holding.hold(tick * TICK, state, prop[closed], agent[closed], hands[closed], bodies)
+
+    def kick(self, tick: int, sample: SceneSample, bodies: Bodies) -> None:
+        """Send off each prop that the foot or head of whoever is kicking it has come to."""
+        state, intent, pose = self.state, bodies.intent, bodies.after
+        agent = np.flatnonzero(intent.kicking >= 0)
+        if not len(agent):
+            return
+        prop, stimulus = self.rows_met(agent, intent.kicking[agent]), intent.kicking[agent]
+        is_scripted = state.mode[prop] == Mode.SCRIPTED
+        self._shape(prop[is_scripted], sample)
+        centre = np.where(
+            is_scripted[:, None], sample.position[agent % len(sample.position), stimulus], state.position[prop]
+        )
+        toes = pose.position[agent][:, FEET] + rotate(pose.rotation[agent][:, FEET], bodies.body.toe[agent])
+        strikers = np.concatenate([toes, pose.position[agent, Joint.HEAD, None]], axis=1)
+        gap = length(strikers - centre[:, None]).min(axis=1) - state.radius[prop]
+        is_free = (
+            (state.mode[prop] != Mode.HELD)
+            & ~state.with_holder[prop]
+            & (state.since[prop] < tick * TICK - _KICKED_SECONDS)
+        )
+        struck = is_free & (gap < _STRIKING_METRES * bodies.body.size[agent])
+        if (fresh := struck & is_scripted).any():
+            self._leave_script(tick * TICK, prop[fresh], agent[fresh], centre[fresh], sample, bodies)
+        self.launch(tick, prop[struck], intent.kick[agent[struck]], np.zeros((struck.sum(), 3)))
+        state.spare(tick * TICK, prop[struck], agent[struck])
 
     def _shape(self, rows: Ints, sample: SceneSample) -> None:
         state = self.state

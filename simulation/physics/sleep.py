@@ -4,7 +4,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import length
-from ..scene.source import Solids
+from ...motion.body.ground import Solids
 from .bodies import Neighbours
 from .state import Mode, PropState
 

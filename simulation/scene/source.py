@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, select
-from ...motion.body.ground import Surfaces
+from ...motion.body.ground import Solids
 from ...motion.body.skeleton import Pose
 from ...motion.gaze.aim import Direction
 from ...motion.gaze.prompts import Speech
@@ -22,15 +22,6 @@ _OUT_OF_THE_WAY = np.array([0.0, 0.0, -1e4])
 
 def open_space(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
     return np.zeros(len(start), bool)
-
-
-class Solids(Surfaces, Protocol):
-    @property
-    def edition(self) -> int:
-        """A number, never 0, that differs between two samples if any mesh does."""
-
-    def triangles_near(self, centre: Floats, reach: Floats) -> tuple[Ints, Floats]:
-        """Every triangle in each sphere (n,), and perhaps more: the sphere's row (T,) and the corners (T, 3, 3)."""
 
 
 @dataclass(frozen=True)

@@ -52,15 +52,15 @@ class EventLog:
         reflexes = simulation.mind.interests.reflexes
         for agent in np.flatnonzero(np.abs(reflexes.alarm.startled_at - now) < 1e-6).tolist():
             self.events.append(Event(now, "startled", agent, int(reflexes.cause(now)[agent])))
-        intent = simulation.acting.intent
-        for agent in np.flatnonzero(intent.committed & ~self._committed).tolist():
-            activity = simulation.acting.activities[agent][intent.activity[agent]]
+        intent, cast = simulation.acting.intent, simulation.acting.cast
+        for agent in np.flatnonzero(cast.committed & ~self._committed).tolist():
+            activity = cast.activities[agent][cast.activity[agent]]
             self.events.append(Event(now, "committed", agent, int(simulation.focus.stimulus[agent]), activity))
         for agent in np.flatnonzero((intent.problem > 0) & (intent.problem != self._problem)).tolist():
             self.events.append(Event(now, "cannot", agent, -1, EXPLANATIONS[intent.problem[agent]]))
         self._problem = intent.problem.copy()
         self._ever_seen |= watched
-        self._watched, self._identified, self._committed = watched, identified, intent.committed.copy()
+        self._watched, self._identified, self._committed = watched, identified, cast.committed.copy()
 
     def _add(self, time: float, kind: str, happened: Bools) -> None:
         if happened.any():

@@ -56,7 +56,7 @@ class Record:
 
 def record(simulation: Simulation, time: float) -> Record:
     """The minds as they stand, with beliefs carried from the last thought to `time`."""
-    mind, intent = simulation.mind, simulation.acting.intent
+    mind, cast = simulation.mind, simulation.acting.cast
     beliefs, attention, proprioception = mind.beliefs, mind.attention, mind.proprioception
     agents = np.arange(len(attention.focus))
     belief = beliefs.position + beliefs.velocity * (time - simulation.tick // TICKS_PER_THOUGHT * THOUGHT)
@@ -88,9 +88,9 @@ def record(simulation: Simulation, time: float) -> Record:
         distance_factor=proprioception.distance_factor,
         viable=proprioception.viable,
         focal_distance=simulation.gaze.focal_distance,
-        activity=intent.activity,
-        interception=intent.interception,
-        interception_time=intent.interception_time,
+        activity=cast.activity,
+        interception=cast.interception,
+        interception_time=cast.interception_time,
         loudness=simulation.world.loudness[0],
         radius=length(simulation.sample.axes[0].swapaxes(-1, -2)).max(axis=-1),
         eye=eye.position,

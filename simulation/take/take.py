@@ -37,7 +37,7 @@ class Take:
     def __init__(self, setup: SceneSetup, samples: SceneSamples) -> None:
         self.setup, self.samples = setup, samples
         self.simulation = Simulation(setup, samples)
-        self.activities = self.simulation.acting.activities
+        self.activities = self.simulation.acting.cast.activities
         driven = self.simulation.acting.driven
         self._driven, self._carrier = slice(0, driven), np.where(np.arange(JOINTS) < driven, range(JOINTS), _CARRIERS)
         self._ticks: list[_Tick] = []
@@ -147,7 +147,7 @@ class Take:
         logged = len(self._log.events)
         self._log.note(simulation)
         events = ((event.kind, event.agent, event.stimulus) for event in self._log.events[logged:])
-        simulation.reactions.answer(simulation.time, self.setup.reactions, events)
+        simulation.director.react(simulation.time, events)
         # Each frame is recorded at the last tick that is not after it.
         while (time := len(self.records) / self.samples.fps) * TICKS_PER_SECOND < simulation.tick + 1 - _EXACT:
             self.records.append(record(simulation, time))

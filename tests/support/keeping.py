@@ -100,7 +100,7 @@ def film(setup, source, seconds):
     simulation, frames = Simulation(setup, source if callable(source) else still(source)), []
     for _ in range(round(seconds / TICK)):
         pose, ball = simulation.pose, np.broadcast_to(simulation.world.position[:, 0], (setup.shape[0], 3))
-        frames.append((pose.position, pose.rotation, simulation.acting.intent.activity.copy(), ball))
+        frames.append((pose.position, pose.rotation, simulation.acting.cast.activity.copy(), ball))
         simulation.step()
     position, rotation, activity, ball = map(np.array, zip(*frames, strict=True))
-    return Film(position, rotation, np.array(simulation.acting.activities[0])[activity], ball, simulation)
+    return Film(position, rotation, np.array(simulation.acting.cast.activities[0])[activity], ball, simulation)

@@ -90,7 +90,10 @@ def film(simulation, seconds):
         things = np.broadcast_to(
             world.position, (len(pose.position) if simulation.setup.apart else 1, *world.position.shape[1:])
         )
-        names = [names[index] for names, index in zip(simulation.acting.activities, intent.activity, strict=True)]
+        names = [
+            names[index]
+            for names, index in zip(simulation.acting.cast.activities, simulation.acting.cast.activity, strict=True)
+        ]
         ticks.append(
             (pose.position, pose.rotation, pose.toes, things, world.held_by_agents(), names, intent.problem.copy())
         )

@@ -70,6 +70,6 @@ def hand_contacts(sim):
     for _ in TIMES[1:]:
         sim.step()
         if (touches := sim.world.touches) is not None:
-            hand = touches.agent[(touches.part < HAND_PARTS) & sim.acting.intent.committed[touches.agent]]
+            hand = touches.agent[(touches.part < HAND_PARTS) & sim.acting.cast.committed[touches.agent]]
             touched[hand] = np.minimum(touched[hand], sim.time)
     return touched

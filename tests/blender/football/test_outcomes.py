@@ -55,7 +55,7 @@ def test_a_ball_that_is_put_back_nearer_the_goal_is_not_taken_for_a_shot():
     pitch = replace(pitch, cues=Cues.at(np.zeros((1, 0))))
     source = still(SceneSample.plain(standing(1), SPOT[None, None], RADIUS))
     simulation = Simulation(setup_for(pitch, 1, apart=False, behaviour="keep"), source)
-    expecting = run(simulation, 2.55, lambda now: np.isfinite(now.acting.intent.interception_time[0]))
+    expecting = run(simulation, 2.55, lambda now: np.isfinite(now.acting.cast.interception_time[0]))
     assert not expecting.any()
     assert np.allclose(simulation.focus.position[0], SPOT, atol=0.5)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import TINY, UP, length
-from ..scene.source import Solids
+from ..body.ground import Solids
 
 # For an adult: a cell, the room round the start and the goal that is searched, and what is too high to step onto.
 _CELL, _SURROUND, _STEP = 0.05, 3.0, 0.3

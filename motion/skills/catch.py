@@ -2,18 +2,17 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints
+from ...basics.arrays import Bools, Floats, Ints, columns
 from ...basics.geometry import UP, clamp, direction_of, heading_of, length, smoothstep, turned_by, unit, wrapped
-from ..body.controls import columns
-from ..body.parts import Part, mask_of
-from ..body.skeleton import UPPER_ARMS, Pose
-from ..control.claims import Rank
-from ..control.control_rig import ControlRig, act
+from ..body.parts import UPPER_BODY, Part, mask_of
+from ..body.skeleton import UPPER_ARMS
+from ..control.control_rig import act
+from ..moves.intercept import AHEAD, Choice, Workspace, choose_intercept
+from ..moves.mechanics import Mechanics
+from ..requests.kinds import Movement, Stance
 from ..requests.knowledge import Knowledge
-from ..requests.settings import ReachSettings
-from .intercept import AHEAD, Choice, Intercept, Workspace, choose_intercept
-from .interceptor import Interceptor
-from .reach import Reach
+from ..requests.requests import Catch, Intercept
+from .skill import Situation, Skill
 
 # As shares of the arm: the largest thing that it reaches for; how far out of reach it still tries, and gives up.
 _LARGEST, _TRIES, _GIVES_UP = 0.6, 0.1, 0.4
@@ -35,36 +34,55 @@ _RUNS_FROM, _RUNS_BY, _MOST_TURN = 0.7, 1.5, 1.25
 _HEAD_ON = 0.6
 
 
-class Catch:
-    def __init__(self, rig: ControlRig, reach: Reach, interceptor: Interceptor, settings: ReachSettings) -> None:
-        agents, build = len(rig.step), rig.build
-        self._rig, self._reach, self._interceptor = rig, reach, interceptor
-        self._lean = 0.7 * build.trunk * np.sin(settings.torso_lean)
+class Catching(Skill):
+    takes = (Catch,)
+    parts = UPPER_BODY
+
+    def __init__(self, mechanics: Mechanics) -> None:
+        super().__init__(mechanics)
+        agents, self._reach, self._interceptor = mechanics.agents, mechanics.reach, mechanics.interceptor
+        self._lean = 0.7 * self._build.trunk * np.sin(mechanics.setup.settings.torso_lean)
         self._noticed, self._wary_until = np.zeros(agents), np.full(agents, -np.inf)
         self._stimulus: Ints = np.full(agents, -1)
         self._planned = np.full((agents, 3), np.nan)
         self._quick_at = np.full(agents, -np.inf)
-        # It is after something; has been of late; and that was something that flew.
-        self.going, self.wary, self.alert, self._quick = np.zeros((4, agents), bool)
-        self.ready: Bools = np.zeros(agents, bool)  # Its hands are free, and nothing too large for them is coming.
+        self._asked, self._was_asked, self._may_step, self._slow_things = np.zeros((4, agents), bool)
+        self.going: Bools = np.zeros(agents, bool)  # For a thing.
+        self.wary: Bools = np.zeros(agents, bool)  # It has gone for one of late.
+        self._quick = np.zeros(agents, bool)  # That one flew.
 
-    def give_up(self) -> None:
-        act(self._reach.withdraw, self.going)
-        self._interceptor.stop_stepping(self.going)
-        self.going, self.wary, self.alert, self.ready = np.zeros((4, len(self.going)), bool)
+    def start(self, who: Bools, request: Catch) -> None:
+        self._asked[who], self._slow_things[who] = True, request.slow_things
+        np.copyto(self._may_step, request.may_step, where=who)
 
-    def decide(self, now: float, who: Bools, knowledge: Knowledge, own: Pose, steps: Bools, slow_things: bool) -> None:
+    def cancel(self, who: Bools) -> None:
+        act(self._reach.withdraw, self.going & who)
+        self._interceptor.stop_stepping(self.going & who)
+        self.going[who] = self.wary[who] = self._was_asked[who] = self._mechanics.intent.ready[who] = False
+
+    def decide(self, situation: Situation) -> None:
+        mechanics, concerned, now = self._mechanics, self._asked | self._was_asked | self.going, situation.now
+        focus = situation.knowledge.focus
+        self._noticed[focus.stimulus != self._stimulus], self._stimulus = now, focus.stimulus
+        if not concerned.any():
+            return
+        who = self._asked & mechanics.body.has_arms
+        self._pursue(now, who, situation.knowledge, self._may_step & mechanics.can_step)
+        alert = self.wary & (now < self._quick_at + _WARY_TIME) & ~self._rig.has_hold
+        self._rig.take_stance(concerned, np.where(alert, Stance.ALERT, Stance.AT_EASE))
+        self._was_asked, self._asked = self._asked, np.zeros_like(who)
+
+    def _pursue(self, now: float, who: Bools, knowledge: Knowledge, steps: Bools) -> None:
         """Go for the focus, if it is worth it. Only those that may take `steps` (A,) crouch, run or jump."""
         reach, focus, build = self._reach, knowledge.focus, self._rig.build
         arm = build.arm_reach * build.scale
-        self._noticed[focus.stimulus != self._stimulus], self._stimulus = now, focus.stimulus
         worthwhile = who & (focus.stimulus >= 0) & (focus.radius < _LARGEST * arm) & (focus.spread < arm)
         worthwhile &= ~focus.is_character
-        self.ready = (
+        self._mechanics.intent.ready = (
             who & (knowledge.held < 0) & ((focus.stimulus < 0) | (focus.radius < _LARGEST * arm) | focus.is_character)
         )
         worthwhile &= (knowledge.held < 0) & (focus.moving | self.going | (now - self._noticed > _JUDGING_TIME))
-        worthwhile &= slow_things | (length(focus.velocity) > _QUICK * build.tempo) | self.going
+        worthwhile &= self._slow_things | (length(focus.velocity) > _QUICK * build.tempo) | self.going
         closing = (
             self.going & self._quick & reach.hands.any(axis=1) & (reach.aim.due < _LAST_INSTANT) & (knowledge.held < 0)
         )
@@ -73,7 +91,7 @@ class Catch:
         closing &= length(focus.position + focus.velocity * reach.aim.due[:, None] - reach.aim.point) < 0.3 * arm
         going = np.zeros_like(who)
         if (worthwhile := worthwhile & ~closing).any():
-            going = self._go_for(now, worthwhile, knowledge, own, steps)
+            going = self._go_for(now, worthwhile, knowledge, steps)
         act(reach.withdraw, self.going & ~going & ~closing & (knowledge.held < 0))
         self._interceptor.stop_stepping(self.going & ~going & ~closing)
         self.going = going | closing
@@ -81,13 +99,14 @@ class Catch:
         self._quick_at[self.going & self._quick] = now
         self._wary_until[self.going] = now + _WARY_TIME
         self.wary = who & (now < self._wary_until)
-        self.alert = self.wary & (now < self._quick_at + _WARY_TIME)
 
-    def _go_for(self, now: float, who: Bools, knowledge: Knowledge, own: Pose, steps: Bools) -> Bools:
+    def _go_for(self, now: float, who: Bools, knowledge: Knowledge, steps: Bools) -> Bools:
         rig, focus, build = self._rig, knowledge.focus, self._rig.build
         scale, tempo, heading = build.scale[:, None], build.tempo[:, None], rig.root.heading
-        upright = rig.root.origin + UP * (0.93 + build.trunk)[:, None]
-        shoulders = np.where(steps[:, None], upright, own.position[:, UPPER_ARMS].mean(axis=1) / scale)
+        is_seated = (rig.holds_posture & rig.legs_keyed)[:, None]
+        pelvis = np.where(is_seated, rig.root.world(rig.rest.pelvis), rig.root.origin + UP * 0.93)
+        own = self._mechanics.own.position[:, UPPER_ARMS].mean(axis=1) / scale
+        shoulders = np.where(steps[:, None] | is_seated, pelvis + UP * build.trunk[:, None], own)
         path = focus.position[:, None].repeat(len(AHEAD), 1)
         # A belief at rest still drifts a little, and a second of that would lead the hand astray.
         if (moving := who & focus.moving).any():
@@ -131,8 +150,8 @@ class Catch:
         facing = unit((1 - _HEAD_ON) * ahead - _HEAD_ON * turned_by(unit(choice.velocity), rig.root.heading))
         stand = (place + way) * build.scale[:, None]
         time = now + choice.ahead * build.tempo
-        meeting = Intercept(point, time, focus.radius, np.zeros(len(who)), heading, facing, stand)
-        self._interceptor.aim(now, who, meeting)
+        intercept = Intercept(point, time, focus.radius, np.zeros(len(who)), heading, facing, stand)
+        self._interceptor.aim(now, who, intercept)
         self._interceptor.choose(who, steps, dives=np.zeros_like(who))
 
     def _follow(self, now: float, who: Bools, knowledge: Knowledge, facing: Floats) -> None:
@@ -143,5 +162,5 @@ class Catch:
         target = rig.local(np.arange(len(who)), point)
         hands = reach.hands_for(target[:, 0], focus.radius)[rows]
         reach.extend(rows, hands, 0.0, 0.55)
-        rig.claim(rows, Rank.REACH, mask_of(Part.SPINE), 0.3)
+        rig.claim(rows, Movement.REACH, mask_of(Part.SPINE), 0.3)
         reach.lean(rows, target[rows], hands, np.zeros(len(rows), bool), np.full(len(rows), 0.3))

@@ -1,0 +1,37 @@
+"""Some bodies of a batch, as all that is outside `motion` has them: it can ask things of them, and read their state."""
+
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+from ..basics.arrays import Bools, Ints
+from .moves.mechanics import Mechanics
+from .requests.kinds import Priority
+from .requests.requests import Request
+from .scheduler import Scheduler
+from .state import BodyState
+
+
+class Actor(BodyState):
+    def __init__(self, mechanics: Mechanics, scheduler: Scheduler, rows: Ints, priority: Priority) -> None:
+        super().__init__(mechanics, scheduler, rows, priority)
+        self.everyone = np.ones(len(rows), bool)
+        # For each body of the batch: whether it is one of these, and which. The rest are given the first's values.
+        self._is_ours, self._index = np.isin(np.arange(mechanics.agents), rows), np.zeros(mechanics.agents, int)
+        self._index[rows] = np.arange(len(rows))
+
+    def ask(self, who: Bools, request: Request) -> None:
+        """It is settled at once, so the state shows what came of it."""
+        if who.any():
+            whole = request if len(self._rows) == len(self._index) else self._for_batch(request)
+            self._scheduler.ask(self._priority, who[self._index] & self._is_ours, whole)
+
+    def only(self, rows: Ints) -> "Actor":
+        return Actor(self._mechanics, self._scheduler, self._rows[rows], self._priority)
+
+    def _for_batch(self, value: Any) -> Any:
+        if is_dataclass(value):
+            return type(value)(*(self._for_batch(getattr(value, one.name)) for one in fields(value)))  # type: ignore[misc]
+        has_rows = isinstance(value, np.ndarray) and value.shape[:1] == self._rows.shape
+        return value[self._index] if has_rows else value

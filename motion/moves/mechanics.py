@@ -1,0 +1,67 @@
+"""All that skills work with: the controls, the gait, and the moves that several of them share."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats
+from ..body.build import Build
+from ..body.controls import Root
+from ..body.parts import Part
+from ..body.skeleton import Joint, Pose
+from ..control.control_rig import ControlRig
+from ..locomotion.home import Home
+from ..locomotion.locomotion import Locomotion
+from ..requests.knowledge import Intent
+from ..requests.settings import BodySetup
+from .carry import Carry
+from .diving import Diving
+from .interceptor import Interceptor
+from .reach import Reach
+
+
+class Mechanics:
+    def __init__(self, setup: BodySetup, first: Pose) -> None:
+        self.setup, self.body, self.build = setup, setup.body, Build.of(setup.body)
+        body, self.agents = setup.body, len(setup.keys)
+        has_spine = body.present[:, Joint.SPINE : Joint.NECK].any(axis=1)
+        has = np.column_stack([body.has_legs, has_spine, body.has_arms, body.has_arms])
+        self.free_parts, self.kept_parts = has & ~setup.theirs, has & setup.always[:, None]
+        self.usable_parts = self.free_parts | (has & setup.may_take)
+        self.home = home = Home(body, self.build.scale, self.build.step, first, self.free_parts[:, Part.LEGS])
+        self.rig = rig = ControlRig(self.build, Root(home.place.copy(), home.heading.copy()))
+        self.locomotion = Locomotion(body, rig, home, setup.keys)
+        self.reach = Reach(rig, setup.settings)
+        self.diving = Diving(rig, self.reach)
+        self.interceptor = Interceptor(rig, self.locomotion, self.reach, self.diving)
+        self.carry = Carry(body, rig, self.reach)
+        self.intent = Intent.idle(self.agents, len(setup.loose))
+        self.now = 0.0  # The time of the last decision, in seconds.
+        self.own = self.pose = first  # The character's own animation, and the last pose, before gaze.
+        self.liveliness: Floats = np.zeros(self.agents)
+
+    @property
+    def can_walk(self) -> Bools:
+        """(A,) Skills may move its legs, though it may have to get up first."""
+        return self.usable_parts[:, Part.LEGS] & (self.home.stands | self.kept_parts[:, Part.LEGS])
+
+    @property
+    def can_step(self) -> Bools:
+        """(A,) It can do so now."""
+        return self.can_walk & ~self.rig.holds_posture
+
+    @property
+    def stands_free(self) -> Bools:
+        """(A,) It stands on legs that are not the user's."""
+        return self.can_step & (self.free_parts[:, Part.LEGS] | ~self.locomotion.stays_home)
+
+    @property
+    def is_seated_by_user(self) -> Bools:
+        return self.rig.holds_posture & ~self.rig.legs_keyed
+
+    @property
+    def position(self) -> Floats:
+        """(A, 3) In metres: on the ground, between its feet or under its seat."""
+        seat = self.rig.rest.pelvis * self.rig.holds_posture[:, None] * [1.0, 1.0, 0.0]
+        return self.rig.root.world(seat) * self.build.scale[:, None]
+
+    def only(self, row: int) -> Bools:
+        return np.arange(self.agents) == row

@@ -1,0 +1,73 @@
+"""Sitting down, sitting, and getting up. In the body's own units; angles are degrees.
+
+People take about 2 s each way, and lean 35 to 45 degrees as they meet or leave the seat (Kerr et al. 1997).
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from .gait import Table
+from .hands import RAISED_HAND
+from .key_pose import Angles, KeyPose
+from .stances import AT_EASE
+
+
+class Waypoint(NamedTuple):
+    """Of the pelvis, between standing at 0 and seated at 1."""
+
+    time: float
+    back: float
+    down: float
+
+
+SEATED = replace(AT_EASE, turn=Angles(pitch=-5.0), bend=Angles(pitch=13.0), hand=RAISED_HAND, grip=0.15, propped=1.0)
+
+CONTACT_TIME = 1.25
+CONTACT_SPEED = 0.2
+SINKING_TIME = 0.08
+SETTLED_TIME = 2.0
+DESCENT = (Waypoint(0.45, 0.24, 0.13), Waypoint(0.95, 0.78, 0.7))
+# Onto a seat from which the feet hang, it backs up to the edge and hitches itself over.
+HITCH = (Waypoint(0.5, 0.36, 0.1), Waypoint(0.95, 0.7, 0.5))
+HITCH_CLEARANCE = 0.035
+FEET_LEAVE_TIME = 0.8
+SITTING_DOWN = (
+    KeyPose(0.45, turn=Angles(pitch=14.0), bend=Angles(pitch=11.0)),
+    KeyPose(1.0, turn=Angles(pitch=26.0), bend=Angles(pitch=19.0)),
+    KeyPose(CONTACT_TIME, turn=Angles(pitch=21.0), bend=Angles(pitch=20.0)),
+)
+HANDS_LEAVE_TIME = 0.4
+HANDS_DOWN_TIME = 1.35
+
+RISEN_TIME = 1.6
+FEET_DOWN_TIME = 0.55
+ASCENT = (Waypoint(0.42, 0.97, 1.0), Waypoint(0.8, 0.5, 0.76), Waypoint(1.25, 0.08, 0.16))
+STANDING_UP = (
+    KeyPose(0.6, turn=Angles(pitch=27.0), bend=Angles(pitch=20.0)),
+    KeyPose(0.95, turn=Angles(pitch=27.0), bend=Angles(pitch=15.0)),
+    KeyPose(RISEN_TIME, turn=AT_EASE.turn, bend=AT_EASE.bend),
+)
+HANDS_PUSH_TIME = 0.75
+HANDS_FREE_TIME = 1.35
+
+# By how steeply the thighs slope down.
+HEEL_RISE = Table({12.0: 0.0, 28.0: 24.0})
+SHIN_SLOPE = Table({-40.0: 28.0, 0.0: 5.0, 20.0: -6.0})  # Forward, from the knee.
+STEEPEST_THIGH = 24.0  # From a higher seat the feet hang.
+HANGING_HEEL = 16.0
+HIGHEST_PELVIS = 1.08
+BALL_SHARE = 0.66  # Of the foot, from the ankle to where it bends.
+SUPPORTED_THIGH_SHARE = 0.62
+EDGE_PRESS = 0.022  # It perches so far forward that the seat's edge presses no deeper into a sloping thigh.
+LEAST_PERCH = 0.07
+FLESH_GIVE = 0.006
+HEEL_ROOM = 0.17  # From the edge to the ankles.
+
+# Where the wrists rest.
+LAP_THIGH_SHARE = 0.4  # From the hip to the knee.
+LAP_FLESH_SHARE = 0.85  # The top of a thigh is this share of the seat's depth above its bone.
+LAP_HAND_OUTWARD = 0.04
+WRIST_HEIGHT = 0.028
+TABLE_HAND_ACROSS = 0.17
+TABLE_HAND_INSET = 0.04  # Past its edge.
+FINGERS_INWARD = 50.0

@@ -1,0 +1,59 @@
+"""The request that lasts: it stands until it is met, refused or replaced. Asking again only aims it again."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+import numpy as np
+
+from ...basics.arrays import Bools
+from .kinds import Manner
+from .requests import Request
+
+NO_TASK = ""
+NO_STIMULUS = -1
+
+
+def _unset_vector() -> Any:
+    return field(default_factory=lambda: np.full((1, 3), np.nan))
+
+
+@dataclass(frozen=True)
+class Task(Request):
+    """In the world, in metres and seconds. A vector that is not given is NaN."""
+
+    skill: Any  # Its name in `OFFERS`.
+    place: Any = _unset_vector()  # The middle of the target. Left out, it is where the stimulus is believed to be.
+    half_size: Any = field(default_factory=lambda: np.zeros((1, 3)))  # Along the world's axes; zero for a point.
+    stimulus: Any = NO_STIMULUS
+    is_person: Any = False  # The place is a face.
+    is_still: Any = True  # The target waits there, and is not on its way to that place.
+    facing: Any = _unset_vector()  # A place to end up facing.
+    speed: Any = 1.0  # At which an adult would go there, given time.
+    deadline: Any = -np.inf  # When it must land. With none it begins at once, and takes its time.
+    manner: Any = Manner.USUAL
+    launch: Any = _unset_vector()  # The velocity at which a kicked ball leaves.
+    load: Any = _unset_vector()  # The foot of what it holds, if it is told that.
+
+    @property
+    def is_timed(self) -> Bools:
+        return np.isfinite(self.deadline)
+
+    @classmethod
+    def table(cls, agents: int) -> "Task":
+        """No task for each of so many, as arrays to write to."""
+        blank = cls(np.array([NO_TASK], object))
+        return cls(*(np.repeat(np.atleast_1d(getattr(blank, one.name)), agents, axis=0) for one in fields(cls)))
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What behaviours, beats and the sidebar need to know of a skill that takes tasks."""
+
+    name: str
+    activity: str  # What it is doing meanwhile.
+    target: Literal["any", "object", "optional", "none"] = "any"
+    takes_facing: bool = False
+    beat: str = ""  # What happens on the frame of its beat. With no words, it is no kind of beat.
+    verb: str = ""  # What goes before the target's name, if not its own.
+    icon: str = "NONE"
+    needs_facing: bool = False

@@ -1,0 +1,72 @@
+"""Tasks that ask only for the body to be somewhere, on its feet, or facing some way. Lengths are an adult's."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, select
+from ...basics.clock import DECISION
+from ...basics.geometry import clamp, heading_of, length, wrapped
+from ..body.controls import BEND
+from ..navigation.navigator import Destination
+from ..requests.problems import Problem
+from ..requests.tasks import Offer, Task
+from .skill import Plan, Progress, Situation, Status, TaskSkill, first_problem
+
+_FROM_A_PERSON_METRES = 1.0
+_FROM_A_THING_METRES = 0.5
+_FROM_A_BELIEF_METRES = 0.8  # Further, since a belief may be wrong.
+_NO_BEARING_METRES = 0.05
+# Seated, it twists its chest so far, and leaves the rest to its head. For a wider turn it must get up.
+_SEATED_TWIST_DEGREES = 40.0
+_SEATED_TURN_RADIANS = np.radians(100)
+_TWISTING_TIME = 0.6
+
+
+class GoTo(TaskSkill):
+    offer = Offer("go_to", "walking", takes_facing=True, beat="It arrives at the target", icon="TRACKING")
+
+    def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
+        scale, radius = self._build.scale, task.half_size[:, :2].max(axis=1)
+        distance = (task.half_size.max(axis=1) + _FROM_A_BELIEF_METRES * scale) * (task.stimulus >= 0)
+        if situation.truths is not None:
+            to_a_thing = (radius + _FROM_A_THING_METRES * scale) * ((task.stimulus >= 0) & (radius > 0))
+            distance = np.where(task.is_person, _FROM_A_PERSON_METRES * scale, to_a_thing)
+        destination = Destination(task.place, distance, extent=length(task.half_size[:, :2]), facing=task.facing)
+        problem = Problem.NO_LEGS * ~self._mechanics.can_walk
+        return Plan(task.place, problem, looks=task.is_person & task.is_timed), destination
+
+
+class Stand(TaskSkill):
+    offer = Offer("stand", "standing up", "none", True, beat="It is on its feet again", icon="USER")
+
+    def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
+        return Plan(problem=Problem.NO_LEGS * ~self._mechanics.can_walk, looks=False), Destination(facing=task.facing)
+
+
+class Face(TaskSkill):
+    offer = Offer("face", "turning", beat="It has turned to the target", icon="ORIENTATION_GIMBAL")
+
+    def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
+        mechanics, is_near = self._mechanics, np.abs(self._turn(task.place)) < _SEATED_TURN_RADIANS
+        twists = self._rig.holds_posture & is_near
+        problem = first_problem(
+            (mechanics.is_seated_by_user & ~is_near, Problem.SEATED), (~mechanics.can_walk & ~twists, Problem.NO_LEGS)
+        )
+        seconds = _TWISTING_TIME * self._build.tempo * twists
+        plan = Plan(task.place, problem, seconds=seconds, stays=twists, looks=task.is_person | twists)
+        return plan, Destination(facing=task.place)
+
+    def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
+        rig, rows = self._rig, np.flatnonzero(starts & plan.stays)
+        if len(rows):
+            posture = select(rig.rest, rows)
+            posture.bend[:, 0] = clamp(
+                np.degrees(self._turn(plan.point)[rows]), -_SEATED_TWIST_DEGREES, _SEATED_TWIST_DEGREES
+            )
+            rig.hold_posture(rows, posture)
+            rig.move(rows).key(BEND, (_TWISTING_TIME, posture.bend))
+        return Status(is_done=situation.now + DECISION / 2 >= task.deadline)
+
+    def _turn(self, place: Floats) -> Floats:
+        offset = (place - self._mechanics.position)[:, :2]
+        has_bearing = length(offset) > _NO_BEARING_METRES * self._build.scale
+        return wrapped(heading_of(offset) - self._rig.root.heading) * has_bearing

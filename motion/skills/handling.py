@@ -1,0 +1,287 @@
+"""Picking up and putting down. Points are in the world, in metres; named lengths and times are in the body's units."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints, columns
+from ...basics.clock import DECISION
+from ...basics.geometry import UP, clamp, direction_of, length, turned_by, unit
+from ..body.controls import HAND, HOLD
+from ..body.ground import surface_at
+from ..body.parts import UPPER_BODY
+from ..body.skeleton import SIDES, Pose
+from ..moves.mechanics import Mechanics
+from ..navigation.navigator import Destination
+from ..poses.gait import Table
+from ..poses.hands import RAISED_HAND
+from ..poses.key_pose import both
+from ..requests.kinds import Movement, Priority
+from ..requests.problems import Problem
+from ..requests.tasks import Offer, Task
+from .skill import Plan, Progress, Situation, Status, TaskSkill, first_problem
+
+# By the height of the thing.
+_BEST_DISTANCE = Table({0.15: 0.45, 0.8: 0.52, 1.4: 0.45, 2.0: 0.25})
+_EASY_LEAN = Table({0.3: 0.0, 0.6: 0.3, 1.1: 0.3, 1.6: 0.0})  # How much further off it can easily take it.
+_REACHING_TIME = Table({0.15: 1.1, 0.8: 0.8, 1.4: 0.7, 2.0: 0.85})
+_SIDE_GRIP = Table({0.25: 0.0, 0.55: 1.0})  # One hand comes down on a low thing, and takes a higher from the side.
+_LEAST_ROOM = 0.27  # Between the body and the thing.
+_HIGHEST_STATURE_SHARE = 1.35
+_SHORTFALL = 0.04  # By which the hands may seem to fall short, and still try.
+_SPARE_SECONDS = 0.12
+_HURRIED_SHARE = 0.65  # The least of its usual time that it takes.
+_LEAST_DUE_TIME = 0.04
+_CLAIM_TIME = 0.5
+_WITHDRAWING_TIME = 0.7
+_REGRIPPING_TIME = 0.3
+_RAISING_SHARE = 0.5
+_INWARD_RADIANS = np.radians(68)
+_DEEPEST_LEAN_DEGREES = 72.0  # Over a table.
+_SEATED_LEAN_DEGREES = 55.0
+_USER_SEATED_LEAN_DEGREES = 39.0
+# Hands that have not got there on time are short of it, so the body leans until they are at this share of their reach.
+_STRAIGHT_ARM_SHARE = 0.98
+_BENT_ARM_SHARE = 0.6
+_GROPING_TIME = 0.35
+_PATIENCE_TIME = 0.9
+
+_CLOSING_TIME = 0.15  # Before they arrive, the hands are ready to close.
+_TIMED_CLOSING_TIME = 0.02
+_ROLLING_SPEED = 0.45  # It does not stoop for what is faster, but heads for where that will be.
+_ROLLING_LEAD_SECONDS = 0.5
+
+_STILLING_TIME = 0.15  # For which it holds a thing still before it lets go.
+_PLACING_TIME = 0.3  # The same, to set it on a beat's mark.
+_CLEARANCE_METRES = 0.01
+_SET_DOWN = 0.04  # A thing that is this near its place needs no further reach.
+_CORRECTING_SHARE = 0.25  # Of what a thing is off its mark, made good at each decision once the hands are down.
+_SURFACE_ABOVE_METRES = 0.05
+_SURFACE_BELOW_METRES = 0.4
+# With no place given, it sets the thing so far ahead, on whatever is there up to the height of a counter.
+_OVER_AN_EDGE = 0.53
+_COUNTER_HEIGHT = 1.3
+
+
+class _Handling(TaskSkill):
+    def __init__(self, mechanics: Mechanics) -> None:
+        super().__init__(mechanics)
+        self._reach = mechanics.reach
+        self._arrives = np.full(mechanics.agents, np.inf)  # In the body's own time.
+        self._groped = np.zeros(mechanics.agents)
+        self._is_timed = np.zeros(mechanics.agents, bool)
+        self._last_point = np.full((len(Priority), mechanics.agents, 3), np.nan)
+        self._may_come = np.zeros((len(Priority), mechanics.agents), bool)
+
+    def cancel(self, who: Bools) -> None:
+        rig, rows = self._rig, np.flatnonzero(who & self._rig.claims.running(Movement.HANDLE))
+        self._arrives[who] = np.inf
+        if len(rows):
+            self._reach.withdraw(rows, duration=_WITHDRAWING_TIME)
+            rig.claims.end(rows, Movement.HANDLE)
+            rig.move(rows).key(HOLD, (_REGRIPPING_TIME, rig.has_hold_with_both[rows, None]))
+
+    @property
+    def _is_closing(self) -> Bools:
+        return self._rig.now > self._arrives - np.where(self._is_timed, _TIMED_CLOSING_TIME, _CLOSING_TIME)
+
+    @property
+    def _has_given_up(self) -> Bools:
+        return self._rig.now > self._arrives + _PATIENCE_TIME
+
+    @property
+    def _crouches(self) -> Bools:
+        return self._mechanics.can_step & ~self._mechanics.locomotion.stays_home
+
+    @property
+    def _most_lean(self) -> Floats:
+        """Degrees. On the user's own hips it is no more than its setting."""
+        mechanics = self._mechanics
+        seated = np.where(mechanics.is_seated_by_user, _USER_SEATED_LEAN_DEGREES, _SEATED_LEAN_DEGREES)
+        return np.where(self._rig.holds_posture, seated, _DEEPEST_LEAN_DEGREES * mechanics.stands_free)
+
+    def _plan_for(
+        self, who: Bools, task: Task, situation: Situation, point: Floats, radius: Floats, problem: Ints
+    ) -> tuple[Ints, Bools, Floats, Destination]:
+        """Its problem, whether it stays as it is, the seconds until the hands are there, and where it would stand."""
+        mechanics, scale, lane = self._mechanics, self._build.scale, situation.priority
+        on_path, height = mechanics.locomotion.on_path, point[:, 2] / scale - self._rig.root.origin[:, 2]
+        # Keys may yet bring it within reach.
+        is_moving = length(point - self._last_point[lane]) > 1e-3
+        self._last_point[lane, who], self._may_come[lane, who] = (
+            point[who],
+            (task.is_timed & (on_path | is_moving))[who],
+        )
+        # A character that the animator has seated, or keeps walking, acts from where it is if it can.
+        stays = ~mechanics.can_walk | mechanics.is_seated_by_user | (on_path & task.is_timed)
+        is_short = np.zeros_like(stays)
+        if (is_bound := who & (~mechanics.stands_free | on_path)).any():
+            is_near = self._can_reach(point, np.zeros_like(stays))
+            stays, is_short = stays | (is_bound & is_near), stays & ~is_near & ~self._may_come[lane]
+        own = first_problem(
+            (~mechanics.body.has_arms, Problem.NO_ARMS),
+            (is_short & mechanics.is_seated_by_user, Problem.SEATED),
+            (is_short | (height * scale > _HIGHEST_STATURE_SHARE * mechanics.body.stature), Problem.OUT_OF_REACH),
+        )
+        distance = np.maximum(_BEST_DISTANCE(height) * scale, radius + _LEAST_ROOM * scale)
+        destination = Destination(point, distance, _EASY_LEAN(height) * scale, is_for_hands=True)
+        problem = np.where((problem == 0) | (own == Problem.NO_ARMS), own, problem)
+        return problem, stays, _REACHING_TIME(height) * self._build.tempo, destination
+
+    def _can_reach(self, point: Floats, crouches: Bools) -> Bools:
+        rows, rig = np.arange(len(point)), self._rig
+        target = rig.local(rows, np.nan_to_num(point))
+        short = self._reach.posture(rows, target, np.ones((len(rows), 2), bool), crouches, lean=self._most_lean)[2]
+        return (short < _SHORTFALL) & (
+            target[:, 1] > rig.rest.pelvis[:, 1] * rig.holds_posture - _LEAST_ROOM * rig.holds_posture
+        )
+
+    def _is_beyond_reach(self, task: Task, point: Floats, situation: Situation) -> Bools:
+        may_come = self._may_come[situation.priority] & (situation.now < task.deadline)
+        return ~(self._can_reach(point, self._crouches) | may_come)
+
+    def _bring_hands(
+        self, who: Bools, point: Floats, radius: Floats, hands: Bools, deadline: Floats, is_short: Bools | bool
+    ) -> Bools:
+        """Returns those whose hands set out now. They are there at the `deadline`, if they have one and can."""
+        rig, reach, build, now = self._rig, self._reach, self._build, self._mechanics.now
+        who = who & rig.claims.available(Movement.HANDLE, UPPER_BODY)
+        rows, target = np.flatnonzero(who), rig.local(np.arange(len(who)), point)
+        starting = who & np.isinf(self._arrives)
+        if not len(rows):
+            return starting
+        locomotion = self._mechanics.locomotion
+        locomotion.halt(starting & ~locomotion.stays_home & ~np.isfinite(deadline))
+        usual = _REACHING_TIME(target[:, 2])
+        timed = np.maximum(deadline / build.tempo, rig.now + _HURRIED_SHARE * usual)
+        self._arrives[starting] = np.where(np.isfinite(deadline), timed, rig.now + usual)[starting]
+        self._is_timed[starting], self._groped[starting] = np.isfinite(deadline)[starting], 0.0
+        due = np.where(who, np.maximum(self._arrives - rig.now, _LEAST_DUE_TIME), 0.0)
+        reach.aim_at(now, who, point, now + due * build.tempo, radius, self._palms_for(target, hands), wrap=1.0)
+        rig.claim(rows, Movement.HANDLE, UPPER_BODY, _CLAIM_TIME)
+        # A hand that went straight from the hip would go through the table's edge.
+        for side, shape in enumerate(both(RAISED_HAND).reshape(2, -1)):
+            (rising,) = (starting & hands[:, side] & (_SIDE_GRIP(target[:, 2]) >= 1)).nonzero()
+            if len(rising):
+                rig.move(rising).key(HAND[side], (_RAISING_SHARE * due[rising], shape))
+        reach.extend(rows, hands[rows], 0.0, 0.9 * due[rows])
+        self._groped += (who & is_short & (rig.now > self._arrives)) * DECISION / build.tempo
+        groping = clamp(self._groped[rows] / _GROPING_TIME, 0.0, 1.0)
+        share = _STRAIGHT_ARM_SHARE + groping * (_BENT_ARM_SHARE - _STRAIGHT_ARM_SHARE)
+        reach.lean(rows, target[rows], hands[rows], self._crouches[rows], due[rows], share, self._most_lean[rows])
+        return starting
+
+    def _palms_for(self, target: Floats, hands: Bools) -> Floats:
+        """Two hands take a thing by its sides, with the fingers pointing at it."""
+        ahead = columns(*direction_of(self._rig.root.heading).T, 0.0)
+        toward = unit(ahead * length(target[:, :2])[:, None] + UP * (target[:, 2:] - 1.1))
+        inward = turned_by(ahead, _INWARD_RADIANS * (hands @ SIDES))
+        from_above = unit(toward - UP * np.maximum(1.6 - target[:, 2:], 0))
+        alone = unit(from_above + (inward - from_above) * _SIDE_GRIP(target[:, 2:]))
+        return np.where(hands.all(axis=1, keepdims=True), toward, alone)
+
+
+class PickUp(_Handling):
+    offer = Offer("pick_up", "picking up", "object", beat="The hand closes on the target", icon="TRIA_UP_BAR")
+
+    def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
+        point, radius, is_known, is_rolling = self._find(task, situation)
+        is_held = situation.held == task.stimulus
+        problem = first_problem(
+            (self._rig.has_hold & ~is_held, Problem.HANDS_FULL),
+            (~self._mechanics.setup.loose[task.stimulus], Problem.FIXED),
+            (~is_known, Problem.UNKNOWN),
+        )
+        problem, stays, seconds, destination = self._plan_for(who, task, situation, point, radius, problem)
+        self._arrives[who & is_held] = np.inf
+        plan = Plan(point, problem, is_held, seconds, stays, ~is_rolling, _SPARE_SECONDS, attends=task.stimulus)
+        return plan, destination
+
+    def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
+        is_beyond = self._is_beyond_reach(task, plan.point, situation) | ~plan.is_ready
+        starts_over = is_beyond & ~starts & ~task.is_timed
+        problem = np.where(plan.problem == Problem.UNKNOWN, plan.problem, 0)
+        problem[(is_beyond & ~starts_over) | self._has_given_up] = Problem.OUT_OF_REACH
+        who, radius = who & ~is_beyond & (problem == 0), self._find(task, situation)[1]
+        hands = self._reach.hands_for(self._rig.local(np.arange(len(who)), plan.point)[:, 0], radius)
+        self._bring_hands(who, plan.point, radius, hands, task.deadline, is_short=True)
+        self._mechanics.intent.taking[who] = task.stimulus[who]
+        return Status(problem=problem, starts_over=starts_over)
+
+    def finish(self, pose: Pose, barred: Bools) -> Pose:
+        """A hand that picks up stays open until it is there."""
+        is_early = np.isfinite(self._arrives) & ~self._is_closing
+        self._mechanics.intent.grasping[is_early] = self._rig.holding[is_early]
+        return pose
+
+    def _find(self, task: Task, situation: Situation) -> tuple[Floats, Floats, Bools, Bools]:
+        """Where to go for it, its radius, whether it knows those, and whether the thing is still rolling."""
+        if situation.truths is not None:
+            everyone = np.ones(len(task.place), bool)
+            return task.place, task.half_size.max(axis=1), everyone, ~everyone
+        things, pair = situation.knowledge.things(), (np.arange(len(task.place)), task.stimulus)
+        velocity = things.velocity[pair] * things.moving[pair][:, None]
+        is_rolling = length(velocity) > _ROLLING_SPEED * self._build.tempo
+        point = things.position[pair] + velocity * (1 - UP) * _ROLLING_LEAD_SECONDS * is_rolling[:, None]
+        return point, things.half_size[pair].max(axis=1), things.known[pair], is_rolling
+
+
+class PutDown(_Handling):
+    offer = Offer(
+        "put_down",
+        "putting down",
+        "optional",
+        beat="What it holds is set on the target, or with none, before it",
+        verb="put down on",
+        icon="TRIA_DOWN_BAR",
+    )
+
+    def __init__(self, mechanics: Mechanics) -> None:
+        super().__init__(mechanics)
+        self._before_it = np.full((len(Priority), mechanics.agents, 3), np.nan)
+        self._correction = np.zeros((mechanics.agents, 3))
+
+    def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
+        mechanics, scale, before_it = self._mechanics, self._build.scale, self._before_it[situation.priority]
+        if (choosing := who & np.isnan(task.place[:, 0]) & ~progress.has_begun).any():
+            ahead = (
+                mechanics.position
+                + columns(*direction_of(self._rig.root.heading).T, 0.0) * _OVER_AN_EDGE * scale[:, None]
+            )
+            above = _COUNTER_HEIGHT * scale[choosing]
+            before_it[choosing] = surface_at(situation.solids, ahead[choosing], above, _SURFACE_BELOW_METRES)
+        point = np.where(np.isnan(task.place), before_it, task.place + UP * task.half_size)
+        if situation.truths is not None:
+            point[who] = surface_at(situation.solids, point[who], _SURFACE_ABOVE_METRES, _SURFACE_BELOW_METRES)
+        problem = Problem.HANDS_EMPTY * (~self._rig.has_hold & (situation.held < 0))
+        problem, stays, seconds, destination = self._plan_for(
+            who, task, situation, point, mechanics.carry.radius, problem
+        )
+        seconds = seconds + _PLACING_TIME * self._build.tempo
+        # It still feels, for a moment, what it has just let go.
+        is_met = ~self._rig.has_hold & (situation.held >= 0) & ~task.is_timed
+        return Plan(point, problem, is_met, seconds, stays, self._rig.has_hold, _SPARE_SECONDS), destination
+
+    def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
+        rig, carry, tempo = self._rig, self._mechanics.carry, self._build.tempo
+        is_beyond = self._is_beyond_reach(task, plan.point, situation)
+        problem = first_problem((~rig.has_hold, Problem.HANDS_EMPTY), (is_beyond, Problem.OUT_OF_REACH))
+        self._correction[starts] = 0.0
+        who, felt = who & (problem == 0), np.zeros((len(who), 3))
+        felt[who] = carry.held_at(np.flatnonzero(who), self._mechanics.pose, rig.holding[who])
+        # Hands feel only roughly how a thing sits in them. Told where its foot is, they put that on the mark.
+        is_told = (who & ~np.isnan(task.load[:, 0]))[:, None]
+        self._correction += (
+            np.where(is_told & self._is_closing[:, None], plan.point - task.load, 0.0) * (1 - UP) * _CORRECTING_SHARE
+        )
+        point = plan.point + np.where(is_told, felt - task.load + self._correction, UP * carry.radius[:, None])
+        point = point + UP * _CLEARANCE_METRES
+        deadline, is_short = (
+            task.deadline - _PLACING_TIME * tempo - DECISION / 2,
+            length(felt - point) > _SET_DOWN * self._build.scale,
+        )
+        if len(rows := np.flatnonzero(self._bring_hands(who, point, carry.radius, rig.holding, deadline, is_short))):
+            rig.move(rows).key(HOLD, (self._arrives[rows] - rig.now[rows], 0.0))
+        lets_go = who & (rig.now > self._arrives + np.where(self._is_timed, _PLACING_TIME, _STILLING_TIME))
+        if len(rows := np.flatnonzero(lets_go)):
+            carry.let_go(rows, np.zeros((len(rows), 3)))
+            self.cancel(lets_go)
+        return Status(lets_go, problem)

@@ -1,0 +1,97 @@
+"""Running up to a ball, and kicking or heading it."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats
+from ...basics.clock import DECISION
+from ...basics.geometry import length
+from ..moves.ballistics import launch_velocity
+from ..moves.mechanics import Mechanics
+from ..moves.run_up import RunUp
+from ..navigation.navigator import Destination
+from ..requests.kinds import Manner
+from ..requests.problems import Problem
+from ..requests.tasks import Offer, Task
+from .skill import Plan, Progress, Situation, Status, TaskSkill, first_problem
+
+_EYES_ON_BALL_SECONDS = 1.3  # Before the strike.
+_EYES_DOWN_SECONDS = 0.15  # After it.
+_STRIKE_WINDOW_SECONDS = 0.1  # Either side of it, the foot sends off the ball that it comes to.
+_BALL_MOVED_METRES = 0.4  # It starts its run-up again.
+_ADJUSTING_SECONDS = 1.0  # Before the strike, it aims its stride at where it now believes the ball to be.
+# Told only where the ball should go, it flies for these seconds times the root of that distance in metres.
+_FLIGHT_SECONDS = 0.24
+_FASTEST_SPEED = 30.0  # For an adult.
+
+
+class Kick(TaskSkill):
+    """Its target is the ball, which leaves at `launch`, or else for the place `facing`.
+
+    With no stimulus, the ball is a game's, and that sends it off.
+    """
+
+    offer = Offer("kick", "kicking", "object", takes_facing=True, needs_facing=True)
+
+    def __init__(self, mechanics: Mechanics) -> None:
+        super().__init__(mechanics)
+        self._run_ups: dict[int, RunUp] = {}
+        self._strikes_at = np.zeros(mechanics.agents)
+
+    def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
+        mechanics, is_own = self._mechanics, task.stimulus >= 0
+        ball, is_known, is_rolling, seconds = task.place, np.ones_like(who), np.zeros_like(who), np.zeros(len(who))
+        if (who & is_own).any():
+            things, pair = situation.knowledge.things(), (np.arange(len(who)), task.stimulus)
+            ball, is_known, is_rolling = things.position[pair], things.known[pair], things.moving[pair]
+        is_too_far = np.zeros_like(who)
+        for row in np.flatnonzero(who & ~progress.has_begun & is_known).tolist():
+            launch = self._launch(row, task, ball)
+            is_too_far[row] = is_own[row] and not length(launch) < _FASTEST_SPEED * self._build.tempo[row]
+            seconds[row] = 0.0 if is_too_far[row] else self._run_up(row, task, ball).seconds()
+        problem = first_problem(
+            (~mechanics.can_walk, Problem.NO_LEGS),
+            (is_own & ~np.append(mechanics.setup.loose, True)[task.stimulus], Problem.FIXED),
+            (~is_known, Problem.UNKNOWN),
+            (is_too_far, Problem.TOO_HARD),
+        )
+        # Its run-up makes the most of whatever time there is, so once it has begun it starts at once.
+        seconds[progress.has_begun] = np.inf
+        return Plan(
+            ball, problem, False, seconds, is_ready=~is_rolling, looks=False, attends=task.stimulus
+        ), Destination()
+
+    def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
+        intent, now = self._mechanics.intent, situation.now
+        problem, starts_over = np.zeros(len(who), int), np.zeros_like(who)
+        for row in np.flatnonzero(who).tolist():
+            if starts[row]:
+                self._run_ups[row] = self._run_up(row, task, plan.point)
+                self._strikes_at[row] = task.deadline[row] if task.is_timed[row] else now + self._run_ups[row].seconds()
+            run_up, left = self._run_ups[row], self._strikes_at[row] - now
+            if not run_up.has_struck:
+                starts_over[row] = not task.is_timed[row] and length(plan.point[row] - run_up.ball) > _BALL_MOVED_METRES
+                intent.kick[row] = self._launch(row, task, plan.point)
+                if left < _ADJUSTING_SECONDS:
+                    run_up.adjust(plan.point[row])
+            problem[row] = run_up.pursue(now, self._strikes_at[row])
+            intent.kicking[row] = task.stimulus[row] if abs(left) < _STRIKE_WINDOW_SECONDS + DECISION / 2 else -1
+            # A ball that is on its way is for the eyes to follow.
+            if left < _EYES_ON_BALL_SECONDS and task.is_still[row]:
+                intent.look[row] = run_up.ball
+        is_done = who & (now >= self._strikes_at + _EYES_DOWN_SECONDS)
+        intent.kicking[is_done] = -1
+        return Status(is_done, problem, starts_over)
+
+    def cancel(self, who: Bools) -> None:
+        self._mechanics.locomotion.footsteps.pace.stretch[who], self._mechanics.intent.kicking[who] = 1.0, -1
+
+    def _run_up(self, row: int, task: Task, ball: Floats) -> RunUp:
+        side = -1.0 if task.manner[row] == Manner.LEFT_FOOT else 1.0
+        return RunUp(self._mechanics, row, ball[row], self._launch(row, task, ball), task.half_size[row].max(), side)
+
+    def _launch(self, row: int, task: Task, ball: Floats) -> Floats:
+        if not np.isnan(task.launch[row, 0]):
+            return task.launch[row]
+        start, target = ball[[row]], task.facing[[row]]
+        time = _FLIGHT_SECONDS * np.sqrt(np.maximum(length(target - start), 1.0))
+        return launch_velocity(start, target, time, self._mechanics.setup.drag)[0]

@@ -1,0 +1,47 @@
+"""A keeper's ways of getting to a ball whose path it has read."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, columns
+from ...basics.clock import DECISION
+from ..requests.requests import DiveFor, HoldOut, Meet, Parry, Recover, Request, SideStep
+from .skill import Skill
+
+_HOLDING_OUT_TIME = 0.12
+
+
+class Saving(Skill):
+    takes = (Meet, DiveFor, SideStep, HoldOut, Parry, Recover)
+
+    def start(self, who: Bools, request: Request) -> None:
+        mechanics, interceptor = self._mechanics, self._mechanics.interceptor
+        if isinstance(request, Meet | DiveFor | SideStep):
+            interceptor.aim(mechanics.now, who, request.intercept)
+        match request:
+            case Meet(_, may_dive, is_rooted, corrects_dive):
+                interceptor.two_handed[who] = True
+                mechanics.diving.correct(who & corrects_dive)
+                interceptor.choose(who, steps=who, dives=who & may_dive, rooted=is_rooted)
+            case DiveFor():
+                interceptor.dive(np.flatnonzero(who))
+            case SideStep(_, leeway):
+                interceptor.step_toward(who & (np.abs(interceptor.offset[:, 0]) > leeway))
+            case HoldOut():
+                self._hold_out(who, request)
+            case Parry(velocity):
+                np.copyto(mechanics.intent.strike, velocity, where=who[:, None])
+            case Recover(is_hurried):
+                np.copyto(mechanics.diving.hurried, is_hurried, where=who)
+
+    def cancel(self, who: Bools) -> None:
+        self._mechanics.intent.strike[who] = np.nan
+
+    def _hold_out(self, who: Bools, request: HoldOut) -> None:
+        mechanics, reach, rows = self._mechanics, self._mechanics.reach, np.flatnonzero(who)
+        drift = columns(*(mechanics.locomotion.trajectory.velocity * self._build.tempo[:, None]).T, 0.0)
+        radius = mechanics.interceptor.intercept.radius
+        reach.aim_at(mechanics.now, who, request.point, mechanics.now + DECISION, radius, request.facing, drift=drift)
+        reach.extend(rows, np.ones((len(rows), 2), bool), 0.0, _HOLDING_OUT_TIME)
+        if mechanics.now == 0:
+            reach.arrive(rows)
+        reach.twist(rows, request.across[rows], _HOLDING_OUT_TIME)

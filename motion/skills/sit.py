@@ -1,0 +1,282 @@
+"""Sitting on a chair, bench, bed or step, and getting up again. Named lengths are in the body's own units."""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints, columns, select
+from ...basics.clock import DECISION
+from ...basics.geometry import UP, clamp, direction_of, heading_of, length, turned_by, wrapped
+from ..body import controls as control
+from ..body.build import STANDING_HEIGHT
+from ..body.controls import Move
+from ..body.ground import Solids, surface_at
+from ..body.parts import WHOLE_BODY, Part, mask_of
+from ..body.skeleton import FEET, SHINS, SIDES, THIGHS, Pose
+from ..moves.mechanics import Mechanics
+from ..navigation.navigator import Destination
+from ..navigation.seats import Seat, find_seat
+from ..poses import sitting
+from ..poses.key_pose import Angles, KeyPose, both, play
+from ..poses.stances import StancePose
+from ..requests.kinds import Movement
+from ..requests.problems import Problem
+from ..requests.tasks import Offer, Task
+from .skill import Plan, Progress, Situation, Status, TaskSkill
+
+_CLOSING_UP_TIME = 0.9  # For the last steps, after it has arrived.
+_HURRIED_SHARE = 0.65
+_STILL_SPEED = 0.15
+_ON_THE_SEAT = 0.3  # A pelvis this near to a seat is on it.
+_SEARCH_SECONDS = 0.5  # A seat that moves is looked over again this often.
+_MOVED_METRES = 0.01
+_MOST_TWIST_DEGREES = 35.0
+# Where a table is felt for, from the pelvis.
+_TABLE_AHEAD = np.linspace(0.2, 0.5, 16)
+_TABLE_HEIGHTS = (0.1, 0.42)
+# How a character that the user has seated is known.
+_SEATED_HEIGHT = 0.75
+_SEATED_THIGH_DROP = 0.6  # As a share of its length.
+_RISING_FEET_AHEAD = (0.25, 0.5)
+_DEEPEST_FLOOR = 0.6  # Under the feet of one that the user has seated.
+
+
+@dataclass(frozen=True)
+class _Fit:
+    """How one body sits on one seat."""
+
+    target: Floats  # What it was aimed at, and when that was looked over.
+    time: float
+    problem: Problem
+    pelvis: Floats  # (3,) In the world, in metres.
+    stand: Floats  # (3,) Likewise, between the feet.
+    heading: float = 0.0
+    heel: float = 0.0
+    lift: float = 0.0  # Of feet that hang.
+
+
+class Sit(TaskSkill):
+    offer = Offer("sit", "sitting down", takes_facing=True, beat="It meets the seat", verb="sit on", icon="SORT_ASC")
+    is_seen_through = True
+
+    def __init__(self, mechanics: Mechanics) -> None:
+        super().__init__(mechanics)
+        self._fits: dict[tuple[int, int], _Fit] = {}  # By priority and row.
+        self._meets_at = np.full(mechanics.agents, -np.inf)  # In seconds.
+        self._own: Pose | None = None
+
+    def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
+        mechanics, scale = self._mechanics, self._build.scale
+        pelvis, stand, facing = np.zeros((3, len(who), 3))
+        problem, is_descending = Problem.NO_LEGS * ~mechanics.can_walk, situation.now < self._meets_at + DECISION
+        for row in np.flatnonzero(who & mechanics.can_walk).tolist():
+            fit = self._fit_for(row, task, situation, progress.is_new[row])
+            shift = task.place[row] - fit.target
+            problem[row], pelvis[row], stand[row] = fit.problem, fit.pelvis + shift, fit.stand + shift
+            facing[row] = stand[row] + np.append(direction_of(np.array(fit.heading)), 0.0) * scale[row]
+        is_on_it = self._rig.holds_posture & (length((pelvis - mechanics.position)[:, :2]) < _ON_THE_SEAT * scale)
+        locomotion, tempo = mechanics.locomotion, self._build.tempo
+        is_still = locomotion.footsteps.feet.planted.all(axis=1) & (
+            length(locomotion.trajectory.velocity) < _STILL_SPEED
+        )
+        plan = Plan(
+            pelvis,
+            problem,
+            is_met=is_on_it & ~is_descending,
+            seconds=sitting.CONTACT_TIME * tempo,
+            stays=is_on_it,
+            is_ready=is_still & locomotion.footsteps.settled & ~is_on_it,
+            spare_seconds=_CLOSING_UP_TIME * tempo,
+            looks=task.is_timed & ~self._rig.holds_posture,
+        )
+        return plan, Destination(stand, facing=facing, is_exact=True)
+
+    def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
+        problem = np.zeros(len(who), int)
+        for row in np.flatnonzero(starts).tolist():
+            others = np.zeros((0, 2)) if situation.truths is None else situation.truths.others_of(row)
+            if (length(others - plan.point[row, :2]) < _ON_THE_SEAT * self._build.scale[row]).any():
+                problem[row] = Problem.SEAT_TAKEN
+                continue
+            share = (task.deadline[row] - situation.now) / plan.seconds[row] if task.is_timed[row] else 1.0
+            pace = max(share, _HURRIED_SHARE)
+            self._meets_at[row] = situation.now + pace * plan.seconds[row]
+            fit = replace(self._fits[situation.priority, row], pelvis=plan.point[row])
+            self._sit_down(np.array([row]), fit, task.facing[row], pace, situation.solids)
+        return Status(situation.now + DECISION / 2 >= self._meets_at, problem)
+
+    def time_to_leave(self) -> Floats:
+        return (sitting.RISEN_TIME * self._build.tempo + DECISION) * self._rig.holds_posture
+
+    def leave(self, who: Bools, situation: Situation) -> None:
+        rig, rows = self._rig, np.flatnonzero(who & (situation.now >= self._meets_at))
+        if not len(rows):
+            return
+        theirs = rows[~rig.legs_keyed[rows]]
+        rig.claim(rows, Movement.POSTURE, WHOLE_BODY, sitting.RISEN_TIME)
+        if len(theirs):
+            self._take_over(theirs, situation.solids)
+        rig.leave_posture(rows)
+        standing = np.zeros(rig.claims.owner.shape, bool)
+        standing[rows, Part.ARM_L :] = True
+        rig.settle(standing, sitting.HANDS_FREE_TIME)
+        _stand_up(rig.move(rows))
+
+    def needs(self) -> Bools:
+        return self._rig.holds_posture[:, None] & mask_of(Part.LEGS)
+
+    def advance(self) -> None:
+        """Keep up with whom the user has seated."""
+        mechanics, rig, own = self._mechanics, self._rig, self._mechanics.own
+        if own is self._own:
+            return
+        self._own = own
+        theirs = (
+            mechanics.body.has_legs & ~(mechanics.free_parts | mechanics.kept_parts)[:, Part.LEGS] & ~rig.legs_keyed
+        )
+        if not theirs.any():
+            return
+        thighs = own.position[:, SHINS] - own.position[:, THIGHS]
+        height = own.position[:, THIGHS, 2].mean(axis=1) / self._build.scale - mechanics.home.place[:, 2]
+        is_seated = (-thighs[..., 2] < _SEATED_THIGH_DROP * length(thighs)).all(axis=1) & (height < _SEATED_HEIGHT)
+        is_seated &= theirs & mechanics.locomotion.stays_home & mechanics.home.stands
+        rig.leave_posture(np.flatnonzero(theirs & rig.holds_posture & ~is_seated))
+        rows = np.flatnonzero(is_seated)
+        rig.hold_posture(rows, replace(select(rig.rest, rows), pelvis=height[rows, None] * UP))
+
+    def _fit_for(self, row: int, task: Task, situation: Situation, is_new: bool) -> _Fit:
+        key, target = (situation.priority, row), task.place[row]
+        fit = self._fits.get(key)
+        if fit and not is_new and length(target - fit.target) < _ON_THE_SEAT * self._build.scale[row]:
+            is_as_it_was = length(target - fit.target) < _MOVED_METRES and not fit.problem
+            if is_as_it_was or situation.now < fit.time + _SEARCH_SECONDS:
+                return fit
+        # Only a beat is told where others are going to sit.
+        taken = [
+            one.pelvis
+            for (lane, other), one in self._fits.items()
+            if other != row and situation.truths and lane == key[0]
+        ]
+        scale, position = float(self._build.scale[row]), self._mechanics.position[row]
+        seat = find_seat(situation.solids, target, task.half_size[row], task.facing[row], position, scale, taken)
+        if isinstance(seat, Problem):
+            self._fits[key] = _Fit(target.copy(), situation.now, seat, *np.full((2, 3), np.nan))
+        else:
+            self._fits[key] = self._fitted(row, seat, target.copy(), situation.now)
+        return self._fits[key]
+
+    def _fitted(self, row: int, seat: Seat, target: Floats, now: float) -> _Fit:
+        build, scale = select(self._build, row), self._build.scale[row]
+        flesh = self._mechanics.body.seat_depth[row] / scale - sitting.FLESH_GIVE
+        shin, height = build.leg - build.thigh, (seat.edge[2] - seat.floor) / scale + flesh
+
+        def slope_to(knee: Floats) -> Floats:
+            return np.degrees(np.arcsin(clamp((height - knee) / build.thigh, -1.0, 1.0)))
+
+        heel = sitting.HEEL_RISE(slope_to(build.ankle + shin))
+        knee = build.ankle + shin + sitting.BALL_SHARE * build.foot * np.sin(np.radians(heel))
+        slope, lift = slope_to(knee), 0.0
+        if slope > sitting.STEEPEST_THIGH:
+            slope, heel, lift = np.array(0.0), np.array(sitting.HANGING_HEEL), height - knee
+        pressing = sitting.EDGE_PRESS / np.tan(np.radians(np.maximum(slope, 1.0)))
+        inset = max(min(sitting.SUPPORTED_THIGH_SHARE * build.thigh, pressing, seat.depth / scale), sitting.LEAST_PERCH)
+        ankles = build.thigh * np.cos(np.radians(slope)) + shin * np.sin(np.radians(sitting.SHIN_SLOPE(slope)))
+        ahead = np.append(direction_of(np.array(seat.heading)), 0.0) * scale
+        pelvis = seat.edge - ahead * inset + UP * flesh * scale
+        stand = (seat.edge + ahead * max(ankles - inset, sitting.HEEL_ROOM)) * (1 - UP) + UP * seat.floor
+        problem = Problem.SEAT_TOO_HIGH * bool(height > sitting.HIGHEST_PELVIS)
+        return _Fit(target, now, Problem(problem), pelvis, stand, seat.heading, float(heel), float(lift))
+
+    def _sit_down(self, rows: Ints, fit: _Fit, facing: Floats, pace: float, solids: Solids | None) -> None:
+        rig = self._rig
+        rig.claim(rows, Movement.POSTURE, WHOLE_BODY, pace * sitting.SETTLED_TIME, np.array([fit.heading]))
+        rig.claim(rows, Movement.POSTURE, mask_of(Part.LEGS), np.inf)
+        move, seated = rig.move(rows, pace=pace), rig.local(rows, fit.pelvis[None])
+        twist = np.nan_to_num(np.degrees(wrapped(heading_of(facing - fit.pelvis) - fit.heading)))
+        bend = np.add(sitting.SEATED.bend, columns(clamp(twist, -_MOST_TWIST_DEGREES, _MOST_TWIST_DEGREES), 0.0, 0.0))
+        posture = StancePose(*(np.array([getattr(sitting.SEATED, one.name)], float) for one in fields(StancePose)))
+        rig.hold_posture(rows, replace(posture, pelvis=seated, bend=bend, heel=np.array([fit.heel])))
+
+        standing = move.value(control.PELVIS)
+        keys = [(one.time, _between(standing, seated, one)) for one in (sitting.HITCH if fit.lift else sitting.DESCENT)]
+        if fit.lift:
+            keys[-1][1][:, 2] = np.maximum(keys[-1][1][:, 2], seated[:, 2] + sitting.HITCH_CLEARANCE)
+        landing = (sitting.CONTACT_TIME, seated + UP * sitting.FLESH_GIVE, -UP * sitting.CONTACT_SPEED)
+        move.key(control.PELVIS, *keys, landing, (sitting.CONTACT_TIME + sitting.SINKING_TIME, seated))
+        play(
+            move,
+            (*sitting.SITTING_DOWN, KeyPose(sitting.SETTLED_TIME, turn=sitting.SEATED.turn, bend=Angles(*bend[0]))),
+        )
+        move.key(control.FOOT_YIELDS, (sitting.SINKING_TIME, 0.0))
+        move.key(control.HEEL, (sitting.FEET_LEAVE_TIME, 0.0), (sitting.CONTACT_TIME, fit.heel))
+        move.key(control.FOOT_TARGET[:, 2], (sitting.FEET_LEAVE_TIME, 0.0), (sitting.CONTACT_TIME, fit.lift))
+        self._rest_hands(rows, move, seated[0], fit.lift, solids)
+
+    def _rest_hands(self, rows: Ints, move: Move, pelvis: Floats, lift: float, solids: Solids | None) -> None:
+        """On a table if there is one before it, and otherwise on its thighs."""
+        rig, row = self._rig, int(rows[0])
+        build, scale, root = select(self._build, row), self._build.scale[row], select(rig.root, row)
+        drop = pelvis[2] - lift - build.ankle - (build.leg - build.thigh)
+        thigh = np.array([0.0, np.sqrt(max(build.thigh**2 - drop**2, 0.0)), -drop]) * sitting.LAP_THIGH_SHARE
+        on_top = UP * (sitting.LAP_FLESH_SHARE * self._mechanics.body.seat_depth[row] / scale + sitting.WRIST_HEIGHT)
+        wrists = pelvis + thigh + on_top + np.outer(SIDES, [build.hip + sitting.LAP_HAND_OUTWARD, 0.0, 0.0])
+        for side, across in enumerate(SIDES * sitting.TABLE_HAND_ACROSS):
+            line = pelvis + columns(across, _TABLE_AHEAD, _TABLE_HEIGHTS[0])
+            points = (root.origin + turned_by(line, root.heading)) * scale
+            rise = (surface_at(solids, points, np.ptp(_TABLE_HEIGHTS) * scale, 0.0) - points)[:, 2] / scale
+            if (rise > 0).any():
+                edge = (rise > 0).argmax()
+                wrists[side] = line[edge] + [0.0, sitting.TABLE_HAND_INSET, rise[edge] + sitting.WRIST_HEIGHT]
+        free = ~rig.holding[rows]
+        rig.curves.restart(rows, control.PROP.ravel(), wrists.reshape(1, -1), np.zeros((1, wrists.size)), DECISION)
+        move.key(control.PROP_TURN, (sitting.HANDS_LEAVE_TIME, SIDES * sitting.FINGERS_INWARD))
+        move.key(control.PROPPED, (sitting.HANDS_LEAVE_TIME, 0.0), (sitting.HANDS_DOWN_TIME, free))
+        for side, shape in enumerate(both(sitting.SEATED.hand).reshape(2, -1)):
+            if free[0, side]:
+                move.key(control.HAND[side], (sitting.FEET_LEAVE_TIME, shape))
+
+    def _take_over(self, rows: Ints, solids: Solids | None) -> None:
+        """Put the controls in the pose in which the user has seated it."""
+        mechanics, rig, scale = self._mechanics, self._rig, self._build.scale[rows]
+        ankles = mechanics.own.position[rows][:, FEET].mean(axis=1)
+        soles = np.column_stack([ankles[:, :2], rig.root.origin[rows, 2] * scale])
+        floor = surface_at(solids, soles, self._build.ankle[rows] * scale, _DEEPEST_FLOOR * scale.max())[:, 2]
+        rig.root.origin[rows, 2] = mechanics.locomotion.footsteps.own_level[rows] = floor / scale
+        mechanics.locomotion.halt(np.isin(np.arange(mechanics.agents), rows))
+        ahead, hip = clamp(rig.local(rows, ankles)[:, 1], *_RISING_FEET_AHEAD), self._build.hip[rows]
+        lift = np.maximum(soles[:, 2] - floor, 0.0) / scale
+        for channels, value in (
+            (control.PELVIS, rig.local(rows, mechanics.own.position[rows][:, THIGHS].mean(axis=1))),
+            (control.FOOT_TARGET.ravel(), columns(-hip, ahead, lift, hip, ahead, lift)),
+            (np.r_[control.FOOT_GROUND.ravel(), control.FOOT_YAW.ravel()], np.zeros((len(rows), 4))),
+        ):
+            rig.curves.restart(rows, channels, value, 0 * value, DECISION)
+
+
+def _stand_up(move: Move) -> None:
+    seated, feet = move.value(control.PELVIS), move.value(control.FOOT_TARGET.ravel()).reshape(-1, 2, 3)
+    standing = (
+        feet.mean(axis=1) * (1 - UP)
+        + UP * (STANDING_HEIGHT + move.value(control.FOOT_GROUND[:, 0]).mean(axis=1))[:, None]
+    )
+    keys = [(one.time, _between(standing, seated, one)) for one in sitting.ASCENT]
+    move.key(control.PELVIS, *keys, (sitting.RISEN_TIME, standing))
+    play(move, sitting.STANDING_UP)
+    for channels in (control.FOOT_TARGET[:, 2], control.HEEL):
+        move.key(channels, (sitting.FEET_DOWN_TIME, 0.0))
+    move.key(control.FOOT_YIELDS, (sitting.SINKING_TIME, 0.0))
+    move.key(
+        control.FOOT_SLACK,
+        (sitting.FEET_DOWN_TIME, move.value(control.FOOT_SLACK[:, 0])),
+        (sitting.HANDS_FREE_TIME, 0.0),
+    )
+    move.key(
+        control.PROPPED, (sitting.HANDS_PUSH_TIME, move.value(control.PROPPED[:, 0])), (sitting.HANDS_FREE_TIME, 0.0)
+    )
+    move.key(
+        control.PROP_TURN, (sitting.HANDS_FREE_TIME, move.value(control.PROP_TURN[:, 0])), (sitting.RISEN_TIME, 0.0)
+    )
+
+
+def _between(standing: Floats, seated: Floats, waypoint: sitting.Waypoint) -> Floats:
+    return standing + (seated - standing) * [waypoint.back, waypoint.back, waypoint.down]

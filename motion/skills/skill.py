@@ -1,0 +1,132 @@
+"""The contract of a skill."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints
+from ..body.ground import Solids
+from ..body.parts import WHOLE_BODY
+from ..body.skeleton import Pose
+from ..moves.mechanics import Mechanics
+from ..navigation.navigator import Destination
+from ..requests.kinds import Priority
+from ..requests.knowledge import Knowledge, Truths
+from ..requests.problems import Problem
+from ..requests.requests import Request
+from ..requests.tasks import NO_STIMULUS, Offer, Task
+
+
+@dataclass(frozen=True)
+class Situation:
+    """What a skill has to go by at a decision. It holds the scene, so nothing may keep it."""
+
+    now: float
+    knowledge: Knowledge
+    solids: Solids | None  # The shape of the ground, and of what is to be sat on.
+    truths: Truths | None = None  # Only for a beat.
+
+    @property
+    def held(self) -> Ints:
+        return self.knowledge.held if self.truths is None else self.truths.held
+
+    @property
+    def priority(self) -> Priority:
+        return Priority.BEHAVIOUR if self.truths is None else Priority.BEAT
+
+
+class Skill:
+    """It serves a whole batch, and is told which agents, `who` (A,), each call is about."""
+
+    takes: ClassVar[tuple[type[Request], ...]] = ()
+    parts: ClassVar[Bools] = WHOLE_BODY  # Its requests are passed over while a higher priority has any of these.
+
+    def __init__(self, mechanics: Mechanics) -> None:
+        self._mechanics, self._rig, self._build = mechanics, mechanics.rig, mechanics.build
+
+    def start(self, who: Bools, request: Any) -> None:
+        """Begin what is asked, or aim it again."""
+
+    def cancel(self, who: Bools) -> None:
+        """Stop as soon as the body can."""
+
+    def decide(self, situation: Situation) -> None:
+        """At each decision, once all requests are in."""
+
+    def advance(self) -> None:
+        """At each step, before the body is solved."""
+
+    def finish(self, pose: Pose, barred: Bools) -> Pose:
+        """At each step, after that. It must keep off the parts that are `barred` (A, PARTS)."""
+        return pose
+
+    def needs(self) -> Bools | bool:
+        """(A, PARTS) The parts that it keeps from behaviours for now."""
+        return False
+
+    def time_to_leave(self) -> Floats | float:
+        """(A,) The seconds that it needs to end a posture that it holds."""
+        return 0.0
+
+    def leave(self, who: Bools, situation: Situation) -> None:
+        """End that posture, and stand."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Of each agent's task."""
+
+    is_new: Bools  # It has not been planned before.
+    has_begun: Bools
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How a skill would go about a task from here, or why it cannot. Fields broadcast to a row for each agent."""
+
+    point: Any = field(default_factory=lambda: np.full((1, 3), np.nan))  # What it acts on.
+    problem: Any = Problem.NONE
+    is_met: Any = False  # Nothing is left to do.
+    seconds: Any = 0.0  # From its start until it lands.
+    stays: Any = False  # It acts as it stands or sits. Otherwise it first gets up, and goes to the destination.
+    is_ready: Any = True  # Once there, it can start.
+    spare_seconds: Any = 0.0  # By which it likes to be there before it starts.
+    looks: Any = True  # At the point.
+    attends: Any = NO_STIMULUS
+
+    @classmethod
+    def table(cls, agents: int) -> "Plan":
+        return cls(*(np.repeat(np.atleast_1d(getattr(cls(), one.name)), agents, axis=0) for one in fields(cls)))
+
+
+@dataclass(frozen=True)
+class Status:
+    """Of a task that has started."""
+
+    is_done: Any = False
+    problem: Any = Problem.NONE
+    starts_over: Any = False  # Its target has got away, so it must go there again.
+
+
+class TaskSkill(Skill):
+    """A skill that takes tasks. The scheduler gets the body to its destination, and starts it so as to land on time."""
+
+    offer: ClassVar[Offer]
+    is_seen_through: ClassVar[bool] = False  # Once it has started, no other task replaces it.
+
+    def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
+        """It must move nothing, since a beat is planned long before it begins."""
+        raise NotImplementedError
+
+    def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
+        """At each decision from the one at which it `starts` (A,)."""
+        return Status(is_done=True)
+
+
+def first_problem(*problems: tuple[Bools, Problem]) -> Ints:
+    """(A,) The first that holds for each agent."""
+    found: Any = Problem.NONE
+    for holds, problem in reversed(problems):
+        found = np.where(holds, problem, found)
+    return np.asarray(found)

@@ -1,0 +1,60 @@
+"""Steps and stances that a behaviour steers from moment to moment."""
+
+import numpy as np
+
+from ...basics.arrays import Bools
+from ..body.parts import UPPER_BODY, WHOLE_BODY, Part, mask_of
+from ..moves import jump
+from ..moves.mechanics import Mechanics
+from ..navigation.travel import Travel
+from ..poses.feelings import DEJECTION, TRIUMPH
+from ..requests.kinds import Movement, Stance
+from ..requests.requests import Begin, Gesture, GoHome, Halt, HeadFor, Hop, Request, Steer, TakeStance, Turn
+from .skill import Skill
+
+_GESTURES = {"triumph": TRIUMPH, "dejection": DEJECTION}
+
+
+class Stepping(Skill):
+    takes = (Steer, HeadFor, Turn, Halt, GoHome, Hop, Begin)
+    parts = mask_of(Part.LEGS)
+
+    def __init__(self, mechanics: Mechanics) -> None:
+        super().__init__(mechanics)
+        self.travel = Travel(mechanics.body, mechanics.rig, mechanics.locomotion)
+
+    def start(self, who: Bools, request: Request) -> None:
+        locomotion = self._mechanics.locomotion
+        match request:
+            case Steer(place, heading, speed, urgency):
+                locomotion.go(who, place, heading, speed, urgency)
+            case HeadFor(place, short, speed, facing, obstacles):
+                nothing = np.full((len(who), 1), -1)
+                self.travel.head_for(self._mechanics.now, who, place, short, speed, facing, obstacles, nothing)
+            case Turn(heading):
+                locomotion.turn_to(who, heading)
+            case Halt():
+                locomotion.halt(who)
+            case GoHome():
+                locomotion.go_home(who)
+            case Hop():
+                self._rig.claim(np.flatnonzero(who), Movement.HOP, WHOLE_BODY, jump.HOP_TIME)
+                jump.hop(self._rig.move(np.flatnonzero(who)))
+            case Begin(stance, heading):
+                self._rig.start(who, stance)
+                locomotion.start(who, heading)
+
+
+class Posing(Skill):
+    takes = (TakeStance, Gesture)
+    parts = UPPER_BODY
+
+    def start(self, who: Bools, request: Request) -> None:
+        match request:
+            case TakeStance(stance):
+                self._rig.take_stance(who, stance)
+            case Gesture(feeling):
+                self._rig.play(np.flatnonzero(who), Movement.GESTURE, _GESTURES[feeling])
+
+    def cancel(self, who: Bools) -> None:
+        self._rig.take_stance(who, Stance.AT_EASE)
