@@ -5,11 +5,12 @@ from typing import NamedTuple
 from ..basics.geometry import UP, cross, length, unit
 from .agent import Agent, Belief
 
-_HOLDING_TIME = 0.85
-# Metres: a ball that falls below the first height is down, until it is lifted above the second.
-_DOWN, _UP = 0.3, 1.1
-# Metres: it goes back to its place from further than the first, and runs for a ball that is further than the second.
-_ASTRAY, _FAR = 1.2, 3.5
+_HOLDING_SECONDS = 0.85
+# A ball that has dropped stays down until it is lifted.
+_DROPPED_BELOW_METRES = 0.3
+_LIFTED_ABOVE_METRES = 1.1
+_GO_HOME_BEYOND_METRES = 1.2
+_RUN_BEYOND_METRES = 3.5
 
 
 class _Throw(NamedTuple):
@@ -43,9 +44,9 @@ def play_catch(agent: Agent) -> None:
         agent.watch(partner)
         memory["fetching"] = False
         since = agent.time - memory.setdefault("held at", agent.time)
-        if agent.busy or since < _HOLDING_TIME:
+        if agent.busy or since < _HOLDING_SECONDS:
             return
-        if agent.distance_to(agent.home) > _ASTRAY:
+        if agent.distance_to(agent.home) > _GO_HOME_BEYOND_METRES:
             agent.go_to(agent.home)
         else:
             _throw_to(agent, partner)
@@ -54,14 +55,14 @@ def play_catch(agent: Agent) -> None:
     memory.pop("held at", None)
     agent.watch(ball)
     height = ball.position[2] - agent.position[2]
-    memory["down"] = height < (_UP if memory.get("down") else _DOWN)
+    memory["down"] = height < (_LIFTED_ABOVE_METRES if memory.get("down") else _DROPPED_BELOW_METRES)
     if mine and memory["down"]:
-        agent.pick_up(ball, run=agent.distance_to(ball) > _FAR)
+        agent.pick_up(ball, run=agent.distance_to(ball) > _RUN_BEYOND_METRES)
         memory["fetching"] = True
     elif memory.pop("fetching", False):
         agent.stop()
     elif not agent.busy:
-        if not mine and not ball.moving and agent.distance_to(agent.home) > _ASTRAY:
+        if not mine and not ball.moving and agent.distance_to(agent.home) > _GO_HOME_BEYOND_METRES:
             agent.go_to(agent.home)
         elif not memory["down"]:
             agent.catch()

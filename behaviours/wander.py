@@ -16,19 +16,21 @@ from ..perception.memory.cognitive_map import MappedBoxes
 from ..perception.senses.vision_space import by_attention
 from .policy import Group, Report
 
-# Metres, for an adult: how near it goes to look at a thing, and how near the end of a stroll it chooses the next.
-_VIEWING_DISTANCE, _ARRIVED = 1.5, 1.2
+# Lengths are for an adult.
+_VIEWING_DISTANCE_METRES = 1.5
+_NEXT_STROLL_WITHIN_METRES = 1.2
 # It looks before it sets off.
-_FIRST_STEP = 0.375
+_FIRST_STEP_SECONDS = 0.375
 # The share of its pace that is left at the greatest attention factor.
 _ABSORBED_PACE = 0.25
 # It keeps clear of where a moving focus will be for the longest of these times that leaves it outside.
-_FORESIGHT = (0.5, 1.5, 4.0)
+_FORESIGHT_SECONDS = (0.5, 1.5, 4.0)
 _DRIFT_SHARE = DECISION / 0.8
 # At rest, a smaller turn is left to the head.
-_WORTH_A_STEP = np.radians(30)
+_WORTH_A_STEP_RADIANS = np.radians(30)
 _STROLL_CHOICES = 6
-_RECOIL_TIME, _RECOIL_SPEED = 0.4, 0.8
+_RECOIL_SECONDS = 0.4
+_RECOIL_SPEED = 0.8
 
 
 class Wander:
@@ -44,7 +46,7 @@ class Wander:
         self._body.ask(self._body.everyone, Halt())
 
     def decide(self, now: float, knowledge: Knowledge) -> None:
-        if now < _FIRST_STEP:
+        if now < _FIRST_STEP_SECONDS:
             return
         body, focus, size, place = self._body, knowledge.focus, self._body.size, self._body.place
         self._note_drift(focus)
@@ -54,11 +56,11 @@ class Wander:
         subject = focus.position[:, :2]
         nearest = self._home + limit_length(subject - self._home, self._settings.roam_radius)
         goal = np.where(analysing[:, None], nearest, self._stroll)
-        viewing = np.minimum(focus.radius, size) + _VIEWING_DISTANCE * size - length(subject - nearest)
+        viewing = np.minimum(focus.radius, size) + _VIEWING_DISTANCE_METRES * size - length(subject - nearest)
         # It never backs away from what comes nearer than that.
         short = np.minimum(np.maximum(viewing, 0.0) * analysing, length(goal - place))
         bearing = heading_of(subject - place)
-        settled = (np.abs(wrapped(bearing - body.wanted_heading)) < _WORTH_A_STEP) & body.is_settled
+        settled = (np.abs(wrapped(bearing - body.wanted_heading)) < _WORTH_A_STEP_RADIANS) & body.is_settled
         facing = np.where(analysing, np.where(settled, body.wanted_heading, bearing), np.nan)
         pace = self._settings.walk_speed * by_attention(focus.attention, 1.0, _ABSORBED_PACE)
         # It stops short of what it is analysing, and so need foresee only what it has done with.
@@ -68,7 +70,9 @@ class Wander:
         body.ask(body.everyone, HeadFor(goal, short, pace, facing, obstacles))
 
         self._back_off(now, focus)
-        self._stroll[analysing | body.is_hemmed_in | (length(goal - place) < _ARRIVED * size)] = np.nan
+        self._stroll[analysing | body.is_hemmed_in | (length(goal - place) < _NEXT_STROLL_WITHIN_METRES * size)] = (
+            np.nan
+        )
 
     def report(self) -> Report:
         return Report({"analysing": self._analysing, "walking": ~self._body.is_settled})
@@ -76,7 +80,7 @@ class Wander:
     def _back_off(self, now: float, focus: Focus) -> None:
         """Step back from what it has walked into, or it would stand inside it."""
         body = self._body
-        bumped = (focus.stimulus >= 0) & (now - focus.felt_at < _RECOIL_TIME)
+        bumped = (focus.stimulus >= 0) & (now - focus.felt_at < _RECOIL_SECONDS)
         if bumped.any():
             away = unit(body.place - focus.position[:, :2]) * body.size[:, None]
             body.ask(bumped, Steer(body.place + away, body.heading, _RECOIL_SPEED, URGENT))
@@ -107,7 +111,7 @@ def _with_foresight(boxes: MappedBoxes, stimulus: Ints, velocity: Floats, place:
     """
     moving = stimulus[:, None] == np.arange(boxes.mapped.shape[1])
     low, high = boxes.low, boxes.high
-    for seconds in _FORESIGHT:
+    for seconds in _FORESIGHT_SECONDS:
         travel = moving[..., None] * (velocity * (seconds, seconds, 0.0))[:, None]
         longer = boxes.low + np.minimum(travel, 0.0), boxes.high + np.maximum(travel, 0.0)
         outside = ((place[:, None] < longer[0][..., :2]) | (place[:, None] > longer[1][..., :2])).any(-1, keepdims=True)

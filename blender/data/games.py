@@ -92,7 +92,8 @@ class SceneGame:
 
 
 _games = [SceneGame()]
-plug_in, unplug = _games.append, _games.remove
+plug_in = _games.append
+unplug = _games.remove
 
 
 def game() -> SceneGame:

@@ -21,15 +21,18 @@ from .post import Post
 _GUESSES = np.array(["left", "right", "centre", "none"])
 _GUESS_SHARES = np.cumsum([0.375, 0.375, 0.135])
 # No keeper guesses by itself that is further than this from the middle of its goal.
-_IN_POSITION = 0.7
-# A guess is acted on this long before the kick, give or take.
-_GUESS_LEAD, _GUESS_JITTER = 0.17, 0.035
+_IN_POSITION_METRES = 0.7
+# A guess is acted on this long before the kick.
+_GUESS_LEAD_SECONDS = 0.17
+_GUESS_JITTER_SECONDS = 0.035
 # A guess goes for a ball this share of the goal's width to the side and of its height up, this long after the kick.
 _GUESSED_BALL = (0.365, 0.21, 0.5)
 # One who waits lands from the hop this long after the kick.
-_HOP_LANDS = 0.08
-# A hop that would start later than this is left out. A keeper acts once on kicks nearer together than that.
-_TOO_LATE, _SAME_KICK = 0.1, 1.0
+_HOP_LANDS_SECONDS = 0.08
+# A hop that is more overdue is left out.
+_LATEST_HOP_SECONDS = 0.1
+# A keeper acts once on kicks that are nearer together.
+_SAME_KICK_SECONDS = 1.0
 
 
 class Anticipation:
@@ -42,14 +45,19 @@ class Anticipation:
         """Hop before the kick that it expects at `kick_at` (A,), and act on its guess."""
         body, tempo, keys = self._body, self._body.build.tempo, cue.keys_for(self._keys)
         drawn = _GUESSES[np.digitize(uniform(keys, "keeper guess", 0)[:, 0], _GUESS_SHARES)]
-        central = np.abs(self._post.in_goal_frame(self._post.standing)[:, 0]) < _IN_POSITION * body.build.scale
+        central = np.abs(self._post.in_goal_frame(self._post.standing)[:, 0]) < _IN_POSITION_METRES * body.build.scale
         gambles = (play.restart == PENALTY) & (length(play.position) < GUESS_RANGE) & central
         guess = self._guess(cue, np.where(gambles, drawn, "none"))
-        jitter = _GUESS_JITTER * np.clip(normal(keys, "keeper timing", 0)[:, 0], -2.0, 2.0)
-        early = _GUESS_LEAD * tempo + jitter - self._settings.guess_timing - cue.timing
-        moment = kick_at + np.where((guess == "left") | (guess == "right"), -early, _HOP_LANDS)
+        jitter = _GUESS_JITTER_SECONDS * np.clip(normal(keys, "keeper timing", 0)[:, 0], -2.0, 2.0)
+        early = _GUESS_LEAD_SECONDS * tempo + jitter - self._settings.guess_timing - cue.timing
+        moment = kick_at + np.where((guess == "left") | (guess == "right"), -early, _HOP_LANDS_SECONDS)
         to_hop = moment - body.hop_seconds - now
-        hopping = self._is_able() & (now > self._hopped_at + _SAME_KICK) & (to_hop <= 0) & (to_hop > -_TOO_LATE)
+        hopping = (
+            self._is_able()
+            & (now > self._hopped_at + _SAME_KICK_SECONDS)
+            & (to_hop <= 0)
+            & (to_hop > -_LATEST_HOP_SECONDS)
+        )
         hopping &= body.has_both_feet_down
         body.ask(hopping, Hop())
         self._hopped_at[hopping] = now
@@ -69,7 +77,7 @@ class Anticipation:
 
     def _act(self, now: float, due: Bools, guess: Floats, kick_at: Floats) -> None:
         body, post, (across, height, flight) = self._body, self._post, _GUESSED_BALL
-        due = due & (now > self._acted_at + _SAME_KICK)
+        due = due & (now > self._acted_at + _SAME_KICK_SECONDS)
         self._acted_at[due] = now
         rooted, side = due & (guess == "centre"), (guess == "right").astype(float) - (guess == "left")
         self.rooted_until[rooted] = kick_at[rooted] + flight

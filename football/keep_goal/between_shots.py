@@ -19,23 +19,34 @@ from .briefing import OPEN_PLAY
 from .dead_ball import DeadBall
 from .play import Play
 from .positioning import place_for
-from .post import MOST_TURN, Post
+from .post import MOST_TURN_RADIANS, Post
 
-# Seconds after a shot: until it steps back, until it throws the ball, and for which it is on its mind.
-_STEP_PAUSE, _THROW_PAUSE, _BREATHER = 0.15, 0.6, 4.0
-# It crouches this long before a kick that it expects, and stands still for the last of those seconds.
-_GETS_SET, _STANDS_STILL = 1.6, 0.65
-# For an adult: how far it throws, and where a ball that it rolls out first meets the ground. Low saves are rolled.
-_THROW_LENGTH, _BOWLING_LENGTH, _LOW_SAVE = 17.0, 3.5, 0.9
-# A ball within this distance is a danger; and it spreads itself for an attacker within that.
-_DANGER, _SPREADING_RANGE, _WAITING_KICKER = 32.0, 4.2, 8.0
-# It moves for a place that is further off than the first. From the second it turns and walks, as far as the third.
-_WORTH_A_STEP, _WORTH_WALKING, _LAST_STEP = 0.2, 1.3, 0.6
-_PASS_LEAD = 0.4
-_WORTH_TURNING = np.radians(4)
+_STEP_AFTER_SHOT_SECONDS = 0.15
+_THROW_AFTER_SHOT_SECONDS = 0.6
+# For which a shot stays on its mind.
+_REACTION_SECONDS = 4.0
+_SET_BEFORE_KICK_SECONDS = 1.6
+_STILL_BEFORE_KICK_SECONDS = 0.65
+# Lengths are for an adult.
+_THROW_METRES = 17.0
+# To where the ball first meets the ground.
+_ROLL_OUT_METRES = 3.5
+# The ball of a lower save is rolled, not thrown.
+_ROLL_OUT_BELOW_METRES = 0.9
+_DANGER_RANGE_METRES = 32.0
+_SPREADING_RANGE_METRES = 4.2
+_WAITING_KICKER_METRES = 8.0
+_WORTH_A_STEP_METRES = 0.2
+_STARTS_WALKING_METRES = 1.3
+_STOPS_WALKING_METRES = 0.6
+_PASS_LEAD_SECONDS = 0.4
+_WORTH_TURNING_RADIANS = np.radians(4)
 # It keeps an eye on a dead ball, and its body toward the pitch.
-_MOST_TURN_TO_A_DEAD_BALL = np.radians(25)
-_WALKING_SPEED, _SHUFFLING_SPEED, _HURRYING_SPEED, _RUSHING_SPEED = 1.45, 0.9, 2.4, 3.8
+_MOST_DEAD_BALL_TURN_RADIANS = np.radians(25)
+_WALKING_SPEED = 1.45
+_SHUFFLING_SPEED = 0.9
+_HURRYING_SPEED = 2.4
+_RUSHING_SPEED = 3.8
 
 
 class BetweenShots:
@@ -52,10 +63,12 @@ class BetweenShots:
         """Choose the way to face: toward a ball in play, and otherwise the pitch."""
         post = self._post
         turn = heading_of(play.position - post.in_goal_frame(post.standing))
-        most = np.where(self._dead_ball.is_dead, _MOST_TURN_TO_A_DEAD_BALL, MOST_TURN)
+        most = np.where(self._dead_ball.is_dead, _MOST_DEAD_BALL_TURN_RADIANS, MOST_TURN_RADIANS)
         heading = post.pitchward + clamp(turn, -most, most) * (play.in_play & ~self._body.has_hold)
         # A keeper that knows of nothing stays as it was stood.
-        turning = (np.abs(wrapped(heading - self.heading)) > _WORTH_TURNING) & (play.known | np.isfinite(self._shot_at))
+        turning = (np.abs(wrapped(heading - self.heading)) > _WORTH_TURNING_RADIANS) & (
+            play.known | np.isfinite(self._shot_at)
+        )
         self.heading = np.where(turning | play.is_new, heading, self.heading)
 
     def step(self, now: float, play: Play, busy: Bools, kick_at: Floats, felt_at: Floats) -> None:
@@ -64,24 +77,34 @@ class BetweenShots:
         saving = body.save > 0
         self._shot_at[busy | saving] = now
         since, time_left = now - self._shot_at, (kick_at - now) / build.tempo
-        self._touched = (self._touched & (since < _BREATHER)) | (saving & (now - felt_at < _STEP_PAUSE))
-        self._has_feelings = (self._has_feelings | saving) & (since < _BREATHER) & ~holding
+        self._touched = (self._touched & (since < _REACTION_SECONDS)) | (
+            saving & (now - felt_at < _STEP_AFTER_SHOT_SECONDS)
+        )
+        self._has_feelings = (self._has_feelings | saving) & (since < _REACTION_SECONDS) & ~holding
         self._is_done = (self._is_done | holding | saving) & ~(play.is_new & play.resting) & ~play.is_at_feet
-        self._is_done &= np.isinf(kick_at) & ((since < _BREATHER) | (play.restart != OPEN_PLAY) | holding)
+        self._is_done &= np.isinf(kick_at) & ((since < _REACTION_SECONDS) | (play.restart != OPEN_PLAY) | holding)
         self._dead_ball.update(play, busy | saving, kick_at)
-        danger = play.in_play & (length(play.position) < _DANGER * build.scale) & ~holding
-        is_near = length(play.position) < _WAITING_KICKER * build.scale
+        danger = play.in_play & (length(play.position) < _DANGER_RANGE_METRES * build.scale) & ~holding
+        is_near = length(play.position) < _WAITING_KICKER_METRES * build.scale
         body.ask(body.everyone, Recover(is_hurried=danger & (~self._is_done | is_near)))
         free = body.is_free_for(Movement.NONE, mask_of(Part.LEGS, Part.SPINE)) & ~busy
-        self._distribute(free & holding & (since > _THROW_PAUSE))
+        self._distribute(free & holding & (since > _THROW_AFTER_SHOT_SECONDS))
         self._show_feelings(free & (self._is_done | ~danger), play)
 
-        awaits_kicker = (play.restart != OPEN_PLAY) & (play.nearest_player < _WAITING_KICKER * build.scale)
-        wary = ((~play.known | (danger & ~awaits_kicker)) & ~self._is_done) | (time_left < _GETS_SET) | busy | saving
-        stance = np.where(holding, Stance.EASY, self._stance_for(play, ~wary & (since > _THROW_PAUSE)))
+        awaits_kicker = (play.restart != OPEN_PLAY) & (play.nearest_player < _WAITING_KICKER_METRES * build.scale)
+        wary = (
+            ((~play.known | (danger & ~awaits_kicker)) & ~self._is_done)
+            | (time_left < _SET_BEFORE_KICK_SECONDS)
+            | busy
+            | saving
+        )
+        stance = np.where(holding, Stance.EASY, self._stance_for(play, ~wary & (since > _THROW_AFTER_SHOT_SECONDS)))
         body.ask(body.everyone, TakeStance(stance))
         easy, spreads = stance == Stance.EASY, stance == Stance.SPREAD
-        idle, stays = free & ~holding & (since > _STEP_PAUSE), spreads | (time_left < _STANDS_STILL)
+        idle, stays = (
+            free & ~holding & (since > _STEP_AFTER_SHOT_SECONDS),
+            spreads | (time_left < _STILL_BEFORE_KICK_SECONDS),
+        )
         body.ask(idle & stays & ~spreads & ~body.is_settled, Halt())
         body.ask(idle & spreads, Steer(body.place, self.heading, _SHUFFLING_SPEED, URGENT))
         self._take_up_position(idle & ~stays, easy & np.isinf(kick_at), play)
@@ -89,16 +112,16 @@ class BetweenShots:
     def _stance_for(self, play: Play, may_relax: Bools) -> Ints:
         """With its hands empty."""
         gap = length((play.position - self._post.in_goal_frame(self._post.standing))[:, :2]) / self._body.build.scale
-        spreads = play.dribbled & play.is_at_feet & (gap < _SPREADING_RANGE)
+        spreads = play.dribbled & play.is_at_feet & (gap < _SPREADING_RANGE_METRES)
         return np.select([spreads, may_relax], [Stance.SPREAD, Stance.EASY], Stance.READY)
 
     def _distribute(self, who: Bools) -> None:
         if not who.any():
             return
         body, post, scale = self._body, self._post, self._body.build.scale
-        rolls = body.aim_point[:, 2] - post.origin[:, 2] < _LOW_SAVE * scale
+        rolls = body.aim_point[:, 2] - post.origin[:, 2] < _ROLL_OUT_BELOW_METRES * scale
         x, y, _ = post.in_goal_frame(post.standing).T
-        ahead = y + np.where(rolls, _BOWLING_LENGTH, _THROW_LENGTH) * scale
+        ahead = y + np.where(rolls, _ROLL_OUT_METRES, _THROW_METRES) * scale
         place, manner = (
             post.from_goal(columns(x, ahead, body.held_radius)),
             np.where(rolls, Manner.ROLLED, Manner.OVERARM),
@@ -118,7 +141,7 @@ class BetweenShots:
         # It moves for where a pass will be.
         ball = (
             play.supposed_place()
-            + play.velocity * (_PASS_LEAD * (play.known & ~play.resting & ~play.dribbled))[:, None]
+            + play.velocity * (_PASS_LEAD_SECONDS * (play.known & ~play.resting & ~play.dribbled))[:, None]
         )
         best = place_for(ball, post.goals.width, restart, play.dribbled, play.players)
         placed = play.in_play | (restart != OPEN_PLAY)
@@ -126,12 +149,14 @@ class BetweenShots:
 
     def _take_up_position(self, idle: Bools, easy: Bools, play: Play) -> None:
         body, post, scale, best = self._body, self._post, self._body.build.scale, self._best_place(play)
-        self._place = np.where((length(best - self._place) > _WORTH_A_STEP * scale)[:, None], best, self._place)
+        self._place = np.where((length(best - self._place) > _WORTH_A_STEP_METRES * scale)[:, None], best, self._place)
         way = post.in_goal_frame(columns(*self._place.T, 0.0)) - post.in_goal_frame(post.standing)
         away = length(way[:, :2]) / scale
-        self.walking = idle & easy & (away > np.where(self.walking, _LAST_STEP, _WORTH_WALKING))
+        self.walking = idle & easy & (away > np.where(self.walking, _STOPS_WALKING_METRES, _STARTS_WALKING_METRES))
         # It never turns its back on the pitch.
-        along = post.pitchward + clamp(heading_of(columns(way[:, 0], np.abs(way[:, 1]))), -MOST_TURN, MOST_TURN)
+        along = post.pitchward + clamp(
+            heading_of(columns(way[:, 0], np.abs(way[:, 1]))), -MOST_TURN_RADIANS, MOST_TURN_RADIANS
+        )
         gaits = [self.walking, easy, play.dribbled]
         speed = np.select(gaits, [_WALKING_SPEED, _SHUFFLING_SPEED, _RUSHING_SPEED], _HURRYING_SPEED)
         urgency = np.select(gaits[:2], [CALM, URGENT / 3], URGENT)

@@ -14,7 +14,10 @@ CUE_LEAD_SECONDS = 2.0
 _RESTART_LAG_SECONDS = 0.4
 # With no kicker, a whistle is blown this many seconds before a kick. Keepers know the custom.
 WHISTLE_LEAD = 0.8
-RESTARTS = OPEN_PLAY, PENALTY, FREE_KICK = "open", "penalty", "free_kick"
+OPEN_PLAY = "open"
+PENALTY = "penalty"
+FREE_KICK = "free_kick"
+RESTARTS = (OPEN_PLAY, PENALTY, FREE_KICK)
 
 
 @dataclass(frozen=True)

@@ -17,22 +17,24 @@ from .briefing import OPEN_PLAY, Cues
 from .post import Post
 from .reading import Reading
 
-# From first seeing the ball come to the first movement, in seconds: least and most. The delay of sight comes on top.
-_DECISION_TIME = (0.02, 0.09)
-# In open play it takes this much longer, since it must first tell a shot from a pass.
-_TELLING_TIME = 0.045
+# From first seeing the ball come to the first movement. The delay of sight comes on top.
+_DECISION_RANGE_SECONDS = (0.02, 0.09)
+# It must first tell a shot from a pass.
+_OPEN_PLAY_DELAY_SECONDS = 0.045
 # A push that is under way answers to the ball only after this long.
-_REDIRECTION_TIME = 0.11
-# The hands' error grows with the speed that is asked of them: metres for each metre a second past a
-# comfortable speed, at which sight can still correct them. Height is judged worse than side.
-_MOTOR_NOISE, _COMFORTABLE = np.array([0.036, 0.0, 0.07]), 1.6
+_REDIRECTION_SECONDS = 0.11
+# The hands' error, in metres for each m/s past a comfortable speed. Height is judged worse than side.
+_MOTOR_NOISE = np.array([0.036, 0.0, 0.07])
+# Up to which sight can still correct them.
+_COMFORTABLE_HAND_SPEED = 1.6
 _UPHILL = 1.7  # How much more a rise counts.
 _READY_HANDS = 1.0  # Their height.
-# For an adult: a ball that is jumped for within this distance of the line, and no further under the bar, is tipped.
-_TIPPING_RANGE, _UNDER_THE_BAR = 1.5, 0.1
-# The velocity that a tip gives it, out from the goal and up.
-_TIP = np.array([0.0, -2.2, 4.6])
-_WORTH_A_DIVE = 0.6
+# A ball that is jumped for near the line and the bar is tipped. Lengths are for an adult.
+_TIPPING_RANGE_METRES = 1.5
+_TIPPING_UNDER_BAR_METRES = 0.1
+# Out from the goal and up.
+_TIP_VELOCITY = np.array([0.0, -2.2, 4.6])
+_WORTH_A_DIVE_METRES = 0.6
 
 
 class Choices:
@@ -51,21 +53,25 @@ class Choices:
         """Who has made up its mind about the shot, and where it means to meet it."""
         body, post, keys = self._body, self._post, cue.keys_for(keys)
         shot = np.rint(np.minimum(reading.since, now) * TICKS_PER_SECOND).astype(int)
-        decision = np.interp(uniform(keys, "keeper decision", shot)[:, 0], (0, 1), _DECISION_TIME)
-        decision += _TELLING_TIME * (cue.restart == OPEN_PLAY)
+        decision = np.interp(uniform(keys, "keeper decision", shot)[:, 0], (0, 1), _DECISION_RANGE_SECONDS)
+        decision += _OPEN_PLAY_DELAY_SECONDS * (cue.restart == OPEN_PLAY)
         read = now >= reading.since + decision
         across, _, up = unrotate(post.facing, reading.point - self._expected).T
-        post.clear_the_post(read & ~body.is_off_its_feet & (np.abs(across) > _WORTH_A_DIVE), np.sign(across))
+        post.clear_the_post(read & ~body.is_off_its_feet & (np.abs(across) > _WORTH_A_DIVE_METRES), np.sign(across))
         haste = np.hypot(across, np.maximum(_UPHILL * up, -up)) / np.maximum(reading.arrival - reading.since, 0.25)
-        error = _MOTOR_NOISE * np.maximum(haste - _COMFORTABLE, 0.25)[:, None] * normal(keys, "keeper aim", shot, 3)
+        error = (
+            _MOTOR_NOISE
+            * np.maximum(haste - _COMFORTABLE_HAND_SPEED, 0.25)[:, None]
+            * normal(keys, "keeper aim", shot, 3)
+        )
         point = reading.point + rotate(post.facing, error)
         return read, post.intercept(point, reading.arrival, radius, reading.doubt)
 
     def save(self, now: float, who: Bools, intercept: Intercept, seen_at: Floats, rooted: Bools) -> None:
         """Begin or correct it."""
         body, post, scale = self._body, self._post, self._body.build.scale
-        body.ask(who, Meet(intercept, is_rooted=rooted, corrects_dive=now >= seen_at + _REDIRECTION_TIME))
+        body.ask(who, Meet(intercept, is_rooted=rooted, corrects_dive=now >= seen_at + _REDIRECTION_SECONDS))
         _, out, height = post.in_goal_frame(intercept.point).T
-        tipping = who & (body.save == Save.JUMP) & (out < _TIPPING_RANGE * scale)
-        tipping &= height > post.goals.height - _UNDER_THE_BAR * scale
-        body.ask(tipping, Parry(rotate(post.goals.facing, _TIP) * body.build.tempo[:, None]))
+        tipping = who & (body.save == Save.JUMP) & (out < _TIPPING_RANGE_METRES * scale)
+        tipping &= height > post.goals.height - _TIPPING_UNDER_BAR_METRES * scale
+        body.ask(tipping, Parry(rotate(post.goals.facing, _TIP_VELOCITY) * body.build.tempo[:, None]))

@@ -17,23 +17,38 @@ from ...motion.requests.requests import (
 from ...motion.requests.tasks import Task
 from ...perception.prediction.crossing import cross_plane
 from .play import Play
-from .post import MOST_TURN, Post
+from .post import MOST_TURN_RADIANS, Post
 
-# It comes for a ball within these distances of the line, and that far to either side of the posts.
-_AREA_DEPTHS, _AREA_SIDE = (0.5, 7.5), 2.0
-# A cross is faster than the first speed. Past the second, with that share of it toward the line, it is a shot.
-_SLOWEST_CROSS, _FASTEST_PASS, _FOR_THE_LINE = 2.5, 9.0, 0.6
-# How high above its standing reach it takes one, and how far behind the ball it stands.
-_LEAP, _BEHIND_THE_BALL, _ARMS_REACH = 0.33, 0.2, 0.6
-# Seconds: that a jump adds, by which it may be late to set off and to keep going, and from which it keeps to its place.
-_JUMPING_TIME, _TRIES_LATE, _GIVES_UP_LATE, _COMMITTED = 0.35, 0.12, 0.45, 0.6
-# It punches a high ball with a player this near, or that is faster than that, at this velocity away from its goal.
-_CHALLENGED, _HARD_CROSS, _PUNCH_SPEED, _PUNCH_RISE = 1.6, 19.0, 9.0, 5.0
-_PUNCHING_HEIGHT, _HALF_TURNED = 1.7, 1.0
-# It gathers a ball that has come to rest this near its goal, or any that lies that near its feet.
-_GATHERING_RANGE, _AT_ITS_FEET, _GATHERING_SPEED, _TRICKLING = 9.0, 2.2, 2.6, 2.0
-# No player may be nearer to the ball than this more than the keeper is, unless it is at its feet.
-_HEAD_START = 1.0
+# It comes for a ball between these distances from the line. Lengths are for an adult.
+_CLAIM_DEPTHS_METRES = (0.5, 7.5)
+_CLAIM_BEYOND_POST_METRES = 2.0
+_LEAST_CROSS_SPEED = 2.5
+# A fast ball is a shot if enough of its speed is toward the line.
+_LEAST_SHOT_SPEED = 9.0
+_SHOT_GOALWARD_SHARE = 0.6
+# Above its standing reach.
+_LEAP_METRES = 0.33
+_BEHIND_THE_BALL_METRES = 0.2
+_ARMS_REACH_METRES = 0.6
+_JUMPING_SECONDS = 0.35
+_TRIES_LATE_SECONDS = 0.12
+_GIVES_UP_LATE_SECONDS = 0.45
+# This near to the meeting, it keeps to the place that it chose.
+_COMMITTED_SECONDS = 0.6
+# It punches a high ball if it is challenged or the cross is hard.
+_CHALLENGED_WITHIN_METRES = 1.6
+_HARD_CROSS_SPEED = 19.0
+_PUNCH_SPEED = 9.0
+_PUNCH_RISE_SPEED = 5.0
+_PUNCHING_HEIGHT_METRES = 1.7
+_HALF_TURNED_RADIANS = 1.0
+# From its goal, for a loose ball. It gathers any that lies at its feet.
+_GATHERING_RANGE_METRES = 9.0
+_AT_ITS_FEET_METRES = 2.2
+_GATHERING_SPEED = 2.6
+_TRICKLING_SPEED = 2.0
+# It must be this much nearer to the ball than any player, unless the ball is at its feet.
+_HEAD_START_METRES = 1.0
 
 
 class Claims:
@@ -49,8 +64,8 @@ class Claims:
         """Go for the first point of the ball's path that it can get to."""
         body, post, build = self._body, self._post, self._body.build
         speed, place = length(play.velocity) / build.tempo, post.in_goal_frame(post.standing)
-        who = who & play.in_play & ~play.resting & ~play.dribbled & (speed > _SLOWEST_CROSS)
-        who &= (speed < _FASTEST_PASS) | (-play.velocity[:, 1] < _FOR_THE_LINE * length(play.velocity))
+        who = who & play.in_play & ~play.resting & ~play.dribbled & (speed > _LEAST_CROSS_SPEED)
+        who &= (speed < _LEAST_SHOT_SPEED) | (-play.velocity[:, 1] < _SHOT_GOALWARD_SHARE * length(play.velocity))
         who &= dot(play.velocity[:, :2], (place - play.position)[:, :2]) > 0
         was_going, self.going = self.going, who
         if who.any():
@@ -63,30 +78,40 @@ class Claims:
         # It runs with its hips toward where it is going, and only half turns to the ball.
         toward = wrapped(heading_of(way) - post.pitchward - turn)
         turn += (
-            clamp(toward, -_HALF_TURNED, _HALF_TURNED)
-            * (np.abs(toward) < np.pi - _HALF_TURNED)
-            * smoothstep(length(way) / build.scale - _ARMS_REACH)
+            clamp(toward, -_HALF_TURNED_RADIANS, _HALF_TURNED_RADIANS)
+            * (np.abs(toward) < np.pi - _HALF_TURNED_RADIANS)
+            * smoothstep(length(way) / build.scale - _ARMS_REACH_METRES)
         )
-        heading = post.pitchward + clamp(turn, -MOST_TURN, MOST_TURN)
+        heading = post.pitchward + clamp(turn, -MOST_TURN_RADIANS, MOST_TURN_RADIANS)
         ahead = direction_of(heading)
-        stand = point[:, :2] - ahead * _BEHIND_THE_BALL * build.scale[:, None]
+        stand = point[:, :2] - ahead * _BEHIND_THE_BALL_METRES * build.scale[:, None]
         facing = unit(columns(*ahead.T, 0.0) - unit(knowledge.focus.velocity))
         intercept = Intercept(point, time, knowledge.focus.radius, 0 * time, heading, facing, stand)
         body.ask(self.going, Meet(intercept, may_dive=False))
         met = post.in_goal_frame(point)
-        crowded = (length(play.players - met[:, None, :2]) < _CHALLENGED * build.scale[:, None]).any(axis=1)
-        punching = self.going & (met[:, 2] > _PUNCHING_HEIGHT * build.scale) & (crowded | (speed > _HARD_CROSS))
-        away = _PUNCH_SPEED * unit(post.goals.facing[:, :, 1] + columns(*ahead.T, 0.0) / 2) + _PUNCH_RISE * UP
+        crowded = (length(play.players - met[:, None, :2]) < _CHALLENGED_WITHIN_METRES * build.scale[:, None]).any(
+            axis=1
+        )
+        punching = (
+            self.going & (met[:, 2] > _PUNCHING_HEIGHT_METRES * build.scale) & (crowded | (speed > _HARD_CROSS_SPEED))
+        )
+        away = _PUNCH_SPEED * unit(post.goals.facing[:, :, 1] + columns(*ahead.T, 0.0) / 2) + _PUNCH_RISE_SPEED * UP
         body.ask(punching, Parry(away * build.tempo[:, None]))
 
     def gather(self, who: Bools, play: Play) -> None:
         body, scale = self._body, self._body.build.scale
         self._given_up = (self._given_up | (body.problem != 0)) & play.resting & ~play.is_new
         distance = length((play.position - self._post.in_goal_frame(self._post.standing))[:, :2]) / scale
-        its_own = play.is_loose & (length(play.position) < _GATHERING_RANGE * scale)
-        its_own &= play.nearest_player / scale > distance + _HEAD_START
-        who = who & play.in_play & self._kickable[play.ball] & ~self._given_up & (its_own | (distance < _AT_ITS_FEET))
-        who &= length(play.velocity) < _TRICKLING * body.build.tempo * (1 + self.gathering)
+        its_own = play.is_loose & (length(play.position) < _GATHERING_RANGE_METRES * scale)
+        its_own &= play.nearest_player / scale > distance + _HEAD_START_METRES
+        who = (
+            who
+            & play.in_play
+            & self._kickable[play.ball]
+            & ~self._given_up
+            & (its_own | (distance < _AT_ITS_FEET_METRES))
+        )
+        who &= length(play.velocity) < _TRICKLING_SPEED * body.build.tempo * (1 + self.gathering)
         is_on_its_way = self.gathering & ~body.is_doing(Movement.HANDLE) & ~body.has_hold
         body.ask(~who & (is_on_its_way | (body.problem != 0)), Stop())
         body.ask(who, Task("pick_up", stimulus=play.ball, speed=_GATHERING_SPEED))
@@ -97,12 +122,14 @@ class Claims:
         x, y, z = (post.in_goal_frame(forecast.position) / build.scale[:, None, None]).transpose(2, 0, 1)
         way = length((forecast.position - post.standing[:, None])[..., :2]) / build.scale[:, None]
         reach = body.standing_reach[:, None]
-        needed = body.running_time(np.maximum(way - _ARMS_REACH, 0.0)) + _JUMPING_TIME * (z > reach)
-        open_to_it = (y > _AREA_DEPTHS[0]) & (y < _AREA_DEPTHS[1]) & (z < reach + _LEAP) & (z > 0)
-        open_to_it &= np.abs(x) < (post.goals.width / 2 / build.scale)[:, None] + _AREA_SIDE
+        needed = body.running_time(np.maximum(way - _ARMS_REACH_METRES, 0.0)) + _JUMPING_SECONDS * (z > reach)
+        open_to_it = (
+            (y > _CLAIM_DEPTHS_METRES[0]) & (y < _CLAIM_DEPTHS_METRES[1]) & (z < reach + _LEAP_METRES) & (z > 0)
+        )
+        open_to_it &= np.abs(x) < (post.goals.width / 2 / build.scale)[:, None] + _CLAIM_BEYOND_POST_METRES
         late = np.where(open_to_it, np.maximum(needed - body.times_ahead, 0.0), np.inf)
         first = np.arange(len(who)), late.argmin(axis=1)
-        settled = going & (planned.time < now + _COMMITTED * build.tempo)
+        settled = going & (planned.time < now + _COMMITTED_SECONDS * build.tempo)
         passing = cross_plane(forecast, planned.point, knowledge.focus.velocity * (1 - UP) + 1e-6)
         point = np.where(settled[:, None], passing.position, forecast.position[first])
         time = np.where(settled, np.where(passing.found, passing.time, planned.time), forecast.time[first])
@@ -110,5 +137,8 @@ class Claims:
         return (
             point,
             time,
-            who & np.where(settled, time > now, late[first] <= np.where(going, _GIVES_UP_LATE, _TRIES_LATE)),
+            who
+            & np.where(
+                settled, time > now, late[first] <= np.where(going, _GIVES_UP_LATE_SECONDS, _TRIES_LATE_SECONDS)
+            ),
         )

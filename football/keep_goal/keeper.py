@@ -24,13 +24,17 @@ from .post import Post
 from .reading import Reading
 from .warning import KickWarning
 
-# The ball is met this many arm lengths in front of the shoulders: when it comes at the body, and at full stretch.
-_MEETING_DEPTH, _STRETCHES = (0.78, 0.5), (0.8, 1.3)
-# Seconds after a touch in which it cannot tell where the ball is going.
-_CONFUSION = 0.25
-# For an adult: how near a ball at someone's feet must come for it to go down on it; and any other, with so many
-# seconds to get set.
-_SMOTHERING, _SCOOPING, _SETTING_TIME = 1.8, 1.5, 0.7
+# How far in front of the shoulders the ball is met, at each of `_STRETCHES`.
+_MEETING_DEPTHS_IN_ARMS = (0.78, 0.5)
+# From a ball that comes at the body to one at full stretch.
+_STRETCHES = (0.8, 1.3)
+# After a touch it cannot tell where the ball is going.
+_CONFUSION_SECONDS = 0.25
+# For a ball at someone's feet. Lengths are for an adult.
+_SMOTHERING_RANGE_METRES = 1.8
+# For any other ball, besides the way that it rolls while the keeper gets set.
+_SCOOPING_RANGE_METRES = 1.5
+_SETTING_SECONDS = 0.7
 
 
 class Keeper:
@@ -67,11 +71,11 @@ class Keeper:
     def _read_shot(self, now: float, knowledge: Knowledge, is_elsewhere: Bools | bool = False) -> Bools:
         """Returns who has the ball in view and its hands free for it."""
         body, play, focus = self._body, self._play, knowledge.focus
-        watching = play.known & (knowledge.held < 0) & (now > focus.felt_at + _CONFUSION)
+        watching = play.known & (knowledge.held < 0) & (now > focus.felt_at + _CONFUSION_SECONDS)
         watching &= body.is_free_for(Movement.DIVE) & ~body.is_doing(Movement.THROW)
         # It goes on coming out for a slow ball, which is no shot until it is near.
-        near = np.where(play.is_at_feet, _SMOTHERING, _SCOOPING) * body.build.scale
-        near += length(focus.velocity) * _SETTING_TIME * ~play.is_at_feet
+        near = np.where(play.is_at_feet, _SMOTHERING_RANGE_METRES, _SCOOPING_RANGE_METRES) * body.build.scale
+        near += length(focus.velocity) * _SETTING_SECONDS * ~play.is_at_feet
         dribbled = play.dribbled & (length(focus.position - self._post.standing) > near)
         self._choices.await_shot(~self._reading.threatens)
         looking = watching & ~(dribbled | is_elsewhere)
@@ -84,7 +88,8 @@ class Keeper:
         offset = post.local(body.intercept.point) - post.local(body.pelvis)
         stretch = length(offset[:, ::2]) / (build.reach * build.scale)
         return (
-            post.local(body.shoulders)[:, 1] + np.interp(stretch, _STRETCHES, _MEETING_DEPTH) * build.arm * build.scale
+            post.local(body.shoulders)[:, 1]
+            + np.interp(stretch, _STRETCHES, _MEETING_DEPTHS_IN_ARMS) * build.arm * build.scale
         )
 
 
@@ -116,7 +121,9 @@ class KeepGoal(Keeper):
         if np.isfinite(kick_at := self._warning.kick_at).any():
             self._anticipation.prepare(now, kick_at, play, cues.coming(now, play.ball))
         watching = self._read_shot(now, knowledge, is_elsewhere=claims.going)
-        body.ask(~np.isnan(body.parry[:, 0]) & (now > body.aim_time + _CONFUSION), Parry(np.full((1, 3), np.nan)))
+        body.ask(
+            ~np.isnan(body.parry[:, 0]) & (now > body.aim_time + _CONFUSION_SECONDS), Parry(np.full((1, 3), np.nan))
+        )
         if reading.threatens.any():
             cue = cues.last(now, play.ball)
             body.ask(reading.threatens & claims.gathering, Stop())

@@ -17,20 +17,30 @@ from ...motion.requests.requests import (
 from .briefing import OPEN_PLAY, Cues
 from .post import Post
 
-# A ball is on the move above the first speed, and has been shot or passed above the second.
-_ON_THE_MOVE, _STRUCK = 1.2, 9.0
-# One that is found this far from where it should be has been put there. Its speed means nothing for that long.
-_PUT_BACK, _SETTLING_TIME = 1.5, 0.3
-# A player within this distance has the ball. A dribble counts from that far out, and outlasts a touch by so long.
-_AT_FEET, _DRIBBLE_RANGE, _DRIBBLE_TIME = 2.4, 16.0, 1.2
-# The cosine of the angle from the goal within which a slow ball is coming for it.
-_GOALWARD, _KNEE_HIGH = 0.7, 0.5
-# What makes a thing the ball: that it may be kicked, moves, is in sight, and is the ball already.
-_KICKABLE, _MOVING, _IN_SIGHT, _LOYALTY, _DISTANCE_PER_POINT = 6.0, 3.0, 2.0, 0.5, 15.0
-# Seconds for which it looks for a ball where that should be.
-_SEARCH_TIME = 1.0
-_IN_PLAY, _THREAT = 20.0, 30.0
-_FAR_OUT, _SHOULDER_TO_SHOULDER, _TEN_YARDS = np.array([0.0, 20.0, 0.0]), 1.3, 9.15
+_ON_THE_MOVE_SPEED = 1.2
+_STRUCK_SPEED = 9.0
+# A ball that is found this far from where it should be has been put there.
+_PUT_BACK_METRES = 1.5
+# For which its speed then means nothing.
+_SETTLING_SECONDS = 0.3
+_AT_FEET_METRES = 2.4
+_DRIBBLE_RANGE_METRES = 16.0
+_DRIBBLE_MEMORY_SECONDS = 1.2
+_GOALWARD_COSINE = 0.7
+_KNEE_HEIGHT_METRES = 0.5
+# The thing with the highest score is taken for the ball.
+_KICKABLE_SCORE = 6.0
+_MOVING_SCORE = 3.0
+_IN_SIGHT_SCORE = 2.0
+_CURRENT_BALL_SCORE = 0.5
+_METRES_PER_LOST_POINT = 15.0
+# For which it looks for a ball where that should be.
+_SEARCH_SECONDS = 1.0
+_IN_PLAY_SCORE = 20.0
+_THREAT_SCORE = 30.0
+_FAR_OUT_POSITION = np.array([0.0, 20.0, 0.0])
+_WALL_SPACING_METRES = 1.3
+_WALL_DISTANCE_METRES = 9.15
 
 
 class Play:
@@ -53,7 +63,7 @@ class Play:
 
     @property
     def is_at_feet(self) -> Bools:
-        return self.nearest_player < _AT_FEET * self._body.build.scale
+        return self.nearest_player < _AT_FEET_METRES * self._body.build.scale
 
     @property
     def in_goal(self) -> Bools:
@@ -65,34 +75,37 @@ class Play:
         ball = np.where(focus.is_character, -1, focus.stimulus)
         position, velocity = post.in_goal_frame(focus.position), turned_by(focus.velocity, -post.pitchward)
         jump = length(position - self.position - self.velocity * (now - self._now))
-        self.is_new = (ball >= 0) & ((ball != self.ball) | (jump > _PUT_BACK * build.scale))
+        self.is_new = (ball >= 0) & ((ball != self.ball) | (jump > _PUT_BACK_METRES * build.scale))
         self.ball, self.known, self.position, self.velocity, self._now = ball, ball >= 0, position, velocity, now
         self._found_at[self.is_new] = now
         speed = length(velocity) / build.tempo * focus.moving
-        on_the_move = self.known & (speed > _ON_THE_MOVE) & (now > self._found_at + _SETTLING_TIME)
-        self.resting, self.is_loose = self.known & (speed < _ON_THE_MOVE), (self.is_loose & ~self.is_new) | on_the_move
+        on_the_move = self.known & (speed > _ON_THE_MOVE_SPEED) & (now > self._found_at + _SETTLING_SECONDS)
+        self.resting, self.is_loose = (
+            self.known & (speed < _ON_THE_MOVE_SPEED),
+            (self.is_loose & ~self.is_new) | on_the_move,
+        )
         self.restart = cues.restart_at(now, ball)
         # The next ball will come from the pitch, wherever the last was seen.
-        given_up = focus.lost & (focus.age > _SEARCH_TIME) & ~self._body.has_hold
-        pitch = post.from_goal(np.tile(_FAR_OUT, (len(ball), 1)))
+        given_up = focus.lost & (focus.age > _SEARCH_SECONDS) & ~self._body.has_hold
+        pitch = post.from_goal(np.tile(_FAR_OUT_POSITION, (len(ball), 1)))
         self._body.ask(self._body.everyone, LookAt(np.where(given_up[:, None], pitch, np.nan)))
         if len(self._is_character) > 1:
             things = knowledge.things()
             self._body.ask(self._body.everyone, Attend(self._likeliest_ball(things)))
             self._find_players(things)
-        goalward = dot(unit(velocity[:, :2]), -unit(position[:, :2])) > _GOALWARD
-        near = self.in_play & (length(position) < _DRIBBLE_RANGE * build.scale) & (speed < _STRUCK)
-        self._dribbled_at[near & on_the_move & goalward & (position[:, 2] < _KNEE_HIGH * build.scale)] = now
-        self.dribbled = near & (now < self._dribbled_at + _DRIBBLE_TIME)
+        goalward = dot(unit(velocity[:, :2]), -unit(position[:, :2])) > _GOALWARD_COSINE
+        near = self.in_play & (length(position) < _DRIBBLE_RANGE_METRES * build.scale) & (speed < _STRUCK_SPEED)
+        self._dribbled_at[near & on_the_move & goalward & (position[:, 2] < _KNEE_HEIGHT_METRES * build.scale)] = now
+        self.dribbled = near & (now < self._dribbled_at + _DRIBBLE_MEMORY_SECONDS)
 
     def supposed_place(self) -> Floats:
         """(A, 3) Of the ball. One that it knows nothing of is taken to lie behind the thickest knot of players."""
-        knot = np.tile(_FAR_OUT, (len(self.known), 1))
+        knot = np.tile(_FAR_OUT_POSITION, (len(self.known), 1))
         if self.players.shape[1] and not self.known.all():
-            company = (length(self.players[:, None] - self.players[:, :, None]) < _SHOULDER_TO_SHOULDER).sum(axis=2)
+            company = (length(self.players[:, None] - self.players[:, :, None]) < _WALL_SPACING_METRES).sum(axis=2)
             thickest = self.players[np.arange(len(knot)), company.argmax(axis=1)]
             is_wall = (company.max(axis=1) > 1)[:, None]
-            knot[:, :2] = np.where(is_wall, thickest + unit(thickest) * _TEN_YARDS, knot[:, :2])
+            knot[:, :2] = np.where(is_wall, thickest + unit(thickest) * _WALL_DISTANCE_METRES, knot[:, :2])
         return np.where(self.known[:, None], self.position, knot)
 
     def _likeliest_ball(self, things: Things) -> Ints:
@@ -100,9 +113,13 @@ class Play:
         place = post.in_goal_frame(things.position)
         distance = length(place) + TINY
         closing = -dot(turned_by(things.velocity, -post.pitchward[:, None]), place) / distance * things.moving
-        claim = _KICKABLE * self._kickable + _MOVING * things.moving + _IN_SIGHT * things.in_sight
-        claim = claim + _LOYALTY * (self.ball[:, None] == np.arange(claim.shape[1])) - distance / _DISTANCE_PER_POINT
-        claim += (place[..., 1] > 0) * (_IN_PLAY + _THREAT * np.clip(closing / distance, 0.0, 1.0))
+        claim = _KICKABLE_SCORE * self._kickable + _MOVING_SCORE * things.moving + _IN_SIGHT_SCORE * things.in_sight
+        claim = (
+            claim
+            + _CURRENT_BALL_SCORE * (self.ball[:, None] == np.arange(claim.shape[1]))
+            - distance / _METRES_PER_LOST_POINT
+        )
+        claim += (place[..., 1] > 0) * (_IN_PLAY_SCORE + _THREAT_SCORE * np.clip(closing / distance, 0.0, 1.0))
         candidates = things.known & ~self._is_character
         return np.where(candidates.any(axis=1), np.where(candidates, claim, -np.inf).argmax(axis=1), -1)
 

@@ -10,12 +10,15 @@ from ...motion.requests.requests import (
 )
 from .briefing import Goals
 
-# How nearly it must face the way of its post to dive; and it never turns further than that from the pitch.
-_FACING, MOST_TURN = np.radians([25.0, 82.0])
-# For an adult: how far to the side a dive may take it, and how far behind its line a post must then be.
-_DIVE_LENGTH, _POST_ROOM = 4.8, 0.4
-# For an adult: it takes a ball overhead from this far behind it.
-_UNDER_THE_BALL = 0.15
+# How nearly it must face the way of its post to dive.
+_FACING_TOLERANCE_RADIANS = np.radians(25.0)
+# From the pitch.
+MOST_TURN_RADIANS = np.radians(82.0)
+# Lengths are for an adult.
+_LONGEST_DIVE_METRES = 4.8
+# How far behind the line of a dive a post must be.
+_POST_CLEARANCE_METRES = 0.4
+_BEHIND_OVERHEAD_BALL_METRES = 0.15
 
 
 class Post:
@@ -24,7 +27,7 @@ class Post:
         self.home = body.home  # Where the animator has stood it.
         self.origin, self.pitchward = self.home.copy(), heading_of(goals.facing[:, :, 1])
         own = wrapped(body.home_heading - self.pitchward)
-        self._turn(self.pitchward + own * (np.abs(own) < MOST_TURN))
+        self._turn(self.pitchward + own * (np.abs(own) < MOST_TURN_RADIANS))
 
     @property
     def place(self) -> Floats:
@@ -38,7 +41,7 @@ class Post:
 
     @property
     def is_faced(self) -> Bools:
-        return np.abs(wrapped(self._body.heading - self.heading)) < _FACING
+        return np.abs(wrapped(self._body.heading - self.heading)) < _FACING_TOLERANCE_RADIANS
 
     def follow(self, who: Bools, heading: Floats) -> None:
         """Bring the frame to where they stand."""
@@ -50,8 +53,8 @@ class Post:
         scale = self._body.build.scale
         post = self.from_goal(columns(side * self.goals.width / 2, 0.0, 0.0))
         across, ahead = (self.local(post)[:, :2] - self.place).T
-        needed = arctan2(ahead + _POST_ROOM * scale, side * across)
-        near = who & (side * across > 0) & (side * across < _DIVE_LENGTH * scale)
+        needed = arctan2(ahead + _POST_CLEARANCE_METRES * scale, side * across)
+        near = who & (side * across > 0) & (side * across < _LONGEST_DIVE_METRES * scale)
         self._turn(self.heading + side * clamp(needed, 0.0, 1.0) * near)
 
     def local(self, point: Floats) -> Floats:
@@ -71,7 +74,7 @@ class Post:
     def intercept(self, point: Floats, time: Floats, radius: Floats, doubt: Floats) -> Intercept:
         """At `point` (A, 3) in the world. The keeper moves along its line for it, or back under it."""
         across, ahead, _ = self.local(point).T
-        depth = np.minimum(self.place[:, 1], ahead - _UNDER_THE_BALL * self._body.build.scale)
+        depth = np.minimum(self.place[:, 1], ahead - _BEHIND_OVERHEAD_BALL_METRES * self._body.build.scale)
         stand = self.world(columns(across, depth, 0.0))[:, :2]
         return Intercept(point, time, radius, doubt, self.heading, self.facing[:, :, 1], stand)
 

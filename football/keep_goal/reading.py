@@ -10,17 +10,19 @@ from ...perception.prediction.crossing import cross_plane
 from ...perception.prediction.forecast import Forecast
 from .post import Post
 
-_SLOWEST_SHOT = 1.0
-_HORIZON = 2.0
+_LEAST_SHOT_SPEED = 1.0
+_HORIZON_SECONDS = 2.0
 # The forecast is sampled at these multiples of the time that the ball would take to the line at its present speed.
 _SAMPLES = np.array([0.0, 0.45, 0.7, 0.9, 1.05, 1.25, 1.6, 2.4])
 # A ball that is expected to miss by less than this, plus the doubt, is still gone for.
-_MARGIN = 0.3
-_STALE = 0.6
-# The doubt is a multiple of how far the reading jumped at the last look, and fades by a share at each look.
-_FIRST_DOUBT, _DOUBT_PER_JUMP, _DOUBT_KEPT = 1.5, 1.5, 0.6
+_MARGIN_METRES = 0.3
+_STALE_SECONDS = 0.6
+# The doubt follows how far the reading jumped at the last look, and fades at each look.
+_FIRST_DOUBT_METRES = 1.5
+_DOUBT_PER_JUMP = 1.5
+_DOUBT_KEPT_SHARE = 0.6
 # For an adult: a lob is met no nearer the line than this.
-_OFF_THE_LINE = 0.45
+_LOB_OFF_LINE_METRES = 0.45
 
 
 class Reading:
@@ -41,9 +43,15 @@ class Reading:
         """Find where the ball will be when it is `line` (A,) in front of the post, or further back for a lob."""
         focus, post = knowledge.focus, self._post
         position, velocity = post.local(focus.position), unrotate(post.facing, focus.velocity)
-        closing = np.maximum(-velocity[:, 1], _SLOWEST_SHOT)
+        closing = np.maximum(-velocity[:, 1], _LEAST_SHOT_SPEED)
         due, fresh = (position[:, 1] - line) / closing, ~self._coming
-        self._coming = watching & (focus.age < _STALE) & (closing > _SLOWEST_SHOT) & (due > 0) & (due < _HORIZON)
+        self._coming = (
+            watching
+            & (focus.age < _STALE_SECONDS)
+            & (closing > _LEAST_SHOT_SPEED)
+            & (due > 0)
+            & (due < _HORIZON_SECONDS)
+        )
         self.threatens = self._coming.copy()
         if self._coming.any():
             point = post.local(focus.perceived)
@@ -52,7 +60,7 @@ class Reading:
             on_line = post.in_goal_frame(point)
             if (self._coming & self._predicts).any():
                 to_line = due + np.maximum(on_line[:, 1], 0.0) / closing
-                forecast = knowledge.forecast(now + np.clip(to_line, 1e-3, _HORIZON)[:, None] * _SAMPLES)
+                forecast = knowledge.forecast(now + np.clip(to_line, 1e-3, _HORIZON_SECONDS)[:, None] * _SAMPLES)
                 expected, entry, arrival = self._foresee(now, forecast, point, steps)
                 point, on_line = (
                     np.where(self._predicts[:, None], *two) for two in ((expected, point), (entry, on_line))
@@ -60,8 +68,10 @@ class Reading:
                 due = np.where(self._predicts, arrival - now, due)
             point[:, 2] = np.maximum(point[:, 2], post.origin[:, 2] + focus.radius)
             jump = length(unrotate(post.facing, point - self.point)[:, ::2])
-            self.doubt = np.where(fresh, _FIRST_DOUBT, np.maximum(_DOUBT_KEPT * self.doubt, _DOUBT_PER_JUMP * jump))
-            margin = _MARGIN + np.minimum(self.doubt, 1.0)
+            self.doubt = np.where(
+                fresh, _FIRST_DOUBT_METRES, np.maximum(_DOUBT_KEPT_SHARE * self.doubt, _DOUBT_PER_JUMP * jump)
+            )
+            margin = _MARGIN_METRES + np.minimum(self.doubt, 1.0)
             self.threatens &= np.abs(on_line[:, 0]) < post.goals.width / 2 + margin
             self.threatens &= on_line[:, 2] < self._highest + margin
             self.point[self._coming], self.arrival[self._coming] = point[self._coming], now + due[self._coming]
@@ -77,10 +87,10 @@ class Reading:
         entry, here = post.in_goal_frame(entering.position), post.in_goal_frame(met.position)
         # One that is still short of the line at the end of the forecast goes straight on.
         way = turned_by(forecast.velocity[:, -1], -post.pitchward)
-        entry[:, 0] += ~entering.found * way[:, 0] * entry[:, 1] / np.maximum(-way[:, 1], _SLOWEST_SHOT / 10)
+        entry[:, 0] += ~entering.found * way[:, 0] * entry[:, 1] / np.maximum(-way[:, 1], _LEAST_SHOT_SPEED / 10)
         too_high, fall = here[:, 2] - self._body.standing_reach * build.scale, here[:, 2] - entry[:, 2]
         if (lobbed := steps & self._coming & (too_high > 0) & (fall > 0)).any():
-            room = 1 - _OFF_THE_LINE * build.scale / np.maximum(here[:, 1], TINY)
+            room = 1 - _LOB_OFF_LINE_METRES * build.scale / np.maximum(here[:, 1], TINY)
             share = clamp(np.minimum(too_high / np.maximum(fall, TINY), room), 0.0, 1.0) * lobbed
             met = cross_plane(forecast, on_plane + (entering.position - met.position) * share[:, None], ahead)
-        return met.position, entry, np.where(met.found, met.time, now + _HORIZON)
+        return met.position, entry, np.where(met.found, met.time, now + _HORIZON_SECONDS)

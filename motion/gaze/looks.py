@@ -21,15 +21,22 @@ from ...basics.geometry import (
 from .head import turning_time
 from .saccade import saccade_ticks
 
-# The eyes go alone as far as the first. Further, they wait the second short of the target until the head is near.
-_EYES_ALONE, _LAST_SACCADE, _HEAD_NEAR = np.radians([30.0, 18.0, 6.0])
-# Past this the feet must step round, which takes so many seconds more.
-_OVER_THE_SHOULDER, _STEPPING_TIME = np.radians(100), 0.7
-# A head with no eyes turns for so many seconds, and so many more a radian. It has all but arrived at this share.
-_TURN_TIME, _TIME_PER_RADIAN, _ALL_BUT = 0.28, 0.3, 0.86
-# Seconds by which it trails its aim.
-_HEAD_LAG = 0.125
-_LAST_TURN, _ARRIVED = np.radians([45.0, 7.0])
+# A smaller turn is left to the eyes.
+_EYES_ALONE_RADIANS = np.radians(30.0)
+# In a larger one they wait this far short of the target until the head is near.
+_LAST_SACCADE_RADIANS = np.radians(18.0)
+_HEAD_NEAR_RADIANS = np.radians(6.0)
+# Past this the feet must step round.
+_OVER_THE_SHOULDER_RADIANS = np.radians(100)
+_STEPPING_SECONDS = 0.7
+# For a head with no eyes.
+_TURN_BASE_SECONDS = 0.28
+_TURN_SECONDS_PER_RADIAN = 0.3
+# Of the turn's time, by which it has all but arrived.
+_ARRIVAL_SHARE = 0.86
+_HEAD_LAG_SECONDS = 0.125
+_LAST_TURN_RADIANS = np.radians(45.0)
+_ARRIVED_RADIANS = np.radians(7.0)
 
 
 @dataclass(frozen=True)
@@ -61,23 +68,25 @@ class TimedLook:
         """That it would take."""
         offset = point - viewer.eye
         turn = float(length(_angles(viewer.hips, offset) - _angles(viewer.hips, viewer.head)))
-        stepping = _STEPPING_TIME * float(angle_between(viewer.hips[:, 1], offset) > _OVER_THE_SHOULDER)
+        stepping = _STEPPING_SECONDS * float(angle_between(viewer.hips[:, 1], offset) > _OVER_THE_SHOULDER_RADIANS)
         if not self._has_eyes:
-            return (_TURN_TIME + _TIME_PER_RADIAN * turn + stepping) * _ALL_BUT + _HEAD_LAG
-        if turn < _EYES_ALONE:
+            return (
+                _TURN_BASE_SECONDS + _TURN_SECONDS_PER_RADIAN * turn + stepping
+            ) * _ARRIVAL_SHARE + _HEAD_LAG_SECONDS
+        if turn < _EYES_ALONE_RADIANS:
             return _saccade_time(float(angle_between(viewer.line, offset)))
-        return turning_time(turn, _HEAD_NEAR + _LAST_SACCADE / 2) + stepping
+        return turning_time(turn, _HEAD_NEAR_RADIANS + _LAST_SACCADE_RADIANS / 2) + stepping
 
     def start(self, now: float, deadline: float, point: Floats, viewer: Viewer) -> None:
         self._count, self._began, self._deadline = self._count + 1, now, deadline
         self._frame, offset = viewer.hips.copy(), point - viewer.eye
         self._start = _angles(self._frame, viewer.line)
         back = self._start - _angles(self._frame, offset)
-        is_far = angle_between(viewer.head, offset) >= _EYES_ALONE
-        self._waiting = back * clamp(_LAST_SACCADE / (length(back) + TINY), 0.0, 1.0) if is_far else None
+        is_far = angle_between(viewer.head, offset) >= _EYES_ALONE_RADIANS
+        self._waiting = back * clamp(_LAST_SACCADE_RADIANS / (length(back) + TINY), 0.0, 1.0) if is_far else None
 
     def has_landed(self, now: float, point: Floats, viewer: Viewer) -> bool:
-        return bool(now >= self._deadline and angle_between(viewer.line, point - viewer.eye) < _ARRIVED)
+        return bool(now >= self._deadline and angle_between(viewer.line, point - viewer.eye) < _ARRIVED_RADIANS)
 
     def update(self, now: float, point: Floats, face: float, viewer: Viewer) -> Look:
         """`face` is the radius of the face that it looks at, or 0."""
@@ -99,11 +108,11 @@ class TimedLook:
                 return None
             return goal + self._waiting
         turn, age = goal - self._start, now - self._began
-        arrival = max(self._deadline - _HEAD_LAG - self._began, _TURN_TIME * _ALL_BUT)
+        arrival = max(self._deadline - _HEAD_LAG_SECONDS - self._began, _TURN_BASE_SECONDS * _ARRIVAL_SHARE)
         # One slow turn would creep through its last degrees, and have no frame on which it is seen to arrive.
-        last = turn * min(_LAST_TURN / (float(length(turn)) + TINY), 1.0)
-        last_time = min(_TURN_TIME + _TIME_PER_RADIAN * float(length(last)), arrival / _ALL_BUT)
-        phases = np.array([age / arrival, (age - arrival) / last_time + _ALL_BUT])
+        last = turn * min(_LAST_TURN_RADIANS / (float(length(turn)) + TINY), 1.0)
+        last_time = min(_TURN_BASE_SECONDS + _TURN_SECONDS_PER_RADIAN * float(length(last)), arrival / _ARRIVAL_SHARE)
+        phases = np.array([age / arrival, (age - arrival) / last_time + _ARRIVAL_SHARE])
         if phases.min() >= 1:
             return None
         return self._start + minimum_jerk(clamp(phases, 0.0, 1.0)) @ np.array([turn - last, last])

@@ -14,12 +14,15 @@ from ..poses.hands import BEFORE_FACE
 from ..requests.kinds import Movement
 from .reach import Reach
 
-_CLOSING_TIME, _GATHERING_TIME, _LIFTING_TIME, _PARTING_TIME = 0.15, 0.45, 1.2, 0.35
+_CLOSING_SECONDS = 0.15
+_GATHERING_SECONDS = 0.45
+_LIFTING_SECONDS = 1.2
+_PARTING_SECONDS = 0.35
 _LIFTED = (0.0, 0.98, -0.38)  # Far enough out to pass the knees.
 # A held thing's middle is at least this many arm lengths, and its own radius, in front of the shoulders.
 _CHEST_DEPTH = 0.27
 # For this long after it lets go, it takes no notice of what it may still feel.
-_NUMB_TIME = 0.1
+_NUMB_SECONDS = 0.1
 
 
 class Carry:
@@ -33,7 +36,7 @@ class Carry:
     def feel(self, held: Ints, pose: Pose) -> None:
         """Answer to what has come into the hands, or has slipped out. `held` (A,) is a stimulus, or -1."""
         rig = self._rig
-        holding, free = rig.has_hold, rig.now > self._let_go_at + _NUMB_TIME
+        holding, free = rig.has_hold, rig.now > self._let_go_at + _NUMB_SECONDS
         self.release[free] = np.nan
         act(lambda rows: self._gather(rows, pose), (held >= 0) & ~holding & free)
         act(self._part, (held < 0) & holding)
@@ -60,12 +63,12 @@ class Carry:
         )
         rig.holding[rows] = hands | ~hands.any(axis=1, keepdims=True)
         lifting = rig.claims.running(Movement.HANDLE)[rows]
-        time = np.where(lifting, _LIFTING_TIME, _GATHERING_TIME)
+        time = np.where(lifting, _LIFTING_SECONDS, _GATHERING_SECONDS)
         caught_at = self.held_at(rows, pose, reach.hands[rows] | ~reach.hands[rows].any(axis=1, keepdims=True))
         reach.withdraw(rows, duration=time)
         move, build = rig.move(rows), select(rig.build, rows)
-        move.key(HOLD, (_CLOSING_TIME, rig.has_hold_with_both[rows, None]))
-        move.key(PROPPED, (2 * _CLOSING_TIME, move.value(PROPPED[:, 0]) * ~rig.holding[rows]))
+        move.key(HOLD, (_CLOSING_SECONDS, rig.has_hold_with_both[rows, None]))
+        move.key(PROPPED, (2 * _CLOSING_SECONDS, move.value(PROPPED[:, 0]) * ~rig.holding[rows]))
         carry = rig.rest.carry[rows]
         carry[:, 1] = np.maximum(carry[:, 1], _CHEST_DEPTH + self.radius[rows] / (build.arm * build.scale))
         # In a dive the ball stays before the face until it gets up, or the lower elbow would take the landing.
@@ -74,14 +77,14 @@ class Carry:
         start /= (build.arm * build.scale)[:, None]
         # A thing that it lifts hangs from straight arms until the back is nearly up.
         hanging = (time / 2, np.where(lifting[:, None], _LIFTED, (start + carry) / 2))
-        rig.curves.restart(rows, CARRY, start, 0 * start, _CLOSING_TIME)
+        rig.curves.restart(rows, CARRY, start, 0 * start, _CLOSING_SECONDS)
         move.key(CARRY, hanging, (time, carry))
         rig.claims.end(rows, Movement.HANDLE)
         rig.claims.end(rows, Movement.REACH, mask_of(Part.ARM_L, Part.ARM_R))
 
     def _part(self, rows: Ints, lingers: float = 0.0) -> None:
         rig, move = self._rig, self._rig.move(rows)
-        move.key(HOLD, (lingers, move.value(HOLD)), (lingers + _PARTING_TIME, 0.0))
+        move.key(HOLD, (lingers, move.value(HOLD)), (lingers + _PARTING_SECONDS, 0.0))
         rig.holding[rows] = False
         idle = np.zeros(rig.claims.owner.shape, bool)
         idle[rows, ARMS] = rig.claims.owner[rows, ARMS] == Movement.NONE

@@ -18,18 +18,28 @@ from .diving import Diving
 from .push import lead_time
 from .reach import Reach
 
-# How far to the side a ball is taken on the feet, when low and when not, and beyond which a collapse is too short.
-_SCOOP_RANGE, _CATCH_RANGE, _COLLAPSE_RANGE = 0.5, 0.95, 1.45
-_SCOOP_HEIGHT, _CATCH_HEIGHT, _ADULT_REACH = 0.4, 1.0, 1.2
-_BLOCK_RANGE, _BLOCK_HEIGHT, _BLOCK_TIME = 1.05, 0.4, 0.34
-# How long before the intercept the trunk and the hands set out, and how long after it the trunk stays.
-_CATCH_LEAD, _REACH_LEAD, _RECOVERY = 0.5, 0.45, 0.28
+# Ranges are to the side. Lengths and times are for an adult.
+_SCOOP_RANGE_METRES = 0.5
+_CATCH_RANGE_METRES = 0.95
+_COLLAPSE_RANGE_METRES = 1.45
+_SCOOP_HEIGHT_METRES = 0.4
+_CATCH_HEIGHT_METRES = 1.0
+_ADULT_REACH_METRES = 1.2
+_BLOCK_RANGE_METRES = 1.05
+_BLOCK_HEIGHT_METRES = 0.4
+_BLOCK_WITHIN_SECONDS = 0.34
+# A lead is how long before the intercept a part sets out.
+_TRUNK_LEAD_SECONDS = 0.5
+_HAND_LEAD_SECONDS = 0.45
+_TRUNK_RECOVERY_SECONDS = 0.28
 # A ball that flies is taken at this share of the arms' reach, which leaves room to correct and to give.
-_CATCHING_REACH = 0.78
-# A step is worth it for a place that is further off than this, with at least that much time left.
-_WORTH_A_STEP, _LAST_STEP = 0.06, 0.1
-_UNDER, _LATEST_JUMP = 0.45, 0.46
-_SHUFFLING_SPEED, _RUNNING_SPEED = 2.2, 4.2
+_CATCHING_REACH_SHARE = 0.78
+_WORTH_A_STEP_METRES = 0.06
+_LATEST_STEP_SECONDS = 0.1
+_UNDER_THE_BALL_METRES = 0.45
+_DELAYED_JUMP_LEAD_SECONDS = 0.46
+_SHUFFLING_SPEED = 2.2
+_RUNNING_SPEED = 4.2
 
 
 class Interceptor:
@@ -69,12 +79,16 @@ class Interceptor:
         distance, doubt = np.abs(across), intercept.doubt / build.scale
         # A step brings more into reach, when there is time for one.
         on_feet = (
-            np.interp(height, (_SCOOP_HEIGHT, _CATCH_HEIGHT), (_SCOOP_RANGE, _CATCH_RANGE)) * build.reach / _ADULT_REACH
+            np.interp(height, (_SCOOP_HEIGHT_METRES, _CATCH_HEIGHT_METRES), (_SCOOP_RANGE_METRES, _CATCH_RANGE_METRES))
+            * build.reach
+            / _ADULT_REACH_METRES
         )
         near = ~dives | (distance < on_feet + clamp(due - 0.25, 0.0, 0.4))
         overhead = steps & (height > jump.standing_reach(build))
         lead = np.where(
-            near, np.where(overhead, jump.jump_lead(build, height) + 0.05, _CATCH_LEAD), lead_time(distance, height)
+            near,
+            np.where(overhead, jump.jump_lead(build, height) + 0.05, _TRUNK_LEAD_SECONDS),
+            lead_time(distance, height),
         )
         go = upright & (due <= lead)
 
@@ -82,12 +96,16 @@ class Interceptor:
         landing = np.where(hopping, rig.claims.until[:, Part.LEGS] - rig.now, 0.0)
         grounded = (rig.controls[:, FOOT_TARGET[:, 2]].min(axis=1) < 0.01) & (landing < 0.3)
         leaving = go & ~near & grounded & (distance > doubt) & (due > 0.05)
-        blocking = leaving & (distance < _BLOCK_RANGE) & (height < _BLOCK_HEIGHT) & (due < _BLOCK_TIME)
-        collapsing = leaving & ~blocking & (distance < _COLLAPSE_RANGE) & (height < _CATCH_HEIGHT)
+        blocking = (
+            leaving & (distance < _BLOCK_RANGE_METRES) & (height < _BLOCK_HEIGHT_METRES) & (due < _BLOCK_WITHIN_SECONDS)
+        )
+        collapsing = leaving & ~blocking & (distance < _COLLAPSE_RANGE_METRES) & (height < _CATCH_HEIGHT_METRES)
         # A jump that took over a foot about to land would skid it along the ground.
         stepping_down = self._locomotion.footsteps.feet.touching_down.any(axis=1)
         # One who is still on its way to get under the ball leaves the jump until late.
-        under = (length(intercept.stand - self._locomotion.place) < _UNDER * build.scale) | (due < _LATEST_JUMP)
+        under = (length(intercept.stand - self._locomotion.place) < _UNDER_THE_BALL_METRES * build.scale) | (
+            due < _DELAYED_JUMP_LEAD_SECONDS
+        )
         jumping = go & near & overhead & under & (landing < 0.15) & (due > 0.2) & ~stepping_down
         catching = go & near & ~jumping
         early = (
@@ -96,7 +114,7 @@ class Interceptor:
             & (np.maximum(distance, length(intercept.stand - self._locomotion.place) / build.scale) >= doubt)
             & ~np.asarray(rooted)
         )
-        self.step_toward((early | catching) & steps & (due > _LAST_STEP))
+        self.step_toward((early | catching) & steps & (due > _LATEST_STEP_SECONDS))
         act(self._block, blocking)
         act(lambda rows: self.dive(rows, collapse=True), collapsing)
         act(self.dive, leaving & ~blocking & ~collapsing & ~np.asarray(rooted))
@@ -116,7 +134,9 @@ class Interceptor:
         under_way = ~locomotion.footsteps.settled & ~locomotion.on_path
         forward = np.maximum(way[:, 1], 0.0) / np.maximum(distance, 1e-6)
         speed = _SHUFFLING_SPEED + (_RUNNING_SPEED - _SHUFFLING_SPEED) * forward
-        locomotion.go(who & ((distance > _WORTH_A_STEP) | under_way), intercept.stand, intercept.heading, speed, URGENT)
+        locomotion.go(
+            who & ((distance > _WORTH_A_STEP_METRES) | under_way), intercept.stand, intercept.heading, speed, URGENT
+        )
 
     def stop_stepping(self, who: Bools) -> None:
         self._locomotion.halt(who & ~self._locomotion.stays_home)
@@ -127,7 +147,9 @@ class Interceptor:
 
     def reach(self, rows: Ints) -> None:
         due = self._reach.due[rows]
-        self._reach.extend(rows, self._hands()[rows], np.maximum(due - _REACH_LEAD, 0.0), clamp(due / 2, 0.06, 0.25))
+        self._reach.extend(
+            rows, self._hands()[rows], np.maximum(due - _HAND_LEAD_SECONDS, 0.0), clamp(due / 2, 0.06, 0.25)
+        )
 
     def _hands(self) -> Bools:
         return self._reach.hands_for(self._from_stand()[:, 0], self.intercept.radius) | self.two_handed[:, None]
@@ -141,8 +163,10 @@ class Interceptor:
 
     def _catch(self, rows: Ints, crouches: Bools) -> None:
         due = self._reach.due[rows]
-        self._rig.claim(rows, Movement.REACH, mask_of(Part.SPINE), due + _RECOVERY)
-        self._reach.lean(rows, self._from_stand()[rows], self._hands()[rows], crouches, due - 0.02, _CATCHING_REACH)
+        self._rig.claim(rows, Movement.REACH, mask_of(Part.SPINE), due + _TRUNK_RECOVERY_SECONDS)
+        self._reach.lean(
+            rows, self._from_stand()[rows], self._hands()[rows], crouches, due - 0.02, _CATCHING_REACH_SHARE
+        )
         self._save[rows] = Save.CATCH
 
     def _jump(self, rows: Ints) -> None:

@@ -13,29 +13,38 @@ from ..requests.kinds import Movement
 from ..requests.settings import ReachSettings
 
 UPRIGHT_HEIGHT = 0.9
-_FOLLOW_THROUGH, _WITHDRAWING_TIME = 0.16, 0.35
-_OPEN_HAND, _GRIP_TIME = 0.08, 0.1
-# As shares of the arm: the smallest thing that takes two hands, and how far across the body the further hand joins in.
-_TWO_HANDED, _ACROSS = 0.11, 0.75
+_FOLLOW_THROUGH_SECONDS = 0.16
+_WITHDRAWING_SECONDS = 0.35
+_OPEN_HAND_GRIP = 0.08
+_GRIP_SECONDS = 0.1
+# Of the arm: a larger thing takes two hands.
+_TWO_HANDED_RADIUS_SHARE = 0.11
+# Of the arm: how far across the body the further hand joins in.
+_CROSS_BODY_SHARE = 0.75
 # A hand that is on its way keeps the job until the thing is this share of the arm across the middle.
-_LOYALTY = 0.35
+_HAND_SWITCH_SHARE = 0.35
 _USUAL_HAND_SPEED = 4.5
 # A hand that rested on something has left it after this share of its reach.
 _LIFTING_SHARE = 0.6
 
 # It leans until a thing is within this share of the arm's reach.
-_EASY_REACH = 0.88
+_EASY_REACH_SHARE = 0.88
 _EFFORTS = np.linspace(0.0, 1.0, 17)
-# For a thing on the floor, at the greatest effort: degrees of lean, and how far the pelvis sinks and goes back.
-_DEEPEST_LEAN, _DEEPEST_SINK, _FURTHEST_BACK = 88.0, 0.5, 0.2
-_COUNTERWEIGHT = 0.07
-# The heights between which it goes from crouching to leaning, and from its stance to standing tall.
-_LOW, _HIGH = (0.95, 0.25), (1.15, 1.85)
-# The shares of a lean, as seen from pelvis to shoulders, that the pelvis and the spine turn by.
-_PELVIS_SHARE, _SPINE_SHARE = 0.58, 0.72
-_SPINE_ALONE = 0.78
-_BACK_LEADS = 0.55
-_TWIST = 30.0
+# For a thing on the floor, at the greatest effort. Lengths are for an adult.
+_DEEPEST_LEAN_DEGREES = 88.0
+_DEEPEST_PELVIS_SINK_METRES = 0.5
+_FURTHEST_PELVIS_BACK_METRES = 0.2
+_COUNTERWEIGHT_METRES = 0.07
+# The target's heights between which it goes from leaning to crouching.
+_CROUCHING_HEIGHTS_METRES = (0.95, 0.25)
+# Those between which it leaves its stance to stand tall.
+_TALL_HEIGHTS_METRES = (1.15, 1.85)
+# Of a lean, as seen from pelvis to shoulders.
+_PELVIS_LEAN_SHARE = 0.58
+_SPINE_LEAN_SHARE = 0.72
+_SPINE_ALONE_LEVERAGE = 0.78
+_BACK_LEAD_SHARE = 0.55
+_TWIST_DEGREES = 30.0
 
 
 class Reach:
@@ -59,7 +68,7 @@ class Reach:
         self.aim.due = self.time - now
         if np.count_nonzero(self.hands):
             self.aim.point = self.aim.point + self._drift * self._rig.build.seconds[:, None]
-            passed = self.hands.any(axis=1) & (self.due < -_FOLLOW_THROUGH)
+            passed = self.hands.any(axis=1) & (self.due < -_FOLLOW_THROUGH_SECONDS)
             if passed.any():
                 self.withdraw(np.flatnonzero(passed))
 
@@ -84,8 +93,10 @@ class Reach:
     def hands_for(self, across: Floats, radius: Floats) -> Bools:
         """(A, 2) The hands for a thing of `radius`, in metres, that is so far to the right in the body's units."""
         build = self._rig.build
-        claim = across[:, None] * SIDES / build.arm_reach[:, None] + _LOYALTY * self.hands + [0.0, 1e-3]
-        large = (radius > _TWO_HANDED * build.arm_reach * build.scale)[:, None] & (claim > -_ACROSS)
+        claim = across[:, None] * SIDES / build.arm_reach[:, None] + _HAND_SWITCH_SHARE * self.hands + [0.0, 1e-3]
+        large = (radius > _TWO_HANDED_RADIUS_SHARE * build.arm_reach * build.scale)[:, None] & (
+            claim > -_CROSS_BODY_SHARE
+        )
         return np.where(self._chooses[:, None], large | (claim == claim.max(axis=1, keepdims=True)), self._allowed)
 
     def extend(self, rows: Ints, hands: Bools, start: Floats | float, duration: Floats | float) -> None:
@@ -93,21 +104,21 @@ class Reach:
         rig, zero = self._rig, np.zeros(len(rows))
         parts = np.zeros((len(rows), PARTS), bool)
         parts[:, ARMS] = hands
-        rig.claim(rows, Movement.REACH, parts, self.due[rows] + _FOLLOW_THROUGH + _WITHDRAWING_TIME / 2)
+        rig.claim(rows, Movement.REACH, parts, self.due[rows] + _FOLLOW_THROUGH_SECONDS + _WITHDRAWING_SECONDS / 2)
         self.withdraw(rows, ~hands)
         for hand, starting in enumerate((hands & ~self.hands[rows]).T):
             if starting.any():
                 move, begins = rig.move(rows[starting]), (zero + start)[starting]
                 ends = begins + (zero + duration)[starting] / np.minimum(self.hand_speed[rows[starting]], 1.0)
                 move.key(REACH[hand], (begins, move.value(REACH[hand]), move.rate(REACH[hand])), (ends, 1.0))
-                move.key(GRIP[hand], (ends, _OPEN_HAND))
+                move.key(GRIP[hand], (ends, _OPEN_HAND_GRIP))
                 move.key(PROPPED[hand], (begins + _LIFTING_SHARE * (ends - begins), 0.0))
         self.hands[rows] = hands
 
     def arrive(self, rows: Ints) -> None:
         """Have both hands at the aim at once, as they may be on the first frame."""
         there = np.ones((len(rows), 2))
-        self._rig.curves.restart(rows, REACH[:, 0], there, 0 * there, _GRIP_TIME)
+        self._rig.curves.restart(rows, REACH[:, 0], there, 0 * there, _GRIP_SECONDS)
 
     def close_fingers(self, rows: Ints) -> None:
         """Round the thing, as it arrives."""
@@ -115,9 +126,9 @@ class Reach:
         curl = clamp(0.8 - 3 * self.aim.radius / (build.arm_reach * build.scale), 0.25, 0.8)
         for hand, reaching in enumerate(self.hands[rows].T):
             if reaching.any():
-                self._rig.move(rows[reaching]).key(GRIP[hand], (_GRIP_TIME, columns(curl[rows[reaching]])))
+                self._rig.move(rows[reaching]).key(GRIP[hand], (_GRIP_SECONDS, columns(curl[rows[reaching]])))
 
-    def withdraw(self, rows: Ints, hands: Bools | bool = True, duration: Floats | float = _WITHDRAWING_TIME) -> None:
+    def withdraw(self, rows: Ints, hands: Bools | bool = True, duration: Floats | float = _WITHDRAWING_SECONDS) -> None:
         leaving = self.hands[rows] & hands
         for hand in range(2):
             if leaving[:, hand].any():
@@ -133,31 +144,31 @@ class Reach:
         hands: Bools,
         crouches: Bools,
         time: Floats,
-        share: Floats | float = _EASY_REACH,
+        share: Floats | float = _EASY_REACH_SHARE,
         lean: Floats | float = 0.0,
     ) -> None:
         """Within `time`, bring `target` (n, 3), as seen from where it will stand, to a `share` of its reach."""
         move = self._rig.move(rows)
         pelvis, angles, _ = self.posture(rows, target, hands, crouches, share, lean)
         # On hips that the user has seated the spine does it all, and has less leverage.
-        angles[(self._rig.holds_posture & ~self._rig.legs_keyed)[rows]] /= _SPINE_ALONE
+        angles[(self._rig.holds_posture & ~self._rig.legs_keyed)[rows]] /= _SPINE_ALONE_LEVERAGE
         build, stance = select(self._rig.build, rows), select(self._rig.rest, rows)
         # The shoulder of a hand that reaches alone comes forward.
-        twist = _TWIST * (0.3 * hands @ SIDES - clamp(target[:, 0] / build.reach, -0.8, 0.8))
+        twist = _TWIST_DEGREES * (0.3 * hands @ SIDES - clamp(target[:, 0] / build.reach, -0.8, 0.8))
         tall = self._tallness(rows, target)
-        turn = stance.turn * (1 - tall) + columns(0.3 * twist, *(_PELVIS_SHARE * angles.T))
-        bend = stance.bend * (1 - 2 * tall) + columns(0.7 * twist, *(_SPINE_SHARE * angles.T))
+        turn = stance.turn * (1 - tall) + columns(0.3 * twist, *(_PELVIS_LEAN_SHARE * angles.T))
+        bend = stance.bend * (1 - 2 * tall) + columns(0.7 * twist, *(_SPINE_LEAN_SHARE * angles.T))
         effort = length(pelvis - move.value(PELVIS)) + length(turn - move.value(TURN)) / 200
         time = np.maximum(time, 0.14 + 0.42 * effort)
         move.key(PELVIS, (time, pelvis))
         # In an unhurried stoop the back bends before the knees.
-        time -= _BACK_LEADS * np.maximum(time - 0.5, 0.0)
+        time -= _BACK_LEAD_SHARE * np.maximum(time - 0.5, 0.0)
         move.key(TURN, (time, turn))
         move.key(BEND, (time, bend))
 
     def twist(self, rows: Ints, across: Floats, time: float) -> None:
         """Turn the chest alone after hands that are so many arm lengths to the right."""
-        self._rig.move(rows).key(BEND[:1], (time, columns(-_TWIST * across)))
+        self._rig.move(rows).key(BEND[:1], (time, columns(-_TWIST_DEGREES * across)))
 
     def posture(
         self,
@@ -165,7 +176,7 @@ class Reach:
         target: Floats,
         hands: Bools,
         crouches: Bools,
-        share: Floats | float = _EASY_REACH,
+        share: Floats | float = _EASY_REACH_SHARE,
         lean: Floats | float = 0.0,
     ) -> tuple[Floats, Floats, Floats]:
         """The pelvis (n, 3), the degrees of roll and pitch (n, 2) to add, and by how much the arms then fall short.
@@ -173,19 +184,29 @@ class Reach:
         It may `lean` by so many degrees, if that is more than its setting.
         """
         build, stance = select(self._rig.build, rows), select(self._rig.rest, rows)
-        low = (smoothstep((target[:, 2] - _LOW[0]) / (_LOW[1] - _LOW[0])) * crouches)[:, None]
+        low = (
+            smoothstep(
+                (target[:, 2] - _CROUCHING_HEIGHTS_METRES[0])
+                / (_CROUCHING_HEIGHTS_METRES[1] - _CROUCHING_HEIGHTS_METRES[0])
+            )
+            * crouches
+        )[:, None]
         tall = self._tallness(rows, target)
         height = stance.pelvis[:, 2:] + np.maximum(UPRIGHT_HEIGHT - stance.pelvis[:, 2:], 0.0) * tall
         pitch = (stance.turn[:, 2:] + 0.6 * stance.bend[:, 2:]) * (1 - tall)
         way = unit(target[:, :2] - stance.pelvis[:, :2] * self._rig.holds_posture[rows, None] + [0.0, 0.15])
         most = (
             np.maximum(self._most_lean[rows], lean)[:, None] * (1 - low) * (1 - tall / 2)
-            + (_DEEPEST_LEAN - pitch) * low
+            + (_DEEPEST_LEAN_DEGREES - pitch) * low
         )
 
         def at(effort: Floats) -> tuple[Floats, Floats]:
-            back = effort * (_COUNTERWEIGHT + (_FURTHEST_BACK - _COUNTERWEIGHT) * low) * crouches[:, None]
-            sunk = height - (height - UPRIGHT_HEIGHT + _DEEPEST_SINK) * low * effort**2.2
+            back = (
+                effort
+                * (_COUNTERWEIGHT_METRES + (_FURTHEST_PELVIS_BACK_METRES - _COUNTERWEIGHT_METRES) * low)
+                * crouches[:, None]
+            )
+            sunk = height - (height - UPRIGHT_HEIGHT + _DEEPEST_PELVIS_SINK_METRES) * low * effort**2.2
             pelvis = np.dstack([stance.pelvis[:, :1] + 0 * back, stance.pelvis[:, 1:2] - back * way[:, 1:], sunk])
             return pelvis, (most * (1 - (1 - effort) ** (1 + 0.5 * low)))[..., None] * way[:, None]
 
@@ -203,5 +224,7 @@ class Reach:
 
     def _tallness(self, rows: Ints, target: Floats) -> Floats:
         """(n, 1) How far it leaves its stance to stand tall."""
-        tall = smoothstep((target[:, 2] - _HIGH[0]) / (_HIGH[1] - _HIGH[0]))
+        tall = smoothstep(
+            (target[:, 2] - _TALL_HEIGHTS_METRES[0]) / (_TALL_HEIGHTS_METRES[1] - _TALL_HEIGHTS_METRES[0])
+        )
         return (tall * ~self._rig.holds_posture[rows])[:, None]

@@ -6,18 +6,23 @@ from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import TINY, UP, length
 from ..body.ground import Solids
 
-# For an adult: a cell, the room round the start and the goal that is searched, and what is too high to step onto.
-_CELL, _SURROUND, _STEP = 0.05, 3.0, 0.3
-_MOST_CELLS = 180
-# Likewise its distance from things: the least to pass, the least to stand, and the one that it likes.
-_SQUEEZE, _STANDING, _COMFORT = 0.18, 0.24, 0.5
-_PERSON = 0.22
-# A metre at no distance from things costs this many more, and a metre out from the best place to stand that many.
-_CRAMPED, _MISPLACED = 6.0, 25.0
-# A metre that it makes up by leaning costs only so many, or it would walk round a table to save a hand's breadth.
-_LEANED = 3.0
+# Lengths are for an adult.
+_CELL_METRES = 0.05
+_SEARCH_MARGIN_METRES = 3.0
+_HIGHEST_STEP_METRES = 0.3
+_MOST_CELLS_PER_SIDE = 180
+_PASSING_CLEARANCE_METRES = 0.18
+_STANDING_CLEARANCE_METRES = 0.24
+_COMFORTABLE_CLEARANCE_METRES = 0.5
+_PERSON_RADIUS_METRES = 0.22
+# Costs are in metres of free walking. This is added for each metre walked with no clearance.
+_CRAMPED_COST = 6.0
+# For each metre from the best place to stand.
+_MISPLACED_COST = 25.0
+# For a metre that leaning makes up. It is low, or it would walk round a table to save a hand's breadth.
+_LEANING_COST = 3.0
 # Walls are found where they cut these shares of its stature.
-_SLICES = (0.2, 0.55, 0.9)
+_SLICE_HEIGHT_SHARES = (0.2, 0.55, 0.9)
 _NEIGHBOURS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y])
 
 
@@ -27,16 +32,18 @@ class FloorPlan:
     ) -> None:
         """`start` (3,) is on the ground, and `people` (n, 2) stand in the way."""
         self._start, self._goal, self._size = start[:2], goal[:2], size
-        self._low = np.minimum(self._start, self._goal) - _SURROUND * size
-        extent = np.abs(self._goal - self._start) + 2 * _SURROUND * size
-        self._cell = max(_CELL * size, extent.max() / _MOST_CELLS)
+        self._low = np.minimum(self._start, self._goal) - _SEARCH_MARGIN_METRES * size
+        extent = np.abs(self._goal - self._start) + 2 * _SEARCH_MARGIN_METRES * size
+        self._cell = max(_CELL_METRES * size, extent.max() / _MOST_CELLS_PER_SIDE)
         self._shape = tuple(np.ceil(extent / self._cell).astype(int) + 1)
         self._centres = self._low + self._cell * np.moveaxis(np.indices(self._shape), 0, -1)
         taken = np.zeros(self._shape, bool) if solids is None else self._obstacles(solids, start[2], stature)
         for person in people[length(people - self._low - extent / 2) < length(extent) / 2]:
-            taken |= length(self._centres - person) < _PERSON * size
-        rounds = int(np.ceil(_COMFORT * size / self._cell))
-        self._room = np.minimum(self._spread(np.where(taken, 0.0, np.inf), 1.0, rounds) / size, _COMFORT)
+            taken |= length(self._centres - person) < _PERSON_RADIUS_METRES * size
+        rounds = int(np.ceil(_COMFORTABLE_CLEARANCE_METRES * size / self._cell))
+        self._room = np.minimum(
+            self._spread(np.where(taken, 0.0, np.inf), 1.0, rounds) / size, _COMFORTABLE_CLEARANCE_METRES
+        )
 
     def way(self, distance: float, lean: float = 0.0) -> Floats:
         """(n, 2) The corners of the way to a place to stand, as near as can be to `distance` from the goal.
@@ -45,16 +52,18 @@ class FloorPlan:
         """
         first = self._cell_of(self._start)
         # It can always leave a tight spot in which it already stands.
-        leaving = (length(self._centres - self._start) < _COMFORT * self._size) & (self._room >= self._room[first])
-        passable = (self._room >= _SQUEEZE) | leaving
-        cost = np.where(passable, 1 + _CRAMPED * (1 - self._room / _COMFORT) ** 2, np.inf)
+        leaving = (length(self._centres - self._start) < _COMFORTABLE_CLEARANCE_METRES * self._size) & (
+            self._room >= self._room[first]
+        )
+        passable = (self._room >= _PASSING_CLEARANCE_METRES) | leaving
+        cost = np.where(passable, 1 + _CRAMPED_COST * (1 - self._room / _COMFORTABLE_CLEARANCE_METRES) ** 2, np.inf)
         walked = np.full(self._shape, np.inf)
         walked[first] = 0.0
         walked = self._spread(walked, cost, sum(self._shape) * 4)
         further = length(self._centres - self._goal) - distance
         misplaced = np.abs(further)
-        awkwardness = _MISPLACED * misplaced - (_MISPLACED - _LEANED) * np.clip(further, 0.0, lean)
-        total = np.where(self._room >= _STANDING, walked + awkwardness, np.inf)
+        awkwardness = _MISPLACED_COST * misplaced - (_MISPLACED_COST - _LEANING_COST) * np.clip(further, 0.0, lean)
+        total = np.where(self._room >= _STANDING_CLEARANCE_METRES, walked + awkwardness, np.inf)
         if np.isinf(total.min()):
             return self._start[None].repeat(2, 0)
         cells = [np.array(np.unravel_index(total.argmin(), self._shape))]
@@ -86,12 +95,12 @@ class FloorPlan:
         """The cells at whose edge something rises by more than a step."""
         middle = np.append(self._centres.mean(axis=(0, 1)), ground + stature / 2)
         reach = np.hypot(length(middle[:2] - self._low), stature / 2)
-        triangles, step = solids.triangles_near(middle[None], reach[None])[1], _STEP * self._size
+        triangles, step = solids.triangles_near(middle[None], reach[None])[1], _HIGHEST_STEP_METRES * self._size
         triangles = triangles[
             (triangles[..., 2].max(axis=1) > ground + step) & (triangles[..., 2].min(axis=1) < ground + stature)
         ]
         edges = np.stack([triangles, np.roll(triangles, 1, axis=1)], axis=2)
-        lines = [edges.reshape(-1, 2, 3), *(_cuts(edges, ground + share * stature) for share in _SLICES)]
+        lines = [edges.reshape(-1, 2, 3), *(_cuts(edges, ground + share * stature) for share in _SLICE_HEIGHT_SHARES)]
         points = _along(np.concatenate(lines), self._cell / 2)
         inside = ((points[:, :2] >= self._low) & (points[:, :2] <= self._centres[-1, -1])).all(axis=1)
         points = points[inside & (points[:, 2] < ground + stature)]

@@ -14,24 +14,31 @@ from ..requests.knowledge import Knowledge
 from ..requests.requests import Catch, Intercept
 from .skill import Situation, Skill
 
-# As shares of the arm: the largest thing that it reaches for; how far out of reach it still tries, and gives up.
-_LARGEST, _TRIES, _GIVES_UP = 0.6, 0.1, 0.4
-# Likewise for being late.
-_TRIES_LATE, _GIVES_UP_LATE = 0.1, 0.3
-# What is faster than this is met, and what is slower is followed by a hand that is this long behind.
-_QUICK, _FOLLOWING_TIME = 1.8, 0.07
+# Shares are of the arm's reach.
+_LARGEST_RADIUS_SHARE = 0.6
+_TRIES_OUT_OF_REACH_SHARE = 0.1
+_GIVES_UP_OUT_OF_REACH_SHARE = 0.4
+_TRIES_LATE_SECONDS = 0.1
+_GIVES_UP_LATE_SECONDS = 0.3
+# What is faster is met, and what is slower is followed by a hand.
+_QUICK_SPEED = 1.8
+_FOLLOWING_LAG_SECONDS = 0.07
 # What has only just been noticed may be still, or may have only begun to fall.
-_JUDGING_TIME = 0.27
-# So near to a meeting there is no time left to correct; and for so long after it the hands stay ready.
-_LAST_INSTANT, _WARY_TIME = 0.05, 0.5
+_JUDGING_SECONDS = 0.27
+_TOO_LATE_TO_CORRECT_SECONDS = 0.05
+# The hands stay ready after a meeting.
+_WARY_SECONDS = 0.5
 # A new meeting point is trusted wholly only when it is this near in time.
-_TRUSTED_WITHIN = 0.2
+_TRUSTED_WITHIN_SECONDS = 0.2
 # It steps until the point is within these bounds, to the side and ahead; further ahead when low and less when high.
-_COMFORT_LOW, _COMFORT_HIGH = np.array([-0.12, 0.36]), np.array([0.12, 0.5])
+_COMFORT_MIN_METRES = np.array([-0.12, 0.36])
+_COMFORT_MAX_METRES = np.array([0.12, 0.5])
 _DEPTH_BY_HEIGHT = ((0.4, 1.0, 1.5, 2.0), (0.08, 0.06, 0.0, -0.17))
-# For a place that is between these distances away it turns to run, by at most this many radians.
-_RUNS_FROM, _RUNS_BY, _MOST_TURN = 0.7, 1.5, 1.25
-_HEAD_ON = 0.6
+# The further off its place is, the more it turns to run there.
+_STARTS_RUNNING_METRES = 0.7
+_FULLY_RUNNING_METRES = 1.5
+_MOST_RUNNING_TURN_RADIANS = 1.25
+_HEAD_ON_SHARE = 0.6
 
 
 class Catching(Skill):
@@ -68,7 +75,7 @@ class Catching(Skill):
             return
         who = self._asked & mechanics.body.has_arms
         self._pursue(now, who, situation.knowledge, self._may_step & mechanics.can_step)
-        alert = self.wary & (now < self._quick_at + _WARY_TIME) & ~self._rig.has_hold
+        alert = self.wary & (now < self._quick_at + _WARY_SECONDS) & ~self._rig.has_hold
         self._rig.take_stance(concerned, np.where(alert, Stance.ALERT, Stance.AT_EASE))
         self._was_asked, self._asked = self._asked, np.zeros_like(who)
 
@@ -76,17 +83,23 @@ class Catching(Skill):
         """Go for the focus, if it is worth it. Only those that may take `steps` (A,) crouch, run or jump."""
         reach, focus, build = self._reach, knowledge.focus, self._rig.build
         arm = build.arm_reach * build.scale
-        worthwhile = who & (focus.stimulus >= 0) & (focus.radius < _LARGEST * arm) & (focus.spread < arm)
+        worthwhile = who & (focus.stimulus >= 0) & (focus.radius < _LARGEST_RADIUS_SHARE * arm) & (focus.spread < arm)
         worthwhile &= ~focus.is_character
         self._mechanics.intent.ready = (
-            who & (knowledge.held < 0) & ((focus.stimulus < 0) | (focus.radius < _LARGEST * arm) | focus.is_character)
+            who
+            & (knowledge.held < 0)
+            & ((focus.stimulus < 0) | (focus.radius < _LARGEST_RADIUS_SHARE * arm) | focus.is_character)
         )
-        worthwhile &= (knowledge.held < 0) & (focus.moving | self.going | (now - self._noticed > _JUDGING_TIME))
-        worthwhile &= self._slow_things | (length(focus.velocity) > _QUICK * build.tempo) | self.going
+        worthwhile &= (knowledge.held < 0) & (focus.moving | self.going | (now - self._noticed > _JUDGING_SECONDS))
+        worthwhile &= self._slow_things | (length(focus.velocity) > _QUICK_SPEED * build.tempo) | self.going
         closing = (
-            self.going & self._quick & reach.hands.any(axis=1) & (reach.aim.due < _LAST_INSTANT) & (knowledge.held < 0)
+            self.going
+            & self._quick
+            & reach.hands.any(axis=1)
+            & (reach.aim.due < _TOO_LATE_TO_CORRECT_SECONDS)
+            & (knowledge.held < 0)
         )
-        act(reach.close_fingers, closing | (self.going & (now - focus.felt_at < _FOLLOWING_TIME)))
+        act(reach.close_fingers, closing | (self.going & (now - focus.felt_at < _FOLLOWING_LAG_SECONDS)))
         # Hands that the thing has not come to go on to a later point.
         closing &= length(focus.position + focus.velocity * reach.aim.due[:, None] - reach.aim.point) < 0.3 * arm
         going = np.zeros_like(who)
@@ -97,7 +110,7 @@ class Catching(Skill):
         self.going = going | closing
         self._planned[~self.going] = np.nan
         self._quick_at[self.going & self._quick] = now
-        self._wary_until[self.going] = now + _WARY_TIME
+        self._wary_until[self.going] = now + _WARY_SECONDS
         self.wary = who & (now < self._wary_until)
 
     def _go_for(self, now: float, who: Bools, knowledge: Knowledge, steps: Bools) -> Bools:
@@ -113,7 +126,7 @@ class Catching(Skill):
             path[moving] = knowledge.forecast(np.tile(now + AHEAD, (len(who), 1))).position[moving]
         path = turned_by(path / scale[..., None] - shoulders[:, None], -heading[:, None])
         speed = length(np.diff(path[:, :12], axis=1)) / np.diff(AHEAD[:12]) * tempo
-        quick = speed.max(axis=1) > _QUICK
+        quick = speed.max(axis=1) > _QUICK_SPEED
         self._quick[who] = quick[who]
         path[~quick] = turned_by(focus.position / scale - shoulders, -heading)[~quick, None]
 
@@ -121,8 +134,11 @@ class Catching(Skill):
         measures = build.arm_reach, build.shoulder, self._lean, height, steps & quick
         planned = turned_by(self._planned / scale - shoulders, -heading)
         choice = choose_intercept(path, AHEAD / tempo, Workspace(*(one[:, None] for one in measures)), planned)
-        going = who & (choice.excess < build.arm_reach * np.where(self.going, _GIVES_UP, _TRIES))
-        going &= choice.late < np.where(self.going, _GIVES_UP_LATE, _TRIES_LATE)
+        going = who & (
+            choice.excess
+            < build.arm_reach * np.where(self.going, _GIVES_UP_OUT_OF_REACH_SHARE, _TRIES_OUT_OF_REACH_SHARE)
+        )
+        going &= choice.late < np.where(self.going, _GIVES_UP_LATE_SECONDS, _TRIES_LATE_SECONDS)
         point = (shoulders + turned_by(choice.point, heading)) * scale
         if (going & quick).any():
             self._meet(now, going & quick, point, choice, knowledge, steps)
@@ -132,7 +148,7 @@ class Catching(Skill):
 
     def _meet(self, now: float, who: Bools, point: Floats, choice: Choice, knowledge: Knowledge, steps: Bools) -> None:
         rig, focus, build = self._rig, knowledge.focus, self._rig.build
-        trust = clamp(_TRUSTED_WITHIN / choice.ahead, 0.35, 1.0)[:, None]
+        trust = clamp(_TRUSTED_WITHIN_SECONDS / choice.ahead, 0.35, 1.0)[:, None]
         point = np.where(np.isnan(self._planned), point, self._planned + (point - self._planned) * trust)
         self._planned[who] = point[who]
 
@@ -142,12 +158,19 @@ class Catching(Skill):
         heading = rig.root.heading + wrapped(heading_of(coming_from) - rig.root.heading) * far_off
         depth = columns(0.0, np.interp(target[:, 2] - rig.root.origin[:, 2], *_DEPTH_BY_HEIGHT))
         offset = turned_by(target[:, :2] - place, -heading)
-        way = turned_by(offset - clamp(offset, _COMFORT_LOW + depth, _COMFORT_HIGH + depth), heading)
-        running = smoothstep((length(way) - _RUNS_FROM) / (_RUNS_BY - _RUNS_FROM)) * steps
-        heading += running * clamp(wrapped(heading_of(way) - heading), -_MOST_TURN, _MOST_TURN)
+        way = turned_by(offset - clamp(offset, _COMFORT_MIN_METRES + depth, _COMFORT_MAX_METRES + depth), heading)
+        running = (
+            smoothstep((length(way) - _STARTS_RUNNING_METRES) / (_FULLY_RUNNING_METRES - _STARTS_RUNNING_METRES))
+            * steps
+        )
+        heading += running * clamp(
+            wrapped(heading_of(way) - heading), -_MOST_RUNNING_TURN_RADIANS, _MOST_RUNNING_TURN_RADIANS
+        )
 
         ahead = columns(*direction_of(rig.root.heading).T, 0.0)
-        facing = unit((1 - _HEAD_ON) * ahead - _HEAD_ON * turned_by(unit(choice.velocity), rig.root.heading))
+        facing = unit(
+            (1 - _HEAD_ON_SHARE) * ahead - _HEAD_ON_SHARE * turned_by(unit(choice.velocity), rig.root.heading)
+        )
         stand = (place + way) * build.scale[:, None]
         time = now + choice.ahead * build.tempo
         intercept = Intercept(point, time, focus.radius, np.zeros(len(who)), heading, facing, stand)
@@ -157,8 +180,8 @@ class Catching(Skill):
     def _follow(self, now: float, who: Bools, knowledge: Knowledge, facing: Floats) -> None:
         rig, reach, focus, rows = self._rig, self._reach, knowledge.focus, np.flatnonzero(who)
         drift = focus.velocity * focus.moving[:, None]
-        point = focus.position + drift * _FOLLOWING_TIME
-        reach.aim_at(now, who, point, now + _FOLLOWING_TIME, focus.radius, facing, wrap=0.7, drift=drift)
+        point = focus.position + drift * _FOLLOWING_LAG_SECONDS
+        reach.aim_at(now, who, point, now + _FOLLOWING_LAG_SECONDS, focus.radius, facing, wrap=0.7, drift=drift)
         target = rig.local(np.arange(len(who)), point)
         hands = reach.hands_for(target[:, 0], focus.radius)[rows]
         reach.extend(rows, hands, 0.0, 0.55)
