@@ -31,11 +31,27 @@ _BLOCK_WITHIN_SECONDS = 0.34
 # A lead is how long before the intercept a part sets out.
 _TRUNK_LEAD_SECONDS = 0.5
 _HAND_LEAD_SECONDS = 0.45
+_JUMP_EXTRA_LEAD_SECONDS = 0.05
+_TRUNK_EARLY_SECONDS = 0.02  # The trunk is in place just before the ball.
 _TRUNK_RECOVERY_SECONDS = 0.28
+_SHORTEST_REACH_SECONDS = 0.06
+_LONGEST_REACH_SECONDS = 0.25
 # A ball that flies is taken at this share of the arms' reach, which leaves room to correct and to give.
 _CATCHING_REACH_SHARE = 0.78
 _WORTH_A_STEP_METRES = 0.06
 _LATEST_STEP_SECONDS = 0.1
+# Time beyond this adds to the range on its feet, at 1 m/s.
+_STEP_START_SECONDS = 0.25
+_MOST_STEP_GAIN_METRES = 0.4
+# It stops stepping this long before it must set out.
+_SETTLE_BEFORE_JUMP_SECONDS = 0.3
+_SETTLE_BEFORE_SAVE_SECONDS = 0.12
+_GROUNDED_FOOT_METRES = 0.01
+# A save may begin this long before a hop lands.
+_DIVE_BEFORE_LANDING_SECONDS = 0.3
+_JUMP_BEFORE_LANDING_SECONDS = 0.15
+_LEAST_DIVE_LEAD_SECONDS = 0.05
+_LEAST_JUMP_LEAD_SECONDS = 0.2
 _UNDER_THE_BALL_METRES = 0.45
 _DELAYED_JUMP_LEAD_SECONDS = 0.46
 _SHUFFLING_SPEED = 2.2
@@ -83,19 +99,21 @@ class Interceptor:
             * build.reach
             / _ADULT_REACH_METRES
         )
-        near = ~dives | (distance < on_feet + clamp(due - 0.25, 0.0, 0.4))
+        near = ~dives | (distance < on_feet + clamp(due - _STEP_START_SECONDS, 0.0, _MOST_STEP_GAIN_METRES))
         overhead = steps & (height > jump.standing_reach(build))
         lead = np.where(
             near,
-            np.where(overhead, jump.jump_lead(build, height) + 0.05, _TRUNK_LEAD_SECONDS),
+            np.where(overhead, jump.jump_lead(build, height) + _JUMP_EXTRA_LEAD_SECONDS, _TRUNK_LEAD_SECONDS),
             lead_time(distance, height),
         )
         go = upright & (due <= lead)
 
         hopping = rig.claims.running(Movement.HOP)
         landing = np.where(hopping, rig.claims.until[:, Part.LEGS] - rig.now, 0.0)
-        grounded = (rig.controls[:, FOOT_TARGET[:, 2]].min(axis=1) < 0.01) & (landing < 0.3)
-        leaving = go & ~near & grounded & (distance > doubt) & (due > 0.05)
+        grounded = (rig.controls[:, FOOT_TARGET[:, 2]].min(axis=1) < _GROUNDED_FOOT_METRES) & (
+            landing < _DIVE_BEFORE_LANDING_SECONDS
+        )
+        leaving = go & ~near & grounded & (distance > doubt) & (due > _LEAST_DIVE_LEAD_SECONDS)
         blocking = (
             leaving & (distance < _BLOCK_RANGE_METRES) & (height < _BLOCK_HEIGHT_METRES) & (due < _BLOCK_WITHIN_SECONDS)
         )
@@ -106,11 +124,19 @@ class Interceptor:
         under = (length(intercept.stand - self._locomotion.place) < _UNDER_THE_BALL_METRES * build.scale) | (
             due < _DELAYED_JUMP_LEAD_SECONDS
         )
-        jumping = go & near & overhead & under & (landing < 0.15) & (due > 0.2) & ~stepping_down
+        jumping = (
+            go
+            & near
+            & overhead
+            & under
+            & (landing < _JUMP_BEFORE_LANDING_SECONDS)
+            & (due > _LEAST_JUMP_LEAD_SECONDS)
+            & ~stepping_down
+        )
         catching = go & near & ~jumping
         early = (
             upright
-            & (due > lead + np.where(near & overhead, 0.3, 0.12) * dives)
+            & (due > lead + np.where(near & overhead, _SETTLE_BEFORE_JUMP_SECONDS, _SETTLE_BEFORE_SAVE_SECONDS) * dives)
             & (np.maximum(distance, length(intercept.stand - self._locomotion.place) / build.scale) >= doubt)
             & ~np.asarray(rooted)
         )
@@ -148,7 +174,10 @@ class Interceptor:
     def reach(self, rows: Ints) -> None:
         due = self._reach.due[rows]
         self._reach.extend(
-            rows, self._hands()[rows], np.maximum(due - _HAND_LEAD_SECONDS, 0.0), clamp(due / 2, 0.06, 0.25)
+            rows,
+            self._hands()[rows],
+            np.maximum(due - _HAND_LEAD_SECONDS, 0.0),
+            clamp(due / 2, _SHORTEST_REACH_SECONDS, _LONGEST_REACH_SECONDS),
         )
 
     def _hands(self) -> Bools:
@@ -165,7 +194,12 @@ class Interceptor:
         due = self._reach.due[rows]
         self._rig.claim(rows, Movement.REACH, mask_of(Part.SPINE), due + _TRUNK_RECOVERY_SECONDS)
         self._reach.lean(
-            rows, self._from_stand()[rows], self._hands()[rows], crouches, due - 0.02, _CATCHING_REACH_SHARE
+            rows,
+            self._from_stand()[rows],
+            self._hands()[rows],
+            crouches,
+            due - _TRUNK_EARLY_SECONDS,
+            _CATCHING_REACH_SHARE,
         )
         self._save[rows] = Save.CATCH
 

@@ -17,12 +17,16 @@ _FOLLOW_THROUGH_SECONDS = 0.16
 _WITHDRAWING_SECONDS = 0.35
 _OPEN_HAND_GRIP = 0.08
 _GRIP_SECONDS = 0.1
+_TIGHTEST_GRIP = 0.8
+_LOOSEST_GRIP = 0.25
+_GRIP_OPENING_PER_RADIUS = 3  # With the radius as a share of the arm.
 # Of the arm: a larger thing takes two hands.
 _TWO_HANDED_RADIUS_SHARE = 0.11
 # Of the arm: how far across the body the further hand joins in.
 _CROSS_BODY_SHARE = 0.75
 # A hand that is on its way keeps the job until the thing is this share of the arm across the middle.
 _HAND_SWITCH_SHARE = 0.35
+_RIGHT_HAND_TIE_BREAK = 1e-3
 _USUAL_HAND_SPEED = 4.5
 # A hand that rested on something has left it after this share of its reach.
 _LIFTING_SHARE = 0.6
@@ -43,8 +47,25 @@ _TALL_HEIGHTS_METRES = (1.15, 1.85)
 _PELVIS_LEAN_SHARE = 0.58
 _SPINE_LEAN_SHARE = 0.72
 _SPINE_ALONE_LEVERAGE = 0.78
-_BACK_LEAD_SHARE = 0.55
+_BEND_PITCH_SHARE = 0.6  # Of the stance's bend of the spine, which shows as a lean of the whole trunk.
+_TRUNK_CHORD_SHARE = 0.95  # A bent trunk is shorter from end to end.
+_FORWARD_BIAS_METRES = 0.15  # So that it leans forward for a thing straight above or below its pelvis.
+_REACH_TOLERANCE_METRES = 0.01
+# With rising effort, the pelvis sinks late and the trunk leans early.
+_SINK_EXPONENT = 2.2
+_LOW_LEAN_EXTRA_EXPONENT = 0.5
+
+_LEAN_BASE_SECONDS = 0.14
+_LEAN_SECONDS_PER_METRE = 0.42  # Of the pelvis's travel.
+_TURN_DEGREES_PER_METRE = 200  # A turn of the pelvis counts as travel.
+_UNHURRIED_SECONDS = 0.5
+_BACK_LEAD_SHARE = 0.55  # Of the time beyond that.
+
 _TWIST_DEGREES = 30.0
+_ONE_HAND_TWIST_SHARE = 0.3
+_MOST_SIDEWAYS_TWIST_SHARE = 0.8
+_PELVIS_TWIST_SHARE = 0.3
+_SPINE_TWIST_SHARE = 0.7
 
 
 class Reach:
@@ -93,7 +114,11 @@ class Reach:
     def hands_for(self, across: Floats, radius: Floats) -> Bools:
         """(A, 2) The hands for a thing of `radius`, in metres, that is so far to the right in the body's units."""
         build = self._rig.build
-        claim = across[:, None] * SIDES / build.arm_reach[:, None] + _HAND_SWITCH_SHARE * self.hands + [0.0, 1e-3]
+        claim = (
+            across[:, None] * SIDES / build.arm_reach[:, None]
+            + _HAND_SWITCH_SHARE * self.hands
+            + [0.0, _RIGHT_HAND_TIE_BREAK]
+        )
         large = (radius > _TWO_HANDED_RADIUS_SHARE * build.arm_reach * build.scale)[:, None] & (
             claim > -_CROSS_BODY_SHARE
         )
@@ -123,7 +148,11 @@ class Reach:
     def close_fingers(self, rows: Ints) -> None:
         """Round the thing, as it arrives."""
         build = self._rig.build
-        curl = clamp(0.8 - 3 * self.aim.radius / (build.arm_reach * build.scale), 0.25, 0.8)
+        curl = clamp(
+            _TIGHTEST_GRIP - _GRIP_OPENING_PER_RADIUS * self.aim.radius / (build.arm_reach * build.scale),
+            _LOOSEST_GRIP,
+            _TIGHTEST_GRIP,
+        )
         for hand, reaching in enumerate(self.hands[rows].T):
             if reaching.any():
                 self._rig.move(rows[reaching]).key(GRIP[hand], (_GRIP_SECONDS, columns(curl[rows[reaching]])))
@@ -154,15 +183,18 @@ class Reach:
         angles[(self._rig.holds_posture & ~self._rig.legs_keyed)[rows]] /= _SPINE_ALONE_LEVERAGE
         build, stance = select(self._rig.build, rows), select(self._rig.rest, rows)
         # The shoulder of a hand that reaches alone comes forward.
-        twist = _TWIST_DEGREES * (0.3 * hands @ SIDES - clamp(target[:, 0] / build.reach, -0.8, 0.8))
+        twist = _TWIST_DEGREES * (
+            _ONE_HAND_TWIST_SHARE * hands @ SIDES
+            - clamp(target[:, 0] / build.reach, -_MOST_SIDEWAYS_TWIST_SHARE, _MOST_SIDEWAYS_TWIST_SHARE)
+        )
         tall = self._tallness(rows, target)
-        turn = stance.turn * (1 - tall) + columns(0.3 * twist, *(_PELVIS_LEAN_SHARE * angles.T))
-        bend = stance.bend * (1 - 2 * tall) + columns(0.7 * twist, *(_SPINE_LEAN_SHARE * angles.T))
-        effort = length(pelvis - move.value(PELVIS)) + length(turn - move.value(TURN)) / 200
-        time = np.maximum(time, 0.14 + 0.42 * effort)
+        turn = stance.turn * (1 - tall) + columns(_PELVIS_TWIST_SHARE * twist, *(_PELVIS_LEAN_SHARE * angles.T))
+        bend = stance.bend * (1 - 2 * tall) + columns(_SPINE_TWIST_SHARE * twist, *(_SPINE_LEAN_SHARE * angles.T))
+        effort = length(pelvis - move.value(PELVIS)) + length(turn - move.value(TURN)) / _TURN_DEGREES_PER_METRE
+        time = np.maximum(time, _LEAN_BASE_SECONDS + _LEAN_SECONDS_PER_METRE * effort)
         move.key(PELVIS, (time, pelvis))
         # In an unhurried stoop the back bends before the knees.
-        time -= _BACK_LEAD_SHARE * np.maximum(time - 0.5, 0.0)
+        time -= _BACK_LEAD_SHARE * np.maximum(time - _UNHURRIED_SECONDS, 0.0)
         move.key(TURN, (time, turn))
         move.key(BEND, (time, bend))
 
@@ -193,8 +225,10 @@ class Reach:
         )[:, None]
         tall = self._tallness(rows, target)
         height = stance.pelvis[:, 2:] + np.maximum(UPRIGHT_HEIGHT - stance.pelvis[:, 2:], 0.0) * tall
-        pitch = (stance.turn[:, 2:] + 0.6 * stance.bend[:, 2:]) * (1 - tall)
-        way = unit(target[:, :2] - stance.pelvis[:, :2] * self._rig.holds_posture[rows, None] + [0.0, 0.15])
+        pitch = (stance.turn[:, 2:] + _BEND_PITCH_SHARE * stance.bend[:, 2:]) * (1 - tall)
+        way = unit(
+            target[:, :2] - stance.pelvis[:, :2] * self._rig.holds_posture[rows, None] + [0.0, _FORWARD_BIAS_METRES]
+        )
         most = (
             np.maximum(self._most_lean[rows], lean)[:, None] * (1 - low) * (1 - tall / 2)
             + (_DEEPEST_LEAN_DEGREES - pitch) * low
@@ -206,18 +240,18 @@ class Reach:
                 * (_COUNTERWEIGHT_METRES + (_FURTHEST_PELVIS_BACK_METRES - _COUNTERWEIGHT_METRES) * low)
                 * crouches[:, None]
             )
-            sunk = height - (height - UPRIGHT_HEIGHT + _DEEPEST_PELVIS_SINK_METRES) * low * effort**2.2
+            sunk = height - (height - UPRIGHT_HEIGHT + _DEEPEST_PELVIS_SINK_METRES) * low * effort**_SINK_EXPONENT
             pelvis = np.dstack([stance.pelvis[:, :1] + 0 * back, stance.pelvis[:, 1:2] - back * way[:, 1:], sunk])
-            return pelvis, (most * (1 - (1 - effort) ** (1 + 0.5 * low)))[..., None] * way[:, None]
+            return pelvis, (most * (1 - (1 - effort) ** (1 + _LOW_LEAN_EXTRA_EXPONENT * low)))[..., None] * way[:, None]
 
         pelvis, angles = at(_EFFORTS)
         roll, tilt = np.radians(angles[..., 0]), np.radians(angles[..., 1] + pitch)
         spine = np.dstack([np.sin(roll), np.sin(tilt), np.cos(np.hypot(roll, tilt))])
-        offset = target[:, None] - pelvis - 0.95 * build.trunk[:, None, None] * spine
+        offset = target[:, None] - pelvis - _TRUNK_CHORD_SHARE * build.trunk[:, None, None] * spine
         alone = np.abs(hands @ SIDES) * build.shoulder
         offset[..., 0] = np.maximum(np.abs(offset[..., 0]) - alone[:, None], 0.0)
         distance = np.minimum.accumulate(length(offset), axis=1)
-        enough = np.maximum(share * build.arm_reach, distance[:, -1] + 0.01)[:, None]
+        enough = np.maximum(share * build.arm_reach, distance[:, -1] + _REACH_TOLERANCE_METRES)[:, None]
         effort = clamp((distance[:, :-1] - enough) / (distance[:, :-1] - distance[:, 1:] + 1e-6), 0.0, 1.0).mean(axis=1)
         pelvis, angles = at(effort[:, None])
         return pelvis[:, 0], angles[:, 0], distance[:, -1] - build.arm_reach
