@@ -84,7 +84,7 @@ def work_out(
     with_faces = [(row, one) for row, one in enumerate(recordings) if not one.constraints.face.is_empty]
     for done, time in enumerate(times):
         pose = session.take.pose_at(time)
-        copied.append(session.rigs.copied(pose, session.samples(time).base))
+        copied.append(session.rigs.copied(pose, session.samples(time).base, session.take.roots_at(time)))
         for row, recording in with_faces:
             recording.constraints.wake()
             recording.constraints.show_face(pose, row)

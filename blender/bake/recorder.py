@@ -6,6 +6,7 @@ from typing import Any
 from bpy.types import Depsgraph
 
 from ..data import keys, nla, notices
+from ..data.clock import SceneClock
 from ..data.other_add_ons import is_alive
 from ..data.spans import Span
 from ..data.transaction import Transaction
@@ -16,6 +17,7 @@ from . import part
 from .channels import Channel, ChannelReader
 from .keying import Keying
 from .recording import Recording
+from .rootless import left_root_behind
 
 
 class BakeRecorder:
@@ -33,6 +35,7 @@ class BakeRecorder:
             if track := nla.find_track(owner, names.BAKE_TRACK):
                 part.check_can_keep(owner, track)
                 self._kept[owner] = ChannelReader(owner, _curves_on(track))
+        self._keep_rootless()
         plans = dict(zip(rigs.objects, rigs.plans, strict=True))
         baked = list(filter(is_baked, plans))
         self._live = {obj: plan for obj, plan in plans.items() if obj not in baked}
@@ -81,6 +84,15 @@ class BakeRecorder:
         unrig(rigs.scene, rigs.objects)
         rigs.bind()
 
+    def _keep_rootless(self) -> None:
+        rigs, span, clock = self._rigs, self._span, SceneClock.of(self._rigs.scene)
+        joins = [clock.key_of(frame) for frame in [span.first] * span.blends_in + [span.last] * span.blends_out]
+        for row, (obj, plan) in enumerate(zip(rigs.objects, rigs.plans, strict=True)):
+            track = obj in self._kept and nla.find_track(obj, names.BAKE_TRACK)
+            if track and left_root_behind(obj, plan, _curves_on(track), joins):
+                rigs.leave_root(row)
+                self._changes.on_success(notices.tell, _rootless_notice(obj))
+
     def _action(self, owner: Any, channels: dict[str, Channel], keying: Keying) -> Any:
         if owner in self._kept:
             (strip,) = nla.find_track(owner, self._earlier).strips
@@ -103,6 +115,10 @@ class BakeRecorder:
 
 def _curves_on(track: Any) -> list[Any]:
     return keys.curves_of(track.strips[0].action, keys.slot_of(track.strips[0]))
+
+
+def _rootless_notice(obj: Any) -> str:
+    return f"The bake of '{obj.name}' has no root motion, so the range has none either. Bake all frames to get it."
 
 
 def _shear_notice(recording: Recording) -> str:

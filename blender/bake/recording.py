@@ -15,6 +15,7 @@ from ..rig.armature.bones import NO_BONE, read_all
 from ..rig.armature.frames import as_matrices, is_solid, rotation_of
 from ..rig.copy_constraints import CopyConstraints, holder_of
 from ..rig.fitting.flexes import NO_JOINT
+from ..rig.fitting.links import ROOT
 from ..rig.helper_objects import HelperObjects
 from ..rig.plan import Plan, flex_name, link_name
 from ..rig.rig_batch import pose_places
@@ -125,7 +126,7 @@ class Recording:
         depth = [0] * len(PARENT)
         for joint, parent in enumerate(PARENT.tolist()):
             depth[joint] = depth[parent] + (joint in linked)
-        return max(depth) + _FINGER_JOINTS * bool(self.plan.flexes)
+        return max(depth) + (ROOT in linked) + _FINGER_JOINTS * bool(self.plan.flexes)
 
     @property
     def holders(self) -> list[Any]:

@@ -88,7 +88,7 @@ class Capture:
         self._looked_at = np.array([marks.index(target) if target else NO_MARK for target in looked_at])
         self._mark_stimuli = np.array([stimuli.index(obj) if obj in stimuli else NOBODY for obj in marks], int)
         self._carriers = CarrierReader(agents, self._unit)
-        self._characters: tuple[Pose, Any, Any, Direction, Any, Any] | None = None
+        self._characters: tuple[Pose, Any, Any, Any, Direction, Any, Any] | None = None
 
     @property
     def layer(self) -> ViewLayer:
@@ -154,8 +154,9 @@ class Capture:
 
     def _sample(self, frame: int, depsgraph: Depsgraph, changed: Mapping[int, bool]) -> SceneSample:
         if self._characters is None or not self._watched.isdisjoint(changed):
-            self._characters = self.rigs.read(depsgraph), self._carriers.read(depsgraph), *self._controls(depsgraph)
-        base, carrier, influence, directed, context, liveliness = self._characters
+            rigs = self.rigs.read(depsgraph), self.rigs.read_roots(depsgraph)
+            self._characters = *rigs, self._carriers.read(depsgraph), *self._controls(depsgraph)
+        base, roots, carrier, influence, directed, context, liveliness = self._characters
         scenery = self._scenery.read(depsgraph, changed)
         self._scenery_size.add(scenery)
         if not self.frames_read:
@@ -185,6 +186,7 @@ class Capture:
             solids_of(scenery, axes),
             liveliness=liveliness,
             carrier=carrier,
+            roots=roots,
             rides=rides,
             look=look,
             speech=self._voices.read(frame, depsgraph),

@@ -1,6 +1,7 @@
 """Chooses an agent's drive, from its behaviour, its liveliness and what the user has done with its rig."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,10 @@ from .copy_constraints import working_constraints
 from .detection.rigify import is_rigify, rigify_ik_controls
 from .fitting.drive import ARM_PARTS, Drive, Handle
 from .fitting.fit import Fit
+from .fitting.links import links_of
 from .ownership import driver_bones, owned_in
 from .part_bones import finger_bones
+from .roots import free_root
 
 _HAND_OF = {Part.ARM_L: Joint.HAND_L, Part.ARM_R: Joint.HAND_R}
 _UPPER_ARM_OF = {Part.ARM_L: Joint.UPPER_ARM_L, Part.ARM_R: Joint.UPPER_ARM_R}
@@ -39,7 +42,7 @@ def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float, judges: boo
     at_ease = [arm for arm in ARM_PARTS if arm in limbs and arm not in traits.takes]
     own_fingers = tuple(arm for arm in at_ease if not owned.bones.isdisjoint(finger_bones(fit, arm)))
     reasons = tuple(one for one in owned.reasons.items() if has and one[0] in (Part.SPINE, *has))
-    return Drive(
+    drive = Drive(
         limbs,
         tuple(owned.reasons),
         bool(lively),
@@ -49,6 +52,9 @@ def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float, judges: boo
         own_fingers,
         reasons,
         owned.neutral,
+    )
+    return (
+        replace(drive, root=free_root(obj, fit, links_of(fit, drive), owned, animated)) if Part.LEGS in limbs else drive
     )
 
 

@@ -17,9 +17,11 @@ from ...basics.geometry import (
     unit,
     unrotate,
 )
-from ...motion.body.skeleton import Pose
+from ...motion.body.skeleton import Joint, Pose
+from ...simulation.take.root_motion import Roots
 from .armature import names
 from .fitting.amounts import amounts_of
+from .fitting.links import ROOT
 from .flex_batch import FlexBatch
 from .helper_objects import HelperObjects
 from .plan import GAZE, NO_PARENT, NOTHING, Plan
@@ -43,7 +45,8 @@ class HelperPoser:
             (row, first, one) for row, first, plan in zip(rows, firsts, plans, strict=False) for one in plan.struts
         ]
         self._agent = np.array([row for row, _, _ in struts])
-        self._joint = np.array([one.joint for _, _, one in struts])
+        joints = np.array([one.joint for _, _, one in struts])
+        self._on_roots, self._joint = np.flatnonzero(joints == ROOT), np.where(joints == ROOT, Joint.HIPS, joints)
         self._turn, self._shift = (
             np.array([one.turn for *_, one in struts]),
             np.array([one.shift for *_, one in struts]),
@@ -89,9 +92,11 @@ class HelperPoser:
             np.array([(row, j) for row, targets, _ in aims for j in targets.values()], int).reshape(-1, 2).T
         )
 
-    def pose(self, pose: Pose, own: Pose, gaze_points: Floats) -> None:
+    def pose(self, pose: Pose, own: Pose, gaze_points: Floats, roots: Roots | None) -> None:
         amounts = amounts_of(pose, own if self._is_twisted else None, self._rest)
-        location, rotation, scale = self._struts(pose, gaze_points, self._rolls.transforms(amounts, pose, own)[1])
+        location, rotation, scale = self._struts(
+            pose, roots, gaze_points, self._rolls.transforms(amounts, pose, own)[1]
+        )
         shift, flex = self._flexes.transforms(amounts, pose, own)
         location = np.concatenate([location, shift], dtype=np.float32).take(self._order, 0).ravel()
         rotation = to_quaternion(np.concatenate([rotation, flex])).astype(np.float32).take(self._order, 0).ravel()
@@ -111,27 +116,32 @@ class HelperPoser:
             for target, point, turn in zip(self._targets, points.tolist(), turns.tolist(), strict=True):
                 target.location, target.rotation_quaternion = point, turn
 
-    def copied(self, pose: Pose, own: Pose) -> list[Floats]:
+    def copied(self, pose: Pose, own: Pose, roots: Roots | None) -> list[Floats]:
         """For each agent, (n, 4, 4): its links in the world, and then what its flexes add."""
         amounts = amounts_of(pose, own if self._is_twisted else None, self._rest)
-        struts = self._in_world(pose, self._rolls.transforms(amounts, pose, own)[1])
+        struts = self._in_world(pose, roots, self._rolls.transforms(amounts, pose, own)[1])
         location, rotation = map(np.concatenate, zip(struts, self._flexes.transforms(amounts, pose, own), strict=True))
         matrices = np.zeros((len(location), 4, 4), np.float32)
         matrices[:, :3, :3], matrices[:, :3, 3], matrices[:, 3, 3] = rotation, location, 1.0
         return [matrices.take(places, 0) for places in self._copied]
 
-    def _in_world(self, pose: Pose, rolls: Floats) -> tuple[Floats, Floats]:
+    def _in_world(self, pose: Pose, roots: Roots | None, rolls: Floats) -> tuple[Floats, Floats]:
         """The location and rotation of each strut, before any is pointed."""
-        joint = pose.rotation[self._agent, self._joint]
-        location = (pose.position[self._agent, self._joint] + rotate(joint, self._shift)) / self._unit
+        place, joint = pose.position[self._agent, self._joint], pose.rotation[self._agent, self._joint]
+        if roots:
+            rows = np.searchsorted(roots.rows, self._agent[self._on_roots])
+            place[self._on_roots], joint[self._on_roots] = roots.position[rows], roots.rotation[rows]
+        location = (place + rotate(joint, self._shift)) / self._unit
         rotation = joint @ self._turn
         if len(rolls):
             rotation[self._rolled] = rotation[self._rolled] @ rolls
         return location, rotation
 
-    def _struts(self, pose: Pose, gaze_points: Floats, rolls: Floats) -> tuple[Floats, Floats, Floats]:
+    def _struts(
+        self, pose: Pose, roots: Roots | None, gaze_points: Floats, rolls: Floats
+    ) -> tuple[Floats, Floats, Floats]:
         """The location, rotation and even scale of each, in its parent's space."""
-        location, rotation = self._in_world(pose, rolls)
+        location, rotation = self._in_world(pose, roots, rolls)
         scale = np.ones(len(location))
         at, gazing = self._pointing, self._toward == GAZE
         goal = np.where(gazing[:, None], gaze_points[self._agent[at]], pose.position[self._agent[at], self._toward])

@@ -29,6 +29,7 @@ class Owned:
 
     reasons: dict[Part, str]  # For each part that is theirs.
     bones: frozenset[int]
+    held_by_imports: frozenset[int]  # Those of `bones` that only an importer's keys hold, and hold still.
     neutral: Neutral
     covered: PartBones
     held: HeldPose
@@ -76,7 +77,11 @@ def owned_in(obj: Any, fit: Fit, judges: bool = True) -> Owned:
 
     reasons = {part: reason for reason, bones in reversed(claims) for part in _parts_of(covered, bones)}
     touched = frozenset(bone for _, bones in claims for bone in bones)
-    return Owned(dict(sorted(reasons.items())), touched, neutral, covered, held, figure, plays_a_clip, driven, ties)
+    chosen = (bones for at, (_, bones) in enumerate(claims) if at >= len(actions) or not actions[at].is_imported)
+    by_imports = touched.difference((bone for bone, _ in held.moving), *chosen)
+    return Owned(
+        dict(sorted(reasons.items())), touched, by_imports, neutral, covered, held, figure, plays_a_clip, driven, ties
+    )
 
 
 class _Keys:

@@ -15,12 +15,13 @@ from ...basics.arrays import Floats
 from ...basics.geometry import IDENTITY, frame_from
 from ...motion.body.skeleton import Joint
 from .armature import names
+from .armature.bones import NO_BONE
 from .armature.frames import rotation_of
 from .armature.rig_map import JOINT_ROLES
 from .fitting.drive import Drive
 from .fitting.fit import Fit
 from .fitting.flexes import NO_JOINT, Flex, flexes_of
-from .fitting.links import Link, driven_joints, links_of
+from .fitting.links import ROOT, Link, driven_joints, links_of
 
 NO_PARENT = -1
 # What a strut points at, besides a joint.
@@ -66,6 +67,11 @@ class Plan:
         return {link.bone for link in self.links} | {flex.bone for flex in self.flexes}
 
     @property
+    def root(self) -> int:
+        """The bone that travels with the body, or NO_BONE."""
+        return next((link.bone for link in self.links if link.joint == ROOT), NO_BONE)
+
+    @property
     def parts(self) -> list[str]:
         return [names.HELPER, names.GAZE_TARGET, *self.targets, *self.sensors, *[names.SPACE] * self.needs_space]
 
@@ -88,8 +94,11 @@ def plan_of(fit: Fit, drive: Drive) -> Plan:
     on_joint = {strut.joint: at for at, strut in enumerate(struts)}
     for at, link in enumerate(links):
         rest = fit.rests[link.bone]
-        parent = on_joint.get(link.joint, on_joint.get(Joint.HIPS, NO_PARENT))
-        shift = rest[:3, 3] - fit.body.rest[0, link.joint]
+        if link.joint == ROOT:
+            parent, shift = NO_PARENT, rest[:3, 3]
+        else:
+            parent = on_joint.get(link.joint, on_joint.get(Joint.HIPS, NO_PARENT))
+            shift = rest[:3, 3] - fit.body.rest[0, link.joint]
         struts.append(Strut(link_name(at), parent, link.joint, rotation_of(rest), shift, roll=rolls.get(link.bone)))
     sensing = [Joint.HEAD, *(joint for joint in (Joint.HAND_L, Joint.HAND_R) if joint in targets.values())]
     sensors = {names.sensor_part(JOINT_ROLES[joint]): int(joint) for joint in sensing}

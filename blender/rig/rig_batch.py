@@ -2,27 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
-from ...basics.arrays import Floats, concatenate
+from ...basics.arrays import Floats, Ints, concatenate
 from ...basics.errors import AvaError
+from ...basics.geometry import inverse, to_quaternion
 from ...motion.body.parts import Part
 from ...motion.body.skeleton import JOINTS, Body, Pose
+from ...simulation.scene.source import OwnRoots
+from ...simulation.take.root_motion import Roots
 from ..data import nla
 from ..data.units import metres_per_unit
 from . import helper_objects
 from .armature import names
 from .armature.bones import NO_BONE
-from .armature.frames import as_matrices, is_solid
+from .armature.frames import as_matrices, is_solid, rotation_of
 from .copy_constraints import CopyConstraints, constraints_fit
 from .fitting.properties import shape_of
 from .helper_poser import HelperPoser
 from .joints import pose_on
 from .lifecycle import baked_data, current_plan, is_baked
-from .plan import Plan
+from .plan import Plan, plan_of
 from .skin import skins_of
 from .uneven import bend_to_fit
 
@@ -39,6 +43,9 @@ class RigBatch:
         self.lively = np.array([plan.drive.lively for plan in self.plans])
         self._offsets = np.array([plan.fit.offsets for plan in self.plans])
         self._turns = np.array([plan.fit.turns for plan in self.plans])
+        self._rooted = np.flatnonzero([plan.root != NO_BONE for plan in self.plans])
+        self._roots = [plan.root for plan in self.plans]
+        self._root_rests = np.array([plan.fit.rests[plan.root] for plan in self.plans])[self._rooted]
 
         # All bones of all rigs are read into one buffer, after a first row that stands for the object itself.
         counts = [len(plan.fit.bones) for plan in self.plans]
@@ -70,6 +77,11 @@ class RigBatch:
         self._poser = HelperPoser(rows, plans, helper_sets, self.body.rest, self._unit) if rows else None
         self._baked = baked_data(self.scene, [obj for obj in self.objects if is_baked(obj)])
 
+    def leave_root(self, row: int) -> None:
+        """For a baked rig that is about to be rigged again: its root will keep its own animation."""
+        plan = self.plans[row]
+        self.plans[row] = plan_of(plan.fit, replace(plan.drive, root=""))
+
     @contextmanager
     def suspended(self) -> Iterator[None]:
         """Within this, the rigs play only the characters' own animation."""
@@ -93,20 +105,38 @@ class RigBatch:
         carriers = worlds @ as_matrices(self._buffer[self._carriers])
         collapsed = ~is_solid(carriers)
         for row in np.flatnonzero(collapsed.any(axis=1)).tolist():
-            carriers[row, collapsed[row]] = self._at_rest(row, worlds[row, 0])[collapsed[row]]
+            carriers[row, collapsed[row]] = self._at_rest(
+                row, worlds[row, 0], self.plans[row].fit.carriers[collapsed[row]]
+            )
         return pose_on(carriers, self._offsets, self._turns, self._unit)
 
-    def _at_rest(self, row: int, world: Floats) -> Floats:
-        """(J, 4, 4) Its joints' carriers at rest and at full size. One scaled to nothing cannot be solved."""
+    def read_roots(self, depsgraph: Depsgraph) -> OwnRoots | None:
+        """None if we drive none."""
+        if not len(self._rooted):
+            return None
+        carriers = np.empty((len(self._rooted), 4, 4))
+        for at, row in enumerate(self._rooted.tolist()):
+            evaluated, bones = self.objects[row].evaluated_get(depsgraph), self.plans[row].fit.bones
+            carriers[at] = evaluated.matrix_world @ evaluated.pose.bones[bones.names[self._roots[row]]].matrix
+        for at in np.flatnonzero(~is_solid(carriers)).tolist():
+            row = int(self._rooted[at])
+            world = np.array(self.objects[row].evaluated_get(depsgraph).matrix_world)
+            carriers[at] = self._at_rest(row, world, self._roots[row])
+        position = (carriers @ np.linalg.inv(self._root_rests))[:, :3, 3] * self._unit
+        turn = rotation_of(carriers) @ inverse(rotation_of(self._root_rests))
+        return OwnRoots(self._rooted, position, to_quaternion(turn))
+
+    def _at_rest(self, row: int, world: Floats, bones: Ints | int) -> Floats:
+        """(..., 4, 4) Those bones at rest and at full size. One scaled to nothing cannot be solved."""
         fit, placed = self.plans[row].fit, world.copy()
         if not is_solid(world):
             placed[:3, :3] = shape_of(self.objects[row])
-        return placed @ np.concatenate([fit.bones.matrices, np.eye(4)[None]])[fit.carriers]
+        return placed @ np.concatenate([fit.bones.matrices, np.eye(4)[None]])[bones]
 
-    def show(self, pose: Pose, own: Pose, gaze_points: Floats) -> None:
+    def show(self, pose: Pose, own: Pose, gaze_points: Floats, roots: Roots | None) -> None:
         """Pose the live rigs for the next evaluation. `own` is the pose that their own animation gives them."""
         if self._poser:
-            self._poser.pose(self._fitted(pose, own), own, gaze_points)
+            self._poser.pose(self._fitted(pose, own), own, gaze_points, roots)
         for row, constraints in self.constraints.items():
             constraints.wake()
             if not constraints.face.is_empty:
@@ -119,9 +149,9 @@ class RigBatch:
             bend_to_fit(pose, own, row, self.plans[row])
         return pose
 
-    def copied(self, pose: Pose, own: Pose) -> list[Floats]:
+    def copied(self, pose: Pose, own: Pose, roots: Roots | None) -> list[Floats]:
         """What `show` would have the constraints of each live rig copy. See `HelperPoser.copied`."""
-        return self._poser.copied(pose, own) if self._poser else []
+        return self._poser.copied(pose, own, roots) if self._poser else []
 
 
 def pose_places(obj: Any, plan: Plan, bones: Sequence[int]) -> list[int]:

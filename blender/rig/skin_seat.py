@@ -64,7 +64,7 @@ def _hits(fit: Fit, mesh: Any, place: Floats) -> Floats:
     for thigh, hip, turn in zip((Joint.THIGH_L, Joint.THIGH_R), hips, turns, strict=True):
         offsets = points[used] - hip
         seated += weights_on(fit, mesh, thigh, used.tolist())[:, None] * (offsets @ turn.T - offsets)
-    tree = BVHTree.FromPolygons((seated / leg).tolist(), corners.reshape(-1, 3).tolist())
+    tree: Any = BVHTree.FromPolygons((seated / leg).tolist(), corners.reshape(-1, 3).tolist())
     starts = (hip / leg + x * RIGHT + y * FORWARD for hip in hips for x in _RAYS_ACROSS for y in _RAYS_ALONG)
     found = []
     for ray, start in enumerate(map(Vector, starts)):

@@ -153,7 +153,8 @@ class Session:
         """Pose the live rigs and balls for the evaluation that follows."""
         time = self.time_of(frame)
         with other_add_ons.deletions_refused():
-            self.rigs.show(self.take.pose_at(time), self.samples(time).base, self.take.gaze_at(time))
+            take = self.take
+            self.rigs.show(take.pose_at(time), self.samples(time).base, take.gaze_at(time), take.roots_at(time))
             self.balls.show(self.take, time)
         self.on_show = frame
 

@@ -65,8 +65,12 @@ class SceneSamples:
             )
         if speech and second.speech:
             speech = replace(speech, stress=mix(speech.stress, second.speech.stress))
+        if (roots := first.roots) and second.roots and second.roots is not roots:
+            turn = mix_quaternions(roots.turn, second.roots.turn, share)
+            roots = replace(roots, position=mix(roots.position, second.roots.position), turn=turn)
         return replace(
             first,
+            roots=roots,
             marks=marks,
             speech=speech,
             alertness=mix_given(first.alertness, second.alertness),

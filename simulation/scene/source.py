@@ -37,6 +37,15 @@ class Marks:
 
 
 @dataclass(frozen=True)
+class OwnRoots:
+    """The ground under each body at rest, as its root bone carries it. R counts the agents whose roots we drive."""
+
+    rows: Ints  # (R,)
+    position: Floats  # (R, 3)
+    turn: Floats  # (R, 4) The character's frame, as a quaternion.
+
+
+@dataclass(frozen=True)
 class SceneSample:
     base: Pose  # The characters' own animation.
     influence: Floats  # (A, 3) Of `GAZE`, `ARMS` and `BODY`.
@@ -59,6 +68,7 @@ class SceneSample:
     speech: Speech | None = None
     marks: Marks | None = None
     looked_at: Ints | None = None  # (A,) The mark that is each agent's Look At, or -1.
+    roots: OwnRoots | None = None
 
     @classmethod
     def plain(cls, base: Pose, position: Floats, radius: float) -> "SceneSample":
@@ -96,6 +106,7 @@ class SceneSample:
             alertness=own(self.alertness),
             rule_priority=own(self.rule_priority),
             rides=None,
+            roots=None,
             speech=self.speech and select(self.speech, rows),
             marks=self.marks and replace(self.marks, rides=np.full_like(self.marks.rides, NOTHING)),
             looked_at=own(self.looked_at),

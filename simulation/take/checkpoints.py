@@ -8,6 +8,7 @@ from ..scene.source import SceneSample, SceneSource
 from ..scene_setup import SceneSetup
 from ..simulation import Simulation
 from .events import EventLog
+from .root_motion import RootMotion
 
 _LEAST_SPACING_TICKS = TICKS_PER_SECOND
 # A longer or larger take spaces its checkpoints further apart, so as to keep within these.
@@ -21,11 +22,14 @@ _BYTES_PER_PAIR = 17_000
 class Checkpoint:
     simulation: Simulation
     log: EventLog
+    roots: RootMotion | None
     records: int  # How many frames had been recorded.
 
     def copy(self, setup: SceneSetup, source: SceneSource | None) -> "Checkpoint":
         """A checkpoint that is only kept needs no `source`, and would keep all of an outdated one alive."""
-        return Checkpoint(self.simulation.copy(setup, source or _nowhere), deepcopy(self.log), self.records)
+        return Checkpoint(
+            self.simulation.copy(setup, source or _nowhere), *deepcopy((self.log, self.roots)), self.records
+        )
 
 
 def _nowhere(time: float) -> SceneSample:

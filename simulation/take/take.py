@@ -16,6 +16,7 @@ from ..simulation import Simulation
 from .checkpoints import Checkpoint, spacing_at
 from .events import Event, EventLog
 from .records import Record, between, record
+from .root_motion import RootMotion, Roots, shifted
 
 _EXACT = 1e-6
 # Joints that no behaviour drives are not kept: the arms turn with the chest, and the legs with the hips.
@@ -25,6 +26,7 @@ _CARRIERS = np.where(np.arange(JOINTS) < LEG_JOINTS.start, Joint.CHEST, Joint.HI
 @dataclass(frozen=True, slots=True)
 class _Tick:
     added: AdditivePose  # To the driven joints, in single precision.
+    roots: Floats | None  # (R, 4) See `RootMotion`.
     gaze: Floats  # (A, 3)
     stimuli: Floats  # (S, 3)
     sight: Ints  # (A, S)
@@ -43,6 +45,8 @@ class Take:
         self._ticks: list[_Tick] = []
         self.records: list[Record] = []
         self._log = EventLog(setup.shape)
+        roots = self.simulation.sample.roots
+        self._roots = RootMotion(setup.body, roots.rows) if roots else None
         self._checkpoints: list[Checkpoint] = []
         self.is_cut_short = False  # A tick failed, and the simulation cannot go on from the middle of it.
         self._keep()
@@ -55,7 +59,7 @@ class Take:
             if (tick + 1) * TICK < change and self._frames_read_by(tick) <= alike:
                 take, point = copy(self), point.copy(setup, samples)
                 take.setup, take.samples, take.is_cut_short = setup, samples, False
-                take.simulation, take._log = point.simulation, point.log
+                take.simulation, take._log, take._roots = point.simulation, point.log, point.roots
                 take._ticks, take.records = self._ticks[: tick + 1], self.records[: point.records]
                 take._checkpoints = [one for one in self._checkpoints if one.simulation.tick <= tick]
                 return take
@@ -97,6 +101,13 @@ class Take:
         first, second, share = self._around(time)
         return first.added.toward(second.added, share).laid_on(self.samples(time).base, self._carrier)
 
+    def roots_at(self, time: float) -> Roots | None:
+        """None if no agent has a root that we drive."""
+        (first, second, share), own = self._around(time), self.samples(time).roots
+        if own is None or first.roots is None or second.roots is None:
+            return None
+        return shifted(own, first.roots.astype(float) + (second.roots - first.roots) * share)
+
     def gaze_at(self, time: float) -> Floats:
         """(A, 3) The point on which each agent's eyes converge."""
         first, second, share = self._around(time)
@@ -118,7 +129,7 @@ class Take:
             self._checkpoints.append(self._present().copy(self.setup, None))
 
     def _present(self) -> Checkpoint:
-        return Checkpoint(self.simulation, self._log, len(self.records))
+        return Checkpoint(self.simulation, self._log, self._roots, len(self.records))
 
     def _frames_read_by(self, tick: int) -> int:
         """A body is solved ahead, on its own animation as it will be then, though never past the next decision."""
@@ -143,7 +154,12 @@ class Take:
             for impact in (world.props.impacts if world.props else ())
             for row in np.flatnonzero((impact.hits.agent < 0) & (impact.speed > LEAST_BOUNCE))
         )
-        self._ticks.append(_Tick(added, gaze, world.position[0].copy(), simulation.senses.vision.verdict, bounces))
+        roots, sample = None, simulation.sample
+        if self._roots and sample.roots:
+            roots = self._roots.step(simulation.tick, simulation.pose, sample, sample.roots).astype(np.float32)
+        self._ticks.append(
+            _Tick(added, roots, gaze, world.position[0].copy(), simulation.senses.vision.verdict, bounces)
+        )
         logged = len(self._log.events)
         self._log.note(simulation)
         events = ((event.kind, event.agent, event.stimulus) for event in self._log.events[logged:])

@@ -8,6 +8,7 @@ from ava_perception import api
 from ava_perception.blender.data.keys import curves_of
 from ava_perception.blender.session.states import session_of
 from ava_perception.motion.body.parts import Part
+from ava_perception.simulation.take.root_motion import shifted
 from mathutils import Matrix, Vector
 
 from .scenes import add_ball, key
@@ -91,6 +92,12 @@ def throw_at(scene, character, frames=30):
 def go_to(scene, frame):
     scene.frame_set(frame)
     assert api.last_error(scene) is None, api.last_error(scene)
+
+
+def show_pose(rigs, pose, own, gaze_points):
+    """On a `RigBatch`, with the roots where they are."""
+    roots = rigs.read_roots(bpy.context.evaluated_depsgraph_get())
+    rigs.show(pose, own, gaze_points, roots and shifted(roots, np.zeros((len(roots.rows), 4))))
 
 
 def theirs(scene):

@@ -33,6 +33,7 @@ class Drive:
     own_fingers: tuple[Part, ...] = ()  # The arms that we move, but whose fingers we leave to the user.
     reasons: tuple[tuple[Part, str], ...] = ()  # For those of `theirs` that it could move, in words.
     neutral: Neutral = Neutral()
+    root: str = ""  # The bone that travels with the body.
 
     @property
     def name(self) -> str:
@@ -62,6 +63,7 @@ class Drive:
             tuple(map(Part, saved["own_fingers"])),
             tuple((Part(part), reason) for part, reason in saved.get("reasons", ())),
             Neutral(judged, tuple(found)),
+            saved.get("root", ""),
         )
 
 

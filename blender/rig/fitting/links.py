@@ -11,6 +11,9 @@ from ..detection.rigify import rigify_controls, rigify_knee
 from .drive import Drive
 from .fit import Fit
 
+# In place of a joint: the ground under the body, which a root bone follows.
+ROOT = JOINTS
+
 
 @dataclass(frozen=True)
 class Link:
@@ -40,7 +43,8 @@ def driven_joints(fit: Fit, drive: Drive) -> list[int]:
 
 def links_of(fit: Fit, drive: Drive) -> list[Link]:
     index, wanted = fit.bones.index, driven_joints(fit, drive)
-    handles = [Link(index[name], joint, mode) for name, joint, mode in drive.handles if name in index]
+    named = (*drive.handles, *[(drive.root, ROOT, "place")] * bool(drive.root))
+    handles = [Link(index[name], joint, mode) for name, joint, mode in named if name in index]
     if not fit.rig_map.is_control_rig:
         return _known_links(fit, drive, wanted) + handles
     found = (link for link in fit.rig_map.wiring.links if link[1] in wanted)

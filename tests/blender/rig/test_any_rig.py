@@ -10,7 +10,7 @@ from ava_perception.blender import rig
 from ava_perception.motion.body.skeleton import Joint
 from mathutils import Vector
 from support.generated_rigs import chain_rig, humanoid, quadruped, random_rig
-from support.rig_measures import Character, go_to, keyed_bones, part_of, stimulus_at, throw_at
+from support.rig_measures import Character, go_to, keyed_bones, part_of, show_pose, stimulus_at, throw_at
 from support.rigs import SAMPLES
 from support.scenes import assert_same, bone_matrices, played, still_ball
 
@@ -152,7 +152,7 @@ def test_on_an_unevenly_scaled_rig_hands_and_feet_go_where_the_body_puts_them(sc
     turns = {Joint.CHEST: (0.2, 0, 0.4), Joint.UPPER_ARM_R: (0, 0.6, 0.8), Joint.FOREARM_R: (0, 0, 1.5)}
     for joint, turn in (turns | {Joint.THIGH_L: (0.9, 0, 0), Joint.SHIN_L: (-1.2, 0, 0)}).items():
         pose.turn(joint, from_rotation_vector(own.rotation[:, joint] @ turn))
-    rigs.show(pose, own, np.array([character.beside(0)]))
+    show_pose(rigs, pose, own, np.array([character.beside(0)]))
     for end in (Joint.HAND_R, Joint.FOOT_L):
         assert np.linalg.norm(np.array(character.place(end.name.lower())) - pose.position[0, end]) < 0.005
 
@@ -207,7 +207,7 @@ def test_a_grip_curls_the_fingers_toward_the_palm(scene):
     pose = rigs.read(bpy.context.evaluated_depsgraph_get())
     before = {bone: character.place(bone) for bone in ("middle_l.3", "middle_r.3", "thumb_r.3", "lid_l")}
     pose.grip[0, 1], pose.lids[0] = 0.6, 1.0
-    rigs.show(pose, pose, np.array([character.beside(0)]))
+    show_pose(rigs, pose, pose, np.array([character.beside(0)]))
     moves = {bone: (character.place(bone) - start) / character.height for bone, start in before.items()}
     assert moves["middle_l.3"].length < 1e-5
     assert moves["middle_r.3"].z < -0.02

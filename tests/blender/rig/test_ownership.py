@@ -10,7 +10,7 @@ from ava_perception.motion.body.parts import Part
 from ava_perception.motion.body.skeleton import Joint
 from mathutils import Euler, Matrix
 from support.generated_rigs import humanoid
-from support.rig_measures import Character, go_to, keyed_bones, theirs, throw_at
+from support.rig_measures import Character, go_to, keyed_bones, show_pose, theirs, throw_at
 from support.scenes import add_ball, assert_same, bone_matrices, key, passing_ball
 
 LEGS, SPINE, ARM_L, ARM_R = Part
@@ -207,7 +207,7 @@ def test_the_user_s_arm_rides_on_hips_that_we_move(open_character, name):
     hips, turn = moved.position[0, Joint.HIPS].copy(), Matrix.Rotation(2.0, 4, "Z")
     moved.turn(Joint.HIPS, np.array(turn.to_3x3())[None])
     moved.position += (0.5, 0.2, 0)
-    rigs.show(moved, before, np.array([character.beside(115)]))
+    show_pose(rigs, moved, before, np.array([character.beside(115)]))
     carried = np.array(Matrix.Translation(hips + np.array([0.5, 0.2, 0])) @ turn @ Matrix.Translation(-hips))
     assert_same(carried @ own, np.array([character.matrix(bone) for bone in arm]), 0.001, 0.2)
     assert not driven(obj) & {*arm, "upper_arm_fk.L", "hand_fk.L", "upper_arm_ik.L"}

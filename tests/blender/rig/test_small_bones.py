@@ -8,7 +8,7 @@ from ava_perception.basics.geometry import from_rotation_vector, unit
 from ava_perception.blender import rig
 from ava_perception.motion.body.skeleton import FEET, Joint
 from support.generated_rigs import humanoid
-from support.rig_measures import Character, at_rest, keyed_bones, throw_at
+from support.rig_measures import Character, at_rest, keyed_bones, show_pose, throw_at
 from support.scenes import assert_same, bone_matrices, played
 
 
@@ -20,7 +20,7 @@ def rigged(obj):
 
 
 def show(rigs, pose, own):
-    rigs.show(pose, own, pose.position[:, Joint.HEAD] + pose.rotation[:, Joint.HEAD, :, 1])
+    show_pose(rigs, pose, own, pose.position[:, Joint.HEAD] + pose.rotation[:, Joint.HEAD, :, 1])
     bpy.context.view_layer.update()
 
 
