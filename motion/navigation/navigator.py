@@ -36,7 +36,7 @@ _SECONDS_PER_RADIAN = 0.36
 _ARRIVED_METRES = 0.08
 _ARRIVED_SPEED = 0.45
 _ARRIVED_RADIANS = 0.4
-_TURNED_RADIANS = 0.15  # The same for a turn on the spot.
+_TURNED_RADIANS = 0.08  # The same for a turn on the spot.
 _LONGEST_TURN_SECONDS = 2.5
 # The way is planned again when either end has moved, but not too often.
 _MOVED_METRES = 0.25
