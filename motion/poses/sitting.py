@@ -33,8 +33,8 @@ HITCH_CLEARANCE = 0.035
 FEET_LEAVE_TIME = 0.8
 SITTING_DOWN = (
     KeyPose(0.45, turn=Angles(pitch=14.0), bend=Angles(pitch=11.0)),
-    KeyPose(1.0, turn=Angles(pitch=26.0), bend=Angles(pitch=19.0)),
-    KeyPose(CONTACT_TIME, turn=Angles(pitch=21.0), bend=Angles(pitch=20.0)),
+    KeyPose(0.95, turn=Angles(pitch=24.0), bend=Angles(pitch=22.0)),
+    KeyPose(CONTACT_TIME, turn=Angles(pitch=15.0), bend=Angles(pitch=27.0)),
 )
 HANDS_LEAVE_TIME = 0.4
 HANDS_DOWN_TIME = 1.35
@@ -43,7 +43,7 @@ RISEN_TIME = 1.6
 FEET_DOWN_TIME = 0.55
 ASCENT = (Waypoint(0.42, 0.97, 1.0), Waypoint(0.8, 0.5, 0.76), Waypoint(1.25, 0.08, 0.16))
 STANDING_UP = (
-    KeyPose(0.6, turn=Angles(pitch=27.0), bend=Angles(pitch=20.0)),
+    KeyPose(0.55, turn=Angles(pitch=20.0), bend=Angles(pitch=28.0)),
     KeyPose(0.95, turn=Angles(pitch=27.0), bend=Angles(pitch=15.0)),
     KeyPose(RISEN_TIME, turn=AT_EASE.turn, bend=AT_EASE.bend),
 )
@@ -59,15 +59,17 @@ HIGHEST_PELVIS = 1.08
 BALL_SHARE = 0.66  # Of the foot, from the ankle to where it bends.
 SUPPORTED_THIGH_SHARE = 0.62
 EDGE_PRESS = 0.022  # It perches so far forward that the seat's edge presses no deeper into a sloping thigh.
+PRESS_EASED_SHARE = 0.7  # Of that, by which the pelvis rides higher.
 LEAST_PERCH = 0.07
-FLESH_GIVE = 0.006
+FLESH_GIVE = 0.004
+KNEE_SPLAY = 0.2
 HEEL_ROOM = 0.17  # From the edge to the ankles.
 
 # Where the wrists rest.
-LAP_THIGH_SHARE = 0.4  # From the hip to the knee.
+LAP_THIGH_SHARE = 0.52  # From the hip to the knee.
 LAP_FLESH_SHARE = 0.85  # The top of a thigh is this share of the seat's depth above its bone.
 LAP_HAND_OUTWARD = 0.04
 WRIST_HEIGHT = 0.028
 TABLE_HAND_ACROSS = 0.17
 TABLE_HAND_INSET = 0.04  # Past its edge.
-FINGERS_INWARD = 50.0
+FINGERS_INWARD = 46.0

@@ -28,6 +28,7 @@ _CLOSING_UP_TIME = 0.9  # For the last steps, after it has arrived.
 _HURRIED_SHARE = 0.65
 _STILL_SPEED = 0.15
 _ON_THE_SEAT = 0.3  # A pelvis this near to a seat is on it.
+_IN_VIEW = 0.7  # From nearer, it no longer looks at the seat.
 _SEARCH_SECONDS = 0.5  # A seat that moves is looked over again this often.
 _MOVED_METRES = 0.01
 _MOST_TWIST_DEGREES = 35.0
@@ -87,7 +88,7 @@ class Sit(TaskSkill):
             stays=is_on_it,
             is_ready=is_still & locomotion.footsteps.settled & ~is_on_it,
             spare_seconds=_CLOSING_UP_TIME * tempo,
-            looks=task.is_timed & ~self._rig.holds_posture,
+            looks=task.is_timed & (length(stand[:, :2] - locomotion.place) > _IN_VIEW * scale),
         )
         return plan, Destination(stand, facing=facing, is_exact=True)
 
@@ -182,7 +183,8 @@ class Sit(TaskSkill):
         inset = max(min(sitting.SUPPORTED_THIGH_SHARE * build.thigh, pressing, seat.depth / scale), sitting.LEAST_PERCH)
         ankles = build.thigh * np.cos(np.radians(slope)) + shin * np.sin(np.radians(sitting.SHIN_SLOPE(slope)))
         ahead = np.append(direction_of(np.array(seat.heading)), 0.0) * scale
-        pelvis = seat.edge - ahead * inset + UP * flesh * scale
+        eased = sitting.PRESS_EASED_SHARE * inset * np.tan(np.radians(np.maximum(slope, 0.0)))
+        pelvis = seat.edge - ahead * inset + UP * (flesh + eased) * scale
         stand = (seat.edge + ahead * max(ankles - inset, sitting.HEEL_ROOM)) * (1 - UP) + UP * seat.floor
         problem = Problem.SEAT_TOO_HIGH * bool(height > sitting.HIGHEST_PELVIS)
         return _Fit(target, now, Problem(problem), pelvis, stand, seat.heading, float(heel), float(lift))
@@ -208,6 +210,7 @@ class Sit(TaskSkill):
             (*sitting.SITTING_DOWN, KeyPose(sitting.SETTLED_TIME, turn=sitting.SEATED.turn, bend=Angles(*bend[0]))),
         )
         move.key(control.FOOT_YIELDS, (sitting.SINKING_TIME, 0.0))
+        move.key(control.SPLAY, (sitting.CONTACT_TIME, sitting.KNEE_SPLAY))
         move.key(control.HEEL, (sitting.FEET_LEAVE_TIME, 0.0), (sitting.CONTACT_TIME, fit.heel))
         move.key(control.FOOT_TARGET[:, 2], (sitting.FEET_LEAVE_TIME, 0.0), (sitting.CONTACT_TIME, fit.lift))
         self._rest_hands(rows, move, seated[0], fit.lift, solids)
@@ -265,6 +268,7 @@ def _stand_up(move: Move) -> None:
     for channels in (control.FOOT_TARGET[:, 2], control.HEEL):
         move.key(channels, (sitting.FEET_DOWN_TIME, 0.0))
     move.key(control.FOOT_YIELDS, (sitting.SINKING_TIME, 0.0))
+    move.key(control.SPLAY, (sitting.HANDS_FREE_TIME, 0.0))
     move.key(
         control.FOOT_SLACK,
         (sitting.FEET_DOWN_TIME, move.value(control.FOOT_SLACK[:, 0])),
