@@ -133,8 +133,6 @@ def _check_target(scene: Scene, agent: Object, kind: str, target: Object) -> Non
         raise AvaError(f"'{agent.name}' cannot be its own target. Choose another object.")
     if target not in objects_shown(scene):
         raise AvaError(f"'{target.name}' is not in the scene '{scene.name}'. Link it to the scene first.")
-    if kind == "sit" and is_agent(target):
-        raise AvaError(f"'{target.name}' is an agent, and no seat. Choose a piece of furniture, or a place.")
     if kind == "pick_up":
         if is_agent(target):
             raise AvaError(f"'{target.name}' is an agent, and cannot be picked up. Choose a prop.")

@@ -118,15 +118,15 @@ class Lane:
         if not who.any():
             return who
         mechanics, navigator, task, plan = self._mechanics, self._navigator, self.task, self._plan
+        seconds = np.where(task.is_timed, task.deadline - plan.seconds - plan.spare_seconds - situation.now, np.nan)
         if (seated := who & mechanics.rig.holds_posture).any():
             for skill in self._skills.values():
-                skill.leave(seated, situation)
+                skill.leave(seated, np.nan_to_num(seconds - navigator.seconds(), nan=np.inf), situation)
         who = who & ~mechanics.rig.claims.running(Movement.POSTURE)
         if (walks := who & navigator.is_needed).any():
-            seconds = task.deadline - plan.seconds - plan.spare_seconds - situation.now
             obstacles = situation.knowledge.obstacles() if situation.truths is None else None
             ignored = np.column_stack([np.where(navigator.destination.is_exact, -1, task.stimulus), situation.held])
-            navigator.follow(situation.now, walks, np.where(task.is_timed, seconds, np.nan), obstacles, ignored)
+            navigator.follow(situation.now, walks, seconds, obstacles, ignored)
         # Hands may still reach from where the way is barred.
         return who & (
             navigator.is_there | ((navigator.problem != 0) & plan.is_ready & navigator.destination.is_for_hands)

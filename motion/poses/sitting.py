@@ -20,28 +20,34 @@ class Waypoint(NamedTuple):
     down: float
 
 
+class Path(NamedTuple):
+    pelvis: tuple[Waypoint, ...]
+    feet_from: float  # The times between which the heels or the feet rise or come down.
+    feet_until: float
+
+
 SEATED = replace(AT_EASE, turn=Angles(pitch=-5.0), bend=Angles(pitch=13.0), hand=RAISED_HAND, grip=0.15, propped=1.0)
 
 CONTACT_TIME = 1.25
 CONTACT_SPEED = 0.2
 SINKING_TIME = 0.08
 SETTLED_TIME = 2.0
-DESCENT = (Waypoint(0.45, 0.24, 0.13), Waypoint(0.95, 0.78, 0.7))
+DESCENT = Path((Waypoint(0.45, 0.24, 0.13), Waypoint(0.95, 0.78, 0.7)), feet_from=0.8, feet_until=CONTACT_TIME)
 # Onto a seat from which the feet hang, it backs up to the edge and hitches itself over.
-HITCH = (Waypoint(0.5, 0.36, 0.1), Waypoint(0.95, 0.7, 0.5))
+HITCH = Path((Waypoint(0.5, 0.17, 0.1), Waypoint(0.9, 0.5, 0.5)), feet_from=0.55, feet_until=1.1)
 HITCH_CLEARANCE = 0.035
-FEET_LEAVE_TIME = 0.8
 SITTING_DOWN = (
     KeyPose(0.45, turn=Angles(pitch=14.0), bend=Angles(pitch=11.0)),
     KeyPose(0.95, turn=Angles(pitch=24.0), bend=Angles(pitch=22.0)),
     KeyPose(CONTACT_TIME, turn=Angles(pitch=15.0), bend=Angles(pitch=27.0)),
 )
 HANDS_LEAVE_TIME = 0.4
+HANDS_RAISED_TIME = 0.8
 HANDS_DOWN_TIME = 1.35
 
 RISEN_TIME = 1.6
-FEET_DOWN_TIME = 0.55
-ASCENT = (Waypoint(0.42, 0.97, 1.0), Waypoint(0.8, 0.5, 0.76), Waypoint(1.25, 0.08, 0.16))
+ASCENT = Path((Waypoint(0.42, 0.97, 1.0), Waypoint(0.8, 0.5, 0.76), Waypoint(1.25, 0.08, 0.16)), 0.05, feet_until=0.55)
+SLIDING_OFF = Path((Waypoint(0.3, 0.95, 1.0), Waypoint(0.8, 0.32, 1.0), Waypoint(1.2, 0.06, 0.5)), 0.5, feet_until=1.0)
 STANDING_UP = (
     KeyPose(0.55, turn=Angles(pitch=20.0), bend=Angles(pitch=28.0)),
     KeyPose(0.95, turn=Angles(pitch=27.0), bend=Angles(pitch=15.0)),
@@ -66,7 +72,7 @@ KNEE_SPLAY = 0.2
 HEEL_ROOM = 0.17  # From the edge to the ankles.
 
 # Where the wrists rest.
-LAP_THIGH_SHARE = 0.52  # From the hip to the knee.
+LAP_THIGH_SHARE = Table({0.0: 0.52, 0.2: 0.85})  # From the hip to the knee, by how far that is above it.
 LAP_FLESH_SHARE = 0.85  # The top of a thigh is this share of the seat's depth above its bone.
 LAP_HAND_OUTWARD = 0.04
 WRIST_HEIGHT = 0.028

@@ -22,9 +22,10 @@ from ..poses.stances import StancePose
 from ..requests.kinds import Movement
 from ..requests.problems import Problem
 from ..requests.tasks import Offer, Task
-from .skill import Plan, Progress, Situation, Status, TaskSkill
+from .skill import Plan, Progress, Situation, Status, TaskSkill, first_problem
 
 _CLOSING_UP_TIME = 0.9  # For the last steps, after it has arrived.
+_WAITING_TIME = 0.1  # That a timed one gives them on top of that.
 _HURRIED_SHARE = 0.65
 _STILL_SPEED = 0.15
 _ON_THE_SEAT = 0.3  # A pelvis this near to a seat is on it.
@@ -64,29 +65,34 @@ class Sit(TaskSkill):
         super().__init__(mechanics)
         self._fits: dict[tuple[int, int], _Fit] = {}  # By priority and row.
         self._meets_at = np.full(mechanics.agents, -np.inf)  # In seconds.
+        self._moved_at = np.full(mechanics.agents, -np.inf)
         self._own: Pose | None = None
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
         mechanics, scale = self._mechanics, self._build.scale
         pelvis, stand, facing = np.zeros((3, len(who), 3))
-        problem, is_descending = Problem.NO_LEGS * ~mechanics.can_walk, situation.now < self._meets_at + DECISION
-        for row in np.flatnonzero(who & mechanics.can_walk).tolist():
+        problem, is_descending = (
+            first_problem((~mechanics.can_walk, Problem.NO_LEGS), (task.is_person, Problem.NO_SEAT)),
+            situation.now < self._meets_at + DECISION,
+        )
+        for row in np.flatnonzero(who & (problem == 0)).tolist():
             fit = self._fit_for(row, task, situation, progress.is_new[row])
             shift = task.place[row] - fit.target
             problem[row], pelvis[row], stand[row] = fit.problem, fit.pelvis + shift, fit.stand + shift
             facing[row] = stand[row] + np.append(direction_of(np.array(fit.heading)), 0.0) * scale[row]
         is_on_it = self._rig.holds_posture & (length((pelvis - mechanics.position)[:, :2]) < _ON_THE_SEAT * scale)
         locomotion, tempo = mechanics.locomotion, self._build.tempo
-        is_still = locomotion.footsteps.feet.planted.all(axis=1) & (
-            length(locomotion.trajectory.velocity) < _STILL_SPEED
-        )
+        self._moved_at[length(locomotion.trajectory.velocity) > _STILL_SPEED] = situation.now
+        # It lets its feet close up first, but does not wait on them for ever.
+        has_closed_up = locomotion.footsteps.settled | (situation.now > self._moved_at + _CLOSING_UP_TIME * tempo)
+        is_overdue = task.is_timed & (situation.now > task.deadline - (sitting.CONTACT_TIME - _WAITING_TIME) * tempo)
         plan = Plan(
             pelvis,
             problem,
             is_met=is_on_it & ~is_descending,
             seconds=sitting.CONTACT_TIME * tempo,
             stays=is_on_it,
-            is_ready=is_still & locomotion.footsteps.settled & ~is_on_it,
+            is_ready=locomotion.footsteps.feet.planted.all(axis=1) & (has_closed_up | is_overdue) & ~is_on_it,
             spare_seconds=_CLOSING_UP_TIME * tempo,
             looks=task.is_timed & (length(stand[:, :2] - locomotion.place) > _IN_VIEW * scale),
         )
@@ -109,19 +115,21 @@ class Sit(TaskSkill):
     def time_to_leave(self) -> Floats:
         return (sitting.RISEN_TIME * self._build.tempo + DECISION) * self._rig.holds_posture
 
-    def leave(self, who: Bools, situation: Situation) -> None:
+    def leave(self, who: Bools, seconds: Floats, situation: Situation) -> None:
         rig, rows = self._rig, np.flatnonzero(who & (situation.now >= self._meets_at))
         if not len(rows):
             return
         theirs = rows[~rig.legs_keyed[rows]]
-        rig.claim(rows, Movement.POSTURE, WHOLE_BODY, sitting.RISEN_TIME)
+        pace = clamp(seconds / self._build.tempo / sitting.RISEN_TIME, _HURRIED_SHARE, 1.0)
+        rig.claim(rows, Movement.POSTURE, WHOLE_BODY, pace[rows] * sitting.RISEN_TIME)
         if len(theirs):
             self._take_over(theirs, situation.solids)
         rig.leave_posture(rows)
         standing = np.zeros(rig.claims.owner.shape, bool)
         standing[rows, Part.ARM_L :] = True
         rig.settle(standing, sitting.HANDS_FREE_TIME)
-        _stand_up(rig.move(rows))
+        for row in rows.tolist():
+            _stand_up(rig.move(np.array([row]), pace=pace[row]))
 
     def needs(self) -> Bools:
         return self._rig.holds_posture[:, None] & mask_of(Part.LEGS)
@@ -200,7 +208,8 @@ class Sit(TaskSkill):
         rig.hold_posture(rows, replace(posture, pelvis=seated, bend=bend, heel=np.array([fit.heel])))
 
         standing = move.value(control.PELVIS)
-        keys = [(one.time, _between(standing, seated, one)) for one in (sitting.HITCH if fit.lift else sitting.DESCENT)]
+        path = sitting.HITCH if fit.lift else sitting.DESCENT
+        keys = [(one.time, _between(standing, seated, one)) for one in path.pelvis]
         if fit.lift:
             keys[-1][1][:, 2] = np.maximum(keys[-1][1][:, 2], seated[:, 2] + sitting.HITCH_CLEARANCE)
         landing = (sitting.CONTACT_TIME, seated + UP * sitting.FLESH_GIVE, -UP * sitting.CONTACT_SPEED)
@@ -211,8 +220,8 @@ class Sit(TaskSkill):
         )
         move.key(control.FOOT_YIELDS, (sitting.SINKING_TIME, 0.0))
         move.key(control.SPLAY, (sitting.CONTACT_TIME, sitting.KNEE_SPLAY))
-        move.key(control.HEEL, (sitting.FEET_LEAVE_TIME, 0.0), (sitting.CONTACT_TIME, fit.heel))
-        move.key(control.FOOT_TARGET[:, 2], (sitting.FEET_LEAVE_TIME, 0.0), (sitting.CONTACT_TIME, fit.lift))
+        move.key(control.HEEL, (path.feet_from, 0.0), (path.feet_until, fit.heel))
+        move.key(control.FOOT_TARGET[:, 2], (path.feet_from, 0.0), (path.feet_until, fit.lift))
         self._rest_hands(rows, move, seated[0], fit.lift, solids)
 
     def _rest_hands(self, rows: Ints, move: Move, pelvis: Floats, lift: float, solids: Solids | None) -> None:
@@ -220,7 +229,7 @@ class Sit(TaskSkill):
         rig, row = self._rig, int(rows[0])
         build, scale, root = select(self._build, row), self._build.scale[row], select(rig.root, row)
         drop = pelvis[2] - lift - build.ankle - (build.leg - build.thigh)
-        thigh = np.array([0.0, np.sqrt(max(build.thigh**2 - drop**2, 0.0)), -drop]) * sitting.LAP_THIGH_SHARE
+        thigh = np.array([0.0, np.sqrt(max(build.thigh**2 - drop**2, 0.0)), -drop]) * sitting.LAP_THIGH_SHARE(-drop)
         on_top = UP * (sitting.LAP_FLESH_SHARE * self._mechanics.body.seat_depth[row] / scale + sitting.WRIST_HEIGHT)
         wrists = pelvis + thigh + on_top + np.outer(SIDES, [build.hip + sitting.LAP_HAND_OUTWARD, 0.0, 0.0])
         for side, across in enumerate(SIDES * sitting.TABLE_HAND_ACROSS):
@@ -236,7 +245,7 @@ class Sit(TaskSkill):
         move.key(control.PROPPED, (sitting.HANDS_LEAVE_TIME, 0.0), (sitting.HANDS_DOWN_TIME, free))
         for side, shape in enumerate(both(sitting.SEATED.hand).reshape(2, -1)):
             if free[0, side]:
-                move.key(control.HAND[side], (sitting.FEET_LEAVE_TIME, shape))
+                move.key(control.HAND[side], (sitting.HANDS_RAISED_TIME, shape))
 
     def _take_over(self, rows: Ints, solids: Solids | None) -> None:
         """Put the controls in the pose in which the user has seated it."""
@@ -262,16 +271,17 @@ def _stand_up(move: Move) -> None:
         feet.mean(axis=1) * (1 - UP)
         + UP * (STANDING_HEIGHT + move.value(control.FOOT_GROUND[:, 0]).mean(axis=1))[:, None]
     )
-    keys = [(one.time, _between(standing, seated, one)) for one in sitting.ASCENT]
+    path = sitting.SLIDING_OFF if feet[..., 2].max() > sitting.HITCH_CLEARANCE else sitting.ASCENT
+    keys = [(one.time, _between(standing, seated, one)) for one in path.pelvis]
     move.key(control.PELVIS, *keys, (sitting.RISEN_TIME, standing))
     play(move, sitting.STANDING_UP)
     for channels in (control.FOOT_TARGET[:, 2], control.HEEL):
-        move.key(channels, (sitting.FEET_DOWN_TIME, 0.0))
+        move.key(channels, (path.feet_from, move.value(channels.ravel())), (path.feet_until, 0.0))
     move.key(control.FOOT_YIELDS, (sitting.SINKING_TIME, 0.0))
     move.key(control.SPLAY, (sitting.HANDS_FREE_TIME, 0.0))
     move.key(
         control.FOOT_SLACK,
-        (sitting.FEET_DOWN_TIME, move.value(control.FOOT_SLACK[:, 0])),
+        (path.feet_until, move.value(control.FOOT_SLACK[:, 0])),
         (sitting.HANDS_FREE_TIME, 0.0),
     )
     move.key(

@@ -69,8 +69,8 @@ class Skill:
         """(A,) The seconds that it needs to end a posture that it holds."""
         return 0.0
 
-    def leave(self, who: Bools, situation: Situation) -> None:
-        """End that posture, and stand."""
+    def leave(self, who: Bools, seconds: Floats, situation: Situation) -> None:
+        """End that posture and stand, within `seconds` (A,) if it can."""
 
 
 @dataclass(frozen=True)

@@ -169,6 +169,31 @@ def test_nothing_outside_the_registry_tests_a_behaviours_name():
     assert [name for name, text in sources().items() if comparison.search(text)] == []
 
 
+# Plain data and arithmetic about skeletons, which say nothing of how a body is driven.
+ANATOMY = {f".motion.body.{name}" for name in ("skeleton", "parts", "standard_body", "limbs", "build", "ground")}
+ASKING = {".motion.actor", ".motion.skills.catalogue"}
+# The simulation also makes bodies and gazes, and steps them.
+STEPPING = {".motion.controller", *(f".motion.gaze.{name}" for name in ("gaze", "aim", "looks", "prompts", "settings"))}
+SCENE_DATA = {".motion.gaze.aim", ".motion.gaze.prompts"}
+
+
+def test_nothing_outside_motion_reaches_past_requests_and_the_bodys_state():
+    for module, imported in import_graph().items():
+        allowed = ANATOMY | ASKING | (STEPPING if module.startswith(".simulation") else SCENE_DATA)
+        reached = {name for name in imported if name.startswith(".motion") and not name.startswith(".motion.requests")}
+        assert module.startswith(".motion") or reached <= allowed, (module, reached - allowed)
+    private = re.compile(r"\._(mechanics|scheduler|rig|locomotion)\b|import .*\bSKILLS\b")
+    outside = ("behaviours", "simulation", "football")
+    assert [name for name, text in sources().items() if name.startswith(outside) and private.search(text)] == []
+
+
+def test_sitting_is_known_only_to_its_skill_its_poses_and_the_list():
+    graph = import_graph()
+    assert [module for module in graph if ".motion.skills.sit" in graph[module]] == [".motion.skills.catalogue"]
+    assert [module for module in graph if ".motion.poses.sitting" in graph[module]] == [".motion.skills.sit"]
+    assert [name for name, text in sources().items() if '"sit"' in text] == ["motion/skills/sit.py"]
+
+
 def test_there_is_one_solver_and_behaviours_write_no_controls():
     graph = import_graph()
     assert [module for module in graph if ".motion.body.solve" in graph[module]] == [".motion.controller"]

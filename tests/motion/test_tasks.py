@@ -101,6 +101,19 @@ def test_it_goes_round_a_dead_end_that_it_has_seen_and_says_so_of_a_pen():
     assert [(one.agent, one.detail) for one in log.events if one.kind == "cannot"] == [(1, "it knows of no way there")]
 
 
+def test_it_looks_where_it_is_asked_to_and_ignores_what_it_is_asked_to():
+    def behaviour(agent):
+        if agent.name == "0":
+            agent.look_at((-3, 3, 1.7))
+        elif agent.name == "1" and agent.beliefs:
+            agent.ignore(agent.beliefs[0])
+
+    register_behaviour("choosy", behaviour)
+    take = film(simulation := staged(3, [(2, 3, 1.7)], custom_behaviour="choosy", liveliness=0), 2)
+    assert take.heading(Joint.EYE_L)[-1, [0, 2]] == pytest.approx([45, -34], abs=4)
+    assert simulation.focus.stimulus[1:].tolist() == [-1, 0]
+
+
 def test_what_cannot_be_done_is_reported_and_moves_nothing_wildly():
     requests = {
         Problem.FIXED: lambda agent: agent.pick_up(agent.belief("1")),
@@ -125,6 +138,11 @@ def test_what_cannot_be_done_is_reported_and_moves_nothing_wildly():
         (lambda agent: agent.go_to("the shop"), "'the shop' is not a place"),
         (lambda agent: agent.go_to((0, np.nan, 0)), "is not a place"),
         (lambda agent: agent.pick_up(None), "None is not a belief"),
+        (lambda agent: agent.ask("fly"), "no skill 'fly'. Use one of: go_to"),
+        (lambda agent: agent.ask("sit"), "None is not a place"),
+        (lambda agent: agent.ask("stand", (0, 0, 0)), "'stand' has no target"),
+        (lambda agent: agent.ask("throw", (0, 0, 0), facing=(1, 0, 0)), "'throw' takes no 'facing'"),
+        (lambda agent: agent.ask("stand", at="noon"), "'noon' is not a time"),
     ],
 )
 def test_a_faulty_behaviour_is_named_with_its_cause(behaviour, words):

@@ -1,0 +1,96 @@
+"""The planner, the estimate of how long a way takes, and the finding of seats."""
+
+import numpy as np
+import pytest
+from ava_perception.basics.geometry import closest_on_segment, direction_of, length, turned_by, wrapped
+from ava_perception.motion.navigation.floor_plan import FloorPlan
+from ava_perception.motion.navigation.seats import find_seat
+from ava_perception.motion.navigation.way import Way
+from ava_perception.motion.requests.problems import Problem
+from support.directed import chair
+from support.terrain import FLOOR, Terrain, stairs, terrain
+
+NOBODY, NOWHERE, POINT = np.zeros((0, 2)), np.full(3, np.nan), np.zeros(3)
+
+
+def way_to(goal, boxes=(), people=NOBODY, distance=0.0):
+    return FloorPlan(terrain(boxes, [FLOOR]), people, np.zeros(3), np.array(goal, float), 1.0, 1.8).way(distance)
+
+
+def nearest_to(point, way):
+    return length(closest_on_segment(np.array(point), way[:-1], way[1:]) - point).min()
+
+
+def test_an_open_way_is_straight_and_stops_as_short_as_asked():
+    assert way_to((3, 4, 0), distance=1.0) == pytest.approx(np.array([(0, 0), (2.4, 3.2)]), abs=0.06)
+
+
+def test_it_goes_round_a_wall_and_a_person_but_under_a_beam_and_over_a_kerb():
+    assert nearest_to((0, 2), way_to((0, 4, 0), [((-1, 1.9, 0), (1, 2.1, 2))])) > 1.25
+    assert nearest_to((0, 2), way_to((0, 4, 0), people=np.array([(0.0, 2.0)]))) > 0.5
+    assert len(way_to((0, 4, 0), [((-9, 1, 2), (9, 1.2, 2.2)), ((-9, 2, 0), (9, 3, 0.12))])) == 2
+
+
+def test_it_takes_a_door_but_not_a_slit():
+    def through(width):
+        return way_to((1, 4, 0), [((-9, 2, 0), (-width / 2, 2.1, 2)), ((width / 2, 2, 0), (9, 2.1, 2))])
+
+    assert through(0.7)[-1] == pytest.approx((1, 4))
+    assert nearest_to((0, 2.05), through(0.7)) < 0.15
+    assert through(0.2)[-1, 1] < 2
+
+
+def test_bends_and_stairs_cost_time_until_they_are_behind():
+    def delays(corners, ground):
+        way = Way(np.array(corners, float), 0.0, 1.0, np.array([1.2]), ground)
+        return [way.bearing(np.array(corner, float)).delays[0] for corner in (corners[0], corners[-1])]
+
+    straight, level = [(0, 0), (0, 6)], terrain(planes=[FLOOR])
+    assert delays(straight, level) == pytest.approx([0, 0])
+    assert delays([(0, 0), (0, 3), (3, 3)], level)[0] > 0.1
+    ahead, behind = delays(straight, terrain(stairs(0.18, 0.28, 4, start=2.0), [FLOOR]))
+    assert behind == pytest.approx(0)
+    assert 1.0 < ahead < 3.0
+
+
+def seat_among(boxes, middle, half_size=POINT, facing=NOWHERE, sitter=(0, 5, 0), turn=0.0, taken=()):
+    solids = Terrain(turned_by(terrain(boxes, [FLOOR]).triangles, np.array(turn)))
+    middle = turned_by(np.array(middle, float), np.array(turn))
+    return find_seat(solids, middle, np.array(half_size), np.array(facing), np.array(sitter, float), 1.0, taken)
+
+
+@pytest.mark.parametrize("turn", [0.0, 0.4, 2.0, -1.3])
+def test_a_chair_is_sat_on_from_its_front_however_it_is_turned(turn):
+    seat = seat_among(chair(0.45, 0), (0, 0, 0.45), (0.3, 0.3, 0.45), turn=turn)
+    assert wrapped(seat.heading - np.pi - turn) == pytest.approx(0, abs=0.04)
+    assert seat.edge == pytest.approx([*direction_of(np.array(np.pi + turn)) * 0.225, 0.45], abs=0.01)
+    assert (seat.floor, seat.depth) == pytest.approx((0, 0.27), abs=0.02)
+
+
+def test_a_stool_faces_what_is_asked_or_else_a_table_or_else_the_sitter():
+    stool, table = chair(0.45, 0, back=False), [((0.4, -0.5, 0.72), (1.2, 0.5, 0.76))]
+    found = [seat_among(stool + table, (0, 0, 0.45), facing=(-4, -1, 0)), seat_among(stool + table, (0, 0, 0.45))]
+    headings = [seat.heading for seat in (*found, seat_among(stool, (0, 0, 0.45)))]
+    assert np.degrees(headings) == pytest.approx([104, -90, 0], abs=2)
+
+
+def test_a_chair_that_is_pushed_under_a_table_is_found_below_it():
+    seat = seat_among([*chair(0.45, 0), ((-0.6, -0.9, 0.72), (0.6, 0.02, 0.76))], (0, 0, 0.45), (0.23, 0.23, 0.45))
+    assert (seat.edge[2], abs(seat.heading)) == pytest.approx((0.45, np.pi), abs=0.02)
+
+
+def test_a_place_at_a_chairs_foot_means_the_chair_and_one_in_the_air_means_itself():
+    assert seat_among(chair(0.45, 0), (0, 0, 0)).edge[2] == pytest.approx(0.45)
+    assert seat_among([], (0, 0, 0.5)).edge == pytest.approx((0, 0.25, 0.5))
+
+
+def test_it_moves_along_a_bench_from_someone_else():
+    bench = [((-1, -0.2, 0), (1, 0.2, 0.45))]
+    seat = seat_among(bench, (0, 0, 0.225), (1, 0.2, 0.225), taken=[np.zeros(3)])
+    assert (abs(seat.edge[0]), seat.edge[1]) == pytest.approx((0.58, 0.2), abs=0.02)
+
+
+def test_what_is_no_seat_gives_the_cause():
+    pen = [((x - 0.35, y - 0.35, 0), (x + 0.35, y + 0.35, 2)) for x, y in ((0.7, 0), (-0.7, 0), (0, 0.7), (0, -0.7))]
+    assert seat_among([], (0, 0, 0)) == Problem.NO_SEAT
+    assert seat_among(chair(0.45, 0, back=False) + pen, (0, 0, 0.45)) in (Problem.NO_ROOM, Problem.NO_SEAT)
