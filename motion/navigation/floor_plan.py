@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import TINY, UP, length
+from ...basics.geometry import TINY, UP, length, unit
 from ..body.ground import Solids
 
 # Lengths are for an adult.
@@ -50,6 +50,11 @@ class FloorPlan:
 
         It minds little being further off by up to `lean`.
         """
+        offset = self._goal - self._start
+        straight = np.array([self._start, self._goal - unit(offset) * distance])
+        line = np.linspace(*straight, int(length(offset) / self._cell) + 2)
+        if length(offset) >= distance and self._room[self._cell_of(line)].min() >= _COMFORTABLE_CLEARANCE_METRES:
+            return straight
         first = self._cell_of(self._start)
         # It can always leave a tight spot in which it already stands.
         leaving = (length(self._centres - self._start) < _COMFORTABLE_CLEARANCE_METRES * self._size) & (

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICK
-from ...basics.geometry import UP, heading_of, length, unit, wrapped
+from ...basics.geometry import UP, dot, heading_of, length, unit, wrapped
 from ...perception.memory.cognitive_map import MappedBoxes
 from ..body.ground import Solids
 from ..body.skeleton import Body
@@ -31,6 +31,7 @@ _BRISK_SPEED = 1.5
 _SPEED_PER_METRE_LEFT = 0.8
 _SETTING_OFF_SECONDS = 0.5
 _SETTLING_SECONDS = 0.32
+_ASTRAY_SHARE = 0.5  # Of the time in which it loses speed in the wrong direction; meanwhile it turns.
 _FREE_TURN_RADIANS = 0.7  # It turns this far as it walks, and loses no time.
 _SECONDS_PER_RADIAN = 0.36
 _ARRIVED_METRES = 0.08
@@ -154,14 +155,20 @@ class Navigator:
     def _durations(self, columns: slice) -> Floats:
         """(A, n) At each of those speeds."""
         trajectory, left = self._locomotion.trajectory, np.abs(self._metres_left / self._scale)[:, None]
-        going, is_a_walk = length(trajectory.velocity)[:, None], left[:, 0] > STEERING_METRES
+        going, is_a_walk = (
+            np.maximum(dot(trajectory.velocity, self._direction), 0.0)[:, None],
+            left[:, 0] > STEERING_METRES,
+        )
+        # What speed it has in any other direction must be lost, and the ground that it covers meanwhile made up.
+        astray = length(trajectory.velocity - going * self._direction)[:, None]
+        left = left + astray * (astray / (2 * BRAKING) + _SETTING_OFF_SECONDS / 2) * (astray > _ARRIVED_SPEED)
         first = np.where(is_a_walk, heading_of(self._direction), trajectory.heading)
         last = np.where(is_a_walk, self._last_heading, first)
         turns = np.abs(wrapped(np.column_stack([first - trajectory.heading, np.nan_to_num(self._facing - last)])))
         turning = _SECONDS_PER_RADIAN * np.maximum(turns - _FREE_TURN_RADIANS * is_a_walk[:, None], 0.0).sum(axis=1)
         turning = np.where(left[:, 0] > _ARRIVED_METRES, turning, np.interp(turns[:, 1], *_turning_times()))
         speeds = np.minimum(self._speeds[:, columns], np.sqrt(BRAKING * left + going**2 / 2) + 1e-3)
-        setting_off = _SETTING_OFF_SECONDS * np.maximum(1 - going / speeds, 0.0)
+        setting_off = _SETTING_OFF_SECONDS * np.maximum(1 - going / speeds, 0.0) + astray / BRAKING * _ASTRAY_SHARE
         walking = left / speeds + speeds / (2 * BRAKING) + setting_off + _SETTLING_SECONDS + self._delays[:, columns]
         return (turning[:, None] + walking * (left > _ARRIVED_METRES)) * self._tempo[:, None]
 

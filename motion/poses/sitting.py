@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from .gait import Table
-from .hands import RAISED_HAND
-from .key_pose import Angles, KeyPose
+from .hands import EASY_HAND, RAISED_HAND
+from .key_pose import Angles, KeyPose, hand
 from .stances import AT_EASE
 
 
@@ -53,8 +53,12 @@ STANDING_UP = (
     KeyPose(0.95, turn=Angles(pitch=27.0), bend=Angles(pitch=15.0)),
     KeyPose(RISEN_TIME, turn=AT_EASE.turn, bend=AT_EASE.bend),
 )
-HANDS_PUSH_TIME = 0.75
-HANDS_FREE_TIME = 1.35
+HANDS_PUSH_TIME = 0.4
+HANDS_FREE_TIME = 1.05
+RISING_HANDS = (
+    (0.7, hand(wrist=(0.16, 0.55, -0.66), fingers=(0.0, 0.8, -0.6), palm=(-0.7, -0.4, -0.5))),
+    (RISEN_TIME, EASY_HAND),
+)
 
 # By how steeply the thighs slope down.
 HEEL_RISE = Table({12.0: 0.0, 28.0: 24.0})

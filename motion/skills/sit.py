@@ -125,11 +125,8 @@ class Sit(TaskSkill):
         if len(theirs):
             self._take_over(theirs, situation.solids)
         rig.leave_posture(rows)
-        standing = np.zeros(rig.claims.owner.shape, bool)
-        standing[rows, Part.ARM_L :] = True
-        rig.settle(standing, sitting.HANDS_FREE_TIME)
         for row in rows.tolist():
-            _stand_up(rig.move(np.array([row]), pace=pace[row]))
+            _stand_up(rig.move(np.array([row]), pace=pace[row]), ~rig.holding[row])
 
     def needs(self) -> Bools:
         return self._rig.holds_posture[:, None] & mask_of(Part.LEGS)
@@ -265,7 +262,7 @@ class Sit(TaskSkill):
             rig.curves.restart(rows, channels, value, 0 * value, DECISION)
 
 
-def _stand_up(move: Move) -> None:
+def _stand_up(move: Move, is_free: Bools) -> None:
     seated, feet = move.value(control.PELVIS), move.value(control.FOOT_TARGET.ravel()).reshape(-1, 2, 3)
     standing = (
         feet.mean(axis=1) * (1 - UP)
@@ -275,6 +272,8 @@ def _stand_up(move: Move) -> None:
     keys = [(one.time, _between(standing, seated, one)) for one in path.pelvis]
     move.key(control.PELVIS, *keys, (sitting.RISEN_TIME, standing))
     play(move, sitting.STANDING_UP)
+    for side in np.flatnonzero(is_free):
+        move.key(control.HAND[side], *((time, both(hand).reshape(2, -1)[side]) for time, hand in sitting.RISING_HANDS))
     for channels in (control.FOOT_TARGET[:, 2], control.HEEL):
         move.key(channels, (path.feet_from, move.value(channels.ravel())), (path.feet_until, 0.0))
     move.key(control.FOOT_YIELDS, (sitting.SINKING_TIME, 0.0))
