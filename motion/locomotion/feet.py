@@ -8,14 +8,14 @@ from typing import TypeAlias
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import clamp, direction_of, dot, heading_of, length, smoothstep
+from ...basics.geometry import UP, clamp, direction_of, dot, heading_of, length, limit_length, smoothstep, unit
 from ...basics.springs import lag
 from ..body.build import Build
 from ..body.ground import Surfaces
 from ..body.legs import HEEL_SHARE
 from ..body.skeleton import SIDES
 from ..poses import gait
-from .footing import ground_at
+from .footing import ANOTHER_TREAD, EDGE_MARGIN, ground_at
 from .pace import Pace
 from .trajectory import Trajectory
 
@@ -24,6 +24,7 @@ Which: TypeAlias = tuple[Ints, Ints]  # Rows, and a foot of each.
 NARROWEST = 0.055  # From the middle to a foot, for an adult's girth.
 BESIDE = 0.2  # Feet that are much further apart than this cannot get in each other's way.
 _WIDEST_DETOUR = 0.15
+_LEAST_BOW = 0.4  # Near the ends of a swing, no detour helps.
 # The shares of a swing between which a foot travels, and by which its aim has settled.
 _TRAVEL_FROM, _TRAVEL_TO, _STEERED_BY = 0.03, 0.95, 0.93
 _NEARLY_DOWN = 0.75
@@ -60,6 +61,7 @@ class Feet:
         # The shape of a swing: its pitch at both ends, its length as a share of the usual, its stair and its hump.
         self._push, self._landing, self._stride, self._climb, self._hump = np.zeros((5, agents, 2))
         self._pivot = np.zeros((agents, 2))  # From 0 to 1: how far it swings round the other, and not along.
+        self._dodge = np.zeros((agents, 2, 2))  # How far it bows round something that it would graze.
         self.swing: Floats = np.ones((agents, 2))  # From 0 at lift-off to 1 on the ground.
         self._down_for: Floats = np.ones((agents, 2))
 
@@ -107,8 +109,8 @@ class Feet:
         self._push[which] = self.pitch[which]
         self.swing[which] = 0.0
 
-    def shape_swings(self, which: Which, surfaces: Surfaces | None) -> None:
-        """Settle how high each swing goes, and how it lands."""
+    def shape_swings(self, which: Which, over: Floats, surfaces: Surfaces | None) -> None:
+        """Settle how high each swing goes, and how it lands. The body will be over the new print at `over` (n, 2)."""
         rows, way = which[0], self.to[which] - self._from[which]
         self._aim[which] = self.to[which]
         forward = dot(way[:, :2], direction_of(self._trajectory.heading[rows])) / gait.FULL_STRIDE
@@ -122,7 +124,9 @@ class Feet:
         heel_first *= 1 - _RUNNING_FLATNESS * self._pace.running[rows]
         toe_first = gait.FOREFOOT_STRIKE * clamp(2 * (length(way[:, :2]) / gait.FULL_STRIDE - forward), 0.0, 1.6)
         self._landing[which] = (heel_first + toe_first) * self._suppleness[rows, 0]
-        self._hump[which] = 0.0 if surfaces is None else self._hump_needed(which, surfaces)
+        self._hump[which], self._dodge[which] = 0.0, 0.0
+        if surfaces is not None:
+            self._clear_the_way(which, over, surfaces)
 
     def advance(self, share: Floats) -> None:
         """Take each swing that `share` (A,) further."""
@@ -166,25 +170,64 @@ class Feet:
         self.pitch = np.where(self.planted, rolled, swinging)
 
     def _detour(self, share: Floats) -> Floats:
-        """(A, 2, 2) What keeps a swinging foot from cutting through the other."""
+        """(A, 2, 2) What keeps a swinging foot from cutting through the other, or through what it has to dodge."""
         right = direction_of(self._trajectory.heading - np.pi / 2)[:, None]
         apart = np.diff(self.place[..., :2], axis=1)
         lacking = clamp(2.2 * NARROWEST * self._build.girth[:, None] - dot(apart, right), 0.0, _WIDEST_DETOUR)
-        passing = smoothstep(1.7 - length(apart) / BESIDE) * 4 * share * (1 - share)
-        return right * (SIDES * lacking * passing)[..., None]
+        passing = smoothstep(1.7 - length(apart) / BESIDE)
+        detour = right * (SIDES * lacking * passing)[..., None]
+        if np.count_nonzero(self._dodge):
+            away = unit(self._dodge)
+            detour += self._dodge - away * np.minimum(dot(detour, away), 0.0)[..., None]
+        return detour * _bow(share)[..., None]
 
-    def _hump_needed(self, which: Which, surfaces: Surfaces) -> Floats:
-        """(n,) By how much to raise each swing, so that neither heel nor toe meets anything."""
+    def _clear_the_way(self, which: Which, over: Floats, surfaces: Surfaces) -> None:
+        """Take heel and toe over whatever the body crosses too, and round or under anything else."""
         rows, start, start_yaw = which[0], self._from[which][:, None], self._from_yaw[which][:, None]
         share, risen = _progress(_CHECKED, self._climb[which][:, None])
         place = start + (self.to[which][:, None] - start) * np.dstack([share, share, risen])
         yaw = start_yaw + (self.to_yaw[which][:, None] - start_yaw) * share
         ends = direction_of(yaw)[:, :, None] * (self.sole[rows] + _SWING_ROOM * SIDES)[:, None, :, None]
         points = (place[:, :, None, :2] + ends).reshape(len(rows), -1, 2)
-        ground, slope = ground_at(surfaces, points, place[..., 2].mean(axis=1), self._build.scale[rows])
-        above = (ground - dot(slope, ends.reshape(points.shape))).reshape(ends.shape[:-1]) - place[..., 2:]
+        level, scale = place[..., 2].mean(axis=1), self._build.scale[rows]
+        ground, slope = ground_at(surfaces, points, level, scale)
+        ground -= dot(slope, ends.reshape(points.shape))
+        beside = ground > np.maximum(start[..., 2], self.to[which][:, 2:]) + ANOTHER_TREAD
+        if beside.any():
+            beside &= ~(
+                ground_at(surfaces, self._on_track(which, over, points), level, scale)[0] > ground - ANOTHER_TREAD
+            )
+            ground[beside] = np.nan
+            self._dodge[which] = _dodge_needed(surfaces, place, ends, share, beside.reshape(ends.shape[:-1]), scale)
+        above = ground.reshape(ends.shape[:-1]) - place[..., 2:]
         needed = np.where(above > _SWING_ROOM, above + _SWING_ROOM, 0.0).max(axis=-1) / gait.STEP_LIFT(_CHECKED)
-        return np.minimum(needed.max(axis=1), _HIGHEST_HUMP)
+        self._hump[which] = np.minimum(needed.max(axis=1), _HIGHEST_HUMP)
+
+    def _on_track(self, which: Which, over: Floats, points: Floats) -> Floats:
+        """The nearest to `points` (n, K, 2) on the body's way from over each old print to over the new one."""
+        place = self._trajectory.place[which[0]]
+        way = unit(over - place) * (length(over - place) > 2 * EDGE_MARGIN)[:, None]
+        first = np.minimum(dot(self._from[which][:, :2] - place, way) + EDGE_MARGIN, 0.0)
+        last = length(over - place) - EDGE_MARGIN
+        along = clamp(dot(points - place[:, None], way[:, None]), first[:, None], last[:, None])
+        return place[:, None] + way[:, None] * along[..., None]
+
+
+def _dodge_needed(surfaces: Surfaces, place: Floats, ends: Floats, share: Floats, near: Bools, scale: Floats) -> Floats:
+    """(n, 2) How far a swing through `place` (n, K, 3) must bow, for those `ends` (n, K, 2, 2) that are `near`."""
+    rows, stage, _ = near.nonzero()
+    ankle = place[rows, stage] + ANOTHER_TREAD * UP
+    end = ankle + np.pad(ends[near], ((0, 0), (0, 1)))
+    free, _ = surfaces.cast(ankle * scale[rows, None], end * scale[rows, None], footing=True)
+    dodges = np.zeros(ends.shape)
+    dodges[near] = ends[near] * (np.minimum(free - 1, 0.0) / np.maximum(_bow(share[rows, stage]), _LEAST_BOW))[:, None]
+    dodges = dodges.reshape(len(place), -1, 2)
+    return limit_length(dodges[np.arange(len(place)), length(dodges).argmax(axis=1)], _WIDEST_DETOUR)
+
+
+def _bow(share: Floats) -> Floats:
+    """1 halfway through a swing, and 0 at its ends."""
+    return 4 * share * (1 - share)
 
 
 def _progress(swing: Floats, climb: Floats) -> tuple[Floats, Floats]:

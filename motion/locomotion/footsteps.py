@@ -7,14 +7,14 @@ Places are in the world, in the body's own units; pairs are left then right.
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import clamp, direction_of, dot, heading_of, length, limit_length, smoothstep, turned_by
+from ...basics.geometry import TINY, clamp, direction_of, dot, heading_of, length, limit_length, smoothstep, turned_by
 from ..body.build import STANDING_HEIGHT, Build
 from ..body.ground import Surfaces
 from ..body.skeleton import FEET, SIDES, THIGHS, Body
 from ..poses import gait
 from ..poses.stances import HALF_STANCE, TOE_OUT
 from .feet import BESIDE, NARROWEST, Feet, Which
-from .footing import find_footholds
+from .footing import ANOTHER_TREAD, find_footholds
 from .pace import Pace
 from .trajectory import URGENT, Trajectory
 
@@ -39,9 +39,17 @@ _AIMS = np.array([0.0, 0.25, 0.5, 0.68, np.inf])
 _SWERVE, _URGENT_SWERVE = 9.0, 1.2
 # How much quicker the first step of a keyed path is for each unit of speed, and at most.
 _ABRUPT_START, _QUICKEST_START = 0.5, 2.6
-# A planted foot that the pelvis has left this far behind, or further in a run, makes the step that much quicker.
-_OVERSTRETCHED, _RUNNING_STRETCH, _MOST_HASTE = 0.58, 0.1, 2.5
-_ANOTHER_TREAD = 0.05  # A change of height that no slope explains.
+# How far a hip can be from over its foot before the pelvis must sink.
+_FLAT_REACH = 0.28
+_LANDING_REACH = 0.365
+_ROLLED_REACH = 0.58  # Ahead of a foot that rolls onto its toes.
+_RUNNING_EXTRA_REACH = 0.1
+_MOST_HASTE = 2.5
+_QUICK_STEP_TIME = 0.35
+# A foot may take a tread that the body comes over this soon after it is over the foot, and this near.
+_ONWARD_TIME = 0.35
+_ONWARD_DISTANCE = 0.2
+_FEET = np.arange(2)
 _STRADDLING = 0.4  # From this far to the side of a planted foot, the pelvis is hard to push further.
 
 
@@ -74,7 +82,7 @@ class Footsteps:
     @property
     def yielding(self) -> Floats:
         """(A, 2) How readily each foot leaves the ground rather than be dragged: in a run, and when left far behind."""
-        stretched = smoothstep((self._left_behind - _OVERSTRETCHED) / BESIDE)
+        stretched = smoothstep((self._left_behind - _ROLLED_REACH) / BESIDE)
         return np.maximum(gait.RUNNING(self.pace.speed)[:, None], stretched)
 
     @property
@@ -95,7 +103,9 @@ class Footsteps:
         each = which[0]
         place, yaw = self._neutral(which, trajectory.place[each], 0 * trajectory.place[each], trajectory.heading[each])
         wanted = np.column_stack([place, self.own_level[each]])
-        feet.place[which], feet.slope[which] = self._foothold(each, wanted, yaw, 0.0, surfaces)
+        feet.place[which], feet.slope[which] = self._foothold(
+            each, wanted, yaw, trajectory.place[each, None], 0.0, surfaces
+        )
         feet.yaw[which] = yaw
         self.plant(rows)
         self._shift[which] = feet.place[which][:, :2] - place
@@ -109,8 +119,7 @@ class Footsteps:
         """A tick for the `free` (A,), whose legs no keyed move has."""
         pace, feet = self.pace, self.feet
         pace.update()
-        stretch = (self._left_behind * feet.planted).max(axis=1) - _OVERSTRETCHED - _RUNNING_STRETCH * pace.running
-        haste = np.maximum(1 + (_MOST_HASTE - 1) * smoothstep(stretch / BESIDE), self._quickness)
+        haste = self._haste()
         phase = self.phase + haste * self._step / pace.step_time
         late, self.phase = (phase - 1) * (self.phase < 1), np.minimum(phase, 1.0)
         feet.advance(haste * self._step / pace.swing_time)
@@ -121,6 +130,40 @@ class Footsteps:
         if len(rows):
             self._aim_steps((rows, sides), surfaces)
         feet.move()
+
+    def _haste(self) -> Floats:
+        """(A,) How much quicker than its pace this step must be, for each foot to lift before its leg runs out.
+
+        A steady gait needs none. A foot that a turn has left side-on does, since it cannot roll onto its toes.
+        """
+        trajectory, feet, pace = self._trajectory, self.feet, self.pace
+        left, planted = (1 - self.phase) * pace.step_time, feet.planted
+        # The foot that lifted last must also stand through the next step.
+        later = np.minimum(pace.step_time, _QUICK_STEP_TIME)[:, None] * (self.last[:, None] == _FEET)
+        time = left[:, None] + later
+        place = np.where(planted[..., None], feet.place, feet.to)[..., :2]
+        yaw = np.where(planted, feet.yaw, feet.to_yaw)
+        hips = _hips(trajectory.place, trajectory.heading + trajectory.turn_rate * left, self._build.hip)
+        gain = trajectory.acceleration[:, None] * time[..., None] / 2
+        gain = limit_length(gain, length(trajectory.wanted - trajectory.velocity)[:, None])
+        way = (trajectory.velocity[:, None] + gain) * time[..., None]
+        start, way = turned_by(np.stack([hips - place, way]), -yaw)
+        reach = np.repeat(self._flat_reach, 4).reshape(start.shape)
+        np.copyto(reach[..., 1], self._rolled_reach[:, None], where=start[..., 1] + way[..., 1] > 0)
+        allowed = _share_within_circle(start / reach, way / reach) * time - later
+        # Keys may stop dead, and a foot in the air then needs its time to be aimed again.
+        foreseen = (self._aims > 0) & (trajectory.goal.urgency <= URGENT)[:, None]
+        allowed = np.where(planted | foreseen, allowed, np.inf).min(axis=1)
+        return np.maximum(left / np.maximum(allowed, left / _MOST_HASTE + TINY), self._quickness)
+
+    @property
+    def _rolled_reach(self) -> Floats:
+        return _ROLLED_REACH + _RUNNING_EXTRA_REACH * self.pace.running
+
+    @property
+    def _flat_reach(self) -> Floats:
+        """A wide stance is a low one, whose bent legs reach further."""
+        return _FLAT_REACH + (_ROLLED_REACH - _FLAT_REACH) * np.minimum(self.spread, 1.0)
 
     def _begin_steps(self, rows: Ints, late: Floats, surfaces: Surfaces | None) -> None:
         """Lift a foot of each of `rows` that has one astray. It is `late` (A,) by that share of a step."""
@@ -161,9 +204,15 @@ class Footsteps:
     def _aim_steps(self, which: Which, surfaces: Surfaces | None) -> None:
         trajectory, feet, (rows, sides) = self._trajectory, self.feet, which
         first, other = self._aims[which] == 0, (rows, 1 - sides)
-        to_land = (1 - feet.swing[which]) * self.pace.swing_time[rows] / self._quickness[rows]
+        to_land = (1 - feet.swing[which]) * self.pace.swing_time[rows] / self._haste()[rows]
         time = to_land + self.pace.lead_time(rows)
-        neutral, yaw = self._neutral(which, *trajectory.ahead(rows, time))
+        times = np.concatenate([to_land, time, time + _ONWARD_TIME])
+        centres, velocities, headings = trajectory.ahead(np.tile(rows, 3), times)
+        (landing, over, onward), headings = centres.reshape(3, -1, 2), headings.reshape(3, -1)
+        path = np.stack([over, over + limit_length(onward - over, _ONWARD_DISTANCE)], axis=1)
+        neutral, yaw = self._neutral(which, over, velocities.reshape(3, -1, 2)[1], headings[1])
+        hip = _hips(landing, headings[0], self._build.hip[rows])[np.arange(len(rows)), sides]
+        neutral = hip + limit_length(neutral - hip, np.maximum(self._flat_reach[rows], _LANDING_REACH))
         place, yaw = self._beside_the_other(which, neutral, yaw)
         yaw = feet.to_yaw[which] = np.where(first, yaw, feet.to_yaw[which])
 
@@ -171,14 +220,14 @@ class Footsteps:
         before = feet.to[which][:, :2]
         reached = before + limit_length(place - before, np.where(first, np.inf, swerve))
         level = np.where(feet.planted[other], feet.place[other][:, 2], feet.to[other][:, 2])
-        to, slope = self._foothold(rows, np.column_stack([reached, level]), yaw, time, surfaces)
+        to, slope = self._foothold(rows, np.column_stack([reached, level]), yaw, path, time, surfaces)
         # A swing that is under way has neither the time nor the height to change to another tread.
         change = to - feet.to[which]
-        free = first | (np.abs(change[:, 2] - dot(slope, change[:, :2])) < _ANOTHER_TREAD)
+        free = first | (np.abs(change[:, 2] - dot(slope, change[:, :2])) < ANOTHER_TREAD)
         feet.to[rows[free], sides[free]], feet.to_slope[rows[free], sides[free]] = to[free], slope[free]
         self._shift[which] = place - neutral + feet.to[which][:, :2] - reached
         if first.any():
-            feet.shape_swings((rows[first], sides[first]), surfaces)
+            feet.shape_swings((rows[first], sides[first]), over[first], surfaces)
         # Aimed again, a foot on stairs might end between two treads.
         self._aims[which] = np.where(feet.on_stairs[which], len(_AIMS) - 1, self._aims[which] + 1)
 
@@ -216,16 +265,28 @@ class Footsteps:
         return centre + turned_by(offset, heading), heading - side * (toe_out + striding * (_WALKING_TOE_OUT - toe_out))
 
     def _foothold(
-        self, rows: Ints, wanted: Floats, yaw: Floats, time: Floats | float, surfaces: Surfaces | None
+        self, rows: Ints, wanted: Floats, yaw: Floats, path: Floats, time: Floats | float, surfaces: Surfaces | None
     ) -> tuple[Floats, Floats]:
         """The print (n, 3) and its slope (n, 2), for a foot that stands near `wanted` in `time` from now."""
         place = np.column_stack([wanted[:, :2], self.own_level[rows] + self.own_rise[rows] * time])
         if surfaces is None:
             return place, np.zeros((len(rows), 2))
-        hold = find_footholds(surfaces, wanted, yaw, self.feet.sole[rows], self._build.scale[rows])
+        hold = find_footholds(surfaces, wanted, yaw, path, self.feet.sole[rows], self._build.scale[rows])
         flying = self.lifted[rows] & (place[:, 2] > hold.place[:, 2] + STANDING_HEIGHT / 2)
         found = (hold.found & ~flying)[:, None]
         return np.where(found, hold.place, place), np.where(found, hold.slope, 0.0)
+
+
+def _hips(centre: Floats, heading: Floats, half_width: Floats) -> Floats:
+    """(n, 2, 2) The hip joints of a pelvis at `centre` (n, 2)."""
+    return centre[:, None] + (direction_of(heading - np.pi / 2) * half_width[:, None])[:, None] * SIDES[:, None]
+
+
+def _share_within_circle(start: Floats, way: Floats) -> Floats:
+    """How much of each `way` (..., 2) from `start` is gone when it leaves the unit circle, or passes nearest."""
+    onward, square = dot(start, way), dot(way, way)
+    inside = np.sqrt(np.maximum(onward**2 + square * (1 - dot(start, start)), 0.0))
+    return np.where(square > TINY, (inside - onward) / np.maximum(square, TINY), 1.0)
 
 
 def _both_feet(rows: Ints) -> Which:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import length, turned_by, unit
+from ...basics.geometry import dot, length, limit_length, turned_by, unit
 from ..body.ground import Surfaces
 from ..poses import gait
-from .footing import ground_at
+from .footing import ANOTHER_TREAD, EDGE_MARGIN, ground_at
 from .trajectory import URGENT, Trajectory
 
 # In a hurry a swing lasts this share of a step.
@@ -22,6 +22,7 @@ _QUICKEST_STEP = 0.17
 _ANTICIPATION = 0.6
 # Where along its way it feels the ground, and over how many of those points it takes the grade: two usual treads.
 _GRADE_LINE, _GRADE_SPAN = np.linspace(-0.28, 1.12, 11), 4
+_ANTICIPATED_GAIN = 0.8  # Of velocity within a step, when it is in no hurry.
 _CREEPING = 0.05
 
 
@@ -42,7 +43,10 @@ class Pace:
         time = gait.STEP_TIME(pace) * (1 - hurry) + gait.HURRIED_STEP_TIME(pace) * hurry
         time = time * self.stretch
         across, along = turned_by(trajectory.velocity, -trajectory.heading).T
-        least_rate = np.hypot(across / _WIDEST_STEP, np.minimum(along, 0.0) / _LONGEST_BACK_STEP)
+        calm = np.maximum(1 - trajectory.goal.urgency / URGENT, 0.0)
+        gain = limit_length(trajectory.wanted - trajectory.velocity, _ANTICIPATED_GAIN * calm)
+        soon = trajectory.velocity + gain
+        least_rate = np.maximum(_least_rate(across, along), _least_rate(*turned_by(soon, -trajectory.heading).T))
         least_rate = np.maximum(least_rate, pace * self.grade / _HIGHEST_STEP)
         self.step_time = np.maximum(time / np.maximum(time * least_rate, 1.0), _QUICKEST_STEP)
 
@@ -63,8 +67,17 @@ class Pace:
         """Of the ground along the way, near the heights `level` (n,)."""
         trajectory = self._trajectory
         way = unit(trajectory.wanted[rows] + trajectory.velocity[rows])
-        line = trajectory.place[rows, None] + way[:, None] * _GRADE_LINE[:, None]
+        # What stands beyond its goal, or rises behind it, is furniture and no part of its way.
+        to_goal = np.maximum(dot(trajectory.goal.place[rows] - trajectory.place[rows], way) - EDGE_MARGIN, 0.0)
+        along = np.minimum(_GRADE_LINE, np.where(trajectory.goal.drift[rows].any(axis=1), np.inf, to_goal)[:, None])
+        line = trajectory.place[rows, None] + way[:, None] * along[..., None]
         height, _ = ground_at(surfaces, line, level, self._scale[rows])
+        height[(along <= 0) & (height > level[:, None] + ANOTHER_TREAD)] = np.nan
         rise = np.nan_to_num(np.abs(height[:, _GRADE_SPAN:] - height[:, :-_GRADE_SPAN]))
         self.grade[rows] = rise.max(axis=1) / (_GRADE_LINE[_GRADE_SPAN] - _GRADE_LINE[0])
         self.update()
+
+
+def _least_rate(across: Floats, along: Floats) -> Floats:
+    """The fewest steps in a unit of time that keep up with this velocity, since only forward steps can be long."""
+    return np.hypot(across / _WIDEST_STEP, np.minimum(along, 0.0) / _LONGEST_BACK_STEP)

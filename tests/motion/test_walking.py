@@ -4,18 +4,33 @@ import copy
 
 import numpy as np
 import pytest
-from ava_perception.basics.arrays import concatenate
+from ava_perception.basics.arrays import concatenate, select
 from ava_perception.basics.clock import TICK
-from ava_perception.basics.geometry import cross, dot, length
+from ava_perception.basics.geometry import cross, direction_of, dot, length, smoothstep, wrapped
+from ava_perception.motion.body.build import STANDING_HEIGHT, Build
 from ava_perception.motion.body.skeleton import FEET, HANDS, PARENT, SHINS, THIGHS, Joint
+from ava_perception.motion.locomotion.trajectory import CALM, URGENT
 from support.keeping import shaped_body
 from support.moving import film, scripted, staged, steadily
 from support.terrain import FLOOR, slope, stairs, terrain
+from support.walkers import walk
 
 WALKS, RUN = {0: 0.8, 1: 1.3, 2: 1.8}, 3
 BUILDS = [{}] * 7 + [{"stature": 0.9}, {"stature": 6.0}, {"legs": 0.55, "width": 1.4}]
 VELOCITIES = np.array([(0, 0.8), (0, 1.3), (0, 1.8), (0, 3.2), (0, -1), (0.8, 0), (0.7, 0.7), (0, 1), (0, 2), (0, 1.2)])
 START, END, STEADY = 0.3, 5.0, slice(240, 590)
+OPEN_TREADS = [
+    ((-9, 1 + 0.28 * step, 0.17 * step + 0.13), (9, 1.28 + 0.28 * step, 0.17 * step + 0.17)) for step in range(9)
+]
+# Each has its near edge at y = 0.
+FURNITURE = {
+    "shelf": [((-9, 0, 0.185), (9, 0.6, 0.215))],
+    "bed frame": [((-9, 0, 0.1), (9, 2, 0.5))],
+    "chair with a rung": [((-9, 0, 0.41), (9, 0.45, 0.45)), ((-9, 0.02, 0.12), (9, 0.05, 0.15))],
+    "low table": [((-9, 0, 0.33), (9, 0.6, 0.36))],
+    "solid bench": [((-9, 0, 0), (9, 0.45, 0.42))],
+    "steps": stairs(0.17, 0.28, 4),
+}
 
 
 @pytest.fixture(scope="module")
@@ -94,6 +109,28 @@ def test_it_climbs_turns_and_comes_down_with_its_feet_on_the_ground(ground):
     assert (take.pelvis[-1, :, 1] < 1).all()
 
 
+def test_it_climbs_open_treads_without_catching_its_toes():
+    agents, ground = 12, terrain(OPEN_TREADS, [FLOOR])
+    start, top = np.outer(np.linspace(-0.3, 0.3, agents), (0, 1, 0)), np.tile([0.0, 3.36], (agents, 1))
+
+    def direct(locomotion, time):
+        locomotion.go(np.ones(agents, bool), top, np.zeros(agents), np.linspace(0.8, 1.5, agents))
+
+    take = walk(shaped_body(agents), direct, 9, ground, start)
+    assert take.clearance(ground).min() > -0.02
+    assert np.abs(take.soles[-1, ..., 2].max(axis=(1, 2)) - 9 * 0.17).max() < 0.01
+
+
+def test_it_steps_over_a_sill_that_it_crosses():
+    agents, ground = 12, terrain([((-9, 1.5, 0), (9, 1.62, 0.1))], [FLOOR])
+    start = np.outer(np.linspace(-0.6, 0.0, agents), (0, 1, 0))
+
+    def direct(locomotion, time):
+        locomotion.go(np.ones(agents, bool), np.tile([0.0, 3.0], (agents, 1)), np.zeros(agents), 1.0)
+
+    assert walk(shaped_body(agents), direct, 4, ground, start).clearance(ground).min() > -0.02
+
+
 def test_a_copy_of_a_simulation_resumes_exactly():
     simulation = staged(1, custom_behaviour=scripted(lambda agent: agent.go_to((2, 3, 0))))
     film(simulation, 1)
@@ -105,3 +142,63 @@ def test_it_comes_to_rest_on_stairs():
     ground = terrain(stairs(0.17, 0.28, 8, start=0.3), [FLOOR])
     take = film(staged(4, surfaces=ground, path=steadily([(0, 0.7 + 0.05 * row, 0) for row in range(4)], 0, 1.4)), 4.5)
     assert np.ptp(take.position[-120:, :, FEET], axis=0).max() < 0.005
+
+
+def test_no_goal_makes_it_lunge():
+    """Any bearing, distance, speed and facing, with a second goal at any moment of the first."""
+    agents, random = 400, np.random.default_rng(7)
+    builds = [{}, {"stature": 0.9}, {"stature": 4.0}, {"legs": 1.25, "width": 0.85}, {"legs": 0.55, "width": 1.4}]
+    kind = random.integers(len(builds), size=agents)
+    body = select(concatenate([shaped_body(1, **build) for build in builds]), kind)
+    build, rows = Build.of(body), np.arange(agents)
+    bearing, askew = random.uniform(-np.pi, np.pi, (2, 2, agents))
+    runs, hurries, faces_away, turns_first = random.random((4, agents)) < [[0.15], [0.15], [0.3], [0.5]]
+    distance, speed = random.uniform(0.2, 4, (2, agents)), random.uniform(0.4, 1.8, (2, agents)) + 1.7 * runs
+    change, goal, last = random.uniform(0.3, 5, agents), np.zeros((agents, 2)), np.full(agents, -1)
+
+    def direct(locomotion, time):
+        leg = (time / build.tempo > change).astype(int)
+        way = direction_of(bearing[leg, rows]) * (distance[leg, rows] * build.scale)[:, None]
+        goal[leg != last], last[:] = (locomotion.place + way)[leg != last], leg
+        heading = (bearing + askew * faces_away)[leg, rows]
+        waiting = turns_first * smoothstep((np.abs(wrapped(heading - locomotion.trajectory.heading)) - 0.3) / 1.4)
+        locomotion.go(rows >= 0, goal, heading, speed[leg, rows] * (1 - waiting), np.where(hurries, URGENT, CALM))
+
+    take = walk(body, direct, 5)
+    sink = STANDING_HEIGHT - take.pelvis[..., 2].min(axis=0) / build.scale
+    # A steady run sinks by 0.12, and hips as wide as half a leg is long swing far from their feet in a turn.
+    assert sink[~runs & (kind < 4)].max() < 0.1
+    assert sink.max() < 0.125
+    assert (take.slide() / body.size).max() < 0.008
+
+
+@pytest.mark.parametrize("furniture", FURNITURE)
+def test_it_stands_against_furniture_as_it_would_without(furniture):
+    """It walks up to it from any side, turns its toes or its heels to it, and walks off again."""
+    agents, random = 24, np.random.default_rng(3)
+    body, everyone = shaped_body(agents), np.ones(agents, bool)
+    start = np.column_stack([random.uniform(-1.5, 1.5, agents), random.uniform(-1.5, -0.6, agents), np.zeros(agents)])
+    backs = np.arange(agents) % 3 > 0
+    spot = np.column_stack([np.zeros(agents), -random.uniform(0.0, 0.1, agents) - 0.08 * ~backs])
+    turns_at, places = random.uniform(0, 3, agents), []
+
+    def direct(locomotion, time):
+        heading = np.pi * (backs & (time > turns_at))
+        places.append(locomotion.place)
+        locomotion.go(everyone, spot if time < 5 else start[:, :2], heading, 1.2)
+
+    ground = terrain(FURNITURE[furniture], [FLOOR])
+    take, alone = (walk(body, direct, 7, surfaces, start) for surfaces in (ground, terrain(planes=[FLOOR])))
+    assert take.clearance().min(axis=(2, 3)).max() < 0.01
+    assert take.position[:, :, FEET, 2].max() < alone.position[:, :, FEET, 2].max() + 0.03
+    assert length(np.subtract(*np.split(np.array(places), 2))).max() < 0.02
+    assert take.pelvis[..., 2].min() > STANDING_HEIGHT * Build.of(body).scale[0] - 0.1
+    if furniture in ("solid bench", "steps"):
+        assert take.soles[295, ..., 1].max() < 0.005
+
+
+@pytest.mark.parametrize("furniture", list(FURNITURE)[:4])
+def test_it_begins_with_its_toes_under_an_overhang(furniture):
+    take = walk(shaped_body(1), lambda *_: None, 0.2, terrain(FURNITURE[furniture], [FLOOR]), (0, -0.08, 0))
+    assert np.abs(take.clearance()).max() < 0.005
+    assert take.soles[..., 1].max() > 0.05
