@@ -13,7 +13,7 @@ Amount: TypeAlias = Floats | float | Sequence[float]
 Key: TypeAlias = tuple[Floats | float, Amount] | tuple[Floats | float, Amount, Amount]
 
 _MOST_KEYS = 8
-_SHORTEST_SEGMENT = 1e-3
+SHORTEST_SEGMENT = 1e-3
 
 
 class Curves:
@@ -56,7 +56,7 @@ class Curves:
         time, value, rate = np.zeros((3, count, *columns.shape))
         value[0], rate[0] = self.value[rows, columns] * sign, self.rate[rows, columns] * sign
         for index, key in enumerate(keys, 1):
-            time[index] = np.maximum(np.reshape(key[0] * pace, (-1, 1)), time[index - 1] + _SHORTEST_SEGMENT)
+            time[index] = np.maximum(np.reshape(key[0] * pace, (-1, 1)), time[index - 1] + SHORTEST_SEGMENT)
             value[index] = key[1]
         span = time[1:] - time[:-1]
         slope = (value[1:] - value[:-1]) / span

@@ -1,4 +1,7 @@
-"""A dive, from the first step to standing again: starting it, aiming it again, and going on to each next stage."""
+"""A dive, from the first step to standing again: starting it, aiming it again, and going on to each next stage.
+
+Lengths and times are in the body's own units.
+"""
 
 import numpy as np
 
@@ -11,11 +14,17 @@ from ..requests.kinds import Movement
 from . import flight, get_up, push
 from .reach import Reach
 
-_REACH_LEAD = 0.45
-_HURRIED_PACE = 0.67
-_IN_FRONT = 0.55  # How far ahead of its start the hands of a diving body are.
-# How far behind the pelvis a ball may be for the hands to stay out, and between which it leaves a leg for it.
-_HANDS_BEHIND, _LEG_BEHIND = 0.5, (-0.2, 1.2)
+_HURRIED_PACE = 0.67  # The share of the usual time that it takes to get up.
+_HANDS_IN_FRONT = 0.55  # Of where the dive started.
+_REACH_LEAD = 0.45  # Before the ball comes.
+_REACH_TIME_RANGE = (0.06, 0.25)
+_WITHDRAWING_TIME = 0.2
+_WELL_BEYOND_REACH = 0.3
+_TIPPED_BEFORE_TAKE_OFF = 0.24
+# How far behind the pelvis the ball is.
+_HANDS_GIVE_UP_BEHIND = 0.5
+_LEG_TRIES_FROM_BEHIND = -0.2
+_LEG_GIVES_UP_BEHIND = 1.2
 
 
 class Diving:
@@ -36,7 +45,7 @@ class Diving:
         heading = self._rig.root.heading
         way = point - self._rig.pelvis
         bearing = wrapped(heading_of(way) - heading)
-        aside = arctan2(length(way[:, :2]), _IN_FRONT * self._rig.build.scale)
+        aside = arctan2(length(way[:, :2]), _HANDS_IN_FRONT * self._rig.build.scale)
         return heading + bearing - np.copysign(aside, bearing)
 
     def begin(self, rows: Ints, heading: Floats, collapse: bool) -> None:
@@ -70,8 +79,8 @@ class Diving:
         act(self._steer, diving & self.pushing & (self._time_left(rows) > push.LAST_CORRECTION))
         behind = self._move(rows).value(PELVIS)[:, 0] - self._mirrored(rows)[:, 0]
         act(self.reach, diving & (behind < 0))
-        act(self._reach.withdraw, diving & (behind > _HANDS_BEHIND))
-        act(self._leave_a_leg, diving & (behind > _LEG_BEHIND[0]) & (behind < _LEG_BEHIND[1]))
+        act(self._reach.withdraw, diving & (behind > _HANDS_GIVE_UP_BEHIND))
+        act(self._leave_a_leg, diving & (behind > _LEG_TRIES_FROM_BEHIND) & (behind < _LEG_GIVES_UP_BEHIND))
 
     def reach(self, rows: Ints) -> None:
         """Send the hands to the aim, in time for it, unless they are on their way."""
@@ -82,11 +91,11 @@ class Diving:
         # For a ball that is beyond them, the arms wait until the trunk has tipped toward it.
         beyond = (
             np.abs(self._mirrored(rows)[:, 0] - self._move(rows).value(PELVIS)[:, 0])
-            > self._rig.build.reach[rows] + 0.3
+            > self._rig.build.reach[rows] + _WELL_BEYOND_REACH
         )
-        tipped = np.where(beyond & self.pushing[rows], self._time_left(rows) - 0.24, 0.0)
+        tipped = np.where(beyond & self.pushing[rows], self._time_left(rows) - _TIPPED_BEFORE_TAKE_OFF, 0.0)
         start = np.maximum(np.maximum(due - _REACH_LEAD, tipped), 0.0)
-        self._reach.extend(rows, np.ones((len(rows), 2), bool), start, clamp(due / 2, 0.06, 0.25))
+        self._reach.extend(rows, np.ones((len(rows), 2), bool), start, clamp(due / 2, *_REACH_TIME_RANGE))
 
     def _steer(self, rows: Ints) -> None:
         move, target, build = self._move(rows), self._dive_target(rows), select(self._rig.build, rows)
@@ -107,7 +116,7 @@ class Diving:
         self._until[rows] = self._rig.now[rows] + flight.fly(
             move, build, pushed, target, due, spare, self.hurried[rows]
         )
-        self._reach.withdraw(rows, np.where(move.side[:, None] > 0, spare, spare[:, [NEAR, FAR]]), 0.2)
+        self._reach.withdraw(rows, np.where(move.side[:, None] > 0, spare, spare[:, [NEAR, FAR]]), _WITHDRAWING_TIME)
         self.pushing[rows], self.flying[rows], self.one_hand[rows] = False, True, spare.any(axis=1)
 
     def _get_up(self, rows: Ints) -> None:

@@ -1,6 +1,7 @@
 """A dive until take-off: the step, and the push from a planted leg.
 
-A `target` (n, 3) is where the ball is to be met, and `due` (n,) in how long. All is written for a dive to the right.
+A `target` (n, 3) is where the ball is to be met, and `due` (n,) in how long. All is written for a dive to the right,
+in the body's own units. Its poses are in `poses.dive`.
 """
 
 from dataclasses import dataclass
@@ -10,49 +11,77 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, columns
 from ...basics.geometry import GRAVITY, arctan2, clamp
 from ..body.build import Build
-from ..body.controls import (
-    BEND,
-    FAR,
-    FOOT_CLEARANCE,
-    FOOT_LOCAL,
-    FOOT_TARGET,
-    FOOT_UNPLANTED,
-    HAND,
-    HEEL,
-    NEAR,
-    PELVIS,
-    SPLAY,
-    TURN,
-    Move,
-)
+from ..body.controls import FAR, FOOT_TARGET, HEEL, NEAR, PELVIS, TURN, Move
 from ..body.curves import within_strength
-from ..poses.hands import STRETCHED_HAND, SWINGING_HANDS
-from ..poses.key_pose import both
+from ..poses import dive
+from ..poses.key_pose import play
+from ..poses.table import Table
 from .keyed_feet import put_down, swing
 
-# The most at take-off, sideways and up, that keepers were measured at (Monteiro et al. 2022).
-_FASTEST, _FASTEST_UPWARD = 3.35, 1.8
-_HIGHEST_PELVIS = 1.05
-# How far the pelvis may rise past the height that the ball needs.
-_OVERSHOOT = 0.06
-_SIDEWAYS_ACCELERATION = (-7.0, 11.0)
+LAST_CORRECTION = 0.07  # Before take-off. After that the legs can no longer change the dive.
+LONGEST_PUSH = 0.7
+MOST_DELAY = 0.012  # By which a correction may put off the take-off.
+
+# How long a dive takes.
+_TIME_BY_DISTANCE = Table({0.8: 0.5, 1.5: 0.56, 2.2: 0.66, 3.0: 0.84, 3.6: 0.96})
+_EXTRA_TIME_BY_HEIGHT = Table({0.1: 0.08, 1.0: 0.0, 2.3: 0.08})
+
+# A keeper's strength. The speeds are the most that were measured at take-off (Monteiro et al. 2022).
+_FASTEST_SIDEWAYS = 3.35
+_FASTEST_UPWARD = 1.8
+_FASTEST_DOWNWARD = 1.8
 _STEADY_ACCELERATION = 8.0
-_UPWARD_ACCELERATION = (-GRAVITY, 16.0)
-_ROLL_ACCELERATION = (-1500.0, 1500.0)
-_LONGEST_SIDE_STEP = 0.72
-# A dive goes a little forward, to meet the ball early and to land clear of the post.
-_FORWARD = 0.12
-# Later than this before take-off, the legs can no longer change the dive.
-LAST_CORRECTION = 0.07
-# The longest push, and how much a correction may put off its end.
-LONGEST_PUSH, MOST_DELAY = 0.7, 0.012
-# Where an ankle is, as FOOT_LOCAL has it: the near one in a collapse, and the far one in a dive.
-_SWEPT, _SWEPT_OUT = (0.1, 0.35, -0.68), (0.05, 0.34, -0.74)
-_PUSHED_OFF, _KNEE_UP = (-0.05, 0.0, -0.92), (-0.02, 0.02, -0.66)
-# By the roll of the line to the ball: how far the spine arches over toward it. A high ball takes the most.
-_ARCH_ROLLS, _ARCHES = (60.0, 85.0), (26.5, 9.0)
-# How far from the pelvis a collapse takes the ball, as a share of its reach: before the chest, and not overhead.
-_STRETCHED, _GATHERED = 0.9, 0.62
+_SIDEWAYS_ACCELERATION_RANGE = (-7.0, 11.0)
+_UPWARD_ACCELERATION_RANGE = (-GRAVITY, 16.0)
+_ROLL_ACCELERATION_RANGE = (-1500.0, 1500.0)
+_MEAN_STRENGTH_SHARE = 0.85  # Over a whole push.
+_LEAST_ACCELERATION = 2.25
+_LEAST_KEPT_SPEED_SHARE = 0.85
+
+# The step out.
+_REACHED_WITHOUT_A_STEP = 0.8  # Beyond the reach of the arms.
+_STEP_LENGTH_RANGE = (0.1, 0.72)
+_FORWARD_SHARE = 0.12  # Of the way sideways: it meets the ball early, and lands clear of the post.
+
+# The line of the body, from the driving foot to the ball.
+_LINE_FOOT_HEIGHT = 0.2
+_LINE_LEAST_WIDTH = 0.5
+_LINE_EXTRA_ROLL = np.radians(7)
+_LINE_ROLL_RANGE = (np.radians(25), np.radians(92))
+_HIGHEST_PUSHED_PELVIS = 1.05
+_HIGHEST_MEETING_PELVIS = 1.4
+_STRETCHED_REACH_SHARE = 0.9
+_COLLAPSED_REACH_SHARE = 0.62  # A collapse takes the ball before the chest, and not overhead.
+_ARCH_LEVER = 0.6  # How much of the spine's arch shows in that line.
+_LYING_FLESH = 0.075  # Under the hip joint, for an adult's girth.
+_LEAST_LYING_HEIGHT = 0.15
+
+# The take-off.
+_DRIVING_LEG_SHARE = 0.95
+_DRIVING_FOOT_SHARE = 0.3
+_COLLAPSING_LEG_SHARE = 0.9
+_DRIVING_HEEL_RISE = 0.08
+_LEAST_PAST_FOOT = 0.2
+_SHORTEST_WAY = 0.02
+_SHORTEST_PUSH = 0.04
+_SOONEST_BALL = 0.05
+_SLOWEST_MEAN_SPEED = 0.05
+_FLIGHT_TO_BALL_RANGE = (0.14, 0.32)
+_RISE_PAST_BALL = 0.06
+_TAKE_OFF_ROLL_SHARE = 0.86
+_SPIN_PER_ROLL = 0.9
+_ROUNDS = 3  # Each of the take-off's height, place and time depends on the others.
+
+# A push that would carry it too far past the ball is cut short.
+_OVERSHOOT = 0.2
+_CUT_SHORT_LEAD = 0.2  # Before the ball comes.
+_CUT_SHORT_LEAST_SHARE = 0.6
+
+# A keeper that has gone the wrong way.
+_COASTING_TIME = 0.1
+_HANDS_COME_BACK = 0.1
+_WAY_DOWN_DISTANCE = 1.6  # From the driving foot.
+_WAY_DOWN_HEIGHT = 0.25
 
 
 @dataclass
@@ -65,21 +94,20 @@ class Push:
 
 def lead_time(distance: Floats, height: Floats) -> Floats:
     """How long a dive takes to get the hands `distance` to the side and `height` up."""
-    across = np.interp(distance, (0.8, 1.5, 2.2, 3.0, 3.6), (0.5, 0.56, 0.66, 0.84, 0.96))
-    return across + np.interp(height, (0.1, 1.0, 2.3), (0.08, 0.0, 0.08))
+    return _TIME_BY_DISTANCE(distance) + _EXTRA_TIME_BY_HEIGHT(height)
 
 
 def lying_height(build: Build) -> Floats:
-    return np.maximum(build.hip + 0.075 * build.girth, 0.15 * build.girth)
+    return np.maximum(build.hip + _LYING_FLESH * build.girth, _LEAST_LYING_HEIGHT * build.girth)
 
 
 def step_into_dive(move: Move, build: Build, target: Floats) -> Push:
     """Step out with the near foot, further for a further ball, while the far leg starts the body moving."""
     pelvis = move.value(PELVIS)
-    step = clamp(target[:, 0] - pelvis[:, 0] - build.reach - 0.8, 0.1, _LONGEST_SIDE_STEP)
-    spot = columns(pelvis[:, 0] + step, pelvis[:, 1] + 0.06 + _FORWARD * step)
-    planted = 0.15 + 0.15 * step
-    swing(move, NEAR, spot, -42.0, 0.0, planted)
+    step = clamp(target[:, 0] - pelvis[:, 0] - build.reach - _REACHED_WITHOUT_A_STEP, *_STEP_LENGTH_RANGE)
+    spot = columns(pelvis[:, 0] + step, pelvis[:, 1] + dive.STEP_AHEAD + _FORWARD_SHARE * step)
+    planted = dive.STEP_TIME + dive.STEP_TIME_PER_LENGTH * step
+    swing(move, NEAR, spot, dive.STEP_TOE_YAW, 0.0, planted)
     move.key(HEEL[NEAR], (planted, 0.0))
     put_down(move, FAR)
     return Push(spot[:, 0], np.zeros(len(move), bool))
@@ -88,41 +116,39 @@ def step_into_dive(move: Move, build: Build, target: Floats) -> Push:
 def sweep_into_collapse(move: Move) -> Push:
     """Take the near leg from under the body, which is the quickest way down to a ball beside the feet."""
     put_down(move, FAR)
-    move.key(FOOT_TARGET[NEAR, 2:], (0.1, 0.1))
-    move.key(FOOT_UNPLANTED[NEAR], (0.04, 0.0), (0.3, 1.0))
-    move.key(FOOT_LOCAL[NEAR], (0.05, _SWEPT), (0.4, _SWEPT_OUT))
-    move.key(FOOT_CLEARANCE[NEAR], (0.05, 0.11))
+    play(move, dive.COLLAPSE)
     return Push(move.value(FOOT_TARGET[FAR])[:, 0], np.ones(len(move), bool))
 
 
 def meeting(build: Build, push: Push, target: Floats) -> tuple[Floats, Floats, Floats]:
     """The roll, and the pelvis's place and height, of a body that is stretched from its foot toward the ball."""
-    roll = arctan2(np.maximum(target[:, 0] - push.foot, 0.5), target[:, 2] - 0.2) + np.radians(7)
-    reach = np.where(push.collapse, _GATHERED, _STRETCHED) * build.reach
+    width = np.maximum(target[:, 0] - push.foot, _LINE_LEAST_WIDTH)
+    roll = arctan2(width, target[:, 2] - _LINE_FOOT_HEIGHT) + _LINE_EXTRA_ROLL
+    reach = np.where(push.collapse, _COLLAPSED_REACH_SHARE, _STRETCHED_REACH_SHARE) * build.reach
     # The legs can raise the pelvis only so far, and for a higher ball the body stays more upright.
-    upright = np.arccos(clamp((target[:, 2] - _HIGHEST_PELVIS) / (reach + build.shoulder / 2), -1.0, 1.0))
-    roll = clamp(np.minimum(roll, upright), np.radians(25), np.radians(92))
-    height = clamp(target[:, 2] - reach * np.cos(roll), lying_height(build), 1.4)
+    upright = np.arccos(clamp((target[:, 2] - _HIGHEST_PUSHED_PELVIS) / (reach + build.shoulder / 2), -1.0, 1.0))
+    roll = clamp(np.minimum(roll, upright), *_LINE_ROLL_RANGE)
+    height = clamp(target[:, 2] - reach * np.cos(roll), lying_height(build), _HIGHEST_MEETING_PELVIS)
     return np.degrees(roll), target[:, 0] - reach * np.sin(roll), height
 
 
 def arch(roll: Floats) -> Floats:
-    return np.interp(roll, _ARCH_ROLLS, _ARCHES)
+    return dive.ARCH(roll)
 
 
 def pelvis_roll(roll: Floats) -> Floats:
     """What leaves the arched body along the same line."""
-    return roll - 0.6 * (arch(roll) - _ARCHES[1])
+    return roll - _ARCH_LEVER * (arch(roll) - dive.LEAST_ARCH)
 
 
 def is_behind(move: Move, target: Floats) -> Bools:
     """Whether the body has gone too far for the hands to come back to the ball."""
-    return target[:, 0] < move.value(PELVIS)[:, 0] + 0.1 * move.rate(PELVIS)[:, 0] - 0.1
+    return target[:, 0] < move.value(PELVIS)[:, 0] + _COASTING_TIME * move.rate(PELVIS)[:, 0] - _HANDS_COME_BACK
 
 
 def way_down(push: Push) -> Floats:
     """(n, 3) What a keeper that has gone the wrong way dives for in place of the ball: the ground beside it."""
-    return columns(push.foot + 1.6, 0.0, 0.25)
+    return columns(push.foot + _WAY_DOWN_DISTANCE, 0.0, _WAY_DOWN_HEIGHT)
 
 
 def drive(move: Move, build: Build, push: Push, target: Floats, due: Floats, longest: Floats) -> Floats:
@@ -133,86 +159,70 @@ def drive(move: Move, build: Build, push: Push, target: Floats, due: Floats, lon
     """
     (x, y, z), (speed_x, _, speed_z) = move.value(PELVIS).T, move.rate(PELVIS).T
     roll, meet_x, meet_z = meeting(build, push, target)
-    straight = np.where(push.collapse, 0.9 * build.leg, 0.95 * build.leg + 0.3 * build.foot)
-    # A low dive lets go of the ground with the knee still bent, to get down in time.
-    straight *= np.interp(meet_z, (0.2, 0.6), (0.86, 1.0))
-    foot_height = build.ankle + np.where(push.collapse, 0.0, 0.08)
-    end_z = wanted_z = np.interp(meet_z, (0.2, 0.5, 0.85, 1.2), (0.42, 0.56, 0.76, 0.94))
-    timely = _timely_speed(meet_x - x, speed_x, np.maximum(due, 0.05))
-    # Each of the take-off's height, place and time depends on the others; three rounds settle them.
-    for _ in range(3):
-        end_x = push.foot + np.sqrt(np.maximum(straight**2 - (end_z - foot_height) ** 2, 0.04))
-        way = np.maximum(end_x - x, 0.02)
-        strongest = np.sqrt(np.maximum(speed_x, 0.0) ** 2 + 1.7 * _SIDEWAYS_ACCELERATION[1] * way)
-        slowest = np.maximum(0.85 * speed_x, np.sqrt(4.5 * way))
-        end_speed_x = clamp(timely, slowest, np.minimum(strongest, _FASTEST))
+    driving = _DRIVING_LEG_SHARE * build.leg + _DRIVING_FOOT_SHARE * build.foot
+    straight = np.where(push.collapse, _COLLAPSING_LEG_SHARE * build.leg, driving) * dive.LEG_EXTENSION(meet_z)
+    foot_height = build.ankle + np.where(push.collapse, 0.0, _DRIVING_HEEL_RISE)
+    end_z = wanted_z = dive.TAKE_OFF_HEIGHT(meet_z)
+    timely = _timely_speed(meet_x - x, speed_x, np.maximum(due, _SOONEST_BALL))
+    for _ in range(_ROUNDS):
+        end_x = push.foot + np.sqrt(np.maximum(straight**2 - (end_z - foot_height) ** 2, _LEAST_PAST_FOOT**2))
+        way = np.maximum(end_x - x, _SHORTEST_WAY)
+        end_speed_x = clamp(timely, *_possible_speeds(way, speed_x))
         whole = _push_time(way, speed_x, end_speed_x)
-        needed = np.where(meet_x < end_x - 0.2, np.maximum(due - 0.2, 0.6 * whole), whole)
-        duration = np.maximum(np.minimum(np.minimum(whole, needed), longest), 0.04)
+        cut_short = np.maximum(due - _CUT_SHORT_LEAD, _CUT_SHORT_LEAST_SHARE * whole)
+        needed = np.where(meet_x < end_x - _OVERSHOOT, cut_short, whole)
+        duration = np.maximum(np.minimum(np.minimum(whole, needed), longest), _SHORTEST_PUSH)
         end_x = np.where(duration < whole, np.minimum(x + duration * (speed_x + end_speed_x) / 2, end_x), end_x)
-        flight = clamp(due - duration, 0.14, 0.32)
-        enough = np.sqrt(2 * GRAVITY * np.maximum(meet_z + _OVERSHOOT - end_z, 0.0))
-        end_speed_z = clamp((meet_z - end_z) / flight + GRAVITY * flight / 2, -1.8, np.minimum(enough, _FASTEST_UPWARD))
-        end_z, end_speed_z = within_strength(z, speed_z, wanted_z, end_speed_z, duration, *_UPWARD_ACCELERATION)
-    end_x, end_speed_x = within_strength(x, speed_x, end_x, end_speed_x, duration, *_SIDEWAYS_ACCELERATION)
-    move.key(
-        PELVIS,
-        (
-            duration,
-            columns(end_x, y + _FORWARD * (end_x - x), end_z),
-            columns(end_speed_x, _FORWARD * end_speed_x, end_speed_z),
-        ),
-    )
+        end_speed_z = _upward_speed(meet_z - end_z, due - duration)
+        end_z, end_speed_z = within_strength(z, speed_z, wanted_z, end_speed_z, duration, *_UPWARD_ACCELERATION_RANGE)
+    end_x, end_speed_x = within_strength(x, speed_x, end_x, end_speed_x, duration, *_SIDEWAYS_ACCELERATION_RANGE)
+    place = columns(end_x, y + _FORWARD_SHARE * (end_x - x), end_z)
+    move.key(PELVIS, (duration, place, columns(end_speed_x, _FORWARD_SHARE * end_speed_x, end_speed_z)))
     _tilt(move, roll, duration, due)
     return duration
+
+
+def _possible_speeds(way: Floats, speed: Floats) -> tuple[Floats, Floats]:
+    """The least and the most with which a push over `way` can end."""
+    strongest = np.maximum(speed, 0.0) ** 2 + 2 * _MEAN_STRENGTH_SHARE * _SIDEWAYS_ACCELERATION_RANGE[1] * way
+    slowest = np.maximum(_LEAST_KEPT_SPEED_SHARE * speed, np.sqrt(2 * _LEAST_ACCELERATION * way))
+    return slowest, np.minimum(np.sqrt(strongest), _FASTEST_SIDEWAYS)
+
+
+def _upward_speed(rise: Floats, time: Floats) -> Floats:
+    """Of the parabola that has that `rise` after that `time`, and goes little higher."""
+    flight = clamp(time, *_FLIGHT_TO_BALL_RANGE)
+    enough = np.sqrt(2 * GRAVITY * np.maximum(rise + _RISE_PAST_BALL, 0.0))
+    return clamp(rise / flight + GRAVITY * flight / 2, -_FASTEST_DOWNWARD, np.minimum(enough, _FASTEST_UPWARD))
 
 
 def _timely_speed(way: Floats, speed: Floats, due: Floats) -> Floats:
     """The speed to reach and then hold in order to cover `way` in the time `due`; the fastest if none will."""
     spare = due**2 - 2 * (way - speed * due) / _STEADY_ACCELERATION
-    return np.where(spare > 0, speed + _STEADY_ACCELERATION * (due - np.sqrt(np.abs(spare))), _FASTEST)
+    return np.where(spare > 0, speed + _STEADY_ACCELERATION * (due - np.sqrt(np.abs(spare))), _FASTEST_SIDEWAYS)
 
 
 def _push_time(way: Floats, speed: Floats, end_speed: Floats) -> Floats:
     """The time to cover `way`, changing speed steadily and then holding it."""
     gain = np.maximum(end_speed - speed, 0.0)
     gathering = (way + gain**2 / (2 * _STEADY_ACCELERATION)) / end_speed
-    return np.where(gain > 0, gathering, 2 * way / np.maximum(speed + end_speed, 0.1))
+    return np.where(gain > 0, gathering, way / np.maximum((speed + end_speed) / 2, _SLOWEST_MEAN_SPEED))
 
 
 def _tilt(move: Move, roll: Floats, duration: Floats, due: Floats) -> None:
     """Tip the trunk toward the ball and unfold it from the crouch."""
-    end_roll, spin = within_strength(
-        move.value(TURN)[:, 1],
-        move.rate(TURN)[:, 1],
-        0.86 * pelvis_roll(roll),
-        0.9 * roll,
-        duration,
-        *_ROLL_ACCELERATION,
-    )
-    move.key(TURN[1:2], (duration, columns(end_roll), columns(spin)))
-    move.key(TURN[::2], (duration + 0.08, (0.0, 8.0)))
-    move.key(BEND, (clamp(due, 0.2, duration + 0.2), columns(0.0, arch(roll), 0.0)))
+    wanted = _TAKE_OFF_ROLL_SHARE * pelvis_roll(roll), _SPIN_PER_ROLL * roll
+    now = move.value(TURN)[:, 1], move.rate(TURN)[:, 1]
+    end_roll, spin = within_strength(*now, *wanted, duration, *_ROLL_ACCELERATION_RANGE)
+    play(move, dive.tilt(duration, due, end_roll, spin, arch(roll)))
 
 
 def leave_ground(move: Move, push: Push, take_off: Floats) -> None:
-    """Time the limbs: the arms swing up, and each foot rolls onto its toes and is then carried by the body."""
-    move.key(HAND, (np.maximum(0.55 * take_off, 0.2), SWINGING_HANDS), (take_off + 0.1, both(STRETCHED_HAND)))
-    far_off = np.where(push.collapse, take_off, 0.5 * take_off)
-    move.key(HEEL[FAR], (0.4 * far_off, 0.0), (far_off, columns(np.where(push.collapse, 10.0, 30.0))))
-    move.key(FOOT_UNPLANTED[FAR], (far_off + 0.025, 0.0), (far_off + 0.28, 1.0))
-    move.key(
-        FOOT_TARGET[FAR, 2:],
-        (0.03, move.value(FOOT_TARGET[FAR, 2:])),
-        (0.11, 0.0),
-        (far_off, 0.0),
-        (far_off + 0.08, 0.08),
-    )
-    move.key(FOOT_CLEARANCE[FAR], (0.05, 0.1))
-    move.key(FOOT_LOCAL[FAR], (far_off, _PUSHED_OFF), (take_off + 0.1, _KNEE_UP))
-    move.key(SPLAY[FAR], (far_off, 0.0), (take_off + 0.1, 0.7))
+    """Time the arms and the far leg."""
+    play(move, dive.arm_swing(take_off))
+    play(move, dive.far_leg_push(take_off, push.collapse, move.value(FOOT_TARGET[FAR, 2:])))
 
 
 def roll_onto_toes(move: Move, take_off: Floats) -> None:
     """The near foot's part in a push, which follows the time of take-off as that is corrected."""
-    move.key(HEEL[NEAR], (take_off - 0.13, move.value(HEEL[NEAR])), (take_off + 0.03, 38.0))
+    play(move, dive.near_heel_rise(take_off, move.value(HEEL[NEAR])))

@@ -4,29 +4,7 @@ The timing is a fit to 58 recorded walks and to runs. The shapes are fitted by e
 Motion Project (ACCAD, The Ohio State University; CC BY 3.0).
 """
 
-import numpy as np
-
-from ...basics.arrays import Floats
-
-_SAMPLES = np.linspace(0.0, 1.0, 101)
-
-
-class Table:
-    """Straight between its points, and level beyond them."""
-
-    def __init__(self, points: dict[float, float]) -> None:
-        self._at, self._values = np.array(list(points)), np.array(list(points.values()))
-
-    def __call__(self, at: Floats) -> Floats:
-        return np.interp(at, self._at, self._values)
-
-
-def _rounded(points: dict[float, float]) -> Table:
-    """A table from 0 to 1 with its corners taken off, and its ends kept."""
-    values, window = Table(points)(_SAMPLES), np.hanning(17)
-    padded = np.pad(values, len(window) // 2, "reflect", reflect_type="odd")
-    return Table(dict(zip(_SAMPLES, np.convolve(padded, window / window.sum(), "valid"), strict=True)))
-
+from .table import Table, rounded
 
 # By speed.
 STEP_TIME = Table({0: 0.37, 0.25: 0.5, 0.5: 0.62, 0.8: 0.66, 1.3: 0.552, 1.8: 0.468, 2.3: 0.4, 3.2: 0.37, 8: 0.26})
@@ -50,11 +28,11 @@ KICK_BACK = Table({1.95: 0.0, 2.6: 0.05, 3.2: 0.08, 4.4: 0.22, 8: 0.36})  # What
 HEEL_RISE = Table({0.11: 0.0, 0.18: 4.0, 0.25: 12.0, 0.33: 25.0, 0.41: 44.0, 0.48: 60.0, 0.56: 70.0})
 
 # Through a swing, from 0 to 1.
-LIFT = _rounded({0: 0.0, 0.1: 0.5, 0.27: 1.05, 0.55: 0.45, 0.72: 0.24, 0.88: 0.24, 1: 0.0})
-STEP_LIFT = _rounded({0: 0.0, 0.14: 0.75, 0.45: 1.05, 0.84: 0.8, 1: 0.0})  # Of a short step.
-KICK = _rounded({0: 0.0, 0.1: 0.25, 0.34: 1.1, 0.7: 0.35, 0.92: 0.03, 1: 0.0})
-PUSH_KEPT = _rounded({0: 1.0, 0.12: 1.14, 0.4: 0.72, 0.7: 0.12, 0.85: 0.0, 1: 0.0})  # Of the heel's rise at lift-off.
-LANDING_TAKEN = _rounded({0: 0.0, 0.55: 0.0, 0.88: 1.15, 1: 1.0})  # Of the pitch with which it lands.
+LIFT = rounded({0: 0.0, 0.1: 0.5, 0.27: 1.05, 0.55: 0.45, 0.72: 0.24, 0.88: 0.24, 1: 0.0})
+STEP_LIFT = rounded({0: 0.0, 0.14: 0.75, 0.45: 1.05, 0.84: 0.8, 1: 0.0})  # Of a short step.
+KICK = rounded({0: 0.0, 0.1: 0.25, 0.34: 1.1, 0.7: 0.35, 0.92: 0.03, 1: 0.0})
+PUSH_KEPT = rounded({0: 1.0, 0.12: 1.14, 0.4: 0.72, 0.7: 0.12, 0.85: 0.0, 1: 0.0})  # Of the heel's rise at lift-off.
+LANDING_TAKEN = rounded({0: 0.0, 0.55: 0.0, 0.88: 1.15, 1: 1.0})  # Of the pitch with which it lands.
 
 # A turn on the spot: soft knees, the weight on the ball of each foot in turn, a rounded back, and bent elbows.
 PIVOT_SINK, PIVOT_SWAY, PIVOT_FORWARD = 0.021, 0.018, 0.05

@@ -1,8 +1,6 @@
 """The shapes that hands take."""
 
-import numpy as np
-
-from .key_pose import hand, left
+from .key_pose import hand
 
 HANGING_HAND = hand(wrist=(0.115, 0.08, -0.968), fingers=(-0.03, 0.22, -1.0), palm=(-0.92, -0.38, 0.0))
 EASY_HAND = hand(wrist=(0.2, 0.18, -0.9), fingers=(0.05, 0.35, -0.9), palm=(-0.95, -0.2, 0.0))
@@ -18,15 +16,9 @@ STRETCHED_HAND = hand(wrist=(0.02, 0.42, 0.82), fingers=(0.0, 0.25, 1.0), palm=(
 BRACED_HAND = hand(wrist=(0.0, 0.72, 0.42), fingers=(-0.1, 0.6, 0.8), palm=(-0.5, 0.7, -0.5))
 TRAILING_HAND = hand(wrist=(0.58, 0.36, -0.55), fingers=(0.6, 0.5, -0.6), palm=(-0.6, 0.6, -0.3))
 SPREAD_HAND = hand(wrist=(0.6, 0.42, -0.6), fingers=(0.6, 0.4, -0.7), palm=(-0.3, 0.9, 0.2))
+SWUNG_BACK_HAND = hand(wrist=(0.42, -0.36, -0.72), fingers=(0.4, -0.2, -0.9), palm=(-0.9, -0.3, -0.2))
 STARTLED_HAND = hand(wrist=(0.1, 0.5, -0.34), fingers=(-0.1, 0.8, 0.55), palm=(-0.8, 0.1, -0.5))
 SHIELDING_HAND = hand(wrist=(-0.06, 0.5, 0.36), fingers=(-0.45, 0.05, 0.9), palm=(-0.3, 0.9, -0.1))
-# Both hands, as they swing into a dive to the right.
-SWINGING_HANDS = np.concatenate(
-    [
-        left(hand(wrist=(-0.22, 0.72, -0.1), fingers=(-0.5, 0.8, 0.1), palm=(-0.6, 0.3, -0.7))),
-        hand(wrist=(0.55, 0.58, 0.05), fingers=(0.6, 0.6, 0.5), palm=(-0.5, 0.8, -0.3)),
-    ]
-)
 
 # Where two hands hold a thing, as the CARRY control has it.
 AT_CHEST = (0.0, 0.46, -0.2)

@@ -1,12 +1,18 @@
-"""A key pose sets some of the controls at one time. A tuple of them is a move."""
+"""The two ways to write a move: key poses, which set some controls at one time, and curves of one control each.
 
+Times count from now, and lengths and times are in the body's own units. Angles are degrees. A time may be (n,) and a
+value (n, k), for a move that is fitted to each of n bodies. NEAR is the side to which the move goes, here the right.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Floats, Ints
 from ..body.controls import BEND, CARRY, ELBOW_OUT, FAR, GRIP, GROUND, HAND, HEEL, HEIGHT, NEAR, TURN, Move
+from ..body.curves import Key
 
 Vector: TypeAlias = tuple[float, float, float]
 
@@ -34,11 +40,11 @@ def both(right_hand: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class KeyPose:
-    time: float
+    time: Floats | float
     height: float | None = None
     shift: tuple[float, float] | None = None  # Of the pelvis over the ground.
-    turn: Angles | None = None
-    bend: Angles | None = None
+    turn: Angles | Floats | None = None
+    bend: Angles | Floats | None = None
     near_hand: Floats | None = None
     far_hand: Floats | None = None  # Written as a right hand too.
     near_elbow: float | None = None
@@ -47,6 +53,15 @@ class KeyPose:
     carry: Vector | None = None
     heels: tuple[float, float] | None = None
 
+
+class Curve:
+    """The keys of one control: each a time, a value and perhaps a rate."""
+
+    def __init__(self, control: Ints, *keys: Key) -> None:
+        self.control, self.keys = control, keys
+
+
+Keys: TypeAlias = Sequence[KeyPose | Curve]
 
 _CONTROLS = {
     "height": HEIGHT,
@@ -63,9 +78,13 @@ _CONTROLS = {
 }
 
 
-def play(move: Move, poses: tuple[KeyPose, ...]) -> None:
-    """Key each control through the poses that set it."""
-    for name, control in _CONTROLS.items():
+def play(move: Move, keyed: Keys) -> None:
+    """Key each control along its curve, or through the poses that set it, which must be in the order of time."""
+    for curve in keyed:
+        if isinstance(curve, Curve):
+            move.key(curve.control, *curve.keys)
+    poses = [pose for pose in keyed if isinstance(pose, KeyPose)]
+    for name, control in _CONTROLS.items() if poses else ():
         keys = [(pose.time, value) for pose in poses if (value := getattr(pose, name)) is not None]
         if keys:
             move.key(control, *((time, left(value) if name == "far_hand" else value) for time, value in keys))
