@@ -34,8 +34,8 @@ from .world import World
 
 # A foot that stays lifted, as on stairs, raises the known ground this fast (m/s); a hop or a dive hardly does.
 _GROUND_RISE = 0.1
-# Its sense of its own speed lags by this many seconds, and takes anything over that many m/s for a cut.
-_VELOCITY_LAG, _FASTEST = 0.25, 10.0
+_FELT_VELOCITY_HALF_LIFE = 0.173  # Seconds.
+_FASTEST = 10.0  # m/s. Anything faster is a cut.
 
 
 class Simulation:
@@ -120,7 +120,7 @@ class Simulation:
         soles = (self.pose.position[:, FEET, 2] - self.setup.body.rest[:, FEET, 2]).min(axis=1)
         self._ground = np.minimum(soles, self._ground + _GROUND_RISE * THOUGHT)
         moved, self._hips = limit_length((hips - self._hips) * (1 - UP) / THOUGHT, _FASTEST), hips.copy()
-        self._velocity = lag(self._velocity, moved, _VELOCITY_LAG, THOUGHT)
+        self._velocity = lag(self._velocity, moved, THOUGHT, half_life=_FELT_VELOCITY_HALF_LIFE)
         alertness = settings.attention.alertness
         if sample.alertness is not None:
             alertness = np.where(np.isnan(sample.alertness), alertness, sample.alertness)

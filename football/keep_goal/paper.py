@@ -23,7 +23,7 @@ _HEIGHT_METRES = 1.05
 _RANGE_ARMS = 0.85  # To either side.
 _AHEAD_TRUNKS = 0.55
 _AHEAD_ARMS = 0.75
-_STIFFNESS = 20.0
+_FOLLOWING_HALF_LIFE = 0.0839  # Seconds.
 _FOLLOW_THROUGH_SECONDS = 0.2
 _WORTH_A_STEP_METRES = 0.2
 
@@ -33,7 +33,7 @@ class PaperKeeper(Keeper):
 
     def __init__(self, group: Group) -> None:
         super().__init__(group, group.keeper.paper_predictor, heeds_height=False, between_shots=_OnItsLine)
-        self._across = Spring(np.zeros(len(group.keys)), _STIFFNESS)
+        self._across = Spring(np.zeros(len(group.keys)), half_life=_FOLLOWING_HALF_LIFE)
 
     def decide(self, now: float, knowledge: Knowledge) -> None:
         super().decide(now, knowledge)

@@ -1,7 +1,7 @@
 """The solver's arms: carried by the chest, reaching for a thing, holding it, or propped on the ground. In metres.
 
 A hand's shape (A, 2, 3, 3) is three vectors: its wrist from the point between the shoulders, the way of its fingers
-and the way of its palm.
+and the way of its palm. The constants are an adult's, in metres, seconds and radians.
 """
 
 from dataclasses import dataclass
@@ -26,6 +26,7 @@ from ...basics.geometry import (
     unit,
     unrotate,
 )
+from ...basics.springs import LimitedSpring, spring_delay
 from .build import Build
 from .controls import CARRY, ELBOW_OUT, GRIP, HAND, HOLD, PROP, PROP_TURN, PROPPED, REACH, Root
 from .limbs import Limbs, hand_rotation
@@ -33,26 +34,33 @@ from .skeleton import CLAVICLES, FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint
 from .swivel import SwivellingLimbs, turn_toward
 
 PALM_DEPTH = 0.025
-# Hands follow their goal as a critically damped spring of this many radians a second, within a human's strength.
-_STIFFNESS = 34.0
-_ACCELERATION = np.array([70.0, 260.0, 260.0])
-_SPEED = np.array([5.5, 14.0, 14.0])
-# Hands go to where the ball will be as seen from where the shoulders will be, at most this far ahead.
-_FORESIGHT = 0.16
-_ELBOW_RADIUS, _WRIST_RADIUS = 0.05, 0.035
-# The room that a wrist leaves round the spine, sideways and to the front, and round the head.
-_TRUNK_ROOM, _HEAD_ROOM = np.array([0.2, 0.21]), 0.05
-_RAISED_ROOM, _RAISED_ROUNDING, _TRUNK_ROUNDING = 1.3, 0.12, 0.04  # As multiples of the room.
-# The nearest that a wrist comes to its shoulder, and how gradually that sets in, as shares of the arm.
-_NEAREST, _NEAR_ROUNDING = 0.46, 0.04
+_HAND_HALF_LIFE = 0.0494
+_LEAST_TEMPO = 0.5  # A smaller body's hands would be too quick for a tick.
+# Of the wrist, the way of the fingers and the way of the palm.
+_MOST_ACCELERATION = np.array([70.0, 260.0, 260.0])
+_MOST_SPEED = np.array([5.5, 14.0, 14.0])
+_FORESIGHT_TIME = 0.16  # Hands aim from where the shoulders will be, at most this far ahead.
+_ELBOW_RADIUS = 0.05
+_WRIST_RADIUS = 0.035
 _HALF_HAND_GAP = 0.075
-# How far a collarbone swings after a raised arm, and after one that hangs lower than at rest.
-_SHRUG, _DROOP = 0.42, 0.11
-# From this share of its length an arm straightens ever more slowly: when it hangs, and when it reaches.
-_SOFT_HANGING, _SOFT_REACHING = 0.985, 0.93
-_MOST_WRIST_BEND = 1.15  # As a chord of the unit circle: 70 degrees.
-# Skins pinch when the wrist takes the whole twist. The forearm takes this many radians of a quarter turn.
-_FOREARM_TWIST = 0.75
+
+# The room that a wrist leaves.
+_TRUNK_ROOM = np.array([0.2, 0.21])  # Round the spine, sideways and to the front.
+_HEAD_ROOM = 0.05
+_RAISED_ROOM_FACTOR = 1.3
+_RAISED_ROUNDING_SHARE = 0.12
+_TRUNK_ROUNDING_SHARE = 0.04
+
+# As shares of the arm's length.
+_NEAREST_TO_SHOULDER = 0.46
+_NEAREST_ROUNDING = 0.04
+_SOFT_FROM_HANGING = 0.985
+_SOFT_FROM_REACHING = 0.93
+
+_SHRUG_SHARE = 0.42  # How far a collarbone swings after a raised arm.
+_DROOP_SHARE = 0.11  # Likewise after one that hangs lower than at rest.
+_MOST_WRIST_BEND_CHORD = 1.15  # Of the unit circle: 70 degrees.
+_FOREARM_TWIST_RADIANS = 0.75  # Of a quarter turn. Skins pinch when the wrist takes it all.
 _SIDES = SIDES[:, None]
 # An arm that points this way has its elbow that way. The shortest swing from here places the elbow of any other.
 _ARM_WAY = unit(np.array([[-0.45, 0.85, -0.2], [0.45, 0.85, -0.2]]))
@@ -89,28 +97,30 @@ class Arms:
         self._head = (build.head * build.scale)[:, None]
         # The limits of the wrist scale as speeds do, and those of the two directions as rates of turn.
         is_wrist = np.array([True, False, False])
-        self._most_acceleration = _ACCELERATION * np.where(is_wrist, self._scale, 1.0) / self._tempo**2
         wrist_speed = self._scale * np.reshape(hand_speed, (-1, 1, 1))
-        self._most_speed = _SPEED * np.where(is_wrist, wrist_speed, 1.0) / self._tempo
-        self._shape: Floats | None = None
-        self._goal: Floats = np.zeros((len(build.scale), 2, 3, 3))
+        self._spring = LimitedSpring(
+            np.zeros((len(build.scale), 2, 3, 3)),
+            half_life=_HAND_HALF_LIFE * np.maximum(self._tempo[..., None], _LEAST_TEMPO),
+            most_speed=_MOST_SPEED * np.where(is_wrist, wrist_speed, 1.0) / self._tempo,
+            most_acceleration=_MOST_ACCELERATION * np.where(is_wrist, self._scale, 1.0) / self._tempo**2,
+        )
+        self._goal: Floats | None = None
         self._knuckles: Floats | None = None
         self._fingers, self._palms = np.zeros((2, len(build.scale), 2, 3))
-        self._rate: Floats = np.zeros((len(build.scale), 2, 3, 3))
         self._ball: Floats = np.zeros((len(build.scale), 3))  # In the chest's frame.
         self._middle = np.zeros((len(build.scale), 3))
 
     def forget(self) -> None:
         """For a step in which no arm is posed, after which the hands start afresh."""
-        self._shape, self._knuckles = None, None
-        self._rate[:] = 0.0
+        self._goal, self._knuckles = None, None
+        self._spring.rate[:] = 0.0
 
     def pose(self, pose: Pose, controls: Floats, root: Root, aim: Aim) -> None:
         chest, shoulders = pose.rotation[:, Joint.CHEST], pose.position[:, UPPER_ARMS]
         middle = (shoulders[:, 0] + shoulders[:, 1]) / 2
         shape = controls[:, HAND].reshape(-1, 2, 3, 3) @ inverse(chest)[:, None]
         shape[:, :, 0] = shape[:, :, 0] * self._span + shoulders - middle[:, None]
-        if self._shape is None:
+        if self._goal is None:
             self._middle = middle
         reach, hold = controls[:, REACH, None], controls[:, HOLD]
         if np.count_nonzero(reach):
@@ -130,18 +140,18 @@ class Arms:
             shape[:, :, 0] += propped * (prop - shape[:, :, 0])
             shape[:, :, 1:] += propped[..., None] * (flat - shape[:, :, 1:])
         floor = root.origin[:, 2:] * self._scale[:, 0]
-        soft_from = _SOFT_HANGING + (_SOFT_REACHING - _SOFT_HANGING) * reach[..., 0, 0]
+        soft_from = _SOFT_FROM_HANGING + (_SOFT_FROM_REACHING - _SOFT_FROM_HANGING) * reach[..., 0, 0]
         self._place_wrists(pose, shape, controls[:, ELBOW_OUT], floor, soft_from)
         self._turn_hands(pose, shape, propped, floor)
         pose.grip = controls[:, GRIP[:, 0]]
 
     def _reaching(self, chest: Floats, shoulders: Floats, middle: Floats, aim: Aim, reach: Floats) -> Floats:
         """The palms behind the ball: fingers up for a high one, down for a low one, and along a dive."""
-        lag = 2 / _STIFFNESS * self._tempo[:, 0]
+        lag = spring_delay(_HAND_HALF_LIFE * self._tempo[:, 0])
         ahead = (
             (middle - self._middle)
             / (self._interval * TICK)
-            * clamp(aim.due[:, None], lag, _FORESIGHT * self._tempo[:, 0])
+            * clamp(aim.due[:, None], lag, _FORESIGHT_TIME * self._tempo[:, 0])
         )
         # Once the ball has come, the hands travel and turn on with the chest.
         coming = aim.due[:, None] > -0.02
@@ -186,16 +196,12 @@ class Arms:
 
     def _follow(self, goal: Floats) -> Floats:
         """The spring is too stiff for a whole step, so it goes tick by tick."""
-        if self._shape is None:
-            self._shape = self._goal = goal
-        shape, stiffness = self._shape, _STIFFNESS / np.maximum(self._tempo[..., None], 0.5)
+        if self._goal is None:
+            self._spring.value = self._goal = goal
         for tick in range(1, self._interval + 1):
-            wanted = self._goal + (goal - self._goal) * (tick / self._interval)
-            pull = stiffness * (stiffness * (wanted - shape) - 2 * self._rate)
-            self._rate = limit_length(self._rate + limit_length(pull, self._most_acceleration) * TICK, self._most_speed)
-            shape = shape + self._rate * TICK
-        self._shape, self._goal = shape, goal
-        return shape.copy()
+            self._spring.follow(self._goal + (goal - self._goal) * (tick / self._interval), TICK)
+        self._goal = goal
+        return self._spring.value.copy()
 
     def _clear_of_body(self, pose: Pose, wrists: Floats, middle: Floats) -> Floats:
         """In the world: `wrists`, which are from between the shoulders, pushed out of the trunk and the head."""
@@ -204,13 +210,13 @@ class Arms:
         room = _TRUNK_ROOM * self._size[..., None]
         # A raised hand always passes in front, or it would snap round the head as it crossed the middle.
         x, y, z = (local / room[..., :1]).transpose(2, 0, 1)
-        depth = np.maximum(1 - (x**2 + np.maximum(z - 1, 0.0) ** 2) / _RAISED_ROOM**2, 0.0)
+        depth = np.maximum(1 - (x**2 + np.maximum(z - 1, 0.0) ** 2) / _RAISED_ROOM_FACTOR**2, 0.0)
         pushed = smoothstep(4 * depth) * smoothstep(z + 1.5)
-        local[..., 1] += _rounded_excess(2 * np.sqrt(depth) - 1 - y, _RAISED_ROUNDING) * pushed * room[..., 1]
+        local[..., 1] += _rounded_excess(2 * np.sqrt(depth) - 1 - y, _RAISED_ROUNDING_SHARE) * pushed * room[..., 1]
         above = np.maximum(z, 0.0)
         needed = np.sqrt(np.maximum(1 - above**2, 0.0))
         crowding = needed / np.maximum(length(local[..., :2] / room), 0.2) - 1
-        local[..., :2] *= 1 + _rounded_excess(crowding, _TRUNK_ROUNDING)[..., None]
+        local[..., :2] *= 1 + _rounded_excess(crowding, _TRUNK_ROUNDING_SHARE)[..., None]
         skull = (pose.position[:, Joint.HEAD] + pose.rotation[:, Joint.HEAD, :, 2] * self._head)[:, None]
         away = middle[:, None] + local @ inverse(chest) - skull
         needed = self._head + _HEAD_ROOM * self._size
@@ -222,7 +228,7 @@ class Arms:
         wrists[..., 2] = np.maximum(wrists[..., 2], floor + _WRIST_RADIUS * self._size - hanging)
         # A wrist that passed close by its own shoulder would whip the elbow round.
         arm = wrists - pose.position[:, UPPER_ARMS]
-        lacking = _rounded_excess(_NEAREST - length(arm)[..., None] / self._span, _NEAR_ROUNDING)
+        lacking = _rounded_excess(_NEAREST_TO_SHOULDER - length(arm)[..., None] / self._span, _NEAREST_ROUNDING)
         wrists += unit(unit(arm) + chest[:, None, :, 1]) * lacking * self._span
         self._swing_collarbones(pose, wrists)
         way = unit(wrists - pose.position[:, UPPER_ARMS]) @ chest
@@ -235,14 +241,14 @@ class Arms:
     def _turn_hands(self, pose: Pose, shape: Floats, propped: Floats, floor: Floats) -> None:
         wrists, fingers, palms = pose.position[:, HANDS], unit(shape[:, :, 1]), shape[:, :, 2]
         forearm = unit(wrists - pose.position[:, FOREARMS])
-        bent = unit(forearm + limit_length(fingers - forearm, _MOST_WRIST_BEND + propped[..., 0]))
+        bent = unit(forearm + limit_length(fingers - forearm, _MOST_WRIST_BEND_CHORD + propped[..., 0]))
         lowest = floor + _WRIST_RADIUS / 2 * self._size
         bent[..., 2] = np.maximum(bent[..., 2], (lowest - wrists[..., 2]) / self._hand[..., 0])
         knuckles = unit(reject(cross(fingers, palms), bent))
-        self._knuckles = turn_toward(self._knuckles, knuckles, _SPEED[2] * self._step)
+        self._knuckles = turn_toward(self._knuckles, knuckles, _MOST_SPEED[2] * self._step)
         self._fingers, self._palms = unit(bent), unit(cross(self._knuckles, bent))
         untwisted = rotate(pose.rotation[:, FOREARMS], self._knuckles_at_rest)
-        twist = _FOREARM_TWIST * dot(cross(untwisted, self._knuckles), forearm)
+        twist = _FOREARM_TWIST_RADIANS * dot(cross(untwisted, self._knuckles), forearm)
         pose.rotation[:, FOREARMS] = about(forearm, twist) @ pose.rotation[:, FOREARMS]
         pose.rotation[:, HANDS] = hand_rotation(self._body, self._fingers, self._palms)
 
@@ -253,8 +259,8 @@ class Arms:
         arm = (wrists - pose.position[:, UPPER_ARMS]) / self._span
         rise = dot(arm, spine)[..., None]
         raised = smoothstep(0.5 + 0.7 * rise)
-        droop = _DROOP * np.minimum(rise - self._rest_rise, 0.0) * (1 - raised)
-        pull = (_SHRUG * raised * limit_length(arm, 1.0) + droop * spine) * self._has_collar
+        droop = _DROOP_SHARE * np.minimum(rise - self._rest_rise, 0.0) * (1 - raised)
+        pull = (_SHRUG_SHARE * raised * limit_length(arm, 1.0) + droop * spine) * self._has_collar
         along = unit(collar)
         turn = rotation_between(along, unit(along + pull))
         shift = rotate(turn, collar) - collar

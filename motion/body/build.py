@@ -16,13 +16,13 @@ from .skeleton import FEET, SHINS, THIGHS, UPPER_ARMS, Body, Joint
 
 STANDING_HEIGHT = 0.94  # Of the pelvis at rest.
 # A body is solved every so many ticks. Twice as many would let a runner's feet slide by 3 cm between solved poses.
-_INTERVAL = 2
+_TICKS_PER_POSE = 2
 # Below this scale a body moves so fast that it is solved on every tick.
-_SMALL = 0.3
+_SMALL_SCALE = 0.3
 
 
 def intervals_of(body: Body) -> Ints:
-    return np.where(body.rest[:, THIGHS, 2].mean(axis=1) < _SMALL * STANDING_HEIGHT, 1, _INTERVAL)
+    return np.where(body.rest[:, THIGHS, 2].mean(axis=1) < _SMALL_SCALE * STANDING_HEIGHT, 1, _TICKS_PER_POSE)
 
 
 @dataclass(frozen=True)

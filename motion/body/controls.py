@@ -68,9 +68,10 @@ GRIP = _pair(1)  # From an open hand at 0 to a fist at 1.
 CHANNELS = len(_mirror_signs)
 _MIRROR_COLUMNS, _MIRROR_SIGNS = np.array(_mirror_columns), np.array(_mirror_signs, float)
 
-GROUND, HEIGHT = PELVIS[:2], PELVIS[2:]
-# The limbs on the side to which a move goes, and on the other.
-FAR, NEAR = 0, 1
+GROUND = PELVIS[:2]
+HEIGHT = PELVIS[2:]
+FAR = 0
+NEAR = 1  # The limbs on the side to which a move goes.
 
 
 @dataclass

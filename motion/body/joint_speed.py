@@ -16,13 +16,13 @@ from ...basics.geometry import (
 from .skeleton import ARM_JOINTS, FEET, FOREARMS, HANDS, UPPER_ARMS, Body, Joint, Pose, repose
 
 _LIMITED = np.r_[ARM_JOINTS, FEET]
-_FASTEST = np.radians(900)  # A second.
-_LEAST_LEVER = 0.2  # As a share of an adult's metre.
+_FASTEST_RADIANS_PER_SECOND = np.radians(900)
+_LEAST_LEVER_METRES = 0.2  # For an adult.
 
 
 class JointSpeedLimit:
     def __init__(self, body: Body, step: Floats) -> None:
-        self._body, self._most = body, _FASTEST * step[:, None]
+        self._body, self._most = body, _FASTEST_RADIANS_PER_SECOND * step[:, None]
         self._joints: Floats | None = None  # Their local rotations at the last step.
 
     def apply(self, pose: Pose, floor: Floats, who: Bools) -> None:
@@ -48,7 +48,7 @@ def _lift_off_ground(pose: Pose, body: Body, floor: Floats) -> None:
     points = np.stack([pose.position[:, FOREARMS], wrists, tips], axis=2)
     lowest = np.take_along_axis(points, points[..., 2].argmin(axis=2)[..., None, None], axis=2)[:, :, 0]
     axis = cross(lowest - pose.position[:, UPPER_ARMS], UP)
-    lever = np.maximum(length(axis), _LEAST_LEVER * body.size[:, None])
+    lever = np.maximum(length(axis), _LEAST_LEVER_METRES * body.size[:, None])
     turns = from_rotation_vector(axis * (np.maximum(floor[:, None] - lowest[..., 2], 0.0) / lever**2)[..., None])
     for side, joint in enumerate((Joint.UPPER_ARM_L, Joint.UPPER_ARM_R)):
         pose.turn(joint, turns[:, side])

@@ -1,4 +1,7 @@
-"""The solver's legs: feet on their targets or carried by the body, and a pelvis that they can reach. In metres."""
+"""The solver's legs: feet on their targets or carried by the body, and a pelvis that they can reach.
+
+Poses are in metres, and the constants in the body's own units.
+"""
 
 import numpy as np
 
@@ -45,25 +48,27 @@ from .skeleton import FEET, SIDES, THIGHS, Body, Joint, Pose
 from .swivel import SwivellingLimbs
 
 KNEE_RADIUS = 0.055
-# How far the heel lies behind the ankle, as a share of how far the toe lies ahead.
-HEEL_SHARE = 0.28
+HEEL_SHARE = 0.28  # How far the heel lies behind the ankle, as a share of how far the toe lies ahead.
 _ANKLE_RADIUS = 0.06
 # By the height of the ankle: toes are pulled up near the ground, and pointed in the air.
 _POINTED_TOES = ((0.15, 0.45), np.radians([-5.0, 34.0]))
-_FASTEST_ANKLE = np.radians(700)  # A second, for a foot that has left the ground.
+_FASTEST_LOOSE_ANKLE = np.radians(700)
 _MOST_TOE_BEND = np.radians(50)
-# Shares of a leg's length: the straightest that it stands, and from where a yielding foot lifts.
-_STRAIGHTEST, _TAUT = 0.9965, 0.97
-_SOFT_STANDING = 0.984
-_TAUT_LIFT, _TAUT_RANGE = 0.08, 0.07
-_DEEPEST_BEND = np.radians(148)
-# Between these shares of its length a leg in the air straightens ever more slowly, so that its knee does not snap.
-_YIELDING = (0.86, 0.99)
-_WELL_ALOFT = 0.06
-# The pelvis changes from one leg's limit to the other's over about this height, and comes down by at most so much.
-_ROUNDING, _DEEPEST_DROP = 0.0025, 0.4
-# How fast it follows that limit, and by how much a leg can give meanwhile, by straightening and by its shoe.
-_SINKING_STIFFNESS, _GIVE = 40.0, 0.007
+_DEEPEST_KNEE_BEND = np.radians(148)
+
+# As shares of a leg's length.
+_STRAIGHTEST = 0.9965
+_SOFT_FROM_STANDING = 0.984
+_TAUT_FROM = 0.97  # A yielding foot begins to lift.
+_TAUT_RANGE = 0.07
+_SOFT_RANGE_ALOFT = (0.86, 0.99)  # It straightens ever more slowly, so that its knee does not snap.
+
+_TAUT_LIFT = 0.08
+_WELL_ALOFT_HEIGHT = 0.06
+_DROP_ROUNDING = 0.0025  # The height over which the pelvis changes from one leg's limit to the other's.
+_DEEPEST_DROP = 0.4
+_DROP_HALF_LIFE = 0.042
+_LEG_GIVE = 0.007  # By straightening and by its shoe, while the pelvis catches up.
 
 
 class Legs:
@@ -73,7 +78,7 @@ class Legs:
         self._scale = build.scale[:, None]
         self._size = body.size[:, None]
         shin = build.leg - build.thigh
-        folded = build.thigh**2 + shin**2 + 2 * build.thigh * shin * np.cos(_DEEPEST_BEND)
+        folded = build.thigh**2 + shin**2 + 2 * build.thigh * shin * np.cos(_DEEPEST_KNEE_BEND)
         self._shortest = np.sqrt(folded)[:, None] * self._scale
         # Feet that splay at rest are squared, so that FOOT_YAW is the way the toes point on every rig.
         self._square = inverse(frame_from(body.toe * [1.0, 1.0, 0.0], UP))
@@ -95,7 +100,7 @@ class Legs:
         self.drop = self._drop_needed(hips - ankle, controls[:, FOOT_SLACK[:, 0]])
         ankle[..., 2] += np.maximum(controls[:, FOOT_TARGET[:, 2]], 0.0) * scale
         if np.count_nonzero(yields):
-            taut = smoothstep((length(ankle - hips) / span - _TAUT) / _TAUT_RANGE)
+            taut = smoothstep((length(ankle - hips) / span - _TAUT_FROM) / _TAUT_RANGE)
             room = np.maximum(_TAUT_LIFT - controls[:, FOOT_TARGET[:, 2]], 0.0)
             ankle[..., 2] += yields * taut * room * scale
         rise = self._rise_needed(hips - ankle, loose) - self.drop * scale[:, 0]
@@ -108,7 +113,8 @@ class Legs:
             carried[..., 2] = np.maximum(carried[..., 2], floor + _ANKLE_RADIUS * self._size + clearance * scale)
             ankle += loose * (carried - ankle)
         aloft = np.maximum(
-            4 * loose, np.maximum(controls[:, FOOT_TARGET[:, 2:]] / _WELL_ALOFT - 0.5 * (1 - yields[..., None]), 0.0)
+            4 * loose,
+            np.maximum(controls[:, FOOT_TARGET[:, 2:]] / _WELL_ALOFT_HEIGHT - 0.5 * (1 - yields[..., None]), 0.0),
         )
         if np.count_nonzero(aloft):
             ankle -= smoothstep(aloft) * _overstretch(ankle - hips, span[..., None])
@@ -120,7 +126,7 @@ class Legs:
         if np.count_nonzero(kneeling):
             pole += kneeling * (2 * (self._in_world(controls[:, KNEE], root) - (hips + ankle) / 2) - pole)
         lowest = floor + KNEE_RADIUS * self._size * (1 - 0.8 * kneeling[..., 0])
-        self._knees.solve(pose, ankle, pole, lowest, _SOFT_STANDING + (SOFT_FROM - _SOFT_STANDING) * yields)
+        self._knees.solve(pose, ankle, pole, lowest, _SOFT_FROM_STANDING + (SOFT_FROM - _SOFT_FROM_STANDING) * yields)
         if unplanted:
             foot = self._loosened(pose, foot, loose, clearance, pose.position[:, FEET, 2] - floor)
             foot = self._within_ankle_speed(pose.rotation[:, FEET], foot, loose[..., 0])
@@ -132,7 +138,9 @@ class Legs:
         if self._in_shin is None:
             return foot
         turn = to_rotation_vector(inverse(self._in_shin) @ inverse(shin) @ foot)
-        limited = shin @ self._in_shin @ from_rotation_vector(limit_length(turn, _FASTEST_ANKLE * self._step[:, None]))
+        limited = (
+            shin @ self._in_shin @ from_rotation_vector(limit_length(turn, _FASTEST_LOOSE_ANKLE * self._step[:, None]))
+        )
         return np.where(loose[..., None, None] > 0, limited, foot)
 
     def _in_world(self, points: Floats, root: Root) -> Floats:
@@ -165,13 +173,13 @@ class Legs:
         """(A,) How far the pelvis must come down for the `legs` (A, 2, 3), from ankle to hip, to reach."""
         reach = _STRAIGHTEST * self._limbs.span
         highest = np.sqrt(np.maximum(reach**2 - dot(legs[..., :2], legs[..., :2]), reach**2 / 9))
-        excess = ((legs[..., 2] - highest) / self._scale - slack) / _ROUNDING
-        needed = np.minimum(_ROUNDING * np.logaddexp(np.logaddexp(excess[:, 0], excess[:, 1]), 0.0), _DEEPEST_DROP)
+        excess = ((legs[..., 2] - highest) / self._scale - slack) / _DROP_ROUNDING
+        needed = np.minimum(_DROP_ROUNDING * np.logaddexp(np.logaddexp(excess[:, 0], excess[:, 1]), 0.0), _DEEPEST_DROP)
         if self._sinking is None:
-            self._sinking = Spring(needed, _SINKING_STIFFNESS)
+            self._sinking = Spring(needed, half_life=_DROP_HALF_LIFE)
         # The pelvis is heavy, so it comes up gently. It may be pulled down at once, or a foot would float.
         sunk = self._sinking.follow(needed, self._step)
-        self._sinking.value = np.maximum(sunk, needed - _GIVE)
+        self._sinking.value = np.maximum(sunk, needed - _LEG_GIVE)
         return self._sinking.value
 
     def _rise_needed(self, legs: Floats, loose: Floats) -> Floats:
@@ -197,6 +205,6 @@ class Legs:
 
 def _overstretch(leg: Floats, span: Floats) -> Floats:
     """The part of the vector from hip to ankle that a yielding leg gives up."""
-    start, end = _YIELDING
+    start, end = _SOFT_RANGE_ALOFT
     beyond = np.maximum(length(leg)[..., None] / span - start, 0.0)
     return unit(leg) * span * (beyond - (end - start) * np.tanh(beyond / (end - start)))

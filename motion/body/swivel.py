@@ -7,7 +7,7 @@ from ...basics.geometry import TINY, UP, clamp, dot, length, limit_length, rejec
 from .limbs import Limbs
 from .skeleton import Pose
 
-_FASTEST_SWIVEL = 10.5  # Radians a second.
+_FASTEST_RADIANS_PER_SECOND = 10.5
 
 
 def turn_toward(way: Floats | None, wanted: Floats, most: Floats) -> Floats:
@@ -18,7 +18,7 @@ def turn_toward(way: Floats | None, wanted: Floats, most: Floats) -> Floats:
 class SwivellingLimbs:
     def __init__(self, limbs: Limbs, step: Floats) -> None:
         self._limbs = limbs
-        self._most = _FASTEST_SWIVEL * step[:, None]
+        self._most = _FASTEST_RADIANS_PER_SECOND * step[:, None]
         self._outward: Floats | None = None
 
     def solve(self, pose: Pose, target: Floats, pole: Floats, lowest: Floats, soft_from: Floats | float) -> None:

@@ -16,18 +16,19 @@ from .settings import GazeSettings
 IDLE = -1
 DIRECTED = -2
 FOLLOWED = -3  # The place at which someone else is looking.
-IDLE_DISTANCE = 5.0
+IDLE_DISTANCE = 5.0  # Metres, for an adult.
 _LINGERING_TICKS = TICKS_PER_SECOND // 2
-_GLANCE_TIMES = (0.8, 2.5)
-# For a lively agent this share of idle glances is so many times wider, which makes some five head turns a minute.
-_LOOKS_ROUND, _LOOKING_ROUND = 0.1, 5.0
-# Motion must last this many seconds to be pursued, and may then pause for this long.
-_CONVINCING, _LONGEST_PAUSE = 0.11, 0.3
-# The eyes jump to a predicted bounce this long before the ball gets there, if it is falling at least this fast.
-_BOUNCE_LEAD, _BOUNCE_SPEED = 0.16, 2.0
-# From this speed, for an adult, idle eyes go along its way, and dip to the path by this slope.
-_WALKING, _PATH_DIP = 0.35, 0.1
-_OVER_THE_SHOULDER, _BACKWARD = np.radians([60.0, 115.0])
+_GLANCE_SECONDS_RANGE = (0.8, 2.5)
+_WIDE_GLANCE_CHANCE = 0.1  # It makes some five head turns a minute.
+_WIDE_GLANCE_FACTOR = 5.0
+_SECONDS_BEFORE_PURSUIT = 0.11
+_LONGEST_PURSUED_PAUSE_SECONDS = 0.3
+_BOUNCE_LEAD_SECONDS = 0.16  # The eyes jump to a predicted bounce before the ball gets there.
+_SLOWEST_BOUNCE_SPEED = 2.0  # m/s
+_WALKING_SPEED = 0.35  # m/s for an adult, from which idle eyes go along its way.
+_PATH_DIP_SLOPE = 0.1
+_OVER_THE_SHOULDER = np.radians(60)
+_BACKWARD = np.radians(115)
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,9 @@ class Aimer:
         looks_round: Bools,
     ) -> None:
         self._amplitude, self._size, self._keys = settings.idle_glances, size, keys
-        self._widest = np.where(looks_round, _LOOKING_ROUND, 1.0)
+        self._widest = np.where(looks_round, _WIDE_GLANCE_FACTOR, 1.0)
         self._moves_on, self._curious_at = moves_on, np.zeros(len(keys), int)
-        self._convincing = np.maximum(decision_time, _CONVINCING)
+        self._convincing = np.maximum(decision_time, _SECONDS_BEFORE_PURSUIT)
         self._moved_for: Floats = np.zeros(len(keys))
         self._stimulus: Ints = np.full(len(keys), IDLE)
         self._glance = from_spherical(*np.zeros((2, len(keys))))
@@ -110,7 +111,10 @@ class Aimer:
     def _keeps_moving(self, focus: Focus) -> Bools:
         """For a moment a jump looks like a great speed, and eyes that believed it would overshoot."""
         moved_for = self._moved_for * (focus.stimulus == self._stimulus) + np.where(focus.moving, THOUGHT, -THOUGHT)
-        self._moved_for, self._stimulus = clamp(moved_for, 0.0, self._convincing + _LONGEST_PAUSE), focus.stimulus
+        self._moved_for, self._stimulus = (
+            clamp(moved_for, 0.0, self._convincing + _LONGEST_PURSUED_PAUSE_SECONDS),
+            focus.stimulus,
+        )
         return focus.moving & (self._moved_for > self._convincing)
 
     def _idle_glance(self, tick: int) -> Floats:
@@ -118,25 +122,26 @@ class Aimer:
         while (due := np.flatnonzero(self._next_glance <= tick)).size:
             draw = noise.uniform(self._keys[due], "glance", self._next_glance[due], 4)
             spread = (2 * draw[:, :2] - 1) * self._amplitude[due, None]
-            spread[:, 0] *= np.where(draw[:, 3] < _LOOKS_ROUND, self._widest[due], 1.0)
+            spread[:, 0] *= np.where(draw[:, 3] < _WIDE_GLANCE_CHANCE, self._widest[due], 1.0)
             self._glance[due] = from_spherical(spread[:, 0], 0.4 * spread[:, 1])
             self._next_glance[due] += self._glance_ticks(draw[:, 2])
         return self._glance
 
     @staticmethod
     def _glance_ticks(draw: Floats) -> Ints:
-        return (np.interp(draw, (0, 1), _GLANCE_TIMES) * TICKS_PER_SECOND).astype(int)
+        return (np.interp(draw, (0, 1), _GLANCE_SECONDS_RANGE) * TICKS_PER_SECOND).astype(int)
 
 
 def _along_the_way(line: Floats, head: Floats, own: SelfKnowledge, size: Floats) -> Floats:
     """`line` (A, 3), turned with the way that it is going, unless that is backward."""
-    going = clamp(length(own.velocity) / (_WALKING * np.sqrt(size)) - 1, 0.0, 1.0) * own.liveliness
+    going = clamp(length(own.velocity) / (_WALKING_SPEED * np.sqrt(size)) - 1, 0.0, 1.0) * own.liveliness
     if not np.count_nonzero(going):
         return line
     turn = wrapped(heading_of(own.velocity) - heading_of(head[:, :, 1]))
     going = going * (np.abs(turn) < _BACKWARD)
     return (
-        turned_by(line, going * clamp(turn, -_OVER_THE_SHOULDER, _OVER_THE_SHOULDER)) - UP * _PATH_DIP * going[:, None]
+        turned_by(line, going * clamp(turn, -_OVER_THE_SHOULDER, _OVER_THE_SHOULDER))
+        - UP * _PATH_DIP_SLOPE * going[:, None]
     )
 
 
@@ -144,8 +149,8 @@ def _coming_bounce(focus: Focus, moving: Bools) -> Floats:
     """(A, 3) Where a falling focus is about to meet the surface under it, or NaN."""
     height, fall = focus.position[:, 2] - focus.floor, -focus.velocity[:, 2]
     bounce = np.full(focus.position.shape, np.nan)
-    near = height < (fall + GRAVITY * _BOUNCE_LEAD / 2) * _BOUNCE_LEAD
-    (rows,) = (moving & near & (height > 0) & (fall > _BOUNCE_SPEED)).nonzero()
+    near = height < (fall + GRAVITY * _BOUNCE_LEAD_SECONDS / 2) * _BOUNCE_LEAD_SECONDS
+    (rows,) = (moving & near & (height > 0) & (fall > _SLOWEST_BOUNCE_SPEED)).nonzero()
     if len(rows):
         time = (np.sqrt(fall[rows] ** 2 + 2 * GRAVITY * height[rows]) - fall[rows]) / GRAVITY
         bounce[rows] = focus.position[rows] + focus.velocity[rows] * time[:, None]

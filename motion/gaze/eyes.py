@@ -11,6 +11,7 @@ from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT, TICK, TICKS_PER_SECOND
 from ...basics.geometry import angle_between, dot, length, limit_length, reject, rotate, unit, unrotate
+from ...basics.springs import lag
 from ...perception.senses.vision_space import (
     angular_radius,
     by_attention,
@@ -27,13 +28,11 @@ from .settings import GazeSettings
 
 _PURSUIT_GAIN = 0.95
 _REFRACTORY_TICKS = round(0.13 * TICKS_PER_SECOND)
-_ACCOMMODATION_TIME = 0.08
-# A saccade's latency varies by this factor, as a standard deviation of its logarithm.
-_LATENCY_SPREAD = 0.25
-# Even a large object is looked at in its middle.
-_LARGEST_CIRCLE = np.radians(2.0)
-# Tracking ends once the object has stayed this near the centre for this long.
-_CENTRE, _CENTRED_TICKS = np.radians(0.15), TICKS_PER_SECOND // 2
+_ACCOMMODATION_HALF_LIFE_SECONDS = 0.0495
+_LOG_LATENCY_DEVIATION = 0.25
+_LARGEST_CIRCLE = np.radians(2.0)  # Even a large object is looked at in its middle.
+_CENTRE_RADIUS = np.radians(0.15)
+_CENTRED_TICKS = TICKS_PER_SECOND // 2  # After which tracking ends.
 _NEVER = 2**62
 
 
@@ -86,7 +85,7 @@ class Eyes:
         launch |= aim.jumps & ((aim.subject == DIRECTED) | (~changed & (tick >= self.saccade_began + self._ticks)))
         if np.count_nonzero(launch):
             self._launch(tick, launch, eye, own_head, head, aim)
-        tracking = launch | aim.centring | ((tick < self._tracks_until) & (error > _CENTRE))
+        tracking = launch | aim.centring | ((tick < self._tracks_until) & (error > _CENTRE_RADIUS))
         self._tracks_until[tracking] = tick + _CENTRED_TICKS
         gliding = (aim.subject == self.subject) & (aim.subject != IDLE) & (tick < self._tracks_until)
         self._glide(eye, wanted, aim, (gliding & (aim.urgent | ~astray))[:, None], attention)
@@ -108,7 +107,7 @@ class Eyes:
         self._due[~needed] = _NEVER
         (new,) = (needed & ~urgent & (self._due == _NEVER)).nonzero()
         if len(new):
-            spread = np.exp(_LATENCY_SPREAD * noise.normal(self._keys[new], "latency", tick)[:, 0])
+            spread = np.exp(_LOG_LATENCY_DEVIATION * noise.normal(self._keys[new], "latency", tick)[:, 0])
             latency = self._decision_time[new] * spread * by_attention(attention[new], 1.1, 0.8)
             self._due[new] = tick + (latency / TICK).astype(int)
         rested = tick >= self.saccade_began + self._ticks + _REFRACTORY_TICKS
@@ -126,7 +125,8 @@ class Eyes:
         sweep = _PURSUIT_GAIN * reject(aim.velocity, line) / target_distance
         correction = (wanted / target_distance - line) * by_attention(attention, 4.0, 9.0)[:, None]
         line = unit(line + limit_length((sweep + correction) * THOUGHT, self._pursuit_step))
-        distance += (dot(aim.velocity, line)[:, None] + (target_distance - distance) / _ACCOMMODATION_TIME) * THOUGHT
+        distance = lag(distance, target_distance, THOUGHT, half_life=_ACCOMMODATION_HALF_LIFE_SECONDS)
+        distance += dot(aim.velocity, line)[:, None] * THOUGHT
         self._drift = (line * np.maximum(distance, 0.05 * self._size[:, None]) - held) * gliding * (TICK / THOUGHT)
 
     def _launch(self, tick: int, launch: Bools, eye: Floats, own_head: Floats, head: Floats, aim: Aim) -> None:

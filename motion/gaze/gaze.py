@@ -20,10 +20,9 @@ from .prompts import Prompts
 from .scanning import Scanning
 from .settings import GazeSettings
 
-# Eyes converge on nothing nearer than this many times their own separation.
-_NEAREST_VERGENCE = 2.5
-# In a tick: the radians that eyes turn in the head, and the share of their whole convergence.
-_FASTEST_EYES, _FASTEST_VERGENCE = np.radians(780) * TICK, 0.1
+_NEAREST_VERGENCE_SEPARATIONS = 2.5  # Of the eyes.
+_FASTEST_EYES_PER_TICK = np.radians(780) * TICK
+_FASTEST_VERGENCE_SHARE_PER_TICK = 0.1
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,9 @@ class Gaze:
         self._scanning = Scanning(keys, roles.shyness, roles.expressive, self._head.eyeless)
         self._gestures = Gestures(keys, body, roles.expressive)
         self._is_expressive = bool(roles.expressive.any())
-        self._nearest = _NEAREST_VERGENCE * length(body.rest[:, Joint.EYE_L] - body.rest[:, Joint.EYE_R]) + 1e-6
+        self._nearest = (
+            _NEAREST_VERGENCE_SEPARATIONS * length(body.rest[:, Joint.EYE_L] - body.rest[:, Joint.EYE_R]) + 1e-6
+        )
         self._tumbling = np.flatnonzero(roles.dives)
         self._in_head: Floats | None = None  # Their line of sight at the last tick.
         self._eye_shift: Floats = np.zeros((len(keys), 3))
@@ -96,10 +97,10 @@ class Gaze:
     def _slow_the_eyes(self, line: Floats, distance: Floats, head: Floats) -> None:
         """In place. A saccade in a tumbling head, to a ball at its nose, would outrun any eye's muscles."""
         rows, before = self._tumbling, self._in_head
-        self._in_head = turn_toward(before, unrotate(head[rows], line[rows]), np.array(_FASTEST_EYES))
+        self._in_head = turn_toward(before, unrotate(head[rows], line[rows]), np.array(_FASTEST_EYES_PER_TICK))
         line[rows] = rotate(head[rows], self._in_head)
         if before is not None:
-            nearness, most = 1 / self.focal_distance[rows], _FASTEST_VERGENCE / self._nearest[rows]
+            nearness, most = 1 / self.focal_distance[rows], _FASTEST_VERGENCE_SHARE_PER_TICK / self._nearest[rows]
             distance[rows] = 1 / clamp(1 / distance[rows], nearness - most, nearness + most)
 
     def _decide(self, tick: int, eye: Floats, own_head: Floats, prompts: Prompts, directed: Direction) -> None:

@@ -25,26 +25,36 @@ NARROWEST = 0.055  # From the middle to a foot, for an adult's girth.
 BESIDE = 0.2  # Feet that are much further apart than this cannot get in each other's way.
 _WIDEST_DETOUR = 0.15
 _LEAST_BOW = 0.4  # Near the ends of a swing, no detour helps.
-# The shares of a swing between which a foot travels, and by which its aim has settled.
-_TRAVEL_FROM, _TRAVEL_TO, _STEERED_BY = 0.03, 0.95, 0.93
+_SWING_ROOM = 0.015
+_HIGHEST_HUMP = 0.2
+_LONGEST_STRIDE_SHARE = 1.15
+
+# As shares of a swing's time.
+_TRAVEL_FROM = 0.03
+_TRAVEL_TO = 0.95
+_STEERED_BY = 0.93
 _NEARLY_DOWN = 0.75
-# A foot swings fully round the other when it turns by so many radians, and the body by so many a second.
-_FULL_PIVOT, _BRISK_TURN = np.radians(110), 2.8
-# A rise that no slope explains is a whole stair from this height on.
-_STAIR = 0.08
-# On stairs, a foot rises in the first part of its swing or sinks in the last, and travels later or sooner by a share.
-_STAIR_SHARE, _STAIR_DELAY, _STAIR_LIFT = 0.55, 0.13, 0.6
-# The shares of a swing at which its way is checked, the room that it leaves, and the most that it is raised.
-_CHECKED, _SWING_ROOM, _HIGHEST_HUMP = np.linspace(0.12, 0.88, 9), 0.015, 0.2
-_LONGEST_STRIDE = 1.15
-# A runner lands flatter, and keeps the heel down longer, by these shares.
-_RUNNING_FLATNESS, _RUNNING_PATIENCE = 0.55, 0.12
-# For each unit that a trailing foot is below the other, its heel rises as if it were this much further behind.
-_REACHING_DOWN = 1.2
-_FLATTENING_TIME, _FASTEST_ROLL = 0.11, 500.0
-_USUAL_FOOT = 0.225  # As a share of the leg. One that is longer must roll less, or it would fold the knee up.
-# The pelvis falls by this times the square of the time; and a leg's reach changes by these shares of the way gone.
-_FALLING, _LEAVING_SLOPE, _LANDING_SLOPE = 3.0, 0.75, 0.33
+_CHECKED_AT = np.linspace(0.12, 0.88, 9)
+_STAIR_RISING = 0.55  # A foot rises early in its swing, or sinks late.
+_STAIR_TRAVEL_DELAY = 0.13
+_STEERING_HALF_LIFE_SHARE = 0.173  # Of the time that is left.
+
+_STAIR_HEIGHT = 0.08  # A rise that no slope explains is a whole stair from this height on.
+_STAIR_EXTRA_LIFT_SHARE = 0.6
+_FULL_PIVOT = np.radians(110)  # A foot that turns so far swings fully round the other.
+_BRISK_TURN_RADIANS_PER_TIME = 2.8
+
+_RUNNING_FLATNESS_SHARE = 0.55  # A runner lands flatter.
+_RUNNING_HEEL_DELAY_SHARE = 0.12
+_BEHIND_PER_DEPTH = 1.2  # The heel of a foot that is below the other rises as if it were further behind.
+_FLATTENING_TIME = 0.11
+_FASTEST_ROLL_DEGREES_PER_TIME = 500.0
+_USUAL_FOOT_SHARE = 0.225  # Of the leg. One that is longer must roll less, or it would fold the knee up.
+
+_FALL_PER_TIME_SQUARED = 3.0  # Of the pelvis.
+# By how much a leg's reach changes for the way gone.
+_LEAVING_SLOPE = 0.75
+_LANDING_SLOPE = 0.33
 
 
 class Feet:
@@ -52,7 +62,7 @@ class Feet:
         agents = len(step)
         self._build, self._trajectory, self._pace, self._step = build, trajectory, pace, step[:, None]
         self.sole = build.foot[:, None] * [-HEEL_SHARE, 1.0]  # (A, 2) From the ankle to the heel, and to the toe.
-        self._suppleness = (_USUAL_FOOT / np.maximum(build.foot / build.leg, _USUAL_FOOT))[:, None]
+        self._suppleness = (_USUAL_FOOT_SHARE / np.maximum(build.foot / build.leg, _USUAL_FOOT_SHARE))[:, None]
         # Each foot's print: where it is now, where it left, and where it will land. The aim follows that last.
         self.place, self._from, self.to, self._aim = np.zeros((4, agents, 2, 3))
         self.slope, self._from_slope, self.to_slope = np.zeros((3, agents, 2, 2))
@@ -82,8 +92,8 @@ class Feet:
         """How far each foot may be out of reach: the pelvis has time to fall to one that is still aloft."""
         duration, speed = self._pace.swing_time[:, None], self._pace.speed[:, None]
         since, until = self.swing * duration, (1 - self.swing) * duration
-        leaving = since * (_LEAVING_SLOPE * speed + _FALLING * since)
-        return np.minimum(leaving, until * (_LANDING_SLOPE * speed + _FALLING * until))
+        leaving = since * (_LEAVING_SLOPE * speed + _FALL_PER_TIME_SQUARED * since)
+        return np.minimum(leaving, until * (_LANDING_SLOPE * speed + _FALL_PER_TIME_SQUARED * until))
 
     def plant(self, rows: Ints) -> None:
         """Take both feet to be at rest at `place`."""
@@ -114,15 +124,17 @@ class Feet:
         rows, way = which[0], self.to[which] - self._from[which]
         self._aim[which] = self.to[which]
         forward = dot(way[:, :2], direction_of(self._trajectory.heading[rows])) / gait.FULL_STRIDE
-        self._stride[which] = clamp(forward, 0.0, _LONGEST_STRIDE)
+        self._stride[which] = clamp(forward, 0.0, _LONGEST_STRIDE_SHARE)
         inward = SIDES[which[1]] * (self.to_yaw[which] - self._from_yaw[which])
-        swung = smoothstep(inward / _FULL_PIVOT) * smoothstep(np.abs(self._trajectory.turn_rate[rows]) / _BRISK_TURN)
+        swung = smoothstep(inward / _FULL_PIVOT) * smoothstep(
+            np.abs(self._trajectory.turn_rate[rows]) / _BRISK_TURN_RADIANS_PER_TIME
+        )
         self._pivot[which] = swung * np.maximum(1 - 2 * self._stride[which], 0.0)
         sloped = dot(self._from_slope[which] + self.to_slope[which], way[:, :2]) / 2
-        self._climb[which] = clamp((way[:, 2] - sloped) / _STAIR, -1.0, 1.0)
-        heel_first = gait.HEEL_STRIKE * self._stride[which] * (1 - np.abs(self._climb[which]))
-        heel_first *= 1 - _RUNNING_FLATNESS * self._pace.running[rows]
-        toe_first = gait.FOREFOOT_STRIKE * clamp(2 * (length(way[:, :2]) / gait.FULL_STRIDE - forward), 0.0, 1.6)
+        self._climb[which] = clamp((way[:, 2] - sloped) / _STAIR_HEIGHT, -1.0, 1.0)
+        heel_first = gait.HEEL_STRIKE_PITCH * self._stride[which] * (1 - np.abs(self._climb[which]))
+        heel_first *= 1 - _RUNNING_FLATNESS_SHARE * self._pace.running[rows]
+        toe_first = gait.FOREFOOT_STRIKE_PITCH * clamp(2 * (length(way[:, :2]) / gait.FULL_STRIDE - forward), 0.0, 1.6)
         self._landing[which] = (heel_first + toe_first) * self._suppleness[rows, 0]
         self._hump[which], self._dodge[which] = 0.0, 0.0
         if surfaces is not None:
@@ -137,8 +149,10 @@ class Feet:
         self._down_for = (self._down_for + self._step) * self.planted
         moving = self._down_for <= self._step
         # A step is steered less and less as it goes, so that the foot lands still.
-        steering = np.maximum(_STEERED_BY - self.swing, 1e-3) * self._pace.swing_time[:, None] / 4
-        self._aim = lag(self._aim, self.to, steering[..., None], self._step[..., None])
+        steering = (
+            np.maximum(_STEERED_BY - self.swing, 1e-3) * self._pace.swing_time[:, None] * _STEERING_HALF_LIFE_SHARE
+        )
+        self._aim = lag(self._aim, self.to, self._step[..., None], half_life=steering[..., None])
         share, risen = _progress(self.swing, self._climb)
         swung = self._from + (self._aim - self._from) * np.dstack([share, share, risen])
         self.place = np.where(moving[..., None], swung, self.place)
@@ -152,21 +166,25 @@ class Feet:
         swing, stride, pace = self.swing, self._stride, self._pace
         kick = gait.KICK_BACK(pace.speed)[:, None] * np.minimum(stride, 1.0) * gait.KICK(swing)
         arc = gait.STEP_LIFT(swing)
-        short = gait.SHORT_STEP_LIFT * arc * (1 + _STAIR_LIFT * np.abs(self._climb))
+        short = gait.SHORT_STEP_LIFT * arc * (1 + _STAIR_EXTRA_LIFT_SHARE * np.abs(self._climb))
         self.lift = short + stride * (gait.FOOT_LIFT * gait.LIFT(swing) - short) + kick + self._hump * arc
         swinging = self._push * gait.PUSH_KEPT(swing) + self._landing * gait.LANDING_TAKEN(swing)
         # A foot that steps round hangs from its ankle.
         hanging = self._pivot * gait.KICK(swing)
-        self.lift += gait.PIVOT_LIFT * hanging
-        swinging += (gait.KICK_PITCH * kick + gait.PIVOT_PITCH * hanging) * self._suppleness
+        self.lift += gait.PIVOT_OUTER_FOOT_LIFT * hanging
+        swinging += (gait.PITCH_PER_KICK_HEIGHT * kick + gait.PIVOT_OUTER_FOOT_PITCH * hanging) * self._suppleness
 
         behind = dot(self._trajectory.place[:, None] - self.place[..., :2], direction_of(self.yaw))
-        behind *= 1 - _RUNNING_PATIENCE * pace.running[:, None]
+        behind *= 1 - _RUNNING_HEEL_DELAY_SHARE * pace.running[:, None]
         below = np.maximum(self.place[:, ::-1, 2] - self.place[..., 2], 0.0)
-        behind += _REACHING_DOWN * below * smoothstep(behind / 0.1 + 0.5)
+        behind += _BEHIND_PER_DEPTH * below * smoothstep(behind / 0.1 + 0.5)
         rolled = gait.HEEL_RISE(behind) * self._suppleness
         rolled += self._landing * (1 - smoothstep(self._down_for / _FLATTENING_TIME))
-        rolled = clamp(rolled, self.pitch - _FASTEST_ROLL * self._step, self.pitch + _FASTEST_ROLL * self._step)
+        rolled = clamp(
+            rolled,
+            self.pitch - _FASTEST_ROLL_DEGREES_PER_TIME * self._step,
+            self.pitch + _FASTEST_ROLL_DEGREES_PER_TIME * self._step,
+        )
         self.pitch = np.where(self.planted, rolled, swinging)
 
     def _detour(self, share: Floats) -> Floats:
@@ -184,7 +202,7 @@ class Feet:
     def _clear_the_way(self, which: Which, over: Floats, surfaces: Surfaces) -> None:
         """Take heel and toe over whatever the body crosses too, and round or under anything else."""
         rows, start, start_yaw = which[0], self._from[which][:, None], self._from_yaw[which][:, None]
-        share, risen = _progress(_CHECKED, self._climb[which][:, None])
+        share, risen = _progress(_CHECKED_AT, self._climb[which][:, None])
         place = start + (self.to[which][:, None] - start) * np.dstack([share, share, risen])
         yaw = start_yaw + (self.to_yaw[which][:, None] - start_yaw) * share
         ends = direction_of(yaw)[:, :, None] * (self.sole[rows] + _SWING_ROOM * SIDES)[:, None, :, None]
@@ -200,7 +218,7 @@ class Feet:
             ground[beside] = np.nan
             self._dodge[which] = _dodge_needed(surfaces, place, ends, share, beside.reshape(ends.shape[:-1]), scale)
         above = ground.reshape(ends.shape[:-1]) - place[..., 2:]
-        needed = np.where(above > _SWING_ROOM, above + _SWING_ROOM, 0.0).max(axis=-1) / gait.STEP_LIFT(_CHECKED)
+        needed = np.where(above > _SWING_ROOM, above + _SWING_ROOM, 0.0).max(axis=-1) / gait.STEP_LIFT(_CHECKED_AT)
         self._hump[which] = np.minimum(needed.max(axis=1), _HIGHEST_HUMP)
 
     def _on_track(self, which: Which, over: Floats, points: Floats) -> Floats:
@@ -233,7 +251,7 @@ def _bow(share: Floats) -> Floats:
 def _progress(swing: Floats, climb: Floats) -> tuple[Floats, Floats]:
     """The shares of its way, and of its rise, that a foot has made. `climb` is from -1 down a stair to 1 up one."""
     up, down = np.maximum(climb, 0.0), np.maximum(-climb, 0.0)
-    start, end = _TRAVEL_FROM + _STAIR_DELAY * up, _TRAVEL_TO - _STAIR_DELAY * down
+    start, end = _TRAVEL_FROM + _STAIR_TRAVEL_DELAY * up, _TRAVEL_TO - _STAIR_TRAVEL_DELAY * down
     share = smoothstep((swing - start) / (end - start))
-    early, late = smoothstep(swing / _STAIR_SHARE), 1 - smoothstep((1 - swing) / _STAIR_SHARE)
+    early, late = smoothstep(swing / _STAIR_RISING), 1 - smoothstep((1 - swing) / _STAIR_RISING)
     return share, share + up * (early - share) + down * (late - share)

@@ -18,39 +18,45 @@ from .footing import ANOTHER_TREAD, find_footholds
 from .pace import Pace
 from .trajectory import URGENT, Trajectory
 
-# How far a foot may be from its place before it steps, and how many radians; with no liveliness, what share of that.
-_ASTRAY, _ASTRAY_TURN, _EXACT = 0.07, 0.3, 0.08
-# Above this speed the feet take turns whatever their places; and from that one they stride, on a narrower track.
-_MOVING, _STRIDING = 0.3, 0.8
-# In choosing the foot that leads, a radian of turn counts as this much way to the side.
-_TURN_AS_WAY = 0.15
-# As shares of the hips' width: the track of a walk, and of a run.
-_WALKING_TRACK, _RUNNING_TRACK = 0.7, 0.5
+# A foot steps when it is this far from its place.
+_ASTRAY_DISTANCE = 0.07
+_ASTRAY_RADIANS = 0.3
+_LIFELESS_ASTRAY_SHARE = 0.08
+_MOVING_SPEED = 0.3  # Above it the feet take turns, whatever their places.
+_WAY_PER_RADIAN = 0.15  # In choosing the foot that leads, a turn counts as way to the side.
+
+_STRIDING_SPEED = 0.8  # From it on, the feet keep to a narrower track.
+_WALKING_TRACK_SHARE = 0.7  # Of the hips' width.
+_RUNNING_TRACK_SHARE = 0.5
 _WALKING_TOE_OUT = np.radians(6)
-# For each unit of stagger, the radians by which the rear foot turns out, and the share by which the stance narrows.
-_REAR_TOE_OUT, _STAGGER_NARROWING = 2.8, 1.6
-# Unhurried steps round stand this much wider, with a radian or more still to turn.
-_TURNING_WIDTH = 0.035
-# How far a foot may be turned out from the other, and in.
-_OPENEST, _MOST_PIGEON = np.radians(100), np.radians(12)
-# The shares of a swing at which it is aimed.
-_AIMS = np.array([0.0, 0.25, 0.5, 0.68, np.inf])
-# A swing's aim can change by this times the square of the time that is left; in a hurry, also by that times the time.
-_SWERVE, _URGENT_SWERVE = 9.0, 1.2
-# How much quicker the first step of a keyed path is for each unit of speed, and at most.
-_ABRUPT_START, _QUICKEST_START = 0.5, 2.6
+_REAR_TOE_OUT_RADIANS_PER_STAGGER = 2.8
+_NARROWING_PER_STAGGER = 1.6
+_TURNING_EXTRA_WIDTH = 0.035  # When it is in no hurry, and has a radian or more still to turn.
+# From the other foot.
+_MOST_TURNED_OUT = np.radians(100)
+_MOST_TURNED_IN = np.radians(12)
+
+_AIMED_AT_SHARES = np.array([0.0, 0.25, 0.5, 0.68, np.inf])  # Of a swing.
+# How far a swing's aim can change, by the time that is left.
+_SWERVE_PER_TIME_SQUARED = 9.0
+_URGENT_SWERVE_PER_TIME = 1.2
+# Of the first step of a keyed path.
+_START_HASTE_PER_SPEED = 0.5
+_MOST_START_HASTE = 2.6
+
 # How far a hip can be from over its foot before the pelvis must sink.
 _FLAT_REACH = 0.28
 _LANDING_REACH = 0.365
 _ROLLED_REACH = 0.58  # Ahead of a foot that rolls onto its toes.
 _RUNNING_EXTRA_REACH = 0.1
+
 _MOST_HASTE = 2.5
 _QUICK_STEP_TIME = 0.35
-# A foot may take a tread that the body comes over this soon after it is over the foot, and this near.
+# A foot may take a tread that the body comes to just after passing over the foot.
 _ONWARD_TIME = 0.35
 _ONWARD_DISTANCE = 0.2
 _FEET = np.arange(2)
-_STRADDLING = 0.4  # From this far to the side of a planted foot, the pelvis is hard to push further.
+_STRADDLING_WIDTH = 0.4  # From this far to the side of a planted foot, the pelvis is hard to push further.
 
 
 class Footsteps:
@@ -91,7 +97,7 @@ class Footsteps:
         trajectory, feet = self._trajectory, self.feet
         sideways = turned_by(trajectory.place[:, None] - feet.place[..., :2], -trajectory.heading[:, None])[..., 0]
         onward = np.sign(turned_by(trajectory.wanted, -trajectory.heading)[:, :1])
-        return smoothstep(((sideways * onward * feet.planted).max(axis=1) - _STRADDLING) / BESIDE)
+        return smoothstep(((sideways * onward * feet.planted).max(axis=1) - _STRADDLING_WIDTH) / BESIDE)
 
     @property
     def _left_behind(self) -> Floats:
@@ -126,7 +132,7 @@ class Footsteps:
         (rows,) = (free & (self.phase >= 1)).nonzero()
         if len(rows):
             self._begin_steps(rows, late, surfaces)
-        rows, sides = ((feet.swing >= _AIMS[self._aims]) & ~feet.planted).nonzero()
+        rows, sides = ((feet.swing >= _AIMED_AT_SHARES[self._aims]) & ~feet.planted).nonzero()
         if len(rows):
             self._aim_steps((rows, sides), surfaces)
         feet.move()
@@ -171,15 +177,15 @@ class Footsteps:
         place, yaw = self._neutral(both, *trajectory.ahead(both[0], self.pace.step_time[both[0]]))
         way = place.reshape(-1, 2, 2) + self._shift[rows] - feet.place[rows, :, :2]
         turn = yaw.reshape(-1, 2) - feet.yaw[rows]
-        tolerance = np.where((self.life[rows] > 0) | (self.spread[rows] > 0), 1.0, _EXACT)
-        astray = np.maximum(length(way) / _ASTRAY, np.abs(turn) / _ASTRAY_TURN) / tolerance[:, None]
+        tolerance = np.where((self.life[rows] > 0) | (self.spread[rows] > 0), 1.0, _LIFELESS_ASTRAY_SHARE)
+        astray = np.maximum(length(way) / _ASTRAY_DISTANCE, np.abs(turn) / _ASTRAY_RADIANS) / tolerance[:, None]
 
         # From a stand, the foot on the side to which it goes or turns leads; after that they take turns.
-        rightward = turned_by(way.sum(axis=1), -trajectory.heading[rows])[:, 0] - _TURN_AS_WAY * turn.sum(axis=1)
+        rightward = turned_by(way.sum(axis=1), -trajectory.heading[rows])[:, 0] - _WAY_PER_RADIAN * turn.sum(axis=1)
         # Into a staggered stance the rear foot leads, so that the other then steps forward with the weight.
         rightward += self.stagger[rows]
         leads = np.tanh(5 * SIDES * rightward[:, None]) * (astray > 1)
-        from_stand, moving = self.settled[rows], self.pace.speed[rows] > _MOVING
+        from_stand, moving = self.settled[rows], self.pace.speed[rows] > _MOVING_SPEED
         first = (np.minimum(astray, 1.0) + leads / 2 + astray / 100).argmax(axis=1)
         side = np.where(from_stand, first, 1 - self.last[rows])
         side = np.where((astray[np.arange(len(rows)), side] > 0.5) | moving, side, 1 - side)
@@ -196,7 +202,7 @@ class Footsteps:
         # Keys that set off at speed leave the first step less time, since the other foot is already under the body.
         abrupt = from_stand[going] & (trajectory.goal.urgency[rows] > URGENT)
         self._quickness[rows] = np.minimum(
-            1 + _ABRUPT_START * length(trajectory.wanted[rows]) * abrupt, _QUICKEST_START
+            1 + _START_HASTE_PER_SPEED * length(trajectory.wanted[rows]) * abrupt, _MOST_START_HASTE
         )
         if surfaces is not None:
             self.pace.feel_grade(rows, feet.place[rows, :, 2].mean(axis=1), surfaces)
@@ -216,7 +222,10 @@ class Footsteps:
         place, yaw = self._beside_the_other(which, neutral, yaw)
         yaw = feet.to_yaw[which] = np.where(first, yaw, feet.to_yaw[which])
 
-        swerve = to_land * (_SWERVE * to_land + _URGENT_SWERVE * np.minimum(trajectory.goal.urgency[rows], URGENT))
+        swerve = to_land * (
+            _SWERVE_PER_TIME_SQUARED * to_land
+            + _URGENT_SWERVE_PER_TIME * np.minimum(trajectory.goal.urgency[rows], URGENT)
+        )
         before = feet.to[which][:, :2]
         reached = before + limit_length(place - before, np.where(first, np.inf, swerve))
         level = np.where(feet.planted[other], feet.place[other][:, 2], feet.to[other][:, 2])
@@ -229,13 +238,13 @@ class Footsteps:
         if first.any():
             feet.shape_swings((rows[first], sides[first]), over[first], surfaces)
         # Aimed again, a foot on stairs might end between two treads.
-        self._aims[which] = np.where(feet.on_stairs[which], len(_AIMS) - 1, self._aims[which] + 1)
+        self._aims[which] = np.where(feet.on_stairs[which], len(_AIMED_AT_SHARES) - 1, self._aims[which] + 1)
 
     def _beside_the_other(self, which: Which, place: Floats, yaw: Floats) -> tuple[Floats, Floats]:
         """So that feet never cross or tread on each other, though a stride may land in line with the last."""
         feet, other, side = self.feet, (which[0], 1 - which[1]), SIDES[which[1]]
         other_yaw = np.where(feet.planted[other], feet.yaw[other], feet.to_yaw[other])
-        yaw = other_yaw - side * clamp(side * (other_yaw - yaw), -_MOST_PIGEON, _OPENEST)
+        yaw = other_yaw - side * clamp(side * (other_yaw - yaw), -_MOST_TURNED_IN, _MOST_TURNED_OUT)
         outward = side[:, None] * direction_of((yaw + other_yaw) / 2 - np.pi / 2)
         apart = place - feet.place[other][:, :2]
         lacking = np.maximum(2 * NARROWEST * self._build.girth[which[0]] - dot(apart, outward), 0.0)
@@ -248,16 +257,18 @@ class Footsteps:
         spread, (forward, out) = self.spread[rows], self.habit[which].T * self.life[rows]
         width = side * self._at_rest[which][:, 0] * (1 - spread) + HALF_STANCE * spread
         to_turn = np.minimum(np.abs(heading - self._trajectory.heading[rows]), 1.0)
-        width += _TURNING_WIDTH * to_turn * (1 - spread) * (1 - self.pace.hurry[rows])
+        width += _TURNING_EXTRA_WIDTH * to_turn * (1 - spread) * (1 - self.pace.hurry[rows])
         behind = side * self.stagger[rows]
-        width *= 1 - _STAGGER_NARROWING * np.abs(behind)
+        width *= 1 - _NARROWING_PER_STAGGER * np.abs(behind)
         ahead = (self._at_rest[which][:, 1] + forward) * (1 - spread) - behind
         toe_out = (out - side * self._rest_yaw[which]) * (1 - spread) + np.radians(TOE_OUT) * spread
-        toe_out += _REAR_TOE_OUT * np.maximum(behind, 0.0)
+        toe_out += _REAR_TOE_OUT_RADIANS_PER_STAGGER * np.maximum(behind, 0.0)
 
         across, along = np.abs(turned_by(velocity, -heading)).T
-        striding, narrowest = smoothstep(along / _STRIDING), NARROWEST * build.girth[rows]
-        track = build.hip[rows] * (_WALKING_TRACK + (_RUNNING_TRACK - _WALKING_TRACK) * self.pace.running[rows])
+        striding, narrowest = smoothstep(along / _STRIDING_SPEED), NARROWEST * build.girth[rows]
+        track = build.hip[rows] * (
+            _WALKING_TRACK_SHARE + (_RUNNING_TRACK_SHARE - _WALKING_TRACK_SHARE) * self.pace.running[rows]
+        )
         width += striding * (np.maximum(track, narrowest) - width)
         # Side steps need room for the following foot to close up.
         width = np.maximum(width, (narrowest + across * self.pace.step_time[rows] / 2) * (across > 0.05))

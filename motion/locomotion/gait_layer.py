@@ -1,4 +1,7 @@
-"""The body over its footsteps: hips that bob, sway and swivel, a chest that turns against them, and swinging arms."""
+"""The body over its footsteps: hips that bob, sway and swivel, a chest that turns against them, and swinging arms.
+
+Lengths and times are in the body's own units, and rates of turn in radians.
+"""
 
 import numpy as np
 
@@ -11,38 +14,42 @@ from ..poses import gait
 from .footsteps import Footsteps
 from .trajectory import Trajectory
 
-# The rhythm is smoothed by a spring, so that starting on either foot is seamless, and is read early by its lag.
-_RHYTHM_STIFFNESS, _PACE_STIFFNESS = 45.0, 9.0
-# Degrees of lean for each unit of acceleration, which counts up to a limit.
-_LEAN_INTO_PUSH, _HARDEST_PUSH = 2.4, 5.0
-_LEAN_INTO_TURN, _LEAN_INTO_SLOPE = 0.6, 12.0
-# Seconds by which the chest leads the hips in a turn, and by which the arms trail them.
-_CHEST_LEAD, _ARM_TRAIL = 0.04, 0.02
-# A turn on the spot has its full posture while this many radians are left, and none of it from that speed on.
-_FULL_PIVOT, _FASTEST_PIVOT = 0.9, 0.9
-# The body gathers itself for a turn at once, and takes this many seconds to let go.
-_UNWINDING_TIME = 1.3
-# The arms' swing is asked for this early, since the hands trail what is asked of them.
-_ARM_LEAD = 0.075
-# A hanging arm is a pendulum, left behind by this share of its length for each unit of acceleration.
-_ARM_INERTIA = 0.03
-# Likewise for each radian a second squared, so the arms swing on as a turn ends; and outward for each radian a second.
-_ARM_SPIN_INERTIA, _ARM_FLARE = 0.008, 0.012
-# Degrees forward of the vertical at which the upper arm and the forearm hang.
-_UPPER_ARM, _FOREARM = -7.0, 16.0
-# Knees are softer in any step, and more so for each unit of speed that is not forward.
-_STEPPING_SINK, _SIDEWAYS_SINK = 0.006, 0.022
+_RHYTHM_HALF_LIFE = 0.0373  # The rhythm is smoothed, so that starting on either foot is seamless.
+_PACE_HALF_LIFE = 0.186
 _STILL = 1e-6
-_RUNNING_GRIP, _RUNNING_ELBOW = 0.35, -0.1
+
+_LEAN_DEGREES_PER_ACCELERATION = 2.4
+_MOST_FELT_ACCELERATION = 5.0
+_LEAN_DEGREES_PER_TURN_RATE = 0.6
+_LEAN_DEGREES_PER_GRADE = 12.0
+_STEPPING_SINK = 0.006
+_SINK_PER_SIDEWAYS_SPEED = 0.022
+
+_CHEST_LEAD_TIME = 0.04  # Before the hips, in a turn.
+_FULL_PIVOT_RADIANS = 0.9  # With this much left, a turn on the spot has its full posture.
+_NO_PIVOT_SPEED = 0.9
+_UNWINDING_TIME = 1.3  # The body gathers itself for a turn at once, and lets go slowly.
+
+_ARM_TRAIL_TIME = 0.02  # After the hips, in a turn.
+_ARM_LEAD_TIME = 0.075  # The swing is asked for early, since the hands trail what is asked of them.
+# A hanging arm is a pendulum. These are shares of its length.
+_ARM_LAG_PER_ACCELERATION = 0.03
+_ARM_LAG_PER_TURN_ACCELERATION = 0.008
+_ARM_FLARE_PER_TURN_RATE = 0.012
+# Forward of the vertical.
+_HANGING_UPPER_ARM_DEGREES = -7.0
+_HANGING_FOREARM_DEGREES = 16.0
+_RUNNING_GRIP = 0.35
+_RUNNING_ELBOW_OUT = -0.1
 
 
 class GaitLayer:
     def __init__(self, trajectory: Trajectory, footsteps: Footsteps, step: Floats) -> None:
         self._trajectory, self._footsteps, self._step = trajectory, footsteps, step[:, None]
         # Each is 1 with: the weight on the right foot; the right foot ahead; mid-stance; the left arm ahead.
-        self._rhythm = Spring(np.zeros((len(step), 4)), _RHYTHM_STIFFNESS)
+        self._rhythm = Spring(np.zeros((len(step), 4)), half_life=_RHYTHM_HALF_LIFE)
         # Speed, forward speed, acceleration to the right and forward, rate of turn, whether it steps, and the pivot.
-        self._pace = Spring(np.zeros((len(step), 7)), _PACE_STIFFNESS)
+        self._pace = Spring(np.zeros((len(step), 7)), half_life=_PACE_HALF_LIFE)
         self._pivot: Floats = np.zeros(len(step))  # From 0 to 1: how far it has the posture of a turn on the spot.
 
     @property
@@ -58,10 +65,10 @@ class GaitLayer:
         """`free_arms` (A, 2) is how far each arm has nothing else to do."""
         trajectory, steps = self._trajectory, self._footsteps
         forward = turned_by(trajectory.velocity, -trajectory.heading)[:, 1]
-        push = turned_by(limit_length(trajectory.acceleration, _HARDEST_PUSH), -trajectory.heading)
-        to_turn = smoothstep(np.abs(wrapped(trajectory.goal.heading - trajectory.heading)) / _FULL_PIVOT)
+        push = turned_by(limit_length(trajectory.acceleration, _MOST_FELT_ACCELERATION), -trajectory.heading)
+        to_turn = smoothstep(np.abs(wrapped(trajectory.goal.heading - trajectory.heading)) / _FULL_PIVOT_RADIANS)
         self._pivot = np.maximum(to_turn * (1 - steps.pace.hurry), self._pivot - self._step[:, 0] / _UNWINDING_TIME)
-        pivot = smoothstep(self._pivot) * (1 - smoothstep(steps.pace.speed / _FASTEST_PIVOT)) * (steps.spread < 1)
+        pivot = smoothstep(self._pivot) * (1 - smoothstep(steps.pace.speed / _NO_PIVOT_SPEED)) * (steps.spread < 1)
         goal = stacked(
             steps.pace.speed, forward, push[:, 0], push[:, 1], trajectory.turn_rate, 1.0 - steps.settled, pivot
         )
@@ -70,7 +77,7 @@ class GaitLayer:
         speed, stride = np.maximum(speed, 0.0), np.abs(forward)
 
         angle, side = np.pi * (steps.phase - steps.pace.swing_share / 2 + 0.08), -SIDES[steps.last]
-        early, way = angle + np.pi * _ARM_LEAD / steps.pace.step_time, -side * np.sign(forward)
+        early, way = angle + np.pi * _ARM_LEAD_TIME / steps.pace.step_time, -side * np.sign(forward)
         rhythm = stacked(side * np.cos(angle), way * np.sin(angle), np.cos(2 * angle), way * np.sin(early))
         bearing, ahead, bob, arms = self._rhythm.follow(rhythm * ~steps.settled[:, None], self._step).T
 
@@ -80,7 +87,7 @@ class GaitLayer:
             gait.PELVIS_SINK(speed)
             + _STEPPING_SINK * stepping
             + gait.PIVOT_SINK * pivot
-            + _SIDEWAYS_SINK * np.minimum(speed - np.maximum(forward, 0.0), 1.5)
+            + _SINK_PER_SIDEWAYS_SPEED * np.minimum(speed - np.maximum(forward, 0.0), 1.5)
         )
         controls[:, PELVIS[0]] += (gait.PELVIS_SWAY(speed) + gait.PIVOT_SWAY * pivot) * bearing * full
         controls[:, PELVIS[1]] += gait.PIVOT_FORWARD * pivot
@@ -88,35 +95,44 @@ class GaitLayer:
         swivel, drop = gait.PELVIS_SWIVEL(stride) * ahead, -gait.PELVIS_DROP(speed) * bearing
         lean = (
             gait.LEAN(stride) * np.sign(forward)
-            + _LEAN_INTO_PUSH * push_forward
-            + _LEAN_INTO_SLOPE * steps.pace.grade * np.minimum(speed, 1)
+            + _LEAN_DEGREES_PER_ACCELERATION * push_forward
+            + _LEAN_DEGREES_PER_GRADE * steps.pace.grade * np.minimum(speed, 1)
         )
-        lean += _LEAN_INTO_TURN * np.abs(turning)
-        bank = _LEAN_INTO_PUSH * push_right - gait.PIVOT_BANK * pivot * turning
-        twist = np.degrees(_CHEST_LEAD * trajectory.turn_rate) - swivel - gait.CHEST_SWIVEL(stride) * arms
-        controls[:, TURN] += stacked(swivel, drop + 0.6 * bank, 0.55 * lean + gait.PIVOT_TUCK * pivot)
-        controls[:, BEND] += stacked(twist, 0.4 * bank - 1.25 * drop, 0.8 * lean + gait.PIVOT_STOOP * pivot)
+        lean += _LEAN_DEGREES_PER_TURN_RATE * np.abs(turning)
+        bank = _LEAN_DEGREES_PER_ACCELERATION * push_right - gait.PIVOT_BANK_PER_TURN_RATE * pivot * turning
+        twist = np.degrees(_CHEST_LEAD_TIME * trajectory.turn_rate) - swivel - gait.CHEST_SWIVEL(stride) * arms
+        controls[:, TURN] += stacked(swivel, drop + 0.6 * bank, 0.55 * lean + gait.PIVOT_PELVIS_PITCH * pivot)
+        controls[:, BEND] += stacked(twist, 0.4 * bank - 1.25 * drop, 0.8 * lean + gait.PIVOT_CHEST_PITCH * pivot)
 
         swing = -SIDES * arms[:, None]
-        shoulder = _UPPER_ARM + gait.SHOULDER(stride)[:, None] + gait.SHOULDER_SWING(stride)[:, None] * swing
-        elbow = _FOREARM - _UPPER_ARM + gait.ELBOW(speed)[:, None] + gait.ELBOW_SWING(stride)[:, None] * swing
+        shoulder = (
+            _HANGING_UPPER_ARM_DEGREES + gait.SHOULDER(stride)[:, None] + gait.SHOULDER_SWING(stride)[:, None] * swing
+        )
+        elbow = (
+            _HANGING_FOREARM_DEGREES
+            - _HANGING_UPPER_ARM_DEGREES
+            + gait.ELBOW(speed)[:, None]
+            + gait.ELBOW_SWING(stride)[:, None] * swing
+        )
         # The arm on the inside of a turn bends more, and is held further out.
         inside = np.tanh(-SIDES * turning[:, None])
         shoulder += gait.PIVOT_SHOULDER * pivot[:, None]
         elbow += (gait.PIVOT_ELBOW + gait.PIVOT_INNER_ELBOW * inside) * pivot[:, None]
         shape = _arm(shoulder, shoulder + elbow) - _HANGING
         running = gait.RUNNING(speed)[:, None]
-        shape[..., 0] += SIDES * (_ARM_FLARE * np.abs(turning)[:, None] - 0.05 * running * (1 + swing))
-        shape[..., 0] -= _ARM_INERTIA * push_right[:, None] / 2
-        shape[..., 0] += SIDES * gait.PIVOT_SPREAD * pivot[:, None] * inside
-        trail = _ARM_TRAIL * turning + _ARM_SPIN_INERTIA * spin_up * pivot
-        shape[..., 1] -= _ARM_INERTIA * push_forward[:, None] + SIDES * trail[:, None]
+        shape[..., 0] += SIDES * (_ARM_FLARE_PER_TURN_RATE * np.abs(turning)[:, None] - 0.05 * running * (1 + swing))
+        shape[..., 0] -= _ARM_LAG_PER_ACCELERATION * push_right[:, None] / 2
+        shape[..., 0] += SIDES * gait.PIVOT_INNER_HAND_OUT * pivot[:, None] * inside
+        trail = _ARM_TRAIL_TIME * turning + _ARM_LAG_PER_TURN_ACCELERATION * spin_up * pivot
+        shape[..., 1] -= _ARM_LAG_PER_ACCELERATION * push_forward[:, None] + SIDES * trail[:, None]
         hands = controls[:, HAND] + shape * free_arms[..., None]
         # The forward and upward offsets must not add up to more than a straight arm.
         hands[..., :3] = limit_length(hands[..., :3], np.maximum(length(controls[:, HAND[:, :3]]), 0.99))
         controls[:, HAND] = hands
         controls[:, GRIP[:, 0]] += _RUNNING_GRIP * running * free_arms
-        controls[:, ELBOW_OUT[:, 0]] += (_RUNNING_ELBOW * running + gait.PIVOT_ELBOW_OUT * pivot[:, None]) * free_arms
+        controls[:, ELBOW_OUT[:, 0]] += (
+            _RUNNING_ELBOW_OUT * running + gait.PIVOT_ELBOW_OUT * pivot[:, None]
+        ) * free_arms
 
 
 def hang_arms(controls: Floats, share: Floats) -> None:
@@ -135,4 +151,4 @@ def _arm(upper: Floats, lower: Floats) -> Floats:
     return shape
 
 
-_HANGING = _arm(np.array(_UPPER_ARM), np.array(_FOREARM))
+_HANGING = _arm(np.array(_HANGING_UPPER_ARM_DEGREES), np.array(_HANGING_FOREARM_DEGREES))

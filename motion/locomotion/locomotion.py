@@ -19,7 +19,7 @@ from .trajectory import BOUND, CALM, Trajectory
 _STROLL, _CATCHING_UP = 1.0, 2.5
 # It keeps strictly to a keyed path for this long after the path last moved.
 _BOUND_TIME = 0.6
-_LEVEL_STIFFNESS = 22.0
+_LEVEL_HALF_LIFE = 0.0763
 # Slopes and stairs slow it by this share for each unit of grade, down to the least.
 _SLOWING, _LEAST_PACE = 0.9, 0.45
 # How far each agent likes to stand with a foot forward, and how many degrees with its toes out, at the least and most.
@@ -47,7 +47,7 @@ class Locomotion:
         self.footsteps.habit[..., 1] = np.radians(np.interp(draw[:, 1:], (0, 1), _TOE_OUT))
         self.footsteps.own_level = home.place[:, 2].copy()
         self._gait_layer = GaitLayer(self.trajectory, self.footsteps, rig.step)
-        self._level = Spring(rig.root.origin[:, 2].copy(), _LEVEL_STIFFNESS)
+        self._level = Spring(rig.root.origin[:, 2].copy(), half_life=_LEVEL_HALF_LIFE)
         self._wanted_speed: Floats = np.full(len(keys), _STROLL)
         self._bound_until = np.full(len(keys), -np.inf)
         self._standing: Bools = np.zeros(len(keys), bool)  # Its feet have been put down.

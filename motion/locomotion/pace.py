@@ -1,4 +1,7 @@
-"""The timing of steps, from how fast the trajectory goes, in which direction, and over what ground."""
+"""The timing of steps, from how fast the trajectory goes, in which direction, and over what ground.
+
+Lengths and times are in the body's own units.
+"""
 
 import numpy as np
 
@@ -9,25 +12,28 @@ from ..poses import gait
 from .footing import ANOTHER_TREAD, EDGE_MARGIN, ground_at
 from .trajectory import URGENT, Trajectory
 
-# In a hurry a swing lasts this share of a step.
-_HURRIED_SWING = 0.94
-# In a run a foot is down for at most this share of a step, and for no longer than it takes to pass over that distance.
-_RUNNING_STANCE, _LONGEST_STANCE = 0.68, 0.76
+_QUICKEST_STEP_TIME = 0.17
+_HURRIED_SWING_SHARE = 0.94  # Of a step.
+_RUNNING_STANCE_SHARE = 0.68  # Of a step, at the most.
+_LONGEST_STANCE_DISTANCE = 0.76
 # The share of its time on the ground that a foot spends ahead of the pelvis, in the way that the body goes.
-_WALKING_LEAD, _RUNNING_LEAD, _BACKWARD_LEAD = 0.39, 0.34, 0.55
-# Steps are kept short enough to rise no more than this, and to go no further sideways and backward than those.
-_HIGHEST_STEP, _WIDEST_STEP, _LONGEST_BACK_STEP = 0.165, 0.3, 0.47
-_QUICKEST_STEP = 0.17
-# It sets off with the steps of this share of the speed that it means to reach.
-_ANTICIPATION = 0.6
-# Where along its way it feels the ground, and over how many of those points it takes the grade: two usual treads.
-_GRADE_LINE, _GRADE_SPAN = np.linspace(-0.28, 1.12, 11), 4
+_WALKING_LEAD_SHARE = 0.39
+_RUNNING_LEAD_SHARE = 0.34
+_BACKWARD_LEAD_SHARE = 0.55
+
+_HIGHEST_STEP = 0.165
+_WIDEST_STEP = 0.3
+_LONGEST_BACK_STEP = 0.47
+_ANTICIPATED_SPEED_SHARE = 0.6  # It sets off with the steps of this share of the speed that it means to reach.
 _ANTICIPATED_GAIN = 0.8  # Of velocity within a step, when it is in no hurry.
-_CREEPING = 0.05
+_CREEPING_SPEED = 0.05
+
+_FELT_ALONG_WAY = np.linspace(-0.28, 1.12, 11)
+_GRADE_POINTS = 4  # Of those, over which a grade is taken: two usual treads.
 
 
 class Pace:
-    """Arrays are (A,), in the body's own units."""
+    """Arrays are (A,)."""
 
     def __init__(self, trajectory: Trajectory, scale: Floats) -> None:
         self._trajectory, self._scale = trajectory, scale
@@ -38,7 +44,7 @@ class Pace:
     def update(self) -> None:
         trajectory = self._trajectory
         self.speed = length(trajectory.velocity)
-        pace = np.maximum(self.speed, np.minimum(_ANTICIPATION * length(trajectory.wanted), self.speed + 1))
+        pace = np.maximum(self.speed, np.minimum(_ANTICIPATED_SPEED_SHARE * length(trajectory.wanted), self.speed + 1))
         hurry = self.hurry = trajectory.goal.urgency * (trajectory.goal.urgency <= URGENT)
         time = gait.STEP_TIME(pace) * (1 - hurry) + gait.HURRIED_STEP_TIME(pace) * hurry
         time = time * self.stretch
@@ -48,19 +54,21 @@ class Pace:
         soon = trajectory.velocity + gain
         least_rate = np.maximum(_least_rate(across, along), _least_rate(*turned_by(soon, -trajectory.heading).T))
         least_rate = np.maximum(least_rate, pace * self.grade / _HIGHEST_STEP)
-        self.step_time = np.maximum(time / np.maximum(time * least_rate, 1.0), _QUICKEST_STEP)
+        self.step_time = np.maximum(time / np.maximum(time * least_rate, 1.0), _QUICKEST_STEP_TIME)
 
         self.running = gait.RUNNING(pace)
-        walking = gait.WALKING_SWING(pace) * (1 - hurry) + _HURRIED_SWING * hurry
-        stance = np.minimum(_RUNNING_STANCE, _LONGEST_STANCE / np.maximum(pace * self.step_time, _CREEPING))
+        walking = gait.WALKING_SWING(pace) * (1 - hurry) + _HURRIED_SWING_SHARE * hurry
+        stance = np.minimum(
+            _RUNNING_STANCE_SHARE, _LONGEST_STANCE_DISTANCE / np.maximum(pace * self.step_time, _CREEPING_SPEED)
+        )
         self.swing_share = walking + self.running * (2 - stance - walking)  # Of a step.
         self.swing_time = self.swing_share * self.step_time
-        self._backwardness = np.minimum(1 - (along + _CREEPING) / (self.speed + _CREEPING), 1.3) / 1.3
+        self._backwardness = np.minimum(1 - (along + _CREEPING_SPEED) / (self.speed + _CREEPING_SPEED), 1.3) / 1.3
 
     def lead_time(self, rows: Ints) -> Floats:
         """From a foot's landing until the pelvis is over it."""
-        ahead = _WALKING_LEAD + self.running[rows] * (_RUNNING_LEAD - _WALKING_LEAD)
-        share = ahead + (_BACKWARD_LEAD - ahead) * self._backwardness[rows]
+        ahead = _WALKING_LEAD_SHARE + self.running[rows] * (_RUNNING_LEAD_SHARE - _WALKING_LEAD_SHARE)
+        share = ahead + (_BACKWARD_LEAD_SHARE - ahead) * self._backwardness[rows]
         return share * (2 * self.step_time - self.swing_time)[rows]
 
     def feel_grade(self, rows: Ints, level: Floats, surfaces: Surfaces) -> None:
@@ -69,12 +77,12 @@ class Pace:
         way = unit(trajectory.wanted[rows] + trajectory.velocity[rows])
         # What stands beyond its goal, or rises behind it, is furniture and no part of its way.
         to_goal = np.maximum(dot(trajectory.goal.place[rows] - trajectory.place[rows], way) - EDGE_MARGIN, 0.0)
-        along = np.minimum(_GRADE_LINE, np.where(trajectory.goal.drift[rows].any(axis=1), np.inf, to_goal)[:, None])
+        along = np.minimum(_FELT_ALONG_WAY, np.where(trajectory.goal.drift[rows].any(axis=1), np.inf, to_goal)[:, None])
         line = trajectory.place[rows, None] + way[:, None] * along[..., None]
         height, _ = ground_at(surfaces, line, level, self._scale[rows])
         height[(along <= 0) & (height > level[:, None] + ANOTHER_TREAD)] = np.nan
-        rise = np.nan_to_num(np.abs(height[:, _GRADE_SPAN:] - height[:, :-_GRADE_SPAN]))
-        self.grade[rows] = rise.max(axis=1) / (_GRADE_LINE[_GRADE_SPAN] - _GRADE_LINE[0])
+        rise = np.nan_to_num(np.abs(height[:, _GRADE_POINTS:] - height[:, :-_GRADE_POINTS]))
+        self.grade[rows] = rise.max(axis=1) / (_FELT_ALONG_WAY[_GRADE_POINTS] - _FELT_ALONG_WAY[0])
         self.update()
 
 

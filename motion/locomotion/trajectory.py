@@ -6,15 +6,23 @@ import numpy as np
 
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import TINY, clamp, length, limit_length, wrapped
-from ...basics.springs import lag
+from ...basics.springs import lag, lag_delay
 
-CALM, URGENT, BOUND = 0.0, 1.0, 2.0  # BOUND keeps to a path that the animator has keyed.
+CALM = 0.0
+URGENT = 1.0
+BOUND = 2.0  # It keeps to a path that the animator has keyed.
 _URGENCIES = (CALM, URGENT, BOUND)
-# For each of those: the greatest acceleration, how hard an error of speed is corrected, and how late.
-_ACCELERATION, _GAIN, _LAG = (1.7, 7.5, 26.0), (2.8, 10.0, 18.0), (0.11, 0.03, 0.015)
-# Likewise for turning, in radians.
-_TURN_SPEED, _TURN_GAIN, _TURN_LAG = (3.1, 4.6, 9.0), (3.5, 5.5, 11.0), (0.1, 0.06, 0.03)
-_BRAKING_SHARE, _EASING = 0.85, (1.6, 0.9, 1.4)
+
+# For each of those. A gain is the rate at which an error is corrected.
+_MOST_ACCELERATION = (1.7, 7.5, 26.0)
+_VELOCITY_GAIN = (2.8, 10.0, 18.0)
+_ACCELERATION_HALF_LIFE = (0.0762, 0.0208, 0.0104)
+_EASING_FACTOR = (1.6, 0.9, 1.4)
+_MOST_TURN_RADIANS_PER_TIME = (3.1, 4.6, 9.0)
+_HEADING_GAIN = (3.5, 5.5, 11.0)
+_TURN_RATE_HALF_LIFE = (0.0693, 0.0416, 0.0208)
+
+_BRAKING_SHARE = 0.85  # Of the most acceleration.
 
 
 @dataclass
@@ -38,30 +46,38 @@ class Trajectory:
 
     def advance(self) -> None:
         goal, step = self.goal, self._step
-        most, gain, delay, turn_speed, turn_gain, turn_delay = (
+        most, gain, half_life, turn_speed, turn_gain, turn_half_life = (
             np.interp(goal.urgency, _URGENCIES, table)
-            for table in (_ACCELERATION, _GAIN, _LAG, _TURN_SPEED, _TURN_GAIN, _TURN_LAG)
+            for table in (
+                _MOST_ACCELERATION,
+                _VELOCITY_GAIN,
+                _ACCELERATION_HALF_LIFE,
+                _MOST_TURN_RADIANS_PER_TIME,
+                _HEADING_GAIN,
+                _TURN_RATE_HALF_LIFE,
+            )
         )
         way = goal.place - self.place
         distance = length(way)
         # Far off it brakes steadily, and near its goal ever more gently, so that its lag does not carry it past.
         braking = _BRAKING_SHARE * most
-        easing = braking * (np.interp(goal.urgency, _URGENCIES, _EASING) / gain + delay)
+        easing = braking * (np.interp(goal.urgency, _URGENCIES, _EASING_FACTOR) / gain + lag_delay(half_life))
         speed = np.minimum(goal.speed, np.sqrt(2 * braking * distance + easing**2) - easing)
         self.wanted = goal.drift + way * (speed / np.maximum(distance, TINY))[:, None]
         push = limit_length((self.wanted - self.velocity) * gain[:, None], most)
-        self.acceleration = lag(self.acceleration, push, delay[:, None], step[:, None])
+        self.acceleration = lag(self.acceleration, push, step[:, None], half_life=half_life[:, None])
         self.velocity = self.velocity + self.acceleration * step[:, None]
         self.place = self.place + self.velocity * step[:, None]
         turn_rate = clamp(turn_gain * wrapped(goal.heading - self.heading), -turn_speed, turn_speed)
-        self.turn_rate = lag(self.turn_rate, turn_rate, turn_delay, step)
+        self.turn_rate = lag(self.turn_rate, turn_rate, step, half_life=turn_half_life)
         self.heading = self.heading + self.turn_rate * step
 
     def ahead(self, rows: Ints, time: Floats) -> tuple[Floats, Floats, Floats]:
         """The place (n, 2), velocity (n, 2) and heading (n,) that `rows` expect to have after `time` (n,)."""
         goal, wanted = self.goal, self.wanted[rows]
         most, gain, turn_speed = (
-            np.interp(goal.urgency[rows], _URGENCIES, one) for one in (_ACCELERATION, _GAIN, _TURN_SPEED)
+            np.interp(goal.urgency[rows], _URGENCIES, one)
+            for one in (_MOST_ACCELERATION, _VELOCITY_GAIN, _MOST_TURN_RADIANS_PER_TIME)
         )
         gap, time = self.velocity[rows] - wanted, time[:, None]
         settling = np.maximum(0.7 * length(gap) / most, 1 / gain)[:, None]

@@ -1,4 +1,7 @@
-"""Standing alive: breathing, drifting, and now and then shifting the weight to the other leg."""
+"""Standing alive: breathing, drifting, and now and then shifting the weight to the other leg.
+
+Lengths and times are in the body's own units, and angles in degrees.
+"""
 
 import numpy as np
 
@@ -27,8 +30,10 @@ _BREATH = ((BEND[2], -0.9), (HAND[0, 0], -0.006), (HAND[1, 0], 0.006))
 _WEIGHT = ((PELVIS[0], 0.026), (TURN[1], -3.4), (TURN[0], 2.0), (BEND[1], 5.2), (HAND[0, 0], 0.025), (HAND[1, 0], 0.05))
 # At ease the hips are ahead of the ankles, and the back is a little round.
 _SLOUCH = ((PELVIS[1], 0.03), (TURN[2], -1.5), (BEND[2], 3.5))
-_FIRST_SHIFT = (1.5, 16.0)
-_SHIFT_WAITS, _SHIFT_SIZES, _SHIFT_STIFFNESS = (12.0, 44.0), (0.45, 1.0), 3.2
+_FIRST_SHIFT_TIME_RANGE = (1.5, 16.0)
+_SHIFT_WAIT_RANGE = (12.0, 44.0)
+_SHIFT_SHARE_RANGE = (0.45, 1.0)
+_SHIFT_HALF_LIFE = 0.524
 
 
 def _row(*amounts: tuple[int, float]) -> Floats:
@@ -55,17 +60,17 @@ class Idle:
         self._sizes = np.array([*[_WAVE_SIZES] * len(_DRIFTS), [1.0, 0.0, 0.0]])
         side, size, wait = noise.uniform(keys, "first weight", 0, 3).T
         self._leg = np.sign(side - 0.5) * size
-        self._weight = Spring(np.column_stack([self._leg, np.ones(len(keys))]), _SHIFT_STIFFNESS)
+        self._weight = Spring(np.column_stack([self._leg, np.ones(len(keys))]), half_life=_SHIFT_HALF_LIFE)
         self._shifts = np.zeros(len(keys), int)
-        self._next_shift = np.interp(wait**2, (0, 1), _FIRST_SHIFT)
+        self._next_shift = np.interp(wait**2, (0, 1), _FIRST_SHIFT_TIME_RANGE)
 
     def motion(self, now: Floats, planted: Floats) -> Floats:
         """(A, CHANNELS) What full liveliness adds. The weight rests on one leg only as far as it is `planted` (A,)."""
         (rows,) = (now >= self._next_shift).nonzero()
         if len(rows):
             size, wait = noise.uniform(self._keys[rows], "weight", self._shifts[rows], 2).T
-            self._leg[rows] = -np.sign(self._leg[rows]) * np.interp(size, (0, 1), _SHIFT_SIZES)
-            self._next_shift[rows] += np.interp(wait, (0, 1), _SHIFT_WAITS)
+            self._leg[rows] = -np.sign(self._leg[rows]) * np.interp(size, (0, 1), _SHIFT_SHARE_RANGE)
+            self._next_shift[rows] += np.interp(wait, (0, 1), _SHIFT_WAIT_RANGE)
             self._shifts[rows] += 1
         waves = (np.sin(self._phase + self._frequency * now[:, None, None]) * self._sizes).sum(axis=-1)
         weight = self._weight.follow(np.column_stack([self._leg * planted, planted]), self._step[:, None])

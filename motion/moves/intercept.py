@@ -1,4 +1,7 @@
-"""Where and when to meet a thing: the most comfortable point of its forecast path that the body can get to in time."""
+"""Where and when to meet a thing: the most comfortable point of its forecast path that the body can get to in time.
+
+The constants are in the body's own units.
+"""
 
 from dataclasses import dataclass
 
@@ -10,17 +13,29 @@ from ...basics.geometry import TINY, clamp, dot, length
 # The times ahead at which it considers meeting the thing.
 AHEAD = 0.06 + np.linspace(0.0, 1.0, 25) ** 1.3 * 1.6
 _HALVES = np.maximum(1 - np.abs(np.arange(2 * len(AHEAD) - 1)[:, None] / 2 - np.arange(len(AHEAD))), 0.0)
-# From between the shoulders, in arm's lengths: where a catch is easiest, and the nearest that the hands work.
-_SWEET_SPOT, _NEAREST = np.array([0.0, 0.65, -0.25]), 0.4
-# Costs, in arm's lengths: per unit of time too late and of waiting, per arm's length that the plan shifts, that a point
-# is out of reach, and that it is too near; and per unit of speed at which the thing still rises.
-_LATENESS, _WAITING, _FICKLENESS, _OUT_OF_REACH, _CRAMPED, _RISING = 20.0, 0.25, 0.3, 6.0, 2.0, 0.25
-# Distance over the ground costs this share as much to one who can step, and a jump costs this much more.
-_STEPPING, _JUMPING = 0.4, 2.0
-_CHASING = 0.7
-_HAND_DELAY, _HAND_SPEED = 0.1, 4.5
-_STEP_DELAY, _STEP_ACCELERATION, _TOP_SPEED = 0.1, 6.0, 3.6
-_LOWEST_CATCH, _HIGHEST_JUMP, _CROUCHING_REACH = 0.12, 0.4, 0.65
+# From between the shoulders, in arm's lengths.
+_SWEET_SPOT = np.array([0.0, 0.65, -0.25])
+_NEAREST_CATCH = 0.4
+
+# Costs are in arm's lengths from the sweet spot.
+_COST_PER_TIME_LATE = 20.0
+_COST_PER_TIME_WAITED = 0.25
+_COST_PER_RISING_SPEED = 0.25
+_COST_PER_ARM_REPLANNED = 0.3
+_COST_PER_ARM_OUT_OF_REACH = 6.0
+_COST_PER_ARM_TOO_NEAR = 2.0
+_COST_PER_ARM_STEPPED = 0.4
+_COST_PER_ARM_JUMPED = 2.0
+
+_CHASED_SHARE = 0.7  # Of the way that the thing flies.
+_HAND_DELAY = 0.1
+_HAND_SPEED = 4.5
+_STEP_DELAY = 0.1
+_STEP_ACCELERATION = 6.0
+_TOP_SPEED = 3.6
+_LOWEST_CATCH = 0.12
+_HIGHEST_JUMP = 0.4
+_CROUCHING_REACH = 0.65
 
 
 @dataclass(frozen=True)
@@ -67,16 +82,26 @@ def choose_intercept(path: Floats, ahead: Floats, space: Workspace, planned: Flo
     way = np.maximum(np.maximum(level - within, behind), 0.0) * space.steps
     excess = np.where(space.steps, np.maximum(z - arm - _HIGHEST_JUMP, _LOWEST_CATCH - space.height - z), rooted)
     # It does not run further than the thing flies, which keeps it from charging at whoever is about to throw.
-    excess = np.maximum(excess, way - _CHASING * length((point - path[:, :1])[..., :2]) - arm)
+    excess = np.maximum(excess, way - _CHASED_SHARE * length((point - path[:, :1])[..., :2]) - arm)
     late = np.maximum(running_time(way) - time, 0.0) * (way > 0)
 
     offset = point - sweet
-    cost = np.hypot(length(offset[..., :2]) * np.where(space.steps, _STEPPING, 1.0), offset[..., 2])
-    cost += _OUT_OF_REACH * np.maximum(excess, 0.0) + _JUMPING * np.maximum(z - 0.9 * arm, 0.0)
-    cost += _CRAMPED * np.maximum(_NEAREST * arm - y, 0.0) * (np.abs(x) < arm / 2) * np.minimum(1.0, 0.3 / time)
-    cost += _FICKLENESS * np.fmax(length(point - planned[:, None]), 0.0)
+    cost = np.hypot(length(offset[..., :2]) * np.where(space.steps, _COST_PER_ARM_STEPPED, 1.0), offset[..., 2])
+    cost += _COST_PER_ARM_OUT_OF_REACH * np.maximum(excess, 0.0) + _COST_PER_ARM_JUMPED * np.maximum(z - 0.9 * arm, 0.0)
+    cost += (
+        _COST_PER_ARM_TOO_NEAR
+        * np.maximum(_NEAREST_CATCH * arm - y, 0.0)
+        * (np.abs(x) < arm / 2)
+        * np.minimum(1.0, 0.3 / time)
+    )
+    cost += _COST_PER_ARM_REPLANNED * np.fmax(length(point - planned[:, None]), 0.0)
     hands_late = np.maximum(_HAND_DELAY + np.minimum(length(offset), arm) / _HAND_SPEED - time, 0.0)
     hands_late *= np.isnan(planned[:, :1])
-    cost = cost / arm + _LATENESS * (late + hands_late) + _WAITING * time + _RISING * np.maximum(velocity[..., 2], 0.0)
+    cost = (
+        cost / arm
+        + _COST_PER_TIME_LATE * (late + hands_late)
+        + _COST_PER_TIME_WAITED * time
+        + _COST_PER_RISING_SPEED * np.maximum(velocity[..., 2], 0.0)
+    )
     best = np.arange(len(point)), cost.argmin(axis=1)
     return Choice(point[best], time[best], velocity[best], excess[best], late[best])

@@ -1,4 +1,4 @@
-"""How people walk and run, by speed and through a foot's swing. Angles are degrees.
+"""How people walk and run, by speed and through a foot's swing. In the body's own units, and degrees.
 
 The timing is a fit to 58 recorded walks and to runs. The shapes are fitted by eye to the walk and the run of the Open
 Motion Project (ACCAD, The Ohio State University; CC BY 3.0).
@@ -35,15 +35,23 @@ PUSH_KEPT = rounded({0: 1.0, 0.12: 1.14, 0.4: 0.72, 0.7: 0.12, 0.85: 0.0, 1: 0.0
 LANDING_TAKEN = rounded({0: 0.0, 0.55: 0.0, 0.88: 1.15, 1: 1.0})  # Of the pitch with which it lands.
 
 # A turn on the spot: soft knees, the weight on the ball of each foot in turn, a rounded back, and bent elbows.
-PIVOT_SINK, PIVOT_SWAY, PIVOT_FORWARD = 0.021, 0.018, 0.05
-PIVOT_TUCK, PIVOT_STOOP = -8.0, 20.0  # Pitches of the pelvis, and of the chest on it.
-PIVOT_BANK = 0.8  # Into the turn, for each radian a second.
-PIVOT_SHOULDER, PIVOT_ELBOW, PIVOT_INNER_ELBOW = -15.0, 27.0, 6.0
-PIVOT_SPREAD, PIVOT_ELBOW_OUT = 0.03, -0.3  # The inner hand goes out, in arm lengths, and the elbows stay in.
-# What it adds to the lift and the pitch of the foot that swings round the outside.
-PIVOT_LIFT, PIVOT_PITCH = 0.02, 22.0
+PIVOT_SINK = 0.021
+PIVOT_SWAY = 0.018
+PIVOT_FORWARD = 0.05
+PIVOT_PELVIS_PITCH = -8.0
+PIVOT_CHEST_PITCH = 20.0
+PIVOT_BANK_PER_TURN_RATE = 0.8
+PIVOT_SHOULDER = -15.0
+PIVOT_ELBOW = 27.0
+PIVOT_INNER_ELBOW = 6.0
+PIVOT_INNER_HAND_OUT = 0.03  # In arm lengths.
+PIVOT_ELBOW_OUT = -0.3
+PIVOT_OUTER_FOOT_LIFT = 0.02
+PIVOT_OUTER_FOOT_PITCH = 22.0
 
 FULL_STRIDE = 1.4
-FOOT_LIFT, SHORT_STEP_LIFT = 0.1, 0.036
-HEEL_STRIKE, FOREFOOT_STRIKE = -20.0, 10.0
-KICK_PITCH = 150.0  # For each unit of the kick's height.
+FOOT_LIFT = 0.1
+SHORT_STEP_LIFT = 0.036
+HEEL_STRIKE_PITCH = -20.0
+FOREFOOT_STRIKE_PITCH = 10.0
+PITCH_PER_KICK_HEIGHT = 150.0
