@@ -15,7 +15,7 @@ from ..poses import gait
 from ..poses.stances import HALF_STANCE, TOE_OUT
 from .feet import BESIDE, NARROWEST, Feet, Which
 from .footing import ANOTHER_TREAD, find_footholds
-from .pace import Pace
+from .pace import QUICKEST_STEP_TIME, Pace
 from .trajectory import URGENT, Trajectory
 
 # A foot steps when it is this far from its place.
@@ -157,10 +157,11 @@ class Footsteps:
         reach = np.repeat(self._flat_reach, 4).reshape(start.shape)
         np.copyto(reach[..., 1], self._rolled_reach[:, None], where=start[..., 1] + way[..., 1] > 0)
         allowed = _share_within_circle(start / reach, way / reach) * time - later
-        # Keys may stop dead, and a foot in the air then needs its time to be aimed again.
-        foreseen = (self._aims > 0) & (trajectory.goal.urgency <= URGENT)[:, None]
+        # An urgent or keyed path may stop dead, and a foot in the air then needs its time to be aimed again.
+        foreseen = (self._aims > 0) & (trajectory.goal.urgency < URGENT)[:, None]
         allowed = np.where(planted | foreseen, allowed, np.inf).min(axis=1)
-        return np.maximum(left / np.maximum(allowed, left / _MOST_HASTE + TINY), self._quickness)
+        most = np.minimum(pace.step_time / QUICKEST_STEP_TIME, _MOST_HASTE)
+        return np.maximum(left / np.maximum(allowed, left / most + TINY), self._quickness)
 
     @property
     def _rolled_reach(self) -> Floats:
@@ -218,7 +219,10 @@ class Footsteps:
         path = np.stack([over, over + limit_length(onward - over, _ONWARD_DISTANCE)], axis=1)
         neutral, yaw = self._neutral(which, over, velocities.reshape(3, -1, 2)[1], headings[1])
         hip = _hips(landing, headings[0], self._build.hip[rows])[np.arange(len(rows)), sides]
-        neutral = hip + limit_length(neutral - hip, np.maximum(self._flat_reach[rows], _LANDING_REACH))
+        # A step that is planned for a speed that the body does not yet have might land out of reach.
+        reach = np.maximum(self._flat_reach[rows], _LANDING_REACH)
+        reach = np.maximum(reach, np.hypot(self.pace.speed[rows] * (time - to_land), self._build.hip[rows]))
+        neutral = hip + limit_length(neutral - hip, reach)
         place, yaw = self._beside_the_other(which, neutral, yaw)
         yaw = feet.to_yaw[which] = np.where(first, yaw, feet.to_yaw[which])
 

@@ -12,7 +12,7 @@ from ..poses import gait
 from .footing import ANOTHER_TREAD, EDGE_MARGIN, ground_at
 from .trajectory import URGENT, Trajectory
 
-_QUICKEST_STEP_TIME = 0.17
+QUICKEST_STEP_TIME = 0.17
 _HURRIED_SWING_SHARE = 0.94  # Of a step.
 _RUNNING_STANCE_SHARE = 0.68  # Of a step, at the most.
 _LONGEST_STANCE_DISTANCE = 0.76
@@ -54,7 +54,7 @@ class Pace:
         soon = trajectory.velocity + gain
         least_rate = np.maximum(_least_rate(across, along), _least_rate(*turned_by(soon, -trajectory.heading).T))
         least_rate = np.maximum(least_rate, pace * self.grade / _HIGHEST_STEP)
-        self.step_time = np.maximum(time / np.maximum(time * least_rate, 1.0), _QUICKEST_STEP_TIME)
+        self.step_time = np.maximum(time / np.maximum(time * least_rate, 1.0), QUICKEST_STEP_TIME)
 
         self.running = gait.RUNNING(pace)
         walking = gait.WALKING_SWING(pace) * (1 - hurry) + _HURRIED_SWING_SHARE * hurry
