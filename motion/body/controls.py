@@ -66,7 +66,8 @@ ELBOW_OUT = _pair(1)  # How far the elbow is raised to the side from where it wo
 GRIP = _pair(1)  # From an open hand at 0 to a fist at 1.
 
 CHANNELS = len(_mirror_signs)
-_MIRROR_COLUMNS, _MIRROR_SIGNS = np.array(_mirror_columns), np.array(_mirror_signs, float)
+_MIRROR_COLUMNS = np.array(_mirror_columns)
+_MIRROR_SIGNS = np.array(_mirror_signs, float)
 
 GROUND = PELVIS[:2]
 HEIGHT = PELVIS[2:]

@@ -24,4 +24,5 @@ def mask_of(*parts: Part) -> Bools:
     return np.isin(list(Part), parts)
 
 
-WHOLE_BODY, UPPER_BODY = mask_of(*Part), ~mask_of(Part.LEGS)
+WHOLE_BODY = mask_of(*Part)
+UPPER_BODY = ~mask_of(Part.LEGS)

@@ -53,8 +53,13 @@ _CHAINS = np.array([[first <= joint < end for first, end in enumerate(_SUBTREE_E
 
 # Pairs, left then right. A joint is named for the bone that starts at it: UPPER_ARMS are the shoulders.
 EYES = slice(5, 7)
-CLAVICLES, UPPER_ARMS, FOREARMS, HANDS = (slice(first, first + 5, 4) for first in range(7, 11))
-THIGHS, SHINS, FEET = (slice(first, first + 4, 3) for first in range(15, 18))
+CLAVICLES = slice(7, 12, 4)
+UPPER_ARMS = slice(8, 13, 4)
+FOREARMS = slice(9, 14, 4)
+HANDS = slice(10, 15, 4)
+THIGHS = slice(15, 19, 3)
+SHINS = slice(16, 20, 3)
+FEET = slice(17, 21, 3)
 SIDES = np.array([-1.0, 1.0])
 
 GAZE_JOINTS = slice(3, 7)

@@ -13,10 +13,11 @@ from ..body.ground import Surfaces
 from ..body.skeleton import FEET, SIDES, THIGHS, Body
 from ..poses import gait
 from ..poses.stances import HALF_STANCE, TOE_OUT
+from ..requests.kinds import CALM, URGENT
 from .feet import BESIDE, NARROWEST, Feet, Which
 from .footing import ANOTHER_TREAD, find_footholds
 from .pace import QUICKEST_STEP_TIME, Pace
-from .trajectory import URGENT, Trajectory
+from .trajectory import Trajectory
 
 # A foot steps when it is this far from its place.
 _ASTRAY_DISTANCE = 0.07
@@ -46,6 +47,7 @@ _MOST_START_HASTE = 2.6
 
 # How far a hip can be from over its foot before the pelvis must sink.
 _FLAT_REACH = 0.28
+_URGENT_FLAT_REACH = 0.35
 _LANDING_REACH = 0.365
 _ROLLED_REACH = 0.58  # Ahead of a foot that rolls onto its toes.
 _RUNNING_EXTRA_REACH = 0.1
@@ -169,8 +171,9 @@ class Footsteps:
 
     @property
     def _flat_reach(self) -> Floats:
-        """A wide stance is a low one, whose bent legs reach further."""
-        return _FLAT_REACH + (_ROLLED_REACH - _FLAT_REACH) * np.minimum(self.spread, 1.0)
+        """A wide stance is a low one, whose bent legs reach further. Urgent steps have little time left to save."""
+        upright = np.interp(self._trajectory.goal.urgency, (CALM, URGENT), (_FLAT_REACH, _URGENT_FLAT_REACH))
+        return upright + (_ROLLED_REACH - upright) * np.minimum(self.spread, 1.0)
 
     def _begin_steps(self, rows: Ints, late: Floats, surfaces: Surfaces | None) -> None:
         """Lift a foot of each of `rows` that has one astray. It is `late` (A,) by that share of a step."""

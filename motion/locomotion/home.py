@@ -7,14 +7,14 @@ from ...basics.geometry import UP, heading_of, length, rotate, turn_matrix, wrap
 from ..body.build import STANDING_HEIGHT
 from ..body.skeleton import FEET, SHINS, THIGHS, Body, Joint, Pose
 
-# No legs go faster than this, or turn by more radians in a unit of time. Keys that do are a cut, or a ride.
-_FASTEST, _FASTEST_TURN = 10.0, 13.0
-# Keys that rise this many times faster than they travel lift the character, and are no slope.
-_STEEPEST = 2.0
-_STILL = 0.02
-# A character that is tipped further than this, or is this much off its size, as in popping in, keeps its own legs.
-_RESIZED = 0.12
-_UPRIGHT = np.cos(np.radians(35))
+# No legs go faster. Keys that do are a cut, or a ride.
+_FASTEST_SPEED = 10.0
+_FASTEST_TURN_RADIANS_PER_TIME = 13.0
+_STEEPEST_GRADE = 2.0  # Keys that rise more steeply lift the character, and are no slope.
+_STILL_SPEED = 0.02
+# A character that is tipped further, or is more off its size, as in popping in, keeps its own legs.
+_UPRIGHT_COSINE = np.cos(np.radians(35))
+_RESIZED_SHARE = 0.12
 
 
 class Home:
@@ -46,15 +46,15 @@ class Home:
         turn = wrapped(heading - self.heading - heading_of(motion[:, :3, 1]))
         velocity = (place - carried) / self._step[:, None]
         speed = length(velocity[:, :2])
-        cut = (speed > _FASTEST) | (np.abs(turn) > _FASTEST_TURN * self._step)
-        cut |= np.abs(velocity[:, 2]) > _STEEPEST * speed + _STILL
+        cut = (speed > _FASTEST_SPEED) | (np.abs(turn) > _FASTEST_TURN_RADIANS_PER_TIME * self._step)
+        cut |= np.abs(velocity[:, 2]) > _STEEPEST_GRADE * speed + _STILL_SPEED
         if cut.any():
             jump = np.tile(np.eye(4), (len(place), 1, 1))
             jump[:, :3, :3] = turn_matrix(np.outer(np.degrees(turn), [1.0, 0.0, 0.0]))
             jump[:, :3, 3] = place - rotate(jump[:, :3, :3], carried)
             motion[cut] = (jump @ motion)[cut]
-        self.velocity = velocity * (~cut & (speed > _STILL))[:, None]
-        self.moving = ~cut & ((speed > _STILL) | (np.abs(turn) > _STILL * self._step))
+        self.velocity = velocity * (~cut & (speed > _STILL_SPEED))[:, None]
+        self.moving = ~cut & ((speed > _STILL_SPEED) | (np.abs(turn) > _STILL_SPEED * self._step))
         self._own, self.place, self.heading = own, place, heading
         return motion if np.abs(motion - np.eye(4)).max() > 1e-9 else None
 
@@ -68,7 +68,7 @@ class Home:
         place[:, 2] = sole[..., 2].min(axis=(0, 2))
         place = np.where(self._at_rest, rigid, place)
         grown = length(own.position[:, SHINS] - own.position[:, THIGHS]).mean(axis=1) / self._thigh
-        stands = (hips[:, 2, 2] > _UPRIGHT) & (np.abs(grown - 1) < _RESIZED)
+        stands = (hips[:, 2, 2] > _UPRIGHT_COSINE) & (np.abs(grown - 1) < _RESIZED_SHARE)
         return place / self._scale[:, None], heading_of(hips[:, :, 0]) + np.pi / 2, stands
 
 

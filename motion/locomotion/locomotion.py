@@ -1,4 +1,7 @@
-"""Moving over the ground: it moves the root along the trajectory, and writes the feet and the body's carriage."""
+"""Moving over the ground: it moves the root along the trajectory, and writes the feet and the body's carriage.
+
+The constants are in the body's own units.
+"""
 
 import numpy as np
 
@@ -11,28 +14,31 @@ from ..body.ground import Surfaces
 from ..body.skeleton import Body
 from ..control.control_rig import ControlRig
 from ..poses.stances import STANCES
+from ..requests.kinds import CALM
 from .footsteps import Footsteps
 from .gait_layer import GaitLayer
 from .home import Home
-from .trajectory import BOUND, CALM, Trajectory
+from .trajectory import BOUND, Trajectory
 
-_STROLL, _CATCHING_UP = 1.0, 2.5
-# It keeps strictly to a keyed path for this long after the path last moved.
-_BOUND_TIME = 0.6
+_STROLLING_SPEED = 1.0
+_CATCHING_UP_SPEED = 2.5
+_BOUND_TIME = 0.6  # It keeps strictly to a keyed path for this long after the path last moved.
 _LEVEL_HALF_LIFE = 0.0763
-# Slopes and stairs slow it by this share for each unit of grade, down to the least.
-_SLOWING, _LEAST_PACE = 0.9, 0.45
-# How far each agent likes to stand with a foot forward, and how many degrees with its toes out, at the least and most.
-_STAGGER, _TOE_OUT = 0.035, (3.0, 13.0)
-_AT_HOME, _AT_HOME_TURN = 0.01, 0.02
-_STRADDLE_SLOWING = 0.6
+_SLOWING_PER_GRADE = 0.9
+_LEAST_PACE_SHARE = 0.45
+_STRADDLE_SLOWING_SHARE = 0.6
+# How each agent likes to stand.
+_MOST_HABITUAL_STAGGER = 0.035
+_TOE_OUT_DEGREES_RANGE = (3.0, 13.0)
+_AT_HOME_DISTANCE = 0.01
+_AT_HOME_RADIANS = 0.02
 _YIELDING_SLACK = 0.06
 _AT_REST = 1e-6
 
 
 def pace_on(grade: Floats) -> Floats:
     """The share of its speed that it keeps."""
-    return np.maximum(1 - _SLOWING * grade, _LEAST_PACE)
+    return np.maximum(1 - _SLOWING_PER_GRADE * grade, _LEAST_PACE_SHARE)
 
 
 class Locomotion:
@@ -43,20 +49,19 @@ class Locomotion:
         self.trajectory = Trajectory(rig.root.origin[:, :2], rig.root.heading, rig.step)
         self.footsteps = Footsteps(body, rig.build, self.trajectory, rig.step)
         draw = noise.uniform(keys, "stance", 0, 3)
-        self.footsteps.habit[..., 0] = _STAGGER * (2 * draw[:, :1] - 1) * [-1, 1]
-        self.footsteps.habit[..., 1] = np.radians(np.interp(draw[:, 1:], (0, 1), _TOE_OUT))
+        self.footsteps.habit[..., 0] = _MOST_HABITUAL_STAGGER * (2 * draw[:, :1] - 1) * [-1, 1]
+        self.footsteps.habit[..., 1] = np.radians(np.interp(draw[:, 1:], (0, 1), _TOE_OUT_DEGREES_RANGE))
         self.footsteps.own_level = home.place[:, 2].copy()
         self._gait_layer = GaitLayer(self.trajectory, self.footsteps, rig.step)
         self._level = Spring(rig.root.origin[:, 2].copy(), half_life=_LEVEL_HALF_LIFE)
-        self._wanted_speed: Floats = np.full(len(keys), _STROLL)
+        self._wanted_speed: Floats = np.full(len(keys), _STROLLING_SPEED)
         self._bound_until = np.full(len(keys), -np.inf)
         self._standing: Bools = np.zeros(len(keys), bool)  # Its feet have been put down.
         self._stirred = True
         self._ticks = 0
         self.stays_home = np.ones(len(keys), bool)
-        self.keeps_place = np.zeros(
-            len(keys), bool
-        )  # The animator has sent it here, so only a keyed path calls it back.
+        # The animator has sent it here, so only a keyed path calls it back.
+        self.keeps_place = np.zeros(len(keys), bool)
         self.turned: Floats = np.zeros(len(keys))  # From the way that its own animation faces, while it stays at home.
 
     @property
@@ -71,8 +76,8 @@ class Locomotion:
     def away(self) -> Bools:
         """It has been sent somewhere, or has not yet come back."""
         home, trajectory = self._home, self.trajectory
-        astray = length(trajectory.place - home.place[:, :2]) > _AT_HOME
-        astray |= np.abs(wrapped(trajectory.heading - home.heading)) > _AT_HOME_TURN
+        astray = length(trajectory.place - home.place[:, :2]) > _AT_HOME_DISTANCE
+        astray |= np.abs(wrapped(trajectory.heading - home.heading)) > _AT_HOME_RADIANS
         astray |= self.turned != 0
         return ~self.stays_home | (self._standing & (astray | ~self.footsteps.settled) & ~self.on_path)
 
@@ -96,7 +101,7 @@ class Locomotion:
 
     def start(self, who: Bools, heading: Floats) -> None:
         """Before the first tick: stand facing `heading` (A,), whatever the character's own animation does."""
-        self.go(who, self.place, heading, _STROLL)
+        self.go(who, self.place, heading, _STROLLING_SPEED)
         self._rig.root.heading[who] = heading[who]
 
     def turn_to(self, who: Bools, heading: Floats) -> None:
@@ -163,7 +168,7 @@ class Locomotion:
             # A path that is under way on the first frame does not start from a stand.
             trajectory.velocity = trajectory.goal.drift.copy()
         slowed = pace_on(steps.pace.grade)
-        trajectory.goal.speed = self._wanted_speed * slowed * (1 - _STRADDLE_SLOWING * steps.straddle)
+        trajectory.goal.speed = self._wanted_speed * slowed * (1 - _STRADDLE_SLOWING_SHARE * steps.straddle)
         trajectory.advance()
         steps.advance(free, surfaces)
         level = self._level.follow(steps.feet.place[..., 2].mean(axis=1), rig.step)
@@ -208,7 +213,7 @@ class Locomotion:
             heading[stays],
         )
         goal.urgency[stays] = np.where(bound, BOUND, CALM)[stays]
-        self._wanted_speed[stays] = np.where(bound, _CATCHING_UP, _STROLL)[stays]
+        self._wanted_speed[stays] = np.where(bound, _CATCHING_UP_SPEED, _STROLLING_SPEED)[stays]
         steps = self.footsteps
         steps.own_level[stays], steps.own_rise = home.place[stays, 2], home.velocity[:, 2] * stays
         steps.lifted = stays & (home.place[:, 2] > home.first_level + 0.1)

@@ -9,8 +9,9 @@ from ...basics.arrays import Floats, Ints
 from ...basics.geometry import dot, length, limit_length, turned_by, unit
 from ..body.ground import Surfaces
 from ..poses import gait
+from ..requests.kinds import URGENT
 from .footing import ANOTHER_TREAD, EDGE_MARGIN, ground_at
-from .trajectory import URGENT, Trajectory
+from .trajectory import Trajectory
 
 QUICKEST_STEP_TIME = 0.17
 _HURRIED_SWING_SHARE = 0.94  # Of a step.

@@ -7,10 +7,9 @@ import numpy as np
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import TINY, clamp, length, limit_length, wrapped
 from ...basics.springs import lag, lag_delay
+from ..requests.kinds import CALM, URGENT
 
-CALM = 0.0
-URGENT = 1.0
-BOUND = 2.0  # It keeps to a path that the animator has keyed.
+BOUND = 2.0  # The urgency with which it keeps to a path that the animator has keyed.
 _URGENCIES = (CALM, URGENT, BOUND)
 
 # For each of those. A gain is the rate at which an error is corrected.

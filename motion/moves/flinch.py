@@ -6,7 +6,7 @@ from ...basics.arrays import Floats, columns
 from ...basics.geometry import direction_of
 from ...basics.springs import pulse
 from ...perception.attention.reflexes import Alarm
-from ..body.controls import BEND, ELBOW_OUT, GRIP, HAND, PELVIS, TURN
+from ..body.controls import BEND, ELBOW_OUT, GRIP, HAND, PELVIS, PROPPED, TURN
 from ..body.parts import ARMS, Part
 from ..control.control_rig import ControlRig
 from ..poses.hands import SHIELDING_HAND, STARTLED_HAND
@@ -57,5 +57,6 @@ class Flinch:
         controls[:, BEND[2]] += _STARTLED_HUNCH_DEGREES * arms * free[:, Part.SPINE]
         for shape, weight in ((STARTLED_HAND, _STARTLED_ARMS_SHARE * np.minimum(arms, 1.0)), (SHIELDING_HAND, ducking)):
             share = (weight[:, None] * free[:, ARMS] * ~rig.holding)[..., None]
-            for control, goal in ((HAND, both(shape).reshape(2, -1)), (GRIP, _GRIP), (ELBOW_OUT, _ELBOW_OUT)):
+            goals = (HAND, both(shape).reshape(2, -1)), (GRIP, _GRIP), (ELBOW_OUT, _ELBOW_OUT), (PROPPED, 0.0)
+            for control, goal in goals:
                 controls[:, control] += (goal - controls[:, control]) * share

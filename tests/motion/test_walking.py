@@ -9,7 +9,7 @@ from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import cross, direction_of, dot, length, smoothstep, wrapped
 from ava_perception.motion.body.build import STANDING_HEIGHT, Build
 from ava_perception.motion.body.skeleton import FEET, HANDS, PARENT, SHINS, THIGHS, Joint
-from ava_perception.motion.locomotion.trajectory import CALM, URGENT
+from ava_perception.motion.requests.kinds import CALM, URGENT
 from support.keeping import shaped_body
 from support.moving import film, scripted, staged, steadily
 from support.terrain import FLOOR, slope, stairs, terrain
