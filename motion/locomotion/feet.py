@@ -71,8 +71,10 @@ class Feet:
         # The shape of a swing: its pitch at both ends, its length as a share of the usual, its stair and its hump.
         self._push, self._landing, self._stride, self._climb, self._hump = np.zeros((5, agents, 2))
         self._pivot = np.zeros((agents, 2))  # From 0 to 1: how far it swings round the other, and not along.
+        self._side_lift = np.zeros((agents, 2))
         self._dodge = np.zeros((agents, 2, 2))  # How far it bows round something that it would graze.
         self.swing: Floats = np.ones((agents, 2))  # From 0 at lift-off to 1 on the ground.
+        self._swing_time: Floats = pace.swing_time[:, None]  # With any haste.
         self._down_for: Floats = np.ones((agents, 2))
 
     @property
@@ -125,6 +127,8 @@ class Feet:
         self._aim[which] = self.to[which]
         forward = dot(way[:, :2], direction_of(self._trajectory.heading[rows])) / gait.FULL_STRIDE
         self._stride[which] = clamp(forward, 0.0, _LONGEST_STRIDE_SHARE)
+        across = dot(way[:, :2], direction_of(self._trajectory.heading[rows] - np.pi / 2))
+        self._side_lift[which] = gait.SIDE_STEP_LIFT(np.abs(across))
         inward = SIDES[which[1]] * (self.to_yaw[which] - self._from_yaw[which])
         swung = smoothstep(inward / _FULL_PIVOT) * smoothstep(
             np.abs(self._trajectory.turn_rate[rows]) / _BRISK_TURN_RADIANS_PER_TIME
@@ -143,15 +147,14 @@ class Feet:
     def advance(self, share: Floats) -> None:
         """Take each swing that `share` (A,) further."""
         self.swing = np.minimum(self.swing + share[:, None], 1.0)
+        self._swing_time = self._step / share[:, None]
 
     def move(self) -> None:
         """Put the feet where their swings have got to."""
         self._down_for = (self._down_for + self._step) * self.planted
         moving = self._down_for <= self._step
         # A step is steered less and less as it goes, so that the foot lands still.
-        steering = (
-            np.maximum(_STEERED_BY - self.swing, 1e-3) * self._pace.swing_time[:, None] * _STEERING_HALF_LIFE_SHARE
-        )
+        steering = np.maximum(_STEERED_BY - self.swing, 1e-3) * self._swing_time * _STEERING_HALF_LIFE_SHARE
         self._aim = lag(self._aim, self.to, self._step[..., None], half_life=steering[..., None])
         share, risen = _progress(self.swing, self._climb)
         swung = self._from + (self._aim - self._from) * np.dstack([share, share, risen])
@@ -166,7 +169,7 @@ class Feet:
         swing, stride, pace = self.swing, self._stride, self._pace
         kick = gait.KICK_BACK(pace.speed)[:, None] * np.minimum(stride, 1.0) * gait.KICK(swing)
         arc = gait.STEP_LIFT(swing)
-        short = gait.SHORT_STEP_LIFT * arc * (1 + _STAIR_EXTRA_LIFT_SHARE * np.abs(self._climb))
+        short = (gait.SHORT_STEP_LIFT + self._side_lift) * arc * (1 + _STAIR_EXTRA_LIFT_SHARE * np.abs(self._climb))
         self.lift = short + stride * (gait.FOOT_LIFT * gait.LIFT(swing) - short) + kick + self._hump * arc
         swinging = self._push * gait.PUSH_KEPT(swing) + self._landing * gait.LANDING_TAKEN(swing)
         # A foot that steps round hangs from its ankle.

@@ -90,7 +90,7 @@ def find_footholds(
     search = _Search(wanted, direction_of(yaw), sole, scale, length(path[:, -1] - path[:, 0]) > 2 * EDGE_MARGIN)
     height, slope = ground_at(surfaces, search.line, wanted[:, 2], scale)
     holds = _best_shift(search, height, slope)
-    (rows,) = (height > wanted[:, 2:] + ANOTHER_TREAD).any(axis=1).nonzero()
+    rows = np.flatnonzero((height > wanted[:, 2:] + ANOTHER_TREAD).any(axis=1))
     if not len(rows):
         return holds
 

@@ -159,8 +159,8 @@ class Footsteps:
         reach = np.repeat(self._flat_reach, 4).reshape(start.shape)
         np.copyto(reach[..., 1], self._rolled_reach[:, None], where=start[..., 1] + way[..., 1] > 0)
         allowed = _share_within_circle(start / reach, way / reach) * time - later
-        # An urgent or keyed path may stop dead, and a foot in the air then needs its time to be aimed again.
-        foreseen = (self._aims > 0) & (trajectory.goal.urgency < URGENT)[:, None]
+        # A keyed path may stop dead, and a foot in the air then needs its time to be aimed again.
+        foreseen = (self._aims > 0) & (trajectory.goal.urgency <= URGENT)[:, None]
         allowed = np.where(planted | foreseen, allowed, np.inf).min(axis=1)
         most = np.minimum(pace.step_time / QUICKEST_STEP_TIME, _MOST_HASTE)
         return np.maximum(left / np.maximum(allowed, left / most + TINY), self._quickness)

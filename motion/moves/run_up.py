@@ -9,7 +9,7 @@ from ...basics.arrays import Floats, columns, select
 from ...basics.clock import DECISION
 from ...basics.geometry import clamp, direction_of, heading_of, length, turned_by, unit, wrapped
 from ..body.parts import WHOLE_BODY
-from ..poses.gait import Table
+from ..poses.table import Table
 from ..requests.kinds import CALM, URGENT, Movement
 from ..requests.problems import Problem
 from . import kick

@@ -27,6 +27,9 @@ KICK_BACK = Table({1.95: 0.0, 2.6: 0.05, 3.2: 0.08, 4.4: 0.22, 8: 0.36})  # What
 # By how far a planted foot is behind the pelvis.
 HEEL_RISE = Table({0.11: 0.0, 0.18: 4.0, 0.25: 12.0, 0.33: 25.0, 0.41: 44.0, 0.48: 60.0, 0.56: 70.0})
 
+# By how far a foot steps to the side. A long, low step would skim the ground as it landed.
+SIDE_STEP_LIFT = Table({0.4: 0.0, 0.7: 0.02})
+
 # Through a swing, from 0 to 1.
 LIFT = rounded({0: 0.0, 0.1: 0.5, 0.27: 1.05, 0.55: 0.45, 0.72: 0.24, 0.88: 0.24, 1: 0.0})
 STEP_LIFT = rounded({0: 0.0, 0.14: 0.75, 0.45: 1.05, 0.84: 0.8, 1: 0.0})  # Of a short step.

@@ -11,9 +11,9 @@ from ..body.parts import UPPER_BODY
 from ..body.skeleton import SIDES, Pose
 from ..moves.mechanics import Mechanics
 from ..navigation.navigator import Destination
-from ..poses.gait import Table
 from ..poses.hands import RAISED_HAND
 from ..poses.key_pose import both
+from ..poses.table import Table
 from ..requests.kinds import Movement, Priority
 from ..requests.problems import Problem
 from ..requests.tasks import Offer, Task

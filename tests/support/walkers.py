@@ -25,7 +25,7 @@ def walk(body, direct, seconds, surfaces=None, start=(0.0, 0.0, 0.0)):
     own = rest_pose(body, np.zeros((agents, 3)) + start, np.tile(np.eye(3), (agents, 1, 1)))
     home = Home(body, build.scale, build.step, own, everyone)
     rig = ControlRig(build, Root(home.place.copy(), home.heading.copy()))
-    locomotion, solver = Locomotion(body, rig, home, np.arange(agents)), Solver(body, build, ones, ones, False)
+    locomotion, solver = Locomotion(body, rig, home, np.arange(agents)), Solver(body, build, ones, ~everyone)
     weight = np.tile(np.isin(np.arange(PARTS), (Part.LEGS, Part.SPINE)), (agents, 1)).astype(float)
     aim, poses = Aim(np.zeros((agents, 3)), ones, ones, np.zeros((agents, 3)), ones), []
     for time in np.arange(0.0, seconds, build.interval[0] * TICK):
@@ -35,6 +35,6 @@ def walk(body, direct, seconds, surfaces=None, start=(0.0, 0.0, 0.0)):
         locomotion.advance(everyone, ones, None, surfaces)
         controls = rig.curves.value.copy()
         locomotion.add_to(controls, np.zeros((agents, 2)))
-        pose = solver.solve(own, controls, rig.root, weight, aim)
+        pose = solver.solve(own, controls, rig.root, weight, aim, ones)
         poses.append((pose.position, pose.rotation, pose.toes))
     return Film(body, *map(np.array, zip(*poses, strict=True)), *[None] * 5)
