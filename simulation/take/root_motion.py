@@ -45,13 +45,13 @@ _SLACK_HEIGHT_METRES = 0.02
 _TRAVEL_METRES_PER_SECOND = 0.25  # From about this speed a body is on its way.
 _TRAVEL_RADIANS_PER_SECOND = 0.5
 _STRIDE_METRES_PER_SECOND = 0.3  # Feet that pass each other at about this speed are walking.
-_STRIDE_LAG_SECONDS = 0.25
-_VELOCITY_LAG_SECONDS = 0.1
+_STRIDE_HALF_LIFE_SECONDS = 0.173
+_VELOCITY_HALF_LIFE_SECONDS = 0.0693
 _LEAD_SECONDS = 0.08  # Makes up most of what the spring trails by.
 _SLACK_POWER = 3  # Keeps the leash tight through the slow end of a move.
-_TIGHTENING_SECONDS = 0.3  # In which a root that is pulled takes up its slack.
-_LOOSENING_SECONDS = 0.5
-_STIFFNESS = np.array([18.0, 18.0, 8.0, 10.0])  # Per second, for each part of the shift.
+_TIGHTENING_HALF_LIFE_SECONDS = 0.208  # A root that is pulled takes up its slack.
+_LOOSENING_HALF_LIFE_SECONDS = 0.347
+_HALF_LIFE_SECONDS = np.array([0.0932, 0.0932, 0.21, 0.168])  # For each part of the shift.
 # The cosines of the tilt of the hips between which they stop telling a heading.
 _TUMBLED, _UPRIGHT = np.cos(np.radians([55, 30]))
 _ON_LEVEL_METRES = 0.004  # A sole this near the root's level needs no ray.
@@ -79,7 +79,7 @@ class RootMotion:
         self._feet_at_rest = body.rest[rows][:, FEET, :2].mean(axis=1)
         self._soles = (body.toe * [0.5, 0.5, 1.0])[rows]  # From the ankles to their middles.
         self._goal, self._start, self._end = np.zeros((3, count, 4))
-        self._spring = Spring(self._goal.copy(), _STIFFNESS)
+        self._spring = Spring(self._goal.copy(), half_life=_HALF_LIFE_SECONDS)
         self._hips, self._velocity, self._stance = np.zeros((3, count, 2))
         self._stride: Floats = np.zeros((count, 2, 2))  # The mean outer product of the velocity at which the feet pass.
         self._tightness: Floats = np.zeros((2, count))  # Of place and heading: 0 is slack, and 1 tight.
@@ -120,8 +120,12 @@ class RootMotion:
         """The feet pass each other along the way that it walks, whatever carries it and however its object is keyed."""
         if not is_first:
             passing = (stance - self._stance) / (DECISION * _STRIDE_METRES_PER_SECOND * self._size[:, None])
-            self._stride = lag(self._stride, passing[:, :, None] * passing[:, None], _STRIDE_LAG_SECONDS, DECISION)
-            self._velocity = lag(self._velocity, (hips - self._hips) / DECISION, _VELOCITY_LAG_SECONDS, DECISION)
+            self._stride = lag(
+                self._stride, passing[:, :, None] * passing[:, None], DECISION, half_life=_STRIDE_HALF_LIFE_SECONDS
+            )
+            self._velocity = lag(
+                self._velocity, (hips - self._hips) / DECISION, DECISION, half_life=_VELOCITY_HALF_LIFE_SECONDS
+            )
         self._hips, self._stance = hips, stance
 
     def _place(self, hips: Floats, between: Floats) -> Floats:
@@ -165,8 +169,8 @@ class RootMotion:
         # A turn on the spot leaves the slack in its place.
         turning = travel + np.abs(moved[:, _HEADING]) / _TRAVEL_RADIANS_PER_SECOND
         pace = np.minimum(np.array([travel, turning]) / DECISION, 1.0)
-        time = np.where(pace > self._tightness, _TIGHTENING_SECONDS, _LOOSENING_SECONDS)
-        self._tightness = lag(self._tightness, pace, time, DECISION)
+        half_life = np.where(pace > self._tightness, _TIGHTENING_HALF_LIFE_SECONDS, _LOOSENING_HALF_LIFE_SECONDS)
+        self._tightness = lag(self._tightness, pace, DECISION, half_life=half_life)
 
 
 def shifted(own: OwnRoots, shift: Floats) -> Roots:
