@@ -32,7 +32,9 @@ from ...motion.body.skeleton import FEET, THIGHS, Body, Joint, Pose
 from ..scene.source import BODY, OwnRoots, SceneSample
 
 # A root's shift: along x, y and z in metres, and about z in radians.
-_PLACE, _LEVEL, _HEADING = slice(0, 2), 2, 3
+_PLACE = slice(0, 2)
+_LEVEL = 2
+_HEADING = 3
 
 # Lengths and speeds are an adult's, and grow with the body.
 _SWAY_METRES = 0.12  # So far the hips may be from between the feet, and take no root along.
@@ -52,8 +54,9 @@ _SLACK_POWER = 3  # Keeps the leash tight through the slow end of a move.
 _TIGHTENING_HALF_LIFE_SECONDS = 0.208  # A root that is pulled takes up its slack.
 _LOOSENING_HALF_LIFE_SECONDS = 0.347
 _HALF_LIFE_SECONDS = np.array([0.0932, 0.0932, 0.21, 0.168])  # For each part of the shift.
-# The cosines of the tilt of the hips between which they stop telling a heading.
-_TUMBLED, _UPRIGHT = np.cos(np.radians([55, 30]))
+# Between these tilts the hips stop telling a heading.
+_TUMBLED_COSINE = np.cos(np.radians(55))
+_UPRIGHT_COSINE = np.cos(np.radians(30))
 _ON_LEVEL_METRES = 0.004  # A sole this near the root's level needs no ray.
 _RAY_ABOVE_METRES = 0.15  # Over the sole.
 _RAY_BELOW_METRES = 1.0
@@ -114,7 +117,7 @@ class RootMotion:
         of_hips = heading_of(pelvis[:, :, 0]) + np.pi / 2
         to_feet = wrapped(heading_of(feet[..., 0].sum(axis=1)) + np.pi / 2 - of_hips)
         turn = wrapped(of_hips + clamp(to_feet, -_SWAY_RADIANS, _SWAY_RADIANS) - last)
-        return last + turn * smoothstep((pelvis[:, 2, 2] - _TUMBLED) / (_UPRIGHT - _TUMBLED))
+        return last + turn * smoothstep((pelvis[:, 2, 2] - _TUMBLED_COSINE) / (_UPRIGHT_COSINE - _TUMBLED_COSINE))
 
     def _note_gait(self, hips: Floats, stance: Floats, is_first: bool) -> None:
         """The feet pass each other along the way that it walks, whatever carries it and however its object is keyed."""
