@@ -24,7 +24,7 @@ _SPACING = 0.025
 _FELT_ALONG_FOOT = np.arange(-11, 19) * _SPACING  # From the ankle.
 _SHIFTS_ALONG_FOOT = np.arange(-7, 8) * _SPACING
 # Where else to look, if no shift gets a foot clear: how far back, and what share of the way in under the body.
-_ATTEMPTS = ((0.0, 0.0), (0.1, 0.0), (0.0, 0.5), (0.0, 1.0), (0.1, 1.0))
+_ATTEMPTS = ((0.0, 0.0), (0.0, 0.5), (0.1, 0.0), (0.0, 1.0), (0.1, 1.0))
 _LONGEST_FOOT = 0.23  # From ankle to toe. For a longer one, the spacing is wider.
 _TOE_ROOM = 0.01
 _SHIN_RADIUS = 0.04
@@ -161,6 +161,9 @@ def _best_shift(
     if covered is not None and summit is not None:
         barred |= level + dot(slope, summit[:, None, :2] - place) > summit[:, 2:] + ANOTHER_TREAD
         barred |= (covered[:, None] & (np.abs(offset) < _SHIN_RADIUS)).any(axis=-1)
+        # A long foot may have to stand far back from a wall, but not from an overhang.
+        is_far = np.abs(_SHIFTS_ALONG_FOOT * stretch) > _SHIFTS_ALONG_FOOT[-1]
+        barred |= is_far & covered.any(axis=1)[:, None]
         # Toes under an open tread would catch on it as they rose.
         cost += _CATCHING_COST * (search.passing[:, None] & (covered[:, None] & under).any(axis=-1))
         cost += _BARRED_COST * barred

@@ -51,6 +51,7 @@ _URGENT_FLAT_REACH = 0.35
 _LANDING_REACH = 0.365
 _ROLLED_REACH = 0.58  # Ahead of a foot that rolls onto its toes.
 _RUNNING_EXTRA_REACH = 0.1
+_USUAL_LEG = 0.8  # A shorter one, on a high ankle, reaches less.
 
 _MOST_HASTE = 2.5
 _QUICK_STEP_TIME = 0.35
@@ -69,6 +70,7 @@ class Footsteps:
         self.feet = Feet(build, trajectory, self.pace, step)
         self._at_rest = (body.rest[:, FEET] - body.rest[:, THIGHS].mean(axis=1, keepdims=True))[..., :2]
         self._at_rest /= build.scale[:, None, None]
+        self._leg_share = np.minimum(build.leg / _USUAL_LEG, 1.0)
         self._rest_yaw = heading_of(body.toe)
         # What the body asks of it.
         self.spread: Floats = np.zeros(agents)
@@ -151,10 +153,11 @@ class Footsteps:
         time = left[:, None] + later
         place = np.where(planted[..., None], feet.place, feet.to)[..., :2]
         yaw = np.where(planted, feet.yaw, feet.to_yaw)
-        hips = _hips(trajectory.place, trajectory.heading + trajectory.turn_rate * left, self._build.hip)
+        hips = _hips(trajectory.place, trajectory.heading, self._build.hip)
+        turned = _hips(trajectory.place, trajectory.heading + trajectory.turn_rate * left, self._build.hip)
         gain = trajectory.acceleration[:, None] * time[..., None] / 2
         gain = limit_length(gain, length(trajectory.wanted - trajectory.velocity)[:, None])
-        way = (trajectory.velocity[:, None] + gain) * time[..., None]
+        way = (trajectory.velocity[:, None] + gain) * time[..., None] + turned - hips
         start, way = turned_by(np.stack([hips - place, way]), -yaw)
         reach = np.repeat(self._flat_reach, 4).reshape(start.shape)
         np.copyto(reach[..., 1], self._rolled_reach[:, None], where=start[..., 1] + way[..., 1] > 0)
@@ -173,6 +176,7 @@ class Footsteps:
     def _flat_reach(self) -> Floats:
         """A wide stance is a low one, whose bent legs reach further. Urgent steps have little time left to save."""
         upright = np.interp(self._trajectory.goal.urgency, (CALM, URGENT), (_FLAT_REACH, _URGENT_FLAT_REACH))
+        upright *= self._leg_share
         return upright + (_ROLLED_REACH - upright) * np.minimum(self.spread, 1.0)
 
     def _begin_steps(self, rows: Ints, late: Floats, surfaces: Surfaces | None) -> None:

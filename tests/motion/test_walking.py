@@ -1,6 +1,7 @@
 """Walking and running along keyed paths and to places, on level ground, slopes and stairs."""
 
 import copy
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -202,3 +203,24 @@ def test_it_begins_with_its_toes_under_an_overhang(furniture):
     take = walk(shaped_body(1), lambda *_: None, 0.2, terrain(FURNITURE[furniture], [FLOOR]), (0, -0.08, 0))
     assert np.abs(take.clearance()).max() < 0.005
     assert take.soles[..., 1].max() > 0.05
+
+
+@pytest.mark.parametrize("furniture", ["low table", "solid bench"])
+def test_a_cartoon_with_wide_hips_and_long_feet_backs_up_to_furniture_and_settles(furniture):
+    agents, random = 16, np.random.default_rng(0)
+    body = shaped_body(agents, legs=0.55, width=1.7)
+    body.rest[:, FEET, 2] = 0.14
+    body = replace(
+        body, toe=np.tile([0.0, 0.3, -0.14], (agents, 2, 1)), ball=np.tile([0.0, 0.2, -0.12], (agents, 2, 1))
+    )
+    start = np.column_stack([random.uniform(-1, 1, agents), random.uniform(-1, -0.5, agents), np.zeros(agents)])
+    spot, turns_at, settled = np.outer(random.uniform(0, 0.12, agents), (0, -1)), random.uniform(0, 2, agents), []
+
+    def direct(locomotion, time):
+        locomotion.go(np.ones(agents, bool), spot, np.pi * (time > turns_at), 1.2)
+        settled.append(locomotion.footsteps.settled.all())
+
+    take = walk(body, direct, 5, terrain(FURNITURE[furniture], [FLOOR]), start)
+    assert all(settled[-30:])
+    assert np.abs(take.clearance()[-1]).max() < 0.01
+    assert (take.pelvis[0, :, 2] - take.pelvis[..., 2].min(axis=0)).max() < 0.11
