@@ -37,7 +37,7 @@ class Phase(IntEnum):
 class Lane:
     def __init__(self, mechanics: Mechanics, skills: dict[str, TaskSkill]) -> None:
         self._mechanics, self._skills = mechanics, skills
-        self._navigator = Navigator(mechanics.body, mechanics.rig, mechanics.locomotion)
+        self._navigator = Navigator(mechanics)
         self._plan = Plan.table(mechanics.agents)
         self._is_new = np.zeros(mechanics.agents, bool)
         self.task = Task.table(mechanics.agents)

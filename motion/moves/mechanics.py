@@ -6,7 +6,7 @@ from ...basics.arrays import Bools, Floats
 from ..body.build import Build
 from ..body.controls import Root
 from ..body.parts import Part
-from ..body.skeleton import Joint, Pose
+from ..body.skeleton import FEET, Joint, Pose
 from ..control.control_rig import ControlRig
 from ..locomotion.home import Home
 from ..locomotion.locomotion import Locomotion
@@ -62,6 +62,13 @@ class Mechanics:
         """(A, 3) In metres: on the ground, between its feet or under its seat."""
         seat = self.rig.rest.pelvis * self.rig.holds_posture[:, None] * [1.0, 1.0, 0.0]
         return self.rig.root.world(seat) * self.build.scale[:, None]
+
+    @property
+    def standing_place(self) -> Floats:
+        """(A, 2) In metres: where it stands, or will when it has got up."""
+        if not (is_seated := self.is_seated_by_user).any():
+            return self.locomotion.place
+        return np.where(is_seated[:, None], self.own.position[:, FEET, :2].mean(axis=1), self.locomotion.place)
 
     def only(self, row: int) -> Bools:
         return np.arange(self.agents) == row

@@ -52,7 +52,7 @@ class FloorPlan:
         """
         offset = self._goal - self._start
         straight = np.array([self._start, self._goal - unit(offset) * distance])
-        line = np.linspace(*straight, int(length(offset) / self._cell) + 2)
+        line = np.linspace(straight[0], straight[1], int(length(offset) / self._cell) + 2)
         if length(offset) >= distance and self._room[self._cell_of(line)].min() >= _COMFORTABLE_CLEARANCE_METRES:
             return straight
         first = self._cell_of(self._start)

@@ -15,10 +15,8 @@ from ...basics.clock import TICK
 from ...basics.geometry import UP, dot, heading_of, length, unit, wrapped
 from ...perception.memory.cognitive_map import MappedBoxes
 from ..body.ground import Solids
-from ..body.skeleton import Body
-from ..control.control_rig import ControlRig
-from ..locomotion.locomotion import Locomotion
 from ..locomotion.trajectory import Trajectory
+from ..moves.mechanics import Mechanics
 from ..requests.knowledge import Truths
 from ..requests.problems import Problem
 from .floor_plan import FloorPlan
@@ -67,9 +65,9 @@ class Destination:
 
 
 class Navigator:
-    def __init__(self, body: Body, rig: ControlRig, locomotion: Locomotion) -> None:
-        agents = len(body.size)
-        self._body, self._rig, self._locomotion = body, rig, locomotion
+    def __init__(self, mechanics: Mechanics) -> None:
+        agents, body, rig, locomotion = mechanics.agents, mechanics.body, mechanics.rig, mechanics.locomotion
+        self._mechanics, self._body, self._rig, self._locomotion = mechanics, body, rig, locomotion
         self._scale, self._tempo = rig.build.scale, rig.build.tempo
         self._travel = Travel(body, rig, locomotion)
         self.destination = Destination.table(agents)
@@ -107,7 +105,7 @@ class Navigator:
         self, now: float, who: Bools, speed: Floats, under_way: Bools, solids: Solids | None, truths: Truths | None
     ) -> None:
         """Find how each of `who` would get to its `destination` from here. With `truths`, it knows the whole scene."""
-        to, place = self.destination, self._locomotion.place
+        to, place = self.destination, self._mechanics.standing_place
         self._speeds[:, 0] = speed
         on_the_spot = np.isnan(to.goal[:, 0])
         straight = who & (on_the_spot | (truths is None))
@@ -173,7 +171,7 @@ class Navigator:
         return (turning[:, None] + walking * (left > _ARRIVED_METRES)) * self._tempo[:, None]
 
     def _keep_to_ways(self, now: float, who: Bools, under_way: Bools, solids: Solids | None, truths: Truths) -> None:
-        to, place = self.destination, self._locomotion.place
+        to, place = self.destination, self._mechanics.standing_place
         moved = np.maximum(length(to.goal - self._planned_to), length(place - self._planned_from) * ~under_way)
         stale = who & ~(moved < _MOVED_METRES * self._scale) & (now >= self._planned_at + _REPLANNING_SECONDS)
         for row in np.flatnonzero(stale).tolist():
@@ -184,7 +182,7 @@ class Navigator:
             self._direction[row], self._metres_left[row], self._top_speed[row], self._delays[row] = bearing
 
     def _plan_way(self, row: int, solids: Solids | None, people: Floats) -> None:
-        to, scale, place = self.destination, float(self._scale[row]), self._locomotion.place[row]
+        to, scale, place = self.destination, float(self._scale[row]), self._mechanics.standing_place[row]
         goal, level, stature = to.goal[row], self._rig.root.origin[row, 2] * scale, self._body.stature[row]
         plan = FloorPlan(solids, people, np.append(place, level), goal, scale, stature)
         corners = plan.way(to.distance[row], to.lean[row])

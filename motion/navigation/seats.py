@@ -67,9 +67,7 @@ def find_seat(
     top, bottom, problem = middle[2] + half_size[2], middle[2] - half_size[2], Problem.NO_SEAT
     is_a_place, survey = not half_size.any(), _Survey(solids, scale, sitter[2])
     low = bottom + _UNDER_A_TABLE_METRES * scale
-    lowest = (
-        bottom - _BELOW_A_PLACE_METRES * scale if is_a_place else bottom + min(_LOWEST_METRES * scale, half_size[2])
-    )
+    lowest = bottom - _BELOW_A_PLACE_METRES * scale * is_a_place
     starts = (top + _UNEVEN_METRES, low) if is_a_place else (min(top + _UNEVEN_METRES, low), top + _UNEVEN_METRES)
     levels = [survey.level_at(middle, start, lowest - _FINE_SPACING_METRES) for start in starts]
     for level in (level for level in levels if np.isfinite(level)):

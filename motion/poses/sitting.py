@@ -26,7 +26,7 @@ class Path(NamedTuple):
     feet_until: float
 
 
-SEATED = replace(AT_EASE, turn=Angles(pitch=-5.0), bend=Angles(pitch=13.0), hand=RAISED_HAND, grip=0.15, propped=1.0)
+SEATED = replace(AT_EASE, turn=Angles(), bend=Angles(pitch=7.0), hand=RAISED_HAND, grip=0.15, propped=1.0)
 
 CONTACT_TIME = 1.25
 CONTACT_SPEED = 0.2
@@ -69,7 +69,6 @@ HIGHEST_PELVIS = 1.08
 BALL_SHARE = 0.66  # Of the foot, from the ankle to where it bends.
 SUPPORTED_THIGH_SHARE = 0.62
 EDGE_PRESS = 0.022  # It perches so far forward that the seat's edge presses no deeper into a sloping thigh.
-PRESS_EASED_SHARE = 0.7  # Of that, by which the pelvis rides higher.
 LEAST_PERCH = 0.07
 FLESH_GIVE = 0.004
 KNEE_SPLAY = 0.2

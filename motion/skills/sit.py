@@ -188,7 +188,8 @@ class Sit(TaskSkill):
         inset = max(min(sitting.SUPPORTED_THIGH_SHARE * build.thigh, pressing, seat.depth / scale), sitting.LEAST_PERCH)
         ankles = build.thigh * np.cos(np.radians(slope)) + shin * np.sin(np.radians(sitting.SHIN_SLOPE(slope)))
         ahead = np.append(direction_of(np.array(seat.heading)), 0.0) * scale
-        eased = sitting.PRESS_EASED_SHARE * inset * np.tan(np.radians(np.maximum(slope, 0.0)))
+        # The pelvis rides as much higher, so that thigh and seat only touch.
+        eased = inset * np.tan(np.radians(np.maximum(slope, 0.0)))
         pelvis = seat.edge - ahead * inset + UP * (flesh + eased) * scale
         stand = (seat.edge + ahead * max(ankles - inset, sitting.HEEL_ROOM)) * (1 - UP) + UP * seat.floor
         problem = Problem.SEAT_TOO_HIGH * bool(height > sitting.HIGHEST_PELVIS)
