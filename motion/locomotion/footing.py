@@ -51,6 +51,7 @@ class _Search:
     sole: Floats  # (n, 2)
     scale: Floats  # (n,)
     passing: Bools  # (n,) The body goes on past this print.
+    bare: Floats  # (n,) The height at which it is walking on no mesh at all, or NaN.
 
     @property
     def stretch(self) -> Floats:
@@ -80,14 +81,15 @@ def ground_at(
 
 
 def find_footholds(
-    surfaces: Surfaces, wanted: Floats, yaw: Floats, path: Floats, sole: Floats, scale: Floats
+    surfaces: Surfaces, wanted: Floats, yaw: Floats, path: Floats, sole: Floats, scale: Floats, own_level: Floats
 ) -> Footholds:
     """The best place near each of `wanted` (n, 3), whose height is the other foot's.
 
     The body will pass over `path` (n, P, 2), from when it is over this foot. A `sole` (n, 2) runs from so far behind
-    the ankle to so far ahead.
+    the ankle to so far ahead. Where there is no mesh, the ground is at its `own_level` (n,).
     """
-    search = _Search(wanted, direction_of(yaw), sole, scale, length(path[:, -1] - path[:, 0]) > 2 * EDGE_MARGIN)
+    bare = np.where(np.abs(own_level - wanted[:, 2]) < ANOTHER_TREAD, own_level, np.nan)
+    search = _Search(wanted, direction_of(yaw), sole, scale, length(path[:, -1] - path[:, 0]) > 2 * EDGE_MARGIN, bare)
     height, slope = ground_at(surfaces, search.line, wanted[:, 2], scale)
     holds = _best_shift(search, height, slope)
     rows = np.flatnonzero((height > wanted[:, 2:] + ANOTHER_TREAD).any(axis=1))
@@ -137,7 +139,7 @@ def _under_overhangs(
             under, tilt = ground_at(surfaces, points[clear, None], summit[rows[clear], 2], scale[clear], ANOTHER_TREAD)
             height, slope = height.copy(), slope.copy()
             height[covered], slope[covered] = under[:, 0], tilt[:, 0]
-    return height, slope, covered
+    return np.where(np.isnan(height), search.bare[:, None], height), slope, covered
 
 
 def _best_shift(

@@ -293,7 +293,7 @@ class Footsteps:
         place = np.column_stack([wanted[:, :2], self.own_level[rows] + self.own_rise[rows] * time])
         if surfaces is None:
             return place, np.zeros((len(rows), 2))
-        hold = find_footholds(surfaces, wanted, yaw, path, self.feet.sole[rows], self._build.scale[rows])
+        hold = find_footholds(surfaces, wanted, yaw, path, self.feet.sole[rows], self._build.scale[rows], place[:, 2])
         flying = self.lifted[rows] & (place[:, 2] > hold.place[:, 2] + STANDING_HEIGHT / 2)
         found = (hold.found & ~flying)[:, None]
         return np.where(found, hold.place, place), np.where(found, hold.slope, 0.0)

@@ -29,7 +29,7 @@ class Path(NamedTuple):
 SEATED = replace(AT_EASE, turn=Angles(), bend=Angles(pitch=7.0), hand=RAISED_HAND, grip=0.15, propped=1.0)
 
 CONTACT_TIME = 1.25
-CONTACT_SPEED = 0.2
+CONTACT_SPEED = 0.3
 SINKING_TIME = 0.08
 SETTLED_TIME = 2.0
 DESCENT = Path((Waypoint(0.45, 0.24, 0.13), Waypoint(0.95, 0.78, 0.7)), feet_from=0.8, feet_until=CONTACT_TIME)

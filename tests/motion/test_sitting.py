@@ -85,6 +85,14 @@ def test_a_behaviour_sits_takes_a_cup_and_throws_it_seated_and_then_walks_off():
     assert take.pelvis[-1, 0] == pytest.approx((2, 0, 0.93), abs=0.1)
 
 
+def test_with_no_floor_its_feet_keep_off_the_chair():
+    starts = [(0, 0, 0), (1.5, 1, 0), (-1, 3, 0)]
+    beats = [beat("sit", 7, (0, 1.5, 0.45), agent=one) for one in range(3)]
+    take = film(simulation := directed(beats, terrain(chair(0.45, 1.5)), starts=starts), 7.1)
+    assert outcomes(simulation)[0].max() < FRAME
+    assert take.clearance().min(axis=(2, 3)).max() < 0.02
+
+
 def test_what_cannot_be_sat_on_is_refused_before_it_sets_off():
     beats = [beat("sit", 3, (0, 2, 1.3)), beat("sit", 3, (4, 0, 0), agent=1)]
     take = film(simulation := directed(beats, terrain(chair(1.3), [FLOOR])), 3)

@@ -277,6 +277,7 @@ for row in (
     ("an agent's influence", seeing(lambda stage: stage.rig.ava), "influence_gaze", plus(-0.1)),
     ("a marked sound", marked_sound, "loudness", 40),
     ("a beat's frame", beat, "frame", 3),
+    ("what a beat faces", lambda stage: api.add_beat(stage.rig, "stand", 8, facing=(5, 0, 0)), "facing_place", (-5, 0, 0)),
     ("a reaction's keys", lambda stage: curves_of(stage.reaction().action)[1].keyframe_points[1], "co_ui", plus((0, 0.2))),
 ):  # fmt: skip
     setting(*row)

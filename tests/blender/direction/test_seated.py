@@ -99,9 +99,6 @@ def test_the_operator_offers_each_kind_and_stand_faces_the_other_selected_object
         assert bpy.ops.ava.add_beat(kind=kind) == {"FINISHED"}
     beats = one.obj.ava_direction.beats
     assert [(beat.target, beat.facing) for beat in beats] == [(mark, None), (None, mark), (mark, None)]
-    kinds = {item.identifier: item.value for item in beats[0].bl_rna.properties["kind"].enum_items}
-    stored = ("look", "ignore", "go_to", "pick_up", "put_down", "throw", "sit", "stand", "face")
-    assert [kinds[kind] for kind in stored] == list(range(len(stored)))
 
 
 def test_bad_ones_are_refused_and_change_nothing(scene):

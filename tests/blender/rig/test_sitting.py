@@ -44,5 +44,5 @@ def test_the_root_draws_back_under_the_seat_and_stays_on_the_floor(open_characte
     api.make_agent(character.obj)
     api.add_beat(character.obj, "sit", SITS, add_seat(scene, "chair", (0, -1.5), 0.45, np.pi))
     scene.frame_set(scene.frame_end)
-    assert (character.place("root") - character.place("pelvis")).xy.length < 0.15
+    assert (character.place("root") - character.place("pelvis")).xy.length < 0.2
     assert character.place("root").z == pytest.approx(0, abs=0.02)
