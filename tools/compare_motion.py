@@ -1,4 +1,4 @@
-"""Draws our stand, turn, walk, run, pick-up, throw and kick beside motion capture, from the front and the side.
+"""Draws our stand, turn, walk, run, pick-up, throw, kick and sitting beside motion capture, from the front and the side.
 
     python tools/compare_motion.py SAMPLES/motion OUT_FOLDER [ACTION...]
 
@@ -43,6 +43,9 @@ _COLOURS = {"l": "#9db4cc", "r": "#1f3f66", "trunk": "#55708f"}
 _BALL_RADIUS = 0.12
 _LOOK = (0.0, 30.0, 1.6)
 _KICK = Beat(KICK, 0, 0, 3.0, 3.0, 3.0, strike=Strike((0.8, 4.0, 0.11), (0.0, 20.0, 3.0), 0.11, 1.0, True))
+# The recorded seat is a high stool.
+_SIT = Beat("sit", 0, 0, 4.0, 4.0, 4.0, place=(0.0, -0.45, 0.6), facing_place=_LOOK)
+_STAND = Beat("stand", 0, 1, 8.0, 8.0, 4.0)
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,8 @@ ACTIONS = {
     "pick-up": Action("accad_A5_PickUpBox", 1.3, 1.3, 2.6, _pick_up, (0.0, 1.3, _BALL_RADIUS), lowest=True),
     "throw": Action("hdm05_bd_throwBasketball", 0.2, 4.15, 1.6, _throw, (0.0, 0.5, 0.9), left_handed=True),
     "kick": Action("cmu_kick_4", 1.85, 2.35, 1.2, lambda agent: None, beats=(_KICK,)),
+    "sit": Action("cmu_86_09_sit_stand", 8.2, 2.4, 2.4, lambda agent: None, beats=(_SIT,)),
+    "rise": Action("cmu_86_09_sit_stand", 23.5, 6.4, 1.8, lambda agent: None, beats=(_SIT, _STAND)),
 }
 
 
