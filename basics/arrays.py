@@ -35,6 +35,12 @@ def assign(batch: Batch, rows: Rows, values: Batch) -> None:
         getattr(batch, name)[rows] = getattr(values, name)
 
 
+def repeated(row: Batch, count: int) -> Batch:
+    """So many rows to write to, from fields that are each one value or have one row."""
+    kind: type = type(row)
+    return kind(*[np.repeat(np.atleast_1d(getattr(row, name)), count, axis=0) for name in _names(kind)])
+
+
 def assign_where(batch: Batch, who: Bools, values: Batch) -> None:
     """Overwrite the rows `who` (A,) of every field, from fields that have as many rows or broadcast to that."""
     kind: type = type(batch)

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..basics.arrays import Bools, Ints, assign_where, columns
+from ..basics.arrays import Bools, Ints, assign_where, columns, repeated
 from ..basics.clock import DECISION
 from ..basics.geometry import direction_of, heading_of, length, wrapped
 from .moves.mechanics import Mechanics
@@ -38,9 +38,9 @@ class Lane:
     def __init__(self, mechanics: Mechanics, skills: dict[str, TaskSkill]) -> None:
         self._mechanics, self._skills = mechanics, skills
         self._navigator = Navigator(mechanics)
-        self._plan = Plan.table(mechanics.agents)
+        self._plan = repeated(Plan(), mechanics.agents)
         self._is_new = np.zeros(mechanics.agents, bool)
-        self.task = Task.table(mechanics.agents)
+        self.task = repeated(Task(np.array([NO_TASK], object)), mechanics.agents)
         self.phase, self.problem = np.zeros((2, mechanics.agents), int)
 
     @property
@@ -53,16 +53,17 @@ class Lane:
             if skill.is_seen_through:
                 who, is_another = who & ~its, is_another & ~its
         if is_another.any():
-            self._drop(is_another)
+            self.cancel(is_another)
             self._navigator.forget(is_another)
             self.phase[is_another], self._is_new[is_another] = Phase.WAITING, True
         assign_where(self.task, who, task)
         self.problem[who] = Problem.NONE
 
     def cancel(self, who: Bools) -> None:
-        locomotion = self._mechanics.locomotion
-        locomotion.halt(who & self.has_begun & ~locomotion.stays_home)
-        self._drop(who)
+        self._halt(who & self.has_begun)
+        for skill, its in self._each_skill(who & (self.phase == int(Phase.ACTING))):
+            skill.cancel(its)
+        self._end(who)
 
     def plan(self, situation: Situation, who: Bools) -> Bools:
         """Returns those that begin now. It ends the tasks that are met already, or cannot be."""
@@ -100,7 +101,10 @@ class Lane:
     def pursue(self, situation: Situation, who: Bools) -> None:
         """Take the tasks that have begun a decision further."""
         task, plan, who = self.task, self._plan, who & self.has_begun
-        going = who & (self.phase == int(Phase.GOING)) & (plan.problem == 0)
+        going = who & (self.phase == int(Phase.GOING))
+        if (thwarted := going & (plan.problem != 0)).any():
+            self._halt(thwarted)
+            going &= ~thwarted
         is_there = self._go(situation, going & ~plan.stays) | plan.stays
         starts = going & is_there & plan.is_ready & (situation.now + DECISION / 2 >= task.deadline - plan.seconds)
         self.phase[starts] = Phase.ACTING
@@ -159,10 +163,9 @@ class Lane:
             self.cancel(who)
             self.problem[who] = problem[who]
 
-    def _drop(self, who: Bools) -> None:
-        for skill, its in self._each_skill(who & (self.phase == int(Phase.ACTING))):
-            skill.cancel(its)
-        self._end(who)
+    def _halt(self, who: Bools) -> None:
+        locomotion = self._mechanics.locomotion
+        locomotion.halt(who & ~locomotion.stays_home)
 
     def _end(self, who: Bools) -> None:
         self.phase[who], self.task.skill[who] = Phase.IDLE, NO_TASK

@@ -1,4 +1,4 @@
-"""Draws our stand, turn, walk, run, pick-up, throw, kick and sitting beside motion capture, from the front and the side.
+"""Draws our stand, turn, walk, run, pick-up, throw, kick, sit and rise beside motion capture.
 
     python tools/compare_motion.py SAMPLES/motion OUT_FOLDER [ACTION...]
 

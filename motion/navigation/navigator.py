@@ -4,13 +4,13 @@ It goes by the map that it is given: a beat's is the true scene, and a behaviour
 In metres and seconds; speeds and named lengths are an adult's.
 """
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints
+from ...basics.arrays import Bools, Floats, Ints, repeated
 from ...basics.clock import TICK
 from ...basics.geometry import UP, dot, heading_of, length, unit, wrapped
 from ...perception.memory.cognitive_map import MappedBoxes
@@ -19,6 +19,7 @@ from ..locomotion.trajectory import Trajectory
 from ..moves.mechanics import Mechanics
 from ..requests.knowledge import Truths
 from ..requests.problems import Problem
+from ..requests.tasks import unset_vector
 from .floor_plan import FloorPlan
 from .travel import Travel
 from .way import BRAKING, STEERING_METRES, Way
@@ -51,17 +52,13 @@ _IN_SIGHT_SHARE = 0.9  # Of a line of sight: what is met beyond this is the goal
 class Destination:
     """Where to stand. Fields broadcast to a row for each agent."""
 
-    goal: Any = field(default_factory=lambda: np.full((1, 3), np.nan))  # With NaN, it stays on the spot.
+    goal: Any = unset_vector()  # With NaN, it stays on the spot.
     distance: Any = 0.0  # From the goal, from where it faces that.
     lean: Any = 0.0  # It minds little being further off by this much.
     extent: Any = 0.0  # How far what is at the goal may keep it off.
-    facing: Any = field(default_factory=lambda: np.full((1, 3), np.nan))  # A place to face in the end, in place of it.
+    facing: Any = unset_vector()  # A place to face in the end, in place of it.
     is_exact: Any = False  # It must stand on the very goal, however tight that is.
     is_for_hands: Any = False
-
-    @classmethod
-    def table(cls, agents: int) -> "Destination":
-        return cls(*(np.repeat(np.atleast_1d(getattr(cls(), one.name)), agents, axis=0) for one in fields(cls)))
 
 
 class Navigator:
@@ -70,7 +67,7 @@ class Navigator:
         self._mechanics, self._body, self._rig, self._locomotion = mechanics, body, rig, locomotion
         self._scale, self._tempo = rig.build.scale, rig.build.tempo
         self._travel = Travel(body, rig, locomotion)
-        self.destination = Destination.table(agents)
+        self.destination = repeated(Destination(), agents)
         self.problem: Ints = np.zeros(agents, int)
         self._ways: dict[int, Way] = {}
         self._planned_at = np.full(agents, -np.inf)

@@ -53,6 +53,8 @@ STANDING_UP = (
     KeyPose(0.95, turn=Angles(pitch=27.0), bend=Angles(pitch=15.0)),
     KeyPose(RISEN_TIME, turn=AT_EASE.turn, bend=AT_EASE.bend),
 )
+# The share of that lean, by how far it has to rise. The CMU recording leans 21 degrees to leave a high stool.
+RISING_LEAN_SHARE = Table({0.15: 0.55, 0.38: 1.0})
 HANDS_PUSH_TIME = 0.4
 HANDS_FREE_TIME = 1.05
 RISING_HANDS = (

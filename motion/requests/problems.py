@@ -22,6 +22,7 @@ class Problem(IntEnum):
     NO_ROOM = 15
     TOO_HARD = 16
     SEAT_TAKEN = 17
+    HELD_BY_ANOTHER = 18
 
 
 EXPLANATIONS = {
@@ -30,6 +31,7 @@ EXPLANATIONS = {
     Problem.UNKNOWN: "it does not know where that is",
     Problem.FIXED: "that cannot be moved; turn on its Take Over",
     Problem.HANDS_FULL: "its hands are full",
+    Problem.HELD_BY_ANOTHER: "someone else is holding that",
     Problem.HANDS_EMPTY: "it holds nothing",
     Problem.TOO_FAR: "that is too far to throw",
     Problem.TOO_HARD: "that is too far to kick",

@@ -1,6 +1,6 @@
 """The request that lasts: it stands until it is met, refused or replaced. Asking again only aims it again."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -13,7 +13,7 @@ NO_TASK = ""
 NO_STIMULUS = -1
 
 
-def _unset_vector() -> Any:
+def unset_vector() -> Any:
     return field(default_factory=lambda: np.full((1, 3), np.nan))
 
 
@@ -22,27 +22,21 @@ class Task(Request):
     """In the world, in metres and seconds. A vector that is not given is NaN."""
 
     skill: Any  # Its name in `OFFERS`.
-    place: Any = _unset_vector()  # The middle of the target. Left out, it is where the stimulus is believed to be.
+    place: Any = unset_vector()  # The middle of the target. Left out, it is where the stimulus is believed to be.
     half_size: Any = field(default_factory=lambda: np.zeros((1, 3)))  # Along the world's axes; zero for a point.
     stimulus: Any = NO_STIMULUS
     is_person: Any = False  # The place is a face.
     is_still: Any = True  # The target waits there, and is not on its way to that place.
-    facing: Any = _unset_vector()  # A place to end up facing.
+    facing: Any = unset_vector()  # A place to end up facing.
     speed: Any = 1.0  # At which an adult would go there, given time.
     deadline: Any = -np.inf  # When it must land. With none it begins at once, and takes its time.
     manner: Any = Manner.USUAL
-    launch: Any = _unset_vector()  # The velocity at which a kicked ball leaves.
-    load: Any = _unset_vector()  # The foot of what it holds, if it is told that.
+    launch: Any = unset_vector()  # The velocity at which a kicked ball leaves.
+    load: Any = unset_vector()  # The foot of what it holds, if it is told that.
 
     @property
     def is_timed(self) -> Bools:
         return np.isfinite(self.deadline)
-
-    @classmethod
-    def table(cls, agents: int) -> "Task":
-        """No task for each of so many, as arrays to write to."""
-        blank = cls(np.array([NO_TASK], object))
-        return cls(*(np.repeat(np.atleast_1d(getattr(blank, one.name)), agents, axis=0) for one in fields(cls)))
 
 
 @dataclass(frozen=True)

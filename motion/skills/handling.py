@@ -200,6 +200,8 @@ class PickUp(_Handling):
         starts_over = is_beyond & ~starts & ~task.is_timed
         problem = np.where(plan.problem == Problem.UNKNOWN, plan.problem, 0)
         problem[(is_beyond & ~starts_over) | self._has_given_up] = Problem.OUT_OF_REACH
+        if situation.truths is not None:
+            problem[(problem != 0) & np.isin(task.stimulus, situation.held)] = Problem.HELD_BY_ANOTHER
         who, radius = who & ~is_beyond & (problem == 0), self._find(task, situation)[1]
         hands = self._reach.hands_for(self._rig.local(np.arange(len(who)), plan.point)[:, 0], radius)
         self._bring_hands(who, plan.point, radius, hands, task.deadline, is_short=True)

@@ -272,7 +272,8 @@ def _stand_up(move: Move, is_free: Bools) -> None:
     path = sitting.SLIDING_OFF if feet[..., 2].max() > sitting.HITCH_CLEARANCE else sitting.ASCENT
     keys = [(one.time, _between(standing, seated, one)) for one in path.pelvis]
     move.key(control.PELVIS, *keys, (sitting.RISEN_TIME, standing))
-    play(move, sitting.STANDING_UP)
+    share = sitting.RISING_LEAN_SHARE((standing - seated)[:, 2:])
+    play(move, tuple(replace(one, turn=share * one.turn, bend=share * one.bend) for one in sitting.STANDING_UP))
     for side in np.flatnonzero(is_free):
         move.key(control.HAND[side], *((time, both(hand).reshape(2, -1)[side]) for time, hand in sitting.RISING_HANDS))
     for channels in (control.FOOT_TARGET[:, 2], control.HEEL):

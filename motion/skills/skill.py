@@ -1,6 +1,6 @@
 """The contract of a skill."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..requests.kinds import Priority
 from ..requests.knowledge import Knowledge, Truths
 from ..requests.problems import Problem
 from ..requests.requests import Request
-from ..requests.tasks import NO_STIMULUS, Offer, Task
+from ..requests.tasks import NO_STIMULUS, Offer, Task, unset_vector
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Progress:
 class Plan:
     """How a skill would go about a task from here, or why it cannot. Fields broadcast to a row for each agent."""
 
-    point: Any = field(default_factory=lambda: np.full((1, 3), np.nan))  # What it acts on.
+    point: Any = unset_vector()  # What it acts on.
     problem: Any = Problem.NONE
     is_met: Any = False  # Nothing is left to do.
     seconds: Any = 0.0  # From its start until it lands.
@@ -94,10 +94,6 @@ class Plan:
     spare_seconds: Any = 0.0  # By which it likes to be there before it starts.
     looks: Any = True  # At the point.
     attends: Any = NO_STIMULUS
-
-    @classmethod
-    def table(cls, agents: int) -> "Plan":
-        return cls(*(np.repeat(np.atleast_1d(getattr(cls(), one.name)), agents, axis=0) for one in fields(cls)))
 
 
 @dataclass(frozen=True)

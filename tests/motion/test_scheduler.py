@@ -64,6 +64,16 @@ def test_a_beat_that_cannot_be_met_never_takes_the_body():
     assert np.array_equal(refused.position, film(directed([], custom_behaviour="north"), 3).position)
 
 
+def test_a_refused_request_stops_the_walk_that_it_replaces():
+    def fickle(agent):
+        agent.go_to((0, 30, 0)) if agent.time < 2 else agent.throw((0, 5, 1))
+
+    register_behaviour("fickle", fickle)
+    take = film(directed([], custom_behaviour="fickle"), 5)
+    assert take.problem[-1] == Problem.HANDS_EMPTY
+    assert np.ptp(take.pelvis[4 * SECOND :], axis=0).max() < 0.05
+
+
 def test_a_behaviours_walk_waits_for_a_reaction_of_the_whole_body():
     take = reacting([], custom_behaviour="north")
     speed = length(np.diff(take.pelvis[:, 0, :2], axis=0)) * SECOND

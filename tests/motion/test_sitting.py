@@ -45,8 +45,9 @@ def test_its_feet_stay_put_on_the_ground_or_hang(take):
 def test_it_leans_as_people_do_and_nothing_jerks(take):
     trunk = take.position[:, :, UPPER_ARMS].mean(axis=2) - take.pelvis
     lean = np.degrees(np.arccos(trunk[..., 2] / length(trunk)))
-    for deepest in (lean[:SEATED].max(axis=0), lean[SEATED:].max(axis=0)):
+    for deepest in (lean[:SEATED].max(axis=0), lean[SEATED:, HEIGHTS < 0.5].max(axis=0)):
         assert 30 < deepest.min() <= deepest.max() < 48
+    assert lean[SEATED:, HEIGHTS > 0.7].max() == pytest.approx(21, abs=4)
     assert lean[SEATED].max() < 10
     assert length(np.diff(take.position[SITS - 150 :: 4], 2, axis=0)).max() * 30**2 < 20
 

@@ -65,6 +65,14 @@ def test_a_place_with_no_way_to_it_is_reported_and_nothing_moves_wildly(scene):
     assert np.abs(play(scene, lambda: one.place("hips").xy)).max() < 1.8
 
 
+def test_a_cup_that_someone_else_holds_is_refused_for_that(scene):
+    first, second = person(scene, 150), person(scene, 150, "Second", (1, 0, 0))
+    cup = add_cup(scene, add_table(scene, (0, -1))(0, 0.7))
+    api.add_beat(first.obj, "pick_up", 45, cup)
+    api.add_beat(second.obj, "pick_up", 115, cup)
+    assert [(miss.agent, "someone else is holding" in miss.detail) for miss in misses(scene)] == [(second.obj, True)]
+
+
 def test_a_beat_whose_target_is_deleted_is_flagged_and_skipped(scene):
     one = person(scene, 36)
     undirected = played(scene, one.obj)
