@@ -165,7 +165,7 @@ def _best_shift(
         barred |= (covered[:, None] & (np.abs(offset) < _SHIN_RADIUS)).any(axis=-1)
         # A long foot may have to stand far back from a wall, but not from an overhang.
         is_far = np.abs(_SHIFTS_ALONG_FOOT * stretch) > _SHIFTS_ALONG_FOOT[-1]
-        barred |= is_far & covered.any(axis=1)[:, None]
+        barred |= is_far & covered.any(axis=1, keepdims=True)
         # Toes under an open tread would catch on it as they rose.
         cost += _CATCHING_COST * (search.passing[:, None] & (covered[:, None] & under).any(axis=-1))
         cost += _BARRED_COST * barred
