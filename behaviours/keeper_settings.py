@@ -27,4 +27,5 @@ class KeeperSettings:
     keeper: Floats = choice("human", KEEPERS, "How the goalkeeper decides where to go")
     guess: Floats = choice("auto", GUESSES, "The side that the human keeper picks before the ball is struck")
     guess_timing: Floats = number(0.0, -0.4, 0.4, "s", "How much later than usual the human keeper acts on its guess")
+    holds_place: Bools = switch(False, "The keeper waits for the shot where it was put, and takes up no position")
     paper_predictor: Bools = switch(True, "The paper's keeper uses its predictor; off, it follows the ball", "paper")

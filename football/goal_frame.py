@@ -17,6 +17,8 @@ GOAL_HEIGHT = 2.44
 GOAL_DEPTH = 1.8
 POST_RADIUS = 0.06
 NET_GIVE = 0.6
+# Between these multiples of an adult's stature, a keeper plays with regulation gear; beyond them, gear to its scale.
+HUMAN_SIZES = (0.6, 1.4)
 _POST_RESTITUTION_FRICTION = (0.72, 0.2)
 _NET_RESTITUTION_FRICTION = (0.07, 1.5)
 

@@ -12,7 +12,7 @@ from ...basics.arrays import Floats, concatenate
 from ...basics.errors import AvaError
 from ...basics.geometry import UP, frame_from, heading_of, length, unit
 from ...files import formats
-from ...football.goal_frame import GOAL_HEIGHT, NET_GIVE, POST_RADIUS, GoalFrames
+from ...football.goal_frame import GOAL_HEIGHT, HUMAN_SIZES, NET_GIVE, POST_RADIUS, GoalFrames
 from ...motion.body.skeleton import FEET, THIGHS, Joint
 from .. import rig
 from ..capture.switches import revealed
@@ -31,8 +31,6 @@ _TAUT = 0.03  # The give of a net that cannot show any.
 _MOST_TILT = math.radians(3)
 # A keeper stands this far in front of a goal that is added for it, in metres.
 _OFF_THE_LINE = 0.35
-# Between these multiples of an adult's stature, a keeper gets a regulation goal; beyond them, one to its scale.
-_HUMAN_SIZES = (0.6, 1.4)
 
 
 def add_goal(scene: Scene, location: Sequence[float] = (0, 0, 0), turn: float = 0.0, scale: float = 1.0) -> Object:
@@ -111,7 +109,7 @@ def ensure_goal(scene: Scene, keeper: Object) -> Object:
     ground, forward, size = _stance(scene, keeper)
     if row >= 0 and length(frames.centre[row] - ground) < frames.width[row] * (0.5 if row in taken else 1.5):
         return goals[row]
-    scale = 1.0 if _HUMAN_SIZES[0] < size < _HUMAN_SIZES[1] else size
+    scale = 1.0 if HUMAN_SIZES[0] < size < HUMAN_SIZES[1] else size
     location = (ground - _OFF_THE_LINE * scale * forward) / metres_per_unit(scene)
     goal: Any = add_goal(scene, location.tolist(), math.atan2(forward[0], -forward[1]), scale)
     goal.ava_goal.added_for = keeper

@@ -18,6 +18,7 @@ ACTIVITIES = (
         for side in ("left", "right")
         for hands in ("", ", one hand")
     ),
+    "smother",
 )
 # The heights of the ball that part low, middle and high dives; and scoops, standing catches and high catches.
 _DIVE_HEIGHTS = (0.7, 1.6)

@@ -27,6 +27,8 @@ _THROW_AFTER_SHOT_SECONDS = 0.6
 _REACTION_SECONDS = 4.0
 _SET_BEFORE_KICK_SECONDS = 1.6
 _STILL_BEFORE_KICK_SECONDS = 0.65
+# After a kick from close in.
+_STAYS_SPREAD_SECONDS = 0.6
 # Lengths are for an adult.
 _THROW_METRES = 17.0
 # To where the ball first meets the ground.
@@ -50,10 +52,11 @@ _RUSHING_SPEED = 3.8
 
 
 class BetweenShots:
-    def __init__(self, body: Actor, post: Post) -> None:
+    def __init__(self, body: Actor, post: Post, holds_place: Bools) -> None:
         agents = len(post.heading)
-        self._body, self._post = body, post
+        self._body, self._post, self._holds_place = body, post, holds_place
         self._shot_at = np.full(agents, -np.inf)  # When there was last a ball to deal with.
+        self._kick_due_at = np.full(agents, -np.inf)  # When it last expected a kick.
         self._place, self.heading = post.home[:, :2].copy(), post.heading.copy()
         # It has dealt with this ball; has yet to show how that went; and has touched it.
         self.walking, self._is_done, self._has_feelings, self._touched = np.zeros((4, agents), bool)
@@ -98,7 +101,11 @@ class BetweenShots:
             | busy
             | saving
         )
-        stance = np.where(holding, Stance.EASY, self._stance_for(play, ~wary & (since > _THROW_AFTER_SHOT_SECONDS)))
+        may_relax = ~wary & (since > _THROW_AFTER_SHOT_SECONDS)
+        is_due = time_left < _STILL_BEFORE_KICK_SECONDS
+        self._kick_due_at[is_due] = kick_at[is_due]
+        is_kicked = is_due | ((body.stance == Stance.SPREAD) & (now < self._kick_due_at + _STAYS_SPREAD_SECONDS))
+        stance = np.where(holding, Stance.EASY, self._stance_for(play, may_relax, is_kicked))
         body.ask(body.everyone, TakeStance(stance))
         easy, spreads = stance == Stance.EASY, stance == Stance.SPREAD
         idle, stays = (
@@ -109,10 +116,10 @@ class BetweenShots:
         body.ask(idle & spreads, Steer(body.place, self.heading, _SHUFFLING_SPEED, URGENT))
         self._take_up_position(idle & ~stays, easy & np.isinf(kick_at), play)
 
-    def _stance_for(self, play: Play, may_relax: Bools) -> Ints:
-        """With its hands empty."""
+    def _stance_for(self, play: Play, may_relax: Bools, is_kicked: Bools) -> Ints:
+        """With its hands empty. `is_kicked` (A,): the ball is about to be, or just has been."""
         gap = length((play.position - self._post.in_goal_frame(self._post.standing))[:, :2]) / self._body.build.scale
-        spreads = play.dribbled & play.is_at_feet & (gap < _SPREADING_RANGE_METRES)
+        spreads = (is_kicked | (play.dribbled & play.is_at_feet)) & (gap < _SPREADING_RANGE_METRES)
         return np.select([spreads, may_relax], [Stance.SPREAD, Stance.EASY], Stance.READY)
 
     def _distribute(self, who: Bools) -> None:
@@ -144,7 +151,7 @@ class BetweenShots:
             + play.velocity * (_PASS_LEAD_SECONDS * (play.known & ~play.resting & ~play.dribbled))[:, None]
         )
         best = place_for(ball, post.goals.width, restart, play.dribbled, play.players)
-        placed = play.in_play | (restart != OPEN_PLAY)
+        placed = (play.in_play | (restart != OPEN_PLAY)) & ~self._holds_place
         return np.where(placed[:, None], post.from_goal(columns(*best.T, 0.0)), post.home)[:, :2]
 
     def _take_up_position(self, idle: Bools, easy: Bools, play: Play) -> None:

@@ -22,6 +22,7 @@ from .claims import Claims
 from .play import Play
 from .post import Post
 from .reading import Reading
+from .smothering import Smothering
 from .warning import KickWarning
 
 # How far in front of the shoulders the ball is met, at each of `_STRETCHES`.
@@ -50,7 +51,7 @@ class Keeper:
         self._post = post = Post(body, briefing.game.goals)
         self._play, self._warning = Play(body, post, briefing), KickWarning(body.build.scale)
         self._reading = Reading(body, post, predicts, post.goals.height if heeds_height else np.inf)
-        self._choices, self._between_shots = Choices(body, post), between_shots(body, post)
+        self._choices, self._between_shots = Choices(body, post), between_shots(body, post, group.keeper.holds_place)
         body.ask(body.everyone, Begin(Stance.READY, post.heading))
 
     def decide(self, now: float, knowledge: Knowledge) -> None:
@@ -99,10 +100,12 @@ class KeepGoal(Keeper):
         super().__init__(group, self._predicts, heeds_height=True, between_shots=BetweenShots)
         self._anticipation = Anticipation(self._body, self._post, group.keeper, group.keys)
         self._claims = Claims(self._body, self._post, group.briefing.loose)
+        self._smothering = Smothering(self._body)
 
     def report(self) -> Report:
         body = self._body
         doing = {
+            "smother": self._smothering.going & (body.save > 0),
             **saves_made(body, self._post.goals.facing[:, :, 1]),
             "getting up": body.is_doing(Movement.GET_UP),
             "throw": body.is_doing(Movement.THROW),
@@ -116,10 +119,14 @@ class KeepGoal(Keeper):
         }
         return Report(doing, committed=body.save > 0, expects=self._reading.threatens | self._claims.going)
 
+    def _meeting_line(self) -> Floats:
+        return np.where(self._smothering.going, self._smothering.meeting_line, super()._meeting_line())
+
     def _go_for_ball(self, now: float, knowledge: Knowledge, cues: Cues) -> Bools:
         body, play, reading, claims = self._body, self._play, self._reading, self._claims
         if np.isfinite(kick_at := self._warning.kick_at).any():
             self._anticipation.prepare(now, kick_at, play, cues.coming(now, play.ball))
+        self._smothering.update(now, play)
         watching = self._read_shot(now, knowledge, is_elsewhere=claims.going)
         body.ask(
             ~np.isnan(body.parry[:, 0]) & (now > body.aim_time + _CONFUSION_SECONDS), Parry(np.full((1, 3), np.nan))
@@ -129,6 +136,7 @@ class KeepGoal(Keeper):
             body.ask(reading.threatens & claims.gathering, Stop())
             self._anticipation.catch_up(now, reading.since, cue)
             has_read, intercept = self._choices.judge(now, reading, cue, self._group.keys, knowledge.focus.radius)
+            has_read &= ~self._smothering.pounce(has_read, intercept)
             self._choices.save(now, has_read, intercept, reading.since, rooted=now < self._anticipation.rooted_until)
         free, upright = ~reading.threatens & ~body.has_hold, body.is_free_for(Movement.HANDLE)
         claims.cut_out(now, free & watching & self._predicts & (upright | claims.going), play, knowledge)

@@ -68,7 +68,7 @@ class PaperKeeper(Keeper):
 class _OnItsLine(BetweenShots):
     """It stays crouched where it was stood, and shows nothing."""
 
-    def _stance_for(self, play: Play, may_relax: Bools) -> Ints:
+    def _stance_for(self, play: Play, may_relax: Bools, is_kicked: Bools) -> Ints:
         return np.full(len(may_relax), Stance.READY)
 
     def _show_feelings(self, who: Bools, play: Play) -> None:

@@ -171,6 +171,14 @@ class Interceptor:
         self._diving.begin(rows, self.intercept.heading[rows], collapse)
         self._save[rows] = Save.DIVE
 
+    def smother(self, who: Bools) -> None:
+        rig, offset = self._rig, self.offset
+        is_due = self._reach.due <= lead_time(length(offset[:, :2]), offset[:, 2])
+        if len(rows := np.flatnonzero(who & is_due & rig.claims.available(Movement.REACH, WHOLE_BODY))):
+            self._diving.begin(rows, self._diving.heading_for(self.intercept.point)[rows], collapse=True)
+            self._diving.reach(rows)
+            self._save[rows] = Save.DIVE
+
     def reach(self, rows: Ints) -> None:
         due = self._reach.due[rows]
         self._reach.extend(

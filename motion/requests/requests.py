@@ -140,6 +140,13 @@ class DiveFor(Request):
 
 
 @dataclass(frozen=True)
+class Smother(Request):
+    """Go down forward, side on, with the hands on a thing that rolls. It waits until it is time to."""
+
+    intercept: Intercept
+
+
+@dataclass(frozen=True)
 class SideStep(Request):
     """Toward the intercept, if that is further to the side than `leeway`, for an adult."""
 

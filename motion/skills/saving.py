@@ -4,18 +4,18 @@ import numpy as np
 
 from ...basics.arrays import Bools, columns
 from ...basics.clock import DECISION
-from ..requests.requests import DiveFor, HoldOut, Meet, Parry, Recover, Request, SideStep
+from ..requests.requests import DiveFor, HoldOut, Meet, Parry, Recover, Request, SideStep, Smother
 from .skill import Skill
 
 _HOLDING_OUT_TIME = 0.12
 
 
 class Saving(Skill):
-    takes = (Meet, DiveFor, SideStep, HoldOut, Parry, Recover)
+    takes = (Meet, DiveFor, Smother, SideStep, HoldOut, Parry, Recover)
 
     def start(self, who: Bools, request: Request) -> None:
         mechanics, interceptor = self._mechanics, self._mechanics.interceptor
-        if isinstance(request, Meet | DiveFor | SideStep):
+        if isinstance(request, Meet | DiveFor | Smother | SideStep):
             interceptor.aim(mechanics.now, who, request.intercept)
         match request:
             case Meet(_, may_dive, is_rooted, corrects_dive):
@@ -24,6 +24,8 @@ class Saving(Skill):
                 interceptor.choose(who, steps=who, dives=who & may_dive, rooted=is_rooted)
             case DiveFor():
                 interceptor.dive(np.flatnonzero(who))
+            case Smother():
+                interceptor.smother(who)
             case SideStep(_, leeway):
                 interceptor.step_toward(who & (np.abs(interceptor.offset[:, 0]) > leeway))
             case HoldOut():

@@ -1,0 +1,222 @@
+"""The moves that a keeper can be asked for: the balls that may bring each out, and how it is known to have come.
+
+Lengths and speeds are for an adult. Left and right are the keeper's own.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..basics import noise
+from ..basics.arrays import Floats, Ints, columns
+from ..basics.errors import AvaError
+from ..basics.geometry import rotate
+from ..motion.body.build import Build
+from ..motion.body.skeleton import Body
+from ..simulation.physics.contact import HAND_PARTS
+from .keep_goal.briefing import OPEN_PLAY, Goals
+from .keep_goal.positioning import place_for
+from .launch import Kicks
+from .referee import Outcome
+from .rehearsal import Saves
+
+Range = tuple[float, float]
+_ANY: Range = (-np.inf, np.inf)
+_SIDES = {"left": -1.0, "right": 1.0}
+# Anyone of this size or more is an adult, and is held to an adult's heights.
+_LEAST_ADULT_SIZE = 0.88
+# What a take loses by a touch that is not a hand's, and by a ball that is not held, against a metre off the ideal.
+_NO_HAND_FLAW = 1.0
+_SPILLED_FLAW = 0.15
+_PLACING_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class Balls:
+    """The ranges from which kicks are drawn. Places are from where the keeper stands."""
+
+    across: Range  # Of the aim, to its right.
+    height: Range
+    speed: Range = (15.0, 21.0)
+    distance: Range = (12.0, 16.0)  # Of the start, toward the pitch.
+    aside: Range = (0.0, 0.0)  # Of the start.
+    ahead: Range = (0.4, 0.4)  # Of the aim.
+    loft_degrees: Range = (np.nan, np.nan)  # In place of a speed.
+    is_at_the_bar: bool = False  # The aim is over the goal line, and its height is from the bar.
+
+
+@dataclass(frozen=True)
+class Move:
+    description: str
+    balls: Balls | None = None  # None for a move that touches no ball.
+    activities: tuple[str, ...] = ()  # At the touch, its activity begins with one of these.
+    height: Range = _ANY  # Of the ball at the touch.
+    first_height: Range = _ANY  # The same, for the plainest example.
+    holds: bool | None = None  # Whether it must hold the ball, or must not.
+    needs_a_hand: bool = True
+    release_height: Range | None = None  # For a move that is the giving back of a ball.
+    goes_down: bool = False
+    side: float = 0.0
+
+
+def _to_each_side(name: str, move: Move) -> dict[str, Move]:
+    def toward(word: str, side: float) -> Move:
+        balls = move.balls and replace(move.balls, across=(side * move.balls.across[0], side * move.balls.across[1]))
+        activities = tuple(f"{activity} {word}" for activity in move.activities)
+        return replace(move, description=move.description.format(word), balls=balls, activities=activities, side=side)
+
+    return {f"{name}_{word}": toward(word, side) for word, side in _SIDES.items()}
+
+
+_LOW_BALLS = Balls((-0.25, 0.25), (0.12, 0.55), (12.0, 17.0), (9.0, 12.0))
+_CHEST_BALLS = Balls((-0.35, 0.35), (0.95, 1.5), (13.0, 18.0), (9.0, 12.0))
+MOVES = {
+    "set": Move("Waits for the shot in its stance"),
+    **_to_each_side("step", Move("Side-steps to its {}")),
+    "catch_low": Move("Scoops up a low ball", _LOW_BALLS, ("low scoop",), (0.0, 0.7), (0.0, 0.45), holds=True),
+    "catch_chest": Move(
+        "Catches before its chest", _CHEST_BALLS, ("standing catch",), (0.8, 1.6), (1.1, 1.5), holds=True
+    ),
+    "catch_high": Move(
+        "Catches above its head",
+        Balls((-0.35, 0.35), (1.8, 2.3), (14.0, 18.0), ahead=(0.3, 0.3)),
+        ("high catch",),
+        (1.65, np.inf),
+        (1.9, np.inf),
+        holds=True,
+    ),
+    **_to_each_side(
+        "collapse",
+        Move(
+            "Drops on a low ball near its {} foot",
+            Balls((0.8, 1.5), (0.12, 0.7), (16.0, 23.0), (9.0, 13.0)),
+            ("collapse",),
+            first_height=(0.0, 0.5),
+            goes_down=True,
+        ),
+    ),
+    **_to_each_side(
+        "dive_low",
+        Move(
+            "Dives along the ground to its {}",
+            Balls((1.6, 2.7), (0.12, 0.6), (17.0, 23.0)),
+            ("low dive",),
+            (0.0, 0.75),
+            (0.0, 0.45),
+            goes_down=True,
+        ),
+    ),
+    **_to_each_side(
+        "dive_mid",
+        Move(
+            "Dives at waist height to its {}",
+            Balls((1.6, 2.7), (0.8, 1.5), (17.0, 23.0)),
+            ("middle dive",),
+            (0.7, 1.65),
+            (0.9, 1.4),
+            goes_down=True,
+        ),
+    ),
+    **_to_each_side(
+        "dive_high",
+        Move(
+            "Dives for the top corner to its {}",
+            Balls((1.4, 2.5), (1.85, 2.3), (17.0, 23.0), (14.0, 19.0)),
+            ("high dive",),
+            (1.65, np.inf),
+            (2.05, np.inf),
+            goes_down=True,
+        ),
+    ),
+    "tip_over": Move(
+        "Jumps, and turns a dropping ball over the bar",
+        Balls((-0.6, 0.6), (-0.35, -0.05), distance=(11.0, 17.0), loft_degrees=(24.0, 40.0), is_at_the_bar=True),
+        ("tip over",),
+        holds=False,
+    ),
+    "punch": Move(
+        "Punches a hard cross away",
+        Balls((-0.2, 0.2), (1.9, 2.45), (23.0, 28.0), (2.0, 5.0), (15.0, 20.0), (0.4, 1.4)),
+        ("punch",),
+        (1.65, np.inf),
+        holds=False,
+    ),
+    "smother": Move(
+        "Goes down on a ball that is pushed too far in a one-on-one",
+        Balls((-0.6, 0.6), (0.0, 0.0), (2.8, 4.5), (3.2, 3.9), ahead=(1.0, 1.0)),
+        ("smother",),
+        holds=True,
+        goes_down=True,
+    ),
+    "spread": Move(
+        "Makes itself big, and blocks a shot from close in",
+        Balls((-0.75, 0.75), (0.2, 0.9), (16.0, 22.0), (3.0, 3.9), ahead=(0.2, 0.2)),
+        ("spreading",),
+        holds=False,
+        needs_a_hand=False,
+    ),
+    "throw": Move("Throws a ball that it holds, overarm", _CHEST_BALLS, ("",), release_height=(1.4, np.inf)),
+    "roll_out": Move("Rolls out a ball that it holds", _LOW_BALLS, ("",), release_height=(0.0, 1.3)),
+}
+
+
+def check_moves(names: Iterable[object]) -> None:
+    for name in names:
+        if not isinstance(name, str) or name not in MOVES:
+            raise AvaError(f"There is no move {name!r}. Choose from {', '.join(MOVES)}.")
+
+
+def draw_balls(name: str, draws: Ints, body: Body, goal: Goals, place: Floats | None, radius: float) -> Kicks:
+    """A kick for each number of `draws`, not all of them possible. `body` and `goal` have one row.
+
+    The keeper waits at `place` (2,) in the goal's frame or, with None, wherever it sees fit.
+    """
+    balls, build, count = MOVES[name].balls, Build.of(body), len(draws)
+    assert balls is not None
+    ranges = np.array(
+        [balls.across, balls.height, balls.speed, balls.distance, balls.aside, balls.ahead, balls.loft_degrees]
+    )
+    shares = noise.uniform(draws.astype(np.uint64), "drill", 0, len(ranges))
+    across, height, speed, distance, aside, ahead, loft = (ranges[:, 0] + shares * (ranges[:, 1] - ranges[:, 0])).T
+    scale = float(build.scale[0])
+    offset = columns(aside * np.where(draws % 2, 1, -1), distance) * scale
+    stands = np.tile(np.zeros(2) if place is None else place, (count, 1))
+    # Where it stands depends on where the ball lies, and that is measured from where it stands.
+    for _ in range(0 if place is not None else _PLACING_ROUNDS):
+        stands = place_for(stands * (0, 1) + offset, goal.width.repeat(count), np.full(count, OPEN_PLAY))
+    start = columns(*((stands * (0, 1) if place is None else stands) + offset).T, radius)
+    aim = columns(*(stands + columns(across, ahead) * scale).T, np.maximum(height * _height_unit(body), radius))
+    if balls.is_at_the_bar:
+        aim[:, 1], aim[:, 2] = 0.0, goal.height[0] + height * scale
+    start, aim = (goal.centre + rotate(goal.facing, point) for point in (start, aim))
+    kicks = Kicks.plain(start, aim, speed * build.tempo[0])
+    return replace(
+        kicks, radius=np.full(count, radius), ground=np.full(count, goal.centre[0, 2]), loft=np.radians(loft)
+    )
+
+
+def flaws(name: str, saves: Saves, body: Body, is_first: bool = True) -> Floats:
+    """(n,) Infinite where the move did not come out. Otherwise, the lower the plainer an example it is."""
+    move, unit = MOVES[name], _height_unit(body)
+    assert move.balls is not None
+    by_hand, held = (saves.part >= 0) & (saves.part < HAND_PARTS), saves.outcome == Outcome.CATCH
+    height = saves.height / unit
+    met = (saves.part >= 0) & (saves.outcome != Outcome.GOAL) & (by_hand | (not move.needs_a_hand))
+    met &= np.array([activity.startswith(move.activities) for activity in saves.activity], bool)
+    for low, high in (move.height, move.first_height if is_first else _ANY):
+        met &= (height > low) & (height < high)
+    if move.holds is not None:
+        met &= held == move.holds
+    if move.release_height:
+        low, high = move.release_height
+        met &= (saves.release_height > low * unit) & (saves.release_height < high * unit)
+    off = np.abs(saves.across / body.size[0] - np.mean(move.balls.across))
+    if not move.balls.is_at_the_bar:
+        off = np.hypot(off, height - np.mean(move.balls.height))
+    return np.where(met, off + _NO_HAND_FLAW * ~by_hand + _SPILLED_FLAW * ~held, np.inf)
+
+
+def _height_unit(body: Body) -> float:
+    size = float(body.size[0])
+    return max(size, min(size / _LEAST_ADULT_SIZE, 1.0))
