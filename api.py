@@ -30,6 +30,7 @@ from .blender.data import profiles as _profiles
 from .blender.football import editing as _shot_editing
 from .blender.football import goals as _goals
 from .blender.football import outcomes as _outcomes
+from .blender.football.pack import export as _pack
 from .blender.football.results import ShotResult
 from .blender.football.stock.shot_import import import_shot as _import_shot
 from .blender.session import reports as _reports
@@ -56,6 +57,7 @@ __all__ = [
     "bake",
     "bring_back",
     "events",
+    "export_clips",
     "export_take",
     "find_outcome",
     "flatten",
@@ -282,6 +284,24 @@ def find_outcome(shot: Object, outcome: str, *, another: bool = False, scene: Sc
     That is catch, parry, save, goal, near_miss or wrong_way. `shot` may also be a ball of your own that is taken over.
     """
     finish(_outcomes.find_outcome(_located(shot, scene)[0], shot, outcome, another))
+
+
+def export_clips(
+    keeper: Object,
+    path: str | Path,
+    *,
+    moves: Sequence[str] | None = None,
+    variations: int = 1,
+    in_place: bool = False,
+    scene: Scene | None = None,
+    progress: Report | None = None,
+) -> None:
+    """Write a goalkeeper's moves, by default all, on a copy of an armature to a .glb, .fbx or .blend file.
+
+    Beside `keeper.glb` go the markers, `keeper.json`, and a contact sheet, `keeper_sheet.png`. It need not be an agent.
+    """
+    options = _pack.PackOptions(moves, variations, in_place)
+    finish(_pack.export_clips(_located([keeper], scene)[0], keeper, _path(path), options), progress)
 
 
 def render_video(

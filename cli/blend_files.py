@@ -16,8 +16,10 @@ if TYPE_CHECKING:
 _LIBRARIES = "libx11-6 libxrender1 libxfixes3 libxi6 libxkbcommon0 libsm6 libgl1 libgomp1"
 
 
-def add_input_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", type=Path, metavar="IN.blend", help="a file with agents in it")
+def add_input_arguments(
+    parser: argparse.ArgumentParser, name: str = "IN.blend", what: str = "a file with agents in it"
+) -> None:
+    parser.add_argument("input", type=Path, metavar=name, help=what)
     parser.add_argument("--scene", metavar="NAME", help="the scene to use (default: the one that the file opens on)")
     parser.add_argument(
         "--allow-scripts", action="store_true", help="run the file's own scripts and Python drivers, if you trust it"

@@ -12,7 +12,7 @@ from typing import NoReturn
 from ..basics.errors import AvaError
 from ..basics.progress import STOP_SIGNALS
 
-COMMANDS = ("demo", "bake", "render", "explain", "predict", "penalties", "train", "package")
+COMMANDS = ("demo", "bake", "clips", "render", "explain", "predict", "penalties", "train", "package")
 _INTERRUPTED = 130
 
 

@@ -36,6 +36,7 @@ class AVA_PT_workflow(Sidebar, Panel):
         row.operator("ava.bake", text="Bake Again" if baked else "Bake", icon="KEYTYPE_KEYFRAME_VEC")
         if baked:
             row.operator("ava.go_live", icon="PLAY")
+        layout.operator("ava.export_clips", text="Export Keeper Clips...", icon="EXPORT")
 
 
 class _Folded(Sidebar, Panel):

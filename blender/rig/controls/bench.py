@@ -76,14 +76,15 @@ def bench_for(obj: Any, bones: Bones, controls: Iterable[int]) -> Iterator[Bench
         if obj.data.pose_position == "REST":
             made.append(data := obj.data.copy())
             data.pose_position, copy.data = "POSE", data
-        _isolate(copy)
+        isolate(copy)
         scene.collection.objects.link(copy)
         yield Bench(scene, copy, bones, controls, made)
     finally:
         bpy.data.batch_remove(made)
 
 
-def _isolate(copy: Any) -> None:
+def isolate(copy: Any) -> None:
+    """Take from a copy of a rig its place, its keys and its ties to other objects."""
     copy.parent, copy.hide_viewport = None, False
     copy.constraints.clear()
     copy.property_unset("ava")

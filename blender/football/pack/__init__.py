@@ -1,0 +1,1 @@
+"""A goalkeeper's clips, keyed on a copy of a character and written to a file."""
