@@ -8,7 +8,7 @@ from ..basics.arrays import Floats, repeated, select
 from ..basics.clock import TICK
 from ..basics.geometry import FORWARD, UP, clamp, length, rotate, slerp, smoothstep, unit
 from ..motion.body.limbs import Limbs
-from ..motion.body.skeleton import FEET, JOINTS, SHINS, THIGHS, Body, Pose, blend
+from ..motion.body.skeleton import FEET, HANDS, JOINTS, SHINS, THIGHS, Body, Pose, blend
 from ..simulation.scene.source import OwnRoots, SceneSample
 from ..simulation.take.root_motion import RootMotion
 from .drills import Drill
@@ -20,8 +20,9 @@ _SETTLING_SPEED = 0.8  # Of the joint that has the furthest to go to the set pos
 _SHORTEST_SETTLING_SECONDS = 0.15
 _LONGEST_SETTLING_SECONDS = 0.6
 _STEPPING_SECONDS = 0.5  # For a step of each foot.
-_STEP_FROM_METRES = 0.01  # A foot that is further than this from its place is given the time to step there.
+_STEP_FROM_METRES = 0.015  # A foot that is further than this from its place is given the time to step there.
 _STEP_HEIGHT_METRES = 0.04
+_HELD_METRES = 0.3  # From between the wrists to the middle of a ball.
 # Of a step: the foot is lifted for this share before it moves over the ground, and as long after.
 _LIFTING_SHARE = 0.2
 # The legs were solved once already, and must not be softened again.
@@ -72,15 +73,21 @@ def clip_of(drill: Drill, body: Body, set_pose: Pose, fps: float) -> Clip:
     clock = anchor + np.arange(-before, after + 1) / fps
     times = _eased(clock, first_free) - clock + seconds - _eased(seconds - clock, last_free)
 
-    poses = _sampled(drill.poses, times)
-    poses = _settled(poses, set_pose, (first_free - clock) / lead, body)
+    played = _sampled(drill.poses, times)
+    poses = _settled(played, set_pose, (first_free - clock) / lead, body)
     poses = _settled(poses, end_pose, (clock - seconds + last_free) / tail, body)
     travel = _ending_at(_between(_root_path(drill, body), times), end, float(body.stature[0]))
     if drill.move == "set":
         travel[:] = 0.0
     markers = {name: before + round((time - anchor) * fps) for name, time in events.items()}
-    ball = None if drill.ball is None else _between(drill.ball, times) - travel
+    ball = None if drill.ball is None else _carried(_between(drill.ball, times), played, poses, size) - travel
     return Clip(drill.name, drill.move, drill.loops, _moved(poses, -travel), travel, markers, ball, drill.ball_radius)
+
+
+def _carried(ball: Floats, played: Pose, settled: Pose, size: float) -> Floats:
+    """A ball that is held stays with the hands, wherever the set pose takes those."""
+    before, after = (one.position[:, HANDS].mean(axis=1) for one in (played, settled))
+    return ball + (after - before) * (length(ball - before) < _HELD_METRES * size)[:, None]
 
 
 def _moved(poses: Pose, shift: Floats) -> Pose:
@@ -130,7 +137,7 @@ def _settled(poses: Pose, goal: Pose, phase: Floats, body: Body) -> Pose:
     # The foot that has further to go steps first.
     stride = clamp(2 * phase[rows, None] - (np.arange(2) != gaps.argmax()), 0.0, 1.0)
     across = smoothstep((stride - _LIFTING_SHARE) / (1 - 2 * _LIFTING_SHARE))
-    lift = np.minimum(2 * gaps, _STEP_HEIGHT_METRES * body.size[0]) * np.sin(np.pi * stride) ** 2
+    lift = np.minimum(gaps, _STEP_HEIGHT_METRES * body.size[0]) * np.sin(np.pi * stride) ** 2
     stepping = select(mixed, rows)
     knees = stepping.position[:, SHINS] - (stepping.position[:, THIGHS] + stepping.position[:, FEET]) / 2
     pole = unit(knees + rotate(stepping.rotation[:, THIGHS], FORWARD * _KNEE_BIAS_METRES))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import cross, from_spherical, unit
+from ...basics.geometry import cross, from_spherical, length, unit
 from ...football.clips import Clip
 
 # A text's vertices (V, 2) and triangles (T, 3), with capitals 1 high.
@@ -22,6 +22,7 @@ _CAPTION_PIXELS = 16
 _CAPTION_LETTER_PIXELS = 8
 _MARGIN_PIXELS = 6
 _CELL_STATURES = 1.6  # Has room for a leap with the arms up.
+_BALL_SHOWN_STATURES = 1.2
 _BALL_SIDES = 24
 _AMBIENT = 0.35
 _LIGHT = unit(np.array([-0.4, -0.75, 0.55]))  # Across, into and up the picture.
@@ -80,7 +81,8 @@ def _cell(clip: Clip, figure: Figure | None, view: str, stature: float, letterin
     lit = np.maximum(normals @ _LIGHT * -np.sign(normals[:, 1]), 0.0)
     colours = (_AMBIENT + (1 - _AMBIENT) * lit)[:, None] * _SKIN
     middle = (seen[..., 0].min() + seen[..., 0].max()) / 2
-    if clip.ball is not None:
+    # With no perspective, a ball that is far off would seem to be in his hands.
+    if clip.ball is not None and length(clip.ball[figure.frame, :2]) < _BALL_SHOWN_STATURES * stature:
         ball = _disc(clip.ball_radius) + _VIEWS[view] @ clip.ball[figure.frame]
         seen, colours = np.concatenate([seen, ball]), np.concatenate([colours, np.tile(_BALL, (len(ball), 1))])
     order, side = np.argsort(-seen[..., 1].sum(axis=1)), len(picture)
