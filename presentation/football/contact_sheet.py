@@ -68,7 +68,7 @@ def row_of(clip: Clip, figures: list[Figure], stature: float, fps: float, letter
     _write(title, lettering(words), _TITLE_LETTER_PIXELS, _TITLE_INK)
     row = np.concatenate([title, np.concatenate(cells, axis=1)])
     samples = (row[down::_OVERSAMPLING, across::_OVERSAMPLING] for down, across in np.ndindex((_OVERSAMPLING,) * 2))
-    return (np.sum(list(samples), axis=0, dtype=np.uint16) // _OVERSAMPLING**2).astype(np.uint8)
+    return np.asarray(np.sum(list(samples), axis=0, dtype=np.uint16) // _OVERSAMPLING**2, np.uint8)
 
 
 def _cell(clip: Clip, figure: Figure | None, view: str, stature: float, lettering: Lettering) -> Ints:

@@ -28,6 +28,9 @@ class Workshop:
     def own(self, block: Any, name: str = "") -> Any:
         """It is deleted at the end. `name` is what an exported file calls it."""
         self._made.append(block)
+        if block.override_library:
+            # A copy of an override is one too, and would take its library along.
+            block.make_local(clear_liboverride=True)
         if name:
             self._names.append((block, name))
         return block
