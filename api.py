@@ -29,6 +29,7 @@ from .blender.data import members as _members
 from .blender.data import profiles as _profiles
 from .blender.football import editing as _shot_editing
 from .blender.football import goals as _goals
+from .blender.football import moves as _moves
 from .blender.football import outcomes as _outcomes
 from .blender.football.pack import export as _pack
 from .blender.football.results import ShotResult
@@ -51,6 +52,7 @@ __all__ = [
     "add_beat",
     "add_goal",
     "add_markers",
+    "add_move",
     "add_reaction",
     "add_shot",
     "add_stimulus",
@@ -276,6 +278,11 @@ def remove_shot(shot: Object, *, scene: Scene | None = None) -> None:
 def shot_results(scene: Scene | None = None) -> list[ShotResult]:
     """How each shot ends, in the order of the kicks. In a baked scene, as it was baked."""
     return finish(_outcomes.shot_results(_scene(scene)))
+
+
+def add_move(keeper: Object, move: str, frame: int, *, scene: Scene | None = None) -> Object:
+    """Add the shot that brings out a move, such as dive_high_left, with the touch on `frame`. Returns the shot."""
+    return finish(_moves.add_move(_located(keeper, scene)[0], keeper, move, frame))
 
 
 def find_outcome(shot: Object, outcome: str, *, another: bool = False, scene: Scene | None = None) -> None:

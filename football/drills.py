@@ -33,7 +33,7 @@ from .shots import Shots
 __all__ = ["MOVES", "Drill", "check_moves", "find_drills"]
 
 # For each move that is still wanted. Each further variation adds half as many again.
-_BALLS_BY_ROUND = (14, 50, 180)
+_BALLS_BY_ROUND = (20, 60, 180)
 _MOST_WORLDS = 1200
 # Filmed besides those that are needed, since what follows a save may spoil it.
 _SPARE_TAKES = 2
@@ -45,7 +45,7 @@ _FAR_BALL_METRES = 28.0
 _STEPS_METRES = (0.9, 0.55, 1.25, 1.6)
 _SET_SECONDS = 2.0
 _LONGEST_RECOVERY_SECONDS = 5.0
-_LEAD_IN_SECONDS = 0.1
+_LEAD_IN_SECONDS = 0.06
 _LEAD_OUT_SECONDS = 0.35
 # Variations differ by this much in the height of the touch, its reach, or the time from the kick.
 _VISIBLE_HEIGHT_METRES = 0.15
@@ -137,6 +137,7 @@ class _Ground:
     def __init__(self, body: Body, profile: Profile) -> None:
         build, adult, size = Build.of(body), Build.of(standard_body(1)), float(body.size[0])
         self.body, self.scale, self.tempo = body, float(build.scale[0]), float(build.tempo[0])
+        self.kick_time = _KICK_SECONDS * max(self.tempo, 1.0)
         self.radius = FOOTBALL_RADIUS * (1.0 if HUMAN_SIZES[0] < size < HUMAN_SIZES[1] else size)
         # The bar is as far above its reach as an adult's, or it could tip nothing over.
         own, usual = (float(((STANDING_HEIGHT + one.reach) * one.scale)[0]) for one in (build, adult))
@@ -164,7 +165,7 @@ class _Ground:
         is_kicked = np.array([move.balls is not None for move in moves])
         side = np.array([move.side for move in moves]) * ~is_kicked
         shots = Shots.of(kicks, solve_launch(kicks), 0.0, rows)
-        shots = replace(shots, time=np.where(is_kicked, _KICK_SECONDS, _NEVER_SECONDS))
+        shots = replace(shots, time=np.where(is_kicked, self.kick_time, _NEVER_SECONDS))
         kept = select(self.goal, 0 * rows)
         # One that is to step is stood beside the place that it will want.
         beside = place_for(kicks.start, kept.width, np.full(len(rows), OPEN_PLAY))
@@ -176,7 +177,7 @@ class _Ground:
         profiles = [self._profiles[not steps] for steps in side]
         setup = SceneSetup(body, profiles, worlds.draw, Stimuli.plain(1), pitch, apart=True)
         simulation = Simulation(setup, still(SceneSample.plain(base, np.zeros((1, 1, 3)), self.radius)))
-        return Rehearsal(simulation, rows, rows), _KICK_SECONDS + shots.flight_time * is_kicked
+        return Rehearsal(simulation, rows, rows), self.kick_time + shots.flight_time * is_kicked
 
 
 def _worlds(draws: dict[str, Ints]) -> _Worlds:
@@ -231,7 +232,7 @@ def _film(ground: _Ground, worlds: _Worlds, variations: int) -> Work[dict[str, l
     rehearsal, arrival = ground.rehearse(worlds)
     simulation, gives_back = rehearsal.simulation, np.array([bool(MOVES[name].release_height) for name in worlds.move])
     least = np.where(gives_back, arrival + RELEASE_SECONDS * ground.tempo, arrival + SAVE_SECONDS)
-    least = np.maximum(least, _KICK_SECONDS + _SET_SECONDS * ground.tempo)
+    least = np.maximum(least, ground.kick_time + _SET_SECONDS * ground.tempo)
     end, moments = arrival.max() + _LONGEST_RECOVERY_SECONDS * max(ground.tempo, 1.0), []
     over_at = np.full(len(arrival), np.inf)
     while simulation.time < min(end, over_at.max() + _LEAD_OUT_SECONDS):
@@ -282,7 +283,7 @@ def _span(ground: _Ground, name: str, activity: Floats, save: Saves) -> slice | 
         for seconds in (_LEAD_IN_SECONDS, _LEAD_OUT_SECONDS, _SET_SECONDS)
     )
     if move.balls is None and not move.side:
-        first = round(_KICK_SECONDS * TICKS_PER_SECOND)
+        first = round(ground.kick_time * TICKS_PER_SECOND)
         return slice(first, first + rest + 1)
     if move.balls is None:
         time = _first(activity == "side step") * TICK

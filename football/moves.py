@@ -54,6 +54,7 @@ class Move:
     height: Range = _ANY  # Of the ball at the touch.
     first_height: Range = _ANY  # The same, for the plainest example.
     holds: bool | None = None  # Whether it must hold the ball, or must not.
+    first_holds: bool | None = None  # The same, for the plainest example, so that left and right agree.
     needs_a_hand: bool = True
     release_height: Range | None = None  # For a move that is the giving back of a ball.
     goes_down: bool = False
@@ -90,9 +91,10 @@ MOVES = {
         "collapse",
         Move(
             "Drops on a low ball near its {} foot",
-            Balls((0.8, 1.5), (0.12, 0.7), (16.0, 23.0), (9.0, 13.0)),
+            Balls((0.8, 1.5), (0.12, 0.7), (15.0, 21.0), (9.0, 13.0)),
             ("collapse",),
             first_height=(0.0, 0.5),
+            first_holds=True,
             goes_down=True,
         ),
     ),
@@ -104,6 +106,7 @@ MOVES = {
             ("low dive",),
             (0.0, 0.75),
             (0.0, 0.45),
+            first_holds=False,
             goes_down=True,
         ),
     ),
@@ -115,6 +118,7 @@ MOVES = {
             ("middle dive",),
             (0.7, 1.65),
             (0.9, 1.4),
+            first_holds=False,
             goes_down=True,
         ),
     ),
@@ -126,6 +130,7 @@ MOVES = {
             ("high dive",),
             (1.65, np.inf),
             (2.05, np.inf),
+            first_holds=False,
             goes_down=True,
         ),
     ),
@@ -137,7 +142,7 @@ MOVES = {
     ),
     "punch": Move(
         "Punches a hard cross away",
-        Balls((-0.2, 0.2), (1.9, 2.45), (23.0, 28.0), (2.0, 5.0), (15.0, 20.0), (0.4, 1.4)),
+        Balls((-0.2, 0.2), (1.9, 2.45), (23.0, 28.0), (2.0, 5.0), (15.0, 20.0), (0.2, 0.8)),
         ("punch",),
         (1.65, np.inf),
         holds=False,
@@ -167,7 +172,9 @@ def check_moves(names: Iterable[object]) -> None:
             raise AvaError(f"There is no move {name!r}. Choose from {', '.join(MOVES)}.")
 
 
-def draw_balls(name: str, draws: Ints, body: Body, goal: Goals, place: Floats | None, radius: float) -> Kicks:
+def draw_balls(
+    name: str, draws: Ints, body: Body, goal: Goals, place: Floats | None, radius: float, from_one_place: bool = False
+) -> Kicks:
     """A kick for each number of `draws`, not all of them possible. `body` and `goal` have one row.
 
     The keeper waits at `place` (2,) in the goal's frame or, with None, wherever it sees fit.
@@ -181,6 +188,8 @@ def draw_balls(name: str, draws: Ints, body: Body, goal: Goals, place: Floats | 
     across, height, speed, distance, aside, ahead, loft = (ranges[:, 0] + shares * (ranges[:, 1] - ranges[:, 0])).T
     scale = float(build.scale[0])
     offset = columns(aside * np.where(draws % 2, 1, -1), distance) * scale
+    if from_one_place:
+        offset[:] = np.mean([balls.aside, balls.distance], axis=1) * scale
     stands = np.tile(np.zeros(2) if place is None else place, (count, 1))
     # Where it stands depends on where the ball lies, and that is measured from where it stands.
     for _ in range(0 if place is not None else _PLACING_ROUNDS):
@@ -206,8 +215,8 @@ def flaws(name: str, saves: Saves, body: Body, is_first: bool = True) -> Floats:
     met &= np.array([activity.startswith(move.activities) for activity in saves.activity], bool)
     for low, high in (move.height, move.first_height if is_first else _ANY):
         met &= (height > low) & (height < high)
-    if move.holds is not None:
-        met &= held == move.holds
+    for holds in (move.holds, move.first_holds if is_first else None):
+        met &= holds is None or held == holds
     if move.release_height:
         low, high = move.release_height
         met &= (saves.release_height > low * unit) & (saves.release_height < high * unit)

@@ -1,5 +1,6 @@
 """Watches keepers play one shot each, and notes what each really did about it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,7 +34,11 @@ class Saves:
 
 
 class Rehearsal:
-    def __init__(self, simulation: Simulation, keepers: Ints, shots: Ints) -> None:
+    def __init__(
+        self, simulation: Simulation, keepers: Ints, shots: Ints, step: Callable[[], None] | None = None
+    ) -> None:
+        """`step` takes the simulation on by a tick, if a take must do that."""
+        self._step = step or simulation.step
         pitch, match, props = simulation.setup.pitch, simulation.world.game, simulation.world.props
         assert isinstance(pitch, Pitch) and isinstance(match, Match) and props is not None
         self.simulation, self._keepers, self._shots, self._pitch = simulation, keepers, shots, pitch
@@ -70,7 +75,7 @@ class Rehearsal:
 
     def step(self) -> None:
         simulation, shots = self.simulation, self._shots
-        simulation.step()
+        self._step()
         waiting = simulation.time <= self._pitch.shots.time[shots]
         self._stood[waiting] = simulation.pose.position[self._keepers[waiting]][:, FEET].mean(axis=1)
         touched = (self._at_touch < 0) & (self._results.agent[shots] >= 0)

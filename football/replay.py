@@ -1,39 +1,54 @@
-"""The other players as a recording, for a keeper who is tried many times over without them."""
+"""A scene's keeper many times over, each in a world of its own, where the other players are a recording."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats, Ints
-from ..basics.clock import TICK
+from ..basics.arrays import Bools, Floats, Ints, select
 from ..basics.geometry import length
-from ..basics.progress import Work
 from ..simulation.body_occluders import BodyOccluders
 from ..simulation.scene.source import SceneSample, SceneSource
 from ..simulation.scene_setup import SceneSetup
-from ..simulation.simulation import Simulation
+from ..simulation.take.take import Take
+from .pitch import Pitch
+from .shots import NOBODY, UNSIMULATED
+
+# A tick reads its own sample, and the next for the bodies.
+_SAMPLES_KEPT = 4
 
 
-def with_players_replayed(setup: SceneSetup, source: SceneSource, keeper: int, until: float) -> Work[SceneSource]:
-    """`source`, with the other agents seen, and in the way, just as they are in the scene's own take up to then."""
-    simulation, owner, moments = Simulation(setup, source), setup.stimuli.owner, []
-    while True:
-        moments.append((simulation.pose, simulation.world.position[0]))
-        if simulation.time >= until:
-            break
-        simulation.step()
-        yield simulation.time / (until + TICK)
-    is_player = ((owner >= 0) & (owner != keeper))[:, None]
+class KeeperCopies:
+    def __init__(self, take: Take, keeper: int, until: float) -> None:
+        """The others are seen, and in the way, as in the take up to the time `until`, and then stand still."""
+        self._take, self._keeper, self._until = take, keeper, min(until, take.simulation.time)
 
-    def sample_at(time: float) -> SceneSample:
-        sample, (pose, places) = source(time), moments[min(round(time / TICK), len(moments) - 1)]
+    def batch(self, worlds: int) -> tuple[SceneSetup, SceneSource]:
+        """Each world has all of the shots, which are in the order of the worlds."""
+        setup, pitch, rows = self._take.setup, self._take.setup.pitch, np.full(worlds, self._keeper)
+        assert isinstance(pitch, Pitch)
+        count = len(pitch.shots.time)
+        shots = replace(select(pitch.shots, np.tile(np.arange(count), worlds)), world=np.arange(worlds).repeat(count))
+        shots = replace(shots, kicker=np.where(shots.kicker == NOBODY, NOBODY, UNSIMULATED))
+        pitch = replace(pitch, kept=select(pitch.kept, rows), cues=pitch.cues[rows], shots=shots)
+        stimuli = replace(setup.stimuli, owner=np.full(setup.shape[1], -1))
+        theirs = None if setup.theirs is None else setup.theirs[rows]
+        profiles = [setup.profiles[self._keeper]] * worlds
+        batch = SceneSetup(
+            select(setup.body, rows), profiles, setup.identity[rows], stimuli, pitch, apart=True, theirs=theirs
+        )
+        return batch, lru_cache(_SAMPLES_KEPT)(lambda time: self._sample_at(time).for_copies_of(self._keeper, worlds))
+
+    def _sample_at(self, time: float) -> SceneSample:
+        take, sample, then = self._take, self._take.samples(time), min(time, self._until)
+        if take.setup.shape[0] == 1:
+            return sample
+        owner, places = take.setup.stimuli.owner, take.stimuli_at(then)
 
         def blocked(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
-            bodies = BodyOccluders(
-                setup.body, pose, places, length(sample.axes[0].swapaxes(-1, -2)).max(axis=-1), owner
-            )
+            radius = length(sample.axes[0].swapaxes(-1, -2)).max(axis=-1)
+            bodies = BodyOccluders(take.setup.body, take.pose_at(then), places, radius, owner)
             return sample.blocked(start, end, viewer, target) | bodies.block(start, end, viewer, target)
 
+        is_player = ((owner >= 0) & (owner != self._keeper))[:, None]
         return replace(sample, position=np.where(is_player, places, sample.position), blocked=blocked)
-
-    return sample_at

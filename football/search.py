@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from ..basics import noise
-from ..basics.arrays import Bools, Floats, Ints, concatenate, select
+from ..basics.arrays import Bools, Floats, Ints, concatenate
 from ..basics.clock import TICK
 from ..basics.errors import AvaError
 from ..basics.geometry import dot, length
@@ -18,14 +18,13 @@ from ..basics.progress import Work, portion
 from ..behaviours.keeper_settings import GUESS_RANGE
 from ..motion.body.skeleton import Joint
 from ..simulation.physics.contact import HAND_PARTS, body_capsules, closest_approach
-from ..simulation.scene.source import SceneSource
 from ..simulation.scene_setup import SceneSetup
+from ..simulation.shared_start import SharedStart
 from ..simulation.simulation import Simulation
-from .keep_goal.briefing import Cues
+from ..simulation.take.take import Take
 from .match import Match
 from .pitch import Pitch
-from .replay import with_players_replayed
-from .shots import NOBODY, UNSIMULATED
+from .replay import KeeperCopies
 from .wanted_outcomes import Endings, advice, shortfall
 
 _TAKES_BY_ROUND = (32, 160)
@@ -33,6 +32,11 @@ _TAKES_BY_ROUND = (32, 160)
 _CONFIRMATIONS = 3
 # Before the kick.
 _EARLIEST_DIVE_SECONDS = 0.5
+# Likewise for the hop that comes before a guess.
+_GUESSING_SECONDS = 1.2
+# How far the progress bar has come after the present take, and after the start that the others share.
+_PRESENT_SHARE = 0.1
+_SHARED_SHARE = 0.3
 # For this long after its arrival, a ball may still pass a glove.
 _PASSING_SECONDS = 0.2
 _TICKS_PER_REPORT = 6
@@ -51,12 +55,11 @@ class Attempt:
     seed: int
 
 
-def find_attempt(
-    setup: SceneSetup, source: SceneSource, shot: int, wanted: str, end: float, another: bool
-) -> Work[Attempt]:
-    """An attempt that ends as wanted in the scene's own take, which may be played until the time `end`.
+def find_attempt(take: Take, setup: SceneSetup, shot: int, wanted: str, end: float, another: bool) -> Work[Attempt]:
+    """An attempt that ends as wanted in the take of `setup`, which may be played until the time `end`.
 
-    The present attempt is kept if it does, unless `another` is asked for.
+    What `take` shares with that is not played again. The present attempt is kept if it serves, unless `another` is
+    asked for.
     """
     assert isinstance(setup.pitch, Pitch)
     pitch, (keeper, cue) = setup.pitch, _keeper_and_cue(setup, setup.pitch, shot)
@@ -65,16 +68,22 @@ def find_attempt(
     if wanted == "wrong_way" and not is_near:
         raise AvaError(f"a keeper guesses only at a ball within {GUESS_RANGE:g} m. Start nearer, or ask for a goal.")
     present = Attempt(str(cues.guess[keeper, cue]), float(cues.timing[keeper, cue]), int(cues.seed[keeper, cue]))
-    seen: list[Endings] = []
-    first, confirmations = present.seed + 1, _CONFIRMATIONS
-    if setup.shape[0] > 1:
-        until = float(pitch.shots.arrival_time[shot])
-        alone, confirmations = (
-            (yield from portion(with_players_replayed(setup, source, keeper, until), 0, 0)),
-            2 * _CONFIRMATIONS,
-        )
-    else:
-        alone = source
+    kick, seen, first = float(pitch.shots.time[shot]), list[Endings](), present.seed + 1
+    confirmations = _CONFIRMATIONS * (2 if setup.shape[0] > 1 else 1)
+
+    def serves(take: Take) -> Work[bool]:
+        play = _play(take.simulation, take.step, np.array([keeper]), np.array([shot]), end, partial(shortfall, wanted))
+        return bool(np.isfinite(shortfall(wanted, (yield from play)))[0])
+
+    take = take.rewound(kick - _EARLIEST_DIVE_SECONDS, setup)
+    if (yield from portion(serves(take), 0, _PRESENT_SHARE)) and not another:
+        return present
+    copies = KeeperCopies(take, keeper, float(pitch.shots.arrival_time[shot]))
+    start = SharedStart(copies.batch)
+    is_told = {present.guess, str(setup.settings.keeper.guess[keeper])} - {"auto", "none"}
+    lead = _GUESSING_SECONDS if guesses and (is_near or is_told) else _EARLIEST_DIVE_SECONDS
+    # The attempt at a ball of the user's own is in force from the first frame.
+    yield from portion(start.play(0.0 if pitch.shots.scripted[shot] else kick - lead), _PRESENT_SHARE, _SHARED_SHARE)
 
     def flaws(endings: Endings) -> Floats:
         """The present attempt is the first."""
@@ -85,17 +94,17 @@ def find_attempt(
 
     for round_, takes in enumerate(_TAKES_BY_ROUND):
         # Most searches end in the first round, so each takes half of what is left of the progress bar.
-        begin, middle, finish = (1 - 0.5**round_ * share for share in (1.0, 0.7, 0.5))
+        begin, middle, finish = (1 - (1 - _SHARED_SHARE) * 0.5**round_ * share for share in (1.0, 0.7, 0.5))
         attempts = [present, *(_attempt(seed, guesses and bool(is_near)) for seed in range(first, first + takes))]
         first, worlds = first + takes, np.arange(len(attempts))
-        batch, batch_script = _batch(setup, pitch, keeper, cue, attempts), _for_all(alone, keeper, len(worlds))
-        play = _play(batch, batch_script, worlds, worlds * len(pitch.shots.time) + shot, end, flaws)
+        batch, source = copies.batch(len(worlds))
+        simulation = start.branch(_with(batch, worlds, cue, attempts), source)
+        play = _play(simulation, simulation.step, worlds, worlds * len(pitch.shots.time) + shot, end, flaws)
         seen.append((yield from portion(play, begin, middle)))
         flaw = flaws(seen[-1]) + 0.1 * np.abs([attempt.timing for attempt in attempts])
         for row in np.argsort(flaw, kind="stable")[: min(confirmations, np.isfinite(flaw).sum())]:
-            scene = replace(setup, pitch=replace(pitch, cues=_with(cues, np.array([keeper]), cue, [attempts[row]])))
-            play = _play(scene, source, np.array([keeper]), np.array([shot]), end, partial(shortfall, wanted))
-            if np.isfinite(shortfall(wanted, (yield from portion(play, middle, finish))))[0]:
+            tried = take.rewound(kick - _EARLIEST_DIVE_SECONDS, _with(setup, np.array([keeper]), cue, [attempts[row]]))
+            if (yield from portion(serves(tried), middle, finish)):
                 return attempts[row]
             middle = finish
     endings, name = concatenate(seen), wanted.replace("_", " ")
@@ -126,39 +135,25 @@ def _attempt(seed: int, guesses: bool) -> Attempt:
     return Attempt(guess, timing if guess in ("left", "right") else 0.0, seed)
 
 
-def _with(cues: Cues, agents: Ints, cue: int, attempts: list[Attempt]) -> Cues:
+def _with(setup: SceneSetup, agents: Ints, cue: int, attempts: list[Attempt]) -> SceneSetup:
+    assert isinstance(setup.pitch, Pitch)
+    cues = setup.pitch.cues
     changed = replace(cues, guess=cues.guess.astype("U16"), timing=cues.timing.copy(), seed=cues.seed.copy())
     for name in ("guess", "timing", "seed"):
         getattr(changed, name)[agents, cue] = [getattr(attempt, name) for attempt in attempts]
-    return changed
-
-
-def _batch(setup: SceneSetup, pitch: Pitch, keeper: int, cue: int, attempts: list[Attempt]) -> SceneSetup:
-    """A world for each attempt, with the keeper and all of the shots, but no other agent's body."""
-    worlds, count = np.arange(len(attempts)), len(pitch.shots.time)
-    rows = np.full(len(worlds), keeper)
-    shots = replace(select(pitch.shots, np.tile(np.arange(count), len(worlds))), world=worlds.repeat(count))
-    shots = replace(shots, kicker=np.where(shots.kicker == NOBODY, NOBODY, UNSIMULATED))
-    pitch = replace(
-        pitch, kept=select(pitch.kept, rows), cues=_with(pitch.cues[rows], worlds, cue, attempts), shots=shots
-    )
-    stimuli = replace(setup.stimuli, owner=np.full(setup.shape[1], -1))
-    theirs = None if setup.theirs is None else setup.theirs[rows]
-    profiles = [setup.profiles[keeper]] * len(worlds)
-    return SceneSetup(
-        select(setup.body, rows), profiles, setup.identity[rows], stimuli, pitch, apart=True, theirs=theirs
-    )
-
-
-def _for_all(source: SceneSource, keeper: int, worlds: int) -> SceneSource:
-    return lambda time: source(time).for_copies_of(keeper, worlds)
+    return replace(setup, pitch=replace(setup.pitch, cues=changed))
 
 
 def _play(
-    setup: SceneSetup, source: SceneSource, keepers: Ints, shots: Ints, end: float, flaws: Callable[[Endings], Floats]
+    simulation: Simulation,
+    step: Callable[[], None],
+    keepers: Ints,
+    shots: Ints,
+    end: float,
+    flaws: Callable[[Endings], Floats],
 ) -> Work[Endings]:
     """Run until `shots`, which are one kick in each keeper's world, are over, or the first is and one is good."""
-    simulation = Simulation(setup, source)
+    setup, begin = simulation.setup, simulation.time
     pitch, balls, match = setup.pitch, simulation.world.props, simulation.world.game
     assert isinstance(pitch, Pitch) and isinstance(match, Match) and balls is not None
     kick = pitch.shots.time[shots[0]]
@@ -177,7 +172,7 @@ def _play(
 
     while simulation.time + TICK <= end:
         before = balls.state.position[ball]
-        simulation.step()
+        step()
         if simulation.time <= arrival:
             joints = simulation.pose.position[keepers]
         if simulation.time <= kick - _EARLIEST_DIVE_SECONDS:
@@ -194,5 +189,5 @@ def _play(
                 and (over.all() or flaws(endings(over)).min() < 1)
             ):
                 return endings(over)
-            yield simulation.time / end
+            yield (simulation.time - begin) / (end - begin)
     return endings(True)

@@ -10,7 +10,7 @@ from .keep_goal.briefing import WHISTLE_LEAD
 from .launch import Kicks, Launch, solve_launch
 
 # A ball that is out of play is put back this long before its kick.
-_PLACE_LEAD_SECONDS = 2.5
+PLACE_LEAD_SECONDS = 2.5
 _RUN_UP_PLACE_LEAD_SECONDS = 3.5
 # By now it is put back whatever is happening to it.
 _FORCED_PLACE_LEAD_SECONDS = 1.1
@@ -103,7 +103,7 @@ class Shots(Kicks, Launch):
         """(2, n) From when the ball may be put at each start, and by when it must; inf if it is not."""
         earliest = self.earliest_times() - LEAST_PLACE_LEAD_SECONDS
         leads = (
-            np.where(self.kicker == NOBODY, _PLACE_LEAD_SECONDS, _RUN_UP_PLACE_LEAD_SECONDS),
+            np.where(self.kicker == NOBODY, PLACE_LEAD_SECONDS, _RUN_UP_PLACE_LEAD_SECONDS),
             _FORCED_PLACE_LEAD_SECONDS,
         )
         times = np.array([np.minimum(np.maximum(self.time - lead, earliest), self.time) for lead in leads])

@@ -8,13 +8,16 @@ from ..basics.errors import AvaError
 from ..basics.progress import Work, finish
 from ..blender.data.clock import SceneClock
 from ..blender.data.members import agents_in, is_agent, is_stimulus
-from ..blender.football import chains, editing, goals, kicker_editing, outcomes
+from ..blender.data.properties import title
+from ..blender.football import chains, editing, goals, kicker_editing, moves, outcomes
 from ..blender.football.properties import WANTED_ITEMS, goals_in, shots_in
+from ..football.moves import MOVES
 from .base import Action, LongAction
 from .selection import mode_poll_reason, select_only
 
 # Seconds of the timeline that a new shot needs after its kick.
 _SHOT_LENGTH = 4.0
+_NO_KEEPER = "The scene has no goalkeeper. Select an armature and use Make Agent with the Goalkeeper preset"
 
 
 class AVA_OT_add_goal(Action):
@@ -57,6 +60,34 @@ class AVA_OT_add_shot(Action):
         kicker = active if active and active.type == "ARMATURE" else None
         ball = active if is_stimulus(active) and not (kicker or is_agent(active)) else None
         return _shown(context, editing.add_shot(scene, ball=ball, kicker=kicker))
+
+
+class AVA_OT_add_move(LongAction):
+    """Add the shot that brings a move out of the goalkeeper, with its touch on the current frame"""
+
+    bl_idname = "ava.add_move"
+    bl_label = "Add Move"
+
+    move: EnumProperty(
+        name="Move", items=[(name, title(name), move.description) for name, move in MOVES.items() if move.balls]
+    )
+
+    @classmethod
+    def poll_reason(cls, context: Any) -> str | None:
+        keepers = goals.keepers_among(agents_in(context.scene))
+        if not keepers:
+            return _NO_KEEPER
+        if len(keepers) > 1 and context.object not in keepers:
+            return "The scene has several goalkeepers. Select the one that is to make the move"
+        return mode_poll_reason(context)
+
+    def work(self, context: Any) -> Work[str]:
+        scene = context.scene
+        keepers, frame = goals.keepers_among(agents_in(scene)), round(SceneClock.of(scene).key_of(scene.frame_current))
+        keeper = context.object if context.object in keepers else keepers[0]
+        shot = yield from moves.add_move(scene, keeper, self.move, frame)
+        scene.frame_set(scene.frame_current)
+        return f"Added '{shot.name}', which '{keeper.name}' meets on frame {frame}"
 
 
 def _shown(context: Any, shot: Any) -> str:
@@ -179,7 +210,7 @@ class AVA_OT_find_outcome(_OnShot, LongAction):
     def poll_reason(cls, context: Any) -> str | None:
         if goals.keepers_among(agents_in(context.scene)):
             return super().poll_reason(context)
-        return "The scene has no goalkeeper. Select an armature and use Make Agent with the Goalkeeper preset"
+        return _NO_KEEPER
 
     def work(self, context: Any) -> Work[str]:
         scene, shot = context.scene, self.meant(context)
@@ -195,6 +226,7 @@ class AVA_OT_find_outcome(_OnShot, LongAction):
 CLASSES = (
     AVA_OT_add_goal,
     AVA_OT_add_shot,
+    AVA_OT_add_move,
     AVA_OT_remove_shot,
     AVA_OT_add_next_shot,
     AVA_OT_meet_ball,

@@ -55,6 +55,7 @@ class AVA_PT_shots(Sidebar, Panel):
         row = layout.row(align=True)
         row.operator("ava.add_goal", icon="MESH_GRID")
         row.operator("ava.add_shot", icon="SPHERE")
+        layout.operator_menu_enum("ava.add_move", "move", icon="ARMATURE_DATA")
         layout.menu("AVA_MT_football", text="More", icon="ADD")
         if is_stimulus(ball := context.object) and takes_over(ball):
             layout.operator_menu_enum("ava.find_for_ball", "wanted", icon="VIEWZOOM")

@@ -81,10 +81,15 @@ class Simulation:
         """One that goes on by this set-up and source. They must have made no difference so far."""
         kept = (self.sample, self.sample.base, self.sample.surfaces, self.setup.body)
         copy = deepcopy(self, {id(one): one for one in kept} | {id(self.setup): setup, id(self._source): source})
-        if setup is not self.setup and setup.pitch and copy.world.game:
-            copy.world.game.follow(setup.pitch)
-            copy.acting.cast.brief(setup.pitch)
+        if setup is not self.setup:
+            copy.take_up_game()
         return copy
+
+    def take_up_game(self) -> None:
+        """Go on by the set-up's game, in place of the one that a copy was begun with."""
+        if self.setup.pitch and self.world.game:
+            self.world.game.follow(self.setup.pitch)
+            self.acting.cast.brief(self.setup.pitch)
 
     def step(self) -> None:
         self.tick += 1

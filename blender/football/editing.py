@@ -13,7 +13,7 @@ from ...basics.arrays import Floats
 from ...basics.errors import AvaError
 from ...basics.geometry import UP, length
 from ...files.formats import FORMATS
-from ...football.goal_frame import GOAL_HEIGHT
+from ...football.goal_frame import GOAL_HEIGHT, HUMAN_SIZES
 from ...football.keep_goal.briefing import RESTARTS
 from ...football.launch import FASTEST_SHOT
 from ...football.pitch import PENALTY_DISTANCE
@@ -25,6 +25,7 @@ from ..data.creation import add_object, delete, sign
 from ..data.members import is_agent, stimuli_in
 from ..data.numbers import are_numbers
 from ..data.units import frames_per_second, metres_per_unit
+from ..props.balls import ball_box
 from ..props.layers import flown_balls, lay_layers
 from ..props.sharing import carrier_of
 from ..session.states import drop
@@ -189,8 +190,7 @@ def _points(
         return start, aim, 1.0
     centre, (right, forward, _) = frames.centre[goal], frames.facing[goal].T
     scale, (across, up) = float(frames.height[goal] / GOAL_HEIGHT), _AIMS[len(earlier) % len(_AIMS)]
-    # A junior goal is still played with a full-sized ball.
-    ball_scale = 1.0 if 0.6 < scale < 1.4 else scale
+    ball_scale = _ball_scale(float(frames.height[goal]))
     spot = centre + scale * PENALTY_DISTANCE * forward + ball_scale * FOOTBALL_RADIUS * UP
     usual = centre + across * frames.width[goal] * right + up * frames.height[goal] * UP
     return (
@@ -198,6 +198,18 @@ def _points(
         (usual / unit).tolist() if aim is None else aim,
         ball_scale,
     )
+
+
+def next_ball(scene: Scene, goal_height: float) -> tuple[Object | None, float]:
+    """The ball that a new shot at such a goal would have, or None for a new football; and its radius in metres."""
+    ball = _ball_in_use(scene, shots_in(scene))
+    return ball, ball_box(scene, ball)[1] if ball else FOOTBALL_RADIUS * _ball_scale(goal_height)
+
+
+def _ball_scale(goal_height: float) -> float:
+    """A junior goal is still played with a full-sized ball."""
+    scale = goal_height / GOAL_HEIGHT
+    return 1.0 if HUMAN_SIZES[0] < scale < HUMAN_SIZES[1] else scale
 
 
 def _ball_in_use(scene: Scene, earlier: Sequence[Any]) -> Object | None:

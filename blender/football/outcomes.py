@@ -8,6 +8,7 @@ from bpy.types import Scene
 
 from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
+from ...football.keep_goal.briefing import CUE_LEAD_SECONDS
 from ...football.pitch import Pitch
 from ...football.referee import LONGEST_AFTERMATH_SECONDS
 from ...football.scripted import with_scripted_shot
@@ -27,7 +28,8 @@ from .results import ShotResult, baked_results, results_of
 
 # Seconds after a ball arrives that the frame range must still cover.
 _LEAST_AFTERMATH = 0.5
-_CAPTURE_SHARE = 0.1
+_CAPTURE_SHARE = 0.05
+_SHARED_SHARE = 0.25
 
 
 def shot_results(scene: Scene) -> Work[list[ShotResult]]:
@@ -69,9 +71,13 @@ def find_outcome(scene: Scene, shot: Any, wanted: str, another: bool = False) ->
         raise AvaError(f"'{shot.name}' is not over by the last frame. Set the end to frame {needed} or later.")
     end = min(arrival + LONGEST_AFTERMATH_SECONDS + 1 / frames_per_second(scene), session.time_of(scene.frame_end))
     yield from portion(session.capture(session.frame_of(end)), 0, _CAPTURE_SHARE)
+    if not is_own_ball:
+        # The session keeps what no attempt can change, for the next search and for playback.
+        shared = session.frame_of(max(float(setup.pitch.shots.time[row]) - CUE_LEAD_SECONDS, 0.0))
+        yield from portion(session.extend(shared), _CAPTURE_SHARE, _SHARED_SHARE)
     try:
-        search = find_attempt(setup, session.samples, row, wanted, end, another)
-        attempt = yield from portion(search, _CAPTURE_SHARE, 1)
+        search = find_attempt(session.take, setup, row, wanted, end, another)
+        attempt = yield from portion(search, _SHARED_SHARE, 1)
     except AvaError as error:
         raise AvaError(f"'{shot.name}': {error}") from error
     settings = shot.ava_shot

@@ -53,7 +53,14 @@ class Take:
 
     def resumed(self, setup: SceneSetup, samples: SceneSamples, alike: int) -> "Take":
         """The take of another set-up and samples, of which the first `alike` are as ours, begun as late as can be."""
-        change = setup.first_change(self.setup)
+        return self._branch(setup, samples, alike, setup.first_change(self.setup))
+
+    def rewound(self, before: float, setup: SceneSetup | None = None) -> "Take":
+        """A copy that has not yet come to that time, and goes on by `setup` if one is given."""
+        change = np.inf if setup is None else setup.first_change(self.setup)
+        return self._branch(setup or self.setup, self.samples, len(self.samples), min(before, change))
+
+    def _branch(self, setup: SceneSetup, samples: SceneSamples, alike: int, change: float) -> "Take":
         for point in reversed(self._checkpoints + [self._present()] * (not self.is_cut_short)):
             tick = point.simulation.tick
             if (tick + 1) * TICK < change and self._frames_read_by(tick) <= alike:
@@ -91,11 +98,14 @@ class Take:
 
     def extend(self, time: float) -> None:
         for _ in range(self.simulation.tick, self._last_tick(time)):
-            self.is_cut_short = True
-            self.simulation.step()
-            self._keep()
-            self._keep_checkpoint()
-            self.is_cut_short = False
+            self.step()
+
+    def step(self) -> None:
+        self.is_cut_short = True
+        self.simulation.step()
+        self._keep()
+        self._keep_checkpoint()
+        self.is_cut_short = False
 
     def pose_at(self, time: float) -> Pose:
         first, second, share = self._around(time)

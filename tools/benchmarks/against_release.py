@@ -37,6 +37,20 @@ def make_walkers(path: str) -> None:
     bpy.ops.wm.save_as_mainfile(filepath=path)
 
 
+def find_in_vain(scene: bpy.types.Scene) -> None:
+    """No take catches the free kick, so all of them are played."""
+    from ava_perception import api
+
+    shot = next(obj for obj in scene.objects if obj.ava_shot.is_shot and obj.ava_shot.kind == "free_kick")
+    try:
+        api.find_outcome(shot, "catch")
+    except api.AvaError as error:
+        if "none of 192 takes" in str(error):
+            return
+        raise
+    raise SystemExit("A take caught the free kick, so the search stopped early. Ask for another outcome.")
+
+
 def seconds_of(work: str, path: str) -> float:
     from ava_perception import api
 
@@ -46,6 +60,8 @@ def seconds_of(work: str, path: str) -> float:
     start = time.process_time()
     if work == "bake":
         api.bake()
+    if work == "find":
+        find_in_vain(scene)
     for frame in range(scene.frame_start, scene.frame_end + 1) if work == "play" else ():
         scene.frame_set(frame)
     return time.process_time() - start
@@ -61,7 +77,12 @@ def compare(release: Path, rounds: int) -> None:
         walkers, keeper = f"{folder}/walkers.blend", f"{folder}/goalkeeper.blend"
         python(release, __file__, "--here", "make", walkers)
         python(release, "-m", "ava_perception.cli", "demo", "goalkeeper", "--no-video", "--out", folder)
-        for title, *job in (("Baking 16 walkers", "bake", walkers), ("First playback of the demo", "play", keeper)):
+        jobs = (
+            ("Baking 16 walkers", "bake", walkers),
+            ("First playback of the demo", "play", keeper),
+            ("A Find of all 192 takes at its free kick", "find", keeper),
+        )
+        for title, *job in jobs:
             times = [
                 [float(python(one, __file__, "--here", *job).split()[-1]) for one in (None, release)]
                 for _ in range(rounds)
