@@ -57,10 +57,12 @@ def seconds_of(work: str, path: str) -> float:
     bpy.ops.wm.open_mainfile(filepath=path)
     scene = bpy.context.scene
     api.go_live()
+    if work == "find_again":
+        api.shot_results()
     start = time.process_time()
     if work == "bake":
         api.bake()
-    if work == "find":
+    if work.startswith("find"):
         find_in_vain(scene)
     for frame in range(scene.frame_start, scene.frame_end + 1) if work == "play" else ():
         scene.frame_set(frame)
@@ -81,6 +83,7 @@ def compare(release: Path, rounds: int) -> None:
             ("Baking 16 walkers", "bake", walkers),
             ("First playback of the demo", "play", keeper),
             ("A Find of all 192 takes at its free kick", "find", keeper),
+            ("The same once the demo has been played", "find_again", keeper),
         )
         for title, *job in jobs:
             times = [
