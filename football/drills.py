@@ -296,7 +296,7 @@ def _span(ground: _Ground, name: str, activity: Floats, save: Saves) -> slice | 
         before = after = activity != "throw"
     else:
         # It has stood so for all of the lead-in.
-        before = np.convolve(activity == _READY, np.ones(lead_in + 1))[: len(ticks)] > lead_in
+        before = np.convolve(activity == _READY, np.ones(lead_in + 1))[: len(ticks)] > np.minimum(ticks, lead_in)
         after = np.isin(activity, _AFTER_A_SAVE if move.balls else _READY)
         if not move.needs_a_hand:
             # Its feet are wide apart, and the steps that close them are part of the move.
