@@ -27,6 +27,7 @@ from .workshop import Workshop
 
 _ROOT = "root"
 _ROOT_LENGTH_SHARE = 0.2  # Of the stature.
+_JOINED_SHARE = 1e-3  # Of its length: a bone that starts this near its parent's end goes on from there.
 
 
 class GameRig:
@@ -149,5 +150,7 @@ def _reduce(edit_bones: Any, parents: dict[str, str]) -> None:
     for bone in edit_bones:
         bone.parent, bone.bbone_segments, bone.hide = edit_bones.get(parents[bone.name]), 1, False
         bone.use_inherit_rotation, bone.use_local_location, bone.inherit_scale = True, True, "FULL"
+        # FBX importers connect such a bone, and drop its location. So it has none in any format.
+        bone.use_connect = bool(bone.parent) and (bone.head - bone.parent.tail).length < _JOINED_SHARE * bone.length
         for collection in bone.collections[:]:
             collection.unassign(bone)
