@@ -1,5 +1,7 @@
 """Picking up and putting down. Points are in the world, in metres; named lengths and times are in the body's units."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, columns
@@ -41,6 +43,7 @@ _USER_SEATED_LEAN_DEGREES = 39.0
 # Hands that have not got there on time are short of it, so the body leans until they are at this share of their reach.
 _STRAIGHT_ARM_SHARE = 0.98
 _BENT_ARM_SHARE = 0.6
+_TRUNK_LEAD_TIME = 0.15  # Fingers close only once the hand is still, so for a beat the trunk is there first.
 _GROPING_TIME = 0.35
 _PATIENCE_TIME = 0.9
 
@@ -48,6 +51,7 @@ _CLOSING_TIME = 0.15  # Before they arrive, the hands are ready to close.
 _TIMED_CLOSING_TIME = 0.02
 _ROLLING_SPEED = 0.45  # It does not stoop for what is faster, but heads for where that will be.
 _ROLLING_LEAD_SECONDS = 0.5
+_ROLLING_ROOM = 0.3  # It keeps so much further from that, or its feet would kick the thing on.
 
 _STILLING_TIME = 0.15  # For which it holds a thing still before it lets go.
 _PLACING_TIME = 0.3  # The same, to set it on a beat's mark.
@@ -166,7 +170,8 @@ class _Handling(TaskSkill):
         self._groped += (who & is_short & (rig.now > self._arrives)) * DECISION / build.tempo
         groping = clamp(self._groped[rows] / _GROPING_TIME, 0.0, 1.0)
         share = _STRAIGHT_ARM_SHARE + groping * (_BENT_ARM_SHARE - _STRAIGHT_ARM_SHARE)
-        reach.lean(rows, target[rows], hands[rows], self._crouches[rows], due[rows], share, self._most_lean[rows])
+        leaned_in = (due - _TRUNK_LEAD_TIME * self._is_timed)[rows]
+        reach.lean(rows, target[rows], hands[rows], self._crouches[rows], leaned_in, share, self._most_lean[rows])
         return starting
 
     def _palms_for(self, target: Floats, hands: Bools) -> Floats:
@@ -191,6 +196,9 @@ class PickUp(_Handling):
             (~is_known, Problem.UNKNOWN),
         )
         problem, stays, seconds, destination = self._plan_for(who, task, situation, point, radius, problem)
+        destination = replace(
+            destination, distance=destination.distance + _ROLLING_ROOM * self._build.scale * is_rolling
+        )
         self._arrives[who & is_held] = np.inf
         plan = Plan(point, problem, is_held, seconds, stays, ~is_rolling, _SPARE_SECONDS, attends=task.stimulus)
         return plan, destination

@@ -16,7 +16,7 @@ REAL = {
     "CloudRig": (
         ("DEF-UpperArm_1.{} DEF-Forearm_1.{} DEF-Wrist.{}", "DEF-Thigh_1.{} DEF-Knee_1.{} DEF-Foot.{}"),
         "LR",
-        ("FK-", "IK-Wrist", "IK-Foot", "POLE-", "STR-Knee", "STR-Forearm", "TORSO-", "CHST-"),
+        ("FK-", "IK-Wrist", "IK-Foot", "POLE-", "STR-Knee", "STR-Forearm", "TORSO-", "CHST-", "root"),
     ),
     "AutoRigPro": (
         ("c_arm_twist_offset.{} forearm_stretch.{} hand.{}", "thigh_twist.{} leg_stretch.{} foot.{}"),
