@@ -10,7 +10,7 @@ from hypothesis import settings
 # importlib mode leaves sys.path alone, and the tests share the modules in tests/support.
 sys.path.insert(0, str(Path(__file__).parent))
 
-from support.folders import WITHOUT_BLENDER
+from support.folders import OF_THE_CORE, WITHOUT_BLENDER
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -54,7 +54,10 @@ def scene(extension, empty_scene):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.path.relative_to(Path(__file__).parent).parts[0] not in WITHOUT_BLENDER:
+        path = item.path.relative_to(Path(__file__).parent)
+        if path.as_posix() in OF_THE_CORE:
+            continue
+        if path.parts[0] not in WITHOUT_BLENDER:
             item.add_marker("blender")
         elif {"extension", "empty_scene"} & set(item.fixturenames):
             raise pytest.UsageError(f"{item.nodeid} uses Blender, so move it to tests/blender/")
