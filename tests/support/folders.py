@@ -1,15 +1,18 @@
 """Which folders of tests need to run on one Blender only."""
 
 WITHOUT_BLENDER = ("behaviours", "files", "football", "motion", "perception", "presentation", "simulation")
-# Long tests of the core's motion, for which Blender only holds the scene. A second Blender would add nothing but time.
+# Long tests that are mostly of the motion. Only `make test-all` runs them on a second Blender, to keep CI short.
 OF_THE_CORE = (
+    "blender/direction/test_beats.py",
     "blender/direction/test_conversation.py",
     "blender/direction/test_on_time.py",
+    "blender/direction/test_seated.py",
     "blender/football/test_kickers.py",
     "blender/football/test_outcomes.py",
     "blender/football/test_situations.py",
     "blender/rig/test_beats.py",
     "blender/rig/test_living_body.py",
+    "blender/rig/test_root_motion.py",
     "blender/rig/test_sitting.py",
     "blender/test_behaviours.py",
 )
