@@ -29,6 +29,10 @@ class Task(Request):
     is_still: Any = True  # The target waits there, and is not on its way to that place.
     facing: Any = unset_vector()  # A place to end up facing.
     speed: Any = 1.0  # At which an adult would go there, given time.
+    distance: Any = np.nan  # How far from the target's middle Go To stops, if not as usual.
+    passes: Any = False  # Go To does not stop: it is met a stride before the place, and the body goes on for a moment.
+    is_rough: Any = False  # Where there is no way, it goes as near as it can.
+    is_under_way: Any = False  # Asked at the first decision, it is already walking.
     deadline: Any = -np.inf  # When it must land. With none it begins at once, and takes its time.
     manner: Any = Manner.USUAL
     launch: Any = unset_vector()  # The velocity at which a kicked ball leaves.
