@@ -23,6 +23,7 @@ from ..data.marks import is_overlay
 from ..data.members import is_marked_see_through, is_stimulus, objects_shown
 from ..data.units import metres_per_unit
 from ..data.visibility import layer_with, present_objects, rendered_objects
+from .bystanders import BystanderReader
 from .carriers import CarrierReader
 from .impacts import Impacts
 from .inputs import is_ours
@@ -31,7 +32,7 @@ from .occluders import NOBODY
 from .roundness import is_rounded
 from .scenery import Owner, SceneryReader, Shapes
 from .scenery_size import ScenerySize
-from .solids import solids_of
+from .solids import SolidsReader
 from .sounds import SoundReader, Source
 from .stimuli import StimulusReader
 from .switches import hidden, render_modifiers, revealed
@@ -79,6 +80,7 @@ class Capture:
         self._absent = np.array([obj not in present for obj in stimuli], bool)
         self._scenery = SceneryReader(self._unit, shapes)
         self._scenery_size = ScenerySize()
+        self._bystanders, self._solids = BystanderReader(scene, agents, stimuli, self._unit), SolidsReader(fps)
         self._list_objects()
         self.owner, self.has_face = self._stimulus_reader.owner, self._stimulus_reader.face > 0
         self.sounds = SoundReader(scene, stimuli, self.has_face, agents)
@@ -143,12 +145,21 @@ class Capture:
             part for obj in (*stimuli, *self._marks) if not obj.pose for part in (obj, *obj.children_recursive)
         }
         # Agents block sight as capsules.
-        self._occluders = self._occluders_among(rendered_objects(scene) - skins)
+        rendered = rendered_objects(scene)
+        self._occluders = self._occluders_among(rendered - skins)
+        self._bystanders.watch({*self._occluders, *rendered.intersection(self._bystanders.armatures)})
         self._scenery.watch(self._occluders, self._owners())
         self._stimulus_reader = StimulusReader(stimuli, self.rigs, self._unit)
         self._mark_reader = StimulusReader(self._marks, self.rigs, self._unit)
         parts = {*self._stimulus_reader.parts, *self._mark_reader.parts}
-        self._needed = {*agents, *stimuli, *self._occluders, *self._marks, *(parts - skins)}
+        self._needed = {
+            *agents,
+            *stimuli,
+            *self._occluders,
+            *self._marks,
+            *(parts - skins),
+            *self._bystanders.armatures,
+        }
         self._unneeded = (skins - self._needed) | set(filter(is_overlay, scene.objects))
         self._watched = {obj.session_uid for obj in agents}
 
@@ -157,7 +168,8 @@ class Capture:
             rigs = self.rigs.read(depsgraph), self.rigs.read_roots(depsgraph)
             self._characters = *rigs, self._carriers.read(depsgraph), *self._controls(depsgraph)
         base, roots, carrier, influence, directed, context, liveliness = self._characters
-        scenery = self._scenery.read(depsgraph, changed)
+        bystanders, carried = self._bystanders.read(depsgraph, changed)
+        scenery = self._scenery.read(depsgraph, changed, carried)
         self._scenery_size.add(scenery)
         if not self.frames_read:
             self.rounded[:] = [
@@ -183,7 +195,7 @@ class Capture:
             visible[None],
             loudness[None],
             scenery,
-            solids_of(scenery, axes),
+            self._solids.read(scenery, self._scenery.moved, bystanders, axes),
             liveliness=liveliness,
             carrier=carrier,
             roots=roots,

@@ -1,6 +1,6 @@
 """Which objects stand for a character, agent or not, and which ride on an agent's bone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...basics.errors import AvaError
@@ -38,18 +38,29 @@ def character_fit(armature: Any, unit: float) -> Fit | None:
     return fit if found.has_arms or found.has_legs or found["eye_l"] or hint_of(found["head"]).part == "head" else None
 
 
-def ride_of(evaluated: Any, agents: Mapping[Any, tuple[int, Fit]]) -> tuple[int, int]:
-    """The agent and the joint that it hangs from, by parents or constraints. `agents` gives the row and fit of each."""
+def holds_of(obj: Any) -> list[Any]:
+    """Its constraints by which another object may carry it."""
+    return [one for one in obj.constraints if one.type in _HOLDS and one.target]
+
+
+def holders_of(evaluated: Any) -> Iterator[tuple[Any, str]]:
+    """Each object and bone that it hangs from, by parents or constraints, from the nearest on."""
     seen = set()
     while evaluated is not None and evaluated not in seen:
         seen.add(evaluated)
-        holds = [one for one in evaluated.constraints if one.type in _HOLDS and one.target]
-        if holds := [one for one in holds if not one.mute and one.influence >= CARRYING]:
+        if holds := [one for one in holds_of(evaluated) if not one.mute and one.influence >= CARRYING]:
             evaluated, bone = holds[-1].target, holds[-1].subtarget
         else:
             evaluated, bone = evaluated.parent, evaluated.parent_bone * (evaluated.parent_type == "BONE")
-        if evaluated is not None and evaluated.original in agents:
-            row, fit = agents[evaluated.original]
+        if evaluated is not None:
+            yield evaluated, bone
+
+
+def ride_of(evaluated: Any, agents: Mapping[Any, tuple[int, Fit]]) -> tuple[int, int]:
+    """The agent and the joint that it hangs from. `agents` gives the row and fit of each."""
+    for holder, bone in holders_of(evaluated):
+        if holder.original in agents:
+            row, fit = agents[holder.original]
             joint = joint_carrying(fit, bone)
             return NOTHING if joint is None else (row, joint)
     return NOTHING

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import cross, dot, length, transformed
+from ...motion.body.ground import Solid
 from .shapes import Shape
 
 NOBODY = -1
@@ -28,24 +29,35 @@ class Pieces:
     stimulus: Ints  # (P,) Or `NOBODY`.
     opaque: Bools  # (P,) It blocks sight and sound.
     solid: Bools  # (P,) Feet stand on it, and loose props meet it.
+    obstacle: Ints  # (P,) A number that it keeps from frame to frame if it is in a walker's way, or `NOBODY`.
     low: Floats  # (3, P) Corners of the box round each, in the world.
     high: Floats
     _inward: dict[int, Floats] = field(default_factory=dict, compare=False)
 
     @classmethod
     def placed(cls, shapes: Sequence[Shape], shape: Ints, matrix: Floats, roles: Ints) -> "Pieces":
-        """`roles` (P, 4) holds each one's agent and stimulus, and whether it is opaque and solid."""
+        """`roles` (P, 5) holds each one's agent and stimulus, whether it is opaque and solid, and its `obstacle`."""
         # An object that is scaled to nothing cannot be hit, and its matrix has no inverse.
         real = np.flatnonzero(matrix[:, :3, :3].any(axis=(1, 2)))
-        shape, matrix, (agent, stimulus, opaque, solid) = shape[real], matrix[real], roles[real].T
+        shape, matrix, (agent, stimulus, opaque, solid, obstacle) = shape[real], matrix[real], roles[real].T
         low, high = np.array([one.box for one in shapes]).reshape(-1, 2, 3)[shape].swapaxes(0, 1)
         centre = np.einsum("pij,pj->ip", matrix[:, :3, :3], (low + high) / 2) + matrix[:, :3, 3].T
         reach = np.einsum("pij,pj->ip", np.abs(matrix[:, :3, :3]), (high - low) / 2) + _MARGIN
         box = np.ascontiguousarray(centre - reach), np.ascontiguousarray(centre + reach)
-        return cls(shapes, shape, _invertible(matrix), agent, stimulus, opaque > 0, solid > 0, *box)
+        return cls(shapes, shape, _invertible(matrix), agent, stimulus, opaque > 0, solid > 0, obstacle, *box)
 
     def shape_of(self, piece: int) -> Shape:
         return self.shapes[self.shape[piece]]
+
+    def as_solid(self, piece: int) -> Solid:
+        shape = self.shape_of(piece)
+        return Solid(shape.vertices, shape.triangles, self.matrix[piece], self.low[:, piece], self.high[:, piece])
+
+    def numbered(self, obstacles: Ints) -> tuple[Ints, Ints]:
+        """Which of those numbers are here, and the piece that has each."""
+        pieces = np.flatnonzero(np.isin(self.obstacle, obstacles))
+        _, which, found = np.intersect1d(obstacles, self.obstacle[pieces], assume_unique=True, return_indices=True)
+        return which, pieces[found]
 
     def within(self, least: Floats, most: Floats) -> Ints:
         """The pieces whose boxes meet the box between these corners."""
@@ -114,6 +126,10 @@ class Scenery:
 
     still: Pieces
     moving: Pieces
+
+    @property
+    def groups(self) -> tuple[Pieces, Pieces]:
+        return self.still, self.moving
 
     @cached_property
     def edition(self) -> int:

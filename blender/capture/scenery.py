@@ -7,10 +7,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from bpy.types import Depsgraph, Object
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Bools, Floats, Ints
 from ..data.visibility import renders
 from .instance_filter import InstanceFilter, Presence
 from .instances import scattered_by
+from .movers import Moved
 from .occluders import NOBODY, Pieces, Scenery
 from .shapes import Shape, read_shape
 
@@ -37,7 +38,13 @@ class Owner(NamedTuple):
     solid: bool = True
 
 
+_NO_OWNER = Owner()
+_NO_NUMBERS = np.zeros(0, np.int32)
+
+
 class SceneryReader:
+    moved: Moved  # Up to the frame that was last read.
+
     def __init__(self, unit: float, known: Shapes) -> None:
         """`known` is the `first_shapes` of an earlier reader. Those that are unchanged keep their ray trees."""
         self.first_shapes = known
@@ -54,23 +61,41 @@ class SceneryReader:
         self._movers: set[int] = set()
         self._instancers: set[int] = set()
         self._last: Scenery | None = None
+        self._frames = 0
+        self._carried: frozenset[int] = frozenset()
+        self._names: dict[int, str] = {}
+        # By object: the obstacle number of each of its pieces, and whether that piece has moved.
+        self._numbers: dict[int, Ints] = {}
+        self._has_moved: dict[int, Bools] = {}
+        self._numbers_given = 0
 
     def watch(self, objects: Collection[Object], owners: Mapping[int, Owner]) -> None:
         """From now on, read these. `owners` says, by session uid, which agent and stimulus an object is a part of."""
         self._objects, self._owners = {obj.session_uid: obj for obj in objects}, owners
         self._unread = self._objects.keys() - self._placed.keys()
+        self._names |= {uid: self._objects[uid].name for uid in self._unread}
         self._is_relisted = True
         self._instances = InstanceFilter(objects)
 
-    def read(self, depsgraph: Depsgraph, changed: Mapping[int, bool]) -> Scenery:
-        """`changed` holds the objects that were just evaluated, and whether their geometry was."""
-        last = self._last
+    def read(self, depsgraph: Depsgraph, changed: Mapping[int, bool], carried: frozenset[int]) -> Scenery:
+        """`changed` holds the objects that were just evaluated, and whether their geometry was.
+
+        What is `carried` by a character is in nobody's way.
+        """
+        last, self._frames = self._last, self._frames + 1
         due = {uid: reshaped for uid, reshaped in changed.items() if uid in self._objects}
         found = self._find(depsgraph, due | dict.fromkeys(self._unread, True), any(changed.values()))
         gone = self._placed.keys() - self._objects.keys() if self._is_relisted else set()
         found |= {uid: [] for uid in gone}
         moved = {uid for uid, placed in found.items() if not _same(placed, self._placed.get(uid, []))}
+        if carried is not self._carried:
+            moved |= (carried ^ self._carried) & self._placed.keys()
+        before = {uid: self._obstacles(uid) for uid in moved}
         self._placed |= found
+        self._carried = carried
+        self._number(moved)
+        if last is not None:
+            self._note_moves(before)
         self._unread, self._is_relisted = set(), False
         for uid in gone:
             del self._placed[uid]
@@ -85,7 +110,39 @@ class SceneryReader:
         self._movers = (self._movers | moved) & self._placed.keys()
         still = self._pieces(self._placed.keys() - self._movers) if last is None or newcomers else last.still
         self._last = Scenery(still, self._pieces(self._movers))
+        if last is None:
+            self.moved = Moved(self._last)
         return self._last
+
+    def _obstacles(self, uid: int) -> _Placed:
+        is_in_the_way = uid not in self._carried and self._owners.get(uid, _NO_OWNER).solid
+        return self._placed.get(uid, []) if is_in_the_way else []
+
+    def _number(self, uids: Collection[int]) -> None:
+        """Give a number to each piece of these that has none."""
+        for uid in sorted(uids):
+            known = self._numbers.get(uid, _NO_NUMBERS)
+            if (more := _count(self._obstacles(uid)) - len(known)) > 0:
+                first, self._numbers_given = self._numbers_given, self._numbers_given + more
+                self._numbers[uid] = np.concatenate([known, np.arange(first, first + more, dtype=np.int32)])
+
+    def _note_moves(self, before: Mapping[int, _Placed]) -> None:
+        """Add to `moved` the pieces that are not as they were `before`, for the first time."""
+        new = []
+        for uid in before.keys() & self._numbers.keys():
+            numbers, known = self._numbers[uid], self._has_moved.get(uid, np.zeros(0, bool))
+            if np.count_nonzero(known) < len(numbers):
+                known = np.pad(known, (0, len(numbers) - len(known)))
+                differs = _differing(before[uid], self._obstacles(uid), len(numbers))
+                self._has_moved[uid] = known | differs
+                if len(first_moves := numbers[differs & ~known]):
+                    new.append((self._names[uid], uid, first_moves))
+        if new:
+            names, uids, found = zip(*sorted(new, key=lambda one: one[:2]), strict=True)
+            counts, stimuli = list(map(len, found)), [self._owners.get(uid, _NO_OWNER).stimulus for uid in uids]
+            self.moved = self.moved.with_more(
+                np.concatenate(found), np.repeat(names, counts), np.repeat(stimuli, counts), was_still=self._frames > 2
+            )
 
     def _find(self, depsgraph: Depsgraph, due: Mapping[int, bool], any_reshaped: bool) -> dict[int, _Placed]:
         found: dict[int, _Placed] = {}
@@ -148,7 +205,8 @@ class SceneryReader:
 
     def _pieces(self, uids: Collection[int]) -> Pieces:
         """In one order, however the objects were listed, so that two captures of a scene are alike."""
-        placed = [(self._owners.get(uid, Owner()), *one) for uid in sorted(uids) for one in self._placed[uid]]
+        uids = sorted(uids)
+        placed = [(self._owners.get(uid, _NO_OWNER), *one) for uid in uids for one in self._placed[uid]]
         counts = np.array([len(matrices) for _, _, matrices, _ in placed], int)
         owners = [owner if opaque else owner._replace(opaque=False) for owner, _, _, opaque in placed]
         roles = np.array(owners, np.int32).reshape(-1, 4)
@@ -156,8 +214,30 @@ class SceneryReader:
             [shape for _, shape, _, _ in placed],
             np.arange(len(placed)).repeat(counts),
             np.concatenate([np.zeros((0, 4, 4)), *(matrices for _, _, matrices, _ in placed)]),
-            roles.repeat(counts, axis=0),
+            np.column_stack(
+                [roles.repeat(counts, axis=0), np.concatenate([_NO_NUMBERS, *map(self._numbers_of, uids)])]
+            ),
         )
+
+    def _numbers_of(self, uid: int) -> Ints:
+        count = _count(self._placed[uid])
+        return self._numbers[uid][:count] if self._obstacles(uid) else np.full(count, NOBODY, np.int32)
+
+
+def _count(placed: _Placed) -> int:
+    return sum(len(copies.matrices) for copies in placed)
+
+
+def _differing(first: _Placed, second: _Placed, count: int) -> Bools:
+    """(count,) Which of an object's pieces are another shape, or elsewhere, or in only one of the two."""
+    differs, start = np.arange(count) < max(_count(first), _count(second)), 0
+    for a, b in zip(first, second, strict=False):
+        if len(a.matrices) != len(b.matrices):
+            break
+        if a.shape is b.shape:
+            differs[start : start + len(a.matrices)] = (a.matrices != b.matrices).any(axis=(1, 2))
+        start += len(a.matrices)
+    return differs
 
 
 def _is_only_instanced(obj: Any) -> bool:

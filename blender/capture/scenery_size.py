@@ -17,7 +17,7 @@ class ScenerySize:
 
     def add(self, scenery: Scenery) -> None:
         """Count what the next frame does not share with those before."""
-        groups = scenery.still, scenery.moving
+        groups = scenery.groups
         size = sum(self._new_bytes(pieces) for pieces in groups if not any(pieces is last for last in self._last))
         if self._frames:
             self._later += size

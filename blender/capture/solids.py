@@ -1,13 +1,16 @@
 """The captured scenery as surfaces that feet stand on and loose props meet. World space, in metres."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import TINY, dot, length, transformed, unit
+from ...motion.body.ground import Movers
+from .bystanders import Bystanders
+from .movers import Moved, Placing, movers_of
 from .occluders import NOBODY, Pieces, Scenery
 
 # Nobody stands on a stimulus whose longest side is shorter, in metres.
@@ -17,8 +20,38 @@ _MISSED = (np.inf, 0.0, 0.0, 0.0)  # A distance and a normal.
 
 @dataclass(frozen=True)
 class SolidScenery:
-    scenery: Scenery
+    now: Placing
+    before: Placing = field(compare=False)  # On the frame before.
+    moved: Moved
+    fps: float
     small: Bools  # (S,) The stimuli that give no footing.
+    # The movers of the frame that was last asked, shared by a capture's frames so that they do not each keep theirs.
+    latest: dict[tuple[Moved, int, int], tuple["SolidScenery", Movers]] = field(compare=False)
+
+    def __deepcopy__(self, memo: Any) -> "SolidScenery":
+        return self
+
+    @property
+    def scenery(self) -> Scenery:
+        return self.now.scenery
+
+    @property
+    def fixtures(self) -> Moved:
+        return self.moved
+
+    @property
+    def movers(self) -> Movers | None:
+        if not (len(self.moved.obstacle) or len(self.now.bystanders.names)):
+            return None
+        if (key := (self.moved, id(self.now), id(self.before))) not in self.latest:
+            self.latest.clear()
+            self.latest[key] = self, movers_of(self.moved, self.now, self.before, self.fps)
+        return self.latest[key][1]
+
+    @property
+    def meshed(self) -> Ints:
+        stimuli = self.now.bystanders.stimuli
+        return np.union1d(self.moved.meshed, stimuli) if len(stimuli) else self.moved.meshed
 
     @property
     def edition(self) -> int:
@@ -63,7 +96,7 @@ class SolidScenery:
     def _near(self, low: Floats, high: Floats, footing: bool) -> Iterator[tuple[Pieces, int, Ints]]:
         """Each solid piece whose box meets some of the boxes (n, 3), with the rows of those."""
         least, most = low.min(axis=0, initial=np.inf), high.max(axis=0, initial=-np.inf)
-        for pieces in (self.scenery.still, self.scenery.moving):
+        for pieces in self.scenery.groups:
             if not len(pieces.shape):
                 continue
             around = pieces.within(least, most)
@@ -78,8 +111,21 @@ class SolidScenery:
                     yield pieces, around[row], np.flatnonzero(meets[row])
 
 
-def solids_of(scenery: Scenery, axes: Floats) -> SolidScenery | None:
-    """None if nothing is solid. `axes` (S, 3, 3) are those of the stimuli's boxes."""
-    if not (scenery.still.solid.any() or scenery.moving.solid.any()):
-        return None
-    return SolidScenery(scenery, 2 * length(axes.swapaxes(-1, -2)).max(axis=-1) < _SMALLEST_FOOTING)
+class SolidsReader:
+    """Give it the frames in order."""
+
+    def __init__(self, fps: float) -> None:
+        self._fps = fps
+        self._last: Placing | None = None
+        self._latest: dict[Any, Any] = {}
+
+    def read(self, scenery: Scenery, moved: Moved, bystanders: Bystanders, axes: Floats) -> SolidScenery | None:
+        """None while nothing has been solid. `axes` (S, 3, 3) are those of the stimuli's boxes."""
+        now = before = self._last or Placing(scenery, bystanders)
+        if now.scenery is not scenery or now.bystanders is not bystanders:
+            now = Placing(scenery, bystanders)
+        self._last = now
+        if not (any(pieces.solid.any() for pieces in scenery.groups) or len(moved.obstacle) or len(bystanders.names)):
+            return None
+        small = 2 * length(axes.swapaxes(-1, -2)).max(axis=-1) < _SMALLEST_FOOTING
+        return SolidScenery(now, before, moved, self._fps, small, self._latest)

@@ -498,6 +498,18 @@ def a_filter_registered_again(stage):
     api.register_filter("moody", lambda candidates, value: np.zeros_like(candidates.mask))
 
 
+def bystander(stage):
+    """A character that is neither an agent nor a stimulus."""
+    other = humanoid(name="Bystander").obj
+    other.location = (2, -1, 0)
+    return other
+
+
+setting("a bystander's place", bystander, "location", (0, -1, 0))
+setting("a bystander's pose", lambda stage: bystander(stage).pose.bones[0], "location", (0.2, 0.2, 0.2))
+setting("whether a bystander renders", bystander, "hide_render", True)
+
+
 @edit
 def the_range_of_the_eyes(stage):
     stage.ball()

@@ -182,7 +182,7 @@ def test_placed_pieces_block_as_one_tree_in_world_space_does(seed):
     start, end = random.normal(size=(2, 50, 3)) * 2
     blocked = np.zeros(50, bool)
     pieces = Pieces.placed(
-        [Shape(vertices, triangles)], np.zeros(5, int), matrix, np.tile([NOBODY, NOBODY, 1, 1], (5, 1))
+        [Shape(vertices, triangles)], np.zeros(5, int), matrix, np.tile([NOBODY, NOBODY, 1, 1, NOBODY], (5, 1))
     )
     pieces.block(start, end, np.zeros(50, int), np.zeros(50, int), blocked)
     world = np.concatenate([vertices @ one[:3, :3].T + one[:3, 3] for one in matrix])
