@@ -90,6 +90,12 @@ class Feet:
         return (self._hump > 0) | (np.abs(self._climb) > 0.3)
 
     @property
+    def prints(self) -> list[tuple[Floats, Floats, Floats]]:
+        """The place, slope and yaw of where each foot left, is and will land."""
+        left = self._from, self._from_slope, self._from_yaw
+        return [left, (self.place, self.slope, self.yaw), (self.to, self.to_slope, self.to_yaw)]
+
+    @property
     def slack(self) -> Floats:
         """How far each foot may be out of reach: the pelvis has time to fall to one that is still aloft."""
         duration, speed = self._pace.swing_time[:, None], self._pace.speed[:, None]

@@ -120,6 +120,21 @@ class Footsteps:
         self.plant(rows)
         self._shift[which] = feet.place[which][:, :2] - place
 
+    def fit_to_ground(self, rows: Ints, surfaces: Surfaces | None) -> None:
+        """Put on the surfaces the prints of a walk that was begun without them."""
+        feet, which = self.feet, _both_feet(rows)
+        each, centre = which[0], self._trajectory.place[which[0]]
+        for place, slope, yaw in feet.prints:
+            # The body has come over the print behind it, and will go over the one ahead.
+            path = np.stack([centre, place[which][:, :2]], axis=1)
+            place[which], slope[which] = self._foothold(each, place[which], yaw[which], path, 0.0, surfaces)
+        aloft = ~feet.planted[which]
+        swinging = each[aloft], which[1][aloft]
+        if aloft.any():
+            feet.shape_swings(swinging, feet.to[swinging][:, :2], surfaces)
+        if surfaces is not None:
+            self.pace.feel_grade(rows, feet.place[rows, :, 2].mean(axis=1), surfaces)
+
     def plant(self, rows: Ints) -> None:
         """Take both feet to be at rest where they are."""
         self.feet.plant(rows)

@@ -8,7 +8,7 @@ import numpy as np
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import clamp, length, limit_length, smoothstep, stacked, turned_by, wrapped
 from ...basics.springs import Spring
-from ..body.controls import BEND, ELBOW_OUT, GRIP, HAND, PELVIS, TURN
+from ..body.controls import BEND, ELBOW_OUT, FACING, GRIP, HAND, PELVIS, TURN
 from ..body.skeleton import SIDES
 from ..poses import gait
 from .footsteps import Footsteps
@@ -42,6 +42,14 @@ _HANGING_FOREARM_DEGREES = 16.0
 _RUNNING_GRIP = 0.35
 _RUNNING_ELBOW_OUT = -0.1
 
+_SQUEEZE_HALF_LIFE = 0.14
+_SQUEEZE_HIP_SHARE = 0.3
+_FULL_TUCK_RADIANS = 0.6  # Of a squeeze, from which the arms are wholly tucked in.
+_TUCKED_SWING_SHARE = 0.25
+_TUCKED_ELBOW_DEGREES = 22.0
+_TUCKED_HAND_IN = 0.09  # In arm lengths.
+_TUCKED_ELBOW_OUT = -0.35
+
 
 class GaitLayer:
     def __init__(self, trajectory: Trajectory, footsteps: Footsteps, step: Floats) -> None:
@@ -51,18 +59,19 @@ class GaitLayer:
         # Speed, forward speed, acceleration to the right and forward, rate of turn, whether it steps, and the pivot.
         self._pace = Spring(np.zeros((len(step), 7)), half_life=_PACE_HALF_LIFE)
         self._pivot: Floats = np.zeros(len(step))  # From 0 to 1: how far it has the posture of a turn on the spot.
+        self._squeeze = Spring(np.zeros(len(step)), half_life=_SQUEEZE_HALF_LIFE)
 
     @property
     def is_still(self) -> bool:
-        return bool(np.abs(self._pace.value).max() < _STILL)
+        return bool(max(np.abs(self._pace.value).max(), np.abs(self._squeeze.value).max()) < _STILL)
 
     def stop(self, rows: Ints) -> None:
-        for spring in (self._rhythm, self._pace):
+        for spring in (self._rhythm, self._pace, self._squeeze):
             spring.value[rows] = spring.rate[rows] = 0.0
         self._pivot[rows] = 0.0
 
-    def add_to(self, controls: Floats, free_arms: Floats) -> None:
-        """`free_arms` (A, 2) is how far each arm has nothing else to do."""
+    def add_to(self, controls: Floats, free_arms: Floats, squeeze: Floats) -> None:
+        """`free_arms` (A, 2) is how far each arm has nothing else to do. `squeeze` is as in `Locomotion`."""
         trajectory, steps = self._trajectory, self._footsteps
         forward = turned_by(trajectory.velocity, -trajectory.heading)[:, 1]
         push = turned_by(limit_length(trajectory.acceleration, _MOST_FELT_ACCELERATION), -trajectory.heading)
@@ -104,7 +113,9 @@ class GaitLayer:
         controls[:, TURN] += stacked(swivel, drop + 0.6 * bank, 0.55 * lean + gait.PIVOT_PELVIS_PITCH * pivot)
         controls[:, BEND] += stacked(twist, 0.4 * bank - 1.25 * drop, 0.8 * lean + gait.PIVOT_CHEST_PITCH * pivot)
 
-        swing = -SIDES * arms[:, None]
+        tuck = self._turn_shoulders(controls, squeeze)[:, None]
+
+        swing = -SIDES * arms[:, None] * (1 - (1 - _TUCKED_SWING_SHARE) * tuck)
         shoulder = (
             _HANGING_UPPER_ARM_DEGREES + gait.SHOULDER(stride)[:, None] + gait.SHOULDER_SWING(stride)[:, None] * swing
         )
@@ -117,12 +128,12 @@ class GaitLayer:
         # The arm on the inside of a turn bends more, and is held further out.
         inside = np.tanh(-SIDES * turning[:, None])
         shoulder += gait.PIVOT_SHOULDER * pivot[:, None]
-        elbow += (gait.PIVOT_ELBOW + gait.PIVOT_INNER_ELBOW * inside) * pivot[:, None]
+        elbow += (gait.PIVOT_ELBOW + gait.PIVOT_INNER_ELBOW * inside) * pivot[:, None] + _TUCKED_ELBOW_DEGREES * tuck
         shape = _arm(shoulder, shoulder + elbow) - _HANGING
         running = gait.RUNNING(speed)[:, None]
         shape[..., 0] += SIDES * (_ARM_FLARE_PER_TURN_RATE * np.abs(turning)[:, None] - 0.05 * running * (1 + swing))
         shape[..., 0] -= _ARM_LAG_PER_ACCELERATION * push_right[:, None] / 2
-        shape[..., 0] += SIDES * gait.PIVOT_INNER_HAND_OUT * pivot[:, None] * inside
+        shape[..., 0] += SIDES * (gait.PIVOT_INNER_HAND_OUT * pivot[:, None] * inside - _TUCKED_HAND_IN * tuck)
         trail = _ARM_TRAIL_TIME * turning + _ARM_LAG_PER_TURN_ACCELERATION * spin_up * pivot
         shape[..., 1] -= _ARM_LAG_PER_ACCELERATION * push_forward[:, None] + SIDES * trail[:, None]
         hands = controls[:, HAND] + shape * free_arms[..., None]
@@ -131,8 +142,18 @@ class GaitLayer:
         controls[:, HAND] = hands
         controls[:, GRIP[:, 0]] += _RUNNING_GRIP * running * free_arms
         controls[:, ELBOW_OUT[:, 0]] += (
-            _RUNNING_ELBOW_OUT * running + gait.PIVOT_ELBOW_OUT * pivot[:, None]
+            _RUNNING_ELBOW_OUT * running + gait.PIVOT_ELBOW_OUT * pivot[:, None] + _TUCKED_ELBOW_OUT * tuck
         ) * free_arms
+
+    def _turn_shoulders(self, controls: Floats, squeeze: Floats) -> Floats:
+        """Returns (A,) how far the arms are tucked in, from 0 to 1."""
+        turn = self._squeeze.follow(squeeze, self._step[:, 0])
+        degrees = np.degrees(turn)
+        controls[:, TURN[0]] += _SQUEEZE_HIP_SHARE * degrees
+        controls[:, BEND[0]] += (1 - _SQUEEZE_HIP_SHARE) * degrees
+        # The neck takes back half of the trunk's turn from where it is to face.
+        controls[:, FACING[0]] -= degrees
+        return smoothstep(np.abs(turn) / _FULL_TUCK_RADIANS)
 
 
 def hang_arms(controls: Floats, share: Floats) -> None:

@@ -9,7 +9,7 @@ from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.geometry import heading_of, length, rotate, turned_by, wrapped
 from ...basics.springs import Spring
-from ..body.controls import FOOT_GROUND, FOOT_SLACK, FOOT_SLOPE, FOOT_TARGET, FOOT_YAW, FOOT_YIELDS, HEEL
+from ..body.controls import CHANNELS, FOOT_GROUND, FOOT_SLACK, FOOT_SLOPE, FOOT_TARGET, FOOT_YAW, FOOT_YIELDS, HEEL
 from ..body.ground import Surfaces
 from ..body.skeleton import Body
 from ..control.control_rig import ControlRig
@@ -18,7 +18,7 @@ from ..requests.kinds import CALM
 from .footsteps import Footsteps
 from .gait_layer import GaitLayer
 from .home import Home
-from .trajectory import BOUND, Trajectory
+from .trajectory import BOUND, Goal, Trajectory
 
 _STROLLING_SPEED = 1.0
 _CATCHING_UP_SPEED = 2.5
@@ -34,6 +34,9 @@ _AT_HOME_DISTANCE = 0.01
 _AT_HOME_RADIANS = 0.02
 _YIELDING_SLACK = 0.06
 _AT_REST = 1e-6
+_LEAD_IN_TIME = 1.8  # The least that a body which is under way at the start has walked before it.
+_LONGEST_STRIDE_TIME = 1.3
+_SETTING_OFF_SECONDS = 2.0  # It walks on for this long, unless it is sent elsewhere.
 
 
 def pace_on(grade: Floats) -> Floats:
@@ -63,6 +66,9 @@ class Locomotion:
         # The animator has sent it here, so only a keyed path calls it back.
         self.keeps_place = np.zeros(len(keys), bool)
         self.turned: Floats = np.zeros(len(keys))  # From the way that its own animation faces, while it stays at home.
+        self.squeeze: Floats = np.zeros(len(keys))  # Radians to the left by which to turn its shoulders.
+        self._first_velocity: Floats = np.zeros((len(keys), 2))
+        self._first_phase = noise.uniform(keys, "first step", 0)[:, 0]  # As a share of a stride.
 
     @property
     def place(self) -> Floats:
@@ -103,6 +109,13 @@ class Locomotion:
         """Before the first tick: stand facing `heading` (A,), whatever the character's own animation does."""
         self.go(who, self.place, heading, _STROLLING_SPEED)
         self._rig.root.heading[who] = heading[who]
+
+    def set_off(self, who: Bools, velocity: Floats) -> None:
+        """Before the first tick: be in mid-stride at `velocity` (A, 2), in metres a second, and facing that way."""
+        who = who & velocity.any(axis=1)
+        own, heading = velocity / self._rig.build.tempo[:, None], heading_of(velocity)
+        self.go(who & self.stays_home, self.place + _SETTING_OFF_SECONDS * velocity, heading, length(own))
+        self._rig.root.heading[who], self._first_velocity[who] = heading[who], own[who]
 
     def turn_to(self, who: Bools, heading: Floats) -> None:
         """Without leaving its place, or giving up its way home."""
@@ -146,6 +159,7 @@ class Locomotion:
         rig, trajectory, steps = self._rig, self.trajectory, self.footsteps
         spread, self._ticks = STANCES.spread[rig.stance], self._ticks + 1
         self._stirred |= not (np.array_equal(spread, steps.spread) and np.array_equal(life, steps.life))
+        self._stirred |= bool(self.squeeze.any())
         steps.spread, steps.life = spread, life
         if carried is not None:
             self._carry(np.flatnonzero(self._standing), carried[self._standing])
@@ -155,6 +169,8 @@ class Locomotion:
             self._start_at_home(rows, rows[ours[rows]], surfaces)
         self._standing = ours
         free = ours & ~rig.legs_keyed
+        if self._ticks == 1 and (under_way := free & self._first_velocity.any(axis=1)).any():
+            self._lead_in(under_way, surfaces)
         if not self._stirred:
             return
 
@@ -166,7 +182,7 @@ class Locomotion:
             self._gait_layer.stop(rows)
         if self._ticks == 2:
             # A path that is under way on the first frame does not start from a stand.
-            trajectory.velocity = trajectory.goal.drift.copy()
+            trajectory.velocity[self.stays_home] = trajectory.goal.drift[self.stays_home]
         slowed = pace_on(steps.pace.grade)
         trajectory.goal.speed = self._wanted_speed * slowed * (1 - _STRADDLE_SLOWING_SHARE * steps.straddle)
         trajectory.advance()
@@ -191,7 +207,7 @@ class Locomotion:
             walked[:, FOOT_TARGET[:, 2]] += steps.feet.lift
             walked[:, FOOT_SLACK[:, 0]] += steps.feet.slack + _YIELDING_SLACK * (yielding := steps.yielding)
             walked[:, FOOT_YIELDS[:, 0]] = np.maximum(walked[:, FOOT_YIELDS[:, 0]], yielding)
-            self._gait_layer.add_to(walked, free_arms)
+            self._gait_layer.add_to(walked, free_arms, self.squeeze)
         np.copyto(controls, walked, where=~rig.legs_keyed[:, None])
 
     def _keep_to_home(self) -> None:
@@ -231,6 +247,29 @@ class Locomotion:
                 axis=1
             )
             self._stirred = True
+
+    def _lead_in(self, who: Bools, surfaces: Surfaces | None) -> None:
+        """Walk `who` up to where they stand, over level ground, so that every part of the gait is under way."""
+        trajectory, steps, step, rows = self.trajectory, self.footsteps, self._rig.step, np.flatnonzero(who)
+        goal, velocity, home = trajectory.goal, self._first_velocity * who[:, None], trajectory.place.copy()
+        trajectory.velocity = trajectory.wanted = velocity
+        steps.pace.update()
+        stride = np.minimum(2 * steps.pace.step_time, _LONGEST_STRIDE_TIME)
+        ticks = np.round((_LEAD_IN_TIME + self._first_phase * stride) / step).astype(int) * who
+        # The tick that follows brings each to its place.
+        trajectory.place = home - velocity * ((ticks + 1) * step)[:, None]
+        steps.stand(rows, None)
+        unused, arms = np.zeros((len(who), CHANNELS)), np.zeros((len(who), 2))
+        for left in range(ticks.max(), 0, -1):
+            walking = ticks >= left
+            drift = trajectory.velocity = velocity * walking[:, None]
+            trajectory.goal = Goal(trajectory.place, drift, goal.speed, trajectory.heading, goal.urgency * who)
+            trajectory.advance()
+            steps.advance(walking, None)
+            self._gait_layer.add_to(unused, arms, self.squeeze * who)
+        trajectory.goal = goal
+        steps.fit_to_ground(rows, surfaces)
+        self._level.value[rows] = steps.feet.place[rows, :, 2].mean(axis=1)
 
     def _carry(self, rows: Ints, motion: Floats) -> None:
         root, trajectory, steps = self._rig.root, self.trajectory, self.footsteps

@@ -224,3 +224,50 @@ def test_a_cartoon_with_wide_hips_and_long_feet_backs_up_to_furniture_and_settle
     assert all(settled[-30:])
     assert np.abs(take.clearance()[-1]).max() < 0.01
     assert (take.pelvis[0, :, 2] - take.pelvis[..., 2].min(axis=0)).max() < 0.11
+
+
+@pytest.mark.parametrize("ground", [None, terrain(stairs(0.17, 0.28, 30, -3.0))], ids=["level", "stairs"])
+def test_a_walker_that_has_set_off_is_in_its_stride_from_the_first_pose(ground):
+    body = concatenate([shaped_body(1, **build) for build in BUILDS[1:]])
+    count = len(body.size)
+    who, speed = np.arange(count) > 0, (0.7 if ground else 1.3) * Build.of(body).tempo
+    heading = np.zeros(count) if ground else np.arange(count, dtype=float)
+    if ground:
+        body, count, who, speed, heading = select(body, slice(6)), 6, who[:6], speed[:6], heading[:6]
+    velocity = direction_of(heading) * speed[:, None]
+    start = (0, 0, ground.height(np.zeros((1, 3)))[0] if ground else 0)
+
+    def go_on(locomotion, time):
+        locomotion.go(who, 100 * velocity, heading, 1.3)
+
+    take = walk(body, go_on, 3.0, ground, start, first=lambda locomotion: locomotion.set_off(who, velocity))
+    size, step = body.size, Build.of(body).seconds
+    assert (length(take.pelvis[0, :, :2]) < 0.05 * size).all()
+    assert np.ptp(take.position[:, 0], axis=0).max() < 1e-6
+    np.testing.assert_allclose(
+        dot(take.pelvis[1, :, :2] - take.pelvis[0, :, :2], velocity)[who] / step[who], speed[who] ** 2, rtol=0.2
+    )
+    assert np.ptp(dot(np.diff(take.position[0, :, FEET, :2], axis=1)[:, 0], direction_of(heading))[1:6]) > 0.3
+    jolt = length(np.diff(take.position, 2, axis=0)).max(axis=2)
+    # On stairs no two steps are alike, so those walkers, who have one build, are judged together.
+    assert (jolt[:30].max(axis=0) <= 1.3 * jolt[30:].max(axis=None if ground else 0) + 1e-6).all()
+    clearance = take.clearance(ground)
+    assert (clearance.min(axis=(0, 2, 3)) > -0.01 * size).all()
+    assert (clearance[:30].min(axis=(2, 3)) < 0.015 * size).all()
+    assert (take.slide(ground) < 0.02 * size).all()
+
+
+def test_in_a_squeeze_the_shoulders_turn_and_the_head_does_not():
+    turn = np.radians([0.0, 20.0, -38.0])
+
+    def squeeze(locomotion, time):
+        locomotion.go(np.ones(3, bool), np.tile([0.0, 20.0], (3, 1)), np.zeros(3), 1.0)
+        locomotion.squeeze[:] = turn * (time < 3.5)
+
+    take = walk(shaped_body(3), squeeze, 5.5)
+    hips, chest, head = (take.heading(joint)[135:210].mean(axis=0) for joint in (Joint.HIPS, Joint.CHEST, Joint.HEAD))
+    np.testing.assert_allclose(chest, np.degrees(turn), atol=3)
+    np.testing.assert_allclose(hips, 0.3 * np.degrees(turn), atol=3)
+    assert np.abs(head).max() < 5
+    assert np.abs(take.heading(Joint.CHEST)[-1]).max() < 6
+    assert take.slide().max() < 0.02

@@ -15,8 +15,10 @@ from ava_perception.motion.locomotion.locomotion import Locomotion
 from .moving import Film
 
 
-def walk(body, direct, seconds, surfaces=None, start=(0.0, 0.0, 0.0)):
-    """A `Film` with a frame for each solved pose. `direct(locomotion, time)` is called before each.
+def walk(body, direct, seconds, surfaces=None, start=(0.0, 0.0, 0.0), first=None):
+    """A `Film` with a frame for each solved pose. `direct(locomotion, time)` is called before each but the first.
+
+    `first(locomotion)` is called before that.
 
     The bodies begin at `start` (A, 3), facing +Y. Their arms are left at rest.
     """
@@ -28,6 +30,8 @@ def walk(body, direct, seconds, surfaces=None, start=(0.0, 0.0, 0.0)):
     locomotion, solver = Locomotion(body, rig, home, np.arange(agents)), Solver(body, build, ones, ~everyone)
     weight = np.tile(np.isin(np.arange(PARTS), (Part.LEGS, Part.SPINE)), (agents, 1)).astype(float)
     aim, poses = Aim(np.zeros((agents, 3)), ones, ones, np.zeros((agents, 3)), ones), []
+    if first:
+        first(locomotion)
     for time in np.arange(0.0, seconds, build.interval[0] * TICK):
         rig.curves.advance(time / build.tempo)
         if time:
