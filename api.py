@@ -19,6 +19,7 @@ from .blender import agents as _agents
 from .blender import directing as _direction
 from .blender import explainer as _explainer
 from .blender import handing_over as _handing_over
+from .blender import routing as _routing
 from .blender import track_import as _track_import
 from .blender import video as _video
 from .blender.bake import bake as _bake
@@ -79,6 +80,7 @@ __all__ = [
     "render_explainer",
     "render_video",
     "save_preset",
+    "set_route",
     "set_see_through",
     "shot_results",
     "take_back",
@@ -143,8 +145,25 @@ def remove_beat(agent: Object, index: int) -> None:
     _direction.remove(_located([agent], None)[0], agent, "beats", index)
 
 
-def add_reaction(agent: Object, event: str, action: Action, *, stimulus: Object | None = None) -> Any:
-    """Play `action` from the agent's first such event. Returns its entry in `agent.ava_direction.reactions`."""
+def set_route(
+    agents: Objects,
+    stops: Object | Iterable[Object | Sequence[float]],
+    *,
+    loop: bool = False,
+    start: int | None = None,
+) -> None:
+    """Have agents walk through objects and places, or along a curve, in place of any earlier route. `[]` is no route.
+
+    With no `start` frame they are already under way on the first. The stops are in `agent.ava_direction.stops`.
+    """
+    _routing.set_route(*_located(agents, None), stops, loop, start)
+
+
+def add_reaction(agent: Object, event: str, action: Action | str, *, stimulus: Object | None = None) -> Any:
+    """Play `action` from the agent's first such event. Or, at every one, "follow", "flee" or "face" its stimulus.
+
+    Returns its entry in `agent.ava_direction.reactions`.
+    """
     return _direction.add_reaction(_located([agent], None)[0], agent, event, action, stimulus)
 
 

@@ -21,6 +21,7 @@ class Group:
     briefing: Briefing  # A resumed take may have other cues to come.
     walk: WalkSettings
     keeper: KeeperSettings
+    has_route: Bools  # (A,) Its place is no longer where its own animation stands it.
 
 
 @dataclass(frozen=True)

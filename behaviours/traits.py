@@ -54,8 +54,10 @@ BUILT_IN = {
 REGISTERED = Traits("A behaviour that a script has registered", takes=_ALL, distractible=True)
 
 
-def traits_of(behaviour: str, custom_behaviour: str, is_directed: bool = False) -> Traits:
-    """From an agent's two settings, and whether beats or reactions may need its whole body."""
-    if custom_behaviour:
-        return REGISTERED
-    return replace(BUILT_IN[behaviour], takes=_ALL) if is_directed else BUILT_IN[behaviour]
+def traits_of(behaviour: str, custom_behaviour: str, is_directed: bool = False, has_route: bool = False) -> Traits:
+    """From an agent's two settings, and whether beats, reactions or a route may need its whole body."""
+    traits = REGISTERED if custom_behaviour else BUILT_IN[behaviour]
+    if custom_behaviour or not is_directed:
+        return traits
+    # One that only looks would otherwise walk its route with its head turned back.
+    return replace(traits, takes=_ALL, moves_on=traits.moves_on or (has_route and traits.distractible))

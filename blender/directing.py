@@ -7,17 +7,21 @@ from typing import Any
 from bpy.types import Action, Object, Scene
 
 from ..basics.errors import AvaError
+from ..behaviours.responses import RESPONSES
+from ..behaviours.traits import Traits
 from ..files.formats import FORMATS
 from ..simulation.direction.beats import BODY_KINDS, KINDS
-from ..simulation.direction.reactions import EVENTS
-from . import agents
+from ..simulation.direction.reactions import ABOUT_NOTHING, EVENTS, PLAY
+from . import agents, rig
 from .capture.clips import bone_curves
 from .capture.voice_strips import VOICE_OF
 from .data import edits, keys
-from .data.members import is_agent, is_stimulus, objects_shown
+from .data.members import is_agent, is_stimulus, objects_shown, traits_of_agent
 from .data.numbers import are_numbers
 from .direction.markers import add_marker, match_markers_of
 from .direction.properties import prepare_target
+from .direction.routes import KEEPS_GOAL
+from .session.validate import check_able
 
 # Blender's own limit.
 _LAST_FRAME = 1_048_574
@@ -34,10 +38,10 @@ def add_beat(
     aimed: bool = True,
 ) -> Any:
     """Unless it must be `aimed`, the target may be left for later."""
-    _check_agent(scene, agent)
+    check_agent(scene, agent)
     if not isinstance(kind, str) or kind not in KINDS:
         raise AvaError(f"There is no beat {kind!r}. Use one of: {', '.join(KINDS)}.")
-    first, last = _whole_frame(frame), None if until is None else _whole_frame(until)
+    first, last = whole_frame(frame), None if until is None else whole_frame(until)
     if last is not None and kind in BODY_KINDS:
         raise AvaError(f"A {kind} beat has no end. Leave out 'until'.")
     if last is not None and last < first:
@@ -58,7 +62,7 @@ def add_beat(
     if isinstance(target, Object):
         _check_target(scene, agent, kind, target)
     with edits.ignored():
-        direction = _direction_of(agent)
+        direction = direction_of(agent)
         beat = direction.beats.add()
         beat.kind, beat.frame, beat.target = kind, first, target if isinstance(target, Object) else None
         beat.has_end, beat.until = last is not None, first + 2 * scene.render.fps if last is None else last
@@ -74,30 +78,36 @@ def add_beat(
 
 
 def add_reaction(
-    scene: Scene, agent: Any, event: str, action: Action | None, stimulus: Object | None, filled: bool = True
+    scene: Scene, agent: Any, event: str, action: Action | str | None, stimulus: Object | None, filled: bool = True
 ) -> Any:
-    """Unless it must be `filled`, the action may be left for later."""
-    _check_agent(scene, agent)
+    """`action` may be one of `RESPONSES`. Unless it must be `filled`, it may be left for later."""
+    check_agent(scene, agent)
     if not isinstance(event, str) or event not in EVENTS:
         raise AvaError(f"There is no event {event!r}. Use one of: {', '.join(EVENTS)}.")
-    if filled and not isinstance(action, Action):
-        raise AvaError(f"{action!r} is not an action. Pass one of bpy.data.actions.")
-    if action and not bone_curves(action, agent):
+    response = action if isinstance(action, str) and action in RESPONSES else PLAY
+    if response != PLAY:
+        if event == ABOUT_NOTHING:
+            raise AvaError(f"'{event}' is about no stimulus, so there is nothing to {response}. Choose another event.")
+        check_walkers([agent], f"{response} anything")
+    elif filled and not isinstance(action, Action):
+        raise AvaError(f"{action!r} is not an action. Pass one of bpy.data.actions, or one of: {', '.join(RESPONSES)}.")
+    elif isinstance(action, Action) and not bone_curves(action, agent):
         raise AvaError(f"'{action.name}' moves no bone of '{agent.name}'. Choose an action that was made for this rig.")
     if stimulus is not None and not (isinstance(stimulus, Object) and is_stimulus(stimulus)):
         raise AvaError(f"{getattr(stimulus, 'name', stimulus)!r} is not a stimulus. Use Add Stimulus on it first.")
     with edits.ignored():
-        reaction = _direction_of(agent).reactions.add()
-        reaction.event, reaction.action, reaction.stimulus = event, action, stimulus
+        reaction = direction_of(agent).reactions.add()
+        reaction.event, reaction.response, reaction.stimulus = event, response, stimulus
+        reaction.action = action if response == PLAY else None
         reaction.is_aimed = stimulus is not None
     edits.outdate()
     return reaction
 
 
 def remove(scene: Scene, agent: Any, items: str, index: int) -> None:
-    """`items` is "beats" or "reactions"."""
-    _check_agent(scene, agent)
-    direction = _direction_of(agent)
+    """`items` is "beats", "reactions" or "stops"."""
+    check_agent(scene, agent)
+    direction = direction_of(agent)
     entries = getattr(direction, items)
     if isinstance(index, bool) or not isinstance(index, Integral) or not 0 <= int(index) < len(entries):
         raise AvaError(
@@ -111,6 +121,7 @@ def remove(scene: Scene, agent: Any, items: str, index: int) -> None:
         raise AvaError(f"This entry comes from a linked file ({error}). Change it there.") from error
     keys.keep_in_file([action])
     direction.active_beat = max(min(direction.active_beat, len(direction.beats) - 1), 0)
+    direction.active_stop = max(min(direction.active_stop, len(direction.stops) - 1), 0)
     match_markers_of(agent)
     edits.outdate()
 
@@ -122,10 +133,19 @@ def assign_strips(scene: Scene, obj: Object, strips: Sequence[Any]) -> None:
         strip[VOICE_OF] = obj
 
 
-def _check_agent(scene: Scene, agent: Object) -> None:
+def check_agent(scene: Scene, agent: Object) -> None:
     agents.check_editable(scene, [agent], "an agent")
     if not is_agent(agent):
         raise AvaError(f"'{agent.name}' is not an agent, so it cannot be directed. Use Make Agent on it first.")
+
+
+def check_walkers(walkers: Sequence[Object], task: str) -> None:
+    """`task` is for the message: it cannot ..."""
+    with rig.tried(walkers):
+        for agent in walkers:
+            if traits_of_agent(agent).keeps_goal:
+                raise AvaError(f"'{agent.name}' cannot {task}. {KEEPS_GOAL}.")
+            check_able(agent, Traits("", task, needs_legs=True))
 
 
 def _check_target(scene: Scene, agent: Object, kind: str, target: Object) -> None:
@@ -147,12 +167,12 @@ def _place_of(target: Any, kind: str) -> list[float]:
     return list(target)
 
 
-def _whole_frame(frame: object) -> int:
+def whole_frame(frame: object) -> int:
     if isinstance(frame, bool) or not isinstance(frame, Real) or not abs(float(frame)) <= _LAST_FRAME:
         raise AvaError(f"{frame!r} is not a frame. Give a number, such as 48.")
     return round(float(frame))
 
 
-def _direction_of(agent: Any) -> Any:
+def direction_of(agent: Any) -> Any:
     agent.ava_direction.format = FORMATS["blend"]
     return agent.ava_direction

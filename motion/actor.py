@@ -8,9 +8,11 @@ import numpy as np
 from ..basics.arrays import Bools, Ints
 from .moves.mechanics import Mechanics
 from .requests.kinds import Priority
-from .requests.requests import Request
+from .requests.requests import Attend, Catch, Ignore, LookAt, Request
 from .scheduler import Scheduler
 from .state import BodyState
+
+_WHILE_LED = (Attend, Catch, Ignore, LookAt)
 
 
 class Actor(BodyState):
@@ -20,15 +22,28 @@ class Actor(BodyState):
         # For each body of the batch: whether it is one of these, and which. The rest are given the first's values.
         self._is_ours, self._index = np.isin(np.arange(mechanics.agents), rows), np.zeros(mechanics.agents, int)
         self._index[rows] = np.arange(len(rows))
+        self._is_led = np.zeros(mechanics.agents, bool)
+
+    @property
+    def is_led(self) -> Bools:
+        """Another asker of the same priority has its legs, so this one may only look and catch."""
+        return self._is_led[self._rows]
+
+    def cede(self, is_led: Bools) -> None:
+        self._is_led[self._rows] = is_led
 
     def ask(self, who: Bools, request: Request) -> None:
         """It is settled at once, so the state shows what came of it."""
+        if not isinstance(request, _WHILE_LED):
+            who = who & ~self.is_led
         if who.any():
             whole = request if len(self._rows) == len(self._index) else self._for_batch(request)
             self._scheduler.ask(self._priority, who[self._index] & self._is_ours, whole)
 
     def only(self, rows: Ints) -> "Actor":
-        return Actor(self._mechanics, self._scheduler, self._rows[rows], self._priority)
+        some = Actor(self._mechanics, self._scheduler, self._rows[rows], self._priority)
+        some._is_led = self._is_led
+        return some
 
     def _for_batch(self, value: Any) -> Any:
         if is_dataclass(value):

@@ -8,8 +8,9 @@ from ..basics.errors import AvaError
 from ..blender import directing
 from ..blender.capture.voice_strips import VOICE_OF, sound_strips
 from ..blender.data.members import is_agent
-from ..blender.direction.properties import BEAT_ITEMS, EVENT_ITEMS
+from ..blender.direction.properties import BEAT_ITEMS, EVENT_ITEMS, RESPONSE_ITEMS
 from ..simulation.direction.beats import KINDS
+from ..simulation.direction.reactions import PLAY
 from .base import Action
 from .selection import selected
 
@@ -49,15 +50,17 @@ class AVA_OT_remove_beat(_OfAgent):
 
 
 class AVA_OT_add_reaction(_OfAgent):
-    """Play an action of your own when something happens to the active agent"""
+    """Follow, flee, face or play an action of your own when something happens to the active agent"""
 
     bl_idname = "ava.add_reaction"
     bl_label = "Add Reaction"
 
     event: EnumProperty(name="When", items=EVENT_ITEMS)
+    response: EnumProperty(name="Response", items=RESPONSE_ITEMS, options={"SKIP_SAVE"})
 
     def run(self, context: Any) -> None:
-        directing.add_reaction(context.scene, context.object, self.event, None, None, filled=False)
+        response = None if self.response == PLAY else self.response
+        directing.add_reaction(context.scene, context.object, self.event, response, None, filled=False)
 
 
 class AVA_OT_remove_reaction(_OfAgent):

@@ -14,6 +14,7 @@ from ..blender.rig import is_baked
 from ..blender.session.reports import baked_misses
 from ..blender.session.states import peek
 from ..simulation.direction.beats import BODY_KINDS, KINDS
+from ..simulation.direction.reactions import PLAY
 from .base import AgentSubpanel, Sidebar, split_layout, wrapped
 
 
@@ -104,7 +105,9 @@ class AVA_PT_reactions(AgentSubpanel):
             row.operator("ava.remove_reaction", text="", icon="X", emboss=False).index = index
             column = box.column()
             column.prop(reaction, "stimulus")
-            column.prop(reaction, "action")
+            column.prop(reaction, "response")
+            if reaction.response == PLAY:
+                column.prop(reaction, "action")
             if flaw := flaw_of_reaction(context.scene, reaction):
                 wrapped(box, f"{flaw}.", context, "ERROR")
 

@@ -176,7 +176,8 @@ def _knowledge_of(rows: Ints, now: float, mind: Mind, focus: Focus, gaze: Floats
 
     def things() -> Things:
         known, moving, in_sight = beliefs.known[rows], beliefs.moving[rows], beliefs.in_sight(now)[rows]
-        return Things(known, beliefs.position[rows], beliefs.velocity[rows], beliefs.half_size[rows], moving, in_sight)
+        position, velocity, half_size = beliefs.position[rows], beliefs.velocity[rows], beliefs.half_size[rows]
+        return Things(known, position, velocity, half_size, moving, in_sight, beliefs.age[rows])
 
     forecast, obstacles = partial(mind.forecast, rows), partial(beliefs.map.boxes, rows)
     alarm = select(mind.interests.reflexes.alarm, rows)

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from ..basics.arrays import Ints, select
 from ..behaviours.briefing import Briefing
+from ..behaviours.orders import Leading, Orders
 from ..behaviours.policy import Group, Policy
 from ..behaviours.registry import policy_for
 from ..behaviours.watch import Watch
 from ..motion.actor import Actor
 from ..motion.requests.kinds import Priority
-from ..motion.requests.knowledge import Knowledge
+from ..motion.requests.knowledge import Knowledge, Things
 from .game import GameSetup
 from .scene_setup import SceneSetup
 
@@ -42,6 +44,17 @@ class Cast:
                 self._policies.append((rows, group, policy))
                 for agent in rows:
                     self.activities[agent] = policy.activities + (_DIRECTED,) * bool(directed[agent])
+        self._leading: list[tuple[Ints, Leading]] = []
+        self._first_led = np.array([len(names) for names in self.activities])  # Of its activities while it is led.
+        has_place = np.array([not one.needs_legs for one in setup.traits])
+        for in_batch, actor_for in batches:
+            if len(rows := in_batch[setup.may_be_led[in_batch]]):
+                group = _group_of(setup, rows, actor_for(rows, Priority.BEHAVIOUR))
+                self._leading.append((rows, Leading(group, rows, setup.routes, has_place[rows])))
+                for agent in rows:
+                    self.activities[agent] += Leading.activities
+        self.orders: Orders | None = None  # For the coming decision, if anyone may be led.
+        self._cede()
         self.activity = np.zeros(agents, int)  # Index into its `activities`.
         self.committed = np.zeros(agents, bool)  # It has begun to go for a thing.
         self.interception = np.full((agents, 3), np.nan)  # Where it expects to meet one.
@@ -56,6 +69,10 @@ class Cast:
         for rows, group, policy in self._policies:
             if not group.body.is_directed.all():
                 policy.decide(now, knowledge_of(rows))
+        if self.orders:
+            for rows, leading in self._leading:
+                leading.decide(now, self.orders, partial(_things_of, knowledge_of, rows))
+            self._cede()
 
     def take_reports(self, now: float) -> None:
         for rows, group, policy in self._policies:
@@ -68,6 +85,21 @@ class Cast:
             expects = is_free & (report.committed | report.expects) & (time > now - _JUST_PASSED_SECONDS)
             self.interception[rows] = np.where(expects[:, None], body.aim_point, np.nan)
             self.interception_time[rows] = np.where(expects, time, np.nan)
+        for rows, leading in self._leading:
+            for name, does in reversed(list(leading.doing().items())):
+                who = rows[does & ~self.committed[rows]]
+                self.activity[who] = self._first_led[who] + leading.activities.index(name)
+
+    def _cede(self) -> None:
+        is_led = np.zeros(len(self.activities), bool)
+        for rows, leading in self._leading:
+            is_led[rows] = leading.is_led
+        for rows, group, _ in self._policies:
+            group.body.cede(is_led[rows])
+
+
+def _things_of(knowledge_of: Callable[[Ints], Knowledge], rows: Ints) -> Things:
+    return knowledge_of(rows).things()
 
 
 def _group_of(setup: SceneSetup, rows: Ints, body: Actor) -> Group:
@@ -81,4 +113,5 @@ def _group_of(setup: SceneSetup, rows: Ints, body: Actor) -> Group:
         loose=setup.loose,
         game=setup.pitch.briefing_for(rows) if setup.pitch else None,
     )
-    return Group(body, setup.keys[rows], briefing, select(settings.walk, rows), select(settings.keeper, rows))
+    walk, keeper = select(settings.walk, rows), select(settings.keeper, rows)
+    return Group(body, setup.keys[rows], briefing, walk, keeper, setup.has_route[rows])

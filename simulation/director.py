@@ -7,6 +7,7 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats
 from ..basics.geometry import IDENTITY, length
+from ..behaviours.orders import Orders
 from ..motion.actor import Actor
 from ..motion.body.skeleton import EYES, Joint, Pose
 from ..motion.gaze.aim import Direction
@@ -17,7 +18,7 @@ from ..motion.requests.requests import Play
 from ..motion.requests.tasks import NO_TASK
 from .direction.beats import Landing
 from .direction.looks import Looks
-from .direction.marks import moved_marks, target_of
+from .direction.marks import moved_marks, target_of, waypoints_of
 from .direction.reactions import ANY_STIMULUS
 from .direction.tasks import task_of
 from .scene.source import Marks, SceneSample
@@ -32,6 +33,7 @@ class Director:
         self._done = dict.fromkeys(for_beats, 0)  # How many of its beats for the body.
         self._asked: list[int] = []
         self._has_reacted = np.zeros(len(setup.reactions), bool)
+        self._responses: list[tuple[int, str, int]] = []  # Set off since the last decision.
         # A resumed simulation has another set-up in this place, whose beats so far are the same.
         self._setup = setup
         self._has_eyes: Bools = np.asarray(setup.body.present[:, EYES].any(axis=1))
@@ -91,6 +93,13 @@ class Director:
                 body.ask(body.everyone, task_of(beat, self._marks, float(speeds[agent]), load))
                 self._asked.append(agent)
 
+    def give_orders(self) -> Orders | None:
+        """At each decision, for those that have a route or may respond to an event."""
+        if not self._setup.may_be_led.any():
+            return None
+        responses, self._responses = self._responses, []
+        return Orders(waypoints_of(self._marks), responses)
+
     def note_landings(self, now: float) -> None:
         """Once those requests have been pursued."""
         for agent in self._asked:
@@ -105,7 +114,9 @@ class Director:
         for kind, agent, stimulus in events:
             for row, one in enumerate(self._setup.reactions):
                 is_its_cue = (one.event, one.agent) == (kind, agent) and one.stimulus in (ANY_STIMULUS, stimulus)
-                if is_its_cue and not self._has_reacted[row]:
+                if is_its_cue and one.response and stimulus >= 0:
+                    self._responses.append((agent, one.response, stimulus))
+                elif is_its_cue and one.clip and not self._has_reacted[row]:
                     body, self._has_reacted[row] = self._for_reactions[agent], True
                     body.ask(body.everyone, Play(one.clip, now))
 

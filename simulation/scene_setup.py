@@ -11,6 +11,7 @@ from ..basics.arrays import Bools, Floats, Ints
 from ..basics.equality import Equality
 from ..basics.settings import Value
 from ..behaviours.registered import is_users_behaviour
+from ..behaviours.routes import Route
 from ..behaviours.traits import Traits, traits_of
 from ..files import q_tables
 from ..motion.body.skeleton import Body
@@ -79,7 +80,8 @@ class SceneSetup:
     names: Floats | str = ""  # (A,)
     beats: tuple[Beat, ...] = ()  # In order of time.
     reactions: tuple[Reaction, ...] = ()
-    directed: Bools | bool = False  # (A,) Its beats or reactions may need its whole body.
+    directed: Bools | bool = False  # (A,) Its beats, reactions or route may need its whole body.
+    routes: tuple[Route, ...] = ()
 
     @cached_property
     def settings(self) -> Settings:
@@ -95,8 +97,18 @@ class SceneSetup:
                 general.behaviour,
                 general.custom_behaviour,
                 np.broadcast_to(self.directed, self.shape[0]).tolist(),
+                self.has_route.tolist(),
             )
         )
+
+    @cached_property
+    def has_route(self) -> Bools:
+        return np.isin(np.arange(self.shape[0]), [route.agent for route in self.routes])
+
+    @cached_property
+    def may_be_led(self) -> Bools:
+        """(A,) It has a route, or a reaction that takes it somewhere."""
+        return self.has_route | np.isin(np.arange(self.shape[0]), [one.agent for one in self.reactions if one.response])
 
     def beats_of(self, kind: str) -> dict[int, list[Beat]]:
         """By agent. Those that take the whole body are all under "body"."""

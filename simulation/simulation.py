@@ -148,6 +148,7 @@ class Simulation:
             gaze = np.where(is_looking[:, None], eyes.quarry, np.nan)
             others_of = partial(self.director.others_of, world=self.world, pose=self.pose)
             self.director.ask_for_beats(self.time, self.world)
+            self.acting.cast.orders = self.director.give_orders()
             self.acting.decide(
                 self.time, sample, self.mind, self.focus, gaze, Truths(self.world.held_by_agents(), others_of)
             )

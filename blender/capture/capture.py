@@ -25,6 +25,7 @@ from ..data.units import metres_per_unit
 from ..data.visibility import layer_with, present_objects, rendered_objects
 from .bystanders import BystanderReader
 from .carriers import CarrierReader
+from .curves import CurveReader
 from .impacts import Impacts
 from .inputs import is_ours
 from .keyed import KeyedReader
@@ -90,6 +91,7 @@ class Capture:
         self._looked_at = np.array([marks.index(target) if target else NO_MARK for target in looked_at])
         self._mark_stimuli = np.array([stimuli.index(obj) if obj in stimuli else NOBODY for obj in marks], int)
         self._carriers = CarrierReader(agents, self._unit)
+        self._curves = CurveReader(marks, self._unit)
         self._characters: tuple[Pose, Any, Any, Any, Direction, Any, Any] | None = None
 
     @property
@@ -212,7 +214,8 @@ class Capture:
             return None
         read, face = self._mark_reader.read(depsgraph, changed, base), self._mark_reader.face
         half_size = np.abs(read.axes).sum(axis=-1) * self._mark_reader.has_extent[:, None]
-        return Marks(read.position, read.origin, half_size, face, self._mark_stimuli, read.rides)
+        curves = self._curves.read(depsgraph, changed)
+        return Marks(read.position, read.origin, half_size, face, self._mark_stimuli, read.rides, curves)
 
     def _voice_sources(self) -> list[list[Source]]:
         """For each agent, the sounds of all the stimuli that stand for it, and if it is none itself, its speakers."""

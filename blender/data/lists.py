@@ -11,12 +11,16 @@ from .other_add_ons import is_alive
 
 # By group and list: enough to tell its entries apart, and nothing that can be keyed.
 _FILTER = attrgetter("kind", "value", "text")
-_OF_STRUCTURE = {
-    "ava_direction": {"beats": attrgetter("kind"), "reactions": attrgetter("event")},
+_OF_STRUCTURE: dict[str, dict[str, Any]] = {
+    "ava_direction": {
+        "beats": attrgetter("kind"),
+        "reactions": attrgetter("event"),
+        "stops": lambda stop: stop.target and stop.target.session_uid,
+    },
     "ava_stimulus": {"sounds": attrgetter("frame", "loudness", "duration")},
 }
-_OF_SETTINGS = {
-    "ava_direction": {"beats": attrgetter("frame")},
+_OF_SETTINGS: dict[str, dict[str, Any]] = {
+    "ava_direction": {"beats": attrgetter("frame"), "stops": lambda stop: (*stop.place, stop.pause)},
     "ava": {
         "vision_filters": _FILTER,
         "hearing_filters": _FILTER,

@@ -35,10 +35,19 @@ def reactions_of(agent: Any) -> Any:
     return direction.reactions if direction else ()
 
 
-def is_directed(agent: Any) -> bool:
-    """Whether its beats, reactions or kicks may need its whole body."""
+def stops_of(agent: Any) -> Any:
     direction = stored(agent, "ava_direction")
-    return bool(direction and (direction.reactions or direction.kicks)) or any(
+    return direction.stops if direction else ()
+
+
+def is_in(scene: Scene, obj: Object | None) -> bool:
+    return obj is not None and (scene in obj.users_scene or obj in objects_shown(scene))
+
+
+def is_directed(agent: Any) -> bool:
+    """Whether its beats, reactions, route or kicks may need its whole body."""
+    direction = stored(agent, "ava_direction")
+    return bool(direction and (direction.reactions or direction.stops or direction.kicks)) or any(
         beat.kind in BODY_KINDS for beat in beats_of(agent)
     )
 

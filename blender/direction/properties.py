@@ -1,4 +1,4 @@
-"""`Object.ava_direction`: an agent's beats and reactions."""
+"""`Object.ava_direction`: an agent's beats, reactions and route."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from bpy.props import (
     BoolProperty,
     CollectionProperty,
     EnumProperty,
+    FloatProperty,
     FloatVectorProperty,
     IntProperty,
     PointerProperty,
@@ -14,8 +15,9 @@ from bpy.props import (
 )
 from bpy.types import Action, Context, Object, PropertyGroup
 
+from ...behaviours.responses import RESPONSES
 from ...simulation.direction.beats import KINDS
-from ...simulation.direction.reactions import EVENTS
+from ...simulation.direction.reactions import EVENTS, PLAY
 from ..data import edits
 from ..data.members import is_stimulus, mark_as_stimulus
 from ..data.properties import FIXED, HIDDEN, KEYABLE, LIST, title
@@ -51,6 +53,12 @@ def _on_cause(reaction: Any, context: Context) -> None:
         edits.on_structure(reaction, context)
 
 
+def _on_stop(stop: Any, context: Context) -> None:
+    if not edits.is_ignoring():
+        stop.is_aimed = stop.target is not None
+        edits.on_structure(stop, context)
+
+
 def _items(described: dict[str, str]) -> list[tuple[str, str, str, int]]:
     """Files store an item's place, so only ever append."""
     return [(name, title(name), text, place) for place, (name, text) in enumerate(described.items())]
@@ -58,6 +66,7 @@ def _items(described: dict[str, str]) -> list[tuple[str, str, str, int]]:
 
 BEAT_ITEMS = _items({name: offer.beat for name, offer in KINDS.items()})
 EVENT_ITEMS = _items(EVENTS)
+RESPONSE_ITEMS = _items({PLAY: "Plays an action of your own, once", **RESPONSES})
 
 
 class AVA_PG_beat(PropertyGroup):
@@ -108,8 +117,29 @@ class AVA_PG_reaction(PropertyGroup):
         update=_on_cause,
         **FIXED,
     )
+    response: EnumProperty(
+        name="Response", description="What it does", items=RESPONSE_ITEMS, update=edits.on_structure, **FIXED
+    )
     action: PointerProperty(name="Action", description="What it plays", type=Action, update=edits.on_structure, **FIXED)
     is_aimed: BoolProperty(description="Tells a stimulus that was deleted from none", **HIDDEN)
+
+
+class AVA_PG_stop(PropertyGroup):
+    target: PointerProperty(
+        name="Object", description="What it walks to, or a curve to walk along", type=Object, update=_on_stop, **FIXED
+    )
+    place: FloatVectorProperty(
+        name="Place",
+        description="Where it walks to, with no object",
+        subtype="XYZ",
+        unit="LENGTH",
+        update=edits.on_setting,
+        **FIXED,
+    )
+    pause: FloatProperty(
+        name="Pause (s)", description="How long it stands there", min=0, max=3600, update=edits.on_setting, **FIXED
+    )
+    is_aimed: BoolProperty(description="Tells an object that was deleted from a place", **HIDDEN)
 
 
 class AVA_PG_direction(PropertyGroup):
@@ -118,9 +148,29 @@ class AVA_PG_direction(PropertyGroup):
     beats: CollectionProperty(type=AVA_PG_beat, **LIST)
     active_beat: IntProperty(name="Beat", min=0, update=edits.on_display, **FIXED)
     reactions: CollectionProperty(type=AVA_PG_reaction, **LIST)
+    stops: CollectionProperty(type=AVA_PG_stop, **LIST)
+    active_stop: IntProperty(name="Stop", min=0, update=edits.on_display, **FIXED)
+    loop: BoolProperty(
+        name="Loop", description="After the last stop, go on to the first", update=edits.on_setting, **FIXED
+    )
+    join_nearest: BoolProperty(
+        name="Join Nearest",
+        description="Join the route where it passes by, if that is much nearer than the first stop",
+        update=edits.on_setting,
+        **FIXED,
+    )
+    has_start: BoolProperty(
+        name="Start",
+        description="Set off on a chosen frame. Otherwise it is already under way on the first",
+        update=edits.on_setting,
+        **FIXED,
+    )
+    start: IntProperty(
+        name="Start", description="The frame on which it sets off", default=1, update=edits.on_setting, **FIXED
+    )
 
 
-_CLASSES = (AVA_PG_beat, AVA_PG_reaction, AVA_PG_direction)
+_CLASSES = (AVA_PG_beat, AVA_PG_reaction, AVA_PG_stop, AVA_PG_direction)
 
 
 def register() -> None:

@@ -12,14 +12,15 @@ from ...basics.geometry import length
 from ...behaviours.traits import traits_of
 from ...motion.body.parts import Part
 from ...simulation.direction.beats import BODY_KINDS, KINDS, NO_MARK, USUAL_LENGTHS, Beat
-from ...simulation.direction.reactions import ANY_STIMULUS, Reaction
+from ...simulation.direction.reactions import ABOUT_NOTHING, ANY_STIMULUS, PLAY, Reaction
 from ...simulation.scene.source import SceneSample
 from ..capture.clips import bone_curves, clip_of
 from ..data.animated import playing_curves
 from ..data.clock import SceneClock
-from ..data.members import beats_of, is_agent, is_stimulus, objects_shown, reactions_of
+from ..data.members import beats_of, is_agent, is_in, is_stimulus, reactions_of, stops_of, traits_of_agent
 from ..data.units import metres_per_unit
 from ..rig import RigBatch
+from .routes import KEEPS_GOAL, stops_walked
 
 _Aim: TypeAlias = Object | tuple[float, ...] | None
 
@@ -34,7 +35,7 @@ def flaw_of(scene: Scene, beat: Any) -> str | None:
     wanted = KINDS[beat.kind].target
     if wanted == "none":
         return None
-    if beat.is_aimed and not _is_in(scene, beat.target):
+    if beat.is_aimed and not is_in(scene, beat.target):
         return "its target was deleted. Choose another, or remove the beat"
     if beat.target == beat.id_data:
         return "it is aimed at the agent itself. Choose another target"
@@ -46,8 +47,12 @@ def flaw_of(scene: Scene, beat: Any) -> str | None:
 
 
 def flaw_of_reaction(scene: Scene, reaction: Any) -> str | None:
-    if reaction.is_aimed and not (_is_in(scene, reaction.stimulus) and is_stimulus(reaction.stimulus)):
+    if reaction.is_aimed and not (is_in(scene, reaction.stimulus) and is_stimulus(reaction.stimulus)):
         return "Its stimulus was deleted or is no longer one, so this never plays. Choose another"
+    if reaction.response != PLAY:
+        if reaction.event == ABOUT_NOTHING:
+            return f"This event is about no stimulus, so there is nothing to {reaction.response}. Choose another"
+        return KEEPS_GOAL if traits_of_agent(reaction.id_data).keeps_goal else None
     if not reaction.action:
         return "Choose an action to play"
     return None if bone_curves(reaction.action, reaction.id_data) else "This action moves no bone of this rig"
@@ -56,7 +61,8 @@ def flaw_of_reaction(scene: Scene, reaction: Any) -> str | None:
 def marks_of(scene: Scene, agents: Sequence[Any]) -> list[Object]:
     """The objects at which direction points."""
     beats = (beat for agent in agents for beat in beats_of(agent) if not flaw_of(scene, beat))
-    targets = {aim for beat in beats for aim in _aims_of(scene, beat) if isinstance(aim, Object)}
+    targets = {aim for beat in beats for aim in aims_of(scene, beat) if isinstance(aim, Object)}
+    targets |= {stop.target for agent in agents for stop in stops_walked(scene, agent)}
     return sorted(filter(None, targets | {agent.ava.look_at for agent in agents}), key=lambda obj: obj.name_full)
 
 
@@ -68,7 +74,7 @@ def read_beats(scene: Scene, agents: Sequence[Any], marks: list[Object], first: 
 
     for row, agent in enumerate(agents):
         sound = {number: beat for number, beat in enumerate(beats_of(agent)) if not flaw_of(scene, beat)}
-        aims = {number: _aims_of(scene, beat) for number, beat in sound.items()}
+        aims = {number: aims_of(scene, beat) for number, beat in sound.items()}
         walk = _lead_of(agent, first.base.position[row, 0], [target for target, _ in aims.values()], marks, first)
         for number, beat in sound.items():
             time, (target, facing) = clock.time_of_key(beat.frame), aims[number]
@@ -79,12 +85,12 @@ def read_beats(scene: Scene, agents: Sequence[Any], marks: list[Object], first: 
     return tuple(sorted(beats, key=lambda beat: beat.time))
 
 
-def _aims_of(scene: Scene, beat: Any) -> tuple[_Aim, _Aim]:
+def aims_of(scene: Scene, beat: Any) -> tuple[_Aim, _Aim]:
     """Its target, and what it ends up facing."""
     offer = KINDS[beat.kind]
 
     def aim(obj: Object | None, place: str) -> _Aim:
-        if obj and obj != beat.id_data and _is_in(scene, obj):
+        if obj and obj != beat.id_data and is_in(scene, obj):
             return obj
         return tuple(getattr(beat, place) * metres_per_unit(scene)) if beat.is_property_set(place) else None
 
@@ -96,7 +102,8 @@ def _lead_of(agent: Any, start: Floats, targets: list[_Aim], marks: list[Object]
     """With no limit, if the first frame does not tell how far it will have to go."""
     objects = [one for one in targets if isinstance(one, Object)]
     roams = Part.LEGS in traits_of(agent.ava.behaviour, agent.ava.custom_behaviour).takes
-    if roams or any(map(is_agent, objects)) or any(map(_may_travel, [agent, *objects])):
+    is_led = stops_of(agent) or any(one.response != PLAY for one in reactions_of(agent))
+    if roams or is_led or any(map(is_agent, objects)) or any(map(_may_travel, [agent, *objects])):
         return math.inf
     places = [one for one in targets if isinstance(one, tuple)]
     points: list[Any] = [
@@ -124,13 +131,10 @@ def read_reactions(scene: Scene, rigs: RigBatch, stimuli: Sequence[Object]) -> t
             row,
             one.event,
             stimuli.index(one.stimulus) if one.stimulus else ANY_STIMULUS,
-            clip_of(one.action, agent, rigs.plans[row].fit, clock.fps, unit),
+            clip_of(one.action, agent, rigs.plans[row].fit, clock.fps, unit) if one.response == PLAY else None,
+            "" if one.response == PLAY else one.response,
         )
         for row, agent in enumerate(rigs.objects)
         for one in reactions_of(agent)
         if not flaw_of_reaction(scene, one) and (not one.stimulus or one.stimulus in stimuli)
     )
-
-
-def _is_in(scene: Scene, obj: Object | None) -> bool:
-    return obj is not None and (scene in obj.users_scene or obj in objects_shown(scene))

@@ -26,6 +26,7 @@ from ..data.members import is_directed, takes_over
 from ..data.profiles import read_profile
 from ..data.units import metres_per_unit
 from ..direction.reading import marks_of, read_beats, read_reactions
+from ..direction.routes import read_routes
 from .validate import validate_scene
 
 # Share of a cold run that capturing takes, for progress.
@@ -168,7 +169,8 @@ class Session:
         setup = replace(_setup(self.scene, self.agents, self.stimuli, self._capture), beats=beats)
         setup = game().set_up(setup, self.scene, self.agents, self.stimuli)
         beats = tuple(sorted(setup.beats, key=lambda beat: beat.time))
-        self.setup = replace(setup, beats=beats, reactions=self._reactions)
+        routes = read_routes(self.scene, self.agents, self._marks, self.samples[0])
+        self.setup = replace(setup, beats=beats, reactions=self._reactions, routes=routes)
         self._setup_as_of = edits.revision().settings
 
     def _compare(self, earlier: Take) -> Work[None]:

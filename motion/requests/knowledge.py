@@ -22,6 +22,7 @@ class Things:
     half_size: Floats
     moving: Bools
     in_sight: Bools
+    age: Floats  # Seconds since any sense reported it.
 
 
 @dataclass(frozen=True)

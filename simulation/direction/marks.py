@@ -6,10 +6,14 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.geometry import rotate
+from ...behaviours.routes import Waypoints
 from ...motion.body.skeleton import Pose
 from ..scene.riders import ridden
 from ..scene.source import Marks
 from .beats import NO_MARK, Beat
+
+# A route goes onto a stop that is no thicker, such as a mat, and up to any other.
+_FLAT_METRES = 0.15
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,18 @@ def moved_marks(marks: Marks, base: Pose, pose: Pose, shift: Floats, turn: Float
     offset = marks.origin - marks.position
     return replace(
         marks, position=position, origin=position + np.where(is_stimulus, rotate(turn[stimulus], offset), offset)
+    )
+
+
+def waypoints_of(marks: Marks | None) -> Waypoints:
+    """The marks, and after them the points of those that are curves."""
+    if marks is None:
+        return Waypoints(np.zeros((1, 3)), np.zeros((1, 3)), np.zeros(1, bool))
+    points = marks.origin[marks.curves.mark] + marks.curves.offset if marks.curves else np.zeros((0, 3))
+    is_person = marks.face > 0
+    half_size = marks.half_size * (is_person | (2 * marks.half_size[:, 2] > _FLAT_METRES))[:, None]
+    return Waypoints(
+        np.vstack([marks.position, points]), np.vstack([half_size, 0 * points]), np.pad(is_person, (0, len(points)))
     )
 
 

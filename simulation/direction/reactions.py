@@ -1,4 +1,4 @@
-"""Reactions: the user's own actions, each played once, from an event."""
+"""Reactions: what an event sets off. An action of the user's plays once, and a response comes every time."""
 
 from dataclasses import dataclass
 
@@ -15,6 +15,8 @@ EVENTS = {
     "startled": "A bang or an unseen touch makes it jump",
     "cannot": "A request to its body is refused",
 }
+ABOUT_NOTHING = "cannot"  # The one event that has no stimulus.
+PLAY = "play"  # What a reaction does that has no response.
 ANY_STIMULUS = -1
 
 
@@ -23,4 +25,5 @@ class Reaction:
     agent: int
     event: str
     stimulus: int
-    clip: Clip
+    clip: Clip | None
+    response: str = ""  # One of `RESPONSES`, in place of a clip.

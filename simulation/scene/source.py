@@ -25,6 +25,15 @@ def open_space(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
 
 
 @dataclass(frozen=True)
+class Curves:
+    """The marks that are curves, each as points at even steps along it. C counts the points."""
+
+    offset: Floats  # (C, 3) From its mark's origin.
+    mark: Ints  # (C,)
+    is_closed: Bools  # (M,)
+
+
+@dataclass(frozen=True)
 class Marks:
     """As they are animated. M counts them."""
 
@@ -34,6 +43,7 @@ class Marks:
     face: Floats  # (M,) The radius of a character's face; otherwise 0.
     stimulus: Ints  # (M,) The stimulus that it is, or -1.
     rides: Ints  # (M, 2) See `riders`.
+    curves: Curves | None = None
 
 
 @dataclass(frozen=True)

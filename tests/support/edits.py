@@ -11,6 +11,7 @@ from ava_perception.blender.data.keys import curves_of
 from .bakes import sway
 from .generated_rigs import humanoid
 from .scenes import add_ball, add_box, key, write_wave
+from .walking import curve
 
 FRAMES = 8
 EDITS = {}
@@ -454,6 +455,49 @@ def reactions_cleared(stage):
     stage.reaction()
     yield
     stage.rig.ava_direction.reactions.clear()
+
+
+def route(stage):
+    """By an empty, a place and a curve."""
+    (post := stage.add()).location = (1, -3, 0)
+    api.set_route(stage.rig, [post, (-3, -3, 0), curve([(-3, 0, 0), (-3, 3, 0)])])
+    return stage.rig.ava_direction
+
+
+def stop_of(number):
+    def holder(stage):
+        stops = route(stage).stops
+        stops.move(number, 0)
+        return stops[0]
+
+    return holder
+
+
+def responding(stage):
+    return api.add_reaction(stage.rig, "first seen", "face", stimulus=stage.ball())
+
+
+setting("a stop's object", lambda stage: stop_of(0)(stage).target, "location", (-1, -3, 0))
+setting("a stop's place", stop_of(1), "place", (3, -3, 0))
+setting("a stop's pause", stop_of(0), "pause", 1)
+setting("a route's curve", lambda stage: stop_of(2)(stage).target.data.splines[0].points[0], "co", (3, 0, 0, 1))
+setting("a route's start", route, "has_start", True)
+setting("a route's loop", route, "loop", True)
+setting("a reaction's response", responding, "response", "flee")
+
+
+@edit
+def stops_reordered(stage):
+    stops = route(stage).stops
+    yield
+    stops.move(1, 0)
+
+
+@edit
+def a_stop_deleted(stage):
+    post = route(stage).stops[0].target
+    yield
+    bpy.data.objects.remove(post)
 
 
 @edit

@@ -20,7 +20,7 @@ def outcome(scene):
     take, times = session.take, [session.time_of(frame) for frame in range(scene.frame_start, scene.frame_end + 1)]
     made = [(take.pose_at(time), take.stimuli_at(time), take.record_at(time)) for time in times]
     read = [take.samples[frame] for frame in range(take.frames_needed(times[-1]))]
-    return made, read, take.setup.beats, list(take.events)
+    return made, read, take.setup.beats, take.setup.routes, list(take.events)
 
 
 def cold_outcome(scene):
