@@ -21,6 +21,7 @@ from .poses.stances import STANCES
 from .requests.kinds import Movement, Priority, Stance
 from .requests.knowledge import Intent, Knowledge, Truths
 from .requests.settings import BodySetup
+from .requests.vicinity import Passers, Vicinity
 from .scheduler import Scheduler
 from .skills.skill import Situation
 
@@ -62,19 +63,24 @@ class Controller:
     def intent(self) -> Intent:
         return self._mechanics.intent
 
+    def as_passers(self) -> Passers:
+        return self._scheduler.steering.as_passers()
+
     def actor(self, rows: Ints, priority: Priority) -> Actor:
         return Actor(self._mechanics, self._scheduler, rows, priority)
 
-    def follow_beats(self, now: float, knowledge: Knowledge, solids: Solids | None, truths: Truths) -> None:
+    def follow_beats(
+        self, now: float, knowledge: Knowledge, solids: Solids | None, vicinity: Vicinity, truths: Truths
+    ) -> None:
         mechanics = self._mechanics
         mechanics.now, self._flinch.alarm = now, knowledge.alarm
         mechanics.carry.feel(knowledge.held, mechanics.pose)
         # With no life of its own, it does not stay turned away from how it was stood.
         mechanics.locomotion.turned[mechanics.liveliness == 0] = 0.0
-        self._scheduler.follow_beats(Situation(now, knowledge, solids), truths)
+        self._scheduler.follow_beats(Situation(now, knowledge, solids, vicinity), truths)
 
-    def follow_behaviours(self, now: float, knowledge: Knowledge, solids: Solids | None) -> None:
-        self._scheduler.follow_behaviours(Situation(now, knowledge, solids))
+    def follow_behaviours(self, now: float, knowledge: Knowledge, solids: Solids | None, vicinity: Vicinity) -> None:
+        self._scheduler.follow_behaviours(Situation(now, knowledge, solids, vicinity))
 
     def begin_step(self, now: float, around: Surroundings) -> None:
         """Move on to `now`, and to the next stage of any move whose time has come."""
@@ -95,6 +101,8 @@ class Controller:
         """The pose, before gaze: the character's own itself, if no part is ours."""
         mechanics, rig, weight = self._mechanics, self._mechanics.rig, self._weigh()
         carried = mechanics.home.update(around.own, around.carrier)
+        if carried is not None:
+            self._scheduler.atlas.carry(carried)
         mechanics.locomotion.advance(weight[:, Part.LEGS] > 0, mechanics.liveliness, carried, around.surfaces)
         controls, pose = rig.curves.value.copy(), around.own
         if np.count_nonzero(weight):

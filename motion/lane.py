@@ -8,7 +8,9 @@ from ..basics.arrays import Bools, Ints, assign_where, columns, repeated
 from ..basics.clock import DECISION
 from ..basics.geometry import direction_of, heading_of, length, wrapped
 from .moves.mechanics import Mechanics
-from .navigation.navigator import Navigator
+from .navigation.atlas import Atlas
+from .navigation.navigator import Navigator, Outlook
+from .navigation.steering import Steering
 from .requests.kinds import Movement
 from .requests.problems import Problem
 from .requests.tasks import NO_TASK, Task
@@ -35,9 +37,9 @@ class Phase(IntEnum):
 
 
 class Lane:
-    def __init__(self, mechanics: Mechanics, skills: dict[str, TaskSkill]) -> None:
-        self._mechanics, self._skills = mechanics, skills
-        self._navigator = Navigator(mechanics)
+    def __init__(self, mechanics: Mechanics, skills: dict[str, TaskSkill], atlas: Atlas, steering: Steering) -> None:
+        self._mechanics, self._skills, self._steering = mechanics, skills, steering
+        self._navigator = Navigator(mechanics, atlas, steering)
         self._plan = repeated(Plan(), mechanics.agents)
         self._is_new = np.zeros(mechanics.agents, bool)
         self.task = repeated(Task(np.array([NO_TASK], object)), mechanics.agents)
@@ -83,10 +85,12 @@ class Lane:
         at_worst = _PLANNING_SECONDS + _DETOUR_FACTOR * way / (task.speed * self._mechanics.build.tempo)
         goes &= self.has_begun | (now >= starts_at - at_worst)
         if goes.any():
-            navigator.plan(now, goes, task.speed, self.has_begun, situation.solids, situation.truths)
+            navigator.plan(self._outlook(situation), goes, task.speed, self.has_begun)
         problem = np.where(goes, navigator.problem, plan.problem * ~is_acting)
         # Things may yet change before it has to start.
         self._refuse(who & must_start, problem)
+        is_blocked = goes & self.has_begun & navigator.is_blocked & (must_start | ~task.is_timed)
+        self._refuse(is_blocked, np.full(len(who), Problem.IN_THE_WAY))
         is_overdue = task.is_timed & (now > task.deadline + _PATIENCE_SECONDS)
         self._refuse(who & is_overdue, np.where(is_acting, Problem.OUT_OF_REACH, Problem.NO_WAY))
 
@@ -96,6 +100,7 @@ class Lane:
             going = navigator.seconds() + plan.spare_seconds * navigator.is_needed + rising
             begins &= now + DECISION / 2 >= starts_at - np.where(goes, going, 0.0)
             self.phase[begins] = Phase.GOING
+            self._steering.start_afresh(begins)
         return begins
 
     def pursue(self, situation: Situation, who: Bools) -> None:
@@ -128,13 +133,16 @@ class Lane:
                 skill.leave(seated, np.nan_to_num(seconds - navigator.seconds(), nan=np.inf), situation)
         who = who & ~mechanics.rig.claims.running(Movement.POSTURE)
         if (walks := who & navigator.is_needed).any():
-            obstacles = situation.knowledge.obstacles() if situation.truths is None else None
-            ignored = np.column_stack([np.where(navigator.destination.is_exact, -1, task.stimulus), situation.held])
-            navigator.follow(situation.now, walks, seconds, obstacles, ignored)
-        # Hands may still reach from where the way is barred.
-        return who & (
-            navigator.is_there | ((navigator.problem != 0) & plan.is_ready & navigator.destination.is_for_hands)
-        )
+            navigator.follow(situation.vicinity, walks, seconds, task.is_under_way & (situation.now == 0))
+            for row in np.flatnonzero(walks & ~np.isnan(navigator.destination.goal[:, 0])).tolist():
+                corners = navigator.way_ahead(row)
+                mechanics.intent.way[row, : len(corners)] = corners
+        return who & navigator.is_there
+
+    def _outlook(self, situation: Situation) -> Outlook:
+        now, task, is_told = situation.now, self.task, situation.truths is not None
+        ignored = np.column_stack([np.where(self._navigator.destination.is_exact, -1, task.stimulus), situation.held])
+        return Outlook(now, situation.knowledge, situation.vicinity, situation.solids, is_told, ignored, task.deadline)
 
     def _look(self, now: float, who: Bools) -> None:
         mechanics, task, plan = self._mechanics, self.task, self._plan

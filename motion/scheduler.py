@@ -14,6 +14,8 @@ from .body.parts import PARTS, Part
 from .body.skeleton import Pose
 from .lane import Lane, Phase
 from .moves.mechanics import Mechanics
+from .navigation.atlas import Atlas
+from .navigation.steering import Steering
 from .requests.kinds import Priority
 from .requests.knowledge import Truths
 from .requests.requests import Request, Stop
@@ -30,7 +32,12 @@ class Scheduler:
         self._skills = {kind: kind(mechanics) for kind in SKILLS}
         self._takers = {request: skill for skill in self._skills.values() for request in skill.takes}
         offered = {skill.offer.name: skill for skill in self._skills.values() if isinstance(skill, TaskSkill)}
-        self.lanes = {priority: Lane(mechanics, offered) for priority in (Priority.BEHAVIOUR, Priority.BEAT)}
+        self.atlas = Atlas(mechanics)
+        self.steering = Steering(mechanics, self.atlas)
+        self.lanes = {
+            priority: Lane(mechanics, offered, self.atlas, self.steering)
+            for priority in (Priority.BEHAVIOUR, Priority.BEAT)
+        }
         self.is_directed: Bools = np.zeros(mechanics.agents, bool)  # A beat has it, or had it until this decision.
         self._kept = np.zeros((mechanics.agents, PARTS), bool)  # From behaviours.
 
@@ -57,7 +64,8 @@ class Scheduler:
         """At a decision, between the requests of beats and those of behaviours."""
         mechanics, beats = self._mechanics, self.lanes[Priority.BEAT]
         intent, locomotion = mechanics.intent, mechanics.locomotion
-        intent.look[:], intent.attend[:], intent.taking[:] = np.nan, -1, -1
+        intent.look[:], intent.attend[:], intent.taking[:], intent.way[:] = np.nan, -1, -1, np.nan
+        self.atlas.look_round(situation.now, situation.vicinity)
         self.is_directed = beats.has_begun
         if (asked := beats.phase != int(Phase.IDLE)).any():
             situation = replace(situation, truths=truths)
@@ -85,6 +93,7 @@ class Scheduler:
         if (asked := (lane.phase != int(Phase.IDLE)) & ~is_held_up).any():
             lane.plan(situation, asked)
             lane.pursue(situation, asked)
+        self.steering.settle(situation.vicinity)
         self._mechanics.intent.problem = lane.problem
 
     def advance(self) -> None:

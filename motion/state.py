@@ -15,7 +15,6 @@ from .requests.kinds import Movement, Priority
 from .requests.requests import Intercept
 from .scheduler import Scheduler
 from .skills.catch import Catching
-from .skills.stepping import Stepping
 
 
 @dataclass(frozen=True)
@@ -121,10 +120,17 @@ class BodyState:
         return self._rig.legs_keyed[self._rows]
 
     @property
-    def is_hemmed_in(self) -> Bools:
-        """After `HeadFor`: it knows of no way, or something stands at the place."""
-        travel = self._scheduler.skill(Stepping).travel
-        return (travel.barred | travel.goal_taken)[self._rows]
+    def hindrance(self) -> Ints:
+        """The passer that was last in the way of the asker's task, or `NOBODY`."""
+        return self._scheduler.steering.hindrance[self._rows]
+
+    @property
+    def seen_patches(self) -> list[Floats]:
+        """For each that does not know the place, the squares of floor that it has seen, in the order of that.
+
+        A row is x, y, z, the length of a side, the time, and 1 if a wall or a drop borders it.
+        """
+        return [self._scheduler.atlas.patches[row] for row in self._rows.tolist()]
 
     @property
     def has_hold(self) -> Bools:

@@ -1,6 +1,5 @@
 """Steps all bodies together, gives each its behaviour, and lays the result over the character's own animation."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -27,6 +26,8 @@ from .casting import Cast
 from .physics.flight import DRAG
 from .scene.source import ARMS, BODY, GAZE, SceneSample, SceneSource
 from .scene_setup import SceneSetup
+from .sight import Sight
+from .wayfinding import Around, Wayfinding
 
 
 @dataclass
@@ -68,6 +69,7 @@ class Acting:
             _batch_of(setup, np.flatnonzero(acts & (intervals == interval)), interval, theirs, first)
             for interval in np.unique(intervals[acts]).tolist()
         ]
+        self.wayfinding = Wayfinding(setup)
         self.cast = Cast(setup, [(batch.rows, batch.actor) for batch in self._batches])
         # The gaze turns the spine after the hands are placed, so it may share only a spine that they never need.
         spine_is_free = ~(acts & np.array([bool(one.takes) for one in traits]))
@@ -93,21 +95,41 @@ class Acting:
             for agent in batch.rows[self._directed[batch.rows]].tolist()
         }
 
+    def patches_seen_by(self, agent: int) -> Floats:
+        """See `BodyState.seen_patches`."""
+        actors = (batch.actor(np.array([agent]), Priority.BEHAVIOUR) for batch in self._batches if agent in batch.rows)
+        return next((actor.seen_patches[0] for actor in actors), np.zeros((0, 6)))
+
     def begin(self, sample: SceneSample) -> None:
         """Before the first decision."""
         for batch in self._batches:
             batch.controller.begin_step(0.0, self._surroundings(batch, sample, sample))
 
-    def decide(self, now: float, sample: SceneSample, mind: Mind, focus: Focus, gaze: Floats, truths: Truths) -> None:
-        """Before `move`, once the beats have been asked for. `gaze` is as in `Knowledge`."""
+    def decide(
+        self,
+        now: float,
+        sample: SceneSample,
+        pose: Pose,
+        mind: Mind,
+        focus: Focus,
+        gaze: Floats,
+        sight: Sight,
+        held: Ints,
+    ) -> None:
+        """Before `move`, once the beats have been asked for. `gaze` is as in `Knowledge`, and `held` as in `Truths`."""
         knowledge_of = partial(_knowledge_of, now=now, mind=mind, focus=focus, gaze=gaze)
-        knowledge = [knowledge_of(batch.rows) for batch in self._batches]
-        for batch, known in zip(self._batches, knowledge, strict=True):
-            told = Truths(truths.held[batch.rows], partial(_by_row, truths.others_of, batch.rows))
-            batch.controller.follow_beats(now, known, sample.surfaces, told)
+        if self._batches:
+            shown = [(batch.rows, batch.controller.as_passers()) for batch in self._batches]
+            self.wayfinding.update(now, sample, pose, shown, sight)
+        given = [
+            (now, knowledge_of(batch.rows), sample.surfaces, Around(self.wayfinding, sample, sight, batch.rows))
+            for batch in self._batches
+        ]
+        for batch, known in zip(self._batches, given, strict=True):
+            batch.controller.follow_beats(*known, Truths(held[batch.rows]))
         self.cast.decide(now, knowledge_of)
-        for batch, known in zip(self._batches, knowledge, strict=True):
-            batch.controller.follow_behaviours(now, known, sample.surfaces)
+        for batch, known in zip(self._batches, given, strict=True):
+            batch.controller.follow_behaviours(*known)
             assign(self.intent, batch.rows, batch.controller.intent)
         self.cast.take_reports(now)
 
@@ -165,6 +187,9 @@ def _batch_of(setup: SceneSetup, rows: Ints, interval: int, theirs: Bools, first
         theirs[rows],
         may_take=np.array([mask_of(*one.takes) for one in traits]),
         always=np.array([one.needs_legs for one in traits]),
+        knows_place=setup.settings.general.knows_place[rows],
+        are_apart=setup.apart,
+        is_character=setup.stimuli.characters,
         loose=setup.loose,
         drag=DRAG,
     )
@@ -182,10 +207,6 @@ def _knowledge_of(rows: Ints, now: float, mind: Mind, focus: Focus, gaze: Floats
     forecast, obstacles = partial(mind.forecast, rows), partial(beliefs.map.boxes, rows)
     alarm = select(mind.interests.reflexes.alarm, rows)
     return Knowledge(select(focus, rows), forecast, obstacles, things, beliefs.held[rows], gaze[rows], alarm)
-
-
-def _by_row(of_agent: Callable[[int], Floats], agents: Ints, row: int) -> Floats:
-    return of_agent(int(agents[row]))
 
 
 def _faded(base: Pose, pose: Pose, weight: Floats) -> Pose:

@@ -1,6 +1,6 @@
 """Gives the gaze, the attention and the bodies their part of the direction."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +16,8 @@ from ..motion.gaze.looks import Viewer
 from ..motion.requests.problems import Problem
 from ..motion.requests.requests import Play
 from ..motion.requests.tasks import NO_TASK
-from .direction.beats import Landing
+from ..motion.requests.vicinity import NOBODY
+from .direction.beats import Beat, Landing
 from .direction.looks import Looks
 from .direction.marks import moved_marks, target_of, waypoints_of
 from .direction.reactions import ANY_STIMULUS
@@ -100,14 +101,18 @@ class Director:
         responses, self._responses = self._responses, []
         return Orders(waypoints_of(self._marks), responses)
 
-    def note_landings(self, now: float) -> None:
+    def note_landings(self, now: float, name_of: Callable[[int], str]) -> None:
         """Once those requests have been pursued."""
         for agent in self._asked:
             if (body := self._for_beats[agent]).task[0] == NO_TASK:
                 beat, problem = self._setup.beats_of("body")[agent][self._done[agent]], Problem(body.problem[0])
-                self.landings.append(Landing(beat, now, problem))
+                self.landings.append(Landing(beat, now, problem, name_of(int(body.hindrance[0]))))
                 self._done[agent] += 1
                 self.react(now, [("cannot", agent, ANY_STIMULUS)] * bool(problem))
+
+    def hindrance_of(self, beat: Beat) -> int:
+        is_for_body = beat in self._setup.beats_of("body").get(beat.agent, ())
+        return int(self._for_beats[beat.agent].hindrance[0]) if is_for_body else NOBODY
 
     def react(self, now: float, events: Iterable[tuple[str, int, int]]) -> None:
         """`events` have just happened: each a kind, an agent and a stimulus."""
@@ -119,13 +124,6 @@ class Director:
                 elif is_its_cue and one.clip and not self._has_reacted[row]:
                     body, self._has_reacted[row] = self._for_reactions[agent], True
                     body.ask(body.everyone, Play(one.clip, now))
-
-    def others_of(self, agent: int, world: World, pose: Pose) -> Floats:
-        """(n, 2) Where the other characters stand."""
-        stimuli, has_legs = self._setup.stimuli, self._setup.body.has_legs
-        agents = has_legs & (np.arange(len(has_legs)) != agent) & (not self._setup.apart)
-        extras = world.position[0, stimuli.characters & (stimuli.owner < 0)]
-        return np.concatenate([pose.position[agents, Joint.HIPS], extras])[:, :2]
 
     def _foot_of_load(self, agent: int, world: World) -> Floats | None:
         """It is the origin that goes on a mark, as it would if the animator snapped it there."""

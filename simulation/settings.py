@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, get_type_hints
 
-from ..basics.arrays import Floats, Ints
-from ..basics.settings import Setting, Value, batch, choice, declared_in, number, text, whole
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.settings import Setting, Value, batch, choice, declared_in, number, switch, text, whole
 from ..behaviours.keeper_settings import KeeperSettings
 from ..behaviours.traits import BUILT_IN
 from ..motion.gaze.settings import GazeSettings
@@ -23,6 +23,7 @@ class GeneralSettings:
     behaviour: Floats = choice("look", BEHAVIOURS, "What it does about what it perceives")
     custom_behaviour: Floats = text("The name of a registered behaviour, which takes the place of the built-in one")
     liveliness: Floats = number(1, 0, 1, "", "How much it breathes, shifts and turns its body of its own accord")
+    knows_place: Bools = switch(True, "It knows the fixed scenery. Off, it knows only what it has seen or felt")
     seed: Ints = whole(0, 0, 2**31 - 1, "Another seed gives another take")
 
 

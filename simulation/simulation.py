@@ -14,7 +14,6 @@ from ..motion.gaze.aim import DIRECTED, FOLLOWED, IDLE
 from ..motion.gaze.gaze import Gaze, eye_of
 from ..motion.gaze.prompts import Prompts
 from ..motion.requests.kinds import Priority
-from ..motion.requests.knowledge import Truths
 from ..perception.attention.attention import Attention
 from ..perception.attention.interests import Disposition, Interests
 from ..perception.attention.priorities import Priorities
@@ -24,12 +23,14 @@ from ..perception.regulation.proprioception import Proprioception
 from ..perception.senses.self_knowledge import SelfKnowledge
 from ..perception.senses.sensor import Tuning
 from .acting import Acting
+from .direction.beats import Beat
 from .director import Director
 from .lookout import Lookout
 from .path_cache import PathCache
 from .scene.source import GAZE, SceneSample, SceneSource
 from .scene_setup import SceneSetup
 from .sensing import Senses
+from .sight import Sight
 from .world import World
 
 # A foot that stays lifted, as on stairs, raises the known ground this fast (m/s); a hop or a dive hardly does.
@@ -91,6 +92,10 @@ class Simulation:
             self.world.game.follow(self.setup.pitch)
             self.acting.cast.brief(self.setup.pitch)
 
+    def hindrance_of(self, beat: Beat) -> str:
+        """Who or what was last in the way of a beat that has yet to land, if anything was."""
+        return self.acting.wayfinding.name_of(self.director.hindrance_of(beat), self.sample)
+
     def step(self) -> None:
         self.tick += 1
         thought, between_thoughts = divmod(self.tick, TICKS_PER_THOUGHT)
@@ -146,13 +151,12 @@ class Simulation:
             eyes = self.gaze.eyes
             is_looking = (eyes.subject != IDLE) & (sample.influence[:, GAZE] > 0)
             gaze = np.where(is_looking[:, None], eyes.quarry, np.nan)
-            others_of = partial(self.director.others_of, world=self.world, pose=self.pose)
+            known, held = self.mind.beliefs.known, self.world.held_by_agents()
+            sight = Sight(self.setup.settings.vision, self._eye, self._range_share(), sample.blocked, known)
             self.director.ask_for_beats(self.time, self.world)
             self.acting.cast.orders = self.director.give_orders()
-            self.acting.decide(
-                self.time, sample, self.mind, self.focus, gaze, Truths(self.world.held_by_agents(), others_of)
-            )
-            self.director.note_landings(self.time)
+            self.acting.decide(self.time, sample, self.pose, self.mind, self.focus, gaze, sight, held)
+            self.director.note_landings(self.time, partial(self.acting.wayfinding.name_of, sample=sample))
         unturned, intent = self.acting.move(self.tick, self._source, sample), self.acting.intent
         freedom = intent.head_freedom if intent.head_freedom.min() < 1 else None
         pose = self.gaze.step(self.tick, unturned, self._prompts, self._directed.or_else(intent.look), freedom)

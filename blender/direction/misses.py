@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from bpy.types import Object, Scene
 
-from ...motion.requests.problems import EXPLANATIONS
+from ...motion.requests.problems import EXPLANATIONS, Problem
 from ...simulation.direction.beats import KICK
 from ...simulation.take.take import Take
 from ..data.clock import SceneClock
@@ -47,10 +47,14 @@ def misses_in(scene: Scene, agents: Sequence[Object], take: Take) -> Iterator[Mi
     for beat in (beat for beat in take.setup.beats if beat.kind not in ("ignore", KICK)):
         landing, entry = landings.get(beat), beats_of(agents[beat.agent])[beat.number]
         late = ((landing.time if landing else take.simulation.time) - beat.time) * fps
-        if landing and landing.problem:
+        hindrance = landing.hindrance if landing else take.simulation.hindrance_of(beat)
+        if landing and landing.problem == Problem.IN_THE_WAY:
+            yield _miss(entry, "cannot", f"'{hindrance}' was in the way. Move one of them")
+        elif landing and landing.problem:
             yield _miss(entry, "cannot", EXPLANATIONS[landing.problem])
         elif late > _TOLERANCE and beat.until > 0:
             amount = f"{'' if landing else 'at least '}{round(late)} frames late"
+            amount += f", and '{hindrance}' was in the way" * bool(hindrance)
             yield _miss(entry, "late", f"{amount}. Give it more time, or a shorter way")
 
 

@@ -18,7 +18,7 @@ _AROUND = EDGE_MARGIN * np.array([[0.0, 0.0], [1.0, 0.0], [-1.0, 0.0], [0.0, 1.0
 
 _HIGHEST_STEP_UP = 0.62
 _DEEPEST_STEP_DOWN = 0.75
-_STEEPEST_COSINE = np.cos(np.radians(48))
+STEEPEST_COSINE = np.cos(np.radians(48))
 
 _SPACING = 0.025
 _FELT_ALONG_FOOT = np.arange(-11, 19) * _SPACING  # From the ankle.
@@ -76,8 +76,8 @@ def ground_at(
     share, normal = surfaces.cast(start, end, footing=True)
     share, normal = share.reshape(points.shape[:2]), normal.reshape(top.shape)
     height = np.where(np.isfinite(share), top[..., 2] - share * depth, np.nan)
-    gentle = np.isfinite(share) & (normal[..., 2] > _STEEPEST_COSINE)
-    return height, np.where(gentle[..., None], -normal[..., :2] / np.maximum(normal[..., 2:], _STEEPEST_COSINE), 0.0)
+    gentle = np.isfinite(share) & (normal[..., 2] > STEEPEST_COSINE)
+    return height, np.where(gentle[..., None], -normal[..., :2] / np.maximum(normal[..., 2:], STEEPEST_COSINE), 0.0)
 
 
 def find_footholds(

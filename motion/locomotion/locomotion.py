@@ -138,6 +138,11 @@ class Locomotion:
             self._wanted_speed,
         )
 
+    def nudge(self, rows: Ints, velocity: Floats) -> None:
+        """Something has changed their velocity (n, 2) to this, in m/s."""
+        self.trajectory.velocity[rows] = velocity / self._rig.build.tempo[rows, None]
+        self._stirred |= bool(len(rows))
+
     def go_home(self, who: Bools) -> None:
         self.stays_home |= who & (self._home.moving | ~self.keeps_place)
 

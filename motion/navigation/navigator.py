@@ -1,27 +1,28 @@
 """Gets bodies to where their tasks need them, at their own pace or so as to be there on time.
 
-It goes by the map that it is given: a beat's is the true scene, and a behaviour's is the boxes that it has perceived.
-In metres and seconds; speeds and named lengths are an adult's.
+A beat goes by the true scene, and a behaviour by what its agent believes. In metres and seconds; speeds and named
+lengths are an adult's.
 """
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, repeated
+from ...basics.arrays import Bools, Floats, Ints, concatenate, repeated, select
 from ...basics.clock import TICK
-from ...basics.geometry import UP, dot, heading_of, length, unit, wrapped
-from ...perception.memory.cognitive_map import MappedBoxes
+from ...basics.geometry import dot, heading_of, length, unit, wrapped
 from ..body.ground import Solids
 from ..locomotion.trajectory import Trajectory
 from ..moves.mechanics import Mechanics
-from ..requests.knowledge import Truths
+from ..requests.knowledge import WAY_CORNERS, Knowledge
 from ..requests.problems import Problem
-from ..requests.tasks import unset_vector
-from .floor_plan import FloorPlan
-from .travel import Travel
+from ..requests.vicinity import Vicinity
+from .atlas import Atlas
+from .destination import ARRIVED_METRES, Destination, path_to
+from .obstacles import Obstacles
+from .steering import Course, Steering
 from .way import BRAKING, STEERING_METRES, Way
 
 _SPEEDS = np.linspace(0.3, 3.4, 32)  # From a dawdle to a run.
@@ -33,48 +34,67 @@ _SETTLING_SECONDS = 0.32
 _ASTRAY_SHARE = 0.5  # Of the time in which it loses speed in the wrong direction; meanwhile it turns.
 _FREE_TURN_RADIANS = 0.7  # It turns this far as it walks, and loses no time.
 _SECONDS_PER_RADIAN = 0.36
-_ARRIVED_METRES = 0.08
 _ARRIVED_SPEED = 0.45
 _ARRIVED_RADIANS = 0.4
 _TURNED_RADIANS = 0.08  # The same for a turn on the spot.
 _LONGEST_TURN_SECONDS = 2.5
-# The way is planned again when either end has moved, but not too often.
+# The way is planned again when either end has moved or the map has changed, but not too often.
 _MOVED_METRES = 0.25
+_SAME_METRES = 0.03  # For a new task.
+_STRAYED_METRES = 1.2
 _REPLANNING_SECONDS = 0.4
-_TOO_FAR_METRES = 1.0  # A way that ends this much further off than it should leads nowhere.
-_SQUEEZE_METRES = 0.7  # How far it edges on from the last place with room to stand.
+_HELD_UP_SECONDS = 1.5  # Each time that it has waited so long, it looks for another way.
+_MINDED_METRES = 5.0  # Of the way ahead, on which it minds what has come to stand there.
+_MINDED_POINTS = 18
+_BESIDE_METRES = 0.6
+_PERSONAL_METRES = 0.16  # That it leaves besides, in stopping near someone.
+_PASSED_METRES = 0.7  # A stop on its way is behind it from so near.
+_JOSTLED_METRES = 0.7  # Held up so near to the end by another who is making for it, it stays where it is.
+_JOSTLED_SECONDS = 0.5
+_GIVING_UP_SECONDS = 8.0
 _NO_BEARING_METRES = 0.1
-_CHEST_HEIGHT_SHARE = 0.8
-_IN_SIGHT_SHARE = 0.9  # Of a line of sight: what is met beyond this is the goal itself.
 
 
 @dataclass(frozen=True)
-class Destination:
-    """Where to stand. Fields broadcast to a row for each agent."""
+class Outlook:
+    """All that a way is planned by. It holds the scene, so nothing may keep it."""
 
-    goal: Any = unset_vector()  # With NaN, it stays on the spot.
-    distance: Any = 0.0  # From the goal, from where it faces that.
-    lean: Any = 0.0  # It minds little being further off by this much.
-    extent: Any = 0.0  # How far what is at the goal may keep it off.
-    facing: Any = unset_vector()  # A place to face in the end, in place of it.
-    is_exact: Any = False  # It must stand on the very goal, however tight that is.
-    is_for_hands: Any = False
+    now: float
+    knowledge: Knowledge
+    vicinity: Vicinity
+    solids: Solids | None
+    is_told: bool  # It knows the whole scene.
+    ignored: Ints  # (A, K) Stimuli that are no obstacles.
+    deadline: Floats  # (A,) Of two who are told to go to one place, the earlier has it.
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """Places are where they would be had nothing carried the body."""
+
+    way: Way | None  # None if it found none.
+    is_straight: bool = False
+    is_provisional: bool = False
+    edition: Hashable = None  # Of the map.
+    beside: Hashable = None  # What stood near the way.
 
 
 class Navigator:
-    def __init__(self, mechanics: Mechanics) -> None:
-        agents, body, rig, locomotion = mechanics.agents, mechanics.body, mechanics.rig, mechanics.locomotion
-        self._mechanics, self._body, self._rig, self._locomotion = mechanics, body, rig, locomotion
-        self._scale, self._tempo = rig.build.scale, rig.build.tempo
-        self._travel = Travel(body, rig, locomotion)
+    def __init__(self, mechanics: Mechanics, atlas: Atlas, steering: Steering) -> None:
+        agents, self._mechanics, self._locomotion = mechanics.agents, mechanics, mechanics.locomotion
+        self._atlas, self._steering = atlas, steering
+        self._scale, self._tempo = mechanics.build.scale, mechanics.build.tempo
         self.destination = repeated(Destination(), agents)
         self.problem: Ints = np.zeros(agents, int)
-        self._ways: dict[int, Way] = {}
-        self._planned_at = np.full(agents, -np.inf)
-        self._planned_from, self._end, self._direction = np.zeros((3, agents, 2))
-        self._planned_to = np.full((agents, 3), np.nan)
+        self._plans, self._planned = [_Plan(None)] * agents, repeated(Destination(), agents)
+        self._found: Ints = np.zeros(agents, int)  # The problem with the plan.
+        self._checked_at = np.full(agents, -np.inf)
+        self._is_new = np.ones(agents, bool)
+        self._planned_from = np.zeros((agents, 3))
+        self._end, self._direction = np.zeros((2, agents, 2))
         self._facing, self._last_heading = np.full((2, agents), np.nan)
-        self._metres_left, self._top_speed = np.zeros(agents), np.full(agents, np.inf)
+        self._metres_left, self._gone, self._aside, self._waited = np.zeros((4, agents))
+        self._top_speed = np.full(agents, np.inf)
         # Its own pace comes first.
         self._speeds = np.tile(np.append(1.0, _SPEEDS), (agents, 1))
         self._delays = np.zeros(self._speeds.shape)
@@ -86,50 +106,70 @@ class Navigator:
 
     @property
     def is_there(self) -> Bools:
-        trajectory = self._locomotion.trajectory
-        near = length(self._locomotion.place - self._end) < _ARRIVED_METRES * self._scale
-        leeway = np.where(np.isnan(self.destination.goal[:, 0]), _TURNED_RADIANS, _ARRIVED_RADIANS)
+        to, trajectory, left = self.destination, self._locomotion.trajectory, self._metres_left / self._scale
+        is_jostled = (
+            (left < _JOSTLED_METRES) & (self._steering.waited > _JOSTLED_SECONDS) & ~(to.is_exact | to.is_for_hands)
+        )
+        leeway = np.where(np.isnan(to.goal[:, 0]), _TURNED_RADIANS, _ARRIVED_RADIANS)
         turned = ~(np.abs(wrapped(self._facing - trajectory.heading)) > leeway)
-        return ~self.is_needed | (near & turned & (length(trajectory.velocity) < _ARRIVED_SPEED))
+        stands = ((left < ARRIVED_METRES) | is_jostled) & turned & (length(trajectory.velocity) < _ARRIVED_SPEED)
+        is_final = np.array([not plan.is_provisional for plan in self._plans]) | np.isnan(to.goal[:, 0])
+        return ~self.is_needed | (is_final & (self.problem == 0) & (stands | (to.passes & (left < _PASSED_METRES))))
 
     def forget(self, who: Bools) -> None:
-        """For a new task, or after the body has been moved."""
-        self._planned_at[who], self._planned_to[who], self.problem[who] = -np.inf, np.nan, Problem.NONE
-        for row in np.flatnonzero(who).tolist():
-            self._ways.pop(row, None)
+        """For a new task."""
+        self._is_new |= who
+        self.problem[who] = Problem.NONE
 
-    def plan(
-        self, now: float, who: Bools, speed: Floats, under_way: Bools, solids: Solids | None, truths: Truths | None
-    ) -> None:
-        """Find how each of `who` would get to its `destination` from here. With `truths`, it knows the whole scene."""
-        to, place = self.destination, self._mechanics.standing_place
+    def plan(self, outlook: Outlook, who: Bools, speed: Floats, under_way: Bools) -> None:
+        """Find how each of `who` would get to its `destination` from here."""
+        to, atlas, mechanics = self.destination, self._atlas, self._mechanics
+        feet = np.column_stack([mechanics.standing_place, mechanics.position[:, 2]])
         self._speeds[:, 0] = speed
-        on_the_spot = np.isnan(to.goal[:, 0])
-        straight = who & (on_the_spot | (truths is None))
-        if straight.any():
-            offset = np.where(on_the_spot[:, None], 0.0, to.goal[:, :2] - place)
-            way, left = unit(offset), length(offset) - to.distance * ~on_the_spot
-            self._end[straight] = (place + way * left[:, None])[straight]
-            self._direction[straight], self._metres_left[straight] = way[straight], left[straight]
-            self._last_heading[straight] = heading_of(offset)[straight]
-            self._delays[straight], self._top_speed[straight] = 0.0, np.inf
-        if truths is not None:
-            self._keep_to_ways(now, who & ~straight, under_way, solids, truths)
-        goal = np.where(straight[:, None], to.goal, self._planned_to)
-        faces_goal = np.isnan(to.facing[:, :1]) & (to.is_for_hands | ~straight)[:, None]
-        offset = np.where(faces_goal, goal, to.facing)[:, :2] - self._end
-        self._facing[who] = np.where(length(offset) > _NO_BEARING_METRES * self._scale, heading_of(offset), np.nan)[who]
+        goes, goal, start = who & ~np.isnan(to.goal[:, 0]), atlas.uncarried(to.goal), atlas.uncarried(feet)
+        is_due = goes & (self._is_new | (outlook.now >= self._checked_at + _REPLANNING_SECONDS))
+        for row in np.flatnonzero(is_due).tolist():
+            self._check_way(outlook, row, feet[row], under_way)
+        self.problem[who], self._is_new[goes] = (self._found * goes)[who], False
+
+        toward, end = start.copy(), start.copy()
+        self._metres_left[who], self._top_speed[who], self._delays[who] = 0.0, np.inf, 0.0
+        is_straight = np.zeros(len(who), bool)
+        for row in np.flatnonzero(goes).tolist():
+            if way := (plan := self._plans[row]).way:
+                bearing = way.bearing(start[row, :2], self._gone[row])
+                toward[row], self._metres_left[row], self._top_speed[row], self._delays[row] = bearing[:4]
+                self._gone[row], self._aside[row], end[row] = bearing.gone, bearing.aside, way.corners[-1]
+                is_straight[row] = plan.is_straight
+        # Over open ground, it follows a goal that moves without waiting to plan again.
+        if (tracks := is_straight & (length(goal - self._planned.goal) > 0)).any():
+            offset = (goal - start) * (1.0, 1.0, 0.0)
+            toward[tracks] = end[tracks] = (start + offset - unit(offset) * to.distance[:, None])[tracks]
+            self._metres_left[tracks] = length(end - start)[tracks]
+        self._direction[who] = unit((atlas.carried(toward) - feet)[:, :2])[who]
+        self._end[who] = atlas.carried(end)[who, :2]
+
+        faces_goal = np.isnan(to.facing[:, :1]) & ((to.is_for_hands | outlook.is_told) & goes)[:, None]
+        offset = np.where(faces_goal, to.goal, to.facing)[:, :2] - self._end
+        has_bearing = (
+            length(offset)
+            > np.where(faces_goal[:, 0] & (to.distance + to.extent == 0), _JOSTLED_METRES * 2, _NO_BEARING_METRES)
+            * self._scale
+        )
+        self._facing[who] = np.where(has_bearing, heading_of(offset), np.nan)[who]
+
+    def way_ahead(self, row: int) -> Floats:
+        """(n, 3) The next few corners."""
+        way = self._plans[row].way
+        return self._atlas.carried(way.corners_after(self._gone[row])[:WAY_CORNERS], row) if way else np.zeros((0, 3))
 
     def seconds(self) -> Floats:
         """(A,) That it would take from here, at its own pace."""
         return np.where(self.is_needed, self._durations(slice(1))[:, 0], 0.0)
 
-    def follow(self, now: float, who: Bools, seconds: Floats, obstacles: MappedBoxes | None, ignored: Ints) -> None:
-        """Go on for a decision: so as to be there in `seconds` (A,) if it can, or where that is NaN at its own pace.
-
-        Without a planned way it goes round `obstacles`, other than the stimuli `ignored` (A, K).
-        """
-        to, place, speed = self.destination, self._locomotion.place, self._speeds[:, 0]
+    def follow(self, vicinity: Vicinity, who: Bools, seconds: Floats, is_under_way: Bools) -> None:
+        """Go on for a decision: so as to be there in `seconds` (A,) if it can, or where that is NaN at its own pace."""
+        to, speed = self.destination, self._speeds[:, 0]
         if (timed := who & ~np.isnan(seconds)).any():
             in_time = self._durations(slice(1, None)) <= seconds[:, None]
             wanted = np.where(in_time.any(axis=1), _SPEEDS[in_time.argmax(axis=1)], _SPEEDS[-1])
@@ -138,18 +178,21 @@ class Navigator:
                 np.maximum(_SPEED_PER_METRE_LEFT * self._metres_left / self._scale, going), _BRISK_SPEED
             )
             speed = np.where(timed, np.minimum(wanted, fastest), speed)
-        on_the_spot = np.isnan(to.goal[:, 0])
-        goal, short = place + self._direction * self._metres_left[:, None], np.zeros(len(who))
-        if obstacles is not None:
-            goal, short = np.where(on_the_spot[:, None], place, to.goal[:, :2]), to.distance * ~on_the_spot
-        speed = np.minimum(speed, self._top_speed)
-        self._travel.head_for(now, who, goal, short, speed, self._facing, obstacles, ignored)
-        if obstacles is not None:
-            self.problem[who] = (Problem.NO_WAY * self._travel.barred)[who]
+        speed, is_tight = np.minimum(speed, self._top_speed), to.is_exact | to.is_for_hands
+        if (sets_off := who & is_under_way & (self._metres_left > _PASSED_METRES * self._scale)).any():
+            self._locomotion.set_off(sets_off, self._direction * (speed * self._tempo)[:, None])
+        course = Course(self._direction, self._metres_left, speed, self._facing, to.passes, is_tight)
+        self._steering.steer(who & (self.problem == 0), course, vicinity)
+        self._locomotion.halt(who & (self.problem != 0))
+
+    @property
+    def is_blocked(self) -> Bools:
+        """(A,) It has waited so long that it would give up."""
+        return self._steering.is_stuck(_GIVING_UP_SECONDS)
 
     def _durations(self, columns: slice) -> Floats:
         """(A, n) At each of those speeds."""
-        trajectory, left = self._locomotion.trajectory, np.abs(self._metres_left / self._scale)[:, None]
+        trajectory, left = self._locomotion.trajectory, (self._metres_left / self._scale)[:, None]
         going, is_a_walk = (
             np.maximum(dot(trajectory.velocity, self._direction), 0.0)[:, None],
             left[:, 0] > STEERING_METRES,
@@ -161,47 +204,101 @@ class Navigator:
         last = np.where(is_a_walk, self._last_heading, first)
         turns = np.abs(wrapped(np.column_stack([first - trajectory.heading, np.nan_to_num(self._facing - last)])))
         turning = _SECONDS_PER_RADIAN * np.maximum(turns - _FREE_TURN_RADIANS * is_a_walk[:, None], 0.0).sum(axis=1)
-        turning = np.where(left[:, 0] > _ARRIVED_METRES, turning, np.interp(turns[:, 1], *_turning_times()))
+        turning = np.where(left[:, 0] > ARRIVED_METRES, turning, np.interp(turns[:, 1], *_turning_times()))
         speeds = np.minimum(self._speeds[:, columns], np.sqrt(BRAKING * left + going**2 / 2) + 1e-3)
         setting_off = _SETTING_OFF_SECONDS * np.maximum(1 - going / speeds, 0.0) + astray / BRAKING * _ASTRAY_SHARE
         walking = left / speeds + speeds / (2 * BRAKING) + setting_off + _SETTLING_SECONDS + self._delays[:, columns]
-        return (turning[:, None] + walking * (left > _ARRIVED_METRES)) * self._tempo[:, None]
+        return (turning[:, None] + walking * (left > ARRIVED_METRES)) * self._tempo[:, None]
 
-    def _keep_to_ways(self, now: float, who: Bools, under_way: Bools, solids: Solids | None, truths: Truths) -> None:
-        to, place = self.destination, self._mechanics.standing_place
-        moved = np.maximum(length(to.goal - self._planned_to), length(place - self._planned_from) * ~under_way)
-        stale = who & ~(moved < _MOVED_METRES * self._scale) & (now >= self._planned_at + _REPLANNING_SECONDS)
-        for row in np.flatnonzero(stale).tolist():
-            self._plan_way(row, solids, truths.others_of(row))
-            self._planned_at[row], self._planned_from[row], self._planned_to[row] = now, place[row], to.goal[row]
-        for row in np.flatnonzero(who).tolist():
-            bearing = self._ways[row].bearing(place[row])
-            self._direction[row], self._metres_left[row], self._top_speed[row], self._delays[row] = bearing
-
-    def _plan_way(self, row: int, solids: Solids | None, people: Floats) -> None:
-        to, scale, place = self.destination, float(self._scale[row]), self._mechanics.standing_place[row]
-        goal, level, stature = to.goal[row], self._rig.root.origin[row, 2] * scale, self._body.stature[row]
-        plan = FloorPlan(solids, people, np.append(place, level), goal, scale, stature)
-        corners = plan.way(to.distance[row], to.lean[row])
-        short = length(goal[:2] - corners[-1])
-        if to.is_exact[row] and short < _SQUEEZE_METRES * scale:
-            corners = (
-                np.vstack([corners, goal[:2]])
-                if short > _ARRIVED_METRES * scale
-                else np.vstack([corners[:-1], goal[:2]])
-            )
-        elif to.is_for_hands[row] and length(corners[-1] - place) < _MOVED_METRES * scale / 2:
-            corners = np.array([place, place])
-        self._ways[row] = Way(corners, level, scale, self._speeds[row], solids)
-        self._end[row], self._last_heading[row] = corners[-1], heading_of(corners[-1] - corners[-2])
-        self.problem[row] = Problem.NONE
-        allowed = (
-            _SQUEEZE_METRES * scale if to.is_exact[row] else to.distance[row] + to.extent[row] + _TOO_FAR_METRES * scale
+    def _check_way(self, outlook: Outlook, row: int, feet: Floats, under_way: Bools) -> None:
+        """Plan again, unless all is as it was."""
+        atlas, scale, plan = self._atlas, float(self._scale[row]), self._plans[row]
+        to, planned, start = select(self.destination, row), select(self._planned, row), atlas.uncarried(feet, row)
+        layout, obstacles = outlook.vicinity.layout(row, outlook.is_told), self._obstacles(outlook, row, under_way)
+        edition = layout.edition, len(atlas.patches[row]) * plan.is_provisional
+        self._checked_at[row], goal = outlook.now, atlas.uncarried(to.goal, row)
+        # A behaviour may ask for what it cannot have at every decision, and a search in vain is the longest.
+        leeway = (_SAME_METRES if self._is_new[row] and plan.way else _MOVED_METRES) * scale
+        moved = length(start - self._planned_from[row]) * (self._is_new[row] or not under_way[row])
+        is_alike = (to.is_exact, to.is_for_hands, to.is_rough) == (
+            planned.is_exact,
+            planned.is_for_hands,
+            planned.is_rough,
         )
-        if short > allowed:
-            chest = np.append(corners[-1], level) + UP * _CHEST_HEIGHT_SHARE * stature
-            is_in_sight = solids is None or solids.cast(chest[None], goal[None])[0][0] > _IN_SIGHT_SHARE
-            self.problem[row] = Problem.OUT_OF_REACH if to.is_for_hands[row] and is_in_sight else Problem.NO_WAY
+        is_alike &= np.max([length(goal - planned.goal), abs(to.distance - planned.distance), moved]) < leeway
+        waited = self._steering.waited[row] // _HELD_UP_SECONDS
+        is_lost = self._aside[row] > _STRAYED_METRES * scale or waited > self._waited[row]
+        self._waited[row] = waited
+        if (
+            is_alike
+            and not is_lost
+            and plan.edition == edition
+            and plan.beside == self._beside(row, plan.way, obstacles)
+        ):
+            return
+
+        path = path_to(
+            atlas.ground(row, layout, obstacles, outlook.is_told),
+            feet - layout.shift,
+            replace(to, goal=to.goal - layout.shift),
+            scale,
+            outlook.solids,
+        )
+        for name, value in vars(replace(to, goal=goal)).items():
+            getattr(self._planned, name)[row] = value
+        self._planned_from[row], self._gone[row], self._aside[row] = start, 0.0, 0.0
+        if isinstance(path, Problem):
+            self._plans[row] = _Plan(None, edition=(layout.edition, 0), beside=self._beside(row, None, obstacles))
+            self._found[row] = path
+            return
+        corners, trail = (atlas.uncarried(one + layout.shift, row) for one in (path.corners, path.trail))
+        way, edition = (
+            Way(corners, trail, scale, self._speeds[row]),
+            (layout.edition, len(atlas.patches[row]) * path.is_provisional),
+        )
+        self._plans[row] = _Plan(way, path.is_straight, path.is_provisional, edition, self._beside(row, way, obstacles))
+        self._found[row], self._last_heading[row] = Problem.NONE, heading_of(path.corners[-1] - path.corners[-2])
+
+    def _obstacles(self, outlook: Outlook, row: int, under_way: Bools) -> Obstacles:
+        to, scale = self.destination, self._scale[row]
+        boxes, things = select(outlook.knowledge.obstacles(), row), outlook.knowledge.things()
+        counts = boxes.mapped & ~self._mechanics.setup.is_character
+        counts[outlook.ignored[row][outlook.ignored[row] >= 0]] = False
+        counts[outlook.solids.meshed if outlook.solids else []] = False
+        # A box that holds it is a floor or a room.
+        place = self._locomotion.place[row]
+        counts &= ((boxes.low[:, :2] > place) | (boxes.high[:, :2] < place)).any(axis=1)
+        if outlook.is_told:
+            counts &= ~things.moving[row] & (boxes.high[:, 2] - boxes.low[:, 2] > _JOSTLED_METRES * scale)
+        found = [Obstacles.boxes(boxes.low[counts], boxes.high[counts])]
+
+        personal = _PERSONAL_METRES * scale * (not (to.is_exact[row] or to.is_for_hands[row]))
+        seen = outlook.vicinity.others(row) if outlook.is_told else outlook.vicinity.seen(np.array([row]))
+        if seen is not None:
+            people = select(seen, seen.are_standing)
+            found.append(Obstacles.people(people.place, people.radius + personal, people.height))
+        if outlook.is_told and not self._mechanics.setup.are_apart:
+            order = outlook.deadline + np.arange(len(under_way)) * TICK / len(under_way)
+            first = (
+                under_way & (order < order[row]) & (order > order[row] - _HELD_UP_SECONDS) & ~np.isnan(to.goal[:, 0])
+            )
+            ends = np.column_stack([self._end, self._mechanics.position[:, 2]])[first]
+            found.append(
+                Obstacles.people(ends, self._steering.radius[first] + personal, self._mechanics.body.stature[first])
+            )
+        return concatenate(found)
+
+    def _beside(self, row: int, way: Way | None, obstacles: Obstacles) -> Hashable:
+        """Roughly where the obstacles are that bear on the way ahead, or on its goal."""
+        if not len(obstacles.radius):
+            return ()
+        scale, height = self._scale[row], float(self._mechanics.body.stature[row])
+        is_near = length(obstacles.low[:, :2] - self.destination.goal[row, :2]) < _MINDED_METRES * scale / 2
+        if way:
+            ahead = way.points_at(self._gone[row] + np.linspace(0.0, _MINDED_METRES * scale, _MINDED_POINTS))
+            is_near |= obstacles.gaps(self._atlas.carried(ahead, row), height).min(axis=0) < _BESIDE_METRES * scale
+        corners = self._atlas.uncarried(np.vstack([obstacles.low[is_near], obstacles.high[is_near]]), row)
+        return frozenset(map(tuple, np.rint(corners[:, :2] / (_MOVED_METRES * scale / 2)).tolist()))
 
 
 @cache

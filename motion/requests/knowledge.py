@@ -11,6 +11,8 @@ from ...perception.attention.reflexes import Alarm
 from ...perception.memory.cognitive_map import MappedBoxes
 from ...perception.prediction.forecast import Forecast
 
+WAY_CORNERS = 8
+
 
 @dataclass(frozen=True)
 class Things:
@@ -44,7 +46,6 @@ class Truths:
     """What a body is told for the sake of its beats, and for nothing else."""
 
     held: Ints  # (A,) The stimulus that is in its hands, or -1.
-    others_of: Callable[[int], Floats]  # (n, 2) Where the characters stand that are not the one in this row.
 
 
 @dataclass
@@ -62,6 +63,7 @@ class Intent:
     look: Floats  # (A, 3) Where it needs to look, or NaN.
     head_freedom: Floats  # (A,) The share of its head that a clip leaves to the gaze.
     problem: Ints  # (A,) The `Problem` with its behaviour's last task.
+    way: Floats  # (A, WAY_CORNERS, 3) The next corners of the way that it is on, and then NaN.
     ready: Bools  # (A,) It would catch what it attends to, and so does not shrink from it.
 
     @classmethod
@@ -80,5 +82,6 @@ class Intent:
             look=look,
             head_freedom=np.ones(agents),
             problem=np.zeros(agents, int),
+            way=np.full((agents, WAY_CORNERS, 3), np.nan),
             ready=np.zeros(agents, bool),
         )

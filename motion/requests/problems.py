@@ -23,10 +23,14 @@ class Problem(IntEnum):
     TOO_HARD = 16
     SEAT_TAKEN = 17
     HELD_BY_ANOTHER = 18
+    IN_THE_WAY = 19
+    TOO_FAR_TO_WALK = 20
 
 
 EXPLANATIONS = {
     Problem.NO_WAY: "it knows of no way there",
+    Problem.IN_THE_WAY: "someone is in its way",
+    Problem.TOO_FAR_TO_WALK: "that is over a kilometre off. Check the scene's units, or add stops between",
     Problem.OUT_OF_REACH: "that is out of its reach",
     Problem.UNKNOWN: "it does not know where that is",
     Problem.FIXED: "that cannot be moved; turn on its Take Over",

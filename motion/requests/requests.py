@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...perception.memory.cognitive_map import MappedBoxes
 from .kinds import CALM, Stance
 
 
@@ -30,17 +29,6 @@ class Steer(Request):
     heading: Floats
     speed: Floats | float
     urgency: Floats | float = CALM
-
-
-@dataclass(frozen=True)
-class HeadFor(Request):
-    """Make for a place round these obstacles, stop `short` of it, and turn to the heading `facing` unless it is NaN."""
-
-    place: Floats  # (A, 2)
-    short: Floats
-    speed: Floats
-    facing: Floats
-    obstacles: MappedBoxes
 
 
 @dataclass(frozen=True)

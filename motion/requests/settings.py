@@ -37,5 +37,8 @@ class BodySetup:
     theirs: Bools  # (A, PARTS) The user has keyed, posed or constrained it.
     may_take: Bools  # (A, PARTS) Skills may move it all the same.
     always: Bools  # (A,) The whole body is ours throughout.
+    knows_place: Bools  # (A,)
+    are_apart: bool  # Each has a world of its own.
+    is_character: Bools  # (S,)
     loose: Bools  # (S,) It can be picked up or kicked.
     drag: float  # How the air slows what flies: the deceleration over the square of the speed.

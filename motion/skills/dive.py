@@ -6,7 +6,7 @@ from ...basics.arrays import Bools, Floats, columns
 from ...basics.geometry import direction_of, length
 from ..body.parts import WHOLE_BODY
 from ..moves.push import lead_time
-from ..navigation.navigator import Destination
+from ..navigation.destination import Destination
 from ..requests.kinds import Movement
 from ..requests.problems import Problem
 from ..requests.requests import Intercept

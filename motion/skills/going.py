@@ -4,9 +4,9 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, select
 from ...basics.clock import DECISION
-from ...basics.geometry import clamp, heading_of, length, wrapped
+from ...basics.geometry import UP, clamp, heading_of, length, wrapped
 from ..body.controls import BEND
-from ..navigation.navigator import Destination
+from ..navigation.destination import Destination
 from ..requests.problems import Problem
 from ..requests.tasks import Offer, Task
 from .skill import Plan, Progress, Situation, Status, TaskSkill, first_problem
@@ -30,7 +30,9 @@ class GoTo(TaskSkill):
         if situation.truths is not None:
             to_a_thing = (radius + _FROM_A_THING_METRES * scale) * ((task.stimulus >= 0) & (radius > 0))
             distance = np.where(task.is_person, _FROM_A_PERSON_METRES * scale, to_a_thing)
-        destination = Destination(task.place, distance, extent=length(task.half_size[:, :2]), facing=task.facing)
+        distance = np.where(np.isnan(task.distance), distance, task.distance)
+        foot, extent = task.place - UP * task.half_size, length(task.half_size[:, :2])
+        destination = Destination(foot, distance, 0.0, extent, task.facing, passes=task.passes, is_rough=task.is_rough)
         problem = Problem.NO_LEGS * ~self._mechanics.can_walk
         return Plan(task.place, problem, looks=task.is_person & task.is_timed), destination
 

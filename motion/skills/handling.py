@@ -12,7 +12,7 @@ from ..body.ground import surface_at
 from ..body.parts import UPPER_BODY
 from ..body.skeleton import SIDES, Pose
 from ..moves.mechanics import Mechanics
-from ..navigation.navigator import Destination
+from ..navigation.destination import Destination
 from ..poses.hands import RAISED_HAND
 from ..poses.key_pose import both
 from ..poses.table import Table

@@ -8,7 +8,7 @@ from ...basics.geometry import length
 from ..moves.ballistics import launch_velocity
 from ..moves.mechanics import Mechanics
 from ..moves.run_up import RunUp
-from ..navigation.navigator import Destination
+from ..navigation.destination import Destination
 from ..requests.kinds import Manner
 from ..requests.problems import Problem
 from ..requests.tasks import Offer, Task

@@ -14,7 +14,7 @@ from ..body.ground import Solids, surface_at
 from ..body.parts import WHOLE_BODY, Part, mask_of
 from ..body.skeleton import FEET, SHINS, SIDES, THIGHS, Pose
 from ..moves.mechanics import Mechanics
-from ..navigation.navigator import Destination
+from ..navigation.destination import Destination
 from ..navigation.seats import Seat, find_seat
 from ..poses import sitting
 from ..poses.key_pose import Angles, KeyPose, both, play
@@ -22,6 +22,7 @@ from ..poses.stances import StancePose
 from ..requests.kinds import Movement
 from ..requests.problems import Problem
 from ..requests.tasks import Offer, Task
+from ..requests.vicinity import Passers
 from .skill import Plan, Progress, Situation, Status, TaskSkill, first_problem
 
 _CLOSING_UP_TIME = 0.9  # For the last steps, after it has arrived.
@@ -101,8 +102,7 @@ class Sit(TaskSkill):
     def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
         problem = np.zeros(len(who), int)
         for row in np.flatnonzero(starts).tolist():
-            others = np.zeros((0, 2)) if situation.truths is None else situation.truths.others_of(row)
-            if (length(others - plan.point[row, :2]) < _ON_THE_SEAT * self._build.scale[row]).any():
+            if situation.truths and self._is_taken(situation.vicinity.others(row), plan.point[row], row):
                 problem[row] = Problem.SEAT_TAKEN
                 continue
             share = (task.deadline[row] - situation.now) / plan.seconds[row] if task.is_timed[row] else 1.0
@@ -111,6 +111,10 @@ class Sit(TaskSkill):
             fit = replace(self._fits[situation.priority, row], pelvis=plan.point[row])
             self._sit_down(np.array([row]), fit, task.facing[row], pace, situation.solids)
         return Status(situation.now + DECISION / 2 >= self._meets_at, problem)
+
+    def _is_taken(self, others: Passers, seat: Floats, row: int) -> bool:
+        is_on_it = length(others.place[:, :2] - seat[:2]) < _ON_THE_SEAT * self._build.scale[row]
+        return bool((is_on_it & others.is_person & (np.abs(others.place[:, 2] - seat[2]) < others.height / 2)).any())
 
     def time_to_leave(self) -> Floats:
         return (sitting.RISEN_TIME * self._build.tempo + DECISION) * self._rig.holds_posture

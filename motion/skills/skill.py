@@ -10,12 +10,13 @@ from ..body.ground import Solids
 from ..body.parts import WHOLE_BODY
 from ..body.skeleton import Pose
 from ..moves.mechanics import Mechanics
-from ..navigation.navigator import Destination
+from ..navigation.destination import Destination
 from ..requests.kinds import Priority
 from ..requests.knowledge import Knowledge, Truths
 from ..requests.problems import Problem
 from ..requests.requests import Request
 from ..requests.tasks import NO_STIMULUS, Offer, Task, unset_vector
+from ..requests.vicinity import Vicinity
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Situation:
     now: float
     knowledge: Knowledge
     solids: Solids | None  # The shape of the ground, and of what is to be sat on.
+    vicinity: Vicinity
     truths: Truths | None = None  # Only for a beat.
 
     @property

@@ -5,32 +5,23 @@ import numpy as np
 from ...basics.arrays import Bools
 from ..body.parts import UPPER_BODY, WHOLE_BODY, Part, mask_of
 from ..moves import jump
-from ..moves.mechanics import Mechanics
-from ..navigation.travel import Travel
 from ..poses.feelings import DEJECTION, TRIUMPH
 from ..requests.kinds import Movement, Stance
-from ..requests.requests import Begin, Gesture, GoHome, Halt, HeadFor, Hop, Request, Steer, TakeStance, Turn
+from ..requests.requests import Begin, Gesture, GoHome, Halt, Hop, Request, Steer, TakeStance, Turn
 from .skill import Skill
 
 _GESTURES = {"triumph": TRIUMPH, "dejection": DEJECTION}
 
 
 class Stepping(Skill):
-    takes = (Steer, HeadFor, Turn, Halt, GoHome, Hop, Begin)
+    takes = (Steer, Turn, Halt, GoHome, Hop, Begin)
     parts = mask_of(Part.LEGS)
-
-    def __init__(self, mechanics: Mechanics) -> None:
-        super().__init__(mechanics)
-        self.travel = Travel(mechanics.body, mechanics.rig, mechanics.locomotion)
 
     def start(self, who: Bools, request: Request) -> None:
         locomotion = self._mechanics.locomotion
         match request:
             case Steer(place, heading, speed, urgency):
                 locomotion.go(who, place, heading, speed, urgency)
-            case HeadFor(place, short, speed, facing, obstacles):
-                nothing = np.full((len(who), 1), -1)
-                self.travel.head_for(self._mechanics.now, who, place, short, speed, facing, obstacles, nothing)
             case Turn(heading):
                 locomotion.turn_to(who, heading)
             case Halt():

@@ -8,7 +8,7 @@ from ..body.parts import UPPER_BODY
 from ..body.skeleton import SIDES
 from ..moves.ballistics import launch_velocity
 from ..moves.mechanics import Mechanics
-from ..navigation.navigator import Destination
+from ..navigation.destination import Destination
 from ..poses.throws import THROWS
 from ..requests.kinds import Manner, Movement
 from ..requests.problems import Problem

@@ -55,6 +55,7 @@ class Landing:
     beat: Beat
     time: float
     problem: Problem = Problem.NONE  # If it has one, it was given up at that time.
+    hindrance: str = ""  # Who or what was last in its way.
 
 
 def first_change(beats: Sequence[Beat], earlier: Sequence[Beat]) -> float:

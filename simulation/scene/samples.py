@@ -71,6 +71,7 @@ class SceneSamples:
         return replace(
             first,
             roots=roots,
+            age=share / self.fps,
             marks=marks,
             speech=speech,
             alertness=mix_given(first.alertness, second.alertness),

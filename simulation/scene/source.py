@@ -79,6 +79,7 @@ class SceneSample:
     marks: Marks | None = None
     looked_at: Ints | None = None  # (A,) The mark that is each agent's Look At, or -1.
     roots: OwnRoots | None = None
+    age: float = 0.0  # The seconds since the frame whose surfaces these are.
 
     @classmethod
     def plain(cls, base: Pose, position: Floats, radius: float) -> "SceneSample":

@@ -4,21 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from ava_perception.motion.body.skeleton import Joint
-from ava_perception.motion.navigation.route import Footprints
-from ava_perception.perception.memory.cognitive_map import MappedBoxes
 from support.core import run, simulation
-
-
-def test_it_lets_go_of_a_corner_that_it_has_passed():
-    box = Footprints(np.ones((1, 1), bool), np.zeros((1, 1, 2)), np.full((1, 1, 2), 0.4))
-    place, at_the_corner, goal = np.array([[[-0.7, -1.0]], [[-1.0, 0.0]], [[5.0, -1.5]]])
-    assert np.array_equal(box.next_point(place, at_the_corner, goal, np.array([0.5])), goal)
-
-
-def test_floors_and_ceilings_are_no_obstacles():
-    low, high = np.array([[(-9, -9, 0), (-1, 1, 3), (-1, 1, -1)]]), np.array([[(9, 9, 0.2), (1, 2, 4), (1, 2, 0)]])
-    boxes = MappedBoxes(np.ones((1, 3), bool), low, high)
-    assert not Footprints.near(boxes, np.zeros((1, 2)), np.array([0.05]), np.array([1.8])).solid.any()
 
 
 def test_it_avoids_only_what_it_has_perceived():

@@ -1,20 +1,40 @@
 """The planner, the estimate of how long a way takes, and the finding of seats."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from ava_perception.basics.geometry import closest_on_segment, direction_of, length, turned_by, wrapped
-from ava_perception.motion.navigation.floor_plan import FloorPlan
+from ava_perception.motion.navigation.grid import Grid, Tiles
+from ava_perception.motion.navigation.obstacles import Obstacles
+from ava_perception.motion.navigation.planner import Aim, plan_path
+from ava_perception.motion.navigation.search import Ground
 from ava_perception.motion.navigation.seats import find_seat
+from ava_perception.motion.navigation.tile import Gauge
 from ava_perception.motion.navigation.way import Way
 from ava_perception.motion.requests.problems import Problem
+from ava_perception.motion.requests.vicinity import Layout
 from support.directed import chair
+from support.streets import doorway
 from support.terrain import FLOOR, Terrain, stairs, terrain
 
 NOBODY, NOWHERE, POINT = np.zeros((0, 2)), np.full(3, np.nan), np.zeros(3)
 
 
-def way_to(goal, boxes=(), people=NOBODY, distance=0.0):
-    return FloorPlan(terrain(boxes, [FLOOR]), people, np.zeros(3), np.array(goal, float), 1.0, 1.8).way(distance)
+ADULT = Gauge(0.1, 3.001, 18.0, 1.8)
+
+
+def path_to(goal, boxes=(), people=NOBODY, distance=0.0, planes=(FLOOR,), gauge=ADULT, start=(0, 0, 0), solids=None):
+    grid = Grid(Tiles(), Layout((solids or terrain(boxes, planes)).fixtures), gauge, None)
+    feet, count = np.column_stack([people, np.zeros(len(people))]), np.ones(len(people))
+    ground = Ground(grid, Obstacles.people(feet, 0.22 * count, 1.8 * count), None)
+    aim = Aim(np.array(goal, float), distance, furthest=distance + 1.0)
+    return plan_path(ground, np.array(start, float), aim, 1.0)
+
+
+def way_to(*arguments, **options):
+    path = path_to(*arguments, **options)
+    return path and path.corners[:, :2]
 
 
 def nearest_to(point, way):
@@ -33,17 +53,20 @@ def test_it_goes_round_a_wall_and_a_person_but_under_a_beam_and_over_a_kerb():
 
 def test_it_takes_a_door_but_not_a_slit():
     def through(width):
-        return way_to((1, 4, 0), [((-9, 2, 0), (-width / 2, 2.1, 2)), ((width / 2, 2, 0), (9, 2.1, 2))])
+        return way_to((1, 4, 0), [((-8, -2, -1), (8, 6, 0)), *doorway(width, y=2.05)], planes=())
 
     assert through(0.7)[-1] == pytest.approx((1, 4))
     assert nearest_to((0, 2.05), through(0.7)) < 0.15
-    assert through(0.2)[-1, 1] < 2
+    assert through(0.2) is None
 
 
 def test_bends_and_stairs_cost_time_until_they_are_behind():
     def delays(corners, ground):
-        way = Way(np.array(corners, float), 0.0, 1.0, np.array([1.2]), ground)
-        return [way.bearing(np.array(corner, float)).delays[0] for corner in (corners[0], corners[-1])]
+        corners = np.column_stack([corners, np.zeros(len(corners))])
+        trail = np.vstack([np.linspace(*pair, 61) for pair in pairwise(corners)])
+        trail[:, 2] = ground.height(trail)
+        way = Way(corners, trail, 1.0, np.array([1.2]))
+        return [way.bearing(corners[end, :2], gone).delays[0] for end, gone in ((0, 0.0), (-1, 6.0))]
 
     straight, level = [(0, 0), (0, 6)], terrain(planes=[FLOOR])
     assert delays(straight, level) == pytest.approx([0, 0])

@@ -4,10 +4,12 @@
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
 import numpy as np
 from ava_perception.basics.geometry import cross, dot, unit
+from ava_perception.motion.body.ground import Solid
 
 FLOOR = ((0.0, 0.0, 0.0), (0.0, 0.0, 1.0))
 _WIDE = 100.0
@@ -16,13 +18,37 @@ _QUADS = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2
 _HALVES = np.array([(0, 1, 2), (0, 2, 3)])
 
 
+def solid(triangles):
+    vertices = triangles.reshape(-1, 3)
+    return Solid(
+        vertices, np.arange(len(vertices)).reshape(-1, 3), np.eye(4), vertices.min(axis=0), vertices.max(axis=0)
+    )
+
+
+@dataclass(frozen=True)
+class _Fixtures:
+    whole: Solid
+
+    def within(self, low, high):
+        return [self.whole] if (self.whole.low <= high).all() and (self.whole.high >= low).all() else []
+
+
 @dataclass(frozen=True)
 class Terrain:
     triangles: np.ndarray  # (T, 3, 3)
+    movers = None
+    meshed = np.zeros(0, int)
 
     @property
     def edition(self):
         return hash(self.triangles.tobytes())
+
+    @cached_property
+    def fixtures(self):
+        return _Fixtures(solid(self.triangles))
+
+    def __deepcopy__(self, memo):
+        return self
 
     def cast(self, start, end, footing=False):
         """Moller and Trumbore's test of every segment against every triangle."""

@@ -1,0 +1,81 @@
+"""Where a task needs the body to stand, and the way that one body finds there. Named lengths are an adult's."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats
+from ...basics.geometry import UP, length, unit
+from ..body.ground import Solids
+from ..requests.problems import Problem
+from ..requests.tasks import unset_vector
+from .planner import Aim, Path, plan_path
+from .search import Ground
+
+ARRIVED_METRES = 0.08
+FURTHEST_METRES = 1000.0
+_TOO_FAR_METRES = 1.0  # A way that ends this much further off than it should leads nowhere.
+_METRES_PER_PERSON = 0.4  # That grows with the root of how many already stand there.
+_SQUEEZE_METRES = 0.7  # How far it edges on from the last place with room to stand.
+_HANDS_SEARCH_METRES = 3.0  # A way that ends within this of a thing tells whether it is only out of reach.
+_NO_STEP_METRES = 0.125  # It would rather stretch a hand than move so little.
+_CHEST_HEIGHT_SHARE = 0.8
+_OVER_THE_GOAL_METRES = 0.1
+_OWN_SKIN_METRES = 0.35  # Of what it stops short of.
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where to stand. Fields broadcast to a row for each agent."""
+
+    goal: Any = unset_vector()  # With NaN, it stays on the spot.
+    distance: Any = 0.0  # From the goal, from where it faces that.
+    lean: Any = 0.0  # It minds little being further off by this much.
+    extent: Any = 0.0  # How far what is at the goal may keep it off.
+    facing: Any = unset_vector()  # A place to face in the end, in place of it.
+    is_exact: Any = False  # It must stand on the very goal, however tight that is.
+    is_for_hands: Any = False
+    passes: Any = False  # See `Task`, for both.
+    is_rough: Any = False
+
+
+def path_to(ground: Ground, start: Floats, to: Destination, scale: float, solids: Solids | None) -> Path | Problem:
+    """For one body, whose feet are at `start` (3,). Of the `solids`, it only asks what parts it from its goal."""
+    goal = to.goal
+    if length(goal[:2] - start[:2]) > FURTHEST_METRES * scale:
+        return Problem.TOO_FAR_TO_WALK
+    allowed = to.distance + to.extent + _TOO_FAR_METRES * scale
+    people = ground.obstacles.low[ground.obstacles.is_person, :2]
+    allowed += _METRES_PER_PERSON * scale * np.sqrt(np.count_nonzero(length(people - goal[:2]) < 2 * allowed))
+    allowed = _SQUEEZE_METRES * scale if to.is_exact else allowed
+    is_on_floor = not (to.is_for_hands or to.distance or to.extent)
+    short = to.extent + _OWN_SKIN_METRES * scale * bool(to.distance and not to.is_for_hands)
+    adjoins = partial(_adjoins, solids, goal, short + ARRIVED_METRES * scale, ground.height) if solids else None
+    furthest = max(allowed, _HANDS_SEARCH_METRES * scale * to.is_for_hands)
+    aim = Aim(goal, to.distance, to.lean, furthest, is_on_floor, to.is_rough, None if to.is_exact else adjoins)
+    if (path := plan_path(ground, start, aim, scale)) is None:
+        return Problem.NO_WAY
+    if path.is_provisional:
+        return path
+    end = path.corners[-1]
+    left = length(goal[:2] - end[:2])
+    if to.is_for_hands and left > allowed:
+        return Problem.OUT_OF_REACH
+    if to.is_exact:
+        corners = np.vstack([path.corners[: None if left > ARRIVED_METRES * scale else -1], [*goal[:2], end[2]]])
+        return Path(corners, path.trail, path.is_straight)
+    if to.is_for_hands and length(end - start) < _NO_STEP_METRES * scale:
+        return Path(np.array([start, start]), start[None])
+    return path
+
+
+def _adjoins(solids: Solids, goal: Floats, short: float, height: float, places: Floats) -> Bools:
+    """(n,) Nothing is between the chest of one who stands at each place, and the air over the goal."""
+    chest = places + UP * _CHEST_HEIGHT_SHARE * height
+    over = np.column_stack(
+        [np.tile(goal[:2], (len(chest), 1)), np.maximum(chest[:, 2], goal[2] + _OVER_THE_GOAL_METRES)]
+    )
+    end = chest + unit(over - chest) * np.maximum(length(over - chest) - short, 0.0)[:, None]
+    return np.isinf(solids.cast(chest, end)[0])

@@ -1,0 +1,192 @@
+"""From the way that each body wishes to go, to what its legs are asked: it turns, gives way, queues and is nudged.
+
+In metres and seconds; named lengths and speeds are an adult's.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...basics import noise
+from ...basics.arrays import Bools, Floats, Ints, select
+from ...basics.clock import DECISION
+from ...basics.geometry import TINY, clamp, dot, heading_of, length, smoothstep, turned_by, unit, wrapped
+from ..moves.mechanics import Mechanics
+from ..requests.kinds import CALM
+from ..requests.vicinity import NOBODY, STANDING_SPEED, Passers, Vicinity
+from .atlas import Atlas, half_width_of
+from .avoidance import Walkers, give_way
+from .contact import clear_of_others, clear_of_walls
+from .manners import Manners
+from .way import BRAKING
+
+BODY_RADIUS_SHARE = 1.17  # Of its shoulders' half width, for its arms.
+_WALL_RADIUS_SHARE = 0.9
+_NO_HEADING_METRES = 0.3
+_A_STEP_OR_TWO_METRES = 0.7  # It does not turn round for a shorter way.
+_EASY_TURN_RADIANS = 0.3  # It slows for a wider one.
+_SHARP_TURN_RADIANS = 1.7  # It waits for a wider one.
+_RUNNING_SPEED = 2.1
+_RUNNING_URGENCY = 0.45
+_DODGING_URGENCY = 0.3
+_MOST_DODGING_TURN_RADIANS = 0.6  # The rest of a dodge is side steps.
+_HALTING_SECONDS = 0.3
+_RUN_ON_METRES = 2.0  # Past a place at which it does not stop.
+_RUN_ON_SECONDS = 0.15  # For which it goes on there, unless it is sent further.
+_HELD_UP_SPEED = 0.2
+_FREED_METRES = 1.5  # It has got through once it has come so far.
+_INSISTING_SECONDS = 1.0  # Of two who block each other, the one that has waited longer then goes first.
+_PUSHING_SECONDS = 2.5  # It then edges past someone who only stands there.
+_BACKING_OFF_METRES = 1.1
+_BACKING_OFF_SPEED = 0.7
+_HINDERING_COST = 0.2
+
+
+@dataclass(frozen=True)
+class Course:
+    """What a body would do, were it alone. Each has a row for every agent."""
+
+    direction: Floats  # (A, 2)
+    metres_left: Floats
+    speed: Floats  # An adult's.
+    facing: Floats  # In the end, or NaN.
+    passes: Bools  # It does not stop at the end.
+    is_tight: Bools  # Its end is nearer to things than it would otherwise come.
+
+
+class Steering:
+    def __init__(self, mechanics: Mechanics, atlas: Atlas) -> None:
+        agents, self._mechanics, self._atlas = mechanics.agents, mechanics, atlas
+        self._locomotion, self._scale, self._tempo = mechanics.locomotion, mechanics.build.scale, mechanics.build.tempo
+        self._half_width, self._manners = half_width_of(mechanics), Manners(mechanics)
+        self.radius = BODY_RADIUS_SHARE * self._half_width
+        self._seniority = DECISION * noise.uniform(mechanics.setup.keys, "seniority", 0)[:, 0]
+        self._steered_at, self._surveyed_at = np.full((2, agents), -np.inf)
+        self._runs_on, self._is_tight = np.zeros((2, agents), bool)
+        self._wish, self._run_on_to = np.zeros((2, agents, 2))
+        self._gained, self._urge, self._stuck_for = np.zeros((3, agents))
+        self.waited = np.zeros(agents)  # The seconds for which it has been held up, since it last got on.
+        self.hindrance: Ints = np.full(agents, NOBODY)  # Who was last in its way.
+
+    def as_passers(self) -> Passers:
+        """The bodies as others find them, but for their velocities."""
+        mechanics, goes = self._mechanics, self._goes
+        shown = Passers.people(np.arange(mechanics.agents), mechanics.position, mechanics.body.stature, self.radius)
+        shown.yields[:], shown.wish[:], shown.urge[:] = self._yields, self._wish * goes[:, None], self._urge * goes
+        return shown
+
+    def is_stuck(self, seconds: float) -> Bools:
+        """(A,) For so long, someone who only stands there has held it up."""
+        return self._stuck_for > seconds
+
+    def start_afresh(self, who: Bools) -> None:
+        self.waited[who], self._stuck_for[who], self.hindrance[who] = 0.0, 0.0, NOBODY
+
+    def steer(self, who: Bools, course: Course, vicinity: Vicinity) -> None:
+        locomotion, size, way, left = self._locomotion, self._mechanics.body.size, course.direction, course.metres_left
+        left = left + _RUN_ON_METRES * size * course.passes
+        kept = np.where(left < _NO_HEADING_METRES * size, locomotion.trajectory.goal.heading, heading_of(way))
+        is_near = left < _A_STEP_OR_TWO_METRES * size
+        heading = np.where(is_near, np.where(np.isnan(course.facing), kept, course.facing), heading_of(way))
+        turn = np.abs(wrapped(heading - locomotion.trajectory.heading))
+        slowed = smoothstep((turn - _EASY_TURN_RADIANS) / (_SHARP_TURN_RADIANS - _EASY_TURN_RADIANS)) * ~is_near
+        pace = course.speed * (1 - slowed)
+        urgency = np.where(course.speed > _RUNNING_SPEED, _RUNNING_URGENCY, CALM)
+        self._steered_at[who], self._runs_on[who] = self._mechanics.now, course.passes[who]
+        self._wish[who] = (way * (left > _NO_HEADING_METRES * size / 3)[:, None])[who]
+        self._is_tight[who] = (course.is_tight & is_near)[who]
+
+        rows = np.flatnonzero(who & self._wish.any(axis=1))
+        if len(rows) and (passers := vicinity.seen(rows)) is not None:
+            wished = np.minimum(pace, np.sqrt(2 * BRAKING * left / self._scale))[rows] * self._tempo[rows]
+            velocity = self._give_way(rows, way[rows] * wished[:, None], left[rows], passers)
+            dodges = length(velocity - way[rows] * wished[:, None]) > TINY
+            rows, velocity, way = rows[dodges], velocity[dodges], way.copy()
+            swerve = wrapped(heading_of(velocity) - heading_of(way[rows])) * (dot(velocity, way[rows]) > 0)
+            heading[rows] += clamp(swerve, -_MOST_DODGING_TURN_RADIANS, _MOST_DODGING_TURN_RADIANS) * ~is_near[rows]
+            way[rows], pace[rows] = unit(velocity), length(velocity) / self._tempo[rows]
+            urgency[rows] = np.maximum(
+                urgency[rows],
+                _DODGING_URGENCY * (1 - np.cos(swerve) * length(velocity) / (wished[dodges] + TINY)) ** 0.5,
+            )
+        else:
+            self._urge[who] = self.waited[who] = 0.0
+        self._run_on_to[who] = (locomotion.place + way * left[:, None])[who]
+        locomotion.go(who, self._run_on_to, heading, pace, urgency)
+
+    def settle(self, vicinity: Vicinity) -> None:
+        """Last in a decision."""
+        mechanics, locomotion, now = self._mechanics, self._locomotion, self._mechanics.now
+        if (lapsed := self._runs_on & (now > self._steered_at + _RUN_ON_SECONDS)).any():
+            self._runs_on &= ~lapsed
+            goal = locomotion.trajectory.goal.place * self._scale[:, None]
+            locomotion.halt(lapsed & ((length(goal - self._run_on_to) < TINY) | self._atlas.is_carried))
+        self._manners.show(now, self._goes)
+        rows = np.flatnonzero(self._yields)
+        if not len(rows):
+            return
+        goes, before = self._goes[rows], locomotion.trajectory.velocity[rows] * self._tempo[rows, None]
+        velocity = before
+        if (felt := vicinity.felt(rows)) is not None:
+            # Two whom the animator has stood close together stay so.
+            counts = goes[:, None] | (length(felt.velocity) > STANDING_SPEED) | felt.wish.any(axis=-1) | ~felt.is_person
+            velocity = clear_of_others(locomotion.place[rows], before, self.radius[rows], felt, counts)
+        is_nudged = (velocity != before).any(axis=1)
+        for row in rows[is_nudged & ~goes & (now > self._surveyed_at[rows] + _PUSHING_SECONDS)].tolist():
+            self._atlas.survey(row, vicinity.layout(row, is_told=False))
+            self._surveyed_at[row] = now
+        if (minds := is_nudged | (goes & ~self._is_tight[rows])).any():
+            room, away = self._atlas.walls_near(rows[minds], mechanics.position[rows[minds], None])
+            spare, velocity = room[:, 0] - _WALL_RADIUS_SHARE * self._half_width[rows[minds]], velocity.copy()
+            velocity[minds] = clear_of_walls(velocity[minds], spare, away[:, 0])
+            changed = (velocity != before).any(axis=1)
+            locomotion.nudge(rows[changed], velocity[changed])
+
+    @property
+    def _goes(self) -> Bools:
+        return self._steered_at > self._mechanics.now - 1.5 * DECISION
+
+    @property
+    def _yields(self) -> Bools:
+        mechanics = self._mechanics
+        idles = mechanics.stands_free & (mechanics.liveliness > 0) & ~self._locomotion.on_path & ~mechanics.setup.always
+        return (self._goes | idles) & ~mechanics.rig.legs_keyed
+
+    def _give_way(self, rows: Ints, wish: Floats, left: Floats, passers: Passers) -> Floats:
+        place, each = self._mechanics.position[rows], np.arange(len(rows))
+        velocity = self._locomotion.trajectory.velocity[rows] * self._tempo[rows, None]
+        onward, seconds = dot(velocity, self._wish[rows]), left / np.maximum(length(wish), TINY) + _HALTING_SECONDS
+        self._urge[rows] = self.waited[rows] + self._seniority[rows]
+
+        # It backs out of the way of whoever has waited longer, and those behind it do the same for it.
+        offset = place[:, None, :2] - passers.place[..., :2]
+        is_opposed = (dot(passers.wish, self._wish[rows, None]) < 0) & (dot(passers.wish, unit(offset)) > 0.5)
+        is_close = (passers.who != NOBODY) & (length(offset) < _BACKING_OFF_METRES * self._scale[rows, None])
+        claim = passers.urge * (is_opposed & is_close)
+        first = each, claim.argmax(axis=1)
+        if (backs := claim[first] > np.maximum(self._urge[rows], _INSISTING_SECONDS)).any():
+            theirs = passers.wish[first]
+            aside = turned_by(theirs, np.array(np.pi / 2))
+            away = unit(theirs + aside * np.where(dot(aside, offset[first]) < 0, -1.0, 1.0)[:, None])
+            wish = np.where(backs[:, None], away * _BACKING_OFF_SPEED * self._tempo[rows, None], wish)
+            self._wish[rows[backs]], self._urge[rows[backs]] = theirs[backs], claim[first][backs] - DECISION / 8
+
+        pushes = (self.waited[rows, None] > _PUSHING_SECONDS) & passers.yields & ~passers.wish.any(axis=-1)
+        walkers = Walkers(place[:, :2], velocity, wish, seconds, self.radius[rows], ~backs)
+
+        def room_at(points: Floats) -> Floats:
+            level = np.broadcast_to(place[:, None, 2], points.shape[:2])
+            return self._atlas.walls_near(rows, np.dstack([points, level]))[0]
+
+        chosen, danger = give_way(walkers, passers, ~pushes, room_at)
+        worst = each, danger.argmax(axis=1)
+        is_hindered = danger[worst] > _HINDERING_COST
+        self.hindrance[rows[is_hindered]] = passers.who[worst][is_hindered]
+        is_held_up = (onward < _HELD_UP_SPEED * self._tempo[rows]) & (is_hindered | pushes.any(axis=1)) & ~backs
+        self._gained[rows] = np.where(is_held_up, 0.0, self._gained[rows] + onward * DECISION)
+        self.waited[rows] += DECISION * is_held_up
+        self._stuck_for[rows] += DECISION * (is_held_up & passers.are_standing[worst])
+        self._stuck_for[rows] *= self._gained[rows] < _FREED_METRES * self._scale[rows]
+        self.waited[rows] *= self._gained[rows] < _FREED_METRES * self._scale[rows]
+        self._manners.note(rows, passers, select(passers, worst), danger[worst], self.radius[rows])
+        return chosen

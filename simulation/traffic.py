@@ -1,0 +1,163 @@
+"""Who is about, and which of them each walker has noticed. This is side vision: it makes no belief or event."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..basics.arrays import Bools, Floats, Ints, assign, concatenate, select
+from ..basics.clock import DECISION
+from ..basics.geometry import heading_of, length, unit
+from ..motion.body.ground import Movers
+from ..motion.body.skeleton import HUMAN_STATURE
+from ..motion.requests.vicinity import NOBODY, STANDING_SPEED, Passers
+from .sight import Sight
+
+_MOST_SEEN = 12
+_MOST_FELT = 6
+_LOOK_SECONDS = 0.09  # At least, between looks.
+_MEMORY_SECONDS = 2.0
+_NEAR_METRES = 6.0  # It minds those that are, or will soon be, within this.
+_SOON_SECONDS = 2.5
+_FELT_METRES = 0.45  # From its outline. It need not see what is so near.
+_FELT_SECONDS = 0.15
+_CUT_SPEED = 60.0  # What goes faster has jumped.
+_CUT_AGENT_SPEED = 12.0
+# What is smaller, or higher above the floor, is thrown or carried and is not walked round.
+_LEAST_HEIGHT_METRES = 0.4
+_LEAST_HALF_WIDTH_METRES = 0.12
+_KNEE_SHARE = 0.2  # Of its height.
+_WAIST_SHARE = 0.6
+_INSIDE_METRES = 0.3  # A box that it is so deep in is a room or a deck.
+_FACE_HEIGHT_SHARE = 0.9
+_SKIN_METRES = 0.35  # A line of sight ends so far short of a person, whose own skin would hide it.
+
+
+class Traffic:
+    """Rows are the agents, and then the scene's movers."""
+
+    def __init__(self, agents: int, are_apart: bool) -> None:
+        self._agents, self._are_apart = agents, are_apart
+        self._last: Floats | None = None
+        self._known: Passers | None = None  # (A, K) As each was when last seen.
+        self._seen_at, self._since = np.full((2, agents, _MOST_SEEN), -np.inf)
+        self._looked_at = np.full(agents, -np.inf)
+        self.all = Passers.people(np.zeros(0, int), np.zeros((0, 3)), *np.zeros((2, 0)))
+        self._stimulus: Ints = np.zeros(0, int)
+        self._drift, self._now = np.zeros((agents, 2)), 0.0
+
+    def update(
+        self, now: float, agents: Passers, stimulus: Ints, drift: Floats, movers: Movers | None, age: float
+    ) -> None:
+        """Each agent is that `stimulus` or -1, and is carried at `drift` (A, 2). The movers are `age` seconds old."""
+        moved = np.zeros((self._agents, 2)) if self._last is None else (agents.place - self._last)[:, :2] / DECISION
+        agents.velocity[:] = np.where(length(moved - drift)[:, None] < _CUT_AGENT_SPEED, moved, drift)
+        self._last, self._drift, self._now = agents.place.copy(), drift, now
+        self.all = agents if movers is None else concatenate([agents, _as_passers(movers, self._agents, age)])
+        self._stimulus = stimulus if movers is None else np.append(stimulus, movers.stimulus)
+
+    def others(self, agent: int) -> Passers:
+        others = select(self.all, self._counts(np.array([agent]))[0])
+        return replace(others, velocity=others.velocity - self._drift[agent])
+
+    def felt(self, agents: Ints) -> Passers | None:
+        everyone = self.all
+        if not ((length(everyone.velocity) > STANDING_SPEED) | everyone.wish.any(axis=1) | (everyone.spin != 0)).any():
+            return None
+        near, score = self._nearest(agents, _MOST_FELT, _FELT_SECONDS, _FELT_METRES)
+        return self._relative(agents, near) if np.isfinite(score).any() else None
+
+    def seen(self, agents: Ints, sight: Sight) -> Passers | None:
+        if (due := self._now >= self._looked_at[agents] + _LOOK_SECONDS).any():
+            self._look(agents[due], sight)
+        if self._known is None:
+            return None
+        known, age = select(self._known, agents), self._now - self._seen_at[agents]
+        known.who[(age > _MEMORY_SECONDS) | (self._now < self._since[agents])] = NOBODY
+        known.place[..., :2] += known.velocity * np.minimum(age, _MEMORY_SECONDS)[..., None]
+        return self._relative(agents, known) if (known.who != NOBODY).any() else None
+
+    def _relative(self, agents: Ints, passers: Passers) -> Passers:
+        return replace(passers, velocity=passers.velocity - self._drift[agents, None])
+
+    def _look(self, agents: Ints, sight: Sight) -> None:
+        self._looked_at[agents] = now = self._now
+        near, score = self._nearest(agents, 2 * _MOST_SEEN, _SOON_SECONDS, _NEAR_METRES)
+        if self._known is None and not np.isfinite(score).any():
+            return
+        own = select(self.all, agents)
+        gap, outward = near.gap_to(own.place[:, None, :2])
+        is_felt = (near.who != NOBODY) & (gap < own.radius[:, None] * 2)
+        short = np.maximum(gap - np.where(near.is_person, _SKIN_METRES, _SKIN_METRES / 3), 0.0)
+        level = near.place[..., 2] + np.minimum(near.height, own.height[:, None]) * _FACE_HEIGHT_SHARE
+        points = np.dstack([own.place[:, None, :2] - outward * short[..., None], level])
+        row, column = np.nonzero((near.who != NOBODY) & ~is_felt)
+        is_seen = is_felt.copy()
+        is_seen[row, column] = sight.sees(agents[row], points[row, column], self._stimulus[near.who[row, column]])
+
+        if self._known is None:
+            self._known = select(self.all, np.zeros((self._agents, _MOST_SEEN), int))
+            self._known.who[:] = NOBODY
+        old, seen_at, since = select(self._known, agents), self._seen_at[agents], self._since[agents]
+        is_same = (old.who[:, :, None] == near.who[:, None]) & (now - seen_at <= _MEMORY_SECONDS)[..., None]
+        is_same &= is_seen[:, None]
+        first_seen = np.where(is_same, since[..., None], now + sight.delay[agents, None, None]).min(axis=1)
+        is_kept = (old.who != NOBODY) & ~is_same.any(axis=2) & (now - seen_at <= _MEMORY_SECONDS)
+        recalled = old.gap_to(own.place[:, None, :2])[0]
+        ranks = np.hstack([np.where(is_seen, score, np.inf), np.where(is_kept, recalled, np.inf)])
+        best = np.arange(len(agents))[:, None], np.argsort(ranks, axis=1, kind="stable")[:, :_MOST_SEEN]
+        both = Passers(
+            *(np.concatenate(pair, axis=1) for pair in zip(vars(near).values(), vars(old).values(), strict=True))
+        )
+        known = select(both, best)
+        known.who[np.isinf(ranks[best])] = NOBODY
+        assign(self._known, agents, known)
+        self._seen_at[agents] = np.hstack([np.full(score.shape, now), seen_at])[best]
+        self._since[agents] = np.hstack([np.where(is_felt, now, first_seen), since])[best]
+
+    def _nearest(self, agents: Ints, most: int, seconds: float, metres: float) -> tuple[Passers, Floats]:
+        """Those (n, K) who are or within `seconds` may be within `metres` of each, and how near; else inf."""
+        own, everyone = select(self.all, agents), self.all
+        scale = own.height / HUMAN_STATURE
+        reach = length(everyone.half) + everyone.radius + length(everyone.velocity) * seconds
+        own_reach = own.radius + length(own.velocity) * seconds + metres * scale
+        x, y = (own.place[:, None, axis] - everyone.place[:, axis] for axis in (0, 1))
+        row, column = np.nonzero((x * x + y * y < (own_reach[:, None] + reach) ** 2) & self._counts(agents))
+        mine, theirs = select(own, row), select(everyone, column)
+        gap, outward = theirs.gap_to(mine.place[:, :2])
+        relative = theirs.velocity - mine.velocity
+        closing = np.maximum((relative * outward).sum(axis=1), 0.0)
+        above, is_thing = theirs.place[:, 2] - mine.place[:, 2], ~theirs.is_person
+        is_level = (above + theirs.height > _KNEE_SHARE * mine.height) & (above < _WAIST_SHARE * mine.height)
+        stirs = length(theirs.velocity - self._drift[agents[row]]) + np.abs(theirs.spin) * length(theirs.half)
+        counts = is_level & ~(is_thing & ((stirs < STANDING_SPEED) | (gap < -_INSIDE_METRES * scale[row])))
+        counts &= gap - mine.radius - closing * seconds < metres * scale[row]
+        # Of two as near, the one that is coming matters more.
+        row, column, score = row[counts], column[counts], (gap / (1 + closing))[counts]
+        order = np.lexsort([score, row])
+        row, column, score = row[order], column[order], score[order]
+        rank = np.arange(len(row)) - np.searchsorted(row, row)
+        slots, is_kept = (len(agents), min(most, rank.max(initial=0) + 1)), rank < most
+        index, scores = np.zeros(slots, int), np.full(slots, np.inf)
+        index[row[is_kept], rank[is_kept]], scores[row[is_kept], rank[is_kept]] = column[is_kept], score[is_kept]
+        near = select(everyone, index)
+        near.who[np.isinf(scores)] = NOBODY
+        return near, scores
+
+    def _counts(self, agents: Ints) -> Bools:
+        """(n, N) Those that each shares its world with."""
+        who = self.all.who
+        return (who != NOBODY) & (who != agents[:, None]) & ((who >= self._agents) | (not self._are_apart))
+
+
+def _as_passers(movers: Movers, first: int, age: float) -> Passers:
+    velocity = movers.velocity * (length(movers.velocity) < _CUT_SPEED)[:, None]
+    flat = movers.axes[:, :2].swapaxes(1, 2)
+    along = unit(flat[np.arange(len(flat)), length(flat).argmax(axis=1)])
+    half = np.abs(flat @ np.stack([along[:, ::-1] * (1, -1), along], axis=2)).sum(axis=1)
+    height, is_person = 2 * np.abs(movers.axes[:, 2]).sum(axis=1), movers.is_character
+    place = movers.centre + velocity * age - np.outer(height, (0.0, 0.0, 0.5))
+    counts = is_person | ((height > _LEAST_HEIGHT_METRES) & (half.max(axis=1) > _LEAST_HALF_WIDTH_METRES))
+    who = np.where(movers.is_there & counts, first + np.arange(len(place)), NOBODY)
+    passers = Passers.people(who, place, height, half.max(axis=1) * is_person)
+    things = {"half": half * ~is_person[:, None], "heading": heading_of(along), "spin": movers.spin * ~is_person}
+    return replace(passers, velocity=velocity[:, :2], is_person=is_person, **things)
