@@ -101,8 +101,8 @@ class Layouts:
 
 def riding(solids: Solids | None, motion: Floats, shift: Floats) -> Layout:
     """All that goes along with a carrier, whose `motion` (4, 4) gives the velocity of a point."""
-    if not (movers := solids and solids.movers):
-        return Layout(solids and solids.fixtures, shift=shift)
+    if not (solids and (movers := solids.movers)):
+        return Layout(solids.fixtures if solids else None, shift=shift)
     velocity = movers.centre @ motion[:3, :3].T + motion[:3, 3]
     is_along = length(movers.velocity - velocity) < STANDING_SPEED + _RIDING_SPEED_SHARE * length(velocity)
     rows = np.flatnonzero(is_along & movers.is_there & _matters(movers)).tolist()

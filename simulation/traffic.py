@@ -43,7 +43,8 @@ class Traffic:
         self._looked_at = np.full(agents, -np.inf)
         self.all = Passers.people(np.zeros(0, int), np.zeros((0, 3)), *np.zeros((2, 0)))
         self._stimulus: Ints = np.zeros(0, int)
-        self._drift, self._now = np.zeros((agents, 2)), 0.0
+        self._drift: Floats = np.zeros((agents, 2))
+        self._now = 0.0
 
     def update(
         self, now: float, agents: Passers, stimulus: Ints, drift: Floats, movers: Movers | None, age: float

@@ -24,15 +24,15 @@ class Wayfinding:
         agents, self._setup = setup.shape[0], setup
         self.traffic, self.layouts = Traffic(agents, setup.apart), Layouts(agents)
         self._carrier: Floats | None = None
-        self.motion = np.zeros((agents, 4, 4))  # Gives the velocity at which each one's carrier moves a point.
-        self.drift = np.zeros((agents, 3))  # That of its feet.
+        self.motion: Floats = np.zeros((agents, 4, 4))  # Gives the velocity at which each one's carrier moves a point.
+        self.drift: Floats = np.zeros((agents, 3))  # That of its feet.
 
     def update(
         self, now: float, sample: SceneSample, pose: Pose, bodies: Sequence[tuple[Ints, Passers]], sight: Sight
     ) -> None:
         """At each decision. `bodies` are the agents of each batch, and how they show."""
         body, owner = self._setup.body, self._setup.stimuli.owner
-        everyone, movers = np.arange(len(body.size)), sample.surfaces and sample.surfaces.movers
+        everyone, movers = np.arange(len(body.size)), sample.surfaces.movers if sample.surfaces else None
         soles = (pose.position[:, FEET, 2] - body.rest[:, FEET, 2]).min(axis=1)
         feet = np.column_stack([pose.position[:, Joint.HIPS, :2], soles])
         agents = Passers.people(everyone.copy(), feet, body.stature.copy(), _PERSON_RADIUS_METRES * body.size)
@@ -52,7 +52,7 @@ class Wayfinding:
 
     def name_of(self, who: int, sample: SceneSample) -> str:
         """Of a passer, or nothing for `NOBODY`."""
-        agents, movers = self._setup.shape[0], sample.surfaces and sample.surfaces.movers
+        agents, movers = self._setup.shape[0], sample.surfaces.movers if sample.surfaces else None
         if who >= agents and movers:
             return str(movers.names[who - agents])
         return str(np.broadcast_to(self._setup.names, agents)[who]) if who != NOBODY else ""

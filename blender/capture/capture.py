@@ -206,6 +206,7 @@ class Capture:
             speech=self._voices.read(frame, depsgraph),
             marks=self._read_marks(depsgraph, changed, base),
             looked_at=self._looked_at,
+            age=0.0,
             **self._keyed.read(depsgraph),
         )
 

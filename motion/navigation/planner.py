@@ -151,7 +151,7 @@ def _least_by_region(nodes: Nodes, cost: Floats) -> dict[Region, float]:
 def _closed_up(place: Floats, spare_room: float, aim: Aim, cell: float) -> Floats:
     """A node is up to a cell from the best place, and may have room to spare."""
     out = place - aim.goal[:2]
-    further = length(out) - aim.distance
+    further = float(length(out)) - aim.distance
     closer = further if abs(further) < cell * np.sqrt(0.5) else np.clip(min(further, spare_room), 0.0, cell)
     return place - out * closer / (length(out) + TINY)
 

@@ -89,7 +89,8 @@ def find_corridor(
     def left(region: Region) -> float:
         return max(dist(ground.hub(region)[0][:2], target[:2]) - reach, 0.0)
 
-    spent, came_from, done = dict(starts), dict.fromkeys(starts, NO_REGION), set()
+    spent, came_from = dict(starts), dict.fromkeys(starts, NO_REGION)
+    done: set[Region] = set()
     waiting = [(cost + _GREED * left(region), region) for region, cost in starts.items()]
     heapify(waiting)
     best, furthest, last, arrives = inf, inf, NO_REGION, False
