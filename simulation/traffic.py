@@ -40,7 +40,8 @@ class Traffic:
         self._last: Floats | None = None
         self._known: Passers | None = None  # (A, K) As each was when last seen.
         self._seen_at, self._since = np.full((2, agents, _MOST_SEEN), -np.inf)
-        self._looked_at = np.full(agents, -np.inf)
+        # At the first decision nobody has set off, and all would be taken for bystanders.
+        self._looked_at = np.full(agents, DECISION / 2 - _LOOK_SECONDS)
         self.all = Passers.people(np.zeros(0, int), np.zeros((0, 3)), *np.zeros((2, 0)))
         self._stimulus: Ints = np.zeros(0, int)
         self._drift: Floats = np.zeros((agents, 2))

@@ -27,9 +27,15 @@ _LEFTWARD_COST = 0.012  # For each radian, so that two who meet squarely both ke
 _CLOSE_PASS_COST = 0.45
 _LEADER_SHARE = 0.1  # Of two who go one way, the one in front minds the other so little.
 _TAILGATING_COST = 1.5
-_TIME_GAP_SECONDS = 0.3
+_TIME_GAP_SECONDS = 0.27
+_TRUST_SHARE = 0.4
+_FEW_PEOPLE = 1.0  # With more than so many near, it asks for less room.
+_LESSER_DANGERS_SHARE = 0.3  # Beside the worst.
+_NO_NEARER_SHARE = 0.95  # Of a gap that is too small already.
 # Lengths are shares of the two radii together.
 _BRUSHING_SHARE = 1.08
+_GRAZE_SHARE = 0.3
+_CROWD_SHARE = 5.0
 _PERSONAL_SHARE = 2.15
 _VEHICLE_MARGIN_SHARE = 2.2  # Of its own radius.
 _WALL_PROBE_RADII = np.array([1.5, 3.0, 5.0])
@@ -58,16 +64,15 @@ def give_way(
     speeds = pace[:, None] * _PACE_OF
     velocities = ways[:, _TURN_OF] * speeds[..., None]
     counts = minds & (passers.who != NOBODY)
-    danger = _of_people(walkers, passers, velocities, speeds) * (counts & passers.is_person)[:, None]
+    danger = _of_people(walkers, passers, velocities, counts & passers.is_person)
     if (are_things := counts & ~passers.is_person).any():
         danger += _of_things(walkers, passers, velocities) * are_things[:, None]
+    total = danger.max(axis=2) * (1 - _LESSER_DANGERS_SHARE) + danger.sum(axis=2) * _LESSER_DANGERS_SHARE
     change = velocities - walkers.velocity[:, None]
     cost = 1 + _PACE_OF * (_PACE_OF - 2 * np.cos(_TURNS[_TURN_OF])) + _LEFTWARD_COST * np.maximum(_TURNS[_TURN_OF], 0)
     # Only what others cause is weighed against keeping on as it goes, or it would be slow to start and to turn.
-    is_troubled = np.minimum(danger.sum(axis=2).max(axis=1, keepdims=True), 1.0)
-    cost = (
-        cost + danger.sum(axis=2) + _FICKLENESS_COST * is_troubled * dot(change, change) / (pace[:, None] ** 2 + 0.25)
-    )
+    is_troubled = np.minimum(total.max(axis=1, keepdims=True), 1.0)
+    cost = cost + total + _FICKLENESS_COST * is_troubled * dot(change, change) / (pace[:, None] ** 2 + 0.25)
     cost += _urgency(_metres_to_walls(walkers, ways, room_at)[:, _TURN_OF] / (speeds + TINY)) * _COLLISION_COST
     return velocities[np.arange(len(cost)), cost.argmin(axis=1)], danger[:, 0]
 
@@ -76,38 +81,42 @@ def _urgency(seconds: Floats) -> Floats:
     return np.exp(-seconds / _HORIZON_SECONDS) / (seconds + _SOONEST_SECONDS)
 
 
-def _of_people(walkers: Walkers, passers: Passers, velocities: Floats, speeds: Floats) -> Floats:
+def _of_people(walkers: Walkers, passers: Passers, velocities: Floats, counts: Bools) -> Floats:
     offset, touching = passers.place[..., :2] - walkers.place[:, None], walkers.radius[:, None] + passers.radius
-    together = unit(walkers.wish)[:, None] + passers.wish
-    goes_along = dot(unit(walkers.wish)[:, None], passers.wish) > 0
-    weight = np.where(goes_along & (dot(offset, together) < 0), _LEADER_SHARE, 1.0)[:, None]
-    distance, touching, offset = length(offset)[:, None], touching[:, None], offset[:, None]
+    distance, ahead, pace = length(offset), unit(walkers.wish)[:, None], length(walkers.wish)[:, None, None]
+    goes_along = dot(ahead, passers.wish) > 0
+    weight = np.where(goes_along & (dot(offset, ahead + passers.wish) < 0), _LEADER_SHARE, 1.0) * counts
+    # It expects one who goes its way to get on, or a queue would only ever start from its head.
+    theirs = passers.velocity + (passers.wish * pace - passers.velocity) * (_TRUST_SHARE * goes_along)[..., None]
+    crowd = np.count_nonzero(counts & (distance < _CROWD_SHARE * touching), axis=1)[:, None]
+    personal = np.minimum(touching * (1 + (_PERSONAL_SHARE - 1) / np.maximum(crowd / _FEW_PEOPLE, 1.0)), distance)
+    brushing = np.minimum(_BRUSHING_SHARE * touching, _NO_NEARER_SHARE * distance)
 
-    relative = velocities[:, :, None] - passers.velocity[:, None]
-    square, closing = dot(relative, relative) + TINY, np.maximum(dot(relative, offset), 0.0)
+    x, y = (velocities[:, :, None, axis] - theirs[:, None, :, axis] for axis in (0, 1))
+    square = x * x + y * y + TINY
+    closing = np.maximum(x * offset[:, None, :, 0] + y * offset[:, None, :, 1], 0.0)
     nearest_at = closing / square
-    nearest = np.sqrt(np.maximum(distance**2 - closing * nearest_at, 0.0))
-    brushing = np.minimum(_BRUSHING_SHARE * touching, 0.95 * distance)
-    meets_at = nearest_at - np.sqrt(np.maximum(brushing**2 - nearest**2, 0.0) / square)
+    nearest = np.sqrt(np.maximum(distance[:, None] ** 2 - closing * nearest_at, 0.0))
+    depth = np.maximum(brushing[:, None] - nearest, 0.0)
+    meets_at = np.maximum(nearest_at - np.sqrt(depth * (brushing[:, None] + nearest) / square), 0.0)
     left = walkers.seconds_left[:, None, None]
-    danger = _COLLISION_COST * _urgency(np.maximum(meets_at, 0.0)) * ((nearest < brushing) & (meets_at < left))
-
-    personal = np.minimum(_PERSONAL_SHARE * touching, distance)
-    intrusion = (personal - np.minimum(nearest, personal)) / (_PERSONAL_SHARE * touching)
+    # A graze is mended by a small step of either, and so counts for less.
+    squareness = np.minimum(depth / (_GRAZE_SHARE * touching[:, None]), 1.0)
+    danger = _COLLISION_COST * _urgency(meets_at) * squareness * (meets_at < left)
+    intrusion = np.maximum(personal[:, None] - nearest, 0.0) / (_PERSONAL_SHARE * touching[:, None])
     danger += _CLOSE_PASS_COST * intrusion * np.exp(-nearest_at / _HORIZON_SECONDS) * (nearest_at < left)
-
-    way = velocities[:, :, None] / (speeds[..., None, None] + TINY)
-    along = dot(way, offset)
-    is_behind = (along > 0) & (distance**2 - along**2 < touching**2 / 2) & goes_along[:, None]
-    excess = np.maximum(speeds[..., None] - (distance - touching) / _TIME_GAP_SECONDS, 0.0)
-    return (danger + _TAILGATING_COST * np.minimum(excess, speeds[..., None]) ** 2 * is_behind) * weight
+    # It keeps a time gap behind one whom it follows.
+    onward = np.maximum(velocities @ unit(offset).swapaxes(1, 2), 0.0)
+    excess = np.maximum(onward - (np.maximum(distance - touching, 0.0) / _TIME_GAP_SECONDS)[:, None], 0.0)
+    danger += _TAILGATING_COST * (excess / (pace + TINY)) ** 2 * goes_along[:, None]
+    return danger * weight[:, None]
 
 
 def _of_things(walkers: Walkers, passers: Passers, velocities: Floats) -> Floats:
     offset = turned_by(walkers.place[:, None] - passers.place[..., :2], -passers.heading)
     # From inside the margin, it only keeps from getting nearer.
     gap = (np.abs(offset) - passers.half).max(axis=-1)
-    half = passers.half + np.minimum(_VEHICLE_MARGIN_SHARE * walkers.radius[:, None], 0.9 * gap)[..., None]
+    half = passers.half + np.minimum(_VEHICLE_MARGIN_SHARE * walkers.radius[:, None], _NO_NEARER_SHARE * gap)[..., None]
     relative = turned_by(velocities[:, :, None] - passers.velocity[:, None], -passers.heading[:, None])
     relative = np.where(np.abs(relative) < TINY, TINY, relative)
     middle, spread = -offset[:, None] / relative, half[:, None] / np.abs(relative)
@@ -121,7 +130,7 @@ def _metres_to_walls(walkers: Walkers, ways: Floats, room_at: Callable[[Floats],
     metres = walkers.radius[:, None] * np.append(0.0, _WALL_PROBE_RADII)
     points = walkers.place[:, None, None] + ways[:, :, None] * metres[:, None, :, None]
     room = room_at(points.reshape(len(ways), -1, 2)).reshape(points.shape[:3])
-    least = np.minimum(_WALL_ROOM_SHARE * walkers.radius[:, None, None], 0.9 * room[..., :1])
+    least = np.minimum(_WALL_ROOM_SHARE * walkers.radius[:, None, None], _NO_NEARER_SHARE * room[..., :1])
     is_shut = room[..., 1:] < least
     is_shut[:, 0] &= ~walkers.is_way_clear[:, None]
     return np.where(is_shut, metres[:, None, :-1] + walkers.radius[:, None, None] / 2, np.inf).min(axis=2)

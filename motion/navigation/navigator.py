@@ -43,7 +43,8 @@ _MOVED_METRES = 0.25
 _SAME_METRES = 0.03  # For a new task.
 _STRAYED_METRES = 1.2
 _REPLANNING_SECONDS = 0.4
-_HELD_UP_SECONDS = 1.5  # Each time that it has waited so long, it looks for another way.
+_SAME_TIME_SECONDS = 1.5  # Two who are to be at one place within this of each other cannot both have it.
+_HELD_UP_SECONDS = 4.0  # Each time that it has waited so long, it looks for another way.
 _MINDED_METRES = 5.0  # Of the way ahead, on which it minds what has come to stand there.
 _MINDED_POINTS = 18
 _BESIDE_METRES = 0.6
@@ -181,7 +182,15 @@ class Navigator:
         speed, is_tight = np.minimum(speed, self._top_speed), to.is_exact | to.is_for_hands
         if (sets_off := who & is_under_way & (self._metres_left > _PASSED_METRES * self._scale)).any():
             self._locomotion.set_off(sets_off, self._direction * (speed * self._tempo)[:, None])
-        course = Course(self._direction, self._metres_left, speed, self._facing, to.passes, is_tight)
+        course = Course(
+            self._direction,
+            self._metres_left,
+            speed,
+            self._facing,
+            to.passes,
+            self._aside < _NO_BEARING_METRES * self._scale,
+            is_tight,
+        )
         self._steering.steer(who & (self.problem == 0), course, vicinity)
         self._locomotion.halt(who & (self.problem != 0))
 
@@ -280,7 +289,7 @@ class Navigator:
         if outlook.is_told and not self._mechanics.setup.are_apart:
             order = outlook.deadline + np.arange(len(under_way)) * TICK / len(under_way)
             first = (
-                under_way & (order < order[row]) & (order > order[row] - _HELD_UP_SECONDS) & ~np.isnan(to.goal[:, 0])
+                under_way & (order < order[row]) & (order > order[row] - _SAME_TIME_SECONDS) & ~np.isnan(to.goal[:, 0])
             )
             ends = np.column_stack([self._end, self._mechanics.position[:, 2]])[first]
             found.append(

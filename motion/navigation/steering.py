@@ -16,12 +16,11 @@ from ..requests.kinds import CALM
 from ..requests.vicinity import NOBODY, STANDING_SPEED, Passers, Vicinity
 from .atlas import Atlas, half_width_of
 from .avoidance import Walkers, give_way
-from .contact import clear_of_others, clear_of_walls
+from .contact import Bounds, bounds_of_others, bounds_of_walls
 from .manners import Manners
 from .way import BRAKING
 
 BODY_RADIUS_SHARE = 1.17  # Of its shoulders' half width, for its arms.
-_WALL_RADIUS_SHARE = 0.9
 _NO_HEADING_METRES = 0.3
 _A_STEP_OR_TWO_METRES = 0.7  # It does not turn round for a shorter way.
 _EASY_TURN_RADIANS = 0.3  # It slows for a wider one.
@@ -29,6 +28,9 @@ _SHARP_TURN_RADIANS = 1.7  # It waits for a wider one.
 _RUNNING_SPEED = 2.1
 _RUNNING_URGENCY = 0.45
 _DODGING_URGENCY = 0.3
+_NO_DODGE_SHARE = 0.01
+_CLOSE_URGENCY = 0.15  # Among others, it takes up a gap smartly.
+_CLOSE_METRES = 1.2
 _MOST_DODGING_TURN_RADIANS = 0.6  # The rest of a dodge is side steps.
 _HALTING_SECONDS = 0.3
 _RUN_ON_METRES = 2.0  # Past a place at which it does not stop.
@@ -39,6 +41,7 @@ _INSISTING_SECONDS = 1.0  # Of two who block each other, the one that has waited
 _PUSHING_SECONDS = 2.5  # It then edges past someone who only stands there.
 _BACKING_OFF_METRES = 1.1
 _BACKING_OFF_SPEED = 0.7
+_SURVEY_SECONDS = 2.0  # For which one who only stands keeps its map.
 _HINDERING_COST = 0.2
 
 
@@ -51,6 +54,7 @@ class Course:
     speed: Floats  # An adult's.
     facing: Floats  # In the end, or NaN.
     passes: Bools  # It does not stop at the end.
+    is_on_way: Bools  # It has not been put so far aside that a wall may be between.
     is_tight: Bools  # Its end is nearer to things than it would otherwise come.
 
 
@@ -99,16 +103,17 @@ class Steering:
         rows = np.flatnonzero(who & self._wish.any(axis=1))
         if len(rows) and (passers := vicinity.seen(rows)) is not None:
             wished = np.minimum(pace, np.sqrt(2 * BRAKING * left / self._scale))[rows] * self._tempo[rows]
-            velocity = self._give_way(rows, way[rows] * wished[:, None], left[rows], passers)
-            dodges = length(velocity - way[rows] * wished[:, None]) > TINY
-            rows, velocity, way = rows[dodges], velocity[dodges], way.copy()
+            wish = way[rows] * wished[:, None]
+            velocity = self._give_way(rows, wish, left[rows], course.is_on_way[rows], passers)
+            change = length(velocity - wish) / (wished + TINY)
+            is_close = length(passers.place[..., :2] - locomotion.place[rows, None]) < _CLOSE_METRES * size[rows, None]
+            is_among_others = (is_close & passers.wish.any(axis=-1) & (passers.who != NOBODY)).any(axis=1)
+            haste = np.maximum(_CLOSE_URGENCY * is_among_others, _DODGING_URGENCY * np.minimum(change, 1.0))
+            urgency[rows] = np.maximum(urgency[rows], haste)
+            rows, velocity, way = rows[change > _NO_DODGE_SHARE], velocity[change > _NO_DODGE_SHARE], way.copy()
             swerve = wrapped(heading_of(velocity) - heading_of(way[rows])) * (dot(velocity, way[rows]) > 0)
             heading[rows] += clamp(swerve, -_MOST_DODGING_TURN_RADIANS, _MOST_DODGING_TURN_RADIANS) * ~is_near[rows]
             way[rows], pace[rows] = unit(velocity), length(velocity) / self._tempo[rows]
-            urgency[rows] = np.maximum(
-                urgency[rows],
-                _DODGING_URGENCY * (1 - np.cos(swerve) * length(velocity) / (wished[dodges] + TINY)) ** 0.5,
-            )
         else:
             self._urge[who] = self.waited[who] = 0.0
         self._run_on_to[who] = (locomotion.place + way * left[:, None])[who]
@@ -125,22 +130,22 @@ class Steering:
         rows = np.flatnonzero(self._yields)
         if not len(rows):
             return
-        goes, before = self._goes[rows], locomotion.trajectory.velocity[rows] * self._tempo[rows, None]
-        velocity = before
+        goes, velocity = self._goes[rows], locomotion.trajectory.velocity[rows] * self._tempo[rows, None]
+        bounds = Bounds(np.zeros((len(rows), 0, 2)), np.zeros((len(rows), 0)))
         if (felt := vicinity.felt(rows)) is not None:
             # Two whom the animator has stood close together stay so.
             counts = goes[:, None] | (length(felt.velocity) > STANDING_SPEED) | felt.wish.any(axis=-1) | ~felt.is_person
-            velocity = clear_of_others(locomotion.place[rows], before, self.radius[rows], felt, counts)
-        is_nudged = (velocity != before).any(axis=1)
-        for row in rows[is_nudged & ~goes & (now > self._surveyed_at[rows] + _PUSHING_SECONDS)].tolist():
+            bounds = bounds_of_others(locomotion.place[rows], velocity, self.radius[rows], felt, counts)
+        is_nudged = bounds.are_broken_by(velocity)
+        for row in rows[is_nudged & ~goes & (now > self._surveyed_at[rows] + _SURVEY_SECONDS)].tolist():
             self._atlas.survey(row, vicinity.layout(row, is_told=False))
             self._surveyed_at[row] = now
-        if (minds := is_nudged | (goes & ~self._is_tight[rows])).any():
-            room, away = self._atlas.walls_near(rows[minds], mechanics.position[rows[minds], None])
-            spare, velocity = room[:, 0] - _WALL_RADIUS_SHARE * self._half_width[rows[minds]], velocity.copy()
-            velocity[minds] = clear_of_walls(velocity[minds], spare, away[:, 0])
-            changed = (velocity != before).any(axis=1)
-            locomotion.nudge(rows[changed], velocity[changed])
+        if (minds := is_nudged | (goes & self._wish[rows].any(axis=1) & ~self._is_tight[rows])).any():
+            rows, velocity = rows[minds], velocity[minds]
+            room, away = self._atlas.walls_near(rows, mechanics.position[rows, None])
+            bounds = select(bounds, minds).joined(bounds_of_walls(room - self._half_width[rows, None], away))
+            if (is_nudged := bounds.are_broken_by(velocity)).any():
+                locomotion.nudge(rows[is_nudged], select(bounds, is_nudged).kept(velocity[is_nudged]))
 
     @property
     def _goes(self) -> Bools:
@@ -152,7 +157,7 @@ class Steering:
         idles = mechanics.stands_free & (mechanics.liveliness > 0) & ~self._locomotion.on_path & ~mechanics.setup.always
         return (self._goes | idles) & ~mechanics.rig.legs_keyed
 
-    def _give_way(self, rows: Ints, wish: Floats, left: Floats, passers: Passers) -> Floats:
+    def _give_way(self, rows: Ints, wish: Floats, left: Floats, is_on_way: Bools, passers: Passers) -> Floats:
         place, each = self._mechanics.position[rows], np.arange(len(rows))
         velocity = self._locomotion.trajectory.velocity[rows] * self._tempo[rows, None]
         onward, seconds = dot(velocity, self._wish[rows]), left / np.maximum(length(wish), TINY) + _HALTING_SECONDS
@@ -172,7 +177,7 @@ class Steering:
             self._wish[rows[backs]], self._urge[rows[backs]] = theirs[backs], claim[first][backs] - DECISION / 8
 
         pushes = (self.waited[rows, None] > _PUSHING_SECONDS) & passers.yields & ~passers.wish.any(axis=-1)
-        walkers = Walkers(place[:, :2], velocity, wish, seconds, self.radius[rows], ~backs)
+        walkers = Walkers(place[:, :2], velocity, wish, seconds, self.radius[rows], is_on_way & ~backs)
 
         def room_at(points: Floats) -> Floats:
             level = np.broadcast_to(place[:, None, 2], points.shape[:2])

@@ -1,18 +1,18 @@
 """One body's planned way, and what slows it there. In metres and seconds; speeds and named lengths are an adult's."""
 
+from bisect import bisect
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.geometry import TINY, closest_on_segment, heading_of, length, wrapped
+from ...basics.geometry import TINY, heading_of, length, wrapped
 from ..locomotion.locomotion import pace_on
 
 BRAKING = 1.45
 STEERING_METRES = 0.45  # How far ahead on the way it steers for.
-# One who has stepped aside does not hurry back: it steers further ahead by this much for each metre, up to a corner.
-_REJOINING_FACTOR = 100.0
-_ON_THE_WAY_METRES = 0.04
+_ON_THE_WAY_METRES = 0.04  # One who is further aside does not hurry back, but steers for the next corner.
 _SAME_STRETCH_METRES = 1.5  # Stairs bring a way back over itself, so it is looked for only this near to where it was.
 _CORNER_METRES = 1.1  # The stretch over which it rounds a corner.
 _STATION_METRES = 0.1  # Between the points at which its speed is limited.
@@ -23,7 +23,7 @@ _SLOWED_AFTER_STATIONS = 8
 
 
 class Bearing(NamedTuple):
-    toward: Floats  # (3,) The point to head for.
+    toward: tuple[float, float, float]  # The point to head for.
     metres_left: float
     top_speed: float
     delays: Floats  # At each speed: what the bends and slopes ahead will cost, in the body's own time.
@@ -35,6 +35,9 @@ class Way:
     def __init__(self, corners: Floats, trail: Floats, scale: float, speeds: Floats) -> None:
         """`corners` (n, 3) begin where it stands, and the ground is as `trail` (m, 3). It may go at any of `speeds`."""
         self.corners, self._scale, self._distances = corners, scale, _distances_along(corners)
+        self._points: list[complex] = (corners[:, :2] @ [1, 1j]).tolist()
+        self._ways = [(end - start) / abs(end - start) if end != start else 1 for start, end in pairwise(self._points)]
+        self._metres: list[float] = self._distances.tolist()
         self._stations = np.arange(0.0, self._distances[-1] + TINY, _STATION_METRES * scale)
         self._heights = np.interp(self._stations, _distances_along(trail), trail[:, 2])
         self._limits, share = self._cornering_speeds(), pace_on(self._grades())
@@ -45,21 +48,28 @@ class Way:
         return self
 
     def bearing(self, place: Floats, gone: float) -> Bearing:
-        """From `place` (2,), for one that had `gone` so far when it last asked."""
-        corners, distances, scale = self.corners[:, :2], self._distances, self._scale
-        first, last = np.searchsorted(distances[1:-1], gone + np.array([-1, 1]) * _SAME_STRETCH_METRES * scale)
-        nearest = closest_on_segment(place, corners[first : last + 1], corners[first + 1 : last + 2])
-        off = length(nearest - place)
-        leg, aside = first + off.argmin(), float(off.min())
-        gone = float(distances[leg] + length(nearest[leg - first] - corners[leg]))
-        steered = gone + STEERING_METRES * scale
-        steered = max(
-            steered, min(distances[leg + 1], steered + _REJOINING_FACTOR * (aside - _ON_THE_WAY_METRES * scale))
-        )
-        toward = self.points_at(np.array(steered))
-        left = float(length(toward[:2] - place) + max(distances[-1] - steered, 0.0))
+        """From `place` (2,), for one that had `gone` so far when it last asked.
+
+        Every walker asks at every decision, and for so few points complex numbers are ten times as fast as arrays.
+        """
+        here, corners, distances, scale = complex(*place.tolist()), self._points, self._metres, self._scale
+        first, last = (self._leg_at(gone + side * _SAME_STRETCH_METRES * scale) for side in (-1, 1))
+        found = []
+        for leg in range(first, last + 1):
+            offset, way = here - corners[leg], self._ways[leg]
+            along = min(max((offset / way).real, 0.0), distances[leg + 1] - distances[leg])
+            found.append((abs(offset - way * along), leg, distances[leg] + along))
+        aside, leg, gone = min(found)
+        steered = distances[leg + 1] if aside > _ON_THE_WAY_METRES * scale else 0.0
+        steered = min(max(steered, gone + STEERING_METRES * scale), distances[-1])
+        leg = self._leg_at(steered)
+        toward = corners[leg] + self._ways[leg] * (steered - distances[leg])
         station = min(round(gone / (_STATION_METRES * scale)), len(self._stations) - 1)
-        return Bearing(toward, left, float(self._limits[station]), self._delays[station], gone, aside)
+        left, point = abs(toward - here) + distances[-1] - steered, (toward.real, toward.imag, self._heights[station])
+        return Bearing(point, left, self._limits[station], self._delays[station], gone, aside)
+
+    def _leg_at(self, distance: float) -> int:
+        return min(max(bisect(self._metres, distance) - 1, 0), len(self._ways) - 1)
 
     def points_at(self, distances: Floats) -> Floats:
         """(..., 3) On the ground, so far along it."""
