@@ -17,7 +17,7 @@ from .requests.tasks import NO_TASK, Task
 from .skills.skill import Plan, Progress, Situation, TaskSkill
 
 _PATIENCE_SECONDS = 30.0  # For which a task may be late before it is given up.
-# No way is planned for a task that is further off than these seconds, and so many more for each metre and its pace.
+# A way is planned once, and not again until its task is within these seconds and so many times what it should take.
 _PLANNING_SECONDS = 12.0
 _DETOUR_FACTOR = 3.0
 # On its way, it looks at the point for the last seconds, unless that lies far to the side.
@@ -70,7 +70,7 @@ class Lane:
     def plan(self, situation: Situation, who: Bools) -> Bools:
         """Returns those that begin now. It ends the tasks that are met already, or cannot be."""
         task, plan, navigator, now = self.task, self._plan, self._navigator, situation.now
-        progress, self._is_new = Progress(self._is_new, self.has_begun), self._is_new & ~who
+        progress, self._is_new = Progress(self._is_new, self.has_begun, navigator.floor), self._is_new & ~who
         for skill, its in self._each_skill(who):
             planned, destination = skill.plan(its, task, situation, progress)
             assign_where(plan, its, planned)
@@ -82,8 +82,9 @@ class Lane:
 
         goes = who & ~is_acting & ~plan.stays & (plan.problem == 0)
         way = np.nan_to_num(length(navigator.destination.goal[:, :2] - self._mechanics.locomotion.place))
+        way = np.maximum(way, navigator.metres_left)
         at_worst = _PLANNING_SECONDS + _DETOUR_FACTOR * way / (task.speed * self._mechanics.build.tempo)
-        goes &= self.has_begun | (now >= starts_at - at_worst)
+        goes &= self.has_begun | progress.is_new | (now >= starts_at - at_worst)
         if goes.any():
             navigator.plan(self._outlook(situation), goes, task.speed, self.has_begun)
         problem = np.where(goes, navigator.problem, plan.problem * ~is_acting)

@@ -8,8 +8,9 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...basics.arrays import Floats
-from ...basics.geometry import length
+from ...basics.geometry import UP, length, unit
 from ...behaviours.traits import traits_of
+from ...motion.body.ground import Surfaces
 from ...motion.body.parts import Part
 from ...simulation.direction.beats import BODY_KINDS, KINDS, NO_MARK, USUAL_LENGTHS, Beat
 from ...simulation.direction.reactions import ABOUT_NOTHING, ANY_STIMULUS, PLAY, Reaction
@@ -27,6 +28,9 @@ _Aim: TypeAlias = Object | tuple[float, ...] | None
 # The most that a beat starts early. An edit of it leaves the take as it was until then.
 _LOOK_LEAD_SECONDS = 2.5
 _BODY_LEAD_SECONDS = 10.0
+_AT_TARGET_METRES = 0.6
+_STOREY_METRES = 1.5
+_GROUND_PROBES = 32
 _LEAD_SECONDS_PER_METRE = 2.0  # That it may have to go.
 
 
@@ -111,8 +115,19 @@ def _lead_of(agent: Any, start: Floats, targets: list[_Aim], marks: list[Object]
         *places,
         *(first.marks.position[list(map(marks.index, objects))] if first.marks else ()),
     ]
+    if first.surfaces and not all(_is_open(first.surfaces, start, np.array(point)) for point in points[1:]):
+        return math.inf
     metres = length(np.ptp(points, axis=0))
     return _BODY_LEAD_SECONDS + math.ceil(_LEAD_SECONDS_PER_METRE * metres / min(agent.ava.walk_speed, 1.0))
+
+
+def _is_open(surfaces: Surfaces, hips: Floats, target: Floats) -> bool:
+    """No wall, drop or storey lies between, which might make the way many times as long."""
+    end = hips + (target - hips) * (1 - UP)
+    line = np.linspace(hips, hips + unit(end - hips) * max(length(end - hips) - _AT_TARGET_METRES, 0.0), _GROUND_PROBES)
+    has_ground = np.isfinite(surfaces.cast(line, line - UP * _STOREY_METRES)[0])
+    is_level = abs(target[2] - hips[2]) < _STOREY_METRES and has_ground.all() == has_ground.any()
+    return bool(is_level and np.isinf(surfaces.cast(line[:1], line[-1:])[0][0]))
 
 
 def _may_travel(obj: Any) -> bool:

@@ -94,7 +94,8 @@ class Navigator:
         self._planned_from = np.zeros((agents, 3))
         self._end, self._direction = np.zeros((2, agents, 2))
         self._facing, self._last_heading = np.full((2, agents), np.nan)
-        self._metres_left, self._gone, self._aside, self._waited = np.zeros((4, agents))
+        self.metres_left, self._gone, self._aside, self._waited = np.zeros((4, agents))
+        self.floor = np.full(agents, np.nan)  # The height at which its way ends.
         self._top_speed = np.full(agents, np.inf)
         # Its own pace comes first.
         self._speeds = np.tile(np.append(1.0, _SPEEDS), (agents, 1))
@@ -107,7 +108,7 @@ class Navigator:
 
     @property
     def is_there(self) -> Bools:
-        to, trajectory, left = self.destination, self._locomotion.trajectory, self._metres_left / self._scale
+        to, trajectory, left = self.destination, self._locomotion.trajectory, self.metres_left / self._scale
         is_jostled = (
             (left < _JOSTLED_METRES) & (self._steering.waited > _JOSTLED_SECONDS) & ~(to.is_exact | to.is_for_hands)
         )
@@ -120,7 +121,7 @@ class Navigator:
     def forget(self, who: Bools) -> None:
         """For a new task."""
         self._is_new |= who
-        self.problem[who] = Problem.NONE
+        self.problem[who], self.floor[who] = Problem.NONE, np.nan
 
     def plan(self, outlook: Outlook, who: Bools, speed: Floats, under_way: Bools) -> None:
         """Find how each of `who` would get to its `destination` from here."""
@@ -134,21 +135,22 @@ class Navigator:
         self.problem[who], self._is_new[goes] = (self._found * goes)[who], False
 
         toward, end = start.copy(), start.copy()
-        self._metres_left[who], self._top_speed[who], self._delays[who] = 0.0, np.inf, 0.0
+        self.metres_left[who], self._top_speed[who], self._delays[who] = 0.0, np.inf, 0.0
         is_straight = np.zeros(len(who), bool)
         for row in np.flatnonzero(goes).tolist():
             if way := (plan := self._plans[row]).way:
                 bearing = way.bearing(start[row, :2], self._gone[row])
-                toward[row], self._metres_left[row], self._top_speed[row], self._delays[row] = bearing[:4]
+                toward[row], self.metres_left[row], self._top_speed[row], self._delays[row] = bearing[:4]
                 self._gone[row], self._aside[row], end[row] = bearing.gone, bearing.aside, way.corners[-1]
                 is_straight[row] = plan.is_straight
         # Over open ground, it follows a goal that moves without waiting to plan again.
         if (tracks := is_straight & (length(goal - self._planned.goal) > 0)).any():
             offset = (goal - start) * (1.0, 1.0, 0.0)
             toward[tracks] = end[tracks] = (start + offset - unit(offset) * to.distance[:, None])[tracks]
-            self._metres_left[tracks] = length(end - start)[tracks]
+            self.metres_left[tracks] = length(end - start)[tracks]
         self._direction[who] = unit((atlas.carried(toward) - feet)[:, :2])[who]
-        self._end[who] = atlas.carried(end)[who, :2]
+        end = atlas.carried(end)
+        self._end[who], self.floor[who] = end[who, :2], np.where(self.problem == 0, end[:, 2], np.nan)[who]
 
         faces_goal = np.isnan(to.facing[:, :1]) & ((to.is_for_hands | outlook.is_told) & goes)[:, None]
         offset = np.where(faces_goal, to.goal, to.facing)[:, :2] - self._end
@@ -176,15 +178,15 @@ class Navigator:
             wanted = np.where(in_time.any(axis=1), _SPEEDS[in_time.argmax(axis=1)], _SPEEDS[-1])
             going = length(self._locomotion.trajectory.velocity)
             fastest = np.maximum(
-                np.maximum(_SPEED_PER_METRE_LEFT * self._metres_left / self._scale, going), _BRISK_SPEED
+                np.maximum(_SPEED_PER_METRE_LEFT * self.metres_left / self._scale, going), _BRISK_SPEED
             )
             speed = np.where(timed, np.minimum(wanted, fastest), speed)
         speed, is_tight = np.minimum(speed, self._top_speed), to.is_exact | to.is_for_hands
-        if (sets_off := who & is_under_way & (self._metres_left > _PASSED_METRES * self._scale)).any():
+        if (sets_off := who & is_under_way & (self.metres_left > _PASSED_METRES * self._scale)).any():
             self._locomotion.set_off(sets_off, self._direction * (speed * self._tempo)[:, None])
         course = Course(
             self._direction,
-            self._metres_left,
+            self.metres_left,
             speed,
             self._facing,
             to.passes,
@@ -201,7 +203,7 @@ class Navigator:
 
     def _durations(self, columns: slice) -> Floats:
         """(A, n) At each of those speeds."""
-        trajectory, left = self._locomotion.trajectory, (self._metres_left / self._scale)[:, None]
+        trajectory, left = self._locomotion.trajectory, (self.metres_left / self._scale)[:, None]
         going, is_a_walk = (
             np.maximum(dot(trajectory.velocity, self._direction), 0.0)[:, None],
             left[:, 0] > STEERING_METRES,

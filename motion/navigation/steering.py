@@ -39,6 +39,7 @@ _HELD_UP_SPEED = 0.2
 _FREED_METRES = 1.5  # It has got through once it has come so far.
 _INSISTING_SECONDS = 1.0  # Of two who block each other, the one that has waited longer then goes first.
 _PUSHING_SECONDS = 2.5  # It then edges past someone who only stands there.
+_HEAD_ON_COSINE = 0.55
 _BACKING_OFF_METRES = 1.1
 _BACKING_OFF_SPEED = 0.7
 _SURVEY_SECONDS = 2.0  # For which one who only stands keeps its map.
@@ -165,7 +166,9 @@ class Steering:
 
         # It backs out of the way of whoever has waited longer, and those behind it do the same for it.
         offset = place[:, None, :2] - passers.place[..., :2]
-        is_opposed = (dot(passers.wish, self._wish[rows, None]) < 0) & (dot(passers.wish, unit(offset)) > 0.5)
+        is_opposed = (dot(passers.wish, self._wish[rows, None]) < -_HEAD_ON_COSINE) & (
+            dot(passers.wish, unit(offset)) > _HEAD_ON_COSINE
+        )
         is_close = (passers.who != NOBODY) & (length(offset) < _BACKING_OFF_METRES * self._scale[rows, None])
         claim = passers.urge * (is_opposed & is_close)
         first = each, claim.argmax(axis=1)

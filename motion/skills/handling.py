@@ -63,6 +63,7 @@ _SURFACE_BELOW_METRES = 0.4
 # With no place given, it sets the thing so far ahead, on whatever is there up to the height of a counter.
 _OVER_AN_EDGE = 0.53
 _COUNTER_HEIGHT = 1.3
+_OTHER_FLOOR = 0.1
 
 
 class _Handling(TaskSkill):
@@ -103,11 +104,12 @@ class _Handling(TaskSkill):
         return np.where(self._rig.holds_posture, seated, _DEEPEST_LEAN_DEGREES * mechanics.stands_free)
 
     def _plan_for(
-        self, who: Bools, task: Task, situation: Situation, point: Floats, radius: Floats, problem: Ints
+        self, who: Bools, task: Task, situation: Situation, floor: Floats, point: Floats, radius: Floats, problem: Ints
     ) -> tuple[Ints, Bools, Floats, Destination]:
         """Its problem, whether it stays as it is, the seconds until the hands are there, and where it would stand."""
         mechanics, scale, lane = self._mechanics, self._build.scale, situation.priority
-        on_path, height = mechanics.locomotion.on_path, point[:, 2] / scale - self._rig.root.origin[:, 2]
+        on_path, level = mechanics.locomotion.on_path, self._rig.root.origin[:, 2]
+        height = point[:, 2] / scale - np.where(np.abs(floor / scale - level) > _OTHER_FLOOR, floor / scale, level)
         # Keys may yet bring it within reach.
         is_moving = length(point - self._last_point[lane]) > 1e-3
         self._last_point[lane, who], self._may_come[lane, who] = (
@@ -120,10 +122,12 @@ class _Handling(TaskSkill):
         if (is_bound := who & (~mechanics.stands_free | on_path)).any():
             is_near = self._can_reach(point, np.zeros_like(stays))
             stays, is_short = stays | (is_bound & is_near), stays & ~is_near & ~self._may_come[lane]
+        # Until it has found a way, it cannot tell a high shelf from a table upstairs.
+        is_too_high = (height * scale > _HIGHEST_STATURE_SHARE * mechanics.body.stature) & (stays | ~np.isnan(floor))
         own = first_problem(
             (~mechanics.body.has_arms, Problem.NO_ARMS),
             (is_short & mechanics.is_seated_by_user, Problem.SEATED),
-            (is_short | (height * scale > _HIGHEST_STATURE_SHARE * mechanics.body.stature), Problem.OUT_OF_REACH),
+            (is_short | is_too_high, Problem.OUT_OF_REACH),
         )
         distance = np.maximum(_BEST_DISTANCE(height) * scale, radius + _LEAST_ROOM * scale)
         destination = Destination(point, distance, _EASY_LEAN(height) * scale, is_for_hands=True)
@@ -195,7 +199,9 @@ class PickUp(_Handling):
             (~self._mechanics.setup.loose[task.stimulus], Problem.FIXED),
             (~is_known, Problem.UNKNOWN),
         )
-        problem, stays, seconds, destination = self._plan_for(who, task, situation, point, radius, problem)
+        problem, stays, seconds, destination = self._plan_for(
+            who, task, situation, progress.floor, point, radius, problem
+        )
         destination = replace(
             destination, distance=destination.distance + _ROLLING_ROOM * self._build.scale * is_rolling
         )
@@ -263,7 +269,7 @@ class PutDown(_Handling):
             point[who] = surface_at(situation.solids, point[who], _SURFACE_ABOVE_METRES, _SURFACE_BELOW_METRES)
         problem = Problem.HANDS_EMPTY * (~self._rig.has_hold & (situation.held < 0))
         problem, stays, seconds, destination = self._plan_for(
-            who, task, situation, point, mechanics.carry.radius, problem
+            who, task, situation, progress.floor, point, mechanics.carry.radius, problem
         )
         seconds = seconds + _PLACING_TIME * self._build.tempo
         # It still feels, for a moment, what it has just let go.

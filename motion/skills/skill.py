@@ -81,6 +81,7 @@ class Progress:
 
     is_new: Bools  # It has not been planned before.
     has_begun: Bools
+    floor: Floats  # The height at which its way ends, in metres; NaN until one has been found.
 
 
 @dataclass(frozen=True)
