@@ -82,6 +82,10 @@ class Controller:
     def follow_behaviours(self, now: float, knowledge: Knowledge, solids: Solids | None, vicinity: Vicinity) -> None:
         self._scheduler.follow_behaviours(Situation(now, knowledge, solids, vicinity))
 
+    def foresee(self, around: Surroundings) -> None:
+        """Before the first pose: what it will be given for the second."""
+        self._mechanics.home.foresee(around.own, around.carrier)
+
     def begin_step(self, now: float, around: Surroundings) -> None:
         """Move on to `now`, and to the next stage of any move whose time has come."""
         mechanics, rig = self._mechanics, self._mechanics.rig

@@ -165,6 +165,8 @@ class Acting:
         around = self._surroundings(batch, source(tick * TICK), present)
         if tick:
             body.begin_step(tick * TICK, around)
+        else:
+            body.foresee(self._surroundings(batch, source(batch.interval * TICK), present))
         moved, absent = body.end_step(around), self._absent[rows]
         if moved is not around.own and absent.any():
             moved = _without(absent, around.own, moved)

@@ -14,7 +14,7 @@ from ...basics.errors import AvaError
 from ...basics.progress import Work, finish, portion
 from ...simulation import limits
 from ...simulation.scene_setup import SceneSetup, Stimuli
-from ...simulation.take.take import Take
+from ...simulation.take.take import FIRST_READ, Take
 from ..capture.capture import Capture
 from ..capture.inputs import watch_over
 from ..capture.scenery import Shapes
@@ -161,7 +161,8 @@ class Session:
 
     def _set_up(self) -> None:
         if not self._capture.frames_read:
-            finish(self._capture.record(1))
+            # Samples that were handed on need only the first frame to be read again.
+            finish(self._capture.record(1 if len(self.samples) else self.samples.frames_needed(FIRST_READ)))
         # Goals, shots, balls and keepers may be animated, and are read as they stand at the start.
         go_to_key(self.scene, self.clock.first_key)
         self.balls.measure()

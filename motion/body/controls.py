@@ -40,6 +40,7 @@ TURN = _single(*_ANGLES)  # Of the pelvis.
 TUMBLE = _single(-1)  # Degrees by which the whole body then turns to its left, about its own length.
 BEND = _single(*_ANGLES)  # Of the chest on the pelvis.
 FACING = _single(-1)  # The yaw toward which the neck rights the head.
+HEAD_TURN = _single(-1)  # Degrees to the left by which the neck turns the head besides.
 HOLD = _single(1)  # From 0 to 1: how far the hands are around a ball at CARRY.
 CARRY = _single(*_VECTOR)  # From between the shoulders, in the chest's frame and in arm lengths.
 

@@ -6,7 +6,7 @@ from ...basics.arrays import Bools, Floats, assign, select
 from ...basics.geometry import IDENTITY, arctan2, clamp, rotate, slerp, turn_matrix
 from .arms import Aim, Arms
 from .build import Build
-from .controls import BEND, FACING, PELVIS, TUMBLE, TURN, Root
+from .controls import BEND, FACING, HEAD_TURN, PELVIS, TUMBLE, TURN, Root
 from .joint_speed import JointSpeedLimit
 from .legs import Legs
 from .parts import ARMS, PART_OF_JOINT, Part
@@ -69,6 +69,7 @@ class Solver:
         tilt = turn * legs + bend
         tilt[:, 0] -= controls[:, FACING[0]]
         righting = clamp(-_RIGHTING * tilt, -_MOST_RIGHTING, _MOST_RIGHTING)
+        righting[:, 0] += controls[:, HEAD_TURN[0]]
         turn[:, 0] += np.degrees(root.heading)
         angles = [(bend * spine)[:, None] * self._spine_share, (righting * spine)[:, None] * self._neck_share]
         turns = turn_matrix(np.concatenate([turn[:, None], *angles], axis=1))

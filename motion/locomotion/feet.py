@@ -39,6 +39,9 @@ _STAIR_RISING = 0.55  # A foot rises early in its swing, or sinks late.
 _STAIR_TRAVEL_DELAY = 0.13
 _STEERING_HALF_LIFE_SHARE = 0.173  # Of the time that is left.
 
+# From heel and toe to those and the arch, so that a sill cannot slip between them.
+_CHECKED_ALONG_SOLE = np.array([[1.0, 0.5, 0.0], [0.0, 0.5, 1.0]])
+
 _STAIR_HEIGHT = 0.08  # A rise that no slope explains is a whole stair from this height on.
 _STAIR_EXTRA_LIFT_SHARE = 0.6
 _FULL_PIVOT = np.radians(110)  # A foot that turns so far swings fully round the other.
@@ -214,7 +217,8 @@ class Feet:
         share, risen = _progress(_CHECKED_AT, self._climb[which][:, None])
         place = start + (self.to[which][:, None] - start) * np.dstack([share, share, risen])
         yaw = start_yaw + (self.to_yaw[which][:, None] - start_yaw) * share
-        ends = direction_of(yaw)[:, :, None] * (self.sole[rows] + _SWING_ROOM * SIDES)[:, None, :, None]
+        along = (self.sole[rows] + _SWING_ROOM * SIDES) @ _CHECKED_ALONG_SOLE
+        ends = direction_of(yaw)[:, :, None] * along[:, None, :, None]
         points = (place[:, :, None, :2] + ends).reshape(len(rows), -1, 2)
         level, scale = place[..., 2].mean(axis=1), self._build.scale[rows]
         ground, slope = ground_at(surfaces, points, level, scale)
@@ -235,13 +239,17 @@ class Feet:
         place = self._trajectory.place[which[0]]
         way = unit(over - place) * (length(over - place) > 2 * EDGE_MARGIN)[:, None]
         first = np.minimum(dot(self._from[which][:, :2] - place, way) + EDGE_MARGIN, 0.0)
-        last = length(over - place) - EDGE_MARGIN
+        # A print that was shifted ahead of the body, to clear a sill, has that sill behind its heel.
+        heel = dot(self.to[which][:, :2] - place, way) + self.sole[which[0], 0]
+        last = (
+            np.maximum(length(over - place), np.minimum(heel, self._trajectory.way_left(which[0], way))) - EDGE_MARGIN
+        )
         along = clamp(dot(points - place[:, None], way[:, None]), first[:, None], last[:, None])
         return place[:, None] + way[:, None] * along[..., None]
 
 
 def _dodge_needed(surfaces: Surfaces, place: Floats, ends: Floats, share: Floats, near: Bools, scale: Floats) -> Floats:
-    """(n, 2) How far a swing through `place` (n, K, 3) must bow, for those `ends` (n, K, 2, 2) that are `near`."""
+    """(n, 2) How far a swing through `place` (n, K, 3) must bow, for those `ends` (n, K, 3, 2) that are `near`."""
     rows, stage, _ = near.nonzero()
     ankle = place[rows, stage] + ANOTHER_TREAD * UP
     end = ankle + np.pad(ends[near], ((0, 0), (0, 1)))

@@ -7,7 +7,19 @@ Places are in the world, in the body's own units; pairs are left then right.
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import TINY, clamp, direction_of, dot, heading_of, length, limit_length, smoothstep, turned_by
+from ...basics.geometry import (
+    TINY,
+    UP,
+    clamp,
+    direction_of,
+    dot,
+    heading_of,
+    length,
+    limit_length,
+    smoothstep,
+    turned_by,
+    unit,
+)
 from ..body.build import STANDING_HEIGHT, Build
 from ..body.ground import Surfaces
 from ..body.skeleton import FEET, SIDES, THIGHS, Body
@@ -17,6 +29,7 @@ from ..requests.kinds import CALM, URGENT
 from .feet import BESIDE, NARROWEST, Feet, Which
 from .footing import ANOTHER_TREAD, find_footholds
 from .pace import QUICKEST_STEP_TIME, Pace
+from .style import Style
 from .trajectory import Trajectory
 
 # A foot steps when it is this far from its place.
@@ -41,6 +54,9 @@ _AIMED_AT_SHARES = np.array([0.0, 0.25, 0.5, 0.68, np.inf])  # Of a swing.
 # How far a swing's aim can change, by the time that is left.
 _SWERVE_PER_TIME_SQUARED = 9.0
 _URGENT_SWERVE_PER_TIME = 1.2
+_JERK_SPEED = 0.4  # Keys that change the velocity by this much at once make each swing be aimed again.
+_LAST_AIM_SHARE = 0.8
+_LEAST_CROSSING = 0.2  # Nothing fits between two prints that are nearer.
 # Of the first step of a keyed path.
 _START_HASTE_PER_SPEED = 0.5
 _MOST_START_HASTE = 2.6
@@ -63,8 +79,8 @@ _STRADDLING_WIDTH = 0.4  # From this far to the side of a planted foot, the pelv
 
 
 class Footsteps:
-    def __init__(self, body: Body, build: Build, trajectory: Trajectory, step: Floats) -> None:
-        agents = len(step)
+    def __init__(self, body: Body, build: Build, trajectory: Trajectory, step: Floats, style: Style) -> None:
+        agents, self.style = len(step), style
         self._trajectory, self._build, self._step = trajectory, build, step
         self.pace = Pace(trajectory, build.scale)
         self.feet = Feet(build, trajectory, self.pace, step)
@@ -90,10 +106,16 @@ class Footsteps:
         self._shift = np.zeros((agents, 2, 2))
 
     @property
+    def ease(self) -> Floats:
+        """(A,) From 0 to 1: how far it walks in its own style. A sport's steps are timed, and have none."""
+        urgency = self._trajectory.goal.urgency
+        return self.life * ((self.spread == 0) & ((urgency == CALM) | (urgency > URGENT)))
+
+    @property
     def yielding(self) -> Floats:
         """(A, 2) How readily each foot leaves the ground rather than be dragged: in a run, and when left far behind."""
         stretched = smoothstep((self._left_behind - _ROLLED_REACH) / BESIDE)
-        return np.maximum(gait.RUNNING(self.pace.speed)[:, None], stretched)
+        return np.maximum((gait.RUNNING(self.pace.speed) * (self._quickness == 1))[:, None], stretched)
 
     @property
     def straddle(self) -> Floats:
@@ -102,6 +124,20 @@ class Footsteps:
         sideways = turned_by(trajectory.place[:, None] - feet.place[..., :2], -trajectory.heading[:, None])[..., 0]
         onward = np.sign(turned_by(trajectory.wanted, -trajectory.heading)[:, :1])
         return smoothstep(((sideways * onward * feet.planted).max(axis=1) - _STRADDLING_WIDTH) / BESIDE)
+
+    @property
+    def stride_ahead(self) -> Floats:
+        """(A,) From 0 to 1: how far a print is out on the side of the body that is away from its goal."""
+        trajectory, feet = self._trajectory, self.feet
+        prints = np.where(feet.planted[..., None], feet.place, feet.to)[..., :2] - trajectory.place[:, None]
+        beyond = dot(prints, unit(trajectory.place - trajectory.goal.place)[:, None]).max(axis=1)
+        return smoothstep(beyond / BESIDE - 1)
+
+    @property
+    def _is_jerked(self) -> Bools:
+        """(A,) Its keyed path has just started, stopped or turned dead."""
+        trajectory = self._trajectory
+        return (trajectory.goal.urgency > URGENT) & (length(trajectory.wanted - trajectory.velocity) > _JERK_SPEED)
 
     @property
     def _left_behind(self) -> Floats:
@@ -143,6 +179,7 @@ class Footsteps:
     def advance(self, free: Bools, surfaces: Surfaces | None) -> None:
         """A tick for the `free` (A,), whose legs no keyed move has."""
         pace, feet = self.pace, self.feet
+        pace.own_stretch = self.style.step_time * self.ease
         pace.update()
         haste = self._haste()
         phase = self.phase + haste * self._step / pace.step_time
@@ -151,7 +188,10 @@ class Footsteps:
         (rows,) = (free & (self.phase >= 1)).nonzero()
         if len(rows):
             self._begin_steps(rows, late, surfaces)
-        rows, sides = ((feet.swing >= _AIMED_AT_SHARES[self._aims]) & ~feet.planted).nonzero()
+        due = (feet.swing >= _AIMED_AT_SHARES[self._aims]) | (
+            self._is_jerked[:, None] & ~feet.on_stairs & (feet.swing < _LAST_AIM_SHARE)
+        )
+        rows, sides = (due & ~feet.planted).nonzero()
         if len(rows):
             self._aim_steps((rows, sides), surfaces)
         feet.move()
@@ -215,6 +255,12 @@ class Footsteps:
         wanted = (astray.max(axis=1) > 1) | moving
         self.settled[rows] = ~wanted & feet.planted[rows].all(axis=1)
         going = wanted & feet.planted[rows, side]
+        each = np.arange(len(rows)), side
+        tidies = going & ~moving & (np.abs(turn[each]) < _ASTRAY_RADIANS * tolerance) & (astray[each] > 1)
+        if surfaces is not None and (tidies := tidies & (length(way[each]) < BESIDE)).any():
+            spots = place.reshape(-1, 2, 2)[each][tidies], yaw.reshape(-1, 2)[each][tidies]
+            near = _ASTRAY_DISTANCE * tolerance[tidies]
+            going[tidies] = self._gains_by_step((rows[tidies], side[tidies]), *spots, near, surfaces)
         if not going.any():
             return
 
@@ -229,6 +275,15 @@ class Footsteps:
         )
         if surfaces is not None:
             self.pace.feel_grade(rows, feet.place[rows, :, 2].mean(axis=1), surfaces)
+
+    def _gains_by_step(self, which: Which, place: Floats, yaw: Floats, near: Floats, surfaces: Surfaces) -> Bools:
+        """A foot whose tread has no room at its `place` would come down `near` where it is, and so marks no time."""
+        rows, now = which[0], self.feet.place[which]
+        wanted = np.column_stack([place, now[:, 2]])
+        found, _ = self._foothold(rows, wanted, yaw, self._trajectory.place[rows, None], 0.0, surfaces)
+        gains = length(found - now) > near
+        self._shift[rows[~gains], which[1][~gains]] = (now[:, :2] - place)[~gains]
+        return gains
 
     def _aim_steps(self, which: Which, surfaces: Surfaces | None) -> None:
         trajectory, feet, (rows, sides) = self._trajectory, self.feet, which
@@ -254,17 +309,27 @@ class Footsteps:
         )
         before = feet.to[which][:, :2]
         reached = before + limit_length(place - before, np.where(first, np.inf, swerve))
+        # A step can always be cut short, though not drawn back.
+        shortened = _nearest_on(feet.place[which][:, :2], reached, place)
+        reached = np.where((self._is_jerked[rows] & ~first)[:, None], shortened, reached)
         level = np.where(feet.planted[other], feet.place[other][:, 2], feet.to[other][:, 2])
         to, slope = self._foothold(rows, np.column_stack([reached, level]), yaw, path, time, surfaces)
         # A swing that is under way has neither the time nor the height to change to another tread.
         change = to - feet.to[which]
         free = first | (np.abs(change[:, 2] - dot(slope, change[:, :2])) < ANOTHER_TREAD)
+        if surfaces is not None and (far := free & ~first & (length(change) > _LEAST_CROSSING)).any():
+            # Nor to go over a sill that it was to land short of.
+            start, end = (
+                (one[far] + ANOTHER_TREAD * UP) * self._build.scale[rows[far], None] for one in (feet.to[which], to)
+            )
+            free[far] = np.isinf(surfaces.cast(start, end, footing=True)[0])
         feet.to[rows[free], sides[free]], feet.to_slope[rows[free], sides[free]] = to[free], slope[free]
         self._shift[which] = place - neutral + feet.to[which][:, :2] - reached
         if first.any():
             feet.shape_swings((rows[first], sides[first]), over[first], surfaces)
+        aims = self._aims[which] + (feet.swing[which] >= _AIMED_AT_SHARES[self._aims[which]])
         # Aimed again, a foot on stairs might end between two treads.
-        self._aims[which] = np.where(feet.on_stairs[which], len(_AIMED_AT_SHARES) - 1, self._aims[which] + 1)
+        self._aims[which] = np.where(feet.on_stairs[which], len(_AIMED_AT_SHARES) - 1, aims)
 
     def _beside_the_other(self, which: Which, place: Floats, yaw: Floats) -> tuple[Floats, Floats]:
         """So that feet never cross or tread on each other, though a stride may land in line with the last."""
@@ -299,7 +364,8 @@ class Footsteps:
         # Side steps need room for the following foot to close up.
         width = np.maximum(width, (narrowest + across * self.pace.step_time[rows] / 2) * (across > 0.05))
         offset = np.column_stack([side * width, ahead * (1 - striding)])
-        return centre + turned_by(offset, heading), heading - side * (toe_out + striding * (_WALKING_TOE_OUT - toe_out))
+        walking_out = _WALKING_TOE_OUT + np.radians(self.style.toe_out * self.ease)[rows]
+        return centre + turned_by(offset, heading), heading - side * (toe_out + striding * (walking_out - toe_out))
 
     def _foothold(
         self, rows: Ints, wanted: Floats, yaw: Floats, path: Floats, time: Floats | float, surfaces: Surfaces | None
@@ -324,6 +390,12 @@ def _share_within_circle(start: Floats, way: Floats) -> Floats:
     onward, square = dot(start, way), dot(way, way)
     inside = np.sqrt(np.maximum(onward**2 + square * (1 - dot(start, start)), 0.0))
     return np.where(square > TINY, (inside - onward) / np.maximum(square, TINY), 1.0)
+
+
+def _nearest_on(start: Floats, end: Floats, point: Floats) -> Floats:
+    """The point of each segment (n, 2) that is nearest to `point`."""
+    way = end - start
+    return start + way * clamp(dot(point - start, way) / np.maximum(dot(way, way), TINY), 0.0, 1.0)[:, None]
 
 
 def _both_feet(rows: Ints) -> Which:

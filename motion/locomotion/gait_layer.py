@@ -6,17 +6,20 @@ Lengths and times are in the body's own units, and rates of turn in radians.
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import clamp, length, limit_length, smoothstep, stacked, turned_by, wrapped
+from ...basics.geometry import TINY, clamp, length, limit_length, smoothstep, stacked, turned_by, wrapped
 from ...basics.springs import Spring
-from ..body.controls import BEND, ELBOW_OUT, FACING, GRIP, HAND, PELVIS, TURN
+from ..body.controls import BEND, ELBOW_OUT, FACING, GRIP, HAND, HEAD_TURN, PELVIS, TURN
 from ..body.skeleton import SIDES
 from ..poses import gait
 from .footsteps import Footsteps
+from .style import Style
 from .trajectory import Trajectory
 
 _RHYTHM_HALF_LIFE = 0.0373  # The rhythm is smoothed, so that starting on either foot is seamless.
 _PACE_HALF_LIFE = 0.186
 _STILL = 1e-6
+_OWN_STYLE_SPEED = 0.7  # From it on, a walk has all of its own style.
+_ARM_SWING_DEGREES_RANGE = (8.0, 19.0)  # To each side. No style takes a swing out of it.
 
 _LEAN_DEGREES_PER_ACCELERATION = 2.4
 _MOST_FELT_ACCELERATION = 5.0
@@ -56,8 +59,9 @@ class GaitLayer:
         self._trajectory, self._footsteps, self._step = trajectory, footsteps, step[:, None]
         # Each is 1 with: the weight on the right foot; the right foot ahead; mid-stance; the left arm ahead.
         self._rhythm = Spring(np.zeros((len(step), 4)), half_life=_RHYTHM_HALF_LIFE)
-        # Speed, forward speed, acceleration to the right and forward, rate of turn, whether it steps, and the pivot.
-        self._pace = Spring(np.zeros((len(step), 7)), half_life=_PACE_HALF_LIFE)
+        # Speed, forward speed, acceleration to the right and forward, rate of turn, whether it steps, the pivot,
+        # and how far it walks in its own style.
+        self._pace = Spring(np.zeros((len(step), 8)), half_life=_PACE_HALF_LIFE)
         self._pivot: Floats = np.zeros(len(step))  # From 0 to 1: how far it has the posture of a turn on the spot.
         self._squeeze = Spring(np.zeros(len(step)), half_life=_SQUEEZE_HALF_LIFE)
 
@@ -78,10 +82,12 @@ class GaitLayer:
         to_turn = smoothstep(np.abs(wrapped(trajectory.goal.heading - trajectory.heading)) / _FULL_PIVOT_RADIANS)
         self._pivot = np.maximum(to_turn * (1 - steps.pace.hurry), self._pivot - self._step[:, 0] / _UNWINDING_TIME)
         pivot = smoothstep(self._pivot) * (1 - smoothstep(steps.pace.speed / _NO_PIVOT_SPEED)) * (steps.spread < 1)
-        goal = stacked(
-            steps.pace.speed, forward, push[:, 0], push[:, 1], trajectory.turn_rate, 1.0 - steps.settled, pivot
+        style, own = (
+            steps.style,
+            steps.ease * smoothstep(steps.pace.speed / _OWN_STYLE_SPEED) * (1 - steps.pace.running),
         )
-        speed, forward, push_right, push_forward, turning, stepping, pivot = self._pace.follow(goal, self._step).T
+        goal = stacked(steps.pace.speed, forward, *push.T, trajectory.turn_rate, 1.0 - steps.settled, pivot, own)
+        speed, forward, push_right, push_forward, turning, stepping, pivot, own = self._pace.follow(goal, self._step).T
         spin_up = self._pace.rate[:, 4]
         speed, stride = np.maximum(speed, 0.0), np.abs(forward)
 
@@ -98,10 +104,11 @@ class GaitLayer:
             + gait.PIVOT_SINK * pivot
             + _SINK_PER_SIDEWAYS_SPEED * np.minimum(speed - np.maximum(forward, 0.0), 1.5)
         )
-        controls[:, PELVIS[0]] += (gait.PELVIS_SWAY(speed) + gait.PIVOT_SWAY * pivot) * bearing * full
+        sway = 1 + style.sway * own
+        controls[:, PELVIS[0]] += (gait.PELVIS_SWAY(speed) * sway + gait.PIVOT_SWAY * pivot) * bearing * full
         controls[:, PELVIS[1]] += gait.PIVOT_FORWARD * pivot
         controls[:, PELVIS[2]] += gait.PELVIS_BOB(speed) * bob * full - sink
-        swivel, drop = gait.PELVIS_SWIVEL(stride) * ahead, -gait.PELVIS_DROP(speed) * bearing
+        swivel, drop = gait.PELVIS_SWIVEL(stride) * ahead * sway, -gait.PELVIS_DROP(speed) * bearing * sway
         lean = (
             gait.LEAN(stride) * np.sign(forward)
             + _LEAN_DEGREES_PER_ACCELERATION * push_forward
@@ -112,17 +119,18 @@ class GaitLayer:
         twist = np.degrees(_CHEST_LEAD_TIME * trajectory.turn_rate) - swivel - gait.CHEST_SWIVEL(stride) * arms
         controls[:, TURN] += stacked(swivel, drop + 0.6 * bank, 0.55 * lean + gait.PIVOT_PELVIS_PITCH * pivot)
         controls[:, BEND] += stacked(twist, 0.4 * bank - 1.25 * drop, 0.8 * lean + gait.PIVOT_CHEST_PITCH * pivot)
-
+        controls[:, BEND[2]] += style.stoop * own
         tuck = self._turn_shoulders(controls, squeeze)[:, None]
 
         swing = -SIDES * arms[:, None] * (1 - (1 - _TUCKED_SWING_SHARE) * tuck)
+        swing *= _own_swing(gait.SHOULDER_SWING(stride), style, own)
         shoulder = (
             _HANGING_UPPER_ARM_DEGREES + gait.SHOULDER(stride)[:, None] + gait.SHOULDER_SWING(stride)[:, None] * swing
         )
         elbow = (
             _HANGING_FOREARM_DEGREES
             - _HANGING_UPPER_ARM_DEGREES
-            + gait.ELBOW(speed)[:, None]
+            + (gait.ELBOW(speed) + style.elbow * own)[:, None]
             + gait.ELBOW_SWING(stride)[:, None] * swing
         )
         # The arm on the inside of a turn bends more, and is held further out.
@@ -151,8 +159,9 @@ class GaitLayer:
         degrees = np.degrees(turn)
         controls[:, TURN[0]] += _SQUEEZE_HIP_SHARE * degrees
         controls[:, BEND[0]] += (1 - _SQUEEZE_HIP_SHARE) * degrees
-        # The neck takes back half of the trunk's turn from where it is to face.
-        controls[:, FACING[0]] -= degrees
+        # The neck takes back all of this turn, and not only its usual share.
+        controls[:, FACING[0]] += degrees
+        controls[:, HEAD_TURN[0]] -= degrees
         return smoothstep(np.abs(turn) / _FULL_TUCK_RADIANS)
 
 
@@ -161,6 +170,13 @@ def hang_arms(controls: Floats, share: Floats) -> None:
     lean = np.radians(controls[:, TURN[2]] + controls[:, BEND[2]])[:, None] * share
     for vector in (HAND[:, 1:3], HAND[:, 4:6]):
         controls[:, vector] = turned_by(controls[:, vector], lean)
+
+
+def _own_swing(usual: Floats, style: Style, own: Floats) -> Floats:
+    """(A, 2) Each arm's swing, as a share of the `usual` (A,) degrees."""
+    share = 1 + (style.arm_swing[:, None] + SIDES * style.arm_bias[:, None]) * own[:, None]
+    least, most = (degrees / np.maximum(usual[:, None], TINY) for degrees in _ARM_SWING_DEGREES_RANGE)
+    return clamp(share, np.minimum(least, 1.0), np.maximum(most, 1.0))
 
 
 def _arm(upper: Floats, lower: Floats) -> Floats:

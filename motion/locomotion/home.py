@@ -1,5 +1,7 @@
 """Where a character's own animation stands it, and what moves that place: its own keys, or a carrier."""
 
+from copy import copy
+
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
@@ -26,13 +28,26 @@ class Home:
         self._thigh = length(body.rest[:, SHINS] - body.rest[:, THIGHS]).mean(axis=1)
         self._own = own
         self._carrier: Floats | None = None
+        self._next: tuple[Pose, Floats | None] | None = None
         self.place, self.heading, self.stands = self._read(own)
         self.first_level = self.place[:, 2].copy()
         self.velocity = np.zeros_like(self.place)  # By its own keys.
         self.moving: Bools = np.zeros(len(scale), bool)
 
+    def foresee(self, own: Pose, carrier: Floats | None) -> None:
+        """Before the first tick, which has no past to give it a velocity: what the second will be given."""
+        self._next = own, carrier
+
     def update(self, own: Pose, carrier: Floats | None) -> Floats | None:
         """Returns the rigid motion (A, 4, 4) by which the characters were carried in this tick, if any was."""
+        motion = self._follow(own, carrier)
+        if self._next:
+            ahead = copy(self)
+            ahead._follow(*self._next)
+            self.velocity, self.moving, self._next = ahead.velocity, ahead.moving, None
+        return motion
+
+    def _follow(self, own: Pose, carrier: Floats | None) -> Floats | None:
         last, self._carrier = self._carrier, carrier
         if own is self._own:
             self.velocity[:], self.moving[:] = 0.0, False

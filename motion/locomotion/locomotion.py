@@ -14,14 +14,17 @@ from ..body.ground import Surfaces
 from ..body.skeleton import Body
 from ..control.control_rig import ControlRig
 from ..poses.stances import STANCES
+from ..poses.table import Table
 from ..requests.kinds import CALM
 from .footsteps import Footsteps
 from .gait_layer import GaitLayer
 from .home import Home
+from .style import Style
 from .trajectory import BOUND, Goal, Trajectory
 
 _STROLLING_SPEED = 1.0
-_CATCHING_UP_SPEED = 2.5
+# By how far it is off a keyed path. Making up a dead start or stop any faster would outrun its feet.
+_CATCHING_UP_SPEED = Table({0.0: 0.25, 1.5: 2.5})
 _BOUND_TIME = 0.6  # It keeps strictly to a keyed path for this long after the path last moved.
 _LEVEL_HALF_LIFE = 0.0763
 _SLOWING_PER_GRADE = 0.9
@@ -34,6 +37,7 @@ _AT_HOME_DISTANCE = 0.01
 _AT_HOME_RADIANS = 0.02
 _YIELDING_SLACK = 0.06
 _AT_REST = 1e-6
+_UNDER_WAY_SPEED = 0.3  # Keys that are faster on the first frame do not start from a stand.
 _LEAD_IN_TIME = 1.8  # The least that a body which is under way at the start has walked before it.
 _LONGEST_STRIDE_TIME = 1.3
 _SETTING_OFF_SECONDS = 2.0  # It walks on for this long, unless it is sent elsewhere.
@@ -50,7 +54,7 @@ class Locomotion:
     def __init__(self, body: Body, rig: ControlRig, home: Home, keys: Ints) -> None:
         self._rig, self._home, self._scale = rig, home, rig.build.scale
         self.trajectory = Trajectory(rig.root.origin[:, :2], rig.root.heading, rig.step)
-        self.footsteps = Footsteps(body, rig.build, self.trajectory, rig.step)
+        self.footsteps = Footsteps(body, rig.build, self.trajectory, rig.step, Style.drawn(keys))
         draw = noise.uniform(keys, "stance", 0, 3)
         self.footsteps.habit[..., 0] = _MOST_HABITUAL_STAGGER * (2 * draw[:, :1] - 1) * [-1, 1]
         self.footsteps.habit[..., 1] = np.radians(np.interp(draw[:, 1:], (0, 1), _TOE_OUT_DEGREES_RANGE))
@@ -174,8 +178,11 @@ class Locomotion:
             self._start_at_home(rows, rows[ours[rows]], surfaces)
         self._standing = ours
         free = ours & ~rig.legs_keyed
-        if self._ticks == 1 and (under_way := free & self._first_velocity.any(axis=1)).any():
-            self._lead_in(under_way, surfaces)
+        if self._ticks == 1:
+            keyed = self.stays_home & (length(trajectory.goal.drift) > _UNDER_WAY_SPEED)
+            self._first_velocity[keyed] = trajectory.goal.drift[keyed]
+            if (under_way := free & self._first_velocity.any(axis=1)).any():
+                self._lead_in(under_way, surfaces)
         if not self._stirred:
             return
 
@@ -185,9 +192,6 @@ class Locomotion:
             trajectory.stop(rows, trajectory.place[rows], trajectory.heading[rows])
             steps.plant(rows)
             self._gait_layer.stop(rows)
-        if self._ticks == 2:
-            # A path that is under way on the first frame does not start from a stand.
-            trajectory.velocity[self.stays_home] = trajectory.goal.drift[self.stays_home]
         slowed = pace_on(steps.pace.grade)
         trajectory.goal.speed = self._wanted_speed * slowed * (1 - _STRADDLE_SLOWING_SHARE * steps.straddle)
         trajectory.advance()
@@ -234,7 +238,10 @@ class Locomotion:
             heading[stays],
         )
         goal.urgency[stays] = np.where(bound, BOUND, CALM)[stays]
-        self._wanted_speed[stays] = np.where(bound, _CATCHING_UP_SPEED, _STROLLING_SPEED)[stays]
+        catching_up = _CATCHING_UP_SPEED(length(goal.place - self.trajectory.place))
+        # Where the keys have stopped in mid-stride, drawing back from the front foot would make a lunge of it.
+        catching_up *= np.where(home.moving, 1.0, 1 - self.footsteps.stride_ahead)
+        self._wanted_speed[stays] = np.where(bound, catching_up, _STROLLING_SPEED)[stays]
         steps = self.footsteps
         steps.own_level[stays], steps.own_rise = home.place[stays, 2], home.velocity[:, 2] * stays
         steps.lifted = stays & (home.place[:, 2] > home.first_level + 0.1)

@@ -6,7 +6,7 @@ Lengths and times are in the body's own units.
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import dot, length, limit_length, turned_by, unit
+from ...basics.geometry import length, limit_length, turned_by, unit
 from ..body.ground import Surfaces
 from ..poses import gait
 from ..requests.kinds import URGENT
@@ -30,6 +30,7 @@ _ANTICIPATED_GAIN = 0.8  # Of velocity within a step, when it is in no hurry.
 _CREEPING_SPEED = 0.05
 
 _FELT_ALONG_WAY = np.linspace(-0.28, 1.12, 11)
+_STAIR_GRADE = 0.25  # From it on, the treads set the step.
 _GRADE_POINTS = 4  # Of those, over which a grade is taken: two usual treads.
 
 
@@ -40,6 +41,7 @@ class Pace:
         self._trajectory, self._scale = trajectory, scale
         self.grade = np.zeros(len(scale))
         self.stretch = np.ones(len(scale))  # Of the time of a step, by one who is counting them.
+        self.own_stretch: Floats = np.zeros(len(scale))  # The share by which its own style stretches a walking step.
         self.update()
 
     def update(self) -> None:
@@ -48,7 +50,8 @@ class Pace:
         pace = np.maximum(self.speed, np.minimum(_ANTICIPATED_SPEED_SHARE * length(trajectory.wanted), self.speed + 1))
         hurry = self.hurry = trajectory.goal.urgency * (trajectory.goal.urgency <= URGENT)
         time = gait.STEP_TIME(pace) * (1 - hurry) + gait.HURRIED_STEP_TIME(pace) * hurry
-        time = time * self.stretch
+        self.running = gait.RUNNING(pace)
+        time = time * self.stretch * (1 + self.own_stretch * (1 - self.running) * (self.grade < _STAIR_GRADE))
         across, along = turned_by(trajectory.velocity, -trajectory.heading).T
         calm = np.maximum(1 - trajectory.goal.urgency / URGENT, 0.0)
         gain = limit_length(trajectory.wanted - trajectory.velocity, _ANTICIPATED_GAIN * calm)
@@ -57,7 +60,6 @@ class Pace:
         least_rate = np.maximum(least_rate, pace * self.grade / _HIGHEST_STEP)
         self.step_time = np.maximum(time / np.maximum(time * least_rate, 1.0), QUICKEST_STEP_TIME)
 
-        self.running = gait.RUNNING(pace)
         walking = gait.WALKING_SWING(pace) * (1 - hurry) + _HURRIED_SWING_SHARE * hurry
         stance = np.minimum(
             _RUNNING_STANCE_SHARE, _LONGEST_STANCE_DISTANCE / np.maximum(pace * self.step_time, _CREEPING_SPEED)
@@ -77,8 +79,7 @@ class Pace:
         trajectory = self._trajectory
         way = unit(trajectory.wanted[rows] + trajectory.velocity[rows])
         # What stands beyond its goal, or rises behind it, is furniture and no part of its way.
-        to_goal = np.maximum(dot(trajectory.goal.place[rows] - trajectory.place[rows], way) - EDGE_MARGIN, 0.0)
-        along = np.minimum(_FELT_ALONG_WAY, np.where(trajectory.goal.drift[rows].any(axis=1), np.inf, to_goal)[:, None])
+        along = np.minimum(_FELT_ALONG_WAY, np.maximum(trajectory.way_left(rows, way) - EDGE_MARGIN, 0.0)[:, None])
         line = trajectory.place[rows, None] + way[:, None] * along[..., None]
         height, _ = ground_at(surfaces, line, level, self._scale[rows])
         height[(along <= 0) & (height > level[:, None] + ANOTHER_TREAD)] = np.nan

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import TINY, clamp, length, limit_length, wrapped
+from ...basics.geometry import TINY, clamp, dot, length, limit_length, wrapped
 from ...basics.springs import lag, lag_delay
 from ..requests.kinds import CALM, URGENT
 
@@ -88,6 +88,10 @@ class Trajectory:
         widest = 0.85 * turn_speed * time[:, 0]
         turn = clamp(wrapped(goal.heading[rows] - self.heading[rows]), -widest, widest)
         return self.place[rows] + drifted + limit_length(own, room), wanted + gap * kept, self.heading[rows] + turn
+
+    def way_left(self, rows: Ints, way: Floats) -> Floats:
+        """(n,) How far `rows` will go on along the unit vectors `way` (n, 2). A keyed path has no known end."""
+        return np.where(self.goal.drift[rows].any(axis=1), np.inf, dot(self.goal.place[rows] - self.place[rows], way))
 
     def stop(self, rows: Ints, place: Floats, heading: Floats) -> None:
         """Put `rows` at rest, with nowhere to go."""

@@ -19,6 +19,7 @@ from .records import Record, between, record
 from .root_motion import RootMotion, Roots, shifted
 
 _EXACT = 1e-6
+FIRST_READ = DECISION  # The samples must reach this time before a take is begun, since keys may start under way.
 # Joints that no behaviour drives are not kept: the arms turn with the chest, and the legs with the hips.
 _CARRIERS = np.where(np.arange(JOINTS) < LEG_JOINTS.start, Joint.CHEST, Joint.HIPS)
 
@@ -143,7 +144,7 @@ class Take:
 
     def _frames_read_by(self, tick: int) -> int:
         """A body is solved ahead, on its own animation as it will be then, though never past the next decision."""
-        return self.samples.frames_needed(-(-tick // TICKS_PER_DECISION) * DECISION)
+        return self.samples.frames_needed(max(-(-tick // TICKS_PER_DECISION) * DECISION, FIRST_READ))
 
     def _last_tick(self, time: float) -> int:
         """The tick that completes the first frame at or after `time`."""

@@ -12,7 +12,7 @@ from ava_perception.motion.body.build import STANDING_HEIGHT, Build
 from ava_perception.motion.body.skeleton import FEET, HANDS, PARENT, SHINS, THIGHS, Joint
 from ava_perception.motion.requests.kinds import CALM, URGENT
 from support.keeping import shaped_body
-from support.moving import film, scripted, staged, steadily
+from support.moving import TOUCHING, film, scripted, staged, steadily
 from support.terrain import FLOOR, slope, stairs, terrain
 from support.walkers import walk
 
@@ -258,7 +258,7 @@ def test_a_walker_that_has_set_off_is_in_its_stride_from_the_first_pose(ground):
 
 
 def test_in_a_squeeze_the_shoulders_turn_and_the_head_does_not():
-    turn = np.radians([0.0, 20.0, -38.0])
+    turn = np.radians([0.0, 35.0, -60.0])
 
     def squeeze(locomotion, time):
         locomotion.go(np.ones(3, bool), np.tile([0.0, 20.0], (3, 1)), np.zeros(3), 1.0)
@@ -271,3 +271,39 @@ def test_in_a_squeeze_the_shoulders_turn_and_the_head_does_not():
     assert np.abs(head).max() < 5
     assert np.abs(take.heading(Joint.CHEST)[-1]).max() < 6
     assert take.slide().max() < 0.02
+
+
+@pytest.mark.parametrize("start", [0.0, 0.3], ids=["on the first frame", "from a stand"])
+def test_keys_that_start_and_stop_dead_leave_no_foot_in_the_air(start):
+    speed, end = np.repeat([0.8, 1.3, 1.8, 3.2], 6), np.tile(2.0 + np.arange(6) / 10, 4)
+    take = film(staged(24, path=lambda time: np.outer(speed * (np.clip(time, start, end) - start), (0, 1, 0))), 4.5)
+    feet, steady, walks = take.clearance().min(axis=-1), slice(150, 240), speed < 2
+    assert feet.min(axis=-1)[:, walks].max() < TOUCHING
+    assert (feet.max(axis=(0, 2)) < 1.6 * feet[steady].max(axis=(0, 2))).all()
+    assert np.lib.stride_tricks.sliding_window_view(feet, 66, axis=0).min(axis=-1).max() < TOUCHING
+    assert feet[-1].max() < TOUCHING
+    assert (STANDING_HEIGHT - take.pelvis[..., 2]).max() < 0.15
+    assert take.slide().max() < 0.008
+    if not start:
+        assert np.abs(np.diff(take.position[0, :, FEET, 1], axis=1)).mean() > 0.2
+
+
+def test_walkers_differ_within_peoples_range_as_far_as_they_are_lively():
+    count, speed = 24, 1.3
+    life = np.arange(count) >= 3
+
+    def lively(sample, time):
+        return replace(sample, liveliness=np.maximum(life, 0.001))
+
+    take = film(staged(count, change=lively, path=steadily([(0, speed, 0)] * count)), 4.0)
+    steady = slice(120, None)
+    steps = np.array([60 / np.diff(take.lift_offs(agent)[-5:]).mean() for agent in range(count)])
+    swing = np.ptp(take.arm_swing[steady], axis=0)[life]
+    stoop = np.degrees(np.arcsin(take.rotation[steady, :, Joint.CHEST, 1, 2])).mean(axis=0)
+    toe_out = np.median(take.heading(Joint.FOOT_L)[steady], axis=0)
+    np.testing.assert_allclose(steps, 39 * speed + 58, rtol=0.1)
+    assert swing.min() > 15 and swing.max() < 46
+    for figure, least_range in ((steps, 9), (stoop, 7), (toe_out, 6)):
+        assert np.ptp(figure[life]) > least_range
+        assert np.ptp(figure[~life]) < 0.1 * least_range
+    assert np.ptp(swing[:, 0]) > 12
