@@ -12,7 +12,7 @@ LARGEST_TAKE = 8e9  # Bytes.
 
 # Measured on takes of whole-body agents that have animation of their own, and rounded up.
 _BYTES_PER_AGENT_TICK = 400
-_BYTES_PER_AGENT_FRAME = 1_000
+_BYTES_PER_AGENT_FRAME = 1_100
 _BYTES_PER_PAIR_FRAME = 110
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import IDENTITY
 from ...perception.senses.percepts import Sense
 from ...simulation.path_cache import PATH_AHEAD
 from ...simulation.take.records import Record
@@ -16,8 +15,6 @@ from .templates import Form
 _LARGEST_MARKER_SHARE = 0.2
 _WIDEST_SPREAD_SHARE = 0.6
 _GLOVE_CLEARANCE_SHARE = 0.3
-# A block of the map with more voxels than this along a side is drawn with fewer lines.
-_MOST_PLANES = 12
 # Just after a touch the forecast is at its widest, and would cover the character.
 _HIDE_AFTER_TOUCH_SECONDS = 0.5
 
@@ -92,23 +89,6 @@ def draw_memories(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
         world_size=(_marker_radius(now, *pair), 0),
         lift=now.clearance(stimulus),
     )
-
-
-def draw_voxel_map(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
-    """Each block of voxels as the outlines of its slices along all three axes."""
-    row, stimulus = np.nonzero(now.record.mapped[agents])
-    agent = agents[row]
-    voxel = now.facts.voxel_size[agent]
-    low, high = now.record.map_corners[agent, stimulus].swapaxes(0, 1)
-    counts = high - low
-    slices = np.minimum(counts, _MOST_PLANES)
-    block, axis, plane = np.nonzero(np.arange(_MOST_PLANES + 1) <= slices[..., None])
-    along = np.rint(plane * counts[block, axis] / slices[block, axis])
-    scale = voxel[block, None]
-    corner = (low[block] + IDENTITY[axis] * along[:, None]) * scale
-    first, second = (IDENTITY[(axis + turn) % 3] * counts[block] * scale for turn in (1, 2))
-    size = 0, 0.4 * sketch.line
-    sketch.add(Form.PARALLELOGRAM, Ink.MAP, agent[block], corner, first, second, size=size, lift=voxel[block])
 
 
 def _marker_radius(now: Snapshot, agents: Ints, stimuli: Ints) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Ints
 from . import belief_layers as beliefs
-from . import readouts
+from . import map_layers, readouts
 from . import sense_layers as senses
 from . import vision_layers as vision
 from .legend import Key, draw_legend
@@ -101,7 +101,9 @@ GROUPS: dict[str, dict[str, Layer]] = {
             (Key("Memory", Ink.MEMORY, Form.DASHED_RING),),
         ),
         "voxel_map": Layer(
-            "The filled voxels of its cognitive map", beliefs.draw_voxel_map, (Key("Voxel map", Ink.MAP, weight=0.6),)
+            "The filled voxels of its cognitive map, and with Knows Place off, the floor that it has seen",
+            map_layers.draw_map,
+            (Key("Voxel map", Ink.MAP, weight=0.6), Key("Floor seen", Ink.FADING_MEMORY, weight=3.5)),
         ),
     },
     "Senses": {

@@ -13,6 +13,7 @@ from ...basics.arrays import Floats, Ints, select
 from ...basics.clock import TICK, TICKS_PER_SECOND
 from ...simulation.take.events import Event
 from ...simulation.take.records import Record, between
+from ...simulation.take.seen_floor import SeenFloor
 from ...simulation.take.take import Take, split
 from .facts import Facts
 from .knocks import Heard, Knocks, knocks_of
@@ -29,6 +30,9 @@ class Readable(Protocol):
 
     @property
     def events(self) -> list[Event]: ...
+
+    @property
+    def seen_floor(self) -> SeenFloor: ...
 
     def record_at(self, time: float) -> Record: ...
 
@@ -72,6 +76,7 @@ class StoredTake:
     event_columns: EventColumns
     knocks: Knocks
     gaze: Floats  # (frames, A, 3) Where the eyes meet, or NaN.
+    seen_floor: SeenFloor
     game: Arrays  # All other arrays, which only the game can read. It must come last.
 
     @classmethod
@@ -83,7 +88,9 @@ class StoredTake:
         times = np.minimum(np.arange(len(take.records)) / take.fps, take.simulation.time)
         gaze = np.stack(list(map(take.gaze_at, times)))
         knocks = knocks_of(take, track, report.knocks)
-        return cls(take.fps, Facts.of(take), records, track, sight, events, knocks, gaze, report.arrays)
+        return cls(
+            take.fps, Facts.of(take), records, track, sight, events, knocks, gaze, take.seen_floor, report.arrays
+        )
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "StoredTake":

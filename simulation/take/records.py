@@ -43,6 +43,7 @@ class Record:
     activity: Ints  # (A,) Index into the take's `activities`.
     interception: Floats  # (A, 3) Or NaN.
     interception_time: Floats  # (A,) Or NaN.
+    way: Floats  # (A, WAY_CORNERS, 3) The next corners of the way that it is on, and then NaN.
     loudness: Floats  # (S,) The truth: decibels at 1 m, or -inf.
     radius: Floats  # (S,) The truth: half of its longest side.
     eye: Floats  # (A, 3)
@@ -91,6 +92,7 @@ def record(simulation: Simulation, time: float) -> Record:
         activity=cast.activity,
         interception=cast.interception,
         interception_time=cast.interception_time,
+        way=simulation.acting.intent.way,
         loudness=simulation.world.loudness[0],
         radius=length(simulation.sample.axes[0].swapaxes(-1, -2)).max(axis=-1),
         eye=eye.position,

@@ -17,6 +17,7 @@ from .checkpoints import Checkpoint, spacing_at
 from .events import Event, EventLog
 from .records import Record, between, record
 from .root_motion import RootMotion, Roots, shifted
+from .seen_floor import SeenFloor
 
 _EXACT = 1e-6
 FIRST_READ = DECISION  # The samples must reach this time before a take is begun, since keys may start under way.
@@ -86,6 +87,11 @@ class Take:
     def bounces(self) -> list[tuple[float, int, float]]:
         """The time, the kind of surface and the speed of each."""
         return [(number * TICK, *bounce) for number, tick in enumerate(self._ticks) for bounce in tick.bounces]
+
+    @property
+    def seen_floor(self) -> SeenFloor:
+        """All so far, which may run past the frame on show."""
+        return SeenFloor.of(self.simulation)
 
     def tracks(self) -> tuple[Floats, Ints]:
         """At every tick: where the stimuli are (ticks, S, 3), and the verdicts of sight (ticks, A, S)."""
