@@ -4,7 +4,7 @@ import numpy as np
 
 from ..basics.arrays import Floats, Ints
 from ..basics.clock import TICK
-from ..basics.geometry import TINY, length, rotate, unrotate
+from ..basics.geometry import TINY, dot, length, rotate, unrotate
 from ..simulation.physics.state import Mode, PropState
 from .goal_frame import GoalFrames
 
@@ -64,8 +64,9 @@ class Nets:
             depth > 0, _FULL_STRETCH_SPEED / self._goals.give[goal], self._tangled[rows] / _TANGLED_STOP_SECONDS
         )
         kept = np.exp(-rate * TICK)[:, None]
-        # The net's own velocity, which the ball takes on. Outside its folds the ball falls freely.
+        # The net's own velocity, which the ball takes on. It falls freely once it has stopped driving into the folds.
+        is_caught = dot(props.velocity[rows], stretch) > 0
         springing = -stretch * (1 / _SPRING_BACK_SECONDS + _LEAST_SPRING_BACK_SPEED / (depth + TINY))[:, None]
-        springing[:, 2] += props.velocity[rows, 2] * (depth == 0)
+        springing[:, 2] += (props.velocity[rows, 2] - springing[:, 2]) * ~is_caught
         props.velocity[rows] = springing + (props.velocity[rows] - springing) * kept
         props.spin[rows] *= kept

@@ -108,6 +108,7 @@ class Controller:
         if carried is not None:
             self._scheduler.atlas.carry(carried)
         mechanics.locomotion.advance(weight[:, Part.LEGS] > 0, mechanics.liveliness, carried, around.surfaces)
+        mechanics.diving.meet_ground(around.surfaces)
         controls, pose = rig.curves.value.copy(), around.own
         if np.count_nonzero(weight):
             self._add_layers(controls)

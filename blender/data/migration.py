@@ -31,7 +31,7 @@ def _keep_agent_still(settings: Any) -> None:
 
 
 def _doubt_found_outcome(shot: Any) -> None:
-    """Find stores only the keeper's guess and seed, and the keeper of format 1 moved differently."""
+    """Find stores only the keeper's guess and seed, and the keeper of formats 1 and 2 moved differently."""
     if shot.is_property_set("wanted") and not shot.is_property_set("in_doubt"):
         shot.in_doubt = True
 
@@ -92,6 +92,7 @@ _STEPS: dict[tuple[str, int], Callable[[Any], None]] = {
     ("ava", 1): _keep_agent_still,
     ("ava_shot", 1): _doubt_found_outcome,
     ("ava", 2): _book_event_markers,
+    ("ava_shot", 2): _doubt_found_outcome,
     ("ava_direction", 2): _forget_names,
 }
 

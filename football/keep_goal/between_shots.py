@@ -9,7 +9,6 @@ from ...motion.body.parts import Part, mask_of
 from ...motion.requests.kinds import CALM, URGENT, Manner, Movement, Stance
 from ...motion.requests.requests import (
     Gesture,
-    Halt,
     Recover,
     Steer,
     TakeStance,
@@ -20,13 +19,14 @@ from .dead_ball import DeadBall
 from .play import Play
 from .positioning import place_for
 from .post import MOST_TURN_RADIANS, Post
+from .warning import KickWarning
 
 _STEP_AFTER_SHOT_SECONDS = 0.15
 _THROW_AFTER_SHOT_SECONDS = 0.6
 # For which a shot stays on its mind.
 _REACTION_SECONDS = 4.0
 _SET_BEFORE_KICK_SECONDS = 1.6
-_STILL_BEFORE_KICK_SECONDS = 0.65
+_STILL_BEFORE_KICK_SECONDS = 0.75
 # After a kick from close in.
 _STAYS_SPREAD_SECONDS = 0.6
 # Lengths are for an adult.
@@ -36,7 +36,7 @@ _ROLL_OUT_METRES = 3.5
 # The ball of a lower save is rolled, not thrown.
 _ROLL_OUT_BELOW_METRES = 0.9
 _DANGER_RANGE_METRES = 32.0
-_SPREADING_RANGE_METRES = 4.2
+_SPREADING_RANGE_METRES = 4.6
 _WAITING_KICKER_METRES = 8.0
 _WORTH_A_STEP_METRES = 0.2
 _STARTS_WALKING_METRES = 1.3
@@ -74,10 +74,10 @@ class BetweenShots:
         )
         self.heading = np.where(turning | play.is_new, heading, self.heading)
 
-    def step(self, now: float, play: Play, busy: Bools, kick_at: Floats, felt_at: Floats) -> None:
+    def step(self, now: float, play: Play, busy: Bools, warning: KickWarning, felt_at: Floats) -> None:
         """`busy` (A,): it is going for the ball."""
         body, build, holding = self._body, self._body.build, self._body.has_hold
-        saving = body.save > 0
+        saving, kick_at = body.save > 0, warning.kick_at
         self._shot_at[busy | saving] = now
         since, time_left = now - self._shot_at, (kick_at - now) / build.tempo
         self._touched = (self._touched & (since < _REACTION_SECONDS)) | (
@@ -107,14 +107,11 @@ class BetweenShots:
         is_kicked = is_due | ((body.stance == Stance.SPREAD) & (now < self._kick_due_at + _STAYS_SPREAD_SECONDS))
         stance = np.where(holding, Stance.EASY, self._stance_for(play, may_relax, is_kicked))
         body.ask(body.everyone, TakeStance(stance))
-        easy, spreads = stance == Stance.EASY, stance == Stance.SPREAD
-        idle, stays = (
-            free & ~holding & (since > _STEP_AFTER_SHOT_SECONDS),
-            spreads | (time_left < _STILL_BEFORE_KICK_SECONDS),
-        )
-        body.ask(idle & stays & ~spreads & ~body.is_settled, Halt())
-        body.ask(idle & spreads, Steer(body.place, self.heading, _SHUFFLING_SPEED, URGENT))
-        self._take_up_position(idle & ~stays, easy & np.isinf(kick_at), play)
+        idle = free & ~holding & (since > _STEP_AFTER_SHOT_SECONDS)
+        # To be still as the ball is struck matters more than to be in the right place.
+        stays = (stance == Stance.SPREAD) | is_due | warning.is_pass_arriving
+        body.ask(idle & stays, Steer(body.place, self.heading, _SHUFFLING_SPEED, URGENT))
+        self._take_up_position(idle & ~stays, (stance == Stance.EASY) & np.isinf(kick_at), play)
 
     def _stance_for(self, play: Play, may_relax: Bools, is_kicked: Bools) -> Ints:
         """With its hands empty. `is_kicked` (A,): the ball is about to be, or just has been."""

@@ -19,14 +19,17 @@ from .reading import Reading
 
 # From first seeing the ball come to the first movement. The delay of sight comes on top.
 _DECISION_RANGE_SECONDS = (0.02, 0.09)
-# It must first tell a shot from a pass.
-_OPEN_PLAY_DELAY_SECONDS = 0.045
+# In open play it must first tell a shot from a pass, which takes longest where there is most else that a player might
+# do. By the ball's distance from an adult; this is a fit to professionals' saves.
+_OPEN_PLAY_DELAY_SECONDS = ((9.0, 13.0, 18.0), (0.12, 0.06, 0.0))
 # A push that is under way answers to the ball only after this long.
 _REDIRECTION_SECONDS = 0.11
 # The hands' error, in metres for each m/s past a comfortable speed. Height is judged worse than side.
 _MOTOR_NOISE = np.array([0.036, 0.0, 0.07])
 # Up to which sight can still correct them.
 _COMFORTABLE_HAND_SPEED = 1.6
+# The share of that error that is left, by the seconds for which it can watch its hands and the ball together.
+_UNCORRECTED_SHARES = ((0.42, 0.65), (1.0, 0.3))
 _UPHILL = 1.7  # How much more a rise counts.
 _READY_HANDS = 1.0  # Their height.
 # A ball that is jumped for near the line and the bar is tipped. Lengths are for an adult.
@@ -54,14 +57,16 @@ class Choices:
         body, post, keys = self._body, self._post, cue.keys_for(keys)
         shot = np.rint(np.minimum(reading.since, now) * TICKS_PER_SECOND).astype(int)
         decision = np.interp(uniform(keys, "keeper decision", shot)[:, 0], (0, 1), _DECISION_RANGE_SECONDS)
-        decision += _OPEN_PLAY_DELAY_SECONDS * (cue.restart == OPEN_PLAY)
+        decision += np.interp(reading.range / body.build.scale, *_OPEN_PLAY_DELAY_SECONDS) * (cue.restart == OPEN_PLAY)
         read = now >= reading.since + decision
         across, _, up = unrotate(post.facing, reading.point - self._expected).T
         post.clear_the_post(read & ~body.is_off_its_feet & (np.abs(across) > _WORTH_A_DIVE_METRES), np.sign(across))
-        haste = np.hypot(across, np.maximum(_UPHILL * up, -up)) / np.maximum(reading.arrival - reading.since, 0.25)
+        time = np.maximum(reading.arrival - reading.since, 0.25)
+        haste = np.hypot(across, np.maximum(_UPHILL * up, -up)) / time
         error = (
             _MOTOR_NOISE
             * np.maximum(haste - _COMFORTABLE_HAND_SPEED, 0.25)[:, None]
+            * np.interp(time, *_UNCORRECTED_SHARES)[:, None]
             * normal(keys, "keeper aim", shot, 3)
         )
         point = reading.point + rotate(post.facing, error)

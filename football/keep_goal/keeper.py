@@ -29,6 +29,8 @@ from .warning import KickWarning
 _MEETING_DEPTHS_IN_ARMS = (0.78, 0.5)
 # From a ball that comes at the body to one at full stretch.
 _STRETCHES = (0.8, 1.3)
+# The most, by the ball's height as a share of its standing reach: arms that are out in front cannot also be high.
+_OVERHEAD_DEPTHS_IN_ARMS = ((0.85, 1.1), (0.78, 0.3))
 # After a touch it cannot tell where the ball is going.
 _CONFUSION_SECONDS = 0.25
 # For a ball at someone's feet. Lengths are for an adult.
@@ -63,7 +65,7 @@ class Keeper:
         self._between_shots.face(play)
         self._post.follow(~self._reading.threatens & (self._body.save == 0), self._between_shots.heading)
         busy = self._go_for_ball(now, knowledge, cues)
-        self._between_shots.step(now, play, busy, self._warning.kick_at, knowledge.focus.felt_at)
+        self._between_shots.step(now, play, busy, self._warning, knowledge.focus.felt_at)
 
     def _go_for_ball(self, now: float, knowledge: Knowledge, cues: Cues) -> Bools:
         """Returns who does."""
@@ -88,10 +90,11 @@ class Keeper:
         body, post, build = self._body, self._post, self._body.build
         offset = post.local(body.intercept.point) - post.local(body.pelvis)
         stretch = length(offset[:, ::2]) / (build.reach * build.scale)
-        return (
-            post.local(body.shoulders)[:, 1]
-            + np.interp(stretch, _STRETCHES, _MEETING_DEPTHS_IN_ARMS) * build.arm * build.scale
+        height = post.local(body.intercept.point)[:, 2] / (body.standing_reach * build.scale)
+        depth = np.minimum(
+            np.interp(stretch, _STRETCHES, _MEETING_DEPTHS_IN_ARMS), np.interp(height, *_OVERHEAD_DEPTHS_IN_ARMS)
         )
+        return post.local(body.shoulders)[:, 1] + depth * build.arm * build.scale
 
 
 class KeepGoal(Keeper):

@@ -18,7 +18,7 @@ MOST_TURN_RADIANS = np.radians(82.0)
 _LONGEST_DIVE_METRES = 4.8
 # How far behind the line of a dive a post must be.
 _POST_CLEARANCE_METRES = 0.4
-_BEHIND_OVERHEAD_BALL_METRES = 0.15
+_BEHIND_OVERHEAD_BALL_METRES = 0.33
 
 
 class Post:

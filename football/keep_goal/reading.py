@@ -23,6 +23,9 @@ _DOUBT_PER_JUMP = 1.5
 _DOUBT_KEPT_SHARE = 0.6
 # For an adult: a lob is met no nearer the line than this.
 _LOB_OFF_LINE_METRES = 0.45
+# Nor further back than it can get at this speed, in the time that it has beyond this.
+_RETREAT_SPEED = 2.0
+_LEAST_RETREAT_SECONDS = 0.25
 
 
 class Reading:
@@ -35,6 +38,7 @@ class Reading:
         self._coming = np.zeros(agents, bool)  # A ball will soon be level with the keeper.
         self.threatens = np.zeros(agents, bool)  # And may go in.
         self.since: Floats = np.full(agents, np.inf)  # When it was first seen to.
+        self.range: Floats = np.zeros(agents)  # How far off it was then.
         self.point = np.zeros((agents, 3))  # In the world.
         self.arrival = np.zeros(agents)
         self.doubt: Floats = np.zeros(agents)  # How far out `point` may be.
@@ -75,6 +79,7 @@ class Reading:
             self.threatens &= np.abs(on_line[:, 0]) < post.goals.width / 2 + margin
             self.threatens &= on_line[:, 2] < self._highest + margin
             self.point[self._coming], self.arrival[self._coming] = point[self._coming], now + due[self._coming]
+        self.range = np.where(np.isinf(self.since), length(position), self.range)
         self.since = np.where(self.threatens, np.minimum(self.since, now), np.inf)
 
     def _foresee(self, now: float, forecast: Forecast, on_plane: Floats, steps: Bools) -> tuple[Floats, Floats, Floats]:
@@ -91,6 +96,10 @@ class Reading:
         too_high, fall = here[:, 2] - self._body.standing_reach * build.scale, here[:, 2] - entry[:, 2]
         if (lobbed := steps & self._coming & (too_high > 0) & (fall > 0)).any():
             room = 1 - _LOB_OFF_LINE_METRES * build.scale / np.maximum(here[:, 1], TINY)
+            in_time = (
+                np.maximum(met.time - now - _LEAST_RETREAT_SECONDS * build.tempo, 0.0) * _RETREAT_SPEED * build.tempo
+            )
+            room = np.minimum(room, in_time / np.maximum(length(entry[:, :2] - here[:, :2]), TINY))
             share = clamp(np.minimum(too_high / np.maximum(fall, TINY), room), 0.0, 1.0) * lobbed
             met = cross_plane(forecast, on_plane + (entering.position - met.position) * share[:, None], ahead)
         return met.position, entry, np.where(met.found, met.time, now + _HORIZON_SECONDS)

@@ -1,8 +1,8 @@
-"""When a keeper expects a resting ball to be struck: from a run-up that it sees, or else a whistle that it hears."""
+"""When a keeper expects a kick: from a run-up that it sees, a whistle that it hears, or a pass about to arrive."""
 
 import numpy as np
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Bools, Floats
 from ...basics.geometry import TINY, dot, length
 from .briefing import WHISTLE_LEAD
 from .play import Play
@@ -23,12 +23,17 @@ _SHORT_OF_BALL_METRES = 0.25
 _USUAL_SPEED = 3.5
 # This near to the kick it trusts the time that it has, as the kicker's stride breaks up.
 _SETTLED_SECONDS = 0.3
+# A pass that will come this near to a player, this soon and within shooting range, may be struck first time.
+_PLAYABLE_METRES = 1.3
+_PASS_WARNING_SECONDS = 0.6
+_SHOOTING_RANGE_METRES = 28.0
 
 
 class KickWarning:
     def __init__(self, scale: Floats) -> None:
         self._scale = scale
         self.kick_at = np.full(len(scale), np.inf)
+        self.is_pass_arriving: Bools = np.zeros(len(scale), bool)
         self._heard_at, self._deaf_until = np.full((2, len(scale)), -np.inf)
 
     def update(self, now: float, play: Play, heard_at: Floats) -> None:
@@ -45,6 +50,16 @@ class KickWarning:
             seen = now + self._run_up_left(play)
             timed = waiting & np.isfinite(seen) & (self.kick_at > now + _SETTLED_SECONDS)
             self.kick_at[timed] = seen[timed]
+            self.is_pass_arriving = self._will_be_met(play)
+
+    def _will_be_met(self, play: Play) -> Bools:
+        scale = self._scale[:, None]
+        way, closing = play.players - play.position[:, None, :2], play.velocity[:, None, :2] - play.player_velocities
+        soon = dot(way, closing) / (dot(closing, closing) + TINY)
+        meets = (soon > 0) & (soon < _PASS_WARNING_SECONDS * np.sqrt(scale))
+        meets &= length(way - closing * soon[..., None]) < _PLAYABLE_METRES * scale
+        meets &= length(play.players) < _SHOOTING_RANGE_METRES * scale
+        return meets.any(axis=1) & play.in_play & ~play.resting & ~play.dribbled
 
     def _run_up_left(self, play: Play) -> Floats:
         way, scale = play.position[:, None, :2] - play.players, self._scale[:, None]

@@ -11,6 +11,7 @@ import numpy as np
 from ...basics.arrays import Floats
 from ...basics.clock import TICK
 from ...basics.geometry import (
+    UP,
     about,
     clamp,
     cross,
@@ -43,6 +44,16 @@ _FORESIGHT_TIME = 0.16  # Hands aim from where the shoulders will be, at most th
 _ELBOW_RADIUS = 0.05
 _WRIST_RADIUS = 0.035
 _HALF_HAND_GAP = 0.075
+_HALF_BASKET_GAP = 0.06
+
+# Two hands make a W, with the thumbs behind the ball, down to this many arm's lengths above the shoulders. Below it
+# they make a basket, with the little fingers together. They keep the shape that they have within the margin.
+_LOWEST_W = -0.3
+_W_MARGIN = 0.07
+_W_FINGER_RISE = 0.95
+_BASKET_FINGER_RISE = -0.8
+_BASKET_FINGER_LEAD = 0.2
+_UPRIGHT_BIAS = 0.3  # Gives a trunk that stoops toward the ball a way that is up.
 
 # The room that a wrist leaves.
 _TRUNK_ROOM = np.array([0.2, 0.21])  # Round the spine, sideways and to the front.
@@ -108,6 +119,7 @@ class Arms:
         self._knuckles: Floats | None = None
         self._fingers, self._palms = np.zeros((2, len(build.scale), 2, 3))
         self._ball: Floats = np.zeros((len(build.scale), 3))  # In the chest's frame.
+        self._is_basket = np.zeros((len(build.scale), 1, 1), bool)
         self._middle = np.zeros((len(build.scale), 3))
 
     def forget(self) -> None:
@@ -132,21 +144,23 @@ class Arms:
         shape[:, :, 0] = self._clear_of_body(pose, shape[:, :, 0], middle)
         propped = controls[:, PROPPED]
         if np.count_nonzero(propped):
-            prop = (root.origin[:, None] + turned_by(controls[:, PROP], root.heading[:, None])) * self._scale
+            prop = root.above_floor(controls[:, PROP], self._scale[:, 0])
             flat = turned_by(
                 np.tile(_FLAT_HAND, (len(prop), 1, 1, 1)),
                 root.heading[:, None, None] + np.radians(controls[:, PROP_TURN]),
             )
             shape[:, :, 0] += propped * (prop - shape[:, :, 0])
             shape[:, :, 1:] += propped[..., None] * (flat - shape[:, :, 1:])
-        floor = root.origin[:, 2:] * self._scale[:, 0]
+        # On a slope, the higher of the ground under the wrist and that under the fingers.
+        tips = shape[:, :, 0] + shape[:, :, 1] * self._hand
+        floor = np.maximum(*(root.floor_under(point, self._scale[:, 0]) for point in (shape[:, :, 0], tips)))
         soft_from = _SOFT_FROM_HANGING + (_SOFT_FROM_REACHING - _SOFT_FROM_HANGING) * reach[..., 0, 0]
         self._place_wrists(pose, shape, controls[:, ELBOW_OUT], floor, soft_from)
         self._turn_hands(pose, shape, propped, floor)
         pose.grip = controls[:, GRIP[:, 0]]
 
     def _reaching(self, chest: Floats, shoulders: Floats, middle: Floats, aim: Aim, reach: Floats) -> Floats:
-        """The palms behind the ball: fingers up for a high one, down for a low one, and along a dive."""
+        """The palms behind the ball: a W for one at the chest or above, also along a dive, and a basket below."""
         lag = spring_delay(_HAND_HALF_LIFE * self._tempo[:, 0])
         ahead = (
             (middle - self._middle)
@@ -165,6 +179,12 @@ class Arms:
         # A hand on its own turns its fingers outward where it would have to choose between up and down.
         outward = 0.3 * (1 - paired) * _SIDES * across
         spread = limit_length(reject(ball / self._span + 0.5 * spine + outward, facing), 1.0)
+        # Fingers that pointed at the ball would leave the palms facing each other, so two hands choose up or down.
+        up, cupped = unit(reject(spine + _UPRIGHT_BIAS * UP, facing)), paired * np.maximum(1 - 2 * wrap, 0.0)
+        rise, lowest_w = dot(spread, up)[..., None], _LOWEST_W + np.where(self._is_basket, _W_MARGIN, -_W_MARGIN)
+        self._is_basket = dot(ball, up)[..., None] < lowest_w * self._span[:, :1]
+        chosen = np.where(self._is_basket, np.minimum(rise, _BASKET_FINGER_RISE), np.maximum(rise, _W_FINGER_RISE))
+        spread += cupped * ((chosen - rise) * up + _BASKET_FINGER_LEAD * self._is_basket * facing)
         shape = np.empty((len(chest), 2, 3, 3))
         shape[:, :, 1] = fingers = unit(spread + (0.3 + wrap) * facing)
         apart = _SIDES * unit(across - 0.8 * dot(across, fingers)[..., None] * fingers)
@@ -173,7 +193,8 @@ class Arms:
         offset = shoulders - middle[:, None]
         strain = smoothstep((length(ball - offset)[..., None] - self._span - 0.3 * self._hand) / self._hand)
         radius, size = aim.radius[:, None, None], self._size[..., None]
-        behind = np.minimum(_HALF_HAND_GAP * size, radius + PALM_DEPTH * size) * (1 - strain) * paired
+        half_gap = _HALF_HAND_GAP + (_HALF_BASKET_GAP - _HALF_HAND_GAP) * self._is_basket * cupped
+        behind = np.minimum(half_gap * size, radius + PALM_DEPTH * size) * (1 - strain) * paired
         gap = behind + wrap * (radius + PALM_DEPTH * size - behind)
         # The wrists may not bend as far as is asked, so the ball's place is reckoned from how the hands really lie.
         palms = self._palms + paired * (self._palms.mean(axis=1, keepdims=True) - self._palms)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import turned_by
+from ...basics.geometry import dot, turned_by
 from .curves import Curves, Key
 
 _mirror_columns: list[int] = []
@@ -78,16 +78,44 @@ NEAR = 1  # The limbs on the side to which a move goes.
 
 @dataclass
 class Root:
-    """The frame of the controls, which moves and turns over the ground. It is in the world, in the body's units."""
+    """The frame of the controls, which moves and turns over the ground. It is in the world, in the body's units.
+
+    Heights count from a plane through its origin. That shears the frame and does not tilt it, so a fall stays a fall.
+    """
 
     origin: Floats  # (A, 3)
     heading: Floats  # (A,)
 
+    slope: Floats  # (A, 2) That plane's rise along the world's x and y. It is level but for a body that goes to ground.
+
+    @classmethod
+    def level(cls, origin: Floats, heading: Floats) -> "Root":
+        return cls(origin.copy(), heading.copy(), np.zeros((len(origin), 2)))
+
     def local(self, point: Floats) -> Floats:
-        return turned_by(point - self.origin, -self.heading)
+        way = point - self.origin
+        if np.count_nonzero(self.slope):
+            way[..., 2] -= dot(way[..., :2], self.slope)
+        return turned_by(way, -self.heading)
 
     def world(self, point: Floats) -> Floats:
-        return self.origin + turned_by(point, self.heading)
+        way = turned_by(point, self.heading)
+        if np.count_nonzero(self.slope):
+            way[..., 2] += dot(way[..., :2], self.slope)
+        return self.origin + way
+
+    def floor_under(self, points: Floats, scale: Floats) -> Floats:
+        """(A, k) or (A, 1) The plane's height under `points` (A, k, 3), in metres, for bodies of a `scale` (A, 1)."""
+        floor = self.origin[:, 2:] * scale
+        if np.count_nonzero(self.slope):
+            return floor + dot(points[..., :2] - (self.origin[:, :2] * scale)[:, None], self.slope[:, None])
+        return floor
+
+    def above_floor(self, points: Floats, scale: Floats) -> Floats:
+        """(A, k, 3) Likewise in metres: `points` (A, k, 3) of the controls, whose heights count from the plane."""
+        placed = turned_by(points, self.heading[:, None])
+        placed[..., 2] += dot(placed[..., :2], self.slope[:, None])
+        return (self.origin[:, None] + placed) * scale[..., None]
 
 
 def reframed(controls: Floats, old: Root, new: Root) -> Floats:

@@ -26,6 +26,7 @@ class JointSpeedLimit:
         self._joints: Floats | None = None  # Their local rotations at the last step.
 
     def apply(self, pose: Pose, floor: Floats, who: Bools) -> None:
+        """`floor` is the height under each hand, (A, 2), or under both, (A, 1)."""
         before, self._joints = self._joints, pose.local_rotations()[:, _LIMITED]
         if before is None:
             return
@@ -49,6 +50,6 @@ def _lift_off_ground(pose: Pose, body: Body, floor: Floats) -> None:
     lowest = np.take_along_axis(points, points[..., 2].argmin(axis=2)[..., None, None], axis=2)[:, :, 0]
     axis = cross(lowest - pose.position[:, UPPER_ARMS], UP)
     lever = np.maximum(length(axis), _LEAST_LEVER_METRES * body.size[:, None])
-    turns = from_rotation_vector(axis * (np.maximum(floor[:, None] - lowest[..., 2], 0.0) / lever**2)[..., None])
+    turns = from_rotation_vector(axis * (np.maximum(floor - lowest[..., 2], 0.0) / lever**2)[..., None])
     for side, joint in enumerate((Joint.UPPER_ARM_L, Joint.UPPER_ARM_R)):
         pose.turn(joint, turns[:, side])

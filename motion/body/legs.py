@@ -93,7 +93,6 @@ class Legs:
     def pose(self, pose: Pose, controls: Floats, root: Root, weight: Floats) -> None:
         """The trunk is moved up or down only by its `weight` (A,)."""
         span, scale = self._limbs.span, self._scale
-        floor = root.origin[:, 2:] * scale
         pelvis, hips = pose.rotation[:, Joint.HIPS], pose.position[:, THIGHS]
         loose, yields = clamp(controls[:, FOOT_UNPLANTED], 0.0, 1.0), controls[:, FOOT_YIELDS[:, 0]]
         foot, ankle, pose.toes = self._planted_feet(controls, root)
@@ -110,7 +109,9 @@ class Legs:
         clearance = controls[:, FOOT_CLEARANCE[:, 0]]
         if unplanted:
             carried = hips + controls[:, FOOT_LOCAL] @ inverse(pelvis) * span[..., None]
-            carried[..., 2] = np.maximum(carried[..., 2], floor + _ANKLE_RADIUS * self._size + clearance * scale)
+            carried[..., 2] = np.maximum(
+                carried[..., 2], root.floor_under(carried, scale) + _ANKLE_RADIUS * self._size + clearance * scale
+            )
             ankle += loose * (carried - ankle)
         aloft = np.maximum(
             4 * loose,
@@ -124,11 +125,14 @@ class Legs:
         pole, kneeling = cross(hinge, ankle - hips), controls[:, KNEELING]
         pole += controls[:, SPLAY] * SIDES[:, None] * length(pole)[..., None] * hinge
         if np.count_nonzero(kneeling):
-            pole += kneeling * (2 * (self._in_world(controls[:, KNEE], root) - (hips + ankle) / 2) - pole)
-        lowest = floor + KNEE_RADIUS * self._size * (1 - 0.8 * kneeling[..., 0])
+            pole += kneeling * (2 * (root.above_floor(controls[:, KNEE], scale) - (hips + ankle) / 2) - pole)
+        lowest = root.floor_under((hips + ankle) / 2, scale) + KNEE_RADIUS * self._size * (1 - 0.8 * kneeling[..., 0])
         self._knees.solve(pose, ankle, pole, lowest, _SOFT_FROM_STANDING + (SOFT_FROM - _SOFT_FROM_STANDING) * yields)
         if unplanted:
-            foot = self._loosened(pose, foot, loose, clearance, pose.position[:, FEET, 2] - floor)
+            height = pose.position[:, FEET, 2] - root.floor_under(
+                pose.position[:, FEET] + rotate(foot, self._toe) / 2, scale
+            )
+            foot = self._loosened(pose, foot, loose, clearance, height)
             foot = self._within_ankle_speed(pose.rotation[:, FEET], foot, loose[..., 0])
             pose.toes *= 1 - loose[..., 0]
         self._in_shin = inverse(pose.rotation[:, FEET]) @ foot

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, assign, select
-from ...basics.geometry import IDENTITY, arctan2, clamp, rotate, slerp, turn_matrix
+from ...basics.arrays import Bools, Floats, assign, columns, select
+from ...basics.geometry import IDENTITY, arctan2, clamp, from_rotation_vector, rotate, slerp, turn_matrix
 from .arms import Aim, Arms
 from .build import Build
 from .controls import BEND, FACING, HEAD_TURN, PELVIS, TUMBLE, TURN, Root
 from .joint_speed import JointSpeedLimit
 from .legs import Legs
 from .parts import ARMS, PART_OF_JOINT, Part
-from .skeleton import THIGHS, Body, Joint, Pose, blend, repose
+from .skeleton import HANDS, THIGHS, Body, Joint, Pose, blend, repose
 
 _SHOULDER_RADIUS = 0.085
 # How much of a bend of the spine shows in the line from the pelvis to the shoulders.
@@ -19,6 +19,7 @@ _BEND_LEVER = 0.6
 _RIGHTING = np.array([0.5, 0.3, 0.6])
 _MOST_RIGHTING = 38.0
 _SAFE_ROLL = 30.0  # Degrees, at which no shoulder is near the ground.
+_LYING_HEIGHTS = (0.25, 0.75)  # Of the pelvis: between these the body goes from lying along a slope to being upright.
 _BACK = slice(Joint.SPINE, Joint.HEAD + 1)
 
 
@@ -48,7 +49,8 @@ class Solver:
         if np.count_nonzero(weight[:, ARMS]):
             self.arms.pose(pose, controls, root, aim)
             if self._replaces_spine.any():
-                self._joint_speed.apply(pose, root.origin[:, 2] * self._build.scale, self._replaces_spine)
+                floor = root.floor_under(pose.position[:, HANDS], self._scale)
+                self._joint_speed.apply(pose, floor, self._replaces_spine)
         else:
             self.arms.forget()
         of_joint = weight[:, PART_OF_JOINT]
@@ -76,6 +78,11 @@ class Solver:
 
         if np.count_nonzero(tumble := controls[:, TUMBLE]):
             turns[:, 0] = turns[:, 0] @ turn_matrix(tumble * [1.0, 0.0, 0.0])
+
+        if np.count_nonzero(root.slope):
+            lying = np.interp(controls[:, PELVIS[2]], _LYING_HEIGHTS, (1.0, 0.0))
+            tilt_axis = columns(root.slope[:, 1], -root.slope[:, 0], 0.0)
+            turns[:, 0] = from_rotation_vector(tilt_axis * lying[:, None]) @ turns[:, 0]
 
         local = self._own_back(own).copy()
         local[:, Joint.HIPS], local[:, _BACK] = turns[:, 0], local[:, _BACK] @ turns[:, 1:]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, assign, assign_where, columns, select
-from ...basics.geometry import limit_length, wrapped
+from ...basics.geometry import dot, limit_length, wrapped
 from ..body import controls as control
 from ..body.build import Build
 from ..body.controls import CHANNELS, Move, Root, reframed
@@ -122,7 +122,8 @@ class ControlRig:
         return self.move(rows, side), target * columns(side, 1.0, 1.0)
 
     def remember(self, controls: Floats) -> None:
-        self._shown = [self._shown[1], (controls, Root(self.root.origin.copy(), self.root.heading.copy()))]
+        root = self.root
+        self._shown = [self._shown[1], (controls, Root(root.origin.copy(), root.heading.copy(), root.slope.copy()))]
 
     def claim(
         self, rows: Ints, movement: Movement, parts: Bools, duration: Floats | float, heading: Floats | None = None
@@ -171,9 +172,10 @@ class ControlRig:
             self.move(rows).key(_ONLY_KEYED, (_FEET_SETTLE_TIME, 0.0))
 
     def move_root(self, rows: Ints, origin: Floats) -> None:
-        """Shift the root along the ground to `origin` (n, 2), while the pelvis stays where it is."""
+        """Shift the root along the ground to `origin` (n, 2), and level it, while the pelvis stays where it is."""
         old, new = select(self.root, rows), select(self.root, rows)
-        new.origin[:, :2] = origin
+        new.origin[:, 2] += dot(origin - old.origin[:, :2], old.slope)
+        new.origin[:, :2], new.slope[:] = origin, 0.0
         place = reframed(self.curves.value[rows], old, new)[:, control.GROUND]
         self.curves.restart(rows, control.GROUND, place, self.curves.rate[rows][:, control.GROUND], _COASTING_TIME)
         assign(self.root, rows, new)

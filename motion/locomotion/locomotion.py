@@ -158,9 +158,10 @@ class Locomotion:
         feet[..., 2] = controls[:, FOOT_GROUND[:, 0]]
         steps.feet.place[rows] = root.origin[:, None] + turned_by(feet, root.heading[:, None])
         steps.feet.yaw[rows] = np.radians(controls[:, FOOT_YAW[:, 0]]) + root.heading[:, None]
+        steps.feet.slope[rows] = turned_by(controls[:, FOOT_SLOPE], root.heading[:, None])
         self.trajectory.stop(rows, steps.feet.place[rows, :, :2].mean(axis=1), root.heading)
         rig.move_root(rows, self.trajectory.place[rows])
-        self._level.value[rows] = root.origin[:, 2]
+        self._level.value[rows] = rig.root.origin[rows, 2]
         self._stirred = True
 
     def advance(self, ours: Bools, life: Floats, carried: Floats | None, surfaces: Surfaces | None) -> None:

@@ -8,10 +8,12 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints, assign, columns, select
 from ...basics.geometry import arctan2, clamp, heading_of, length, wrapped
 from ..body.controls import FAR, NEAR, PELVIS, Move
+from ..body.ground import Surfaces
 from ..body.parts import WHOLE_BODY
+from ..body.skeleton import SIDES
 from ..control.control_rig import ControlRig, act
 from ..requests.kinds import Movement
-from . import flight, get_up, push
+from . import flight, get_up, lie_of_land, push
 from .reach import Reach
 
 _HURRIED_PACE = 0.67  # The share of the usual time that it takes to get up.
@@ -19,6 +21,8 @@ _HANDS_IN_FRONT = 0.55  # Of where the dive started.
 _REACH_LEAD = 0.45  # Before the ball comes.
 _REACH_TIME_RANGE = (0.06, 0.25)
 _WITHDRAWING_TIME = 0.2
+_BRACES_AFTER_BALL = 0.05
+_BRACING_TIME = 0.12
 _WELL_BEYOND_REACH = 0.3
 _TIPPED_BEFORE_TAKE_OFF = 0.24
 # How far behind the pelvis the ball is.
@@ -39,6 +43,7 @@ class Diving:
         self.pushing, self.flying, self.one_hand = np.zeros((3, agents), bool)
         self.hurried = np.zeros(agents, bool)  # It must be up again soon.
         self._until = np.full(agents, np.inf)
+        self._is_new, self._slope = np.zeros(agents, bool), np.zeros((agents, 2))
 
     def heading_for(self, point: Floats) -> Floats:
         """(A,) The nearest heading from which `point` (A, 3) lies to one side, and in front of the diving chest."""
@@ -53,13 +58,13 @@ class Diving:
         rig = self._rig
         rig.claim(rows, Movement.DIVE, WHOLE_BODY, np.inf, heading)
         move, target = rig.move_toward(rows, self._reach.aim.point[rows])
-        self.side[rows], self.one_hand[rows] = move.side, False
+        self.side[rows], self.one_hand[rows], self._is_new[rows] = move.side, False, True
         build = select(rig.build, rows)
         assign(
             self.push, rows, push.sweep_into_collapse(move) if collapse else push.step_into_dive(move, build, target)
         )
         self._steer(rows)
-        push.leave_ground(self._move(rows), select(self.push, rows), self._time_left(rows))
+        push.leave_ground(self._move(rows), build, select(self.push, rows), self._time_left(rows))
 
     def advance(self, now: Floats) -> None:
         """Begin each stage that is due by `now`, in the bodies' own time, at its very moment."""
@@ -69,6 +74,21 @@ class Diving:
             self._reach.aim.due = self._reach.time - rig.now * rig.build.tempo
             act(self._take_off, ended & self.pushing)
             act(self._get_up, landed)
+        if np.count_nonzero(self.flying):
+            is_past = (self._reach.due < -_BRACES_AFTER_BALL) & ~self._rig.has_hold
+            act(self._break_fall, self.flying & is_past & (self.height > flight.FALLS_FROM_HEIGHT))
+
+    def meet_ground(self, surfaces: Surfaces | None) -> None:
+        """A step of keeping those who have gone to ground on its slope, until they stand again."""
+        rig = self._rig
+        if surfaces is not None and np.count_nonzero(self._is_new):
+            rows = np.flatnonzero(self._is_new & ~self._slope.any(axis=1))
+            if len(rows):
+                self._slope[rows] = lie_of_land.slope_beside(rig, rows, self.side[rows], surfaces)
+        self._is_new[:] = False
+        if np.count_nonzero(self._slope):
+            self._slope[~rig.legs_keyed] = 0.0
+            act(lambda rows: lie_of_land.lean_root(rig, rows, self._slope[rows]), self._slope.any(axis=1))
 
     def correct(self, who: Bools) -> None:
         """Do what the body still can about an aim that has moved."""
@@ -118,6 +138,9 @@ class Diving:
         )
         self._reach.withdraw(rows, np.where(move.side[:, None] > 0, spare, spare[:, [NEAR, FAR]]), _WITHDRAWING_TIME)
         self.pushing[rows], self.flying[rows], self.one_hand[rows] = False, True, spare.any(axis=1)
+
+    def _break_fall(self, rows: Ints) -> None:
+        self._reach.withdraw(rows, self.side[rows, None] == SIDES, _BRACING_TIME)
 
     def _get_up(self, rows: Ints) -> None:
         rig, pace = self._rig, np.where(self.hurried[rows], _HURRIED_PACE, 1.0)

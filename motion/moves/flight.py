@@ -10,6 +10,8 @@ from ..poses import dive
 from ..poses.key_pose import play
 from .push import Push, arch, lying_height, meeting, pelvis_roll
 
+FALLS_FROM_HEIGHT = 1.1  # After a higher ball, the lower arm breaks the fall.
+_TOP_HAND_HEIGHT = 1.6
 _TWO_HANDED_REACH_SHARE = 0.98
 _TOP_HAND_DEGREES = 12.0  # Above the line of the body.
 _MEETING_SHARE_RANGE = (0.4, 0.7)  # Of the flight.
@@ -33,12 +35,13 @@ _FORESEEN_TURN_TIME = 0.15
 def spare_hands(move: Move, build: Build, push: Push, target: Floats, due: Floats) -> Bools:
     """(n, 2) The hand to leave out where, from this take-off, only one arm at full stretch can get near the ball.
 
-    A ball above the line of the body is for the upper hand, which arches over the head.
+    A ball that is high, or above the line of the body, is for the upper hand, which arches over the head.
     """
     pelvis = move.value(PELVIS) + move.rate(PELVIS) * due[:, None]
     pelvis[:, 2] = np.maximum(pelvis[:, 2] - GRAVITY * due**2 / 2, lying_height(build))
     across, _, up = (target - pelvis).T
     above = np.degrees(arctan2(across, up)) < meeting(build, push, target)[0] - _TOP_HAND_DEGREES
+    above |= target[:, 2] > _TOP_HAND_HEIGHT
     return (np.hypot(across, up) > _TWO_HANDED_REACH_SHARE * build.reach)[:, None] & np.column_stack([~above, above])
 
 
@@ -65,7 +68,7 @@ def fly(move: Move, build: Build, push: Push, target: Floats, due: Floats, spare
         pelvis_roll(line), roll + _LEAST_KEPT_SPIN_SHARE * spin * at.met, roll + _FASTEST_ROLL_DEGREES * at.met
     )
     play(move, dive.trunk_in_flight(at, roll, arch(line), spare[:, NEAR]))
-    play(move, dive.arms_in_flight(at, spare))
+    play(move, dive.arms_in_flight(at, spare, target[:, 2] > FALLS_FROM_HEIGHT))
     play(move, dive.near_leg_trailing(at, _driving_ankle(move, build), move.value(FOOT_UNPLANTED[NEAR])))
     play(move, dive.far_knee_leading(at, move.value(FOOT_UNPLANTED[FAR])))
     play(move, dive.feet_clear(at, move.value(FOOT_YAW.ravel())))

@@ -6,7 +6,7 @@ In rising order of cost: steps and a lean, a jump, a foot block, a collapse and 
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, assign, columns, select
-from ...basics.geometry import clamp, length, turned_by
+from ...basics.geometry import clamp, length, smoothstep, turned_by
 from ..body.controls import FOOT_TARGET
 from ..body.parts import WHOLE_BODY, Part, mask_of
 from ..control.control_rig import ControlRig, act
@@ -32,6 +32,10 @@ _BLOCK_WITHIN_SECONDS = 0.34
 _TRUNK_LEAD_SECONDS = 0.5
 _HAND_LEAD_SECONDS = 0.45
 _JUMP_EXTRA_LEAD_SECONDS = 0.05
+# One who is unsure of the ball's height watches it for longer, and then jumps higher by its doubt.
+_JUMP_DELAY_SECONDS_PER_METRE = 0.4
+_LONGEST_JUMP_DELAY_SECONDS = 0.12
+_MOST_SPARE_JUMP_METRES = 0.12
 _TRUNK_EARLY_SECONDS = 0.02  # The trunk is in place just before the ball.
 _TRUNK_RECOVERY_SECONDS = 0.28
 _SHORTEST_REACH_SECONDS = 0.06
@@ -53,9 +57,15 @@ _JUMP_BEFORE_LANDING_SECONDS = 0.15
 _LEAST_DIVE_LEAD_SECONDS = 0.05
 _LEAST_JUMP_LEAD_SECONDS = 0.2
 _UNDER_THE_BALL_METRES = 0.45
+_KEEPER_UNDER_THE_BALL_METRES = 0.2
 _DELAYED_JUMP_LEAD_SECONDS = 0.46
 _SHUFFLING_SPEED = 2.2
 _RUNNING_SPEED = 4.2
+# With this long before it must dive, and twice this far to go, it turns its hips this far and runs across.
+_RUN_ACROSS_SECONDS = 0.2
+_RUN_ACROSS_METRES = 1.0
+_RUN_ACROSS_TURN_RADIANS = np.radians(45)
+_RUN_ACROSS_SPEED = 3.1
 
 
 class Interceptor:
@@ -82,6 +92,11 @@ class Interceptor:
         offset[:, 2] = self.intercept.point[:, 2] / rig.build.scale - rig.root.origin[:, 2]
         return offset
 
+    @property
+    def _speed_across(self) -> Floats:
+        """(A,) To the right, as it will face the intercept."""
+        return turned_by(self._locomotion.trajectory.velocity, -self.intercept.heading)[:, 0]
+
     def aim(self, now: float, who: Bools, intercept: Intercept) -> None:
         rows = np.flatnonzero(who)
         assign(self.intercept, rows, select(intercept, rows))
@@ -101,10 +116,11 @@ class Interceptor:
         )
         near = ~dives | (distance < on_feet + clamp(due - _STEP_START_SECONDS, 0.0, _MOST_STEP_GAIN_METRES))
         overhead = steps & (height > jump.standing_reach(build))
+        unsure = np.minimum(_JUMP_DELAY_SECONDS_PER_METRE * doubt, _LONGEST_JUMP_DELAY_SECONDS)
         lead = np.where(
             near,
-            np.where(overhead, jump.jump_lead(build, height) + _JUMP_EXTRA_LEAD_SECONDS, _TRUNK_LEAD_SECONDS),
-            lead_time(distance, height),
+            np.where(overhead, jump.jump_lead(build, height) + _JUMP_EXTRA_LEAD_SECONDS - unsure, _TRUNK_LEAD_SECONDS),
+            lead_time(distance, height, self._speed_across * np.sign(across)),
         )
         go = upright & (due <= lead)
 
@@ -121,14 +137,13 @@ class Interceptor:
         # A jump that took over a foot about to land would skid it along the ground.
         stepping_down = self._locomotion.footsteps.feet.touching_down.any(axis=1)
         # One who is still on its way to get under the ball leaves the jump until late.
-        under = (length(intercept.stand - self._locomotion.place) < _UNDER_THE_BALL_METRES * build.scale) | (
-            due < _DELAYED_JUMP_LEAD_SECONDS
-        )
+        to_go = length(intercept.stand - self._locomotion.place) / build.scale
+        is_under = to_go < np.where(dives, _KEEPER_UNDER_THE_BALL_METRES, _UNDER_THE_BALL_METRES)
         jumping = (
             go
             & near
             & overhead
-            & under
+            & (is_under | (due < _DELAYED_JUMP_LEAD_SECONDS))
             & (landing < _JUMP_BEFORE_LANDING_SECONDS)
             & (due > _LEAST_JUMP_LEAD_SECONDS)
             & ~stepping_down
@@ -136,11 +151,16 @@ class Interceptor:
         catching = go & near & ~jumping
         early = (
             upright
-            & (due > lead + np.where(near & overhead, _SETTLE_BEFORE_JUMP_SECONDS, _SETTLE_BEFORE_SAVE_SECONDS) * dives)
-            & (np.maximum(distance, length(intercept.stand - self._locomotion.place) / build.scale) >= doubt)
+            & (
+                due
+                > lead
+                + np.where(overhead, _SETTLE_BEFORE_JUMP_SECONDS, _SETTLE_BEFORE_SAVE_SECONDS)
+                * (dives & near & is_under)
+            )
+            & (np.maximum(distance, to_go) >= doubt)
             & ~np.asarray(rooted)
         )
-        self.step_toward((early | catching) & steps & (due > _LATEST_STEP_SECONDS))
+        self.step_toward((early | catching) & steps & (due > _LATEST_STEP_SECONDS), spare=(due - lead) * ~near)
         act(self._block, blocking)
         act(lambda rows: self.dive(rows, collapse=True), collapsing)
         act(self.dive, leaving & ~blocking & ~collapsing & ~np.asarray(rooted))
@@ -149,8 +169,8 @@ class Interceptor:
         act(self.reach, who & (due <= lead) & np.isin(self.save, (Save.CATCH, Save.JUMP)))
         act(self._diving.reach, go & (self.save == Save.DIVE))
 
-    def step_toward(self, who: Bools) -> None:
-        """Hurry to where the intercept would have it stand."""
+    def step_toward(self, who: Bools, spare: Floats | float = 0.0) -> None:
+        """Hurry to where the intercept would have it stand. With time to `spare` before a dive, it turns and runs."""
         locomotion, intercept = self._locomotion, self.intercept
         way = (
             turned_by(intercept.stand - locomotion.place, -locomotion.trajectory.heading)
@@ -160,9 +180,10 @@ class Interceptor:
         under_way = ~locomotion.footsteps.settled & ~locomotion.on_path
         forward = np.maximum(way[:, 1], 0.0) / np.maximum(distance, 1e-6)
         speed = _SHUFFLING_SPEED + (_RUNNING_SPEED - _SHUFFLING_SPEED) * forward
-        locomotion.go(
-            who & ((distance > _WORTH_A_STEP_METRES) | under_way), intercept.stand, intercept.heading, speed, URGENT
-        )
+        speed = np.where(spare > 0, np.minimum(speed, _RUN_ACROSS_SPEED), speed)
+        running = smoothstep(np.asarray(spare) / _RUN_ACROSS_SECONDS) * smoothstep(distance / _RUN_ACROSS_METRES - 1)
+        heading = intercept.heading - np.sign(way[:, 0]) * _RUN_ACROSS_TURN_RADIANS * running
+        locomotion.go(who & ((distance > _WORTH_A_STEP_METRES) | under_way), intercept.stand, heading, speed, URGENT)
 
     def stop_stepping(self, who: Bools) -> None:
         self._locomotion.halt(who & ~self._locomotion.stays_home)
@@ -224,6 +245,8 @@ class Interceptor:
         rig.claim(rows, Movement.JUMP, WHOLE_BODY, np.inf, self.intercept.heading[rows] if save == Save.BLOCK else None)
         move, target = rig.move_toward(rows, self.intercept.point[rows])
         build, due = select(rig.build, rows), self._reach.due[rows]
+        if save == Save.JUMP:
+            target[:, 2] += np.minimum(self.intercept.doubt[rows] / build.scale, _MOST_SPARE_JUMP_METRES)
         lasts = jump.jump(move, build, target, due) if save == Save.JUMP else jump.block_with_foot(move, build, target)
         rig.claim(rows, Movement.JUMP, WHOLE_BODY, lasts)
         self._save[rows] = save

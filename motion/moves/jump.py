@@ -3,15 +3,17 @@
 import numpy as np
 
 from ...basics.arrays import Floats, columns
-from ...basics.geometry import GRAVITY, clamp, limit_length
+from ...basics.geometry import GRAVITY, clamp, dot, limit_length
 from ..body.build import Build
-from ..body.controls import FAR, FOOT_TARGET, FOOT_YAW, NEAR, PELVIS, Move
+from ..body.controls import FAR, FOOT_GROUND, FOOT_SLOPE, FOOT_TARGET, FOOT_YAW, GROUND, NEAR, PELVIS, Move
 from ..poses import jump as poses
 from ..poses.key_pose import play
-from ..poses.step import STOPPING_TIME, stopping_place
+from ..poses.stances import HALF_STANCE, READY
+from ..poses.step import stopping_place
 from .keyed_feet import put_down, swing
 
 HOP_TIME = poses.HOP_LANDS
+_HOP_COASTING_TIME = 0.12  # For which what speed it still has carries it on.
 
 _STANDING_REACH_SHARE = 0.95
 _JUMP_HEIGHT_RANGE = (0.06, 0.5)
@@ -74,7 +76,15 @@ def block_with_foot(move: Move, build: Build, target: Floats) -> Floats:
     return np.full(len(move), poses.BLOCK_TIME)
 
 
-def hop(move: Move) -> None:
-    """The split step, on the spot."""
-    move.key(FOOT_TARGET[:, :2], (STOPPING_TIME / 2, move.value(FOOT_TARGET[:, :2].ravel())))
+def hop(move: Move, spread: Floats) -> None:
+    """The split step. From wherever a stride has left the feet, it lands with them level, at the stance's `spread`."""
+    middle = move.value(GROUND) + move.rate(GROUND) * _HOP_COASTING_TIME - READY.pelvis[:2]
+    for foot, side in ((FAR, -1.0), (NEAR, 1.0)):
+        spot = move.value(FOOT_TARGET[foot])
+        start = stopping_place(spot, move.rate(FOOT_TARGET[foot, :2]))
+        end = middle + columns(side * HALF_STANCE * np.maximum(spread, 1.0), 0.0)
+        ground = move.value(FOOT_GROUND[foot])
+        rise = columns(dot(move.value(FOOT_SLOPE[foot]), end - start))
+        play(move, poses.hop_foot(foot, spot[:, 2:], (start, end), (ground, ground + rise)))
+    move.key(GROUND, (HOP_TIME, middle + READY.pelvis[:2]))
     play(move, poses.HOP)

@@ -27,7 +27,7 @@ class Mechanics:
         self.free_parts, self.kept_parts = has & ~setup.theirs, has & setup.always[:, None]
         self.usable_parts = self.free_parts | (has & setup.may_take)
         self.home = home = Home(body, self.build.scale, self.build.step, first, self.free_parts[:, Part.LEGS])
-        self.rig = rig = ControlRig(self.build, Root(home.place.copy(), home.heading.copy()))
+        self.rig = rig = ControlRig(self.build, Root.level(home.place, home.heading))
         self.locomotion = Locomotion(body, rig, home, setup.keys)
         self.reach = Reach(rig, setup.settings)
         self.diving = Diving(rig, self.reach)

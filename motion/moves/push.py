@@ -25,6 +25,7 @@ MOST_DELAY = 0.012  # By which a correction may put off the take-off.
 # How long a dive takes.
 _TIME_BY_DISTANCE = Table({0.8: 0.5, 1.5: 0.56, 2.2: 0.66, 3.0: 0.84, 3.6: 0.96})
 _EXTRA_TIME_BY_HEIGHT = Table({0.1: 0.08, 1.0: 0.0, 2.3: 0.08})
+_TIME_SAVED_PER_SPEED = 0.045
 
 # A keeper's strength. The speeds are the most that were measured at take-off (Monteiro et al. 2022).
 _FASTEST_SIDEWAYS = 3.35
@@ -70,6 +71,8 @@ _FLIGHT_TO_BALL_RANGE = (0.14, 0.32)
 _RISE_PAST_BALL = 0.06
 _TAKE_OFF_ROLL_SHARE = 0.86
 _SPIN_PER_ROLL = 0.9
+_SHORTEST_FAR_DRIVE = 0.16
+_LONGEST_FAR_DRIVE_SHARE = 0.76  # Of the push.
 _ROUNDS = 3  # Each of the take-off's height, place and time depends on the others.
 
 # A push that would carry it too far past the ball is cut short.
@@ -92,9 +95,9 @@ class Push:
     collapse: Bools  # The near leg is swept away, and the far one drives.
 
 
-def lead_time(distance: Floats, height: Floats) -> Floats:
-    """How long a dive takes to get the hands `distance` to the side and `height` up."""
-    return _TIME_BY_DISTANCE(distance) + _EXTRA_TIME_BY_HEIGHT(height)
+def lead_time(distance: Floats, height: Floats, speed: Floats | float = 0.0) -> Floats:
+    """How long a dive takes to get the hands `distance` to the side and `height` up, from a `speed` that way."""
+    return _TIME_BY_DISTANCE(distance) + _EXTRA_TIME_BY_HEIGHT(height) - _TIME_SAVED_PER_SPEED * speed
 
 
 def lying_height(build: Build) -> Floats:
@@ -217,10 +220,21 @@ def _tilt(move: Move, roll: Floats, duration: Floats, due: Floats) -> None:
     play(move, dive.tilt(duration, due, end_roll, spin, arch(roll)))
 
 
-def leave_ground(move: Move, push: Push, take_off: Floats) -> None:
+def _far_leg_time(move: Move, build: Build, take_off: Floats) -> Floats:
+    """For how long the far leg drives the body: until it is straight, or must leave in order to lead in the flight."""
+    (x, _, z), speed = move.value(PELVIS).T, np.maximum(move.rate(PELVIS)[:, 0], 0.0)
+    straight = _DRIVING_LEG_SHARE * build.leg + _DRIVING_FOOT_SHARE * build.foot
+    across = np.sqrt(np.maximum(straight**2 - (z - build.ankle - _DRIVING_HEEL_RISE) ** 2, _LEAST_PAST_FOOT**2))
+    way = np.maximum(move.value(FOOT_TARGET[FAR])[:, 0] + across - x, _SHORTEST_WAY)
+    time = (np.sqrt(speed**2 + 2 * _STEADY_ACCELERATION * way) - speed) / _STEADY_ACCELERATION
+    return np.minimum(np.maximum(time, _SHORTEST_FAR_DRIVE), _LONGEST_FAR_DRIVE_SHARE * take_off)
+
+
+def leave_ground(move: Move, build: Build, push: Push, take_off: Floats) -> None:
     """Time the arms and the far leg."""
+    off = np.where(push.collapse, take_off, _far_leg_time(move, build, take_off))
     play(move, dive.arm_swing(take_off))
-    play(move, dive.far_leg_push(take_off, push.collapse, move.value(FOOT_TARGET[FAR, 2:])))
+    play(move, dive.far_leg_push(off, take_off, push.collapse, move.value(FOOT_TARGET[FAR, 2:])))
 
 
 def roll_onto_toes(move: Move, take_off: Floats) -> None:

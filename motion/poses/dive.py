@@ -70,6 +70,8 @@ _FAR_LYING = (0.14, 0.26, -0.68)
 
 _NEAR_HAND_SWINGING = hand(wrist=(0.55, 0.58, 0.05), fingers=(0.6, 0.6, 0.5), palm=(-0.5, 0.8, -0.3))
 _FAR_HAND_SWINGING = hand(wrist=(-0.22, 0.72, -0.1), fingers=(-0.5, 0.8, 0.1), palm=(-0.6, 0.3, -0.7))
+# Out toward the ground, and ahead of the chest, so that the elbow gives and the body does not land on it.
+_FALL_BREAKING_HAND = hand(wrist=(0.5, 0.6, 0.42), fingers=(0.1, 0.7, 0.7), palm=(1.0, 0.0, -0.1))
 
 # The quickest way down to a ball beside the feet: the near leg is taken from under the body.
 COLLAPSE = (
@@ -105,9 +107,9 @@ def arm_swing(take_off: Floats) -> Keys:
     return swinging, stretched
 
 
-def far_leg_push(take_off: Floats, collapse: Bools, lift: Floats) -> Keys:
-    """The foot comes down from its `lift` (n, 1), rolls onto its toes, and is then carried with the knee up."""
-    off, knee_up = np.where(collapse, take_off, 0.5 * take_off), take_off + 0.1
+def far_leg_push(off: Floats, take_off: Floats, collapse: Bools, lift: Floats) -> Keys:
+    """The foot comes down from its `lift` (n, 1), drives from its toes until `off`, and is carried with the knee up."""
+    knee_up = take_off + 0.1
     return (
         Curve(HEEL[FAR], (0.4 * off, 0.0), (off, columns(np.where(collapse, 10.0, 30.0)))),
         Curve(FOOT_TARGET[FAR, 2:], (0.03, lift), (0.11, 0.0), (off, 0.0), (off + 0.08, 0.08)),
@@ -162,9 +164,10 @@ def trunk_in_flight(at: Flight, roll: Floats, arch: Floats, top_hand_only: Bools
     return rolling, levelling, stretched, landed, lying
 
 
-def arms_in_flight(at: Flight, spare: Bools) -> Keys:
-    """`spare` (n, 2) is a hand that does not go for the ball."""
+def arms_in_flight(at: Flight, spare: Bools, falls: Bools) -> Keys:
+    """`spare` (n, 2) is a hand that does not go for the ball. The lower arm of one who `falls` far breaks the fall."""
     near = np.where(spare[:, NEAR, None], BRACED_HAND, STRETCHED_HAND)
+    near = np.where(falls[:, None], _FALL_BREAKING_HAND, near)
     reaching = KeyPose(0.2, near_hand=near, far_hand=np.where(spare[:, FAR, None], TRAILING_HAND, STRETCHED_HAND))
     landed = KeyPose(at.landing + 0.05, near_hand=near)
     fending = KeyPose(at.landing + 0.32, far_hand=FENDING_HAND)

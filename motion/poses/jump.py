@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...basics.arrays import Floats, columns
 from ...basics.geometry import GRAVITY
-from ..body.controls import FOOT_TARGET, GROUND, HEEL, HEIGHT
+from ..body.controls import FOOT_GROUND, FOOT_TARGET, GROUND, HEEL, HEIGHT
 from .hands import LOW_HAND, READY_HAND, SPREAD_HAND, TRAILING_HAND
 from .key_pose import Angles, Curve, KeyPose, Keys
 from .stances import READY, READY_HEIGHT
@@ -40,6 +40,7 @@ _HOP_FLIGHT = 0.2
 _HOP_LEAVES = HOP_LANDS - _HOP_FLIGHT
 _HOP_SPEED = GRAVITY * _HOP_FLIGHT / 2
 _HOP_HEIGHT = READY_HEIGHT + 0.04
+_DIPPED_HAND = (LOW_HAND + READY_HAND) / 2
 HOP = (
     Curve(
         HEIGHT,
@@ -47,13 +48,23 @@ HOP = (
         (_HOP_LEAVES, _HOP_HEIGHT, _HOP_SPEED),
         (HOP_LANDS, _HOP_HEIGHT, -_HOP_SPEED),
     ),
-    Curve(FOOT_TARGET[:, 2], (_HOP_LEAVES, 0.0), (_HOP_LEAVES + _HOP_FLIGHT / 2, 0.055), (HOP_LANDS, 0.0)),
     Curve(
         HEEL, (0.4 * _HOP_LEAVES, 0.0), (_HOP_LEAVES + 0.04, 16.0), (HOP_LANDS - 0.03, 12.0), (HOP_LANDS + 0.08, 0.0)
     ),
-    KeyPose(_HOP_LEAVES, near_hand=LOW_HAND, far_hand=LOW_HAND),
-    KeyPose(HOP_LANDS + 0.1, near_hand=READY_HAND, far_hand=READY_HAND),
+    KeyPose(0.7 * _HOP_LEAVES, near_hand=_DIPPED_HAND, far_hand=_DIPPED_HAND),
+    KeyPose(HOP_LANDS - 0.05, near_hand=READY_HAND, far_hand=READY_HAND),
 )
+
+
+def hop_foot(foot: int, lift: Floats, places: tuple[Floats, Floats], grounds: tuple[Floats, Floats]) -> Keys:
+    """It comes down from its `lift` (n, 1) on the first place, and goes to the second only while it is in the air."""
+    clear, top, arriving = _HOP_LEAVES + 0.015, _HOP_LEAVES + _HOP_FLIGHT / 2, HOP_LANDS - 0.04
+    lifts = (STOPPING_TIME / 2, lift), (0.11, 0.0), (_HOP_LEAVES, 0.0), (top, 0.055), (HOP_LANDS, 0.0)
+    return (
+        Curve(FOOT_TARGET[foot, :2], (STOPPING_TIME, places[0]), (clear, places[0]), (arriving, places[1])),
+        Curve(FOOT_GROUND[foot], (clear, grounds[0]), (arriving, grounds[1])),
+        Curve(FOOT_TARGET[foot, 2:], *lifts),
+    )
 
 
 @dataclass(frozen=True)

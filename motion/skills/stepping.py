@@ -6,6 +6,7 @@ from ...basics.arrays import Bools
 from ..body.parts import UPPER_BODY, WHOLE_BODY, Part, mask_of
 from ..moves import jump
 from ..poses.feelings import DEJECTION, TRIUMPH
+from ..poses.stances import STANCES
 from ..requests.kinds import Movement, Stance
 from ..requests.requests import Begin, Gesture, GoHome, Halt, Hop, Request, Steer, TakeStance, Turn
 from .skill import Skill
@@ -30,7 +31,7 @@ class Stepping(Skill):
                 locomotion.go_home(who)
             case Hop():
                 self._rig.claim(np.flatnonzero(who), Movement.HOP, WHOLE_BODY, jump.HOP_TIME)
-                jump.hop(self._rig.move(np.flatnonzero(who)))
+                jump.hop(self._rig.move(np.flatnonzero(who)), STANCES.spread[self._rig.stance[who]])
             case Begin(stance, heading):
                 self._rig.start(who, stance)
                 locomotion.start(who, heading)

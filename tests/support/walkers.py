@@ -26,7 +26,7 @@ def walk(body, direct, seconds, surfaces=None, start=(0.0, 0.0, 0.0), first=None
     everyone, ones = np.ones(agents, bool), np.ones(agents)
     own = rest_pose(body, np.zeros((agents, 3)) + start, np.tile(np.eye(3), (agents, 1, 1)))
     home = Home(body, build.scale, build.step, own, everyone)
-    rig = ControlRig(build, Root(home.place.copy(), home.heading.copy()))
+    rig = ControlRig(build, Root.level(home.place, home.heading))
     locomotion, solver = Locomotion(body, rig, home, np.arange(agents)), Solver(body, build, ones, ~everyone)
     weight = np.tile(np.isin(np.arange(PARTS), (Part.LEGS, Part.SPINE)), (agents, 1)).astype(float)
     aim, poses = Aim(np.zeros((agents, 3)), ones, ones, np.zeros((agents, 3)), ones), []
