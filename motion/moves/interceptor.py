@@ -149,13 +149,15 @@ class Interceptor:
             & ~stepping_down
         )
         catching = go & near & ~jumping
+        # One who is running across runs on into the dive, but no run begins that the dive would cut off in its first step.
+        settles = np.where(near, is_under, self._locomotion.footsteps.settled)
         early = (
             upright
             & (
                 due
                 > lead
-                + np.where(overhead, _SETTLE_BEFORE_JUMP_SECONDS, _SETTLE_BEFORE_SAVE_SECONDS)
-                * (dives & near & is_under)
+                + np.where(near & overhead, _SETTLE_BEFORE_JUMP_SECONDS, _SETTLE_BEFORE_SAVE_SECONDS)
+                * (dives & settles)
             )
             & (np.maximum(distance, to_go) >= doubt)
             & ~np.asarray(rooted)

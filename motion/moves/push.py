@@ -42,6 +42,7 @@ _LEAST_KEPT_SPEED_SHARE = 0.85
 # The step out.
 _REACHED_WITHOUT_A_STEP = 0.8  # Beyond the reach of the arms.
 _STEP_LENGTH_RANGE = (0.1, 0.72)
+_MOST_DRAWN_IN = 0.24  # A foot that is already further out, in a stride, is not snatched back.
 _FORWARD_SHARE = 0.12  # Of the way sideways: it meets the ball early, and lands clear of the post.
 
 # The line of the body, from the driving foot to the ball.
@@ -108,6 +109,7 @@ def step_into_dive(move: Move, build: Build, target: Floats) -> Push:
     """Step out with the near foot, further for a further ball, while the far leg starts the body moving."""
     pelvis = move.value(PELVIS)
     step = clamp(target[:, 0] - pelvis[:, 0] - build.reach - _REACHED_WITHOUT_A_STEP, *_STEP_LENGTH_RANGE)
+    step = np.maximum(step, move.value(FOOT_TARGET[NEAR])[:, 0] - pelvis[:, 0] - _MOST_DRAWN_IN)
     spot = columns(pelvis[:, 0] + step, pelvis[:, 1] + dive.STEP_AHEAD + _FORWARD_SHARE * step)
     planted = dive.STEP_TIME + dive.STEP_TIME_PER_LENGTH * step
     swing(move, NEAR, spot, dive.STEP_TOE_YAW, 0.0, planted)

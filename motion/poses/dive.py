@@ -109,7 +109,7 @@ def arm_swing(take_off: Floats) -> Keys:
 
 def far_leg_push(off: Floats, take_off: Floats, collapse: Bools, lift: Floats) -> Keys:
     """The foot comes down from its `lift` (n, 1), drives from its toes until `off`, and is carried with the knee up."""
-    knee_up = take_off + 0.1
+    knee_up = np.maximum(take_off + 0.1, off + 0.3)
     return (
         Curve(HEEL[FAR], (0.4 * off, 0.0), (off, columns(np.where(collapse, 10.0, 30.0)))),
         Curve(FOOT_TARGET[FAR, 2:], (0.03, lift), (0.11, 0.0), (off, 0.0), (off + 0.08, 0.08)),
@@ -191,11 +191,11 @@ def near_leg_trailing(at: Flight, ankle: Floats, unplanted: Floats) -> Keys:
 
 
 def far_knee_leading(at: Flight, unplanted: Floats) -> Keys:
-    leading, lying = np.maximum(0.5 * at.landing, 0.15), at.still + 0.24
+    leading, lying = np.maximum(0.55 * at.landing, 0.2), at.still + 0.24
     return (
         Curve(FOOT_LOCAL[FAR], (leading, _FAR_LEADING), (at.landing + 0.16, _FAR_KICKED_UP), (lying, _FAR_LYING)),
         Curve(SPLAY[FAR], (leading, 0.8), (at.landing + 0.1, 0.5), (lying, -0.2)),
-        Curve(FOOT_UNPLANTED[FAR], (0.03 + 0.2 * (1 - unplanted[:, 0]), 1.0)),
+        Curve(FOOT_UNPLANTED[FAR], (0.03 + 0.28 * (1 - unplanted[:, 0]), 1.0)),
     )
 
 
