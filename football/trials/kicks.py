@@ -26,7 +26,7 @@ _THIRDS = np.array([[22, 12, 14], [35, 18, 32], [58, 20, 45]])
 _PLACEMENT = _THIRDS.repeat(2, axis=1) * np.array([2 / 3, 1 / 3, 1 / 2, 1 / 2, 1 / 3, 2 / 3]) / _THIRDS.sum()
 _OPEN_PLAY_RANGE_METRES = (5.0, 28.0)
 # The usual speed by the distance. Real shots from beyond 18 m come at 19 to 32 m/s.
-_OPEN_PLAY_SPEEDS = ((5.0, 12.0, 18.0, 28.0), (15.0, 19.0, 25.0, 27.0))
+_OPEN_PLAY_SPEEDS = ((5.0, 12.0, 18.0, 28.0), (13.0, 18.0, 25.0, 27.0))
 # From close in there is no time to place a shot: it goes as little as this share of the way to where it was meant.
 _LEAST_PLACED_SHARES = ((12.0, 18.0), (0.5, 1.0))
 _SPEED_SPREAD = 3.0

@@ -42,6 +42,7 @@ _MOST_ACCELERATION = np.array([70.0, 260.0, 260.0])
 _MOST_SPEED = np.array([5.5, 14.0, 14.0])
 _FORESIGHT_TIME = 0.16  # Hands aim from where the shoulders will be, at most this far ahead.
 _ELBOW_RADIUS = 0.05
+_ELBOW_SWING = 0.18  # From the middle of its arm.
 _WRIST_RADIUS = 0.035
 _HALF_HAND_GAP = 0.075
 _HALF_BASKET_GAP = 0.06
@@ -155,7 +156,9 @@ class Arms:
         tips = shape[:, :, 0] + shape[:, :, 1] * self._hand
         floor = np.maximum(*(root.floor_under(point, self._scale[:, 0]) for point in (shape[:, :, 0], tips)))
         soft_from = _SOFT_FROM_HANGING + (_SOFT_FROM_REACHING - _SOFT_FROM_HANGING) * reach[..., 0, 0]
-        self._place_wrists(pose, shape, controls[:, ELBOW_OUT], floor, soft_from)
+        uphill = length(root.slope)[:, None] * _ELBOW_SWING * self._size
+        floors = floor, root.floor_under((shoulders + shape[:, :, 0]) / 2, self._scale[:, 0]) + uphill
+        self._place_wrists(pose, shape, controls[:, ELBOW_OUT], floors, soft_from)
         self._turn_hands(pose, shape, propped, floor)
         pose.grip = controls[:, GRIP[:, 0]]
 
@@ -243,10 +246,13 @@ class Arms:
         needed = self._head + _HEAD_ROOM * self._size
         return skull + away * np.maximum(needed / np.maximum(length(away), 0.2 * needed), 1.0)[..., None]
 
-    def _place_wrists(self, pose: Pose, shape: Floats, elbow_out: Floats, floor: Floats, soft_from: Floats) -> None:
+    def _place_wrists(
+        self, pose: Pose, shape: Floats, elbow_out: Floats, floors: tuple[Floats, Floats], soft_from: Floats
+    ) -> None:
+        """`floors` are the heights of the ground under the hands and under the elbows."""
         chest, wrists = pose.rotation[:, Joint.CHEST], shape[:, :, 0]
         hanging = np.minimum(unit(shape[:, :, 1])[..., 2], 0.0) * self._hand[..., 0]
-        wrists[..., 2] = np.maximum(wrists[..., 2], floor + _WRIST_RADIUS * self._size - hanging)
+        wrists[..., 2] = np.maximum(wrists[..., 2], floors[0] + _WRIST_RADIUS * self._size - hanging)
         # A wrist that passed close by its own shoulder would whip the elbow round.
         arm = wrists - pose.position[:, UPPER_ARMS]
         lacking = _rounded_excess(_NEAREST_TO_SHOULDER - length(arm)[..., None] / self._span, _NEAREST_ROUNDING)
@@ -257,7 +263,7 @@ class Arms:
         half = unit(way + _ARM_WAY)
         elbow = _ELBOW_WAY - 2 * dot(_ELBOW_WAY, half)[..., None] * half
         elbow += elbow_out * _SIDES * cross(elbow, way)
-        self._elbows.solve(pose, wrists, elbow @ inverse(chest), floor + _ELBOW_RADIUS * self._size, soft_from)
+        self._elbows.solve(pose, wrists, elbow @ inverse(chest), floors[1] + _ELBOW_RADIUS * self._size, soft_from)
 
     def _turn_hands(self, pose: Pose, shape: Floats, propped: Floats, floor: Floats) -> None:
         wrists, fingers, palms = pose.position[:, HANDS], unit(shape[:, :, 1]), shape[:, :, 2]

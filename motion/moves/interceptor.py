@@ -66,6 +66,7 @@ _RUN_ACROSS_SECONDS = 0.2
 _RUN_ACROSS_METRES = 1.0
 _RUN_ACROSS_TURN_RADIANS = np.radians(45)
 _RUN_ACROSS_SPEED = 3.1
+_LONGEST_DIVE_SECONDS = 0.68  # From a run to the ball.
 
 
 class Interceptor:
@@ -122,6 +123,9 @@ class Interceptor:
             np.where(overhead, jump.jump_lead(build, height) + _JUMP_EXTRA_LEAD_SECONDS - unsure, _TRUNK_LEAD_SECONDS),
             lead_time(distance, height, self._speed_across * np.sign(across)),
         )
+        # The start of a long dive is better spent running, which leaves it time to see where the ball is going.
+        runs = ~self._locomotion.footsteps.settled | (due > _LONGEST_DIVE_SECONDS + _SETTLE_BEFORE_SAVE_SECONDS)
+        lead = np.where(~near & runs & ~np.asarray(rooted), np.minimum(lead, _LONGEST_DIVE_SECONDS), lead)
         go = upright & (due <= lead)
 
         hopping = rig.claims.running(Movement.HOP)
@@ -149,7 +153,7 @@ class Interceptor:
             & ~stepping_down
         )
         catching = go & near & ~jumping
-        # One who is running across runs on into the dive, but no run begins that the dive would cut off in its first step.
+        # One who is running across runs on into the dive, but no run begins that would be cut off in its first step.
         settles = np.where(near, is_under, self._locomotion.footsteps.settled)
         early = (
             upright

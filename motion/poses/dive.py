@@ -191,11 +191,11 @@ def near_leg_trailing(at: Flight, ankle: Floats, unplanted: Floats) -> Keys:
 
 
 def far_knee_leading(at: Flight, unplanted: Floats) -> Keys:
-    leading, lying = np.maximum(0.55 * at.landing, 0.2), at.still + 0.24
+    leading, lying = np.maximum(0.55 * at.landing, 0.23), at.still + 0.24
     return (
         Curve(FOOT_LOCAL[FAR], (leading, _FAR_LEADING), (at.landing + 0.16, _FAR_KICKED_UP), (lying, _FAR_LYING)),
         Curve(SPLAY[FAR], (leading, 0.8), (at.landing + 0.1, 0.5), (lying, -0.2)),
-        Curve(FOOT_UNPLANTED[FAR], (0.03 + 0.28 * (1 - unplanted[:, 0]), 1.0)),
+        Curve(FOOT_UNPLANTED[FAR], (0.03 + 0.33 * (1 - unplanted[:, 0]), 1.0)),
     )
 
 
