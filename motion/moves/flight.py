@@ -70,7 +70,7 @@ def fly(move: Move, build: Build, push: Push, target: Floats, due: Floats, spare
     play(move, dive.trunk_in_flight(at, roll, arch(line), spare[:, NEAR]))
     play(move, dive.arms_in_flight(at, spare, target[:, 2] > FALLS_FROM_HEIGHT))
     play(move, dive.near_leg_trailing(at, _driving_ankle(move, build), move.value(FOOT_UNPLANTED[NEAR])))
-    play(move, dive.far_knee_leading(at, move.value(FOOT_UNPLANTED[FAR])))
+    play(move, dive.far_knee_leading(at, move.value(FOOT_UNPLANTED[FAR]), push.collapse))
     play(move, dive.feet_clear(at, move.value(FOOT_YAW.ravel())))
     return at.down
 

@@ -109,11 +109,11 @@ def arm_swing(take_off: Floats) -> Keys:
 
 def far_leg_push(off: Floats, take_off: Floats, collapse: Bools, lift: Floats) -> Keys:
     """The foot comes down from its `lift` (n, 1), drives from its toes until `off`, and is carried with the knee up."""
-    knee_up = np.maximum(take_off + 0.1, off + 0.3)
+    knee_up = np.maximum(take_off + 0.1, off + 0.36)
     return (
         Curve(HEEL[FAR], (0.4 * off, 0.0), (off, columns(np.where(collapse, 10.0, 30.0)))),
         Curve(FOOT_TARGET[FAR, 2:], (0.03, lift), (0.11, 0.0), (off, 0.0), (off + 0.08, 0.08)),
-        Curve(FOOT_UNPLANTED[FAR], (off + 0.025, 0.0), (off + 0.28, 1.0)),
+        Curve(FOOT_UNPLANTED[FAR], (off + 0.025, 0.0), (off + 0.33, 1.0)),
         Curve(FOOT_CLEARANCE[FAR], (0.05, 0.1)),
         Curve(FOOT_LOCAL[FAR], (off, _FAR_PUSHED_OFF), (knee_up, _FAR_KNEE_UP)),
         Curve(SPLAY[FAR], (off, 0.0), (knee_up, 0.7)),
@@ -190,12 +190,13 @@ def near_leg_trailing(at: Flight, ankle: Floats, unplanted: Floats) -> Keys:
     )
 
 
-def far_knee_leading(at: Flight, unplanted: Floats) -> Keys:
-    leading, lying = np.maximum(0.55 * at.landing, 0.23), at.still + 0.24
+def far_knee_leading(at: Flight, unplanted: Floats, collapse: Bools) -> Keys:
+    """A leg that has driven until it was straight takes longer to fold than that of a `collapse`."""
+    leading, lying = np.maximum(0.5 * at.landing, np.where(collapse, 0.15, 0.23)), at.still + 0.24
     return (
         Curve(FOOT_LOCAL[FAR], (leading, _FAR_LEADING), (at.landing + 0.16, _FAR_KICKED_UP), (lying, _FAR_LYING)),
         Curve(SPLAY[FAR], (leading, 0.8), (at.landing + 0.1, 0.5), (lying, -0.2)),
-        Curve(FOOT_UNPLANTED[FAR], (0.03 + 0.33 * (1 - unplanted[:, 0]), 1.0)),
+        Curve(FOOT_UNPLANTED[FAR], (0.03 + np.where(collapse, 0.2, 0.33) * (1 - unplanted[:, 0]), 1.0)),
     )
 
 
