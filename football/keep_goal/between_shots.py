@@ -45,7 +45,8 @@ _PASS_LEAD_SECONDS = 0.4
 _WORTH_TURNING_RADIANS = np.radians(4)
 # It keeps an eye on a dead ball, and its body toward the pitch.
 _MOST_DEAD_BALL_TURN_RADIANS = np.radians(25)
-_WALKING_SPEED = 1.45
+# By how many metres it has to go: it jogs back from far out, and walks the rest.
+_RETURNING_SPEEDS = ((3.0, 4.5), (1.45, 2.8))
 _SHUFFLING_SPEED = 0.9
 _HURRYING_SPEED = 2.4
 _RUSHING_SPEED = 3.8
@@ -162,6 +163,8 @@ class BetweenShots:
             heading_of(columns(way[:, 0], np.abs(way[:, 1]))), -MOST_TURN_RADIANS, MOST_TURN_RADIANS
         )
         gaits = [self.walking, easy, play.dribbled]
-        speed = np.select(gaits, [_WALKING_SPEED, _SHUFFLING_SPEED, _RUSHING_SPEED], _HURRYING_SPEED)
+        speed = np.select(
+            gaits, [np.interp(away, *_RETURNING_SPEEDS), _SHUFFLING_SPEED, _RUSHING_SPEED], _HURRYING_SPEED
+        )
         urgency = np.select(gaits[:2], [CALM, URGENT / 3], URGENT)
         body.ask(idle, Steer(self._place, np.where(self.walking, along, self.heading), speed, urgency))
