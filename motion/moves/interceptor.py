@@ -121,7 +121,8 @@ class Interceptor:
         lead = np.where(
             near,
             np.where(overhead, jump.jump_lead(build, height) + _JUMP_EXTRA_LEAD_SECONDS - unsure, _TRUNK_LEAD_SECONDS),
-            lead_time(distance, height, self._speed_across * np.sign(across)),
+            # It does not throw itself early at a ball that may yet prove nearer.
+            lead_time(distance - doubt, height, self._speed_across * np.sign(across)),
         )
         # The start of a long dive is better spent running, which leaves it time to see where the ball is going.
         runs = ~self._locomotion.footsteps.settled | (due > _LONGEST_DIVE_SECONDS + _SETTLE_BEFORE_SAVE_SECONDS)
