@@ -13,6 +13,7 @@ from ...basics.geometry import (
     rotate,
     to_rotation_vector,
 )
+from .controls import Root
 from .skeleton import ARM_JOINTS, FEET, FOREARMS, HANDS, UPPER_ARMS, Body, Joint, Pose, repose
 
 _LIMITED = np.r_[ARM_JOINTS, FEET]
@@ -25,8 +26,7 @@ class JointSpeedLimit:
         self._body, self._most = body, _FASTEST_RADIANS_PER_SECOND * step[:, None]
         self._joints: Floats | None = None  # Their local rotations at the last step.
 
-    def apply(self, pose: Pose, floor: Floats, who: Bools) -> None:
-        """`floor` is the height under each hand, (A, 2), or under both, (A, 1)."""
+    def apply(self, pose: Pose, root: Root, scale: Floats, who: Bools) -> None:
         before, self._joints = self._joints, pose.local_rotations()[:, _LIMITED]
         if before is None:
             return
@@ -37,19 +37,20 @@ class JointSpeedLimit:
             local = asked.local_rotations()
             local[:, _LIMITED] = before[rows] @ from_rotation_vector(limit_length(turn, self._most[rows]))
             slowed = repose(asked, asked.position[:, Joint.HIPS], local)
-            _lift_off_ground(slowed, select(self._body, rows), floor[rows])
+            _lift_off_ground(slowed, select(self._body, rows), select(root, rows), scale[rows])
             self._joints[rows] = slowed.local_rotations()[:, _LIMITED]
             assign(pose, rows, slowed)
 
 
-def _lift_off_ground(pose: Pose, body: Body, floor: Floats) -> None:
+def _lift_off_ground(pose: Pose, body: Body, root: Root, scale: Floats) -> None:
     """An arm that lags may be left in the ground, and is swung up about its shoulder."""
     wrists = pose.position[:, HANDS]
     tips = wrists + rotate(pose.rotation[:, HANDS], body.fingertip)
     points = np.stack([pose.position[:, FOREARMS], wrists, tips], axis=2)
-    lowest = np.take_along_axis(points, points[..., 2].argmin(axis=2)[..., None, None], axis=2)[:, :, 0]
+    heights = points[..., 2] - np.dstack([root.floor_under(points[:, :, point], scale) for point in range(3)])
+    lowest = np.take_along_axis(points, heights.argmin(axis=2)[..., None, None], axis=2)[:, :, 0]
     axis = cross(lowest - pose.position[:, UPPER_ARMS], UP)
     lever = np.maximum(length(axis), _LEAST_LEVER_METRES * body.size[:, None])
-    turns = from_rotation_vector(axis * (np.maximum(floor - lowest[..., 2], 0.0) / lever**2)[..., None])
+    turns = from_rotation_vector(axis * (np.maximum(-heights.min(axis=2), 0.0) / lever**2)[..., None])
     for side, joint in enumerate((Joint.UPPER_ARM_L, Joint.UPPER_ARM_R)):
         pose.turn(joint, turns[:, side])

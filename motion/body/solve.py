@@ -10,7 +10,7 @@ from .controls import BEND, FACING, HEAD_TURN, PELVIS, TUMBLE, TURN, Root
 from .joint_speed import JointSpeedLimit
 from .legs import Legs
 from .parts import ARMS, PART_OF_JOINT, Part
-from .skeleton import HANDS, THIGHS, Body, Joint, Pose, blend, repose
+from .skeleton import THIGHS, Body, Joint, Pose, blend, repose
 
 _SHOULDER_RADIUS = 0.085
 # How much of a bend of the spine shows in the line from the pelvis to the shoulders.
@@ -49,8 +49,7 @@ class Solver:
         if np.count_nonzero(weight[:, ARMS]):
             self.arms.pose(pose, controls, root, aim)
             if self._replaces_spine.any():
-                floor = root.floor_under(pose.position[:, HANDS], self._scale)
-                self._joint_speed.apply(pose, floor, self._replaces_spine)
+                self._joint_speed.apply(pose, root, self._scale, self._replaces_spine)
         else:
             self.arms.forget()
         of_joint = weight[:, PART_OF_JOINT]
