@@ -88,7 +88,7 @@ class Diving:
         self._is_new[:] = False
         if np.count_nonzero(self._slope):
             self._slope[~rig.legs_keyed] = 0.0
-            act(lambda rows: lie_of_land.lean_root(rig, rows, self._slope[rows]), self._slope.any(axis=1))
+            act(lambda rows: lie_of_land.lean_root(rig, rows, self._slope[rows]), length(self._slope) > 0)
 
     def correct(self, who: Bools) -> None:
         """Do what the body still can about an aim that has moved."""
