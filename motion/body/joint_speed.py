@@ -18,7 +18,6 @@ from .skeleton import ARM_JOINTS, FEET, FOREARMS, HANDS, UPPER_ARMS, Body, Joint
 
 _LIMITED = np.r_[ARM_JOINTS, FEET]
 _FASTEST_RADIANS_PER_SECOND = np.radians(900)
-_LIFTS = 3  # Lifting the fingers may leave the elbow in the ground.
 _LEAST_LEVER_METRES = 0.2  # For an adult.
 
 
@@ -38,8 +37,7 @@ class JointSpeedLimit:
             local = asked.local_rotations()
             local[:, _LIMITED] = before[rows] @ from_rotation_vector(limit_length(turn, self._most[rows]))
             slowed = repose(asked, asked.position[:, Joint.HIPS], local)
-            for _ in range(_LIFTS):
-                _lift_off_ground(slowed, select(self._body, rows), select(root, rows), scale[rows])
+            _lift_off_ground(slowed, select(self._body, rows), select(root, rows), scale[rows])
             self._joints[rows] = slowed.local_rotations()[:, _LIMITED]
             assign(pose, rows, slowed)
 

@@ -43,7 +43,8 @@ class Diving:
         self.pushing, self.flying, self.one_hand = np.zeros((3, agents), bool)
         self.hurried = np.zeros(agents, bool)  # It must be up again soon.
         self._until = np.full(agents, np.inf)
-        self._is_new, self._slope = np.zeros(agents, bool), np.zeros((agents, 2))
+        self._is_new = np.zeros(agents, bool)
+        self._slope, self._level = np.zeros((agents, 2)), np.zeros(agents)  # Of the ground that it lands on.
 
     def heading_for(self, point: Floats) -> Floats:
         """(A,) The nearest heading from which `point` (A, 3) lies to one side, and in front of the diving chest."""
@@ -84,11 +85,13 @@ class Diving:
         if surfaces is not None and np.count_nonzero(self._is_new):
             rows = np.flatnonzero(self._is_new & ~self._slope.any(axis=1))
             if len(rows):
-                self._slope[rows] = lie_of_land.slope_beside(rig, rows, self.side[rows], surfaces)
+                self._slope[rows], self._level[rows] = lie_of_land.slope_beside(rig, rows, self.side[rows], surfaces)
         self._is_new[:] = False
         if np.count_nonzero(self._slope):
             self._slope[~rig.legs_keyed] = 0.0
-            act(lambda rows: lie_of_land.lean_root(rig, rows, self._slope[rows]), length(self._slope) > 0)
+            rows = np.flatnonzero(length(self._slope))
+            if len(rows):
+                lie_of_land.lean_root(rig, rows, self._slope[rows], self._level[rows])
 
     def correct(self, who: Bools) -> None:
         """Do what the body still can about an aim that has moved."""
