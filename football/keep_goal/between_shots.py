@@ -50,6 +50,8 @@ _RETURNING_SPEEDS = ((3.0, 4.5), (1.45, 2.8))
 _SHUFFLING_SPEED = 0.9
 _HURRYING_SPEED = 2.4
 _RUSHING_SPEED = 3.8
+# While a shot could come at any moment it keeps its feet under it, unless it has this many metres to go.
+_CREEPING_SPEEDS = ((0.7, 1.5), (0.35, _RUSHING_SPEED))
 
 
 class BetweenShots:
@@ -110,9 +112,9 @@ class BetweenShots:
         body.ask(body.everyone, TakeStance(stance))
         idle = free & ~holding & (since > _STEP_AFTER_SHOT_SECONDS)
         # To be still as the ball is struck matters more than to be in the right place.
-        stays = (stance == Stance.SPREAD) | is_due | warning.is_pass_arriving
+        stays = (stance == Stance.SPREAD) | is_due | warning.is_touch_coming
         body.ask(idle & stays, Steer(body.place, self.heading, _SHUFFLING_SPEED, URGENT))
-        self._take_up_position(idle & ~stays, (stance == Stance.EASY) & np.isinf(kick_at), play)
+        self._take_up_position(idle & ~stays, (stance == Stance.EASY) & np.isinf(kick_at), play, warning)
 
     def _stance_for(self, play: Play, may_relax: Bools, is_kicked: Bools) -> Ints:
         """With its hands empty. `is_kicked` (A,): the ball is about to be, or just has been."""
@@ -152,7 +154,7 @@ class BetweenShots:
         placed = (play.in_play | (restart != OPEN_PLAY)) & ~self._holds_place
         return np.where(placed[:, None], post.from_goal(columns(*best.T, 0.0)), post.home)[:, :2]
 
-    def _take_up_position(self, idle: Bools, easy: Bools, play: Play) -> None:
+    def _take_up_position(self, idle: Bools, easy: Bools, play: Play, warning: KickWarning) -> None:
         body, post, scale, best = self._body, self._post, self._body.build.scale, self._best_place(play)
         self._place = np.where((length(best - self._place) > _WORTH_A_STEP_METRES * scale)[:, None], best, self._place)
         way = post.in_goal_frame(columns(*self._place.T, 0.0)) - post.in_goal_frame(post.standing)
@@ -166,5 +168,6 @@ class BetweenShots:
         speed = np.select(
             gaits, [np.interp(away, *_RETURNING_SPEEDS), _SHUFFLING_SPEED, _RUSHING_SPEED], _HURRYING_SPEED
         )
+        speed = np.where(warning.is_playable, np.minimum(speed, np.interp(away, *_CREEPING_SPEEDS)), speed)
         urgency = np.select(gaits[:2], [CALM, URGENT / 3], URGENT)
         body.ask(idle, Steer(self._place, np.where(self.walking, along, self.heading), speed, urgency))

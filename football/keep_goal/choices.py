@@ -19,9 +19,8 @@ from .reading import Reading
 
 # From first seeing the ball come to the first movement. The delay of sight comes on top.
 _DECISION_RANGE_SECONDS = (0.02, 0.09)
-# In open play it must first tell a shot from a pass, which takes longest where there is most else that a player might
-# do. By the ball's distance from an adult; this is a fit to professionals' saves.
-_OPEN_PLAY_DELAY_SECONDS = ((9.0, 13.0, 18.0), (0.12, 0.06, 0.0))
+# It must first tell a shot from a pass.
+_OPEN_PLAY_DELAY_SECONDS = 0.095
 # A push that is under way answers to the ball only after this long.
 _REDIRECTION_SECONDS = 0.11
 # The hands' error, in metres for each m/s past a comfortable speed. Height is judged worse than side.
@@ -57,7 +56,7 @@ class Choices:
         body, post, keys = self._body, self._post, cue.keys_for(keys)
         shot = np.rint(np.minimum(reading.since, now) * TICKS_PER_SECOND).astype(int)
         decision = np.interp(uniform(keys, "keeper decision", shot)[:, 0], (0, 1), _DECISION_RANGE_SECONDS)
-        decision += np.interp(reading.range / body.build.scale, *_OPEN_PLAY_DELAY_SECONDS) * (cue.restart == OPEN_PLAY)
+        decision += _OPEN_PLAY_DELAY_SECONDS * (cue.restart == OPEN_PLAY)
         read = now >= reading.since + decision
         across, _, up = unrotate(post.facing, reading.point - self._expected).T
         post.clear_the_post(read & ~body.is_off_its_feet & (np.abs(across) > _WORTH_A_DIVE_METRES), np.sign(across))

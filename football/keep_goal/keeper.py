@@ -30,7 +30,7 @@ _MEETING_DEPTHS_IN_ARMS = (0.78, 0.5)
 # From a ball that comes at the body to one at full stretch.
 _STRETCHES = (0.8, 1.3)
 # The most, by the ball's height as a share of its standing reach: arms that are out in front cannot also be high.
-_OVERHEAD_DEPTHS_IN_ARMS = ((0.85, 1.1), (0.78, 0.3))
+_OVERHEAD_DEPTHS_IN_ARMS = ((0.85, 1.1, 1.3), (0.78, 0.3, -0.15))
 # After a touch it cannot tell where the ball is going.
 _CONFUSION_SECONDS = 0.25
 # For a ball at someone's feet. Lengths are for an adult.

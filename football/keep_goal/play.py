@@ -26,6 +26,8 @@ _SETTLING_SECONDS = 0.3
 _AT_FEET_METRES = 2.4
 _DRIBBLE_RANGE_METRES = 16.0
 _DRIBBLE_MEMORY_SECONDS = 1.2
+# A ball that has only just left may be a shot whose speed it has yet to see.
+_JUDGING_SECONDS = 0.12
 _GOALWARD_COSINE = 0.7
 _KNEE_HEIGHT_METRES = 0.5
 # The thing with the highest score is taken for the ball.
@@ -53,7 +55,7 @@ class Play:
         self.restart: Floats = np.full(agents, OPEN_PLAY)
         self.players, self.player_velocities = np.zeros((2, agents, 0, 2))  # NaN for those that it does not know of.
         self.nearest_player = np.full(agents, np.inf)  # From the ball.
-        self._dribbled_at, self._found_at = np.full((2, agents), -np.inf)
+        self._dribbled_at, self._found_at, self._rested_at = np.full((3, agents), -np.inf)
         self.dribbled: Bools = np.zeros(agents, bool)
         self._now = 0.0
 
@@ -95,7 +97,9 @@ class Play:
             self._find_players(things)
         goalward = dot(unit(velocity[:, :2]), -unit(position[:, :2])) > _GOALWARD_COSINE
         near = self.in_play & (length(position) < _DRIBBLE_RANGE_METRES * build.scale) & (speed < _STRUCK_SPEED)
-        self._dribbled_at[near & on_the_move & goalward & (position[:, 2] < _KNEE_HEIGHT_METRES * build.scale)] = now
+        self._rested_at[~on_the_move] = now
+        rolls = (now > self._rested_at + _JUDGING_SECONDS) & (position[:, 2] < _KNEE_HEIGHT_METRES * build.scale)
+        self._dribbled_at[near & rolls & goalward] = now
         self.dribbled = near & (now < self._dribbled_at + _DRIBBLE_MEMORY_SECONDS)
 
     def supposed_place(self) -> Floats:

@@ -7,9 +7,10 @@ from ...basics.geometry import TINY, clamp, length, smoothstep, unit
 from .briefing import FREE_KICK, PENALTY
 
 _REGULATION_WIDTH_METRES = 7.32
-# How far it comes out along the bisector, by the ball's distance from the goal.
+# How far it comes out along the bisector, by the ball's distance from the goal. It drops back for a long shot, which
+# may dip, and comes out again to sweep up behind its defence.
 _BALL_DISTANCES_METRES = (2.0, 6.0, 12.0, 25.0, 45.0)
-_OUT_METRES = (0.6, 1.6, 2.1, 2.3, 4.0)
+_OUT_METRES = (0.6, 1.6, 2.1, 1.8, 4.0)
 # The same for a lone attacker.
 _DRIBBLE_DISTANCES_METRES = (2.0, 8.0, 11.0, 16.0)
 _RUSHED_OUT_METRES = (1.0, 4.8, 5.0, 3.5)

@@ -25,7 +25,7 @@ _DOUBT_KEPT_SHARE = 0.6
 _LOB_OFF_LINE_METRES = 0.45
 # Nor further back than it can get at this speed, in the time that it has beyond this.
 _RETREAT_SPEED = 2.0
-_LEAST_RETREAT_SECONDS = 0.25
+_LEAST_RETREAT_SECONDS = 0.1
 
 
 class Reading:
@@ -38,7 +38,6 @@ class Reading:
         self._coming = np.zeros(agents, bool)  # A ball will soon be level with the keeper.
         self.threatens = np.zeros(agents, bool)  # And may go in.
         self.since: Floats = np.full(agents, np.inf)  # When it was first seen to.
-        self.range: Floats = np.zeros(agents)  # How far off it was then.
         self.point = np.zeros((agents, 3))  # In the world.
         self.arrival = np.zeros(agents)
         self.doubt: Floats = np.zeros(agents)  # How far out `point` may be.
@@ -79,7 +78,6 @@ class Reading:
             self.threatens &= np.abs(on_line[:, 0]) < post.goals.width / 2 + margin
             self.threatens &= on_line[:, 2] < self._highest + margin
             self.point[self._coming], self.arrival[self._coming] = point[self._coming], now + due[self._coming]
-        self.range = np.where(np.isinf(self.since), length(position), self.range)
         self.since = np.where(self.threatens, np.minimum(self.since, now), np.inf)
 
     def _foresee(self, now: float, forecast: Forecast, on_plane: Floats, steps: Bools) -> tuple[Floats, Floats, Floats]:

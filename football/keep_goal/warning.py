@@ -1,10 +1,10 @@
-"""When a keeper expects a kick: from a run-up that it sees, a whistle that it hears, or a pass about to arrive."""
+"""When a keeper expects a kick: from a run-up that it sees, a whistle that it hears, or a player who is at the ball."""
 
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import TINY, dot, length
-from .briefing import WHISTLE_LEAD
+from .briefing import OPEN_PLAY, WHISTLE_LEAD
 from .play import Play
 
 _HEARING_DELAY_SECONDS = 0.07
@@ -23,9 +23,13 @@ _SHORT_OF_BALL_METRES = 0.25
 _USUAL_SPEED = 3.5
 # This near to the kick it trusts the time that it has, as the kicker's stride breaks up.
 _SETTLED_SECONDS = 0.3
-# A pass that will come this near to a player, this soon and within shooting range, may be struck first time.
-_PLAYABLE_METRES = 1.3
-_PASS_WARNING_SECONDS = 0.6
+# A ball that is this near to a player who is within shooting range may be struck.
+_PLAYABLE_METRES = 1.4
+_TOUCH_WARNING_SECONDS = 0.7
+# For which it then waits for the kick, once the player is that near.
+_TOUCH_SECONDS = 0.95
+# Between a player and a moving ball. Any less, and he is only keeping up with it.
+_LEAST_CLOSING_SPEED = 1.0
 _SHOOTING_RANGE_METRES = 28.0
 
 
@@ -33,8 +37,9 @@ class KickWarning:
     def __init__(self, scale: Floats) -> None:
         self._scale = scale
         self.kick_at = np.full(len(scale), np.inf)
-        self.is_pass_arriving: Bools = np.zeros(len(scale), bool)
-        self._heard_at, self._deaf_until = np.full((2, len(scale)), -np.inf)
+        # A player is about to reach a moving ball, as a pass arrives or a dribbler catches up; and one is at the ball.
+        self.is_touch_coming, self.is_playable = np.zeros((2, len(scale)), bool)
+        self._heard_at, self._deaf_until, self._touch_seen_at = np.full((3, len(scale)), -np.inf)
 
     def update(self, now: float, play: Play, heard_at: Floats) -> None:
         """`heard_at` (A,) is when a sound from the ball last began."""
@@ -50,16 +55,21 @@ class KickWarning:
             seen = now + self._run_up_left(play)
             timed = waiting & np.isfinite(seen) & (self.kick_at > now + _SETTLED_SECONDS)
             self.kick_at[timed] = seen[timed]
-            self.is_pass_arriving = self._will_be_met(play)
+            self._watch_players(now, play)
 
-    def _will_be_met(self, play: Play) -> Bools:
+    def _watch_players(self, now: float, play: Play) -> None:
         scale = self._scale[:, None]
+        in_range = play.in_play[:, None] & (length(play.players) < _SHOOTING_RANGE_METRES * scale)
         way, closing = play.players - play.position[:, None, :2], play.velocity[:, None, :2] - play.player_velocities
         soon = dot(way, closing) / (dot(closing, closing) + TINY)
-        meets = (soon > 0) & (soon < _PASS_WARNING_SECONDS * np.sqrt(scale))
+        meets = in_range & (soon > 0) & (soon < _TOUCH_WARNING_SECONDS * np.sqrt(scale))
         meets &= length(way - closing * soon[..., None]) < _PLAYABLE_METRES * scale
-        meets &= length(play.players) < _SHOOTING_RANGE_METRES * scale
-        return meets.any(axis=1) & play.in_play & ~play.resting & ~play.dribbled
+        meets &= length(closing) > _LEAST_CLOSING_SPEED * np.sqrt(scale)
+        is_at_ball = in_range & (length(way) < _PLAYABLE_METRES * scale)
+        self._touch_seen_at[(meets & ~is_at_ball).any(axis=1) & ~play.resting] = now
+        self.is_touch_coming = now < self._touch_seen_at + _TOUCH_SECONDS * np.sqrt(self._scale)
+        self.is_touch_coming &= (meets | is_at_ball).any(axis=1)
+        self.is_playable = is_at_ball.any(axis=1) & (play.restart == OPEN_PLAY)
 
     def _run_up_left(self, play: Play) -> Floats:
         way, scale = play.position[:, None, :2] - play.players, self._scale[:, None]

@@ -24,14 +24,12 @@ DRAWN_DISTANCES = (2.0, 25.0)
 _THIRDS = np.array([[22, 12, 14], [35, 18, 32], [58, 20, 45]])
 # Two of every three kicks to a side go to the half of it that is nearer the post.
 _PLACEMENT = _THIRDS.repeat(2, axis=1) * np.array([2 / 3, 1 / 3, 1 / 2, 1 / 2, 1 / 3, 2 / 3]) / _THIRDS.sum()
-_OPEN_PLAY_RANGE_METRES = (5.0, 28.0)
-# The usual speed by the distance. Real shots from beyond 18 m come at 19 to 32 m/s.
-_OPEN_PLAY_SPEEDS = ((5.0, 12.0, 18.0, 28.0), (13.0, 18.0, 25.0, 27.0))
-# From close in there is no time to place a shot: it goes as little as this share of the way to where it was meant.
-_LEAST_PLACED_SHARES = ((12.0, 18.0), (0.5, 1.0))
+_OPEN_PLAY_RANGE_METRES = (6.0, 25.0)
+# The usual speed at each end of the range.
+_OPEN_PLAY_SPEEDS = (15.0, 25.0)
 _SPEED_SPREAD = 3.0
 _ANGLE_SPREAD_RADIANS = 0.45
-_PLAYERS_SPEEDS = (12.0, 32.0)
+_PLAYERS_SPEEDS = (12.0, 28.0)
 _FARTHEST_METRES = 100.0
 _CHECKED_AT_ONCE = 10_000
 
@@ -104,15 +102,16 @@ def draw_kicks(count: int, seed: int, distances: tuple[float, float] = (PENALTY_
 
 
 def draw_open_play(count: int, seed: int) -> Kicks:
-    """On target, from 5 to 28 m: mostly low, and both harder and better placed from further out."""
+    """On target, from 6 to 25 m: mostly low, anywhere across the goal, and harder from further out."""
     keys = noise.combine(np.arange(count), seed)
-    distance, across, up, placed = noise.uniform(keys, "open play", 0, 4).T
+    distance, across, up = noise.uniform(keys, "open play", 0, 3).T
     angle, force = noise.normal(keys, "open play", 1, 2).clip(-2.0, 2.0).T
     distance, angle = np.interp(distance, (0, 1), _OPEN_PLAY_RANGE_METRES), _ANGLE_SPREAD_RADIANS * angle
     y = (2 * across - 1) * (GOAL_WIDTH / 2 - 2 * FOOTBALL_RADIUS)
-    y *= 1 - placed * (1 - np.interp(distance, *_LEAST_PLACED_SHARES))
     z = FOOTBALL_RADIUS + (GOAL_HEIGHT - 3 * FOOTBALL_RADIUS) * up**2
-    speed = (np.interp(distance, *_OPEN_PLAY_SPEEDS) + _SPEED_SPREAD * force).clip(*_PLAYERS_SPEEDS)
+    speed = (np.interp(distance, _OPEN_PLAY_RANGE_METRES, _OPEN_PLAY_SPEEDS) + _SPEED_SPREAD * force).clip(
+        *_PLAYERS_SPEEDS
+    )
     return Kicks(y, z, speed, distance * np.cos(angle), distance * np.sin(angle), np.full(count, OPEN_PLAY))
 
 

@@ -48,6 +48,7 @@ _FORWARD_SHARE = 0.12  # Of the way sideways: it meets the ball early, and lands
 # The line of the body, from the driving foot to the ball.
 _LINE_FOOT_HEIGHT = 0.2
 _LINE_LEAST_WIDTH = 0.5
+_LEAST_LINE_ACROSS = 0.5  # From the pelvis: a body that is tipped over cannot reach straight up.
 _LINE_EXTRA_ROLL = np.radians(7)
 _LINE_ROLL_RANGE = (np.radians(25), np.radians(92))
 _HIGHEST_PUSHED_PELVIS = 1.05
@@ -168,8 +169,8 @@ def drive(move: Move, build: Build, push: Push, target: Floats, due: Floats, lon
     straight = np.where(push.collapse, _COLLAPSING_LEG_SHARE * build.leg, driving) * dive.LEG_EXTENSION(meet_z)
     foot_height = build.ankle + np.where(push.collapse, 0.0, _DRIVING_HEEL_RISE)
     end_z = wanted_z = dive.TAKE_OFF_HEIGHT(meet_z)
-    timely = _timely_speed(meet_x - x, speed_x, np.maximum(due, _SOONEST_BALL))
     for _ in range(_ROUNDS):
+        timely = _timely_speed(meet_x - x, speed_x, np.maximum(due, _SOONEST_BALL))
         end_x = push.foot + np.sqrt(np.maximum(straight**2 - (end_z - foot_height) ** 2, _LEAST_PAST_FOOT**2))
         way = np.maximum(end_x - x, _SHORTEST_WAY)
         end_speed_x = clamp(timely, *_possible_speeds(way, speed_x))
@@ -180,11 +181,20 @@ def drive(move: Move, build: Build, push: Push, target: Floats, due: Floats, lon
         end_x = np.where(duration < whole, np.minimum(x + duration * (speed_x + end_speed_x) / 2, end_x), end_x)
         end_speed_z = _upward_speed(meet_z - end_z, due - duration)
         end_z, end_speed_z = within_strength(z, speed_z, wanted_z, end_speed_z, duration, *_UPWARD_ACCELERATION_RANGE)
+        flight = np.maximum(due - duration, 0.0)
+        meet_x = np.maximum(meet_x, _place_under(build, target, end_z + flight * (end_speed_z - GRAVITY * flight / 2)))
     end_x, end_speed_x = within_strength(x, speed_x, end_x, end_speed_x, duration, *_SIDEWAYS_ACCELERATION_RANGE)
     place = columns(end_x, y + _FORWARD_SHARE * (end_x - x), end_z)
     move.key(PELVIS, (duration, place, columns(end_speed_x, _FORWARD_SHARE * end_speed_x, end_speed_z)))
     _tilt(move, roll, duration, due)
     return duration
+
+
+def _place_under(build: Build, target: Floats, height: Floats) -> Floats:
+    """How far a pelvis at that `height` must go to reach the ball. A hurried push rises less, so it must go further."""
+    rise = np.maximum(target[:, 2] - np.maximum(height, lying_height(build)), 0.0)
+    across = np.sqrt(np.maximum((_STRETCHED_REACH_SHARE * build.reach) ** 2 - rise**2, _LEAST_LINE_ACROSS**2))
+    return target[:, 0] - across
 
 
 def _possible_speeds(way: Floats, speed: Floats) -> tuple[Floats, Floats]:

@@ -15,7 +15,7 @@ PENALTIES = 2000
 KICKS_PER_COMPARISON = 500
 UNBATCHED_KICKS = 12
 MIXED_RANGE_METRES = (11.0, 25.0)
-BAND_EDGES_METRES = (5, 12, 18, 28)
+BAND_EDGES_METRES = (6, 12, 18, 25)
 SEED = 2006  # The keeper was tuned with other seeds.
 KEEPERS = {
     "`human`": ("human", True),
