@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, columns
-from ...basics.geometry import clamp, heading_of, length, wrapped
+from ...basics.geometry import clamp, heading_of, length, unit, wrapped
 from ...motion.actor import Actor
 from ...motion.body.parts import Part, mask_of
 from ...motion.requests.kinds import CALM, URGENT, Manner, Movement, Stance
@@ -26,7 +26,9 @@ _THROW_AFTER_SHOT_SECONDS = 0.6
 # For which a shot stays on its mind.
 _REACTION_SECONDS = 4.0
 _SET_BEFORE_KICK_SECONDS = 1.6
-_STILL_BEFORE_KICK_SECONDS = 0.75
+# By how many metres it is off the ball's line: one who has left the goal open runs for as long as he dares.
+_STILL_BEFORE_KICK_SECONDS = ((1.0, 1.6), (0.75, 0.45))
+_SAME_KICK_SECONDS = 0.1
 # After a kick from close in.
 _STAYS_SPREAD_SECONDS = 0.6
 # Lengths are for an adult.
@@ -105,16 +107,24 @@ class BetweenShots:
             | saving
         )
         may_relax = ~wary & (since > _THROW_AFTER_SHOT_SECONDS)
-        is_due = time_left < _STILL_BEFORE_KICK_SECONDS
+        is_due = time_left < np.interp(self._off_line(play), *_STILL_BEFORE_KICK_SECONDS)
+        is_due |= np.abs(kick_at - self._kick_due_at) < _SAME_KICK_SECONDS
         self._kick_due_at[is_due] = kick_at[is_due]
         is_kicked = is_due | ((body.stance == Stance.SPREAD) & (now < self._kick_due_at + _STAYS_SPREAD_SECONDS))
         stance = np.where(holding, Stance.EASY, self._stance_for(play, may_relax, is_kicked))
         body.ask(body.everyone, TakeStance(stance))
+        # With a kick coming, it does not stand and watch its throw.
+        free |= body.is_doing(Movement.THROW) & wary & ~busy
         idle = free & ~holding & (since > _STEP_AFTER_SHOT_SECONDS)
         # To be still as the ball is struck matters more than to be in the right place.
         stays = (stance == Stance.SPREAD) | is_due | warning.is_touch_coming
         body.ask(idle & stays, Steer(body.place, self.heading, _SHUFFLING_SPEED, URGENT))
         self._take_up_position(idle & ~stays, (stance == Stance.EASY) & np.isinf(kick_at), play, warning)
+
+    def _off_line(self, play: Play) -> Floats:
+        """(A,) How far it stands to the side of its place, as the ball sees them, for an adult."""
+        way = self._post.in_goal_frame(columns(*self._place.T, 0.0)) - self._post.in_goal_frame(self._post.standing)
+        return np.abs(np.cross(way, unit(play.position))[:, 2]) / self._body.build.scale
 
     def _stance_for(self, play: Play, may_relax: Bools, is_kicked: Bools) -> Ints:
         """With its hands empty. `is_kicked` (A,): the ball is about to be, or just has been."""

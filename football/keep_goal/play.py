@@ -55,7 +55,7 @@ class Play:
         self.restart: Floats = np.full(agents, OPEN_PLAY)
         self.players, self.player_velocities = np.zeros((2, agents, 0, 2))  # NaN for those that it does not know of.
         self.nearest_player = np.full(agents, np.inf)  # From the ball.
-        self._dribbled_at, self._found_at, self._rested_at = np.full((3, agents), -np.inf)
+        self._dribbled_at, self._found_at, self.rested_at = np.full((3, agents), -np.inf)
         self.dribbled: Bools = np.zeros(agents, bool)
         self._now = 0.0
 
@@ -97,8 +97,8 @@ class Play:
             self._find_players(things)
         goalward = dot(unit(velocity[:, :2]), -unit(position[:, :2])) > _GOALWARD_COSINE
         near = self.in_play & (length(position) < _DRIBBLE_RANGE_METRES * build.scale) & (speed < _STRUCK_SPEED)
-        self._rested_at[~on_the_move] = now
-        rolls = (now > self._rested_at + _JUDGING_SECONDS) & (position[:, 2] < _KNEE_HEIGHT_METRES * build.scale)
+        self.rested_at[~on_the_move] = now
+        rolls = (now > self.rested_at + _JUDGING_SECONDS) & (position[:, 2] < _KNEE_HEIGHT_METRES * build.scale)
         self._dribbled_at[near & rolls & goalward] = now
         self.dribbled = near & (now < self._dribbled_at + _DRIBBLE_MEMORY_SECONDS)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Floats
 from ...basics.geometry import TINY, dot, length
 from .briefing import OPEN_PLAY, WHISTLE_LEAD
 from .play import Play
@@ -26,6 +26,8 @@ _SETTLED_SECONDS = 0.3
 # A ball that is this near to a player who is within shooting range may be struck.
 _PLAYABLE_METRES = 1.4
 _TOUCH_WARNING_SECONDS = 0.7
+# A ball that has only just been played is leaving those who are near it.
+_LEAVING_SECONDS = 0.3
 # For which it then waits for the kick, once the player is that near.
 _TOUCH_SECONDS = 0.95
 # Between a player and a moving ball. Any less, and he is only keeping up with it.
@@ -66,7 +68,7 @@ class KickWarning:
         meets &= length(way - closing * soon[..., None]) < _PLAYABLE_METRES * scale
         meets &= length(closing) > _LEAST_CLOSING_SPEED * np.sqrt(scale)
         is_at_ball = in_range & (length(way) < _PLAYABLE_METRES * scale)
-        self._touch_seen_at[(meets & ~is_at_ball).any(axis=1) & ~play.resting] = now
+        self._touch_seen_at[(meets & ~is_at_ball).any(axis=1) & (now > play.rested_at + _LEAVING_SECONDS)] = now
         self.is_touch_coming = now < self._touch_seen_at + _TOUCH_SECONDS * np.sqrt(self._scale)
         self.is_touch_coming &= (meets | is_at_ball).any(axis=1)
         self.is_playable = is_at_ball.any(axis=1) & (play.restart == OPEN_PLAY)
