@@ -6,7 +6,7 @@ from ...basics.arrays import Bools, Floats
 from ...basics.errors import AvaError
 from ...basics.geometry import length
 from ...behaviours.policy import Group, Report
-from ...motion.requests.kinds import Movement, Stance
+from ...motion.requests.kinds import Movement, Save, Stance
 from ...motion.requests.knowledge import Knowledge
 from ...motion.requests.requests import (
     Begin,
@@ -31,6 +31,8 @@ _MEETING_DEPTHS_IN_ARMS = (0.78, 0.5)
 _STRETCHES = (0.8, 1.3)
 # The most, by the ball's height as a share of its standing reach: arms that are out in front cannot also be high.
 _OVERHEAD_DEPTHS_IN_ARMS = ((0.85, 1.1, 1.3), (0.78, 0.3, -0.15))
+# Likewise for a ball that comes at its legs: it would have to fold over to scoop that far out.
+_SCOOPING_DEPTHS_IN_ARMS = ((0.2, 0.5), (0.35, 0.78))
 # After a touch it cannot tell where the ball is going.
 _CONFUSION_SECONDS = 0.25
 # For a ball at someone's feet. Lengths are for an adult.
@@ -93,6 +95,9 @@ class Keeper:
         height = post.local(body.intercept.point)[:, 2] / (body.standing_reach * build.scale)
         depth = np.minimum(
             np.interp(stretch, _STRETCHES, _MEETING_DEPTHS_IN_ARMS), np.interp(height, *_OVERHEAD_DEPTHS_IN_ARMS)
+        )
+        depth = np.where(
+            body.save == Save.CATCH, np.minimum(depth, np.interp(height, *_SCOOPING_DEPTHS_IN_ARMS)), depth
         )
         return post.local(body.shoulders)[:, 1] + depth * build.arm * build.scale
 

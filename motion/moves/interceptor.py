@@ -236,6 +236,8 @@ class Interceptor:
             crouches,
             due - _TRUNK_EARLY_SECONDS,
             _CATCHING_REACH_SHARE,
+            # Feet that are set apart leave room to drop between them.
+            squats=np.minimum(self._rig.rest.spread[rows], 1.0),
         )
         self._save[rows] = Save.CATCH
 

@@ -54,6 +54,9 @@ _REACH_TOLERANCE_METRES = 0.01
 # With rising effort, the pelvis sinks late and the trunk leans early.
 _SINK_EXPONENT = 2.2
 _LOW_LEAN_EXTRA_EXPONENT = 0.5
+# In a squat the knees go first, and the chest stays up behind the hands.
+_SQUAT_SINK_EXPONENT = 0.9
+_SQUAT_SPARED_LEAN_DEGREES = 30.0
 
 _LEAN_BASE_SECONDS = 0.14
 _LEAN_SECONDS_PER_METRE = 0.42  # Of the pelvis's travel.
@@ -175,10 +178,11 @@ class Reach:
         time: Floats,
         share: Floats | float = _EASY_REACH_SHARE,
         lean: Floats | float = 0.0,
+        squats: Floats | float = 0.0,
     ) -> None:
         """Within `time`, bring `target` (n, 3), as seen from where it will stand, to a `share` of its reach."""
         move = self._rig.move(rows)
-        pelvis, angles, _ = self.posture(rows, target, hands, crouches, share, lean)
+        pelvis, angles, _ = self.posture(rows, target, hands, crouches, share, lean, squats)
         # On hips that the user has seated the spine does it all, and has less leverage.
         angles[(self._rig.holds_posture & ~self._rig.legs_keyed)[rows]] /= _SPINE_ALONE_LEVERAGE
         build, stance = select(self._rig.build, rows), select(self._rig.rest, rows)
@@ -210,10 +214,11 @@ class Reach:
         crouches: Bools,
         share: Floats | float = _EASY_REACH_SHARE,
         lean: Floats | float = 0.0,
+        squats: Floats | float = 0.0,
     ) -> tuple[Floats, Floats, Floats]:
         """The pelvis (n, 3), the degrees of roll and pitch (n, 2) to add, and by how much the arms then fall short.
 
-        It may `lean` by so many degrees, if that is more than its setting.
+        It may `lean` by so many degrees, if that is more than its setting. `squats` is from 0, to stoop, to 1.
         """
         build, stance = select(self._rig.build, rows), select(self._rig.rest, rows)
         low = (
@@ -223,7 +228,7 @@ class Reach:
             )
             * crouches
         )[:, None]
-        tall = self._tallness(rows, target)
+        tall, squat = self._tallness(rows, target), columns(squats + np.zeros(len(rows)))
         height = stance.pelvis[:, 2:] + np.maximum(UPRIGHT_HEIGHT - stance.pelvis[:, 2:], 0.0) * tall
         pitch = (stance.turn[:, 2:] + _BEND_PITCH_SHARE * stance.bend[:, 2:]) * (1 - tall)
         way = unit(
@@ -231,8 +236,9 @@ class Reach:
         )
         most = (
             np.maximum(self._most_lean[rows], lean)[:, None] * (1 - low) * (1 - tall / 2)
-            + (_DEEPEST_LEAN_DEGREES - pitch) * low
+            + (_DEEPEST_LEAN_DEGREES - _SQUAT_SPARED_LEAN_DEGREES * squat - pitch) * low
         )
+        sink_exponent = _SINK_EXPONENT + (_SQUAT_SINK_EXPONENT - _SINK_EXPONENT) * squat
 
         def at(effort: Floats) -> tuple[Floats, Floats]:
             back = (
@@ -240,9 +246,11 @@ class Reach:
                 * (_COUNTERWEIGHT_METRES + (_FURTHEST_PELVIS_BACK_METRES - _COUNTERWEIGHT_METRES) * low)
                 * crouches[:, None]
             )
-            sunk = height - (height - UPRIGHT_HEIGHT + _DEEPEST_PELVIS_SINK_METRES) * low * effort**_SINK_EXPONENT
+            sunk = height - (height - UPRIGHT_HEIGHT + _DEEPEST_PELVIS_SINK_METRES) * low * effort**sink_exponent
             pelvis = np.dstack([stance.pelvis[:, :1] + 0 * back, stance.pelvis[:, 1:2] - back * way[:, 1:], sunk])
-            return pelvis, (most * (1 - (1 - effort) ** (1 + _LOW_LEAN_EXTRA_EXPONENT * low)))[..., None] * way[:, None]
+            return pelvis, (most * (1 - (1 - effort) ** (1 + _LOW_LEAN_EXTRA_EXPONENT * (low - low * squat))))[
+                ..., None
+            ] * way[:, None]
 
         pelvis, angles = at(_EFFORTS)
         roll, tilt = np.radians(angles[..., 0]), np.radians(angles[..., 1] + pitch)

@@ -9,7 +9,7 @@ from ava_perception.basics.geometry import UP, length, rotate, unit
 from ava_perception.football.referee import Outcome
 from ava_perception.motion.body.skeleton import FEET, HANDS, THIGHS, UPPER_ARMS, Joint
 from support import keeper_measures as measures
-from support.football import Shot, each_alone, match
+from support.football import Shot, each_alone, match, shots_of
 from support.keeping import film, staged
 from support.terrain import terrain
 
@@ -28,7 +28,9 @@ HIGH_HANDS = shots((16, 0.0, 1.2, 22), (16, 0.15, 1.45, 22), (16, -0.1, 1.7, 24)
 LOW_HANDS = shots((16, 0.0, 0.2, 22), (16, 0.1, 0.4, 24), (16, -0.1, 0.55, 26))
 HIGH_DIVES = shots((19, 2.3, 1.9, 24), (19, -2.6, 1.9, 23), (18, 3.1, 2.1, 25), (18, -3.1, 2.1, 25))
 LONG = shots((28, 3.4, 0.3, 23), (28, -3.4, 0.5, 23))
-IN_POSITION = [*SOFT, *HIGH_HANDS, *LOW_HANDS, *HIGH_DIVES, *LONG]
+ALONG_THE_GROUND = shots((16, 0.0, DOWN, 22), (16, 0.3, DOWN, 12))
+CHIPS = shots((12.5, 0.0, 2.15, 13.2), (13, 0.3, 2.2, 13.6), (14, -0.1, 2.05, 14.9))
+IN_POSITION = [*SOFT, *CHIPS, *HIGH_HANDS, *LOW_HANDS, *ALONG_THE_GROUND, *HIGH_DIVES, *LONG]
 
 
 @pytest.fixture(scope="module")
@@ -70,15 +72,34 @@ def test_he_is_set_at_the_kick_wherever_he_has_got_to(walking_out):
         assert_set(walking_out, KICKED, agent)
 
 
-def test_he_is_set_as_a_pass_arrives():
-    across = Shot((-9, 13, DOWN), (5, 12, DOWN), 13, 1.0)
-    take = match([across, Shot(across.aim, (-2, 0, 0.5), 20, None, kicker=1, chained=True)], 2.8, [(6, 15)], (-1, 1.5))
-    assert_set(take, round(TICKS_PER_SECOND * take.simulation.setup.pitch.shots.time[1]), 0)
+@pytest.mark.parametrize(
+    ("played", "player"),
+    [(Shot((-9, 13, DOWN), (5, 12, DOWN), 13, 0.6), (6, 15)), (Shot((1, 24, DOWN), (0, 13, DOWN), 6.5, 1.0), (4, 20))],
+    ids=["a pass arrives", "he runs onto it"],
+)
+def test_he_is_set_as_a_player_gets_to_a_moving_ball(played, player):
+    listed = [played, Shot(played.aim, (-2, 0, 0.5), 20, None, kicker=1, chained=True)]
+    kick = shots_of(listed).time[1]
+    assert_set(match(listed, kick + 0.1, [player], (0, 1.8)), round(TICKS_PER_SECOND * kick), 0)
+
+
+def test_he_only_creeps_while_a_player_stands_over_the_ball():
+    take = match([Shot((6, 15, DOWN), (2, 0, 1), 20, KICK, kicker=1)], KICK + 0.1, [(6.5, 16.2)], (0, 0.3))
+    assert_set(take, KICKED, 0)
 
 
 def test_a_soft_shot_at_his_head_is_no_goal(take, walking_out):
     for one in (take, walking_out):
         assert Outcome.GOAL not in one.results.outcome[: len(SOFT)]
+    assert Outcome.GOAL not in take.results.outcome[agents(CHIPS)]
+
+
+def test_he_gets_down_to_a_low_ball_with_his_knees_and_keeps_his_chest_up(take):
+    for agent in agents(ALONG_THE_GROUND):
+        scooping = take.activity[:, agent] == "low scoop"
+        trunk = unit(take.position[:, agent, UPPER_ARMS].mean(axis=1) - pelvis(take, agent))[scooping]
+        assert take.results.outcome[agent] >= Outcome.PARRY
+        assert trunk[:, 2].min() > np.cos(np.radians(65))
 
 
 def test_the_ball_drops_out_of_the_net(walking_out, take):
