@@ -30,6 +30,14 @@ _OPEN_PLAY_SPEEDS = (15.0, 25.0)
 _SPEED_SPREAD = 3.0
 _ANGLE_SPREAD_RADIANS = 0.45
 _PLAYERS_SPEEDS = (12.0, 28.0)
+# A model of a match's shots, which is fitted to no data. A third come from between each two of these distances.
+MATCH_BAND_EDGES_METRES = (5.0, 12.0, 18.0, 28.0)
+# At each of those: the slowest and the fastest shots; the least share of the way to its corner that a hurried one goes;
+# and how much the heights lean to the ground.
+_SLOWEST_MATCH_SPEEDS = (10.0, 14.0, 19.0, 19.0)
+_FASTEST_MATCH_SPEEDS = (20.0, 26.0, 32.0, 32.0)
+_LEAST_PLACED_SHARES = (0.6, 0.6, 1.0, 1.0)
+_MATCH_HEIGHT_EXPONENTS = (1.6, 1.6, 1.2, 1.2)
 _FARTHEST_METRES = 100.0
 _CHECKED_AT_ONCE = 10_000
 
@@ -112,6 +120,22 @@ def draw_open_play(count: int, seed: int) -> Kicks:
     speed = (np.interp(distance, _OPEN_PLAY_RANGE_METRES, _OPEN_PLAY_SPEEDS) + _SPEED_SPREAD * force).clip(
         *_PLAYERS_SPEEDS
     )
+    return Kicks(y, z, speed, distance * np.cos(angle), distance * np.sin(angle), np.full(count, OPEN_PLAY))
+
+
+def draw_match_shots(count: int, seed: int) -> Kicks:
+    """On target, from 5 to 28 m: scuffed from close in, and from far out at 19 to 32 m/s and at any height."""
+    keys, edges = noise.combine(np.arange(count), seed), MATCH_BAND_EDGES_METRES
+    band, across, up, placed, force = noise.uniform(keys, "match shots", 0, 5).T
+    angle = _ANGLE_SPREAD_RADIANS * noise.normal(keys, "match shots", 1)[:, 0].clip(-2.0, 2.0)
+    distance = np.interp(band, np.linspace(0, 1, len(edges)), edges)
+    slowest, fastest, least_placed, exponent = (
+        np.interp(distance, edges, values)
+        for values in (_SLOWEST_MATCH_SPEEDS, _FASTEST_MATCH_SPEEDS, _LEAST_PLACED_SHARES, _MATCH_HEIGHT_EXPONENTS)
+    )
+    y = (2 * across - 1) * (GOAL_WIDTH / 2 - 2 * FOOTBALL_RADIUS) * (1 - placed * (1 - least_placed))
+    z = FOOTBALL_RADIUS + (GOAL_HEIGHT - 3 * FOOTBALL_RADIUS) * up**exponent
+    speed = slowest + force * (fastest - slowest)
     return Kicks(y, z, speed, distance * np.cos(angle), distance * np.sin(angle), np.full(count, OPEN_PLAY))
 
 

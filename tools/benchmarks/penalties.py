@@ -7,7 +7,13 @@ import numpy as np
 from ava_perception.basics.arrays import select
 from ava_perception.basics.progress import finish
 from ava_perception.football.trials import rates
-from ava_perception.football.trials.kicks import draw_kicks, draw_open_play
+from ava_perception.football.trials.kicks import (
+    MATCH_BAND_EDGES_METRES,
+    Kicks,
+    draw_kicks,
+    draw_match_shots,
+    draw_open_play,
+)
 from ava_perception.football.trials.rates import Rate
 from ava_perception.football.trials.run import keeper_profile, play, run_trials, stage
 
@@ -51,24 +57,24 @@ def human_and_speed() -> Rate:
     return figures["on target"]
 
 
-def open_play() -> None:
-    kicks = draw_open_play(PENALTIES // 2, SEED)
+def open_play(kicks: Kicks, edges: tuple[float, ...]) -> None:
     trials, distance = (
         finish(run_trials(kicks, keeper_profile("human", seed=SEED))),
         np.hypot(kicks.distance, kicks.offset),
     )
     print("\n| From | Saved | Off its line (m) |\n|---|---|---|")
-    for near, far in pairwise(BAND_EDGES_METRES):
+    for near, far in pairwise(edges):
         band = (distance >= near) & (distance < far)
         print(
-            f"| {near} to {far} m | {cell(Rate.of(trials.saved[band]))} | {trials.stood[band, 0].mean():.1f} |",
+            f"| {near:g} to {far:g} m | {cell(Rate.of(trials.saved[band]))} | {trials.stood[band, 0].mean():.1f} |",
             flush=True,
         )
 
 
 def main() -> None:
     human = human_and_speed()
-    open_play()
+    open_play(draw_open_play(PENALTIES // 2, SEED), BAND_EDGES_METRES)
+    open_play(draw_match_shots(PENALTIES // 2, SEED), MATCH_BAND_EDGES_METRES)
     print(
         f"\n| Keeper | Penalties | Shots from {MIXED_RANGE_METRES[0]:g} to {MIXED_RANGE_METRES[1]:g} m |\n|---|---|---|"
     )
