@@ -49,8 +49,8 @@ _SQUEEZE_HALF_LIFE = 0.14
 _SQUEEZE_HIP_SHARE = 0.3
 _FULL_TUCK_RADIANS = 0.6  # Of a squeeze, from which the arms are wholly tucked in.
 _TUCKED_SWING_SHARE = 0.25
-_TUCKED_ELBOW_DEGREES = 22.0
-_TUCKED_HAND_IN = 0.09  # In arm lengths.
+_TUCKED_ELBOW_DEGREES = 38.0
+_TUCKED_HAND_IN = 0.06  # In arm lengths.
 _TUCKED_ELBOW_OUT = -0.35
 
 
