@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 from bpy.types import Depsgraph, Scene
+from mathutils import Vector
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import UP, direction_of, heading_of
+from ...basics.geometry import RIGHT, heading_of, rotate, spherical_frame
 from ...motion.body.skeleton import FEET, Joint
 from ..data.members import objects_shown
 from ..data.other_add_ons import is_alive
 from ..data.visibility import renders
+from ..rig.armature.bones import NO_BONE
 from ..rig.fitting.fit import Fit
-from ..rig.joints import joints_of
 from .characters import armature_of, character_fit, holders_of, holds_of
 from .inputs import is_ours
 from .occluders import NOBODY
@@ -36,6 +37,29 @@ class Bystanders:
     axes: Floats  # (C, 3, 3)
 
 
+class _Trunk:
+    """The few points of one character that its box needs. A whole pose would cost several times as much."""
+
+    def __init__(self, fit: Fit) -> None:
+        body, rest = fit.body, fit.body.rest[0]
+        joints = [*range(Joint.HEAD + 1), Joint.FOOT_L, Joint.FOOT_R, Joint.HIPS]
+        points, bones = np.column_stack([rest[joints], np.ones(len(joints))]), fit.carriers[joints]
+        points[-1, :3] += RIGHT
+        self._offsets = [Vector(one[:3, 0]) for one in np.linalg.solve(fit.rests[bones], points[..., None])]
+        self._bones = ["" if bone == NO_BONE else fit.bones.names[bone] for bone in bones.tolist()]
+        across = _HALF_WIDTH_METRES * body.size[0], _HALF_DEPTH_METRES * body.size[0]
+        # How far the box reaches past the points, below and above.
+        self.room = [(*across, rest[FEET, 2].mean()), (*across, body.stature[0] - rest[Joint.HEAD, 2])]
+
+    def points(self, evaluated: Any) -> list[Any]:
+        """In the world: the joints from the hips to the head, the ankles, and a point to the right of the hips."""
+        world, bones = evaluated.matrix_world, evaluated.pose.bones
+        return [
+            (world @ (bones[name].matrix @ offset if name else offset))[:]
+            for name, offset in zip(self._bones, self._offsets, strict=True)
+        ]
+
+
 class BystanderReader:
     """Read the frames in order. The characters are those of the first."""
 
@@ -44,7 +68,7 @@ class BystanderReader:
         armatures = {obj for obj in objects_shown(scene) if obj.type == "ARMATURE" and not is_ours(obj)}
         self._agents = {*agents, *_doubles_of(agents, armatures.difference(agents))}
         self._armatures = sorted(armatures - self._agents, key=lambda obj: obj.name_full)
-        self._fits: list[Fit] = []
+        self._trunks: list[_Trunk] = []
         self._rendered: Collection[Any] = ()
         self._is_listed = False
         self._last: Bystanders | None = None
@@ -66,9 +90,10 @@ class BystanderReader:
             is_there, centre, axes = last.is_there.copy(), last.centre.copy(), last.axes.copy()
             for row in due:
                 is_there[row] = any(renders(obj.evaluated_get(depsgraph)) for obj in self._shown_by[row])
-                if is_there[row]:
-                    evaluated = self._armatures[row].evaluated_get(depsgraph)
-                    centre[row], axes[row] = _trunk_box(evaluated, self._fits[row], self._unit)
+            if rows := [row for row in due if is_there[row]]:
+                points = [self._trunks[row].points(self._armatures[row].evaluated_get(depsgraph)) for row in rows]
+                rooms = np.array([self._trunks[row].room for row in rows])
+                centre[rows], axes[rows] = _trunk_boxes(np.array(points) * self._unit, rooms)
             last = self._last = Bystanders(last.names, last.stimulus, last.stimuli, is_there, centre, axes)
         held = [
             obj.session_uid
@@ -79,7 +104,7 @@ class BystanderReader:
 
     def _find(self) -> Bystanders:
         fits = {obj: fit for obj in self.armatures if (fit := character_fit(obj, self._unit))}
-        self._armatures, self._fits = list(fits), list(fits.values())
+        self._armatures, self._trunks = list(fits), list(map(_Trunk, fits.values()))
         self._characters = {*self._agents, *fits}
         stands_for = [armature_of(obj) if fits else None for obj in self._stimuli]
         stimuli = [row for row, armature in enumerate(stands_for) if armature in fits]
@@ -147,15 +172,17 @@ def _is_metarig(armature: Any) -> bool:
     return bool(getattr(armature.data, "rigify_target_rig", None) or armature.data.get("rigify_target_rig"))
 
 
-def _trunk_box(evaluated: Any, fit: Fit, unit: float) -> tuple[Floats, Floats]:
-    """The centre and axes of an upright box. It leaves out the arms and the stride, but holds one who lies or bows."""
-    pose, body = joints_of(evaluated, fit, unit), fit.body
-    joints, turns, rest = pose.position[0], pose.rotation[0], body.rest[0]
-    right = direction_of(heading_of(turns[Joint.HIPS, :, 0]))
-    frame = np.array([[*right, 0.0], [-right[1], right[0], 0.0], UP])
-    trunk = np.vstack([joints[: Joint.HEAD + 1], joints[FEET].mean(axis=0)]) @ frame.T
-    room = np.array([_HALF_WIDTH_METRES, _HALF_DEPTH_METRES, 0.0]) * body.size[0]
-    low, high = trunk.min(axis=0) - room, trunk.max(axis=0) + room
-    low[2] = min(low[2], (joints[FEET, 2] - rest[FEET, 2]).min())
-    high[2] += body.stature[0] - rest[Joint.HEAD, 2]
-    return (low + high) / 2 @ frame, frame.T * (high - low) / 2
+def _trunk_boxes(points: Floats, rooms: Floats) -> tuple[Floats, Floats]:
+    """The centres and axes of upright boxes round `_Trunk.points` (n, P, 3), with `_Trunk.room` (n, 2, 3).
+
+    They leave out the arms and the stride, but hold one who lies or bows.
+    """
+    heading = heading_of(points[:, -1] - points[:, Joint.HIPS]) + np.pi / 2
+    frame = spherical_frame(heading, 0 * heading)
+    local = points @ frame
+    feet = local[:, -3:-1]
+    trunk = np.concatenate([local[:, :-3], feet.mean(axis=1, keepdims=True)], axis=1)
+    low, high = trunk.min(axis=1), trunk.max(axis=1)
+    low[:, 2] = np.minimum(low[:, 2], feet[..., 2].min(axis=1))
+    low, high = low - rooms[:, 0], high + rooms[:, 1]
+    return rotate(frame, (low + high) / 2), frame * (high - low)[:, None] / 2

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.basics.equality import Equality
+from ava_perception.basics.geometry import length, unit
 from ava_perception.blender.capture.capture import Capture
 from ava_perception.blender.data.members import agents_in, stimuli_in
 from ava_perception.blender.football.goals import add_goal
@@ -174,6 +175,19 @@ def test_a_character_that_is_no_agent_is_one_box_round_its_trunk(scene, kind):
     np.testing.assert_allclose(movers.velocity[0], (0, 0.1 * capture.samples.fps, 0), atol=1e-3)
     other.delta_location.x = 1
     assert not Equality().alike(frames[0], frames_of(scene, 1, capture.first_shapes)[0][0])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_characters_box_fits_it_whatever_its_axes_and_scale(scene, seed):
+    watcher(scene)
+    other = humanoid(seed=seed, shuffled=True).obj
+    left, right = (np.array(other.matrix_world @ other.pose.bones[f"thigh_{side}"].head) for side in "lr")
+    movers = surfaces_of(scene).movers
+    centre, (across, _, up) = movers.centre[0], movers.axes[0].T
+    np.testing.assert_allclose(centre[:2], (left + right)[:2] / 2, atol=0.05)
+    np.testing.assert_allclose(unit(across), unit(right - left), atol=0.01)
+    assert centre[2] == pytest.approx(up[2], abs=0.01)
+    assert length(across) / up[2] == pytest.approx(0.22 / 0.9, rel=0.05)
 
 
 def test_a_rig_that_follows_an_agents_bones_is_not_in_its_way(scene):
