@@ -32,13 +32,15 @@ class Match:
         self._goals = goals
         self.ball_of_shot: Ints = props.row[shots.world, shots.stimulus]
         self._shot_of_ball = np.full(len(props.state.mode), -1)  # The one that each prop is on, or -1.
-        self._placed = np.zeros(len(shots.time), bool)
+        self._placed, self._has_ball = np.zeros((2, len(shots.time)), bool)
         self.referee, self.nets = Referee(shots, goals), Nets(goals, len(props.state.mode))
         self._schedule(shots)
         self._place(0, props)
 
     def follow(self, setup: Any) -> None:
         self._schedule(setup.shots)
+        # Worlds that are copies of one another have copied its numbers too.
+        self._shot_of_ball[self.ball_of_shot[self._has_ball]] = np.flatnonzero(self._has_ball)
 
     def _schedule(self, shots: Shots) -> None:
         self._shots = self.referee.shots = shots
@@ -123,3 +125,4 @@ class Match:
         ended = self._shot_of_ball[ball]
         self.referee.close(tick * TICK, ended[ended >= 0])
         self._shot_of_ball[ball] = shot
+        self._has_ball[:] = self._shot_of_ball[self.ball_of_shot] == np.arange(len(self._has_ball))

@@ -7,9 +7,11 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, select
 from ..basics.geometry import length
+from ..basics.progress import Work
 from ..simulation.body_occluders import BodyOccluders
 from ..simulation.scene.source import SceneSample, SceneSource
 from ..simulation.scene_setup import SceneSetup
+from ..simulation.shared_start import SharedStart
 from ..simulation.take.take import Take
 from .pitch import Pitch
 from .shots import NOBODY, UNSIMULATED
@@ -22,6 +24,10 @@ class KeeperCopies:
     def __init__(self, take: Take, keeper: int, until: float) -> None:
         """The others are seen, and in the way, as in the take up to the time `until`, and then stand still."""
         self._take, self._keeper, self._until = take, keeper, min(until, take.simulation.time)
+
+    def share(self, start: SharedStart, until: float) -> Work[None]:
+        """Play their `start` up to that time, from the take's last checkpoint before it."""
+        return start.play(until, self._take.rewound(until).simulation, self._keeper)
 
     def batch(self, worlds: int) -> tuple[SceneSetup, SceneSource]:
         """Each world has all of the shots, which are in the order of the worlds."""

@@ -83,7 +83,9 @@ def find_attempt(take: Take, setup: SceneSetup, shot: int, wanted: str, end: flo
     is_told = {present.guess, str(setup.settings.keeper.guess[keeper])} - {"auto", "none"}
     lead = _GUESSING_SECONDS if guesses and (is_near or is_told) else TICK
     # The attempt at a ball of the user's own is in force from the first frame.
-    yield from portion(start.play(0.0 if pitch.shots.scripted[shot] else kick - lead), _PRESENT_SHARE, _SHARED_SHARE)
+    yield from portion(
+        copies.share(start, 0.0 if pitch.shots.scripted[shot] else kick - lead), _PRESENT_SHARE, _SHARED_SHARE
+    )
 
     def flaws(endings: Endings) -> Floats:
         """The present attempt is the first."""

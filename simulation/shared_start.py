@@ -14,6 +14,7 @@ import numpy as np
 
 from ..basics.clock import TICKS_PER_DECISION, TICKS_PER_SECOND
 from ..basics.progress import Work
+from .grafting import UnalikeError, graft
 from .scene.source import SceneSource
 from .scene_setup import SceneSetup
 from .simulation import Simulation
@@ -26,10 +27,6 @@ _ROUNDING = 1e-6
 _MODEL_TICKS = 2 * TICKS_PER_DECISION
 
 
-class _UnalikeError(Exception):
-    """The state of the two worlds cannot be told apart into a half for each."""
-
-
 class SharedStart:
     def __init__(self, alike: Callable[[int], tuple[SceneSetup, SceneSource]]) -> None:
         """`alike` gives an `apart` batch of so many worlds that are all the same."""
@@ -37,8 +34,11 @@ class SharedStart:
         self._checkpoint: tuple[Simulation, SceneSource] | None = None
         self._models: tuple[Simulation, ...] = ()
 
-    def play(self, until: float) -> Work[None]:
-        """Up to a time before which no world of a branch differs."""
+    def play(self, until: float, scene: Simulation | None = None, agent: int = 0) -> Work[None]:
+        """Up to a time before which no world of a branch differs.
+
+        If the worlds are copies of an `agent` of a `scene` that has come part of the way, they go on from there.
+        """
         (setup, source), last = self._alike(_PLAYED), int(until * TICKS_PER_SECOND)
         if last <= _MODEL_TICKS or setup.runs_scripts:
             return
@@ -46,12 +46,14 @@ class SharedStart:
         for model in self._models * _MODEL_TICKS:
             model.step()
         simulation = self._models[0].copy(setup, source)
+        if scene and _MODEL_TICKS < scene.tick < last:
+            simulation = self._taken_from(scene, agent, source) or simulation
         while simulation.tick < last:
             simulation.step()
             if (last - simulation.tick) % _TICKS_PER_CHECKPOINT == 0:
                 try:
                     checkpoint = self._widened(simulation, source, setup, source)
-                except _UnalikeError:
+                except UnalikeError:
                     # Branches then start from the checkpoint before, which only takes longer.
                     continue
                 self._checkpoint, simulation = (checkpoint, source), checkpoint.copy(setup, source)
@@ -64,6 +66,18 @@ class SharedStart:
         simulation = self._widened(*self._checkpoint, setup, source)
         simulation.take_up_game()
         return simulation
+
+    def _taken_from(self, scene: Simulation, agent: int, source: SceneSource) -> Simulation | None:
+        """None if its state cannot be, and the start must be played from the first tick, which only takes longer."""
+        first, batch = scene.restarted(), self._models[0].copy(self._models[0].setup, source)
+        for _ in range(_MODEL_TICKS):
+            first.step()
+        try:
+            graft(batch, self._models[1], first, scene, agent)
+        except UnalikeError:
+            return None
+        batch.take_up_game()
+        return batch
 
     def _widened(
         self, narrow: Simulation, its_source: SceneSource, setup: SceneSetup, source: SceneSource
@@ -127,14 +141,14 @@ class _Widening:
         if not part.ndim or part.shape[axis] < _PLAYED:
             return part.copy()
         if part.shape[axis] % _PLAYED:
-            raise _UnalikeError
+            raise UnalikeError
         first, second = np.split(part, _PLAYED, axis)
         if part.dtype.kind == "i":
             steps = np.unique(second - first)
             if np.count_nonzero(steps) > 1 or (steps < 0).any():
-                raise _UnalikeError
+                raise UnalikeError
             return np.concatenate([first + world * (second - first) for world in range(self._worlds)], axis)
         is_rounded = part.dtype.kind == "f" and np.allclose(first, second, _ROUNDING, _ROUNDING, equal_nan=True)
         if not (is_rounded or np.array_equal(first, second)):
-            raise _UnalikeError
+            raise UnalikeError
         return np.concatenate([first] * self._worlds, axis)

@@ -86,6 +86,9 @@ class Simulation:
             copy.take_up_game()
         return copy
 
+    def restarted(self) -> "Simulation":
+        return Simulation(self.setup, self._source)
+
     def take_up_game(self) -> None:
         """Go on by the set-up's game, in place of the one that a copy was begun with."""
         if self.setup.pitch and self.world.game:

@@ -1,6 +1,7 @@
 """Percepts: what the senses report, and the delay with which it reaches the mind."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -77,6 +78,14 @@ class DelayLine:
         thoughts = set(due.tolist())
         for thought in thoughts:
             self._due[thought].append(percepts if len(thoughts) == 1 else select(percepts, due == thought))
+
+    def changed(self, change: Callable[[Percepts], Percepts]) -> "DelayLine":
+        """Another, which holds what `change` makes of each of these percepts."""
+        line = DelayLine()
+        for thought, waiting in self._due.items():
+            if kept := [one for one in map(change, waiting) if len(one.agent)]:
+                line._due[thought] = kept
+        return line
 
     def receive(self, thought: int) -> Percepts | None:
         arrived = self._due.pop(thought, None)

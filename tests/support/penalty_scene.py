@@ -18,6 +18,14 @@ def keeper_in(scene, fps=24, seconds=1.75, preset="goalkeeper", **settings):
     return keeper
 
 
+def spectator_in(scene, seconds):
+    """With a goal. It only looks, so a scene that is about the ball plays in half the time."""
+    api.add_goal((0, 0.35, 0))
+    spectator = keeper_in(scene, seconds=seconds, preset="observer", liveliness=0)
+    spectator.location.x = 20
+    return spectator
+
+
 def shoot(scene, across=0.2, up=1.3, speed=18.0, time=0.5, **more):
     frame = 1 + round(time * scene.render.fps)
     return add_shot(scene, (0, -11, 0.11), (across, 0.35, up), speed, frame, **more)
@@ -25,6 +33,11 @@ def shoot(scene, across=0.2, up=1.3, speed=18.0, time=0.5, **more):
 
 def results(scene):
     return finish(shot_results(scene))
+
+
+def hips_at(scene, keeper, frame):
+    track(scene, keeper, [frame])
+    return np.array(keeper.matrix_world @ keeper.pose.bones["hips"].head)
 
 
 def track(scene, obj, frames):

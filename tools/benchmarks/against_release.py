@@ -62,6 +62,9 @@ def seconds_of(work: str, path: str) -> float:
     start = time.process_time()
     if work == "bake":
         api.bake()
+    if work == "pack":
+        keeper = scene.objects["Keeper"]
+        api.export_clips(keeper, Path(path).with_suffix(".glb"))
     if work.startswith("find"):
         find_in_vain(scene)
     for frame in range(scene.frame_start, scene.frame_end + 1) if work == "play" else ():
@@ -84,10 +87,12 @@ def compare(release: Path, rounds: int) -> None:
             ("First playback of the demo", "play", keeper),
             ("A Find of all 192 takes at its free kick", "find", keeper),
             ("The same once the demo has been played", "find_again", keeper),
+            ("A whole pack of its keeper's clips, against the release's bake of the demo", "pack", keeper),
         )
-        for title, *job in jobs:
+        for title, work, path in jobs:
+            runs = (None, work), (release, "bake" if work == "pack" else work)
             times = [
-                [float(python(one, __file__, "--here", *job).split()[-1]) for one in (None, release)]
+                [float(python(one, __file__, "--here", its_work, path).split()[-1]) for one, its_work in runs]
                 for _ in range(rounds)
             ]
             ours, theirs = map(min, zip(*times, strict=True))

@@ -11,25 +11,25 @@ from ava_perception.basics.progress import finish
 from ava_perception.blender.data import notices
 from ava_perception.blender.demos import goalkeeper
 from ava_perception.blender.football.outcomes import find_outcome
+from ava_perception.blender.football.stock.players import add_player
 from ava_perception.blender.football.wanted import warning_for
+from ava_perception.blender.session.states import session_of
 from ava_perception.football import search
 from ava_perception.football.keep_goal.briefing import Cues
 from ava_perception.football.referee import Outcome
+from ava_perception.football.replay import KeeperCopies
 from ava_perception.football.wanted_outcomes import Endings, advice
+from ava_perception.motion.body.skeleton import GAZE_JOINTS
 from ava_perception.simulation.scene.source import SceneSample, still
+from ava_perception.simulation.shared_start import SharedStart
 from ava_perception.simulation.simulation import Simulation
 from support.balls import RADIUS, SPOT, kicks, pitch_for, setup_for, standing, timeline
 from support.core import run
-from support.penalty_scene import keeper_in, results, shoot, track
+from support.penalty_scene import hips_at, keeper_in, results, shoot
 
 
 def attempt_of(shot):
     return shot.ava_shot.guess, shot.ava_shot.guess_timing, shot.ava_shot.seed
-
-
-def hips_at(scene, keeper, frame):
-    track(scene, keeper, [frame])
-    return np.array(keeper.matrix_world @ keeper.pose.bones["hips"].head)
 
 
 def test_a_shot_ends_the_same_alone_and_in_a_batch():
@@ -73,6 +73,25 @@ def test_the_keeper_goes_the_wrong_way_on_request_and_another_take_differs(scene
     assert attempt_of(shot) != first
     assert results(scene)[0].outcome == "goal"
     assert hips[0] != hips_at(scene, keeper, 25)[0] < -0.4
+
+
+def test_a_search_goes_on_from_the_state_of_the_scene_s_keeper(scene):
+    keeper_in(scene, seconds=2.2, guess="none")
+    api.make_agent(add_player(scene, "defender", (2, -7, 0), 0.0))
+    shoot(scene, 1.8, 0.8, 18, time=0.6)
+    scene.frame_set(scene.frame_end)
+    session = session_of(scene)
+    keeper = session.agents.index(scene.objects["Keeper"])
+    copies = KeeperCopies(session.take, keeper, 2.2)
+    start = SharedStart(copies.batch)
+    # The ball is in the air, and the dive has begun. Only the ticks after the checkpoint at 1 s are played.
+    assert len(list(copies.share(start, 1.1))) == 12
+    branch = start.branch(*copies.batch(3))
+    run(branch, 0.8)
+    apart = np.abs(branch.pose.position - session.take.pose_at(branch.time).position[keeper])
+    # Once it has the ball it looks about, and to a copy the other player is only a recording.
+    assert np.delete(apart, GAZE_JOINTS, axis=1).max() < 1e-3
+    assert branch.world.game.referee.results.agent.tolist() == [0, 1, 2]
 
 
 def test_an_outcome_that_never_happens_is_refused_and_changes_nothing(scene, monkeypatch):
