@@ -1,6 +1,5 @@
 """Chooses and sets up an engine that can run on this machine."""
 
-import subprocess
 import sys
 from functools import cache
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import bpy
 
 from ...basics.errors import AvaError
+from ..data.second_blender import run_apart
 from .changes import Changes
 from .options import VideoOptions
 
@@ -20,11 +20,11 @@ _WORKBENCH_SAMPLES = (5, 8, 11, 16, 32)
 _STAND_IN_SAMPLES = 8
 _PROBE_SECONDS = 180
 _PROBE = (
-    "import bpy, os; bpy.ops.wm.read_homefile(use_empty=True); scene = bpy.context.scene;"
+    "bpy.ops.wm.read_homefile(use_empty=True); scene = bpy.context.scene;"
     "scene.camera = bpy.data.objects.new('Camera', bpy.data.cameras.new('Camera'));"
     "scene.collection.objects.link(scene.camera); scene.display.render_aa = 'OFF';"
     "scene.render.engine = 'BLENDER_WORKBENCH'; scene.render.resolution_x = scene.render.resolution_y = 4;"
-    "bpy.ops.render.render(); os._exit(0)"
+    "bpy.ops.render.render()"
 )
 _REMEDY = "on Debian: sudo apt-get install libegl1" if sys.platform == "linux" else "install the graphics card's driver"
 _NO_OPENGL = f"Workbench and EEVEE cannot start here, since they need OpenGL ({_REMEDY})"
@@ -38,13 +38,7 @@ def has_opengl() -> bool:
     """
     if not bpy.app.background or sys.platform == "darwin":
         return True
-    program = bpy.app.binary_path
-    command = [program, "-b", "--factory-startup", "--python-expr"] if program else [sys.executable, "-c"]
-    try:
-        probe = subprocess.run([*command, _PROBE], input=b"", capture_output=True, timeout=_PROBE_SECONDS)
-    except subprocess.TimeoutExpired:
-        return False
-    return probe.returncode == 0
+    return run_apart(_PROBE, _PROBE_SECONDS)
 
 
 def set_engine(changes: Changes, scene: Any, options: VideoOptions) -> str | None:

@@ -11,12 +11,20 @@ import bpy
 
 from ....basics.errors import AvaError
 from ....files.output import Reader
+from ...data import notices
 from ...data.scratch import scratch_data
+from ...data.second_blender import run_apart
 from .game_rig import GameRig
 from .workshop import Workshop
 
 _GLB_HEADER = struct.Struct("<4sII")  # Its kind, its version and the file's length.
 _FBX_FOOTER = bytes.fromhex("f85a8c6adef5d97eece90ce3758f290b")
+_SAVE_AS_ORDINARY = (
+    "bpy.ops.wm.open_mainfile(filepath={path}, load_ui=False, use_scripts=False);"
+    "bpy.context.preferences.filepaths.save_version = 0;"
+    "bpy.ops.wm.save_mainfile(compress=True)"
+)
+_SAVING_SECONDS = 300
 
 
 class Format(NamedTuple):
@@ -47,6 +55,9 @@ def _write_blend(shop: Workshop, rig: GameRig, path: str) -> None:
     rig.lay_out(plays_tracks=False)
     shop.evaluated(rig.obj)
     bpy.data.libraries.write(path, {shop.scene}, path_remap="ABSOLUTE", compress=True)
+    # That is a library, which has no window and no scene to open with. Only a Blender that has it open can add those.
+    if not run_apart(_SAVE_AS_ORDINARY.format(path=ascii(path)), _SAVING_SECONDS):
+        notices.tell("A second Blender could not be started, so the .blend file is a library. Append its scene, Clips.")
 
 
 def _write_glb(shop: Workshop, rig: GameRig, path: str) -> None:
