@@ -16,21 +16,41 @@ from support.rigs import import_sample, rigify_human
 from support.skins import add_rigify_skin
 
 DIVE = "dive_high_right"
+FPS = 12  # Keying, writing and reading back take time by the frame.
+MOVES = ("set", "step_left", DIVE)
 BOUNDS = {"from_bake": 0.01, "ends_turned": 2.0, "ends_moved": 0.005, "root_off": 0.001, "from_ball": 0.1}
 KINDS = ("objects", "meshes", "armatures", "actions", "scenes", "collections", "shape_keys", "materials", "images")
 
 
-@pytest.fixture
-def one_search(monkeypatch):
-    """A test's exports are of one body, and share the search for its moves, which is most of their time."""
-    search, found = export.find_drills, []
+@pytest.fixture(scope="module")
+def drills_by_body():
+    return {}
 
-    def once(*arguments):
-        if not found:
-            found.extend((yield from search(*arguments)))
-        return found
+
+@pytest.fixture
+def one_search(monkeypatch, drills_by_body):
+    """The exports of one body share the search for its moves, which is most of their time."""
+    search = export.find_drills
+
+    def once(body, profile, moves, variations):
+        if (key := (body.rest.round(3) + 0.0).tobytes()) not in drills_by_body:
+            drills_by_body[key] = yield from search(body, profile, MOVES, variations)
+        return [drill for drill in drills_by_body[key] if drill.move in moves]
 
     monkeypatch.setattr(export, "find_drills", once)
+
+
+@pytest.fixture
+def one_sheet(monkeypatch):
+    """It is the same for each format."""
+    draw, drawn = export.contact_sheet, []
+
+    def once(*arguments):
+        if not drawn:
+            drawn.append((yield from draw(*arguments)))
+        return drawn[0]
+
+    monkeypatch.setattr(export, "contact_sheet", once)
 
 
 def character(name, scene, request):
@@ -52,14 +72,17 @@ def state():
 
 
 @pytest.mark.parametrize("name", ["mannequin", "Quaternius", "Rocketbox", "Rigify"])
-def test_each_format_plays_the_clips_from_set_to_set(scene, tmp_path, request, one_search, name):
+def test_each_format_plays_the_clips_from_set_to_set(scene, tmp_path, request, capfd, one_search, one_sheet, name):
     obj, paths = character(name, scene, request), [tmp_path / f"{kind}.{kind}" for kind in ("blend", "glb", "fbx")]
+    scene.render.fps = FPS
     own_name, own_bones, before = obj.name, set(obj.data.bones.keys()), state()
     for path in paths:
-        api.export_clips(obj, path, moves=["set", "step_left", DIVE])
+        api.export_clips(obj, path, moves=MOVES)
     assert state() == before
 
     bake = read_pack(paths[0])
+    assert "Library file" not in "".join(capfd.readouterr())
+    assert bpy.context.scene.name == "Clips"
     notes, root = bake.notes["clips"], bake.notes["root_bone"]
     assert {one.name: one.frame for one in bpy.data.actions[DIVE].pose_markers} == {
         marker: at["frame"] for marker, at in notes[DIVE]["markers"].items()
@@ -85,6 +108,7 @@ def test_each_format_plays_the_clips_from_set_to_set(scene, tmp_path, request, o
 def test_a_live_keeper_is_exported_in_place_and_left_as_it_was(scene, tmp_path, one_search):
     obj = add_mannequin(scene)
     api.make_agent(obj, "goalkeeper")
+    scene.render.fps = FPS
     bpy.data.actions.new(DIVE).use_fake_user = True
     bpy.context.view_layer.objects.active = obj
     obj.select_set(True)

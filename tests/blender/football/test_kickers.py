@@ -11,7 +11,7 @@ from ava_perception.blender.football.stock.players import add_player
 from ava_perception.blender.stock.stage import add_camera
 from mathutils import Vector
 from support.acting import add_thing, place_of
-from support.penalty_scene import keeper_in, shoot, track
+from support.penalty_scene import keeper_in, shoot, spectator_in, track
 from support.scenes import inventory, key, play
 
 SPOT, DOWN = (0, -11, 0.11), 0.11
@@ -31,7 +31,7 @@ def path_of(scene, shot):
 
 @pytest.mark.parametrize(("foot", "toe"), [("right", "toe.R"), ("left", "toe.L")])
 def test_a_kicker_runs_up_and_strikes_on_the_frame_and_the_keeper_times_it(scene, foot, toe):
-    keeper, kicker = keeper_in(scene, seconds=3.6, guess="left", hearing_range=0.1), striker(scene)
+    keeper, kicker = keeper_in(scene, seconds=3.5, guess="left", hearing_range=0.1), striker(scene)
     shot = shoot(scene, 2, 1, 24, time=3, kicker=kicker)
     shot.ava_shot.kick = foot
     api.bake()
@@ -45,7 +45,7 @@ def test_a_kicker_runs_up_and_strikes_on_the_frame_and_the_keeper_times_it(scene
 
 
 def test_a_cross_is_headed_in_one_flight(scene):
-    keeper_in(scene, seconds=3)
+    spectator_in(scene, 2.6)
     header = striker(scene, (0, -11, 0))
     cross = api.add_shot((15, -6, DOWN), (1, -9, 2.0), frame=10, loft=math.radians(24))
     shot = api.add_shot((1, -9, 2.0), (-3, 0.35, 0.4), speed=14, kicker=header)
@@ -60,7 +60,7 @@ def test_a_cross_is_headed_in_one_flight(scene):
 
 
 def test_a_pass_that_comes_early_is_stopped_and_meet_ball_times_the_next_shot(scene):
-    keeper_in(scene, seconds=3)
+    spectator_in(scene, 2.6)
     first = api.add_shot((8, -14, DOWN), (0, -14, DOWN), speed=10, frame=2)
     assert bpy.ops.ava.add_next_shot(shot=first.name) == {"FINISHED"}
     second = scene.objects["Shot 2"]
@@ -74,7 +74,7 @@ def test_a_pass_that_comes_early_is_stopped_and_meet_ball_times_the_next_shot(sc
 
 
 def test_a_shot_that_cannot_be_struck_says_why(scene):
-    keeper_in(scene, seconds=2.5)
+    spectator_in(scene, 2.5)
     shoot(scene, 6, 1, 20, time=0.2, kicker=striker(scene, (0, -30, 0)))
     follow_up = api.add_shot((3, -6, DOWN), frame=54, kicker=striker(scene, (3, -8, 0)))
     follow_up.ava_shot.chained = True
@@ -84,9 +84,10 @@ def test_a_shot_that_cannot_be_struck_says_why(scene):
 
 
 def test_a_defender_s_block_and_the_frame_are_named(scene):
-    keeper_in(scene, seconds=3.5)
+    spectator_in(scene, 3.5)
     defender = add_player(scene, "defender", (0, -8, 0), 0.0)
     api.make_agent(defender)
+    defender.ava.liveliness = 0
     shoot(scene, 0, 1.6, 25, time=0.1)
     api.add_shot((6, -9, DOWN), (3.68, 0.35, 2.2), speed=35, frame=60, ball=add_thing(scene, (0, 0, 0)))
     blocked, off_the_post = api.shot_results()
@@ -95,7 +96,7 @@ def test_a_defender_s_block_and_the_frame_are_named(scene):
 
 
 def test_sync_to_clip_puts_the_shot_on_a_recorded_kick(scene, samples):
-    keeper_in(scene)
+    spectator_in(scene, 1)
     bpy.ops.import_anim.bvh(filepath=str(samples / "motion" / "cmu_kick_3.bvh"), global_scale=0.056, use_fps_scale=True)
     player = bpy.context.object
     player.location.y, scene.frame_end = -14, round(player.animation_data.action.frame_range[1])
@@ -111,7 +112,7 @@ def test_sync_to_clip_puts_the_shot_on_a_recorded_kick(scene, samples):
 
 
 def test_the_net_bulges_live_and_baked_and_goes_with_the_agent(scene):
-    keeper = keeper_in(scene, seconds=2.5, vision_range=0.1)
+    keeper = spectator_in(scene, 2.5)
     shot, net = shoot(scene, 2.5, 1.3, 28, time=0.1), scene.objects["Net"]
     scene.objects["Goal"].ava_goal.added_for = None
 
@@ -129,7 +130,7 @@ def test_the_net_bulges_live_and_baked_and_goes_with_the_agent(scene):
 
 
 def test_a_shared_ball_cuts_off_camera_or_is_warned_of(scene):
-    keeper_in(scene, seconds=6.5)
+    spectator_in(scene, 6.1)
     shot, _ = shoot(scene, 3.3, 2.2, 30, time=0.2), shoot(scene, time=6)
     camera = add_camera(scene, (0, -25, 2), (0, 0, 1))
     with notices.collected() as told:
