@@ -52,11 +52,13 @@ class Clip:
 
 def clip_of(drill: Drill, body: Body, set_pose: Pose, fps: float) -> Clip:
     """`body` and `set_pose` have one row."""
+    if drill.move == "set":
+        return _looped(drill, fps)
     size, last = float(body.size[0]), select(drill.poses, slice(-1, None))
     end = (last.position - set_pose.position)[0, FEET].mean(axis=0) * (1, 1, 0)
     if drill.loops:
         # A loop that crept would, played for long, carry him off his line.
-        end *= (drill.move != "set", 0, 0)
+        end *= (1, 0, 0)
     end_pose = _moved(set_pose, end[None])
     events = {name: time for name in MARKERS if (time := getattr(drill, name)) is not None}
     seconds = (len(drill.poses.position) - 1) * TICK
@@ -77,11 +79,17 @@ def clip_of(drill: Drill, body: Body, set_pose: Pose, fps: float) -> Clip:
     poses = _settled(played, set_pose, (first_free - clock) / lead, body)
     poses = _settled(poses, end_pose, (clock - seconds + last_free) / tail, body)
     travel = _ending_at(_between(_root_path(drill, body), times), end, float(body.stature[0]))
-    if drill.move == "set":
-        travel[:] = 0.0
     markers = {name: before + round((time - anchor) * fps) for name, time in events.items()}
     ball = None if drill.ball is None else _carried(_between(drill.ball, times), played, poses, size) - travel
     return Clip(drill.name, drill.move, drill.loops, _moved(poses, -travel), travel, markers, ball, drill.ball_radius)
+
+
+def _looped(drill: Drill, fps: float) -> Clip:
+    """It moves through the set pose, and easing into that would be a hitch at each round."""
+    seconds = (len(drill.poses.position) - 1) * TICK
+    times = np.linspace(0.0, seconds, max(round(seconds * fps), 1) + 1)
+    poses, travel = _sampled(drill.poses, times), np.zeros((len(times), 3))
+    return Clip(drill.name, drill.move, True, poses, travel, {}, None, drill.ball_radius)
 
 
 def _carried(ball: Floats, played: Pose, settled: Pose, size: float) -> Floats:

@@ -29,6 +29,7 @@ from .pitch import Pitch
 from .referee import Outcome
 from .rehearsal import RELEASE_SECONDS, SAVE_SECONDS, Rehearsal, Saves
 from .shots import Shots
+from .waiting import LOOPS, waiting
 
 __all__ = ["MOVES", "Drill", "check_moves", "find_drills"]
 
@@ -37,13 +38,16 @@ _BALLS_BY_ROUND = (20, 60, 180)
 _MOST_WORLDS = 1200
 # Filmed besides those that are needed, since what follows a save may spoil it.
 _SPARE_TAKES = 2
+# A keeper has so many ways to throw, and as many to roll. Which it takes is only seen on film.
+_STYLES = 3
+_TAKES_FOR_A_STYLE = 6
 _KICK_SECONDS = 1.5
 _NEVER_SECONDS = 1000.0
 # Lengths and times are for an adult.
 _OFF_THE_LINE_METRES = 0.6
 _FAR_BALL_METRES = 28.0
 _STEPS_METRES = (0.9, 0.55, 1.25, 1.6)
-_SET_SECONDS = 2.0
+_STEPPING_SECONDS = 2.0
 _LONGEST_RECOVERY_SECONDS = 5.0
 _LEAD_IN_SECONDS = 0.06
 _LEAD_OUT_SECONDS = 0.35
@@ -80,7 +84,7 @@ class Drill:
 
     @property
     def loops(self) -> bool:
-        return MOVES[self.move].balls is None
+        return MOVES[self.move].is_footwork
 
 
 @dataclass(frozen=True)
@@ -126,9 +130,9 @@ def find_drills(body: Body, profile: Profile, moves: Iterable[str] = MOVES, vari
 
 def _most_variations(name: str) -> float:
     move = MOVES[name]
-    if move.balls is None:
-        return len(_STEPS_METRES) if move.side else 1
-    return 1 if move.release_height else np.inf
+    if move.is_footwork:
+        return len(_STEPS_METRES) if move.side else LOOPS
+    return _STYLES if move.gives_back else np.inf
 
 
 class _Ground:
@@ -151,7 +155,7 @@ class _Ground:
         ]
 
     def kicks(self, name: str, draws: Ints) -> Kicks:
-        if MOVES[name].balls:
+        if not MOVES[name].is_footwork:
             return draw_balls(name, draws, self.body, self.goal, self._place, self.radius)
         # It only lies there, to be faced.
         start = np.tile([0.0, _FAR_BALL_METRES * self.scale, self.radius], (len(draws), 1))
@@ -162,7 +166,7 @@ class _Ground:
         """Also when each ball arrives, or would if it were kicked."""
         rows, moves = np.arange(len(worlds.move)), [MOVES[name] for name in worlds.move]
         kicks = concatenate([self.kicks(name, worlds.draw[worlds.move == name]) for name in dict.fromkeys(worlds.move)])
-        is_kicked = np.array([move.balls is not None for move in moves])
+        is_kicked = np.array([not move.is_footwork for move in moves])
         side = np.array([move.side for move in moves]) * ~is_kicked
         shots = Shots.of(kicks, solve_launch(kicks), 0.0, rows)
         shots = replace(shots, time=np.where(is_kicked, self.kick_time, _NEVER_SECONDS))
@@ -187,15 +191,16 @@ def _worlds(draws: dict[str, Ints]) -> _Worlds:
 def _choose(ground: _Ground, names: Sequence[str], draws: Ints, variations: int) -> Work[_Worlds]:
     """Those that are worth filming."""
     chosen: dict[str, Ints] = {name: np.arange(min(variations, _most_variations(name)), dtype=int) for name in names}
-    if tried := {name: draws[solve_launch(ground.kicks(name, draws)).possible] for name in names if MOVES[name].balls}:
+    kicked = [name for name in names if not MOVES[name].is_footwork]
+    if tried := {name: draws[solve_launch(ground.kicks(name, draws)).possible] for name in kicked}:
         chosen |= tried
         if len((worlds := _worlds(tried)).move):
             rehearsal, arrival = ground.rehearse(worlds)
             saves = yield from rehearsal.play(arrival.max() + SAVE_SECONDS)
             for name, some in tried.items():
                 own = select(saves, np.flatnonzero(worlds.move == name))
-                if MOVES[name].release_height:
-                    chosen[name] = some[own.outcome == Outcome.CATCH][: 1 + _SPARE_TAKES]
+                if MOVES[name].gives_back:
+                    chosen[name] = some[own.outcome == Outcome.CATCH][: _TAKES_FOR_A_STYLE * min(variations, _STYLES)]
                 else:
                     plainest = _best_of(flaws(name, own, ground.body), 1 + _SPARE_TAKES)
                     varied = _varied(ground, name, own, np.ones(len(some), bool), variations + _SPARE_TAKES)
@@ -211,10 +216,13 @@ def _varied(ground: _Ground, name: str, saves: Saves, usable: Bools, count: floa
     """The plainest, and then each time the one that is least like any before it."""
     rows = _best_of(np.where(usable, flaws(name, saves, ground.body), np.inf), 1).tolist()
     usable = usable & np.isfinite(flaws(name, saves, ground.body, is_first=False))
-    looks = columns(
-        saves.height / (_VISIBLE_HEIGHT_METRES * ground.scale),
-        saves.across / (_VISIBLE_REACH_METRES * ground.scale),
-        saves.touch / (_VISIBLE_SECONDS * ground.tempo),
+    looks = columns(saves.height, saves.across, saves.touch)
+    if MOVES[name].gives_back:
+        looks = columns(saves.release_place[:, 2], saves.release_place[:, 0], saves.release - saves.touch)
+    looks /= (
+        _VISIBLE_HEIGHT_METRES * ground.scale,
+        _VISIBLE_REACH_METRES * ground.scale,
+        _VISIBLE_SECONDS * ground.tempo,
     )
     while 0 < len(rows) < count:
         apart = np.abs(looks[:, None] - looks[rows])
@@ -230,9 +238,9 @@ def _film(ground: _Ground, worlds: _Worlds, variations: int) -> Work[dict[str, l
     if not len(worlds.move):
         return {}
     rehearsal, arrival = ground.rehearse(worlds)
-    simulation, gives_back = rehearsal.simulation, np.array([bool(MOVES[name].release_height) for name in worlds.move])
+    simulation, gives_back = rehearsal.simulation, np.array([MOVES[name].gives_back for name in worlds.move])
     least = np.where(gives_back, arrival + RELEASE_SECONDS * ground.tempo, arrival + SAVE_SECONDS)
-    least = np.maximum(least, ground.kick_time + _SET_SECONDS * ground.tempo)
+    least = np.maximum(least, ground.kick_time + _STEPPING_SECONDS * ground.tempo)
     end, moments = arrival.max() + _LONGEST_RECOVERY_SECONDS * max(ground.tempo, 1.0), []
     over_at = np.full(len(arrival), np.inf)
     while simulation.time < min(end, over_at.max() + _LEAD_OUT_SECONDS):
@@ -248,10 +256,13 @@ def _film(ground: _Ground, worlds: _Worlds, variations: int) -> Work[dict[str, l
         rows = np.flatnonzero(worlds.move == name)
         films = [_Film(select(every, slice(row, None, len(arrival))), ball[:, row], activity[:, row]) for row in rows]
         drills = [_cut(ground, name, film, select(saves, row)) for film, row in zip(films, rows, strict=True)]
-        if MOVES[name].balls:
+        if not MOVES[name].is_footwork:
             usable, count = np.array([one is not None for one in drills]), min(variations, _most_variations(name))
             drills = [drills[row] for row in _varied(ground, name, select(saves, rows), usable, count)]
         found[name] = [replace(one, variation=number) for number, one in enumerate(filter(None, drills))]
+    if stances := found.get("set"):
+        pose, loops = stances[0].poses, range(min(variations, LOOPS))
+        found["set"] = [Drill("set", one, waiting(ground.body, pose, one), None, ground.radius) for one in loops]
     return found
 
 
@@ -265,10 +276,10 @@ def _cut(ground: _Ground, name: str, film: _Film, save: Saves) -> Drill | None:
     heading = heading_of(poses.rotation[:1, Joint.HIPS, :, 1])
     turn = spherical_frame(heading, 0 * heading)[0]
     poses = poses.with_joints((poses.position - origin) @ turn, turn.T @ poses.rotation)
-    if move.balls is None:
+    if move.is_footwork:
         return Drill(name, 0, poses, None, ground.radius)
     drill = Drill(name, 0, poses, (ball - origin) @ turn, ground.radius)
-    if move.release_height:
+    if move.gives_back:
         return replace(drill, release=float(save.release) - span.start * TICK)
     touch = float(save.touch) - span.start * TICK
     take_off, landing = _flight(ground, poses, round(touch * TICKS_PER_SECOND), move.goes_down)
@@ -278,29 +289,23 @@ def _cut(ground: _Ground, name: str, film: _Film, save: Saves) -> Drill | None:
 def _span(ground: _Ground, name: str, activity: Floats, save: Saves) -> slice | None:
     """The ticks from just before the move until the keeper stands again."""
     move, ticks = MOVES[name], np.arange(len(activity))
-    lead_in, lead_out, rest = (
-        round(seconds * ground.tempo * TICKS_PER_SECOND)
-        for seconds in (_LEAD_IN_SECONDS, _LEAD_OUT_SECONDS, _SET_SECONDS)
-    )
-    if move.balls is None and not move.side:
+    lead_in, lead_out = (round(one * ground.tempo * TICKS_PER_SECOND) for one in (_LEAD_IN_SECONDS, _LEAD_OUT_SECONDS))
+    if move.is_footwork and not move.side:
         first = round(ground.kick_time * TICKS_PER_SECOND)
-        return slice(first, first + rest + 1)
-    if move.balls is None:
+        return slice(first, first + 1)
+    if move.is_footwork:
         time = _first(activity == "side step") * TICK
     else:
-        time = float(save.release if move.release_height else save.touch)
+        time = float(save.release if move.gives_back else save.touch)
     if not 0 <= time < len(activity) * TICK:
         return None
     key = int(time * TICKS_PER_SECOND)
-    if move.release_height:
+    if move.gives_back:
         before = after = activity != "throw"
     else:
         # It has stood so for all of the lead-in.
         before = np.convolve(activity == _READY, np.ones(lead_in + 1))[: len(ticks)] > np.minimum(ticks, lead_in)
-        after = np.isin(activity, _AFTER_A_SAVE if move.balls else _READY)
-        if not move.needs_a_hand:
-            # Its feet are wide apart, and the steps that close them are part of the move.
-            after &= activity != "side step"
+        after = np.isin(activity, _READY if move.is_footwork else _AFTER_A_SAVE)
     begins, ends = len(ticks) - 1 - _first((before & (ticks < key))[::-1]), _first(after & (ticks > key))
     if begins >= len(ticks) or ends < 0:
         return None

@@ -51,7 +51,7 @@ class Staging:
     @property
     def end(self) -> float:
         """By when it is plain whether the move came out."""
-        return self.touch + (RELEASE_SECONDS if MOVES[self.move].release_height else SAVE_SECONDS)
+        return self.touch + (RELEASE_SECONDS if MOVES[self.move].gives_back else SAVE_SECONDS)
 
     def kicks(self, take: Take, draws: Ints) -> Kicks:
         """All from one place, so that the takes are alike until the whistle."""
@@ -89,7 +89,7 @@ class Staging:
 def stage_move(staging: Staging, take: Take, shot: int, confirm: Callable[[Candidates], Work[bool]]) -> Work[bool]:
     """Offers `confirm` the best candidates, one at a time, until it takes one. Returns whether it did.
 
-    The take has `shot` as any one of them. If it has other agents, it has been played up to the touch.
+    The take has `shot` as any one of them. It has been played up to the touch.
     """
     assert isinstance(take.setup.pitch, Pitch)
     copies, first = KeeperCopies(take, staging.keeper, staging.touch), 0
@@ -98,7 +98,7 @@ def stage_move(staging: Staging, take: Take, shot: int, confirm: Callable[[Candi
     lead = PLACE_LEAD_SECONDS if take.setup.pitch.shots.previous()[shot] >= 0 else WHISTLE_LEAD
     usual = staging.candidates(take, np.arange(sum(_BALLS_BY_ROUND)))
     earliest = max(float(staging.kick_times(usual).min()) - SAVE_SECONDS / 2, LEAST_KICK_SECONDS)
-    yield from portion(start.play(earliest - lead - staging.frame_seconds), 0.0, 0.2)
+    yield from portion(copies.share(start, earliest - lead - staging.frame_seconds), 0.0, 0.2)
     for round_, balls in enumerate(_BALLS_BY_ROUND):
         begin, middle, end = (1 - 0.8 * 0.4**round_ * share for share in (1.0, 0.6, 0.4))
         tried = concatenate([again, staging.candidates(take, first + np.arange(balls), np.resize(late, balls))])

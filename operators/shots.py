@@ -62,15 +62,17 @@ class AVA_OT_add_shot(Action):
         return _shown(context, editing.add_shot(scene, ball=ball, kicker=kicker))
 
 
+# Scripts know an item by its number too, so footwork, which came later, is last.
+_MOVES_IN_MENU = sorted(MOVES.items(), key=lambda item: item[1].is_footwork)
+
+
 class AVA_OT_add_move(LongAction):
     """Add the shot that brings a move out of the goalkeeper, with its touch on the current frame"""
 
     bl_idname = "ava.add_move"
     bl_label = "Add Move"
 
-    move: EnumProperty(
-        name="Move", items=[(name, title(name), move.description) for name, move in MOVES.items() if move.balls]
-    )
+    move: EnumProperty(name="Move", items=[(name, title(name), move.description) for name, move in _MOVES_IN_MENU])
 
     @classmethod
     def poll_reason(cls, context: Any) -> str | None:
@@ -87,7 +89,7 @@ class AVA_OT_add_move(LongAction):
         keeper = context.object if context.object in keepers else keepers[0]
         shot = yield from moves.add_move(scene, keeper, self.move, frame)
         scene.frame_set(scene.frame_current)
-        return f"Added '{shot.name}', which '{keeper.name}' meets on frame {frame}"
+        return f"Added '{shot.name}', which comes to '{keeper.name}' on frame {frame}"
 
 
 def _shown(context: Any, shot: Any) -> str:

@@ -13,7 +13,7 @@ from ...basics.geometry import length
 from ...basics.progress import Work, portion
 from ...football.keep_goal.briefing import OPEN_PLAY
 from ...football.launch import solve_launch
-from ...football.moves import MOVES, check_moves
+from ...football.moves import check_moves
 from ...football.pitch import Pitch
 from ...football.shots import LEAST_AFTERMATH_SECONDS, LEAST_PLACE_LEAD_SECONDS
 from ...football.staging import LEAST_KICK_SECONDS, Candidates, Staging, stage_move
@@ -61,8 +61,7 @@ def add_move(scene: Scene, keeper: Any, name: str, frame: int) -> Work[Object]:
         shot.ava_shot.guess, shot.ava_shot.chained = "none", False
         session = session_of(scene)
         yield from portion(session.capture(needed), 0, 0)
-        if len(session.agents) > 1:
-            yield from portion(session.extend(clock.frame_at(touch)), 0, _PREPARING_SHARE)
+        yield from portion(session.extend(clock.frame_at(touch)), 0, _PREPARING_SHARE)
         confirm = partial(_try_in_scene, scene, shot, staging, frame, needed)
         search = stage_move(staging, session.take, played_shots(scene).index(shot), confirm)
         is_found = yield from portion(search, _PREPARING_SHARE, 1)
@@ -81,8 +80,6 @@ def add_move(scene: Scene, keeper: Any, name: str, frame: int) -> Work[Object]:
 
 def _check(scene: Scene, keeper: Any, name: str, frame: int) -> None:
     check_moves([name])
-    if MOVES[name].balls is None:
-        raise AvaError(f"'{name}' touches no ball, so no shot brings it out. Choose a save, or export it as a clip.")
     if keeper not in keepers_among(agents_in(scene)):
         raise AvaError(f"'{keeper.name}' is not a goalkeeper. Use Make Agent with the Goalkeeper preset on it.")
     if keeper.ava.keeper == "paper":

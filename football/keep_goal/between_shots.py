@@ -10,6 +10,7 @@ from ...motion.requests.kinds import CALM, URGENT, Manner, Movement, Stance
 from ...motion.requests.requests import (
     Gesture,
     Recover,
+    Spread,
     Steer,
     TakeStance,
 )
@@ -39,6 +40,11 @@ _ROLL_OUT_METRES = 3.5
 _ROLL_OUT_BELOW_METRES = 0.9
 _DANGER_RANGE_METRES = 32.0
 _SPREADING_RANGE_METRES = 4.6
+# Nearer than this there is no time to see a shot, so it goes down on one knee just before the kick.
+_BLOCKING_RANGE_METRES = 3.2
+_BLOCK_BEFORE_KICK_SECONDS = 0.22
+# The further off the ball is, the higher it can have risen, and the higher it holds its arms.
+_ARMS_RISE_METRES = (2.0, 3.4)
 _WAITING_KICKER_METRES = 8.0
 _WORTH_A_STEP_METRES = 0.2
 _STARTS_WALKING_METRES = 1.3
@@ -113,6 +119,8 @@ class BetweenShots:
         is_kicked = is_due | ((body.stance == Stance.SPREAD) & (now < self._kick_due_at + _STAYS_SPREAD_SECONDS))
         stance = np.where(holding, Stance.EASY, self._stance_for(play, may_relax, is_kicked))
         body.ask(body.everyone, TakeStance(stance))
+        is_imminent = (time_left > 0) & (time_left < _BLOCK_BEFORE_KICK_SECONDS)
+        self._block((stance == Stance.SPREAD) & is_imminent & ~busy, play)
         # With a kick coming, it does not stand and watch its throw.
         free |= body.is_doing(Movement.THROW) & wary & ~busy
         idle = free & ~holding & (since > _STEP_AFTER_SHOT_SECONDS)
@@ -132,6 +140,13 @@ class BetweenShots:
         spreads = (is_kicked | (play.dribbled & play.is_at_feet)) & (gap < _SPREADING_RANGE_METRES)
         return np.select([spreads, may_relax], [Stance.SPREAD, Stance.EASY], Stance.READY)
 
+    def _block(self, who: Bools, play: Play) -> None:
+        """The shin that it lays down bars the side on which more of the goal is open."""
+        body, place = self._body, self._post.in_goal_frame(self._post.standing)
+        gap = length((play.position - place)[:, :2]) / body.build.scale
+        block = Spread(np.where(play.position[:, 0] > 0, -1.0, 1.0), np.interp(gap, _ARMS_RISE_METRES, (0.0, 1.0)))
+        body.ask(who & (gap < _BLOCKING_RANGE_METRES) & body.is_free_for(Movement.HOP), block)
+
     def _distribute(self, who: Bools) -> None:
         if not who.any():
             return
@@ -141,7 +156,7 @@ class BetweenShots:
         ahead = y + np.where(rolls, _ROLL_OUT_METRES, _THROW_METRES) * scale
         place, manner = (
             post.from_goal(columns(x, ahead, body.held_radius)),
-            np.where(rolls, Manner.ROLLED, Manner.OVERARM),
+            np.where(rolls, Manner.ROLLED, Manner.SLUNG),
         )
         body.ask(who, Task("throw", place, manner=manner))
 

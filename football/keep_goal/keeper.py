@@ -120,7 +120,7 @@ class KeepGoal(Keeper):
             "gathering": self._claims.gathering,
             "coming for it": self._claims.going,
             "reacting": body.is_doing(Movement.GESTURE),
-            "spreading": body.stance == Stance.SPREAD,
+            "spreading": (body.stance == Stance.SPREAD) | body.is_doing(Movement.SPREAD),
             "hop": body.is_doing(Movement.HOP),
             "walking back": self._between_shots.walking,
             "side step": ~body.is_settled,

@@ -8,7 +8,7 @@ from ..body.arms import PALM_DEPTH
 from ..body.controls import CARRY, GRIP, HOLD, PROPPED
 from ..body.limbs import palm_centres
 from ..body.parts import ARMS, Part, mask_of
-from ..body.skeleton import HANDS, UPPER_ARMS, Body, Joint, Pose
+from ..body.skeleton import HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
 from ..control.control_rig import ControlRig, act
 from ..poses.hands import BEFORE_FACE
 from ..requests.kinds import Movement
@@ -53,6 +53,11 @@ class Carry:
         self.release[rows], self._let_go_at[rows] = velocity, self._rig.now[rows]
         self._rig.move(rows).key(GRIP, (0.08, 0.0))
         self._part(rows, lingers)
+
+    def take_in_one_hand(self, rows: Ints, side: Floats) -> None:
+        """The hand on that `side` (n,) keeps the thing, and the other leaves it."""
+        self._rig.holding[rows] = side[:, None] == SIDES
+        self._rig.move(rows).key(HOLD, (_PARTING_SECONDS, 0.0))
 
     def _gather(self, rows: Ints, pose: Pose) -> None:
         rig, reach = self._rig, self._reach

@@ -25,10 +25,11 @@ class Movement(IntEnum):
     REACH = 4
     HANDLE = 5  # Picking up or putting down.
     THROW = 6
-    JUMP = 7  # Or blocking with a foot.
-    KICK = 8  # Or heading.
-    DIVE = 9
-    GET_UP = 10
+    SPREAD = 7  # On one knee, with the arms wide.
+    JUMP = 8  # Or blocking with a foot.
+    KICK = 9  # Or heading.
+    DIVE = 10
+    GET_UP = 11
 
 
 class Stance(IntEnum):
@@ -53,5 +54,6 @@ class Manner(IntEnum):
     USUAL = 0
     UNDERARM = 1
     OVERARM = 2
-    ROLLED = 3  # Underarm and flat, to roll on along the ground.
+    ROLLED = 3  # With one hand, along the ground.
     LEFT_FOOT = 4
+    SLUNG = 5  # With one hand, however large the ball, as a keeper throws.

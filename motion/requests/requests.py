@@ -135,6 +135,14 @@ class Smother(Request):
 
 
 @dataclass(frozen=True)
+class Spread(Request):
+    """Drop to one knee with the arms wide, and get up again. It makes no other save meanwhile."""
+
+    side: Floats  # Of that knee: 1 for the right, and -1 for the left.
+    rise: Floats  # Of the arms: from 0, low, to 1, level with the shoulders.
+
+
+@dataclass(frozen=True)
 class SideStep(Request):
     """Toward the intercept, if that is further to the side than `leeway`, for an adult."""
 

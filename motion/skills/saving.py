@@ -4,14 +4,18 @@ import numpy as np
 
 from ...basics.arrays import Bools, columns
 from ...basics.clock import DECISION
-from ..requests.requests import DiveFor, HoldOut, Meet, Parry, Recover, Request, SideStep, Smother
+from ...basics.geometry import dot
+from ..body.controls import GRIP
+from ..moves.spread import spread
+from ..requests.requests import DiveFor, HoldOut, Meet, Parry, Recover, Request, SideStep, Smother, Spread
 from .skill import Skill
 
 _HOLDING_OUT_TIME = 0.12
+_CLENCHING_TIME = 0.08
 
 
 class Saving(Skill):
-    takes = (Meet, DiveFor, Smother, SideStep, HoldOut, Parry, Recover)
+    takes = (Meet, DiveFor, Smother, Spread, SideStep, HoldOut, Parry, Recover)
 
     def start(self, who: Bools, request: Request) -> None:
         mechanics, interceptor = self._mechanics, self._mechanics.interceptor
@@ -26,6 +30,8 @@ class Saving(Skill):
                 interceptor.dive(np.flatnonzero(who))
             case Smother():
                 interceptor.smother(who)
+            case Spread(side, rise):
+                spread(self._rig, np.flatnonzero(who), side[who], rise[who])
             case SideStep(_, leeway):
                 interceptor.step_toward(who & (np.abs(interceptor.offset[:, 0]) > leeway))
             case HoldOut():
@@ -34,6 +40,13 @@ class Saving(Skill):
                 np.copyto(mechanics.intent.strike, velocity, where=who[:, None])
             case Recover(is_hurried):
                 np.copyto(mechanics.diving.hurried, is_hurried, where=who)
+
+    def advance(self) -> None:
+        """Fingertips help a ball on its way, and fists send it back out."""
+        strike, reach = self._mechanics.intent.strike, self._mechanics.reach
+        if len(rows := np.flatnonzero(~np.isnan(strike[:, 0]) & reach.hands.any(axis=1))):
+            rows = rows[dot(strike[rows], reach.aim.facing[rows]) > 0]
+            self._rig.move(rows).key(GRIP, (_CLENCHING_TIME, 1.0))
 
     def cancel(self, who: Bools) -> None:
         self._mechanics.intent.strike[who] = np.nan

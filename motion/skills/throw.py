@@ -2,14 +2,17 @@
 
 import numpy as np
 
+from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import UP, heading_of, length, wrapped
+from ..body.controls import HEEL
 from ..body.parts import UPPER_BODY
 from ..body.skeleton import SIDES
 from ..moves.ballistics import launch_velocity
 from ..moves.mechanics import Mechanics
 from ..navigation.destination import Destination
-from ..poses.throws import THROWS
+from ..poses.distribution import DISTRIBUTION
+from ..poses.throws import THROWS, ThrowPoses
 from ..requests.kinds import Manner, Movement
 from ..requests.problems import Problem
 from ..requests.tasks import Offer, Task
@@ -19,13 +22,16 @@ _FASTEST_SPEED = 22.0
 _OVERARM_FROM_METRES = 7.0
 _FACE_TO_HANDS_METRES = 0.35
 # A throw flies for these seconds times the root of its distance in metres.
-_FLIGHT_SECONDS = {Manner.UNDERARM: 0.47, Manner.OVERARM: 0.38, Manner.ROLLED: 0.2}
+_FLIGHT_SECONDS = {Manner.UNDERARM: 0.47, Manner.OVERARM: 0.38, Manner.SLUNG: 0.3, Manner.ROLLED: 0.2}
 _LEAST_FLIGHT_SECONDS = 0.35
 _WINDING_UP_RADIANS = 0.3  # With so much still to turn, it begins the throw.
 _STAGGERING_RADIANS = 1.3  # With so much, its steps make for the throw's stance.
 _STANCE_KEPT_TIME = 0.1  # After it was last asked, which spans the time between two decisions.
 _LINGERING_TIME = 0.04
 _SPARE_SECONDS = 0.12
+_HEELS_DOWN_TIME = 0.3
+# A keeper's draw takes its first style up to the first of these, and so on.
+_STYLE_SHARES = (0.5, 0.75)
 
 
 class Throw(TaskSkill):
@@ -36,6 +42,7 @@ class Throw(TaskSkill):
         super().__init__(mechanics)
         self._target, self._manner = np.zeros((mechanics.agents, 3)), np.zeros(mechanics.agents, int)
         self._release_at, self._stance_until = np.full(mechanics.agents, np.inf), np.zeros(mechanics.agents)
+        self._thrown = np.zeros(mechanics.agents, int)
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
         mechanics, rig, scale = self._mechanics, self._rig, self._build.scale
@@ -44,8 +51,9 @@ class Throw(TaskSkill):
         problem = first_problem(
             (~mechanics.body.has_arms, Problem.NO_ARMS), (~rig.has_hold & (situation.held < 0), Problem.HANDS_EMPTY)
         )
-        throws = zip(rig.has_hold_with_both.tolist(), (manner == Manner.OVERARM).tolist(), strict=True)
-        seconds = np.array([THROWS[throw].release for throw in throws]) * self._build.tempo
+        seconds = np.zeros(len(who))
+        for throw, chosen in self._throws(who, manner):
+            seconds[chosen] = throw.release * self._build.tempo[chosen]
         # A timed throw turns first, so that nothing holds up its wind-up. Any other winds up as its turn ends.
         stays = ~self._steps(task) | ~task.is_timed
         is_met = ~rig.has_hold & is_throwing & (progress.has_begun | ~task.is_timed)
@@ -73,12 +81,14 @@ class Throw(TaskSkill):
         placing = waiting & steps & (to_turn < _STAGGERING_RADIANS)
         side = np.where(rig.holding[:, 1], SIDES[1], SIDES[0])
         self._stance_until[placing] = rig.now[placing] + _STANCE_KEPT_TIME
-        for (two_handed, overarm), throw in THROWS.items():
-            chosen = (rig.has_hold_with_both == two_handed) & ((self._manner == Manner.OVERARM) == overarm)
+        for throw, chosen in self._throws(waiting, self._manner):
             locomotion.stagger(placing & chosen, throw.stagger * side)
             if len(rows := np.flatnonzero(starting & chosen)):
                 rig.play(rows, Movement.THROW, throw.poses, side[rows])
                 self._release_at[rows] = rig.now[rows] + throw.release
+        if len(rows := np.flatnonzero(starting & np.isin(self._manner, list(DISTRIBUTION)))):
+            self._mechanics.carry.take_in_one_hand(rows, side[rows])
+        self._thrown += starting
         return Status(problem=problem)
 
     def advance(self) -> None:
@@ -86,12 +96,29 @@ class Throw(TaskSkill):
         rig, locomotion, carry = self._rig, self._mechanics.locomotion, self._mechanics.carry
         if (staggered := locomotion.footsteps.stagger != 0).any():
             locomotion.stagger(staggered & ~rig.claims.running(Movement.THROW) & (rig.now > self._stance_until), 0.0)
+        if len(robbed := np.flatnonzero(np.isfinite(self._release_at) & ~rig.has_hold)):
+            self._release_at[robbed] = np.inf
+            robbed = robbed[rig.claims.running(Movement.THROW)[robbed]]
+            rig.claims.end(robbed, Movement.THROW)
+            rig.move(robbed).key(HEEL, (_HEELS_DOWN_TIME, 0.0))
         (rows,) = (rig.now >= self._release_at + rig.step / 2).nonzero()
         if len(rows):
             self._release_at[rows] = np.inf
-            rows = rows[rig.claims.running(Movement.THROW)[rows] & rig.has_hold[rows]]
+            rows = rows[rig.claims.running(Movement.THROW)[rows]]
             start = carry.held_at(rows, self._mechanics.pose, rig.holding[rows])
             carry.let_go(rows, self._launch(rows, start), lingers=_LINGERING_TIME)
+
+    def _throws(self, who: Bools, manner: Ints) -> list[tuple[ThrowPoses, Bools]]:
+        """Each throw that some of them would make now, and who would."""
+        style = np.digitize(noise.uniform(self._mechanics.setup.keys, "throw", self._thrown)[:, 0], _STYLE_SHARES)
+        is_plain, with_both = ~np.isin(manner, list(DISTRIBUTION)), self._rig.has_hold_with_both
+        throws = [
+            (throw, is_plain & (with_both == two_handed) & ((manner == Manner.OVERARM) == overarm))
+            for (two_handed, overarm), throw in THROWS.items()
+        ]
+        for kind, styles in DISTRIBUTION.items():
+            throws += [(throw, (manner == kind) & (style == number)) for number, throw in enumerate(styles)]
+        return [(throw, who & chosen) for throw, chosen in throws if (who & chosen).any()]
 
     def _steps(self, task: Task) -> Bools:
         """A beat leaves the legs that the user has animated as they are."""
@@ -106,4 +133,6 @@ class Throw(TaskSkill):
         target = self._target[rows]
         time = np.array([_FLIGHT_SECONDS[manner] for manner in self._manner[rows]]) * np.sqrt(length(target - start))
         time = np.maximum(time, _LEAST_FLIGHT_SECONDS * self._build.tempo[rows])
-        return launch_velocity(start, target, time, self._mechanics.setup.drag)
+        velocity = launch_velocity(start, target, time, self._mechanics.setup.drag)
+        velocity[self._manner[rows] == Manner.ROLLED, 2] = 0.0
+        return velocity

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from ava_perception.basics.errors import AvaError
-from ava_perception.basics.geometry import length
+from ava_perception.basics.geometry import closest_on_segment, length, rotate
 from ava_perception.basics.progress import finish
 from ava_perception.football.drills import MOVES, find_drills
 from ava_perception.football.trials.kicks import Kicks
 from ava_perception.football.trials.run import keeper_profile, stage
-from ava_perception.motion.body.skeleton import FEET, HANDS, Joint
+from ava_perception.motion.body.skeleton import FEET, HANDS, SHINS, THIGHS, Joint
 from ava_perception.motion.body.standard_body import standard_body
 from support.keeping import film
 
@@ -46,7 +46,7 @@ def test_every_move_comes_out_as_its_name_says(pack):
         if name.startswith(("dive", "collapse", "smother")):
             assert 0 < drill.take_off < drill.landing, name
             assert hips[at(drill.landing), 2] < 0.35, name
-        if drill.touch is not None and name != "spread":
+        if drill.touch is not None:
             assert hand_gap(drill, standard_body()) < 0.1, name
     touched = {name: drill.ball[at(drill.touch)] for name, drill in pack.items() if drill.touch}
     for side in ("left", "right"):
@@ -59,11 +59,45 @@ def test_every_move_comes_out_as_its_name_says(pack):
         assert pack[name].ball[-1, 1] > pack[name].ball[at(pack[name].release), 1] + 1
 
 
+def test_a_throw_is_wound_up_and_a_roll_runs_along_the_ground(pack):
+    throw, roll = pack["throw"], pack["roll_out"]
+    held = throw.ball[: at(throw.release)]
+    assert (held - throw.poses.position[: len(held), Joint.CHEST])[:, 1].min() < -0.5
+    assert held[-1, 2] > 1.9
+    assert roll.ball[at(roll.release) :, 2].max() < 0.25
+    for drill in (throw, roll):
+        ball, joints = drill.ball[:, None], drill.poses.position
+        for start, end in ((THIGHS, SHINS), (SHINS, FEET), ([Joint.HIPS], [Joint.HEAD])):
+            assert length(ball - closest_on_segment(ball, joints[:, start], joints[:, end])).min() > 0.17, drill.name
+
+
+def test_a_spread_has_a_knee_down_and_the_arms_wide_and_a_punch_has_fists(pack):
+    joints = pack["spread"].poses.position[at(pack["spread"].touch)]
+    assert joints[SHINS, 2].min() < 0.12
+    assert np.ptp(joints[FEET, 0]) > 0.7
+    assert np.ptp(joints[HANDS, 0]) > 1.1
+    punch, tip = (pack[name].poses.grip[at(pack[name].touch)] for name in ("punch", "tip_over"))
+    assert tip.max() < 0.3 < 0.9 < punch.min()
+
+
+def test_the_set_keeper_shifts_its_weight_in_a_loop_and_its_toes_stay_put(pack):
+    poses = pack["set"].poses
+    hips = poses.position[:, Joint.HIPS]
+    toes = poses.position[:, FEET] + rotate(poses.rotation[:, FEET], standard_body().ball)
+    assert 0.08 < np.ptp(hips[:, 0]) < 0.2
+    assert np.ptp(toes, axis=0).max() < 0.002
+    assert np.allclose(poses.position[0], poses.position[-1])
+    assert np.allclose(hips[1] - hips[0], hips[-1] - hips[-2], atol=1e-4)
+
+
 def test_a_child_has_variations_that_differ():
     child = standard_body(stature=1.25)
-    drills = finish(find_drills(child, KEEPER, ["dive_high_left", "tip_over"], 2))
-    assert [drill.name for drill in drills] == ["dive_high_left", "dive_high_left_2", "tip_over", "tip_over_2"]
-    assert max(hand_gap(drill, child) for drill in drills) < 0.1
+    moves = ["dive_high_left", "tip_over", "throw", "roll_out", "set"]
+    drills = finish(find_drills(child, KEEPER, moves, 2))
+    assert [drill.name for drill in drills] == [move + number for move in moves for number in ("", "_2")]
+    assert max(hand_gap(drill, child) for drill in drills[:4]) < 0.1
+    for first, second in (drills[4:6], drills[6:8]):
+        assert length(first.ball[at(first.release)] - second.ball[at(second.release)]) > 0.1
     first, second = (drill.ball[at(drill.touch)] for drill in drills[:2])
     assert first[2] > 1.4
     assert length(first - second) > 0.1

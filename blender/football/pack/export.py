@@ -104,6 +104,6 @@ def _clips(body: Body, profile: Profile, moves: list[str], variations: int, fps:
         clips.append(clip_of(drill, body, set_pose, fps))
         yield 1.0
     found = [clip.move for clip in clips]
-    if short := [move for move in moves if move != "set" and found.count(move) < variations]:
+    if short := [move for move in moves if found.count(move) < variations]:
         notices.tell(f"Fewer than {variations} variations were found of: {', '.join(short)}.")
     return clips

@@ -8,7 +8,7 @@ from ava_perception.basics.errors import AvaError
 from ava_perception.blender.football import moves
 from ava_perception.blender.session.states import session_of
 from ava_perception.football import staging
-from support.penalty_scene import keeper_in, results, track
+from support.penalty_scene import hips_at, keeper_in, results, track
 
 
 def hand_gap(scene, keeper, shot, frame):
@@ -39,10 +39,20 @@ def test_a_keeper_that_holds_its_place_dives_high_on_the_frame(scene):
 
 
 def test_the_operator_adds_a_move_on_the_current_frame(scene):
-    keeper_in(scene, fps=30, seconds=3)
-    scene.frame_set(60)
-    assert bpy.ops.ava.add_move(move="catch_low") == {"FINISHED"}
-    assert (results(scene)[0].outcome, touch_frame(scene), scene.frame_current) == ("catch", 60, 60)
+    keeper = keeper_in(scene, fps=30, seconds=3.1)
+    scene.frame_set(70)
+    assert bpy.ops.ava.add_move(move="step_left") == {"FINISHED"}
+    assert (results(scene)[0].outcome, touch_frame(scene), scene.frame_current) == ("catch", 70, 70)
+    before, after = (hips_at(scene, keeper, frame) for frame in (scene.objects["Shot 1"].ava_shot.frame, 70))
+    assert after[0] - before[0] > 0.4
+
+
+def test_a_keeper_stays_set_as_the_ball_flies_over(scene):
+    keeper = keeper_in(scene, seconds=2.7, holds_place=True)
+    shot = api.add_move(keeper, "set", 46)
+    ball = track(scene, shot.ava_shot.ball, [46])[0, :3, 3]
+    assert abs(ball[1]) < 1 < 2.6 < ball[2]
+    assert np.allclose(hips_at(scene, keeper, 46), hips_at(scene, keeper, 12), atol=0.1)
 
 
 def test_what_is_refused_or_cancelled_changes_nothing(scene, monkeypatch):
@@ -50,7 +60,6 @@ def test_what_is_refused_or_cancelled_changes_nothing(scene, monkeypatch):
     before = set(bpy.data.objects.keys()), set(bpy.data.meshes.keys())
     for who, move, frame, words in (
         (keeper, "scorpion", 40, "no move 'scorpion'. Choose from"),
-        (keeper, "set", 40, "touches no ball"),
         (scene.objects["Goal"], "punch", 40, "not a goalkeeper"),
         (keeper, "punch", 40.5, "whole frame"),
         (keeper, "punch", 5, r"too early.*Use frame \d+ or later"),
