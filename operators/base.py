@@ -114,6 +114,9 @@ class LongAction(Action):
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: Any) -> None:
+        # Blender also calls this when a file browser is closed, before any work has begun.
+        if not hasattr(self, "_work"):
+            return
         self._work.close()
         context.window_manager.event_timer_remove(self._timer)
         context.window_manager.progress_end()

@@ -22,7 +22,7 @@ class AVA_OT_export_clips(LongExport, LongAction):
     bl_options = {"REGISTER"}
 
     name_ending = "_clips"
-    shown = ("variations", "in_place", "moves")
+    shown = ("variations", "in_place")
 
     filepath: path_property("End it in .glb, .fbx or .blend", remembered=True)
     filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in SUFFIXES), options={"HIDDEN"})
@@ -39,6 +39,13 @@ class AVA_OT_export_clips(LongExport, LongAction):
     @classmethod
     def poll_reason(cls, context: Context) -> str | None:
         return mode_poll_reason(context) or (None if len(characters(context)) == 1 else "Select one character")
+
+    def draw(self: Any, context: Context) -> None:
+        LongExport.draw(self, context)
+        column = self.layout.column(align=True)
+        column.use_property_split = False
+        column.label(text="Moves (Shift-click for several)")
+        column.prop(self, "moves")
 
     def suffixes(self) -> tuple[str, ...]:
         return SUFFIXES
