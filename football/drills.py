@@ -40,7 +40,7 @@ _MOST_WORLDS = 1200
 _SPARE_TAKES = 2
 # A keeper has so many ways to throw, and as many to roll. Which it takes is only seen on film.
 _STYLES = 3
-_TAKES_FOR_A_STYLE = 6
+_TAKES_FOR_A_STYLE = 10
 _KICK_SECONDS = 1.5
 _NEVER_SECONDS = 1000.0
 # Lengths and times are for an adult.

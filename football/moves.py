@@ -98,7 +98,7 @@ MOVES = {
     ),
     "catch_high": Move(
         "Catches above its head",
-        Balls((-0.35, 0.35), (1.8, 2.3), (14.0, 18.0), ahead=(0.3, 0.3)),
+        Balls((-0.35, 0.35), (1.95, 2.4), (14.0, 18.0), ahead=(0.3, 0.3)),
         ("high catch",),
         (1.65, np.inf),
         (1.9, np.inf),
@@ -108,7 +108,7 @@ MOVES = {
         "collapse",
         Move(
             "Drops on a low ball near its {} foot",
-            Balls((0.8, 1.5), (0.12, 0.7), (15.0, 21.0), (9.0, 13.0)),
+            Balls((0.85, 1.4), (0.12, 0.55), (15.0, 19.0), (11.0, 13.5)),
             ("collapse",),
             first_height=(0.0, 0.5),
             first_holds=True,
@@ -173,7 +173,7 @@ MOVES = {
     ),
     "spread": Move(
         "Drops to one knee with its arms wide, and blocks a shot from close in",
-        Balls((0.6, 0.85), (0.35, 0.95), (16.0, 22.0), (1.8, 3.0), (-0.4, -0.1), (0.2, 0.2), is_two_sided=True),
+        Balls((0.6, 0.85), (0.42, 0.88), (16.0, 22.0), (2.3, 3.1), (-0.4, -0.1), (0.2, 0.2), is_two_sided=True),
         ("spreading",),
         holds=False,
     ),

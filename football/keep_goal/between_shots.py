@@ -42,9 +42,9 @@ _DANGER_RANGE_METRES = 32.0
 _SPREADING_RANGE_METRES = 4.6
 # Nearer than this there is no time to see a shot, so it goes down on one knee just before the kick.
 _BLOCKING_RANGE_METRES = 3.2
-_BLOCK_BEFORE_KICK_SECONDS = 0.22
+_BLOCK_BEFORE_KICK_SECONDS = 0.38  # Sooner than it would hop.
 # The further off the ball is, the higher it can have risen, and the higher it holds its arms.
-_ARMS_RISE_METRES = (2.0, 3.4)
+_ARMS_RISE_METRES = (2.2, 3.4)
 _WAITING_KICKER_METRES = 8.0
 _WORTH_A_STEP_METRES = 0.2
 _STARTS_WALKING_METRES = 1.3

@@ -7,10 +7,10 @@ from ..body.legs import KNEE_RADIUS
 from .key_pose import Angles, Curve, KeyPose, Keys, hand
 from .stances import READY, TOE_OUT
 
-DOWN = 0.3
-HELD = DOWN + 0.3
+DOWN = 0.38
+HELD = DOWN + 0.34
 RISEN = HELD + 0.45
-STEP_TIME = 0.2
+STEP_TIME = 0.24
 # From between the feet, in leg lengths.
 FAR_FOOT = (-0.42, 0.12)
 NEAR_FOOT = (0.62, -0.2)
