@@ -19,6 +19,10 @@ from .physics.state import Mode
 from .scene.source import SceneSample
 from .scene_setup import SceneSetup
 from .simulation import Simulation
+from .wayfinding import Wayfinding
+
+# What is given, or is about other agents. A copy has no beats, and finds what is in its way afresh.
+_LEFT_OUT = (SceneSetup, SceneSample, Director, Wayfinding)
 
 
 class UnalikeError(Exception):
@@ -68,7 +72,7 @@ class _Graft:
             return batch
         if isinstance(now, Percepts | Touches):
             return self._events(now)
-        if callable(now) or isinstance(now, SceneSetup | SceneSample | Director) or type(batch) is not type(first):
+        if callable(now) or isinstance(now, _LEFT_OUT) or type(batch) is not type(first):
             return batch
         if now is None or isinstance(now, Enum | int | float | str | slice | np.generic):
             return batch if type(now) is type(first) and now == first else now
@@ -82,7 +86,7 @@ class _Graft:
             made = self._sequence(parts, agents)
         elif isinstance(now, dict):
             # A key that the batch lacks is another agent's.
-            made = copy(parts.batch or type(now)())
+            made = {} if parts.batch is None else copy(parts.batch)
             made.update({name: self.of(parts.each(lambda one, at=name: one.get(at)), agents) for name in made})
         elif hasattr(now, "__dict__") and not hasattr(now, "__deepcopy__"):
             return self._object(parts, agents, key)
@@ -110,9 +114,7 @@ class _Graft:
         if own := [at for at, one in enumerate(now) if self._agent in _agents_of(one)]:
             items = [self.of(_Parts(batch[0], wider[0], first[own[0]], now[own[0]]), _agents_of(now[own[0]]))]
         elif batch is not None and (len(batch), len(wider), len(now)) == (self._worlds, self._worlds + 1, len(agents)):
-            row, alone = int(np.searchsorted(agents, self._agent)), np.array([self._agent])
-            items = [deepcopy(_Graft(self._agent, 1).of(_Parts(batch[0], wider[0], first[row], now[row]), alone))]
-            items += [deepcopy(items[0]) for _ in batch[1:]]
+            items = [deepcopy(now[np.searchsorted(agents, self._agent)]) for _ in batch]
         elif batch is None or len(batch) == len(wider) == len(first) == len(now):
             items = [self.of(parts.each(lambda one, at=at: one[at]), agents) for at in range(len(now))]
         elif len(batch) == len(first) != len(now):
