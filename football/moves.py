@@ -177,10 +177,8 @@ MOVES = {
         ("spreading",),
         holds=False,
     ),
-    "throw": Move(
-        "Catches, and throws the ball out", _CHEST_BALLS, ("",), (0.8, np.inf), (1.85, np.inf), gives_back=True
-    ),
-    "roll_out": Move("Scoops, and bowls the ball out", _LOW_BALLS, ("",), (0.0, 0.6), (0.0, 0.3), gives_back=True),
+    "throw": Move("Catches, and throws the ball out", _CHEST_BALLS, ("",), (0.7, np.inf), gives_back=True),
+    "roll_out": Move("Scoops, and bowls the ball out", _LOW_BALLS, ("",), (0.0, 0.6), gives_back=True),
 }
 
 
