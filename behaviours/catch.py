@@ -14,8 +14,8 @@ class Catcher:
 
     def decide(self, now: float, knowledge: Knowledge) -> None:
         body = self._body
-        # A character that is keyed or led stays on its path, and catches what it can from there.
-        body.ask(body.everyone, Catch(may_step=~(body.is_on_path | body.is_led)))
+        # A character that the animator moves stays on its path, and catches what it can from there.
+        body.ask(body.everyone, Catch(may_step=~body.is_on_path))
         body.ask((~body.is_wary | body.is_home_moving) & ~self._has_route, GoHome())
         self._watch.turn_to_gaze(~body.is_wary, knowledge)
 

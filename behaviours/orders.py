@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..basics.arrays import Bools, Ints
+from ..motion.requests.kinds import Stance
 from ..motion.requests.knowledge import Things
+from ..motion.requests.requests import Stop
 from .policy import Group
 from .responses import Responses
 from .routes import Route, RouteWalking, Waypoints
@@ -33,10 +35,14 @@ class Leading:
         route, responses = self._route, self._responses
         for agent, response, stimulus in orders.responses:
             if agent in self._rows:
-                responses.set_off(self._rows[agent], response, stimulus)
-        if responses.is_busy.any():
+                responses.set_off(now, self._rows[agent], response, stimulus)
+        if responses.has_work:
             responses.decide(now, things(), route.is_on_route(now))
-        route.decide(now, ~(responses.is_busy | self._body.is_directed), orders.waypoints)
+        # It leaves its route for a thing that flies, though not for one that it only reaches for in passing.
+        body = self._body
+        catches = body.is_wary & (body.stance == Stance.ALERT) & ~responses.is_busy
+        body.ask(catches & route.is_walking, Stop())
+        route.decide(now, ~(responses.is_busy | catches | body.is_directed), orders.waypoints)
         self.is_led = responses.is_busy | route.is_walking
 
     def doing(self) -> Mapping[str, Bools]:

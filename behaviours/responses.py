@@ -78,6 +78,8 @@ class Responses:
         self._is_character, agents = group.briefing.is_character, len(group.keys)
         self._side = np.sign(noise.uniform(group.keys, "searching side", 0)[:, 0] - 0.5)
         self._phase, self._tries = np.zeros((2, agents), int)
+        self._cued_phase, self._cued_by = np.zeros((2, agents), int)
+        self._cued_at = np.zeros(agents)
         self._stimulus: Ints = np.full(agents, NO_STIMULUS)
         self._is_new, self._has_asked, self._was_busy = np.zeros((3, agents), bool)
         # When the phase began, when it last sensed the stimulus, and when it last began to turn.
@@ -105,18 +107,19 @@ class Responses:
         )
         return dict(zip(self.activities, phases, strict=True))
 
-    def set_off(self, row: int, response: str, stimulus: int) -> None:
-        """It keeps to what it is doing, unless this matters more."""
-        phase, first = self._phase[row], _FIRST_PHASES[response]
-        is_same = stimulus == self._stimulus[row]
-        # While it keeps away from a thing, it is the thing's coming nearer that makes it run again.
-        matters_more = first > phase and not (is_same and phase == _Phase.WARY)
-        if matters_more or (first == phase != _Phase.FOLLOWING and not is_same):
-            self._phase[row], self._stimulus[row], self._is_new[row] = first, stimulus, True
+    @property
+    def has_work(self) -> bool:
+        return bool((self.is_busy | (self._cued_phase != int(_Phase.NONE))).any())
+
+    def set_off(self, now: float, row: int, response: str, stimulus: int) -> None:
+        """It begins once it has an idea where the stimulus is. A touch is an event before the mind has it."""
+        if _FIRST_PHASES[response] > self._cued_phase[row]:
+            self._cued_phase[row], self._cued_by[row], self._cued_at[row] = _FIRST_PHASES[response], stimulus, now
 
     def decide(self, now: float, things: Things, is_on_route: Bools) -> None:
-        """While any `is_busy`."""
+        """While it `has_work`."""
         body = self._body
+        self._take_cues(now, things)
         self._note_own_place((self.is_busy & ~self._was_busy) | body.is_directed)
         is_sensed, who = self._sense(now, things), self.is_busy & ~body.is_directed
         ended = who & self._has_asked & (body.task == NO_TASK)
@@ -132,6 +135,16 @@ class Responses:
         self._ask(now, who, is_sensed)
         self._was_busy = self.is_busy
 
+    def _take_cues(self, now: float, things: Things) -> None:
+        """It keeps to what it is doing, unless the new response matters more."""
+        phase, cued, is_same = self._phase, self._cued_phase, self._cued_by == self._stimulus
+        is_placed = (cued != int(_Phase.NONE)) & things.known[np.arange(len(cued)), self._cued_by]
+        # While it keeps away from a thing, it is the thing's coming nearer that makes it run again.
+        matters_more = (cued > phase) & ~(is_same & self._in(_Phase.WARY))
+        begins = is_placed & (matters_more | ((cued == phase) & ~is_same & ~self._in(_Phase.FOLLOWING)))
+        self._phase[begins], self._stimulus[begins], self._is_new[begins] = cued[begins], self._cued_by[begins], True
+        cued[is_placed | (now > self._cued_at + _LOST_AFTER_SECONDS)] = _Phase.NONE
+
     def _sense(self, now: float, things: Things) -> Bools:
         """Returns those that have their stimulus by some sense, or had it a moment ago."""
         pair = np.arange(len(self._phase)), self._stimulus
@@ -141,10 +154,6 @@ class Responses:
         self._position[told], self._half_size[told] = things.position[pair][told], things.half_size[pair][told]
         self._velocity[told] = (things.velocity[pair] * np.outer(things.moving[pair], 1 - UP))[told]
         self._sensed_at[told] = now - things.age[pair][told]
-        # It has no idea where the cause was, and so nothing to respond to.
-        unknown = self._is_new & ~is_known
-        self._enter(unknown, _Phase.RETURNING, now)
-        self._is_new &= ~unknown
         return is_sensed
 
     def _follow(self, now: float, who: Bools, ended: Bools, is_sensed: Bools) -> None:

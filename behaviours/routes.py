@@ -133,7 +133,7 @@ class RouteWalking:
         self.is_stuck = np.where(self._has_asked, is_refused, self.is_stuck)
         self._waits_until[is_refused] = now + _RETRY_SECONDS
         if (is_met := ended & ~is_refused).any():
-            is_short = self._is_passing_along() & ~self._is_near(waypoints)
+            is_short = self._is_passing_along() & (length(self._offset(waypoints)[:, :2]) > _LOOK_AHEAD_METRES)
             self._missed[is_met] = ((self._missed + 1) * is_short)[is_met]
             self._waits_until[is_met] = now + self._pause[self._rows, self._next][is_met]
             self._advance(is_met)
@@ -147,9 +147,13 @@ class RouteWalking:
         return self._is_on_curve[self._rows, self._next] & (self._left > 1)
 
     def _is_near(self, waypoints: Waypoints) -> Bools:
-        body = self._body
-        offset = (self._position(self._rows, self._next, waypoints) - body.position) / body.build.scale[:, None]
+        offset = self._offset(waypoints)
         return (length(offset[:, :2]) < _LOOK_AHEAD_METRES) & (np.abs(offset[:, 2]) < _STOREY_METRES)
+
+    def _offset(self, waypoints: Waypoints) -> Floats:
+        """(A, 3) To the next waypoint, in its own units."""
+        body = self._body
+        return (self._position(self._rows, self._next, waypoints) - body.position) / body.build.scale[:, None]
 
     def _position(self, rows: Ints | int, points: Ints, waypoints: Waypoints) -> Floats:
         source = self._source[rows, points]

@@ -10,7 +10,7 @@ from .blend_files import save, start_blender
 from .progress import run_with_progress
 
 SUMMARY = "Build, bake and render a demo scene"
-DEMOS = ("goalkeeper", "pyramid", "crowd", "catch", "dialogue")
+DEMOS = ("goalkeeper", "pyramid", "crowd", "guard", "firework", "catch", "dialogue")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -41,8 +41,9 @@ class AVA_OT_set_route(_OfWalkers):
         stops = [obj for obj in selected(context) if not {obj, obj.find_armature(), obj.parent} & set(agents)]
         if not stops:
             raise AvaError("Only agents are selected. Select a curve or some objects too, or use Add Stop.")
-        loop = self.loop if self.properties.is_property_set("loop") else routing.loops_by_itself(stops)
-        routing.set_route(context.scene, agents, sorted(stops, key=_as_counted), loop, None)
+        if not self.properties.is_property_set("loop"):
+            self.loop = routing.loops_by_itself(stops)
+        routing.set_route(context.scene, agents, sorted(stops, key=_as_counted), self.loop, None)
         return f"{counted(agents, 'agents')} will walk by {counted(stops, 'stops')}"
 
 

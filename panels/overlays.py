@@ -25,7 +25,7 @@ class AVA_PT_overlays(Sidebar, bpy.types.Panel):
             box = layout.box()
             wrapped(box, trouble, context, "ERROR")
             box.operator("ava.update_overlays", icon="FILE_REFRESH")
-        for name in ("style", "size", "in_renders", "as_rendered"):
+        for name in ("style", "size", "in_renders", "as_rendered", "show_routes"):
             layout.prop(scene.ava_overlays, name)
         layout.operator("ava.render_video", text="Render Video...", icon="RENDER_ANIMATION")
 

@@ -59,7 +59,7 @@ class AVA_PT_route(Sidebar, Panel):
         frame = row.row()
         frame.active = direction.has_start
         frame.prop(direction, "start", text="")
-        draw_settings(layout, context, ("walk_speed",))
+        draw_settings(layout, context, ("walk_speed", "knows_place"))
         if any(obj != agent and is_agent(obj) for obj in context.selected_objects):
             layout.operator("ava.copy_route", icon="COPYDOWN")
 

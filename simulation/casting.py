@@ -73,6 +73,7 @@ class Cast:
             for rows, leading in self._leading:
                 leading.decide(now, self.orders, partial(_things_of, knowledge_of, rows))
             self._cede()
+            self.orders = None
 
     def take_reports(self, now: float) -> None:
         for rows, group, policy in self._policies:

@@ -1,89 +1,149 @@
-"""A crowd watches a bouncing ball, until a firework goes off behind it, and people turn round."""
+"""A square that people cross from street to street, while some stroll round its fountain and some stand in pairs."""
 
 import math
+from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
+import bmesh
+import bpy
 import numpy as np
 from bpy.types import Object, Scene
+from mathutils import Matrix
 
 from ...basics.arrays import Floats
-from .. import agents
-from ..data import keys
+from ...basics.geometry import heading_of, length
+from .. import agents, routing
+from ..data.creation import add_object
 from ..stock import stage
-from ..stock.mannequin import Colours, add_mannequin, copy_mannequin
+from .people import add_person
 
-ROWS = 8
-COLUMNS = 13
-BANG_FRAME = 112
-LAST_FRAME = 192
-_BALL_RADIUS = 0.2
-_FIREWORK = (-4.6, 8.2, 3.0)
-_SHIRTS = ((0.75, 0.06, 0.05), (0.05, 0.2, 0.62), (0.9, 0.62, 0.05), (0.85, 0.85, 0.85), (0.05, 0.42, 0.25))
-_SKINS = ((0.72, 0.46, 0.33), (0.55, 0.3, 0.18), (0.3, 0.15, 0.08), (0.78, 0.56, 0.42))
-_HAIR = ((0.045, 0.025, 0.015), (0.01, 0.01, 0.01), (0.35, 0.2, 0.06), (0.2, 0.06, 0.02))
+CROSSING = 36
+_SECONDS = 12
+# Where each street's walkers are bound, out of the picture. Opposite streets are two apart.
+_STREETS = {"West": (-30.0, 0.0), "North": (0.0, 30.0), "East": (30.0, 0.0), "South": (0.0, -30.0)}
+_STREET_WIDTH_METRES = 7.0
+_SQUARE_METRES = (11.0, 9.0)  # From its middle to its houses.
+_HOUSE_METRES = 12.0
+_HOUSES = {(-1, 1): (7.0, (0.72, 0.5, 0.36)), (1, 1): (8.5, (0.78, 0.7, 0.52))}  # By corner: height and colour.
+_FOUNTAIN = (0.0, 1.0)
+_FOUNTAIN_RADIUS_METRES = 1.7
+_STROLL_RADIUS_METRES = 3.3
+_STROLLERS = 3
+_STROLLING_SPEED = 0.85
+_PLANTERS = ((-6.5, 4.5), (6.5, 4.5), (-6.0, -4.5), (6.0, -4.5))
+_PAIRS = ((-4.6, -1.9), (-3.6, -2.3), (4.4, 6.2), (3.5, 6.7))
+_ROOM_METRES = 1.5  # Round each walker at the start.
+_STONE = (0.33, 0.3, 0.27)
+_GLASS = (0.1, 0.15, 0.22)
+_WINDOW_METRES = (1.1, 1.5)
+_BAY_METRES = 2.5
+_STOREY_METRES = 3.0
+_WATER = (0.2, 0.45, 0.65)
+_LEAVES = (0.12, 0.33, 0.1)
 
 
 def build(scene: Scene) -> None:
-    scene.frame_start, scene.frame_end = 1, LAST_FRAME
-    stage.add_ground(scene)
+    scene.frame_start, scene.frame_end = 1, _SECONDS * scene.render.fps
+    _add_square(scene)
+    dice, people = np.random.default_rng(2), list[Any]()
+
+    def add(place: Floats, toward: Floats) -> Any:
+        # A mannequin faces -Y.
+        turn = float(heading_of(toward - place)) + math.pi
+        return add_person(scene, people, f"Person {len(people) + 1:02}", (*place, 0.0), turn, dice)
+
+    paired = np.array(_PAIRS)
+    standing = [add(place, paired[number ^ 1]) for number, place in enumerate(paired)]
+    turns = 2 * np.pi * (np.arange(_STROLLERS)[:, None] / _STROLLERS + (0, 0.05))
+    on_ring = _FOUNTAIN + _STROLL_RADIUS_METRES * np.stack([np.cos(turns), np.sin(turns)], axis=-1)
+    strollers = [add(*places) for places in on_ring]
+    taken, ends = [*paired, *on_ring[:, 0], *np.array(_PLANTERS)], np.array(list(_STREETS.values()))
+    bound_for: dict[int, list[Any]] = {street: [] for street in range(len(ends))}
+    for number in range(CROSSING):
+        street = number % len(ends)
+        taken.append(place := _free_place(dice, taken, ends[street]))
+        bound_for[street].append(add(place, ends[street]))
+
+    agents.add_stimuli(scene, standing)
+    agents.make_agents(scene, people)
+    for person in people:
+        agents.switch_overlays_off(person)
+    for number, one in enumerate(standing):
+        one.ava_stimulus.priority, one.ava.look_at = 1, standing[number ^ 1]
+    for (name, end), walkers in zip(_STREETS.items(), bound_for.values(), strict=True):
+        routing.set_route(scene, walkers, [add_object(scene, f"{name} Street", None, (*end, 0.0))], False, None)
+    routing.set_route(scene, strollers, _add_ring(scene), True, None)
+    for stroller in strollers:
+        stroller.ava.walk_speed = _STROLLING_SPEED
+
+
+def _free_place(dice: np.random.Generator, taken: list[Floats], end: Floats) -> Floats:
+    """In the square or a street, with most of the square still to cross."""
+    while True:
+        place = dice.uniform(-1, 1, 2) * np.add(_SQUARE_METRES, _HOUSE_METRES / 2)
+        is_in_square = (np.abs(place) < np.subtract(_SQUARE_METRES, 1)).all()
+        is_open = is_in_square or np.abs(place).min() < _STREET_WIDTH_METRES / 2 - 1
+        has_room = length(np.array(taken) - place).min() > _ROOM_METRES
+        is_dry = length(place - _FOUNTAIN) > _FOUNTAIN_RADIUS_METRES + _ROOM_METRES
+        if is_open and has_room and is_dry and place @ end < 0:
+            return place
+
+
+def _add_square(scene: Scene) -> None:
+    stage.add_ground(scene, size=80.0)
     stage.add_daylight(scene)
-    # Without a graphics card, a hundred shadows take most of a minute for each frame.
+    # Without a graphics card, so many shadows take many seconds for each frame.
     display: Any = scene.display
     display.shading.show_shadows = False
-    stage.add_camera(scene, (0.0, -7.6, 4.3), (-0.1, 1.6, 0.85), lens=27)
-    dice = np.random.default_rng(1)
-    people: list[Any] = _add_people(scene, dice)
-    ball, firework = _add_ball(scene), _add_firework(scene)
-    agents.add_stimuli(scene, [ball, firework])
-    _reveal(firework)
-    # The first agent of a crowd gets the overlays.
-    people.insert(0, people.pop(COLUMNS // 2))
-    agents.make_agents(scene, people)
-    bang = firework.ava_stimulus.sounds.add()
-    bang.frame, bang.loudness, bang.duration, firework.ava_stimulus.priority = BANG_FRAME, 125, 0.6, 9
-    for person in people:
-        person.ava_overlays.gaze = True
-        person.ava.reaction_time, person.ava.alertness = dice.uniform(0.15, 0.45), dice.uniform(0.3, 0.9)
+    stage.add_camera(scene, (4.0, -14.5, 6.0), (0.0, 0.3, 0.6), lens=28)
+    (across, deep), side = _SQUARE_METRES, _STREET_WIDTH_METRES / 2
+    for (x, y), (height, colour) in _HOUSES.items():
+        # An L round the corner, from one street to the next.
+        wings = (
+            ((side, across + _HOUSE_METRES), (deep, deep + _HOUSE_METRES)),
+            ((across, across + _HOUSE_METRES), (side, deep)),
+        )
+        boxes = [
+            ((x * sum(wide) / 2, y * sum(long) / 2, height / 2), (wide[1] - wide[0], long[1] - long[0], height))
+            for wide, long in wings
+        ]
+        stage.add_boxes(scene, "Houses", boxes, colour)
+        stage.add_boxes(scene, "Windows", [pane for box in boxes for pane in _windows_of(box)], _GLASS)
+    stage.add_boxes(scene, "Planters", [((*at, 0.25), (1.6, 1.0, 0.5)) for at in _PLANTERS], _STONE)
+    stage.add_boxes(scene, "Hedges", [((*at, 0.7), (1.4, 0.8, 0.4)) for at in _PLANTERS], _LEAVES)
+    _add_drums(scene, "Fountain", ((_FOUNTAIN_RADIUS_METRES, 0.6), (0.22, 1.7)), _STONE)
+    _add_drums(scene, "Water", ((_FOUNTAIN_RADIUS_METRES - 0.2, 0.61),), _WATER)
 
 
-def _add_people(scene: Scene, dice: np.random.Generator) -> list[Object]:
-    people: list[Object] = []
-    for row, column in np.ndindex(ROWS, COLUMNS):
-        across = 0.72 * (column - (COLUMNS - 1.5) / 2 - row % 2 / 2) + dice.uniform(-0.12, 0.12)
-        place = across, 0.85 * row - 0.03 * across**2 + dice.uniform(-0.15, 0.15), 0.0
-        shirt, skin, hair = (options[dice.integers(len(options))] for options in (_SHIRTS, _SKINS, _HAIR))
-        colours = Colours(jersey=shirt, socks=shirt, gloves=skin, skin=skin, hair=hair)
-        look = f"Spectator {len(people) + 1:03}", place, -0.04 * across + dice.uniform(-0.15, 0.15), colours
-        person = copy_mannequin(scene, people[0], *look) if people else add_mannequin(scene, *look)
-        person.scale = (dice.uniform(0.88, 1.06),) * 3
-        people.append(person)
-    return people
+def _windows_of(house: stage.Box) -> Iterator[stage.Box]:
+    """Each goes right through, and so shows on two sides."""
+    (middle, size), (width, height) = house, _WINDOW_METRES
+    for axis, level in product((0, 1), np.arange(0.6, size[2] / _STOREY_METRES - 0.3) * _STOREY_METRES):
+        bays = int(size[axis] // _BAY_METRES)
+        for bay in range(bays):
+            place, pane = [*middle[:2], level], [size[0] + 0.06, size[1] + 0.06, height]
+            place[axis], pane[axis] = middle[axis] + (bay - (bays - 1) / 2) * _BAY_METRES, width
+            yield place, pane
 
 
-def _add_ball(scene: Scene) -> Any:
-    ball = stage.add_sphere(scene, "Ball", _BALL_RADIUS, (0.95, 0.35, 0.02))
-    frames = np.arange(1.0, LAST_FRAME + 1)
-    seconds = (frames - 1) / scene.render.fps
-    hop = seconds / 1.25 % 1
-    height = _BALL_RADIUS + 9.81 / 2 * 1.25**2 * hop * (1 - hop)
-    _key(ball, "location", frames, [-3.0 * np.cos(seconds * math.pi / 4.4), np.full(len(frames), -2.0), height])
-    return ball
+def _add_drums(scene: Scene, name: str, sizes: Any, colour: Any) -> None:
+    """Each size is a radius and a height."""
+    solid = bmesh.new()
+    for radius, height in sizes:
+        middle = Matrix.Translation((*_FOUNTAIN, height / 2))
+        bmesh.ops.create_cone(
+            solid, cap_ends=True, segments=24, radius1=radius, radius2=radius, depth=height, matrix=middle
+        )
+    stage.add_solid(scene, name, solid, colour)
 
 
-def _add_firework(scene: Scene) -> Any:
-    burst: Any = stage.add_sphere(scene, "Firework", 0.7, (1.0, 0.85, 0.15), spiky=True)
-    burst.location = _FIREWORK
-    sizes = np.array([0.0, 0.8, 1.15, 1.0, 0.9])
-    _key(burst, "scale", BANG_FRAME + np.array([-1.0, 0, 3, 10, LAST_FRAME - BANG_FRAME]), [sizes] * 3)
-    return burst
-
-
-def _reveal(firework: Any) -> None:
-    """It cannot be seen until it bursts."""
-    for frame, firework.ava_stimulus.visible in ((1, False), (BANG_FRAME, True)):
-        firework.keyframe_insert("ava_stimulus.visible", frame=frame)
-
-
-def _key(obj: Object, path: str, frames: Floats, axes: list[Floats]) -> None:
-    curves = [keys.Curve(path, index, frames, values) for index, values in enumerate(axes)]
-    keys.assign_action(obj, keys.write_curves(obj, obj.name, curves))
+def _add_ring(scene: Scene) -> Object:
+    curve = bpy.data.curves.new("Stroll", "CURVE")
+    curve.dimensions, spline = "3D", curve.splines.new("BEZIER")
+    spline.use_cyclic_u = True
+    spline.bezier_points.add(3)
+    for point, (x, y) in zip(spline.bezier_points, ((1, 0), (0, 1), (-1, 0), (0, -1)), strict=True):
+        point.co = x * _STROLL_RADIUS_METRES, y * _STROLL_RADIUS_METRES, 0.0
+        point.handle_left_type = point.handle_right_type = "AUTO"
+    return add_object(scene, "Stroll", curve, (*_FOUNTAIN, 0.0))

@@ -14,6 +14,7 @@ from ...presentation.explainer.attempts import find_attempts
 from ...presentation.explainer.episodes import Episode, jumps_in
 from ...presentation.explainer.notices import find_notices
 from ...presentation.explainer.plan import choose
+from ...presentation.explainer.sightings import find_sightings
 from ...presentation.replay.footage import Footage
 from ...presentation.replay.stored import StoredTake
 from ...simulation.take.take import Take
@@ -137,5 +138,6 @@ def story_of(scene: Scene, first: int, last: int) -> Work[Story]:
 
     found = []
     for take in footages:
-        found += find_attempts(take, game().plays_in(take), story.blocker) + find_notices(take)
+        found += find_attempts(take, game().plays_in(take), story.blocker)
+        found += find_sightings(take, story.blocker) + find_notices(take)
     return replace(story, episodes=choose(list(filter(is_shown, found)), story.key_at))

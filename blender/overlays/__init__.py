@@ -6,7 +6,7 @@ from bpy.types import Object, Scene
 
 from ..data.marks import IN_RENDERS
 from ..data.members import agents_in
-from . import baking, font, holder, properties, upkeep, viewport
+from . import baking, font, guides, holder, properties, upkeep, viewport
 from .baking import go_live, pieces_kept, prepare_bake, redraw, write_bake
 from .holder import ensure
 from .live import show
@@ -24,7 +24,7 @@ __all__ = [
     "write_bake",
 ]
 
-_PARTS = (properties, upkeep, viewport)
+_PARTS = (properties, upkeep, viewport, guides)
 
 
 def register() -> None:

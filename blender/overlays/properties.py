@@ -102,6 +102,12 @@ class AVA_PG_look(PropertyGroup):
         set=_set_in_renders,
         **_SWITCH,
     )
+    show_routes: BoolProperty(
+        name="Routes and Goals",
+        description="Draw routes, the goals of beats and the planned way in the viewport. They never render",
+        default=True,
+        **_SWITCH,
+    )
     # Never stored. The modifier's driver finds it only while the extension is there to draw in the viewport.
     has_viewport: BoolProperty(default=not bpy.app.background, options={"HIDDEN"})
 

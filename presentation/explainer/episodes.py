@@ -30,6 +30,8 @@ class Kind(StrEnum):
     NOTICES = "notices"
     FINDS = "finds"
     IDENTIFIES = "identifies"
+    OUT_OF_VIEW = "out of view"
+    RESPONDS = "responds"
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,11 @@ class Episode:
     @property
     def is_attempt(self) -> bool:
         return self.passes_at is not None
+
+    @property
+    def is_sighting(self) -> bool:
+        """It tells how a thing went unseen, and was then seen."""
+        return not self.is_attempt and self.moments[0].kind in (Kind.OUT_OF_VIEW, Kind.UNSEEN)
 
     @property
     def start(self) -> float:

@@ -102,12 +102,18 @@ _OF_NOTICES = (
     ),
     _TOUCH,
 )
+_OF_SIGHTINGS = (
+    Mark("Field of view", Ink.FIELD, _layer(vision_layers.draw_field_of_view), (Kind.OUT_OF_VIEW, Kind.UNSEEN)),
+    Mark("Sight blocked", Ink.BLOCKED_SIGHT, partial(_draw_sight, is_clear=False), (Kind.UNSEEN,)),
+    Mark("Line of sight", Ink.CLEAR_SIGHT, partial(_draw_sight, is_clear=True), (Kind.SEES,)),
+    Mark("Believed position", Ink.BELIEF, _layer(belief_layers.draw_belief), (Kind.SEES,)),
+)
 
 
 def marks_after(episode: Episode, reached: int) -> list[Mark]:
     """Those that are on once so many moments have been reached."""
     kinds = {moment.kind for moment in episode.moments[:reached]}
-    marks = _OF_ATTEMPTS if episode.is_attempt else _OF_NOTICES
+    marks = _OF_ATTEMPTS if episode.is_attempt else _OF_SIGHTINGS if episode.is_sighting else _OF_NOTICES
     return [mark for mark in marks if kinds & set(mark.brought_on_by) and not kinds & set(mark.taken_off_by)]
 
 

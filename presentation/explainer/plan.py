@@ -27,7 +27,7 @@ _FREEZE_SECONDS_PER_WORD = 0.17
 _FREEZE_SECONDS_PER_NAME = 0.7
 _EYES_FREEZE_SECONDS = 3.0
 _EYES_SETTLING_SECONDS = 0.2
-_OF_THE_WORLD = (Kind.UNSEEN, Kind.MISSES, Kind.VERDICT)
+_OF_THE_WORLD = (Kind.UNSEEN, Kind.OUT_OF_VIEW, Kind.MISSES, Kind.VERDICT)
 # Moments of one group are seen through one camera.
 _SHOT_OF = {Kind.STARTS: 0, Kind.UNSEEN: 0, Kind.SEES: 0, Kind.MEETS: 1, Kind.MISSES: 1, Kind.VERDICT: 1}
 
@@ -83,7 +83,8 @@ Drawn = Callable[[Episode, float, Sequence[Mark]], Shapes]
 
 def choose(episodes: Sequence[Episode], key_at: Callable[[Episode, float], float]) -> list[Episode]:
     """The most telling, of one sort, that do not overlap. Each counts for less once one like it has been chosen."""
-    left, chosen = [one for one in episodes if one.is_attempt] or list(episodes), list[Episode]()
+    answered = [one for one in episodes if one.moments[-1].kind == Kind.RESPONDS]
+    left, chosen = [one for one in episodes if one.is_attempt] or answered or list(episodes), list[Episode]()
     if not left:
         raise AvaError(
             "Nothing happens in these frames: no agent attends to anything that moves, sounds or touches it. "

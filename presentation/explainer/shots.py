@@ -53,6 +53,7 @@ _AT_THE_AGENT = Angle((28, 50, 10), 7, 50)
 _SIDE_ON = Angle((70, 100, 45, 125), 14, 42)
 _OVER_THE_SHOULDER = Angle((140, 115, 160, 80), 16, 42)
 _FACING = Angle((45, 70, 25, 100), 8, 50)
+_OVER_THE_WALLS = Angle((80, 55, 110, 135), 34, 35)
 _FOR_TALL_PICTURES = Angle((150, 30, 130, 50), 24, 42)
 # For when walls hide all of those: from the side, and then from above.
 _LAST_RESORTS = Angle((65, 90, 120), 10, 42), Angle((30, 65, 110, 150), 35, 35)
@@ -69,13 +70,16 @@ class Shot:
 def shot_of_action(episode: Episode, window: Floats, obstructions: Obstructions) -> Shot:
     times = np.linspace(episode.start, episode.end, 8).tolist()
     cloud = _cloud(episode, times, times, with_source=True)
-    return _best(episode, _ALONG_THE_FLIGHT if episode.is_attempt else _SIDE_ON, cloud, times[0], window, obstructions)
+    angle = _ALONG_THE_FLIGHT if episode.is_attempt else _OVER_THE_WALLS if episode.is_sighting else _SIDE_ON
+    return _best(episode, angle, cloud, times[0], window, obstructions)
 
 
 def shot_of_moments(episode: Episode, numbers: Sequence[int], window: Floats, obstructions: Obstructions) -> Shot:
     """`window` (2, 2) has the corners of the free part of the picture, in widths of the sensor from its middle."""
     moments = [episode.moments[number] for number in numbers]
     times, kinds = [moment.time for moment in moments], {moment.kind for moment in moments}
+    if episode.is_sighting:
+        return _best(episode, _OVER_THE_WALLS, _cloud(episode, times, times), times[0], window, obstructions)
     if not episode.is_attempt:
         angle = _OVER_THE_SHOULDER if Kind.FINDS in kinds else _FACING if Kind.MEETS in kinds else _SIDE_ON
         cloud = _cloud(episode, times, times)
@@ -150,7 +154,11 @@ def _best(
         angle = _FOR_TALL_PICTURES
     subjects = np.array([record.eye[agent], record.hips[agent], episode.truth_at(time)])
     radii = np.array([_FRAMING_MARGIN_SHARE * size, _FRAMING_MARGIN_SHARE * size, record.radius[episode.stimulus]])
-    if not episode.is_attempt:
+    if episode.is_sighting:
+        # Both are shown from head to foot.
+        shins = np.column_stack([subjects[1:, :2], [floor, floor]])
+        subjects, radii = np.vstack([subjects, shins]), np.append(radii, [0.0, 0.0])
+    elif not episode.is_attempt:
         # The way from the eye to the thing matters too.
         subjects, radii = np.vstack([subjects, (subjects[0] + subjects[2]) / 2]), np.append(radii, 0.0)
     tried: list[tuple[float, Shot]] = []

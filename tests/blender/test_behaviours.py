@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.basics.geometry import direction_of, length
-from ava_perception.blender.demos import catch, crowd
+from ava_perception.blender.demos import catch, firework
 from ava_perception.blender.stock import stage
 from ava_perception.blender.stock.mannequin import add_mannequin
 from ava_perception.files.recordings.tracks import read_tracks
@@ -97,21 +97,21 @@ def test_the_demo_keeps_up_a_game_with_a_run_and_a_pick_up(scene):
 
 
 def test_the_crowd_stands_at_ease_and_turns_round_for_the_firework(scene, monkeypatch):
-    monkeypatch.setattr(crowd, "ROWS", 1)
-    crowd.build(scene)
-    people, firework = [obj for obj in scene.objects if obj.ava.is_agent], scene.objects["Firework"]
+    monkeypatch.setattr(firework, "ROWS", 1)
+    firework.build(scene)
+    people, burst = [obj for obj in scene.objects if obj.ava.is_agent], scene.objects["Firework"]
 
     def facing_it():
         lefts = np.array([at(one, "thigh.L") - at(one, "thigh.R") for one in people])[:, :2]
-        ways = np.array([at(firework) - at(one) for one in people])[:, :2]
+        ways = np.array([at(burst) - at(one) for one in people])[:, :2]
         return (lefts[:, 1] * ways[:, 0] - lefts[:, 0] * ways[:, 1]) / length(lefts) / length(ways)
 
     scene.frame_set(1)
     arms = np.array([at(one, "hand.L") - at(one, "upper_arm.L") for one in people])
     assert (arms[:, 2] / length(arms)).max() < -0.9
-    scene.frame_set(crowd.BANG_FRAME - 1)
+    scene.frame_set(firework.BANG_FRAME - 1)
     assert facing_it().mean() < 0
-    scene.frame_set(crowd.LAST_FRAME - 24)
+    scene.frame_set(firework.LAST_FRAME - 24)
     assert (facing_it() > 0.5).mean() > 0.8
 
 

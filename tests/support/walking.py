@@ -68,6 +68,7 @@ class Walked:
             shown = [rig.evaluated_get(bpy.context.evaluated_depsgraph_get()) for rig in rigs]
             thighs.append([[one.matrix_world @ one.pose.bones[f"thigh_{side}"].head for side in "lr"] for one in shown])
         assert api.last_error() is None
+        self.last_place = {obj.name: np.array(obj.matrix_world.translation.xy) for obj in scene.objects}  # At the end.
         left, right = np.array(thighs)[..., :2].transpose(2, 1, 0, 3)
         ahead = (left - right)[..., ::-1] * (1, -1)
         names = [rig.name for rig in rigs]

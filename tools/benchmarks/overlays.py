@@ -17,7 +17,7 @@ import numpy as np
 from ava_perception import api
 from ava_perception.blender import overlays
 from ava_perception.blender.data.members import agents_in
-from ava_perception.blender.demos import crowd, goalkeeper
+from ava_perception.blender.demos import firework, goalkeeper
 from ava_perception.blender.overlays import holder, viewport
 from ava_perception.blender.overlays.views import camera_view
 from ava_perception.presentation.overlays.buffers import buffers_for
@@ -80,7 +80,7 @@ def main() -> None:
     compare("the same, as geometry, as without the extension", scene, evaluate)
     compare("the goalkeeper, baked and drawn", scene, draw, scene.frame_end // DRAWN_FRAMES)
 
-    scene = built(crowd)
+    scene = built(firework)
     scene.frame_end = CROWD_FRAMES
     whole = seconds(lambda: api.bake(scene))
     share = seconds(lambda: overlays.redraw(scene)) / whole

@@ -9,8 +9,9 @@ from ava_perception import api
 from ava_perception.basics.geometry import closest_on_segment, length
 from ava_perception.blender.capture.curves import line_of
 from ava_perception.blender.data.members import stops_of
+from ava_perception.blender.overlays.guides import guides_in
 from support.generated_rigs import quadruped
-from support.scenes import assert_same, bone_matrices, inventory, played
+from support.scenes import add_box, assert_same, bone_matrices, inventory, played
 from support.walking import FPS, curve, empty, person
 
 ZIGZAG = [(0, 0, 0), (2, 1, 0), (3, -1, 0.5), (5, 2, 0), (4, 4, 0), (1, 5, 1), (-1, 3, 0)]
@@ -148,3 +149,24 @@ def test_a_route_outlasts_saving_copying_and_the_loss_of_a_stop(scene, tmp_path)
     walker = next(obj for obj in copy.objects if obj.ava.is_agent and obj.location.x == 0)
     assert copy in stops_of(walker)[1].target.users_scene
     assert hips_on(copy, walker, FPS)[0] > 0.1
+
+
+def test_the_viewport_has_the_route_the_goal_of_a_beat_and_the_way_round_a_wall(scene):
+    scene.frame_end, rig = 4, person("Walker")
+    add_box(scene, (0.5, -2, 1), (3, 0.2, 2))
+    api.set_route(rig, [gate := empty("Gate", (0, -4, 0)), (3, -4, 0)])
+    api.add_beat(rig, "look", 3, (5, 5, 1))
+    hips_on(scene, rig, 4)
+    select(gate)
+    before = inventory()
+    drawn = {guide.kind: guide for guide in guides_in(scene, bpy.context.evaluated_depsgraph_get())}
+    assert inventory() == before
+    assert drawn["route"].is_selected
+    assert [(tuple(place), text) for kind in ("route", "beat") for place, text in drawn[kind].labels] == [
+        ((0, -4, 0), "1"),
+        ((3, -4, 0), "2"),
+        ((5, 5, 1), "3: Look"),
+    ]
+    (way,) = drawn["way"].lines
+    assert way[:, 0].min() < -1.1
+    assert length(way[-1] - (0, -4, 0)) < 0.1

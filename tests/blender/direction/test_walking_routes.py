@@ -4,14 +4,18 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.basics.geometry import length, unit
+from ava_perception.basics.progress import finish
+from ava_perception.blender.demos import crowd, guard
+from ava_perception.blender.explainer.story import story_of
+from ava_perception.blender.session import states
 from support.scenes import add_ball, add_box, key
 from support.walking import FPS, Walked, curve, empty, person, street
 
-SECONDS = 25
+SECONDS = 20
 TRIANGLE = np.array([(0, -4, 0), (4, -4, 0), (2, 0, 0)], float)
 RING = 3.0
 RING_WALKERS = ("Ring 0", "Ring 1", "Ring 2")
-# Where each case is. They are out of each other's sight.
+# Where each case is. They are out of each other's sight and hearing.
 PLACES = {
     name: np.array([40.0 * (number % 4) - 60, 40.0 * (number // 4) - 60, 0.0])
     for number, name in enumerate(
@@ -28,6 +32,7 @@ PLACES = {
             "Runner",
             "Facer",
             "Deck",
+            "Cornered",
         )
     )
 }
@@ -39,7 +44,7 @@ def near(name):
 
 def walker(name, preset="observer"):
     rig = person(name, *PLACES[name][:2], preset)
-    rig.ava.vision_range = 15
+    rig.ava.vision_range = rig.ava.hearing_range = 15
     return rig, near(name)
 
 
@@ -67,16 +72,33 @@ def add_routes(scene):
     points = [(RING * np.cos(turn), RING * np.sin(turn), 0) for turn in np.linspace(0, 2 * np.pi, 12, endpoint=False)]
     api.set_route(rigs, curve(points, "BEZIER", is_cyclic=True, location=at), loop=True)
 
+    rig, at = walker("Pillar")
+    add_box(scene, at(0, -4, 1), (1.2, 1.2, 2), "Pillar")
+    api.set_route(rig, curve([(0, 0, 0), (0, -4, 0), (0, -8, 0), (4, -8, 0)], location=at()))
+
+    rig, at = walker("Barred")
+    for place, size in (((1.5, -5), (0.1, 3)), ((-1.5, -5), (0.1, 3)), ((0, -6.5), (3, 0.1))):
+        add_box(scene, at(*place, 1), (*size, 2))
+    key(add_box(scene, at(), (3, 0.1, 2), "Door"), {8 * FPS: at(0, -3.5, 1), 9 * FPS: at(3, -3.5, 1)})
+    api.set_route(rig, [at(0, -1.5), at(0, -5)])
+
+    rig, at = walker("Deck")
+    deck = key(empty("Ferry", at()), {1: at(0, 0, 1), SECONDS * FPS: at(SECONDS, 0, 1)})
+    stops, rig.location = [empty("Bow", (0, -4, 0)), empty("Stern", (0, 0, 0))], (0, 0, 0)
+    for obj in (rig, *stops, add_box(scene, (0, -2, -0.05), (3, 7, 0.1), "Planks")):
+        obj.parent = deck
+    api.set_route(rig, stops, loop=True)
+
     rig, at = walker("Sitter")
-    api.set_route(rig, [at(0, -12)])
-    api.add_beat(rig, "sit", 7 * FPS, add_box(scene, at(2, -4, 0.22), (0.5, 0.5, 0.44), "Stool"))
-    api.add_beat(rig, "stand", 13 * FPS)
+    api.set_route(rig, [at(0, -7)])
+    api.add_beat(rig, "sit", 8 * FPS, add_box(scene, at(2, -3, 0.22), (0.5, 0.5, 0.44), "Stool"))
+    api.add_beat(rig, "stand", 12 * FPS)
 
     rig, at = walker("Catcher", "catcher")
-    api.set_route(rig, [at(0, -1), at(0, -9)])
-    rig.ava.walk_speed = 0.3
+    api.set_route(rig, [at(0, -9)])
+    rig.ava.walk_speed = 0.9
     times = np.linspace(0, 0.9, 22)
-    flight = {3 * FPS + time * FPS: at(0.1, -6.4 + 6 * time, 1.3 + 4.9 * time * (0.86 - time)) for time in times}
+    flight = {3 * FPS + time * FPS: at(0.1, -9.1 + 6 * time, 1.3 + 4.9 * time * (0.86 - time)) for time in times}
     api.add_stimulus(ball := key(add_ball(scene), flight))
     ball.ava_stimulus.take_over = True
 
@@ -89,14 +111,19 @@ def add_reactions(scene):
 
     rig, at = walker("Guard")
     api.set_route(rig, [at(0, -2), at(-3, 0), at(-3, -3)], loop=True)
-    thief = stranger("Thief", at, {0: (0, -6, 0), 2.1: (2.1, -6, 0), 2.2: (-7, -7, 0)})
-    key(thief, {1: True, 2 * FPS: False, 23 * FPS: True}, "ava_stimulus.visible")
+    thief = stranger("Thief", at, {0: (0, -6, 0), 2.1: (2.1, -6, 0), 2.2: (-4, -8, 0)})
+    key(thief, {1: True, 2 * FPS: False, 18.5 * FPS: True}, "ava_stimulus.visible")
     for event in ("first seen", "seen again"):
         api.add_reaction(rig, event, "follow", stimulus=thief)
 
     rig, at = walker("Runner")
-    threat = stranger("Threat", at, {0: (0, -3, 0), 10: (0, -3, 0), 16: (0, -18, 0)})
+    threat = stranger("Threat", at, {0: (0, -3, 0), 6: (0, -3, 0), 11: (0, -18, 0)})
     api.add_reaction(rig, "first seen", "flee", stimulus=threat)
+
+    rig, at = walker("Cornered")
+    for place, size in (((2, -1), (0.1, 6)), ((-2, -1), (0.1, 6)), ((0, 2), (4, 0.1)), ((0, -4), (4, 0.1))):
+        add_box(scene, at(*place, 1), (*size, 2))
+    api.add_reaction(rig, "first seen", "flee", stimulus=stranger("Captor", at, {0: (0.3, -2, 0)}))
 
     rig, at = walker("Facer")
     api.set_route(rig, [at(0, -10)])
@@ -123,8 +150,34 @@ def test_it_sets_off_on_its_frame_pauses_and_stays_beside_its_last_stop(walked):
     at, speed = near("Late"), walked.speed("Late")
     assert walked.gap("Late", at())[: walked.at(1.9)].max() < 0.1
     assert 2 < (walked.gap("Late", at(0, -3)) < 0.2).sum() / walked.at(1) < 4.5
-    assert walked.gap("Late", at(4, -3))[-1] < 1.4
-    assert speed[walked.at(20) :].max() < 0.3
+    assert 0.7 < walked.gap("Late", at(4, -3))[-1] < 1.4
+    assert speed[walked.at(14) :].max() < 0.3
+
+
+def test_it_is_under_way_on_the_first_frame(walked):
+    assert walked.speed("Looper")[0] > 0.7
+
+
+def test_it_goes_round_what_stands_on_its_curve(walked):
+    at = near("Pillar")
+    assert np.abs(walked.hips["Pillar"] - at(0, -4)[:2]).max(axis=1).min() > 0.75
+    assert walked.gap("Pillar", at(0, -8)).min() < 0.8
+    assert walked.gap("Pillar", at(4, -8))[walked.at(18)] < 0.2
+    assert not walked.frames_of("Pillar", "cannot")
+
+
+def test_a_stop_behind_a_shut_door_is_reported_once_and_reached_when_that_opens(walked):
+    assert len(walked.frames_of("Barred", "cannot")) == 1
+    assert walked.story("Barred") == ["on its route", "stuck", "on its route", "looking"]
+    assert walked.speed("Barred")[walked.at(5) : walked.at(8)].max() < 0.3
+    assert walked.gap("Barred", near("Barred")(0, -5))[-1] < 0.2
+
+
+def test_stops_on_a_moving_deck_are_walked_on_the_deck(walked):
+    x, y = (walked.hips["Deck"] - PLACES["Deck"][:2]).T
+    assert np.abs(x - walked.times).max() < 0.3
+    assert np.count_nonzero(np.diff(y < -2)) >= 4
+    assert y.min() < -3.7
 
 
 def test_a_selection_joins_a_ring_where_each_stands_and_keeps_its_own_pace(walked):
@@ -138,15 +191,15 @@ def test_a_selection_joins_a_ring_where_each_stands_and_keeps_its_own_pace(walke
 
 def test_beats_interrupt_a_route_and_it_goes_on(walked):
     at = near("Sitter")
-    assert walked.gap("Sitter", at(2, -4))[walked.at(7.2) : walked.at(10.5)].max() < 0.35
-    assert walked.gap("Sitter", at(0, -12))[-1] < 0.2
+    assert walked.gap("Sitter", at(2, -3))[walked.at(8.2) : walked.at(10)].max() < 0.35
+    assert walked.gap("Sitter", at(0, -7))[-1] < 0.2
     assert not walked.frames_of("Sitter", "late")
 
 
-def test_it_catches_as_it_walks(walked):
+def test_it_catches_a_ball_on_its_way_and_walks_on(walked):
     assert walked.frames_of("Catcher", "committed")
-    assert walked.frames_of("Catcher", "contact")
-    assert walked.gap("Catcher", PLACES["Catcher"])[-1] > 6
+    assert length(walked.last_place["Ball"] - walked.hips["Catcher"][-1]) < 0.6
+    assert walked.gap("Catcher", near("Catcher")(0, -9))[-1] < 0.2
     assert np.abs(walked.hips["Catcher"][:, 0] - PLACES["Catcher"][0]).max() < 0.3
 
 
@@ -169,9 +222,15 @@ def test_one_who_is_lost_is_sought_where_last_seen_and_followed_again_later(walk
 def test_it_flees_keeps_away_and_comes_back_when_the_threat_has_gone(walked):
     assert walked.story("Runner") == ["looking", "fleeing", "keeping away", "going back", "looking"]
     assert walked.speed("Runner").max() > 2.3
-    assert walked.gap("Runner", walked.hips["Threat"])[walked.at(4) : walked.at(10)].min() > 5
+    assert walked.gap("Runner", walked.hips["Threat"])[walked.at(4) : walked.at(8)].min() > 5
     assert walked.gap("Runner", PLACES["Runner"])[-1] < 0.2
     assert walked.ahead["Runner"][-1, 1] < -0.85
+
+
+def test_one_who_is_cornered_stands_at_bay(walked):
+    assert walked.gap("Cornered", walked.hips["Captor"])[-1] > 3
+    assert walked.speed("Cornered")[walked.at(10) :].max() < 0.3
+    assert walked.story("Cornered") == ["looking", "fleeing", "keeping away"]
 
 
 def test_it_stops_to_face_a_sound_and_walks_on(walked):
@@ -179,3 +238,20 @@ def test_it_stops_to_face_a_sound_and_walks_on(walked):
     assert walked.story("Facer") == ["on its route", "facing", "on its route", "looking"]
     assert walked.ahead["Facer"][facing] @ unit(at(4, 0)[:2] - walked.hips["Facer"][facing]) > 0.85
     assert length(walked.hips["Facer"][-1] - at(0, -10)[:2]) < 0.2
+
+
+def test_the_guards_explainer_says_why_the_intruder_was_missed(scene):
+    guard.build(scene)
+    scene.frame_end = 13 * FPS
+    (episode,) = finish(story_of(scene, 1, scene.frame_end)).episodes
+    told = ("out of Guard's field of view", "hidden behind Wall", "Guard sees Intruder", "Guard goes after Intruder")
+    assert all(words in moment.caption for words, moment in zip(told, episode.moments, strict=True))
+
+
+def test_the_square_is_under_way_on_its_first_frames(scene, monkeypatch):
+    monkeypatch.setattr(crowd, "CROSSING", 4)
+    crowd.build(scene)
+    scene.frame_end = 7
+    assert not [event for event in api.events() if event.kind == "cannot"]
+    first, last = (states.peek(scene).take.records[frame].hips for frame in (0, 6))
+    assert (length(last - first) > 0.1).sum() == 7
