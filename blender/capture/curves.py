@@ -33,7 +33,8 @@ def line_of(obj: Any, depsgraph: Depsgraph) -> Floats:
     """(n, 3) From its origin, along the world's axes: its splines in turn, with their hooks and shape keys."""
     evaluated = obj.evaluated_get(depsgraph)
     try:
-        splines = _splines_of(evaluated.to_curve(depsgraph, apply_modifiers=True))
+        # Only the original has the points that are being edited.
+        splines = _splines_of(obj.data if obj.mode == "EDIT" else evaluated.to_curve(depsgraph, apply_modifiers=True))
         points = np.concatenate(list(map(_points_on, splines)) or [np.zeros((2, 3))])
     finally:
         evaluated.to_curve_clear()

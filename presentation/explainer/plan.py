@@ -27,6 +27,7 @@ _FREEZE_SECONDS_PER_WORD = 0.17
 _FREEZE_SECONDS_PER_NAME = 0.7
 _EYES_FREEZE_SECONDS = 3.0
 _EYES_SETTLING_SECONDS = 0.2
+_EYES_TURNING_SECONDS = 0.7  # To a thing that it has only now noticed.
 _OF_THE_WORLD = (Kind.UNSEEN, Kind.OUT_OF_VIEW, Kind.MISSES, Kind.VERDICT)
 # Moments of one group are seen through one camera.
 _SHOT_OF = {Kind.STARTS: 0, Kind.UNSEEN: 0, Kind.SEES: 0, Kind.MEETS: 1, Kind.MISSES: 1, Kind.VERDICT: 1}
@@ -174,9 +175,8 @@ def _add_eyes(chapter: Chapter, frames: range, cuts: Sequence[int]) -> None:
     episode, clips = chapter.episode, chapter.clips
     fps, rate = episode.take.fps, episode.take.fps * EYES_SLOWING
     # Its lateness shows best just after it first sees what has been going on.
-    end = (
-        next((one.time for one in episode.moments if one.kind == Kind.SEES), episode.moments[1].time)
-        + _EYES_SETTLING_SECONDS
+    end = next((one.time for one in episode.moments if one.kind == Kind.SEES), episode.moments[1].time) + (
+        _EYES_TURNING_SECONDS if episode.is_sighting else _EYES_SETTLING_SECONDS
     )
     end = min(end, episode.moments[-2].time) if episode.is_attempt else end
     earliest = frames[0] * EYES_SLOWING + eyes_delay(episode)

@@ -54,6 +54,14 @@ def test_every_kind_of_curve_is_read_as_blender_draws_it(scene):
         assert max(apart(line, drawn), apart(drawn, line)) < 0.2, (kind, order, has_ends, is_bezier, is_cyclic)
 
 
+def test_a_curve_is_read_as_it_is_being_edited(scene):
+    select(obj := curve([(0, 0, 0), (1, 0, 0)]))
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.curve.select_all(action="SELECT")
+    bpy.ops.transform.translate(value=(0, 2, 0))
+    assert line_of(obj, bpy.context.evaluated_depsgraph_get()).tolist() == [[0, 2, 0], [1, 2, 0]]
+
+
 def test_a_patrol_is_built_with_operators_and_properties_alone(scene):
     scene.frame_end = 6 * FPS
     guard, intruder = person("Guard", preset=None), person("Intruder", 4, -4, preset=None)
