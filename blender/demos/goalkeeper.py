@@ -33,7 +33,9 @@ _REBOUND_DEPTHS_METRES = (5.5, 12.0)
 _REBOUND_HALF_WIDTH_METRES = 6.0
 _REBOUND_ATTEMPTS = 8
 _SPEED_PER_METRE = 1.2  # What carries the follow-up to the goal.
-_SECOND_SAVE = "right", 9  # The guess and the seed that are tried first.
+# The guess and the seed that are tried first, which spares a search.
+_FIRST_SAVE = "auto", 9
+_SECOND_SAVE = "none", 10
 # When the camera cuts to the free kick and to the penalty. The wall is moved on those frames.
 _CUTS = (9.4, 16.2)
 # For each player: its kit, and where it stands: at first or, for the wall, in each of the three scenes.
@@ -108,6 +110,7 @@ def _add_shot(
 def _stage_rebound(scene: Scene, shooter: Any, striker: Any) -> Any:
     """Returns the second shot."""
     first, second = _add_shot(scene, *_FIRST, kicker=shooter), _add_shot(scene, *_FOLLOW_UP)
+    first.ava_shot.guess, first.ava_shot.seed = _FIRST_SAVE
     second.ava_shot.chained, within_range = True, second.location.copy()
     for attempt in range(_REBOUND_ATTEMPTS):
         if attempt:
