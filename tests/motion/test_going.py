@@ -56,3 +56,22 @@ def test_standing_up_asks_nothing_of_one_who_stands_and_is_refused_without_legs(
     take = film(simulation := directed([beat("stand", 1, agent=one) for one in (0, 1)], body=body), 1.2)
     assert outcomes(simulation)[1] == [Problem.NONE, Problem.NO_LEGS]
     assert np.ptp(take.pelvis, axis=0).max() < 0.03
+
+
+def test_it_takes_a_thing_from_a_table_upstairs_and_sits_there():
+    floor = 8 * 0.18
+    seat = [(np.add(low, (0, 0, floor)), np.add(high, (0, 0, floor))) for low, high in chair(0.45, y=4.5, x=1.5)]
+    ground = terrain([*stairs(0.18, 0.28, 8, start=0.6), ((-0.5, 4.5, floor), (0.5, 5, floor + 0.9)), *seat], [FLOOR])
+    ball = (0.0, 4.65, floor + 1.01)
+
+    def fetch(agent):
+        if agent.holding:
+            agent.ask("sit", (1.5, 4.5, floor + 0.45))
+        elif agent.beliefs:
+            agent.pick_up(agent.beliefs[0])
+
+    register_behaviour("fetch", fetch)
+    simulation = directed([], ground, things=[ball], custom_behaviour="fetch")
+    run(simulation, 15)
+    assert simulation.world.held_by_agents()[0] == 0
+    assert simulation.pose.position[0, Joint.HIPS] == pytest.approx((1.5, 4.5, floor + 0.58), abs=0.12)

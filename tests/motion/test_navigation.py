@@ -1,6 +1,7 @@
 """The planner, the estimate of how long a way takes, and the finding of seats."""
 
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,8 +16,8 @@ from ava_perception.motion.navigation.way import Way
 from ava_perception.motion.requests.problems import Problem
 from ava_perception.motion.requests.vicinity import Layout
 from support.directed import chair
-from support.streets import doorway
-from support.terrain import FLOOR, Terrain, stairs, terrain
+from support.streets import doorway, wall
+from support.terrain import FLOOR, Terrain, slope, stairs, terrain
 
 NOBODY, NOWHERE, POINT = np.zeros((0, 2)), np.full(3, np.nan), np.zeros(3)
 
@@ -58,6 +59,62 @@ def test_it_takes_a_door_but_not_a_slit():
     assert through(0.7)[-1] == pytest.approx((1, 4))
     assert nearest_to((0, 2.05), through(0.7)) < 0.15
     assert through(0.2) is None
+
+
+def test_a_wide_body_takes_the_wider_door_and_a_tall_one_the_higher():
+    boxes = [wall((-100, 2), (-0.3, 2)), wall((0.3, 2), (3, 2)), wall((4.2, 2), (6, 2)), wall((7.2, 2), (100, 2))]
+    boxes += [wall((-0.3, 2), (4.2, 2), low=2.0)]
+
+    def door_taken(**gauge):
+        trail = path_to((0, 4, 0), boxes, gauge=ADULT._replace(**gauge)).trail
+        return trail[np.abs(trail[:, 1] - 2).argmin(), 0]
+
+    assert [door_taken(), door_taken(radius=3.5), door_taken(height=22.0)] == pytest.approx([0, 3.6, 6.6], abs=0.2)
+
+
+def test_a_goal_overhead_is_reached_by_the_stairs_and_one_below_by_going_under():
+    boxes = [
+        ((-3, 0, 2.5), (3, 4, 2.7)),
+        *(((3 + 0.28 * n, 1, 0), (3.28 + 0.28 * n, 2.2, 2.7 - 0.18 * n)) for n in range(15)),
+    ]
+    up, under = (path_to((0, 2, level), boxes, start=(0, -2, 0)) for level in (2.7, 0.0))
+    assert up.corners[-1] == pytest.approx((0, 2, 2.7), abs=0.01)
+    assert np.abs(np.diff(up.trail[:, 2])).max() < 0.2
+    assert under.corners == pytest.approx(np.array([(0, -2, 0), (0, 2, 0)]))
+    assert path_to((0, 2, 2.7), boxes[:1], start=(0, -2, 0)) is None
+
+
+@pytest.mark.parametrize(("degrees", "is_climbed"), [(30, True), (60, False)])
+def test_it_climbs_a_ramp_but_not_a_bank(degrees, is_climbed):
+    goal = (0, 4, 3 * np.tan(np.radians(degrees)))
+    assert bool(path_to(goal, planes=[FLOOR, slope(degrees, start=1.0)])) == is_climbed
+
+
+def test_it_crosses_planks_with_gaps_between_them_and_keeps_to_their_middle():
+    planks = [((1.5, 1 + 0.2 * n + 0.015, -0.05), (2.5, 1.2 + 0.2 * n - 0.015, 0)) for n in range(10)]
+    trail = path_to((0, 4, 0), [((-3, -1, -1), (3, 1, 0)), ((-3, 3, -1), (3, 5, 0)), *planks], planes=()).trail
+    assert trail[np.abs(trail[:, 1] - 2) < 1, 0] == pytest.approx(2, abs=0.2)
+
+
+@pytest.mark.parametrize("turn", [0.0, 0.3, np.pi / 4])
+def test_a_door_that_is_cut_from_one_sheet_is_open_however_that_is_turned(turn):
+    """A long triangle passes over the door, and comes down to the floor beside it."""
+    left, right, top = (-9, 0), (9, 0), (9, 3)
+    outline = [[left, (-0.4, 0), (-0.4, 2)], [left, (-0.4, 2), (3, 3)], [left, (3, 3), (-9, 3)]]
+    outline += [[(0.4, 0), right, top], [(0.4, 0), top, (0.4, 2)], [(-0.4, 2), (0.4, 2), top], [(-0.4, 2), top, (3, 3)]]
+    sheet = np.insert(np.array(outline, float), 1, 2.0, axis=2)
+    solids = Terrain(turned_by(np.vstack([sheet, terrain(planes=[FLOOR]).triangles]), np.array(turn)))
+    start, goal = turned_by(np.array([(2.0, 0, 0), (2, 4, 0)]), np.array(turn))
+    trail = turned_by(path_to(goal, start=start, solids=solids).trail, np.array(-turn))
+    assert abs(trail[np.abs(trail[:, 1] - 2).argmin(), 0]) < 0.15
+
+
+def test_a_long_way_maps_only_the_ground_along_it():
+    asked, whole = [], terrain([wall((-5, 0), (5, 0))], [FLOOR]).fixtures
+    counted = SimpleNamespace(within=lambda low, high: asked.append(low) or whole.within(low, high))
+    corners = way_to((0, 95, 0), start=(0, -95, 0), solids=SimpleNamespace(fixtures=counted))
+    assert length(np.diff(corners, axis=0)).sum() < 192
+    assert len(asked) * 6**2 < 200**2 / 5
 
 
 def test_bends_and_stairs_cost_time_until_they_are_behind():

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from ava_perception.basics.clock import TICKS_PER_DECISION, TICKS_PER_SECOND
+from ava_perception.basics.clock import DECISION, TICKS_PER_DECISION, TICKS_PER_SECOND
 from ava_perception.basics.geometry import heading_of, length, spherical_frame
 from ava_perception.behaviours.registered import register_behaviour
 from ava_perception.motion.body.skeleton import Joint, rest_pose
@@ -13,6 +13,7 @@ from ava_perception.simulation.scene_setup import Profile, SceneSetup, Stimuli
 from ava_perception.simulation.simulation import Simulation
 
 from .moving import FAR_BELOW
+from .terrain import FLOOR, terrain
 
 
 def street(starts, goals, ground=None, headings=None, seed=0, speeds=None, **values):
@@ -70,6 +71,30 @@ def wall(start, end, low=0.0, height=2.5, thickness=0.1):
 
 def doorway(width, y=0.0, reach=8.0, thickness=0.1):
     return [wall((side * width / 2, y), (side * reach, y), thickness=thickness) for side in (-1, 1)]
+
+
+def counterflow(count, width, seed):
+    """In a corridor, at one to a square metre. Returns it, and for each 1 or -1: the end at which it starts."""
+    random, rank = np.random.default_rng(seed), np.arange(count) // 2
+    side = np.resize([1, -1], count)
+    starts = np.column_stack([rank % width - (width - 1) / 2, side * (0.6 + rank // width), 0 * rank])
+    starts[:, :2] += random.uniform(-0.2, 0.2, (count, 2))
+    goals, far = starts - np.outer(side, (0, count / width + 5, 0)), count / width + 10
+    walls = [wall((x, -far), (x, far)) for x in (-width / 2 - 0.05, width / 2 + 0.05)]
+    speeds = random.normal(1.28, 0.2, count).clip(0.8, 1.8)
+    return street(starts, goals, terrain(walls, [FLOOR]), seed=seed, speeds=speeds), side
+
+
+def flow_at_door(width, count, seed):
+    """People a second, from the first that passes to the last; and the poses."""
+    across, back = np.arange(count) % 5 - 2, np.arange(count) // 5
+    starts = np.column_stack([0.65 * across, -1 - 0.65 * back, 0 * back])
+    starts[:, :2] += np.random.default_rng(seed).uniform(-0.08, 0.08, (count, 2))
+    goals = np.column_stack([1.2 * across, 16 - 1.2 * back, 0 * back])
+    simulation = street(starts, goals, terrain(doorway(width), [FLOOR]), seed=seed)
+    poses = walk(simulation, 2 * count, lambda hips: (hips[:, 1] > 0).all())
+    passed = np.count_nonzero(poses[:, :, Joint.HIPS, 1] <= 0, axis=0) * DECISION
+    return (count - 1) / np.ptp(passed), poses
 
 
 def two_storeys(random):
