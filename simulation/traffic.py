@@ -6,7 +6,7 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, assign, concatenate, select
 from ..basics.clock import DECISION
-from ..basics.geometry import heading_of, length, unit
+from ..basics.geometry import heading_of, length, rotate, unit
 from ..motion.body.ground import Movers
 from ..motion.body.skeleton import HUMAN_STATURE
 from ..motion.requests.vicinity import NOBODY, STANDING_SPEED, Passers
@@ -21,12 +21,13 @@ _SOON_SECONDS = 2.5
 _FELT_METRES = 0.45  # From its outline. It need not see what is so near.
 _FELT_SECONDS = 0.15
 _CUT_SPEED = 60.0  # What goes faster has jumped.
-_CUT_AGENT_SPEED = 12.0
+_CUT_PERSON_SPEED = 12.0
 # What is smaller, or higher above the floor, is thrown or carried and is not walked round.
 _LEAST_HEIGHT_METRES = 0.4
 _LEAST_HALF_WIDTH_METRES = 0.12
 _KNEE_SHARE = 0.2  # Of its height.
 _WAIST_SHARE = 0.6
+_STAIR_GRADE = 0.7  # Someone further off may be so much higher or lower, and still be coming.
 _INSIDE_METRES = 0.3  # A box that it is so deep in is a room or a deck.
 _FACE_HEIGHT_SHARE = 0.9
 _SKIN_METRES = 0.35  # A line of sight ends so far short of a person, whose own skin would hide it.
@@ -45,14 +46,16 @@ class Traffic:
         self.all = Passers.people(np.zeros(0, int), np.zeros((0, 3)), *np.zeros((2, 0)))
         self._stimulus: Ints = np.zeros(0, int)
         self._drift: Floats = np.zeros((agents, 2))
+        self._motion: Floats = np.zeros((agents, 4, 4))
         self._now = 0.0
 
     def update(
-        self, now: float, agents: Passers, stimulus: Ints, drift: Floats, movers: Movers | None, age: float
+        self, now: float, agents: Passers, stimulus: Ints, motion: Floats, movers: Movers | None, age: float
     ) -> None:
-        """Each agent is that `stimulus` or -1, and is carried at `drift` (A, 2). The movers are `age` seconds old."""
+        """Each agent is that `stimulus` or -1. For `motion`, see `Wayfinding`. The movers are `age` seconds old."""
+        self._motion, drift = motion, _carried(motion, agents.place)
         moved = np.zeros((self._agents, 2)) if self._last is None else (agents.place - self._last)[:, :2] / DECISION
-        agents.velocity[:] = np.where(length(moved - drift)[:, None] < _CUT_AGENT_SPEED, moved, drift)
+        agents.velocity[:] = np.where(length(moved - drift)[:, None] < _CUT_PERSON_SPEED, moved, drift)
         self._last, self._drift, self._now = agents.place.copy(), drift, now
         self.all = agents if movers is None else concatenate([agents, _as_passers(movers, self._agents, age)])
         self._stimulus = stimulus if movers is None else np.append(stimulus, movers.stimulus)
@@ -129,8 +132,12 @@ class Traffic:
         relative = theirs.velocity - mine.velocity
         closing = np.maximum((relative * outward).sum(axis=1), 0.0)
         above, is_thing = theirs.place[:, 2] - mine.place[:, 2], ~theirs.is_person
-        is_level = (above + theirs.height > _KNEE_SHARE * mine.height) & (above < _WAIST_SHARE * mine.height)
-        stirs = length(theirs.velocity - self._drift[agents[row]]) + np.abs(theirs.spin) * length(theirs.half)
+        stairs = np.clip(gap * _STAIR_GRADE, 0.0, _WAIST_SHARE * mine.height) * theirs.is_person
+        is_level = above + theirs.height + stairs > _KNEE_SHARE * mine.height
+        is_level &= above - stairs < _WAIST_SHARE * mine.height
+        motion = self._motion[agents[row]]
+        stirs = length(theirs.velocity - _carried(motion, theirs.place))
+        stirs += np.abs(theirs.spin - motion[:, 1, 0]) * length(theirs.half)
         counts = is_level & ~(is_thing & ((stirs < STANDING_SPEED) | (gap < -_INSIDE_METRES * scale[row])))
         counts &= gap - mine.radius - closing * seconds < metres * scale[row]
         # Of two as near, the one that is coming matters more.
@@ -151,8 +158,14 @@ class Traffic:
         return (who != NOBODY) & (who != agents[:, None]) & ((who >= self._agents) | (not self._are_apart))
 
 
+def _carried(motion: Floats, place: Floats) -> Floats:
+    """(n, 2) The velocity that each carrier would give a thing at each place (n, 3)."""
+    return (rotate(motion[:, :3, :3], place) + motion[:, :3, 3])[:, :2]
+
+
 def _as_passers(movers: Movers, first: int, age: float) -> Passers:
-    velocity = movers.velocity * (length(movers.velocity) < _CUT_SPEED)[:, None]
+    fastest = np.where(movers.is_character, _CUT_PERSON_SPEED, _CUT_SPEED)
+    velocity = movers.velocity * (length(movers.velocity) < fastest)[:, None]
     flat = movers.axes[:, :2].swapaxes(1, 2)
     along = unit(flat[np.arange(len(flat)), length(flat).argmax(axis=1)])
     half = np.abs(flat @ np.stack([along[:, ::-1] * (1, -1), along], axis=2)).sum(axis=1)

@@ -47,7 +47,7 @@ class Wayfinding:
         self._carrier = sample.carrier
         stimulus, is_face = np.full(len(everyone), -1), (owner >= 0) & self._setup.stimuli.characters
         stimulus[owner[is_face]] = np.flatnonzero(is_face)
-        self.traffic.update(now, agents, stimulus, self.drift[:, :2], movers, sample.age)
+        self.traffic.update(now, agents, stimulus, self.motion, movers, sample.age)
         self.layouts.update(now, movers, sight, agents.place, walks)
 
     def name_of(self, who: int, sample: SceneSample) -> str:

@@ -12,7 +12,7 @@ from ..requests.vicinity import Layout, Vicinity
 from .grid import Grid, Tiles
 from .obstacles import Obstacles
 from .search import Ground
-from .tile import BLOCK_CELLS, Gauge
+from .tile import AROUND, BLOCK_CELLS, Gauge
 
 # Lengths are an adult's.
 _CELL_METRES = 0.1
@@ -119,16 +119,17 @@ class Atlas:
             sight = _SIGHT_METRES * mechanics.build.scale[row]
             tiles = [grid.hubs(tile) for tile in grid.tiles_near(feet[:2], sight)]
             region = np.concatenate([first + np.arange(len(room)) for first, _, room in tiles])
-            place, room = (np.concatenate([tile[field] for tile in tiles]) for field in (1, 2))
+            place = np.concatenate([tile.place for tile in tiles])
             is_new = ~self._has_seen(row, grid.cell, place) & (length(place - feet) < sight)
             underfoot = grid.regions_at(feet)
             is_known = np.isin(region, underfoot + [other for one in underfoot for other in grid.joined_to(one)])
             is_known[is_new] |= vicinity.sees(row, place[is_new] + (0.0, 0.0, _SEEN_HEIGHT_CELLS * grid.cell))
-            place, room = place[is_new & is_known], room[is_new & is_known]
+            place, region = place[is_new & is_known], region[is_new & is_known]
+            is_bordered = [len(set(grid.joined_to(one))) < len(AROUND) for one in region.tolist()]
             self._seen[row].update(_names(place, grid.cell))
             side = BLOCK_CELLS * grid.cell
             place[:, :2] = (np.rint(place[:, :2] / grid.cell) // BLOCK_CELLS + 0.5) * side - grid.cell / 2
-            found = np.column_stack([place, np.tile((side, now), (len(place), 1)), room < grid.ample_room])
+            found = np.column_stack([place, np.tile((side, now), (len(place), 1)), is_bordered])
             self.patches[row] = np.vstack([self.patches[row], found])
 
     def _has_seen(self, row: int, cell: float, hubs: Floats) -> Bools:

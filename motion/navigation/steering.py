@@ -11,6 +11,7 @@ from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.clock import DECISION
 from ...basics.geometry import TINY, clamp, dot, heading_of, length, smoothstep, turned_by, unit, wrapped
+from ..locomotion.locomotion import pace_on
 from ..moves.mechanics import Mechanics
 from ..requests.kinds import CALM
 from ..requests.vicinity import NOBODY, STANDING_SPEED, Passers, Vicinity
@@ -37,11 +38,16 @@ _RUN_ON_METRES = 2.0  # Past a place at which it does not stop.
 _RUN_ON_SECONDS = 0.15  # For which it goes on there, unless it is sent further.
 _HELD_UP_SPEED = 0.2
 _FREED_METRES = 1.5  # It has got through once it has come so far.
-_INSISTING_SECONDS = 1.0  # Of two who block each other, the one that has waited longer then goes first.
+# Of two who have blocked each other for so long, one goes first. Their ranks are fixed, since each sees the other late
+# and so could not tell who has waited longer.
+_INSISTING_SECONDS = 0.8
+_RANK_STEP = 1e-6
 _PUSHING_SECONDS = 2.5  # It then edges past someone who only stands there.
 _HEAD_ON_COSINE = 0.55
 _BACKING_OFF_METRES = 1.1
 _BACKING_OFF_SPEED = 0.7
+_RECOVERING_SECONDS = 0.4  # After a shove, in which one who was standing catches itself.
+_STAGGER_HALF_LIFE = 0.1
 _SURVEY_SECONDS = 2.0  # For which one who only stands keeps its map.
 _HINDERING_COST = 0.2
 
@@ -65,11 +71,11 @@ class Steering:
         self._locomotion, self._scale, self._tempo = mechanics.locomotion, mechanics.build.scale, mechanics.build.tempo
         self._half_width, self._manners = half_width_of(mechanics), Manners(mechanics)
         self.radius = BODY_RADIUS_SHARE * self._half_width
-        self._seniority = DECISION * noise.uniform(mechanics.setup.keys, "seniority", 0)[:, 0]
-        self._steered_at, self._surveyed_at = np.full((2, agents), -np.inf)
+        self._rank = 1 + noise.uniform(mechanics.setup.keys, "rank", 0)[:, 0]
+        self._steered_at, self._surveyed_at, self._shoved_at = np.full((3, agents), -np.inf)
         self._runs_on, self._is_tight = np.zeros((2, agents), bool)
         self._wish, self._run_on_to = np.zeros((2, agents, 2))
-        self._gained, self._urge, self._stuck_for = np.zeros((3, agents))
+        self._gained, self._claim, self._stuck_for = np.zeros((3, agents))
         self.waited = np.zeros(agents)  # The seconds for which it has been held up, since it last got on.
         self.hindrance: Ints = np.full(agents, NOBODY)  # Who was last in its way.
 
@@ -77,7 +83,7 @@ class Steering:
         """The bodies as others find them, but for their velocities."""
         mechanics, goes = self._mechanics, self._goes
         shown = Passers.people(np.arange(mechanics.agents), mechanics.position, mechanics.body.stature, self.radius)
-        shown.yields[:], shown.wish[:], shown.urge[:] = self._yields, self._wish * goes[:, None], self._urge * goes
+        shown.yields[:], shown.wish[:], shown.claim[:] = self._yields, self._wish * goes[:, None], self._claim * goes
         return shown
 
     def is_stuck(self, seconds: float) -> Bools:
@@ -103,7 +109,9 @@ class Steering:
 
         rows = np.flatnonzero(who & self._wish.any(axis=1))
         if len(rows) and (passers := vicinity.seen(rows)) is not None:
-            wished = np.minimum(pace, np.sqrt(2 * BRAKING * left / self._scale))[rows] * self._tempo[rows]
+            # From an adult's pace on the level to its own speed here.
+            factor = self._tempo * pace_on(locomotion.footsteps.pace.grade)
+            wished = np.minimum(pace * factor, np.sqrt(2 * BRAKING * left))[rows]
             wish = way[rows] * wished[:, None]
             velocity = self._give_way(rows, wish, left[rows], course.is_on_way[rows], passers)
             change = length(velocity - wish) / (wished + TINY)
@@ -114,9 +122,9 @@ class Steering:
             rows, velocity, way = rows[change > _NO_DODGE_SHARE], velocity[change > _NO_DODGE_SHARE], way.copy()
             swerve = wrapped(heading_of(velocity) - heading_of(way[rows])) * (dot(velocity, way[rows]) > 0)
             heading[rows] += clamp(swerve, -_MOST_DODGING_TURN_RADIANS, _MOST_DODGING_TURN_RADIANS) * ~is_near[rows]
-            way[rows], pace[rows] = unit(velocity), length(velocity) / self._tempo[rows]
+            way[rows], pace[rows] = unit(velocity), length(velocity) / factor[rows]
         else:
-            self._urge[who] = self.waited[who] = 0.0
+            self._claim[who] = self.waited[who] = 0.0
         self._run_on_to[who] = (locomotion.place + way * left[:, None])[who]
         locomotion.go(who, self._run_on_to, heading, pace, urgency)
 
@@ -138,6 +146,9 @@ class Steering:
             counts = goes[:, None] | (length(felt.velocity) > STANDING_SPEED) | felt.wish.any(axis=-1) | ~felt.is_person
             bounds = bounds_of_others(locomotion.place[rows], velocity, self.radius[rows], felt, counts)
         is_nudged = bounds.are_broken_by(velocity)
+        self._shoved_at[rows[is_nudged]] = now
+        if (recovers := ~goes & ~is_nudged & (now < self._shoved_at[rows] + _RECOVERING_SECONDS)).any():
+            locomotion.nudge(rows[recovers], velocity[recovers] * 0.5 ** (DECISION / _STAGGER_HALF_LIFE))
         for row in rows[is_nudged & ~goes & (now > self._surveyed_at[rows] + _SURVEY_SECONDS)].tolist():
             self._atlas.survey(row, vicinity.layout(row, is_told=False))
             self._surveyed_at[row] = now
@@ -162,22 +173,22 @@ class Steering:
         place, each = self._mechanics.position[rows], np.arange(len(rows))
         velocity = self._locomotion.trajectory.velocity[rows] * self._tempo[rows, None]
         onward, seconds = dot(velocity, self._wish[rows]), left / np.maximum(length(wish), TINY) + _HALTING_SECONDS
-        self._urge[rows] = self.waited[rows] + self._seniority[rows]
+        self._claim[rows] = self._rank[rows] * (self.waited[rows] > _INSISTING_SECONDS)
 
-        # It backs out of the way of whoever has waited longer, and those behind it do the same for it.
+        # It backs out of the way of one who insists and outranks it, and those behind it do the same for it.
         offset = place[:, None, :2] - passers.place[..., :2]
         is_opposed = (dot(passers.wish, self._wish[rows, None]) < -_HEAD_ON_COSINE) & (
             dot(passers.wish, unit(offset)) > _HEAD_ON_COSINE
         )
         is_close = (passers.who != NOBODY) & (length(offset) < _BACKING_OFF_METRES * self._scale[rows, None])
-        claim = passers.urge * (is_opposed & is_close)
+        claim = passers.claim * (is_opposed & is_close)
         first = each, claim.argmax(axis=1)
-        if (backs := claim[first] > np.maximum(self._urge[rows], _INSISTING_SECONDS)).any():
+        if (backs := claim[first] > self._rank[rows]).any():
             theirs = passers.wish[first]
             aside = turned_by(theirs, np.array(np.pi / 2))
             away = unit(theirs + aside * np.where(dot(aside, offset[first]) < 0, -1.0, 1.0)[:, None])
             wish = np.where(backs[:, None], away * _BACKING_OFF_SPEED * self._tempo[rows, None], wish)
-            self._wish[rows[backs]], self._urge[rows[backs]] = theirs[backs], claim[first][backs] - DECISION / 8
+            self._wish[rows[backs]], self._claim[rows[backs]] = theirs[backs], claim[first][backs] - _RANK_STEP
 
         pushes = (self.waited[rows, None] > _PUSHING_SECONDS) & passers.yields & ~passers.wish.any(axis=-1)
         walkers = Walkers(place[:, :2], velocity, wish, seconds, self.radius[rows], is_on_way & ~backs)

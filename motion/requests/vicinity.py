@@ -43,14 +43,14 @@ class Passers:
     # What anyone can tell of an agent by looking.
     yields: Bools  # It can be nudged.
     wish: Floats  # (..., 2) The way in which it is trying to walk, or zero.
-    urge: Floats  # The seconds for which it has been held up.
+    claim: Floats  # To go first, once it has been held up: the higher has it. Otherwise 0.
 
     @classmethod
     def people(cls, who: Ints, place: Floats, height: Floats, radius: Floats) -> "Passers":
         """At rest."""
-        (velocity, half, wish), (heading, spin, urge) = np.zeros((3, *who.shape, 2)), np.zeros((3, *who.shape))
+        (velocity, half, wish), (heading, spin, claim) = np.zeros((3, *who.shape, 2)), np.zeros((3, *who.shape))
         yes, no = np.ones(who.shape, bool), np.zeros(who.shape, bool)
-        return cls(who, place, velocity, height, radius, half, heading, spin, yes, no, wish, urge)
+        return cls(who, place, velocity, height, radius, half, heading, spin, yes, no, wish, claim)
 
     @property
     def are_standing(self) -> Bools:

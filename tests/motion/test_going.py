@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.geometry import direction_of, length, wrapped
+from ava_perception.behaviours.registered import register_behaviour
 from ava_perception.motion.body.skeleton import Joint
 from ava_perception.motion.requests.problems import Problem
-from support.directed import beat, directed, outcomes
+from support.core import run
+from support.directed import beat, chair, directed, outcomes
 from support.keeping import shaped_body
 from support.moving import film, scripted, staged
 from support.terrain import FLOOR, stairs, terrain

@@ -17,7 +17,7 @@ from ava_perception.motion.requests.problems import Problem
 from ava_perception.motion.requests.vicinity import Layout
 from support.directed import chair
 from support.streets import doorway, wall
-from support.terrain import FLOOR, Terrain, slope, stairs, terrain
+from support.terrain import FLOOR, Terrain, stairs, terrain
 
 NOBODY, NOWHERE, POINT = np.zeros((0, 2)), np.full(3, np.nan), np.zeros(3)
 
@@ -87,7 +87,9 @@ def test_a_goal_overhead_is_reached_by_the_stairs_and_one_below_by_going_under()
 @pytest.mark.parametrize(("degrees", "is_climbed"), [(30, True), (60, False)])
 def test_it_climbs_a_ramp_but_not_a_bank(degrees, is_climbed):
     goal = (0, 4, 3 * np.tan(np.radians(degrees)))
-    assert bool(path_to(goal, planes=[FLOOR, slope(degrees, start=1.0)])) == is_climbed
+    ramp = np.array([[(-9, 1, 0), (9, 1, 0), np.multiply(goal, 2) - (0, 1, 0)]], float)
+    solids = Terrain(np.vstack([terrain([((-3, -1, -1), (3, 1, 0))]).triangles, ramp]))
+    assert bool(path_to(goal, solids=solids)) == is_climbed
 
 
 def test_it_crosses_planks_with_gaps_between_them_and_keeps_to_their_middle():
