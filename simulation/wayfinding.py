@@ -9,14 +9,12 @@ from ..basics.arrays import Bools, Floats, Ints, assign
 from ..basics.clock import DECISION
 from ..basics.geometry import length, rotate
 from ..motion.body.skeleton import FEET, Joint, Pose
-from ..motion.requests.vicinity import NOBODY, STANDING_SPEED, Layout, Passers
+from ..motion.requests.vicinity import NOBODY, PERSON_RADIUS_METRES, STANDING_SPEED, Layout, Passers
 from .layouts import Layouts, riding
 from .scene.source import SceneSample
 from .scene_setup import SceneSetup
 from .sight import Sight
 from .traffic import Traffic
-
-_PERSON_RADIUS_METRES = 0.21  # Of an adult.
 
 
 class Wayfinding:
@@ -35,7 +33,7 @@ class Wayfinding:
         everyone, movers = np.arange(len(body.size)), sample.surfaces.movers if sample.surfaces else None
         soles = (pose.position[:, FEET, 2] - body.rest[:, FEET, 2]).min(axis=1)
         feet = np.column_stack([pose.position[:, Joint.HIPS, :2], soles])
-        agents = Passers.people(everyone.copy(), feet, body.stature.copy(), _PERSON_RADIUS_METRES * body.size)
+        agents = Passers.people(everyone.copy(), feet, body.stature.copy(), PERSON_RADIUS_METRES * body.size)
         walks = np.zeros(len(everyone), bool)
         for rows, shown in bodies:
             assign(agents, rows, shown)

@@ -14,14 +14,14 @@ from ...basics.geometry import TINY, clamp, dot, heading_of, length, smoothstep,
 from ..locomotion.locomotion import pace_on
 from ..moves.mechanics import Mechanics
 from ..requests.kinds import CALM
-from ..requests.vicinity import NOBODY, STANDING_SPEED, Passers, Vicinity
+from ..requests.vicinity import NOBODY, PERSON_RADIUS_METRES, STANDING_SPEED, Passers, Vicinity
 from .atlas import Atlas, half_width_of
 from .avoidance import Walkers, give_way
 from .contact import Bounds, bounds_of_others, bounds_of_walls
 from .manners import Manners
 from .way import BRAKING
 
-BODY_RADIUS_SHARE = 1.17  # Of its shoulders' half width, for its arms.
+_ARMS_SHARE = 1.17  # Of its shoulders' half width: how far out its arms reach.
 _NO_HEADING_METRES = 0.3
 _A_STEP_OR_TWO_METRES = 0.7  # It does not turn round for a shorter way.
 _EASY_TURN_RADIANS = 0.3  # It slows for a wider one.
@@ -70,7 +70,7 @@ class Steering:
         agents, self._mechanics, self._atlas = mechanics.agents, mechanics, atlas
         self._locomotion, self._scale, self._tempo = mechanics.locomotion, mechanics.build.scale, mechanics.build.tempo
         self._half_width, self._manners = half_width_of(mechanics), Manners(mechanics)
-        self.radius = BODY_RADIUS_SHARE * self._half_width
+        self.radius = np.maximum(_ARMS_SHARE * self._half_width, PERSON_RADIUS_METRES * mechanics.body.size)
         self._rank = 1 + noise.uniform(mechanics.setup.keys, "rank", 0)[:, 0]
         self._steered_at, self._surveyed_at, self._shoved_at = np.full((3, agents), -np.inf)
         self._runs_on, self._is_tight = np.zeros((2, agents), bool)

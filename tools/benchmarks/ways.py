@@ -127,3 +127,4 @@ if __name__ == "__main__":
         if one.__name__ in sys.argv[1:] or not sys.argv[1:]:
             one()
             sys.stdout.flush()
+    ava_perception.unregister()
