@@ -23,6 +23,7 @@ _MOST_LEAN = 0.6  # As a share of its reach.
 # From over its feet, to the side and ahead: the corners of the space in which it need not travel for a ball.
 _EASILY_REACHED = (np.array([-0.3, 0.0]), np.array([0.3, 0.5]))
 _FASTEST_DRIFT = 2.4
+_GATHERING_SPEED = 0.8
 
 _BLOCK_INSIDE_BALL = 0.04
 _NEAREST_BLOCK = 0.2  # From the pelvis.
@@ -56,7 +57,10 @@ def jump(move: Move, build: Build, target: Floats, due: Floats) -> Floats:
     for foot in (FAR, NEAR):
         put_down(move, foot)
         start = stopping_place(move.value(FOOT_TARGET[foot]), move.rate(FOOT_TARGET[foot, :2]))
-        play(move, poses.foot_drift(flight, foot, start, drift))
+        # Feet that it left in mid-stride come back under it in the air.
+        stray = start - over_feet - limit_length(start - over_feet, HALF_STANCE)
+        gathered = limit_length(stray, _GATHERING_SPEED * (flight.lands - leaves))
+        play(move, poses.foot_drift(flight, foot, start, drift - gathered))
     play(move, poses.pelvis_drift(flight, over_feet, drift))
     play(move, poses.spring(flight))
     play(move, poses.stretch(flight, clamp((short[:, 0] - drift[:, 0] / 2) / build.reach, -_MOST_LEAN, _MOST_LEAN)))
