@@ -20,6 +20,7 @@ _NEAR_METRES = 6.0  # It minds those that are, or will soon be, within this.
 _SOON_SECONDS = 2.5
 _FELT_METRES = 0.45  # From its outline. It need not see what is so near.
 _FELT_SECONDS = 0.15
+_CREEPING_SPEED = 0.03
 _CUT_SPEED = 60.0  # What goes faster has jumped.
 _CUT_PERSON_SPEED = 12.0
 # What is smaller, or higher above the floor, is thrown or carried and is not walked round.
@@ -66,7 +67,7 @@ class Traffic:
 
     def felt(self, agents: Ints) -> Passers | None:
         everyone = self.all
-        if not ((length(everyone.velocity) > STANDING_SPEED) | everyone.wish.any(axis=1) | (everyone.spin != 0)).any():
+        if not ((length(everyone.velocity) > _CREEPING_SPEED) | everyone.wish.any(axis=1) | (everyone.spin != 0)).any():
             return None
         near, score = self._nearest(agents, _MOST_FELT, _FELT_SECONDS, _FELT_METRES)
         return self._relative(agents, near) if np.isfinite(score).any() else None

@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, concatenate, repeated, select
+from ...basics.arrays import Bools, Floats, Ints, assign, concatenate, repeated, select
 from ...basics.clock import TICK
 from ...basics.geometry import dot, heading_of, length, unit, wrapped
 from ..body.ground import Solids
@@ -42,6 +42,7 @@ _LONGEST_TURN_SECONDS = 2.5
 _MOVED_METRES = 0.25
 _SAME_METRES = 0.03  # For a new task.
 _STRAYED_METRES = 1.2
+_OFF_LEVEL_METRES = 0.6
 _REPLANNING_SECONDS = 0.4
 _SAME_TIME_SECONDS = 1.5  # Two who are to be at one place within this of each other cannot both have it.
 _HELD_UP_SECONDS = 4.0  # Each time that it has waited so long, it looks for another way.
@@ -54,6 +55,8 @@ _JOSTLED_METRES = 0.7  # Held up so near to the end by another who is making for
 _JOSTLED_SECONDS = 0.5
 _GIVING_UP_SECONDS = 8.0
 _NO_BEARING_METRES = 0.1
+_BESIDE_A_MARK_METRES = 1.4  # One who has had to stop beside a mere place does not turn to it.
+_LOWEST_CRATE_METRES = 0.5  # Of what a beat walks round, though it is only believed in.
 
 
 @dataclass(frozen=True)
@@ -74,10 +77,11 @@ class _Plan:
     """Places are where they would be had nothing carried the body."""
 
     way: Way | None  # None if it found none.
-    is_straight: bool = False
-    is_provisional: bool = False
     edition: Hashable = None  # Of the map.
     beside: Hashable = None  # What stood near the way.
+    is_straight: bool = False
+    is_provisional: bool = False
+    patches: int = 0  # How many it had seen.
 
 
 class Navigator:
@@ -94,7 +98,8 @@ class Navigator:
         self._planned_from = np.zeros((agents, 3))
         self._end, self._direction = np.zeros((2, agents, 2))
         self._facing, self._last_heading = np.full((2, agents), np.nan)
-        self.metres_left, self._gone, self._aside, self._waited = np.zeros((4, agents))
+        self.metres_left, self._gone, self._aside = np.zeros((3, agents))
+        self._at_last_check = np.zeros((agents, 2))  # How far it had gone, and how long it had waited.
         self.floor = np.full(agents, np.nan)  # The height at which its way ends.
         self._top_speed = np.full(agents, np.inf)
         # Its own pace comes first.
@@ -109,14 +114,16 @@ class Navigator:
     @property
     def is_there(self) -> Bools:
         to, trajectory, left = self.destination, self._locomotion.trajectory, self.metres_left / self._scale
-        is_jostled = (
-            (left < _JOSTLED_METRES) & (self._steering.waited > _JOSTLED_SECONDS) & ~(to.is_exact | to.is_for_hands)
-        )
         leeway = np.where(np.isnan(to.goal[:, 0]), _TURNED_RADIANS, _ARRIVED_RADIANS)
         turned = ~(np.abs(wrapped(self._facing - trajectory.heading)) > leeway)
-        stands = ((left < ARRIVED_METRES) | is_jostled) & turned & (length(trajectory.velocity) < _ARRIVED_SPEED)
+        stands = ((left < ARRIVED_METRES) | self._is_jostled) & turned & (length(trajectory.velocity) < _ARRIVED_SPEED)
         is_final = np.array([not plan.is_provisional for plan in self._plans]) | np.isnan(to.goal[:, 0])
         return ~self.is_needed | (is_final & (self.problem == 0) & (stands | (to.passes & (left < _PASSED_METRES))))
+
+    @property
+    def _is_jostled(self) -> Bools:
+        to, is_near = self.destination, self.metres_left < _JOSTLED_METRES * self._scale
+        return is_near & (self._steering.waited > _JOSTLED_SECONDS) & ~(to.is_exact | to.is_for_hands | to.passes)
 
     def forget(self, who: Bools) -> None:
         """For a new task."""
@@ -154,11 +161,8 @@ class Navigator:
 
         faces_goal = np.isnan(to.facing[:, :1]) & ((to.is_for_hands | outlook.is_told) & goes)[:, None]
         offset = np.where(faces_goal, to.goal, to.facing)[:, :2] - self._end
-        has_bearing = (
-            length(offset)
-            > np.where(faces_goal[:, 0] & (to.distance + to.extent == 0), _JOSTLED_METRES * 2, _NO_BEARING_METRES)
-            * self._scale
-        )
+        is_a_place = faces_goal[:, 0] & (to.distance + to.extent == 0)
+        has_bearing = length(offset) > np.where(is_a_place, _BESIDE_A_MARK_METRES, _NO_BEARING_METRES) * self._scale
         self._facing[who] = np.where(has_bearing, heading_of(offset), np.nan)[who]
 
     def way_ahead(self, row: int) -> Floats:
@@ -186,7 +190,7 @@ class Navigator:
             self._locomotion.set_off(sets_off, self._direction * (speed * self._tempo)[:, None])
         course = Course(
             self._direction,
-            self.metres_left,
+            self.metres_left * ~self._is_jostled,
             speed,
             self._facing,
             to.passes,
@@ -223,52 +227,53 @@ class Navigator:
 
     def _check_way(self, outlook: Outlook, row: int, feet: Floats, under_way: Bools) -> None:
         """Plan again, unless all is as it was."""
-        atlas, scale, plan = self._atlas, float(self._scale[row]), self._plans[row]
-        to, planned, start = select(self.destination, row), select(self._planned, row), atlas.uncarried(feet, row)
+        atlas, plan, to = self._atlas, self._plans[row], select(self.destination, row)
         layout, obstacles = outlook.vicinity.layout(row, outlook.is_told), self._obstacles(outlook, row, under_way)
-        edition = layout.edition, len(atlas.patches[row]) * plan.is_provisional
-        self._checked_at[row], goal = outlook.now, atlas.uncarried(to.goal, row)
-        # A behaviour may ask for what it cannot have at every decision, and a search in vain is the longest.
-        leeway = (_SAME_METRES if self._is_new[row] and plan.way else _MOVED_METRES) * scale
-        moved = length(start - self._planned_from[row]) * (self._is_new[row] or not under_way[row])
-        is_alike = (to.is_exact, to.is_for_hands, to.is_rough) == (
-            planned.is_exact,
-            planned.is_for_hands,
-            planned.is_rough,
+        start, asked = atlas.uncarried(feet, row), replace(to, goal=atlas.uncarried(to.goal, row))
+        self._checked_at[row], is_on_it = outlook.now, under_way[row] and not self._is_new[row]
+        has_seen_more = plan.is_provisional and plan.patches < len(atlas.patches[row])
+        is_stale = (
+            self._is_lost(row, start) if is_on_it else self._differs(row, length(start - self._planned_from[row]))
         )
-        is_alike &= np.max([length(goal - planned.goal), abs(to.distance - planned.distance), moved]) < leeway
-        waited = self._steering.waited[row] // _HELD_UP_SECONDS
-        is_lost = self._aside[row] > _STRAYED_METRES * scale or waited > self._waited[row]
-        self._waited[row] = waited
-        if (
-            is_alike
-            and not is_lost
-            and plan.edition == edition
-            and plan.beside == self._beside(row, plan.way, obstacles)
-        ):
+        is_stale = is_stale or has_seen_more or self._is_another(row, asked) or plan.edition != layout.edition
+        if not is_stale and plan.beside == self._beside(row, plan.way, obstacles):
             return
 
-        path = path_to(
-            atlas.ground(row, layout, obstacles, outlook.is_told),
-            feet - layout.shift,
-            replace(to, goal=to.goal - layout.shift),
-            scale,
-            outlook.solids,
-        )
-        for name, value in vars(replace(to, goal=goal)).items():
-            getattr(self._planned, name)[row] = value
+        ground, scale = atlas.ground(row, layout, obstacles, outlook.is_told), float(self._scale[row])
+        path = path_to(ground, feet - layout.shift, replace(to, goal=to.goal - layout.shift), scale, outlook.solids)
+        assign(self._planned, row, asked)
         self._planned_from[row], self._gone[row], self._aside[row] = start, 0.0, 0.0
         if isinstance(path, Problem):
-            self._plans[row] = _Plan(None, edition=(layout.edition, 0), beside=self._beside(row, None, obstacles))
-            self._found[row] = path
+            self._plans[row], self._found[row] = _Plan(None, layout.edition, self._beside(row, None, obstacles)), path
             return
         corners, trail = (atlas.uncarried(one + layout.shift, row) for one in (path.corners, path.trail))
-        way, edition = (
-            Way(corners, trail, scale, self._speeds[row]),
-            (layout.edition, len(atlas.patches[row]) * path.is_provisional),
-        )
-        self._plans[row] = _Plan(way, path.is_straight, path.is_provisional, edition, self._beside(row, way, obstacles))
+        way = Way(corners, trail, scale, self._speeds[row])
+        beside, patches = self._beside(row, way, obstacles), len(atlas.patches[row])
+        self._plans[row] = _Plan(way, layout.edition, beside, path.is_straight, path.is_provisional, patches)
         self._found[row], self._last_heading[row] = Problem.NONE, heading_of(path.corners[-1] - path.corners[-2])
+
+    def _differs(self, row: int, metres: Floats) -> bool:
+        """A behaviour may ask for what it cannot have at every decision, and a search in vain is the longest."""
+        leeway = _SAME_METRES if self._is_new[row] and self._plans[row].way else _MOVED_METRES
+        return not metres < leeway * self._scale[row]
+
+    def _is_another(self, row: int, to: Destination) -> bool:
+        planned = select(self._planned, row)
+        kinds = {(one.is_exact, one.is_for_hands, one.is_rough) for one in (to, planned)}
+        return len(kinds) > 1 or self._differs(
+            row, length(to.goal - planned.goal) + abs(to.distance - planned.distance)
+        )
+
+    def _is_lost(self, row: int, feet: Floats) -> bool:
+        """Others have put it beside the stairs or behind a wall, or have long held it up. Ask once at each check."""
+        way, scale, waited = self._plans[row].way, self._scale[row], self._steering.waited[row]
+        was_at, had_waited = self._at_last_check[row].tolist()
+        self._at_last_check[row] = self._gone[row], waited
+        if way is None or waited > had_waited:
+            return bool(waited // _HELD_UP_SECONDS > had_waited // _HELD_UP_SECONDS)
+        is_off_level = abs(way.points_at(self._gone[row])[2] - feet[2]) > _OFF_LEVEL_METRES * scale
+        is_stopped = self._gone[row] < was_at + ARRIVED_METRES * scale and self._aside[row] > _MOVED_METRES * scale
+        return bool(is_off_level or is_stopped or self._aside[row] > _STRAYED_METRES * scale)
 
     def _obstacles(self, outlook: Outlook, row: int, under_way: Bools) -> Obstacles:
         to, scale = self.destination, self._scale[row]
@@ -280,7 +285,7 @@ class Navigator:
         place = self._locomotion.place[row]
         counts &= ((boxes.low[:, :2] > place) | (boxes.high[:, :2] < place)).any(axis=1)
         if outlook.is_told:
-            counts &= ~things.moving[row] & (boxes.high[:, 2] - boxes.low[:, 2] > _JOSTLED_METRES * scale)
+            counts &= ~things.moving[row] & (boxes.high[:, 2] - boxes.low[:, 2] > _LOWEST_CRATE_METRES * scale)
         found = [Obstacles.boxes(boxes.low[counts], boxes.high[counts])]
 
         personal = _PERSONAL_METRES * scale * (not (to.is_exact[row] or to.is_for_hands[row]))

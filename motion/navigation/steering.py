@@ -124,7 +124,7 @@ class Steering:
             heading[rows] += clamp(swerve, -_MOST_DODGING_TURN_RADIANS, _MOST_DODGING_TURN_RADIANS) * ~is_near[rows]
             way[rows], pace[rows] = unit(velocity), length(velocity) / factor[rows]
         else:
-            self._claim[who] = self.waited[who] = 0.0
+            self._claim[rows] = self.waited[rows] = 0.0
         self._run_on_to[who] = (locomotion.place + way * left[:, None])[who]
         locomotion.go(who, self._run_on_to, heading, pace, urgency)
 
@@ -144,6 +144,7 @@ class Steering:
         if (felt := vicinity.felt(rows)) is not None:
             # Two whom the animator has stood close together stay so.
             counts = goes[:, None] | (length(felt.velocity) > STANDING_SPEED) | felt.wish.any(axis=-1) | ~felt.is_person
+            counts |= ~locomotion.stays_home[rows, None]
             bounds = bounds_of_others(locomotion.place[rows], velocity, self.radius[rows], felt, counts)
         is_nudged = bounds.are_broken_by(velocity)
         self._shoved_at[rows[is_nudged]] = now
