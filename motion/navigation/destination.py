@@ -54,7 +54,17 @@ def path_to(ground: Ground, start: Floats, to: Destination, scale: float, solids
     short = to.extent + _OWN_SKIN_METRES * scale * bool(to.distance and not to.is_for_hands)
     adjoins = partial(_adjoins, solids, goal, short + ARRIVED_METRES * scale, ground.height) if solids else None
     furthest = max(allowed, _HANDS_SEARCH_METRES * scale * to.is_for_hands)
-    aim = Aim(goal, to.distance, to.lean, furthest, is_on_floor, to.is_rough, None if to.is_exact else adjoins)
+    # Where others have the place itself, it does not walk round them to get a little nearer.
+    is_taken = is_on_floor and not to.is_exact and (length(people - goal[:2]) < _SQUEEZE_METRES * scale).any()
+    aim = Aim(
+        goal,
+        to.distance,
+        allowed if is_taken else to.lean,
+        furthest,
+        is_on_floor,
+        to.is_rough,
+        None if to.is_exact else adjoins,
+    )
     if (path := plan_path(ground, start, aim, scale)) is None:
         return Problem.NO_WAY
     if path.is_provisional:

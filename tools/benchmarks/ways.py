@@ -127,4 +127,5 @@ if __name__ == "__main__":
         if one.__name__ in sys.argv[1:] or not sys.argv[1:]:
             one()
             sys.stdout.flush()
-    ava_perception.unregister()
+    # Blender can crash while the interpreter shuts down.
+    os._exit(0)
