@@ -14,8 +14,8 @@ _NEAREST_GLANCE_RADII = 5.0  # People look away as they pass.
 _FACE_HEIGHT_SHARE = 0.92
 _SQUEEZE_RADIANS = np.radians(42)
 # In the two radii together: it turns fully for one who passes at the first, and not at all from the second.
-_TIGHT_PASS_SHARE = 1.25
-_EASY_PASS_SHARE = 1.7
+_TIGHT_PASS_SHARE = 1.15
+_EASY_PASS_SHARE = 1.55
 _SQUEEZE_AHEAD_SECONDS = 0.6
 _SQUEEZE_BEHIND_SECONDS = 0.1
 _PASSING_SPEED = 0.4

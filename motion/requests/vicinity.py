@@ -11,7 +11,7 @@ from ...basics.geometry import length, turned_by, unit
 from ..body.ground import Fixtures, Solid
 
 NOBODY = -1
-PERSON_RADIUS_METRES = 0.21  # Of an adult.
+PERSON_RADIUS_METRES = 0.23  # Of an adult.
 STANDING_SPEED = 0.15  # What is slower is part of the place.
 
 
