@@ -44,11 +44,12 @@ class Wander:
             return
         body, focus, size, place = self._body, knowledge.focus, self._body.size, self._body.place
         level = body.position[:, 2]
-        # It has got as near as it can.
-        self._stroll[body.task == NO_TASK] = np.nan
+        # It has come to a wall or an edge, and its next stroll leads away from that.
+        is_barred = (body.task == NO_TASK) & ~np.isnan(self._stroll[:, 0])
+        self._stroll[is_barred] = np.nan
         self._analysing = analysing = (focus.stimulus >= 0) & ~focus.identified
         if np.isnan(self._stroll[~analysing]).any():
-            self._renew_stroll(round(now * TICKS_PER_SECOND), direction_of(body.heading))
+            self._renew_stroll(round(now * TICKS_PER_SECOND), direction_of(body.heading + np.pi * is_barred))
         subject = focus.position[:, :2]
         nearest = self._home + limit_length(subject - self._home, self._settings.roam_radius)
         goal = np.where(analysing[:, None], nearest, self._stroll)

@@ -1,10 +1,14 @@
 """The wanderer and its routes, measured on the pose."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
+from ava_perception.basics.geometry import length
 from ava_perception.motion.body.skeleton import Joint
 from support.core import run, simulation
+from support.streets import street, walk, wall
+from support.terrain import FLOOR, terrain
 
 
 def test_it_avoids_only_what_it_has_perceived():
@@ -34,3 +38,11 @@ def test_it_avoids_only_what_it_has_perceived():
     # Touch then puts it on the map.
     assert blind[1, -1] > 3.5
     assert np.abs(blind[0, np.abs(blind[1] - 3) < 0.3]).min() > 0.6
+
+
+def test_in_a_room_it_turns_from_the_walls_and_walks_on():
+    corners = [(-2, -1), (2, -1), (2, 2), (-2, 2), (-2, -1)]
+    room = terrain([wall(*ends) for ends in pairwise(corners)], [FLOOR])
+    hips = walk(street([(0, 0, 0)], [None], room, custom_behaviour="", behaviour="walk"), 12)[:, 0, Joint.HIPS, :2]
+    assert (np.abs(hips - (0, 0.5)) < (1.8, 1.3)).all()
+    assert length(np.diff(hips[-150::15], axis=0)).sum() > 2
