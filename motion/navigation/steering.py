@@ -70,7 +70,13 @@ class Steering:
         agents, self._mechanics, self._atlas = mechanics.agents, mechanics, atlas
         self._locomotion, self._scale, self._tempo = mechanics.locomotion, mechanics.build.scale, mechanics.build.tempo
         self._half_width, self._manners = half_width_of(mechanics), Manners(mechanics)
-        self.radius = np.maximum(_ARMS_SHARE * self._half_width, PERSON_RADIUS_METRES * mechanics.body.size)
+        # A cartoon's head may be wider than its shoulders.
+        widths = (
+            _ARMS_SHARE * self._half_width,
+            PERSON_RADIUS_METRES * mechanics.body.size,
+            mechanics.build.head * self._scale,
+        )
+        self.radius: Floats = np.max(widths, axis=0)
         self._rank = 1 + noise.uniform(mechanics.setup.keys, "rank", 0)[:, 0]
         self._steered_at, self._surveyed_at, self._shoved_at = np.full((3, agents), -np.inf)
         self._runs_on, self._is_tight = np.zeros((2, agents), bool)
