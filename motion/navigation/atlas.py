@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import length, rotate
+from ...basics.geometry import length, rotate, unit
 from ..body.skeleton import HUMAN_STATURE
 from ..moves.mechanics import Mechanics
 from ..requests.vicinity import Layout, Vicinity
 from .grid import Grid, Tiles
 from .obstacles import Obstacles
 from .search import Ground
-from .tile import AROUND, BLOCK_CELLS, Gauge
+from .tile import AROUND, BLOCK_CELLS, NO_REGION, Gauge
 
 # Lengths are an adult's.
 _CELL_METRES = 0.1
@@ -32,7 +32,8 @@ _SIGHT_METRES = 12.0  # As far as it makes out where there is a way.
 _LOOK_SECONDS = 0.25
 _SEEN_HEIGHT_CELLS = 3.0  # Above the floor, so that it sees over a tread's edge.
 _HEIGHT_BAND_CELLS = 5.0
-_HALF_FOOTING_METRES = 0.3  # It stands on a mesh if there is one within this.
+_UNDERFOOT_METRES = 0.25
+_ROUND_FURNITURE_METRES = 0.9
 
 
 def half_width_of(mechanics: Mechanics) -> Floats:
@@ -78,9 +79,7 @@ class Atlas:
         """Have it go by this layout from now on."""
         gauge, scale = self._gauge(row), self._mechanics.build.scale[row]
         grid, home = self._grid(layout, gauge, None), self._mechanics.home.place[row] * scale - layout.shift
-        around = _HALF_FOOTING_METRES * scale * np.array([(0, 0, 0), (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
-        # A character that was stood on no mesh is in a set without a floor.
-        if grid.is_open or np.isnan(grid.at(home + around).place).all():
+        if grid.is_open or not _has_floor(grid, home, scale):
             grid = self._grid(layout, gauge, round(float(home[2]) / gauge.cell, 1) * gauge.cell)
         self._grids[row], self._to_grid[row] = grid, self._carried[row]
         self._to_grid[row, :3, 3] -= layout.shift
@@ -150,6 +149,14 @@ class Atlas:
         step = max(_STEP_METRES * scale, min(_USUAL_RISER_METRES, _STRETCHED_STEP_METRES * scale))
         height = _rounded(stature, HUMAN_STATURE, _HEIGHT_RATIO)
         return Gauge(cell, _rounded(step, _STEP_METRES, _WIDTH_RATIO) / cell + 1e-3, height / cell, radius / cell)
+
+
+def _has_floor(grid: Grid, home: Floats, scale: float) -> bool:
+    """It was stood on a mesh that it fits on, or among furniture on one. Otherwise the set has no floor."""
+    around = np.column_stack([unit(AROUND.astype(float)), np.zeros(len(AROUND))]) * scale
+    if (grid.at(np.vstack([home, home + _UNDERFOOT_METRES * around])).region != NO_REGION).any():
+        return True
+    return bool(np.isfinite(grid.at(home + _ROUND_FURNITURE_METRES * around).place[:, 2]).mean() >= 0.5)
 
 
 def _rounded(value: float, usual: float, ratio: float) -> float:

@@ -3,13 +3,14 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, assign, select
-from ...basics.geometry import UP, clamp, heading_of, slerp, smoothstep, spherical_frame, turned_by
+from ...basics.geometry import UP, clamp, heading_of, length, slerp, smoothstep, spherical_frame, turned_by
 from ..body.parts import PART_OF_JOINT, PARTS, Part
-from ..body.skeleton import FEET, HANDS, Joint, Pose, repose
+from ..body.skeleton import FEET, HANDS, THIGHS, Joint, Pose, repose
 from ..moves.mechanics import Mechanics
 from ..requests.requests import Clip, Play
 from .skill import Skill
 
+_HALTING_TIME = 0.6
 _BLEND_IN_SECONDS = 0.2
 _BLEND_OUT_SECONDS = 0.4
 _SHORTEST_SECONDS = 0.6  # For which a single pose is held.
@@ -44,21 +45,33 @@ class Playing(Skill):
         self._allowed = clamp(np.where(np.isnan(self._allowed), ~barred, self._allowed + change), 0.0, 1.0)
         mechanics.intent.head_freedom[:] = 1.0
         # Legs that walked on under a clip would slide.
-        walks = ~mechanics.locomotion.stays_home & ~barred[:, Part.LEGS]
+        trajectory = mechanics.locomotion.trajectory
+        # Halting again would keep moving the place at which it stops.
+        goes_on = length(trajectory.goal.place - trajectory.place) > _HALTING_TIME * length(trajectory.velocity)
+        walks = goes_on & ~mechanics.locomotion.stays_home & ~barred[:, Part.LEGS]
         mechanics.locomotion.halt(walks & np.asarray(self.needs())[:, Part.LEGS])
+        feet = self._between_feet(pose)
         for row, play in list(self._playing):
             clip, age, rows = play.clip, now[row] - play.start, slice(row, row + 1)
             left = max((len(clip.hips) - 1) / clip.fps, _SHORTEST_SECONDS) + _BLEND_OUT_SECONDS - age
             weight = smoothstep(np.array(min(age / _BLEND_IN_SECONDS, left / _BLEND_OUT_SECONDS))) * clip.moves
             weight = weight * smoothstep(self._allowed[row, PART_OF_JOINT])
-            assign(pose, rows, _laid_over(select(pose, rows), mechanics.body.rest[row], clip, age, weight))
+            assign(pose, rows, _laid_over(select(pose, rows), mechanics.body.rest[row], feet[rows], clip, age, weight))
             mechanics.intent.head_freedom[row] *= 1 - weight[Joint.HEAD]
             if left <= 0:
                 self._playing = [one for one in self._playing if one[0] != row or one[1] is not play]
         return pose
 
+    def _between_feet(self, pose: Pose) -> Floats:
+        """(A, 3) For one that has been walking, where they will be: its last steps would jerk the clip along."""
+        mechanics, ankles = self._mechanics, pose.position[:, FEET]
+        offset = (mechanics.body.rest[:, FEET] - mechanics.body.rest[:, THIGHS]).mean(axis=1)
+        settled = mechanics.position + turned_by(offset, self._rig.root.heading)
+        place = np.where(mechanics.locomotion.stays_home[:, None], ankles.mean(axis=1), settled)
+        return place * (1 - UP) + np.outer(ankles[..., 2].min(axis=1), UP)
 
-def _laid_over(pose: Pose, rest: Floats, clip: Clip, age: float, weight: Floats) -> Pose:
+
+def _laid_over(pose: Pose, rest: Floats, feet: Floats, clip: Clip, age: float, weight: Floats) -> Pose:
     frame = min(age * clip.fps, len(clip.hips) - 1)
     first, second, share = int(frame), int(np.ceil(frame)), frame % 1
     local = slerp(clip.local[first], clip.local[second], np.full(len(weight), share))[None]
@@ -66,7 +79,6 @@ def _laid_over(pose: Pose, rest: Floats, clip: Clip, age: float, weight: Floats)
     local[:, Joint.HIPS] = spherical_frame(heading, 0 * heading) @ local[:, Joint.HIPS]
     # It plays where the feet now stand.
     hips = clip.hips[first] + (clip.hips[second] - clip.hips[first]) * share - rest[FEET].mean(axis=0)
-    feet = pose.position[:, FEET].mean(axis=1) * (1 - UP) + UP * pose.position[:, FEET, 2].min()
     now = pose.position[:, Joint.HIPS]
     hips = now + (feet + turned_by(hips[None], heading) - now) * weight[Joint.HIPS]
     played = repose(pose, hips, slerp(pose.local_rotations(), local, weight[None]))

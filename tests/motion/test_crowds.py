@@ -116,3 +116,9 @@ def test_a_stranger_tries_a_dead_end_turns_back_and_remembers():
     assert (np.diff(seen[:, 4]) >= 0).all()
     assert np.count_nonzero(seen[:, 4] < 0.5) < len(seen) / 2
     assert way([*yard, gate], 3)[1][-1, 0, HIPS, 0] > 0.5, "One who knows the place takes the other lane"
+
+
+@pytest.mark.parametrize(("half_floor", "problem"), [(0.1, Problem.NONE), (2.0, Problem.NO_WAY)])
+def test_a_trinket_at_its_feet_is_no_floor_but_a_stage_has_an_edge(half_floor, problem):
+    floor = terrain([((-half_floor, -half_floor, -0.1), (half_floor, half_floor, 0))])
+    assert street([(0, 0, 0)], [np.array((0, 5.0, 0))], floor).acting.intent.problem[0] == problem

@@ -31,7 +31,7 @@ def path_of(scene, shot):
 
 @pytest.mark.parametrize(("foot", "toe"), [("right", "toe.R"), ("left", "toe.L")])
 def test_a_kicker_runs_up_and_strikes_on_the_frame_and_the_keeper_times_it(scene, foot, toe):
-    keeper, kicker = keeper_in(scene, seconds=3.5, guess="left", hearing_range=0.1), striker(scene)
+    keeper, kicker = keeper_in(scene, seconds=3.6, guess="left", hearing_range=0.1), striker(scene)
     shot = shoot(scene, 2, 1, 24, time=3, kicker=kicker)
     shot.ava_shot.kick = foot
     api.bake()
