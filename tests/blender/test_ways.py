@@ -1,6 +1,5 @@
 """Characters find their way through sets as a user builds them. All is measured on evaluated bones."""
 
-import bmesh
 import numpy as np
 import pytest
 from ava_perception import api
@@ -13,7 +12,7 @@ from ava_perception.presentation.overlays.styles import Ink
 from mathutils import Matrix
 from support.generated_rigs import humanoid
 from support.overlay_scenes import add, only, reopened
-from support.scenes import add_box, add_mesh, key
+from support.scenes import add_box, add_mesh, bmesh, key
 
 
 def walker(scene, frames, place, turn=0.0, name="Walker"):
