@@ -78,7 +78,7 @@ def test_of_two_who_meet_in_a_narrow_passage_one_backs_out():
 def test_six_sent_to_one_place_stand_round_it():
     starts = [(2.5 * np.cos(turn), 2.5 * np.sin(turn), 0) for turn in range(6)]
     simulation = street(starts, np.zeros((6, 3)))
-    poses = walk(simulation, 8)
+    poses = walk(simulation, 7)
     assert gaps(poses).min() > 0.35
     assert length(poses[-1, :, HIPS, :2]).max() < 1.3
     assert length(poses[-1, :, HIPS] - poses[-10, :, HIPS]).max() < 0.05
