@@ -231,6 +231,11 @@ def closest_on_segment(point: Floats, start: Floats, end: Floats) -> Floats:
     return start + span * clamp(dot(point - start, span) / np.maximum(dot(span, span), TINY), 0.0, 1.0)[..., None]
 
 
+def distances_along(points: Floats) -> Floats:
+    """(n,) From the first of the points (n, k) to each, by way of those between."""
+    return np.append(0.0, length(np.diff(points, axis=0)).cumsum())
+
+
 def direction_of(heading: Floats) -> Floats:
     """(..., 2) On the ground. Headings are radians to the left of +Y."""
     return stacked(-np.sin(heading), np.cos(heading))

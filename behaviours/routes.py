@@ -8,7 +8,7 @@ import numpy as np
 from ..basics import noise
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.geometry import clamp, closest_on_segment, direction_of, dot, length, unit
-from ..motion.requests.tasks import NO_TASK, Task
+from ..motion.requests.tasks import NO_TASK, Task, stopping_distance
 from .policy import Group
 
 AT_A_PLACE = -1
@@ -17,8 +17,6 @@ UNDER_WAY = -np.inf
 # People's free speeds have a standard deviation of a fifth of their mean. We leave out the slowest and the fastest.
 _PACE_SPREAD_SHARE = 0.16
 _MOST_PACE_SHARE = 0.25
-_FROM_A_PERSON_METRES = 1.0
-_FROM_A_THING_METRES = 0.5
 _LOOK_AHEAD_METRES = 1.1
 _STOREY_METRES = 1.5  # A point that is further above or below is on another floor.
 _SHARP_TURN_COSINE = np.cos(np.radians(125))  # It stops for a sharper one.
@@ -111,8 +109,7 @@ class RouteWalking:
         source, place = self._source[at], self._position(self._rows, self._next, waypoints)
         half_size = waypoints.half_size[source] * (source != AT_A_PLACE)[:, None]
         is_person, radius = waypoints.is_person[source] & (source != AT_A_PLACE), half_size[:, :2].max(axis=1)
-        beside = radius + _FROM_A_THING_METRES * body.build.scale
-        distance = np.where(is_person, _FROM_A_PERSON_METRES * body.build.scale, np.where(radius > 0, beside, np.nan))
+        distance = np.where(is_person | (radius > 0), stopping_distance(radius, is_person, body.build.scale), np.nan)
         onward = self._position(self._rows, (self._next + 1) % self._count, waypoints) - place
         is_gentle = dot(unit(place[:, :2] - body.place), unit(onward[:, :2])) > _SHARP_TURN_COSINE
         along = self._is_passing_along()

@@ -46,7 +46,7 @@ class Traffic:
         self._looked_at = np.full(agents, DECISION / 2 - _LOOK_SECONDS)
         self.all = Passers.people(np.zeros(0, int), np.zeros((0, 3)), *np.zeros((2, 0)))
         self._stimulus: Ints = np.zeros(0, int)
-        self._drift: Floats = np.zeros((agents, 2))
+        self.drift: Floats = np.zeros((agents, 3))  # The velocity at which each agent is carried.
         self._motion: Floats = np.zeros((agents, 4, 4))
         self._now = 0.0
 
@@ -54,16 +54,17 @@ class Traffic:
         self, now: float, agents: Passers, stimulus: Ints, motion: Floats, movers: Movers | None, age: float
     ) -> None:
         """Each agent is that `stimulus` or -1. For `motion`, see `Wayfinding`. The movers are `age` seconds old."""
-        self._motion, drift = motion, _carried(motion, agents.place)
+        self._motion, self.drift = motion, _carried(motion, agents.place)
+        drift = self.drift[:, :2]
         moved = np.zeros((self._agents, 2)) if self._last is None else (agents.place - self._last)[:, :2] / DECISION
         agents.velocity[:] = np.where(length(moved - drift)[:, None] < _CUT_PERSON_SPEED, moved, drift)
-        self._last, self._drift, self._now = agents.place.copy(), drift, now
+        self._last, self._now = agents.place.copy(), now
         self.all = agents if movers is None else concatenate([agents, _as_passers(movers, self._agents, age)])
         self._stimulus = stimulus if movers is None else np.append(stimulus, movers.stimulus)
 
     def others(self, agent: int) -> Passers:
         others = select(self.all, self._counts(np.array([agent]))[0])
-        return replace(others, velocity=others.velocity - self._drift[agent])
+        return replace(others, velocity=others.velocity - self.drift[agent, :2])
 
     def felt(self, agents: Ints) -> Passers | None:
         everyone = self.all
@@ -83,7 +84,7 @@ class Traffic:
         return self._relative(agents, known) if (known.who != NOBODY).any() else None
 
     def _relative(self, agents: Ints, passers: Passers) -> Passers:
-        return replace(passers, velocity=passers.velocity - self._drift[agents, None])
+        return replace(passers, velocity=passers.velocity - self.drift[agents, None, :2])
 
     def _look(self, agents: Ints, sight: Sight) -> None:
         self._looked_at[agents] = now = self._now
@@ -137,7 +138,7 @@ class Traffic:
         is_level = above + theirs.height + stairs > _KNEE_SHARE * mine.height
         is_level &= above - stairs < _WAIST_SHARE * mine.height
         motion = self._motion[agents[row]]
-        stirs = length(theirs.velocity - _carried(motion, theirs.place))
+        stirs = length(theirs.velocity - _carried(motion, theirs.place)[:, :2])
         stirs += np.abs(theirs.spin - motion[:, 1, 0]) * length(theirs.half)
         counts = is_level & ~(is_thing & ((stirs < STANDING_SPEED) | (gap < -_INSIDE_METRES * scale[row])))
         counts &= gap - mine.radius - closing * seconds < metres * scale[row]
@@ -160,8 +161,8 @@ class Traffic:
 
 
 def _carried(motion: Floats, place: Floats) -> Floats:
-    """(n, 2) The velocity that each carrier would give a thing at each place (n, 3)."""
-    return (rotate(motion[:, :3, :3], place) + motion[:, :3, 3])[:, :2]
+    """(n, 3) The velocity that each carrier would give a thing at each place (n, 3)."""
+    return rotate(motion[:, :3, :3], place) + motion[:, :3, 3]
 
 
 def _as_passers(movers: Movers, first: int, age: float) -> Passers:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, assign
 from ..basics.clock import DECISION
-from ..basics.geometry import length, rotate
+from ..basics.geometry import length
 from ..motion.body.skeleton import FEET, Joint, Pose
 from ..motion.requests.vicinity import NOBODY, PERSON_RADIUS_METRES, STANDING_SPEED, Layout, Passers
 from .layouts import Layouts, riding
@@ -23,7 +23,6 @@ class Wayfinding:
         self.traffic, self.layouts = Traffic(agents, setup.apart), Layouts(agents)
         self._carrier: Floats | None = None
         self.motion: Floats = np.zeros((agents, 4, 4))  # Gives the velocity at which each one's carrier moves a point.
-        self.drift: Floats = np.zeros((agents, 3))  # That of its feet.
 
     def update(
         self, now: float, sample: SceneSample, pose: Pose, bodies: Sequence[tuple[Ints, Passers]], sight: Sight
@@ -41,7 +40,6 @@ class Wayfinding:
         agents.who[:] = np.where(body.has_legs, everyone, NOBODY)
         if sample.carrier is not None and self._carrier is not None:
             self.motion = (sample.carrier @ np.linalg.pinv(self._carrier) - np.eye(4)) / DECISION
-            self.drift = rotate(self.motion[:, :3, :3], agents.place) + self.motion[:, :3, 3]
         self._carrier = sample.carrier
         stimulus, is_face = np.full(len(everyone), -1), (owner >= 0) & self._setup.stimuli.characters
         stimulus[owner[is_face]] = np.flatnonzero(is_face)
@@ -67,8 +65,8 @@ class Around:
 
     def layout(self, row: int, is_told: bool) -> Layout:
         agent, found, solids = int(self.rows[row]), self.wayfinding, self.sample.surfaces
-        if length(found.drift[agent]) + np.abs(found.motion[agent, :3, :3]).max() > STANDING_SPEED / 3:
-            return riding(solids, found.motion[agent], found.drift[agent] * self.sample.age)
+        if length(found.traffic.drift[agent]) + np.abs(found.motion[agent, :3, :3]).max() > STANDING_SPEED / 3:
+            return riding(solids, found.motion[agent], found.traffic.drift[agent] * self.sample.age)
         return found.layouts.of(None if is_told else agent, solids)
 
     def sees(self, row: int, points: Floats) -> Bools:

@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Depsgraph
 
 from ...basics.arrays import Floats
-from ...basics.geometry import length
+from ...basics.geometry import distances_along
 from ...simulation.scene.source import Curves
 
 _STEP_METRES = 0.4
@@ -63,7 +63,7 @@ class CurveReader:
 
 
 def _even(line: Floats, count: int | None) -> Floats:
-    along = np.append(0.0, length(np.diff(line, axis=0)).cumsum())
+    along = distances_along(line)
     count = count or int(np.clip(along[-1] / _STEP_METRES + 1, _FEWEST_POINTS, _MOST_POINTS))
     return np.column_stack([np.interp(np.linspace(0, along[-1], count), along, axis) for axis in line.T])
 

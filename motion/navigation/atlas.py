@@ -36,17 +36,13 @@ _UNDERFOOT_METRES = 0.25
 _ROUND_FURNITURE_METRES = 0.9
 
 
-def half_width_of(mechanics: Mechanics) -> Floats:
-    """(A,) In metres."""
-    shares = np.clip(mechanics.build.shoulder / _HALF_WIDTH_METRES, *_HALF_WIDTH_SHARES)
-    return np.nan_to_num(shares, nan=1.0) * _HALF_WIDTH_METRES * mechanics.build.scale
-
-
 class Atlas:
     """A map is made in the world as it is then. What carries the body carries its map along."""
 
     def __init__(self, mechanics: Mechanics) -> None:
         agents, self._mechanics, self._tiles = mechanics.agents, mechanics, Tiles()
+        shares = np.clip(mechanics.build.shoulder / _HALF_WIDTH_METRES, *_HALF_WIDTH_SHARES)
+        self.half_width: Floats = np.nan_to_num(shares, nan=1.0) * _HALF_WIDTH_METRES * mechanics.build.scale
         self._explores = ~mechanics.setup.knows_place
         self._made: dict[tuple[Layout, Gauge, float | None], Grid] = {}
         self._grids: list[Grid | None] = [None] * agents
@@ -144,7 +140,7 @@ class Atlas:
 
     def _gauge(self, row: int) -> Gauge:
         scale, stature = float(self._mechanics.build.scale[row]), float(self._mechanics.body.stature[row])
-        radius = _rounded(float(half_width_of(self._mechanics)[row]), _HALF_WIDTH_METRES, _WIDTH_RATIO)
+        radius = _rounded(float(self.half_width[row]), _HALF_WIDTH_METRES, _WIDTH_RATIO)
         cell = _rounded(max(_CELL_METRES * scale, radius / _WIDEST_RADIUS_CELLS), _CELL_METRES, _CELL_RATIO)
         step = max(_STEP_METRES * scale, min(_USUAL_RISER_METRES, _STRETCHED_STEP_METRES * scale))
         height = _rounded(stature, HUMAN_STATURE, _HEIGHT_RATIO)

@@ -15,7 +15,7 @@ from ..locomotion.locomotion import pace_on
 from ..moves.mechanics import Mechanics
 from ..requests.kinds import CALM
 from ..requests.vicinity import NOBODY, PERSON_RADIUS_METRES, STANDING_SPEED, Passers, Vicinity
-from .atlas import Atlas, half_width_of
+from .atlas import Atlas
 from .avoidance import Walkers, give_way
 from .contact import Bounds, bounds_of_others, bounds_of_walls
 from .manners import Manners
@@ -69,10 +69,10 @@ class Steering:
     def __init__(self, mechanics: Mechanics, atlas: Atlas) -> None:
         agents, self._mechanics, self._atlas = mechanics.agents, mechanics, atlas
         self._locomotion, self._scale, self._tempo = mechanics.locomotion, mechanics.build.scale, mechanics.build.tempo
-        self._half_width, self._manners = half_width_of(mechanics), Manners(mechanics)
+        self._manners = Manners(mechanics)
         # A cartoon's head may be wider than its shoulders.
         widths = (
-            _ARMS_SHARE * self._half_width,
+            _ARMS_SHARE * self._atlas.half_width,
             PERSON_RADIUS_METRES * mechanics.body.size,
             mechanics.build.head * self._scale,
         )
@@ -162,7 +162,7 @@ class Steering:
         if (minds := is_nudged | (goes & self._wish[rows].any(axis=1) & ~self._is_tight[rows])).any():
             rows, velocity = rows[minds], velocity[minds]
             room, away = self._atlas.walls_near(rows, mechanics.position[rows, None])
-            bounds = select(bounds, minds).joined(bounds_of_walls(room - self._half_width[rows, None], away))
+            bounds = select(bounds, minds).joined(bounds_of_walls(room - self._atlas.half_width[rows, None], away))
             if (is_nudged := bounds.are_broken_by(velocity)).any():
                 locomotion.nudge(rows[is_nudged], select(bounds, is_nudged).kept(velocity[is_nudged]))
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.geometry import TINY, heading_of, length, wrapped
+from ...basics.geometry import TINY, distances_along, heading_of, length, wrapped
 from ..locomotion.locomotion import pace_on
 
 BRAKING = 1.45
@@ -34,12 +34,12 @@ class Bearing(NamedTuple):
 class Way:
     def __init__(self, corners: Floats, trail: Floats, scale: float, speeds: Floats) -> None:
         """`corners` (n, 3) begin where it stands, and the ground is as `trail` (m, 3). It may go at any of `speeds`."""
-        self.corners, self._scale, self._distances = corners, scale, _distances_along(corners)
+        self.corners, self._scale, self._distances = corners, scale, distances_along(corners[:, :2])
         self._points: list[complex] = (corners[:, :2] @ [1, 1j]).tolist()
         self._ways = [(end - start) / abs(end - start) if end != start else 1 for start, end in pairwise(self._points)]
         self._metres: list[float] = self._distances.tolist()
         self._stations = np.arange(0.0, self._distances[-1] + TINY, _STATION_METRES * scale)
-        self._heights = np.interp(self._stations, _distances_along(trail), trail[:, 2])
+        self._heights = np.interp(self._stations, distances_along(trail[:, :2]), trail[:, 2])
         self._limits, share = self._cornering_speeds(), pace_on(self._grades())
         lost = _STATION_METRES * (1 / (np.minimum(self._limits[:, None], speeds) * share[:, None]) - 1 / speeds)
         self._delays = lost[::-1].cumsum(axis=0)[::-1] - lost
@@ -95,8 +95,3 @@ class Way:
         grades = np.abs(padded[_GRADE_STATIONS:] - padded[:-_GRADE_STATIONS]) / (_GRADE_STATIONS * _STATION_METRES)
         window = _SLOWED_AFTER_STATIONS + _SLOWED_BEFORE_STATIONS + 1
         return np.lib.stride_tricks.sliding_window_view(grades, window).max(axis=1)
-
-
-def _distances_along(points: Floats) -> Floats:
-    """Over the ground."""
-    return np.concatenate([[0.0], length(np.diff(points[:, :2], axis=0)).cumsum()])

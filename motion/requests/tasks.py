@@ -5,12 +5,20 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ...basics.arrays import Bools
+from ...basics.arrays import Bools, Floats
 from .kinds import Manner
 from .requests import Request
 
 NO_TASK = ""
 NO_STIMULUS = -1
+# For an adult.
+_FROM_A_PERSON_METRES = 1.0
+_FROM_A_THING_METRES = 0.5
+
+
+def stopping_distance(radius: Floats, is_person: Bools, scale: Floats) -> Floats:
+    """(A,) How far from the middle of a person or a thing one stops, in walking up to it."""
+    return np.where(is_person, _FROM_A_PERSON_METRES * scale, radius + _FROM_A_THING_METRES * scale)
 
 
 def unset_vector() -> Any:

@@ -8,11 +8,9 @@ from ...basics.geometry import UP, clamp, heading_of, length, wrapped
 from ..body.controls import BEND
 from ..navigation.destination import Destination
 from ..requests.problems import Problem
-from ..requests.tasks import Offer, Task
+from ..requests.tasks import Offer, Task, stopping_distance
 from .skill import Plan, Progress, Situation, Status, TaskSkill, first_problem
 
-_FROM_A_PERSON_METRES = 1.0
-_FROM_A_THING_METRES = 0.5
 _FROM_A_BELIEF_METRES = 0.8  # Further, since a belief may be wrong.
 _NO_BEARING_METRES = 0.05
 # Seated, it twists its chest so far, and leaves the rest to its head. For a wider turn it must get up.
@@ -28,8 +26,8 @@ class GoTo(TaskSkill):
         scale, radius = self._build.scale, task.half_size[:, :2].max(axis=1)
         distance = (task.half_size.max(axis=1) + _FROM_A_BELIEF_METRES * scale) * (task.stimulus >= 0)
         if situation.truths is not None:
-            to_a_thing = (radius + _FROM_A_THING_METRES * scale) * ((task.stimulus >= 0) & (radius > 0))
-            distance = np.where(task.is_person, _FROM_A_PERSON_METRES * scale, to_a_thing)
+            stops_short = task.is_person | ((task.stimulus >= 0) & (radius > 0))
+            distance = stopping_distance(radius, task.is_person, scale) * stops_short
         distance = np.where(np.isnan(task.distance), distance, task.distance)
         foot, extent = task.place - UP * task.half_size, length(task.half_size[:, :2])
         destination = Destination(foot, distance, 0.0, extent, task.facing, passes=task.passes, is_rough=task.is_rough)
