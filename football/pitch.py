@@ -25,6 +25,7 @@ class Pitch:
     cues: Cues
     goals: GoalFrames = field(default_factory=lambda: GoalFrames.regulation(0))  # The same in every world.
     shots: Shots = field(default_factory=Shots.none)
+    records: tuple[str, ...] = ()  # For each of a scene's shots, the text of its `ShotRecord`, or none.
 
     @property
     def balls(self) -> Ints:

@@ -15,6 +15,7 @@ from .goal_frame import GOAL_HEIGHT, GOAL_WIDTH
 from .keep_goal.briefing import FREE_KICK, OPEN_PLAY, PENALTY
 from .launch import Kicks, solve_launch
 from .shot_events import Pass, ShotEvent
+from .shot_record import Person, ShotRecord
 
 _FROM_EVENTS = np.array([-1.0, 1.0, 1.0])
 _KINDS = {"Penalty": PENALTY, "Free Kick": FREE_KICK}
@@ -53,7 +54,8 @@ class Staging:
     wanted: str | None
     keeper: Floats | None
     players: Floats  # (n, 3)
-    attackers: tuple[bool, ...]
+    people: tuple[Person, ...]  # Who they are.
+    record: ShotRecord
     moved: int  # How many of them had to make way for the ball.
 
 
@@ -79,7 +81,9 @@ def staging_of(event: ShotEvent) -> Staging:
         places = _clear_of(kick, places)
     moved = int(np.count_nonzero(length(places - recorded)))
     stood = keeper.place * _FROM_EVENTS * (1 - UP) if keeper else None
-    return Staging(kicks, kind, wanted, stood, places, tuple(one.is_attacker for one in others), moved)
+    keeping = replace(keeper.person if keeper else Person(team=event.record.opponents), role="keeper")
+    record = replace(event.record, people=(*event.record.people[: len(kicks)], keeping))
+    return Staging(kicks, kind, wanted, stood, places, tuple(one.person for one in others), record, moved)
 
 
 def _pass(played: Pass, aim: Floats) -> Kick:

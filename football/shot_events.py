@@ -17,6 +17,7 @@ import numpy as np
 from ..basics.arrays import Floats
 from ..basics.errors import AvaError
 from ..files.text_files import read_text
+from .shot_record import Person, ShotRecord
 
 _MOST_BYTES = 100_000_000
 _YARD_METRES = 0.9144
@@ -38,6 +39,7 @@ class Player:
     place: Floats
     is_attacker: bool
     keeps_goal: bool
+    person: Person
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class ShotEvent:
     body_part: str
     players: tuple[Player, ...]
     key_pass: Pass | None
+    record: ShotRecord  # Its people are the shooter and the passer.
 
 
 def read_shot(path: Path, index: int) -> ShotEvent:
@@ -78,16 +81,24 @@ def _shot(event: Any, events: list[Any]) -> ShotEvent:
         raise AvaError("has no shot.outcome")
     if not isinstance(frame, list) or len(frame) > _MOST_PLAYERS:
         raise AvaError(f"has a shot.freeze_frame that is not a list of up to {_MOST_PLAYERS} players")
+    team, numbers = _text(event, "team", "name"), _shirt_numbers(events)
+    opponents = next((name for one in events if (name := _text(one, "team", "name")) not in ("", team)), "")
+
+    def person(one: Any, attacks: bool, role: str = "") -> Person:
+        name, number = _text(one, "player", "name"), numbers.get(str(_field(one, "player", "id")))
+        return Person(name, team if attacks else opponents, number, _name(one, "position"), role, attacks)
+
     players = tuple(
         Player(
             _place(one, "location", within="freeze_frame."),
             _field(one, "teammate") is True,
             _name(one, "position") == "Goalkeeper",
+            person(one, _field(one, "teammate") is True),
         )
         for one in frame
     )
     key = _field(shot, "key_pass_id")
-    passes = (one for one in events if key is not None and _field(one, "id") == key)
+    passes = [one for one in events if key is not None and _field(one, "id") == key][:1]
     key_pass = next(
         (
             Pass(_place(one, "location", within="key pass's "), _duration(one), _name(_field(one, "pass"), "height"))
@@ -95,9 +106,23 @@ def _shot(event: Any, events: list[Any]) -> ShotEvent:
         ),
         None,
     )
-    return ShotEvent(
-        start, end, _duration(event), outcome, _name(shot, "type"), _name(shot, "body_part"), players, key_pass
-    )
+    kind, part, minute = _name(shot, "type"), _name(shot, "body_part"), _field(event, "minute")
+    people = (person(event, True, "shooter"), *(person(one, True, "passer") for one in passes))
+    facts = _name(shot, "technique"), _field(shot, "deflected") is True, minute if type(minute) is int else None
+    known = ("the ball's start and end", "the players' places", "the outcome"), ("the keeper's sight and movement",)
+    record = ShotRecord(outcome, kind, part, *facts, team, opponents, people, "StatsBomb", *known)
+    return ShotEvent(start, end, _duration(event), outcome, kind, part, players, key_pass, record)
+
+
+def _shirt_numbers(events: list[Any]) -> dict[str, int]:
+    """By player id, from the line-ups among the events."""
+    lineups = (lineup for one in events if isinstance(lineup := _field(one, "tactics", "lineup"), list))
+    numbers = ((_field(one, "player", "id"), _field(one, "jersey_number")) for lineup in lineups for one in lineup)
+    return {str(key): number for key, number in numbers if key is not None and type(number) is int}
+
+
+def _text(record: Any, *names: str) -> str:
+    return " ".join(text.split()) if isinstance(text := _field(record, *names), str) else ""
 
 
 def _field(record: Any, *names: str) -> Any:

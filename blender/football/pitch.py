@@ -42,7 +42,8 @@ def pitch_of(scene: Scene, agents: Sequence[Object], stimuli: Sequence[Object]) 
     shots = read_shots(scene, handles, frames, agents, stimuli)
     # Row -1, for those who keep no goal, is a stand-in.
     goals = select(concatenate([frames, GoalFrames.regulation()]), kept)
-    return Pitch(goals, _cues(handles, shots, frames, kept, stimuli), frames, shots)
+    records = tuple(handle.ava_shot.record for handle in handles)
+    return Pitch(goals, _cues(handles, shots, frames, kept, stimuli), frames, shots, records)
 
 
 def check_shots(scene: Scene, stimuli: Sequence[Object]) -> Shots:

@@ -141,6 +141,7 @@ class AVA_PG_shot(PropertyGroup):
     seed: IntProperty(
         name="Seed", description="Another seed gives another attempt at this shot", min=0, update=on_setting, **_FIXED
     )
+    record: StringProperty(description="What a match's data says of it, as JSON", update=on_setting, **_HIDDEN)
     in_doubt: BoolProperty(description="Its wanted outcome was found with an earlier keeper", **_HIDDEN)
     baked_result: StringProperty(description="What happened in the bake", **_HIDDEN)
 

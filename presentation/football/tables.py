@@ -13,11 +13,14 @@ from ...football.match import Match
 from ...football.net import stretch_of
 from ...football.pitch import Pitch
 from ...football.referee import Outcome, Referee
+from ...football.shot_record import ShotRecord
 from ...football.shots import Shots
 from ...simulation.physics.contact import PART_NAMES
 from ...simulation.take.take import Take
 from ..replay.knocks import Knock, speed_before
 from ..replay.stored import EventColumns, Report, StoredTake, flattened, gathered
+
+_RECORDS = ".records"
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,28 @@ class ShotTables:
         return cls(shots, goals, ends)
 
 
+@dataclass(frozen=True)
+class RealShot:
+    """An imported shot, as a take has played it."""
+
+    record: ShotRecord
+    time: float  # Of the kick, which with the ball finds its row in the tables.
+    stimulus: int
+    ends_as_recorded: bool  # If not, the take must never be passed off as that shot.
+
+
+def real_shots_in(take: StoredTake) -> list[RealShot]:
+    ends, shots = ShotTables.stored_in(take).ends, []
+    for row, text in enumerate(take.game.get(_RECORDS, ())):
+        if text:
+            record, agent = ShotRecord.from_text(text), ends.agent[row]
+            toucher = int(take.facts.identity[agent]) if agent >= 0 else None
+            is_over = bool(ends.is_settled[row] or ends.lands_at[row] < take.duration)
+            is_true = is_over and record.is_ended_by(ends.outcome[row], bool(ends.woodwork[row]), toucher)
+            shots.append(RealShot(record, float(ends.time[row]), int(ends.stimulus[row]), bool(is_true)))
+    return shots
+
+
 def report_of(take: Take, track: Floats) -> Report:
     """With the kicks, the whistles and the ball in the net."""
     (referee, goals), world = _referee_of(take), take.simulation.world
@@ -95,7 +120,8 @@ def report_of(take: Take, track: Floats) -> Report:
             if (bulging := stretch_of(goals, goal, path, world.props.state.radius[prop]).any(axis=1)).any():
                 time = entered + bulging.argmax() * TICK
                 knocks.append((time, Knock.NET, speed_before(track, time - TICK, stimulus)))
-    return Report(flattened(ShotTables.of(take)), knocks)
+    records = take.setup.pitch.records if isinstance(take.setup.pitch, Pitch) else ()
+    return Report(flattened(ShotTables.of(take)) | ({_RECORDS: np.array(records)} if any(records) else {}), knocks)
 
 
 def _format_2_ends(shots: PlayedShots, events: EventColumns) -> ShotEnds:

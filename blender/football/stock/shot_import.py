@@ -2,6 +2,7 @@
 
 import math
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from ....football.keep_goal.positioning import place_for
 from ....football.real_shots import Staging, staging_of
 from ....football.referee import LONGEST_AFTERMATH_SECONDS
 from ....football.shot_events import read_shot
+from ....football.shot_record import Person
 from ... import agents
 from ...data import notices
 from ...data.clock import SceneClock
@@ -68,6 +70,7 @@ class _Stage:
     def __init__(self, scene: Scene, staging: Staging) -> None:
         self._scene, self._staging, self._unit = scene, staging, metres_per_unit(scene)
         self._players: list[Any] = []
+        self._cast: list[tuple[Person, Any]] = []
 
     def build(self, keeper: Any, foot: str) -> Any:
         scene, staging, clock = self._scene, self._staging, SceneClock.of(self._scene)
@@ -76,11 +79,11 @@ class _Stage:
             undo.callback(self._clear, before)
             keeper = keeper or self._idle_keeper()
             self._choose_goal()
-            kickers = [self._add("attacker", kick.kicker_place, kick.start, "Passer") for kick in staging.kicks]
-            kickers[-1].name = "Shooter"
+            takers = zip(staging.record.people[-2::-1], staging.kicks, strict=True)
+            kickers = [self._add(person, kick.kicker_place, kick.start) for person, kick in takers]
             ball = staging.kicks[-1].start
-            for place, attacks in zip(staging.players, staging.attackers, strict=True):
-                self._add("attacker" if attacks else "defender", place, ball)
+            for place, person in zip(staging.players, staging.people, strict=True):
+                self._add(person, place, ball)
             agents.make_agents(scene, self._players)
             agents.add_stimuli(scene, self._players)
             for player in self._players:
@@ -90,6 +93,8 @@ class _Stage:
             shot = self._add_shots(kickers)
             shot.ava_shot.kick = foot
             self._stand_keeper(keeper)
+            people = tuple(replace(person, identity=player.ava.identity) for person, player in self._cast)
+            shot.ava_shot.record = replace(staging.record, people=people).to_text()
             undo.pop_all()
         over = clock.time_of_key(shot.ava_shot.frame) + staging.kicks[-1].flight_time + LONGEST_AFTERMATH_SECONDS
         scene.frame_end = max(scene.frame_end, math.ceil(clock.frame_at(over)))
@@ -111,10 +116,13 @@ class _Stage:
     def _in_scene(self, place: Floats) -> list[float]:
         return list(map(float, (self._centre + self._facing @ place) / self._unit))
 
-    def _add(self, kit: str, place: Floats, faced: Floats, name: str = "") -> Any:
+    def _add(self, person: Person, place: Floats, faced: Floats) -> Any:
+        kit = "keeper" if person.role == "keeper" else "attacker" if person.attacks else "defender"
+        name = person.name or person.role.title()
         x, y, _ = self._facing @ (faced - place)
         like = self._players[0] if self._players else None
         self._players.append(add_player(self._scene, kit, self._in_scene(place), math.atan2(x, -y), like, name))
+        self._cast.append((person, self._players[-1]))
         return self._players[-1]
 
     def _add_shots(self, kickers: list[Any]) -> Any:
@@ -132,8 +140,9 @@ class _Stage:
         usual = place_for(staging.kicks[0].start[None], np.array([GOAL_WIDTH]), np.array([staging.kind]))[0]
         place = np.append(usual, 0.0) if staging.keeper is None else staging.keeper
         if keeper is None:
-            keeper = self._add("keeper", place, staging.kicks[0].start)
+            keeper = self._add(staging.record.people[-1], place, staging.kicks[0].start)
         else:
+            self._cast.append((staging.record.people[-1], keeper))
             # It must be an agent for its stance to be known.
             if not is_agent(keeper):
                 agents.make_agents(scene, [keeper])
