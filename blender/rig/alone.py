@@ -1,22 +1,22 @@
 """A copy of a rig in a scene of its own, for reading what a pose does to its joints without touching the user's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.geometry import rotate, to_rotation_vector
-from ...motion.body.skeleton import Pose
+from ...basics.geometry import TINY, inverse, rotate, to_rotation_vector
+from ...motion.body.skeleton import JOINTS, Pose
 from ..data import edits
 from .armature import names
-from .armature.frames import rotation_of
+from .armature.bones import NO_BONE
+from .armature.frames import as_matrices, rotation_of
 from .copy_constraints import take_off
 from .fitting.fit import Fit
-from .joints import joints_of
+from .joints import pose_on
 
 
 @contextmanager
@@ -40,26 +40,36 @@ def copy_at_rest(agent: Any) -> Iterator[Any]:
 
 def pose_of(copy: Any, fit: Fit, unit: float) -> Pose:
     """Of a `copy_at_rest` that has been posed since."""
+    return poses_of(copy, fit, unit, [None])
+
+
+def poses_of(copy: Any, fit: Fit, unit: float, posings: Iterable[object]) -> Pose:
+    """A row for each of the `posings`, which poses the copy as it is drawn."""
     layer = copy.users_scene[0].view_layers[0]
-    copy.update_tag()
-    layer.update()
-    evaluated = copy.evaluated_get(layer.depsgraph)
-    return replace(joints_of(evaluated, fit, unit), grip=_grips(evaluated, fit)[None])
+    fingers = [bone for hand in fit.hands for bone in hand.curls]
+    read = [*fit.carriers.tolist(), *fingers, *(fit.bones.parents[bone] for bone in fingers)]
+    # The last row stands for the object itself.
+    buffer = np.tile(np.eye(4, dtype=np.float32).ravel(), (len(fit.bones) + 1, 1))
+    places = [NO_BONE if bone == NO_BONE else copy.pose.bones.find(fit.bones.names[bone]) for bone in read]
+    worlds, matrices = [], []
+    for _ in posings:
+        copy.update_tag()
+        layer.update()
+        evaluated = copy.evaluated_get(layer.depsgraph)
+        evaluated.pose.bones.foreach_get("matrix", buffer[:-1].ravel())
+        worlds.append(np.array(evaluated.matrix_world))
+        matrices.append(buffer[places])
+    carriers, posed, parents = np.split(as_matrices(np.array(matrices)), [JOINTS, JOINTS + len(fingers)], axis=1)
+    poses = pose_on(np.array(worlds)[:, None] @ carriers, fit.offsets, fit.turns, unit)
+    if fingers:
+        poses.grip = _grips(fit, fingers, inverse(rotation_of(parents)) @ rotation_of(posed))
+    return poses
 
 
-def _grips(rig: Any, fit: Fit) -> Floats:
-    """(2,) For each hand, the share of a fist that comes nearest to how its fingers are posed."""
-    grips = np.zeros(2)
-    for side, hand in enumerate(fit.hands):
-        if hand.curls:
-            own = [_local_matrix(rig, fit.bones.names[bone]) for bone in hand.curls]
-            turns = rotate(rotation_of(fit.rests[list(hand.curls)]), to_rotation_vector(rotation_of(np.array(own))))
-            fist = np.array(list(hand.curls.values()))
-            grips[side] = (turns * fist).sum() / (fist * fist).sum()
-    return grips
-
-
-def _local_matrix(rig: Any, name: str) -> Any:
-    """With its constraints, so that a control which bends a whole finger counts too."""
-    bone = rig.pose.bones[name]
-    return rig.convert_space(pose_bone=bone, matrix=bone.matrix, from_space="POSE", to_space="LOCAL")
+def _grips(fit: Fit, fingers: list[int], in_parents: Floats) -> Floats:
+    """(F, 2) For each hand, the share of a fist that comes nearest to its fingers' rotations (F, n, 3, 3)."""
+    rests = rotation_of(fit.bones.matrices)
+    at_rest = inverse(rests[[fit.bones.parents[bone] for bone in fingers]]) @ rests[fingers]
+    turns = rotate(rotation_of(fit.rests[fingers]), to_rotation_vector(inverse(at_rest) @ in_parents))
+    fists = np.array([[hand.curls.get(bone, np.zeros(3)) for bone in fingers] for hand in fit.hands])
+    return np.einsum("fnk,hnk->fh", turns, fists) / np.maximum((fists * fists).sum(axis=(1, 2)), TINY)

@@ -5,9 +5,10 @@ times are in seconds, headings in radians, and speeds are an adult's.
 """
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
 from ...basics.arrays import Bools, Floats, Ints
+from ..clips.clip import Clip
 from .kinds import CALM, Stance
 
 
@@ -171,19 +172,6 @@ class Recover(Request):
     """How to get up from a dive."""
 
     is_hurried: Bools
-
-
-class Clip(NamedTuple):
-    """An action as it plays alone on a character that stands at the origin, facing +Y. F counts frames."""
-
-    fps: float
-    local: Floats  # (F, J, 3, 3) Each joint in its parent's frame.
-    hips: Floats  # (F, 3)
-    grip: Floats  # (F, 2) How far it closes each hand. See `Pose.grip`.
-    moves: Bools  # (J,) The joints that it has a say in.
-
-    def __deepcopy__(self, memo: Any) -> "Clip":
-        return self
 
 
 @dataclass(frozen=True)

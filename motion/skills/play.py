@@ -6,8 +6,9 @@ from ...basics.arrays import Bools, Floats, assign, select
 from ...basics.geometry import UP, clamp, heading_of, length, slerp, smoothstep, spherical_frame, turned_by
 from ..body.parts import PART_OF_JOINT, PARTS, Part
 from ..body.skeleton import FEET, HANDS, THIGHS, Joint, Pose, repose
+from ..clips.clip import Clip
 from ..moves.mechanics import Mechanics
-from ..requests.requests import Clip, Play
+from ..requests.requests import Play
 from .skill import Skill
 
 _HALTING_TIME = 0.6
@@ -53,7 +54,7 @@ class Playing(Skill):
         feet = self._between_feet(pose)
         for row, play in list(self._playing):
             clip, age, rows = play.clip, now[row] - play.start, slice(row, row + 1)
-            left = max((len(clip.hips) - 1) / clip.fps, _SHORTEST_SECONDS) + _BLEND_OUT_SECONDS - age
+            left = max(clip.seconds, _SHORTEST_SECONDS) + _BLEND_OUT_SECONDS - age
             weight = smoothstep(np.array(min(age / _BLEND_IN_SECONDS, left / _BLEND_OUT_SECONDS))) * clip.moves
             weight = weight * smoothstep(self._allowed[row, PART_OF_JOINT])
             assign(pose, rows, _laid_over(select(pose, rows), mechanics.body.rest[row], feet[rows], clip, age, weight))
@@ -72,16 +73,18 @@ class Playing(Skill):
 
 
 def _laid_over(pose: Pose, rest: Floats, feet: Floats, clip: Clip, age: float, weight: Floats) -> Pose:
-    frame = min(age * clip.fps, len(clip.hips) - 1)
+    frame = min(age * clip.fps, len(clip) - 1)
     first, second, share = int(frame), int(np.ceil(frame)), frame % 1
-    local = slerp(clip.local[first], clip.local[second], np.full(len(weight), share))[None]
+    ends = select(clip.poses, np.array([first, second]))
+    before, after = ends.local_rotations()
+    local = slerp(before, after, np.full(len(weight), share))[None]
     heading = heading_of(pose.rotation[:, Joint.HIPS, :, 0]) + np.pi / 2
     local[:, Joint.HIPS] = spherical_frame(heading, 0 * heading) @ local[:, Joint.HIPS]
     # It plays where the feet now stand.
-    hips = clip.hips[first] + (clip.hips[second] - clip.hips[first]) * share - rest[FEET].mean(axis=0)
+    hips = (1 - share, share) @ ends.position[:, Joint.HIPS] - rest[FEET].mean(axis=0)
     now = pose.position[:, Joint.HIPS]
     hips = now + (feet + turned_by(hips[None], heading) - now) * weight[Joint.HIPS]
     played = repose(pose, hips, slerp(pose.local_rotations(), local, weight[None]))
-    played.grip += (clip.grip[first] + (clip.grip[second] - clip.grip[first]) * share - played.grip) * weight[HANDS]
+    played.grip += ((1 - share, share) @ ends.grip - played.grip) * weight[HANDS]
     played.toes *= 1 - weight[FEET]
     return played

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...motion.requests.requests import Clip
+from ...motion.clips.clip import Clip
 
 EVENTS = {
     "first seen": "It sees a stimulus for the first time",

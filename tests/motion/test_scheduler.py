@@ -7,12 +7,12 @@ import pytest
 from ava_perception.basics.geometry import IDENTITY, length
 from ava_perception.behaviours.registered import register_behaviour
 from ava_perception.motion.body.parts import UPPER_BODY, WHOLE_BODY, Part
-from ava_perception.motion.body.skeleton import HANDS, JOINTS, Joint
+from ava_perception.motion.body.skeleton import HANDS, JOINTS, rest_pose
 from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.motion.clips.clip import Clip
 from ava_perception.motion.control.claims import Claims
 from ava_perception.motion.requests.kinds import Movement, Priority
 from ava_perception.motion.requests.problems import Problem
-from ava_perception.motion.requests.requests import Clip
 from ava_perception.simulation.direction.reactions import ANY_STIMULUS, Reaction
 from ava_perception.simulation.scene.source import still
 from ava_perception.simulation.scene_setup import Profile
@@ -26,8 +26,8 @@ register_behaviour("north", lambda agent: agent.go_to((0, 30, 0)))
 
 def t_pose(seconds):
     """A clip that has a say in every joint."""
-    hips, local = np.tile(standard_body().rest[0, Joint.HIPS], (2, 1)), np.tile(IDENTITY, (2, JOINTS, 1, 1))
-    return Clip(1 / seconds, local, hips, np.zeros((2, 2)), np.ones(JOINTS, bool))
+    poses = rest_pose(standard_body(2), np.zeros((2, 3)), np.tile(IDENTITY, (2, 1, 1)))
+    return Clip(0, 1 / seconds, poses, np.ones(JOINTS, bool))
 
 
 def reacting(beats, **values):

@@ -171,6 +171,7 @@ def test_nothing_outside_the_registry_tests_a_behaviours_name():
 
 # Plain data and arithmetic about skeletons, which say nothing of how a body is driven.
 ANATOMY = {f".motion.body.{name}" for name in ("skeleton", "parts", "standard_body", "limbs", "build", "ground")}
+PLAIN_DATA = ".motion.requests", ".motion.clips"
 ASKING = {".motion.actor", ".motion.skills.catalogue"}
 # The simulation also makes bodies and gazes, and steps them.
 STEPPING = {".motion.controller", *(f".motion.gaze.{name}" for name in ("gaze", "aim", "looks", "prompts", "settings"))}
@@ -180,7 +181,7 @@ SCENE_DATA = {".motion.gaze.aim", ".motion.gaze.prompts"}
 def test_nothing_outside_motion_reaches_past_requests_and_the_bodys_state():
     for module, imported in import_graph().items():
         allowed = ANATOMY | ASKING | (STEPPING if module.startswith(".simulation") else SCENE_DATA)
-        reached = {name for name in imported if name.startswith(".motion") and not name.startswith(".motion.requests")}
+        reached = {name for name in imported if name.startswith(".motion") and not name.startswith(PLAIN_DATA)}
         assert module.startswith(".motion") or reached <= allowed, (module, reached - allowed)
     private = re.compile(r"\._(mechanics|scheduler|rig|locomotion)\b|import .*\bSKILLS\b")
     outside = ("behaviours", "simulation", "football")
