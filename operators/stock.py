@@ -8,12 +8,14 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from mathutils import Matrix
 
 from ..basics.errors import AvaError
-from ..blender.data.units import metres_per_unit
 from ..blender.football.objects import placement
 from ..blender.football.properties import goals_in
 from ..blender.football.stock import ground
-from ..blender.football.stock.players import KITS, add_player
+from ..blender.football.stock.kits import kits_for
+from ..blender.football.stock.players import KITS, add_person
 from ..blender.football.stock.shot_import import import_shot
+from ..blender.football.stock.stadium import add_stadium
+from ..football.shot_record import Person
 from .base import Action
 from .files import Importer
 from .selection import mode_poll_reason, select_only
@@ -28,14 +30,12 @@ class _InObjectMode:
 def _at_the_goal(context: Any, objects: list[Any]) -> None:
     """Or at the 3D cursor, in a scene with none."""
     scene, goals = context.scene, goals_in(context.scene)
-    location, turn, _ = (placement(goals[0]) if goals else Matrix.Translation(scene.cursor.location)).decompose()
-    for obj in objects:
-        obj.matrix_basis = Matrix.LocRotScale(location, turn, [1 / metres_per_unit(scene)] * 3) @ obj.matrix_basis
+    ground.place_at(scene, objects, placement(goals[0]) if goals else Matrix.Translation(scene.cursor.location))
     select_only(context, objects[0])
 
 
 class AVA_OT_add_pitch(_InObjectMode, Action):
-    """Add grass with the markings of one half, before the goal"""
+    """Add grass with its markings, before the goal"""
 
     bl_idname = "ava.add_pitch"
     bl_label = "Add Pitch"
@@ -45,13 +45,13 @@ class AVA_OT_add_pitch(_InObjectMode, Action):
 
 
 class AVA_OT_add_stadium(_InObjectMode, Action):
-    """Add boards and a stand, behind the goal"""
+    """Add boards and stands full of spectators, round the pitch"""
 
     bl_idname = "ava.add_stadium"
     bl_label = "Add Stadium"
 
     def run(self, context: Any) -> None:
-        _at_the_goal(context, [ground.add_stand(context.scene)])
+        _at_the_goal(context, [add_stadium(context.scene, kits_for())])
 
 
 class AVA_OT_add_player(_InObjectMode, Action):
@@ -61,9 +61,11 @@ class AVA_OT_add_player(_InObjectMode, Action):
     bl_label = "Add Player"
 
     kit: EnumProperty(name="Kit", items=[(name, name.title(), "") for name in KITS])
+    number: IntProperty(name="Number", description="On the shirt. 0 is none", min=0, max=99)
 
     def run(self, context: Any) -> None:
-        select_only(context, add_player(context.scene, self.kit, context.scene.cursor.location, 0.0))
+        scene, person = context.scene, Person(number=self.number or None, role=self.kit, attacks=self.kit == "attacker")
+        select_only(context, add_person(scene, person, kits_for(), scene.cursor.location, 0.0, self.kit.title()))
 
 
 class AVA_OT_import_shot(Importer, _InObjectMode, Action):

@@ -17,9 +17,11 @@ from ..football.chains import meet_ball
 from ..football.editing import add_shot
 from ..football.goals import add_goal
 from ..football.outcomes import find_outcome, shot_results
-from ..football.stock.ground import add_pitch, add_stand
+from ..football.stock.ground import add_match_day, add_pitch
+from ..football.stock.kits import kits_for
 from ..football.stock.players import add_player
-from ..stock.stage import add_camera, add_daylight
+from ..football.stock.stadium import add_stadium
+from ..stock.stage import add_camera
 
 _FPS = 24
 _SECONDS = 22.0
@@ -64,8 +66,8 @@ def build(scene: Scene) -> None:
     scene.render.fps, scene.render.fps_base = _FPS, 1.0
     scene.frame_start, scene.frame_end = 1, round(_SECONDS * _FPS)
     add_pitch(scene)
-    add_stand(scene)
-    add_daylight(scene)
+    add_stadium(scene, kits_for())
+    add_match_day(scene)
     goal = add_goal(scene)
     # Long shadows are slow to draw without a graphics card.
     for part in (goal, *goal.children):

@@ -11,6 +11,7 @@ from ...simulation.scene_setup import SceneSetup
 from .. import rig
 from ..data.games import Role, SceneGame
 from . import baked, bulges, cuts, goals, kickers, results
+from .objects import is_dressing
 from .pitch import pitch_of
 from .properties import is_goal, is_shot, played_shots
 
@@ -29,7 +30,7 @@ class Football(SceneGame):
     plays_in = staticmethod(attempts.plays_in)
 
     def role_of(self, obj: Object) -> Role | None:
-        if goals.is_net(obj):
+        if goals.is_net(obj) or is_dressing(obj):
             return Role.DRESSING
         return Role.EQUIPMENT if is_goal(obj) else Role.HANDLE if is_shot(obj) else None
 

@@ -10,6 +10,17 @@ from ...basics.arrays import Floats
 from ..data.creation import is_as_made
 from ..data.units import metres_per_unit
 
+_DRESSING = "ava_dressing"
+
+
+def mark_as_dressing(obj: Object) -> None:
+    """No agent sees it and nothing meets it, so it costs a take nothing."""
+    obj[_DRESSING] = True
+
+
+def is_dressing(obj: Object) -> bool:
+    return bool(obj.get(_DRESSING))
+
 
 def placement(obj: Object) -> Matrix:
     """The world matrix, which Blender leaves stale while an object is hidden or has just been moved by a script."""

@@ -45,7 +45,7 @@ def add_mannequin(
 
     It stands on `location`, and faces -Y when `turn`, in radians about Z, is 0.
     """
-    paints = _paints(colours or Colours())
+    paints = paints_of(colours or Colours())
     rig = add_object(scene, name, bpy.data.armatures.new(name))
     skin = add_object(scene, f"{name} Skin", bpy.data.meshes.new(name))
     layer = scene.view_layers[0]
@@ -76,14 +76,14 @@ def copy_mannequin(
     skin.name = f"{name} Skin"
     scene.collection.objects.link(skin)
     if colours is not None:
-        for slot, (part, colour) in zip(skin.material_slots, _paints(colours).items(), strict=True):
+        for slot, (part, colour) in zip(skin.material_slots, paints_of(colours).items(), strict=True):
             slot.link = "OBJECT"
             slot.material = _material(part, colour)
     _stand(rig, skin, location, turn)
     return rig
 
 
-def _paints(colours: Colours) -> dict[str, Colour]:
+def paints_of(colours: Colours) -> dict[str, Colour]:
     red, green, blue = colours.skin
     lips = (0.5 * red, 0.32 * green, 0.36 * blue)
     return {**asdict(colours), "lips": lips, "eye": (0.95, 0.95, 0.95), "pupil": (0.003, 0.003, 0.003)}

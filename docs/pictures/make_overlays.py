@@ -16,7 +16,9 @@ from ava_perception.blender.data.creation import Colour, material
 from ava_perception.blender.demos import pyramid
 from ava_perception.blender.football.editing import add_shot
 from ava_perception.blender.football.goals import add_goal
-from ava_perception.blender.football.stock.ground import add_pitch, add_stand
+from ava_perception.blender.football.stock.ground import add_pitch
+from ava_perception.blender.football.stock.kits import kits_for
+from ava_perception.blender.football.stock.stadium import add_stadium
 from ava_perception.blender.stock import stage
 from ava_perception.blender.stock.mannequin import add_mannequin
 from ava_perception.blender.video import VideoOptions, render_video
@@ -57,7 +59,7 @@ def _only(agent: Any, *layers: str) -> None:
 def keeper() -> None:
     scene = _empty_scene()
     add_pitch(scene)
-    add_stand(scene)
+    add_stadium(scene, kits_for())
     stage.add_daylight(scene)
     add_goal(scene).children[0].display.show_shadows = False
     camera = stage.add_camera(scene, (-2.6, -8.0, 1.5), (0.9, -1.0, 1.3), lens=40)

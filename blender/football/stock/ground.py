@@ -1,62 +1,142 @@
-"""One end of a football ground. The goal line runs along X through the origin, and the pitch lies toward -Y."""
+"""A football ground and its light. The goal line runs along X through the origin, and the pitch lies toward -Y."""
 
 from collections.abc import Sequence
-from itertools import pairwise, product
+from itertools import pairwise
+from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Object, Scene
+from mathutils import Matrix
 
 from ....basics.arrays import Floats
 from ....football.goal_frame import GOAL_WIDTH
+from ....football.landmarks import CIRCLE_RADIUS, GOAL_AREA, PENALTY_AREA, PITCH_LENGTH, PITCH_WIDTH
 from ....football.pitch import PENALTY_DISTANCE
-from ...data.creation import Colour, add_object, material
-from ...stock.stage import GRASS, add_ground
+from ...data.creation import Colour, add_object, material, shader_of
+from ...data.units import metres_per_unit
+from ...stock.stage import add_daylight
+from .kits import Kits
+from .stadium import add_stadium
 
 _LINE_WIDTH_METRES = 0.12
 _PAINT_HEIGHT_METRES = 0.004
-_HALF_WIDTH_METRES = 34.0
-_HALF_LENGTH_METRES = 52.5
-_ARC_RADIUS_METRES = 9.15
-# The goal area and the penalty area reach this far from the posts and from the goal line.
-_AREAS = (5.5, 16.5)
 _WHITE: Colour = (0.85, 0.87, 0.83)
-# Dark and quiet, so that the keeper, the net and the overlays stand out against them.
-_BOARDS: tuple[Colour, ...] = ((0.02, 0.07, 0.16), (0.025, 0.11, 0.2))
-_CONCRETE: Colour = (0.05, 0.06, 0.08)
-_SEATS: tuple[Colour, ...] = ((0.035, 0.075, 0.17), (0.045, 0.1, 0.22))
-_BOARDS_BEHIND_METRES = 4.5
-_STAND_BEHIND_METRES = 8.0
-_SEAT_ROWS = 16
-_SEATS_PER_BLOCK = 12
-_BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
+_GRASS: Colour = (0.115, 0.315, 0.07)
+# The mower leaves bands across the pitch, and every other one is darker by this share.
+_MOWN_SHARE = 0.2
+_STRIP_METRES = 2.75
+_STRIPS_PER_BAND = 2
+# In such strips: to each side and behind the goal, and before it.
+_GRASS_AROUND = 24
+_GRASS_BEFORE = 48
+# For worn patches and for tufts: how many to a metre, and by what share they vary the colour.
+_MOTTLES = ((0.35, 0.25), (22.0, 0.6))
+_SKY: Colour = (0.3, 0.52, 0.9)
+_HAZE: Colour = (0.85, 0.9, 1.0)
+_ZENITH: Colour = (0.3, 0.45, 0.8)
+_SUN_STRENGTH = 2.8
+
+
+def add_ground(scene: Scene, kits: Kits, placing: Matrix) -> list[Object]:
+    """The pitch and the stadium, round a goal that is placed so. Returns the objects that have no parent."""
+    objects = [*add_pitch(scene), add_stadium(scene, kits)]
+    place_at(scene, objects, placing)
+    return objects
+
+
+def place_at(scene: Scene, objects: Sequence[Object], placing: Matrix) -> None:
+    """They keep their size in metres."""
+    location, turn, _ = placing.decompose()
+    for obj in objects:
+        obj.matrix_basis = Matrix.LocRotScale(location, turn, [1 / metres_per_unit(scene)] * 3) @ obj.matrix_basis
+
+
+def add_match_day(scene: Scene) -> Object:
+    """A sun, which it returns, and a sky in place of the scene's world."""
+    sun: Any = add_daylight(scene, _SKY)
+    sun.data.energy = _SUN_STRENGTH
+    world: Any = scene.world
+    nodes, link = world.node_tree.nodes, world.node_tree.links.new
+    way, height, ramp = map(nodes.new, ("ShaderNodeTexCoord", "ShaderNodeSeparateXYZ", "ShaderNodeValToRGB"))
+    way.location, height.location, ramp.location = (-700, 300), (-500, 300), (-300, 300)
+    low, high = ramp.color_ramp.elements
+    low.color, high.color, high.position = (*_HAZE, 1), (*_ZENITH, 1), 0.35
+    link(way.outputs["Generated"], height.inputs[0])
+    link(height.outputs["Z"], ramp.inputs[0])
+    link(ramp.outputs[0], shader_of(world).inputs["Color"])
+    return sun
 
 
 def add_pitch(scene: Scene) -> list[Object]:
-    return [_shadowless(obj) for obj in (add_ground(scene, 132.0, GRASS, (132.0, 2.75)), _add_markings(scene))]
+    objects = [_add_grass(scene), _add_markings(scene)]
+    for obj in objects:
+        # Workbench's shadows are costly, and it would cast none that shows.
+        obj.display.show_shadows = False
+    return objects
 
 
-def _shadowless(obj: Object) -> Object:
-    """Workbench's shadows are costly, and it would cast none that shows."""
-    obj.display.show_shadows = False
-    return obj
+def _add_grass(scene: Scene) -> Object:
+    rows = np.arange(-_GRASS_BEFORE, _GRASS_AROUND + 1)
+    corners = [(side * _STRIP_METRES * _GRASS_AROUND, _STRIP_METRES * row, 0.0) for row in rows for side in (-1, 1)]
+    mesh = bpy.data.meshes.new("Ground")
+    mesh.from_pydata(corners, [], [(one, one + 1, one + 3, one + 2) for one in range(0, len(corners) - 2, 2)])
+    for shade in (1.0, 1 - _MOWN_SHARE):
+        mesh.materials.append(_grass(shade))
+    mesh.polygons.foreach_set("material_index", (rows[:-1] // _STRIPS_PER_BAND % 2).tolist())
+    return add_object(scene, "Ground", mesh)
+
+
+def _grass(shade: float) -> Any:
+    """Plain in Workbench, and mottled in the other engines."""
+    red, green, blue = (shade * part for part in _GRASS)
+    paint: Any = material("Grass", (red, green, blue), roughness=1.0)
+    nodes, link, shader = paint.node_tree.nodes, paint.node_tree.links.new, shader_of(paint)
+    shader.inputs["Specular IOR Level"].default_value = 0.05
+    place, colour = nodes.new("ShaderNodeTexCoord"), nodes.new("ShaderNodeRGB")
+    place.location, colour.location = (-1100, 0), (-1100, 300)
+    result = colour.outputs[0]
+    result.default_value = red, green, blue, 1.0
+    for row, (scale, share) in enumerate(_MOTTLES):
+        noise, spread, product = map(nodes.new, ("ShaderNodeTexNoise", "ShaderNodeMapRange", "ShaderNodeVectorMath"))
+        for column, node in enumerate((noise, spread, product)):
+            node.location = 250 * column - 800, 300 - 350 * row
+        noise.noise_dimensions, noise.inputs["Scale"].default_value, product.operation = "2D", scale, "MULTIPLY"
+        spread.inputs["To Min"].default_value, spread.inputs["To Max"].default_value = 1 - share, 1 + share
+        link(place.outputs["Object"], noise.inputs["Vector"])
+        link(noise.outputs[0], spread.inputs[0])
+        link(result, product.inputs[0])
+        link(spread.outputs[0], product.inputs[1])
+        result = product.outputs[0]
+    link(result, shader.inputs["Base Color"])
+    return paint
 
 
 def _add_markings(scene: Scene) -> Object:
-    lines = [np.array([[-_HALF_WIDTH_METRES, 0], [_HALF_WIDTH_METRES, 0]])]
-    for half, depth in [(GOAL_WIDTH / 2 + area, area) for area in _AREAS] + [(_HALF_WIDTH_METRES, _HALF_LENGTH_METRES)]:
+    half_width, half_length = PITCH_WIDTH / 2, PITCH_LENGTH / 2
+    goal_line = np.array([[-half_width, 0], [half_width, 0]])
+    lines = [goal_line]
+    for half, depth in [(GOAL_WIDTH / 2 + area, area) for area in (GOAL_AREA, PENALTY_AREA)] + [
+        (half_width, half_length)
+    ]:
         lines.append(np.array([[-half, 0], [-half, -depth], [half, -depth], [half, 0]]))
-    beyond = np.arccos((_AREAS[1] - PENALTY_DISTANCE) / _ARC_RADIUS_METRES)
-    lines += [_arc(_ARC_RADIUS_METRES, beyond), _arc(_LINE_WIDTH_METRES / 2, np.pi)]
+    beyond = np.arccos((PENALTY_AREA - PENALTY_DISTANCE) / CIRCLE_RADIUS)
+    lines += [_arc(CIRCLE_RADIUS, beyond)]
+    lines.append(_arc(CIRCLE_RADIUS, np.pi / 2) * (1, -1) - (0, PENALTY_DISTANCE + half_length))
     corners: list[Sequence[float]] = []
     for line in lines:
         for index, (start, end) in enumerate(pairwise(line)):
             way = (end - start) / np.linalg.norm(end - start) * _LINE_WIDTH_METRES / 2
             left = np.array([-way[1], way[0]])
             # Pieces overlap at their ends, and Cycles draws faces that share a plane black.
-            height = _PAINT_HEIGHT_METRES + 1e-4 * (index % 8) + 1e-3 * (line is lines[0])
+            height = _PAINT_HEIGHT_METRES + 1e-4 * (index % 8) + 1e-3 * (line is goal_line)
             ends = start - way - left, end + way - left, end + way + left, start - way + left
             corners += [(*corner, height) for corner in ends]
+    spot = _arc(_LINE_WIDTH_METRES, np.pi)
+    for first in range(0, len(spot) - 1, 2):
+        corners += [(*corner, _PAINT_HEIGHT_METRES) for corner in ((0, -PENALTY_DISTANCE), *spot[first : first + 3])]
+    # The far half is the near one turned about, and a little lower.
+    corners += [(-x, -PITCH_LENGTH - y, z - _PAINT_HEIGHT_METRES / 2) for x, y, z in corners]
     mesh = bpy.data.meshes.new("Markings")
     mesh.from_pydata(corners, [], np.arange(len(corners)).reshape(-1, 4).tolist())
     mesh.materials.append(material("Markings", _WHITE, roughness=1.0))
@@ -67,29 +147,3 @@ def _arc(radius: float, half_angle: float) -> Floats:
     """Round the penalty spot, away from the goal."""
     angle = np.linspace(-half_angle, half_angle, 33)
     return np.stack([radius * np.sin(angle), -PENALTY_DISTANCE - radius * np.cos(angle)], axis=1)
-
-
-def add_stand(scene: Scene) -> Object:
-    # Each is its lowest corner, its size and its colour.
-    boxes: list[tuple[Sequence[float], Sequence[float], Colour]] = [
-        ((x, _BOARDS_BEHIND_METRES, 0), (3.96, 0.15, 0.9), _BOARDS[x // 4 % 2]) for x in range(-22, 22, 4)
-    ]
-    for row in range(_SEAT_ROWS):
-        y, z = _STAND_BEHIND_METRES + 0.8 * row, 0.5 + 0.4 * row
-        boxes.append(((-22, y, 0), (44, 0.8, z), _CONCRETE))
-        places = [
-            place
-            for place in range(-42, 42)
-            if (place + _SEATS_PER_BLOCK // 2) % (_SEATS_PER_BLOCK + 2) < _SEATS_PER_BLOCK
-        ]
-        boxes += [((0.5 * place + 0.04, y + 0.4, z), (0.42, 0.3, 0.34), _SEATS[row // 3 % 2]) for place in places]
-    colours = [*_BOARDS, _CONCRETE, *_SEATS]
-    cube = np.array(list(product((0, 1), repeat=3)))
-    corners = np.concatenate([np.add(corner, cube * size) for corner, size, _ in boxes])
-    mesh = bpy.data.meshes.new("Stand")
-    mesh.from_pydata(corners.tolist(), [], np.add.outer(8 * np.arange(len(boxes)), _BOX_FACES).reshape(-1, 4).tolist())
-    mesh.polygons.foreach_set("material_index", [colours.index(box[2]) for box in boxes for _ in _BOX_FACES])
-    mesh.shade_flat()
-    for colour in colours:
-        mesh.materials.append(material("Stand", colour, roughness=0.9))
-    return _shadowless(add_object(scene, "Stand", mesh))

@@ -4,30 +4,34 @@ from collections.abc import Sequence
 
 from bpy.types import Object, Scene
 
-from ...data.creation import Colour
+from ....football.shot_record import Person
 from ...data.units import metres_per_unit
-from ...stock.mannequin import Colours, add_mannequin, copy_mannequin
+from ...stock.looks import Look, restyle
+from ...stock.mannequin import add_mannequin, copy_mannequin
+from .kits import Kits, kits_for
 
-
-def _kit(shirt: Colour, shorts: Colour) -> Colours:
-    return Colours(jersey=shirt, socks=shirt, shorts=shorts, gloves=Colours.skin)
-
-
-KITS = {
-    "attacker": _kit((0.7, 0.04, 0.04), (0.85, 0.85, 0.85)),
-    "defender": _kit((0.04, 0.16, 0.62), (0.025, 0.035, 0.07)),
-    "keeper": Colours(),
-}
+KITS = dict(zip(("attacker", "defender", "keeper"), vars(kits_for()).values(), strict=True))
 
 
 def add_player(
     scene: Scene, kit: str, location: Sequence[float], turn: float, like: Object | None = None, name: str = ""
 ) -> Object:
-    """It shares the mesh of a player that it is `like`. `location` is in the scene's units."""
+    """The plain mannequin. It shares the mesh of a player that it is `like`. `location` is in the scene's units."""
     name = name or kit.title()
     if like:
         player = copy_mannequin(scene, like, name, location, turn, KITS[kit])
     else:
         player = add_mannequin(scene, name, location, turn, KITS[kit])
     player.scale = [1 / metres_per_unit(scene)] * 3
+    return player
+
+
+def add_person(scene: Scene, person: Person, kits: Kits, location: Sequence[float], turn: float, name: str) -> Object:
+    """With the team's kit, the number, and a made-up look. One who has a role in the shot has the standard height."""
+    keeps_goal = person.role == "keeper" or person.position == "Goalkeeper"
+    kit = kits.keeper if keeps_goal else kits.attackers if person.attacks else kits.defenders
+    look = Look.drawn_for(person.name or f"{name} {len(scene.objects)}")
+    player = add_mannequin(scene, name, location, turn, look.wearing(kit))
+    restyle(player.children[0].data, look, person.number, bare_arms=not keeps_goal)
+    player.scale = [(1.0 if person.role else look.stature) / metres_per_unit(scene)] * 3
     return player
