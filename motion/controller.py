@@ -1,6 +1,6 @@
 """One batch of bodies: requests go to the scheduler, skills write controls, and the solver makes the pose."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from .actor import Actor
 from .body.controls import CHANNELS, HAND, HEIGHT, HOLD, PELVIS, REACH, TURN
 from .body.ground import Solids
 from .body.parts import ARMS, PARTS, Part
-from .body.skeleton import Pose
+from .body.skeleton import HANDS, Pose
 from .body.solve import Solver
+from .clips.layers import Layers
 from .control.control_rig import act
 from .locomotion.gait_layer import hang_arms
 from .moves.flinch import Flinch
@@ -28,6 +29,7 @@ from .skills.skill import Situation
 _ENGAGE_TIME = 0.18  # In which a part is taken from the character's own animation.
 _RELAX_TIME = 0.8  # In which it is given back.
 _AWAKE_LIVELINESS = 0.15  # From here up, the parts that are at rest are wholly ours.
+_GRIPPING_TIME = 0.15  # In which a hand takes its fingers from a clip, or gives them back.
 _RISING_TIME = 1.1  # From a stoop.
 _SEATED_BEND_DEGREES = 65.0  # The least that a spine may add on hips that the user has seated.
 # The part whose freedom lets each channel stir.
@@ -58,6 +60,8 @@ class Controller:
         self._most_lean = np.degrees(setup.settings.torso_lean)
         self._weight: Floats | None = None
         self._stirring = np.ones((mechanics.agents, PARTS))
+        self._free_fingers: Floats = np.ones((mechanics.agents, 2))
+        self.layers: Layers = ()  # Of the last step.
 
     @property
     def intent(self) -> Intent:
@@ -123,7 +127,19 @@ class Controller:
         self.intent.grasping = rig.holding | (mechanics.reach.hands & closing[:, None])
         self.intent.release = mechanics.carry.release
         mechanics.pose = self._scheduler.finish(pose)
+        self.layers = self._take_layers() if mechanics.layers else ()
         return mechanics.pose
+
+    def _take_layers(self) -> Layers:
+        """Those of this step. A hand that holds or reaches keeps its fingers."""
+        mechanics, rig = self._mechanics, self._mechanics.rig
+        is_free = ~(rig.holding | mechanics.reach.hands | (rig.claims.owner[:, ARMS] >= Movement.REACH))
+        step = rig.step[:, None] / _GRIPPING_TIME if self.layers else 1.0
+        self._free_fingers = clamp(is_free * 1.0, self._free_fingers - step, self._free_fingers + step)
+        share = np.ones(mechanics.pose.position.shape[:2])
+        share[:, HANDS] = smoothstep(self._free_fingers)
+        layers, mechanics.layers = sorted(mechanics.layers, key=lambda layer: layer.row), []
+        return tuple(replace(layer, weight=layer.weight * share[layer.row]) for layer in layers)
 
     def _add_layers(self, controls: Floats) -> None:
         mechanics, rig, life = self._mechanics, self._mechanics.rig, self._mechanics.liveliness

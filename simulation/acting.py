@@ -1,6 +1,6 @@
 """Steps all bodies together, gives each its behaviour, and lays the result over the character's own animation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..motion.body.build import intervals_of
 from ..motion.body.parts import ARMS as ARM_PARTS
 from ..motion.body.parts import PARTS, Part, mask_of
 from ..motion.body.skeleton import ARM_JOINTS, EYES, GAZE_JOINTS, JOINTS, LEG_JOINTS, PARENT, Joint, Pose, blend, repose
+from ..motion.clips.layers import Layer, Layers, layers_between
 from ..motion.controller import Controller, Surroundings
 from ..motion.gaze.gaze import Roles
 from ..motion.requests.kinds import Priority
@@ -41,6 +42,7 @@ class _Batch:
     # What the bodies add at the start and the end of the interval under way; None for nothing.
     start: AdditivePose | None = None
     end: AdditivePose | None = None
+    layers: tuple[Layers, Layers] = ((), ())  # Likewise.
 
     def own_in(self, sample: SceneSample) -> Pose:
         # A pose that has not changed stays the same object, which lets the body skip reading it again.
@@ -81,6 +83,7 @@ class Acting:
             JOINTS if moved[:, Part.LEGS].any() else LEG_JOINTS.start if moved[:, ARM_PARTS].any() else ARM_JOINTS.start
         )
         self.intent = Intent.idle(*setup.shape)
+        self.layers: Layers = ()  # At this tick.
         self._absent = ~body.present
         self._absent[:, EYES] = False
         self._influence_on = np.full((agents, JOINTS), BODY)
@@ -138,7 +141,7 @@ class Acting:
         base, influence = sample.base, sample.influence
         if not self._batches:
             return base
-        pose = base.copy()
+        pose, layers = base.copy(), list[Layer]()
         for batch in self._batches:
             interval = batch.interval
             done = (tick - 1) % interval + 1
@@ -148,10 +151,15 @@ class Acting:
                 own = batch.own_in(sample)
                 start, end = (added or AdditivePose.of(own, own) for added in (batch.start, batch.end))
                 assign(pose, batch.rows, start.toward(end, done / interval).laid_on(own))
+            shown = layers_between(*batch.layers, done / interval)
+            layers += (replace(one, row=int(batch.rows[one.row])) for one in shown)
         if influence[:, ARMS:].min() < 1:
             weight = np.take_along_axis(influence, self._influence_on, axis=1)
             # What a behaviour does with the neck and head is part of the body's pose.
-            pose = _faded(base, pose, np.where(self._influence_on == GAZE, influence[:, BODY, None], weight))
+            weight = np.where(self._influence_on == GAZE, influence[:, BODY, None], weight)
+            pose = _faded(base, pose, weight)
+            layers = [replace(one, weight=one.weight * weight[one.row]) for one in layers]
+        self.layers = tuple(layers)
         return pose
 
     def fade_gaze(self, unturned: Pose, pose: Pose, influence: Floats) -> Pose:
@@ -168,9 +176,11 @@ class Acting:
         else:
             body.foresee(self._surroundings(batch, source(batch.interval * TICK), present))
         moved, absent = body.end_step(around), self._absent[rows]
+        has_clips, batch.layers = bool(body.layers), (batch.layers[1], body.layers)
         if moved is not around.own and absent.any():
-            moved = _without(absent, around.own, moved)
-        batch.start, batch.end = batch.end, None if moved is around.own else AdditivePose.of(moved, around.own)
+            moved = _without(absent, around.own, moved, moved if has_clips else around.own)
+        added = None if moved is around.own else AdditivePose.of(moved, around.own, shifts=has_clips)
+        batch.start, batch.end = batch.end, added
         assign(self.intent, rows, body.intent)
 
     def _surroundings(self, batch: _Batch, sample: SceneSample, present: SceneSample) -> Surroundings:
@@ -217,7 +227,7 @@ def _faded(base: Pose, pose: Pose, weight: Floats) -> Pose:
     return pose
 
 
-def _without(absent: Floats, base: Pose, pose: Pose) -> Pose:
+def _without(absent: Floats, base: Pose, pose: Pose, offsets: Pose) -> Pose:
     """`pose` as a rig that lacks some joints can show it: those follow their parents, and the rest keep their aim."""
     rotation = pose.rotation.copy()
     for joint in np.flatnonzero(absent[:, 1:].any(axis=0)) + 1:
@@ -226,5 +236,5 @@ def _without(absent: Floats, base: Pose, pose: Pose) -> Pose:
             rotation[rows, parent] @ inverse(base.rotation[rows, parent]) @ base.rotation[rows, joint]
         )
     local = Pose.of_joints(pose.position, rotation).local_rotations()
-    shown = repose(base, pose.position[:, Joint.HIPS], local)
+    shown = repose(offsets, pose.position[:, Joint.HIPS], local)
     return pose.with_joints(shown.position, shown.rotation)

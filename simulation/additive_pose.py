@@ -1,6 +1,6 @@
 """Poses as what they add to the character's own, which is how they are kept and mixed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,24 +15,35 @@ class AdditivePose:
 
     turns: Floats  # (A, joints, 4) In the world.
     amounts: Floats  # (A, 9) The hips' shift, grip, toes, lids and brows.
+    shifts: Floats | None = None  # (A, J, 3) Of each joint besides, while clips move bones as well as turn them.
 
     @classmethod
-    def of(cls, pose: Pose, own: Pose, joints: slice = slice(None)) -> "AdditivePose":
+    def of(cls, pose: Pose, own: Pose, joints: slice = slice(None), shifts: bool = False) -> "AdditivePose":
+        """With `shifts`, it must be of all joints."""
         turns = pose.rotation[:, joints] @ inverse(own.rotation[:, joints]).copy()
         shift = pose.position[:, Joint.HIPS] - own.position[:, Joint.HIPS]
-        return cls(to_quaternion(turns), np.column_stack([shift, pose.grip, pose.toes, pose.lids, pose.brows]))
+        added = cls(to_quaternion(turns), np.column_stack([shift, pose.grip, pose.toes, pose.lids, pose.brows]))
+        return replace(added, shifts=pose.position - added.laid_on(own).position) if shifts else added
+
+    def packed(self) -> "AdditivePose":
+        """In single precision."""
+        shifts = None if self.shifts is None else self.shifts.astype(np.float32)
+        return AdditivePose(self.turns.astype(np.float32), self.amounts.astype(np.float32), shifts)
 
     def toward(self, other: "AdditivePose", share: float) -> "AdditivePose":
         """In double precision."""
         turns, amounts = self.turns.astype(float), self.amounts.astype(float)
         if share:
             turns, amounts = mix_quaternions(turns, other.turns, share), amounts + (other.amounts - amounts) * share
-        return AdditivePose(turns, amounts)
+        shifts = [one.shifts * part for one, part in ((self, 1 - share), (other, share)) if one.shifts is not None]
+        return AdditivePose(turns, amounts, np.sum(shifts, axis=0, dtype=float) if shifts else None)
 
     def laid_on(self, own: Pose, carriers: Ints | slice = slice(None)) -> Pose:
         """`carriers` (J,) names the turn that each joint takes, if some have none of their own."""
         pose = turned(own, from_quaternion(self.turns)[:, carriers])
         pose.position += self.amounts[:, None, :3]
+        if self.shifts is not None:
+            pose.position += self.shifts
         pose.grip, pose.toes = self.amounts[:, 3:5], self.amounts[:, 5:7]
         pose.lids, pose.brows = self.amounts[:, 7], self.amounts[:, 8]
         return pose

@@ -20,6 +20,7 @@ from ..rig.armature.frames import as_matrices, sizes_of
 from ..rig.armature.mechanism import moved_by
 from ..rig.armature.own_animation import animated_paths
 from ..rig.copy_constraints import working_constraints
+from ..rig.layer_batch import Clipping
 from ..rig.plan import Plan
 from ..rig.rig_batch import pose_places
 from ..session.session import Session
@@ -83,8 +84,9 @@ def work_out(
     times, copied = list(map(session.time_of, frames)), []
     with_faces = [(row, one) for row, one in enumerate(recordings) if not one.constraints.face.is_empty]
     for done, time in enumerate(times):
-        pose = session.take.pose_at(time)
-        copied.append(session.rigs.copied(pose, session.samples(time).base, session.take.roots_at(time)))
+        pose, sample = session.take.pose_at(time), session.samples(time)
+        clipping = Clipping(session.take.layers_at(time), sample.own_bases)
+        copied.append(session.rigs.copied(pose, sample.base, session.take.roots_at(time), clipping))
         for row, recording in with_faces:
             recording.constraints.wake()
             recording.constraints.show_face(pose, row)

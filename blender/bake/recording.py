@@ -149,8 +149,10 @@ class Recording:
             Transforms.of(played.flexed, signs[flexing]),
             self.plan.fit.bones.connected[bones[flexing]],
         )
-        flexed.scale[:], flexed.location[is_connected] = own.scale[flexing], own.location[flexing][is_connected]
-        shown = np.concatenate([shown, is_solid(played.bases[flexing])])
+        only_turns = [self.plan.fit.bones.names[bone] not in self.plan.drive.played for bone in bones[flexing]]
+        flexed.scale[only_turns] = own.scale[flexing][only_turns]
+        flexed.location[is_connected] = own.location[flexing][is_connected]
+        shown = np.concatenate([shown, is_solid(played.flexed)])
         return Baked(bones, concatenate([linked, flexed]), own, shown, poses)
 
     def _sampled(self) -> Played:

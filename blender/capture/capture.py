@@ -92,7 +92,7 @@ class Capture:
         self._mark_stimuli = np.array([stimuli.index(obj) if obj in stimuli else NOBODY for obj in marks], int)
         self._carriers = CarrierReader(agents, self._unit)
         self._curves = CurveReader(marks, self._unit)
-        self._characters: tuple[Pose, Any, Any, Any, Direction, Any, Any] | None = None
+        self._characters: tuple[Pose, Any, Any, Any, Any, Direction, Any, Any] | None = None
 
     @property
     def layer(self) -> ViewLayer:
@@ -167,9 +167,9 @@ class Capture:
 
     def _sample(self, frame: int, depsgraph: Depsgraph, changed: Mapping[int, bool]) -> SceneSample:
         if self._characters is None or not self._watched.isdisjoint(changed):
-            rigs = self.rigs.read(depsgraph), self.rigs.read_roots(depsgraph)
+            rigs = self.rigs.read(depsgraph), self.rigs.read_roots(depsgraph), self.rigs.read_bases(depsgraph)
             self._characters = *rigs, self._carriers.read(depsgraph), *self._controls(depsgraph)
-        base, roots, carrier, influence, directed, context, liveliness = self._characters
+        base, roots, own_bases, carrier, influence, directed, context, liveliness = self._characters
         bystanders, carried = self._bystanders.read(depsgraph, changed)
         scenery = self._scenery.read(depsgraph, changed, carried)
         self._scenery_size.add(scenery)
@@ -201,6 +201,7 @@ class Capture:
             liveliness=liveliness,
             carrier=carrier,
             roots=roots,
+            own_bases=own_bases,
             rides=rides,
             look=look,
             speech=self._voices.read(frame, depsgraph),

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -17,8 +17,11 @@ from ..data import keys, stamps
 from ..data.animated import channels_of
 from ..data.contents import digest_of
 from ..rig.alone import copy_at_rest, pose_of, poses_of
+from ..rig.armature.bones import read_all
 from ..rig.armature.mechanism import own_constraints
+from ..rig.clip_bones import channels_moved
 from ..rig.fitting.fit import Fit
+from ..rig.layer_batch import bases_from
 
 LONGEST_CLIP_SECONDS = 1800.0
 _CLIPS_KEPT = 256
@@ -92,19 +95,32 @@ def _read(reading: _Reading) -> Clip:
     span = min(last - first, LONGEST_CLIP_SECONDS * fps)
     frames = np.linspace(first, first + span, round(span) + 1)
     moves_object = any(curve.data_path in _PLACING for curve in reading.curves)
+    others = {bone for bone, _ in channels_moved(fit, reading.curves)}.difference(fit.own_bones.tolist())
+    names, columns, scales = tuple(fit.bones.names[bone] for bone in sorted(others)), [], []
     with copy_at_rest(rig) as copy:
+        places = [copy.pose.bones.find(name) for name in names]
+
+        def posings() -> Iterator[None]:
+            for _ in _posings(copy, reading.curves, frames.tolist()):
+                columns.append(read_all(copy.pose.bones, "matrix_basis", 16)[places])
+                scales.append(read_all(copy.pose.bones, "scale", 3)[places])
+                yield
+
         rest = pose_of(copy, fit, reading.unit)
         if moves_object:
             copy.parent, copy.matrix_parent_inverse = rig.parent, rig.matrix_parent_inverse
             copy.matrix_basis = rig.matrix_basis
-        poses = poses_of(copy, fit, reading.unit, _posings(copy, reading.curves, frames.tolist()))
+        poses = poses_of(copy, fit, reading.unit, posings())
     facing = rest.rotation[0, Joint.HIPS]
     origin = rest.position[0, Joint.HIPS] - facing @ fit.body.rest[0, Joint.HIPS]
     if moves_object:
         origin, facing = _start_of(poses, fit.body)
     poses.position, poses.rotation = (poses.position - origin) @ facing, inverse(facing) @ poses.rotation
     rate = (len(frames) - 1) / span * fps if len(frames) > 1 else fps
-    return Clip(hash(reading), rate, poses, _joints_moved(poses, fit.body))
+    clip = Clip(hash(reading), rate, poses, _joints_moved(poses, fit.body))
+    if not names:
+        return clip
+    return replace(clip, bones=names, bases=bases_from(np.array(columns), np.array(scales)).astype(np.float32))
 
 
 def _posings(copy: Any, curves: list[Any], frames: list[float]) -> Iterator[None]:

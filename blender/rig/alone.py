@@ -46,8 +46,11 @@ def pose_of(copy: Any, fit: Fit, unit: float) -> Pose:
 def poses_of(copy: Any, fit: Fit, unit: float, posings: Iterable[object]) -> Pose:
     """A row for each of the `posings`, which poses the copy as it is drawn."""
     layer = copy.users_scene[0].view_layers[0]
-    fingers = [bone for hand in fit.hands for bone in hand.curls]
-    read = [*fit.carriers.tolist(), *fingers, *(fit.bones.parents[bone] for bone in fingers)]
+    # The rotation vector of each finger in a fist, and of the first toe when it bends up by a radian.
+    bends = [*(hand.curls for hand in fit.hands)] or [{}, {}]
+    bends += [dict.fromkeys(foot.toes[:1], foot.bend) for foot in fit.feet] or [{}, {}]
+    small = [bone for bend in bends for bone in bend]
+    read = [*fit.carriers.tolist(), *small, *(fit.bones.parents[bone] for bone in small)]
     # The last row stands for the object itself.
     buffer = np.tile(np.eye(4, dtype=np.float32).ravel(), (len(fit.bones) + 1, 1))
     places = [NO_BONE if bone == NO_BONE else copy.pose.bones.find(fit.bones.names[bone]) for bone in read]
@@ -59,17 +62,22 @@ def poses_of(copy: Any, fit: Fit, unit: float, posings: Iterable[object]) -> Pos
         evaluated.pose.bones.foreach_get("matrix", buffer[:-1].ravel())
         worlds.append(np.array(evaluated.matrix_world))
         matrices.append(buffer[places])
-    carriers, posed, parents = np.split(as_matrices(np.array(matrices)), [JOINTS, JOINTS + len(fingers)], axis=1)
+    carriers, posed, parents = np.split(as_matrices(np.array(matrices)), [JOINTS, JOINTS + len(small)], axis=1)
     poses = pose_on(np.array(worlds)[:, None] @ carriers, fit.offsets, fit.turns, unit)
-    if fingers:
-        poses.grip = _grips(fit, fingers, inverse(rotation_of(parents)) @ rotation_of(posed))
+    if small:
+        poses.grip, poses.toes = np.split(
+            _amounts(fit, bends, inverse(rotation_of(parents)) @ rotation_of(posed)), 2, 1
+        )
     return poses
 
 
-def _grips(fit: Fit, fingers: list[int], in_parents: Floats) -> Floats:
-    """(F, 2) For each hand, the share of a fist that comes nearest to its fingers' rotations (F, n, 3, 3)."""
-    rests = rotation_of(fit.bones.matrices)
-    at_rest = inverse(rests[[fit.bones.parents[bone] for bone in fingers]]) @ rests[fingers]
-    turns = rotate(rotation_of(fit.rests[fingers]), to_rotation_vector(inverse(at_rest) @ in_parents))
-    fists = np.array([[hand.curls.get(bone, np.zeros(3)) for bone in fingers] for hand in fit.hands])
-    return np.einsum("fnk,hnk->fh", turns, fists) / np.maximum((fists * fists).sum(axis=(1, 2)), TINY)
+def _amounts(fit: Fit, bends: list[dict[int, Floats]], in_parents: Floats) -> Floats:
+    """(F, bends) The share of each bend that comes nearest to its bones' rotations, which are (F, n, 3, 3) in all."""
+    small, rests = (
+        [bone for bend in bends for bone in bend],
+        rotation_of(np.concatenate([fit.bones.matrices, [np.eye(4)]])),
+    )
+    at_rest = inverse(rests[[fit.bones.parents[bone] for bone in small]]) @ rests[small]
+    turns = rotate(rotation_of(fit.rests[small]), to_rotation_vector(inverse(at_rest) @ in_parents))
+    whole = np.array([[bend.get(bone, np.zeros(3)) for bone in small] for bend in bends])
+    return np.einsum("fnk,hnk->fh", turns, whole) / np.maximum((whole * whole).sum(axis=(1, 2)), TINY)

@@ -95,6 +95,12 @@ def on_channels(fit: Fit, curves: Iterable[Any]) -> Iterator[tuple[Channel, Any]
             yield (bone, match[2]), curve
 
 
+def leaves_rest(fit: Fit, channel: Channel, curve: Any) -> bool:
+    name, values = channel[1], read_all(curve.keyframe_points, "co", 2)[:, 1]
+    off = np.abs(values - AT_REST[name][curve.array_index]) > _tolerances(fit, name)[curve.array_index]
+    return bool(off.any() or curve.sampled_points or any(one.type != "CYCLES" for one in curve.modifiers))
+
+
 def stature_of(fit: Fit) -> float:
     """In the armature's units."""
     return float(fit.body.stature[0] / abs(fit.scale))

@@ -11,6 +11,7 @@ from ...motion.body.parts import PART_OF_JOINT, Part
 from ...motion.body.skeleton import Joint
 from .armature.mechanism import aims_of, moved_by
 from .armature.own_animation import animated_paths
+from .clip_bones import with_clip_bones
 from .copy_constraints import working_constraints
 from .detection.rigify import is_rigify, rigify_ik_controls
 from .fitting.drive import ARM_PARTS, Drive, Handle
@@ -53,9 +54,9 @@ def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float, judges: boo
         reasons,
         owned.neutral,
     )
-    return (
-        replace(drive, root=free_root(obj, fit, links_of(fit, drive), owned, animated)) if Part.LEGS in limbs else drive
-    )
+    if Part.LEGS in limbs:
+        drive = replace(drive, root=free_root(obj, fit, links_of(fit, drive), owned, animated))
+    return with_clip_bones(obj, fit, drive, owned.covered)
 
 
 def _are_free(obj: Any, fit: Fit, joint: int) -> bool:

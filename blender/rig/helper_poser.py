@@ -24,6 +24,7 @@ from .fitting.amounts import amounts_of
 from .fitting.links import ROOT
 from .flex_batch import FlexBatch
 from .helper_objects import HelperObjects
+from .layer_batch import Clipping, LayerBatch
 from .plan import GAZE, NO_PARENT, NOTHING, Plan
 
 
@@ -35,11 +36,12 @@ class HelperPoser:
         rows: Sequence[int],
         plans: Sequence[Plan],
         helpers_by_row: Sequence[HelperObjects],
+        layers: LayerBatch,
         rest: Floats,
         metres_per_unit: float,
     ) -> None:
         """`rest` (A, J, 3) is of all agents, of which `rows` are the live ones."""
-        self._unit = metres_per_unit
+        self._unit, self._layers = metres_per_unit, layers
         firsts = list(accumulate((len(plan.struts) for plan in plans), initial=0))
         struts = [
             (row, first, one) for row, first, plan in zip(rows, firsts, plans, strict=False) for one in plan.struts
@@ -92,15 +94,16 @@ class HelperPoser:
             np.array([(row, j) for row, targets, _ in aims for j in targets.values()], int).reshape(-1, 2).T
         )
 
-    def pose(self, pose: Pose, own: Pose, gaze_points: Floats, roots: Roots | None) -> None:
+    def pose(self, pose: Pose, own: Pose, gaze_points: Floats, roots: Roots | None, clipping: Clipping | None) -> None:
         amounts = amounts_of(pose, own if self._is_twisted else None, self._rest)
         location, rotation, scale = self._struts(
             pose, roots, gaze_points, self._rolls.transforms(amounts, pose, own)[1]
         )
         shift, flex = self._flexes.transforms(amounts, pose, own)
+        growth = self._layers.lay_over(shift, flex, clipping)
         location = np.concatenate([location, shift], dtype=np.float32).take(self._order, 0).ravel()
         rotation = to_quaternion(np.concatenate([rotation, flex])).astype(np.float32).take(self._order, 0).ravel()
-        scale = np.concatenate([scale, np.ones(len(flex))], dtype=np.float32)[self._order].repeat(3)
+        scale = np.concatenate([scale[:, None].repeat(3, 1), growth], dtype=np.float32).take(self._order, 0).ravel()
         for helper, first, end, has_limbs in self._helpers:
             put = helper.pose.bones.foreach_set
             put("location", location[3 * first : 3 * end])
@@ -116,11 +119,13 @@ class HelperPoser:
             for target, point, turn in zip(self._targets, points.tolist(), turns.tolist(), strict=True):
                 target.location, target.rotation_quaternion = point, turn
 
-    def copied(self, pose: Pose, own: Pose, roots: Roots | None) -> list[Floats]:
+    def copied(self, pose: Pose, own: Pose, roots: Roots | None, clipping: Clipping | None) -> list[Floats]:
         """For each agent, (n, 4, 4): its links in the world, and then what its flexes add."""
         amounts = amounts_of(pose, own if self._is_twisted else None, self._rest)
         struts = self._in_world(pose, roots, self._rolls.transforms(amounts, pose, own)[1])
-        location, rotation = map(np.concatenate, zip(struts, self._flexes.transforms(amounts, pose, own), strict=True))
+        shift, flex = self._flexes.transforms(amounts, pose, own)
+        flex *= self._layers.lay_over(shift, flex, clipping)[:, None]
+        location, rotation = map(np.concatenate, zip(struts, (shift, flex), strict=True))
         matrices = np.zeros((len(location), 4, 4), np.float32)
         matrices[:, :3, :3], matrices[:, :3, 3], matrices[:, 3, 3] = rotation, location, 1.0
         return [matrices.take(places, 0) for places in self._copied]

@@ -5,7 +5,7 @@ to the visible targets, and on those a child in the orientation of each driven b
 helper bone is a unit along y at rest and gets its place from its pose, so one armature serves all rigs of a kind.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from hashlib import sha1
 
@@ -86,7 +86,11 @@ def flex_name(index: int) -> str:
 
 @lru_cache(maxsize=256)
 def plan_of(fit: Fit, drive: Drive) -> Plan:
-    links, flexes = links_of(fit, drive), flexes_of(fit, drive)
+    links = links_of(fit, drive)
+    # A baked rig keeps its drive, though its bones may have been renamed or remapped since.
+    unlinked = set(fit.bones.names) - {fit.bones.names[link.bone] for link in links if link.bone != NO_BONE}
+    drive = replace(drive, played=tuple(name for name in drive.played if name in unlinked))
+    flexes = flexes_of(fit, drive)
     # A bone that copies a joint cannot flex as well, so its strut does.
     rolls = {flex.bone: flex for flex in flexes if any(link.bone == flex.bone for link in links)}
     flexes = [flex for flex in flexes if flex.bone not in rolls]

@@ -25,6 +25,7 @@ from .copy_constraints import CopyConstraints, constraints_fit
 from .fitting.properties import shape_of
 from .helper_poser import HelperPoser
 from .joints import pose_on
+from .layer_batch import Clipping, LayerBatch, read_bases
 from .lifecycle import baked_data, current_plan, is_baked
 from .plan import Plan, plan_of
 from .skin import skins_of
@@ -58,6 +59,11 @@ class RigBatch:
         for row, (obj, plan) in enumerate(zip(objects, self.plans, strict=True)):
             places = pose_places(obj, plan, plan.fit.carriers.tolist())
             self._carriers[row] = np.where(plan.fit.carriers == NO_BONE, 0, firsts[row] + np.array(places))
+        self._played = [
+            (obj, [obj.pose.bones.find(name) for name in plan.drive.played])
+            for obj, plan in zip(self.objects, self.plans, strict=True)
+            if plan.drive.played
+        ]
         self.bind()
 
     def bind(self) -> None:
@@ -74,7 +80,8 @@ class RigBatch:
         rows = list(self.helpers_by_row)
         plans = [self.plans[row] for row in rows]
         helper_sets = list(self.helpers_by_row.values())
-        self._poser = HelperPoser(rows, plans, helper_sets, self.body.rest, self._unit) if rows else None
+        layers = LayerBatch(self.plans, rows)
+        self._poser = HelperPoser(rows, plans, helper_sets, layers, self.body.rest, self._unit) if rows else None
         self._baked = baked_data(self.scene, [obj for obj in self.objects if is_baked(obj)])
 
     def leave_root(self, row: int) -> None:
@@ -126,6 +133,11 @@ class RigBatch:
         turn = rotation_of(carriers) @ inverse(rotation_of(self._root_rests))
         return OwnRoots(self._rooted, position, to_quaternion(turn))
 
+    def read_bases(self, depsgraph: Depsgraph) -> Floats | None:
+        """See `SceneSample.own_bases`."""
+        read = [read_bases(obj.evaluated_get(depsgraph), places) for obj, places in self._played]
+        return np.concatenate(read, dtype=np.float32) if read else None
+
     def _at_rest(self, row: int, world: Floats, bones: Ints | int) -> Floats:
         """(..., 4, 4) Those bones at rest and at full size. One scaled to nothing cannot be solved."""
         fit, placed = self.plans[row].fit, world.copy()
@@ -133,10 +145,12 @@ class RigBatch:
             placed[:3, :3] = shape_of(self.objects[row])
         return placed @ np.concatenate([fit.bones.matrices, np.eye(4)[None]])[bones]
 
-    def show(self, pose: Pose, own: Pose, gaze_points: Floats, roots: Roots | None) -> None:
+    def show(
+        self, pose: Pose, own: Pose, gaze_points: Floats, roots: Roots | None, clipping: Clipping | None = None
+    ) -> None:
         """Pose the live rigs for the next evaluation. `own` is the pose that their own animation gives them."""
         if self._poser:
-            self._poser.pose(self._fitted(pose, own), own, gaze_points, roots)
+            self._poser.pose(self._fitted(pose, own), own, gaze_points, roots, clipping)
         for row, constraints in self.constraints.items():
             constraints.wake()
             if not constraints.face.is_empty:
@@ -149,9 +163,9 @@ class RigBatch:
             bend_to_fit(pose, own, row, self.plans[row])
         return pose
 
-    def copied(self, pose: Pose, own: Pose, roots: Roots | None) -> list[Floats]:
+    def copied(self, pose: Pose, own: Pose, roots: Roots | None, clipping: Clipping) -> list[Floats]:
         """What `show` would have the constraints of each live rig copy. See `HelperPoser.copied`."""
-        return self._poser.copied(pose, own, roots) if self._poser else []
+        return self._poser.copied(pose, own, roots, clipping) if self._poser else []
 
 
 def pose_places(obj: Any, plan: Plan, bones: Sequence[int]) -> list[int]:

@@ -27,6 +27,7 @@ from ..data.profiles import read_profile
 from ..data.units import metres_per_unit
 from ..direction.reading import marks_of, read_beats, read_reactions
 from ..direction.routes import read_routes
+from ..rig.layer_batch import Clipping
 from .validate import validate_scene
 
 # Share of a cold run that capturing takes, for progress.
@@ -154,8 +155,9 @@ class Session:
         """Pose the live rigs and balls for the evaluation that follows."""
         time = self.time_of(frame)
         with other_add_ons.deletions_refused():
-            take = self.take
-            self.rigs.show(take.pose_at(time), self.samples(time).base, take.gaze_at(time), take.roots_at(time))
+            take, own = self.take, self.samples(time)
+            clipping = Clipping(take.layers_at(time), own.own_bases)
+            self.rigs.show(take.pose_at(time), own.base, take.gaze_at(time), take.roots_at(time), clipping)
             self.balls.show(self.take, time)
         self.on_show = frame
 

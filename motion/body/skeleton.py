@@ -137,15 +137,20 @@ def rest_pose(body: Body, ground: Floats, facing: Floats) -> Pose:
     return Pose.of_joints(position, np.repeat(facing[:, None], JOINTS, axis=1))
 
 
-def repose(base: Pose, hips: Floats, local: Floats) -> Pose:
+def bones_of(pose: Pose) -> Floats:
+    """(A, J, 3) From each joint's parent to the joint, in the parent's frame."""
+    return unrotate(pose.rotation.take(PARENT, 1), _offsets(pose))
+
+
+def repose(base: Pose, hips: Floats, local: Floats, bones: Floats | None = None) -> Pose:
     """Forward kinematics from the hips' position (A, 3) and local rotations (A, J, 3, 3).
 
-    Joint offsets come from `base`, so bones that lie between our joints keep the character's own animation.
+    Unless given, `bones_of` come from `base`, so bones that lie between our joints keep their own animation.
     """
     rotation = local.copy()
     for level, parents in zip(_LEVELS, _LEVEL_PARENTS, strict=True):
         rotation[:, level] = rotation.take(parents, 1) @ local.take(level, 1)
-    offsets = rotate(rotation.take(PARENT, 1), unrotate(base.rotation.take(PARENT, 1), _offsets(base)))
+    offsets = rotate(rotation.take(PARENT, 1), bones_of(base) if bones is None else bones)
     return base.with_joints(hips[:, None] + _CHAINS @ offsets, rotation)
 
 

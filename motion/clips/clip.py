@@ -3,8 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...basics.arrays import Bools
+import numpy as np
+
+from ...basics.arrays import Bools, Floats
+from ...basics.geometry import mix_quaternions
 from ..body.skeleton import Pose
+
+# A basis is what a bone's own channels hold, in its own space.
+LOCATION = slice(0, 3)
+ROTATION = slice(3, 7)  # A quaternion.
+SCALE = slice(7, 10)
+UNPOSED = np.array([0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0])
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,8 @@ class Clip:
     fps: float
     poses: Pose = field(compare=False)  # A row for each frame.
     moves: Bools = field(compare=False)  # (J,) The joints that it has a say in.
+    bones: tuple[str, ...] = field(default=(), compare=False)  # Those that it moves, and that are no joint's.
+    bases: Floats = field(default_factory=lambda: np.empty((1, 0, len(UNPOSED))), compare=False)  # (F, bones, 10)
 
     def __len__(self) -> int:
         return len(self.poses.position)
@@ -28,3 +39,14 @@ class Clip:
     @property
     def seconds(self) -> float:
         return (len(self) - 1) / self.fps
+
+    def around(self, frame: float) -> tuple[int, int, float]:
+        """The poses on either side of a frame, and its share of the way. The ends are held."""
+        frame = min(max(frame, 0.0), len(self) - 1)
+        return int(frame), int(np.ceil(frame)), frame % 1
+
+
+def bases_between(first: Floats, second: Floats, share: float) -> Floats:
+    mixed = first + (second.astype(float) - first) * share
+    mixed[:, ROTATION] = mix_quaternions(first[:, ROTATION], second[:, ROTATION], share)
+    return mixed

@@ -7,6 +7,7 @@ from ..body.build import Build
 from ..body.controls import Root
 from ..body.parts import Part
 from ..body.skeleton import FEET, Joint, Pose
+from ..clips.layers import Layer
 from ..control.control_rig import ControlRig
 from ..locomotion.home import Home
 from ..locomotion.locomotion import Locomotion
@@ -37,6 +38,7 @@ class Mechanics:
         self.now = 0.0  # The time of the last decision, in seconds.
         self.own = self.pose = first  # The character's own animation, and the last pose, before gaze.
         self.liveliness: Floats = np.zeros(self.agents)
+        self.layers: list[Layer] = []  # Whatever plays a clip adds it at each step.
 
     @property
     def can_walk(self) -> Bools:

@@ -7,6 +7,7 @@ from ...basics.geometry import UP, clamp, heading_of, length, slerp, smoothstep,
 from ..body.parts import PART_OF_JOINT, PARTS, Part
 from ..body.skeleton import FEET, HANDS, THIGHS, Joint, Pose, repose
 from ..clips.clip import Clip
+from ..clips.layers import Layer
 from ..moves.mechanics import Mechanics
 from ..requests.requests import Play
 from .skill import Skill
@@ -55,8 +56,10 @@ class Playing(Skill):
         for row, play in list(self._playing):
             clip, age, rows = play.clip, now[row] - play.start, slice(row, row + 1)
             left = max(clip.seconds, _SHORTEST_SECONDS) + _BLEND_OUT_SECONDS - age
-            weight = smoothstep(np.array(min(age / _BLEND_IN_SECONDS, left / _BLEND_OUT_SECONDS))) * clip.moves
+            weight = smoothstep(np.array(min(age / _BLEND_IN_SECONDS, left / _BLEND_OUT_SECONDS)))
             weight = weight * smoothstep(self._allowed[row, PART_OF_JOINT])
+            mechanics.layers.append(Layer(row, clip, age * clip.fps, weight))
+            weight = weight * clip.moves
             assign(pose, rows, _laid_over(select(pose, rows), mechanics.body.rest[row], feet[rows], clip, age, weight))
             mechanics.intent.head_freedom[row] *= 1 - weight[Joint.HEAD]
             if left <= 0:
@@ -86,5 +89,5 @@ def _laid_over(pose: Pose, rest: Floats, feet: Floats, clip: Clip, age: float, w
     hips = now + (feet + turned_by(hips[None], heading) - now) * weight[Joint.HIPS]
     played = repose(pose, hips, slerp(pose.local_rotations(), local, weight[None]))
     played.grip += ((1 - share, share) @ ends.grip - played.grip) * weight[HANDS]
-    played.toes *= 1 - weight[FEET]
+    played.toes += ((1 - share, share) @ ends.toes - played.toes) * weight[FEET]
     return played

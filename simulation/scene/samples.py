@@ -7,6 +7,7 @@ import numpy as np
 from ...basics.arrays import Floats
 from ...basics.geometry import from_quaternion, mix_quaternions, to_quaternion
 from ...motion.body.skeleton import Pose
+from ...motion.clips.clip import bases_between
 from ...motion.gaze.aim import Direction
 from .source import SceneSample
 
@@ -68,8 +69,11 @@ class SceneSamples:
         if (roots := first.roots) and second.roots and second.roots is not roots:
             turn = mix_quaternions(roots.turn, second.roots.turn, share)
             roots = replace(roots, position=mix(roots.position, second.roots.position), turn=turn)
+        if (bases := first.own_bases) is not None and second.own_bases is not None and second.own_bases is not bases:
+            bases = bases_between(bases, second.own_bases, share)
         return replace(
             first,
+            own_bases=bases,
             roots=roots,
             age=share / self.fps,
             marks=marks,

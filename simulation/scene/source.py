@@ -79,6 +79,8 @@ class SceneSample:
     marks: Marks | None = None
     looked_at: Ints | None = None  # (A,) The mark that is each agent's Look At, or -1.
     roots: OwnRoots | None = None
+    # (B, 10) The own animation of the bones that play with the agents' clips, as in `Clip.bases`. Only rigs read it.
+    own_bases: Floats | None = None
     age: float = 0.0  # The seconds since the frame whose surfaces these are.
 
     @classmethod

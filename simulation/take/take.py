@@ -8,6 +8,7 @@ import numpy as np
 from ...basics.arrays import Floats, Ints
 from ...basics.clock import DECISION, TICK, TICKS_PER_DECISION, TICKS_PER_SECOND
 from ...motion.body.skeleton import JOINTS, LEG_JOINTS, Joint, Pose
+from ...motion.clips.layers import Layers, layers_between
 from ..additive_pose import AdditivePose
 from ..physics.flight import LEAST_BOUNCE
 from ..scene.samples import SceneSamples
@@ -28,6 +29,7 @@ _CARRIERS = np.where(np.arange(JOINTS) < LEG_JOINTS.start, Joint.CHEST, Joint.HI
 @dataclass(frozen=True, slots=True)
 class _Tick:
     added: AdditivePose  # To the driven joints, in single precision.
+    layers: Layers
     roots: Floats | None  # (R, 4) See `RootMotion`.
     gaze: Floats  # (A, 3)
     stimuli: Floats  # (S, 3)
@@ -118,6 +120,10 @@ class Take:
         first, second, share = self._around(time)
         return first.added.toward(second.added, share).laid_on(self.samples(time).base, self._carrier)
 
+    def layers_at(self, time: float) -> Layers:
+        first, second, share = self._around(time)
+        return layers_between(first.layers, second.layers, share)
+
     def roots_at(self, time: float) -> Roots | None:
         """None if no agent has a root that we drive."""
         (first, second, share), own = self._around(time), self.samples(time).roots
@@ -163,8 +169,9 @@ class Take:
 
     def _keep(self) -> None:
         simulation = self.simulation
-        added = AdditivePose.of(simulation.pose, simulation.sample.base, self._driven)
-        added = AdditivePose(added.turns.astype(np.float32), added.amounts.astype(np.float32))
+        layers = simulation.acting.layers
+        shifts = bool(layers) and self._driven.stop == JOINTS
+        added = AdditivePose.of(simulation.pose, simulation.sample.base, self._driven, shifts).packed()
         world, gaze = simulation.world, simulation.gaze.point.astype(np.float32)
         bounces = tuple(
             (int(impact.hits.part[row]), float(impact.speed[row]))
@@ -175,7 +182,7 @@ class Take:
         if self._roots and sample.roots:
             roots = self._roots.step(simulation.tick, simulation.pose, sample, sample.roots).astype(np.float32)
         self._ticks.append(
-            _Tick(added, roots, gaze, world.position[0].copy(), simulation.senses.vision.verdict, bounces)
+            _Tick(added, layers, roots, gaze, world.position[0].copy(), simulation.senses.vision.verdict, bounces)
         )
         logged = len(self._log.events)
         self._log.note(simulation)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....basics.arrays import Floats
-from ....basics.geometry import length
+from ....basics.geometry import UP, cross, length, unit
 from ..armature.bones import NO_BONE, Bones
 from .hints import hint_of
 from .rigify import rigify_controls, rigify_toe
@@ -26,6 +26,11 @@ class Foot:
     tip: Floats  # From the ankle to the front of the sole.
     ball: Floats  # From the ankle to where the toes bend; `tip` if they cannot.
     toes: tuple[int, ...]  # The bones to turn.
+
+    @property
+    def bend(self) -> Floats:
+        """The axis about which the toes bend up."""
+        return unit(cross(self.tip, UP))
 
 
 def find_foot(bones: Bones, heads: Floats, tails: Floats, foot: int, usual: Floats, sole: float | None) -> Foot:

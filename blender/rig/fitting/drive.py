@@ -34,6 +34,8 @@ class Drive:
     reasons: tuple[tuple[Part, str], ...] = ()  # For those of `theirs` that it could move, in words.
     neutral: Neutral = Neutral()
     root: str = ""  # The bone that travels with the body.
+    played: tuple[str, ...] = ()  # The bones that are no joint's, and play with its clips.
+    shifted: tuple[int, ...] = ()  # The joints whose bones those clips move, as well as turn.
 
     @property
     def name(self) -> str:
@@ -64,6 +66,8 @@ class Drive:
             tuple((Part(part), reason) for part, reason in saved.get("reasons", ())),
             Neutral(judged, tuple(found)),
             saved.get("root", ""),
+            tuple(saved.get("played", ())),
+            tuple(saved.get("shifted", ())),
         )
 
 

@@ -1,4 +1,4 @@
-"""The small bones that turn on top of their own animation: lids, brows, fingers, toes and twist bones."""
+"""The small bones that turn on top of their own animation: lids, brows, fingers, toes, twist bones and clips' bones."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....basics.arrays import Floats
-from ....basics.geometry import FORWARD, RIGHT, UP, cross, length, unit, unrotate
+from ....basics.geometry import FORWARD, RIGHT, length, unrotate
 from ....motion.body.parts import Part
 from ....motion.body.skeleton import Joint
 from ..armature.bones import NO_BONE
@@ -42,8 +42,13 @@ class Flex:
 def flexes_of(fit: Fit, drive: Drive) -> list[Flex]:
     """A joint's own bone is among them if it shares its roll with twist bones in its chain."""
     flexes = _on_the_skin(fit, drive)
-    if not fit.rig_map.is_control_rig:
-        return flexes
+    if fit.rig_map.is_control_rig:
+        flexes = _on_controls(fit, flexes)
+    only_played = {fit.bones.index[name] for name in drive.played} - {flex.bone for flex in flexes}
+    return flexes + [Flex(bone, np.zeros(AMOUNTS), np.zeros(3), np.zeros(3)) for bone in sorted(only_played)]
+
+
+def _on_controls(fit: Fit, flexes: list[Flex]) -> list[Flex]:
     by_name, index = {fit.bones.names[flex.bone]: flex for flex in flexes}, fit.bones.index
     pairs = ((by_name[name], index.get(control)) for name, control in fit.rig_map.wiring.small if name in by_name)
     return list({control: _moved_to(fit, flex, control) for flex, control in pairs if control is not None}.values())
@@ -67,7 +72,7 @@ def _on_the_skin(fit: Fit, drive: Drive) -> list[Flex]:
             curls = {bone: curl for bone, curl in hand.curls.items() if bone not in fit.own_bones}
             flexes += [_flex(fit, bone, only(GRIP + side), curl) for bone, curl in curls.items()]
     for side, foot in enumerate(fit.feet if Part.LEGS in drive.limbs else ()):
-        flexes += [_flex(fit, bone, only(TOES + side), unit(cross(foot.tip, UP))) for bone in foot.toes]
+        flexes += [_flex(fit, bone, only(TOES + side), foot.bend) for bone in foot.toes]
     for joint in drive.twisted:
         flexes += _twists(fit, joint)
     return flexes

@@ -65,7 +65,7 @@ def _known_links(fit: Fit, drive: Drive, wanted: list[int]) -> list[Link]:
         carrier = next((driven[one] for one in fit.bones.lineage(bone) if one in driven), None)
         stray = carrier != next((one for one in _ancestors(joint) if one in driven.values()), None)
         if joint in wanted or (stray and carrier is not None):
-            links.append(Link(bone, joint, "place" if stray or joint == Joint.HIPS else "turn"))
+            links.append(Link(bone, joint, "place" if stray or joint in (Joint.HIPS, *drive.shifted) else "turn"))
             driven[bone] = joint
     if Part.LEGS in drive.limbs and Part.LEGS not in drive.theirs:
         # Rigify's IK shortens a leg as it bends it, which would leave a walker's knees 10 degrees too straight.
