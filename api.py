@@ -39,6 +39,8 @@ from .blender.session import reports as _reports
 from .blender.session import states as _states
 from .blender.session.reports import SceneEvent
 from .files.recordings.options import Options as _TrackOptions
+from .football.shot_events import ListedShot
+from .football.shot_events import list_shots as _list_shots
 from .perception.senses import filters as _filters
 from .perception.senses.filters import Candidates
 from .simulation import presets as _presets
@@ -48,6 +50,7 @@ __all__ = [
     "AvaError",
     "Belief",
     "Candidates",
+    "ListedShot",
     "SceneEvent",
     "ShotResult",
     "add_beat",
@@ -70,6 +73,7 @@ __all__ = [
     "import_tracks",
     "kept_takes",
     "last_error",
+    "list_shots",
     "make_agent",
     "register_behaviour",
     "register_filter",
@@ -287,7 +291,12 @@ def import_shot(
     path: str | Path, index: int = 0, *, character: Object | None = None, scene: Scene | None = None
 ) -> Object:
     """Stage that shot, counted from 0, of a StatsBomb events file, and return it. `character` keeps goal."""
-    return _import_shot(_scene(scene), _path(path), index, character)[0]
+    return finish(_import_shot(_scene(scene), _path(path), index, character)).shot
+
+
+def list_shots(path: str | Path) -> list[ListedShot]:
+    """Each shot of a StatsBomb events file, with its `index`, `minute`, `player`, `team` and `outcome`."""
+    return _list_shots(_path(path))
 
 
 def remove_shot(shot: Object, *, scene: Scene | None = None) -> None:

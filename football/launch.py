@@ -1,7 +1,7 @@
 """How to strike a ball so that it passes through a given point, despite gravity, drag and curve."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,10 @@ _NEWTON_ITERATIONS = 16
 _AIM_TOLERANCE_METRES = 1e-5
 _FINITE_DIFFERENCE_STEP = 1e-4
 _GROUND_TOLERANCE_METRES = 0.005
+_TIMING_ITERATIONS = 8
+# A steeper kick is given by its loft, since its speed would not tell which of two arcs is meant.
+_LOFTED_RADIANS = np.radians(20)
+_ROLLING_SPEEDS = np.geomspace(0.5, FASTEST_SHOT, 400)
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,42 @@ def solve_launch(kicks: Kicks) -> Launch:
     spin[rolls] = (left * (speed / kicks.radius)[:, None])[rolls]
     possible &= np.where(lofted, length(velocity) <= FASTEST_SHOT, speed == kicks.speed) & (length(way) > kicks.radius)
     return Launch(start, aim, velocity, spin, kicks.ground, flight_time, arrival, possible)
+
+
+def timed_kicks(start: Floats, aim: Floats, seconds: Floats, curl: Floats, rolls: Bools) -> tuple[Kicks, Launch]:
+    """Footballs that get to their aims in those times. One that `rolls` is early if it would otherwise stop short.
+
+    The launch is rough, and `solve_launch` has the last word.
+    """
+    kicks, way = Kicks.plain(start, aim, 0 * seconds), aim - start
+    velocity, spin = way / seconds[:, None] + GRAVITY / 2 * seconds[:, None] * UP, 2 * np.pi * curl[:, None] * UP
+    for _ in range(0 if rolls.all() else _TIMING_ITERATIONS):
+        miss = way - _fly(velocity, seconds, spin, kicks.radius)[0]
+        velocity = velocity + miss * ((1 + DRAG * length(way)) / seconds)[:, None]
+    speed, loft = length(velocity), np.arctan2(velocity[:, 2], length(velocity[:, :2]))
+    for row in np.flatnonzero(rolls):
+        times, left = _roll(length(way[row]) + 0 * _ROLLING_SPEEDS, _ROLLING_SPEEDS)
+        speed[row] = np.interp(-seconds[row], -times[left > 0], _ROLLING_SPEEDS[left > 0])
+    velocity[rolls] = (unit(way * (1 - UP)) * speed[:, None])[rolls]
+    kicks = replace(kicks, speed=speed, curl=curl, loft=np.where(~rolls & (loft > _LOFTED_RADIANS), loft, np.nan))
+    return kicks, Launch(kicks.start, aim, velocity, spin, kicks.ground, seconds, velocity, speed <= FASTEST_SHOT)
+
+
+def paths_of(launch: Launch, radius: Floats, seconds: Floats) -> Floats:
+    """(n, steps + 1, 3) Each ball at even steps through its `seconds`. One that is not rolled goes into the ground."""
+    step, velocity, places = (seconds / _INTEGRATION_STEPS)[:, None], launch.velocity, [launch.start]
+    rolls = (launch.velocity[:, 2] == 0) & (launch.arrival[:, 2] == 0)
+
+    def change(velocity: Floats) -> Floats:
+        slowing = DRAG / (1 + INERTIA) * length(velocity) ** 2 + ROLLING_RESISTANCE
+        rolling = -unit(velocity) * np.minimum(slowing[:, None], length(velocity)[:, None] / step)
+        return np.where(rolls[:, None], rolling, acceleration(velocity, launch.spin, radius)) * step
+
+    for _ in range(_INTEGRATION_STEPS):
+        midway = velocity + change(velocity) / 2
+        places.append(places[-1] + midway * step)
+        velocity = velocity + change(midway)
+    return np.stack(places, axis=1)
 
 
 def why_impossible(kicks: Kicks, row: int) -> str:

@@ -39,7 +39,7 @@ class Pitch:
         return KeeperBriefing(select(self.kept, agents), self.cues[agents])
 
     def start(self, props: Props) -> Match:
-        return Match(self.shots, self.goals, props)
+        return Match(self.shots, self.goals, props, np.asarray(np.isfinite(self.cues.time).any(axis=1)))
 
     def first_change(self, earlier: "Pitch") -> float:
         if not Equality().alike((self.kept, self.goals), (earlier.kept, earlier.goals)):

@@ -38,6 +38,7 @@ class Results:
     contact_centre: Floats  # (n, 3) Of the ball at that time, or NaN.
     agent: Ints  # (n,) Who touched it first, or -1.
     part: Ints  # (n,) With which of `contact.PART_NAMES`, or -1.
+    deflected: Bools  # (n,) That touch only turned it, so the next one takes its place.
     woodwork: Bools  # (n,) It hit a post or the bar.
     astray: Floats  # (n,) For a chained shot that was not played, how far the ball was from its start; otherwise 0.
 
@@ -59,6 +60,7 @@ class Referee:
             nobody,
             nobody.copy(),
             np.zeros(count, bool),
+            np.zeros(count, bool),
             np.zeros(count),
         )
 
@@ -66,10 +68,15 @@ class Referee:
         """`shot` is -1 for a ball that was not shot."""
         results = self.results
         first = shot >= 0
-        first[first] = ~results.settled[shot[first]] & (results.agent[shot[first]] < 0)
+        first[first] = ~results.settled[shot[first]] & ~self.is_touched(shot[first])
         shot = shot[first]
         results.contact_time[shot], results.contact_centre[shot] = time[first], centre[first]
         results.agent[shot], results.part[shot] = agent[first], part[first]
+        results.deflected[shot] = False
+
+    def is_touched(self, shot: Ints) -> Bools:
+        """By more than a deflection."""
+        return (self.results.agent[shot] >= 0) & ~self.results.deflected[shot]
 
     def note_woodwork(self, shot: Ints) -> None:
         shot = shot[shot >= 0]
@@ -83,7 +90,7 @@ class Referee:
     ) -> None:
         """Judge unsettled shots by their balls, which have been in the hands for `held` seconds, or -inf."""
         shots, results = self.shots, self.results
-        touched, holding = results.agent[shot] >= 0, held >= 0
+        touched, holding = self.is_touched(shot), held >= 0
         late = now - shots.time[shot] - shots.flight_time[shot]
         outcome = np.where(holding, Outcome.CATCH, np.where(touched, Outcome.PARRY, Outcome.WIDE))
         dead = length(velocity) < _AT_REST_SPEED

@@ -36,6 +36,7 @@ class KeeperCopies:
         count = len(pitch.shots.time)
         shots = replace(select(pitch.shots, np.tile(np.arange(count), worlds)), world=np.arange(worlds).repeat(count))
         shots = replace(shots, kicker=np.where(shots.kicker == NOBODY, NOBODY, UNSIMULATED))
+        shots = replace(shots, blocker=np.where(shots.blocker == NOBODY, NOBODY, UNSIMULATED))
         pitch = replace(pitch, kept=select(pitch.kept, rows), cues=pitch.cues[rows], shots=shots)
         stimuli = replace(setup.stimuli, owner=np.full(setup.shape[1], -1))
         theirs = None if setup.theirs is None else setup.theirs[rows]

@@ -3,7 +3,7 @@
 Nothing else is varied, and nothing is steered: each candidate is an ordinary take in a world of its own.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -33,7 +33,7 @@ _CONFIRMATIONS = 3
 # Before the kick.
 _EARLIEST_DIVE_SECONDS = 0.5
 # Likewise for the hop that comes before a guess.
-_GUESSING_SECONDS = 1.2
+GUESSING_SECONDS = 1.2
 # How far the progress bar has come after the present take, and after the start that the others share.
 _PRESENT_SHARE = 0.1
 _SHARED_SHARE = 0.3
@@ -81,7 +81,7 @@ def find_attempt(take: Take, setup: SceneSetup, shot: int, wanted: str, end: flo
     copies = KeeperCopies(take, keeper, float(pitch.shots.arrival_time[shot]))
     start = SharedStart(copies.batch)
     is_told = {present.guess, str(setup.settings.keeper.guess[keeper])} - {"auto", "none"}
-    lead = _GUESSING_SECONDS if guesses and (is_near or is_told) else TICK
+    lead = GUESSING_SECONDS if guesses and (is_near or is_told) else TICK
     # The attempt at a ball of the user's own is in force from the first frame.
     yield from portion(
         copies.share(start, 0.0 if pitch.shots.scripted[shot] else kick - lead), _PRESENT_SHARE, _SHARED_SHARE
@@ -94,9 +94,7 @@ def find_attempt(take: Take, setup: SceneSetup, shot: int, wanted: str, end: flo
         flaw[0] -= 1.0
         return flaw
 
-    for round_, takes in enumerate(_TAKES_BY_ROUND):
-        # Most searches end in the first round, so each takes half of what is left of the progress bar.
-        begin, middle, finish = (1 - (1 - _SHARED_SHARE) * 0.5**round_ * share for share in (1.0, 0.7, 0.5))
+    for takes, begin, middle, finish in rounds(_SHARED_SHARE):
         attempts = [present, *(_attempt(seed, guesses and bool(is_near)) for seed in range(first, first + takes))]
         first, worlds = first + takes, np.arange(len(attempts))
         batch, source = copies.batch(len(worlds))
@@ -115,6 +113,14 @@ def find_attempt(take: Take, setup: SceneSetup, shot: int, wanted: str, end: flo
     if another:
         raise AvaError(f"no other take gave a different {name}. Move the aim a little, or change the speed.")
     raise AvaError(f"the keeper alone manages a {name}, but other agents get in the way. Move them aside.")
+
+
+def rounds(done: float) -> Iterator[tuple[int, float, float, float]]:
+    """The takes of each, and the progress at its start, at the end of its batch, and at its end."""
+    for round_, takes in enumerate(_TAKES_BY_ROUND):
+        # Most searches end in the first round, so each takes half of what is left of the progress bar.
+        begin, middle, finish = (1 - (1 - done) * 0.5**round_ * share for share in (1.0, 0.7, 0.5))
+        yield takes, begin, middle, finish
 
 
 def _keeper_and_cue(setup: SceneSetup, pitch: Pitch, shot: int) -> tuple[int, int]:

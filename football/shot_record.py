@@ -6,10 +6,16 @@ from typing import Any
 
 from .referee import Outcome
 
-SAVES = ("Saved", "Saved To Post", "Saved Off Target")
+SAVED = "Saved"
+SAVED_TO_POST = "Saved To Post"
+SAVED_OFF_TARGET = "Saved Off Target"
+SAVES = (SAVED, SAVED_TO_POST, SAVED_OFF_TARGET)
 BLOCKED = "Blocked"
 GOAL = "Goal"
 POST = "Post"
+OFF_TARGET = "Off T"
+WAYWARD = "Wayward"
+OUTCOMES = (GOAL, *SAVES, BLOCKED, POST, OFF_TARGET, WAYWARD)
 
 
 @dataclass(frozen=True)
@@ -48,13 +54,17 @@ class ShotRecord:
     def is_ended_by(self, outcome: int, woodwork: bool, toucher: int | None) -> bool:
         """Whether a shot that ends so is this one. `toucher` is the identity of the first agent that it met."""
         role = next((one.role for one in self.people if toucher is not None and one.identity == toucher), "")
+        return self.agrees_with(outcome, woodwork, role)
+
+    def agrees_with(self, outcome: int, woodwork: bool, role: str) -> bool:
+        """Likewise by the role of whoever it met."""
         if self.outcome == GOAL or outcome == Outcome.GOAL:
             return self.outcome == GOAL and outcome == Outcome.GOAL
         if self.outcome in SAVES:
-            return role == "keeper" and (woodwork or self.outcome != "Saved To Post")
+            return role == "keeper" and outcome != Outcome.WIDE and (woodwork or self.outcome != SAVED_TO_POST)
         if self.outcome == BLOCKED:
-            return toucher is not None and role != "keeper"
-        return toucher is None and woodwork == (self.outcome == POST)
+            return outcome == Outcome.PARRY and role != "keeper"
+        return outcome == Outcome.WIDE and woodwork == (self.outcome == POST)
 
     def to_text(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)

@@ -1,13 +1,13 @@
 """Kicks on a timeline, and when their balls are put in place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, differing_rows
 from ..basics.geometry import length
 from .keep_goal.briefing import WHISTLE_LEAD
-from .launch import Kicks, Launch, solve_launch
+from .launch import Kicks, Launch, paths_of, solve_launch
 
 # A ball that is out of play is put back this long before its kick.
 PLACE_LEAD_SECONDS = 2.5
@@ -38,6 +38,13 @@ class Shots(Kicks, Launch):
     kicker: Ints  # (n,) The agent that strikes it, or NOBODY or UNSIMULATED.
     chained: Bools  # (n,) The ball is struck where the shot before has left it.
     scripted: Bools  # (n,) The ball is the user's own animation, which is only judged.
+    gets_through: Bools  # (n,) Until it is settled, no outfield player is an obstacle to it.
+    is_left: Bools  # (n,) Nor is a keeper.
+    blocker: Ints  # (n,) The agent that gets in its way, or NOBODY or UNSIMULATED.
+    block_delay: Floats  # (n,) From the kick until then, or inf.
+    block_place: Floats  # (n, 3) Of the ball then.
+    rebound: Floats  # (n, 3) Where it goes from its blocker or, with none, from the keeper's touch.
+    rebound_speed: Floats  # (n,) At 0 it has no such aim, and a blocker stops it.
 
     @classmethod
     def of(
@@ -54,7 +61,31 @@ class Shots(Kicks, Launch):
     ) -> "Shots":
         columns = (np.full(len(launch.start), one) for one in (time, world, stimulus, goal, kicker, chained, scripted))
         names = ("time", "world", "stimulus", "goal", "kicker", "chained", "scripted")
-        return cls(**vars(kicks) | vars(launch) | dict(zip(names, columns, strict=True)))
+        zero = np.zeros(len(launch.start))
+        return cls(
+            **vars(kicks) | vars(launch) | dict(zip(names, columns, strict=True)),
+            gets_through=zero > 0,
+            is_left=zero > 0,
+            blocker=np.full(len(zero), NOBODY),
+            block_delay=zero + np.inf,
+            block_place=0 * launch.start,
+            rebound=0 * launch.start,
+            rebound_speed=zero,
+        )
+
+    def blocked(self, blocker: Ints | int, distance: Floats | float) -> "Shots":
+        """With a blocker so far over the ground from each start, or at the aim if that is nearer."""
+        paths = paths_of(self, self.radius, self.flight_time)
+        gone, count = length((paths - self.start[:, None])[..., :2]), len(paths)
+        distances, shares = np.broadcast_to(distance, count), np.linspace(0, 1, paths.shape[1])
+        share = np.array([np.interp(far, row, shares) for far, row in zip(distances, gone, strict=True)])
+        place = [[np.interp(at, shares, axis) for axis in path.T] for at, path in zip(share, paths, strict=True)]
+        return replace(
+            self, blocker=np.full(count, blocker), block_delay=share * self.flight_time, block_place=np.array(place)
+        )
+
+    def rebounding(self, aim: Floats, speed: Floats | float) -> "Shots":
+        return replace(self, rebound=0 * self.start + aim, rebound_speed=0 * self.time + speed)
 
     @classmethod
     def none(cls) -> "Shots":

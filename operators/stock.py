@@ -1,23 +1,18 @@
-"""Ready-made things for football, and real shots."""
+"""Ready-made things for football."""
 
-from pathlib import Path
 from typing import Any
 
-import bpy
-from bpy.props import EnumProperty, IntProperty, StringProperty
+from bpy.props import EnumProperty, IntProperty
 from mathutils import Matrix
 
-from ..basics.errors import AvaError
 from ..blender.football.objects import placement
 from ..blender.football.properties import goals_in
 from ..blender.football.stock import ground
 from ..blender.football.stock.kits import kits_for
 from ..blender.football.stock.players import KITS, add_person
-from ..blender.football.stock.shot_import import import_shot
 from ..blender.football.stock.stadium import add_stadium
 from ..football.shot_record import Person
 from .base import Action
-from .files import Importer
 from .selection import mode_poll_reason, select_only
 
 
@@ -68,21 +63,4 @@ class AVA_OT_add_player(_InObjectMode, Action):
         select_only(context, add_person(scene, person, kits_for(), scene.cursor.location, 0.0, self.kit.title()))
 
 
-class AVA_OT_import_shot(Importer, _InObjectMode, Action):
-    """Stage a shot from a StatsBomb events file. A selected armature keeps goal"""
-
-    bl_idname = "ava.import_shot"
-    bl_label = "Import Shot"
-
-    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
-    index: IntProperty(name="Shot", description="Which of the file's shots, counted from 0", min=0)
-
-    def run(self, context: Any) -> str:
-        if not self.filepath:
-            raise AvaError("No file was given. Choose a StatsBomb events file.")
-        active = context.object
-        keeper = active if active and active.type == "ARMATURE" and active.select_get() else None
-        return (import_shot(context.scene, Path(bpy.path.abspath(self.filepath)), self.index, keeper))[1]
-
-
-CLASSES = (AVA_OT_add_pitch, AVA_OT_add_stadium, AVA_OT_add_player, AVA_OT_import_shot)
+CLASSES = (AVA_OT_add_pitch, AVA_OT_add_stadium, AVA_OT_add_player)

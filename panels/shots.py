@@ -109,7 +109,9 @@ def _draw_shot(layout: Any, shot: Any) -> None:
     loft = row.row()
     loft.active = settings.has_loft
     loft.prop(settings, "loft", text="")
-    for names in (("curl", "topspin"), ("kind", "ball", "aim", "kicker", *["kick"] * bool(settings.kicker), "chained")):
+    struck = ("kind", "ball", "aim", "kicker", *["kick", "technique"] * bool(settings.kicker), "chained")
+    blocked = ("gets_through", "blocker", *["block_distance"] * bool(settings.blocker))
+    for names in (("curl", "topspin"), struck, (*blocked, "rebound", *["rebound_speed"] * bool(settings.rebound))):
         column = layout.column(align=True)
         for name in names:
             column.prop(settings, name)

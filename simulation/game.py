@@ -2,7 +2,7 @@
 
 from typing import Any, Protocol
 
-from ..basics.arrays import Ints
+from ..basics.arrays import Bools, Ints
 from ..behaviours.registry import Policies
 from ..perception.senses.truth import Touches
 from .physics.obstacles import Hits, Paths
@@ -13,8 +13,14 @@ class Game(Protocol):
     def sweep(self, paths: Paths) -> list[Hits]:
         """Where loose props meet the game's own equipment."""
 
+    def lets_by(self, prop: Ints, agent: Ints) -> Bools:
+        """Of pairs of a prop and a body near it, those that do not meet."""
+
     def step(self, tick: int, props: Props, touches: list[Touches]) -> None:
-        """After the props have moved and touched bodies, in that order: judge, and `put` or `launch` props."""
+        """After the props have moved and touched bodies, in that order: judge, and `put` or `launch` props.
+
+        It adds to `touches` any that it makes itself.
+        """
 
     def follow(self, setup: Any) -> None:
         """Go on by another `GameSetup`, which has made no difference so far."""

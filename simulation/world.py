@@ -50,7 +50,10 @@ class World:
         if props is None:
             self.touches = find_touches(tick, setup.body, before, after, start, self.position, sample.axes, self.apart)
             return
-        state, bodies = props.state, Bodies(setup.body, before, after, intent, setup.apart)
+        state, bodies = (
+            props.state,
+            Bodies(setup.body, before, after, intent, setup.apart, game.lets_by if game else None),
+        )
         end = self._with_props(self.position, state.position, state.mode != Mode.SCRIPTED)
         solid = self.apart & ~self._loose(props)
         touches = find_touches(tick, setup.body, before, after, start, end, sample.axes, solid)

@@ -128,6 +128,13 @@ def add_shot(
     return shot
 
 
+def add_rebound(scene: Scene, shot: Any, location: Sequence[float]) -> None:
+    """It is removed with its shot."""
+    shot.ava_shot.rebound = rebound = _handle(scene, f"{shot.name} Rebound", location, 1 / metres_per_unit(scene))
+    rebound[_AIM_MARK] = True
+    sign(rebound)
+
+
 def add_football(scene: Scene, location: Sequence[float], scale: float = 1.0) -> Object:
     """It is removed with its last shot."""
     ball = add_object(scene, "Football", football_mesh(scale / metres_per_unit(scene)), location)
@@ -157,8 +164,8 @@ def remove_shot(scene: Scene, shot: Any) -> None:
     if shot.library or shot.override_library:
         raise AvaError(f"'{shot.name}' comes from another file. Remove it there.")
     others = [other.ava_shot for one in bpy.data.scenes for other in shots_in(one) if other != shot]
-    used = {part for other in others for part in (other.aim, other.ball)}
-    parts = {shot.ava_shot.aim, shot.ava_shot.ball} - used - {None}
+    used = {part for other in others for part in (other.aim, other.rebound, other.ball)}
+    parts = {shot.ava_shot.aim, shot.ava_shot.rebound, shot.ava_shot.ball} - used - {None}
     drop(scene)
     with edits.ignored():
         for child in (child for part in parts for child in part.children if is_shot(child)):

@@ -8,6 +8,7 @@ from bpy.types import Scene
 
 from ...football.kickers import kick_beats
 from ...football.pitch import Pitch
+from ...motion.requests.kinds import Technique
 from ...simulation.direction.beats import Beat
 from ..data.members import stored
 from .properties import played_shots
@@ -24,6 +25,7 @@ def kicker_of(scene: Scene, shot: Any) -> Any:
 def note_kickers(scene: Scene, agents: Sequence[Any]) -> None:
     """Mark the agents whose whole bodies a shot needs, which decides how their rigs are driven."""
     kickers = {shot.ava_shot.kicker for shot in played_shots(scene) if _SIDES[shot.ava_shot.kick]}
+    kickers |= {shot.ava_shot.blocker for shot in played_shots(scene)}
     for agent in agents:
         direction = stored(agent, "ava_direction")
         if bool(direction and direction.kicks) != (agent in kickers):
@@ -31,4 +33,6 @@ def note_kickers(scene: Scene, agents: Sequence[Any]) -> None:
 
 
 def kicks_of(scene: Scene, pitch: Pitch) -> tuple[Beat, ...]:
-    return kick_beats(pitch.shots, np.array([_SIDES[shot.ava_shot.kick] for shot in played_shots(scene)]))
+    shots = [shot.ava_shot for shot in played_shots(scene)]
+    techniques = np.array([Technique[shot.technique.upper()] for shot in shots], int)
+    return kick_beats(pitch.shots, np.array([_SIDES[shot.kick] for shot in shots]), techniques)

@@ -1,6 +1,7 @@
 """A scene's goals and shots, as the simulation takes them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +13,7 @@ from ...basics.errors import AvaError
 from ...basics.geometry import length
 from ...files import formats
 from ...football.goal_frame import GOAL_HEIGHT, GoalFrames
-from ...football.keep_goal.briefing import OPEN_PLAY, PENALTY, Cues
+from ...football.keep_goal.briefing import LEFT, OPEN_PLAY, PENALTY, Cues
 from ...football.launch import Kicks, Launch, solve_launch, why_impossible
 from ...football.pitch import PENALTY_DISTANCE, Pitch
 from ...football.shots import NOBODY, UNSIMULATED, Shots
@@ -76,7 +77,13 @@ def read_shots(
         kicker = agents.index(shot.kicker) if shot.kicker in agents else NOBODY
         if kicker == NOBODY and kicker_of(scene, handle):
             kicker = UNSIMULATED
-        rows.append(Shots.of(*solved, time, 0, stimuli.index(shot.ball), goal, kicker, chained))
+        row = Shots.of(*solved, time, 0, stimuli.index(shot.ball), goal, kicker, chained)
+        row = replace(row, gets_through=np.array([shot.gets_through]), is_left=np.array([shot.kind == LEFT]))
+        if shot.blocker in agents:
+            row = row.blocked(agents.index(shot.blocker), shot.block_distance)
+        if shot.rebound and scene in shot.rebound.users_scene:
+            row = row.rebounding(metres_of(scene, shot.rebound), shot.rebound_speed)
+        rows.append(row)
         last[shot.ball] = rows[-1]
     shots = concatenate(rows)
     for handle, time, earliest, previous in zip(

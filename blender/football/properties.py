@@ -9,7 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 from bpy.types import Object, PropertyGroup, Scene
 
 from ...behaviours.keeper_settings import GUESSES
-from ...football.keep_goal.briefing import FREE_KICK, OPEN_PLAY, PENALTY
+from ...football.keep_goal.briefing import CHASED, FREE_KICK, LEFT, OPEN_PLAY, PENALTY
 from ...football.launch import FASTEST_SHOT
 from ...football.wanted_outcomes import WANTED_OUTCOMES
 from ..data.clock import SceneClock
@@ -28,6 +28,15 @@ KINDS = {
     PENALTY: "The keeper has a foot on the line, and may guess",
     OPEN_PLAY: "The keeper comes out to narrow the angle",
     FREE_KICK: "The keeper stands near the line, on the side that the wall leaves open",
+    LEFT: "Open play. The keeper leaves the ball, and it gets past everyone",
+    CHASED: "Open play. The keeper goes for the ball even if it is off target",
+}
+_TECHNIQUES = {
+    "usual": "It heads a high ball, kicks any other, and dribbles one that it plays on itself",
+    "header": "With the head, however low it must stoop",
+    "diving_header": "It throws itself forward at the ball",
+    "overhead": "With its back to the aim, over its own head",
+    "backheel": "With its back to the aim, and its heel",
 }
 _KICKS = {
     "right": "It runs up and strikes with the right foot, or heads a high ball",
@@ -113,6 +122,48 @@ class AVA_PG_shot(PropertyGroup):
     kick: EnumProperty(
         name="Kick", description="How the kicker strikes it", items=_items(_KICKS), update=on_structure, **_FIXED
     )
+    technique: EnumProperty(
+        name="Technique", description="How the kicker plays it", items=_items(_TECHNIQUES), update=on_setting, **_FIXED
+    )
+    gets_through: BoolProperty(
+        name="Gets Through",
+        description="Only the keeper and the blocker can touch it, until it is settled",
+        update=on_setting,
+        **_FIXED,
+    )
+    blocker: PointerProperty(
+        name="Blocker",
+        description="An agent who gets in its way",
+        type=Object,
+        poll=lambda shot, obj: obj.type == "ARMATURE",
+        update=on_structure,
+        **_FIXED,
+    )
+    block_distance: FloatProperty(
+        name="Blocked After (m)",
+        description="How far the ball has gone over the ground when the blocker meets it",
+        default=9.15,
+        min=0.3,
+        update=on_setting,
+        **_FIXED,
+    )
+    rebound: PointerProperty(
+        name="Rebound",
+        description="The ball goes on through this object from the blocker or, with none, from the keeper's touch",
+        type=Object,
+        update=on_setting,
+        **_FIXED,
+    )
+    rebound_speed: FloatProperty(
+        name="Rebound Speed (m/s)",
+        description="As the ball leaves for the rebound",
+        default=15,
+        min=0.1,
+        max=FASTEST_SHOT,
+        precision=1,
+        update=on_setting,
+        **_FIXED,
+    )
     curl: _spin("Curl", "Sidespin, in turns a second. Positive bends the flight to the kicker's left")
     topspin: _spin("Topspin", "In turns a second. Positive makes the ball dip, and negative makes it float")
     wanted: EnumProperty(
@@ -131,7 +182,7 @@ class AVA_PG_shot(PropertyGroup):
     )
     guess_timing: FloatProperty(
         name="Guess Timing",
-        description="How many seconds later than usual the keeper acts on its guess at this kick",
+        description="How many seconds later than usual the keeper acts on its guess or, with Guess at None, reacts",
         min=-0.4,
         max=0.4,
         step=1,

@@ -18,6 +18,9 @@ OPEN_PLAY = "open"
 PENALTY = "penalty"
 FREE_KICK = "free_kick"
 RESTARTS = (OPEN_PLAY, PENALTY, FREE_KICK)
+# Open play, in which the animator has the keeper leave a ball, or go for one that is off target.
+LEFT = "pass"
+CHASED = "wide"
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Cues:
     timing: Floats  # Seconds added to `guess_timing`.
     seed: Ints  # Another gives this kick another guess, reaction time and aim.
     ball: Ints  # A stimulus.
-    restart: Floats  # One of RESTARTS.
+    restart: Floats  # One of RESTARTS, LEFT or CHASED.
 
     @classmethod
     def at(cls, time: Floats, restart: Floats | str = PENALTY) -> "Cues":
@@ -69,7 +72,8 @@ class Cues:
         order = np.where(
             self.time > now - _RESTART_LAG_SECONDS, 2 * len(self._columns) - self._columns, 1 + self._columns
         )
-        return self._pick(counts * order).restart
+        restart = self._pick(counts * order).restart
+        return np.where(np.isin(restart, RESTARTS), restart, OPEN_PLAY)
 
     def keys_for(self, keepers: Ints) -> Ints:
         """(A,) For one kick each: what addresses its noise, from the keepers' own keys."""

@@ -13,7 +13,7 @@ from ...motion.requests.requests import (
     Meet,
     Parry,
 )
-from .briefing import OPEN_PLAY, Cues
+from .briefing import FREE_KICK, PENALTY, Cues
 from .post import Post
 from .reading import Reading
 
@@ -56,7 +56,8 @@ class Choices:
         body, post, keys = self._body, self._post, cue.keys_for(keys)
         shot = np.rint(np.minimum(reading.since, now) * TICKS_PER_SECOND).astype(int)
         decision = np.interp(uniform(keys, "keeper decision", shot)[:, 0], (0, 1), _DECISION_RANGE_SECONDS)
-        decision += _OPEN_PLAY_DELAY_SECONDS * (cue.restart == OPEN_PLAY)
+        decision += _OPEN_PLAY_DELAY_SECONDS * ((cue.restart != PENALTY) & (cue.restart != FREE_KICK))
+        decision = np.maximum(decision + cue.timing * (cue.guess == "none"), 0.0)
         read = now >= reading.since + decision
         across, _, up = unrotate(post.facing, reading.point - self._expected).T
         post.clear_the_post(read & ~body.is_off_its_feet & (np.abs(across) > _WORTH_A_DIVE_METRES), np.sign(across))

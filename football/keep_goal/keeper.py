@@ -16,7 +16,7 @@ from ...motion.requests.requests import (
 from .activities import ACTIVITIES, saves_made
 from .anticipation import Anticipation
 from .between_shots import BetweenShots
-from .briefing import Cues
+from .briefing import CHASED, LEFT, Cues
 from .choices import Choices
 from .claims import Claims
 from .play import Play
@@ -73,7 +73,9 @@ class Keeper:
         """Returns who does."""
         raise NotImplementedError
 
-    def _read_shot(self, now: float, knowledge: Knowledge, is_elsewhere: Bools | bool = False) -> Bools:
+    def _read_shot(
+        self, now: float, knowledge: Knowledge, is_elsewhere: Bools | bool = False, chases: Bools | bool = False
+    ) -> Bools:
         """Returns who has the ball in view and its hands free for it."""
         body, play, focus = self._body, self._play, knowledge.focus
         watching = play.known & (knowledge.held < 0) & (now > focus.felt_at + _CONFUSION_SECONDS)
@@ -84,7 +86,7 @@ class Keeper:
         dribbled = play.dribbled & (length(focus.position - self._post.standing) > near)
         self._choices.await_shot(~self._reading.threatens)
         looking = watching & ~(dribbled | is_elsewhere)
-        self._reading.look(now, knowledge, self._meeting_line(), looking, ~body.is_off_its_feet)
+        self._reading.look(now, knowledge, self._meeting_line(), looking, ~body.is_off_its_feet, chases)
         return watching
 
     def _meeting_line(self) -> Floats:
@@ -135,18 +137,19 @@ class KeepGoal(Keeper):
         if np.isfinite(kick_at := self._warning.kick_at).any():
             self._anticipation.prepare(now, kick_at, play, cues.coming(now, play.ball))
         self._smothering.update(now, play)
-        watching = self._read_shot(now, knowledge, is_elsewhere=claims.going)
+        cue = cues.last(now, play.ball)
+        leaves = cue.restart == LEFT
+        watching = self._read_shot(now, knowledge, claims.going | leaves, cue.restart == CHASED)
         body.ask(
             ~np.isnan(body.parry[:, 0]) & (now > body.aim_time + _CONFUSION_SECONDS), Parry(np.full((1, 3), np.nan))
         )
         if reading.threatens.any():
-            cue = cues.last(now, play.ball)
             body.ask(reading.threatens & claims.gathering, Stop())
             self._anticipation.catch_up(now, reading.since, cue)
             has_read, intercept = self._choices.judge(now, reading, cue, self._group.keys, knowledge.focus.radius)
             has_read &= ~self._smothering.pounce(has_read, intercept)
             self._choices.save(now, has_read, intercept, reading.since, rooted=now < self._anticipation.rooted_until)
-        free, upright = ~reading.threatens & ~body.has_hold, body.is_free_for(Movement.HANDLE)
+        free, upright = ~reading.threatens & ~body.has_hold & ~leaves, body.is_free_for(Movement.HANDLE)
         claims.cut_out(now, free & watching & self._predicts & (upright | claims.going), play, knowledge)
         claims.gather(free & upright & ~claims.going & ~body.is_doing(Movement.THROW), play)
         return reading.threatens | claims.going | claims.gathering

@@ -42,8 +42,13 @@ class Reading:
         self.arrival = np.zeros(agents)
         self.doubt: Floats = np.zeros(agents)  # How far out `point` may be.
 
-    def look(self, now: float, knowledge: Knowledge, line: Floats, watching: Bools, steps: Bools) -> None:
-        """Find where the ball will be when it is `line` (A,) in front of the post, or further back for a lob."""
+    def look(
+        self, now: float, knowledge: Knowledge, line: Floats, watching: Bools, steps: Bools, chases: Bools | bool
+    ) -> None:
+        """Find where the ball will be when it is `line` (A,) in front of the post, or further back for a lob.
+
+        One who `chases` it does not ask whether it would go in.
+        """
         focus, post = knowledge.focus, self._post
         position, velocity = post.local(focus.position), unrotate(post.facing, focus.velocity)
         closing = np.maximum(-velocity[:, 1], _LEAST_SHOT_SPEED)
@@ -74,7 +79,7 @@ class Reading:
             self.doubt = np.where(
                 fresh, _FIRST_DOUBT_METRES, np.maximum(_DOUBT_KEPT_SHARE * self.doubt, _DOUBT_PER_JUMP * jump)
             )
-            margin = _MARGIN_METRES + np.minimum(self.doubt, 1.0)
+            margin = np.where(chases, np.inf, _MARGIN_METRES + np.minimum(self.doubt, 1.0))
             self.threatens &= np.abs(on_line[:, 0]) < post.goals.width / 2 + margin
             self.threatens &= on_line[:, 2] < self._highest + margin
             self.point[self._coming], self.arrival[self._coming] = point[self._coming], now + due[self._coming]

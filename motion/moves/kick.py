@@ -31,6 +31,8 @@ _SOLE_CLEARANCE = 0.02
 
 _HEADER_PUSH_TIME = 0.28
 _HIGHEST_LEAP = 0.55
+_LEAP_COASTING_TIME = 0.15
+_CHALLENGING_LEAN = 6.0
 _TIPTOE_HEIGHT = 0.98
 _LEAN_LEVER = 0.72  # How much of the trunk's lean shows in the line from pelvis to head.
 _BROW_SHARE = 0.85  # Of the head's radius.
@@ -56,7 +58,11 @@ def kick(move: Move, build: Build, ball: Floats, radius: Floats, speed: Floats, 
 
 def header_lead(build: Build, height: Floats) -> Floats:
     """From the start of a header to the strike."""
-    return _HEADER_PUSH_TIME + np.sqrt(2 * _leap(build, height) / GRAVITY)
+    return leap_lead(_leap(build, height))
+
+
+def leap_lead(rise: Floats | float) -> Floats:
+    return _HEADER_PUSH_TIME + np.sqrt(2 * np.asarray(rise) / GRAVITY)
 
 
 def heading_place(build: Build, ball: Floats, radius: Floats) -> Floats:
@@ -68,10 +74,20 @@ def heading_place(build: Build, ball: Floats, radius: Floats) -> Floats:
 def header(move: Move, build: Build, ball: Floats, radius: Floats, due: Floats) -> Floats:
     """Returns the time until it stands again."""
     place, rise = heading_place(build, ball, radius), _leap(build, ball[:, 2])
+    return _spring(move, build, place, rise, due, header_poses.LEAN(ball[:, 2]))
+
+
+def leap(move: Move, build: Build, rise: Floats, due: Floats, heads: bool) -> Floats:
+    """On the spot, and at its top when `due`. Returns the time until it stands again."""
+    place = columns(*(move.value(GROUND) + _LEAP_COASTING_TIME * move.rate(GROUND)).T, _TIPTOE_HEIGHT)
+    return _spring(move, build, place, rise, due, _CHALLENGING_LEAN + 0 * due if heads else None)
+
+
+def _spring(move: Move, build: Build, place: Floats, rise: Floats, due: Floats, lean: Floats | None) -> Floats:
     flight = np.sqrt(2 * rise / GRAVITY)
     leap = header_poses.Leap(due - flight, due, due + flight, GRAVITY * flight, rise)
     play(move, header_poses.pelvis(leap, place[:, :2], np.minimum(place[:, 2:], _TIPTOE_HEIGHT)))
-    play(move, header_poses.upper_body(leap, header_poses.LEAN(ball[:, 2])))
+    play(move, header_poses.upright_body(leap) if lean is None else header_poses.upper_body(leap, lean))
     for foot, side, start in ((FAR, -1.0, 0 * due), (NEAR, 1.0, due / 2)):
         spot = place[:, :2] + columns(side * (build.hip + header_poses.FEET_EXTRA_WIDTH), header_poses.FEET_AHEAD)
         if rise.all():

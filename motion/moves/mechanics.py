@@ -35,6 +35,7 @@ class Mechanics:
         self.interceptor = Interceptor(rig, self.locomotion, self.reach, self.diving)
         self.carry = Carry(body, rig, self.reach)
         self.intent = Intent.idle(self.agents, len(setup.loose))
+        self.charges = np.zeros(self.agents, bool)  # It is going for a ball, and gives way to nobody.
         self.now = 0.0  # The time of the last decision, in seconds.
         self.own = self.pose = first  # The character's own animation, and the last pose, before gaze.
         self.liveliness: Floats = np.zeros(self.agents)

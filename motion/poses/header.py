@@ -17,6 +17,7 @@ TOE_OUT = 8.0
 RECOVERY_TIME = 0.6
 
 _BRACING = hand(wrist=(0.62, 0.42, -0.12), fingers=(0.3, 0.9, 0.3), palm=(-0.3, 0.3, -0.9))
+_COVERING = hand(wrist=(-0.2, 0.32, -0.84), fingers=(-0.6, 0.1, -0.8), palm=(-0.2, -1.0, 0.0))
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,20 @@ def upper_body(leap: Leap, lean: Floats) -> Keys:
         KeyPose(0.4 * leap.leaves, near_hand=SWUNG_BACK_HAND, far_hand=SWUNG_BACK_HAND),
         KeyPose(leap.strike - 0.1, near_hand=_BRACING, far_hand=_BRACING),
         KeyPose(leap.strike + 0.14, near_hand=LOW_HAND, far_hand=LOW_HAND),
+        KeyPose(standing, near_hand=EASY_HAND, far_hand=EASY_HAND),
+    )
+
+
+def upright_body(leap: Leap) -> Keys:
+    """In a wall, whose hands stay down and in front."""
+    standing = leap.lands + RECOVERY_TIME
+    return (
+        _leaning(0.45 * leap.leaves, 22.0),
+        _leaning(leap.strike, 4.0),
+        _leaning(leap.lands + 0.18, 16.0),
+        _leaning(standing, 4.0),
+        KeyPose(0.6 * leap.leaves, near_hand=_COVERING, far_hand=_COVERING),
+        KeyPose(leap.lands + 0.1, near_hand=_COVERING, far_hand=_COVERING),
         KeyPose(standing, near_hand=EASY_HAND, far_hand=EASY_HAND),
     )
 

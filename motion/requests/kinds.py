@@ -48,6 +48,18 @@ class Save(IntEnum):
     DIVE = 4
 
 
+class Technique(IntEnum):
+    """Of playing a ball. Left to it, it heads a high one and kicks any other."""
+
+    USUAL = 0
+    HEADER = 1
+    DIVING_HEADER = 2
+    OVERHEAD = 3
+    BACKHEEL = 4
+    TOUCH = 5  # In its stride, as it dribbles.
+    BLOCK = 6  # The velocity is that at which the ball comes.
+
+
 class Manner(IntEnum):
     """Of a throw or a kick. Left to it, far throws go overarm, and it kicks with its right foot."""
 

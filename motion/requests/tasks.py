@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from .kinds import Manner
+from .kinds import Manner, Technique
 from .requests import Request
 
 NO_TASK = ""
@@ -43,6 +43,7 @@ class Task(Request):
     is_under_way: Any = False  # Asked at the first decision, it is already walking.
     deadline: Any = -np.inf  # When it must land. With none it begins at once, and takes its time.
     manner: Any = Manner.USUAL
+    technique: Any = Technique.USUAL
     launch: Any = unset_vector()  # The velocity at which a kicked ball leaves.
     load: Any = unset_vector()  # The foot of what it holds, if it is told that.
 

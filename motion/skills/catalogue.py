@@ -3,10 +3,13 @@
 from .attention import Attention
 from .catch import Catching
 from .dive import Dive
+from .feelings import Cheer, Despair
 from .going import Face, GoTo, Stand
 from .handling import PickUp, PutDown
+from .jump import Jump
 from .kick import Kick
 from .play import Playing
+from .run import RunTo
 from .saving import Saving
 from .sit import Sit
 from .skill import Skill, TaskSkill
@@ -30,5 +33,9 @@ SKILLS: tuple[type[Skill], ...] = (
     Sit,
     Stand,
     Face,
+    RunTo,
+    Jump,
+    Cheer,
+    Despair,
 )
 OFFERS = {skill.offer.name: skill.offer for skill in SKILLS if issubclass(skill, TaskSkill)}

@@ -1,4 +1,4 @@
-"""Running up to a ball, and kicking or heading it."""
+"""Running up to a ball, and kicking, heading, dribbling or blocking it."""
 
 import numpy as np
 
@@ -6,10 +6,11 @@ from ...basics.arrays import Bools, Floats
 from ...basics.clock import DECISION
 from ...basics.geometry import length
 from ..moves.ballistics import launch_velocity
+from ..moves.block import Block
 from ..moves.mechanics import Mechanics
 from ..moves.run_up import RunUp
 from ..navigation.destination import Destination
-from ..requests.kinds import Manner
+from ..requests.kinds import Manner, Technique
 from ..requests.problems import Problem
 from ..requests.tasks import Offer, Task
 from .skill import Plan, Progress, Situation, Status, TaskSkill, first_problem
@@ -34,7 +35,7 @@ class Kick(TaskSkill):
 
     def __init__(self, mechanics: Mechanics) -> None:
         super().__init__(mechanics)
-        self._run_ups: dict[int, RunUp] = {}
+        self._run_ups: dict[int, RunUp | Block] = {}
         self._strikes_at = np.zeros(mechanics.agents)
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
@@ -56,8 +57,10 @@ class Kick(TaskSkill):
         )
         # Its run-up makes the most of whatever time there is, so once it has begun it starts at once.
         seconds[progress.has_begun] = np.inf
+        # It does not stop to meet a ball that is on its way.
+        stays = (~task.is_still | (task.technique == Technique.TOUCH)) & ~self._rig.holds_posture
         return Plan(
-            ball, problem, False, seconds, is_ready=~is_rolling, looks=False, attends=task.stimulus
+            ball, problem, False, seconds, stays, ~is_rolling, looks=False, attends=task.stimulus
         ), Destination()
 
     def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
@@ -78,16 +81,23 @@ class Kick(TaskSkill):
             # A ball that is on its way is for the eyes to follow.
             if left < _EYES_ON_BALL_SECONDS and task.is_still[row]:
                 intent.look[row] = run_up.ball
-        is_done = who & (now >= self._strikes_at + _EYES_DOWN_SECONDS)
+        is_done = who & (now >= self._strikes_at + _EYES_DOWN_SECONDS * (task.technique != Technique.TOUCH))
         intent.kicking[is_done] = -1
+        self._mechanics.charges[who] = (~is_done & (task.stimulus < 0))[who]
         return Status(is_done, problem, starts_over)
 
     def cancel(self, who: Bools) -> None:
         self._mechanics.locomotion.footsteps.pace.stretch[who], self._mechanics.intent.kicking[who] = 1.0, -1
+        self._mechanics.charges[who] = False
 
-    def _run_up(self, row: int, task: Task, ball: Floats) -> RunUp:
+    def _run_up(self, row: int, task: Task, ball: Floats) -> RunUp | Block:
+        technique, launch = Technique(task.technique[row]), self._launch(row, task, ball)
+        if technique == Technique.BLOCK:
+            return Block(self._mechanics, row, ball[row], launch)
         side = -1.0 if task.manner[row] == Manner.LEFT_FOOT else 1.0
-        return RunUp(self._mechanics, row, ball[row], self._launch(row, task, ball), task.half_size[row].max(), side)
+        return RunUp(
+            self._mechanics, row, ball[row], launch, task.half_size[row].max(), side, technique, task.is_still[row]
+        )
 
     def _launch(self, row: int, task: Task, ball: Floats) -> Floats:
         if not np.isnan(task.launch[row, 0]):

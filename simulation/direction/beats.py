@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 
+from ...motion.requests.kinds import Technique
 from ...motion.requests.problems import Problem
 from ...motion.requests.tasks import Offer
 from ...motion.skills.catalogue import OFFERS
@@ -33,6 +34,7 @@ class Strike:
     radius: float
     side: float  # 1 with the right foot, and -1 with the left.
     is_at_rest: bool
+    technique: Technique = Technique.USUAL
 
 
 @dataclass(frozen=True)

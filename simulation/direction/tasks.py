@@ -22,6 +22,7 @@ def task_of(beat: Beat, marks: Marks | None, speed: float, load: Floats | None) 
             is_still=strike.is_at_rest,
             deadline=beat.time,
             manner=Manner.USUAL if strike.side > 0 else Manner.LEFT_FOOT,
+            technique=strike.technique,
             launch=np.array([strike.velocity]),
         )
     task = Task(beat.kind, speed=speed, deadline=beat.time)

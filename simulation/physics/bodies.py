@@ -1,5 +1,6 @@
 """Where loose props meet moving bodies."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -33,6 +34,7 @@ class Bodies:
     after: Pose
     intent: Intent
     apart: bool  # Agent and world are the same number.
+    lets_by: Callable[[Ints, Ints], Bools] | None = None  # See `Game`.
 
     def are_taking(self, agent: Ints, stimulus: Ints, velocity: Floats) -> Bools:
         return (self.intent.taking[agent] == stimulus) & (length(velocity) < _FASTEST_TAKEN)
@@ -74,6 +76,8 @@ def find_neighbours(props: PropState, bodies: Bodies) -> Neighbours | None:
         inset = nearest_sphere(props.axes(prop), closest_on_segment(centre, new.start, new.end) - centre)[1]
         old, new = (replace(parts, start=parts.start - inset, end=parts.end - inset) for parts in (old, new))
     spared = bodies.are_taking(agent, props.stimulus[prop], props.velocity[prop])[:, None] & LIMBS
+    if bodies.lets_by:
+        spared |= bodies.lets_by(prop, agent)[:, None]
     return Neighbours(prop, agent, old, new, (new.radius > 0) & ~spared & ~are_holders(props, prop, agent)[:, None])
 
 
