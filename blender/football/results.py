@@ -11,6 +11,7 @@ from bpy.types import Object, Scene
 from ...basics.arrays import select
 from ...football.match import Match
 from ...football.referee import OUTCOMES
+from ...football.shot_record import ShotRecord
 from ...football.shots import RECEIVING_METRES
 from ...motion.requests.problems import EXPLANATIONS
 from ...presentation.football.tables import ShotEnds, ShotTables
@@ -125,4 +126,10 @@ def troubles_of(scene: Scene, take: Take) -> dict[Object, str]:
         if gap:
             cause = f"is {gap:.1f} m from its start" if gap > RECEIVING_METRES else "is in the hands or the net"
             troubles[shot] = f"It is not played, since the ball {cause} on that frame. Click Meet Ball."
+    ends = ShotEnds.of(take)
+    for row, shot in enumerate(shots[: len(ends.time)]):
+        if shot.ava_shot.record and ends.is_settled[row]:
+            record = ShotRecord.from_text(shot.ava_shot.record)
+            if not ends.is_as_recorded(row, record, take.setup.identity):
+                troubles[shot] = f"This take is not the real shot, which ended as {record.outcome!r}. Import it again."
     return troubles

@@ -58,6 +58,10 @@ class ShotEnds:
         flight = shots.time, shots.time + shots.flight_time, ends.settled, is_pass, shots.stimulus
         return cls(*flight, ends.outcome, ends.woodwork, ends.contact_time, ends.agent, ends.part)
 
+    def is_as_recorded(self, row: int, record: ShotRecord, identities: Ints) -> bool:
+        toucher = int(identities[self.agent[row]]) if self.agent[row] >= 0 else None
+        return record.is_ended_by(self.outcome[row], bool(self.woodwork[row]), toucher)
+
 
 @dataclass(frozen=True)
 class ShotTables:
@@ -99,10 +103,9 @@ def real_shots_in(take: StoredTake) -> list[RealShot]:
     ends, shots = ShotTables.stored_in(take).ends, []
     for row, text in enumerate(take.game.get(_RECORDS, ())):
         if text:
-            record, agent = ShotRecord.from_text(text), ends.agent[row]
-            toucher = int(take.facts.identity[agent]) if agent >= 0 else None
+            record = ShotRecord.from_text(text)
             is_over = bool(ends.is_settled[row] or ends.lands_at[row] < take.duration)
-            is_true = is_over and record.is_ended_by(ends.outcome[row], bool(ends.woodwork[row]), toucher)
+            is_true = is_over and ends.is_as_recorded(row, record, take.facts.identity)
             shots.append(RealShot(record, float(ends.time[row]), int(ends.stimulus[row]), bool(is_true)))
     return shots
 
