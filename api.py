@@ -35,6 +35,7 @@ from .blender.football import outcomes as _outcomes
 from .blender.football.pack import export as _pack
 from .blender.football.results import ShotResult
 from .blender.football.stock.shot_import import import_shot as _import_shot
+from .blender.overlays import channels as _channels
 from .blender.session import reports as _reports
 from .blender.session import states as _states
 from .blender.session.reports import SceneEvent
@@ -74,7 +75,9 @@ __all__ = [
     "kept_takes",
     "last_error",
     "list_shots",
+    "load_style",
     "make_agent",
+    "match_camera",
     "register_behaviour",
     "register_filter",
     "remove_agent",
@@ -84,6 +87,7 @@ __all__ = [
     "render_explainer",
     "render_video",
     "save_preset",
+    "save_style",
     "set_route",
     "set_see_through",
     "shot_results",
@@ -339,17 +343,48 @@ def export_clips(
     finish(_pack.export_clips(_located([keeper], scene)[0], keeper, _path(path), options), progress)
 
 
+def match_camera(
+    marks: Iterable[tuple[Sequence[float], Sequence[float]]],
+    size: Sequence[int],
+    *,
+    lens: float | None = None,
+    scene: Scene | None = None,
+) -> Object:
+    """Add the camera that sees each world point of `marks`, four or more pairs of (point, pixel), at its pixel.
+
+    Pixels count from the top left of a picture of `size`. The scene takes that size and this camera. `lens`, in
+    millimetres for a sensor of 36, is found unless it is given.
+    """
+    return _video.match_camera(_scene(scene), marks, size, lens)[0]
+
+
+def save_style(path: str | Path, *, scene: Scene | None = None) -> None:
+    """Write the channel's colours, font and logo, which are in `scene.ava_overlays`, as TOML."""
+    _channels.save_style(_scene(scene), _path(path))
+
+
+def load_style(path: str | Path, *, scene: Scene | None = None) -> None:
+    """Use that file's colours, font and logo for all of the scene's overlays and clips."""
+    _channels.load_style(_scene(scene), _path(path))
+
+
 def render_video(
     path: str | Path, *, scene: Scene | None = None, progress: Report | None = None, **options: Any
 ) -> None:
-    """Render with overlays. The options are engine, size, samples, frames, slow, overlays_only and view_of."""
+    """Render with overlays.
+
+    The options are engine, size, samples, frames, slow, overlays_only, view_of, style, footage and players.
+    """
     finish(_video.render_video(_scene(scene), _path(path), _options(_video.VideoOptions, options)), progress)
 
 
 def render_explainer(
     path: str | Path, *, scene: Scene | None = None, progress: Report | None = None, **options: Any
 ) -> None:
-    """Render a clip with replays, captions and sound. The options are engine, size, samples, frames and slow."""
+    """Render a clip with replays, captions and sound.
+
+    The options are engine, size, samples, frames, slow, overlays_only and style.
+    """
     chosen = _options(_explainer.ExplainerOptions, options)
     finish(_explainer.render_explainer(_scene(scene), _path(path), chosen), progress)
 

@@ -27,8 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="OUT.mp4", help="a video, or NAME.png for NAME_0001.png and so on")
     add_picture_arguments(parser)
     add("--slow", type=int, default=1, metavar="N", help="slow motion: N pictures for each frame")
-    add("--overlays-only", action="store_true", help="only the overlays, on a transparent background; needs NAME.png")
     add("--view-of", metavar="AGENT", help="look through this agent's eyes")
+    add("--footage", type=Path, metavar="VIDEO", help="render over this, through the scene's camera")
+    add("--players", choices=("shown", "ghosted", "hidden"), default="shown", help="over footage (default: shown)")
 
 
 def add_picture_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,13 +42,14 @@ def add_picture_arguments(parser: argparse.ArgumentParser) -> None:
     add("--size", type=_pair("x", "1280x720"), metavar="WxH", help="in pixels (default: the scene's)")
     add("--samples", type=int, metavar="N", help="for each pixel (default: the scene's)")
     add("--frames", type=_pair("-", "10-40"), metavar="FIRST-LAST", help="a part of the scene's frame range")
+    add("--style", type=Path, metavar="STYLE.toml", help="a channel's colours, font and logo (default: the scene's)")
+    add("--overlays-only", action="store_true", help="only overlays and any captions, on alpha; needs NAME.png")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    check_output(arguments.out, arguments.input)
+    check_output(arguments.out, arguments.input, *filter(None, [arguments.footage]))
     scene = open_input(arguments)
     from ..blender.video import VideoOptions, render_video
 
-    names = ("engine", "size", "samples", "frames", "slow", "overlays_only", "view_of")
-    options = VideoOptions(**{name: getattr(arguments, name) for name in names})
+    options = VideoOptions(**{name: getattr(arguments, name) for name in vars(VideoOptions())})
     print(run_with_progress("Rendering", render_video(scene, arguments.out, options)))

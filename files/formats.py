@@ -10,7 +10,7 @@ from typing import Any
 from ..basics.errors import AvaError
 
 # "blend" covers every property group that we store in a .blend file.
-FORMATS = {"blend": 3, "preset": 2, "q_table": 1}
+FORMATS = {"blend": 3, "preset": 2, "q_table": 1, "style": 1}
 
 
 def _keep_preset_still(preset: dict[str, Any]) -> None:

@@ -14,6 +14,7 @@ CIRCLE_RADIUS = 9.15
 
 _POST = GOAL_WIDTH / 2
 # Those on the right of a player who faces the goal. Each has a twin on the left.
+# The Laws fix them all, as they do not the corner flags. A post is marked on its inside, and under the bar.
 _PAIRED = {
     "post, foot": (_POST, 0.0, 0.0),
     "post, top": (_POST, 0.0, GOAL_HEIGHT),
@@ -22,10 +23,9 @@ _PAIRED = {
     "penalty area, on the goal line": (_POST + PENALTY_AREA, 0.0, 0.0),
     "penalty area, corner": (_POST + PENALTY_AREA, -PENALTY_AREA, 0.0),
     "end of the arc": (math.sqrt(CIRCLE_RADIUS**2 - (PENALTY_AREA - PENALTY_DISTANCE) ** 2), -PENALTY_AREA, 0.0),
-    "corner flag, foot": (PITCH_WIDTH / 2, 0.0, 0.0),
 }
 LANDMARKS = {
     f"{side} {name}": (sign * x, y, z)
     for name, (x, y, z) in _PAIRED.items()
     for side, sign in (("Left", -1), ("Right", 1))
-} | {"Penalty spot": (0.0, -PENALTY_DISTANCE, 0.0), "Centre spot": (0.0, -PITCH_LENGTH / 2, 0.0)}
+} | {"Penalty spot": (0.0, -PENALTY_DISTANCE, 0.0)}

@@ -52,10 +52,12 @@ class AVA_OT_render_explainer(_Explaining, Rendering, LongAction):
     bl_label = "Render Explainer"
     bl_options = {"REGISTER"}
 
-    name_ending, shown = "-explainer", ("engine", "shape")
+    name_ending, shown = "-explainer", ("engine", "shape", "overlays_only")
 
     def work(self, context: Any) -> Work[str]:
-        options = explainer.ExplainerOptions(self.chosen_engine(), self.size(context.scene))
+        options = explainer.ExplainerOptions(
+            self.chosen_engine(), self.size(context.scene), overlays_only=self.overlays_only
+        )
         return explainer.render_explainer(context.scene, self.path(), options)
 
 

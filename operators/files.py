@@ -8,15 +8,13 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..basics.errors import AvaError
+from ..blender.overlays.properties import RELATIVE_PATH
 from .base import LongAction
-
-# Before 4.5, a path may start with // without saying so.
-_RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
 
 def path_property(description: str = "The file", remembered: bool = False) -> Any:
     """An operator's `filepath`, which may start with // for the folder of the .blend file."""
-    options: Any = _RELATIVE if remembered else {*_RELATIVE, "SKIP_SAVE"}
+    options: Any = RELATIVE_PATH if remembered else {*RELATIVE_PATH, "SKIP_SAVE"}
     return StringProperty(name="File", description=description, subtype="FILE_PATH", options=options)
 
 

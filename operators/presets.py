@@ -1,4 +1,4 @@
-"""Users' own presets."""
+"""Users' own presets: of agents, and of a channel's style."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, StringProperty
 
 from ..blender import agents
 from ..blender.data.profiles import read_profile
+from ..blender.overlays import channels
 from ..simulation import presets
 from .base import Action
 from .files import FileChooser
@@ -58,4 +59,40 @@ class AVA_OT_load_preset(FileChooser, Action):
         return f"Gave {counted(objects, 'agents')} the preset {self.path().name}"
 
 
-CLASSES = (AVA_OT_save_preset, AVA_OT_load_preset)
+class AVA_OT_save_style(FileChooser, Action):
+    """Write the channel's colours, font and logo to a TOML file"""
+
+    bl_idname = "ava.save_style"
+    bl_label = "Save Style"
+    bl_options = {"REGISTER"}
+    suffix = ".toml"
+
+    filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
+
+    def suggestion(self, context: Any) -> str:
+        return "style" + self.suffix
+
+    def run(self, context: Any) -> str:
+        channels.save_style(context.scene, self.path())
+        return f"Wrote {self.path()}"
+
+
+class AVA_OT_load_style(FileChooser, Action):
+    """Use the colours, font and logo in a TOML file for this scene's overlays and clips"""
+
+    bl_idname = "ava.load_style"
+    bl_label = "Load Style"
+    suffix = ".toml"
+
+    filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
+    check_existing: BoolProperty(default=False, options={"HIDDEN"})
+
+    def suggestion(self, context: Any) -> str:
+        return ""
+
+    def run(self, context: Any) -> str:
+        channels.load_style(context.scene, self.path())
+        return f"The scene has the style {self.path().name}"
+
+
+CLASSES = (AVA_OT_save_preset, AVA_OT_load_preset, AVA_OT_save_style, AVA_OT_load_style)

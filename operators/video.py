@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context
 
+from ..basics.errors import AvaError
 from ..basics.progress import Work
 from ..blender.data.members import agents_in
 from ..blender.overlays.update import update_overlays
 from ..blender.video import VideoOptions, render_video
-from ..blender.video.options import SLOWEST
-from ..blender.video.output import PICTURES_SUFFIX, VIDEO_SUFFIX
+from ..blender.video.options import PLAYERS, SLOWEST
 from .base import LongAction
 from .rendering import Rendering
 
@@ -26,7 +26,7 @@ class AVA_OT_render_video(Rendering, LongAction):
     bl_label = "Render Video"
     bl_options = {"REGISTER"}
 
-    shown = ("engine", "percentage", "slow", "view_of", "overlays_only")
+    shown = ("engine", "percentage", "slow", "view_of", "overlays_only", "over_footage", "players")
 
     percentage: IntProperty(
         name="Size", description="Of the scene's output size", default=100, min=5, max=400, subtype="PERCENTAGE"
@@ -39,8 +39,13 @@ class AVA_OT_render_video(Rendering, LongAction):
         max=SLOWEST,
         soft_max=10,
     )
-    overlays_only: BoolProperty(
-        name="Overlays Only", description="Only the overlays, on a transparent background, as PNG images"
+    over_footage: BoolProperty(
+        name="Over Footage", description="Render over the scene's footage, without the set", options={"SKIP_SAVE"}
+    )
+    players: EnumProperty(
+        name="Players",
+        description="How our players and the ball show over footage",
+        items=[(name, name.title(), "") for name in PLAYERS],
     )
     view_of: StringProperty(
         name="View Of",
@@ -52,11 +57,10 @@ class AVA_OT_render_video(Rendering, LongAction):
     def poll_reason(cls, context: Context) -> str | None:
         return needs_an_agent(context.scene)
 
-    def suffixes(self) -> tuple[str, ...]:
-        return (PICTURES_SUFFIX,) if self.overlays_only else (VIDEO_SUFFIX, PICTURES_SUFFIX)
-
     def work(self, context: Any) -> Work[str]:
-        render = context.scene.render
+        render, clip = context.scene.render, context.scene.active_clip
+        if self.over_footage and clip is None:
+            raise AvaError("The scene has no footage. Use Open Footage first.")
         share = render.resolution_percentage * self.percentage / 100**2
         options = VideoOptions(
             engine=self.chosen_engine(),
@@ -66,6 +70,8 @@ class AVA_OT_render_video(Rendering, LongAction):
             slow=self.slow,
             overlays_only=self.overlays_only,
             view_of=self.view_of or None,
+            footage=clip if self.over_footage else None,
+            players=self.players if self.over_footage else PLAYERS[0],
         )
         return render_video(context.scene, self.path(), options)
 

@@ -6,7 +6,9 @@ import bpy
 
 from ..blender.data.members import agents_in, is_agent
 from ..blender.overlays import baking, holder
+from ..blender.overlays.properties import colour_property
 from ..presentation.overlays.layers import GROUPS
+from ..presentation.overlays.styles import PALETTE
 from .base import Sidebar, split_layout, wrapped
 
 
@@ -49,10 +51,29 @@ class AVA_PT_layers(Sidebar, bpy.types.Panel):
         wrapped(layout, "Alt-click a layer to switch it for all selected agents.", context)
 
 
+class AVA_PT_channel(Sidebar, bpy.types.Panel):
+    bl_label = "Channel Style"
+    bl_parent_id = "AVA_PT_overlays"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_header(self: Any, context: Any) -> None:
+        self.layout.prop(context.scene.ava_overlays, "use_channel", text="")
+
+    def draw(self, context: Any) -> None:
+        layout, look = split_layout(self), context.scene.ava_overlays
+        row = layout.row(align=True)
+        row.operator("ava.load_style", text="Load...", icon="FILEBROWSER")
+        row.operator("ava.save_style", text="Save...", icon="FILE_TICK")
+        column = layout.column(align=True)
+        column.active = look.use_channel
+        for name in ("font", "logo", *map(colour_property, PALETTE)):
+            column.prop(look, name)
+
+
 def _trouble(scene: bpy.types.Scene) -> str | None:
     if holder.find(scene) is None:
         return f"The object '{holder.NAME}' was deleted, so no overlays show."
     return "The baked overlays do not show these layers and this look yet." if baking.is_outdated(scene) else None
 
 
-CLASSES = (AVA_PT_overlays, AVA_PT_layers)
+CLASSES = (AVA_PT_overlays, AVA_PT_layers, AVA_PT_channel)

@@ -1,10 +1,6 @@
 """Presets: an agent's whole set-up as a TOML file."""
 
-import difflib
 import math
-import re
-import tomllib
-from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -17,6 +13,7 @@ from ..files import q_tables
 from ..files.formats import FORMATS, upgraded
 from ..files.output import check_output, write_whole
 from ..files.text_files import read_text
+from ..files.toml_files import known_keys, parsed, text_in
 from ..perception.attention.priorities import ANY_CONTEXT, CONTEXT, PRIORITY, PriorityRule
 from ..perception.senses.filters import FILTERS, find_filter
 from ..perception.senses.percepts import Sense
@@ -41,7 +38,6 @@ MOODS = {
 SHIPPED |= MOODS
 _LARGEST_FILE = 4_000_000
 _LARGEST_VALUE = 1e30  # A Blender property is single precision.
-_TYPESET = re.compile("[\u00a0\u2018\u2019\u201c\u201d]")
 _SENSES = {sense.name.lower(): sense for sense in Sense}
 
 
@@ -59,21 +55,16 @@ def read(path: Path) -> Profile:
 
 
 def loads(text: str, path: Path) -> Profile:
+    data = upgraded("preset", parsed(text, path), path.name)
     try:
-        data = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
-    except (ValueError, RecursionError) as error:
-        pasted = " A word processor may have left curly quotes or non-breaking spaces." * bool(_TYPESET.search(text))
-        raise AvaError(f"'{path.name}' is not valid TOML: {error}. Correct that line.{pasted}") from error
-    data = upgraded("preset", data, path.name)
-    try:
-        _known_keys(data, ("format", "description", "q_table", "settings", "filters", "priorities"), "the preset")
-        values = _known_keys(data.get("settings", {}), SETTINGS, "[settings]")
-        filters = _known_keys(data.get("filters", {}), _SENSES, "[filters]")
+        known_keys(data, ("format", "description", "q_table", "settings", "filters", "priorities"), "the preset")
+        values = known_keys(data.get("settings", {}), SETTINGS, "[settings]")
+        filters = known_keys(data.get("filters", {}), _SENSES, "[filters]")
         return Profile(
             {name: SETTINGS[name].checked(name, value) for name, value in values.items()},
             DEFAULT_PIPELINES | {_SENSES[name]: _pipeline(name, uses) for name, uses in filters.items()},
             tuple(_rule(rule) for rule in _listed(data.get("priorities", []), "priorities")),
-            _q_table(_text(data, "q_table"), path),
+            _q_table(text_in(data, "q_table"), path),
         )
     except AvaError as error:
         raise AvaError(f"In '{path.name}': {error}") from error
@@ -100,27 +91,9 @@ def _stored_filter(use: FilterUse) -> str | dict[str, Any]:
     return use.kind if use == FilterUse(use.kind) else asdict(use)
 
 
-def _known_keys(table: object, known: Collection[str], place: str) -> Mapping[str, Any]:
-    if not isinstance(table, dict):
-        raise AvaError(f"{place} is {table!r}. Write it as a table of names and values.")
-    for key in table:
-        if key not in known:
-            close = difflib.get_close_matches(key.lower(), known, 1)
-            hint = f"Did you mean '{close[0]}'?" if close else "Remove it, or see the manual's list of settings."
-            raise AvaError(f"'{key}' is not a key of {place}. {hint}")
-    return table
-
-
 def _listed(value: object, name: str) -> list[Any]:
     if not isinstance(value, list):
         raise AvaError(f"'{name}' is {value!r}. Write it as a list.")
-    return value
-
-
-def _text(table: Mapping[str, Any], key: str) -> str:
-    value = table.get(key, "")
-    if not isinstance(value, str) or "\0" in value:
-        raise AvaError(f"'{key}' is {value!r}. Write it as text in quotes.")
     return value
 
 
@@ -130,8 +103,8 @@ def _pipeline(sense: str, uses: object) -> tuple[FilterUse, ...]:
 
 
 def _filter(use: object) -> FilterUse:
-    table = _known_keys(use, ("kind", "value", "text"), "a filter")
-    kind, value = _text(table, "kind"), table.get("value", FilterUse.value)
+    table = known_keys(use, ("kind", "value", "text"), "a filter")
+    kind, value = text_in(table, "kind"), table.get("value", FilterUse.value)
     kind = kind if kind in FILTERS or kind.lower() not in FILTERS else kind.lower()
     find_filter(kind)
     if (
@@ -141,14 +114,14 @@ def _filter(use: object) -> FilterUse:
         or math.isnan(value)
     ):
         raise AvaError(f"The 'value' of the filter '{kind}' is {value!r}. Use a finite number.")
-    return FilterUse(kind, float(value), _text(table, "text"))
+    return FilterUse(kind, float(value), text_in(table, "text"))
 
 
 def _rule(rule: object) -> PriorityRule:
-    table = _known_keys(rule, ("group", "priority", "context"), "[[priorities]]")
+    table = known_keys(rule, ("group", "priority", "context"), "[[priorities]]")
     priority = PRIORITY.checked("priority", table.get("priority"))
     return PriorityRule(
-        _text(table, "group"), int(priority), int(CONTEXT.checked("context", table.get("context", ANY_CONTEXT)))
+        text_in(table, "group"), int(priority), int(CONTEXT.checked("context", table.get("context", ANY_CONTEXT)))
     )
 
 

@@ -13,7 +13,7 @@ from ...presentation.explainer.plan import Chapter, Stage, eyes_delay
 from ...presentation.explainer.shots import SENSOR
 from ..data.marks import marked
 from ..data.sequencer import mask_strip, new_effect, new_scene_strip
-from .lettering import PLATE_COLOUR, Pen, frames_spanned
+from .lettering import Pen, frames_spanned
 from .stages import Stages
 
 # For each coarser copy of the picture: its blur, as a share of the panel's longer side, and the multiples of the clear
@@ -49,17 +49,22 @@ def add_eyes(pen: Pen, stages: Stages, chapter: Chapter) -> None:
             mask_strip(pen.edit, blur, "Edge", mask)
     whole, lag = frames_spanned(*clips), duration_text(episode.take.facts.vision_lag[episode.agent])
     along = page.half * (middles[0] == 0)
-    pen.bar(whole, "Divide", np.array([-along, along]), _DIVIDER, PLATE_COLOUR)
-    for middle, text in zip(middles, ("What is there", "What it perceives"), strict=True):
+    pen.bar(whole, "Divide", np.array([-along, along]), _DIVIDER, pen.colour("plate"))
+    for middle, text in zip(middles, ("What is there", f"What {episode.agent_name} perceives"), strict=True):
         pen.text(
             whole,
             text,
             middle + np.array([0, size[1] / 2 - sizes.MARGIN_POINTS - sizes.TITLE_FONT_POINTS * 0.7]),
             sizes.TITLE_FONT_POINTS,
             boxed=True,
+            room=size[0] - 2 * sizes.MARGIN_POINTS,
         )
     pen.band(whole, pen.page.caption_height)
-    pen.caption(whole, f"{episode.agent_name} sees {lag} late, and sharply only in the middle", above=0.0)
+    told = (
+        "In the simulation, " * bool(episode.billing)
+        + f"{episode.agent_name} sees {lag} late, and sharply only in the middle"
+    )
+    pen.caption(whole, told, above=0.0)
 
 
 def _outside_of(middle: Floats, inner: float, outer: float, half_page: Floats) -> Any:

@@ -94,9 +94,12 @@ def fill_caches(source: Any) -> None:
     _filled.add(source.session_uid)
 
 
-def stand_ins(changes: Changes, explainer: Explainer, edit: Any) -> list[Any]:
+def stand_ins(changes: Changes, explainer: Explainer, edit: Any, overlays_only: bool = False) -> list[Any]:
     """Have the edit film fresh copies of the user's scene, which alone have all its settings and its compositor."""
     made = {stage: _stand_in(changes, explainer, name, stage) for name, stage in explainer.stages.items()}
+    for copy in made.values() if overlays_only else ():
+        scenes.set_members(copy, {one for one in copy.collection.objects if is_overlay(one) or one.type == "CAMERA"})
+        copy.render.film_transparent, copy.render.use_compositing, copy.background_set = True, False, None
     for strip in all_strips(edit):
         if strip.type == "SCENE" and strip.scene in made:
             changes.set(strip, scene=made[strip.scene])

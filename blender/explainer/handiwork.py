@@ -8,6 +8,7 @@ import numpy as np
 
 from ..data.animated import channels_of
 from ..data.explainers import MADE, Explainer
+from ..data.keys import curves_of
 from ..data.sequencer import TIMING, all_strips, strips_of
 
 _SETTINGS = (*TIMING, "channel", "mute", "blend_alpha", "volume", "font_size", "color", "location")
@@ -15,6 +16,7 @@ _PLACING = ("offset_x", "offset_y", "scale_x", "scale_y", "rotation")
 _DECIMALS = 4
 # On a camera of ours.
 _PLACED = "ava_placed"
+_FOLLOWS = "ava_follows"
 
 
 def described(strips: Iterable[Any]) -> dict[str, Any]:
@@ -60,6 +62,8 @@ def is_recut(explainer: Explainer) -> bool:
 
 
 def seal_camera(camera: Any) -> None:
+    if camera.animation_data:
+        camera[_FOLLOWS] = True
     camera[_PLACED] = _placing_of(camera)
 
 
@@ -70,6 +74,17 @@ def is_users_camera(explainer: Explainer, camera: Any) -> bool:
 
 def _placing_of(camera: Any) -> str:
     lens = camera.data
+    if _FOLLOWS in camera:
+        # Its keys turn it and zoom it.
+        actions = (one.animation_data and one.animation_data.action for one in (camera, lens))
+        values = [
+            point.co[:]
+            for action in filter(None, actions)
+            for curve in curves_of(action)
+            for point in curve.keyframe_points
+        ]
+        figures = [*camera.location, lens.shift_x, lens.shift_y, lens.clip_start, len(values), np.sum(values)]
+        return repr((np.round(figures, _DECIMALS).tolist(), bool(camera.constraints), bool(camera.parent)))
     figures = [*camera.location, *camera.rotation_euler, lens.lens, lens.shift_x, lens.shift_y, lens.clip_start]
     extras = camera.animation_data, lens.animation_data, camera.constraints, camera.parent, lens.dof.use_dof
     return repr((np.round(figures, _DECIMALS).tolist(), list(map(bool, extras))))

@@ -8,13 +8,12 @@ import bpy
 import numpy as np
 
 from ...basics.errors import AvaError
-from ...presentation.explainer.page import Page
 from ..data import notices
 from ..data.explainers import FOLLOWED, MADE, MIX, Explainer, explainer_behind
 from ..data.sequencer import frames_of, strips_of
 from . import handiwork, ownership
 from .channels import OURS_END, free_channel
-from .edit import cut, planned
+from .edit import cut, planned, style_of
 from .stages import Stages
 from .story import Story
 
@@ -22,15 +21,25 @@ from .story import Story
 _SAME_WITHIN = 0.01
 # Format 2 measured a shot's distance to the keeper.
 _DISTANCE = re.compile(r" from [\d.]+ c?m away,")
+# Format 2 spoke of an agent as a thing.
+_REWORDED = {
+    " its own (left|right)$": r" their own \1",
+    ": it (never saw|set off on)": r": \1",
+    ": its forecast": ": the forecast",
+}
 _REMEDY = "Undo the change to the scene, or use Remove Explainer and make a new one."
 
 
 def keep_true(edit: Any, story: Story) -> None:
     """Raises AvaError if the edit tells another story, and cannot be made again."""
     explainer: Any = explainer_behind(edit)
-    if _tells(explainer, story):
+    is_true, style = _tells(explainer, story), style_of(story.scene)
+    if is_true and style == explainer.notes.get("style", []):
         return
-    changed = f"The take has changed since '{edit.name}' was made"
+    changed = f"The {'style' if is_true else 'take'} has changed since '{edit.name}' was made"
+    if is_true and (edit != explainer.edit or not handiwork.is_known(explainer) or handiwork.is_recut(explainer)):
+        notices.tell(f"{changed}. Its captions keep the old one, since making them again could undo your work.")
+        return
     if edit != explainer.edit:
         raise AvaError(
             f"{changed}, so its captions are untrue. It is your own copy, so it is left as it is. "
@@ -40,7 +49,7 @@ def keep_true(edit: Any, story: Story) -> None:
         raise AvaError(f"{changed}, and you have reworded its captions, which would now be untrue. {_REMEDY}")
     if handiwork.is_known(explainer) and handiwork.is_recut(explainer):
         raise AvaError(f"{changed}, and making its captions again would undo your changes to its strips. {_REMEDY}")
-    stages = Stages(story, Page((edit.render.resolution_x, edit.render.resolution_y)))
+    stages = Stages.of(story, (edit.render.resolution_x, edit.render.resolution_y))
     chapters = planned(stages, explainer.notes.get("slow"))
     if not handiwork.is_known(explainer):
         earlier = edit.copy()
@@ -53,6 +62,7 @@ def keep_true(edit: Any, story: Story) -> None:
     for strip in theirs:
         strip.channel += OURS_END
     cut(explainer, stages, chapters)
+    explainer.note(style=style)
     for strip in theirs:
         strip.channel = free_channel(edit, strip, frames_of(strip), strip.channel - OURS_END)
     notices.tell(f"{changed}, so it was made again" + ". What you added keeps its frames" * bool(theirs) + ".")
@@ -60,6 +70,8 @@ def keep_true(edit: Any, story: Story) -> None:
 
 def _tells(explainer: Explainer, story: Story) -> bool:
     notes = explainer.notes
+    for old, new in _REWORDED.items():
+        notes["captions"] = [re.sub(old, new, one) for one in notes["captions"]]
     if not handiwork.is_known(explainer):
         is_kept = explainer.edit is None or handiwork.is_reworded(explainer)
         then, now = (

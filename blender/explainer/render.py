@@ -1,5 +1,6 @@
 """Renders an explainer: the edit that the scene has, or else one that is made for the occasion."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,13 @@ from ...basics.progress import Work, portion
 from ..data.explainers import Explainer, explainer_behind
 from ..data.marks import is_overlay
 from ..data.sequencer import TIMING, all_strips, frames_of
-from ..overlays import font
+from ..overlays import channels, font
+from ..overlays.properties import look_of
 from ..session import states
 from ..video import engines, output
 from ..video.changes import Changes
 from ..video.delivery import Delivery
+from ..video.render import use_style
 from ..video.renderer import render_to
 from . import following, ownership, scenes
 from .edit import ExplainerOptions, make_edit
@@ -32,17 +35,20 @@ def render_explainer(scene: Scene, path: Path, options: ExplainerOptions) -> Wor
     """Write an MP4 or a numbered PNG sequence, and return a summary. Only an edit that is out of date is changed."""
     source, edit, video_options = scenes.source_of(scene), scenes.edit_of(scene), options.checked()
     path = Path(path).absolute()
-    output.check_path(path, transparent=False)
+    output.check_path(path, options.overlays_only)
     with Changes() as changes:
         changes.keep_frame(source)
         if edit is None:
-            edit = yield from portion(make_edit(source, options), 0, _EDITED)
+            use_style(changes, source, video_options)
+            edit = yield from portion(make_edit(source, replace(options, style=None)), 0, _EDITED)
             changes.callback(ownership.remove, _explainer_of(edit))
         else:
             _check_options(edit, options)
             yield from portion(update_edit(edit), 0, _EDITED)
         delivery = Delivery(path, range(edit.frame_start, edit.frame_end + 1))
-        stages = following.stand_ins(changes, _explainer_of(edit), edit)
+        stages = following.stand_ins(changes, _explainer_of(edit), edit, options.overlays_only)
+        if options.overlays_only:
+            changes.set(edit.render, film_transparent=True)
         for stand_in in {engines.set_engine(changes, stage, video_options) for stage in stages}:
             delivery.tell(stand_in)
         delivery.set_format(changes, edit, None)
@@ -66,6 +72,7 @@ def update_edit(edit: Any) -> Work[None]:
     source, frames = explainer.source, explainer.notes["frames"]
     with Changes() as changes:
         changes.keep_frame(source)
+        channels.check(look_of(source).channel)
         story = yield from story_of(source, *_within(source, frames))
         keep_true(edit, story)
         # Making it again may have given it a new record.
@@ -88,9 +95,9 @@ def _explainer_of(edit: Scene) -> Explainer:
 
 
 def _check_options(edit: Any, options: ExplainerOptions) -> None:
-    if options.size or options.frames or options.slow:
+    if options.size or options.frames or options.slow or options.style:
         raise AvaError(
-            f"The edit in the scene '{edit.name}' has its own size, frames and speed. "
+            f"The edit in the scene '{edit.name}' has its own size, frames, speed and style. "
             "Leave those options out, or remove the explainer to have a new one made."
         )
 
@@ -121,10 +128,12 @@ def _contents(edit: Any, frame: int) -> object:
     """Equal for frames that must look alike, as those of a freeze do."""
     strips = [strip for strip in all_strips(edit) if frame in frames_of(strip) and strip.type != "SOUND"]
     is_keyed = edit.animation_data and (edit.animation_data.action or edit.animation_data.drivers)
-    is_steady = all(strip.type in _STEADY or (strip.type == "SCENE" and _is_held(strip)) for strip in strips)
+    is_steady = all(strip.type in _STEADY or _is_held(strip) for strip in strips)
     return frozenset(strip.name for strip in strips) if is_steady and not is_keyed else frame
 
 
 def _is_held(strip: Any) -> bool:
+    if strip.type != "SCENE":
+        return strip.type == "IMAGE" and len(strip.elements) == 1
     trimmed = getattr(strip, TIMING.trimmed_before) + getattr(strip, TIMING.trimmed_after)
     return strip.scene is not None and trimmed == strip.scene.frame_end - strip.scene.frame_start

@@ -48,7 +48,10 @@ class Story:
 
     @property
     def captions(self) -> list[str]:
-        return [moment.caption for episode in self.episodes for moment in episode.moments]
+        """With all else that must stay true of them."""
+        billings = [one.billing for one in self.episodes if one.billing]
+        said = [moment.caption for episode in self.episodes for moment in episode.moments]
+        return said + [f"{one.subject} {one.occasion} {one.notice}" for one in billings]
 
     @property
     def figures(self) -> list[list[float]]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bpy.types import Object, Scene
 
 from ...behaviours.traits import Traits
-from ...presentation.football import attempts, tables
+from ...presentation.football import plays, tables
 from ...simulation.scene_setup import SceneSetup
 from .. import rig
 from ..data.games import Role, SceneGame
@@ -27,7 +27,7 @@ class Football(SceneGame):
     note_bake = staticmethod(baked.note_bake)
     recall_bake = staticmethod(baked.recall_bake)
     report_of = staticmethod(tables.report_of)
-    plays_in = staticmethod(attempts.plays_in)
+    plays_in = staticmethod(plays.plays_in)
 
     def role_of(self, obj: Object) -> Role | None:
         if goals.is_net(obj) or is_dressing(obj):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -14,14 +15,13 @@ from ...presentation.overlays.layout import keep_clear
 from ...presentation.overlays.library import Library
 from ...presentation.overlays.shapes import SHARED, Shapes
 from ...presentation.overlays.snapshot import Snapshot
-from ...presentation.overlays.styles import STYLES
 from ...presentation.overlays.triangles import View
 from ...presentation.replay.footage import Footage
 from ...simulation.physics.contact import Capsules
 from ..session.session import Session
 from ..session.takes import Cast, Piece, footage_of, piece_at
 from . import font
-from .properties import Look
+from .properties import Look, look_of
 from .storage import ALWAYS, Reel
 
 # The most shapes to keep, of about 80 bytes each.
@@ -35,7 +35,8 @@ class Artist:
         """`pieces` has a list for each of the agents."""
         self.identities: list[int] = [agent.ava.identity for agent in agents]
         self.pieces = [[replace(piece, carrier=None) for piece in own] for own in pieces]
-        self.library = Library(font.outline)
+        self.font = look_of(scene).channel.font
+        self.library = Library(partial(font.outline, file=self.font))
         cast = Cast(scene)
         footages = dict.fromkeys(piece.footage for own in pieces for piece in own)
         self.facts = {footage: cast.named(footage.facts) for footage in footages}
@@ -62,7 +63,7 @@ class Artist:
         return Reel(shapes, np.full(len(shapes.ink), ALWAYS), self.library.atlas)
 
     def _draw(self, key: float, switches: Bools, look: Look, view: View | None) -> Shapes:
-        style, bodies = STYLES[look.style], []
+        style, bodies = look.inks, []
         parts = [sketch_legend(switches, style, self.library).scaled(1.0, look.size)]
         for footage, places in self._places_at(key).items():
             now, shown = Snapshot(footage.take, self.facts[footage], footage.time_of(key)), places != SHARED
@@ -91,7 +92,8 @@ _artists: WeakKeyDictionary[Session, Artist] = WeakKeyDictionary()
 def artist_of(session: Session) -> Artist:
     """Of the session's own take."""
     artist = _artists.get(session)
-    if artist is None or artist.pieces[0][0].footage.take is not session.take:
+    face = look_of(session.scene).channel.font
+    if artist is None or artist.pieces[0][0].footage.take is not session.take or artist.font != face:
         pieces = [[Piece(footage_of(session))]] * len(session.agents)
         artist = _artists[session] = Artist(session.scene, session.agents, pieces)
     return artist

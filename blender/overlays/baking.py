@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha1
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -180,6 +181,8 @@ def _recipe(scene: Scene, pieces: Sequence[Sequence[Piece]]) -> dict[str, Any]:
     is_labelled = stored and any(layer.startswith("labels") for own in layers for layer in own)
     names = [obj.name for obj in (*agents, *stimuli_in(scene))]
     labels = {"names": sha1(json.dumps(names).encode()).hexdigest()} if is_labelled else {}
+    if look.channel.font:
+        recipe["font"] = Path(look.channel.font).name
     return recipe | labels | ({"takes": stored} if stored else {})
 
 

@@ -1,7 +1,8 @@
-"""Lettering as triangles, in the font of Blender's own interface."""
+"""Lettering as triangles, in a channel's font or that of Blender's own interface."""
 
 import contextlib
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,16 +31,26 @@ class _Glyph:
     advance: float
 
 
-_glyphs: dict[str, _Glyph] = {}
+# By the font's file, and the letter.
+_glyphs: defaultdict[str, dict[str, _Glyph]] = defaultdict(dict)
 
 
-def packed() -> Any:
+def packed(file: str = "") -> Any:
     """For text strips. It goes with the file, since Blender's own folder differs from one machine to the next."""
     # A font keeps the path that it is given, which must not tell where Blender is installed.
-    with contextlib.chdir(_FONTS):
-        font = bpy.data.fonts.load(_LATIN)
+    path = Path(file or _FONTS / _LATIN)
+    with contextlib.chdir(path.parent):
+        font = bpy.data.fonts.load(path.name)
         font.pack()
     return font
+
+
+def can_read(file: str) -> bool:
+    with scratch_data() as scratch:
+        try:
+            return Path(file).is_file() and bool(scratch.fonts.load(file))
+        except RuntimeError:
+            return False
 
 
 def can_spell(text: str) -> bool:
@@ -47,13 +58,14 @@ def can_spell(text: str) -> bool:
     return bool(_IN_LATIN_FONT.fullmatch(text))
 
 
-def outline(text: str) -> tuple[Floats, Ints]:
-    """Vertices (V, 2) and triangles (T, 3), with capitals 1 high."""
-    letters = on_one_line(text or " ")
-    for file, is_latin in ((_FONTS / _LATIN, True), (None, False)):
-        if missing := {letter for letter in letters if letter not in _glyphs and can_spell(letter) == is_latin}:
-            _trace(missing, file)
-    glyphs = [_glyphs[letter] for letter in letters]
+def outline(text: str, file: str = "") -> tuple[Floats, Ints]:
+    """Vertices (V, 2) and triangles (T, 3), with capitals 1 high. A viewport must draw without a font that is lost."""
+    letters, known = on_one_line(text or " "), _glyphs[file]
+    for is_latin in (True, False):
+        if missing := {letter for letter in letters if letter not in known and can_spell(letter) == is_latin}:
+            latin = Path(file) if file and can_read(file) else _FONTS / _LATIN
+            known |= _traced(missing, latin if is_latin else None)
+    glyphs = [known[letter] for letter in letters]
     pens, starts = (
         np.cumsum([0, *steps]) for steps in zip(*((g.advance, len(g.vertices)) for g in glyphs), strict=True)
     )
@@ -66,7 +78,8 @@ def tidy() -> None:
     bpy.data.batch_remove([font for font in bpy.data.fonts if font.filepath == "<builtin>" and not font.users])
 
 
-def _trace(letters: set[str], file: Path | None) -> None:
+def _traced(letters: set[str], file: Path | None) -> dict[str, _Glyph]:
+    glyphs = {}
     with scratch_data() as scratch:
         curve: Any = scratch.curves.new("Lettering", "FONT")
         if file and file.is_file():
@@ -79,7 +92,8 @@ def _trace(letters: set[str], file: Path | None) -> None:
         for letter in letters:
             vertices, triangles = _fill(*_contours(text, letter))
             advance = _contours(text, letter + "H")[0][:, 0].max() - width
-            _glyphs[letter] = _Glyph(vertices / height, triangles, advance / height)
+            glyphs[letter] = _Glyph(vertices / height, triangles, advance / height)
+    return glyphs
 
 
 def _contours(text: Any, body: str) -> tuple[Floats, Ints]:

@@ -47,12 +47,13 @@ def stale_in(scene: Scene, mesh: Mesh) -> list[tuple[Ink, Any]]:
 
 
 def _key_of(scene: Scene) -> str:
-    return repr((look_of(scene).style, transform_of(scene), _workbench_light(scene).round(3).tolist()))
+    look = look_of(scene)
+    return repr((look.style, *look.channel.palette, transform_of(scene), _workbench_light(scene).round(3).tolist()))
 
 
 def tint(scene: Scene, mesh: Mesh) -> None:
     """Writes nothing if the colours are right already."""
-    style, transform, lit, key = look_of(scene).style, transform_of(scene), _workbench_light(scene), _key_of(scene)
+    style, transform, lit, key = look_of(scene).inks, transform_of(scene), _workbench_light(scene), _key_of(scene)
     for ink, material in stale_in(scene, mesh):
         light = light_for(style, transform)[ink]
         material.diffuse_color = *(light / lit), OPACITY[ink]

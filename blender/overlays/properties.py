@@ -2,16 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from os.path import abspath
 from typing import Any
 
 import bpy
 import numpy as np
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
 from bpy.types import Context, Object, PropertyGroup, Scene
 
 from ...basics.arrays import Bools
+from ...presentation.overlays.channel import Channel
 from ...presentation.overlays.layers import DEFAULTS, LAYERS
-from ...presentation.overlays.styles import STYLES
+from ...presentation.overlays.styles import PALETTE, STYLES, Style, rgb_of, styled
 from ..data import edits
 from ..data.marks import IN_RENDERS
 from ..data.members import stored
@@ -27,11 +37,29 @@ class Look:
     style: str = "broadcast"
     size: float = 1.0
     as_rendered: bool = False
+    channel: Channel = Channel()
+
+    @property
+    def inks(self) -> Style:
+        return styled(self.style, self.channel.palette)
 
 
 def look_of(scene: Scene) -> Look:
     group = stored(scene, GROUP)
-    return Look(group.style, group.size, group.as_rendered) if group else Look()
+    if not group:
+        return Look()
+    return Look(group.style, group.size, group.as_rendered, own_channel(group) if group.use_channel else Channel())
+
+
+def colour_property(name: str) -> str:
+    return f"{name}_colour"
+
+
+def own_channel(group: Any) -> Channel:
+    """As a scene's `ava_overlays` has it, whether or not it is in use."""
+    colours = ((name, getattr(group, colour_property(name))) for name in PALETTE)
+    palette = tuple((name, bytes(round(255 * part) for part in colour).hex()) for name, colour in colours)
+    return Channel(palette, *(path and abspath(bpy.path.abspath(path)) for path in (group.font, group.logo)))
 
 
 def is_in_renders(scene: Any) -> bool:
@@ -58,6 +86,9 @@ def _changed(group: PropertyGroup, context: Context) -> None:
 
 
 _SWITCH: dict[str, Any] = {"update": _changed, "options": set(), **_OVERRIDABLE}
+# Before 4.5, a path may start with // without saying so.
+RELATIVE_PATH = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+_FILE: dict[str, Any] = _SWITCH | {"subtype": "FILE_PATH", "options": RELATIVE_PATH}
 
 
 class AVA_PG_layers(PropertyGroup):
@@ -108,10 +139,29 @@ class AVA_PG_look(PropertyGroup):
         default=True,
         **_SWITCH,
     )
+    use_channel: BoolProperty(
+        name="Channel Style", description="Use these colours, this font and this logo in every clip", **_SWITCH
+    )
+    font: StringProperty(name="Font", description="For captions and labels", **_FILE)
+    logo: StringProperty(name="Logo", description="A picture for the top right corner of videos", **_FILE)
     # Never stored. The modifier's driver finds it only while the extension is there to draw in the viewport.
     has_viewport: BoolProperty(default=not bpy.app.background, options={"HIDDEN"})
 
 
+AVA_PG_look.__annotations__.update(
+    {
+        colour_property(name): FloatVectorProperty(
+            name=name.title(),
+            description=purpose,
+            subtype="COLOR_GAMMA",
+            default=rgb_of(STYLES[Look.style].hex_of(name)),
+            min=0,
+            max=1,
+            **_SWITCH,
+        )
+        for name, (purpose, _) in PALETTE.items()
+    }
+)
 _POINTERS = ((Object, AVA_PG_layers), (Scene, AVA_PG_look))
 
 

@@ -13,7 +13,7 @@ from mathutils import Color
 from ...basics.arrays import Floats
 from ...files.output import read_back
 from ...files.png import is_whole_png
-from ...presentation.overlays.styles import STYLES
+from ...presentation.overlays.styles import Style
 from ..data.scratch import scratch_data
 
 _WHITE_BALANCE = ("use_white_balance", "white_balance_temperature", "white_balance_tint")
@@ -41,12 +41,12 @@ def transform_of(scene: Scene) -> tuple[tuple[str, Any], ...]:
 
 
 @lru_cache(maxsize=16)
-def light_for(style: str, transform: tuple[tuple[str, Any], ...]) -> Floats:
+def light_for(style: Style, transform: tuple[tuple[str, Any], ...]) -> Floats:
     """(inks, 3) Scene-linear colours that show as near to the style's as the transform allows.
 
     Python cannot call the transform, but Blender applies it to an image that it saves as a render.
     """
-    wanted, settings = STYLES[style].colours[:, None, :3], dict(transform)
+    wanted, settings = style.colours[:, None, :3], dict(transform)
     # A wide working space has purer light, which helps under AgX, but a search in it strays where the display clips.
     # So it is searched both as mixtures of its own primaries and as mixtures of Rec.709's.
     gamuts = np.array([np.eye(3), settings.pop("primaries")]) * _BRIGHTEST / 2 ** settings["exposure"]

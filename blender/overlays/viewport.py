@@ -13,6 +13,7 @@ from ...basics.arrays import select
 from ...presentation.overlays.buffers import buffers_for, forget_buffers
 from ...presentation.overlays.library import Atlas
 from ...presentation.overlays.shapes import Shapes
+from ...presentation.overlays.styles import Palette
 from ...presentation.overlays.triangles import View
 from ..session.states import peek
 from . import baking, holder, storage
@@ -55,9 +56,9 @@ def shapes_on_show(scene: Scene, mesh: bpy.types.Mesh) -> tuple[Shapes, Atlas] |
     return shapes, artist.library.atlas
 
 
-def paint(shapes: Shapes, atlas: Atlas, view: View, style: str) -> None:
+def paint(shapes: Shapes, atlas: Atlas, view: View, style: str, palette: Palette = ()) -> None:
     """Draw into the bound frame buffer, with the GPU module's present matrices."""
-    positions, colours, solid, washes, edges = buffers_for(shapes, atlas, view, style)
+    positions, colours, solid, washes, edges = buffers_for(shapes, atlas, view, style, palette)
     layout = gpu.types.GPUVertFormat()
     layout.attr_add(id="pos", comp_type="F32", len=3, fetch_mode="FLOAT")
     layout.attr_add(id="color", comp_type="F32", len=4, fetch_mode="FLOAT")
@@ -99,7 +100,13 @@ def _draw() -> None:
         # The legend would lie under the toolbar.
         shapes = select(shapes, np.flatnonzero(~shapes.pinned))
     if len(shapes.ink):
-        paint(shapes, atlas, camera_view(scene, camera) if camera else free_view(context), look.style)
+        paint(
+            shapes,
+            atlas,
+            camera_view(scene, camera) if camera else free_view(context),
+            look.style,
+            look.channel.palette,
+        )
 
 
 def register() -> None:

@@ -3,12 +3,17 @@
 from contextlib import ExitStack
 from typing import Any
 
+from mathutils import Color
+
 
 class Changes(ExitStack):
     def set(self, owner: Any, **values: Any) -> None:
         """Set properties, in order. They are put back in reverse, since one may limit the next."""
         for name, value in values.items():
-            if (before := getattr(owner, name)) != value:
+            before = getattr(owner, name)
+            # A colour is a view of the property, and would change with it.
+            before = before.copy() if isinstance(before, Color) else before
+            if before != value:
                 setattr(owner, name, value)
                 self.callback(setattr, owner, name, before)
 

@@ -33,7 +33,7 @@ def encode(pictures: Sequence[Path], like: Scene, soundtrack: Soundtrack | None 
         for picture in rest:
             strip.elements.append(picture.name)
         scene.frame_start, scene.frame_end = 1, len(pictures)
-        _leave_colours_alone(scene, strip)
+        leave_colours_alone(scene, strip)
         _set_format(scene.render, like.render)
         if soundtrack:
             made.append(strips.new_sound("Sound", str(soundtrack.path), 2, 1 - soundtrack.skipped).sound)
@@ -51,7 +51,7 @@ def encode(pictures: Sequence[Path], like: Scene, soundtrack: Soundtrack | None 
     return video
 
 
-def _leave_colours_alone(scene: Any, strip: Any) -> None:
+def leave_colours_alone(scene: Any, strip: Any) -> None:
     """The pictures have been through the user's view transform already."""
     # The second is its name in ACES configurations.
     if _set_view(scene, "Standard") or _set_view(scene, "Un-tone-mapped"):

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from numbers import Integral
+from pathlib import Path
 
-from bpy.types import Scene
+import bpy
+from bpy.types import MovieClip, Scene
 
 from ...basics.errors import AvaError
 
 ENGINES = ("workbench", "eevee", "cycles")
+PLAYERS = ("shown", "ghosted", "hidden")
 SLOWEST = 100
 SMALLEST_SIDE_PIXELS = 16
 LARGEST_SIDE_PIXELS = 16384
@@ -24,6 +27,9 @@ class VideoOptions:
     slow: int = 1  # Pictures for each frame of the scene.
     overlays_only: bool = False
     view_of: str | None = None  # The name of the agent through whose eyes to look.
+    style: str | Path | None = None  # A channel's file.
+    footage: str | Path | MovieClip | None = None  # To render over.
+    players: str = "shown"  # Over footage, with the ball.
 
     def frames_in(self, scene: Scene) -> tuple[int, int]:
         first, last = self.frames or (scene.frame_start, scene.frame_end)
@@ -34,6 +40,10 @@ class VideoOptions:
             )
         return first, last
 
+    @property
+    def style_file(self) -> Path | None:
+        return None if self.style is None else Path(bpy.path.abspath(str(self.style)))
+
     def check(self) -> None:
         for name in ("samples", "slow"):
             check_whole(name, getattr(self, name), may_be_none=name == "samples")
@@ -41,6 +51,15 @@ class VideoOptions:
             pair = getattr(self, name)
             if pair is not None and not (hasattr(pair, "__len__") and len(pair) == 2 and all(map(_is_whole, pair))):
                 raise AvaError(f"'{name}' is {pair!r}. Give two whole numbers, such as {example}.")
+        for name, kinds in (("style", (str, Path)), ("footage", (str, Path, MovieClip))):
+            if (value := getattr(self, name)) is not None and not isinstance(value, kinds):
+                raise AvaError(f"'{name}' is {value!r}. Give the path of a file.")
+        if self.players not in PLAYERS:
+            raise AvaError(f"Players cannot be {self.players!r}. Use one of: {', '.join(PLAYERS)}.")
+        if self.footage is None and self.players != PLAYERS[0]:
+            raise AvaError(f"Players are {self.players} only over footage. Give some, or render the overlays only.")
+        if self.footage is not None and (self.overlays_only or self.view_of is not None):
+            raise AvaError("Footage goes with neither overlays only nor an agent's view. Leave one of them out.")
         if self.engine not in (None, *ENGINES):
             raise AvaError(f"There is no engine '{self.engine}'. Use one of: {', '.join(ENGINES)}.")
         if self.size and not all(SMALLEST_SIDE_PIXELS <= side <= LARGEST_SIDE_PIXELS for side in self.size):

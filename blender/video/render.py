@@ -1,6 +1,8 @@
 """Renders a scene with its overlays."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +12,23 @@ from bpy.types import Scene
 from ...basics.errors import AvaError
 from ...basics.progress import Work, portion
 from ..data.clock import SceneClock
-from ..data.members import agents_in
-from ..overlays import baking, holder, live
+from ..data.members import agents_in, is_agent, stimuli_in
+from ..data.visibility import rendered_objects
+from ..overlays import baking, channels, holder, live
 from ..overlays.artist import Artist
+from ..overlays.properties import look_of
 from ..overlays.update import pieces_on_show
 from ..session import states, takes
-from . import cameras, compositor, engines
+from . import cameras, compositor, engines, footage
 from .changes import Changes
-from .delivery import Delivery
+from .delivery import Delivery, size_of
+from .layers import Layers
 from .options import VideoOptions
 from .renderer import render_to
 
 # The fraction done when the take is ready.
 _SIMULATED = 0.05
+_GHOST_OPACITY = 0.45
 
 
 def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
@@ -33,6 +39,8 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
     _check_cast(scene, options)
     with Changes() as changes:
         changes.keep_frame(scene)
+        use_style(changes, scene, options)
+        clip = _clip_of(changes, scene, options)
         artist = None
         if _needs_take(scene, options):
             pieces = yield from portion(pieces_on_show(scene, max(frames.values())), 0, _SIMULATED)
@@ -45,12 +53,35 @@ def render_video(scene: Scene, path: Path, options: VideoOptions) -> Work[str]:
         changes.set(scene.ava_overlays, in_renders=True)  # type: ignore[attr-defined]
         compositor.spare_files(changes, scene)
         steps = _direct(changes, scene, artist, options, frames, delivery) if artist else []
-        filmed = _overlays_alone(changes, scene) if options.overlays_only else scene
+        filmed, logo = _filmed(changes, scene, options), look_of(scene).channel.logo
+        is_transparent = clip is None and filmed[0][0].render.film_transparent
+        layers = Layers(changes, scene, clip, logo, is_transparent) if clip or logo else None
 
         def shoot(number: int, picture: Path) -> None:
-            _render_picture(scene, filmed, frames[number], steps, picture)
+            writers = [(partial(_render_picture, scene, one, frames[number], steps), share) for one, share in filmed]
+            if layers:
+                layers.lay(writers, math.floor(frames[number]), picture)
+            else:
+                writers[0][0](picture)
 
         return (yield from portion(delivery.film(scene, shoot, has_sound=options.slow == 1), _SIMULATED, 1))
+
+
+def use_style(changes: Changes, scene: Any, options: VideoOptions) -> None:
+    """That of the options for as long as the changes last, or else the scene's own. Raises AvaError if it is broken."""
+    if options.style_file:
+        changes.set(scene.ava_overlays, **channels.settings_in(scene, options.style_file))
+    channels.check(look_of(scene).channel)
+
+
+def _clip_of(changes: Changes, scene: Scene, options: VideoOptions) -> Any:
+    if (clip := options.footage) is None:
+        return None
+    if isinstance(clip, str | Path):
+        clip = footage.open_clip(Path(bpy.path.abspath(str(clip))).absolute())
+        changes.callback(bpy.data.movieclips.remove, clip)
+    footage.check_clip(scene, clip, options.frames_in(scene), options.size or size_of(scene))
+    return clip
 
 
 def _frames(scene: Scene, options: VideoOptions) -> dict[int, float]:
@@ -95,14 +126,41 @@ def _direct(
     return [*steps, changes.enter_context(live.directed(scene, artist))]
 
 
-def _overlays_alone(changes: Changes, scene: Scene) -> Scene:
+def _filmed(changes: Changes, scene: Scene, options: VideoOptions) -> list[tuple[Scene, float]]:
+    """The scenes that make a picture, the lowest first, each with its opacity."""
+    overlays = [holder.find(scene)]
+    if options.overlays_only or options.players == "hidden":
+        return [(_alone(changes, scene, overlays), 1.0)]
+    if options.footage is None:
+        return [(scene, 1.0)]
+    if options.players == "shown":
+        return [(_alone(changes, scene, [*_players_in(scene), *overlays]), 1.0)]
+    return [(_alone(changes, scene, _players_in(scene)), _GHOST_OPACITY), (_alone(changes, scene, overlays), 1.0)]
+
+
+def _players_in(scene: Scene) -> list[Any]:
+    """What agents and stimuli show, and the lights. An agent itself would make the copy simulate a take of its own."""
+    cast = {*agents_in(scene), *stimuli_in(scene)}
+    parts = cast.union(*(obj.children_recursive for obj in cast))
+    shown = (
+        obj for obj in rendered_objects(scene) if obj in parts or obj.find_armature() in cast or obj.type == "LIGHT"
+    )
+    return [obj for obj in shown if not is_agent(obj) and obj.type != "ARMATURE"]
+
+
+def _alone(changes: Changes, scene: Scene, objects: Iterable[Any]) -> Scene:
     """A copy of the scene with nothing else in it. Hiding the rest would not do, since that switch can be keyed."""
     alone: Any = scene.copy()
     changes.callback(bpy.data.scenes.remove, alone)
     for members in (alone.collection.children, alone.collection.objects):
         for member in list(members):
             members.unlink(member)
-    alone.collection.objects.link(holder.find(scene))
+    if world := alone.rigidbody_world:
+        # Two scenes that simulate one body crash Blender.
+        world.enabled, world.collection, world.constraints = False, None, None
+    alone.background_set = None
+    for obj in objects:
+        alone.collection.objects.link(obj)
     alone.render.film_transparent, alone.render.use_compositing, alone.render.use_freestyle = True, False, False
     alone.render.image_settings.color_mode = "RGBA"
     return alone

@@ -14,7 +14,18 @@ from ...simulation.physics.contact import Capsules
 from ...simulation.take.events import Event
 from ..overlays.names import short_name
 from ..replay.stored import StoredTake
-from .episodes import Episode, Kind, Moment, distance_text, duration_text, events_between, expected_place, frame_from_on
+from .episodes import (
+    Billing,
+    Episode,
+    Kind,
+    Moment,
+    distance_text,
+    duration_text,
+    events_between,
+    expected_place,
+    frame_from_on,
+)
+from .phrases import Phrases, capitalised
 
 # Names what stands between an agent's eye and a stimulus at some time, if that can be found.
 Blocker = Callable[[StoredTake, int, int, float], str | None]
@@ -50,6 +61,31 @@ class Attempt:
     limit: float  # By when it is over.
 
     beginning = "it set off"
+    phrases = Phrases()
+
+    def called(self, name: str) -> str:
+        """What a caption calls the object of that name."""
+        return short_name(name)
+
+    def name_of(self, agent: int) -> str:
+        return self.called(self.take.facts.names[agent])
+
+    def say(self, phrase: str, **blanks: str) -> str:
+        """A name that fills a blank stays as it is."""
+        who = self.name_of(self.agent)
+        return phrase.format(who=who, Who=capitalised(who), thing=self.thing, **blanks)
+
+    @property
+    def billing(self) -> Billing | None:
+        return None
+
+    @property
+    def asides(self) -> list[Moment]:
+        """What else happens to it on its way."""
+        return []
+
+    def summing_up(self, cause: str) -> str:
+        return f"{self.verdict}: {cause}"
 
     def truth_at(self, time: float) -> Floats:
         return self.take.stimuli_at(time)[self.stimulus]
@@ -187,8 +223,13 @@ def _at_flight(take: StoredTake, commitment: Event) -> Attempt:
 def _told(attempt: Attempt, blocker: Blocker) -> Episode:
     take, end = attempt.take, attempt.end
     unseen, seen_at = _sight(attempt, blocker)
-    caption = f"Sees {attempt.thing} {'at last' if unseen else 'move'}, {attempt.after_start(seen_at)}"
-    moments = [attempt.opening, *([unseen] if unseen else []), Moment(seen_at, Kind.SEES, "Sees it", caption)]
+    caption = attempt.say(attempt.phrases.sees, how="at last" if unseen else "move", when=attempt.after_start(seen_at))
+    moments = [
+        attempt.opening,
+        *([unseen] if unseen else []),
+        Moment(seen_at, Kind.SEES, attempt.phrases.sees_chip, caption),
+        *attempt.asides,
+    ]
     commitment = next(
         (one.time for one in attempt.events("committed", attempt.start - EARLIEST_GUESS_SECONDS, end)), None
     )
@@ -201,15 +242,19 @@ def _told(attempt: Attempt, blocker: Blocker) -> Episode:
     elif commitment is not None:
         expected = attempt.expected_at(commitment)
         passes_at = attempt.passing(expected)
-        caption = f"Commits: {_forecast(expected - passes_at, attempt.way)}"
+        caption = _forecast(attempt, expected - passes_at)
         moments.append(Moment(commitment, Kind.COMMITS, "Commits", caption))
     moments = [*sorted((one for one in moments if one.time < end), key=lambda one: one.time), _result(attempt)]
     chip, cause = attempt.verdict, attempt.outer_cause or _cause(attempt, seen_at, commitment, is_wrong_way)
-    moments.append(Moment(min(end + _VERDICT_DELAY_SECONDS, take.duration), Kind.VERDICT, chip, f"{chip}: {cause}"))
+    moments.append(
+        Moment(min(end + _VERDICT_DELAY_SECONDS, take.duration), Kind.VERDICT, chip, attempt.summing_up(cause))
+    )
     interest = len(moments) + 2 * bool(unseen) + is_wrong_way + bool(attempt.contact) - 3 * (commitment is None)
     interest -= _SIDE_ISSUE * attempt.is_side_issue
     gap = None if attempt.contact or attempt.block else attempt.nearest[1]
-    return Episode(take, attempt.agent, attempt.stimulus, moments, interest, passes_at, gap, attempt.bar)
+    return Episode(
+        take, attempt.agent, attempt.stimulus, moments, interest, passes_at, gap, attempt.bar, attempt.billing
+    )
 
 
 def _sight(attempt: Attempt, blocker: Blocker) -> tuple[Moment | None, float]:
@@ -226,40 +271,44 @@ def _sight(attempt: Attempt, blocker: Blocker) -> tuple[Moment | None, float]:
         return None, attempt.start + lag
     middle, lasting = (first + (begins + ends) // 2) * TICK, duration_text((ends - begins) * TICK)
     if verdicts[(begins + ends) // 2] != take.facts.hidden_verdict[agent]:
-        return Moment(middle, Kind.UNSEEN, "Unseen", f"Out of view for {lasting}"), seen_at
+        return Moment(middle, Kind.UNSEEN, "Unseen", attempt.say(attempt.phrases.out_of_view, lasting=lasting)), seen_at
     name = blocker(take, agent, attempt.stimulus, middle)
-    return Moment(
-        middle, Kind.UNSEEN, "Hidden", f"Hidden{f' by {short_name(name)}' if name else ''} for {lasting}"
-    ), seen_at
+    caption = attempt.say(attempt.phrases.hidden, by=f" by {attempt.called(name)}" if name else "", lasting=lasting)
+    return Moment(middle, Kind.UNSEEN, "Hidden", caption), seen_at
 
 
 def _guess(attempt: Attempt, time: float, is_wrong: bool) -> Moment:
     early = attempt.start - time
-    when = f"{duration_text(early)} before {attempt.beginning}" if early > 0 else "before seeing it"
-    return Moment(time, Kind.GUESSES, "Guesses", f"Guesses a side, {when}: the {'wrong' if is_wrong else 'right'} one")
+    when = f"{duration_text(early)} before {attempt.beginning}" if early > 0 else attempt.phrases.unsighted
+    caption = attempt.say(attempt.phrases.guesses, when=when, which="wrong" if is_wrong else "right")
+    return Moment(time, Kind.GUESSES, "Guesses", caption)
 
 
-def _forecast(error: Floats, way: Floats) -> str:
+def _forecast(attempt: Attempt, error: Floats) -> str:
     """`error` is from the truth to the forecast. Left and right are those of an agent that faces the flight."""
     if length(error) < _GOOD_FORECAST_METRES:
-        return f"judges it to within {distance_text(length(error))}"
-    up, right = float(error[2]), float(error @ cross(UP, way))
+        return attempt.say(attempt.phrases.judges, gap=distance_text(length(error)))
+    up, right = float(error[2]), float(error @ cross(UP, attempt.way))
     if abs(up) >= abs(right):
-        return f"expects it {distance_text(abs(up))} {'higher' if up > 0 else 'lower'}"
-    return f"expects it {distance_text(abs(right))} more to its own {'right' if right > 0 else 'left'}"
+        return attempt.say(attempt.phrases.expects, gap=distance_text(abs(up)), way="higher" if up > 0 else "lower")
+    way = f"{attempt.phrases.aside} {'right' if right > 0 else 'left'}"
+    return attempt.say(attempt.phrases.expects, gap=distance_text(abs(right)), way=way)
 
 
 def _result(attempt: Attempt) -> Moment:
+    when = attempt.after_start(attempt.end)
     if attempt.contact:
-        caption = f"Gets the {attempt.contact.detail} to it, {attempt.after_start(attempt.end)}"
+        caption = attempt.say(attempt.phrases.touches, part=attempt.contact.detail, when=when)
         return Moment(attempt.end, Kind.MEETS, "Touch", caption)
     if attempt.block:
-        blocker = short_name(attempt.take.facts.names[attempt.block.agent])
-        return Moment(
-            attempt.end, Kind.MEETS, "Block", f"{blocker} gets there first, {attempt.after_start(attempt.end)}"
-        )
-    word = "Short" if attempt.missed_by < _NEAR_MISS_METRES else "Beaten"
-    return Moment(attempt.end, Kind.MISSES, word, f"{word} by {distance_text(attempt.missed_by)}")
+        other = attempt.name_of(attempt.block.agent)
+        caption = attempt.say(attempt.phrases.blocks, other=other, Other=capitalised(other), when=when)
+        return Moment(attempt.end, Kind.MEETS, "Block", caption)
+    is_near = attempt.missed_by < _NEAR_MISS_METRES
+    caption = attempt.say(
+        attempt.phrases.short if is_near else attempt.phrases.beaten, gap=distance_text(attempt.missed_by)
+    )
+    return Moment(attempt.end, Kind.MISSES, "Short" if is_near else attempt.phrases.beaten_chip, caption)
 
 
 def _cause(attempt: Attempt, seen_at: float, commitment: float | None, is_wrong_way: bool) -> str:
@@ -269,14 +318,14 @@ def _cause(attempt: Attempt, seen_at: float, commitment: float | None, is_wrong_
             "in spite of a wrong guess" if attempt.contact else f"already going the wrong way on seeing {attempt.thing}"
         )
     if seen_at >= attempt.end:
-        return "it never saw it coming"
+        return attempt.say(attempt.phrases.never_saw)
     if attempt.contact:
         return f"{left} from sight to touch was time enough"
     gap = attempt.missed_by
     if (lost := seen_at - attempt.start - attempt.take.facts.vision_lag[attempt.agent]) * _DIVING_HAND_SPEED > gap:
-        return f"losing sight of it cost {duration_text(lost)}, and the reach fell short"
+        return attempt.say(attempt.phrases.lost_sight, lasting=duration_text(lost))
     if commitment is not None and (error := attempt.error_at(attempt.end - _TOO_LATE_SECONDS)) > gap:
-        return f"its forecast was {distance_text(error)} off to the last"
+        return f"the forecast was {distance_text(error)} off to the last"
     if commitment is not None and (error := attempt.error_at(commitment)) > max(gap, _POOR_FORECAST_METRES):
-        return f"it set off on a forecast that was {distance_text(error)} off"
+        return f"set off on a forecast that was {distance_text(error)} off"
     return f"too far to reach in {left}"

@@ -1,7 +1,8 @@
 """An episode is one agent dealing with one thing, told as a few moments."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
@@ -23,6 +24,7 @@ class Kind(StrEnum):
     UNSEEN = "unseen"
     SEES = "sees"
     COMMITS = "commits"
+    DEFLECTED = "deflected"
     MEETS = "meets"
     MISSES = "misses"
     VERDICT = "verdict"
@@ -42,6 +44,18 @@ class Moment:
     caption: str
 
 
+@dataclass(frozen=True)
+class Billing:
+    """How a clip introduces the staging of a real event, and what it owns up to."""
+
+    subject: str  # Who and when.
+    occasion: str
+    notice: str  # On every picture.
+    small_print: tuple[tuple[str, tuple[str, ...]], ...]  # For the last card: headings, each with its phrases.
+    begins: float  # When the play that leads up to it does.
+    names: Mapping[int, str] = field(default_factory=dict)  # Of the agents that matter, which are labelled.
+
+
 @dataclass(frozen=True, eq=False)
 class Episode:
     take: StoredTake
@@ -54,6 +68,7 @@ class Episode:
     passes_at: Floats | None = None
     gap: Floats | None = None
     bar: Floats | None = None
+    billing: Billing | None = None
 
     @property
     def is_attempt(self) -> bool:
@@ -74,7 +89,8 @@ class Episode:
 
     @property
     def agent_name(self) -> str:
-        return short_name(self.take.facts.names[self.agent])
+        named = self.billing.names if self.billing else {}
+        return named.get(self.agent) or short_name(self.take.facts.names[self.agent])
 
     def truth_at(self, time: float) -> Floats:
         return self.take.stimuli_at(time)[self.stimulus]

@@ -84,9 +84,9 @@ _OF_ATTEMPTS = (
     Mark("Sight blocked", Ink.BLOCKED_SIGHT, partial(_draw_sight, is_clear=False), (Kind.STARTS, Kind.UNSEEN), _ENDS),
     _TRUE_PATH,
     Mark("Believed position", Ink.BELIEF, _layer(belief_layers.draw_belief), (Kind.SEES,), _ENDS),
-    Mark("Forecast, ringed by its doubt", Ink.PATH, _layer(belief_layers.draw_path), (Kind.COMMITS,), _ENDS),
+    Mark("Forecast, ringed by doubt", Ink.PATH, _layer(belief_layers.draw_path), (Kind.COMMITS,), _ENDS),
     Mark("The guess", Ink.INTERCEPTION, _layer(belief_layers.draw_interception), (Kind.GUESSES,), (Kind.SEES, *_ENDS)),
-    Mark("Where it will really go", Ink.CELL, _draw_passing, (Kind.GUESSES, Kind.COMMITS), _ENDS),
+    Mark("True destination", Ink.CELL, _draw_passing, (Kind.GUESSES, Kind.COMMITS), _ENDS),
     Mark("The gap", Ink.GAZE, _draw_gap, (Kind.MISSES,)),
     _TOUCH,
 )

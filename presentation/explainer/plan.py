@@ -15,9 +15,11 @@ MOST_CHAPTERS = 3
 _ATTEMPT_SLOWING = 3
 _NOTICE_SLOWING = 2
 EYES_SLOWING = 2
-# These four are in the take's time.
+# These six are in the take's time.
 _LEAD_IN_SECONDS = 1.0
 _LEAD_OUT_SECONDS = 0.4
+_AFTERMATH_SECONDS = 1.0
+_CLOSE_UP_LEAD_SECONDS = 0.1
 _REPLAY_LEAD_SECONDS = 0.1
 _EYES_VIEW_SECONDS = 0.4
 # In the replay's time. A longer wait between moments is cut short.
@@ -28,7 +30,7 @@ _FREEZE_SECONDS_PER_NAME = 0.7
 _EYES_FREEZE_SECONDS = 3.0
 _EYES_SETTLING_SECONDS = 0.2
 _EYES_TURNING_SECONDS = 0.7  # To a thing that it has only now noticed.
-_OF_THE_WORLD = (Kind.UNSEEN, Kind.OUT_OF_VIEW, Kind.MISSES, Kind.VERDICT)
+_OF_THE_WORLD = (Kind.UNSEEN, Kind.OUT_OF_VIEW, Kind.DEFLECTED, Kind.MISSES, Kind.VERDICT)
 # Moments of one group are seen through one camera.
 _SHOT_OF = {Kind.STARTS: 0, Kind.UNSEEN: 0, Kind.SEES: 0, Kind.MEETS: 1, Kind.MISSES: 1, Kind.VERDICT: 1}
 
@@ -100,13 +102,20 @@ def choose(episodes: Sequence[Episode], key_at: Callable[[Episode, float], float
         return episode.interest - 2 * alike
 
     def span(episode: Episode) -> tuple[float, float]:
-        return key_at(episode, episode.start - _LEAD_IN_SECONDS), key_at(episode, episode.end + _LEAD_OUT_SECONDS)
+        return key_at(episode, _action_of(episode)[0]), key_at(episode, _action_of(episode)[1])
 
     while left and len(chosen) < MOST_CHAPTERS:
         chosen.append(max(left, key=worth))
         first, last = span(chosen[-1])
         left = [one for one in left if span(one)[0] > last + 1 or span(one)[1] < first - 1]
     return sorted(chosen, key=span)
+
+
+def _action_of(episode: Episode) -> tuple[float, float]:
+    """From when to when it is shown at full speed."""
+    if episode.billing:
+        return min(episode.billing.begins, episode.start) - _LEAD_IN_SECONDS, episode.end + _AFTERMATH_SECONDS
+    return episode.start - _LEAD_IN_SECONDS, episode.end + _LEAD_OUT_SECONDS
 
 
 def plan(
@@ -121,8 +130,8 @@ def plan(
     lead, chapters, named = max(episodes, key=lambda one: one.interest), list[Chapter](), set[str]()
     for episode, frames, own_cuts in zip(episodes, spans, cuts, strict=True):
         chapter, fps = Chapter(episode), episode.take.fps
-        first = max(round((episode.start - _LEAD_IN_SECONDS) * fps), frames[0])
-        last = min(round((episode.end + _LEAD_OUT_SECONDS) * fps), frames[-1])
+        first = max(round(_action_of(episode)[0] * fps), frames[0])
+        last = min(round(_action_of(episode)[1] * fps), frames[-1])
         chapter.clips.append(
             Clip(Stage.ACTION, chapters[-1].clips[-1].end if chapters else 0, last + 1 - first, 1, first)
         )
@@ -139,12 +148,15 @@ def _add_replay(chapter: Chapter, slowing: int, frames: range, named: set[str], 
     step = max(math.floor((episode.start - _REPLAY_LEAD_SECONDS) * fps), frames[0]) * slowing
     for number, moment in enumerate(episode.moments):
         frozen = max(min(_step_of(episode, moment, slowing), frames[-1] * slowing), step - bool(number))
-        is_cut = (own := _SHOT_OF.get(moment.kind, moment.kind)) != group
+        is_cut = (own := _shot_of(episode, moment, group)) != group
         if frozen - step > _LONGEST_WAIT_SECONDS * fps:
             step, is_cut = frozen - round(_LONGEST_WAIT_SECONDS * fps), True
         # A camera can only change on a whole frame.
         if is_cut and (frame := math.ceil(step / slowing)) * slowing <= frozen:
             step, group = frame * slowing, own
+            if episode.billing and chapter.cuts and moment.kind in (Kind.MEETS, Kind.MISSES):
+                # The flight stays with the camera before, so that this one can stand close.
+                frame = max(frame, frozen // slowing - round(_CLOSE_UP_LEAD_SECONDS * fps))
             chapter.cuts.append(Cut(frame, []))
         chapter.cuts[-1].moments.append(number)
         if frozen > step:
@@ -159,6 +171,14 @@ def _add_replay(chapter: Chapter, slowing: int, frames: range, named: set[str], 
         )
         clips.append(Clip(Stage.REPLAY, clips[-1].end, round(seconds * fps), slowing, frozen, True, number + 1, names))
         step = frozen + 1
+
+
+def _shot_of(episode: Episode, moment: Moment, before: object) -> object:
+    """Moments for which this is equal are seen through one camera."""
+    if episode.billing is None:
+        return _SHOT_OF.get(moment.kind, moment.kind)
+    is_flight = moment.kind in (Kind.STARTS, Kind.GUESSES, Kind.UNSEEN, Kind.SEES, Kind.DEFLECTED)
+    return (before or Kind.STARTS) if is_flight else _SHOT_OF.get(moment.kind, moment.kind)
 
 
 def _step_of(episode: Episode, moment: Moment, slowing: int) -> int:

@@ -36,7 +36,7 @@ _SUBJECT_DEPTH_RADII = 1.5
 _COST_OF_A_LATER_CHOICE = 0.4
 _COST_OF_ANY_CHOICE = 3.5
 _COST_OF_A_CUT = 4.0
-_CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
+CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def shot_of_action(episode: Episode, window: Floats, obstructions: Obstructions)
     times = np.linspace(episode.start, episode.end, 8).tolist()
     cloud = _cloud(episode, times, times, with_source=True)
     angle = _ALONG_THE_FLIGHT if episode.is_attempt else _OVER_THE_WALLS if episode.is_sighting else _SIDE_ON
-    return _best(episode, angle, cloud, times[0], window, obstructions)
+    return best_shot(episode, angle, cloud, times[0], window, obstructions)
 
 
 def shot_of_moments(episode: Episode, numbers: Sequence[int], window: Floats, obstructions: Obstructions) -> Shot:
@@ -79,7 +79,7 @@ def shot_of_moments(episode: Episode, numbers: Sequence[int], window: Floats, ob
     moments = [episode.moments[number] for number in numbers]
     times, kinds = [moment.time for moment in moments], {moment.kind for moment in moments}
     if episode.is_sighting:
-        return _best(episode, _OVER_THE_WALLS, _cloud(episode, times, times), times[0], window, obstructions)
+        return best_shot(episode, _OVER_THE_WALLS, _cloud(episode, times, times), times[0], window, obstructions)
     if not episode.is_attempt:
         angle = _OVER_THE_SHOULDER if Kind.FINDS in kinds else _FACING if Kind.MEETS in kinds else _SIDE_ON
         cloud = _cloud(episode, times, times)
@@ -87,10 +87,10 @@ def shot_of_moments(episode: Episode, numbers: Sequence[int], window: Floats, ob
         waist = episode.take.record_at(times[0]).hips[episode.agent, 2]
         lowest = episode.truth_at(times[0])[2] - episode.take.record_at(times[0]).radius[episode.stimulus]
         cloud = cloud[cloud[:, 2] > waist] if lowest > waist else cloud
-        return _best(episode, angle, cloud, times[0], window, obstructions)
+        return best_shot(episode, angle, cloud, times[0], window, obstructions)
     if kinds & {Kind.STARTS, Kind.UNSEEN, Kind.SEES}:
         cloud = _cloud(episode, times, times, with_source=Kind.STARTS in kinds)
-        return _best(episode, _ALONG_THE_FLIGHT, cloud, times[0], window, obstructions)
+        return best_shot(episode, _ALONG_THE_FLIGHT, cloud, times[0], window, obstructions)
     hips, size = episode.take.record_at(times[0]).hips[episode.agent], episode.take.facts.size[episode.agent]
     near = [
         time
@@ -98,7 +98,7 @@ def shot_of_moments(episode: Episode, numbers: Sequence[int], window: Floats, ob
         if length(episode.truth_at(time) - hips) < _CLOSE_SHOT_RANGE_SHARE * size or Kind.MISSES in kinds
     ]
     cloud = _cloud(episode, times, near)
-    return _best(episode, _AT_THE_AGENT, cloud, times[0], window, obstructions)
+    return best_shot(episode, _AT_THE_AGENT, cloud, times[0], window, obstructions)
 
 
 def eye_lens(episode: Episode, time: float) -> float:
@@ -133,10 +133,10 @@ def _cloud(episode: Episode, times: Sequence[float], thing_times: Sequence[float
         source = episode.truth_at(episode.start)
         boxes += [(source, 3 * air), (np.append(source[:2], take.record_at(episode.start).eye[agent, 2]), 2 * air)]
         boxes += [] if episode.bar is None else [(end, air) for end in episode.bar]
-    return np.concatenate([centre + half * _CORNERS for centre, half in boxes])
+    return np.concatenate([centre + half * CORNERS for centre, half in boxes])
 
 
-def _best(
+def best_shot(
     episode: Episode, angle: Angle, cloud: Floats, time: float, window: Floats, obstructions: Obstructions
 ) -> Shot:
     """An early choice whose view is clear, or nearly so."""

@@ -1,5 +1,6 @@
 """Attempts at kicked balls, told in football's words."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,24 +10,17 @@ from ...basics.arrays import Floats
 from ...basics.geometry import length
 from ...football.referee import Outcome
 from ...simulation.take.events import Event
-from ..explainer.attempts import EARLIEST_GUESS_SECONDS, Attempt, Plays
+from ..explainer.attempts import EARLIEST_GUESS_SECONDS, Attempt
 from ..explainer.episodes import Kind, Moment
 from ..overlays.names import short_name
-from ..replay.stored import StoredTake
 from .kicks import Kick
-from .tables import ShotTables
 
 # After the ball's expected arrival.
 _LATEST_MEETING_SECONDS = 0.3
 _KEEPER_FROM_GOAL_METRES = 16.5
+# By which Blender tells objects of one name apart.
+_COPY_NUMBER = re.compile(r"(?<=.)\.\d{3}$")
 _REBOUND = 4.0  # Seconds after a shot, within which a second one may share its chapter's frames.
-
-
-def plays_in(take: StoredTake) -> Plays:
-    tables = ShotTables.stored_in(take)
-    kicks = [Kick(take, tables, row) for row in range(len(tables.shots.time))]
-    others = [(kick.stimulus, kick.time, kick.end) for kick in kicks if kick.is_received or not _is_over(kick)]
-    return Plays([attempt for kick in kicks if (attempt := _at_kick(kick))], others)
 
 
 @dataclass(frozen=True)
@@ -47,7 +41,7 @@ class KickAttempt(Attempt):
     @property
     def opening(self) -> Moment:
         verb, noun = ("shoots", "A shot") if self.kick.is_shot else ("passes", "A pass")
-        who = f"{self._name_of(self.kick.kicker)} {verb}" if self.kick.kicker >= 0 else noun
+        who = f"{self.name_of(self.kick.kicker)} {verb}" if self.kick.kicker >= 0 else noun
         # A kick has its whole speed at once.
         return Moment(self.start, Kind.STARTS, "Kick", f"{who} from {self.pace(0.0)}")
 
@@ -63,12 +57,12 @@ class KickAttempt(Attempt):
     @property
     def outer_cause(self) -> str | None:
         if self.block:
-            return f"{self.thing} never got as far as {self._name_of(self.agent)}"
+            return f"{self.thing} never got as far as {self.name_of(self.agent)}"
         if self.verdict in ("No goal", "Woodwork"):
             return _off_target(self.kick)
         if self.contact:
             return "the touch was not enough" if self.verdict == "Goal" else None
-        return f"deflected by {self._name_of(self.kick.touches[0].agent)}" if self.kick.touches else None
+        return f"deflected by {self.name_of(self.kick.touches[0].agent)}" if self.kick.touches else None
 
     @property
     def is_side_issue(self) -> bool:
@@ -89,16 +83,15 @@ class KickAttempt(Attempt):
     def _is_at_goal(self) -> bool:
         return self.kick.is_shot and self.kick.goal >= 0
 
-    def _name_of(self, agent: int) -> str:
-        return short_name(self.take.facts.names[agent])
+    def called(self, name: str) -> str:
+        return short_name(_COPY_NUMBER.sub("", name))
 
 
-def _at_kick(kick: Kick) -> KickAttempt | None:
+def at_kick(kick: Kick) -> KickAttempt | None:
     """It is the attempt of whoever goes for it or, for a shot, of whoever stands in the goal."""
-    if kick.is_received or not _is_over(kick):
+    if kick.is_received or not is_over(kick):
         return None
-    take, limit = kick.take, max([kick.arrival_time + _LATEST_MEETING_SECONDS, *(one.time for one in kick.touches)])
-    limit = min(limit, kick.follow_up.time) if kick.follow_up else limit
+    take, limit = kick.take, limit_of(kick)
     commitments = (one for one in take.events if one.kind == "committed" and one.stimulus == kick.stimulus)
     agents = [one.agent for one in commitments if kick.time - EARLIEST_GUESS_SECONDS <= one.time <= limit]
     if kick.is_shot and kick.goal >= 0:
@@ -109,7 +102,13 @@ def _at_kick(kick: Kick) -> KickAttempt | None:
     return None if agent is None else KickAttempt(take, agent, kick.stimulus, kick.time, limit, kick)
 
 
-def _is_over(kick: Kick) -> bool:
+def limit_of(kick: Kick) -> float:
+    """By when any attempt at it is over."""
+    limit = max([kick.arrival_time + _LATEST_MEETING_SECONDS, *(one.time for one in kick.touches)])
+    return min(limit, kick.follow_up.time) if kick.follow_up else limit
+
+
+def is_over(kick: Kick) -> bool:
     """Otherwise the take ends with the ball in the air, and nobody can say what came of it."""
     return (
         min(kick.settled_at, kick.arrival_time + _LATEST_MEETING_SECONDS) <= kick.take.duration

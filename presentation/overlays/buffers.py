@@ -8,7 +8,7 @@ import numpy as np
 from ...basics.arrays import Floats, Ints
 from .library import Atlas
 from .shapes import Shapes
-from .styles import OPACITY, STYLES
+from .styles import OPACITY, Palette, styled
 from .triangles import View, triangulate
 
 # Each takes about 60 bytes.
@@ -35,13 +35,15 @@ class _Kept:
 _kept = _Kept()
 
 
-def buffers_for(shapes: Shapes, atlas: Atlas, view: View, style: str) -> Buffers:
+def buffers_for(shapes: Shapes, atlas: Atlas, view: View, style: str, palette: Palette = ()) -> Buffers:
     if atlas is not _kept.atlas or _kept.vertices > _MOST_VERTICES:
         forget_buffers()
         _kept.atlas = atlas
-    key = hash((style, *(np.asarray(part).tobytes() for part in (*vars(shapes).values(), *vars(view).values()))))
+    key = hash(
+        (style, palette, *(np.asarray(part).tobytes() for part in (*vars(shapes).values(), *vars(view).values())))
+    )
     if key not in _kept.buffers:
-        _kept.buffers[key] = _lay_out(shapes, atlas, view, style)
+        _kept.buffers[key] = _lay_out(shapes, atlas, view, style, palette)
         _kept.vertices += len(_kept.buffers[key].positions)
     return _kept.buffers[key]
 
@@ -50,9 +52,9 @@ def forget_buffers() -> None:
     _kept.atlas, _kept.buffers, _kept.vertices = None, {}, 0
 
 
-def _lay_out(shapes: Shapes, atlas: Atlas, view: View, style: str) -> Buffers:
+def _lay_out(shapes: Shapes, atlas: Atlas, view: View, style: str, palette: Palette = ()) -> Buffers:
     triangles = triangulate(shapes, atlas, view)
     is_solid = _IS_SOLID.take(triangles.ink.take(triangles.corners[:, 0]))
     solid, washes = (triangles.corners.compress(rows, axis=0) for rows in (is_solid, ~is_solid))
-    colours = STYLES[style].colours.take(triangles.ink, axis=0)
+    colours = styled(style, palette).colours.take(triangles.ink, axis=0)
     return Buffers(triangles.position, colours, solid, washes, solid.take(_EDGES, axis=1).reshape(-1, 2))

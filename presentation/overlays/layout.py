@@ -8,10 +8,11 @@ from ...basics.arrays import Floats
 from ...simulation.physics.contact import Capsules
 from .library import Atlas
 from .shapes import POINTS, Shapes
-from .triangles import View
+from .triangles import View, triangulate
 
 # In points.
 _GAP = 5.0
+_SQUARE = 16.0
 # A read-out starts to rise before it reaches an obstacle, by this much for each point that it nears, and so glides.
 _SLOPE = 2.0
 # There is no room for more than this, and they are left where they are.
@@ -53,6 +54,21 @@ def body_boxes(bodies: Capsules, view: View) -> Floats:
     ends, zoom = on_screen(np.stack([bodies.start, bodies.end]).reshape(2, -1, 3), view)
     radius = (zoom * bodies.radius.ravel())[..., None]
     return np.stack([(ends - radius).min(axis=0), (ends + radius).max(axis=0)], axis=1)[radius.min(axis=0)[:, 0] > 0]
+
+
+def shape_boxes(shapes: Shapes, atlas: Atlas, view: View) -> Floats:
+    """(n, 2, 2) The squares of a grid that the shapes' edges pass through."""
+    if not len(shapes.ink):
+        return np.zeros((0, 2, 2))
+    triangles = triangulate(shapes, atlas, view)
+    corners = np.clip(on_screen(triangles.position, view)[0], -2 * POINTS, 2 * POINTS)[triangles.corners]
+    starts, ways = corners.reshape(-1, 2), (np.roll(corners, 1, axis=1) - corners).reshape(-1, 2)
+    counts = 1 + (2 * np.hypot(*ways.T) / _SQUARE).astype(int)
+    shares = (np.arange(counts.sum()) - (np.cumsum(counts) - counts).repeat(counts)) / counts.repeat(counts)
+    squares = np.unique(
+        (starts.repeat(counts, axis=0) + ways.repeat(counts, axis=0) * shares[:, None]) // _SQUARE, axis=0
+    )
+    return np.stack([squares, squares + 1], axis=1) * _SQUARE
 
 
 def _box(shapes: Shapes, atlas: Atlas, rows: Floats) -> Floats:

@@ -1,8 +1,9 @@
 """The inks in which overlays are drawn, and the styles that give each ink its colour."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import TypeAlias
 
 import numpy as np
 
@@ -77,17 +78,45 @@ _COLOURS = {
 }
 
 
+# The colours that a channel may choose: what each is for, and the inks that take it.
+PALETTE = {
+    "plate": ("Behind captions and labels", (Ink.PLATE,)),
+    "text": ("Captions and labels", (Ink.TEXT,)),
+    "accent": ("The rules under an explainer's title and moments", ()),
+    "forecast": ("Where the agent expects a thing to go", (Ink.PATH, Ink.PATH_WASH)),
+    "belief": ("Where the agent believes it to be", (Ink.BELIEF,)),
+    "truth": ("Its true path", (Ink.CELL,)),
+    "interception": ("Where the agent means to meet it", (Ink.INTERCEPTION,)),
+    "attention": ("What the agent attends to", (Ink.ATTENTION,)),
+    "sight": ("Clear sight", (Ink.CLEAR_SIGHT, Ink.CLEAR_ZONE, Ink.CONE_WASH)),
+}
+_ACCENT = "ffcc40"
+# Names from `PALETTE`, each with six hexadecimal digits of sRGB.
+Palette: TypeAlias = tuple[tuple[str, str], ...]
+
+
+def rgb_of(digits: str) -> list[float]:
+    return [part / 255 for part in bytes.fromhex(digits)]
+
+
 @dataclass(frozen=True)
 class Style:
     label: str
     description: str
     column: int  # Of the table of colours.
     line: float  # The width of an ordinary line, in points.
+    palette: Palette = ()  # A channel's, which comes before the table.
+
+    def hex_of(self, name: str) -> str:
+        """Of a colour of `PALETTE`."""
+        inks = PALETTE[name][1]
+        return dict(self.palette).get(name, _COLOURS[inks[0]][self.column] if inks else _ACCENT)
 
     @cached_property
     def colours(self) -> Floats:
         """(inks, 4) sRGB and opacity."""
-        rgb = np.array([list(bytes.fromhex(_COLOURS[ink][self.column])) for ink in Ink]) / 255
+        chosen = {ink: digits for name, digits in self.palette for ink in PALETTE[name][1]}
+        rgb = [rgb_of(chosen.get(ink, _COLOURS[ink][self.column])) for ink in Ink]
         return np.column_stack([rgb, OPACITY]).astype(np.float32)
 
 
@@ -96,3 +125,8 @@ STYLES = {
     "paper": Style("Paper", "The colours of the paper's figures, with thin lines and white plates", 1, 2.0),
     "colour_blind": Style("Colour-Blind Safe", "The Okabe-Ito palette, with heavier lines", 2, 3.2),
 }
+
+
+@lru_cache(maxsize=16)
+def styled(name: str, palette: Palette = ()) -> Style:
+    return replace(STYLES[name], palette=palette)
