@@ -23,6 +23,10 @@ _LOGO_CHANNEL = 8
 class Layers:
     def __init__(self, changes: Changes, like: Any, clip: Any, logo: str, is_transparent: bool) -> None:
         """At the size of the scene `like`. `clip` may be None, and `logo` empty."""
+        # Blender miscounts the users of a strip's clip, and could drop the user's own from the file.
+        if copy := clip and clip.copy():
+            changes.callback(bpy.data.movieclips.remove, copy)
+            copy.frame_start, copy.frame_offset = 1, 0
         self._scene: Any = bpy.data.scenes.new("AVA Layers")
         changes.callback(bpy.data.scenes.remove, self._scene)
         self._folder, self._clip = Path(changes.enter_context(tempfile.TemporaryDirectory())), clip
@@ -34,9 +38,6 @@ class Layers:
         editor = self._scene.sequence_editor_create()
         editor.use_cache_raw = editor.use_cache_final = False
         if clip:
-            # Blender miscounts the users of a strip's clip, and could drop the user's own from the file.
-            changes.callback(bpy.data.movieclips.remove, copy := clip.copy())
-            copy.frame_start, copy.frame_offset = 1, 0
             self._footage = strips_of(self._scene).new_clip("Footage", copy, 1, 1)
             self._footage.transform.scale_x = size[0] / clip.size[0]
             self._footage.transform.scale_y = size[1] / clip.size[1]

@@ -18,6 +18,7 @@ from ..overlays import baking, channels, holder, live
 from ..overlays.artist import Artist
 from ..overlays.properties import look_of
 from ..overlays.update import pieces_on_show
+from ..props.sharing import carrier_of
 from ..session import states, takes
 from . import cameras, compositor, engines, footage
 from .changes import Changes
@@ -139,13 +140,14 @@ def _filmed(changes: Changes, scene: Scene, options: VideoOptions) -> list[tuple
 
 
 def _players_in(scene: Scene) -> list[Any]:
-    """What agents and stimuli show, and the lights. An agent itself would make the copy simulate a take of its own."""
+    """What agents and stimuli show, what carries them, and the lights. With an agent, a copy would simulate."""
     cast = {*agents_in(scene), *stimuli_in(scene)}
     parts = cast.union(*(obj.children_recursive for obj in cast))
     shown = (
         obj for obj in rendered_objects(scene) if obj in parts or obj.find_armature() in cast or obj.type == "LIGHT"
     )
-    return [obj for obj in shown if not is_agent(obj) and obj.type != "ARMATURE"]
+    carriers = filter(None, (carrier_of(scene, obj) for obj in cast))
+    return list({*carriers, *(obj for obj in shown if not is_agent(obj) and obj.type != "ARMATURE")})
 
 
 def _alone(changes: Changes, scene: Scene, objects: Iterable[Any]) -> Scene:

@@ -46,7 +46,14 @@ _VERBS = {
     "Free Kick": "takes the free kick",
     "Corner": "takes the corner",
 }
-_ENDINGS = {GOAL: "was a goal", BLOCKED: "was blocked", POST: "hit the woodwork", **dict.fromkeys(SAVES, "was saved")}
+# By the data's outcome: a word for it, and what the shot did.
+_VERDICTS = {
+    GOAL: ("Goal", "was a goal"),
+    BLOCKED: ("Blocked", "was blocked"),
+    POST: ("Woodwork", "hit the woodwork"),
+    **dict.fromkeys(SAVES, ("Saved", "was saved")),
+}
+_MISS = "Off target", "missed the target"
 _UNNAMED = {"shooter": "the shooter", "passer": "the passer", "keeper": "the keeper"}
 _SIMULATED = ("how everyone moves", "kits and looks")
 
@@ -74,6 +81,11 @@ class RealAttempt(KickAttempt):
         return next(iter(self.kick.touches), None) if is_stopped and not is_deflection else None
 
     @property
+    def _is_at_goal(self) -> bool:
+        """Whatever its aim."""
+        return self.kick.goal >= 0
+
+    @property
     def opening(self) -> Moment:
         record = self.shot.record
         verb = next(filter(None, map(_VERBS.get, (record.technique, record.body_part, record.kind))), "shoots")
@@ -91,12 +103,16 @@ class RealAttempt(KickAttempt):
 
     @property
     def verdict(self) -> str:
-        return "Off target" if (verdict := super().verdict) == "No goal" and not self.contact else verdict
+        if self.shot.ends_as_recorded:
+            return _VERDICTS.get(self.shot.record.outcome, _MISS)[0]
+        return _MISS[0] if (verdict := super().verdict) == "No goal" and not self.contact else verdict
 
     @property
     def outer_cause(self) -> str | None:
-        if self.verdict == "Off target":
+        if self.verdict == _MISS[0]:
             return "the deflection took the ball wide" if self.asides else "the keeper had no save to make"
+        if self.verdict == "Goal" and self.asides and not self.contact:
+            return f"the deflection took the ball past {self.name_of(self.agent)}"
         return super().outer_cause
 
     def summing_up(self, cause: str) -> str:
@@ -138,7 +154,7 @@ class RealAttempt(KickAttempt):
 
     @property
     def _real_ending(self) -> str:
-        return _ENDINGS.get(self.shot.record.outcome, "missed the target")
+        return _VERDICTS.get(self.shot.record.outcome, _MISS)[1]
 
 
 def at_real_shot(kick: Kick, shot: RealShot) -> RealAttempt | None:
