@@ -55,6 +55,7 @@ _POINTED_TOES = ((0.15, 0.45), np.radians([-5.0, 34.0]))
 _FASTEST_LOOSE_ANKLE = np.radians(700)
 _MOST_TOE_BEND = np.radians(50)
 _DEEPEST_KNEE_BEND = np.radians(148)
+_FOOT_HINGE_SHARE = 0.7
 
 # As shares of a leg's length.
 _STRAIGHTEST = 0.9965
@@ -71,6 +72,29 @@ _DROP_HALF_LIFE = 0.042
 _LEG_GIVE = 0.007  # By straightening and by its shoe, while the pelvis catches up.
 
 
+class Soles:
+    """(A, 2, ...) Feet that splay at rest are squared, so that FOOT_YAW is the way the toes point on every rig."""
+
+    def __init__(self, body: Body) -> None:
+        self.square = inverse(frame_from(body.toe * [1.0, 1.0, 0.0], UP))
+        self.toe, self._ball = rotate(self.square, body.toe), rotate(self.square, body.ball)
+        self._heel = self.toe * [0.0, -HEEL_SHARE, 1.0]
+        self.toe_length = np.maximum(self.toe[..., 1] - self._ball[..., 1], 1e-9)
+
+    def pivot(self, pitch: Floats) -> Floats:
+        """From the ankle to what the foot rolls about."""
+        return np.where(pitch[..., None] > 0, self._ball, self._heel)
+
+    def on_tips(self, pitch: Floats) -> Floats:
+        """How far the ball is off the ground at so many radians, since the toes bend no further."""
+        return self.toe_length * np.sin(np.maximum(pitch - _MOST_TOE_BEND, 0.0))
+
+
+def knee_hinges(pelvis: Floats, across_feet: Floats, loose: Floats | float) -> Floats:
+    """(A, 2, 3) A knee bends about the axis of its hip or, on a planted foot, mostly about the foot's."""
+    return pelvis[:, None, :, 0] + _FOOT_HINGE_SHARE * (1 - loose) * (across_feet - pelvis[:, None, :, 0])
+
+
 class Legs:
     def __init__(self, body: Body, build: Build) -> None:
         self._limbs = Limbs.legs(body)
@@ -80,11 +104,7 @@ class Legs:
         shin = build.leg - build.thigh
         folded = build.thigh**2 + shin**2 + 2 * build.thigh * shin * np.cos(_DEEPEST_KNEE_BEND)
         self._shortest = np.sqrt(folded)[:, None] * self._scale
-        # Feet that splay at rest are squared, so that FOOT_YAW is the way the toes point on every rig.
-        self._square = inverse(frame_from(body.toe * [1.0, 1.0, 0.0], UP))
-        self._toe, self._ball = rotate(self._square, body.toe), rotate(self._square, body.ball)
-        self._heel = self._toe * [0.0, -HEEL_SHARE, 1.0]
-        self._toe_length = np.maximum(self._toe[..., 1] - self._ball[..., 1], 1e-9)
+        self._soles = Soles(body)
         self._step = build.step
         self._in_shin: Floats | None = None  # How the feet were last turned.
         self._sinking: Spring | None = None
@@ -120,8 +140,7 @@ class Legs:
         if np.count_nonzero(aloft):
             ankle -= smoothstep(aloft) * _overstretch(ankle - hips, span[..., None])
 
-        # A knee bends about the axis of its hip or, on a planted foot, mostly about the foot's.
-        hinge = pelvis[:, None, :, 0] + 0.7 * (1 - loose) * (foot[..., 0] - pelvis[:, None, :, 0])
+        hinge = knee_hinges(pelvis, foot[..., 0], loose)
         pole, kneeling = cross(hinge, ankle - hips), controls[:, KNEELING]
         pole += controls[:, SPLAY] * SIDES[:, None] * length(pole)[..., None] * hinge
         if np.count_nonzero(kneeling):
@@ -130,13 +149,13 @@ class Legs:
         self._knees.solve(pose, ankle, pole, lowest, _SOFT_FROM_STANDING + (SOFT_FROM - _SOFT_FROM_STANDING) * yields)
         if unplanted:
             height = pose.position[:, FEET, 2] - root.floor_under(
-                pose.position[:, FEET] + rotate(foot, self._toe) / 2, scale
+                pose.position[:, FEET] + rotate(foot, self._soles.toe) / 2, scale
             )
             foot = self._loosened(pose, foot, loose, clearance, height)
             foot = self._within_ankle_speed(pose.rotation[:, FEET], foot, loose[..., 0])
             pose.toes *= 1 - loose[..., 0]
         self._in_shin = inverse(pose.rotation[:, FEET]) @ foot
-        pose.rotation[:, FEET] = foot @ self._square
+        pose.rotation[:, FEET] = foot @ self._soles.square
 
     def _within_ankle_speed(self, shin: Floats, foot: Floats, loose: Floats) -> Floats:
         if self._in_shin is None:
@@ -155,9 +174,9 @@ class Legs:
         target, pitch = controls[:, FOOT_TARGET], controls[:, HEEL[:, 0]]
         lift = np.maximum(target[..., 2], 0.0) * self._scale
         # Toes lie flat on the ground, and straighten as the foot leaves it.
-        droop = np.arcsin(np.minimum(0.4 * lift / self._toe_length, 1.0))
+        droop = np.arcsin(np.minimum(0.4 * lift / self._soles.toe_length, 1.0))
         toes = clamp(np.radians(pitch) - droop, 0.0, _MOST_TOE_BEND)
-        on_tips = self._toe_length * np.sin(np.maximum(np.radians(pitch) - _MOST_TOE_BEND, 0.0))
+        on_tips = self._soles.on_tips(np.radians(pitch))
 
         angles = np.zeros((2, *pitch.shape, 3))
         angles[..., 0] = controls[:, FOOT_YAW[:, 0]] + np.degrees(root.heading)[:, None]
@@ -168,8 +187,8 @@ class Legs:
             tilted = frame_from(reject(flat[..., 1], normal), normal)
             flat, foot = tilted, tilted @ inverse(flat) @ foot
         target[..., 2] = controls[:, FOOT_GROUND[:, 0]]
-        pivot = np.where(pitch[..., None] > 0, self._ball, self._heel)
-        ankle = self._in_world(target, root) + rotate(flat, pivot - self._toe * UP) - rotate(foot, pivot)
+        pivot = self._soles.pivot(pitch)
+        ankle = self._in_world(target, root) + rotate(flat, pivot - self._soles.toe * UP) - rotate(foot, pivot)
         ankle[..., 2] += np.maximum(on_tips - lift, 0.0)
         return foot, ankle, toes
 
@@ -199,10 +218,10 @@ class Legs:
         toes = np.cos(pointed) * shin[..., 1] - np.sin(pointed) * shin[..., 2]
         forward = planted[..., 1] + loose * (toes - planted[..., 1])
         foot = frame_from(forward, cross(planted[..., 0] + loose * (shin[..., 0] - planted[..., 0]), forward))
-        way, share = unit(rotate(foot, self._toe)), smoothstep(2 * loose[..., 0])
+        way, share = unit(rotate(foot, self._soles.toe)), smoothstep(2 * loose[..., 0])
         # While a foot is planted its toes bend, so its unbent tip may be under the ground.
-        lowest = share * (0.02 + 0.4 * clearance) * self._scale - (1 - share) * self._toe_length
-        rise = clamp((lowest - height) / length(self._toe), way[..., 2], 1.0)[..., None]
+        lowest = share * (0.02 + 0.4 * clearance) * self._scale - (1 - share) * self._soles.toe_length
+        rise = clamp((lowest - height) / length(self._soles.toe), way[..., 2], 1.0)[..., None]
         lifted = rotation_between(way, unit(way * [1.0, 1.0, 0.0]) * np.sqrt(1 - rise**2) + UP * rise) @ foot
         return np.where(loose[..., None] > 0, lifted, planted)
 
