@@ -22,6 +22,7 @@ class Group:
     walk: WalkSettings
     keeper: KeeperSettings
     has_route: Bools  # (A,) Its place is no longer where its own animation stands it.
+    has_clips: Bools  # (A,) It walks by its own.
 
 
 @dataclass(frozen=True)

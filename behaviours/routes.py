@@ -70,7 +70,7 @@ class RouteWalking:
                 self._source[its], self._place[its] = route.source, route.place
                 self._is_on_curve[its], self._pause[its] = route.is_on_curve, route.pause
         self._start = np.array([route.start if route else np.inf for route in routes])
-        spread = _PACE_SPREAD_SHARE * noise.normal(group.keys, "pace", 0)[:, 0]
+        spread = _PACE_SPREAD_SHARE * noise.normal(group.keys, "pace", 0)[:, 0] * ~group.has_clips
         self.speed = group.walk.walk_speed * (1 + _MOST_PACE_SHARE * np.tanh(spread / _MOST_PACE_SHARE))
         self._rows = np.arange(agents)
         self._next, self._missed = np.zeros((2, agents), int)

@@ -7,9 +7,10 @@ import numpy as np
 from ..basics.arrays import Floats, Ints
 from ..basics.geometry import clamp, smoothstep
 from .actor import Actor
+from .body.base_pose import BasePose
 from .body.controls import CHANNELS, HAND, HEIGHT, HOLD, PELVIS, REACH, TURN
 from .body.ground import Solids
-from .body.parts import ARMS, PARTS, Part
+from .body.parts import ARMS, PART_OF_JOINT, PARTS, Part
 from .body.skeleton import HANDS, Pose
 from .body.solve import Solver
 from .clips.layers import Layers
@@ -28,6 +29,7 @@ from .skills.skill import Situation
 
 _ENGAGE_TIME = 0.18  # In which a part is taken from the character's own animation.
 _RELAX_TIME = 0.8  # In which it is given back.
+_YIELDING_TIME = 0.3  # In which an arm leaves its clip for other work.
 _AWAKE_LIVELINESS = 0.15  # From here up, the parts that are at rest are wholly ours.
 _GRIPPING_TIME = 0.15  # In which a hand takes its fingers from a clip, or gives them back.
 _RISING_TIME = 1.1  # From a stoop.
@@ -59,6 +61,7 @@ class Controller:
         self._solver = Solver(setup.body, mechanics.build, mechanics.reach.hand_speed, setup.always)
         self._most_lean = np.degrees(setup.settings.torso_lean)
         self._weight: Floats | None = None
+        self._free_for_clips: Floats = np.ones((mechanics.agents, PARTS))
         self._stirring = np.ones((mechanics.agents, PARTS))
         self._free_fingers: Floats = np.ones((mechanics.agents, 2))
         self.layers: Layers = ()  # Of the last step.
@@ -115,9 +118,9 @@ class Controller:
         mechanics.diving.meet_ground(around.surfaces)
         controls, pose = rig.curves.value.copy(), around.own
         if np.count_nonzero(weight):
-            self._add_layers(controls)
+            base = self._base_pose(self._add_layers(controls), weight)
             most_lean = np.maximum(self._most_lean, _SEATED_BEND_DEGREES * rig.holds_posture)
-            pose = self._solver.solve(around.own, controls, rig.root, weight, mechanics.reach.aim, most_lean)
+            pose = self._solver.solve(around.own, controls, rig.root, weight, mechanics.reach.aim, most_lean, base)
             controls[:, HEIGHT[0]] -= self._solver.legs.drop
         else:
             self._solver.arms.forget()
@@ -141,7 +144,22 @@ class Controller:
         layers, mechanics.layers = sorted(mechanics.layers, key=lambda layer: layer.row), []
         return tuple(replace(layer, weight=layer.weight * share[layer.row]) for layer in layers)
 
-    def _add_layers(self, controls: Floats) -> None:
+    def _base_pose(self, flinching: Floats | float, weight: Floats) -> BasePose | None:
+        """From the clips that it walks by. Arms that hold, reach or flinch lie over those."""
+        mechanics, rig = self._mechanics, self._mechanics.rig
+        if not (clips := mechanics.locomotion.clip_layer):
+            return None
+        is_free = mechanics.free_parts | mechanics.kept_parts
+        is_free[:, ARMS] &= ~(rig.holding | mechanics.reach.hands) & (rig.claims.owner[:, ARMS] == Movement.NONE)
+        step = rig.step[:, None] / np.where(is_free, _RELAX_TIME, _YIELDING_TIME) if rig.now.any() else 1.0
+        self._free_for_clips = clamp(1.0 * is_free, self._free_for_clips - step, self._free_for_clips + step)
+        free = smoothstep(self._free_for_clips)
+        if base := mechanics.locomotion.base_pose(free[:, Part.SPINE], free[:, ARMS] * (1 - flinching)):
+            mechanics.layers[:0] = clips.layers(base.weight * weight[:, PART_OF_JOINT])
+        return base
+
+    def _add_layers(self, controls: Floats) -> Floats | float:
+        """Returns how far each arm flinches, (A, 2)."""
         mechanics, rig, life = self._mechanics, self._mechanics.rig, self._mechanics.liveliness
         # A keyed move begins from the body as it was shown, so the layers stop at once; they come back gently.
         is_legs = np.arange(PARTS) == Part.LEGS
@@ -154,12 +172,12 @@ class Controller:
         if np.count_nonzero(life):
             planted = mechanics.locomotion.footsteps.settled * (spread < 1) * unowned[:, Part.SPINE]
             motion = self._idle.motion(rig.now, planted * free[:, Part.LEGS] / np.maximum(life, 1e-6))
-            controls += motion * free[:, _PART_OF_CHANNEL]
+            controls += motion * free[:, _PART_OF_CHANNEL] * (1 - mechanics.locomotion.played[:, None])
         busy = np.maximum(controls[:, REACH[:, 0]], controls[:, HOLD])
         hanging = smoothstep(-controls[:, HAND[:, 2]] / 0.5 - 0.85)
         mechanics.locomotion.add_to(controls, stirring[:, ARMS] * (1 - busy) * (0.25 + 0.75 * hanging))
         hang_arms(controls, hanging * stirring[:, Part.LEGS, None])
-        self._flinch.add_to(controls, free)
+        return self._flinch.add_to(controls, free)
 
     def _weigh(self) -> Floats:
         """(A, PARTS) How far each part is ours."""
@@ -167,6 +185,7 @@ class Controller:
         is_posed = (rig.stance != Stance.AT_EASE) | (rig.holds_posture & rig.legs_keyed)
         busy = (rig.claims.owner != Movement.NONE) | is_posed[:, None]
         busy[:, ARMS] |= rig.holding
+        busy |= mechanics.free_parts & (mechanics.locomotion.played > 0)[:, None]
         busy[:, Part.LEGS] = rig.legs_keyed | away | (busy.any(axis=1) & mechanics.free_parts[:, Part.LEGS])
         busy[:, Part.SPINE] |= away | (rig.rest.bend[:, 0] != 0)
         alive = mechanics.free_parts * smoothstep(mechanics.liveliness / _AWAKE_LIVELINESS)[:, None]

@@ -204,6 +204,7 @@ def _batch_of(setup: SceneSetup, rows: Ints, interval: int, theirs: Bools, first
         is_character=setup.stimuli.characters,
         loose=setup.loose,
         drag=DRAG,
+        clips=[setup.clips.get(row) for row in rows.tolist()],
     )
     return _Batch(rows, interval, Controller(bodies, select(first, rows)))
 

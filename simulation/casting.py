@@ -115,4 +115,6 @@ def _group_of(setup: SceneSetup, rows: Ints, body: Actor) -> Group:
         game=setup.pitch.briefing_for(rows) if setup.pitch else None,
     )
     walk, keeper = select(settings.walk, rows), select(settings.keeper, rows)
-    return Group(body, setup.keys[rows], briefing, walk, keeper, setup.has_route[rows])
+    return Group(
+        body, setup.keys[rows], briefing, walk, keeper, setup.has_route[rows], np.isin(rows, list(setup.clips))
+    )

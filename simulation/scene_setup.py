@@ -15,6 +15,7 @@ from ..behaviours.routes import Route
 from ..behaviours.traits import Traits, traits_of
 from ..files import q_tables
 from ..motion.body.skeleton import Body
+from ..motion.clips.library import ClipSet
 from ..perception.attention.priorities import PRIORITY, PriorityRule
 from ..perception.senses.fall_off import FallOff
 from ..perception.senses.filters import is_users_filter
@@ -24,7 +25,7 @@ from . import limits
 from .direction.beats import BODY_KINDS, Beat, first_change
 from .direction.reactions import Reaction
 from .game import GameSetup
-from .settings import Settings
+from .settings import Settings, keeps_usual_pace
 
 
 @dataclass(frozen=True)
@@ -82,10 +83,16 @@ class SceneSetup:
     reactions: tuple[Reaction, ...] = ()
     directed: Bools | bool = False  # (A,) Its beats, reactions or route may need its whole body.
     routes: tuple[Route, ...] = ()
+    clips: Mapping[int, ClipSet] = field(default_factory=dict)  # By agent, for those that walk by their own.
 
     @cached_property
     def settings(self) -> Settings:
-        return Settings.of([profile.values for profile in self.profiles])
+        """One that walks by its own clips has their pace, unless it has been given another."""
+        values = [profile.values for profile in self.profiles]
+        for agent, clips in self.clips.items():
+            if keeps_usual_pace(values[agent]) and np.isfinite(clips.pace):
+                values[agent] = {**values[agent], "walk_speed": clips.pace}
+        return Settings.of(values)
 
     @cached_property
     def traits(self) -> list[Traits]:

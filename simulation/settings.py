@@ -1,5 +1,6 @@
 """All of an agent's settings, by section."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, get_type_hints
@@ -15,6 +16,7 @@ from ..perception.memory.beliefs import MemorySettings
 from ..perception.regulation.proprioception import ProprioceptionSettings
 from ..perception.senses.settings import HearingSettings, TouchSettings, VisionSettings
 
+_SINGLE_PRECISION = 1e-6
 BEHAVIOURS = {name: traits.description for name, traits in BUILT_IN.items()}
 
 
@@ -50,3 +52,8 @@ class Settings:
 _GROUPS: dict[str, Any] = {entry.name: get_type_hints(Settings)[entry.name] for entry in fields(Settings)}
 SECTIONS: dict[str, dict[str, Setting]] = {section: declared_in(group) for section, group in _GROUPS.items()}
 SETTINGS: dict[str, Setting] = {name: setting for section in SECTIONS.values() for name, setting in section.items()}
+
+
+def keeps_usual_pace(values: Mapping[str, Value]) -> bool:
+    usual: Any = SETTINGS["walk_speed"].default
+    return math.isclose(values.get("walk_speed", usual), usual, rel_tol=_SINGLE_PRECISION)

@@ -16,8 +16,9 @@ from ...motion.clips.clip import Clip
 from ..data import keys, stamps
 from ..data.animated import channels_of
 from ..data.contents import digest_of
-from ..rig.alone import copy_at_rest, pose_of, poses_of
-from ..rig.armature.bones import read_all
+from ..rig.alone import copy_at_rest, poses_of
+from ..rig.armature.bones import NO_BONE, read_all
+from ..rig.armature.frames import rotation_of
 from ..rig.armature.mechanism import own_constraints
 from ..rig.clip_bones import channels_moved
 from ..rig.fitting.fit import Fit
@@ -106,15 +107,11 @@ def _read(reading: _Reading) -> Clip:
                 scales.append(read_all(copy.pose.bones, "scale", 3)[places])
                 yield
 
-        rest = pose_of(copy, fit, reading.unit)
         if moves_object:
             copy.parent, copy.matrix_parent_inverse = rig.parent, rig.matrix_parent_inverse
             copy.matrix_basis = rig.matrix_basis
         poses = poses_of(copy, fit, reading.unit, posings())
-    facing = rest.rotation[0, Joint.HIPS]
-    origin = rest.position[0, Joint.HIPS] - facing @ fit.body.rest[0, Joint.HIPS]
-    if moves_object:
-        origin, facing = _start_of(poses, fit.body)
+    origin, facing = _start_of(poses, fit.body) if moves_object else _place_of(rig, fit, reading.unit)
     poses.position, poses.rotation = (poses.position - origin) @ facing, inverse(facing) @ poses.rotation
     rate = (len(frames) - 1) / span * fps if len(frames) > 1 else fps
     clip = Clip(hash(reading), rate, poses, _joints_moved(poses, fit.body))
@@ -145,6 +142,12 @@ def _posings(copy: Any, curves: list[Any], frames: list[float]) -> Iterator[None
         for path, index, listed in singly:
             stamps.write(copy, path, index, type(stamps.read(copy, path, index))(listed[at]))
         yield
+
+
+def _place_of(rig: Any, fit: Fit, unit: float) -> tuple[Floats, Floats]:
+    """The character's origin and frame in the world. A capture's bones at rest may be in no pose that tells them."""
+    world, own = np.array(rig.matrix_world), fit.rests[NO_BONE]
+    return (world @ np.linalg.inv(own))[:3, 3] * unit, rotation_of(world) @ inverse(rotation_of(own))
 
 
 def _start_of(poses: Pose, body: Body) -> tuple[Floats, Floats]:

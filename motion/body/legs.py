@@ -110,8 +110,8 @@ class Legs:
         self._sinking: Spring | None = None
         self.drop: Floats = np.zeros(len(build.scale))  # By which the pelvis last came down, in the body's units.
 
-    def pose(self, pose: Pose, controls: Floats, root: Root, weight: Floats) -> None:
-        """The trunk is moved up or down only by its `weight` (A,)."""
+    def pose(self, pose: Pose, controls: Floats, root: Root, weight: Floats, played: Floats | float) -> None:
+        """The trunk is moved up or down only by its `weight` (A,). Legs that are `played` (A,) may straighten."""
         span, scale = self._limbs.span, self._scale
         pelvis, hips = pose.rotation[:, Joint.HIPS], pose.position[:, THIGHS]
         loose, yields = clamp(controls[:, FOOT_UNPLANTED], 0.0, 1.0), controls[:, FOOT_YIELDS[:, 0]]
@@ -138,7 +138,9 @@ class Legs:
             np.maximum(controls[:, FOOT_TARGET[:, 2:]] / _WELL_ALOFT_HEIGHT - 0.5 * (1 - yields[..., None]), 0.0),
         )
         if np.count_nonzero(aloft):
-            ankle -= smoothstep(aloft) * _overstretch(ankle - hips, span[..., None])
+            ankle -= (
+                smoothstep(aloft) * np.reshape(1 - played, (-1, 1, 1)) * _overstretch(ankle - hips, span[..., None])
+            )
 
         hinge = knee_hinges(pelvis, foot[..., 0], loose)
         pole, kneeling = cross(hinge, ankle - hips), controls[:, KNEELING]

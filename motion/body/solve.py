@@ -5,12 +5,13 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, assign, columns, select
 from ...basics.geometry import IDENTITY, arctan2, clamp, from_rotation_vector, rotate, slerp, turn_matrix
 from .arms import Aim, Arms
+from .base_pose import BasePose
 from .build import Build
 from .controls import BEND, FACING, HEAD_TURN, PELVIS, TUMBLE, TURN, Root
 from .joint_speed import JointSpeedLimit
 from .legs import Legs
 from .parts import ARMS, PART_OF_JOINT, Part
-from .skeleton import THIGHS, Body, Joint, Pose, blend, repose
+from .skeleton import ARM_JOINTS, THIGHS, Body, Joint, Pose, blend, bones_of, repose
 
 _SHOULDER_RADIUS = 0.085
 # How much of a bend of the spine shows in the line from the pelvis to the shoulders.
@@ -38,16 +39,27 @@ class Solver:
         self._joint_speed = JointSpeedLimit(body, build.step)
         self.legs, self.arms = Legs(body, build), Arms(body, build, hand_speed)
 
-    def solve(self, own: Pose, controls: Floats, root: Root, weight: Floats, aim: Aim, most_lean: Floats) -> Pose:
+    def solve(
+        self,
+        own: Pose,
+        controls: Floats,
+        root: Root,
+        weight: Floats,
+        aim: Aim,
+        most_lean: Floats,
+        base: BasePose | None,
+    ) -> Pose:
         """`weight` (A, PARTS) is each part's, against `own`.
 
         The spine's bend is added to its own: by up to `most_lean` (A,) degrees, on hips that are the character's own.
         """
-        pose = self._trunk(own, controls, root, weight, most_lean[:, None])
+        pose = self._trunk(own, controls, root, weight, most_lean[:, None], base)
         if np.count_nonzero(weight[:, Part.LEGS]):
-            self.legs.pose(pose, controls, root, weight[:, Part.LEGS])
+            self.legs.pose(pose, controls, root, weight[:, Part.LEGS], base.legs if base else 0.0)
         if np.count_nonzero(weight[:, ARMS]):
             self.arms.pose(pose, controls, root, aim)
+            if base and np.count_nonzero(base.arms):
+                pose = _with_arms_of(base, pose)
             if self._replaces_spine.any():
                 self._joint_speed.apply(pose, root, self._scale, self._replaces_spine)
         else:
@@ -59,7 +71,9 @@ class Solver:
             assign(pose, rows, blend(select(own, rows), select(pose, rows), of_joint[rows]))
         return pose
 
-    def _trunk(self, own: Pose, controls: Floats, root: Root, weight: Floats, most_lean: Floats) -> Pose:
+    def _trunk(
+        self, own: Pose, controls: Floats, root: Root, weight: Floats, most_lean: Floats, base: BasePose | None
+    ) -> Pose:
         legs, spine = weight[:, Part.LEGS, None], weight[:, Part.SPINE, None]
         turn, bend = controls[:, TURN], controls[:, BEND] * self._bends[:, None]
         self._keep_shoulders_up(turn, bend, controls[:, PELVIS[2]])
@@ -67,7 +81,7 @@ class Solver:
         if shared:
             # What the hips are not free to do, the spine does.
             bend += (1 - legs) * (clamp(turn + bend, -most_lean, most_lean) - bend)
-        tilt = turn * legs + bend
+        tilt = (turn - base.turn if base else turn) * legs + bend
         tilt[:, 0] -= controls[:, FACING[0]]
         righting = clamp(-_RIGHTING * tilt, -_MOST_RIGHTING, _MOST_RIGHTING)
         righting[:, 0] += controls[:, HEAD_TURN[0]]
@@ -83,13 +97,18 @@ class Solver:
             tilt_axis = columns(root.slope[:, 1], -root.slope[:, 0], 0.0)
             turns[:, 0] = from_rotation_vector(tilt_axis * lying[:, None]) @ turns[:, 0]
 
-        local = self._own_back(own).copy()
+        local, bones, hips_offset = self._own_back(own).copy(), None, self._hips_offset
+        if base:
+            local[:, _BACK] = slerp(local[:, _BACK], base.local[:, : Joint.HEAD], base.back[:, None])
+            bones = bones_of(own)
+            moved = (base.bones - bones) * base.weight[..., None]
+            bones, hips_offset = bones + moved, hips_offset - moved[:, THIGHS].mean(axis=1)
         local[:, Joint.HIPS], local[:, _BACK] = turns[:, 0], local[:, _BACK] @ turns[:, 1:]
-        hips = root.world(controls[:, PELVIS]) * self._scale + rotate(turns[:, 0], self._hips_offset)
+        hips = root.world(controls[:, PELVIS]) * self._scale + rotate(turns[:, 0], hips_offset)
         if shared:
             local[:, Joint.HIPS] = slerp(own.rotation[:, Joint.HIPS], turns[:, 0], legs[:, 0])
             hips += (own.position[:, Joint.HIPS] - hips) * (1 - legs)
-        return repose(own, hips, local)
+        return repose(own, hips, local, bones)
 
     def _own_back(self, own: Pose) -> Floats:
         """(A, J, 3, 3) The character's own local rotations of back, neck and eyes, with its limbs at rest."""
@@ -113,3 +132,11 @@ class Solver:
         excess = lean - clamp(lean, -most, most)
         turn[:, 1] -= excess * np.where(self._bends, 1 - _BEND_LEVER, 1.0)
         bend[:, 1] -= excess * self._bends
+
+
+def _with_arms_of(base: BasePose, pose: Pose) -> Pose:
+    local, weight = pose.local_rotations(), base.weight[:, ARM_JOINTS]
+    local[:, ARM_JOINTS] = slerp(local[:, ARM_JOINTS], base.local[:, ARM_JOINTS.start - Joint.SPINE :], weight)
+    mixed = repose(pose, pose.position[:, Joint.HIPS], local)
+    mixed.grip += (base.grip - mixed.grip) * base.arms
+    return mixed

@@ -46,17 +46,18 @@ class Footfalls:
         point, yaw, pitch = _prints(poses, soles)
         point, height = point / scale, (point[..., 2] - soles.on_tips(np.radians(pitch))) / scale
         floor = _floor(height.min(axis=1), fps, loops)
-        height, velocity = height - floor[:, None], np.gradient(point[..., :2], axis=0) * fps
-        belt = _belt(height, velocity, pelvis, fps, loops)
+        height, velocity = height - floor[:, None], np.diff(point[..., :2], axis=0) * fps
+        belt = _belt(height, velocity, np.abs(np.diff(pitch, axis=0)), pelvis, fps, loops)
         going = smoothed(np.gradient(pelvis, axis=0) * fps - belt, _TRAVEL_SMOOTHING_TIME * fps)
-        slip = velocity - belt[:, None]
+        slip = velocity - belt[1:, None]
         if belt.any():
             # Keyed feet often skid back as they land or push, and are down all the same.
-            onward = unit(-belt)[:, None]
+            onward = unit(-belt)[1:, None]
             slip -= onward * np.minimum(dot(slip, onward), 0.0)[..., None]
         speed = length(going)[:, None]
         is_down = height < _LOW_HEIGHT + _LOW_HEIGHT_PER_SPEED * speed
-        is_down &= length(slip) < _CREEPING_SPEED + _CREEPING_SHARE * speed
+        slips = np.pad(length(slip), ((1, 1), (0, 0)), "edge")
+        is_down &= np.minimum(slips[1:], slips[:-1]) < _CREEPING_SPEED + _CREEPING_SHARE * speed
         travel = -np.cumsum(belt, axis=0) / fps
         place = point[..., :2] + travel[:, None]
         for side in range(2):
@@ -102,19 +103,23 @@ def _floor(lowest: Floats, fps: float, loops: bool) -> Floats:
     return smoothed(np.percentile(windows, _FLOOR_PERCENTILE, axis=1), _TRAVEL_SMOOTHING_TIME * fps)
 
 
-def _belt(height: Floats, velocity: Floats, pelvis: Floats, fps: float, loops: bool) -> Floats:
-    """(F, 2) The velocity of the ground under a clip that walks in place, and zero under any other."""
-    bearing = np.arange(len(height)), height.argmin(axis=1)
-    is_low, velocity = height[bearing] < _LOW_HEIGHT, velocity[bearing]
-    belt = np.median(velocity[is_low], axis=0) if is_low.any() else np.zeros(2)
+def _belt(height: Floats, velocity: Floats, roll: Floats, pelvis: Floats, fps: float, loops: bool) -> Floats:
+    """(F, 2) The velocity of the ground under a clip that walks in place, and zero under any other.
+
+    Keyed feet are truest to it where they `roll` least.
+    """
+    frames, feet = (np.maximum(height[1:], height[:-1]) < _LOW_HEIGHT).nonzero()
+    if not len(frames):
+        return np.zeros((len(height), 2))
+    is_flat = roll[frames, feet] <= np.median(roll[frames, feet])
+    belt = np.median(velocity[frames, feet][is_flat], axis=0)
     own_speed = length(np.diff(smoothed(pelvis, _BELT_SMOOTHING_TIME * fps), axis=0)).mean() * fps
-    if length(belt) < max(_LEAST_BELT_SPEED, own_speed):
-        return 0 * velocity
-    if loops:
-        return np.tile(belt, (len(height), 1))
-    frames = np.arange(len(height))
-    filled = np.column_stack([np.interp(frames, frames[is_low], one) for one in velocity[is_low].T])
-    return smoothed(filled, _BELT_SMOOTHING_TIME * fps)
+    is_moving = length(belt) > max(_LEAST_BELT_SPEED, own_speed)
+    if loops or not is_moving:
+        return np.tile(belt * is_moving, (len(height), 1))
+    lowest = height[frames, feet] <= height[frames, 1 - feet]
+    filled = [np.interp(np.arange(len(height)), frames[lowest], one) for one in velocity[frames, feet][lowest].T]
+    return smoothed(np.column_stack(filled), _BELT_SMOOTHING_TIME * fps)
 
 
 def _tidy(is_down: Bools, place: Floats, yaw: Floats, height: Floats, fps: float) -> None:

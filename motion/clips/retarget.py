@@ -1,4 +1,4 @@
-"""Carries the back, head and arms of a clip over to another body. The legs need none: they go by prints and a pelvis."""
+"""Carries the back, head and arms of a clip over to another body. The legs go by its prints and its pelvis."""
 
 import numpy as np
 

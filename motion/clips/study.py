@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, select
-from ...basics.geometry import UP, heading_of, length, unit, wrapped
+from ...basics.geometry import UP, heading_of, length, unit
 from ..body.build import Build
 from ..body.skeleton import HANDS, THIGHS, Body, Joint, Pose
 from .clip import Clip
@@ -23,7 +23,7 @@ _CLOSED_SHARE = 0.5
 _OPEN_SHARE = 1.7
 _LOOP_GAP = 0.008
 _STRAIGHT_DISTANCE = 0.35  # A loop's pelvis keeps this near to a steady line.
-_SQUARE_RADIANS = np.radians(60)  # A loop whose pelvis faces so nearly forward was made to face forward.
+_SQUARE_RADIANS = np.radians(60)  # A loop whose head faces so nearly forward was made to face forward.
 _ROOT_SMOOTHING_TIME = 0.22
 
 _LOWEST_PELVIS = 0.4
@@ -33,8 +33,11 @@ _OFF_BALANCE_DISTANCE = 0.3  # From between the feet of one who stands.
 _LONGEST_FLIGHT_TIME = 0.55
 _LONGEST_SWING_TIME = 1.6
 _LEAST_USABLE_SHARE = 0.25
+# What does not loop must go so far, or last so long.
+_LEAST_TRAVEL = 0.7
+_SHORTEST_STAND_TIME = 2.0
 _QUIET_HAND_SPEED = 1.6
-_LEAST_TURN_RADIANS = 0.7
+_LEAST_TURN_RADIANS = 1.2
 
 
 @dataclass(frozen=True)
@@ -79,16 +82,17 @@ def study_of(clip: Clip, body: Body) -> Study:
     pelvis = poses.position[:, THIGHS].mean(axis=1) / scale
     feet = Footfalls.of(poses, body, scale, fps, pelvis[:, :2], bool(period))
     pelvis += np.column_stack([feet.travel, -feet.floor])
-    heading = np.unwrap(heading_of(poses.rotation[:, Joint.HIPS, :, 0]) + np.pi / 2)
     if period:
-        root = _steady_root(pelvis[:, :2], heading, kept, feet.travel)
+        root = _steady_root(pelvis[:, :2], poses, kept, feet.travel)
     else:
+        heading = np.unwrap(heading_of(poses.rotation[:, Joint.HIPS, :, 0]) + np.pi / 2)
         root = smoothed(np.column_stack([pelvis[:, :2], heading]), _ROOT_SMOOTHING_TIME * fps)
     frames = frames_of(poses, body, feet, pelvis, root, fps)
     is_usable = _usable(frames, poses, fps)[kept]
-    flaw = _flaw(clip, select(frames, kept), is_usable, root[kept], _hand_speed(poses, scale, fps)[kept])
+    frames, hand_speed = select(frames, kept), _hand_speed(poses, scale, fps)[kept]
+    flaw = _flaw(clip, frames, is_usable, root[kept], hand_speed, fps, bool(period))
     in_place = bool(feet.travel.any())
-    return Study(clip, body, fps, bool(period), in_place, select(poses, kept), select(frames, kept), is_usable, flaw)
+    return Study(clip, body, fps, bool(period), in_place, select(poses, kept), frames, is_usable, flaw)
 
 
 def _period(poses: Pose, scale: float) -> int:
@@ -114,12 +118,12 @@ def _unrolled(poses: Pose, period: int, context: int) -> tuple[Pose, slice]:
     return unrolled, slice(margin, margin + period)
 
 
-def _steady_root(pelvis: Floats, heading: Floats, cycle: slice, travel: Floats) -> Floats:
+def _steady_root(pelvis: Floats, poses: Pose, cycle: slice, travel: Floats) -> Floats:
     """(F, 3) A loop goes straight on at one speed. One that stays by the rig's origin keeps its place about that."""
     frames = np.arange(len(pelvis))
     root = np.outer(frames, (pelvis[cycle.stop] - pelvis[cycle.start]) / (cycle.stop - cycle.start))
     root += (pelvis - root)[cycle].mean(axis=0)
-    facing = float(wrapped(heading[cycle].mean()))
+    facing = float(heading_of(poses.rotation[cycle, Joint.HEAD, :, 1].mean(axis=0)))
     is_about_origin = length(root - travel).max() < _OFF_BALANCE_DISTANCE
     return np.column_stack(
         [travel if is_about_origin else root, np.full(len(frames), facing * (abs(facing) > _SQUARE_RADIANS))]
@@ -143,14 +147,22 @@ def _hand_speed(poses: Pose, scale: float, fps: float) -> Floats:
     return length(np.gradient(poses.position[:, HANDS], axis=0)).max(axis=1) * fps / scale
 
 
-def _flaw(clip: Clip, frames: Frames, is_usable: Bools, root: Floats, hand_speed: Floats) -> str:
+def _flaw(clip: Clip, frames: Frames, is_usable: Bools, root: Floats, hands: Floats, fps: float, loops: bool) -> str:
     if not clip.moves.any():
         return "it leaves the body at rest"
-    if is_usable.mean() < _LEAST_USABLE_SHARE:
+    if is_usable.mean() < (1.0 if loops else _LEAST_USABLE_SHARE):
         return "it is not on its feet, as in sitting, lying, jumping or swimming"
-    speed = length(frames.path[is_usable, -1, :2]) / PATH_TIMES[-1]
-    if (speed.max() > MOVING_SPEED or np.ptp(root[:, 2]) > _LEAST_TURN_RADIANS) and not frames.is_down.all():
+    if loops:
+        goes = length(frames.path[0, -1, :2]) > MOVING_SPEED * PATH_TIMES[-1]
+    else:
+        extent = np.ptp(root[is_usable], axis=0)
+        goes = length(extent[:2]) > _LEAST_TRAVEL or (extent[2] > _LEAST_TURN_RADIANS and _is_long(is_usable, fps))
+    if goes and not frames.is_down.all():
         return ""
-    if hand_speed.max() > _QUIET_HAND_SPEED or not frames.stands.any():
+    if hands.max() > _QUIET_HAND_SPEED or not frames.stands.any():
         return "it goes nowhere, and is too lively to stand by"
-    return ""
+    return "" if loops or _is_long(is_usable, fps) else "it is short, goes nowhere, and does not loop"
+
+
+def _is_long(is_usable: Bools, fps: float) -> bool:
+    return bool(is_usable.sum() > _SHORTEST_STAND_TIME * fps)

@@ -85,6 +85,10 @@ class Feet:
         return self.swing >= 1
 
     @property
+    def to_land(self) -> Floats:
+        return (1 - self.swing) * self._swing_time
+
+    @property
     def touching_down(self) -> Bools:
         return (self.swing > _NEARLY_DOWN) & ~self.planted
 
@@ -154,9 +158,9 @@ class Feet:
             self._clear_the_way(which, over, surfaces)
 
     def advance(self, share: Floats) -> None:
-        """Take each swing that `share` (A,) further."""
-        self.swing = np.minimum(self.swing + share[:, None], 1.0)
-        self._swing_time = self._step / share[:, None]
+        """Take each swing that `share` (A, 2) further."""
+        self.swing = np.minimum(self.swing + share, 1.0)
+        self._swing_time = self._step / share
 
     def move(self) -> None:
         """Put the feet where their swings have got to."""

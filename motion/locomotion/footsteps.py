@@ -26,6 +26,7 @@ from ..body.skeleton import FEET, SIDES, THIGHS, Body
 from ..poses import gait
 from ..poses.stances import HALF_STANCE, TOE_OUT
 from ..requests.kinds import CALM, URGENT
+from .cues import Cues
 from .feet import BESIDE, NARROWEST, Feet, Which
 from .footing import ANOTHER_TREAD, find_footholds
 from .pace import QUICKEST_STEP_TIME, Pace
@@ -96,6 +97,7 @@ class Footsteps:
         self.own_level: Floats = np.zeros(agents)  # The height of the ground where there is no surface.
         self.own_rise = np.zeros(agents)  # And how fast that changes.
         self.lifted = np.zeros(agents, bool)  # The animator has keyed it well above where it began.
+        self.cues: Cues | None = None  # Of its own clips.
 
         self.phase: Floats = np.ones(agents)  # From one lift-off to the next.
         self.last = np.zeros(agents, int)  # The foot that lifted last.
@@ -184,7 +186,12 @@ class Footsteps:
         haste = self._haste()
         phase = self.phase + haste * self._step / pace.step_time
         late, self.phase = (phase - 1) * (self.phase < 1), np.minimum(phase, 1.0)
-        feet.advance(haste * self._step / pace.swing_time)
+        share = (haste * self._step / pace.swing_time)[:, None]
+        if (cues := self.cues) and cues.leads.any():
+            self._follow_cues(cues, share, surfaces)
+            free = free & ~cues.leads
+        else:
+            feet.advance(share)
         (rows,) = (free & (self.phase >= 1)).nonzero()
         if len(rows):
             self._begin_steps(rows, late, surfaces)
@@ -195,6 +202,22 @@ class Footsteps:
         if len(rows):
             self._aim_steps((rows, sides), surfaces)
         feet.move()
+
+    def _follow_cues(self, cues: Cues, own_share: Floats, surfaces: Surfaces | None) -> None:
+        """Lift and land each foot with its clip. The phase keeps up, so that our own gait can go on from any step."""
+        feet, leads, step = self.feet, cues.leads[:, None], self._step[:, None]
+        share = (1 - feet.swing) * step / (cues.to_land + step)
+        feet.advance(np.where(leads & ~feet.planted, share + TINY, own_share))
+        rows, sides = which = (leads & feet.planted & ~cues.is_down).nonzero()
+        if len(rows):
+            feet.lift_off(which)
+            feet.swing[which], self._aims[which] = cues.swing[which], 0
+            self.last[rows], self._quickness[rows] = sides, 1.0
+            if surfaces is not None:
+                self.pace.feel_grade(rows, feet.place[rows, :, 2].mean(axis=1), surfaces)
+        swing = feet.swing[np.arange(len(step)), self.last]
+        self.phase = np.where(cues.leads & (swing < 1), np.minimum(swing * self.pace.swing_share, 1.0), self.phase)
+        self.settled &= ~cues.leads
 
     def _haste(self) -> Floats:
         """(A,) How much quicker than its pace this step must be, for each foot to lift before its leg runs out.
@@ -241,6 +264,8 @@ class Footsteps:
         way = place.reshape(-1, 2, 2) + self._shift[rows] - feet.place[rows, :, :2]
         turn = yaw.reshape(-1, 2) - feet.yaw[rows]
         tolerance = np.where((self.life[rows] > 0) | (self.spread[rows] > 0), 1.0, _LIFELESS_ASTRAY_SHARE)
+        if cues := self.cues:
+            tolerance = np.where(cues.stands[rows], cues.tolerance[rows], tolerance)
         astray = np.maximum(length(way) / _ASTRAY_DISTANCE, np.abs(turn) / _ASTRAY_RADIANS) / tolerance[:, None]
 
         # From a stand, the foot on the side to which it goes or turns leads; after that they take turns.
@@ -290,6 +315,9 @@ class Footsteps:
         first, other = self._aims[which] == 0, (rows, 1 - sides)
         to_land = (1 - feet.swing[which]) * self.pace.swing_time[rows] / self._haste()[rows]
         time = to_land + self.pace.lead_time(rows)
+        if cues := self.cues:
+            to_land = np.where(cues.leads[rows], cues.to_land[which], to_land)
+            time = np.where(cues.leads[rows], to_land + cues.lead[which], time)
         times = np.concatenate([to_land, time, time + _ONWARD_TIME])
         centres, velocities, headings = trajectory.ahead(np.tile(rows, 3), times)
         (landing, over, onward), headings = centres.reshape(3, -1, 2), headings.reshape(3, -1)
@@ -299,6 +327,10 @@ class Footsteps:
         # A step that is planned for a speed that the body does not yet have might land out of reach.
         reach = np.maximum(self._flat_reach[rows], _LANDING_REACH)
         reach = np.maximum(reach, np.hypot(self.pace.speed[rows] * (time - to_land), self._build.hip[rows]))
+        if cues:
+            leads, target = cues.leads[rows], cues.target[which]
+            neutral = np.where(leads[:, None], over + turned_by(target[:, :2], headings[1]), neutral)
+            yaw, reach = np.where(leads, headings[1] + target[:, 2], yaw), reach + leads * length(target[:, :2])
         neutral = hip + limit_length(neutral - hip, reach)
         place, yaw = self._beside_the_other(which, neutral, yaw)
         yaw = feet.to_yaw[which] = np.where(first, yaw, feet.to_yaw[which])
@@ -354,6 +386,10 @@ class Footsteps:
         ahead = (self._at_rest[which][:, 1] + forward) * (1 - spread) - behind
         toe_out = (out - side * self._rest_yaw[which]) * (1 - spread) + np.radians(TOE_OUT) * spread
         toe_out += _REAR_TOE_OUT_RADIANS_PER_STAGGER * np.maximum(behind, 0.0)
+
+        if cues := self.cues:
+            own = (side * cues.stance[which][:, 0], cues.stance[which][:, 1] - behind, -side * cues.stance[which][:, 2])
+            width, ahead, toe_out = np.where(cues.stands[rows], own, (width, ahead, toe_out))
 
         across, along = np.abs(turned_by(velocity, -heading)).T
         striding, narrowest = smoothstep(along / _STRIDING_SPEED), NARROWEST * build.girth[rows]

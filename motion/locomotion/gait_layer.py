@@ -18,6 +18,7 @@ from .trajectory import Trajectory
 _RHYTHM_HALF_LIFE = 0.0373  # The rhythm is smoothed, so that starting on either foot is seamless.
 _PACE_HALF_LIFE = 0.186
 _STILL = 1e-6
+_TRUNK = np.concatenate([PELVIS, TURN, BEND])
 _OWN_STYLE_SPEED = 0.7  # From it on, a walk has all of its own style.
 _ARM_SWING_DEGREES_RANGE = (8.0, 19.0)  # To each side. No style takes a swing out of it.
 
@@ -69,13 +70,21 @@ class GaitLayer:
     def is_still(self) -> bool:
         return bool(max(np.abs(self._pace.value).max(), np.abs(self._squeeze.value).max()) < _STILL)
 
+    @property
+    def tuck(self) -> Floats:
+        """(A,) From 0 to 1: how far the arms are tucked in."""
+        return smoothstep(np.abs(self._squeeze.value) / _FULL_TUCK_RADIANS)
+
     def stop(self, rows: Ints) -> None:
         for spring in (self._rhythm, self._pace, self._squeeze):
             spring.value[rows] = spring.rate[rows] = 0.0
         self._pivot[rows] = 0.0
 
-    def add_to(self, controls: Floats, free_arms: Floats, squeeze: Floats) -> None:
-        """`free_arms` (A, 2) is how far each arm has nothing else to do. `squeeze` is as in `Locomotion`."""
+    def add_to(self, controls: Floats, free_arms: Floats, squeeze: Floats, share: Floats | float = 1.0) -> None:
+        """`free_arms` (A, 2) is how far each arm has nothing else to do. `squeeze` is as in `Locomotion`.
+
+        The trunk takes only its `share` (A,), where clips carry it.
+        """
         trajectory, steps = self._trajectory, self._footsteps
         forward = turned_by(trajectory.velocity, -trajectory.heading)[:, 1]
         push = turned_by(limit_length(trajectory.acceleration, _MOST_FELT_ACCELERATION), -trajectory.heading)
@@ -105,22 +114,24 @@ class GaitLayer:
             + _SINK_PER_SIDEWAYS_SPEED * np.minimum(speed - np.maximum(forward, 0.0), 1.5)
         )
         sway = 1 + style.sway * own
+        trunk = controls[:, _TRUNK]
         controls[:, PELVIS[0]] += (gait.PELVIS_SWAY(speed) * sway + gait.PIVOT_SWAY * pivot) * bearing * full
         controls[:, PELVIS[1]] += gait.PIVOT_FORWARD * pivot
         controls[:, PELVIS[2]] += gait.PELVIS_BOB(speed) * bob * full - sink
         swivel, drop = gait.PELVIS_SWIVEL(stride) * ahead * sway, -gait.PELVIS_DROP(speed) * bearing * sway
-        lean = (
-            gait.LEAN(stride) * np.sign(forward)
-            + _LEAN_DEGREES_PER_ACCELERATION * push_forward
-            + _LEAN_DEGREES_PER_GRADE * steps.pace.grade * np.minimum(speed, 1)
-        )
+        climbing = _LEAN_DEGREES_PER_GRADE * steps.pace.grade * np.minimum(speed, 1)
+        lean = gait.LEAN(stride) * np.sign(forward) + _LEAN_DEGREES_PER_ACCELERATION * push_forward + climbing
         lean += _LEAN_DEGREES_PER_TURN_RATE * np.abs(turning)
         bank = _LEAN_DEGREES_PER_ACCELERATION * push_right - gait.PIVOT_BANK_PER_TURN_RATE * pivot * turning
         twist = np.degrees(_CHEST_LEAD_TIME * trajectory.turn_rate) - swivel - gait.CHEST_SWIVEL(stride) * arms
         controls[:, TURN] += stacked(swivel, drop + 0.6 * bank, 0.55 * lean + gait.PIVOT_PELVIS_PITCH * pivot)
         controls[:, BEND] += stacked(twist, 0.4 * bank - 1.25 * drop, 0.8 * lean + gait.PIVOT_CHEST_PITCH * pivot)
         controls[:, BEND[2]] += style.stoop * own
-        tuck = self._turn_shoulders(controls, squeeze)[:, None]
+        if np.count_nonzero(carried := 1 - share):
+            trunk[:, -1] += climbing
+            controls[:, _TRUNK] += (trunk - controls[:, _TRUNK]) * np.reshape(carried, (-1, 1))
+        self._turn_shoulders(controls, squeeze)
+        tuck = self.tuck[:, None]
 
         swing = -SIDES * arms[:, None] * (1 - (1 - _TUCKED_SWING_SHARE) * tuck)
         swing *= _own_swing(gait.SHOULDER_SWING(stride), style, own)
@@ -153,16 +164,13 @@ class GaitLayer:
             _RUNNING_ELBOW_OUT * running + gait.PIVOT_ELBOW_OUT * pivot[:, None] + _TUCKED_ELBOW_OUT * tuck
         ) * free_arms
 
-    def _turn_shoulders(self, controls: Floats, squeeze: Floats) -> Floats:
-        """Returns (A,) how far the arms are tucked in, from 0 to 1."""
-        turn = self._squeeze.follow(squeeze, self._step[:, 0])
-        degrees = np.degrees(turn)
+    def _turn_shoulders(self, controls: Floats, squeeze: Floats) -> None:
+        degrees = np.degrees(self._squeeze.follow(squeeze, self._step[:, 0]))
         controls[:, TURN[0]] += _SQUEEZE_HIP_SHARE * degrees
         controls[:, BEND[0]] += (1 - _SQUEEZE_HIP_SHARE) * degrees
         # The neck takes back all of this turn, and not only its usual share.
         controls[:, FACING[0]] += degrees
         controls[:, HEAD_TURN[0]] -= degrees
-        return smoothstep(np.abs(turn) / _FULL_TUCK_RADIANS)
 
 
 def hang_arms(controls: Floats, share: Floats) -> None:

@@ -3,19 +3,25 @@
 The constants are in the body's own units.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.geometry import heading_of, length, rotate, turned_by, wrapped
 from ...basics.springs import Spring
+from ..body.base_pose import BasePose
 from ..body.controls import CHANNELS, FOOT_GROUND, FOOT_SLACK, FOOT_SLOPE, FOOT_TARGET, FOOT_YAW, FOOT_YIELDS, HEEL
 from ..body.ground import Surfaces
+from ..body.parts import Part
 from ..body.skeleton import Body
+from ..clips.library import ClipSet, Library
 from ..control.control_rig import ControlRig
 from ..poses.stances import STANCES
 from ..poses.table import Table
-from ..requests.kinds import CALM
+from ..requests.kinds import CALM, URGENT, Movement, Stance
+from .clip_layer import ClipLayer
 from .footsteps import Footsteps
 from .gait_layer import GaitLayer
 from .home import Home
@@ -51,7 +57,7 @@ def pace_on(grade: Floats) -> Floats:
 class Locomotion:
     """Places are in the world, in metres. Until it is sent anywhere, a body keeps to its own animation's place."""
 
-    def __init__(self, body: Body, rig: ControlRig, home: Home, keys: Ints) -> None:
+    def __init__(self, body: Body, rig: ControlRig, home: Home, keys: Ints, clips: Sequence[ClipSet | None]) -> None:
         self._rig, self._home, self._scale = rig, home, rig.build.scale
         self.trajectory = Trajectory(rig.root.origin[:, :2], rig.root.heading, rig.step)
         self.footsteps = Footsteps(body, rig.build, self.trajectory, rig.step, Style.drawn(keys))
@@ -60,6 +66,10 @@ class Locomotion:
         self.footsteps.habit[..., 1] = np.radians(np.interp(draw[:, 1:], (0, 1), _TOE_OUT_DEGREES_RANGE))
         self.footsteps.own_level = home.place[:, 2].copy()
         self._gait_layer = GaitLayer(self.trajectory, self.footsteps, rig.step)
+        self.clip_layer: ClipLayer | None = None
+        if any(clips):
+            has_clips = np.array([one is not None for one in clips])
+            self.clip_layer = ClipLayer(Library(clips, body), has_clips, self.trajectory, self.footsteps, rig.step)
         self._level = Spring(rig.root.origin[:, 2].copy(), half_life=_LEVEL_HALF_LIFE)
         self._wanted_speed: Floats = np.full(len(keys), _STROLLING_SPEED)
         self._bound_until = np.full(len(keys), -np.inf)
@@ -77,6 +87,11 @@ class Locomotion:
     @property
     def place(self) -> Floats:
         return self.trajectory.place * self._scale[:, None]
+
+    @property
+    def played(self) -> Floats:
+        """(A,) From 0 to 1: how far it is as its own clips have it."""
+        return self.clip_layer.weight if self.clip_layer else np.zeros(len(self._scale))
 
     @property
     def on_path(self) -> Bools:
@@ -184,7 +199,7 @@ class Locomotion:
             self._first_velocity[keyed] = trajectory.goal.drift[keyed]
             if (under_way := free & self._first_velocity.any(axis=1)).any():
                 self._lead_in(under_way, surfaces)
-        if not self._stirred:
+        if not (self._stirred or self.clip_layer):
             return
 
         (rows,) = (~free).nonzero()
@@ -195,8 +210,7 @@ class Locomotion:
             self._gait_layer.stop(rows)
         slowed = pace_on(steps.pace.grade)
         trajectory.goal.speed = self._wanted_speed * slowed * (1 - _STRADDLE_SLOWING_SHARE * steps.straddle)
-        trajectory.advance()
-        steps.advance(free, surfaces)
+        self._walk(free, surfaces)
         level = self._level.follow(steps.feet.place[..., 2].mean(axis=1), rig.step)
         rig.root.origin[free] = np.column_stack([trajectory.place, level])[free]
         rig.root.heading[free] = trajectory.heading[free]
@@ -204,6 +218,7 @@ class Locomotion:
             trajectory.goal.place[rows], trajectory.goal.heading[rows] = goal.place, goal.heading
         resting = length(trajectory.wanted) + np.abs(trajectory.turn_rate) + np.abs(self._level.rate) < _AT_REST
         self._stirred = not ((steps.settled & resting).all() and self._gait_layer.is_still)
+        self._stirred |= bool(self.clip_layer and not self.clip_layer.is_still)
 
     def add_to(self, controls: Floats, free_arms: Floats) -> None:
         rig, steps = self._rig, self.footsteps
@@ -212,13 +227,38 @@ class Locomotion:
         walked[:, FOOT_TARGET[:, :2]], walked[:, FOOT_GROUND[:, 0]] = feet[..., :2], feet[..., 2]
         walked[:, FOOT_YAW[:, 0]] = np.degrees(steps.feet.yaw - root.heading[:, None])
         walked[:, FOOT_SLOPE] = turned_by(steps.feet.slope, -root.heading[:, None])
-        walked[:, HEEL[:, 0]] += steps.feet.pitch
+        clips = self.clip_layer
+        walked[:, HEEL[:, 0]] += (clips or steps.feet).pitch
         if self._stirred:
-            walked[:, FOOT_TARGET[:, 2]] += steps.feet.lift
+            walked[:, FOOT_TARGET[:, 2]] += (clips or steps.feet).lift
             walked[:, FOOT_SLACK[:, 0]] += steps.feet.slack + _YIELDING_SLACK * (yielding := steps.yielding)
             walked[:, FOOT_YIELDS[:, 0]] = np.maximum(walked[:, FOOT_YIELDS[:, 0]], yielding)
-            self._gait_layer.add_to(walked, free_arms, self.squeeze)
+            self._gait_layer.add_to(walked, free_arms, self.squeeze, 1 - clips.striding if clips else 1.0)
+            if clips:
+                clips.add_to(walked, rig.rest)
         np.copyto(controls, walked, where=~rig.legs_keyed[:, None])
+
+    def base_pose(self, back: Floats, arms: Floats) -> BasePose | None:
+        """From its own clips, if any play. `back` (A,) and `arms` (A, 2) are how far those are free for them."""
+        if not self.clip_layer or self.clip_layer.is_still:
+            return None
+        return self.clip_layer.base_pose(back, arms * (1 - self._gait_layer.tuck[:, None]))
+
+    def _walk(self, free: Bools, surfaces: Surfaces | None) -> None:
+        self.trajectory.advance()
+        if clips := self.clip_layer:
+            self.footsteps.cues = clips.cue_feet(free & self._may_play_clips)
+        self.footsteps.advance(free, surfaces)
+        if clips:
+            clips.advance(at_once=self._ticks == 1)
+
+    @property
+    def _may_play_clips(self) -> Bools:
+        """A sport's stances and counted steps are our own, and so is a back that has work to do."""
+        rig, steps, urgency = self._rig, self.footsteps, self.trajectory.goal.urgency
+        is_at_ease = (rig.stance == Stance.AT_EASE) & (rig.claims.owner[:, Part.SPINE] == Movement.NONE)
+        is_unhurried = ((urgency < URGENT) | (urgency == BOUND)) & (steps.pace.stretch == 1)
+        return is_at_ease & is_unhurried & ~rig.holds_posture & ((steps.life > 0) | ~steps.settled | ~self.stays_home)
 
     def _keep_to_home(self) -> None:
         home, goal, stays, now = self._home, self.trajectory.goal, self.stays_home, self._rig.now
@@ -256,6 +296,10 @@ class Locomotion:
         if len(standing):
             self.footsteps.own_level[standing] = home.place[standing, 2]
             self.footsteps.stand(standing, surfaces)
+            if self.clip_layer and self._ticks == 1:
+                # It begins in the stance of its idle.
+                self.footsteps.cues = self.clip_layer.cue_feet(self._may_play_clips)
+                self.footsteps.stand(standing, surfaces)
             root.origin[standing, 2] = self._level.value[standing] = self.footsteps.feet.place[standing, :, 2].mean(
                 axis=1
             )
@@ -277,8 +321,7 @@ class Locomotion:
             walking = ticks >= left
             drift = trajectory.velocity = velocity * walking[:, None]
             trajectory.goal = Goal(trajectory.place, drift, goal.speed, trajectory.heading, goal.urgency * who)
-            trajectory.advance()
-            steps.advance(walking, None)
+            self._walk(walking, None)
             self._gait_layer.add_to(unused, arms, self.squeeze * who)
         trajectory.goal = goal
         steps.fit_to_ground(rows, surfaces)

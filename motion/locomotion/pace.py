@@ -57,7 +57,8 @@ class Pace:
         gain = limit_length(trajectory.wanted - trajectory.velocity, _ANTICIPATED_GAIN * calm)
         soon = trajectory.velocity + gain
         least_rate = np.maximum(_least_rate(across, along), _least_rate(*turned_by(soon, -trajectory.heading).T))
-        least_rate = np.maximum(least_rate, pace * self.grade / _HIGHEST_STEP)
+        self.stair_rate = pace * self.grade / _HIGHEST_STEP  # The fewest steps in a unit of time that climb so fast.
+        least_rate = np.maximum(least_rate, self.stair_rate)
         self.step_time = np.maximum(time / np.maximum(time * least_rate, 1.0), QUICKEST_STEP_TIME)
 
         walking = gait.WALKING_SWING(pace) * (1 - hurry) + _HURRIED_SWING_SHARE * hurry

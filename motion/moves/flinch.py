@@ -37,12 +37,12 @@ class Flinch:
         self._rig = rig
         self.alarm = Alarm.none(len(rig.step))
 
-    def add_to(self, controls: Floats, free: Floats) -> None:
-        """`free` (A, PARTS) is how far each part may move."""
+    def add_to(self, controls: Floats, free: Floats) -> Floats | float:
+        """`free` (A, PARTS) is how far each part may move. Returns how far it has taken each arm, (A, 2)."""
         rig, alarm = self._rig, self.alarm
         now = rig.now * rig.build.tempo
         if not (now < np.maximum(alarm.startled_at, alarm.impact_at) + _LONGEST_SECONDS).any():
-            return
+            return 0.0
         arms, legs = (
             alarm.startle * pulse(now - alarm.startled_at - delay, _RISE_SECONDS, _FALL_SECONDS)
             for delay in (_ARM_DELAY_SECONDS, _LEG_DELAY_SECONDS)
@@ -55,8 +55,11 @@ class Flinch:
         controls[:, BEND] += _DUCK_BEND * columns(away, away, 1.0) * back[:, None]
         controls[:, PELVIS[2]] -= _STARTLED_SINK * legs * free[:, Part.LEGS]
         controls[:, BEND[2]] += _STARTLED_HUNCH_DEGREES * arms * free[:, Part.SPINE]
+        taken = np.zeros((len(now), 2))
         for shape, weight in ((STARTLED_HAND, _STARTLED_ARMS_SHARE * np.minimum(arms, 1.0)), (SHIELDING_HAND, ducking)):
             share = (weight[:, None] * free[:, ARMS] * ~rig.holding)[..., None]
             goals = (HAND, both(shape).reshape(2, -1)), (GRIP, _GRIP), (ELBOW_OUT, _ELBOW_OUT), (PROPPED, 0.0)
             for control, goal in goals:
                 controls[:, control] += (goal - controls[:, control]) * share
+            taken = np.maximum(taken, share[..., 0])
+        return taken

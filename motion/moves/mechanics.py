@@ -29,7 +29,7 @@ class Mechanics:
         self.usable_parts = self.free_parts | (has & setup.may_take)
         self.home = home = Home(body, self.build.scale, self.build.step, first, self.free_parts[:, Part.LEGS])
         self.rig = rig = ControlRig(self.build, Root.level(home.place, home.heading))
-        self.locomotion = Locomotion(body, rig, home, setup.keys)
+        self.locomotion = Locomotion(body, rig, home, setup.keys, setup.clips)
         self.reach = Reach(rig, setup.settings)
         self.diving = Diving(rig, self.reach)
         self.interceptor = Interceptor(rig, self.locomotion, self.reach, self.diving)

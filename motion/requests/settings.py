@@ -1,10 +1,12 @@
 """The settings of reaching and walking, and all else that bodies are set up with."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.settings import DEGREES, choice, number
 from ..body.skeleton import Body
+from ..clips.library import ClipSet
 
 _HANDS = {
     "auto": "Both for a large object in front, otherwise the nearer",
@@ -42,3 +44,4 @@ class BodySetup:
     is_character: Bools  # (S,)
     loose: Bools  # (S,) It can be picked up or kicked.
     drag: float  # How the air slows what flies: the deceleration over the square of the speed.
+    clips: Sequence[ClipSet | None] = ()  # Of each, if any has its own.

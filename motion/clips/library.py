@@ -1,0 +1,205 @@
+"""The clips of a batch of bodies as one table of frames, and the search for the frame that best suits a body.
+
+Motion matching (Clavet 2016; Holden 2020), with two departures. Speeds are compared by their logarithms, since a clip
+is warped to the speed. And only frames with the same feet down compete, so no step is ever cut short.
+Lengths and times are in the body's own units.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints, concatenate, select
+from ...basics.geometry import TINY, length
+from ..body.build import Build
+from ..body.skeleton import JOINTS, PARENT, Body, Joint, bones_of
+from .footfalls import smoothed
+from .frames import PATH_TIMES, Frames
+from .retarget import UPPER_JOINTS, upper_body
+from .study import Study
+
+# The columns of a shape. It begins with those of `Frames.trunk`.
+TRUNK = slice(0, 8)
+UPPER = slice(TRUNK.stop, TRUNK.stop + 3 * (UPPER_JOINTS.stop - UPPER_JOINTS.start))  # As `upper_body` gives it.
+BONES = slice(UPPER.stop, UPPER.stop + 3 * JOINTS)  # As `bones_of` gives them.
+GRIP = slice(BONES.stop, BONES.stop + 2)
+SAY = slice(GRIP.stop, GRIP.stop + 2)  # From 0 to 1: whether it moves each arm.
+NO_FRAME = -1
+
+_LAST_TIME = 0.33  # Before a clip runs out, it is left.
+_SHORTEST_RUN_TIME = 0.6  # Nor is one begun that has less to play.
+_STRIDE_SMOOTHING_TIME = 0.45
+# What a difference costs, for each unit.
+_FOOT_WEIGHT = 2.0
+_SWING_WEIGHT = 2.5
+_SPEED_WEIGHTS = np.array([2.2, 2.0, 1.5])  # Over each leg of the path.
+_HEADING_WEIGHTS = np.array([1.6, 1.2, 0.8])
+_SLOW_SPEED = 0.6  # Well under it speeds differ by their difference, and well over it by their ratio.
+_CHANGE_COST = 0.3
+
+_WAY_PER_RADIAN = 0.2  # A turn counts as so much way.
+_LEAST_EFFORT = 0.1
+_WARP_RANGE = (0.3, 2.0)  # Of a clip's own speed.
+_KEEPING_FACTOR = 1.15  # The clip that plays may be warped further.
+# How far the wanted velocity may point from the clip's.
+_ASIDE_SPEED = 0.2
+_ASIDE_SHARE = 0.55
+_SHUFFLING_SPEED = 0.4  # Up to it, a body may step by its own gait under a clip that stands.
+
+_WALKING_SPEED_RANGE = (0.35, 2.0)
+_STRAIGHT_RADIANS = 0.3
+_USUAL_PACE_PERCENTILE = 65  # Of a take's walking, some of which starts and stops.
+
+
+@dataclass(frozen=True)
+class ClipSet:
+    """The clips by which one agent stands, walks and runs."""
+
+    studies: tuple[Study, ...]
+    are_its_own: tuple[bool, ...]  # Each was made for its rig, and not carried over.
+
+    @property
+    def pace(self) -> float:
+        """The speed of its walk, or NaN if none goes forward. Of several loops, the first counts."""
+        walks = [(study.loops, speeds) for study in self.studies if len(speeds := _walking_speeds(study))]
+        looped = [speeds for loops, speeds in walks if loops]
+        speeds = looped[0] if looped else np.concatenate([speeds for _, speeds in walks] or [[np.nan]])
+        return float(np.percentile(speeds, _USUAL_PACE_PERCENTILE))
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What a body is doing and means to do, in its own frame."""
+
+    place: Floats  # (2, 2) Of its feet.
+    swing: Floats  # (2,) As in `Frames`.
+    path: Floats  # (3, 3) Likewise.
+
+
+@dataclass
+class _Rows:
+    """What the library adds to `Frames`."""
+
+    shape: Floats  # (F, k)
+    centre: Floats  # (F, k) About which the shape swings in a stride.
+    study: Ints
+    number: Ints  # Of the frame in its clip.
+    following: Ints  # The next frame, or itself if there is none.
+    fps: Floats
+    time_left: Floats
+
+
+class Library:
+    """It never changes. Bodies that have the same clips and the same build share their frames."""
+
+    def __init__(self, sets: Sequence[ClipSet | None], body: Body) -> None:
+        self.studies: list[tuple[Study, bool]] = []
+        parts: list[tuple[Frames, _Rows]] = []
+        spans: dict[tuple[ClipSet, bytes], range] = {}
+        keys = [one and (one, body.rest[row].tobytes()) for row, one in enumerate(sets)]
+        for row, key in enumerate(keys):
+            if key and key not in spans:
+                first = count = sum(len(rows.fps) for _, rows in parts)
+                for study, is_own in zip(key[0].studies, key[0].are_its_own, strict=True):
+                    parts.append(_fitted(study, is_own, select(body, slice(row, row + 1)), len(parts), count))
+                    self.studies.append((study, is_own))
+                    count += len(study.is_usable)
+                spans[key] = range(first, count)
+        self.frames, self.rows = concatenate([one for one, _ in parts]), concatenate([one for _, one in parts])
+        self._features = _features(self.frames.place[..., :2], self.frames.swing, self.frames.path)
+        self._velocity, self.effort = _motion(self.frames.path)
+        choices = {key: self._choices(np.array(span)) for key, span in spans.items()}
+        self._choices_of = [key and choices[key] for key in keys]
+
+    def __deepcopy__(self, memo: Any) -> "Library":
+        return self
+
+    def best(self, row: int, wish: Wish, playing: int) -> int:
+        """The frame to play: `playing` itself, unless another is clearly better. `NO_FRAME` if none will do."""
+        wanted, (velocity, effort) = _features(wish.place, wish.swing, wish.path), _motion(wish.path)
+        best, least = NO_FRAME, np.inf
+        goes_on = playing != NO_FRAME and self.rows.time_left[playing] > _LAST_TIME
+        if goes_on and self._covers(playing, velocity, effort, _KEEPING_FACTOR):
+            best, least = playing, np.square(self._features[playing] - wanted).sum() - _CHANGE_COST
+        if least <= 0:
+            return best
+        choices = self._choices_of[row]
+        assert choices
+        stepping, standing = choices[int((wish.swing >= 1) @ (1, 2))], choices[-1]
+        for frames, features, squares in (stepping, standing) if length(velocity) < _SHUFFLING_SPEED else (stepping,):
+            costs = squares - 2 * (features @ wanted) + wanted @ wanted
+            better = np.flatnonzero(costs < least)
+            if len(better := better[self._covers(frames[better], velocity, effort, 1.0)]):
+                at = better[costs[better].argmin()]
+                best, least = int(frames[at]), costs[at]
+        return best
+
+    def warp(self, frames: Ints, path: Floats) -> Floats:
+        """(n,) How much faster than those frames the `path` (n, 3, 3) goes."""
+        return _motion(path)[1] / self.effort[frames]
+
+    def _covers(self, frames: Ints | int, velocity: Floats, effort: Floats, leeway: float) -> Bools:
+        warp, speed = effort / self.effort[frames], length(velocity)
+        aside = length(velocity - self._velocity[frames] * warp[..., None])
+        steps = (warp > _WARP_RANGE[0] / leeway) & (warp < _WARP_RANGE[1] * leeway)
+        steps &= aside < leeway * (_ASIDE_SPEED + _ASIDE_SHARE * speed)
+        return np.where(self.frames.stands[frames], speed < _SHUFFLING_SPEED * leeway, steps)
+
+    def _choices(self, span: Ints) -> list[tuple[Ints, Floats, Floats]]:
+        """The frames that step with neither foot down, the left, the right and both; and those that stand."""
+        span = span[self.rows.time_left[span] > _SHORTEST_RUN_TIME]
+        kind = np.where(self.frames.stands[span], 4, self.frames.is_down[span] @ (1, 2))
+        groups = (span[kind == one] for one in range(5))
+        return [(one, self._features[one], np.square(self._features[one]).sum(axis=1)) for one in groups]
+
+
+def _fitted(study: Study, is_own: bool, body: Body, number: int, first: int) -> tuple[Frames, _Rows]:
+    """A study's frames for that one body. They will be the library's from `first` on."""
+    count, poses = len(study.is_usable), study.poses
+    frames = select(study.frames, np.arange(count))
+    wider = (Build.of(body).hip - Build.of(study.body).hip) * (-1.0, 1.0)
+    frames.place[..., 0] += wider
+    frames.target[..., 0] += wider
+    rest = body.rest - body.rest[:, PARENT]
+    parts = (
+        frames.trunk,
+        upper_body(poses, study.body, body),
+        bones_of(poses) if is_own else rest.repeat(count, axis=0),
+        poses.grip * (not is_own),
+        np.tile(study.clip.moves[[Joint.UPPER_ARM_L, Joint.UPPER_ARM_R]], (count, 1)),
+    )
+    shape = np.column_stack([one.reshape(count, -1) for one in parts]).astype(np.float32)
+    index = np.arange(count)
+    if study.loops:
+        centre, following, time_left = np.tile(shape.mean(axis=0), (count, 1)), np.roll(index, -1), np.inf
+    else:
+        centre, following = shape.copy(), np.minimum(index + 1, count - 1)
+        centre[:, : UPPER.stop] = smoothed(shape[:, : UPPER.stop], _STRIDE_SMOOTHING_TIME * study.fps)
+        ends = np.flatnonzero(np.append(~study.is_usable[:-1], True))
+        time_left = (ends[np.searchsorted(ends, index)] - index) / study.fps
+    each = np.ones(count)
+    rows = _Rows(shape, centre, np.full(count, number), index, following + first, each * study.fps, each * time_left)
+    return frames, rows
+
+
+def _features(place: Floats, swing: Floats, path: Floats) -> Floats:
+    """(..., 15)"""
+    legs = np.diff(path[..., :2], axis=-2, prepend=0.0) / np.diff(PATH_TIMES, prepend=0.0)[:, None]
+    speed = np.maximum(length(legs), TINY)
+    legs = legs * (np.log1p(speed / _SLOW_SPEED) / speed * _SPEED_WEIGHTS)[..., None]
+    flat = (one.reshape(*swing.shape[:-1], -1) for one in (_FOOT_WEIGHT * place, legs))
+    return np.concatenate([*flat, _SWING_WEIGHT * swing, _HEADING_WEIGHTS * path[..., 2]], axis=-1)
+
+
+def _motion(path: Floats) -> tuple[Floats, Floats]:
+    """The velocity over the first leg of each path, and how much it moves and turns."""
+    first = path[..., 0, :] / PATH_TIMES[0]
+    return first[..., :2], length(first[..., :2]) + _WAY_PER_RADIAN * np.abs(first[..., 2]) + _LEAST_EFFORT
+
+
+def _walking_speeds(study: Study) -> Floats:
+    across, along, turn = (study.frames.path[study.is_usable, -1] / PATH_TIMES[-1]).T
+    walks = (along > _WALKING_SPEED_RANGE[0]) & (along < _WALKING_SPEED_RANGE[1])
+    return along[walks & (np.abs(turn) < _STRAIGHT_RADIANS) & (np.abs(across) < _STRAIGHT_RADIANS * along)]

@@ -1,0 +1,179 @@
+"""The body as its own clips have it: the pelvis and feet as controls, and the back and arms as a base pose.
+
+A change of clip is inertialised (Bollo 2018): what the old clip added is kept as an offset, with its velocity, and dies
+away. Between clips and our own gait it fades. Lengths and times are in the body's own units.
+"""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats
+from ...basics.geometry import clamp, from_rotation_vector, smoothstep, stacked
+from ...basics.springs import Spring
+from ..body import controls as control
+from ..body.base_pose import BasePose
+from ..body.skeleton import JOINTS
+from ..clips import frames, library
+from ..clips.layers import Layer
+from ..clips.library import Library
+from ..poses.stances import StancePose
+from .cues import Cues
+from .footsteps import Footsteps
+from .matching import Matching
+from .trajectory import Trajectory
+
+_FADING_TIME = 0.3
+_OFFSET_HALF_LIFE = 0.12
+_CROSS_FADING_TIME = 0.24  # Of the bones that we do not map. It is over before the next change of clip.
+_LANDING_HALF_LIVES = 5.0  # A foot's offset has at least so many before it lands.
+_MOST_QUICKENING = 30.0
+# A shorter stride swings the whole body less: by the stride to this power, and within these bounds.
+_SWING_POWER = 0.7
+_SWING_RANGE = (0.3, 1.15)
+
+
+class _Inertialised:
+    """A value that follows its source exactly, and keeps its own motion when that source changes."""
+
+    def __init__(self, *shape: int) -> None:
+        self.value, self._rate = np.zeros((2, *shape))
+        self._offset = Spring(np.zeros(shape), half_life=_OFFSET_HALF_LIFE)
+
+    def follow(
+        self, source: Floats, rate: Floats, has_changed: Bools, step: Floats, quickening: Floats | float = 1.0
+    ) -> None:
+        offset = self._offset
+        offset.value = np.where(has_changed, self.value - (source - rate * step), offset.value)
+        offset.rate = np.where(has_changed, self._rate - rate, offset.rate)
+        value = source + offset.follow(0 * source, step * quickening)
+        self.value, self._rate = value, (value - self.value) / step
+
+    def restart(self, who: Bools, value: Floats) -> None:
+        self.value[who], self._rate[who], self._offset.value[who], self._offset.rate[who] = value[who], 0.0, 0.0, 0.0
+
+
+class ClipLayer:
+    def __init__(
+        self, clips: Library, has_clips: Bools, trajectory: Trajectory, steps: Footsteps, step: Floats
+    ) -> None:
+        agents, self._has_clips, self._footsteps, self._step = len(step), has_clips, steps, step
+        self._matching = Matching(clips, trajectory, steps, step)
+        self._shown: Floats = np.zeros(agents)  # From 0 to 1, before it is eased.
+        self._striding: Floats = np.zeros(agents)  # Likewise: how far a clip has the feet.
+        self._shape, self._feet = _Inertialised(agents, clips.rows.shape.shape[1]), _Inertialised(agents, 2, 5)
+        self._is_shaped: Bools = np.zeros((agents, 2), bool)
+        # The frame and share of the clip that played before, and how far it has been faded out.
+        self._left_frame, self._left_share, self._faded = np.zeros(agents, int), np.zeros(agents), np.ones(agents)
+
+    @property
+    def weight(self) -> Floats:
+        """(A,) How far the body is as its clips have it."""
+        return smoothstep(self._shown)
+
+    @property
+    def striding(self) -> Floats:
+        """(A,) How far they take the place of the gait layer."""
+        return self.weight * smoothstep(self._striding)
+
+    @property
+    def is_still(self) -> bool:
+        return not (self._shown.any() or self._matching.plays.any())
+
+    def cue_feet(self, may_play: Bools) -> Cues:
+        """A step, between the trajectory's and the feet's."""
+        matching = self._matching
+        before = matching.frame.copy(), matching.share.copy()
+        cues = matching.advance(may_play & self._has_clips)
+        left = (np.where(matching.has_jumped, *pair) for pair in zip(before, self._left, strict=True))
+        self._left_frame, self._left_share = matching.later(*left, self._step)
+        self._faded = np.where(matching.has_jumped, self._shown == 0, self._faded) + self._step / _CROSS_FADING_TIME
+        return cues
+
+    def advance(self, at_once: bool) -> None:
+        """After the feet's step. The first pose of a take has nothing to fade from, and is taken `at_once`."""
+        matching, step = self._matching, self._step
+        is_new = (self._shown == 0) | at_once
+        change = 1.0 if at_once else step / _FADING_TIME
+        self._shown = clamp(1.0 * matching.plays, self._shown - change, self._shown + change)
+        self._striding = clamp(1.0 * matching.leads, self._striding - change, self._striding + change)
+        swing = clamp(matching.stride**_SWING_POWER, *_SWING_RANGE)[:, None]
+        rows, frame = matching.library.rows, matching.frame
+        centre = matching.between(rows.centre, frame, matching.share)
+        shape = centre + (matching.between(rows.shape, frame, matching.share) - centre) * swing
+        has_changed = (matching.has_jumped & ~is_new)[:, None]
+        self._shape.follow(shape, self._rate_of(rows.shape) * swing, has_changed, step[:, None])
+        self._shape.restart(is_new, shape)
+        self._shape_feet(swing, at_once)
+
+    def add_to(self, controls: Floats, rest: StancePose) -> None:
+        """`controls` have the feet on their prints, with no lift or pitch of the gait's."""
+        weight, trunk, feet = self.weight[:, None], self._shape.value[:, library.TRUNK], self._feet.value
+        controls[:, control.PELVIS] += weight * (trunk[:, frames.PELVIS] - rest.pelvis)
+        controls[:, control.TURN] += weight * (trunk[:, frames.TURN] - rest.turn)
+        controls[:, control.BEND] -= weight * rest.bend
+        controls[:, control.SPLAY[:, 0]] += weight * trunk[:, frames.SPLAY]
+        controls[:, control.FOOT_TARGET[:, :2]] += feet[..., frames.ASIDE]
+        controls[:, control.FOOT_YAW[:, 0]] += np.degrees(feet[..., frames.YAW])
+        # A foot that a clip swings may be further from the hip than the ground under it is.
+        controls[:, control.FOOT_SLACK[:, 0]] += weight * self.lift
+
+    @property
+    def lift(self) -> Floats:
+        return np.maximum(self._feet.value[..., frames.LIFT], 0.0)
+
+    @property
+    def pitch(self) -> Floats:
+        return self._feet.value[..., frames.PITCH]
+
+    def base_pose(self, back: Floats, arms: Floats) -> BasePose:
+        """`back` (A,) and `arms` (A, 2) are how far those have nothing else to do."""
+        shape, weight = self._shape.value, self.weight
+        return BasePose(
+            legs=weight,
+            back=weight * back,
+            arms=weight[:, None] * arms * clamp(shape[:, library.SAY], 0.0, 1.0),
+            turn=shape[:, library.TRUNK][:, frames.TURN] * weight[:, None],
+            local=from_rotation_vector(shape[:, library.UPPER].reshape(len(shape), -1, 3)),
+            bones=shape[:, library.BONES].reshape(-1, JOINTS, 3),
+            grip=shape[:, library.GRIP],
+        )
+
+    def layers(self, weight: Floats) -> list[Layer]:
+        """For the bones that we do not map. `weight` (A, J) is each joint's."""
+        matching, rows, found = self._matching, self._matching.library.rows, []
+        for row in np.flatnonzero(self._shown).tolist():
+            now = matching.frame[row], matching.share[row], smoothstep(self._faded[row])
+            before = self._left_frame[row], self._left_share[row], 1.0
+            for frame, share, part in (before, now) if now[2] < 1 else (now,):
+                study, is_own = matching.library.studies[rows.study[frame]]
+                if is_own:
+                    found.append(Layer(row, study.clip, float(rows.number[frame] + share), weight[row] * part))
+        return found
+
+    @property
+    def _left(self) -> tuple[Floats, Floats]:
+        return self._left_frame, self._left_share
+
+    def _rate_of(self, table: Floats) -> Floats:
+        matching, rows = self._matching, self._matching.library.rows
+        speed = (rows.fps[matching.frame] * matching.rate).reshape(-1, *[1] * (table.ndim - 1))
+        return (table[rows.following[matching.frame]] - table[matching.frame]) * speed
+
+    def _shape_feet(self, swing: Floats, at_once: bool) -> None:
+        """On stairs, and where no clip covers it, a foot moves as in our own gait."""
+        matching, feet, table = self._matching, self._footsteps.feet, self._matching.library.frames.feet
+        is_shaped = np.where(matching.leads[:, None], ~feet.on_stairs, matching.plays[:, None] & feet.planted)
+        stride = np.minimum(matching.stride, _SWING_RANGE[1])
+        gains = stacked(stride, stride, 1 + 0 * stride, swing[:, 0], swing[:, 0])[:, None]
+        own = np.dstack([np.zeros((*feet.lift.shape, frames.LIFT)), feet.lift, feet.pitch])
+        source = np.where(is_shaped[..., None], matching.between(table, matching.frame, matching.share) * gains, own)
+        rate = self._rate_of(table) * gains * is_shaped[..., None]
+        has_changed = (is_shaped != self._is_shaped) | (is_shaped & matching.has_jumped[:, None])
+        quickening = np.ones(own.shape)
+        most = _LANDING_HALF_LIVES * _OFFSET_HALF_LIFE
+        quickening[..., : frames.PITCH] = clamp(most / np.maximum(feet.to_land, most / _MOST_QUICKENING), 1, np.inf)[
+            ..., None
+        ]
+        self._feet.follow(source, rate, has_changed[..., None], self._step[:, None, None], quickening)
+        self._feet.restart(np.full(len(own), at_once), source)
+        self._feet.value[feet.planted, : frames.PITCH] = 0.0
+        self._is_shaped = is_shaped

@@ -1,0 +1,20 @@
+"""What a body's own clips ask of its feet at one step. In the body's own units, and from the root."""
+
+from dataclasses import dataclass
+
+from ...basics.arrays import Bools, Floats
+
+
+@dataclass(frozen=True)
+class Cues:
+    """Pairs are left then right. Places are (A, 2, 3), with a yaw in radians."""
+
+    leads: Bools  # (A,) A clip times its steps, and the next five count.
+    is_down: Bools  # (A, 2)
+    swing: Floats  # (A, 2) From 0 at lift-off to 1 on the ground.
+    to_land: Floats  # (A, 2)
+    lead: Floats  # (A, 2) From then until the body is over the print.
+    target: Floats  # The print, from the root at that later time.
+    stands: Bools  # (A,) A clip stands. It takes its own steps, to that clip's stance.
+    stance: Floats
+    tolerance: Floats  # (A,) How far a foot may be from that, as a multiple of the usual.

@@ -1,0 +1,136 @@
+"""Which frame of its own clips each body plays, how fast, and what that frame asks of its feet.
+
+The trajectory stays in charge, so a body is where and when it would be without clips. A clip says when each foot
+lifts and lands, and where beside the trajectory. `Footsteps` puts the print there, so no planted foot can slide.
+Lengths and times are in the body's own units.
+"""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.geometry import clamp, dot, smoothstep, turned_by, unit
+from ...basics.springs import lag
+from ..clips.frames import PATH_TIMES
+from ..clips.library import NO_FRAME, Library, Wish
+from .cues import Cues
+from .footsteps import Footsteps
+from .trajectory import Trajectory
+
+_SEARCH_TIME = 0.1
+_DWELLING_TIME = 0.25  # After a change of clip, in which it does not search.
+_WARP_HALF_LIFE = 0.1
+# The rate is the warp to this power, and the stride is the rest. A slow run keeps its cadence.
+_RATE_POWER = 0.55
+_SLOW_RUN_RATE_POWER = 0.15
+_RUNNING_FLIGHT_SHARE = 0.2
+_RATE_RANGE = (0.8, 1.7)
+# A planted foot that is further behind than the clip has it hurries the clip on.
+_TRAILING_RANGE = (0.12, 0.3)
+_MOST_HASTE = 0.8
+_MOST_RATE = 2.4
+_TAKE_TOLERANCE = 2.2  # A take stands in many ways, and feet need not step to each.
+
+
+class Matching:
+    """Arrays are (A,). Those of a body that plays nothing mean nothing."""
+
+    def __init__(self, library: Library, trajectory: Trajectory, footsteps: Footsteps, step: Floats) -> None:
+        self.library, self._trajectory, self._footsteps, self._step = library, trajectory, footsteps, step
+        agents = len(step)
+        self.frame: Ints = np.zeros(agents, int)
+        self.share: Floats = np.zeros(agents)  # Of the way to the next.
+        self.rate: Floats = np.ones(agents)
+        self.stride: Floats = np.ones(agents)
+        self.plays: Bools = np.zeros(agents, bool)  # A clip covers what it is doing. If not, the last one runs on.
+        self.leads: Bools = np.zeros(agents, bool)  # That clip has the feet too, and does not merely stand.
+        self.has_jumped: Bools = np.zeros(agents, bool)  # In this step.
+        self._warp: Floats = np.ones(agents)
+        self._until_search: Floats = np.zeros(agents)
+
+    def advance(self, may_play: Bools) -> Cues:
+        """A step, between the trajectory's and the feet's."""
+        library, frames, feet = self.library, self.library.frames, self._footsteps.feet
+        everyone = np.arange(len(may_play))
+        path = self._path(everyone)
+        self.plays &= may_play
+        self.has_jumped[:] = False
+        self._until_search -= self._step
+        # Its own gait may have begun a step under a clip that stood.
+        is_astray = ~self.leads & ~frames.stands[self.frame] & (frames.is_down[self.frame] != feet.planted).any(axis=1)
+        self.plays &= ~is_astray
+        for row in np.flatnonzero(may_play & ((self._until_search <= 0) | (is_astray & self._has_just_stood))).tolist():
+            self._search(row, path[row])
+        warp = np.where(frames.stands[self.frame], 1.0, library.warp(self.frame, path))
+        self._warp = np.where(self.has_jumped, warp, lag(self._warp, warp, self._step, half_life=_WARP_HALF_LIFE))
+        self._set_rate()
+        self.leads = self.plays & ~frames.stands[self.frame]
+        self.frame, self.share = self.later(self.frame, self.share, self.rate * self._step)
+        return self._cues()
+
+    def later(self, frame: Ints, share: Floats, time: Floats) -> tuple[Ints, Floats]:
+        """The frames and shares so much of the clips' own time on."""
+        rows = self.library.rows
+        share = share + time * rows.fps[frame]
+        while (is_over := share >= 1).any():
+            frame, share = np.where(is_over, rows.following[frame], frame), share - is_over
+        return frame, share
+
+    def between(self, table: Floats, frame: Ints, share: Floats) -> Floats:
+        """Of a table that has a row for each frame."""
+        start = table[frame].astype(float)
+        return start + (table[self.library.rows.following[frame]] - start) * share.reshape(-1, *[1] * (table.ndim - 1))
+
+    @property
+    def _has_just_stood(self) -> Bools:
+        return self.library.frames.stands[np.maximum(self.frame - 1, 0)]
+
+    def _search(self, row: int, path: Floats) -> None:
+        frames, playing = self.library.frames, int(self.frame[row]) if self.plays[row] else NO_FRAME
+        # A warped stride is no reason to leave the clip, so one that leads is continued from its own feet.
+        place = frames.place[playing, :, :2] if self.leads[row] and self.plays[row] else self._feet_seen()[row]
+        best = self.library.best(row, Wish(place, self._footsteps.feet.swing[row], path), playing)
+        self.plays[row], self.has_jumped[row] = best != NO_FRAME, best not in (NO_FRAME, playing)
+        self._until_search[row] = _DWELLING_TIME if self.has_jumped[row] else _SEARCH_TIME
+        if self.has_jumped[row]:
+            self.frame[row], self.share[row] = best, 0.0
+
+    def _set_rate(self) -> None:
+        frames, pace = self.library.frames, self._footsteps.pace
+        running = smoothstep(frames.flight[self.frame] / _RUNNING_FLIGHT_SHARE) * (self._warp < 1)
+        rate = clamp(self._warp ** (_RATE_POWER + running * (_SLOW_RUN_RATE_POWER - _RATE_POWER)), *_RATE_RANGE)
+        rate = np.maximum(rate, pace.stair_rate * frames.step_time[self.frame] * self.leads)
+        self.stride = self._warp / rate
+        onward = unit(turned_by(self._trajectory.velocity, -self._trajectory.heading))[:, None]
+        wanted = dot(self.between(frames.place, self.frame, self.share)[..., :2], onward)
+        trailing = np.minimum(wanted, 0.0) * np.maximum(self.stride, 1.0)[:, None] - dot(self._feet_seen(), onward)
+        trailing = (trailing * self._footsteps.feet.planted).max(axis=1) * self.leads
+        self.rate = np.minimum(rate * (1 + np.interp(trailing, _TRAILING_RANGE, (0.0, _MOST_HASTE))), _MOST_RATE)
+
+    def _cues(self) -> Cues:
+        frames, rows, frame, rate = self.library.frames, self.library.rows, self.frame, self.rate[:, None]
+        is_down = frames.is_down[frame]
+        to_land = (frames.to_land[frame] - (self.share / rows.fps[frame])[:, None]) * ~is_down
+        left = (1 - frames.swing[frame]) / np.maximum(frames.to_land[frame], self._step[:, None] / _MOST_RATE)
+        return Cues(
+            leads=self.leads,
+            is_down=is_down,
+            swing=1 - to_land * left,
+            to_land=to_land / rate,
+            lead=frames.lead[frame] / rate,
+            target=frames.target[frame],
+            stands=self.plays & ~self.leads,
+            stance=frames.place[frame],
+            tolerance=np.where(np.isinf(rows.time_left[frame]), 1.0, _TAKE_TOLERANCE),
+        )
+
+    def _feet_seen(self) -> Floats:
+        """(A, 2, 2) From the root."""
+        trajectory = self._trajectory
+        return turned_by(self._footsteps.feet.place[..., :2] - trajectory.place[:, None], -trajectory.heading[:, None])
+
+    def _path(self, rows: Ints) -> Floats:
+        """(n, 3, 3) As `Frames.path`."""
+        trajectory, each = self._trajectory, rows.repeat(len(PATH_TIMES))
+        place, _, heading = trajectory.ahead(each, np.tile(PATH_TIMES, len(rows)))
+        way = turned_by(place - trajectory.place[each], -trajectory.heading[each])
+        return np.column_stack([way, heading - trajectory.heading[each]]).reshape(len(rows), -1, 3)
