@@ -18,6 +18,9 @@ UNDER_WAY = -np.inf
 _PACE_SPREAD_SHARE = 0.16
 _MOST_PACE_SHARE = 0.25
 _LOOK_AHEAD_METRES = 1.1
+# On a curve it makes for a point so far ahead that cutting a bend and swinging wide of it cancel out.
+_PURSUIT_SECONDS = 0.7
+_LEAST_PURSUIT_METRES = 0.72
 _STOREY_METRES = 1.5  # A point that is further above or below is on another floor.
 _SHARP_TURN_COSINE = np.cos(np.radians(125))  # It stops for a sharper one.
 _NARROWEST_LOOP_METRES = 1.5  # In a smaller one it would spin, so it goes round once.
@@ -145,7 +148,8 @@ class RouteWalking:
 
     def _is_near(self, waypoints: Waypoints) -> Bools:
         offset = self._offset(waypoints)
-        return (length(offset[:, :2]) < _LOOK_AHEAD_METRES) & (np.abs(offset[:, 2]) < _STOREY_METRES)
+        ahead = np.maximum(_PURSUIT_SECONDS * self.speed, _LEAST_PURSUIT_METRES)
+        return (length(offset[:, :2]) < ahead) & (np.abs(offset[:, 2]) < _STOREY_METRES)
 
     def _offset(self, waypoints: Waypoints) -> Floats:
         """(A, 3) To the next waypoint, in its own units."""

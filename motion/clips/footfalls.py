@@ -10,6 +10,7 @@ from ...basics.geometry import UP, arctan2, direction_of, dot, heading_of, lengt
 from ..body.legs import Soles
 from ..body.skeleton import FEET, Body, Pose
 
+RUNNING_SPEED = 2.0
 _FLOOR_WINDOW_TIME = 0.8  # To each side. Some foot comes down within it.
 _FLOOR_PERCENTILE = 15
 _LOW_HEIGHT = 0.03
@@ -21,6 +22,9 @@ _TRAVEL_SMOOTHING_TIME = 0.2
 _CREEPING_SPEED = 0.22
 _CREEPING_SHARE = 0.4
 _LEAST_SWING_TIME = 0.12
+_PRINT_RADIUS = 0.03
+_BEARING_RADIUS = 0.08  # For the one foot that a walker has down.
+_PRINT_TIME = 0.8  # Over which a print is averaged, since feet creep.
 # A foot that gains less than all of these has only rocked.
 _LEAST_STEP = 0.06
 _LEAST_STEP_RADIANS = 0.35
@@ -61,11 +65,16 @@ class Footfalls:
         travel = -np.cumsum(belt, axis=0) / fps
         place = point[..., :2] + travel[:, None]
         for side in range(2):
-            _tidy(is_down[:, side], place[:, side], yaw[:, side], height[:, side], fps)
-        if not loops and is_down.any():
-            bearing = np.flatnonzero(is_down.any(axis=1))
+            _keep_whole_steps(is_down[:, side], place[:, side], yaw[:, side], height[:, side], fps)
+        # A foot that skids onto its print, or is dragged off it, is not down.
+        drift = np.column_stack([_drift(is_down[:, side], place[:, side], fps) for side in range(2)])
+        is_down &= drift < np.where((drift <= drift[:, ::-1]) & (speed < RUNNING_SPEED), _BEARING_RADIUS, _PRINT_RADIUS)
+        for side in range(2):
+            _lengthen_touches(is_down[:, side], height[:, side])
+        if len(bearing := np.flatnonzero(is_down.any(axis=1))):
             level = np.where(is_down, height, np.inf).min(axis=1)[bearing] + floor[bearing]
-            floor = smoothed(np.interp(np.arange(len(floor)), bearing, level), _FLOOR_WINDOW_TIME * fps)
+            level = np.interp(np.arange(len(floor)), bearing, level)
+            floor = np.full(len(floor), np.median(level)) if loops else smoothed(level, _FLOOR_WINDOW_TIME * fps)
         return cls(place, point[..., 2] - floor[:, None], yaw, pitch, is_down, floor, travel)
 
 
@@ -122,13 +131,27 @@ def _belt(height: Floats, velocity: Floats, roll: Floats, pelvis: Floats, fps: f
     return smoothed(np.column_stack(filled), _BELT_SMOOTHING_TIME * fps)
 
 
-def _tidy(is_down: Bools, place: Floats, yaw: Floats, height: Floats, fps: float) -> None:
-    """Leave one foot only whole steps, and no contact of a single frame."""
+def _keep_whole_steps(is_down: Bools, place: Floats, yaw: Floats, height: Floats, fps: float) -> None:
     for start, end in list(runs_of(~is_down)):
         if start and end < len(is_down):
             goes = length(place[end] - place[start - 1]) > _LEAST_STEP or height[start:end].max() > _LEAST_STEP_HEIGHT
             turns = abs(yaw[end] - yaw[start - 1]) > _LEAST_STEP_RADIANS
             is_down[start:end] = end - start + 1 < _LEAST_SWING_TIME * fps or not (goes or turns)
+
+
+def _drift(is_down: Bools, place: Floats, fps: float) -> Floats:
+    """(F,) How far one foot is from its print before it has come to that, and after it has left. Aloft, infinite."""
+    drift, window = np.where(is_down, 0.0, np.inf), round(_PRINT_TIME * fps)
+    for start, end in runs_of(is_down):
+        stance = place[start:end]
+        coming, going = (length(stance - np.median(one, axis=0)) for one in (stance[:window], stance[-window:]))
+        drift[start:end] = np.maximum(np.minimum.accumulate(coming), np.minimum.accumulate(going[::-1])[::-1])
+        drift[start:end] -= drift[start:end].min()
+    return drift
+
+
+def _lengthen_touches(is_down: Bools, height: Floats) -> None:
+    """A contact lasts from one frame to another."""
     for start, end in list(runs_of(is_down)):
         if end - start == 1 and start and end < len(is_down):
             is_down[end if height[end] < height[start - 1] else start - 1] = True

@@ -17,6 +17,7 @@ from ...basics.geometry import (
     dot,
     inverse,
     length,
+    reject,
     rotate,
     smoothstep,
     spherical_frame,
@@ -25,7 +26,8 @@ from ...basics.geometry import (
     wrapped,
 )
 from ..body.legs import knee_hinges
-from ..body.skeleton import FEET, SIDES, THIGHS, Body, Joint, Pose
+from ..body.skeleton import FEET, SHINS, SIDES, THIGHS, Body, Joint, Pose
+from ..poses import gait
 from .footfalls import Footfalls, runs_of, smoothed
 
 PATH_TIMES = np.array([1 / 3, 2 / 3, 1.0])  # Ahead, at which a path is compared.
@@ -44,9 +46,8 @@ _LONGEST_STEP_TIME = 1.2
 _STANDING_TIME = 0.3  # With both feet down for longer than this to come, it stands.
 _FLIGHT_SMOOTHING_TIME = 0.4
 _MOST_SPLAY = 1.5
-# A swinging foot keeps this clear of the floor, but for so much of its swing at each end.
-_LEAST_CLEARANCE = 0.02
-_CLEARING_SHARE = 0.15
+_CLEARING_SHARE = 0.15  # Of a swing, at each end.
+_STRAIGHT_KNEE_SHARE = 0.05  # Of the thigh. A knee that is less far out of line goes by its hinge.
 
 
 @dataclass
@@ -104,12 +105,13 @@ def _describe_swing(
     """Over the frames `swing`, from the last on which that foot is down to the first on which it is down again."""
     start, end, aloft = swing[0], swing[-1], swing[:-1]
     share = (aloft - start) / (end - start)
-    departure = prints[aloft] - prints[start] - np.outer(smoothstep(share), prints[end] - prints[start])
+    travelled = smoothstep((share - gait.TRAVEL_FROM) / (gait.TRAVEL_TO - gait.TRAVEL_FROM))
+    departure = prints[aloft] - prints[start] - np.outer(travelled, prints[end] - prints[start])
     frames.feet[aloft, side, :LIFT] = turned_by(departure, -root[aloft, 2])
-    # Heels that are keyed to dip under the floor must not raise the whole swing.
+    # A swing begins and ends on the floor, though the clip may hover there.
     ends = np.interp(share, (0, 1), np.maximum(lift[[start, end]], 0.0))
     clearing = smoothstep(np.minimum(share, 1 - share) / _CLEARING_SHARE)
-    frames.feet[aloft, side, LIFT] = np.maximum(lift[aloft] - ends * (1 - clearing), _LEAST_CLEARANCE * clearing)
+    frames.feet[aloft, side, LIFT] = np.maximum(lift[aloft] - ends * (1 - clearing), 0.0)
     stance = np.append(frames.is_down[end:, side][: round(2 * _LONGEST_LEAD_TIME * fps)], False).argmin()
     borne = np.arange(end, min(end + stance + 1, len(root)))
     over = (root[borne[(len(borne) - 1) // 2]] + root[borne[len(borne) // 2]]) / 2
@@ -151,7 +153,8 @@ def _turn(poses: Pose, heading: Floats) -> Floats:
 def _splay(poses: Pose, body: Body) -> Floats:
     """(F, 2) That which points each knee as the clip does."""
     leg = unit(poses.position[:, FEET] - poses.position[:, THIGHS])
-    knee = cross(leg, rotate(poses.rotation[:, THIGHS], body.knee_axis))
+    knee = reject(unit(poses.position[:, SHINS] - poses.position[:, THIGHS]), leg)
+    knee = unit(knee + _STRAIGHT_KNEE_SHARE * cross(leg, rotate(poses.rotation[:, THIGHS], body.knee_axis)))
     across = unit(rotate(poses.rotation[:, FEET], cross(body.toe, UP)) * (1 - UP))
     hinge = knee_hinges(poses.rotation[:, Joint.HIPS], across, 0.0)
     usual = cross(hinge, leg)

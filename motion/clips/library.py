@@ -15,7 +15,7 @@ from ...basics.arrays import Bools, Floats, Ints, concatenate, select
 from ...basics.geometry import TINY, length
 from ..body.build import Build
 from ..body.skeleton import JOINTS, PARENT, Body, Joint, bones_of
-from .footfalls import smoothed
+from .footfalls import RUNNING_SPEED, smoothed
 from .frames import PATH_TIMES, Frames
 from .retarget import UPPER_JOINTS, upper_body
 from .study import Study
@@ -38,6 +38,8 @@ _SPEED_WEIGHTS = np.array([2.2, 2.0, 1.5])  # Over each leg of the path.
 _HEADING_WEIGHTS = np.array([1.6, 1.2, 0.8])
 _SLOW_SPEED = 0.6  # Well under it speeds differ by their difference, and well over it by their ratio.
 _CHANGE_COST = 0.3
+_SWING_FACTOR = 1.3
+_BEGUN_SHARE = 0.25  # Of a swing.
 
 _WAY_PER_RADIAN = 0.2  # A turn counts as so much way.
 _LEAST_EFFORT = 0.1
@@ -48,7 +50,7 @@ _ASIDE_SPEED = 0.2
 _ASIDE_SHARE = 0.55
 _SHUFFLING_SPEED = 0.4  # Up to it, a body may step by its own gait under a clip that stands.
 
-_WALKING_SPEED_RANGE = (0.35, 2.0)
+_WALKING_SPEED_RANGE = (0.35, RUNNING_SPEED)
 _STRAIGHT_RADIANS = 0.3
 _USUAL_PACE_PERCENTILE = 65  # Of a take's walking, some of which starts and stops.
 
@@ -121,17 +123,22 @@ class Library:
         wanted, (velocity, effort) = _features(wish.place, wish.swing, wish.path), _motion(wish.path)
         best, least = NO_FRAME, np.inf
         goes_on = playing != NO_FRAME and self.rows.time_left[playing] > _LAST_TIME
-        if goes_on and self._covers(playing, velocity, effort, _KEEPING_FACTOR):
+        is_slow = length(velocity) < _SHUFFLING_SPEED
+        # One who is stopping first finishes the step that its clip has begun.
+        finishes = goes_on and is_slow and not self.frames.stands[playing]
+        finishes = finishes and bool(((wish.swing > _BEGUN_SHARE) & (wish.swing < 1)).any())
+        if finishes or (goes_on and self._covers(playing, velocity, effort, _KEEPING_FACTOR)):
             best, least = playing, np.square(self._features[playing] - wanted).sum() - _CHANGE_COST
         if least <= 0:
             return best
         choices = self._choices_of[row]
         assert choices
         stepping, standing = choices[int((wish.swing >= 1) @ (1, 2))], choices[-1]
-        for frames, features, squares in (stepping, standing) if length(velocity) < _SHUFFLING_SPEED else (stepping,):
+        for frames, features, squares in (stepping, standing) if is_slow and not finishes else (stepping,):
             costs = squares - 2 * (features @ wanted) + wanted @ wanted
             better = np.flatnonzero(costs < least)
-            if len(better := better[self._covers(frames[better], velocity, effort, 1.0)]):
+            better = better[self._covers(frames[better], velocity, effort, 1.0)]
+            if len(better := better[self._is_in_step(frames[better], wish.swing)]):
                 at = better[costs[better].argmin()]
                 best, least = int(frames[at]), costs[at]
         return best
@@ -146,6 +153,12 @@ class Library:
         steps = (warp > _WARP_RANGE[0] / leeway) & (warp < _WARP_RANGE[1] * leeway)
         steps &= aside < leeway * (_ASIDE_SPEED + _ASIDE_SHARE * speed)
         return np.where(self.frames.stands[frames], speed < _SHUFFLING_SPEED * leeway, steps)
+
+    def _is_in_step(self, frames: Ints, swing: Floats) -> Bools:
+        """A foot that is aloft must have about as much of its swing left."""
+        ours, theirs = 1 - swing, 1 - self.frames.swing[frames]
+        is_alike = (ours <= _SWING_FACTOR * theirs) & (theirs <= _SWING_FACTOR * ours)
+        return is_alike.all(axis=1) | self.frames.stands[frames]
 
     def _choices(self, span: Ints) -> list[tuple[Ints, Floats, Floats]]:
         """The frames that step with neither foot down, the left, the right and both; and those that stand."""

@@ -30,7 +30,7 @@ _LOWEST_PELVIS = 0.4
 _STOOP_DEPTH = 0.16  # Under the usual height of a take's pelvis, as in picking something up.
 _UPRIGHT_COSINE = 0.35
 _OFF_BALANCE_DISTANCE = 0.3  # From between the feet of one who stands.
-_LONGEST_FLIGHT_TIME = 0.55
+_LONGEST_FLIGHT_TIME = 0.7
 _LONGEST_SWING_TIME = 1.6
 _LEAST_USABLE_SHARE = 0.25
 # What does not loop must go so far, or last so long.

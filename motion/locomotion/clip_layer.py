@@ -7,7 +7,7 @@ away. Between clips and our own gait it fades. Lengths and times are in the body
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import clamp, from_rotation_vector, smoothstep, stacked
+from ...basics.geometry import clamp, from_rotation_vector, smoothstep, stacked, turned_by
 from ...basics.springs import Spring
 from ..body import controls as control
 from ..body.base_pose import BasePose
@@ -26,6 +26,8 @@ _OFFSET_HALF_LIFE = 0.12
 _CROSS_FADING_TIME = 0.24  # Of the bones that we do not map. It is over before the next change of clip.
 _LANDING_HALF_LIVES = 5.0  # A foot's offset has at least so many before it lands.
 _MOST_QUICKENING = 30.0
+_CLEARANCE = 0.025
+_CLEARING_GRADE = 2.2
 # A shorter stride swings the whole body less: by the stride to this power, and within these bounds.
 _SWING_POWER = 0.7
 _SWING_RANGE = (0.3, 1.15)
@@ -56,6 +58,7 @@ class ClipLayer:
         self, clips: Library, has_clips: Bools, trajectory: Trajectory, steps: Footsteps, step: Floats
     ) -> None:
         agents, self._has_clips, self._footsteps, self._step = len(step), has_clips, steps, step
+        self._trajectory = trajectory
         self._matching = Matching(clips, trajectory, steps, step)
         self._shown: Floats = np.zeros(agents)  # From 0 to 1, before it is eased.
         self._striding: Floats = np.zeros(agents)  # Likewise: how far a clip has the feet.
@@ -118,7 +121,11 @@ class ClipLayer:
 
     @property
     def lift(self) -> Floats:
-        return np.maximum(self._feet.value[..., frames.LIFT], 0.0)
+        """(A, 2) A foot that skimmed the ground would seem to slide, so it rises as soon as it is off its print."""
+        aside = turned_by(self._feet.value[..., frames.ASIDE], self._trajectory.heading[:, None])
+        away = self._footsteps.feet.from_prints(aside, self._feet.value[..., frames.YAW])
+        clearance = _CLEARANCE * np.tanh(_CLEARING_GRADE * away / _CLEARANCE)
+        return np.maximum(self._feet.value[..., frames.LIFT], clearance * self.weight[:, None])
 
     @property
     def pitch(self) -> Floats:

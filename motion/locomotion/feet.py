@@ -30,8 +30,6 @@ _HIGHEST_HUMP = 0.2
 _LONGEST_STRIDE_SHARE = 1.15
 
 # As shares of a swing's time.
-_TRAVEL_FROM = 0.03
-_TRAVEL_TO = 0.95
 _STEERED_BY = 0.93
 _NEARLY_DOWN = 0.75
 _CHECKED_AT = np.linspace(0.12, 0.88, 9)
@@ -87,6 +85,13 @@ class Feet:
     @property
     def to_land(self) -> Floats:
         return (1 - self.swing) * self._swing_time
+
+    def from_prints(self, aside: Floats, turn: Floats) -> Floats:
+        """How far each toe is from the nearer end of its swing, with the foot `aside` (A, 2, 2) and turned further."""
+        place, yaw = self.place[..., :2] + aside, self.yaw + turn
+        ends = (self._from, self._from_yaw), (self.to, self.to_yaw)
+        ways = [length(place - end[..., :2]) + self.sole[:, 1:] * np.abs(yaw - way) for end, way in ends]
+        return np.minimum(*ways) * ~self.planted
 
     @property
     def touching_down(self) -> Bools:
@@ -272,7 +277,7 @@ def _bow(share: Floats) -> Floats:
 def _progress(swing: Floats, climb: Floats) -> tuple[Floats, Floats]:
     """The shares of its way, and of its rise, that a foot has made. `climb` is from -1 down a stair to 1 up one."""
     up, down = np.maximum(climb, 0.0), np.maximum(-climb, 0.0)
-    start, end = _TRAVEL_FROM + _STAIR_TRAVEL_DELAY * up, _TRAVEL_TO - _STAIR_TRAVEL_DELAY * down
+    start, end = gait.TRAVEL_FROM + _STAIR_TRAVEL_DELAY * up, gait.TRAVEL_TO - _STAIR_TRAVEL_DELAY * down
     share = smoothstep((swing - start) / (end - start))
     early, late = smoothstep(swing / _STAIR_RISING), 1 - smoothstep((1 - swing) / _STAIR_RISING)
     return share, share + up * (early - share) + down * (late - share)

@@ -8,8 +8,9 @@ Lengths and times are in the body's own units.
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import clamp, dot, smoothstep, turned_by, unit
+from ...basics.geometry import clamp, dot, turned_by, unit
 from ...basics.springs import lag
+from ..clips.footfalls import RUNNING_SPEED
 from ..clips.frames import PATH_TIMES
 from ..clips.library import NO_FRAME, Library, Wish
 from .cues import Cues
@@ -22,10 +23,9 @@ _WARP_HALF_LIFE = 0.1
 # The rate is the warp to this power, and the stride is the rest. A slow run keeps its cadence.
 _RATE_POWER = 0.55
 _SLOW_RUN_RATE_POWER = 0.15
-_RUNNING_FLIGHT_SHARE = 0.2
 _RATE_RANGE = (0.8, 1.7)
-# A planted foot that is further behind than the clip has it hurries the clip on.
-_TRAILING_RANGE = (0.12, 0.3)
+# A planted foot that is further behind or aside than the clip has it hurries the clip on.
+_TRAILING_RANGE = (0.08, 0.25)
 _MOST_HASTE = 0.8
 _MOST_RATE = 2.4
 _TAKE_TOLERANCE = 2.2  # A take stands in many ways, and feet need not step to each.
@@ -96,13 +96,15 @@ class Matching:
 
     def _set_rate(self) -> None:
         frames, pace = self.library.frames, self._footsteps.pace
-        running = smoothstep(frames.flight[self.frame] / _RUNNING_FLIGHT_SHARE) * (self._warp < 1)
+        running = (self.library.effort[self.frame] > RUNNING_SPEED) & (self._warp < 1)
         rate = clamp(self._warp ** (_RATE_POWER + running * (_SLOW_RUN_RATE_POWER - _RATE_POWER)), *_RATE_RANGE)
         rate = np.maximum(rate, pace.stair_rate * frames.step_time[self.frame] * self.leads)
         self.stride = self._warp / rate
+        seen, wanted = self._feet_seen(), self.between(frames.place, self.frame, self.share)[..., :2]
         onward = unit(turned_by(self._trajectory.velocity, -self._trajectory.heading))[:, None]
-        wanted = dot(self.between(frames.place, self.frame, self.share)[..., :2], onward)
-        trailing = np.minimum(wanted, 0.0) * np.maximum(self.stride, 1.0)[:, None] - dot(self._feet_seen(), onward)
+        # A foot that a turn has left side-on cannot roll onto its toes.
+        behind = np.minimum(wanted[..., 1], 0.0) * np.maximum(self.stride, 1.0)[:, None] - seen[..., 1]
+        trailing = np.hypot(np.maximum(behind, 0.0), seen[..., 0] - wanted[..., 0]) * (dot(seen, onward) < 0)
         trailing = (trailing * self._footsteps.feet.planted).max(axis=1) * self.leads
         self.rate = np.minimum(rate * (1 + np.interp(trailing, _TRAILING_RANGE, (0.0, _MOST_HASTE))), _MOST_RATE)
 
