@@ -16,6 +16,7 @@ from .basics.progress import Report, finish
 from .behaviours import registered as _registered
 from .behaviours.agent import Agent, Belief
 from .blender import agents as _agents
+from .blender import choosing_clips as _clips
 from .blender import directing as _direction
 from .blender import explainer as _explainer
 from .blender import handing_over as _handing_over
@@ -88,6 +89,7 @@ __all__ = [
     "render_video",
     "save_preset",
     "save_style",
+    "set_clips",
     "set_route",
     "set_see_through",
     "shot_results",
@@ -165,6 +167,14 @@ def set_route(
     With no `start` frame they are already under way on the first. The stops are in `agent.ava_direction.stops`.
     """
     _routing.set_route(*_located(agents, None), stops, loop, start)
+
+
+def set_clips(agents: Objects, actions: Action | Iterable[Action], *, source: Object | None = None) -> None:
+    """Have agents stand, walk and run by these actions, in place of any earlier ones. `[]` gives back our own gait.
+
+    `source` is the armature that they were made for. Left out, it is the one that plays each, or whose bones it moves.
+    """
+    finish(_clips.set_clips(*_located(agents, None), actions, source))
 
 
 def add_reaction(agent: Object, event: str, action: Action | str, *, stimulus: Object | None = None) -> Any:

@@ -20,6 +20,7 @@ from .data import edits, keys, notices
 from .data.games import game
 from .data.members import (
     agents_in,
+    clips_of,
     is_agent,
     is_marked_see_through,
     is_stimulus,
@@ -206,7 +207,7 @@ def _unmake(scene: Scene, objects: Sequence[Object]) -> None:
         game().unequip(scene, obj)
     rig.tear_down(scene, objects)
     takes.drop_unused()
-    played = [reaction.action for obj in objects for reaction in reactions_of(obj)]
+    played = [one.action for obj in objects for one in (*reactions_of(obj), *clips_of(obj))]
     for obj in objects:
         obj.property_unset("ava")
         obj.property_unset("ava_direction")

@@ -14,12 +14,9 @@ from .agents import check_editable
 from .capture.clips import bone_curves
 from .data import edits, keys, stamps
 from .data.members import clips_of, is_agent
-from .data.units import metres_per_unit
 from .directing import check_walkers, direction_of
 from .direction.clip_sets import study_noted
 from .rig import is_generated
-from .rig.armature.own_animation import own_players
-from .rig.fitting.fit import fit_of
 from .rig.fitting.properties import survey
 from .rig.lifecycle import current_plan
 
@@ -42,7 +39,9 @@ def set_clips(scene: Scene, agents: Sequence[Any], actions: Any, source: Any) ->
     """With no actions, they go by our own gait."""
     listed = _checked_actions(actions)
     if source is not None and not (isinstance(source, Object) and source.type == "ARMATURE"):
-        raise AvaError(f"{getattr(source, 'name', source)!r} is no armature. Give the one that the clips were made for.")
+        raise AvaError(
+            f"{getattr(source, 'name', source)!r} is no armature. Give the one that the clips were made for."
+        )
     yield from _give(scene, agents, lambda agent: [(one, source_of(one, agent, source)) for one in listed])
 
 

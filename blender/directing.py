@@ -105,7 +105,7 @@ def add_reaction(
 
 
 def remove(scene: Scene, agent: Any, items: str, index: int) -> None:
-    """`items` is "beats", "reactions" or "stops"."""
+    """`items` is "beats", "reactions", "stops" or "clips"."""
     check_agent(scene, agent)
     direction = direction_of(agent)
     entries = getattr(direction, items)

@@ -13,7 +13,7 @@ from ..blender.data.members import is_agent
 from ..blender.rig import is_baked
 from ..blender.rig.ownership_words import ownership_lines
 from .base import Action, LongAction
-from .selection import agent_poll_reason, counted, selected, selected_agents
+from .selection import agent_poll_reason, selected, selected_agents
 
 # Blender keeps no reference to the texts of a list that a function gives it.
 _listed: list[tuple[str, str, str]] = []
@@ -35,7 +35,7 @@ class _OfAgent(LongAction):
 
 
 class AVA_OT_use_own_clips(_OfAgent):
-    """Stand, walk and run by the actions whose names say so. What the rig now plays is set aside, and can be taken back"""
+    """Stand, walk and run by the actions whose names say so. What it now plays is set aside, and can be taken back"""
 
     bl_idname = "ava.use_own_clips"
     bl_label = "Use Its Own Clips"
@@ -82,7 +82,7 @@ class AVA_OT_add_selected_clips(_OfAgent):
         if not actions:
             raise AvaError("No other armature with an action is selected. Select those, and then the agent.")
         yield from choosing_clips.add_clips(context.scene, _walkers(context), actions)
-        return f"Added {counted(actions, 'clips')}"
+        return f"Added {', '.join(action.name for action in actions)}"
 
 
 class AVA_OT_remove_clip(Action):

@@ -56,4 +56,4 @@ SETTINGS: dict[str, Setting] = {name: setting for section in SECTIONS.values() f
 
 def keeps_usual_pace(values: Mapping[str, Value]) -> bool:
     usual: Any = SETTINGS["walk_speed"].default
-    return math.isclose(values.get("walk_speed", usual), usual, rel_tol=_SINGLE_PRECISION)
+    return math.isclose(float(values.get("walk_speed", usual)), usual, rel_tol=_SINGLE_PRECISION)

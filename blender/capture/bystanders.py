@@ -11,7 +11,7 @@ from mathutils import Vector
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import RIGHT, heading_of, rotate, spherical_frame
 from ...motion.body.skeleton import FEET, Joint
-from ..data.members import objects_shown
+from ..data.members import clips_of, objects_shown
 from ..data.other_add_ons import is_alive
 from ..data.visibility import renders
 from ..rig.armature.bones import NO_BONE
@@ -67,7 +67,10 @@ class BystanderReader:
         self._scene, self._stimuli, self._unit = scene, stimuli, unit
         armatures = {obj for obj in objects_shown(scene) if obj.type == "ARMATURE" and not is_ours(obj)}
         self._agents = {*agents, *_doubles_of(agents, armatures.difference(agents))}
-        self._armatures = sorted(armatures - self._agents, key=lambda obj: obj.name_full)
+        lenders = {entry.source for agent in agents for entry in clips_of(agent)}
+        # A bare skeleton that lends its clips is nobody.
+        bare = {obj for obj in lenders & armatures if not obj.children}
+        self._armatures = sorted(armatures - self._agents - bare, key=lambda obj: obj.name_full)
         self._trunks: list[_Trunk] = []
         self._rendered: Collection[Any] = ()
         self._is_listed = False

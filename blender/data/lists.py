@@ -15,6 +15,7 @@ _OF_STRUCTURE: dict[str, dict[str, Any]] = {
     "ava_direction": {
         "beats": attrgetter("kind"),
         "reactions": attrgetter("event"),
+        "clips": lambda clip: clip.action and clip.action.session_uid,
         "stops": lambda stop: stop.target and stop.target.session_uid,
     },
     "ava_stimulus": {"sounds": attrgetter("frame", "loudness", "duration")},

@@ -35,9 +35,15 @@ def reactions_of(agent: Any) -> Any:
     return direction.reactions if direction else ()
 
 
+def clips_of(agent: Any) -> Any:
+    direction = stored(agent, "ava_direction")
+    return direction.clips if direction else ()
+
+
 def actions_of(agent: Any) -> list[Any]:
     """All that its body may play."""
-    return list(dict.fromkeys(one.action for one in reactions_of(agent) if one.action))
+    own = (one for one in clips_of(agent) if not one.source)
+    return list(dict.fromkeys(one.action for one in (*reactions_of(agent), *own) if one.action))
 
 
 def stops_of(agent: Any) -> Any:

@@ -27,7 +27,7 @@ _found: dict[tuple[int, int], tuple[bool, str]] = {}
 def findings_of(entry: Any) -> tuple[bool, str]:
     """It reads nothing, so a panel may ask."""
     if not entry.action:
-        return False, "Choose an action."
+        return False, "Its action was deleted. Remove it from the list."
     return _found.get((entry.id_data.session_uid, entry.action.session_uid), (True, "Not read yet."))
 
 

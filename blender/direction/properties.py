@@ -1,4 +1,4 @@
-"""`Object.ava_direction`: an agent's beats, reactions and route."""
+"""`Object.ava_direction`: an agent's beats, reactions, route and clips."""
 
 from typing import Any
 
@@ -142,12 +142,27 @@ class AVA_PG_stop(PropertyGroup):
     is_aimed: BoolProperty(description="Tells an object that was deleted from a place", **HIDDEN)
 
 
+class AVA_PG_clip(PropertyGroup):
+    action: PointerProperty(
+        name="Action", description="What it stands, walks or runs by", type=Action, update=edits.on_structure, **FIXED
+    )
+    source: PointerProperty(
+        name="Made For",
+        description="The armature that it was made for, if that is another. It stays in the file when you delete it",
+        type=Object,
+        poll=lambda clip, obj: obj.type == "ARMATURE" and obj != clip.id_data,
+        update=edits.on_structure,
+        **FIXED,
+    )
+
+
 class AVA_PG_direction(PropertyGroup):
     format: IntProperty(default=1, **HIDDEN)
     kicks: BoolProperty(description="A shot has it run up and strike the ball", **HIDDEN)
     beats: CollectionProperty(type=AVA_PG_beat, **LIST)
     active_beat: IntProperty(name="Beat", min=0, update=edits.on_display, **FIXED)
     reactions: CollectionProperty(type=AVA_PG_reaction, **LIST)
+    clips: CollectionProperty(type=AVA_PG_clip, **LIST)
     stops: CollectionProperty(type=AVA_PG_stop, **LIST)
     active_stop: IntProperty(name="Stop", min=0, update=edits.on_display, **FIXED)
     loop: BoolProperty(
@@ -170,7 +185,7 @@ class AVA_PG_direction(PropertyGroup):
     )
 
 
-_CLASSES = (AVA_PG_beat, AVA_PG_reaction, AVA_PG_stop, AVA_PG_direction)
+_CLASSES = (AVA_PG_beat, AVA_PG_reaction, AVA_PG_stop, AVA_PG_clip, AVA_PG_direction)
 
 
 def register() -> None:

@@ -95,7 +95,8 @@ def _pointers() -> Iterator[tuple[Any, str, Object]]:
 
 def _pointers_in(group: Any) -> Iterator[tuple[Any, str]]:
     for name, kind in _links_of(group.__class__):
-        if not group.is_property_set(name):
+        # A clip cannot be read without the armature that it was made for, so that is kept.
+        if not group.is_property_set(name) or name == "clips":
             continue
         if kind == "POINTER":
             yield group, name

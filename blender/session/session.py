@@ -25,6 +25,7 @@ from ..data.games import game
 from ..data.members import is_directed, takes_over
 from ..data.profiles import read_profile
 from ..data.units import metres_per_unit
+from ..direction.clip_sets import read_clips
 from ..direction.reading import marks_of, read_beats, read_reactions
 from ..direction.routes import read_routes
 from ..rig.layer_batch import Clipping
@@ -60,6 +61,7 @@ class Session:
         )
         self.samples, self.rigs, self.balls = self._capture.samples, self._capture.rigs, self._capture.balls
         self._reactions = read_reactions(scene, self.rigs, self.stimuli)
+        self._clips = read_clips(scene, self.rigs)
         self.problems = self._capture.sounds.problems
         self.focused, self.readers = self._capture.focused, self._capture.readers
         self._watch = edits.begin_watch(scene, watch_over(scene))
@@ -173,7 +175,7 @@ class Session:
         setup = game().set_up(setup, self.scene, self.agents, self.stimuli)
         beats = tuple(sorted(setup.beats, key=lambda beat: beat.time))
         routes = read_routes(self.scene, self.agents, self._marks, self.samples[0])
-        self.setup = replace(setup, beats=beats, reactions=self._reactions, routes=routes)
+        self.setup = replace(setup, beats=beats, reactions=self._reactions, routes=routes, clips=self._clips)
         self._setup_as_of = edits.revision().settings
 
     def _compare(self, earlier: Take) -> Work[None]:

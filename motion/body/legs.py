@@ -49,6 +49,9 @@ from .swivel import SwivellingLimbs
 
 KNEE_RADIUS = 0.055
 HEEL_SHARE = 0.28  # How far the heel lies behind the ankle, as a share of how far the toe lies ahead.
+# The shares of its time between which a plain swing travels.
+TRAVEL_FROM = 0.03
+TRAVEL_TO = 0.95
 _ANKLE_RADIUS = 0.06
 # By the height of the ankle: toes are pulled up near the ground, and pointed in the air.
 _POINTED_TOES = ((0.15, 0.45), np.radians([-5.0, 34.0]))

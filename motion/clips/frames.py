@@ -25,9 +25,8 @@ from ...basics.geometry import (
     unit,
     wrapped,
 )
-from ..body.legs import knee_hinges
+from ..body.legs import TRAVEL_FROM, TRAVEL_TO, knee_hinges
 from ..body.skeleton import FEET, SHINS, SIDES, THIGHS, Body, Joint, Pose
-from ..poses import gait
 from .footfalls import Footfalls, runs_of, smoothed
 
 PATH_TIMES = np.array([1 / 3, 2 / 3, 1.0])  # Ahead, at which a path is compared.
@@ -105,7 +104,7 @@ def _describe_swing(
     """Over the frames `swing`, from the last on which that foot is down to the first on which it is down again."""
     start, end, aloft = swing[0], swing[-1], swing[:-1]
     share = (aloft - start) / (end - start)
-    travelled = smoothstep((share - gait.TRAVEL_FROM) / (gait.TRAVEL_TO - gait.TRAVEL_FROM))
+    travelled = smoothstep((share - TRAVEL_FROM) / (TRAVEL_TO - TRAVEL_FROM))
     departure = prints[aloft] - prints[start] - np.outer(travelled, prints[end] - prints[start])
     frames.feet[aloft, side, :LIFT] = turned_by(departure, -root[aloft, 2])
     # A swing begins and ends on the floor, though the clip may hover there.

@@ -16,7 +16,7 @@ from ...basics.geometry import TINY, length
 from ..body.build import Build
 from ..body.skeleton import JOINTS, PARENT, Body, Joint, bones_of
 from .footfalls import RUNNING_SPEED, smoothed
-from .frames import PATH_TIMES, Frames
+from .frames import PATH_TIMES, PELVIS, Frames
 from .retarget import UPPER_JOINTS, upper_body
 from .study import Study
 
@@ -60,14 +60,13 @@ class ClipSet:
     """The clips by which one agent stands, walks and runs."""
 
     studies: tuple[Study, ...]
-    are_its_own: tuple[bool, ...]  # Each was made for its rig, and not carried over.
 
     @property
     def pace(self) -> float:
         """The speed of its walk, or NaN if none goes forward. Of several loops, the first counts."""
         walks = [(study.loops, speeds) for study in self.studies if len(speeds := _walking_speeds(study))]
         looped = [speeds for loops, speeds in walks if loops]
-        speeds = looped[0] if looped else np.concatenate([speeds for _, speeds in walks] or [[np.nan]])
+        speeds = looped[0] if looped else np.concatenate([speeds for _, speeds in walks] or [np.array([np.nan])])
         return float(np.percentile(speeds, _USUAL_PACE_PERCENTILE))
 
 
@@ -86,6 +85,7 @@ class _Rows:
 
     shape: Floats  # (F, k)
     centre: Floats  # (F, k) About which the shape swings in a stride.
+    sag: Floats  # By which its stride lowers the pelvis, on legs that are bent alike.
     study: Ints
     number: Ints  # Of the frame in its clip.
     following: Ints  # The next frame, or itself if there is none.
@@ -97,16 +97,16 @@ class Library:
     """It never changes. Bodies that have the same clips and the same build share their frames."""
 
     def __init__(self, sets: Sequence[ClipSet | None], body: Body) -> None:
-        self.studies: list[tuple[Study, bool]] = []
+        self.studies: list[Study] = []
         parts: list[tuple[Frames, _Rows]] = []
         spans: dict[tuple[ClipSet, bytes], range] = {}
         keys = [one and (one, body.rest[row].tobytes()) for row, one in enumerate(sets)]
         for row, key in enumerate(keys):
             if key and key not in spans:
                 first = count = sum(len(rows.fps) for _, rows in parts)
-                for study, is_own in zip(key[0].studies, key[0].are_its_own, strict=True):
-                    parts.append(_fitted(study, is_own, select(body, slice(row, row + 1)), len(parts), count))
-                    self.studies.append((study, is_own))
+                for study in key[0].studies:
+                    parts.append(_fitted(study, select(body, slice(row, row + 1)), len(parts), count))
+                    self.studies.append(study)
                     count += len(study.is_usable)
                 spans[key] = range(first, count)
         self.frames, self.rows = concatenate([one for one, _ in parts]), concatenate([one for _, one in parts])
@@ -168,7 +168,7 @@ class Library:
         return [(one, self._features[one], np.square(self._features[one]).sum(axis=1)) for one in groups]
 
 
-def _fitted(study: Study, is_own: bool, body: Body, number: int, first: int) -> tuple[Frames, _Rows]:
+def _fitted(study: Study, body: Body, number: int, first: int) -> tuple[Frames, _Rows]:
     """A study's frames for that one body. They will be the library's from `first` on."""
     count, poses = len(study.is_usable), study.poses
     frames = select(study.frames, np.arange(count))
@@ -179,21 +179,25 @@ def _fitted(study: Study, is_own: bool, body: Body, number: int, first: int) -> 
     parts = (
         frames.trunk,
         upper_body(poses, study.body, body),
-        bones_of(poses) if is_own else rest.repeat(count, axis=0),
-        poses.grip * (not is_own),
+        bones_of(poses) if study.is_own else rest.repeat(count, axis=0),
+        poses.grip * (not study.is_own),
         np.tile(study.clip.moves[[Joint.UPPER_ARM_L, Joint.UPPER_ARM_R]], (count, 1)),
     )
     shape = np.column_stack([one.reshape(count, -1) for one in parts]).astype(np.float32)
     index = np.arange(count)
     if study.loops:
-        centre, following, time_left = np.tile(shape.mean(axis=0), (count, 1)), np.roll(index, -1), np.inf
+        centre, following, time_left = np.tile(shape.mean(axis=0), (count, 1)), np.roll(index, -1), index + np.inf
     else:
         centre, following = shape.copy(), np.minimum(index + 1, count - 1)
         centre[:, : UPPER.stop] = smoothed(shape[:, : UPPER.stop], _STRIDE_SMOOTHING_TIME * study.fps)
         ends = np.flatnonzero(np.append(~study.is_usable[:-1], True))
         time_left = (ends[np.searchsorted(ends, index)] - index) / study.fps
-    each = np.ones(count)
-    rows = _Rows(shape, centre, np.full(count, number), index, following + first, each * study.fps, each * time_left)
+    spread = np.square(frames.place[..., 1] * frames.is_down).sum(axis=1)
+    spread = np.full(count, spread.mean()) if study.loops else smoothed(spread, _STRIDE_SMOOTHING_TIME * study.fps)
+    sag = spread / max(frames.is_down.sum(axis=1).mean(), TINY) / (2 * centre[:, PELVIS.stop - 1])
+    rows = _Rows(
+        shape, centre, sag, np.full(count, number), index, following + first, np.full(count, study.fps), time_left
+    )
     return frames, rows
 
 

@@ -17,6 +17,7 @@ from .footfalls import Footfalls, runs_of, smoothed
 from .frames import NEVER, PATH_TIMES, PELVIS, Frames, frames_of
 
 MOVING_SPEED = 0.25
+_SMALL_SCALE_RANGE = (0.4, 0.75)  # Of children and cartoons.
 _CONTEXT_TIME = 2.5  # By which a loop is unrolled to each side.
 # The gap between a loop's ends, against the way that its joints go in a frame: if it repeats its first, and if not.
 _CLOSED_SHARE = 0.5
@@ -33,6 +34,7 @@ _OFF_BALANCE_DISTANCE = 0.3  # From between the feet of one who stands.
 _LONGEST_FLIGHT_TIME = 0.7
 _LONGEST_SWING_TIME = 1.6
 _LEAST_USABLE_SHARE = 0.25
+_USABLE_LOOP_SHARE = 0.8  # A loop is played whole or not at all.
 # What does not loop must go so far, or last so long.
 _LEAST_TRAVEL = 0.7
 _SHORTEST_STAND_TIME = 2.0
@@ -46,6 +48,7 @@ class Study:
 
     clip: Clip
     body: Body = field(compare=False)
+    is_own: bool  # That body is the walker's. If not, the clip is carried over.
     fps: float  # In the body's own time.
     loops: bool
     is_in_place: bool
@@ -74,9 +77,11 @@ class Study:
         return self.loops and self.is_in_place and not self.flaw and len(self.velocity) > 0
 
 
-def study_of(clip: Clip, body: Body) -> Study:
-    build = Build.of(body)
-    scale, fps = float(build.scale[0]), clip.fps * float(build.tempo[0])
+def study_of(clip: Clip, body: Body, is_own: bool) -> Study:
+    scale = float(Build.of(body).scale[0])
+    # Steps are judged at the tempo that their maker meant, which a rig in the wrong unit does not tell.
+    fps = clip.fps * (scale if _SMALL_SCALE_RANGE[0] < scale < _SMALL_SCALE_RANGE[1] else 1.0) ** 0.5
+    played_fps = clip.fps * scale**0.5 if is_own else fps
     period = _period(clip.poses, scale)
     poses, kept = _unrolled(clip.poses, period, round(_CONTEXT_TIME * fps)) if period else (clip.poses, slice(None))
     pelvis = poses.position[:, THIGHS].mean(axis=1) / scale
@@ -87,12 +92,13 @@ def study_of(clip: Clip, body: Body) -> Study:
     else:
         heading = np.unwrap(heading_of(poses.rotation[:, Joint.HIPS, :, 0]) + np.pi / 2)
         root = smoothed(np.column_stack([pelvis[:, :2], heading]), _ROOT_SMOOTHING_TIME * fps)
-    frames = frames_of(poses, body, feet, pelvis, root, fps)
+    frames = frames_of(poses, body, feet, pelvis, root, played_fps)
     is_usable = _usable(frames, poses, fps)[kept]
+    is_usable |= bool(period) and is_usable.mean() > _USABLE_LOOP_SHARE
     frames, hand_speed = select(frames, kept), _hand_speed(poses, scale, fps)[kept]
     flaw = _flaw(clip, frames, is_usable, root[kept], hand_speed, fps, bool(period))
     in_place = bool(feet.travel.any())
-    return Study(clip, body, fps, bool(period), in_place, select(poses, kept), frames, is_usable, flaw)
+    return Study(clip, body, is_own, played_fps, bool(period), in_place, select(poses, kept), frames, is_usable, flaw)
 
 
 def _period(poses: Pose, scale: float) -> int:
@@ -137,7 +143,7 @@ def _usable(frames: Frames, poses: Pose, fps: float) -> Bools:
     usable &= (pelvis[:, 2] > np.median(pelvis[:, 2]) - _STOOP_DEPTH) | (frames.flight > 0.05)
     off_balance = length(frames.place[..., :2].mean(axis=1) - pelvis[:, :2]) > _OFF_BALANCE_DISTANCE
     usable &= ~(frames.stands & off_balance) & (frames.to_land < min(_LONGEST_SWING_TIME, NEVER)).all(axis=1)
-    for start, end in runs_of(~frames.is_down.any(axis=1)):
+    for start, end in runs_of(frames.is_down.sum(axis=1) == 0):
         is_a_hop = length(frames.path[start, 0, :2]) < MOVING_SPEED * PATH_TIMES[0]
         usable[start:end] &= end - start < _LONGEST_FLIGHT_TIME * fps and not is_a_hop
     return usable

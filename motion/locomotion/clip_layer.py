@@ -6,7 +6,7 @@ away. Between clips and our own gait it fades. Lengths and times are in the body
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import clamp, from_rotation_vector, smoothstep, stacked, turned_by
 from ...basics.springs import Spring
 from ..body import controls as control
@@ -65,7 +65,8 @@ class ClipLayer:
         self._shape, self._feet = _Inertialised(agents, clips.rows.shape.shape[1]), _Inertialised(agents, 2, 5)
         self._is_shaped: Bools = np.zeros((agents, 2), bool)
         # The frame and share of the clip that played before, and how far it has been faded out.
-        self._left_frame, self._left_share, self._faded = np.zeros(agents, int), np.zeros(agents), np.ones(agents)
+        self._left: tuple[Ints, Floats] = np.zeros(agents, int), np.zeros(agents)
+        self._faded: Floats = np.ones(agents)
 
     @property
     def weight(self) -> Floats:
@@ -86,8 +87,8 @@ class ClipLayer:
         matching = self._matching
         before = matching.frame.copy(), matching.share.copy()
         cues = matching.advance(may_play & self._has_clips)
-        left = (np.where(matching.has_jumped, *pair) for pair in zip(before, self._left, strict=True))
-        self._left_frame, self._left_share = matching.later(*left, self._step)
+        frame, share = (np.where(matching.has_jumped, *pair) for pair in zip(before, self._left, strict=True))
+        self._left = matching.later(frame, share, self._step)
         self._faded = np.where(matching.has_jumped, self._shown == 0, self._faded) + self._step / _CROSS_FADING_TIME
         return cues
 
@@ -102,6 +103,7 @@ class ClipLayer:
         rows, frame = matching.library.rows, matching.frame
         centre = matching.between(rows.centre, frame, matching.share)
         shape = centre + (matching.between(rows.shape, frame, matching.share) - centre) * swing
+        shape[:, frames.PELVIS.stop - 1] += rows.sag[frame] * (1 - np.minimum(matching.stride, _SWING_RANGE[1]) ** 2)
         has_changed = (matching.has_jumped & ~is_new)[:, None]
         self._shape.follow(shape, self._rate_of(rows.shape) * swing, has_changed, step[:, None])
         self._shape.restart(is_new, shape)
@@ -149,16 +151,11 @@ class ClipLayer:
         matching, rows, found = self._matching, self._matching.library.rows, []
         for row in np.flatnonzero(self._shown).tolist():
             now = matching.frame[row], matching.share[row], smoothstep(self._faded[row])
-            before = self._left_frame[row], self._left_share[row], 1.0
+            before = self._left[0][row], self._left[1][row], 1.0
             for frame, share, part in (before, now) if now[2] < 1 else (now,):
-                study, is_own = matching.library.studies[rows.study[frame]]
-                if is_own:
+                if (study := matching.library.studies[rows.study[frame]]).is_own:
                     found.append(Layer(row, study.clip, float(rows.number[frame] + share), weight[row] * part))
         return found
-
-    @property
-    def _left(self) -> tuple[Floats, Floats]:
-        return self._left_frame, self._left_share
 
     def _rate_of(self, table: Floats) -> Floats:
         matching, rows = self._matching, self._matching.library.rows

@@ -12,7 +12,7 @@ from ...basics.geometry import UP, clamp, direction_of, dot, heading_of, length,
 from ...basics.springs import lag
 from ..body.build import Build
 from ..body.ground import Surfaces
-from ..body.legs import HEEL_SHARE
+from ..body.legs import HEEL_SHARE, TRAVEL_FROM, TRAVEL_TO
 from ..body.skeleton import SIDES
 from ..poses import gait
 from .footing import ANOTHER_TREAD, EDGE_MARGIN, ground_at
@@ -277,7 +277,7 @@ def _bow(share: Floats) -> Floats:
 def _progress(swing: Floats, climb: Floats) -> tuple[Floats, Floats]:
     """The shares of its way, and of its rise, that a foot has made. `climb` is from -1 down a stair to 1 up one."""
     up, down = np.maximum(climb, 0.0), np.maximum(-climb, 0.0)
-    start, end = gait.TRAVEL_FROM + _STAIR_TRAVEL_DELAY * up, gait.TRAVEL_TO - _STAIR_TRAVEL_DELAY * down
+    start, end = TRAVEL_FROM + _STAIR_TRAVEL_DELAY * up, TRAVEL_TO - _STAIR_TRAVEL_DELAY * down
     share = smoothstep((swing - start) / (end - start))
     early, late = smoothstep(swing / _STAIR_RISING), 1 - smoothstep((1 - swing) / _STAIR_RISING)
     return share, share + up * (early - share) + down * (late - share)

@@ -208,8 +208,9 @@ class Footsteps:
         feet, leads, step = self.feet, cues.leads[:, None], self._step[:, None]
         share = (1 - feet.swing) * step / (cues.to_land + step)
         feet.advance(np.where(leads & ~feet.planted, share + TINY, own_share))
-        rows, sides = which = (leads & feet.planted & ~cues.is_down).nonzero()
+        rows, sides = (leads & feet.planted & ~cues.is_down).nonzero()
         if len(rows):
+            which = rows, sides
             feet.lift_off(which)
             feet.swing[which], self._aims[which] = cues.swing[which], 0
             self.last[rows], self._quickness[rows] = sides, 1.0
