@@ -47,7 +47,7 @@ class Solver:
         weight: Floats,
         aim: Aim,
         most_lean: Floats,
-        base: BasePose | None,
+        base: BasePose | None = None,
     ) -> Pose:
         """`weight` (A, PARTS) is each part's, against `own`.
 

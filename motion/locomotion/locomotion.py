@@ -57,7 +57,9 @@ def pace_on(grade: Floats) -> Floats:
 class Locomotion:
     """Places are in the world, in metres. Until it is sent anywhere, a body keeps to its own animation's place."""
 
-    def __init__(self, body: Body, rig: ControlRig, home: Home, keys: Ints, clips: Sequence[ClipSet | None]) -> None:
+    def __init__(
+        self, body: Body, rig: ControlRig, home: Home, keys: Ints, clips: Sequence[ClipSet | None] = ()
+    ) -> None:
         self._rig, self._home, self._scale = rig, home, rig.build.scale
         self.trajectory = Trajectory(rig.root.origin[:, :2], rig.root.heading, rig.step)
         self.footsteps = Footsteps(body, rig.build, self.trajectory, rig.step, Style.drawn(keys))
