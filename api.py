@@ -141,13 +141,16 @@ def add_beat(
     *,
     until: int | None = None,
     facing: Object | Sequence[float] | None = None,
+    action: Action | None = None,
 ) -> Any:
     """Have the agent do something, such as `look`, `go_to` or `sit`, so that it lands on `frame`.
+
+    A `play` beat starts its `action` on that frame, at the target if there is one.
 
     Returns its entry in `agent.ava_direction.beats`. Adding or removing a beat makes every such entry stale, so take it
     from that list again. What is to be picked up becomes a stimulus with Take Over on.
     """
-    return _direction.add_beat(_located([agent], None)[0], agent, kind, frame, target, until, facing)
+    return _direction.add_beat(_located([agent], None)[0], agent, kind, frame, target, until, facing, action=action)
 
 
 def remove_beat(agent: Object, index: int) -> None:

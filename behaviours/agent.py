@@ -26,6 +26,7 @@ from .policy import Group
 _RUNNING_SPEED = 3.2
 _IN_FRONT_METRES = 0.45  # Where it puts a thing down.
 _NOWHERE: Floats = np.full(3, np.nan)
+_SKILLS = [name for name, offer in OFFERS.items() if not offer.needs_action]
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,8 +98,8 @@ class Agent:
         at: float | None = None,
     ) -> None:
         """Any skill by its name, as a beat would. With a time `at`, it sets off so as to land then."""
-        if not isinstance(skill, str) or skill not in OFFERS:
-            raise AvaError(f"There is no skill {skill!r}. Use one of: {', '.join(OFFERS)}.")
+        if not isinstance(skill, str) or skill not in _SKILLS:
+            raise AvaError(f"There is no skill {skill!r}. Use one of: {', '.join(_SKILLS)}.")
         offer = OFFERS[skill]
         if target is not None and offer.target == "none":
             raise AvaError(f"'{skill}' has no target. Leave it out.")

@@ -51,7 +51,7 @@ class Registered:
 
     activities: tuple[str, ...] = (
         "standing",
-        *(offer.activity for offer in OFFERS.values()),
+        *(offer.activity for offer in OFFERS.values() if not offer.needs_action),
         *("catching", "getting up", "sitting", "stuck"),
     )
 

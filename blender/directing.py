@@ -13,7 +13,7 @@ from ..files.formats import FORMATS
 from ..simulation.direction.beats import BODY_KINDS, KINDS
 from ..simulation.direction.reactions import ABOUT_NOTHING, EVENTS, PLAY
 from . import agents, rig
-from .capture.clips import bone_curves
+from .capture.clips import moves_bones
 from .capture.voice_strips import VOICE_OF
 from .data import edits, keys
 from .data.members import is_agent, is_stimulus, objects_shown, traits_of_agent
@@ -36,8 +36,9 @@ def add_beat(
     until: float | None,
     facing: Object | Sequence[float] | None = None,
     aimed: bool = True,
+    action: Action | None = None,
 ) -> Any:
-    """Unless it must be `aimed`, the target may be left for later."""
+    """Unless it must be `aimed`, the target and the action may be left for later."""
     check_agent(scene, agent)
     if not isinstance(kind, str) or kind not in KINDS:
         raise AvaError(f"There is no beat {kind!r}. Use one of: {', '.join(KINDS)}.")
@@ -54,6 +55,12 @@ def add_beat(
     if facing is not None and not offer.takes_facing:
         turning = ", ".join(name for name, one in KINDS.items() if one.takes_facing)
         raise AvaError(f"A {kind} beat chooses its own way to face. Leave out 'facing', which is for {turning}.")
+    if action is not None and not offer.needs_action:
+        raise AvaError(f"A {kind} beat plays no action. Leave out 'action', or add a play beat.")
+    if action is None and aimed and offer.needs_action:
+        raise AvaError(f"A {kind} beat needs an action. Pass one of bpy.data.actions as 'action'.")
+    if action is not None:
+        _check_action(agent, action)
     if isinstance(facing, Object):
         _check_target(scene, agent, "face", facing)
     elif facing is not None and not are_numbers(facing, 3):
@@ -65,6 +72,7 @@ def add_beat(
         direction = direction_of(agent)
         beat = direction.beats.add()
         beat.kind, beat.frame, beat.target = kind, first, target if isinstance(target, Object) else None
+        beat.action = action
         beat.has_end, beat.until = last is not None, first + 2 * scene.render.fps if last is None else last
         if place is not None:
             beat.place = place
@@ -91,8 +99,8 @@ def add_reaction(
         check_walkers([agent], f"{response} anything")
     elif filled and not isinstance(action, Action):
         raise AvaError(f"{action!r} is not an action. Pass one of bpy.data.actions, or one of: {', '.join(RESPONSES)}.")
-    elif isinstance(action, Action) and not bone_curves(action, agent):
-        raise AvaError(f"'{action.name}' moves no bone of '{agent.name}'. Choose an action that was made for this rig.")
+    elif isinstance(action, Action):
+        _check_action(agent, action)
     if stimulus is not None and not (isinstance(stimulus, Object) and is_stimulus(stimulus)):
         raise AvaError(f"{getattr(stimulus, 'name', stimulus)!r} is not a stimulus. Use Add Stimulus on it first.")
     with edits.ignored():
@@ -146,6 +154,13 @@ def check_walkers(walkers: Sequence[Object], task: str) -> None:
             if traits_of_agent(agent).keeps_goal:
                 raise AvaError(f"'{agent.name}' cannot {task}. {KEEPS_GOAL}.")
             check_able(agent, Traits("", task, needs_legs=True))
+
+
+def _check_action(agent: Object, action: object) -> None:
+    if not isinstance(action, Action):
+        raise AvaError(f"{action!r} is not an action. Pass one of bpy.data.actions.")
+    if not moves_bones(action, agent):
+        raise AvaError(f"'{action.name}' moves no bone of '{agent.name}'. Choose an action that was made for this rig.")
 
 
 def _check_target(scene: Scene, agent: Object, kind: str, target: Object) -> None:

@@ -4,17 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..basics.arrays import Floats, Ints
+from ..basics.arrays import Bools, Floats, Ints
 from ..basics.geometry import clamp, smoothstep
 from .actor import Actor
 from .body.base_pose import BasePose
-from .body.controls import CHANNELS, HAND, HEIGHT, HOLD, PELVIS, REACH, TURN
+from .body.controls import CHANNELS, GRIP, HAND, HEIGHT, HOLD, PELVIS, REACH, TURN
 from .body.ground import Solids
 from .body.parts import ARMS, PART_OF_JOINT, PARTS, Part
-from .body.skeleton import HANDS, Pose
+from .body.skeleton import HANDS, JOINTS, Pose
 from .body.solve import Solver
 from .clips.layers import Layers
 from .control.control_rig import act
+from .handover.finishing import Finishing
 from .locomotion.gait_layer import hang_arms
 from .moves.flinch import Flinch
 from .moves.idle import Idle
@@ -22,6 +23,7 @@ from .moves.mechanics import Mechanics
 from .poses.stances import STANCES
 from .requests.kinds import Movement, Priority, Stance
 from .requests.knowledge import Intent, Knowledge, Truths
+from .requests.plays import Plays, Shown
 from .requests.settings import BodySetup
 from .requests.vicinity import Passers, Vicinity
 from .scheduler import Scheduler
@@ -49,6 +51,7 @@ class Surroundings:
     liveliness: Floats  # (A,)
     surfaces: Solids | None = None
     carrier: Floats | None = None  # (A, 4, 4)
+    plays: Plays | None = None
 
 
 class Controller:
@@ -60,8 +63,12 @@ class Controller:
         self._idle, self._flinch = Idle(setup.keys, mechanics.rig.step), Flinch(mechanics.rig)
         self._solver = Solver(setup.body, mechanics.build, mechanics.reach.hand_speed, setup.always)
         self._most_lean = np.degrees(setup.settings.torso_lean)
+        self._now = 0.0
         self._weight: Floats | None = None
         self._free_for_clips: Floats = np.ones((mechanics.agents, PARTS))
+        self._finishing = Finishing(setup.body, mechanics.rig, mechanics.home, mechanics.locomotion, mechanics.base)
+        self._taken: Floats = np.zeros((mechanics.agents, PARTS))  # From an animation that plays on it.
+        self._shares: Floats = self._taken.copy()  # As `_weigh` last gave them.
         self._stirring = np.ones((mechanics.agents, PARTS))
         self._free_fingers: Floats = np.ones((mechanics.agents, 2))
         self.layers: Layers = ()  # Of the last step.
@@ -69,6 +76,27 @@ class Controller:
     @property
     def intent(self) -> Intent:
         return self._mechanics.intent
+
+    @property
+    def base(self) -> Pose:
+        """That of the last step: the character's own pose, unless strips are placed or actions played."""
+        return self._mechanics.own
+
+    @property
+    def base_jumps(self) -> Bools:
+        """(A,) In that step, by a part that has begun or ceased to play."""
+        return self._mechanics.base.jumps
+
+    def base_at(self, now: float, own: Pose, plays: Plays | None) -> Pose:
+        """For a tick before the end of that step."""
+        return self._mechanics.base.pose_at(now, own, plays)
+
+    def finish(self, pose: Pose, base: Pose, shown: Shown) -> Pose:
+        """At every tick: from the pose that lies on `base` to the one that is shown, before gaze."""
+        return self._finishing.step(pose, base, shown, self._shares[:, Part.LEGS])
+
+    def keep_ties(self, pose: Pose, own: Pose, plays: Plays) -> None:
+        self._finishing.keep_ties(pose, own, plays)
 
     def as_passers(self) -> Passers:
         return self._scheduler.steering.as_passers()
@@ -91,12 +119,15 @@ class Controller:
 
     def foresee(self, around: Surroundings) -> None:
         """Before the first pose: what it will be given for the second."""
-        self._mechanics.home.foresee(around.own, around.carrier)
+        self._mechanics.home.foresee(self.base_at(0.0, around.own, around.plays), around.carrier)
 
     def begin_step(self, now: float, around: Surroundings) -> None:
         """Move on to `now`, and to the next stage of any move whose time has come."""
         mechanics, rig = self._mechanics, self._mechanics.rig
-        mechanics.own, mechanics.liveliness = around.own, around.liveliness
+        base, mechanics.liveliness, self._now = mechanics.base, around.liveliness, now
+        mechanics.own = base.step(now, around.own, around.plays, lambda: self._scheduler.demands, around.surfaces)
+        if base.is_in_use:
+            mechanics.free_parts = mechanics.lent_parts & (base.theirs < 1 / 2)
         mechanics.diving.advance(now / rig.build.tempo)
         rig.curves.advance(now / rig.build.tempo)
         mechanics.reach.advance(now)
@@ -109,18 +140,18 @@ class Controller:
             rig.settle(freed & ~was_handling[:, None])
 
     def end_step(self, around: Surroundings) -> Pose:
-        """The pose, before gaze: the character's own itself, if no part is ours."""
+        """The pose, before gaze: the `base` itself, if no part is ours."""
         mechanics, rig, weight = self._mechanics, self._mechanics.rig, self._weigh()
-        carried = mechanics.home.update(around.own, around.carrier)
+        carried = mechanics.home.update(mechanics.own, around.carrier)
         if carried is not None:
             self._scheduler.atlas.carry(carried)
         mechanics.locomotion.advance(weight[:, Part.LEGS] > 0, mechanics.liveliness, carried, around.surfaces)
         mechanics.diving.meet_ground(around.surfaces)
-        controls, pose = rig.curves.value.copy(), around.own
+        controls, pose = rig.curves.value.copy(), mechanics.own
         if np.count_nonzero(weight):
             base = self._base_pose(self._add_layers(controls), weight)
             most_lean = np.maximum(self._most_lean, _SEATED_BEND_DEGREES * rig.holds_posture)
-            pose = self._solver.solve(around.own, controls, rig.root, weight, mechanics.reach.aim, most_lean, base)
+            pose = self._solver.solve(mechanics.own, controls, rig.root, weight, mechanics.reach.aim, most_lean, base)
             controls[:, HEIGHT[0]] -= self._solver.legs.drop
         else:
             self._solver.arms.forget()
@@ -129,8 +160,8 @@ class Controller:
         closing = ~mechanics.diving.one_hand & np.isnan(self.intent.strike[:, 0])
         self.intent.grasping = rig.holding | (mechanics.reach.hands & closing[:, None])
         self.intent.release = mechanics.carry.release
-        mechanics.pose = self._scheduler.finish(pose)
-        self.layers = self._take_layers() if mechanics.layers else ()
+        self.layers = self._take_layers() if mechanics.layers or mechanics.base.is_in_use else ()
+        mechanics.pose, self._shares = self._with_played_ends(pose, controls), weight
         return mechanics.pose
 
     def _take_layers(self) -> Layers:
@@ -139,10 +170,31 @@ class Controller:
         is_free = ~(rig.holding | mechanics.reach.hands | (rig.claims.owner[:, ARMS] >= Movement.REACH))
         step = rig.step[:, None] / _GRIPPING_TIME if self.layers else 1.0
         self._free_fingers = clamp(is_free * 1.0, self._free_fingers - step, self._free_fingers + step)
-        share = np.ones(mechanics.pose.position.shape[:2])
+        share = np.ones((mechanics.agents, JOINTS))
         share[:, HANDS] = smoothstep(self._free_fingers)
-        layers, mechanics.layers = sorted(mechanics.layers, key=lambda layer: layer.row), []
-        return tuple(replace(layer, weight=layer.weight * share[layer.row]) for layer in layers)
+        under = share * (1 - self._yielded[:, PART_OF_JOINT])
+        layers = mechanics.base.own_layers()
+        for some, shares in ((mechanics.layers, under), (mechanics.base.played_layers(self._now), share)):
+            layers += (replace(layer, weight=layer.weight * shares[layer.row]) for layer in some)
+        mechanics.layers = []
+        return tuple(sorted(layers, key=lambda layer: layer.row))
+
+    def _with_played_ends(self, pose: Pose, controls: Floats) -> Pose:
+        """With the grips and toes of an action, and as much of the head as that leaves to the gaze."""
+        base, own = self._mechanics.base, self._mechanics.own
+        if not base.is_in_use:
+            return pose
+        self.intent.head_freedom[:] = 1 - base.head_share
+        if not (parts := base.played_parts).any():
+            return pose
+        grip = own.grip + (controls[:, GRIP[:, 0]] - own.grip) * (1 - smoothstep(self._free_fingers))
+        toes = np.where(parts[:, Part.LEGS, None], own.toes, pose.toes)
+        return replace(pose, grip=np.where(parts[:, ARMS], grip, pose.grip), toes=toes)
+
+    @property
+    def _yielded(self) -> Floats:
+        """(A, PARTS) How far it leaves each part to the user's animation, where that is theirs only as it plays."""
+        return self._mechanics.base.theirs * (1 - smoothstep(self._taken))
 
     def _base_pose(self, flinching: Floats | float, weight: Floats) -> BasePose | None:
         """From the clips that it walks by. Arms that hold, reach or flinch lie over those."""
@@ -153,6 +205,8 @@ class Controller:
         is_free[:, ARMS] &= ~(rig.holding | mechanics.reach.hands) & (rig.claims.owner[:, ARMS] == Movement.NONE)
         step = rig.step[:, None] / np.where(is_free, _RELAX_TIME, _YIELDING_TIME) if rig.now.any() else 1.0
         self._free_for_clips = clamp(1.0 * is_free, self._free_for_clips - step, self._free_for_clips + step)
+        if mechanics.base.is_in_use:
+            self._free_for_clips = np.where(mechanics.base.switched_parts, is_free, self._free_for_clips)
         free = smoothstep(self._free_for_clips)
         if base := mechanics.locomotion.base_pose(free[:, Part.SPINE], free[:, ARMS] * (1 - flinching)):
             mechanics.layers[:0] = clips.layers(base.weight * weight[:, PART_OF_JOINT])
@@ -168,7 +222,7 @@ class Controller:
         breathes = (rig.holds_posture & unowned[:, Part.SPINE])[:, None] & ~is_legs
         self._stirring = clamp(self._stirring + change, 0.0, 1.0) * (~rig.legs_keyed[:, None] | breathes)
         stirring, spread = smoothstep(self._stirring), STANCES.spread[rig.stance]
-        free = (mechanics.free_parts | mechanics.kept_parts) * stirring * life[:, None]
+        free = (mechanics.lent_parts | mechanics.kept_parts) * stirring * life[:, None]
         if np.count_nonzero(life):
             planted = mechanics.locomotion.footsteps.settled * (spread < 1) * unowned[:, Part.SPINE]
             motion = self._idle.motion(rig.now, planted * free[:, Part.LEGS] / np.maximum(life, 1e-6))
@@ -188,7 +242,7 @@ class Controller:
         busy |= mechanics.free_parts & (mechanics.locomotion.played > 0)[:, None]
         busy[:, Part.LEGS] = rig.legs_keyed | away | (busy.any(axis=1) & mechanics.free_parts[:, Part.LEGS])
         busy[:, Part.SPINE] |= away | (rig.rest.bend[:, 0] != 0)
-        alive = mechanics.free_parts * smoothstep(mechanics.liveliness / _AWAKE_LIVELINESS)[:, None]
+        alive = mechanics.lent_parts * smoothstep(mechanics.liveliness / _AWAKE_LIVELINESS)[:, None]
         alive[:, Part.LEGS] = np.ceil(alive[:, Part.LEGS])
         wanted = np.maximum(alive, mechanics.kept_parts | (busy & mechanics.usable_parts))
         wanted[:, Part.LEGS] *= mechanics.can_walk
@@ -196,4 +250,14 @@ class Controller:
             self._weight = wanted
         step = rig.step[:, None]
         self._weight = clamp(wanted, self._weight - step / _RELAX_TIME, self._weight + step / _ENGAGE_TIME)
-        return smoothstep(self._weight)
+        return self._left_by_base(self._weight, wanted, busy) if mechanics.base.is_in_use else smoothstep(self._weight)
+
+    def _left_by_base(self, weight: Floats, wanted: Floats, busy: Bools) -> Floats:
+        mechanics, base, step = self._mechanics, self._mechanics.base, self._mechanics.rig.step[:, None]
+        taken = (busy & mechanics.takable_parts) * 1.0
+        # Whoever takes the legs ends the animation's hold on them.
+        taken[:, Part.LEGS] = 0.0
+        self._taken = clamp(taken, self._taken - step / _RELAX_TIME, self._taken + step / _ENGAGE_TIME)
+        # A transition hides the jump.
+        self._weight = np.where(base.switched_parts, wanted, weight)
+        return smoothstep(self._weight) * (1 - self._yielded) * ~base.played_parts

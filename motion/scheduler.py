@@ -11,7 +11,7 @@ import numpy as np
 
 from ..basics.arrays import Bools
 from .body.parts import PARTS, Part
-from .body.skeleton import Pose
+from .handover.base_pose import Demands
 from .lane import Lane, Phase
 from .moves.mechanics import Mechanics
 from .navigation.atlas import Atlas
@@ -85,25 +85,28 @@ class Scheduler:
 
     def follow_behaviours(self, situation: Situation) -> None:
         """Last in a decision."""
-        lane = self.lanes[Priority.BEHAVIOUR]
+        mechanics, lane = self._mechanics, self.lanes[Priority.BEHAVIOUR]
         for skill in self._skills.values():
             skill.decide(situation)
         # A task waits for a reaction, but gets up from a seat by itself.
-        is_held_up = self._kept[:, Part.LEGS] & ~self._mechanics.rig.holds_posture & (lane.phase != int(Phase.ACTING))
+        is_held_up = (
+            self._kept[:, Part.LEGS]
+            & (~mechanics.rig.holds_posture | mechanics.base.holds_legs)
+            & (lane.phase != int(Phase.ACTING))
+        )
         if (asked := (lane.phase != int(Phase.IDLE)) & ~is_held_up).any():
             lane.plan(situation, asked)
             lane.pursue(situation, asked)
         self.steering.settle(situation.vicinity)
-        self._mechanics.intent.problem = lane.problem
+        mechanics.intent.problem = lane.problem
 
     def advance(self) -> None:
         for skill in self._skills.values():
             skill.advance()
 
-    def finish(self, pose: Pose) -> Pose:
+    @property
+    def demands(self) -> Demands:
         beats = self.lanes[Priority.BEAT]
         barred = np.repeat((beats.phase == int(Phase.ACTING))[:, None], PARTS, axis=1)
-        barred[:, Part.LEGS] = beats.has_begun | self._mechanics.rig.holds_posture
-        for skill in self._skills.values():
-            pose = skill.finish(pose, barred)
-        return pose
+        barred[:, Part.LEGS] = beats.has_begun
+        return Demands(barred, self.lanes[Priority.BEHAVIOUR].has_begun)

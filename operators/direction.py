@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..basics.errors import AvaError
@@ -28,13 +29,17 @@ class AVA_OT_add_beat(_OfAgent):
     bl_label = "Add Beat"
 
     kind: EnumProperty(name="Beat", items=BEAT_ITEMS)
+    action: StringProperty(name="Action", description="What a Play beat plays", options={"SKIP_SAVE", "HIDDEN"})
 
     def run(self, context: Any) -> None:
         agent, scene = context.object, context.scene
         others = [obj for obj in selected(context) if obj != agent and obj.find_armature() != agent]
         other = others[0] if len(others) == 1 else None
         target, facing = (None, other) if KINDS[self.kind].target == "none" else (other, None)
-        directing.add_beat(scene, agent, self.kind, scene.frame_current_final, target, None, facing, aimed=False)
+        if (action := bpy.data.actions.get(self.action)) is None and self.action:
+            raise AvaError(f"There is no action '{self.action}'. Choose one from the beat's list.")
+        frame = scene.frame_current_final
+        directing.add_beat(scene, agent, self.kind, frame, target, None, facing, aimed=False, action=action)
 
 
 class AVA_OT_remove_beat(_OfAgent):

@@ -37,7 +37,7 @@ class AVA_UL_beats(UIList):
         split = layout.split(factor=0.76)
         split.alert = is_troubled
         split.label(
-            text=sentence(label_of(beat.kind, beat.target)),
+            text=sentence(label_of(beat.kind, beat.target, beat.action)),
             icon="ERROR" if is_troubled else KINDS[beat.kind].icon,
             translate=False,
         )
@@ -75,6 +75,8 @@ class AVA_PT_beats(Sidebar, Panel):
         beat, column = beats[index], layout.column()
         column.prop(beat, "kind")
         offer = KINDS[beat.kind]
+        if offer.needs_action:
+            column.prop(beat, "action")
         for is_shown, obj, place in (
             (offer.target != "none", "target", "place"),
             (offer.takes_facing, "facing", "facing_place"),

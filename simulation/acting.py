@@ -19,10 +19,11 @@ from ..motion.controller import Controller, Surroundings
 from ..motion.gaze.gaze import Roles
 from ..motion.requests.kinds import Priority
 from ..motion.requests.knowledge import Intent, Knowledge, Things, Truths
+from ..motion.requests.plays import Plays, Shown
 from ..motion.requests.settings import BodySetup
 from ..perception.attention.focus import Focus
 from ..perception.mind import Mind
-from .additive_pose import AdditivePose
+from .additive_pose import AdditivePose, pose_between
 from .casting import Cast
 from .physics.flight import DRAG
 from .scene.source import ARMS, BODY, GAZE, SceneSample, SceneSource
@@ -43,12 +44,16 @@ class _Batch:
     start: AdditivePose | None = None
     end: AdditivePose | None = None
     layers: tuple[Layers, Layers] = ((), ())  # Likewise.
+    solved: tuple[Pose, Pose] | None = None  # Likewise.
 
     def own_in(self, sample: SceneSample) -> Pose:
         # A pose that has not changed stays the same object, which lets the body skip reading it again.
         if self.own is None or self.own[0] is not sample.base:
             self.own = sample.base, select(sample.base, self.rows)
         return self.own[1]
+
+    def plays_in(self, sample: SceneSample) -> Plays | None:
+        return sample.plays and sample.plays.of_rows(self.rows)
 
     def actor(self, agents: Ints, priority: Priority) -> Actor:
         return self.controller.actor(np.searchsorted(self.rows, agents), priority)
@@ -60,15 +65,16 @@ class Acting:
         self._liveliness, self._directed = general.liveliness, np.broadcast_to(setup.directed, agents)
         lively = general.liveliness > 0 if setup.lively is None else setup.lively
         theirs = np.zeros((agents, PARTS), bool) if setup.theirs is None else setup.theirs
+        timed = np.zeros_like(theirs) if setup.timed is None else setup.timed
         moved = np.array(
-            [one.parts_moved(own, bool(life)) for one, own, life in zip(traits, theirs, lively, strict=True)]
+            [one.parts_moved(own, bool(life)) for one, own, life in zip(traits, theirs & ~timed, lively, strict=True)]
         )
         moved &= np.column_stack([body.has_legs, body.has_legs | body.has_arms, body.has_arms, body.has_arms])
         # An agent that can only look needs no body below the neck, unless that must answer a request.
         acts = moved.any(axis=1) | np.array([one is REGISTERED for one in traits]) | setup.directed
         intervals = intervals_of(body)
         self._batches = [
-            _batch_of(setup, np.flatnonzero(acts & (intervals == interval)), interval, theirs, first)
+            _batch_of(setup, np.flatnonzero(acts & (intervals == interval)), interval, theirs, timed, first)
             for interval in np.unique(intervals[acts]).tolist()
         ]
         self.wayfinding = Wayfinding(setup)
@@ -83,6 +89,7 @@ class Acting:
             JOINTS if moved[:, Part.LEGS].any() else LEG_JOINTS.start if moved[:, ARM_PARTS].any() else ARM_JOINTS.start
         )
         self.intent = Intent.idle(*setup.shape)
+        self._has_timed_arms = bool(timed[:, ARM_PARTS].any())
         self.layers: Layers = ()  # At this tick.
         self._absent = ~body.present
         self._absent[:, EYES] = False
@@ -141,23 +148,29 @@ class Acting:
         base, influence = sample.base, sample.influence
         if not self._batches:
             return base
-        pose, layers = base.copy(), list[Layer]()
-        for batch in self._batches:
-            interval = batch.interval
-            done = (tick - 1) % interval + 1
-            if done == 1 or tick == 0:
-                self._solve(batch, tick + interval - done, source, sample)
-            if batch.start or batch.end:
-                own = batch.own_in(sample)
-                start, end = (added or AdditivePose.of(own, own) for added in (batch.start, batch.end))
-                assign(pose, batch.rows, start.toward(end, done / interval).laid_on(own))
-            shown = layers_between(*batch.layers, done / interval)
-            layers += (replace(one, row=int(batch.rows[one.row])) for one in shown)
+        pose, layers, weight = base.copy(), list[Layer](), None
         if influence[:, ARMS:].min() < 1:
             weight = np.take_along_axis(influence, self._influence_on, axis=1)
             # What a behaviour does with the neck and head is part of the body's pose.
             weight = np.where(self._influence_on == GAZE, influence[:, BODY, None], weight)
-            pose = _faded(base, pose, weight)
+        for batch in self._batches:
+            interval, rows, body = batch.interval, batch.rows, batch.controller
+            done = (tick - 1) % interval + 1
+            if done == 1 or tick == 0:
+                self._solve(batch, tick + interval - done, source, sample)
+            own, plays = batch.own_in(sample), batch.plays_in(sample)
+            moved = under = body.base if done == interval else body.base_at(tick * TICK, own, plays)
+            if batch.start or batch.end:
+                start, end = (added or AdditivePose.of(under, under) for added in (batch.start, batch.end))
+                moved = start.toward(end, done / interval).laid_on(under)
+            if done < interval and batch.solved and len(jumping := np.flatnonzero(body.base_jumps)):
+                moved = moved.copy()
+                assign(moved, jumping, select(pose_between(*batch.solved, done / interval), jumping))
+            carrier = None if sample.carrier is None else sample.carrier[rows]
+            shown = Shown(own, plays, None if weight is None else weight[rows], carrier)
+            assign(pose, rows, body.finish(moved, under, shown))
+            layers += (replace(one, row=int(rows[one.row])) for one in layers_between(*batch.layers, done / interval))
+        if weight is not None:
             layers = [replace(one, weight=one.weight * weight[one.row]) for one in layers]
         self.layers = tuple(layers)
         return pose
@@ -167,6 +180,14 @@ class Acting:
             return pose
         return _faded(unturned, pose, np.where(self._influence_on == GAZE, influence[:, GAZE, None], 1.0))
 
+    def keep_ties(self, pose: Pose, sample: SceneSample) -> None:
+        """After the gaze, in place."""
+        for batch in self._batches if self._has_timed_arms else ():
+            if plays := batch.plays_in(sample):
+                posed = select(pose, batch.rows)
+                batch.controller.keep_ties(posed, batch.own_in(sample), plays)
+                assign(pose, batch.rows, posed)
+
     def _solve(self, batch: _Batch, tick: int, source: SceneSource, present: SceneSample) -> None:
         """Take the bodies on to `tick`. Of that time they know only what the animator has laid down for them."""
         rows, body = batch.rows, batch.controller
@@ -175,28 +196,30 @@ class Acting:
             body.begin_step(tick * TICK, around)
         else:
             body.foresee(self._surroundings(batch, source(batch.interval * TICK), present))
-        moved, absent = body.end_step(around), self._absent[rows]
+        moved, base, absent = body.end_step(around), body.base, self._absent[rows]
         has_clips, batch.layers = bool(body.layers), (batch.layers[1], body.layers)
-        if moved is not around.own and absent.any():
-            moved = _without(absent, around.own, moved, moved if has_clips else around.own)
-        added = None if moved is around.own else AdditivePose.of(moved, around.own, shifts=has_clips)
+        if moved is not base and absent.any():
+            moved = _without(absent, base, moved, moved if has_clips else base)
+        added = None if moved is base else AdditivePose.of(moved, base, shifts=has_clips)
         batch.start, batch.end = batch.end, added
+        batch.solved = batch.solved[1] if batch.solved else moved, moved
         assign(self.intent, rows, body.intent)
 
     def _surroundings(self, batch: _Batch, sample: SceneSample, present: SceneSample) -> Surroundings:
         rows = batch.rows
         liveliness = self._liveliness if sample.liveliness is None else sample.liveliness
         carrier = None if sample.carrier is None else sample.carrier[rows]
-        return Surroundings(batch.own_in(sample), liveliness[rows], present.surfaces, carrier)
+        return Surroundings(batch.own_in(sample), liveliness[rows], present.surfaces, carrier, batch.plays_in(sample))
 
 
-def _batch_of(setup: SceneSetup, rows: Ints, interval: int, theirs: Bools, first: Pose) -> _Batch:
+def _batch_of(setup: SceneSetup, rows: Ints, interval: int, theirs: Bools, timed: Bools, first: Pose) -> _Batch:
     traits = [setup.traits[row] for row in rows]
     bodies = BodySetup(
         select(setup.body, rows),
         select(setup.settings.reach, rows),
         setup.keys[rows],
         theirs[rows],
+        timed[rows],
         may_take=np.array([mask_of(*one.takes) for one in traits]),
         always=np.array([one.needs_legs for one in traits]),
         knows_place=setup.settings.general.knows_place[rows],

@@ -47,3 +47,8 @@ class AdditivePose:
         pose.grip, pose.toes = self.amounts[:, 3:5], self.amounts[:, 5:7]
         pose.lids, pose.brows = self.amounts[:, 7], self.amounts[:, 8]
         return pose
+
+
+def pose_between(start: Pose, end: Pose, share: float) -> Pose:
+    """For two poses whose bases differ by a jump, so that what they add to those cannot be mixed."""
+    return AdditivePose.of(start, start).toward(AdditivePose.of(end, start, shifts=True), share).laid_on(start)

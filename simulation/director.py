@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..basics.arrays import Bools, Floats
+from ..basics.clock import DECISION
 from ..basics.geometry import IDENTITY, length
 from ..behaviours.orders import Orders
 from ..motion.actor import Actor
@@ -32,6 +33,7 @@ class Director:
         """Each agent that it directs has a body to ask at either priority."""
         self._for_beats, self._for_reactions = for_beats, for_reactions
         self._done = dict.fromkeys(for_beats, 0)  # How many of its beats for the body.
+        self._plays_until = dict.fromkeys(for_beats, -np.inf)  # The end of a beat's action that has its legs.
         self._asked: list[int] = []
         self._has_reacted = np.zeros(len(setup.reactions), bool)
         self._responses: list[tuple[int, str, int]] = []  # Set off since the last decision.
@@ -89,6 +91,9 @@ class Director:
         self._asked, speeds = [], self._setup.settings.walk.walk_speed
         for agent, beats in self._setup.beats_of("body").items():
             if self._done[agent] < len(beats) and now >= (beat := beats[self._done[agent]]).time - beat.lead:
+                # An action plays to its end before the body sets off again, unless the next beat is due.
+                if now + DECISION < min(self._plays_until[agent], beat.time):
+                    continue
                 body = self._for_beats[agent]
                 load = self._foot_of_load(agent, world) if body.has_hold[0] else None
                 body.ask(body.everyone, task_of(beat, self._marks, float(speeds[agent]), load))
@@ -108,6 +113,8 @@ class Director:
                 beat, problem = self._setup.beats_of("body")[agent][self._done[agent]], Problem(body.problem[0])
                 self.landings.append(Landing(beat, now, problem, name_of(int(body.hindrance[0]))))
                 self._done[agent] += 1
+                if beat.clip and beat.clip.moves[Joint.HIPS] and not problem:
+                    self._plays_until[agent] = now + beat.clip.seconds_played
                 self.react(now, [("cannot", agent, ANY_STIMULUS)] * bool(problem))
 
     def hindrance_of(self, beat: Beat) -> int:

@@ -84,6 +84,7 @@ class SceneSetup:
     directed: Bools | bool = False  # (A,) Its beats, reactions or route may need its whole body.
     routes: tuple[Route, ...] = ()
     clips: Mapping[int, ClipSet] = field(default_factory=dict)  # By agent, for those that walk by their own.
+    timed: Bools | None = None  # (A, PARTS) Those of `theirs` that are so only while the user's animation plays.
 
     @cached_property
     def settings(self) -> Settings:

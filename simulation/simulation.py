@@ -163,7 +163,9 @@ class Simulation:
         unturned, intent = self.acting.move(self.tick, self._source, sample), self.acting.intent
         freedom = intent.head_freedom if intent.head_freedom.min() < 1 else None
         pose = self.gaze.step(self.tick, unturned, self._prompts, self._directed.or_else(intent.look), freedom)
-        return self.acting.fade_gaze(unturned, pose, sample.influence)
+        pose = self.acting.fade_gaze(unturned, pose, sample.influence)
+        self.acting.keep_ties(pose, sample)
+        return pose
 
     def _range_share(self) -> Floats:
         return self.mind.proprioception.distance_factor / 10 * np.maximum(self.setup.body.size, 1.0)

@@ -85,7 +85,7 @@ def work_out(
     with_faces = [(row, one) for row, one in enumerate(recordings) if not one.constraints.face.is_empty]
     for done, time in enumerate(times):
         pose, sample = session.take.pose_at(time), session.samples(time)
-        clipping = Clipping(session.take.layers_at(time), sample.own_bases)
+        clipping = Clipping(session.take.layers_at(time), time, session.samples)
         copied.append(session.rigs.copied(pose, sample.base, session.take.roots_at(time), clipping))
         for row, recording in with_faces:
             recording.constraints.wake()

@@ -30,6 +30,7 @@ from .impacts import Impacts
 from .inputs import is_ours
 from .keyed import KeyedReader
 from .occluders import NOBODY
+from .plays import PlaysReader
 from .roundness import is_rounded
 from .scenery import Owner, SceneryReader, Shapes
 from .scenery_size import ScenerySize
@@ -91,6 +92,7 @@ class Capture:
         self._looked_at = np.array([marks.index(target) if target else NO_MARK for target in looked_at])
         self._mark_stimuli = np.array([stimuli.index(obj) if obj in stimuli else NOBODY for obj in marks], int)
         self._carriers = CarrierReader(agents, self._unit)
+        self._plays = PlaysReader(self.rigs)
         self._curves = CurveReader(marks, self._unit)
         self._characters: tuple[Pose, Any, Any, Any, Any, Direction, Any, Any] | None = None
 
@@ -202,6 +204,7 @@ class Capture:
             carrier=carrier,
             roots=roots,
             own_bases=own_bases,
+            plays=self._plays.read(frame, depsgraph),
             rides=rides,
             look=look,
             speech=self._voices.read(frame, depsgraph),

@@ -53,6 +53,14 @@ def bone_curves(action: Any, agent: Any) -> list[Any]:
     return [curve for curve in _curves_for(action, agent) if _moves_a_bone(curve, agent)]
 
 
+def moves_bones(action: Any, agent: Any) -> bool:
+    return any(_moves_a_bone(curve, agent) for curve in _curves_for(action, agent))
+
+
+def moves_object(action: Any, rig: Any) -> bool:
+    return any(curve.data_path in _PLACING for curve in _curves_for(action, rig))
+
+
 def clip_of(action: Any, rig: Any, fit: Fit, fps: float, unit: float) -> Clip:
     playing = _curves_for(action, rig)
     curves = [curve for curve in playing if _moves_a_bone(curve, rig) or curve.data_path in _PLACING]
@@ -95,7 +103,7 @@ def _read(reading: _Reading) -> Clip:
     rig, fit, fps, (first, last) = reading.rig, reading.fit, reading.fps, reading.frames
     span = min(last - first, LONGEST_CLIP_SECONDS * fps)
     frames = np.linspace(first, first + span, round(span) + 1)
-    moves_object = any(curve.data_path in _PLACING for curve in reading.curves)
+    is_placed = any(curve.data_path in _PLACING for curve in reading.curves)
     others = {bone for bone, _ in channels_moved(fit, reading.curves)}.difference(fit.own_bones.tolist())
     names, columns, scales = tuple(fit.bones.names[bone] for bone in sorted(others)), [], []
     with copy_at_rest(rig) as copy:
@@ -107,11 +115,11 @@ def _read(reading: _Reading) -> Clip:
                 scales.append(read_all(copy.pose.bones, "scale", 3)[places])
                 yield
 
-        if moves_object:
+        if is_placed:
             copy.parent, copy.matrix_parent_inverse = rig.parent, rig.matrix_parent_inverse
             copy.matrix_basis = rig.matrix_basis
         poses = poses_of(copy, fit, reading.unit, posings())
-    origin, facing = _start_of(poses, fit.body) if moves_object else _place_of(rig, fit, reading.unit)
+    origin, facing = _start_of(poses, fit.body) if is_placed else _place_of(rig, fit, reading.unit)
     poses.position, poses.rotation = (poses.position - origin) @ facing, inverse(facing) @ poses.rotation
     rate = (len(frames) - 1) / span * fps if len(frames) > 1 else fps
     clip = Clip(hash(reading), rate, poses, _joints_moved(poses, fit.body))

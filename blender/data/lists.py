@@ -13,7 +13,7 @@ from .other_add_ons import is_alive
 _FILTER = attrgetter("kind", "value", "text")
 _OF_STRUCTURE: dict[str, dict[str, Any]] = {
     "ava_direction": {
-        "beats": attrgetter("kind"),
+        "beats": lambda beat: (beat.kind, beat.action and beat.action.session_uid),
         "reactions": attrgetter("event"),
         "clips": lambda clip: clip.action and clip.action.session_uid,
         "stops": lambda stop: stop.target and stop.target.session_uid,

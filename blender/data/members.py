@@ -43,7 +43,7 @@ def clips_of(agent: Any) -> Any:
 def actions_of(agent: Any) -> list[Any]:
     """All that its body may play."""
     own = (one for one in clips_of(agent) if not one.source)
-    return list(dict.fromkeys(one.action for one in (*reactions_of(agent), *own) if one.action))
+    return list(dict.fromkeys(one.action for one in (*reactions_of(agent), *beats_of(agent), *own) if one.action))
 
 
 def stops_of(agent: Any) -> Any:

@@ -21,8 +21,10 @@ _LONGEST_NAME = 63
 _LOOK_INTERVAL = 0.15
 
 
-def label_of(kind: str, target: Any) -> str:
+def label_of(kind: str, target: Any, action: Any = None) -> str:
     verb, offer = kind.replace("_", " "), KINDS[kind]
+    if offer.needs_action:
+        return " ".join([verb, *([action.name] if action else ()), *(("at", target.name) if target else ())])
     return f"{offer.verb or verb} {target.name}" if target and offer.target != "none" else verb
 
 
@@ -101,7 +103,7 @@ def _beats_in(scene: Scene) -> Iterator[Any]:
 
 
 def _name_of(beat: Any) -> str:
-    name = f"{_PREFIX}{beat.id_data.name}: {label_of(beat.kind, beat.target)}"
+    name = f"{_PREFIX}{beat.id_data.name}: {label_of(beat.kind, beat.target, beat.action)}"
     return name.encode()[:_LONGEST_NAME].decode(errors="ignore")
 
 

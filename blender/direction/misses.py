@@ -30,11 +30,16 @@ class Miss(NamedTuple):
 
     @property
     def target(self) -> Any:
+        return self._beat and self._beat.target
+
+    @property
+    def _beat(self) -> Any:
         beats = (one for one in beats_of(self.agent) if (one.marker, one.kind) == (self.mark, self.beat_kind))
-        return next((beat.target for beat in beats), None)
+        return next(beats, None)
 
     def __str__(self) -> str:
-        return f"{sentence(label_of(self.beat_kind, self.target))} on frame {self.key}: {self.reason}"
+        label = label_of(self.beat_kind, self.target, self._beat and self._beat.action)
+        return f"{sentence(label)} on frame {self.key}: {self.reason}"
 
 
 def misses_in(scene: Scene, agents: Sequence[Object], take: Take) -> Iterator[Miss]:

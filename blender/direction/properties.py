@@ -101,6 +101,7 @@ class AVA_PG_beat(PropertyGroup):
         update=edits.on_setting,
         **FIXED,
     )
+    action: PointerProperty(name="Action", description="What it plays", type=Action, update=_on_aim, **FIXED)
     is_aimed: BoolProperty(description="Tells a target that was deleted from one that was never set", **HIDDEN)
     marker: StringProperty(description="The mark by which scenes know its timeline marker", **HIDDEN)
 

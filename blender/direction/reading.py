@@ -12,15 +12,17 @@ from ...basics.geometry import UP, length, unit
 from ...behaviours.traits import traits_of
 from ...motion.body.ground import Surfaces
 from ...motion.body.parts import Part
+from ...motion.clips.clip import Clip
 from ...simulation.direction.beats import BODY_KINDS, KINDS, NO_MARK, USUAL_LENGTHS, Beat
 from ...simulation.direction.reactions import ABOUT_NOTHING, ANY_STIMULUS, PLAY, Reaction
 from ...simulation.scene.source import SceneSample
-from ..capture.clips import bone_curves, clip_of
+from ..capture.clips import clip_of, moves_bones
 from ..data.animated import playing_curves
 from ..data.clock import SceneClock
-from ..data.members import beats_of, is_agent, is_in, is_stimulus, reactions_of, stops_of, traits_of_agent
+from ..data.members import actions_of, beats_of, is_agent, is_in, is_stimulus, reactions_of, stops_of, traits_of_agent
 from ..data.units import metres_per_unit
 from ..rig import RigBatch
+from ..rig.fitting.drive import drive_of
 from .routes import KEEPS_GOAL, stops_walked
 
 _Aim: TypeAlias = Object | tuple[float, ...] | None
@@ -37,6 +39,10 @@ _LEAD_SECONDS_PER_METRE = 2.0  # That it may have to go.
 def flaw_of(scene: Scene, beat: Any) -> str | None:
     """Why it is skipped."""
     wanted = KINDS[beat.kind].target
+    if KINDS[beat.kind].needs_action and not beat.action:
+        return "it has no action. Choose one"
+    if KINDS[beat.kind].needs_action and not moves_bones(beat.action, beat.id_data):
+        return "its action moves no bone of this rig. Choose one that was made for it"
     if wanted == "none":
         return None
     if beat.is_aimed and not is_in(scene, beat.target):
@@ -59,7 +65,7 @@ def flaw_of_reaction(scene: Scene, reaction: Any) -> str | None:
         return KEEPS_GOAL if traits_of_agent(reaction.id_data).keeps_goal else None
     if not reaction.action:
         return "Choose an action to play"
-    return None if bone_curves(reaction.action, reaction.id_data) else "This action moves no bone of this rig"
+    return None if moves_bones(reaction.action, reaction.id_data) else "This action moves no bone of this rig"
 
 
 def marks_of(scene: Scene, agents: Sequence[Any]) -> list[Object]:
@@ -70,7 +76,20 @@ def marks_of(scene: Scene, agents: Sequence[Any]) -> list[Object]:
     return sorted(filter(None, targets | {agent.ava.look_at for agent in agents}), key=lambda obj: obj.name_full)
 
 
-def read_beats(scene: Scene, agents: Sequence[Any], marks: list[Object], first: SceneSample) -> tuple[Beat, ...]:
+def read_beat_clips(scene: Scene, rigs: RigBatch) -> dict[tuple[int, int], Clip]:
+    """By agent and action. A change of either makes a new session, which that of a beat's frame does not."""
+    fps, unit = SceneClock.of(scene).fps, metres_per_unit(scene)
+    return {
+        (row, beat.action.session_uid): clip_of(beat.action, agent, rigs.plans[row].fit, fps, unit)
+        for row, agent in enumerate(rigs.objects)
+        for beat in beats_of(agent)
+        if KINDS[beat.kind].needs_action and not flaw_of(scene, beat)
+    }
+
+
+def read_beats(
+    scene: Scene, agents: Sequence[Any], marks: list[Object], first: SceneSample, clips: dict[tuple[int, int], Clip]
+) -> tuple[Beat, ...]:
     clock, beats = SceneClock.of(scene), []
 
     def parted(aim: _Aim) -> tuple[int, Any]:
@@ -85,7 +104,8 @@ def read_beats(scene: Scene, agents: Sequence[Any], marks: list[Object], first: 
             usual_end = time + USUAL_LENGTHS.get(beat.kind, np.inf)
             until = max(clock.time_of_key(beat.until), time + 1 / clock.fps) if beat.has_end else usual_end
             lead = walk if beat.kind in BODY_KINDS else _LOOK_LEAD_SECONDS
-            beats.append(Beat(beat.kind, row, number, time, until, lead, *parted(target), None, *parted(facing)))
+            clip = clips[row, beat.action.session_uid] if KINDS[beat.kind].needs_action else None
+            beats.append(Beat(beat.kind, row, number, time, until, lead, *parted(target), None, *parted(facing), clip))
     return tuple(sorted(beats, key=lambda beat: beat.time))
 
 
@@ -106,7 +126,7 @@ def _lead_of(agent: Any, start: Floats, targets: list[_Aim], marks: list[Object]
     """With no limit, if the first frame does not tell how far it will have to go."""
     objects = [one for one in targets if isinstance(one, Object)]
     roams = Part.LEGS in traits_of(agent.ava.behaviour, agent.ava.custom_behaviour).takes
-    is_led = stops_of(agent) or any(one.response != PLAY for one in reactions_of(agent))
+    is_led = stops_of(agent) or reactions_of(agent) or actions_of(agent) or drive_of(agent).timed
     if roams or is_led or any(map(is_agent, objects)) or any(map(_may_travel, [agent, *objects])):
         return math.inf
     places = [one for one in targets if isinstance(one, tuple)]

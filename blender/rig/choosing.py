@@ -17,7 +17,7 @@ from .detection.rigify import is_rigify, rigify_ik_controls
 from .fitting.drive import ARM_PARTS, Drive, Handle
 from .fitting.fit import Fit
 from .fitting.links import links_of
-from .ownership import driver_bones, owned_in
+from .ownership import Owned, driver_bones, owned_in
 from .part_bones import finger_bones
 from .roots import free_root
 
@@ -32,16 +32,19 @@ def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float, judges: boo
     if not len(fit.bones):
         return Drive(lively=bool(lively))
     owned = owned_in(obj, fit, judges)
-    theirs = owned.parts
-    moved = traits.parts_moved(np.isin(list(Part), list(theirs)), lively)
     has = [Part.LEGS] * fit.rig_map.has_legs + [*ARM_PARTS] * fit.rig_map.has_arms
+    # One that may be sent somewhere has even an animation that never ends placed where it arrives.
+    timed = owned.timed_parts(steady_too=Part.LEGS in traits.takes).intersection([Part.SPINE, *has])
+    if traits.needs_legs or not (has and (lively or traits.takes)):
+        timed = set()
+    moved = traits.parts_moved(np.isin(list(Part), list(owned.parts - timed)), lively)
     limbs = tuple(part for part in has if moved[part])
     riding = [part for part in has if part not in limbs] if Part.LEGS in limbs else []
     handles = tuple(handle for arm in riding for handle in _handles(obj, fit, arm, animated))
     twisted = tuple(joint for joint in fit.twists if PART_OF_JOINT[joint] in limbs and _are_free(obj, fit, joint))
     # An arm that is only at ease has no cause to curl fingers that the user has posed.
     at_ease = [arm for arm in ARM_PARTS if arm in limbs and arm not in traits.takes]
-    own_fingers = tuple(arm for arm in at_ease if not owned.bones.isdisjoint(finger_bones(fit, arm)))
+    own_fingers = tuple(arm for arm in at_ease if _has_posed_fingers(fit, owned, arm))
     reasons = tuple(one for one in owned.reasons.items() if has and one[0] in (Part.SPINE, *has))
     drive = Drive(
         limbs,
@@ -53,10 +56,17 @@ def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float, judges: boo
         own_fingers,
         reasons,
         owned.neutral,
+        timed=tuple(sorted(timed)),
     )
     if Part.LEGS in limbs:
         drive = replace(drive, root=free_root(obj, fit, links_of(fit, drive), owned, animated))
     return with_clip_bones(obj, fit, drive, owned.covered)
+
+
+def _has_posed_fingers(fit: Fit, owned: Owned, arm: Part) -> bool:
+    """Other than by what has the whole arm while it plays."""
+    others = (claim for claim in owned.claims if arm not in owned.parts_of(claim))
+    return any(not claim.bones.isdisjoint(finger_bones(fit, arm)) for claim in others)
 
 
 def _are_free(obj: Any, fit: Fit, joint: int) -> bool:

@@ -8,9 +8,9 @@ from ...motion.body.skeleton import Joint
 from ..data import keys
 from ..data.members import actions_of
 from .armature.bones import NO_BONE
+from .armature.own_animation import own_curves
 from .channels import Channel, leaves_rest, on_channels
 from .detection.rigify import is_rigify, rigify_machinery
-from .fitting.amounts import TOES
 from .fitting.drive import ARM_PARTS, Drive
 from .fitting.fit import Fit
 from .fitting.flexes import NO_JOINT, flexes_of
@@ -28,17 +28,19 @@ def channels_moved(fit: Fit, curves: Iterable[Any]) -> set[Channel]:
 
 
 def with_clip_bones(obj: Any, fit: Fit, drive: Drive, covered: PartBones) -> Drive:
-    if not (drive.limbs and (actions := actions_of(obj))):
+    """A strip's bones are among them, to be eased through its cuts."""
+    played = [*map(keys.curves_of, actions_of(obj)), *(own_curves(obj) if drive.timed else ())]
+    if not (drive.limbs and played):
         return drive
-    moved = channels_moved(fit, (curve for action in actions for curve in keys.curves_of(action)))
+    moved = channels_moved(fit, (curve for curves in played for curve in curves))
     taken = _in_the_pose(fit, drive, covered)
-    played = tuple(fit.bones.names[bone] for bone in sorted({bone for bone, _ in moved} - taken))
+    names = tuple(fit.bones.names[bone] for bone in sorted({bone for bone, _ in moved} - taken))
     shifted = tuple(
         joint
         for joint, bone in enumerate(fit.own_bones.tolist())
         if (bone, "location") in moved and not fit.bones.connected[bone]
     )
-    return replace(drive, played=played, shifted=shifted)
+    return replace(drive, played=names, shifted=shifted)
 
 
 def _in_the_pose(fit: Fit, drive: Drive, covered: PartBones) -> set[int]:
@@ -49,7 +51,7 @@ def _in_the_pose(fit: Fit, drive: Drive, covered: PartBones) -> set[int]:
     return {
         *(bone for part in covered.values() for bone in part if bone not in between),
         *(link.bone for link in links_of(fit, drive)),
-        *(flex.bone for flex in flexes_of(fit, drive) if flex.follows != NO_JOINT or flex.gains[TOES : TOES + 2].any()),
+        *(flex.bone for flex in flexes_of(fit, drive) if flex.follows != NO_JOINT),
         *(bones.lineage(hips) if hips != NO_BONE else ()),
         *fit.own_bones.tolist(),
         *rigify_machinery(bones),

@@ -100,6 +100,11 @@ def working_constraints(obj: Any, bones: Bones, animated: set[str]) -> list[tupl
     return found
 
 
+def is_switched(constraint: Any, animated: set[str]) -> bool:
+    """Whether keys or a driver turn it on and off."""
+    return _is_animated(constraint, ("influence", "mute", "enabled"), animated)
+
+
 def _is_animated(constraint: Any, properties: tuple[str, ...], animated: set[str]) -> bool:
     return any(constraint.path_from_id(name) in animated for name in properties)
 

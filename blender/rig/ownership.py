@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...basics.geometry import length
 from ...motion.body.parts import Part
 from ..data.animated import curves_played_by, working_drivers
+from ..data.strip_timing import is_steady
 from .armature.mechanism import aims_of, moved_by
 from .armature.own_animation import animated_paths, own_players
 from .channels import Channel, HeldPose, on_channels, stature_of
-from .copy_constraints import working_constraints
+from .copy_constraints import is_switched, working_constraints
 from .detection.rigify import rigify_machinery
 from .fitting.drive import ARM_PARTS, Neutral, drive_of
 from .fitting.fit import Fit
@@ -21,6 +22,13 @@ from .part_bones import PartBones, chains_of, finger_bones, gaze_bones, tried_co
 _IK_SLACK = 0.02
 # An importer's stub of an action lasts no longer than this.
 _STUB_FRAMES = 2.5
+
+
+class Claim(NamedTuple):
+    reason: str
+    bones: set[int]
+    player: Any = None  # The strip, the animation data or the constraint, if its influence may change over time.
+    is_steady: bool = True  # It plays in full on every frame.
 
 
 @dataclass(frozen=True)
@@ -37,10 +45,19 @@ class Owned:
     plays_a_clip: bool  # An action that keys the whole body makes some of it theirs.
     driven: set[int]  # The bones that their drivers move.
     constraints: list[tuple[list[int], Any]]  # Theirs, each with the bones that it moves.
+    claims: list[Claim]
 
     @property
     def parts(self) -> frozenset[Part]:
         return frozenset(self.reasons)
+
+    def parts_of(self, claim: Claim) -> set[Part]:
+        return _parts_of(self.covered, claim.bones)
+
+    def timed_parts(self, steady_too: bool) -> set[Part]:
+        """Those that no pose, driver or unkeyed constraint holds, and on which nothing plays in full throughout."""
+        lasting = [one for one in self.claims if one.player is None or (one.is_steady and not steady_too)]
+        return set(self.reasons).difference(*map(self.parts_of, lasting))
 
 
 def owned_in(obj: Any, fit: Fit, judges: bool = True) -> Owned:
@@ -48,7 +65,8 @@ def owned_in(obj: Any, fit: Fit, judges: bool = True) -> Owned:
 
     Unless it `judges`, which makes and deletes data, no new pose is found to be nobody's.
     """
-    constraints = working_constraints(obj, fit.bones, animated_paths(obj))
+    animated = animated_paths(obj)
+    constraints = working_constraints(obj, fit.bones, animated)
     covered = tried_controls(fit) if fit.rig_map.is_control_rig else with_controls(fit, _follows(obj, fit, constraints))
     played = [(player, curves_played_by(player)) for player in own_players(obj)]
     held, machinery = HeldPose(obj, fit, (curves for _, curves in played)), rigify_machinery(fit.bones)
@@ -59,28 +77,42 @@ def owned_in(obj: Any, fit: Fit, judges: bool = True) -> Owned:
     if judges:
         neutral = figure.judged(neutral, any(one.is_imported for one in actions))
     nobodys, off_rest = figure.nobodys_bones(neutral), held.off_rest
-    claims = [(one.reason, one.claimed(off_rest) - nobodys) for one in actions]
+    claims = [
+        Claim(one.reason, one.claimed(off_rest) - nobodys, one.player, is_steady(obj, one.player)) for one in actions
+    ]
     plays_a_clip = any(
-        one.is_whole and _parts_of(covered, bones) for one, (_, bones) in zip(actions, claims, strict=True)
+        one.is_whole and _parts_of(covered, claim.bones) for one, claim in zip(actions, claims, strict=True)
     )
 
     # Many rigs turn their twist bones by drivers.
     twists = {twist.bone for twists in fit.twists.values() for twist in twists} - set(fit.own_bones.tolist())
     driven = _driven_from_outside(obj, fit) if fit.rig_map.is_control_rig else driver_bones(obj, fit)
     driven -= twists | machinery
-    claims += [(f"a driver on '{fit.bones.names[bone]}'", {bone}) for bone in sorted(driven)]
+    claims += [Claim(f"a driver on '{fit.bones.names[bone]}'", {bone}) for bone in sorted(driven)]
     ties = [
         (moved_by(fit.bones, bone, one), one) for bone, one in constraints if not _is_mechanism(obj, fit, bone, one)
     ]
-    claims += [(f"the constraint '{one.name}' on '{fit.bones.names[moved[0]]}'", set(moved)) for moved, one in ties]
-    claims.append(("a pose", {bone for bone, _ in off_rest - held.keyed} - machinery - nobodys))
+    for moved, one in ties:
+        reason, is_keyed = f"the constraint '{one.name}' on '{fit.bones.names[moved[0]]}'", is_switched(one, animated)
+        claims.append(Claim(reason, set(moved), one if is_keyed else None, not is_keyed))
+    claims.append(Claim("a pose", {bone for bone, _ in off_rest - held.keyed} - machinery - nobodys))
 
-    reasons = {part: reason for reason, bones in reversed(claims) for part in _parts_of(covered, bones)}
-    touched = frozenset(bone for _, bones in claims for bone in bones)
-    chosen = (bones for at, (_, bones) in enumerate(claims) if at >= len(actions) or not actions[at].is_imported)
+    reasons = {part: reason for reason, bones, *_ in reversed(claims) for part in _parts_of(covered, bones)}
+    touched = frozenset(bone for _, bones, *_ in claims for bone in bones)
+    chosen = (bones for at, (_, bones, *_) in enumerate(claims) if at >= len(actions) or not actions[at].is_imported)
     by_imports = touched.difference((bone for bone, _ in held.moving), *chosen)
     return Owned(
-        dict(sorted(reasons.items())), touched, by_imports, neutral, covered, held, figure, plays_a_clip, driven, ties
+        dict(sorted(reasons.items())),
+        touched,
+        by_imports,
+        neutral,
+        covered,
+        held,
+        figure,
+        plays_a_clip,
+        driven,
+        ties,
+        claims,
     )
 
 
@@ -89,7 +121,7 @@ class _Keys:
 
     def __init__(self, obj: Any, fit: Fit, covered: PartBones, held: HeldPose, player: Any, curves: list[Any]) -> None:
         keyed = list(on_channels(fit, curves))
-        self._channels = {channel for channel, _ in keyed}
+        self.player, self._channels = player, {channel for channel, _ in keyed}
         is_active = player == obj.animation_data
         self.reason = f"the action '{player.action.name}'" if is_active else f"the NLA strip '{player.name}'"
         parts = _parts_of(covered, (bone for bone, _ in self._channels))

@@ -10,7 +10,7 @@ from bpy.types import Depsgraph, Object, Scene
 
 from ...basics.arrays import Floats, Ints, concatenate
 from ...basics.errors import AvaError
-from ...basics.geometry import inverse, to_quaternion
+from ...basics.geometry import inverse, rotate, to_quaternion
 from ...motion.body.parts import Part
 from ...motion.body.skeleton import JOINTS, Body, Pose
 from ...simulation.scene.source import OwnRoots
@@ -41,6 +41,7 @@ class RigBatch:
         self.plans = [current_plan(scene, obj) for obj in objects]
         self.body: Body = concatenate([plan.fit.body for plan in self.plans])
         self.theirs = np.array([[part in plan.drive.theirs for part in Part] for plan in self.plans])
+        self.timed = np.array([[part in plan.drive.timed for part in Part] for plan in self.plans])
         self.lively = np.array([plan.drive.lively for plan in self.plans])
         self._offsets = np.array([plan.fit.offsets for plan in self.plans])
         self._turns = np.array([plan.fit.turns for plan in self.plans])
@@ -132,6 +133,14 @@ class RigBatch:
         position = (carriers @ np.linalg.inv(self._root_rests))[:, :3, 3] * self._unit
         turn = rotation_of(carriers) @ inverse(rotation_of(self._root_rests))
         return OwnRoots(self._rooted, position, to_quaternion(turn))
+
+    def read_rest(self, depsgraph: Depsgraph) -> tuple[Floats, Floats]:
+        """See `Plays.origin` and `Plays.turn`."""
+        worlds = (np.array(obj.evaluated_get(depsgraph).matrix_world) for obj in self.objects)
+        hips = [self._at_rest(row, world, self.plans[row].fit.carriers[:1]) for row, world in enumerate(worlds)]
+        rest = pose_on(np.array(hips), self._offsets[:, :1], self._turns[:, :1], self._unit)
+        turn = rest.rotation[:, 0]
+        return rest.position[:, 0] - rotate(turn, self.body.rest[:, 0]), to_quaternion(turn)
 
     def read_bases(self, depsgraph: Depsgraph) -> Floats | None:
         """See `SceneSample.own_bases`."""

@@ -26,7 +26,7 @@ from ..data.members import is_directed, takes_over
 from ..data.profiles import read_profile
 from ..data.units import metres_per_unit
 from ..direction.clip_sets import read_clips
-from ..direction.reading import marks_of, read_beats, read_reactions
+from ..direction.reading import marks_of, read_beat_clips, read_beats, read_reactions
 from ..direction.routes import read_routes
 from ..rig.layer_batch import Clipping
 from .validate import validate_scene
@@ -61,7 +61,7 @@ class Session:
         )
         self.samples, self.rigs, self.balls = self._capture.samples, self._capture.rigs, self._capture.balls
         self._reactions = read_reactions(scene, self.rigs, self.stimuli)
-        self._clips = read_clips(scene, self.rigs)
+        self._clips, self._beat_clips = read_clips(scene, self.rigs), read_beat_clips(scene, self.rigs)
         self.problems = self._capture.sounds.problems
         self.focused, self.readers = self._capture.focused, self._capture.readers
         self._watch = edits.begin_watch(scene, watch_over(scene))
@@ -158,7 +158,7 @@ class Session:
         time = self.time_of(frame)
         with other_add_ons.deletions_refused():
             take, own = self.take, self.samples(time)
-            clipping = Clipping(take.layers_at(time), own.own_bases)
+            clipping = Clipping(take.layers_at(time), time, self.samples)
             self.rigs.show(take.pose_at(time), own.base, take.gaze_at(time), take.roots_at(time), clipping)
             self.balls.show(self.take, time)
         self.on_show = frame
@@ -170,7 +170,7 @@ class Session:
         # Goals, shots, balls and keepers may be animated, and are read as they stand at the start.
         go_to_key(self.scene, self.clock.first_key)
         self.balls.measure()
-        beats = read_beats(self.scene, self.agents, self._marks, self.samples[0])
+        beats = read_beats(self.scene, self.agents, self._marks, self.samples[0], self._beat_clips)
         setup = replace(_setup(self.scene, self.agents, self.stimuli, self._capture), beats=beats)
         setup = game().set_up(setup, self.scene, self.agents, self.stimuli)
         beats = tuple(sorted(setup.beats, key=lambda beat: beat.time))
@@ -239,6 +239,7 @@ def _setup(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], captu
         identity,
         perceived,
         theirs=rigs.theirs,
+        timed=rigs.timed,
         lively=rigs.lively,
         names=names,
         directed=np.array(list(map(is_directed, agents))),

@@ -4,13 +4,29 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...basics.arrays import Floats
-from ...basics.geometry import cross, frame_from, inverse, length, reject, rotate, unit, unrotate
+from ...basics.arrays import Floats, Ints
+from ...basics.geometry import (
+    TINY,
+    about,
+    arctan2,
+    clamp,
+    cross,
+    dot,
+    frame_from,
+    inverse,
+    length,
+    reject,
+    rotate,
+    rotation_between,
+    unit,
+    unrotate,
+)
 from .skeleton import FEET, FOREARMS, HANDS, SHINS, THIGHS, UPPER_ARMS, Body, Pose
 
 # A limb that locks straight pops; past this share of its length it straightens ever more slowly.
 SOFT_FROM = 0.97
 _LONGEST = 0.9995
+_HINGE_SHARE = 0.2  # Beside the sine of its bend: how far the hinge decides which way a limb bends further.
 _SHARPEST_BEND = np.radians(150)
 
 
@@ -67,6 +83,29 @@ class Limbs:
         pose.rotation[:, self.end] = pose.rotation[:, self.lower] @ wrist
         pose.position[:, self.lower] = root + middle
         pose.position[:, self.end] = root + end
+
+    def bend_to(self, pose: Pose, target: Floats, rows: Ints) -> None:
+        """The least change that takes them to `target`, and none if they are there. `pose` has only those `rows`."""
+        root, middle, end = (pose.position[:, joints].copy() for joints in (self.upper, self.lower, self.end))
+        upper, lower = middle - root, end - middle
+        hinge = rotate(pose.rotation[:, self.upper], self.hinge[rows])
+        axis = cross(unit(upper), unit(lower))
+        axis = unit(axis * np.where(dot(axis, hinge) < 0, -1.0, 1.0)[..., None] + _HINGE_SHARE * hinge)
+        first, second = reject(upper, axis), reject(lower, axis)
+        bend = arctan2(dot(cross(first, second), axis), dot(first, second))
+        gain = (length(target - root) ** 2 - length(end - root) ** 2) / 2
+        cosine = np.cos(bend) + gain / np.maximum(length(first) * length(second), TINY)
+        wanted = np.minimum(np.arccos(clamp(cosine, -1.0, 1.0)), np.maximum(_SHARPEST_BEND, np.abs(bend)))
+        # One that is bent a little backwards comes forward, by way of straight.
+        more = wanted - bend + 2 * np.minimum(bend, 0.0) * np.exp(-np.maximum(wanted + bend, 0.0) / _HINGE_SHARE)
+        bent = about(axis, np.where((bend < 0) & (wanted < -bend), -wanted - bend, more))
+        lower = rotate(bent, lower)
+        swing = rotation_between(unit(upper + lower), unit(target - root))
+        pose.rotation[:, self.upper] = swing @ pose.rotation[:, self.upper]
+        for joints in (self.lower, self.end):
+            pose.rotation[:, joints] = swing @ bent @ pose.rotation[:, joints]
+        pose.position[:, self.lower] = root + rotate(swing, upper)
+        pose.position[:, self.end] = root + rotate(swing, upper + lower)
 
 
 def _soften(extension: Floats, start: Floats | float) -> Floats:

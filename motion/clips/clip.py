@@ -1,19 +1,35 @@
 """An action of the user's, on the standard skeleton."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
-from ...basics.geometry import mix_quaternions
-from ..body.skeleton import Pose
+from ...basics.arrays import Bools, Floats, select
+from ...basics.geometry import mix_quaternions, slerp
+from ..body.skeleton import JOINTS, Joint, Pose, bones_of
 
 # A basis is what a bone's own channels hold, in its own space.
 LOCATION = slice(0, 3)
 ROTATION = slice(3, 7)  # A quaternion.
 SCALE = slice(7, 10)
 UNPOSED = np.array([0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0])
+_POSE_SECONDS = 0.1  # An action that is no longer is a pose.
+_HOLDING_SECONDS = 0.6
+
+
+class LocalPose(NamedTuple):
+    """Of one body, or with a first axis, of several."""
+
+    hips: Floats  # (3,)
+    rotation: Floats  # (J, 3, 3) Each in its parent's frame.
+    bones: Floats  # (J, 3) See `bones_of`.
+    grip: Floats
+    toes: Floats
+
+    def row(self, at: int) -> "LocalPose":
+        """A view."""
+        return LocalPose(*(one[at] for one in self))
 
 
 @dataclass(frozen=True)
@@ -39,6 +55,18 @@ class Clip:
     @property
     def seconds(self) -> float:
         return (len(self) - 1) / self.fps
+
+    @property
+    def seconds_played(self) -> float:
+        """A single pose is held for a moment."""
+        return self.seconds if self.seconds > _POSE_SECONDS else _HOLDING_SECONDS
+
+    def local_pose(self, frame: float) -> LocalPose:
+        first, second, share = self.around(frame)
+        ends, shares = select(self.poses, np.array([first, second])), np.array([1 - share, share])
+        before, after = ends.local_rotations()
+        rotation, bones = slerp(before, after, np.full(JOINTS, share)), np.tensordot(shares, bones_of(ends), 1)
+        return LocalPose(shares @ ends.position[:, Joint.HIPS], rotation, bones, shares @ ends.grip, shares @ ends.toes)
 
     def around(self, frame: float) -> tuple[int, int, float]:
         """The poses on either side of a frame, and its share of the way. The ends are held."""

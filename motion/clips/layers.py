@@ -6,6 +6,7 @@ from itertools import groupby
 from ...basics.arrays import Floats
 from .clip import Clip
 
+AT_REST = -10.0  # See `Layer`.
 _ONE_STEP_FRAMES = 2.0  # A layer whose frame changes by more between two steps has looped or jumped.
 
 
@@ -14,8 +15,8 @@ class Layer:
     """It lies over the body's earlier layers, so a cross-fade is one clip at full weight and another at its share."""
 
     row: int  # The body's.
-    clip: Clip | None  # None is the rest pose.
-    frame: float  # Counted in the clip's poses.
+    clip: Clip | None  # None is the character's own animation, held still.
+    frame: float  # Counted in the clip's poses. With no clip, it is the time of that animation, or `AT_REST`.
     weight: Floats  # (J,) For the bones that each joint carries, as a hand does its fingers.
 
 

@@ -14,6 +14,7 @@ _FASTEST_SPEED = 10.0
 _FASTEST_TURN_RADIANS_PER_TIME = 13.0
 _STEEPEST_GRADE = 2.0  # Keys that rise more steeply lift the character, and are no slope.
 _STILL_SPEED = 0.02
+_TIPTOE_HEIGHT = 0.12  # Toes that bend are judged as if straight, so they may seem this far off their floor.
 # A character that is tipped further, or is more off its size, as in popping in, keeps its own legs.
 _UPRIGHT_COSINE = np.cos(np.radians(35))
 _RESIZED_SHARE = 0.12
@@ -24,7 +25,11 @@ class Home:
 
     def __init__(self, body: Body, scale: Floats, step: Floats, own: Pose, at_rest: Bools) -> None:
         """`at_rest` (A,) marks legs that the user has left alone."""
-        self._body, self._scale, self._step, self._at_rest = body, scale, step, at_rest[:, None]
+        self._body, self._scale, self._step = body, scale, step
+        self.is_free, self.at_rest = at_rest.copy(), at_rest.copy()  # On the whole, and just now.
+        # An animation has been placed for it, and one has just been put on or taken off. Neither is a cut.
+        self.follows, self.restarts = np.zeros((2, len(scale)), bool)
+        self.floor = np.zeros(len(scale))  # The height at which that is placed, in metres.
         self._thigh = length(body.rest[:, SHINS] - body.rest[:, THIGHS]).mean(axis=1)
         self._own = own
         self._carrier: Floats | None = None
@@ -49,7 +54,7 @@ class Home:
 
     def _follow(self, own: Pose, carrier: Floats | None) -> Floats | None:
         last, self._carrier = self._carrier, carrier
-        if own is self._own:
+        if own is self._own and not self.restarts.any():
             self.velocity[:], self.moving[:] = 0.0, False
             return None
         place, heading, self.stands = self._read(own)
@@ -63,11 +68,13 @@ class Home:
         speed = length(velocity[:, :2])
         cut = (speed > _FASTEST_SPEED) | (np.abs(turn) > _FASTEST_TURN_RADIANS_PER_TIME * self._step)
         cut |= np.abs(velocity[:, 2]) > _STEEPEST_GRADE * speed + _STILL_SPEED
+        cut &= ~self.restarts & ~(self.follows & (speed < _FASTEST_SPEED))
         if cut.any():
             jump = np.tile(np.eye(4), (len(place), 1, 1))
             jump[:, :3, :3] = turn_matrix(np.outer(np.degrees(turn), [1.0, 0.0, 0.0]))
             jump[:, :3, 3] = place - rotate(jump[:, :3, :3], carried)
             motion[cut] = (jump @ motion)[cut]
+        cut, self.restarts = cut | self.restarts, np.zeros_like(cut)
         self.velocity = velocity * (~cut & (speed > _STILL_SPEED))[:, None]
         self.moving = ~cut & ((speed > _STILL_SPEED) | (np.abs(turn) > _STILL_SPEED * self._step))
         self._own, self.place, self.heading = own, place, heading
@@ -81,10 +88,12 @@ class Home:
         # On a deck that rolls, the place is under the pelvis as the deck has it.
         rigid = place - hips[:, :, 2] * (STANDING_HEIGHT * self._scale)[:, None]
         place[:, 2] = sole[..., 2].min(axis=(0, 2))
-        place = np.where(self._at_rest, rigid, place)
+        is_on_floor = self.follows & (np.abs(place[:, 2] - self.floor) < _TIPTOE_HEIGHT * self._scale)
+        place[:, 2] = np.where(is_on_floor, self.floor, place[:, 2])
+        place = np.where(self.at_rest[:, None], rigid, place)
         grown = length(own.position[:, SHINS] - own.position[:, THIGHS]).mean(axis=1) / self._thigh
         stands = (hips[:, 2, 2] > _UPRIGHT_COSINE) & (np.abs(grown - 1) < _RESIZED_SHARE)
-        return place / self._scale[:, None], heading_of(hips[:, :, 0]) + np.pi / 2, stands
+        return place / self._scale[:, None], heading_of(hips[:, :, 0]) + np.pi / 2, stands | self.follows
 
 
 def _rigid(matrix: Floats) -> Floats:

@@ -181,6 +181,17 @@ class Locomotion:
         self._level.value[rows] = rig.root.origin[rows, 2]
         self._stirred = True
 
+    def stand_at(self, rows: Ints, place: Floats, heading: Floats, surfaces: Surfaces | None) -> None:
+        """Be at rest at `place` (n, 3), in the body's units, where an animation has left it. Its goal stays."""
+        trajectory, goal = self.trajectory, select(self.trajectory.goal, rows)
+        trajectory.stop(rows, place[:, :2], heading)
+        trajectory.goal.place[rows], trajectory.goal.heading[rows] = goal.place, goal.heading
+        self._rig.root.origin[rows], self._rig.root.heading[rows] = place, heading
+        self._standing[rows], self._bound_until[rows] = True, -np.inf
+        self._gait_layer.stop(rows)
+        if len(rows):
+            self._put_feet_down(rows, place[:, 2], surfaces)
+
     def advance(self, ours: Bools, life: Floats, carried: Floats | None, surfaces: Surfaces | None) -> None:
         """A tick. Where the legs are not `ours` (A,), the root only follows the character's own."""
         rig, trajectory, steps = self._rig, self.trajectory, self.footsteps
@@ -296,16 +307,17 @@ class Locomotion:
         trajectory.place[rows], trajectory.heading[rows] = home.place[rows, :2], heading[rows]
         root.origin[rows], root.heading[rows] = home.place[rows], heading[rows]
         if len(standing):
-            self.footsteps.own_level[standing] = home.place[standing, 2]
-            self.footsteps.stand(standing, surfaces)
-            if self.clip_layer and self._ticks == 1:
-                # It begins in the stance of its idle.
-                self.footsteps.cues = self.clip_layer.cue_feet(self._may_play_clips)
-                self.footsteps.stand(standing, surfaces)
-            root.origin[standing, 2] = self._level.value[standing] = self.footsteps.feet.place[standing, :, 2].mean(
-                axis=1
-            )
-            self._stirred = True
+            self._put_feet_down(standing, home.place[standing, 2], surfaces)
+
+    def _put_feet_down(self, rows: Ints, level: Floats, surfaces: Surfaces | None) -> None:
+        steps, self._stirred = self.footsteps, True
+        steps.own_level[rows] = level
+        steps.stand(rows, surfaces)
+        if self.clip_layer and self._ticks == 1:
+            # It begins in the stance of its idle.
+            steps.cues = self.clip_layer.cue_feet(self._may_play_clips)
+            steps.stand(rows, surfaces)
+        self._rig.root.origin[rows, 2] = self._level.value[rows] = steps.feet.place[rows, :, 2].mean(axis=1)
 
     def _lead_in(self, who: Bools, surfaces: Surfaces | None) -> None:
         """Walk `who` up to where they stand, over level ground, so that every part of the gait is under way."""

@@ -9,6 +9,7 @@ from ..body.parts import Part
 from ..body.skeleton import FEET, Joint, Pose
 from ..clips.layers import Layer
 from ..control.control_rig import ControlRig
+from ..handover.base_pose import BasePose
 from ..locomotion.home import Home
 from ..locomotion.locomotion import Locomotion
 from ..requests.knowledge import Intent
@@ -25,11 +26,13 @@ class Mechanics:
         body, self.agents = setup.body, len(setup.keys)
         has_spine = body.present[:, Joint.SPINE : Joint.NECK].any(axis=1)
         has = np.column_stack([body.has_legs, has_spine, body.has_arms, body.has_arms])
-        self.free_parts, self.kept_parts = has & ~setup.theirs, has & setup.always[:, None]
-        self.usable_parts = self.free_parts | (has & setup.may_take)
+        self.kept_parts, self.takable_parts = has & setup.always[:, None], has & setup.may_take
+        # Not the user's on the whole, and just now.
+        self.lent_parts = self.free_parts = has & ~(setup.theirs & ~setup.timed)
         self.home = home = Home(body, self.build.scale, self.build.step, first, self.free_parts[:, Part.LEGS])
         self.rig = rig = ControlRig(self.build, Root.level(home.place, home.heading))
         self.locomotion = Locomotion(body, rig, home, setup.keys, setup.clips)
+        self.base = BasePose(body, rig, home, self.locomotion, setup.timed)
         self.reach = Reach(rig, setup.settings)
         self.diving = Diving(rig, self.reach)
         self.interceptor = Interceptor(rig, self.locomotion, self.reach, self.diving)
@@ -37,9 +40,13 @@ class Mechanics:
         self.intent = Intent.idle(self.agents, len(setup.loose))
         self.charges = np.zeros(self.agents, bool)  # It is going for a ball, and gives way to nobody.
         self.now = 0.0  # The time of the last decision, in seconds.
-        self.own = self.pose = first  # The character's own animation, and the last pose, before gaze.
+        self.own = self.pose = first  # The base pose, and the last pose, before gaze.
         self.liveliness: Floats = np.zeros(self.agents)
         self.layers: list[Layer] = []  # Whatever plays a clip adds it at each step.
+
+    @property
+    def usable_parts(self) -> Bools:
+        return self.free_parts | self.takable_parts
 
     @property
     def can_walk(self) -> Bools:

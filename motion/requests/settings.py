@@ -37,6 +37,7 @@ class BodySetup:
     settings: ReachSettings
     keys: Ints  # (A,) Address their noise.
     theirs: Bools  # (A, PARTS) The user has keyed, posed or constrained it.
+    timed: Bools  # (A, PARTS) It is theirs only while that plays.
     may_take: Bools  # (A, PARTS) Skills may move it all the same.
     always: Bools  # (A,) The whole body is ours throughout.
     knows_place: Bools  # (A,)

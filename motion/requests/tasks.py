@@ -46,6 +46,7 @@ class Task(Request):
     technique: Any = Technique.USUAL
     launch: Any = unset_vector()  # The velocity at which a kicked ball leaves.
     load: Any = unset_vector()  # The foot of what it holds, if it is told that.
+    clip: Any = None  # What it plays, in an array of objects.
 
     @property
     def is_timed(self) -> Bools:
@@ -64,3 +65,4 @@ class Offer:
     verb: str = ""  # What goes before the target's name, if not its own.
     icon: str = "NONE"
     needs_facing: bool = False
+    needs_action: bool = False  # Then only a beat can ask for it.

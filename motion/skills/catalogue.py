@@ -23,7 +23,6 @@ SKILLS: tuple[type[Skill], ...] = (
     Saving,
     Catching,
     Attention,
-    Playing,
     GoTo,
     PickUp,
     PutDown,
@@ -37,5 +36,6 @@ SKILLS: tuple[type[Skill], ...] = (
     Jump,
     Cheer,
     Despair,
+    Playing,
 )
 OFFERS = {skill.offer.name: skill.offer for skill in SKILLS if issubclass(skill, TaskSkill)}

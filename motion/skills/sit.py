@@ -144,13 +144,14 @@ class Sit(TaskSkill):
         theirs = (
             mechanics.body.has_legs & ~(mechanics.free_parts | mechanics.kept_parts)[:, Part.LEGS] & ~rig.legs_keyed
         )
-        if not theirs.any():
+        if not (theirs | mechanics.is_seated_by_user).any():
             return
         thighs = own.position[:, SHINS] - own.position[:, THIGHS]
         height = own.position[:, THIGHS, 2].mean(axis=1) / self._build.scale - mechanics.home.place[:, 2]
         is_seated = (-thighs[..., 2] < _SEATED_THIGH_DROP * length(thighs)).all(axis=1) & (height < _SEATED_HEIGHT)
         is_seated &= theirs & mechanics.locomotion.stays_home & mechanics.home.stands
-        rig.leave_posture(np.flatnonzero(theirs & rig.holds_posture & ~is_seated))
+        is_seated &= ~mechanics.base.played_parts[:, Part.LEGS]
+        rig.leave_posture(np.flatnonzero(mechanics.is_seated_by_user & ~is_seated))
         rows = np.flatnonzero(is_seated)
         rig.hold_posture(rows, replace(select(rig.rest, rows), pelvis=height[rows, None] * UP))
 

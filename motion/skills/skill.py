@@ -8,7 +8,6 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints
 from ..body.ground import Solids
 from ..body.parts import WHOLE_BODY
-from ..body.skeleton import Pose
 from ..moves.mechanics import Mechanics
 from ..navigation.destination import Destination
 from ..requests.kinds import Priority
@@ -58,10 +57,6 @@ class Skill:
 
     def advance(self) -> None:
         """At each step, before the body is solved."""
-
-    def finish(self, pose: Pose, barred: Bools) -> Pose:
-        """At each step, after that. It must keep off the parts that are `barred` (A, PARTS)."""
-        return pose
 
     def needs(self) -> Bools | bool:
         """(A, PARTS) The parts that it keeps from behaviours for now."""

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 
+from ...motion.clips.clip import Clip
 from ...motion.requests.kinds import Technique
 from ...motion.requests.problems import Problem
 from ...motion.requests.tasks import Offer
@@ -50,6 +51,7 @@ class Beat:
     strike: Strike | None = None
     facing_mark: int = NO_MARK  # What it ends up facing.
     facing_place: tuple[float, float, float] | None = None
+    clip: Clip | None = None  # What it plays.
 
 
 @dataclass(frozen=True)

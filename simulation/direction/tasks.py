@@ -25,7 +25,9 @@ def task_of(beat: Beat, marks: Marks | None, speed: float, load: Floats | None) 
             technique=strike.technique,
             launch=np.array([strike.velocity]),
         )
-    task = Task(beat.kind, speed=speed, deadline=beat.time)
+    clips = np.empty(1, object)
+    clips[0] = beat.clip
+    task = Task(beat.kind, speed=speed, deadline=beat.time, clip=clips)
     if target := target_of(beat, marks):
         place, half_size = target.position[None], target.half_size[None]
         task = replace(task, place=place, half_size=half_size, stimulus=target.stimulus, is_person=target.face > 0)

@@ -74,6 +74,9 @@ class SceneSamples:
         return replace(
             first,
             own_bases=bases,
+            plays=first.plays.toward(second.plays, share)
+            if first.plays and second.plays and second is not first
+            else first.plays,
             roots=roots,
             age=share / self.fps,
             marks=marks,

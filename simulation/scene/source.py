@@ -13,6 +13,7 @@ from ...motion.body.ground import Solids
 from ...motion.body.skeleton import Pose
 from ...motion.gaze.aim import Direction
 from ...motion.gaze.prompts import Speech
+from ...motion.requests.plays import Plays
 from ...perception.senses.truth import Blocked
 from .riders import NOTHING
 
@@ -81,6 +82,7 @@ class SceneSample:
     roots: OwnRoots | None = None
     # (B, 10) The own animation of the bones that play with the agents' clips, as in `Clip.bases`. Only rigs read it.
     own_bases: Floats | None = None
+    plays: Plays | None = None  # Left out if no agent has an action to play, or parts that change hands.
     age: float = 0.0  # The seconds since the frame whose surfaces these are.
 
     @classmethod
@@ -120,6 +122,7 @@ class SceneSample:
             rule_priority=own(self.rule_priority),
             rides=None,
             roots=None,
+            plays=self.plays and self.plays.of_rows(rows),
             speech=self.speech and select(self.speech, rows),
             marks=self.marks and replace(self.marks, rides=np.full_like(self.marks.rides, NOTHING)),
             looked_at=own(self.looked_at),

@@ -9,7 +9,7 @@ from ...basics.arrays import Floats, Ints
 from ...basics.clock import DECISION, TICK, TICKS_PER_DECISION, TICKS_PER_SECOND
 from ...motion.body.skeleton import JOINTS, LEG_JOINTS, Joint, Pose
 from ...motion.clips.layers import Layers, layers_between
-from ..additive_pose import AdditivePose
+from ..additive_pose import AdditivePose, pose_between
 from ..physics.flight import LEAST_BOUNCE
 from ..scene.samples import SceneSamples
 from ..scene_setup import SceneSetup
@@ -118,6 +118,9 @@ class Take:
 
     def pose_at(self, time: float) -> Pose:
         first, second, share = self._around(time)
+        if share and self.samples(time).plays and (first.layers or second.layers):
+            tick = split(time * TICKS_PER_SECOND)[0]
+            return pose_between(self.pose_at(tick * TICK), self.pose_at((tick + 1) * TICK), share)
         return first.added.toward(second.added, share).laid_on(self.samples(time).base, self._carrier)
 
     def layers_at(self, time: float) -> Layers:

@@ -36,6 +36,7 @@ class Drive:
     root: str = ""  # The bone that travels with the body.
     played: tuple[str, ...] = ()  # The bones that are no joint's, and play with its clips.
     shifted: tuple[int, ...] = ()  # The joints whose bones those clips move, as well as turn.
+    timed: tuple[Part, ...] = ()  # Those of `theirs` that are ours while the user's animation does not play.
 
     @property
     def name(self) -> str:
@@ -68,6 +69,7 @@ class Drive:
             saved.get("root", ""),
             tuple(saved.get("played", ())),
             tuple(saved.get("shifted", ())),
+            tuple(map(Part, saved.get("timed", ()))),
         )
 
 

@@ -67,7 +67,7 @@ def _known_links(fit: Fit, drive: Drive, wanted: list[int]) -> list[Link]:
         if joint in wanted or (stray and carrier is not None):
             links.append(Link(bone, joint, "place" if stray or joint in (Joint.HIPS, *drive.shifted) else "turn"))
             driven[bone] = joint
-    if Part.LEGS in drive.limbs and Part.LEGS not in drive.theirs:
+    if Part.LEGS in drive.limbs and (Part.LEGS not in drive.theirs or Part.LEGS in drive.timed):
         # Rigify's IK shortens a leg as it bends it, which would leave a walker's knees 10 degrees too straight.
         knees = {
             int(joint): rigify_knee(fit.bones, int(fit.own_bones[joint])) for joint in (Joint.SHIN_L, Joint.SHIN_R)

@@ -1,0 +1,1 @@
+"""Handing parts of a body over between the user's animation, played actions and its own moves."""
