@@ -82,6 +82,23 @@ class Stage:
         self.rig.pose.bones["head"].matrix_basis.identity()
         return api.add_reaction(self.rig, "first seen", action, stimulus=self.ball())
 
+    def swaying(self, amount=0.5):
+        """An action of an arm, which nothing plays."""
+        action = sway(self.rig, ["upper_arm_l"], amount, (1, 3))
+        self.rig.animation_data.action = None
+        self.rig.pose.bones["upper_arm_l"].matrix_basis.identity()
+        return action
+
+    def play(self):
+        return api.add_beat(self.rig, "play", 2, action=self.swaying())
+
+    def arm_strip(self):
+        """It has an arm for a part of the time."""
+        self.rig.ava.liveliness, action = 1, self.swaying()
+        strip = self.rig.animation_data.nla_tracks.new().strips.new("Sway", 3, action)
+        strip.extrapolation = "NOTHING"
+        return strip
+
     def nodes(self, obj, kind):
         """A node between the input and the output of a new modifier."""
         tree = obj.modifiers.new("Nodes", "NODES").node_group = bpy.data.node_groups.new("Nodes", "GeometryNodeTree")
@@ -279,6 +296,8 @@ for row in (
     ("a marked sound", marked_sound, "loudness", 40),
     ("a beat's frame", beat, "frame", 3),
     ("what a beat faces", lambda stage: api.add_beat(stage.rig, "stand", 8, facing=(5, 0, 0)), "facing_place", (-5, 0, 0)),
+    ("a played action's keys", lambda stage: curves_of(stage.play().action)[1].keyframe_points[1], "co_ui", plus((0, 0.2))),
+    ("a strip's fade", Stage.arm_strip, "blend_in", 2),
     ("a reaction's keys", lambda stage: curves_of(stage.reaction().action)[1].keyframe_points[1], "co_ui", plus((0, 0.2))),
 ):  # fmt: skip
     setting(*row)
@@ -448,6 +467,13 @@ def a_beats_marker(stage):
     marker = stage.scene.timeline_markers[-1]
     yield
     marker.frame = 3
+
+
+@edit
+def another_action_played(stage):
+    beat, other = stage.play(), stage.swaying(-0.5)
+    yield
+    beat.action = other
 
 
 @edit
