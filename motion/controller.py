@@ -66,7 +66,7 @@ class Controller:
         self._now = 0.0
         self._weight: Floats | None = None
         self._free_for_clips: Floats = np.ones((mechanics.agents, PARTS))
-        self._finishing = Finishing(setup.body, mechanics.rig, mechanics.home, mechanics.locomotion, mechanics.base)
+        self._finishing = Finishing(setup.body, mechanics.rig, mechanics.home, mechanics.locomotion, mechanics.sources)
         self._taken: Floats = np.zeros((mechanics.agents, PARTS))  # From an animation that plays on it.
         self._shares: Floats = self._taken.copy()  # As `_weigh` last gave them.
         self._stirring = np.ones((mechanics.agents, PARTS))
@@ -85,11 +85,11 @@ class Controller:
     @property
     def base_jumps(self) -> Bools:
         """(A,) In that step, by a part that has begun or ceased to play."""
-        return self._mechanics.base.jumps
+        return self._mechanics.sources.jumps
 
     def base_at(self, now: float, own: Pose, plays: Plays | None) -> Pose:
         """For a tick before the end of that step."""
-        return self._mechanics.base.pose_at(now, own, plays)
+        return self._mechanics.sources.pose_at(now, own, plays)
 
     def finish(self, pose: Pose, base: Pose, shown: Shown) -> Pose:
         """At every tick: from the pose that lies on `base` to the one that is shown, before gaze."""
@@ -124,10 +124,10 @@ class Controller:
     def begin_step(self, now: float, around: Surroundings) -> None:
         """Move on to `now`, and to the next stage of any move whose time has come."""
         mechanics, rig = self._mechanics, self._mechanics.rig
-        base, mechanics.liveliness, self._now = mechanics.base, around.liveliness, now
-        mechanics.own = base.step(now, around.own, around.plays, lambda: self._scheduler.demands, around.surfaces)
-        if base.is_in_use:
-            mechanics.free_parts = mechanics.lent_parts & (base.theirs < 1 / 2)
+        sources, mechanics.liveliness, self._now = mechanics.sources, around.liveliness, now
+        mechanics.own = sources.step(now, around.own, around.plays, lambda: self._scheduler.demands, around.surfaces)
+        if sources.is_in_use:
+            mechanics.free_parts = mechanics.lent_parts & (sources.theirs < 1 / 2)
         mechanics.diving.advance(now / rig.build.tempo)
         rig.curves.advance(now / rig.build.tempo)
         mechanics.reach.advance(now)
@@ -160,7 +160,7 @@ class Controller:
         closing = ~mechanics.diving.one_hand & np.isnan(self.intent.strike[:, 0])
         self.intent.grasping = rig.holding | (mechanics.reach.hands & closing[:, None])
         self.intent.release = mechanics.carry.release
-        self.layers = self._take_layers() if mechanics.layers or mechanics.base.is_in_use else ()
+        self.layers = self._take_layers() if mechanics.layers or mechanics.sources.is_in_use else ()
         mechanics.pose, self._shares = self._with_played_ends(pose, controls), weight
         return mechanics.pose
 
@@ -173,19 +173,19 @@ class Controller:
         share = np.ones((mechanics.agents, JOINTS))
         share[:, HANDS] = smoothstep(self._free_fingers)
         under = share * (1 - self._yielded[:, PART_OF_JOINT])
-        layers = mechanics.base.own_layers()
-        for some, shares in ((mechanics.layers, under), (mechanics.base.played_layers(self._now), share)):
+        layers = mechanics.sources.own_layers()
+        for some, shares in ((mechanics.layers, under), (mechanics.sources.played_layers(self._now), share)):
             layers += (replace(layer, weight=layer.weight * shares[layer.row]) for layer in some)
         mechanics.layers = []
         return tuple(sorted(layers, key=lambda layer: layer.row))
 
     def _with_played_ends(self, pose: Pose, controls: Floats) -> Pose:
         """With the grips and toes of an action, and as much of the head as that leaves to the gaze."""
-        base, own = self._mechanics.base, self._mechanics.own
-        if not base.is_in_use:
+        sources, own = self._mechanics.sources, self._mechanics.own
+        if not sources.is_in_use:
             return pose
-        self.intent.head_freedom[:] = 1 - base.head_share
-        if not (parts := base.played_parts).any():
+        self.intent.head_freedom[:] = 1 - sources.head_share
+        if not (parts := sources.played_parts).any():
             return pose
         grip = own.grip + (controls[:, GRIP[:, 0]] - own.grip) * (1 - smoothstep(self._free_fingers))
         toes = np.where(parts[:, Part.LEGS, None], own.toes, pose.toes)
@@ -194,7 +194,7 @@ class Controller:
     @property
     def _yielded(self) -> Floats:
         """(A, PARTS) How far it leaves each part to the user's animation, where that is theirs only as it plays."""
-        return self._mechanics.base.theirs * (1 - smoothstep(self._taken))
+        return self._mechanics.sources.theirs * (1 - smoothstep(self._taken))
 
     def _base_pose(self, flinching: Floats | float, weight: Floats) -> BasePose | None:
         """From the clips that it walks by. Arms that hold, reach or flinch lie over those."""
@@ -205,8 +205,8 @@ class Controller:
         is_free[:, ARMS] &= ~(rig.holding | mechanics.reach.hands) & (rig.claims.owner[:, ARMS] == Movement.NONE)
         step = rig.step[:, None] / np.where(is_free, _RELAX_TIME, _YIELDING_TIME) if rig.now.any() else 1.0
         self._free_for_clips = clamp(1.0 * is_free, self._free_for_clips - step, self._free_for_clips + step)
-        if mechanics.base.is_in_use:
-            self._free_for_clips = np.where(mechanics.base.switched_parts, is_free, self._free_for_clips)
+        if mechanics.sources.is_in_use:
+            self._free_for_clips = np.where(mechanics.sources.switched_parts, is_free, self._free_for_clips)
         free = smoothstep(self._free_for_clips)
         if base := mechanics.locomotion.base_pose(free[:, Part.SPINE], free[:, ARMS] * (1 - flinching)):
             mechanics.layers[:0] = clips.layers(base.weight * weight[:, PART_OF_JOINT])
@@ -250,14 +250,18 @@ class Controller:
             self._weight = wanted
         step = rig.step[:, None]
         self._weight = clamp(wanted, self._weight - step / _RELAX_TIME, self._weight + step / _ENGAGE_TIME)
-        return self._left_by_base(self._weight, wanted, busy) if mechanics.base.is_in_use else smoothstep(self._weight)
+        return (
+            self._left_by_sources(self._weight, wanted, busy)
+            if mechanics.sources.is_in_use
+            else smoothstep(self._weight)
+        )
 
-    def _left_by_base(self, weight: Floats, wanted: Floats, busy: Bools) -> Floats:
-        mechanics, base, step = self._mechanics, self._mechanics.base, self._mechanics.rig.step[:, None]
+    def _left_by_sources(self, weight: Floats, wanted: Floats, busy: Bools) -> Floats:
+        mechanics, sources, step = self._mechanics, self._mechanics.sources, self._mechanics.rig.step[:, None]
         taken = (busy & mechanics.takable_parts) * 1.0
         # Whoever takes the legs ends the animation's hold on them.
         taken[:, Part.LEGS] = 0.0
         self._taken = clamp(taken, self._taken - step / _RELAX_TIME, self._taken + step / _ENGAGE_TIME)
         # A transition hides the jump.
-        self._weight = np.where(base.switched_parts, wanted, weight)
-        return smoothstep(self._weight) * (1 - self._yielded) * ~base.played_parts
+        self._weight = np.where(sources.switched_parts, wanted, weight)
+        return smoothstep(self._weight) * (1 - self._yielded) * ~sources.played_parts

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..basics.arrays import Bools
 from .body.parts import PARTS, Part
-from .handover.base_pose import Demands
+from .handover.sources import Demands
 from .lane import Lane, Phase
 from .moves.mechanics import Mechanics
 from .navigation.atlas import Atlas
@@ -91,7 +91,7 @@ class Scheduler:
         # A task waits for a reaction, but gets up from a seat by itself.
         is_held_up = (
             self._kept[:, Part.LEGS]
-            & (~mechanics.rig.holds_posture | mechanics.base.holds_legs)
+            & (~mechanics.rig.holds_posture | mechanics.sources.holds_legs)
             & (lane.phase != int(Phase.ACTING))
         )
         if (asked := (lane.phase != int(Phase.IDLE)) & ~is_held_up).any():

@@ -12,7 +12,7 @@ from ...motion.clips.clip import Clip
 from ...motion.clips.layers import Layer
 from ...motion.requests.plays import Plays
 from ..data import nla
-from ..data.members import actions_of
+from ..data.members import actions_of, clips_of
 from ..data.strip_timing import Address, action_frame_of, addresses_in, may_fade, strip_at, strips_on
 from ..data.units import frames_per_second, metres_per_unit
 from ..rig import RigBatch
@@ -21,6 +21,7 @@ from ..rig.armature.names import BAKE_TRACK
 from ..rig.ownership import owned_in
 from ..rig.plan import Plan
 from .clips import clip_of, moves_object
+from .gaits import walks_in_place
 
 _CUT_INFLUENCE = 0.45  # An influence that changes by more from one frame to the next is a cut.
 _PLACING = ("IK", "CHILD_OF", "COPY_LOCATION", "COPY_TRANSFORMS", "ARMATURE")
@@ -34,7 +35,7 @@ class _Source:
     address: Address = ()  # Of a strip.
     path: str = ""  # Of a constraint.
     is_tie: bool = False
-    walks_in_place: bool = False
+    is_a_gait: bool = False  # It walks on the spot, or is one of the clips that the agent stands and walks by.
     clip: Clip | None = None  # Of a strip that fades.
 
 
@@ -62,8 +63,8 @@ class _Timeline:
     def __init__(self, scene: Scene, obj: Any, plan: Plan) -> None:
         self._obj, self._sources = obj, _sources_of(scene, obj, plan)
         self._parts = np.array([source.parts for source in self._sources]).reshape(-1, len(Part))
-        self._is_tie, self._walks = (
-            np.array([getattr(one, name) for one in self._sources], bool) for name in ("is_tie", "walks_in_place")
+        self._is_tie, self._is_a_gait = (
+            np.array([getattr(one, name) for one in self._sources], bool) for name in ("is_tie", "is_a_gait")
         )
         self._last: tuple[Floats, Bools] | None = None  # Each one's influence, and whether it had begun.
         self._strip, self._latest = 1, -1
@@ -73,13 +74,13 @@ class _Timeline:
         influence, side = self._influences(frame, depsgraph)
         has_begun, on_parts = (influence > 0) & (side >= 0), influence[:, None] * self._parts
         plays.weight[row] = plays.played[row] = 1 - (1 - on_parts).prod(axis=0)
-        plays.played_once_sent[row] = 1 - (1 - on_parts[~self._walks]).prod(axis=0)
+        plays.played_once_sent[row] = 1 - (1 - on_parts[~self._is_a_gait]).prod(axis=0)
         plays.is_tied[row] = (on_parts[self._is_tie] > 0).any(axis=0)
         if self._last:
             before, had_begun = self._last
             plays.is_cut[row] = self._parts[np.abs(influence - before) > _CUT_INFLUENCE].any(axis=0)
             begins = (has_begun & ~had_begun) | ((influence > 0) & (before == 0))
-            for at in np.flatnonzero(begins & self._parts[:, Part.LEGS] & ~self._walks)[:1].tolist():
+            for at in np.flatnonzero(begins & self._parts[:, Part.LEGS] & ~self._is_a_gait)[:1].tolist():
                 self._strip, self._latest = self._strip + 1, at
         plays.strip[row] = self._strip
         plays.strip_runs[row] = self._latest >= 0 and has_begun[self._latest] and not side[self._latest]
@@ -115,6 +116,8 @@ def _sources_of(scene: Scene, obj: Any, plan: Plan) -> list[_Source]:
     with nla.track_muted([obj], BAKE_TRACK):
         owned = owned_in(obj, plan.fit, judges=False)
     addresses, sources = addresses_in(obj.animation_data) if obj.animation_data else {}, []
+    fps, unit = frames_per_second(scene), metres_per_unit(scene)
+    walks, chosen = walks_in_place(obj, plan.fit, fps, unit), {one.action for one in clips_of(obj)}
     for claim in owned.claims:
         player, parts = claim.player, np.isin(list(Part), list(owned.parts_of(claim).intersection(plan.drive.timed)))
         if player is None or not parts.any():
@@ -125,6 +128,6 @@ def _sources_of(scene: Scene, obj: Any, plan: Plan) -> list[_Source]:
         else:
             address, clip = addresses.get(player, ()), None
             if address and may_fade(player) and not moves_object(player.action, obj):
-                clip = clip_of(player.action, obj, plan.fit, frames_per_second(scene), metres_per_unit(scene))
-            sources.append(_Source(parts, address, clip=clip))
+                clip = clip_of(player.action, obj, plan.fit, fps, unit)
+            sources.append(_Source(parts, address, is_a_gait=player in walks or player.action in chosen, clip=clip))
     return sources

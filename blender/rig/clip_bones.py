@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
+from ...motion.body.parts import Part
 from ...motion.body.skeleton import Joint
 from ..data import keys
 from ..data.members import actions_of
@@ -28,8 +29,9 @@ def channels_moved(fit: Fit, curves: Iterable[Any]) -> set[Channel]:
 
 
 def with_clip_bones(obj: Any, fit: Fit, drive: Drive, covered: PartBones) -> Drive:
-    """A strip's bones are among them, to be eased through its cuts."""
-    played = [*map(keys.curves_of, actions_of(obj)), *(own_curves(obj) if drive.timed else ())]
+    """A strip's bones are among them, to be eased through its cuts, or played as a walk."""
+    is_overruled = Part.LEGS in drive.limbs and Part.LEGS in drive.theirs
+    played = [*map(keys.curves_of, actions_of(obj)), *(own_curves(obj) if drive.timed or is_overruled else ())]
     if not (drive.limbs and played):
         return drive
     moved = channels_moved(fit, (curve for curves in played for curve in curves))

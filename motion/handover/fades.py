@@ -13,6 +13,7 @@ from ..requests.plays import Plays
 # The solver adds to the back, whatever its weight, so that stays faded.
 _OF_BACK = PART_OF_JOINT == Part.SPINE
 _ROUNDING = 0.02
+_WIDEST_RADIANS = np.radians(110)  # A wider guess might be faded to from the other side.
 
 
 def unfade(local: LocalPose, rest: Floats, rest_bones: Floats, plays: Plays) -> None:
@@ -56,8 +57,7 @@ def _are_known(plays: Plays) -> Bools:
 
 
 def _at_full_weight(rotation: Floats, weight: Floats) -> Floats:
-    """Of a mix of quaternions, by the short way round."""
+    """A guess, since IK does not fade joint by joint."""
     vector = to_rotation_vector(rotation)
     angle = length(vector)
-    more = 2 * np.arcsin(np.minimum((1 - weight) / np.maximum(weight, TINY) * np.sin(angle / 2), 1.0))
-    return from_rotation_vector(unit(vector) * np.minimum(angle + more, np.pi)[:, None])
+    return from_rotation_vector(unit(vector) * np.minimum(angle / weight, np.maximum(angle, _WIDEST_RADIANS))[:, None])

@@ -12,8 +12,8 @@ from ..control.control_rig import ControlRig
 from ..locomotion.home import Home
 from ..locomotion.locomotion import Locomotion
 from ..requests.plays import Plays, Shown
-from .base_pose import BasePose
 from .foot_lock import FootLock
+from .sources import Sources
 from .transition import Feet, Transition
 
 _BLENDING_SHARE = 0.1  # Of a blend, at either end, over which feet are put back on the ground.
@@ -23,8 +23,8 @@ _TYING_SECONDS = 0.3
 
 
 class Finishing:
-    def __init__(self, body: Body, rig: ControlRig, home: Home, locomotion: Locomotion, base: BasePose) -> None:
-        self._body, self._rig, self._home, self._locomotion, self._base = body, rig, home, locomotion, base
+    def __init__(self, body: Body, rig: ControlRig, home: Home, locomotion: Locomotion, sources: Sources) -> None:
+        self._body, self._rig, self._home, self._locomotion, self._sources = body, rig, home, locomotion, sources
         self._transition, self._lock = Transition(rig.build.scale), FootLock(body, rig.build)
         self._arms = Limbs.arms(body)
         self._tied: Floats = np.zeros((len(body.rest), 2))
@@ -33,13 +33,13 @@ class Finishing:
 
     def step(self, pose: Pose, base: Pose, shown: Shown, legs_weight: Floats) -> Pose:
         """`pose` lies on `base`, and is left as it is. `legs_weight` (A,) is how far the solver had the legs."""
-        if self._base.is_in_use and (played := self._base.played > 0)[:, Joint.SPINE : ARM_JOINTS.start].any():
+        if self._sources.is_in_use and (played := self._sources.played > 0)[:, Joint.SPINE : ARM_JOINTS.start].any():
             pose = _with_back_of(base, pose, played)
-        pose, feet = self._transition.step(pose, shown.plays, self._base.switched)
+        pose, feet = self._transition.step(pose, shown.plays, self._sources.switched)
         blending = np.maximum(_midway(self._transition.legs_share), _midway(legs_weight))
         influence: Floats = np.ones(len(blending))
         if shown.influence is not None:
-            is_ours = (legs_weight > 0) | self._base.placement.follows | (feet is not None)
+            is_ours = (legs_weight > 0) | self._sources.placement.follows | (feet is not None)
             influence = np.where(is_ours, shown.influence[:, Joint.HIPS], 1.0)
         if (influence < 1).any() or blending.any() or self._lock.is_at_work.any():
             pose = self._on_its_feet(pose, feet or Feet.of(pose), shown, legs_weight, blending, influence)
@@ -51,7 +51,7 @@ class Finishing:
     def keep_ties(self, pose: Pose, own: Pose, plays: Plays) -> None:
         """Last of all, in place: a hand that the user has tied to an object stays on it, however the trunk moves."""
         is_tied = plays.is_tied[:, ARMS] & (plays.weight[:, ARMS] > _TIED_WEIGHT) & self._body.has_arms[:, None]
-        is_tied &= ~(self._rig.holding | (self._rig.claims.owner[:, ARMS] > 0) | self._base.played_parts[:, ARMS])
+        is_tied &= ~(self._rig.holding | (self._rig.claims.owner[:, ARMS] > 0) | self._sources.played_parts[:, ARMS])
         step = TICK / _TYING_SECONDS if self._rig.now.any() else 1.0
         self._tied = clamp(is_tied * 1.0, self._tied - step, self._tied + step)
         if len(rows := np.flatnonzero(self._tied.any(axis=1))):

@@ -9,7 +9,7 @@ from ..body.parts import Part
 from ..body.skeleton import FEET, Joint, Pose
 from ..clips.layers import Layer
 from ..control.control_rig import ControlRig
-from ..handover.base_pose import BasePose
+from ..handover.sources import Sources
 from ..locomotion.home import Home
 from ..locomotion.locomotion import Locomotion
 from ..requests.knowledge import Intent
@@ -32,7 +32,7 @@ class Mechanics:
         self.home = home = Home(body, self.build.scale, self.build.step, first, self.free_parts[:, Part.LEGS])
         self.rig = rig = ControlRig(self.build, Root.level(home.place, home.heading))
         self.locomotion = Locomotion(body, rig, home, setup.keys, setup.clips)
-        self.base = BasePose(body, rig, home, self.locomotion, setup.timed)
+        self.sources = Sources(body, rig, home, self.locomotion, setup.timed)
         self.reach = Reach(rig, setup.settings)
         self.diving = Diving(rig, self.reach)
         self.interceptor = Interceptor(rig, self.locomotion, self.reach, self.diving)

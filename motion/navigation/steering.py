@@ -174,7 +174,7 @@ class Steering:
     def _yields(self) -> Bools:
         mechanics = self._mechanics
         idles = mechanics.stands_free & (mechanics.liveliness > 0) & ~self._locomotion.on_path & ~mechanics.setup.always
-        idles &= ~mechanics.base.placement.follows
+        idles &= ~mechanics.sources.placement.follows
         return (self._goes | idles) & ~mechanics.rig.legs_keyed & ~mechanics.charges
 
     def _give_way(self, rows: Ints, wish: Floats, left: Floats, is_on_way: Bools, passers: Passers) -> Floats:

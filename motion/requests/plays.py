@@ -19,7 +19,7 @@ class Plays:
     turn: Floats  # (A, 4) Its frame there, as a quaternion.
     weight: Floats  # (A, PARTS) How far the pose is the animation's. The rest of it is the rest pose.
     played: Floats  # (A, PARTS) The weight that counts. Across a cut it is that after the cut.
-    played_once_sent: Floats  # (A, PARTS) Likewise, without loops that walk in place.
+    played_once_sent: Floats  # (A, PARTS) Likewise, without the loops that it takes as its own gait.
     is_cut: Bools  # (A, PARTS) The pose jumps between the last frame and this one.
     is_tied: Bools  # (A, PARTS) A constraint holds it to another object.
     strip: Ints  # (A,) From 1 up. It changes whenever a strip begins on the legs.

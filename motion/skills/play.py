@@ -29,11 +29,11 @@ class Playing(GoTo):
 
     def start(self, who: Bools, request: Play) -> None:
         for row in np.flatnonzero(who).tolist():
-            self._mechanics.base.play(row, request.clip, request.start)
+            self._mechanics.sources.play(row, request.clip, request.start)
 
     def needs(self) -> Bools | bool:
-        base = self._mechanics.base
-        return base.is_in_use and base.holds_legs[:, None] & mask_of(Part.LEGS)
+        sources = self._mechanics.sources
+        return sources.is_in_use and sources.holds_legs[:, None] & mask_of(Part.LEGS)
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
         plan, destination = super().plan(who, task, situation, progress)
@@ -46,5 +46,5 @@ class Playing(GoTo):
     def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
         for row in np.flatnonzero(starts).tolist():
             is_on_time = situation.now < task.deadline[row] + DECISION or situation.now == 0
-            self._mechanics.base.play(row, task.clip[row], task.deadline[row] if is_on_time else situation.now)
+            self._mechanics.sources.play(row, task.clip[row], task.deadline[row] if is_on_time else situation.now)
         return Status(is_done=True)

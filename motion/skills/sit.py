@@ -150,7 +150,7 @@ class Sit(TaskSkill):
         height = own.position[:, THIGHS, 2].mean(axis=1) / self._build.scale - mechanics.home.place[:, 2]
         is_seated = (-thighs[..., 2] < _SEATED_THIGH_DROP * length(thighs)).all(axis=1) & (height < _SEATED_HEIGHT)
         is_seated &= theirs & mechanics.locomotion.stays_home & mechanics.home.stands
-        is_seated &= ~mechanics.base.played_parts[:, Part.LEGS]
+        is_seated &= ~mechanics.sources.played_parts[:, Part.LEGS]
         rig.leave_posture(np.flatnonzero(mechanics.is_seated_by_user & ~is_seated))
         rows = np.flatnonzero(is_seated)
         rig.hold_posture(rows, replace(select(rig.rest, rows), pelvis=height[rows, None] * UP))

@@ -1,4 +1,4 @@
-"""The base pose that the solver corrects: the user's own animation, with the actions that are played over it.
+"""The pose under the solver's: the user's own animation, with the actions that are played over it.
 
 It settles which of those has each part at each step. Named lengths and speeds are in the body's own units.
 """
@@ -68,7 +68,7 @@ class Demands:
     has_task: Bools  # (A,) A behaviour's task has begun.
 
 
-class BasePose:
+class Sources:
     def __init__(self, body: Body, rig: ControlRig, home: Home, locomotion: Locomotion, timed: Bools) -> None:
         """`timed` (A, PARTS) marks the parts that are the user's only while their animation plays."""
         self._body, self._rig, self._home, self._locomotion, self._timed = body, rig, home, locomotion, timed
