@@ -29,7 +29,7 @@ class Home:
         self.is_free, self.at_rest = at_rest.copy(), at_rest.copy()  # On the whole, and just now.
         # An animation has been placed for it, and one has just been put on or taken off. Neither is a cut.
         self.follows, self.restarts = np.zeros((2, len(scale)), bool)
-        self.floor = np.zeros(len(scale))  # The height at which that is placed, in metres.
+        self.floor: Floats = np.zeros(len(scale))  # The height at which that is placed, in metres.
         self._thigh = length(body.rest[:, SHINS] - body.rest[:, THIGHS]).mean(axis=1)
         self._own = own
         self._carrier: Floats | None = None
