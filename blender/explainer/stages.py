@@ -9,7 +9,7 @@ import numpy as np
 
 from ...basics.arrays import Floats, concatenate
 from ...presentation.explainer.episodes import Episode
-from ...presentation.explainer.marks import Mark, marks_after, sketch_marks
+from ...presentation.explainer.marks import WAKE, Mark, marks_after, sketch_marks
 from ...presentation.explainer.page import Page
 from ...presentation.explainer.plan import Chapter, Stage
 from ...presentation.explainer.shots import SENSOR, Shot, eye_lens, shot_of_action, shot_of_moments
@@ -79,6 +79,8 @@ class Stages:
             if chapter.on(Stage.EYES):
                 self._follow_eye(chapter)
         self._draw_replays(chapters, slowings[Stage.REPLAY])
+        if billed := [chapter for chapter in chapters if chapter.episode.billing]:
+            self._draw_wakes(billed)
 
     def _place_cameras(self, chapter: Chapter) -> None:
         episode, side = chapter.episode, 2 * self.page.half.max()
@@ -172,16 +174,28 @@ class Stages:
 
     def _draw_replays(self, chapters: Sequence[Chapter], slowing: int) -> None:
         """Also the steps that a cut leaves out, so that a strip can be lengthened."""
-        stage, parts, frames = self.scenes[Stage.REPLAY], [], []
+        drawn = {}
         for chapter in chapters:
             clips = chapter.on(Stage.REPLAY)
             for step in range(clips[0].step, clips[-1].step + 1):
-                parts.append(self._drawn_at(chapter, step))
-                frames.append(np.full(len(parts[-1].ink), self.frame_of(chapter, Stage.REPLAY, step)))
-        obj = holder.new_fixed_holder(slowing)
-        obj.name = "AVA Replay Overlays"
+                drawn[self.frame_of(chapter, Stage.REPLAY, step)] = self._drawn_at(chapter, step)
+        self._show(Stage.REPLAY, drawn, slowing)
+
+    def _draw_wakes(self, chapters: Sequence[Chapter]) -> None:
+        drawn = {
+            self.frame_of(one, Stage.ACTION, step): self.drawn(one.episode, step / one.episode.take.fps, [WAKE])
+            for one in chapters
+            for step in one.clips[0].steps
+        }
+        self._show(Stage.ACTION, drawn, 1)
+
+    def _show(self, kind: Stage, drawn: dict[int, Shapes], slowing: int) -> None:
+        """By the frames of that stage."""
+        stage, obj = self.scenes[kind], holder.new_fixed_holder(slowing)
+        obj.name = f"AVA {kind.value} Overlays"
         stage.collection.objects.link(obj)
-        storage.write(obj.data, storage.Reel(concatenate(parts), np.concatenate(frames), self.library.atlas))
+        frames = np.repeat(list(drawn), [len(shapes.ink) for shapes in drawn.values()])
+        storage.write(obj.data, storage.Reel(concatenate(list(drawn.values())), frames, self.library.atlas))
         materials.tint(stage, obj.data)
 
 

@@ -39,6 +39,7 @@ class Layers:
         editor.use_cache_raw = editor.use_cache_final = False
         if clip:
             self._footage = strips_of(self._scene).new_clip("Footage", copy, 1, 1)
+            changes.callback(strips_of(self._scene).remove, self._footage)
             self._footage.transform.scale_x = size[0] / clip.size[0]
             self._footage.transform.scale_y = size[1] / clip.size[1]
         if logo:

@@ -84,6 +84,10 @@ class Attempt:
         """What else happens to it on its way."""
         return []
 
+    def in_the_way(self, time: float) -> str | None:
+        """The name of who hides it, when a ray to its middle slips past them."""
+        return None
+
     def summing_up(self, cause: str) -> str:
         return f"{self.verdict}: {cause}"
 
@@ -272,7 +276,7 @@ def _sight(attempt: Attempt, blocker: Blocker) -> tuple[Moment | None, float]:
     middle, lasting = (first + (begins + ends) // 2) * TICK, duration_text((ends - begins) * TICK)
     if verdicts[(begins + ends) // 2] != take.facts.hidden_verdict[agent]:
         return Moment(middle, Kind.UNSEEN, "Unseen", attempt.say(attempt.phrases.out_of_view, lasting=lasting)), seen_at
-    name = blocker(take, agent, attempt.stimulus, middle)
+    name = blocker(take, agent, attempt.stimulus, middle) or attempt.in_the_way(middle)
     caption = attempt.say(attempt.phrases.hidden, by=f" by {attempt.called(name)}" if name else "", lasting=lasting)
     return Moment(middle, Kind.UNSEEN, "Hidden", caption), seen_at
 
@@ -319,6 +323,8 @@ def _cause(attempt: Attempt, seen_at: float, commitment: float | None, is_wrong_
         )
     if seen_at >= attempt.end:
         return attempt.say(attempt.phrases.never_saw)
+    if attempt.contact and commitment is not None and commitment < attempt.start:
+        return attempt.say(attempt.phrases.guessed_right, left=left)
     if attempt.contact:
         return f"{left} from sight to touch was time enough"
     gap = attempt.missed_by

@@ -20,6 +20,9 @@ from .episodes import Episode, Kind
 Draw = Callable[[Sketch, Snapshot, Episode], None]
 
 _TRAIL_STEPS = 72
+_WAKE_STEPS = 12
+_WAKE_SECONDS = 0.15
+_SHORTEST_WAKE_METRES = 1.0
 # In the agent's own sizes: how far a mark near its hands comes forward.
 _PAST_THE_GLOVES = 0.3
 
@@ -56,6 +59,15 @@ def _draw_trail(sketch: Sketch, now: Snapshot, episode: Episode) -> None:
         sketch.curve(Ink.CELL, np.array([episode.agent]), path[None], 0.7 * sketch.line)
 
 
+def _draw_wake(sketch: Sketch, now: Snapshot, episode: Episode) -> None:
+    times = np.linspace(now.time - _WAKE_SECONDS, now.time, _WAKE_STEPS)
+    path, agent = np.array([episode.truth_at(time) for time in times.tolist()]), np.array([episode.agent])
+    if length(path[-1] - path[0]) > _SHORTEST_WAKE_METRES:
+        sketch.curve(Ink.CELL, agent, path[None], 0.5 * sketch.line)
+    radius = now.record.radius[episode.stimulus]
+    sketch.marker(Form.RING, Ink.CELL, agent, path[-1], (4, 0.4 * sketch.line), radius, 0.0)
+
+
 def _draw_passing(sketch: Sketch, now: Snapshot, episode: Episode) -> None:
     if episode.passes_at is not None:
         lift = _PAST_THE_GLOVES * now.size[episode.agent]
@@ -72,6 +84,8 @@ def _draw_gap(sketch: Sketch, now: Snapshot, episode: Episode) -> None:
 
 _ENDS = (Kind.MEETS, Kind.MISSES, Kind.VERDICT)
 _TRUE_PATH = Mark("True path", Ink.CELL, _draw_trail, (Kind.SEES, Kind.COMMITS, *_ENDS), ())
+# At full speed, from far off, a ball is lost against a crowd.
+WAKE = Mark("Wake", Ink.CELL, _draw_wake, ())
 _TOUCH = Mark("Touch", Ink.TOUCH, _layer(sense_layers.draw_touches), (Kind.MEETS,))
 _OF_ATTEMPTS = (
     Mark(

@@ -25,5 +25,6 @@ class Phrases:
     short: str = "Short by {gap}"
     beaten: str = "Beaten by {gap}"
     beaten_chip: str = "Beaten"
+    guessed_right: str = "{left} from sight to touch was time enough"
     never_saw: str = "never saw it coming"
     lost_sight: str = "losing sight of it cost {lasting}, and the reach fell short"

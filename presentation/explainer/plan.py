@@ -18,7 +18,7 @@ EYES_SLOWING = 2
 # These six are in the take's time.
 _LEAD_IN_SECONDS = 1.0
 _LEAD_OUT_SECONDS = 0.4
-_AFTERMATH_SECONDS = 1.0
+_AFTERMATH_SECONDS = 1.5
 _CLOSE_UP_LEAD_SECONDS = 0.1
 _REPLAY_LEAD_SECONDS = 0.1
 _EYES_VIEW_SECONDS = 0.4
@@ -29,6 +29,7 @@ _FREEZE_SECONDS_PER_WORD = 0.17
 _FREEZE_SECONDS_PER_NAME = 0.7
 _EYES_FREEZE_SECONDS = 3.0
 _EYES_SETTLING_SECONDS = 0.2
+_EYES_FLIGHT_SHARE = 0.6
 _EYES_TURNING_SECONDS = 0.7  # To a thing that it has only now noticed.
 _OF_THE_WORLD = (Kind.UNSEEN, Kind.OUT_OF_VIEW, Kind.DEFLECTED, Kind.MISSES, Kind.VERDICT)
 # Moments of one group are seen through one camera.
@@ -199,6 +200,9 @@ def _add_eyes(chapter: Chapter, frames: range, cuts: Sequence[int]) -> None:
         _EYES_TURNING_SECONDS if episode.is_sighting else _EYES_SETTLING_SECONDS
     )
     end = min(end, episode.moments[-2].time) if episode.is_attempt else end
+    if episode.billing:
+        # From close in, the ball would have left the true view by then.
+        end = min(end, episode.start + _EYES_FLIGHT_SHARE * (episode.moments[-2].time - episode.start))
     earliest = frames[0] * EYES_SLOWING + eyes_delay(episode)
     frozen = max(min(round(end * rate), frames[-1] * EYES_SLOWING), earliest)
     # What it perceives is shown late, but must not be from before a cut that the true view has passed.

@@ -46,6 +46,7 @@ class Angle:
     turns: tuple[float, ...]  # The best first. Each is tried on both sides.
     height: float
     lens: float
+    is_tightest_first: bool = False  # In place of that order: those turns first that show the agent largest.
 
 
 _ALONG_THE_FLIGHT = Angle((14, 22, 30, 45), 6, 85)
@@ -161,13 +162,22 @@ def best_shot(
     elif not episode.is_attempt:
         # The way from the eye to the thing matters too.
         subjects, radii = np.vstack([subjects, (subjects[0] + subjects[2]) / 2]), np.append(radii, 0.0)
-    tried: list[tuple[float, Shot]] = []
-    # If no view is clear, as in a small room, it looks through a wall.
-    for cuts, (turn, height, lens) in product((False, True), _choices(angle)):
+
+    def stand(turn: float, height: float, lens: float) -> tuple[Floats, Floats]:
         away = outward * np.cos(turn) + side * np.sin(turn) + UP * np.tan(height)
         rotation = frame_from(-away, UP)
         position = stand_for(cloud, rotation, window * SENSOR / lens)
-        position = np.append(position[:2], max(position[2], floor))
+        return np.append(position[:2], max(position[2], floor)), rotation
+
+    choices = list(_choices(angle))
+    if angle.is_tightest_first:
+        own = [one for one in choices if one[1:] == choices[0][1:]]
+        own.sort(key=lambda one: float(length(stand(*one)[0] - subjects).max()))
+        choices = own + [one for one in choices if one not in own]
+    tried: list[tuple[float, Shot]] = []
+    # If no view is clear, as in a small room, it looks through a wall.
+    for cuts, (turn, height, lens) in product((False, True), choices):
+        position, rotation = stand(turn, height, lens)
         cut_away = cuts * float(((cloud - position) @ rotation[:, 1]).min())
         # To the middle of each subject, and to both of its sides.
         targets = subjects + np.array([-1, 0, 1])[:, None, None] * radii[:, None] * rotation[:, 0]

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ...basics.arrays import Floats
-from ...basics.geometry import UP, frame_from
+from ...basics.geometry import UP, frame_from, length
 from .episodes import Episode, Kind
 from .shots import CORNERS, SENSOR, Angle, Obstructions, Shot, best_shot
 
-_FROM_THE_GANTRY = Angle((32, 45, 20, 60), 15, 40)
-_BEHIND_THE_PLAY = Angle((16, 24, 34, 10), 11, 55)
+_FROM_THE_GANTRY = Angle((25, 40, 55, 70), 15, 40, is_tightest_first=True)
+_BEHIND_THE_PLAY = Angle((26, 36, 16, 46), 11, 55)
 _ACROSS_THE_FLIGHT = Angle((48, 62, 36, 75), 14, 45)
 _CLOSE_UP = Angle((22, 40, 8, 55), 10, 50)
 # Of the agent's size: the air round a body, and round the ball or a mark.
@@ -20,6 +20,8 @@ _BODY_MARGIN_SHARE = 0.3
 _BALL_MARGIN_SHARE = 0.6
 # Those who are named stay in the picture until so long after the start.
 _NAMED_SECONDS = 0.15
+# At full speed they stay to the end if they start this near to the agent, in its sizes.
+_NEAR_SHARE = 13.0
 # In the take's time: how far a pan looks ahead and back, at full speed and in a replay.
 _ACTION_EASING_SECONDS = 0.6
 _REPLAY_EASING_SECONDS = 0.2
@@ -36,7 +38,12 @@ class Track:
 
 def track_of_action(episode: Episode, times: Floats, window: Floats, obstructions: Obstructions) -> Track:
     """`window` is as for `shot_of_moments`."""
-    clouds = [np.vstack([_play_at(episode, time), _named_at(episode, time), _goal(episode)]) for time in times.tolist()]
+    away = length(episode.truth_at(episode.start) - episode.take.record_at(episode.start).hips[episode.agent])
+    named_for = np.inf if away < _NEAR_SHARE * episode.take.facts.size[episode.agent] else _NAMED_SECONDS
+    clouds = [
+        np.vstack([_play_at(episode, time), _named_at(episode, time, named_for), _goal(episode)])
+        for time in times.tolist()
+    ]
     shot = best_shot(episode, _FROM_THE_GANTRY, np.vstack(clouds), episode.start, window, obstructions)
     return _following(shot, times, clouds, window, _ACTION_EASING_SECONDS)
 
@@ -73,9 +80,9 @@ def _play_at(episode: Episode, time: float) -> Floats:
     return np.vstack([body, _round(episode, episode.truth_at(time)[None], _BALL_MARGIN_SHARE)])
 
 
-def _named_at(episode: Episode, time: float) -> Floats:
-    """Before the start, also whoever has the ball, who is about as tall as the agent."""
-    if time > episode.start + _NAMED_SECONDS or episode.billing is None:
+def _named_at(episode: Episode, time: float, lasting: float = _NAMED_SECONDS) -> Floats:
+    """With whoever has the ball, who is about as tall as the agent."""
+    if time > episode.start + lasting or episode.billing is None:
         return np.zeros((0, 3))
     record, ball = episode.take.record_at(time), episode.truth_at(time)
     points = [*record.points[list(episode.billing.names)].reshape(-1, 3), [*ball[:2], record.eye[episode.agent, 2]]]

@@ -1,8 +1,10 @@
 """A real shot, told with the data's names. The words never say more of real people than the data and the take do."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...basics.geometry import closest_on_segment, length
 from ...football.referee import Outcome
 from ...football.shot_record import BLOCKED, GOAL, POST, SAVES, Person
 from ...simulation.take.events import Event
@@ -30,6 +32,7 @@ _PHRASES = Phrases(
     short="{Who} is {gap} short",
     beaten="The ball passes {gap} from {who}",
     beaten_chip="Past",
+    guessed_right="the early guess paid off",
     never_saw="{who} never saw the ball coming",
     lost_sight="losing sight of the ball cost {lasting}",
 )
@@ -55,7 +58,9 @@ _VERDICTS = {
 }
 _MISS = "Off target", "missed the target"
 _UNNAMED = {"shooter": "the shooter", "passer": "the passer", "keeper": "the keeper"}
-_SIMULATED = ("how everyone moves", "kits and looks")
+_MADE_UP = "kits and looks"
+# From the middle of a limb or a trunk to the line of sight.
+_IN_THE_WAY_METRES = 0.4
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,13 @@ class RealAttempt(KickAttempt):
         identities = facts.identity[facts.names == name].tolist()
         person = next((one for one in self.shot.record.people if one.identity in identities), None)
         return _name_of(person) if person else super().called(name)
+
+    def in_the_way(self, time: float) -> str | None:
+        record, facts = self.take.record_at(time), self.take.facts
+        nearest = closest_on_segment(record.points, record.eye[self.agent], self.truth_at(time))
+        gaps = length(record.points - nearest).min(axis=1)
+        gaps[self.agent] = math.inf
+        return str(facts.names[gaps.argmin()]) if gaps.min() < _IN_THE_WAY_METRES else None
 
     @cached_property
     def block(self) -> Event | None:
@@ -137,7 +149,7 @@ class RealAttempt(KickAttempt):
             recorded = [
                 ("Not the real shot", (f"the real shot {self._real_ending}", "and this simulation ends otherwise"))
             ]
-        small_print = [*recorded, ("Simulated", (*record.searched, *_SIMULATED)), ("Data", (source,) * bool(source))]
+        small_print = [*recorded, ("Simulated", (*record.searched, _MADE_UP)), ("Data", (source,) * bool(source))]
         return Billing(
             subject="What if? " * (not self.shot.ends_as_recorded) + self._shooter_opens + minute,
             occasion=teams,

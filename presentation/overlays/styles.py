@@ -82,7 +82,7 @@ _COLOURS = {
 PALETTE = {
     "plate": ("Behind captions and labels", (Ink.PLATE,)),
     "text": ("Captions and labels", (Ink.TEXT,)),
-    "accent": ("The rules under an explainer's title and moments", ()),
+    "accent": ("An explainer's notice and headings, and the rule over its present moment", ()),
     "forecast": ("Where the agent expects a thing to go", (Ink.PATH, Ink.PATH_WASH)),
     "belief": ("Where the agent believes it to be", (Ink.BELIEF,)),
     "truth": ("Its true path", (Ink.CELL,)),

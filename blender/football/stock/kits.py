@@ -17,10 +17,15 @@ _STRIPS: dict[str, tuple[Colour, Colour, str]] = {
         WHITE,
         "Arsenal, Austria, Bayer Leverkusen, Bayern Munich, Belgium, Benfica, Canada, Chile, Czech Republic, Denmark, "
         "Egypt, Liverpool, Manchester United, Morocco, Norway, Portugal, Serbia, South Korea, Spain, "
-        "Switzerland, Wales",
+        "Switzerland, Wales, AC Milan, Albania, Atlético Madrid, Costa Rica, Croatia, Hungary, Tunisia, Turkey",
     ),
     "blue": (_BLUE, _DARK, "Chelsea, Everton, France, Iceland, Inter Milan, Italy, Japan, Leicester City"),
-    "white": (WHITE, _DARK, "England, Germany, Ghana, Poland, Real Madrid, Tottenham Hotspur, United States"),
+    "white": (
+        WHITE,
+        _DARK,
+        "England, Finland, Germany, Ghana, Iran, Juventus, Peru, Poland, Real Madrid, Senegal, Sevilla, "
+        "Tottenham Hotspur, United States, Valencia",
+    ),
     "yellow": (
         (0.9, 0.68, 0.02),
         _BLUE,
