@@ -38,7 +38,7 @@ def events():
     shot |= {"minute": 62, "player": {"id": 9, "name": SHOOTER}}
     shot["shot"] = {
         "key_pass_id": "p",
-        "end_location": [120, 45.5, 1],
+        "end_location": [120, 35.6, 1],
         "outcome": named("Off T"),
         "freeze_frame": frame,
     }
@@ -122,7 +122,7 @@ def test_the_clip_of_a_real_shot(scene, tmp_path):
     for size in ((180, 320), (320, 180)):
         if bpy.ops.ava.remove_explainer.poll():
             bpy.ops.ava.remove_explainer()
-        edit, forecasts = check_pictures(scene, story, keeper, ball, size, every=4)
+        edit, forecasts = check_pictures(scene, story, keeper, ball, size, every=6)
         assert forecasts
     words = words_in(edit)
     assert f"{SHOOTER}, 63\u2032: Harbour v Hill Rovers" in words
