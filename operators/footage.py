@@ -86,6 +86,8 @@ class AVA_OT_mark_landmark(_WithFootage, Action):
             context.area.header_text_set(None)
 
     def run(self, context: Any) -> None:
+        if not self.properties.is_property_set("pixel"):
+            raise AvaError("The landmark has no place. Click on it in the Movie Clip Editor, or give its pixel.")
         landmarks.mark(clip_in(context), self.landmark, self.pixel, context.scene.frame_current)
 
 

@@ -55,9 +55,14 @@ def onsets(video):
     return 1 + FPS * loud[np.diff(loud, prepend=-1) > 0.1]
 
 
-@pytest.mark.parametrize("size", [(320, 180), (200, 200), (180, 320)], ids=["wide", "square", "vertical"])
-def test_the_keeper_and_the_ball_are_in_the_picture_and_above_the_caption(scene, size):
+def test_the_keeper_and_the_ball_are_in_the_picture_and_above_the_caption(scene):
     keeper, shot = shot_at_a_keeper(scene, across=2.4)
+    for size in ((320, 180), (200, 200), (180, 320)):
+        check_framing(scene, keeper, shot, size)
+        bpy.ops.ava.remove_explainer()
+
+
+def check_framing(scene, keeper, shot, size):
     edit = edited(scene, size=size)
     cameras = set()
     for words in ("A shot from", "Sees the ball", ("Gets the", "Short by", "Beaten by")):
@@ -167,6 +172,7 @@ def test_a_reworded_caption_and_a_moved_camera_are_rendered_from_a_saved_edit(sc
 @pytest.mark.parametrize("is_reworded", [False, True], ids=["named", "reworded"])
 def test_letters_of_other_scripts_are_drawn_and_not_boxes(scene, tmp_path, is_reworded):
     guard, _ = bell_beside_a_guard(scene)
+    api.bake()
     captions = []
     for name in ("守衛", "門番", "ยาม", "คนด"):
         guard.name = "Guard" if is_reworded else name
