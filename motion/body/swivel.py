@@ -34,6 +34,6 @@ class SwivellingLimbs:
         outward = unit(reject(turn_toward(self._outward, unit(reject(pole, along)), self._most), along))
         upward = unit(reject(UP, along))
         needed = (lowest - root[..., 2] - ahead * along[..., 2]) / np.maximum(out * upward[..., 2], TINY)
-        rise = clamp(dot(outward, upward), np.minimum(needed, 0.9), 1.0)[..., None]
+        rise = clamp(dot(outward, upward), clamp(needed, -1.0, 0.9), 1.0)[..., None]
         self._outward = unit(reject(outward, upward)) * np.sqrt(1 - rise**2) + upward * rise
         limbs.solve(pose, target, self._outward, soft_from)

@@ -1,0 +1,206 @@
+"""Real characters that stand, walk and run by real clips. All is measured on the evaluated bones."""
+
+import bpy
+import numpy as np
+import pytest
+from ava_perception import api
+from ava_perception.basics.geometry import closest_on_segment, length, rotate
+from ava_perception.blender.capture import clips
+from ava_perception.blender.choosing_clips import likely_clips
+from ava_perception.blender.direction.clip_sets import findings_of
+from ava_perception.blender.rig.fitting.fit import fit_of
+from ava_perception.blender.rig.joints import joints_of
+from ava_perception.blender.rig.lifecycle import current_plan
+from ava_perception.blender.session import states
+from ava_perception.motion.body.legs import HEEL_SHARE
+from ava_perception.motion.body.skeleton import FEET, THIGHS
+from support.bakes import whole_state
+from support.rigs import import_sample, rigify_human
+from support.scenes import assert_same, bone_matrices, key, played
+from support.strides import degrees_off, hardest
+from support.walking import curve
+
+LOOPS = "../clips/quaternius_loops.glb"
+
+
+def actions(*names):
+    return [bpy.data.actions[name] for name in names]
+
+
+def at_rest(rig):
+    rig.animation_data_clear()
+    for bone in rig.pose.bones:
+        bone.matrix_basis.identity()
+    return rig
+
+
+def joints(scene, rig, fit, frames):
+    """Positions and rotations."""
+    poses = []
+    for frame in frames:
+        scene.frame_set(int(frame), subframe=frame % 1)
+        poses.append(joints_of(rig.evaluated_get(bpy.context.evaluated_depsgraph_get()), fit, 1.0))
+    assert api.last_error() is None
+    return np.concatenate([one.position for one in poses]), np.concatenate([one.rotation for one in poses])
+
+
+def slide(fit, position, rotation):
+    """The furthest that a heel or ball gets from where it came down, while it is within a centimetre of the floor."""
+    body, furthest = fit.body, 0.0
+    for offset, height in ((body.toe * (0, -HEEL_SHARE, 1), 0.0), (body.ball, (body.ball - body.toe)[0, 0, 2])):
+        for track in (position[:, FEET] + rotate(rotation[:, FEET], offset)).swapaxes(0, 1):
+            landed = None
+            for point in track:
+                landed = (point if landed is None else landed) if point[2] - height < 0.01 * body.size[0] else None
+                furthest = max(furthest, 0.0 if landed is None else length((point - landed)[:2]))
+    return furthest
+
+
+def import_takes(samples):
+    rigs = []
+    for path in sorted((samples / "clips").glob("o3de_*.bvh")):
+        bpy.ops.import_anim.bvh(filepath=str(path), use_fps_scale=True)
+        rigs.append(bpy.context.object)
+    return rigs
+
+
+@pytest.mark.parametrize(
+    ("sample", "idle", "speeds"),
+    [
+        (LOOPS, "Idle_Loop", {"Walk_Loop": 1.05, "Walk_Formal_Loop": 1.05, "Jog_Fwd_Loop": 5.9}),
+        ("KayKit", "Idle", {"Walking_A": 0.73, "Running_A": 4.4}),
+    ],
+    ids=["Quaternius", "KayKit"],
+)
+def test_at_a_clips_own_speed_the_limbs_and_all_else_are_as_in_the_clip(scene, samples, sample, idle, speeds):
+    rig, sources, scene.frame_end = import_sample(samples, sample), {}, 50
+    fit = fit_of(rig, 1.0)
+    for action in actions(*speeds):
+        rig.animation_data.action = action
+        if hasattr(action, "slots"):
+            rig.animation_data.action_slot = action.slots[0]
+        sources[action] = joints(scene, rig, fit, np.linspace(*action.frame_range, 60))[0]
+    api.make_agent(at_rest(rig))
+    fit = current_plan(scene, rig).fit
+    for action, speed in zip(sources, speeds.values(), strict=True):
+        api.set_clips(rig, [*actions(idle), action])
+        assert findings_of(rig.ava_direction.clips[1])[1].startswith(f"{speed:.2f}"[:3])
+        key(rig, {frame: (0, -speed * (frame - 1) / 24, 0) for frame in range(-5, 60)})
+        position, rotation = joints(scene, rig, fit, range(1, 50))
+        assert degrees_off(position, sources[action]).mean() < 6, action.name
+        assert slide(fit, position, rotation) < 0.015, action.name
+
+
+@pytest.mark.parametrize("name", ["Rocketbox", "Rigify"])
+def test_captured_takes_of_another_armature_walk_a_winding_route(scene, samples, name):
+    rig = rigify_human() if name == "Rigify" else at_rest(import_sample(samples, name))
+    scene.render.fps, scene.frame_start, scene.frame_end = 30, 1, 520
+    sources = import_takes(samples)
+    api.make_agent(rig)
+    api.set_clips(rig, [source.animation_data.action for source in sources])
+    along = np.linspace(0, 1, 40)
+    line = np.column_stack([1.5 * (1 - np.cos(2 * np.pi * along)), -8 * along, 0 * along])
+    api.set_route(rig, [curve(line), (2, -7, 0), (1, -9, 0)], start=10)
+    for stop in rig.ava_direction.stops:
+        stop.pause = 0.7
+    fit = current_plan(scene, rig).fit
+    position, rotation = joints(scene, rig, fit, range(1, scene.frame_end))
+
+    way, pelvis = np.vstack([line, (2, -7, 0), (1, -9, 0)])[:, :2], position[:, THIGHS, :2].mean(axis=1)[:, None]
+    assert length(closest_on_segment(pelvis, way[:-1], way[1:]) - pelvis).min(axis=1).max() < 0.2
+    assert length(pelvis[-1, 0] - way[-1]) < 0.5
+    assert slide(fit, position, rotation) < 0.015
+    studies = states.peek(scene).setup.clips[0].studies
+    in_metres = [one.clip.poses.position * fit.body.size[0] / one.body.size[0] for one in studies]
+    assert (hardest(position, 30) < 2 * np.max([hardest(one, 30) for one in in_metres], axis=0)).all()
+    captured = np.concatenate([_facing_forward(one.clip.poses.position[::3]) for one in studies])
+    assert (degrees_off(_facing_forward(position[::4]), captured) < 8).mean() > 0.8
+
+
+def _facing_forward(position):
+    across = np.diff(position[:, THIGHS, :2], axis=1)
+    plan = (position[..., 0] + 1j * position[..., 1]) * np.exp(-1j * np.angle(across @ (1, 1j)))
+    return np.dstack([plan.real, plan.imag, position[..., 2]])
+
+
+def test_one_click_on_a_knight_as_it_imports_and_all_ways_of_playing_agree(scene, samples):
+    rig, scene.frame_end = import_sample(samples, "KayKit"), 70
+    bpy.context.view_layer.objects.active = rig
+    api.make_agent(rig)
+    offered = ["Idle", "Walking_A", "Walking_Backwards", "Running_A", "Running_Strafe_Left", "Running_Strafe_Right"]
+    assert [action.name for action in likely_clips(rig)] == offered
+    assert bpy.ops.ava.use_own_clips() == {"FINISHED"}
+    assert [entry.action.name for entry in rig.ava_direction.clips] == offered
+    beat = api.add_beat(rig, "go_to", 55, (0, -1, 0))
+    live = played(scene, rig)
+    hand, foot = ([rig.pose.bones.find(f"{part}.{side}") for side in "lr"] for part in ("hand", "foot"))
+    assert np.corrcoef([np.diff(live[20:45, pair, 1, 3])[:, 0] for pair in (hand, foot)])[0, 1] < -0.7
+    assert_same(played(scene, rig, [70, 3, 41]), live[[2, 40, 69]])
+
+    beat.frame = 60
+    scene.frame_set(70)
+    beat.frame = 55
+    assert_same(played(scene, rig), live)
+    api.bake()
+    assert_same(played(scene, rig), live, 0.001, 0.1)
+
+
+def test_clips_are_read_once_and_again_only_when_they_change(scene, samples):
+    rig, scene.frame_end = at_rest(import_sample(samples, LOOPS)), 6
+    api.make_agent(rig)
+    api.set_clips(rig, actions("Idle_Loop", "Walk_Loop"))
+    api.set_route(rig, [(0, -9, 0)])
+    first, read = played(scene, rig), clips._read.cache_info().misses
+    rig.location.x += 1
+    played(scene, rig)
+    rig.location.x -= 1
+    assert clips._read.cache_info().misses == read
+    arm = next(one for one in clips.bone_curves(*actions("Walk_Loop"), rig) if "forearm" in one.data_path.lower())
+    for point in next(one for one in clips.bone_curves(*actions("Walk_Loop"), rig) if _turns(one, arm)).keyframe_points:
+        point.co_ui.y += 0.3
+    assert np.abs(played(scene, rig) - first).max() > 0.05
+    assert clips._read.cache_info().misses == read + 1
+
+
+def _turns(one, other):
+    return one.data_path == other.data_path.rpartition(".")[0] + ".rotation_quaternion" and one.array_index == 1
+
+
+def test_what_is_of_no_use_is_named_and_nothing_changes(scene, samples):
+    rig, fox = at_rest(import_sample(samples, LOOPS)), import_sample(samples, "Fox")
+    with pytest.raises(api.AvaError, match="Make Agent"):
+        api.set_clips(rig, actions("Walk_Loop"))
+    api.make_agent(rig)
+    api.set_clips(rig, actions("Walk_Loop"))
+    empty = bpy.data.actions.new("Nothing")
+    before = whole_state()
+    for given, source, words in (
+        (actions("Idle_Loop", "Swim_Fwd_Loop", "Punch_Jab"), None, "'Swim_Fwd_Loop'.*its feet.*'Punch_Jab'.*nowhere"),
+        ([empty], None, "'Nothing'.*moves no bone"),
+        ([fox.animation_data.action], None, "no two legs"),
+        (["Walk_Loop"], None, "no action"),
+        (actions("Walk_Loop"), "Fox", "no armature"),
+    ):
+        with pytest.raises(api.AvaError, match=words):
+            api.set_clips(rig, given, source=source)
+    assert whole_state() == before
+    assert [entry.action.name for entry in rig.ava_direction.clips] == ["Walk_Loop"]
+
+
+@pytest.mark.parametrize("lender", ["../motion/accad_B3_Walk.bvh", LOOPS])
+def test_the_armature_that_lent_its_clips_may_be_deleted(scene, samples, tmp_path, lender):
+    rig = at_rest(import_sample(samples, "Rocketbox"))
+    source, scene.frame_end, name = import_sample(samples, lender), 20, rig.name
+    api.make_agent(rig)
+    api.set_route(rig, [(0, -9, 0)])
+    plain = played(scene, rig)[-1]
+    api.set_clips(rig, bpy.data.actions.get("Walk_Loop") or source.animation_data.action)
+    assert rig.ava_direction.clips[0].source == source
+    with bpy.context.temp_override(selected_objects=[source, *source.children]):
+        bpy.ops.object.delete()
+    styled = played(scene, rig)[-1]
+    assert np.abs(styled - plain).max() > 0.002
+    bpy.ops.wm.save_mainfile(filepath=str(tmp_path / "saved.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "saved.blend"))
+    bpy.context.scene.frame_set(20)
+    assert_same(bone_matrices(bpy.data.objects[name]), styled, 0.001, 0.1)
