@@ -66,6 +66,7 @@ _SOFT_FROM_STANDING = 0.984
 _TAUT_FROM = 0.97  # A yielding foot begins to lift.
 _TAUT_RANGE = 0.07
 _SOFT_RANGE_ALOFT = (0.86, 0.99)  # It straightens ever more slowly, so that its knee does not snap.
+_PLAYED_STRAIGHTER = 0.08  # That begins so much later for a leg that a clip swings.
 
 _TAUT_LIFT = 0.08
 _WELL_ALOFT_HEIGHT = 0.06
@@ -114,7 +115,7 @@ class Legs:
         self.drop: Floats = np.zeros(len(build.scale))  # By which the pelvis last came down, in the body's units.
 
     def pose(self, pose: Pose, controls: Floats, root: Root, weight: Floats, played: Floats | float) -> None:
-        """The trunk is moved up or down only by its `weight` (A,). Legs that are `played` (A,) may straighten."""
+        """The trunk is moved up or down only by its `weight` (A,). Legs that are `played` (A,) straighten more."""
         span, scale = self._limbs.span, self._scale
         pelvis, hips = pose.rotation[:, Joint.HIPS], pose.position[:, THIGHS]
         loose, yields = clamp(controls[:, FOOT_UNPLANTED], 0.0, 1.0), controls[:, FOOT_YIELDS[:, 0]]
@@ -141,9 +142,7 @@ class Legs:
             np.maximum(controls[:, FOOT_TARGET[:, 2:]] / _WELL_ALOFT_HEIGHT - 0.5 * (1 - yields[..., None]), 0.0),
         )
         if np.count_nonzero(aloft):
-            ankle -= (
-                smoothstep(aloft) * np.reshape(1 - played, (-1, 1, 1)) * _overstretch(ankle - hips, span[..., None])
-            )
+            ankle -= smoothstep(aloft) * _overstretch(ankle - hips, span[..., None], np.reshape(played, (-1, 1, 1)))
 
         hinge = knee_hinges(pelvis, foot[..., 0], loose)
         pole, kneeling = cross(hinge, ankle - hips), controls[:, KNEELING]
@@ -231,8 +230,8 @@ class Legs:
         return np.where(loose[..., None] > 0, lifted, planted)
 
 
-def _overstretch(leg: Floats, span: Floats) -> Floats:
+def _overstretch(leg: Floats, span: Floats, played: Floats) -> Floats:
     """The part of the vector from hip to ankle that a yielding leg gives up."""
-    start, end = _SOFT_RANGE_ALOFT
+    start, end = _SOFT_RANGE_ALOFT[0] + _PLAYED_STRAIGHTER * played, _SOFT_RANGE_ALOFT[1]
     beyond = np.maximum(length(leg)[..., None] / span - start, 0.0)
     return unit(leg) * span * (beyond - (end - start) * np.tanh(beyond / (end - start)))

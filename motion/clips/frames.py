@@ -59,6 +59,7 @@ class Frames:
     is_down: Bools  # (F, 2)
     stands: Bools  # (F,)
     swing: Floats  # (F, 2) From 0 at lift-off to 1 on the ground.
+    to_lift: Floats  # (F, 2) The time until a foot that is down lifts.
     to_land: Floats  # (F, 2) The time until a foot that is aloft lands, or `NEVER` if the clip ends first.
     lead: Floats  # (F, 2) From then until the body is over its print.
     target: Floats  # (F, 2, 3) That print and its yaw, from the root at that later time.
@@ -82,6 +83,7 @@ def frames_of(poses: Pose, body: Body, feet: Footfalls, pelvis: Floats, root: Fl
         is_down=is_down,
         stands=np.zeros(count, bool),
         swing=np.ones((count, 2)),
+        to_lift=np.zeros((count, 2)),
         to_land=np.where(is_down, 0.0, NEVER),
         lead=np.zeros((count, 2)),
         target=np.zeros((count, 2, 3)),
@@ -92,6 +94,8 @@ def frames_of(poses: Pose, body: Body, feet: Footfalls, pelvis: Floats, root: Fl
     for start, end in runs_of(is_down.all(axis=1)):
         frames.stands[start : end if end == count else max(end - round(_STANDING_TIME * fps), start)] = True
     for side in range(2):
+        for start, end in runs_of(is_down[:, side]):
+            frames.to_lift[start:end, side] = np.arange(end - start, 0, -1) / fps
         for start, end in runs_of(~is_down[:, side]):
             if feet.is_down[start, side] and end < count:
                 _describe_swing(frames, side, np.arange(start, end + 1), prints[:, side], feet.lift[:, side], root, fps)
@@ -106,10 +110,10 @@ def _describe_swing(
     share = (aloft - start) / (end - start)
     travelled = smoothstep((share - TRAVEL_FROM) / (TRAVEL_TO - TRAVEL_FROM))
     departure = prints[aloft] - prints[start] - np.outer(travelled, prints[end] - prints[start])
-    frames.feet[aloft, side, :LIFT] = turned_by(departure, -root[aloft, 2])
-    # A swing begins and ends on the floor, though the clip may hover there.
-    ends = np.interp(share, (0, 1), np.maximum(lift[[start, end]], 0.0))
+    # A swing leaves and meets its prints gently and on the floor, though the clip may skid or hover there.
     clearing = smoothstep(np.minimum(share, 1 - share) / _CLEARING_SHARE)
+    frames.feet[aloft, side, :LIFT] = turned_by(departure * clearing[:, None], -root[aloft, 2])
+    ends = np.interp(share, (0, 1), np.maximum(lift[[start, end]], 0.0))
     frames.feet[aloft, side, LIFT] = np.maximum(lift[aloft] - ends * (1 - clearing), 0.0)
     stance = np.append(frames.is_down[end:, side][: round(2 * _LONGEST_LEAD_TIME * fps)], False).argmin()
     borne = np.arange(end, min(end + stance + 1, len(root)))

@@ -39,7 +39,7 @@ _HEADING_WEIGHTS = np.array([1.6, 1.2, 0.8])
 _SLOW_SPEED = 0.6  # Well under it speeds differ by their difference, and well over it by their ratio.
 _CHANGE_COST = 0.3
 _SWING_FACTOR = 1.3
-_BEGUN_SHARE = 0.25  # Of a swing.
+_BEGUN_SHARE = 0.3  # Of a swing.
 
 _WAY_PER_RADIAN = 0.2  # A turn counts as so much way.
 _LEAST_EFFORT = 0.1
@@ -126,7 +126,7 @@ class Library:
         is_slow = length(velocity) < _SHUFFLING_SPEED
         # One who is stopping first finishes the step that its clip has begun.
         finishes = goes_on and is_slow and not self.frames.stands[playing]
-        finishes = finishes and bool(((wish.swing > _BEGUN_SHARE) & (wish.swing < 1)).any())
+        finishes = finishes and bool(_BEGUN_SHARE < wish.swing.min() < 1)
         if finishes or (goes_on and self._covers(playing, velocity, effort, _KEEPING_FACTOR)):
             best, least = playing, np.square(self._features[playing] - wanted).sum() - _CHANGE_COST
         if least <= 0:

@@ -21,12 +21,17 @@ from .footsteps import Footsteps
 from .matching import Matching
 from .trajectory import Trajectory
 
-_FADING_TIME = 0.3
-_OFFSET_HALF_LIFE = 0.12
+_FADING_HALF_LIFE = 0.14
+_FADED_SHARE = 0.01  # So near to its end, a fade is over.
+_SHAPE_HALF_LIFE = 0.17
+_FOOT_HALF_LIFE = 0.12
 _CROSS_FADING_TIME = 0.24  # Of the bones that we do not map. It is over before the next change of clip.
 _LANDING_HALF_LIVES = 5.0  # A foot's offset has at least so many before it lands.
 _MOST_QUICKENING = 30.0
-_CLEARANCE = 0.025
+_FULL_OVERSTRIDE = 0.05
+_ROLLING_HALF_LIFE = 0.04
+_SAG_SHARE = 0.6  # Of what geometry gives, since a knee that locked would snap.
+_CLEARANCE = 0.03
 _CLEARING_GRADE = 2.2
 # A shorter stride swings the whole body less: by the stride to this power, and within these bounds.
 _SWING_POWER = 0.7
@@ -36,9 +41,9 @@ _SWING_RANGE = (0.3, 1.15)
 class _Inertialised:
     """A value that follows its source exactly, and keeps its own motion when that source changes."""
 
-    def __init__(self, *shape: int) -> None:
+    def __init__(self, half_life: float, *shape: int) -> None:
         self.value, self._rate = np.zeros((2, *shape))
-        self._offset = Spring(np.zeros(shape), half_life=_OFFSET_HALF_LIFE)
+        self._offset = Spring(np.zeros(shape), half_life=half_life)
 
     def follow(
         self, source: Floats, rate: Floats, has_changed: Bools, step: Floats, quickening: Floats | float = 1.0
@@ -60,9 +65,10 @@ class ClipLayer:
         agents, self._has_clips, self._footsteps, self._step = len(step), has_clips, steps, step
         self._trajectory = trajectory
         self._matching = Matching(clips, trajectory, steps, step)
-        self._shown: Floats = np.zeros(agents)  # From 0 to 1, before it is eased.
-        self._striding: Floats = np.zeros(agents)  # Likewise: how far a clip has the feet.
-        self._shape, self._feet = _Inertialised(agents, clips.rows.shape.shape[1]), _Inertialised(agents, 2, 5)
+        self._fades = Spring(np.zeros((agents, 2)), half_life=_FADING_HALF_LIFE)  # Of `weight`, and of having the feet.
+        self._shape = _Inertialised(_SHAPE_HALF_LIFE, agents, clips.rows.shape.shape[1])
+        self._feet = _Inertialised(_FOOT_HALF_LIFE, agents, *clips.frames.feet.shape[1:])
+        self._rolling = Spring(np.zeros((agents, 2)), half_life=_ROLLING_HALF_LIFE)
         self._is_shaped: Bools = np.zeros((agents, 2), bool)
         # The frame and share of the clip that played before, and how far it has been faded out.
         self._left: tuple[Ints, Floats] = np.zeros(agents, int), np.zeros(agents)
@@ -76,7 +82,7 @@ class ClipLayer:
     @property
     def striding(self) -> Floats:
         """(A,) How far they take the place of the gait layer."""
-        return self.weight * smoothstep(self._striding)
+        return self.weight * smoothstep(self._fades.value[:, 1])
 
     @property
     def is_still(self) -> bool:
@@ -96,18 +102,21 @@ class ClipLayer:
         """After the feet's step. The first pose of a take has nothing to fade from, and is taken `at_once`."""
         matching, step = self._matching, self._step
         is_new = (self._shown == 0) | at_once
-        change = 1.0 if at_once else step / _FADING_TIME
-        self._shown = clamp(1.0 * matching.plays, self._shown - change, self._shown + change)
-        self._striding = clamp(1.0 * matching.leads, self._striding - change, self._striding + change)
+        goal = 1.0 * stacked(matching.plays, matching.leads)
+        is_over = (np.abs(self._fades.follow(goal, step[:, None]) - goal) < _FADED_SHARE) | at_once
+        self._fades.value[is_over], self._fades.rate[is_over] = goal[is_over], 0.0
         swing = clamp(matching.stride**_SWING_POWER, *_SWING_RANGE)[:, None]
         rows, frame = matching.library.rows, matching.frame
         centre = matching.between(rows.centre, frame, matching.share)
         shape = centre + (matching.between(rows.shape, frame, matching.share) - centre) * swing
-        shape[:, frames.PELVIS.stop - 1] += rows.sag[frame] * (1 - np.minimum(matching.stride, _SWING_RANGE[1]) ** 2)
+        shape[:, frames.PELVIS.stop - 1] += (
+            _SAG_SHARE * rows.sag[frame] * (1 - np.minimum(matching.stride, _SWING_RANGE[1]) ** 2)
+        )
         has_changed = (matching.has_jumped & ~is_new)[:, None]
         self._shape.follow(shape, self._rate_of(rows.shape) * swing, has_changed, step[:, None])
         self._shape.restart(is_new, shape)
         self._shape_feet(swing, at_once)
+        self._rolling.follow(smoothstep(matching.overstride / _FULL_OVERSTRIDE), step[:, None])
 
     def add_to(self, controls: Floats, rest: StancePose) -> None:
         """`controls` have the feet on their prints, with no lift or pitch of the gait's."""
@@ -131,7 +140,9 @@ class ClipLayer:
 
     @property
     def pitch(self) -> Floats:
-        return self._feet.value[..., frames.PITCH]
+        """(A, 2) A heel that a longer stride leaves behind rises at least as ours does, to spare the pelvis a fall."""
+        pitch = self._feet.value[..., frames.PITCH]
+        return pitch + self._rolling.value * np.maximum(self._footsteps.feet.pitch - pitch, 0.0)
 
     def base_pose(self, back: Floats, arms: Floats) -> BasePose:
         """`back` (A,) and `arms` (A, 2) are how far those have nothing else to do."""
@@ -157,6 +168,10 @@ class ClipLayer:
                     found.append(Layer(row, study.clip, float(rows.number[frame] + share), weight[row] * part))
         return found
 
+    @property
+    def _shown(self) -> Floats:
+        return self._fades.value[:, 0]
+
     def _rate_of(self, table: Floats) -> Floats:
         matching, rows = self._matching, self._matching.library.rows
         speed = (rows.fps[matching.frame] * matching.rate).reshape(-1, *[1] * (table.ndim - 1))
@@ -173,7 +188,7 @@ class ClipLayer:
         rate = self._rate_of(table) * gains * is_shaped[..., None]
         has_changed = (is_shaped != self._is_shaped) | (is_shaped & matching.has_jumped[:, None])
         quickening = np.ones(own.shape)
-        most = _LANDING_HALF_LIVES * _OFFSET_HALF_LIFE
+        most = _LANDING_HALF_LIVES * _FOOT_HALF_LIFE
         quickening[..., : frames.PITCH] = clamp(most / np.maximum(feet.to_land, most / _MOST_QUICKENING), 1, np.inf)[
             ..., None
         ]

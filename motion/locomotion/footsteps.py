@@ -230,22 +230,29 @@ class Footsteps:
         # The foot that lifted last must also stand through the next step.
         later = np.minimum(pace.step_time, _QUICK_STEP_TIME)[:, None] * (self.last[:, None] == _FEET)
         time = left[:, None] + later
+        allowed = self.time_within_reach(time, left[:, None]) - later
+        # A keyed path may stop dead, and a foot in the air then needs its time to be aimed again.
+        foreseen = (self._aims > 0) & (trajectory.goal.urgency <= URGENT)[:, None]
+        allowed = np.where(planted | foreseen, allowed, np.inf).min(axis=1)
+        most = np.minimum(pace.step_time / QUICKEST_STEP_TIME, _MOST_HASTE)
+        return np.maximum(left / np.maximum(allowed, left / most + TINY), self._quickness)
+
+    def time_within_reach(self, time: Floats, turning: Floats, leeway: float = 1.0) -> Floats:
+        """(A, 2) Until each hip is out of reach of its print, judged over `time`, of which it is `turning` (A, 2)."""
+        trajectory, feet, planted = self._trajectory, self.feet, self.feet.planted
         place = np.where(planted[..., None], feet.place, feet.to)[..., :2]
         yaw = np.where(planted, feet.yaw, feet.to_yaw)
         hips = _hips(trajectory.place, trajectory.heading, self._build.hip)
-        turned = _hips(trajectory.place, trajectory.heading + trajectory.turn_rate * left, self._build.hip)
+        turned = trajectory.place[:, None] + turned_by(
+            hips - trajectory.place[:, None], trajectory.turn_rate[:, None] * turning
+        )
         gain = trajectory.acceleration[:, None] * time[..., None] / 2
         gain = limit_length(gain, length(trajectory.wanted - trajectory.velocity)[:, None])
         way = (trajectory.velocity[:, None] + gain) * time[..., None] + turned - hips
         start, way = turned_by(np.stack([hips - place, way]), -yaw)
         reach = np.repeat(self._flat_reach, 4).reshape(start.shape)
         np.copyto(reach[..., 1], self._rolled_reach[:, None], where=start[..., 1] + way[..., 1] > 0)
-        allowed = _share_within_circle(start / reach, way / reach) * time - later
-        # A keyed path may stop dead, and a foot in the air then needs its time to be aimed again.
-        foreseen = (self._aims > 0) & (trajectory.goal.urgency <= URGENT)[:, None]
-        allowed = np.where(planted | foreseen, allowed, np.inf).min(axis=1)
-        most = np.minimum(pace.step_time / QUICKEST_STEP_TIME, _MOST_HASTE)
-        return np.maximum(left / np.maximum(allowed, left / most + TINY), self._quickness)
+        return _share_within_circle(start / (reach * leeway), way / (reach * leeway)) * time
 
     @property
     def _rolled_reach(self) -> Floats:

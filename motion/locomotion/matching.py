@@ -8,7 +8,7 @@ Lengths and times are in the body's own units.
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import clamp, dot, turned_by, unit
+from ...basics.geometry import clamp, turned_by
 from ...basics.springs import lag
 from ..clips.footfalls import RUNNING_SPEED
 from ..clips.frames import PATH_TIMES
@@ -18,15 +18,17 @@ from .footsteps import Footsteps
 from .trajectory import Trajectory
 
 _SEARCH_TIME = 0.1
+_EAGER_SEARCH_TIME = 0.03
+_WAITING_TIME = 0.4
 _DWELLING_TIME = 0.25  # After a change of clip, in which it does not search.
 _WARP_HALF_LIFE = 0.1
 # The rate is the warp to this power, and the stride is the rest. A slow run keeps its cadence.
 _RATE_POWER = 0.55
 _SLOW_RUN_RATE_POWER = 0.15
 _RATE_RANGE = (0.8, 1.7)
-# A planted foot that is further behind or aside than the clip has it hurries the clip on.
-_TRAILING_RANGE = (0.08, 0.25)
-_MOST_HASTE = 0.8
+_MOST_HASTE = 1.8
+_REACH_LEEWAY = 1.17  # A clip may stride further than our own gait would.
+_HASTE_HALF_LIFE = 0.04
 _MOST_RATE = 2.4
 _TAKE_TOLERANCE = 2.2  # A take stands in many ways, and feet need not step to each.
 
@@ -44,7 +46,11 @@ class Matching:
         self.plays: Bools = np.zeros(agents, bool)  # A clip covers what it is doing. If not, the last one runs on.
         self.leads: Bools = np.zeros(agents, bool)  # That clip has the feet too, and does not merely stand.
         self.has_jumped: Bools = np.zeros(agents, bool)  # In this step.
-        self._warp: Floats = np.ones(agents)
+        self.overstride: Floats = np.zeros(
+            (agents, 2)
+        )  # How much further behind each planted foot is than in the clip.
+        self._warp, self._haste = np.ones((2, agents))
+        self._uncovered: Floats = np.zeros(agents)  # The time for which no clip has covered it.
         self._until_search: Floats = np.zeros(agents)
 
     def advance(self, may_play: Bools) -> Cues:
@@ -89,8 +95,12 @@ class Matching:
         # A warped stride is no reason to leave the clip, so one that leads is continued from its own feet.
         place = frames.place[playing, :, :2] if self.leads[row] and self.plays[row] else self._feet_seen()[row]
         best = self.library.best(row, Wish(place, self._footsteps.feet.swing[row], path), playing)
-        self.plays[row], self.has_jumped[row] = best != NO_FRAME, best not in (NO_FRAME, playing)
-        self._until_search[row] = _DWELLING_TIME if self.has_jumped[row] else _SEARCH_TIME
+        self._uncovered[row] = (self._uncovered[row] + _EAGER_SEARCH_TIME) * (best == NO_FRAME)
+        # Setting off, it takes its first step under the idle, rather than fade out and in again.
+        waits = playing != NO_FRAME and frames.stands[playing] and self._uncovered[row] < _WAITING_TIME
+        self.plays[row], self.has_jumped[row] = best != NO_FRAME or waits, best not in (NO_FRAME, playing)
+        pause = _EAGER_SEARCH_TIME if best == NO_FRAME else _SEARCH_TIME
+        self._until_search[row] = _DWELLING_TIME if self.has_jumped[row] else pause
         if self.has_jumped[row]:
             self.frame[row], self.share[row] = best, 0.0
 
@@ -100,13 +110,17 @@ class Matching:
         rate = clamp(self._warp ** (_RATE_POWER + running * (_SLOW_RUN_RATE_POWER - _RATE_POWER)), *_RATE_RANGE)
         rate = np.maximum(rate, pace.stair_rate * frames.step_time[self.frame] * self.leads)
         self.stride = self._warp / rate
-        seen, wanted = self._feet_seen(), self.between(frames.place, self.frame, self.share)[..., :2]
-        onward = unit(turned_by(self._trajectory.velocity, -self._trajectory.heading))[:, None]
-        # A foot that a turn has left side-on cannot roll onto its toes.
-        behind = np.minimum(wanted[..., 1], 0.0) * np.maximum(self.stride, 1.0)[:, None] - seen[..., 1]
-        trailing = np.hypot(np.maximum(behind, 0.0), seen[..., 0] - wanted[..., 0]) * (dot(seen, onward) < 0)
-        trailing = (trailing * self._footsteps.feet.planted).max(axis=1) * self.leads
-        self.rate = np.minimum(rate * (1 + np.interp(trailing, _TRAILING_RANGE, (0.0, _MOST_HASTE))), _MOST_RATE)
+        is_borne = self._footsteps.feet.planted & self.leads[:, None]
+        wanted = self.between(frames.place, self.frame, self.share)[..., 1]
+        # The trajectory has taken this step, and the clip not yet.
+        self.overstride = np.minimum(wanted, 0.0) - self._feet_seen()[..., 1] - (pace.speed * self._step)[:, None]
+        self.overstride *= is_borne
+        # A walker hurries its clip on, if a turn or a start would leave a foot out of reach before the clip lifts it.
+        to_lift = np.maximum(frames.to_lift[self.frame] / rate[:, None], self._step[:, None])
+        within = np.maximum(self._footsteps.time_within_reach(to_lift, to_lift, _REACH_LEEWAY), to_lift / _MOST_HASTE)
+        haste = (to_lift / within * is_borne).max(axis=1) * (self.library.effort[self.frame] < RUNNING_SPEED)
+        self._haste = lag(self._haste, np.maximum(haste, 1.0), self._step, half_life=_HASTE_HALF_LIFE)
+        self.rate = np.minimum(rate * self._haste, _MOST_RATE)
 
     def _cues(self) -> Cues:
         frames, rows, frame, rate = self.library.frames, self.library.rows, self.frame, self.rate[:, None]

@@ -28,6 +28,8 @@ _EASY_TURN_RADIANS = 0.3  # It slows for a wider one.
 _SHARP_TURN_RADIANS = 1.7  # It waits for a wider one.
 _RUNNING_SPEED = 2.1
 _RUNNING_URGENCY = 0.45
+_HARD_BRAKING_SHARE = 1.1
+_BRISK_SPEED = 0.9
 _DODGING_URGENCY = 0.3
 _NO_DODGE_SHARE = 0.01
 _CLOSE_URGENCY = 0.15  # Among others, it takes up a gap smartly.
@@ -108,7 +110,10 @@ class Steering:
         turn = np.abs(wrapped(heading - locomotion.trajectory.heading))
         slowed = smoothstep((turn - _EASY_TURN_RADIANS) / (_SHARP_TURN_RADIANS - _EASY_TURN_RADIANS)) * ~is_near
         pace = course.speed * (1 - slowed)
-        urgency = np.where(course.speed > _RUNNING_SPEED, _RUNNING_URGENCY, CALM)
+        # One who has run must also brake as a runner does, or it would overshoot.
+        onward = np.maximum(dot(locomotion.trajectory.velocity, way), 0.0) * self._tempo
+        must_brake = (onward**2 > 2 * _HARD_BRAKING_SHARE * BRAKING * left) & (onward > _BRISK_SPEED * self._tempo)
+        urgency = np.where((course.speed > _RUNNING_SPEED) | must_brake, _RUNNING_URGENCY, CALM)
         self._steered_at[who], self._runs_on[who] = self._mechanics.now, course.passes[who]
         self._wish[who] = (way * (left > _NO_HEADING_METRES * size / 3)[:, None])[who]
         self._is_tight[who] = (course.is_tight & is_near)[who]

@@ -113,8 +113,9 @@ def test_captured_takes_of_another_armature_walk_a_winding_route(scene, samples,
     studies = states.peek(scene).setup.clips[0].studies
     in_metres = [one.clip.poses.position * fit.body.size[0] / one.body.size[0] for one in studies]
     assert (hardest(position, 30) < 2 * np.max([hardest(one, 30) for one in in_metres], axis=0)).all()
-    captured = np.concatenate([_facing_forward(one.clip.poses.position[::3]) for one in studies])
-    assert (degrees_off(_facing_forward(position[::4]), captured) < 8).mean() > 0.8
+    # Our own gait is 7 to 11 degrees from the likest captured frame.
+    captured = np.concatenate([_facing_forward(one.clip.poses.position) for one in studies])
+    assert (degrees_off(_facing_forward(position[::8]), captured) < 7).mean() > 0.8
 
 
 def _facing_forward(position):
