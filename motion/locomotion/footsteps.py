@@ -114,6 +114,12 @@ class Footsteps:
         return self.life * ((self.spread == 0) & ((urgency == CALM) | (urgency > URGENT)))
 
     @property
+    def is_unhurried(self) -> Bools:
+        """(A,) It walks or runs as it likes, and not in a sport's stance or by counted steps."""
+        urgency = self._trajectory.goal.urgency
+        return ((urgency < URGENT / 2) | (urgency > URGENT)) & (self.spread == 0) & (self.pace.stretch == 1)
+
+    @property
     def yielding(self) -> Floats:
         """(A, 2) How readily each foot leaves the ground rather than be dragged: in a run, and when left far behind."""
         stretched = smoothstep((self._left_behind - _ROLLED_REACH) / BESIDE)
@@ -338,7 +344,8 @@ class Footsteps:
         if cues:
             leads, target = cues.leads[rows], cues.target[which]
             neutral = np.where(leads[:, None], over + turned_by(target[:, :2], headings[1]), neutral)
-            yaw, reach = np.where(leads, headings[1] + target[:, 2], yaw), reach + leads * length(target[:, :2])
+            yaw = np.where(leads, headings[1] + target[:, 2], yaw)
+            reach = np.where(leads, np.maximum(cues.reach[which], _LANDING_REACH), reach)
         neutral = hip + limit_length(neutral - hip, reach)
         place, yaw = self._beside_the_other(which, neutral, yaw)
         yaw = feet.to_yaw[which] = np.where(first, yaw, feet.to_yaw[which])

@@ -18,9 +18,11 @@ from .trajectory import Trajectory
 _RHYTHM_HALF_LIFE = 0.0373  # The rhythm is smoothed, so that starting on either foot is seamless.
 _PACE_HALF_LIFE = 0.186
 _STILL = 1e-6
-_TRUNK = np.concatenate([PELVIS, TURN, BEND])
+_TRUNK = np.concatenate([FACING, HEAD_TURN, PELVIS, TURN, BEND])
 _OWN_STYLE_SPEED = 0.7  # From it on, a walk has all of its own style.
 _ARM_SWING_DEGREES_RANGE = (8.0, 19.0)  # To each side. No style takes a swing out of it.
+
+_SWIVELLED_SWING_SHARE = 0.08  # Of an arm's swing, which the shoulders make when its weight shows.
 
 _LEAN_DEGREES_PER_ACCELERATION = 2.4
 _MOST_FELT_ACCELERATION = 5.0
@@ -61,8 +63,8 @@ class GaitLayer:
         # Each is 1 with: the weight on the right foot; the right foot ahead; mid-stance; the left arm ahead.
         self._rhythm = Spring(np.zeros((len(step), 4)), half_life=_RHYTHM_HALF_LIFE)
         # Speed, forward speed, acceleration to the right and forward, rate of turn, whether it steps, the pivot,
-        # and how far it walks in its own style.
-        self._pace = Spring(np.zeros((len(step), 8)), half_life=_PACE_HALF_LIFE)
+        # how far it walks in its own style, and how far its weight shows.
+        self._pace = Spring(np.zeros((len(step), 9)), half_life=_PACE_HALF_LIFE)
         self._pivot: Floats = np.zeros(len(step))  # From 0 to 1: how far it has the posture of a turn on the spot.
         self._squeeze = Spring(np.zeros(len(step)), half_life=_SQUEEZE_HALF_LIFE)
 
@@ -95,8 +97,11 @@ class GaitLayer:
             steps.style,
             steps.ease * smoothstep(steps.pace.speed / _OWN_STYLE_SPEED) * (1 - steps.pace.running),
         )
-        goal = stacked(steps.pace.speed, forward, *push.T, trajectory.turn_rate, 1.0 - steps.settled, pivot, own)
-        speed, forward, push_right, push_forward, turning, stepping, pivot, own = self._pace.follow(goal, self._step).T
+        motion = steps.pace.speed, forward, *push.T, trajectory.turn_rate, 1.0 - steps.settled
+        pace = self._pace.follow(
+            stacked(*motion, pivot, own, steps.life * steps.is_unhurried * ~steps.settled), self._step
+        )
+        speed, forward, push_right, push_forward, turning, stepping, pivot, own, heft = pace.T
         spin_up = self._pace.rate[:, 4]
         speed, stride = np.maximum(speed, 0.0), np.abs(forward)
 
@@ -127,6 +132,7 @@ class GaitLayer:
         controls[:, TURN] += stacked(swivel, drop + 0.6 * bank, 0.55 * lean + gait.PIVOT_PELVIS_PITCH * pivot)
         controls[:, BEND] += stacked(twist, 0.4 * bank - 1.25 * drop, 0.8 * lean + gait.PIVOT_CHEST_PITCH * pivot)
         controls[:, BEND[2]] += style.stoop * own
+        _add_heft(controls, speed, stride * (forward > 0), heft * full, bearing, bob, arms)
         if np.count_nonzero(carried := 1 - share):
             trunk[:, -1] += climbing
             controls[:, _TRUNK] += (trunk - controls[:, _TRUNK]) * np.reshape(carried, (-1, 1))
@@ -134,7 +140,7 @@ class GaitLayer:
         tuck = self.tuck[:, None]
 
         swing = -SIDES * arms[:, None] * (1 - (1 - _TUCKED_SWING_SHARE) * tuck)
-        swing *= _own_swing(gait.SHOULDER_SWING(stride), style, own)
+        swing *= _own_swing(gait.SHOULDER_SWING(stride), style, own) * (1 - _SWIVELLED_SWING_SHARE * heft[:, None])
         shoulder = (
             _HANGING_UPPER_ARM_DEGREES + gait.SHOULDER(stride)[:, None] + gait.SHOULDER_SWING(stride)[:, None] * swing
         )
@@ -171,6 +177,23 @@ class GaitLayer:
         # The neck takes back all of this turn, and not only its usual share.
         controls[:, FACING[0]] += degrees
         controls[:, HEAD_TURN[0]] -= degrees
+
+
+def _add_heft(
+    controls: Floats, speed: Floats, stride: Floats, heft: Floats, bearing: Floats, bob: Floats, arms: Floats
+) -> None:
+    """`stride` is the speed forward. The last three are the rhythm."""
+    controls[:, PELVIS[0]] += gait.HEFT_SWAY(speed) * bearing * heft
+    # The bob deepens. Any higher, a leg would lock.
+    height = gait.HEFT_BOB_SHARE(speed) * gait.PELVIS_BOB(speed) * heft
+    controls[:, PELVIS[2]] += height * bob - np.abs(height)
+    pitch = gait.HEFT_LEAN(stride) - gait.HEFT_NOD(speed) * bob
+    bend = stacked(-gait.HEFT_CHEST_SWIVEL(stride) * arms, gait.HEFT_SHOULDER_DIP(speed) * bearing, pitch)
+    controls[:, BEND] += bend * heft[:, None]
+    controls[:, TURN[2]] += gait.HEFT_LEAN(stride) / 2 * heft
+    # The neck takes back all of the shoulders' swivel, so that the head does not wag.
+    controls[:, FACING[0]] += bend[:, 0] * heft
+    controls[:, HEAD_TURN[0]] -= bend[:, 0] * heft
 
 
 def hang_arms(controls: Floats, share: Floats) -> None:

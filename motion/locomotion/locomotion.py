@@ -20,7 +20,7 @@ from ..clips.library import ClipSet, Library
 from ..control.control_rig import ControlRig
 from ..poses.stances import STANCES
 from ..poses.table import Table
-from ..requests.kinds import CALM, URGENT, Movement, Stance
+from ..requests.kinds import CALM, Movement, Stance
 from .clip_layer import ClipLayer
 from .footsteps import Footsteps
 from .gait_layer import GaitLayer
@@ -268,10 +268,14 @@ class Locomotion:
     @property
     def _may_play_clips(self) -> Bools:
         """A sport's stances and counted steps are our own, and so is a back that has work to do."""
-        rig, steps, urgency = self._rig, self.footsteps, self.trajectory.goal.urgency
+        rig, steps = self._rig, self.footsteps
         is_at_ease = (rig.stance == Stance.AT_EASE) & (rig.claims.owner[:, Part.SPINE] == Movement.NONE)
-        is_unhurried = ((urgency < URGENT) | (urgency == BOUND)) & (steps.pace.stretch == 1)
-        return is_at_ease & is_unhurried & ~rig.holds_posture & ((steps.life > 0) | ~steps.settled | ~self.stays_home)
+        return (
+            is_at_ease
+            & steps.is_unhurried
+            & ~rig.holds_posture
+            & ((steps.life > 0) | ~steps.settled | ~self.stays_home)
+        )
 
     def _keep_to_home(self) -> None:
         home, goal, stays, now = self._home, self.trajectory.goal, self.stays_home, self._rig.now

@@ -8,7 +8,7 @@ Lengths and times are in the body's own units.
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import clamp, turned_by
+from ...basics.geometry import clamp, length, turned_by
 from ...basics.springs import lag
 from ..clips.footfalls import RUNNING_SPEED
 from ..clips.frames import PATH_TIMES
@@ -124,7 +124,7 @@ class Matching:
 
     def _cues(self) -> Cues:
         frames, rows, frame, rate = self.library.frames, self.library.rows, self.frame, self.rate[:, None]
-        is_down = frames.is_down[frame]
+        is_down, speed = frames.is_down[frame], length(frames.path[frame, 0, :2]) / PATH_TIMES[0]
         to_land = (frames.to_land[frame] - (self.share / rows.fps[frame])[:, None]) * ~is_down
         left = (1 - frames.swing[frame]) / np.maximum(frames.to_land[frame], self._step[:, None] / _MOST_RATE)
         return Cues(
@@ -134,6 +134,7 @@ class Matching:
             to_land=to_land / rate,
             lead=frames.lead[frame] / rate,
             target=frames.target[frame],
+            reach=_REACH_LEEWAY * (frames.lead[frame] * speed[:, None] + np.abs(frames.target[frame, :, 1])),
             stands=self.plays & ~self.leads,
             stance=frames.place[frame],
             tolerance=np.where(np.isinf(rows.time_left[frame]), 1.0, _TAKE_TOLERANCE),

@@ -24,6 +24,14 @@ ELBOW = Table({0.0: 0.0, 1.2: 6.0, 1.9: 14.0, 2.6: 62.0, 5: 70.0})  # More than 
 ELBOW_SWING = Table({0.1: 0.0, 1.2: 13.0, 3.2: 17.0})
 KICK_BACK = Table({1.95: 0.0, 2.6: 0.05, 3.2: 0.08, 4.4: 0.22, 8: 0.36})  # What a run adds to the foot's lift.
 
+# What a lively body adds to those, so that its weight shows. An animator's walk has twice a capture's shoulders.
+HEFT_BOB_SHARE = Table({0.8: 0.17, 1.8: 0.12, 3.2: 0.15, 5: 0.35})
+HEFT_SWAY = Table({0.8: 0.0, 1.2: 0.006, 3.2: 0.008})
+HEFT_CHEST_SWIVEL = Table({0.0: 0.0, 1.0: 4.5, 1.8: 4.5, 3.2: 7.0})
+HEFT_SHOULDER_DIP = Table({0.2: 0.0, 1.0: 1.7, 3.2: 2.0})  # Toward the leg that bears the weight.
+HEFT_NOD = Table({0.2: 0.0, 1.0: 0.8, 1.9: 1.0, 2.6: -2.0})  # By which the chest gives as the pelvis comes down.
+HEFT_LEAN = Table({1.8: 0.0, 2.6: 4.0, 5: 5.0})
+
 # By how far a planted foot is behind the pelvis.
 HEEL_RISE = Table({0.11: 0.0, 0.18: 4.0, 0.25: 12.0, 0.33: 25.0, 0.41: 44.0, 0.48: 60.0, 0.56: 70.0})
 

@@ -9,7 +9,7 @@ from ava_perception.basics.arrays import concatenate, select
 from ava_perception.basics.clock import TICK
 from ava_perception.basics.geometry import cross, direction_of, dot, length, smoothstep, wrapped
 from ava_perception.motion.body.build import STANDING_HEIGHT, Build
-from ava_perception.motion.body.skeleton import FEET, HANDS, PARENT, SHINS, THIGHS, Joint
+from ava_perception.motion.body.skeleton import FEET, HANDS, PARENT, SHINS, THIGHS, UPPER_ARMS, Joint
 from ava_perception.motion.requests.kinds import CALM, URGENT
 from support.keeping import shaped_body
 from support.moving import TOUCHING, film, scripted, staged, steadily
@@ -307,3 +307,13 @@ def test_walkers_differ_within_peoples_range_as_far_as_they_are_lively():
         assert np.ptp(figure[life]) > least_range
         assert np.ptp(figure[~life]) < 0.1 * least_range
     assert np.ptp(swing[:, 0]) > 12
+
+
+def test_weight_shows_in_the_shoulders_and_in_a_run_that_leans_and_not_in_the_head(walked):
+    across = np.diff(walked.position[STEADY, :, UPPER_ARMS], axis=2)[:, :, 0]
+    swivel, dip = (np.ptp(np.degrees(np.arctan2(across[..., axis], across[..., 0])), axis=0) for axis in (1, 2))
+    trunk = (walked.position[STEADY, RUN, UPPER_ARMS].mean(axis=1) - walked.pelvis[STEADY, RUN]).mean(axis=0)
+    assert 12 < swivel[1] < 22
+    assert 4 < dip[1] < 9
+    assert 12 < np.degrees(np.arctan2(trunk[1], trunk[2])) < 18
+    assert np.ptp(walked.heading(Joint.HEAD)[STEADY, 1]) < swivel[1]

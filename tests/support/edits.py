@@ -503,6 +503,23 @@ def responding(stage):
     return api.add_reaction(stage.rig, "first seen", "face", stimulus=stage.ball())
 
 
+def walking_by(stage):
+    """An idle that only nods."""
+    action = sway(stage.rig, ["head"], 0.3, (1, 2))
+    stage.rig.animation_data.action = None
+    stage.rig.pose.bones["head"].matrix_basis.identity()
+    api.set_clips(stage.rig, action)
+    return action
+
+
+@edit
+def clips_cleared(stage):
+    walking_by(stage)
+    yield
+    stage.rig.ava_direction.clips.clear()
+
+
+setting("a clip's keys", lambda stage: curves_of(walking_by(stage))[1].keyframe_points[0], "co_ui", plus((0, 0.2)))
 setting("a stop's object", lambda stage: stop_of(0)(stage).target, "location", (-1, -3, 0))
 setting("a stop's place", stop_of(1), "place", (3, -3, 0))
 setting("a stop's pause", stop_of(0), "pause", 1)

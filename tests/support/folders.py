@@ -7,6 +7,7 @@ OF_THE_CORE = (
     "blender/direction/test_conversation.py",
     "blender/direction/test_on_time.py",
     "blender/direction/test_seated.py",
+    "blender/direction/test_walking_by_takes.py",
     "blender/direction/test_walking_routes.py",
     "blender/football/test_kickers.py",
     "blender/football/test_outcomes.py",

@@ -4,64 +4,22 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
-from ava_perception.basics.geometry import closest_on_segment, length, rotate
 from ava_perception.blender.capture import clips
 from ava_perception.blender.choosing_clips import likely_clips
 from ava_perception.blender.direction.clip_sets import findings_of
 from ava_perception.blender.rig.fitting.fit import fit_of
-from ava_perception.blender.rig.joints import joints_of
 from ava_perception.blender.rig.lifecycle import current_plan
-from ava_perception.blender.session import states
-from ava_perception.motion.body.legs import HEEL_SHARE
-from ava_perception.motion.body.skeleton import FEET, THIGHS
 from support.bakes import whole_state
-from support.rigs import import_sample, rigify_human
+from support.own_clips import at_rest, joints, slide
+from support.rigs import import_sample
 from support.scenes import assert_same, bone_matrices, key, played
-from support.strides import degrees_off, hardest
-from support.walking import curve
+from support.strides import degrees_off
 
 LOOPS = "../clips/quaternius_loops.glb"
 
 
 def actions(*names):
     return [bpy.data.actions[name] for name in names]
-
-
-def at_rest(rig):
-    rig.animation_data_clear()
-    for bone in rig.pose.bones:
-        bone.matrix_basis.identity()
-    return rig
-
-
-def joints(scene, rig, fit, frames):
-    """Positions and rotations."""
-    poses = []
-    for frame in frames:
-        scene.frame_set(int(frame), subframe=frame % 1)
-        poses.append(joints_of(rig.evaluated_get(bpy.context.evaluated_depsgraph_get()), fit, 1.0))
-    assert api.last_error() is None
-    return np.concatenate([one.position for one in poses]), np.concatenate([one.rotation for one in poses])
-
-
-def slide(fit, position, rotation):
-    """The furthest that a heel or ball gets from where it came down, while it is within a centimetre of the floor."""
-    body, furthest = fit.body, 0.0
-    for offset, height in ((body.toe * (0, -HEEL_SHARE, 1), 0.0), (body.ball, (body.ball - body.toe)[0, 0, 2])):
-        for track in (position[:, FEET] + rotate(rotation[:, FEET], offset)).swapaxes(0, 1):
-            landed = None
-            for point in track:
-                landed = (point if landed is None else landed) if point[2] - height < 0.01 * body.size[0] else None
-                furthest = max(furthest, 0.0 if landed is None else length((point - landed)[:2]))
-    return furthest
-
-
-def import_takes(samples):
-    rigs = []
-    for path in sorted((samples / "clips").glob("o3de_*.bvh")):
-        bpy.ops.import_anim.bvh(filepath=str(path), use_fps_scale=True)
-        rigs.append(bpy.context.object)
-    return rigs
 
 
 @pytest.mark.parametrize(
@@ -89,39 +47,6 @@ def test_at_a_clips_own_speed_the_limbs_and_all_else_are_as_in_the_clip(scene, s
         position, rotation = joints(scene, rig, fit, range(1, 50))
         assert degrees_off(position, sources[action]).mean() < 6, action.name
         assert slide(fit, position, rotation) < 0.015, action.name
-
-
-@pytest.mark.parametrize("name", ["Rocketbox", "Rigify"])
-def test_captured_takes_of_another_armature_walk_a_winding_route(scene, samples, name):
-    rig = rigify_human() if name == "Rigify" else at_rest(import_sample(samples, name))
-    scene.render.fps, scene.frame_start, scene.frame_end = 30, 1, 520
-    sources = import_takes(samples)
-    api.make_agent(rig)
-    api.set_clips(rig, [source.animation_data.action for source in sources])
-    along = np.linspace(0, 1, 40)
-    line = np.column_stack([1.5 * (1 - np.cos(2 * np.pi * along)), -8 * along, 0 * along])
-    api.set_route(rig, [curve(line), (2, -7, 0), (1, -9, 0)], start=10)
-    for stop in rig.ava_direction.stops:
-        stop.pause = 0.7
-    fit = current_plan(scene, rig).fit
-    position, rotation = joints(scene, rig, fit, range(1, scene.frame_end))
-
-    way, pelvis = np.vstack([line, (2, -7, 0), (1, -9, 0)])[:, :2], position[:, THIGHS, :2].mean(axis=1)[:, None]
-    assert length(closest_on_segment(pelvis, way[:-1], way[1:]) - pelvis).min(axis=1).max() < 0.2
-    assert length(pelvis[-1, 0] - way[-1]) < 0.5
-    assert slide(fit, position, rotation) < 0.015
-    studies = states.peek(scene).setup.clips[0].studies
-    in_metres = [one.clip.poses.position * fit.body.size[0] / one.body.size[0] for one in studies]
-    assert (hardest(position, 30) < 2 * np.max([hardest(one, 30) for one in in_metres], axis=0)).all()
-    # Our own gait is 7 to 11 degrees from the likest captured frame.
-    captured = np.concatenate([_facing_forward(one.clip.poses.position) for one in studies])
-    assert (degrees_off(_facing_forward(position[::8]), captured) < 7).mean() > 0.8
-
-
-def _facing_forward(position):
-    across = np.diff(position[:, THIGHS, :2], axis=1)
-    plan = (position[..., 0] + 1j * position[..., 1]) * np.exp(-1j * np.angle(across @ (1, 1j)))
-    return np.dstack([plan.real, plan.imag, position[..., 2]])
 
 
 def test_one_click_on_a_knight_as_it_imports_and_all_ways_of_playing_agree(scene, samples):
