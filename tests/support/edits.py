@@ -504,10 +504,10 @@ def responding(stage):
 
 
 def walking_by(stage):
-    """An idle that only nods."""
-    action = sway(stage.rig, ["head"], 0.3, (1, 2))
+    """An idle that only stoops."""
+    action = sway(stage.rig, ["spine"], 0.3, (1, 2))
     stage.rig.animation_data.action = None
-    stage.rig.pose.bones["head"].matrix_basis.identity()
+    stage.rig.pose.bones["spine"].matrix_basis.identity()
     api.set_clips(stage.rig, action)
     return action
 
