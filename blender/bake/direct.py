@@ -19,6 +19,7 @@ from ..rig.armature.bones import NO_BONE, read_all
 from ..rig.armature.frames import as_matrices, sizes_of
 from ..rig.armature.mechanism import moved_by
 from ..rig.armature.own_animation import animated_paths
+from ..rig.clip_bones import scales_any
 from ..rig.copy_constraints import working_constraints
 from ..rig.layer_batch import Clipping
 from ..rig.plan import Plan
@@ -136,6 +137,9 @@ def _is_plain(obj: Any, plan: Plan) -> bool:
     constraints = working_constraints(obj, bones, animated_paths(obj))
     moved = {one for bone, constraint in constraints for one in moved_by(bones, bone, constraint)}
     inherit_all = all(inherits_all(obj.data.bones[bones.names[bone]]) for bone in needed)
+    above = {one for link in plan.links for one in bones.lineage(link.bone) if bones.names[one] in plan.drive.played}
+    if above and scales_any(obj, plan.fit, above):
+        return False
     return inherit_all and moved.isdisjoint(needed) and _stands_by_keys(obj)
 
 

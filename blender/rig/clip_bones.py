@@ -45,6 +45,12 @@ def with_clip_bones(obj: Any, fit: Fit, drive: Drive, covered: PartBones) -> Dri
     return replace(drive, played=names, shifted=shifted)
 
 
+def scales_any(obj: Any, fit: Fit, bones: Collection[int]) -> bool:
+    """Whether an action that it may play scales one of those bones."""
+    curves = (one for action in actions_of(obj) for one in keys.curves_of(action) if one.data_path.endswith(".scale"))
+    return any(bone in bones and leaves_rest(fit, (bone, name), one) for (bone, name), one in on_channels(fit, curves))
+
+
 def _in_the_pose(fit: Fit, drive: Drive, covered: PartBones) -> set[int]:
     """The bones whose effect a pose holds already, so that playing them would double it."""
     bones, hips = fit.bones, int(fit.own_bones[Joint.HIPS])

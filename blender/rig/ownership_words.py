@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...motion.body.parts import Part
-from .fitting.drive import ARM_PARTS, drive_of
+from .fitting.drive import ARM_PARTS, Drive, drive_of
 
 _NAMES = {Part.LEGS: "legs", Part.SPINE: "spine", Part.ARM_L: "left arm", Part.ARM_R: "right arm"}
 
@@ -13,7 +13,11 @@ def ownership_lines(obj: Any) -> list[str]:
     drive, by_reason = drive_of(obj), dict[str, list[Part]]()
     for part, reason in drive.reasons:
         by_reason.setdefault(reason, []).append(part)
-    return [f"{_subject(parts)} yours, because of {reason}." for reason, parts in by_reason.items()]
+    return [f"{_subject(parts)} yours{_cause(drive, parts, reason)}." for reason, parts in by_reason.items()]
+
+
+def _cause(drive: Drive, parts: list[Part], reason: str) -> str:
+    return f" while {reason} plays" if set(parts) <= set(drive.timed) else f", because of {reason}"
 
 
 def _subject(parts: list[Part]) -> str:

@@ -5,12 +5,14 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, assign, select
 from ...basics.clock import TICK
 from ...basics.geometry import clamp, rotate, slerp, smoothstep
+from ..body.controls import FOOT_GROUND
 from ..body.limbs import Limbs
-from ..body.parts import ARMS
+from ..body.parts import ARMS, Part
 from ..body.skeleton import ARM_JOINTS, HANDS, Body, Joint, Pose, blend, bones_of, repose
 from ..control.control_rig import ControlRig
 from ..locomotion.home import Home
 from ..locomotion.locomotion import Locomotion
+from ..requests.kinds import Movement
 from ..requests.plays import Plays, Shown
 from .foot_lock import FootLock
 from .sources import Sources
@@ -18,6 +20,7 @@ from .transition import Feet, Transition
 
 _BLENDING_SHARE = 0.1  # Of a blend, at either end, over which feet are put back on the ground.
 _FULL_LIFT_INFLUENCE = 0.35  # From here up, a foot is lifted as high as it would be at 1.
+_STANDING = (Movement.NONE, Movement.POSTURE, Movement.HANDLE, Movement.THROW)
 _TIED_WEIGHT = 0.9
 _TYING_SECONDS = 0.3
 
@@ -29,10 +32,15 @@ class Finishing:
         self._arms = Limbs.arms(body)
         self._tied: Floats = np.zeros((len(body.rest), 2))
         self._pull = np.zeros((len(body.rest), 2, 3))  # From each hand to where it is tied.
+        self._is_busy = False  # With a transition, or with a foot.
         self._last: tuple[Pose, Floats | None] | None = None
 
     def step(self, pose: Pose, base: Pose, shown: Shown, legs_weight: Floats) -> Pose:
         """`pose` lies on `base`, and is left as it is. `legs_weight` (A,) is how far the solver had the legs."""
+        if not (self._is_busy or self._sources.is_in_use or shown.influence is not None or (legs_weight % 1).any()):
+            self._transition.remember(pose, None, shown.plays)
+            self._last = pose, shown.carrier
+            return pose
         if self._sources.is_in_use and (played := self._sources.played > 0)[:, Joint.SPINE : ARM_JOINTS.start].any():
             pose = _with_back_of(base, pose, played)
         pose, feet = self._transition.step(pose, shown.plays, self._sources.switched)
@@ -45,7 +53,7 @@ class Finishing:
             pose = self._on_its_feet(pose, feet or Feet.of(pose), shown, legs_weight, blending, influence)
         elif shown.influence is not None:
             pose = _faded(shown.own, pose, shown.influence)
-        self._last = pose, shown.carrier
+        self._last, self._is_busy = (pose, shown.carrier), feet is not None or bool(self._lock.is_at_work.any())
         return pose
 
     def keep_ties(self, pose: Pose, own: Pose, plays: Plays) -> None:
@@ -78,16 +86,20 @@ class Finishing:
         rows = np.flatnonzero((has_feet & is_blended) | self._lock.is_at_work)
         if len(rows):
             # A dive or a kick drags and swings its feet as it must.
-            blending = np.maximum(blending, _midway(influence)) * ~self._rig.legs_keyed
+            blending = np.maximum(blending, _midway(influence)) * np.isin(
+                self._rig.claims.owner[:, Part.LEGS], _STANDING
+            )
             last = select(self._last_feet(shown.carrier) or feet, rows)
             self._lock.keep(pose, rows, select(feet, rows), last, floor[rows], blending[rows], influence[rows])
         return pose
 
     def _floor(self, legs_weight: Floats) -> Floats:
         """(A, 2) The height of the ground under each foot."""
-        home, scale = self._home, self._rig.build.scale
+        rig, home, scale = self._rig, self._home, self._rig.build.scale
         theirs = np.where(home.follows, home.floor, home.place[:, 2] * scale)
         ours = self._locomotion.footsteps.feet.place[..., 2] * scale[:, None]
+        keyed = (rig.root.origin[:, 2:] + rig.controls[:, FOOT_GROUND[:, 0]]) * scale[:, None]
+        ours = np.where(rig.legs_keyed[:, None], keyed, ours)
         return np.where(legs_weight[:, None] > 0, ours, theirs[:, None])
 
     def _fade_feet(self, feet: Feet, floor: Floats, own: Pose, influence: Floats) -> Floats:

@@ -82,8 +82,11 @@ class Transition:
             if switched.any():
                 self._begin(rows, target, switched[rows])
             pose, feet = self._mixed(rows, target, pose, select(Frame.of(plays, len(self._scale)), rows))
-        self._shown = [*self._shown[-1:], (pose, feet, plays)]
+        self.remember(pose, feet, plays)
         return pose, feet
+
+    def remember(self, pose: Pose, feet: Feet | None, plays: Plays | None) -> None:
+        self._shown = [*self._shown[-1:], (pose, feet, plays)]
 
     def _coast(self, rows: Ints, target: _Channels) -> None:
         """Points take on the velocity of their targets, so that an animation that travels is not held back."""
