@@ -149,6 +149,7 @@ def letter_chapter(pen: Pen, stages: Stages, chapter: Chapter, counted: str) -> 
             for side in (-1, 1)
         ]
     )
+    room = width - _BOX_MARGIN_POINTS
     zero = next((moment.time for moment in episode.moments if moment.kind == Kind.STARTS), episode.start)
     for moment, freeze, middle in zip(episode.moments, freezes, middles.tolist(), strict=True):
         # Each is dim until its moment has come.
@@ -156,8 +157,8 @@ def letter_chapter(pen: Pen, stages: Stages, chapter: Chapter, counted: str) -> 
         timed = f"{moment.chip}\n{moment.time - zero:+.2f} s" if is_timed else moment.chip
         at = np.array([middle, bottom + sizes.CHIPS_HEIGHT_POINTS / 2 - _RULE_WIDTH_POINTS / 2])
         if freeze.start + 1 > whole.start:
-            pen.text(range(whole.start, freeze.start + 1), moment.chip, at, sizes.CHIP_FONT_POINTS, pen.dim)
-        pen.text(frames_spanned(freeze, clips[-1]), timed, at, sizes.CHIP_FONT_POINTS)
+            pen.text(range(whole.start, freeze.start + 1), moment.chip, at, sizes.CHIP_FONT_POINTS, pen.dim, room=room)
+        pen.text(frames_spanned(freeze, clips[-1]), timed, at, sizes.CHIP_FONT_POINTS, room=room)
     for moment, freeze, middle, following in zip(
         episode.moments, freezes, middles.tolist(), [*freezes[1:], None], strict=True
     ):
@@ -203,7 +204,7 @@ def _name_shapes(pen: Pen, stages: Stages, chapter: Chapter, freeze: Clip) -> No
     ]
     for agent, name in _people_named(chapter, freeze).items():
         own = body_boxes(select(bodies, np.array([agent])), view)
-        subjects.append((name, record.eye[[agent]] / metres, own, pen.colour("text")))
+        subjects.insert(0, (name, record.eye[[agent]] / metres, own, pen.colour("text")))
     named = []
     for name, points, own, colour in subjects:
         places, zoom = on_screen(points, view)
@@ -211,6 +212,7 @@ def _name_shapes(pen: Pen, stages: Stages, chapter: Chapter, freeze: Clip) -> No
         box = pen.page.place_name(name, anchor, taken, np.vstack([own, barred]))
         barred, middle = np.append(barred, [box], axis=0), box.mean(axis=0)
         ends = np.array([anchor, np.clip(anchor, *(middle + 0.8 * (box - middle)))])
+        taken = np.append(taken, [np.sort(ends, axis=0) + _POINTER_WIDTH_POINTS * np.array([[-1], [1]])], axis=0)
         pen.bar(frames, "Pointer", ends, _POINTER_WIDTH_POINTS, colour)
         named.append((name, middle, colour))
     for name, middle, colour in named:

@@ -14,6 +14,8 @@ from .shots import CORNERS, SENSOR, Angle, Obstructions, Shot, best_shot
 _FROM_THE_GANTRY = Angle((25, 40, 55, 70), 15, 40, is_tightest_first=True)
 _BEHIND_THE_PLAY = Angle((26, 36, 16, 46), 11, 55)
 _ACROSS_THE_FLIGHT = Angle((48, 62, 36, 75), 14, 45)
+# From above and behind, the play runs up a tall picture.
+_FOR_TALL_PICTURES = Angle((8, 18, 30, 45), 27, 35, is_tightest_first=True)
 _CLOSE_UP = Angle((22, 40, 8, 55), 10, 50)
 # Of the agent's size: the air round a body, and round the ball or a mark.
 _BODY_MARGIN_SHARE = 0.3
@@ -44,7 +46,7 @@ def track_of_action(episode: Episode, times: Floats, window: Floats, obstruction
         np.vstack([_play_at(episode, time), _named_at(episode, time, named_for), _goal(episode)])
         for time in times.tolist()
     ]
-    shot = best_shot(episode, _FROM_THE_GANTRY, np.vstack(clouds), episode.start, window, obstructions)
+    shot = best_shot(episode, _suited(_FROM_THE_GANTRY, window), np.vstack(clouds), episode.start, window, obstructions)
     return _following(shot, times, clouds, window, _ACTION_EASING_SECONDS)
 
 
@@ -59,7 +61,8 @@ def track_of_moments(
     """`marked` has, for each of the times, the places (n, 3) of what is drawn."""
     first = episode.moments[numbers[0]]
     is_close = first.kind in (Kind.MEETS, Kind.MISSES, Kind.VERDICT)
-    angle = _CLOSE_UP if is_close else _ACROSS_THE_FLIGHT if first.kind == Kind.COMMITS else _BEHIND_THE_PLAY
+    wide = _ACROSS_THE_FLIGHT if first.kind == Kind.COMMITS else _BEHIND_THE_PLAY
+    angle = _CLOSE_UP if is_close else _suited(wide, window)
     clouds = []
     for time, places in zip(times.tolist(), marked, strict=True):
         parts = [_play_at(episode, time), _named_at(episode, time), _round(episode, places, _BALL_MARGIN_SHARE)]
@@ -68,6 +71,10 @@ def track_of_moments(
         clouds.append(np.vstack(parts))
     shot = best_shot(episode, angle, np.vstack(clouds), first.time, window, obstructions)
     return _following(shot, times, clouds, window, _REPLAY_EASING_SECONDS)
+
+
+def _suited(angle: Angle, window: Floats) -> Angle:
+    return _FOR_TALL_PICTURES if np.ptp(window[:, 1]) > np.ptp(window[:, 0]) else angle
 
 
 def _round(episode: Episode, points: Floats, share: float) -> Floats:
