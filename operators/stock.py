@@ -56,7 +56,7 @@ class AVA_OT_add_player(_InObjectMode, Action):
     bl_label = "Add Player"
 
     kit: EnumProperty(name="Kit", items=[(name, name.title(), "") for name in KITS])
-    number: IntProperty(name="Number", description="On the shirt. 0 is none", min=0, max=99)
+    number: IntProperty(name="Number", description="On the shirt. 0 makes one up", min=0, max=99)
 
     def run(self, context: Any) -> None:
         scene, person = context.scene, Person(number=self.number or None, role=self.kit, attacks=self.kit == "attacker")

@@ -8,6 +8,7 @@ import pytest
 from ava_perception.blender.football.stock.kits import kits_for
 from ava_perception.blender.football.stock.players import add_person
 from ava_perception.blender.football.stock.stadium import add_stadium
+from ava_perception.blender.stock.mannequin import add_mannequin
 from ava_perception.football.shot_record import Person
 from mathutils.kdtree import KDTree
 from support.scenes import happenings, still_ball, watcher
@@ -29,11 +30,13 @@ def points_of(player):
 def test_players_differ_and_a_number_stays_on_a_back_that_bends(scene):
     people = Person("Ada", number=88), Person("Ada"), Person("Bea")
     numbered, plain, other = (add_person(scene, one, kits_for(), (0, 0, 0), 0.0, one.name) for one in people)
-    assert np.abs(points_of(plain) - points_of(other)).max() > 0.003
+    count = len(points_of(add_mannequin(scene)))
+    assert np.abs(points_of(plain)[:count] - points_of(other)[:count]).max() > 0.003
+    assert not np.array_equal(points_of(plain)[count:, ::2].round(1), points_of(other)[count:, ::2].round(1))
     assert plain.scale != other.scale
     for bone in ("spine", "chest"):
         numbered.pose.bones[bone].rotation_mode, numbered.pose.bones[bone].rotation_euler = "XYZ", (0.5, 0.4, 0)
-    body, number = np.split(points_of(numbered), [len(points_of(plain))])
+    body, number = np.split(points_of(numbered), [count])
     tree = KDTree(len(body))
     for index, point in enumerate(body):
         tree.insert(point, index)
