@@ -7,7 +7,7 @@ from ava_perception import api
 from ava_perception.basics.geometry import length
 from ava_perception.blender.session import states
 from support.acting import add_thing
-from support.own_clips import X, Y, Z, action_on, arm_droop, leap, local_matrices, performer, places, slide
+from support.performing import X, Y, Z, action_on, arm_droop, leap, local_matrices, performer, places, slide
 from support.scenes import assert_same, happenings, inventory, key, play, played
 
 MOST_SLIDE_METRES = 0.015

@@ -6,7 +6,7 @@ import pytest
 from ava_perception import api
 from ava_perception.basics.geometry import length
 from ava_perception.blender.data.strip_timing import action_frame_of, strips_on
-from support.own_clips import (
+from support.performing import (
     X,
     Z,
     action_on,
@@ -146,3 +146,15 @@ def test_rigifys_controls_are_handed_over(open_character):
     assert length((live - own)[1, :, :3, 3]).max() < 0.015
     api.bake()
     assert_same(played(scene, obj, [5, 30])[:, bones], live, 0.001, 0.2)
+
+
+def test_a_walk_on_the_spot_ends_once_it_is_sent_somewhere(open_character):
+    obj, scene = open_character("KayKit").obj, bpy.context.scene
+    scene.frame_end, obj.animation_data.action = 96, None
+    add_strip(obj, bpy.data.actions["Walking_A"], 1, "HOLD", repeat=9)
+    api.make_agent(obj)
+    api.add_beat(obj, "go_to", 48, (0, -0.7, 0))
+    last = played(scene, obj, range(84, 97))
+    limbs = [places(obj, last, bone) for bone in ("foot.l", "toes.r", "handslot.l", "head")]
+    assert np.ptp(limbs, axis=1).max() < 0.02
+    assert length(places(obj, last, "hips")[-1, :2] - (0, -0.7)) < 0.1
