@@ -30,9 +30,11 @@ _MOST_SLOWINGS = 24
 # A pass that ends nearer than this to the shot is struck as it comes.
 _LEAST_CARRY_METRES = 0.45
 _FIRST_TIME_METRES = 2.0
-_DRIBBLING_SPEEDS = (1.3, 3.5, 5.0)  # The slowest, the usual and the fastest.
+_DRIBBLING_SPEEDS = (1.3, 3.5, 5.5)  # The slowest, the usual and the fastest.
 _BETWEEN_TOUCHES_SECONDS = 1.25
 _LEAST_TOUCH_SECONDS = 0.75
+_SETTING_UP_METRES = 2.6
+_SETTING_UP_SPEED = 3.1
 _FLICK_SECONDS = 0.9
 _FLICK_METRES = 1.5
 _LOOSE_BALL_SECONDS = 1.7
@@ -97,12 +99,22 @@ def _dribble(start: Floats, strike: Floats, seconds: float | None, frame: float)
         way, distance, seconds = way * (1 - left / distance), distance - left, seconds and seconds - _FLICK_SECONDS
     if not distance:
         return flick
+    fastest = fastest if distance > 2 * _SETTING_UP_METRES else usual
     seconds = float(np.clip(seconds or distance / usual, distance / fastest, distance / slowest))
-    seconds = max(seconds, _LEAST_TOUCH_SECONDS)
+    if distance > _SETTING_UP_SPEED * seconds and distance > 2 * _SETTING_UP_METRES:
+        # He slows as he strikes, so the last touch must be soft, or the ball would roll out from under him.
+        last = start + way - unit(way) * _SETTING_UP_METRES
+        soft = _SETTING_UP_METRES / _SETTING_UP_SPEED
+        seconds = max(seconds - soft, (distance - _SETTING_UP_METRES) / fastest)
+        return [*_touches(start, last, seconds, frame), *_touches(last, start + way, soft, frame), *flick]
+    return _touches(start, start + way, seconds, frame) + flick
+
+
+def _touches(start: Floats, end: Floats, seconds: float, frame: float) -> list[Kick]:
     count = max(round(seconds / _BETWEEN_TOUCHES_SECONDS), 1)
-    touch = _timed(start, start + way / count, seconds / count, True, frame)
-    places = np.linspace(start, start + way, count + 1)
-    return [replace(touch, start=places[one], aim=places[one + 1]) for one in range(count)] + flick
+    places = np.linspace(start, end, count + 1)
+    touch = _timed(start, places[1], max(seconds / count, _LEAST_TOUCH_SECONDS), True, frame)
+    return [replace(touch, start=places[one], aim=places[one + 1]) for one in range(count)]
 
 
 def _timed(start: Floats, aim: Floats, seconds: float, is_low: bool, frame: float) -> Kick:

@@ -16,16 +16,17 @@ _APART_METRES = 0.62  # Between two people.
 _SPREADING_PASSES = 12
 _WALL_METRES = (6.5, 12.0)  # From the ball.
 _WALL_HALF_WIDTH_METRES = 3.0
-_RUN_UP_METRES = 4.6
+_RUN_UP_METRES = 5.2
 _RUN_UP_RADIANS = np.radians(24)
 _HEADER_RUN_METRES = 3.0
 _BACK_TO_GOAL_RUN_METRES = 1.5
 _JOGGING_SPEED = 2.4
+_RECEIVING_SPEED = 4.2
 _SPRINTING_SPEED = 6.0
 _LONGEST_RUN_METRES = 30.0
 _SETTLING_RUN_METRES = 1.5
 _SETTLED_SECONDS = 0.9  # Before a jump or a block, he is in his place.
-_RUNNING_ON_SECONDS = 1.1  # After a pass.
+_RUNNING_ON_SECONDS = 1.25  # After a pass.
 _RUN_ON_METRES = 1.3
 _ALONE_METRES = 2.5  # With nobody nearer, his run is his own, and need not be parallel to theirs.
 _MOST_SWERVE_RADIANS = np.radians(25)
@@ -82,7 +83,7 @@ def kicker_part(person: Person, kicks: list[Kick], cues: tuple[Cue, ...] = ()) -
     kick = kicks[0]
     back, far = -unit((kick.aim - kick.start) * (1 - UP)), _RUN_UP_METRES
     if len(kicks) > 1:
-        far = min(float(length(kick.aim - kick.start)) / kick.flight_time, _JOGGING_SPEED) * kick.time
+        far = min(float(length(kick.aim - kick.start)) / kick.flight_time, _RECEIVING_SPEED) * kick.time
     elif kick.technique in (Technique.OVERHEAD, Technique.BACKHEEL):
         back, far = -back, _BACK_TO_GOAL_RUN_METRES
     elif kick.technique in (Technique.HEADER, Technique.DIVING_HEADER):

@@ -15,7 +15,7 @@ from ..requests.kinds import Technique
 from .keyed_feet import put_down, swing
 
 # From the ball, at the strike.
-_OVERHEAD_PELVIS = np.array([-0.06, 0.28, -0.82])
+_OVERHEAD_PELVIS = np.array([-0.08, 0.16, -0.8])
 _BACKHEEL_STANDING_FOOT = np.array([-0.25, 0.08])
 _HEEL_BEHIND_ANKLE = 0.06
 _SOLE_CLEARANCE = 0.03
@@ -63,7 +63,7 @@ def _feet(move: Move) -> list[Floats]:
 
 
 FEATS = {
-    Technique.OVERHEAD: Feat((-0.06, 0.55), 0.58, True, _overhead),
+    Technique.OVERHEAD: Feat((-0.08, 0.45), 0.58, True, _overhead),
     Technique.DIVING_HEADER: Feat((0.0, -1.75), 0.56, False, _diving_header),
     Technique.BACKHEEL: Feat((-0.14, -0.05), 0.62, True, _backheel),
 }

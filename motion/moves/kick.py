@@ -19,12 +19,10 @@ LAST_STRIDE = 0.5  # The time from the kicking foot's last landing to the strike
 STRIKING_PLACE = kick_poses.PELVIS_PLACE
 HEADING_HEIGHT = 1.12  # From this height a ball is headed.
 
-_PACE_SHARE = 0.75  # Of its mean speed through the last stride.
-_PACE_RANGE = (0.4, 3.2)
-_STRIKING_PACE_SHARE = 0.62
-_LEAST_RUN_ON = 0.2
-_RUN_ON_TIME = 0.22
-_KICKING_FOOT_ENDS_AHEAD = 0.05
+_PACE_SHARE = 0.72  # Of its mean speed through the last stride, that it has at the strike.
+_PACE_RANGE = (0.7, 3.1)
+_ENDS_APART = 0.05
+_KICKING_FOOT_ENDS_AHEAD = 0.16
 _INSTEP_SHARE = 0.72  # Of the foot, ahead of the ankle.
 _DEEPEST_UNDER_CENTRE = 0.12  # The sole, however large the ball.
 _SOLE_CLEARANCE = 0.02
@@ -40,19 +38,22 @@ _BROW_SHARE = 0.85  # Of the head's radius.
 
 def kick(move: Move, build: Build, ball: Floats, radius: Floats, speed: Floats, due: Floats) -> Floats:
     """`speed` (n,) is the ball's. Returns the time until it stands again."""
-    at, effort, place = kick_poses.Moments.around(due), kick_poses.EFFORT(speed), ball[:, :2] + STRIKING_PLACE
-    pace = clamp(_PACE_SHARE * length(place - move.value(GROUND)) / due, *_PACE_RANGE)
-    end = place + columns(0.0, _LEAST_RUN_ON + _RUN_ON_TIME * pace)
-    play(move, kick_poses.pelvis(at, effort, place, _STRIKING_PACE_SHARE * pace, end))
-    play(move, kick_poses.upper_body(at, effort))
+    effort, beside = kick_poses.EFFORT(speed), ball[:, :2] - columns(kick_poses.ROOM(ball[:, 2]))
+    place = beside + STRIKING_PLACE
+    run = kick_poses.RunOn(place, clamp(_PACE_SHARE * length(place - move.value(GROUND)) / due, *_PACE_RANGE))
+    at = kick_poses.Moments.around(due, run.speed)
+    play(move, kick_poses.pelvis(at, effort, run))
+    play(move, kick_poses.upper_body(at, effort, ball[:, 2]))
 
-    spot, last = ball[:, :2] + kick_poses.STANDING_FOOT_PLACE, end - columns(build.hip, 0.0)
+    spot, last = beside + kick_poses.STANDING_FOOT_PLACE, run.footfall(at.stepped - due, -build.hip)
     play(move, kick_poses.standing_foot(at, move.value(FOOT_TARGET[FAR]), spot, last))
     strike = ball - columns(0.0, radius + _INSTEP_SHARE * build.foot, 0.0)
     strike[:, 2] = np.maximum(ball[:, 2] - np.minimum(radius, _DEEPEST_UNDER_CENTRE), 0.0) + _SOLE_CLEARANCE
     here, yaw = move.value(FOOT_TARGET[NEAR]), move.value(FOOT_YAW[NEAR])
-    last = end + columns(build.hip, _KICKING_FOOT_ENDS_AHEAD)
-    play(move, kick_poses.kicking_foot(at, effort, here, yaw, strike, last))
+    last = run.after(kick_poses.RUN_ON_TIME) + columns(build.hip + _ENDS_APART, _KICKING_FOOT_ENDS_AHEAD)
+    play(
+        move, kick_poses.kicking_foot(at, effort, here, yaw, strike, run.footfall(at.landed - due, build.hip / 2), last)
+    )
     return at.standing
 
 

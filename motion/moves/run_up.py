@@ -17,8 +17,8 @@ from .mechanics import Mechanics
 from .timed_run import run_at, velocity_for
 
 # By the speed of the ball.
-_RUNNING_SPEED = Table({6.0: 1.6, 22.0: 3.5})
-_RUNNING_SECONDS = Table({6.0: 0.7, 22.0: 1.15})  # Before its last stride.
+_RUNNING_SPEED = Table({6.0: 1.6, 22.0: 4.1})
+_RUNNING_SECONDS = Table({6.0: 0.7, 22.0: 1.0})  # Before its last stride.
 _APPROACH_RADIANS = np.radians(24)  # To the side of the line of the shot.
 _WIDEST_APPROACH_RADIANS = np.radians(55)  # From further off, it hurries round to its mark if it can.
 _SETTING_OFF_SECONDS = 0.28

@@ -79,8 +79,8 @@ def overhead(due: Floats, here: Floats, pelvis: Floats, stood: list[Floats]) -> 
     kicking = (
         (leaves, (0.0, 0.1, -0.92)),
         (due - 0.12, (0.0, 0.3, -0.62)),
-        (due, (0.0, 0.92, -0.12)),
-        (due + 0.14, (0.0, 0.86, 0.26)),
+        (due, (0.0, 0.93, -0.04)),
+        (due + 0.14, (0.0, 0.84, 0.34)),
     )
     other = (leaves, (0.0, 0.74, -0.42)), (due - 0.12, (0.0, 0.8, -0.36)), (due + 0.06, (0.0, 0.16, -0.82))
     return (
