@@ -18,7 +18,7 @@ from .. import rig
 from ..capture.switches import revealed
 from ..data import edits
 from ..data.creation import add_object, delete, sign
-from ..data.members import agents_in, traits_of_agent
+from ..data.members import agents_in, is_agent, traits_of_agent
 from ..data.numbers import are_numbers
 from ..data.units import metres_per_unit
 from ..data.visibility import layer_with
@@ -31,6 +31,8 @@ _TAUT = 0.03  # The give of a net that cannot show any.
 _MOST_TILT = math.radians(3)
 # A keeper stands this far in front of a goal that is added for it, in metres.
 _OFF_THE_LINE = 0.35
+# Of the goal. One who holds his place may have been stood so far off.
+_HELD_PLACE_WIDTHS = 15
 
 
 def add_goal(scene: Scene, location: Sequence[float] = (0, 0, 0), turn: float = 0.0, scale: float = 1.0) -> Object:
@@ -92,7 +94,8 @@ def goal_kept_by(scene: Scene, frames: GoalFrames, keeper: Any) -> int:
     heads = [bone.head_local for bone in keeper.data.bones] if keeper.type == "ARMATURE" else [(0, 0, 0)]
     place = (np.array(placement(keeper)) @ [*np.median(heads, axis=0), 1])[:3] * metres_per_unit(scene)
     row = nearest_goal(frames, place)
-    return row if row >= 0 and length(frames.centre[row] - place) < 2 * frames.width[row] else -1
+    widths = _HELD_PLACE_WIDTHS if is_agent(keeper) and keeper.ava.holds_place else 2
+    return row if row >= 0 and length(frames.centre[row] - place) < widths * frames.width[row] else -1
 
 
 def keepers_without_goal(scene: Scene) -> list[Any]:

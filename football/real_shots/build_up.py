@@ -37,6 +37,9 @@ _SETTING_UP_METRES = 2.6
 _SETTING_UP_SPEED = 3.1
 _FLICK_SECONDS = 0.9
 _FLICK_METRES = 1.5
+# For a ball that is met higher than this, he needs time to get set under it.
+_HIGH_FLICK_METRES = 0.7
+_HIGH_FLICK_SECONDS = 1.5
 _LOOSE_BALL_SECONDS = 1.7
 _LOOSE_BALL_METRES = 5.0
 _LOOSE_BALL_HEIGHT_METRES = 1.5
@@ -95,8 +98,9 @@ def _dribble(start: Floats, strike: Floats, seconds: float | None, frame: float)
     distance, flick = float(length(way)), []
     if strike[2] > FOOTBALL_RADIUS:
         left = distance if distance < 2 * _FLICK_METRES else _FLICK_METRES
-        flick = [_timed(start + unit(way) * (distance - left), strike, _FLICK_SECONDS, False, frame)]
-        way, distance, seconds = way * (1 - left / distance), distance - left, seconds and seconds - _FLICK_SECONDS
+        hang = _HIGH_FLICK_SECONDS if strike[2] > _HIGH_FLICK_METRES else _FLICK_SECONDS
+        flick = [_timed(start + unit(way) * (distance - left), strike, hang, False, frame)]
+        way, distance, seconds = way * (1 - left / distance), distance - left, seconds and seconds - hang
     if not distance:
         return flick
     fastest = fastest if distance > 2 * _SETTING_UP_METRES else usual

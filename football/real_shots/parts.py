@@ -7,12 +7,13 @@ import numpy as np
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import TINY, UP, length, limit_length, turned_by, unit
 from ...motion.requests.kinds import Technique
+from ..goal_frame import GOAL_WIDTH
 from ..shot_record import GOAL, POST, SAVES, Person
 from .flights import PLAYER_HEIGHT_METRES
 from .kick import Kick, nearest_points
 
-_CLEARANCE_METRES = 0.6  # From the ball's way.
-_APART_METRES = 0.62  # Between two people.
+_CLEARANCE_METRES = 0.45  # From the ball's way.
+_APART_METRES = 0.55  # Between two people.
 _SPREADING_PASSES = 12
 _WALL_METRES = (6.5, 12.0)  # From the ball.
 _WALL_HALF_WIDTH_METRES = 3.0
@@ -28,6 +29,8 @@ _SETTLING_RUN_METRES = 1.5
 _SETTLED_SECONDS = 0.9  # Before a jump or a block, he is in his place.
 _RUNNING_ON_SECONDS = 1.25  # After a pass.
 _RUN_ON_METRES = 1.3
+_BEHIND_THE_LINE_METRES = 2.0
+_WIDEST_METRES = 41.0
 _ALONE_METRES = 2.5  # With nobody nearer, his run is his own, and need not be parallel to theirs.
 _MOST_SWERVE_RADIANS = np.radians(25)
 _MOST_PACE_SHARE = 0.35  # By which he is slower than the play.
@@ -90,7 +93,7 @@ def kicker_part(person: Person, kicks: list[Kick], cues: tuple[Cue, ...] = ()) -
         far = _HEADER_RUN_METRES * min(kick.time / 2, 2.0)
     else:
         back, far = turned_by(back, np.array(-_RUN_UP_RADIANS * kick.side)), far * min(kick.time / 2.5, 1.5)
-    return Part(person, (kick.start + back * far) * (1 - UP), kick.start, cues)
+    return Part(person, _on_the_grass((kick.start + back * far) * (1 - UP), _BEHIND_THE_LINE_METRES), kick.start, cues)
 
 
 def run_after(played: Kick, place: Floats, time: float) -> tuple[Cue, ...]:
@@ -125,7 +128,12 @@ def runner_parts(
         cues = [Cue("run_to", time, place)] * bool(run.any()) + ([jump] if jump else [])
         is_near = length(place) < _NEAR_THE_PLAY_METRES
         parts.append(
-            Part(person, place - run, shot.start, (*cues, *reaction(person, shot, outcome, row) * bool(is_near)))
+            Part(
+                person,
+                _on_the_grass(place - run, max(-place[1], 0.0)),
+                shot.start,
+                (*cues, *reaction(person, shot, outcome, row) * bool(is_near)),
+            )
         )
     return parts
 
@@ -136,6 +144,12 @@ def reaction(person: Person, shot: Kick, outcome: str, row: int = 0) -> tuple[Cu
         return (Cue("cheer" if person.attacks else "despair", time),)
     is_sorry = person.role == "shooter" or (person.attacks and outcome in (*SAVES, POST) and row % 2 == 0)
     return (Cue("despair", time),) * is_sorry
+
+
+def _on_the_grass(place: Floats, behind_the_line: float) -> Floats:
+    """And never in the net."""
+    least = -behind_the_line if abs(place[0]) > GOAL_WIDTH else _CLEARANCE_METRES
+    return np.array([np.clip(place[0], -_WIDEST_METRES, _WIDEST_METRES), max(place[1], least), 0.0])
 
 
 def _draw(number: int) -> float:

@@ -12,7 +12,7 @@ from ..goal_frame import GOAL_WIDTH
 from ..keep_goal.briefing import FREE_KICK, OPEN_PLAY, PENALTY
 from ..keep_goal.positioning import place_for
 from ..shot_events import Player, ShotEvent
-from ..shot_record import BLOCKED, SAVES, WAYWARD, ShotRecord
+from ..shot_record import BLOCKED, OFF_TARGET, SAVES, WAYWARD, ShotRecord
 from . import parts
 from .blocks import Block, block_of
 from .build_up import HEADER_HEIGHT_METRES, build_up_of, in_play
@@ -42,11 +42,13 @@ _BY_TECHNIQUE = {
 # Such as the chest, or a shoulder.
 _BUNDLED = _Manner(Technique.HEADER, 1.3, 8.0, 14.0)
 _CONTESTED_HEIGHT_METRES = 2.15
+_HEIGHT_RANGE_METRES = 0.3
 _KINDS = {"Penalty": PENALTY, "Free Kick": FREE_KICK}
 _USUAL_END_HEIGHT_METRES = 0.5
 # A duration that implies more than this multiple of the hardest speed, or less than this speed, is of something else.
 _IMPLAUSIBLE_FACTOR = 1.25
 _SLOWEST_SPEED = 3.0
+_SHORTEST_FLIGHT_METRES = 0.8
 _DEFLECTED_SPEED = 15.0
 _DEFLECTED_SECONDS_PER_ROOT_METRE = 0.26
 _FREE_KICK_CURL = 4.0
@@ -76,7 +78,7 @@ class Staging:
 def staging_of(event: ShotEvent, frame: float) -> Staging:
     """`frame` is in seconds. Raises AvaError, whose text follows the name of the shot."""
     record, manner = event.record, _manner_of(event)
-    side, start = -1.0 if record.body_part == "Left Foot" else 1.0, in_play(event.shooter.place, manner.height)
+    side, start = -1.0 if record.body_part == "Left Foot" else 1.0, in_play(event.shooter.place, _height(event, manner))
     build_up, time = build_up_of(event, start, side, frame)
     played = next((kick for kick in build_up if kick.role == "passer"), None)
     keeper, passer, others = _sorted_out(event, start, played is not None)
@@ -119,6 +121,20 @@ def _manner_of(event: ShotEvent) -> _Manner:
     return _BUNDLED if record.body_part == "Other" else manner
 
 
+def _height(event: ShotEvent, manner: _Manner) -> float:
+    """Of the ball as it is struck. Only some files record it, and it is kept to what the technique can reach."""
+    recorded = float(event.shooter.place[2])
+    if not recorded or manner.height <= FOOTBALL_RADIUS:
+        return manner.height
+    return float(
+        np.clip(
+            recorded,
+            max(manner.height - _HEIGHT_RANGE_METRES, 2 * FOOTBALL_RADIUS),
+            manner.height + _HEIGHT_RANGE_METRES,
+        )
+    )
+
+
 def _sorted_out(event: ShotEvent, start: Floats, has_pass: bool) -> tuple[Player, Player | None, list[Player]]:
     """The keeper, the passer if the freeze frame has him, and the rest of it."""
     players = [one for one in event.players if not (one.key and one.key == event.shooter.key)]
@@ -144,6 +160,13 @@ def _course(
     record, end = event.record, event.end.copy()
     if not event.has_end_height:
         end[2] = FOOTBALL_RADIUS if event.outcome == WAYWARD else _USUAL_END_HEIGHT_METRES
+    if event.outcome in (*SAVES, WAYWARD, OFF_TARGET) and length((end - start)[:2]) < _SHORTEST_FLIGHT_METRES:
+        # So short a way has no direction that can be trusted.
+        way = unit(
+            (end - start + unit(keeper - start) * _SHORTEST_FLIGHT_METRES * (event.outcome in SAVES)) * (1 - UP)
+            + np.array([1e-6, 0, 0])
+        )
+        end[:2] = (start + way * _SHORTEST_FLIGHT_METRES)[:2]
     curl = _FREE_KICK_CURL * side * (record.kind in ("Free Kick", "Corner"))
     return Course(
         event.outcome,

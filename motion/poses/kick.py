@@ -172,7 +172,7 @@ def standing_foot(at: Moments, here: Floats, spot: Floats, last: Floats) -> Keys
 def kicking_foot(
     at: Moments, effort: Floats, here: Floats, yaw: Floats, strike: Floats, landing: Floats, last: Floats
 ) -> Keys:
-    """From `here` (n, 3) it swings back, through the `strike` (n, 3), down on its `landing`, and on to `last` (n, 2)."""
+    """From `here` (n, 3) it swings back, through the `strike` (n, 3), onto its `landing`, and on to `last` (n, 2)."""
     wound, steps_on, arrives = at.planted - 0.01, at.stepped + 0.02, at.standing - 0.04
     back = columns(strike[:, 0] + 0.08 + strike[:, 2] / 4, np.maximum(strike[:, 1] - 0.25 - 1.0 * effort, here[:, 1]))
     through = strike[:, :2] + columns(-0.22 * effort, 0.33 + 1.08 * effort)

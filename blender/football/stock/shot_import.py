@@ -10,7 +10,7 @@ import bpy
 from bpy.types import Object, Scene
 
 from ....basics.errors import AvaError
-from ....basics.geometry import length
+from ....basics.geometry import length, limit_length
 from ....basics.progress import Work, portion
 from ....behaviours.traits import BUILT_IN
 from ....football.match import Match
@@ -32,7 +32,7 @@ from ...rig import is_baked
 from ...session.states import drop, session_of
 from ...session.validate import check_able, check_present
 from .. import editing, goals
-from ..objects import put_at
+from ..objects import metres_of, put_at
 from ..pitch import check_shots
 from ..properties import played_shots, shots_in
 from .kits import kits_for
@@ -41,6 +41,7 @@ from .venue import Venue
 
 _KEEPER = next(traits for traits in BUILT_IN.values() if traits.keeps_goal)
 _WANTED = {GOAL: "goal", **dict.fromkeys(SAVES, "save")}
+_NEAR_THE_GOAL_METRES = 3.0
 _BUILDING_SHARE = 0.15
 _SETTLING_STEP_SECONDS = 0.25
 _SPARE_SECONDS = 0.3
@@ -200,8 +201,10 @@ class _Stage:
 
     def _stand_keeper(self, keeper: Any) -> Any:
         scene, part, undo = self._scene, self._staging.keeper, self._undo
+        # From further off, becoming a goalkeeper would bring him another goal.
+        near = limit_length(part.start, _NEAR_THE_GOAL_METRES)
         if keeper is None:
-            keeper = self._add(part)
+            keeper = self._add(replace(part, start=near))
         else:
             undo.callback(setattr, keeper, "matrix_basis", keeper.matrix_basis.copy())
             if is_agent(keeper):
@@ -210,10 +213,11 @@ class _Stage:
                 # It must be an agent for its stance to be known.
                 agents.make_agents(scene, [keeper])
                 undo.callback(agents.remove_agents, scene, [keeper])
-            goals.stand_at(scene, keeper, self.venue.in_metres(part.start), self.venue.facing[:, 1])
+            goals.stand_at(scene, keeper, self.venue.in_metres(near), self.venue.facing[:, 1])
         if not (is_agent(keeper) and goals.keepers_among([keeper])):
             agents.make_agents(scene, [keeper], "goalkeeper")
         keeper.ava.holds_place = True
+        put_at(scene, keeper, metres_of(scene, keeper) + self.venue.facing @ (part.start - near))
         return keeper
 
 
