@@ -109,13 +109,20 @@ def timed_kicks(start: Floats, aim: Floats, seconds: Floats, curl: Floats, rolls
     for _ in range(0 if rolls.all() else _TIMING_ITERATIONS):
         miss = way - _fly(velocity, seconds, spin, kicks.radius)[0]
         velocity = velocity + miss * ((1 + DRAG * length(way)) / seconds)[:, None]
-    speed, loft = length(velocity), np.arctan2(velocity[:, 2], length(velocity[:, :2]))
+    speed = length(velocity)
     for row in np.flatnonzero(rolls):
         times, left = _roll(length(way[row]) + 0 * _ROLLING_SPEEDS, _ROLLING_SPEEDS)
         speed[row] = np.interp(-seconds[row], -times[left > 0], _ROLLING_SPEEDS[left > 0])
     velocity[rolls] = (unit(way * (1 - UP)) * speed[:, None])[rolls]
-    kicks = replace(kicks, speed=speed, curl=curl, loft=np.where(~rolls & (loft > _LOFTED_RADIANS), loft, np.nan))
-    return kicks, Launch(kicks.start, aim, velocity, spin, kicks.ground, seconds, velocity, speed <= FASTEST_SHOT)
+    launch = Launch(kicks.start, aim, velocity, spin, kicks.ground, seconds, velocity, speed <= FASTEST_SHOT)
+    return aimed_along(replace(kicks, speed=speed, curl=curl), launch, aim), launch
+
+
+def aimed_along(kicks: Kicks, launch: Launch, aim: Floats) -> Kicks:
+    """The same flights, by other points on them. One from the ground to the ground needs its loft, or it rolls."""
+    loft = np.arctan2(launch.velocity[:, 2], length(launch.velocity[:, :2]))
+    grounded = np.maximum(kicks.start[:, 2], aim[:, 2]) < kicks.ground + kicks.radius + _GROUND_TOLERANCE_METRES
+    return replace(kicks, aim=aim, loft=np.where(loft > _LOFTED_RADIANS * ~grounded, loft, np.nan))
 
 
 def paths_of(launch: Launch, radius: Floats, seconds: Floats) -> Floats:

@@ -30,6 +30,7 @@ _RECEIVING_TICKS = 60
 _BLOCKED_SPEED_SHARE = 0.3
 _BLOCKED_TURN_RADIANS = np.radians(40)
 _BLOCKED_RISE_SPEED = 2.5
+_BLOCKED_TICKS = 48  # After which a blocked shot is over.
 _BLOCKING_PARTS = np.array([PART_NAMES.index(name) for name in ("right shin", "right thigh", "trunk", "head")])
 _BLOCKING_HEIGHTS_METRES = (0.55, 0.95, 1.7)  # Between those.
 
@@ -66,6 +67,11 @@ class Match:
         if not len(shots.time):
             return np.zeros(len(prop), bool)
         is_clear = shots.is_left[shot] | (shots.gets_through[shot] & ~self._keeps_goal[agent])
+        is_clear |= (
+            (shots.rebound_speed[shot] == 0)
+            & (shots.blocker[shot] >= 0)
+            & (self.referee.results.agent[shot] == shots.blocker[shot])
+        )
         return (shot >= 0) & ~self.referee.results.settled[shot] & (is_clear | (shots.blocker[shot] == agent))
 
     def step(self, tick: int, props: Props, touches: list[Touches]) -> None:
@@ -78,6 +84,11 @@ class Match:
             self.referee.note_woodwork(self._shot_of_ball[impact.hits.prop[impact.hits.part == HARD]])
         self.nets.hold(tick * TICK, props.state)
         self._judge(tick * TICK, props.state)
+        # Whatever becomes of the loose ball, the shot was blocked.
+        (blocked,) = ((self._blocking + _BLOCKED_TICKS == tick) & (self._shots.rebound_speed == 0)).nonzero()
+        self.referee.close(
+            tick * TICK, blocked[self.referee.results.agent[blocked] == np.maximum(self._shots.blocker[blocked], -1)]
+        )
         if tick:
             self._place(tick, props)
         whistled = (self._whistling >= 0) & (self._whistling <= tick) & (tick < self._whistling + _WHISTLE_TICKS)

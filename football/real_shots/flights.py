@@ -15,7 +15,7 @@ from ...simulation.physics.flight import FOOTBALL_RADIUS
 from .. import shot_record as words
 from ..goal_frame import GOAL_HEIGHT, GOAL_WIDTH, POST_RADIUS
 from ..keep_goal.briefing import CHASED, LEFT
-from ..launch import paths_of, solve_launch, timed_kicks
+from ..launch import aimed_along, paths_of, solve_launch, timed_kicks
 from .kick import HARDEST_SPEED, Kick, nearest_points
 
 _POST_METRES = GOAL_WIDTH / 2 + POST_RADIUS  # To its middle.
@@ -33,15 +33,16 @@ _TIME_FACTORS = (1.0, 0.88, 0.76, 0.62, 0.45, 1.12, 1.27, 1.45, 1.7, 2.05, 2.6)
 _CURLS = (0.0, 4.0, -4.0, 8.0, -8.0)
 _GOAL_SHIFTS = ((0.0, 0.0), (0.2, 0.0), (-0.2, 0.0), (0.4, 0.0), (-0.4, 0.0), (0.0, 0.25), (0.0, -0.25))
 _SAVE_SHIFTS = (0.0, 0.2, 0.45)
+_SAVE_RISE_METRES = 0.35
 _POST_SHIFTS = (0.04, 0.08, 0.12, 0.0)
 _MISS_SHIFTS = (0.0, 0.2, 0.45, 1.0)
-_MOST_FLIGHTS = 96
+_FLIGHTS_OF_EACH_PACE = 9
 _LONGEST_FLIGHT_SECONDS = 4.0
 _FOLLOWED_SECONDS = 1.5  # Past its end, to see whether it would go in.
 _LEAST_AIMED_SPEED = 1.5
-# An arc looks like a lob when it rises by more than so many metres, and so many for each that it travels.
-_FLAT_RISE_METRES = 0.8
-_FLAT_RISE_SHARE = 0.07
+# By the metres that it travels: an arc that rises by more looks like a lob.
+_FLAT_RISES_METRES = ((0.0, 30.0, 60.0), (0.8, 3.0, 12.0))
+_LEAST_LOB_RISE_METRES = 0.8
 # Costs. One is about a quarter more time, or a quarter of a metre.
 _TIME_COST = 4.0
 _SHIFT_COST = 4.0
@@ -93,13 +94,15 @@ def flights_of(course: Course) -> list[Kick]:
     cost += _TOO_HARD_COST * np.maximum(kicks.speed - course.hardest, 0.0)
     cost += _cost_on_the_way(course, paths_of(launch, kicks.radius, seconds))
     if course.outcome in (*words.SAVES, words.BLOCKED):
-        kicks = replace(kicks, aim=_onward(paths, point, seconds))
+        kicks = aimed_along(kicks, launch, _onward(paths, point, seconds))
         is_right = is_off_target if course.outcome == words.SAVED_OFF_TARGET else is_on_target
         cost += _OFF_COURSE_COST * (~is_right + (kicks.aim[:, 1] > _AT_THE_LINE_METRES) * bool(course.heights))
     elif course.outcome != words.POST:
         cost += _WRONG_END_COST * ~(is_on_target if course.outcome == words.GOAL else is_off_target)
     cost[(kicks.speed > HARDEST_SPEED) | (np.isfinite(kicks.loft) & (not course.may_loft))] = np.inf
-    rows = np.argsort(cost, kind="stable")[: min(_MOST_FLIGHTS, np.isfinite(cost).sum())]
+    rows = np.argsort(cost, kind="stable")[: np.isfinite(cost).sum()]
+    # As many of each pace, since the keeper may need a very slow ball, or be beaten only by a very fast one.
+    rows = rows[np.tril(factor[rows, None] == factor[rows]).sum(axis=1) <= _FLIGHTS_OF_EACH_PACE]
     solved = solve_launch(select(kicks, rows))
     flights = []
     for row, time in zip(rows[solved.possible], solved.flight_time[solved.possible], strict=True):
@@ -135,7 +138,7 @@ def _ends(course: Course) -> Floats:
         across = unit(np.cross(end - course.start, UP))
         aside, rise = float((course.keeper - end) @ across), _KEEPER_HANDS_METRES - z
         level = [across * np.clip(aside, -far, far) for far in _SAVE_SHIFTS]
-        return end + np.vstack([level, level + UP * np.clip(rise, -_SAVE_SHIFTS[1], _SAVE_SHIFTS[1])])
+        return end + np.vstack([level, level + UP * np.clip(rise, -_SAVE_RISE_METRES, _SAVE_RISE_METRES)])
     shifts = np.array(_MISS_SHIFTS)
     if y > _AT_THE_LINE_METRES:
         return columns(x + side * shifts, y, z)
@@ -174,8 +177,8 @@ def _onward(paths: Floats, stop: Floats, seconds: Floats) -> Floats:
 
 def _cost_on_the_way(course: Course, paths: Floats) -> Floats:
     rise = paths[..., 2].max(axis=1) - paths[:, [0, -1], 2].max(axis=1)
-    flat = _FLAT_RISE_METRES + _FLAT_RISE_SHARE * length(course.end - course.start)
-    cost = _RISE_COST * np.maximum(_FLAT_RISE_METRES - rise if course.is_lob else rise - flat, 0.0)
+    flat = np.interp(length(course.end - course.start), *_FLAT_RISES_METRES)
+    cost = _RISE_COST * np.maximum(_LEAST_LOB_RISE_METRES - rise if course.is_lob else rise - flat, 0.0)
     passing = nearest_points(paths[:, ::4], course.players)
     is_through = length((passing - course.players)[..., :2]) < _PLAYER_RADIUS_METRES
     is_through &= passing[..., 2] < np.where(course.in_wall, _JUMPING_HEIGHT_METRES, PLAYER_HEIGHT_METRES)

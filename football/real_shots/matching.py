@@ -25,7 +25,7 @@ from ..pitch import Pitch
 from ..referee import Outcome, Results
 from ..replay import KeeperCopies
 from ..search import GUESSING_SECONDS, Attempt, rounds
-from ..shot_record import POST, SAVED_TO_POST, SAVES
+from ..shot_record import BLOCKED, POST, SAVED_TO_POST, SAVES
 from .kick import Kick, nearest_points
 from .staging import Staging
 
@@ -152,6 +152,9 @@ def _try_on_copies(staging: Staging, played: Played, candidates: list[Candidate]
             yield 0.2 + 0.8 * min((simulation.time - begin) / (end - begin), 1.0)
     ends, record = select(results, rows), staging.record
     is_true = [record.agrees_with(*one, "keeper") for one in zip(ends.outcome, ends.woodwork, strict=True)]
+    if record.outcome == BLOCKED:
+        # The copies have no blocker to touch it, so all that they can do is to leave it to him.
+        is_true = list(ends.agent < 0)
     extra = (ends.woodwork & (record.outcome not in (POST, SAVED_TO_POST))) | (
         (ends.agent >= 0) & (ends.outcome == Outcome.GOAL)
     )

@@ -55,6 +55,7 @@ _FREE_KICK_CURL = 4.0
 _CHALLENGE_METRES = 2.0
 _CHALLENGER_LATE_SECONDS = 0.08
 _KEEPER_IN_THE_WAY_METRES = 0.7
+_KEEPER_REACH_METRES = 3.0
 _KEEPER_SHIFT_METRES = 0.25
 _LEAST_KEEPER_DEPTH_METRES = 0.07
 _BEHIND_THE_STRIKE_METRES = 0.3
@@ -90,7 +91,7 @@ def staging_of(event: ShotEvent, frame: float) -> Staging:
     flights = _flights(event, _course(event, start, manner, side, keeper.place, recorded, in_wall), block)
     flights = [replace(one, time=time, role="shooter", side=side, technique=manner.technique) for one in flights]
     shot, paths = flights[0], _paths(event, flights[0])
-    stood = keeper.place if event.outcome in (*SAVES, BLOCKED) else _out_of_the_way(keeper.place, paths[-1])
+    stood = _keeper_shifted(keeper.place, paths[-1], event.outcome in SAVES)
     striker = start - unit(shot.aim - start) * _BEHIND_THE_STRIKE_METRES
     places = parts.made_way(recorded, paths, np.array([stood, striker, *([block.stands] if block else [])]))
     moved = int(np.count_nonzero(length(places - recorded) > _NOTICED_SHIFT_METRES))
@@ -222,12 +223,13 @@ def _paths(event: ShotEvent, shot: Kick) -> list[Floats]:
     return [path[: max(int(is_before.sum()), 2)] if event.outcome in SAVES else path]
 
 
-def _out_of_the_way(keeper: Floats, path: Floats) -> Floats:
-    """He did not stop it, so it cannot have gone through his middle."""
+def _keeper_shifted(keeper: Floats, path: Floats, saves: bool) -> Floats:
+    """A ball that he saved was within his reach, and any other did not go through his middle."""
     passing = nearest_points(path[None], keeper[None])[0, 0]
     aside = (keeper - passing) * (1 - UP) + TINY * np.cross(path[-1] - path[0], UP)
     is_hit = length(aside) < _KEEPER_IN_THE_WAY_METRES and passing[2] < PLAYER_HEIGHT_METRES
-    moved = keeper + unit(aside) * _KEEPER_SHIFT_METRES * is_hit
+    way = -float(length(aside) > _KEEPER_REACH_METRES) if saves else float(is_hit)
+    moved = keeper + unit(aside) * _KEEPER_SHIFT_METRES * way
     return np.maximum(moved, (-np.inf, _LEAST_KEEPER_DEPTH_METRES, 0.0))
 
 

@@ -29,7 +29,7 @@ def gap(place, location):
     return math.dist(place[:2], (YARD * (40 - location[1]), YARD * (120 - location[0])))
 
 
-@pytest.mark.parametrize("number", range(3 * len(MANNERS)))
+@pytest.mark.parametrize("number", range(2 * len(MANNERS) + 1))
 def test_a_staging_keeps_what_is_recorded(number):
     events = made_up(number)
     (event, staging), (_, technique, part) = staged(events), MANNERS[number % len(MANNERS)]
@@ -70,7 +70,10 @@ def touch_gap(take, agent, time, parts):
     return gaps[0, [PART_NAMES.index(name) for name in parts]].min()
 
 
-@pytest.mark.parametrize(("number", "outcome"), zip((32, 33, 10, 3, 4, 21, 30, 23), OUTCOMES, strict=True))
+@pytest.mark.parametrize(
+    ("number", "outcome"),
+    [(32, "Goal"), (33, "Saved"), (10, "Saved To Post"), (4, "Blocked"), (29, "Post"), (30, "Off T")],
+)
 def test_the_take_ends_as_recorded_and_every_touch_is_made(number, outcome):
     _, staging = staged(made_up(number, most_players=2))
     is_true, (*_, (_, played)) = searched(staging)

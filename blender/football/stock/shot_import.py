@@ -42,6 +42,7 @@ from .venue import Venue
 _KEEPER = next(traits for traits in BUILT_IN.values() if traits.keeps_goal)
 _WANTED = {GOAL: "goal", **dict.fromkeys(SAVES, "save")}
 _NEAR_THE_GOAL_METRES = 3.0
+_CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 _BUILDING_SHARE = 0.15
 _SETTLING_STEP_SECONDS = 0.25
 _SPARE_SECONDS = 0.3
@@ -206,7 +207,8 @@ class _Stage:
         if keeper is None:
             keeper = self._add(replace(part, start=near))
         else:
-            undo.callback(setattr, keeper, "matrix_basis", keeper.matrix_basis.copy())
+            for channel in _CHANNELS:
+                undo.callback(setattr, keeper, channel, getattr(keeper, channel)[:])
             if is_agent(keeper):
                 undo.callback(agents.make_agents, scene, [keeper], read_profile(keeper))
             else:

@@ -10,7 +10,7 @@ from ava_perception.blender.football.results import troubles_of
 from ava_perception.blender.football.stock.shot_import import import_shot
 from ava_perception.blender.session.states import session_of
 from ava_perception.blender.stock.mannequin import add_mannequin
-from ava_perception.cli.main import main
+from ava_perception.cli.main import run
 from ava_perception.presentation.football.tables import real_shots_in, report_of
 from ava_perception.presentation.replay.stored import StoredTake
 from support.scenes import inventory, key
@@ -72,5 +72,5 @@ def test_an_import_that_is_cancelled_or_refused_changes_nothing(scene, tmp_path,
 
 def test_the_command_lists_the_shots_until_one_is_chosen(tmp_path, capsys):
     path = written(tmp_path, "Goal", [120, 43, 1])
-    assert main(["explain", str(path), "--out", str(tmp_path / "clip.mp4")])
+    assert run(["explain", str(path), "--out", str(tmp_path / "clip.mp4")])
     assert "0: 45', Bo Ek, Goal" in capsys.readouterr().err
