@@ -19,7 +19,7 @@ from ..rig.fitting.fit import Fit
 
 _DIRECTIONS = ("forward", "forward left", "left", "back left", "back", "back right", "right", "forward right")
 _USUAL_PERCENTILES = (5, 95)
-_MOSTLY_STANDING_SHARE = 0.05  # Of a take's frames that go anywhere.
+_MOSTLY_STANDING_SHARE = 0.25  # Of a take's frames that go anywhere.
 # By the session uids of an agent and an action: whether it was of use when last read, and the findings or the flaw.
 _found: dict[tuple[int, int], tuple[bool, str]] = {}
 

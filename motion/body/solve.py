@@ -138,5 +138,5 @@ def _with_arms_of(base: BasePose, pose: Pose) -> Pose:
     local, weight = pose.local_rotations(), base.weight[:, ARM_JOINTS]
     local[:, ARM_JOINTS] = slerp(local[:, ARM_JOINTS], base.local[:, ARM_JOINTS.start - Joint.SPINE :], weight)
     mixed = repose(pose, pose.position[:, Joint.HIPS], local)
-    mixed.grip += (base.grip - mixed.grip) * base.arms
+    mixed.grip += (base.grip - mixed.grip) * base.arms * base.fingers
     return mixed

@@ -14,10 +14,10 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints, concatenate, select
 from ...basics.geometry import TINY, length
 from ..body.build import Build
-from ..body.skeleton import JOINTS, PARENT, Body, Joint, bones_of
+from ..body.skeleton import JOINTS, PARENT, UPPER_ARMS, Body, bones_of
 from .footfalls import RUNNING_SPEED, smoothed
 from .frames import PATH_TIMES, PELVIS, Frames
-from .retarget import UPPER_JOINTS, upper_body
+from .retarget import UPPER_JOINTS, carried_over, upper_body
 from .study import Study
 
 # The columns of a shape. It begins with those of `Frames.trunk`.
@@ -25,7 +25,7 @@ TRUNK = slice(0, 8)
 UPPER = slice(TRUNK.stop, TRUNK.stop + 3 * (UPPER_JOINTS.stop - UPPER_JOINTS.start))  # As `upper_body` gives it.
 BONES = slice(UPPER.stop, UPPER.stop + 3 * JOINTS)  # As `bones_of` gives them.
 GRIP = slice(BONES.stop, BONES.stop + 2)
-SAY = slice(GRIP.stop, GRIP.stop + 2)  # From 0 to 1: whether it moves each arm.
+SAY = slice(GRIP.stop, GRIP.stop + 3)  # From 0 to 1: whether it moves each arm, and the fingers.
 NO_FRAME = -1
 
 _LAST_TIME = 0.33  # Before a clip runs out, it is left.
@@ -33,6 +33,7 @@ _SHORTEST_RUN_TIME = 0.6  # Nor is one begun that has less to play.
 _STRIDE_SMOOTHING_TIME = 0.45
 # What a difference costs, for each unit.
 _FOOT_WEIGHT = 2.0
+_HAND_WEIGHT = 4.0
 _SWING_WEIGHT = 2.5
 _SPEED_WEIGHTS = np.array([2.2, 2.0, 1.5])  # Over each leg of the path.
 _HEADING_WEIGHTS = np.array([1.6, 1.2, 0.8])
@@ -77,6 +78,7 @@ class Wish:
     place: Floats  # (2, 2) Of its feet.
     swing: Floats  # (2,) As in `Frames`.
     path: Floats  # (3, 3) Likewise.
+    hands: Floats  # As in the frame that it last played.
 
 
 @dataclass
@@ -86,6 +88,7 @@ class _Rows:
     shape: Floats  # (F, k)
     centre: Floats  # (F, k) About which the shape swings in a stride.
     sag: Floats  # By which its stride lowers the pelvis, on legs that are bent alike.
+    hands: Floats  # Their usual height above the pelvis, which tells a jog from a walk of the same speed.
     study: Ints
     number: Ints  # Of the frame in its clip.
     following: Ints  # The next frame, or itself if there is none.
@@ -110,17 +113,19 @@ class Library:
                     count += len(study.is_usable)
                 spans[key] = range(first, count)
         self.frames, self.rows = concatenate([one for one, _ in parts]), concatenate([one for _, one in parts])
-        self._features = _features(self.frames.place[..., :2], self.frames.swing, self.frames.path)
+        self._features = _features(self.frames.place[..., :2], self.frames.swing, self.frames.path, self.rows.hands)
         self._velocity, self.effort = _motion(self.frames.path)
         choices = {key: self._choices(np.array(span)) for key, span in spans.items()}
         self._choices_of = [key and choices[key] for key in keys]
+        # For each body, the frame whose hands hang lowest. It begins in that manner.
+        self.first: Ints = np.array([spans[key][self.rows.hands[spans[key]].argmin()] if key else 0 for key in keys])
 
     def __deepcopy__(self, memo: Any) -> "Library":
         return self
 
     def best(self, row: int, wish: Wish, playing: int) -> int:
         """The frame to play: `playing` itself, unless another is clearly better. `NO_FRAME` if none will do."""
-        wanted, (velocity, effort) = _features(wish.place, wish.swing, wish.path), _motion(wish.path)
+        wanted, (velocity, effort) = _features(wish.place, wish.swing, wish.path, wish.hands), _motion(wish.path)
         best, least = NO_FRAME, np.inf
         goes_on = playing != NO_FRAME and self.rows.time_left[playing] > _LAST_TIME
         is_slow = length(velocity) < _SHUFFLING_SPEED
@@ -178,22 +183,20 @@ def _fitted(study: Study, body: Body, number: int, first: int) -> tuple[Frames, 
     rest = body.rest - body.rest[:, PARENT]
     parts = (
         frames.trunk,
-        upper_body(poses, study.body, body),
+        upper_body(poses if study.is_own else carried_over(poses, study.body, body)),
         bones_of(poses) if study.is_own else rest.repeat(count, axis=0),
         poses.grip * (not study.is_own),
-        np.tile(study.clip.moves[[Joint.UPPER_ARM_L, Joint.UPPER_ARM_R]], (count, 1)),
+        np.tile([*study.clip.moves[UPPER_ARMS], poses.grip.any()], (count, 1)),
     )
     shape = np.column_stack([one.reshape(count, -1) for one in parts]).astype(np.float32)
-    index = np.arange(count)
+    index, centre = np.arange(count), _usual(shape, study).astype(np.float32)
     if study.loops:
-        centre, following, time_left = np.tile(shape.mean(axis=0), (count, 1)), np.roll(index, -1), index + np.inf
+        following, time_left = np.roll(index, -1), index + np.inf
     else:
-        centre, following = shape.copy(), np.minimum(index + 1, count - 1)
-        centre[:, : UPPER.stop] = smoothed(shape[:, : UPPER.stop], _STRIDE_SMOOTHING_TIME * study.fps)
+        following = np.minimum(index + 1, count - 1)
         ends = np.flatnonzero(np.append(~study.is_usable[:-1], True))
         time_left = (ends[np.searchsorted(ends, index)] - index) / study.fps
-    spread = np.square(frames.place[..., 1] * frames.is_down).sum(axis=1)
-    spread = np.full(count, spread.mean()) if study.loops else smoothed(spread, _STRIDE_SMOOTHING_TIME * study.fps)
+    spread = _usual(np.square(frames.place[..., 1] * frames.is_down).sum(axis=1), study)
     sag = spread / max(frames.is_down.sum(axis=1).mean(), TINY) / (2 * centre[:, PELVIS.stop - 1])
     rows = _Rows(
         shape, centre, sag, np.full(count, number), index, following + first, np.full(count, study.fps), time_left
@@ -201,12 +204,19 @@ def _fitted(study: Study, body: Body, number: int, first: int) -> tuple[Frames, 
     return frames, rows
 
 
-def _features(place: Floats, swing: Floats, path: Floats) -> Floats:
-    """(..., 15)"""
+def _usual(values: Floats, study: Study) -> Floats:
+    """For each frame: their mean over the stride about it."""
+    if study.loops:
+        return values.mean(axis=0, keepdims=True).repeat(len(values), axis=0)
+    return smoothed(values, _STRIDE_SMOOTHING_TIME * study.fps)
+
+
+def _features(place: Floats, swing: Floats, path: Floats, hands: Floats) -> Floats:
+    """(..., 16)"""
     legs = np.diff(path[..., :2], axis=-2, prepend=0.0) / np.diff(PATH_TIMES, prepend=0.0)[:, None]
     speed = np.maximum(length(legs), TINY)
     legs = legs * (np.log1p(speed / _SLOW_SPEED) / speed * _SPEED_WEIGHTS)[..., None]
-    flat = (one.reshape(*swing.shape[:-1], -1) for one in (_FOOT_WEIGHT * place, legs))
+    flat = (one.reshape(*swing.shape[:-1], -1) for one in (_FOOT_WEIGHT * place, legs, _HAND_WEIGHT * hands))
     return np.concatenate([*flat, _SWING_WEIGHT * swing, _HEADING_WEIGHTS * path[..., 2]], axis=-1)
 
 

@@ -15,6 +15,7 @@ from ..body.skeleton import HANDS, THIGHS, Body, Joint, Pose
 from .clip import Clip
 from .footfalls import Footfalls, runs_of, smoothed
 from .frames import NEVER, PATH_TIMES, PELVIS, Frames, frames_of
+from .retarget import untucked
 
 MOVING_SPEED = 0.25
 _SMALL_SCALE_RANGE = (0.4, 0.75)  # Of children and cartoons.
@@ -84,6 +85,7 @@ def study_of(clip: Clip, body: Body, is_own: bool) -> Study:
     played_fps = clip.fps * scale**0.5 if is_own else fps
     period = _period(clip.poses, scale)
     poses, kept = _unrolled(clip.poses, period, round(_CONTEXT_TIME * fps)) if period else (clip.poses, slice(None))
+    poses = poses if is_own else untucked(poses, body)
     pelvis = poses.position[:, THIGHS].mean(axis=1) / scale
     feet = Footfalls.of(poses, body, scale, fps, pelvis[:, :2], bool(period))
     pelvis += np.column_stack([feet.travel, -feet.floor])

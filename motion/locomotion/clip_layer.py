@@ -147,10 +147,12 @@ class ClipLayer:
     def base_pose(self, back: Floats, arms: Floats) -> BasePose:
         """`back` (A,) and `arms` (A, 2) are how far those have nothing else to do."""
         shape, weight = self._shape.value, self.weight
+        say = clamp(shape[:, library.SAY], 0.0, 1.0)
         return BasePose(
             legs=weight,
             back=weight * back,
-            arms=weight[:, None] * arms * clamp(shape[:, library.SAY], 0.0, 1.0),
+            arms=weight[:, None] * arms * say[:, :2],
+            fingers=say[:, 2:],
             turn=shape[:, library.TRUNK][:, frames.TURN] * weight[:, None],
             local=from_rotation_vector(shape[:, library.UPPER].reshape(len(shape), -1, 3)),
             bones=shape[:, library.BONES].reshape(-1, JOINTS, 3),

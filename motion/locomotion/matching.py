@@ -39,7 +39,7 @@ class Matching:
     def __init__(self, library: Library, trajectory: Trajectory, footsteps: Footsteps, step: Floats) -> None:
         self.library, self._trajectory, self._footsteps, self._step = library, trajectory, footsteps, step
         agents = len(step)
-        self.frame: Ints = np.zeros(agents, int)
+        self.frame: Ints = library.first.copy()
         self.share: Floats = np.zeros(agents)  # Of the way to the next.
         self.rate: Floats = np.ones(agents)
         self.stride: Floats = np.ones(agents)
@@ -94,7 +94,8 @@ class Matching:
         frames, playing = self.library.frames, int(self.frame[row]) if self.plays[row] else NO_FRAME
         # A warped stride is no reason to leave the clip, so one that leads is continued from its own feet.
         place = frames.place[playing, :, :2] if self.leads[row] and self.plays[row] else self._feet_seen()[row]
-        best = self.library.best(row, Wish(place, self._footsteps.feet.swing[row], path), playing)
+        wish = Wish(place, self._footsteps.feet.swing[row], path, self.library.rows.hands[self.frame[row]])
+        best = self.library.best(row, wish, playing)
         self._uncovered[row] = (self._uncovered[row] + _EAGER_SEARCH_TIME) * (best == NO_FRAME)
         # Setting off, it takes its first step under the idle, rather than fade out and in again.
         waits = playing != NO_FRAME and frames.stands[playing] and self._uncovered[row] < _WAITING_TIME
