@@ -14,7 +14,7 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints, concatenate, select
 from ...basics.geometry import TINY, length
 from ..body.build import Build
-from ..body.skeleton import JOINTS, PARENT, UPPER_ARMS, Body, bones_of
+from ..body.skeleton import HANDS, JOINTS, PARENT, THIGHS, UPPER_ARMS, Body, bones_of
 from .footfalls import RUNNING_SPEED, smoothed
 from .frames import PATH_TIMES, PELVIS, Frames
 from .retarget import UPPER_JOINTS, carried_over, upper_body
@@ -23,11 +23,12 @@ from .study import Study
 # The columns of a shape. It begins with those of `Frames.trunk`.
 TRUNK = slice(0, 8)
 UPPER = slice(TRUNK.stop, TRUNK.stop + 3 * (UPPER_JOINTS.stop - UPPER_JOINTS.start))  # As `upper_body` gives it.
-BONES = slice(UPPER.stop, UPPER.stop + 3 * JOINTS)  # As `bones_of` gives them.
+BONES = slice(UPPER.stop, UPPER.stop + 3 * JOINTS)  # As `bones_of` gives them, in the body's units.
 GRIP = slice(BONES.stop, BONES.stop + 2)
 SAY = slice(GRIP.stop, GRIP.stop + 3)  # From 0 to 1: whether it moves each arm, and the fingers.
 NO_FRAME = -1
 
+_PROPORTION_DIGITS = 3
 _LAST_TIME = 0.33  # Before a clip runs out, it is left.
 _SHORTEST_RUN_TIME = 0.6  # Nor is one begun that has less to play.
 _STRIDE_SMOOTHING_TIME = 0.45
@@ -97,13 +98,14 @@ class _Rows:
 
 
 class Library:
-    """It never changes. Bodies that have the same clips and the same build share their frames."""
+    """It never changes. Bodies that have the same clips and the same proportions share their frames."""
 
     def __init__(self, sets: Sequence[ClipSet | None], body: Body) -> None:
         self.studies: list[Study] = []
         parts: list[tuple[Frames, _Rows]] = []
         spans: dict[tuple[ClipSet, bytes], range] = {}
-        keys = [one and (one, body.rest[row].tobytes()) for row, one in enumerate(sets)]
+        proportions = (body.rest / Build.of(body).scale[:, None, None]).round(_PROPORTION_DIGITS) + 0.0
+        keys = [one and (one, proportions[row].tobytes()) for row, one in enumerate(sets)]
         for row, key in enumerate(keys):
             if key and key not in spans:
                 first = count = sum(len(rows.fps) for _, rows in parts)
@@ -148,6 +150,11 @@ class Library:
                 best, least = int(frames[at]), costs[at]
         return best
 
+    def staggered(self, frame: int, phase: float) -> int:
+        """A loop that only stands is begun at a `phase` of each body's own, or a crowd would breathe as one."""
+        study, first = self.studies[self.rows.study[frame]], frame - self.rows.number[frame]
+        return int(first + phase * len(study.is_usable)) if study.loops and study.frames.stands.all() else frame
+
     def warp(self, frames: Ints, path: Floats) -> Floats:
         """(n,) How much faster than those frames the `path` (n, 3, 3) goes."""
         return _motion(path)[1] / self.effort[frames]
@@ -177,14 +184,15 @@ def _fitted(study: Study, body: Body, number: int, first: int) -> tuple[Frames, 
     """A study's frames for that one body. They will be the library's from `first` on."""
     count, poses = len(study.is_usable), study.poses
     frames = select(study.frames, np.arange(count))
-    wider = (Build.of(body).hip - Build.of(study.body).hip) * (-1.0, 1.0)
+    build, made_for = Build.of(body), Build.of(study.body)
+    wider = (build.hip - made_for.hip) * (-1.0, 1.0)
     frames.place[..., 0] += wider
     frames.target[..., 0] += wider
     rest = body.rest - body.rest[:, PARENT]
     parts = (
         frames.trunk,
         upper_body(poses if study.is_own else carried_over(poses, study.body, body)),
-        bones_of(poses) if study.is_own else rest.repeat(count, axis=0),
+        (bones_of(poses) if study.is_own else rest.repeat(count, axis=0)) / build.scale,
         poses.grip * (not study.is_own),
         np.tile([*study.clip.moves[UPPER_ARMS], poses.grip.any()], (count, 1)),
     )
@@ -198,9 +206,9 @@ def _fitted(study: Study, body: Body, number: int, first: int) -> tuple[Frames, 
         time_left = (ends[np.searchsorted(ends, index)] - index) / study.fps
     spread = _usual(np.square(frames.place[..., 1] * frames.is_down).sum(axis=1), study)
     sag = spread / max(frames.is_down.sum(axis=1).mean(), TINY) / (2 * centre[:, PELVIS.stop - 1])
-    rows = _Rows(
-        shape, centre, sag, np.full(count, number), index, following + first, np.full(count, study.fps), time_left
-    )
+    hands = _usual((poses.position[:, HANDS, 2] - poses.position[:, THIGHS, 2]).mean(axis=1), study)
+    numbers, fps = np.full(count, number), np.full(count, study.fps)
+    rows = _Rows(shape, centre, sag, hands / made_for.scale, numbers, index, following + first, fps, time_left)
     return frames, rows
 
 

@@ -11,10 +11,10 @@ from ...basics.geometry import clamp, from_rotation_vector, smoothstep, stacked,
 from ...basics.springs import Spring
 from ..body import controls as control
 from ..body.base_pose import BasePose
+from ..body.build import Build
 from ..body.skeleton import JOINTS
 from ..clips import frames, library
 from ..clips.layers import Layer
-from ..clips.library import Library
 from ..poses.stances import StancePose
 from .cues import Cues
 from .footsteps import Footsteps
@@ -60,11 +60,11 @@ class _Inertialised:
 
 class ClipLayer:
     def __init__(
-        self, clips: Library, has_clips: Bools, trajectory: Trajectory, steps: Footsteps, step: Floats
+        self, matching: Matching, has_clips: Bools, trajectory: Trajectory, steps: Footsteps, build: Build
     ) -> None:
-        agents, self._has_clips, self._footsteps, self._step = len(step), has_clips, steps, step
+        agents, clips, self._matching = len(has_clips), matching.library, matching
+        self._has_clips, self._footsteps, self._step, self._scale = has_clips, steps, build.step, build.scale
         self._trajectory = trajectory
-        self._matching = Matching(clips, trajectory, steps, step)
         self._fades = Spring(np.zeros((agents, 2)), half_life=_FADING_HALF_LIFE)  # Of `weight`, and of having the feet.
         self._shape = _Inertialised(_SHAPE_HALF_LIFE, agents, clips.rows.shape.shape[1])
         self._feet = _Inertialised(_FOOT_HALF_LIFE, agents, *clips.frames.feet.shape[1:])
@@ -155,7 +155,7 @@ class ClipLayer:
             fingers=say[:, 2:],
             turn=shape[:, library.TRUNK][:, frames.TURN] * weight[:, None],
             local=from_rotation_vector(shape[:, library.UPPER].reshape(len(shape), -1, 3)),
-            bones=shape[:, library.BONES].reshape(-1, JOINTS, 3),
+            bones=shape[:, library.BONES].reshape(-1, JOINTS, 3) * self._scale[:, None, None],
             grip=shape[:, library.GRIP],
         )
 

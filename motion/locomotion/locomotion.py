@@ -25,6 +25,7 @@ from .clip_layer import ClipLayer
 from .footsteps import Footsteps
 from .gait_layer import GaitLayer
 from .home import Home
+from .matching import Matching
 from .style import Style
 from .trajectory import BOUND, Goal, Trajectory
 
@@ -71,7 +72,8 @@ class Locomotion:
         self.clip_layer: ClipLayer | None = None
         if any(clips):
             has_clips = np.array([one is not None for one in clips])
-            self.clip_layer = ClipLayer(Library(clips, body), has_clips, self.trajectory, self.footsteps, rig.step)
+            matching = Matching(Library(clips, body), self.trajectory, self.footsteps, rig.step, keys)
+            self.clip_layer = ClipLayer(matching, has_clips, self.trajectory, self.footsteps, rig.build)
         self._level = Spring(rig.root.origin[:, 2].copy(), half_life=_LEVEL_HALF_LIFE)
         self._wanted_speed: Floats = np.full(len(keys), _STROLLING_SPEED)
         self._bound_until = np.full(len(keys), -np.inf)

@@ -7,6 +7,7 @@ Lengths and times are in the body's own units.
 
 import numpy as np
 
+from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import clamp, length, turned_by
 from ...basics.springs import lag
@@ -36,7 +37,9 @@ _TAKE_TOLERANCE = 2.2  # A take stands in many ways, and feet need not step to e
 class Matching:
     """Arrays are (A,). Those of a body that plays nothing mean nothing."""
 
-    def __init__(self, library: Library, trajectory: Trajectory, footsteps: Footsteps, step: Floats) -> None:
+    def __init__(
+        self, library: Library, trajectory: Trajectory, footsteps: Footsteps, step: Floats, keys: Ints
+    ) -> None:
         self.library, self._trajectory, self._footsteps, self._step = library, trajectory, footsteps, step
         agents = len(step)
         self.frame: Ints = library.first.copy()
@@ -46,9 +49,8 @@ class Matching:
         self.plays: Bools = np.zeros(agents, bool)  # A clip covers what it is doing. If not, the last one runs on.
         self.leads: Bools = np.zeros(agents, bool)  # That clip has the feet too, and does not merely stand.
         self.has_jumped: Bools = np.zeros(agents, bool)  # In this step.
-        self.overstride: Floats = np.zeros(
-            (agents, 2)
-        )  # How much further behind each planted foot is than in the clip.
+        self.overstride: Floats = np.zeros((agents, 2))  # By which a planted foot is further behind than in the clip.
+        self._idle_phase = noise.uniform(keys, "idle clip", 0)[:, 0]
         self._warp, self._haste = np.ones((2, agents))
         self._uncovered: Floats = np.zeros(agents)  # The time for which no clip has covered it.
         self._until_search: Floats = np.zeros(agents)
@@ -63,8 +65,9 @@ class Matching:
         self._until_search -= self._step
         # Its own gait may have begun a step under a clip that stood.
         is_astray = ~self.leads & ~frames.stands[self.frame] & (frames.is_down[self.frame] != feet.planted).any(axis=1)
+        is_due = (self._until_search <= 0) | (is_astray & self.plays)
         self.plays &= ~is_astray
-        for row in np.flatnonzero(may_play & ((self._until_search <= 0) | (is_astray & self._has_just_stood))).tolist():
+        for row in np.flatnonzero(may_play & is_due).tolist():
             self._search(row, path[row])
         warp = np.where(frames.stands[self.frame], 1.0, library.warp(self.frame, path))
         self._warp = np.where(self.has_jumped, warp, lag(self._warp, warp, self._step, half_life=_WARP_HALF_LIFE))
@@ -86,10 +89,6 @@ class Matching:
         start = table[frame].astype(float)
         return start + (table[self.library.rows.following[frame]] - start) * share.reshape(-1, *[1] * (table.ndim - 1))
 
-    @property
-    def _has_just_stood(self) -> Bools:
-        return self.library.frames.stands[np.maximum(self.frame - 1, 0)]
-
     def _search(self, row: int, path: Floats) -> None:
         frames, playing = self.library.frames, int(self.frame[row]) if self.plays[row] else NO_FRAME
         # A warped stride is no reason to leave the clip, so one that leads is continued from its own feet.
@@ -103,7 +102,7 @@ class Matching:
         pause = _EAGER_SEARCH_TIME if best == NO_FRAME else _SEARCH_TIME
         self._until_search[row] = _DWELLING_TIME if self.has_jumped[row] else pause
         if self.has_jumped[row]:
-            self.frame[row], self.share[row] = best, 0.0
+            self.frame[row], self.share[row] = self.library.staggered(best, self._idle_phase[row]), 0.0
 
     def _set_rate(self) -> None:
         frames, pace = self.library.frames, self._footsteps.pace

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from ava_perception.basics.arrays import select
+from ava_perception.basics.arrays import concatenate, select
 from ava_perception.basics.geometry import RIGHT, about, angle_between, length
-from ava_perception.motion.body.skeleton import FOREARMS, HANDS, UPPER_ARMS, Joint
+from ava_perception.motion.body.skeleton import FOREARMS, HANDS, PARENT, UPPER_ARMS, Joint
 from ava_perception.motion.body.standard_body import standard_body
+from ava_perception.motion.clips.library import Library
 from ava_perception.motion.clips.study import study_of
 from support.directed import beat, chair, outcomes
 from support.moving import film
@@ -104,6 +105,16 @@ def test_with_no_idle_it_comes_to_a_stand_by_our_own_gait():
     assert shot.clearance()[-60:].max() < 0.005
     assert elbows(shot)[240, 0] > 60
     assert elbows(shot)[-1, 0] < 40
+
+
+def test_a_crowd_of_any_sizes_shares_its_clips_and_does_not_idle_in_step():
+    body = concatenate([standard_body(1, stature) for stature in (1.8, 1.8, 1.6, 2.0)])
+    shot = film(walking([clip_set(IDLE, is_own=False)] * 4, body=body), 1)
+    swing = shot.arm_swing[..., 0]
+    assert np.ptp(swing, axis=0).min() > 0.5
+    assert np.abs(swing[:, 0] - swing[:, 1]).max() > 0.5
+    assert np.allclose(length(shot.position - shot.position[:, :, PARENT]), length(body.rest - body.rest[:, PARENT]))
+    assert len(Library([LOOPS] * 4, body).studies) == len(LOOPS.studies)
 
 
 def test_a_copy_of_a_simulation_goes_on_alike_and_shares_the_clips():
