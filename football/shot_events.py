@@ -120,7 +120,7 @@ def shot_of(event: Any, events: list[Any]) -> ShotEvent:
     if not isinstance(frame, list) or len(frame) > _MOST_PLAYERS:
         raise AvaError(f"has a shot.freeze_frame that is not a list of up to {_MOST_PLAYERS} players")
     team, numbers = _text(event, "team"), _shirt_numbers(events)
-    opponents = next((name for one in events if (name := _text(one, "team")) not in ("", team)), "")
+    opponents = next((_text(one, "team") for one in events if _name(one, "team") not in ("", _name(event, "team"))), "")
 
     def player(one: Any, place: Floats, attacks: bool, role: str = "") -> Player:
         key, side = _key(one, "player", "id"), team if attacks else opponents
@@ -136,7 +136,7 @@ def shot_of(event: Any, events: list[Any]) -> ShotEvent:
         )
     if blocked := next((one for one in events if _is_block_of(one, event)), None):
         # Each event is given as its own team attacks.
-        is_own = bool(team) and _text(blocked, "team") == team
+        is_own = bool(team) and _name(blocked, "team") == _name(event, "team")
         place = _place(blocked, "location", within="block's ")
         place = place if is_own else place * (-1, -1, 1) + (0, _PITCH_LENGTH_YARDS * _YARD_METRES, 0)
         block = player(blocked, place, is_own, "blocker")
@@ -239,7 +239,11 @@ def _is_set(record: Any, name: str) -> bool:
 
 def _text(record: Any, *names: str) -> str:
     text = _field(record, *names, "name")
-    return " ".join(normalize("NFC", text.encode(errors="replace").decode()).split()) if isinstance(text, str) else ""
+    return (
+        " ".join(normalize("NFC", text.encode(errors="replace").decode().replace("\0", "")).split())
+        if isinstance(text, str)
+        else ""
+    )
 
 
 def _name(record: Any, *names: str) -> str:

@@ -35,6 +35,9 @@ _ALONE_METRES = 2.5  # With nobody nearer, his run is his own, and need not be p
 _MOST_SWERVE_RADIANS = np.radians(25)
 _MOST_PACE_SHARE = 0.35  # By which he is slower than the play.
 _REACTING_SECONDS = (0.35, 0.9)  # After the slowest flight that is likely.
+# After the shot: by when a kicker or a jumper stands again, and one who has gone to ground.
+_RUN_OUT_SECONDS = 1.35
+_UP_AGAIN_SECONDS = 2.6
 _SLOW_FLIGHT_FACTOR = 1.5
 _NEAR_THE_PLAY_METRES = 25.0
 # Successive multiples of it are spread evenly, so neighbours differ.
@@ -140,6 +143,8 @@ def runner_parts(
 
 def reaction(person: Person, shot: Kick, outcome: str, row: int = 0) -> tuple[Cue, ...]:
     time = shot.time + _SLOW_FLIGHT_FACTOR * shot.flight_time + float(np.interp(_draw(row), (0, 1), _REACTING_SECONDS))
+    is_down = person.role == "shooter" and shot.technique in (Technique.OVERHEAD, Technique.DIVING_HEADER)
+    time = max(time, shot.time + (_UP_AGAIN_SECONDS if is_down else _RUN_OUT_SECONDS + _draw(row) / 2))
     if outcome == GOAL:
         return (Cue("cheer" if person.attacks else "despair", time),)
     is_sorry = person.role == "shooter" or (person.attacks and outcome in (*SAVES, POST) and row % 2 == 0)
