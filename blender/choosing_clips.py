@@ -55,7 +55,7 @@ def add_clips(scene: Scene, agents: Sequence[Any], actions: Sequence[Action]) ->
 
 def likely_clips(agent: Any) -> list[Any]:
     """By their names alone, so that a panel may ask."""
-    own = {action: _words_of(action.name) for action in bpy.data.actions if not stamps.is_baked(action)}
+    own = {action: _words_of(action.name, agent) for action in bpy.data.actions if not stamps.is_baked(action)}
     found = []
     for name in _USUAL_NAMES:
         for way in ("", *_OTHER_WAYS):
@@ -146,9 +146,9 @@ def _has_skeleton_of(rig: Any, agent: Any) -> bool:
     return ours.names == theirs.names and np.allclose(ours.matrices, theirs.matrices, 0, _SAME_REST_SHARE * ours.extent)
 
 
-def _words_of(name: str) -> list[str]:
-    """Importers put the names of the armature and of a layer round a clip's own, between bars."""
-    parts = name.split("|")
+def _words_of(name: str, agent: Any) -> list[str]:
+    """Importers add the armature's name to a clip's own: at its end, or with a layer's name and between bars."""
+    parts = name.replace(f"_{agent.name.partition('.')[0]}", "").split("|")
     return [word.lower() for word in _WORDS.findall(parts[min(1, len(parts) - 1)])]
 
 

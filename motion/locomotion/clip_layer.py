@@ -81,8 +81,13 @@ class ClipLayer:
 
     @property
     def striding(self) -> Floats:
-        """(A,) How far they take the place of the gait layer."""
+        """(A,) How far they have its feet too."""
         return self.weight * smoothstep(self._fades.value[:, 1])
+
+    @property
+    def gait_share(self) -> Floats:
+        """(A,) Of our gait's carriage. An idle has a posture of its own, to which steps add only half."""
+        return 1 - (self.weight + self.striding) / 2
 
     @property
     def is_still(self) -> bool:
@@ -189,11 +194,8 @@ class ClipLayer:
         source = np.where(is_shaped[..., None], matching.between(table, matching.frame, matching.share) * gains, own)
         rate = self._rate_of(table) * gains * is_shaped[..., None]
         has_changed = (is_shaped != self._is_shaped) | (is_shaped & matching.has_jumped[:, None])
-        quickening = np.ones(own.shape)
-        most = _LANDING_HALF_LIVES * _FOOT_HALF_LIFE
-        quickening[..., : frames.PITCH] = clamp(most / np.maximum(feet.to_land, most / _MOST_QUICKENING), 1, np.inf)[
-            ..., None
-        ]
+        quickening, time = np.ones(own.shape), _LANDING_HALF_LIVES * _FOOT_HALF_LIFE
+        quickening[..., : frames.PITCH] = time / clamp(feet.to_land, time / _MOST_QUICKENING, time)[..., None]
         self._feet.follow(source, rate, has_changed[..., None], self._step[:, None, None], quickening)
         self._feet.restart(np.full(len(own), at_once), source)
         self._feet.value[feet.planted, : frames.PITCH] = 0.0

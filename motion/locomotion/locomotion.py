@@ -248,7 +248,7 @@ class Locomotion:
             walked[:, FOOT_TARGET[:, 2]] += (clips or steps.feet).lift
             walked[:, FOOT_SLACK[:, 0]] += steps.feet.slack + _YIELDING_SLACK * (yielding := steps.yielding)
             walked[:, FOOT_YIELDS[:, 0]] = np.maximum(walked[:, FOOT_YIELDS[:, 0]], yielding)
-            self._gait_layer.add_to(walked, free_arms, self.squeeze, 1 - clips.striding if clips else 1.0)
+            self._gait_layer.add_to(walked, free_arms, self.squeeze, clips.gait_share if clips else 1.0)
             if clips:
                 clips.add_to(walked, rig.rest)
         np.copyto(controls, walked, where=~rig.legs_keyed[:, None])

@@ -9,7 +9,8 @@ from ava_perception.blender.choosing_clips import likely_clips
 from ava_perception.blender.direction.clip_sets import findings_of
 from ava_perception.blender.rig.fitting.fit import fit_of
 from ava_perception.blender.rig.lifecycle import current_plan
-from support.bakes import whole_state
+from support.bakes import sway, whole_state
+from support.generated_rigs import humanoid
 from support.own_clips import at_rest, joints, slide
 from support.rigs import import_sample
 from support.scenes import assert_same, bone_matrices, key, played
@@ -69,6 +70,14 @@ def test_one_click_on_a_knight_as_it_imports_and_all_ways_of_playing_agree(scene
     assert_same(played(scene, rig), live)
     api.bake()
     assert_same(played(scene, rig), live, 0.001, 0.1)
+
+
+@pytest.mark.parametrize("name", ["Walk_Rig", "Rig|Walk|BaseLayer", "walking.001", "WalkCycle", "walk fwd (in place)"])
+def test_a_walk_is_offered_however_an_importer_has_named_it(scene, name):
+    rig = humanoid(name="Rig").obj
+    walk, rig.animation_data.action = sway(rig), None
+    walk.name, sway(rig).name = name, "Walk_Injured"
+    assert likely_clips(rig) == [walk]
 
 
 def test_clips_are_read_once_and_again_only_when_they_change(scene, samples):
