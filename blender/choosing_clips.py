@@ -148,7 +148,7 @@ def _has_skeleton_of(rig: Any, agent: Any) -> bool:
 
 def _words_of(name: str, agent: Any) -> list[str]:
     """Importers add the armature's name to a clip's own: at its end, or with a layer's name and between bars."""
-    parts = name.replace(f"_{agent.name.partition('.')[0]}", "").split("|")
+    parts = re.sub(rf"_{re.escape(agent.name.partition('.')[0])}\b", "", name).split("|")
     return [word.lower() for word in _WORDS.findall(parts[min(1, len(parts) - 1)])]
 
 

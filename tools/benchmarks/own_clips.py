@@ -21,7 +21,7 @@ from support.walking import curve
 FPS = 30
 SECONDS = 20
 LIBRARY_SECONDS = 600
-RUNS = 2
+RUNS = 3
 
 
 def take_seconds(scene: bpy.types.Scene, rig: bpy.types.Object) -> float:
