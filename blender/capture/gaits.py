@@ -28,7 +28,7 @@ def study_for(action: Any, agent: Any, source: Any, fit: Fit, fps: float, unit: 
         raise AvaError(f"no two legs were found on '{rig.name}'. Choose a clip of a character that walks upright")
     study = _study(clip_of(action, rig, fit, fps, unit), fit, not source)
     if study.flaw:
-        raise AvaError(f"{study.flaw}. Use a Play beat for it instead")
+        raise AvaError(study.flaw)
     return study
 
 

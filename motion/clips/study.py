@@ -18,6 +18,7 @@ from .frames import NEVER, PATH_TIMES, PELVIS, Frames, frames_of
 from .retarget import untucked
 
 MOVING_SPEED = 0.25
+_PLAY_IT = "Use a Play beat for it instead"
 _SMALL_SCALE_RANGE = (0.4, 0.75)  # Of children and cartoons.
 _CONTEXT_TIME = 2.5  # By which a loop is unrolled to each side.
 # The gap between a loop's ends, against the way that its joints go in a frame: if it repeats its first, and if not.
@@ -34,6 +35,7 @@ _UPRIGHT_COSINE = 0.35
 _OFF_BALANCE_DISTANCE = 0.3  # From between the feet of one who stands.
 _LONGEST_FLIGHT_TIME = 0.7
 _LONGEST_SWING_TIME = 1.6
+_SLOW_MOTION_SWING_TIME = 1.2
 _LEAST_USABLE_SHARE = 0.25
 _USABLE_LOOP_SHARE = 0.8  # A loop is played whole or not at all.
 # What does not loop must go so far, or last so long.
@@ -56,7 +58,7 @@ class Study:
     poses: Pose = field(compare=False)  # A loop has each of its frames once.
     frames: Frames = field(compare=False)
     is_usable: Bools = field(compare=False)  # (F,)
-    flaw: str  # Why it is of no use, if it is not.
+    flaw: str  # Why it is of no use, and what to do; or empty.
 
     def __deepcopy__(self, memo: Any) -> "Study":
         return self
@@ -157,9 +159,18 @@ def _hand_speed(poses: Pose, scale: float, fps: float) -> Floats:
 
 def _flaw(clip: Clip, frames: Frames, is_usable: Bools, root: Floats, hands: Floats, fps: float, loops: bool) -> str:
     if not clip.moves.any():
-        return "it leaves the body at rest"
+        return "it leaves the body at rest. Choose another"
+    swings = [end - start for side in range(2) for start, end in runs_of(~frames.is_down[:, side])]
+    is_far = length(np.ptp(root[:, :2], axis=0)) > _LEAST_TRAVEL
+    if (
+        is_far
+        and swings
+        and np.median(swings) > _SLOW_MOTION_SWING_TIME * fps
+        and frames.is_down.any(axis=1).mean() > 1 / 2
+    ):
+        return "it steps in slow motion. If it is a capture, import it again with Scale FPS"
     if is_usable.mean() < (1.0 if loops else _LEAST_USABLE_SHARE):
-        return "it is not on its feet, as in sitting, lying, jumping or swimming"
+        return f"it is not on its feet, as in sitting, lying, jumping or swimming. {_PLAY_IT}"
     if loops:
         goes = length(frames.path[0, -1, :2]) > MOVING_SPEED * PATH_TIMES[-1]
     else:
@@ -168,8 +179,8 @@ def _flaw(clip: Clip, frames: Frames, is_usable: Bools, root: Floats, hands: Flo
     if goes and not frames.is_down.all():
         return ""
     if hands.max() > _QUIET_HAND_SPEED or not frames.stands.any():
-        return "it goes nowhere, and is too lively to stand by"
-    return "" if loops or _is_long(is_usable, fps) else "it is short, goes nowhere, and does not loop"
+        return f"it goes nowhere, and is too lively to stand by. {_PLAY_IT}"
+    return "" if loops or _is_long(is_usable, fps) else f"it is short, goes nowhere, and does not loop. {_PLAY_IT}"
 
 
 def _is_long(is_usable: Bools, fps: float) -> bool:

@@ -58,8 +58,10 @@ def test_what_is_of_no_use_has_its_reason():
     lying.turn(Joint.HIPS, about(RIGHT, np.full(len(IDLE), 1.5)))
     waving.turn(Joint.UPPER_ARM_L, about(RIGHT, 2 * np.sin(np.arange(len(IDLE)) * np.pi / 10)))
     unmoved = replace(IDLE, moves=~IDLE.moves)
-    flaws = [study_of(one, standard_body(), True).flaw for one in (clip_from(lying), clip_from(waving), unmoved)]
-    for flaw, word in zip(flaws, ("not on its feet", "goes nowhere", "at rest"), strict=True):
+    slowed = replace(changed(stride(cycles=4, travels=True), frames=slice(7, 120)), fps=FPS / 5)
+    useless = clip_from(lying), clip_from(waving), unmoved, slowed
+    flaws = [study_of(one, standard_body(), True).flaw for one in useless]
+    for flaw, word in zip(flaws, ("not on its feet", "goes nowhere", "at rest", "Scale FPS"), strict=True):
         assert word in flaw
 
 

@@ -72,7 +72,9 @@ def test_one_click_on_a_knight_as_it_imports_and_all_ways_of_playing_agree(scene
     assert_same(played(scene, rig), live, 0.001, 0.1)
 
 
-@pytest.mark.parametrize("name", ["Walk_Rig", "Walk_Right_Rig", "Rig|Walk|BaseLayer", "walking.001", "WalkCycle", "walk fwd (in place)"])
+@pytest.mark.parametrize(
+    "name", ["Walk_Rig", "Walk_Right_Rig", "Rig|Walk|BaseLayer", "walking.001", "WalkCycle", "walk fwd (in place)"]
+)
 def test_a_walk_is_offered_however_an_importer_has_named_it(scene, name):
     rig = humanoid(name="Rig").obj
     walk, rig.animation_data.action = sway(rig), None
