@@ -1,7 +1,7 @@
 """What a match's data says of one shot, as it is kept with the staged shot and in a stored take."""
 
 import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 from .referee import Outcome
@@ -16,6 +16,8 @@ POST = "Post"
 OFF_TARGET = "Off T"
 WAYWARD = "Wayward"
 OUTCOMES = (GOAL, *SAVES, BLOCKED, POST, OFF_TARGET, WAYWARD)
+BALL_PLACES = "the ball's start and end"
+PLAYER_PLACES = "the players' places"
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,13 @@ class ShotRecord:
     source: str = ""  # Whom to credit for the data.
     recorded: tuple[str, ...] = ()  # Short phrases: what is staged as the data has it.
     searched: tuple[str, ...] = ()  # And what the data does not say.
+    places: tuple[float, ...] = ()  # Of its start, its aim and its people as they were staged, three numbers each.
+
+    def with_moved(self, ball: bool, players: bool) -> "ShotRecord":
+        """What has been moved by hand counts as simulated."""
+        moved = [one for one in (BALL_PLACES,) * ball + (PLAYER_PLACES,) * players if one in self.recorded]
+        kept = tuple(one for one in self.recorded if one not in moved)
+        return replace(self, recorded=kept, searched=(*(f"{one} (moved by hand)" for one in moved), *self.searched))
 
     def person(self, role: str) -> Person | None:
         return next((one for one in self.people if one.role == role), None)

@@ -24,6 +24,7 @@ from .goals import goal_kept_by, keepers_among, measure_goals, nearest_goal
 from .kickers import kicker_of
 from .objects import metres_of
 from .properties import goals_in, own_balls, played_shots
+from .records import record_of
 
 # A shot that starts within this many metres of the spot is a penalty, unless it is said to be something else.
 _ON_THE_SPOT = 1.0
@@ -43,7 +44,7 @@ def pitch_of(scene: Scene, agents: Sequence[Object], stimuli: Sequence[Object]) 
     shots = read_shots(scene, handles, frames, agents, stimuli)
     # Row -1, for those who keep no goal, is a stand-in.
     goals = select(concatenate([frames, GoalFrames.regulation()]), kept)
-    records = tuple(handle.ava_shot.record for handle in handles)
+    records = tuple(record_of(scene, handle) for handle in handles)
     return Pitch(goals, _cues(handles, shots, frames, kept, stimuli), frames, shots, records)
 
 

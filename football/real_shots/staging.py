@@ -12,7 +12,7 @@ from ..goal_frame import GOAL_WIDTH
 from ..keep_goal.briefing import FREE_KICK, OPEN_PLAY, PENALTY
 from ..keep_goal.positioning import place_for
 from ..shot_events import Player, ShotEvent
-from ..shot_record import BLOCKED, OFF_TARGET, SAVES, WAYWARD, ShotRecord
+from ..shot_record import BALL_PLACES, BLOCKED, OFF_TARGET, PLAYER_PLACES, SAVES, WAYWARD, ShotRecord
 from . import parts
 from .blocks import Block, block_of
 from .build_up import HEADER_HEIGHT_METRES, build_up_of, in_play
@@ -249,10 +249,10 @@ def _jumps(shot: Kick, places: Floats, defends: Bools, in_wall: Bools) -> list[C
 def _described(event: ShotEvent, build_up: list[Kick], block: Block | None) -> ShotRecord:
     roles, has_keeper = {kick.role for kick in build_up}, _keeper_in(event) is not None
     recorded = {
-        "the ball's start and end": True,
+        BALL_PLACES: True,
         "the pass": "passer" in roles,
         "the carry": "shooter" in roles,
-        "the players' places": bool(event.players),
+        PLAYER_PLACES: bool(event.players),
         "the block" if event.outcome == BLOCKED else "the deflection": block is not None,
         "the outcome": True,
     }

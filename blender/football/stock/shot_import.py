@@ -35,6 +35,7 @@ from .. import editing, goals
 from ..objects import metres_of, put_at
 from ..pitch import check_shots
 from ..properties import played_shots, shots_in
+from ..records import note_places
 from .kits import kits_for
 from .players import add_person
 from .venue import Venue
@@ -75,6 +76,7 @@ def import_shot(scene: Scene, path: Path, index: int, character: Any) -> Work[Im
         yield from portion(stage.build(character), 0.0, _BUILDING_SHARE)
         is_true = yield from portion(find_take(staging, stage.play), _BUILDING_SHARE, 1.0)
         undo.pop_all()
+    note_places(scene, stage.shot)
     stage.venue.light()
     stage.venue.film([kick.start for kick in staging.kicks])
     if event.outcome in _WANTED:

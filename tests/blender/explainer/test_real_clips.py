@@ -13,7 +13,9 @@ from ava_perception.blender.data.sequencer import frames_of
 from ava_perception.blender.explainer.edit import planned
 from ava_perception.blender.explainer.stages import Stages
 from ava_perception.blender.explainer.story import story_of
-from ava_perception.football.shot_record import OUTCOMES, ShotRecord
+from ava_perception.blender.football.properties import played_shots
+from ava_perception.blender.football.records import record_of
+from ava_perception.football.shot_record import BALL_PLACES, OUTCOMES, PLAYER_PLACES, ShotRecord
 from ava_perception.presentation.explainer.attempts import find_attempts
 from ava_perception.presentation.explainer.marks import marks_after
 from ava_perception.presentation.explainer.page import ems_in
@@ -143,3 +145,18 @@ def test_the_clip_of_a_real_shot(scene, tmp_path):
     assert (filmed_at(edit, 1).camera, len(bpy.data.cameras)) == (moved, count)
     bpy.ops.ava.remove_explainer()
     assert not [one.name for one in (*bpy.data.actions, *bpy.data.cameras) if re.match("AVA .*Camera", one.name)]
+    check_what_is_moved_is_not_recorded(scene, keeper)
+
+
+def check_what_is_moved_is_not_recorded(scene, keeper):
+    shot = played_shots(scene)[-1]
+
+    def recorded():
+        return {BALL_PLACES, PLAYER_PLACES}.intersection(ShotRecord.from_text(record_of(scene, shot)).recorded)
+
+    assert recorded() == {BALL_PLACES, PLAYER_PLACES}
+    keeper.location.x += 1
+    assert recorded() == {BALL_PLACES}
+    shot.ava_shot.aim.location.x += 1
+    assert not recorded()
+    assert "moved by hand" in record_of(scene, shot)
