@@ -509,6 +509,7 @@ def walking_by(stage):
     stage.rig.animation_data.action = None
     stage.rig.pose.bones["spine"].matrix_basis.identity()
     api.set_clips(stage.rig, action)
+    stage.rig.ava.liveliness = 1
     return action
 
 
