@@ -33,6 +33,7 @@ Blocker = Callable[[StoredTake, int, int, float], str | None]
 # Before the kick.
 EARLIEST_GUESS_SECONDS = 0.6
 _VERDICT_DELAY_SECONDS = 0.2
+_LEAST_MOVING_SECONDS = 0.08  # A touch that follows a commitment sooner owes nothing to it.
 # What it learns this near to the end comes too late to use.
 _TOO_LATE_SECONDS = 0.15
 # A shorter loss of sight is not worth telling.
@@ -325,6 +326,8 @@ def _cause(attempt: Attempt, seen_at: float, commitment: float | None, is_wrong_
         return attempt.say(attempt.phrases.never_saw)
     if attempt.contact and commitment is not None and commitment < attempt.start:
         return attempt.say(attempt.phrases.guessed_right, left=left)
+    if attempt.contact and (commitment is None or attempt.end - commitment < _LEAST_MOVING_SECONDS):
+        return f"{attempt.thing} struck the {attempt.contact.detail}, before any move to meet it"
     if attempt.contact:
         return f"{left} from sight to touch was time enough"
     gap = attempt.missed_by

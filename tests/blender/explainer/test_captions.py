@@ -54,6 +54,14 @@ def test_the_figures_of_a_save(scene):
     assert caption(edit, "Keeper sees # s late, and sharply only in the middle")[1] == seen
 
 
+def test_a_ball_that_only_hits_the_keeper_is_not_put_down_to_his_eyes(scene):
+    _, shot = shot_at_a_keeper(scene, across=0.0, up=1.1)
+    shot.location.y, shot.ava_shot.speed, shot.ava_shot.kind = -7.0, 30.0, "open"
+    (result,), edit = api.shot_results(), edited(scene)
+    assert result.contact_frame - KICK_FRAME < 0.3 * FPS
+    assert caption(edit, f"(?:Saved|Caught): .* struck the {result.part}, before any move to meet it")
+
+
 def test_the_figures_of_a_goal_past_a_barrier(scene):
     _, shot = shot_at_a_keeper(scene, across=3.0, up=1.9, wall=True)
     times, path = ball_path(scene, shot)
