@@ -89,9 +89,12 @@ class AVA_OT_import_shot(LongAction):
             raise AvaError("No file was given. Choose a StatsBomb events file.")
         active = context.object
         keeper = active if active and active.type == "ARMATURE" and active.select_get() else None
-        return (
-            yield from import_shot(context.scene, Path(bpy.path.abspath(self.filepath)), self.index, keeper)
-        ).summary
+        imported = yield from import_shot(context.scene, Path(bpy.path.abspath(self.filepath)), self.index, keeper)
+        # The ground may have had to go far aside.
+        areas = context.screen.areas if context.screen else ()
+        if view := next((area for area in areas if area.type == "VIEW_3D"), None):
+            view.spaces.active.region_3d.view_perspective = "CAMERA"
+        return imported.summary
 
 
 CLASSES = (AVA_OT_import_shot,)

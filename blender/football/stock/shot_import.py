@@ -78,7 +78,8 @@ def import_shot(scene: Scene, path: Path, index: int, character: Any) -> Work[Im
         undo.pop_all()
     note_places(scene, stage.shot)
     stage.venue.light()
-    stage.venue.film([kick.start for kick in staging.kicks])
+    kickers = [part.start for part in staging.parts if part.person.role == "shooter"]
+    stage.venue.film([*kickers, *(kick.start for kick in staging.kicks)])
     if event.outcome in _WANTED:
         stage.shot.ava_shot.wanted = _WANTED[event.outcome]
     if staging.moved:

@@ -24,7 +24,7 @@ _PENALTY_AREA_METRES = np.array([(-20.0, -17.0), (20.0, 3.0)])
 _OBSTACLE_HEIGHT_METRES = 0.3
 _LENS_MILLIMETRES = 35.0
 # By the radius of the play: how far the camera is from its middle, and how high.
-_CAMERA_BACK_RADII = 2.3
+_CAMERA_BACK_RADII = 2.7
 _CAMERA_HEIGHT_RADII = 0.75
 _LEAST_RADIUS_METRES = 7.0
 _FURTHEST_ASIDE_METRES = 36.0  # Any further, it would be among the spectators.
