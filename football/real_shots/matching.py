@@ -29,7 +29,7 @@ from ..shot_record import BLOCKED, POST, SAVED_TO_POST, SAVES
 from .kick import Kick, nearest_points
 from .staging import Staging
 
-KEEPER_WITHIN_METRES = 0.45  # Of his recorded place, at the kick.
+KEEPER_WITHIN_METRES = 0.48  # Of his recorded place, at the kick.
 _CONFIRMATIONS = 4
 _PRESENT_SHARE = 0.2
 _COPIES_AFTERMATH_SECONDS = 1.2
@@ -122,7 +122,7 @@ def _is_true(staging: Staging, played: Played) -> bool:
 
 def _is_placed(staging: Staging, pitch: Pitch, keeper: int, hips: Floats) -> Bools:
     stood = unrotate(pitch.kept.facing[keeper], hips - pitch.kept.centre[keeper])
-    return length((stood - staging.keeper.start)[..., :2]) < KEEPER_WITHIN_METRES
+    return length((stood - staging.keepers_place)[..., :2]) < KEEPER_WITHIN_METRES
 
 
 def _game_of(simulation: Simulation) -> tuple[Pitch, Results]:

@@ -70,6 +70,7 @@ class Staging:
     keeper: Part
     parts: tuple[Part, ...]  # Of everyone else.
     moved: int  # How many of them had to make way.
+    keepers_place: Floats  # As recorded. He may be stood a little aside.
 
     @property
     def kicks(self) -> tuple[Kick, ...]:
@@ -109,7 +110,8 @@ def staging_of(event: ShotEvent, frame: float) -> Staging:
         cast.append(parts.kicker_part(person, [played], (*run, *parts.reaction(person, shot, event.outcome, 1))))
     cast += parts.runner_parts(people, places, jumps, velocity, shot, event.outcome)
     keeping = Part(replace(keeper.person, role="keeper"), stood, (build_up or flights)[0].start)
-    return Staging(_described(event, build_up, block), tuple(build_up), tuple(flights), keeping, tuple(cast), moved)
+    told = _described(event, build_up, block)
+    return Staging(told, tuple(build_up), tuple(flights), keeping, tuple(cast), moved, keeper.place)
 
 
 def _manner_of(event: ShotEvent) -> _Manner:

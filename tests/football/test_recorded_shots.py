@@ -85,7 +85,7 @@ def test_the_take_ends_as_recorded_and_every_touch_is_made(number, outcome):
     assert ends.woodwork[-1] == outcome.endswith("Post")
     assert ends.agent[-1] == (played.keeper if outcome in SAVES else shots.blocker[-1])
     hips = take.pose_at(shots.time[-1]).position[:, Joint.HIPS]
-    assert length((hips[-1] - staging.keeper.start)[:2]) < 0.5
+    assert length((hips[-1] - staging.keepers_place)[:2]) < 0.5
     for row, kick in enumerate(staging.kicks):
         part = "head" if kick.technique.name.endswith("HEADER") else "right foot" if kick.side > 0 else "left foot"
         assert not kick.role or touch_gap(take, shots.kicker[row], kick.time, [part]) < 0.15
