@@ -14,7 +14,7 @@ from ..body.build import Build
 from ..body.skeleton import HANDS, THIGHS, Body, Joint, Pose
 from .clip import Clip
 from .footfalls import Footfalls, runs_of, smoothed
-from .frames import NEVER, PATH_TIMES, PELVIS, Frames, frames_of
+from .frames import PATH_TIMES, PELVIS, Frames, frames_of
 from .retarget import untucked
 
 MOVING_SPEED = 0.25
@@ -146,7 +146,7 @@ def _usable(frames: Frames, poses: Pose, fps: float) -> Bools:
     usable = (pelvis[:, 2] > _LOWEST_PELVIS) & (trunk[:, 2] > _UPRIGHT_COSINE)
     usable &= (pelvis[:, 2] > np.median(pelvis[:, 2]) - _STOOP_DEPTH) | (frames.flight > 0.05)
     off_balance = length(frames.place[..., :2].mean(axis=1) - pelvis[:, :2]) > _OFF_BALANCE_DISTANCE
-    usable &= ~(frames.stands & off_balance) & (frames.to_land < min(_LONGEST_SWING_TIME, NEVER)).all(axis=1)
+    usable &= ~(frames.stands & off_balance) & (frames.to_land < _LONGEST_SWING_TIME).all(axis=1)
     for start, end in runs_of(frames.is_down.sum(axis=1) == 0):
         is_a_hop = length(frames.path[start, 0, :2]) < MOVING_SPEED * PATH_TIMES[0]
         usable[start:end] &= end - start < _LONGEST_FLIGHT_TIME * fps and not is_a_hop
