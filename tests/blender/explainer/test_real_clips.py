@@ -96,14 +96,21 @@ def check_pictures(scene, story, keeper, ball, size, every):
 def check_every_record(take):
     """The one take is told as each kind of shot, with each outcome. It is true only of those that miss."""
     *before, text = take.game[".records"]
-    for (kind, technique, part), outcome in product(MANNERS[:4], OUTCOMES):
+    for (kind, technique, part), outcome in product(MANNERS, OUTCOMES):
         record = replace(ShotRecord.from_text(text), kind=kind, technique=technique, body_part=part, outcome=outcome)
         told = replace(take, game=take.game | {".records": np.array([*before, record.to_text()])})
         (episode,) = find_attempts(told, plays_in(told), lambda *_: None)
         captions, is_true = [moment.caption for moment in episode.moments], outcome in ("Off T", "Wayward")
         assert not THINGS.search(" ".join(captions))
         for verb, is_so in (
-            ("heads", part == "Head"),
+            ("heads", (technique, part) == ("Normal", "Head")),
+            ("dives to head", technique == "Diving Header"),
+            ("hits a half volley", technique == "Half Volley"),
+            ("tries an overhead kick", technique == "Overhead Kick"),
+            ("lobs", technique == "Lob"),
+            ("backheels", technique == "Backheel"),
+            ("takes the free kick", kind == "Free Kick"),
+            ("takes the corner", kind == "Corner"),
             ("volleys", technique == "Volley"),
             ("takes the penalty", kind == "Penalty"),
         ):
