@@ -29,7 +29,8 @@ from ...basics.geometry import (
 )
 from ...basics.springs import LimitedSpring, spring_delay
 from .build import Build
-from .controls import CARRY, ELBOW_OUT, GRIP, HAND, HOLD, PROP, PROP_TURN, PROPPED, REACH, Root
+from .controls import CARRY, ELBOW_OUT, HAND, HOLD, PROP, PROP_TURN, PROPPED, REACH, Root
+from .fingers import Fingers
 from .limbs import Limbs, hand_rotation
 from .skeleton import CLAVICLES, FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
 from .swivel import SwivellingLimbs, turn_toward
@@ -94,7 +95,7 @@ class Aim:
 class Arms:
     def __init__(self, body: Body, build: Build, hand_speed: Floats) -> None:
         """`hand_speed` (A,) is a multiple of the usual."""
-        self._body = body
+        self._body, self._digits = body, Fingers(body)
         self._knuckles_at_rest = unit(cross(body.fingertip, body.palm))
         self._limbs = Limbs.arms(body)
         self._elbows = SwivellingLimbs(self._limbs, build.step)
@@ -160,7 +161,7 @@ class Arms:
         floors = floor, root.floor_under((shoulders + shape[:, :, 0]) / 2, self._scale[:, 0]) + uphill
         self._place_wrists(pose, shape, controls[:, ELBOW_OUT], floors, soft_from)
         self._turn_hands(pose, shape, propped, floor)
-        pose.grip = controls[:, GRIP[:, 0]]
+        pose.grip, pose.fingers = self._digits.shaped(controls)
 
     def _reaching(self, chest: Floats, shoulders: Floats, middle: Floats, aim: Aim, reach: Floats) -> Floats:
         """The palms behind the ball: a W for one at the chest or above, also along a dive, and a basket below."""

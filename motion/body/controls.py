@@ -65,6 +65,10 @@ PROP = _pair(*_VECTOR)
 PROP_TURN = _pair(-1)  # Degrees to the left by which it is turned there, from fingers that point a little outward.
 ELBOW_OUT = _pair(1)  # How far the elbow is raised to the side from where it would hang: 1 is about 45 degrees.
 GRIP = _pair(1)  # From an open hand at 0 to a fist at 1.
+# From 0 to 1: how far the fingers have left GRIP for a shape.
+POINTING = _pair(1)  # The index out, and the rest curled.
+FLAT_HAND = _pair(1)
+LOOSE_HAND = _pair(1)  # Each a little more bent than the one before, as in talk.
 
 CHANNELS = len(_mirror_signs)
 _MIRROR_COLUMNS = np.array(_mirror_columns)

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import inverse, rotate, slerp, unrotate
 
 
@@ -67,6 +67,7 @@ ARM_JOINTS = slice(7, 15)
 LEG_JOINTS = slice(15, 21)
 
 HUMAN_STATURE = 1.8
+FINGER_ANGLES = (2, 5, 4)  # Hands, digits, and the angles of each.
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,11 @@ class Body:
     knee_axis: Floats  # (A, 2, 3) Likewise.
     palm: Floats  # (A, 2, 3) Unit normal, out of the palm.
     fingertip: Floats  # (A, 2, 3) From the wrist to the tip of the open hand.
+    # In each hand's own frame and unit: see `basics.digits`. A digit that the rig lacks is placed where it would be.
+    digits: Floats  # (A, 2, 5, 4, 3) The three joints and the tip of each.
+    digit_joints: Ints  # (A, 2, 5) How many of them bend.
+    digit_radius: Floats  # (A, 2, 5)
+    palm_depth: Floats  # (A, 2) From the bones to the skin of the palm.
     toe: Floats  # (A, 2, 3) From the ankle to the front of the sole, on the ground.
     ball: Floats  # (A, 2, 3) From the ankle to the joint at which the toes bend; `toe` if they cannot.
     seat_depth: Floats  # (A,) From the hip joints down to the skin that it sits on, with level thighs.
@@ -103,18 +109,28 @@ class Pose:
     lids: Floats  # (A,) Lid closure added to the character's own: 0 none, 1 shut, negative wider.
     brows: Floats  # (A,) From 0 to 1, how far they are raised above the character's own.
     toes: Floats  # (A, 2) Radians by which the toes bend up, added to the character's own.
+    fingers: Floats  # (A, 2, 5, 4) Radians added to each angle of each digit, besides the grip: see `basics.digits`.
 
     @classmethod
     def of_joints(cls, position: Floats, rotation: Floats) -> "Pose":
         """With nothing added to the fingers, face and toes."""
         agents = len(position)
-        return cls(position, rotation, np.zeros((agents, 2)), np.zeros(agents), np.zeros(agents), np.zeros((agents, 2)))
+        grip, toes, fingers = np.zeros((agents, 2)), np.zeros((agents, 2)), np.zeros((agents, *FINGER_ANGLES))
+        return cls(position, rotation, grip, np.zeros(agents), np.zeros(agents), toes, fingers)
 
     def copy(self) -> "Pose":
         return self.with_joints(self.position.copy(), self.rotation.copy())
 
     def with_joints(self, position: Floats, rotation: Floats) -> "Pose":
-        return Pose(position, rotation, self.grip.copy(), self.lids.copy(), self.brows.copy(), self.toes.copy())
+        return Pose(
+            position,
+            rotation,
+            self.grip.copy(),
+            self.lids.copy(),
+            self.brows.copy(),
+            self.toes.copy(),
+            self.fingers.copy(),
+        )
 
     def turn(self, joint: int, turn: Floats) -> None:
         """Apply a world rotation (A, 3, 3) about `joint` to it and to all that it carries."""
@@ -176,6 +192,7 @@ def blend(base: Pose, pose: Pose, weight: Floats) -> Pose:
     hips = start + (pose.position[:, Joint.HIPS] - start) * weight[:, Joint.HIPS, None]
     mixed = repose(base, hips, slerp(base.local_rotations(), pose.local_rotations(), weight))
     mixed.grip = pose.grip * weight[:, HANDS]
+    mixed.fingers = pose.fingers * weight[:, HANDS, None, None]
     mixed.toes = pose.toes * weight[:, FEET]
     mixed.lids, mixed.brows = pose.lids * weight[:, Joint.HEAD], pose.brows * weight[:, Joint.HEAD]
     return mixed

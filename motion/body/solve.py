@@ -139,4 +139,5 @@ def _with_arms_of(base: BasePose, pose: Pose) -> Pose:
     local[:, ARM_JOINTS] = slerp(local[:, ARM_JOINTS], base.local[:, ARM_JOINTS.start - Joint.SPINE :], weight)
     mixed = repose(pose, pose.position[:, Joint.HIPS], local)
     mixed.grip += (base.grip - mixed.grip) * base.arms * base.fingers
+    mixed.fingers *= 1 - (base.arms * base.fingers)[..., None, None]
     return mixed

@@ -21,6 +21,18 @@ _REST = {
     "FOOT": (0.095, 0.0, 0.08),
 }
 _SEAT_DEPTH = 0.09  # Metres.
+# As in `Body`.
+DIGITS = np.array(
+    [
+        [(0.11, 0.13, 0.04), (0.25, 0.29, 0.09), (0.34, 0.42, 0.12), (0.41, 0.54, 0.14)],
+        [(0.15, 0.5, 0.0), (0.16, 0.71, 0.0), (0.165, 0.84, 0.0), (0.17, 0.95, 0.0)],
+        [(0.04, 0.51, 0.0), (0.04, 0.74, 0.0), (0.04, 0.88, 0.0), (0.04, 1.0, 0.0)],
+        [(-0.06, 0.49, 0.0), (-0.07, 0.7, 0.0), (-0.075, 0.84, 0.0), (-0.08, 0.95, 0.0)],
+        [(-0.16, 0.46, 0.0), (-0.175, 0.62, 0.0), (-0.185, 0.73, 0.0), (-0.19, 0.83, 0.0)],
+    ]
+)
+_DIGIT_RADII = (0.052, 0.044, 0.044, 0.042, 0.038)
+_PALM_DEPTH_SHARE = 0.08
 
 
 def standard_body(agents: int = 1, stature: float = HUMAN_STATURE) -> Body:
@@ -36,6 +48,10 @@ def standard_body(agents: int = 1, stature: float = HUMAN_STATURE) -> Body:
         knee_axis=np.tile([-1.0, 0.0, 0.0], (agents, 2, 1)),
         palm=np.tile([0.0, 0.0, -1.0], (agents, 2, 1)),
         fingertip=np.tile(np.outer(SIDES, [0.2 * size, 0.0, 0.0]), each),
+        digits=np.tile(DIGITS, (agents, 2, 1, 1, 1)),
+        digit_joints=np.full((agents, 2, len(DIGITS)), 3),
+        digit_radius=np.tile(_DIGIT_RADII, (agents, 2, 1)),
+        palm_depth=np.full((agents, 2), _PALM_DEPTH_SHARE),
         toe=np.tile([0.0, 0.19 * size, -0.08 * size], (agents, 2, 1)),
         ball=np.tile([0.0, 0.125 * size, -0.06 * size], (agents, 2, 1)),
         seat_depth=np.full(agents, _SEAT_DEPTH * size),

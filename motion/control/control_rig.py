@@ -223,7 +223,15 @@ class ControlRig:
 _SETTLED_BY_PART = {
     Part.SPINE: _TRUNK,
     **{
-        part: _columns_of(control.HAND[side], control.GRIP[side], control.ELBOW_OUT[side], control.PROPPED[side])
+        part: _columns_of(
+            control.HAND[side],
+            control.GRIP[side],
+            control.ELBOW_OUT[side],
+            control.PROPPED[side],
+            control.POINTING[side],
+            control.FLAT_HAND[side],
+            control.LOOSE_HAND[side],
+        )
         for side, part in enumerate((Part.ARM_L, Part.ARM_R))
     },
 }

@@ -6,6 +6,7 @@ import numpy as np
 
 from ....basics.arrays import Floats
 from ....basics.geometry import FORWARD, UP, angle_between, cross, dot, length, reject, unit
+from ....motion.body.standard_body import DIGITS
 from ..armature.bones import NO_BONE, Bones
 from .hints import hint_of
 from .rigify import is_rigify, rigify_fingers
@@ -23,6 +24,8 @@ class Hand:
     fingertip: Floats
     palm: Floats
     curls: dict[int, Floats]  # For each finger bone, the rotation vector that closes it into a fist.
+    chains: tuple[tuple[int, ...], ...]  # The bones that bend in each digit, as in `Body`. A missing one has none.
+    digits: Floats  # (5, 4, 3) As in `Body`.
 
 
 def find_hand(bones: Bones, heads: Floats, hand: int, forearm: Floats, side: float) -> Hand:
@@ -55,7 +58,30 @@ def find_hand(bones: Bones, heads: Floats, hand: int, forearm: Floats, side: flo
     if len(thumb) > 1:
         axis = unit(cross(heads[thumb[-1]] - heads[thumb[0]], palm - 0.8 * thumbward))
         curls |= dict(zip(thumb, _THUMB_CURL_RADIANS[:, None] * axis, strict=False))
-    return Hand(fingertip, palm, curls)
+    frame = np.array([thumbward, along, palm]) / length(fingertip)
+    chains = [thumb, *_in_order(fingers, dot(heads, thumbward))]
+    digits = [
+        _points_of((heads[chain[:4]] - heads[hand]) @ frame.T, usual) if chain else usual
+        for chain, usual in zip(chains, DIGITS, strict=True)
+    ]
+    return Hand(fingertip, palm, curls, tuple(tuple(chain[:3]) for chain in chains), np.array(digits))
+
+
+def _in_order(fingers: list[list[int]], thumbward: Floats) -> list[list[int]]:
+    """Four, from the index on. A mitten is the middle one."""
+    missing: list[list[int]] = [[]]
+    ordered = missing * (len(fingers) == 1) + sorted(fingers, key=lambda chain: -thumbward[chain[0]])
+    return (ordered + missing * 4)[:4]
+
+
+def _points_of(joints: Floats, usual: Floats) -> Floats:
+    """(4, 3) Those that a digit lacks go straight on, in the usual proportions."""
+    points, lengths = list(joints), length(np.diff(usual, axis=0))
+    if len(points) == 1:
+        points.append(points[0] + usual[1] - usual[0])
+    while len(points) < len(usual):
+        points.append(points[-1] + (points[-1] - points[-2]) * lengths[len(points) - 1] / lengths[len(points) - 2])
+    return np.array(points)
 
 
 def _finger_chains(bones: Bones, heads: Floats, hand: int, forearm: float) -> list[list[int]]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ....motion.body.parts import Part
 from ...data.members import stored
-from .fit import NO_SKIN, SkinEyes, SkinMeasures
+from .fit import NO_SKIN, SkinEyes, SkinHand, SkinMeasures
 
 ARM_PARTS = (Part.ARM_L, Part.ARM_R)
 # The three drives that files of format 1 store, by the limbs that they move.
@@ -62,6 +62,7 @@ class Drive:
                 saved["soles"] and tuple(saved["soles"]),
                 SkinEyes(_four_ways(eyes[0]), eyes[1], tuple(eyes[2])) if eyes else None,
                 saved.get("seat"),
+                tuple(SkinHand(tuple(tips), tuple(radii), depth) for tips, radii, depth in saved.get("hands", ())),
             ),
             tuple(map(Part, saved["own_fingers"])),
             tuple((Part(part), reason) for part, reason in saved.get("reasons", ())),

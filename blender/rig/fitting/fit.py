@@ -55,12 +55,21 @@ class SkinEyes(NamedTuple):
     places: tuple[float, ...] = ()  # Left and then right, in the armature's space, if no bones say where they are.
 
 
+class SkinHand(NamedTuple):
+    """What the skin says of a hand, as in `Body`."""
+
+    tips: tuple[float, ...]  # Three numbers for each digit.
+    radii: tuple[float, ...]
+    palm_depth: float
+
+
 class SkinMeasures(NamedTuple):
     """What the skin says of the body. Where it says nothing, the bones are judged."""
 
     soles: Soles | None = None
     eyes: SkinEyes | None = None
     seat: float | None = None  # `Body.seat_depth`, as a share of the leg's length.
+    hands: tuple[SkinHand, ...] = ()
 
 
 NO_SKIN = SkinMeasures()
@@ -159,7 +168,14 @@ def _on_controls(fit: Fit, bones: Bones) -> Fit:
     read = {joint: bones.index[name] for joint, name in fit.rig_map.wiring.readers if name in bones.index}
     reader_of = {int(own[joint]): bone for joint, bone in read.items() if own[joint] != NO_BONE}
     carriers = np.array([reader_of.get(bone, bone) for bone in places[fit.carriers].tolist()])
-    hands = (replace(one, curls={int(places[bone]): curl for bone, curl in one.curls.items()}) for one in fit.hands)
+    hands = (
+        replace(
+            one,
+            curls={int(places[bone]): curl for bone, curl in one.curls.items()},
+            chains=tuple(tuple(places[list(chain)].tolist()) for chain in one.chains),
+        )
+        for one in fit.hands
+    )
     feet = (replace(one, toes=tuple(places[list(one.toes)].tolist())) for one in fit.feet)
     rests = fit.rests[NO_BONE] @ np.concatenate([bones.matrices, np.eye(4)[None]])
     return replace(
@@ -197,7 +213,12 @@ def _fit_skeleton(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[floa
             elbow_axis=_hinges(rest[UPPER_ARMS], rest[FOREARMS], rest[HANDS], FORWARD)[None],
             palm=np.array([[hand.palm for hand in hands]]),
             fingertip=np.array([[hand.fingertip for hand in hands]]),
+            digits=np.array([[hand.digits for hand in hands]]),
+            digit_joints=np.array([[[len(chain) or 3 for chain in hand.chains] for hand in hands]]),
         )
+        for side, measured in enumerate(skin.hands):
+            body.digits[0, side, :, -1] = np.reshape(measured.tips, (-1, 3))
+            body.digit_radius[0, side], body.palm_depth[0, side] = measured.radii, measured.palm_depth
     feet: list[Foot] = []
     if rig_map.has_legs:
         sole, leg = None, length(rest[THIGHS] - rest[FEET]).mean()

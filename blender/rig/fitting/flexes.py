@@ -1,14 +1,15 @@
 """The small bones that turn on top of their own animation: lids, brows, fingers, toes, twist bones and clips' bones."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ....basics.arrays import Floats
+from ....basics.digits import Digits, hand_frames
 from ....basics.geometry import FORWARD, RIGHT, length, unrotate
 from ....motion.body.parts import Part
-from ....motion.body.skeleton import Joint
+from ....motion.body.skeleton import FINGER_ANGLES, SIDES, Joint
 from ..armature.bones import NO_BONE
 from ..armature.frames import rotation_of
 from ..armature.rig_map import SIDE_NAMES
@@ -37,6 +38,8 @@ class Flex:
     pivot: Floats
     # A joint that the bone does not hang from, but must turn with. Such a flex comes before the bone's own animation.
     follows: int = NO_JOINT
+    # The turns that come after that one: each an index among the angles of `Pose.fingers`, and its axis.
+    angles: tuple[tuple[int, Floats], ...] = ()
 
 
 def flexes_of(fit: Fit, drive: Drive) -> list[Flex]:
@@ -62,15 +65,16 @@ def small_bones(fit: Fit) -> list[int]:
 def _moved_to(fit: Fit, flex: Flex, control: int) -> Flex:
     rest = fit.rests[flex.bone]
     pivot = (rest @ np.append(flex.pivot, 1.0))[:3] if flex.pivot.round(6).any() else None
-    return _flex(fit, control, flex.gains, rotation_of(rest) @ flex.turn, pivot)
+    turn = rotation_of(fit.rests[control]).T @ rotation_of(rest)
+    angles = tuple((angle, turn @ axis) for angle, axis in flex.angles)
+    return replace(_flex(fit, control, flex.gains, rotation_of(rest) @ flex.turn, pivot), angles=angles)
 
 
 def _on_the_skin(fit: Fit, drive: Drive) -> list[Flex]:
     flexes = [*_lids(fit), *(_brows(fit) if drive.lively else ())]
-    for side, hand in enumerate(fit.hands):
+    for side in range(len(fit.hands)):
         if ARM_PARTS[side] in drive.limbs and ARM_PARTS[side] not in drive.own_fingers:
-            curls = {bone: curl for bone, curl in hand.curls.items() if bone not in fit.own_bones}
-            flexes += [_flex(fit, bone, only(GRIP + side), curl) for bone, curl in curls.items()]
+            flexes += _fingers(fit, side)
     for side, foot in enumerate(fit.feet if Part.LEGS in drive.limbs else ()):
         flexes += [_flex(fit, bone, only(TOES + side), foot.bend) for bone in foot.toes]
     for joint in drive.twisted:
@@ -85,6 +89,24 @@ def _flex(
     rest = fit.rests[bone]
     local = np.linalg.solve(rest, np.append(rest[:3, 3] if pivot is None else pivot, 1.0))[:3]
     return Flex(bone, gains, unrotate(rotation_of(rest), turn), local, follows)
+
+
+def _fingers(fit: Fit, side: int) -> Iterator[Flex]:
+    body, hand = fit.body, fit.hands[side]
+    # An axis that is mirrored points the other way.
+    frame = hand_frames(body.fingertip[0], body.palm[0])[side] * SIDES[side]
+    axes = Digits.of(body.digits[0, side], body.digit_joints[0, side]).axes @ frame.T
+    numbers = np.arange(np.prod(FINGER_ANGLES)).reshape(FINGER_ANGLES)[side].tolist()
+    places = {bone: (digit, joint) for digit, chain in enumerate(hand.chains) for joint, bone in enumerate(chain)}
+    for bone, curl in hand.curls.items():
+        if bone not in fit.own_bones:
+            flex = _flex(fit, bone, only(GRIP + side), curl)
+            if bone in places:
+                digit, joint = places[bone]
+                own = axes[digit] @ rotation_of(fit.rests[bone])
+                turns = (joint + 1,) if joint else (0, 1)
+                flex = replace(flex, angles=tuple((numbers[digit][angle], own[angle]) for angle in turns))
+            yield flex
 
 
 def _lids(fit: Fit) -> Iterator[Flex]:
