@@ -62,9 +62,12 @@ class Registered:
 
     def decide(self, now: float, knowledge: Knowledge) -> None:
         body, things = self._body, knowledge.things()
+        held = np.where(
+            (knowledge.in_hands == body.held[:, None]).any(axis=1) & body.has_hold, body.held, knowledge.held
+        )
         for row in np.flatnonzero(~body.is_directed).tolist():
             agent = self._agents[row]
-            agent._learn(now, things, int(knowledge.held[row]))
+            agent._learn(now, things, int(held[row]))
             try:
                 _functions[self._name](agent)
             except Exception as error:

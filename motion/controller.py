@@ -109,7 +109,7 @@ class Controller:
     ) -> None:
         mechanics = self._mechanics
         mechanics.now, self._flinch.alarm = now, knowledge.alarm
-        mechanics.carry.feel(knowledge.held, mechanics.pose)
+        mechanics.carry.feel(knowledge.in_hands, mechanics.pose)
         # With no life of its own, it does not stay turned away from how it was stood.
         mechanics.locomotion.turned[mechanics.liveliness == 0] = 0.0
         self._scheduler.follow_beats(Situation(now, knowledge, solids, vicinity), truths)

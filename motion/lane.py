@@ -142,7 +142,9 @@ class Lane:
 
     def _outlook(self, situation: Situation) -> Outlook:
         now, task, is_told = situation.now, self.task, situation.truths is not None
-        ignored = np.column_stack([np.where(self._navigator.destination.is_exact, -1, task.stimulus), situation.held])
+        ignored = np.column_stack(
+            [np.where(self._navigator.destination.is_exact, -1, task.stimulus), situation.in_hands]
+        )
         return Outlook(now, situation.knowledge, situation.vicinity, situation.solids, is_told, ignored, task.deadline)
 
     def _look(self, now: float, who: Bools) -> None:

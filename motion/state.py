@@ -137,6 +137,11 @@ class BodyState:
         return self._rig.has_hold[self._rows]
 
     @property
+    def held(self) -> Ints:
+        """The stimulus that it would put down, throw or give, or -1."""
+        return self._mechanics.carry.thing[self._rows]
+
+    @property
     def held_radius(self) -> Floats:
         return self._mechanics.carry.radius[self._rows]
 

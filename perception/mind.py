@@ -78,4 +78,4 @@ def _for_the_task(priority: Floats, task: Ints, held: Ints) -> Floats:
         return priority
     stimuli = np.arange(priority.shape[1])
     ranked = np.where((task >= 0)[:, None], np.where(task[:, None] == stimuli, PRIORITY.high, _UNNEEDED), priority)
-    return np.where(held[:, None] == stimuli, _UNNEEDED / 2, ranked) * (priority > 0)
+    return np.where((held[..., None] == stimuli).any(axis=1), _UNNEEDED / 2, ranked) * (priority > 0)

@@ -95,7 +95,7 @@ class Director:
                 if now + DECISION < min(self._plays_until[agent], beat.time):
                     continue
                 body = self._for_beats[agent]
-                load = self._foot_of_load(agent, world) if body.has_hold[0] else None
+                load = self._foot_of_load(agent, int(body.held[0]), world) if body.has_hold[0] else None
                 body.ask(body.everyone, task_of(beat, self._marks, float(speeds[agent]), load))
                 self._asked.append(agent)
 
@@ -132,9 +132,9 @@ class Director:
                     body, self._has_reacted[row] = self._for_reactions[agent], True
                     body.ask(body.everyone, Play(one.clip, now))
 
-    def _foot_of_load(self, agent: int, world: World) -> Floats | None:
+    def _foot_of_load(self, agent: int, held: int, world: World) -> Floats | None:
         """It is the origin that goes on a mark, as it would if the animator snapped it there."""
-        held, marks = world.held_by_agents()[agent], self._marks
+        marks = self._marks
         if held < 0 or world.props is None:
             return None
         prop, state = world.props.rows_met(np.array([agent]), np.array([held])), world.props.state

@@ -66,7 +66,7 @@ class Senses:
             world.apart & world.visible,
             np.broadcast_to(self._loudness, shape),
             self._with_bodies(sample.blocked, pose, world.position[0], radius[0]),
-            world.held_by_agents() if self._touches else np.full(shape[0], -1),
+            world.in_hands() if self._touches else np.full((shape[0], 2), -1),
             look,
         )
         head = Sensor(eye.position, pose.rotation[:, Joint.HEAD])

@@ -154,7 +154,7 @@ class Simulation:
             eyes = self.gaze.eyes
             is_looking = (eyes.subject != IDLE) & (sample.influence[:, GAZE] > 0)
             gaze = np.where(is_looking[:, None], eyes.quarry, np.nan)
-            known, held = self.mind.beliefs.known, self.world.held_by_agents()
+            known, held = self.mind.beliefs.known, self.world.in_hands()
             sight = Sight(self.setup.settings.vision, self._eye, self._range_share(), sample.blocked, known)
             self.director.ask_for_beats(self.time, self.world)
             self.acting.cast.orders = self.director.give_orders()

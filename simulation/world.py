@@ -10,7 +10,7 @@ from ..perception.senses.truth import Touches
 from .game import Game
 from .physics.bodies import Bodies
 from .physics.contact import find_touches
-from .physics.holding import held_by
+from .physics.holding import in_hands
 from .physics.props import Props
 from .physics.state import Mode
 from .scene.riders import ridden
@@ -70,11 +70,15 @@ class World:
         self._show_props(tick, props)
 
     def held_by_agents(self) -> Ints:
-        """(A,) The stimulus that each agent holds, or -1."""
+        """(A,) A stimulus that each agent holds, or -1."""
+        return np.asarray(self.in_hands().max(axis=1))
+
+    def in_hands(self) -> Ints:
+        """(A, 2) The stimulus in each hand, or -1."""
         agents = self._setup.shape[0]
         if self.props is None:
-            return np.full(agents, -1)
-        rows = held_by(self.props.state, agents)
+            return np.full((agents, 2), -1)
+        rows = in_hands(self.props.state, agents)
         return np.where(rows < 0, -1, self.props.state.stimulus[rows])
 
     def _scripted(self, sample: SceneSample, pose: Pose) -> Floats:

@@ -14,7 +14,7 @@ from ..body import controls as control
 from ..body.build import Build
 from ..body.controls import CHANNELS, Move, Root, reframed
 from ..body.curves import Curves
-from ..body.parts import UPPER_BODY, Part
+from ..body.parts import ARMS, UPPER_BODY, Part
 from ..poses.hands import CARRYING_HAND
 from ..poses.key_pose import KeyPose, both, play
 from ..poses.stances import STANCES, StancePose
@@ -67,6 +67,7 @@ class ControlRig:
         self.claims = Claims(agents)
         self.stance: Ints = np.zeros(agents, int)
         self.holding = np.zeros((agents, 2), bool)  # The hands that have hold of something.
+        self.holds_two = np.zeros(agents, bool)  # Each has a thing of its own.
         self._least_outward = (build.hip + _HIP_ROOM * build.girth - build.shoulder) / build.arm
         self.rest = select(STANCES, self.stance)  # What the parts go back to when no movement has them.
         self.holds_posture = np.zeros(agents, bool)  # That is no stance, and the pelvis stays where it has it.
@@ -100,7 +101,8 @@ class ControlRig:
 
     @property
     def has_hold_with_both(self) -> Bools:
-        return self.holding[:, 0] & self.holding[:, 1]
+        """(A,) Of one thing."""
+        return self.holding[:, 0] & self.holding[:, 1] & ~self.holds_two
 
     @property
     def pelvis(self) -> Floats:
@@ -154,12 +156,23 @@ class ControlRig:
         assign(self.rest, rows, select(STANCES, self.stance[rows]))
         self.holds_posture[rows] = False
 
-    def play(self, rows: Ints, movement: Movement, poses: tuple[KeyPose, ...], side: Floats | None = None) -> None:
-        """A move of the upper body. In a held posture, the pelvis and the feet take no part."""
+    def play(
+        self,
+        rows: Ints,
+        movement: Movement,
+        poses: tuple[KeyPose, ...],
+        side: Floats | None = None,
+        arms: Bools | None = None,
+    ) -> None:
+        """A move of the upper body, or its spine and `arms` (n, 2). In a held posture, pelvis and feet take no part."""
         self.claim(rows, movement, UPPER_BODY, poses[-1].time)
         play(self.move(rows, side), poses)
         if len(held := rows[self.holds_posture[rows]]):
             self.move(held).key(_SEATED, (SETTLE_TIME, self._at_rest(held)[:, _SEATED]))
+        if arms is not None and not arms.all():
+            left_out = np.zeros(self.claims.owner.shape, bool)
+            left_out[rows, ARMS] = ~arms
+            self.settle(left_out)
 
     def settle(self, parts: Bools, time: float = SETTLE_TIME) -> None:
         """Ease `parts` (A, PARTS) to the stance."""

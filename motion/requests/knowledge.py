@@ -36,16 +36,21 @@ class Knowledge:
     forecast: Callable[[Floats], Forecast]
     obstacles: Callable[[], MappedBoxes]
     things: Callable[[], Things]
-    held: Ints  # (A,) The stimulus whose weight it feels in its hands, or -1.
+    in_hands: Ints  # (A, 2) The stimulus whose weight it feels in each hand, or -1.
     gaze: Floats  # (A, 3) What its eyes are on; NaN while they are idle, or have no influence.
     alarm: Alarm
+
+    @property
+    def held(self) -> Ints:
+        """(A,) One of those, or -1."""
+        return np.maximum(self.in_hands[:, 0], self.in_hands[:, 1])
 
 
 @dataclass(frozen=True)
 class Truths:
     """What a body is told for the sake of its beats, and for nothing else."""
 
-    held: Ints  # (A,) The stimulus that is in its hands, or -1.
+    in_hands: Ints  # (A, 2) The stimulus that is in each hand, or -1.
 
 
 @dataclass

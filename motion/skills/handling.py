@@ -10,7 +10,7 @@ from ...basics.geometry import UP, clamp, direction_of, length, turned_by, unit
 from ..body.controls import HAND, HOLD
 from ..body.ground import surface_at
 from ..body.parts import UPPER_BODY
-from ..body.skeleton import SIDES, Pose
+from ..body.skeleton import SIDES
 from ..moves.mechanics import Mechanics
 from ..navigation.destination import Destination
 from ..poses.hands import RAISED_HAND
@@ -178,6 +178,14 @@ class _Handling(TaskSkill):
         reach.lean(rows, target[rows], hands[rows], self._crouches[rows], leaned_in, share, self._most_lean[rows])
         return starting
 
+    def _free_hands(self, who: Bools, point: Floats, radius: Floats) -> Bools:
+        """(A, 2) Those with which to take a thing. One that shares a small thing leaves it to the other."""
+        rig, carry = self._rig, self._mechanics.carry
+        hands = carry.hands_to_take(rig.local(np.arange(len(who)), point)[:, 0], radius)
+        if len(rows := np.flatnonzero(who & rig.has_hold_with_both & hands.any(axis=1))):
+            carry.take_in_one_hand(rows, -(hands[rows] @ SIDES))
+        return hands
+
     def _palms_for(self, target: Floats, hands: Bools) -> Floats:
         """Two hands take a thing by its sides, with the fingers pointing at it."""
         ahead = columns(*direction_of(self._rig.root.heading).T, 0.0)
@@ -193,9 +201,10 @@ class PickUp(_Handling):
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
         point, radius, is_known, is_rolling = self._find(task, situation)
-        is_held = situation.held == task.stimulus
+        carry, is_held = self._mechanics.carry, (situation.in_hands == task.stimulus[:, None]).any(axis=1)
+        carry.choose(who & is_held, task.stimulus)
         problem = first_problem(
-            (self._rig.has_hold & ~is_held, Problem.HANDS_FULL),
+            (~carry.hands_to_take(0 * radius, radius).any(axis=1) & ~is_held, Problem.HANDS_FULL),
             (~self._mechanics.setup.loose[task.stimulus], Problem.FIXED),
             (~is_known, Problem.UNKNOWN),
         )
@@ -215,18 +224,12 @@ class PickUp(_Handling):
         problem = np.where(plan.problem == Problem.UNKNOWN, plan.problem, 0)
         problem[(is_beyond & ~starts_over) | self._has_given_up] = Problem.OUT_OF_REACH
         if situation.truths is not None:
-            problem[(problem != 0) & np.isin(task.stimulus, situation.held)] = Problem.HELD_BY_ANOTHER
+            problem[(problem != 0) & np.isin(task.stimulus, situation.in_hands)] = Problem.HELD_BY_ANOTHER
         who, radius = who & ~is_beyond & (problem == 0), self._find(task, situation)[1]
-        hands = self._reach.hands_for(self._rig.local(np.arange(len(who)), plan.point)[:, 0], radius)
+        hands = self._free_hands(who, plan.point, radius)
         self._bring_hands(who, plan.point, radius, hands, task.deadline, is_short=True)
         self._mechanics.intent.taking[who] = task.stimulus[who]
         return Status(problem=problem, starts_over=starts_over)
-
-    def finish(self, pose: Pose, barred: Bools) -> Pose:
-        """A hand that picks up stays open until it is there."""
-        is_early = np.isfinite(self._arrives) & ~self._is_closing
-        self._mechanics.intent.grasping[is_early] = self._rig.holding[is_early]
-        return pose
 
     def _find(self, task: Task, situation: Situation) -> tuple[Floats, Floats, Bools, Bools]:
         """Where to go for it, its radius, whether it knows those, and whether the thing is still rolling."""
@@ -282,7 +285,7 @@ class PutDown(_Handling):
         problem = first_problem((~rig.has_hold, Problem.HANDS_EMPTY), (is_beyond, Problem.OUT_OF_REACH))
         self._correction[starts] = 0.0
         who, felt = who & (problem == 0), np.zeros((len(who), 3))
-        felt[who] = carry.held_at(np.flatnonzero(who), self._mechanics.pose, rig.holding[who])
+        felt[who] = carry.held_at(np.flatnonzero(who), self._mechanics.pose, carry.hands[who])
         # Hands feel only roughly how a thing sits in them. Told where its foot is, they put that on the mark.
         is_told = (who & ~np.isnan(task.load[:, 0]))[:, None]
         self._correction += (
@@ -294,7 +297,7 @@ class PutDown(_Handling):
             task.deadline - _PLACING_TIME * tempo - DECISION / 2,
             length(felt - point) > _SET_DOWN * self._build.scale,
         )
-        if len(rows := np.flatnonzero(self._bring_hands(who, point, carry.radius, rig.holding, deadline, is_short))):
+        if len(rows := np.flatnonzero(self._bring_hands(who, point, carry.radius, carry.hands, deadline, is_short))):
             rig.move(rows).key(HOLD, (self._arrives[rows] - rig.now[rows], 0.0))
         lets_go = who & (rig.now > self._arrives + np.where(self._is_timed, _PLACING_TIME, _STILLING_TIME))
         if len(rows := np.flatnonzero(lets_go)):

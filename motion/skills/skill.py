@@ -29,8 +29,13 @@ class Situation:
     truths: Truths | None = None  # Only for a beat.
 
     @property
+    def in_hands(self) -> Ints:
+        return self.knowledge.in_hands if self.truths is None else self.truths.in_hands
+
+    @property
     def held(self) -> Ints:
-        return self.knowledge.held if self.truths is None else self.truths.held
+        """(A,) One of those, or -1."""
+        return np.asarray(self.in_hands.max(axis=1))
 
     @property
     def priority(self) -> Priority:

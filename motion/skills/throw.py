@@ -42,7 +42,12 @@ class Throw(TaskSkill):
         super().__init__(mechanics)
         self._target, self._manner = np.zeros((mechanics.agents, 3)), np.zeros(mechanics.agents, int)
         self._release_at, self._stance_until = np.full(mechanics.agents, np.inf), np.zeros(mechanics.agents)
-        self._thrown = np.zeros(mechanics.agents, int)
+        self._thrown, self._thing = np.zeros(mechanics.agents, int), np.full(mechanics.agents, -1)
+        self._is_asked = np.zeros(mechanics.agents, bool)  # The throw under way is that of the present task.
+
+    @property
+    def _has_let_go(self) -> Bools:
+        return (self._mechanics.carry.thing != self._thing) | ~self._rig.has_hold
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
         mechanics, rig, scale = self._mechanics, self._rig, self._build.scale
@@ -56,15 +61,19 @@ class Throw(TaskSkill):
             seconds[chosen] = throw.release * self._build.tempo[chosen]
         # A timed throw turns first, so that nothing holds up its wind-up. Any other winds up as its turn ends.
         stays = ~self._steps(task) | ~task.is_timed
-        is_met = ~rig.has_hold & is_throwing & (progress.has_begun | ~task.is_timed)
-        return Plan(point, problem, is_met, seconds, stays, rig.has_hold, spare_seconds=_SPARE_SECONDS), Destination(
+        is_met = self._has_let_go & is_throwing & (progress.has_begun | ~task.is_timed)
+        # With a second thing in hand, the last throw's follow-through is not this one's.
+        self._is_asked[who] = (self._is_asked & ~progress.is_new)[who]
+        is_met &= self._is_asked | ~rig.has_hold
+        is_ready = rig.has_hold & ~(is_throwing & self._has_let_go)
+        return Plan(point, problem, is_met, seconds, stays, is_ready, spare_seconds=_SPARE_SECONDS), Destination(
             facing=point
         )
 
     def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
         """It can be aimed again until it lets go."""
         rig, locomotion, steps = self._rig, self._mechanics.locomotion, self._steps(task)
-        waiting = who & ~rig.claims.running(Movement.THROW)
+        carry, waiting = self._mechanics.carry, who & ~rig.claims.running(Movement.THROW)
         self._target[who], self._manner[waiting] = plan.point[who], self._manner_for(task, plan.point)[waiting]
         is_too_far = np.zeros_like(who)
         if len(rows := np.flatnonzero(waiting)):
@@ -79,16 +88,17 @@ class Throw(TaskSkill):
         locomotion.turn_to(waiting & steps, heading)
         starting = waiting & (~steps | (to_turn < _WINDING_UP_RADIANS))
         placing = waiting & steps & (to_turn < _STAGGERING_RADIANS)
-        side = np.where(rig.holding[:, 1], SIDES[1], SIDES[0])
+        side = np.where(carry.hands[:, 1], SIDES[1], SIDES[0])
         self._stance_until[placing] = rig.now[placing] + _STANCE_KEPT_TIME
         for throw, chosen in self._throws(waiting, self._manner):
             locomotion.stagger(placing & chosen, throw.stagger * side)
             if len(rows := np.flatnonzero(starting & chosen)):
-                rig.play(rows, Movement.THROW, throw.poses, side[rows])
+                rig.play(rows, Movement.THROW, throw.poses, side[rows], carry.hands[rows] | ~rig.holding[rows])
                 self._release_at[rows] = rig.now[rows] + throw.release
         if len(rows := np.flatnonzero(starting & np.isin(self._manner, list(DISTRIBUTION)))):
-            self._mechanics.carry.take_in_one_hand(rows, side[rows])
+            carry.take_in_one_hand(rows, side[rows])
         self._thrown += starting
+        self._thing[starting], self._is_asked[starting] = carry.thing[starting], True
         return Status(problem=problem)
 
     def advance(self) -> None:
@@ -96,7 +106,7 @@ class Throw(TaskSkill):
         rig, locomotion, carry = self._rig, self._mechanics.locomotion, self._mechanics.carry
         if (staggered := locomotion.footsteps.stagger != 0).any():
             locomotion.stagger(staggered & ~rig.claims.running(Movement.THROW) & (rig.now > self._stance_until), 0.0)
-        if len(robbed := np.flatnonzero(np.isfinite(self._release_at) & ~rig.has_hold)):
+        if len(robbed := np.flatnonzero(np.isfinite(self._release_at) & self._has_let_go)):
             self._release_at[robbed] = np.inf
             robbed = robbed[rig.claims.running(Movement.THROW)[robbed]]
             rig.claims.end(robbed, Movement.THROW)
@@ -105,7 +115,7 @@ class Throw(TaskSkill):
         if len(rows):
             self._release_at[rows] = np.inf
             rows = rows[rig.claims.running(Movement.THROW)[rows]]
-            start = carry.held_at(rows, self._mechanics.pose, rig.holding[rows])
+            start = carry.held_at(rows, self._mechanics.pose, carry.hands[rows])
             carry.let_go(rows, self._launch(rows, start), lingers=_LINGERING_TIME)
 
     def _throws(self, who: Bools, manner: Ints) -> list[tuple[ThrowPoses, Bools]]:

@@ -86,4 +86,6 @@ class Interests:
             weight[self.conversation.partner[:, None] == stimuli] = _PARTNER_SALIENCE_GAIN
         wanted = (weight > 1) | (own.task[:, None] == stimuli) | (self.forced[:, None] == stimuli)
         self._boredom.update(now, step, beliefs, attention, own, priority, self._restlessness, wanted)
-        self.weight = weight * ~self._boredom.resting * (beliefs.held[:, None] != stimuli)
+        self.weight = (
+            weight * ~self._boredom.resting * (beliefs.held[:, :1] != stimuli) * (beliefs.held[:, 1:] != stimuli)
+        )

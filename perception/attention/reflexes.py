@@ -78,7 +78,7 @@ class Reflexes:
     def hear_and_feel(self, now: float, percepts: Percepts, beliefs: Beliefs, priority: Floats) -> None:
         """After the beliefs have taken `percepts` in."""
         loud = percepts.loudness > LOUD_DECIBELS - _DECIBELS_PER_JUMPINESS - _SUDDEN_RISE_DECIBELS
-        touched = (percepts.sense == Sense.TOUCH) & ~percepts.held
+        touched = (percepts.sense == Sense.TOUCH) & ~percepts.held.any(axis=1)
         for row in np.flatnonzero(loud | touched).tolist():
             pair = agent, stimulus = percepts.agent[row], percepts.stimulus[row]
             watched = now - beliefs.sensed_at[pair][Sense.VISION] < _EXPECTED_SECONDS
@@ -116,7 +116,9 @@ class Reflexes:
         )
         if not coming.any():
             return
-        coming &= beliefs.in_sight(now)[pair] & (priority[pair] > 0) & (beliefs.held[agent] != stimulus)
+        coming &= (
+            beliefs.in_sight(now)[pair] & (priority[pair] > 0) & (beliefs.held[agent] != stimulus[:, None]).all(axis=1)
+        )
         pair = agent, stimulus = agent[coming], stimulus[coming]
         path = beliefs.trackers.forecast(
             agent, stimulus, np.tile(now + _THREAT_FORECAST_SECONDS, (len(agent), 1))

@@ -62,11 +62,11 @@ class Beliefs:
         self.sensed_at = np.full((*shape, len(Sense)), -np.inf)
         self.began_at = np.full((*shape, len(Sense)), -np.inf)  # When each sense's present run of reports began.
         self.heard_from = np.zeros((*shape, 3))
-        self.held: Ints = np.full(len(size), -1)  # What it feels the weight of in its hands.
+        self.held: Ints = np.full((len(size), 2), -1)  # What it feels the weight of in each hand.
 
     def update(self, now: float, percepts: Percepts | None, ground: Floats) -> None:
         """Take in what has arrived. `ground` (A,) is the height on which each agent stands."""
-        self.surprise[:], self.held = 0.0, np.full(len(self.held), -1)
+        self.surprise[:], self.held = 0.0, np.full(self.held.shape, -1)
         if percepts is not None:
             self._take_in(now, percepts, ground)
         self.age = now - self.sensed_at.max(axis=-1)
@@ -135,7 +135,8 @@ class Beliefs:
         self.half_size[sized] = np.where(
             np.abs(new - old) < _RESIZED_SHARE * old, old + (new - old) * _SIZE_CORRECTION_SHARE, new
         )
-        self.held[percepts.agent[percepts.held]] = percepts.stimulus[percepts.held]
+        felt, hand = percepts.held.nonzero()
+        self.held[percepts.agent[felt], hand] = percepts.stimulus[felt]
         self.heard_from[percepts.agent[heard], percepts.stimulus[heard]] = percepts.position[heard]
 
     def _forget(self, agent: Ints, stimulus: Ints) -> None:

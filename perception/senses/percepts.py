@@ -30,7 +30,7 @@ class Percepts:
     half_size: Floats  # (n, 3) Along the world's axes; zero for a sound.
     loudness: Floats  # (n,) Decibels at the ear; -inf for what is not heard.
     look: Floats  # (n, 3) The way in which a character is seen to stare at something; otherwise zero.
-    held: Bools  # (n,) Its weight is felt in the hands.
+    held: Bools  # (n, 2) The hands in which its weight is felt.
 
     @classmethod
     def by(
@@ -49,7 +49,7 @@ class Percepts:
             "half_size": np.zeros((count, 3)),
             "loudness": np.full(count, -np.inf),
             "look": np.zeros((count, 3)),
-            "held": np.zeros(count, bool),
+            "held": np.zeros((count, 2), bool),
         }
         return cls(agent, stimulus, np.full(count, sense), time, position, covariance, **(blank | more))
 

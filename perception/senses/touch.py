@@ -50,6 +50,6 @@ class Touch:
             felt.centre + _POSITION_ERROR_METRES * noise.normal(keys, "touch", thought, 3),
             np.tile(_POSITION_ERROR_METRES**2 * np.eye(3), (count, 1, 1)),
             half_size=length(truth.axes[felt.agent, felt.stimulus]) * misjudged,
-            held=truth.held[felt.agent] == felt.stimulus,
+            held=truth.held[felt.agent] == felt.stimulus[:, None],
         )
         line.send(percepts, thought + self._delay[felt.agent])

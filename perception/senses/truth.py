@@ -20,7 +20,7 @@ class Truth:
     visible: Bools  # (A, S) Could be seen, were nothing in the way.
     loudness: Floats  # (A, S) Decibels at 1 m; -inf when silent.
     blocked: Blocked
-    held: Ints  # (A,) The stimulus in each agent's hands, or -1.
+    held: Ints  # (A, 2) The stimulus in each hand, or -1.
     look: Floats | None  # (S, 3) The way in which each character stares at something; otherwise zero.
 
 

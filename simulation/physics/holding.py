@@ -24,17 +24,22 @@ _TOP_THROW_SPEED = 20.0
 _TOP_TUMBLE_RADIANS_PER_SECOND = 12.0
 
 
-def held_by(props: PropState, agents: int) -> Ints:
-    """(A,) The row of the prop that each agent holds, or -1."""
-    held, rows = np.full(agents, -1), np.flatnonzero(props.mode == Mode.HELD)
-    held[props.holder[rows]] = rows
+def in_hands(props: PropState, agents: int) -> Ints:
+    """(A, 2) The row of the prop in each hand, or -1."""
+    held, (rows, hand) = np.full((agents, 2), -1), np.nonzero(props.hands & (props.mode == Mode.HELD)[:, None])
+    held[props.holder[rows], hand] = rows
     return held
 
 
+def _empty_hands(props: PropState, agent: Ints, bodies: Bodies) -> Bools:
+    """(n, 2) Those that would hold what they met."""
+    return bodies.intent.grasping[agent] & (in_hands(props, len(bodies.body.stature))[agent] < 0)
+
+
 def hands_at(props: PropState, rows: Ints, agent: Ints, start: Floats, end: Floats, bodies: Bodies) -> Bools:
-    """(n, 2) The grasping hands that have arrived at props which moved from `start` to `end`."""
+    """(n, 2) The empty, grasping hands that have arrived at props which moved from `start` to `end`."""
     before, after = (Palms.of(bodies.body, pose, agent) for pose in (bodies.before, bodies.after))
-    return bodies.intent.grasping[agent] & arrived_hands(before, after, props, rows, start, end)
+    return _empty_hands(props, agent, bodies) & arrived_hands(before, after, props, rows, start, end)
 
 
 def hold(now: float, props: PropState, rows: Ints, agent: Ints, hands: Bools, bodies: Bodies) -> None:
@@ -49,7 +54,7 @@ def try_to_catch(now: float, props: PropState, hits: Hits, relative: Floats, bod
     """`hits` are on bodies, at the velocities `relative` to them."""
     prop, agent = hits.prop, hits.agent
     centre = props.position[prop] + hits.velocity * (TICK - hits.elapsed)[:, None]
-    free = bodies.intent.grasping[agent] & (held_by(props, len(bodies.body.stature))[agent] < 0)[:, None]
+    free = _empty_hands(props, agent, bodies)
     hands = catching_hands(Palms.of(bodies.body, bodies.after, agent), free, centre, relative, props.inner_radius[prop])
     caught = np.flatnonzero(hands.any(axis=1))
     caught = caught[np.unique(agent[caught], return_index=True)[1]]
@@ -70,11 +75,15 @@ def change_hands(now: float, props: PropState, bodies: Bodies) -> None:
     hands = keeping_hands(palms, had & grasping, radius)
     if not ball.all():
         hands = np.where(ball, hands, hands_on_box(palms, had & grasping, props, held))
+    # A hand that has another prop, or is going for one, leaves this alone.
+    taking = bodies.intent.taking[agent]
+    is_spare = _empty_hands(props, agent, bodies) & ((taking < 0) | (taking == props.stimulus[held]))[:, None]
+    grasping = grasping & (had | is_spare)
     if (grasping & ~hands).any():
         # A catcher gathers a ball into both hands, whereas what was picked up stays put until the other hand is at it.
         gathered = keeping_hands(palms, grasping, radius).all(axis=1, keepdims=True)
         centre = props.position[held]
-        arrived = hands_at(props, held, agent, centre, centre + props.velocity[held] * TICK, bodies)
+        arrived = is_spare & hands_at(props, held, agent, centre, centre + props.velocity[held] * TICK, bodies)
         hands |= np.where(ball & props.caught[held, None], gathered, arrived) & hands.any(axis=1, keepdims=True)
     props.offset[held] += _seat(props, held, palms, had) - _seat(props, held, palms, hands)
     props.hands[held] = hands

@@ -120,9 +120,8 @@ class Props:
         if not len(agent):
             return
         prop = self.rows_met(agent, intent.taking[agent])
-        empty = holding.held_by(state, len(intent.taking))[agent] < 0
         available = (prop >= 0) & ((state.mode[prop] == Mode.SCRIPTED) | (state.mode[prop] == Mode.FREE))
-        agent, prop = agent[empty & available], prop[empty & available]
+        agent, prop = agent[available], prop[available]
         if not len(agent):
             return
         stimulus, scripted = state.stimulus[prop], state.mode[prop] == Mode.SCRIPTED
