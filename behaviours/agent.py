@@ -136,6 +136,16 @@ class Agent:
         manner = Manner.USUAL if overarm is None else Manner.OVERARM if overarm else Manner.UNDERARM
         self._ask("throw", target, manner=manner)
 
+    def give(self, taker: Belief) -> None:
+        """Go up to another agent and hold out what it holds, which that one takes if it sees the offer."""
+        self._ask("give", taker)
+
+    def point(self, target: Target) -> None:
+        self._ask("point", target)
+
+    def wave(self, target: Target | None = None) -> None:
+        self._ask("wave", target)
+
     def kick(self, ball: Belief, target: Target, left_foot: bool = False) -> None:
         """Run up to it, and kick it through a place or at a stimulus. It must have Take Over on."""
         self._ask("kick", ball, facing=_place_of(target)[None], manner=Manner.LEFT_FOOT if left_foot else Manner.USUAL)
@@ -168,7 +178,7 @@ class Agent:
     def _ask(self, skill: str, target: Target | None, run: bool = False, **details: Any) -> None:
         """A new task ends any readiness to catch."""
         wanted = OFFERS[skill].target
-        if wanted == "object" or isinstance(target, Belief):
+        if wanted in ("object", "agent") or isinstance(target, Belief):
             details["stimulus"] = _stimulus_of(target)
         if isinstance(target, Belief):
             details |= {"half_size": target._half_size[None], "is_person": target.is_agent}

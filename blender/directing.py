@@ -48,6 +48,10 @@ def add_beat(
     if last is not None and last < first:
         raise AvaError(f"The beat would end on frame {last}, before it lands on {first}. Give a later 'until'.")
     offer = KINDS[kind]
+    if offer.target == "agent" and not isinstance(target, Object):
+        raise AvaError(
+            f"A {kind} beat needs another agent as its target, to take the prop. Select that one too, or pass it."
+        )
     if target is None and aimed and offer.target in ("any", "object"):
         raise AvaError(f"A {kind} beat needs a target. Give it an object.")
     if target is not None and offer.target == "none":
@@ -68,6 +72,8 @@ def add_beat(
     place = None if target is None or isinstance(target, Object) else _place_of(target, kind)
     if isinstance(target, Object):
         _check_target(scene, agent, kind, target)
+    if offer.target == "agent" or offer.is_an_aside:
+        _check_arms(agent, kind)
     with edits.ignored():
         direction = direction_of(agent)
         beat = direction.beats.add()
@@ -172,6 +178,16 @@ def _check_target(scene: Scene, agent: Object, kind: str, target: Object) -> Non
         if is_agent(target):
             raise AvaError(f"'{target.name}' is an agent, and cannot be picked up. Choose a prop.")
         agents.check_editable(scene, [target], "a prop to pick up")
+    if KINDS[kind].target == "agent":
+        if not is_agent(target):
+            raise AvaError(f"'{target.name}' is not an agent, so it cannot take anything. Use Make Agent on it first.")
+        agents.check_editable(scene, [target], "an agent")
+        _check_arms(target, "take anything")
+
+
+def _check_arms(agent: Object, task: str) -> None:
+    with rig.tried([agent]):
+        check_able(agent, Traits("", task, needs_arms=True))
 
 
 def _place_of(target: Any, kind: str) -> list[float]:

@@ -37,13 +37,23 @@ class Phase(IntEnum):
 
 
 class Lane:
-    def __init__(self, mechanics: Mechanics, skills: dict[str, TaskSkill], atlas: Atlas, steering: Steering) -> None:
+    def __init__(
+        self,
+        mechanics: Mechanics,
+        skills: dict[str, TaskSkill],
+        atlas: Atlas,
+        steering: Steering,
+        has_legs: bool = True,
+    ) -> None:
+        """One that never `has_legs` leaves a walk as it is."""
+        self._has_legs = has_legs
         self._mechanics, self._skills, self._steering = mechanics, skills, steering
         self._navigator = Navigator(mechanics, atlas, steering)
         self._plan = repeated(Plan(), mechanics.agents)
         self._is_new = np.zeros(mechanics.agents, bool)
         self.task = repeated(Task(np.array([NO_TASK], object)), mechanics.agents)
         self.phase, self.problem = np.zeros((2, mechanics.agents), int)
+        self.has_landed = np.zeros(mechanics.agents, bool)  # See `Status`.
 
     @property
     def has_begun(self) -> Bools:
@@ -101,7 +111,7 @@ class Lane:
             going = navigator.seconds() + plan.spare_seconds * navigator.is_needed + rising
             begins &= now + DECISION / 2 >= starts_at - np.where(goes, going, 0.0)
             self.phase[begins] = Phase.GOING
-            self._steering.start_afresh(begins)
+            self._steering.start_afresh(begins & self._has_legs)
         return begins
 
     def pursue(self, situation: Situation, who: Bools) -> None:
@@ -120,6 +130,7 @@ class Lane:
             if (again := its & status.starts_over).any():
                 skill.cancel(again)
                 self.phase[again] = Phase.GOING
+            self.has_landed |= its & status.has_landed
             self._refuse(its, np.broadcast_to(status.problem, its.shape))
             self._end(its & status.is_done)
 
@@ -176,7 +187,7 @@ class Lane:
 
     def _halt(self, who: Bools) -> None:
         locomotion = self._mechanics.locomotion
-        locomotion.halt(who & ~locomotion.stays_home)
+        locomotion.halt(who & ~locomotion.stays_home & self._has_legs)
 
     def _end(self, who: Bools) -> None:
-        self.phase[who], self.task.skill[who] = Phase.IDLE, NO_TASK
+        self.phase[who], self.task.skill[who], self.has_landed[who] = Phase.IDLE, NO_TASK, False

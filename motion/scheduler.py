@@ -1,7 +1,8 @@
 """Settles all requests: each goes to its skill, unless one of higher priority has the parts that it needs.
 
 A beat that has begun has the whole body, and its behaviour's task is dropped. A reaction lies over whatever a beat does
-not need. While it moves the legs, or while the body sits, a behaviour's steps are passed over.
+not need. While it moves the legs, or while the body sits, a behaviour's steps are passed over. Taking what
+is offered is a reaction that has the whole body. An aside has one arm, and disturbs nothing else.
 """
 
 from dataclasses import replace
@@ -10,20 +11,22 @@ from typing import TypeVar
 import numpy as np
 
 from ..basics.arrays import Bools
-from .body.parts import PARTS, Part
+from .body.parts import ARMS, PARTS, Part
 from .handover.sources import Demands
 from .lane import Lane, Phase
 from .moves.mechanics import Mechanics
 from .navigation.atlas import Atlas
 from .navigation.steering import Steering
-from .requests.kinds import Priority
+from .requests.kinds import Movement, Priority
 from .requests.knowledge import Truths
 from .requests.requests import Request, Stop
 from .requests.tasks import Task
-from .skills.catalogue import SKILLS
+from .skills.catalogue import OFFERS, SKILLS
+from .skills.giving import Take
 from .skills.skill import Situation, Skill, TaskSkill
 
 _Skill = TypeVar("_Skill", bound=Skill)
+_ASIDES = [name for name, offer in OFFERS.items() if offer.is_an_aside]
 
 
 class Scheduler:
@@ -35,11 +38,12 @@ class Scheduler:
         self.atlas = Atlas(mechanics)
         self.steering = Steering(mechanics, self.atlas)
         self.lanes = {
-            priority: Lane(mechanics, offered, self.atlas, self.steering)
-            for priority in (Priority.BEHAVIOUR, Priority.BEAT)
+            priority: Lane(mechanics, offered, self.atlas, self.steering, has_legs=priority != Priority.ASIDE)
+            for priority in Priority
         }
         self.is_directed: Bools = np.zeros(mechanics.agents, bool)  # A beat has it, or had it until this decision.
         self._kept = np.zeros((mechanics.agents, PARTS), bool)  # From behaviours.
+        self._saw_offers = False  # At the last decision.
 
     def skill(self, kind: type[_Skill]) -> _Skill:
         skill = self._skills[kind]
@@ -65,6 +69,7 @@ class Scheduler:
         mechanics, beats = self._mechanics, self.lanes[Priority.BEAT]
         intent, locomotion = mechanics.intent, mechanics.locomotion
         intent.look[:], intent.attend[:], intent.taking[:], intent.way[:] = np.nan, -1, -1, np.nan
+        intent.passing[:], intent.addressing[:], intent.hands_over_at[:] = -1, -1, np.inf
         self.atlas.look_round(situation.now, situation.vicinity)
         self.is_directed = beats.has_begun
         if (asked := beats.phase != int(Phase.IDLE)).any():
@@ -79,7 +84,8 @@ class Scheduler:
             beats.pursue(situation, asked)
             locomotion.keeps_place |= self.is_directed & ~locomotion.stays_home
             locomotion.go_home(asked & (beats.phase == int(Phase.IDLE)) & mechanics.home.moving)
-        self._kept[:] = self.is_directed[:, None]
+        self._follow_asides(situation, truths)
+        self._kept[:] = (self.is_directed | self._answer_offers(replace(situation, truths=None)))[:, None]
         for skill in self._skills.values():
             self._kept |= skill.needs()
 
@@ -94,11 +100,45 @@ class Scheduler:
             & (~mechanics.rig.holds_posture | mechanics.sources.holds_legs)
             & (lane.phase != int(Phase.ACTING))
         )
+        is_held_up |= self.lanes[Priority.REACTION].has_begun
+        self._drop_own_aside(self.lanes[Priority.ASIDE].has_begun)
         if (asked := (lane.phase != int(Phase.IDLE)) & ~is_held_up).any():
             lane.plan(situation, asked)
             lane.pursue(situation, asked)
         self.steering.settle(situation.vicinity)
         mechanics.intent.problem = lane.problem
+
+    def _follow_asides(self, situation: Situation, truths: Truths) -> None:
+        lane = self.lanes[Priority.ASIDE]
+        if (asked := lane.phase != int(Phase.IDLE)).any():
+            situation, others = (
+                replace(situation, truths=truths),
+                (one for one in self.lanes.values() if one is not lane),
+            )
+            self._mechanics.has_a_task = np.any([one.has_begun for one in others], axis=0)
+            self._drop_own_aside(lane.plan(situation, asked))
+            lane.pursue(situation, asked)
+
+    def _drop_own_aside(self, who: Bools) -> None:
+        """A behaviour's wave gives way to a beat's."""
+        if who.any():
+            lane = self.lanes[Priority.BEHAVIOUR]
+            lane.cancel(who & np.isin(lane.task.skill, _ASIDES))
+
+    def _answer_offers(self, situation: Situation) -> Bools:
+        """Returns those that are taking a thing, or waiting to."""
+        lane, offers = self.lanes[Priority.REACTION], situation.knowledge.company.offers()
+        if offers is not None or lane.phase.any() or self._saw_offers:
+            is_acting = self.lanes[Priority.BEHAVIOUR].phase == int(Phase.ACTING)
+            is_free = ~(self.is_directed | is_acting) & (self._mechanics.intent.addressing < 0)
+            answers, self._saw_offers = self.skill(Take).notice(offers, is_free), offers is not None
+            lane.cancel(~is_free & lane.has_begun)
+            if offers is not None:
+                lane.ask(answers, Task(Take.offer.name, stimulus=offers.thing))
+            if (asked := lane.phase != int(Phase.IDLE)).any():
+                lane.plan(situation, asked)
+                lane.pursue(situation, asked)
+        return lane.has_begun
 
     def advance(self) -> None:
         for skill in self._skills.values():
@@ -108,5 +148,10 @@ class Scheduler:
     def demands(self) -> Demands:
         beats = self.lanes[Priority.BEAT]
         barred = np.repeat((beats.phase == int(Phase.ACTING))[:, None], PARTS, axis=1)
+        taking, aside = self.lanes[Priority.REACTION], self.lanes[Priority.ASIDE]
+        barred[taking.phase == int(Phase.ACTING)] = True
+        barred[:, ARMS] |= aside.has_begun[:, None] & (
+            self._mechanics.rig.claims.owner[:, ARMS] == int(Movement.GESTURE)
+        )
         barred[:, Part.LEGS] = beats.has_begun
         return Demands(barred, self.lanes[Priority.BEHAVIOUR].has_begun)

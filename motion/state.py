@@ -15,6 +15,7 @@ from .requests.kinds import Movement, Priority
 from .requests.requests import Intercept
 from .scheduler import Scheduler
 from .skills.catch import Catching
+from .skills.giving import Take
 
 
 @dataclass(frozen=True)
@@ -205,6 +206,16 @@ class BodyState:
     def is_acting(self) -> Bools:
         """It has got to where that task needs it, and has started."""
         return self._scheduler.lanes[self._priority].phase[self._rows] == int(Phase.ACTING)
+
+    @property
+    def has_landed(self) -> Bools:
+        """That task has done what its beat is about, and is following through."""
+        return self._scheduler.lanes[self._priority].has_landed[self._rows]
+
+    @property
+    def excuse(self) -> Ints:
+        """The `Problem` that keeps it from taking what it is offered."""
+        return self._scheduler.skill(Take).excuse[self._rows]
 
     @property
     def problem(self) -> Ints:

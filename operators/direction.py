@@ -34,6 +34,8 @@ class AVA_OT_add_beat(_OfAgent):
     def run(self, context: Any) -> None:
         agent, scene = context.object, context.scene
         others = [obj for obj in selected(context) if obj != agent and obj.find_armature() != agent]
+        if KINDS[self.kind].target == "agent":
+            others = list({obj.find_armature() or obj for obj in others})
         other = others[0] if len(others) == 1 else None
         target, facing = (None, other) if KINDS[self.kind].target == "none" else (other, None)
         if (action := bpy.data.actions.get(self.action)) is None and self.action:

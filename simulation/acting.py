@@ -1,5 +1,6 @@
 """Steps all bodies together, gives each its behaviour, and lays the result over the character's own animation."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,6 +18,7 @@ from ..motion.body.skeleton import ARM_JOINTS, EYES, GAZE_JOINTS, JOINTS, LEG_JO
 from ..motion.clips.layers import Layer, Layers, layers_between
 from ..motion.controller import Controller, Surroundings
 from ..motion.gaze.gaze import Roles
+from ..motion.requests.company import Company
 from ..motion.requests.kinds import Priority
 from ..motion.requests.knowledge import Intent, Knowledge, Things, Truths
 from ..motion.requests.plays import Plays, Shown
@@ -25,6 +27,7 @@ from ..perception.attention.focus import Focus
 from ..perception.mind import Mind
 from .additive_pose import AdditivePose, pose_between
 from .casting import Cast
+from .offering import Encounters
 from .physics.flight import DRAG
 from .scene.source import ARMS, BODY, GAZE, SceneSample, SceneSource
 from .scene_setup import SceneSetup
@@ -107,8 +110,12 @@ class Acting:
 
     def patches_seen_by(self, agent: int) -> Floats:
         """See `BodyState.seen_patches`."""
+        body = self._body_of(agent)
+        return body.seen_patches[0] if body else np.zeros((0, 6))
+
+    def _body_of(self, agent: int) -> Actor | None:
         actors = (batch.actor(np.array([agent]), Priority.BEHAVIOUR) for batch in self._batches if agent in batch.rows)
-        return next((actor.seen_patches[0] for actor in actors), np.zeros((0, 6)))
+        return next(actors, None)
 
     def begin(self, sample: SceneSample) -> None:
         """Before the first decision."""
@@ -125,9 +132,13 @@ class Acting:
         gaze: Floats,
         sight: Sight,
         held: Ints,
+        setup: SceneSetup,
     ) -> None:
         """Before `move`, once the beats have been asked for. `gaze` is as in `Knowledge`, and `held` as in `Truths`."""
-        knowledge_of = partial(_knowledge_of, now=now, mind=mind, focus=focus, gaze=gaze)
+        company_of = partial(
+            Encounters, now=now, setup=setup, pose=pose, intent=self.intent, beliefs=mind.beliefs, body_of=self._body_of
+        )
+        knowledge_of = partial(_knowledge_of, now=now, mind=mind, focus=focus, gaze=gaze, company_of=company_of)
         if self._batches:
             shown = [(batch.rows, batch.controller.as_passers()) for batch in self._batches]
             self.wayfinding.update(now, sample, pose, shown, sight)
@@ -232,7 +243,9 @@ def _batch_of(setup: SceneSetup, rows: Ints, interval: int, theirs: Bools, timed
     return _Batch(rows, interval, Controller(bodies, select(first, rows)))
 
 
-def _knowledge_of(rows: Ints, now: float, mind: Mind, focus: Focus, gaze: Floats) -> Knowledge:
+def _knowledge_of(
+    rows: Ints, now: float, mind: Mind, focus: Focus, gaze: Floats, company_of: Callable[[Ints], Company]
+) -> Knowledge:
     beliefs = mind.beliefs
 
     def things() -> Things:
@@ -242,7 +255,9 @@ def _knowledge_of(rows: Ints, now: float, mind: Mind, focus: Focus, gaze: Floats
 
     forecast, obstacles = partial(mind.forecast, rows), partial(beliefs.map.boxes, rows)
     alarm = select(mind.interests.reflexes.alarm, rows)
-    return Knowledge(select(focus, rows), forecast, obstacles, things, beliefs.held[rows], gaze[rows], alarm)
+    return Knowledge(
+        select(focus, rows), forecast, obstacles, things, beliefs.held[rows], gaze[rows], alarm, company_of(rows)
+    )
 
 
 def _faded(base: Pose, pose: Pose, weight: Floats) -> Pose:

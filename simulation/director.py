@@ -1,7 +1,7 @@
 """Gives the gaze, the attention and the bodies their part of the direction."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,8 +14,9 @@ from ..motion.body.skeleton import EYES, Joint, Pose
 from ..motion.gaze.aim import Direction
 from ..motion.gaze.gaze import eye_of
 from ..motion.gaze.looks import Viewer
+from ..motion.requests.kinds import Priority
 from ..motion.requests.problems import Problem
-from ..motion.requests.requests import Play
+from ..motion.requests.requests import Play, Stop
 from ..motion.requests.tasks import NO_TASK
 from ..motion.requests.vicinity import NOBODY
 from .direction.beats import Beat, Landing
@@ -27,14 +28,31 @@ from .scene.source import Marks, SceneSample
 from .scene_setup import SceneSetup
 from .world import World
 
+# What has landed follows through until the next beat is so near.
+_FOLLOWING_THROUGH_SECONDS = 1.0
+_LONGEST_WAIT_SECONDS = 3.0  # Of a taker's next beat, for a giver who is late.
+
+
+@dataclass
+class _Queue:
+    """One agent's beats for the body, or its asides, each in its turn."""
+
+    body: Actor
+    done: int = 0
+    has_landed: bool = False  # The next has, though it is not done.
+
 
 class Director:
-    def __init__(self, setup: SceneSetup, for_beats: Mapping[int, Actor], for_reactions: Mapping[int, Actor]) -> None:
-        """Each agent that it directs has a body to ask at either priority."""
-        self._for_beats, self._for_reactions = for_beats, for_reactions
-        self._done = dict.fromkeys(for_beats, 0)  # How many of its beats for the body.
-        self._plays_until = dict.fromkeys(for_beats, -np.inf)  # The end of a beat's action that has its legs.
-        self._asked: list[int] = []
+    def __init__(self, setup: SceneSetup, actors: Callable[[Priority], Mapping[int, Actor]]) -> None:
+        """Each agent that it directs has a body to ask at each priority."""
+        self._for_reactions = actors(Priority.REACTION)
+        self._queues = {
+            (kind, agent): _Queue(body)
+            for kind, priority in (("body", Priority.BEAT), ("aside", Priority.ASIDE))
+            for agent, body in actors(priority).items()
+        }
+        self._plays_until = dict.fromkeys(self._for_reactions, -np.inf)  # The end of a beat's action that has its legs.
+        self._asked: list[tuple[_Queue, Beat]] = []
         self._has_reacted = np.zeros(len(setup.reactions), bool)
         self._responses: list[tuple[int, str, int]] = []  # Set off since the last decision.
         # A resumed simulation has another set-up in this place, whose beats so far are the same.
@@ -88,16 +106,37 @@ class Director:
 
     def ask_for_beats(self, now: float, world: World) -> None:
         """At each decision: send each body its next beat, aimed at where things truly are."""
-        self._asked, speeds = [], self._setup.settings.walk.walk_speed
+        self._asked, speeds, awaited = [], self._setup.settings.walk.walk_speed, self._gifts_awaited(now)
         for agent, beats in self._setup.beats_of("body").items():
-            if self._done[agent] < len(beats) and now >= (beat := beats[self._done[agent]]).time - beat.lead:
+            if beat := _next_of(queue := self._queues["body", agent], beats, now):
                 # An action plays to its end before the body sets off again, unless the next beat is due.
-                if now + DECISION < min(self._plays_until[agent], beat.time):
+                if now + DECISION < min(self._plays_until[agent], beat.time) or beat.time > awaited.get(agent, np.inf):
                     continue
-                body = self._for_beats[agent]
+                body = queue.body
                 load = self._foot_of_load(agent, int(body.held[0]), world) if body.has_hold[0] else None
                 body.ask(body.everyone, task_of(beat, self._marks, float(speeds[agent]), load))
-                self._asked.append(agent)
+                self._asked.append((queue, beat))
+        for agent, beats in self._setup.beats_of("aside").items():
+            queue = self._queues["aside", agent]
+            following = beats[queue.done + 1 : queue.done + 2]
+            if queue.has_landed and following and now > following[0].time - _FOLLOWING_THROUGH_SECONDS:
+                queue.body.ask(queue.body.everyone, Stop())
+                queue.done, queue.has_landed = queue.done + 1, False
+            if beat := _next_of(queue, beats, now):
+                queue.body.ask(queue.body.everyone, task_of(beat, self._marks, float(speeds[agent]), None))
+                self._asked.append((queue, beat))
+
+    def _gifts_awaited(self, now: float) -> dict[int, float]:
+        """By taker, the time of the next give, which its own later beats must not take it away from."""
+        awaited: dict[int, float] = {}
+        for agent, beats in self._setup.beats_of("body").items():
+            for beat in beats[self._queues["body", agent].done :]:
+                if beat.kind == "give" and now < beat.time + _LONGEST_WAIT_SECONDS:
+                    target = target_of(beat, self._marks)
+                    if target and target.stimulus >= 0:
+                        taker = int(self._setup.stimuli.owner[target.stimulus])
+                        awaited[taker] = min(beat.time, awaited.get(taker, np.inf))
+        return awaited
 
     def give_orders(self) -> Orders | None:
         """At each decision, for those that have a route or may respond to an event."""
@@ -108,18 +147,19 @@ class Director:
 
     def note_landings(self, now: float, name_of: Callable[[int], str]) -> None:
         """Once those requests have been pursued."""
-        for agent in self._asked:
-            if (body := self._for_beats[agent]).task[0] == NO_TASK:
-                beat, problem = self._setup.beats_of("body")[agent][self._done[agent]], Problem(body.problem[0])
-                self.landings.append(Landing(beat, now, problem, name_of(int(body.hindrance[0]))))
-                self._done[agent] += 1
+        for queue, beat in self._asked:
+            body, had_landed = queue.body, queue.has_landed
+            is_done, problem = body.task[0] == NO_TASK, Problem(body.problem[0])
+            queue.done, queue.has_landed = queue.done + int(is_done), bool(body.has_landed[0])
+            if (is_done or queue.has_landed) and not had_landed:
+                self.landings.append(Landing(beat, now, problem, name_of(self.hindrance_of(beat))))
                 if beat.clip and beat.clip.moves[Joint.HIPS] and not problem:
-                    self._plays_until[agent] = now + beat.clip.seconds_played
-                self.react(now, [("cannot", agent, ANY_STIMULUS)] * bool(problem))
+                    self._plays_until[beat.agent] = now + beat.clip.seconds_played
+                self.react(now, [("cannot", beat.agent, ANY_STIMULUS)] * bool(problem))
 
     def hindrance_of(self, beat: Beat) -> int:
         is_for_body = beat in self._setup.beats_of("body").get(beat.agent, ())
-        return int(self._for_beats[beat.agent].hindrance[0]) if is_for_body else NOBODY
+        return int(self._queues["body", beat.agent].body.hindrance[0]) if is_for_body else NOBODY
 
     def react(self, now: float, events: Iterable[tuple[str, int, int]]) -> None:
         """`events` have just happened: each a kind, an agent and a stimulus."""
@@ -142,3 +182,9 @@ class Director:
         origins = [] if marks is None else marks.origin[marks.stimulus == held]
         foot = next((origin for origin in origins if (np.abs(origin - centre) < half)[:2].all()), centre)
         return np.append(foot[:2], state.bottom(prop))
+
+
+def _next_of(queue: _Queue, beats: Sequence[Beat], now: float) -> Beat | None:
+    """Once it is time to think of it."""
+    beat = beats[queue.done] if queue.done < len(beats) else None
+    return beat if beat and now >= beat.time - beat.lead else None

@@ -119,7 +119,7 @@ class SceneSetup:
         return self.has_route | np.isin(np.arange(self.shape[0]), [one.agent for one in self.reactions if one.response])
 
     def beats_of(self, kind: str) -> dict[int, list[Beat]]:
-        """By agent. Those that take the whole body are all under "body"."""
+        """By agent. Those that take the whole body are all under "body", and those for one arm under "aside"."""
         return self._sorted_beats.get(kind, {})
 
     @cached_property
@@ -127,6 +127,7 @@ class SceneSetup:
         found: dict[str, dict[int, list[Beat]]] = {}
         for beat in self.beats:
             kind = "body" if beat.strike or beat.kind in BODY_KINDS else beat.kind
+            kind = "aside" if beat.kind in BODY_KINDS and BODY_KINDS[beat.kind].is_an_aside else kind
             found.setdefault(kind, {}).setdefault(beat.agent, []).append(beat)
         return found
 

@@ -13,7 +13,6 @@ from ..motion.body.skeleton import FEET, Joint, Pose
 from ..motion.gaze.aim import DIRECTED, FOLLOWED, IDLE
 from ..motion.gaze.gaze import Gaze, eye_of
 from ..motion.gaze.prompts import Prompts
-from ..motion.requests.kinds import Priority
 from ..perception.attention.attention import Attention
 from ..perception.attention.interests import Disposition, Interests
 from ..perception.attention.priorities import Priorities
@@ -61,7 +60,7 @@ class Simulation:
         self.sample = source(0.0)
         self.acting = Acting(setup, self.sample.base)
         self.acting.begin(self.sample)
-        self.director = Director(setup, self.acting.actors(Priority.BEAT), self.acting.actors(Priority.REACTION))
+        self.director = Director(setup, self.acting.actors)
         self.gaze = Gaze(
             settings.gaze, settings.vision.lag, setup.body, self.sample.base, setup.keys, self.acting.roles
         )
@@ -158,7 +157,7 @@ class Simulation:
             sight = Sight(self.setup.settings.vision, self._eye, self._range_share(), sample.blocked, known)
             self.director.ask_for_beats(self.time, self.world)
             self.acting.cast.orders = self.director.give_orders()
-            self.acting.decide(self.time, sample, self.pose, self.mind, self.focus, gaze, sight, held)
+            self.acting.decide(self.time, sample, self.pose, self.mind, self.focus, gaze, sight, held, self.setup)
             self.director.note_landings(self.time, partial(self.acting.wayfinding.name_of, sample=sample))
         unturned, intent = self.acting.move(self.tick, self._source, sample), self.acting.intent
         freedom = intent.head_freedom if intent.head_freedom.min() < 1 else None

@@ -56,9 +56,9 @@ def is_in(scene: Scene, obj: Object | None) -> bool:
 
 
 def is_directed(agent: Any) -> bool:
-    """Whether its beats, reactions, route or kicks may need its whole body."""
+    """Whether its beats, reactions, route or kicks, or another's give, may need its whole body."""
     direction = stored(agent, "ava_direction")
-    return bool(direction and (direction.reactions or direction.stops or direction.kicks)) or any(
+    return bool(direction and (direction.reactions or direction.stops or direction.kicks or direction.takes)) or any(
         beat.kind in BODY_KINDS for beat in beats_of(agent)
     )
 

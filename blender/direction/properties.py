@@ -19,19 +19,23 @@ from ...behaviours.responses import RESPONSES
 from ...simulation.direction.beats import KINDS
 from ...simulation.direction.reactions import EVENTS, PLAY
 from ..data import edits
-from ..data.members import is_stimulus, mark_as_stimulus
+from ..data.members import is_agent, is_stimulus, mark_as_stimulus
 from ..data.properties import FIXED, HIDDEN, KEYABLE, LIST, title
 from .markers import match_markers_of
 
 
 def prepare_target(beat: Any) -> None:
-    """What is to be picked up must be a stimulus that can be taken over."""
+    """What is to be picked up must be a stimulus that can be taken over. Giver and taker must see each other."""
     target = beat.target
     beat.is_aimed = target is not None
     if target and beat.kind == "pick_up" and not target.library:
         if not is_stimulus(target):
             mark_as_stimulus(target)
         target.ava_stimulus.take_over = True
+    if beat.kind == "give" and is_agent(target):
+        for one in (beat.id_data, target):
+            if not (is_stimulus(one) or one.library):
+                mark_as_stimulus(one)
 
 
 def _on_aim(beat: Any, context: Context) -> None:
@@ -160,6 +164,7 @@ class AVA_PG_clip(PropertyGroup):
 class AVA_PG_direction(PropertyGroup):
     format: IntProperty(default=1, **HIDDEN)
     kicks: BoolProperty(description="A shot has it run up and strike the ball", **HIDDEN)
+    takes: BoolProperty(description="Another agent's beat gives it something", **HIDDEN)
     beats: CollectionProperty(type=AVA_PG_beat, **LIST)
     active_beat: IntProperty(name="Beat", min=0, update=edits.on_display, **FIXED)
     reactions: CollectionProperty(type=AVA_PG_reaction, **LIST)

@@ -19,7 +19,17 @@ from ...simulation.scene.source import SceneSample
 from ..capture.clips import clip_of, moves_bones
 from ..data.animated import playing_curves
 from ..data.clock import SceneClock
-from ..data.members import actions_of, beats_of, is_agent, is_in, is_stimulus, reactions_of, stops_of, traits_of_agent
+from ..data.members import (
+    actions_of,
+    beats_of,
+    is_agent,
+    is_in,
+    is_stimulus,
+    reactions_of,
+    stops_of,
+    stored,
+    traits_of_agent,
+)
 from ..data.units import metres_per_unit
 from ..rig import RigBatch
 from ..rig.fitting.drive import drive_of
@@ -49,11 +59,25 @@ def flaw_of(scene: Scene, beat: Any) -> str | None:
         return "its target was deleted. Choose another, or remove the beat"
     if beat.target == beat.id_data:
         return "it is aimed at the agent itself. Choose another target"
-    if not beat.target and (wanted == "object" or (wanted == "any" and not beat.is_property_set("place"))):
+    if not beat.target and (wanted in ("object", "agent") or (wanted == "any" and not beat.is_property_set("place"))):
         return "it has no target. Choose one"
     if beat.kind == "pick_up" and not (is_stimulus(beat.target) and beat.target.ava_stimulus.take_over):
         return "its target cannot be moved. Make that a stimulus, and turn on its Take Over"
+    if wanted == "agent" and not is_agent(beat.target):
+        return "its target is no agent, so it cannot take anything. Use Make Agent on it, or choose another"
+    if wanted == "agent" and not is_stimulus(beat.target):
+        return "its target is no stimulus, so the giver cannot tell it. Use Add Stimulus on it"
     return None
+
+
+def note_takers(scene: Scene, agents: Sequence[Any]) -> None:
+    """Mark the agents that are given something, which decides how their rigs are driven."""
+    gives = (beat for agent in agents for beat in beats_of(agent) if KINDS[beat.kind].target == "agent")
+    takers = {beat.target for beat in gives if not flaw_of(scene, beat)}
+    for agent in agents:
+        direction = stored(agent, "ava_direction")
+        if bool(direction and direction.takes) != (agent in takers):
+            agent.ava_direction.takes = agent in takers
 
 
 def flaw_of_reaction(scene: Scene, reaction: Any) -> str | None:

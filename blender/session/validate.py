@@ -18,6 +18,7 @@ from ..data.migration import upgrade
 from ..data.other_add_ons import check_alive
 from ..data.visibility import included_objects
 from ..direction.markers import match_markers
+from ..direction.reading import note_takers
 from .interface_lock import lock_interface
 from .renamed import hand_over_renamed
 
@@ -32,6 +33,7 @@ def validate_scene(scene: Scene) -> tuple[list[Object], list[Object]]:
     upgrade([scene, *objects_shown(scene)])
     check_present(scene, agents)
     match_markers(scene)
+    note_takers(scene, agents)
     game().prepare(scene, agents)
     measure_sizes(scene, agents)
     check_alive([*agents, *stimuli])

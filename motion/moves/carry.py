@@ -37,6 +37,7 @@ class Carry:
         self.thing = np.full(agents, -1)
         self.radius = np.zeros(agents)
         self._other_radius = np.zeros(agents)
+        self.is_shared = np.zeros(agents, bool)  # A giver still has a hand on what comes into its own.
         self.release = np.full((agents, 3), np.nan)  # The velocity of what it last let go.
         self._let_go_at, self._last_let_go = np.full(agents, -np.inf), np.full(agents, -1)
 
@@ -55,7 +56,7 @@ class Carry:
         lost = rig.holding & (self.things != felt[:, :1]) & (self.things != felt[:, 1:])
         act(lambda rows: self._part(rows, lost[rows]), lost.any(axis=1))
         is_new = (felt >= 0) & (felt != self.things[:, :1]) & (felt != self.things[:, 1:]) & ~rig.holding
-        is_new &= ~(is_numb[:, None] & (felt == self._last_let_go[:, None]))
+        is_new &= ~(is_numb[:, None] & (felt == self._last_let_go[:, None])) & ~self.is_shared[:, None]
         act(lambda rows: self._gather(rows, np.where(is_new, felt, -1)[rows], pose), is_new.any(axis=1))
 
     def hands_to_take(self, across: Floats, radius: Floats) -> Bools:

@@ -13,6 +13,7 @@ class Priority(IntEnum):
     BEHAVIOUR = 0
     REACTION = 1
     BEAT = 2
+    ASIDE = 3  # A beat for one arm, which leaves the rest of the body to the others.
 
 
 class Movement(IntEnum):

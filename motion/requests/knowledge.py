@@ -10,6 +10,7 @@ from ...perception.attention.focus import Focus
 from ...perception.attention.reflexes import Alarm
 from ...perception.memory.cognitive_map import MappedBoxes
 from ...perception.prediction.forecast import Forecast
+from .company import Company
 
 WAY_CORNERS = 8
 
@@ -39,6 +40,7 @@ class Knowledge:
     in_hands: Ints  # (A, 2) The stimulus whose weight it feels in each hand, or -1.
     gaze: Floats  # (A, 3) What its eyes are on; NaN while they are idle, or have no influence.
     alarm: Alarm
+    company: Company
 
     @property
     def held(self) -> Ints:
@@ -70,6 +72,12 @@ class Intent:
     problem: Ints  # (A,) The `Problem` with its behaviour's last task.
     way: Floats  # (A, WAY_CORNERS, 3) The next corners of the way that it is on, and then NaN.
     ready: Bools  # (A,) It would catch what it attends to, and so does not shrink from it.
+    passing: Ints  # (A,) A stimulus that it is giving or being given, which its body does not knock; or -1.
+    addressing: Ints  # (A,) The stimulus of whom it is offering that, or -1. The next four are as in `Offers`.
+    meeting: Floats  # (A, 3)
+    hands_over_at: Floats  # (A,)
+    giving_side: Floats  # (A,)
+    beckons: Bools  # (A,)
 
     @classmethod
     def idle(cls, agents: int, stimuli: int = 0) -> "Intent":
@@ -89,4 +97,10 @@ class Intent:
             problem=np.zeros(agents, int),
             way=np.full((agents, WAY_CORNERS, 3), np.nan),
             ready=np.zeros(agents, bool),
+            passing=np.full(agents, -1),
+            addressing=np.full(agents, -1),
+            meeting=np.zeros((agents, 3)),
+            hands_over_at=np.full(agents, np.inf),
+            giving_side=np.zeros(agents),
+            beckons=np.zeros(agents, bool),
         )

@@ -25,9 +25,23 @@ class Problem(IntEnum):
     HELD_BY_ANOTHER = 18
     IN_THE_WAY = 19
     TOO_FAR_TO_WALK = 20
+    NO_TAKER = 21
+    OFFER_UNSEEN = 22
+    TAKER_FULL = 23
+    TAKER_BUSY = 24
+    TOO_FAR_APART = 25
+    HANDS_BUSY = 26
+    BEHIND = 27
 
 
 EXPLANATIONS = {
+    Problem.NO_TAKER: "only another agent with arms can take it",
+    Problem.OFFER_UNSEEN: "the taker did not see the offer. Turn it to the giver, and check its vision and its filters",
+    Problem.TAKER_FULL: "the taker has no hand free for it. Have it put something down first",
+    Problem.TAKER_BUSY: "the taker was busy with something else. Leave more time after its last beat",
+    Problem.TOO_FAR_APART: "the two cannot reach each other. Move them nearer, or have one stand first",
+    Problem.HANDS_BUSY: "its hands are busy with another beat. Move one of the two",
+    Problem.BEHIND: "that is too far behind it, and it cannot turn just then. Have it stand, or face that first",
     Problem.NO_WAY: "it knows of no way there",
     Problem.IN_THE_WAY: "someone is in its way",
     Problem.TOO_FAR_TO_WALK: "that is over a kilometre off. Check the scene's units, or add stops between",

@@ -59,10 +59,12 @@ class Offer:
 
     name: str
     activity: str  # What it is doing meanwhile.
-    target: Literal["any", "object", "optional", "none"] = "any"
+    target: Literal["any", "object", "agent", "optional", "none"] = "any"
     takes_facing: bool = False
     beat: str = ""  # What happens on the frame of its beat. With no words, it is no kind of beat.
     verb: str = ""  # What goes before the target's name, if not its own.
     icon: str = "NONE"
     needs_facing: bool = False
     needs_action: bool = False  # Then only a beat can ask for it.
+    is_an_aside: bool = False  # Its beat lies over whatever else the body is doing.
+    is_an_answer: bool = False  # Nobody asks for it: what another does sets it off.

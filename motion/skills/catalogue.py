@@ -4,6 +4,7 @@ from .attention import Attention
 from .catch import Catching
 from .dive import Dive
 from .feelings import Cheer, Despair
+from .giving import Give, Take
 from .going import Face, GoTo, Stand
 from .handling import PickUp, PutDown
 from .jump import Jump
@@ -11,6 +12,7 @@ from .kick import Kick
 from .play import Playing
 from .run import RunTo
 from .saving import Saving
+from .signals import Point, Wave
 from .sit import Sit
 from .skill import Skill, TaskSkill
 from .stepping import Posing, Stepping
@@ -37,5 +39,11 @@ SKILLS: tuple[type[Skill], ...] = (
     Cheer,
     Despair,
     Playing,
+    Give,
+    Point,
+    Wave,
+    Take,
 )
-OFFERS = {skill.offer.name: skill.offer for skill in SKILLS if issubclass(skill, TaskSkill)}
+OFFERS = {
+    skill.offer.name: skill.offer for skill in SKILLS if issubclass(skill, TaskSkill) and not skill.offer.is_an_answer
+}

@@ -66,7 +66,7 @@ _COUNTER_HEIGHT = 1.3
 _OTHER_FLOOR = 0.1
 
 
-class _Handling(TaskSkill):
+class Handling(TaskSkill):
     def __init__(self, mechanics: Mechanics) -> None:
         super().__init__(mechanics)
         self._reach = mechanics.reach
@@ -147,7 +147,14 @@ class _Handling(TaskSkill):
         return ~(self._can_reach(point, self._crouches) | may_come)
 
     def _bring_hands(
-        self, who: Bools, point: Floats, radius: Floats, hands: Bools, deadline: Floats, is_short: Bools | bool
+        self,
+        who: Bools,
+        point: Floats,
+        radius: Floats,
+        hands: Bools,
+        deadline: Floats,
+        is_short: Bools | bool,
+        wrap: float = 1.0,
     ) -> Bools:
         """Returns those whose hands set out now. They are there at the `deadline`, if they have one and can."""
         rig, reach, build, now = self._rig, self._reach, self._build, self._mechanics.now
@@ -163,7 +170,7 @@ class _Handling(TaskSkill):
         self._arrives[starting] = np.where(np.isfinite(deadline), timed, rig.now + usual)[starting]
         self._is_timed[starting], self._groped[starting] = np.isfinite(deadline)[starting], 0.0
         due = np.where(who, np.maximum(self._arrives - rig.now, _LEAST_DUE_TIME), 0.0)
-        reach.aim_at(now, who, point, now + due * build.tempo, radius, self._palms_for(target, hands), wrap=1.0)
+        reach.aim_at(now, who, point, now + due * build.tempo, radius, self._palms_for(target, hands), wrap=wrap)
         rig.claim(rows, Movement.HANDLE, UPPER_BODY, _CLAIM_TIME)
         # A hand that went straight from the hip would go through the table's edge.
         for side, shape in enumerate(both(RAISED_HAND).reshape(2, -1)):
@@ -177,6 +184,9 @@ class _Handling(TaskSkill):
         leaned_in = (due - _TRUNK_LEAD_TIME * self._is_timed)[rows]
         reach.lean(rows, target[rows], hands[rows], self._crouches[rows], leaned_in, share, self._most_lean[rows])
         return starting
+
+    def _radius_of(self, stimulus: Ints, half_size: Floats) -> Floats:
+        return np.asarray(half_size.max(axis=1))
 
     def _free_hands(self, who: Bools, point: Floats, radius: Floats) -> Bools:
         """(A, 2) Those with which to take a thing. One that shares a small thing leaves it to the other."""
@@ -196,7 +206,7 @@ class _Handling(TaskSkill):
         return np.where(hands.all(axis=1, keepdims=True), toward, alone)
 
 
-class PickUp(_Handling):
+class PickUp(Handling):
     offer = Offer("pick_up", "picking up", "object", beat="The hand closes on the target", icon="TRIA_UP_BAR")
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
@@ -243,7 +253,7 @@ class PickUp(_Handling):
         return point, things.half_size[pair].max(axis=1), things.known[pair], is_rolling
 
 
-class PutDown(_Handling):
+class PutDown(Handling):
     offer = Offer(
         "put_down",
         "putting down",

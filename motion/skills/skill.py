@@ -106,6 +106,7 @@ class Status:
     is_done: Any = False
     problem: Any = Problem.NONE
     starts_over: Any = False  # Its target has got away, so it must go there again.
+    has_landed: Any = False  # What its beat is about has happened, though it is not yet done.
 
 
 class TaskSkill(Skill):

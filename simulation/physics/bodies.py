@@ -76,6 +76,7 @@ def find_neighbours(props: PropState, bodies: Bodies) -> Neighbours | None:
         inset = nearest_sphere(props.axes(prop), closest_on_segment(centre, new.start, new.end) - centre)[1]
         old, new = (replace(parts, start=parts.start - inset, end=parts.end - inset) for parts in (old, new))
     spared = bodies.are_taking(agent, props.stimulus[prop], props.velocity[prop])[:, None] & LIMBS
+    spared |= (bodies.intent.passing[agent] == props.stimulus[prop])[:, None]
     if bodies.lets_by:
         spared |= bodies.lets_by(prop, agent)[:, None]
     return Neighbours(prop, agent, old, new, (new.radius > 0) & ~spared & ~are_holders(props, prop, agent)[:, None])

@@ -42,6 +42,13 @@ def hands_at(props: PropState, rows: Ints, agent: Ints, start: Floats, end: Floa
     return _empty_hands(props, agent, bodies) & arrived_hands(before, after, props, rows, start, end)
 
 
+def are_handed_over(now: float, props: PropState, rows: Ints, taker: Ints, bodies: Bodies) -> Bools:
+    """(n,) Whoever holds each is ready for it to be taken."""
+    giver, intent = props.holder[rows], bodies.intent
+    is_offered = (intent.passing[giver] == props.stimulus[rows]) & (now + TICK / 2 > intent.hands_over_at[giver])
+    return (props.mode[rows] == Mode.HELD) & (giver != taker) & is_offered
+
+
 def hold(now: float, props: PropState, rows: Ints, agent: Ints, hands: Bools, bodies: Bodies) -> None:
     """Put props into hands (n, 2), just as they lie."""
     props.mode[rows], props.since[rows], props.still_ticks[rows] = Mode.HELD, now, 0

@@ -121,6 +121,7 @@ class Props:
             return
         prop = self.rows_met(agent, intent.taking[agent])
         available = (prop >= 0) & ((state.mode[prop] == Mode.SCRIPTED) | (state.mode[prop] == Mode.FREE))
+        available |= (prop >= 0) & holding.are_handed_over(tick * TICK, state, prop, agent, bodies)
         agent, prop = agent[available], prop[available]
         if not len(agent):
             return

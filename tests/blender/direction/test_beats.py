@@ -144,7 +144,7 @@ def test_bad_beats_are_refused_and_change_nothing(scene):
     one, mark = person(scene, 12), add_mark(scene, (3, -2, 1.2))
     before = inventory()
     for arguments, options, cause in (
-        ((one.obj, "wave", 5, mark), {}, "no beat 'wave'"),
+        ((one.obj, "juggle", 5, mark), {}, "no beat 'juggle'"),
         ((one.obj, "look", float("nan"), mark), {}, "not a frame"),
         ((one.obj, "look", 5), {}, "needs a target"),
         ((one.obj, "look", 5, one.obj), {}, "its own target"),
