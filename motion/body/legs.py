@@ -65,6 +65,7 @@ _STRAIGHTEST = 0.9965
 _SOFT_FROM_STANDING = 0.984
 _TAUT_FROM = 0.97  # A yielding foot begins to lift.
 _TAUT_RANGE = 0.07
+_WELL_AHEAD = 0.2
 _SOFT_RANGE_ALOFT = (0.86, 0.99)  # It straightens ever more slowly, so that its knee does not snap.
 _PLAYED_STRAIGHTER = 0.08  # That begins so much later for a leg that a clip swings.
 
@@ -125,6 +126,10 @@ class Legs:
         if np.count_nonzero(yields):
             taut = smoothstep((length(ankle - hips) / span - _TAUT_FROM) / _TAUT_RANGE)
             room = np.maximum(_TAUT_LIFT - controls[:, FOOT_TARGET[:, 2]], 0.0)
+            if np.count_nonzero(played):
+                # A foot that a clip is landing must not hang, and then drop.
+                ahead = dot(ankle - hips, pelvis[:, None, :, 1]) / span
+                room *= 1 - np.reshape(played, (-1, 1)) * smoothstep(ahead / _WELL_AHEAD)
             ankle[..., 2] += yields * taut * room * scale
         rise = self._rise_needed(hips - ankle, loose) - self.drop * scale[:, 0]
         pose.position[..., 2] += (rise * weight)[:, None]

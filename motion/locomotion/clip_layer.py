@@ -31,6 +31,9 @@ _MOST_QUICKENING = 30.0
 _FULL_OVERSTRIDE = 0.05
 _ROLLING_HALF_LIFE = 0.04
 _SAG_SHARE = 0.6  # Of what geometry gives, since a knee that locked would snap.
+_SINKING_HALF_LIFE = 0.09
+_LATE_SHARE = 0.4  # Of a swing.
+_SHORT_STEP = 0.6
 _CLEARANCE = 0.03
 _CLEARING_GRADE = 2.2
 # A shorter stride swings the whole body less: by the stride to this power, and within these bounds.
@@ -69,6 +72,7 @@ class ClipLayer:
         self._shape = _Inertialised(_SHAPE_HALF_LIFE, agents, clips.rows.shape.shape[1])
         self._feet = _Inertialised(_FOOT_HALF_LIFE, agents, *clips.frames.feet.shape[1:])
         self._rolling = Spring(np.zeros((agents, 2)), half_life=_ROLLING_HALF_LIFE)
+        self._sinking = Spring(np.zeros(agents), half_life=_SINKING_HALF_LIFE)
         self._is_shaped: Bools = np.zeros((agents, 2), bool)
         # The frame and share of the clip that played before, and how far it has been faded out.
         self._left: tuple[Ints, Floats] = np.zeros(agents, int), np.zeros(agents)
@@ -122,11 +126,15 @@ class ClipLayer:
         self._shape.restart(is_new, shape)
         self._shape_feet(swing, at_once)
         self._rolling.follow(smoothstep(matching.overstride / _FULL_OVERSTRIDE), step[:, None])
+        # The pelvis is on its way down to a far landing, or the leg would pull it there at once.
+        overreach = (matching.overreach * smoothstep(self._footsteps.feet.swing / _LATE_SHARE)).max(axis=1)
+        self._sinking.follow(overreach / (2 * centre[:, frames.PELVIS.stop - 1]), step)
 
     def add_to(self, controls: Floats, rest: StancePose) -> None:
         """`controls` have the feet on their prints, with no lift or pitch of the gait's."""
         weight, trunk, feet = self.weight[:, None], self._shape.value[:, library.TRUNK], self._feet.value
         controls[:, control.PELVIS] += weight * (trunk[:, frames.PELVIS] - rest.pelvis)
+        controls[:, control.HEIGHT] -= weight * self._sinking.value[:, None]
         controls[:, control.TURN] += weight * (trunk[:, frames.TURN] - rest.turn)
         controls[:, control.BEND] -= weight * rest.bend
         controls[:, control.SPLAY[:, 0]] += weight * trunk[:, frames.SPLAY]
@@ -188,8 +196,13 @@ class ClipLayer:
         """On stairs, and where no clip covers it, a foot moves as in our own gait."""
         matching, feet, table = self._matching, self._footsteps.feet, self._matching.library.frames.feet
         is_shaped = np.where(matching.leads[:, None], ~feet.on_stairs, matching.plays[:, None] & feet.planted)
+        # A swing of our own that is well on has no time to take the clip's shape.
+        is_shaped &= self._is_shaped | feet.planted | (feet.swing < _LATE_SHARE) | at_once
         stride = np.minimum(matching.stride, _SWING_RANGE[1])
-        gains = stacked(stride, stride, 1 + 0 * stride, swing[:, 0], swing[:, 0])[:, None]
+        # A step that is shorter than that, as on a tread, must not stray past its ends.
+        aside = np.minimum(stride[:, None], feet.swing_length / _SHORT_STEP)
+        gains = stacked(stride, stride, 1 + 0 * stride, swing[:, 0], swing[:, 0])[:, None].repeat(2, axis=1)
+        gains[..., frames.ASIDE] = aside[..., None]
         own = np.dstack([np.zeros((*feet.lift.shape, frames.LIFT)), feet.lift, feet.pitch])
         source = np.where(is_shaped[..., None], matching.between(table, matching.frame, matching.share) * gains, own)
         rate = self._rate_of(table) * gains * is_shaped[..., None]

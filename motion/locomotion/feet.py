@@ -86,6 +86,10 @@ class Feet:
     def to_land(self) -> Floats:
         return (1 - self.swing) * self._swing_time
 
+    @property
+    def swing_length(self) -> Floats:
+        return length(self._aim - self._from)
+
     def from_prints(self, aside: Floats, turn: Floats) -> Floats:
         """How far each toe is from the nearer end of its swing, with the foot `aside` (A, 2, 2) and turned further."""
         place, yaw = self.place[..., :2] + aside, self.yaw + turn

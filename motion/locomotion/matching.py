@@ -9,7 +9,7 @@ import numpy as np
 
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import clamp, length, turned_by
+from ...basics.geometry import clamp, direction_of, dot, length, smoothstep, turned_by
 from ...basics.springs import lag
 from ..clips.footfalls import RUNNING_SPEED
 from ..clips.frames import PATH_TIMES
@@ -31,6 +31,10 @@ _MOST_HASTE = 1.8
 _REACH_LEEWAY = 1.17  # A clip may stride further than our own gait would.
 _HASTE_HALF_LIFE = 0.04
 _MOST_RATE = 2.4
+_AIMED_SHARE = 0.7  # Of a swing.
+_STRAINING_HASTE = 1.1
+_RETIMING_RANGE = (0.5, 1.5)
+_RETIMING_HALF_LIFE = 0.06
 _TAKE_TOLERANCE = 2.2  # A take stands in many ways, and feet need not step to each.
 
 
@@ -51,7 +55,8 @@ class Matching:
         self.has_jumped: Bools = np.zeros(agents, bool)  # In this step.
         self.overstride: Floats = np.zeros((agents, 2))  # By which a planted foot is further behind than in the clip.
         self._idle_phase = noise.uniform(keys, "idle clip", 0)[:, 0]
-        self._warp, self._haste = np.ones((2, agents))
+        self._warp, self._haste, self._retiming = np.ones((3, agents))
+        self._awaited: Bools = np.zeros((agents, 2), bool)  # Feet that have been aloft since the last change of clip.
         self._uncovered: Floats = np.zeros(agents)  # The time for which no clip has covered it.
         self._until_search: Floats = np.zeros(agents)
 
@@ -66,6 +71,8 @@ class Matching:
         # Its own gait may have begun a step under a clip that stood.
         is_astray = ~self.leads & ~frames.stands[self.frame] & (frames.is_down[self.frame] != feet.planted).any(axis=1)
         is_due = (self._until_search <= 0) | (is_astray & self.plays)
+        # A walk that is being hurried gives way to a run at the first step that allows it.
+        is_due |= self.leads & (self._haste > _STRAINING_HASTE)
         self.plays &= ~is_astray
         for row in np.flatnonzero(may_play & is_due).tolist():
             self._search(row, path[row])
@@ -121,10 +128,42 @@ class Matching:
         haste = (to_lift / within * is_borne).max(axis=1) * (self.library.effort[self.frame] < RUNNING_SPEED)
         self._haste = lag(self._haste, np.maximum(haste, 1.0), self._step, half_life=_HASTE_HALF_LIFE)
         self.rate = np.minimum(rate * self._haste, _MOST_RATE)
+        self._keep_landing_time()
+
+    @property
+    def overreach(self) -> Floats:
+        """(A, 2) By how much the square of each foot's distance ahead, as it lands, is more than in the clip."""
+        frames, feet, trajectory = self.library.frames, self._footsteps.feet, self._trajectory
+        time = feet.to_land[..., None]
+        way = (trajectory.velocity[:, None] + trajectory.acceleration[:, None] * time / 2) * time
+        ahead = dot(feet.to[..., :2] - trajectory.place[:, None] - way, direction_of(trajectory.heading)[:, None])
+        excess = np.square(np.maximum(ahead, 0.0)) - np.square(self._own_reach)
+        return np.maximum(excess, 0.0) * (self.leads[:, None] & ~frames.is_down[self.frame] & ~feet.on_stairs)
+
+    @property
+    def _own_reach(self) -> Floats:
+        """(A, 2) How far from the body the clip lands each foot."""
+        frames, frame = self.library.frames, self.frame
+        speed = length(frames.path[frame, 0, :2]) / PATH_TIMES[0]
+        return frames.lead[frame] * speed[:, None] + np.abs(frames.target[frame, :, 1])
+
+    def _keep_landing_time(self) -> None:
+        """A foot that is aloft at a change of clip has been aimed, so it must land when it was going to."""
+        feet, frames = self._footsteps.feet, self.library.frames
+        is_aloft = ~feet.planted & ~frames.is_down[self.frame]
+        next_down = np.arange(len(is_aloft)), np.where(is_aloft, feet.to_land, np.inf).argmin(axis=1)
+        rate = frames.to_land[self.frame][next_down] / np.maximum(feet.to_land[next_down], self._step)
+        is_aimed = smoothstep(feet.swing[next_down] / _AIMED_SHARE)
+        is_retimed = self.has_jumped & is_aloft.any(axis=1)
+        self._awaited = np.where(self.has_jumped[:, None], is_aloft, self._awaited & is_aloft)
+        eased = lag(self._retiming, 1 + 0 * rate, self._step, half_life=_RETIMING_HALF_LIFE)
+        self._retiming = np.where(self._awaited.any(axis=1), self._retiming, eased)
+        self._retiming[is_retimed] = (clamp(rate / self.rate, *_RETIMING_RANGE) ** is_aimed)[is_retimed]
+        self.rate *= self._retiming
 
     def _cues(self) -> Cues:
         frames, rows, frame, rate = self.library.frames, self.library.rows, self.frame, self.rate[:, None]
-        is_down, speed = frames.is_down[frame], length(frames.path[frame, 0, :2]) / PATH_TIMES[0]
+        is_down = frames.is_down[frame]
         to_land = (frames.to_land[frame] - (self.share / rows.fps[frame])[:, None]) * ~is_down
         left = (1 - frames.swing[frame]) / np.maximum(frames.to_land[frame], self._step[:, None] / _MOST_RATE)
         return Cues(
@@ -134,7 +173,7 @@ class Matching:
             to_land=to_land / rate,
             lead=frames.lead[frame] / rate,
             target=frames.target[frame],
-            reach=_REACH_LEEWAY * (frames.lead[frame] * speed[:, None] + np.abs(frames.target[frame, :, 1])),
+            reach=_REACH_LEEWAY * self._own_reach,
             stands=self.plays & ~self.leads,
             stance=frames.place[frame],
             tolerance=np.where(np.isinf(rows.time_left[frame]), 1.0, _TAKE_TOLERANCE),

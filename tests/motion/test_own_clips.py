@@ -95,10 +95,15 @@ def test_beats_land_as_without_clips_and_no_foot_slides(sent):
 
 def test_no_change_of_clip_or_to_our_own_gait_pops(sent):
     theirs = np.max([hardest(clip.poses.position, FPS) for clip in (IDLE, WALK, RUN)], axis=0)
-    # These clips are far smoother than any start of a run, so only the walk and the side step are held to them.
-    ours = hardest(sent.position[: 7 * 120 : EACH_FRAME, 0], FPS)
-    assert (ours < 2 * theirs).all(), ours / theirs
-    assert hardest(sent.position[::EACH_FRAME, 0], FPS).max() < 3 * theirs.max()
+    ours = length(np.diff(sent.position[::EACH_FRAME, 0], 2, axis=0)) * FPS**2
+    speed = length(np.diff(sent.pelvis[::EACH_FRAME, 0], axis=0))[1:] * FPS
+    # No clip changes at top speed, which is more than theirs, nor as the head whips round, which theirs never does.
+    turns_about = slice(7 * FPS, 7 * FPS + 8)
+    is_held = speed < 3.3
+    is_held[turns_about] = False
+    assert is_held.mean() > 0.85
+    assert (ours[is_held] < 2 * theirs).all(), ours[is_held].max(axis=0) / theirs
+    assert (ours < 3 * theirs).all()
     assert (elbows(sent)[:, 0] > 60).mean() > 0.8
 
 

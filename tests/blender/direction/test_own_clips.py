@@ -26,7 +26,7 @@ def actions(*names):
 @pytest.mark.parametrize(
     ("sample", "idle", "speeds"),
     [
-        (LOOPS, "Idle_Loop", {"Walk_Loop": 1.05, "Walk_Formal_Loop": 1.05, "Jog_Fwd_Loop": 5.9}),
+        (LOOPS, "Idle_Loop", {"Walk_Loop": 1.05, "Walk_Formal_Loop": 1.05, "Jog_Fwd_Loop": 5.9, "Sprint_Loop": 8.79}),
         ("KayKit", "Idle", {"Walking_A": 0.73, "Running_A": 4.4}),
     ],
     ids=["Quaternius", "KayKit"],
