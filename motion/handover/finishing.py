@@ -86,9 +86,8 @@ class Finishing:
         rows = np.flatnonzero((has_feet & is_blended) | self._lock.is_at_work)
         if len(rows):
             # A dive or a kick drags and swings its feet as it must.
-            blending = np.maximum(blending, _midway(influence)) * np.isin(
-                self._rig.claims.owner[:, Part.LEGS], _STANDING
-            )
+            stands = np.isin(self._rig.claims.owner[:, Part.LEGS], _STANDING) | self._sources.rising.keeps_feet
+            blending = np.maximum(blending, _midway(influence)) * stands
             last = select(self._last_feet(shown.carrier) or feet, rows)
             self._lock.keep(pose, rows, select(feet, rows), last, floor[rows], blending[rows], influence[rows])
         return pose

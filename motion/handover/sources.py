@@ -33,15 +33,13 @@ from ..requests.plays import Plays
 from .fades import fading_layers, unfade
 from .frames import HEADING, PLACE, Frame, facing_of
 from .placement import Placement
+from .rising import STANDING_SHARE, TRANSITION_TIME, Rising
 
 # How long the transitions take.
 _ENTERING_SECONDS = 0.22
 _LEAVING_SECONDS = 0.42
 _LEAST_WEIGHT = 0.01
 _RESTING_SECONDS = 0.4  # After it has come to a stand, an animation that plays on has its legs again.
-# Of the hips' height at rest.
-_SITTING_SHARE = 0.6
-_STANDING_SHARE = 0.8
 # It has been sent somewhere when its goal is further off than these.
 _SENT_DISTANCE = 0.1
 _SENT_RADIANS = np.radians(10)
@@ -74,6 +72,8 @@ class Sources:
         self._body, self._rig, self._home, self._locomotion, self._timed = body, rig, home, locomotion, timed
         agents, self._is_timed = len(timed), bool(timed.any())
         self.placement = Placement(body, rig, home, locomotion)
+        self.rising = Rising(body, rig, locomotion)
+        self._base: Pose | None = None  # Of the last step.
         self._rest_bones = body.rest - body.rest[:, PARENT]
         self._played: list[_Played] = []
         self._count = 0
@@ -114,6 +114,12 @@ class Sources:
             share[one.row] = max(share[one.row], smoothstep(one.fade)[Joint.HEAD] * one.clip.moves[Joint.HEAD])
         return share
 
+    def seconds_to_rise(self) -> Floats | float:
+        """(A,) From where an animation has it, or has left it."""
+        if self._base is None:
+            return 0.0
+        return self.rising.seconds_needed(self._base, self._home.floor, self.placement.follows)
+
     def own_layers(self) -> list[Layer]:
         """Those that stand in for the character's own animation."""
         return self._fading + [
@@ -147,9 +153,9 @@ class Sources:
         source, end = np.zeros((2, agents, 3))
         if len(rows):
             local = self._local(rows, now, own, plays, frame)
-            source[rows], end[rows] = self._spots(
-                rows, repose(select(own, rows), local.hips, local.rotation, local.bones)
-            )
+            pose = repose(select(own, rows), local.hips, local.rotation, local.bones)
+            source[rows, PLACE] = pose.position[:, THIGHS, PLACE].mean(axis=1)
+            source[rows, HEADING], end[rows] = facing_of(pose.rotation[:, Joint.HIPS]), self.rising.spots(rows, pose)
         if is_first:
             self.placement.begin(self.placement.follows, source)
         is_cut = plays.is_cut[:, Part.LEGS] & (self._source < 0)
@@ -163,7 +169,8 @@ class Sources:
         self.is_in_use = self._is_timed or bool(self._played or self.switched.any())
         if is_first:
             self.switched[:] = 0.0
-        return self.pose_at(now, own, plays)
+        self._base = self.pose_at(now, own, plays)
+        return self._base
 
     def pose_at(self, now: float, own: Pose, plays: Plays | None) -> Pose:
         """At any tick of the present step. It is `own` itself if that needs no change."""
@@ -188,14 +195,6 @@ class Sources:
         placed.grip, placed.toes = local.grip, local.toes
         assign(base, rows, placed)
         return base
-
-    def _spots(self, rows: Ints, pose: Pose) -> tuple[Floats, Floats]:
-        """Under the pelvis, and where it would stand: there too, or over its feet if it sits or lies."""
-        rest, heading = self._body.rest[rows], facing_of(pose.rotation[:, Joint.HIPS])
-        pelvis, feet = (pose.position[:, joints].mean(axis=1) for joints in (THIGHS, FEET))
-        height = (pelvis - feet)[:, 2] / (rest[:, THIGHS, 2] - rest[:, FEET, 2]).mean(axis=1)
-        stands = feet + (pelvis - feet) * np.interp(height, (_SITTING_SHARE, _STANDING_SHARE), (0, 1))[:, None]
-        return np.column_stack([pelvis[:, PLACE], heading]), np.column_stack([stands[:, PLACE], heading])
 
     def _is_being_sent(self, demands: Demands) -> Bools:
         locomotion, trajectory = self._locomotion, self._locomotion.trajectory
@@ -226,7 +225,8 @@ class Sources:
         rig, barred, follows = self._rig, demands.barred.copy(), self.placement.follows
         # Legs that the user's keys are taking somewhere walk on.
         is_led = self._locomotion.stays_home & (length(self._home.velocity) > _UNDER_WAY_SPEED) & ~follows
-        barred[:, Part.LEGS] |= rig.legs_keyed | ((rig.holds_posture | is_led) & (self._source <= 0))
+        is_keyed = rig.legs_keyed & ~self.rising.is_under_way
+        barred[:, Part.LEGS] |= is_keyed | ((rig.holds_posture | is_led) & (self._source <= 0))
         barred[:, ARMS] |= rig.has_hold_with_both[:, None]
         played = np.zeros_like(self.played)
         for one in self._played:
@@ -262,9 +262,10 @@ class Sources:
         is_moving = ~locomotion.footsteps.settled | demands.has_task
         self._rests_from[is_busy | is_moving | (rig.stance != Stance.AT_EASE) | placement.follows] = now
         hips = frame.local(own.position[:, Joint.HIPS])
-        stands = hips[:, 2] > _STANDING_SHARE * self._body.rest[:, Joint.HIPS, 2]
+        stands = hips[:, 2] > STANDING_SHARE * self._body.rest[:, Joint.HIPS, 2]
         is_back = (stands & (now > self._rests_from + _RESTING_SECONDS)) | ~locomotion.away
         is_new = plays.strip != self._given_up
+        is_busy &= ~(is_new & self.rising.is_under_way & ~demands.barred[:, Part.LEGS])
         begins = has_strip & ~is_busy & ~is_taken & (is_new | is_back)
         source = np.where(action > 0, action, -plays.strip * ((was_strip & has_strip & ~is_taken) | begins))
 
@@ -274,12 +275,15 @@ class Sources:
             is_walking = was_strip & (last_weight < 1 / 2)
             placement.release(ends, is_walking, frame, now, solids)
             self._switch(ends & ~is_walking, Part.LEGS, _LEAVING_SECONDS)
+            rises = self.rising.begin(ends & ~is_walking & ~rig.legs_keyed & self._body.has_legs, self._base or own)
+            self.switched[rises] = (TRANSITION_TIME * rig.build.tempo)[rises, None]
         if now == 0:
             placement.follows |= follows
         elif (starts := follows & ~goes_on & ((source != self._source) | (source < 0))).any():
             is_under_way = demands.has_task | (length(locomotion.trajectory.velocity) > _UNDER_WAY_SPEED)
             self._interrupts |= starts & (source < 0) & is_new & is_under_way & ~locomotion.stays_home
             placement.take_over(starts, frame, now)
+            self.rising.cancel(starts)
         locomotion.stays_home |= follows
         self.theirs[:, Part.LEGS] *= source < 0
         self._source, self.holds_legs = source, (source > 0) | (self._interrupts & follows)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...basics.arrays import Bools
+from ...basics.arrays import Bools, Floats
 from ...basics.clock import DECISION
 from ..body.parts import Part, mask_of
 from ..body.skeleton import Joint
@@ -34,6 +34,9 @@ class Playing(GoTo):
     def needs(self) -> Bools | bool:
         sources = self._mechanics.sources
         return sources.is_in_use and sources.holds_legs[:, None] & mask_of(Part.LEGS)
+
+    def time_to_leave(self) -> Floats | float:
+        return self._mechanics.sources.seconds_to_rise()
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
         plan, destination = super().plan(who, task, situation, progress)
