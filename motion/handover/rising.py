@@ -14,7 +14,7 @@ from ..body.skeleton import FEET, THIGHS, Body, Joint, Pose
 from ..control.control_rig import ControlRig
 from ..locomotion.locomotion import Locomotion
 from ..poses import rising as poses
-from ..poses.key_pose import play
+from ..poses.key_pose import KeyPose, play
 from ..poses.step import step
 from ..requests.kinds import Movement
 from .frames import PLACE, facing_of
@@ -34,6 +34,7 @@ _HEEL_DEGREES = (-60.0, 75.0)
 _FORWARD_COSINE = 0.3  # Toes that point less ahead tell nothing of how the foot will stand.
 _IN_PLACE = 0.04  # A foot that is no further from where it will stand takes no step.
 _SETTLING_TIME = 0.1
+_WAITING_TIME = 0.2
 _PLACED = np.concatenate([control.PELVIS, control.TURN, control.BEND])
 
 
@@ -92,14 +93,18 @@ class Rising:
             self._began[row], self._until[row] = rig.now[row], rig.now[row] + rise.time
             self._put(row, _PLACED, np.column_stack([pelvis[row], turn[row], 0 * turn[row]]))
             self._draw_feet_in(row, pose, rise)
-            play(rig.move(row), rise.keys)
+            # It waits a moment, in which another animation may go on from here.
+            play(rig.move(row), (KeyPose(_WAITING_TIME, turn=turn[row], bend=0 * turn[row]), *rise.keys))
         return is_low
 
-    def cancel(self, who: Bools) -> None:
-        """For an animation that goes on from the last one."""
-        rows = np.flatnonzero(who & self.is_under_way)
-        self._rig.claims.end(rows, Movement.GET_UP)
-        self._until[rows] = -np.inf
+    def cancel(self, who: Bools) -> Bools:
+        """For an animation that goes on from the last one. Returns those whose controls have jumped to rest."""
+        who, rest = who & self.is_under_way, self._rig.rest
+        if len(rows := np.flatnonzero(who)):
+            self._rig.claims.end(rows, Movement.GET_UP)
+            self._put(rows, _PLACED, np.column_stack([rest.pelvis, rest.turn, rest.bend])[rows])
+            self._until[rows] = -np.inf
+        return who
 
     def _draw_feet_in(self, row: Ints, pose: Pose, rise: poses.Rise) -> None:
         rig, prints, soles = self._rig, self._locomotion.footsteps.feet, self._soles

@@ -283,7 +283,7 @@ class Sources:
             is_under_way = demands.has_task | (length(locomotion.trajectory.velocity) > _UNDER_WAY_SPEED)
             self._interrupts |= starts & (source < 0) & is_new & is_under_way & ~locomotion.stays_home
             placement.take_over(starts, frame, now)
-            self.rising.cancel(starts)
+            self.switched[self.rising.cancel(starts)] = _LEAVING_SECONDS
         locomotion.stays_home |= follows
         self.theirs[:, Part.LEGS] *= source < 0
         self._source, self.holds_legs = source, (source > 0) | (self._interrupts & follows)
