@@ -34,11 +34,11 @@ class World:
         self.props: Props | None = None  # The stimuli that the simulation may move.
         self.game: Game | None = None
         movable = np.broadcast_to(setup.stimuli.take_over, stimuli).copy()
-        if setup.pitch is not None:
-            movable[setup.pitch.balls] = True
+        balls = np.zeros(0, int) if setup.pitch is None else setup.pitch.balls
+        movable[balls] = True
         if movable.any():
             rounded = np.broadcast_to(setup.stimuli.rounded, stimuli)
-            self.props = Props(np.flatnonzero(movable), rounded, self._shape[0], first, recorded=not setup.apart)
+            self.props = Props(np.flatnonzero(movable), rounded, self._shape[0], first, not setup.apart, balls)
             self.game = None if setup.pitch is None else setup.pitch.start(self.props)
             self._show_props(0, self.props)
 
@@ -60,7 +60,7 @@ class World:
         if touches is not None and tick:
             props.take_over(tick, touches, start, sample, bodies)
             touches = select(touches, ~self._loose(props)[touches.agent % self._shape[0], touches.stimulus])
-        by_props = props.step(tick, sample, bodies, game.sweep if game else None)
+        by_props = props.step(tick, start, self.position, sample, bodies, game.sweep if game else None)
         props.pick_up(tick, start, sample, bodies)
         props.kick(tick, sample, bodies)
         if game:

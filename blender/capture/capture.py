@@ -30,6 +30,7 @@ from .impacts import Impacts
 from .inputs import is_ours
 from .keyed import KeyedReader
 from .occluders import NOBODY
+from .own_motion import last_moving_key
 from .plays import PlaysReader
 from .roundness import is_rounded
 from .scenery import Owner, SceneryReader, Shapes
@@ -77,6 +78,9 @@ class Capture:
                 [one.impacts and (one.take_over or not ours) for one, ours in zip(settings, flown, strict=True)], bool
             ),
             fps,
+        )
+        self._idle_from = np.array(
+            [last_moving_key(obj) if ours else np.inf for obj, ours in zip(stimuli, flown, strict=True)]
         )
         present = present_objects(scene)
         self._absent = np.array([obj not in present for obj in stimuli], bool)
@@ -211,6 +215,7 @@ class Capture:
             marks=self._read_marks(depsgraph, changed, base),
             looked_at=self._looked_at,
             age=0.0,
+            idle=self._idle_from <= frame if self.balls.driven else None,
             **self._keyed.read(depsgraph),
         )
 

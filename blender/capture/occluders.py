@@ -32,19 +32,23 @@ class Pieces:
     obstacle: Ints  # (P,) A number that it keeps from frame to frame if it is in a walker's way, or `NOBODY`.
     low: Floats  # (3, P) Corners of the box round each, in the world.
     high: Floats
+    identity: Ints  # (P,) It keeps this from frame to frame.
     _inward: dict[int, Floats] = field(default_factory=dict, compare=False)
 
     @classmethod
-    def placed(cls, shapes: Sequence[Shape], shape: Ints, matrix: Floats, roles: Ints) -> "Pieces":
+    def placed(
+        cls, shapes: Sequence[Shape], shape: Ints, matrix: Floats, roles: Ints, identity: Ints | None = None
+    ) -> "Pieces":
         """`roles` (P, 5) holds each one's agent and stimulus, whether it is opaque and solid, and its `obstacle`."""
         # An object that is scaled to nothing cannot be hit, and its matrix has no inverse.
         real = np.flatnonzero(matrix[:, :3, :3].any(axis=(1, 2)))
         shape, matrix, (agent, stimulus, opaque, solid, obstacle) = shape[real], matrix[real], roles[real].T
+        identity = real if identity is None else identity[real]
         low, high = np.array([one.box for one in shapes]).reshape(-1, 2, 3)[shape].swapaxes(0, 1)
         centre = np.einsum("pij,pj->ip", matrix[:, :3, :3], (low + high) / 2) + matrix[:, :3, 3].T
         reach = np.einsum("pij,pj->ip", np.abs(matrix[:, :3, :3]), (high - low) / 2) + _MARGIN
         box = np.ascontiguousarray(centre - reach), np.ascontiguousarray(centre + reach)
-        return cls(shapes, shape, _invertible(matrix), agent, stimulus, opaque > 0, solid > 0, obstacle, *box)
+        return cls(shapes, shape, _invertible(matrix), agent, stimulus, opaque > 0, solid > 0, obstacle, *box, identity)
 
     def shape_of(self, piece: int) -> Shape:
         return self.shapes[self.shape[piece]]

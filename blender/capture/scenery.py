@@ -16,6 +16,7 @@ from .occluders import NOBODY, Pieces, Scenery
 from .shapes import Shape, read_shape
 
 _HAS_SURFACE = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+_MOST_PIECES = 2**30  # Of one object.
 
 # By an object's session uid, and 0 for its own surface or the number of one that it instances.
 Shapes: TypeAlias = dict[tuple[int, int], Shape]
@@ -210,6 +211,7 @@ class SceneryReader:
         counts = np.array([len(matrices) for _, _, matrices, _ in placed], int)
         owners = [owner if opaque else owner._replace(opaque=False) for owner, _, _, opaque in placed]
         roles = np.array(owners, np.int32).reshape(-1, 4)
+        sizes = np.array([_count(self._placed[uid]) for uid in uids], np.int64)
         return Pieces.placed(
             [shape for _, shape, _, _ in placed],
             np.arange(len(placed)).repeat(counts),
@@ -217,6 +219,7 @@ class SceneryReader:
             np.column_stack(
                 [roles.repeat(counts, axis=0), np.concatenate([_NO_NUMBERS, *map(self._numbers_of, uids)])]
             ),
+            np.repeat(np.array(uids, np.int64) * _MOST_PIECES - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum()),
         )
 
     def _numbers_of(self, uid: int) -> Ints:

@@ -1,17 +1,19 @@
 """The captured scenery as surfaces that feet stand on and loose props meet. World space, in metres."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.geometry import TINY, dot, length, transformed, unit
-from ...motion.body.ground import Movers
+from ...motion.body.ground import Movers, MovingSolid
 from .bystanders import Bystanders
 from .movers import Moved, Placing, movers_of
 from .occluders import NOBODY, Pieces, Scenery
+from .shifts import Shifts
 
 # Nobody stands on a stimulus whose longest side is shorter, in metres.
 _SMALLEST_FOOTING = 0.5
@@ -27,6 +29,9 @@ class SolidScenery:
     small: Bools  # (S,) The stimuli that give no footing.
     # The movers of the frame that was last asked, shared by a capture's frames so that they do not each keep theirs.
     latest: dict[tuple[Moved, int, int], tuple["SolidScenery", Movers]] = field(compare=False)
+    # Rays and spheres meet only the piece that has this identity, and none that has one of those.
+    only: int | None = None
+    left_out: tuple[int, ...] = ()
 
     def __deepcopy__(self, memo: Any) -> "SolidScenery":
         return self
@@ -93,6 +98,32 @@ class SolidScenery:
             corners.append(transformed(pieces.matrix[piece], shape.vertices[shape.triangles[triangles]]))
         return np.array(rows, int), np.concatenate(corners)
 
+    def moving(
+        self, before: Any, after: Any, times: tuple[float, float], low: Floats, high: Floats
+    ) -> list[MovingSolid]:
+        start, end = (time * self.fps for time in times)
+        past = self.shifts.screws_near(low, high, before and before.shifts) if start < 0 and self.shifts else {}
+        coming = after.shifts.screws_near(low, high, self.shifts) if end > 0 and after and after.shifts else {}
+
+        def placed(identity: int, frames: float) -> Floats:
+            if frames < 0 and identity in past:
+                screw = past[identity][0]
+                return screw.at(1 + frames) @ np.linalg.inv(screw.at(1.0))
+            return coming[identity][0].at(frames) if frames > 0 and identity in coming else np.eye(4)
+
+        return [
+            MovingSolid(identity, replace(self, only=identity), placed(identity, start), placed(identity, end), box)
+            for identity, (_, box) in sorted((past | coming).items())
+        ]
+
+    def without(self, some: list[MovingSolid]) -> "SolidScenery":
+        return replace(self, left_out=tuple(one.identity for one in some))
+
+    @cached_property
+    def shifts(self) -> Shifts | None:
+        """Since the frame before."""
+        return None if self.before.scenery is self.scenery else Shifts(self.before.scenery, self.scenery, self.fps)
+
     def _near(self, low: Floats, high: Floats, footing: bool) -> Iterator[tuple[Pieces, int, Ints]]:
         """Each solid piece whose box meets some of the boxes (n, 3), with the rows of those."""
         least, most = low.min(axis=0, initial=np.inf), high.max(axis=0, initial=-np.inf)
@@ -101,6 +132,10 @@ class SolidScenery:
                 continue
             around = pieces.within(least, most)
             around = around[pieces.solid[around]]
+            if self.only is not None:
+                around = around[pieces.identity[around] == self.only]
+            if self.left_out:
+                around = around[(pieces.identity[around, None] != self.left_out).all(axis=1)]
             if footing:
                 owner = pieces.stimulus[around]
                 around = around[~self.small[owner] | (owner == NOBODY)]

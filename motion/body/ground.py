@@ -57,6 +57,17 @@ class Movers:
     first_solid: Callable[[int], Solid | None]
 
 
+@dataclass(frozen=True)
+class MovingSolid:
+    """One mesh that moves as a whole over a short time."""
+
+    identity: int
+    alone: "Solids"  # As it is on its frame.
+    start: Floats  # (4, 4) From there to where it is when that time begins.
+    end: Floats
+    box: Floats  # (2, 3) The corners of a box round all of its way.
+
+
 class Surfaces(Protocol):
     def cast(self, start: Floats, end: Floats, footing: bool = False) -> tuple[Floats, Floats]:
         """Where segments (n, 3) first meet a surface: the share of the way (n,), or inf, and the normal (n, 3).
@@ -84,6 +95,17 @@ class Solids(Surfaces, Protocol):
 
     def triangles_near(self, centre: Floats, reach: Floats) -> tuple[Ints, Floats]:
         """Every triangle in each sphere (n,), and perhaps more: the sphere's row (T,) and the corners (T, 3, 3)."""
+
+    def moving(
+        self, before: Any, after: Any, times: tuple[float, float], low: Floats, high: Floats
+    ) -> list[MovingSolid]:
+        """Those that pass through any of the boxes (n, 3) between two `times`, in seconds from this frame.
+
+        `before` and `after` are the solids of the frames on either side, or None.
+        """
+
+    def without(self, some: list[MovingSolid]) -> "Solids":
+        """To cast at, and to find triangles in."""
 
 
 def surface_at(surfaces: Surfaces | None, points: Floats, above: Floats | float, below: float) -> Floats:

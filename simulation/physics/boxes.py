@@ -7,50 +7,50 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Floats, concatenate
 from ...basics.clock import TICK
-from ...basics.geometry import IDENTITY, UP, clamp, cross, dot, length, limit_length, unit
-from ...motion.body.ground import Solids
+from ...basics.geometry import UP, clamp, cross, dot, unit
+from ...motion.body.ground import Surfaces
+from .impulses import MESH, Contacts
+from .moving_meshes import Meshes, velocity_at
 from .obstacles import CLEARANCE, SUPPORTING
 from .state import PropState
 
-_FRICTION = 0.6
 # Roughly.
 _SURFACE_POINTS = 80
 _MOST_DIVISIONS_PER_SIDE = 12
 _FEELER = 0.002  # Metres by which a ray reaches past its point.
-# Of the depth to which a box is sunk into a surface, in each tick.
-_DEPENETRATION_SHARE = 0.2
-_TOP_DEPENETRATION_SPEED = 0.2
-# Stopping one corner swings others into surfaces, so the box feels again.
-_ROUNDS = 3
-_SOLVER_ITERATIONS = 80
-_SOLVER_TOLERANCE = 1e-5
+_LIFTS = 3
 
 
-def land(props: PropState, box: int, ground: float, solids: Solids | None) -> float:
-    """Change a box's velocity and spin so that it enters no surface in this tick. Gives the speed that it lost."""
-    arms, inner = _feelers(props, box)
-    incoming = np.concatenate([props.velocity[box], props.spin[box]])
-    motion, gap, normal = incoming, np.full(len(arms), np.inf), np.zeros_like(arms)
-    for _ in range(_ROUNDS):
-        travel = (motion[:3] + cross(motion[3:], arms)) * TICK
-        felt_gap, felt_normal = _feel(props.position[box], arms, inner, travel, ground, solids)
-        new = np.isinf(gap) & np.isfinite(felt_gap)
-        if not new.any():
-            break
-        gap[new], normal[new] = felt_gap[new], felt_normal[new]
-        met = np.isfinite(gap)
-        motion = _answer(incoming, _mobility(props, box), arms[met], gap[met], normal[met])
-    props.velocity[box], props.spin[box] = motion[:3], motion[3:]
-    return float(length(motion[:3] - incoming[:3]))
+class Feelers:
+    """Those of one box during one tick. Each reports each mesh only once."""
+
+    def __init__(self, props: PropState, box: int, ground: float, meshes: Meshes | None) -> None:
+        self._box, self._centre, self._ground, self._meshes = box, props.position[box], ground, meshes
+        self._arms, self._inner = _feelers(props, box)
+        self._is_unmet = np.ones((1 + len(meshes.movers) if meshes else 1, len(self._arms)), bool)
+
+    def contacts(self, velocity: Floats, spin: Floats, are_still: bool = False) -> Contacts:
+        """Those that it has, or makes if it moves so. Where meshes `are_still`, their motion is not counted."""
+        centre, arms, meshes, found = self._centre, self._arms, self._meshes, []
+        travel = (velocity + cross(spin, arms)) * TICK
+        reach = np.abs(arms).max() + np.abs(travel).max() + _FEELER
+        for mover in [-1, *(meshes.movers_near(centre, reach) if meshes else ())]:
+            surface = velocity_at(meshes.motions[mover], centre + arms) if meshes and mover >= 0 else 0 * arms
+            way, ground = travel if are_still else travel - surface * TICK, self._ground if mover < 0 else -np.inf
+            gap, normal = _feel(centre, arms, self._inner, way, ground, meshes and meshes.part(mover))
+            new = self._is_unmet[mover] & np.isfinite(gap)
+            self._is_unmet[mover] &= ~new
+            found.append(Contacts.of(self._box, MESH, centre + arms[new], normal[new], gap[new], surface[new], mover))
+        return concatenate(found)
 
 
-def lift_box(props: PropState, box: int, ground: float, solids: Solids | None) -> None:
+def lift_box(props: PropState, box: int, ground: float, solids: Surfaces | None) -> None:
     """Move a box out of a floor or table that hands have pressed it into, however deep one end is."""
     arms = _feelers(props, box)[0]
     centred = np.zeros_like(arms)
-    for _ in range(_ROUNDS):
+    for _ in range(_LIFTS):
         gap, normal = _feel(props.position[box], arms, centred, centred, ground, solids)
         gap[normal[:, 2] < SUPPORTING] = np.inf
         if gap.min() > -CLEARANCE:
@@ -76,7 +76,7 @@ def _grid(*sides: float) -> tuple[Floats, Floats]:
 
 
 def _feel(
-    centre: Floats, arms: Floats, inner: Floats, travel: Floats, ground: float, solids: Solids | None
+    centre: Floats, arms: Floats, inner: Floats, travel: Floats, ground: float, solids: Surfaces | None
 ) -> tuple[Floats, Floats]:
     """How far each point is from a surface that it is at, or meets on its `travel`, or inf; and that one's normal."""
     points, start = centre + arms, centre + inner
@@ -89,36 +89,3 @@ def _feel(
         nearer = to_mesh < gap[rows]
         gap[rows[nearer]], normal[rows[nearer]] = to_mesh[nearer], facing[rows[nearer]]
     return gap, normal
-
-
-def _mobility(props: PropState, box: int) -> Floats:
-    """(6, 6) The inverse of the mass matrix of a solid box of unit mass."""
-    squares, rotation, mobility = props.half[box] ** 2, props.rotation[box], np.eye(6)
-    mobility[3:, 3:] = rotation * (3 / (squares.sum() - squares)) @ rotation.T
-    return mobility
-
-
-def _answer(motion: Floats, mobility: Floats, arms: Floats, gap: Floats, normal: Floats) -> Floats:
-    """Velocity and spin (6,) after contact impulses with Coulomb friction and no bounce.
-
-    The impulses are found by accelerated projected gradient descent (Mazhar et al. 2015).
-    """
-    turning = cross(arms[:, None], IDENTITY)
-    jacobian = np.concatenate([np.broadcast_to(IDENTITY, turning.shape), turning], axis=2).reshape(-1, 6)
-    response = mobility @ jacobian.T
-    step = 1 / np.linalg.eigvals(response @ jacobian).real.max()
-    least_speed = np.where(
-        gap > 0, -gap / TICK, np.minimum(-gap * _DEPENETRATION_SHARE / TICK, _TOP_DEPENETRATION_SPEED)
-    )
-    impulse = ahead = np.zeros_like(arms)
-    for iteration in range(_SOLVER_ITERATIONS):
-        wanted = ahead - step * (jacobian @ (motion + response @ ahead.ravel())).reshape(-1, 3)
-        along = dot(wanted, normal)
-        push = np.maximum(along + step * least_speed, 0.0)
-        grip = limit_length(wanted - normal * along[:, None], _FRICTION * push)
-        change = normal * push[:, None] + grip - impulse
-        impulse = impulse + change
-        ahead = impulse + change * (iteration / (iteration + 3))
-        if np.abs(change).max() < _SOLVER_TOLERANCE * step:
-            break
-    return motion + response @ impulse.ravel()

@@ -10,62 +10,96 @@ from ...basics.geometry import TINY, UP, dot, from_rotation_vector, length
 from ...motion.body.ground import Solids
 from . import holding, sleep
 from .bodies import Bodies, Neighbours, are_holders, find_neighbours, push_clear, sweep_bodies
-from .boxes import land, lift_box
+from .boxes import lift_box
+from .collisions import collide
+from .company import Company
 from .contact import HAND_PARTS
 from .flight import LEAST_BOUNCE, acceleration, bounce, rolling_resistance
 from .meshes import Floors, find_floors, find_triangles, keep_on_side, keep_on_top, lift_balls, sweep_triangles
+from .moving_meshes import END, START, Meshes
 from .obstacles import GROUND, Hits, Impacts, Paths, Sweep, earliest, sweep_floor
+from .riding import Riding
 from .state import Mode, PropState
 
 _BOUNCES_PER_TICK = 4
 
 
 def move_props(
-    now: float, props: PropState, bodies: Bodies, solids: Solids | None, equipment: Sweep | None
+    now: float,
+    props: PropState,
+    bodies: Bodies,
+    solids: Solids | None,
+    equipment: Sweep | None,
+    company: Company | None,
 ) -> tuple[Ints, list[Impacts]]:
-    """Advance to `now`. Gives the props that are awake, and what they met, in order."""
-    if not (props.mode >= Mode.FREE).any():
+    """Advance to `now`. Gives the props that have moved, and what they met, in order."""
+    if not (company or (props.mode >= Mode.FREE).any()):
         return np.zeros(0, int), []
     holding.change_hands(now, props, bodies)
     neighbours = find_neighbours(props, bodies)
     holding.leave_holders(now, props, neighbours)
-    sleep.wake(props, neighbours, solids)
+    sleep.nudge(props, neighbours)
+    meshes = company.meshes if company else Meshes(solids) if solids else None
+    held = np.flatnonzero(props.mode == Mode.HELD)
+    carried = [_carry(now, props, held, bodies, meshes)] if len(held) else []
+    riding = Riding(now, props, company, solids) if company else None
+    sleep.check_beds(props, solids)
     awake = np.flatnonzero((props.mode >= Mode.FREE) & ~sleep.asleep(props))
+    moved = np.union1d(awake, riding.riders) if riding else awake
     if not len(awake):
-        return awake, []
-    start, held = props.position[awake], props.mode[awake] == Mode.HELD
-    carried = [holding.carry(props, awake[held], bodies)] if held.any() else []
-    if solids is not None and carried:
-        keep_on_top(props, awake[held], start[held], solids)
-    motion = _Motion(now, props, bodies, solids, awake)
-    sweeps = [equipment] if equipment else []
-    if neighbours is not None:
-        sweeps.insert(0, partial(sweep_bodies, bodies=neighbours))
-    impacts = motion.fly(awake[~held], sweeps) if not held.all() else []
-    motion.lift(awake[props.mode[awake] == Mode.HELD])
+        return moved, []
+    loose = awake[props.mode[awake] == Mode.FREE]
+    start, impacts = props.position[loose], []
+    motion = _Motion(now, props, bodies, meshes, awake if neighbours else loose, company)
+    if len(loose):
+        sweeps = [equipment] if equipment else []
+        if neighbours is not None:
+            sweeps.insert(0, partial(sweep_bodies, bodies=neighbours))
+        impacts = motion.fly(loose, sweeps)
+        _lift(props, loose[props.mode[loose] == Mode.HELD], motion.floors, meshes)
     if neighbours is not None:
         motion.leave_bodies(neighbours)
-    if solids is not None and (loose := ~held & (now >= props.meets_meshes_from[awake])).any():
-        keep_on_side(props, awake[loose], start[loose], solids)
-    sleep.lull(props, awake, solids)
-    return awake, impacts + carried
+    if meshes and (meets := now >= props.meets_meshes_from[loose]).any():
+        keep_on_side(props, loose[meets], start[meets], meshes.between(START, END))
+    sleep.lull(props, awake, solids, riding.carried if riding else None)
+    return moved, impacts + carried
+
+
+def _carry(now: float, props: PropState, held: Ints, bodies: Bodies, meshes: Meshes | None) -> Impacts:
+    start = props.position[held]
+    touches = holding.carry(props, held, bodies)
+    if meshes:
+        keep_on_top(props, held, start, meshes.between(START, END))
+    _lift(props, held, find_floors(props, held[now >= props.meets_meshes_from[held]], meshes), meshes)
+    return touches
+
+
+def _lift(props: PropState, held: Ints, floors: Floors, meshes: Meshes | None) -> None:
+    """Keep what is held out of the floor and the meshes."""
+    meshes = meshes and meshes.between(END, END)
+    if len(balls := held[props.is_ball[held]]):
+        lift_balls(props, balls, floors, find_triangles(props, balls, floors, meshes))
+    for box in held[~props.is_ball[held]]:
+        lift_box(props, box, floors.ground_of(props, box), meshes)
 
 
 class _Motion:
     """The steps of one tick that need to know what is under and around the props."""
 
-    def __init__(self, now: float, props: PropState, bodies: Bodies, solids: Solids | None, awake: Ints) -> None:
-        self._now, self._props, self._bodies, self._solids = now, props, bodies, solids
+    def __init__(
+        self, now: float, props: PropState, bodies: Bodies, meshes: Meshes | None, rows: Ints, company: Company | None
+    ) -> None:
+        self._now, self._props, self._bodies, self._solids, self._company = now, props, bodies, meshes, company
         self._meets_meshes = now >= props.meets_meshes_from
-        self._floors: Floors = find_floors(props, awake[self._meets_meshes[awake]], solids)
+        self.floors: Floors = find_floors(props, rows[self._meets_meshes[rows]], meshes)
 
     def fly(self, loose: Ints, sweeps: list[Sweep]) -> list[Impacts]:
         """Velocity Verlet, with the straight part of the step swept against everything solid."""
-        props, floors = self._props, self._floors
+        props, floors = self._props, self.floors
         first_half = self._acceleration(loose, props.velocity[loose]) * TICK / 2
         props.velocity[loose] += first_half
-        balls, boxes = loose[props.is_ball[loose]], loose[~props.is_ball[loose]]
-        lost = [land(props, box, self._ground_of(box), self._solids) for box in boxes]
+        balls = loose[props.is_ball[loose]]
+        lost = collide(props, loose, floors, self._solids, self._company)
         sweeps = [sweep_floor, *sweeps]
         if self._solids is not None:
             balls = balls[self._meets_meshes[balls]]
@@ -92,32 +126,21 @@ class _Motion:
                 break
         props.velocity[loose] += self._acceleration(loose, props.velocity[loose] + first_half) * TICK / 2
         props.rotation[loose] = from_rotation_vector(props.spin[loose] * TICK) @ props.rotation[loose]
-        return [*impacts, self._landings(boxes, np.array(lost))] if lost else impacts
-
-    def lift(self, held: Ints) -> None:
-        """Keep what is held out of the floor and the meshes."""
-        props = self._props
-        if len(balls := held[props.is_ball[held]]):
-            lift_balls(props, balls, self._floors, find_triangles(props, balls, self._floors, self._solids))
-        for box in held[~props.is_ball[held]]:
-            lift_box(props, box, self._ground_of(box), self._solids)
+        return [*impacts, self._landings(np.array(list(lost)), np.array(list(lost.values())))] if lost else impacts
 
     def leave_bodies(self, neighbours: Neighbours) -> None:
         props = self._props
         # Capsules are rounder than hands, so those that have just caught a ball would squeeze it out.
         neighbours.solid[are_holders(props, neighbours.prop, neighbours.agent)] = False
-        push_clear(props.position, props.inner_radius, self._floors.height, neighbours)
+        push_clear(props.position, props.inner_radius, self.floors.height, neighbours)
 
     def _acceleration(self, rows: Ints, velocity: Floats) -> Floats:
         """Spin bends the flight only of a ball."""
         props = self._props
         return acceleration(velocity, props.spin[rows] * props.is_ball[rows, None], props.radius[rows])
 
-    def _ground_of(self, box: int) -> float:
-        return -np.inf if self._floors.meshed[box] else self._props.ground[box]
-
     def _landings(self, boxes: Ints, speed: Floats) -> Impacts:
-        """A box is slowed over the whole of a tick, so its impact is dated at the end."""
+        """A box, or a ball that meets a prop, is slowed over the whole of a tick, so its impact is dated at the end."""
         zero, up = np.zeros(len(boxes)), np.tile(UP, (len(boxes), 1))
         hits = Hits(boxes, zero + TICK, up, 0 * up, zero, zero, np.full(len(boxes), GROUND), np.full(len(boxes), -1))
         return Impacts(hits, self._props.position[boxes], speed)

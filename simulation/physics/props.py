@@ -1,5 +1,7 @@
 """The props that the simulation moves: taking them from their script, and what they touch and sound."""
 
+from functools import partial
+
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, select
@@ -10,6 +12,7 @@ from ...perception.senses.truth import Touches
 from ..scene.source import SceneSample
 from . import holding
 from .bodies import LIMBS, Bodies
+from .company import Scout
 from .contact import HAND_PARTS
 from .dynamics import move_props
 from .obstacles import SOFT, Impacts, Sweep
@@ -33,14 +36,17 @@ _KICKED_SECONDS = 0.3  # A ball is kicked only once in this time.
 
 
 class Props:
-    def __init__(self, stimuli: Ints, rounded: Bools, worlds: int, first: SceneSample, recorded: bool) -> None:
-        """Each world has its own of all `stimuli`. `rounded` (S,) marks those that have no corners."""
+    def __init__(
+        self, stimuli: Ints, rounded: Bools, worlds: int, first: SceneSample, recorded: bool, balls: Ints
+    ) -> None:
+        """Each world has its own of all `stimuli`. Those `rounded` (S,) have no corners. `balls` are a game's."""
         world, stimulus = np.arange(worlds).repeat(len(stimuli)), np.tile(stimuli, worlds)
         self.state = PropState.scripted(world, stimulus)
         self.row = np.full((worlds, first.position.shape[1]), -1)  # (W, S) Each stimulus's row in the state, or -1.
         self.row[world, stimulus] = np.arange(len(world))
         self._rounded = rounded[stimulus]
         self._shape(np.arange(len(world)), first)
+        self._scout = Scout(np.isin(stimuli, balls), worlds)
         self.impacts: list[Impacts] = []  # During the last tick.
         self.trails = Trails(self.state) if recorded else None
         self.loudness = np.full(len(world), -np.inf)  # (N,) During the last tick.
@@ -100,10 +106,17 @@ class Props:
             self._leave_script((tick - 1) * TICK, prop[taken], agent[taken], start[taken], sample, bodies)
             state.velocity[prop[taken]] = velocity[taken]
 
-    def step(self, tick: int, sample: SceneSample, bodies: Bodies, equipment: Sweep | None) -> list[Touches]:
-        """Move what is loose or held. Gives its touches on bodies, in order."""
+    def step(
+        self, tick: int, start: Floats, end: Floats, sample: SceneSample, bodies: Bodies, equipment: Sweep | None
+    ) -> list[Touches]:
+        """Move what is loose or held. Gives its touches on bodies, in order.
+
+        The script takes the stimuli from `start` to `end` (W, S, 3).
+        """
         now = tick * TICK
-        moved, impacts = move_props(now, self.state, bodies, sample.surfaces, equipment)
+        take = partial(self._take_unmet, now - TICK, sample, bodies)
+        company = self._scout.look(now, self.state, self._rounded, start, end, sample, take) if tick else None
+        moved, impacts = move_props(now, self.state, bodies, sample.surfaces, equipment, company)
         self.loudness, self.impacts = np.full(len(self.state.mode), -np.inf), impacts
         for impact in impacts:
             loud = impact.speed > 1
@@ -168,6 +181,12 @@ class Props:
     def _shape(self, rows: Ints, sample: SceneSample) -> None:
         state = self.state
         state.shape(rows, sample.axes[state.world[rows] % len(sample.axes), state.stimulus[rows]], self._rounded[rows])
+
+    def _take_unmet(self, time: float, sample: SceneSample, bodies: Bodies, rows: Ints) -> None:
+        """For what a mesh or a prop takes from its script. Its level ground is at the feet of the nearest agent."""
+        position, hips = self.state.position[rows], bodies.after.position[:, Joint.HIPS]
+        agent = self.state.world[rows] if bodies.apart else length(hips - position[:, None]).argmin(axis=1)
+        self._leave_script(time, rows, agent, position, sample, bodies)
 
     def _leave_script(
         self, time: float, rows: Ints, agent: Ints, position: Floats, sample: SceneSample, bodies: Bodies

@@ -38,8 +38,10 @@ class PropState:
     spin: Floats  # (N, 3)
     still_ticks: Ints  # (N,) For how long it has lain still.
     still_at: Floats  # (N, 3) Where.
-    bed: Floats  # (N,) A checksum of the triangles among which it fell asleep.
+    bed: Floats  # (N,) A checksum of the triangles among which it fell asleep. NaN while it rides.
     bed_edition: Ints  # (N,) Of the meshes, when that was last checked.
+    upright: Floats  # (N, 3) The way up, in its own frame, at which it is known to stay put; or zero.
+    slip: Floats  # (N, 3) The velocity over its carrier that friction would have yet to stop.
 
     ground: Floats  # (N,) The height of the level ground that holds where no mesh is under it.
     flush: Floats  # (N,) A level mesh within this distance of that ground counts as that ground.
@@ -71,6 +73,8 @@ class PropState:
             still_at=np.zeros((count, 3)),
             bed=np.zeros(count),
             bed_edition=np.zeros(count, np.int64),
+            upright=np.zeros((count, 3)),
+            slip=np.zeros((count, 3)),
             ground=np.zeros(count),
             flush=np.zeros(count),
             meets_meshes_from=np.full(count, -np.inf),

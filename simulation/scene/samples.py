@@ -9,7 +9,7 @@ from ...basics.geometry import from_quaternion, mix_quaternions, to_quaternion
 from ...motion.body.skeleton import Pose
 from ...motion.clips.clip import bases_between
 from ...motion.gaze.aim import Direction
-from .source import SceneSample
+from .source import Adjacent, SceneSample
 
 _ON_A_FRAME = 1e-6
 
@@ -79,6 +79,7 @@ class SceneSamples:
             else first.plays,
             roots=roots,
             age=share / self.fps,
+            adjacent=Adjacent(self._frames[max(index - 1, 0)], second, self.fps),
             marks=marks,
             speech=speech,
             alertness=mix_given(first.alertness, second.alertness),

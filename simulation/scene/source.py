@@ -3,13 +3,14 @@
 W counts worlds: one in a scene, and one per agent in a batch of trials.
 """
 
-from dataclasses import dataclass, replace
-from typing import Protocol
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, select
-from ...motion.body.ground import Solids
+from ...basics.clock import TICK
+from ...motion.body.ground import MovingSolid, Solids
 from ...motion.body.skeleton import Pose
 from ...motion.gaze.aim import Direction
 from ...motion.gaze.prompts import Speech
@@ -56,6 +57,14 @@ class OwnRoots:
     turn: Floats  # (R, 4) The character's frame, as a quaternion.
 
 
+class Adjacent(NamedTuple):
+    """The frames on either side of the one whose surfaces and axes a sample has. Where there is none, that one."""
+
+    before: "SceneSample"
+    after: "SceneSample"
+    fps: float
+
+
 @dataclass(frozen=True)
 class SceneSample:
     base: Pose  # The characters' own animation.
@@ -84,6 +93,23 @@ class SceneSample:
     own_bases: Floats | None = None
     plays: Plays | None = None  # Left out if no agent has an action to play, or parts that change hands.
     age: float = 0.0  # The seconds since the frame whose surfaces these are.
+    idle: Bools | None = None  # (S,) The props that have no more motion of their own to play. Left out, all.
+    adjacent: Adjacent | None = field(default=None, compare=False)
+
+    @property
+    def has_moving_meshes(self) -> bool:
+        """Some mesh may have moved in the tick that ends now."""
+        if self.adjacent is None or self.surfaces is None:
+            return False
+        before, after, edition = self.adjacent.before.surfaces, self.adjacent.after.surfaces, self.surfaces.edition
+        return bool((after and after.edition != edition) or (self.age < TICK and before and before.edition != edition))
+
+    def moving_meshes(self, low: Floats, high: Floats) -> list[MovingSolid]:
+        """Those that pass through any of the boxes (n, 3) in that tick."""
+        if self.adjacent is None or self.surfaces is None:
+            return []
+        before, after = self.adjacent.before.surfaces, self.adjacent.after.surfaces
+        return self.surfaces.moving(before, after, (round(self.age - TICK, 9), round(self.age, 9)), low, high)
 
     @classmethod
     def plain(cls, base: Pose, position: Floats, radius: float) -> "SceneSample":

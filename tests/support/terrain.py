@@ -69,6 +69,9 @@ class Terrain:
         row, near = np.nonzero(((self.triangles.min(axis=1) <= high) & (self.triangles.max(axis=1) >= low)).all(axis=2))
         return row, self.triangles[near]
 
+    def moving(self, before, after, times, low, high):
+        return []
+
     def height(self, points):
         """(...,) Of the highest surface over or under the points (..., 3); -inf where there is none."""
         level = np.reshape(points, (-1, 3)) * [1.0, 1.0, 0.0]
