@@ -27,6 +27,7 @@ from ..perception.attention.focus import Focus
 from ..perception.mind import Mind
 from .additive_pose import AdditivePose, pose_between
 from .casting import Cast
+from .decks import Decks
 from .offering import Encounters
 from .physics.flight import DRAG
 from .scene.source import ARMS, BODY, GAZE, SceneSample, SceneSource
@@ -80,6 +81,7 @@ class Acting:
             _batch_of(setup, np.flatnonzero(acts & (intervals == interval)), interval, theirs, timed, first)
             for interval in np.unique(intervals[acts]).tolist()
         ]
+        self._decks = Decks(body, moved[:, Part.LEGS], first)
         self.wayfinding = Wayfinding(setup)
         self.cast = Cast(setup, [(batch.rows, batch.actor) for batch in self._batches])
         # The gaze turns the spine after the hands are placed, so it may share only a spine that they never need.
@@ -131,23 +133,23 @@ class Acting:
         focus: Focus,
         gaze: Floats,
         sight: Sight,
-        held: Ints,
+        truths: Truths,
         setup: SceneSetup,
     ) -> None:
-        """Before `move`, once the beats have been asked for. `gaze` is as in `Knowledge`, and `held` as in `Truths`."""
+        """Before `move`, once the beats have been asked for. `gaze` is as in `Knowledge`."""
         company_of = partial(
             Encounters, now=now, setup=setup, pose=pose, intent=self.intent, beliefs=mind.beliefs, body_of=self._body_of
         )
         knowledge_of = partial(_knowledge_of, now=now, mind=mind, focus=focus, gaze=gaze, company_of=company_of)
         if self._batches:
             shown = [(batch.rows, batch.controller.as_passers()) for batch in self._batches]
-            self.wayfinding.update(now, sample, pose, shown, sight)
+            self.wayfinding.update(now, self._decks.carried(round(now / TICK), sample), pose, shown, sight)
         given = [
             (now, knowledge_of(batch.rows), sample.surfaces, Around(self.wayfinding, sample, sight, batch.rows))
             for batch in self._batches
         ]
         for batch, known in zip(self._batches, given, strict=True):
-            batch.controller.follow_beats(*known, Truths(held[batch.rows]))
+            batch.controller.follow_beats(*known, replace(truths, in_hands=truths.in_hands[batch.rows]))
         self.cast.decide(now, knowledge_of)
         for batch, known in zip(self._batches, given, strict=True):
             batch.controller.follow_behaviours(*known)
@@ -156,9 +158,10 @@ class Acting:
 
     def move(self, tick: int, source: SceneSource, sample: SceneSample) -> Pose:
         """The bodies at this tick, before gaze. `sample` is its own."""
-        base, influence = sample.base, sample.influence
         if not self._batches:
-            return base
+            return sample.base
+        sample = self._decks.carried(tick, sample)
+        base, influence = sample.base, sample.influence
         pose, layers, weight = base.copy(), list[Layer](), None
         if influence[:, ARMS:].min() < 1:
             weight = np.take_along_axis(influence, self._influence_on, axis=1)
@@ -184,6 +187,7 @@ class Acting:
         if weight is not None:
             layers = [replace(one, weight=one.weight * weight[one.row]) for one in layers]
         self.layers = tuple(layers)
+        self._decks.note(pose)
         return pose
 
     def fade_gaze(self, unturned: Pose, pose: Pose, influence: Floats) -> Pose:
@@ -191,18 +195,18 @@ class Acting:
             return pose
         return _faded(unturned, pose, np.where(self._influence_on == GAZE, influence[:, GAZE, None], 1.0))
 
-    def keep_ties(self, pose: Pose, sample: SceneSample) -> None:
+    def keep_ties(self, tick: int, pose: Pose, sample: SceneSample) -> None:
         """After the gaze, in place."""
         for batch in self._batches if self._has_timed_arms else ():
             if plays := batch.plays_in(sample):
                 posed = select(pose, batch.rows)
-                batch.controller.keep_ties(posed, batch.own_in(sample), plays)
+                batch.controller.keep_ties(posed, batch.own_in(self._decks.carried(tick, sample)), plays)
                 assign(pose, batch.rows, posed)
 
     def _solve(self, batch: _Batch, tick: int, source: SceneSource, present: SceneSample) -> None:
         """Take the bodies on to `tick`. Of that time they know only what the animator has laid down for them."""
         rows, body = batch.rows, batch.controller
-        around = self._surroundings(batch, source(tick * TICK), present)
+        around = self._surroundings(batch, self._decks.carried(tick, source(tick * TICK)), present)
         if tick:
             body.begin_step(tick * TICK, around)
         else:
@@ -237,6 +241,7 @@ def _batch_of(setup: SceneSetup, rows: Ints, interval: int, theirs: Bools, timed
         are_apart=setup.apart,
         is_character=setup.stimuli.characters,
         loose=setup.loose,
+        is_rounded=np.broadcast_to(setup.stimuli.rounded, setup.shape[1]),
         drag=DRAG,
         clips=[setup.clips.get(row) for row in rows.tolist()],
     )

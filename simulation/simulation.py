@@ -13,6 +13,7 @@ from ..motion.body.skeleton import FEET, Joint, Pose
 from ..motion.gaze.aim import DIRECTED, FOLLOWED, IDLE
 from ..motion.gaze.gaze import Gaze, eye_of
 from ..motion.gaze.prompts import Prompts
+from ..motion.requests.knowledge import Truths
 from ..perception.attention.attention import Attention
 from ..perception.attention.interests import Disposition, Interests
 from ..perception.attention.priorities import Priorities
@@ -153,17 +154,18 @@ class Simulation:
             eyes = self.gaze.eyes
             is_looking = (eyes.subject != IDLE) & (sample.influence[:, GAZE] > 0)
             gaze = np.where(is_looking[:, None], eyes.quarry, np.nan)
-            known, held = self.mind.beliefs.known, self.world.in_hands()
+            known, world = self.mind.beliefs.known, self.world
+            truths = Truths(world.in_hands(), world.position[0], world.axes[0])
             sight = Sight(self.setup.settings.vision, self._eye, self._range_share(), sample.blocked, known)
             self.director.ask_for_beats(self.time, self.world)
             self.acting.cast.orders = self.director.give_orders()
-            self.acting.decide(self.time, sample, self.pose, self.mind, self.focus, gaze, sight, held, self.setup)
+            self.acting.decide(self.time, sample, self.pose, self.mind, self.focus, gaze, sight, truths, self.setup)
             self.director.note_landings(self.time, partial(self.acting.wayfinding.name_of, sample=sample))
         unturned, intent = self.acting.move(self.tick, self._source, sample), self.acting.intent
         freedom = intent.head_freedom if intent.head_freedom.min() < 1 else None
         pose = self.gaze.step(self.tick, unturned, self._prompts, self._directed.or_else(intent.look), freedom)
         pose = self.acting.fade_gaze(unturned, pose, sample.influence)
-        self.acting.keep_ties(pose, sample)
+        self.acting.keep_ties(self.tick, pose, sample)
         return pose
 
     def _range_share(self) -> Floats:

@@ -215,6 +215,7 @@ class Capture:
             marks=self._read_marks(depsgraph, changed, base),
             looked_at=self._looked_at,
             age=0.0,
+            adjacent=None,
             idle=self._idle_from <= frame if self.balls.driven else None,
             **self._keyed.read(depsgraph),
         )

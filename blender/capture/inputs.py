@@ -6,6 +6,7 @@ from bpy.types import Scene
 
 from .. import props, rig
 from ..data import edits
+from ..data.fog import fog_in
 from ..data.games import game
 from ..data.marks import is_overlay
 from ..data.members import agents_in, is_agent, is_stimulus
@@ -38,6 +39,6 @@ def watch_over(scene: Scene) -> Watch:
     def unannounced(scene: Scene) -> object:
         last_frame = scene.frame_end if is_sized_by_range else None
         eye_ranges = [declared_degrees(agent.data) for agent in armatures]
-        return edits.watched_layer(scene).name, sound_settings(scene), last_frame, eye_ranges
+        return edits.watched_layer(scene).name, sound_settings(scene), last_frame, eye_ranges, fog_in(scene)
 
     return Watch(scene, Inputs(is_ours, may_matter, enabled_objects(edits.watched_layer(scene)), unannounced))

@@ -8,6 +8,7 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ...basics.arrays import Bools, Floats, Ints
+from ..data.fog import is_fog, materials_of
 from ..data.visibility import renders
 from .instance_filter import InstanceFilter, Presence
 from .instances import scattered_by
@@ -184,11 +185,13 @@ class SceneryReader:
 
     def _scattered_shape(self, depsgraph: Depsgraph, source: Any, place: tuple[int, int]) -> Shape | None:
         if not isinstance(source, Object):
-            return self._shape(source.mesh, place)
+            return None if source.mesh and is_fog(source.mesh.materials) else self._shape(source.mesh, place)
         return self._surface(source.evaluated_get(depsgraph), place)
 
     def _surface(self, obj: Any, place: tuple[int, int]) -> Shape | None:
         """Of an evaluated object."""
+        if is_fog(materials_of(obj)):
+            return None
         if obj.type != "MESH":
             try:
                 return self._shape(obj.to_mesh(), place)

@@ -4,6 +4,7 @@ Between frames a piece follows a screw, so the parts of one turntable keep toget
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -75,9 +76,9 @@ class Shifts:
 
         `earlier` are the shifts of the frame before.
         """
-        meets = ((self._low[:, None] <= high) & (self._high[:, None] >= low)).all(axis=2).any(axis=1)
+        meets: Any = ((self._low[:, None] <= high) & (self._high[:, None] >= low)).all(axis=2)
         found = {}
-        for row in meets.nonzero()[0].tolist():
+        for row in np.flatnonzero(meets.any(axis=1)).tolist():
             if row not in self._screws:
                 self._screws[row] = None if self._is_cut(row, earlier) else self._screw(row)
             if screw := self._screws[row]:

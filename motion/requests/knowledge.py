@@ -53,6 +53,8 @@ class Truths:
     """What a body is told for the sake of its beats, and for nothing else."""
 
     in_hands: Ints  # (A, 2) The stimulus that is in each hand, or -1.
+    centre: Floats  # (S, 3) Of each stimulus.
+    axes: Floats  # (S, 3, 3) From there to the faces of its box.
 
 
 @dataclass

@@ -44,5 +44,6 @@ class BodySetup:
     are_apart: bool  # Each has a world of its own.
     is_character: Bools  # (S,)
     loose: Bools  # (S,) It can be picked up or kicked.
+    is_rounded: Bools  # (S,) It has no corners.
     drag: float  # How the air slows what flies: the deceleration over the square of the speed.
     clips: Sequence[ClipSet | None] = ()  # Of each, if any has its own.

@@ -20,6 +20,7 @@ from ..requests.kinds import Movement, Priority
 from ..requests.problems import Problem
 from ..requests.tasks import Offer, Task
 from .skill import Plan, Progress, Situation, Status, TaskSkill, first_problem
+from .spots import Standing, on_top, step_aside
 
 # By the height of the thing.
 _BEST_DISTANCE = Table({0.15: 0.45, 0.8: 0.52, 1.4: 0.45, 2.0: 0.25})
@@ -267,6 +268,7 @@ class PutDown(Handling):
         super().__init__(mechanics)
         self._before_it = np.full((len(Priority), mechanics.agents, 3), np.nan)
         self._correction = np.zeros((mechanics.agents, 3))
+        self._shift = np.zeros((mechanics.agents, 3))  # From its place, for the props that are there.
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
         mechanics, scale, before_it = self._mechanics, self._build.scale, self._before_it[situation.priority]
@@ -278,8 +280,11 @@ class PutDown(Handling):
             above = _COUNTER_HEIGHT * scale[choosing]
             before_it[choosing] = surface_at(situation.solids, ahead[choosing], above, _SURFACE_BELOW_METRES)
         point = np.where(np.isnan(task.place), before_it, task.place + UP * task.half_size)
+        asked = point[:, 2].copy()
         if situation.truths is not None:
             point[who] = surface_at(situation.solids, point[who], _SURFACE_ABOVE_METRES, _SURFACE_BELOW_METRES)
+        for row in np.flatnonzero(who & (situation.held >= 0)).tolist() if mechanics.setup.loose.sum() > 1 else ():
+            point[row] = self._among_props(row, point[row], asked[row], task, situation)
         problem = Problem.HANDS_EMPTY * (~self._rig.has_hold & (situation.held < 0))
         problem, stays, seconds, destination = self._plan_for(
             who, task, situation, progress.floor, point, mechanics.carry.radius, problem
@@ -288,6 +293,25 @@ class PutDown(Handling):
         # It still feels, for a moment, what it has just let go.
         is_met = ~self._rig.has_hold & (situation.held >= 0) & ~task.is_timed
         return Plan(point, problem, is_met, seconds, stays, self._rig.has_hold, _SPARE_SECONDS), destination
+
+    def _among_props(self, row: int, point: Floats, asked: float, task: Task, situation: Situation) -> Floats:
+        """It keeps to its choice once the hands have set out."""
+        setup, truths = self._mechanics.setup, situation.truths
+        if np.isfinite(self._arrives[row]):
+            return point + self._shift[row]
+        if truths is None:
+            things = situation.knowledge.things()
+            centre, axes = things.position[row], things.half_size[row, :, None] * np.eye(3)
+            counts = setup.loose & things.known[row]
+        else:
+            centre, axes, counts = truths.centre, truths.axes, setup.loose
+        rows = np.setdiff1d(np.flatnonzero(counts & axes.any(axis=(1, 2))), situation.in_hands[row])
+        load = axes[situation.in_hands[row, self._mechanics.carry.hands[row].argmax()]]
+        others = Standing(centre[rows], axes[rows], setup.is_rounded[rows], rows == task.stimulus[row])
+        spot = on_top(point, asked, load, others)
+        spot += step_aside(spot, load, others, self._mechanics.position[row], situation.solids)
+        self._shift[row] = spot - point
+        return spot
 
     def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
         rig, carry, tempo = self._rig, self._mechanics.carry, self._build.tempo

@@ -74,8 +74,8 @@ def _solve(props: PropState, rows: Ints, among: list[Contacts], floors: Floors, 
             break
         motion, solved = answer(props, rows, incoming, contacts), len(contacts.gap)
     props.velocity[rows], props.spin[rows] = motion[:, :3], motion[:, 3:]
-    for slot in balls:
-        _follow_through(props, rows[slot], incoming[slot, :3], concatenate(among))
+    for ball in rows[balls].tolist():
+        _follow_through(props, ball, dict(zip(rows.tolist(), incoming[:, :3], strict=True)), concatenate(among))
     return length(motion[:, :3] - incoming[:, :3])
 
 
@@ -88,16 +88,17 @@ def _under_ball(props: PropState, ball: int, floors: Floors, meshes: Meshes | No
     return [select(one, dot(one.velocity - props.velocity[ball], one.normal) < LEAST_BOUNCE) for one in found]
 
 
-def _follow_through(props: PropState, ball: int, incoming: Floats, contacts: Contacts) -> None:
+def _follow_through(props: PropState, ball: int, incoming: dict[int, Floats], contacts: Contacts) -> None:
     """A ball goes on to a prop before it bounces off, and is slowed as it rolls over one."""
-    contacts = select(contacts, (contacts.prop == ball) | (contacts.other == ball))
-    nearest = int(contacts.gap.argmin())
-    gap, is_first = contacts.gap[nearest], contacts.prop[nearest] == ball
-    normal = contacts.normal[nearest] * (1 if is_first else -1)
-    surface = contacts.velocity[nearest] if is_first else props.velocity[contacts.prop[nearest]]
-    closing, rolling = (surface * is_first - incoming) @ normal, props.velocity[ball] - surface
+    nearest = int(np.where((contacts.prop == ball) | (contacts.other == ball), contacts.gap, np.inf).argmin())
+    gap, normal, other = contacts.gap[nearest], contacts.normal[nearest], int(contacts.other[nearest])
+    if other == ball:
+        normal, other = -normal, int(contacts.prop[nearest])
+    closing = (incoming.get(other, contacts.velocity[nearest]) - incoming[ball]) @ normal
     if closing > max(LEAST_BOUNCE, gap / TICK):
-        props.position[ball] += incoming * max(gap, 0.0) / closing
+        props.position[ball] += incoming[ball] * max(gap, 0.0) / closing
     elif gap < _TOUCHING_METRES and normal[2] > SUPPORTING:
+        surface = props.velocity[other] if other in incoming else contacts.velocity[nearest]
+        rolling = props.velocity[ball] - surface
         kept = max(1 - rolling_resistance(normal[None])[0] * TICK / (length(rolling) + TINY), 0.0)
         props.velocity[ball], props.spin[ball] = surface + rolling * kept, props.spin[ball] * kept

@@ -56,7 +56,7 @@ class Company:
         """Those that two props have, or make as they move. One that lies inside the other has none."""
         start, rows = self.start, [prop, other]
         travel = velocity_at(self.motion[rows], start.position[rows]) * TICK
-        margin = RESTING_GAP_METRES + TICK * length(spin_of(self.motion[rows])) @ length(start.half[rows])
+        margin = RESTING_GAP_METRES + TICK * float(length(spin_of(self.motion[rows])) @ length(start.half[rows]))
         found = touch(start, prop, other, travel[0] - travel[1], margin)
         if found is None or self.are_nested(prop, other):
             return None

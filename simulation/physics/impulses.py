@@ -52,13 +52,13 @@ def answer(props: PropState, rows: Ints, motion: Floats, contacts: Contacts) -> 
     The impulses are found by accelerated projected gradient descent (Mazhar et al. 2015).
     """
     count, normal, gap = len(contacts.gap), contacts.normal, contacts.gap
-    lightness, jacobian, yielding = 1 / masses(props, rows), np.zeros((count, 3, len(rows), 6)), np.zeros(count)
+    lightness, blocks, yielding = 1 / masses(props, rows), np.zeros((count, 3, len(rows), 6)), np.zeros(count)
     for sign, prop, point in ((1, contacts.prop, contacts.point), (-1, contacts.other, contacts.other_point)):
         at, slot = np.nonzero(prop[:, None] == rows)
-        jacobian[at, :, slot, :3] = sign * IDENTITY
-        jacobian[at, :, slot, 3:] = sign * cross((point[at] - props.position[prop[at]])[:, None], IDENTITY)
+        blocks[at, :, slot, :3] = sign * IDENTITY
+        blocks[at, :, slot, 3:] = sign * cross((point[at] - props.position[prop[at]])[:, None], IDENTITY)
         yielding[at] += lightness[slot]
-    jacobian = jacobian.reshape(3 * count, -1)
+    jacobian = blocks.reshape(3 * count, -1)
     response = _mobility(props, rows, lightness) @ jacobian.T
     step = 1 / (yielding * np.linalg.eigvals(response / yielding.repeat(3) @ jacobian).real.max())
     surface = contacts.velocity * ~(contacts.other[:, None] == rows).any(axis=1, keepdims=True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...basics.arrays import Floats, Ints, concatenate, select
+from ...basics.arrays import Bools, Floats, Ints, concatenate, select
 from ...basics.clock import TICK
 from ...basics.geometry import GRAVITY, UP, dot, from_quaternion, length, limit_length, to_quaternion, transformed
 from ...motion.body.ground import Solids
@@ -23,9 +23,9 @@ from .obstacles import SUPPORTING, Paths
 from .pairs import touch
 from .state import Mode, PropState
 
-_JOLT_SPEED = (
-    1.5  # The sudden change that a rider outlasts. Sideways, a ball outlasts as much less as it has less grip.
-)
+# The sudden changes of its carrier's velocity that a rider outlasts.
+_SIDEWAYS_JOLT_SPEED = 1.5  # For a ball, as much less as it has less grip.
+_DOWNWARD_JOLT_SPEED = 2.5
 _BEARING = 0.3  # The least upward share of the normal of a surface that bears a prop.
 _LEVEL_WITHIN_METRES = 0.002  # Of the surfaces that bear it together.
 _ALIKE_SPEED = 0.005  # Surfaces whose velocities differ by less move as one.
@@ -68,7 +68,7 @@ class Riding:
         if company.meshes and company.meshes.movers:
             props.bed[sleeping & company.unsettled] = np.nan
 
-    def _moves(self, rows: slice | list[int]) -> np.ndarray:
+    def _moves(self, rows: slice | list[int]) -> Bools:
         return np.asarray(np.abs(self._company.motion[rows] - _STILL).max(axis=(1, 2), initial=0.0) > 1e-12)
 
     def _follow_support(self, row: int) -> None:
@@ -135,7 +135,9 @@ class Riding:
         slip = props.slip[row] + props.velocity[row] - velocity_at(motion, props.position[row])
         sideways, rising = slip[:2] - limit_length(slip[:2], grip * TICK), max(slip[2] - GRAVITY * TICK, 0.0)
         props.slip[row] = *sideways, rising
-        return bool(max(length(sideways) * FRICTION * GRAVITY / grip, rising) < _JOLT_SPEED)
+        return bool(
+            length(sideways) < _SIDEWAYS_JOLT_SPEED * grip / (FRICTION * GRAVITY) and rising < _DOWNWARD_JOLT_SPEED
+        )
 
     def _keeps_balance(self, row: int, supports: Contacts) -> bool:
         props, rows = self._props, np.array([row])

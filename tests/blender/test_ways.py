@@ -12,7 +12,7 @@ from ava_perception.presentation.overlays.styles import Ink
 from mathutils import Matrix
 from support.generated_rigs import humanoid
 from support.overlay_scenes import add, only, reopened
-from support.scenes import add_box, add_mesh, bmesh, key
+from support.scenes import add_box, add_mesh, bmesh, fill_with_fog, key
 
 
 def walker(scene, frames, place, turn=0.0, name="Walker"):
@@ -147,6 +147,40 @@ def test_it_takes_the_bridge_over_a_trench_on_a_moving_deck(scene):
     path = over(scene, lambda: at(rig) - deck.location)
     assert 0.8 < path[np.abs(path[:, 1]).argmin(), 0] < 1.8
     np.testing.assert_allclose(path[-1, :2], (0, -1.4), atol=0.1)
+
+
+@pytest.mark.parametrize("is_parented", [False, True])
+def test_a_lift_carries_whoever_stands_on_it_and_only_once(scene, is_parented):
+    floor(scene)
+    lift = key(add(scene, "Lift", None, (0, 0, 0)), {4: (0, 0, 0), 28: (0.5, 0, 1)})
+    key(lift, {4: (0, 0, 0), 28: (0, 0, 1)}, "rotation_euler")
+    scene.frame_set(1)
+    add_box(scene, (0, 0, -0.05), (1.5, 1.5, 0.1)).parent = lift
+    rig, beside = walker(scene, 34, (0.2, 0, 0)), walker(scene, 34, (-2, 0, 0), name="Beside")
+    rig.parent = lift if is_parented else None
+
+    def measure():
+        return *(lift.matrix_world.inverted() @ at(rig, bone) for bone in ("foot_l", "foot_r", "hips")), at(beside)
+
+    path = over(scene, measure)
+    assert np.abs(path - path[0])[:, :6].max() < 0.005
+    assert np.abs(path - path[0]).max() < 0.05
+    api.bake(scene)
+    np.testing.assert_allclose(over(scene, measure), path, atol=1e-3)
+
+
+def test_it_walks_through_fog_onto_a_lift_and_off_it_upstairs(scene):
+    floor(scene)
+    fill_with_fog(add_box(scene, (0, 0, 2), (14, 0.5, 6), "Fog"))
+    key(add_box(scene, (0, 0, 0), (1.6, 1.6, 0.1), "Lift"), {66: (0, -1.2, -0.04), 90: (0, -1.2, 0.95)})
+    add_box(scene, (0, -3.5, 0.5), (4, 3, 1), "Landing")
+    rig = walker(scene, 160, (0, 0.7, 0))
+    api.add_beat(rig, "go_to", 58, (0, -1.2, 0))
+    api.add_beat(rig, "go_to", 155, (0, -3, 1))
+    path = over(scene, lambda: at(rig))
+    assert not troubles()
+    assert np.abs(path[:, 0]).max() < 0.15
+    np.testing.assert_allclose(path[-1] - (0, 0, path[0, 2]), (0, -3, 1), atol=0.1)
 
 
 def test_a_wall_that_is_moved_after_playing_is_gone_round_as_from_cold(scene):

@@ -10,7 +10,7 @@ from ava_perception.blender.data.keys import curves_of
 
 from .bakes import sway
 from .generated_rigs import humanoid
-from .scenes import add_ball, add_box, key, write_wave
+from .scenes import add_ball, add_box, fill_with_fog, key, write_wave
 from .walking import curve
 
 FRAMES = 8
@@ -603,6 +603,41 @@ def the_range_of_the_eyes(stage):
     stage.ball()
     yield
     stage.rig.data["ava_eye_range"] = 2.0
+
+
+@edit
+def what_makes_a_wall_fog(stage):
+    tree = fill_with_fog(stage.wall()).node_tree
+    yield
+    tree.links.clear()
+
+
+@edit
+def a_material_of_fog(stage):
+    wall, fog = stage.wall(), fill_with_fog(stage.wall())
+    yield
+    wall.data.materials.append(fog)
+
+
+def prop_on_cart(stage):
+    cart, cup = add_box(stage.scene, (0, -2, 0.5), (1, 1, 1)), add_box(stage.scene, (0, -2, 1.05), (0.1, 0.1, 0.1))
+    api.add_stimulus(cup)
+    cup.ava_stimulus.take_over = True
+    return key(cart, {1: (0, -2, 0.5), FRAMES: (0.2, -2, 0.5)}), cup
+
+
+@edit
+def the_keys_of_what_carries_a_prop(stage):
+    cart, _ = prop_on_cart(stage)
+    yield
+    key(cart, {FRAMES: (-0.2, -2, 0.5)})
+
+
+@edit
+def a_prop_s_keys_after_the_last_frame(stage):
+    _, cup = prop_on_cart(stage)
+    yield
+    key(cup, {2 * FRAMES: (0, -2, 1.05), 3 * FRAMES: (0, -2, 2)})
 
 
 def speaker(stage):

@@ -40,6 +40,18 @@ def add_box(scene, location, size, name="Wall"):
     return add_mesh(scene, name, lambda mesh: bmesh.ops.create_cube(mesh, size=1), location, size)
 
 
+def fill_with_fog(obj):
+    """Returns its new material."""
+    fog = bpy.data.materials.new("Fog")
+    if fog.node_tree is None:
+        fog.use_nodes = True
+    tree = fog.node_tree
+    tree.links.clear()
+    tree.links.new(tree.nodes.new("ShaderNodeVolumeScatter").outputs[0], tree.get_output_node("ALL").inputs["Volume"])
+    obj.data.materials.append(fog)
+    return fog
+
+
 def key(obj, values, path="location"):
     """Linear keys from {frame: value}."""
     for frame, value in values.items():

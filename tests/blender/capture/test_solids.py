@@ -11,7 +11,7 @@ from ava_perception.blender.data.members import agents_in, stimuli_in
 from ava_perception.blender.football.goals import add_goal
 from ava_perception.blender.stock.mannequin import add_mannequin
 from support.generated_rigs import humanoid
-from support.scenes import add_box, key, still_ball, watcher
+from support.scenes import add_box, fill_with_fog, key, still_ball, watcher
 from support.terrain import FLOOR, slope, stairs, terrain
 
 
@@ -49,6 +49,22 @@ def test_what_is_solid_and_what_gives_footing(scene, others):
     assert [top_at(surfaces, *place) for place in places] == pytest.approx([0, 1, 0, 1, 0.65, 0, 0, 0], abs=1e-5)
     assert [top_at(surfaces, x, 0, footing=True) for x in (1, 3, 4)] == pytest.approx([1, 1, 0], abs=1e-5)
     assert top_at(surfaces, 50, 50) == -np.inf
+
+
+def test_fog_is_not_solid_and_hides_nothing_even_as_an_instance_unless_it_has_a_surface(scene):
+    watcher(scene)
+    fog, murky, instanced = (add_box(scene, (x, 0, 0.5), (0.5, 0.5, 1)) for x in (1, 2, 3))
+    tree = [fill_with_fog(one) for one in (fog, murky, instanced)][1].node_tree
+    tree.links.new(tree.nodes.new("ShaderNodeBsdfGlass").outputs[0], tree.get_output_node("ALL").inputs["Surface"])
+    instance = bpy.data.objects.new("Instance", None)
+    instance.instance_type, instance.instance_collection = "COLLECTION", bpy.data.collections.new("Bank")
+    instance.instance_collection.objects.link(instanced)
+    instance.location.x = 1
+    scene.collection.objects.link(instance)
+    surfaces = surfaces_of(scene)
+    assert [top_at(surfaces, x, 0) for x in range(1, 5)] == pytest.approx([-np.inf, 1, -np.inf, -np.inf])
+    start, nobody = np.array([[x, -1, 0.5] for x in range(1, 5)]), np.full(4, -2)
+    assert surfaces.scenery(start, start * (1, -1, 1), nobody, nobody).tolist() == [False, True, False, False]
 
 
 def test_a_moving_mesh_is_met_where_it_is_on_that_frame(scene):
