@@ -33,6 +33,7 @@ class Home:
         self._thigh = length(body.rest[:, SHINS] - body.rest[:, THIGHS]).mean(axis=1)
         self._own = own
         self._carrier: Floats | None = None
+        self._uncarried = np.tile(np.eye(4), (len(scale), 1, 1))
         self._next: tuple[Pose, Floats | None] | None = None
         self.place, self.heading, self.stands = self._read(own)
         self.first_level = self.place[:, 2].copy()
@@ -53,7 +54,8 @@ class Home:
         return motion
 
     def _follow(self, own: Pose, carrier: Floats | None) -> Floats | None:
-        last, self._carrier = self._carrier, carrier
+        # A deck that begins to carry it sets out from the identity.
+        last, self._carrier = self._carrier, self._uncarried if carrier is None else carrier
         if own is self._own and not self.restarts.any():
             self.velocity[:], self.moving[:] = 0.0, False
             return None

@@ -21,6 +21,7 @@ _BODY_FRICTION = 0.3
 _KNUCKLES = 0.7
 _PUSHES = 12
 LIMBS = np.array([name.startswith(("left", "right")) for name in PART_NAMES])
+_ARMS = np.array([name.endswith(("hand", "arm")) for name in PART_NAMES])
 # A prop that is faster, in m/s, cannot be simply taken: it must be caught, and may be spilled.
 _FASTEST_TAKEN = 12.0
 
@@ -77,6 +78,8 @@ def find_neighbours(props: PropState, bodies: Bodies) -> Neighbours | None:
         old, new = (replace(parts, start=parts.start - inset, end=parts.end - inset) for parts in (old, new))
     spared = bodies.are_taking(agent, props.stimulus[prop], props.velocity[prop])[:, None] & LIMBS
     spared |= (bodies.intent.passing[agent] == props.stimulus[prop])[:, None]
+    # Capsules are fatter than arms, and would sweep a table clear of all but the thing that is wanted.
+    spared |= ((bodies.intent.taking[agent] >= 0) & (props.still_ticks[prop] > 0))[:, None] & _ARMS
     if bodies.lets_by:
         spared |= bodies.lets_by(prop, agent)[:, None]
     return Neighbours(prop, agent, old, new, (new.radius > 0) & ~spared & ~are_holders(props, prop, agent)[:, None])

@@ -99,6 +99,9 @@ class Props:
         start, end = (points[agent % len(points), touches.stimulus] for points in (start, sample.position))
         velocity = (end - start) / TICK
         grasped = (touches.part < HAND_PARTS) & bodies.intent.grasping[agent, touches.part % HAND_PARTS]
+        # A hand that has one thing, or is closing on one, does not take up those beside it.
+        is_empty = holding.in_hands(state, len(bodies.intent.taking))[agent, touches.part % HAND_PARTS] < 0
+        grasped &= is_empty & ((bodies.intent.taking[agent] < 0) | (bodies.intent.taking[agent] == touches.stimulus))
         met = grasped | (dot(velocity, touches.normal) < -_RUNNING_INTO_SPEED)
         spared = bodies.are_taking(agent, touches.stimulus, velocity) & LIMBS[touches.part]
         taken = (prop >= 0) & (state.mode[prop] == Mode.SCRIPTED) & met & ~spared

@@ -55,6 +55,9 @@ class Riding:
             self._follow_support(row)
         for row in held.tolist():
             self._lift(row)
+            # The hand that sets it down leaves those round it alone as it draws back.
+            beside = np.array([one for one in company.near(row) if one in free and self._rests[one]], int)
+            props.spare(now, beside, props.holder[[row]])
         self._meet_props()
         for row in np.flatnonzero(self._rests & (company.unsettled | self._moves(slice(None)))).tolist():
             if self._is_hit_by_mesh(row):
