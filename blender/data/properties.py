@@ -155,7 +155,7 @@ class AVA_PG_stimulus(PropertyGroup):
     sounds: CollectionProperty(type=AVA_PG_sound, **LIST)
     take_over: BoolProperty(
         name="Take Over",
-        description="From an agent's first touch, catch or deflect it, on a layer above its own animation",
+        description="Let agents, props and moving meshes move it, on a layer above its own animation",
         update=on_structure,
         **FIXED,
     )

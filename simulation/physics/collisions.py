@@ -6,11 +6,11 @@ from ...basics.arrays import Floats, Ints, concatenate, select
 from ...basics.clock import TICK
 from ...basics.geometry import TINY, UP, dot, length, unit
 from .boxes import Feelers
-from .company import Company
 from .flight import LEAST_BOUNCE, rolling_resistance
 from .impulses import MESH, Contacts, answer
 from .meshes import Floors, triangles_of
 from .moving_meshes import Meshes
+from .nearby import Nearby
 from .obstacles import SUPPORTING
 from .state import Mode, PropState
 
@@ -20,10 +20,10 @@ _ROUNDS = 3
 
 
 def collide(
-    props: PropState, loose: Ints, floors: Floors, meshes: Meshes | None, company: Company | None
+    props: PropState, loose: Ints, floors: Floors, meshes: Meshes | None, nearby: Nearby | None
 ) -> dict[int, float]:
     """Change velocities and spins so that nothing is entered in this tick. Gives the speeds lost, by prop."""
-    found = _among_props(props, loose, company) if company and company.pairs else []
+    found = _among_props(props, loose, nearby) if nearby and nearby.pairs else []
     groups = {row: {row} for row in loose[~props.is_ball[loose]].tolist()}
     for contacts in found:
         ends = [int(row) for row in (contacts.prop[0], contacts.other[0]) if row in loose]
@@ -48,13 +48,13 @@ def ball_contacts(props: PropState, ball: int, meshes: Meshes, within: float) ->
     return select(found, gap < within)
 
 
-def _among_props(props: PropState, loose: Ints, company: Company) -> list[Contacts]:
+def _among_props(props: PropState, loose: Ints, nearby: Nearby) -> list[Contacts]:
     """The first prop of each is loose."""
-    company.note_velocities(loose, props.velocity[loose], props.spin[loose])
+    nearby.note_velocities(loose, props.velocity[loose], props.spin[loose])
     found = []
-    for pair in company.pairs:
+    for pair in nearby.pairs:
         prop, other = pair if pair[0] in loose else pair[::-1]
-        if prop in loose and (contacts := company.contacts(prop, other)):
+        if prop in loose and (contacts := nearby.contacts(prop, other)):
             # A hand sets a thing down on another, and does not crush it.
             is_set_on = props.mode[other] == Mode.HELD and contacts.normal[0, 2] < -SUPPORTING
             found += [] if is_set_on else [contacts]

@@ -12,11 +12,11 @@ from . import holding, sleep
 from .bodies import Bodies, Neighbours, are_holders, find_neighbours, push_clear, sweep_bodies
 from .boxes import lift_box
 from .collisions import collide
-from .company import Company
 from .contact import HAND_PARTS
 from .flight import LEAST_BOUNCE, acceleration, bounce, rolling_resistance
 from .meshes import Floors, find_floors, find_triangles, keep_on_side, keep_on_top, lift_balls, sweep_triangles
 from .moving_meshes import END, START, Meshes
+from .nearby import Nearby
 from .obstacles import GROUND, Hits, Impacts, Paths, Sweep, earliest, sweep_floor
 from .riding import Riding
 from .state import Mode, PropState
@@ -30,19 +30,19 @@ def move_props(
     bodies: Bodies,
     solids: Solids | None,
     equipment: Sweep | None,
-    company: Company | None,
+    nearby: Nearby | None,
 ) -> tuple[Ints, list[Impacts]]:
     """Advance to `now`. Gives the props that have moved, and what they met, in order."""
-    if not (company or (props.mode >= Mode.FREE).any()):
+    if not (nearby or (props.mode >= Mode.FREE).any()):
         return np.zeros(0, int), []
     holding.change_hands(now, props, bodies)
     neighbours = find_neighbours(props, bodies)
     holding.leave_holders(now, props, neighbours)
     sleep.nudge(props, neighbours)
-    meshes = company.meshes if company else Meshes(solids) if solids else None
+    meshes = nearby.meshes if nearby else Meshes(solids) if solids else None
     held = np.flatnonzero(props.mode == Mode.HELD)
     carried = [_carry(now, props, held, bodies, meshes)] if len(held) else []
-    riding = Riding(now, props, company, solids) if company else None
+    riding = Riding(now, props, nearby, solids) if nearby else None
     sleep.check_beds(props, solids)
     awake = np.flatnonzero((props.mode >= Mode.FREE) & ~sleep.asleep(props))
     moved = np.union1d(awake, riding.riders) if riding else awake
@@ -50,7 +50,7 @@ def move_props(
         return moved, []
     loose = awake[props.mode[awake] == Mode.FREE]
     start, impacts = props.position[loose], []
-    motion = _Motion(now, props, bodies, meshes, awake if neighbours else loose, company)
+    motion = _Motion(now, props, bodies, meshes, awake if neighbours else loose, nearby)
     if len(loose):
         sweeps = [equipment] if equipment else []
         if neighbours is not None:
@@ -87,9 +87,9 @@ class _Motion:
     """The steps of one tick that need to know what is under and around the props."""
 
     def __init__(
-        self, now: float, props: PropState, bodies: Bodies, meshes: Meshes | None, rows: Ints, company: Company | None
+        self, now: float, props: PropState, bodies: Bodies, meshes: Meshes | None, rows: Ints, nearby: Nearby | None
     ) -> None:
-        self._now, self._props, self._bodies, self._solids, self._company = now, props, bodies, meshes, company
+        self._now, self._props, self._bodies, self._solids, self._nearby = now, props, bodies, meshes, nearby
         self._meets_meshes = now >= props.meets_meshes_from
         self.floors: Floors = find_floors(props, rows[self._meets_meshes[rows]], meshes)
 
@@ -99,7 +99,7 @@ class _Motion:
         first_half = self._acceleration(loose, props.velocity[loose]) * TICK / 2
         props.velocity[loose] += first_half
         balls = loose[props.is_ball[loose]]
-        lost = collide(props, loose, floors, self._solids, self._company)
+        lost = collide(props, loose, floors, self._solids, self._nearby)
         sweeps = [sweep_floor, *sweeps]
         if self._solids is not None:
             balls = balls[self._meets_meshes[balls]]

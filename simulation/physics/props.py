@@ -12,9 +12,9 @@ from ...perception.senses.truth import Touches
 from ..scene.source import SceneSample
 from . import holding
 from .bodies import LIMBS, Bodies
-from .company import Scout
 from .contact import HAND_PARTS
 from .dynamics import move_props
+from .nearby import Scout
 from .obstacles import SOFT, Impacts, Sweep
 from .state import Mode, PropState
 from .trail import Trails
@@ -118,8 +118,8 @@ class Props:
         """
         now = tick * TICK
         take = partial(self._take_unmet, now - TICK, sample, bodies)
-        company = self._scout.look(now, self.state, self._rounded, start, end, sample, take) if tick else None
-        moved, impacts = move_props(now, self.state, bodies, sample.surfaces, equipment, company)
+        nearby = self._scout.look(now, self.state, self._rounded, start, end, sample, take) if tick else None
+        moved, impacts = move_props(now, self.state, bodies, sample.surfaces, equipment, nearby)
         self.loudness, self.impacts = np.full(len(self.state.mode), -np.inf), impacts
         for impact in impacts:
             loud = impact.speed > 1

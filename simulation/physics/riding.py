@@ -14,11 +14,11 @@ from ...motion.body.ground import Solids
 from . import sleep
 from .boxes import Feelers
 from .collisions import ball_contacts
-from .company import RESTING_GAP_METRES, Company
 from .flight import LEAST_BOUNCE, ROLLING_RESISTANCE
 from .impulses import FRICTION, MESH, Contacts, answer, masses
 from .meshes import sweep_triangles, triangles_of
 from .moving_meshes import spin_of, velocity_at
+from .nearby import RESTING_GAP_METRES, Nearby
 from .obstacles import SUPPORTING, Paths
 from .pairs import touch
 from .state import Mode, PropState
@@ -41,25 +41,25 @@ _STILL = np.eye(4)
 class Riding:
     """One tick of the props at rest, after the hands have moved and before the loose props do."""
 
-    def __init__(self, now: float, props: PropState, company: Company, solids: Solids | None) -> None:
-        self._now, self._props, self._company, self._start = now, props, company, company.start
-        self._rests = company.idle | sleep.asleep(props)
+    def __init__(self, now: float, props: PropState, nearby: Nearby, solids: Solids | None) -> None:
+        self._now, self._props, self._nearby, self._start = now, props, nearby, nearby.start
+        self._rests = nearby.idle | sleep.asleep(props)
         self.carried = np.tile(_STILL, (len(props.mode), 1, 1))  # (N, 4, 4) The motion of what each lies on.
         (held,), (free,) = (props.mode == Mode.HELD).nonzero(), (props.mode == Mode.FREE).nonzero()
-        company.note_places(held, props.position[held], props.rotation[held])
+        nearby.note_places(held, props.position[held], props.rotation[held])
         awake = free[~self._rests[free]]
         # Half of a tick's fall is in the velocity even of a prop that lies still.
-        company.note_velocities(awake, props.velocity[awake] + UP * GRAVITY * TICK / 2, props.spin[awake])
-        rows = np.union1d(free, np.flatnonzero(company.idle))
+        nearby.note_velocities(awake, props.velocity[awake] + UP * GRAVITY * TICK / 2, props.spin[awake])
+        rows = np.union1d(free, np.flatnonzero(nearby.idle))
         for row in rows[self._start.bottom(rows).argsort(kind="stable")].tolist():
             self._follow_support(row)
         for row in held.tolist():
             self._lift(row)
             # The hand that sets it down leaves those round it alone as it draws back.
-            beside = np.array([one for one in company.near(row) if one in free and self._rests[one]], int)
+            beside = np.array([one for one in nearby.near(row) if one in free and self._rests[one]], int)
             props.spare(now, beside, props.holder[[row]])
         self._meet_props()
-        for row in np.flatnonzero(self._rests & (company.unsettled | self._moves(slice(None)))).tolist():
+        for row in np.flatnonzero(self._rests & (nearby.unsettled | self._moves(slice(None)))).tolist():
             if self._is_hit_by_mesh(row):
                 self._knock(row)
         self.riders: Ints = np.flatnonzero(self._rests & self._moves(slice(None)))
@@ -68,33 +68,33 @@ class Riding:
         if len(rows := np.flatnonzero(sleeping & np.isnan(props.bed) & ~self._moves(slice(None)))):
             props.velocity[rows] = props.spin[rows] = props.slip[rows] = 0.0
             sleep.make_beds(props, rows, solids)
-        if company.meshes and company.meshes.movers:
-            props.bed[sleeping & company.unsettled] = np.nan
+        if nearby.meshes and nearby.meshes.movers:
+            props.bed[sleeping & nearby.unsettled] = np.nan
 
     def _moves(self, rows: slice | list[int]) -> Bools:
-        return np.asarray(np.abs(self._company.motion[rows] - _STILL).max(axis=(1, 2), initial=0.0) > 1e-12)
+        return np.asarray(np.abs(self._nearby.motion[rows] - _STILL).max(axis=(1, 2), initial=0.0) > 1e-12)
 
     def _follow_support(self, row: int) -> None:
-        props, company = self._props, self._company
-        if not (company.unsettled[row] or company.bereft[row] or self._moves(company.near(row)).any()):
+        props, nearby = self._props, self._nearby
+        if not (nearby.unsettled[row] or nearby.bereft[row] or self._moves(nearby.near(row)).any()):
             return
         supports = self._supports(row)
         if supports is None:
             is_on_ground = abs(props.bottom(np.array([row]))[0] - props.ground[row]) < _LEVEL_WITHIN_METRES
-            if company.bereft[row] or not (company.idle[row] or is_on_ground):
+            if nearby.bereft[row] or not (nearby.idle[row] or is_on_ground):
                 self._wake(row)
             return
         first = int(supports.gap.argmin())
         other = int(supports.other[first])
-        motion = company.motion[other] if other != MESH else self._motion_of_mesh(int(supports.mover[first]))
+        motion = nearby.motion[other] if other != MESH else self._motion_of_mesh(int(supports.mover[first]))
         is_alike = length(velocity_at(motion, supports.other_point) - supports.velocity).max() < _ALIKE_SPEED
         is_firm = is_alike and not any(map(self._is_tumbling, set(supports.other.tolist()) - {MESH}))
         if not self._rests[row]:
             self.carried[row] = motion if is_firm else _STILL
             if props.still_ticks[row]:
-                company.motion[row] = self.carried[row]
+                nearby.motion[row] = self.carried[row]
         elif is_firm and self._holds_on(row, motion) and self._keeps_balance(row, supports):
-            company.motion[row] = motion
+            nearby.motion[row] = motion
         else:
             self._wake(row)
         if other != MESH and props.with_holder[other] and props.mode[row] != Mode.HELD:
@@ -102,22 +102,22 @@ class Riding:
 
     def _supports(self, row: int) -> Contacts | None:
         """The contacts that bear its weight. What lies inside a larger prop is borne by that."""
-        start, company, found = self._start, self._company, []
-        within = RESTING_GAP_METRES if company.idle[row] or self._rests[row] else _LEVEL_WITHIN_METRES
-        if company.meshes and start.is_ball[row]:
-            found.append(ball_contacts(start, row, company.meshes, within))
-        elif company.meshes:
-            found.append(Feelers(start, row, -np.inf, company.meshes).contacts(-UP * within / TICK, 0 * UP, True))
-        for other in company.near(row):
+        start, nearby, found = self._start, self._nearby, []
+        within = RESTING_GAP_METRES if nearby.idle[row] or self._rests[row] else _LEVEL_WITHIN_METRES
+        if nearby.meshes and start.is_ball[row]:
+            found.append(ball_contacts(start, row, nearby.meshes, within))
+        elif nearby.meshes:
+            found.append(Feelers(start, row, -np.inf, nearby.meshes).contacts(-UP * within / TICK, 0 * UP, True))
+        for other in nearby.near(row):
             contacts = touch(start, row, other, 0 * UP, within)
-            if contacts and company.are_nested(row, other):
+            if contacts and nearby.are_nested(row, other):
                 own, theirs = masses(start, np.array([row, other]))
                 is_borne = self._rests[row] and own < theirs
                 contacts = (
                     replace(contacts, normal=0 * contacts.normal + UP, gap=0 * contacts.gap) if is_borne else None
                 )
             if contacts:
-                found.append(replace(contacts, velocity=velocity_at(company.motion[other], contacts.other_point)))
+                found.append(replace(contacts, velocity=velocity_at(nearby.motion[other], contacts.other_point)))
         if not found:
             return None
         contacts = concatenate(found)
@@ -126,8 +126,8 @@ class Riding:
         return select(contacts, bears & (contacts.gap < nearest + _LEVEL_WITHIN_METRES)) if bears.any() else None
 
     def _motion_of_mesh(self, mover: int) -> Floats:
-        assert self._company.meshes
-        return self._company.meshes.motions[mover]
+        assert self._nearby.meshes
+        return self._nearby.meshes.motions[mover]
 
     def _is_tumbling(self, row: int) -> bool:
         return bool(self._props.mode[row] == Mode.FREE and not self._props.still_ticks[row])
@@ -155,26 +155,26 @@ class Riding:
 
     def _lift(self, held: int) -> None:
         """Keep it out of a prop that hands press it down on."""
-        props, company = self._props, self._company
-        for other in company.near(held):
-            if (contacts := company.contacts(held, other)) and contacts.normal[0, 2] > SUPPORTING:
-                relative = contacts.velocity - velocity_at(company.motion[held], contacts.point)
+        props, nearby = self._props, self._nearby
+        for other in nearby.near(held):
+            if (contacts := nearby.contacts(held, other)) and contacts.normal[0, 2] > SUPPORTING:
+                relative = contacts.velocity - velocity_at(nearby.motion[held], contacts.point)
                 depth = (dot(relative, contacts.normal) * TICK - np.maximum(contacts.gap, 0.0)).max()
                 if 0 < depth < _DEEPEST_PRESS_METRES:
                     props.position[held] += contacts.normal[0] * depth
-                    company.motion[held, :3, 3] += contacts.normal[0] * depth
+                    nearby.motion[held, :3, 3] += contacts.normal[0] * depth
 
     def _meet_props(self) -> None:
         """Wake what a prop runs into. One that its animation drives into another leaves that, unless it is pushing."""
-        props, company = self._props, self._company
-        animated = (props.mode == Mode.SCRIPTED) & ~company.idle
-        for prop, other in company.pairs:
+        props, nearby = self._props, self._nearby
+        animated = (props.mode == Mode.SCRIPTED) & ~nearby.idle
+        for prop, other in nearby.pairs:
             pair = [prop, other]
-            if not (self._rests | animated)[pair].any() or np.array_equal(*company.motion[pair]):
+            if not (self._rests | animated)[pair].any() or np.array_equal(*nearby.motion[pair]):
                 continue
-            if not (contacts := company.contacts(prop, other)):
+            if not (contacts := nearby.contacts(prop, other)):
                 continue
-            speed = company.closing(contacts)
+            speed = nearby.closing(contacts)
             for row, by, normal in ((prop, other, contacts.normal[0]), (other, prop, -contacts.normal[0])):
                 is_load = normal[2] < -SUPPORTING and (props.mode[by] == Mode.HELD or speed < _LOADING_SPEED)
                 if self._rests[row] and speed > _PUSHING_SPEED and not is_load:
@@ -185,13 +185,13 @@ class Riding:
                     self._set_loose(row)
 
     def _is_hit_by_mesh(self, row: int) -> bool:
-        start, meshes, motion = self._start, self._company.meshes, self._company.motion[row]
+        start, meshes, motion = self._start, self._nearby.meshes, self._nearby.motion[row]
         if not meshes:
             return False
         rows, velocity = np.array([row]), velocity_at(motion, start.position[row])
         if not start.is_ball[row]:
             contacts = Feelers(start, row, -np.inf, meshes).contacts(velocity, spin_of(motion))
-            return self._company.closing(contacts) > _PUSHING_SPEED
+            return self._nearby.closing(contacts) > _PUSHING_SPEED
         centre, radius = start.position[rows], start.radius[rows]
         near, corners, mover = meshes.triangles_near(centre, radius + TICK * length(velocity))
         if not len(near):
@@ -204,7 +204,7 @@ class Riding:
         """Wake it, and all that it touches, which the blow may reach in this tick."""
         if self._rests[row]:
             self._wake(row)
-            for other in self._company.near(row):
+            for other in self._nearby.near(row):
                 if self._rests[other] and touch(self._start, row, other, 0 * UP, _LEVEL_WITHIN_METRES):
                     self._knock(other)
 
@@ -213,22 +213,22 @@ class Riding:
         if self._rests[row]:
             rows = np.array([row])
             self._set_loose(row)
-            self._company.note_velocities(rows, self._props.velocity[rows], self._props.spin[rows])
+            self._nearby.note_velocities(rows, self._props.velocity[rows], self._props.spin[rows])
 
     def _set_loose(self, row: int) -> None:
         props = self._props
         if props.mode[row] == Mode.SCRIPTED:
-            self._company.take(np.array([row]))
+            self._nearby.take(np.array([row]))
             props.rotation[row] = self._start.rotation[row]
         self._rests[row], props.still_ticks[row] = False, 0
 
     def _carry(self, rows: Ints) -> None:
         props = self._props
         if len(fresh := rows[props.mode[rows] == Mode.SCRIPTED]):
-            self._company.take(fresh)
+            self._nearby.take(fresh)
             sleep.put_to_sleep(props, fresh)
         for row in rows.tolist():
-            motion = self._company.motion[row]
+            motion = self._nearby.motion[row]
             props.velocity[row], props.spin[row] = velocity_at(motion, props.position[row]), spin_of(motion)
             props.position[row] = transformed(motion, props.position[row])
             props.rotation[row] = from_quaternion(to_quaternion(motion[:3, :3] @ props.rotation[row]))

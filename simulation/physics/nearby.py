@@ -21,7 +21,7 @@ _CUT_SPEED = 60.0  # An animation that is faster has put the prop elsewhere.
 
 
 @dataclass
-class Company:
+class Nearby:
     """For one tick."""
 
     start: PropState  # With the places and rotations that the props have as it begins.
@@ -74,7 +74,7 @@ class Company:
 
 
 class Scout:
-    """Finds the company, cheaply if there is none. A game's balls meet props only in play, and never each other."""
+    """Finds what is nearby, cheaply if nothing is. A game's balls meet props only in play, and never each other."""
 
     def __init__(self, of_game: Bools, worlds: int) -> None:
         """`of_game` marks the game's balls among the props of one world."""
@@ -92,7 +92,7 @@ class Scout:
         end: Floats,
         sample: SceneSample,
         take: Callable[[Ints], None],
-    ) -> Company | None:
+    ) -> Nearby | None:
         """The script takes the stimuli from `start` to `end` (W, S, 3). None if nothing that moves is near a prop."""
         meshes_move, is_riding = sample.has_moving_meshes, np.isnan(props.bed) & asleep(props)
         if not (self._has_ordinary or meshes_move or is_riding.any()):
@@ -130,7 +130,7 @@ class Scout:
         props.position[rows], props.velocity[rows] = position[rows], velocity[rows]
         turned = _turns_by_script(props, rows := rows[~idle[rows]], sample)
         props.rotation[rows] = turned[0]
-        company = Company(
+        nearby = Nearby(
             replace(props, position=props.position.copy(), rotation=props.rotation.copy()),
             list(zip(first.tolist(), second.tolist(), strict=True)),
             Meshes(sample.surfaces, movers) if sample.surfaces else None,
@@ -140,8 +140,8 @@ class Scout:
             np.tile(np.eye(4), (len(idle), 1, 1)),
             take,
         )
-        company.note_places(rows, of_props(end)[rows], turned[1])
-        return company
+        nearby.note_places(rows, of_props(end)[rows], turned[1])
+        return nearby
 
     def _near_pairs(self, position: Floats, reach: Floats) -> tuple[Ints, Ints]:
         position, reach = position.reshape(self._worlds, -1, 3), reach.reshape(self._worlds, -1)
