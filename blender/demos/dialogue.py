@@ -1,100 +1,124 @@
-"""Three people talk. A door slams behind them, and one of them fetches a cup."""
+"""A guest comes in and is greeted. The host hands over a cup, they sit and talk, and a picture falls off the wall.
+
+All that the two do comes from their beats, their voices and their senses. Times are in seconds.
+"""
 
 import math
 from typing import Any
 
-import bmesh
 import bpy
 import numpy as np
 from bpy.types import Object, Scene
-from mathutils import Matrix, Vector
 
 from ...basics.arrays import Floats
+from ...basics.geometry import smoothstep
 from .. import agents
 from ..data import keys
-from ..data.creation import Colour
 from ..data.packed_sounds import packed_sound
 from ..directing import add_beat
 from ..stock import stage
+from ..stock.looks import HAIRS, SKINS, Look, restyle
 from ..stock.mannequin import Colours, add_mannequin
 from . import voices
+from .room import PICTURE_HALF_HEIGHT, TABLE_TOP, Room, add_room
 
-_SECONDS = 30
-# Where each stands, its shirt, its mood and the pitch of its voice.
-_CAST: dict[str, tuple[tuple[float, float], Colour, str, float]] = {
-    "Red": ((-0.8, -0.15), (0.7, 0.07, 0.05), "observer", 115.0),
-    "Green": ((0.0, 0.75), (0.08, 0.42, 0.16), "calm", 150.0),
-    "Blue": ((0.8, -0.15), (0.05, 0.2, 0.62), "observer", 195.0),
+_SECONDS = 38
+# Where each begins, its turn in degrees, its look, its clothes and the pitch of its voice.
+_CAST = {
+    "Host": (
+        (1.3, 1.6, 0.0),
+        -150.0,
+        Look(SKINS[0], HAIRS[2], (0.12, 0.05, 0.02), "long", -0.007, 0.94),
+        Colours(jersey=(0.07, 0.3, 0.3), trim=(0.05, 0.22, 0.22), shorts=(0.06, 0.06, 0.07)),
+        195.0,
+    ),
+    "Guest": (
+        (-1.85, 4.2, 0.0),
+        0.0,
+        Look(SKINS[2], HAIRS[0], (0.05, 0.03, 0.02), "short", 0.003, 1.0),
+        Colours(jersey=(0.55, 0.16, 0.06), trim=(0.42, 0.11, 0.04), shorts=(0.05, 0.09, 0.2)),
+        115.0,
+    ),
 }
-_MIDDLE = (0.0, -0.15)
-# Who speaks, from when and for how many seconds.
+# Who speaks, from when and for how long.
 _LINES = (
-    ("Red", 0.7, 4.6),
-    ("Green", 5.6, 4.4),
-    ("Blue", 10.3, 2.9),
-    ("Green", 15.6, 2.6),
-    ("Red", 18.5, 4.2),
-    ("Green", 23.0, 3.0),
-    ("Blue", 26.4, 2.8),
+    ("Guest", 2.6, 1.3),
+    ("Host", 4.2, 1.6),
+    ("Guest", 6.2, 4.6),
+    ("Host", 11.1, 2.0),
+    ("Guest", 19.0, 1.0),
+    ("Host", 24.6, 4.2),
+    ("Guest", 29.1, 2.8),
+    ("Host", 34.4, 1.8),
 )
-_SLAM_AT_SECONDS = 13.2
-_DOOR_SWING_SECONDS = 0.5
-_AJAR_RADIANS = math.radians(-70)
-_PICK_UP_AT_SECONDS = 21.0
-_BACK_AT_SECONDS = 25.8
-_HINGE_POSITION = (-2.6, 2.9, 0.0)
-_DOOR_SIZE_METRES = (0.9, 0.05, 2.05)
-_TABLE_POSITION = (2.5, 1.5)
-_TABLE_HEIGHT_METRES = 0.78
-_CUP_RADIUS_METRES = 0.038
-_CUP_HEIGHT_METRES = 0.1
-_WOOD_COLOUR = (0.36, 0.2, 0.09)
-_PLASTER_COLOUR = (0.72, 0.68, 0.6)
+_MOUTH_HEIGHT_METRES = 1.62
+_DOOR_OPENS = (0.0, 0.9)
+_OPEN_RADIANS = math.radians(-100)
+_CRASH = 32.0
+_GRAVITY = 9.81
+_TOPPLING_SECONDS = 0.55
+_CRASH_REFERENCE_METRES = 2.0
 # From when, the camera's place, what it is aimed at and its lens.
-_WIDE = ((0.5, -5.2, 1.7), (0.35, 0.6, 1.1), 36.0)
+_WIDE = ((-0.3, -3.6, 1.65), (-0.1, 1.4, 1.15), 34.0)
+_SEATED = ((1.0, -3.3, 1.35), (0.85, 0.4, 1.0), 40.0)
 _SHOTS = (
     (0.0, *_WIDE),
-    (2.2, (1.0, -1.2, 1.68), (-0.8, -0.15, 1.6), 85.0),
-    (5.2, (0.1, -1.7, 1.68), (0.0, 0.75, 1.6), 100.0),
-    (10.1, (-1.0, -1.2, 1.68), (0.8, -0.15, 1.6), 85.0),
-    (12.4, *_WIDE),
-    (26.2, (-0.3, -2.6, 1.6), (0.1, 0.2, 1.35), 42.0),
+    (6.0, (1.35, -0.35, 1.58), (-0.45, 1.2, 1.38), 55.0),
+    (11.0, (-1.1, 0.1, 1.6), (0.85, 1.35, 1.38), 55.0),
+    (13.2, (0.3, -1.9, 1.6), (0.7, 1.6, 1.2), 38.0),
+    (16.6, (0.2, -1.0, 1.45), (0.15, 1.3, 1.32), 45.0),
+    (20.0, *_SEATED),
+    (24.5, (0.1, -1.5, 1.25), (1.8, -0.15, 1.02), 58.0),
+    (29.0, (2.0, -1.5, 1.25), (0.3, -0.15, 1.05), 58.0),
+    (31.2, *_SEATED),
 )
-_MOUTH_POSITION = (0.0, -0.096, 1.618)
-_MOUTH_RADII_METRES = (0.018, 0.006, 0.009)
-_OPEN_MOUTH_AMPLITUDE = 0.08
 
 
 def build(scene: Scene) -> None:
-    fps = scene.render.fps
-    scene.frame_start, scene.frame_end = 1, _SECONDS * fps
-    stage.add_ground(scene, tile=(1.0, 1.0))
+    scene.frame_start, scene.frame_end = 1, _SECONDS * scene.render.fps
     stage.add_daylight(scene)
+    room = add_room(scene)
     _add_cameras(scene)
-    door, cup = _add_wall_and_door(scene), _add_table_and_cup(scene)
-    cast = {name: _add_character(scene, name) for name in _CAST}
-    agents.add_stimuli(scene, [door, *cast.values()])
-    for name, character in cast.items():
-        agents.make_agents(scene, [character], _CAST[name][2])
+    _open_door(scene, room.door)
+    _drop_picture(scene, room.picture)
+    host, guest = (_add_character(scene, name) for name in _CAST)
+    agents.add_stimuli(scene, [room.picture, host, guest])
+    agents.make_agents(scene, [host, guest], "observer")
+    for character in (host, guest):
         agents.switch_overlays_off(character)
-    # Until it slams, the door is of no interest.
-    door.ava_stimulus.priority = 1
-    add_beat(scene, cast["Blue"], "pick_up", _PICK_UP_AT_SECONDS * fps, cup, None)
-    add_beat(scene, cast["Blue"], "go_to", _BACK_AT_SECONDS * fps, (*_CAST["Blue"][0], 0.0), None)
-    cup.ava_stimulus.priority = 1
+    _direct(scene, room, host, guest)
+    # Left to itself, neither is of any interest.
+    room.picture.ava_stimulus.priority = room.cup.ava_stimulus.priority = 1
+
+
+def _direct(scene: Scene, room: Room, host: Object, guest: Object) -> None:
+    for agent, kind, seconds, target, facing in (
+        (guest, "wave", 3.0, host, None),
+        (guest, "go_to", 5.6, (-0.45, 1.2, 0.0), host),
+        (host, "face", 3.6, (-0.45, 1.2, 0.0), None),
+        (host, "wave", 4.2, guest, None),
+        (host, "go_to", 6.4, (0.85, 1.35, 0.0), guest),
+        (host, "pick_up", 15.0, room.cup, None),
+        (host, "give", 18.8, guest, None),
+        (guest, "sit", 23.8, room.chairs[0], None),
+        (host, "sit", 24.2, room.chairs[1], None),
+        (guest, "put_down", 28.2, (0.8, -0.42, TABLE_TOP), None),
+        (host, "point", 35.0, room.picture, None),
+    ):
+        add_beat(scene, agent, kind, seconds * scene.render.fps, target, None, facing=facing)
 
 
 def _add_character(scene: Scene, name: str) -> Any:
-    place, shirt, _, pitch = _CAST[name]
-    turn = math.atan2(_MIDDLE[0] - place[0], place[1] - _MIDDLE[1])
-    rig = add_mannequin(scene, name, (*place, 0.0), turn, Colours(jersey=shirt, socks=shirt, gloves=Colours.skin))
+    place, turn, look, clothes, pitch = _CAST[name]
+    rig: Any = add_mannequin(scene, name, place, math.radians(turn), look.wearing(clothes), plain_clothes=True)
+    restyle(rig.children[0].data, look, None, bare_arms=False)
+    rig.scale = (look.stature,) * 3
     samples = np.zeros(_SECONDS * voices.RATE)
     for seed, (speaker, start, seconds) in enumerate(_LINES):
         if speaker == name:
             line, first = voices.babble(seconds, pitch, seed), round(start * voices.RATE)
             samples[first : first + len(line)] = line
-    _add_speaker(scene, f"{name} Voice", samples, rig, 1).location.z = _MOUTH_POSITION[2]
-    _add_mouth(scene, rig, samples)
+    _add_speaker(scene, f"{name} Voice", samples, rig, 1).location.z = _MOUTH_HEIGHT_METRES
     return rig
 
 
@@ -110,58 +134,29 @@ def _add_speaker(scene: Scene, name: str, samples: Floats, parent: Object, frame
     return speaker
 
 
-def _add_mouth(scene: Scene, rig: Any, samples: Floats) -> None:
-    """Lip sync is the animator's. This stands for it."""
-    mouth: Any = stage.add_sphere(scene, f"{rig.name} Mouth", 1.0, (0.12, 0.02, 0.02))
-    mouth.data.transform(Matrix.Diagonal((*_MOUTH_RADII_METRES, 1.0)))
-    head = rig.data.bones["head"]
-    mouth.parent, mouth.parent_type, mouth.parent_bone, mouth.location = rig, "BONE", head.name, _MOUTH_POSITION
-    mouth.matrix_parent_inverse = (head.matrix_local @ Matrix.Translation((0, head.length, 0))).inverted()
-    level = np.array([one.std() for one in np.array_split(samples, scene.frame_end)])
-    opening = np.clip(level / _OPEN_MOUTH_AMPLITUDE, 0.05, 1.0)
-    _key(mouth, "scale", 2, np.arange(1.0, len(level) + 1), opening)
+def _open_door(scene: Scene, door: Object) -> None:
+    share = np.linspace(0.0, 1.0, 12)
+    frames = 1 + np.interp(share, (0, 1), _DOOR_OPENS) * scene.render.fps
+    _key(door, keys.Curve("rotation_euler", 2, frames, _OPEN_RADIANS * smoothstep(share)))
 
 
-def _add_wall_and_door(scene: Scene) -> Any:
-    (x, y, _), (width, thickness, height) = _HINGE_POSITION, _DOOR_SIZE_METRES
-    wall: list[stage.Box] = [
-        ((x - 1.5, y + 0.1, 1.4), (3.0, 0.15, 2.8)),
-        ((x + width + 3.5, y + 0.1, 1.4), (7.0, 0.15, 2.8)),
-        ((x + width / 2, y + 0.1, (2.8 + height) / 2), (width, 0.15, 2.8 - height)),
-    ]
-    stage.add_boxes(scene, "Wall", wall, _PLASTER_COLOUR)
-    door = stage.add_boxes(scene, "Door", [((width / 2, 0.0, height / 2), (width, thickness, height))], _WOOD_COLOUR)
-    door.location, slam = _HINGE_POSITION, _SLAM_AT_SECONDS * scene.render.fps
-    swing = np.linspace(0.0, 1.0, 9)
+def _drop_picture(scene: Scene, picture: Any) -> None:
+    """It lands on its edge at the crash, and topples onto its face."""
+    fps, (_, y, z), half = scene.render.fps, picture.location, PICTURE_HALF_HEIGHT
+    falling = math.sqrt(2 * (z - half) / _GRAVITY)
+    time = np.arange(-falling, _TOPPLING_SECONDS + 1 / fps, 1 / fps)
+    fallen = _GRAVITY * np.minimum(time + falling, falling) ** 2 / 2
+    tilt, frames = np.pi / 2 * np.clip(time / _TOPPLING_SECONDS, 0, 1) ** 2, (_CRASH + time) * fps
+    height = z - fallen - half * (1 - np.cos(tilt)) + picture.dimensions.y / 2 * np.sin(tilt)
     _key(
-        door,
-        "rotation_euler",
-        2,
-        slam + (swing - 1) * _DOOR_SWING_SECONDS * scene.render.fps,
-        -_AJAR_RADIANS * (1 - swing**2),
+        picture,
+        keys.Curve("location", 1, frames, y - half * np.sin(tilt)),
+        keys.Curve("location", 2, frames, height),
+        keys.Curve("rotation_euler", 0, frames, tilt),
     )
-    _add_speaker(scene, "Slam", voices.slam(), door, slam).data.distance_reference = 2.0
-    return door
-
-
-def _add_table_and_cup(scene: Scene) -> Any:
-    (x, y), top = _TABLE_POSITION, _TABLE_HEIGHT_METRES
-    legs: list[stage.Box] = [
-        ((x + 0.52 * a, y + 0.3 * b, top / 2 - 0.02), (0.06, 0.06, top - 0.04)) for a in (-1, 1) for b in (-1, 1)
-    ]
-    stage.add_boxes(scene, "Table", [((x, y, top - 0.02), (1.2, 0.75, 0.04)), *legs], _WOOD_COLOUR)
-    solid = bmesh.new()
-    bmesh.ops.create_cone(
-        solid,
-        cap_ends=True,
-        segments=16,
-        radius1=0.8 * _CUP_RADIUS_METRES,
-        radius2=_CUP_RADIUS_METRES,
-        depth=_CUP_HEIGHT_METRES,
-    )
-    cup = stage.add_solid(scene, "Cup", solid, (0.95, 0.75, 0.1))
-    cup.location = Vector((x - 0.3, y - 0.15, top + _CUP_HEIGHT_METRES / 2))
-    return cup
+    _add_speaker(
+        scene, "Crash", voices.crash(), picture, _CRASH * fps
+    ).data.distance_reference = _CRASH_REFERENCE_METRES
 
 
 def _add_cameras(scene: Scene) -> None:
@@ -170,5 +165,5 @@ def _add_cameras(scene: Scene) -> None:
         marker.camera = stage.add_camera(scene, place, target, lens)
 
 
-def _key(obj: Object, path: str, index: int, frames: Floats, values: Floats) -> None:
-    keys.assign_action(obj, keys.write_curves(obj, obj.name, [keys.Curve(path, index, frames, values)]))
+def _key(obj: Object, *curves: keys.Curve) -> None:
+    keys.assign_action(obj, keys.write_curves(obj, obj.name, curves))

@@ -1,4 +1,4 @@
-"""Generated sounds: voices that babble in syllables and phrases, and the slam of a door."""
+"""Generated sounds: voices that babble in syllables and phrases, and a crash."""
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def babble(seconds: float, pitch: float, seed: int) -> Floats:
     return samples
 
 
-def slam() -> Floats:
+def crash() -> Floats:
     time = np.arange(RATE // 2) / RATE
     rattle = np.convolve(np.random.default_rng(0).standard_normal(len(time)), np.hanning(24) / 6, "same")
     return np.tanh(3 * (np.sin(2 * np.pi * 70 * time) + rattle) * np.exp(-time / 0.06))

@@ -1,4 +1,4 @@
-"""A skinned athlete in a football kit, generated from code, with the standard body's proportions."""
+"""A skinned person in a football kit or in plain clothes, generated from code, with the standard body's proportions."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -40,6 +40,7 @@ def add_mannequin(
     location: Sequence[float] = (0, 0, 0),
     turn: float = 0.0,
     colours: Colours | None = None,
+    plain_clothes: bool = False,
 ) -> Object:
     """The armature of a new mannequin, in a T-pose, with its skin as its only child.
 
@@ -52,7 +53,7 @@ def add_mannequin(
     context: Any = bpy.context
     with context.temp_override(scene=scene, view_layer=layer):
         _add_bones(rig, layer)
-        _shape(skin, list(paints))
+        _shape(skin, list(paints), plain_clothes)
         _subdivide(skin)
     for slot, (part, colour) in zip(skin.material_slots, paints.items(), strict=True):
         slot.material = _material(part, colour)
@@ -120,9 +121,9 @@ def _add_bones(rig: Object, layer: bpy.types.ViewLayer) -> None:
     layer.objects.active = active
 
 
-def _shape(skin: Object, paints: list[str]) -> None:
+def _shape(skin: Object, paints: list[str], plain_clothes: bool) -> None:
     cage = Cage()
-    add_body(cage)
+    add_body(cage, plain_clothes)
     add_head(cage)
     mesh: Any = skin.data
     mesh.from_pydata((np.array(cage.points) * _HALF_TURN).tolist(), [], cage.faces, shade_flat=False)

@@ -79,6 +79,30 @@ _LEG: list[tuple[float, float, float, float, str, Weights]] = [
     (0.085, 0.033, 0.040, -0.041, "socks", {"shin.{}": 0.4, "foot.{}": 0.6}),
     (0.04, 0.028, 0.036, -0.036, "socks", {"foot.{}": 1}),
 ]
+# In plain clothes, these stand in for the glove and the leg.
+_BARE_HAND: list[tuple[float, float, float, str, Weights]] = [
+    (0.70, 0.033, 0.031, "trim", {"forearm.{}": 1}),
+    (0.704, 0.035, 0.033, "trim", {"forearm.{}": 1}),
+    (0.742, 0.032, 0.029, "trim", {"forearm.{}": 0.9, "hand.{}": 0.1}),
+    (0.738, 0.027, 0.021, "trim", {"forearm.{}": 0.8, "hand.{}": 0.2}),
+    (0.765, 0.029, 0.019, "skin", {"forearm.{}": 0.3, "hand.{}": 0.7}),
+    (0.795, 0.044, 0.019, "skin", {"hand.{}": 1}),
+    (0.85, 0.049, 0.015, "skin", {"hand.{}": 1}),
+    (0.872, 0.046, 0.010, "skin", {"hand.{}": 1}),
+]
+_BARE_FINGER_SHARE = 0.82  # Of a gloved one's radius.
+_TROUSER_LEG: list[tuple[float, float, float, float, str, Weights]] = [
+    (0.82, 0.086, 0.088, -0.094, "shorts", {"hips": 0.1, "thigh.{}": 0.9}),
+    (0.70, 0.077, 0.083, -0.079, "shorts", {"thigh.{}": 1}),
+    (0.57, 0.063, 0.068, -0.062, "shorts", {"thigh.{}": 0.92, "shin.{}": 0.08}),
+    (0.51, 0.060, 0.067, -0.058, "shorts", {"thigh.{}": 0.5, "shin.{}": 0.5}),
+    (0.45, 0.059, 0.058, -0.064, "shorts", {"thigh.{}": 0.06, "shin.{}": 0.94}),
+    (0.33, 0.058, 0.053, -0.072, "shorts", {"shin.{}": 1}),
+    (0.13, 0.049, 0.052, -0.055, "shorts", {"shin.{}": 1}),
+    (0.095, 0.049, 0.054, -0.055, "shorts", {"shin.{}": 0.8, "foot.{}": 0.2}),
+    (0.11, 0.032, 0.036, -0.037, "shorts", {"shin.{}": 0.7, "foot.{}": 0.3}),
+    (0.04, 0.028, 0.036, -0.036, "socks", {"foot.{}": 1}),
+]
 # How far forward, half width, bottom and top.
 _BOOT = [
     (-0.062, 0.022, 0.006, 0.07),
@@ -135,7 +159,7 @@ def bones() -> list[Bone]:
     ]
 
 
-def add_body(cage: Cage) -> None:
+def add_body(cage: Cage, plain_clothes: bool) -> None:
     rings = [cage.ring(level_ring(*row[:4], _TRUNK_CORNERS, 2.3), row[5]) for row in _TRUNK]
     for index, (below, above) in enumerate(pairwise(rings)):
         cage.bridge(below, above, _TRUNK[index + 1][4], (2, 3, 8, 9) if index in (_ARMPIT, _ARMPIT + 1) else ())
@@ -144,8 +168,8 @@ def add_body(cage: Cage) -> None:
     for side in (-1, 1):
         cage.side = side
         _add_arm(cage, [rings[_ARMPIT + rise][side * corner] for rise, corner, _ in _ARMHOLE], "LR"[side > 0])
-        _add_glove(cage)
-        _add_leg(cage, [rings[0][side * corner] for corner in range(7)] + crotch)
+        _add_hand(cage, plain_clothes)
+        _add_leg(cage, [rings[0][side * corner] for corner in range(7)] + crotch, plain_clothes)
         _add_boot(cage)
 
 
@@ -173,23 +197,25 @@ def _along_finger(finger: str, shares: tuple[float, ...]) -> Floats:
     return JOINT[Joint.HAND_R] + knuckle + np.outer(shares, span)
 
 
-def _add_glove(cage: Cage) -> None:
-    cage.loft(_arm_rings(cage, _GLOVE, 2.4), [row[3] for row in _GLOVE])
+def _add_hand(cage: Cage, is_bare: bool) -> None:
+    rows, share = (_BARE_HAND, _BARE_FINGER_SHARE) if is_bare else (_GLOVE, 1.0)
+    cage.loft(_arm_rings(cage, rows, 2.4), [row[3] for row in rows])
     for finger, (_, _, radius) in _FINGERS.items():
         joints = [{above: 0.5, below: 0.5} for above, below in pairwise(["hand.{}", *_finger_bones(finger)])]
         tip = {_finger_bones(finger)[-1]: 1.0}
         path = _along_finger(finger, (-0.2, *_PHALANGES[:3], 0.94, 1.02))
-        radii = [radius * taper for taper in (1.0, 1.1, 1.0, 0.95, 0.9, 0.5)]
-        cage.cord(path, radii, [{"hand.{}": 1}, *joints, tip, tip], "gloves", UP)
+        radii = [share * radius * taper for taper in (1.0, 1.1, 1.0, 0.95, 0.9, 0.5)]
+        cage.cord(path, radii, [{"hand.{}": 1}, *joints, tip, tip], rows[-1][3], UP)
 
 
-def _add_leg(cage: Cage, opening: Ring) -> None:
+def _add_leg(cage: Cage, opening: Ring, has_trousers: bool) -> None:
+    rows = _TROUSER_LEG if has_trousers else _LEG
     # The opening starts one corner before the front of the leg.
     rings = [
         cage.ring(np.roll(level_ring(*row[:4], _LIMB_CORNERS), 1, axis=0) + JOINT[Joint.THIGH_R] * RIGHT, row[5])
-        for row in _LEG
+        for row in rows
     ]
-    cage.loft([opening, *rings], ["", *(row[4] for row in _LEG)], open_start=True)
+    cage.loft([opening, *rings], ["", *(row[4] for row in rows)], open_start=True)
 
 
 def _add_boot(cage: Cage) -> None:
