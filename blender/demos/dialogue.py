@@ -29,25 +29,25 @@ _CAST = {
         (1.3, 1.6, 0.0),
         -150.0,
         Look(SKINS[0], HAIRS[2], (0.12, 0.05, 0.02), "long", -0.007, 0.94),
-        Colours(jersey=(0.07, 0.3, 0.3), trim=(0.05, 0.22, 0.22), shorts=(0.06, 0.06, 0.07)),
+        Colours(jersey=(0.07, 0.3, 0.3), trim=(0.07, 0.3, 0.3), shorts=(0.06, 0.06, 0.07)),
         195.0,
     ),
     "Guest": (
         (-1.85, 4.2, 0.0),
         0.0,
         Look(SKINS[2], HAIRS[0], (0.05, 0.03, 0.02), "short", 0.003, 1.0),
-        Colours(jersey=(0.55, 0.16, 0.06), trim=(0.42, 0.11, 0.04), shorts=(0.05, 0.09, 0.2)),
+        Colours(jersey=(0.55, 0.16, 0.06), trim=(0.55, 0.16, 0.06), shorts=(0.05, 0.09, 0.2)),
         115.0,
     ),
 }
 # Who speaks, from when and for how long.
 _LINES = (
-    ("Guest", 2.6, 1.3),
-    ("Host", 4.2, 1.6),
-    ("Guest", 6.2, 4.6),
-    ("Host", 11.1, 2.0),
+    ("Guest", 3.0, 1.1),
+    ("Host", 4.4, 1.4),
+    ("Guest", 6.2, 3.8),
+    ("Host", 10.2, 2.0),
     ("Guest", 19.0, 1.0),
-    ("Host", 24.6, 4.2),
+    ("Host", 25.0, 3.9),
     ("Guest", 29.1, 2.8),
     ("Host", 34.4, 1.8),
 )
@@ -60,16 +60,16 @@ _TOPPLING_SECONDS = 0.55
 _CRASH_REFERENCE_METRES = 2.0
 # From when, the camera's place, what it is aimed at and its lens.
 _WIDE = ((-0.3, -3.6, 1.65), (-0.1, 1.4, 1.15), 34.0)
-_SEATED = ((1.0, -3.3, 1.35), (0.85, 0.4, 1.0), 40.0)
+_SEATED = ((2.0, -3.2, 1.55), (0.85, 0.2, 1.0), 40.0)
 _SHOTS = (
     (0.0, *_WIDE),
-    (6.0, (1.35, -0.35, 1.58), (-0.45, 1.2, 1.38), 55.0),
-    (11.0, (-1.1, 0.1, 1.6), (0.85, 1.35, 1.38), 55.0),
-    (13.2, (0.3, -1.9, 1.6), (0.7, 1.6, 1.2), 38.0),
-    (16.6, (0.2, -1.0, 1.45), (0.15, 1.3, 1.32), 45.0),
+    (6.0, (1.35, -0.35, 1.58), (-0.3, 1.25, 1.38), 44.0),
+    (10.1, (-1.1, 0.1, 1.6), (0.75, 1.3, 1.3), 46.0),
+    (12.3, (0.3, -1.9, 1.6), (0.7, 1.6, 1.2), 38.0),
+    (16.6, (0.2, -1.0, 1.5), (0.15, 1.3, 1.36), 40.0),
     (20.0, *_SEATED),
-    (24.5, (0.1, -1.5, 1.25), (1.8, -0.15, 1.02), 58.0),
-    (29.0, (2.0, -1.5, 1.25), (0.3, -0.15, 1.05), 58.0),
+    (25.2, (0.1, -1.5, 1.25), (1.7, -0.2, 1.0), 50.0),
+    (29.0, (2.0, -1.5, 1.25), (0.4, -0.2, 1.05), 48.0),
     (31.2, *_SEATED),
 )
 
@@ -93,14 +93,14 @@ def build(scene: Scene) -> None:
 
 def _direct(scene: Scene, room: Room, host: Object, guest: Object) -> None:
     for agent, kind, seconds, target, facing in (
-        (guest, "wave", 3.0, host, None),
+        (guest, "wave", 3.8, host, None),
         (guest, "go_to", 5.6, (-0.45, 1.2, 0.0), host),
         (host, "face", 3.6, (-0.45, 1.2, 0.0), None),
-        (host, "wave", 4.2, guest, None),
+        (host, "wave", 4.5, guest, None),
         (host, "go_to", 6.4, (0.85, 1.35, 0.0), guest),
-        (host, "pick_up", 15.0, room.cup, None),
+        (host, "pick_up", 15.2, room.cup, None),
         (host, "give", 18.8, guest, None),
-        (guest, "sit", 23.8, room.chairs[0], None),
+        (guest, "sit", 24.6, room.chairs[0], None),
         (host, "sit", 24.2, room.chairs[1], None),
         (guest, "put_down", 28.2, (0.8, -0.42, TABLE_TOP), None),
         (host, "point", 35.0, room.picture, None),

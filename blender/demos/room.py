@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 import bmesh
@@ -130,7 +130,7 @@ def _add_turned(
 ) -> Any:
     solid: Any = bmesh.new()
     points = [solid.verts.new((radius, 0.0, height)) for radius, height in profile]
-    edges = [solid.edges.new(pair) for pair in zip(points, points[1:], strict=False)]
+    edges = [solid.edges.new(pair) for pair in pairwise(points)]
     bmesh.ops.spin(solid, geom=edges + points, axis=(0, 0, 1), angle=2 * math.pi, steps=_TURNING_STEPS)
     bmesh.ops.remove_doubles(solid, verts=solid.verts, dist=1e-5)
     bmesh.ops.recalc_face_normals(solid, faces=solid.faces)
