@@ -18,6 +18,7 @@ from .control.control_rig import act
 from .handover.finishing import Finishing
 from .locomotion.gait_layer import hang_arms
 from .moves.flinch import Flinch
+from .moves.gesticulation import Gesticulation
 from .moves.idle import Idle
 from .moves.mechanics import Mechanics
 from .poses.stances import STANCES
@@ -25,6 +26,7 @@ from .requests.kinds import Movement, Priority, Stance
 from .requests.knowledge import Intent, Knowledge, Truths
 from .requests.plays import Plays, Shown
 from .requests.settings import BodySetup
+from .requests.speech import Delivery
 from .requests.vicinity import Passers, Vicinity
 from .scheduler import Scheduler
 from .skills.skill import Situation
@@ -52,6 +54,7 @@ class Surroundings:
     surfaces: Solids | None = None
     carrier: Floats | None = None  # (A, 4, 4)
     plays: Plays | None = None
+    delivery: Delivery | None = None
 
 
 class Controller:
@@ -61,6 +64,7 @@ class Controller:
         self._mechanics = mechanics = Mechanics(setup, first)
         self._scheduler = Scheduler(mechanics)
         self._idle, self._flinch = Idle(setup.keys, mechanics.rig.step), Flinch(mechanics.rig)
+        self._gesticulation = Gesticulation(mechanics)
         self._solver = Solver(setup.body, mechanics.build, mechanics.reach.hand_speed, setup.always)
         self._most_lean = np.degrees(setup.settings.torso_lean)
         self._now = 0.0
@@ -149,7 +153,7 @@ class Controller:
         mechanics.diving.meet_ground(around.surfaces)
         controls, pose = rig.curves.value.copy(), mechanics.own
         if np.count_nonzero(weight):
-            base = self._base_pose(self._add_layers(controls), weight)
+            base = self._base_pose(self._add_layers(controls, around.delivery), weight)
             most_lean = np.maximum(self._most_lean, _SEATED_BEND_DEGREES * rig.holds_posture)
             pose = self._solver.solve(mechanics.own, controls, rig.root, weight, mechanics.reach.aim, most_lean, base)
             controls[:, HEIGHT[0]] -= self._solver.legs.drop
@@ -196,8 +200,8 @@ class Controller:
         """(A, PARTS) How far it leaves each part to the user's animation, where that is theirs only as it plays."""
         return self._mechanics.sources.theirs * (1 - smoothstep(self._taken))
 
-    def _base_pose(self, flinching: Floats | float, weight: Floats) -> BasePose | None:
-        """From the clips that it walks by. Arms that hold, reach or flinch lie over those."""
+    def _base_pose(self, layered: Floats | float, weight: Floats) -> BasePose | None:
+        """From the clips that it walks by. Arms that hold, reach, talk or flinch lie over those."""
         mechanics, rig = self._mechanics, self._mechanics.rig
         if not (clips := mechanics.locomotion.clip_layer):
             return None
@@ -208,12 +212,12 @@ class Controller:
         if mechanics.sources.is_in_use:
             self._free_for_clips = np.where(mechanics.sources.switched_parts, is_free, self._free_for_clips)
         free = smoothstep(self._free_for_clips)
-        if base := mechanics.locomotion.base_pose(free[:, Part.SPINE], free[:, ARMS] * (1 - flinching)):
+        if base := mechanics.locomotion.base_pose(free[:, Part.SPINE], free[:, ARMS] * (1 - layered)):
             mechanics.layers[:0] = clips.layers(base.weight * weight[:, PART_OF_JOINT])
         return base
 
-    def _add_layers(self, controls: Floats) -> Floats | float:
-        """Returns how far each arm flinches, (A, 2)."""
+    def _add_layers(self, controls: Floats, delivery: Delivery | None) -> Floats | float:
+        """Returns how far each arm talks or flinches, (A, 2)."""
         mechanics, rig, life = self._mechanics, self._mechanics.rig, self._mechanics.liveliness
         # A keyed move begins from the body as it was shown, so the layers stop at once; they come back gently.
         is_legs = np.arange(PARTS) == Part.LEGS
@@ -231,7 +235,8 @@ class Controller:
         hanging = smoothstep(-controls[:, HAND[:, 2]] / 0.5 - 0.85)
         mechanics.locomotion.add_to(controls, stirring[:, ARMS] * (1 - busy) * (0.25 + 0.75 * hanging))
         hang_arms(controls, hanging * stirring[:, Part.LEGS, None])
-        return self._flinch.add_to(controls, free)
+        talking = self._gesticulation.add_to(controls, self._now, delivery, free[:, ARMS]) if delivery else 0.0
+        return np.maximum(talking, self._flinch.add_to(controls, free))
 
     def _weigh(self) -> Floats:
         """(A, PARTS) How far each part is ours."""

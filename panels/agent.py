@@ -12,7 +12,7 @@ from ..simulation.settings import SETTINGS
 from .base import AgentSubpanel, Sidebar, split_layout, wrapped
 
 # The settings that are drawn here, and not in a section of the model.
-PLAIN_SETTINGS = ("behaviour", "custom_behaviour", "liveliness", "alertness", "seed")
+PLAIN_SETTINGS = ("behaviour", "custom_behaviour", "liveliness", "gestures", "alertness", "seed")
 # A choice or a name has its label beside it, where there is little room.
 _SHORT_LABELS = {"custom_behaviour": "Script", "touch_sensors": "Sensors"}
 

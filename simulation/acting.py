@@ -23,6 +23,7 @@ from ..motion.requests.kinds import Priority
 from ..motion.requests.knowledge import Intent, Knowledge, Things, Truths
 from ..motion.requests.plays import Plays, Shown
 from ..motion.requests.settings import BodySetup
+from ..motion.requests.speech import Delivery
 from ..perception.attention.focus import Focus
 from ..perception.mind import Mind
 from .additive_pose import AdditivePose, pose_between
@@ -30,7 +31,7 @@ from .casting import Cast
 from .decks import Decks
 from .offering import Encounters
 from .physics.flight import DRAG
-from .scene.source import ARMS, BODY, GAZE, SceneSample, SceneSource
+from .scene.source import ARMS, BODY, GAZE, SceneSample, SceneSource, as_keyed
 from .scene_setup import SceneSetup
 from .sight import Sight
 from .wayfinding import Around, Wayfinding
@@ -67,6 +68,7 @@ class Acting:
     def __init__(self, setup: SceneSetup, first: Pose) -> None:
         general, traits, body, agents = setup.settings.general, setup.traits, setup.body, setup.shape[0]
         self._liveliness, self._directed = general.liveliness, np.broadcast_to(setup.directed, agents)
+        self._gestures, self._alertness = general.gestures, setup.settings.attention.alertness
         lively = general.liveliness > 0 if setup.lively is None else setup.lively
         theirs = np.zeros((agents, PARTS), bool) if setup.theirs is None else setup.theirs
         timed = np.zeros_like(theirs) if setup.timed is None else setup.timed
@@ -224,7 +226,13 @@ class Acting:
         rows = batch.rows
         liveliness = self._liveliness if sample.liveliness is None else sample.liveliness
         carrier = None if sample.carrier is None else sample.carrier[rows]
-        return Surroundings(batch.own_in(sample), liveliness[rows], present.surfaces, carrier, batch.plays_in(sample))
+        delivery = sample.speech and Delivery(
+            select(sample.speech, rows),
+            as_keyed(sample.gestures, self._gestures)[rows],
+            as_keyed(sample.alertness, self._alertness)[rows],
+        )
+        own, plays = batch.own_in(sample), batch.plays_in(sample)
+        return Surroundings(own, liveliness[rows], present.surfaces, carrier, plays, delivery)
 
 
 def _batch_of(setup: SceneSetup, rows: Ints, interval: int, theirs: Bools, timed: Bools, first: Pose) -> _Batch:
@@ -232,6 +240,7 @@ def _batch_of(setup: SceneSetup, rows: Ints, interval: int, theirs: Bools, timed
     bodies = BodySetup(
         select(setup.body, rows),
         select(setup.settings.reach, rows),
+        select(setup.settings.temperament, rows),
         setup.keys[rows],
         theirs[rows],
         timed[rows],

@@ -25,6 +25,7 @@ class GeneralSettings:
     behaviour: Floats = choice("look", BEHAVIOURS, "What it does about what it perceives")
     custom_behaviour: Floats = text("The name of a registered behaviour, which takes the place of the built-in one")
     liveliness: Floats = number(1, 0, 1, "", "How much it breathes, shifts and turns its body of its own accord")
+    gestures: Floats = number(1, 0, 1, "", "How much it talks with its hands")
     knows_place: Bools = switch(True, "It knows the fixed scenery. Off, it knows only what it has seen or felt")
     seed: Ints = whole(0, 0, 2**31 - 1, "Another seed gives another take")
 

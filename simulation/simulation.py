@@ -27,7 +27,7 @@ from .direction.beats import Beat
 from .director import Director
 from .lookout import Lookout
 from .path_cache import PathCache
-from .scene.source import GAZE, SceneSample, SceneSource
+from .scene.source import GAZE, SceneSample, SceneSource, as_keyed
 from .scene_setup import SceneSetup
 from .sensing import Senses
 from .sight import Sight
@@ -134,16 +134,13 @@ class Simulation:
         self._ground = np.minimum(soles, self._ground + _GROUND_RISE * THOUGHT)
         moved, self._hips = limit_length((hips - self._hips) * (1 - UP) / THOUGHT, _FASTEST), hips.copy()
         self._velocity = lag(self._velocity, moved, THOUGHT, half_life=_FELT_VELOCITY_HALF_LIFE)
-        alertness = settings.attention.alertness
-        if sample.alertness is not None:
-            alertness = np.where(np.isnan(sample.alertness), alertness, sample.alertness)
         return SelfKnowledge(
             eye=self._eye,
             ground=self._ground,
             velocity=self._velocity,
             facing=self.pose.rotation[:, Joint.HIPS, :, 1],
             liveliness=settings.general.liveliness if sample.liveliness is None else sample.liveliness,
-            alertness=alertness,
+            alertness=as_keyed(sample.alertness, settings.attention.alertness),
             speaking=np.zeros(len(hips), bool) if sample.speech is None else sample.speech.since >= 0,
             task=intent.attend,
             intercepting=self.acting.cast.committed | intent.ready,

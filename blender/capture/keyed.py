@@ -15,16 +15,17 @@ class KeyedReader:
     def __init__(self, agents: Sequence[Any], stimuli: Sequence[Any]) -> None:
         rules = [f"ava.priorities[{place}].priority" for place in range(max(len(one.ava.priorities) for one in agents))]
         self._tables = [
-            _Table(agents, ["ava.alertness"]),
+            _Table(agents, ["ava.alertness", "ava.gestures"]),
             _Table(stimuli, ["ava_stimulus.priority"]),
             _Table(agents, rules),
         ]
 
     def read(self, depsgraph: Depsgraph) -> dict[str, Floats | None]:
         """Those fields of a `SceneSample`."""
-        alertness, priority, rules = (table.read(depsgraph) for table in self._tables)
+        own, priority, rules = (table.read(depsgraph) for table in self._tables)
         return {
-            "alertness": None if alertness is None else alertness[:, 0],
+            "alertness": None if own is None else own[:, 0],
+            "gestures": None if own is None else own[:, 1],
             "priority": None if priority is None else priority[:, 0],
             "rule_priority": rules,
         }

@@ -11,7 +11,7 @@ from bpy.types import Depsgraph, Scene
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.errors import AvaError
 from ...perception.senses.fall_off import DistanceModel, FallOff
-from ...simulation.scene.voices import with_stresses
+from ...simulation.scene.voices import made_up_line
 from ..data.clock import SceneClock
 from ..data.members import is_stimulus
 from ..data.units import metres_per_unit
@@ -44,8 +44,16 @@ class _Marks:
         return float(max((level for start, end, level in self._marks if start <= frame < end), default=-np.inf))
 
     def amplitudes(self, frames: Ints) -> Floats:
-        sounding = np.any([(start <= frames) & (frames < end) for start, end, _ in self._marks], axis=0)
-        return with_stresses(sounding, self._fps, self._identity)
+        amplitudes = np.zeros(len(frames))
+        for start, end, level in self._marks:
+            (rows,) = ((start <= frames) & (frames < end)).nonzero()
+            if len(rows):
+                # Louder sounds within a line are its stresses, so none is made up.
+                is_stressed = not any(start <= other < end and louder > level for other, _, louder in self._marks)
+                times, key = (frames[rows] + 0.5 - start) / self._fps, (self._identity << 32) + start % 2**32
+                line = made_up_line(times, (end - start) / self._fps, key, is_stressed)
+                amplitudes[rows] = np.maximum(amplitudes[rows], line * 10 ** ((level - FULL_SCALE) / 20))
+        return amplitudes
 
     def is_on(self, depsgraph: Depsgraph) -> bool:
         return True

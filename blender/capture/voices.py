@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from bpy.types import Depsgraph
 
-from ...motion.gaze.prompts import Speech
+from ...motion.requests.speech import Speech
 from ...simulation.scene.voices import FORESIGHT_SECONDS, Voice
 from .sounds import Source
 
@@ -30,9 +30,15 @@ class VoiceReader:
             self._frames = index + _BLOCK
             frames = self._first_key + np.arange(self._frames + round(2 * FORESIGHT_SECONDS * self._fps))
             self._voices = [Voice.of(source.amplitudes(frames), self._fps) for _, source in self._sources]
-        speech: Any = np.zeros((3, self._agents))
-        speech[0] = -1.0
+        speech = Speech.silent(self._agents)
         for (row, source), voice in zip(self._sources, self._voices, strict=True):
-            if voice.since[index] >= 0 and source.is_on(depsgraph):
-                speech[:, row] = voice.since[index], voice.left[index], voice.stress[index]
-        return Speech(*speech)
+            is_heard, accent_at = voice.since[index] >= 0, voice.accent_at[index]
+            if not ((is_heard or voice.mouth[index] or accent_at < np.inf) and source.is_on(depsgraph)):
+                continue
+            speech.mouth[row] = max(speech.mouth[row], voice.mouth[index])
+            if is_heard:
+                speech.since[row], speech.left[row] = voice.since[index], voice.left[index]
+                speech.stress[row] = voice.stress[index]
+            if accent_at < speech.accent_at[row]:
+                speech.accent_at[row], speech.accent[row] = accent_at, voice.accent[index]
+        return speech

@@ -30,6 +30,12 @@ def _keep_agent_still(settings: Any) -> None:
         settings.liveliness = 0.0
 
 
+def _keep_hands_quiet(settings: Any) -> None:
+    """Up to format 2 nobody talked with their hands. The override of an old agent may since have been told to."""
+    if isinstance(settings.id_data, Object) and not settings.is_property_set("gestures"):
+        settings.gestures = 0.0
+
+
 def _doubt_found_outcome(shot: Any) -> None:
     """Find stores only the keeper's guess and seed, and the keeper of formats 1 and 2 moved differently."""
     if shot.is_property_set("wanted") and not shot.is_property_set("in_doubt"):
@@ -87,13 +93,13 @@ def _keep_overlays_in_renders(scene: Any) -> None:
         scene[IN_RENDERS] = True
 
 
-# By group and old format: edits the group into the next format. A group that is not listed is the same in both.
-_STEPS: dict[tuple[str, int], Callable[[Any], None]] = {
-    ("ava", 1): _keep_agent_still,
-    ("ava_shot", 1): _doubt_found_outcome,
-    ("ava", 2): _book_event_markers,
-    ("ava_shot", 2): _doubt_found_outcome,
-    ("ava_direction", 2): _forget_names,
+# By group and old format: these edit the group into the next format. A group that is not listed is the same in both.
+_STEPS: dict[tuple[str, int], tuple[Callable[[Any], None], ...]] = {
+    ("ava", 1): (_keep_agent_still,),
+    ("ava_shot", 1): (_doubt_found_outcome,),
+    ("ava", 2): (_book_event_markers, _keep_hands_quiet),
+    ("ava_shot", 2): (_doubt_found_outcome,),
+    ("ava_direction", 2): (_forget_names,),
 }
 
 
@@ -130,7 +136,7 @@ def _upgrade(owner: Any) -> None:
         if group.format < present and _is_in_use(name, group):
             with edits.ignored():
                 for old in range(group.format, present):
-                    if step := _STEPS.get((name, old)):
+                    for step in _STEPS.get((name, old), ()):
                         step(group)
                 group.format = present
     if owner.get(OVERLAY_STAMP, present) < present:

@@ -120,6 +120,7 @@ AVA_PG_agent.__annotations__["custom_behaviour"] = StringProperty(
 )
 # A keyed liveliness changes what is driven on the rig.
 AVA_PG_agent.__annotations__["liveliness"] = _weight("Liveliness", SETTINGS["liveliness"].description)
+AVA_PG_agent.__annotations__["gestures"] = _weight("Gestures", SETTINGS["gestures"].description)
 
 
 class AVA_PG_sound(PropertyGroup):

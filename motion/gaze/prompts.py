@@ -6,15 +6,7 @@ from ...basics.arrays import Bools, Floats
 from ...perception.attention.focus import Focus
 from ...perception.attention.reflexes import Alarm
 from ...perception.senses.self_knowledge import SelfKnowledge
-
-
-@dataclass(frozen=True)
-class Speech:
-    """Each agent's own voice. A speaker knows its line, and so how much of it is left."""
-
-    since: Floats  # (A,) Seconds since its turn began; negative when it has none.
-    left: Floats  # (A,) Seconds until that ends, up to a few.
-    stress: Floats  # (A,) From 0 to 1, how far the coming syllable stands out.
+from ..requests.speech import Speech
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.settings import DEGREES, choice, number
+from ...perception.attention.settings import TemperamentSettings
 from ..body.skeleton import Body
 from ..clips.library import ClipSet
 
@@ -35,6 +36,7 @@ class BodySetup:
 
     body: Body
     settings: ReachSettings
+    temperament: TemperamentSettings
     keys: Ints  # (A,) Address their noise.
     theirs: Bools  # (A, PARTS) The user has keyed, posed or constrained it.
     timed: Bools  # (A, PARTS) It is theirs only while that plays.

@@ -65,7 +65,8 @@ class SceneSamples:
                 origin=mix(marks.origin, second.marks.origin),
             )
         if speech and second.speech:
-            speech = replace(speech, stress=mix(speech.stress, second.speech.stress))
+            stress, mouth = mix(speech.stress, second.speech.stress), mix(speech.mouth, second.speech.mouth)
+            speech = replace(speech, stress=stress, mouth=mouth)
         if (roots := first.roots) and second.roots and second.roots is not roots:
             turn = mix_quaternions(roots.turn, second.roots.turn, share)
             roots = replace(roots, position=mix(roots.position, second.roots.position), turn=turn)
@@ -83,6 +84,7 @@ class SceneSamples:
             marks=marks,
             speech=speech,
             alertness=mix_given(first.alertness, second.alertness),
+            gestures=mix_given(first.gestures, second.gestures),
             base=self._pose_between(first.base, second.base, share),
             influence=mix(first.influence, second.influence),
             directed=directed,

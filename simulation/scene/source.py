@@ -13,7 +13,7 @@ from ...basics.clock import TICK
 from ...motion.body.ground import MovingSolid, Solids
 from ...motion.body.skeleton import Pose
 from ...motion.gaze.aim import Direction
-from ...motion.gaze.prompts import Speech
+from ...motion.requests.speech import Speech
 from ...motion.requests.plays import Plays
 from ...perception.senses.truth import Blocked
 from .riders import NOTHING
@@ -81,6 +81,7 @@ class SceneSample:
     # (A, 4, 4) In metres: the world matrix of whatever carries each agent, such as its parent; or the identity.
     carrier: Floats | None = None
     alertness: Floats | None = None  # (A,) As keyed, or NaN.
+    gestures: Floats | None = None  # (A,) Likewise.
     priority: Floats | None = None  # (S,) Likewise, of each stimulus.
     rule_priority: Floats | None = None  # (A, R) Likewise, of each agent's rules.
     rides: Ints | None = None  # (S, 2) See `riders`. Left out, only the agents' own faces do.
@@ -145,6 +146,7 @@ class SceneSample:
             liveliness=own(self.liveliness),
             carrier=own(self.carrier),
             alertness=own(self.alertness),
+            gestures=own(self.gestures),
             rule_priority=own(self.rule_priority),
             rides=None,
             roots=None,
@@ -153,6 +155,11 @@ class SceneSample:
             marks=self.marks and replace(self.marks, rides=np.full_like(self.marks.rides, NOTHING)),
             looked_at=own(self.looked_at),
         )
+
+
+def as_keyed(keyed: Floats | None, setting: Floats) -> Floats:
+    """A sample's keyed values where it has them, and else the setting."""
+    return setting if keyed is None else np.where(np.isnan(keyed), setting, keyed)
 
 
 class SceneSource(Protocol):
