@@ -131,8 +131,7 @@ def _mixed(first: Pose, second: Pose, share: Floats) -> Pose:
         mixed,
         grip=mixed.grip + first.grip * left[:, None],
         toes=mixed.toes + first.toes * left[:, None],
-        lids=mixed.lids + first.lids * left,
-        brows=mixed.brows + first.brows * left,
+        face=mixed.face + first.face * left[:, None],
     )
 
 

@@ -14,7 +14,7 @@ class AdditivePose:
     """Between two of these, the joints that neither moves still play just as they were animated."""
 
     turns: Floats  # (A, joints, 4) In the world.
-    amounts: Floats  # (A, 9) The hips' shift, grip, toes, lids and brows.
+    amounts: Floats  # (A, 12) The hips' shift, grip, toes and face.
     shifts: Floats | None = None  # (A, J, 3) Of each joint besides, while clips move bones as well as turn them.
     fingers: Floats | None = None  # As in `Pose`, unless all are zero.
 
@@ -23,7 +23,7 @@ class AdditivePose:
         """With `shifts`, it must be of all joints."""
         turns = pose.rotation[:, joints] @ inverse(own.rotation[:, joints]).copy()
         shift = pose.position[:, Joint.HIPS] - own.position[:, Joint.HIPS]
-        amounts = np.column_stack([shift, pose.grip, pose.toes, pose.lids, pose.brows])
+        amounts = np.column_stack([shift, pose.grip, pose.toes, pose.face])
         added = cls(to_quaternion(turns), amounts, None, pose.fingers if np.count_nonzero(pose.fingers) else None)
         return replace(added, shifts=pose.position - added.laid_on(own).position) if shifts else added
 
@@ -47,7 +47,7 @@ class AdditivePose:
         if self.shifts is not None:
             pose.position += self.shifts
         pose.grip, pose.toes = self.amounts[:, 3:5], self.amounts[:, 5:7]
-        pose.lids, pose.brows = self.amounts[:, 7], self.amounts[:, 8]
+        pose.face = self.amounts[:, 7:12]
         pose.fingers[:] = 0.0 if self.fingers is None else self.fingers
         return pose
 

@@ -1,7 +1,6 @@
 """Each agent's own voice, as it knows it: when its turns begin and end, and where it lays a stress."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from bpy.types import Depsgraph

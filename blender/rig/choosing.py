@@ -1,6 +1,6 @@
 """Chooses an agent's drive, from its behaviour, its liveliness and what the user has done with its rig."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,9 +14,10 @@ from .armature.own_animation import animated_paths
 from .clip_bones import with_clip_bones
 from .copy_constraints import working_constraints
 from .detection.rigify import is_rigify, rigify_ik_controls
-from .fitting.drive import ARM_PARTS, Drive, Handle
+from .fitting.drive import ARM_PARTS, Drive, Handle, Mouth
 from .fitting.fit import Fit
 from .fitting.links import links_of
+from .mouth import mouth_of
 from .ownership import Owned, driver_bones, owned_in
 from .part_bones import finger_bones
 from .roots import free_root
@@ -25,12 +26,14 @@ _HAND_OF = {Part.ARM_L: Joint.HAND_L, Part.ARM_R: Joint.HAND_R}
 _UPPER_ARM_OF = {Part.ARM_L: Joint.UPPER_ARM_L, Part.ARM_R: Joint.UPPER_ARM_R}
 
 
-def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float, judges: bool = True) -> Drive:
-    """See `owned_in`."""
+def drive_for(
+    obj: Any, fit: Fit, meshes: Sequence[Any], traits: Traits, liveliness: float, judges: bool = True
+) -> Drive:
+    """`meshes` are its skins. See `owned_in`."""
     animated = animated_paths(obj)
     lively = liveliness > 0 or "ava.liveliness" in animated
     if not len(fit.bones):
-        return Drive(lively=bool(lively))
+        return Drive(lively=bool(lively), mouth=mouth_of(obj, fit, None, meshes) if lively else Mouth())
     owned = owned_in(obj, fit, judges)
     has = [Part.LEGS] * fit.rig_map.has_legs + [*ARM_PARTS] * fit.rig_map.has_arms
     # One that may be sent somewhere has even an animation that never ends placed where it arrives.
@@ -57,6 +60,7 @@ def drive_for(obj: Any, fit: Fit, traits: Traits, liveliness: float, judges: boo
         reasons,
         owned.neutral,
         timed=tuple(sorted(timed)),
+        mouth=mouth_of(obj, fit, owned, meshes) if lively else Mouth(),
     )
     if Part.LEGS in limbs:
         drive = replace(drive, root=free_root(obj, fit, links_of(fit, drive), owned, animated))

@@ -20,6 +20,7 @@ from .fitting.drive import Drive
 from .fitting.fit import fit_of
 from .fitting.properties import remember
 from .leftovers import clear_leftovers
+from .lid_keys import give_back_sliders
 from .ownership import owned_in
 from .plan import Plan, plan_of
 from .set_aside import bring_back, set_aside
@@ -83,7 +84,8 @@ def _chosen_plans(scene: Scene, objects: Sequence[Object], wants: Sequence[tuple
     with tried(objects):
         fits = skinned_fits(scene, objects)
     with nla.track_muted(objects, names.BAKE_TRACK):
-        return [plan_of(fit, drive_for(obj, fit, *want)) for obj, fit, want in zip(objects, fits, wants, strict=True)]
+        agents = zip(objects, fits, skins_of(objects, scene), wants, strict=True)
+        return [plan_of(fit, drive_for(obj, fit, meshes, *want)) for obj, fit, meshes, want in agents]
 
 
 def go_live(scene: Scene, objects: Sequence[Any]) -> None:
@@ -97,7 +99,9 @@ def go_live(scene: Scene, objects: Sequence[Any]) -> None:
 def tear_down(scene: Scene, objects: Sequence[Object]) -> None:
     unrig(scene, objects)
     _remove_bakes(scene, objects)
-    for obj in objects:
+    for obj, meshes in zip(objects, skins_of(objects, scene), strict=True):
+        for mesh in meshes:
+            give_back_sliders(mesh)
         bring_back(obj)
         obj.property_unset("ava_rig")
 

@@ -9,6 +9,7 @@ from .choosing import drive_for
 from .copy_constraints import let_go
 from .lifecycle import current_plan, is_baked
 from .plan import plan_of
+from .skin import skins_of
 
 
 def hand_over(scene: Scene, obj: Any) -> None:
@@ -16,6 +17,7 @@ def hand_over(scene: Scene, obj: Any) -> None:
     if not (is_agent(obj) and obj.mode == "POSE") or is_baked(obj):
         return
     plan = current_plan(scene, obj)
-    wanted = plan_of(plan.fit, drive_for(obj, plan.fit, traits_of_agent(obj), obj.ava.liveliness, judges=False))
+    (meshes,), traits = skins_of([obj], scene), traits_of_agent(obj)
+    wanted = plan_of(plan.fit, drive_for(obj, plan.fit, meshes, traits, obj.ava.liveliness, judges=False))
     handles = {plan.fit.bones.index[name] for name, _, _ in wanted.drive.handles}
     let_go(obj, plan, (plan.driven_bones - wanted.driven_bones) | handles)

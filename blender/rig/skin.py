@@ -15,8 +15,18 @@ from .detection.hints import hint_of, side_words, words_of
 
 LOOK_KEY_SWEEP = 0.52  # Radians: the 30 degrees that an eye is taken to turn with a shape key at 1.
 
-_BLINK = re.compile(r"blink|eyes?_?close|close_?eyes?|eyes?_?shut|まばたき", re.IGNORECASE)
 _RAISED_BROW = re.compile(r"brows?(?![a-z]*down).*(up|raise)|raise.*brow|brw_surprised", re.IGNORECASE)
+_SURPRISE = re.compile(r"^(fcl_all_|(face|expr\w*)[\W_])?surprised?$", re.IGNORECASE)
+# The best first: a jaw, a mouth, and the viseme of "ah".
+_OPEN_MOUTHS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"jaw[\W_]?(open|drop)|open[\W_]?jaw",
+        r"mouth[\W_]?open|open[\W_]?mouth",
+        r"jaw[\W_]?down",
+        r"^(.*(viseme|mth|mouth|\bv|_v|vi_\d+)[\W_]?)?(aa?|ah)$|^v_open$|^あ$",
+    )
+]
 
 
 def skins_of(agents: Sequence[Object], scene: Scene) -> list[list[Object]]:
@@ -37,18 +47,27 @@ def skins_of(agents: Sequence[Object], scene: Scene) -> list[list[Object]]:
     return [found[agent] for agent in agents]
 
 
-def blink_keys(meshes: Iterable[Any]) -> list[Any]:
-    found = []
-    for shapes, taken in _own_shapes(meshes):
+def keys_named(mesh: Any, pattern: re.Pattern[str]) -> list[Any]:
+    """A left and a right one, or else one for both sides."""
+    for shapes, taken in _own_shapes([mesh]):
         by_side: dict[int, Any] = {}
         for block in shapes.key_blocks[1:]:
-            if _BLINK.search(block.name):
+            if pattern.search(block.name):
                 by_side.setdefault(hint_of(block.name).side, block)
         sides = (-1, 1) if {-1, 1} <= by_side.keys() else (0,)
-        found += [
-            by_side[side] for side in sides if side in by_side and by_side[side].path_from_id("value") not in taken
-        ]
-    return found
+        return [by_side[side] for side in sides if side in by_side and by_side[side].path_from_id("value") not in taken]
+    return []
+
+
+def jaw_keys(mesh: Any) -> list[Any]:
+    shapes = mesh.data.shape_keys
+    names = shapes.key_blocks.keys()[1:] if shapes else []
+    best = next((pattern for pattern in _OPEN_MOUTHS if any(map(pattern.search, names))), None)
+    return keys_named(mesh, best) if best else []
+
+
+def surprise_keys(mesh: Any) -> list[Any]:
+    return keys_named(mesh, _SURPRISE)
 
 
 def brow_keys(meshes: Iterable[Any]) -> list[Any]:
@@ -62,13 +81,22 @@ def brow_keys(meshes: Iterable[Any]) -> list[Any]:
 
 def look_keys(meshes: Iterable[Any]) -> list[tuple[Any, int, int, int]]:
     """Each with its eye, and its way to the right and up, from -1 to 1. None unless the eyes can look every way."""
-    found = [
+    found = _look_keys(meshes)
+    return found if {(right, up) for *_, right, up in found} >= {(-1, 0), (1, 0), (0, -1), (0, 1)} else []
+
+
+def vertical_look_keys(mesh: Any) -> list[tuple[Any, int]]:
+    """Each with 1 for up, or -1 for down."""
+    return [(block, up) for block, *_, up in _look_keys([mesh]) if up]
+
+
+def _look_keys(meshes: Iterable[Any]) -> list[tuple[Any, int, int, int]]:
+    return [
         (block, *look)
         for shapes, taken in _own_shapes(meshes)
         for block in shapes.key_blocks[1:]
         if (look := _look_of(block.name)) and block.path_from_id("value") not in taken
     ]
-    return found if {(right, up) for *_, right, up in found} >= {(-1, 0), (1, 0), (0, -1), (0, 1)} else []
 
 
 def _look_of(name: str) -> tuple[int, int, int] | None:

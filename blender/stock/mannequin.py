@@ -87,7 +87,13 @@ def copy_mannequin(
 def paints_of(colours: Colours) -> dict[str, Colour]:
     red, green, blue = colours.skin
     lips = (0.5 * red, 0.32 * green, 0.36 * blue)
-    return {**asdict(colours), "lips": lips, "eye": (0.95, 0.95, 0.95), "pupil": (0.003, 0.003, 0.003)}
+    return {
+        **asdict(colours),
+        "lips": lips,
+        "mouth": (0.06, 0.008, 0.01),
+        "eye": (0.95, 0.95, 0.95),
+        "pupil": (0.003, 0.003, 0.003),
+    }
 
 
 def _material(part: str, colour: Colour) -> Material:

@@ -142,10 +142,13 @@ def bones() -> list[Bone]:
     arm = ["shoulder.{}", "upper_arm.{}", "forearm.{}", "hand.{}"]
     leg = ["thigh.{}", "shin.{}", "foot.{}"]
     eye, wrist = JOINT[Joint.EYE_R], JOINT[Joint.HAND_R]
+    hinge = JOINT[Joint.HEAD] + 0.04 * UP
     chains = [
         ("", trunk, [*JOINT[: Joint.EYE_L], JOINT[Joint.HEAD] + 0.19 * UP]),
         ("head", ["eye.{}"], [eye, eye + 0.03 * FORWARD]),
         ("head", ["upper_eyelid.{}"], [eye, eye + 0.02 * FORWARD + 0.01 * UP]),
+        ("head", ["lower_eyelid.{}"], [eye, eye + 0.02 * FORWARD - 0.01 * UP]),
+        ("head", ["jaw"], [hinge, hinge + 0.085 * FORWARD - 0.07 * UP]),
         ("head", ["eyebrow.{}"], [eye + 0.026 * UP, eye + 0.026 * UP + 0.02 * FORWARD]),
         ("chest", arm, [*JOINT[Joint.CLAVICLE_R : Joint.THIGH_L], wrist + 0.1 * RIGHT]),
         ("hips", leg, [*JOINT[Joint.THIGH_R :], ball]),

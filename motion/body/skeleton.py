@@ -99,6 +99,16 @@ class Body:
         return self.stature / HUMAN_STATURE
 
 
+class Feature(IntEnum):
+    """Each is from 0 to 1."""
+
+    LIDS = 0  # Shut at 1, and wider below 0.
+    RIDING = 1  # The part of that which comes of looking down, or below 0, up.
+    BROWS = 2  # Raised.
+    JAW = 3
+    FRIGHT = 4  # The others show it already. It is for a face that has it as one shape.
+
+
 @dataclass
 class Pose:
     """Joints in world space."""
@@ -106,8 +116,7 @@ class Pose:
     position: Floats  # (A, J, 3)
     rotation: Floats  # (A, J, 3, 3)
     grip: Floats  # (A, 2) Finger curl added to the character's own: 0 none, 1 a fist.
-    lids: Floats  # (A,) Lid closure added to the character's own: 0 none, 1 shut, negative wider.
-    brows: Floats  # (A,) From 0 to 1, how far they are raised above the character's own.
+    face: Floats  # (A, 5) Each `Feature`, added to the character's own.
     toes: Floats  # (A, 2) Radians by which the toes bend up, added to the character's own.
     fingers: Floats  # (A, 2, 5, 4) Radians added to each angle of each digit, besides the grip: see `basics.digits`.
 
@@ -116,7 +125,11 @@ class Pose:
         """With nothing added to the fingers, face and toes."""
         agents = len(position)
         grip, toes, fingers = np.zeros((agents, 2)), np.zeros((agents, 2)), np.zeros((agents, *FINGER_ANGLES))
-        return cls(position, rotation, grip, np.zeros(agents), np.zeros(agents), toes, fingers)
+        return cls(position, rotation, grip, np.zeros((agents, len(Feature))), toes, fingers)
+
+    @property
+    def lids(self) -> Floats:
+        return self.face[:, Feature.LIDS]
 
     def copy(self) -> "Pose":
         return self.with_joints(self.position.copy(), self.rotation.copy())
@@ -126,8 +139,7 @@ class Pose:
             position,
             rotation,
             self.grip.copy(),
-            self.lids.copy(),
-            self.brows.copy(),
+            self.face.copy(),
             self.toes.copy(),
             self.fingers.copy(),
         )
@@ -194,5 +206,5 @@ def blend(base: Pose, pose: Pose, weight: Floats) -> Pose:
     mixed.grip = pose.grip * weight[:, HANDS]
     mixed.fingers = pose.fingers * weight[:, HANDS, None, None]
     mixed.toes = pose.toes * weight[:, FEET]
-    mixed.lids, mixed.brows = pose.lids * weight[:, Joint.HEAD], pose.brows * weight[:, Joint.HEAD]
+    mixed.face = pose.face * weight[:, Joint.HEAD, None]
     return mixed

@@ -90,8 +90,8 @@ class Gaze:
         in_head = unit(self.point[:, None] - pose.position[:, EYES]) @ head
         self._limits.hold_eyes(in_head)
         pose.rotation[:, EYES] = head[:, None] @ _from_ahead(in_head)
-        pose.brows = clamp(self._gestures.brows, 0.0, 1.0)
-        pose.lids = self._lids.closure(tick, dot(line, head[:, :, 2]), pose.brows)
+        pose.face = self._gestures.face(prompts)
+        self._lids.add_to(pose.face, tick, dot(line, head[:, :, 2]))
         return pose
 
     def _slow_the_eyes(self, line: Floats, distance: Floats, head: Floats) -> None:

@@ -1,13 +1,13 @@
-"""What the head and brows do besides looking: they mark the stresses of speech, nod, and jerk at a fright."""
+"""What the head, brows and jaw do besides looking: they speak, mark stresses, nod, and jerk at a fright."""
 
 import numpy as np
 
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT, TICK
-from ...basics.geometry import inverse, smoothstep, stacked, turn_matrix
+from ...basics.geometry import clamp, inverse, smoothstep, stacked, turn_matrix
 from ...basics.springs import Spring, lag, pulse
-from ..body.skeleton import Body, Joint, Pose
+from ..body.skeleton import Body, Feature, Joint, Pose
 from .prompts import Prompts
 
 _HALF_LIFE_SECONDS = 0.0559
@@ -18,6 +18,7 @@ _STRESS_DIP_DEGREES = 5.5
 _BEARING_DEGREES = np.array([2.5, 3.5])  # The most yaw and roll that it takes up anew with each stress.
 _BEARING_HALF_LIFE_SECONDS = 0.187
 _BROWS_ON_STRESS = 0.7
+_MOUTH_HALF_LIFE_SECONDS = 0.012
 
 _NOD_CHANCE = 0.8  # At a pause.
 _NOD_DIP_SECONDS = 0.36
@@ -35,6 +36,7 @@ _SURPRISE_DELAY_SECONDS = 0.2
 _SURPRISE_RISE_SECONDS = 0.15
 _SURPRISE_FALL_SECONDS = 1.6
 _SURPRISE_SECONDS = _SURPRISE_DELAY_SECONDS + _SURPRISE_RISE_SECONDS + _SURPRISE_FALL_SECONDS
+_GASP = 0.55  # How far the jaw drops.
 _CHIN_TUCK_DEGREES = 16.0
 _AVERTING_DEGREES = 24.0
 
@@ -44,18 +46,25 @@ class Gestures:
         agents = len(keys)
         self._keys, self._expressive = keys, expressive
         self._neck_share = 0.4 * body.present[:, Joint.NECK, None]
-        # Degrees of yaw, roll and pitch, and then the brows.
-        self._goal, self._spring = np.zeros((agents, 4)), Spring(np.zeros((agents, 4)), half_life=_HALF_LIFE_SECONDS)
+        # Degrees of yaw, roll and pitch, and then the brows and the fright.
+        self._goal, self._spring = np.zeros((agents, 5)), Spring(np.zeros((agents, 5)), half_life=_HALF_LIFE_SECONDS)
         self._bearing, self._next_bearing = np.zeros((2, agents, 2))
         self._stressed: Bools = np.zeros(agents, bool)
         self._nod_at, self._answered = np.full((2, agents), -np.inf)
         self._nod_depth = np.zeros(agents)
+        self._mouth: Floats = np.zeros(agents)
         self._is_moving = False
 
-    @property
-    def brows(self) -> Floats:
-        """(A,) From 0 to 1, how far they are raised."""
-        return self._spring.value[:, 3]
+    def face(self, prompts: Prompts) -> Floats:
+        """At every tick: a `Pose.face` that lacks only the lids."""
+        face = np.zeros((len(self._keys), len(Feature)))
+        if prompts.speech:
+            self._mouth = lag(self._mouth, prompts.speech.mouth, TICK, half_life=_MOUTH_HALF_LIFE_SECONDS)
+            face[:, Feature.JAW] = self._mouth = self._mouth * (self._mouth > _STILL)
+        if self._is_moving:
+            face[:, [Feature.BROWS, Feature.FRIGHT]] = clamp(self._spring.value[:, 3:], 0.0, 1.0)
+            face[:, Feature.JAW] += (1 - face[:, Feature.JAW]) * _GASP * face[:, Feature.FRIGHT]
+        return face
 
     def decide(self, tick: int, prompts: Prompts) -> None:
         now, alarm = tick * TICK, prompts.alarm
@@ -79,6 +88,7 @@ class Gestures:
                 np.minimum(
                     _BROWS_ON_STRESS * smoothstep(1.6 * stress - 0.5) + _BROWS_PER_NOD_DEGREE * nod + surprise, 1.0
                 ),
+                surprise,
             )
             * (prompts.own.liveliness * self._expressive)[:, None]
         )

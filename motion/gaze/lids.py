@@ -6,6 +6,7 @@ from ...basics import noise
 from ...basics.arrays import Floats, Ints
 from ...basics.clock import TICK
 from ...basics.geometry import clamp, smoothstep
+from ..body.skeleton import Feature
 from .eyes import Eyes
 from .prompts import Prompts
 from .settings import GazeSettings
@@ -17,8 +18,11 @@ _SHORTEST_GAP_SECONDS = 0.7
 _BRACING_SECONDS = 0.14
 _LARGE_SHIFT = np.radians(33)  # It often brings a blink (Evinger et al. 1994).
 _CHANCE_WITH_SHIFT = 0.6
-_CLOSURE_PER_RADIAN = 0.6
-_WIDENING_WITH_BROWS = 0.18
+CLOSURE_PER_RADIAN = 1.1  # A lid turns four fifths as far as its eye.
+_RIDING_RANGE = (-0.5, 0.6)
+_WIDENING_WITH_BROWS = 0.14
+_WIDENING_WITH_FRIGHT = 0.22
+_WIDEST_CLOSURE = -0.55
 _INTENT_ATTENTION = 3.0
 _DROWSY_ALERTNESS = 0.35
 _MOST_DROOP = 0.55
@@ -40,7 +44,7 @@ class Lids:
         self._droop = _MOST_DROOP * np.maximum(1 - own.alertness / _DROWSY_ALERTNESS, 0.0) * own.liveliness
         # Lids are shut as a blow lands, and a reflex cuts into a blink that is opening.
         bracing = np.abs(now - alarm.impact_at) < _BRACING_SECONDS
-        if np.count_nonzero(reflex := (bracing | (alarm.startled_at == now)) & self._blinks):
+        if np.count_nonzero(reflex := (bracing | (alarm.startled_at == now)) & (self._blinks | (own.liveliness > 0))):
             closed = np.minimum(self._phase(now), 1.0)
             self._began[reflex] = (now - np.maximum(closed, 0.0) * _CLOSING_SECONDS)[reflex]
         shifting = (
@@ -54,12 +58,14 @@ class Lids:
             self._began[rows] = now
             self._due[rows] = now + _SHORTEST_GAP_SECONDS - self._mean_wait[rows] * np.log(wait[begins])
 
-    def closure(self, tick: int, elevation: Floats, brows: Floats) -> Floats:
-        """(A,) From the sine of the eyes' elevation in the head, and how far the brows are raised."""
+    def add_to(self, face: Floats, tick: int, elevation: Floats) -> None:
+        """To a `Pose.face` that has the rest. `elevation` (A,) is the sine of the eyes' in the head."""
         blink = smoothstep(self._phase(tick * TICK))
-        riding = clamp(elevation * -_CLOSURE_PER_RADIAN, -0.25, 0.5)
-        riding += (1 - riding) * self._droop - _WIDENING_WITH_BROWS * brows
-        return riding + (1 - riding) * blink
+        face[:, Feature.RIDING] = riding = clamp(elevation * -CLOSURE_PER_RADIAN, *_RIDING_RANGE)
+        brows, fright = face[:, Feature.BROWS], face[:, Feature.FRIGHT]
+        widening = _WIDENING_WITH_BROWS * brows + _WIDENING_WITH_FRIGHT * fright
+        opened = np.maximum(riding + (1 - riding) * self._droop * (1 - fright) - widening, _WIDEST_CLOSURE)
+        face[:, Feature.LIDS] = opened + (1 - opened) * blink
 
     def _phase(self, now: float) -> Floats:
         """It passes 1 while the lids are shut, and is negative once they are open."""

@@ -108,7 +108,9 @@ class Gesticulation:
             accent_at, strength = float(speech.accent_at[row]), float(speech.accent[row])
             if self._takes(row, accent_at, strength, vigour, amount[row]) and is_idle[row].any():
                 hands = self._choose(row, accent_at, strength, vigour, is_idle[row])
-                self._start[row, hands] = np.where(lift[row, hands, None] > 0, shape[row, hands], self._ready[row, hands])
+                self._start[row, hands] = np.where(
+                    lift[row, hands, None] > 0, shape[row, hands], self._ready[row, hands]
+                )
                 self._start_lift[row, hands], self._began[row, hands] = lift[row, hands], now
         share = lift * self._allowed * free
         self._lay_over(controls, shape, share)
@@ -117,7 +119,9 @@ class Gesticulation:
     def _idle_hands(self) -> Bools:
         mechanics, rig = self._mechanics, self._mechanics.rig
         is_busy = rig.holding | mechanics.reach.hands | (rig.claims.owner[:, ARMS] != Movement.NONE)
-        is_at_ease = (rig.stance == Stance.AT_EASE) & (length(mechanics.locomotion.trajectory.velocity) < _RUNNING_SPEED)
+        is_at_ease = (rig.stance == Stance.AT_EASE) & (
+            length(mechanics.locomotion.trajectory.velocity) < _RUNNING_SPEED
+        )
         return mechanics.free_parts[:, ARMS] & ~is_busy & is_at_ease[:, None]
 
     def _takes(self, row: int, accent_at: float, strength: float, vigour: float, amount: float) -> bool:
@@ -182,7 +186,9 @@ class Gesticulation:
     def _supports(self, controls: Floats) -> Floats:
         """(A, 2, 3) Where the wrists would lie, as HAND has it."""
         pose, build = self._mechanics.pose, self._mechanics.build
-        way = self._mechanics.rig.root.above_floor(controls[:, PROP], build.scale[:, None]) - pose.position[:, UPPER_ARMS]
+        way = (
+            self._mechanics.rig.root.above_floor(controls[:, PROP], build.scale[:, None]) - pose.position[:, UPPER_ARMS]
+        )
         return way @ pose.rotation[:, Joint.CHEST] / (build.arm * build.scale)[:, None, None]
 
 

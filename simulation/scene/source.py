@@ -13,8 +13,8 @@ from ...basics.clock import TICK
 from ...motion.body.ground import MovingSolid, Solids
 from ...motion.body.skeleton import Pose
 from ...motion.gaze.aim import Direction
-from ...motion.requests.speech import Speech
 from ...motion.requests.plays import Plays
+from ...motion.requests.speech import Speech
 from ...perception.senses.truth import Blocked
 from .riders import NOTHING
 

@@ -1,4 +1,4 @@
-"""Finds the head, and the eyes, lids and brows on it."""
+"""Finds the head, and the eyes, lids, brows and jaw on it."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from ....basics.arrays import Floats
 from ....basics.geometry import dot, length, reject, unit
 from ..armature.bones import NO_BONE, Bones
 from .figure import Figure
-from .hints import hint_of, is_brow, is_skull
+from .hints import hint_of, is_brow, is_jaw, is_skull
 from .rigify import is_rigify, rigify_brows
 
 # Above the shoulders. All measures are in torso lengths.
@@ -152,12 +152,24 @@ def find_eyes(bones: Bones, head: int, frame: Floats, torso: float, by_shape: bo
     return ()
 
 
-def find_lid(bones: Bones, head: int, eye: int, frame: Floats) -> int:
-    """The upper lid on the side of `eye`. Only its name tells a lid from a brow."""
+def find_lid(bones: Bones, head: int, eye: int, frame: Floats, part: str = "lid") -> int:
+    """The upper lid, or the "lower_lid", on the side of `eye`. Only its name tells a lid from a brow."""
     side = dot(bones.heads - bones.heads[head], frame[:, 0])
-    lids = [bone for bone in named(bones, "lid", list(bones.descendants(head))) if side[bone] * side[eye] > 0]
+    lids = [bone for bone in named(bones, part, list(bones.descendants(head))) if side[bone] * side[eye] > 0]
     lids = [bone for bone in lids if bones.parents[bone] not in lids]
     return max(lids, key=lambda bone: dot(bones.heads[bone] + bones.tails[bone], frame[:, 2]), default=NO_BONE)
+
+
+def find_jaw(bones: Bones, head: int) -> int:
+    """By its name. Of several, the one that carries the most."""
+    if is_rigify(bones):
+        return bones.index.get("jaw_master", NO_BONE)
+    jaws = [bone for bone in (() if head == NO_BONE else bones.descendants(head)) if is_jaw(bones.names[bone])]
+
+    def skin_carried(jaw: int) -> int:
+        return sum(bool(bones.deforms[bone]) for bone in (jaw, *bones.descendants(jaw)))
+
+    return max(jaws, key=skin_carried, default=NO_BONE)
 
 
 def find_brows(bones: Bones, head: int) -> list[int]:

@@ -11,6 +11,8 @@ _AUXILIARY = {
     *("ik", "fk", "mch", "ctrl", "control", "pole", "target", "aim", "look", "twist", "roll", "tweak", "share"),
     *("end", "leaf", "nub", "tip", "site", "socket", "slot", "prop", "weapon", "attach"),
 }
+_JAW = re.compile(r"jaw|mandib|kiefer|m[aâ]choire|顎|あご")
+_MOUTH = re.compile(r"mouth|^mth$|(^|upper|lower|bottom|top)lip|^chin$|tongue|viseme|phoneme|smile|oris|口")
 # The first that matches wins.
 _PARTS = {
     "lower_lid": r"(lid|blink).*(bottom|low|down|under)|(bottom|low).*lid",
@@ -63,6 +65,17 @@ def side_words(words: list[str]) -> list[int]:
 
 def is_skull(name: str) -> bool:
     return "skull" in name.lower()
+
+
+def is_jaw(name: str) -> bool:
+    """The lower one, and no side of it."""
+    words = words_of(name)
+    is_other = side_words(words) or not {"upper", "up", "top", "end", "leaf", "nub", "tip", "site"}.isdisjoint(words)
+    return bool(_JAW.search("".join(words))) and not is_other
+
+
+def is_of_mouth(name: str) -> bool:
+    return bool(_JAW.search(name.lower())) or any(map(_MOUTH.search, words_of(name)))
 
 
 def is_brow(name: str) -> bool:

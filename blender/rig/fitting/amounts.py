@@ -1,17 +1,20 @@
-"""The numbers of a pose that turn small bones: grips, lids, brows, toes, and how far each limb's joints have rolled."""
+"""The numbers of a pose that turn small bones: grips, the face, toes, and how far each limb's joints have rolled."""
 
 import numpy as np
 
 from ....basics.arrays import Floats
 from ....basics.geometry import dot, inverse, to_quaternion, unit
-from ....motion.body.skeleton import PARENT, Joint, Pose
+from ....motion.body.skeleton import PARENT, Feature, Joint, Pose
 
 # The first column of each. Grips and toes have one for the left, and then one for the right.
 GRIP = 0
-LIDS = 2
-BROWS = 3
-TOES = 4
-_ROLLS = 6
+_FACE = 2
+LIDS = _FACE + Feature.LIDS
+RIDING = _FACE + Feature.RIDING
+BROWS = _FACE + Feature.BROWS
+JAW = _FACE + Feature.JAW
+TOES = _FACE + len(Feature)
+_ROLLS = TOES + 2
 
 UPPER_JOINTS = (Joint.UPPER_ARM_L, Joint.UPPER_ARM_R, Joint.THIGH_L, Joint.THIGH_R)
 _ROLLING = np.add.outer(UPPER_JOINTS, [0, 1, 2]).ravel()
@@ -35,7 +38,7 @@ def roll_of(joint: int) -> Floats:
 def amounts_of(pose: Pose, own: Pose | None, rest: Floats) -> Floats:
     """(A, AMOUNTS) Rolls are what `pose` adds to the character's `own`; without that they are left at 0."""
     rolls = _rolls(pose, rest) - _rolls(own, rest) if own else np.zeros((len(rest), len(_ROLLING)))
-    return np.column_stack([pose.grip, pose.lids, pose.brows, pose.toes, rolls])
+    return np.column_stack([pose.grip, pose.face, pose.toes, rolls])
 
 
 def _rolls(pose: Pose, rest: Floats) -> Floats:

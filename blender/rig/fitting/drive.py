@@ -22,6 +22,13 @@ class Neutral(NamedTuple):
     found: tuple[str, ...] = ()  # Of each group of bones that was in nobody's pose.
 
 
+class Mouth(NamedTuple):
+    """The share of its opening that each makes. Both are 0 where anything else animates it."""
+
+    bone: float = 0.0
+    keys: float = 0.0
+
+
 @dataclass(frozen=True)
 class Drive:
     limbs: tuple[Part, ...] = ()  # In order. The spine is not listed, since gaze drives it anyway.
@@ -37,6 +44,7 @@ class Drive:
     played: tuple[str, ...] = ()  # The bones that are no joint's, and play with its clips.
     shifted: tuple[int, ...] = ()  # The joints whose bones those clips move, as well as turn.
     timed: tuple[Part, ...] = ()  # Those of `theirs` that are ours while the user's animation does not play.
+    mouth: Mouth = Mouth()
 
     @property
     def name(self) -> str:
@@ -71,6 +79,7 @@ class Drive:
             tuple(saved.get("played", ())),
             tuple(saved.get("shifted", ())),
             tuple(map(Part, saved.get("timed", ()))),
+            Mouth(*saved.get("mouth", ())),
         )
 
 

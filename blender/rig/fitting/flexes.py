@@ -13,15 +13,20 @@ from ....motion.body.skeleton import FINGER_ANGLES, SIDES, Joint
 from ..armature.bones import NO_BONE
 from ..armature.frames import rotation_of
 from ..armature.rig_map import SIDE_NAMES
-from ..detection.face import find_brows
+from ..detection.face import find_brows, find_jaw, find_lid
+from ..detection.rigify import is_rigify
 from ..detection.twists import Twist
-from .amounts import AMOUNTS, BROWS, GRIP, LIDS, TOES, UPPER_JOINTS, only, roll_of
-from .drive import ARM_PARTS, Drive
+from .amounts import AMOUNTS, BROWS, GRIP, JAW, LIDS, RIDING, TOES, UPPER_JOINTS, only, roll_of
+from .drive import ARM_PARTS, Drive, Mouth
 from .fit import Fit
 
 NO_JOINT = -1
 # An upper lid turns this far about the eye to shut.
 _LID_SWEEP_RADIANS = np.radians(42)
+_LOWER_LID_SHARE = 0.25  # Of the upper lid's ride on the eye.
+_LOWER_LID_RISE_SHARE = 0.15  # Of a blink, which it comes to meet.
+_RIGIFY_RIDING_SHARE = 0.5  # Of that ride, which Rigify's own machinery makes.
+_JAW_SWEEP_RADIANS = np.radians(9)
 # A brow slides up the forehead by turning about a point behind it.
 _BROW_SWEEP_RADIANS = np.radians(4.5)
 # Of the stature.
@@ -59,7 +64,7 @@ def _on_controls(fit: Fit, flexes: list[Flex]) -> list[Flex]:
 
 def small_bones(fit: Fit) -> list[int]:
     """All that may ever be flexed."""
-    return [flex.bone for flex in _on_the_skin(fit, Drive((Part.LEGS, *ARM_PARTS), lively=True))]
+    return [flex.bone for flex in _on_the_skin(fit, Drive((Part.LEGS, *ARM_PARTS), lively=True, mouth=Mouth(1.0)))]
 
 
 def _moved_to(fit: Fit, flex: Flex, control: int) -> Flex:
@@ -71,7 +76,9 @@ def _moved_to(fit: Fit, flex: Flex, control: int) -> Flex:
 
 
 def _on_the_skin(fit: Fit, drive: Drive) -> list[Flex]:
-    flexes = [*_lids(fit), *(_brows(fit) if drive.lively else ())]
+    flexes = [*_lids(fit), *(_lower_lids(fit) if drive.lively else ()), *(_brows(fit) if drive.lively else ())]
+    if drive.mouth.bone and (jaw := jaw_of(fit)) != NO_BONE:
+        flexes.append(_flex(fit, jaw, only(JAW) * drive.mouth.bone, -RIGHT * _JAW_SWEEP_RADIANS))
     for side in range(len(fit.hands)):
         if ARM_PARTS[side] in drive.limbs and ARM_PARTS[side] not in drive.own_fingers:
             flexes += _fingers(fit, side)
@@ -109,20 +116,58 @@ def _fingers(fit: Fit, side: int) -> Iterator[Flex]:
             yield flex
 
 
+def jaw_of(fit: Fit) -> int:
+    """Or NO_BONE."""
+    jaw = find_jaw(fit.skeleton, fit.skeleton.index.get(fit.rig_map["head"], NO_BONE))
+    return _unmapped(fit, jaw)
+
+
+def _unmapped(fit: Fit, bone: int) -> int:
+    """A bone of the skeleton as one of the rig, or NO_BONE if it has a role already."""
+    if bone == NO_BONE or (name := fit.skeleton.names[bone]) in fit.rig_map.bones:
+        return NO_BONE
+    return fit.bones.index[name]
+
+
 def _lids(fit: Fit) -> Iterator[Flex]:
     for side, name in enumerate(SIDE_NAMES):
         lid = fit.bones.index.get(fit.rig_map[f"lid_{name}"], NO_BONE)
         if lid != NO_BONE:
-            eye, own = fit.body.rest[0, Joint.EYE_L + side], fit.rests[lid, :3, 3]
-            near = fit.body.present[0, Joint.EYE_L + side] and length(eye - own) < 0.04 * fit.body.stature[0]
-            yield _flex(fit, lid, only(LIDS), -RIGHT * _LID_SWEEP_RADIANS, eye if near else own)
+            carried = _RIGIFY_RIDING_SHARE if is_rigify(fit.bones) else float(_hangs_from_eye(fit, lid, side))
+            yield _lid(fit, lid, side, only(LIDS) - carried * only(RIDING))
+
+
+def _lower_lids(fit: Fit) -> Iterator[Flex]:
+    index = fit.skeleton.index
+    for side, name in enumerate(SIDE_NAMES):
+        head, upper = (index.get(fit.rig_map[role], NO_BONE) for role in ("head", f"lid_{name}"))
+        if NO_BONE not in (head, upper) and not is_rigify(fit.bones):
+            # The character's axes, in the armature's space.
+            frame = np.linalg.inv(fit.rests[NO_BONE, :3, :3])
+            lid = _unmapped(fit, find_lid(fit.skeleton, head, upper, frame, "lower_lid"))
+            if lid != NO_BONE and not _hangs_from_eye(fit, lid, side):
+                yield _lid(
+                    fit,
+                    lid,
+                    side,
+                    _LOWER_LID_SHARE * only(RIDING) - _LOWER_LID_RISE_SHARE * (only(LIDS) - only(RIDING)),
+                )
+
+
+def _hangs_from_eye(fit: Fit, lid: int, side: int) -> bool:
+    return int(fit.own_bones[Joint.EYE_L + side]) in fit.bones.lineage(lid)
+
+
+def _lid(fit: Fit, lid: int, side: int, gains: Floats) -> Flex:
+    eye, own = fit.body.rest[0, Joint.EYE_L + side], fit.rests[lid, :3, 3]
+    near = fit.body.present[0, Joint.EYE_L + side] and length(eye - own) < 0.04 * fit.body.stature[0]
+    return _flex(fit, lid, gains, -RIGHT * _LID_SWEEP_RADIANS, eye if near else own)
 
 
 def _brows(fit: Fit) -> Iterator[Flex]:
     behind = FORWARD * _BROW_RADIUS_SHARE * fit.body.stature[0]
     for brow in find_brows(fit.skeleton, fit.skeleton.index.get(fit.rig_map["head"], NO_BONE)):
-        if (name := fit.skeleton.names[brow]) not in fit.rig_map.bones:
-            bone = fit.bones.index[name]
+        if (bone := _unmapped(fit, brow)) != NO_BONE:
             yield _flex(fit, bone, only(BROWS), RIGHT * _BROW_SWEEP_RADIANS, fit.rests[bone, :3, 3] - behind)
 
 
