@@ -14,7 +14,7 @@ class AdditivePose:
     """Between two of these, the joints that neither moves still play just as they were animated."""
 
     turns: Floats  # (A, joints, 4) In the world.
-    amounts: Floats  # (A, 12) The hips' shift, grip, toes and face.
+    amounts: Floats  # (A, 13) The hips' shift, grip, toes and face.
     shifts: Floats | None = None  # (A, J, 3) Of each joint besides, while clips move bones as well as turn them.
     fingers: Floats | None = None  # As in `Pose`, unless all are zero.
 
@@ -47,7 +47,7 @@ class AdditivePose:
         if self.shifts is not None:
             pose.position += self.shifts
         pose.grip, pose.toes = self.amounts[:, 3:5], self.amounts[:, 5:7]
-        pose.face = self.amounts[:, 7:12]
+        pose.face = self.amounts[:, 7:]
         pose.fingers[:] = 0.0 if self.fingers is None else self.fingers
         return pose
 

@@ -13,7 +13,7 @@ from ...motion.clips.layers import AT_REST, Layers
 from ...simulation.scene.source import SceneSource
 from .armature.bones import read_all
 from .armature.frames import as_matrices, rotation_of
-from .fitting.amounts import BROWS, LIDS, RIDING, TOES
+from .fitting.amounts import BROWS, LIDS, LOWER_LIDS, TOES
 from .fitting.drive import ARM_PARTS
 from .fitting.fit import Fit
 from .joints import joint_carrying
@@ -57,7 +57,7 @@ class LayerBatch:
                     slice(firsts[row], firsts[row + 1]),
                     np.array([flexed + flex_of[name] for name in names]),
                     _joints_carrying(plan.fit, names),
-                    np.count_nonzero(gains[:, [LIDS, RIDING, BROWS, TOES, TOES + 1]], axis=1) > 0,
+                    np.count_nonzero(gains[:, [LIDS, LOWER_LIDS, BROWS, TOES, TOES + 1]], axis=1) > 0,
                     np.count_nonzero(gains[:, [TOES, TOES + 1]], axis=1) > 0,
                 )
             flexed += len(plan.flexes)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...basics.arrays import Bools
-from ...motion.gaze.lids import CLOSURE_PER_RADIAN
+from ...motion.body.skeleton import CLOSURE_PER_RADIAN
 from .detection.hints import hint_of
 from .skin import LOOK_KEY_SWEEP, keys_named, vertical_look_keys
 

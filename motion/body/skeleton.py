@@ -67,6 +67,7 @@ ARM_JOINTS = slice(7, 15)
 LEG_JOINTS = slice(15, 21)
 
 HUMAN_STATURE = 1.8
+CLOSURE_PER_RADIAN = 1.1  # Of the lids, as the eyes look down. A lid turns four fifths as far as its eye.
 FINGER_ANGLES = (2, 5, 4)  # Hands, digits, and the angles of each.
 
 
@@ -104,9 +105,10 @@ class Feature(IntEnum):
 
     LIDS = 0  # Shut at 1, and wider below 0.
     RIDING = 1  # The part of that which comes of looking down, or below 0, up.
-    BROWS = 2  # Raised.
-    JAW = 3
-    FRIGHT = 4  # The others show it already. It is for a face that has it as one shape.
+    LOWER_LIDS = 2  # How far down, as for the upper ones.
+    BROWS = 3  # Raised.
+    JAW = 4
+    FRIGHT = 5  # The others show it already. It is for a face that has it as one shape.
 
 
 @dataclass
@@ -116,7 +118,7 @@ class Pose:
     position: Floats  # (A, J, 3)
     rotation: Floats  # (A, J, 3, 3)
     grip: Floats  # (A, 2) Finger curl added to the character's own: 0 none, 1 a fist.
-    face: Floats  # (A, 5) Each `Feature`, added to the character's own.
+    face: Floats  # (A, 6) Each `Feature`, added to the character's own.
     toes: Floats  # (A, 2) Radians by which the toes bend up, added to the character's own.
     fingers: Floats  # (A, 2, 5, 4) Radians added to each angle of each digit, besides the grip: see `basics.digits`.
 

@@ -6,7 +6,7 @@ from ...basics import noise
 from ...basics.arrays import Floats, Ints
 from ...basics.clock import TICK
 from ...basics.geometry import clamp, smoothstep
-from ..body.skeleton import Feature
+from ..body.skeleton import CLOSURE_PER_RADIAN, Feature
 from .eyes import Eyes
 from .prompts import Prompts
 from .settings import GazeSettings
@@ -18,8 +18,9 @@ _SHORTEST_GAP_SECONDS = 0.7
 _BRACING_SECONDS = 0.14
 _LARGE_SHIFT = np.radians(33)  # It often brings a blink (Evinger et al. 1994).
 _CHANCE_WITH_SHIFT = 0.6
-CLOSURE_PER_RADIAN = 1.1  # A lid turns four fifths as far as its eye.
 _RIDING_RANGE = (-0.5, 0.6)
+_LOWER_LID_SHARE = 0.45
+_LOWER_LID_RISE = 0.1  # To meet a blink.
 _WIDENING_WITH_BROWS = 0.14
 _WIDENING_WITH_FRIGHT = 0.22
 _WIDEST_CLOSURE = -0.55
@@ -66,6 +67,7 @@ class Lids:
         widening = _WIDENING_WITH_BROWS * brows + _WIDENING_WITH_FRIGHT * fright
         opened = np.maximum(riding + (1 - riding) * self._droop * (1 - fright) - widening, _WIDEST_CLOSURE)
         face[:, Feature.LIDS] = opened + (1 - opened) * blink
+        face[:, Feature.LOWER_LIDS] = _LOWER_LID_SHARE * riding * (1 - blink) - _LOWER_LID_RISE * blink
 
     def _phase(self, now: float) -> Floats:
         """It passes 1 while the lids are shut, and is negative once they are open."""

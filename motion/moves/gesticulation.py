@@ -1,13 +1,14 @@
 """Hands that talk: strokes on the accents of the speaker's own voice, laid over the arms that are free.
 
-A stroke has Kendon's phases: preparation, the stroke itself, a hold and retraction. Only the stroke is quick. Times are
-in seconds, since the voice sets them.
+A stroke is prepared, made, held with a slight rebound, and retracted. Only the stroke itself is quick. Times are in
+seconds, since the voice sets them.
 """
 
 import numpy as np
 
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
+from ...basics.clock import TICK
 from ...basics.geometry import clamp, length, minimum_jerk, smoothstep
 from ..body.controls import ELBOW_OUT, FLAT_HAND, HAND, LOOSE_HAND, POINTING, PROP, PROPPED
 from ..body.parts import ARMS
@@ -20,15 +21,19 @@ from ..requests.speech import Delivery
 from .mechanics import Mechanics
 
 _PREPARATION_SECONDS = 1.0
-_STROKE_SECONDS = 0.24
-_LAG_SECONDS = 0.02  # By which the goal leads the accent, since a wrist trails its goal.
-_HOLD_SECONDS = 0.22
-_RETRACTION_SECONDS = 1.4
+_STROKE_SECONDS = 0.22
+_LATE_SECONDS = 0.01  # It is fastest just before the accent, and furthest just after.
+_REBOUND_SECONDS = 0.12
+_HOLD_SECONDS = 0.4
+_RETRACTION_SECONDS = 1.5
+_COASTING_SECONDS = 0.12  # In which a sinking hand stops, to make ready again.
 _LEAST_GAP_SECONDS = 0.8
 _YIELDING_SECONDS = 0.3  # In which a hand leaves its gesture for other work.
 _RESUMING_SECONDS = 0.8
 _ARC_SHARE = 0.12  # Of a stroke's length, by which it rises on the way, so that it lands going down.
 _RUNNING_SPEED = 2.2
+# The share of a stroke that is left, by the seconds since its apex.
+_RECOIL = Table({0.0: 1.0, _REBOUND_SECONDS: 0.8, 0.3: 0.66, 0.8: 0.35, 1.5: 0.0})
 _CRUISE_FLATTENING = 0.035  # It takes a seventh off the top speed of a smooth step.
 
 # Each second of talk earns a share of a stroke. It saves up, and then spends in a run of them, as people do.
@@ -85,10 +90,10 @@ class Gesticulation:
         self._credit = np.full(agents, _FIRST_CREDIT)
         self._weighed_at = np.full(agents, -np.inf)  # The last accent that it took or passed over.
         # Of each hand's last stroke.
-        self._apex_at = np.full((agents, 2), -_RUN_GAP_SECONDS)
+        self._apex_at = np.full((agents, 2), -_HOLD_SECONDS - _RETRACTION_SECONDS)
         self._began = self._apex_at - _PREPARATION_SECONDS
         self._start, self._ready, self._apex = np.zeros((3, agents, 2, _CONTROLS.shape[1]))
-        self._start_lift, self._top_lift, self._allowed = np.zeros((3, agents, 2))
+        self._start_lift, self._coasting, self._top_lift, self._allowed = np.zeros((4, agents, 2))
 
     def add_to(self, controls: Floats, now: float, delivery: Delivery, free: Floats) -> Floats | float:
         """`free` (A, 2) is how far each arm may move. Returns how far it has taken each."""
@@ -102,15 +107,17 @@ class Gesticulation:
         eased = clamp(wanted, self._allowed - step / _YIELDING_SECONDS, self._allowed + step / _RESUMING_SECONDS)
         self._allowed = np.where(is_moving, eased, wanted)
         lift, shape = self._at(now)
-        # No hand leaves a stroke before its apex.
-        for row in np.flatnonzero(is_due & (now > self._apex_at.max(axis=1) + _HOLD_SECONDS / 2)).tolist():
+        # No hand leaves a stroke before it has rebounded.
+        for row in np.flatnonzero(is_due & (now > self._apex_at.max(axis=1) + _REBOUND_SECONDS)).tolist():
             vigour = float(self._vigour[row] * _VIGOUR_BY_ALERTNESS(delivery.alertness[row]))
             accent_at, strength = float(speech.accent_at[row]), float(speech.accent[row])
             if self._takes(row, accent_at, strength, vigour, amount[row]) and is_idle[row].any():
+                coasting = (self._at(now + TICK)[0] - lift)[row] * _COASTING_SECONDS / TICK
                 hands = self._choose(row, accent_at, strength, vigour, is_idle[row])
                 self._start[row, hands] = np.where(
                     lift[row, hands, None] > 0, shape[row, hands], self._ready[row, hands]
                 )
+                self._coasting[row, hands] = coasting[hands]
                 self._start_lift[row, hands], self._began[row, hands] = lift[row, hands], now
         share = lift * self._allowed * free
         self._lay_over(controls, shape, share)
@@ -156,7 +163,7 @@ class Gesticulation:
         lift = _LIFT_BY_SIZE(sizes)
         way[:, _WRIST] *= (sizes / np.sqrt(lift))[:, None]
         self._ready[row, hands], self._apex[row, hands], self._top_lift[row, hands] = ready, ready + way, lift
-        self._apex_at[row, hands] = accent_at - _LAG_SECONDS
+        self._apex_at[row, hands] = accent_at + _LATE_SECONDS
         return hands
 
     def _draws(self, row: int, stream: str, accent_at: float, count: int) -> Floats:
@@ -169,10 +176,12 @@ class Gesticulation:
         kept = 1 - _cruising((age - _HOLD_SECONDS) / _RETRACTION_SECONDS)
         struck = minimum_jerk(clamp(1 + age / _STROKE_SECONDS, 0.0, 1.0))
         way = self._apex - self._ready
-        # The stroke is let go of as the hand sinks, so that it falls back on a curve.
-        shape = self._start + (self._ready - self._start) * prepared[..., None] + way * (struck * kept)[..., None]
+        shape = (
+            self._start + (self._ready - self._start) * prepared[..., None] + way * (struck * _RECOIL(age))[..., None]
+        )
         shape[..., 2] += _ARC_SHARE * length(way[..., _WRIST]) * 4 * struck * (1 - struck)
-        return (self._start_lift + (self._top_lift - self._start_lift) * prepared) * kept, shape
+        start = self._start_lift + self._coasting * (1 - np.exp((self._began - now) / _COASTING_SECONDS))
+        return np.maximum(start + (self._top_lift - start) * prepared, 0.0) * kept, shape
 
     def _lay_over(self, controls: Floats, shape: Floats, share: Floats) -> None:
         propped, shares = controls[:, PROPPED[:, 0]], np.repeat(share[..., None], shape.shape[-1], axis=-1)

@@ -16,8 +16,8 @@ class Stroke(NamedTuple):
 
 
 _CHOP = Stroke(
-    hand(wrist=(0.04, 0.37, -0.56), fingers=(-0.25, 0.75, 0.65), palm=(-0.95, -0.25, 0.0)),
-    hand(wrist=(0.06, 0.65, -0.55), fingers=(-0.05, 1.0, 0.0), palm=(-0.95, 0.0, 0.25)),
+    hand(wrist=(0.04, 0.37, -0.53), fingers=(-0.25, 0.75, 0.65), palm=(-0.95, -0.25, 0.0)),
+    hand(wrist=(0.06, 0.63, -0.45), fingers=(-0.1, 1.0, 0.25), palm=(-0.9, 0.0, 0.4)),
     flat=0.7,
     pointing=0.0,
     elbow_out=0.05,
@@ -25,7 +25,7 @@ _CHOP = Stroke(
 )
 _OFFER = Stroke(
     hand(wrist=(0.02, 0.38, -0.61), fingers=(-0.45, 0.85, 0.25), palm=(-0.8, -0.45, 0.3)),
-    hand(wrist=(0.19, 0.61, -0.56), fingers=(0.35, 0.95, 0.0), palm=(-0.4, 0.1, 0.9)),
+    hand(wrist=(0.19, 0.59, -0.5), fingers=(0.35, 0.95, 0.1), palm=(-0.4, 0.1, 0.9)),
     flat=0.45,
     pointing=0.0,
     elbow_out=-0.1,
@@ -33,7 +33,7 @@ _OFFER = Stroke(
 )
 _SPREAD = Stroke(
     hand(wrist=(0.08, 0.38, -0.61), fingers=(-0.3, 0.9, 0.25), palm=(-0.85, -0.35, 0.3)),
-    hand(wrist=(0.34, 0.5, -0.52), fingers=(0.7, 0.7, 0.15), palm=(-0.45, 0.3, 0.85)),
+    hand(wrist=(0.32, 0.5, -0.49), fingers=(0.7, 0.7, 0.15), palm=(-0.45, 0.3, 0.85)),
     flat=0.6,
     pointing=0.0,
     elbow_out=-0.15,
@@ -41,7 +41,7 @@ _SPREAD = Stroke(
 )
 _PRESS = Stroke(
     hand(wrist=(0.06, 0.37, -0.57), fingers=(-0.3, 0.9, 0.3), palm=(-0.7, 0.0, -0.7)),
-    hand(wrist=(0.14, 0.63, -0.56), fingers=(0.0, 0.85, 0.5), palm=(-0.3, 0.5, -0.8)),
+    hand(wrist=(0.14, 0.62, -0.48), fingers=(0.0, 0.85, 0.5), palm=(-0.3, 0.5, -0.8)),
     flat=0.8,
     pointing=0.0,
     elbow_out=0.2,
@@ -49,7 +49,7 @@ _PRESS = Stroke(
 )
 _INSIST = Stroke(
     hand(wrist=(0.02, 0.38, -0.53), fingers=(-0.2, 0.6, 0.8), palm=(-0.95, -0.2, -0.1)),
-    hand(wrist=(0.02, 0.63, -0.43), fingers=(-0.1, 0.85, 0.5), palm=(-0.95, 0.0, -0.2)),
+    hand(wrist=(0.02, 0.61, -0.38), fingers=(-0.1, 0.85, 0.5), palm=(-0.95, 0.0, -0.2)),
     flat=0.0,
     pointing=0.75,
     elbow_out=0.05,
@@ -59,4 +59,4 @@ STROKES = (_CHOP, _OFFER, _SPREAD, _PRESS, _INSIST)
 USUAL_SHARES = (1.0, 1.2, 0.7, 0.5, 0.4)
 USUAL_READY_WRIST = (0.05, 0.38, -0.58)
 # From a hand that lies on a lap or a table to one that is ready.
-ABOVE_SUPPORT = (0.0, -0.03, 0.17)
+ABOVE_SUPPORT = (0.0, 0.02, 0.17)

@@ -28,7 +28,7 @@ _LEAST_ACCENT_SHARE = 0.4  # Of the way from the usual syllable to the loudest.
 # So is a word with silence on both sides, unless it is a murmur.
 _LONGEST_WORD_SECONDS = 0.7
 _WORD_GAP_SECONDS = 0.3
-_LEAST_WORD_SHARE = 0.45  # Of the loudest syllable.
+_LEAST_WORD_SHARE = 0.6  # Of the loudest syllable.
 _CREST_SHARE = 0.85  # Of its peak. An accent falls in the middle of what is louder, or soon after that begins.
 _LATEST_IN_CREST_SECONDS = 0.1
 _DECIMALS = 6

@@ -11,6 +11,7 @@ GRIP = 0
 _FACE = 2
 LIDS = _FACE + Feature.LIDS
 RIDING = _FACE + Feature.RIDING
+LOWER_LIDS = _FACE + Feature.LOWER_LIDS
 BROWS = _FACE + Feature.BROWS
 JAW = _FACE + Feature.JAW
 TOES = _FACE + len(Feature)

@@ -9,23 +9,21 @@ from ....basics.arrays import Floats
 from ....basics.digits import Digits, hand_frames
 from ....basics.geometry import FORWARD, RIGHT, length, unrotate
 from ....motion.body.parts import Part
-from ....motion.body.skeleton import FINGER_ANGLES, SIDES, Joint
+from ....motion.body.skeleton import CLOSURE_PER_RADIAN, FINGER_ANGLES, SIDES, Joint
 from ..armature.bones import NO_BONE
 from ..armature.frames import rotation_of
 from ..armature.rig_map import SIDE_NAMES
 from ..detection.face import find_brows, find_jaw, find_lid
 from ..detection.rigify import is_rigify
 from ..detection.twists import Twist
-from .amounts import AMOUNTS, BROWS, GRIP, JAW, LIDS, RIDING, TOES, UPPER_JOINTS, only, roll_of
+from .amounts import AMOUNTS, BROWS, GRIP, JAW, LIDS, LOWER_LIDS, RIDING, TOES, UPPER_JOINTS, only, roll_of
 from .drive import ARM_PARTS, Drive, Mouth
 from .fit import Fit
 
 NO_JOINT = -1
 # An upper lid turns this far about the eye to shut.
 _LID_SWEEP_RADIANS = np.radians(42)
-_LOWER_LID_SHARE = 0.25  # Of the upper lid's ride on the eye.
-_LOWER_LID_RISE_SHARE = 0.15  # Of a blink, which it comes to meet.
-_RIGIFY_RIDING_SHARE = 0.5  # Of that ride, which Rigify's own machinery makes.
+_RIGIFY_RIDING_SHARE = 0.5  # Of its eye's turn, which Rigify's own machinery gives a lid.
 _JAW_SWEEP_RADIANS = np.radians(9)
 # A brow slides up the forehead by turning about a point behind it.
 _BROW_SWEEP_RADIANS = np.radians(4.5)
@@ -134,7 +132,7 @@ def _lids(fit: Fit) -> Iterator[Flex]:
         lid = fit.bones.index.get(fit.rig_map[f"lid_{name}"], NO_BONE)
         if lid != NO_BONE:
             carried = _RIGIFY_RIDING_SHARE if is_rigify(fit.bones) else float(_hangs_from_eye(fit, lid, side))
-            yield _lid(fit, lid, side, only(LIDS) - carried * only(RIDING))
+            yield _lid(fit, lid, side, only(LIDS) - carried / (CLOSURE_PER_RADIAN * _LID_SWEEP_RADIANS) * only(RIDING))
 
 
 def _lower_lids(fit: Fit) -> Iterator[Flex]:
@@ -146,12 +144,7 @@ def _lower_lids(fit: Fit) -> Iterator[Flex]:
             frame = np.linalg.inv(fit.rests[NO_BONE, :3, :3])
             lid = _unmapped(fit, find_lid(fit.skeleton, head, upper, frame, "lower_lid"))
             if lid != NO_BONE and not _hangs_from_eye(fit, lid, side):
-                yield _lid(
-                    fit,
-                    lid,
-                    side,
-                    _LOWER_LID_SHARE * only(RIDING) - _LOWER_LID_RISE_SHARE * (only(LIDS) - only(RIDING)),
-                )
+                yield _lid(fit, lid, side, only(LOWER_LIDS))
 
 
 def _hangs_from_eye(fit: Fit, lid: int, side: int) -> bool:
