@@ -145,6 +145,16 @@ def test_an_old_override_opens_still_and_keeps_what_it_is_then_given(folder):
             assert (watcher.ava.liveliness, watcher.ava.reaction_time) == pytest.approx((liveliness, 0.3))
 
 
+@pytest.mark.parametrize("name", ["live_1", "live_2", "override_1", "override_2"])
+def test_an_old_agent_keeps_its_hands_quiet_until_it_is_told(folder, name):
+    for file in FIXTURES.glob("*_2.blend"):
+        shutil.copy(file, folder)
+    assert {agent.ava.gestures for agent in agents_in(opened(folder / f"{name}.blend"))} == {0}
+    for gestures in (1, 0.5, 0):
+        agents_in(bpy.context.scene)[0].ava.gestures = gestures
+        assert agents_in(reloaded())[0].ava.gestures == gestures
+
+
 def test_a_new_agent_on_an_override_stays_lively(scene, tmp_path):
     library = str(tmp_path / "library.blend")
     bpy.data.libraries.write(library, {humanoid().obj})
@@ -157,7 +167,8 @@ def test_a_new_agent_on_an_override_stays_lively(scene, tmp_path):
     api.make_agent(bpy.context.scene.objects["Rig"])
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
     for _ in range(2):
-        assert reloaded().objects["Rig"].ava.liveliness == 1
+        settings = reloaded().objects["Rig"].ava
+        assert (settings.liveliness, settings.gestures) == (1, 1)
 
 
 @pytest.mark.parametrize("preset", presets.SHIPPED)

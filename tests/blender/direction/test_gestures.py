@@ -63,7 +63,8 @@ def test_strokes_fall_on_stresses_in_any_mood_and_a_listener_s_hands_stay_quiet(
 
 
 def test_keys_turn_gestures_down_and_a_keyed_arm_stays(scene):
-    full, half, keyed, one_armed = cast = [person(scene, 170, name, (30 * at, 0, 0)) for at, name in enumerate("ABCD")]
+    # Too far apart to turn toward each other, which swings the arms.
+    full, half, keyed, one_armed = cast = [person(scene, 170, name, (200 * at, 0, 0)) for at, name in enumerate("ABCD")]
     api.add_stimulus([one.obj for one in cast])
     for one in cast:
         add_sound(one.obj, 20, 6)
