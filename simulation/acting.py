@@ -226,11 +226,10 @@ class Acting:
         rows = batch.rows
         liveliness = self._liveliness if sample.liveliness is None else sample.liveliness
         carrier = None if sample.carrier is None else sample.carrier[rows]
-        delivery = sample.speech and Delivery(
-            select(sample.speech, rows),
-            as_keyed(sample.gestures, self._gestures)[rows],
-            as_keyed(sample.alertness, self._alertness)[rows],
-        )
+        delivery = None
+        if sample.speech:
+            gestures, alertness = as_keyed(sample.gestures, self._gestures), as_keyed(sample.alertness, self._alertness)
+            delivery = Delivery(select(sample.speech, rows), gestures[rows], alertness[rows])
         own, plays = batch.own_in(sample), batch.plays_in(sample)
         return Surroundings(own, liveliness[rows], present.surfaces, carrier, plays, delivery)
 

@@ -15,6 +15,7 @@ _CLOSING_SECONDS = 0.07
 _SHUT_SECONDS = 0.04  # Long enough to show at 24 frames a second.
 _OPENING_SECONDS = 0.16
 _SHORTEST_GAP_SECONDS = 0.7
+_REFLEX_HEAD_START = 0.2  # Of the closing. Lids begin to move 20 to 40 ms after a bang.
 _BRACING_SECONDS = 0.14
 _LARGE_SHIFT = np.radians(33)  # It often brings a blink (Evinger et al. 1994).
 _CHANCE_WITH_SHIFT = 0.6
@@ -47,7 +48,7 @@ class Lids:
         bracing = np.abs(now - alarm.impact_at) < _BRACING_SECONDS
         if np.count_nonzero(reflex := (bracing | (alarm.startled_at == now)) & (self._blinks | (own.liveliness > 0))):
             closed = np.minimum(self._phase(now), 1.0)
-            self._began[reflex] = (now - np.maximum(closed, 0.0) * _CLOSING_SECONDS)[reflex]
+            self._began[reflex] = (now - np.maximum(closed, _REFLEX_HEAD_START) * _CLOSING_SECONDS)[reflex]
         shifting = (
             (eyes.saccade_began == tick) & (eyes.shift > _LARGE_SHIFT) & (now - self._began > _SHORTEST_GAP_SECONDS)
         )

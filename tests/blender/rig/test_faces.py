@@ -23,14 +23,15 @@ def lidless():
 
 
 def add_face(scene, rig, names, name="Face"):
-    """Each key lifts or lowers the first vertex, which stands for a lid. The second stands for an eyeball."""
+    """Each key lifts or lowers a vertex: the first is the left lid, and the third the right."""
     face = add_ball(scene, name=name, radius=0.01)
     face.parent = rig
     face.shape_key_add(name="Basis")
     for key in names:
         block = face.shape_key_add(name=key, from_mix=False)
         block.value, lower = 0, key.lower()
-        block.data[0].co.z += 0.004 if "wide" in lower or "up" in lower else -0.005 if "down" in lower else -0.01
+        vertex = block.data[2 * ("right" in lower or "_r" in lower)]
+        vertex.co.z += 0.004 if "wide" in lower or "up" in lower else -0.005 if "down" in lower else -0.01
     return face
 
 
