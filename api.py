@@ -145,7 +145,8 @@ def add_beat(
 ) -> Any:
     """Have the agent do something, such as `look`, `go_to` or `sit`, so that it lands on `frame`.
 
-    A `play` beat starts its `action` on that frame, at the target if there is one.
+    A `play` beat starts its `action` on that frame, at the target if there is one. The target of a `give` is another
+    agent, which has hold of the prop on that frame; both become stimuli.
 
     Returns its entry in `agent.ava_direction.beats`. Adding or removing a beat makes every such entry stale, so take it
     from that list again. What is to be picked up becomes a stimulus with Take Over on.

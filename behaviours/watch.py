@@ -37,7 +37,7 @@ class Watch:
     def turn_to_gaze(self, who: Bools, knowledge: Knowledge) -> None:
         body = self._body
         offset, life = knowledge.gaze[:, :2] - body.place, body.liveliness
-        able = who & body.stands_free & (life > 0) & ~body.is_on_path & ~body.is_directed
+        able = who & body.stands_free & (life > 0) & ~body.is_on_path & ~body.is_directed & ~body.has_an_aside
         able &= length(offset) > _NO_BEARING_METRES * body.build.scale
         heading, rate = body.wanted_heading, body.turn_rate
         twist = np.where(able, wrapped(heading_of(offset) - heading), 0.0)

@@ -198,6 +198,11 @@ class BodyState:
         return self._scheduler.is_directed[self._rows]
 
     @property
+    def has_an_aside(self) -> Bools:
+        """A beat has one of its arms."""
+        return self._scheduler.lanes[Priority.ASIDE].has_begun[self._rows]
+
+    @property
     def task(self) -> Floats:
         """The name of the skill that has the asker's task, or `NO_TASK`."""
         return self._scheduler.lanes[self._priority].task.skill[self._rows]

@@ -12,11 +12,12 @@ LOWERING_TIME = 0.35
 
 POINTING_STRETCH = 0.99
 POINTING_PALM = (-0.6, -0.1, -0.8)
+INDEX_DROOP_DEGREES = 11.0  # From the line of the hand, which the wrist makes up for.
 POINTED_TIME = 0.9  # After the beat.
 
 WAVING_HAND = hand(wrist=(0.4, 0.42, 0.24), fingers=(0.08, 0.12, 1.0), palm=(-0.15, 1.0, -0.1))
 # At the far end of a swing. The forearm swings from the elbow, and the fingers trail it.
-WAVE_SWING = hand(wrist=(0.15, -0.02, -0.03), fingers=(0.0, 0.0, 0.0), palm=(0.0, 0.0, 0.0))
+WAVE_SWING = hand(wrist=(0.18, -0.02, -0.04), fingers=(0.0, 0.0, 0.0), palm=(0.0, 0.0, 0.0))
 WAVE_FLOP = hand(wrist=(0.0, 0.0, 0.0), fingers=(0.5, 0.0, 0.0), palm=(0.0, 0.0, 0.0))
 WAVE_FLOP_LAG_DEGREES = 35.0
 WAVE_PERIOD = 0.46

@@ -11,6 +11,7 @@ from ...basics.clock import DECISION
 from ...basics.geometry import UP, clamp, direction_of, dot, heading_of, length, smoothstep, unit, wrapped
 from ..body.controls import HOLD
 from ..body.ground import surface_at
+from ..body.parts import Part, mask_of
 from ..body.skeleton import SIDES, UPPER_ARMS
 from ..moves.mechanics import Mechanics
 from ..navigation.destination import Destination
@@ -239,6 +240,11 @@ class Take(_Passing):
     def cancel(self, who: Bools) -> None:
         super().cancel(who)
         self._mechanics.carry.is_shared[who] = False
+
+    def needs(self) -> Bools | bool:
+        """It does not walk off with the giver's hand still by the thing."""
+        is_parting = self._mechanics.now < self._parts_at
+        return is_parting.any() and is_parting[:, None] & mask_of(Part.LEGS)
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
         mechanics, offers, now, tempo = self._mechanics, self._offers, situation.now, self._build.tempo

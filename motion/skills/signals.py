@@ -9,7 +9,7 @@ from ...basics.clock import DECISION
 from ...basics.geometry import clamp, heading_of, length, reject, smoothstep, turned_by, unit, unrotate, wrapped
 from ..body.controls import BEND, ELBOW_OUT, FLAT_HAND, HAND, NEAR, POINTING, PROPPED
 from ..body.parts import ARMS, PARTS, Part
-from ..body.skeleton import SIDES, UPPER_ARMS, Joint
+from ..body.skeleton import CLAVICLES, SIDES, UPPER_ARMS, Joint
 from ..moves.mechanics import Mechanics
 from ..navigation.destination import Destination
 from ..poses import signals
@@ -41,6 +41,7 @@ _NEAREST_STRETCH = 0.55
 _FINGER_ROOM_SHARE = 1.5  # Of the hand's length, between the wrist and what it points at.
 _NO_BEARING_METRES = 0.1
 _AHEAD_METRES = 100.0
+_INDEX = 1  # Among the digits.
 
 
 class _Signal(TaskSkill):
@@ -177,7 +178,8 @@ class _Signal(TaskSkill):
         hands = np.where((hands & is_idle).any(axis=1, keepdims=True), hands, ~rig.holding) & is_idle
         side = np.where(hands[:, 1], 1.0, -1.0 * hands[:, 0])
         is_across = bearing * side > _LEFT_TO_ARM_RADIANS
-        must_turn = (np.abs(bearing) > _EASY_RADIANS) | is_across
+        still_to_turn = wrapped(self._mechanics.locomotion.trajectory.goal.heading - rig.root.heading)
+        must_turn = (np.maximum(np.abs(bearing), np.abs(bearing - still_to_turn)) > _EASY_RADIANS) | is_across
         return side, (bearing + side * _LEFT_TO_ARM_RADIANS * ~is_across) * (must_turn & self._may_turn(situation))
 
 
@@ -196,8 +198,17 @@ class Point(_Signal):
         build = self._build
         room = (distance / build.scale[rows] - _FINGER_ROOM_SHARE * build.hand[rows]) / build.arm[rows]
         stretch = clamp(room, _NEAREST_STRETCH, signals.POINTING_STRETCH)[:, None]
-        palm = turned_by(np.tile(signals.POINTING_PALM, (len(rows), 1)), heading_of(way[:, :2]))
-        return np.hstack([way * stretch, way, unit(reject(palm, way))])
+        palm = unit(reject(turned_by(np.tile(signals.POINTING_PALM, (len(rows), 1)), heading_of(way[:, :2])), way))
+        has_index = self._mechanics.body.digit_joints[rows, (self._side[rows] > 0) * 1, _INDEX, None] > 0
+        fingers = way - palm * np.tan(np.radians(signals.INDEX_DROOP_DEGREES)) * has_index
+        return np.hstack([way * stretch + self._shrug(rows), fingers, palm])
+
+    def _shrug(self, rows: Ints) -> Floats:
+        """(n, 3) By how many arm lengths the collarbone has carried the shoulder after the hand."""
+        pose, rest, build, side = self._mechanics.pose, self._mechanics.body.rest, self._build, self._side[rows]
+        now, at_rest = ((one[:, UPPER_ARMS] - one[:, CLAVICLES])[rows, (side > 0) * 1] for one in (pose.position, rest))
+        shift = unrotate(pose.rotation[rows, Joint.CHEST], now) - at_rest
+        return shift * columns(side, 1.0, 1.0) / (build.arm * build.scale)[rows, None]
 
 
 class Wave(_Signal):
