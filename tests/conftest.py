@@ -1,5 +1,6 @@
 """Fixtures that every test shares."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -61,6 +62,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker("blender")
         elif {"extension", "empty_scene"} & set(item.fixturenames):
             raise pytest.UsageError(f"{item.nodeid} uses Blender, so move it to tests/blender/")
+
+
+def pytest_collection_finish():
+    # The collector need not walk through thousands of tests again and again.
+    gc.freeze()
 
 
 def pytest_sessionfinish(exitstatus):

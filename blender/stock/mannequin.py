@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 from typing import Any
 
 import bmesh
@@ -127,10 +128,16 @@ def _add_bones(rig: Object, layer: bpy.types.ViewLayer) -> None:
     layer.objects.active = active
 
 
-def _shape(skin: Object, paints: list[str], plain_clothes: bool) -> None:
+@cache
+def _cage(plain_clothes: bool) -> Cage:
     cage = Cage()
     add_body(cage, plain_clothes)
     add_head(cage)
+    return cage
+
+
+def _shape(skin: Object, paints: list[str], plain_clothes: bool) -> None:
+    cage = _cage(plain_clothes)
     mesh: Any = skin.data
     mesh.from_pydata((np.array(cage.points) * _HALF_TURN).tolist(), [], cage.faces, shade_flat=False)
     for _ in paints:

@@ -88,7 +88,9 @@ def still_ball(scene, location=(2, -2, EYE_HEIGHT), name="Ball"):
 def bone_matrices(rig, depsgraph=None):
     """(bones, 4, 4) in world space, as evaluated."""
     evaluated = rig.evaluated_get(depsgraph or bpy.context.evaluated_depsgraph_get())
-    return np.array([evaluated.matrix_world @ bone.matrix for bone in evaluated.pose.bones])
+    columns = np.empty((len(evaluated.pose.bones), 4, 4), np.float32)
+    evaluated.pose.bones.foreach_get("matrix", columns.ravel())
+    return np.array(evaluated.matrix_world) @ columns.swapaxes(1, 2)
 
 
 def play(scene, measure):
