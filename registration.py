@@ -16,7 +16,7 @@ from .blender.direction import markers
 from .blender.direction import properties as direction
 from .blender.football import properties as football
 from .blender.football.game import Football
-from .blender.playback import background, handlers, ready_bar
+from .blender.playback import background, handlers, ready_bar, waiting_notice
 from .blender.session import arrivals, departures
 from .panels import shots
 
@@ -35,6 +35,7 @@ _PARTS = (
     background,
     markers,
     ready_bar,
+    waiting_notice,
     shots,
 )
 _undo: list[ExitStack] = []

@@ -1,7 +1,9 @@
 """Making and removing agents and stimuli. Every check comes before the first change."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +35,7 @@ from .data.migration import upgrade
 from .data.profiles import read_profile, write_profile
 from .data.properties import BEHAVIOUR_SETTINGS
 from .direction.markers import match_markers
+from .rig.armature.own_animation import animated_paths
 from .session import states, takes
 from .session.interface_lock import lock_interface, unlock_interface
 from .session.renamed import hand_over_renamed
@@ -40,6 +43,7 @@ from .session.reports import remove_markers
 from .session.validate import check_able, check_present
 
 _FEW = 4
+_SINGLE_PRECISION = 1e-5
 
 
 def make_agents(scene: Scene, objects: Sequence[Any], preset: str | Path | Profile = "observer") -> None:
@@ -140,13 +144,19 @@ def copy_settings(scene: Scene, source: Any, targets: Sequence[Any], names: Sequ
 def set_mood(scene: Scene, objects: Sequence[Any], mood: str) -> None:
     """Give agents the settings in which moods differ, and leave them the rest. The observer's mood is the usual one."""
     check_editable(scene, objects, "an agent to give a mood")
-    usual, chosen = presets.find("observer").values, presets.find(mood).values
-    names = {
-        name for one in presets.MOODS for name, value in presets.find(one).values.items() if usual.get(name) != value
-    }
     for obj in objects:
-        for name in sorted(names):
-            setattr(obj.ava, name, SETTINGS[name].internal(chosen.get(name, SETTINGS[name].default)))
+        for name, value in presets.moods()[mood].items():
+            setattr(obj.ava, name, value)
+
+
+def mood_of(agent: Any) -> str | None:
+    """The mood whose settings it has, if any. A keyed setting says nothing of that."""
+    keyed = animated_paths(agent)
+
+    def has(name: str, value: Any) -> bool:
+        return f"ava.{name}" in keyed or math.isclose(getattr(agent.ava, name), value, rel_tol=_SINGLE_PRECISION)
+
+    return next((mood for mood, values in presets.moods().items() if all(starmap(has, values.items()))), None)
 
 
 def set_see_through(scene: Scene, objects: Sequence[Any], see_through: bool) -> None:

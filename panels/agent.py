@@ -4,6 +4,7 @@ from typing import Any
 
 from bpy.types import Menu, Panel
 
+from ..blender.agents import mood_of
 from ..blender.data.members import is_agent
 from ..blender.rig.ownership_words import ownership_lines
 from ..blender.rig.set_aside import has_set_aside
@@ -15,6 +16,7 @@ from .base import AgentSubpanel, Sidebar, split_layout, wrapped
 PLAIN_SETTINGS = ("behaviour", "custom_behaviour", "liveliness", "gestures", "alertness", "seed")
 # A choice or a name has its label beside it, where there is little room.
 _SHORT_LABELS = {"custom_behaviour": "Script", "touch_sensors": "Sensors"}
+_LABEL_SHARE = 0.4  # Of a row, as Blender splits it.
 
 
 class AVA_MT_agent(Menu):
@@ -50,7 +52,7 @@ class AVA_PT_agent(Sidebar, Panel):
         row.label(text=agent.name, icon="OUTLINER_OB_ARMATURE", translate=False)
         row.operator("ava.remove_agent", text="", icon="TRASH")
         draw_settings(layout, context, PLAIN_SETTINGS, beside=True)
-        layout.operator_menu_enum("ava.set_mood", "mood", text="Mood")
+        _draw_mood(layout, agent)
         _draw_ownership(layout, context)
 
 
@@ -69,6 +71,19 @@ class AVA_PT_direction(AgentSubpanel):
         row.active = settings.look_at is not None
         row.prop(settings, "look_at_weight")
         layout.prop(settings, "context")
+
+
+def _draw_mood(layout: Any, agent: Any) -> None:
+    """Laid out as a property is, with the room of its keying dot."""
+    mood, split = mood_of(agent), layout.split(factor=_LABEL_SHARE)
+    label = split.row()
+    label.alignment = "RIGHT"
+    label.label(text="Mood")
+    menu = split.row(align=True)
+    menu.operator_menu_enum(
+        "ava.set_mood", "mood", text={None: "Custom", "observer": "Neutral"}.get(mood, str(mood).title())
+    )
+    menu.label(icon="BLANK1")
 
 
 def _draw_ownership(layout: Any, context: Any) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,17 @@ def find(name: str | Path) -> Profile:
     if not Path(name).is_file():
         raise AvaError(f"There is no preset '{name}'. Use one of {', '.join(SHIPPED)}, or the path of a .toml file.")
     return read(Path(name))
+
+
+@cache
+def moods() -> dict[str, dict[str, Any]]:
+    """For the observer and each mood, the settings in which moods differ, as Blender's properties hold them."""
+    values = {mood: find(mood).values for mood in ("observer", *MOODS)}
+    names = {name for own in values.values() for name, value in own.items() if values["observer"].get(name) != value}
+    return {
+        mood: {name: SETTINGS[name].internal(own.get(name, SETTINGS[name].default)) for name in sorted(names)}
+        for mood, own in values.items()
+    }
 
 
 def read(path: Path) -> Profile:

@@ -55,6 +55,7 @@ class Watch:
         self._unseen_kinds = {data.id_type for data in unseen if not self._has_digest(data)}
         counted = uses if self._drivers.reads_anything else self._used.values()
         self.kinds: set[Any] = {"OBJECT", *(data.id_type for data in counted)} - _COMPARED
+        self._unkeyed = [data for data in self._used.values() if not _has_action(data)]
         self._lists = Lists(obj for obj in used if isinstance(obj, Object))
         self._members, self._exclusions = self._members_of(scene), self._exclusions_of(scene)
         self._unannounced, self._settings = self._unannounced_of(scene), self._lists.settings()
@@ -76,6 +77,9 @@ class Watch:
         """Of members, and of data that it does not evaluate, Blender tells only that some of that kind has changed."""
         is_tagged = depsgraph.id_type_updated
         if any(map(is_tagged, self._unseen_kinds)):
+            return True
+        # A script's first key tags only the new action.
+        if is_tagged("ACTION") and any(not is_alive(data) or _has_action(data) for data in self._unkeyed):
             return True
         # Excluding a collection tags only the scene, as a change of frame does, so that has a cheaper digest.
         if is_tagged("SCENE") and self._exclusions_of(scene) != self._exclusions:
@@ -153,6 +157,10 @@ class Watch:
     def _exclusions_of(self, scene: Scene) -> int:
         layers = [layer for shown in (scene, *background_scenes(scene)) for layer in shown.view_layers]
         return hash(frozenset((layer.name, name) for layer in layers for name in _excluded(layer.layer_collection)))
+
+
+def _has_action(data: Any) -> bool:
+    return bool((animation := getattr(data, "animation_data", None)) and animation.action)
 
 
 def _excluded(branch: Any) -> list[str]:

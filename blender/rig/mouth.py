@@ -88,14 +88,19 @@ def _has_keyed_switch(obj: Any) -> bool:
 
 def _has_animated_bones(obj: Any, fit: Fit, owned: Owned, jaw: int, left_out: Iterable[int]) -> bool:
     """A pose that is not keyed, and an importer's still keys, only say how the mouth rests."""
-    bones = fit.bones
+    bones, passed_on = fit.bones, set[int]()
     mouth = {bone for bone, name in enumerate(bones.names) if is_of_mouth(name)} | {jaw}
-    constraints = [one for one in working_constraints(obj, bones, animated_paths(obj)) if one[0] in mouth]
-    if not (fit.rig_map.is_control_rig or is_rigify(bones)):
-        if any(bone == jaw and aims_of(one) for bone, one in constraints):
+    mouth |= {bones.index[control] for name, control in fit.rig_map.wiring.small if bones.index[name] in mouth}
+    has_machinery = fit.rig_map.is_control_rig or is_rigify(bones)
+    for bone, constraint in working_constraints(obj, bones, animated_paths(obj)):
+        if bone not in mouth:
+            continue
+        aims = aims_of(constraint)
+        is_tied = any(target != obj for target, _ in aims) or (constraint.type == "ACTION" and not aims)
+        if is_tied or (aims and bone == jaw and not fit.rig_map.is_control_rig):
             return True
-        aimed = (bones.index.get(name) for _, one in constraints for target, name in aims_of(one) if target == obj)
-        mouth |= {bone for bone in aimed if bone is not None and not bones.deforms[bone]}
+        # Other constraints only pass on what the rig's own controls do.
+        controls = () if has_machinery else (bones.index[name] for _, name in aims if name in bones.index)
+        passed_on |= {control for control in controls if not bones.deforms[control]}
     keyed = {bone for bone, _ in owned.held.keyed} & (owned.bones - owned.held_by_imports)
-    tied = {bone for moved, _ in owned.constraints for bone in moved}
-    return not mouth.isdisjoint(keyed | tied | owned.driven.difference(left_out))
+    return not (mouth | passed_on).isdisjoint(keyed | owned.driven.difference(left_out))

@@ -679,3 +679,22 @@ if bpy.app.build_options.audaspace:
         path = voice(stage).sound.filepath
         yield
         write_wave(path, [0.0, 0.0, 0.5], 0.1)
+
+
+def talking(stage):
+    """Its one word comes soon enough for a hand to set off."""
+    stage.rig.ava.liveliness = 1
+    api.add_stimulus(stage.rig)
+    word = stage.rig.ava_stimulus.sounds.add()
+    word.frame, word.duration, word.loudness = 20, 0.2, 62
+    return stage.rig.ava
+
+
+setting("how much it talks with its hands", talking, "gestures", 0)
+
+
+@edit
+def first_key_at_rest(stage):
+    stage.rig.ava.liveliness = 1
+    yield
+    stage.rig.pose.bones["upper_arm_l"].keyframe_insert("rotation_quaternion")

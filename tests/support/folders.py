@@ -6,6 +6,7 @@ OF_THE_CORE = (
     "blender/demos/test_pyramid.py",
     "blender/direction/test_beats.py",
     "blender/direction/test_conversation.py",
+    "blender/direction/test_gestures.py",
     "blender/direction/test_getting_up.py",
     "blender/direction/test_interest.py",
     "blender/direction/test_on_time.py",

@@ -58,6 +58,10 @@ def rigify_brows(bones: Bones) -> list[int]:
     return [bones.index[name] for name in names if name in bones.index]
 
 
+def rigify_lower_lid(bones: Bones, side: str) -> int:
+    return bones.index.get(f"lid.B.{side.upper()}.002", NO_BONE)
+
+
 def rigify_knee(bones: Bones, shin: int) -> int:
     """The tweak control that moves the skin at an ORG shin's knee, or NO_BONE."""
     side = bones.names[shin].partition(".")[2]

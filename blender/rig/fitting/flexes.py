@@ -14,7 +14,7 @@ from ..armature.bones import NO_BONE
 from ..armature.frames import rotation_of
 from ..armature.rig_map import SIDE_NAMES
 from ..detection.face import find_brows, find_jaw, find_lid
-from ..detection.rigify import is_rigify
+from ..detection.rigify import is_rigify, rigify_lower_lid
 from ..detection.twists import Twist
 from .amounts import AMOUNTS, BROWS, GRIP, JAW, LIDS, LOWER_LIDS, RIDING, TOES, UPPER_JOINTS, only, roll_of
 from .drive import ARM_PARTS, Drive, Mouth
@@ -23,7 +23,7 @@ from .fit import Fit
 NO_JOINT = -1
 # An upper lid turns this far about the eye to shut.
 _LID_SWEEP_RADIANS = np.radians(42)
-_RIGIFY_RIDING_SHARE = 0.5  # Of its eye's turn, which Rigify's own machinery gives a lid.
+_RIGIFY_RIDING_SHARE = 0.5
 _JAW_SWEEP_RADIANS = np.radians(9)
 # A brow slides up the forehead by turning about a point behind it.
 _BROW_SWEEP_RADIANS = np.radians(4.5)
@@ -129,31 +129,33 @@ def _unmapped(fit: Fit, bone: int) -> int:
 
 def _lids(fit: Fit) -> Iterator[Flex]:
     for side, name in enumerate(SIDE_NAMES):
-        lid = fit.bones.index.get(fit.rig_map[f"lid_{name}"], NO_BONE)
-        if lid != NO_BONE:
-            carried = _RIGIFY_RIDING_SHARE if is_rigify(fit.bones) else float(_hangs_from_eye(fit, lid, side))
-            yield _lid(fit, lid, side, only(LIDS) - carried / (CLOSURE_PER_RADIAN * _LID_SWEEP_RADIANS) * only(RIDING))
+        if (lid := fit.bones.index.get(fit.rig_map[f"lid_{name}"], NO_BONE)) != NO_BONE:
+            yield _lid(fit, lid, side, LIDS)
 
 
 def _lower_lids(fit: Fit) -> Iterator[Flex]:
-    index = fit.skeleton.index
+    # The character's axes, in the armature's space.
+    skeleton, frame = fit.skeleton, np.linalg.inv(fit.rests[NO_BONE, :3, :3])
     for side, name in enumerate(SIDE_NAMES):
-        head, upper = (index.get(fit.rig_map[role], NO_BONE) for role in ("head", f"lid_{name}"))
-        if NO_BONE not in (head, upper) and not is_rigify(fit.bones):
-            # The character's axes, in the armature's space.
-            frame = np.linalg.inv(fit.rests[NO_BONE, :3, :3])
-            lid = _unmapped(fit, find_lid(fit.skeleton, head, upper, frame, "lower_lid"))
-            if lid != NO_BONE and not _hangs_from_eye(fit, lid, side):
-                yield _lid(fit, lid, side, only(LOWER_LIDS))
+        head, upper = (skeleton.index.get(fit.rig_map[role], NO_BONE) for role in ("head", f"lid_{name}"))
+        if NO_BONE in (head, upper):
+            continue
+        found = (
+            rigify_lower_lid(skeleton, name)
+            if is_rigify(skeleton)
+            else find_lid(skeleton, head, upper, frame, "lower_lid")
+        )
+        if (lid := _unmapped(fit, found)) != NO_BONE:
+            yield _lid(fit, lid, side, LOWER_LIDS)
 
 
-def _hangs_from_eye(fit: Fit, lid: int, side: int) -> bool:
-    return int(fit.own_bones[Joint.EYE_L + side]) in fit.bones.lineage(lid)
-
-
-def _lid(fit: Fit, lid: int, side: int, gains: Floats) -> Flex:
-    eye, own = fit.body.rest[0, Joint.EYE_L + side], fit.rests[lid, :3, 3]
-    near = fit.body.present[0, Joint.EYE_L + side] and length(eye - own) < 0.04 * fit.body.stature[0]
+def _lid(fit: Fit, lid: int, side: int, amount: int) -> Flex:
+    """Less the share of its eye's turn that the rig gives it already."""
+    joint = Joint.EYE_L + side
+    carried = _RIGIFY_RIDING_SHARE if is_rigify(fit.bones) else float(fit.own_bones[joint] in fit.bones.lineage(lid))
+    gains = only(amount) - carried / (CLOSURE_PER_RADIAN * _LID_SWEEP_RADIANS) * only(RIDING)
+    eye, own = fit.body.rest[0, joint], fit.rests[lid, :3, 3]
+    near = fit.body.present[0, joint] and length(eye - own) < 0.04 * fit.body.stature[0]
     return _flex(fit, lid, gains, -RIGHT * _LID_SWEEP_RADIANS, eye if near else own)
 
 

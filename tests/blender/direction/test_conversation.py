@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
+from ava_perception.blender.agents import mood_of
 from ava_perception.blender.data.packed_sounds import packed_sound
 from ava_perception.blender.demos import voices
 from mathutils import Vector
@@ -149,7 +150,10 @@ def test_the_shy_look_away_more_and_a_mood_changes_nothing_else(scene):
     shares = {}
     for mood in ("shy", "calm"):
         assert bpy.ops.ava.set_mood(mood=mood) == {"FINISHED"}
+        assert mood_of(listener.obj) == mood
         shares[mood] = on_faces(scene, [listener, speaker])[:, 0, 1].mean()
     assert shares["shy"] < shares["calm"] - 0.15
     assert listener.obj.ava.walk_speed == pytest.approx(0.7)
     assert Vector(listener.obj.location).length == 0
+    listener.obj.ava.shyness = 0.7
+    assert (mood_of(listener.obj), mood_of(speaker.obj)) == (None, "observer")

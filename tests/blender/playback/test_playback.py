@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from ava_perception import api
+from ava_perception.blender.playback.waiting_notice import notice_for
 from ava_perception.blender.session import states
 from support.scenes import (
     add_ball,
@@ -35,6 +36,15 @@ def test_scrubbing_from_cold_equals_playing_in_order(scene, rig):
     assert difference(in_order[0], in_order[-1])[0] > 0.2
     states.drop(scene)
     assert_same(played(scene, rig, random.Random(1).sample(range(1, 31), 30)), in_order)
+
+
+def test_the_viewport_has_a_notice_until_the_frame_is_worked_out(scene, rig):
+    scene.frame_set(5)
+    assert not notice_for(scene)
+    rig.ava.seed = 1
+    assert notice_for(scene) == "Frame 5 is not worked out yet..."
+    scene.frame_set(5)
+    assert not notice_for(scene)
 
 
 def test_the_bake_equals_live_playback_and_plays_without_the_extension(scene, rig, tmp_path):
