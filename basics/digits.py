@@ -49,15 +49,20 @@ class Digits:
         return cls(points, axes * (np.array([0, 0, 1, 2]) < joints[..., None])[..., None], at_rest)
 
     def posed(self, angles: Floats) -> tuple[Floats, Floats]:
-        """The `points` at `angles` (..., 5, 4), and the way (..., 5, 3) that each pad then faces."""
+        """The `points` at `angles` (..., 5, 4), and the turn (..., 5, 3, 3) of each last bone from rest."""
         turns, bones = about(self.axes, angles - self.at_rest), np.diff(self.points, axis=-2)
         turn, points = turns[..., 0, :, :], np.empty((*turns.shape[:-2], 3))
         points[..., 0, :] = self.points[..., 0, :]
         for joint in range(3):
             turn = turn @ turns[..., joint + 1, :, :]
             points[..., joint + 1, :] = points[..., joint, :] + rotate(turn, bones[..., joint, :])
-        hinge = unit(self.axes[..., 1, :] * 1e-3 + self.axes[..., 2, :])
-        return points, rotate(turn, unit(cross(hinge, bones[..., 2, :])))
+        return points, turn
+
+    @property
+    def pads(self) -> Floats:
+        """(..., 5, 3) The way that each faces at rest."""
+        hinge = np.where(self.axes[..., 2, :].any(axis=-1, keepdims=True), self.axes[..., 2, :], self.axes[..., 1, :])
+        return unit(cross(hinge, self.points[..., 3, :] - self.points[..., 2, :]))
 
 
 def hand_frames(fingertip: Floats, palm: Floats) -> Floats:

@@ -163,6 +163,8 @@ class Controller:
         # One hand at full stretch parries.
         closing = ~mechanics.diving.one_hand & np.isnan(self.intent.strike[:, 0])
         self.intent.grasping = rig.holding | (mechanics.reach.hands & closing[:, None])
+        self.intent.reaching = controls[:, REACH[:, 0]] * mechanics.reach.hands * weight[:, ARMS]
+        self.intent.steadying = weight[:, ARMS] * (rig.claims.owner[:, ARMS] != Movement.THROW)
         self.intent.release = mechanics.carry.release
         self.layers = self._take_layers() if mechanics.layers or mechanics.sources.is_in_use else ()
         mechanics.pose, self._shares = self._with_played_ends(pose, controls), weight

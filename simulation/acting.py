@@ -252,6 +252,7 @@ def _batch_of(setup: SceneSetup, rows: Ints, interval: int, theirs: Bools, timed
         is_rounded=np.broadcast_to(setup.stimuli.rounded, setup.shape[1]),
         drag=DRAG,
         clips=[setup.clips.get(row) for row in rows.tolist()],
+        girths=setup.girths[rows] if setup.stimuli.meshes else None,
     )
     return _Batch(rows, interval, Controller(bodies, select(first, rows)))
 

@@ -25,6 +25,8 @@ from . import limits
 from .direction.beats import BODY_KINDS, Beat, first_change
 from .direction.reactions import Reaction
 from .game import GameSetup
+from .physics.state import are_balls
+from .scene.prop_mesh import PropMesh
 from .settings import Settings, keeps_usual_pace
 
 
@@ -58,6 +60,7 @@ class Stimuli:
     rounded: Bools | bool = True  # (S,) It has no corners. If its sides are about equal too, it moves as a ball.
     names: Floats | str = ""  # (S,)
     has_face: Bools | bool = False  # (S,) It is a character, though it may be no agent.
+    meshes: Mapping[int, PropMesh] = field(default_factory=dict)  # Of those that it may take over, on the first frame.
 
     @property
     def characters(self) -> Bools:
@@ -135,6 +138,15 @@ class SceneSetup:
     def loose(self) -> Bools:
         """(S,) The stimuli that can be picked up or kicked."""
         return self.stimuli.take_over | np.isin(np.arange(self.shape[1]), self.pitch.balls if self.pitch else [])
+
+    @cached_property
+    def girths(self) -> Floats:
+        """(A, S) See `PropMesh.girth`. NaN for a ball, and for what has no mesh."""
+        girths, rounded = np.full(self.shape, np.nan), np.broadcast_to(self.stimuli.rounded, self.shape[1])
+        for stimulus, mesh in self.stimuli.meshes.items():
+            if not are_balls(mesh.half, rounded[stimulus]):
+                girths[:, stimulus] = mesh.girth(self.body.size)
+        return girths
 
     @cached_property
     def keys(self) -> Ints:

@@ -25,6 +25,7 @@ from ..perception.senses.sensor import Tuning
 from .acting import Acting
 from .direction.beats import Beat
 from .director import Director
+from .grips.grips import Grips
 from .lookout import Lookout
 from .path_cache import PathCache
 from .scene.source import GAZE, SceneSample, SceneSource, as_keyed
@@ -66,6 +67,8 @@ class Simulation:
             settings.gaze, settings.vision.lag, setup.body, self.sample.base, setup.keys, self.acting.roles
         )
         self.world = World(setup, self.sample)
+        # Nobody looks at the hands in a batch of trials.
+        self._grips = Grips(setup, self.world, self.world.props) if self.world.props and not setup.apart else None
         self.pose = self.sample.base
         self._eye = eye_of(self.pose)
         self._ground = np.full(setup.shape[0], np.inf)
@@ -105,8 +108,10 @@ class Simulation:
         self.sample = sample = self._source(self.time)
         if not between_thoughts:
             self._think(thought, sample)
-        before, self.pose = self.pose, self._move(sample)
-        self.world.step(self.tick, sample, before if self.tick else self.pose, self.pose, self.acting.intent)
+        before, self.pose, intent = self.pose, self._move(sample), self.acting.intent
+        if self._grips:
+            self.pose, intent = self._grips.step(self.tick, sample, self.pose, intent)
+        self.world.step(self.tick, sample, before if self.tick else self.pose, self.pose, intent)
         self.director.note_moves(sample, self.world)
         self.senses.collect(self.world)
         if not between_thoughts:

@@ -13,6 +13,7 @@ from ...motion.body.skeleton import Pose
 from ...motion.gaze.aim import Direction
 from ...simulation import limits
 from ...simulation.direction.beats import NO_MARK
+from ...simulation.scene.prop_mesh import PropMesh
 from ...simulation.scene.samples import SceneSamples
 from ...simulation.scene.source import Marks, SceneSample
 from .. import props, rig
@@ -32,6 +33,7 @@ from .keyed import KeyedReader
 from .occluders import NOBODY
 from .own_motion import last_moving_key
 from .plays import PlaysReader
+from .prop_meshes import mesh_of
 from .roundness import is_rounded
 from .scenery import Owner, SceneryReader, Shapes
 from .scenery_size import ScenerySize
@@ -71,6 +73,7 @@ class Capture:
         self.readers: list[Callable[[Depsgraph, Mapping[int, bool]], None]] = []
         self.rigs, self.balls = rig.RigBatch(scene, agents), props.BallDriver(scene, stimuli)
         self.rounded = np.ones(len(stimuli), bool)
+        self.meshes: dict[int, PropMesh] = {}  # Of the props, by stimulus.
         flown = [obj.session_uid in self.balls.driven for obj in stimuli]
         settings = [obj.ava_stimulus for obj in stimuli]  # type: ignore[attr-defined]
         self._impacts = Impacts(
@@ -183,6 +186,8 @@ class Capture:
             self.rounded[:] = [
                 obj.session_uid in self.balls.driven and is_rounded(obj, depsgraph) for obj in self._stimuli
             ]
+            flown = ((row, obj) for row, obj in enumerate(self._stimuli) if obj.session_uid in self.balls.driven)
+            self.meshes = {row: mesh for row, obj in flown if (mesh := mesh_of(obj, depsgraph, self._unit))}
         rides = look = None
         if self._stimuli:
             read = self._stimulus_reader.read(depsgraph, changed, base)

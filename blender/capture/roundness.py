@@ -9,7 +9,7 @@ from ...basics.arrays import Floats
 from ...basics.geometry import TINY, length, transformed
 from ..data.bounds import parts_of
 
-_HAS_MESH = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+HAS_MESH = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 # With its box stretched to a cube of half side 1, a ball's vertices are about 1 from the centre. A can's reach 1.41.
 _MOST_VERTEX_DISTANCE = 1.2
 _LEAST_MEDIAN_DISTANCE = 0.9
@@ -18,7 +18,7 @@ _LEAST_MEDIAN_DISTANCE = 0.9
 def is_rounded(stimulus: Any, depsgraph: Depsgraph) -> bool:
     """Whether it is an ellipsoid, at whatever scale. A stimulus without a surface counts as one."""
     whole = stimulus.evaluated_get(depsgraph)
-    parts = [part.evaluated_get(depsgraph) for part in parts_of(stimulus) if part.type in _HAS_MESH]
+    parts = [part.evaluated_get(depsgraph) for part in parts_of(stimulus) if part.type in HAS_MESH]
     points = np.concatenate([np.zeros((0, 3)), *(_vertices(part, whole) for part in parts)])
     if not len(points):
         return True

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.digits import hand_frames
+from ...basics.digits import Digits, hand_frames
 from ...basics.geometry import closest_on_segment, dot, length, reject, unit
 from ...motion.body.skeleton import HANDS, Joint
 from .armature.bones import NO_BONE
@@ -21,6 +21,7 @@ _TIP_LENGTH = 0.04
 _PALM_SPAN = (0.2, 0.5)  # From the wrist.
 _PALM_HALF_WIDTH = 0.15
 _PALM_QUANTILE = 0.85
+_PAD_QUANTILE = 0.95
 _LEAST_POINTS = 4
 
 
@@ -37,7 +38,7 @@ def hands_of(obj: Any, fit: Fit, meshes: Sequence[Any], measured: Measured) -> t
         digits, radii = body.digits[0, side].copy(), body.digit_radius[0, side].copy()
         real = [digit for digit, bones in enumerate(fit.hands[side].chains) if bones]
         if real:
-            _fit_digits(points, digits, radii, real)
+            _fit_digits(points, digits, Digits.of(digits, body.digit_joints[0, side]).pads, radii, real)
         in_palm = (np.abs(points[:, 0]) < _PALM_HALF_WIDTH) & (np.digitize(points[:, 1], _PALM_SPAN) == 1)
         depth = np.quantile(points[in_palm, 2], _PALM_QUANTILE) if in_palm.sum() >= _LEAST_POINTS else 0.0
         tips, depth = digits[:, -1].ravel().round(4).tolist(), round(float(max(depth, radii.min())), 4)
@@ -45,7 +46,7 @@ def hands_of(obj: Any, fit: Fit, meshes: Sequence[Any], measured: Measured) -> t
     return tuple(hands)
 
 
-def _fit_digits(points: Floats, digits: Floats, radii: Floats, real: list[int]) -> None:
+def _fit_digits(points: Floats, digits: Floats, pads: Floats, radii: Floats, real: list[int]) -> None:
     """In place. A vertex belongs to the bone that it is nearest to."""
     each = points[:, None, None]
     gaps = length(each - closest_on_segment(each, digits[real, :-1], digits[real, 1:])).reshape(len(points), -1)
@@ -57,4 +58,4 @@ def _fit_digits(points: Floats, digits: Floats, radii: Floats, real: list[int]) 
         if len(own) >= _LEAST_POINTS and (along := dot(own, way)).max() > _TIP_LENGTH:
             way = unit(own[along > along.max() - _TIP_LENGTH].mean(axis=0))
             digits[digit, 3] = joint + way * dot(own, way).max()
-            radii[digit] = max(np.median(length(reject(own, way))), _THINNEST_DIGIT)
+            radii[digit] = max(np.quantile(dot(reject(own, way), pads[digit]), _PAD_QUANTILE), _THINNEST_DIGIT)

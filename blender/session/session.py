@@ -229,6 +229,7 @@ def _setup(scene: Scene, agents: Sequence[Any], stimuli: Sequence[Object], captu
         capture.rounded,
         np.array([obj.name for obj in stimuli]),
         capture.has_face,
+        meshes=capture.meshes,
     )
     identity = np.array([agent.ava.identity for agent in agents])
     names = np.array([agent.name for agent in agents])

@@ -84,8 +84,9 @@ class Body:
     fingertip: Floats  # (A, 2, 3) From the wrist to the tip of the open hand.
     # In each hand's own frame and unit: see `basics.digits`. A digit that the rig lacks is placed where it would be.
     digits: Floats  # (A, 2, 5, 4, 3) The three joints and the tip of each.
+    digit_tails: Floats  # (A, 2, 5, 3) Where the last bone ends, which may be off the tip of the skin.
     digit_joints: Ints  # (A, 2, 5) How many of them bend.
-    digit_radius: Floats  # (A, 2, 5)
+    digit_radius: Floats  # (A, 2, 5) From the last bone to its pad.
     palm_depth: Floats  # (A, 2) From the bones to the skin of the palm.
     toe: Floats  # (A, 2, 3) From the ankle to the front of the sole, on the ground.
     ball: Floats  # (A, 2, 3) From the ankle to the joint at which the toes bend; `toe` if they cannot.

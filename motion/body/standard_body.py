@@ -49,6 +49,7 @@ def standard_body(agents: int = 1, stature: float = HUMAN_STATURE) -> Body:
         palm=np.tile([0.0, 0.0, -1.0], (agents, 2, 1)),
         fingertip=np.tile(np.outer(SIDES, [0.2 * size, 0.0, 0.0]), each),
         digits=np.tile(DIGITS, (agents, 2, 1, 1, 1)),
+        digit_tails=np.tile(DIGITS[:, -1], (agents, 2, 1, 1)),
         digit_joints=np.full((agents, 2, len(DIGITS)), 3),
         digit_radius=np.tile(_DIGIT_RADII, (agents, 2, 1)),
         palm_depth=np.full((agents, 2), _PALM_DEPTH_SHARE),

@@ -63,6 +63,8 @@ class Intent:
 
     grasping: Bools  # (A, 2) Hands that would hold what they meet. Letting go releases it.
     taking: Ints  # (A,) A stimulus on which the grasping hands close if they are at it, even one at rest; or -1.
+    reaching: Floats  # (A, 2) From 0 to 1, how far each hand has come that is on its way to a thing or a place.
+    steadying: Floats  # (A, 2) From 0 to 1, how far each would keep what it holds upright.
     release: Floats  # (A, 3) The velocity of what the hands let go in this tick; NaN for their own.
     strike: Floats  # (A, 3) The velocity at which its hands knock away what they meet; NaN if they do not.
     kicking: Ints  # (A,) A stimulus that it is about to kick or head, or -1.
@@ -88,6 +90,8 @@ class Intent:
         return cls(
             grasping=np.zeros((agents, 2), bool),
             taking=taking,
+            reaching=np.zeros((agents, 2)),
+            steadying=np.zeros((agents, 2)),
             release=release,
             strike=strike,
             kicking=kicking,

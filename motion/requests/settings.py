@@ -49,3 +49,5 @@ class BodySetup:
     is_rounded: Bools  # (S,) It has no corners.
     drag: float  # How the air slows what flies: the deceleration over the square of the speed.
     clips: Sequence[ClipSet | None] = ()  # Of each, if any has its own.
+    # (A, S) The radius of the ball that each would handle as it does that prop. NaN if that is its longest half side.
+    girths: Floats | None = None

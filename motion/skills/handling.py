@@ -44,6 +44,7 @@ _USER_SEATED_LEAN_DEGREES = 39.0
 # Hands that have not got there on time are short of it, so the body leans until they are at this share of their reach.
 _STRAIGHT_ARM_SHARE = 0.98
 _BENT_ARM_SHARE = 0.6
+_GRIPPING_ARM_SHARE = 0.84  # A hand that must lie a certain way on a prop needs slack in the arm.
 _TRUNK_LEAD_TIME = 0.15  # Fingers close only once the hand is still, so for a beat the trunk is there first.
 _GROPING_TIME = 0.35
 _PATIENCE_TIME = 0.9
@@ -135,6 +136,12 @@ class Handling(TaskSkill):
         problem = np.where((problem == 0) | (own == Problem.NO_ARMS), own, problem)
         return problem, stays, _REACHING_TIME(height) * self._build.tempo, destination
 
+    def _girth(self, stimulus: Ints, otherwise: Floats | float) -> Floats:
+        """(A,) The radius by which it handles each thing: a book or a stick is a handful, however long."""
+        girths = self._mechanics.setup.girths
+        known = np.full(len(stimulus), np.nan) if girths is None else girths[np.arange(len(stimulus)), stimulus]
+        return np.where(np.isnan(known) | (stimulus < 0), otherwise, known)
+
     def _can_reach(self, point: Floats, crouches: Bools) -> Bools:
         rows, rig = np.arange(len(point)), self._rig
         target = rig.local(rows, np.nan_to_num(point))
@@ -181,7 +188,10 @@ class Handling(TaskSkill):
         reach.extend(rows, hands[rows], 0.0, 0.9 * due[rows])
         self._groped += (who & is_short & (rig.now > self._arrives)) * DECISION / build.tempo
         groping = clamp(self._groped[rows] / _GROPING_TIME, 0.0, 1.0)
-        share = _STRAIGHT_ARM_SHARE + groping * (_BENT_ARM_SHARE - _STRAIGHT_ARM_SHARE)
+        taking = self._mechanics.intent.taking
+        is_ball = np.isnan(self._girth(np.where(taking < 0, self._mechanics.carry.thing, taking), np.nan))
+        share = np.where(is_ball[rows], _STRAIGHT_ARM_SHARE, _GRIPPING_ARM_SHARE)
+        share += groping * (_BENT_ARM_SHARE - share)
         leaned_in = (due - _TRUNK_LEAD_TIME * self._is_timed)[rows]
         reach.lean(rows, target[rows], hands[rows], self._crouches[rows], leaned_in, share, self._most_lean[rows])
         return starting
@@ -238,20 +248,20 @@ class PickUp(Handling):
             problem[(problem != 0) & np.isin(task.stimulus, situation.in_hands)] = Problem.HELD_BY_ANOTHER
         who, radius = who & ~is_beyond & (problem == 0), self._find(task, situation)[1]
         hands = self._free_hands(who, plan.point, radius)
-        self._bring_hands(who, plan.point, radius, hands, task.deadline, is_short=True)
         self._mechanics.intent.taking[who] = task.stimulus[who]
+        self._bring_hands(who, plan.point, radius, hands, task.deadline, is_short=True)
         return Status(problem=problem, starts_over=starts_over)
 
     def _find(self, task: Task, situation: Situation) -> tuple[Floats, Floats, Bools, Bools]:
         """Where to go for it, its radius, whether it knows those, and whether the thing is still rolling."""
         if situation.truths is not None:
             everyone = np.ones(len(task.place), bool)
-            return task.place, task.half_size.max(axis=1), everyone, ~everyone
+            return task.place, self._girth(task.stimulus, task.half_size.max(axis=1)), everyone, ~everyone
         things, pair = situation.knowledge.things(), (np.arange(len(task.place)), task.stimulus)
         velocity = things.velocity[pair] * things.moving[pair][:, None]
         is_rolling = length(velocity) > _ROLLING_SPEED * self._build.tempo
         point = things.position[pair] + velocity * (1 - UP) * _ROLLING_LEAD_SECONDS * is_rolling[:, None]
-        return point, things.half_size[pair].max(axis=1), things.known[pair], is_rolling
+        return point, self._girth(task.stimulus, things.half_size[pair].max(axis=1)), things.known[pair], is_rolling
 
 
 class PutDown(Handling):
@@ -326,7 +336,8 @@ class PutDown(Handling):
             np.where(is_told & self._is_closing[:, None], plan.point - task.load, 0.0) * (1 - UP) * _CORRECTING_SHARE
         )
         point = plan.point + np.where(is_told, felt - task.load + self._correction, UP * carry.radius[:, None])
-        point = point + UP * _CLEARANCE_METRES
+        # Only a ball is dropped the last of the way. The arm stops where anything else touches.
+        point = point + UP * _CLEARANCE_METRES * np.where(np.isnan(self._girth(carry.thing, np.nan)), 1, -1)[:, None]
         deadline, is_short = (
             task.deadline - _PLACING_TIME * tempo - DECISION / 2,
             length(felt - point) > _SET_DOWN * self._build.scale,

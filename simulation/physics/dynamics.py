@@ -132,6 +132,8 @@ class _Motion:
         props = self._props
         # Capsules are rounder than hands, so those that have just caught a ball would squeeze it out.
         neighbours.solid[are_holders(props, neighbours.prop, neighbours.agent)] = False
+        # Only a ball gives in the hands.
+        neighbours.solid[((props.mode == Mode.HELD) & ~props.is_ball)[neighbours.prop]] = False
         push_clear(props.position, props.inner_radius, self.floors.height, neighbours)
 
     def _acceleration(self, rows: Ints, velocity: Floats) -> Floats:

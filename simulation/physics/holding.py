@@ -4,7 +4,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICK
-from ...basics.geometry import UP, from_rotation_vector, inverse, length, limit_length, rotate, to_rotation_vector, unit
+from ...basics.geometry import from_rotation_vector, inverse, length, limit_length, rotate, to_rotation_vector, unit
 from ...motion.body.skeleton import HANDS
 from .bodies import Bodies, Neighbours, are_holders
 from .grasp import Palms, arrived_hands, catching_hands, hands_on_box, keeping_hands
@@ -19,7 +19,6 @@ _LEAVING_SECONDS = 0.25
 _LEAVING_GAP_METRES = 0.1
 # What is slower has been put down, and its holder can step away without kicking it.
 _PUT_DOWN_SPEED = 1.0
-_BY_ITS_END = 0.18  # Metres from the palm to its middle.
 _TOP_THROW_SPEED = 20.0
 _TOP_TUMBLE_RADIANS_PER_SECOND = 12.0
 
@@ -110,10 +109,7 @@ def carry(props: PropState, held: Ints, bodies: Bodies) -> Impacts:
     props.offset[held] = np.where(ball, offset * np.exp(-TICK / seating), rotate(turn, offset))
     travel = seat - _seat(props, held, before, hands) + ~ball * (props.offset[held] - offset)
     centre, velocity = seat + props.offset[held], limit_length(travel / TICK, _TOP_THROW_SPEED)
-    # The fingers keep what one hand has picked up level, as they do a cup, unless they have it by its end.
-    is_rigid = props.caught[held] | hands.all(axis=1) | (length(offset) > _BY_ITS_END)
-    swing = swing * np.where(is_rigid[:, None], 1.0, UP)
-    props.position[held], props.rotation[held] = centre, from_rotation_vector(swing) @ props.rotation[held]
+    props.position[held], props.rotation[held] = centre, turn @ props.rotation[held]
     props.velocity[held], props.spin[held] = (
         velocity,
         ~ball * limit_length(swing / TICK, _TOP_TUMBLE_RADIANS_PER_SECOND),

@@ -12,6 +12,10 @@ _THINNEST = 0.005  # Half of a side, in metres.
 _EVEN = 0.8
 
 
+def are_balls(half: Floats, rounded: Bools) -> Bools:
+    return rounded & (half.min(axis=-1) >= _EVEN * half.max(axis=-1))
+
+
 class Mode:
     """Plain numbers, which NumPy compares several times as fast as the members of an enumeration."""
 
@@ -91,7 +95,7 @@ class PropState:
         half = np.maximum(length(sides), _THINNEST)
         self.rotation[rows], self.radius[rows] = unit(sides).swapaxes(-1, -2), half.max(axis=1)
         self.half[rows], self.inner_radius[rows], self.is_ball[rows] = half, half.min(axis=1), False
-        self.make_balls(rows[rounded & (half.min(axis=1) >= _EVEN * half.max(axis=1))])
+        self.make_balls(rows[are_balls(half, rounded)])
 
     def spare(self, now: float, rows: Ints, agent: Ints) -> None:
         """Let loose props pass through those agents until they are clear of them."""

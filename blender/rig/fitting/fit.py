@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....basics.arrays import Floats, Ints
+from ....basics.digits import hand_frames
 from ....basics.errors import AvaError
 from ....basics.geometry import FORWARD, RIGHT, UP, angle_between, cross, dot, frame_from, inverse, length, unit
 from ....motion.body.skeleton import (
@@ -39,6 +40,7 @@ from .amounts import UPPER_JOINTS
 from .properties import as_tried, parts_in, shape_of, survey
 
 _USUAL = standard_body().rest[0]
+_TAIL_TO_TIP_SHARE = 0.12  # Of the hand.
 _SOLE_ROUNDING = 0.01  # Of the stature.
 # A pose that scales the body by less than this share leaves it as it is.
 _SLIGHT_GROWTH = 0.005
@@ -219,6 +221,7 @@ def _fit_skeleton(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[floa
         for side, measured in enumerate(skin.hands):
             body.digits[0, side, :, -1] = np.reshape(measured.tips, (-1, 3))
             body.digit_radius[0, side], body.palm_depth[0, side] = measured.radii, measured.palm_depth
+        body = replace(body, digit_tails=_digit_tails(body, hands, rest[HANDS], tails))
     feet: list[Foot] = []
     if rig_map.has_legs:
         sole, leg = None, length(rest[THIGHS] - rest[FEET]).mean()
@@ -247,6 +250,14 @@ def _fit_skeleton(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[floa
     twists = _twists(bones, rests[:, :3, 3], own)
     carriers = _carriers(bones, own)
     return Fit(bones, bones, rig_map, body, own, carriers, rests, hands, tuple(feet), twists, skin, scale, is_uneven)
+
+
+def _digit_tails(body: Body, hands: tuple[Hand, ...], wrists: Floats, tails: Floats) -> Floats:
+    """See `Body`. Importers invent tails, so one that is far from the tip does not count."""
+    tips, frames = body.digits[0, :, :, -1], hand_frames(body.fingertip[0], body.palm[0])
+    last = np.array([[chain[-1] if chain else NO_BONE for chain in hand.chains] for hand in hands])
+    ends = (tails[last] - wrists[:, None]) @ frames / length(body.fingertip[0])[:, None, None]
+    return np.where(((last != NO_BONE) & (length(ends - tips) < _TAIL_TO_TIP_SHARE))[..., None], ends, tips)[None]
 
 
 def _height(bones: Bones, heads: Floats, tails: Floats, own: Ints) -> tuple[float, float]:
