@@ -188,7 +188,8 @@ class Handling(TaskSkill):
         reach.extend(rows, hands[rows], 0.0, 0.9 * due[rows])
         self._groped += (who & is_short & (rig.now > self._arrives)) * DECISION / build.tempo
         groping = clamp(self._groped[rows] / _GROPING_TIME, 0.0, 1.0)
-        taking = self._mechanics.intent.taking
+        intent = self._mechanics.intent
+        taking = np.maximum(intent.taking, intent.passing)
         is_ball = np.isnan(self._girth(np.where(taking < 0, self._mechanics.carry.thing, taking), np.nan))
         share = np.where(is_ball[rows], _STRAIGHT_ARM_SHARE, _GRIPPING_ARM_SHARE)
         share += groping * (_BENT_ARM_SHARE - share)
@@ -197,7 +198,7 @@ class Handling(TaskSkill):
         return starting
 
     def _radius_of(self, stimulus: Ints, half_size: Floats) -> Floats:
-        return np.asarray(half_size.max(axis=1))
+        return self._girth(stimulus, half_size.max(axis=1))
 
     def _free_hands(self, who: Bools, point: Floats, radius: Floats) -> Bools:
         """(A, 2) Those with which to take a thing. One that shares a small thing leaves it to the other."""
@@ -256,12 +257,12 @@ class PickUp(Handling):
         """Where to go for it, its radius, whether it knows those, and whether the thing is still rolling."""
         if situation.truths is not None:
             everyone = np.ones(len(task.place), bool)
-            return task.place, self._girth(task.stimulus, task.half_size.max(axis=1)), everyone, ~everyone
+            return task.place, self._radius_of(task.stimulus, task.half_size), everyone, ~everyone
         things, pair = situation.knowledge.things(), (np.arange(len(task.place)), task.stimulus)
         velocity = things.velocity[pair] * things.moving[pair][:, None]
         is_rolling = length(velocity) > _ROLLING_SPEED * self._build.tempo
         point = things.position[pair] + velocity * (1 - UP) * _ROLLING_LEAD_SECONDS * is_rolling[:, None]
-        return point, self._girth(task.stimulus, things.half_size[pair].max(axis=1)), things.known[pair], is_rolling
+        return point, self._radius_of(task.stimulus, things.half_size[pair]), things.known[pair], is_rolling
 
 
 class PutDown(Handling):

@@ -48,7 +48,7 @@ class Hand:
         self._fade: Fade | None = None
         self._jumps = False
         self._felt: tuple[int, Floats] | None = None  # When the digits last closed, and where the prop was.
-        self._out = np.zeros(3)
+        self._out: Floats = np.zeros(3)
 
     @property
     def is_done(self) -> bool:

@@ -56,7 +56,7 @@ class Load:
         standing = foot + UP * (np.abs(wanted.rotation[2]) @ half)
         wanted = wanted.shifted((standing - wanted.position) * eased(self._placing))
         self._fade = self._fade or Fade.between(self.place, wanted, _DRAWING_IN_SECONDS)
-        wanted = self._fade.step(wanted)
+        wanted = self._fade.step(wanted, waits=not self._is_lifted)
         if surfaces is not None:
             self._rise(tick, wanted, half, surfaces)
         self._unlifted, self.place = wanted.position, wanted.shifted(UP * self._lift)

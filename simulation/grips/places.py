@@ -41,8 +41,8 @@ class Fade:
     def between(cls, shown: Place, wanted: Place, seconds: float) -> "Fade":
         return cls(shown.position - wanted.position, to_rotation_vector(shown.rotation @ wanted.rotation.T), seconds)
 
-    def step(self, wanted: Place) -> Place:
-        self.share = min(self.share + TICK / self.seconds, 1.0)
+    def step(self, wanted: Place, waits: bool = False) -> Place:
+        self.share = min(self.share + (not waits) * TICK / self.seconds, 1.0)
         if not (left := 1 - eased(self.share)):
             return wanted
         return Place(wanted.position + self.shift * left, from_rotation_vector(self.turn * left) @ wanted.rotation)

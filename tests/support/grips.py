@@ -75,7 +75,8 @@ def surface_of(prop):
 def gaps(tree, points):
     """Negative within the mesh."""
     found = [(Vector(point), *tree.find_nearest(point)) for point in points]
-    return np.array([np.copysign(distance, (point - on).dot(normal)) for point, on, normal, _, distance in found])
+    # From within, the nearest place is square on a face. From without it may be on an edge, whose face looks any way.
+    return np.array([-far if (point - on).dot(normal) < -0.99 * far else far for point, on, normal, _, far in found])
 
 
 def last_bones(rig, hand):

@@ -35,15 +35,20 @@ _ARM = [
     ("hand.{}", 0.025, 0.025),
     (None, 0.035, 0.035),
 ]
+_DIGITS = ("thumb", "f_index", "f_middle", "f_ring", "f_pinky")
+_DIGIT_RADIUS = 0.009
 _HEEL_LENGTH = 0.06  # Metres behind the ankle.
 _SHOE_HALF_WIDTH = 0.045
 
 
-def add_rigify_skin(rig):
+def add_rigify_skin(rig, fingers=False):
     """Gives `rigify_human()` a trunk, limbs and shoes, blended over its deforming bones. Returns the mesh object."""
     parts = [_tube(rig, _TRUNK, "")]
     for side in "LR":
         parts += [_tube(rig, _LEG, side, "DEF-spine"), _tube(rig, _ARM, side, f"DEF-shoulder.{side}"), _shoe(rig, side)]
+        for digit in _DIGITS if fingers else ():
+            sections = [*((f"{digit}.0{joint}.{{}}", _DIGIT_RADIUS, _DIGIT_RADIUS) for joint in (1, 2, 3))]
+            parts.append(_tube(rig, [*sections, (None, 0.8 * _DIGIT_RADIUS, 0.8 * _DIGIT_RADIUS)], side, blend=0.005))
     points, faces, weights = [], [], []
     for rings, ring_weights in parts:
         count = len(rings[0])
@@ -77,7 +82,7 @@ def skin_points(rig):
     return np.concatenate(found)
 
 
-def _tube(rig, sections, side, parent=None):
+def _tube(rig, sections, side, parent=None, blend=BLEND_WIDTH):
     bones = [rig.data.bones["DEF-" + name.format(side)] for name, *_ in sections[:-1]]
     names, rings, weights = [parent, *(bone.name for bone in bones), None], [], []
     for at, bone in enumerate(bones):
@@ -91,7 +96,7 @@ def _tube(rig, sections, side, parent=None):
                 [centre + across * width * np.cos(one) + along.cross(across) * depth * np.sin(one) for one in angles]
             )
             other, gap = (names[at], share) if share < 0.5 else (names[at + 2], 1 - share)
-            given = max(0.5 - 0.5 * gap * bone.length / BLEND_WIDTH, 0) if other else 0
+            given = max(0.5 - 0.5 * gap * bone.length / blend, 0) if other else 0
             weights.append({bone.name: 1 - given} | ({other: given} if given else {}))
     return rings, weights
 
