@@ -68,7 +68,8 @@ class Simulation:
         )
         self.world = World(setup, self.sample)
         # Nobody looks at the hands in a batch of trials.
-        self._grips = Grips(setup, self.world, self.world.props) if self.world.props and not setup.apart else None
+        props = None if setup.apart else self.world.props
+        self._grips = props and Grips(setup.body, setup.stimuli.meshes, props, self.sample)
         self.pose = self.sample.base
         self._eye = eye_of(self.pose)
         self._ground = np.full(setup.shape[0], np.inf)
@@ -110,7 +111,8 @@ class Simulation:
             self._think(thought, sample)
         before, self.pose, intent = self.pose, self._move(sample), self.acting.intent
         if self._grips:
-            self.pose, intent = self._grips.step(self.tick, sample, self.pose, intent)
+            boxes = self.world.position[0], self.world.axes[0]
+            self.pose, intent = self._grips.step(self.tick, sample, boxes, self.pose, intent)
         self.world.step(self.tick, sample, before if self.tick else self.pose, self.pose, intent)
         self.director.note_moves(sample, self.world)
         self.senses.collect(self.world)

@@ -51,6 +51,7 @@ _LOW = 0.28
 _LOW_TABLE_COST = 0.25
 _OTHER_HAND_COST = 5.0
 _OTHER_HAND_NODES = 28
+_DISH_SHARE = 0.9
 _STANDS_SHARE = 0.8  # Of its width: a thing that is higher stands.
 
 
@@ -84,6 +85,12 @@ def stands(mesh: PropMesh, up: Floats) -> bool:
     """Like a cup or a bottle, and unlike a book or a stick that lies."""
     widths = 2 * mesh.half[np.abs(up).argsort()[:2]]
     return bool(np.ptp(mesh.points @ up) > _STANDS_SHARE * np.sqrt(widths.prod()))
+
+
+def is_dish(mesh: PropMesh, up: Floats) -> bool:
+    """As wide as it is long, like a plate or a bowl."""
+    narrow, wide = np.sort(mesh.half[np.abs(up).argsort()[:2]])
+    return bool(narrow > _DISH_SHARE * wide)
 
 
 class _Search:

@@ -4,6 +4,7 @@ A body reaches for a prop as for a ball at its middle. The rest is touch, which 
 rigid in the hand, so whatever must be done to the prop, such as keeping it upright, is done to the arm.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -16,17 +17,15 @@ from ...basics.geometry import (
     unit,
 )
 from ...motion.body.limbs import Limbs
-from ...motion.body.skeleton import HANDS, SIDES, UPPER_ARMS, Joint, Pose
+from ...motion.body.skeleton import HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
 from ...motion.requests.knowledge import Intent
 from ..physics.grasp import Palms
 from ..physics.props import Props
 from ..physics.state import Mode
 from ..scene.prop_mesh import PropMesh
 from ..scene.source import ARMS, SceneSample
-from ..scene_setup import SceneSetup
-from ..world import World
 from .arms import put_hands
-from .choice import Approach, choose_grasp, stands
+from .choice import Approach, choose_grasp, is_dish, stands
 from .closing import HandShape
 from .hand import GUIDED_FROM, Hand
 from .load import Load
@@ -42,6 +41,7 @@ _ARRIVED_SHARE = 0.02  # Of the hand's length.
 _PATIENCE_SECONDS = 0.3  # After which a hand takes what it is at, though not as it meant to.
 _TORN_SHARE = 0.3  # Of the hand's length: one that falls so far behind another's prop leaves it.
 _PUT_DOWN_SPEED = 1.0
+_RESTING_GAP_METRES = 0.01
 _AHEAD_METRES = 0.3  # Gives a hand that is under its shoulder a heading.
 
 _Key = tuple[int, int]  # An agent and a side.
@@ -50,22 +50,28 @@ _Key = tuple[int, int]  # An agent and a side.
 class Grips:
     """Only hands that have to do with a prop have any state."""
 
-    def __init__(self, setup: SceneSetup, world: World, props: Props) -> None:
-        self._setup, self._world, self._props, self._state = setup, world, props, props.state
-        self._arms = Limbs.arms(setup.body)
+    def __init__(self, body: Body, meshes: Mapping[int, PropMesh], props: Props, first: SceneSample) -> None:
+        self._body, self._props, self._state, self._arms = body, props, props.state, Limbs.arms(body)
+        self._meshes = dict(meshes)  # By stimulus.
+        self._centres, self._axes = first.position[0], first.axes[0]
         self._shapes: dict[_Key, HandShape] = {}
-        self._boxes: dict[int, PropMesh] = {}
         self._hands: dict[_Key, Hand] = {}
         self._loads: dict[int, tuple[list[_Key], Load]] = {}  # By the prop's row, with the hands that hold it.
         self._shown: Pose | None = None
 
-    def step(self, tick: int, sample: SceneSample, pose: Pose, intent: Intent) -> tuple[Pose, Intent]:
-        """The pose to show, and the intent with no hand grasping that has yet to arrive."""
+    def step(
+        self, tick: int, sample: SceneSample, boxes: tuple[Floats, Floats], pose: Pose, intent: Intent
+    ) -> tuple[Pose, Intent]:
+        """The pose to show, and the intent with no hand grasping that has yet to arrive.
+
+        `boxes` are the centres (S, 3) and axes (S, 3, 3) that the world last gave the stimuli.
+        """
         last, self._shown = self._shown or pose, pose
         if not (self._hands or intent.taking.max() >= 0 or (self._state.mode == Mode.HELD).any()):
             return pose, intent
+        self._centres, self._axes = boxes
         holding, coming = self._sort_hands(last, intent)
-        self._carry(tick, sample, pose, intent, holding)
+        self._carry(tick, sample, (last, pose), intent, holding)
         wanted = {key: self._wanted(tick, key, pose, intent, key in coming) for key in self._hands}
         self._shown = shown = self._posed(pose, wanted, sample.influence[:, ARMS])
         grasping = intent.grasping.copy()
@@ -104,7 +110,7 @@ class Grips:
 
     def _hand(self, key: _Key, row: int, last: Pose) -> Hand:
         if key not in self._shapes:
-            self._shapes[key] = HandShape(self._setup.body, *key)
+            self._shapes[key] = HandShape(self._body, *key)
         if key not in self._hands:
             self._hands[key] = Hand(self._shapes[key], row, _wrist(last, key))
         elif self._hands[key].prop != row or self._hands[key].is_leaving:
@@ -112,10 +118,11 @@ class Grips:
         return self._hands[key]
 
     def _carry(
-        self, tick: int, sample: SceneSample, pose: Pose, intent: Intent, holding: dict[int, list[_Key]]
+        self, tick: int, sample: SceneSample, poses: tuple[Pose, Pose], intent: Intent, holding: dict[int, list[_Key]]
     ) -> None:
-        """Balls, and what is caught, sit as the body holds them."""
-        state, body, before, self._loads = self._state, self._setup.body, self._loads, {}
+        """Balls, and what is caught, sit as the body holds them. `poses` are the last shown, and the body's next."""
+        last, pose = poses
+        state, body, before, self._loads = self._state, self._body, self._loads, {}
         for row, keys in holding.items():
             if state.is_ball[row] or state.caught[row]:
                 continue
@@ -127,9 +134,12 @@ class Grips:
             if load is None or had != keys:
                 place = Place(state.position[row].copy(), state.rotation[row].copy())
                 up = load.up if load else place.rotation[2]
-                load = Load(place, up, stands(mesh, up), heading)
+                load = Load(place, up, stands(mesh, up) or is_dish(mesh, up) or self._is_laden(row), heading)
                 for key in keys:
                     self._hands[key].take_hold(place)
+            else:
+                seat = Palms.of(body, last, np.array([agent])).seat(sides[None], np.zeros(1))[0]
+                load.note_push(max((state.position[row] - seat - state.offset[row])[2], 0.0))
             self._loads[row] = keys, load
             grip = self._hands[keys[0]].grip
             by_hand = _wrist(pose, keys[0]).carrying(grip.inverted()) if grip and len(keys) == 1 else None
@@ -188,7 +198,7 @@ class Grips:
         return Approach(UP @ turn, forearm @ turn, inward @ turn, is_paired, lies, others)
 
     def _posed(self, pose: Pose, wanted: dict[_Key, Place], influence: Floats) -> Pose:
-        shown, body = pose.copy(), self._setup.body
+        shown, body = pose.copy(), self._body
         places, turns = shown.position[:, HANDS].copy(), shown.rotation[:, HANDS].copy()
         for key, place in wanted.items():
             places[key], turns[key] = _wrist(pose, key).toward(place, float(influence[key[0]]))
@@ -203,17 +213,25 @@ class Grips:
         assign(shown, rows, moved)
         return shown
 
+    def _is_laden(self, row: int) -> bool:
+        """Another prop is on it, as on a tray."""
+        offsets = self._centres[self._state.stimulus] - self._state.position[row]
+        reach = np.abs(self._axes[self._state.stimulus]).sum(axis=-1)
+        is_over = (np.abs(offsets) < reach[row])[:, :2].all(axis=1) & (offsets[:, 2] > 0)
+        is_over[row] = False
+        return bool((is_over & (offsets[:, 2] < reach[:, 2] + reach[row, 2] + _RESTING_GAP_METRES)).any())
+
     def _place(self, row: int) -> Place:
-        state, world = self._state, self._world
+        state = self._state
         if state.mode[row] != Mode.SCRIPTED:
             return Place(state.position[row].copy(), state.rotation[row].copy())
-        return Place(world.position[0, state.stimulus[row]], unit(world.axes[0, state.stimulus[row]].T).T)
+        return Place(self._centres[state.stimulus[row]], unit(self._axes[state.stimulus[row]].T).T)
 
     def _mesh(self, row: int) -> tuple[PropMesh, float]:
         """With how many times as large the prop now is. One that has none is its box."""
         stimulus = int(self._state.stimulus[row])
-        half = length(self._world.axes[0, stimulus].T)
-        mesh = self._setup.stimuli.meshes.get(stimulus) or self._boxes.setdefault(row, PropMesh.box(half))
+        half = length(self._axes[stimulus].T)
+        mesh = self._meshes.get(stimulus) or self._meshes.setdefault(stimulus, PropMesh.box(half))
         return mesh, float(half.max() / mesh.half.max())
 
 

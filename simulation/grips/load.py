@@ -57,11 +57,15 @@ class Load:
         wanted = wanted.shifted((standing - wanted.position) * eased(self._placing))
         self._fade = self._fade or Fade.between(self.place, wanted, _DRAWING_IN_SECONDS)
         wanted = self._fade.step(wanted, waits=not self._is_lifted)
-        if surfaces is not None:
-            self._rise(tick, wanted, half, surfaces)
+        self._rise(tick, wanted, half, surfaces)
         self._unlifted, self.place = wanted.position, wanted.shifted(UP * self._lift)
 
-    def _rise(self, tick: int, wanted: Place, half: Floats, surfaces: Surfaces) -> None:
+    def note_push(self, height: float) -> None:
+        """The world has held it so far above where the hands had it, as on another prop. The hands give way."""
+        self._lift += height
+        self.place = self.place.shifted(UP * height)
+
+    def _rise(self, tick: int, wanted: Place, half: Floats, surfaces: Surfaces | None) -> None:
         before, points = (one.position + _FEELERS * half @ one.rotation.T for one in (self.place, wanted))
         if tick % TICKS_PER_DECISION == 0:
             velocity = (wanted.position - self._unlifted) * (1 - UP) / TICK
@@ -73,8 +77,10 @@ class Load:
         self._lift += _depth(surfaces, points + UP * self._lift, before[:, 2] + _STEP_METRES)
 
 
-def _depth(surfaces: Surfaces, points: Floats, tops: Floats) -> float:
+def _depth(surfaces: Surfaces | None, points: Floats, tops: Floats) -> float:
     """How far the deepest point is under a surface that is no higher than its top."""
+    if surfaces is None:
+        return 0.0
     drop = np.maximum(tops - points[:, 2], _STEP_METRES)
     share, normal = surfaces.cast(points + UP * drop[:, None], points)
     return float((drop * (1 - np.minimum(share, 1.0)) * (normal[:, 2] > _LEAST_RISE)).max())
