@@ -36,6 +36,7 @@ _LEAST_DUE_TIME = 0.04
 _CLAIM_TIME = 0.5
 _WITHDRAWING_TIME = 0.7
 _REGRIPPING_TIME = 0.3
+_LAGGING_SHARE = 0.9
 _RAISING_SHARE = 0.5
 _INWARD_RADIANS = np.radians(68)
 _DEEPEST_LEAN_DEGREES = 72.0  # Over a table.
@@ -185,12 +186,13 @@ class Handling(TaskSkill):
             (rising,) = (starting & hands[:, side] & (_SIDE_GRIP(target[:, 2]) >= 1)).nonzero()
             if len(rising):
                 rig.move(rising).key(HAND[side], (_RAISING_SHARE * due[rising], shape))
-        reach.extend(rows, hands[rows], 0.0, 0.9 * due[rows])
-        self._groped += (who & is_short & (rig.now > self._arrives)) * DECISION / build.tempo
-        groping = clamp(self._groped[rows] / _GROPING_TIME, 0.0, 1.0)
         intent = self._mechanics.intent
         taking = np.maximum(intent.taking, intent.passing)
         is_ball = np.isnan(self._girth(np.where(taking < 0, self._mechanics.carry.thing, taking), np.nan))
+        # A hand that touch guides to a prop does not lag, and would be early.
+        reach.extend(rows, hands[rows], 0.0, (np.where(is_ball | (intent.taking < 0), _LAGGING_SHARE, 1.0) * due)[rows])
+        self._groped += (who & is_short & (rig.now > self._arrives)) * DECISION / build.tempo
+        groping = clamp(self._groped[rows] / _GROPING_TIME, 0.0, 1.0)
         share = np.where(is_ball[rows], _STRAIGHT_ARM_SHARE, _GRIPPING_ARM_SHARE)
         share += groping * (_BENT_ARM_SHARE - share)
         leaned_in = (due - _TRUNK_LEAD_TIME * self._is_timed)[rows]
