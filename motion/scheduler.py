@@ -132,7 +132,7 @@ class Scheduler:
             is_acting = self.lanes[Priority.BEHAVIOUR].phase == int(Phase.ACTING)
             is_free = ~(self.is_directed | is_acting) & (self._mechanics.intent.addressing < 0)
             answers, self._saw_offers = self.skill(Take).notice(offers, is_free), offers is not None
-            lane.cancel(~is_free & lane.has_begun)
+            lane.cancel(~is_free & lane.has_begun & ~self.skill(Take).is_committed)
             if offers is not None:
                 lane.ask(answers, Task(Take.offer.name, stimulus=offers.thing))
             if (asked := lane.phase != int(Phase.IDLE)).any():

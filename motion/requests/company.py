@@ -11,6 +11,7 @@ class Figures:
     """People, a row for each."""
 
     shoulders: Floats  # (n, 3) Between them.
+    floor: Floats  # Its height.
     heading: Floats
     reach: Floats  # From a shoulder to its palm. Zero for whoever is no agent, or has no arms.
     head: Floats  # Its radius.

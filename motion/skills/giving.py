@@ -8,13 +8,14 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, assign, columns, repeated, select
 from ...basics.clock import DECISION
-from ...basics.geometry import UP, clamp, direction_of, dot, heading_of, length, smoothstep, unit, wrapped
+from ...basics.geometry import UP, clamp, direction_of, heading_of, length, smoothstep, unit, wrapped
 from ..body.controls import HOLD
 from ..body.ground import surface_at
 from ..body.parts import Part, mask_of
 from ..body.skeleton import SIDES, UPPER_ARMS
 from ..moves.mechanics import Mechanics
 from ..navigation.destination import Destination
+from ..navigation.meeting import LEANING_STRETCH, meeting_height, meeting_place, place_to_stand, stretch_of
 from ..requests.company import Figures, Offers
 from ..requests.kinds import Priority
 from ..requests.problems import Problem
@@ -40,22 +41,14 @@ _FEELING_SECONDS = 0.1  # A taker who has not felt it by then leans further.
 _ADULT_REACH_METRES = 0.66
 _ADDRESSING_METRES = 4.0  # For an adult.
 _BECKONED_SPEED = 0.8
-# Shares of an arm's reach.
-_EASY_STRETCH = 0.88
-_LEAST_STRETCH = 0.6
-_LEANING_STRETCH = 1.35  # Two who are no further apart need not get up.
-_BELOW_SHOULDERS = 0.3
-_MOST_ABOVE_SHOULDERS = 0.35
-_LEAST_AHEAD = 0.62  # Of one who cannot turn.
-_HAND_BIAS = 0.3  # Face to face, two right hands come at a thing from opposite sides, and so do two left.
-_STEP_SPARED = 0.35
-_HEAD_GAP_METRES = 0.2
+_HELPING_SPEED = 0.3
+# Of an arm's reach. Face to face, two right hands come at a thing from opposite sides, and so do two left.
+_HAND_BIAS = 0.3
+_MOVED_METRES = 0.15  # By the taker, after which the giver chooses again where to stand.
+_TURNED_RADIANS = 0.5
 _OVER_A_TABLE_METRES = 0.1
 _HANDY_HALF_METRES = 0.12  # What is longer keeps the two further apart, by up to the next.
 _LONGEST_HALF_METRES = 0.2
-# The giver comes to within so much of straight before the taker, where it will be seen.
-_BEFORE_ROOTED_RADIANS = np.radians(60)
-_BEFORE_FREE_RADIANS = np.radians(75)
 _SEATED_BEARING_RADIANS = np.radians(105)
 _BACK_OF_IT_WRAP = 0.5  # Two hands keep to their own half of a large thing.
 
@@ -96,7 +89,7 @@ class _Passing(Handling):
         shoulders = mechanics.position + UP * mechanics.body.rest[:, UPPER_ARMS, 2].mean(axis=1, keepdims=True)
         is_rooted = ~mechanics.stands_free | mechanics.locomotion.on_path
         reach, head = build.arm_reach * build.scale, build.head * build.scale
-        return Figures(shoulders, self._rig.root.heading.copy(), reach, head, is_rooted)
+        return Figures(shoulders, mechanics.position[:, 2], self._rig.root.heading.copy(), reach, head, is_rooted)
 
 
 class Give(_Passing):
@@ -112,7 +105,8 @@ class Give(_Passing):
     def __init__(self, mechanics: Mechanics) -> None:
         super().__init__(mechanics)
         self._due = np.full(mechanics.agents, np.inf)
-        self._bearing = np.full((len(Priority), mechanics.agents), np.nan)  # From the taker, if it must go round.
+        self._stand = np.zeros((len(Priority), mechanics.agents, 2))
+        self._chosen_for = np.full((len(Priority), mechanics.agents, 3), np.nan)  # The taker's place and heading.
 
     def cancel(self, who: Bools) -> None:
         super().cancel(who)
@@ -120,31 +114,30 @@ class Give(_Passing):
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
         mechanics, rig, now = self._mechanics, self._rig, situation.now
-        own, taker = self._own_figure(), self._taker(who, task, situation)
-        is_acting, extra = np.isfinite(self._due), self._overhang(situation)
-        seated = self._own_figure()
-        seated.shoulders[:, 2] = np.where(
-            own.is_rooted, mechanics.pose.position[:, UPPER_ARMS, 2].mean(axis=1), own.shoulders[:, 2]
-        )
+        upright, taker = self._own_figure(), self._taker(who, task, situation)
+        own, is_acting = self._own_figure(), np.isfinite(self._due)
+        own.shoulders[own.is_rooted, 2] = mechanics.pose.position[own.is_rooted][:, UPPER_ARMS, 2].mean(axis=1)
         offset = (own.shoulders - taker.shoulders)[:, :2]
         apart, bearing = length(offset), heading_of(offset)
-        aside = wrapped(bearing - taker.heading)
-        widest = np.where(taker.is_rooted, _BEFORE_ROOTED_RADIANS, _BEFORE_FREE_RADIANS)
-
-        is_near = apart < _LEANING_STRETCH * (own.reach + taker.reach)
+        is_near = apart < LEANING_STRETCH * (own.reach + taker.reach)
         is_before_it = np.abs(wrapped(bearing + np.pi - own.heading)) < _SEATED_BEARING_RADIANS
-        is_in_view = np.abs(aside) < _SEATED_BEARING_RADIANS
+        is_in_view = np.abs(wrapped(bearing - taker.heading)) < _SEATED_BEARING_RADIANS
         must_stay = ~mechanics.can_walk | mechanics.is_seated_by_user | (mechanics.locomotion.on_path & task.is_timed)
         stays = must_stay | (own.is_rooted & is_near & is_before_it & is_in_view)
         beckons = must_stay & ~mechanics.locomotion.on_path & ~taker.is_rooted
 
-        place = _meeting_place(seated, taker, own.is_rooted, extra, beckons & ~is_acting)
+        place = meeting_place(own, taker, self._overhang(situation), beckons & ~is_acting)
         clear = mechanics.carry.radius + _OVER_A_TABLE_METRES
         under = surface_at(situation.solids, (place - UP * clear[:, None])[who], clear[who], 0.0)
         place[who, 2] = under[:, 2] + clear[who]
         # Once its hand is there, the taker's lean must not draw it on.
         moves = who & ((now < self._due - _HELD_OUT_TIME * self._build.tempo) | mechanics.locomotion.on_path)
         self._place[moves], self._face[who] = place[moves], task.place[who]
+        # For one who is trying and falls short, it holds the thing out further.
+        short = (taker.shoulders - self._place) * (1 - UP)
+        helps = who & (now > self._due + _FEELING_SECONDS) & np.isinf(self._passed_at) & (length(short) > taker.reach)
+        helps &= length((self._place - own.shoulders)[:, :2]) < LEANING_STRETCH * own.reach
+        self._place[helps] += (unit(short) * _HELPING_SPEED * DECISION * self._build.tempo[:, None])[helps]
 
         problem = first_problem(
             (~mechanics.body.has_arms, Problem.NO_ARMS),
@@ -162,18 +155,28 @@ class Give(_Passing):
         is_ready = rig.has_hold & (is_near | ~beckons | (task.is_timed & (now > task.deadline + _PATIENCE_SECONDS)))
         plan = Plan(self._gaze(now, self._due), problem, False, _OFFERING_TIME * tempo, stays, is_ready, _SPARE_SECONDS)
 
-        round_to = self._bearing[situation.priority]
-        round_to[who & (progress.is_new | (np.abs(aside) < widest))] = np.nan
-        goes_round = who & np.isnan(round_to) & (np.abs(aside) > widest)
-        round_to[goes_round] = (np.sign(aside) * _BEFORE_ROOTED_RADIANS)[goes_round]
-        height = _meeting_height(own, taker)
-        ours, theirs = (_stretch(one, height) for one in (own, taker))
-        gap = np.maximum(ours + theirs + extra, own.head + taker.head + _HEAD_GAP_METRES)
-        is_round = ~np.isnan(round_to)
-        way = direction_of(np.where(is_round, taker.heading + round_to, bearing))
-        goal = np.column_stack([taker.shoulders[:, :2] + way * (gap - ours * ~is_round)[:, None], height])
-        spared = _STEP_SPARED * own.reach
-        return plan, Destination(goal, ours * ~is_round, spared, facing=taker.shoulders, is_for_hands=True)
+        stand = self._place_to_stand(who & ~stays & ~is_acting & (problem == 0), upright, taker, situation, progress)
+        goal = np.column_stack([stand, meeting_height(upright, taker)])
+        before_it = columns(*direction_of(taker.heading).T, 0.0) * (taker.is_rooted * taker.reach / 2)[:, None]
+        return plan, Destination(goal, facing=taker.shoulders + before_it, is_for_hands=True)
+
+    def _place_to_stand(
+        self, who: Bools, own: Figures, taker: Figures, situation: Situation, progress: Progress
+    ) -> Floats:
+        """(A, 2) It keeps to its choice while the taker stays put, and does not turn away from it."""
+        stand, chosen_for = self._stand[situation.priority], self._chosen_for[situation.priority]
+        now_at = np.column_stack([taker.shoulders[:, :2], taker.heading])
+        has_moved = ~(length((now_at - chosen_for)[:, :2]) < _MOVED_METRES * taker.reach / _ADULT_REACH_METRES)
+        bearing = heading_of(stand - now_at[:, :2])
+        turned_off = np.abs(wrapped(now_at[:, 2] - bearing)) - np.abs(wrapped(chosen_for[:, 2] - bearing))
+        # Until it sets off, the taker may also turn toward it, and spare it the way round.
+        is_stale = np.where(progress.has_begun, turned_off, np.abs(turned_off)) > _TURNED_RADIANS
+        for row in np.flatnonzero(who & (progress.is_new | has_moved | is_stale)).tolist():
+            extra = float(self._overhang(situation)[row])
+            stand[row] = place_to_stand(select(own, row), select(taker, row), extra, situation.solids)
+            chosen_for[row] = now_at[row]
+        chosen_for[progress.is_new & ~who] = np.nan
+        return stand
 
     def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
         rig, carry, intent, now = self._rig, self._mechanics.carry, self._mechanics.intent, situation.now
@@ -241,6 +244,12 @@ class Take(_Passing):
         super().cancel(who)
         self._mechanics.carry.is_shared[who] = False
 
+    @property
+    def is_committed(self) -> Bools:
+        """(A,) Its hand is at the thing, which would fall if it drew back now."""
+        is_due = self._mechanics.now > self._offers.time - _TOUCHING_TIME * self._build.tempo
+        return np.isfinite(self._arrives) & is_due
+
     def needs(self) -> Bools | bool:
         """It does not walk off with the giver's hand still by the thing."""
         is_parting = self._mechanics.now < self._parts_at
@@ -267,13 +276,13 @@ class Take(_Passing):
         )
         self.excuse[is_offered] = excuse[is_offered]
         is_due = now > offers.time - _TAKING_TIME * tempo
-        is_far = length((offers.place - own.shoulders)[:, :2]) > _LEANING_STRETCH * own.reach
+        is_far = length((offers.place - own.shoulders)[:, :2]) > LEANING_STRETCH * own.reach
         is_ready, stays = has_a_hand & is_seen & is_due, own.is_rooted | (is_due & ~(offers.beckons & is_far))
         attends = np.where(is_due, task.stimulus, giver[1])
         looks_at = np.where((is_due & ~is_seen)[:, None], self._place, self._gaze(now, offers.time))
         plan = Plan(looks_at, 0, ~is_offered & ~is_reaching, 0.0, stays, is_ready, attends=attends)
         goal = np.where(offers.beckons[:, None], offers.place, np.nan)
-        distance = _stretch(own, offers.place[:, 2])
+        distance = stretch_of(own, offers.place[:, 2])
         return plan, Destination(goal, distance, facing=self._face, is_for_hands=True)
 
     def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
@@ -298,30 +307,3 @@ class Take(_Passing):
             self._arrives[keeps], self._passed_at[keeps] = np.inf, np.inf
         self.cancel(parts & ~has_it)
         return Status(parts)
-
-
-def _meeting_height(one: Figures, other: Figures) -> Floats:
-    """Before the chest of both. The one with the shorter arms has more say, and must be able to reach it."""
-    own, others = (figure.shoulders[:, 2] - _BELOW_SHOULDERS * figure.reach for figure in (one, other))
-    height = own + (others - own) * one.reach / (one.reach + other.reach)
-    highest = np.minimum(*(figure.shoulders[:, 2] + _MOST_ABOVE_SHOULDERS * figure.reach for figure in (one, other)))
-    return np.minimum(height, highest)
-
-
-def _stretch(figure: Figures, height: Floats) -> Floats:
-    """How far before its shoulders it easily has a hand at that height."""
-    level = (_EASY_STRETCH * figure.reach) ** 2 - (height - figure.shoulders[:, 2]) ** 2
-    return np.sqrt(np.maximum(level, (_LEAST_STRETCH * figure.reach) ** 2))
-
-
-def _meeting_place(giver: Figures, taker: Figures, is_rooted: Bools, extra: Floats, is_coming: Bools) -> Floats:
-    """(A, 3) Each goes its share of the way. The taker's is longer by `extra`, for what sticks out toward it."""
-    height, offset = _meeting_height(giver, taker), (taker.shoulders - giver.shoulders)[:, :2]
-    ours, theirs = _stretch(giver, height), _stretch(taker, height) + extra
-    gone = np.where(is_coming, ours, length(offset) * ours / (ours + theirs))
-    place = giver.shoulders[:, :2] + unit(offset) * np.minimum(gone, _LEANING_STRETCH * giver.reach)[:, None]
-    for figure, cannot_turn in ((giver, is_rooted), (taker, taker.is_rooted & ~is_coming)):
-        ahead = direction_of(figure.heading)
-        lacking = _LEAST_AHEAD * figure.reach - dot(place - figure.shoulders[:, :2], ahead)
-        place = place + ahead * (clamp(lacking, 0.0, figure.reach) * cannot_turn)[:, None]
-    return np.column_stack([place, height])

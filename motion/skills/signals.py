@@ -8,6 +8,7 @@ from ...basics.arrays import Bools, Floats, Ints, columns
 from ...basics.clock import DECISION
 from ...basics.geometry import clamp, heading_of, length, reject, smoothstep, turned_by, unit, unrotate, wrapped
 from ..body.controls import BEND, ELBOW_OUT, FLAT_HAND, HAND, NEAR, POINTING, PROPPED
+from ..body.ground import Solids
 from ..body.parts import ARMS, PARTS, Part
 from ..body.skeleton import CLAVICLES, SIDES, UPPER_ARMS, Joint
 from ..moves.mechanics import Mechanics
@@ -37,6 +38,11 @@ _WIDEST_ARM_DEGREES = (-55.0, 120.0)
 _MOST_TWIST_DEGREES = 60.0
 _FURTHEST_ROUND_DEGREES = (-115.0, 190.0)  # With both.
 _WAVING_ARM_DEGREES = (-20.0, 40.0)
+# In arm lengths from the shoulder: the room that a wave needs to the side, and where ahead it looks for that.
+_WAVING_ROOM = 0.85
+_FELT_AHEAD = np.linspace(0.1, 1.9, 16)
+_FINGERS_SHARE = 0.15
+_MOST_TUCK = 0.5
 _NEAREST_STRETCH = 0.55
 _FINGER_ROOM_SHARE = 1.5  # Of the hand's length, between the wrist and what it points at.
 _NO_BEARING_METRES = 0.1
@@ -88,6 +94,7 @@ class _Signal(TaskSkill):
         outward = _round_the_side(-np.degrees(self._bearing(plan.point)) * self._side)
         is_behind = (outward != clamp(outward, *_FURTHEST_ROUND_DEGREES)) & is_due
         if len(rows := np.flatnonzero(who & ~is_taken & ~is_over)):
+            self._mind_walls(rows, starts[rows], situation.solids)
             self._key(rows, plan.point[rows], outward[rows], starts[rows], turns[rows])
         problem = first_problem((is_taken & (is_due | ~has_landed), Problem.HANDS_BUSY), (is_behind, Problem.BEHIND))
         return Status(is_over, problem, has_landed=has_landed & (problem == 0))
@@ -95,6 +102,9 @@ class _Signal(TaskSkill):
     def _shape(self, rows: Ints, way: Floats, distance: Floats, time: Floats) -> Floats:
         """(n, 9) A right hand that is up, so much `time` after it lands. `way` is in the chest's frame."""
         raise NotImplementedError
+
+    def _mind_walls(self, rows: Ints, starts: Bools, solids: Solids | None) -> None:
+        """Before each keying."""
 
     def _begin(self, who: Bools, task: Task, plan: Plan, situation: Situation) -> None:
         rig, tempo = self._rig, self._build.tempo
@@ -223,6 +233,23 @@ class Wave(_Signal):
     )
     fingers, lead_time, hold_time = FLAT_HAND, signals.WAVING_BEFORE_TIME / 2, signals.WAVED_TIME
 
+    def __init__(self, mechanics: Mechanics) -> None:
+        super().__init__(mechanics)
+        self._tuck = np.zeros(mechanics.agents)  # The arm lengths by which the hand keeps in, as in a doorway.
+
+    def _mind_walls(self, rows: Ints, starts: Bools, solids: Solids | None) -> None:
+        mechanics, side = self._mechanics, self._side[rows]
+        tuck = np.zeros(len(rows))
+        if solids is not None:
+            arm, heading = (self._build.arm * self._build.scale)[rows, None, None], self._rig.root.heading[rows, None]
+            shoulder = mechanics.pose.position[rows][:, UPPER_ARMS][np.arange(len(rows)), (side > 0) * 1, None]
+            ahead = np.tile(columns(0.0, _FELT_AHEAD, signals.WAVING_HAND[2] + _FINGERS_SHARE), (len(rows), 1, 1))
+            start = shoulder + turned_by(ahead, heading) * arm
+            end = start + turned_by(columns(side * _WAVING_ROOM, 0.0, 0.0)[:, None], heading) * arm
+            free = solids.cast(start.reshape(-1, 3), end.reshape(-1, 3))[0].reshape(len(rows), -1).min(axis=1)
+            tuck = np.minimum(_WAVING_ROOM * (1 - np.minimum(free, 1.0)), _MOST_TUCK)
+        self._tuck[rows] += (tuck - self._tuck[rows]) * np.where(starts, 1.0, _TRACKING_SHARE)
+
     def _shape(self, rows: Ints, way: Floats, distance: Floats, time: Floats) -> Floats:
         phase = 2 * np.pi * time / signals.WAVE_PERIOD
         swing, flop = np.sin(phase), np.sin(phase - np.radians(signals.WAVE_FLOP_LAG_DEGREES))
@@ -232,7 +259,9 @@ class Wave(_Signal):
         shape = signals.WAVING_HAND + size[:, None] * (
             np.outer(swing, signals.WAVE_SWING) + np.outer(flop, signals.WAVE_FLOP)
         )
-        yaw = -clamp(-heading_of(way[:, :2]), *np.radians(_WAVING_ARM_DEGREES))
+        shape[:, 0] -= self._tuck[rows]
+        shape[:, 1] += self._tuck[rows] / 3
+        yaw = -clamp(-heading_of(way[:, :2]), *np.radians(_WAVING_ARM_DEGREES)) * (1 - self._tuck[rows] / _MOST_TUCK)
         return turned_by(shape.reshape(len(rows), -1, 3), yaw[:, None]).reshape(len(rows), -1)
 
 
