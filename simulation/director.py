@@ -31,6 +31,9 @@ from .world import World
 # What has landed follows through until the next beat is so near.
 _FOLLOWING_THROUGH_SECONDS = 1.0
 _LONGEST_WAIT_SECONDS = 3.0  # Of a taker's next beat, for a giver who is late.
+# After a give, the two stay face to face for the first, unless the next beat of either is within the second.
+_PARTING_SECONDS = 1.0
+_PRESSING_SECONDS = 3.5
 
 
 @dataclass
@@ -52,6 +55,7 @@ class Director:
             for agent, body in actors(priority).items()
         }
         self._plays_until = dict.fromkeys(self._for_reactions, -np.inf)  # The end of a beat's action that has its legs.
+        self._parts_at: dict[int, float] = {}
         self._asked: list[tuple[_Queue, Beat]] = []
         self._has_reacted = np.zeros(len(setup.reactions), bool)
         self._responses: list[tuple[int, str, int]] = []  # Set off since the last decision.
@@ -112,6 +116,11 @@ class Director:
                 # An action plays to its end before the body sets off again, unless the next beat is due.
                 if now + DECISION < min(self._plays_until[agent], beat.time) or beat.time > awaited.get(agent, np.inf):
                     continue
+                if (
+                    now < min(self._parts_at.get(agent, -np.inf), beat.time - _PRESSING_SECONDS)
+                    and not queue.has_landed
+                ):
+                    continue
                 body = queue.body
                 load = self._foot_of_load(agent, int(body.held[0]), world) if body.has_hold[0] else None
                 body.ask(body.everyone, task_of(beat, self._marks, float(speeds[agent]), load))
@@ -132,11 +141,13 @@ class Director:
         for agent, beats in self._setup.beats_of("body").items():
             for beat in beats[self._queues["body", agent].done :]:
                 if beat.kind == "give" and now < beat.time + _LONGEST_WAIT_SECONDS:
-                    target = target_of(beat, self._marks)
-                    if target and target.stimulus >= 0:
-                        taker = int(self._setup.stimuli.owner[target.stimulus])
-                        awaited[taker] = min(beat.time, awaited.get(taker, np.inf))
+                    taker = self._taker_of(beat)
+                    awaited[taker] = min(beat.time, awaited.get(taker, np.inf))
         return awaited
+
+    def _taker_of(self, beat: Beat) -> int:
+        target = target_of(beat, self._marks)
+        return int(self._setup.stimuli.owner[target.stimulus]) if target and target.stimulus >= 0 else NOBODY
 
     def give_orders(self) -> Orders | None:
         """At each decision, for those that have a route or may respond to an event."""
@@ -153,6 +164,8 @@ class Director:
             queue.done, queue.has_landed = queue.done + int(is_done), bool(body.has_landed[0])
             if (is_done or queue.has_landed) and not had_landed:
                 self.landings.append(Landing(beat, now, problem, name_of(self.hindrance_of(beat))))
+                if beat.kind == "give" and not problem:
+                    self._parts_at |= dict.fromkeys((beat.agent, self._taker_of(beat)), now + _PARTING_SECONDS)
                 if beat.clip and beat.clip.moves[Joint.HIPS] and not problem:
                     self._plays_until[beat.agent] = now + beat.clip.seconds_played
                 self.react(now, [("cannot", beat.agent, ANY_STIMULUS)] * bool(problem))

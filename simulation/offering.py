@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..basics.arrays import Ints, select
-from ..basics.geometry import heading_of
+from ..basics.geometry import UP, heading_of
 from ..motion.actor import Actor
 from ..motion.body.build import Build
-from ..motion.body.skeleton import FEET, UPPER_ARMS, Joint, Pose
+from ..motion.body.skeleton import FEET, THIGHS, Joint, Pose
 from ..motion.requests.company import Figures, Offers
 from ..motion.requests.knowledge import Intent
 from ..motion.requests.problems import Problem
@@ -59,7 +59,7 @@ class Encounters:
         body, pose = select(self.setup.body, agents), select(self.pose, agents)
         build, bodies = Build.of(body), map(self.body_of, agents.tolist())
         return Figures(
-            pose.position[:, UPPER_ARMS].mean(axis=1),
+            pose.position[:, THIGHS].mean(axis=1) + UP * (build.trunk * build.scale)[:, None],
             (pose.position[:, FEET, 2] - body.rest[:, FEET, 2]).min(axis=1),
             heading_of(pose.rotation[:, Joint.HIPS, :2, 1]),
             build.arm_reach * build.scale * (body.has_arms & (agents >= 0)),

@@ -10,7 +10,7 @@ from ...basics.arrays import Bools, Floats, Ints
 class Figures:
     """People, a row for each."""
 
-    shoulders: Floats  # (n, 3) Between them.
+    shoulders: Floats  # (n, 3) Between them, were its trunk upright.
     floor: Floats  # Its height.
     heading: Floats
     reach: Floats  # From a shoulder to its palm. Zero for whoever is no agent, or has no arms.

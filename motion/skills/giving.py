@@ -12,7 +12,7 @@ from ...basics.geometry import UP, clamp, direction_of, heading_of, length, smoo
 from ..body.controls import HOLD
 from ..body.ground import surface_at
 from ..body.parts import Part, mask_of
-from ..body.skeleton import SIDES, UPPER_ARMS
+from ..body.skeleton import SIDES, THIGHS, UPPER_ARMS
 from ..moves.mechanics import Mechanics
 from ..navigation.destination import Destination
 from ..navigation.meeting import LEANING_STRETCH, meeting_height, meeting_place, place_to_stand, stretch_of
@@ -31,7 +31,7 @@ _EYES_DOWN_TIME = 0.65  # Both look at the thing.
 _HELD_OUT_TIME = 0.4
 _TOUCHING_TIME = 0.12
 # After it.
-SHARING_SECONDS = 0.38
+_SHARING_SECONDS = 0.38
 _EYES_UP_SECONDS = 0.15
 _PARTING_SECONDS = 1.3  # They look at each other, and the thing passes through the giver's hand.
 _PATIENCE_SECONDS = 1.6
@@ -80,11 +80,11 @@ class _Passing(Handling):
     def _note_passing(self, who: Bools, has_passed: Bools, now: float) -> Bools:
         """Returns those that have shared it for long enough, and now part."""
         self._passed_at[who & has_passed & np.isinf(self._passed_at)] = now
-        self._parts_at[who] = now + _PARTING_SECONDS - SHARING_SECONDS
-        return who & (now + DECISION > self._passed_at + SHARING_SECONDS)
+        self._parts_at[who] = now + _PARTING_SECONDS - _SHARING_SECONDS
+        return who & (now + DECISION > self._passed_at + _SHARING_SECONDS)
 
     def _own_figure(self) -> Figures:
-        """As it is, or as it will be once it has got up."""
+        """As it stands, or will once it has got up."""
         mechanics, build = self._mechanics, self._build
         shoulders = mechanics.position + UP * mechanics.body.rest[:, UPPER_ARMS, 2].mean(axis=1, keepdims=True)
         is_rooted = ~mechanics.stands_free | mechanics.locomotion.on_path
@@ -116,7 +116,8 @@ class Give(_Passing):
         mechanics, rig, now = self._mechanics, self._rig, situation.now
         upright, taker = self._own_figure(), self._taker(who, task, situation)
         own, is_acting = self._own_figure(), np.isfinite(self._due)
-        own.shoulders[own.is_rooted, 2] = mechanics.pose.position[own.is_rooted][:, UPPER_ARMS, 2].mean(axis=1)
+        pelvis = mechanics.pose.position[:, THIGHS].mean(axis=1)
+        own.shoulders[own.is_rooted] = (pelvis + UP * (self._build.trunk * self._build.scale)[:, None])[own.is_rooted]
         offset = (own.shoulders - taker.shoulders)[:, :2]
         apart, bearing = length(offset), heading_of(offset)
         is_near = apart < LEANING_STRETCH * (own.reach + taker.reach)
@@ -253,7 +254,7 @@ class Take(_Passing):
     def needs(self) -> Bools | bool:
         """It does not walk off with the giver's hand still by the thing."""
         is_parting = self._mechanics.now < self._parts_at
-        return is_parting.any() and is_parting[:, None] & mask_of(Part.LEGS)
+        return bool(is_parting.any()) and is_parting[:, None] & mask_of(Part.LEGS)
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
         mechanics, offers, now, tempo = self._mechanics, self._offers, situation.now, self._build.tempo
@@ -296,7 +297,7 @@ class Take(_Passing):
         parts = self._note_passing(who, has_it, now)
         # The offer is over a moment before it feels the weight.
         self._offered_at[who & (offers.thing == self._thing)] = now
-        parts |= who & np.isinf(self._passed_at) & (now > self._offered_at + SHARING_SECONDS)
+        parts |= who & np.isinf(self._passed_at) & (now > self._offered_at + _SHARING_SECONDS)
         reaches, there_at = who & ~parts, offers.time - _TOUCHING_TIME * self._build.tempo
         is_short = ~has_it & (now > offers.time + _FEELING_SECONDS)
         self._bring_hands(reaches, self._place, self._radius, self._hands, there_at, is_short, _BACK_OF_IT_WRAP)
