@@ -23,7 +23,7 @@ from ..data.games import Role, game
 from ..data.marks import is_overlay
 from ..data.members import is_marked_see_through, is_stimulus, objects_shown
 from ..data.units import metres_per_unit
-from ..data.visibility import layer_with, present_objects, rendered_objects
+from ..data.visibility import layer_with, present_objects, rendered_objects, renders
 from .bystanders import BystanderReader
 from .carriers import CarrierReader
 from .curves import CurveReader
@@ -220,10 +220,18 @@ class Capture:
             marks=self._read_marks(depsgraph, changed, base),
             looked_at=self._looked_at,
             age=0.0,
+            hidden=self._hidden_props(depsgraph),
             adjacent=None,
             idle=self._idle_from <= frame if self.balls.driven else None,
             **self._keyed.read(depsgraph),
         )
+
+    def _hidden_props(self, depsgraph: Depsgraph) -> Any:
+        hidden = [
+            obj.session_uid in self.balls.driven and (is_absent or not renders(obj.evaluated_get(depsgraph)))
+            for obj, is_absent in zip(self._stimuli, self._absent, strict=True)
+        ]
+        return np.array(hidden) if any(hidden) else None
 
     def _read_marks(self, depsgraph: Depsgraph, changed: Mapping[int, bool], base: Pose) -> Marks | None:
         if not self._marks:

@@ -60,6 +60,7 @@ class SceneryReader:
         self._shapes = dict(known)
         self._read: set[tuple[int, int]] = set()
         self._fresh: dict[int, Shape | None] = {}  # Those read on this frame, by the address of their mesh.
+        self._is_fog: dict[tuple[int, int], bool] = {}  # Likewise, and by the uid of their object.
         self._movers: set[int] = set()
         self._instancers: set[int] = set()
         self._last: Scenery | None = None
@@ -149,7 +150,7 @@ class SceneryReader:
     def _find(self, depsgraph: Depsgraph, due: Mapping[int, bool], any_reshaped: bool) -> dict[int, _Placed]:
         found: dict[int, _Placed] = {}
         one_by_one: dict[int, _Placed] = {}
-        self._fresh = {}
+        self._fresh, self._is_fog = {}, {}
         for uid, reshaped in due.items():
             obj: Any = self._objects[uid].evaluated_get(depsgraph)
             found[uid] = placed = []
@@ -190,7 +191,9 @@ class SceneryReader:
 
     def _surface(self, obj: Any, place: tuple[int, int]) -> Shape | None:
         """Of an evaluated object."""
-        if is_fog(materials_of(obj)):
+        if (shown := (obj.original.session_uid, obj.data.as_pointer())) not in self._is_fog:
+            self._is_fog[shown] = is_fog(materials_of(obj))
+        if self._is_fog[shown]:
             return None
         if obj.type != "MESH":
             try:

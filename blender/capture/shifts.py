@@ -10,7 +10,7 @@ import numpy as np
 
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import IDENTITY, cross, from_rotation_vector, length, to_rotation_vector, transformed
-from .occluders import Pieces, Scenery
+from .occluders import Scenery
 
 # A piece that goes faster than this, and so many times as fast as on the frame before, has been put elsewhere.
 _CUT_SPEED = 12.0
@@ -51,9 +51,9 @@ class Shifts:
 
     def __init__(self, before: Scenery, now: Scenery, fps: float) -> None:
         self._now, self._fps = now.moving, fps
-        self._was: list[tuple[Pieces, int]] = []
+        self._before = before
         (solid,) = now.moving.solid.nonzero()
-        found, boxes = [], []
+        found, was, boxes = [], [], []
         for pieces in (before.moving,) if before.still is now.still else before.groups:
             _, new, old = np.intersect1d(now.moving.identity[solid], pieces.identity, True, return_indices=True)
             new = solid[new]
@@ -62,8 +62,9 @@ class Shifts:
             differs |= shapes[now.moving.shape[new]] != old_shapes[pieces.shape[old]]
             found.append(new[differs])
             boxes.append(np.stack([pieces.low.T, pieces.high.T])[:, old[differs]])
-            self._was += [(pieces, piece) for piece in old[differs].tolist()]
+            was.append(np.column_stack([np.full(len(old), pieces is before.moving), old])[differs])
         self._piece: Ints = np.concatenate(found)
+        self._was: Ints = np.concatenate(was)  # The group and the piece of each, on the frame before.
         self.identity: Ints = now.moving.identity[self._piece]
         old_box, box = np.concatenate(boxes, axis=1), np.stack([now.moving.low.T, now.moving.high.T])[:, self._piece]
         self._travel: Floats = length(box - old_box).max(axis=0)
@@ -76,9 +77,12 @@ class Shifts:
 
         `earlier` are the shifts of the frame before.
         """
-        meets: Any = ((self._low[:, None] <= high) & (self._high[:, None] >= low)).all(axis=2)
-        found = {}
-        for row in np.flatnonzero(meets.any(axis=1)).tolist():
+        found: dict[int, tuple[Screw, Floats]] = {}
+        is_around = (self._low <= high.max(axis=0)) & (self._high >= low.min(axis=0))
+        if not len(around := (is_around[:, 0] & is_around[:, 1] & is_around[:, 2]).nonzero()[0]):
+            return found
+        meets: Any = ((self._low[around, None] <= high) & (self._high[around, None] >= low)).all(axis=2)
+        for row in around[meets.any(axis=1)].tolist():
             if row not in self._screws:
                 self._screws[row] = None if self._is_cut(row, earlier) else self._screw(row)
             if screw := self._screws[row]:
@@ -90,7 +94,8 @@ class Shifts:
         return bool(self._travel[row] > max(_CUT_SPEED / self._fps, _CUT_RATIO * last))
 
     def _screw(self, row: int) -> Screw | None:
-        (pieces, old), new = self._was[row], int(self._piece[row])
+        (group, old), new = self._was[row].tolist(), int(self._piece[row])
+        pieces = self._before.groups[group]
         shape, old_shape = self._now.shape_of(new), pieces.shape_of(old)
         centre = (pieces.low[:, old] + pieces.high[:, old]) / 2
         if shape is old_shape:

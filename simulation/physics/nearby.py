@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import permutations
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Nearby:
     meshes: Meshes | None
     idle: Bools  # (N,) It is on its script, which has no more motion to play.
     unsettled: Bools  # (N,) A mesh moves near it, or it has been riding.
-    bereft: Bools  # (N,) It is idle, and the mesh that it stood on has gone.
+    bereft: Bools  # (N,) What it lay on may have vanished.
     motion: Floats  # (N, 4, 4) Of each, as far as that is known yet.
     take: Callable[[Ints], None]  # Takes props from their scripts.
     _nested: dict[tuple[int, int], bool] = field(default_factory=dict)
@@ -104,17 +105,19 @@ class Scout:
         scripted = (props.mode == Mode.SCRIPTED) & self._is_ordinary
         idle = scripted if sample.idle is None else scripted & sample.idle[props.stimulus]
         bereft = self._lose_beds(props, idle, of_props, sample)
-        stirs = ((props.mode >= Mode.FREE) & ~asleep(props)) | (scripted & ~idle) | is_riding | bereft
+        vanishes = _vanishing(props, sample)
+        stirs = ((props.mode >= Mode.FREE) & ~asleep(props)) | (scripted & ~idle) | is_riding | bereft | vanishes
         if not (meshes_move or (self._has_pairs and stirs.any()) or (is_riding | bereft).any()):
             return None
         position = np.where(scripted[:, None], of_props(start), props.position)
         velocity = np.where(scripted[:, None], (of_props(end) - position) / TICK, props.velocity)
         speed = length(velocity)
-        scripted &= of_props(sample.visible) & (speed < _CUT_SPEED)
+        is_cut = scripted & (speed > _CUT_SPEED)
+        scripted, vanishes, speed = scripted & ~is_cut, vanishes | is_cut, speed * ~is_cut
         # Its last key may fall within this tick.
         idle = idle & scripted & (speed == 0)
         is_there = scripted | ((props.mode >= Mode.FREE) & (now >= props.meets_meshes_from))
-        size = np.where(scripted, length(of_props(sample.axes).reshape(-1, 9)), length(props.half))
+        size = np.where(scripted | is_cut, length(of_props(sample.axes).reshape(-1, 9)), length(props.half))
         reach, unsettled = size + speed * TICK + _NEAR_METRES, is_riding
         movers = []
         if meshes_move and len(rows := np.flatnonzero(is_there & (idle | ~scripted))):
@@ -122,6 +125,14 @@ class Scout:
             movers = sample.moving_meshes(low, high)
             for mover in movers:
                 unsettled[rows] |= ((mover.box[0] <= high) & (mover.box[1] >= low)).all(axis=1)
+        if vanishes.any():
+            for lower, upper in permutations(self._near_pairs(position, reach)):
+                top = position[lower, 2] + np.abs(of_props(sample.axes)[lower, 2]).sum(axis=1)
+                bottom = position[upper, 2] - np.abs(of_props(sample.axes)[upper, 2]).sum(axis=1)
+                lies_on = idle[upper] & (np.abs(bottom - top) < RESTING_GAP_METRES) | asleep(props)[upper]
+                bereft[upper[vanishes[lower] & lies_on]] = True
+        if sample.hidden is not None:
+            is_there &= ~sample.hidden[props.stimulus]
         first, second = self._near_pairs(position, np.where(is_there, reach, -np.inf))
         if not ((unsettled | bereft).any() or (stirs[first] | stirs[second]).any()):
             return None
@@ -136,7 +147,7 @@ class Scout:
             Meshes(sample.surfaces, movers) if sample.surfaces else None,
             idle,
             unsettled,
-            bereft & idle,
+            bereft,
             np.tile(np.eye(4), (len(idle), 1, 1)),
             take,
         )
@@ -161,6 +172,14 @@ class Scout:
             has_bed = np.isfinite(solids.cast(centre, under)[0]) if solids else lost[rows]
             lost[rows], self._has_bed[rows], props.bed_edition[rows] = self._has_bed[rows] & ~has_bed, has_bed, edition
         return lost
+
+
+def _vanishing(props: PropState, sample: SceneSample) -> Bools:
+    """(N,) Those that cease to render in this tick."""
+    if sample.hidden is None or sample.adjacent is None or sample.age >= TICK:
+        return np.zeros(len(props.mode), bool)
+    before = sample.adjacent.before.hidden
+    return (sample.hidden if before is None else sample.hidden & ~before)[props.stimulus]
 
 
 def _turns_by_script(props: PropState, rows: Ints, sample: SceneSample) -> list[Floats]:

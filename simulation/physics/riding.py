@@ -81,7 +81,7 @@ class Riding:
         supports = self._supports(row)
         if supports is None:
             is_on_ground = abs(props.bottom(np.array([row]))[0] - props.ground[row]) < _LEVEL_WITHIN_METRES
-            if nearby.bereft[row] or not (nearby.idle[row] or is_on_ground):
+            if nearby.bereft[row] if nearby.idle[row] else not is_on_ground:
                 self._wake(row)
             return
         first = int(supports.gap.argmin())

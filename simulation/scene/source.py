@@ -95,6 +95,7 @@ class SceneSample:
     plays: Plays | None = None  # Left out if no agent has an action to play, or parts that change hands.
     age: float = 0.0  # The seconds since the frame whose surfaces these are.
     idle: Bools | None = None  # (S,) The props that have no more motion of their own to play. Left out, all.
+    hidden: Bools | None = None  # (S,) The props that do not render, and so meet no others. Left out, none.
     adjacent: Adjacent | None = field(default=None, compare=False)
 
     @property

@@ -21,6 +21,7 @@ OF_THE_CORE = (
     "blender/football/test_outcomes.py",
     "blender/football/test_real_shots.py",
     "blender/football/test_situations.py",
+    "blender/props/test_solid_props.py",
     "blender/rig/test_beats.py",
     "blender/rig/test_kicks.py",
     "blender/rig/test_living_body.py",

@@ -6,6 +6,7 @@ import pytest
 from ava_perception import api
 from ava_perception.blender.session import states
 from support.acting import misses
+from support.penalty_scene import shoot, spectator_in
 from support.scenes import add_ball, add_box, assert_same, difference, key, watcher
 
 CUP, BOOK = (0.08, 0.08, 0.1), (0.16, 0.24, 0.03)
@@ -103,10 +104,12 @@ def test_props_come_off_what_tilts_is_snatched_away_or_vanishes(watched):
     key(tilting, {1: (0, 0, 0), 19: (0, np.radians(45), 0)}, "rotation_euler")
     slide(snatched, {4: 0, 8: (1, 0, 0)})
     key(vanishing, {1: False, 5: True}, "hide_render")
-    seen = follow(scene, [tilting, book, ball, left, dropped])
+    key(prop(scene, (12, 5, TOP), BOOK), {1: False, 5: True}, "hide_render")
+    unbooked = prop(scene, (12, 5, TOP + BOOK[2]), CUP)
+    seen = follow(scene, [tilting, book, ball, left, dropped, unbooked])
     assert_rides(seen[book][:11], seen[tilting][:11])
     assert seen[ball][10, 0, 3] > 0.08
-    for one in (book, ball, left, dropped):
+    for one in (book, ball, left, dropped, unbooked):
         assert 0 < seen[one][-1, 2, 3] < 0.6
     assert abs(seen[left][-1, 0, 3] - 4) < 0.4
 
@@ -153,6 +156,33 @@ def test_a_stack_that_is_dropped_stands_and_is_then_exactly_still(watched):
     for path in follow(scene, stack).values():
         assert path[-1, :3, 3] - path[0, :3, 3] == pytest.approx((0, 0, -0.03), abs=2e-3)
         assert (path[18:] == path[-1]).all()
+
+
+def test_dominoes_fall_in_turn_and_what_lies_in_a_bowl_or_on_a_hooked_tray_goes_with_it(watched):
+    scene = watched
+    table(scene, 0)
+    dominoes = [prop(scene, (0.1 * place, 5, TOP), (0.025, 0.1, 0.18)) for place in range(3)]
+    slide(add_box(scene, (-0.15, 5, TOP + 0.15), (0.1, 0.05, 0.03), "Finger"), {1: 0, 8: (0.14, 0, 0), 14: 0})
+    bowl = slide(prop(scene, (4, 5, TOP), (0.3, 0.3, 0.12)), {1: 0, 20: (0.3, 0, 0.3)})
+    apple, cup, tray = prop(scene, (4, 5, TOP + 0.01), (0.06,) * 3), prop(scene, (8, 5, TOP), CUP), table(scene, 8)
+    hook = tray.modifiers.new("Hook", "HOOK")
+    hook.object, hook.matrix_inverse = slide(empty(scene, (0, 0, 0)), {1: 0, 20: (0.5, 0, 0)}), tray.matrix_basis
+    hook.vertex_indices_set(range(8))
+    seen = follow(scene, [*dominoes, bowl, apple, cup, hook.object])
+    assert all(seen[one][-1, 2, 2] < 0.4 for one in dominoes)
+    assert_rides(seen[apple], seen[bowl])
+    assert_rides(seen[cup], seen[hook.object])
+
+
+def test_the_balls_of_shots_wait_on_one_spot_and_end_in_one_net_without_meeting(scene):
+    spectator_in(scene, seconds=2.5)
+    first, second = (add_ball(scene) for _ in range(2))
+    shoot(scene, time=0.2, ball=first)
+    alone = follow(scene, [first])[first]
+    shoot(scene, time=0.7, ball=second)
+    seen = follow(scene, [first, second])
+    assert_same(seen[first], alone)
+    assert seen[second][24:, :3, 3] == pytest.approx(alone[12:-12, :3, 3], abs=1e-4)
 
 
 @pytest.fixture
