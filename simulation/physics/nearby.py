@@ -83,6 +83,7 @@ class Scout:
         self._may_meet = np.triu(~(of_game[:, None] & of_game), 1)
         self._has_ordinary, self._has_pairs = not of_game.all(), bool(self._may_meet.any())
         self._has_bed = np.zeros(len(self._is_ordinary), bool)  # It is idle, and stands on a mesh.
+        self._clear_until = 0  # The edition of a frame up to which no mesh comes near the props, as they lie.
 
     def look(
         self,
@@ -107,7 +108,12 @@ class Scout:
         bereft = self._lose_beds(props, idle, of_props, sample)
         vanishes = _vanishing(props, sample)
         stirs = ((props.mode >= Mode.FREE) & ~asleep(props)) | (scripted & ~idle) | is_riding | bereft | vanishes
-        if not (meshes_move or (self._has_pairs and stirs.any()) or (is_riding | bereft).any()):
+        is_quiet, clear_until, self._clear_until = not stirs.any(), self._clear_until, 0
+        coming = sample.adjacent.after.surfaces if sample.adjacent else None
+        if is_quiet and (not meshes_move or (coming and coming.edition == clear_until)):
+            self._clear_until = clear_until
+            return None
+        if not (meshes_move or self._has_pairs or (is_riding | bereft).any()):
             return None
         position = np.where(scripted[:, None], of_props(start), props.position)
         velocity = np.where(scripted[:, None], (of_props(end) - position) / TICK, props.velocity)
@@ -125,6 +131,9 @@ class Scout:
             movers = sample.moving_meshes(low, high)
             for mover in movers:
                 unsettled[rows] |= ((mover.box[0] <= high) & (mover.box[1] >= low)).all(axis=1)
+        if is_quiet and not movers:
+            self._clear_until = coming.edition if coming else 0
+            return None
         if vanishes.any():
             for lower, upper in permutations(self._near_pairs(position, reach)):
                 top = position[lower, 2] + np.abs(of_props(sample.axes)[lower, 2]).sum(axis=1)
