@@ -39,6 +39,8 @@ _CLEARING_GRADE = 2.2
 # A shorter stride swings the whole body less: by the stride to this power, and within these bounds.
 _SWING_POWER = 0.7
 _SWING_RANGE = (0.3, 1.15)
+_HURRIED_RATE = 1.3  # So does a clip that is played faster than this.
+_HURRY_HALF_LIFE = 0.06
 
 
 class _Inertialised:
@@ -72,6 +74,7 @@ class ClipLayer:
         self._shape = _Inertialised(_SHAPE_HALF_LIFE, agents, clips.rows.shape.shape[1])
         self._feet = _Inertialised(_FOOT_HALF_LIFE, agents, *clips.frames.feet.shape[1:])
         self._rolling = Spring(np.zeros((agents, 2)), half_life=_ROLLING_HALF_LIFE)
+        self._hurry = Spring(np.zeros(agents), half_life=_HURRY_HALF_LIFE)
         self._sinking = Spring(np.zeros(agents), half_life=_SINKING_HALF_LIFE)
         self._is_shaped: Bools = np.zeros((agents, 2), bool)
         # The frame and share of the clip that played before, and how far it has been faded out.
@@ -114,7 +117,8 @@ class ClipLayer:
         goal = 1.0 * stacked(matching.plays, matching.leads)
         is_over = (np.abs(self._fades.follow(goal, step[:, None]) - goal) < _FADED_SHARE) | at_once
         self._fades.value[is_over], self._fades.rate[is_over] = goal[is_over], 0.0
-        swing = clamp(matching.stride**_SWING_POWER, *_SWING_RANGE)[:, None]
+        hurry = self._hurry.follow(np.maximum(matching.rate - _HURRIED_RATE, 0.0) * matching.leads, step)
+        swing = clamp(matching.stride**_SWING_POWER / (1 + hurry), *_SWING_RANGE)[:, None]
         rows, frame = matching.library.rows, matching.frame
         centre = matching.between(rows.centre, frame, matching.share)
         shape = centre + (matching.between(rows.shape, frame, matching.share) - centre) * swing
