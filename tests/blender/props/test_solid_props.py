@@ -7,7 +7,7 @@ from ava_perception import api
 from ava_perception.blender.session import states
 from support.acting import misses
 from support.penalty_scene import shoot, spectator_in
-from support.scenes import add_ball, add_box, assert_same, difference, key, watcher
+from support.scenes import add_ball, add_box, assert_same, difference, key, played, watcher
 
 CUP, BOOK = (0.08, 0.08, 0.1), (0.16, 0.24, 0.03)
 TOP = 1.0
@@ -94,6 +94,21 @@ def test_props_stay_exactly_put_on_what_slides_turns_or_rises_live_scrubbed_and_
     for obj in objects:
         assert_same(scrubbed[obj], live[obj])
         assert_same(baked[obj], live[obj], 1e-4, 0.02)
+
+
+def test_a_late_edit_of_a_carrier_resumes_the_take_and_plays_as_from_cold(scene):
+    rig = watcher(scene, frames=72)
+    lift = slide(add_box(scene, (0, 0, -0.05), (3, 3, 0.1), "Lift"), {2: 0, 62: (0.3, 0, 1), 72: (0.3, 0, 1)})
+    riders = [prop(scene, (1, 1, 0), BOOK), prop(scene, (1, 1, BOOK[2]), CUP)]
+    follow(scene, riders, [72])
+    first_record = states.peek(scene).take.records[0]
+    key(lift, {72: (0.6, 0, 1)})
+    edited, poses = follow(scene, [*riders, lift], range(60, 73)), played(scene, rig, range(60, 73))
+    assert states.peek(scene).take.records[0] is first_record
+    assert_rides(edited[riders[1]], edited[lift])
+    states.drop(scene)
+    assert_same(follow(scene, riders, range(60, 73))[riders[1]], edited[riders[1]])
+    assert_same(played(scene, rig, range(60, 73)), poses)
 
 
 def test_props_come_off_what_tilts_is_snatched_away_or_vanishes(watched):
@@ -206,10 +221,15 @@ def test_a_cup_is_put_down_on_a_book_and_rides_when_that_is_picked_up(scene, han
     assert_rides(seen[cup][85:], seen[book][85:])
 
 
-def test_a_cup_is_put_down_beside_one_that_stands_on_its_spot(scene, handler):
+@pytest.mark.parametrize("is_directed", [True, False])
+def test_a_cup_is_put_down_beside_one_that_stands_on_its_spot(scene, handler, is_directed):
     cup, other = prop(scene, (-0.2, -0.45, 0.9), CUP), prop(scene, (0.1, -0.5, 0.9), CUP)
     api.add_beat(handler, "pick_up", 26, cup)
-    api.add_beat(handler, "put_down", 70, (0.1, -0.5, 0.95))
+    if is_directed:
+        api.add_beat(handler, "put_down", 70, (0.1, -0.5, 0.95))
+    else:
+        api.register_behaviour("tidy", lambda agent: agent.holding and agent.put_down((0.1, -0.5, 0.9)))
+        handler.ava.custom_behaviour = "tidy"
     seen = follow(scene, [cup, other])
     assert not misses(scene)
     assert_same(seen[other], seen[other][:1])
