@@ -9,7 +9,7 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints, assign, columns, repeated, select
 from ...basics.clock import DECISION
 from ...basics.geometry import UP, clamp, direction_of, heading_of, length, smoothstep, unit, wrapped
-from ..body.controls import HOLD
+from ..body.controls import HOLD, REACH
 from ..body.ground import surface_at
 from ..body.parts import Part, mask_of
 from ..body.skeleton import SIDES, THIGHS, UPPER_ARMS
@@ -29,7 +29,7 @@ _OFFERING_TIME = 1.3
 _TAKING_TIME = 0.9
 _EYES_DOWN_TIME = 0.65  # Both look at the thing.
 _HELD_OUT_TIME = 0.4
-_TOUCHING_TIME = 0.12
+_TOUCHING_TIME = 0.08
 # After it.
 _SHARING_SECONDS = 0.38
 _EYES_UP_SECONDS = 0.15
@@ -105,6 +105,7 @@ class Give(_Passing):
     def __init__(self, mechanics: Mechanics) -> None:
         super().__init__(mechanics)
         self._due = np.full(mechanics.agents, np.inf)
+        self._astray = np.zeros((mechanics.agents, 3))
         self._stand = np.zeros((len(Priority), mechanics.agents, 2))
         self._chosen_for = np.full((len(Priority), mechanics.agents, 3), np.nan)  # The taker's place and heading.
 
@@ -193,7 +194,15 @@ class Give(_Passing):
         holds_out, tempo = who & ~parts & (problem == 0), self._build.tempo
         out_at = self._due - np.maximum(_HELD_OUT_TIME * tempo, plan.seconds - _TAKING_TIME * tempo)
         radius = np.where(starts, carry.radius, self._reach.aim.radius)
-        sets_out = self._bring_hands(holds_out, self._place, radius, self._hands, out_at, False, _BACK_OF_IT_WRAP)
+        if len(rows := np.flatnonzero(starts)):
+            # A hand that is still coming back from its last reach goes on from where it is.
+            is_out = rig.move(rows).value(REACH[:, 0]).max(axis=1, keepdims=True)
+            felt = carry.held_at(rows, self._mechanics.pose, self._hands[rows])
+            self._astray[rows] = (felt - self._place[rows]) * np.sqrt(np.maximum(is_out, 0.0))
+        left = smoothstep((self._arrives - rig.now) / _TAKING_TIME)[:, None]
+        sets_out = self._bring_hands(
+            holds_out, self._place + self._astray * left, radius, self._hands, out_at, False, _BACK_OF_IT_WRAP
+        )
         if len(rows := np.flatnonzero(sets_out)):
             rig.move(rows).key(HOLD, (self._arrives[rows] - rig.now[rows], 0.0))
             self._due[rows] = np.maximum(self._due, (self._arrives + _TOUCHING_TIME) * tempo)[rows]
@@ -300,8 +309,8 @@ class Take(_Passing):
         parts |= who & np.isinf(self._passed_at) & (now > self._offered_at + _SHARING_SECONDS)
         reaches, there_at = who & ~parts, offers.time - _TOUCHING_TIME * self._build.tempo
         is_short = ~has_it & (now > offers.time + _FEELING_SECONDS)
-        self._bring_hands(reaches, self._place, self._radius, self._hands, there_at, is_short, _BACK_OF_IT_WRAP)
         mechanics.intent.taking[reaches] = mechanics.intent.passing[reaches] = self._thing[reaches]
+        self._bring_hands(reaches, self._place, self._radius, self._hands, there_at, is_short, _BACK_OF_IT_WRAP)
         mechanics.carry.is_shared[who] = reaches[who]
         if (keeps := parts & has_it).any():
             mechanics.carry.feel(situation.in_hands, mechanics.pose)

@@ -14,6 +14,7 @@ from .state import Mode, PropState
 # The time constants with which a ball settles into the hands.
 _CAUGHT_SEATING_SECONDS = 0.025
 _PICKED_UP_SEATING_SECONDS = 0.08
+_GIVEN_SEATING_SECONDS = 0.5
 # What is let go passes through its holder for this long, and until it is clear of every part.
 _LEAVING_SECONDS = 0.25
 _LEAVING_GAP_METRES = 0.1
@@ -106,6 +107,7 @@ def carry(props: PropState, held: Ints, bodies: Bodies) -> Impacts:
     swing = (to_rotation_vector(turns) * hands[..., None]).sum(axis=1) / hands.sum(axis=1, keepdims=True)
     turn, seat, offset = from_rotation_vector(swing), _seat(props, held, after, hands), props.offset[held]
     seating = np.where(props.caught[held, None], _CAUGHT_SEATING_SECONDS, _PICKED_UP_SEATING_SECONDS)
+    seating[bodies.intent.passing[agent] == props.stimulus[held]] = _GIVEN_SEATING_SECONDS
     props.offset[held] = np.where(ball, offset * np.exp(-TICK / seating), rotate(turn, offset))
     travel = seat - _seat(props, held, before, hands) + ~ball * (props.offset[held] - offset)
     centre, velocity = seat + props.offset[held], limit_length(travel / TICK, _TOP_THROW_SPEED)
