@@ -47,7 +47,7 @@ _LINES = (
     ("Guest", 6.2, 3.8),
     ("Host", 10.2, 2.0),
     ("Guest", 19.0, 1.0),
-    ("Host", 25.0, 3.9),
+    ("Host", 25.4, 3.5),
     ("Guest", 29.1, 2.8),
     ("Host", 34.4, 1.8),
 )
@@ -68,7 +68,7 @@ _SHOTS = (
     (12.3, (0.3, -1.9, 1.6), (0.7, 1.6, 1.2), 38.0),
     (16.6, (0.2, -1.0, 1.5), (0.15, 1.3, 1.36), 40.0),
     (20.0, *_SEATED),
-    (25.2, (0.1, -1.5, 1.25), (1.7, -0.2, 1.0), 50.0),
+    (25.8, (0.1, -1.5, 1.25), (1.7, -0.2, 1.0), 50.0),
     (29.0, (2.0, -1.5, 1.25), (0.4, -0.2, 1.05), 48.0),
     (31.2, *_SEATED),
 )
@@ -100,9 +100,9 @@ def _direct(scene: Scene, room: Room, host: Object, guest: Object) -> None:
         (host, "go_to", 6.4, (0.85, 1.35, 0.0), guest),
         (host, "pick_up", 15.2, room.cup, None),
         (host, "give", 18.8, guest, None),
-        (guest, "sit", 24.6, room.chairs[0], None),
-        (host, "sit", 24.2, room.chairs[1], None),
-        (guest, "put_down", 28.2, (0.8, -0.42, TABLE_TOP), None),
+        (guest, "sit", 25.3, room.chairs[0], None),
+        (host, "sit", 25.0, room.chairs[1], None),
+        (guest, "put_down", 28.2, (0.78, -0.36, TABLE_TOP), None),
         (host, "point", 35.0, room.picture, None),
     ):
         add_beat(scene, agent, kind, seconds * scene.render.fps, target, None, facing=facing)

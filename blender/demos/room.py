@@ -58,7 +58,7 @@ def add_room(scene: Scene) -> Room:
     door = stage.add_boxes(scene, "Door", [leaf, *panels, ((width - 0.09, 0.0, 1.02), (0.04, 0.14, 0.04))], _SAGE)
     door.location = _DOORWAY[0], _BACK, 0.0
     cup = _add_turned(scene, "Cup", _CUP_PROFILE, (0.9, 0.62, 0.08), (1.55, _BACK - 0.36, _SIDEBOARD_TOP))
-    chairs = _add_chair(scene, (0.25, -0.12), math.radians(62)), _add_chair(scene, (1.85, -0.12), math.radians(-62))
+    chairs = _add_chair(scene, (0.2, -0.08), math.radians(62)), _add_chair(scene, (1.93, -0.08), math.radians(-62))
     return Room(door, _add_picture(scene), cup, chairs)
 
 
@@ -96,8 +96,8 @@ def _add_furniture(scene: Scene) -> None:
     _add_turned(scene, "Lamp Stand", _STAND_PROFILE, _WALNUT, (-2.7, 0.9, 0.0))
     _add_turned(scene, "Lampshade", _SHADE_PROFILE, (0.95, 0.85, 0.6), (-2.7, 0.9, 0.0))
     _add_turned(scene, "Pot", _POT_PROFILE, (0.5, 0.18, 0.08), (2.7, 1.55, 0.0))
-    for place, radius in (((2.7, 1.55, 0.58), 0.27), ((2.64, 1.5, 0.9), 0.21), ((2.74, 1.58, 1.13), 0.15)):
-        stage.add_sphere(scene, "Plant", radius, (0.08, 0.25, 0.07)).location = Vector(place)
+    for middle, radius in (((2.7, 1.55, 0.58), 0.27), ((2.64, 1.5, 0.9), 0.21), ((2.74, 1.58, 1.13), 0.15)):
+        stage.add_sphere(scene, "Plant", radius, (0.08, 0.25, 0.07)).location = Vector(middle)
 
 
 def _add_picture(scene: Scene) -> Any:

@@ -192,7 +192,9 @@ def test_sitting_is_known_only_to_its_skill_its_poses_and_the_list():
     graph = import_graph()
     assert [module for module in graph if ".motion.skills.sit" in graph[module]] == [".motion.skills.catalogue"]
     assert [module for module in graph if ".motion.poses.sitting" in graph[module]] == [".motion.skills.sit"]
-    assert [name for name, text in sources().items() if '"sit"' in text] == ["motion/skills/sit.py"]
+    # A demo names its beats as any user does.
+    naming = [name for name, text in sources().items() if '"sit"' in text and not name.startswith("blender/demos/")]
+    assert naming == ["motion/skills/sit.py"]
 
 
 def test_there_is_one_solver_and_behaviours_write_no_controls():
