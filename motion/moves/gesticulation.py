@@ -21,6 +21,7 @@ from ..requests.speech import Delivery
 from .mechanics import Mechanics
 
 _PREPARATION_SECONDS = 1.0
+_GATHERING = 1.3  # The exponent of its phase, so that a preparation gathers speed into its stroke.
 _STROKE_SECONDS = 0.22
 _LATE_SECONDS = 0.01  # It is fastest just before the accent, and furthest just after.
 _REBOUND_SECONDS = 0.12
@@ -172,7 +173,7 @@ class Gesticulation:
     def _at(self, now: float) -> tuple[Floats, Floats]:
         """How far each hand has left its rest, (A, 2), and for what shape."""
         age = now - self._apex_at
-        prepared = _cruising((now - self._began) / (self._apex_at - self._began))
+        prepared = _cruising(((now - self._began) / (self._apex_at - self._began)) ** _GATHERING)
         kept = 1 - _cruising((age - _HOLD_SECONDS) / _RETRACTION_SECONDS)
         struck = minimum_jerk(clamp(1 + age / _STROKE_SECONDS, 0.0, 1.0))
         way = self._apex - self._ready
