@@ -76,7 +76,12 @@ def _shapes(stroke: Stroke, hand: Floats, flat: float) -> list[list[float]]:
 _READY = np.array([_shapes(one, one.ready, 0.0) for one in STROKES])
 _APEX = np.array([_shapes(one, one.apex, one.flat) for one in STROKES])
 _BOTH_CHANCES = np.array([one.both_chance for one in STROKES])
-_FROM_SUPPORT = np.subtract(ABOVE_SUPPORT, USUAL_READY_WRIST) * [[-1, 1, 1], [1, 1, 1]]
+_MIRRORS = np.array([[-1, 1, 1], [1, 1, 1]])
+_FROM_SUPPORT = np.subtract(ABOVE_SUPPORT, USUAL_READY_WRIST) * _MIRRORS
+# A hand that lies far forward, as on a table, strikes up and outward instead, or its elbow would lock.
+_FAR_BY_SUPPORT = Table({0.45: 0.0, 0.65: 1.0})
+_FAR_READY = np.array([0.0, -0.1, -0.06])
+_FAR_THRUST = np.array([0.45, -0.85, 0.5])
 
 
 class Gesticulation:
@@ -187,7 +192,9 @@ class Gesticulation:
     def _lay_over(self, controls: Floats, shape: Floats, share: Floats) -> None:
         propped, shares = controls[:, PROPPED[:, 0]], np.repeat(share[..., None], shape.shape[-1], axis=-1)
         if np.count_nonzero(propped):
-            shape[..., _WRIST] += propped[..., None] * (self._supports(controls) + _FROM_SUPPORT)
+            supports, thrust = self._supports(controls), shape[..., 1:2] - USUAL_READY_WRIST[1]
+            far = _FAR_BY_SUPPORT(supports[..., 1:2]) * (thrust * _FAR_THRUST + _FAR_READY) * _MIRRORS
+            shape[..., _WRIST] += propped[..., None] * (supports + _FROM_SUPPORT + far)
             # The solver mixes HAND with the support, so HAND has only the rest to make up.
             shares[..., _PLACING] /= np.maximum(1 - propped * (1 - share), 1e-6)[..., None]
             controls[:, PROPPED[:, 0]] *= 1 - share

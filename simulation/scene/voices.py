@@ -35,8 +35,10 @@ _DECIMALS = 6
 
 _MOUTH_SECONDS = 0.06  # The jaw is too heavy for anything shorter.
 _MOUTH_LEVEL_SECONDS = 2.0  # The loudest syllable within this opens it fully.
-_CLOSING_SHARE = 0.55  # Of the quietest sound nearby, which is taken off so that it closes between syllables.
-_MOUTH_EXPONENT = 0.8
+_MOUTH_EXPONENT = 0.6
+_ARTICULATION_SECONDS = 0.12  # It all but shuts at the quietest sound within this, and opens at the loudest.
+_LEAST_SWING_SHARE = 0.12  # Of the loudness. It does not shut for a smaller dip.
+_STEADY_OPENING = 0.65
 
 # For a line of which only the start and the end are known.
 _MADE_UP_SYLLABLE_SECONDS_RANGE = (0.16, 0.28)
@@ -95,9 +97,12 @@ def _stress(amplitude: Floats, fps: float) -> Floats:
 
 def _mouth(amplitude: Floats, fps: float) -> Floats:
     level = _smoothed(amplitude, _MOUTH_SECONDS * fps - 2)
-    trough = _around(level, _SYLLABLE_SECONDS * fps).min(axis=1)
+    near = _around(level, max(_ARTICULATION_SECONDS * fps, 1))
+    trough, crest = near.min(axis=1), near.max(axis=1)
+    slack = _LEAST_SWING_SHARE * crest + 1e-12
+    swing = (level - trough + _STEADY_OPENING * slack) / (crest - trough + slack)
     loudest = _around(level, _MOUTH_LEVEL_SECONDS * fps).max(axis=1)
-    return (((level - _CLOSING_SHARE * trough) / np.maximum(loudest, 1e-9)) ** _MOUTH_EXPONENT).round(_DECIMALS)
+    return (swing * (level / np.maximum(loudest, 1e-9)) ** _MOUTH_EXPONENT).round(_DECIMALS)
 
 
 def _coming_accents(amplitude: Floats, fps: float) -> tuple[Floats, Floats]:
