@@ -45,7 +45,7 @@ _USER_SEATED_LEAN_DEGREES = 39.0
 # Hands that have not got there on time are short of it, so the body leans until they are at this share of their reach.
 _STRAIGHT_ARM_SHARE = 0.98
 _BENT_ARM_SHARE = 0.6
-_GRIPPING_ARM_SHARE = 0.84  # A hand that must lie a certain way on a prop needs slack in the arm.
+_GRIPPING_ARM_SHARE = 0.88  # A hand that must lie a certain way on a prop needs slack in the arm.
 _TRUNK_LEAD_TIME = 0.15  # Fingers close only once the hand is still, so for a beat the trunk is there first.
 _GROPING_TIME = 0.35
 _PATIENCE_TIME = 0.9

@@ -134,7 +134,7 @@ class Grips:
             if load is None or had != keys:
                 place = Place(state.position[row].copy(), state.rotation[row].copy())
                 up = load.up if load else place.rotation[2]
-                load = Load(place, up, stands(mesh, up) or is_dish(mesh, up) or self._is_laden(row), heading)
+                load = Load(place, up, stands(mesh, up) or is_dish(mesh, up) or self._is_laden(row), heading, not had)
                 for key in keys:
                     self._hands[key].take_hold(place)
             else:

@@ -20,17 +20,20 @@ _FORESIGHT_SECONDS = np.array([0.0, 0.15, 0.3])
 _STEP_METRES = 0.02  # A surface that is so far above a point of the prop still lifts it.
 _ROOM_SECONDS = 0.08  # It clears a surface by as far as it goes sideways in this time.
 _MOST_ROOM_METRES = 0.03
+_FIRST_RISE_METRES = 0.04  # It comes straight up by so much, over the next, before it is drawn in.
+_FIRST_RISE_SECONDS = 0.35
 _RISING_SECONDS = 0.07
 _SINKING_SECONDS = 0.2
 _LEAST_RISE = 0.5  # Of the normal of a surface that it stays above.
 
 
 class Load:
-    def __init__(self, place: Place, up: Floats, stands: bool, heading: Floats) -> None:
-        """`up` is in its own frame, as it lay. `heading` is the way to it from its holder."""
+    def __init__(self, place: Place, up: Floats, stands: bool, heading: Floats, lay: bool) -> None:
+        """`up` is in its own frame, as it lay. `heading` is the way to it from its holder. It `lay` or was given."""
         self.place, self.up, self._stands = place, up, stands
         self._as_taken = _yaw(heading).T @ rotation_between(place.rotation @ up, UP) @ place.rotation
         self._level, self._placing, self._is_lifted = 1.0, 0.0, False
+        self._taken_at, self._age = place.position, 0.0 if lay else np.inf
         self._fade: Fade | None = None
         self._unlifted, self._lift, self._foreseen = place.position, 0.0, 0.0
 
@@ -57,6 +60,11 @@ class Load:
         wanted = wanted.shifted((standing - wanted.position) * eased(self._placing))
         self._fade = self._fade or Fade.between(self.place, wanted, _DRAWING_IN_SECONDS)
         wanted = self._fade.step(wanted, waits=not self._is_lifted)
+        self._age += TICK
+        if self._age < _DRAWING_IN_SECONDS:
+            least = self._taken_at[2] + _FIRST_RISE_METRES * eased(self._age / _FIRST_RISE_SECONDS)
+            share = 1 - eased(2 * self._age / _DRAWING_IN_SECONDS - 1)
+            wanted = wanted.shifted(UP * share * np.clip(least - wanted.position[2], 0.0, 2 * _FIRST_RISE_METRES))
         self._rise(tick, wanted, half, surfaces)
         self._unlifted, self.place = wanted.position, wanted.shifted(UP * self._lift)
 
