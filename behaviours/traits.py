@@ -17,6 +17,7 @@ class Traits:
     needs_legs: bool = False
     takes: tuple[Part, ...] = ()  # Parts that it moves even where the user has animated them.
     steps: bool = False  # It moves legs that the user has left at rest, whatever its liveliness.
+    catches: bool = False  # It closes even fingers that the user has keyed.
     keeps_goal: bool = False
     moves_on: bool = False  # It looks where it is going again once it has identified a thing.
     distractible: bool = False  # It gets bored, and follows other people's looks.
@@ -31,7 +32,11 @@ _ALL = tuple(Part)
 BUILT_IN = {
     "look": Traits("Turns its eyes, head and spine", distractible=True),
     "reach": Traits(
-        "Also catches what comes near", settings="reach", takes=(Part.SPINE, Part.ARM_L, Part.ARM_R), steps=True
+        "Also catches what comes near",
+        settings="reach",
+        takes=(Part.SPINE, Part.ARM_L, Part.ARM_R),
+        steps=True,
+        catches=True,
     ),
     "keep": Traits(
         "Keeps goal with its whole body",
@@ -40,6 +45,7 @@ BUILT_IN = {
         needs_arms=True,
         needs_legs=True,
         takes=_ALL,
+        catches=True,
         keeps_goal=True,
     ),
     "walk": Traits(

@@ -113,6 +113,8 @@ class Simulation:
         if self._grips:
             boxes = self.world.position[0], self.world.axes[0]
             self.pose, intent = self._grips.step(self.tick, sample, boxes, self.pose, intent)
+            if self._grips.layers and sample.own_bases is not None:
+                self.acting.layers = tuple(sorted(self.acting.layers + self._grips.layers, key=lambda one: one.row))
         self.world.step(self.tick, sample, before if self.tick else self.pose, self.pose, intent)
         self.director.note_moves(sample, self.world)
         self.senses.collect(self.world)

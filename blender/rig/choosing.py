@@ -45,9 +45,12 @@ def drive_for(
     riding = [part for part in has if part not in limbs] if Part.LEGS in limbs else []
     handles = tuple(handle for arm in riding for handle in _handles(obj, fit, arm, animated))
     twisted = tuple(joint for joint in fit.twists if PART_OF_JOINT[joint] in limbs and _are_free(obj, fit, joint))
-    # An arm that is only at ease has no cause to curl fingers that the user has posed.
-    at_ease = [arm for arm in ARM_PARTS if arm in limbs and arm not in traits.takes]
-    own_fingers = tuple(arm for arm in at_ease if _has_posed_fingers(fit, owned, arm))
+    # An arm that is only at ease has no cause to curl fingers that the user has posed. Keys win on any arm.
+    arms = [arm for arm in ARM_PARTS if arm in limbs and not traits.catches]
+    own_fingers = tuple(arm for arm in arms if _has_own_fingers(fit, owned, arm, poses_count=arm not in traits.takes))
+    gripping = {
+        bone for arm in arms if arm in traits.takes and arm not in own_fingers for bone in finger_bones(fit, arm)
+    }
     reasons = tuple(one for one in owned.reasons.items() if has and one[0] in (Part.SPINE, *has))
     drive = Drive(
         limbs,
@@ -64,13 +67,16 @@ def drive_for(
     )
     if Part.LEGS in limbs:
         drive = replace(drive, root=free_root(obj, fit, links_of(fit, drive), owned, animated))
-    return with_clip_bones(obj, fit, drive, owned.covered)
+    return with_clip_bones(obj, fit, drive, owned.covered, gripping & {bone for bone, _ in owned.held.off_rest})
 
 
-def _has_posed_fingers(fit: Fit, owned: Owned, arm: Part) -> bool:
+def _has_own_fingers(fit: Fit, owned: Owned, arm: Part, poses_count: bool) -> bool:
     """Other than by what has the whole arm while it plays."""
     others = (claim for claim in owned.claims if arm not in owned.parts_of(claim))
-    return any(not claim.bones.isdisjoint(finger_bones(fit, arm)) for claim in others)
+    if poses_count:
+        return any(not claim.bones.isdisjoint(finger_bones(fit, arm)) for claim in others)
+    keyed = {bone for claim in others if claim.player is not None for bone in claim.bones} - owned.held_by_imports
+    return not keyed.isdisjoint(finger_bones(fit, arm))
 
 
 def _are_free(obj: Any, fit: Fit, joint: int) -> bool:

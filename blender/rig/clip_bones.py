@@ -28,15 +28,18 @@ def channels_moved(fit: Fit, curves: Iterable[Any]) -> set[Channel]:
     return found
 
 
-def with_clip_bones(obj: Any, fit: Fit, drive: Drive, covered: PartBones) -> Drive:
-    """A strip's bones are among them, to be eased through its cuts, or played as a walk."""
+def with_clip_bones(obj: Any, fit: Fit, drive: Drive, covered: PartBones, posed_fingers: set[int]) -> Drive:
+    """A strip's bones are among them, to be eased through its cuts, or played as a walk.
+
+    So are `posed_fingers`, which a grip first puts at rest.
+    """
     is_overruled = Part.LEGS in drive.limbs and Part.LEGS in drive.theirs
     played = [*map(keys.curves_of, actions_of(obj)), *(own_curves(obj) if drive.timed or is_overruled else ())]
-    if not (drive.limbs and played):
+    if not (drive.limbs and (played or posed_fingers)):
         return drive
     moved = channels_moved(fit, (curve for curves in played for curve in curves))
     taken = _in_the_pose(fit, drive, covered)
-    names = tuple(fit.bones.names[bone] for bone in sorted({bone for bone, _ in moved} - taken))
+    names = tuple(fit.bones.names[bone] for bone in sorted(({bone for bone, _ in moved} | posed_fingers) - taken))
     shifted = tuple(
         joint
         for joint, bone in enumerate(fit.own_bones.tolist())

@@ -17,7 +17,8 @@ from ...basics.geometry import (
     unit,
 )
 from ...motion.body.limbs import Limbs
-from ...motion.body.skeleton import HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
+from ...motion.body.skeleton import HANDS, JOINTS, SIDES, UPPER_ARMS, Body, Joint, Pose
+from ...motion.clips.layers import AT_REST, Layer, Layers
 from ...motion.requests.knowledge import Intent
 from ..physics.grasp import Palms
 from ..physics.props import Props
@@ -58,6 +59,7 @@ class Grips:
         self._hands: dict[_Key, Hand] = {}
         self._loads: dict[int, tuple[list[_Key], Load]] = {}  # By the prop's row, with the hands that hold it.
         self._shown: Pose | None = None
+        self.layers: Layers = ()  # They take the character's own pose out of the fingers that grip.
 
     def step(
         self, tick: int, sample: SceneSample, boxes: tuple[Floats, Floats], pose: Pose, intent: Intent
@@ -66,7 +68,7 @@ class Grips:
 
         `boxes` are the centres (S, 3) and axes (S, 3, 3) that the world last gave the stimuli.
         """
-        last, self._shown = self._shown or pose, pose
+        last, self._shown, self.layers = self._shown or pose, pose, ()
         if not (self._hands or intent.taking.max() >= 0 or (self._state.mode == Mode.HELD).any()):
             return pose, intent
         self._centres, self._axes = boxes
@@ -204,6 +206,9 @@ class Grips:
             places[key], turns[key] = _wrist(pose, key).toward(place, float(influence[key[0]]))
             angles, share = self._hands[key].digits()
             share *= influence[key[0]]
+            weight = np.zeros(JOINTS)
+            weight[HANDS][key[1]] = share
+            self.layers += (Layer(key[0], None, AT_REST, weight),)
             shown.grip[key] *= 1 - share
             shown.fingers[key] += (angles - shown.fingers[key]) * share
         if not len(rows := np.flatnonzero((places != pose.position[:, HANDS]).any(axis=(1, 2)))):

@@ -23,6 +23,7 @@ OF_THE_CORE = (
     "blender/football/test_situations.py",
     "blender/props/test_solid_props.py",
     "blender/rig/test_beats.py",
+    "blender/rig/test_grips.py",
     "blender/rig/test_kicks.py",
     "blender/rig/test_living_body.py",
     "blender/rig/test_neutral_poses.py",

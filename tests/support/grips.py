@@ -1,6 +1,7 @@
 """Props to hold, and measures of a hand on one by the evaluated bones, skin and mesh."""
 
 import re
+from typing import NamedTuple
 
 import bmesh
 import bpy
@@ -118,3 +119,29 @@ def skin_of(rig, bones):
         return [points for points in found.values() if points]
 
     return now
+
+
+class Held(NamedTuple):
+    """Over some frames, in metres."""
+
+    tails: np.ndarray  # (frames, digits) From the end of each last bone to the surface; negative within.
+    skin: np.ndarray  # (frames, digits) The same of the nearest or deepest vertex of each.
+    slip: float  # The furthest that a vertex of the prop moves against the hand bone.
+    points: np.ndarray  # (frames, vertices, 3) Of the prop.
+
+
+def held(rig, hands, prop, frames):
+    """By whichever of the bones `hands` is nearer to it on the first of the frames."""
+    scene = bpy.context.scene
+    scene.frame_set(frames[0])
+    hand = min(hands, key=lambda one: np.linalg.norm(tails(rig, [one])[0] - Vector(surface_of(prop)[0].mean(axis=0))))
+    bones = last_bones(rig, hand)
+    skin, rows = skin_of(rig, bones), []
+    for frame in frames:
+        scene.frame_set(frame)
+        (points, tree), posed = surface_of(prop), evaluated(rig)
+        place, turn, _ = (posed.matrix_world @ posed.pose.bones[hand].matrix).decompose()
+        in_hand = (points - place) @ np.array(turn.to_matrix())
+        rows.append((gaps(tree, tails(rig, bones)), [gaps(tree, one).min() for one in skin()], in_hand, points))
+    ends, pads, in_hand, points = map(np.array, zip(*rows, strict=True))
+    return Held(ends, pads, np.linalg.norm(in_hand - in_hand[0], axis=-1).max(), points)

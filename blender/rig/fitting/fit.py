@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....basics.arrays import Floats, Ints
-from ....basics.digits import hand_frames
+from ....basics.digits import Digits, hand_frames
 from ....basics.errors import AvaError
 from ....basics.geometry import FORWARD, RIGHT, UP, angle_between, cross, dot, frame_from, inverse, length, unit
 from ....motion.body.skeleton import (
@@ -41,6 +41,7 @@ from .properties import as_tried, parts_in, shape_of, survey
 
 _USUAL = standard_body().rest[0]
 _TAIL_TO_TIP_SHARE = 0.12  # Of the hand.
+_OUT_OF_PAD_COSINE = 0.8
 _SOLE_ROUNDING = 0.01  # Of the stature.
 # A pose that scales the body by less than this share leaves it as it is.
 _SLIGHT_GROWTH = 0.005
@@ -253,11 +254,14 @@ def _fit_skeleton(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[floa
 
 
 def _digit_tails(body: Body, hands: tuple[Hand, ...], wrists: Floats, tails: Floats) -> Floats:
-    """See `Body`. Importers invent tails, so one that is far from the tip does not count."""
+    """See `Body`. Importers invent tails, so only one that is at the tip, or sticks out of the pad, counts."""
     tips, frames = body.digits[0, :, :, -1], hand_frames(body.fingertip[0], body.palm[0])
     last = np.array([[chain[-1] if chain else NO_BONE for chain in hand.chains] for hand in hands])
     ends = (tails[last] - wrists[:, None]) @ frames / length(body.fingertip[0])[:, None, None]
-    return np.where(((last != NO_BONE) & (length(ends - tips) < _TAIL_TO_TIP_SHARE))[..., None], ends, tips)[None]
+    digits = Digits.of(body.digits[0], body.digit_joints[0])
+    bones, is_at_tip = ends - digits.points[:, :, -2], length(ends - tips) < _TAIL_TO_TIP_SHARE
+    is_in_pad = (dot(unit(bones), digits.pads) > _OUT_OF_PAD_COSINE) & (length(bones) < 2 * _TAIL_TO_TIP_SHARE)
+    return np.where(((last != NO_BONE) & (is_at_tip | is_in_pad))[..., None], ends, tips)[None]
 
 
 def _height(bones: Bones, heads: Floats, tails: Floats, own: Ints) -> tuple[float, float]:
