@@ -20,7 +20,7 @@ from .closing import HandShape
 _SPINS = np.radians(np.arange(0, 360, 20))
 _SLANTS = np.radians([0, -20, 20])  # Of the prop across the palm.
 _TURNS_KEPT = 36
-_ACROSS = np.array([0.0, -0.12, 0.12, -0.3, 0.3, -0.65, 0.65])  # From the prop's middle.
+_ACROSS = np.array([0.0, -0.14, 0.14, -0.3, 0.3, -0.45, 0.45, -0.7, 0.7])  # From the prop's middle.
 _SLICE_HALF_WIDTH = 0.2
 # How a prop comes to the hand: toward what point, and at how many degrees from the way of the fingers. The point is so
 # much of the way to the knuckles, and so far out from the palm.
@@ -28,7 +28,7 @@ _COMINGS = np.array(
     [(0.8, 0.0, 90), (1.05, 0.0, 90), (1.0, 0.22, 80), (0.6, 0.0, 50), (0.75, 0.2, 8), (0.9, 0.18, 20), (0.9, 0.17, 40)]
 )
 _MARCHES = 10
-_TRIED = 40  # Of each coming.
+_TRIED = 50  # Of each coming.
 _AT_ONCE = 25
 _VARIED = 5
 _VARIATIONS = np.concatenate([np.zeros((1, 6)), np.eye(6), -np.eye(6)])
@@ -41,14 +41,14 @@ _ROLL_COST = 0.5  # Likewise, beyond the easy ones.
 _EASY_ROLL_RADIANS = np.radians(50)  # To either side of a palm that faces in and down.
 _TIPPED_COST = 1.2  # Of a thumb that is not up, on a thing that stands.
 _ASKEW_COST = 3.0  # Of one of two palms that does not face the other.
-_LEVER_COST = 0.5
+_LEVER_COST = 0.35
 _HOLLOW_COST = 1.2
 _PALM_SINKING_COST = 12.0
 _PALM_HINDRANCE_SHARE = 2.0
 _TABLE_COST = 5.0
 # Nothing gets under what lies flat and is lower than this, so a digit may be hidden in the table until it is lifted.
 _LOW = 0.28
-_LOW_TABLE_COST = 0.25
+_LOW_TABLE_COSTS = np.array([[0.1], *[[0.25]] * 4])
 _OTHER_HAND_COST = 5.0
 _OTHER_HAND_NODES = 28
 _DISH_SHARE = 0.9
@@ -129,7 +129,7 @@ class _Search:
         cost = np.zeros(points.shape[:-1])
         if self._approach.lies:
             depth = np.maximum(self._table + radii - points @ self._approach.up, 0.0)
-            cost += depth * (_LOW_TABLE_COST if self._is_low and not is_palm else _TABLE_COST)
+            cost += depth * (_LOW_TABLE_COSTS if self._is_low and not is_palm else _TABLE_COST)
         if self._others:
             low, cell, gaps = self._others
             x, y, z = np.moveaxis(clamp((points - low) / cell + 0.5, 0, _OTHER_HAND_NODES - 1).astype(int), -1, 0)

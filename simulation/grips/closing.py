@@ -19,15 +19,16 @@ from ...motion.body.skeleton import Body
 # The spheres: the middle and the end of each bone, of which the last is drawn back inside the tip.
 _TAPER = np.array([1.15, 1.1, 1.05, 1.0, 1.0, 0.9])
 _FLESH = 0.004  # It gives by so much.
-_WIDEST_TAIL_GAP_METRES = 0.007  # For an adult: from the end of the last bone to the surface.
+_WIDEST_TAIL_GAP_METRES = 0.0065  # For an adult: from the end of the last bone to the surface.
 _WIDEST_HUG = 0.15
+_OPPOSING_GAP = 0.12  # A thumb that is so far off opposes nothing.
 
 _SINKING_COST = 10.0
 _TIP_COST = 6.0
-_TAIL_COST = 12.0
+_TAIL_COST = 26.0
 _HUG_COST = 0.35
 _BACKHAND_COST = 0.12
-_UNOPPOSED_COST = 0.9
+_UNOPPOSED_COST = 1.0
 _CROSSING_COST = 4.0  # Of the thumb in a finger.
 _STRAIN_COST = 0.12  # For each square radian of a swing, or of a last joint that is out of step with the second.
 
@@ -138,7 +139,8 @@ class HandShape:
         each, fingers = np.arange(len(cost))[:, None], np.arange(THUMB + 1, len(_LEAST))
         poses = cost[..., fingers].argmin(axis=1)
         pressed = unit(out[each, poses, fingers, 2:5].sum(axis=(1, 2)))
-        cost[..., THUMB] += _UNOPPOSED_COST * (1 + dot(out[:, :, THUMB, -2], pressed[:, None]))
+        touching = np.maximum(1 - np.abs(gaps[:, :, THUMB, -1]) / _OPPOSING_GAP, 0.0)
+        cost[..., THUMB] += _UNOPPOSED_COST * (2 - touching * (1 - dot(out[:, :, THUMB, -2], pressed[:, None])))
         others = probes.points[poses[:, :2], fingers[:2], 1:6].reshape(len(cost), 1, -1, 3)
         apart = length(probes.points[:, THUMB, 4, None] - others).min(axis=-1)
         cost[..., THUMB] += _CROSSING_COST * np.maximum(self._radii[:2, 4].sum() - apart, 0.0)
