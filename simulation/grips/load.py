@@ -21,7 +21,8 @@ _STEP_METRES = 0.02  # A surface that is so far above a point of the prop still 
 _ROOM_SECONDS = 0.08  # It clears a surface by as far as it goes sideways in this time.
 _MOST_ROOM_METRES = 0.03
 _FIRST_RISE_METRES = 0.04  # It comes straight up by so much, over the next, before it is drawn in.
-_FIRST_RISE_SECONDS = 0.35
+_FIRST_RISE_SECONDS = 0.5
+_UNTURNED_SHARE = 0.7  # Of that time, or an end would scrape along the table.
 _RISING_SECONDS = 0.07
 _SINKING_SECONDS = 0.2
 _LEAST_RISE = 0.5  # Of the normal of a surface that it stays above.
@@ -41,7 +42,7 @@ class Load:
         """`by_hand` is where one hand, whose palm is there, would have it. Two have it between them."""
         self._is_lifted |= not reaching
         self._placing = moved_toward(self._placing, reaching * self._is_lifted, _PLACING_SECONDS)
-        level = steadying * (self._stands or reaching > 0)
+        level = steadying * (self._stands or reaching > 0 or self._age < _FIRST_RISE_SECONDS * _UNTURNED_SHARE)
         is_slow = level < self._level and steadying > 0
         self._level = moved_toward(self._level, level, _UNLEVELLING_SECONDS if is_slow else _LEVELLING_SECONDS)
         as_taken = _yaw(heading) @ self._as_taken
@@ -78,6 +79,7 @@ class Load:
         if tick % TICKS_PER_DECISION == 0:
             velocity = (wanted.position - self._unlifted) * (1 - UP) / TICK
             room = min(float(length(velocity)) * _ROOM_SECONDS, _MOST_ROOM_METRES)
+            room *= eased(self._age / _FIRST_RISE_SECONDS)
             ahead = (points + velocity * _FORESIGHT_SECONDS[:, None, None]).reshape(-1, 3) - UP * room
             self._foreseen = _depth(surfaces, ahead, max(before[:, 2].max(), points[:, 2].max()) + _STEP_METRES)
         seconds = _RISING_SECONDS if self._foreseen > self._lift else _SINKING_SECONDS
