@@ -6,7 +6,7 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.clock import TICK, TICKS_PER_DECISION
-from ...basics.geometry import UP, about, heading_of, length, rotation_between, slerp
+from ...basics.geometry import UP, about, heading_of, length, limit_length, rotation_between, slerp
 from ...motion.body.ground import Surfaces
 from .places import Fade, Place, eased, moved_toward
 
@@ -22,7 +22,7 @@ _ROOM_SECONDS = 0.08  # It clears a surface by as far as it goes sideways in thi
 _MOST_ROOM_METRES = 0.03
 _FIRST_RISE_METRES = 0.04  # It comes straight up by so much, over the next, before it is drawn in.
 _FIRST_RISE_SECONDS = 0.5
-_UNTURNED_SHARE = 0.7  # Of that time, or an end would scrape along the table.
+_UNTURNED_SECONDS = 0.35  # Or an end would scrape along the table.
 _RISING_SECONDS = 0.07
 _SINKING_SECONDS = 0.2
 _LEAST_RISE = 0.5  # Of the normal of a surface that it stays above.
@@ -34,7 +34,7 @@ class Load:
         self.place, self.up, self._stands = place, up, stands
         self._as_taken = _yaw(heading).T @ rotation_between(place.rotation @ up, UP) @ place.rotation
         self._level, self._placing, self._is_lifted = 1.0, 0.0, False
-        self._taken_at, self._age = place.position, 0.0 if lay else np.inf
+        self._taken, self._age = place, 0.0 if lay else np.inf
         self._fade: Fade | None = None
         self._unlifted, self._lift, self._foreseen = place.position, 0.0, 0.0
 
@@ -42,7 +42,7 @@ class Load:
         """`by_hand` is where one hand, whose palm is there, would have it. Two have it between them."""
         self._is_lifted |= not reaching
         self._placing = moved_toward(self._placing, reaching * self._is_lifted, _PLACING_SECONDS)
-        level = steadying * (self._stands or reaching > 0 or self._age < _FIRST_RISE_SECONDS * _UNTURNED_SHARE)
+        level = steadying * (self._stands or reaching > 0 or self._age < _UNTURNED_SECONDS)
         is_slow = level < self._level and steadying > 0
         self._level = moved_toward(self._level, level, _UNLEVELLING_SECONDS if is_slow else _LEVELLING_SECONDS)
         as_taken = _yaw(heading) @ self._as_taken
@@ -63,9 +63,11 @@ class Load:
         wanted = self._fade.step(wanted, waits=not self._is_lifted)
         self._age += TICK
         if self._age < _DRAWING_IN_SECONDS:
-            least = self._taken_at[2] + _FIRST_RISE_METRES * eased(self._age / _FIRST_RISE_SECONDS)
-            share = 1 - eased(2 * self._age / _DRAWING_IN_SECONDS - 1)
-            wanted = wanted.shifted(UP * share * np.clip(least - wanted.position[2], 0.0, 2 * _FIRST_RISE_METRES))
+            raised = self._taken.shifted(UP * _FIRST_RISE_METRES * eased(self._age / _FIRST_RISE_SECONDS))
+            # A holder who walks on cannot wait for it.
+            way = limit_length(raised.position - wanted.position, 2 * _FIRST_RISE_METRES)
+            share = eased((self._age - _UNTURNED_SECONDS / 2) / (_DRAWING_IN_SECONDS - _UNTURNED_SECONDS / 2))
+            wanted = Place(wanted.position + way, raised.rotation).toward(wanted, share)
         self._rise(tick, wanted, half, surfaces)
         self._unlifted, self.place = wanted.position, wanted.shifted(UP * self._lift)
 
