@@ -29,7 +29,7 @@ SIT_FRAME = 205
 FRAME_STEP = 3
 
 
-def save_cast(path):
+def save_cast(path: str) -> dict[str, str]:
     """Returns the name of each one's armature."""
     bpy.ops.wm.read_homefile(use_empty=True)
     rigs = {name: import_sample(Path(os.environ["AVA_SAMPLES"]), name) for name in ("Quaternius", "Rocketbox")}
@@ -44,7 +44,7 @@ def save_cast(path):
     return {name: rig.name for name, rig in rigs.items()}
 
 
-def hand_over(path, cast, giver, taker, kind):
+def hand_over(path: str, cast: dict[str, str], giver: str, taker: str, kind: str) -> None:
     bpy.ops.wm.open_mainfile(filepath=path, load_ui=False)
     scene = bpy.context.scene
     scene.render.fps, scene.frame_start, scene.frame_end = 24, 1, SIT_FRAME + 6
