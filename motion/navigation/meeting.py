@@ -18,7 +18,8 @@ _MOST_ABOVE_SHOULDERS = 0.35
 _LEAST_AHEAD = 0.62  # Of one who cannot turn.
 _STANDING_ROOM = 0.36  # Round the giver's middle.
 _LOWEST_FURNITURE = 0.4
-_HEAD_GAP_METRES = 0.2
+_STOOP_SHARE = 0.5  # Of the way that its shoulders must come down, they also come forward.
+_HEAD_ROOM_FACTOR = 1.35  # On the radii of the two heads.
 
 # From straight before the taker: where the giver is sure to be seen, and the most that it goes aside.
 _IN_VIEW_RADIANS = np.radians(60)
@@ -42,8 +43,9 @@ def meeting_height(one: Figures, other: Figures) -> Floats:
 
 def stretch_of(figure: Figures, height: Floats) -> Floats:
     """How far before its shoulders it easily has a hand at that height."""
-    level = (_EASY_STRETCH * figure.reach) ** 2 - (height - figure.shoulders[..., 2]) ** 2
-    return np.sqrt(np.maximum(level, (_LEAST_STRETCH * figure.reach) ** 2))
+    drop, easy = figure.shoulders[..., 2] - height, _EASY_STRETCH * figure.reach
+    level = np.sqrt(np.maximum(easy**2 - drop**2, (_LEAST_STRETCH * figure.reach) ** 2))
+    return level + _STOOP_SHARE * np.maximum(drop - _LEAST_STRETCH * figure.reach, 0.0)
 
 
 def meeting_place(giver: Figures, taker: Figures, extra: Floats, is_coming: Bools) -> Floats:
@@ -64,7 +66,7 @@ def place_to_stand(giver: Figures, taker: Figures, extra: float, solids: Solids 
     """(2,) For one giver: the handiest that is in the taker's view, with room to stand and no wall between."""
     height, centre, here = meeting_height(giver, taker), taker.shoulders[:2], giver.shoulders[:2]
     easy = max(
-        stretch_of(giver, height) + stretch_of(taker, height) + extra, giver.head + taker.head + _HEAD_GAP_METRES
+        stretch_of(giver, height) + stretch_of(taker, height) + extra, _HEAD_ROOM_FACTOR * (giver.head + taker.head)
     )
     distances = np.linspace(easy, easy + _MOST_LEAN * (giver.reach + taker.reach), _DISTANCES)
     ways = np.vstack([unit(here - centre), direction_of(taker.heading + _BEARINGS)])

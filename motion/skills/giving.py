@@ -44,6 +44,7 @@ _BECKONED_SPEED = 0.8
 _HELPING_SPEED = 0.3
 # Of an arm's reach. Face to face, two right hands come at a thing from opposite sides, and so do two left.
 _HAND_BIAS = 0.3
+_LARGEST_BOWED_HEAD = 0.4  # Of that reach too. A larger would meet the other's, if it looked down.
 _MOVED_METRES = 0.15  # By the taker, after which the giver chooses again where to stand.
 _TURNED_RADIANS = 0.5
 _OVER_A_TABLE_METRES = 0.1
@@ -75,6 +76,7 @@ class _Passing(Handling):
 
     def _gaze(self, now: float, due: Floats) -> Floats:
         is_on_thing = (now > due - _EYES_DOWN_TIME * self._build.tempo) & (now < self._passed_at + _EYES_UP_SECONDS)
+        is_on_thing &= self._build.head < _LARGEST_BOWED_HEAD * self._build.arm_reach
         return np.where(is_on_thing[:, None], self._place, self._face)
 
     def _note_passing(self, who: Bools, has_passed: Bools, now: float) -> Bools:
