@@ -6,6 +6,7 @@ from ...basics.arrays import Bools, Floats
 from ...basics.geometry import UP, clamp, direction_of, dot, heading_of, length, unit, wrapped
 from ..body.ground import Solids
 from ..requests.company import Figures
+from ..requests.vicinity import Passers
 
 # Shares of an arm's reach.
 LEANING_STRETCH = 1.35
@@ -17,6 +18,7 @@ _BELOW_SHOULDERS = 0.3
 _MOST_ABOVE_SHOULDERS = 0.35
 _LEAST_AHEAD = 0.62  # Of one who cannot turn.
 _STANDING_ROOM = 0.36  # Round the giver's middle.
+_ELBOW_ROOM = 0.55
 _LOWEST_FURNITURE = 0.4
 _STOOP_SHARE = 0.5  # Of the way that its shoulders must come down, they also come forward.
 _HEAD_ROOM_FACTOR = 1.35  # On the radii of the two heads.
@@ -29,6 +31,7 @@ _DISTANCES = 4
 # The costs of a place to stand, against a metre to walk.
 _STRETCHING_COST = 3.0  # For each metre too near or too far.
 _ASIDE_COST = 5.0  # For each radian out of view, and arm's reach.
+_CROWDING_COST = 20.0  # For each metre too near to someone else.
 _SETTING_OFF_COST = 0.7  # For each arm's reach.
 _AROUND = np.vstack([np.zeros(2), direction_of(np.arange(6) * np.pi / 3)])
 
@@ -62,7 +65,9 @@ def meeting_place(giver: Figures, taker: Figures, extra: Floats, is_coming: Bool
     return np.column_stack([place, height])
 
 
-def place_to_stand(giver: Figures, taker: Figures, extra: float, solids: Solids | None) -> Floats:
+def place_to_stand(
+    giver: Figures, taker: Figures, extra: float, solids: Solids | None, others: Passers | None
+) -> Floats:
     """(2,) For one giver: the handiest that is in the taker's view, with room to stand and no wall between."""
     height, centre, here = meeting_height(giver, taker), taker.shoulders[:2], giver.shoulders[:2]
     easy = max(
@@ -76,6 +81,9 @@ def place_to_stand(giver: Figures, taker: Figures, extra: float, solids: Solids 
     cost += _ASIDE_COST * giver.reach * np.maximum(aside - _IN_VIEW_RADIANS, 0.0)
     cost[1:] += _SETTING_OFF_COST * giver.reach
     cost[(aside > _WIDEST_RADIANS + 1e-6) | (apart > distances[-1] + 1e-6)] = np.inf
+    if others is not None and len(people := np.flatnonzero(others.are_standing)):
+        gaps = length(places[1:, None] - others.place[people, :2]) - others.radius[people]
+        cost[1:] += _CROWDING_COST * np.maximum(_ELBOW_ROOM * giver.reach - gaps, 0.0).max(axis=1)
     order = np.argsort(cost, kind="stable")[: np.isfinite(cost).sum()].tolist()
     free = (at for at in order if solids is None or _is_free(places[at], giver, taker, solids, needs_room=at > 0))
     return np.asarray(places[next(free, order[0])])

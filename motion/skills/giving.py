@@ -177,7 +177,8 @@ class Give(_Passing):
         is_stale = np.where(progress.has_begun, turned_off, np.abs(turned_off)) > _TURNED_RADIANS
         for row in np.flatnonzero(who & (progress.is_new | has_moved | is_stale)).tolist():
             extra = float(self._overhang(situation)[row])
-            stand[row] = place_to_stand(select(own, row), select(taker, row), extra, situation.solids)
+            others = situation.vicinity.others(row) if situation.truths else None
+            stand[row] = place_to_stand(select(own, row), select(taker, row), extra, situation.solids, others)
             chosen_for[row] = now_at[row]
         chosen_for[progress.is_new & ~who] = np.nan
         return stand

@@ -238,7 +238,7 @@ class PickUp(Handling):
         destination = replace(
             destination, distance=destination.distance + _ROLLING_ROOM * self._build.scale * is_rolling
         )
-        self._arrives[who & is_held] = np.inf
+        self._arrives[who & is_held], seconds = np.inf, seconds * ~is_held
         plan = Plan(point, problem, is_held, seconds, stays, ~is_rolling, _SPARE_SECONDS, attends=task.stimulus)
         return plan, destination
 

@@ -16,7 +16,7 @@ ARMS = {
     "Quaternius": tuple((f"upperarm_{side}", f"lowerarm_{side}", f"hand_{side}") for side in "lr"),
     "Rocketbox": tuple(tuple(f"Bip01 {side} {part}" for part in ("UpperArm", "Forearm", "Hand")) for side in "LR"),
 }
-FROM_THE_MIDDLE = 0.68
+FROM_THE_MIDDLE = 0.74
 
 
 def test_each_prop_is_given_on_its_frame_live_and_baked(open_character, samples):
@@ -34,7 +34,7 @@ def test_each_prop_is_given_on_its_frame_live_and_baked(open_character, samples)
         top = one.obj.parent or one.obj
         top.matrix_world = stance @ squared @ top.matrix_world
         bpy.context.view_layer.update()
-        props.append(add_prop(scene, kind, (stance @ Matrix.Translation((-0.5, 0.1, 0.8))).translation))
+        props.append(add_prop(scene, kind, (stance @ Matrix.Translation((-0.28, -0.42, 0.8))).translation))
         api.make_agent(one.obj)
         api.add_beat(one.obj, "pick_up", 44, props[-1])
     gives = list(zip(cast, [*cast[1:], cast[0]], props, strict=True))
