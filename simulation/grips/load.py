@@ -14,6 +14,7 @@ _DRAWING_IN_SECONDS = 0.9
 _LEVELLING_SECONDS = 0.55
 _UNLEVELLING_SECONDS = 1.1
 _PLACING_SECONDS = 0.4
+_MOST_HANG_METRES = 0.06
 
 _FEELERS = np.array([point for point in product((-1.0, 0.0, 1.0), repeat=3) if any(point)])
 _FORESIGHT_SECONDS = np.array([0.0, 0.15, 0.3])
@@ -53,6 +54,8 @@ class Load:
         if self._stands:
             turn = slerp(rotation_between(by_hand.rotation @ self.up, UP), turn, np.array(eased(self._placing)))
         upright = Place(palm + turn @ (by_hand.position - palm), turn @ by_hand.rotation)
+        # What then hangs under a palm that faces down is carried as high as it would be beside the palm.
+        upright = upright.shifted(UP * np.clip(palm[2] - upright.position[2], 0.0, _MOST_HANG_METRES))
         return by_hand.toward(upright, eased(self._level))
 
     def step(self, tick: int, wanted: Place, foot: Floats, half: Floats, surfaces: Surfaces | None) -> None:
