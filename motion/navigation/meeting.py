@@ -14,6 +14,7 @@ _MOST_LEAN = 0.52  # Beyond an easy stretch.
 _STANDING_LEAN_FACTOR = 1.3  # On its feet, it does so much more of the leaning.
 _EASY_STRETCH = 0.88
 _LEAST_STRETCH = 0.6
+_SPARE_STRETCH = 0.2
 _BELOW_SHOULDERS = 0.3
 _MOST_ABOVE_SHOULDERS = 0.35
 _LEAST_AHEAD = 0.62  # Of one who cannot turn.
@@ -70,8 +71,10 @@ def place_to_stand(
 ) -> Floats:
     """(2,) For one giver: the handiest that is in the taker's view, with room to stand and no wall between."""
     height, centre, here = meeting_height(giver, taker), taker.shoulders[:2], giver.shoulders[:2]
-    easy = max(
-        stretch_of(giver, height) + stretch_of(taker, height) + extra, _HEAD_ROOM_FACTOR * (giver.head + taker.head)
+    easy = stretch_of(giver, height) + stretch_of(taker, height) + extra
+    # Large heads keep the two apart, as far as their arms allow.
+    easy = clamp(
+        _HEAD_ROOM_FACTOR * (giver.head + taker.head), easy, easy + _SPARE_STRETCH * (giver.reach + taker.reach)
     )
     distances = np.linspace(easy, easy + _MOST_LEAN * (giver.reach + taker.reach), _DISTANCES)
     ways = np.vstack([unit(here - centre), direction_of(taker.heading + _BEARINGS)])

@@ -76,7 +76,8 @@ class _Passing(Handling):
 
     def _gaze(self, now: float, due: Floats) -> Floats:
         is_on_thing = (now > due - _EYES_DOWN_TIME * self._build.tempo) & (now < self._passed_at + _EYES_UP_SECONDS)
-        is_on_thing &= self._build.head < _LARGEST_BOWED_HEAD * self._build.arm_reach
+        own = self._own_figure()
+        is_on_thing &= own.head < _LARGEST_BOWED_HEAD * own.reach
         return np.where(is_on_thing[:, None], self._place, self._face)
 
     def _note_passing(self, who: Bools, has_passed: Bools, now: float) -> Bools:
