@@ -10,6 +10,7 @@ import numpy as np
 
 from ...basics.arrays import Bools
 from ...motion.body.skeleton import CLOSURE_PER_RADIAN
+from ..data.animated import curves_played_by
 from .detection.hints import hint_of
 from .skin import LOOK_KEY_SWEEP, keys_named, vertical_look_keys
 
@@ -78,11 +79,22 @@ def lengthen_slider(block: Any) -> None:
 
 
 def give_back_sliders(mesh: Any) -> None:
+    """But for those that a bake which the user has kept still needs."""
     shapes = mesh.data.shape_keys
-    if shapes and _OWN_MINIMA in shapes and not shapes.library:
-        for name, minimum in json.loads(shapes.pop(_OWN_MINIMA)).items():
-            if (block := shapes.key_blocks.get(name)) and np.isclose(block.slider_min, _LEAST_BLINK):
+    if not shapes or _OWN_MINIMA not in shapes or shapes.library:
+        return
+    animation, needed = shapes.animation_data, {}
+    players = [animation, *(strip for track in animation.nla_tracks for strip in track.strips)] if animation else []
+    curves = [curve for player in players if player.action for curve in curves_played_by(player)]
+    for name, minimum in json.loads(shapes.pop(_OWN_MINIMA)).items():
+        if (block := shapes.key_blocks.get(name)) and np.isclose(block.slider_min, _LEAST_BLINK):
+            path = block.path_from_id("value")
+            if any(key.co.y < minimum for curve in curves if curve.data_path == path for key in curve.keyframe_points):
+                needed[name] = minimum
+            else:
                 block.slider_min = minimum
+    if needed:
+        shapes[_OWN_MINIMA] = json.dumps(needed)
 
 
 def _moved_by(block: Any) -> Bools:
