@@ -59,7 +59,7 @@ _RATE_BY_RESTLESSNESS = Table({0.0: 0.8, 1.0: 1.0, 3.0: 1.2})
 _OWN_VIGOUR_RANGE = (0.92, 1.08)
 _SIZE_RANGE = (0.8, 1.1)  # Of one stroke, by the strength of its accent and by chance.
 _LIFT_BY_SIZE = Table({0.5: 0.72, 1.0: 1.0})
-_LARGEST_SIZE = 1.15
+_SIZE_LIMITS = (0.75, 1.15)  # A smaller stroke is lost in its preparation.
 _MOST_STRAY = 0.04  # Of an arm's length, each way.
 
 # A shape is these controls of one hand.
@@ -161,7 +161,7 @@ class Gesticulation:
         if chosen.all() and not _BOTH_CHANCES[kind]:
             chosen = is_leading
         (hands,) = chosen.nonzero()
-        sizes = min(vigour * np.interp((strength + size) / 2, (0, 1), _SIZE_RANGE), _LARGEST_SIZE) * np.where(
+        sizes = np.clip(vigour * np.interp((strength + size) / 2, (0, 1), _SIZE_RANGE), *_SIZE_LIMITS) * np.where(
             is_leading[hands] | (len(hands) == 1), 1.0, _OTHER_HAND_SIZE_SHARE
         )
         ready, way = _READY[kind, hands], _APEX[kind, hands] - _READY[kind, hands]
