@@ -16,7 +16,7 @@ from .fitting.amounts import BROWS
 from .fitting.drive import Mouth
 from .lid_keys import LidKeys, lengthen_slider
 from .plan import Plan
-from .skin import LOOK_KEY_SWEEP, brow_keys, delta_turn_of, eye_mount, eye_objects, jaw_keys, look_keys, surprise_keys
+from .skin import LOOK_KEY_SWEEP, brow_keys, delta_turn_of, eye_objects, jaw_keys, look_keys, mount_of, surprise_keys
 
 # A shape key at 1 is the most that a face can do, and speech does less.
 _BROW_KEY_SHARE = 0.7
@@ -50,7 +50,7 @@ class Face:
         are_boneless = bool(fit.skin.eyes and fit.skin.eyes.are_boneless)
         eyes = eye_objects(obj, meshes) if are_boneless else []
         self._mirror = np.sign(fit.scale)
-        self._mounts = {eye: rotation_of(fit.rests[NO_BONE] @ eye_mount(eye)) for eye in eyes}
+        self._mounts = {eye: rotation_of(fit.rests[NO_BONE] @ mount_of(eye)) for eye in eyes}
         self._shaped = {mesh.data.shape_keys: mesh.name for mesh in meshes if mesh.data.shape_keys}
         looks = look_keys(meshes) if are_boneless and not eyes else []
         keyed = [(block, _look_gains(*look)) for block, *look in looks] + _expressions(plan, meshes)

@@ -138,11 +138,11 @@ def delta_turn_of(eye: Any) -> str:
     return "delta_rotation_quaternion" if eye.rotation_mode == "QUATERNION" else "delta_rotation_euler"
 
 
-def eye_mount(eye: Any) -> Floats:
+def mount_of(child: Any) -> Floats:
     """(4, 4) From the space of its own transform to the armature's, at rest. A bone's children hang from its tail."""
-    bone = eye.parent.data.bones[eye.parent_bone]
+    bone = child.parent.data.bones[child.parent_bone]
     start = Matrix() if bone.use_relative_parent else bone.matrix_local @ Matrix.Translation((0, bone.length, 0))
-    return np.array(start @ eye.matrix_parent_inverse)
+    return np.array(start @ child.matrix_parent_inverse)
 
 
 def _surrounds_origin(mesh: Any) -> bool:

@@ -9,7 +9,7 @@ from ...basics.arrays import Floats
 from ...motion.body.skeleton import EYES, Joint
 from .armature.bones import NO_BONE
 from .fitting.fit import Fit, SkinEyes
-from .skin import LOOK_KEY_SWEEP, eye_mount, eye_objects, look_keys
+from .skin import LOOK_KEY_SWEEP, eye_objects, look_keys, mount_of
 from .skin_points import Measured, carried_points
 from .vrm import declared_degrees
 
@@ -31,7 +31,7 @@ def eyes_of(obj: Any, fit: Fit, meshes: Sequence[Any], measured: Measured) -> Sk
         reach = np.radians(declared) if declared else _reach_of_bones(obj, fit, meshes, measured)
         return SkinEyes(_each_way(np.round(reach, 4))) if np.min(reach) < _FREE_REACH_RADIANS else None
     if eyes := eye_objects(obj, meshes):
-        places = np.array([(eye_mount(eye) @ np.array(eye.matrix_basis))[:3, 3] for eye in eyes])
+        places = np.array([(mount_of(eye) @ np.array(eye.matrix_basis))[:3, 3] for eye in eyes])
         return SkinEyes(
             _each_way(_FREE_REACH_RADIANS), True, tuple(places[:: int(np.sign(fit.scale))].round(5).ravel().tolist())
         )

@@ -47,11 +47,16 @@ def rest_points(mesh: Any, place: Floats) -> Floats:
     return read_all(mesh.data.vertices, "co", 3) @ place[:3, :3].T + place[:3, 3]
 
 
+def bones_carried(fit: Fit, joint: int) -> set[int]:
+    """The joint's own bones, and those below them."""
+    bone = int(fit.own_bones[joint])
+    tops = (bone, *rigify_deformers(fit.bones, bone), *(twist.bone for twist in fit.twists.get(joint, ())))
+    return {one for top in tops for one in (top, *fit.carried_by(top))}
+
+
 def weights_on(fit: Fit, mesh: Any, joint: int, vertices: Sequence[int]) -> Floats:
     """(n,) The share of each of those vertices that the joint carries, by its own bone or one below it."""
-    bones, bone = fit.bones, int(fit.own_bones[joint])
-    tops = (bone, *rigify_deformers(bones, bone), *(twist.bone for twist in fit.twists.get(joint, ())))
-    carried = {one for top in tops for one in (top, *fit.carried_by(top))}
+    bones, carried = fit.bones, bones_carried(fit, joint)
     bone_of = {group.index: bones.index[group.name] for group in mesh.vertex_groups if group.name in bones.index}
     groups = {group for group, one in bone_of.items() if one in carried}
     if not groups:

@@ -13,6 +13,7 @@ from .armature.bones import NO_BONE
 from .fitting.fit import NO_SKIN, Fit, SkinMeasures, Soles, fitter_of
 from .skin import skins_of
 from .skin_eyes import eyes_of
+from .skin_figure import figure_of
 from .skin_hands import hands_of
 from .skin_points import Measured, carried_points
 from .skin_seat import seat_of
@@ -28,7 +29,9 @@ def skinned_fits(scene: Scene, objects: Sequence[Object]) -> list[Fit]:
         fitted = fitter_of(obj, scale)
         bare = fitted(NO_SKIN)
         skin = obj, bare, meshes, measured
-        fits.append(fitted(SkinMeasures(_soles(*skin), eyes_of(*skin), seat_of(*skin), hands_of(*skin))))
+        fits.append(
+            fitted(SkinMeasures(_soles(*skin), eyes_of(*skin), seat_of(*skin), hands_of(*skin), figure_of(*skin)))
+        )
     return fits
 
 

@@ -91,6 +91,7 @@ class Body:
     toe: Floats  # (A, 2, 3) From the ankle to the front of the sole, on the ground.
     ball: Floats  # (A, 2, 3) From the ankle to the joint at which the toes bend; `toe` if they cannot.
     seat_depth: Floats  # (A,) From the hip joints down to the skin that it sits on, with level thighs.
+    figure: Floats  # (A, pieces, 8) The room that it takes up: see `figure`.
     eye_reach: Floats  # (A, 4) Radians: how far the face lets each eye turn inward, outward, up and down.
     has_arms: Bools  # (A,) Two human arms; false for a quadruped.
     has_legs: Bools  # (A,) Stands on two legs.

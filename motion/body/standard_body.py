@@ -1,8 +1,13 @@
 """An adult's proportions in a T-pose: the body of batch trials and of the generated mannequin."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from .skeleton import HUMAN_STATURE, JOINTS, SIDES, Body, Joint
+from ...basics.arrays import Floats
+from ...basics.geometry import length
+from .figure import HAND_PIECES, JOINT_OF_PIECE, Piece
+from .skeleton import HUMAN_STATURE, JOINTS, SIDES, THIGHS, Body, Joint
 
 # The right side; the left is its mirror image.
 _REST = {
@@ -33,6 +38,18 @@ DIGITS = np.array(
 )
 _DIGIT_RADII = (0.052, 0.044, 0.044, 0.042, 0.038)
 _PALM_DEPTH_SHARE = 0.08
+# Each piece: the shares of its bone between which it lies, and half its width and depth in metres.
+_FIGURE = {
+    "HIPS": (-0.8, 0.9, 0.165, 0.11),
+    "BELLY": (-0.3, 1.3, 0.145, 0.105),
+    "CHEST": (-0.2, 0.95, 0.175, 0.115),
+    "HEAD": (-0.25, 1.0, 0.08, 0.1),
+    "FOREARM": (-0.1, 1.05, 0.04, 0.04),
+    "HAND": (0.0, 0.95, 0.045, 0.02),
+    "UPPER_ARM": (-0.1, 1.1, 0.05, 0.05),
+    "THIGH": (-0.1, 0.65, 0.08, 0.08),
+    "KNEE": (0.4, 1.1, 0.065, 0.065),
+}
 
 
 def standard_body(agents: int = 1, stature: float = HUMAN_STATURE) -> Body:
@@ -40,7 +57,7 @@ def standard_body(agents: int = 1, stature: float = HUMAN_STATURE) -> Body:
     rest = np.array([_REST[joint.name.removesuffix("_L").removesuffix("_R")] for joint in Joint])
     rest[[joint.name.endswith("_L") for joint in Joint], 0] *= -1
     each = (agents, 1, 1)
-    return Body(
+    body = Body(
         rest=np.tile(rest * size, each),
         present=np.ones((agents, JOINTS), bool),
         stature=np.full(agents, stature),
@@ -56,7 +73,22 @@ def standard_body(agents: int = 1, stature: float = HUMAN_STATURE) -> Body:
         toe=np.tile([0.0, 0.19 * size, -0.08 * size], (agents, 2, 1)),
         ball=np.tile([0.0, 0.125 * size, -0.06 * size], (agents, 2, 1)),
         seat_depth=np.full(agents, _SEAT_DEPTH * size),
+        figure=np.zeros((agents, 0, 0)),
         eye_reach=np.full((agents, 4), np.pi / 2),
         has_arms=np.ones(agents, bool),
         has_legs=np.ones(agents, bool),
     )
+    return replace(body, figure=usual_figure(body))
+
+
+def usual_figure(body: Body) -> Floats:
+    """`Body.figure` for one that has no skin: an adult's thickness, along its own bones."""
+    rest, size = body.rest, body.size[:, None]
+    spans = length(rest[:, JOINT_OF_PIECE + 1] - rest[:, JOINT_OF_PIECE])
+    spans[:, Piece.HEAD], spans[:, HAND_PIECES] = body.stature - rest[:, Joint.HEAD, 2], length(body.fingertip)
+    spans[:, Piece.HIPS] = length(rest[:, Joint.SPINE] - rest[:, THIGHS].mean(axis=1))
+    start, end, wide, deep = np.array([_FIGURE[one.name.removesuffix("_L").removesuffix("_R")] for one in Piece]).T
+    half = np.dstack([wide * size, deep * size, spans * (end - start) / 2])
+    corner, rounding = half[..., :2].min(axis=2), half.min(axis=2)
+    block = half - np.dstack([corner, corner, rounding])
+    return np.dstack([0 * spans, 0 * spans, spans * (start + end) / 2, block, corner - rounding, rounding])

@@ -71,6 +71,7 @@ class Drive:
                 SkinEyes(_four_ways(eyes[0]), eyes[1], tuple(eyes[2])) if eyes else None,
                 saved.get("seat"),
                 tuple(SkinHand(tuple(tips), tuple(radii), depth) for tips, radii, depth in saved.get("hands", ())),
+                tuple(map(tuple, saved.get("figure") or ())) or None,
             ),
             tuple(map(Part, saved["own_fingers"])),
             tuple((Part(part), reason) for part, reason in saved.get("reasons", ())),

@@ -28,7 +28,7 @@ from ....motion.body.skeleton import (
     Body,
     Joint,
 )
-from ....motion.body.standard_body import standard_body
+from ....motion.body.standard_body import standard_body, usual_figure
 from ...data.members import stored
 from ..armature.bones import NO_BONE, NO_BONES, Bones
 from ..armature.frames import rotation_of
@@ -48,6 +48,8 @@ _SLIGHT_GROWTH = 0.005
 
 # As shares of the leg's length: how far the skin of the feet reaches under the ankles, and ahead of them.
 Soles = tuple[float, float]
+# The rows of `Body.figure`, as shares of `Fit.height`. A piece that has no skin is all zeros.
+FigureShares = tuple[tuple[float, ...], ...]
 
 
 class SkinEyes(NamedTuple):
@@ -73,6 +75,7 @@ class SkinMeasures(NamedTuple):
     eyes: SkinEyes | None = None
     seat: float | None = None  # `Body.seat_depth`, as a share of the leg's length.
     hands: tuple[SkinHand, ...] = ()
+    figure: FigureShares | None = None
 
 
 NO_SKIN = SkinMeasures()
@@ -95,6 +98,11 @@ class Fit:
     skin: SkinMeasures
     scale: float  # Metres per unit of the object, on average; negative if it is mirrored.
     is_uneven: bool  # Scaled more along one axis than another.
+
+    @property
+    def height(self) -> float:
+        """Of its joints, which no measure of the skin changes."""
+        return _height_of(self.body.rest[0])
 
     @property
     def joint_of_skin(self) -> dict[int, int]:
@@ -247,6 +255,10 @@ def _fit_skeleton(bones: Bones, rig_map: RigMap, scale: float, shape: tuple[floa
     rests[:, :3, 3] -= origin
     able = {"has_arms": np.array([rig_map.has_arms]), "has_legs": np.array([rig_map.has_legs])}
     body = replace(body, rest=(rest - origin)[None], present=present[None], **able)
+    body = replace(body, figure=usual_figure(body))
+    if skin.figure:
+        figure = np.array([skin.figure]) * _height_of(rest)
+        body = replace(body, figure=np.where(figure.any(axis=2, keepdims=True), figure, body.figure))
     is_uneven = not np.allclose(shape, np.eye(3).ravel(), atol=1e-4)
     twists = _twists(bones, rests[:, :3, 3], own)
     carriers = _carriers(bones, own)
@@ -262,6 +274,10 @@ def _digit_tails(body: Body, hands: tuple[Hand, ...], wrists: Floats, tails: Flo
     bones, is_at_tip = ends - digits.points[:, :, -2], length(ends - tips) < _TAIL_TO_TIP_SHARE
     is_in_pad = (dot(unit(bones), digits.pads) > _OUT_OF_PAD_COSINE) & (length(bones) < 2 * _TAIL_TO_TIP_SHARE)
     return np.where(((last != NO_BONE) & (is_at_tip | is_in_pad))[..., None], ends, tips)[None]
+
+
+def _height_of(rest: Floats) -> float:
+    return max(float(length(rest[Joint.HEAD] - rest[FEET].mean(axis=0))), 1e-6)
 
 
 def _height(bones: Bones, heads: Floats, tails: Floats, own: Ints) -> tuple[float, float]:
