@@ -20,6 +20,7 @@ from .locomotion.gait_layer import hang_arms
 from .moves.flinch import Flinch
 from .moves.gesticulation import Gesticulation
 from .moves.idle import Idle
+from .moves.keep_out import KeepOut
 from .moves.mechanics import Mechanics
 from .poses.stances import STANCES
 from .requests.kinds import Movement, Priority, Stance
@@ -27,7 +28,7 @@ from .requests.knowledge import Intent, Knowledge, Truths
 from .requests.plays import Plays, Shown
 from .requests.settings import BodySetup
 from .requests.speech import Delivery
-from .requests.vicinity import Passers, Vicinity
+from .requests.vicinity import Closeness, Passers, Vicinity
 from .scheduler import Scheduler
 from .skills.skill import Situation
 
@@ -65,6 +66,7 @@ class Controller:
         self._scheduler = Scheduler(mechanics)
         self._idle, self._flinch = Idle(setup.keys, mechanics.rig.step), Flinch(mechanics.rig)
         self._gesticulation = Gesticulation(mechanics)
+        self._keep_out = KeepOut(mechanics)
         self._solver = Solver(setup.body, mechanics.build, mechanics.reach.hand_speed, setup.always)
         self._most_lean = np.degrees(setup.settings.torso_lean)
         self._now = 0.0
@@ -104,6 +106,14 @@ class Controller:
 
     def as_passers(self) -> Passers:
         return self._scheduler.steering.as_passers()
+
+    @property
+    def minds_touch(self) -> Bools:
+        return self._keep_out.minds & self._shares.any(axis=1)
+
+    def feel(self, near: Closeness | None) -> None:
+        """At each decision."""
+        self._keep_out.feel(near, self._shares)
 
     def actor(self, rows: Ints, priority: Priority) -> Actor:
         return Actor(self._mechanics, self._scheduler, rows, priority)
@@ -155,7 +165,9 @@ class Controller:
         if np.count_nonzero(weight):
             base = self._base_pose(self._add_layers(controls, around.delivery), weight)
             most_lean = np.maximum(self._most_lean, _SEATED_BEND_DEGREES * rig.holds_posture)
-            pose = self._solver.solve(mechanics.own, controls, rig.root, weight, mechanics.reach.aim, most_lean, base)
+            yielding, aside = self._keep_out.add_to(controls)
+            aim = mechanics.reach.aim
+            pose = self._solver.solve(mechanics.own, yielding, rig.root, weight, aim, most_lean, base, aside)
             controls[:, HEIGHT[0]] -= self._solver.legs.drop
         else:
             self._solver.arms.forget()

@@ -34,6 +34,7 @@ from .physics.flight import DRAG
 from .scene.source import ARMS, BODY, GAZE, SceneSample, SceneSource, as_keyed
 from .scene_setup import SceneSetup
 from .sight import Sight
+from .touching import Touching
 from .wayfinding import Around, Wayfinding
 
 
@@ -84,7 +85,7 @@ class Acting:
             for interval in np.unique(intervals[acts]).tolist()
         ]
         self._decks = Decks(body, moved[:, Part.LEGS], first)
-        self.wayfinding = Wayfinding(setup)
+        self.wayfinding, self._touching = Wayfinding(setup), Touching(setup)
         self.cast = Cast(setup, [(batch.rows, batch.actor) for batch in self._batches])
         # The gaze turns the spine after the hands are placed, so it may share only a spine that they never need.
         spine_is_free = ~(acts & np.array([bool(one.takes) for one in traits]))
@@ -146,6 +147,7 @@ class Acting:
         if self._batches:
             shown = [(batch.rows, batch.controller.as_passers()) for batch in self._batches]
             self.wayfinding.update(now, self._decks.carried(round(now / TICK), sample), pose, shown, sight)
+            self._feel(pose, sample)
         given = [
             (now, knowledge_of(batch.rows), sample.surfaces, Around(self.wayfinding, sample, sight, batch.rows))
             for batch in self._batches
@@ -204,6 +206,14 @@ class Acting:
                 posed = select(pose, batch.rows)
                 batch.controller.keep_ties(posed, batch.own_in(self._decks.carried(tick, sample)), plays)
                 assign(pose, batch.rows, posed)
+
+    def _feel(self, pose: Pose, sample: SceneSample) -> None:
+        minds = np.zeros(len(pose.position), bool)
+        for batch in self._batches:
+            minds[batch.rows] = batch.controller.minds_touch
+        near = self._touching.feel(pose, sample, minds, self.wayfinding.traffic.drift)
+        for batch in self._batches:
+            batch.controller.feel(near and select(near, batch.rows))
 
     def _solve(self, batch: _Batch, tick: int, source: SceneSource, present: SceneSample) -> None:
         """Take the bodies on to `tick`. Of that time they know only what the animator has laid down for them."""

@@ -5,8 +5,22 @@ from enum import IntEnum
 
 import numpy as np
 
-from ...basics.arrays import Floats, Ints
-from ...basics.geometry import FORWARD, UP, clamp, dot, frame_from, length, limit_length, reject, rotate, unit, unrotate
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.geometry import (
+    FORWARD,
+    IDENTITY,
+    RIGHT,
+    UP,
+    clamp,
+    dot,
+    frame_from,
+    length,
+    limit_length,
+    reject,
+    rotate,
+    unit,
+    unrotate,
+)
 from .skeleton import Body, Joint, Pose
 
 
@@ -30,6 +44,7 @@ class Piece(IntEnum):
 TRUNK = slice(Piece.HIPS, Piece.HEAD)
 TRUNK_AND_HEAD = slice(Piece.HIPS, Piece.FOREARM_L)
 HAND_PIECES = slice(Piece.HAND_L, Piece.UPPER_ARM_L)
+FEELING = slice(Piece.HIPS, Piece.UPPER_ARM_L)  # Those that give way to a touch.
 _LIMBS = slice(Piece.FOREARM_L, None)
 _JOINT_NAMES = {"BELLY": "SPINE", "KNEE_L": "THIGH_L", "KNEE_R": "THIGH_R"}
 JOINT_OF_PIECE = np.array([Joint[_JOINT_NAMES.get(piece.name, piece.name)] for piece in Piece])
@@ -39,6 +54,7 @@ MIDDLE = slice(0, 3)
 HALF = slice(3, 6)
 CORNER = 6
 ROUNDING = 7
+_BULKY_SHARE = 0.26  # Of its size: a trunk or head that reaches further from its axis is no ordinary one.
 _ACROSS = np.array([1.0, 1.0, 0.0])
 
 
@@ -75,6 +91,17 @@ class Boxes:
         """From the middle to the furthest corner."""
         return length(self.half) + self.corner + self.rounding
 
+    @property
+    def thickness(self) -> Floats:
+        """The least radius across z."""
+        return self.half[..., :2].min(axis=-1) + self.corner + self.rounding
+
+    def gap_to(self, point: Floats) -> Floats:
+        """Negative inside."""
+        beyond = np.abs(unrotate(self.frame, point - self.middle)) - self.half
+        across = _outside(beyond[..., 0], beyond[..., 1]) - self.corner
+        return _outside(across, beyond[..., 2]) - self.rounding
+
     def nearest_in_core(self, point: Floats) -> Floats:
         local = unrotate(self.frame, point - self.middle)
         return self.middle + rotate(self.frame, in_core(local, self.half, self.corner))
@@ -85,10 +112,27 @@ class Boxes:
         return dot(np.abs(local), self.half) + length(local[..., :2]) * self.corner + self.rounding
 
 
+def _outside(first: Floats, second: Floats) -> Floats:
+    """The distance from a corner's two sides, given that from each."""
+    return np.hypot(np.maximum(first, 0.0), np.maximum(second, 0.0)) + np.minimum(np.maximum(first, second), 0.0)
+
+
 class Figure:
     def __init__(self, body: Body) -> None:
         self._frames, self._sizes = frames_at_rest(body), body.figure
         self._offsets = rotate(self._frames, body.figure[..., MIDDLE])
+        self.at_rest = rest = self.posed(Pose.of_joints(body.rest, np.broadcast_to(IDENTITY, (*body.rest.shape, 3))))
+        # How far the pieces reach from the upright through the hips, sideways and fore or aft.
+        wide, deep = (np.abs(dot(rest.middle, way)) + rest.extent(way) for way in (RIGHT, FORWARD))
+        # Each is (A,).
+        self.trunk_radius: Floats = np.maximum(wide, deep)[:, TRUNK].max(axis=1)
+        self.hip_width: Floats = wide[:, : Piece.CHEST].max(axis=1)  # From the middle.
+        self.radius: Floats = np.maximum(wide, deep)[:, TRUNK_AND_HEAD].max(axis=1)
+        self.front: Floats = (rest.middle[..., 1] + rest.extent(FORWARD))[:, TRUNK].max(axis=1)
+        self.back: Floats = (rest.extent(FORWARD) - rest.middle[..., 1])[:, TRUNK].max(axis=1)
+        self.crown: Floats = (rest.middle[..., 2] + rest.extent(UP))[:, Piece.HEAD]
+        self.head_radius: Floats = np.max([rest.extent(way)[:, Piece.HEAD] for way in IDENTITY], axis=0)
+        self.is_bulky: Bools = self.radius > _BULKY_SHARE * body.size
 
     def posed(self, pose: Pose, rows: Ints | slice = slice(None)) -> Boxes:
         """(n, pieces) Of those `rows` of the pose and of the body."""

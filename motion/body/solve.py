@@ -7,6 +7,7 @@ from ...basics.geometry import IDENTITY, arctan2, clamp, from_rotation_vector, r
 from .arms import Aim, Arms
 from .base_pose import BasePose
 from .build import Build
+from .clearance import Clearance
 from .controls import BEND, FACING, HEAD_TURN, PELVIS, TUMBLE, TURN, Root
 from .joint_speed import JointSpeedLimit
 from .legs import Legs
@@ -37,6 +38,7 @@ class Solver:
         self._neck_share = body.present[:, [Joint.NECK, Joint.HEAD], None] / 2
         self._own: tuple[Pose, Floats] | None = None
         self._joint_speed = JointSpeedLimit(body, build.step)
+        self._clearance = Clearance(body, build, replaces_spine)
         self.legs, self.arms = Legs(body, build), Arms(body, build, hand_speed)
 
     def solve(
@@ -48,10 +50,12 @@ class Solver:
         aim: Aim,
         most_lean: Floats,
         base: BasePose | None = None,
+        aside: Floats | None = None,
     ) -> Pose:
         """`weight` (A, PARTS) is each part's, against `own`.
 
         The spine's bend is added to its own: by up to `most_lean` (A,) degrees, on hips that are the character's own.
+        Each wrist is moved `aside` (A, 2, 3).
         """
         pose = self._trunk(own, controls, root, weight, most_lean[:, None], base)
         if np.count_nonzero(weight[:, Part.LEGS]):
@@ -60,6 +64,7 @@ class Solver:
             self.arms.pose(pose, controls, root, aim)
             if base and np.count_nonzero(base.arms):
                 pose = _with_arms_of(base, pose)
+            self._clearance.apply(pose, controls, aside)
             if self._replaces_spine.any():
                 self._joint_speed.apply(pose, root, self._scale, self._replaces_spine)
         else:

@@ -5,6 +5,7 @@ import numpy as np
 from ...basics.arrays import Bools, Floats
 from ..body.build import Build
 from ..body.controls import Root
+from ..body.figure import Figure
 from ..body.parts import Part
 from ..body.skeleton import FEET, Joint, Pose
 from ..clips.layers import Layer
@@ -24,6 +25,7 @@ class Mechanics:
     def __init__(self, setup: BodySetup, first: Pose) -> None:
         self.setup, self.body, self.build = setup, setup.body, Build.of(setup.body)
         body, self.agents = setup.body, len(setup.keys)
+        self.figure = Figure(body)
         has_spine = body.present[:, Joint.SPINE : Joint.NECK].any(axis=1)
         has = np.column_stack([body.has_legs, has_spine, body.has_arms, body.has_arms])
         self.kept_parts, self.takable_parts = has & setup.always[:, None], has & setup.may_take

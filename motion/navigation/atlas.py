@@ -19,6 +19,7 @@ _CELL_METRES = 0.1
 _STEP_METRES = 0.3
 _HALF_WIDTH_METRES = 0.18
 _HALF_WIDTH_SHARES = (0.8, 2.5)  # Of that, whatever its shoulders measure.
+_SQUEEZED_METRES = 0.05  # By which a bulky trunk may be wider than its way.
 _WIDEST_RADIUS_CELLS = 2.5
 # Stairs are built for adults, and a child climbs them with up to this share of its legs' scale.
 _USUAL_RISER_METRES = 0.21
@@ -43,6 +44,9 @@ class Atlas:
         agents, self._mechanics, self._tiles = mechanics.agents, mechanics, Tiles()
         shares = np.clip(mechanics.build.shoulder / _HALF_WIDTH_METRES, *_HALF_WIDTH_SHARES)
         self.half_width: Floats = np.nan_to_num(shares, nan=1.0) * _HALF_WIDTH_METRES * mechanics.build.scale
+        self.half_width = np.maximum(
+            self.half_width, mechanics.figure.trunk_radius - _SQUEEZED_METRES * mechanics.build.scale
+        )
         self._explores = ~mechanics.setup.knows_place
         self._made: dict[tuple[Layout, Gauge, float | None], Grid] = {}
         self._grids: list[Grid | None] = [None] * agents
@@ -143,7 +147,7 @@ class Atlas:
         radius = _rounded(float(self.half_width[row]), _HALF_WIDTH_METRES, _WIDTH_RATIO)
         cell = _rounded(max(_CELL_METRES * scale, radius / _WIDEST_RADIUS_CELLS), _CELL_METRES, _CELL_RATIO)
         step = max(_STEP_METRES * scale, min(_USUAL_RISER_METRES, _STRETCHED_STEP_METRES * scale))
-        height = _rounded(stature, HUMAN_STATURE, _HEIGHT_RATIO)
+        height = _rounded(max(stature, float(self._mechanics.figure.crown[row])), HUMAN_STATURE, _HEIGHT_RATIO)
         return Gauge(cell, _rounded(step, _STEP_METRES, _WIDTH_RATIO) / cell + 1e-3, height / cell, radius / cell)
 
 

@@ -82,7 +82,8 @@ def _urgency(seconds: Floats) -> Floats:
 
 
 def _of_people(walkers: Walkers, passers: Passers, velocities: Floats, counts: Bools) -> Floats:
-    offset, touching = passers.place[..., :2] - walkers.place[:, None], walkers.radius[:, None] + passers.radius
+    offset = passers.nearest_to(walkers.place[:, None]) - walkers.place[:, None]
+    touching = walkers.radius[:, None] + passers.radius
     distance, ahead, pace = length(offset), unit(walkers.wish)[:, None], length(walkers.wish)[:, None, None]
     goes_along = dot(ahead, passers.wish) > 0
     weight = np.where(goes_along & (dot(offset, ahead + passers.wish) < 0), _LEADER_SHARE, 1.0) * counts

@@ -1,5 +1,6 @@
 """Where a task needs the body to stand, and the way that one body finds there. Named lengths are an adult's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -19,6 +20,7 @@ FURTHEST_METRES = 1000.0
 _TOO_FAR_METRES = 1.0  # A way that ends this much further off than it should leads nowhere.
 _METRES_PER_PERSON = 0.4  # That grows with the root of how many already stand there.
 _SQUEEZE_METRES = 0.7  # How far it edges on from the last place with room to stand.
+_SQUEEZE_RADII = 2.5  # Of its own, if that is more.
 _HANDS_SEARCH_METRES = 3.0  # A way that ends within this of a thing tells whether it is only out of reach.
 _NO_STEP_METRES = 0.125  # It would rather stretch a hand than move so little.
 _CHEST_HEIGHT_SHARE = 0.8
@@ -41,7 +43,14 @@ class Destination:
     is_rough: Any = False
 
 
-def path_to(ground: Ground, start: Floats, to: Destination, scale: float, solids: Solids | None) -> Path | Problem:
+def path_to(
+    ground: Ground,
+    start: Floats,
+    to: Destination,
+    scale: float,
+    solids: Solids | None,
+    cramped: Callable[[Floats], Floats] | None = None,
+) -> Path | Problem:
     """For one body, whose feet are at `start` (3,). Of the `solids`, it only asks what parts it from its goal."""
     goal = to.goal
     if length(goal[:2] - start[:2]) > FURTHEST_METRES * scale:
@@ -49,7 +58,7 @@ def path_to(ground: Ground, start: Floats, to: Destination, scale: float, solids
     allowed = to.distance + to.extent + _TOO_FAR_METRES * scale
     people = ground.obstacles.low[ground.obstacles.is_person, :2]
     allowed += _METRES_PER_PERSON * scale * np.sqrt(np.count_nonzero(length(people - goal[:2]) < 2 * allowed))
-    allowed = _SQUEEZE_METRES * scale if to.is_exact else allowed
+    allowed = max(_SQUEEZE_METRES * scale, _SQUEEZE_RADII * ground.grid.radius) if to.is_exact else allowed
     is_on_floor = not (to.is_for_hands or to.distance or to.extent)
     short = to.extent + _OWN_SKIN_METRES * scale * bool(to.distance and not to.is_for_hands)
     adjoins = partial(_adjoins, solids, goal, short + ARRIVED_METRES * scale, ground.height) if solids else None
@@ -64,6 +73,7 @@ def path_to(ground: Ground, start: Floats, to: Destination, scale: float, solids
         is_on_floor,
         to.is_rough,
         None if to.is_exact else adjoins,
+        cramped,
     )
     if (path := plan_path(ground, start, aim, scale)) is None:
         return Problem.NO_WAY

@@ -6,7 +6,7 @@ lengths are an adult's.
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from ..requests.problems import Problem
 from ..requests.vicinity import Vicinity
 from .atlas import Atlas
 from .destination import ARRIVED_METRES, Destination, path_to
+from .lean_room import LeanRoom
 from .obstacles import Obstacles
 from .steering import Course, Steering
 from .way import BRAKING, STEERING_METRES, Way
@@ -45,6 +46,7 @@ _STRAYED_METRES = 1.2
 _OFF_LEVEL_METRES = 0.6
 _REPLANNING_SECONDS = 0.4
 _SAME_TIME_SECONDS = 1.5  # Two who are to be at one place within this of each other cannot both have it.
+_LEANING_SHARE = 0.85  # Of the way to where its head will be, to which another is taken to be as wide as it stands.
 _HELD_UP_SECONDS = 4.0  # Each time that it has waited so long, it looks for another way.
 _MINDED_METRES = 5.0  # Of the way ahead, on which it minds what has come to stand there.
 _MINDED_POINTS = 18
@@ -97,6 +99,7 @@ class Navigator:
         self._is_new = np.ones(agents, bool)
         self._planned_from = np.zeros((agents, 3))
         self._end, self._direction = np.zeros((2, agents, 2))
+        self._lean = np.zeros((agents, 2))  # From the end of its way to its head, as it reaches from there.
         self._facing, self._last_heading = np.full((2, agents), np.nan)
         self.metres_left, self._gone, self._aside = np.zeros((3, agents))
         self._at_last_check = np.zeros((agents, 2))  # How far it had gone, and how long it had waited.
@@ -240,12 +243,18 @@ class Navigator:
             return
 
         ground, scale = atlas.ground(row, layout, obstacles, outlook.is_told), float(self._scale[row])
-        path = path_to(ground, feet - layout.shift, replace(to, goal=to.goal - layout.shift), scale, outlook.solids)
+        to, feet, cramped = replace(to, goal=to.goal - layout.shift), feet - layout.shift, None
+        if to.is_for_hands:
+            room = LeanRoom.of(self._mechanics, row, to.goal, feet[2])
+            cramped = partial(room.lack, obstacles=obstacles, solids=outlook.solids if outlook.is_told else None)
+        path, self._lean[row] = path_to(ground, feet, to, scale, outlook.solids, cramped), 0.0
         assign(self._planned, row, asked)
         self._planned_from[row], self._gone[row], self._aside[row] = start, 0.0, 0.0
         if isinstance(path, Problem):
             self._plans[row], self._found[row] = _Plan(None, layout.edition, self._beside(row, None, obstacles)), path
             return
+        if to.is_for_hands:
+            self._lean[row] = (room.heads(path.corners[-1:])[0] - path.corners[-1])[:2]
         corners, trail = (atlas.uncarried(one + layout.shift, row) for one in (path.corners, path.trail))
         way = Way(corners, trail, scale, self._speeds[row])
         beside, patches = self._beside(row, way, obstacles), len(atlas.patches[row])
@@ -289,19 +298,20 @@ class Navigator:
         found = [Obstacles.boxes(boxes.low[counts], boxes.high[counts])]
 
         personal = _PERSONAL_METRES * scale * (not (to.is_exact[row] or to.is_for_hands[row]))
+        # The room that it asks for is that of its trunk.
+        personal += (self._steering.radius[row] - self._atlas.half_width[row]) * self._mechanics.figure.is_bulky[row]
         seen = outlook.vicinity.others(row) if outlook.is_told else outlook.vicinity.seen(np.array([row]))
         if seen is not None:
             people = select(seen, seen.are_standing)
-            found.append(Obstacles.people(people.place, people.radius + personal, people.height))
+            found.append(Obstacles.people(people.place, people.radius + personal, people.height, people.lean))
         if outlook.is_told and not self._mechanics.setup.are_apart:
             order = outlook.deadline + np.arange(len(under_way)) * TICK / len(under_way)
             first = (
                 under_way & (order < order[row]) & (order > order[row] - _SAME_TIME_SECONDS) & ~np.isnan(to.goal[:, 0])
             )
             ends = np.column_stack([self._end, self._mechanics.position[:, 2]])[first]
-            found.append(
-                Obstacles.people(ends, self._steering.radius[first] + personal, self._mechanics.body.stature[first])
-            )
+            radius, height = self._steering.radius[first] + personal, self._mechanics.body.stature[first]
+            found.append(Obstacles.people(ends, radius, height, self._lean[first] * _LEANING_SHARE))
         return concatenate(found)
 
     def _beside(self, row: int, way: Way | None, obstacles: Obstacles) -> Hashable:

@@ -13,6 +13,8 @@ from .tile import NO_REGION
 
 # Lengths are an adult's.
 _STANDING_ROOM_METRES = 0.24
+_STANDING_ROOM_SHARE = 1.12  # Of its own radius, if that is more.
+_LEAVING_RADII = 3.0
 _LEAVING_METRES = 0.8  # From where it stands, it gets to where it fits within this.
 _OTHER_FLOOR_METRES = 0.85  # A place that misses the goal's height by this much more than the best is not at the goal.
 _GOAL_COLUMN_METRES = 0.1
@@ -22,6 +24,8 @@ _SEEN_GOAL_METRES = 2.0
 _MISPLACED_COST = 25.0
 # For a metre that leaning makes up. It is low, or it would walk round a table to save a hand's breadth.
 _LEANING_COST = 3.0
+_CRAMPED_COST = 90.0  # For a metre that a lean lacks.
+_MOST_TRIED_LEANS = 160  # Of the places to stand, from the best on.
 _STEEPEST_OPEN_GRADE = 0.1  # Up to this, a straight way is taken without a search.
 _SHORT_CUT_ROOM_CELLS = 0.5  # That it may lose.
 
@@ -36,6 +40,7 @@ class Aim:
     is_rough: bool = False  # Where there is no way, it goes as near as it can.
     # Of places to stand (n, 3): whether no wall parts each from the goal.
     adjoins: Callable[[Floats], Bools] | None = None
+    cramped: Callable[[Floats], Floats] | None = None  # Likewise: how much room it would lack, in leaning to the goal.
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ def plan_path(ground: Ground, start: Floats, aim: Aim, scale: float) -> Path | N
     if path := _straight(ground, start, aim, scale):
         return path
     grid, goal = ground.grid, aim.goal
-    around = grid.near(start[:2], _LEAVING_METRES * scale)
+    around = grid.near(start[:2], max(_LEAVING_METRES * scale, _LEAVING_RADII * grid.radius))
     around = select(around, np.abs(around.place[:, 2] - start[2]) < _LEAVING_METRES * scale)
     if not len(around.region):
         return None
@@ -86,7 +91,7 @@ def plan_path(ground: Ground, start: Floats, aim: Aim, scale: float) -> Path | N
     nodes = patch.way_to(int(last))
     points, room = np.vstack([start, nodes.place]), ground.room(nodes.place, nodes)
     if corridor.arrives:
-        points[-1, :2] = _closed_up(points[-1, :2], room[-1] - _STANDING_ROOM_METRES * scale, aim, grid.cell)
+        points[-1, :2] = _closed_up(points[-1, :2], room[-1] - _standing_room(ground, scale), aim, grid.cell)
     things = select(ground.obstacles, ~ground.obstacles.is_person)
     clear = things.room(points, ground.height)
     if (clear < min(clear[0], grid.radius) / 2).any():
@@ -98,6 +103,8 @@ def _straight(ground: Ground, start: Floats, aim: Aim, scale: float) -> Path | N
     grid = ground.grid
     end = np.append(aim.goal[:2] - unit(aim.goal[:2] - start[:2]) * aim.distance, start[2])
     line = np.linspace(start, end, int(length(end - start) / grid.cell) + 2)
+    if aim.cramped is not None and aim.cramped(end[None])[0] > 0:
+        return None
     if grid.is_open:
         is_clear = ground.obstacles.room(line, ground.height).min() >= grid.ample_room
         return Path(line[[0, -1]], line, is_straight=True) if is_clear else None
@@ -109,6 +116,10 @@ def _straight(ground: Ground, start: Floats, aim: Aim, scale: float) -> Path | N
     if is_level and (aim.adjoins is None or aim.distance < grid.ample_room or aim.adjoins(end[None])[0]):
         return Path(np.array([start, end]), np.column_stack([line[:, :2], nodes.place[:, 2]]), is_straight=True)
     return None
+
+
+def _standing_room(ground: Ground, scale: float) -> float:
+    return max(_STANDING_ROOM_METRES * scale, _STANDING_ROOM_SHARE * ground.grid.radius)
 
 
 def _miss(ground: Ground, places: Floats, aim: Aim, level: float) -> Floats:
@@ -127,7 +138,7 @@ def _places_to_stand(ground: Ground, aim: Aim, scale: float) -> tuple[Nodes, Flo
         below = floors[floors < level + ground.height / 2]
         level = below.max() if len(below) else floors.min()
     room = np.minimum(ground.grid.room(nodes.place, nodes), ground.obstacles.room(nodes.place, ground.height))
-    has_room = (room >= _STANDING_ROOM_METRES * scale) & (nodes.region != NO_REGION)
+    has_room = (room >= _standing_room(ground, scale)) & (nodes.region != NO_REGION)
     miss = np.minimum(_miss(ground, nodes.place, aim, level), _miss(ground, nodes.place, aim, aim.goal[2]))
     if not aim.is_on_floor:
         miss -= miss[has_room].min(initial=miss.max(initial=0.0))
@@ -139,6 +150,11 @@ def _places_to_stand(ground: Ground, aim: Aim, scale: float) -> tuple[Nodes, Flo
     if aim.adjoins is not None and len(rows) and (adjoins := aim.adjoins(nodes.place[rows])).any():
         rows = rows[adjoins]
     nodes, awkwardness = select(nodes, rows), awkwardness[rows]
+    if aim.cramped is not None and len(rows):
+        tried, cost = np.argsort(awkwardness, kind="stable")[:_MOST_TRIED_LEANS], np.empty(len(rows))
+        lack = aim.cramped(nodes.place[tried])
+        cost[:], cost[tried] = lack.max(), lack
+        awkwardness += _CRAMPED_COST * cost
     return nodes, np.where(ground.is_known(nodes.region), awkwardness - awkwardness.min(initial=np.inf), np.inf)
 
 

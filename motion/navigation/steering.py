@@ -11,9 +11,11 @@ from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.clock import DECISION
 from ...basics.geometry import TINY, clamp, dot, heading_of, length, smoothstep, turned_by, unit, wrapped
+from ..body.figure import Piece
+from ..body.skeleton import SHINS
 from ..locomotion.locomotion import pace_on
 from ..moves.mechanics import Mechanics
-from ..requests.kinds import CALM
+from ..requests.kinds import CALM, Movement
 from ..requests.vicinity import NOBODY, PERSON_RADIUS_METRES, STANDING_SPEED, Passers, Vicinity
 from .atlas import Atlas
 from .avoidance import Walkers, give_way
@@ -22,6 +24,8 @@ from .manners import Manners
 from .way import BRAKING
 
 _ARMS_SHARE = 1.17  # Of its shoulders' half width: how far out its arms reach.
+_HANGING_ARM_METRES = 0.04
+_KNEE_METRES = 0.16  # How far the toes of one who sits reach past its knees.
 _NO_HEADING_METRES = 0.3
 _A_STEP_OR_TWO_METRES = 0.7  # It does not turn round for a shorter way.
 _EASY_TURN_RADIANS = 0.3  # It slows for a wider one.
@@ -50,6 +54,7 @@ _BACKING_OFF_METRES = 1.1
 _BACKING_OFF_SPEED = 0.7
 _RECOVERING_SECONDS = 0.4  # After a shove, in which one who was standing catches itself.
 _STAGGER_HALF_LIFE = 0.1
+_STRAIGHTENING_SECONDS = 1.5  # After it has picked up or put down.
 _SURVEY_SECONDS = 2.0  # For which one who only stands keeps its map.
 _HINDERING_COST = 0.2
 
@@ -77,10 +82,12 @@ class Steering:
             _ARMS_SHARE * self._atlas.half_width,
             PERSON_RADIUS_METRES * mechanics.body.size,
             mechanics.build.head * self._scale,
+            mechanics.figure.radius,
+            mechanics.figure.hip_width + _HANGING_ARM_METRES * self._scale,
         )
         self.radius: Floats = np.max(widths, axis=0)
         self._rank = 1 + noise.uniform(mechanics.setup.keys, "rank", 0)[:, 0]
-        self._steered_at, self._surveyed_at, self._shoved_at = np.full((3, agents), -np.inf)
+        self._steered_at, self._surveyed_at, self._shoved_at, self._leaned_at = np.full((4, agents), -np.inf)
         self._runs_on, self._is_tight = np.zeros((2, agents), bool)
         self._wish, self._run_on_to = np.zeros((2, agents, 2))
         self._gained, self._claim, self._stuck_for = np.zeros((3, agents))
@@ -92,6 +99,7 @@ class Steering:
         mechanics, goes = self._mechanics, self._goes
         shown = Passers.people(np.arange(mechanics.agents), mechanics.position, mechanics.body.stature, self.radius)
         shown.yields[:], shown.wish[:], shown.claim[:] = self._yields, self._wish * goes[:, None], self._claim * goes
+        shown.lean[:] = self._lean
         return shown
 
     def is_stuck(self, seconds: float) -> Bools:
@@ -146,6 +154,7 @@ class Steering:
             self._runs_on &= ~lapsed
             goal = locomotion.trajectory.goal.place * self._scale[:, None]
             locomotion.halt(lapsed & ((length(goal - self._run_on_to) < TINY) | self._atlas.is_carried))
+        self._leaned_at[mechanics.rig.claims.running(Movement.HANDLE)] = now
         self._manners.show(now, self._goes)
         rows = np.flatnonzero(self._yields)
         if not len(rows):
@@ -170,6 +179,20 @@ class Steering:
             bounds = select(bounds, minds).joined(bounds_of_walls(room - self._atlas.half_width[rows, None], away))
             if (is_nudged := bounds.are_broken_by(velocity)).any():
                 locomotion.nudge(rows[is_nudged], select(bounds, is_nudged).kept(velocity[is_nudged]))
+
+    @property
+    def _lean(self) -> Floats | float:
+        """See `Passers`."""
+        mechanics, rig = self._mechanics, self._mechanics.rig
+        leans = rig.holds_posture | rig.claims.running(Movement.POSTURE)
+        if not (leans := leans | (self._leaned_at > mechanics.now - _STRAIGHTENING_SECONDS)).any():
+            return 0.0
+        pose, place = mechanics.pose, mechanics.position[:, :2]
+        head = mechanics.figure.posed(pose).middle[:, Piece.HEAD, :2] - place
+        knees = (pose.position[:, SHINS, :2].mean(axis=1) - place) * rig.holds_posture[:, None]
+        reaches = length(head) + mechanics.figure.head_radius, length(knees) + _KNEE_METRES * self._scale
+        way = unit(np.where((reaches[0] > reaches[1])[:, None], head, knees))
+        return way * (np.maximum(np.maximum(*reaches) - self.radius, 0.0) * leans)[:, None]
 
     @property
     def _goes(self) -> Bools:

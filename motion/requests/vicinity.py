@@ -7,10 +7,12 @@ from typing import Any, Protocol
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import length, turned_by, unit
+from ...basics.geometry import closest_on_segment, length, turned_by, unit
 from ..body.ground import Fixtures, Solid
 
 NOBODY = -1
+PERSON = 0
+THING = 1
 PERSON_RADIUS_METRES = 0.23  # Of an adult.
 STANDING_SPEED = 0.15  # What is slower is part of the place.
 
@@ -45,13 +47,14 @@ class Passers:
     yields: Bools  # It can be nudged.
     wish: Floats  # (..., 2) The way in which it is trying to walk, or zero.
     claim: Floats  # To go first, once it has been held up: the higher has it. Otherwise 0.
+    lean: Floats  # (..., 2) How far its outline is drawn out, by a head that stoops or by the knees of one who sits.
 
     @classmethod
     def people(cls, who: Ints, place: Floats, height: Floats, radius: Floats) -> "Passers":
         """At rest."""
-        (velocity, half, wish), (heading, spin, claim) = np.zeros((3, *who.shape, 2)), np.zeros((3, *who.shape))
+        (velocity, half, wish, lean), (heading, spin, claim) = np.zeros((4, *who.shape, 2)), np.zeros((3, *who.shape))
         yes, no = np.ones(who.shape, bool), np.zeros(who.shape, bool)
-        return cls(who, place, velocity, height, radius, half, heading, spin, yes, no, wish, claim)
+        return cls(who, place, velocity, height, radius, half, heading, spin, yes, no, wish, claim, lean)
 
     @property
     def are_standing(self) -> Bools:
@@ -59,14 +62,34 @@ class Passers:
         is_slow = length(self.velocity) < STANDING_SPEED
         return (self.who != NOBODY) & self.is_person & is_slow & ~self.wish.any(axis=-1)
 
+    def nearest_to(self, point: Floats) -> Floats:
+        """(..., 2) Of the line along which each leans."""
+        place = self.place[..., :2]
+        return closest_on_segment(point, place, place + self.lean) if self.lean.any() else place
+
     def gap_to(self, point: Floats) -> tuple[Floats, Floats]:
         """From each outline to a point (..., 2), negative inside it; and the way (..., 2) that leads straight out."""
-        local = turned_by(point - self.place[..., :2], -self.heading)
+        local = turned_by(point - self.nearest_to(point), -self.heading)
         beyond = np.abs(local) - self.half
         depth = np.minimum(beyond.max(axis=-1), 0.0)
         outward = np.where((depth < 0)[..., None], beyond == depth[..., None], np.maximum(beyond, 0.0))
         gap = length(np.maximum(beyond, 0.0)) + depth - self.radius
         return gap, turned_by(unit(np.copysign(outward, local)), self.heading)
+
+
+@dataclass(frozen=True)
+class Closeness:
+    """What is felt. Arrays are (A, pieces, 2): for each piece of a figure, the nearest `PERSON` and `THING`."""
+
+    gap: Floats  # Negative inside it, and inf if there is none.
+    closing: Floats  # The speed at which that narrows.
+    outward: Floats  # (..., 3) The way in which it widens.
+    point: Floats  # (..., 3) In the piece.
+
+    @classmethod
+    def nothing(cls, agents: int, pieces: int) -> "Closeness":
+        shape = agents, pieces, 2
+        return cls(np.full(shape, np.inf), np.zeros(shape), np.zeros((*shape, 3)), np.zeros((*shape, 3)))
 
 
 class Vicinity(Protocol):

@@ -1,7 +1,9 @@
 """Seeded rooms with two people and random beats, and how deep their evaluated skins get into things."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
+from operator import gt
 
 import bpy
 import numpy as np
@@ -15,7 +17,6 @@ from mathutils import Matrix
 
 from .acting import add_cup
 from .rigs import import_sample
-from .scenes import add_box
 
 FPS = 24
 BEAT_FRAMES = 100  # From one beat to the next.
@@ -46,19 +47,35 @@ def _spiral(count):
 _WAYS, _NUDGES = _spiral(120), _spiral(24)
 
 
-def overlap(first, second, axes=None):
-    """The least move that parts the convex hulls of two sets of points, or 0. Its error is on the high side."""
-    if (first.min(axis=0) > second.max(axis=0)).any() or (second.min(axis=0) > first.max(axis=0)).any():
-        return 0.0
-    ways = _WAYS if axes is None else np.vstack([_WAYS, axes, -axes])
-    for step in (0.25, 0.12, 0.06, 0.03, 0.015):
-        depths = (first @ ways.T).max(axis=0) - (second @ ways.T).min(axis=0)
-        if depths.min() <= 0:
+class Hull:
+    """The convex hull of some points."""
+
+    def __init__(self, points):
+        self.points, self.low, self.high = (
+            points,
+            points.T.copy().min(axis=1).tolist(),
+            points.T.copy().max(axis=1).tolist(),
+        )
+
+    @cached_property
+    def span(self):
+        along = _WAYS @ self.points.T
+        return along.min(axis=1), along.max(axis=1)
+
+    def overlap(self, other, axes=_WAYS[:0], least=0.0):
+        """The least move that parts the two, with an error on the high side; or 0, if that is not over `least`."""
+        if any(map(gt, self.low + other.low, other.high + self.high)):
             return 0.0
-        best = ways[depths.argmin()]
-        ways = np.vstack([best, best + step * _NUDGES])
-        ways /= np.linalg.norm(ways, axis=1, keepdims=True)
-    return float(depths.min())
+        depths = self.span[1] - other.span[0]
+        depth, ways = depths.min(), np.vstack([_WAYS[depths.argmin()], axes, -axes])
+        for step in (0.25, 0.12, 0.06, 0.03, 0.015, 0.0):
+            if depth <= least:
+                return 0.0
+            depths = (ways @ self.points.T).max(axis=1) - (ways @ other.points.T).min(axis=1)
+            depth, best = depths.min(), ways[depths.argmin()]
+            ways = np.vstack([best, best + step * _NUDGES])
+            ways /= np.linalg.norm(ways, axis=1, keepdims=True)
+        return float(depth)
 
 
 def fatten(rig):
@@ -117,14 +134,14 @@ class Skin:
             evaluated.data.vertices.foreach_get("co", points)
             found.append(points.reshape(-1, 3) @ world[:3, :3].T + world[:3, 3])
         points = np.concatenate(found)
-        return {name: points[rows] for name, rows in self._parts.items()}
+        return {name: Hull(points[rows]) for name, rows in self._parts.items()}
 
 
 @dataclass
 class Room:
     scene: bpy.types.Scene
     people: list = field(default_factory=list)
-    boxes: list = field(default_factory=list)  # The name, corners and axes of each.
+    boxes: list = field(default_factory=list)  # The name, hull and axes of each.
     story: list = field(default_factory=list)
 
     def add(self, name, boxes, place, turn=0.0):
@@ -138,7 +155,7 @@ class Room:
         obj = bpy.data.objects.new(name, mesh)
         obj.matrix_world = frame
         self.scene.collection.objects.link(obj)
-        self.boxes += [(name, one @ axes + (*place[:2], 0), axes) for one in corners]
+        self.boxes += [(name, Hull(one @ axes + (*place[:2], 0)), axes) for one in corners]
         return obj, lambda *local: tuple(np.array(local) @ axes + (*place[:2], 0))
 
     def beat(self, person, kind, frame, target=None, **more):
@@ -150,27 +167,26 @@ class Room:
         skins, worst = [Skin(self.scene, rig) for rig in self.people], {}
         for frame in frames:
             self.scene.frame_set(frame)
-            for kind, depth, words in self._overlaps([skin.parts() for skin in skins]):
-                worst[kind] = max(worst.get(kind, (0.0,)), (round(depth, 4), frame, words))
+            for kind, first, second, axes, words in self._pairs([skin.parts() for skin in skins]):
+                least = worst.setdefault(kind, (0.0, 0, ""))[0]
+                if (depth := first.overlap(second, axes, least)) > least:
+                    worst[kind] = depth, frame, words
         assert api.last_error() is None
         return worst
 
-    def _overlaps(self, bodies):
+    def _pairs(self, bodies):
         for person, parts in enumerate(bodies):
             for name in (name for name in (*TRUNK, *HANDS) if name in parts):
-                points, kind = parts[name], "trunk" if name in TRUNK else "hand"
-                yield f"{kind} in floor", max(-float(points[:, 2].min()), 0.0), f"{person} {name}"
-                low, high = points.min(axis=0), points.max(axis=0)
-                for thing, corners, axes in self.boxes:
-                    if (corners.min(axis=0) < high).all() and (corners.max(axis=0) > low).all():
-                        yield f"{kind} in furniture", overlap(points, corners, axes), f"{person} {name} in {thing}"
+                hull, kind = parts[name], "trunk" if name in TRUNK else "hand"
+                for thing, box, axes in self.boxes:
+                    yield f"{kind} in furniture", hull, box, axes, f"{person} {name} in {thing}"
                 for other, theirs in enumerate(bodies):
                     if other != person:
                         where, against = "other", TRUNK if kind == "trunk" else _PARTS
                     else:
                         where, against = "self", () if kind == "trunk" else (*TRUNK, "left thigh", "right thigh")
                     for part in (part for part in against if part in theirs):
-                        yield f"{kind} in {where}", overlap(points, theirs[part]), f"{person} {name} in {other} {part}"
+                        yield f"{kind} in {where}", hull, theirs[part], _WAYS[:0], f"{person} {name} in {other} {part}"
 
 
 def table(width, depth, height=0.76):
@@ -187,8 +203,9 @@ def chair(height=0.45):
 
 def empty_room(scene, frames):
     scene.render.fps, scene.frame_start, scene.frame_end = FPS, 1, frames
-    add_box(scene, (0, 0, -0.05), (12, 12, 0.1), "Floor")
-    return Room(scene)
+    room = Room(scene)
+    room.add("Floor", [((0, 0, -0.25), (12, 12, 0.5))], (0, 0))
+    return room
 
 
 def seeded_room(scene, seed, kinds=("Mannequin", "Mannequin"), samples=None, rounds=4):

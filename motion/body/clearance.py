@@ -1,0 +1,115 @@
+"""The solver's last word on the arms: elbows and hands stay out of the body's own skin. In metres."""
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints, assign, select
+from ...basics.geometry import (
+    TINY,
+    dot,
+    length,
+    limit_length,
+    rotate,
+    rotation_between,
+    slerp,
+    unit,
+    unrotate,
+)
+from .build import Build
+from .controls import HOLD, PROPPED, REACH
+from .figure import HAND_PIECES, Boxes, Figure, Piece
+from .limbs import SOFT_FROM, Limbs
+from .skeleton import FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
+
+_SOLID = np.array([*range(Piece.HEAD + 1), *range(Piece.THIGH_L, len(Piece))])
+_ALONG_THE_HAND = np.array([-1.0, 0.0, 1.0])[:, None]
+# A point leaves a piece of the trunk or of a leg across it, and not into the next.
+_WAYS_OUT = np.column_stack([np.ones((len(_SOLID), 2)), _SOLID == Piece.HEAD])
+_OUTWARD_SHARE = 0.6  # Of a piece's thickness: a hand that far past its middle still leaves on its own side.
+_ELBOW_SHARE = 0.6  # Of a forearm's thickness, which is kept clear. The rest presses in, as flesh and cloth do.
+_PUSHES = 2
+# For an adult.
+_GIVE_METRES = 0.006
+_ROUNDING_METRES = 0.008
+_FASTEST_SPEED = 2.5
+
+
+class Clearance:
+    def __init__(self, body: Body, build: Build, is_always_ours: Bools) -> None:
+        self._figure, self._arms = Figure(body), Limbs.arms(body)
+        # The moves of a goalkeeper and of a walker are made to clear an ordinary body.
+        self._minds = body.has_arms & (~is_always_ours | self._figure.is_bulky)
+        self._scale, self._stride = build.scale, _FASTEST_SPEED * build.scale * build.step
+        self._pushed = np.zeros((len(body.rest), 2, 2, 3))  # Elbows and then wrists, in the chest's frame.
+        self._has_begun = False
+
+    def apply(self, pose: Pose, controls: Floats, aside: Floats | None) -> None:
+        """In place. It first moves each wrist `aside` (A, 2, 3)."""
+        rows = np.flatnonzero(self._minds if aside is None else self._minds | aside.any(axis=(1, 2)))
+        if not len(rows):
+            return
+        boxes, scale = self._figure.posed(pose, rows), self._scale[rows, None, None, None]
+        solid, hands = select(boxes, (slice(None), _SOLID)), select(boxes, (slice(None), HAND_PIECES))
+        chest, elbows = pose.rotation[rows, Joint.CHEST], pose.position[rows, FOREARMS]
+        outward, hold = SIDES[:, None] * chest[:, None, :, 0], controls[rows][:, HOLD, None]
+        forearms = select(boxes, (slice(None), slice(Piece.FOREARM_L, Piece.HAND_L))).thickness
+        along = hands.frame[:, :, None, :, 2] * (hands.half[..., 2] + hands.rounding - hands.thickness)[..., None, None]
+        points = np.concatenate([elbows[:, :, None], hands.middle[:, :, None] + along * _ALONG_THE_HAND], axis=2)
+        radii = np.dstack([forearms * _ELBOW_SHARE, *[hands.thickness] * len(_ALONG_THE_HAND)])
+        radii = (radii[..., None] - _GIVE_METRES * scale, _ROUNDING_METRES * scale)
+        depths = _depths(solid, points, *radii)
+        if aside is None and not (depths.any() or self._pushed[rows].any()):
+            self._has_begun = True
+            return
+
+        posed, reach = select(pose, rows), controls[rows][:, REACH]
+        is_held = np.maximum(np.maximum(reach, controls[rows][:, PROPPED]), hold)
+        shoulders, wrists = posed.position[:, UPPER_ARMS], posed.position[:, HANDS].copy()
+        elbow = self._limited(0, rows, chest, _way_out(solid, points[:, :, :1], depths[:, :, :1], outward))
+        swing = rotation_between(unit(elbows - shoulders), unit(elbows + elbow - shoulders))
+        swung = shoulders + rotate(swing, wrists - shoulders)
+        shift = (swung - wrists) * (1 - is_held) + (0.0 if aside is None else aside[rows])
+        push = np.zeros(shift.shape)
+        for _ in range(_PUSHES):
+            moved = points[:, :, 1:] + (shift + push)[:, :, None]
+            push += _way_out(solid, moved, _depths(solid, moved, radii[0][:, :, 1:], radii[1]), outward)
+        shift += self._limited(1, rows, chest, push) * (1 - reach)
+        shift += hold * (shift.mean(axis=1, keepdims=True) - shift)
+
+        turned = slerp(swing @ posed.rotation[:, HANDS], posed.rotation[:, HANDS], is_held[..., 0])
+        for joints in (UPPER_ARMS, FOREARMS):
+            posed.rotation[:, joints] = swing @ posed.rotation[:, joints]
+        posed.position[:, FOREARMS], posed.position[:, HANDS] = shoulders + rotate(swing, elbows - shoulders), swung
+        # An arm that is moved aside gets no straighter, or its elbow would snap.
+        arm = limit_length(
+            wrists + shift - shoulders, np.maximum(length(wrists - shoulders), SOFT_FROM * self._arms.span[rows])
+        )
+        self._arms.bend_to(posed, shoulders + arm, rows)
+        posed.rotation[:, HANDS], self._has_begun = turned, True
+        assign(pose, rows, posed)
+
+    def _limited(self, joint: int, rows: Ints, chest: Floats, push: Floats) -> Floats:
+        """The way out jumps as a point crosses the middle of a piece."""
+        last, wanted = self._pushed[rows, joint], push @ chest
+        if self._has_begun:
+            is_near = length(wanted - last)[..., None] < self._stride[rows, None, None]
+            wanted = np.where(is_near, wanted, last + limit_length(wanted - last, self._stride[rows, None]))
+        self._pushed[rows, joint] = wanted
+        return rotate(chest[:, None], wanted)
+
+
+def _depths(solid: Boxes, points: Floats, radii: Floats, rounding: Floats) -> Floats:
+    """(n, 2, k, pieces) Of spheres about `points` (n, 2, k, 3). It rises from 0 with no corner."""
+    depth = radii - select(solid, (slice(None), None, None)).gap_to(points[..., None, :])
+    return np.where(depth > rounding, depth, np.maximum(depth + rounding, 0.0) ** 2 / (4 * rounding))
+
+
+def _way_out(solid: Boxes, points: Floats, depths: Floats, outward: Floats) -> Floats:
+    """(n, 2, 3) The move that frees the deepest of each arm's points."""
+    if not depths.any():
+        return np.zeros(outward.shape)
+    solid = select(solid, (slice(None), None, None))
+    offset = points[..., None, :] - solid.middle
+    offset += outward[:, :, None, None] * (_OUTWARD_SHARE * solid.thickness)[..., None]
+    ways = unit(rotate(solid.frame, unrotate(solid.frame, offset) * _WAYS_OUT))
+    total = (ways * depths[..., None] ** 2).sum(axis=(2, 3))
+    return total * (depths.max(axis=(2, 3)) / np.sqrt(dot(total, total) + TINY**2))[..., None]
