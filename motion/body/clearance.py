@@ -26,11 +26,11 @@ _ALONG_THE_HAND = np.array([-1.0, 0.0, 1.0])[:, None]
 _WAYS_OUT = np.column_stack([np.ones((len(_SOLID), 2)), _SOLID == Piece.HEAD])
 _OUTWARD_SHARE = 0.6  # Of a piece's thickness: a hand that far past its middle still leaves on its own side.
 _ELBOW_SHARE = 0.6  # Of a forearm's thickness, which is kept clear. The rest presses in, as flesh and cloth do.
-_PUSHES = 2
+_PUSHES = 3
 # For an adult.
 _GIVE_METRES = 0.006
 _ROUNDING_METRES = 0.008
-_FASTEST_SPEED = 2.5
+_FASTEST_SPEED = 3.0
 
 
 class Clearance:
@@ -71,7 +71,10 @@ class Clearance:
         push = np.zeros(shift.shape)
         for _ in range(_PUSHES):
             moved = points[:, :, 1:] + (shift + push)[:, :, None]
-            push += _way_out(solid, moved, _depths(solid, moved, radii[0][:, :, 1:], radii[1]), outward)
+            depths = _depths(solid, moved, radii[0][:, :, 1:], radii[1])
+            push += _way_out(solid, moved, depths, outward)
+            if not depths.any():
+                break
         shift += self._limited(1, rows, chest, push) * (1 - reach)
         shift += hold * (shift.mean(axis=1, keepdims=True) - shift)
 

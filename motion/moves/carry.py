@@ -9,6 +9,7 @@ from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.geometry import rotate, unrotate
 from ..body.arms import PALM_DEPTH
 from ..body.controls import CARRY, GRIP, HOLD, PROPPED
+from ..body.figure import Figure
 from ..body.limbs import palm_centres
 from ..body.parts import ARMS, Part, mask_of
 from ..body.skeleton import HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
@@ -36,6 +37,8 @@ class Carry:
         self.things = np.full((agents, 2), -1)  # The stimulus in each hand.
         self.thing = np.full(agents, -1)
         self.radius = np.zeros(agents)
+        figure, arm = Figure(body), rig.build.arm * rig.build.scale
+        self._chest_depth = np.maximum(_CHEST_DEPTH, figure.front / arm * figure.is_bulky)
         self._other_radius = np.zeros(agents)
         self.is_shared = np.zeros(agents, bool)  # A giver still has a hand on what comes into its own.
         self.release = np.full((agents, 3), np.nan)  # The velocity of what it last let go.
@@ -118,7 +121,7 @@ class Carry:
         move.key(HOLD, (_CLOSING_SECONDS, rig.has_hold_with_both[rows, None]))
         move.key(PROPPED, (2 * _CLOSING_SECONDS, move.value(PROPPED[:, 0]) * ~rig.holding[rows]))
         carry = rig.rest.carry[rows]
-        carry[:, 1] = np.maximum(carry[:, 1], _CHEST_DEPTH + self.radius[rows] / (build.arm * build.scale))
+        carry[:, 1] = np.maximum(carry[:, 1], self._chest_depth[rows] + self.radius[rows] / (build.arm * build.scale))
         # In a dive the ball stays before the face until it gets up, or the lower elbow would take the landing.
         carry = np.where(rig.claims.running(Movement.DIVE)[rows, None], BEFORE_FACE, carry)
         start = unrotate(pose.rotation[rows, Joint.CHEST], caught_at - pose.position[rows][:, UPPER_ARMS].mean(axis=1))

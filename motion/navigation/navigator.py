@@ -306,8 +306,9 @@ class Navigator:
             found.append(Obstacles.people(people.place, people.radius + personal, people.height, people.lean))
         if outlook.is_told and not self._mechanics.setup.are_apart:
             order = outlook.deadline + np.arange(len(under_way)) * TICK / len(under_way)
+            has_a_way = under_way | (~self._is_new & (self._found == 0))
             first = (
-                under_way & (order < order[row]) & (order > order[row] - _SAME_TIME_SECONDS) & ~np.isnan(to.goal[:, 0])
+                has_a_way & (order < order[row]) & (order > order[row] - _SAME_TIME_SECONDS) & ~np.isnan(to.goal[:, 0])
             )
             ends = np.column_stack([self._end, self._mechanics.position[:, 2]])[first]
             radius, height = self._steering.radius[first] + personal, self._mechanics.body.stature[first]

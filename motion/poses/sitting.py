@@ -71,6 +71,7 @@ HIGHEST_PELVIS = 1.08
 BALL_SHARE = 0.66  # Of the foot, from the ankle to where it bends.
 SUPPORTED_THIGH_SHARE = 0.62
 EDGE_PRESS = 0.022  # It perches so far forward that the seat's edge presses no deeper into a sloping thigh.
+USUAL_BACK = 0.155  # Behind the hips. One that reaches further sits further forward.
 LEAST_PERCH = 0.07
 FLESH_GIVE = 0.004
 KNEE_SPLAY = 0.2

@@ -13,6 +13,7 @@ from ..body.parts import UPPER_BODY
 from ..body.skeleton import SIDES
 from ..moves.mechanics import Mechanics
 from ..navigation.destination import Destination
+from ..navigation.lean_room import LeanRoom
 from ..poses.hands import RAISED_HAND
 from ..poses.key_pose import both
 from ..poses.table import Table
@@ -75,6 +76,7 @@ class Handling(TaskSkill):
         self._reach = mechanics.reach
         self._arrives = np.full(mechanics.agents, np.inf)  # In the body's own time.
         self._groped = np.zeros(mechanics.agents)
+        self._squats = np.zeros(mechanics.agents)
         self._is_timed = np.zeros(mechanics.agents, bool)
         self._last_point = np.full((len(Priority), mechanics.agents, 3), np.nan)
         self._may_come = np.zeros((len(Priority), mechanics.agents), bool)
@@ -155,6 +157,13 @@ class Handling(TaskSkill):
         may_come = self._may_come[situation.priority] & (situation.now < task.deadline)
         return ~(self._can_reach(point, self._crouches) | may_come)
 
+    def _mind_head(self, who: Bools, point: Floats, situation: Situation) -> None:
+        """Where a stoop would bring its head into a shelf, it squats."""
+        self._squats[who], feet = 0.0, self._mechanics.position
+        for row in np.flatnonzero(who & self._crouches).tolist() if (solids := situation.solids) else ():
+            rooms = (LeanRoom.of(self._mechanics, row, point[row], feet[row, 2], squats) for squats in (0.0, 1.0))
+            self._squats[row] = np.argmin([room.met(feet[row, None], solids)[0] for room in rooms])
+
     def _bring_hands(
         self,
         who: Bools,
@@ -196,7 +205,16 @@ class Handling(TaskSkill):
         share = np.where(is_ball[rows], _STRAIGHT_ARM_SHARE, _GRIPPING_ARM_SHARE)
         share += groping * (_BENT_ARM_SHARE - share)
         leaned_in = (due - _TRUNK_LEAD_TIME * self._is_timed)[rows]
-        reach.lean(rows, target[rows], hands[rows], self._crouches[rows], leaned_in, share, self._most_lean[rows])
+        reach.lean(
+            rows,
+            target[rows],
+            hands[rows],
+            self._crouches[rows],
+            leaned_in,
+            share,
+            self._most_lean[rows],
+            self._squats[rows],
+        )
         return starting
 
     def _radius_of(self, stimulus: Ints, half_size: Floats) -> Floats:
@@ -250,6 +268,7 @@ class PickUp(Handling):
         if situation.truths is not None:
             problem[(problem != 0) & np.isin(task.stimulus, situation.in_hands)] = Problem.HELD_BY_ANOTHER
         who, radius = who & ~is_beyond & (problem == 0), self._find(task, situation)[1]
+        self._mind_head(who & starts, plan.point, situation)
         hands = self._free_hands(who, plan.point, radius)
         self._mechanics.intent.taking[who] = task.stimulus[who]
         self._bring_hands(who, plan.point, radius, hands, task.deadline, is_short=True)
@@ -331,6 +350,7 @@ class PutDown(Handling):
         is_beyond = self._is_beyond_reach(task, plan.point, situation)
         problem = first_problem((~rig.has_hold, Problem.HANDS_EMPTY), (is_beyond, Problem.OUT_OF_REACH))
         self._correction[starts] = 0.0
+        self._mind_head(starts & (problem == 0), plan.point, situation)
         who, felt = who & (problem == 0), np.zeros((len(who), 3))
         felt[who] = carry.held_at(np.flatnonzero(who), self._mechanics.pose, carry.hands[who])
         # Hands feel only roughly how a thing sits in them. Told where its foot is, they put that on the mark.

@@ -190,7 +190,8 @@ class Sit(TaskSkill):
         if slope > sitting.STEEPEST_THIGH:
             slope, heel, lift = np.array(0.0), np.array(sitting.HANGING_HEEL), height - knee
         pressing = sitting.EDGE_PRESS / np.tan(np.radians(np.maximum(slope, 1.0)))
-        inset = max(min(sitting.SUPPORTED_THIGH_SHARE * build.thigh, pressing, seat.depth / scale), sitting.LEAST_PERCH)
+        depth = seat.depth / scale - max(self._mechanics.figure.back[row] / scale - sitting.USUAL_BACK, 0.0)
+        inset = max(min(sitting.SUPPORTED_THIGH_SHARE * build.thigh, pressing, depth), sitting.LEAST_PERCH)
         ankles = build.thigh * np.cos(np.radians(slope)) + shin * np.sin(np.radians(sitting.SHIN_SLOPE(slope)))
         ahead = np.append(direction_of(np.array(seat.heading)), 0.0) * scale
         # The pelvis rides as much higher, so that thigh and seat only touch.
