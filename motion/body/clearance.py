@@ -55,8 +55,8 @@ class Clearance:
         along = hands.frame[:, :, None, :, 2] * (hands.half[..., 2] + hands.rounding - hands.thickness)[..., None, None]
         points = np.concatenate([elbows[:, :, None], hands.middle[:, :, None] + along * _ALONG_THE_HAND], axis=2)
         radii = np.dstack([forearms * _ELBOW_SHARE, *[hands.thickness] * len(_ALONG_THE_HAND)])
-        radii = (radii[..., None] - _GIVE_METRES * scale, _ROUNDING_METRES * scale)
-        depths = _depths(solid, points, *radii)
+        radii, rounding = radii[..., None] - _GIVE_METRES * scale, _ROUNDING_METRES * scale
+        depths = _depths(solid, points, radii, rounding)
         if aside is None and not (depths.any() or self._pushed[rows].any()):
             self._has_begun = True
             return
@@ -71,7 +71,7 @@ class Clearance:
         push = np.zeros(shift.shape)
         for _ in range(_PUSHES):
             moved = points[:, :, 1:] + (shift + push)[:, :, None]
-            depths = _depths(solid, moved, radii[0][:, :, 1:], radii[1])
+            depths = _depths(solid, moved, radii[:, :, 1:], rounding)
             push += _way_out(solid, moved, depths, outward)
             if not depths.any():
                 break

@@ -41,7 +41,8 @@ _ARM_PIECES = np.array([[Piece.FOREARM_L, Piece.HAND_L], [Piece.FOREARM_R, Piece
 class KeepOut:
     def __init__(self, mechanics: Mechanics) -> None:
         self._mechanics, tempo = mechanics, mechanics.build.tempo[:, None]
-        self._trunk_goal, self._hand_goal = np.zeros((mechanics.agents, 4)), np.zeros((mechanics.agents, 2, 3))
+        self._trunk_goal: Floats = np.zeros((mechanics.agents, 4))
+        self._hand_goal: Floats = np.zeros((mechanics.agents, 2, 3))
         self._trunk = Spring(self._trunk_goal.copy(), half_life=_TRUNK_HALF_LIFE * tempo)
         self._hands = Spring(self._hand_goal.copy(), half_life=_HAND_HALF_LIFE * tempo[..., None])
         self._shown = self._hand_goal.copy()

@@ -18,6 +18,7 @@ _STRAIGHT_ARM_SHARE = 0.9
 _SPARE_METRES = 0.06  # For an adult.
 # Where the head is felt for furniture, along the lean and in its radius, and how far up and down from there.
 _CHORDS = np.array([-0.8, 0.0, 0.6, 0.95])
+_MET_SHARE = 0.8  # Of its radius, which is taken to be lacking for each line that meets something.
 _CHORD_HALVES = np.sqrt(1 - _CHORDS**2 / 2)
 
 
@@ -70,4 +71,4 @@ class LeanRoom:
         start = np.concatenate([middles - half, np.stack([upright + forward / 2, halfway, heads], axis=1)], axis=1)
         end = np.concatenate([middles + half, np.stack([halfway, heads + forward, heads + forward], axis=1)], axis=1)
         is_met = np.isfinite(solids.cast(start.reshape(-1, 3), end.reshape(-1, 3))[0]).reshape(len(places), -1)
-        return np.asarray(is_met.sum(axis=1) * self.radius / len(_CHORDS))
+        return np.asarray(is_met.sum(axis=1) * self.radius * _MET_SHARE)

@@ -24,7 +24,7 @@ _SEEN_GOAL_METRES = 2.0
 _MISPLACED_COST = 25.0
 # For a metre that leaning makes up. It is low, or it would walk round a table to save a hand's breadth.
 _LEANING_COST = 3.0
-_CRAMPED_COST = 90.0  # For a metre that a lean lacks.
+_CRAMPED_COST = 22.0  # For a metre that a lean lacks.
 _MOST_TRIED_LEANS = 160  # Of the places to stand, from the best on.
 _STEEPEST_OPEN_GRADE = 0.1  # Up to this, a straight way is taken without a search.
 _SHORT_CUT_ROOM_CELLS = 0.5  # That it may lose.

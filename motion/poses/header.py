@@ -17,8 +17,7 @@ TOE_OUT = 8.0
 RECOVERY_TIME = 0.6
 
 _BRACING = hand(wrist=(0.62, 0.42, -0.12), fingers=(0.3, 0.9, 0.3), palm=(-0.3, 0.3, -0.9))
-_OVER_THE_LAP = hand(wrist=(0.02, 0.6, -0.6), fingers=(-0.4, 0.8, -0.4), palm=(-0.6, -0.4, -0.6))
-_COVERING = hand(wrist=(-0.2, 0.32, -0.84), fingers=(-0.6, 0.1, -0.8), palm=(-0.2, -1.0, 0.0))
+_COVERING = hand(wrist=(-0.1, 0.52, -0.64), fingers=(-0.7, 0.6, -0.3), palm=(-0.4, -0.7, -0.5))
 
 
 @dataclass(frozen=True)
@@ -54,10 +53,8 @@ def upright_body(leap: Leap) -> Keys:
         _leaning(leap.strike, 4.0),
         _leaning(leap.lands + 0.18, 16.0),
         _leaning(standing, 4.0),
-        KeyPose(0.45 * leap.leaves, near_hand=_OVER_THE_LAP, far_hand=_OVER_THE_LAP),
-        KeyPose(leap.leaves, near_hand=_COVERING, far_hand=_COVERING),
-        KeyPose(leap.strike, near_hand=_COVERING, far_hand=_COVERING),
-        KeyPose(leap.lands + 0.1, near_hand=_OVER_THE_LAP, far_hand=_OVER_THE_LAP),
+        KeyPose(0.6 * leap.leaves, near_hand=_COVERING, far_hand=_COVERING),
+        KeyPose(leap.lands + 0.1, near_hand=_COVERING, far_hand=_COVERING),
         KeyPose(standing, near_hand=EASY_HAND, far_hand=EASY_HAND),
     )
 

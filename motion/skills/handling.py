@@ -160,7 +160,9 @@ class Handling(TaskSkill):
     def _mind_head(self, who: Bools, point: Floats, situation: Situation) -> None:
         """Where a stoop would bring its head into a shelf, it squats."""
         self._squats[who], feet = 0.0, self._mechanics.position
-        for row in np.flatnonzero(who & self._crouches).tolist() if (solids := situation.solids) else ():
+        if (solids := situation.solids) is None:
+            return
+        for row in np.flatnonzero(who & self._crouches).tolist():
             rooms = (LeanRoom.of(self._mechanics, row, point[row], feet[row, 2], squats) for squats in (0.0, 1.0))
             self._squats[row] = np.argmin([room.met(feet[row, None], solids)[0] for room in rooms])
 
