@@ -10,6 +10,7 @@ OF_THE_CORE = (
     "blender/direction/test_getting_up.py",
     "blender/direction/test_giving.py",
     "blender/direction/test_interest.py",
+    "blender/direction/test_keeping_out.py",
     "blender/direction/test_on_time.py",
     "blender/direction/test_own_clips.py",
     "blender/direction/test_seated.py",
