@@ -16,6 +16,8 @@ from .scene_setup import SceneSetup
 _NEAR_METRES = 1.6  # From hips to hips.
 _FELT_METRES = 0.08
 _FELT_SECONDS = 0.2
+_SLIPPING_SECONDS = 0.16
+_NEAREST_SHARE = 0.7  # Of the way between two, past which the side that they will pass on is not known.
 _CUT_SPEED = 12.0  # What goes faster has jumped.
 _PROJECTIONS = 3
 _MOST_TRIANGLES = 24  # For each piece: the nearest to its middle.
@@ -97,7 +99,13 @@ def _meet_boxes(near: Closeness, agent: Ints, piece: Ints, own: Boxes, theirs: B
     between = unit(own.middle - theirs.middle)
     outward = unit(here - there + between * own.rounding[:, None] / 4)
     gap = length(here - there) - own.rounding - theirs.rounding
-    _note(near, PERSON, agent, piece, gap, outward, here, velocity)
+    # Two that are round may slip past each other, so each minds where they will be nearest.
+    radius = own.thickness + theirs.thickness
+    apart = outward * (gap + radius)[:, None]
+    closing = np.maximum(-dot(apart, velocity), 0.0)
+    most = np.minimum(_SLIPPING_SECONDS, _NEAREST_SHARE * dot(apart, apart) / (closing + TINY))
+    soon = apart + velocity * np.minimum(closing / (dot(velocity, velocity) + TINY), most)[:, None]
+    _note(near, PERSON, agent, piece, length(soon) - radius, unit(soon), here, 0 * velocity)
 
 
 def _meet_things(

@@ -11,6 +11,7 @@ from ...basics.geometry import (
     rotate,
     rotation_between,
     slerp,
+    smoothstep,
     unit,
     unrotate,
 )
@@ -21,16 +22,23 @@ from .limbs import SOFT_FROM, Limbs
 from .skeleton import FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
 
 _SOLID = np.array([*range(Piece.HEAD + 1), *range(Piece.THIGH_L, len(Piece))])
-_ALONG_THE_HAND = np.array([-1.0, 0.0, 1.0])[:, None]
+# Spheres as thick as the hand, across its box and along it; and how far a fist moves each, in half its length.
+_ON_THE_HAND = np.array([(0.0, 0.0, -1.0), (-1.0, 0.0, 0.0), (1.0, 0.0, 0.0), (-0.6, 0.0, 1.0), (0.6, 0.0, 1.0)])
+_CURLED = np.outer(_ON_THE_HAND[:, 2] > 0, (0.0, 0.45, -0.6))
+_CURL_PER_GRIP = 2.5
 # A point leaves a piece of the trunk or of a leg across it, and not into the next.
 _WAYS_OUT = np.column_stack([np.ones((len(_SOLID), 2)), _SOLID == Piece.HEAD])
 _OUTWARD_SHARE = 0.6  # Of a piece's thickness: a hand that far past its middle still leaves on its own side.
 _ELBOW_SHARE = 0.6  # Of a forearm's thickness, which is kept clear. The rest presses in, as flesh and cloth do.
-_PUSHES = 3
+_ARRIVING_EXPONENT = 6  # Only at the very end of its reach is a hand left where it is sent.
+_STIFF_AND_FREE_SHARES = (0.48, 0.64, 0.86, 0.98)  # Of an arm's length.
+_PUSHES = 2
+_KEPT_SHARE = 0.75  # Of the last push.
+_NO_PUSH_METRES = 1e-4
 # For an adult.
 _GIVE_METRES = 0.006
 _ROUNDING_METRES = 0.008
-_FASTEST_SPEED = 3.0
+_FASTEST_SPEED = 1.5
 
 
 class Clearance:
@@ -42,8 +50,8 @@ class Clearance:
         self._pushed = np.zeros((len(body.rest), 2, 2, 3))  # Elbows and then wrists, in the chest's frame.
         self._has_begun = False
 
-    def apply(self, pose: Pose, controls: Floats, aside: Floats | None) -> None:
-        """In place. It first moves each wrist `aside` (A, 2, 3)."""
+    def apply(self, pose: Pose, controls: Floats, aside: Floats | None, played: Floats | None) -> None:
+        """In place. It first moves each wrist `aside` (A, 2, 3). Each arm is so far `played` (A, 2) by a clip."""
         rows = np.flatnonzero(self._minds if aside is None else self._minds | aside.any(axis=(1, 2)))
         if not len(rows):
             return
@@ -52,11 +60,15 @@ class Clearance:
         chest, elbows = pose.rotation[rows, Joint.CHEST], pose.position[rows, FOREARMS]
         outward, hold = SIDES[:, None] * chest[:, None, :, 0], controls[rows][:, HOLD, None]
         forearms = select(boxes, (slice(None), slice(Piece.FOREARM_L, Piece.HAND_L))).thickness
-        along = hands.frame[:, :, None, :, 2] * (hands.half[..., 2] + hands.rounding - hands.thickness)[..., None, None]
-        points = np.concatenate([elbows[:, :, None], hands.middle[:, :, None] + along * _ALONG_THE_HAND], axis=2)
-        radii = np.dstack([forearms * _ELBOW_SHARE, *[hands.thickness] * len(_ALONG_THE_HAND)])
+        points = np.concatenate([elbows[:, :, None], _points_of(hands, pose.grip[rows])], axis=2)
+        radii = np.dstack([forearms * _ELBOW_SHARE, *[hands.thickness] * len(_ON_THE_HAND)])
         radii, rounding = radii[..., None] - _GIVE_METRES * scale, _ROUNDING_METRES * scale
-        depths = _depths(solid, points, radii, rounding)
+        # A clip is trusted to clear an ordinary body.
+        care = (
+            1
+            - (0.0 if played is None else played[rows, :, None, None]) * ~self._figure.is_bulky[rows, None, None, None]
+        )
+        depths = _depths(solid, points, radii, rounding) * care
         if aside is None and not (depths.any() or self._pushed[rows].any()):
             self._has_begun = True
             return
@@ -68,14 +80,20 @@ class Clearance:
         swing = rotation_between(unit(elbows - shoulders), unit(elbows + elbow - shoulders))
         swung = shoulders + rotate(swing, wrists - shoulders)
         shift = (swung - wrists) * (1 - is_held) + (0.0 if aside is None else aside[rows])
-        push = np.zeros(shift.shape)
+        # A straight or a folded arm swings clear, since its elbow would snap if it were made a little shorter.
+        along, extension = unit(swung - shoulders), length(swung - shoulders) / self._arms.span[rows]
+        is_stiff = smoothstep(np.interp(extension, _STIFF_AND_FREE_SHARES, (1.0, 0.0, 0.0, 1.0)))[..., None]
+        # From where it was, a hand goes round a thigh and not through it.
+        push = rotate(chest[:, None], self._pushed[rows, 1]) * _KEPT_SHARE
+        push[length(push) < _NO_PUSH_METRES] = 0.0
         for _ in range(_PUSHES):
             moved = points[:, :, 1:] + (shift + push)[:, :, None]
-            depths = _depths(solid, moved, radii[:, :, 1:], rounding)
-            push += _way_out(solid, moved, depths, outward)
+            depths = _depths(solid, moved, radii[:, :, 1:], rounding) * care
+            way = _way_out(solid, moved, depths, outward)
+            push += way - along * dot(way, along)[..., None] * is_stiff
             if not depths.any():
                 break
-        shift += self._limited(1, rows, chest, push) * (1 - reach)
+        shift += self._limited(1, rows, chest, push) * (1 - reach**_ARRIVING_EXPONENT)
         shift += hold * (shift.mean(axis=1, keepdims=True) - shift)
 
         turned = slerp(swing @ posed.rotation[:, HANDS], posed.rotation[:, HANDS], is_held[..., 0])
@@ -98,6 +116,15 @@ class Clearance:
             wanted = np.where(is_near, wanted, last + limit_length(wanted - last, self._stride[rows, None]))
         self._pushed[rows, joint] = wanted
         return rotate(chest[:, None], wanted)
+
+
+def _points_of(hands: Boxes, grip: Floats) -> Floats:
+    """(n, 2, k, 3)"""
+    half = hands.half + hands.rounding[..., None] + hands.corner[..., None] * (1.0, 1.0, 0.0)
+    curl = np.minimum(grip * _CURL_PER_GRIP, 1.0) * half[..., 2]
+    local = (half - hands.thickness[..., None])[:, :, None] * _ON_THE_HAND
+    local += _CURLED * np.dstack([curl, curl, grip * half[..., 2]])[:, :, None]
+    return hands.middle[:, :, None] + rotate(hands.frame[:, :, None], local)
 
 
 def _depths(solid: Boxes, points: Floats, radii: Floats, rounding: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats
 from ...basics.geometry import UP, clamp, cross, dot, length, limit_length, reject, smoothstep, turned_by, unit
-from ...basics.springs import Spring
+from ...basics.springs import LimitedSpring, Spring
 from ..body.controls import BEND, GROUND, HOLD, PROPPED, REACH
 from ..body.figure import TRUNK_AND_HEAD, Piece
 from ..body.limbs import palm_centres
@@ -18,8 +18,10 @@ from ..requests.kinds import Movement
 from ..requests.vicinity import Closeness
 from .mechanics import Mechanics
 
-_TRUNK_HALF_LIFE = 0.06
-_HAND_HALF_LIFE = 0.04
+_TRUNK_HALF_LIVES = np.array([0.12, 0.12, 0.06, 0.06])  # Straight knees make much of a quick pelvis.
+_HAND_HALF_LIFE = 0.05
+_FASTEST_HAND_SPEED = 1.5
+_MOST_HAND_ACCELERATION = 12.0
 _FORESIGHT_SECONDS = 0.16
 _ROOM_METRES = np.array([0.03, 0.005])  # That it leaves to a person, and to a thing.
 _OWN_SHARE = np.array([0.7, 1.0])  # Of a gap that is too small. Another person does the rest.
@@ -33,8 +35,10 @@ _LEAST_LEVERAGE = 0.3  # It does not strain at a gap that it can hardly open.
 _BENDS_WITH_THE_BACK = np.array([0.0, 0.5, 1.0, 0.85])  # Of each piece. The neck rights the head.
 
 _MOST_HAND_METRES = 0.35
-_HOMEWARD_SHARE = 0.9  # A hand leaves a thing toward its own body too, and so gets round an edge.
+_HOMEWARD_SHARE = np.array([[0.0], [0.9]])  # A hand leaves a thing toward its own body too, and so gets round an edge.
 _NEAR_AIM_METRES = (0.05, 0.2)  # Between these, a hand that reaches comes to mind nothing.
+_RESTING_EXPONENT = 4  # It minds things again as soon as it begins to lift.
+_LEAST_FREEDOM = 0.02
 _ARM_PIECES = np.array([[Piece.FOREARM_L, Piece.HAND_L], [Piece.FOREARM_R, Piece.HAND_R]])
 
 
@@ -43,8 +47,13 @@ class KeepOut:
         self._mechanics, tempo = mechanics, mechanics.build.tempo[:, None]
         self._trunk_goal: Floats = np.zeros((mechanics.agents, 4))
         self._hand_goal: Floats = np.zeros((mechanics.agents, 2, 3))
-        self._trunk = Spring(self._trunk_goal.copy(), half_life=_TRUNK_HALF_LIFE * tempo)
-        self._hands = Spring(self._hand_goal.copy(), half_life=_HAND_HALF_LIFE * tempo[..., None])
+        self._trunk = Spring(self._trunk_goal.copy(), half_life=_TRUNK_HALF_LIVES * tempo)
+        self._hands = LimitedSpring(
+            self._hand_goal.copy(),
+            half_life=_HAND_HALF_LIFE * np.maximum(tempo[..., None], mechanics.build.interval[0] / 2),
+            most_speed=_FASTEST_HAND_SPEED * tempo,
+            most_acceleration=np.array(_MOST_HAND_ACCELERATION),
+        )
         self._shown = self._hand_goal.copy()
         self._is_at_work = False
 
@@ -67,7 +76,8 @@ class KeepOut:
             return
         self._is_at_work, lack = True, np.maximum(lack, -scale) * _OWN_SHARE
         self._trunk_goal = self._for_trunk(near, lack[:, TRUNK_AND_HEAD], weight)
-        self._hand_goal = self._for_hands(near, lack) * (weight[:, ARMS, None] > 0)
+        is_free = (weight[:, ARMS, None] > 0) & (self._freedom(mechanics.rig.controls) > _LEAST_FREEDOM)
+        self._hand_goal = self._for_hands(near, lack) * is_free
 
     def add_to(self, controls: Floats) -> tuple[Floats, Floats | None]:
         """At each step. Returns other controls, and how far (A, 2, 3) each wrist is to be moved in the world."""
@@ -75,7 +85,7 @@ class KeepOut:
             return controls, None
         build, controls = self._mechanics.build, controls.copy()
         trunk = self._trunk.follow(self._trunk_goal, build.seconds[:, None])
-        hands = self._hands.follow(self._hand_goal, build.seconds[:, None, None])
+        hands = self._hands.follow(self._hand_goal, float(build.seconds[0]))
         for spring, goal in ((self._trunk, self._trunk_goal), (self._hands, self._hand_goal)):
             is_still = np.abs(spring.value) + np.abs(spring.rate) + np.abs(goal) < _AT_REST_METRES
             spring.value[is_still] = spring.rate[is_still] = 0.0
@@ -88,7 +98,7 @@ class KeepOut:
         """(A, 2, 1) A hand is left on what it rests on, or is meant to touch."""
         mechanics, (near, far) = self._mechanics, _NEAR_AIM_METRES
         reach, aim, scale = controls[:, REACH], mechanics.reach.aim, mechanics.build.scale[:, None]
-        free = 1 - controls[:, PROPPED]
+        free = 1 - controls[:, PROPPED] ** _RESTING_EXPONENT
         if np.count_nonzero(reach):
             left = length(palm_centres(mechanics.body, mechanics.pose) - self._shown - aim.point[:, None])
             is_there = 1 - smoothstep(((left - aim.radius[:, None]) / scale - near) / (far - near))

@@ -55,6 +55,8 @@ STANDING_UP = (
 )
 # The share of that lean, by how far it has to rise. The CMU recording leans 21 degrees to leave a high stool.
 RISING_LEAN_SHARE = Table({0.15: 0.55, 0.38: 1.0})
+HANDS_FOLLOWING = (0.0, 0.95, 0.6)  # Shares of the pelvis's travel.
+HANDS_APART = Table({0.4: 0.0, 0.62: 0.13})  # By how far it has to rise: high knees leave no room under the chest.
 HANDS_PUSH_TIME = 0.4
 HANDS_FREE_TIME = 1.05
 RISING_HANDS = (

@@ -278,6 +278,11 @@ def _stand_up(move: Move, is_free: Bools) -> None:
     path = sitting.SLIDING_OFF if feet[..., 2].max() > sitting.HITCH_CLEARANCE else sitting.ASCENT
     keys = [(one.time, _between(standing, seated, one)) for one in path.pelvis]
     move.key(control.PELVIS, *keys, (sitting.RISEN_TIME, standing))
+    # The hands go along with the thighs, which would rise through them.
+    rests = move.value(control.PROP.ravel())
+    rises = ((time, (pelvis - seated) * sitting.HANDS_FOLLOWING) for time, pelvis in keys)
+    rests[:, ::3] += SIDES * sitting.HANDS_APART((standing - seated)[:, 2:])
+    move.key(control.PROP, *((time, rests + np.tile(rise, 2)) for time, rise in rises))
     share = sitting.RISING_LEAN_SHARE((standing - seated)[:, 2:])
     play(move, tuple(replace(one, turn=share * one.turn, bend=share * one.bend) for one in sitting.STANDING_UP))
     for side in np.flatnonzero(is_free):

@@ -34,7 +34,7 @@ def test_two_who_bend_over_one_table_do_not_meet_and_a_bake_agrees(scene):
     assert_keeps_out(room)
     frames = (90, 60, 78)
     live = played(scene, room.people[1], frames)
-    api.bake(scene, frames=range(56, 92))
+    api.bake(scene)
     assert np.abs(played(scene, room.people[1], frames) - live).max() < 1e-3
 
 
