@@ -6,7 +6,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, columns, select
 from ...basics.clock import DECISION
-from ...basics.geometry import UP, clamp, direction_of, heading_of, length, turned_by, wrapped
+from ...basics.geometry import RIGHT, UP, clamp, direction_of, heading_of, length, turned_by, wrapped
 from ..body import controls as control
 from ..body.build import STANDING_HEIGHT
 from ..body.controls import Move
@@ -244,7 +244,9 @@ class Sit(TaskSkill):
                 edge = (rise > 0).argmax()
                 wrists[side] = line[edge] + [0.0, sitting.TABLE_HAND_INSET, rise[edge] + sitting.WRIST_HEIGHT]
         free = ~rig.holding[rows]
-        rig.curves.restart(rows, control.PROP.ravel(), wrists.reshape(1, -1), np.zeros((1, wrists.size)), DECISION)
+        apart = (wrists + np.outer(SIDES, RIGHT) * sitting.HANDS_APART(STANDING_HEIGHT - pelvis[2])).reshape(1, -1)
+        rig.curves.restart(rows, control.PROP.ravel(), apart, 0 * apart, DECISION)
+        move.key(control.PROP, (sitting.HANDS_DOWN_TIME, apart), (sitting.SETTLED_TIME, wrists.reshape(1, -1)))
         move.key(control.PROP_TURN, (sitting.HANDS_LEAVE_TIME, SIDES * sitting.FINGERS_INWARD))
         move.key(control.PROPPED, (sitting.HANDS_LEAVE_TIME, 0.0), (sitting.HANDS_DOWN_TIME, free))
         for side, shape in enumerate(both(sitting.SEATED.hand).reshape(2, -1)):
