@@ -32,6 +32,7 @@ _AT_REST_METRES = 1e-5
 _MOST_YIELD = np.array([0.1, 0.1, 0.45, 0.55])
 _READINESS = np.array([1.0, 1.0, 9.0, 6.0])
 _LEAST_LEVERAGE = 0.3  # It does not strain at a gap that it can hardly open.
+_DRAWING_BACK_SHARE = np.array([[0.0], [2.0]])
 _BENDS_WITH_THE_BACK = np.array([0.0, 0.5, 1.0, 0.85])  # Of each piece. The neck rights the head.
 
 _MOST_HAND_METRES = 0.35
@@ -109,6 +110,9 @@ class KeepOut:
         mechanics, pose, rig = self._mechanics, self._mechanics.pose, self._mechanics.rig
         is_seated = rig.holds_posture | rig.claims.running(Movement.POSTURE)
         outward, point = near.outward[:, TRUNK_AND_HEAD], near.point[:, TRUNK_AND_HEAD]
+        # From under or over a thing, it draws back. Ducking would trap it there.
+        home = unit((pose.position[:, None, None, Joint.HIPS] - point) * (1 - UP))
+        outward = unit(outward + home * np.abs(outward[..., 2:]) * _DRAWING_BACK_SHARE)
         pivot = pose.position[:, Joint.SPINE : Joint.NECK].mean(axis=1)[:, None, None]
         torque = (
             cross(point - pivot, outward) @ pose.rotation[:, None, Joint.SPINE] * _BENDS_WITH_THE_BACK[:, None, None]

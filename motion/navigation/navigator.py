@@ -245,7 +245,7 @@ class Navigator:
         ground, scale = atlas.ground(row, layout, obstacles, outlook.is_told), float(self._scale[row])
         to, feet, cramped = replace(to, goal=to.goal - layout.shift), feet - layout.shift, None
         if to.is_for_hands:
-            room = LeanRoom.of(self._mechanics, row, to.goal, feet[2])
+            room = LeanRoom(self._mechanics, row, to.goal, feet[2])
             cramped = partial(room.lack, obstacles=obstacles, solids=outlook.solids if outlook.is_told else None)
         path, self._lean[row] = path_to(ground, feet, to, scale, outlook.solids, cramped), 0.0
         assign(self._planned, row, asked)

@@ -80,7 +80,9 @@ KNEE_SPLAY = 0.2
 HEEL_ROOM = 0.17  # From the edge to the ankles.
 
 # Where the wrists rest.
-LAP_THIGH_SHARE = Table({0.0: 0.52, 0.2: 0.85})  # From the hip to the knee, by how far that is above it.
+KNEE_SHARE = 0.85
+PAST_THE_BELLY = 0.15  # A share of the thigh.
+LAP_THIGH_SHARE = Table({0.0: 0.52, 0.2: KNEE_SHARE})  # From the hip to the knee, by how far that is above it.
 LAP_FLESH_SHARE = 0.85  # The top of a thigh is this share of the seat's depth above its bone.
 LAP_HAND_OUTWARD = 0.04
 WRIST_HEIGHT = 0.028

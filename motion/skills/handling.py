@@ -163,8 +163,7 @@ class Handling(TaskSkill):
         if (solids := situation.solids) is None:
             return
         for row in np.flatnonzero(who & self._crouches).tolist():
-            rooms = (LeanRoom.of(self._mechanics, row, point[row], feet[row, 2], squats) for squats in (0.0, 1.0))
-            self._squats[row] = np.argmin([room.met(feet[row, None], solids)[0] for room in rooms])
+            self._squats[row] = LeanRoom(self._mechanics, row, point[row], feet[row, 2]).must_squat(feet[row], solids)
 
     def _bring_hands(
         self,

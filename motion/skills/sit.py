@@ -233,7 +233,11 @@ class Sit(TaskSkill):
         rig, row = self._rig, int(rows[0])
         build, scale, root = select(self._build, row), self._build.scale[row], select(rig.root, row)
         drop = pelvis[2] - lift - build.ankle - (build.leg - build.thigh)
-        thigh = np.array([0.0, np.sqrt(max(build.thigh**2 - drop**2, 0.0)), -drop]) * sitting.LAP_THIGH_SHARE(-drop)
+        past_belly = min(
+            self._mechanics.figure.front[row] / scale / build.thigh + sitting.PAST_THE_BELLY, sitting.KNEE_SHARE
+        )
+        share = max(sitting.LAP_THIGH_SHARE(-drop), past_belly)
+        thigh = np.array([0.0, np.sqrt(max(build.thigh**2 - drop**2, 0.0)), -drop]) * share
         on_top = UP * (sitting.LAP_FLESH_SHARE * self._mechanics.body.seat_depth[row] / scale + sitting.WRIST_HEIGHT)
         wrists = pelvis + thigh + on_top + np.outer(SIDES, [build.hip + sitting.LAP_HAND_OUTWARD, 0.0, 0.0])
         for side, across in enumerate(SIDES * sitting.TABLE_HAND_ACROSS):
