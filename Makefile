@@ -44,7 +44,7 @@ package:
 	@$(ONE) && $$bin/ava package --platform all --platform any --out dist
 
 benchmarks:
-	@$(ONE) && for name in acting grips ways own_clips core crowd edits overlays penalties keeper_rigs body_rigs prediction prediction_speed proprioception; do \
+	@$(ONE) && for name in acting rooms grips ways own_clips core crowd edits overlays penalties keeper_rigs body_rigs prediction prediction_speed proprioception; do \
 		$$bin/python tools/benchmarks/$$name.py || exit; done
 
 pictures:

@@ -22,7 +22,7 @@ from .limbs import SOFT_FROM, Limbs
 from .skeleton import FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
 
 _SOLID = np.array([*range(Piece.HEAD + 1), *range(Piece.THIGH_L, len(Piece))])
-# Spheres as thick as the hand, across its box and along it; and how far a fist moves each, in half its length.
+# Spheres as thick as the hand, from the wrist on, in its box; and how far a fist moves each, in half its length.
 _ON_THE_HAND = np.array([(0.0, 0.0, -1.0), (-1.0, 0.0, 0.0), (1.0, 0.0, 0.0), (-0.6, 0.0, 1.0), (0.6, 0.0, 1.0)])
 _CURLED = np.outer(_ON_THE_HAND[:, 2] > 0, (0.0, 0.45, -0.6))
 _CURL_PER_GRIP = 2.5
@@ -32,10 +32,12 @@ _OUTWARD_SHARE = 0.6  # Of a piece's thickness: a hand that far past its middle 
 _ELBOW_SHARE = 0.6  # Of a forearm's thickness, which is kept clear. The rest presses in, as flesh and cloth do.
 _ARRIVING_EXPONENT = 6  # Only at the very end of its reach is a hand left where it is sent.
 _STIFF_AND_FREE_SHARES = (0.48, 0.64, 0.86, 0.98)  # Of an arm's length.
+_UNLOCKING_SHARE = 0.2  # Likewise.
 _PUSHES = 2
 _KEPT_SHARE = 0.75  # Of the last push.
 _NO_PUSH_METRES = 1e-4
 # For an adult.
+_WRIST_METRES = 0.038  # Its least radius.
 _GIVE_METRES = 0.006
 _ROUNDING_METRES = 0.008
 _FASTEST_SPEED = 1.5
@@ -62,6 +64,7 @@ class Clearance:
         forearms = select(boxes, (slice(None), slice(Piece.FOREARM_L, Piece.HAND_L))).thickness
         points = np.concatenate([elbows[:, :, None], _points_of(hands, pose.grip[rows])], axis=2)
         radii = np.dstack([forearms * _ELBOW_SHARE, *[hands.thickness] * len(_ON_THE_HAND)])
+        radii[..., 1] = np.maximum(radii[..., 1], _WRIST_METRES * scale[..., 0, 0])
         radii, rounding = radii[..., None] - _GIVE_METRES * scale, _ROUNDING_METRES * scale
         # A clip is trusted to clear an ordinary body.
         care = (
@@ -100,11 +103,9 @@ class Clearance:
         for joints in (UPPER_ARMS, FOREARMS):
             posed.rotation[:, joints] = swing @ posed.rotation[:, joints]
         posed.position[:, FOREARMS], posed.position[:, HANDS] = shoulders + rotate(swing, elbows - shoulders), swung
-        # An arm that is moved aside gets no straighter, or its elbow would snap.
-        arm = limit_length(
-            wrists + shift - shoulders, np.maximum(length(wrists - shoulders), SOFT_FROM * self._arms.span[rows])
-        )
-        self._arms.bend_to(posed, shoulders + arm, rows)
+        arm, before, span = wrists + shift - shoulders, length(wrists - shoulders), self._arms.span[rows]
+        after = before + _eased((length(arm) - before) / span, before / span) * span
+        self._arms.bend_to(posed, shoulders + unit(arm) * after[..., None], rows)
         posed.rotation[:, HANDS], self._has_begun = turned, True
         assign(pose, rows, posed)
 
@@ -116,6 +117,13 @@ class Clearance:
             wanted = np.where(is_near, wanted, last + limit_length(wanted - last, self._stride[rows, None]))
         self._pushed[rows, joint] = wanted
         return rotate(chest[:, None], wanted)
+
+
+def _eased(change: Floats, extension: Floats) -> Floats:
+    """Of an arm's extension, so that the elbow does not snap: it never locks, and is slow to leave the straight."""
+    room = np.maximum(SOFT_FROM - extension, 0.0) + TINY
+    slow = _UNLOCKING_SHARE * np.interp(extension, _STIFF_AND_FREE_SHARES[2:], (0.0, 1.0)) + TINY
+    return np.where(change > 0, room * np.tanh(change / room), -(change**2) / (np.abs(change) + slow))
 
 
 def _points_of(hands: Boxes, grip: Floats) -> Floats:
