@@ -19,9 +19,9 @@ from ..requests.vicinity import Closeness
 from .mechanics import Mechanics
 
 _TRUNK_HALF_LIVES = np.array([0.12, 0.12, 0.06, 0.06])  # Straight knees make much of a quick pelvis.
-_HAND_HALF_LIFE = 0.05
-_FASTEST_HAND_SPEED = 1.5
-_MOST_HAND_ACCELERATION = 12.0
+_HAND_HALF_LIFE = 0.06
+_FASTEST_HAND_SPEED = 1.0
+_MOST_HAND_ACCELERATION = 7.0
 _FORESIGHT_SECONDS = 0.16
 _ROOM_METRES = np.array([0.03, 0.005])  # That it leaves to a person, and to a thing.
 _OWN_SHARE = np.array([0.7, 1.0])  # Of a gap that is too small. Another person does the rest.
@@ -36,10 +36,11 @@ _DRAWING_BACK_SHARE = np.array([[0.0], [2.0]])
 _BENDS_WITH_THE_BACK = np.array([0.0, 0.5, 1.0, 0.85])  # Of each piece. The neck rights the head.
 
 _MOST_HAND_METRES = 0.35
-_HOMEWARD_SHARE = np.array([[0.0], [0.9]])  # A hand leaves a thing toward its own body too, and so gets round an edge.
+_HOMEWARD_SHARE = np.array([[0.0], [0.9]])  # A hand also draws back beside its body, and so gets round an edge.
 _NEAR_AIM_METRES = (0.05, 0.2)  # Between these, a hand that reaches comes to mind nothing.
 _RESTING_EXPONENT = 4  # It minds things again as soon as it begins to lift.
 _LEAST_FREEDOM = 0.02
+_BESIDE_METRES = np.array([(-0.36, -0.2, 0.0), (0.36, -0.2, 0.0)])  # From the hips.
 _ARM_PIECES = np.array([[Piece.FOREARM_L, Piece.HAND_L], [Piece.FOREARM_R, Piece.HAND_R]])
 
 
@@ -136,7 +137,9 @@ class KeepOut:
         outward, lack = near.outward[:, _ARM_PIECES], lack[:, _ARM_PIECES]
         # What it carries is kept off people. The grip keeps it off furniture.
         lack[:, :, 1, 0] += rig.holding * (1 - rig.controls[:, HOLD]) * mechanics.carry.radius[:, None]
-        home = unit((pose.position[:, None, None, None, Joint.HIPS] - near.point[:, _ARM_PIECES]) * (1 - UP))
+        beside = turned_by(_BESIDE_METRES * scale, rig.root.heading[:, None])
+        home = pose.position[:, None, Joint.HIPS] + beside
+        home = unit((home[:, :, None, None] - near.point[:, _ARM_PIECES]) * (1 - UP))
         ways = outward + _HOMEWARD_SHARE * reject(home, outward) * (1 + np.maximum(-outward[..., 2:], 0.0))
         # Only the hand's own move opens a gap for sure, so a forearm minds people alone.
         lack[:, :, 0, 1] = -np.inf
