@@ -28,9 +28,8 @@ _TRUNK_JOINTS = (*range(Joint.HEAD), *range(JOINTS)[CLAVICLES], *range(JOINTS)[T
 
 def figure_of(obj: Any, fit: Fit, meshes: Sequence[Any], measured: Measured) -> FigureShares | None:
     """None if no piece has any skin."""
-    shown = [mesh for mesh in meshes if not mesh.hide_render or mesh.animation_data]
-    skins = measure_skins(obj, fit, shown, "figure", lambda mesh, place: _labelled(fit, mesh, place), measured)
-    worn = [_worn(fit, mesh) for mesh in shown if is_worn(obj, mesh)]
+    skins = measure_skins(obj, fit, meshes, "figure", lambda mesh, place: _labelled(fit, mesh, place), measured)
+    worn = [_worn(fit, mesh) for mesh in meshes if is_worn(obj, mesh)]
     points = np.concatenate([skins.reshape(-1, 4), *worn])
     if (known := (fit, "boxes", points.tobytes())) not in measured:
         measured[known] = _boxes(fit, points[:, :3], points[:, 3].astype(int))

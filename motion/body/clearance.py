@@ -82,7 +82,9 @@ class Clearance:
         elbow = self._limited(0, rows, chest, _way_out(solid, points[:, :, :1], depths[:, :, :1], outward))
         swing = rotation_between(unit(elbows - shoulders), unit(elbows + elbow - shoulders))
         swung = shoulders + rotate(swing, wrists - shoulders)
-        shift = (swung - wrists) * (1 - is_held) + (0.0 if aside is None else aside[rows])
+        shift = (swung - wrists) * (1 - is_held) * elbow.any(axis=2, keepdims=True) + (
+            0.0 if aside is None else aside[rows]
+        )
         # A straight or a folded arm swings clear, since its elbow would snap if it were made a little shorter.
         along, extension = unit(swung - shoulders), length(swung - shoulders) / self._arms.span[rows]
         is_stiff = smoothstep(np.interp(extension, _STIFF_AND_FREE_SHARES, (1.0, 0.0, 0.0, 1.0)))[..., None]
@@ -107,7 +109,8 @@ class Clearance:
         after = before + _eased((length(arm) - before) / span, before / span) * span
         self._arms.bend_to(posed, shoulders + unit(arm) * after[..., None], rows)
         posed.rotation[:, HANDS], self._has_begun = turned, True
-        assign(pose, rows, posed)
+        is_moved = shift.any(axis=(1, 2)) | elbow.any(axis=(1, 2))
+        assign(pose, rows[is_moved], select(posed, is_moved))
 
     def _limited(self, joint: int, rows: Ints, chest: Floats, push: Floats) -> Floats:
         """The way out jumps as a point crosses the middle of a piece."""
