@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[Any]
 Ints: TypeAlias = NDArray[Any]
 Bools: TypeAlias = NDArray[Any]
-Rows: TypeAlias = Ints | slice | int | tuple[Ints | slice | None, ...]
+Rows: TypeAlias = Ints | slice | int | tuple[Ints, ...]
 
 Batch = TypeVar("Batch", bound=Any)
 

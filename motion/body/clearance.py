@@ -58,10 +58,10 @@ class Clearance:
         if not len(rows):
             return
         boxes, scale = self._figure.posed(pose, rows), self._scale[rows, None, None, None]
-        solid, hands = select(boxes, (slice(None), _SOLID)), select(boxes, (slice(None), HAND_PIECES))
+        solid, hands = boxes[:, _SOLID], boxes[:, HAND_PIECES]
         chest, elbows = pose.rotation[rows, Joint.CHEST], pose.position[rows, FOREARMS]
         outward, hold = SIDES[:, None] * chest[:, None, :, 0], controls[rows][:, HOLD, None]
-        forearms = select(boxes, (slice(None), slice(Piece.FOREARM_L, Piece.HAND_L))).thickness
+        forearms = boxes[:, Piece.FOREARM_L : Piece.HAND_L].thickness
         points = np.concatenate([elbows[:, :, None], _points_of(hands, pose.grip[rows])], axis=2)
         radii = np.dstack([forearms * _ELBOW_SHARE, *[hands.thickness] * len(_ON_THE_HAND)])
         radii[..., 1] = np.maximum(radii[..., 1], _WRIST_METRES * scale[..., 0, 0])
@@ -140,7 +140,7 @@ def _points_of(hands: Boxes, grip: Floats) -> Floats:
 
 def _depths(solid: Boxes, points: Floats, radii: Floats, rounding: Floats) -> Floats:
     """(n, 2, k, pieces) Of spheres about `points` (n, 2, k, 3). It rises from 0 with no corner."""
-    depth = radii - select(solid, (slice(None), None, None)).gap_to(points[..., None, :])
+    depth = radii - solid[:, None, None].gap_to(points[..., None, :])
     return np.where(depth > rounding, depth, np.maximum(depth + rounding, 0.0) ** 2 / (4 * rounding))
 
 
@@ -148,7 +148,7 @@ def _way_out(solid: Boxes, points: Floats, depths: Floats, outward: Floats) -> F
     """(n, 2, 3) The move that frees the deepest of each arm's points."""
     if not depths.any():
         return np.zeros(outward.shape)
-    solid = select(solid, (slice(None), None, None))
+    solid = solid[:, None, None]
     offset = points[..., None, :] - solid.middle
     offset += outward[:, :, None, None] * (_OUTWARD_SHARE * solid.thickness)[..., None]
     ways = unit(rotate(solid.frame, unrotate(solid.frame, offset) * _WAYS_OUT))

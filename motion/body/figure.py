@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints
+from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.geometry import (
     FORWARD,
     IDENTITY,
@@ -85,6 +86,9 @@ class Boxes:
     half: Floats  # (..., 3)
     corner: Floats
     rounding: Floats
+
+    def __getitem__(self, index: Any) -> "Boxes":
+        return select(self, index)
 
     @property
     def reach(self) -> Floats:

@@ -56,7 +56,7 @@ class KeepOut:
             most_speed=_FASTEST_HAND_SPEED * tempo,
             most_acceleration=np.array(_MOST_HAND_ACCELERATION),
         )
-        self._shown = self._hand_goal.copy()
+        self._shown: Floats = self._hand_goal.copy()
         self._is_at_work = False
 
     @property

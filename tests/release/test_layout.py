@@ -170,7 +170,9 @@ def test_nothing_outside_the_registry_tests_a_behaviours_name():
 
 
 # Plain data and arithmetic about skeletons, which say nothing of how a body is driven.
-ANATOMY = {f".motion.body.{name}" for name in ("skeleton", "parts", "standard_body", "limbs", "build", "ground")}
+ANATOMY = {
+    f".motion.body.{name}" for name in ("skeleton", "parts", "standard_body", "limbs", "build", "ground", "figure")
+}
 PLAIN_DATA = ".motion.requests", ".motion.clips"
 ASKING = {".motion.actor", ".motion.skills.catalogue"}
 # The simulation also makes bodies and gazes, and steps them.
