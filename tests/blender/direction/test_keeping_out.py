@@ -69,3 +69,15 @@ def test_a_helmet_that_hangs_from_a_bone_is_measured(scene, samples):
     head, figure = rooms.Skin(scene, rig).parts()["head"], Figure(current_plan(scene, rig).fit.body)
     assert figure.is_bulky[0]
     assert figure.crown[0] == pytest.approx(head.high[2], abs=0.03)
+
+
+def test_a_cup_is_handed_to_one_who_sits_with_no_head_in_the_way(scene):
+    room = rooms.empty_room(scene, 135)
+    room.add("Table", rooms.table(0.5, 0.5), (0.9, -0.9))
+    room.people += [rooms.add_person(scene, "Mannequin", *one) for one in (((0.3, -0.9), np.pi / 2), ((0, -0.1),))]
+    room.beat(1, "sit", 60, room.add("Chair", rooms.chair(), (0, 0.35))[0])
+    room.beat(0, "pick_up", 35, add_cup(scene, (0.8, -0.9, 0.76)))
+    room.beat(0, "give", 125, room.people[1])
+    worst = room.depths(range(61, 136, 2))
+    assert max(worst["trunk in other"][0], worst["trunk in furniture"][0]) < DEEPEST
+    assert not [event.detail for event in misses(scene)]
