@@ -80,6 +80,12 @@ class Sit(TaskSkill):
             fit = self._fit_for(row, task, situation, progress.is_new[row])
             shift = task.place[row] - fit.target
             problem[row], pelvis[row], stand[row] = fit.problem, fit.pelvis + shift, fit.stand + shift
+            if situation.truths and not fit.problem:
+                # The knees of one who sits there leave no room to wait before it.
+                others = situation.vicinity.others(row)
+                problem[row] = Problem.SEAT_TAKEN * self._is_taken(
+                    select(others, others.are_standing), pelvis[row], row
+                )
             facing[row] = stand[row] + np.append(direction_of(np.array(fit.heading)), 0.0) * scale[row]
         is_on_it = self._rig.holds_posture & (length((pelvis - mechanics.position)[:, :2]) < _ON_THE_SEAT * scale)
         locomotion, tempo = mechanics.locomotion, self._build.tempo
