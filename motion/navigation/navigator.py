@@ -244,7 +244,8 @@ class Navigator:
 
         ground, scale = atlas.ground(row, layout, obstacles, outlook.is_told), float(self._scale[row])
         to, feet, cramped = replace(to, goal=to.goal - layout.shift), feet - layout.shift, None
-        if to.is_for_hands:
+        # With no distance, the goal is the place to stand, and not the thing.
+        if leans := to.is_for_hands and to.distance > 0:
             room = LeanRoom(self._mechanics, row, to.goal, feet[2])
             cramped = partial(room.lack, obstacles=obstacles, solids=outlook.solids if outlook.is_told else None)
         path, self._lean[row] = path_to(ground, feet, to, scale, outlook.solids, cramped), 0.0
@@ -253,7 +254,7 @@ class Navigator:
         if isinstance(path, Problem):
             self._plans[row], self._found[row] = _Plan(None, layout.edition, self._beside(row, None, obstacles)), path
             return
-        if to.is_for_hands:
+        if leans:
             self._lean[row] = (room.heads(path.corners[-1:])[0] - path.corners[-1])[:2]
         corners, trail = (atlas.uncarried(one + layout.shift, row) for one in (path.corners, path.trail))
         way = Way(corners, trail, scale, self._speeds[row])
