@@ -1,14 +1,14 @@
 """Where a task needs the body to stand, and the way that one body finds there. Named lengths are an adult's."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import UP, length, unit
+from ...basics.geometry import UP, cross, length, unit
 from ..body.ground import Solids
 from ..requests.problems import Problem
 from ..requests.tasks import unset_vector
@@ -21,6 +21,10 @@ _TOO_FAR_METRES = 1.0  # A way that ends this much further off than it should le
 _METRES_PER_PERSON = 0.4  # That grows with the root of how many already stand there.
 _SQUEEZE_METRES = 0.7  # How far it edges on from the last place with room to stand.
 _SQUEEZE_RADII = 2.5  # Of its own, if that is more.
+_EDGING_METRES = 1.5
+_SIDE_STEP_METRES = 0.45  # It edges at its leisure for anything further.
+_SHIN_HEIGHT_METRES = 0.33
+_SHINS_ASIDE_METRES = np.array([-0.06, 0.06])
 _HANDS_SEARCH_METRES = 3.0  # A way that ends within this of a thing tells whether it is only out of reach.
 _NO_STEP_METRES = 0.125  # It would rather stretch a hand than move so little.
 _CHEST_HEIGHT_SHARE = 0.8
@@ -75,20 +79,40 @@ def path_to(
         None if to.is_exact else adjoins,
         cramped,
     )
+    if to.is_exact and solids:
+        # It may edge a long way, as between a sofa and its table, but then only where its legs have a clear line.
+        is_clear = partial(_has_leg_room, solids, goal, scale)
+        along = replace(aim, furthest=max(allowed, _EDGING_METRES * scale), adjoins=is_clear)
+        path = plan_path(ground, start, along, scale)
+        if path and not path.is_provisional and is_clear(path.corners[-1:])[0]:
+            left = float(length(goal[:2] - path.corners[-1, :2]))
+            return replace(_edged_on(path, goal, scale), edged=left * (left > _SIDE_STEP_METRES * scale))
     if (path := plan_path(ground, start, aim, scale)) is None:
         return Problem.NO_WAY
     if path.is_provisional:
         return path
     end = path.corners[-1]
-    left = length(goal[:2] - end[:2])
-    if to.is_for_hands and left > allowed:
+    if to.is_for_hands and length(goal[:2] - end[:2]) > allowed:
         return Problem.OUT_OF_REACH
     if to.is_exact:
-        corners = np.vstack([path.corners[: None if left > ARRIVED_METRES * scale else -1], [*goal[:2], end[2]]])
-        return Path(corners, path.trail, path.is_straight)
+        return _edged_on(path, goal, scale)
     if to.is_for_hands and length(end - start) < _NO_STEP_METRES * scale:
         return Path(np.array([start, start]), start[None])
     return path
+
+
+def _edged_on(path: Path, goal: Floats, scale: float) -> Path:
+    end = path.corners[-1]
+    is_short = length(goal[:2] - end[:2]) > ARRIVED_METRES * scale
+    return replace(path, corners=np.vstack([path.corners[: None if is_short else -1], [*goal[:2], end[2]]]))
+
+
+def _has_leg_room(solids: Solids, goal: Floats, scale: float, places: Floats) -> Bools:
+    """(n,) Nothing is in the way of the shins, from each place to the goal."""
+    way = (goal - places) * (1 - UP)
+    aside = np.multiply.outer(_SHINS_ASIDE_METRES * scale, cross(unit(way), UP))
+    shins = (places + aside + UP * _SHIN_HEIGHT_METRES * scale).reshape(-1, 3)
+    return np.isinf(solids.cast(shins, shins + np.tile(way, (len(aside), 1)))[0]).reshape(len(aside), -1).all(axis=0)
 
 
 def _adjoins(solids: Solids, goal: Floats, short: float, height: float, places: Floats) -> Bools:

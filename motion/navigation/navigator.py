@@ -199,6 +199,7 @@ class Navigator:
             to.passes,
             self._aside < _NO_BEARING_METRES * self._scale,
             is_tight,
+            np.array([plan.way.edged if plan.way else 0.0 for plan in self._plans]),
         )
         self._steering.steer(who & (self.problem == 0), course, vicinity)
         self._locomotion.halt(who & (self.problem != 0))
@@ -257,7 +258,7 @@ class Navigator:
         if leans:
             self._lean[row] = (room.heads(path.corners[-1:])[0] - path.corners[-1])[:2]
         corners, trail = (atlas.uncarried(one + layout.shift, row) for one in (path.corners, path.trail))
-        way = Way(corners, trail, scale, self._speeds[row])
+        way = Way(corners, trail, scale, self._speeds[row], path.edged)
         beside, patches = self._beside(row, way, obstacles), len(atlas.patches[row])
         self._plans[row] = _Plan(way, layout.edition, beside, path.is_straight, path.is_provisional, patches)
         self._found[row], self._last_heading[row] = Problem.NONE, heading_of(path.corners[-1] - path.corners[-2])

@@ -15,7 +15,7 @@ from .tile import NO_REGION
 _STANDING_ROOM_METRES = 0.24
 _STANDING_ROOM_SHARE = 1.12  # Of its own radius, if that is more.
 _LEAVING_RADII = 3.0
-_LEAVING_METRES = 0.8  # From where it stands, it gets to where it fits within this.
+_LEAVING_METRES = (0.8, 1.6)  # From where it stands, it gets to where it fits within the first, or else the second.
 _OTHER_FLOOR_METRES = 0.85  # A place that misses the goal's height by this much more than the best is not at the goal.
 _GOAL_COLUMN_METRES = 0.1
 _EXPLORED_METRES = 30.0  # From its goal, or from as far as it is now.
@@ -49,6 +49,7 @@ class Path:
     trail: Floats  # (m, 3) The ground along it.
     is_straight: bool = False  # Nothing comes near it.
     is_provisional: bool = False  # It ends where there is more to be seen.
+    edged: float = 0.0  # The length of its end that is too narrow to walk, and is taken sideways.
 
 
 def plan_path(ground: Ground, start: Floats, aim: Aim, scale: float) -> Path | None:
@@ -56,12 +57,14 @@ def plan_path(ground: Ground, start: Floats, aim: Aim, scale: float) -> Path | N
     if path := _straight(ground, start, aim, scale):
         return path
     grid, goal = ground.grid, aim.goal
-    around = grid.near(start[:2], max(_LEAVING_METRES * scale, _LEAVING_RADII * grid.radius))
-    around = select(around, np.abs(around.place[:, 2] - start[2]) < _LEAVING_METRES * scale)
-    if not len(around.region):
-        return None
-    leaving = Patch(ground, around, start)
-    starts = _least_by_region(leaving.nodes, leaving.walked)
+    for reach in _LEAVING_METRES:
+        around = grid.near(start[:2], reach * scale)
+        around = select(around, np.abs(around.place[:, 2] - start[2]) < _LEAVING_METRES[0] * scale)
+        if not len(around.region):
+            return None
+        leaving = Patch(ground, around, start)
+        if starts := _least_by_region(leaving.nodes, leaving.walked):
+            break
     stands, awkwardness = _places_to_stand(ground, aim, scale)
     ends, away = _least_by_region(stands, awkwardness), float(length(goal[:2] - start[:2]))
     may_yet_see = ground.has_seen is not None and (len(awkwardness) or away > _SEEN_GOAL_METRES * scale)

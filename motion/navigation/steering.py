@@ -70,6 +70,7 @@ class Course:
     passes: Bools  # It does not stop at the end.
     is_on_way: Bools  # It has not been put so far aside that a wall may be between.
     is_tight: Bools  # Its end is nearer to things than it would otherwise come.
+    edged: Floats  # As in `Path`.
 
 
 class Steering:
@@ -113,7 +114,7 @@ class Steering:
         locomotion, size, way, left = self._locomotion, self._mechanics.body.size, course.direction, course.metres_left
         left = left + _RUN_ON_METRES * size * course.passes
         kept = np.where(left < _NO_HEADING_METRES * size, locomotion.trajectory.goal.heading, heading_of(way))
-        is_near = left < _A_STEP_OR_TWO_METRES * size
+        is_near = left < np.maximum(_A_STEP_OR_TWO_METRES * size, course.edged + _NO_HEADING_METRES * size)
         heading = np.where(is_near, np.where(np.isnan(course.facing), kept, course.facing), heading_of(way))
         turn = np.abs(wrapped(heading - locomotion.trajectory.heading))
         slowed = smoothstep((turn - _EASY_TURN_RADIANS) / (_SHARP_TURN_RADIANS - _EASY_TURN_RADIANS)) * ~is_near

@@ -15,6 +15,7 @@ STEERING_METRES = 0.45  # How far ahead on the way it steers for.
 _ON_THE_WAY_METRES = 0.04  # One who is further aside does not hurry back, but steers for the next corner.
 _SAME_STRETCH_METRES = 1.5  # Stairs bring a way back over itself, so it is looked for only this near to where it was.
 _CORNER_METRES = 1.1  # The stretch over which it rounds a corner.
+_EDGING_SPEED = 0.5
 _STATION_METRES = 0.1  # Between the points at which its speed is limited.
 # As the gait does, it takes the grade over two treads, and slows from a stride before a rise to a step after it.
 _GRADE_STATIONS = 6
@@ -32,8 +33,12 @@ class Bearing(NamedTuple):
 
 
 class Way:
-    def __init__(self, corners: Floats, trail: Floats, scale: float, speeds: Floats) -> None:
-        """`corners` (n, 3) begin where it stands, and the ground is as `trail` (m, 3). It may go at any of `speeds`."""
+    def __init__(self, corners: Floats, trail: Floats, scale: float, speeds: Floats, edged: float = 0.0) -> None:
+        """`corners` (n, 3) begin where it stands, and the ground is as `trail` (m, 3). It may go at any of `speeds`.
+
+        `edged` is as in `Path`.
+        """
+        self.edged = edged
         self.corners, self._scale, self._distances = corners, scale, distances_along(corners[:, :2])
         self._points: list[complex] = (corners[:, :2] @ [1, 1j]).tolist()
         self._ways = [(end - start) / abs(end - start) if end != start else 1 for start, end in pairwise(self._points)]
@@ -86,7 +91,9 @@ class Way:
         near = np.abs(self._stations[:, None] - starts[1:]) < _CORNER_METRES * self._scale / 2
         curvature = np.abs(near @ wrapped(np.diff(heading_of(legs)))) / _CORNER_METRES
         room = 2 * BRAKING * self._stations / self._scale
-        return np.sqrt(np.minimum.accumulate((BRAKING / (curvature + TINY) + room)[::-1])[::-1] - room)
+        squared = BRAKING / (curvature + TINY)
+        squared[self._stations > self._distances[-1] - self.edged] = _EDGING_SPEED**2
+        return np.sqrt(np.minimum.accumulate((squared + room)[::-1])[::-1] - room)
 
     def _grades(self) -> Floats:
         """At each station, the steepest that it feels from there."""

@@ -99,3 +99,15 @@ def test_what_cannot_be_sat_on_is_refused_before_it_sets_off():
     take = film(simulation := directed(beats, terrain(chair(1.3), [FLOOR])), 3)
     assert outcomes(simulation)[1] == [Problem.SEAT_TOO_HIGH, Problem.NO_SEAT]
     assert np.ptp(take.pelvis, axis=0).max() < 0.05
+
+
+def test_it_edges_between_a_sofa_and_its_table_and_out_again():
+    sofa = [((-1, -1.1, 0), (1, -0.4, 0.44)), ((-1, -0.54, 0.44), (1, -0.36, 0.85))]
+    ground, start = terrain([*sofa, ((-0.7, -2.0, 0), (0.7, -1.5, 0.44))], [FLOOR]), (1.8, -1.3, 0)
+    shot = film(directed([beat("sit", 6.5, (0, -0.85, 0.44)), beat("go_to", 12, start)], ground, starts=[start]), 12.2)
+    late, problems = outcomes(shot.simulation)
+    assert not any(problems)
+    assert np.abs(late).max() < 1 / 24
+    assert np.abs(shot.pelvis[800, 0, :2] - (0, -0.85)).max() < 0.06
+    shins = shot.position[:, 0][:, [16, 17, 19, 20]]
+    assert not ((np.abs(shins[..., 0]) < 0.7) & (shins[..., 1] < -1.5) & (shins[..., 2] < 0.44)).any()
