@@ -8,7 +8,7 @@ from ..basics.arrays import Bools, Floats, Ints
 from ..basics.geometry import clamp, smoothstep
 from .actor import Actor
 from .body.base_pose import BasePose
-from .body.controls import CHANNELS, GRIP, HAND, HEIGHT, HOLD, PELVIS, REACH, TURN
+from .body.controls import BEND, CHANNELS, GRIP, HAND, HEIGHT, HOLD, PELVIS, REACH, TURN
 from .body.ground import Solids
 from .body.parts import ARMS, PART_OF_JOINT, PARTS, Part
 from .body.skeleton import HANDS, JOINTS, Pose
@@ -37,6 +37,7 @@ _RELAX_TIME = 0.8  # In which it is given back.
 _YIELDING_TIME = 0.3  # In which an arm leaves its clip for other work.
 _AWAKE_LIVELINESS = 0.15  # From here up, the parts that are at rest are wholly ours.
 _GRIPPING_TIME = 0.15  # In which a hand takes its fingers from a clip, or gives them back.
+_STOOPING_DEGREES = 45.0
 _RISING_TIME = 1.1  # From a stoop.
 _SEATED_BEND_DEGREES = 65.0  # The least that a spine may add on hips that the user has seated.
 # The part whose freedom lets each channel stir.
@@ -199,10 +200,13 @@ class Controller:
 
     def _with_played_ends(self, pose: Pose, controls: Floats) -> Pose:
         """With the grips and toes of an action, and as much of the head as that leaves to the gaze."""
-        sources, own = self._mechanics.sources, self._mechanics.own
-        if not sources.is_in_use:
+        sources, own, is_large = self._mechanics.sources, self._mechanics.own, self._mechanics.figure.has_large_head
+        if not (sources.is_in_use or is_large.any()):
             return pose
-        self.intent.head_freedom[:] = 1 - sources.head_share
+        # A large head that bowed on a stooping back would go into the floor.
+        stoop = smoothstep((controls[:, TURN[2]] + controls[:, BEND[2]]) / _STOOPING_DEGREES)
+        is_at_ease = self._mechanics.rig.stance == Stance.AT_EASE
+        self.intent.head_freedom[:] = (1 - sources.head_share) * (1 - stoop * (is_large & is_at_ease))
         if not (parts := sources.played_parts).any():
             return pose
         grip = own.grip + (controls[:, GRIP[:, 0]] - own.grip) * (1 - smoothstep(self._free_fingers))

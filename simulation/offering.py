@@ -9,6 +9,7 @@ from ..basics.arrays import Ints, select
 from ..basics.geometry import UP, heading_of
 from ..motion.actor import Actor
 from ..motion.body.build import Build
+from ..motion.body.figure import Figure
 from ..motion.body.skeleton import FEET, THIGHS, Joint, Pose
 from ..motion.requests.company import Figures, Offers
 from ..motion.requests.knowledge import Intent
@@ -63,7 +64,7 @@ class Encounters:
             (pose.position[:, FEET, 2] - body.rest[:, FEET, 2]).min(axis=1),
             heading_of(pose.rotation[:, Joint.HIPS, :2, 1]),
             build.arm_reach * build.scale * (body.has_arms & (agents >= 0)),
-            build.head * build.scale,
+            Figure(body).head_radius,
             np.array([one is None or not (one.stands_free & ~one.is_on_path)[0] for one in bodies]),
         )
 

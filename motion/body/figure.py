@@ -55,6 +55,7 @@ MIDDLE = slice(0, 3)
 HALF = slice(3, 6)
 CORNER = 6
 ROUNDING = 7
+_LARGE_HEAD_SHARE = 0.16  # Its radius, of the stature.
 _BULKY_SHARE = 0.26  # Of its size: a trunk or head that reaches further from its axis is no ordinary one.
 _ACROSS = np.array([1.0, 1.0, 0.0])
 
@@ -136,6 +137,7 @@ class Figure:
         self.back: Floats = (rest.extent(FORWARD) - rest.middle[..., 1])[:, TRUNK].max(axis=1)
         self.crown: Floats = (rest.middle[..., 2] + rest.extent(UP))[:, Piece.HEAD]
         self.head_radius: Floats = np.max([rest.extent(way)[:, Piece.HEAD] for way in IDENTITY], axis=0)
+        self.has_large_head: Bools = self.head_radius > _LARGE_HEAD_SHARE * body.stature
         self.is_bulky: Bools = self.radius > _BULKY_SHARE * body.size
 
     def posed(self, pose: Pose, rows: Ints | slice = slice(None)) -> Boxes:

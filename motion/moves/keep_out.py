@@ -24,13 +24,17 @@ _FASTEST_HAND_SPEED = 1.0
 _MOST_HAND_ACCELERATION = 7.0
 _FORESIGHT_SECONDS = 0.16
 _ROOM_METRES = np.array([0.03, 0.005])  # That it leaves to a person, and to a thing.
+_HEAD_ROOM_SHARE = 0.33  # Of its radius, besides: hair sticks out, and the gaze turns it without warning.
+_SEATED_ROOM_METRES = 0.02  # A belly swells as the hips bend.
 _OWN_SHARE = np.array([0.7, 1.0])  # Of a gap that is too small. Another person does the rest.
 _PASSES = 3
 _AT_REST_METRES = 1e-5
 
 # The trunk's ways of yielding are the pelvis along x and y, and the roll and pitch of the back in radians.
-_MOST_YIELD = np.array([0.1, 0.1, 0.45, 0.55])
+_MOST_YIELD = np.array([0.1, 0.2, 0.45, 1.3])
 _READINESS = np.array([1.0, 1.0, 9.0, 6.0])
+_HEMMED_IN_RADIANS = 0.1
+_AHEAD_COSINE = 0.5
 _LEAST_LEVERAGE = 0.3  # It does not strain at a gap that it can hardly open.
 _DRAWING_BACK_SHARE = np.array([[0.0], [2.0]])
 _BENDS_WITH_THE_BACK = np.array([0.0, 0.5, 1.0, 0.85])  # Of each piece. The neck rights the head.
@@ -67,17 +71,19 @@ class KeepOut:
     def feel(self, near: Closeness | None, weight: Floats) -> None:
         """At a decision. `weight` (A, PARTS) is how far each part is ours."""
         if self._is_at_work:
-            self._trunk_goal[:], self._hand_goal[:] = 0.0, 0.0
+            self._trunk_goal[:], self._hand_goal[:], self._mechanics.is_hemmed_in[:] = 0.0, 0.0, False
         if near is None:
             return
         mechanics = self._mechanics
         scale, tempo = mechanics.build.scale[:, None, None], mechanics.build.tempo[:, None, None]
         # What is felt is up to a decision old.
         lack = _ROOM_METRES * scale - near.gap + np.maximum(near.closing, 0.0) * _FORESIGHT_SECONDS * tempo
+        lack[:, Piece.HEAD] += _HEAD_ROOM_SHARE * mechanics.figure.head_radius[:, None]
         if not (self._is_at_work or (lack > 0).any()):
             return
         self._is_at_work, lack = True, np.maximum(lack, -scale) * _OWN_SHARE
         self._trunk_goal = self._for_trunk(near, lack[:, TRUNK_AND_HEAD], weight)
+        mechanics.is_hemmed_in = self._trunk_goal[:, -1] < -_HEMMED_IN_RADIANS
         is_free = (weight[:, ARMS, None] > 0) & (self._freedom(mechanics.rig.controls) > _LEAST_FREEDOM)
         self._hand_goal = self._for_hands(near, lack) * is_free
 
@@ -120,11 +126,15 @@ class KeepOut:
         )
         # How far each way of yielding opens each gap.
         shift = turned_by(outward[..., :2], -rig.root.heading[:, None, None])
-        shift *= (weight[:, Part.LEGS] * ~is_seated)[:, None, None, None]
+        # On its way to or from a seat, it keeps its hips back from a table, and minds nothing else with them.
+        is_ahead = shift[..., 1] < -_AHEAD_COSINE
+        may_shift = ~is_seated[:, None, None] | (is_ahead & rig.claims.running(Movement.POSTURE)[:, None, None])
+        shift *= (weight[:, Part.LEGS, None, None] * may_shift)[..., None]
         bend = torque[..., [1, 0]] * (1.0, -1.0) * weight[:, Part.SPINE, None, None, None]
         opening = np.concatenate([shift, bend], axis=-1).reshape(len(lack), -1, 4)
         lack = lack.copy()
-        lack[is_seated, Piece.HIPS] = -np.inf
+        lack[is_seated, Piece.HIPS] += _SEATED_ROOM_METRES
+        lack[:, Piece.HIPS][~may_shift[:, Piece.HIPS]] = -np.inf
         units = np.where([True, True, False, False], mechanics.build.scale[:, None], 1.0)
         ways = opening * (_READINESS * units**2)[:, None]
         gain = dot(ways, opening) + (_LEAST_LEVERAGE * mechanics.build.scale[:, None]) ** 2

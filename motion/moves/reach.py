@@ -6,6 +6,7 @@ from ...basics.arrays import Bools, Floats, Ints, columns, select
 from ...basics.geometry import FORWARD, clamp, length, smoothstep, unit
 from ..body.arms import Aim
 from ..body.controls import BEND, GRIP, PELVIS, PROPPED, REACH, TURN
+from ..body.figure import Figure, Piece
 from ..body.parts import ARMS, PARTS
 from ..body.skeleton import SIDES
 from ..control.control_rig import ControlRig
@@ -36,6 +37,7 @@ _EASY_REACH_SHARE = 0.88
 _EFFORTS = np.linspace(0.0, 1.0, 17)
 # For a thing on the floor, at the greatest effort. Lengths are for an adult.
 _DEEPEST_LEAN_DEGREES = 88.0
+_HEAD_ROOM_FACTOR = 1.3  # On its radius.
 _DEEPEST_PELVIS_SINK_METRES = 0.5
 _FURTHEST_PELVIS_BACK_METRES = 0.2
 _COUNTERWEIGHT_METRES = 0.07
@@ -72,8 +74,13 @@ _SPINE_TWIST_SHARE = 0.7
 
 
 class Reach:
-    def __init__(self, rig: ControlRig, settings: ReachSettings) -> None:
-        agents = len(rig.step)
+    def __init__(self, rig: ControlRig, settings: ReachSettings, figure: Figure) -> None:
+        agents, build = len(rig.step), rig.build
+        # A large head would meet the floor first.
+        clear = _HEAD_ROOM_FACTOR * figure.head_radius / build.scale - UPRIGHT_HEIGHT + _DEEPEST_PELVIS_SINK_METRES
+        spine = figure.at_rest.middle[:, Piece.HEAD, 2] / build.scale - UPRIGHT_HEIGHT
+        lowest = np.degrees(np.arccos(clamp(clear / np.maximum(spine, build.trunk), 0.0, 1.0)))
+        self._deepest_lean = np.minimum(lowest, _DEEPEST_LEAN_DEGREES)
         self._rig, self._most_lean = rig, np.degrees(settings.torso_lean)
         self._allowed = np.column_stack([settings.hands != "right", settings.hands != "left"])
         self._chooses = settings.hands == "auto"
@@ -236,7 +243,7 @@ class Reach:
         )
         most = (
             np.maximum(self._most_lean[rows], lean)[:, None] * (1 - low) * (1 - tall / 2)
-            + (_DEEPEST_LEAN_DEGREES - _SQUAT_SPARED_LEAN_DEGREES * squat - pitch) * low
+            + (self._deepest_lean[rows, None] - _SQUAT_SPARED_LEAN_DEGREES * squat - pitch) * low
         )
         sink_exponent = _SINK_EXPONENT + (_SQUAT_SINK_EXPONENT - _SINK_EXPONENT) * squat
 

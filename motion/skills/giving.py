@@ -91,7 +91,7 @@ class _Passing(Handling):
         mechanics, build = self._mechanics, self._build
         shoulders = mechanics.position + UP * mechanics.body.rest[:, UPPER_ARMS, 2].mean(axis=1, keepdims=True)
         is_rooted = ~mechanics.stands_free | mechanics.locomotion.on_path
-        reach, head = build.arm_reach * build.scale, build.head * build.scale
+        reach, head = build.arm_reach * build.scale, mechanics.figure.head_radius
         return Figures(shoulders, mechanics.position[:, 2], self._rig.root.heading.copy(), reach, head, is_rooted)
 
 

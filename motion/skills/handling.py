@@ -201,7 +201,9 @@ class Handling(TaskSkill):
         is_ball = np.isnan(self._girth(np.where(taking < 0, self._mechanics.carry.thing, taking), np.nan))
         # A hand that touch guides to a prop does not lag, and would be early.
         reach.extend(rows, hands[rows], 0.0, (np.where(is_ball | (intent.taking < 0), _LAGGING_SHARE, 1.0) * due)[rows])
-        self._groped += (who & is_short & (rig.now > self._arrives)) * DECISION / build.tempo
+        self._groped += (
+            (who & is_short & (rig.now > self._arrives) & ~self._mechanics.is_hemmed_in) * DECISION / build.tempo
+        )
         groping = clamp(self._groped[rows] / _GROPING_TIME, 0.0, 1.0)
         share = np.where(is_ball[rows], _STRAIGHT_ARM_SHARE, _GRIPPING_ARM_SHARE)
         share += groping * (_BENT_ARM_SHARE - share)

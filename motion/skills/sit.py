@@ -19,6 +19,7 @@ from ..navigation.seats import Seat, find_seat
 from ..poses import sitting
 from ..poses.key_pose import Angles, KeyPose, both, play
 from ..poses.stances import StancePose
+from ..poses.step import step
 from ..requests.kinds import Movement
 from ..requests.problems import Problem
 from ..requests.tasks import Offer, Task
@@ -28,6 +29,8 @@ from .skill import Plan, Progress, Situation, Status, TaskSkill, first_problem
 _CLOSING_UP_TIME = 0.9  # For the last steps, after it has arrived.
 _WAITING_TIME = 0.1  # That a timed one gives them on top of that.
 _HURRIED_SHARE = 0.65
+_ASTRAY = 0.17  # A foot that is further from its place steps there.
+_STEP_TIME = 0.42
 _STILL_SPEED = 0.15
 _ON_THE_SEAT = 0.3  # A pelvis this near to a seat is on it.
 _IN_VIEW = 0.7  # From nearer, it no longer looks at the seat.
@@ -233,6 +236,8 @@ class Sit(TaskSkill):
         move.key(control.HEEL, (path.feet_from, 0.0), (path.feet_until, fit.heel))
         move.key(control.FOOT_TARGET[:, 2], (path.feet_from, 0.0), (path.feet_until, fit.lift))
         self._rest_hands(rows, move, seated[0], fit.lift, solids)
+        if not fit.lift:
+            _close_up(move, rig.local(rows, fit.stand[None])[:, :2], self._build.hip[rows])
 
     def _rest_hands(self, rows: Ints, move: Move, pelvis: Floats, lift: float, solids: Solids | None) -> None:
         """On a table if there is one before it, and otherwise on its thighs."""
@@ -279,6 +284,17 @@ class Sit(TaskSkill):
             (np.r_[control.FOOT_GROUND.ravel(), control.FOOT_YAW.ravel()], np.zeros((len(rows), 4))),
         ):
             rig.curves.restart(rows, channels, value, 0 * value, DECISION)
+
+
+def _close_up(move: Move, stand: Floats, hip: Floats) -> None:
+    """A foot that a hurried arrival has left in its stride steps to its place."""
+    start = 0.0
+    for foot, side in enumerate(SIDES):
+        spot, place = move.value(control.FOOT_TARGET[foot]), stand + columns(side * hip, 0.0)
+        if length(place - spot[:, :2]) > _ASTRAY:
+            yaw, times = move.value(control.FOOT_YAW[foot]), start + np.array([[0.0], [_STEP_TIME]])
+            play(move, step(foot, spot, 0 * place, yaw, place, 0 * yaw, *times))
+            start += _STEP_TIME
 
 
 def _stand_up(move: Move, is_free: Bools) -> None:

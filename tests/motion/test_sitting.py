@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from ava_perception.basics.geometry import length
-from ava_perception.motion.body.skeleton import HANDS, SHINS, THIGHS, UPPER_ARMS, Joint
+from ava_perception.motion.body.skeleton import FEET, HANDS, SHINS, THIGHS, UPPER_ARMS, Joint
 from ava_perception.motion.requests.problems import Problem
 from support.directed import beat, chair, directed, outcomes
 from support.moving import film, scripted, sized, staged
@@ -111,3 +111,10 @@ def test_it_edges_between_a_sofa_and_its_table_and_out_again():
     assert np.abs(shot.pelvis[800, 0, :2] - (0, -0.85)).max() < 0.06
     shins = shot.position[:, 0][:, [16, 17, 19, 20]]
     assert not ((np.abs(shins[..., 0]) < 0.7) & (shins[..., 1] < -1.5) & (shins[..., 2] < 0.44)).any()
+
+
+def test_one_who_arrives_in_a_hurry_sits_with_its_feet_together():
+    ground, starts = terrain(chair(0.45), [FLOOR]), [(x, 0.0, 0.0) for x in (-2.6, -2.3, -2.0, 2.0, 2.3, 2.6)]
+    beats = [beat("sit", 3, (0, 2, 0.45), agent=agent) for agent in range(len(starts))]
+    feet = film(directed(beats, ground, starts=starts), 5.5).position[-1][:, FEET]
+    assert np.abs(feet[:, 0, 1] - feet[:, 1, 1]).max() < 0.25

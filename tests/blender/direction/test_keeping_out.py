@@ -81,3 +81,11 @@ def test_a_cup_is_handed_to_one_who_sits_with_no_head_in_the_way(scene):
     worst = room.depths(range(61, 136, 2))
     assert max(worst["trunk in other"][0], worst["trunk in furniture"][0]) < DEEPEST
     assert not [event.detail for event in misses(scene)]
+
+
+def test_a_large_head_keeps_out_of_the_floor_as_it_picks_up(scene, samples):
+    room = rooms.empty_room(scene, 56)
+    room.people.append(rooms.add_person(scene, "KayKit", (0, 0), samples=samples))
+    room.beat(0, "pick_up", 40, cup := add_cup(scene, (0, -0.35, 0)))
+    assert room.depths(range(20, 57, 3))["trunk in furniture"][0] < DEEPEST
+    assert cup.matrix_world.translation.z > 0.15

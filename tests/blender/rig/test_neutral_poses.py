@@ -31,10 +31,10 @@ def imported(rest="A", quirks=()):
     return obj
 
 
-def assert_at_ease(scene, character):
+def assert_at_ease(scene, character, droop=0.85):
     go_to(scene, 2)
     for upper, _, hand in character.arms:
-        assert (character.place(upper) - character.place(hand)).normalized().z > 0.85
+        assert (character.place(upper) - character.place(hand)).normalized().z > droop
 
 
 def assert_whole_and_at_ease(scene, obj):
@@ -198,7 +198,8 @@ def test_a_sample_with_a_clip_plays_it_until_it_is_handed_over(scene, samples, n
     assert np.abs(played(scene, obj) - own)[:, limbs, :3, 3].max() < 0.02 * size
     bpy.context.view_layer.objects.active = obj
     bpy.ops.ava.hand_over()
-    assert_at_ease(scene, Character(obj, roles.head, arms=arms))
+    # The knight is too stout for its arms to hang. Its own idle has them at 0.7, and its walk at 0.5.
+    assert_at_ease(scene, Character(obj, roles.head, arms=arms), 0.5 if name == "KayKit" else 0.85)
     assert theirs(scene) == set()
     hips, head, foot = (obj.matrix_world @ obj.pose.bones[one].head for one in (roles.hips, roles.head, roles.foot_l))
     assert 0 < foot.z < 0.15 * size and (head - hips).normalized().z > 0.95
