@@ -16,6 +16,7 @@ class BasePose:
     back: Floats  # (A,) With the neck and head.
     arms: Floats  # (A, 2)
     fingers: Floats  # (A, 1) Of that. A clip that has none leaves the hands at ease.
+    is_own: Floats  # (A, 1) It was made for this body.
     turn: Floats  # (A, 3) What it has added to `TURN`. Its own neck rights the head for that.
     local: Floats  # (A, 14, 3, 3) From the spine to the right hand, each joint in its parent's frame.
     bones: Floats  # (A, J, 3) As `bones_of` gives them.

@@ -15,6 +15,7 @@ from ...basics.geometry import (
     unit,
     unrotate,
 )
+from .base_pose import BasePose
 from .build import Build
 from .controls import HOLD, PROPPED, REACH
 from .figure import HAND_PIECES, Boxes, Figure, Piece
@@ -52,8 +53,8 @@ class Clearance:
         self._pushed = np.zeros((len(body.rest), 2, 2, 3))  # Elbows and then wrists, in the chest's frame.
         self._has_begun = False
 
-    def apply(self, pose: Pose, controls: Floats, aside: Floats | None, played: Floats | None) -> None:
-        """In place. It first moves each wrist `aside` (A, 2, 3). Each arm is so far `played` (A, 2) by a clip."""
+    def apply(self, pose: Pose, controls: Floats, aside: Floats | None, base: BasePose | None) -> None:
+        """In place. It first moves each wrist `aside` (A, 2, 3)."""
         rows = np.flatnonzero(self._minds if aside is None else self._minds | aside.any(axis=(1, 2)))
         if not len(rows):
             return
@@ -66,11 +67,9 @@ class Clearance:
         radii = np.dstack([forearms * _ELBOW_SHARE, *[hands.thickness] * len(_ON_THE_HAND)])
         radii[..., 1] = np.maximum(radii[..., 1], _WRIST_METRES * scale[..., 0, 0])
         radii, rounding = radii[..., None] - _GIVE_METRES * scale, _ROUNDING_METRES * scale
-        # A clip is trusted to clear an ordinary body.
-        care = (
-            1
-            - (0.0 if played is None else played[rows, :, None, None]) * ~self._figure.is_bulky[rows, None, None, None]
-        )
+        # A clip is trusted to clear an ordinary body, and the one that it was made for.
+        trust = base.arms * np.maximum(base.is_own, ~self._figure.is_bulky[:, None]) if base else 0 * pose.grip
+        care = 1 - trust[rows, :, None, None]
         depths = _depths(solid, points, radii, rounding) * care
         if aside is None and not (depths.any() or self._pushed[rows].any()):
             self._has_begun = True

@@ -64,7 +64,7 @@ class Solver:
             self.arms.pose(pose, controls, root, aim)
             if base and np.count_nonzero(base.arms):
                 pose = _with_arms_of(base, pose)
-            self._clearance.apply(pose, controls, aside, base.arms if base else None)
+            self._clearance.apply(pose, controls, aside, base)
             if self._replaces_spine.any():
                 self._joint_speed.apply(pose, root, self._scale, self._replaces_spine)
         else:

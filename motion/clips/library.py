@@ -25,7 +25,7 @@ TRUNK = slice(0, 8)
 UPPER = slice(TRUNK.stop, TRUNK.stop + 3 * (UPPER_JOINTS.stop - UPPER_JOINTS.start))  # As `upper_body` gives it.
 BONES = slice(UPPER.stop, UPPER.stop + 3 * JOINTS)  # As `bones_of` gives them, in the body's units.
 GRIP = slice(BONES.stop, BONES.stop + 2)
-SAY = slice(GRIP.stop, GRIP.stop + 3)  # From 0 to 1: whether it moves each arm, and the fingers.
+SAY = slice(GRIP.stop, GRIP.stop + 4)  # From 0 to 1: whether it moves each arm and the fingers, and is the rig's own.
 NO_FRAME = -1
 
 _PROPORTION_DIGITS = 3
@@ -194,7 +194,7 @@ def _fitted(study: Study, body: Body, number: int, first: int) -> tuple[Frames, 
         upper_body(poses if study.is_own else carried_over(poses, study.body, body)),
         (bones_of(poses) if study.is_own else rest.repeat(count, axis=0)) / build.scale,
         poses.grip * (not study.is_own),
-        np.tile([*study.clip.moves[UPPER_ARMS], poses.grip.any()], (count, 1)),
+        np.tile([*study.clip.moves[UPPER_ARMS], poses.grip.any(), study.is_own], (count, 1)),
     )
     shape = np.column_stack([one.reshape(count, -1) for one in parts]).astype(np.float32)
     index, centre = np.arange(count), _usual(shape, study).astype(np.float32)

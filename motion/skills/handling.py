@@ -248,10 +248,13 @@ class PickUp(Handling):
         point, radius, is_known, is_rolling = self._find(task, situation)
         carry, is_held = self._mechanics.carry, (situation.in_hands == task.stimulus[:, None]).any(axis=1)
         carry.choose(who & is_held, task.stimulus)
+        # Until its frame, the other may yet put it down.
+        is_overdue = (situation.now > task.deadline) & (situation.truths is not None)
         problem = first_problem(
             (~carry.hands_to_take(0 * radius, radius).any(axis=1) & ~is_held, Problem.HANDS_FULL),
             (~self._mechanics.setup.loose[task.stimulus], Problem.FIXED),
             (~is_known, Problem.UNKNOWN),
+            (is_overdue & ~is_held & np.isin(task.stimulus, situation.in_hands), Problem.HELD_BY_ANOTHER),
         )
         problem, stays, seconds, destination = self._plan_for(
             who, task, situation, progress.floor, point, radius, problem
