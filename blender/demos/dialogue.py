@@ -65,10 +65,10 @@ _SHOTS = (
     (0.0, *_WIDE),
     (6.0, (1.35, -0.35, 1.58), (-0.3, 1.25, 1.38), 44.0),
     (10.1, (-1.1, 0.1, 1.6), (0.75, 1.3, 1.3), 46.0),
-    (12.3, (0.3, -1.9, 1.6), (0.7, 1.6, 1.2), 38.0),
+    (12.3, (-1.6, 0.0, 1.6), (1.0, 1.9, 1.25), 42.0),
     (16.6, (0.2, -1.0, 1.5), (0.15, 1.3, 1.36), 40.0),
     (20.0, *_SEATED),
-    (25.8, (0.1, -1.5, 1.25), (1.7, -0.2, 1.0), 50.0),
+    (25.8, (0.1, -1.5, 1.25), (1.7, -0.1, 1.0), 50.0),
     (29.0, (2.0, -1.5, 1.25), (0.4, -0.2, 1.05), 48.0),
     (31.2, *_SEATED),
 )
@@ -102,7 +102,7 @@ def _direct(scene: Scene, room: Room, host: Object, guest: Object) -> None:
         (host, "give", 18.8, guest, None),
         (guest, "sit", 25.3, room.chairs[0], None),
         (host, "sit", 25.0, room.chairs[1], None),
-        (guest, "put_down", 28.2, (0.78, -0.36, TABLE_TOP), None),
+        (guest, "put_down", 28.2, (0.73, -0.42, TABLE_TOP), None),
         (host, "point", 35.0, room.picture, None),
     ):
         add_beat(scene, agent, kind, seconds * scene.render.fps, target, None, facing=facing)

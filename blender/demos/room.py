@@ -58,7 +58,7 @@ def add_room(scene: Scene) -> Room:
     door = stage.add_boxes(scene, "Door", [leaf, *panels, ((width - 0.09, 0.0, 1.02), (0.04, 0.14, 0.04))], _SAGE)
     door.location = _DOORWAY[0], _BACK, 0.0
     cup = _add_turned(scene, "Cup", _CUP_PROFILE, (0.9, 0.62, 0.08), (1.55, _BACK - 0.36, _SIDEBOARD_TOP))
-    chairs = _add_chair(scene, (0.2, -0.08), math.radians(62)), _add_chair(scene, (1.93, -0.08), math.radians(-62))
+    chairs = _add_chair(scene, (0.16, -0.06), math.radians(62)), _add_chair(scene, (1.9, 0.0), math.radians(-64))
     return Room(door, _add_picture(scene), cup, chairs)
 
 
@@ -83,8 +83,8 @@ def _add_walls(scene: Scene) -> None:
 
 
 def _add_furniture(scene: Scene) -> None:
-    top: Box = (1.05, -0.5, TABLE_TOP - 0.02), (0.72, 0.72, 0.04)
-    stage.add_boxes(scene, "Table", [top, *_legs((1.05, -0.5), (0.3, 0.3), TABLE_TOP - 0.04, 0.05)], _OAK)
+    top: Box = (1.0, -0.66, TABLE_TOP - 0.02), (0.72, 0.72, 0.04)
+    stage.add_boxes(scene, "Table", [top, *_legs((1.0, -0.66), (0.3, 0.3), TABLE_TOP - 0.04, 0.05)], _OAK)
     x, y = 1.75, _BACK - 0.24
     case: list[Box] = [((x, y, 0.53), (1.5, 0.42, 0.72)), ((x, y, _SIDEBOARD_TOP - 0.015), (1.56, 0.46, 0.03))]
     doors: list[Box] = [((x + across, y - 0.21, 0.53), (0.45, 0.02, 0.64)) for across in (-0.49, 0.0, 0.49)]

@@ -8,7 +8,7 @@ from ava_perception import api
 from ava_perception.blender.demos import dialogue
 from moments import save_moments
 
-FRAMES = (85, 200, 324, 505)
+FRAMES = (110, 262, 451, 776)
 
 if __name__ == "__main__":
     ava_perception.register()
