@@ -36,7 +36,7 @@ class Mechanics:
         self.locomotion = Locomotion(body, rig, home, setup.keys, setup.clips)
         self.sources = Sources(body, rig, home, self.locomotion, setup.timed)
         self.reach = Reach(rig, setup.settings, self.figure)
-        self.is_hemmed_in = np.zeros(self.agents, bool)  # Its back is giving way to something.
+        self.is_hemmed_in: Bools = np.zeros(self.agents, bool)  # Its back is giving way to something.
         self.diving = Diving(rig, self.reach)
         self.interceptor = Interceptor(rig, self.locomotion, self.reach, self.diving)
         self.carry = Carry(body, rig, self.reach)

@@ -112,7 +112,8 @@ def _has_leg_room(solids: Solids, goal: Floats, scale: float, places: Floats) ->
     way = (goal - places) * (1 - UP)
     aside = np.multiply.outer(_SHINS_ASIDE_METRES * scale, cross(unit(way), UP))
     shins = (places + aside + UP * _SHIN_HEIGHT_METRES * scale).reshape(-1, 3)
-    return np.isinf(solids.cast(shins, shins + np.tile(way, (len(aside), 1)))[0]).reshape(len(aside), -1).all(axis=0)
+    met = solids.cast(shins, shins + np.tile(way, (len(aside), 1)))[0]
+    return np.isinf(met.reshape(len(aside), -1).min(axis=0))
 
 
 def _adjoins(solids: Solids, goal: Floats, short: float, height: float, places: Floats) -> Bools:
