@@ -25,7 +25,6 @@ _MOST_HAND_ACCELERATION = 7.0
 _FORESIGHT_SECONDS = 0.16
 _ROOM_METRES = np.array([0.03, 0.005])  # That it leaves to a person, and to a thing.
 _HEAD_ROOM_SHARE = 0.33  # Of its radius, besides: hair sticks out, and the gaze turns it without warning.
-_SEATED_ROOM_METRES = 0.02  # A belly swells as the hips bend.
 _OWN_SHARE = np.array([0.7, 1.0])  # Of a gap that is too small. Another person does the rest.
 _PASSES = 3
 _AT_REST_METRES = 1e-5
@@ -34,7 +33,6 @@ _AT_REST_METRES = 1e-5
 _MOST_YIELD = np.array([0.1, 0.2, 0.45, 1.3])
 _READINESS = np.array([1.0, 1.0, 9.0, 6.0])
 _HEMMED_IN_RADIANS = 0.1
-_AHEAD_COSINE = 0.5
 _LEAST_LEVERAGE = 0.3  # It does not strain at a gap that it can hardly open.
 _DRAWING_BACK_SHARE = np.array([[0.0], [2.0]])
 _BENDS_WITH_THE_BACK = np.array([0.0, 0.5, 1.0, 0.85])  # Of each piece. The neck rights the head.
@@ -126,15 +124,11 @@ class KeepOut:
         )
         # How far each way of yielding opens each gap.
         shift = turned_by(outward[..., :2], -rig.root.heading[:, None, None])
-        # On its way to or from a seat, it keeps its hips back from a table, and minds nothing else with them.
-        is_ahead = shift[..., 1] < -_AHEAD_COSINE
-        may_shift = ~is_seated[:, None, None] | (is_ahead & rig.claims.running(Movement.POSTURE)[:, None, None])
-        shift *= (weight[:, Part.LEGS, None, None] * may_shift)[..., None]
+        shift *= (weight[:, Part.LEGS] * ~is_seated)[:, None, None, None]
         bend = torque[..., [1, 0]] * (1.0, -1.0) * weight[:, Part.SPINE, None, None, None]
         opening = np.concatenate([shift, bend], axis=-1).reshape(len(lack), -1, 4)
         lack = lack.copy()
-        lack[is_seated, Piece.HIPS] += _SEATED_ROOM_METRES
-        lack[:, Piece.HIPS][~may_shift[:, Piece.HIPS]] = -np.inf
+        lack[is_seated, Piece.HIPS] = -np.inf
         units = np.where([True, True, False, False], mechanics.build.scale[:, None], 1.0)
         ways = opening * (_READINESS * units**2)[:, None]
         gain = dot(ways, opening) + (_LEAST_LEVERAGE * mechanics.build.scale[:, None]) ** 2
