@@ -187,6 +187,14 @@ def rotation_between(a: Floats, b: Floats) -> Floats:
     return from_quaternion(np.concatenate([(1 + 1e-9 + dot(a, b))[..., None], cross(a, b)], axis=-1))
 
 
+def without_stretch(matrix: Floats) -> Floats:
+    """What is left of each (..., 4, 4) when its scale and shear are taken out. One that mirrors still does."""
+    left, _, right = np.linalg.svd(matrix[..., :3, :3])
+    rigid = matrix.copy()
+    rigid[..., :3, :3] = left @ right
+    return rigid
+
+
 def frame_from(forward: Floats, up: Floats) -> Floats:
     """The rotation whose y axis is along `forward` and whose z axis is nearest to `up`."""
     forward = unit(forward)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats
 from ..basics.clock import TICK
-from ..basics.geometry import UP, length, rotate
+from ..basics.geometry import UP, length, rotate, without_stretch
 from ..motion.body.skeleton import FEET, Body, Pose
 from .physics.moving_meshes import END, Meshes, velocity_at
 from .scene.source import SceneSample
@@ -81,8 +81,6 @@ class Decks:
 
 def _rigid_at(motion: Floats, point: Floats) -> Floats:
     """(n, 4, 4) Without any stretch, but taking each point where it did."""
-    left, _, right = np.linalg.svd(motion[:, :3, :3])
-    rigid = motion.copy()
-    rigid[:, :3, :3] = left @ right
+    rigid = without_stretch(motion)
     rigid[:, :3, 3] += rotate(motion[:, :3, :3] - rigid[:, :3, :3], point)
     return rigid

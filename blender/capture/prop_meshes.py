@@ -9,8 +9,7 @@ from ...basics.arrays import Floats
 from ...basics.geometry import length, transformed
 from ...simulation.scene.prop_mesh import PropMesh
 from ..data.bounds import bounding_box, parts_of
-from .roundness import HAS_MESH
-from .shapes import read_shape
+from .shapes import HAS_MESH, read_shape
 
 
 def mesh_of(stimulus: Any, depsgraph: Depsgraph, unit: float) -> PropMesh | None:

@@ -8,8 +8,8 @@ from bpy.types import Depsgraph
 from ...basics.arrays import Floats
 from ...basics.geometry import TINY, length, transformed
 from ..data.bounds import parts_of
+from .shapes import HAS_MESH
 
-HAS_MESH = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 # With its box stretched to a cube of half side 1, a ball's vertices are about 1 from the centre. A can's reach 1.41.
 _MOST_VERTEX_DISTANCE = 1.2
 _LEAST_MEDIAN_DISTANCE = 0.9

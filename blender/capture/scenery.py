@@ -14,9 +14,8 @@ from .instance_filter import InstanceFilter, Presence
 from .instances import scattered_by
 from .movers import Moved
 from .occluders import NOBODY, Pieces, Scenery
-from .shapes import Shape, read_shape
+from .shapes import HAS_MESH, Shape, read_shape
 
-_HAS_SURFACE = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 _MOST_PIECES = 2**30  # Of one object.
 
 # By an object's session uid, and 0 for its own surface or the number of one that it instances.
@@ -157,7 +156,7 @@ class SceneryReader:
             if not renders(obj) or _is_only_instanced(obj):
                 continue
             world = self._to_metres @ np.array([obj.matrix_world])
-            if obj.type in _HAS_SURFACE and (not obj.is_instancer or obj.show_instancer_for_render):
+            if obj.type in HAS_MESH and (not obj.is_instancer or obj.show_instancer_for_render):
                 known = self._shapes.get((uid, 0)) if not reshaped and (uid, 0) in self._read else None
                 if shape := known or self._surface(obj, (uid, 0)):
                     placed += [_Copies(part, world) for part in shape.parts]

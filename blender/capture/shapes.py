@@ -10,6 +10,7 @@ from mathutils.bvhtree import BVHTree
 
 from ...basics.arrays import Floats, Ints
 
+HAS_MESH = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 # A deforming mesh is another shape on every frame, and only the latest few need their trees.
 _TREES_KEPT_OF_PASSING_SHAPES = 64
 # A larger mesh is cut into parts, so that a ray pays only for the neighbourhood that it passes through.

@@ -9,7 +9,15 @@ from typing import Any
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import IDENTITY, cross, from_rotation_vector, length, to_rotation_vector, transformed
+from ...basics.geometry import (
+    IDENTITY,
+    cross,
+    from_rotation_vector,
+    length,
+    to_rotation_vector,
+    transformed,
+    without_stretch,
+)
 from .occluders import Scenery
 
 # A piece that goes faster than this, and so many times as fast as on the frame before, has been put elsewhere.
@@ -31,8 +39,7 @@ class Screw:
     @classmethod
     def of(cls, motion: Floats, centre: Floats) -> "Screw | None":
         """None if the `motion` (4, 4) turns a thing inside out."""
-        left, _, right = np.linalg.svd(motion[:3, :3])
-        if np.linalg.det(rotation := left @ right) < 0:
+        if np.linalg.det(rotation := without_stretch(motion)[:3, :3]) < 0:
             return None
         turn = to_rotation_vector(rotation)
         travel = np.linalg.solve(_bending(turn), transformed(motion, centre) - centre)

@@ -11,10 +11,10 @@ from ...motion.body.figure import JOINT_OF_PIECE, TRUNK, Piece, frames_at_rest
 from ...motion.body.skeleton import CLAVICLES, HANDS, JOINTS, THIGHS, Joint
 from .armature.bones import NO_BONE
 from .fitting.fit import FigureShares, Fit
+from .fitting.flexes import NO_JOINT
 from .skin import is_eye_object, mount_of
 from .skin_points import Measured, bones_carried, measure_skins, rest_points
 
-NO_JOINT = -1
 _MOST_VERTICES = 6000  # That are read of one mesh.
 _LEAST_VERTICES = 8  # Of a piece that is measured.
 _ROUNDING_SHARES = np.linspace(1.0, 0.5, 6)  # Of a box's least half size.

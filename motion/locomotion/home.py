@@ -5,7 +5,7 @@ from copy import copy
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import UP, heading_of, length, rotate, turn_matrix, wrapped
+from ...basics.geometry import UP, heading_of, length, rotate, turn_matrix, without_stretch, wrapped
 from ..body.build import STANDING_HEIGHT
 from ..body.skeleton import FEET, SHINS, THIGHS, Body, Joint, Pose
 
@@ -62,7 +62,7 @@ class Home:
         place, heading, self.stands = self._read(own)
         motion = np.tile(np.eye(4), (len(place), 1, 1))
         if last is not None and carrier is not None and carrier is not last:
-            motion = _rigid(carrier) @ np.linalg.inv(_rigid(last))
+            motion = without_stretch(carrier) @ np.linalg.inv(without_stretch(last))
             motion[:, :3, 3] /= self._scale[:, None]
         carried = rotate(motion[:, :3, :3], self.place) + motion[:, :3, 3]
         turn = wrapped(heading - self.heading - heading_of(motion[:, :3, 1]))
@@ -96,11 +96,3 @@ class Home:
         grown = length(own.position[:, SHINS] - own.position[:, THIGHS]).mean(axis=1) / self._thigh
         stands = (hips[:, 2, 2] > _UPRIGHT_COSINE) & (np.abs(grown - 1) < _RESIZED_SHARE)
         return place / self._scale[:, None], heading_of(hips[:, :, 0]) + np.pi / 2, stands | self.follows
-
-
-def _rigid(matrix: Floats) -> Floats:
-    """Without its scale."""
-    left, _, right = np.linalg.svd(matrix[:, :3, :3])
-    rigid = matrix.copy()
-    rigid[:, :3, :3] = left @ right
-    return rigid

@@ -31,13 +31,13 @@ _NUMB_SECONDS = 0.1
 
 
 class Carry:
-    def __init__(self, body: Body, rig: ControlRig, reach: Reach) -> None:
+    def __init__(self, body: Body, figure: Figure, rig: ControlRig, reach: Reach) -> None:
         agents = len(rig.step)
         self._body, self._rig, self._reach = body, rig, reach
         self.things = np.full((agents, 2), -1)  # The stimulus in each hand.
         self.thing = np.full(agents, -1)
         self.radius = np.zeros(agents)
-        figure, arm = Figure(body), rig.build.arm * rig.build.scale
+        arm = rig.build.arm * rig.build.scale
         self._chest_depth = np.maximum(_CHEST_DEPTH, figure.front / arm * figure.is_bulky)
         self._other_radius = np.zeros(agents)
         self.is_shared = np.zeros(agents, bool)  # A giver still has a hand on what comes into its own.

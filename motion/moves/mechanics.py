@@ -39,7 +39,7 @@ class Mechanics:
         self.is_hemmed_in: Bools = np.zeros(self.agents, bool)  # Its back is giving way to something.
         self.diving = Diving(rig, self.reach)
         self.interceptor = Interceptor(rig, self.locomotion, self.reach, self.diving)
-        self.carry = Carry(body, rig, self.reach)
+        self.carry = Carry(body, self.figure, rig, self.reach)
         self.intent = Intent.idle(self.agents, len(setup.loose))
         self.charges = np.zeros(self.agents, bool)  # It is going for a ball, and gives way to nobody.
         self.has_a_task = np.zeros(self.agents, bool)  # Besides an aside, for whose sake alone this is kept.

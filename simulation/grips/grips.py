@@ -21,6 +21,7 @@ from ...motion.body.skeleton import HANDS, JOINTS, SIDES, UPPER_ARMS, Body, Join
 from ...motion.clips.layers import AT_REST, Layer, Layers
 from ...motion.requests.knowledge import Intent
 from ..physics.grasp import Palms
+from ..physics.nearby import RESTING_GAP_METRES
 from ..physics.props import Props
 from ..physics.state import Mode
 from ..scene.prop_mesh import PropMesh
@@ -42,7 +43,6 @@ _ARRIVED_SHARE = 0.02  # Of the hand's length.
 _PATIENCE_SECONDS = 0.3  # After which a hand takes what it is at, though not as it meant to.
 _TORN_SHARE = 0.3  # Of the hand's length: one that falls so far behind another's prop leaves it.
 _PUT_DOWN_SPEED = 1.0
-_RESTING_GAP_METRES = 0.01
 _AHEAD_METRES = 0.3  # Gives a hand that is under its shoulder a heading.
 
 _Key = tuple[int, int]  # An agent and a side.
@@ -224,7 +224,7 @@ class Grips:
         reach = np.abs(self._axes[self._state.stimulus]).sum(axis=-1)
         is_over = (np.abs(offsets) < reach[row])[:, :2].all(axis=1) & (offsets[:, 2] > 0)
         is_over[row] = False
-        return bool((is_over & (offsets[:, 2] < reach[:, 2] + reach[row, 2] + _RESTING_GAP_METRES)).any())
+        return bool((is_over & (offsets[:, 2] < reach[:, 2] + reach[row, 2] + RESTING_GAP_METRES)).any())
 
     def _place(self, row: int) -> Place:
         state = self._state
