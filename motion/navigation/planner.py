@@ -58,7 +58,7 @@ def plan_path(ground: Ground, start: Floats, aim: Aim, scale: float) -> Path | N
         return path
     grid, goal = ground.grid, aim.goal
     for reach in _LEAVING_METRES:
-        around = grid.near(start[:2], reach * scale)
+        around = grid.near(start[:2], max(reach * scale, _LEAVING_RADII * grid.radius))
         around = select(around, np.abs(around.place[:, 2] - start[2]) < _LEAVING_METRES[0] * scale)
         if not len(around.region):
             return None

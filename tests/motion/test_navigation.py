@@ -72,6 +72,11 @@ def test_a_wide_body_takes_the_wider_door_and_a_tall_one_the_higher():
     assert [door_taken(), door_taken(radius=3.5), door_taken(height=22.0)] == pytest.approx([0, 3.6, 6.6], abs=0.2)
 
 
+def test_a_very_wide_body_gets_out_of_a_corner():
+    corner = [((-9, 0.3, 0), (9, 3, 2)), ((-9, -1.2, 0), (-0.5, 0.3, 2))]
+    assert way_to((0, -8, 0), corner, gauge=Gauge(0.6, 0.501, 18.0, 2.5))[-1] == pytest.approx((0, -8), abs=0.6)
+
+
 def test_a_goal_overhead_is_reached_by_the_stairs_and_one_below_by_going_under():
     boxes = [
         ((-3, 0, 2.5), (3, 4, 2.7)),
