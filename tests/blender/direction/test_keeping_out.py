@@ -71,6 +71,12 @@ def test_a_helmet_that_hangs_from_a_bone_is_measured(scene, samples):
     assert figure.crown[0] == pytest.approx(head.high[2], abs=0.03)
 
 
+def test_a_stout_knight_at_ease_has_its_hands_out_of_its_armour(scene, samples):
+    room = rooms.empty_room(scene, 10)
+    room.people.append(rooms.add_person(scene, "KayKit", (0, 0), samples=samples))
+    assert room.depths([2, 10])["hand in self"][0] < DEEPEST
+
+
 def test_a_cup_is_handed_to_one_who_sits_with_no_head_in_the_way(scene):
     room = rooms.empty_room(scene, 135)
     room.add("Table", rooms.table(0.5, 0.5), (0.9, -0.9))
