@@ -1,10 +1,14 @@
 """AVA Perception: characters that see, hear, feel and predict.
 
-Nothing is imported at module level, so that the core and `ava predict` work without Blender.
+Little is imported at module level, so that the core and `ava predict` work without Blender.
 """
 
 from importlib import import_module
 from typing import Any
+
+# pytest also loads this file as a plain module.
+if __package__:
+    import_module(".compiled", __name__).choose()
 
 
 def register() -> None:

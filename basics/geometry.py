@@ -8,11 +8,11 @@ from functools import cache
 import numpy as np
 
 from .arrays import Floats
+from .vectors import TINY as TINY
 
 RIGHT, FORWARD, UP = np.eye(3)
 IDENTITY = np.eye(3)
 GRAVITY = 9.81
-TINY = 1e-12
 # NumPy converts a plain number on every call.
 _TINY = np.array(TINY)
 _ZERO = np.array(0.0)

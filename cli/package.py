@@ -27,7 +27,7 @@ PLATFORMS = {
 }
 ANY = "any"
 # Pure Python, and in every zip, each with the holder of its copyright.
-_LIBRARIES = {"tomli-w==1.2.0": "2021 Taneli Hukkinen"}
+_LIBRARIES = {"tomli-w==1.2.0": "2021 Taneli Hukkinen", "cython==3.3.2": "2007 The Cython developers"}
 _FILTERPY = "filterpy==2.0.0"
 # By Python version: Blender 4.2 to 5.0 have 3.11 and a NumPy too old for the latest SciPy.
 _SCIPY = {"3.11": "scipy==1.15.3", "3.13": "scipy==1.18.1"}
@@ -101,7 +101,7 @@ def _copy_source(stage: Path, excluded: list[str]) -> None:
     stage.mkdir()
     for entry in _SOURCE.iterdir():
         if entry.name == "presets" or ((entry / "__init__.py").is_file() and f"/{entry.name}/" not in excluded):
-            shutil.copytree(entry, stage / entry.name)
+            shutil.copytree(entry, stage / entry.name, ignore=shutil.ignore_patterns("*.so", "*.pyd"))
         elif entry.suffix == ".py" or entry.name in ("LICENSE", "README.md"):
             shutil.copy(entry, stage)
 

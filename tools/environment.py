@@ -1,7 +1,7 @@
 """Sets up the environments that `make` uses, under .venvs/. It runs on any Python 3.8 or later, with nothing installed.
 
 environment.py choose 4.5 5.3    Print the first of these Blender versions for which there is a Python
-environment.py create 4.5        Set up .venvs/4.5, unless that is done; `lint` is one with Ruff and mypy
+environment.py create 4.5        Set up .venvs/4.5, and compile the core; `lint` is one with Ruff and mypy
 """
 
 from __future__ import annotations
@@ -110,7 +110,7 @@ def create(name: str) -> None:
     if name == "lint":
         python = get_python("3.11") or Path(sys.executable)
         requirements = ["ruff", "mypy", "fake-bpy-module-4.5", "numpy>=2.2,<2.3", "matplotlib"]
-        requirements += ["tomli-w", "types-tqdm"]
+        requirements += ["cython", "tomli-w", "types-tqdm"]
     else:
         install_libraries()
         release, version = BLENDERS[name]
@@ -130,11 +130,20 @@ def create(name: str) -> None:
     stamp.write_text(digest)
 
 
+def compile_core(name: str) -> None:
+    """Whatever has changed since the last time."""
+    python = ROOT / ".venvs" / name / "bin" / "python"
+    if subprocess.run([python, "setup.py", "--quiet", "build_ext", "--inplace"], cwd=ROOT).returncode:
+        sys.exit("Compiling the core failed; the message is above.")
+
+
 if __name__ == "__main__":
     if sys.argv[1:2] == ["choose"]:
         choose(sys.argv[2:])
     elif sys.argv[1:2] == ["create"]:
         for environment in sys.argv[2:]:
             create(environment)
+            if environment != "lint":
+                compile_core(environment)
     else:
         sys.exit(__doc__)

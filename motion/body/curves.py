@@ -3,15 +3,21 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import TINY, clamp
+from ...basics.geometry import clamp
+
+if not cython.compiled:
+    from ...basics.vectors import TINY, Index, float_at, int_at, put
 
 Amount: TypeAlias = Floats | float | Sequence[float]
 # A delay from now, a value, and optionally a rate.
 Key: TypeAlias = tuple[Floats | float, Amount] | tuple[Floats | float, Amount, Amount]
 
+# A segment is its times, and the coefficients of a cubic in the time since its start.
+_START, _END, _CONSTANT, _LINEAR, _SQUARE, _CUBE = range(6)
 _MOST_KEYS = 8
 SHORTEST_SEGMENT = 1e-3
 
@@ -23,22 +29,28 @@ class Curves:
         self.value = value
         self.rate = np.zeros_like(value)
         self.now: Floats = np.zeros(len(value))
-        # A segment is its start, its end, and the coefficients of a cubic in the time since its start.
-        self._segments = np.zeros((6, *value.shape, _MOST_KEYS + 1))
-        self._playing = np.zeros((6, *value.shape))
-        self._playing[1], self._playing[2] = np.inf, value
-        self._index = np.zeros(value.shape, int)
+        self._segments = np.zeros((*value.shape, _MOST_KEYS + 1, _CUBE + 1))
+        self._segments[..., 0, _END], self._segments[..., 0, _CONSTANT] = np.inf, value
+        self._playing = np.zeros(value.shape, int)
 
     def advance(self, now: Floats) -> None:
-        self.now = now
-        while (ended := self._playing[1] <= now[:, None]).any():
-            rows, columns = np.nonzero(ended)
-            self._index[rows, columns] += 1
-            self._playing[:, rows, columns] = self._segments[:, rows, columns, self._index[rows, columns]]
-        start, _, constant, linear, square, cube = self._playing
-        time = now[:, None] - start
-        self.value = constant + time * (linear + time * (square + time * cube))
-        self.rate = linear + time * (2 * square + 3 * time * cube)
+        self.now, self.value, self.rate = now, np.empty_like(self.value), np.empty_like(self.rate)
+        segments, playing, values, rates = self._segments, self._playing, self.value, self.rate
+        channels: Index = values.shape[1]
+        for row in range(len(now)):
+            time = float_at(now, row)
+            for channel in range(channels):
+                index = int_at(playing, row, channel)
+                while float_at(segments, row, channel, index, _END) <= time:
+                    index += 1
+                    put(index, playing, row, channel)
+                age = time - float_at(segments, row, channel, index, _START)
+                constant = float_at(segments, row, channel, index, _CONSTANT)
+                linear = float_at(segments, row, channel, index, _LINEAR)
+                square = float_at(segments, row, channel, index, _SQUARE)
+                cube = float_at(segments, row, channel, index, _CUBE)
+                put(constant + age * (linear + age * (square + age * cube)), values, row, channel)
+                put(linear + age * (2 * square + 3 * age * cube), rates, row, channel)
 
     def restart(self, rows: Ints, columns: Ints, value: Floats, rate: Floats, stop: Floats | float) -> None:
         """Give the channels `columns` (k,) of `rows` (n,) a `value` and `rate` (n, k), and coast to a `stop`."""
@@ -73,9 +85,8 @@ class Curves:
         segments[4, :-1] = (3 * slope - 2 * rate[:-1] - rate[1:]) / span
         segments[5, :-1] = (rate[:-1] + rate[1:] - 2 * slope) / span**2
         segments[2:] *= sign
-        self._segments[:, rows, columns, :count] = segments.transpose(0, 2, 3, 1)
-        self._playing[:, rows, columns] = segments[:, 0]
-        self._index[rows, columns] = 0
+        self._segments[rows, columns, :count] = segments.transpose(2, 3, 1, 0)
+        self._playing[rows, columns] = 0
 
 
 def within_strength(

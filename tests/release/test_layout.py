@@ -111,9 +111,10 @@ def test_folders_form_no_circle(with_subfolders):
 
 
 def test_no_import_of_ours_hides_in_a_function_or_a_condition():
-    """The commands start without Blender."""
-    hidden = re.compile(r"^ +from \.", re.MULTILINE)
-    assert [name for name, text in sources().items() if hidden.search(text) and not name.startswith("cli/")] == []
+    """The commands start without Blender, and a compiled module has some names from its .pxd instead."""
+    hidden, uncompiled = re.compile(r"^ +from \.", re.MULTILINE), re.compile(r"if not cython.compiled:\n(( .*)?\n)+")
+    texts = {name: uncompiled.sub("", text) for name, text in sources().items() if not name.startswith("cli/")}
+    assert [name for name, text in texts.items() if hidden.search(text)] == []
 
 
 def test_nothing_general_imports_football():

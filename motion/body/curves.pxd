@@ -1,0 +1,3 @@
+from ...basics.vectors cimport *
+
+cdef Index _START, _END, _CONSTANT, _LINEAR, _SQUARE, _CUBE
