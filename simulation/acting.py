@@ -14,7 +14,7 @@ from ..motion.actor import Actor
 from ..motion.body.build import intervals_of
 from ..motion.body.parts import ARMS as ARM_PARTS
 from ..motion.body.parts import PARTS, Part, mask_of
-from ..motion.body.skeleton import ARM_JOINTS, EYES, GAZE_JOINTS, JOINTS, LEG_JOINTS, PARENT, Joint, Pose, blend, repose
+from ..motion.body.skeleton import ARM_JOINTS, EYES, GAZE_JOINTS, JOINTS, LEG_JOINTS, PARENT, Joint, Pose, fade, repose
 from ..motion.clips.layers import Layer, Layers, layers_between
 from ..motion.controller import Controller, Surroundings
 from ..motion.gaze.gaze import Roles
@@ -197,7 +197,8 @@ class Acting:
     def fade_gaze(self, unturned: Pose, pose: Pose, influence: Floats) -> Pose:
         if not np.count_nonzero(influence[:, GAZE] < 1):
             return pose
-        return _faded(unturned, pose, np.where(self._influence_on == GAZE, influence[:, GAZE, None], 1.0))
+        fade(unturned, pose, np.where(self._influence_on == GAZE, influence[:, GAZE, None], 1.0))
+        return pose
 
     def keep_ties(self, tick: int, pose: Pose, sample: SceneSample) -> None:
         """After the gaze, in place."""
@@ -282,12 +283,6 @@ def _knowledge_of(
     return Knowledge(
         select(focus, rows), forecast, obstacles, things, beliefs.held[rows], gaze[rows], alarm, company_of(rows)
     )
-
-
-def _faded(base: Pose, pose: Pose, weight: Floats) -> Pose:
-    rows = np.flatnonzero(weight.min(axis=1) < 1)
-    assign(pose, rows, blend(select(base, rows), select(pose, rows), weight[rows]))
-    return pose
 
 
 def _without(absent: Floats, base: Pose, pose: Pose, offsets: Pose) -> Pose:

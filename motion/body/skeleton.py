@@ -7,10 +7,15 @@ therefore share one rotation, whatever the bones' own axes are. Lengths are metr
 from dataclasses import dataclass
 from enum import IntEnum
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import inverse, rotate, slerp, unrotate
+from ...basics.geometry import inverse
+
+if not cython.compiled:
+    from ...basics.rotations import slerp
+    from ...basics.vectors import Index, Mat, Vec, float_at, int_at, mat_at, put, put_mat, put_vec, vec_at
 
 
 class Joint(IntEnum):
@@ -42,14 +47,12 @@ class Joint(IntEnum):
 JOINTS = len(Joint)
 # The hips are their own parent.
 PARENT = np.array([0, 0, 1, 2, 3, 4, 4, 2, 7, 8, 9, 2, 11, 12, 13, 0, 15, 16, 0, 18, 19])
-_SUBTREE_END = (21, 15, 15, 7, 7, 6, 7, 11, 11, 11, 11, 15, 15, 15, 15, 18, 18, 18, 21, 21, 21)
-_LEVELS = [
-    np.array(level) for level in ([1, 15, 18], [2, 16, 19], [3, 7, 11, 17, 20], [4, 8, 12], [5, 6, 9, 13], [10, 14])
-]
-
-_LEVEL_PARENTS = [PARENT[level] for level in _LEVELS]
-# Row j marks the joints from the hips down to j, so that it sums their offsets.
-_CHAINS = np.array([[first <= joint < end for first, end in enumerate(_SUBTREE_END)] for joint in Joint], float)
+_SUBTREE_END = np.array([21, 15, 15, 7, 7, 6, 7, 11, 11, 11, 11, 15, 15, 15, 15, 18, 18, 18, 21, 21, 21])
+# For compiled code, which would have to look up a `Joint`. Only that can see them.
+HIPS, SPINE, CHEST, NECK, HEAD = range(Joint.HEAD + 1)
+_UPPER_ARM_L, _UPPER_ARM_R, _THIGH_L, _THIGH_R = map(
+    int, (Joint.UPPER_ARM_L, Joint.UPPER_ARM_R, Joint.THIGH_L, Joint.THIGH_R)
+)
 
 # Pairs, left then right. A joint is named for the bone that starts at it: UPPER_ARMS are the shoulders.
 EYES = slice(5, 7)
@@ -69,6 +72,7 @@ LEG_JOINTS = slice(15, 21)
 HUMAN_STATURE = 1.8
 CLOSURE_PER_RADIAN = 1.1  # Of the lids, as the eyes look down. A lid turns four fifths as far as its eye.
 FINGER_ANGLES = (2, 5, 4)  # Hands, digits, and the angles of each.
+_DIGITS, _ANGLES = FINGER_ANGLES[1:]
 
 
 @dataclass(frozen=True)
@@ -148,19 +152,57 @@ class Pose:
             self.fingers.copy(),
         )
 
-    def turn(self, joint: int, turn: Floats) -> None:
+    def turn(self, joint: Index, turn: Floats) -> None:
         """Apply a world rotation (A, 3, 3) about `joint` to it and to all that it carries."""
-        carried = slice(joint, _SUBTREE_END[joint])
-        pivot = self.position[:, joint, None]
-        self.position[:, carried] = pivot + (self.position[:, carried] - pivot) @ inverse(turn).copy()
-        self.rotation[:, carried] = turn[:, None] @ self.rotation[:, carried]
+        for row in range(len(self.position)):
+            turn_joint(self, row, joint, mat_at(turn, row))
 
-    def local_rotations(self, joints: slice = slice(0, JOINTS)) -> Floats:
+    def local_rotations(self) -> Floats:
         """(A, J, 3, 3) Each rotation in its parent's frame; the hips' is in the world's."""
-        local = inverse(self.rotation).take(PARENT[joints], 1) @ self.rotation[:, joints]
-        if joints.start == Joint.HIPS:
-            local[:, Joint.HIPS] = self.rotation[:, Joint.HIPS]
+        rotation, local = self.rotation, np.empty(self.rotation.shape)
+        for row in range(len(rotation)):
+            for joint in range(len(PARENT)):
+                put_mat(local_rotation(rotation, row, joint), local, row, joint)
         return local
+
+
+def side_sign(side: Index) -> float:
+    """The left side is 0, and lies toward -x."""
+    return 1.0 if side else -1.0
+
+
+def arm_joints(side: Index) -> tuple[Index, Index, Index]:
+    """Those at the shoulder, the elbow and the wrist."""
+    upper = _UPPER_ARM_R if side else _UPPER_ARM_L
+    return upper, upper + 1, upper + 2
+
+
+def leg_joints(side: Index) -> tuple[Index, Index, Index]:
+    """Those at the hip, the knee and the ankle."""
+    upper = _THIGH_R if side else _THIGH_L
+    return upper, upper + 1, upper + 2
+
+
+def local_rotation(rotation: Floats, row: Index, joint: Index) -> Mat:
+    """From a pose's `rotation`."""
+    if joint == HIPS:
+        return mat_at(rotation, row, joint)
+    return mat_at(rotation, row, int_at(PARENT, joint)).inverse() * mat_at(rotation, row, joint)
+
+
+def turn_joint(pose: Pose, row: Index, joint: Index, turn: Mat) -> None:
+    """In the world, with all that it carries."""
+    position, rotation = pose.position, pose.rotation
+    pivot = vec_at(position, row, joint)
+    for carried in range(joint, int_at(_SUBTREE_END, joint)):
+        put_vec(pivot + turn * (vec_at(position, row, carried) - pivot), position, row, carried)
+        put_mat(turn * mat_at(rotation, row, carried), rotation, row, carried)
+
+
+def set_local_rotation(pose: Pose, row: Index, joint: Index, local: Mat) -> None:
+    """Of any joint but the hips. Those that it carries keep theirs."""
+    parent = mat_at(pose.rotation, row, int_at(PARENT, joint))
+    turn_joint(pose, row, joint, parent * local * mat_at(pose.rotation, row, joint).inverse())
 
 
 def rest_pose(body: Body, ground: Floats, facing: Floats) -> Pose:
@@ -171,7 +213,25 @@ def rest_pose(body: Body, ground: Floats, facing: Floats) -> Pose:
 
 def bones_of(pose: Pose) -> Floats:
     """(A, J, 3) From each joint's parent to the joint, in the parent's frame."""
-    return unrotate(pose.rotation.take(PARENT, 1), _offsets(pose))
+    position, rotation, bones = pose.position, pose.rotation, np.empty(pose.position.shape)
+    for row in range(len(position)):
+        for joint in range(len(PARENT)):
+            put_vec(_bone(position, rotation, row, joint), bones, row, joint)
+    return bones
+
+
+@cython.cfunc
+def _bone(position: Floats, rotation: Floats, row: Index, joint: Index) -> Vec:
+    parent = int_at(PARENT, joint)
+    return mat_at(rotation, row, parent).unrotate(vec_at(position, row, joint) - vec_at(position, row, parent))
+
+
+def hang(position: Floats, rotation: Floats, row: Index, joint: Index, bone: Vec, local: Mat) -> None:
+    """Place a joint of a pose from its parent, which has been placed."""
+    parent = int_at(PARENT, joint)
+    frame = mat_at(rotation, row, parent)
+    put_vec(vec_at(position, row, parent) + frame * bone, position, row, joint)
+    put_mat(frame * local, rotation, row, joint)
 
 
 def repose(base: Pose, hips: Floats, local: Floats, bones: Floats | None = None) -> Pose:
@@ -179,11 +239,14 @@ def repose(base: Pose, hips: Floats, local: Floats, bones: Floats | None = None)
 
     Unless given, `bones_of` come from `base`, so bones that lie between our joints keep their own animation.
     """
-    rotation = local.copy()
-    for level, parents in zip(_LEVELS, _LEVEL_PARENTS, strict=True):
-        rotation[:, level] = rotation.take(parents, 1) @ local.take(level, 1)
-    offsets = rotate(rotation.take(PARENT, 1), bones_of(base) if bones is None else bones)
-    return base.with_joints(hips[:, None] + _CHAINS @ offsets, rotation)
+    position, rotation = np.empty(base.position.shape), np.empty(base.rotation.shape)
+    bones = bones_of(base) if bones is None else bones
+    for row in range(len(position)):
+        put_vec(vec_at(hips, row), position, row, HIPS)
+        put_mat(mat_at(local, row, HIPS), rotation, row, HIPS)
+        for joint in range(SPINE, len(PARENT)):
+            hang(position, rotation, row, joint, vec_at(bones, row, joint), mat_at(local, row, joint))
+    return base.with_joints(position, rotation)
 
 
 def turned(base: Pose, turns: Floats) -> Pose:
@@ -191,24 +254,70 @@ def turned(base: Pose, turns: Floats) -> Pose:
 
     The joints that are left must be whole legs, and the hips must then not turn.
     """
-    pose, first = base.copy(), slice(turns.shape[1])
-    offsets = _offsets(base)[:, first]
-    pose.position[:, first] += _CHAINS[first, first] @ (rotate(turns.take(PARENT[first], 1), offsets) - offsets)
-    pose.rotation[:, first] = turns @ base.rotation[:, first]
+    pose = base.copy()
+    before, position, rotation = base.position, pose.position, pose.rotation
+    count: Index = turns.shape[1]
+    for row in range(len(position)):
+        for joint in range(count):
+            parent = int_at(PARENT, joint)
+            offset = mat_at(turns, row, parent) * (vec_at(before, row, joint) - vec_at(before, row, parent))
+            put_vec(vec_at(position, row, parent) + offset, position, row, joint)
+            put_mat(mat_at(turns, row, joint) * mat_at(rotation, row, joint), rotation, row, joint)
     return pose
-
-
-def _offsets(pose: Pose) -> Floats:
-    return pose.position - pose.position.take(PARENT, 1)
 
 
 def blend(base: Pose, pose: Pose, weight: Floats) -> Pose:
     """Each joint `weight` (A, J) of the way from `base` to `pose`, in its parent's frame."""
-    start = base.position[:, Joint.HIPS]
-    hips = start + (pose.position[:, Joint.HIPS] - start) * weight[:, Joint.HIPS, None]
-    mixed = repose(base, hips, slerp(base.local_rotations(), pose.local_rotations(), weight))
-    mixed.grip = pose.grip * weight[:, HANDS]
-    mixed.fingers = pose.fingers * weight[:, HANDS, None, None]
-    mixed.toes = pose.toes * weight[:, FEET]
-    mixed.face = pose.face * weight[:, Joint.HEAD, None]
+    mixed = pose.copy()
+    for row in range(len(weight)):
+        _blend_row(base, mixed, weight, row)
     return mixed
+
+
+def fade(base: Pose, pose: Pose, weight: Floats) -> None:
+    """`blend` in place. A row whose weights are all 1 is left as it is."""
+    for row in range(len(weight)):
+        for joint in range(len(PARENT)):
+            if float_at(weight, row, joint) < 1:
+                _blend_row(base, pose, weight, row)
+                break
+
+
+@cython.cfunc
+def _blend_row(base: Pose, pose: Pose, weight: Floats, row: Index) -> None:
+    position, rotation, base_position, base_rotation = pose.position, pose.rotation, base.position, base.rotation
+    # From the last, so that each joint is made local while its parent is still in the world.
+    for joint in range(len(PARENT) - 1, -1, -1):
+        put_mat(_mixed_local(base_rotation, rotation, row, joint, float_at(weight, row, joint)), rotation, row, joint)
+    start = vec_at(base_position, row, HIPS)
+    put_vec(start + (vec_at(position, row, HIPS) - start) * float_at(weight, row, HIPS), position, row, HIPS)
+    for joint in range(SPINE, len(PARENT)):
+        bone = _bone(base_position, base_rotation, row, joint)
+        hang(position, rotation, row, joint, bone, mat_at(rotation, row, joint))
+
+    for side in range(2):
+        hand, foot = float_at(weight, row, arm_joints(side)[2]), float_at(weight, row, leg_joints(side)[2])
+        put(float_at(pose.grip, row, side) * hand, pose.grip, row, side)
+        put(float_at(pose.toes, row, side) * foot, pose.toes, row, side)
+        scale_fingers(pose, row, side, hand)
+    face, head = pose.face, float_at(weight, row, HEAD)
+    features: Index = face.shape[1]
+    for feature in range(features):
+        put(float_at(face, row, feature) * head, face, row, feature)
+
+
+@cython.cfunc
+def _mixed_local(first: Floats, second: Floats, row: Index, joint: Index, share: float) -> Mat:
+    if share == 0 or share == 1:
+        return local_rotation(second if share else first, row, joint)
+    return slerp(local_rotation(first, row, joint), local_rotation(second, row, joint), share)
+
+
+def scale_fingers(pose: Pose, row: Index, side: Index, share: float) -> None:
+    """Leave that share of what a pose adds to the angles of one hand."""
+    if share == 1:
+        return
+    fingers = pose.fingers
+    for digit in range(_DIGITS):
+        for angle in range(_ANGLES):
+            put(float_at(fingers, row, side, digit, angle) * share, fingers, row, side, digit, angle)

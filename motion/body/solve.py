@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, assign, columns, select
+from ...basics.arrays import Bools, Floats, columns
 from ...basics.geometry import IDENTITY, arctan2, clamp, from_rotation_vector, rotate, slerp, turn_matrix
 from .arms import Aim, Arms
 from .base_pose import BasePose
@@ -12,7 +12,7 @@ from .controls import BEND, FACING, HEAD_TURN, PELVIS, TUMBLE, TURN, Root
 from .joint_speed import JointSpeedLimit
 from .legs import Legs
 from .parts import ARMS, PART_OF_JOINT, Part
-from .skeleton import ARM_JOINTS, THIGHS, Body, Joint, Pose, blend, bones_of, repose
+from .skeleton import ARM_JOINTS, THIGHS, Body, Joint, Pose, bones_of, fade, repose
 
 _SHOULDER_RADIUS = 0.085
 # How much of a bend of the spine shows in the line from the pelvis to the shoulders.
@@ -71,9 +71,7 @@ class Solver:
             self.arms.forget()
         of_joint = weight[:, PART_OF_JOINT]
         of_joint[:, : Joint.CLAVICLE_L] = 1.0
-        (rows,) = (of_joint.min(axis=1) < 1).nonzero()
-        if len(rows):
-            assign(pose, rows, blend(select(own, rows), select(pose, rows), of_joint[rows]))
+        fade(own, pose, of_joint)
         return pose
 
     def _trunk(
