@@ -7,16 +7,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..basics.arrays import Floats, Ints, select
+from ..basics.arrays import Floats, Ints
 from ..basics.clock import THOUGHT
-from ..basics.geometry import limit_length, to_spherical
+from ..basics.geometry import limit_length
 from ..perception.attention.focus import Focus
 from ..perception.memory.beliefs import OUT_OF_SIGHT_SECONDS
 from ..perception.prediction.forecast import Forecast
 from ..perception.senses.sensor import Sensor
 from ..perception.senses.settings import VisionSettings
 from ..perception.senses.truth import Blocked
-from ..perception.senses.vision import in_field
+from .sight import facing
 
 _THOUGHTS_BETWEEN_LOOKS = 12
 _AHEAD = np.linspace(0.0, 1.5, 16)
@@ -45,10 +45,10 @@ class Lookout:
         agents, points = np.flatnonzero(hidden), len(_AHEAD)
         path = forecast(agents, np.tile(thought * THOUGHT + _AHEAD, (len(agents), 1))).position
         viewer = agents.repeat(points)
-        settings, offset = select(self._settings, agents), path - eye.position[agents, None]
-        rays = limit_length(offset, (settings.vision_range * range_share[agents])[:, None]).reshape(-1, 3)
+        reach = (self._settings.vision_range * range_share)[agents, None]
+        rays = limit_length(path - eye.position[agents, None], reach).reshape(-1, 3)
         start = eye.position[viewer]
         covered = blocked(start, start + rays, viewer, focus.stimulus[viewer]).reshape(-1, points)
-        covered &= in_field(settings, *to_spherical(offset @ eye.rotation[agents])[:2])
+        covered &= facing(self._settings, eye, viewer, path.reshape(-1, 3)).reshape(-1, points)
         emerges = covered[:, 0] & ~covered.all(axis=1)
         self.expected[agents] = np.where(emerges[:, None], path[np.arange(len(agents)), covered.argmin(axis=1)], np.nan)

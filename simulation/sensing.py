@@ -30,7 +30,7 @@ class Senses:
         self.hearing = Hearing(settings.hearing, hearing, keys, setup.stimuli.fall_off)
         self._touch = Touch(settings.touch, touch, keys)
         self._crowded = not setup.apart and setup.shape[0] > 1 and setup.body.present[:, Joint.HIPS].any()
-        self._loudness: Floats = np.array(-np.inf)
+        self._loudness = np.full(setup.shape, -np.inf)
         self._touches: list[Touches] = []
         self.line = DelayLine()
 
@@ -56,17 +56,17 @@ class Senses:
         look: Floats | None,
     ) -> None:
         """`look` is as in `Truth`."""
-        shape = self._setup.shape
+        agents = self._setup.shape[0]
         radius = length(world.axes.swapaxes(-1, -2)).max(axis=-1)
         truth = Truth(
-            np.broadcast_to(world.position, (*shape, 3)),
-            np.broadcast_to(world.axes, (*shape, 3, 3)),
-            np.broadcast_to(radius, shape),
+            _for_each(agents, world.position),
+            _for_each(agents, world.axes),
+            _for_each(agents, radius),
             world.apart,
             world.apart & world.visible,
-            np.broadcast_to(self._loudness, shape),
+            self._loudness,
             self._with_bodies(sample.blocked, pose, world.position[0], radius[0]),
-            world.in_hands() if self._touches else np.full((shape[0], 2), -1),
+            world.in_hands() if self._touches else np.full((agents, 2), -1),
             look,
         )
         head = Sensor(eye.position, pose.rotation[:, Joint.HEAD])
@@ -76,7 +76,7 @@ class Senses:
         if self._touches:
             touches = concatenate(self._touches)
             self._touch.sense(thought, head, touches, touches.part < HAND_PARTS, truth, tuning, self.line)
-        self._loudness, self._touches = np.array(-np.inf), []
+        self._loudness, self._touches = np.full_like(self._loudness, -np.inf), []
 
     def _with_bodies(self, scenery: Blocked, pose: Pose, targets: Floats, radius: Floats) -> Blocked:
         if not self._crowded:
@@ -85,8 +85,13 @@ class Senses:
 
         def blocked(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
             hidden = bodies.block(start, end, viewer, target)
-            rest = ~hidden
+            (rest,) = (~hidden).nonzero()
             hidden[rest] = scenery(start[rest], end[rest], viewer[rest], target[rest])
             return hidden
 
         return blocked
+
+
+def _for_each(agents: int, worlds: Floats) -> Floats:
+    """A row for each agent, from that of the world which they share, or from their own."""
+    return worlds.repeat(agents // len(worlds), axis=0)

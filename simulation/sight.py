@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 
+import cython
 import numpy as np
 
-from ..basics.arrays import Bools, Floats, Ints, select
-from ..basics.geometry import to_spherical, unrotate
+from ..basics.arrays import Bools, Floats, Ints
 from ..perception.senses.sensor import Sensor
 from ..perception.senses.settings import VisionSettings
 from ..perception.senses.truth import Blocked
-from ..perception.senses.vision import in_field
+
+if not cython.compiled:
+    from ..basics.vectors import bool_at, float_at, int_at, put, vec_at
+    from ..perception.senses.sensor import in_frame_of
+    from ..perception.senses.vision import in_field
 
 _NO_TARGET = -2  # Neither a stimulus, nor the mark of what belongs to none.
 
@@ -30,11 +34,26 @@ class Sight:
 
     def sees(self, agents: Ints, points: Floats, stimulus: Ints | None = None) -> Bools:
         """(n,) A point that is a part of a `stimulus` is seen only if that is known, so that its filters hold."""
-        settings, start = select(self.settings, agents), self.eye.position[agents]
-        azimuth, elevation, distance = to_spherical(unrotate(self.eye.rotation[agents], points - start))
-        seen = in_field(settings, azimuth[:, None], elevation[:, None])[:, 0]
-        seen &= distance < settings.vision_range * self.range_share[agents]
-        if stimulus is not None:
-            seen &= (stimulus < 0) | self.known[agents, stimulus]
-        seen[seen] = ~self.blocked(start[seen], points[seen], agents[seen], np.full(seen.sum(), _NO_TARGET))
+        seen = np.zeros(len(agents), bool)
+        for row in range(len(agents)):
+            agent = int_at(agents, row)
+            if stimulus is None or int_at(stimulus, row) < 0 or bool_at(self.known, agent, int_at(stimulus, row)):
+                local = in_frame_of(self.eye, agent, vec_at(points, row))
+                reach = float_at(self.settings.vision_range, agent) * float_at(self.range_share, agent)
+                put(local.length() < reach and in_field(self.settings, agent, local, 0.0), seen, row)
+        (rows,) = seen.nonzero()
+        if len(rows):
+            viewers = agents[rows]
+            seen[rows] = ~self.blocked(
+                self.eye.position[viewers], points[rows], viewers, np.full(len(rows), _NO_TARGET)
+            )
         return seen
+
+
+def facing(settings: VisionSettings, eye: Sensor, agents: Ints, points: Floats) -> Bools:
+    """(n,) Whether each point (n, 3) is in its agent's field of view, however far or hidden."""
+    faced = np.empty(len(agents), bool)
+    for row in range(len(agents)):
+        agent = int_at(agents, row)
+        put(in_field(settings, agent, in_frame_of(eye, agent, vec_at(points, row)), 0.0), faced, row)
+    return faced

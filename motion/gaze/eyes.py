@@ -16,10 +16,10 @@ from ...perception.senses.vision_space import (
     angular_radius,
     by_attention,
     clear_zone,
-    from_polar,
+    each_from_polar,
+    each_to_polar,
     overlap,
     required_overlap,
-    to_polar,
 )
 from .aim import DIRECTED, IDLE, IDLE_DISTANCE, Aim
 from .eye_limits import EyeLimits
@@ -78,8 +78,10 @@ class Eyes:
         """Decide, once a thought, how the fixation moves. `head` (A, 3, 3) is our rotation at the last tick."""
         wanted = aim.point - eye
         error = angle_between(self.fixation - eye, wanted)
-        circle = np.minimum(angular_radius(aim.radius, length(wanted)), _LARGEST_CIRCLE)
-        astray = overlap(clear_zone(attention), circle, error) < required_overlap(attention)
+        circle = np.minimum(np.vectorize(angular_radius, "d")(aim.radius, length(wanted)), _LARGEST_CIRCLE)
+        astray = np.vectorize(overlap, "d")(np.vectorize(clear_zone, "d")(attention), circle, error) < np.vectorize(
+            required_overlap, "d"
+        )(attention)
         changed = aim.subject != self.subject
         launch = self._decide(tick, changed | astray, aim.urgent & (~changed | (aim.subject < IDLE)), attention)
         launch |= aim.jumps & ((aim.subject == DIRECTED) | (~changed & (tick >= self.saccade_began + self._ticks)))
@@ -108,7 +110,7 @@ class Eyes:
         (new,) = (needed & ~urgent & (self._due == _NEVER)).nonzero()
         if len(new):
             spread = np.exp(_LOG_LATENCY_DEVIATION * noise.normal(self._keys[new], "latency", tick)[:, 0])
-            latency = self._decision_time[new] * spread * by_attention(attention[new], 1.1, 0.8)
+            latency = self._decision_time[new] * spread * np.vectorize(by_attention, "d")(attention[new], 1.1, 0.8)
             self._due[new] = tick + (latency / TICK).astype(int)
         rested = tick >= self.saccade_began + self._ticks + _REFRACTORY_TICKS
         return needed & rested & (urgent | (tick >= self._due))
@@ -123,7 +125,7 @@ class Eyes:
         distance, target_distance = (np.maximum(length(offset), 1e-6)[:, None] for offset in (held, wanted))
         line = held / distance
         sweep = _PURSUIT_GAIN * reject(aim.velocity, line) / target_distance
-        correction = (wanted / target_distance - line) * by_attention(attention, 4.0, 9.0)[:, None]
+        correction = (wanted / target_distance - line) * np.vectorize(by_attention, "d")(attention, 4.0, 9.0)[:, None]
         line = unit(line + limit_length((sweep + correction) * THOUGHT, self._pursuit_step))
         distance = lag(distance, target_distance, THOUGHT, half_life=_ACCOMMODATION_HALF_LIFE_SECONDS)
         distance += dot(aim.velocity, line)[:, None] * THOUGHT
@@ -144,9 +146,9 @@ class Eyes:
         """`line`, changed in place to the nearest that the eyes can make."""
         (rows,) = (dot(line, head[:, :, 1]) < np.cos(self._range)).nonzero()
         if len(rows):
-            eccentricity, bearing = to_polar(unrotate(head[rows], line[rows]))
+            eccentricity, bearing = each_to_polar(unrotate(head[rows], line[rows]))
             # Straight behind, the bearing swings freely; easing back to the middle keeps the eyes from rolling round.
             reach = self._range[rows] * np.minimum((np.pi - eccentricity) / (np.pi / 4), 1.0)
-            line[rows] = rotate(head[rows], from_polar(reach, bearing))
+            line[rows] = rotate(head[rows], each_from_polar(reach, bearing))
         self._limits.hold_line(line, head)
         return line

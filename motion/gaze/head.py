@@ -78,7 +78,9 @@ class Head:
         chest = self._mount(pose)
         own = stacked(*to_spherical(unrotate(chest, pose.rotation[:, Joint.HEAD, :, 1]))[:2])
         if tick % TICKS_PER_THOUGHT == 0:
-            quickness = by_attention(attention, 1 / _IDLE_HALF_LIFE_SECONDS, 1 / _INTENT_HALF_LIFE_SECONDS)
+            quickness = np.vectorize(by_attention, "d")(
+                attention, 1 / _IDLE_HALF_LIFE_SECONDS, 1 / _INTENT_HALF_LIFE_SECONDS
+            )
             self._turn.half_life = 1 / quickness[:, None]
             self._decide(tick, self._aiming_point(pose, eye, eyes.fixation), chest, own, eyes)
         self._drive = lag(self._drive + self._reflex, self._goal, TICK, half_life=_MUSCLE_HALF_LIFE_SECONDS)

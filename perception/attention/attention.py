@@ -68,8 +68,8 @@ class Attention:
         self._choose(now, priority * weight * self._interest(now, beliefs, offset, distance), forced)
 
     def _identify(self, now: float, beliefs: Beliefs, eccentricity: Floats, distance: Floats, factor: Floats) -> None:
-        edge = angular_radius(beliefs.half_size.max(axis=-1), distance)
-        clear = self.attended & beliefs.in_sight(now) & (eccentricity < clear_zone(factor) + edge)
+        edge = np.vectorize(angular_radius, "d")(beliefs.half_size.max(axis=-1), distance)
+        clear = self.attended & beliefs.in_sight(now) & (eccentricity < np.vectorize(clear_zone, "d")(factor) + edge)
         rate = (0.7 + 0.1 * factor) / self._settings.identification_time[:, None]
         startled = (beliefs.surprise > _SURPRISING) | (beliefs.began_at[..., Sense.HEARING :] == now).any(axis=-1)
         progress = self._progress + clear * rate * THOUGHT - startled * _SURPRISE_SETBACK

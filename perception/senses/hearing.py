@@ -5,7 +5,7 @@ import numpy as np
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT
-from ...basics.geometry import FORWARD, UP, frame_from, inverse, length, rotate, unit
+from ...basics.geometry import FORWARD, UP, frame_from, inverse, length, rotate, unit, unrotate
 from .fall_off import FallOff
 from .filters import Candidates
 from .percepts import DelayLine, Percepts, Sense, thoughts_in
@@ -42,7 +42,7 @@ class Hearing:
             self.verdict = np.full(sounding.shape, NO_SIGNAL, np.int8)
             return
         settings, now = self._settings, thought * THOUGHT
-        heard, local = gather(Sense.HEARING, ears, sounding, truth, tuning)
+        heard = gather(Sense.HEARING, ears, sounding, truth, tuning)
         heard.loudness = truth.loudness - self._fall_off.loss(heard.distance)
         heard.checks = {
             "range": lambda: heard.distance <= (settings.hearing_range * tuning.range_share)[:, None],
@@ -57,18 +57,14 @@ class Hearing:
             return
         self._reported_at[agent, stimulus] = now
         self._reported_loudness[agent, stimulus] = heard.loudness[agent, stimulus]
-        offset, covariance = self._locate(thought, agent, stimulus, local[agent, stimulus])
         rotation = ears.rotation[agent]
+        local = unrotate(rotation, truth.position[agent, stimulus] - ears.position[agent])
+        offset, covariance = self._locate(thought, agent, stimulus, local)
         travel = heard.distance[agent, stimulus] / SPEED_OF_SOUND
-        percepts = Percepts.by(
-            Sense.HEARING,
-            agent,
-            stimulus,
-            now + travel - length(offset) / SPEED_OF_SOUND,
-            ears.position[agent] + rotate(rotation, offset),
-            rotation @ covariance @ inverse(rotation),
-            loudness=self._reported_loudness[agent, stimulus],
-        )
+        percepts = Percepts.blank(Sense.HEARING, agent, stimulus, now + travel - length(offset) / SPEED_OF_SOUND)
+        percepts.position[:] = ears.position[agent] + rotate(rotation, offset)
+        percepts.covariance[:] = rotation @ covariance @ inverse(rotation)
+        percepts.loudness[:] = self._reported_loudness[agent, stimulus]
         line.send(percepts, thought + thoughts_in(travel + settings.hearing_delay[agent]))
 
     def _muffle(self, heard: Candidates, ears: Sensor, truth: Truth) -> Bools:

@@ -33,34 +33,21 @@ class Percepts:
     held: Bools  # (n, 2) The hands in which its weight is felt.
 
     @classmethod
-    def by(
-        cls,
-        sense: Sense,
-        agent: Ints,
-        stimulus: Ints,
-        time: Floats,
-        position: Floats,
-        covariance: Floats,
-        **more: Floats,
-    ) -> "Percepts":
-        """`more` holds those of the other fields that this sense can tell."""
+    def blank(cls, sense: Sense, agent: Ints, stimulus: Ints, time: Floats | float) -> "Percepts":
+        """For the sense to fill in what it can tell."""
         count = len(agent)
-        blank = {
-            "half_size": np.zeros((count, 3)),
-            "loudness": np.full(count, -np.inf),
-            "look": np.zeros((count, 3)),
-            "held": np.zeros((count, 2), bool),
-        }
-        return cls(agent, stimulus, np.full(count, sense), time, position, covariance, **(blank | more))
-
-
-def in_world(
-    origin: Floats, direction: Floats, distance: Floats, sideways: Floats, depth: Floats
-) -> tuple[Floats, Floats]:
-    """Position (n, 3) and covariance of a spherical measurement, whose errors are in radians and in metres."""
-    along = direction[:, :, None] * direction[:, None, :]
-    across = (sideways * distance)[:, None, None] ** 2
-    return origin + direction * distance[:, None], across * (np.eye(3) - along) + depth[:, None, None] ** 2 * along
+        return cls(
+            agent=agent,
+            stimulus=stimulus,
+            sense=np.full(count, int(sense)),
+            time=np.full(count, time),
+            position=np.zeros((count, 3)),
+            covariance=np.zeros((count, 3, 3)),
+            half_size=np.zeros((count, 3)),
+            loudness=np.full(count, -np.inf),
+            look=np.zeros((count, 3)),
+            held=np.zeros((count, 2), bool),
+        )
 
 
 def thoughts_in(delay: Floats) -> Ints:

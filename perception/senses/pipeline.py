@@ -51,10 +51,11 @@ class Pipeline:
 
     def run(self, candidates: Candidates) -> Ints:
         """(A, S) `PASSED`, `NO_SIGNAL`, or the place of the filter that dropped the pair."""
-        verdict = np.where(candidates.mask, PASSED, NO_SIGNAL).astype(np.int8)
+        passed = candidates.mask
+        verdict = np.where(passed, np.int8(PASSED), np.int8(NO_SIGNAL))
         for stage in self._stages:
-            candidates.mask = (verdict == PASSED) & stage.applies
-            if candidates.mask.any():
-                keep = stage.filter.keep(candidates, stage.value, stage.text)
-                verdict[candidates.mask & np.logical_not(keep)] = stage.place
+            candidates.mask = passed & stage.applies
+            if np.count_nonzero(candidates.mask):
+                dropped = candidates.mask & ~stage.filter.keep(candidates, stage.value, stage.text)
+                verdict[dropped], passed = stage.place, passed ^ dropped
         return verdict

@@ -2,11 +2,17 @@
 
 from dataclasses import dataclass
 
+import cython
+import numpy as np
+
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import to_spherical
 from .filters import Candidates
 from .percepts import Sense
 from .truth import Truth
+
+if not cython.compiled:
+    from ...basics.rotations import elevation_of, heading_of
+    from ...basics.vectors import Index, Vec, mat_at, put, vec_at
 
 
 @dataclass(frozen=True)
@@ -26,11 +32,21 @@ class Tuning:
     group: Floats  # (S,) Names.
 
 
-def gather(sense: Sense, sensor: Sensor, signal: Bools, truth: Truth, tuning: Tuning) -> tuple[Candidates, Floats]:
-    """The stimuli that give a `signal` (A, S), and where all stimuli are in the sensor's frame (A, S, 3)."""
-    local = (truth.position - sensor.position[:, None]) @ sensor.rotation
-    azimuth, elevation, distance = to_spherical(local)
-    candidates = Candidates(
+def in_frame_of(sensor: Sensor, agent: Index, point: Vec) -> Vec:
+    return mat_at(sensor.rotation, agent).unrotate(point - vec_at(sensor.position, agent))
+
+
+def gather(sense: Sense, sensor: Sensor, signal: Bools, truth: Truth, tuning: Tuning) -> Candidates:
+    """The stimuli that give a `signal` (A, S)."""
+    position, shape = truth.position, signal.shape
+    distance, azimuth, elevation = np.empty(shape), np.empty(shape), np.empty(shape)
+    stimuli: Index = shape[1]
+    for agent in range(len(signal)):
+        for stimulus in range(stimuli):
+            local = in_frame_of(sensor, agent, vec_at(position, agent, stimulus))
+            put(local.length(), distance, agent, stimulus)
+            put(heading_of(local), azimuth, agent, stimulus)
+            put(elevation_of(local), elevation, agent, stimulus)
+    return Candidates(
         sense, signal, distance, azimuth, elevation, truth.radius, tuning.group, tuning.priority, truth.loudness
     )
-    return candidates, local

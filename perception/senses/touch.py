@@ -5,7 +5,7 @@ import numpy as np
 from ...basics import noise
 from ...basics.arrays import Bools, Ints, select
 from ...basics.clock import THOUGHT
-from ...basics.geometry import length
+from ...basics.geometry import IDENTITY, length
 from .percepts import DelayLine, Percepts, Sense, thoughts_in
 from .pipeline import PASSED, Pipeline
 from .sensor import Sensor, Tuning, gather
@@ -37,19 +37,14 @@ class Touch:
         touches = select(touches, on_hand | self._whole_body[touches.agent])
         signal = np.zeros(self._keys.shape, bool)
         signal[touches.agent, touches.stimulus] = True
-        passed = self._pipeline.run(gather(Sense.TOUCH, head, signal, truth, tuning)[0]) == PASSED
+        passed = self._pipeline.run(gather(Sense.TOUCH, head, signal, truth, tuning)) == PASSED
         first = np.unique(touches.agent * signal.shape[1] + touches.stimulus, return_index=True)[1]
         felt = select(touches, first[passed[touches.agent[first], touches.stimulus[first]]])
-        count, keys = len(felt.agent), self._keys[felt.agent, felt.stimulus]
+        keys = self._keys[felt.agent, felt.stimulus]
         misjudged = np.exp(_SIZE_ERROR_SHARE * noise.normal(keys, "felt size", thought))
-        percepts = Percepts.by(
-            Sense.TOUCH,
-            felt.agent,
-            felt.stimulus,
-            np.minimum(felt.time, thought * THOUGHT),
-            felt.centre + _POSITION_ERROR_METRES * noise.normal(keys, "touch", thought, 3),
-            np.tile(_POSITION_ERROR_METRES**2 * np.eye(3), (count, 1, 1)),
-            half_size=length(truth.axes[felt.agent, felt.stimulus]) * misjudged,
-            held=truth.held[felt.agent] == felt.stimulus[:, None],
-        )
+        percepts = Percepts.blank(Sense.TOUCH, felt.agent, felt.stimulus, np.minimum(felt.time, thought * THOUGHT))
+        percepts.position[:] = felt.centre + _POSITION_ERROR_METRES * noise.normal(keys, "touch", thought, 3)
+        percepts.covariance[:] = _POSITION_ERROR_METRES**2 * IDENTITY
+        percepts.half_size[:] = length(truth.axes[felt.agent, felt.stimulus]) * misjudged
+        percepts.held[:] = truth.held[felt.agent] == felt.stimulus[:, None]
         line.send(percepts, thought + self._delay[felt.agent])

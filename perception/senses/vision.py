@@ -1,31 +1,47 @@
 """Sight: one eye, which reports the cell of the vision space that holds each object."""
 
+import cython
 import numpy as np
 
-from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT
-from ...basics.geometry import UP, frame_from, inverse, length, rotate, unit
-from .percepts import DelayLine, Percepts, Sense, in_world, thoughts_in
+from ...basics.noise import name_key
+from .percepts import DelayLine, Percepts, Sense, thoughts_in
 from .pipeline import NO_SIGNAL, PASSED, Pipeline
 from .sensor import Sensor, Tuning, gather
 from .settings import VisionSettings
 from .truth import Truth
-from .vision_space import VisionSpace, angular_radius, from_polar, to_polar
 
-# Where the centre is hidden, rays go to these points of the outline, in the frame of the line of sight.
-_OUTLINE = from_polar(np.array(np.pi / 2), np.radians(np.arange(30, 390, 60)))
+if not cython.compiled:
+    from math import floor, sqrt
+
+    from ...basics.matrices import outer, scaled, transposed, widened
+    from ...basics.noise import Key, address, normal_at
+    from ...basics.rotations import elevation_of, frame_from, heading_of
+    from ...basics.scalars import radians, square
+    from ...basics.vectors import UP, Flag, Index, Vec, bool_at, float_at, int_at, mat_at, put, put_mat, put_vec, vec_at
+    from .sensor import in_frame_of
+    from .vision_space import angular_radius, band_step, from_polar, locate, point, ring_width, to_polar
+
+# Where the centre is hidden, so many rays go to the outline, evenly round the line of sight.
+_OUTLINE_RAYS = 6
 _OUTLINE_SHARE = 0.9
 # Noise, in cells. Half a cell is enough to keep rounding to the cell from leaving a bias.
 _DITHER = 0.5
-_ERROR_IN_CELLS = np.sqrt(_DITHER**2 + 1 / 12)
+_ERROR_IN_CELLS = sqrt(square(_DITHER) + 1 / 12)
 # How much each dioptre away from the focal distance adds to the error.
 _DEFOCUS = 0.5
-# Of the way in which someone else is looking, in radians.
-_LOOK_ERROR = np.radians(4)
+# Of the way in which someone else is looking.
+_LOOK_ERROR = radians(4)
+_NEAREST = 1e-3  # m
+_VISION = name_key("vision")
+_LOOK = name_key("look")
 
 
+@cython.cclass
 class Vision:
+    __dict__: dict[str, object]
+
     def __init__(self, settings: VisionSettings, pipeline: Pipeline, keys: Ints) -> None:
         self._settings = settings
         self._pipeline = pipeline
@@ -34,78 +50,121 @@ class Vision:
         self._stride = settings.glimpse_stride
         self.verdict = np.full(keys.shape, NO_SIGNAL, np.int8)
 
-    def glimpsing(self, thought: int) -> Bools:
+    def glimpsing(self, thought: Index) -> Bools:
         return thought % self._stride == 0
 
-    def sense(self, thought: int, eye: Sensor, truth: Truth, tuning: Tuning, line: DelayLine) -> None:
+    def sense(self, thought: Index, eye: Sensor, truth: Truth, tuning: Tuning, line: DelayLine) -> None:
         settings, glimpsing = self._settings, self.glimpsing(thought)[:, None]
         if not np.count_nonzero(glimpsing):
             return
-        seen, local = gather(Sense.VISION, eye, truth.visible & glimpsing, truth, tuning)
-        edge = angular_radius(truth.radius, seen.distance)
+        seen = gather(Sense.VISION, eye, truth.visible & glimpsing, truth, tuning)
         seen.checks = {
             "range": lambda: seen.distance - truth.radius <= (settings.vision_range * tuning.range_share)[:, None],
-            "field_of_view": lambda: in_field(settings, seen.azimuth, seen.elevation, edge),
-            "occlusion": lambda: _exposure(eye, truth, seen.mask) >= settings.least_exposure[:, None],
+            "field_of_view": lambda: _showing_in_field(settings, eye, truth, seen.mask),
+            "occlusion": lambda: _exposed(settings, eye, truth, seen.mask),
         }
-        self.verdict = np.where(glimpsing, self._pipeline.run(seen), self.verdict)
-        agent, stimulus = (glimpsing & (self.verdict == PASSED)).nonzero()
-        if not len(agent):
-            return
-        direction, distance, sideways, depth = self._measure(thought, agent, stimulus, local[agent, stimulus], tuning)
-        position, covariance = in_world(
-            eye.position[agent], rotate(eye.rotation[agent], direction), distance, sideways, depth
-        )
+        verdict = self._pipeline.run(seen)
+        self.verdict = np.where(glimpsing, verdict, self.verdict)
+        agents, stimuli = (verdict == PASSED).nonzero()
+        if len(agents):
+            percepts = Percepts.blank(Sense.VISION, agents, stimuli, thought * THOUGHT)
+            for row in range(len(agents)):
+                self._report(thought, eye, truth, tuning, percepts, row)
+            line.send(percepts, thought + self._delay[agents])
+
+    @cython.cfunc
+    def _report(
+        self, thought: Index, eye: Sensor, truth: Truth, tuning: Tuning, percepts: Percepts, row: Index
+    ) -> None:
+        agent, stimulus = int_at(percepts.agent, row), int_at(percepts.stimulus, row)
+        key: Key = self._keys.item(agent, stimulus)
+        local = in_frame_of(eye, agent, vec_at(truth.position, agent, stimulus))
+        true_distance, attention = max(local.length(), _NEAREST), float_at(tuning.attention, agent)
+        dioptres = min(abs(1 / true_distance - 1 / float_at(tuning.focal_distance, agent)), 2.0)
+        blur = float_at(self._settings.vision_blur, agent) * (1 + _DEFOCUS * dioptres)
+        eccentricity, bearing, distance = _cell_of(local, attention, blur, address(key, _VISION, thought))
+
+        way = mat_at(eye.rotation, agent) * from_polar(eccentricity, bearing)
+        across = square(_ERROR_IN_CELLS * ring_width(eccentricity, attention, blur) * distance)
+        along = square(_ERROR_IN_CELLS * band_step(attention, blur) * distance)
+        put_vec(vec_at(eye.position, agent) + way * distance, percepts.position, row)
+        put_mat(widened(scaled(outer(way, way), along - across), across), percepts.covariance, row)
         # A thing fills the angle that it does, so an error of distance is one of size too.
-        scale = distance / np.maximum(seen.distance[agent, stimulus], 1e-3)
-        more = {"half_size": length(truth.axes[agent, stimulus]) * scale[:, None]}
+        spans = transposed(mat_at(truth.axes, agent, stimulus))
+        half_size = Vec(spans.right.length(), spans.forward.length(), spans.up.length())
+        put_vec(half_size * (distance / true_distance), percepts.half_size, row)
         if truth.look is not None:
-            look, slip = (
-                truth.look[stimulus],
-                _LOOK_ERROR * noise.normal(self._keys[agent, stimulus], "look", thought, 3),
-            )
-            more["look"] = unit(look + slip) * look.any(axis=1, keepdims=True)
-        time = np.full(len(agent), thought * THOUGHT)
-        percepts = Percepts.by(Sense.VISION, agent, stimulus, time, position, covariance, **more)
-        line.send(percepts, thought + self._delay[agent])
-
-    def _measure(
-        self, thought: int, agent: Ints, stimulus: Ints, local: Floats, tuning: Tuning
-    ) -> tuple[Floats, Floats, Floats, Floats]:
-        """The direction and distance of each object's cell, and the errors to expect of them."""
-        distance = np.maximum(length(local), 1e-3)
-        defocus = 1 + _DEFOCUS * np.minimum(np.abs(1 / distance - 1 / tuning.focal_distance[agent]), 2.0)
-        space = VisionSpace.at(tuning.attention[agent], self._settings.vision_blur[agent] * defocus)
-        jitter = _DITHER * noise.normal(self._keys[agent, stimulus], "vision", thought, 4)
-        blurred = unit(local) + jitter[:, :3] * space.ring_width(to_polar(local)[0])[:, None]
-        ring, sector, band = space.locate(*to_polar(blurred), distance)
-        cell = np.floor([ring, sector, band + jitter[:, 3]]) + 0.5
-        eccentricity, bearing, distance = space.point(*cell)
-        sideways, depth = space.ring_width(eccentricity), space.band_step * distance
-        return from_polar(eccentricity, bearing), distance, _ERROR_IN_CELLS * sideways, _ERROR_IN_CELLS * depth
+            look = vec_at(truth.look, stimulus)
+            if look.length() > 0:
+                put_vec((look + _noise(address(key, _LOOK, thought), 3) * _LOOK_ERROR).unit(), percepts.look, row)
 
 
-def in_field(settings: VisionSettings, azimuth: Floats, elevation: Floats, edge: Floats | float = 0.0) -> Bools:
-    """(A, n) Whether things at those angles from the line of sight, with that angular radius, show in the field."""
-    across = np.abs(azimuth) - edge <= settings.field_width[:, None] / 2
-    return across & (np.abs(elevation) - edge <= settings.field_height[:, None] / 2)
+@cython.cfunc
+def _cell_of(local: Vec, attention: float, blur: float, draw: Key) -> tuple[float, float, float]:
+    """The eccentricity, bearing and distance of the middle of the cell in which a point seems to be."""
+    eccentricity, _ = to_polar(local)
+    blurred = local.unit() + _noise(draw, 4) * (_DITHER * ring_width(eccentricity, attention, blur))
+    eccentricity, bearing = to_polar(blurred)
+    ring, sector, band = locate(eccentricity, bearing, max(local.length(), _NEAREST), attention, blur)
+    band += _DITHER * normal_at(draw, 3, 4)
+    return point(floor(ring) + 0.5, floor(sector) + 0.5, floor(band) + 0.5, attention, blur)
 
 
-def _exposure(eye: Sensor, truth: Truth, mask: Bools) -> Floats:
-    """(A, S) 1 where the centre shows; otherwise the share of all rays that reach the outline."""
-    exposure = np.ones(mask.shape)
-    agent, stimulus = np.nonzero(mask)
-    start, centre = eye.position[agent], truth.position[agent, stimulus]
-    hidden = truth.blocked(start, centre, agent, stimulus)
-    if hidden.any():
-        agent, stimulus, start, centre = agent[hidden], stimulus[hidden], start[hidden], centre[hidden]
-        around = _OUTLINE @ inverse(frame_from(centre - start, UP))
-        axes = truth.axes[agent, stimulus]
-        # The point of the object's ellipsoid that lies furthest in each direction.
-        outline = centre[:, None] + _OUTLINE_SHARE * unit(around @ axes) @ inverse(axes)
-        rays = len(_OUTLINE)
-        blocked = truth.blocked(
-            start.repeat(rays, 0), outline.reshape(-1, 3), agent.repeat(rays), stimulus.repeat(rays)
-        )
-        exposure[agent, stimulus] = (~blocked).reshape(-1, rays).sum(axis=1) / (rays + 1)
-    return exposure
+@cython.cfunc
+def _noise(draw: Key, count: Index) -> Vec:
+    """The first three of `count` standard normal values."""
+    return Vec(normal_at(draw, 0, count), normal_at(draw, 1, count), normal_at(draw, 2, count))
+
+
+def in_field(settings: VisionSettings, agent: Index, local: Vec, edge: float) -> Flag:
+    """Whether a thing at that place in the eye's frame, with that angular radius, shows in the field."""
+    if abs(heading_of(local)) - edge > float_at(settings.field_width, agent) / 2:
+        return False
+    return abs(elevation_of(local)) - edge <= float_at(settings.field_height, agent) / 2
+
+
+@cython.cfunc
+def _showing_in_field(settings: VisionSettings, eye: Sensor, truth: Truth, mask: Bools) -> Bools:
+    showing = mask.copy()
+    stimuli: Index = mask.shape[1]
+    for agent in range(len(mask)):
+        for stimulus in range(stimuli):
+            if bool_at(mask, agent, stimulus):
+                local = in_frame_of(eye, agent, vec_at(truth.position, agent, stimulus))
+                edge = angular_radius(float_at(truth.radius, agent, stimulus), local.length())
+                put(in_field(settings, agent, local, edge), showing, agent, stimulus)
+    return showing
+
+
+@cython.cfunc
+def _exposed(settings: VisionSettings, eye: Sensor, truth: Truth, mask: Bools) -> Bools:
+    """(A, S) Whether the centre shows, or else enough of all the rays reach the outline."""
+    exposed = mask.copy()
+    agents, stimuli = mask.nonzero()
+    (hidden,) = truth.blocked(eye.position[agents], truth.position[agents, stimuli], agents, stimuli).nonzero()
+    if not len(hidden):
+        return exposed
+    rows = hidden.repeat(_OUTLINE_RAYS)
+    agents, stimuli = agents[rows], stimuli[rows]
+    blocked = truth.blocked(eye.position[agents], _outlines(eye, truth, agents, stimuli), agents, stimuli)
+    for first in range(0, len(rows), _OUTLINE_RAYS):
+        agent, reaching = int_at(agents, first), 0.0
+        for ray in range(first, first + _OUTLINE_RAYS):
+            reaching += not bool_at(blocked, ray)
+        is_enough = reaching / (_OUTLINE_RAYS + 1) >= float_at(settings.least_exposure, agent)
+        put(is_enough, exposed, agent, int_at(stimuli, first))
+    return exposed
+
+
+@cython.cfunc
+def _outlines(eye: Sensor, truth: Truth, agents: Ints, stimuli: Ints) -> Floats:
+    """(n, 3) Where each ray ends. Those to one outline are consecutive."""
+    ends = np.empty((len(agents), 3))
+    for ray in range(len(agents)):
+        agent, stimulus = int_at(agents, ray), int_at(stimuli, ray)
+        centre, axes = vec_at(truth.position, agent, stimulus), mat_at(truth.axes, agent, stimulus)
+        bearing = radians(360) * (ray % _OUTLINE_RAYS + 0.5) / _OUTLINE_RAYS
+        outward = frame_from(centre - vec_at(eye.position, agent), UP) * from_polar(radians(90), bearing)
+        # The point of the object's ellipsoid that lies furthest that way.
+        put_vec(centre + axes * axes.unrotate(outward).unit() * _OUTLINE_SHARE, ends, ray)
+    return ends

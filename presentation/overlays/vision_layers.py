@@ -4,7 +4,7 @@ import numpy as np
 
 from ...basics.arrays import Floats, Ints
 from ...basics.geometry import UP, cross, frame_from, from_spherical, inverse, length, limit_length, unrotate
-from ...perception.senses.vision_space import VisionSpace, clear_zone, from_polar, to_polar
+from ...perception.senses.vision_space import clear_zone, each_from_polar, each_to_polar, locate, point, sectors
 from .shapes import Sketch
 from .snapshot import Snapshot
 from .styles import Ink
@@ -26,6 +26,11 @@ _SLOWEST_SIZES_PER_SECOND = 0.15
 _ARROW_HEAD_POINTS = 13.0
 _BOX_EDGES = np.array([(corner, corner | bit) for bit in (1, 2, 4) for corner in range(8) if not corner & bit])
 
+_clear_zones = np.vectorize(clear_zone, "d")
+_sectors = np.vectorize(sectors, "d")
+_locate = np.vectorize(locate, "ddd")
+_point = np.vectorize(point, "ddd")
+
 
 def draw_gaze(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     line, size = now.record.eye_rotation[agents, :, 1], now.size[agents, None]
@@ -38,7 +43,7 @@ def draw_gaze(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 def draw_clear_zone(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     record = now.record
     eye, rotation, distance = record.eye[agents], record.eye_rotation[agents], record.focal_distance[agents]
-    radius = distance * np.tan(clear_zone(record.attention_factor[agents]))
+    radius = distance * np.tan(_clear_zones(record.attention_factor[agents]))
     line = rotation[..., 1] * distance[:, None]
     # The cone's outline is the same from every side, so one band stands for it, with no layers to darken it.
     sketch.add(Form.BAND, Ink.CONE_WASH, agents, eye, line, line, world_size=(0, radius))
@@ -58,11 +63,11 @@ def draw_rings(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
 def draw_sectors(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     rings = _ring_angles(now, agents)
     outer = np.where(rings <= _WIDEST_RING_RADIANS, rings, 0).max(axis=1)
-    sectors = _space(now, agents).sectors[:, 0]
-    lines = np.clip(np.rint(sectors / _CELLS_PER_LINE), 4, _MOST_LINES)
+    count = _sectors(*_space(now, agents))[:, 0]
+    lines = np.clip(np.rint(count / _CELLS_PER_LINE), 4, _MOST_LINES)
     row, line = np.nonzero(np.arange(_MOST_LINES) < lines[:, None])
-    bearing = 2 * np.pi * np.rint(line * sectors[row] / lines[row]) / sectors[row]
-    spokes = from_polar(np.stack([rings[row, 0], outer[row]], axis=1), bearing[:, None])
+    bearing = 2 * np.pi * np.rint(line * count[row] / lines[row]) / count[row]
+    spokes = each_from_polar(np.stack([rings[row, 0], outer[row]], axis=1), bearing[:, None])
     agent = agents[row]
     ends = _in_world(now, agent, spokes / spokes[..., 1:2] * now.record.focal_distance[agent, None, None])
     sketch.curve(Ink.RINGS, agent, ends, sketch.line * 0.45, _space_lift(now, agent)[:, None])
@@ -72,10 +77,10 @@ def draw_cell(sketch: Sketch, now: Snapshot, agents: Ints) -> None:
     agents, focus = now.attending(agents)
     record, space = now.record, _space(now, agents)
     local = unrotate(record.eye_rotation[agents], record.belief[agents, focus] - record.eye[agents])[:, None]
-    ring, sector, band = np.floor(space.locate(*to_polar(local), length(local)))
+    ring, sector, band = np.floor(_locate(*each_to_polar(local), length(local), *space))
     corner = np.arange(8)
-    eccentricity, bearing, distance = space.point(ring + corner % 2, sector + corner // 2 % 2, band + corner // 4)
-    corners = _in_world(now, agents, from_polar(eccentricity, bearing) * distance[..., None])
+    eccentricity, bearing, distance = _point(ring + corner % 2, sector + corner // 2 % 2, band + corner // 4, *space)
+    corners = _in_world(now, agents, each_from_polar(eccentricity, bearing) * distance[..., None])
     edges = len(_BOX_EDGES)
     lift = now.clearance(focus).repeat(edges)[:, None]
     sketch.curve(Ink.CELL, agents.repeat(edges), corners[:, _BOX_EDGES].reshape(-1, 2, 3), sketch.line * 0.6, lift)
@@ -136,18 +141,17 @@ def _circle(
     sketch.add(Form.CIRCLE, ink, agents, centre, axes[..., 0], axes[..., 2], size=(0, width), lift=lift)
 
 
-def _space(now: Snapshot, agents: Ints) -> VisionSpace:
-    """With arrays (n, 1)."""
-    blur = now.facts.vision_blur
-    return VisionSpace.at(now.record.attention_factor[agents, None], blur[agents, None])
+def _space(now: Snapshot, agents: Ints) -> tuple[Floats, Floats]:
+    """(n, 1) The attention and the blur that make each one's vision space."""
+    return now.record.attention_factor[agents, None], now.facts.vision_blur[agents, None]
 
 
 def _ring_angles(now: Snapshot, agents: Ints) -> Floats:
     """(n, lines) The eccentricity of each ring that may be drawn."""
     space = _space(now, agents)
-    widest = space.locate(np.array(_WIDEST_RING_RADIANS), np.array(0.0), np.array(1.0))[0]
+    widest = _locate(_WIDEST_RING_RADIANS, 0.0, 1.0, *space)[0]
     stride = np.clip(_CELLS_PER_LINE, np.ceil(widest / _MOST_LINES), np.maximum(np.floor(widest / 2), 1))
-    return space.point(stride * np.arange(1, _MOST_LINES + 1), np.array(0.0), np.array(0.0))[0]
+    return _point(stride * np.arange(1, _MOST_LINES + 1), 0.0, 0.0, *space)[0]
 
 
 def _space_lift(now: Snapshot, agents: Ints) -> Floats:

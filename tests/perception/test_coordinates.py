@@ -1,12 +1,19 @@
 """Changes of coordinates lose nothing, and noise depends on its address alone."""
 
+from types import SimpleNamespace
+
 import numpy as np
 from ava_perception.basics import geometry, noise
 from ava_perception.motion.body.limbs import Limbs
 from ava_perception.motion.body.skeleton import HANDS, JOINTS, UPPER_ARMS, Joint, repose, rest_pose, turned
 from ava_perception.motion.body.standard_body import standard_body
-from ava_perception.perception.senses.percepts import in_world
-from ava_perception.perception.senses.vision_space import VisionSpace, from_polar, to_polar
+from ava_perception.perception.senses import vision_space
+from ava_perception.perception.senses.percepts import DelayLine
+from ava_perception.perception.senses.pipeline import Pipeline
+from ava_perception.perception.senses.sensor import Sensor, Tuning
+from ava_perception.perception.senses.truth import Truth
+from ava_perception.perception.senses.vision import Vision
+from ava_perception.perception.senses.vision_space import each_from_polar, each_to_polar
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
@@ -34,7 +41,7 @@ def test_spherical_and_polar_coordinates_invert(rng):
     azimuth, elevation, distance = geometry.to_spherical(vector)
     assert_allclose(geometry.from_spherical(azimuth, elevation) * distance[..., None], vector, atol=1e-9)
     assert_allclose(geometry.spherical_frame(azimuth, elevation)[..., 1], geometry.unit(vector), atol=1e-9)
-    assert_allclose(from_polar(*to_polar(vector)), geometry.unit(vector), atol=1e-9)
+    assert_allclose(each_from_polar(*each_to_polar(vector)), geometry.unit(vector), atol=1e-9)
 
 
 @given(generators)
@@ -43,22 +50,29 @@ def test_eye_and_head_centred_measurements_meet_in_the_world(rng):
     eye_in_head = rotations(rng, 9)
     by_eye = geometry.unrotate(head @ eye_in_head, point - origin)
     assert_allclose(geometry.rotate(eye_in_head, by_eye), geometry.unrotate(head, point - origin), atol=1e-9)
-    line, distance = geometry.rotate(head @ eye_in_head, from_polar(*to_polar(by_eye))), geometry.length(by_eye)
-    position, covariance = in_world(origin, line, distance, np.full(9, 0.01), np.full(9, 0.3))
-    assert_allclose(position, point, atol=1e-9)
-    assert_allclose(geometry.rotate(covariance, line), 0.3**2 * line, atol=1e-9)
-    assert_allclose(np.trace(covariance, axis1=1, axis2=2), 0.3**2 + 2 * (0.01 * distance) ** 2)
+    # Cells so small that rounding to one is lost in the tolerance.
+    blur, ones, everything = 1e-13, np.ones(9), np.ones((9, 1), bool)
+    settings = SimpleNamespace(vision_delay=0 * ones, glimpse_stride=np.ones(9, int), vision_blur=blur * ones)
+    axes, distance, delay = np.zeros((9, 1, 3, 3)), geometry.length(by_eye), DelayLine()
+    truth = Truth(point[:, None], axes, ones[:, None], everything, everything, None, None, None, None)
+    vision = Vision(settings, Pipeline([[]] * 9), noise.combine(np.arange(9)[:, None], 0))
+    vision.sense(0, Sensor(origin, head @ eye_in_head), truth, Tuning(ones, ones, distance, None, None), delay)
+    seen, line = delay.receive(1), geometry.unit(point - origin)
+    assert_allclose(seen.position, point, atol=1e-9)
+    # In squares of the blur. The error is that of the dither and of the rounding.
+    covariance, error = seen.covariance / blur**2, np.sqrt(1 / 4 + 1 / 12) * distance
+    depth, sideways = 0.05 * error, 0.12 * (np.radians(2.3) + each_to_polar(by_eye)[0]) * error
+    assert_allclose(geometry.rotate(covariance, line), depth[:, None] ** 2 * line, atol=1e-9)
+    assert_allclose(np.trace(covariance, axis1=1, axis2=2), depth**2 + 2 * sideways**2)
 
 
 @given(generators)
 def test_the_vision_space_inverts_and_attention_refines_it(rng):
-    attention = rng.uniform(1, 9, 9)
-    space, finer = (VisionSpace.at(attention + more, np.ones(9)) for more in (0, 1))
-    place = rng.uniform(0, 3, 9), rng.uniform(-3, 3, 9), rng.uniform(0.01, 500, 9)
-    assert_allclose(space.point(*space.locate(*place)), place)
-    assert (finer.ring_step < space.ring_step).all()
-    assert (finer.sectors > space.sectors).all()
-    assert (finer.band_step < space.band_step).all()
+    for attention, *place in rng.uniform((1, 0, -3, 0.01), (9, 3, 3, 500), (9, 4)):
+        assert_allclose(vision_space.point(*vision_space.locate(*place, attention, 1), attention, 1), place)
+        assert vision_space.ring_step(attention + 1, 1) < vision_space.ring_step(attention, 1)
+        assert vision_space.sectors(attention + 1, 1) > vision_space.sectors(attention, 1)
+        assert vision_space.band_step(attention + 1, 1) < vision_space.band_step(attention, 1)
 
 
 @given(generators)
