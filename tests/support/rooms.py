@@ -35,6 +35,8 @@ _PARTS = {
     "right thigh": (Joint.THIGH_R,),
 }
 _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
+_ON_THE_SPOT = ("face", "cheer", "despair", "point", "wave")
+_GIVING_SHARE = 0.4  # Of the rounds in which just one holds a cup.
 _SUIT_METRES = 0.13
 _SCALES = {"KayKit": 0.72}  # It is 2.5 m tall in its helmet.
 
@@ -209,7 +211,7 @@ def empty_room(scene, frames):
 
 
 def seeded_room(scene, seed, kinds=("Mannequin", "Mannequin"), samples=None, rounds=4):
-    """In each round both have a beat, at much the same time, and often at much the same place."""
+    """In each round both have a beat, at much the same time, and often at much the same place; or one gives."""
     random, room = np.random.default_rng(seed), empty_room(scene, rounds * BEAT_FRAMES + 50)
     places, seats = _furnish(room, random)
     for kind, x in zip(kinds, (-1.6, 1.6), strict=True):
@@ -217,24 +219,28 @@ def seeded_room(scene, seed, kinds=("Mannequin", "Mannequin"), samples=None, rou
     holds, sits = [False, False], [False, False]
     for number in range(1, rounds + 1):
         where, spot = places[random.integers(len(places))], (*random.choice((-1, 1), 2) * (1.4, 1.2), 0.0)
+        if sum(holds) == 1 and random.random() < _GIVING_SHARE:
+            giver = holds.index(True)
+            room.beat(giver, "give", number * BEAT_FRAMES, room.people[1 - giver])
+            holds, sits[giver] = holds[::-1], False
+            continue
         for person in range(2):
             frame = number * BEAT_FRAMES + random.integers(-8, 9)
             where = where if random.random() < 0.75 else places[random.integers(len(places))]
             handles = "put_down" if holds[person] else "pick_up"
-            others = ["stand" if sits[person] else "sit", "go_to", "meet", "face", "jump", "cheer", "despair"]
-            kind = handles if random.random() < 0.5 else str(random.choice(others + ["throw"] * holds[person]))
+            others = ["stand" if sits[person] else "sit"] * 2 + ["go_to", "meet", "jump", *_ON_THE_SPOT]
+            kind = handles if random.random() < 0.45 else str(random.choice(others + ["throw"] * holds[person]))
             target = {
                 "put_down": where,
                 "pick_up": lambda where=where: add_cup(scene, where()),
+                "point": where,
                 "sit": lambda person=person: seats[person],
-                "go_to": lambda spot=spot: spot,
-                "throw": lambda spot=spot: spot,
-                "meet": lambda person=person: room.people[1 - person],
-                "face": lambda person=person: room.people[1 - person],
+                **dict.fromkeys(("go_to", "throw"), lambda spot=spot: spot),
+                **dict.fromkeys(("meet", "face", "wave"), lambda person=person: room.people[1 - person]),
             }.get(kind, lambda: None)()
             room.beat(person, "go_to" if kind == "meet" else kind, frame, target)
             holds[person] = kind == "pick_up" or (holds[person] and kind not in ("put_down", "throw"))
-            sits[person] = kind == "sit" or (sits[person] and kind in ("face", "cheer", "despair"))
+            sits[person] = kind == "sit" or (sits[person] and kind in _ON_THE_SPOT)
     return room
 
 
