@@ -42,6 +42,7 @@ class Destination:
     extent: Any = 0.0  # How far what is at the goal may keep it off.
     facing: Any = unset_vector()  # A place to face in the end, in place of it.
     is_exact: Any = False  # It must stand on the very goal, however tight that is.
+    slack: Any = 0.0  # From so much short of the end, its task can do the rest.
     is_for_hands: Any = False
     passes: Any = False  # See `Task`, for both.
     is_rough: Any = False

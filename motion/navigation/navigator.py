@@ -119,7 +119,9 @@ class Navigator:
         to, trajectory, left = self.destination, self._locomotion.trajectory, self.metres_left / self._scale
         leeway = np.where(np.isnan(to.goal[:, 0]), _TURNED_RADIANS, _ARRIVED_RADIANS)
         turned = ~(np.abs(wrapped(self._facing - trajectory.heading)) > leeway)
-        stands = ((left < ARRIVED_METRES) | self._is_jostled) & turned & (length(trajectory.velocity) < _ARRIVED_SPEED)
+        slack = to.slack / self._scale
+        is_slow = length(trajectory.velocity) < _ARRIVED_SPEED + slack / _SETTLING_SECONDS / 2
+        stands = ((left < ARRIVED_METRES + slack) | self._is_jostled) & turned & is_slow
         is_final = np.array([not plan.is_provisional for plan in self._plans]) | np.isnan(to.goal[:, 0])
         return ~self.is_needed | (is_final & (self.problem == 0) & (stands | (to.passes & (left < _PASSED_METRES))))
 

@@ -1,7 +1,7 @@
 """Finding the edge of a thing from which to sit on it, by its shape alone. In metres; named lengths are an adult's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,6 +29,7 @@ _BACK_BEYOND_EDGE_METRES = 0.08
 _NEAR_BACK_METRES = 0.6
 _BACK_THICKNESS_METRES = 0.14  # From the hip joints to what it leans on.
 _TABLE_TOP_METRES = 0.45
+_TABLE_AHEAD_METRES = np.arange(0.0, 0.7, 0.02)
 _OPEN_DEPTH_SHARE = 0.65  # Of a seat with no back, how far on to it the pelvis may go.
 _PROBE_METRES = 0.1  # To each side, to square up to an edge.
 _MOST_SQUARING_RADIANS = np.radians(20)
@@ -48,6 +49,7 @@ class Seat:
     heading: float
     floor: float  # The height of the ground before it.
     depth: float  # How far behind the edge a pelvis can be.
+    room: float = np.inf  # How far before the edge a table begins.
 
 
 def find_seat(
@@ -74,7 +76,8 @@ def find_seat(
         centre = np.append(middle[:2], level)
         seat = survey.seat_at(centre, asked, toward)
         if isinstance(seat, Seat):
-            return seat if is_a_place else survey.moved_along(seat, taken)
+            seat = seat if is_a_place else survey.moved_along(seat, taken)
+            return replace(seat, room=survey.room_before(seat))
         problem = max(problem, seat)
     floor = survey.floor_at(middle[None])[0]
     if np.isnan(levels[0]) and top - floor > _LOWEST_METRES * scale:
@@ -153,6 +156,16 @@ class _Survey:
             if is_free and all(np.isfinite(self.level_at(one, one[2] + uneven, one[2] - uneven)) for one in sides):
                 return Seat(edge, seat.heading, seat.floor, seat.depth)
         return seat
+
+    def room_before(self, seat: Seat) -> float:
+        ahead, aside = _ways(seat.heading - np.array([0.0, np.pi / 2])) * self._scale
+        points = (
+            seat.edge + np.outer(_TABLE_AHEAD_METRES, ahead) + np.outer([-1, 0, 1], aside)[:, None] * _HALF_HIPS_METRES
+        )
+        top, bottom = (points + UP * one * self._scale for one in (_TABLE_TOP_METRES, _BACK_HEIGHTS_METRES[0]))
+        return float(
+            _TABLE_AHEAD_METRES[np.isfinite(self._cast(top, bottom)).any(axis=0)].min(initial=np.inf) * self._scale
+        )
 
     def _squared(self, centre: Floats, heading: float, distance: float) -> float:
         """The heading at right angles to the edge that lies that far that way."""

@@ -28,6 +28,7 @@ _HANGING_ARM_METRES = 0.04
 _KNEE_METRES = 0.16  # How far the toes of one who sits reach past its knees.
 _NO_HEADING_METRES = 0.3
 _A_STEP_OR_TWO_METRES = 0.7  # It does not turn round for a shorter way.
+_TURNING_IN_METRES = 1.2
 _EASY_TURN_RADIANS = 0.3  # It slows for a wider one.
 _SHARP_TURN_RADIANS = 1.7  # It waits for a wider one.
 _RUNNING_SPEED = 2.1
@@ -123,6 +124,9 @@ class Steering:
         onward = np.maximum(dot(locomotion.trajectory.velocity, way), 0.0) * self._tempo
         must_brake = (onward**2 > 2 * _HARD_BRAKING_SHARE * BRAKING * left) & (onward > _BRISK_SPEED * self._tempo)
         urgency = np.where((course.speed > _RUNNING_SPEED) | must_brake, _RUNNING_URGENCY, CALM)
+        # It turns in smartly where it has to edge, or it would swing wide into the seat.
+        is_turning_in = (course.edged > 0) & (left < course.edged + _TURNING_IN_METRES * size)
+        urgency = np.maximum(urgency, _DODGING_URGENCY * is_turning_in)
         self._steered_at[who], self._runs_on[who] = self._mechanics.now, course.passes[who]
         self._wish[who] = (way * (left > _NO_HEADING_METRES * size / 3)[:, None])[who]
         self._is_tight[who] = (course.is_tight & is_near)[who]

@@ -78,6 +78,11 @@ LEAST_PERCH = 0.07
 FLESH_GIVE = 0.004
 KNEE_SPLAY = 0.2
 HEEL_ROOM = 0.17  # From the edge to the ankles.
+LEAST_HEEL_ROOM = 0.1  # Where a table leaves no more.
+BELLY_ROOM = 0.06  # From a table, since a belly comes forward as the hips bend.
+BEHIND_A_TABLE = Table({0.0: 0.0, 0.3: 1.0})  # How far it keeps that room, by how far down it is.
+# The share of its leans, by how far the pelvis may come forward before the belly meets a table.
+TABLE_LEAN_SHARE = Table({0.05: 0.45, 0.3: 1.0})
 
 # Where the wrists rest.
 KNEE_SHARE = 0.85

@@ -29,6 +29,7 @@ from .skill import Plan, Progress, Situation, Status, TaskSkill, first_problem
 _CLOSING_UP_TIME = 0.9  # For the last steps, after it has arrived.
 _WAITING_TIME = 0.1  # That a timed one gives them on top of that.
 _HURRIED_SHARE = 0.65
+_SLIDING_IN = 0.3  # One who would be late takes so much more of its way as it goes down.
 _ASTRAY = 0.17  # A foot that is further from its place steps there.
 _STEP_TIME = 0.42
 _STILL_SPEED = 0.15
@@ -59,6 +60,7 @@ class _Fit:
     heading: float = 0.0
     heel: float = 0.0
     lift: float = 0.0  # Of feet that hang.
+    leeway: float = np.inf  # How far the pelvis can come forward before the belly meets a table.
 
 
 class Sit(TaskSkill):
@@ -70,6 +72,7 @@ class Sit(TaskSkill):
         self._fits: dict[tuple[int, int], _Fit] = {}  # By priority and row.
         self._meets_at = np.full(mechanics.agents, -np.inf)  # In seconds.
         self._moved_at = np.full(mechanics.agents, -np.inf)
+        self._leeway = np.full(mechanics.agents, np.inf)  # Of the seat that each is on.
         self._own: Pose | None = None
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
@@ -106,7 +109,7 @@ class Sit(TaskSkill):
             spare_seconds=_CLOSING_UP_TIME * tempo,
             looks=task.is_timed & (length(stand[:, :2] - locomotion.place) > _IN_VIEW * scale),
         )
-        return plan, Destination(stand, facing=facing, is_exact=True)
+        return plan, Destination(stand, facing=facing, is_exact=True, slack=_SLIDING_IN * scale * is_overdue)
 
     def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
         problem = np.zeros(len(who), int)
@@ -139,7 +142,8 @@ class Sit(TaskSkill):
             self._take_over(theirs, situation.solids)
         rig.leave_posture(rows)
         for row in rows.tolist():
-            _stand_up(rig.move(np.array([row]), pace=pace[row]), ~rig.holding[row])
+            _stand_up(rig.move(np.array([row]), pace=pace[row]), ~rig.holding[row], self._leeway[row])
+        self._leeway[rows] = np.inf
 
     def needs(self) -> Bools:
         return self._rig.holds_posture[:, None] & mask_of(Part.LEGS)
@@ -206,9 +210,12 @@ class Sit(TaskSkill):
         # The pelvis rides as much higher, so that thigh and seat only touch.
         eased = inset * np.tan(np.radians(np.maximum(slope, 0.0)))
         pelvis = seat.edge - ahead * inset + UP * (flesh + eased) * scale
-        stand = (seat.edge + ahead * max(ankles - inset, sitting.HEEL_ROOM)) * (1 - UP) + UP * seat.floor
+        room = (seat.room - self._mechanics.figure.front[row]) / scale
+        heels = max(min(max(ankles - inset, sitting.HEEL_ROOM), room), sitting.LEAST_HEEL_ROOM)
+        stand = (seat.edge + ahead * heels) * (1 - UP) + UP * seat.floor
         problem = Problem.SEAT_TOO_HIGH * bool(height > sitting.HIGHEST_PELVIS)
-        return _Fit(target, now, Problem(problem), pelvis, stand, seat.heading, float(heel), float(lift))
+        leeway = max(room + inset - sitting.BELLY_ROOM, 0.0)
+        return _Fit(target, now, Problem(problem), pelvis, stand, seat.heading, float(heel), float(lift), float(leeway))
 
     def _sit_down(self, rows: Ints, fit: _Fit, facing: Floats, pace: float, solids: Solids | None) -> None:
         rig = self._rig
@@ -220,16 +227,17 @@ class Sit(TaskSkill):
         posture = StancePose(*(np.array([getattr(sitting.SEATED, one.name)], float) for one in fields(StancePose)))
         rig.hold_posture(rows, replace(posture, pelvis=seated, bend=bend, heel=np.array([fit.heel])))
 
-        standing = move.value(control.PELVIS)
+        standing, self._leeway[rows] = move.value(control.PELVIS), fit.leeway
         path = sitting.HITCH if fit.lift else sitting.DESCENT
-        keys = [(one.time, _between(standing, seated, one)) for one in path.pelvis]
+        keys = [(one.time, _between(standing, seated, one, fit.leeway)) for one in path.pelvis]
         if fit.lift:
             keys[-1][1][:, 2] = np.maximum(keys[-1][1][:, 2], seated[:, 2] + sitting.HITCH_CLEARANCE)
         landing = (sitting.CONTACT_TIME, seated + UP * sitting.FLESH_GIVE, -UP * sitting.CONTACT_SPEED)
         move.key(control.PELVIS, *keys, landing, (sitting.CONTACT_TIME + sitting.SINKING_TIME, seated))
+        leans = _lessened(sitting.SITTING_DOWN, sitting.TABLE_LEAN_SHARE(fit.leeway))
         play(
             move,
-            (*sitting.SITTING_DOWN, KeyPose(sitting.SETTLED_TIME, turn=sitting.SEATED.turn, bend=Angles(*bend[0]))),
+            (*leans, KeyPose(sitting.SETTLED_TIME, turn=sitting.SEATED.turn, bend=Angles(*bend[0]))),
         )
         move.key(control.FOOT_YIELDS, (sitting.SINKING_TIME, 0.0))
         move.key(control.SPLAY, (sitting.CONTACT_TIME, sitting.KNEE_SPLAY))
@@ -297,14 +305,14 @@ def _close_up(move: Move, stand: Floats, hip: Floats) -> None:
             start += _STEP_TIME
 
 
-def _stand_up(move: Move, is_free: Bools) -> None:
+def _stand_up(move: Move, is_free: Bools, leeway: float) -> None:
     seated, feet = move.value(control.PELVIS), move.value(control.FOOT_TARGET.ravel()).reshape(-1, 2, 3)
     standing = (
         feet.mean(axis=1) * (1 - UP)
         + UP * (STANDING_HEIGHT + move.value(control.FOOT_GROUND[:, 0]).mean(axis=1))[:, None]
     )
     path = sitting.SLIDING_OFF if feet[..., 2].max() > sitting.HITCH_CLEARANCE else sitting.ASCENT
-    keys = [(one.time, _between(standing, seated, one)) for one in path.pelvis]
+    keys = [(one.time, _between(standing, seated, one, leeway)) for one in path.pelvis]
     move.key(control.PELVIS, *keys, (sitting.RISEN_TIME, standing))
     # The hands go along with the thighs, which would rise through them.
     rests = move.value(control.PROP.ravel())
@@ -312,7 +320,7 @@ def _stand_up(move: Move, is_free: Bools) -> None:
     rests[:, ::3] += SIDES * sitting.HANDS_APART((standing - seated)[:, 2:])
     move.key(control.PROP, *((time, rests + np.tile(rise, 2)) for time, rise in rises))
     share = sitting.RISING_LEAN_SHARE((standing - seated)[:, 2:])
-    play(move, tuple(replace(one, turn=share * one.turn, bend=share * one.bend) for one in sitting.STANDING_UP))
+    play(move, _lessened(sitting.STANDING_UP, np.minimum(share, sitting.TABLE_LEAN_SHARE(leeway))))
     for side in np.flatnonzero(is_free):
         move.key(control.HAND[side], *((time, both(hand).reshape(2, -1)[side]) for time, hand in sitting.RISING_HANDS))
     for channels in (control.FOOT_TARGET[:, 2], control.HEEL):
@@ -332,5 +340,12 @@ def _stand_up(move: Move, is_free: Bools) -> None:
     )
 
 
-def _between(standing: Floats, seated: Floats, waypoint: sitting.Waypoint) -> Floats:
-    return standing + (seated - standing) * [waypoint.back, waypoint.back, waypoint.down]
+def _lessened(leans: tuple[KeyPose, ...], share: Floats) -> tuple[KeyPose, ...]:
+    return tuple(replace(one, turn=np.multiply(share, one.turn), bend=np.multiply(share, one.bend)) for one in leans)
+
+
+def _between(standing: Floats, seated: Floats, waypoint: sitting.Waypoint, leeway: float) -> Floats:
+    """The lower it is, the more it keeps within its `leeway`."""
+    pelvis = standing + (seated - standing) * [waypoint.back, waypoint.back, waypoint.down]
+    pelvis[:, 1] -= np.maximum(pelvis[:, 1] - seated[:, 1] - leeway, 0.0) * sitting.BEHIND_A_TABLE(waypoint.down)
+    return pelvis
