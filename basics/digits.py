@@ -16,6 +16,7 @@ from .geometry import about, angle_between, arctan2, cross, dot, reject, rotate,
 THUMB = 0
 _MIRRORS = np.array([[-1.0], [1.0]])
 THUMBWARD, ALONG, PALMWARD = np.eye(3)
+FIST = np.radians([(0, 12, 30, 40), *[(0, 70, 85, 55)] * 4])  # What a full grip adds to each angle.
 _THUMB_INWARD_RADIANS = np.radians(25)  # Its outer joints bend toward the fingers, and so far round toward the palm.
 
 

@@ -112,6 +112,10 @@ class Controller:
     def minds_touch(self) -> Bools:
         return self._keep_out.minds & self._shares.any(axis=1)
 
+    @property
+    def hands_to_stop(self) -> tuple[Floats, Bools]:
+        return self._keep_out.hands(self._shares)
+
     def feel(self, near: Closeness | None) -> None:
         """At each decision."""
         self._keep_out.feel(near, self._shares)

@@ -29,6 +29,7 @@ from ..perception.mind import Mind
 from .additive_pose import AdditivePose, pose_between
 from .casting import Cast
 from .decks import Decks
+from .hand_stops import HandStops
 from .offering import Encounters
 from .physics.flight import DRAG
 from .scene.source import ARMS, BODY, GAZE, SceneSample, SceneSource, as_keyed
@@ -86,6 +87,8 @@ class Acting:
         ]
         self._decks = Decks(body, moved[:, Part.LEGS], first)
         self.wayfinding, self._touching = Wayfinding(setup), Touching(setup)
+        # Nobody looks at the hands in a batch of trials.
+        self._hand_stops = HandStops(body) if self._batches and not setup.apart else None
         self.cast = Cast(setup, [(batch.rows, batch.actor) for batch in self._batches])
         # The gaze turns the spine after the hands are placed, so it may share only a spine that they never need.
         spine_is_free = ~(acts & np.array([bool(one.takes) for one in traits]))
@@ -208,11 +211,22 @@ class Acting:
                 batch.controller.keep_ties(posed, batch.own_in(self._decks.carried(tick, sample)), plays)
                 assign(pose, batch.rows, posed)
 
+    def stop_hands(self, pose: Pose, sample: SceneSample) -> None:
+        """After the grips, in place."""
+        if self._hand_stops:
+            self._hand_stops.stop(pose, self.intent.reaching, sample.influence[:, ARMS])
+
     def _feel(self, pose: Pose, sample: SceneSample) -> None:
         minds = np.zeros(len(pose.position), bool)
         for batch in self._batches:
             minds[batch.rows] = batch.controller.minds_touch
-        near = self._touching.feel(pose, sample, minds, self.wayfinding.traffic.drift)
+        near = self._touching.feel(pose, sample, minds, drift := self.wayfinding.traffic.drift)
+        if self._hand_stops:
+            freedom, is_busy = np.zeros((len(minds), 2)), np.zeros((len(minds), 2), bool)
+            for batch in self._batches:
+                freedom[batch.rows], is_busy[batch.rows] = batch.controller.hands_to_stop
+            hands = freedom * self._touching.feels[:, None], is_busy
+            self._hand_stops.feel(pose, near, sample.surfaces, sample.age, drift, hands)
         for batch in self._batches:
             batch.controller.feel(near and select(near, batch.rows))
 

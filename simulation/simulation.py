@@ -115,6 +115,7 @@ class Simulation:
             self.pose, intent = self._grips.step(self.tick, sample, boxes, self.pose, intent)
             if self._grips.layers and sample.own_bases is not None:
                 self.acting.layers = tuple(sorted(self.acting.layers + self._grips.layers, key=lambda one: one.row))
+        self.acting.stop_hands(self.pose, sample)
         self.world.step(self.tick, sample, before if self.tick else self.pose, self.pose, intent)
         self.director.note_moves(sample, self.world)
         self.senses.collect(self.world)

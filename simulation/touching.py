@@ -18,7 +18,7 @@ _FELT_METRES = 0.08
 _FELT_SECONDS = 0.2
 _SLIPPING_SECONDS = 0.16
 _NEAREST_SHARE = 0.7  # Of the way between two, past which the side that they will pass on is not known.
-_CUT_SPEED = 12.0  # What goes faster has jumped.
+CUT_SPEED = 12.0  # What goes faster has jumped.
 _PROJECTIONS = 3
 _MOST_TRIANGLES = 24  # For each piece: the nearest to its middle.
 # A trunk or head gives way only to another, and an arm to anything.
@@ -30,19 +30,19 @@ class Touching:
         body = setup.body
         self._figure, self._are_apart = Figure(body), setup.apart
         self._is_solid, self._size = body.has_legs, np.maximum(body.size, self._figure.crown / body.stature * body.size)
-        self._feels = body.has_legs & ~np.array([one.keeps_goal for one in setup.traits])
+        self.feels = body.has_legs & ~np.array([one.keeps_goal for one in setup.traits])
         self._last: Floats = np.full((len(body.rest), len(Piece), 3), np.nan)
 
     def feel(self, pose: Pose, sample: SceneSample, minds: Bools, drift: Floats) -> Closeness | None:
         """At each decision, for those that `mind`. None if nothing is near any. `drift` is as in `Traffic`."""
-        feels, solids = self._feels & minds, sample.surfaces
+        feels, solids = self.feels & minds, sample.surfaces
         pairs = self._pairs(pose.position[:, Joint.HIPS], feels)
         if not (len(pairs[0]) or (solids and feels.any())):
             self._last[:] = np.nan
             return None
         boxes = self._figure.posed(pose)
         velocity = np.nan_to_num(boxes.middle - self._last) / DECISION
-        velocity = np.where(length(velocity)[..., None] < _CUT_SPEED, velocity, drift[:, None])
+        velocity = np.where(length(velocity)[..., None] < CUT_SPEED, velocity, drift[:, None])
         self._last, near = boxes.middle, Closeness.nothing(len(feels), FEELING.stop)
         ahead = _FELT_METRES * self._size[:, None] + length(velocity - drift[:, None]) * _FELT_SECONDS
         if len(pairs[0]):
@@ -84,7 +84,7 @@ def _meet_bystanders(
     boxes = Boxes(movers.centre[rows], frames, half - rounding[:, None], 0 * rounding, rounding)
     mine, theirs = np.nonzero(boxes.gap_to(own.middle[:, None]) < (own.reach + ahead)[:, None])
     coming = movers.velocity[rows[theirs]]
-    closing = velocity[mine] - coming * (length(coming) < _CUT_SPEED)[:, None]
+    closing = velocity[mine] - coming * (length(coming) < CUT_SPEED)[:, None]
     _meet_boxes(near, agent[mine], piece[mine], select(own, mine), select(boxes, theirs), closing)
 
 
@@ -108,20 +108,25 @@ def _meet_boxes(near: Closeness, agent: Ints, piece: Ints, own: Boxes, theirs: B
     _note(near, PERSON, agent, piece, length(soon) - radius, unit(soon), here, 0 * velocity)
 
 
+def nearest_triangles(solids: Solids, middle: Floats, reach: Floats) -> tuple[Ints, Floats, Floats]:
+    """The nearest few in each sphere (n,): its row (T,), the corners (T, 3, 3), and the point nearest to its middle."""
+    row, corners = solids.triangles_near(middle, reach)
+    if not len(row):
+        return row, corners, middle[:0]
+    there = closest_on_triangle(middle[row], corners)
+    away = length(there - middle[row])
+    order = np.lexsort([away, row])
+    rank = np.arange(len(row)) - np.searchsorted(row[order], row[order])
+    kept = order[(rank < _MOST_TRIANGLES) & (away < reach[row])[order]]
+    return row[kept], corners[kept], there[kept]
+
+
 def _meet_things(
     near: Closeness, agent: Ints, piece: Ints, own: Boxes, velocity: Floats, ahead: Floats, solids: Solids
 ) -> None:
-    row, corners = solids.triangles_near(own.middle, own.reach + ahead)
+    row, corners, there = nearest_triangles(solids, own.middle, own.reach + ahead)
     if not len(row):
         return
-    there = closest_on_triangle(own.middle[row], corners)
-    away = length(there - own.middle[row])
-    order = np.lexsort([away, row])
-    rank = np.arange(len(row)) - np.searchsorted(row[order], row[order])
-    kept = order[(rank < _MOST_TRIANGLES) & (away < (own.reach + ahead)[row])[order]]
-    if not len(kept):
-        return
-    row, corners, there = row[kept], corners[kept], there[kept]
     boxes = select(own, row)
     for _ in range(_PROJECTIONS - 1):
         there = closest_on_triangle(boxes.nearest_in_core(there), corners)

@@ -66,6 +66,13 @@ class KeepOut:
         """(A,) One who goes for a ball, or is getting up, takes the knock."""
         return ~self._mechanics.charges & (self._mechanics.rig.claims.owner[:, Part.LEGS] < Movement.KICK)
 
+    def hands(self, weight: Floats) -> tuple[Floats, Bools]:
+        """(A, 2) How far a thing may stop each, and whether it does more than hang, and so may meet its own body."""
+        rig = self._mechanics.rig
+        is_busy = (rig.claims.owner[:, ARMS] > Movement.POSTURE) | rig.holding | self._shown.any(axis=-1)
+        is_busy |= rig.controls[:, REACH[:, 0]] > 0
+        return weight[:, ARMS] * (1 - rig.controls[:, HOLD]) * (self.minds & ~rig.has_hold_with_both)[:, None], is_busy
+
     def feel(self, near: Closeness | None, weight: Floats) -> None:
         """At a decision. `weight` (A, PARTS) is how far each part is ours."""
         if self._is_at_work:
@@ -119,9 +126,10 @@ class KeepOut:
         home = unit((pose.position[:, None, None, Joint.HIPS] - point) * (1 - UP))
         outward = unit(outward + home * np.abs(outward[..., 2:]) * _DRAWING_BACK_SHARE)
         pivot = pose.position[:, Joint.SPINE : Joint.NECK].mean(axis=1)[:, None, None]
-        torque = (
-            cross(point - pivot, outward) @ pose.rotation[:, None, Joint.SPINE] * _BENDS_WITH_THE_BACK[:, None, None]
-        )
+        # What is under the pivot goes with the hips, and does not swing back as the chest comes forward.
+        spine, lever = pose.rotation[:, None, None, Joint.SPINE, :, 2], point - pivot
+        lever -= spine * np.minimum(dot(lever, spine), 0.0)[..., None]
+        torque = cross(lever, outward) @ pose.rotation[:, None, Joint.SPINE] * _BENDS_WITH_THE_BACK[:, None, None]
         # How far each way of yielding opens each gap.
         shift = turned_by(outward[..., :2], -rig.root.heading[:, None, None])
         shift *= (weight[:, Part.LEGS] * ~is_seated)[:, None, None, None]

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....basics.arrays import Floats
+from ....basics.digits import FIST, THUMB
 from ....basics.geometry import FORWARD, UP, angle_between, cross, dot, length, reject, unit
 from ....motion.body.standard_body import DIGITS
 from ..armature.bones import NO_BONE, Bones
 from .hints import hint_of
 from .rigify import is_rigify, rigify_fingers
 
-# How far each joint bends in a fist.
-_FINGER_CURL_RADIANS = np.radians([70.0, 85.0, 55.0])
-_THUMB_CURL_RADIANS = np.radians([12.0, 30.0, 40.0])
 _HAND_PER_FOREARM = 0.74
 
 
@@ -54,10 +52,10 @@ def find_hand(bones: Bones, heads: Floats, hand: int, forearm: Floats, side: flo
 
     curls: dict[int, Floats] = {}
     for chain in fingers:
-        curls |= dict(zip(chain, _FINGER_CURL_RADIANS[:, None] * cross(along, palm), strict=False))
+        curls |= dict(zip(chain, FIST[-1, 1:, None] * cross(along, palm), strict=False))
     if len(thumb) > 1:
         axis = unit(cross(heads[thumb[-1]] - heads[thumb[0]], palm - 0.8 * thumbward))
-        curls |= dict(zip(thumb, _THUMB_CURL_RADIANS[:, None] * axis, strict=False))
+        curls |= dict(zip(thumb, FIST[THUMB, 1:, None] * axis, strict=False))
     frame = np.array([thumbward, along, palm]) / length(fingertip)
     chains = [thumb, *_in_order(fingers, dot(heads, thumbward))]
     digits = [
