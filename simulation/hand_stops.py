@@ -49,7 +49,7 @@ class HandStops:
         self._figure, self._arms, self._size = Figure(body), Limbs.arms(body), body.size
         self._digits, self._length = Digits.of(body.digits, body.digit_joints), length(body.fingertip)[..., None]
         self._frames = inverse(hand_frames(body.fingertip, body.palm)) * self._length[..., None]
-        self._has_fingers = body.digit_joints[..., THUMB + 1 :].any(axis=-1)
+        self._has_fingers: Bools = body.digit_joints[..., THUMB + 1 :].max(axis=-1) > 0
         box = self._figure.at_rest[:, HAND_PIECES]
         half = box.half + box.rounding[..., None] + box.corner[..., None] * (1.0, 1.0, 0.0)
         inside = (np.maximum(half - box.thickness[..., None], 0.0)[:, :, None] * _IN_THE_BOX) @ inverse(box.frame)
@@ -62,7 +62,8 @@ class HandStops:
         self._radii = np.concatenate([radii, _WRIST_SHARE * self._length], axis=-1)
         self._push = Spring(np.zeros((agents, 2, 3)), half_life=_RETURNING_HALF_LIFE)
         self._last = np.zeros(self._centres.shape)  # In the world.
-        self._freedom, self._drift = np.zeros((agents, 2)), np.zeros((agents, 3))
+        self._freedom: Floats = np.zeros((agents, 2))
+        self._drift: Floats = np.zeros((agents, 3))
         self._is_watched, self._minds_itself = np.zeros((2, agents, 2), bool)
         self._hand: Ints = np.zeros(0, int)  # Of each triangle, among those that are watched.
         self._corners: Floats = np.zeros((0, 3, 3))
@@ -90,11 +91,11 @@ class HandStops:
         self._hand, self._corners = self._hand[:0], self._corners[:0]
         if not self._is_watched.any():
             return
-        key = agent, _ = np.nonzero(self._is_watched)
+        key = agent, side = np.nonzero(self._is_watched)
         digits = select(self._digits, key)
         points = digits.posed(digits.at_rest + pose.fingers[key] + pose.grip[key][:, None, None] * FIST)[0]
         shaped = points[:, _DIGIT, _JOINT] @ self._frames[key]
-        self._centres[(*key, slice(-1))] = np.where(
+        self._centres[agent, side, :-1] = np.where(
             self._has_fingers[key][:, None, None], shaped, self._centres[key][:, :-1]
         )
         self._last[key] = last = self._spheres(pose, key)

@@ -234,7 +234,7 @@ class Sit(TaskSkill):
             keys[-1][1][:, 2] = np.maximum(keys[-1][1][:, 2], seated[:, 2] + sitting.HITCH_CLEARANCE)
         landing = (sitting.CONTACT_TIME, seated + UP * sitting.FLESH_GIVE, -UP * sitting.CONTACT_SPEED)
         move.key(control.PELVIS, *keys, landing, (sitting.CONTACT_TIME + sitting.SINKING_TIME, seated))
-        leans = _lessened(sitting.SITTING_DOWN, sitting.TABLE_LEAN_SHARE(fit.leeway))
+        leans = _lessened(sitting.SITTING_DOWN, sitting.TABLE_LEAN_SHARE(np.array(fit.leeway)))
         play(
             move,
             (*leans, KeyPose(sitting.SETTLED_TIME, turn=sitting.SEATED.turn, bend=Angles(*bend[0]))),
@@ -320,7 +320,7 @@ def _stand_up(move: Move, is_free: Bools, leeway: float) -> None:
     rests[:, ::3] += SIDES * sitting.HANDS_APART((standing - seated)[:, 2:])
     move.key(control.PROP, *((time, rests + np.tile(rise, 2)) for time, rise in rises))
     share = sitting.RISING_LEAN_SHARE((standing - seated)[:, 2:])
-    play(move, _lessened(sitting.STANDING_UP, np.minimum(share, sitting.TABLE_LEAN_SHARE(leeway))))
+    play(move, _lessened(sitting.STANDING_UP, np.minimum(share, sitting.TABLE_LEAN_SHARE(np.array(leeway)))))
     for side in np.flatnonzero(is_free):
         move.key(control.HAND[side], *((time, both(hand).reshape(2, -1)[side]) for time, hand in sitting.RISING_HANDS))
     for channels in (control.FOOT_TARGET[:, 2], control.HEEL):
@@ -341,11 +341,13 @@ def _stand_up(move: Move, is_free: Bools, leeway: float) -> None:
 
 
 def _lessened(leans: tuple[KeyPose, ...], share: Floats) -> tuple[KeyPose, ...]:
-    return tuple(replace(one, turn=np.multiply(share, one.turn), bend=np.multiply(share, one.bend)) for one in leans)
+    return tuple(replace(one, turn=share * np.array(one.turn), bend=share * np.array(one.bend)) for one in leans)
 
 
 def _between(standing: Floats, seated: Floats, waypoint: sitting.Waypoint, leeway: float) -> Floats:
     """The lower it is, the more it keeps within its `leeway`."""
     pelvis = standing + (seated - standing) * [waypoint.back, waypoint.back, waypoint.down]
-    pelvis[:, 1] -= np.maximum(pelvis[:, 1] - seated[:, 1] - leeway, 0.0) * sitting.BEHIND_A_TABLE(waypoint.down)
+    pelvis[:, 1] -= np.maximum(pelvis[:, 1] - seated[:, 1] - leeway, 0.0) * sitting.BEHIND_A_TABLE(
+        np.array(waypoint.down)
+    )
     return pelvis
