@@ -8,7 +8,7 @@ from typing import Any
 
 # pytest also loads this file as a plain module.
 if __package__:
-    import_module(".compiled", __name__).choose()
+    import_module(".basics.compiled", __name__).choose()
 
 
 def register() -> None:

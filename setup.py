@@ -10,13 +10,13 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, PlatformError
 
-compiled = SimpleNamespace(**run_path("compiled.py"))
 translation = SimpleNamespace(**run_path("cli/translation.py"))
+compiled = translation.compiled
 
 
 class BuildCore(build_ext):
     def run(self) -> None:
-        stamp = (compiled.ROOT if self.inplace else Path(self.build_lib, translation.PACKAGE)) / compiled.STAMP
+        stamp = (compiled.ROOT if self.inplace else Path(self.build_lib, compiled.PACKAGE)) / compiled.STAMP
         digest = compiled.digest()
         if stamp.exists() and stamp.read_text(encoding="ascii") == digest:
             return
@@ -39,7 +39,7 @@ class BuildCore(build_ext):
 
 
 setup(
-    ext_modules=translation.translate(compiled.ROOT, compiled.sources(), compiled.declarations(), Path("build/core")),
+    ext_modules=translation.translate(Path("build/core")),
     cmdclass={"build_ext": BuildCore},
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from ..basics import compiled
 from ..basics.errors import AvaError
 from ..basics.progress import STOP_SIGNALS
 
@@ -31,6 +32,8 @@ def run(words: Sequence[str]) -> int:
     """The exit status."""
     # Importing only the command that was asked for starts it sooner.
     arguments = make_parser(words[:1] if words and words[0] in COMMANDS else COMMANDS).parse_args(words)
+    if compiled.notice and arguments.command != "package":
+        print(f"ava: {compiled.notice}", file=sys.stderr)
     try:
         arguments.run(arguments)
     except AvaError as error:

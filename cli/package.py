@@ -1,9 +1,8 @@
-"""`ava package`: a zip for each platform that carries filterpy and SciPy, and a small one for any that does not."""
+"""`ava package`: a zip for each platform with the compiled core, filterpy and SciPy, and a small one for any."""
 
 import argparse
 import platform
 import shutil
-import subprocess
 import sys
 import tempfile
 import tomllib
@@ -15,6 +14,8 @@ import tomli_w
 
 from ..basics.errors import AvaError
 from ..files.output import check_folder, write_whole
+from .binaries import add_binaries
+from .programs import run_python
 
 SUMMARY = "Build the extension's zip for this platform, or for others"
 
@@ -27,7 +28,7 @@ PLATFORMS = {
 }
 ANY = "any"
 # Pure Python, and in every zip, each with the holder of its copyright.
-_LIBRARIES = {"tomli-w==1.2.0": "2021 Taneli Hukkinen", "cython==3.3.2": "2007 The Cython developers"}
+_LIBRARIES = {"tomli-w==1.2.0": "2021 Taneli Hukkinen"}
 _FILTERPY = "filterpy==2.0.0"
 # By Python version: Blender 4.2 to 5.0 have 3.11 and a NumPy too old for the latest SciPy.
 _SCIPY = {"3.11": "scipy==1.15.3", "3.13": "scipy==1.18.1"}
@@ -42,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--platform",
         choices=[*PLATFORMS, "all", ANY],
         action="append",
-        help="'all' is each of those named, and 'any' one small zip without SciPy. May be repeated (default: this one)",
+        help="'all' is each of those, and 'any' a slower zip with no binary. May be repeated (default: this one)",
     )
 
 
@@ -81,10 +82,14 @@ def _build(builder: Path, name: str, folder: Path) -> Path:
     with tempfile.TemporaryDirectory() as temporary:
         stage, built = Path(temporary) / "stage", Path(temporary) / "built.zip"
         _copy_source(stage, facts["build"]["paths_exclude_pattern"])
+        if name != ANY:
+            add_binaries(stage, name)
         manifest = _with_wheels(facts, name, _fetch_wheels(name, stage / "wheels"))
         (stage / _MANIFEST).write_text(tomli_w.dumps(manifest), encoding="utf-8")
-        _python("Blender could not build the zip", builder, "build", "--source-dir", stage, "--output-filepath", built)
-        _python("Blender's validator refused the zip", builder, "validate", built)
+        run_python(
+            "Blender could not build the zip", builder, "build", "--source-dir", stage, "--output-filepath", built
+        )
+        run_python("Blender's validator refused the zip", builder, "validate", built)
         write_whole(path, built.read_bytes())
     return path
 
@@ -109,15 +114,9 @@ def _copy_source(stage: Path, excluded: list[str]) -> None:
 def _fetch_wheels(name: str, folder: Path) -> list[Path]:
     failure = "pip could not fetch the wheels. Check the network, and pip's settings"
     download: list[str | Path] = ["-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--dest", folder]
-    _python(failure, *download, f"--platform={ANY}", *_LIBRARIES)
+    run_python(failure, *download, f"--platform={ANY}", *_LIBRARIES)
     if name != ANY:
         download += [f"--platform={tag}" for tag in PLATFORMS[name]]
         for version, scipy in _SCIPY.items():
-            _python(failure, *download, f"--python-version={version}", scipy, _FILTERPY)
+            run_python(failure, *download, f"--python-version={version}", scipy, _FILTERPY)
     return sorted(folder.glob("*.whl"))
-
-
-def _python(failure: str, *words: str | Path) -> None:
-    done = subprocess.run([sys.executable, "-X", "utf8", *words], capture_output=True, encoding="utf-8")
-    if done.returncode:
-        raise AvaError(f"{failure}:\n{(done.stderr or done.stdout).strip()[-1500:]}")

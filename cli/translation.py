@@ -1,16 +1,22 @@
-"""From the core's Python to C++, by Cython. setup.py runs this file by its path, so it imports nothing of ours."""
+"""From the core's Python to C++, by Cython. It is run by its path, where the package may not be installed.
+
+python translation.py FOLDER    Writes the C++ there, and prints the compiler's options
+"""
 
 import os
 import sys
 from pathlib import Path
+from runpy import run_path
+from types import SimpleNamespace
 from typing import Any
 
 from Cython.Build import cythonize
 from Cython.Compiler.ExprNodes import BinopNode
 from setuptools import Extension
 
-PACKAGE = "ava_perception"
-MACROS = [("Py_LIMITED_API", "0x030B0000")]  # One binary serves Python 3.11 and all that follow.
+compiled = SimpleNamespace(**run_path(str(Path(__file__).resolve().parents[1] / "basics/compiled.py")))
+
+_STABLE_ABI = ("Py_LIMITED_API", "0x030B0000")  # One binary serves Python 3.11 and all that follow.
 # A fused multiply and add would round otherwise than the source does.
 GCC_OPTIONS = ["-std=c++17", "-O1", "-g0", "-ffp-contract=off", "-fno-exceptions", "-fvisibility=hidden"]
 _DIRECTIVES = {"language_level": 3, "infer_types": True}
@@ -23,25 +29,25 @@ def _type_of_operation(node: Any, left: Any, right: Any, scope: Any) -> Any:
     return values[-1] if values else _type_of_plain_operation(node, left, right, scope)
 
 
-def translate(root: Path, sources: list[Path], declarations: list[Path], folder: Path) -> list[Any]:
-    """An `Extension` for each source, whose C++ is in `folder`. Only what has changed is translated again."""
+def translate(folder: Path) -> list[Any]:
+    """An `Extension` for each module, whose C++ is in `folder`. Only what has changed is translated again."""
     # Cython finds a module by its folders' names, and a checkout may have any name.
-    package = folder / PACKAGE
-    for path in (*sources, *declarations):
-        relative = path.relative_to(root)
+    package = folder / compiled.PACKAGE
+    for path in (*compiled.sources(), *compiled.declarations()):
+        relative = path.relative_to(compiled.ROOT)
         for parent in relative.parents:
             _write_if_changed(package / parent / "__init__.py", b"")
         _write_if_changed(package / relative, path.read_bytes())
     extensions = [
         Extension(
-            ".".join((PACKAGE, *source.relative_to(root).with_suffix("").parts)),
-            [str(package / source.relative_to(root))],
+            ".".join((compiled.PACKAGE, *relative.with_suffix("").parts)),
+            [str(package / relative)],
             language="c++",
             include_dirs=[str(package / "basics")],
-            define_macros=list(MACROS),
+            define_macros=[_STABLE_ABI],
             py_limited_api=True,
         )
-        for source in sources
+        for relative in (source.relative_to(compiled.ROOT) for source in compiled.sources())
     ]
     BinopNode.result_type = _type_of_operation  # type: ignore[method-assign]
     return cythonize(  # type: ignore[no-untyped-call]
@@ -58,3 +64,10 @@ def _write_if_changed(path: Path, content: bytes) -> None:
     if not path.exists() or path.read_bytes() != content:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
+
+
+if __name__ == "__main__":
+    # A binary names its source in tracebacks, and so must not be given this machine's path to it.
+    os.chdir(sys.argv[1])
+    translate(Path())
+    print(*GCC_OPTIONS, "-fno-threadsafe-statics", "-DNDEBUG", "-D{}={}".format(*_STABLE_ABI))

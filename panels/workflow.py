@@ -4,6 +4,7 @@ from typing import Any
 
 from bpy.types import Panel
 
+from ..basics import compiled
 from ..blender import rig
 from ..blender.bake.kept import kept_takes
 from ..blender.data.members import agents_in, is_agent, is_stimulus, stimuli_in, stored
@@ -37,6 +38,8 @@ class AVA_PT_workflow(Sidebar, Panel):
         if baked:
             row.operator("ava.go_live", icon="PLAY")
         layout.operator("ava.export_clips", text="Export Keeper Clips...", icon="EXPORT")
+        if compiled.notice:
+            wrapped(layout.box(), compiled.notice, context, "TIME")
 
 
 class _Folded(Sidebar, Panel):

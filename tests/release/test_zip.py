@@ -9,8 +9,8 @@ from pathlib import Path
 
 from support.scenes import ava, run_script
 
-# Debian's Blender has no charset-normalizer.
-NOT_IN_BLENDER = ("scipy", "filterpy", "matplotlib", "tomli_w", "tqdm", "charset", "ava_perception", "__editable__")
+# Debian's Blender has no charset-normalizer, and no Cython.
+NOT_IN_BLENDER = ("scipy", "filterpy", "matplotlib", "tomli_w", "tqdm", "charset", "cython", "ava_", "__editable__")
 IN_BLENDER = ("numpy", "requests", "charset", "urllib3", "idna", "certifi", "zstandard", "cython", "cattrs")
 INSTALL = """
     import importlib, importlib.util, sys
@@ -36,6 +36,12 @@ INSTALL = """
     scene.frame_set(24)
     assert rig.pose.bones["head"].matrix_basis.to_quaternion().angle > 0.1
     print("filterpy from", getattr(sys.modules.get("filterpy.kalman"), "__file__", "nowhere"))
+    print("Notice:", sys.modules[name + ".basics.compiled"].notice)
+    print("Solved by", sys.modules[name + ".motion.body.curves"].__file__.rpartition("/")[2])
+    assert not [module for module in sys.modules if module.startswith("ava_perception")]
+    bpy.ops.extensions.package_install_files(filepath=sys.argv[2], repo="user_default", enable_on_install=True)
+    bpy.ops.ava.bake()
+    print("Installed again:", sys.modules[name + ".basics.compiled"].notice)
 """
 
 
@@ -65,11 +71,14 @@ def install_and_bake(archive, tmp_path):
     return run_script(INSTALL, bare, archive, python=(sys.executable, "-S", "-I"), env=environment, cwd=tmp_path)
 
 
-def test_the_zip_installs_and_carries_filterpy(tmp_path):
+def test_the_zip_installs_runs_compiled_and_carries_filterpy(tmp_path):
     archive, tops, manifest = build(tmp_path / "my zïps")
     assert "wheels" in tops
     assert all(any(name in holder for holder in manifest["copyright"]) for name in ("AVA", "Labbe", "SciPy"))
-    assert f"filterpy from {tmp_path / 'user'}" in install_and_bake(archive, tmp_path)
+    output = install_and_bake(archive, tmp_path)
+    assert f"filterpy from {tmp_path / 'user'}" in output
+    assert "Notice: None\nSolved by curves.abi3.so" in output
+    assert "Installed again: The core runs uncompiled, which is slower. It was installed again. Restart" in output
 
 
 def test_the_zip_for_any_platform_is_small_and_runs_the_papers_predictor(tmp_path):
@@ -78,4 +87,7 @@ def test_the_zip_for_any_platform_is_small_and_runs_the_papers_predictor(tmp_pat
     assert "platforms" not in manifest
     assert all(wheel.endswith("-py3-none-any.whl") for wheel in manifest["wheels"])
     assert len(manifest["copyright"]) == 1 + len(manifest["wheels"])
-    assert "filterpy from nowhere" in install_and_bake(archive, tmp_path)
+    assert not [name for name in zipfile.ZipFile(archive).namelist() if name.endswith((".so", ".pyd"))]
+    output = install_and_bake(archive, tmp_path)
+    assert "filterpy from nowhere" in output
+    assert "slower. Install the zip for your platform.\nSolved by curves.py" in output

@@ -58,6 +58,7 @@ OF_THE_CORE = (
     "blender/video/test_footage.py",
     "cli/test_penalties.py",
     "cli/test_training.py",
+    "release/test_compiled.py",
     "release/test_layout.py",
 )
 # Further rigs and seeds of long tests, of which CI runs the other cases.

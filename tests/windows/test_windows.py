@@ -81,7 +81,7 @@ def folder(tmp_path_factory, extension):
     return folder
 
 
-def test_the_zip_bakes_a_character_with_its_own_scipy(folder):
+def test_the_zip_bakes_a_character_with_its_own_binaries_and_scipy(folder):
     script = """
         scene = bpy.context.scene
         rig = importlib.import_module(NAME + ".blender.stock.mannequin").add_mannequin(scene, location=(-2, 5, 0))
@@ -91,6 +91,8 @@ def test_the_zip_bakes_a_character_with_its_own_scipy(folder):
         scene.frame_set(20)
         assert rig.pose.bones["head"].matrix_basis.to_quaternion().angle > 0.1
         assert sys.modules["filterpy.kalman"].__file__.startswith(os.path.abspath("user"))
+        assert not (notice := sys.modules[NAME + ".basics.compiled"].notice), notice
+        assert sys.modules[NAME + ".motion.body.curves"].__file__.endswith(".pyd")
     """
     run(folder, OPEN, script)
 
