@@ -1,39 +1,69 @@
 """The solver's last word on the arms: elbows and hands stay out of the body's own skin. In metres."""
 
+import cython
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, assign, select
-from ...basics.geometry import (
-    TINY,
-    dot,
-    length,
-    limit_length,
-    rotate,
-    rotation_between,
-    slerp,
-    smoothstep,
-    unit,
-    unrotate,
-)
+from ...basics.arrays import Bools, Floats
 from .base_pose import BasePose
 from .build import Build
 from .controls import HOLD, PROPPED, REACH
-from .figure import HAND_PIECES, Boxes, Figure, Piece
+from .figure import Boxes, Figure, Piece
 from .limbs import SOFT_FROM, Limbs
-from .skeleton import FOREARMS, HANDS, SIDES, UPPER_ARMS, Body, Joint, Pose
+from .skeleton import Body, Pose
+
+if not cython.compiled:
+    from math import sqrt, tanh
+
+    from ...basics.rotations import (
+        rotation_between,
+        slerp,
+    )
+    from ...basics.scalars import ramp, smoothstep, square
+    from ...basics.vectors import (
+        TINY,
+        ZERO,
+        Index,
+        Mat,
+        Vec,
+        bool_at,
+        float_at,
+        int_at,
+        mat_at,
+        put,
+        put_mat,
+        put_three,
+        put_vec,
+        three_at,
+        vec_at,
+    )
+    from .controls import limb_value, value_of
+    from .figure import box_gap
+    from .limbs import bend_limb
+    from .skeleton import (
+        CHEST,
+        arm_joints,
+        side_sign,
+        turn_joint,
+    )
 
 _SOLID = np.array([*range(Piece.HEAD + 1), *range(Piece.THIGH_L, len(Piece))])
-# Spheres as thick as the hand, from the wrist on, in its box; and how far a fist moves each, in half its length.
+_HEAD_PIECE = int(Piece.HEAD)
+_FOREARM_PIECE = int(Piece.FOREARM_L)
+_HAND_PIECE = int(Piece.HAND_L)
+_ELBOW, _WRIST = range(2)
+# Spheres as thick as the hand, from the wrist on, in its box; and how far a fist moves the last, in half its length.
 _ON_THE_HAND = np.array([(0.0, 0.0, -1.0), (-1.0, 0.0, 0.0), (1.0, 0.0, 0.0), (-0.6, 0.0, 1.0), (0.6, 0.0, 1.0)])
-_CURLED = np.outer(_ON_THE_HAND[:, 2] > 0, (0.0, 0.45, -0.6))
+_CURLED = Vec(0.0, 0.45, -0.6)
+_RADIUS = 3  # The column of a sphere that follows its place.
 _CURL_PER_GRIP = 2.5
-# A point leaves a piece of the trunk or of a leg across it, and not into the next.
-_WAYS_OUT = np.column_stack([np.ones((len(_SOLID), 2)), _SOLID == Piece.HEAD])
 _OUTWARD_SHARE = 0.6  # Of a piece's thickness: a hand that far past its middle still leaves on its own side.
 _ELBOW_SHARE = 0.6  # Of a forearm's thickness, which is kept clear. The rest presses in, as flesh and cloth do.
-_ARRIVING_EXPONENT = 6  # Only at the very end of its reach is a hand left where it is sent.
-_STIFF_AND_FREE_SHARES = (0.48, 0.64, 0.86, 0.98)  # Of an arm's length.
-_UNLOCKING_SHARE = 0.2  # Likewise.
+# As shares of an arm's length. It is stiff when folded or straight, and free between.
+_FOLDED = 0.48
+_FREE_FROM = 0.64
+_FREE_TO = 0.86
+_STRAIGHT = 0.98
+_UNLOCKING_SHARE = 0.2
 _PUSHES = 2
 _KEPT_SHARE = 0.75  # Of the last push.
 _NO_PUSH_METRES = 1e-4
@@ -44,112 +74,184 @@ _ROUNDING_METRES = 0.008
 _FASTEST_SPEED = 1.5
 
 
+@cython.cclass
 class Clearance:
+    __dict__: dict[str, object]
+
     def __init__(self, body: Body, build: Build, is_always_ours: Bools) -> None:
         self._figure, self._arms = Figure(body), Limbs.arms(body)
         # The moves of a goalkeeper and of a walker are made to clear an ordinary body.
         self._minds = body.has_arms & (~is_always_ours | self._figure.is_bulky)
         self._scale, self._stride = build.scale, _FASTEST_SPEED * build.scale * build.step
-        self._pushed = np.zeros((len(body.rest), 2, 2, 3))  # Elbows and then wrists, in the chest's frame.
+        self._pushed = np.zeros((len(body.rest), 2, 2, 3))  # Each side's elbow and wrist, in the chest's frame.
         self._has_begun = False
 
     def apply(self, pose: Pose, controls: Floats, aside: Floats | None, base: BasePose | None) -> None:
         """In place. It first moves each wrist `aside` (A, 2, 3)."""
-        rows = np.flatnonzero(self._minds if aside is None else self._minds | aside.any(axis=(1, 2)))
-        if not len(rows):
+        if aside is None and not np.count_nonzero(self._minds):
             return
-        boxes, scale = self._figure.posed(pose, rows), self._scale[rows, None, None, None]
-        solid, hands = boxes[:, _SOLID], boxes[:, HAND_PIECES]
-        chest, elbows = pose.rotation[rows, Joint.CHEST], pose.position[rows, FOREARMS]
-        outward, hold = SIDES[:, None] * chest[:, None, :, 0], controls[rows][:, HOLD, None]
-        forearms = boxes[:, Piece.FOREARM_L : Piece.HAND_L].thickness
-        points = np.concatenate([elbows[:, :, None], _points_of(hands, pose.grip[rows])], axis=2)
-        radii = np.dstack([forearms * _ELBOW_SHARE, *[hands.thickness] * len(_ON_THE_HAND)])
-        radii[..., 1] = np.maximum(radii[..., 1], _WRIST_METRES * scale[..., 0, 0])
-        radii, rounding = radii[..., None] - _GIVE_METRES * scale, _ROUNDING_METRES * scale
-        # A clip is trusted to clear an ordinary body, and the one that it was made for.
-        trust = base.arms * np.maximum(base.is_own, ~self._figure.is_bulky[:, None]) if base else 0 * pose.grip
-        care = 1 - trust[rows, :, None, None]
-        depths = _depths(solid, points, radii, rounding) * care
-        if aside is None and not (depths.any() or self._pushed[rows].any()):
-            self._has_begun = True
-            return
+        boxes, spheres = self._figure.posed(pose), np.empty((len(_ON_THE_HAND), _RADIUS + 1))
+        for row in range(len(controls)):
+            left = ZERO if aside is None else vec_at(aside, row, 0)
+            right = ZERO if aside is None else vec_at(aside, row, 1)
+            if not (bool_at(self._minds, row) or left.length() or right.length()):
+                continue
+            left_elbow, left = self._wanted(pose, controls, boxes, spheres, row, 0, left, self._care(base, row, 0))
+            right_elbow, right = self._wanted(pose, controls, boxes, spheres, row, 1, right, self._care(base, row, 1))
+            # Hands that hold one thing move together.
+            closing = (right - left) * (value_of(controls, row, HOLD) / 2)
+            self._move(pose, row, 0, left_elbow, left + closing, _held(controls, row, 0))
+            self._move(pose, row, 1, right_elbow, right - closing, _held(controls, row, 1))
+        self._has_begun = True
 
-        posed, reach = select(pose, rows), controls[rows][:, REACH]
-        is_held = np.maximum(np.maximum(reach, controls[rows][:, PROPPED]), hold)
-        shoulders, wrists = posed.position[:, UPPER_ARMS], posed.position[:, HANDS].copy()
-        elbow = self._limited(0, rows, chest, _way_out(solid, points[:, :, :1], depths[:, :, :1], outward))
-        swing = rotation_between(unit(elbows - shoulders), unit(elbows + elbow - shoulders))
-        swung = shoulders + rotate(swing, wrists - shoulders)
-        shift = (swung - wrists) * (1 - is_held) * elbow.any(axis=2, keepdims=True) + (
-            0.0 if aside is None else aside[rows]
-        )
+    @cython.cfunc
+    def _care(self, base: BasePose | None, row: Index, side: Index) -> float:
+        """A clip is trusted to clear an ordinary body, and the one that it was made for."""
+        if base is None:
+            return 1.0
+        fits = float_at(base.is_own, row, 0) if bool_at(self._figure.is_bulky, row) else 1.0
+        return 1 - float_at(base.arms, row, side) * fits
+
+    @cython.cfunc
+    def _wanted(
+        self,
+        pose: Pose,
+        controls: Floats,
+        boxes: Boxes,
+        spheres: Floats,
+        row: Index,
+        side: Index,
+        shift: Vec,
+        care: float,
+    ) -> tuple[Vec, Vec]:
+        """How far to move an elbow, and its wrist: by `shift` and more. `spheres` is room to work in."""
+        position, chest, scale = pose.position, mat_at(pose.rotation, row, CHEST), float_at(self._scale, row)
+        upper, lower, hand = arm_joints(side)
+        shoulder, elbow, wrist = vec_at(position, row, upper), vec_at(position, row, lower), vec_at(position, row, hand)
+        outward, arm = chest.right * side_sign(side), wrist - shoulder
+
+        put_three(ZERO, spheres, 0, 0)
+        put(_thickness(boxes, row, _FOREARM_PIECE + side) * _ELBOW_SHARE, spheres, 0, _RADIUS)
+        out = self._limited(row, side, _ELBOW, chest, _way_out(boxes, row, elbow, spheres, 1, outward, scale) * care)
+        if out.length():
+            swung = _swing(elbow - shoulder, out) * arm
+            shift += (swung - arm) * (1 - _held(controls, row, side))
+            arm = swung
+
         # A straight or a folded arm swings clear, since its elbow would snap if it were made a little shorter.
-        along, extension = unit(swung - shoulders), length(swung - shoulders) / self._arms.span[rows]
-        is_stiff = smoothstep(np.interp(extension, _STIFF_AND_FREE_SHARES, (1.0, 0.0, 0.0, 1.0)))[..., None]
+        along, extension = arm.unit(), arm.length() / float_at(self._arms.span, row, side)
+        stiffness = smoothstep(1 - ramp(extension, _FOLDED, _FREE_FROM) + ramp(extension, _FREE_TO, _STRAIGHT))
         # From where it was, a hand goes round a thigh and not through it.
-        push = rotate(chest[:, None], self._pushed[rows, 1]) * _KEPT_SHARE
-        push[length(push) < _NO_PUSH_METRES] = 0.0
+        push = chest * vec_at(self._pushed, row, side, _WRIST) * _KEPT_SHARE
+        if push.length() < _NO_PUSH_METRES:
+            push = ZERO
+        _cover_hand(boxes, row, _HAND_PIECE + side, float_at(pose.grip, row, side), scale, spheres)
+        middle = vec_at(boxes.middle, row, _HAND_PIECE + side) + shift
         for _ in range(_PUSHES):
-            moved = points[:, :, 1:] + (shift + push)[:, :, None]
-            depths = _depths(solid, moved, radii[:, :, 1:], rounding) * care
-            way = _way_out(solid, moved, depths, outward)
-            push += way - along * dot(way, along)[..., None] * is_stiff
-            if not depths.any():
+            way = _way_out(boxes, row, middle + push, spheres, len(spheres), outward, scale) * care
+            if not way.length():
                 break
-        shift += self._limited(1, rows, chest, push) * (1 - reach**_ARRIVING_EXPONENT)
-        shift += hold * (shift.mean(axis=1, keepdims=True) - shift)
+            push += way - along * (way.dot(along) * stiffness)
+        # Only at the very end of its reach is a hand left where it is sent.
+        reach = limb_value(controls, row, REACH, side)
+        return out, shift + self._limited(row, side, _WRIST, chest, push) * (1 - square(reach * reach * reach))
 
-        turned = slerp(swing @ posed.rotation[:, HANDS], posed.rotation[:, HANDS], is_held[..., 0])
-        for joints in (UPPER_ARMS, FOREARMS):
-            posed.rotation[:, joints] = swing @ posed.rotation[:, joints]
-        posed.position[:, FOREARMS], posed.position[:, HANDS] = shoulders + rotate(swing, elbows - shoulders), swung
-        arm, before, span = wrists + shift - shoulders, length(wrists - shoulders), self._arms.span[rows]
-        after = before + _eased((length(arm) - before) / span, before / span) * span
-        self._arms.bend_to(posed, shoulders + unit(arm) * after[..., None], rows)
-        posed.rotation[:, HANDS], self._has_begun = turned, True
-        is_moved = shift.any(axis=(1, 2)) | elbow.any(axis=(1, 2))
-        assign(pose, rows[is_moved], select(posed, is_moved))
-
-    def _limited(self, joint: int, rows: Ints, chest: Floats, push: Floats) -> Floats:
+    @cython.cfunc
+    def _limited(self, row: Index, side: Index, joint: Index, chest: Mat, push: Vec) -> Vec:
         """The way out jumps as a point crosses the middle of a piece."""
-        last, wanted = self._pushed[rows, joint], push @ chest
-        if self._has_begun:
-            is_near = length(wanted - last)[..., None] < self._stride[rows, None, None]
-            wanted = np.where(is_near, wanted, last + limit_length(wanted - last, self._stride[rows, None]))
-        self._pushed[rows, joint] = wanted
-        return rotate(chest[:, None], wanted)
+        last, wanted, stride = vec_at(self._pushed, row, side, joint), chest.unrotate(push), float_at(self._stride, row)
+        if (wanted - last).length() >= stride and self._has_begun:
+            wanted = last + (wanted - last).limited(stride)
+        put_vec(wanted, self._pushed, row, side, joint)
+        return chest * wanted
+
+    @cython.cfunc
+    def _move(self, pose: Pose, row: Index, side: Index, out: Vec, shift: Vec, held: float) -> None:
+        """Swing the elbow `out`, and `shift` the wrist from where it was. A hand that is `held` keeps its rotation."""
+        if not (out.length() or shift.length()):
+            return
+        position, rotation, span = pose.position, pose.rotation, float_at(self._arms.span, row, side)
+        upper, lower, hand = arm_joints(side)
+        shoulder, unswung = vec_at(position, row, upper), mat_at(rotation, row, hand)
+        arm, swing = vec_at(position, row, hand) - shoulder, _swing(vec_at(position, row, lower) - shoulder, out)
+        before = arm.length()
+        after = before + _eased(((arm + shift).length() - before) / span, before / span) * span
+        turn_joint(pose, row, upper, swing)
+        bend_limb(pose, row, upper, vec_at(self._arms.hinge, row, side), shoulder + (arm + shift).unit() * after)
+        put_mat(slerp(swing * unswung, unswung, held), rotation, row, hand)
 
 
-def _eased(change: Floats, extension: Floats) -> Floats:
+@cython.cfunc
+def _held(controls: Floats, row: Index, side: Index) -> float:
+    """How far a hand is meant to be just where it is."""
+    reach, propped = limb_value(controls, row, REACH, side), limb_value(controls, row, PROPPED, side)
+    return max(reach, propped, value_of(controls, row, HOLD))
+
+
+@cython.cfunc
+def _swing(upper_arm: Vec, out: Vec) -> Mat:
+    return rotation_between(upper_arm.unit(), (upper_arm + out).unit())
+
+
+@cython.cfunc
+def _eased(change: float, extension: float) -> float:
     """Of an arm's extension, so that the elbow does not snap: it never locks, and is slow to leave the straight."""
-    room = np.maximum(SOFT_FROM - extension, 0.0) + TINY
-    slow = _UNLOCKING_SHARE * np.interp(extension, _STIFF_AND_FREE_SHARES[2:], (0.0, 1.0)) + TINY
-    return np.where(change > 0, room * np.tanh(change / room), -(change**2) / (np.abs(change) + slow))
+    if change > 0:
+        room = max(SOFT_FROM - extension, 0.0) + TINY
+        return room * tanh(change / room)
+    return -square(change) / (_UNLOCKING_SHARE * ramp(extension, _FREE_TO, _STRAIGHT) + TINY - change)
 
 
-def _points_of(hands: Boxes, grip: Floats) -> Floats:
-    """(n, 2, k, 3)"""
-    half = hands.half + hands.rounding[..., None] + hands.corner[..., None] * (1.0, 1.0, 0.0)
-    curl = np.minimum(grip * _CURL_PER_GRIP, 1.0) * half[..., 2]
-    local = (half - hands.thickness[..., None])[:, :, None] * _ON_THE_HAND
-    local += _CURLED * np.dstack([curl, curl, grip * half[..., 2]])[:, :, None]
-    return hands.middle[:, :, None] + rotate(hands.frame[:, :, None], local)
+@cython.cfunc
+def _thickness(boxes: Boxes, row: Index, piece: Index) -> float:
+    half = vec_at(boxes.half, row, piece)
+    return min(half.x, half.y) + float_at(boxes.corner, row, piece) + float_at(boxes.rounding, row, piece)
 
 
-def _depths(solid: Boxes, points: Floats, radii: Floats, rounding: Floats) -> Floats:
-    """(n, 2, k, pieces) Of spheres about `points` (n, 2, k, 3). It rises from 0 with no corner."""
-    depth = radii - solid[:, None, None].gap_to(points[..., None, :])
-    return np.where(depth > rounding, depth, np.maximum(depth + rounding, 0.0) ** 2 / (4 * rounding))
+@cython.cfunc
+def _cover_hand(boxes: Boxes, row: Index, piece: Index, grip: float, scale: float, spheres: Floats) -> None:
+    """Fill `spheres`, whose places are from the middle of the hand."""
+    frame, half, thickness = (
+        mat_at(boxes.frame, row, piece),
+        vec_at(boxes.half, row, piece),
+        _thickness(boxes, row, piece),
+    )
+    least, half_length = min(half.x, half.y), half.z + float_at(boxes.rounding, row, piece)
+    room = Vec(half.x - least, half.y - least, half_length - thickness)
+    curl = _CURLED.times(Vec(0.0, min(grip * _CURL_PER_GRIP, 1.0), grip)) * half_length
+    for index in range(len(spheres)):
+        spot = vec_at(_ON_THE_HAND, index)
+        put_three(frame * (room.times(spot) + curl if spot.z > 0 else room.times(spot)), spheres, index, 0)
+        put(thickness if index else max(thickness, _WRIST_METRES * scale), spheres, index, _RADIUS)
 
 
-def _way_out(solid: Boxes, points: Floats, depths: Floats, outward: Floats) -> Floats:
-    """(n, 2, 3) The move that frees the deepest of each arm's points."""
-    if not depths.any():
-        return np.zeros(outward.shape)
-    solid = solid[:, None, None]
-    offset = points[..., None, :] - solid.middle
-    offset += outward[:, :, None, None] * (_OUTWARD_SHARE * solid.thickness)[..., None]
-    ways = unit(rotate(solid.frame, unrotate(solid.frame, offset) * _WAYS_OUT))
-    total = (ways * depths[..., None] ** 2).sum(axis=(2, 3))
-    return total * (depths.max(axis=(2, 3)) / np.sqrt(dot(total, total) + TINY**2))[..., None]
+@cython.cfunc
+def _way_out(boxes: Boxes, row: Index, centre: Vec, spheres: Floats, count: Index, outward: Vec, scale: float) -> Vec:
+    """The move that frees the deepest of the first so many `spheres`, whose places are from `centre`."""
+    give, easing, reach = _GIVE_METRES * scale, _ROUNDING_METRES * scale, 0.0
+    for index in range(count):
+        reach = max(reach, three_at(spheres, index, 0).length() + float_at(spheres, index, _RADIUS) - give + easing)
+    middles, frames, halves, corners, roundings = boxes.middle, boxes.frame, boxes.half, boxes.corner, boxes.rounding
+    solid, total, deepest = _SOLID, ZERO, 0.0
+    for at in range(len(solid)):
+        piece = int_at(solid, at)
+        offset, frame, half = (
+            centre - vec_at(middles, row, piece),
+            mat_at(frames, row, piece),
+            vec_at(halves, row, piece),
+        )
+        corner, rounding = float_at(corners, row, piece), float_at(roundings, row, piece)
+        if box_gap(frame.unrotate(offset), half, corner, rounding) > reach:
+            continue
+        for index in range(count):
+            local = frame.unrotate(offset + three_at(spheres, index, 0))
+            depth = float_at(spheres, index, _RADIUS) - give - box_gap(local, half, corner, rounding)
+            if depth <= -easing:
+                continue
+            # It rises from 0 with no corner.
+            depth = depth if depth > easing else square(depth + easing) / (4 * easing)
+            way = local + frame.unrotate(outward) * (_OUTWARD_SHARE * _thickness(boxes, row, piece))
+            # A point leaves a piece of the trunk or of a leg across it, and not into the next.
+            total += (frame * (way if piece == _HEAD_PIECE else way.level())).unit() * square(depth)
+            deepest = max(deepest, depth)
+    return total * (deepest / sqrt(total.dot(total) + square(TINY)))

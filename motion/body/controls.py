@@ -6,11 +6,27 @@ written once, going to the right, and mirrored for the left.
 
 from dataclasses import dataclass
 
+import cython
 import numpy as np
 
+from ...basics import geometry
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import dot, turned_by
 from .curves import Curves, Key
+
+if not cython.compiled:
+    from ...basics.rotations import (
+        turned_by,
+    )
+    from ...basics.vectors import (
+        UP,
+        Index,
+        Vec,
+        float_at,
+        int_at,
+        put_vec,
+        three_at,
+        vec_at,
+    )
 
 _mirror_columns: list[int] = []
 _mirror_signs: list[float] = []
@@ -80,6 +96,22 @@ FAR = 0
 NEAR = 1  # The limbs on the side to which a move goes.
 
 
+def value_of(controls: Floats, row: Index, control: Ints) -> float:
+    return float_at(controls, row, int_at(control, 0))
+
+
+def vector_of(controls: Floats, row: Index, control: Ints) -> Vec:
+    return three_at(controls, row, int_at(control, 0))
+
+
+def limb_value(controls: Floats, row: Index, control: Ints, side: Index) -> float:
+    return float_at(controls, row, int_at(control, side, 0))
+
+
+def limb_vector(controls: Floats, row: Index, control: Ints, side: Index) -> Vec:
+    return three_at(controls, row, int_at(control, side, 0))
+
+
 @dataclass
 class Root:
     """The frame of the controls, which moves and turns over the ground. It is in the world, in the body's units.
@@ -97,29 +129,42 @@ class Root:
         return cls(origin.copy(), heading.copy(), np.zeros((len(origin), 2)))
 
     def local(self, point: Floats) -> Floats:
-        way = point - self.origin
-        if np.count_nonzero(self.slope):
-            way[..., 2] -= dot(way[..., :2], self.slope)
-        return turned_by(way, -self.heading)
+        """(A, 3)"""
+        local = np.empty(point.shape)
+        for row in range(len(point)):
+            put_vec(to_local(self, row, vec_at(point, row)), local, row)
+        return local
 
     def world(self, point: Floats) -> Floats:
-        way = turned_by(point, self.heading)
-        if np.count_nonzero(self.slope):
-            way[..., 2] += dot(way[..., :2], self.slope)
-        return self.origin + way
-
-    def floor_under(self, points: Floats, scale: Floats) -> Floats:
-        """(A, k) or (A, 1) The plane's height under `points` (A, k, 3), in metres, for bodies of a `scale` (A, 1)."""
-        floor = self.origin[:, 2:] * scale
-        if np.count_nonzero(self.slope):
-            return floor + dot(points[..., :2] - (self.origin[:, :2] * scale)[:, None], self.slope[:, None])
-        return floor
+        """(A, 3)"""
+        world = np.empty(point.shape)
+        for row in range(len(point)):
+            put_vec(to_world(self, row, vec_at(point, row)), world, row)
+        return world
 
     def above_floor(self, points: Floats, scale: Floats) -> Floats:
-        """(A, k, 3) Likewise in metres: `points` (A, k, 3) of the controls, whose heights count from the plane."""
-        placed = turned_by(points, self.heading[:, None])
-        placed[..., 2] += dot(placed[..., :2], self.slope[:, None])
-        return (self.origin[:, None] + placed) * scale[..., None]
+        """(A, 2, 3) In metres: a point of the controls for each limb, for bodies of a `scale` (A, 1)."""
+        placed = np.empty(points.shape)
+        for row in range(len(points)):
+            for side in range(2):
+                put_vec(to_world(self, row, vec_at(points, row, side)) * float_at(scale, row, 0), placed, row, side)
+        return placed
+
+
+def to_local(root: Root, row: Index, point: Vec) -> Vec:
+    way = point - vec_at(root.origin, row)
+    return turned_by(way - UP * way.dot(vec_at(root.slope, row)), -float_at(root.heading, row))
+
+
+def to_world(root: Root, row: Index, point: Vec) -> Vec:
+    way = turned_by(point, float_at(root.heading, row))
+    return vec_at(root.origin, row) + (way + UP * way.dot(vec_at(root.slope, row)))
+
+
+def floor_under(root: Root, row: Index, point: Vec, scale: float) -> float:
+    """The height of the root's plane. It and `point` are in metres, for a body of that `scale`."""
+    origin = vec_at(root.origin, row) * scale
+    return origin.z + (point - origin).dot(vec_at(root.slope, row))
 
 
 def reframed(controls: Floats, old: Root, new: Root) -> Floats:
@@ -129,7 +174,7 @@ def reframed(controls: Floats, old: Root, new: Root) -> Floats:
     for foot in (FAR, NEAR):
         moved[:, FOOT_TARGET[foot, :2]] = new.local(old.world(controls[:, FOOT_TARGET[foot]]))[:, :2]
     moved[:, FOOT_GROUND[:, 0]] += (old.origin - new.origin)[:, 2:]
-    moved[:, FOOT_SLOPE] = turned_by(controls[:, FOOT_SLOPE], turn[:, None])
+    moved[:, FOOT_SLOPE] = geometry.turned_by(controls[:, FOOT_SLOPE], turn[:, None])
     moved[:, [TURN[0], *FOOT_YAW[:, 0]]] += np.degrees(turn)[:, None]
     return moved
 

@@ -4,25 +4,24 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
+import cython
 import numpy as np
 
+from ...basics import geometry
 from ...basics.arrays import Bools, Floats, Ints, select
-from ...basics.geometry import (
-    FORWARD,
-    IDENTITY,
-    RIGHT,
-    UP,
-    clamp,
-    dot,
-    frame_from,
-    length,
-    limit_length,
-    reject,
-    rotate,
-    unit,
-    unrotate,
-)
+from ...basics.geometry import dot, length, limit_length, reject, rotate, unit, unrotate
 from .skeleton import Body, Joint, Pose
+
+if not cython.compiled:
+    from ...basics.scalars import hypot
+    from ...basics.vectors import (
+        Vec,
+        int_at,
+        mat_at,
+        put_mat,
+        put_vec,
+        vec_at,
+    )
 
 
 class Piece(IntEnum):
@@ -63,18 +62,18 @@ _ACROSS = np.array([1.0, 1.0, 0.0])
 def frames_at_rest(body: Body) -> Floats:
     """(A, pieces, 3, 3) The axes of each box. Its z runs along it, and a hand's y is the way of its palm."""
     joints = JOINT_OF_PIECE[_LIMBS]
-    along = np.zeros((len(body.rest), len(Piece), 3)) + UP
+    along = np.zeros((len(body.rest), len(Piece), 3)) + geometry.UP
     along[:, _LIMBS] = body.rest[:, joints + 1] - body.rest[:, joints]
     along[:, HAND_PIECES] = body.fingertip
     along = unit(along)
-    ahead = np.where(np.abs(along[..., 1:2]) < np.sqrt(0.5), FORWARD, UP)
+    ahead = np.where(np.abs(along[..., 1:2]) < np.sqrt(0.5), geometry.FORWARD, geometry.UP)
     ahead[:, HAND_PIECES] = body.palm
-    return frame_from(reject(ahead, along), along)
+    return geometry.frame_from(reject(ahead, along), along)
 
 
 def in_core(point: Floats, half: Floats, corner: Floats) -> Floats:
     """The nearest point of a core, in its own frame."""
-    block = clamp(point, -half, half)
+    block = geometry.clamp(point, -half, half)
     return block + limit_length((point - block) * _ACROSS, corner)
 
 
@@ -122,26 +121,47 @@ def _outside(first: Floats, second: Floats) -> Floats:
     return np.hypot(np.maximum(first, 0.0), np.maximum(second, 0.0)) + np.minimum(np.maximum(first, second), 0.0)
 
 
+def box_gap(local: Vec, half: Vec, corner: float, rounding: float) -> float:
+    """From a box to a point in its frame. Negative inside."""
+    across = _past_corner(abs(local.x) - half.x, abs(local.y) - half.y) - corner
+    return _past_corner(across, abs(local.z) - half.z) - rounding
+
+
+@cython.cfunc
+def _past_corner(first: float, second: float) -> float:
+    """The distance from a corner's two sides, given that from each."""
+    return hypot(first, second) if first > 0 and second > 0 else max(first, second)
+
+
 class Figure:
     def __init__(self, body: Body) -> None:
         self._frames, self._sizes = frames_at_rest(body), body.figure
         self._offsets = rotate(self._frames, body.figure[..., MIDDLE])
-        self.at_rest = rest = self.posed(Pose.of_joints(body.rest, np.broadcast_to(IDENTITY, (*body.rest.shape, 3))))
+        self.at_rest = rest = self.posed(
+            Pose.of_joints(body.rest, np.broadcast_to(geometry.IDENTITY, (*body.rest.shape, 3)))
+        )
         # How far the pieces reach from the upright through the hips, sideways and fore or aft.
-        wide, deep = (np.abs(dot(rest.middle, way)) + rest.extent(way) for way in (RIGHT, FORWARD))
+        wide, deep = (np.abs(dot(rest.middle, way)) + rest.extent(way) for way in (geometry.RIGHT, geometry.FORWARD))
         # Each is (A,).
         self.trunk_radius: Floats = np.maximum(wide, deep)[:, TRUNK].max(axis=1)
         self.hip_width: Floats = wide[:, : Piece.CHEST].max(axis=1)  # From the middle.
         self.radius: Floats = np.maximum(wide, deep)[:, TRUNK_AND_HEAD].max(axis=1)
-        self.front: Floats = (rest.middle[..., 1] + rest.extent(FORWARD))[:, TRUNK].max(axis=1)
-        self.back: Floats = (rest.extent(FORWARD) - rest.middle[..., 1])[:, TRUNK].max(axis=1)
-        self.crown: Floats = (rest.middle[..., 2] + rest.extent(UP))[:, Piece.HEAD]
-        self.head_radius: Floats = np.max([rest.extent(way)[:, Piece.HEAD] for way in IDENTITY], axis=0)
+        self.front: Floats = (rest.middle[..., 1] + rest.extent(geometry.FORWARD))[:, TRUNK].max(axis=1)
+        self.back: Floats = (rest.extent(geometry.FORWARD) - rest.middle[..., 1])[:, TRUNK].max(axis=1)
+        self.crown: Floats = (rest.middle[..., 2] + rest.extent(geometry.UP))[:, Piece.HEAD]
+        self.head_radius: Floats = np.max([rest.extent(way)[:, Piece.HEAD] for way in geometry.IDENTITY], axis=0)
         self.has_large_head: Bools = self.head_radius > _LARGE_HEAD_SHARE * body.stature
         self.is_bulky: Bools = self.radius > _BULKY_SHARE * body.size
 
     def posed(self, pose: Pose, rows: Ints | slice = slice(None)) -> Boxes:
         """(n, pieces) Of those `rows` of the pose and of the body."""
-        rotation, sizes = pose.rotation[rows][:, JOINT_OF_PIECE], self._sizes[rows]
-        middle = pose.position[rows][:, JOINT_OF_PIECE] + rotate(rotation, self._offsets[rows])
-        return Boxes(middle, rotation @ self._frames[rows], sizes[..., HALF], sizes[..., CORNER], sizes[..., ROUNDING])
+        position, rotation, sizes = pose.position[rows], pose.rotation[rows], self._sizes[rows]
+        offsets, at_rest = self._offsets[rows], self._frames[rows]
+        middles, frames = np.empty(offsets.shape), np.empty(at_rest.shape)
+        for piece in range(len(JOINT_OF_PIECE)):
+            joint = int_at(JOINT_OF_PIECE, piece)
+            for row in range(len(middles)):
+                frame = mat_at(rotation, row, joint)
+                put_vec(vec_at(position, row, joint) + frame * vec_at(offsets, row, piece), middles, row, piece)
+                put_mat(frame * mat_at(at_rest, row, piece), frames, row, piece)
+        return Boxes(middles, frames, sizes[..., HALF], sizes[..., CORNER], sizes[..., ROUNDING])

@@ -1,9 +1,9 @@
 """From a body, its own animation and the controls to a pose, on any proportions, with nothing under the ground."""
 
+import cython
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, columns
-from ...basics.geometry import IDENTITY, arctan2, clamp, from_rotation_vector, rotate, slerp, turn_matrix
+from ...basics.arrays import Bools, Floats
 from .arms import Aim, Arms
 from .base_pose import BasePose
 from .build import Build
@@ -12,32 +12,80 @@ from .controls import BEND, FACING, HEAD_TURN, PELVIS, TUMBLE, TURN, Root
 from .joint_speed import JointSpeedLimit
 from .legs import Legs
 from .parts import ARMS, PART_OF_JOINT, Part
-from .skeleton import ARM_JOINTS, THIGHS, Body, Joint, Pose, bones_of, fade, repose
+from .skeleton import THIGHS, Body, Joint, Pose, bones_of, fade
+
+if not cython.compiled:
+    from math import acos, atan2
+
+    from ...basics.rotations import (
+        from_rotation_vector,
+        slerp,
+        turn_matrix,
+    )
+    from ...basics.scalars import clamp, degrees, hypot, lerp, ramp
+    from ...basics.vectors import (
+        IDENTITY,
+        TINY,
+        UP,
+        ZERO,
+        Index,
+        Mat,
+        Vec,
+        bool_at,
+        float_at,
+        int_at,
+        mat_at,
+        put,
+        put_mat,
+        put_vec,
+        vec_at,
+    )
+    from .controls import to_world, value_of, vector_of
+    from .skeleton import (
+        HEAD,
+        HIPS,
+        NECK,
+        SPINE,
+        arm_joints,
+        hang,
+        leg_joints,
+        local_rotation,
+        scale_fingers,
+        set_local_rotation,
+    )
 
 _SHOULDER_RADIUS = 0.085
 # How much of a bend of the spine shows in the line from the pelvis to the shoulders.
 _BEND_LEVER = 0.6
 # The neck takes back these shares of the trunk's yaw, roll and pitch, to keep the head up and to the front.
-_RIGHTING = np.array([0.5, 0.3, 0.6])
+_RIGHTING = Vec(0.5, 0.3, 0.6)
 _MOST_RIGHTING = 38.0
 _SAFE_ROLL = 30.0  # Degrees, at which no shoulder is near the ground.
-_LYING_HEIGHTS = (0.25, 0.75)  # Of the pelvis: between these the body goes from lying along a slope to being upright.
-_BACK = slice(Joint.SPINE, Joint.HEAD + 1)
+# Of the pelvis: between these the body goes from lying along a slope to being upright.
+_LYING_HEIGHT = 0.25
+_UPRIGHT_HEIGHT = 0.75
+_LEGS = int(Part.LEGS)
+_BACK = int(Part.SPINE)
+_ARM_L = int(Part.ARM_L)
+_FIRST_OF_LIMBS = int(Joint.CLAVICLE_L)
 
 
+@cython.cclass
 class Solver:
     """It remembers only what has inertia: where the hands were, and which way the knees and elbows pointed."""
 
+    __dict__: dict[str, object]
+
     def __init__(self, body: Body, build: Build, hand_speed: Floats, replaces_spine: Bools) -> None:
         self._build, self._replaces_spine = build, replaces_spine
-        self._scale = build.scale[:, None]
         self._hips_offset = body.rest[:, Joint.HIPS] - body.rest[:, THIGHS].mean(axis=1)
         spine = body.present[:, [Joint.SPINE, Joint.CHEST]]
-        self._spine_share = (spine / np.maximum(spine.sum(axis=1, keepdims=True), 1))[..., None]
         self._bends = spine.sum(axis=1) > 0
-        self._neck_share = body.present[:, [Joint.NECK, Joint.HEAD], None] / 2
-        self._own: tuple[Pose, Floats] | None = None
-        self._joint_speed = JointSpeedLimit(body, build.step)
+        # Each joint's share of the bend of the back, or of the righting of the head.
+        self._shares = np.zeros((len(spine), Joint.HEAD + 1))
+        self._shares[:, [Joint.SPINE, Joint.CHEST]] = spine / np.maximum(spine.sum(axis=1, keepdims=True), 1)
+        self._shares[:, [Joint.NECK, Joint.HEAD]] = body.present[:, [Joint.NECK, Joint.HEAD]] / 2
+        self._joint_speed = JointSpeedLimit(body, build, replaces_spine)
         self._clearance = Clearance(body, build, replaces_spine)
         self.legs, self.arms = Legs(body, build), Arms(body, build, hand_speed)
 
@@ -57,90 +105,132 @@ class Solver:
         The spine's bend is added to its own: by up to `most_lean` (A,) degrees, on hips that are the character's own.
         Each wrist is moved `aside` (A, 2, 3).
         """
-        pose = self._trunk(own, controls, root, weight, most_lean[:, None], base)
+        pose, bones = own.with_joints(np.empty(own.position.shape), np.empty(own.rotation.shape)), bones_of(own)
+        for row in range(len(controls)):
+            self._pose_trunk(own, pose, bones, controls, root, weight, base, row, float_at(most_lean, row))
         if np.count_nonzero(weight[:, Part.LEGS]):
-            self.legs.pose(pose, controls, root, weight[:, Part.LEGS], base.legs if base else 0.0)
+            self.legs.pose(pose, controls, root, weight[:, Part.LEGS], base.legs if base else None)
         if np.count_nonzero(weight[:, ARMS]):
             self.arms.pose(pose, controls, root, aim)
-            if base and np.count_nonzero(base.arms):
-                pose = _with_arms_of(base, pose)
+            if base:
+                _take_arms(base, pose)
             self._clearance.apply(pose, controls, aside, base)
-            if self._replaces_spine.any():
-                self._joint_speed.apply(pose, root, self._scale, self._replaces_spine)
+            self._joint_speed.apply(pose, root)
         else:
             self.arms.forget()
-        of_joint = weight[:, PART_OF_JOINT]
-        of_joint[:, : Joint.CLAVICLE_L] = 1.0
+        of_joint = weight.take(PART_OF_JOINT, 1)
+        of_joint[:, :_FIRST_OF_LIMBS] = 1.0
         fade(own, pose, of_joint)
         return pose
 
-    def _trunk(
-        self, own: Pose, controls: Floats, root: Root, weight: Floats, most_lean: Floats, base: BasePose | None
-    ) -> Pose:
-        legs, spine = weight[:, Part.LEGS, None], weight[:, Part.SPINE, None]
-        turn, bend = controls[:, TURN], controls[:, BEND] * self._bends[:, None]
-        self._keep_shoulders_up(turn, bend, controls[:, PELVIS[2]])
-        shared = legs.min() < 1
-        if shared:
-            # What the hips are not free to do, the spine does.
-            bend += (1 - legs) * (clamp(turn + bend, -most_lean, most_lean) - bend)
-        tilt = (turn - base.turn if base else turn) * legs + bend
-        tilt[:, 0] -= controls[:, FACING[0]]
-        righting = clamp(-_RIGHTING * tilt, -_MOST_RIGHTING, _MOST_RIGHTING)
-        righting[:, 0] += controls[:, HEAD_TURN[0]]
-        turn[:, 0] += np.degrees(root.heading)
-        angles = [(bend * spine)[:, None] * self._spine_share, (righting * spine)[:, None] * self._neck_share]
-        turns = turn_matrix(np.concatenate([turn[:, None], *angles], axis=1))
+    @cython.cfunc
+    def _pose_trunk(
+        self,
+        own: Pose,
+        pose: Pose,
+        bones: Floats,
+        controls: Floats,
+        root: Root,
+        weight: Floats,
+        base: BasePose | None,
+        row: Index,
+        most_lean: float,
+    ) -> None:
+        """With the limbs hanging from it as they do at rest."""
+        legs, spine = float_at(weight, row, _LEGS), float_at(weight, row, _BACK)
+        pelvis, turn = vector_of(controls, row, PELVIS), vector_of(controls, row, TURN)
+        bend = vector_of(controls, row, BEND) if bool_at(self._bends, row) else ZERO
+        if abs(turn.y) >= _SAFE_ROLL:
+            turn, bend = self._with_shoulders_up(row, turn, bend, pelvis.z)
+        # What the hips are not free to do, the spine does.
+        bend += (_within(turn + bend, most_lean) - bend) * (1 - legs)
+        tilt = (turn if base is None else turn - vec_at(base.turn, row)) * legs + bend
+        tilt -= _yaw(value_of(controls, row, FACING))
+        righting = _within(-_RIGHTING.times(tilt), _MOST_RIGHTING) + _yaw(value_of(controls, row, HEAD_TURN))
 
-        if np.count_nonzero(tumble := controls[:, TUMBLE]):
-            turns[:, 0] = turns[:, 0] @ turn_matrix(tumble * [1.0, 0.0, 0.0])
+        position, rotation, facing = pose.position, pose.rotation, _pelvis_rotation(controls, root, row, turn, pelvis.z)
+        offset = vec_at(self._hips_offset, row) - (ZERO if base is None else _take_bones(base, bones, row))
+        hips = to_world(root, row, pelvis) * float_at(self._build.scale, row) + facing * offset
+        put_vec(hips + (vec_at(own.position, row, HIPS) - hips) * (1 - legs), position, row, HIPS)
+        put_mat(slerp(mat_at(own.rotation, row, HIPS), facing, legs), rotation, row, HIPS)
 
-        if np.count_nonzero(root.slope):
-            lying = np.interp(controls[:, PELVIS[2]], _LYING_HEIGHTS, (1.0, 0.0))
-            tilt_axis = columns(root.slope[:, 1], -root.slope[:, 0], 0.0)
-            turns[:, 0] = from_rotation_vector(tilt_axis * lying[:, None]) @ turns[:, 0]
+        keeps_own = not bool_at(self._replaces_spine, row)
+        for joint in range(SPINE, len(PART_OF_JOINT)):
+            local = local_rotation(own.rotation, row, joint) if keeps_own and joint < _FIRST_OF_LIMBS else IDENTITY
+            if joint <= HEAD:
+                if base is not None:
+                    local = slerp(local, mat_at(base.local, row, joint - SPINE), float_at(base.back, row))
+                angles = bend if joint < NECK else righting
+                local = local * turn_matrix(angles * (spine * float_at(self._shares, row, joint)))
+            hang(position, rotation, row, joint, vec_at(bones, row, joint), local)
 
-        local, bones, hips_offset = self._own_back(own).copy(), None, self._hips_offset
-        if base:
-            local[:, _BACK] = slerp(local[:, _BACK], base.local[:, : Joint.HEAD], base.back[:, None])
-            bones = bones_of(own)
-            moved = (base.bones - bones) * base.weight[..., None]
-            bones, hips_offset = bones + moved, hips_offset - moved[:, THIGHS].mean(axis=1)
-        local[:, Joint.HIPS], local[:, _BACK] = turns[:, 0], local[:, _BACK] @ turns[:, 1:]
-        hips = root.world(controls[:, PELVIS]) * self._scale + rotate(turns[:, 0], hips_offset)
-        if shared:
-            local[:, Joint.HIPS] = slerp(own.rotation[:, Joint.HIPS], turns[:, 0], legs[:, 0])
-            hips += (own.position[:, Joint.HIPS] - hips) * (1 - legs)
-        return repose(own, hips, local, bones)
-
-    def _own_back(self, own: Pose) -> Floats:
-        """(A, J, 3, 3) The character's own local rotations of back, neck and eyes, with its limbs at rest."""
-        if self._own is None or self._own[0] is not own:
-            local = np.where(self._replaces_spine[:, None, None, None], IDENTITY, own.local_rotations())
-            local[:, Joint.CLAVICLE_L :] = IDENTITY
-            self._own = own, local
-        return self._own[1]
-
-    def _keep_shoulders_up(self, turn: Floats, bend: Floats, height: Floats) -> None:
-        """Take from the roll whatever would put the lower shoulder, or a large head, into the ground."""
-        if np.abs(turn[:, 1]).max() < _SAFE_ROLL:
-            return
+    @cython.cfunc
+    def _with_shoulders_up(self, row: Index, turn: Vec, bend: Vec, height: float) -> tuple[Vec, Vec]:
+        """`turn` and `bend`, less whatever roll would put the lower shoulder, or a large head, into the ground."""
         build = self._build
-        diagonal = np.hypot(build.trunk, build.shoulder)
-        drop = clamp((_SHOULDER_RADIUS * build.girth - height) / diagonal, -1.0, 1.0)
-        most = np.degrees(np.arccos(drop) - arctan2(build.shoulder, build.trunk))
-        drop = clamp((build.head - height) / (build.trunk + build.neck), -1.0, 1.0)
-        most = np.minimum(most, np.degrees(np.arccos(drop)))
-        lean = turn[:, 1] + _BEND_LEVER * bend[:, 1]
-        excess = lean - clamp(lean, -most, most)
-        turn[:, 1] -= excess * np.where(self._bends, 1 - _BEND_LEVER, 1.0)
-        bend[:, 1] -= excess * self._bends
+        trunk, shoulder = float_at(build.trunk, row), float_at(build.shoulder, row)
+        to_shoulder, to_head = max(hypot(trunk, shoulder), TINY), max(trunk + float_at(build.neck, row), TINY)
+        shoulder_drop = clamp((_SHOULDER_RADIUS * float_at(build.girth, row) - height) / to_shoulder, -1.0, 1.0)
+        head_drop = clamp((float_at(build.head, row) - height) / to_head, -1.0, 1.0)
+        most = degrees(min(acos(shoulder_drop) - atan2(shoulder, trunk), acos(head_drop)))
+        lean = turn.y + _BEND_LEVER * bend.y
+        excess = Vec(0.0, lean - clamp(lean, -most, most), 0.0)
+        if bool_at(self._bends, row):
+            return turn - excess * (1 - _BEND_LEVER), bend - excess
+        return turn - excess, bend
 
 
-def _with_arms_of(base: BasePose, pose: Pose) -> Pose:
-    local, weight = pose.local_rotations(), base.weight[:, ARM_JOINTS]
-    local[:, ARM_JOINTS] = slerp(local[:, ARM_JOINTS], base.local[:, ARM_JOINTS.start - Joint.SPINE :], weight)
-    mixed = repose(pose, pose.position[:, Joint.HIPS], local)
-    mixed.grip += (base.grip - mixed.grip) * base.arms * base.fingers
-    mixed.fingers *= 1 - (base.arms * base.fingers)[..., None, None]
-    return mixed
+@cython.cfunc
+def _within(angles: Vec, most: float) -> Vec:
+    return Vec(clamp(angles.x, -most, most), clamp(angles.y, -most, most), clamp(angles.z, -most, most))
+
+
+@cython.cfunc
+def _yaw(angle: float) -> Vec:
+    return Vec(angle, 0.0, 0.0)
+
+
+@cython.cfunc
+def _pelvis_rotation(controls: Floats, root: Root, row: Index, turn: Vec, height: float) -> Mat:
+    rotation, slope = turn_matrix(turn + _yaw(degrees(float_at(root.heading, row)))), vec_at(root.slope, row)
+    if tumble := value_of(controls, row, TUMBLE):
+        rotation = rotation * turn_matrix(_yaw(tumble))
+    if slope.x or slope.y:
+        return from_rotation_vector(slope.cross(UP) * (1 - ramp(height, _LYING_HEIGHT, _UPRIGHT_HEIGHT))) * rotation
+    return rotation
+
+
+@cython.cfunc
+def _take_bones(base: BasePose, bones: Floats, row: Index) -> Vec:
+    """Bring `bones` toward the base's, in place. Returns how far that moves the point between the hip joints."""
+    theirs, between = base.bones, ZERO
+    for joint in range(len(PART_OF_JOINT)):
+        part = int_at(PART_OF_JOINT, joint)
+        if part > _BACK:
+            share = float_at(base.arms, row, part - _ARM_L)
+        else:
+            share = float_at(base.legs if part == _LEGS else base.back, row)
+        if share:
+            own = vec_at(bones, row, joint)
+            moved = (vec_at(theirs, row, joint) - own) * share
+            put_vec(own + moved, bones, row, joint)
+            if joint == leg_joints(0)[0] or joint == leg_joints(1)[0]:
+                between += moved / 2
+    return between
+
+
+@cython.cfunc
+def _take_arms(base: BasePose, pose: Pose) -> None:
+    """Bring the arms and hands of `pose` toward the base's."""
+    for row in range(len(base.arms)):
+        for side in range(2):
+            share = float_at(base.arms, row, side)
+            if not share:
+                continue
+            upper, _, hand = arm_joints(side)
+            for joint in range(upper - 1, hand + 1):
+                local = slerp(local_rotation(pose.rotation, row, joint), mat_at(base.local, row, joint - SPINE), share)
+                set_local_rotation(pose, row, joint, local)
+            share *= float_at(base.fingers, row, 0)
+            put(lerp(float_at(pose.grip, row, side), float_at(base.grip, row, side), share), pose.grip, row, side)
+            scale_fingers(pose, row, side, 1 - share)

@@ -159,7 +159,7 @@ def _splay(poses: Pose, body: Body) -> Floats:
     knee = reject(unit(poses.position[:, SHINS] - poses.position[:, THIGHS]), leg)
     knee = unit(knee + _STRAIGHT_KNEE_SHARE * cross(leg, rotate(poses.rotation[:, THIGHS], body.knee_axis)))
     across = unit(rotate(poses.rotation[:, FEET], cross(body.toe, UP)) * (1 - UP))
-    hinge = knee_hinges(poses.rotation[:, Joint.HIPS], across, 0.0)
+    hinge = knee_hinges(poses.rotation[:, Joint.HIPS], across)
     usual = cross(hinge, leg)
     outward = dot(knee, unit(cross(leg, usual))) / np.maximum(length(usual), TINY)
     return clamp(SIDES * outward / np.maximum(dot(knee, unit(usual)), TINY), -_MOST_SPLAY, _MOST_SPLAY)

@@ -6,10 +6,20 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICK, TICKS_PER_THOUGHT
-from ...basics.geometry import clamp, dot, frame_from, from_quaternion, length, rotate, stacked, unit, unrotate
+from ...basics.geometry import (
+    clamp,
+    dot,
+    frame_from,
+    from_quaternion,
+    length,
+    limit_length,
+    rotate,
+    stacked,
+    unit,
+    unrotate,
+)
 from ...perception.senses.sensor import Sensor
 from ..body.skeleton import EYES, Body, Joint, Pose
-from ..body.swivel import turn_toward
 from .aim import Aimer, Direction
 from .eye_limits import EyeLimits
 from .eyes import Eyes
@@ -97,7 +107,8 @@ class Gaze:
     def _slow_the_eyes(self, line: Floats, distance: Floats, head: Floats) -> None:
         """In place. A saccade in a tumbling head, to a ball at its nose, would outrun any eye's muscles."""
         rows, before = self._tumbling, self._in_head
-        self._in_head = turn_toward(before, unrotate(head[rows], line[rows]), np.array(_FASTEST_EYES_PER_TICK))
+        way = unrotate(head[rows], line[rows])
+        self._in_head = way if before is None else unit(before + limit_length(way - before, _FASTEST_EYES_PER_TICK))
         line[rows] = rotate(head[rows], self._in_head)
         if before is not None:
             nearness, most = 1 / self.focal_distance[rows], _FASTEST_VERGENCE_SHARE_PER_TICK / self._nearest[rows]

@@ -203,7 +203,8 @@ def test_sitting_is_known_only_to_its_skill_its_poses_and_the_list():
 def test_there_is_one_solver_and_behaviours_write_no_controls():
     graph = import_graph()
     assert [module for module in graph if ".motion.body.solve" in graph[module]] == [".motion.controller"]
-    assert [name for name, text in sources().items() if "limbs.solve(" in text] == ["motion/body/swivel.py"]
+    solving = [name for name, text in sources().items() if "limbs.solve(" in text or "solve_limb(" in text]
+    assert sorted(solving) == ["motion/body/limbs.py", "motion/body/swivel.py"]
     policies = ("behaviours", "football/keep_goal")
     assert [name for name, text in sources().items() if name.startswith(policies) and ".key(" in text] == []
 

@@ -1,0 +1,13 @@
+from ...basics.rotations cimport *
+from ...basics.scalars cimport *
+from ...basics.vectors cimport *
+from .controls cimport limb_value, value_of
+from .figure cimport box_gap
+from .limbs cimport bend_limb
+from .skeleton cimport CHEST, arm_joints, side_sign, turn_joint
+
+cdef double SOFT_FROM, _CURL_PER_GRIP, _OUTWARD_SHARE, _ELBOW_SHARE, _FOLDED, _FREE_FROM, _FREE_TO, _STRAIGHT
+cdef double _UNLOCKING_SHARE, _KEPT_SHARE, _NO_PUSH_METRES, _WRIST_METRES, _GIVE_METRES, _ROUNDING_METRES
+cdef double _FASTEST_SPEED
+cdef Index _HEAD_PIECE, _FOREARM_PIECE, _HAND_PIECE, _ELBOW, _WRIST, _RADIUS, _PUSHES
+cdef Vec _CURLED

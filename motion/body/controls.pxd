@@ -1,0 +1,10 @@
+from ...basics.rotations cimport *
+from ...basics.vectors cimport *
+
+cdef double value_of(object controls, Index row, object control)
+cdef Vec vector_of(object controls, Index row, object control)
+cdef double limb_value(object controls, Index row, object control, Index side)
+cdef Vec limb_vector(object controls, Index row, object control, Index side)
+cdef Vec to_local(object root, Index row, Vec point)
+cdef Vec to_world(object root, Index row, Vec point)
+cdef double floor_under(object root, Index row, Vec point, double scale)

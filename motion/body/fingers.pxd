@@ -1,0 +1,4 @@
+from ...basics.vectors cimport *
+from .controls cimport limb_value
+
+cdef Index _DIGITS, _ANGLES
