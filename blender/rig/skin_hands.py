@@ -23,6 +23,7 @@ _PALM_HALF_WIDTH = 0.15
 _PALM_QUANTILE = 0.85
 _PAD_QUANTILE = 0.95
 _LEAST_POINTS = 4
+_DIGITS = 5
 
 
 def hands_of(obj: Any, fit: Fit, meshes: Sequence[Any], measured: Measured) -> tuple[SkinHand, ...]:
@@ -35,15 +36,23 @@ def hands_of(obj: Any, fit: Fit, meshes: Sequence[Any], measured: Measured) -> t
         points = carried_points(obj, fit, meshes, joint, _READ_RADIUS * size, measured) @ frame / size
         if len(points) < _LEAST_POINTS:
             return ()
-        digits, radii = body.digits[0, side].copy(), body.digit_radius[0, side].copy()
-        real = [digit for digit, bones in enumerate(fit.hands[side].chains) if bones]
-        if real:
-            _fit_digits(points, digits, Digits.of(digits, body.digit_joints[0, side]).pads, radii, real)
-        in_palm = (np.abs(points[:, 0]) < _PALM_HALF_WIDTH) & (np.digitize(points[:, 1], _PALM_SPAN) == 1)
-        depth = np.quantile(points[in_palm, 2], _PALM_QUANTILE) if in_palm.sum() >= _LEAST_POINTS else 0.0
-        tips, depth = digits[:, -1].ravel().round(4).tolist(), round(float(max(depth, radii.min())), 4)
-        hands.append(SkinHand(tuple(tips), tuple(radii.round(4).tolist()), depth))
+        if (known := (fit, "hand", side, points.tobytes())) not in measured:
+            measured[known] = _measures(fit, side, points)
+        *tips_and_radii, depth = measured[known].tolist()
+        hands.append(SkinHand(tuple(tips_and_radii[:-_DIGITS]), tuple(tips_and_radii[-_DIGITS:]), depth))
     return tuple(hands)
+
+
+def _measures(fit: Fit, side: int, points: Floats) -> Floats:
+    """In a row: the digits' tips, their radii, and the depth of the palm."""
+    body = fit.body
+    digits, radii = body.digits[0, side].copy(), body.digit_radius[0, side].copy()
+    real = [digit for digit, bones in enumerate(fit.hands[side].chains) if bones]
+    if real:
+        _fit_digits(points, digits, Digits.of(digits, body.digit_joints[0, side]).pads, radii, real)
+    in_palm = (np.abs(points[:, 0]) < _PALM_HALF_WIDTH) & (np.digitize(points[:, 1], _PALM_SPAN) == 1)
+    depth = np.quantile(points[in_palm, 2], _PALM_QUANTILE) if in_palm.sum() >= _LEAST_POINTS else 0.0
+    return np.concatenate([digits[:, -1].ravel(), radii, [max(depth, radii.min())]]).round(4)
 
 
 def _fit_digits(points: Floats, digits: Floats, pads: Floats, radii: Floats, real: list[int]) -> None:

@@ -1,40 +1,70 @@
-"""Directed walkers and the goalkeeper demo, against an older release. It needs AVA_SAMPLES.
+"""The product against an older release, on files that the release saved. It needs AVA_SAMPLES.
 
-    python tools/benchmarks/against_release.py FOLDER [--rounds N]
+    python tools/benchmarks/against_release.py FOLDER [--rounds N] [--only WORD...]
 
-FOLDER holds a checkout called ava_perception, which also makes the scenes. Each figure is a ratio of processor times.
+FOLDER holds a checkout called ava_perception. Each figure is a ratio of processor times, or of bytes.
+With AVA_UNCOMPILED=1 it measures the `any` zip.
 """
 
 import argparse
+import gc
 import os
 import subprocess
 import sys
 import tempfile
 import time
+import tracemalloc
 from pathlib import Path
 
+import ava_perception
 import bpy
 
+SCENES = ("penalty", "goalkeeper", "dialogue")
+# The work and its scene. The release has no pack of clips, so it bakes.
+JOBS = (
+    *((work, scene) for work in ("play", "bake") for scene in SCENES),
+    ("bake", "walkers"),
+    ("find", "goalkeeper"),
+    ("find_again", "goalkeeper"),
+    ("pack", "goalkeeper"),
+    ("trials", "2000"),
+    ("memory", "penalty"),
+    ("memory", "goalkeeper"),
+)
+PENALTY_FRAMES = 100
 WALKERS = 16
 FRAMES = 200
 
 
-def make_walkers(path: str) -> None:
-    from ava_perception import api
+def add_character() -> bpy.types.Object:
+    bpy.ops.import_scene.gltf(filepath=f"{os.environ['AVA_SAMPLES']}/rigs/Quaternius_male_UEnames.glb")
+    rig = next(obj for obj in bpy.context.selected_objects if obj.type == "ARMATURE")
+    rig.animation_data_clear()
+    for bone in rig.pose.bones:
+        bone.matrix_basis.identity()
+    return rig
 
+
+def make(path: Path) -> None:
+    from ava_perception import api
+    from ava_perception.cli.main import run
+
+    if path.stem not in ("walkers", "penalty"):
+        run(["demo", path.stem, "--no-video", "--out", str(path.parent)])
+        return
+    ava_perception.register()
     bpy.ops.wm.read_homefile(use_empty=True)
     scene = bpy.context.scene
-    for walker in range(WALKERS):
-        bpy.ops.import_scene.gltf(filepath=f"{os.environ['AVA_SAMPLES']}/rigs/Quaternius_male_UEnames.glb")
-        rig = next(obj for obj in bpy.context.selected_objects if obj.type == "ARMATURE")
-        rig.animation_data_clear()
-        for bone in rig.pose.bones:
-            bone.matrix_basis.identity()
+    scene.render.fps, scene.frame_start, scene.frame_end = 24, 1, PENALTY_FRAMES if path.stem == "penalty" else FRAMES
+    if path.stem == "penalty":
+        api.make_agent(add_character(), "goalkeeper")
+        api.add_shot(speed=21, frame=25)
+    for walker in range(WALKERS if path.stem == "walkers" else 0):
+        rig = add_character()
         rig.location.x = 2.0 * walker
         api.make_agent(rig)
         api.add_beat(rig, "go_to", FRAMES - 10 - walker, (2.0 * walker + 1.0, -7.0, 0.0))
-    scene.render.fps, scene.frame_start, scene.frame_end = 24, 1, FRAMES
-    bpy.ops.wm.save_as_mainfile(filepath=path)
+    bpy.ops.wm.save_as_mainfile(filepath=str(path))
 
 
 def find_in_vain(scene: bpy.types.Scene) -> None:
@@ -51,65 +81,95 @@ def find_in_vain(scene: bpy.types.Scene) -> None:
     raise SystemExit("A take caught the free kick, so the search stopped early. Ask for another outcome.")
 
 
-def seconds_of(work: str, path: str) -> float:
+def play(scene: bpy.types.Scene) -> None:
+    for frame in range(scene.frame_start, scene.frame_end + 1):
+        scene.frame_set(frame)
+
+
+def time_the_simulation() -> list[float]:
+    """The list gets the seconds of each extension of a take."""
+    from ava_perception.simulation.take.take import Take
+
+    extend, seconds = Take.extend, []
+
+    def timed(take: Take, until: float) -> None:
+        start = time.process_time()
+        extend(take, until)
+        seconds.append(time.process_time() - start)
+
+    Take.extend = timed
+    return seconds
+
+
+def megabytes_of_take(scene: bpy.types.Scene) -> float:
+    """All that playing leaves allocated, once the first frame has set things up."""
+    scene.frame_set(scene.frame_start)
+    tracemalloc.start()
+    play(scene)
+    gc.collect()
+    return tracemalloc.get_traced_memory()[0] / 1e6
+
+
+def measure(work: str, path: Path) -> dict[str, float]:
+    if work == "trials":
+        from ava_perception.cli.main import run
+
+        start = time.process_time()
+        assert run(["penalties", "--count", path.stem]) == 0
+        return {work: time.process_time() - start}
+    ava_perception.register()
     from ava_perception import api
 
-    bpy.ops.wm.open_mainfile(filepath=path)
+    bpy.ops.wm.open_mainfile(filepath=str(path))
     scene = bpy.context.scene
     api.go_live()
+    if work == "memory":
+        return {work: megabytes_of_take(scene)}
     if work == "find_again":
         api.shot_results()
-    start = time.process_time()
-    if work == "bake":
-        api.bake()
-    if work == "pack":
-        keeper = scene.objects["Keeper"]
-        api.export_clips(keeper, Path(path).with_suffix(".glb"))
+    simulated, start = time_the_simulation(), time.process_time()
+    if work == "play":
+        play(scene)
+        return {work: time.process_time() - start, "simulation": sum(simulated)}
     if work.startswith("find"):
         find_in_vain(scene)
-    for frame in range(scene.frame_start, scene.frame_end + 1) if work == "play" else ():
-        scene.frame_set(frame)
-    return time.process_time() - start
+    elif work == "pack" and hasattr(api, "export_clips"):
+        api.export_clips(scene.objects["Keeper"], path.with_suffix(".glb"))
+    else:
+        api.bake()
+    return {work: time.process_time() - start}
 
 
-def python(release: Path | None, *words: str) -> str:
+def in_process(release: Path | None, work: str, path: Path) -> dict[str, float]:
     environment = {**os.environ, "PYTHONPATH": str(release)} if release else None
-    return subprocess.run([sys.executable, *words], env=environment, capture_output=True, text=True, check=True).stdout
+    command = [sys.executable, __file__, "--here", work, str(path)]
+    output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return {words[1]: float(words[2]) for words in map(str.split, output.splitlines()) if words[:1] == ["FIGURE"]}
 
 
-def compare(release: Path, rounds: int) -> None:
+def compare(release: Path, rounds: int, only: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        walkers, keeper = f"{folder}/walkers.blend", f"{folder}/goalkeeper.blend"
-        python(release, __file__, "--here", "make", walkers)
-        python(release, "-m", "ava_perception.cli", "demo", "goalkeeper", "--no-video", "--out", folder)
-        jobs = (
-            ("Baking 16 walkers", "bake", walkers),
-            ("First playback of the demo", "play", keeper),
-            ("A Find of all 192 takes at its free kick", "find", keeper),
-            ("The same once the demo has been played", "find_again", keeper),
-            ("A whole pack of its keeper's clips, against the release's bake of the demo", "pack", keeper),
-        )
-        for title, work, path in jobs:
-            runs = (None, work), (release, "bake" if work == "pack" else work)
-            times = [
-                [float(python(one, __file__, "--here", its_work, path).split()[-1]) for one, its_work in runs]
-                for _ in range(rounds)
-            ]
-            ours, theirs = map(min, zip(*times, strict=True))
-            print(f"{title}: {ours:.1f} s against {theirs:.1f} s, or {ours / theirs:.2f}", flush=True)
+        for work, scene in (job for job in JOBS if not only or set(only) & {*job, ":".join(job)}):
+            path = Path(folder, f"{scene}.blend")
+            if work != "trials" and not path.exists():
+                in_process(release, "make", path)
+            runs = [[in_process(one, work, path) for one in (None, release)] for _ in range(rounds)]
+            for name in runs[0][0]:
+                ours, theirs = (min(run[side][name] for run in runs) for side in range(2))
+                print(f"{name} of {scene}: {ours:.2f} against {theirs:.2f}, or {ours / theirs:.2f}", flush=True)
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--here"]:
-        import ava_perception
-
-        ava_perception.register()
-        print(make_walkers(sys.argv[3]) if sys.argv[2] == "make" else seconds_of(*sys.argv[2:]), flush=True)
+        figures = make(Path(sys.argv[3])) if sys.argv[2] == "make" else measure(sys.argv[2], Path(sys.argv[3]))
+        for figure in (figures or {}).items():
+            print("\nFIGURE", *figure, flush=True)
     else:
         parser = argparse.ArgumentParser(description=__doc__)
         parser.add_argument("release", type=Path)
         parser.add_argument("--rounds", type=int, default=2)
+        parser.add_argument("--only", nargs="+", default=[], help="works, scenes, or both as in play:penalty")
         arguments = parser.parse_args()
-        compare(arguments.release, arguments.rounds)
+        compare(arguments.release, arguments.rounds, arguments.only)
     # Blender's module can hang as the interpreter shuts down.
     os._exit(0)
