@@ -17,7 +17,6 @@ class Traits:
     needs_legs: bool = False
     takes: tuple[Part, ...] = ()  # Parts that it moves even where the user has animated them.
     steps: bool = False  # It moves legs that the user has left at rest, whatever its liveliness.
-    catches: bool = False  # It closes even fingers that the user has keyed.
     keeps_goal: bool = False
     moves_on: bool = False  # It looks where it is going again once it has identified a thing.
     distractible: bool = False  # It gets bored, and follows other people's looks.
@@ -36,7 +35,6 @@ BUILT_IN = {
         settings="reach",
         takes=(Part.SPINE, Part.ARM_L, Part.ARM_R),
         steps=True,
-        catches=True,
     ),
     "keep": Traits(
         "Keeps goal with its whole body",
@@ -45,7 +43,6 @@ BUILT_IN = {
         needs_arms=True,
         needs_legs=True,
         takes=_ALL,
-        catches=True,
         keeps_goal=True,
     ),
     "walk": Traits(

@@ -144,7 +144,14 @@ class Acting:
     ) -> None:
         """Before `move`, once the beats have been asked for. `gaze` is as in `Knowledge`."""
         company_of = partial(
-            Encounters, now=now, setup=setup, pose=pose, intent=self.intent, beliefs=mind.beliefs, body_of=self._body_of
+            Encounters,
+            now=now,
+            setup=setup,
+            figure=self._touching.figure,
+            pose=pose,
+            intent=self.intent,
+            beliefs=mind.beliefs,
+            body_of=self._body_of,
         )
         knowledge_of = partial(_knowledge_of, now=now, mind=mind, focus=focus, gaze=gaze, company_of=company_of)
         if self._batches:

@@ -29,6 +29,7 @@ class Encounters:
     rows: Ints
     now: float
     setup: SceneSetup
+    figure: Figure  # Of every agent.
     pose: Pose
     intent: Intent
     beliefs: Beliefs
@@ -64,7 +65,7 @@ class Encounters:
             (pose.position[:, FEET, 2] - body.rest[:, FEET, 2]).min(axis=1),
             heading_of(pose.rotation[:, Joint.HIPS, :2, 1]),
             build.arm_reach * build.scale * (body.has_arms & (agents >= 0)),
-            Figure(body).head_radius,
+            self.figure.head_radius[agents],
             np.array([one is None or not (one.stands_free & ~one.is_on_path)[0] for one in bodies]),
         )
 

@@ -28,8 +28,8 @@ _MINDS = (np.arange(FEELING.stop)[:, None] > Piece.HEAD) | (np.arange(len(Piece)
 class Touching:
     def __init__(self, setup: SceneSetup) -> None:
         body = setup.body
-        self._figure, self._are_apart = Figure(body), setup.apart
-        self._is_solid, self._size = body.has_legs, np.maximum(body.size, self._figure.crown / body.stature * body.size)
+        self.figure, self._are_apart = Figure(body), setup.apart
+        self._is_solid, self._size = body.has_legs, np.maximum(body.size, self.figure.crown / body.stature * body.size)
         self.feels = body.has_legs & ~np.array([one.keeps_goal for one in setup.traits])
         self._last: Floats = np.full((len(body.rest), len(Piece), 3), np.nan)
 
@@ -40,7 +40,7 @@ class Touching:
         if not (len(pairs[0]) or (solids and feels.any())):
             self._last[:] = np.nan
             return None
-        boxes = self._figure.posed(pose)
+        boxes = self.figure.posed(pose)
         velocity = np.nan_to_num(boxes.middle - self._last) / DECISION
         velocity = np.where(length(velocity)[..., None] < CUT_SPEED, velocity, drift[:, None])
         self._last, near = boxes.middle, Closeness.nothing(len(feels), FEELING.stop)

@@ -46,7 +46,7 @@ def drive_for(
     handles = tuple(handle for arm in riding for handle in _handles(obj, fit, arm, animated))
     twisted = tuple(joint for joint in fit.twists if PART_OF_JOINT[joint] in limbs and _are_free(obj, fit, joint))
     # An arm that is only at ease has no cause to curl fingers that the user has posed. Keys win on any arm.
-    arms = [arm for arm in ARM_PARTS if arm in limbs and not traits.catches]
+    arms = [arm for arm in ARM_PARTS if arm in limbs]
     own_fingers = tuple(arm for arm in arms if _has_own_fingers(fit, owned, arm, poses_count=arm not in traits.takes))
     gripping = {
         bone for arm in arms if arm in traits.takes and arm not in own_fingers for bone in finger_bones(fit, arm)

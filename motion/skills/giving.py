@@ -44,7 +44,6 @@ _BECKONED_SPEED = 0.8
 _HELPING_SPEED = 0.3
 # Of an arm's reach. Face to face, two right hands come at a thing from opposite sides, and so do two left.
 _HAND_BIAS = 0.3
-_LARGEST_BOWED_HEAD = 0.4  # Of that reach too. A larger would meet the other's, if it looked down.
 _MOVED_METRES = 0.15  # By the taker, after which the giver chooses again where to stand.
 _TURNED_RADIANS = 0.5
 _OVER_A_TABLE_METRES = 0.1
@@ -76,8 +75,8 @@ class _Passing(Handling):
 
     def _gaze(self, now: float, due: Floats) -> Floats:
         is_on_thing = (now > due - _EYES_DOWN_TIME * self._build.tempo) & (now < self._passed_at + _EYES_UP_SECONDS)
-        own = self._own_figure()
-        is_on_thing &= own.head < _LARGEST_BOWED_HEAD * own.reach
+        # A large head would meet the other's, if it looked down.
+        is_on_thing &= ~self._mechanics.figure.has_large_head
         return np.where(is_on_thing[:, None], self._place, self._face)
 
     def _note_passing(self, who: Bools, has_passed: Bools, now: float) -> Bools:

@@ -269,10 +269,11 @@ class PickUp(Handling):
     def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
         is_beyond = self._is_beyond_reach(task, plan.point, situation) | ~plan.is_ready
         starts_over = is_beyond & ~starts & ~task.is_timed
-        problem = np.where(plan.problem == Problem.UNKNOWN, plan.problem, 0)
-        problem[(is_beyond & ~starts_over) | self._has_given_up] = Problem.OUT_OF_REACH
-        if situation.truths is not None:
-            problem[(problem != 0) & np.isin(task.stimulus, situation.in_hands)] = Problem.HELD_BY_ANOTHER
+        problem = first_problem(
+            (plan.problem == Problem.HELD_BY_ANOTHER, Problem.HELD_BY_ANOTHER),
+            ((is_beyond & ~starts_over) | self._has_given_up, Problem.OUT_OF_REACH),
+            (plan.problem == Problem.UNKNOWN, Problem.UNKNOWN),
+        )
         who, radius = who & ~is_beyond & (problem == 0), self._find(task, situation)[1]
         self._mind_head(who & starts, plan.point, situation)
         hands = self._free_hands(who, plan.point, radius)

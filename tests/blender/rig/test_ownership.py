@@ -49,13 +49,13 @@ def test_each_bone_claims_the_part_that_it_moves(scene, agent, frame):
     assert theirs(scene) == set()
 
 
-def test_an_arm_at_ease_leaves_posed_fingers_as_they_are(scene, agent):
+def test_keyed_fingers_are_left_as_they_are_at_ease_and_by_a_catcher(scene, agent):
     pose(agent, "index_l.1", frame=1)
     go_to(scene, 2)
     assert {"hand_l", "middle_r.1"} <= driven(agent) and not driven(agent) & {"index_l.1", "middle_l.1"}
     agent.ava.behaviour = "reach"
     go_to(scene, 2)
-    assert "index_l.1" in driven(agent)
+    assert {"hand_l", "middle_r.1"} <= driven(agent) and not driven(agent) & {"index_l.1", "middle_l.1"}
 
 
 def test_only_keys_that_play_on_bones_claim(scene, agent):
