@@ -141,7 +141,8 @@ class Grips:
                     self._hands[key].take_hold(place)
             else:
                 seat = Palms.of(body, last, np.array([agent])).seat(sides[None], np.zeros(1))[0]
-                load.note_push(max((state.position[row] - seat - state.offset[row])[2], 0.0))
+                lift = (state.position[row] - state.push[row] - seat - state.offset[row])[2]
+                load.note_push(state.push[row] + UP * max(lift, 0.0))
             self._loads[row] = keys, load
             grip = self._hands[keys[0]].grip
             by_hand = _wrist(pose, keys[0]).carrying(grip.inverted()) if grip and len(keys) == 1 else None

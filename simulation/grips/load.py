@@ -28,6 +28,10 @@ _RISING_SECONDS = 0.07
 _SINKING_SECONDS = 0.2
 _LEAST_RISE = 0.5  # Of the normal of a surface that it stays above.
 
+_RETURNING_SECONDS = 0.4
+_RIDING_UP_METRES = 0.15
+_FURTHEST_ASIDE_METRES = 0.45
+
 
 class Load:
     def __init__(self, place: Place, up: Floats, stands: bool, heading: Floats, lay: bool) -> None:
@@ -38,6 +42,7 @@ class Load:
         self._taken, self._age = place, 0.0 if lay else np.inf
         self._fade: Fade | None = None
         self._unlifted, self._lift, self._foreseen = place.position, 0.0, 0.0
+        self._aside: Floats = np.zeros(3)  # By which other props keep it from where the hands would have it.
 
     def follow(self, by_hand: Place | None, palm: Floats, heading: Floats, reaching: float, steadying: float) -> Place:
         """`by_hand` is where one hand, whose palm is there, would have it. Two have it between them."""
@@ -71,13 +76,22 @@ class Load:
             way = limit_length(raised.position - wanted.position, 2 * _FIRST_RISE_METRES)
             share = eased((self._age - _UNTURNED_SECONDS / 2) / (_DRAWING_IN_SECONDS - _UNTURNED_SECONDS / 2))
             wanted = Place(wanted.position + way, raised.rotation).toward(wanted, share)
+        self._aside = self._aside * (1 - TICK / _RETURNING_SECONDS)
+        wanted = wanted.shifted(self._aside)
         self._rise(tick, wanted, half, surfaces)
         self._unlifted, self.place = wanted.position, wanted.shifted(UP * self._lift)
 
-    def note_push(self, height: float) -> None:
-        """The world has held it so far above where the hands had it, as on another prop. The hands give way."""
-        self._lift += height
-        self.place = self.place.shifted(UP * height)
+    def note_push(self, push: Floats) -> None:
+        """The world has held it so far from where the hands had it, as on or against another prop. They give way."""
+        lift = max(push[2], 0.0)
+        aside = push - UP * lift
+        self._lift += lift
+        if aside.any():
+            self._aside = self._aside + aside
+            # Pressed on, it rides up and over.
+            self._aside += UP * length(aside * (1 - UP)) * eased(float(length(self._aside)) / _RIDING_UP_METRES)
+            self._aside = limit_length(self._aside, _FURTHEST_ASIDE_METRES)
+        self.place = self.place.shifted(push)
 
     def _rise(self, tick: int, wanted: Place, half: Floats, surfaces: Surfaces | None) -> None:
         before, points = (one.position + _FEELERS * half @ one.rotation.T for one in (self.place, wanted))

@@ -111,7 +111,7 @@ def carry(props: PropState, held: Ints, bodies: Bodies) -> Impacts:
     props.offset[held] = np.where(ball, offset * np.exp(-TICK / seating), rotate(turn, offset))
     travel = seat - _seat(props, held, before, hands) + ~ball * (props.offset[held] - offset)
     centre, velocity = seat + props.offset[held], limit_length(travel / TICK, _TOP_THROW_SPEED)
-    props.position[held], props.rotation[held] = centre, turn @ props.rotation[held]
+    props.position[held], props.rotation[held], props.push[held] = centre, turn @ props.rotation[held], 0.0
     props.velocity[held], props.spin[held] = (
         velocity,
         ~ball * limit_length(swing / TICK, _TOP_TUMBLE_RADIANS_PER_SECOND),

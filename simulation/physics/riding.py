@@ -35,6 +35,7 @@ _CREEPING_SPEED = 0.002  # Gained in one tick.
 _PUSHING_SPEED = 0.02
 _LOADING_SPEED = 1.0  # What comes down on a prop more slowly leaves it at rest.
 _DEEPEST_PRESS_METRES = 0.1  # Hands that go further down take what they hold through a prop.
+_EASING_OUT_SPEED = 0.1  # Of a held prop that has got into the side of another.
 _STILL = np.eye(4)
 
 
@@ -54,7 +55,7 @@ class Riding:
         for row in rows[self._start.bottom(rows).argsort(kind="stable")].tolist():
             self._follow_support(row)
         for row in held.tolist():
-            self._lift(row)
+            self._hold_off(row)
             # The hand that sets it down leaves those round it alone as it draws back.
             beside = np.array([one for one in nearby.near(row) if one in free and self._rests[one]], int)
             props.spare(now, beside, props.holder[[row]])
@@ -153,16 +154,28 @@ class Riding:
         still = replace(supports, gap=0 * supports.gap, velocity=0 * supports.velocity)
         return bool(length(answer(props, rows, falling[None], still)[0, :3]) < _CREEPING_SPEED)
 
-    def _lift(self, held: int) -> None:
-        """Keep it out of a prop that hands press it down on."""
+    def _hold_off(self, held: int) -> None:
+        """Keep it out of a prop that hands press it down on, and out of any that is held or animated."""
         props, nearby = self._props, self._nearby
         for other in nearby.near(held):
-            if (contacts := nearby.contacts(held, other)) and contacts.normal[0, 2] > SUPPORTING:
-                relative = contacts.velocity - velocity_at(nearby.motion[held], contacts.point)
-                depth = (dot(relative, contacts.normal) * TICK - np.maximum(contacts.gap, 0.0)).max()
-                if 0 < depth < _DEEPEST_PRESS_METRES:
-                    props.position[held] += contacts.normal[0] * depth
-                    nearby.motion[held, :3, 3] += contacts.normal[0] * depth
+            if not (contacts := nearby.contacts(held, other)):
+                continue
+            normal, is_held = contacts.normal[0], props.mode[other] == Mode.HELD
+            is_on_it, is_animated = (
+                normal[2] > SUPPORTING,
+                props.mode[other] == Mode.SCRIPTED and not nearby.idle[other],
+            )
+            if not (is_on_it or is_animated or (is_held and normal[2] > -SUPPORTING)):
+                continue
+            relative = contacts.velocity - velocity_at(nearby.motion[held], contacts.point)
+            gap = np.maximum(contacts.gap, 0.0 if is_on_it else -_EASING_OUT_SPEED * TICK)
+            depth = (dot(relative, contacts.normal) * TICK - gap).max()
+            if 0 < depth < _DEEPEST_PRESS_METRES:
+                # Of two that are held side by side, the first gives half, and the second what is then left.
+                push = normal * depth / (2 if is_held and other > held and not is_on_it else 1)
+                props.position[held] += push
+                props.push[held] += push
+                nearby.motion[held, :3, 3] += push
 
     def _meet_props(self) -> None:
         """Wake what a prop runs into. One that its animation drives into another leaves that, unless it is pushing."""

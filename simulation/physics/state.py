@@ -55,6 +55,7 @@ class PropState:
     hands: Bools  # (N, 2) That hold it.
     caught: Bools  # (N,) It flew into those hands, and was not picked up.
     offset: Floats  # (N, 3) From its seat in those hands. A ball's dies away, and a box keeps its own.
+    push: Floats  # (N, 3) By which other props have kept it from where those hands had it, in the last tick.
     with_holder: Bools  # (N,) It is held, or not yet clear of who let it go, and so does not meet that body.
 
     @classmethod
@@ -86,6 +87,7 @@ class PropState:
             hands=np.zeros((count, 2), bool),
             caught=np.zeros(count, bool),
             offset=np.zeros((count, 3)),
+            push=np.zeros((count, 3)),
             with_holder=np.zeros(count, bool),
         )
 

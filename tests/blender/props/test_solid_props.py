@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.blender.session import states
-from support.acting import misses
+from support.acting import misses, person
+from support.grips import held
 from support.penalty_scene import shoot, spectator_in
 from support.scenes import add_ball, add_box, assert_same, difference, key, played, watcher
 
@@ -219,6 +220,38 @@ def test_a_cup_is_put_down_on_a_book_and_rides_when_that_is_picked_up(scene, han
     assert seen[cup][85, 2, 3] == pytest.approx(0.98, abs=1e-3)
     assert seen[book][-1, 2, 3] > 1
     assert_rides(seen[cup][85:], seen[book][85:])
+
+
+def depth_between(one, other, sizes):
+    """(frames,) How far two boxes overlap, by the matrices that `follow` gives."""
+    ours, theirs = (frames[:, :3, :3].swapaxes(1, 2) for frames in (one, other))
+    edges = np.cross(ours[:, :, None], theirs[:, None]).reshape(-1, 9, 3) + 1e-9
+    ways = np.concatenate([ours, theirs, edges / np.linalg.norm(edges, axis=-1, keepdims=True)], axis=1)
+    reach = sum(np.abs(ways @ box[:, :3, :3]) @ size / 2 for box, size in zip((one, other), sizes, strict=True))
+    return (reach - np.abs(ways @ (one - other)[:, :3, 3:])[..., 0]).min(axis=1)
+
+
+def test_a_held_prop_gives_way_to_one_that_is_held_or_animated_and_stays_in_its_hand(scene):
+    frames, parcel, dish = 96, (0.12, 0.12, 0.2), (0.24, 0.24, 0.04)
+    cast = [person(scene, frames, f"At {at}", (*at, 0)).obj for at in ((0, 0), (10, 0), (10.38, -0.95))]
+    cast[2].rotation_euler.z = np.pi
+    props = [
+        prop(scene, (*at, 0.9), size)
+        for at, size in (((-0.2, -0.45), CUP), ((10.05, -0.45), dish), ((10.33, -0.5), dish))
+    ]
+    for one, thing in zip(cast, props, strict=True):
+        one.ava.liveliness = 0
+        add_box(scene, (*thing.location.xy, 0.89), (0.1, 0.1, 0.02), "Stand")
+        api.add_beat(one, "pick_up", 24, thing)
+    mover = slide(prop(scene, (0.3, -0.31, 1.02), parcel), {48: (0, 0, 0), 64: (-0.52, 0, 0), 74: (0, 0, 0)})
+    cup, mover, *dishes = follow(scene, [props[0], mover, *props[1:]]).values()
+    assert not misses(scene)
+    assert abs(depth_between(cup, mover, (CUP, parcel)).max()) < 0.003
+    assert abs(depth_between(*dishes, (dish, dish)).max()) < 0.003
+    aside = np.linalg.norm(cup[50:, :3, 3] - cup[50, :3, 3], axis=1)
+    assert aside[-1] < 0.02 < 0.06 < aside.max(), "it comes back"
+    for one, thing in zip(cast, props, strict=True):
+        assert held(one, ("hand.L", "hand.R"), thing, range(30, frames, 3)).slip < 0.01
 
 
 @pytest.mark.parametrize("is_directed", [True, False])
