@@ -7,7 +7,7 @@ EASY_HAND = hand(wrist=(0.2, 0.18, -0.9), fingers=(0.05, 0.35, -0.9), palm=(-0.9
 LOW_HAND = hand(wrist=(0.32, 0.42, -0.68), fingers=(0.2, 0.7, -0.6), palm=(-0.9, 0.3, 0.0))
 ALERT_HAND = hand(wrist=(0.1, 0.56, -0.45), fingers=(0.1, 0.9, 0.35), palm=(-0.85, 0.4, 0.2))
 READY_HAND = hand(wrist=(0.28, 0.74, -0.2), fingers=(0.35, 0.7, 0.6), palm=(-0.75, 0.65, -0.1))
-CARRYING_HAND = hand(wrist=(0.08, 0.46, -0.62), fingers=(-0.15, 1.0, 0.0), palm=(-0.95, -0.1, 0.25))
+CARRYING_HAND = hand(wrist=(-0.03, 0.47, -0.5), fingers=(-0.3, 1.0, 0.1), palm=(-0.95, -0.27, 0.15))
 RAISED_HAND = hand(wrist=(0.12, 0.4, -0.46), fingers=(0.0, 1.0, 0.2), palm=(-0.95, 0.1, -0.1))
 GUARD_HAND = hand(wrist=(-0.02, 0.66, -0.1), fingers=(-0.1, 0.7, 0.7), palm=(-0.7, 0.5, -0.4))
 # The upper hand of a body on its side, out of the way of its face and ready to push on the ground.

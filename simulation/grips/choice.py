@@ -49,6 +49,8 @@ _TABLE_COST = 5.0
 # Nothing gets under what lies flat and is lower than this, so a digit may be hidden in the table until it is lifted.
 _LOW = 0.28
 _LOW_TABLE_COSTS = np.array([[0.1], *[[0.25]] * 4])
+_DIPPING_COST = 6.0  # Of a fingertip over the top of a thing that stands, as in the drink.
+_TOP_SHARE = 0.1  # Of its height.
 _OTHER_HAND_COST = 5.0
 _OTHER_HAND_NODES = 28
 _DISH_SHARE = 0.9
@@ -130,11 +132,24 @@ class _Search:
         if self._approach.lies:
             depth = np.maximum(self._table + radii - points @ self._approach.up, 0.0)
             cost += depth * (_LOW_TABLE_COSTS if self._is_low and not is_palm else _TABLE_COST)
+        if self._stands and not is_palm:
+            middle, radius = self._top
+            tips = points[..., -1, :]
+            over = np.maximum(radius - length(reject(tips - middle, self._approach.up)), 0.0)
+            cost[..., -1] += _DIPPING_COST * over * ((tips - self._middle) @ self._approach.up > 0)
         if self._others:
             low, cell, gaps = self._others
             x, y, z = np.moveaxis(clamp((points - low) / cell + 0.5, 0, _OTHER_HAND_NODES - 1).astype(int), -1, 0)
             cost += _OTHER_HAND_COST * np.maximum(radii - gaps[x, y, z], 0.0)
         return cost
+
+    @cached_property
+    def _top(self) -> tuple[Floats, float]:
+        """Its middle, and half of its lesser width."""
+        up = self._approach.up
+        heights = self._points @ up
+        top = self._points[heights >= heights.max() - _TOP_SHARE * np.ptp(heights)]
+        return top.min(axis=0) + np.ptp(top, axis=0) / 2, np.ptp(top, axis=0)[np.abs(up).argsort()[:2]].min() / 2
 
     @cached_property
     def _others(self) -> tuple[Floats, Floats, Floats] | None:
