@@ -67,6 +67,16 @@ def hand_over(path: str, cast: dict[str, str], giver: str, taker: str, kind: str
             f"{seen.skin.max() * 1000:.1f} mm, slip {seen.slip * 1000:.1f} mm",
             flush=True,
         )
+    felt = (event for event in api.events() if event.kind == "contact" and event.stimulus == prop)
+    frames = [event.frame - GIVE_FRAME for event in felt if event.agent == rigs[taker]]
+    scene.frame_set(PICK_UP_FRAME)
+    hand = min(HANDS[giver], key=lambda one: (grips.tails(rigs[giver], [one])[0] - prop.location).length)
+    lowest = min(tail.z for tail in grips.tails(rigs[giver], grips.last_bones(rigs[giver], hand)))
+    print(
+        f"  Taken {np.round(frames[:1], 2)} frames after the beat. "
+        f"As it is picked up, the lowest fingertip is {(lowest - acting.TABLE_HEIGHT) * 1000:.0f} mm over the table",
+        flush=True,
+    )
     for miss in acting.misses(scene):
         print(f"  {miss.detail}", flush=True)
 
