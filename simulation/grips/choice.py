@@ -129,7 +129,8 @@ class _Search:
 
     def hindrance(self, points: Floats, radii: Floats, is_palm: bool = False) -> Floats:
         cost = np.zeros(points.shape[:-1])
-        if self._approach.lies:
+        # What is taken in the air will be set down.
+        if self._approach.lies or not self._is_low:
             depth = np.maximum(self._table + radii - points @ self._approach.up, 0.0)
             cost += depth * (_LOW_TABLE_COSTS if self._is_low and not is_palm else _TABLE_COST)
         if self._stands and not is_palm:
