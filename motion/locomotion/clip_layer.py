@@ -4,22 +4,33 @@ A change of clip is inertialised (Bollo 2018): what the old clip added is kept a
 away. Between clips and our own gait it fades. Lengths and times are in the body's own units.
 """
 
+import cython
 import numpy as np
 
+from ...basics import geometry
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import clamp, from_rotation_vector, smoothstep, stacked, turned_by
 from ...basics.springs import Spring
 from ..body import controls as control
 from ..body.base_pose import BasePose
 from ..body.build import Build
 from ..body.skeleton import JOINTS
 from ..clips import frames, library
+from ..clips.frames import LIFT, PITCH, YAW
 from ..clips.layers import Layer
 from ..poses.stances import StancePose
 from .cues import Cues
-from .footsteps import Footsteps
-from .matching import Matching
-from .trajectory import Trajectory
+
+if not cython.compiled:
+    from math import exp, log, tanh
+
+    from ...basics.rotations import turned_by
+    from ...basics.scalars import clamp, degrees, smoothstep, square
+    from ...basics.vectors import UP, Flag, Index, Vec, bool_at, float_at, int_at, put, three_at, vec_at
+    from .feet import Feet
+    from .footsteps import Footsteps
+    from .gait_layer import add, add_three
+    from .matching import Matching
+    from .trajectory import Trajectory
 
 _FADING_HALF_LIFE = 0.14
 _FADED_SHARE = 0.01  # So near to its end, a fade is over.
@@ -38,9 +49,11 @@ _CLEARANCE = 0.03
 _CLEARING_GRADE = 2.2
 # A shorter stride swings the whole body less: by the stride to this power, and within these bounds.
 _SWING_POWER = 0.7
-_SWING_RANGE = (0.3, 1.15)
+_LEAST_SWING = 0.3
+_MOST_SWING = 1.15
 _HURRIED_RATE = 1.3  # So does a clip that is played faster than this.
 _HURRY_HALF_LIFE = 0.06
+_HEIGHT = int(frames.PELVIS.stop - 1)  # The column of the pelvis's.
 
 
 class _Inertialised:
@@ -54,12 +67,13 @@ class _Inertialised:
         self, source: Floats, rate: Floats, has_changed: Bools, step: Floats, quickening: Floats | float = 1.0
     ) -> None:
         offset = self._offset
-        offset.value = np.where(has_changed, self.value - (source - rate * step), offset.value)
-        offset.rate = np.where(has_changed, self._rate - rate, offset.rate)
+        if np.count_nonzero(has_changed):
+            offset.value = np.where(has_changed, self.value - (source - rate * step), offset.value)
+            offset.rate = np.where(has_changed, self._rate - rate, offset.rate)
         value = source + offset.follow(0 * source, step * quickening)
         self.value, self._rate = value, (value - self.value) / step
 
-    def restart(self, who: Bools, value: Floats) -> None:
+    def restart(self, who: Bools | slice, value: Floats) -> None:
         self.value[who], self._rate[who], self._offset.value[who], self._offset.rate[who] = value[who], 0.0, 0.0, 0.0
 
 
@@ -78,93 +92,95 @@ class ClipLayer:
         self._sinking = Spring(np.zeros(agents), half_life=_SINKING_HALF_LIFE)
         self._is_shaped: Bools = np.zeros((agents, 2), bool)
         # The frame and share of the clip that played before, and how far it has been faded out.
-        self._left: tuple[Ints, Floats] = np.zeros(agents, int), np.zeros(agents)
-        self._faded: Floats = np.ones(agents)
-
-    @property
-    def weight(self) -> Floats:
-        """(A,) How far the body is as its clips have it."""
-        return smoothstep(self._shown)
-
-    @property
-    def striding(self) -> Floats:
-        """(A,) How far they have its feet too."""
-        return self.weight * smoothstep(self._fades.value[:, 1])
-
-    @property
-    def gait_share(self) -> Floats:
-        """(A,) Of our gait's carriage. An idle has a posture of its own, to which steps add only half."""
-        return 1 - (self.weight + self.striding) / 2
+        self._left_frame: Ints = np.zeros(agents, int)
+        self._left_share, self._faded = np.zeros(agents), np.ones(agents)
+        self.weight: Floats = np.zeros(agents)  # How far the body is as its clips have it.
 
     @property
     def is_still(self) -> bool:
-        return not (self._shown.any() or self._matching.plays.any())
+        return not (np.count_nonzero(self._shown) or np.count_nonzero(self._matching.plays))
+
+    def striding(self, row: Index) -> float:
+        """How far its clips have its feet too."""
+        return float_at(self.weight, row) * smoothstep(float_at(self._fades.value, row, 1))
+
+    def gait_share(self, row: Index) -> float:
+        """Of our gait's carriage. An idle has a posture of its own, to which steps add only half."""
+        return 1 - (float_at(self.weight, row) + self.striding(row)) / 2
 
     def cue_feet(self, may_play: Bools) -> Cues:
         """A step, between the trajectory's and the feet's."""
-        matching = self._matching
-        before = matching.frame.copy(), matching.share.copy()
+        matching: Matching = self._matching
+        frame, share = matching.frame.copy(), matching.share.copy()
         cues = matching.advance(may_play & self._has_clips)
-        frame, share = (np.where(matching.has_jumped, *pair) for pair in zip(before, self._left, strict=True))
-        self._left = matching.later(frame, share, self._step)
-        self._faded = np.where(matching.has_jumped, self._shown == 0, self._faded) + self._step / _CROSS_FADING_TIME
+        for row in range(len(may_play)):
+            step, faded = float_at(self._step, row), float_at(self._faded, row)
+            if bool_at(matching.has_jumped, row):
+                put(int_at(frame, row), self._left_frame, row)
+                put(float_at(share, row), self._left_share, row)
+                faded = 0.0 if float_at(self._fades.value, row, 0) else 1.0
+            matching.play_on(self._left_frame, self._left_share, row, step)
+            put(faded + step / _CROSS_FADING_TIME, self._faded, row)
         return cues
 
-    def advance(self, at_once: bool) -> None:
+    def advance(self, at_once: Flag) -> None:
         """After the feet's step. The first pose of a take has nothing to fade from, and is taken `at_once`."""
-        matching, step = self._matching, self._step
-        is_new = (self._shown == 0) | at_once
-        goal = 1.0 * stacked(matching.plays, matching.leads)
-        is_over = (np.abs(self._fades.follow(goal, step[:, None]) - goal) < _FADED_SHARE) | at_once
-        self._fades.value[is_over], self._fades.rate[is_over] = goal[is_over], 0.0
-        hurry = self._hurry.follow(np.maximum(matching.rate - _HURRIED_RATE, 0.0) * matching.leads, step)
-        swing = clamp(matching.stride**_SWING_POWER / (1 + hurry), *_SWING_RANGE)[:, None]
-        rows, frame = matching.library.rows, matching.frame
-        centre = matching.between(rows.centre, frame, matching.share)
-        shape = centre + (matching.between(rows.shape, frame, matching.share) - centre) * swing
-        shape[:, frames.PELVIS.stop - 1] += (
-            _SAG_SHARE * rows.sag[frame] * (1 - np.minimum(matching.stride, _SWING_RANGE[1]) ** 2)
-        )
-        has_changed = (matching.has_jumped & ~is_new)[:, None]
-        self._shape.follow(shape, self._rate_of(rows.shape) * swing, has_changed, step[:, None])
-        self._shape.restart(is_new, shape)
+        matching: Matching = self._matching
+        rows, step, is_new = matching.library.rows, self._step[:, None], (self._shown == 0) | at_once
+        self._fade(at_once)
+        swing, sag = self._swing_and_sag()
+        (centre, _), (shape, rate) = matching.between(rows.centre), matching.between(rows.shape)
+        shape = centre + (shape - centre) * swing[:, None]
+        shape[:, _HEIGHT] += sag
+        self._shape.follow(shape, rate * swing[:, None], (matching.has_jumped & ~is_new)[:, None], step)
+        if np.count_nonzero(is_new):
+            self._shape.restart(is_new, shape)
         self._shape_feet(swing, at_once)
-        self._rolling.follow(smoothstep(matching.overstride / _FULL_OVERSTRIDE), step[:, None])
-        # The pelvis is on its way down to a far landing, or the leg would pull it there at once.
-        overreach = (matching.overreach * smoothstep(self._footsteps.feet.swing / _LATE_SHARE)).max(axis=1)
-        self._sinking.follow(overreach / (2 * centre[:, frames.PELVIS.stop - 1]), step)
 
-    def add_to(self, controls: Floats, rest: StancePose) -> None:
-        """`controls` have the feet on their prints, with no lift or pitch of the gait's."""
-        weight, trunk, feet = self.weight[:, None], self._shape.value[:, library.TRUNK], self._feet.value
-        controls[:, control.PELVIS] += weight * (trunk[:, frames.PELVIS] - rest.pelvis)
-        controls[:, control.HEIGHT] -= weight * self._sinking.value[:, None]
-        controls[:, control.TURN] += weight * (trunk[:, frames.TURN] - rest.turn)
-        controls[:, control.BEND] -= weight * rest.bend
-        controls[:, control.SPLAY[:, 0]] += weight * trunk[:, frames.SPLAY]
-        controls[:, control.FOOT_TARGET[:, :2]] += feet[..., frames.ASIDE]
-        controls[:, control.FOOT_YAW[:, 0]] += np.degrees(feet[..., frames.YAW])
-        # A foot that a clip swings may be further from the hip than the ground under it is.
-        controls[:, control.FOOT_SLACK[:, 0]] += weight * self.lift
+        rolling, sinking = np.empty_like(matching.overstride), np.zeros(len(step))
+        for row in range(len(step)):
+            for foot in range(2):
+                put(smoothstep(float_at(matching.overstride, row, foot) / _FULL_OVERSTRIDE), rolling, row, foot)
+                # The pelvis is on its way down to a far landing, or the leg would pull it there at once.
+                begun = smoothstep(float_at(self._footsteps.feet.swing, row, foot) / _LATE_SHARE)
+                if overreach := matching.overreach(row, foot) * begun:
+                    put(max(float_at(sinking, row), overreach / (2 * float_at(centre, row, _HEIGHT))), sinking, row)
+        self._rolling.follow(rolling, step)
+        self._sinking.follow(sinking, self._step)
 
-    @property
-    def lift(self) -> Floats:
-        """(A, 2) A foot that skimmed the ground would seem to slide, so it rises as soon as it is off its print."""
-        aside = turned_by(self._feet.value[..., frames.ASIDE], self._trajectory.heading[:, None])
-        away = self._footsteps.feet.from_prints(aside, self._feet.value[..., frames.YAW])
-        clearance = _CLEARANCE * np.tanh(_CLEARING_GRADE * away / _CLEARANCE)
-        return np.maximum(self._feet.value[..., frames.LIFT], clearance * self.weight[:, None])
+    def add_to(self, controls: Floats, row: Index, rest: StancePose) -> None:
+        """`controls` have the feet on their prints."""
+        weight, shape, feet = float_at(self.weight, row), self._shape.value, self._feet.value
+        pelvis = three_at(shape, row, frames.PELVIS.start) - vec_at(rest.pelvis, row)
+        turn = three_at(shape, row, frames.TURN.start) - vec_at(rest.turn, row)
+        add_three((pelvis - UP * float_at(self._sinking.value, row)) * weight, controls, row, int_at(control.PELVIS, 0))
+        add_three(turn * weight, controls, row, int_at(control.TURN, 0))
+        add_three(-vec_at(rest.bend, row) * weight, controls, row, int_at(control.BEND, 0))
+        for foot in range(2):
+            splay = float_at(shape, row, frames.SPLAY.start + foot)
+            add(weight * splay, controls, row, int_at(control.SPLAY, foot, 0))
+            add_three(self._aside(row, foot), controls, row, int_at(control.FOOT_TARGET, foot, 0))
+            add(degrees(float_at(feet, row, foot, YAW)), controls, row, int_at(control.FOOT_YAW, foot, 0))
+            # A foot that a clip swings may be further from the hip than the ground under it is.
+            add(weight * self.lift(row, foot), controls, row, int_at(control.FOOT_SLACK, foot, 0))
 
-    @property
-    def pitch(self) -> Floats:
-        """(A, 2) A heel that a longer stride leaves behind rises at least as ours does, to spare the pelvis a fall."""
-        pitch = self._feet.value[..., frames.PITCH]
-        return pitch + self._rolling.value * np.maximum(self._footsteps.feet.pitch - pitch, 0.0)
+    def lift(self, row: Index, foot: Index) -> float:
+        """A foot that skimmed the ground would seem to slide, so it rises as soon as it is off its print."""
+        feet: Feet = self._footsteps.feet
+        aside = turned_by(self._aside(row, foot), float_at(self._trajectory.heading, row))
+        away = feet.from_prints(row, foot, aside, float_at(self._feet.value, row, foot, YAW))
+        clearance = _CLEARANCE * tanh(_CLEARING_GRADE * away / _CLEARANCE)
+        return max(float_at(self._feet.value, row, foot, LIFT), clearance * float_at(self.weight, row))
+
+    def pitch(self, row: Index, foot: Index) -> float:
+        """A heel that a longer stride leaves behind rises at least as ours does, to spare the pelvis a fall."""
+        pitch, ours = float_at(self._feet.value, row, foot, PITCH), float_at(self._footsteps.feet.pitch, row, foot)
+        return pitch + float_at(self._rolling.value, row, foot) * max(ours - pitch, 0.0)
 
     def base_pose(self, back: Floats, arms: Floats) -> BasePose:
         """`back` (A,) and `arms` (A, 2) are how far those have nothing else to do."""
         shape, weight = self._shape.value, self.weight
-        say = clamp(shape[:, library.SAY], 0.0, 1.0)
+        say = geometry.clamp(shape[:, library.SAY], 0.0, 1.0)
         return BasePose(
             legs=weight,
             back=weight * back,
@@ -172,7 +188,7 @@ class ClipLayer:
             fingers=say[:, 2:3],
             is_own=say[:, 3:],
             turn=shape[:, library.TRUNK][:, frames.TURN] * weight[:, None],
-            local=from_rotation_vector(shape[:, library.UPPER].reshape(len(shape), -1, 3)),
+            local=geometry.from_rotation_vector(shape[:, library.UPPER].reshape(len(shape), -1, 3)),
             bones=shape[:, library.BONES].reshape(-1, JOINTS, 3) * self._scale[:, None, None],
             grip=shape[:, library.GRIP],
         )
@@ -181,8 +197,8 @@ class ClipLayer:
         """For the bones that we do not map. `weight` (A, J) is each joint's."""
         matching, rows, found = self._matching, self._matching.library.rows, []
         for row in np.flatnonzero(self._shown).tolist():
-            now = matching.frame[row], matching.share[row], smoothstep(self._faded[row])
-            before = self._left[0][row], self._left[1][row], 1.0
+            now = matching.frame[row], matching.share[row], smoothstep(float_at(self._faded, row))
+            before = self._left_frame[row], self._left_share[row], 1.0
             for frame, share, part in (before, now) if now[2] < 1 else (now,):
                 if (study := matching.library.studies[rows.study[frame]]).is_own:
                     found.append(Layer(row, study.clip, float(rows.number[frame] + share), weight[row] * part))
@@ -192,29 +208,74 @@ class ClipLayer:
     def _shown(self) -> Floats:
         return self._fades.value[:, 0]
 
-    def _rate_of(self, table: Floats) -> Floats:
-        matching, rows = self._matching, self._matching.library.rows
-        speed = (rows.fps[matching.frame] * matching.rate).reshape(-1, *[1] * (table.ndim - 1))
-        return (table[rows.following[matching.frame]] - table[matching.frame]) * speed
+    def _aside(self, row: Index, foot: Index) -> Vec:
+        """Of a plain swing between its prints."""
+        return Vec(float_at(self._feet.value, row, foot, 0), float_at(self._feet.value, row, foot, 1), 0.0)
 
-    def _shape_feet(self, swing: Floats, at_once: bool) -> None:
-        """On stairs, and where no clip covers it, a foot moves as in our own gait."""
-        matching, feet, table = self._matching, self._footsteps.feet, self._matching.library.frames.feet
-        is_shaped = np.where(matching.leads[:, None], ~feet.on_stairs, matching.plays[:, None] & feet.planted)
-        # A swing of our own that is well on has no time to take the clip's shape.
-        is_shaped &= self._is_shaped | feet.planted | (feet.swing < _LATE_SHARE) | at_once
-        stride = np.minimum(matching.stride, _SWING_RANGE[1])
-        # A step that is shorter than that, as on a tread, must not stray past its ends.
-        aside = np.minimum(stride[:, None], feet.swing_length / _SHORT_STEP)
-        gains = stacked(stride, stride, 1 + 0 * stride, swing[:, 0], swing[:, 0])[:, None].repeat(2, axis=1)
-        gains[..., frames.ASIDE] = aside[..., None]
-        own = np.dstack([np.zeros((*feet.lift.shape, frames.LIFT)), feet.lift, feet.pitch])
-        source = np.where(is_shaped[..., None], matching.between(table, matching.frame, matching.share) * gains, own)
-        rate = self._rate_of(table) * gains * is_shaped[..., None]
-        has_changed = (is_shaped != self._is_shaped) | (is_shaped & matching.has_jumped[:, None])
-        quickening, time = np.ones(own.shape), _LANDING_HALF_LIVES * _FOOT_HALF_LIFE
-        quickening[..., : frames.PITCH] = time / clamp(feet.to_land, time / _MOST_QUICKENING, time)[..., None]
+    def _fade(self, at_once: Flag) -> None:
+        goals = 1.0 * geometry.stacked(self._matching.plays, self._matching.leads)
+        fades, self.weight = self._fades.follow(goals, self._step[:, None]), np.empty_like(self.weight)
+        for row in range(len(goals)):
+            for column in range(2):
+                goal = float_at(goals, row, column)
+                if at_once or abs(float_at(fades, row, column) - goal) < _FADED_SHARE:
+                    put(goal, fades, row, column)
+                    put(0.0, self._fades.rate, row, column)
+            put(smoothstep(float_at(fades, row, 0)), self.weight, row)
+
+    def _swing_and_sag(self) -> tuple[Floats, Floats]:
+        """(A,) How far its stride swings the body, as a share of the clip's, and how much higher it has the pelvis."""
+        matching = self._matching
+        hurry = self._hurry.follow(np.maximum(matching.rate - _HURRIED_RATE, 0.0) * matching.leads, self._step)
+        swings, sags = np.empty_like(hurry), np.empty_like(hurry)
+        for row in range(len(hurry)):
+            stride = float_at(matching.stride, row)
+            swing = exp(_SWING_POWER * log(stride)) / (1 + float_at(hurry, row))
+            sag = float_at(matching.library.rows.sag, int_at(matching.frame, row))
+            put(clamp(swing, _LEAST_SWING, _MOST_SWING), swings, row)
+            put(_SAG_SHARE * sag * (1 - square(min(stride, _MOST_SWING))), sags, row)
+        return swings, sags
+
+    def _shape_feet(self, swing: Floats, at_once: Flag) -> None:
+        feet: Feet = self._footsteps.feet
+        shape, time = self._feet.value.shape, _LANDING_HALF_LIVES * _FOOT_HALF_LIFE
+        source, rate, quickening = np.zeros(shape), np.zeros(shape), np.ones(shape)
+        has_changed = np.empty_like(self._is_shaped)
+        for row in range(len(swing)):
+            for foot in range(2):
+                was_shaped, is_shaped = bool_at(self._is_shaped, row, foot), self._takes_shape(row, foot, at_once)
+                put(is_shaped, self._is_shaped, row, foot)
+                has_jumped = is_shaped and bool_at(self._matching.has_jumped, row)
+                put(has_jumped or is_shaped != was_shaped, has_changed, row, foot)
+                if is_shaped:
+                    self._shape_foot(row, foot, float_at(swing, row), source, rate)
+                else:
+                    put(float_at(feet.lift, row, foot), source, row, foot, LIFT)
+                    put(float_at(feet.pitch, row, foot), source, row, foot, PITCH)
+                for column in range(PITCH):
+                    to_land = clamp(feet.to_land(row, foot), time / _MOST_QUICKENING, time)
+                    put(time / to_land, quickening, row, foot, column)
         self._feet.follow(source, rate, has_changed[..., None], self._step[:, None, None], quickening)
-        self._feet.restart(np.full(len(own), at_once), source)
-        self._feet.value[feet.planted, : frames.PITCH] = 0.0
-        self._is_shaped = is_shaped
+        if at_once:
+            self._feet.restart(slice(None), source)
+        self._feet.value[feet.planted, :PITCH] = 0.0
+
+    def _takes_shape(self, row: Index, foot: Index, at_once: Flag) -> Flag:
+        """On stairs, and where no clip covers it, a foot moves as in our own gait."""
+        feet: Feet = self._footsteps.feet
+        if not bool_at(self._matching.leads, row):
+            return bool_at(self._matching.plays, row) and feet.is_planted(row, foot)
+        # A swing of our own that is well on has no time to take the clip's shape.
+        has_time = at_once or feet.is_planted(row, foot) or float_at(feet.swing, row, foot) < _LATE_SHARE
+        return (has_time or bool_at(self._is_shaped, row, foot)) and not feet.is_on_stairs(row, foot)
+
+    def _shape_foot(self, row: Index, foot: Index, swing: float, source: Floats, rates: Floats) -> None:
+        matching: Matching = self._matching
+        feet: Feet = self._footsteps.feet
+        # A step that is short, as on a tread, must not stray past its ends.
+        aside = min(float_at(matching.stride, row), _MOST_SWING, feet.swing_length(row, foot) / _SHORT_STEP)
+        for column in range(PITCH + 1):
+            gain = aside if column < YAW else 1.0 if column == YAW else swing
+            value, rate = matching.of_foot(matching.library.frames.feet, row, foot, column)
+            put(value * gain, source, row, foot, column)
+            put(rate * gain, rates, row, foot, column)

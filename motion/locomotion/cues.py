@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ...basics.arrays import Bools, Floats
 
 
@@ -19,3 +21,9 @@ class Cues:
     stands: Bools  # (A,) A clip stands. It takes its own steps, to that clip's stance.
     stance: Floats
     tolerance: Floats  # (A,) How far a foot may be from that, as a multiple of the usual.
+
+    @classmethod
+    def none(cls, agents: int) -> "Cues":
+        (leads, stands), (target, stance) = np.zeros((2, agents), bool), np.zeros((2, agents, 2, 3))
+        is_down, (swing, to_land, lead, reach) = np.ones((agents, 2), bool), np.zeros((4, agents, 2))
+        return cls(leads, is_down, swing, to_land, lead, target, reach, stands, stance, np.ones(agents))

@@ -5,12 +5,19 @@ body itself is about to pass over.
 """
 
 from dataclasses import dataclass
+from math import inf, nan
 
+import cython
 import numpy as np
 
+from ...basics import geometry
 from ...basics.arrays import Bools, Floats, assign, select
-from ...basics.geometry import UP, direction_of, dot, length
 from ..body.ground import Surfaces
+
+if not cython.compiled:
+    from math import isfinite, isnan
+
+    from ...basics.vectors import UP, ZERO, Flag, Index, Vec, bool_at, float_at, put, put_vec, vec_at
 
 ANOTHER_TREAD = 0.05  # A change of height that no slope explains.
 EDGE_MARGIN = 0.05  # A body is over a surface once it is this far in from the edge.
@@ -22,7 +29,7 @@ STEEPEST_COSINE = np.cos(np.radians(48))
 
 _SPACING = 0.025
 _FELT_ALONG_FOOT = np.arange(-11, 19) * _SPACING  # From the ankle.
-_SHIFTS_ALONG_FOOT = np.arange(-7, 8) * _SPACING
+_MOST_SHIFT = 7  # Of a foot along itself, in those spacings.
 # Where else to look, if no shift gets a foot clear: how far back, and what share of the way in under the body.
 _ATTEMPTS = ((0.0, 0.0), (0.0, 0.5), (0.1, 0.0), (0.0, 1.0), (0.1, 1.0))
 _LONGEST_FOOT = 0.23  # From ankle to toe. For a longer one, the spacing is wider.
@@ -52,11 +59,7 @@ class _Search:
     scale: Floats  # (n,)
     passing: Bools  # (n,) The body goes on past this print.
     bare: Floats  # (n,) The height at which it is walking on no mesh at all, or NaN.
-
-    @property
-    def stretch(self) -> Floats:
-        """(n, 1)"""
-        return np.maximum(self.sole[:, 1:] / _LONGEST_FOOT, 1.0)
+    stretch: Floats  # (n, 1) Of the spacing.
 
     @property
     def line(self) -> Floats:
@@ -68,16 +71,23 @@ def ground_at(
     surfaces: Surfaces, points: Floats, level: Floats, scale: Floats, above: float = _HIGHEST_STEP_UP
 ) -> tuple[Floats, Floats]:
     """The height (n, K), or NaN, and the slope (n, K, 2) under `points` (n, K, 2), from `above` a `level` (n,)."""
-    top, depth = (
-        np.dstack([points, np.broadcast_to(level[:, None] + above, points.shape[:2])]),
-        above + _DEEPEST_STEP_DOWN,
-    )
-    start, end = ((point * scale[:, None, None]).reshape(-1, 3) for point in (top, top - depth * UP))
-    share, normal = surfaces.cast(start, end, footing=True)
-    share, normal = share.reshape(points.shape[:2]), normal.reshape(top.shape)
-    height = np.where(np.isfinite(share), top[..., 2] - share * depth, np.nan)
-    gentle = np.isfinite(share) & (normal[..., 2] > STEEPEST_COSINE)
-    return height, np.where(gentle[..., None], -normal[..., :2] / np.maximum(normal[..., 2:], STEEPEST_COSINE), 0.0)
+    count: Index = points.shape[1]
+    start, end = np.empty((len(points) * count, 3)), np.empty((len(points) * count, 3))
+    depth = above + _DEEPEST_STEP_DOWN
+    for row in range(len(points)):
+        for point in range(count):
+            top = vec_at(points, row, point) + UP * (float_at(level, row) + above)
+            put_vec(top * float_at(scale, row), start, row * count + point)
+            put_vec((top - UP * depth) * float_at(scale, row), end, row * count + point)
+    shares, normals = surfaces.cast(start, end, footing=True)
+    height, slope = np.empty((len(points), count)), np.empty((len(points), count, 2))
+    steepest: float = STEEPEST_COSINE
+    for row in range(len(points)):
+        for point in range(count):
+            share, normal = float_at(shares, row * count + point), vec_at(normals, row * count + point)
+            put(float_at(level, row) + above - share * depth if isfinite(share) else nan, height, row, point)
+            put_vec(-normal / normal.z if isfinite(share) and normal.z > steepest else ZERO, slope, row, point)
+    return height, slope
 
 
 def find_footholds(
@@ -89,9 +99,11 @@ def find_footholds(
     the ankle to so far ahead. Where there is no mesh, the ground is at its `own_level` (n,).
     """
     bare = np.where(np.abs(own_level - wanted[:, 2]) < ANOTHER_TREAD, own_level, np.nan)
-    search = _Search(wanted, direction_of(yaw), sole, scale, length(path[:, -1] - path[:, 0]) > 2 * EDGE_MARGIN, bare)
+    passing = geometry.length(path[:, -1] - path[:, 0]) > 2 * EDGE_MARGIN
+    stretch = np.maximum(sole[:, 1:] / _LONGEST_FOOT, 1.0)
+    search = _Search(wanted, geometry.direction_of(yaw), sole, scale, passing, bare, stretch)
     height, slope = ground_at(surfaces, search.line, wanted[:, 2], scale)
-    holds = _best_shift(search, height, slope)
+    holds = _best_shifts(search, height, slope)
     rows = np.flatnonzero((height > wanted[:, 2:] + ANOTHER_TREAD).any(axis=1))
     if not len(rows):
         return holds
@@ -104,7 +116,7 @@ def find_footholds(
             spot = wanted[rows, :2] - back * search.way * search.stretch
             search.wanted[:, :2] = spot + inward * (path[rows, 0] - wanted[rows, :2])
             ground = ground_at(surfaces, search.line, search.wanted[:, 2], search.scale)
-        low = _best_shift(search, *_under_overhangs(surfaces, search, summit, *ground), summit)
+        low = _best_shifts(search, *_under_overhangs(surfaces, search, summit, *ground), summit)
         assign(holds, rows[low.found], select(low, low.found))
         if low.found.all():
             break
@@ -117,7 +129,7 @@ def _summit(surfaces: Surfaces, path: Floats, level: Floats, scale: Floats) -> F
     points = path[:, :, None] + _AROUND
     height, slope = ground_at(surfaces, points.reshape(len(path), -1, 2), level, scale)
     height = np.nan_to_num(height, nan=-np.inf).reshape(points.shape[:-1])
-    levelled = height - dot(slope.reshape(points.shape)[:, :, :1], _AROUND)
+    levelled = height - geometry.dot(slope.reshape(points.shape)[:, :, :1], _AROUND)
     rows, highest = np.arange(len(path)), levelled.min(axis=2).argmax(axis=1)
     at = rows, highest, levelled[rows, highest].argmin(axis=1)
     return np.column_stack([points[at], np.maximum(height[at], level)])
@@ -131,7 +143,7 @@ def _under_overhangs(
     covered = np.zeros(height.shape, bool)
     if len(rows):
         points, scale = search.line[rows, along], search.scale[rows]
-        start = summit[rows] + ANOTHER_TREAD * UP
+        start = summit[rows] + ANOTHER_TREAD * geometry.UP
         end = np.column_stack([points, start[:, 2]])
         clear = np.isinf(surfaces.cast(start * scale[:, None], end * scale[:, None], footing=True)[0])
         covered[rows, along] = clear
@@ -142,32 +154,82 @@ def _under_overhangs(
     return np.where(np.isnan(height), search.bare[:, None], height), slope, covered
 
 
-def _best_shift(
+def _best_shifts(
     search: _Search, height: Floats, slope: Floats, covered: Bools | None = None, summit: Floats | None = None
 ) -> Footholds:
-    """On the ground along the line. None is found above the `summit`, or with the shin where it is `covered`."""
-    wanted, sole, stretch, rows = search.wanted, search.sole, search.stretch, np.arange(len(height))
-    offset = (_FELT_ALONG_FOOT - _SHIFTS_ALONG_FOOT[:, None]) * stretch[..., None]
-    spacing = _SPACING * stretch[..., None]
-    under = (offset >= sole[:, :1, None] - spacing) & (offset <= sole[:, 1:, None] + spacing + _TOE_ROOM)
-    middle = np.abs(offset - sole.mean(axis=1)[:, None, None]).argmin(axis=-1)
-    slope = slope[rows[:, None], middle]
-    # For each shift, the height of the ankle's print if the sole were to touch at each point.
-    touching = np.nan_to_num(height[:, None] - dot(slope, search.way[:, None])[..., None] * offset, nan=-np.inf)
-    level = np.where(under, touching, -np.inf).max(axis=-1)
-    place = wanted[:, None, :2] + search.way[:, None] * _SHIFTS_ALONG_FOOT[:, None] * stretch[..., None]
-    support = (under & (touching > level[..., None] - _SUPPORTING_GAP)).sum(axis=-1) / np.maximum(under.sum(axis=-1), 1)
-    too_steep = np.abs(level - wanted[:, 2:]) > _EASY_RISE
-    cost = _UNSUPPORTED_COST * (1 - support) + np.abs(_SHIFTS_ALONG_FOOT) + _STEEP_COST * too_steep
-    barred = ~np.isfinite(level)
-    if covered is not None and summit is not None:
-        barred |= level + dot(slope, summit[:, None, :2] - place) > summit[:, 2:] + ANOTHER_TREAD
-        barred |= (covered[:, None] & (np.abs(offset) < _SHIN_RADIUS)).any(axis=-1)
-        # A long foot may have to stand far back from a wall, but not from an overhang.
-        is_far = np.abs(_SHIFTS_ALONG_FOOT * stretch) > _SHIFTS_ALONG_FOOT[-1]
-        barred |= is_far & covered.any(axis=1, keepdims=True)
-        # Toes under an open tread would catch on it as they rose.
-        cost += _CATCHING_COST * (search.passing[:, None] & (covered[:, None] & under).any(axis=-1))
-        cost += _BARRED_COST * barred
-    best = rows, cost.argmin(axis=1)
-    return Footholds(~barred[best], np.column_stack([place[best], level[best]]), slope[best])
+    """On the ground along each line. None is found above the `summit`, or with the shin where it is `covered`."""
+    holds = Footholds(np.empty(len(height), bool), np.empty((len(height), 3)), np.empty((len(height), 2)))
+    for row in range(len(height)):
+        best: Index = 0
+        least = inf
+        for turn in range(2 * _MOST_SHIFT + 1):
+            # The shortest first. Each costs at least its length, so on open ground only one is tried.
+            shift: Index = -((turn + 1) // 2) if turn % 2 else turn // 2
+            if abs(shift * _SPACING) > least:
+                break
+            place, tilt, cost = _print_at(search, row, shift, height, slope, covered)
+            is_barred: Flag = not isfinite(place.z)
+            if covered is not None and summit is not None:
+                top = vec_at(summit, row)
+                is_barred = is_barred or place.z + tilt.dot(top.level() - place.level()) > top.z + ANOTHER_TREAD
+                is_barred = is_barred or _is_overhung(search, row, shift, covered)
+                cost += _BARRED_COST if is_barred else 0.0
+            if cost < least or (cost == least and shift < best):
+                best, least = shift, cost
+                put(not is_barred, holds.found, row)
+                put_vec(place, holds.place, row)
+                put_vec(tilt, holds.slope, row)
+    return holds
+
+
+@cython.cfunc
+def _print_at(
+    search: _Search, row: Index, shift: Index, height: Floats, slope: Floats, covered: Bools | None
+) -> tuple[Vec, Vec, float]:
+    """The place, slope and cost of a foot that is shifted so many spacings. With no ground, its height is -inf."""
+    wanted, way, stretch = vec_at(search.wanted, row), vec_at(search.way, row), float_at(search.stretch, row, 0)
+    heel, toe = float_at(search.sole, row, 0), float_at(search.sole, row, 1)
+    # The points under the sole, and the nearest to its middle.
+    first, nearest = len(_FELT_ALONG_FOOT), inf
+    last: Index = 0
+    middle: Index = 0
+    for point in range(len(_FELT_ALONG_FOOT)):
+        offset = _from_ankle(point, shift, stretch)
+        if heel - _SPACING * stretch <= offset <= toe + _SPACING * stretch + _TOE_ROOM:
+            first, last = min(first, point), point
+        if abs(offset - (heel + toe) / 2) < nearest:
+            middle, nearest = point, abs(offset - (heel + toe) / 2)
+    tilt = vec_at(slope, row, middle)
+    rise, level, supported, catches = tilt.dot(way), -inf, 0.0, False
+    for point in range(first, last + 1):
+        touching = float_at(height, row, point) - rise * _from_ankle(point, shift, stretch)
+        if not isnan(touching):
+            level = max(level, touching)
+    for point in range(first, last + 1):
+        if float_at(height, row, point) - rise * _from_ankle(point, shift, stretch) > level - _SUPPORTING_GAP:
+            supported += 1
+        catches = catches or (covered is not None and bool_at(covered, row, point))
+    cost = _UNSUPPORTED_COST * (1 - supported / max(last + 1 - first, 1)) + abs(shift * _SPACING)
+    if abs(level - wanted.z) > _EASY_RISE:
+        cost += _STEEP_COST
+    # Toes under an open tread would catch on it as they rose.
+    if catches and bool_at(search.passing, row):
+        cost += _CATCHING_COST
+    place = wanted + way * (shift * _SPACING) * stretch
+    return Vec(place.x, place.y, level), tilt, cost
+
+
+@cython.cfunc
+def _is_overhung(search: _Search, row: Index, shift: Index, covered: Bools) -> Flag:
+    stretch = float_at(search.stretch, row, 0)
+    # A long foot may have to stand far back from a wall, but not from an overhang.
+    is_far = abs(shift * _SPACING * stretch) > _MOST_SHIFT * _SPACING
+    for point in range(len(_FELT_ALONG_FOOT)):
+        if bool_at(covered, row, point) and (is_far or abs(_from_ankle(point, shift, stretch)) < _SHIN_RADIUS):
+            return True
+    return False
+
+
+@cython.cfunc
+def _from_ankle(point: Index, shift: Index, stretch: float) -> float:
+    return (float_at(_FELT_ALONG_FOOT, point) - shift * _SPACING) * stretch

@@ -4,34 +4,36 @@ A foot stays on its print until the trajectory leaves it behind. It then swings 
 Places are in the world, in the body's own units; pairs are left then right.
 """
 
+from dataclasses import dataclass
+from math import inf, pi
+
+import cython
 import numpy as np
 
+from ...basics import geometry
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import (
-    TINY,
-    UP,
-    clamp,
-    direction_of,
-    dot,
-    heading_of,
-    length,
-    limit_length,
-    smoothstep,
-    turned_by,
-    unit,
-)
 from ..body.build import STANDING_HEIGHT, Build
 from ..body.ground import Surfaces
-from ..body.skeleton import FEET, SIDES, THIGHS, Body
-from ..poses import gait
+from ..body.skeleton import FEET, THIGHS, Body
 from ..poses.stances import HALF_STANCE, TOE_OUT
 from ..requests.kinds import CALM, URGENT
 from .cues import Cues
-from .feet import BESIDE, NARROWEST, Feet, Which
-from .footing import ANOTHER_TREAD, find_footholds
-from .pace import QUICKEST_STEP_TIME, Pace
+from .feet import Which
+from .footing import find_footholds
 from .style import Style
-from .trajectory import Trajectory
+
+if not cython.compiled:
+    from math import sqrt, tanh
+
+    from ...basics.rotations import closest_on_segment, direction_of, turned_by
+    from ...basics.scalars import clamp, hypot, lerp, radians, sign, smoothstep, square
+    from ...basics.vectors import TINY, UP, ZERO, Flag, Index, Vec, bool_at, float_at, int_at, put, put_vec, vec_at
+    from ..poses import gait
+    from ..poses.table import Table
+    from .feet import BESIDE, NARROWEST, Feet, side_of
+    from .footing import ANOTHER_TREAD
+    from .pace import QUICKEST_STEP_TIME, Pace
+    from .trajectory import Trajectory
 
 # A foot steps when it is this far from its place.
 _ASTRAY_DISTANCE = 0.07
@@ -63,8 +65,7 @@ _START_HASTE_PER_SPEED = 0.5
 _MOST_START_HASTE = 2.6
 
 # How far a hip can be from over its foot before the pelvis must sink.
-_FLAT_REACH = 0.28
-_URGENT_FLAT_REACH = 0.35
+_FLAT_REACH = Table({CALM: 0.28, URGENT: 0.35})  # Urgent steps have little time left to save.
 _LANDING_REACH = 0.365
 _ROLLED_REACH = 0.58  # Ahead of a foot that rolls onto its toes.
 _RUNNING_EXTRA_REACH = 0.1
@@ -75,8 +76,24 @@ _QUICK_STEP_TIME = 0.35
 # A foot may take a tread that the body comes to just after passing over the foot.
 _ONWARD_TIME = 0.35
 _ONWARD_DISTANCE = 0.2
-_FEET = np.arange(2)
 _STRADDLING_WIDTH = 0.4  # From this far to the side of a planted foot, the pelvis is hard to push further.
+
+
+@dataclass(frozen=True)
+class _Plans:
+    """For each of n swinging feet: where it is to land, before the ground has been felt."""
+
+    place: Floats  # (n, 3) At the height of the other foot.
+    yaw: Floats  # (n,)
+    time: Floats  # (n,) Until the body is over it.
+    path: Floats  # (n, 2, 2) Of the body, from then.
+    aside: Floats  # (n, 2) How far it was moved from its place, to clear the other foot.
+
+    @classmethod
+    def empty(cls, count: int) -> "_Plans":
+        return cls(
+            np.empty((count, 3)), np.empty(count), np.empty(count), np.empty((count, 2, 2)), np.empty((count, 2))
+        )
 
 
 class Footsteps:
@@ -88,7 +105,7 @@ class Footsteps:
         self._at_rest = (body.rest[:, FEET] - body.rest[:, THIGHS].mean(axis=1, keepdims=True))[..., :2]
         self._at_rest /= build.scale[:, None, None]
         self._leg_share = np.minimum(build.leg / _USUAL_LEG, 1.0)
-        self._rest_yaw = heading_of(body.toe)
+        self._rest_yaw = geometry.heading_of(body.toe)
         # What the body asks of it.
         self.spread: Floats = np.zeros(agents)
         self.life: Floats = np.zeros(agents)
@@ -107,62 +124,58 @@ class Footsteps:
         # How far each print had to be from its place, to fit a tread or clear the other foot. That is not straying.
         self._shift = np.zeros((agents, 2, 2))
 
-    @property
-    def ease(self) -> Floats:
-        """(A,) From 0 to 1: how far it walks in its own style. A sport's steps are timed, and have none."""
-        urgency = self._trajectory.goal.urgency
-        return self.life * ((self.spread == 0) & ((urgency == CALM) | (urgency > URGENT)))
+    def ease(self, row: Index) -> float:
+        """From 0 to 1: how far it walks in its own style. A sport's steps are timed, and have none."""
+        urgency = float_at(self._trajectory.goal.urgency, row)
+        is_own = float_at(self.spread, row) == 0 and (urgency == CALM or urgency > URGENT)
+        return float_at(self.life, row) if is_own else 0.0
 
-    @property
-    def is_unhurried(self) -> Bools:
-        """(A,) It walks or runs as it likes, and not in a sport's stance or by counted steps."""
-        urgency = self._trajectory.goal.urgency
-        return ((urgency < URGENT / 2) | (urgency > URGENT)) & (self.spread == 0) & (self.pace.stretch == 1)
+    def is_unhurried(self, row: Index) -> Flag:
+        """It walks or runs as it likes, and not in a sport's stance or by counted steps."""
+        is_pressed = URGENT / 2 <= float_at(self._trajectory.goal.urgency, row) <= URGENT
+        return not is_pressed and float_at(self.spread, row) == 0 and float_at(self.pace.stretch, row) == 1
 
-    @property
-    def yielding(self) -> Floats:
-        """(A, 2) How readily each foot leaves the ground rather than be dragged: in a run, and when left far behind."""
-        stretched = smoothstep((self._left_behind - _ROLLED_REACH) / BESIDE)
-        return np.maximum((gait.RUNNING(self.pace.speed) * (self._quickness == 1))[:, None], stretched)
+    def yielding(self, row: Index, foot: Index) -> float:
+        """How readily a foot leaves the ground rather than be dragged: in a run, and when left far behind."""
+        behind = (vec_at(self.feet.place, row, foot).level() - vec_at(self._trajectory.place, row)).length()
+        running = gait.RUNNING.at(float_at(self.pace.speed, row)) if float_at(self._quickness, row) == 1 else 0.0
+        return max(running, smoothstep((behind - _ROLLED_REACH) / BESIDE))
 
-    @property
-    def straddle(self) -> Floats:
-        """(A,) From 0 to 1: how far the pelvis has got to the side of the planted foot that pushes it."""
-        trajectory, feet = self._trajectory, self.feet
-        sideways = turned_by(trajectory.place[:, None] - feet.place[..., :2], -trajectory.heading[:, None])[..., 0]
-        onward = np.sign(turned_by(trajectory.wanted, -trajectory.heading)[:, :1])
-        return smoothstep(((sideways * onward * feet.planted).max(axis=1) - _STRADDLING_WIDTH) / BESIDE)
+    def straddle(self, row: Index) -> float:
+        """From 0 to 1: how far the pelvis has got to the side of the planted foot that pushes it."""
+        trajectory: Trajectory = self._trajectory
+        feet: Feet = self.feet
+        onward, furthest = sign(trajectory.seen(row, vec_at(trajectory.wanted, row)).x), 0.0
+        for foot in range(2):
+            if feet.is_planted(row, foot):
+                gone = trajectory.seen(row, vec_at(trajectory.place, row) - vec_at(feet.place, row, foot))
+                furthest = max(furthest, gone.x * onward)
+        return smoothstep((furthest - _STRADDLING_WIDTH) / BESIDE)
 
-    @property
-    def stride_ahead(self) -> Floats:
-        """(A,) From 0 to 1: how far a print is out on the side of the body that is away from its goal."""
-        trajectory, feet = self._trajectory, self.feet
-        prints = np.where(feet.planted[..., None], feet.place, feet.to)[..., :2] - trajectory.place[:, None]
-        beyond = dot(prints, unit(trajectory.place - trajectory.goal.place)[:, None]).max(axis=1)
-        return smoothstep(beyond / BESIDE - 1)
-
-    @property
-    def _is_jerked(self) -> Bools:
-        """(A,) Its keyed path has just started, stopped or turned dead."""
-        trajectory = self._trajectory
-        return (trajectory.goal.urgency > URGENT) & (length(trajectory.wanted - trajectory.velocity) > _JERK_SPEED)
-
-    @property
-    def _left_behind(self) -> Floats:
-        return length(self.feet.place[..., :2] - self._trajectory.place[:, None])
+    def stride_ahead(self, row: Index) -> float:
+        """From 0 to 1: how far a print is out on the side of the body that is away from its goal."""
+        feet: Feet = self.feet
+        centre, furthest = vec_at(self._trajectory.place, row), 0.0
+        away = (centre - vec_at(self._trajectory.goal.place, row)).unit()
+        for foot in range(2):
+            place, _ = feet.next_print(row, foot)
+            furthest = max(furthest, (place - centre).dot(away))
+        return smoothstep(furthest / BESIDE - 1)
 
     def stand(self, rows: Ints, surfaces: Surfaces | None) -> None:
         """Put both feet at their places."""
         trajectory, feet, which = self._trajectory, self.feet, _both_feet(rows)
-        each = which[0]
-        place, yaw = self._neutral(which, trajectory.place[each], 0 * trajectory.place[each], trajectory.heading[each])
-        wanted = np.column_stack([place, self.own_level[each]])
-        feet.place[which], feet.slope[which] = self._foothold(
-            each, wanted, yaw, trajectory.place[each, None], 0.0, surfaces
-        )
-        feet.yaw[which] = yaw
-        self.plant(rows)
-        self._shift[which] = feet.place[which][:, :2] - place
+        (each, sides), wanted = which, np.empty((2 * len(rows), 3))
+        for index in range(len(each)):
+            row, foot = int_at(each, index), int_at(sides, index)
+            centre, heading = vec_at(trajectory.place, row), float_at(trajectory.heading, row)
+            place, yaw = self._neutral(row, foot, centre, ZERO, heading)
+            put_vec(place + UP * float_at(self.own_level, row), wanted, index)
+            put(yaw, feet.yaw, row, foot)
+            self.plant(row)
+        path = trajectory.place[each, None]
+        feet.place[which], feet.slope[which] = self._foothold(each, wanted, feet.yaw[which], path, 0.0, surfaces)
+        self._shift[which] = (feet.place[which] - wanted)[:, :2]
 
     def fit_to_ground(self, rows: Ints, surfaces: Surfaces | None) -> None:
         """Put on the surfaces the prints of a walk that was begun without them."""
@@ -176,253 +189,350 @@ class Footsteps:
         swinging = each[aloft], which[1][aloft]
         if aloft.any():
             feet.shape_swings(swinging, feet.to[swinging][:, :2], surfaces)
-        if surfaces is not None:
-            self.pace.feel_grade(rows, feet.place[rows, :, 2].mean(axis=1), surfaces)
+        self._feel_grade(rows, surfaces)
 
-    def plant(self, rows: Ints) -> None:
+    def plant(self, row: Index) -> None:
         """Take both feet to be at rest where they are."""
-        self.feet.plant(rows)
-        self.phase[rows], self.settled[rows], self._shift[rows] = 1.0, True, 0.0
+        feet: Feet = self.feet
+        put(1.0, self.phase, row)
+        put(True, self.settled, row)
+        for foot in range(2):
+            feet.plant(row, foot)
+            put_vec(ZERO, self._shift, row, foot)
 
     def advance(self, free: Bools, surfaces: Surfaces | None) -> None:
-        """A tick for the `free` (A,), whose legs no keyed move has."""
-        pace, feet = self.pace, self.feet
-        pace.own_stretch = self.style.step_time * self.ease
-        pace.update()
-        haste = self._haste()
-        phase = self.phase + haste * self._step / pace.step_time
-        late, self.phase = (phase - 1) * (self.phase < 1), np.minimum(phase, 1.0)
-        share = (haste * self._step / pace.swing_time)[:, None]
-        if (cues := self.cues) and cues.leads.any():
-            self._follow_cues(cues, share, surfaces)
-            free = free & ~cues.leads
-        else:
-            feet.advance(share)
-        (rows,) = (free & (self.phase >= 1)).nonzero()
-        if len(rows):
-            self._begin_steps(rows, late, surfaces)
-        due = (feet.swing >= _AIMED_AT_SHARES[self._aims]) | (
-            self._is_jerked[:, None] & ~feet.on_stairs & (feet.swing < _LAST_AIM_SHARE)
-        )
-        rows, sides = (due & ~feet.planted).nonzero()
-        if len(rows):
-            self._aim_steps((rows, sides), surfaces)
-        feet.move()
+        """A tick for the `free` (A,), whose legs no keyed move has. The ground is felt for all of them at once."""
+        feet: Feet = self.feet
+        lifting, due = [], []
+        for row in range(len(free)):
+            if self._keep_time(row, bool_at(free, row), surfaces):
+                lifting.append(row)
+        if lifting:
+            self._feel_grade(np.array(lifting), surfaces)
+        for row in range(len(free)):
+            if self._is_led(row):
+                self._keep_up_with_clip(row)
+            for foot in range(2):
+                if self._is_due_to_aim(row, foot):
+                    due.append((row, foot))
+        if due:
+            rows, sides = np.array(due).T
+            self._aim_steps(rows, sides, surfaces)
+        for row in range(len(free)):
+            feet.move(row)
 
-    def _follow_cues(self, cues: Cues, own_share: Floats, surfaces: Surfaces | None) -> None:
-        """Lift and land each foot with its clip. The phase keeps up, so that our own gait can go on from any step."""
-        feet, leads, step = self.feet, cues.leads[:, None], self._step[:, None]
-        share = (1 - feet.swing) * step / (cues.to_land + step)
-        feet.advance(np.where(leads & ~feet.planted, share + TINY, own_share))
-        rows, sides = (leads & feet.planted & ~cues.is_down).nonzero()
-        if len(rows):
-            which = rows, sides
-            feet.lift_off(which)
-            feet.swing[which], self._aims[which] = cues.swing[which], 0
-            self.last[rows], self._quickness[rows] = sides, 1.0
-            if surfaces is not None:
-                self.pace.feel_grade(rows, feet.place[rows, :, 2].mean(axis=1), surfaces)
-        swing = feet.swing[np.arange(len(step)), self.last]
-        self.phase = np.where(cues.leads & (swing < 1), np.minimum(swing * self.pace.swing_share, 1.0), self.phase)
-        self.settled &= ~cues.leads
+    def time_within_reach(self, row: Index, foot: Index, time: float, turning: float, leeway: float) -> float:
+        """Until a hip is out of reach of its print, judged over `time`, of which it is `turning`."""
+        trajectory: Trajectory = self._trajectory
+        feet: Feet = self.feet
+        place, yaw = feet.next_print(row, foot)
+        hip = self._hip(row, foot, float_at(trajectory.heading, row))
+        gain = (vec_at(trajectory.acceleration, row) * time / 2).limited(trajectory.lacking(row).length())
+        swung = turned_by(hip, float_at(trajectory.turn_rate, row) * turning) - hip
+        start = turned_by(vec_at(trajectory.place, row) + hip - place, -yaw)
+        way = turned_by((vec_at(trajectory.velocity, row) + gain) * time + swung, -yaw)
+        across = self._flat_reach(row)
+        rolled = _ROLLED_REACH + _RUNNING_EXTRA_REACH * float_at(self.pace.running, row)
+        along = rolled if start.y + way.y > 0 else across
+        shrink = Vec(1 / across, 1 / along, 0.0) / leeway
+        return _share_within_circle(start.times(shrink), way.times(shrink)) * time
 
-    def _haste(self) -> Floats:
-        """(A,) How much quicker than its pace this step must be, for each foot to lift before its leg runs out.
+    def _feel_grade(self, rows: Ints, surfaces: Surfaces | None) -> None:
+        if surfaces is not None:
+            self.pace.feel_grade(rows, self.feet.place[rows, :, 2].mean(axis=1), surfaces)
+
+    def _is_led(self, row: Index) -> Flag:
+        """A clip times its steps."""
+        return self.cues is not None and bool_at(self.cues.leads, row)
+
+    def _is_jerked(self, row: Index) -> Flag:
+        """Its keyed path has just started, stopped or turned dead."""
+        trajectory: Trajectory = self._trajectory
+        return trajectory.urgency(row) > URGENT and trajectory.lacking(row).length() > _JERK_SPEED
+
+    def _keep_time(self, row: Index, is_free: Flag, surfaces: Surfaces | None) -> Flag:
+        """Take the step and the swings further. Returns whether a foot has lifted."""
+        pace: Pace = self.pace
+        feet: Feet = self.feet
+        put(float_at(self.style.step_time, row) * self.ease(row), pace.own_stretch, row)
+        pace.update(row)
+        time, before = self._haste(row) * float_at(self._step, row), float_at(self.phase, row)
+        phase, share = before + time / float_at(pace.step_time, row), time / float_at(pace.swing_time, row)
+        put(min(phase, 1.0), self.phase, row)
+        if self.cues is not None and self._is_led(row):
+            return self._follow_cues(row, self.cues, share)
+        for foot in range(2):
+            feet.advance(row, foot, share)
+        return is_free and phase >= 1 and self._begin_step(row, phase - 1 if before < 1 else 0.0, surfaces)
+
+    def _follow_cues(self, row: Index, cues: Cues, own_share: float) -> Flag:
+        """Lift and land each foot with its clip. Returns whether one has lifted."""
+        feet: Feet = self.feet
+        step, has_lifted = float_at(self._step, row), False
+        for foot in range(2):
+            if feet.is_planted(row, foot):
+                feet.advance(row, foot, own_share)
+            else:
+                left = 1 - float_at(feet.swing, row, foot)
+                feet.advance(row, foot, left * step / (float_at(cues.to_land, row, foot) + step) + TINY)
+            if feet.is_planted(row, foot) and not bool_at(cues.is_down, row, foot):
+                self._lift(row, foot, float_at(cues.swing, row, foot), 1.0)
+                has_lifted = True
+        return has_lifted
+
+    def _keep_up_with_clip(self, row: Index) -> None:
+        """So that our own gait can go on from any step."""
+        swing = float_at(self.feet.swing, row, int_at(self.last, row))
+        if swing < 1:
+            put(min(swing * float_at(self.pace.swing_share, row), 1.0), self.phase, row)
+        put(False, self.settled, row)
+
+    def _haste(self, row: Index) -> float:
+        """How much quicker than its pace this step must be, for each foot to lift before its leg runs out.
 
         A steady gait needs none. A foot that a turn has left side-on does, since it cannot roll onto its toes.
         """
-        trajectory, feet, pace = self._trajectory, self.feet, self.pace
-        left, planted = (1 - self.phase) * pace.step_time, feet.planted
-        # The foot that lifted last must also stand through the next step.
-        later = np.minimum(pace.step_time, _QUICK_STEP_TIME)[:, None] * (self.last[:, None] == _FEET)
-        time = left[:, None] + later
-        allowed = self.time_within_reach(time, left[:, None]) - later
-        # A keyed path may stop dead, and a foot in the air then needs its time to be aimed again.
-        foreseen = (self._aims > 0) & (trajectory.goal.urgency <= URGENT)[:, None]
-        allowed = np.where(planted | foreseen, allowed, np.inf).min(axis=1)
-        most = np.minimum(pace.step_time / QUICKEST_STEP_TIME, _MOST_HASTE)
-        return np.maximum(left / np.maximum(allowed, left / most + TINY), self._quickness)
+        trajectory: Trajectory = self._trajectory
+        feet: Feet = self.feet
+        step_time, quickness = float_at(self.pace.step_time, row), float_at(self._quickness, row)
+        left, allowed = (1 - float_at(self.phase, row)) * step_time, inf
+        if left == 0:
+            return quickness
+        for foot in range(2):
+            # A keyed path may stop dead, and a foot in the air then needs its time to be aimed again.
+            if feet.is_planted(row, foot) or (int_at(self._aims, row, foot) > 0 and trajectory.urgency(row) <= URGENT):
+                # The foot that lifted last must also stand through the next step.
+                later = min(step_time, _QUICK_STEP_TIME) if foot == int_at(self.last, row) else 0.0
+                allowed = min(allowed, self.time_within_reach(row, foot, left + later, left, 1.0) - later)
+        most = min(step_time / QUICKEST_STEP_TIME, _MOST_HASTE)
+        return max(left / max(allowed, left / most + TINY), quickness)
 
-    def time_within_reach(self, time: Floats, turning: Floats, leeway: float = 1.0) -> Floats:
-        """(A, 2) Until each hip is out of reach of its print, judged over `time`, of which it is `turning` (A, 2)."""
-        trajectory, feet, planted = self._trajectory, self.feet, self.feet.planted
-        place = np.where(planted[..., None], feet.place, feet.to)[..., :2]
-        yaw = np.where(planted, feet.yaw, feet.to_yaw)
-        hips = _hips(trajectory.place, trajectory.heading, self._build.hip)
-        turned = trajectory.place[:, None] + turned_by(
-            hips - trajectory.place[:, None], trajectory.turn_rate[:, None] * turning
-        )
-        gain = trajectory.acceleration[:, None] * time[..., None] / 2
-        gain = limit_length(gain, length(trajectory.wanted - trajectory.velocity)[:, None])
-        way = (trajectory.velocity[:, None] + gain) * time[..., None] + turned - hips
-        start, way = turned_by(np.stack([hips - place, way]), -yaw)
-        reach = np.repeat(self._flat_reach, 4).reshape(start.shape)
-        np.copyto(reach[..., 1], self._rolled_reach[:, None], where=start[..., 1] + way[..., 1] > 0)
-        return _share_within_circle(start / (reach * leeway), way / (reach * leeway)) * time
+    def _flat_reach(self, row: Index) -> float:
+        """A wide stance is a low one, whose bent legs reach further."""
+        upright = _FLAT_REACH.at(float_at(self._trajectory.goal.urgency, row)) * float_at(self._leg_share, row)
+        return lerp(upright, _ROLLED_REACH, min(float_at(self.spread, row), 1.0))
 
-    @property
-    def _rolled_reach(self) -> Floats:
-        return _ROLLED_REACH + _RUNNING_EXTRA_REACH * self.pace.running
+    def _hip(self, row: Index, foot: Index, heading: float) -> Vec:
+        """From the middle of a pelvis that has this `heading`."""
+        return direction_of(heading - pi / 2) * (float_at(self._build.hip, row) * side_of(foot))
 
-    @property
-    def _flat_reach(self) -> Floats:
-        """A wide stance is a low one, whose bent legs reach further. Urgent steps have little time left to save."""
-        upright = np.interp(self._trajectory.goal.urgency, (CALM, URGENT), (_FLAT_REACH, _URGENT_FLAT_REACH))
-        upright *= self._leg_share
-        return upright + (_ROLLED_REACH - upright) * np.minimum(self.spread, 1.0)
-
-    def _begin_steps(self, rows: Ints, late: Floats, surfaces: Surfaces | None) -> None:
-        """Lift a foot of each of `rows` that has one astray. It is `late` (A,) by that share of a step."""
-        trajectory, feet, both = self._trajectory, self.feet, _both_feet(rows)
-        place, yaw = self._neutral(both, *trajectory.ahead(both[0], self.pace.step_time[both[0]]))
-        way = place.reshape(-1, 2, 2) + self._shift[rows] - feet.place[rows, :, :2]
-        turn = yaw.reshape(-1, 2) - feet.yaw[rows]
-        tolerance = np.where((self.life[rows] > 0) | (self.spread[rows] > 0), 1.0, _LIFELESS_ASTRAY_SHARE)
-        if cues := self.cues:
-            tolerance = np.where(cues.stands[rows], cues.tolerance[rows], tolerance)
-        astray = np.maximum(length(way) / _ASTRAY_DISTANCE, np.abs(turn) / _ASTRAY_RADIANS) / tolerance[:, None]
+    def _begin_step(self, row: Index, late: float, surfaces: Surfaces | None) -> Flag:
+        """Lift a foot if one is astray, and return whether it did. It is `late` by that share of a step."""
+        trajectory: Trajectory = self._trajectory
+        feet: Feet = self.feet
+        tolerance, from_stand = self._tolerance(row), bool_at(self.settled, row)
+        left_way, left_turn = self._to_its_place(row, 0)
+        right_way, right_turn = self._to_its_place(row, 1)
+        left, right = _astray(left_way, left_turn) / tolerance, _astray(right_way, right_turn) / tolerance
+        is_moving = float_at(self.pace.speed, row) > _MOVING_SPEED
+        if not is_moving and max(left, right) <= 1:
+            put(feet.is_planted(row, 0) and feet.is_planted(row, 1), self.settled, row)
+            return False
+        put(False, self.settled, row)
 
         # From a stand, the foot on the side to which it goes or turns leads; after that they take turns.
-        rightward = turned_by(way.sum(axis=1), -trajectory.heading[rows])[:, 0] - _WAY_PER_RADIAN * turn.sum(axis=1)
-        # Into a staggered stance the rear foot leads, so that the other then steps forward with the weight.
-        rightward += self.stagger[rows]
-        leads = np.tanh(5 * SIDES * rightward[:, None]) * (astray > 1)
-        from_stand, moving = self.settled[rows], self.pace.speed[rows] > _MOVING_SPEED
-        first = (np.minimum(astray, 1.0) + leads / 2 + astray / 100).argmax(axis=1)
-        side = np.where(from_stand, first, 1 - self.last[rows])
-        side = np.where((astray[np.arange(len(rows)), side] > 0.5) | moving, side, 1 - side)
-        wanted = (astray.max(axis=1) > 1) | moving
-        self.settled[rows] = ~wanted & feet.planted[rows].all(axis=1)
-        going = wanted & feet.planted[rows, side]
-        each = np.arange(len(rows)), side
-        tidies = going & ~moving & (np.abs(turn[each]) < _ASTRAY_RADIANS * tolerance) & (astray[each] > 1)
-        if surfaces is not None and (tidies := tidies & (length(way[each]) < BESIDE)).any():
-            spots = place.reshape(-1, 2, 2)[each][tidies], yaw.reshape(-1, 2)[each][tidies]
-            near = _ASTRAY_DISTANCE * tolerance[tidies]
-            going[tidies] = self._gains_by_step((rows[tidies], side[tidies]), *spots, near, surfaces)
-        if not going.any():
-            return
+        foot: Index = 1 - int_at(self.last, row)
+        if from_stand:
+            rightward = trajectory.seen(row, left_way + right_way).x - _WAY_PER_RADIAN * (left_turn + right_turn)
+            # Into a staggered stance the rear foot leads, so that the other then steps forward with the weight.
+            rightward += float_at(self.stagger, row)
+            foot = 1 if _claim_to_lead(right, rightward) > _claim_to_lead(left, -rightward) else 0
+        if not is_moving and (right if foot else left) <= 0.5:
+            foot = 1 - foot
+        if not feet.is_planted(row, foot):
+            return False
+        if not is_moving and surfaces is not None and self._would_mark_time(row, foot, tolerance, surfaces):
+            return False
 
-        rows, side = rows[going], side[going]
-        feet.lift_off((rows, side))
-        self._aims[rows, side], self.phase[rows], self.last[rows] = 0, late[rows], side
-        feet.swing[rows, side] = (late * self.pace.step_time / self.pace.swing_time)[rows]
-        # Keys that set off at speed leave the first step less time, since the other foot is already under the body.
-        abrupt = from_stand[going] & (trajectory.goal.urgency[rows] > URGENT)
-        self._quickness[rows] = np.minimum(
-            1 + _START_HASTE_PER_SPEED * length(trajectory.wanted[rows]) * abrupt, _MOST_START_HASTE
+        quickness = 1.0
+        if from_stand and trajectory.urgency(row) > URGENT:
+            # Keys that set off at speed leave the first step less time, since the other foot is under the body.
+            quickness = min(1 + _START_HASTE_PER_SPEED * vec_at(trajectory.wanted, row).length(), _MOST_START_HASTE)
+        put(late, self.phase, row)
+        self._lift(
+            row, foot, late * float_at(self.pace.step_time, row) / float_at(self.pace.swing_time, row), quickness
         )
-        if surfaces is not None:
-            self.pace.feel_grade(rows, feet.place[rows, :, 2].mean(axis=1), surfaces)
+        return True
 
-    def _gains_by_step(self, which: Which, place: Floats, yaw: Floats, near: Floats, surfaces: Surfaces) -> Bools:
-        """A foot whose tread has no room at its `place` would come down `near` where it is, and so marks no time."""
-        rows, now = which[0], self.feet.place[which]
-        wanted = np.column_stack([place, now[:, 2]])
-        found, _ = self._foothold(rows, wanted, yaw, self._trajectory.place[rows, None], 0.0, surfaces)
-        gains = length(found - now) > near
-        self._shift[rows[~gains], which[1][~gains]] = (now[:, :2] - place)[~gains]
-        return gains
+    def _lift(self, row: Index, foot: Index, swing: float, quickness: float) -> None:
+        feet: Feet = self.feet
+        feet.lift_off(row, foot, swing)
+        put(0, self._aims, row, foot)
+        put(foot, self.last, row)
+        put(quickness, self._quickness, row)
 
-    def _aim_steps(self, which: Which, surfaces: Surfaces | None) -> None:
-        trajectory, feet, (rows, sides) = self._trajectory, self.feet, which
-        first, other = self._aims[which] == 0, (rows, 1 - sides)
-        to_land = (1 - feet.swing[which]) * self.pace.swing_time[rows] / self._haste()[rows]
-        time = to_land + self.pace.lead_time(rows)
-        if cues := self.cues:
-            to_land = np.where(cues.leads[rows], cues.to_land[which], to_land)
-            time = np.where(cues.leads[rows], to_land + cues.lead[which], time)
-        times = np.concatenate([to_land, time, time + _ONWARD_TIME])
-        centres, velocities, headings = trajectory.ahead(np.tile(rows, 3), times)
-        (landing, over, onward), headings = centres.reshape(3, -1, 2), headings.reshape(3, -1)
-        path = np.stack([over, over + limit_length(onward - over, _ONWARD_DISTANCE)], axis=1)
-        neutral, yaw = self._neutral(which, over, velocities.reshape(3, -1, 2)[1], headings[1])
-        hip = _hips(landing, headings[0], self._build.hip[rows])[np.arange(len(rows)), sides]
+    def _tolerance(self, row: Index) -> float:
+        """How far a foot may be from its place, as a multiple of the usual."""
+        if self.cues is not None and bool_at(self.cues.stands, row):
+            return float_at(self.cues.tolerance, row)
+        return 1.0 if float_at(self.life, row) > 0 or float_at(self.spread, row) > 0 else _LIFELESS_ASTRAY_SHARE
+
+    def _next_place(self, row: Index, foot: Index) -> tuple[Vec, float]:
+        """The place and yaw that a foot should have, one step from now."""
+        trajectory: Trajectory = self._trajectory
+        centre, velocity, heading = trajectory.expected(row, float_at(self.pace.step_time, row))
+        return self._neutral(row, foot, centre, velocity, heading)
+
+    def _to_its_place(self, row: Index, foot: Index) -> tuple[Vec, float]:
+        """The way and the turn from where a foot is."""
+        place, yaw = self._next_place(row, foot)
+        way = place + vec_at(self._shift, row, foot) - vec_at(self.feet.place, row, foot).level()
+        return way, yaw - float_at(self.feet.yaw, row, foot)
+
+    def _would_mark_time(self, row: Index, foot: Index, tolerance: float, surfaces: Surfaces) -> Flag:
+        """A foot whose tread has no room at its place would come down near where it is. That becomes its place."""
+        way, turn = self._to_its_place(row, foot)
+        if abs(turn) >= _ASTRAY_RADIANS * tolerance or _astray(way, turn) <= tolerance or way.length() >= BESIDE:
+            return False
+        place, yaw = self._next_place(row, foot)
+        now, rows = vec_at(self.feet.place, row, foot), np.array([row])
+        wanted, path = np.array([[place.x, place.y, now.z]]), self._trajectory.place[rows, None]
+        found, _ = self._foothold(rows, wanted, np.array([yaw]), path, 0.0, surfaces)
+        if (vec_at(found, 0) - now).length() > _ASTRAY_DISTANCE * tolerance:
+            return False
+        put_vec(now - place, self._shift, row, foot)
+        return True
+
+    def _is_due_to_aim(self, row: Index, foot: Index) -> Flag:
+        feet: Feet = self.feet
+        swing = float_at(feet.swing, row, foot)
+        if swing >= 1:
+            return False
+        if swing >= float_at(_AIMED_AT_SHARES, int_at(self._aims, row, foot)):
+            return True
+        return swing < _LAST_AIM_SHARE and self._is_jerked(row) and not feet.is_on_stairs(row, foot)
+
+    def _aim_steps(self, rows: Ints, sides: Ints, surfaces: Surfaces | None) -> None:
+        feet: Feet = self.feet
+        plans, first = _Plans.empty(len(rows)), self._aims[rows, sides] == 0
+        for index in range(len(rows)):
+            self._plan(int_at(rows, index), int_at(sides, index), plans, index)
+        prints, slopes = self._foothold(rows, plans.place, plans.yaw, plans.path, plans.time, surfaces)
+        for index in range(len(rows)):
+            row, foot = int_at(rows, index), int_at(sides, index)
+            to, slope = vec_at(prints, index), vec_at(slopes, index)
+            if bool_at(first, index) or self._can_change(row, foot, to, slope, surfaces):
+                put_vec(to, feet.to, row, foot)
+                put_vec(slope, feet.to_slope, row, foot)
+            put(float_at(plans.yaw, index), feet.to_yaw, row, foot)
+            shift = vec_at(plans.aside, index) + vec_at(feet.to, row, foot) - vec_at(plans.place, index)
+            put_vec(shift, self._shift, row, foot)
+        if np.count_nonzero(first):
+            feet.shape_swings((rows[first], sides[first]), plans.path[first, 0], surfaces)
+        for index in range(len(rows)):
+            row, foot = int_at(rows, index), int_at(sides, index)
+            aims = int_at(self._aims, row, foot)
+            if feet.is_on_stairs(row, foot):
+                # Aimed again, it might end between two treads.
+                put(len(_AIMED_AT_SHARES) - 1, self._aims, row, foot)
+            elif float_at(feet.swing, row, foot) >= float_at(_AIMED_AT_SHARES, aims):
+                put(aims + 1, self._aims, row, foot)
+
+    def _plan(self, row: Index, foot: Index, plans: _Plans, index: Index) -> None:
+        """Fill in that `index` of the `plans`."""
+        trajectory: Trajectory = self._trajectory
+        pace: Pace = self.pace
+        feet: Feet = self.feet
+        if self.cues is not None and self._is_led(row):
+            to_land = float_at(self.cues.to_land, row, foot)
+            time = to_land + float_at(self.cues.lead, row, foot)
+            over, velocity, heading = trajectory.expected(row, time)
+            target, reach = vec_at(self.cues.target, row, foot), float_at(self.cues.reach, row, foot)
+            neutral, yaw = over + turned_by(target.level(), heading), heading + target.z
+        else:
+            to_land = (1 - float_at(feet.swing, row, foot)) * float_at(pace.swing_time, row) / self._haste(row)
+            time = to_land + pace.lead_time(row)
+            over, velocity, heading = trajectory.expected(row, time)
+            neutral, yaw = self._neutral(row, foot, over, velocity, heading)
+            stride = hypot(float_at(pace.speed, row) * (time - to_land), float_at(self._build.hip, row))
+            reach = max(self._flat_reach(row), stride)
         # A step that is planned for a speed that the body does not yet have might land out of reach.
-        reach = np.maximum(self._flat_reach[rows], _LANDING_REACH)
-        reach = np.maximum(reach, np.hypot(self.pace.speed[rows] * (time - to_land), self._build.hip[rows]))
-        if cues:
-            leads, target = cues.leads[rows], cues.target[which]
-            neutral = np.where(leads[:, None], over + turned_by(target[:, :2], headings[1]), neutral)
-            yaw = np.where(leads, headings[1] + target[:, 2], yaw)
-            reach = np.where(leads, np.maximum(cues.reach[which], _LANDING_REACH), reach)
-        neutral = hip + limit_length(neutral - hip, reach)
-        place, yaw = self._beside_the_other(which, neutral, yaw)
-        yaw = feet.to_yaw[which] = np.where(first, yaw, feet.to_yaw[which])
+        landing, velocity, heading = trajectory.expected(row, to_land)
+        hip = landing + self._hip(row, foot, heading)
+        neutral = hip + (neutral - hip).limited(max(reach, _LANDING_REACH))
+        place, yaw = self._beside_the_other(row, foot, neutral, yaw)
+        put_vec(place - neutral, plans.aside, index)
+        if int_at(self._aims, row, foot) > 0:
+            place, yaw = self._swerved(row, foot, place, to_land), float_at(feet.to_yaw, row, foot)
+        other, _ = feet.next_print(row, 1 - foot)
+        onward, velocity, heading = trajectory.expected(row, time + _ONWARD_TIME)
+        put_vec(place + UP * other.z, plans.place, index)
+        put(yaw, plans.yaw, index)
+        put(time, plans.time, index)
+        put_vec(over, plans.path, index, 0)
+        put_vec(over + (onward - over).limited(_ONWARD_DISTANCE), plans.path, index, 1)
 
-        swerve = to_land * (
-            _SWERVE_PER_TIME_SQUARED * to_land
-            + _URGENT_SWERVE_PER_TIME * np.minimum(trajectory.goal.urgency[rows], URGENT)
-        )
-        before = feet.to[which][:, :2]
-        reached = before + limit_length(place - before, np.where(first, np.inf, swerve))
-        # A step can always be cut short, though not drawn back.
-        shortened = _nearest_on(feet.place[which][:, :2], reached, place)
-        reached = np.where((self._is_jerked[rows] & ~first)[:, None], shortened, reached)
-        level = np.where(feet.planted[other], feet.place[other][:, 2], feet.to[other][:, 2])
-        to, slope = self._foothold(rows, np.column_stack([reached, level]), yaw, path, time, surfaces)
-        # A swing that is under way has neither the time nor the height to change to another tread.
-        change = to - feet.to[which]
-        free = first | (np.abs(change[:, 2] - dot(slope, change[:, :2])) < ANOTHER_TREAD)
-        if surfaces is not None and (far := free & ~first & (length(change) > _LEAST_CROSSING)).any():
-            # Nor to go over a sill that it was to land short of.
-            start, end = (
-                (one[far] + ANOTHER_TREAD * UP) * self._build.scale[rows[far], None] for one in (feet.to[which], to)
-            )
-            free[far] = np.isinf(surfaces.cast(start, end, footing=True)[0])
-        feet.to[rows[free], sides[free]], feet.to_slope[rows[free], sides[free]] = to[free], slope[free]
-        self._shift[which] = place - neutral + feet.to[which][:, :2] - reached
-        if first.any():
-            feet.shape_swings((rows[first], sides[first]), over[first], surfaces)
-        aims = self._aims[which] + (feet.swing[which] >= _AIMED_AT_SHARES[self._aims[which]])
-        # Aimed again, a foot on stairs might end between two treads.
-        self._aims[which] = np.where(feet.on_stairs[which], len(_AIMED_AT_SHARES) - 1, aims)
+    def _swerved(self, row: Index, foot: Index, place: Vec, to_land: float) -> Vec:
+        """As near to `place` as a swing can still get."""
+        urgency, before = float_at(self._trajectory.goal.urgency, row), vec_at(self.feet.to, row, foot).level()
+        swerve = to_land * (_SWERVE_PER_TIME_SQUARED * to_land + _URGENT_SWERVE_PER_TIME * min(urgency, URGENT))
+        reached = before + (place - before).limited(swerve)
+        if self._is_jerked(row):
+            # A step can always be cut short, though not drawn back.
+            return closest_on_segment(place, vec_at(self.feet.place, row, foot).level(), reached)
+        return reached
 
-    def _beside_the_other(self, which: Which, place: Floats, yaw: Floats) -> tuple[Floats, Floats]:
+    def _can_change(self, row: Index, foot: Index, to: Vec, slope: Vec, surfaces: Surfaces | None) -> Flag:
+        """A swing that is under way has neither the time nor the height to change to another tread."""
+        before = vec_at(self.feet.to, row, foot)
+        if abs(to.z - before.z - slope.dot(to - before)) >= ANOTHER_TREAD:
+            return False
+        if surfaces is None or (to - before).length() <= _LEAST_CROSSING:
+            return True
+        # Nor to go over a sill that it was to land short of.
+        start, end, scale = np.empty((1, 3)), np.empty((1, 3)), float_at(self._build.scale, row)
+        put_vec((before + UP * ANOTHER_TREAD) * scale, start, 0)
+        put_vec((to + UP * ANOTHER_TREAD) * scale, end, 0)
+        return float_at(surfaces.cast(start, end, footing=True)[0], 0) == inf
+
+    def _beside_the_other(self, row: Index, foot: Index, place: Vec, yaw: float) -> tuple[Vec, float]:
         """So that feet never cross or tread on each other, though a stride may land in line with the last."""
-        feet, other, side = self.feet, (which[0], 1 - which[1]), SIDES[which[1]]
-        other_yaw = np.where(feet.planted[other], feet.yaw[other], feet.to_yaw[other])
+        feet: Feet = self.feet
+        other, other_yaw = feet.next_print(row, 1 - foot)
+        side = side_of(foot)
         yaw = other_yaw - side * clamp(side * (other_yaw - yaw), -_MOST_TURNED_IN, _MOST_TURNED_OUT)
-        outward = side[:, None] * direction_of((yaw + other_yaw) / 2 - np.pi / 2)
-        apart = place - feet.place[other][:, :2]
-        lacking = np.maximum(2 * NARROWEST * self._build.girth[which[0]] - dot(apart, outward), 0.0)
-        beside = feet.planted[other] * smoothstep(2.5 - length(apart) / BESIDE)
-        return place + outward * (lacking * beside)[:, None], yaw
+        if not feet.is_planted(row, 1 - foot):
+            return place, yaw
+        outward, apart = direction_of((yaw + other_yaw) / 2 - pi / 2) * side, place - other.level()
+        lacking = max(2 * NARROWEST * float_at(self._build.girth, row) - apart.dot(outward), 0.0)
+        return place + outward * (lacking * smoothstep(2.5 - apart.length() / BESIDE)), yaw
 
-    def _neutral(self, which: Which, centre: Floats, velocity: Floats, heading: Floats) -> tuple[Floats, Floats]:
-        """The place (n, 2) and yaw (n,) of each foot under a body that is at `centre`."""
-        rows, side, build = which[0], SIDES[which[1]], self._build
-        spread, (forward, out) = self.spread[rows], self.habit[which].T * self.life[rows]
-        width = side * self._at_rest[which][:, 0] * (1 - spread) + HALF_STANCE * spread
-        to_turn = np.minimum(np.abs(heading - self._trajectory.heading[rows]), 1.0)
-        width += _TURNING_EXTRA_WIDTH * to_turn * (1 - spread) * (1 - self.pace.hurry[rows])
-        behind = side * self.stagger[rows]
-        width *= 1 - _NARROWING_PER_STAGGER * np.abs(behind)
-        ahead = (self._at_rest[which][:, 1] + forward) * (1 - spread) - behind
-        toe_out = (out - side * self._rest_yaw[which]) * (1 - spread) + np.radians(TOE_OUT) * spread
-        toe_out += _REAR_TOE_OUT_RADIANS_PER_STAGGER * np.maximum(behind, 0.0)
-
-        if cues := self.cues:
-            own = (side * cues.stance[which][:, 0], cues.stance[which][:, 1] - behind, -side * cues.stance[which][:, 2])
-            width, ahead, toe_out = np.where(cues.stands[rows], own, (width, ahead, toe_out))
-
-        across, along = np.abs(turned_by(velocity, -heading)).T
-        striding, narrowest = smoothstep(along / _STRIDING_SPEED), NARROWEST * build.girth[rows]
-        track = build.hip[rows] * (
-            _WALKING_TRACK_SHARE + (_RUNNING_TRACK_SHARE - _WALKING_TRACK_SHARE) * self.pace.running[rows]
-        )
-        width += striding * (np.maximum(track, narrowest) - width)
+    def _neutral(self, row: Index, foot: Index, centre: Vec, velocity: Vec, heading: float) -> tuple[Vec, float]:
+        """The place and yaw of a foot under a body that is at `centre`."""
+        width, ahead, toe_out = self._stance(row, foot, heading)
+        going, side = turned_by(velocity, -heading), side_of(foot)
+        striding, narrowest = smoothstep(abs(going.y) / _STRIDING_SPEED), NARROWEST * float_at(self._build.girth, row)
+        track_share = lerp(_WALKING_TRACK_SHARE, _RUNNING_TRACK_SHARE, float_at(self.pace.running, row))
+        width = lerp(width, max(float_at(self._build.hip, row) * track_share, narrowest), striding)
         # Side steps need room for the following foot to close up.
-        width = np.maximum(width, (narrowest + across * self.pace.step_time[rows] / 2) * (across > 0.05))
-        offset = np.column_stack([side * width, ahead * (1 - striding)])
-        walking_out = _WALKING_TOE_OUT + np.radians(self.style.toe_out * self.ease)[rows]
-        return centre + turned_by(offset, heading), heading - side * (toe_out + striding * (walking_out - toe_out))
+        room = narrowest + abs(going.x) * float_at(self.pace.step_time, row) / 2 if abs(going.x) > 0.05 else 0.0
+        offset = Vec(side * max(width, room), ahead * (1 - striding), 0.0)
+        walking_out = _WALKING_TOE_OUT + radians(float_at(self.style.toe_out, row) * self.ease(row))
+        return centre + turned_by(offset, heading), heading - side * lerp(toe_out, walking_out, striding)
+
+    def _stance(self, row: Index, foot: Index, heading: float) -> tuple[float, float, float]:
+        """How far out and ahead a foot stands, and how far it is turned out, once the body has that `heading`."""
+        side = side_of(foot)
+        behind = side * float_at(self.stagger, row)
+        if self.cues is not None and bool_at(self.cues.stands, row):
+            own = vec_at(self.cues.stance, row, foot)
+            return side * own.x, own.y - behind, -side * own.z
+        spread, at_rest = float_at(self.spread, row), vec_at(self._at_rest, row, foot)
+        habit = vec_at(self.habit, row, foot) * float_at(self.life, row)
+        to_turn = min(abs(heading - float_at(self._trajectory.heading, row)), 1.0)
+        width = side * at_rest.x * (1 - spread) + HALF_STANCE * spread
+        width += _TURNING_EXTRA_WIDTH * to_turn * (1 - spread) * (1 - float_at(self.pace.hurry, row))
+        width *= 1 - _NARROWING_PER_STAGGER * abs(behind)
+        toe_out = (habit.y - side * float_at(self._rest_yaw, row, foot)) * (1 - spread) + radians(TOE_OUT) * spread
+        toe_out += _REAR_TOE_OUT_RADIANS_PER_STAGGER * max(behind, 0.0)
+        return width, (at_rest.y + habit.x) * (1 - spread) - behind, toe_out
 
     def _foothold(
         self, rows: Ints, wanted: Floats, yaw: Floats, path: Floats, time: Floats | float, surfaces: Surfaces | None
     ) -> tuple[Floats, Floats]:
         """The print (n, 3) and its slope (n, 2), for a foot that stands near `wanted` in `time` from now."""
-        place = np.column_stack([wanted[:, :2], self.own_level[rows] + self.own_rise[rows] * time])
+        place = wanted.copy()
+        place[:, 2] = self.own_level[rows] + self.own_rise[rows] * time
         if surfaces is None:
             return place, np.zeros((len(rows), 2))
         hold = find_footholds(surfaces, wanted, yaw, path, self.feet.sole[rows], self._build.scale[rows], place[:, 2])
@@ -431,22 +541,24 @@ class Footsteps:
         return np.where(found, hold.place, place), np.where(found, hold.slope, 0.0)
 
 
-def _hips(centre: Floats, heading: Floats, half_width: Floats) -> Floats:
-    """(n, 2, 2) The hip joints of a pelvis at `centre` (n, 2)."""
-    return centre[:, None] + (direction_of(heading - np.pi / 2) * half_width[:, None])[:, None] * SIDES[:, None]
+@cython.cfunc
+def _astray(way: Vec, turn: float) -> float:
+    """Over 1, a foot that is so far from its place steps."""
+    return max(way.length() / _ASTRAY_DISTANCE, abs(turn) / _ASTRAY_RADIANS)
 
 
-def _share_within_circle(start: Floats, way: Floats) -> Floats:
-    """How much of each `way` (..., 2) from `start` is gone when it leaves the unit circle, or passes nearest."""
-    onward, square = dot(start, way), dot(way, way)
-    inside = np.sqrt(np.maximum(onward**2 + square * (1 - dot(start, start)), 0.0))
-    return np.where(square > TINY, (inside - onward) / np.maximum(square, TINY), 1.0)
+@cython.cfunc
+def _claim_to_lead(astray: float, to_its_side: float) -> float:
+    return min(astray, 1.0) + (tanh(5 * to_its_side) / 2 if astray > 1 else 0.0) + astray / 100
 
 
-def _nearest_on(start: Floats, end: Floats, point: Floats) -> Floats:
-    """The point of each segment (n, 2) that is nearest to `point`."""
-    way = end - start
-    return start + way * clamp(dot(point - start, way) / np.maximum(dot(way, way), TINY), 0.0, 1.0)[:, None]
+@cython.cfunc
+def _share_within_circle(start: Vec, way: Vec) -> float:
+    """How much of the `way` from `start` is gone when it leaves the unit circle, or passes nearest."""
+    onward, size = start.dot(way), way.dot(way)
+    if size <= TINY:
+        return 1.0
+    return (sqrt(max(square(onward) + size * (1 - start.dot(start)), 0.0)) - onward) / size
 
 
 def _both_feet(rows: Ints) -> Which:

@@ -3,24 +3,51 @@
 Lengths and times are in the body's own units, and rates of turn in radians.
 """
 
+from math import pi
+
+import cython
 import numpy as np
 
-from ...basics.arrays import Floats, Ints
-from ...basics.geometry import TINY, clamp, length, limit_length, smoothstep, stacked, turned_by, wrapped
+from ...basics.arrays import Floats
 from ...basics.springs import Spring
 from ..body.controls import BEND, ELBOW_OUT, FACING, GRIP, HAND, HEAD_TURN, PELVIS, TURN
-from ..body.skeleton import SIDES
-from ..poses import gait
-from .footsteps import Footsteps
-from .style import Style
-from .trajectory import Trajectory
+
+if not cython.compiled:
+    from math import cos, sin, tanh
+
+    from ...basics.scalars import clamp, degrees, radians, sign, smoothstep, square, wrapped
+    from ...basics.vectors import (
+        TINY,
+        UP,
+        Flag,
+        Index,
+        Vec,
+        bool_at,
+        float_at,
+        int_at,
+        put,
+        put_three,
+        three_at,
+        vec_at,
+    )
+    from ..poses import gait
+    from .feet import side_of
+    from .footsteps import Footsteps
+    from .trajectory import Trajectory
+
+# What it feels of its pace: its speed in all and forward, its acceleration and rate of turn; whether it steps; and how
+# far it has the posture of a turn on the spot, walks in its own style, and shows its weight.
+_SPEED, _FORWARD, _PUSH_RIGHT, _PUSH_FORWARD, _TURNING, _STEPPING, _PIVOT, _OWN, _HEFT = range(9)
+# Its rhythm. Each is 1 with: the weight on the right foot; the right foot ahead; mid-stance; the left arm ahead.
+_BEARING, _AHEAD, _BOB, _ARMS = range(4)
 
 _RHYTHM_HALF_LIFE = 0.0373  # The rhythm is smoothed, so that starting on either foot is seamless.
 _PACE_HALF_LIFE = 0.186
 _STILL = 1e-6
-_TRUNK = np.concatenate([FACING, HEAD_TURN, PELVIS, TURN, BEND])
 _OWN_STYLE_SPEED = 0.7  # From it on, a walk has all of its own style.
-_ARM_SWING_DEGREES_RANGE = (8.0, 19.0)  # To each side. No style takes a swing out of it.
+# To each side. No style takes a swing beyond these.
+_LEAST_ARM_SWING_DEGREES = 8.0
+_MOST_ARM_SWING_DEGREES = 19.0
 
 _SWIVELLED_SWING_SHARE = 0.08  # Of an arm's swing, which the shoulders make when its weight shows.
 
@@ -59,164 +86,214 @@ _TUCKED_ELBOW_OUT = -0.35
 
 class GaitLayer:
     def __init__(self, trajectory: Trajectory, footsteps: Footsteps, step: Floats) -> None:
-        self._trajectory, self._footsteps, self._step = trajectory, footsteps, step[:, None]
-        # Each is 1 with: the weight on the right foot; the right foot ahead; mid-stance; the left arm ahead.
-        self._rhythm = Spring(np.zeros((len(step), 4)), half_life=_RHYTHM_HALF_LIFE)
-        # Speed, forward speed, acceleration to the right and forward, rate of turn, whether it steps, the pivot,
-        # how far it walks in its own style, and how far its weight shows.
-        self._pace = Spring(np.zeros((len(step), 9)), half_life=_PACE_HALF_LIFE)
-        self._pivot: Floats = np.zeros(len(step))  # From 0 to 1: how far it has the posture of a turn on the spot.
+        self._trajectory, self._footsteps, self._step = trajectory, footsteps, step
+        self._rhythm = Spring(np.zeros((len(step), _ARMS + 1)), half_life=_RHYTHM_HALF_LIFE)
+        self._felt = Spring(np.zeros((len(step), _HEFT + 1)), half_life=_PACE_HALF_LIFE)
+        self._pivot: Floats = np.zeros(len(step))  # From 0 to 1: how far it has gathered itself for a turn.
         self._squeeze = Spring(np.zeros(len(step)), half_life=_SQUEEZE_HALF_LIFE)
 
-    @property
-    def is_still(self) -> bool:
-        return bool(max(np.abs(self._pace.value).max(), np.abs(self._squeeze.value).max()) < _STILL)
+    def is_still(self, row: Index) -> Flag:
+        for column in range(_HEFT + 1):
+            if abs(float_at(self._felt.value, row, column)) >= _STILL:
+                return False
+        return abs(float_at(self._squeeze.value, row)) < _STILL
 
-    @property
-    def tuck(self) -> Floats:
-        """(A,) From 0 to 1: how far the arms are tucked in."""
-        return smoothstep(np.abs(self._squeeze.value) / _FULL_TUCK_RADIANS)
+    def tuck(self, row: Index) -> float:
+        """From 0 to 1: how far the arms are tucked in."""
+        return smoothstep(abs(float_at(self._squeeze.value, row)) / _FULL_TUCK_RADIANS)
 
-    def stop(self, rows: Ints) -> None:
-        for spring in (self._rhythm, self._pace, self._squeeze):
-            spring.value[rows] = spring.rate[rows] = 0.0
-        self._pivot[rows] = 0.0
+    def stop(self, row: Index) -> None:
+        for state in (self._felt.value, self._felt.rate):
+            for column in range(_HEFT + 1):
+                put(0.0, state, row, column)
+        for state in (self._rhythm.value, self._rhythm.rate):
+            for column in range(_ARMS + 1):
+                put(0.0, state, row, column)
+        for state in (self._squeeze.value, self._squeeze.rate, self._pivot):
+            put(0.0, state, row)
 
-    def add_to(self, controls: Floats, free_arms: Floats, squeeze: Floats, share: Floats | float = 1.0) -> None:
-        """`free_arms` (A, 2) is how far each arm has nothing else to do. `squeeze` is as in `Locomotion`.
+    def advance(self, squeeze: Floats) -> None:
+        """`squeeze` is as in `Locomotion`."""
+        pace, rhythm, step = np.empty_like(self._felt.value), np.zeros(self._rhythm.value.shape), self._step[:, None]
+        for row in range(len(step)):
+            self._feel_pace(row, pace)
+        self._felt.follow(pace, step)
+        for row in range(len(step)):
+            if not bool_at(self._footsteps.settled, row):
+                self._feel_rhythm(row, rhythm)
+        self._rhythm.follow(rhythm, step)
+        self._squeeze.follow(squeeze, self._step)
 
-        The trunk takes only its `share` (A,), where clips carry it.
-        """
-        trajectory, steps = self._trajectory, self._footsteps
-        forward = turned_by(trajectory.velocity, -trajectory.heading)[:, 1]
-        push = turned_by(limit_length(trajectory.acceleration, _MOST_FELT_ACCELERATION), -trajectory.heading)
-        to_turn = smoothstep(np.abs(wrapped(trajectory.goal.heading - trajectory.heading)) / _FULL_PIVOT_RADIANS)
-        self._pivot = np.maximum(to_turn * (1 - steps.pace.hurry), self._pivot - self._step[:, 0] / _UNWINDING_TIME)
-        pivot = smoothstep(self._pivot) * (1 - smoothstep(steps.pace.speed / _NO_PIVOT_SPEED)) * (steps.spread < 1)
-        style, own = (
-            steps.style,
-            steps.ease * smoothstep(steps.pace.speed / _OWN_STYLE_SPEED) * (1 - steps.pace.running),
-        )
-        motion = steps.pace.speed, forward, *push.T, trajectory.turn_rate, 1.0 - steps.settled
-        pace = self._pace.follow(
-            stacked(*motion, pivot, own, steps.life * steps.is_unhurried * ~steps.settled), self._step
-        )
-        speed, forward, push_right, push_forward, turning, stepping, pivot, own, heft = pace.T
-        spin_up = self._pace.rate[:, 4]
-        speed, stride = np.maximum(speed, 0.0), np.abs(forward)
+    def add_to(self, controls: Floats, row: Index, free_arms: Floats, share: float) -> None:
+        """`free_arms` (A, 2) is how far each arm has nothing else to do. Clips leave it a `share` of the trunk."""
+        self._carry_trunk(controls, row, share)
+        self._add_heft(controls, row, share)
+        squeeze = degrees(float_at(self._squeeze.value, row))
+        add(_SQUEEZE_HIP_SHARE * squeeze, controls, row, int_at(TURN, 0))
+        _turn_chest_alone((1 - _SQUEEZE_HIP_SHARE) * squeeze, squeeze, controls, row)
+        for arm in range(2):
+            if free := float_at(free_arms, row, arm):
+                self._swing_arm(controls, row, arm, free)
 
-        angle, side = np.pi * (steps.phase - steps.pace.swing_share / 2 + 0.08), -SIDES[steps.last]
-        early, way = angle + np.pi * _ARM_LEAD_TIME / steps.pace.step_time, -side * np.sign(forward)
-        rhythm = stacked(side * np.cos(angle), way * np.sin(angle), np.cos(2 * angle), way * np.sin(early))
-        bearing, ahead, bob, arms = self._rhythm.follow(rhythm * ~steps.settled[:, None], self._step).T
+    def _feel_pace(self, row: Index, felt: Floats) -> None:
+        trajectory: Trajectory = self._trajectory
+        steps: Footsteps = self._footsteps
+        speed, is_stepping = float_at(steps.pace.speed, row), not bool_at(steps.settled, row)
+        push = trajectory.seen(row, vec_at(trajectory.acceleration, row).limited(_MOST_FELT_ACCELERATION))
+        to_turn = abs(wrapped(float_at(trajectory.goal.heading, row) - float_at(trajectory.heading, row)))
+        gathered = smoothstep(to_turn / _FULL_PIVOT_RADIANS) * (1 - float_at(steps.pace.hurry, row))
+        gathered = max(gathered, float_at(self._pivot, row) - float_at(self._step, row) / _UNWINDING_TIME)
+        put(gathered, self._pivot, row)
+        pivot = smoothstep(gathered) * (1 - smoothstep(speed / _NO_PIVOT_SPEED))
+        own = steps.ease(row) * smoothstep(speed / _OWN_STYLE_SPEED) * (1 - float_at(steps.pace.running, row))
+        put(speed, felt, row, _SPEED)
+        put(trajectory.seen(row, vec_at(trajectory.velocity, row)).y, felt, row, _FORWARD)
+        put(push.x, felt, row, _PUSH_RIGHT)
+        put(push.y, felt, row, _PUSH_FORWARD)
+        put(float_at(trajectory.turn_rate, row), felt, row, _TURNING)
+        put(is_stepping, felt, row, _STEPPING)
+        put(pivot if float_at(steps.spread, row) < 1 else 0.0, felt, row, _PIVOT)
+        put(own, felt, row, _OWN)
+        put(float_at(steps.life, row) if is_stepping and steps.is_unhurried(row) else 0.0, felt, row, _HEFT)
 
-        # Steps that are short for their speed, as in a hurry or on stairs, bob less.
-        full = np.minimum(steps.pace.step_time / gait.STEP_TIME(speed), 1.0) ** 2
-        sink = (
-            gait.PELVIS_SINK(speed)
-            + _STEPPING_SINK * stepping
-            + gait.PIVOT_SINK * pivot
-            + _SINK_PER_SIDEWAYS_SPEED * np.minimum(speed - np.maximum(forward, 0.0), 1.5)
-        )
-        sway = 1 + style.sway * own
-        trunk = controls[:, _TRUNK]
-        controls[:, PELVIS[0]] += (gait.PELVIS_SWAY(speed) * sway + gait.PIVOT_SWAY * pivot) * bearing * full
-        controls[:, PELVIS[1]] += gait.PIVOT_FORWARD * pivot
-        controls[:, PELVIS[2]] += gait.PELVIS_BOB(speed) * bob * full - sink
-        swivel, drop = gait.PELVIS_SWIVEL(stride) * ahead * sway, -gait.PELVIS_DROP(speed) * bearing * sway
-        climbing = _LEAN_DEGREES_PER_GRADE * steps.pace.grade * np.minimum(speed, 1)
-        lean = gait.LEAN(stride) * np.sign(forward) + _LEAN_DEGREES_PER_ACCELERATION * push_forward + climbing
-        lean += _LEAN_DEGREES_PER_TURN_RATE * np.abs(turning)
-        bank = _LEAN_DEGREES_PER_ACCELERATION * push_right - gait.PIVOT_BANK_PER_TURN_RATE * pivot * turning
-        twist = np.degrees(_CHEST_LEAD_TIME * trajectory.turn_rate) - swivel - gait.CHEST_SWIVEL(stride) * arms
-        controls[:, TURN] += stacked(swivel, drop + 0.6 * bank, 0.55 * lean + gait.PIVOT_PELVIS_PITCH * pivot)
-        controls[:, BEND] += stacked(twist, 0.4 * bank - 1.25 * drop, 0.8 * lean + gait.PIVOT_CHEST_PITCH * pivot)
-        controls[:, BEND[2]] += style.stoop * own
-        _add_heft(controls, speed, stride * (forward > 0), heft * full, bearing, bob, arms)
-        if np.count_nonzero(carried := 1 - share):
-            trunk[:, -1] += climbing
-            controls[:, _TRUNK] += (trunk - controls[:, _TRUNK]) * np.reshape(carried, (-1, 1))
-        self._turn_shoulders(controls, squeeze)
-        tuck = self.tuck[:, None]
+    def _feel_rhythm(self, row: Index, rhythm: Floats) -> None:
+        steps = self._footsteps
+        angle = pi * (float_at(steps.phase, row) - float_at(steps.pace.swing_share, row) / 2 + 0.08)
+        lifted = side_of(int_at(steps.last, row))
+        way = lifted * sign(float_at(self._felt.value, row, _FORWARD))
+        put(-lifted * cos(angle), rhythm, row, _BEARING)
+        put(way * sin(angle), rhythm, row, _AHEAD)
+        put(cos(2 * angle), rhythm, row, _BOB)
+        put(way * sin(angle + pi * _ARM_LEAD_TIME / float_at(steps.pace.step_time, row)), rhythm, row, _ARMS)
 
-        swing = -SIDES * arms[:, None] * (1 - (1 - _TUCKED_SWING_SHARE) * tuck)
-        swing *= _own_swing(gait.SHOULDER_SWING(stride), style, own) * (1 - _SWIVELLED_SWING_SHARE * heft[:, None])
-        shoulder = (
-            _HANGING_UPPER_ARM_DEGREES + gait.SHOULDER(stride)[:, None] + gait.SHOULDER_SWING(stride)[:, None] * swing
-        )
-        elbow = (
-            _HANGING_FOREARM_DEGREES
-            - _HANGING_UPPER_ARM_DEGREES
-            + (gait.ELBOW(speed) + style.elbow * own)[:, None]
-            + gait.ELBOW_SWING(stride)[:, None] * swing
-        )
+    def _fullness(self, row: Index, speed: float) -> float:
+        """Steps that are short for their speed, as in a hurry or on stairs, bob less."""
+        return square(min(float_at(self._footsteps.pace.step_time, row) / gait.STEP_TIME.at(speed), 1.0))
+
+    def _carry_trunk(self, controls: Floats, row: Index, share: float) -> None:
+        felt, rhythm, style = self._felt.value, self._rhythm.value, self._footsteps.style
+        speed, forward = max(float_at(felt, row, _SPEED), 0.0), float_at(felt, row, _FORWARD)
+        turning, pivot, own = float_at(felt, row, _TURNING), float_at(felt, row, _PIVOT), float_at(felt, row, _OWN)
+        stride, bearing, full = abs(forward), float_at(rhythm, row, _BEARING), self._fullness(row, speed)
+        sway = 1 + float_at(style.sway, row) * own
+
+        sink = gait.PELVIS_SINK.at(speed) + _STEPPING_SINK * float_at(felt, row, _STEPPING) + gait.PIVOT_SINK * pivot
+        sink += _SINK_PER_SIDEWAYS_SPEED * min(speed - max(forward, 0.0), 1.5)
+        aside = (gait.PELVIS_SWAY.at(speed) * sway + gait.PIVOT_SWAY * pivot) * bearing * full
+        rise = gait.PELVIS_BOB.at(speed) * float_at(rhythm, row, _BOB) * full - sink
+        add_three(Vec(aside, gait.PIVOT_FORWARD * pivot, rise) * share, controls, row, int_at(PELVIS, 0))
+
+        swivel = gait.PELVIS_SWIVEL.at(stride) * float_at(rhythm, row, _AHEAD) * sway
+        drop = -gait.PELVIS_DROP.at(speed) * bearing * sway
+        climbing = _LEAN_DEGREES_PER_GRADE * float_at(self._footsteps.pace.grade, row) * min(speed, 1.0)
+        lean = gait.LEAN.at(stride) * sign(forward) + climbing + _LEAN_DEGREES_PER_TURN_RATE * abs(turning)
+        lean += _LEAN_DEGREES_PER_ACCELERATION * float_at(felt, row, _PUSH_FORWARD)
+        bank = _LEAN_DEGREES_PER_ACCELERATION * float_at(felt, row, _PUSH_RIGHT)
+        bank -= gait.PIVOT_BANK_PER_TURN_RATE * pivot * turning
+        turn = Vec(swivel, drop + 0.6 * bank, 0.55 * lean + gait.PIVOT_PELVIS_PITCH * pivot)
+        add_three(turn * share, controls, row, int_at(TURN, 0))
+
+        twist = degrees(_CHEST_LEAD_TIME * float_at(self._trajectory.turn_rate, row)) - swivel
+        twist -= gait.CHEST_SWIVEL.at(stride) * float_at(rhythm, row, _ARMS)
+        stoop = 0.8 * lean + gait.PIVOT_CHEST_PITCH * pivot + float_at(style.stoop, row) * own
+        # Clips were made on level ground, and so have no lean for a climb.
+        bend = Vec(twist, 0.4 * bank - 1.25 * drop, stoop) * share + UP * (climbing * (1 - share))
+        add_three(bend, controls, row, int_at(BEND, 0))
+
+    def _add_heft(self, controls: Floats, row: Index, share: float) -> None:
+        felt, rhythm = self._felt.value, self._rhythm.value
+        if not float_at(felt, row, _HEFT):
+            return
+        speed, stride = max(float_at(felt, row, _SPEED), 0.0), max(float_at(felt, row, _FORWARD), 0.0)
+        heft = float_at(felt, row, _HEFT) * self._fullness(row, speed)
+        bearing, bob, lean = float_at(rhythm, row, _BEARING), float_at(rhythm, row, _BOB), gait.HEFT_LEAN.at(stride)
+        # The bob deepens. Any higher, a leg would lock.
+        height = gait.HEFT_BOB_SHARE.at(speed) * gait.PELVIS_BOB.at(speed) * heft
+        shift = Vec(gait.HEFT_SWAY.at(speed) * bearing * heft, 0.0, height * bob - abs(height))
+        add_three(shift * share, controls, row, int_at(PELVIS, 0))
+        heft *= share
+        add(lean / 2 * heft, controls, row, int_at(TURN, 2))
+        add(gait.HEFT_SHOULDER_DIP.at(speed) * bearing * heft, controls, row, int_at(BEND, 1))
+        add((lean - gait.HEFT_NOD.at(speed) * bob) * heft, controls, row, int_at(BEND, 2))
+        swivel = -gait.HEFT_CHEST_SWIVEL.at(stride) * float_at(rhythm, row, _ARMS) * heft
+        _turn_chest_alone(swivel, swivel, controls, row)
+
+    def _swing_arm(self, controls: Floats, row: Index, arm: Index, free: float) -> None:
+        felt, side, tuck = self._felt.value, side_of(arm), self.tuck(row)
+        speed, stride = max(float_at(felt, row, _SPEED), 0.0), abs(float_at(felt, row, _FORWARD))
+        turning, pivot, own = float_at(felt, row, _TURNING), float_at(felt, row, _PIVOT), float_at(felt, row, _OWN)
+        usual, running = gait.SHOULDER_SWING.at(stride), gait.RUNNING.at(speed)
+        swing = -side * float_at(self._rhythm.value, row, _ARMS) * (1 - (1 - _TUCKED_SWING_SHARE) * tuck)
+        swing *= self._own_swing(row, side, usual) * (1 - _SWIVELLED_SWING_SHARE * float_at(felt, row, _HEFT))
         # The arm on the inside of a turn bends more, and is held further out.
-        inside = np.tanh(-SIDES * turning[:, None])
-        shoulder += gait.PIVOT_SHOULDER * pivot[:, None]
-        elbow += (gait.PIVOT_ELBOW + gait.PIVOT_INNER_ELBOW * inside) * pivot[:, None] + _TUCKED_ELBOW_DEGREES * tuck
-        shape = _arm(shoulder, shoulder + elbow) - _HANGING
-        running = gait.RUNNING(speed)[:, None]
-        shape[..., 0] += SIDES * (_ARM_FLARE_PER_TURN_RATE * np.abs(turning)[:, None] - 0.05 * running * (1 + swing))
-        shape[..., 0] -= _ARM_LAG_PER_ACCELERATION * push_right[:, None] / 2
-        shape[..., 0] += SIDES * (gait.PIVOT_INNER_HAND_OUT * pivot[:, None] * inside - _TUCKED_HAND_IN * tuck)
+        inside = tanh(-side * turning)
+
+        shoulder = gait.SHOULDER.at(stride) + usual * swing + gait.PIVOT_SHOULDER * pivot
+        elbow = gait.ELBOW.at(speed) + float_at(self._footsteps.style.elbow, row) * own + _TUCKED_ELBOW_DEGREES * tuck
+        elbow += gait.ELBOW_SWING.at(stride) * swing + (gait.PIVOT_ELBOW + gait.PIVOT_INNER_ELBOW * inside) * pivot
+        wrist, fingers = _arm(shoulder, elbow)
+        out = _ARM_FLARE_PER_TURN_RATE * abs(turning) - 0.05 * running * (1 + swing)
+        out += gait.PIVOT_INNER_HAND_OUT * pivot * inside - _TUCKED_HAND_IN * tuck
+        spin_up = float_at(self._felt.rate, row, _TURNING)
         trail = _ARM_TRAIL_TIME * turning + _ARM_LAG_PER_TURN_ACCELERATION * spin_up * pivot
-        shape[..., 1] -= _ARM_LAG_PER_ACCELERATION * push_forward[:, None] + SIDES * trail[:, None]
-        hands = controls[:, HAND] + shape * free_arms[..., None]
+        push = Vec(float_at(felt, row, _PUSH_RIGHT) / 2, float_at(felt, row, _PUSH_FORWARD), 0.0)
+        shift = wrist - _HANGING_WRIST + Vec(out, -trail, 0.0) * side - push * _ARM_LAG_PER_ACCELERATION
+
+        hand = three_at(controls, row, int_at(HAND, arm, 0))
         # The forward and upward offsets must not add up to more than a straight arm.
-        hands[..., :3] = limit_length(hands[..., :3], np.maximum(length(controls[:, HAND[:, :3]]), 0.99))
-        controls[:, HAND] = hands
-        controls[:, GRIP[:, 0]] += _RUNNING_GRIP * running * free_arms
-        controls[:, ELBOW_OUT[:, 0]] += (
-            _RUNNING_ELBOW_OUT * running + gait.PIVOT_ELBOW_OUT * pivot[:, None] + _TUCKED_ELBOW_OUT * tuck
-        ) * free_arms
+        put_three((hand + shift * free).limited(max(hand.length(), 0.99)), controls, row, int_at(HAND, arm, 0))
+        add_three((fingers - _HANGING_FINGERS) * free, controls, row, int_at(HAND, arm, 3))
+        add(_RUNNING_GRIP * running * free, controls, row, int_at(GRIP, arm, 0))
+        elbow_out = _RUNNING_ELBOW_OUT * running + gait.PIVOT_ELBOW_OUT * pivot + _TUCKED_ELBOW_OUT * tuck
+        add(elbow_out * free, controls, row, int_at(ELBOW_OUT, arm, 0))
 
-    def _turn_shoulders(self, controls: Floats, squeeze: Floats) -> None:
-        degrees = np.degrees(self._squeeze.follow(squeeze, self._step[:, 0]))
-        controls[:, TURN[0]] += _SQUEEZE_HIP_SHARE * degrees
-        controls[:, BEND[0]] += (1 - _SQUEEZE_HIP_SHARE) * degrees
-        # The neck takes back all of this turn, and not only its usual share.
-        controls[:, FACING[0]] += degrees
-        controls[:, HEAD_TURN[0]] -= degrees
-
-
-def _add_heft(
-    controls: Floats, speed: Floats, stride: Floats, heft: Floats, bearing: Floats, bob: Floats, arms: Floats
-) -> None:
-    """`stride` is the speed forward. The last three are the rhythm."""
-    controls[:, PELVIS[0]] += gait.HEFT_SWAY(speed) * bearing * heft
-    # The bob deepens. Any higher, a leg would lock.
-    height = gait.HEFT_BOB_SHARE(speed) * gait.PELVIS_BOB(speed) * heft
-    controls[:, PELVIS[2]] += height * bob - np.abs(height)
-    pitch = gait.HEFT_LEAN(stride) - gait.HEFT_NOD(speed) * bob
-    bend = stacked(-gait.HEFT_CHEST_SWIVEL(stride) * arms, gait.HEFT_SHOULDER_DIP(speed) * bearing, pitch)
-    controls[:, BEND] += bend * heft[:, None]
-    controls[:, TURN[2]] += gait.HEFT_LEAN(stride) / 2 * heft
-    # The neck takes back all of the shoulders' swivel, so that the head does not wag.
-    controls[:, FACING[0]] += bend[:, 0] * heft
-    controls[:, HEAD_TURN[0]] -= bend[:, 0] * heft
+    def _own_swing(self, row: Index, side: float, usual: float) -> float:
+        """An arm's swing, as a share of the `usual` degrees."""
+        style, usual = self._footsteps.style, max(usual, TINY)
+        more = float_at(style.arm_swing, row) + side * float_at(style.arm_bias, row)
+        least, most = min(_LEAST_ARM_SWING_DEGREES / usual, 1.0), max(_MOST_ARM_SWING_DEGREES / usual, 1.0)
+        return clamp(1 + more * float_at(self._felt.value, row, _OWN), least, most)
 
 
 def hang_arms(controls: Floats, share: Floats) -> None:
     """Swing each hand forward by its `share` (A, 2) of the trunk's lean, so that gravity and not the chest has it."""
-    lean = np.radians(controls[:, TURN[2]] + controls[:, BEND[2]])[:, None] * share
-    for vector in (HAND[:, 1:3], HAND[:, 4:6]):
-        controls[:, vector] = turned_by(controls[:, vector], lean)
+    for row in range(len(controls)):
+        lean = radians(float_at(controls, row, int_at(TURN, 2)) + float_at(controls, row, int_at(BEND, 2)))
+        for arm in range(2):
+            if angle := lean * float_at(share, row, arm):
+                _swing_forward(angle, controls, row, int_at(HAND, arm, 0))
+                _swing_forward(angle, controls, row, int_at(HAND, arm, 3))
 
 
-def _own_swing(usual: Floats, style: Style, own: Floats) -> Floats:
-    """(A, 2) Each arm's swing, as a share of the `usual` (A,) degrees."""
-    share = 1 + (style.arm_swing[:, None] + SIDES * style.arm_bias[:, None]) * own[:, None]
-    least, most = (degrees / np.maximum(usual[:, None], TINY) for degrees in _ARM_SWING_DEGREES_RANGE)
-    return clamp(share, np.minimum(least, 1.0), np.maximum(most, 1.0))
+def add(amount: float, controls: Floats, row: Index, column: Index) -> None:
+    put(float_at(controls, row, column) + amount, controls, row, column)
 
 
-def _arm(upper: Floats, lower: Floats) -> Floats:
-    """(..., 9) The wrist and the fingers' way for an upper arm and a forearm so many degrees forward of hanging."""
-    upper, lower = np.radians(upper), np.radians(clamp(lower, upper + 8, 150.0))
-    shape = np.zeros((*np.shape(upper), 9))
-    shape[..., 4], shape[..., 5] = np.sin(lower), -np.cos(lower)
-    shape[..., 1], shape[..., 2] = (np.sin(upper) + shape[..., 4]) / 2, (shape[..., 5] - np.cos(upper)) / 2
-    return shape
+def add_three(amount: Vec, controls: Floats, row: Index, first: Index) -> None:
+    put_three(three_at(controls, row, first) + amount, controls, row, first)
 
 
-_HANGING = _arm(np.array(_HANGING_UPPER_ARM_DEGREES), np.array(_HANGING_FOREARM_DEGREES))
+@cython.cfunc
+def _swing_forward(angle: float, controls: Floats, row: Index, first: Index) -> None:
+    way, cosine, sine = three_at(controls, row, first), cos(angle), sin(angle)
+    put_three(Vec(way.x, way.y * cosine - way.z * sine, way.y * sine + way.z * cosine), controls, row, first)
+
+
+@cython.cfunc
+def _turn_chest_alone(twist: float, turn: float, controls: Floats, row: Index) -> None:
+    """A `twist` of the back leaves the chest with this `turn`. The neck takes back all of it, so the head is still."""
+    add(twist, controls, row, int_at(BEND, 0))
+    add(turn, controls, row, int_at(FACING, 0))
+    add(-turn, controls, row, int_at(HEAD_TURN, 0))
+
+
+@cython.cfunc
+def _arm(shoulder: float, elbow: float) -> tuple[Vec, Vec]:
+    """The wrist and the fingers' way, with these joints so many degrees forward of how they hang."""
+    upper = _HANGING_UPPER_ARM_DEGREES + shoulder
+    lower = radians(clamp(_HANGING_FOREARM_DEGREES + shoulder + elbow, upper + 8, 150.0))
+    forearm = Vec(0.0, sin(lower), -cos(lower))
+    return (Vec(0.0, sin(radians(upper)), -cos(radians(upper))) + forearm) / 2, forearm
+
+
+_HANGING_WRIST, _HANGING_FINGERS = _arm(0.0, 0.0)

@@ -1,13 +1,20 @@
 """Where a character's own animation stands it, and what moves that place: its own keys, or a carrier."""
 
 from copy import copy
+from math import inf, pi
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import UP, heading_of, length, rotate, turn_matrix, without_stretch, wrapped
+from ...basics.geometry import length, without_stretch
 from ..body.build import STANDING_HEIGHT
 from ..body.skeleton import FEET, SHINS, THIGHS, Body, Joint, Pose
+
+if not cython.compiled:
+    from ...basics.rotations import heading_of, turn_matrix
+    from ...basics.scalars import degrees, wrapped
+    from ...basics.vectors import UP, ZERO, Flag, Index, Vec, bool_at, float_at, mat_at, put, put_mat, put_vec, vec_at
 
 # No legs go faster. Keys that do are a cut, or a ride.
 _FASTEST_SPEED = 10.0
@@ -20,8 +27,11 @@ _UPRIGHT_COSINE = np.cos(np.radians(35))
 _RESIZED_SHARE = 0.12
 
 
+@cython.cclass
 class Home:
     """In the world, in the body's own units."""
+
+    __dict__: dict[str, object]
 
     def __init__(self, body: Body, scale: Floats, step: Floats, own: Pose, at_rest: Bools) -> None:
         """`at_rest` (A,) marks legs that the user has left alone."""
@@ -56,43 +66,70 @@ class Home:
     def _follow(self, own: Pose, carrier: Floats | None) -> Floats | None:
         # A deck that begins to carry it sets out from the identity.
         last, self._carrier = self._carrier, self._uncarried if carrier is None else carrier
-        if own is self._own and not self.restarts.any():
+        if own is self._own and not np.count_nonzero(self.restarts):
             self.velocity[:], self.moving[:] = 0.0, False
             return None
-        place, heading, self.stands = self._read(own)
-        motion = np.tile(np.eye(4), (len(place), 1, 1))
+        motion = self._uncarried.copy()
+        is_carried: Flag = False
         if last is not None and carrier is not None and carrier is not last:
-            motion = without_stretch(carrier) @ np.linalg.inv(without_stretch(last))
+            motion, is_carried = without_stretch(carrier) @ np.linalg.inv(without_stretch(last)), True
             motion[:, :3, 3] /= self._scale[:, None]
-        carried = rotate(motion[:, :3, :3], self.place) + motion[:, :3, 3]
-        turn = wrapped(heading - self.heading - heading_of(motion[:, :3, 1]))
-        velocity = (place - carried) / self._step[:, None]
-        speed = length(velocity[:, :2])
-        cut = (speed > _FASTEST_SPEED) | (np.abs(turn) > _FASTEST_TURN_RADIANS_PER_TIME * self._step)
-        cut |= np.abs(velocity[:, 2]) > _STEEPEST_GRADE * speed + _STILL_SPEED
-        cut &= ~self.restarts & ~(self.follows & (speed < _FASTEST_SPEED))
-        if cut.any():
-            jump = np.tile(np.eye(4), (len(place), 1, 1))
-            jump[:, :3, :3] = turn_matrix(np.outer(np.degrees(turn), [1.0, 0.0, 0.0]))
-            jump[:, :3, 3] = place - rotate(jump[:, :3, :3], carried)
-            motion[cut] = (jump @ motion)[cut]
-        cut, self.restarts = cut | self.restarts, np.zeros_like(cut)
-        self.velocity = velocity * (~cut & (speed > _STILL_SPEED))[:, None]
-        self.moving = ~cut & ((speed > _STILL_SPEED) | (np.abs(turn) > _STILL_SPEED * self._step))
-        self._own, self.place, self.heading = own, place, heading
-        return motion if np.abs(motion - np.eye(4)).max() > 1e-9 else None
+        rotations, shifts, places, headings = motion[:, :3, :3], motion[:, :3, 3], self.place, self.heading
+        self.place, self.heading, self.stands = self._read(own)
+        self.velocity, self.moving = np.zeros(places.shape), np.zeros(len(places), bool)
+        for row in range(len(places)):
+            rotation, shift, place = mat_at(rotations, row), vec_at(shifts, row), vec_at(self.place, row)
+            carried, step = rotation * vec_at(places, row) + shift, float_at(self._step, row)
+            turn = wrapped(float_at(self.heading, row) - float_at(headings, row) - heading_of(rotation.forward))
+            velocity = (place - carried) / step
+            if bool_at(self.restarts, row):
+                continue
+            if self._is_cut(row, velocity, turn / step):
+                jump, is_carried = turn_matrix(Vec(degrees(turn), 0.0, 0.0)), True
+                put_mat(jump * rotation, rotations, row)
+                put_vec(place + jump * (shift - carried), shifts, row)
+            else:
+                travels: Flag = velocity.level().length() > _STILL_SPEED
+                put_vec(velocity if travels else ZERO, self.velocity, row)
+                put(travels or abs(turn) > _STILL_SPEED * step, self.moving, row)
+        self._own, self.restarts = own, np.zeros(len(places), bool)
+        return motion if is_carried and np.abs(motion - self._uncarried).max() > 1e-9 else None
+
+    @cython.cfunc
+    def _is_cut(self, row: Index, velocity: Vec, turn_rate: float) -> Flag:
+        speed = velocity.level().length()
+        if speed > _FASTEST_SPEED:
+            return True
+        is_lifted = abs(velocity.z) > _STEEPEST_GRADE * speed + _STILL_SPEED
+        return (is_lifted or abs(turn_rate) > _FASTEST_TURN_RADIANS_PER_TIME) and not bool_at(self.follows, row)
 
     def _read(self, own: Pose) -> tuple[Floats, Floats, Bools]:
         """The point under the pelvis at the height of the lowest heel or toe, the heading, and if it can stand."""
-        soles = np.stack([self._body.toe, self._body.toe * UP])
-        place, hips = own.position[:, THIGHS].mean(axis=1), own.rotation[:, Joint.HIPS]
-        sole = own.position[:, FEET] + rotate(own.rotation[:, FEET], soles)
-        # On a deck that rolls, the place is under the pelvis as the deck has it.
-        rigid = place - hips[:, :, 2] * (STANDING_HEIGHT * self._scale)[:, None]
-        place[:, 2] = sole[..., 2].min(axis=(0, 2))
-        is_on_floor = self.follows & (np.abs(place[:, 2] - self.floor) < _TIPTOE_HEIGHT * self._scale)
-        place[:, 2] = np.where(is_on_floor, self.floor, place[:, 2])
-        place = np.where(self.at_rest[:, None], rigid, place)
-        grown = length(own.position[:, SHINS] - own.position[:, THIGHS]).mean(axis=1) / self._thigh
-        stands = (hips[:, 2, 2] > _UPRIGHT_COSINE) & (np.abs(grown - 1) < _RESIZED_SHARE)
-        return place / self._scale[:, None], heading_of(hips[:, :, 0]) + np.pi / 2, stands | self.follows
+        agents = len(self._scale)
+        places, headings, stands = np.empty((agents, 3)), np.empty(agents), np.empty(agents, bool)
+        thighs, shins, pelvises = own.position[:, THIGHS], own.position[:, SHINS], own.rotation[:, Joint.HIPS]
+        ankles, feet = own.position[:, FEET], own.rotation[:, FEET]
+        for row in range(agents):
+            left, right, hips = vec_at(thighs, row, 0), vec_at(thighs, row, 1), mat_at(pelvises, row)
+            place, scale = (left + right) / 2, float_at(self._scale, row)
+            if bool_at(self.at_rest, row):
+                # On a deck that rolls, the place is under the pelvis as the deck has it.
+                place -= hips.up * (STANDING_HEIGHT * scale)
+            else:
+                place = place.level() + UP * self._level_under(row, ankles, feet)
+            thigh = ((vec_at(shins, row, 0) - left).length() + (vec_at(shins, row, 1) - right).length()) / 2
+            is_its_size = abs(thigh / float_at(self._thigh, row) - 1) < _RESIZED_SHARE
+            put_vec(place / scale, places, row)
+            put(heading_of(hips.right) + pi / 2, headings, row)
+            put((hips.up.z > _UPRIGHT_COSINE and is_its_size) or bool_at(self.follows, row), stands, row)
+        return places, headings, stands
+
+    @cython.cfunc
+    def _level_under(self, row: Index, ankles: Floats, feet: Floats) -> float:
+        """In metres. `feet` (A, 2, 3, 3) are rotations."""
+        level, floor = inf, float_at(self.floor, row)
+        for foot in range(2):
+            toe, rotation = vec_at(self._body.toe, row, foot), mat_at(feet, row, foot)
+            level = min(level, float_at(ankles, row, foot, 2) + min((rotation * toe).z, rotation.up.z * toe.z))
+        is_on_floor = bool_at(self.follows, row) and abs(level - floor) < _TIPTOE_HEIGHT * float_at(self._scale, row)
+        return floor if is_on_floor else level

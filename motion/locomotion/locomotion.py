@@ -5,29 +5,50 @@ The constants are in the body's own units.
 
 from collections.abc import Sequence
 
+import cython
 import numpy as np
 
-from ...basics import noise
-from ...basics.arrays import Bools, Floats, Ints, select
-from ...basics.geometry import heading_of, length, rotate, turned_by, wrapped
+from ...basics import geometry, noise
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.springs import Spring
 from ..body.base_pose import BasePose
-from ..body.controls import CHANNELS, FOOT_GROUND, FOOT_SLACK, FOOT_SLOPE, FOOT_TARGET, FOOT_YAW, FOOT_YIELDS, HEEL
+from ..body.controls import FOOT_GROUND, FOOT_SLACK, FOOT_SLOPE, FOOT_TARGET, FOOT_YAW, FOOT_YIELDS, HEEL
 from ..body.ground import Surfaces
 from ..body.parts import Part
 from ..body.skeleton import Body
 from ..clips.library import ClipSet, Library
 from ..control.control_rig import ControlRig
 from ..poses.stances import STANCES
-from ..poses.table import Table
 from ..requests.kinds import CALM, Movement, Stance
-from .clip_layer import ClipLayer
-from .footsteps import Footsteps
-from .gait_layer import GaitLayer
 from .home import Home
-from .matching import Matching
 from .style import Style
-from .trajectory import BOUND, Goal, Trajectory
+from .trajectory import Goal
+
+if not cython.compiled:
+    from ...basics.rotations import heading_of, turned_by
+    from ...basics.scalars import degrees, radians, wrapped
+    from ...basics.vectors import (
+        UP,
+        Flag,
+        Index,
+        Vec,
+        bool_at,
+        float_at,
+        int_at,
+        mat_at,
+        put,
+        put_vec,
+        three_at,
+        vec_at,
+    )
+    from ..poses.table import Table
+    from .clip_layer import ClipLayer
+    from .feet import Feet
+    from .footsteps import Footsteps
+    from .gait_layer import GaitLayer, add
+    from .matching import Matching
+    from .pace import Pace
+    from .trajectory import BOUND, Trajectory
 
 _STROLLING_SPEED = 1.0
 # By how far it is off a keyed path. Making up a dead start or stop any faster would outrun its feet.
@@ -55,8 +76,11 @@ def pace_on(grade: Floats) -> Floats:
     return np.maximum(1 - _SLOWING_PER_GRADE * grade, _LEAST_PACE_SHARE)
 
 
+@cython.cclass
 class Locomotion:
     """Places are in the world, in metres. Until it is sent anywhere, a body keeps to its own animation's place."""
+
+    __dict__: dict[str, object]
 
     def __init__(
         self, body: Body, rig: ControlRig, home: Home, keys: Ints, clips: Sequence[ClipSet | None] = ()
@@ -104,11 +128,11 @@ class Locomotion:
     @property
     def away(self) -> Bools:
         """It has been sent somewhere, or has not yet come back."""
-        home, trajectory = self._home, self.trajectory
-        astray = length(trajectory.place - home.place[:, :2]) > _AT_HOME_DISTANCE
-        astray |= np.abs(wrapped(trajectory.heading - home.heading)) > _AT_HOME_RADIANS
-        astray |= self.turned != 0
-        return ~self.stays_home | (self._standing & (astray | ~self.footsteps.settled) & ~self.on_path)
+        away, on_path = ~self.stays_home, self.on_path
+        for row in range(len(away)):
+            if bool_at(self._standing, row) and not bool_at(on_path, row) and not self._is_at_home(row):
+                put(True, away, row)
+        return away
 
     def go(
         self,
@@ -119,6 +143,8 @@ class Locomotion:
         urgency: Floats | float = CALM,
     ) -> None:
         """Make for `place` (A, 2), facing `heading` (A,), at an adult's `speed`."""
+        if not np.count_nonzero(who):
+            return
         goal = self.trajectory.goal
         goal.place = np.where(who[:, None], place / self._scale[:, None], goal.place)
         goal.heading = np.where(who, heading, goal.heading)
@@ -126,7 +152,7 @@ class Locomotion:
         goal.drift[who] = 0.0
         self._wanted_speed = np.where(who, speed, self._wanted_speed)
         self.stays_home &= ~who
-        self._stirred |= bool(who.any())
+        self._stirred = True
 
     def start(self, who: Bools, heading: Floats) -> None:
         """Before the first tick: stand facing `heading` (A,), whatever the character's own animation does."""
@@ -136,8 +162,8 @@ class Locomotion:
     def set_off(self, who: Bools, velocity: Floats) -> None:
         """Before the first tick: be in mid-stride at `velocity` (A, 2), in metres a second, and facing that way."""
         who = who & velocity.any(axis=1)
-        own, heading = velocity / self._rig.build.tempo[:, None], heading_of(velocity)
-        self.go(who & self.stays_home, self.place + _SETTING_OFF_SECONDS * velocity, heading, length(own))
+        own, heading = velocity / self._rig.build.tempo[:, None], geometry.heading_of(velocity)
+        self.go(who & self.stays_home, self.place + _SETTING_OFF_SECONDS * velocity, heading, geometry.length(own))
         self._rig.root.heading[who], self._first_velocity[who] = heading[who], own[who]
 
     def turn_to(self, who: Bools, heading: Floats) -> None:
@@ -171,149 +197,233 @@ class Locomotion:
 
     def resume(self, rows: Ints) -> None:
         """Take the legs back from a keyed move, with the feet where it left them."""
-        rig, steps = self._rig, self.footsteps
-        controls, root = rig.curves.value[rows], select(rig.root, rows)
-        feet = controls[:, FOOT_TARGET]
-        feet[..., 2] = controls[:, FOOT_GROUND[:, 0]]
-        steps.feet.place[rows] = root.origin[:, None] + turned_by(feet, root.heading[:, None])
-        steps.feet.yaw[rows] = np.radians(controls[:, FOOT_YAW[:, 0]]) + root.heading[:, None]
-        steps.feet.slope[rows] = turned_by(controls[:, FOOT_SLOPE], root.heading[:, None])
-        self.trajectory.stop(rows, steps.feet.place[rows, :, :2].mean(axis=1), root.heading)
-        rig.move_root(rows, self.trajectory.place[rows])
-        self._level.value[rows] = rig.root.origin[rows, 2]
+        trajectory: Trajectory = self.trajectory
+        feet: Feet = self.footsteps.feet
+        controls, root = self._rig.curves.value, self._rig.root
+        for index in range(len(rows)):
+            row = int_at(rows, index)
+            origin, heading = vec_at(root.origin, row), float_at(root.heading, row)
+            for foot in range(2):
+                place = three_at(controls, row, int_at(FOOT_TARGET, foot, 0)).level()
+                place += UP * float_at(controls, row, int_at(FOOT_GROUND, foot, 0))
+                across, along = int_at(FOOT_SLOPE, foot, 0), int_at(FOOT_SLOPE, foot, 1)
+                slope = Vec(float_at(controls, row, across), float_at(controls, row, along), 0.0)
+                put_vec(origin + turned_by(place, heading), feet.place, row, foot)
+                put(radians(float_at(controls, row, int_at(FOOT_YAW, foot, 0))) + heading, feet.yaw, row, foot)
+                put_vec(turned_by(slope, heading), feet.slope, row, foot)
+            trajectory.stop(row, feet.middle(row), heading)
+            trajectory.stay(row)
+        self._rig.move_root(rows, trajectory.place[rows])
+        self._level.value[rows] = self._rig.root.origin[rows, 2]
         self._stirred = True
 
     def stand_at(self, rows: Ints, place: Floats, heading: Floats, surfaces: Surfaces | None) -> None:
         """Be at rest at `place` (n, 3), in the body's units, where an animation has left it. Its goal stays."""
-        trajectory, goal = self.trajectory, select(self.trajectory.goal, rows)
-        trajectory.stop(rows, place[:, :2], heading)
-        trajectory.goal.place[rows], trajectory.goal.heading[rows] = goal.place, goal.heading
+        trajectory: Trajectory = self.trajectory
+        gait_layer: GaitLayer = self._gait_layer
         self._rig.root.origin[rows], self._rig.root.heading[rows] = place, heading
         self._standing[rows], self._bound_until[rows] = True, -np.inf
-        self._gait_layer.stop(rows)
+        for index in range(len(rows)):
+            trajectory.stop(int_at(rows, index), vec_at(place, index), float_at(heading, index))
+            gait_layer.stop(int_at(rows, index))
         if len(rows):
             self._put_feet_down(rows, place[:, 2], surfaces)
 
     def advance(self, ours: Bools, life: Floats, carried: Floats | None, surfaces: Surfaces | None) -> None:
         """A tick. Where the legs are not `ours` (A,), the root only follows the character's own."""
-        rig, trajectory, steps = self._rig, self.trajectory, self.footsteps
-        spread, self._ticks = STANCES.spread[rig.stance], self._ticks + 1
-        self._stirred |= not (np.array_equal(spread, steps.spread) and np.array_equal(life, steps.life))
-        self._stirred |= bool(self.squeeze.any())
+        steps, spread, keyed = self.footsteps, STANCES.spread[self._rig.stance], self._rig.legs_keyed
+        self._ticks += 1
+        self._stirred = self._stirred or self._is_unsettled_by(spread, life)
         steps.spread, steps.life = spread, life
         if carried is not None:
             self._carry(np.flatnonzero(self._standing), carried[self._standing])
         self._keep_to_home()
-        (rows,) = (~(ours & self._standing) & ~rig.legs_keyed).nonzero()
-        if len(rows):
-            self._start_at_home(rows, rows[ours[rows]], surfaces)
-        self._standing = ours
-        free = ours & ~rig.legs_keyed
+        self._start_at_home(ours, keyed, surfaces)
+        self._standing, free = ours, ours & ~keyed
         if self._ticks == 1:
-            keyed = self.stays_home & (length(trajectory.goal.drift) > _UNDER_WAY_SPEED)
-            self._first_velocity[keyed] = trajectory.goal.drift[keyed]
-            if (under_way := free & self._first_velocity.any(axis=1)).any():
-                self._lead_in(under_way, surfaces)
-        if not (self._stirred or self.clip_layer):
-            return
-
-        (rows,) = (~free).nonzero()
-        if len(rows):
-            goal = select(trajectory.goal, rows)
-            trajectory.stop(rows, trajectory.place[rows], trajectory.heading[rows])
-            steps.plant(rows)
-            self._gait_layer.stop(rows)
-        slowed = pace_on(steps.pace.grade)
-        trajectory.goal.speed = self._wanted_speed * slowed * (1 - _STRADDLE_SLOWING_SHARE * steps.straddle)
-        self._walk(free, surfaces)
-        level = self._level.follow(steps.feet.place[..., 2].mean(axis=1), rig.step)
-        rig.root.origin[free] = np.column_stack([trajectory.place, level])[free]
-        rig.root.heading[free] = trajectory.heading[free]
-        if len(rows):
-            trajectory.goal.place[rows], trajectory.goal.heading[rows] = goal.place, goal.heading
-        resting = length(trajectory.wanted) + np.abs(trajectory.turn_rate) + np.abs(self._level.rate) < _AT_REST
-        self._stirred = not ((steps.settled & resting).all() and self._gait_layer.is_still)
-        self._stirred |= bool(self.clip_layer and not self.clip_layer.is_still)
+            self._lead_in(free, surfaces)
+        if self._stirred or self.clip_layer:
+            self._move(free, surfaces)
 
     def add_to(self, controls: Floats, free_arms: Floats) -> None:
-        rig, steps = self._rig, self.footsteps
-        walked, root = controls.copy(), rig.root
-        feet = turned_by(steps.feet.place - root.origin[:, None], -root.heading[:, None])
-        walked[:, FOOT_TARGET[:, :2]], walked[:, FOOT_GROUND[:, 0]] = feet[..., :2], feet[..., 2]
-        walked[:, FOOT_YAW[:, 0]] = np.degrees(steps.feet.yaw - root.heading[:, None])
-        walked[:, FOOT_SLOPE] = turned_by(steps.feet.slope, -root.heading[:, None])
-        clips = self.clip_layer
-        walked[:, HEEL[:, 0]] += (clips or steps.feet).pitch
+        gait_layer: GaitLayer = self._gait_layer
+        keyed = self._rig.legs_keyed
         if self._stirred:
-            walked[:, FOOT_TARGET[:, 2]] += (clips or steps.feet).lift
-            walked[:, FOOT_SLACK[:, 0]] += steps.feet.slack + _YIELDING_SLACK * (yielding := steps.yielding)
-            walked[:, FOOT_YIELDS[:, 0]] = np.maximum(walked[:, FOOT_YIELDS[:, 0]], yielding)
-            self._gait_layer.add_to(walked, free_arms, self.squeeze, clips.gait_share if clips else 1.0)
-            if clips:
-                clips.add_to(walked, rig.rest)
-        np.copyto(controls, walked, where=~rig.legs_keyed[:, None])
+            gait_layer.advance(self.squeeze)
+        for row in range(len(controls)):
+            if bool_at(keyed, row):
+                continue
+            for foot in range(2):
+                self._write_foot(controls, row, foot)
+            if self._stirred and self.clip_layer:
+                clips: ClipLayer = self.clip_layer
+                gait_layer.add_to(controls, row, free_arms, clips.gait_share(row))
+                clips.add_to(controls, row, self._rig.rest)
+            elif self._stirred:
+                gait_layer.add_to(controls, row, free_arms, 1.0)
 
     def base_pose(self, back: Floats, arms: Floats) -> BasePose | None:
         """From its own clips, if any play. `back` (A,) and `arms` (A, 2) are how far those are free for them."""
+        gait_layer: GaitLayer = self._gait_layer
         if not self.clip_layer or self.clip_layer.is_still:
             return None
-        return self.clip_layer.base_pose(back, arms * (1 - self._gait_layer.tuck[:, None]))
+        untucked = np.empty((len(arms), 1))
+        for row in range(len(arms)):
+            put(1 - gait_layer.tuck(row), untucked, row, 0)
+        return self.clip_layer.base_pose(back, arms * untucked)
+
+    @cython.cfunc
+    def _is_at_home(self, row: Index) -> Flag:
+        way = vec_at(self.trajectory.place, row) - vec_at(self._home.place, row).level()
+        turn = wrapped(float_at(self.trajectory.heading, row) - float_at(self._home.heading, row))
+        is_there = way.length() <= _AT_HOME_DISTANCE and abs(turn) <= _AT_HOME_RADIANS
+        return is_there and float_at(self.turned, row) == 0 and bool_at(self.footsteps.settled, row)
+
+    @cython.cfunc
+    def _is_unsettled_by(self, spread: Floats, life: Floats) -> Flag:
+        steps = self.footsteps
+        for row in range(len(life)):
+            if float_at(spread, row) != float_at(steps.spread, row) or float_at(life, row) != float_at(steps.life, row):
+                return True
+            if float_at(self.squeeze, row):
+                return True
+        return False
+
+    def _move(self, free: Bools, surfaces: Surfaces | None) -> None:
+        trajectory: Trajectory = self.trajectory
+        steps: Footsteps = self.footsteps
+        feet: Feet = steps.feet
+        gait_layer: GaitLayer = self._gait_layer
+        # Those that are not free are held still, and have their goals back afterwards.
+        goal, root = trajectory.goal, self._rig.root
+        places, headings = goal.place, goal.heading
+        goal.place, goal.heading = places.copy(), headings.copy()
+        goal.speed = self._wanted_speed * pace_on(steps.pace.grade)
+        for row in range(len(free)):
+            if not bool_at(free, row):
+                trajectory.stop(row, vec_at(trajectory.place, row), float_at(trajectory.heading, row))
+                trajectory.stay(row)
+                steps.plant(row)
+                gait_layer.stop(row)
+            put(float_at(goal.speed, row) * (1 - _STRADDLE_SLOWING_SHARE * steps.straddle(row)), goal.speed, row)
+        self._walk(free, surfaces)
+        goal.place, goal.heading = places, headings
+
+        levels: Floats = np.empty(len(free))
+        for row in range(len(free)):
+            put(feet.middle(row).z, levels, row)
+        levels = self._level.follow(levels, self._rig.step)
+        is_stirred: Flag = self.clip_layer is not None and not self.clip_layer.is_still
+        for row in range(len(free)):
+            if bool_at(free, row):
+                put_vec(vec_at(trajectory.place, row) + UP * float_at(levels, row), root.origin, row)
+                put(float_at(trajectory.heading, row), root.heading, row)
+            is_stirred = is_stirred or not self._is_at_rest(row)
+        self._stirred = is_stirred
+
+    @cython.cfunc
+    def _is_at_rest(self, row: Index) -> Flag:
+        gait_layer: GaitLayer = self._gait_layer
+        motion = vec_at(self.trajectory.wanted, row).length() + abs(float_at(self.trajectory.turn_rate, row))
+        motion += abs(float_at(self._level.rate, row))
+        return motion < _AT_REST and bool_at(self.footsteps.settled, row) and gait_layer.is_still(row)
+
+    @cython.cfunc
+    def _write_foot(self, controls: Floats, row: Index, foot: Index) -> None:
+        steps: Footsteps = self.footsteps
+        feet: Feet = steps.feet
+        root = self._rig.root
+        heading = float_at(root.heading, row)
+        place = turned_by(vec_at(feet.place, row, foot) - vec_at(root.origin, row), -heading)
+        slope = turned_by(vec_at(feet.slope, row, foot), -heading)
+        put(place.x, controls, row, int_at(FOOT_TARGET, foot, 0))
+        put(place.y, controls, row, int_at(FOOT_TARGET, foot, 1))
+        put(place.z, controls, row, int_at(FOOT_GROUND, foot, 0))
+        put(slope.x, controls, row, int_at(FOOT_SLOPE, foot, 0))
+        put(slope.y, controls, row, int_at(FOOT_SLOPE, foot, 1))
+        put(degrees(float_at(feet.yaw, row, foot) - heading), controls, row, int_at(FOOT_YAW, foot, 0))
+        lift, pitch = float_at(feet.lift, row, foot), float_at(feet.pitch, row, foot)
+        if self.clip_layer:
+            clips: ClipLayer = self.clip_layer
+            lift, pitch = clips.lift(row, foot), clips.pitch(row, foot)
+        add(pitch, controls, row, int_at(HEEL, foot, 0))
+        if self._stirred:
+            yielding, yields = steps.yielding(row, foot), int_at(FOOT_YIELDS, foot, 0)
+            add(lift, controls, row, int_at(FOOT_TARGET, foot, 2))
+            add(feet.slack(row, foot) + _YIELDING_SLACK * yielding, controls, row, int_at(FOOT_SLACK, foot, 0))
+            put(max(float_at(controls, row, yields), yielding), controls, row, yields)
 
     def _walk(self, free: Bools, surfaces: Surfaces | None) -> None:
         self.trajectory.advance()
         if clips := self.clip_layer:
-            self.footsteps.cues = clips.cue_feet(free & self._may_play_clips)
+            self.footsteps.cues = clips.cue_feet(free & self._may_play_clips())
         self.footsteps.advance(free, surfaces)
         if clips:
             clips.advance(at_once=self._ticks == 1)
 
-    @property
     def _may_play_clips(self) -> Bools:
         """A sport's stances and counted steps are our own, and so is a back that has work to do."""
-        rig, steps = self._rig, self.footsteps
-        is_at_ease = (rig.stance == Stance.AT_EASE) & (rig.claims.owner[:, Part.SPINE] == Movement.NONE)
-        return (
-            is_at_ease
-            & steps.is_unhurried
-            & ~rig.holds_posture
-            & ((steps.life > 0) | ~steps.settled | ~self.stays_home)
-        )
+        steps: Footsteps = self.footsteps
+        rig = self._rig
+        may = (rig.stance == Stance.AT_EASE) & (rig.claims.owner[:, Part.SPINE] == Movement.NONE) & ~rig.holds_posture
+        for row in range(len(may)):
+            is_idle = float_at(steps.life, row) <= 0 and bool_at(steps.settled, row) and bool_at(self.stays_home, row)
+            if is_idle or not steps.is_unhurried(row):
+                put(False, may, row)
+        return may
 
     def _keep_to_home(self) -> None:
-        home, goal, stays, now = self._home, self.trajectory.goal, self.stays_home, self._rig.now
-        if not stays.any():
+        home, goal, steps, now = self._home, self.trajectory.goal, self.footsteps, self._rig.now
+        if not np.count_nonzero(self.stays_home):
             return
-        if home.moving.any():
-            self._bound_until[home.moving] = now[home.moving] + _BOUND_TIME
-            self.turned[home.moving] = 0.0
-        bound, heading = now < self._bound_until, home.heading + self.turned
-        self._stirred |= bool(
-            (stays & (bound | (heading != goal.heading) | (home.place[:, 0] != goal.place[:, 0]))).any()
-        )
+        for row in range(len(now)):
+            if bool_at(home.moving, row):
+                put(float_at(now, row) + _BOUND_TIME, self._bound_until, row)
+                put(0.0, self.turned, row)
+            if not self._stirred and bool_at(self.stays_home, row):
+                has_turned = float_at(home.heading, row) + float_at(self.turned, row) != float_at(goal.heading, row)
+                has_moved = float_at(home.place, row, 0) != float_at(goal.place, row, 0)
+                self._stirred = has_turned or has_moved or float_at(now, row) < float_at(self._bound_until, row)
         if not self._stirred:
             return
-        goal.place[stays], goal.drift[stays], goal.heading[stays] = (
-            home.place[stays, :2],
-            home.velocity[stays, :2],
-            heading[stays],
-        )
-        goal.urgency[stays] = np.where(bound, BOUND, CALM)[stays]
-        catching_up = _CATCHING_UP_SPEED(length(goal.place - self.trajectory.place))
-        # Where the keys have stopped in mid-stride, drawing back from the front foot would make a lunge of it.
-        catching_up *= np.where(home.moving, 1.0, 1 - self.footsteps.stride_ahead)
-        self._wanted_speed[stays] = np.where(bound, catching_up, _STROLLING_SPEED)[stays]
-        steps = self.footsteps
-        steps.own_level[stays], steps.own_rise = home.place[stays, 2], home.velocity[:, 2] * stays
-        steps.lifted = stays & (home.place[:, 2] > home.first_level + 0.1)
+        for row in range(len(now)):
+            stays, level = bool_at(self.stays_home, row), float_at(home.place, row, 2)
+            put(float_at(home.velocity, row, 2) if stays else 0.0, steps.own_rise, row)
+            put(stays and level > float_at(home.first_level, row) + 0.1, steps.lifted, row)
+            if stays:
+                put(level, steps.own_level, row)
+                self._make_for_home(row, float_at(now, row) < float_at(self._bound_until, row))
 
-    def _start_at_home(self, rows: Ints, standing: Ints, surfaces: Surfaces | None) -> None:
-        """Put the root of `rows` at home, and the feet of those among them that are `standing` from now on."""
-        root, home, trajectory = self._rig.root, self._home, self.trajectory
-        heading = np.where(self.stays_home, home.heading, root.heading) if self._ticks == 1 else home.heading
-        trajectory.place[rows], trajectory.heading[rows] = home.place[rows, :2], heading[rows]
-        root.origin[rows], root.heading[rows] = home.place[rows], heading[rows]
-        if len(standing):
-            self._put_feet_down(standing, home.place[standing, 2], surfaces)
+    @cython.cfunc
+    def _make_for_home(self, row: Index, is_bound: Flag) -> None:
+        steps: Footsteps = self.footsteps
+        home, goal, speed = self._home, self.trajectory.goal, _STROLLING_SPEED
+        put_vec(vec_at(home.place, row), goal.place, row)
+        put_vec(vec_at(home.velocity, row), goal.drift, row)
+        put(float_at(home.heading, row) + float_at(self.turned, row), goal.heading, row)
+        put(BOUND if is_bound else CALM, goal.urgency, row)
+        if is_bound:
+            speed = _CATCHING_UP_SPEED.at((vec_at(goal.place, row) - vec_at(self.trajectory.place, row)).length())
+            # Where the keys have stopped in mid-stride, drawing back from the front foot would make a lunge of it.
+            if not bool_at(home.moving, row):
+                speed *= 1 - steps.stride_ahead(row)
+        put(speed, self._wanted_speed, row)
+
+    def _start_at_home(self, ours: Bools, keyed: Bools, surfaces: Surfaces | None) -> None:
+        """Put at home each root that is not yet ours, and put down the feet of those that now become so."""
+        root, home, trajectory, standing = self._rig.root, self._home, self.trajectory, []
+        for row in range(len(ours)):
+            if bool_at(keyed, row) or (bool_at(ours, row) and bool_at(self._standing, row)):
+                continue
+            if self._ticks > 1 or bool_at(self.stays_home, row):
+                put(float_at(home.heading, row), root.heading, row)
+            put(float_at(root.heading, row), trajectory.heading, row)
+            put_vec(vec_at(home.place, row), root.origin, row)
+            put_vec(vec_at(home.place, row), trajectory.place, row)
+            if bool_at(ours, row):
+                standing.append(row)
+        if standing:
+            self._put_feet_down(np.array(standing), home.place[standing, 2], surfaces)
 
     def _put_feet_down(self, rows: Ints, level: Floats, surfaces: Surfaces | None) -> None:
         steps, self._stirred = self.footsteps, True
@@ -321,46 +431,48 @@ class Locomotion:
         steps.stand(rows, surfaces)
         if self.clip_layer and self._ticks == 1:
             # It begins in the stance of its idle.
-            steps.cues = self.clip_layer.cue_feet(self._may_play_clips)
+            steps.cues = self.clip_layer.cue_feet(self._may_play_clips())
             steps.stand(rows, surfaces)
         self._rig.root.origin[rows, 2] = self._level.value[rows] = steps.feet.place[rows, :, 2].mean(axis=1)
 
-    def _lead_in(self, who: Bools, surfaces: Surfaces | None) -> None:
-        """Walk `who` up to where they stand, over level ground, so that every part of the gait is under way."""
-        trajectory, steps, step, rows = self.trajectory, self.footsteps, self._rig.step, np.flatnonzero(who)
-        goal, velocity, home = trajectory.goal, self._first_velocity * who[:, None], trajectory.place.copy()
+    def _lead_in(self, free: Bools, surfaces: Surfaces | None) -> None:
+        """Walk those that begin under way up to where they stand, over level ground, so that all their gait is too."""
+        trajectory, steps, step, goal = self.trajectory, self.footsteps, self._rig.step, self.trajectory.goal
+        pace: Pace = steps.pace
+        keyed = self.stays_home & (geometry.length(goal.drift) > _UNDER_WAY_SPEED)
+        self._first_velocity[keyed] = goal.drift[keyed]
+        who = free & self._first_velocity.any(axis=1)
+        if not who.any():
+            return
+        rows, velocity, home = np.flatnonzero(who), self._first_velocity * who[:, None], trajectory.place.copy()
         trajectory.velocity = trajectory.wanted = velocity
-        steps.pace.update()
-        stride = np.minimum(2 * steps.pace.step_time, _LONGEST_STRIDE_TIME)
+        for row in range(len(who)):
+            pace.update(row)
+        stride = np.minimum(2 * pace.step_time, _LONGEST_STRIDE_TIME)
         ticks = np.round((_LEAD_IN_TIME + self._first_phase * stride) / step).astype(int) * who
         # The tick that follows brings each to its place.
         trajectory.place = home - velocity * ((ticks + 1) * step)[:, None]
         steps.stand(rows, None)
-        unused, arms = np.zeros((len(who), CHANNELS)), np.zeros((len(who), 2))
         for left in range(ticks.max(), 0, -1):
             walking = ticks >= left
             drift = trajectory.velocity = velocity * walking[:, None]
             trajectory.goal = Goal(trajectory.place, drift, goal.speed, trajectory.heading, goal.urgency * who)
             self._walk(walking, None)
-            self._gait_layer.add_to(unused, arms, self.squeeze * who)
+            self._gait_layer.advance(self.squeeze * who)
         trajectory.goal = goal
         steps.fit_to_ground(rows, surfaces)
         self._level.value[rows] = steps.feet.place[rows, :, 2].mean(axis=1)
 
     def _carry(self, rows: Ints, motion: Floats) -> None:
         root, trajectory, steps = self._rig.root, self.trajectory, self.footsteps
-        turn, level = heading_of(motion[:, :3, 1]), root.origin[rows, 2].copy()
-
-        def moved(place: Floats) -> Floats:
-            return rotate(motion[:, :3, :3], np.column_stack([place[rows, :2], level])) + motion[:, :3, 3]
-
-        trajectory.place[rows], trajectory.goal.place[rows] = (
-            moved(trajectory.place)[:, :2],
-            moved(trajectory.goal.place)[:, :2],
-        )
-        root.origin[rows] = moved(root.origin)
-        for height in (self._level.value, steps.own_level):
-            height[rows] += root.origin[rows, 2] - level
-        for heading in (root.heading, trajectory.heading, trajectory.goal.heading):
-            heading[rows] += turn
+        rotations, shifts = motion[:, :3, :3], motion[:, :3, 3]
+        for index in range(len(rows)):
+            row, rotation, shift = int_at(rows, index), mat_at(rotations, index), vec_at(shifts, index)
+            level = float_at(root.origin, row, 2)
+            for places in (trajectory.place, trajectory.goal.place, root.origin):
+                put_vec(rotation * (vec_at(places, row).level() + UP * level) + shift, places, row)
+            for heights in (self._level.value, steps.own_level):
+                put(float_at(heights, row) + (float_at(root.origin, row, 2) - level), heights, row)
+            for headings in (root.heading, trajectory.heading, trajectory.goal.heading):
+                put(float_at(headings, row) + heading_of(rotation.forward), headings, row)
         steps.feet.carry(rows, motion)

@@ -3,15 +3,22 @@
 Lengths and times are in the body's own units.
 """
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import length, limit_length, turned_by, unit
 from ..body.ground import Surfaces
-from ..poses import gait
 from ..requests.kinds import URGENT
-from .footing import ANOTHER_TREAD, EDGE_MARGIN, ground_at
-from .trajectory import Trajectory
+from .footing import ground_at
+
+if not cython.compiled:
+    from math import isnan
+
+    from ...basics.scalars import clamp, hypot, lerp
+    from ...basics.vectors import Index, Vec, float_at, int_at, put, put_vec, vec_at
+    from ..poses import gait
+    from .footing import ANOTHER_TREAD, EDGE_MARGIN
+    from .trajectory import Trajectory
 
 QUICKEST_STEP_TIME = 0.17
 _HURRIED_SWING_SHARE = 0.94  # Of a step.
@@ -38,57 +45,77 @@ class Pace:
     """Arrays are (A,)."""
 
     def __init__(self, trajectory: Trajectory, scale: Floats) -> None:
+        agents = len(scale)
         self._trajectory, self._scale = trajectory, scale
-        self.grade = np.zeros(len(scale))
-        self.stretch = np.ones(len(scale))  # Of the time of a step, by one who is counting them.
-        self.own_stretch: Floats = np.zeros(len(scale))  # The share by which its own style stretches a walking step.
-        self.update()
+        self.grade = np.zeros(agents)
+        self.stretch = np.ones(agents)  # Of the time of a step, by one who is counting them.
+        self.own_stretch = np.zeros(agents)  # The share by which its own style stretches a walking step.
+        self.speed, self.hurry, self.running, self._backwardness = np.zeros((4, agents))
+        self.stair_rate = np.zeros(agents)  # The fewest steps in a unit of time that climb so fast.
+        self.step_time, self.swing_time, self.swing_share = np.zeros((3, agents))  # That share is of a step.
+        for row in range(agents):
+            self.update(row)
 
-    def update(self) -> None:
-        trajectory = self._trajectory
-        self.speed = length(trajectory.velocity)
-        pace = np.maximum(self.speed, np.minimum(_ANTICIPATED_SPEED_SHARE * length(trajectory.wanted), self.speed + 1))
-        hurry = self.hurry = trajectory.goal.urgency * (trajectory.goal.urgency <= URGENT)
-        time = gait.STEP_TIME(pace) * (1 - hurry) + gait.HURRIED_STEP_TIME(pace) * hurry
-        self.running = gait.RUNNING(pace)
-        time = time * self.stretch * (1 + self.own_stretch * (1 - self.running) * (self.grade < _STAIR_GRADE))
-        across, along = turned_by(trajectory.velocity, -trajectory.heading).T
-        calm = np.maximum(1 - trajectory.goal.urgency / URGENT, 0.0)
-        gain = limit_length(trajectory.wanted - trajectory.velocity, _ANTICIPATED_GAIN * calm)
-        soon = trajectory.velocity + gain
-        least_rate = np.maximum(_least_rate(across, along), _least_rate(*turned_by(soon, -trajectory.heading).T))
-        self.stair_rate = pace * self.grade / _HIGHEST_STEP  # The fewest steps in a unit of time that climb so fast.
-        least_rate = np.maximum(least_rate, self.stair_rate)
-        self.step_time = np.maximum(time / np.maximum(time * least_rate, 1.0), QUICKEST_STEP_TIME)
+    def update(self, row: Index) -> None:
+        trajectory: Trajectory = self._trajectory
+        velocity, wanted = vec_at(trajectory.velocity, row), vec_at(trajectory.wanted, row)
+        speed, urgency, grade = velocity.length(), trajectory.urgency(row), float_at(self.grade, row)
+        pace = clamp(_ANTICIPATED_SPEED_SHARE * wanted.length(), speed, speed + 1)
+        hurry, running = urgency if urgency <= URGENT else 0.0, gait.RUNNING.at(pace)
+        time = lerp(gait.STEP_TIME.at(pace), gait.HURRIED_STEP_TIME.at(pace), hurry) * float_at(self.stretch, row)
+        if grade < _STAIR_GRADE:
+            time *= 1 + float_at(self.own_stretch, row) * (1 - running)
+        gain = (wanted - velocity).limited(_ANTICIPATED_GAIN * max(1 - urgency / URGENT, 0.0))
+        going, stair_rate = trajectory.seen(row, velocity), pace * grade / _HIGHEST_STEP
+        least_rate = max(_least_rate(going), _least_rate(trajectory.seen(row, velocity + gain)), stair_rate)
+        time = max(time / max(time * least_rate, 1.0), QUICKEST_STEP_TIME)
 
-        walking = gait.WALKING_SWING(pace) * (1 - hurry) + _HURRIED_SWING_SHARE * hurry
-        stance = np.minimum(
-            _RUNNING_STANCE_SHARE, _LONGEST_STANCE_DISTANCE / np.maximum(pace * self.step_time, _CREEPING_SPEED)
-        )
-        self.swing_share = walking + self.running * (2 - stance - walking)  # Of a step.
-        self.swing_time = self.swing_share * self.step_time
-        self._backwardness = np.minimum(1 - (along + _CREEPING_SPEED) / (self.speed + _CREEPING_SPEED), 1.3) / 1.3
+        walking = lerp(gait.WALKING_SWING.at(pace), _HURRIED_SWING_SHARE, hurry)
+        stance = min(_RUNNING_STANCE_SHARE, _LONGEST_STANCE_DISTANCE / max(pace * time, _CREEPING_SPEED))
+        swing_share = lerp(walking, 2 - stance, running)
+        put(speed, self.speed, row)
+        put(hurry, self.hurry, row)
+        put(running, self.running, row)
+        put(stair_rate, self.stair_rate, row)
+        put(time, self.step_time, row)
+        put(swing_share, self.swing_share, row)
+        put(swing_share * time, self.swing_time, row)
+        put(min(1 - (going.y + _CREEPING_SPEED) / (speed + _CREEPING_SPEED), 1.3) / 1.3, self._backwardness, row)
 
-    def lead_time(self, rows: Ints) -> Floats:
+    def lead_time(self, row: Index) -> float:
         """From a foot's landing until the pelvis is over it."""
-        ahead = _WALKING_LEAD_SHARE + self.running[rows] * (_RUNNING_LEAD_SHARE - _WALKING_LEAD_SHARE)
-        share = ahead + (_BACKWARD_LEAD_SHARE - ahead) * self._backwardness[rows]
-        return share * (2 * self.step_time - self.swing_time)[rows]
+        forward = lerp(_WALKING_LEAD_SHARE, _RUNNING_LEAD_SHARE, float_at(self.running, row))
+        share = lerp(forward, _BACKWARD_LEAD_SHARE, float_at(self._backwardness, row))
+        return share * (2 * float_at(self.step_time, row) - float_at(self.swing_time, row))
 
     def feel_grade(self, rows: Ints, level: Floats, surfaces: Surfaces) -> None:
         """Of the ground along the way, near the heights `level` (n,)."""
-        trajectory = self._trajectory
-        way = unit(trajectory.wanted[rows] + trajectory.velocity[rows])
-        # What stands beyond its goal, or rises behind it, is furniture and no part of its way.
-        along = np.minimum(_FELT_ALONG_WAY, np.maximum(trajectory.way_left(rows, way) - EDGE_MARGIN, 0.0)[:, None])
-        line = trajectory.place[rows, None] + way[:, None] * along[..., None]
+        trajectory: Trajectory = self._trajectory
+        points = len(_FELT_ALONG_WAY)
+        line, is_behind = np.empty((len(rows), points, 2)), np.empty((len(rows), points), bool)
+        for index in range(len(rows)):
+            row = int_at(rows, index)
+            way = (vec_at(trajectory.wanted, row) + vec_at(trajectory.velocity, row)).unit()
+            # What stands beyond its goal, or rises behind it, is furniture and no part of its way.
+            furthest = max(trajectory.way_left(row, way) - EDGE_MARGIN, 0.0)
+            for point in range(points):
+                along = min(float_at(_FELT_ALONG_WAY, point), furthest)
+                put_vec(vec_at(trajectory.place, row) + way * along, line, index, point)
+                put(along <= 0, is_behind, index, point)
         height, _ = ground_at(surfaces, line, level, self._scale[rows])
-        height[(along <= 0) & (height > level[:, None] + ANOTHER_TREAD)] = np.nan
-        rise = np.nan_to_num(np.abs(height[:, _GRADE_POINTS:] - height[:, :-_GRADE_POINTS]))
-        self.grade[rows] = rise.max(axis=1) / (_FELT_ALONG_WAY[_GRADE_POINTS] - _FELT_ALONG_WAY[0])
-        self.update()
+        height[is_behind & (height > level[:, None] + ANOTHER_TREAD)] = np.nan
+        run = float_at(_FELT_ALONG_WAY, _GRADE_POINTS) - float_at(_FELT_ALONG_WAY, 0)
+        for index in range(len(rows)):
+            row, most = int_at(rows, index), 0.0
+            for point in range(_GRADE_POINTS, points):
+                rise = abs(float_at(height, index, point) - float_at(height, index, point - _GRADE_POINTS))
+                if not isnan(rise):
+                    most = max(most, rise)
+            put(most / run, self.grade, row)
+            self.update(row)
 
 
-def _least_rate(across: Floats, along: Floats) -> Floats:
+@cython.cfunc
+def _least_rate(going: Vec) -> float:
     """The fewest steps in a unit of time that keep up with this velocity, since only forward steps can be long."""
-    return np.hypot(across / _WIDEST_STEP, np.minimum(along, 0.0) / _LONGEST_BACK_STEP)
+    return hypot(going.x / _WIDEST_STEP, min(going.y, 0.0) / _LONGEST_BACK_STEP)

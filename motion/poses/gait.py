@@ -4,7 +4,12 @@ The timing is a fit to 58 recorded walks and to runs. The shapes are fitted by e
 Motion Project (ACCAD, The Ohio State University; CC BY 3.0).
 """
 
-from .table import Table, rounded
+import cython
+
+from .table import rounded
+
+if not cython.compiled:
+    from .table import Table
 
 # By speed.
 STEP_TIME = Table({0: 0.37, 0.25: 0.5, 0.5: 0.62, 0.8: 0.66, 1.3: 0.552, 1.8: 0.468, 2.3: 0.4, 3.2: 0.37, 8: 0.26})

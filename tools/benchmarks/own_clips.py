@@ -43,7 +43,7 @@ def share_played(scene: bpy.types.Scene) -> float:
     while simulation.time < SECONDS - 1:
         simulation.step()
         if not locomotion.footsteps.settled[0]:
-            shares.append(locomotion.clip_layer.striding[0])
+            shares.append(locomotion.clip_layer.striding(0))
     return float(np.mean(shares))
 
 

@@ -1,0 +1,26 @@
+from ...basics.rotations cimport turned_by
+from ...basics.scalars cimport clamp, degrees, smoothstep, square
+from ...basics.vectors cimport *
+from .feet cimport Feet
+from .footsteps cimport Footsteps
+from .gait_layer cimport add, add_three
+from .matching cimport Matching
+from .trajectory cimport Trajectory
+
+cdef Index _HEIGHT
+cdef double _FADING_HALF_LIFE, _FADED_SHARE, _SHAPE_HALF_LIFE, _FOOT_HALF_LIFE, _CROSS_FADING_TIME
+cdef double _LANDING_HALF_LIVES, _MOST_QUICKENING, _FULL_OVERSTRIDE, _ROLLING_HALF_LIFE, _SAG_SHARE
+cdef double _SINKING_HALF_LIFE, _LATE_SHARE, _SHORT_STEP, _CLEARANCE, _CLEARING_GRADE, _SWING_POWER, _LEAST_SWING
+cdef double _MOST_SWING, _HURRIED_RATE, _HURRY_HALF_LIFE
+cdef Index LIFT, PITCH, YAW
+
+cdef class ClipLayer:
+    cdef dict __dict__
+    cpdef double striding(self, Index row)
+    cdef double gait_share(self, Index row)
+    cdef void add_to(self, object controls, Index row, object rest)
+    cdef double lift(self, Index row, Index foot)
+    cdef double pitch(self, Index row, Index foot)
+    cdef Vec _aside(self, Index row, Index foot)
+    cdef Flag _takes_shape(self, Index row, Index foot, Flag at_once)
+    cdef void _shape_foot(self, Index row, Index foot, double swing, object source, object rates)
