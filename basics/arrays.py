@@ -61,6 +61,12 @@ def differing_rows(first: Batch, second: Batch) -> Bools:
     return np.any([one.any(axis=tuple(range(1, one.ndim))) for one in unequal], axis=0)
 
 
+def shared(array: Floats, before: Floats) -> Floats:
+    """`before` if it holds the same, so that a recording keeps what has not changed only once. Write to neither."""
+    is_same = array.shape == before.shape and array.dtype == before.dtype and array.tobytes() == before.tobytes()
+    return before if is_same else array
+
+
 def columns(*parts: Floats | float) -> Floats:
     """(n, k) from k parts, each (n,) or a number."""
     stacked = np.empty((max(np.size(part) for part in parts), len(parts)))

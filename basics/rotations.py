@@ -1,12 +1,15 @@
 """One rotation or direction at a time. `geometry` has their like for whole arrays."""
 
 import cython
+import numpy as np
+
+from .arrays import Floats
 
 if not cython.compiled:
     from math import atan2, cos, sin, sqrt
 
     from .scalars import clamp, hypot, radians
-    from .vectors import TINY, Mat, Quat, Vec
+    from .vectors import TINY, Index, Mat, Quat, Vec, mat_at, put_mat, put_quat, quat_at
 
 _NEARLY_OPPOSITE = 1e-9
 _LEAST_FIRST_ENTRY = 0.1  # So the first row serves for turns of up to 162 degrees.
@@ -119,3 +122,26 @@ def turned_by(vector: Vec, heading: float) -> Vec:
 def closest_on_segment(point: Vec, start: Vec, end: Vec) -> Vec:
     span = end - start
     return start + span * clamp((point - start).dot(span) / max(span.dot(span), TINY), 0.0, 1.0)
+
+
+def packed_joints(rotations: Floats) -> Floats:
+    """Quaternions (A, J, 4) of matrices (A, J, 3, 3)."""
+    joints: Index = rotations.shape[1]
+    quaternions = np.empty((len(rotations), joints, 4))
+    for row in range(len(rotations)):
+        for joint in range(joints):
+            put_quat(to_quaternion(mat_at(rotations, row, joint)), quaternions, row, joint)
+    return quaternions
+
+
+def joints_between(first: Floats, second: Floats, share: float) -> Floats:
+    """Matrices (A, J, 3, 3), that share of the way between quaternions (A, J, 4)."""
+    joints: Index = first.shape[1]
+    rotations = np.empty((len(first), joints, 3, 3))
+    for row in range(len(first)):
+        for joint in range(joints):
+            quaternion = quat_at(first, row, joint)
+            if share:
+                quaternion = mix_quaternions(quaternion, quat_at(second, row, joint), share)
+            put_mat(from_quaternion(quaternion), rotations, row, joint)
+    return rotations

@@ -44,6 +44,7 @@ class _Batch:
     """The bodies that are solved equally often, which is all of them unless some are tiny."""
 
     rows: Ints
+    span: Ints | slice  # The same, but a slice if they are everyone, so that NumPy need not copy them.
     interval: int
     controller: Controller
     own: tuple[Pose, Pose] | None = None  # Everyone's own pose when last seen, and these rows of it.
@@ -56,7 +57,7 @@ class _Batch:
     def own_in(self, sample: SceneSample) -> Pose:
         # A pose that has not changed stays the same object, which lets the body skip reading it again.
         if self.own is None or self.own[0] is not sample.base:
-            self.own = sample.base, select(sample.base, self.rows)
+            self.own = sample.base, select(sample.base, self.span)
         return self.own[1]
 
     def plays_in(self, sample: SceneSample) -> Plays | None:
@@ -167,7 +168,7 @@ class Acting:
         self.cast.decide(now, knowledge_of)
         for batch, known in zip(self._batches, given, strict=True):
             batch.controller.follow_behaviours(*known)
-            assign(self.intent, batch.rows, batch.controller.intent)
+            assign(self.intent, batch.span, batch.controller.intent)
         self.cast.take_reports(now)
 
     def move(self, tick: int, source: SceneSource, sample: SceneSample) -> Pose:
@@ -177,12 +178,12 @@ class Acting:
         sample = self._decks.carried(tick, sample)
         base, influence = sample.base, sample.influence
         pose, layers, weight = base.copy(), list[Layer](), None
-        if influence[:, ARMS:].min() < 1:
+        if np.count_nonzero(influence[:, ARMS:] < 1):
             weight = np.take_along_axis(influence, self._influence_on, axis=1)
             # What a behaviour does with the neck and head is part of the body's pose.
             weight = np.where(self._influence_on == GAZE, influence[:, BODY, None], weight)
         for batch in self._batches:
-            interval, rows, body = batch.interval, batch.rows, batch.controller
+            interval, rows, body = batch.interval, batch.span, batch.controller
             done = (tick - 1) % interval + 1
             if done == 1 or tick == 0:
                 self._solve(batch, tick + interval - done, source, sample)
@@ -190,14 +191,16 @@ class Acting:
             moved = under = body.base if done == interval else body.base_at(tick * TICK, own, plays)
             if batch.start or batch.end:
                 start, end = (added or AdditivePose.of(under, under) for added in (batch.start, batch.end))
-                moved = start.toward(end, done / interval).laid_on(under)
-            if done < interval and batch.solved and len(jumping := np.flatnonzero(body.base_jumps)):
-                moved = moved.copy()
+                moved = start.laid_on(under, end, done / interval)
+            if done < interval and batch.solved and np.count_nonzero(body.base_jumps):
+                moved, jumping = moved.copy(), np.flatnonzero(body.base_jumps)
                 assign(moved, jumping, select(pose_between(*batch.solved, done / interval), jumping))
             carrier = None if sample.carrier is None else sample.carrier[rows]
             shown = Shown(own, plays, None if weight is None else weight[rows], carrier)
             assign(pose, rows, body.finish(moved, under, shown))
-            layers += (replace(one, row=int(rows[one.row])) for one in layers_between(*batch.layers, done / interval))
+            layers += (
+                replace(one, row=int(batch.rows[one.row])) for one in layers_between(*batch.layers, done / interval)
+            )
         if weight is not None:
             layers = [replace(one, weight=one.weight * weight[one.row]) for one in layers]
         self.layers = tuple(layers)
@@ -239,7 +242,7 @@ class Acting:
 
     def _solve(self, batch: _Batch, tick: int, source: SceneSource, present: SceneSample) -> None:
         """Take the bodies on to `tick`. Of that time they know only what the animator has laid down for them."""
-        rows, body = batch.rows, batch.controller
+        rows, body = batch.span, batch.controller
         around = self._surroundings(batch, self._decks.carried(tick, source(tick * TICK)), present)
         if tick:
             body.begin_step(tick * TICK, around)
@@ -247,7 +250,7 @@ class Acting:
             body.foresee(self._surroundings(batch, source(batch.interval * TICK), present))
         moved, base, absent = body.end_step(around), body.base, self._absent[rows]
         has_clips, batch.layers = bool(body.layers), (batch.layers[1], body.layers)
-        if moved is not base and absent.any():
+        if moved is not base and np.count_nonzero(absent):
             moved = _without(absent, base, moved, moved if has_clips else base)
         added = None if moved is base else AdditivePose.of(moved, base, shifts=has_clips)
         batch.start, batch.end = batch.end, added
@@ -255,7 +258,7 @@ class Acting:
         assign(self.intent, rows, body.intent)
 
     def _surroundings(self, batch: _Batch, sample: SceneSample, present: SceneSample) -> Surroundings:
-        rows = batch.rows
+        rows = batch.span
         liveliness = self._liveliness if sample.liveliness is None else sample.liveliness
         carrier = None if sample.carrier is None else sample.carrier[rows]
         delivery = None
@@ -286,7 +289,8 @@ def _batch_of(setup: SceneSetup, rows: Ints, interval: int, theirs: Bools, timed
         clips=[setup.clips.get(row) for row in rows.tolist()],
         girths=setup.girths[rows] if setup.stimuli.meshes else None,
     )
-    return _Batch(rows, interval, Controller(bodies, select(first, rows)))
+    span = slice(None) if len(rows) == len(setup.traits) else rows
+    return _Batch(rows, span, interval, Controller(bodies, select(first, rows)))
 
 
 def _knowledge_of(

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..basics.arrays import Floats, Ints
-from ..basics.geometry import from_quaternion, inverse, mix_quaternions, to_quaternion
+from ..basics.geometry import inverse
+from ..basics.rotations import joints_between, packed_joints
 from ..motion.body.skeleton import Joint, Pose, turned
 
 
@@ -23,8 +24,8 @@ class AdditivePose:
         """With `shifts`, it must be of all joints."""
         turns = pose.rotation[:, joints] @ inverse(own.rotation[:, joints]).copy()
         shift = pose.position[:, Joint.HIPS] - own.position[:, Joint.HIPS]
-        amounts = np.column_stack([shift, pose.grip, pose.toes, pose.face])
-        added = cls(to_quaternion(turns), amounts, None, pose.fingers if np.count_nonzero(pose.fingers) else None)
+        amounts = np.concatenate([shift, pose.grip, pose.toes, pose.face], axis=1)
+        added = cls(packed_joints(turns), amounts, None, pose.fingers if np.count_nonzero(pose.fingers) else None)
         return replace(added, shifts=pose.position - added.laid_on(own).position) if shifts else added
 
     def packed(self) -> "AdditivePose":
@@ -32,32 +33,34 @@ class AdditivePose:
         shifts, fingers = (None if one is None else one.astype(np.float32) for one in (self.shifts, self.fingers))
         return AdditivePose(self.turns.astype(np.float32), self.amounts.astype(np.float32), shifts, fingers)
 
-    def toward(self, other: "AdditivePose", share: float) -> "AdditivePose":
-        """In double precision."""
-        turns, amounts = self.turns.astype(float), self.amounts.astype(float)
-        if share:
-            turns, amounts = mix_quaternions(turns, other.turns, share), amounts + (other.amounts - amounts) * share
-        shifts, fingers = _mixed(self.shifts, other.shifts, share), _mixed(self.fingers, other.fingers, share)
-        return AdditivePose(turns, amounts, shifts, fingers)
+    def laid_on(
+        self, own: Pose, toward: "AdditivePose | None" = None, share: float = 0.0, carriers: Ints | None = None
+    ) -> Pose:
+        """`own` with what this adds, mixed by `share` with what another does.
 
-    def laid_on(self, own: Pose, carriers: Ints | slice = slice(None)) -> Pose:
-        """`carriers` (J,) names the turn that each joint takes, if some have none of their own."""
-        pose = turned(own, from_quaternion(self.turns)[:, carriers])
-        pose.position += self.amounts[:, None, :3]
-        if self.shifts is not None:
-            pose.position += self.shifts
-        pose.grip, pose.toes = self.amounts[:, 3:5], self.amounts[:, 5:7]
-        pose.face = self.amounts[:, 7:]
-        pose.fingers[:] = 0.0 if self.fingers is None else self.fingers
+        `carriers` (J,) names the turn that each joint takes, if some have none of their own.
+        """
+        other, amounts = toward or self, self.amounts.astype(float)
+        turns = joints_between(self.turns, other.turns, share)
+        if share:
+            amounts += (other.amounts - amounts) * share
+        pose = turned(own, turns if carriers is None else turns.take(carriers, 1))
+        pose.position += amounts[:, None, :3]
+        if (shifts := _mixed(self.shifts, other.shifts, share)) is not None:
+            pose.position += shifts
+        fingers = _mixed(self.fingers, other.fingers, share)
+        pose.grip, pose.toes, pose.face = amounts[:, 3:5], amounts[:, 5:7], amounts[:, 7:]
+        pose.fingers[:] = 0.0 if fingers is None else fingers
         return pose
 
 
 def _mixed(first: Floats | None, second: Floats | None, share: float) -> Floats | None:
     """None stands for zeros."""
-    parts = [one * part for one, part in ((first, 1 - share), (second, share)) if one is not None]
-    return np.sum(parts, axis=0, dtype=float) if parts else None
+    if first is None:
+        return None if second is None else second * share
+    return first * (1 - share) if second is None else np.add(first * (1 - share), second * share, dtype=float)
 
 
 def pose_between(start: Pose, end: Pose, share: float) -> Pose:
     """For two poses whose bases differ by a jump, so that what they add to those cannot be mixed."""
-    return AdditivePose.of(start, start).toward(AdditivePose.of(end, start, shifts=True), share).laid_on(start)
+    return AdditivePose.of(start, start).laid_on(start, AdditivePose.of(end, start, shifts=True), share)

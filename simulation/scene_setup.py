@@ -62,7 +62,7 @@ class Stimuli:
     has_face: Bools | bool = False  # (S,) It is a character, though it may be no agent.
     meshes: Mapping[int, PropMesh] = field(default_factory=dict)  # Of those that it may take over, on the first frame.
 
-    @property
+    @cached_property
     def characters(self) -> Bools:
         return np.broadcast_to(self.has_face, self.owner.shape)
 

@@ -6,11 +6,9 @@ from functools import partial
 import numpy as np
 
 from ..basics.arrays import Floats
-from ..basics.clock import THOUGHT, TICK, TICKS_PER_DECISION, TICKS_PER_THOUGHT
-from ..basics.geometry import UP, limit_length
-from ..basics.springs import lag
+from ..basics.clock import TICK, TICKS_PER_DECISION, TICKS_PER_THOUGHT
 from ..motion.body.skeleton import FEET, Joint, Pose
-from ..motion.gaze.aim import DIRECTED, FOLLOWED, IDLE
+from ..motion.gaze.aim import IDLE
 from ..motion.gaze.gaze import Gaze, eye_of
 from ..motion.gaze.prompts import Prompts
 from ..motion.requests.knowledge import Truths
@@ -20,7 +18,7 @@ from ..perception.attention.priorities import Priorities
 from ..perception.memory.beliefs import Beliefs
 from ..perception.mind import Mind
 from ..perception.regulation.proprioception import Proprioception
-from ..perception.senses.self_knowledge import SelfKnowledge
+from ..perception.senses.self_knowledge import FeltMotion, SelfKnowledge
 from ..perception.senses.sensor import Tuning
 from .acting import Acting
 from .direction.beats import Beat
@@ -33,11 +31,6 @@ from .scene_setup import SceneSetup
 from .sensing import Senses
 from .sight import Sight
 from .world import World
-
-# A foot that stays lifted, as on stairs, raises the known ground this fast (m/s); a hop or a dive hardly does.
-_GROUND_RISE = 0.1
-_FELT_VELOCITY_HALF_LIFE = 0.173  # Seconds.
-_FASTEST = 10.0  # m/s. Anything faster is a cut.
 
 
 class Simulation:
@@ -72,9 +65,8 @@ class Simulation:
         self._grips = props and Grips(setup.body, setup.stimuli.meshes, props, self.sample)
         self.pose = self.sample.base
         self._eye = eye_of(self.pose)
-        self._ground = np.full(setup.shape[0], np.inf)
-        self._hips = self.pose.position[:, Joint.HIPS]
-        self._velocity: Floats = np.zeros((setup.shape[0], 3))
+        self._felt = FeltMotion(self.pose.position[:, Joint.HIPS], setup.body.rest[:, FEET, 2])
+        self._giant_size = np.maximum(size, 1.0)
         self.tick = -1
         self.step()
 
@@ -127,7 +119,7 @@ class Simulation:
         self.director.find_marks(sample, self.pose)
         self._priority = self._priorities.at(sample.context, sample.priority, sample.rule_priority)
         priority = self.director.without_ignored(self.time, self._priority)
-        if self.acting.intent.ignored.any():
+        if np.count_nonzero(self.acting.intent.ignored):
             priority = priority * ~self.acting.intent.ignored
         self.focus = mind.think(thought, self.senses.line.receive(thought), priority, own)
         self.lookout.update(thought, self._eye, self._range_share(), self.focus, mind.forecast, sample.blocked)
@@ -140,14 +132,11 @@ class Simulation:
 
     def _know_itself(self, sample: SceneSample) -> SelfKnowledge:
         settings, intent, hips = self.setup.settings, self.acting.intent, self.pose.position[:, Joint.HIPS]
-        soles = (self.pose.position[:, FEET, 2] - self.setup.body.rest[:, FEET, 2]).min(axis=1)
-        self._ground = np.minimum(soles, self._ground + _GROUND_RISE * THOUGHT)
-        moved, self._hips = limit_length((hips - self._hips) * (1 - UP) / THOUGHT, _FASTEST), hips.copy()
-        self._velocity = lag(self._velocity, moved, THOUGHT, half_life=_FELT_VELOCITY_HALF_LIFE)
+        self._felt.feel(hips, self.pose.position[:, FEET])
         return SelfKnowledge(
             eye=self._eye,
-            ground=self._ground,
-            velocity=self._velocity,
+            ground=self._felt.ground,
+            velocity=self._felt.velocity,
             facing=self.pose.rotation[:, Joint.HIPS, :, 1],
             liveliness=settings.general.liveliness if sample.liveliness is None else sample.liveliness,
             alertness=as_keyed(sample.alertness, settings.attention.alertness),
@@ -169,24 +158,22 @@ class Simulation:
             self.acting.decide(self.time, sample, self.pose, self.mind, self.focus, gaze, sight, truths, self.setup)
             self.director.note_landings(self.time, partial(self.acting.wayfinding.name_of, sample=sample))
         unturned, intent = self.acting.move(self.tick, self._source, sample), self.acting.intent
-        freedom = intent.head_freedom if intent.head_freedom.min() < 1 else None
-        pose = self.gaze.step(self.tick, unturned, self._prompts, self._directed.or_else(intent.look), freedom)
+        pose = self.gaze.step(self.tick, unturned, self._prompts, self._directed, intent)
         pose = self.acting.fade_gaze(unturned, pose, sample.influence)
         self.acting.keep_ties(self.tick, pose, sample)
         return pose
 
     def _range_share(self) -> Floats:
-        return self.mind.proprioception.distance_factor / 10 * np.maximum(self.setup.body.size, 1.0)
+        return self.mind.proprioception.distance_factor / 10 * self._giant_size
 
     def _looks_shown(self, sample: SceneSample) -> Floats | None:
-        """See `Truth`. Looking at a face, or idly about, is nothing to make anyone turn."""
-        stimuli, subject = self.setup.stimuli, self.gaze.eyes.subject
-        if not stimuli.characters.any():
+        """See `Truth`."""
+        stimuli = self.setup.stimuli
+        if not np.count_nonzero(stimuli.characters):
             return None
-        at_a_thing = np.where(subject >= 0, ~stimuli.characters[np.maximum(subject, 0)], subject == FOLLOWED)
-        staring = at_a_thing | ((subject == DIRECTED) & (self._directed.weight > 0) & (self._directed.face == 0))
-        of_agents = (self._eye.rotation[:, :, 1] * staring[:, None])[stimuli.owner] * stimuli.characters[:, None]
-        return np.where(stimuli.owner[:, None] >= 0, of_agents, 0.0 if sample.look is None else sample.look)
+        looks = np.zeros((len(stimuli.owner), 3)) if sample.look is None else sample.look.astype(float)
+        self.gaze.show_stares(looks, stimuli.owner, stimuli.characters, self._eye, self._directed)
+        return looks
 
     def _sense(self, thought: int, sample: SceneSample) -> None:
         self._eye = eye_of(self.pose)

@@ -1,28 +1,47 @@
 """What the head, brows and jaw do besides looking: they speak, mark stresses, nod, and jerk at a fright."""
 
+from math import pi
+
+import cython
 import numpy as np
 
-from ...basics import noise
-from ...basics.arrays import Bools, Floats, Ints
+from ...basics.arrays import Bools, Ints
 from ...basics.clock import THOUGHT, TICK
-from ...basics.geometry import clamp, inverse, smoothstep, stacked, turn_matrix
-from ...basics.springs import Spring, lag, pulse
-from ..body.skeleton import Body, Feature, Joint, Pose
+from ...basics.noise import name_key
+from ..body.skeleton import Body, Feature, Pose
 from .prompts import Prompts
 
+if not cython.compiled:
+    from math import sin
+
+    from ...basics.noise import address, uniform_at
+    from ...basics.rotations import turn_matrix
+    from ...basics.scalars import clamp, decay, lag, lerp, pulse, smoothstep, spring, square
+    from ...basics.vectors import ZERO, Flag, Index, Vec, bool_at, float_at, mat_at, put, put_vec, vec_at
+    from ..body.skeleton import HEAD, NECK, turn_joint
+
+_BROWS = Feature.BROWS
+_JAW = Feature.JAW
+_FRIGHT = Feature.FRIGHT
+_TURN, _EXPRESSION = range(2)
+
+_NECK_SHARE = 0.4
 _HALF_LIFE_SECONDS = 0.0559
 _STILL = 1e-4
 
 _STRESSED_FROM = 0.5
 _STRESS_DIP_DEGREES = 5.5
-_BEARING_DEGREES = np.array([2.5, 3.5])  # The most yaw and roll that it takes up anew with each stress.
+_BEARING = name_key("bearing")
+_BEARING_DEGREES = Vec(2.5, 3.5, 0.0)  # The most yaw and roll that it takes up anew with each stress.
 _BEARING_HALF_LIFE_SECONDS = 0.187
 _BROWS_ON_STRESS = 0.7
 _MOUTH_HALF_LIFE_SECONDS = 0.012
 
+_NOD = name_key("nod")
 _NOD_CHANCE = 0.8  # At a pause.
 _NOD_DIP_SECONDS = 0.36
-_NOD_DEGREES_RANGE = (5.0, 9.0)
+_LEAST_NOD_DEGREES = 5.0
+_MOST_NOD_DEGREES = 9.0
 _SECOND_DIP_SHARE = 0.55
 _SECONDS_BETWEEN_NODS = 1.2
 _BROWS_PER_NOD_DEGREE = 0.03
@@ -41,88 +60,127 @@ _CHIN_TUCK_DEGREES = 16.0
 _AVERTING_DEGREES = 24.0
 
 
+@cython.cclass
 class Gestures:
+    __dict__: dict[str, object]
+
     def __init__(self, keys: Ints, body: Body, expressive: Bools) -> None:
         agents = len(keys)
-        self._keys, self._expressive = keys, expressive
-        self._neck_share = 0.4 * body.present[:, Joint.NECK, None]
-        # Degrees of yaw, roll and pitch, and then the brows and the fright.
-        self._goal, self._spring = np.zeros((agents, 5)), Spring(np.zeros((agents, 5)), half_life=_HALF_LIFE_SECONDS)
+        self._keys, self._expressive, self._has_neck = keys, expressive, body.present[:, NECK]
+        # Springs, for the turn in degrees of yaw, roll and pitch, and for the expression: the brows and the fright.
+        self._goal, self._value, self._rate = np.zeros((3, agents, 2, 3))
+        self._is_moving, self._stressed = np.zeros((2, agents), bool)
         self._bearing, self._next_bearing = np.zeros((2, agents, 2))
-        self._stressed: Bools = np.zeros(agents, bool)
         self._nod_at, self._answered = np.full((2, agents), -np.inf)
-        self._nod_depth = np.zeros(agents)
-        self._mouth: Floats = np.zeros(agents)
-        self._is_moving = False
+        self._nod_depth, self._mouth = np.zeros((2, agents))
 
-    def face(self, prompts: Prompts) -> Floats:
-        """At every tick: a `Pose.face` that lacks only the lids."""
-        face = np.zeros((len(self._keys), len(Feature)))
-        if prompts.speech:
-            self._mouth = lag(self._mouth, prompts.speech.mouth, TICK, half_life=_MOUTH_HALF_LIFE_SECONDS)
-            face[:, Feature.JAW] = self._mouth = self._mouth * (self._mouth > _STILL)
-        if self._is_moving:
-            face[:, [Feature.BROWS, Feature.FRIGHT]] = clamp(self._spring.value[:, 3:], 0.0, 1.0)
-            face[:, Feature.JAW] += (1 - face[:, Feature.JAW]) * _GASP * face[:, Feature.FRIGHT]
-        return face
-
-    def decide(self, tick: int, prompts: Prompts) -> None:
-        now, alarm = tick * TICK, prompts.alarm
-        last = np.maximum(np.maximum(alarm.startled_at, alarm.impact_at), prompts.paused_at)
-        is_due = (now - last < _SURPRISE_SECONDS) | prompts.own.speaking
-        if not (self._is_moving or is_due.any()):
+    def decide(self, tick: Index, prompts: Prompts) -> None:
+        now, alarm, own = tick * TICK, prompts.alarm, prompts.own
+        if not self._has_work(now, prompts):
             return
-        stress = self._mark_stresses(tick, prompts)
-        nod, fright = self._nod(tick, prompts), now - alarm.startled_at
-        jerk = alarm.startle * pulse(fright - _JERK_DELAY_SECONDS, _JERK_RISE_SECONDS, _JERK_FALL_SECONDS)
-        surprise = alarm.startle * pulse(
-            fright - _SURPRISE_DELAY_SECONDS, _SURPRISE_RISE_SECONDS, _SURPRISE_FALL_SECONDS
-        )
-        shying = alarm.shying(now)
-        away = -alarm.side_of_miss(prompts.own.facing)
-        self._goal = (
-            stacked(
-                self._bearing[:, 0] - _AVERTING_DEGREES * shying * away,
-                self._bearing[:, 1],
-                _STRESS_DIP_DEGREES * stress + nod + _JERK_DEGREES * jerk + _CHIN_TUCK_DEGREES * shying,
-                np.minimum(
-                    _BROWS_ON_STRESS * smoothstep(1.6 * stress - 0.5) + _BROWS_PER_NOD_DEGREE * nod + surprise, 1.0
-                ),
-                surprise,
-            )
-            * (prompts.own.liveliness * self._expressive)[:, None]
-        )
-        # Each comes to an exact rest by itself, so that no agent's pose depends on another's.
-        still = (np.abs(self._goal) + np.abs(self._spring.value)).max(axis=1) < _STILL
-        self._goal[still] = self._spring.value[still] = self._spring.rate[still] = 0.0
-        self._bearing[still & ~prompts.own.speaking] = 0.0
-        self._is_moving = not still.all()
+        is_threatened: Flag = now - alarm.impact_at.max() < _SURPRISE_SECONDS
+        if is_threatened:
+            shying, side = alarm.shying(now), alarm.side_of_miss(own.facing)
+        for row in range(len(self._keys)):
+            stress, nod = self._mark_stress(row, tick, prompts), self._nod(row, tick, float_at(prompts.paused_at, row))
+            startle, fright = float_at(alarm.startle, row), now - float_at(alarm.startled_at, row)
+            jerk = startle * pulse(fright - _JERK_DELAY_SECONDS, _JERK_RISE_SECONDS, _JERK_FALL_SECONDS)
+            surprise = startle * pulse(fright - _SURPRISE_DELAY_SECONDS, _SURPRISE_RISE_SECONDS, _SURPRISE_FALL_SECONDS)
+            pitch = _STRESS_DIP_DEGREES * stress + nod + _JERK_DEGREES * jerk
+            turn = vec_at(self._bearing, row) + Vec(0.0, 0.0, pitch)
+            if is_threatened:
+                turn += Vec(_AVERTING_DEGREES * float_at(side, row), 0.0, _CHIN_TUCK_DEGREES) * float_at(shying, row)
+            brows = _BROWS_ON_STRESS * smoothstep(1.6 * stress - 0.5) + _BROWS_PER_NOD_DEGREE * nod + surprise
+            life = float_at(own.liveliness, row) if bool_at(self._expressive, row) else 0.0
+            self._set_goals(row, turn * life, Vec(min(brows, 1.0), surprise, 0.0) * life)
+            if not (bool_at(self._is_moving, row) or bool_at(own.speaking, row)):
+                put_vec(ZERO, self._bearing, row)
 
-    def add_to(self, pose: Pose) -> None:
-        if not self._is_moving:
-            return
-        angles, frame = self._spring.follow(self._goal, TICK)[:, :3], pose.rotation[:, Joint.HEAD].copy()
-        for joint, share in ((Joint.NECK, self._neck_share), (Joint.HEAD, 1 - self._neck_share)):
-            pose.turn(joint, frame @ turn_matrix(angles * share) @ inverse(frame))
+    def add_to(self, pose: Pose, prompts: Prompts) -> None:
+        """At every tick, to a pose whose face is blank."""
+        face, speech, is_moving = pose.face, prompts.speech, self._is_moving
+        for row in range(len(face)):
+            jaw = 0.0 if speech is None else self._open_mouth(row, float_at(speech.mouth, row))
+            if bool_at(is_moving, row):
+                self._turn_head(row, pose, self._follow(row, _TURN))
+                expression = self._follow(row, _EXPRESSION)
+                fright = clamp(expression.y, 0.0, 1.0)
+                jaw += (1 - jaw) * _GASP * fright
+                put(clamp(expression.x, 0.0, 1.0), face, row, _BROWS)
+                put(fright, face, row, _FRIGHT)
+            put(jaw, face, row, _JAW)
 
-    def _mark_stresses(self, tick: int, prompts: Prompts) -> Floats:
-        speaking = prompts.own.speaking
-        stress = speaking * (0.0 if prompts.speech is None else prompts.speech.stress)
-        (rows,) = ((stress > _STRESSED_FROM) & ~self._stressed).nonzero()
-        if len(rows):
-            self._next_bearing[rows] = (2 * noise.uniform(self._keys[rows], "bearing", tick, 2) - 1) * _BEARING_DEGREES
-        self._stressed = stress > _STRESSED_FROM
-        self._next_bearing[~speaking] = 0.0
-        self._bearing = lag(self._bearing, self._next_bearing, THOUGHT, half_life=_BEARING_HALF_LIFE_SECONDS)
+    @cython.cfunc
+    def _has_work(self, now: float, prompts: Prompts) -> Flag:
+        startled_at, impact_at, speaking = prompts.alarm.startled_at, prompts.alarm.impact_at, prompts.own.speaking
+        for row in range(len(speaking)):
+            last = max(float_at(startled_at, row), float_at(impact_at, row), float_at(prompts.paused_at, row))
+            if now - last < _SURPRISE_SECONDS or bool_at(speaking, row) or bool_at(self._is_moving, row):
+                return True
+        return False
+
+    @cython.cfunc
+    def _mark_stress(self, row: Index, tick: Index, prompts: Prompts) -> float:
+        """How far the coming syllable stands out. The head takes a new bearing as a stress begins."""
+        speaking, speech = bool_at(prompts.own.speaking, row), prompts.speech
+        stress = float_at(speech.stress, row) if speaking and speech is not None else 0.0
+        goal = vec_at(self._next_bearing, row) if speaking else ZERO
+        if stress > _STRESSED_FROM and not bool_at(self._stressed, row):
+            draw = address(self._keys.item(row), _BEARING, tick)
+            goal = Vec(2 * uniform_at(draw, 0) - 1, 2 * uniform_at(draw, 1) - 1, 0.0).times(_BEARING_DEGREES)
+        left = (vec_at(self._bearing, row) - goal) * decay(THOUGHT, _BEARING_HALF_LIFE_SECONDS)
+        put(stress > _STRESSED_FROM, self._stressed, row)
+        put_vec(goal, self._next_bearing, row)
+        put_vec(goal + left, self._bearing, row)
         return stress
 
-    def _nod(self, tick: int, prompts: Prompts) -> Floats:
+    @cython.cfunc
+    def _nod(self, row: Index, tick: Index, paused_at: float) -> float:
+        """In degrees. It dips twice."""
         now = tick * TICK
-        (rows,) = ((prompts.paused_at > self._answered) & (now > self._nod_at + _SECONDS_BETWEEN_NODS)).nonzero()
-        self._answered = prompts.paused_at.copy()
-        if len(rows):
-            chance, depth = noise.uniform(self._keys[rows], "nod", tick, 2).T
-            self._nod_at[rows] = now
-            self._nod_depth[rows] = (chance < _NOD_CHANCE) * np.interp(depth, (0, 1), _NOD_DEGREES_RANGE)
-        dips = np.minimum((now - self._nod_at) / _NOD_DIP_SECONDS, 2.0)
-        return self._nod_depth * np.sin(np.pi * dips) ** 2 * np.where(dips < 1, 1.0, _SECOND_DIP_SHARE) * (dips < 2)
+        if paused_at > float_at(self._answered, row) and now > float_at(self._nod_at, row) + _SECONDS_BETWEEN_NODS:
+            draw = address(self._keys.item(row), _NOD, tick)
+            depth = lerp(_LEAST_NOD_DEGREES, _MOST_NOD_DEGREES, uniform_at(draw, 1))
+            put(depth if uniform_at(draw, 0) < _NOD_CHANCE else 0.0, self._nod_depth, row)
+            put(now, self._nod_at, row)
+        put(paused_at, self._answered, row)
+        dips = (now - float_at(self._nod_at, row)) / _NOD_DIP_SECONDS
+        if dips >= 2:
+            return 0.0
+        return float_at(self._nod_depth, row) * square(sin(pi * dips)) * (1.0 if dips < 1 else _SECOND_DIP_SHARE)
+
+    @cython.cfunc
+    def _set_goals(self, row: Index, turn: Vec, expression: Vec) -> None:
+        """Each agent comes to an exact rest by itself, so that its pose depends on no other's."""
+        is_still: Flag = self._is_still(row, _TURN, turn) and self._is_still(row, _EXPRESSION, expression)
+        put_vec(turn, self._goal, row, _TURN)
+        put_vec(expression, self._goal, row, _EXPRESSION)
+        if is_still and bool_at(self._is_moving, row):
+            self._value[row] = self._rate[row] = 0.0
+        put(not is_still, self._is_moving, row)
+
+    @cython.cfunc
+    def _is_still(self, row: Index, part: Index, goal: Vec) -> Flag:
+        value = vec_at(self._value, row, part)
+        return max(abs(goal.x) + abs(value.x), abs(goal.y) + abs(value.y), abs(goal.z) + abs(value.z)) < _STILL
+
+    @cython.cfunc
+    def _follow(self, row: Index, part: Index) -> Vec:
+        value, rate = vec_at(self._value, row, part), vec_at(self._rate, row, part)
+        value, rate = spring(value, rate, vec_at(self._goal, row, part), TICK, _HALF_LIFE_SECONDS)
+        put_vec(value, self._value, row, part)
+        put_vec(rate, self._rate, row, part)
+        return value
+
+    @cython.cfunc
+    def _turn_head(self, row: Index, pose: Pose, angles: Vec) -> None:
+        frame, of_neck = mat_at(pose.rotation, row, HEAD), _NECK_SHARE if bool_at(self._has_neck, row) else 0.0
+        turn_joint(pose, row, NECK, frame * turn_matrix(angles * of_neck) * frame.inverse())
+        turn_joint(pose, row, HEAD, frame * turn_matrix(angles * (1 - of_neck)) * frame.inverse())
+
+    @cython.cfunc
+    def _open_mouth(self, row: Index, wanted: float) -> float:
+        mouth = lag(float_at(self._mouth, row), wanted, TICK, _MOUTH_HALF_LIFE_SECONDS)
+        mouth = mouth if mouth > _STILL else 0.0
+        put(mouth, self._mouth, row)
+        return mouth

@@ -62,7 +62,8 @@ class TimedLook:
         self._has_eyes, self._count = has_eyes, 0
         self._began, self._deadline, self._frame = 0.0, 0.0, np.eye(3)
         self._start: Floats = np.zeros(2)
-        self._waiting: Floats | None = None  # Where the eyes wait, as a turn from the target.
+        self._waiting: Floats = np.zeros(2)  # Where the eyes wait, as a turn from the target.
+        self._waits_until = -np.inf
 
     def seconds(self, point: Floats, viewer: Viewer) -> float:
         """That it would take."""
@@ -82,8 +83,9 @@ class TimedLook:
         self._frame, offset = viewer.hips.copy(), point - viewer.eye
         self._start = _angles(self._frame, viewer.line)
         back = self._start - _angles(self._frame, offset)
+        self._waiting = back * clamp(_LAST_SACCADE_RADIANS / (length(back) + TINY), 0.0, 1.0)
         is_far = angle_between(viewer.head, offset) >= _EYES_ALONE_RADIANS
-        self._waiting = back * clamp(_LAST_SACCADE_RADIANS / (length(back) + TINY), 0.0, 1.0) if is_far else None
+        self._waits_until = deadline - _saccade_time(float(length(self._waiting))) if is_far else -np.inf
 
     def has_landed(self, now: float, point: Floats, viewer: Viewer) -> bool:
         return bool(now >= self._deadline and angle_between(viewer.line, point - viewer.eye) < _ARRIVED_RADIANS)
@@ -91,7 +93,7 @@ class TimedLook:
     def update(self, now: float, point: Floats, face: float, viewer: Viewer) -> Look:
         """`face` is the radius of the face that it looks at, or 0."""
         offset = point - viewer.eye
-        angles = self._on_the_way(now, _angles(self._frame, offset))
+        angles = self._on_the_way(now, offset)
         if angles is None:
             return Look(point, np.zeros(3), face * (now > self._deadline), 2 * self._count)
         for_now = viewer.eye + rotate(self._frame, from_spherical(*angles)) * length(offset)
@@ -99,15 +101,11 @@ class TimedLook:
             return Look(for_now, point - for_now, 0.0, 2 * self._count - 1)
         return Look(point, for_now - point, 0.0, 2 * self._count)
 
-    def _on_the_way(self, now: float, goal: Floats) -> Floats | None:
+    def _on_the_way(self, now: float, offset: Floats) -> Floats | None:
         """The azimuth and elevation at which to look for now; None for the target itself."""
         if self._has_eyes:
-            if self._waiting is None or now + THOUGHT / 2 >= self._deadline - _saccade_time(
-                float(length(self._waiting))
-            ):
-                return None
-            return goal + self._waiting
-        turn, age = goal - self._start, now - self._began
+            return _angles(self._frame, offset) + self._waiting if now + THOUGHT / 2 < self._waits_until else None
+        turn, age = _angles(self._frame, offset) - self._start, now - self._began
         arrival = max(self._deadline - _HEAD_LAG_SECONDS - self._began, _TURN_BASE_SECONDS * _ARRIVAL_SHARE)
         # One slow turn would creep through its last degrees, and have no frame on which it is seen to arrive.
         last = turn * min(_LAST_TURN_RADIANS / (float(length(turn)) + TINY), 1.0)
@@ -124,4 +122,4 @@ def _angles(frame: Floats, way: Floats) -> Floats:
 
 
 def _saccade_time(amplitude: float) -> float:
-    return float(saccade_ticks(np.array(amplitude))) * TICK
+    return saccade_ticks(amplitude) * TICK

@@ -1,23 +1,35 @@
 """Eyes that never freeze: they dart over a face, look away from it now and then, and search for what is lost."""
 
-from dataclasses import replace
+from math import ceil
 
+import cython
 import numpy as np
 
-from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT, TICK
-from ...basics.geometry import UP, clamp, frame_from, from_spherical, length, rotate
-from .aim import DIRECTED, Aim, Direction
+from ...basics.noise import name_key, uniform
+from .aim import Aim
 from .prompts import Prompts
 
+if not cython.compiled:
+    from math import isnan, sqrt
+
+    from ...basics.noise import Key, address, uniform_at
+    from ...basics.rotations import frame_from, from_spherical
+    from ...basics.scalars import clamp, lerp, radians, sign, square
+    from ...basics.vectors import UP, ZERO, Flag, Index, Vec, bool_at, float_at, int_at, put, put_vec, vec_at
+
+_DART = name_key("dart")
 # Right and up from the middle of a face, in its radii: each eye, and the mouth.
 _FEATURES = np.array([[-0.27, 0.2], [0.27, 0.2], [0.0, -0.36]])
+_SKIPPING_CHANCE = 0.4  # It goes round them the other way.
+_FIRST_DART_SECONDS = 0.4
 _FACE_DART_SECONDS_RANGE = (0.4, 1.2)
 _THING_DART_SECONDS_RANGE = (0.7, 1.6)
-_FACE_DART_RADIUS_RANGE = np.radians([1.4, 8.0])
-_THING_DART_RADIUS_RANGE = np.radians([1.0, 1.4])
+_FACE_DART_RADIUS_RANGE = (radians(1.4), radians(8.0))
+_THING_DART_RADIUS_RANGE = (radians(1.0), radians(1.4))
 
+_LOOK_AWAY = name_key("look away")
 _LISTENING = 0
 _SPEAKING = 1
 _SILENT = 2
@@ -43,7 +55,10 @@ _SEARCH_STEP_DEGREES = 13.0
 _WIDEST_SEARCH_DEGREES = 60.0
 
 
+@cython.cclass
 class Scanning:
+    __dict__: dict[str, object]
+
     def __init__(self, keys: Ints, shyness: Floats, expressive: Bools, eyeless: Bools) -> None:
         agents = len(keys)
         self._keys, self._expressive, self._has_eyes = keys, expressive, ~eyeless
@@ -51,96 +66,124 @@ class Scanning:
         self._subject, self._feature = np.zeros((2, agents), int)
         self._next_dart, self._away_until, self._lost_for = np.zeros((3, agents))
         # The share of the wait for the next look away that is left.
-        self._wait = 0.3 + 0.7 * noise.uniform(keys, "first look away", 0)[:, 0]
-        self._spoke: Bools = np.zeros(agents, bool)
-        # Radians to the left and up: of the dart, of the look away, and of the search.
-        self._dart, self._away, self._search = np.zeros((3, agents, 2))
+        self._wait = 0.3 + 0.7 * uniform(keys, "first look away", 0)[:, 0]
+        self._spoke = np.zeros(agents, bool)
+        # Radians to the left and up: of the dart, of the look away, and of both with the search.
+        self._dart, self._away, self._turn = np.zeros((3, agents, 2))
 
-    def vary(self, tick: int, eye: Floats, aim: Aim, prompts: Prompts, directed: Direction) -> Aim:
-        focus, alive = prompts.focus, self._expressive & (prompts.own.liveliness > 0)
-        before = self._dart + self._away + self._search
-        new, self._subject = aim.subject != self._subject, aim.subject
-        attending, told = alive & (aim.subject >= 0), alive & (aim.subject == DIRECTED)
-        on_face = attending & focus.is_character & ~focus.lost
-        on_thing = attending & focus.identified & ~focus.moving & ~focus.lost
-        distance = np.maximum(length(aim.point - eye), 1e-6)
-        face = np.where(told, directed.face, focus.radius * on_face) / distance
-        self._dart_about(tick, new, ((face > 0) | on_thing) & self._has_eyes, face)
-        self._look_away(tick, on_face & (prompts.alarm.startled_at < tick * TICK - _WAIT_SECONDS), prompts)
-        self._search_for(attending & focus.lost & ~new, prompts)
-        turn = self._dart + self._away + self._search
-        if not (turn.any() or before.any()):
-            return aim
-        of_eyes = self._dart + self._away * (_EYES_SHARE * self._has_eyes)[:, None]
-        frame = frame_from(aim.point - eye, UP)
-        point, of_head = (
-            eye + rotate(frame, from_spherical(*angles.T)) * distance[:, None] for angles in (turn, turn - of_eyes)
-        )
-        varied = turn.any(axis=1, keepdims=True)
-        return replace(
-            aim,
-            point=np.where(varied, point, aim.point),
-            detail=aim.detail + (point - of_head) * varied,
-            jumps=aim.jumps | (turn != before).any(axis=1),
-        )
+    def vary(self, tick: Index, eye: Floats, aim: Aim, prompts: Prompts) -> None:
+        """Change `aim`, once a thought."""
+        for row in range(len(eye)):
+            if bool_at(self._expressive, row):
+                self._vary(row, tick, vec_at(eye, row), aim, prompts)
 
-    def _dart_about(self, tick: int, new: Bools, darting: Bools, face: Floats) -> None:
-        """`face` (A,) is the angular radius of the face that it is on, or 0."""
-        now, resting = tick * TICK, new | ~darting
-        self._dart[resting], self._next_dart[resting] = 0.0, now + _FACE_DART_SECONDS_RANGE[0]
-        (rows,) = (now >= self._next_dart).nonzero()
-        if len(rows):
-            which, wait = noise.uniform(self._keys[rows], "dart", tick, 2).T
-            face = face[rows]
-            self._feature[rows] = (self._feature[rows] + np.where(which < 0.4, 2, 1)) % len(_FEATURES)
-            span = np.where(
-                face > 0, clamp(face, *_FACE_DART_RADIUS_RANGE), np.interp(wait, (0, 1), _THING_DART_RADIUS_RANGE)
-            )
-            self._dart[rows] = _FEATURES[self._feature[rows]] * span[:, None]
-            on_face, on_thing = (
-                np.interp(wait, (0, 1), times) for times in (_FACE_DART_SECONDS_RANGE, _THING_DART_SECONDS_RANGE)
-            )
-            self._next_dart[rows] = now + np.where(face > 0, on_face, on_thing)
+    @cython.cfunc
+    def _vary(self, row: Index, tick: Index, eye: Vec, aim: Aim, prompts: Prompts) -> None:
+        focus, subject, way = prompts.focus, int_at(aim.subject, row), vec_at(aim.point, row) - eye
+        distance, has_eyes, lost = max(way.length(), 1e-6), bool_at(self._has_eyes, row), bool_at(focus.lost, row)
+        is_new: Flag = subject != int_at(self._subject, row)
+        put(subject, self._subject, row)
+        is_alive: Flag = float_at(prompts.own.liveliness, row) > 0
+        attends: Flag = is_alive and subject >= 0
+        on_face: Flag = attends and not lost and bool_at(focus.is_character, row)
+        on_thing: Flag = attends and not lost and bool_at(focus.identified, row) and not bool_at(focus.moving, row)
+        face = float_at(focus.radius, row) if on_face else float_at(aim.face, row) if is_alive else 0.0
+        is_calm: Flag = float_at(prompts.alarm.startled_at, row) < tick * TICK - _WAIT_SECONDS
 
-    def _look_away(self, tick: int, on_face: Bools, prompts: Prompts) -> None:
-        now, speech, speaking = tick * TICK, prompts.speech, prompts.own.speaking
-        opening, self._spoke = speaking & ~self._spoke, speaking
-        if not on_face.any():
-            self._away[:], self._away_until[:] = 0.0, 0.0
-            return
-        role = np.where(speaking, _SPEAKING, np.where(prompts.listening, _LISTENING, _SILENT))
-        if speech is not None:
-            closing = speech.left < np.minimum(_CLOSING_SECONDS, _CLOSING_SHARE * (speech.since + speech.left))
-            on_face = on_face & ~(speaking & closing)
-        may_leave = on_face & ~(prompts.listening & (now < prompts.turn_at + _GREETING_SECONDS))
-        self._away_until[~may_leave] = 0.0
-        back = now >= self._away_until
-        self._away[back] = 0.0
-        self._wait -= (
-            (on_face & back) * THOUGHT * self._shyness * prompts.own.liveliness / _SECONDS_BETWEEN_LOOKS_AWAY[role]
-        )
-        (rows,) = (may_leave & (opening | (self._wait <= 0))).nonzero()
-        if not len(rows):
-            return
-        draw = noise.uniform(self._keys[rows], "look away", tick, 7)
-        going = (self._wait[rows] <= 0) | (draw[:, 0] < _OPENING_LOOK_AWAY_CHANCE * self._shyness[rows])
-        rows, (_, side, aside, rise, tilt, lasts, wait) = rows[going], draw[going].T
-        up = speaking[rows] & (rise < _UP_CHANCE / self._shyness[rows] ** 2)
-        elevation = np.where(
-            up, np.interp(tilt, (0, 1), _UP_DEGREES_RANGE), -np.interp(tilt, (0, 1), _DOWN_DEGREES_RANGE)
-        )
-        self._away[rows] = np.radians(
-            np.column_stack([np.sign(side - 0.5) * np.interp(aside, (0, 1), _ASIDE_DEGREES_RANGE), elevation])
-        )
-        self._away_until[rows] = now + _SECONDS_AWAY[role[rows]] * (0.7 + 0.6 * lasts) * np.sqrt(self._shyness[rows])
-        self._wait[rows] = 0.65 + 0.7 * wait
+        dart = self._dart_about(row, tick, has_eyes and not is_new and (face > 0 or on_thing), face / distance)
+        away = self._look_away(row, tick, on_face and is_calm, prompts)
+        turn = dart + away + self._search(row, attends and lost and not is_new, prompts)
+        before = vec_at(self._turn, row)
+        if turn.x != before.x or turn.y != before.y:
+            put(True, aim.jumps, row)
+            put_vec(turn, self._turn, row)
+        if turn.x or turn.y:
+            frame, of_head = frame_from(way, UP), turn - (dart + away * (_EYES_SHARE if has_eyes else 0.0))
+            way = frame * from_spherical(turn.x, turn.y) * distance
+            detail = way - frame * from_spherical(of_head.x, of_head.y) * distance
+            put_vec(eye + way, aim.point, row)
+            put_vec(vec_at(aim.detail, row) + detail, aim.detail, row)
 
-    def _search_for(self, lost: Bools, prompts: Prompts) -> None:
+    @cython.cfunc
+    def _dart_about(self, row: Index, tick: Index, darts: Flag, face: float) -> Vec:
+        """`face` is the angular radius of the face that it is on, or 0."""
+        now = tick * TICK
+        if not darts:
+            put_vec(ZERO, self._dart, row)
+            put(now + _FIRST_DART_SECONDS, self._next_dart, row)
+        elif now >= float_at(self._next_dart, row):
+            draw = address(self._keys.item(row), _DART, tick)
+            onward, wait = 2 if uniform_at(draw, 0) < _SKIPPING_CHANCE else 1, uniform_at(draw, 1)
+            feature = (int_at(self._feature, row) + onward) % len(_FEATURES)
+            if face > 0:
+                span = clamp(face, _FACE_DART_RADIUS_RANGE[0], _FACE_DART_RADIUS_RANGE[1])
+                seconds = _within(_FACE_DART_SECONDS_RANGE, wait)
+            else:
+                span, seconds = _within(_THING_DART_RADIUS_RANGE, wait), _within(_THING_DART_SECONDS_RANGE, wait)
+            put(feature, self._feature, row)
+            put_vec(vec_at(_FEATURES, feature) * span, self._dart, row)
+            put(now + seconds, self._next_dart, row)
+        return vec_at(self._dart, row)
+
+    @cython.cfunc
+    def _look_away(self, row: Index, tick: Index, on_face: Flag, prompts: Prompts) -> Vec:
+        now, speaking = tick * TICK, bool_at(prompts.own.speaking, row)
+        opens: Flag = speaking and not bool_at(self._spoke, row)
+        put(speaking, self._spoke, row)
+        if not on_face or (speaking and _is_closing(row, prompts)):
+            put(0.0, self._away_until, row)
+            return ZERO
+        listening, shyness = bool_at(prompts.listening, row), float_at(self._shyness, row)
+        role = _SPEAKING if speaking else _LISTENING if listening else _SILENT
+        greets: Flag = listening and now < float_at(prompts.turn_at, row) + _GREETING_SECONDS
+        if greets:
+            put(0.0, self._away_until, row)
+        wait = float_at(self._wait, row)
+        if now >= float_at(self._away_until, row):
+            liveliness = float_at(prompts.own.liveliness, row)
+            wait -= THOUGHT * shyness * liveliness / float_at(_SECONDS_BETWEEN_LOOKS_AWAY, role)
+            put(wait, self._wait, row)
+            put_vec(ZERO, self._away, row)
+        if not greets and (opens or wait <= 0):
+            draw = address(self._keys.item(row), _LOOK_AWAY, tick)
+            if wait <= 0 or uniform_at(draw, 0) < _OPENING_LOOK_AWAY_CHANCE * shyness:
+                self._leave(row, now, role, shyness, draw)
+        return vec_at(self._away, row)
+
+    @cython.cfunc
+    def _leave(self, row: Index, now: float, role: Index, shyness: float, draw: Key) -> None:
+        aside = sign(uniform_at(draw, 1) - 0.5) * _within(_ASIDE_DEGREES_RANGE, uniform_at(draw, 2))
+        if role == _SPEAKING and uniform_at(draw, 3) < _UP_CHANCE / square(shyness):
+            elevation = _within(_UP_DEGREES_RANGE, uniform_at(draw, 4))
+        else:
+            elevation = -_within(_DOWN_DEGREES_RANGE, uniform_at(draw, 4))
+        seconds = float_at(_SECONDS_AWAY, role) * (0.7 + 0.6 * uniform_at(draw, 5)) * sqrt(shyness)
+        put_vec(Vec(radians(aside), radians(elevation), 0.0), self._away, row)
+        put(now + seconds, self._away_until, row)
+        put(0.65 + 0.7 * uniform_at(draw, 6), self._wait, row)
+
+    @cython.cfunc
+    def _search(self, row: Index, lost: Flag, prompts: Prompts) -> Vec:
         """To one side and the other, further each time."""
-        self._lost_for = (self._lost_for + THOUGHT) * lost
-        self._search[:] = 0.0
-        if lost.any():
-            waits = np.where(np.isnan(prompts.expected[:, 0]), _WAIT_SECONDS, _WAIT_AT_AN_EDGE_SECONDS)
-            looks = np.maximum(np.ceil((self._lost_for - waits) / _SEARCH_LOOK_SECONDS), 0.0)
-            side = np.where((looks + self._keys % np.uint64(2)) % 2, 1.0, -1.0)
-            self._search[:, 0] = np.radians(side * np.minimum(looks * _SEARCH_STEP_DEGREES, _WIDEST_SEARCH_DEGREES))
+        lost_for = float_at(self._lost_for, row) + THOUGHT if lost else 0.0
+        put(lost_for, self._lost_for, row)
+        if not lost:
+            return ZERO
+        wait = _WAIT_SECONDS if isnan(float_at(prompts.expected, row, 0)) else _WAIT_AT_AN_EDGE_SECONDS
+        looks: Index = max(ceil((lost_for - wait) / _SEARCH_LOOK_SECONDS), 0)
+        side = 1.0 if (looks + self._keys.item(row)) % 2 else -1.0
+        return Vec(radians(side * min(looks * _SEARCH_STEP_DEGREES, _WIDEST_SEARCH_DEGREES)), 0.0, 0.0)
+
+
+@cython.cfunc
+def _is_closing(row: Index, prompts: Prompts) -> Flag:
+    speech = prompts.speech
+    if speech is None:
+        return False
+    left = float_at(speech.left, row)
+    return left < min(_CLOSING_SECONDS, _CLOSING_SHARE * (float_at(speech.since, row) + left))
+
+
+@cython.cfunc
+def _within(bounds: tuple[float, float], share: float) -> float:
+    return lerp(bounds[0], bounds[1], share)

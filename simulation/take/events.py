@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...basics.arrays import Bools, Ints
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICKS_PER_THOUGHT
 from ...motion.requests.problems import EXPLANATIONS
 from ...perception.senses.percepts import Sense
@@ -15,6 +15,7 @@ from ..simulation import Simulation
 _CONTACT_GAP = 0.25
 # An object that is out of sight for less than this was never lost.
 _LOST_AFTER = 0.6
+_SAME_TIME = 1e-6
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,29 +43,37 @@ class EventLog:
         self._note_contacts(simulation)
         if simulation.tick % TICKS_PER_THOUGHT:
             return
+        self._note_senses(simulation)
+        now, reflexes = simulation.time, simulation.mind.interests.reflexes
+        for (agent,) in _just_now(reflexes.alarm.startled_at, now):
+            self.events.append(Event(now, "startled", agent, int(reflexes.cause(now)[agent])))
+        problem, cast = simulation.acting.intent.problem, simulation.acting.cast
+        if _differ(cast.committed, self._committed):
+            for agent in np.flatnonzero(cast.committed & ~self._committed).tolist():
+                activity = cast.activities[agent][cast.activity[agent]]
+                self.events.append(Event(now, "committed", agent, int(simulation.focus.stimulus[agent]), activity))
+            self._committed = cast.committed.copy()
+        if _differ(problem, self._problem):
+            for agent in np.flatnonzero((problem > 0) & (problem != self._problem)).tolist():
+                self.events.append(Event(now, "cannot", agent, -1, EXPLANATIONS[problem[agent]]))
+            self._problem = problem.copy()
+
+    def _note_senses(self, simulation: Simulation) -> None:
         now, beliefs, identified = simulation.time, simulation.mind.beliefs, simulation.mind.attention.identified
         watched = now - beliefs.sensed_at[..., Sense.VISION] < _LOST_AFTER
-        self._add(now, "first seen", watched & ~self._ever_seen)
-        self._add(now, "seen again", watched & ~self._watched & self._ever_seen)
-        self._add(now, "lost", self._watched & ~watched)
-        self._add(now, "heard", np.abs(beliefs.began_at[..., Sense.HEARING] - now) < 1e-6)
-        self._add(now, "identified", identified & ~self._identified)
-        reflexes = simulation.mind.interests.reflexes
-        for agent in np.flatnonzero(np.abs(reflexes.alarm.startled_at - now) < 1e-6).tolist():
-            self.events.append(Event(now, "startled", agent, int(reflexes.cause(now)[agent])))
-        intent, cast = simulation.acting.intent, simulation.acting.cast
-        for agent in np.flatnonzero(cast.committed & ~self._committed).tolist():
-            activity = cast.activities[agent][cast.activity[agent]]
-            self.events.append(Event(now, "committed", agent, int(simulation.focus.stimulus[agent]), activity))
-        for agent in np.flatnonzero((intent.problem > 0) & (intent.problem != self._problem)).tolist():
-            self.events.append(Event(now, "cannot", agent, -1, EXPLANATIONS[intent.problem[agent]]))
-        self._problem = intent.problem.copy()
-        self._ever_seen |= watched
-        self._watched, self._identified, self._committed = watched, identified, cast.committed.copy()
+        if _differ(watched, self._watched):
+            self._add(now, "first seen", watched & ~self._ever_seen)
+            self._add(now, "seen again", watched & ~self._watched & self._ever_seen)
+            self._add(now, "lost", self._watched & ~watched)
+            self._watched, self._ever_seen = watched, self._ever_seen | watched
+        for agent, stimulus in _just_now(beliefs.began_at[..., Sense.HEARING], now):
+            self.events.append(Event(now, "heard", agent, stimulus))
+        if _differ(identified, self._identified):
+            self._add(now, "identified", identified & ~self._identified)
+            self._identified = identified.copy()
 
     def _add(self, time: float, kind: str, happened: Bools) -> None:
-        if happened.any():
-            self.events += [Event(time, kind, agent, stimulus) for agent, stimulus in np.argwhere(happened).tolist()]
+        self.events += [Event(time, kind, agent, stimulus) for agent, stimulus in np.argwhere(happened).tolist()]
 
     def _note_contacts(self, simulation: Simulation) -> None:
         touches = simulation.world.touches
@@ -80,3 +89,15 @@ class EventLog:
             time, part = max(float(touches.time[row]), 0.0), PART_NAMES[touches.part[row]]
             self.events.append(Event(time, "contact", agent, stimulus, part, (x, y, z)))
         self._touched_at[pair] = touches.time
+
+
+def _differ(first: Ints, second: Ints) -> bool:
+    """Many times faster than NumPy's comparison of small arrays."""
+    return first.tobytes() != second.tobytes()
+
+
+def _just_now(times: Floats, now: float) -> list[list[int]]:
+    """The indices of those that are."""
+    if not np.count_nonzero(times > now - _SAME_TIME):
+        return []
+    return np.argwhere(np.abs(times - now) < _SAME_TIME).tolist()

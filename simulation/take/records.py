@@ -1,10 +1,11 @@
 """What a take keeps of the agents' minds at each frame, for overlays, the panel and export."""
 
 from dataclasses import dataclass, fields, replace
+from operator import attrgetter
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints
+from ...basics.arrays import Bools, Floats, Ints, shared
 from ...basics.clock import THOUGHT, TICKS_PER_THOUGHT
 from ...basics.geometry import length
 from ...motion.body.skeleton import Joint
@@ -55,8 +56,11 @@ class Record:
         return self.points[..., Joint.HIPS, :]
 
 
-def record(simulation: Simulation, time: float) -> Record:
-    """The minds as they stand, with beliefs carried from the last thought to `time`."""
+_fields_of = attrgetter(*(entry.name for entry in fields(Record)))
+
+
+def record(simulation: Simulation, time: float, last: Record | None = None) -> Record:
+    """The minds as they stand, with beliefs carried from the last thought to `time`. It shares arrays with `last`."""
     mind, cast = simulation.mind, simulation.acting.cast
     beliefs, attention, proprioception = mind.beliefs, mind.attention, mind.proprioception
     agents = np.arange(len(attention.focus))
@@ -99,7 +103,8 @@ def record(simulation: Simulation, time: float) -> Record:
         eye_rotation=eye.rotation,
         points=body_points(simulation.setup.body, simulation.pose),
     )
-    return Record(*(_compact(getattr(full, entry.name)) for entry in fields(full)))
+    arrays = map(_compact, _fields_of(full))
+    return Record(*(arrays if last is None else map(shared, arrays, _fields_of(last))))
 
 
 def _compact(array: Floats) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...basics.arrays import Floats, Ints
+from ...basics.arrays import Floats, Ints, shared
 from ...basics.clock import DECISION, TICK, TICKS_PER_DECISION, TICKS_PER_SECOND
 from ...motion.body.skeleton import JOINTS, LEG_JOINTS, Joint, Pose
 from ...motion.clips.layers import Layers, layers_between
@@ -121,7 +121,7 @@ class Take:
         if share and self.samples(time).plays and (first.layers or second.layers):
             tick = split(time * TICKS_PER_SECOND)[0]
             return pose_between(self.pose_at(tick * TICK), self.pose_at((tick + 1) * TICK), share)
-        return first.added.toward(second.added, share).laid_on(self.samples(time).base, self._carrier)
+        return first.added.laid_on(self.samples(time).base, second.added, share, self._carrier)
 
     def layers_at(self, time: float) -> Layers:
         first, second, share = self._around(time)
@@ -184,16 +184,17 @@ class Take:
         roots, sample = None, simulation.sample
         if self._roots and sample.roots:
             roots = self._roots.step(simulation.tick, simulation.pose, sample, sample.roots).astype(np.float32)
-        self._ticks.append(
-            _Tick(added, layers, roots, gaze, world.position[0].copy(), simulation.senses.vision.verdict, bounces)
-        )
+        stimuli, sight = world.position[0].copy(), simulation.senses.vision.verdict
+        if self._ticks:
+            stimuli, sight = shared(stimuli, self._ticks[-1].stimuli), shared(sight, self._ticks[-1].sight)
+        self._ticks.append(_Tick(added, layers, roots, gaze, stimuli, sight, bounces))
         logged = len(self._log.events)
         self._log.note(simulation)
         events = ((event.kind, event.agent, event.stimulus) for event in self._log.events[logged:])
         simulation.director.react(simulation.time, events)
         # Each frame is recorded at the last tick that is not after it.
         while (time := len(self.records) / self.samples.fps) * TICKS_PER_SECOND < simulation.tick + 1 - _EXACT:
-            self.records.append(record(simulation, time))
+            self.records.append(record(simulation, time, self.records[-1] if self.records else None))
 
 
 def split(count: float) -> tuple[int, float]:

@@ -1,0 +1,11 @@
+from ...basics.noise cimport Key, address, uniform_at
+from ...basics.rotations cimport frame_from, from_spherical
+from ...basics.scalars cimport clamp, lerp, radians, sign, square
+from ...basics.vectors cimport *
+
+cdef double TICK, THOUGHT, _SKIPPING_CHANCE, _FIRST_DART_SECONDS, _USUAL_SHYNESS, _SHYNESS_EFFECT
+cdef double _OPENING_LOOK_AWAY_CHANCE, _CLOSING_SECONDS, _CLOSING_SHARE, _GREETING_SECONDS, _UP_CHANCE, _EYES_SHARE
+cdef double _WAIT_SECONDS, _WAIT_AT_AN_EDGE_SECONDS, _SEARCH_LOOK_SECONDS, _SEARCH_STEP_DEGREES
+cdef double _WIDEST_SEARCH_DEGREES
+cdef Index _LISTENING, _SPEAKING, _SILENT
+cdef Key _DART, _LOOK_AWAY
