@@ -2,14 +2,20 @@
 
 from dataclasses import dataclass
 
+import cython
 import numpy as np
 
-from ..basics.arrays import Bools, Floats, select
+from ..basics import geometry
+from ..basics.arrays import Floats
 from ..basics.clock import TICK
-from ..basics.geometry import IDENTITY, closest_on_segment, dot, length, rotate, unit, unrotate
-from ..simulation.physics.contact import first_contact
-from ..simulation.physics.obstacles import CLEARANCE, HARD, SLIDING, SOFT, Hits, Paths, still_hits
+from ..simulation.physics.obstacles import CLEARANCE, HARD, SLIDING, SOFT
 from .keep_goal.briefing import Goals
+
+if not cython.compiled:
+    from ..basics.rotations import closest_on_segment
+    from ..basics.vectors import FORWARD, RIGHT, UP, ZERO, Flag, Index, Mat, Vec, float_at, mat_at, vec_at
+    from ..simulation.physics.contact import first_contact
+    from ..simulation.physics.obstacles import Path
 
 # A regulation goal, in metres.
 GOAL_WIDTH = 7.32
@@ -19,8 +25,10 @@ POST_RADIUS = 0.06
 NET_GIVE = 0.6
 # Between these multiples of an adult's stature, a keeper plays with regulation gear; beyond them, gear to its scale.
 HUMAN_SIZES = (0.6, 1.4)
-_POST_RESTITUTION_FRICTION = (0.72, 0.2)
-_NET_RESTITUTION_FRICTION = (0.07, 1.5)
+_POST_RESTITUTION = 0.72
+_POST_FRICTION = 0.2
+_NET_RESTITUTION = 0.07
+_NET_FRICTION = 1.5
 
 
 @dataclass(frozen=True)
@@ -35,46 +43,54 @@ class GoalFrames(Goals):
     def regulation(cls, count: int = 1) -> "GoalFrames":
         """At the origin, with the pitch toward +Y."""
         sizes = (np.full(count, size) for size in (GOAL_WIDTH, GOAL_HEIGHT, GOAL_DEPTH, POST_RADIUS, NET_GIVE))
-        return cls(np.zeros((count, 3)), np.tile(IDENTITY, (count, 1, 1)), *sizes)
+        return cls(np.zeros((count, 3)), np.tile(geometry.IDENTITY, (count, 1, 1)), *sizes)
 
 
-def sweep_goal(paths: Paths, goals: GoalFrames, goal: int, netted: Bools) -> list[Hits]:
-    """`netted` (N,) marks the props that are inside a goal, which are left to `Nets`."""
-    facing, post = goals.facing[goal], goals.post_radius[goal]
-    side, top, back = goals.width[goal] / 2 + post, goals.height[goal] + post, -goals.depth[goal]
-    start = unrotate(facing, paths.start - goals.centre[goal])
-    margin = (paths.radius + post + TICK * length(paths.velocity))[:, None]
-    near = ((start + margin > [-side, back, 0.0]) & (start - margin < [side, 0.0, top])).all(axis=1)
-    if not near.any():
-        return []
-    paths, start = select(paths, near), start[near]
-    velocity, left, radius = unrotate(facing, paths.velocity), TICK - paths.elapsed, paths.radius[:, None]
-    step, found = velocity * left[:, None], []
+def in_goal_frame(goals: GoalFrames, goal: Index, point: Vec) -> Vec:
+    """From the middle of the goal line, with the pitch toward +Y."""
+    return mat_at(goals.facing, goal).unrotate(point - vec_at(goals.centre, goal))
 
-    if (start[:, 1] > -margin[near, 0]).any():
-        corners = np.array([[-side, 0.0, 0.0], [-side, 0.0, top], [side, 0.0, top], [side, 0.0, 0.0]])
-        shares = first_contact(start[:, None], (start + step)[:, None], corners[:-1], corners[1:], radius + post)
-        rows, bar = np.nonzero(np.isfinite(shares))
-        centre = start[rows] + step[rows] * shares[rows, bar, None]
-        normal = unit(centre - closest_on_segment(centre, corners[bar], corners[bar + 1]))
-        met = dot(velocity[rows], normal) < -SLIDING
-        if met.any():
-            wait = shares[rows, bar] * left[rows]
-            found.append(
-                still_hits(paths, rows[met], wait[met], rotate(facing, normal[met]), _POST_RESTITUTION_FRICTION, HARD)
-            )
 
-    # Four sheets, taut from outside: two sides, the back and the roof.
-    axis, level = np.array([0, 0, 1, 2]), np.array([-side, side, back, top])
-    outward = np.where(start[:, axis] < level, -1.0, 1.0)
-    gap, closing = (start[:, axis] - level) * outward - radius, -velocity[:, axis] * outward
-    rows, sheet = np.nonzero((closing > SLIDING) & (gap < closing * left[:, None]) & ~netted[paths.prop, None])
-    if len(rows):
-        wait = np.maximum(gap[rows, sheet], 0.0) / closing[rows, sheet]
-        x, y, z = (start[rows] + velocity[rows] * wait[:, None]).T
-        edge = radius[rows, 0] + CLEARANCE
-        met = (np.abs(x) < side + edge) & (y > back - edge) & (y < 0) & (z < top + edge)
-        if met.any():
-            normal = facing.T[axis[sheet]] * outward[rows, sheet, None]
-            found.append(still_hits(paths, rows[met], wait[met], normal[met], _NET_RESTITUTION_FRICTION, SOFT))
-    return found
+def sweep_goal(path: Path, goals: GoalFrames, goal: Index, is_netted: Flag) -> None:
+    """A prop that is inside a goal meets only the frame. The rest is left to `Nets`."""
+    facing, post = mat_at(goals.facing, goal), float_at(goals.post_radius, goal)
+    side, top = float_at(goals.width, goal) / 2 + post, float_at(goals.height, goal) + post
+    back, start = -float_at(goals.depth, goal), in_goal_frame(goals, goal, path.start)
+    margin = path.radius + post + TICK * path.velocity.length()
+    if not (abs(start.x) < side + margin and back - margin < start.y < margin and -margin < start.z < top + margin):
+        return
+    left, right, rise = RIGHT * -side, RIGHT * side, UP * top
+    _sweep_bar(path, facing, start, left, left + rise, post)
+    _sweep_bar(path, facing, start, left + rise, right + rise, post)
+    _sweep_bar(path, facing, start, right + rise, right, post)
+    if not is_netted:
+        corner = Vec(side, back, top)
+        _sweep_sheet(path, facing, start, RIGHT, -side, corner)
+        _sweep_sheet(path, facing, start, RIGHT, side, corner)
+        _sweep_sheet(path, facing, start, FORWARD, back, corner)
+        _sweep_sheet(path, facing, start, UP, top, corner)
+
+
+@cython.cfunc
+def _sweep_bar(path: Path, facing: Mat, start: Vec, root: Vec, tip: Vec, radius: float) -> None:
+    """Points are in the goal's frame."""
+    velocity = facing.unrotate(path.velocity)
+    share = first_contact(start, velocity * path.left, root, tip, path.radius + radius)
+    if share <= 1:
+        centre = start + velocity * (path.left * share)
+        normal = (centre - closest_on_segment(centre, root, tip)).unit()
+        if velocity.dot(normal) < -SLIDING:
+            path.meet(share * path.left, facing * normal, ZERO, _POST_RESTITUTION, _POST_FRICTION, HARD, -1)
+
+
+@cython.cfunc
+def _sweep_sheet(path: Path, facing: Mat, start: Vec, axis: Vec, level: float, corner: Vec) -> None:
+    """One side of the net, which is taut from outside. `corner` is the far one of the net's box."""
+    velocity, height = facing.unrotate(path.velocity), start.dot(axis) - level
+    normal = -axis if height < 0 else axis
+    gap, closing = abs(height) - path.radius, -velocity.dot(normal)
+    if closing > SLIDING and gap < closing * path.left:
+        wait, edge = max(gap, 0.0) / closing, path.radius + CLEARANCE
+        centre = start + velocity * wait
+        if abs(centre.x) < corner.x + edge and corner.y - edge < centre.y < 0 and centre.z < corner.z + edge:
+            path.meet(wait, facing * normal, ZERO, _NET_RESTITUTION, _NET_FRICTION, SOFT, -1)

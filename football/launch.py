@@ -7,7 +7,7 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.geometry import GRAVITY, IDENTITY, TINY, UP, cross, length, limit_length, unit
-from ..simulation.physics.flight import DRAG, FOOTBALL_RADIUS, INERTIA, ROLLING_RESISTANCE, acceleration
+from ..simulation.physics.flight import DRAG, FOOTBALL_RADIUS, INERTIA, ROLLING_RESISTANCE, accelerations, flights
 
 FASTEST_SHOT = 60.0
 _LONGEST_FLIGHT_SECONDS = 6.0
@@ -107,7 +107,7 @@ def timed_kicks(start: Floats, aim: Floats, seconds: Floats, curl: Floats, rolls
     kicks, way = Kicks.plain(start, aim, 0 * seconds), aim - start
     velocity, spin = way / seconds[:, None] + GRAVITY / 2 * seconds[:, None] * UP, 2 * np.pi * curl[:, None] * UP
     for _ in range(0 if rolls.all() else _TIMING_ITERATIONS):
-        miss = way - _fly(velocity, seconds, spin, kicks.radius)[0]
+        miss = way - flights(velocity, seconds, spin, kicks.radius, _INTEGRATION_STEPS)[0]
         velocity = velocity + miss * ((1 + DRAG * length(way)) / seconds)[:, None]
     speed = length(velocity)
     for row in np.flatnonzero(rolls):
@@ -133,7 +133,7 @@ def paths_of(launch: Launch, radius: Floats, seconds: Floats) -> Floats:
     def change(velocity: Floats) -> Floats:
         slowing = DRAG / (1 + INERTIA) * length(velocity) ** 2 + ROLLING_RESISTANCE
         rolling = -unit(velocity) * np.minimum(slowing[:, None], length(velocity)[:, None] / step)
-        return np.where(rolls[:, None], rolling, acceleration(velocity, launch.spin, radius)) * step
+        return np.where(rolls[:, None], rolling, accelerations(velocity, launch.spin, radius)) * step
 
     for _ in range(_INTEGRATION_STEPS):
         midway = velocity + change(velocity) / 2
@@ -187,7 +187,7 @@ def _find_arcs(
         if not len(rows := rows[~arrives[rows]]):
             break
         each, tried = rows.repeat(len(nudges)), (unknowns[rows, None] + nudges).reshape(-1, 3)
-        end, lowest, velocity = _fly(*launches(each, tried), spin[each], radius[each])
+        end, lowest, velocity = flights(*launches(each, tried), spin[each], radius[each], _INTEGRATION_STEPS)
         end = end.reshape(-1, len(nudges), 3)
         miss = target[rows] - end[:, 0]
         arrives[rows], dip[rows] = length(miss) < _AIM_TOLERANCE_METRES, lowest[:: len(nudges)]
@@ -196,15 +196,3 @@ def _find_arcs(
         step = limit_length((np.linalg.pinv(slope) @ miss[..., None])[..., 0], length(target[rows]))
         unknowns[rows] += step * ~arrives[rows, None]
     return unknowns, arrives, dip, arrival
-
-
-def _fly(velocity: Floats, time: Floats, spin: Floats, radius: Floats) -> tuple[Floats, Floats, Floats]:
-    """Where a ball has got to after that time, its lowest height on the way, and its velocity."""
-    step, position = (time / _INTEGRATION_STEPS)[:, None], np.zeros_like(velocity)
-    lowest = position[:, 2].copy()
-    for _ in range(_INTEGRATION_STEPS):
-        midway = velocity + acceleration(velocity, spin, radius) * step / 2
-        position += midway * step
-        velocity = velocity + acceleration(midway, spin, radius) * step
-        lowest = np.minimum(lowest, position[:, 2])
-    return position, lowest, velocity

@@ -3,21 +3,27 @@
 from dataclasses import replace
 from typing import Any
 
+import cython
 import numpy as np
 
+from ..basics import geometry
 from ..basics.arrays import Bools, Floats, Ints, select
 from ..basics.clock import TICK, TICKS_PER_SECOND
-from ..basics.geometry import UP, length, turned_by, unit
+from ..basics.geometry import length, turned_by, unit
 from ..perception.senses.truth import Touches
 from ..simulation.physics.contact import PART_NAMES
-from ..simulation.physics.obstacles import HARD, Hits, Paths
 from ..simulation.physics.props import Props
 from ..simulation.physics.state import Mode, PropState
-from .goal_frame import GoalFrames, sweep_goal
+from .goal_frame import GoalFrames
 from .launch import Kicks, solve_launch
 from .net import Nets
 from .referee import Referee
 from .shots import NOBODY, RECEIVING_METRES, Shots
+
+if not cython.compiled:
+    from ..basics.vectors import Index, bool_at, float_at, int_at, put, vec_at
+    from ..simulation.physics.obstacles import Path
+    from .goal_frame import sweep_goal
 
 # At 1 m. It is blown over the ball.
 _WHISTLE_DECIBELS = 88.0
@@ -58,67 +64,65 @@ class Match:
             times * TICKS_PER_SECOND
         )
 
-    def sweep(self, paths: Paths) -> list[Hits]:
-        netted = self.nets.goal_of >= 0
-        return [hits for goal in range(len(self._goals.width)) for hits in sweep_goal(paths, self._goals, goal, netted)]
+    def sweep(self, path: Path) -> None:
+        for goal in range(len(self._goals.width)):
+            sweep_goal(path, self._goals, goal, int_at(self.nets.goal_of, path.prop) >= 0)
 
-    def lets_by(self, prop: Ints, agent: Ints) -> Bools:
-        shot, shots = self._shot_of_ball[prop], self._shots
-        if not len(shots.time):
-            return np.zeros(len(prop), bool)
-        is_clear = shots.is_left[shot] | (shots.gets_through[shot] & ~self._keeps_goal[agent])
-        is_clear |= (
-            (shots.rebound_speed[shot] == 0)
-            & (shots.blocker[shot] >= 0)
-            & (self.referee.results.agent[shot] == shots.blocker[shot])
-        )
-        return (shot >= 0) & ~self.referee.results.settled[shot] & (is_clear | (shots.blocker[shot] == agent))
+    def lets_by(self, prop: Index, agent: Index) -> bool:
+        shot, shots = int_at(self._shot_of_ball, prop), self._shots
+        if not self.referee.is_open(shot):
+            return False
+        if bool_at(shots.is_left, shot) or (bool_at(shots.gets_through, shot) and not bool_at(self._keeps_goal, agent)):
+            return True
+        return int_at(shots.blocker, shot) == agent or (int_at(shots.blocker, shot) >= 0 and self._is_stopped(shot))
 
     def step(self, tick: int, props: Props, touches: list[Touches]) -> None:
-        for touch in touches:
-            shot = self._shot_of_ball[props.rows_met(touch.agent, touch.stimulus)]
-            self._turn_aside(tick, props, shot, touch.agent)
-            self.referee.note_touches(shot, touch.time, touch.centre, touch.agent, touch.part)
-        touches += self._block(tick, props)
-        for impact in props.impacts:
-            self.referee.note_woodwork(self._shot_of_ball[impact.hits.prop[impact.hits.part == HARD]])
+        for some in touches:
+            self._note_touches(tick, props, some)
+        if blocked := _due(self._blocking, tick):
+            touches += self._block(tick, props, np.array(blocked))
+        for ball in range(len(props.hit_hard)):
+            if bool_at(props.hit_hard, ball):
+                self.referee.note_woodwork(int_at(self._shot_of_ball, ball))
         self.nets.hold(tick * TICK, props.state)
-        self._judge(tick * TICK, props.state)
-        # Whatever becomes of the loose ball, the shot was blocked.
-        (blocked,) = ((self._blocking + _BLOCKED_TICKS == tick) & (self._shots.rebound_speed == 0)).nonzero()
-        self.referee.close(
-            tick * TICK, blocked[self.referee.results.agent[blocked] == np.maximum(self._shots.blocker[blocked], -1)]
-        )
+        self._judge(tick, props.state)
         if tick:
             self._place(tick, props)
-        whistled = (self._whistling >= 0) & (self._whistling <= tick) & (tick < self._whistling + _WHISTLE_TICKS)
-        props.loudness[self.ball_of_shot[whistled]] = _WHISTLE_DECIBELS
-        if self._shots.chained.any():
-            self._receive(tick, props)
-        self._kick(tick, props)
+        self._whistle(tick, props)
+        self._receive(tick, props.state)
+        if kicked := _due(self._kicking, tick):
+            self._kick(tick, props, np.array(kicked))
 
-    def _turn_aside(self, tick: int, props: Props, shot: Ints, agent: Ints) -> None:
+    def _is_stopped(self, shot: Index) -> bool:
+        """Its blocker, whether that has a body or not, has been the only one to touch it, and gave it no new aim."""
+        blocker = max(int_at(self._shots.blocker, shot), -1)
+        return float_at(self._shots.rebound_speed, shot) == 0 and int_at(self.referee.results.agent, shot) == blocker
+
+    def _note_touches(self, tick: int, props: Props, touches: Touches) -> None:
+        balls = props.rows_met(touches.agent, touches.stimulus)
+        for row in range(len(balls)):
+            shot = int_at(self._shot_of_ball, int_at(balls, row))
+            if self.referee.is_open(shot):
+                self._turn_aside(tick, props, shot, int_at(touches.agent, row))
+                self.referee.note_touch(shot, touches, row)
+
+    def _turn_aside(self, tick: int, props: Props, shot: Index, agent: Index) -> None:
         """A keeper's first touch sends a ball to its rebound, if that is no blocker's."""
-        shots, results = self._shots, self.referee.results
-        shot, agent = shot[shot >= 0], agent[shot >= 0]
-        turned = (shots.rebound_speed[shot] > 0) & (shots.blocker[shot] == NOBODY) & self._keeps_goal[agent]
-        if (turned := turned & (results.agent[shot] < 0) & ~results.settled[shot]).any():
-            ball = self.ball_of_shot[shot[turned]]
-            velocity = self._rebound(shot[turned], props.state.position[ball])
+        has_rebound = float_at(self._shots.rebound_speed, shot) > 0 and int_at(self._shots.blocker, shot) == NOBODY
+        if has_rebound and bool_at(self._keeps_goal, agent) and int_at(self.referee.results.agent, shot) < 0:
+            ball = self.ball_of_shot[[shot]]
+            velocity = self._rebound(np.array([shot]), props.state.position[ball])
             props.launch(tick, ball, velocity, 0 * velocity)
-            props.state.spare(tick * TICK, ball, agent[turned])
+            props.state.spare(tick * TICK, ball, agent)
 
-    def _block(self, tick: int, props: Props) -> list[Touches]:
+    def _block(self, tick: int, props: Props, shot: Ints) -> list[Touches]:
         """As a kick does, a block happens on time, and the body is asked to be there."""
-        (shot,) = (self._blocking == tick).nonzero()
-        if not len(shot):
-            return []
         state, results, ball = props.state, self.referee.results, self.ball_of_shot[shot]
         is_due = (self._shot_of_ball[ball] == shot) & (results.agent[shot] < 0) & (state.mode[ball] == Mode.FREE)
         shot, ball, shots = shot[is_due], ball[is_due], select(self._shots, shot[is_due])
         centre, coming, deflects = state.position[ball], state.velocity[ball], shots.rebound_speed > 0
-        back = turned_by(-_BLOCKED_SPEED_SHARE * coming * (1 - UP), _BLOCKED_TURN_RADIANS + 0 * shots.time)
-        velocity = back + _BLOCKED_RISE_SPEED * UP
+        back = turned_by(-_BLOCKED_SPEED_SHARE * coming * (1 - geometry.UP), _BLOCKED_TURN_RADIANS + 0 * shots.time)
+        velocity = back + _BLOCKED_RISE_SPEED * geometry.UP
         velocity[deflects] = self._rebound(shot[deflects], centre[deflects])
         props.launch(tick, ball, velocity, 0 * velocity)
         if not (is_body := shots.blocker >= 0).any():
@@ -127,7 +131,8 @@ class Match:
         normal, time = unit(velocity - coming), np.full(len(shot), tick * TICK)
         point = centre - normal * shots.radius[:, None]
         touch = select(Touches(shots.blocker, shots.stimulus, part, time, point, normal, centre, 0 * normal), is_body)
-        self.referee.note_touches(shot[is_body], touch.time, touch.centre, touch.agent, touch.part)
+        for row, its_shot in enumerate(shot[is_body]):
+            self.referee.note_touch(its_shot, touch, row)
         results.deflected[shot] = deflects
         return [touch]
 
@@ -138,41 +143,55 @@ class Match:
         launch = solve_launch(replace(kicks, radius=shots.radius, ground=shots.ground))
         return np.where(launch.possible[:, None], launch.velocity, unit(kicks.aim - centre) * kicks.speed[:, None])
 
-    def _judge(self, now: float, state: PropState) -> None:
-        ball = np.flatnonzero(self._shot_of_ball >= 0)
-        ball = ball[~self.referee.results.settled[self._shot_of_ball[ball]]]
-        if len(ball):
-            held = np.where(state.mode[ball] == Mode.HELD, now - state.since[ball], -np.inf)
-            moving = state.position[ball], state.velocity[ball], state.radius[ball]
-            self.referee.watch(now, self._shot_of_ball[ball], *moving, held, self.nets.goal_of[ball] >= 0)
+    def _judge(self, tick: int, state: PropState) -> None:
+        referee, now = self.referee, tick * TICK
+        for ball in range(len(self._shot_of_ball)):
+            shot = int_at(self._shot_of_ball, ball)
+            if referee.is_open(shot):
+                referee.watch(now, shot, state, ball, int_at(self.nets.goal_of, ball) >= 0)
+        # Whatever becomes of the loose ball, the shot was blocked.
+        for shot in _due(self._blocking, tick - _BLOCKED_TICKS):
+            if self._is_stopped(shot):
+                referee.close(now, shot)
 
-    def _place(self, tick: int, props: Props) -> None:
-        (shot,) = (~self._placed & (self._may_place <= tick)).nonzero()
-        if not len(shot):
-            return
-        state, ball = props.state, self.ball_of_shot[shot]
-        busy_until = np.maximum(self.referee.results.settled_at[self._shot_of_ball[ball]], state.since[ball])
-        is_idle = (state.mode[ball] != Mode.HELD) & (tick * TICK > busy_until + _LEFT_LYING_SECONDS)
-        shot = shot[is_idle | (self._must_place[shot] <= tick)]
-        ball, self._placed[shot] = self.ball_of_shot[shot], True
-        self._hand_over(tick, ball, -1)
-        props.put(tick, ball, self._shots.start[shot], self._shots.ground[shot])
+    def _place(self, tick: Index, props: Props) -> None:
+        state, placed, due = props.state, self._placed, []
+        for shot in range(len(placed)):
+            if bool_at(placed, shot) or not float_at(self._may_place, shot) <= tick:
+                continue
+            ball = int_at(self.ball_of_shot, shot)
+            settled_at = float_at(self.referee.results.settled_at, int_at(self._shot_of_ball, ball))
+            has_lain = tick * TICK > max(settled_at, float_at(state.since, ball)) + _LEFT_LYING_SECONDS
+            if (has_lain and int_at(state.mode, ball) != Mode.HELD) or float_at(self._must_place, shot) <= tick:
+                due.append(shot)
+        if due:
+            balls, placed[due] = self.ball_of_shot[due], True
+            self._hand_over(tick, balls, -1)
+            props.put(tick, balls, self._shots.start[due], self._shots.ground[due])
 
-    def _receive(self, tick: int, props: Props) -> None:
+    def _whistle(self, tick: Index, props: Props) -> None:
+        starts = self._whistling
+        for shot in range(len(starts)):
+            if 0 <= float_at(starts, shot) <= tick < float_at(starts, shot) + _WHISTLE_TICKS:
+                put(_WHISTLE_DECIBELS, props.loudness, int_at(self.ball_of_shot, shot))
+
+    def _receive(self, tick: Index, state: PropState) -> None:
         """Whoever is about to play a ball on is no obstacle to it, and stops it if it comes early."""
-        state, shots, ball = props.state, self._shots, self.ball_of_shot
-        loose = shots.chained & (state.mode[ball] == Mode.FREE) & (tick <= self._kicking)
-        awaited = loose & (shots.kicker >= 0) & (tick >= np.minimum(self._kicking, self._stopping) - _RECEIVING_TICKS)
-        awaited &= length((state.position[ball] - shots.start)[:, :2]) < 2 * RECEIVING_METRES
-        state.spare(tick * TICK, ball[awaited], shots.kicker[awaited])
-        is_over_start = length((state.position[ball] - shots.start)[:, :2]) < RECEIVING_METRES
-        stopped = ball[loose & (self._stopping == tick) & is_over_start]
-        state.velocity[stopped] = state.spin[stopped] = 0.0
+        shots, chained = self._shots, self._shots.chained
+        for shot in range(len(chained)):
+            if not bool_at(chained, shot):
+                continue
+            ball, kicker = int_at(self.ball_of_shot, shot), int_at(shots.kicker, shot)
+            kicking, stopping = float_at(self._kicking, shot), float_at(self._stopping, shot)
+            if tick > kicking or int_at(state.mode, ball) != Mode.FREE:
+                continue
+            distance = (vec_at(state.position, ball) - vec_at(shots.start, shot)).level().length()
+            if kicker >= 0 and tick >= min(kicking, stopping) - _RECEIVING_TICKS and distance < 2 * RECEIVING_METRES:
+                state.spare(tick * TICK, ball, kicker)
+            if tick == stopping and distance < RECEIVING_METRES:
+                state.velocity[ball] = state.spin[ball] = 0.0
 
-    def _kick(self, tick: int, props: Props) -> None:
-        (shot,) = (self._kicking == tick).nonzero()
-        if not len(shot):
-            return
+    def _kick(self, tick: int, props: Props, shot: Ints) -> None:
         state, ball, shots = props.state, self.ball_of_shot[shot], select(self._shots, shot)
         velocity, spin, gap = shots.velocity, shots.spin, length(state.position[ball] - shots.start)
         in_play = (state.mode[ball] == Mode.FREE) & (self.nets.goal_of[ball] < 0)
@@ -195,3 +214,9 @@ class Match:
         self.referee.close(tick * TICK, ended[ended >= 0])
         self._shot_of_ball[ball] = shot
         self._has_ball[:] = self._shot_of_ball[self.ball_of_shot] == np.arange(len(self._has_ball))
+
+
+@cython.cfunc
+def _due(ticks: Floats, tick: Index) -> list[int]:
+    """The shots that have that tick."""
+    return [shot for shot in range(len(ticks)) if float_at(ticks, shot) == tick]

@@ -2,13 +2,20 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from math import inf
 
+import cython
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
-from ..basics.geometry import length, unrotate
+from ..perception.senses.truth import Touches
+from ..simulation.physics.state import Mode, PropState
 from .goal_frame import GoalFrames
 from .shots import Shots
+
+if not cython.compiled:
+    from ..basics.vectors import Flag, Index, bool_at, float_at, int_at, mat_at, put, vec_at
+    from .goal_frame import in_goal_frame
 
 _SECURE_HOLD_SECONDS = 0.4
 # Any shot is over this long after the ball's arrival.
@@ -64,45 +71,44 @@ class Referee:
             np.zeros(count),
         )
 
-    def note_touches(self, shot: Ints, time: Floats, centre: Floats, agent: Ints, part: Ints) -> None:
-        """`shot` is -1 for a ball that was not shot."""
-        results = self.results
-        first = shot >= 0
-        first[first] = ~results.settled[shot[first]] & ~self.is_touched(shot[first])
-        shot = shot[first]
-        results.contact_time[shot], results.contact_centre[shot] = time[first], centre[first]
-        results.agent[shot], results.part[shot] = agent[first], part[first]
-        results.deflected[shot] = False
+    def is_open(self, shot: Index) -> bool:
+        """It is yet to be settled. `shot` is -1 for a ball that was not shot, here and below."""
+        return shot >= 0 and float_at(self.results.settled_at, shot) == inf
 
-    def is_touched(self, shot: Ints) -> Bools:
+    def is_touched(self, shot: Index) -> bool:
         """By more than a deflection."""
-        return (self.results.agent[shot] >= 0) & ~self.results.deflected[shot]
+        return int_at(self.results.agent, shot) >= 0 and not bool_at(self.results.deflected, shot)
 
-    def note_woodwork(self, shot: Ints) -> None:
-        shot = shot[shot >= 0]
-        self.results.woodwork[shot] |= ~self.results.settled[shot]
+    def note_touch(self, shot: Index, touches: Touches, row: Index) -> None:
+        if self.is_open(shot) and not self.is_touched(shot):
+            results = self.results
+            results.contact_time[shot], results.contact_centre[shot] = touches.time[row], touches.centre[row]
+            results.agent[shot], results.part[shot] = touches.agent[row], touches.part[row]
+            results.deflected[shot] = False
 
-    def close(self, now: float, shot: Ints) -> None:
+    def note_woodwork(self, shot: Index) -> None:
+        if self.is_open(shot):
+            self.results.woodwork[shot] = True
+
+    def close(self, now: float, shot: Ints | int) -> None:
         self.results.settled_at[shot] = np.minimum(self.results.settled_at[shot], now)
 
-    def watch(
-        self, now: float, shot: Ints, position: Floats, velocity: Floats, radius: Floats, held: Floats, netted: Bools
-    ) -> None:
-        """Judge unsettled shots by their balls, which have been in the hands for `held` seconds, or -inf."""
-        shots, results = self.shots, self.results
-        touched, holding = self.is_touched(shot), held >= 0
-        late = now - shots.time[shot] - shots.flight_time[shot]
-        outcome = np.where(holding, Outcome.CATCH, np.where(touched, Outcome.PARRY, Outcome.WIDE))
-        dead = length(velocity) < _AT_REST_SPEED
-        rows = np.flatnonzero(shots.goal[shot] >= 0)
-        if len(rows):
-            goals, goal = self._goals, shots.goal[shot[rows]]
-            y = unrotate(goals.facing[goal], position[rows] - goals.centre[goal])[:, 1]
-            over_line = y < -radius[rows] - goals.post_radius[goal]
-            scored = over_line & netted[rows]
-            leaving = (y > _CLEARED_METRES) & (unrotate(goals.facing[goal], velocity[rows])[:, 1] > 0)
-            outcome[rows[scored]] = Outcome.GOAL
-            dead[rows] |= (over_line | leaving) & (late[rows] > 0)
-        results.outcome[shot] = outcome
-        over = np.where(holding, held >= _SECURE_HOLD_SECONDS, dead | (late > LONGEST_AFTERMATH_SECONDS))
-        self.close(now, shot[over | (outcome == Outcome.GOAL)])
+    def watch(self, now: float, shot: Index, props: PropState, ball: Index, is_netted: Flag) -> None:
+        """Judge an open shot by its ball."""
+        shots, goals, goal = self.shots, self._goals, int_at(self.shots.goal, shot)
+        late = now - float_at(shots.time, shot) - float_at(shots.flight_time, shot)
+        velocity, is_held = vec_at(props.velocity, ball), int_at(props.mode, ball) == Mode.HELD
+        outcome = Outcome.CATCH if is_held else Outcome.PARRY if self.is_touched(shot) else Outcome.WIDE
+        is_over: Flag = velocity.length() < _AT_REST_SPEED or late > LONGEST_AFTERMATH_SECONDS
+        if goal >= 0:
+            out = in_goal_frame(goals, goal, vec_at(props.position, ball)).y
+            is_over_line = out < -float_at(props.radius, ball) - float_at(goals.post_radius, goal)
+            is_leaving = out > _CLEARED_METRES and mat_at(goals.facing, goal).forward.dot(velocity) > 0
+            is_over = is_over or (late > 0 and (is_over_line or is_leaving))
+            if is_over_line and is_netted:
+                outcome = Outcome.GOAL
+        if is_held:
+            is_over = now - float_at(props.since, ball) >= _SECURE_HOLD_SECONDS
+        put(outcome, self.results.outcome, shot)
+        if is_over or outcome == Outcome.GOAL:
+            self.close(now, shot)

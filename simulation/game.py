@@ -2,19 +2,19 @@
 
 from typing import Any, Protocol
 
-from ..basics.arrays import Bools, Ints
+from ..basics.arrays import Ints
 from ..behaviours.registry import Policies
 from ..perception.senses.truth import Touches
-from .physics.obstacles import Hits, Paths
+from .physics.obstacles import Path
 from .physics.props import Props
 
 
 class Game(Protocol):
-    def sweep(self, paths: Paths) -> list[Hits]:
-        """Where loose props meet the game's own equipment."""
+    def sweep(self, path: Path) -> None:
+        """Have a loose prop meet the game's own equipment."""
 
-    def lets_by(self, prop: Ints, agent: Ints) -> Bools:
-        """Of pairs of a prop and a body near it, those that do not meet."""
+    def lets_by(self, prop: int, agent: int) -> bool:
+        """Whether a prop passes through a body near it."""
 
     def step(self, tick: int, props: Props, touches: list[Touches]) -> None:
         """After the props have moved and touched bodies, in that order: judge, and `put` or `launch` props.

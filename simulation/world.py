@@ -12,7 +12,6 @@ from .physics.bodies import Bodies
 from .physics.contact import find_touches
 from .physics.holding import in_hands
 from .physics.props import Props
-from .physics.state import Mode
 from .scene.riders import ridden
 from .scene.source import SceneSample
 from .scene_setup import SceneSetup
@@ -40,7 +39,7 @@ class World:
             rounded = np.broadcast_to(setup.stimuli.rounded, stimuli)
             self.props = Props(np.flatnonzero(movable), rounded, self._shape[0], first, not setup.apart, balls)
             self.game = None if setup.pitch is None else setup.pitch.start(self.props)
-            self._show_props(0, self.props)
+            self._show_props(0, self.props, first)
 
     def step(self, tick: int, sample: SceneSample, before: Pose, after: Pose, intent: Intent) -> None:
         """Advance to `tick`, while the bodies move from `before` to `after`. Arrays are replaced, never changed."""
@@ -50,16 +49,12 @@ class World:
         if props is None:
             self.touches = find_touches(tick, setup.body, before, after, start, self.position, sample.axes, self.apart)
             return
-        state, bodies = (
-            props.state,
-            Bodies(setup.body, before, after, intent, setup.apart, game.lets_by if game else None),
-        )
-        end = self._with_props(self.position, state.position, state.mode != Mode.SCRIPTED)
-        solid = self.apart & ~self._loose(props)
+        bodies = Bodies(setup.body, before, after, intent, setup.apart, game.lets_by if game else None)
+        end, solid = props.placed(self.position), self.apart & ~props.loose()
         touches = find_touches(tick, setup.body, before, after, start, end, sample.axes, solid)
         if touches is not None and tick:
             props.take_over(tick, touches, start, sample, bodies)
-            touches = select(touches, ~self._loose(props)[touches.agent % self._shape[0], touches.stimulus])
+            touches = select(touches, ~props.loose()[touches.agent % self._shape[0], touches.stimulus])
         by_props = props.step(tick, start, self.position, sample, bodies, game.sweep if game else None)
         props.pick_up(tick, start, sample, bodies)
         props.kick(tick, sample, bodies)
@@ -67,7 +62,7 @@ class World:
             props.follow_script(start, self.position)
             game.step(tick, props, by_props)
         self.touches = self._first_of_each_pair(by_props if touches is None else [touches, *by_props])
-        self._show_props(tick, props)
+        self._show_props(tick, props, sample)
 
     def held_by_agents(self) -> Ints:
         """(A,) A stimulus that each agent holds, or -1."""
@@ -88,12 +83,6 @@ class World:
             self._rides, self.apart = rides, rides[:, 0] != np.arange(self._setup.shape[0])[:, None]
         return ridden(sample.position, rides, sample.base, pose)
 
-    def _loose(self, props: Props) -> Bools:
-        """(W, S) The stimuli that find their own contacts."""
-        loose = np.zeros(self._shape, bool)
-        loose[props.state.world, props.state.stimulus] = props.state.mode >= Mode.FREE
-        return loose
-
     def _first_of_each_pair(self, found: list[Touches]) -> Touches | None:
         found = [touches for touches in found if len(touches.agent)]
         if len(found) < 2:
@@ -101,22 +90,6 @@ class World:
         every = concatenate(found)
         return select(every, np.unique(every.agent * self._shape[1] + every.stimulus, return_index=True)[1])
 
-    def _show_props(self, tick: int, props: Props) -> None:
-        state = props.state
-        moved = state.mode != Mode.SCRIPTED
-        self.position = self._with_props(self.position, state.position, moved)
-        if (turned := moved & ~state.is_ball).any():
-            self.axes = self._with_props(self.axes, state.axes(np.arange(len(turned))), turned)
-        louder = props.loudness > self.loudness[state.world % len(self.loudness), state.stimulus]
-        self.loudness = self._with_props(self.loudness, props.loudness, louder)
-        unseen = props.unseen(tick * TICK)
-        self.visible = self._with_props(self.visible, ~unseen, unseen)
-
-    def _with_props(self, scripted: Floats, values: Floats, which: Bools) -> Floats:
-        """`scripted` (W, S, ...) with the `values` (N, ...) of some props in place of their own."""
-        if self.props is None or not which.any():
-            return scripted
-        merged = np.empty(self._shape + scripted.shape[2:], scripted.dtype)
-        merged[...] = scripted
-        merged[self.props.state.world[which], self.props.state.stimulus[which]] = values[which]
-        return merged
+    def _show_props(self, tick: int, props: Props, sample: SceneSample) -> None:
+        self.position = props.placed(self.position)
+        self.axes, self.visible, self.loudness = props.shown(tick * TICK, sample)

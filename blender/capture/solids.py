@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import TINY, dot, length, transformed, unit
+from ...basics.geometry import length, transformed
 from ...motion.body.ground import Movers, MovingSolid
 from .bystanders import Bystanders
 from .movers import Moved, Placing, movers_of
 from .occluders import NOBODY, Pieces, Scenery
+from .probes import box_round, cast_rays, triangles_in
 from .shifts import Shifts
 
 # Nobody stands on a stimulus whose longest side is shorter, in metres.
 _SMALLEST_FOOTING = 0.5
-_MISSED = (np.inf, 0.0, 0.0, 0.0)  # A distance and a normal.
 
 
 @dataclass(frozen=True)
@@ -65,37 +65,19 @@ class SolidScenery:
 
     def cast(self, start: Floats, end: Floats, footing: bool = False) -> tuple[Floats, Floats]:
         share, normal = np.full(len(start), np.inf), np.zeros((len(start), 3))
-        for pieces, piece, rays in self._near(np.minimum(start, end), np.maximum(start, end), footing):
-            inward = pieces.inward(piece)
-            origin = transformed(inward, start[rays])
-            along = (end[rays] - start[rays]) @ inward[:3, :3].T
-            cast: Any = pieces.shape_of(piece).tree.ray_cast
-            span = length(along)
-            hits = map(cast, origin.tolist(), along.tolist(), span.tolist())
-            found = np.array([_MISSED if facing is None else (distance, *facing[:]) for _, facing, _, distance in hits])
-            nearer = np.flatnonzero((span > 0) & (found[:, 0] < share[rays] * np.maximum(span, TINY)))
-            share[rays[nearer]], normal[rays[nearer]] = (
-                found[nearer, 0] / span[nearer],
-                found[nearer, 1:] @ inward[:3, :3],
-            )
-        return share, unit(normal) * np.copysign(1.0, dot(normal, start - end))[:, None]
+        for pieces, piece in self._near(*box_round(start, end), footing):
+            cast_rays(pieces, piece, start, end, share, normal)
+        return share, normal
 
     def triangles_near(self, centre: Floats, reach: Floats) -> tuple[Ints, Floats]:
         rows: list[int] = []
         corners: list[Floats] = [np.zeros((0, 3, 3))]
-        for pieces, piece, spheres in self._near(centre - reach[:, None], centre + reach[:, None], footing=False):
-            shape, inward = pieces.shape_of(piece), pieces.inward(piece)
-            # To an unevenly scaled piece a sphere is a long ellipsoid, so cut its box down to the shape's.
-            middle, half = transformed(inward, centre[spheres]), reach[spheres, None] * length(inward[:3, :3])
-            low, high = np.maximum(middle - half, shape.box[0]), np.minimum(middle + half, shape.box[1])
-            triangles: list[int] = []
-            for row, *search in zip(
-                spheres, ((low + high) / 2).tolist(), (length(high - low) / 2).tolist(), strict=True
-            ):
-                near = sorted(index for _, _, index, _ in shape.tree.find_nearest_range(*search))
-                triangles += near
-                rows += [row] * len(near)
-            corners.append(transformed(pieces.matrix[piece], shape.vertices[shape.triangles[triangles]]))
+        for pieces, piece in self._near(*box_round(centre - reach[:, None], centre + reach[:, None]), footing=False):
+            spheres, triangles = triangles_in(pieces, piece, centre, reach)
+            if spheres:
+                rows += spheres
+                shape = pieces.shape_of(piece)
+                corners.append(transformed(pieces.matrix[piece], shape.vertices[shape.triangles[triangles]]))
         return np.array(rows, int), np.concatenate(corners)
 
     def moving(
@@ -124,9 +106,8 @@ class SolidScenery:
         """Since the frame before."""
         return None if self.before.scenery is self.scenery else Shifts(self.before.scenery, self.scenery, self.fps)
 
-    def _near(self, low: Floats, high: Floats, footing: bool) -> Iterator[tuple[Pieces, int, Ints]]:
-        """Each solid piece whose box meets some of the boxes (n, 3), with the rows of those."""
-        least, most = low.min(axis=0, initial=np.inf), high.max(axis=0, initial=-np.inf)
+    def _near(self, least: Floats, most: Floats, footing: bool) -> Iterator[tuple[Pieces, int]]:
+        """Each solid piece whose box meets the box between these corners."""
         for pieces in self.scenery.groups:
             if not len(pieces.shape):
                 continue
@@ -134,16 +115,12 @@ class SolidScenery:
             around = around[pieces.solid[around]]
             if self.only is not None:
                 around = around[pieces.identity[around] == self.only]
-            if self.left_out:
-                around = around[(pieces.identity[around, None] != self.left_out).all(axis=1)]
-            if footing:
-                owner = pieces.stimulus[around]
-                around = around[~self.small[owner] | (owner == NOBODY)]
-            if len(around):
-                lows, highs = pieces.low.T[around, None], pieces.high.T[around, None]
-                meets: Any = ((lows <= high) & (highs >= low)).all(axis=2)
-                for row in np.flatnonzero(meets.any(axis=1)):
-                    yield pieces, around[row], np.flatnonzero(meets[row])
+            for piece in around.tolist():
+                if self.left_out and pieces.identity[piece] in self.left_out:
+                    continue
+                owner = pieces.stimulus.item(piece)
+                if not (footing and owner != NOBODY and self.small[owner]):
+                    yield pieces, piece
 
 
 class SolidsReader:

@@ -20,7 +20,7 @@ from ...motion.body.limbs import Limbs
 from ...motion.body.skeleton import HANDS, JOINTS, SIDES, UPPER_ARMS, Body, Joint, Pose
 from ...motion.clips.layers import AT_REST, Layer, Layers
 from ...motion.requests.knowledge import Intent
-from ..physics.grasp import Palms
+from ..physics.grasp import between_palms, seat_in
 from ..physics.nearby import RESTING_GAP_METRES
 from ..physics.props import Props
 from ..physics.state import Mode
@@ -129,9 +129,9 @@ class Grips:
             if state.is_ball[row] or state.caught[row]:
                 continue
             agent, sides, (mesh, scale) = keys[0][0], state.hands[row], self._mesh(row)
-            palms, ahead = Palms.of(body, pose, np.array([agent])), cross(UP, pose.rotation[agent, Joint.CHEST, :, 0])
-            palm = palms.centre[0, sides].mean(axis=0)
-            heading = palm - pose.position[agent, UPPER_ARMS][sides].mean(axis=0) + ahead * _AHEAD_METRES * palms.size
+            size, ahead = body.size[[agent]], cross(UP, pose.rotation[agent, Joint.CHEST, :, 0])
+            palm = between_palms(body, pose, agent, sides)
+            heading = palm - pose.position[agent, UPPER_ARMS][sides].mean(axis=0) + ahead * _AHEAD_METRES * size
             had, load = before.get(row, ([], None))
             if load is None or had != keys:
                 place = Place(state.position[row].copy(), state.rotation[row].copy())
@@ -140,7 +140,7 @@ class Grips:
                 for key in keys:
                     self._hands[key].take_hold(place)
             else:
-                seat = Palms.of(body, last, np.array([agent])).seat(sides[None], np.zeros(1))[0]
+                seat = seat_in(body, last, agent, sides, 0.0)
                 lift = (state.position[row] - state.push[row] - seat - state.offset[row])[2]
                 load.note_push(state.push[row] + UP * max(lift, 0.0))
             self._loads[row] = keys, load
@@ -148,8 +148,10 @@ class Grips:
             by_hand = _wrist(pose, keys[0]).carrying(grip.inverted()) if grip and len(keys) == 1 else None
             reaching, steadying = (float(one[agent, sides].max()) for one in (intent.reaching, intent.steadying))
             wanted = load.follow(by_hand, palm, heading, reaching, steadying)
-            girth = mesh.girth(palms.size) * scale
-            load.step(tick, wanted, palms.seat(sides[None], girth)[0] - UP * girth, state.half[row], sample.surfaces)
+            girth = mesh.girth(size)[0] * scale
+            load.step(
+                tick, wanted, seat_in(body, pose, agent, sides, girth) - UP * girth, state.half[row], sample.surfaces
+            )
 
     def _wanted(self, tick: int, key: _Key, pose: Pose, intent: Intent, is_coming: bool) -> Place:
         hand, posed = self._hands[key], _wrist(pose, key)

@@ -8,7 +8,7 @@ from ...basics.geometry import TINY, UP, dot, length, unit
 from .boxes import Feelers
 from .flight import LEAST_BOUNCE, rolling_resistance
 from .impulses import MESH, Contacts, answer
-from .meshes import Floors, triangles_of
+from .meshes import Floors, Triangles
 from .moving_meshes import Meshes
 from .nearby import Nearby
 from .obstacles import SUPPORTING
@@ -41,10 +41,9 @@ def ball_contacts(props: PropState, ball: int, meshes: Meshes, within: float) ->
     """With the triangles that are so near to it."""
     centre, radius = props.position[ball], props.radius[ball]
     row, corners, mover = meshes.triangles_near(centre[None], np.array([radius + within]))
-    triangles, mover = triangles_of(props, row + ball, corners, mover, meshes)
-    away = triangles.away(props.position[triangles.prop])
-    normal, gap = unit(away), length(away) - radius
-    found = Contacts.of(ball, MESH, centre - normal * radius, normal, gap, triangles.velocity, mover)
+    triangles = Triangles(props, row + ball, corners, mover, meshes)
+    normal, gap = unit(triangles.away), length(triangles.away) - radius
+    found = Contacts.of(ball, MESH, centre - normal * radius, normal, gap, triangles.velocity, triangles.mover)
     return select(found, gap < within)
 
 
@@ -100,5 +99,5 @@ def _follow_through(props: PropState, ball: int, incoming: dict[int, Floats], co
     elif gap < _TOUCHING_METRES and normal[2] > SUPPORTING:
         surface = props.velocity[other] if other in incoming else contacts.velocity[nearest]
         rolling = props.velocity[ball] - surface
-        kept = max(1 - rolling_resistance(normal[None])[0] * TICK / (length(rolling) + TINY), 0.0)
+        kept = max(1 - rolling_resistance(normal[2]) * TICK / (length(rolling) + TINY), 0.0)
         props.velocity[ball], props.spin[ball] = surface + rolling * kept, props.spin[ball] * kept

@@ -1,17 +1,30 @@
 """Bodies as capsules, and swept contact between them and moving objects."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 
+import cython
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints
+from ...basics import geometry
+from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.clock import TICK
-from ...basics.geometry import TINY, clamp, closest_on_segment, dot, length, reject, rotate, unit, unrotate
-from ...motion.body.skeleton import FEET, HANDS, Body, Joint, Pose
+from ...basics.geometry import dot, length
+from ...motion.body.skeleton import HUMAN_STATURE, JOINTS, Body, Joint, Pose
 from ...perception.senses.truth import Touches
 
+if not cython.compiled:
+    from math import sqrt
+
+    from ...basics.rotations import closest_on_segment
+    from ...basics.scalars import clamp
+    from ...basics.vectors import TINY, Index, Mat, Vec, bool_at, float_at, int_at, mat_at, put, put_vec, vec_at
+
 # Beyond the joints: the middle of the skull, both fingertips and both toes.
-_SKULL, _TIP_L, _TIP_R, _TOE_L, _TOE_R = range(len(Joint), len(Joint) + 5)
+_SKULL, _TIP_L, _TIP_R, _TOE_L, _TOE_R = range(JOINTS, JOINTS + 5)
+_SKULL_METRES = 0.1  # From its base, for an adult.
+_SHORT_OF_TIP = 0.8  # A capsule's cap reaches past its end, so the ends stop at this share of the way to the tips.
 # Each part's two ends, and its radius on an adult.
 _PARTS = {
     "left hand": (Joint.HAND_L, _TIP_L, 0.043),
@@ -31,10 +44,14 @@ _PARTS = {
     "right foot": (Joint.FOOT_R, _TOE_R, 0.045),
 }
 PART_NAMES = tuple(_PARTS)
+_PART_COUNT = len(_PARTS)
 HAND_PARTS = 2  # The hands come first.
 _STARTS, _ENDS, _RADII = (np.array(column) for column in zip(*_PARTS.values(), strict=True))
-# No part is further from the hips than this share of the stature.
-BODY_SPAN = 0.85
+_HIPS = Joint.HIPS
+_HEAD = Joint.HEAD
+_HANDS = np.array([Joint.HAND_L, Joint.HAND_R])
+_FEET = np.array([Joint.FOOT_L, Joint.FOOT_R])
+_BODY_SPAN = 0.85  # Of the stature.
 _NEVER = 2.0
 
 
@@ -49,14 +66,42 @@ class Capsules:
         return cls(points[:, _STARTS], points[:, _ENDS], radius)
 
 
-def body_points(body: Body, pose: Pose, agents: Ints | slice = slice(None)) -> Floats:
-    """(n, points, 3) The ends of the capsules. The first are the joints."""
-    position, rotation, size = pose.position[agents], pose.rotation[agents], body.size[agents]
-    skull = position[:, Joint.HEAD] + rotation[:, Joint.HEAD, :, 2] * (0.1 * size[:, None])
-    # A capsule's cap reaches past its end, so the ends stop short of the tips.
-    tips = position[:, HANDS] + rotate(rotation[:, HANDS], 0.8 * body.fingertip[agents])
-    toes = position[:, FEET] + rotate(rotation[:, FEET], body.toe[agents] * [0.8, 0.8, 0.5])
-    return np.concatenate([position, skull[:, None], tips, toes], axis=1)
+def body_points(body: Body, pose: Pose, agents: Sequence[int] | Ints | None = None) -> Floats:
+    """(n, points, 3) The ends of the capsules, of all agents unless some are given. The first are the joints."""
+    joints = pose.position if agents is None else pose.position.take(agents, 0)
+    points = np.empty((len(joints), _TOE_R + 1, 3))
+    points[:, :_SKULL] = joints
+    for row in range(len(joints)):
+        agent: Index = row if agents is None else agents[row]
+        up = mat_at(pose.rotation, agent, _HEAD).up
+        put_vec(vec_at(joints, row, _HEAD) + up * (_SKULL_METRES * size_of(body, agent)), points, row, _SKULL)
+        for side in range(2):
+            hand, foot = int_at(_HANDS, side), int_at(_FEET, side)
+            finger = vec_at(body.fingertip, agent, side) * _SHORT_OF_TIP
+            toe = vec_at(body.toe, agent, side).times(Vec(_SHORT_OF_TIP, _SHORT_OF_TIP, 0.5))
+            put_vec(vec_at(joints, row, hand) + mat_at(pose.rotation, agent, hand) * finger, points, row, _TIP_L + side)
+            put_vec(vec_at(joints, row, foot) + mat_at(pose.rotation, agent, foot) * toe, points, row, _TOE_L + side)
+    return points
+
+
+def size_of(body: Body, agent: Index) -> float:
+    """Its stature as a multiple of an adult's."""
+    return float_at(body.stature, agent) / HUMAN_STATURE
+
+
+def part_ends(points: Floats, row: Index, part: Index) -> tuple[Vec, Vec]:
+    """Its root and tip, from `body_points`."""
+    return vec_at(points, row, int_at(_STARTS, part)), vec_at(points, row, int_at(_ENDS, part))
+
+
+def part_radius(body: Body, agent: Index, part: Index) -> float:
+    """Zero for a part that the rig lacks."""
+    return float_at(_RADII, part) * size_of(body, agent) if bool_at(body.present, agent, int_at(_STARTS, part)) else 0.0
+
+
+def span_of(body: Body, agent: Index) -> float:
+    """No part is further from the hips."""
+    return _BODY_SPAN * float_at(body.stature, agent)
 
 
 def part_radii(body: Body, agents: Ints | slice = slice(None)) -> Floats:
@@ -72,29 +117,46 @@ def closest_approach(start: Floats, end: Floats, other_start: Floats, other_end:
     first, second, apart = end - start, other_end - other_start, start - other_start
     a, b, e = dot(first, first) + TINY, dot(first, second), dot(second, second) + TINY
     c, f = dot(first, apart), dot(second, apart)
-    along = clamp((b * f - c * e) / np.maximum(a * e - b * b, TINY * TINY), 0.0, 1.0)
-    other = clamp((b * along + f) / e, 0.0, 1.0)
-    along = clamp((b * other - c) / a, 0.0, 1.0)
+    along = geometry.clamp((b * f - c * e) / np.maximum(a * e - b * b, TINY * TINY), 0.0, 1.0)
+    other = geometry.clamp((b * along + f) / e, 0.0, 1.0)
+    along = geometry.clamp((b * other - c) / a, 0.0, 1.0)
     return length(apart + first * along[..., None] - second * other[..., None]), along
 
 
-def first_contact(start: Floats, end: Floats, axis_start: Floats, axis_end: Floats, reach: Floats) -> Floats:
-    """The share of the way at which a moving point first comes within `reach` of a still segment, or inf."""
-    step, offset, span = end - start, start - axis_start, axis_end - axis_start
-    axis = unit(span)
-    side = _entry(reject(offset, axis), reject(step, axis), reach)
-    along = dot(offset, axis) + dot(step, axis) * side
-    side = np.where((along >= 0) & (along <= length(span)), side, _NEVER)
-    share = np.minimum(side, np.minimum(_entry(offset, step, reach), _entry(offset - span, step, reach)))
-    return np.where(share <= 1, share, np.inf)
+def first_contact(start: Vec, step: Vec, root: Vec, tip: Vec, reach: float) -> float:
+    """The share of its `step` at which a point first comes within `reach` of a still segment, or inf."""
+    offset, span = start - root, tip - root
+    if offset.length() > reach + step.length() + span.length():
+        return inf
+    axis = span.unit()
+    share = min(_entry(offset, step, reach), _entry(offset - span, step, reach))
+    on_side = _entry(offset.reject(axis), step.reject(axis), reach)
+    if on_side < share and 0 <= offset.dot(axis) + step.dot(axis) * on_side <= span.length():
+        share = on_side
+    return share if share <= 1 else inf
 
 
-def _entry(offset: Floats, step: Floats, reach: Floats) -> Floats:
-    """The first share of `step` at which `offset` is no longer than `reach`, or `_NEVER`."""
-    closing, outside = -dot(offset, step), dot(offset, offset) - reach**2
-    discriminant = closing**2 - dot(step, step) * outside
-    share = outside / np.maximum(closing + np.sqrt(np.abs(discriminant)), TINY)
-    return np.where(outside <= 0, 0.0, np.where((closing > 0) & (discriminant > 0), share, _NEVER))
+@cython.cfunc
+def _entry(offset: Vec, step: Vec, reach: float) -> float:
+    """The first share of `step` at which `offset` is no longer than `reach`, or inf."""
+    closing, outside = -offset.dot(step), offset.dot(offset) - reach * reach
+    if outside <= 0:
+        return 0.0
+    discriminant = closing * closing - step.dot(step) * outside
+    return outside / max(closing + sqrt(discriminant), TINY) if closing > 0 and discriminant > 0 else inf
+
+
+def nearest_sphere(axes: Mat, toward: Vec) -> tuple[float, Vec]:
+    """Of the largest spheres that fit in a box: the radius, and the offset of the one nearest `toward`."""
+    radius = min(axes.right.length(), axes.forward.length(), axes.up.length())
+    offset = _slid(axes.right, toward, radius) + _slid(axes.forward, toward, radius) + _slid(axes.up, toward, radius)
+    return radius, offset
+
+
+@cython.cfunc
+def _slid(axis: Vec, toward: Vec, radius: float) -> Vec:
+    way, room = axis.unit(), axis.length() - radius
+    return way * clamp(way.dot(toward), -room, room)
 
 
 def find_touches(
@@ -105,43 +167,67 @@ def find_touches(
     A stimulus moves from `start` to `end` (W, S, 3), and is its bounding box `axes` (W, S, 3, 3) with the edges rounded
     as far as they go: a sphere for a ball, a slab for a wall. Only pairs that are `solid` (A, S) count.
     """
-    hips, span = after.position[:, Joint.HIPS], BODY_SPAN * body.stature
-    extent = length(end - start) + np.sqrt(np.einsum("...ij,...ij->...", axes, axes))
-    agent, stimulus = np.nonzero(solid & (length(end - hips[:, None]) < span[:, None] + extent))
-    if not len(agent):
+    agents, stimuli = _near_pairs(body, after, start, end, axes, solid)
+    if not agents:
         return None
-    start, end, axes = (values[agent % len(values), stimulus] for values in (start, end, axes))
-    # A wall or a stage is near everybody by its centre and size, and near few by its surface.
-    radius, inset = nearest_sphere(axes, (hips[agent] - end)[:, None])
-    near = length(end + inset[:, 0] - hips[agent]) < span[agent] + radius + length(end - start)
-    if not near.any():
-        return None
-    agent, stimulus, start, end, axes = (values[near] for values in (agent, stimulus, start, end, axes))
-    old, new = body_capsules(body, before, agent), body_capsules(body, after, agent)
-    # In the frame that moves with each part, the part is still; its turn within one tick is small.
-    travel = (new.start + new.end - old.start - old.end) / 2
-    axis_start, axis_end = (old.start + new.start - travel) / 2, (old.end + new.end - travel) / 2
-    origin, step = start[:, None], (end - start)[:, None]
-    radius, inset = nearest_sphere(axes, (axis_start + axis_end) / 2 - origin)
-    reach = new.radius + radius[:, None]
-    shares = first_contact(origin + inset, origin + inset + step - travel, axis_start, axis_end, reach)
-    shares[new.radius == 0] = np.inf
-    rows = np.flatnonzero(np.isfinite(shares).any(axis=1))
-    if not len(rows):
-        return None
-    hit = rows, shares[rows].argmin(axis=1)
-    share = shares[hit][:, None]
-    centre = origin[rows, 0] + step[rows, 0] * share
-    carried = travel[hit] * share
-    on_axis = closest_on_segment(centre + inset[hit], axis_start[hit] + carried, axis_end[hit] + carried)
-    normal = unit(centre + inset[hit] - on_axis)
-    time, point = (tick - 1 + share[:, 0]) * TICK, on_axis + normal * new.radius[hit][:, None]
-    return Touches(agent[rows], stimulus[rows], hit[1], time, point, normal, centre, travel[hit] / TICK)
+    old, new = body_points(body, before, agents), body_points(body, after, agents)
+    touches, met = blank_touches(len(agents)), []
+    touches.agent[:], touches.stimulus[:] = agents, stimuli
+    for pair in range(len(agents)):
+        agent, stimulus = int_at(touches.agent, pair), int_at(touches.stimulus, pair)
+        origin, box = vec_at(start, agent % len(start), stimulus), mat_at(axes, agent % len(axes), stimulus)
+        step, first = vec_at(end, agent % len(end), stimulus) - origin, inf
+        for part in range(_PART_COUNT):
+            thickness = part_radius(body, agent, part)
+            if not thickness:
+                continue
+            old_root, old_tip = part_ends(old, pair, part)
+            new_root, new_tip = part_ends(new, pair, part)
+            # In the frame that moves with a part, the part is still; its turn within one tick is small.
+            travel = (new_root + new_tip - old_root - old_tip) / 2
+            root, tip = (old_root + new_root - travel) / 2, (old_tip + new_tip - travel) / 2
+            radius, inset = nearest_sphere(box, (root + tip) / 2 - origin)
+            share = first_contact(origin + inset, step - travel, root, tip, thickness + radius)
+            if share < first:
+                first, centre = share, origin + step * share
+                on_axis = closest_on_segment(centre + inset, root + travel * share, tip + travel * share)
+                normal = (centre + inset - on_axis).unit()
+                put(part, touches.part, pair)
+                put((tick - 1 + share) * TICK, touches.time, pair)
+                put_vec(on_axis + normal * thickness, touches.point, pair)
+                put_vec(normal, touches.normal, pair)
+                put_vec(centre, touches.centre, pair)
+                put_vec(travel / TICK, touches.velocity, pair)
+        if first < inf:
+            met.append(pair)
+    return select(touches, np.array(met)) if met else None
 
 
-def nearest_sphere(axes: Floats, toward: Floats) -> tuple[Floats, Floats]:
-    """Of the largest spheres that fit in each box (n, 3, 3): the radius, and the offset of the one nearest `toward`."""
-    half = length(axes.swapaxes(-1, -2))
-    frame, radius = (axes / np.maximum(half, TINY)[:, None])[:, None], half.min(axis=-1)
-    room = (half - radius[:, None])[:, None]
-    return radius, rotate(frame, clamp(unrotate(frame, toward), -room, room))
+def blank_touches(count: int) -> Touches:
+    """Rows to write to."""
+    numbers, vectors = np.zeros((3, count), int), np.zeros((4, count, 3))
+    return Touches(numbers[0], numbers[1], numbers[2], np.zeros(count), vectors[0], vectors[1], vectors[2], vectors[3])
+
+
+@cython.cfunc
+def _near_pairs(
+    body: Body, pose: Pose, start: Floats, end: Floats, axes: Floats, solid: Bools
+) -> tuple[list[int], list[int]]:
+    """The agents and stimuli that may touch."""
+    agents, stimuli = [], []
+    count: Index = solid.shape[1]
+    for agent in range(len(pose.position)):
+        hips, span = vec_at(pose.position, agent, _HIPS), span_of(body, agent)
+        for stimulus in range(count):
+            if not bool_at(solid, agent % len(solid), stimulus):
+                continue
+            centre, box = vec_at(end, agent % len(end), stimulus), mat_at(axes, agent % len(axes), stimulus)
+            reach = span + (centre - vec_at(start, agent % len(start), stimulus)).length()
+            extent = sqrt(box.right.dot(box.right) + box.forward.dot(box.forward) + box.up.dot(box.up))
+            if (centre - hips).length() < reach + extent:
+                # A wall or a stage is near everybody by its centre and size, and near few by its surface.
+                radius, inset = nearest_sphere(box, hips - centre)
+                if (centre + inset - hips).length() < reach + radius:
+                    agents.append(agent)
+                    stimuli.append(stimulus)
+    return agents, stimuli

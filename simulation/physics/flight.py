@@ -3,10 +3,17 @@
 A ball is a thin shell, so its mass grows with its area and the air slows every size alike.
 """
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.geometry import GRAVITY, TINY, UP, cross, dot, length, limit_length, reject
+from ...basics.geometry import GRAVITY
+
+if not cython.compiled:
+    from math import tanh
+
+    from ...basics.scalars import lerp, ramp
+    from ...basics.vectors import TINY, UP, ZERO, Index, Vec, float_at, put, put_vec, vec_at
 
 FOOTBALL_RADIUS = 0.11
 # Half the air's density times the cross-section over the mass (0.43 kg), per metre.
@@ -20,30 +27,56 @@ INERTIA = 2 / 3
 ROLLING_RESISTANCE = 1.1  # m/s^2, on grass.
 # On a slope it is less, so that a ball rolls down all but the gentlest.
 _SLOPE_RESISTANCE = 0.3
-_SLOPING_COSINE = np.cos(np.radians(4))
-_LEVEL_COSINE = np.cos(np.radians(2))
+_SLOPING_COSINE = float(np.cos(np.radians(4)))
+_LEVEL_COSINE = float(np.cos(np.radians(2)))
 # Slower than this, in m/s, a ball does not leave what it hits.
 LEAST_BOUNCE = 0.6
 
 
-def acceleration(velocity: Floats, spin: Floats, radius: Floats) -> Floats:
-    """Gravity, drag and the Magnus force, for balls (n, 3)."""
-    speed, sideways = length(velocity), cross(spin, velocity)
-    strength = np.maximum(length(sideways), TINY)
-    lift = _MOST_LIFT * np.tanh(radius * strength / (_LIFT_SPIN_RATIO * speed**2 + TINY)) * speed**2 / strength
-    return sideways * lift[:, None] - velocity * (DRAG * speed)[:, None] - GRAVITY * UP
+def acceleration(velocity: Vec, spin: Vec, radius: float) -> Vec:
+    """Gravity, drag and the Magnus force."""
+    speed, sideways = velocity.length(), spin.cross(velocity)
+    strength = max(sideways.length(), TINY)
+    lift = _MOST_LIFT * tanh(radius * strength / (_LIFT_SPIN_RATIO * speed * speed + TINY)) * speed * speed / strength
+    return sideways * lift - velocity * (float(DRAG) * speed) - UP * GRAVITY
 
 
-def rolling_resistance(normal: Floats) -> Floats:
-    return np.interp(normal[:, 2], (_SLOPING_COSINE, _LEVEL_COSINE), (_SLOPE_RESISTANCE, ROLLING_RESISTANCE))
+def accelerations(velocity: Floats, spin: Floats, radius: Floats) -> Floats:
+    """(n, 3) Of several balls."""
+    found = np.empty((len(velocity), 3))
+    for row in range(len(velocity)):
+        put_vec(acceleration(vec_at(velocity, row), vec_at(spin, row), float_at(radius, row)), found, row)
+    return found
+
+
+def flights(launch: Floats, time: Floats, spin: Floats, radius: Floats, steps: Index) -> tuple[Floats, Floats, Floats]:
+    """Where balls from the origin get to in those times, their lowest heights on the way, and their velocities."""
+    ends, dips, arrivals = np.empty((len(launch), 3)), np.empty(len(launch)), np.empty((len(launch), 3))
+    for row in range(len(launch)):
+        step, its_spin, its_radius = float_at(time, row) / steps, vec_at(spin, row), float_at(radius, row)
+        position, velocity, lowest = ZERO, vec_at(launch, row), 0.0
+        for _ in range(steps):
+            midway = velocity + acceleration(velocity, its_spin, its_radius) * step / 2
+            position += midway * step
+            velocity += acceleration(midway, its_spin, its_radius) * step
+            lowest = min(lowest, position.z)
+        put_vec(position, ends, row)
+        put(lowest, dips, row)
+        put_vec(velocity, arrivals, row)
+    return ends, dips, arrivals
+
+
+def rolling_resistance(rise: float) -> float:
+    """On a surface whose normal points up by that share."""
+    return lerp(_SLOPE_RESISTANCE, ROLLING_RESISTANCE, ramp(rise, _SLOPING_COSINE, _LEVEL_COSINE))
 
 
 def bounce(
-    velocity: Floats, spin: Floats, radius: Floats, normal: Floats, restitution: Floats, friction: Floats
-) -> tuple[Floats, Floats]:
+    velocity: Vec, spin: Vec, radius: float, normal: Vec, restitution: float, friction: float
+) -> tuple[Vec, Vec]:
     """Velocity and spin after an impact with Coulomb friction. Velocities are relative to the surface."""
-    closing = np.maximum(-dot(velocity, normal), 0.0)
-    push = closing * (1 + restitution * (closing > LEAST_BOUNCE))
-    slip = reject(velocity, normal) - cross(spin, normal) * radius[:, None]
-    grip = limit_length(-slip * INERTIA / (1 + INERTIA), friction * push)
-    return velocity + normal * push[:, None] + grip, spin - cross(normal, grip) / (INERTIA * radius[:, None])
+    closing, inertia = max(-velocity.dot(normal), 0.0), float(INERTIA)
+    push = closing * (1 + restitution) if closing > LEAST_BOUNCE else closing
+    slip = velocity.reject(normal) - spin.cross(normal) * radius
+    grip = (-slip * inertia / (1 + inertia)).limited(friction * push)
+    return velocity + normal * push + grip, spin - normal.cross(grip) / (inertia * radius)

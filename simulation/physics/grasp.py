@@ -1,16 +1,25 @@
-"""When hands hold a prop that meets them, and where it then sits."""
+"""When hands hold a prop that meets them, and where it then sits. A set of hands has a bit for each side."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
+import cython
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, select
+from ...basics.arrays import Bools, Floats
 from ...basics.clock import TICK
-from ...basics.geometry import clamp, dot, length, reject, rotate, unit, unrotate
-from ...motion.body.limbs import palm_centres
-from ...motion.body.skeleton import HANDS, Body, Pose
+from ...motion.body.skeleton import Body, Joint, Pose
 from .state import PropState
 
+if not cython.compiled:
+    from math import sqrt
+
+    from ...basics.scalars import lerp
+    from ...basics.vectors import ZERO, Flag, Index, Mat, Vec, bool_at, float_at, mat_at, vec_at
+    from .contact import size_of
+
+BOTH_HANDS = 0b11
+_HAND_L = Joint.HAND_L
+_HAND_R = Joint.HAND_R
 # From the middle of a hand to its palm. All lengths are for an adult.
 _PALM_DEPTH_METRES = 0.02
 # From a palm that closes on the ball.
@@ -30,68 +39,106 @@ _ONE_HANDED_CATCH_SPEED = 9.0
 _HANDFUL_RADIUS_METRES = 0.06
 
 
-@dataclass(frozen=True)
+def hands_of(marks: Bools, row: Index) -> Index:
+    """The set that is marked in a row of (n, 2)."""
+    return (1 if bool_at(marks, row, 0) else 0) | (2 if bool_at(marks, row, 1) else 0)
+
+
+def has(hands: Index, side: Index) -> Flag:
+    return hands & (1 << side) != 0
+
+
+def between_palms(body: Body, pose: Pose, agent: int, sides: Bools) -> Floats:
+    """(3,) The middle of the hands that are marked (2,)."""
+    palms = Palms(body, pose, agent)
+    middle = (palms.centre(0 if sides[0] else 1) + palms.centre(1 if sides[1] else 0)) / 2
+    return np.array([middle.x, middle.y, middle.z])
+
+
+def seat_in(body: Body, pose: Pose, agent: int, sides: Bools, radius: float) -> Floats:
+    """(3,) As `Palms.seat`, for the hands that are marked (2,)."""
+    seat = Palms(body, pose, agent).seat(hands_of(sides[None], 0), radius)
+    return np.array([seat.x, seat.y, seat.z])
+
+
 class Palms:
-    centre: Floats  # (n, 2, 3)
-    normal: Floats  # (n, 2, 3)
-    size: Floats  # (n,) Of the body, as a multiple of an adult's.
+    """Those of one agent in one pose."""
 
-    @classmethod
-    def of(cls, body: Body, pose: Pose, agents: Ints) -> "Palms":
-        body, pose = select(body, agents), select(pose, agents)
-        return cls(palm_centres(body, pose), rotate(pose.rotation[:, HANDS], body.palm), body.size)
+    def __init__(self, body: Body, pose: Pose, agent: Index) -> None:
+        self._size = size_of(body, agent)
+        self._left_turn, self._right_turn = mat_at(pose.rotation, agent, _HAND_L), mat_at(pose.rotation, agent, _HAND_R)
+        self._left = vec_at(pose.position, agent, _HAND_L) + self._left_turn * (vec_at(body.fingertip, agent, 0) / 2)
+        self._right = vec_at(pose.position, agent, _HAND_R) + self._right_turn * (vec_at(body.fingertip, agent, 1) / 2)
+        self._left_normal = self._left_turn * vec_at(body.palm, agent, 0)
+        self._right_normal = self._right_turn * vec_at(body.palm, agent, 1)
 
-    def seat(self, hands: Bools, radius: Floats) -> Floats:
-        """(n, 3) The centre of a ball that lies against the given hands (n, 2)."""
-        against = self.centre + self.normal * (radius + _PALM_DEPTH_METRES * self.size)[:, None, None]
-        return (against * hands[..., None]).sum(axis=1) / np.maximum(hands.sum(axis=1), 1)[:, None]
+    def centre(self, side: Index) -> Vec:
+        return self._right if side else self._left
 
-    def gaps(self, centre: Floats, radius: Floats) -> Floats:
-        """(n, 2) From each palm to the ball's surface, as on an adult."""
-        return (length(centre[:, None] - self.centre) - radius[:, None]) / self.size[:, None]
+    def rotation(self, side: Index) -> Mat:
+        return self._right_turn if side else self._left_turn
 
-    def distances(self, props: PropState, rows: Ints, centre: Floats) -> tuple[Floats, Floats]:
-        """(n, 2) From the surface of each palm to a prop's, and to the nearer of that and the sphere of its radius."""
-        local = unrotate(props.rotation[rows, None], self.centre - centre[:, None])
-        to_sphere = length(local) - props.radius[rows, None]
-        to_box = length(np.maximum(np.abs(local) - props.half[rows, None], 0.0))
-        to_surface, depth = (
-            np.where(props.is_ball[rows, None], to_sphere, to_box),
-            _PALM_DEPTH_METRES * self.size[:, None],
+    def seat(self, hands: Index, radius: float) -> Vec:
+        """The centre of a ball that lies against those hands."""
+        depth = radius + _PALM_DEPTH_METRES * self._size
+        left, right = self._left + self._left_normal * depth, self._right + self._right_normal * depth
+        if hands == BOTH_HANDS:
+            return (left + right) / 2
+        return left if has(hands, 0) else right if hands else ZERO
+
+    def keeping_ball(self, hands: Index, radius: float) -> Index:
+        """Those of `hands` that still have it. Two that part drop it."""
+        return hands & self._near_ball(self.seat(hands, radius), radius, _SLIPPING_GAP_METRES)
+
+    def keeping_box(self, hands: Index, props: PropState, row: Index) -> Index:
+        """Likewise."""
+        if hands_of(props.hands, row) == BOTH_HANDS:
+            for side in range(2):
+                _, least = self._gaps(side, props, row, vec_at(props.position, row))
+                if least >= _SLIPPING_GAP_METRES * self._size:
+                    hands &= ~(1 << side)
+        return hands
+
+    def arrived(self, before: Palms, props: PropState, row: Index, start: Vec, end: Vec) -> Index:
+        """The hands that are at a prop which has moved from `start` to `end`.
+
+        A hand that is still closing in has arrived only when it is about to touch, or it would shove the prop the rest
+        of its way.
+        """
+        hands = 0
+        for side in range(2):
+            gap, least = self._gaps(side, props, row, end)
+            gap_before, _ = before._gaps(side, props, row, start)
+            closed = gap_before - gap
+            if least < _PICK_UP_GAP_METRES * self._size and (gap < closed or closed < _ARRIVED_SPEED * TICK):
+                hands |= 1 << side
+        return hands
+
+    def catching(self, grasping: Index, centre: Vec, velocity: Vec, radius: float) -> Index:
+        """The hands that hold a ball which has met the body at `velocity`, relative to it; none if it is spilled."""
+        hands = grasping & self._near_ball(centre, radius, _CLOSING_GAP_METRES)
+        way, speed = velocity.unit(), velocity.length()
+        miss = (self.seat(hands, radius) - centre).reject(way).length() / (_WIDEST_MISS_METRES * self._size)
+        is_enclosed = hands == BOTH_HANDS or radius < _HANDFUL_RADIUS_METRES * self._size
+        fastest = _CENTRED_CATCH_SPEED if is_enclosed else _ONE_HANDED_CATCH_SPEED
+        limit = lerp(fastest, _OFF_CENTRE_CATCH_SPEED, min(miss, 1.0)) * sqrt(self._size)
+        is_backhanded = (self._left_normal * has(hands, 0) + self._right_normal * has(hands, 1)).dot(way) > 0.5
+        is_fair = (miss < 1 and not is_backhanded) or speed < _OFF_CENTRE_CATCH_SPEED / 2
+        return hands if is_fair and speed < limit else 0
+
+    def _near_ball(self, centre: Vec, radius: float, gap: float) -> Index:
+        """The hands that are within `gap` of its surface, as on an adult."""
+        reach = radius + gap * self._size
+        return (1 if (centre - self._left).length() < reach else 0) | (
+            2 if (centre - self._right).length() < reach else 0
         )
-        return to_surface - depth, np.minimum(to_surface, to_sphere) - depth
 
-
-def arrived_hands(before: Palms, after: Palms, props: PropState, rows: Ints, start: Floats, end: Floats) -> Bools:
-    """(n, 2) The hands that are at props which have moved from `start` to `end`.
-
-    A hand that is still closing in has arrived only when it is about to touch, or it would shove the prop the rest of
-    its way.
-    """
-    gap, least = after.distances(props, rows, end)
-    closed = before.distances(props, rows, start)[0] - gap
-    return (least < _PICK_UP_GAP_METRES * after.size[:, None]) & ((gap < closed) | (closed < _ARRIVED_SPEED * TICK))
-
-
-def catching_hands(palms: Palms, grasping: Bools, centre: Floats, velocity: Floats, radius: Floats) -> Bools:
-    """(n, 2) The hands that hold a ball which has met the body at `velocity`, relative to it; none if it is spilled."""
-    hands = grasping & (palms.gaps(centre, radius) < _CLOSING_GAP_METRES)
-    way, speed = unit(velocity), length(velocity)
-    miss = length(reject(palms.seat(hands, radius) - centre, way)) / (_WIDEST_MISS_METRES * palms.size)
-    enclosed = hands.all(axis=1) | (radius < _HANDFUL_RADIUS_METRES * palms.size)
-    fastest = np.where(enclosed, _CENTRED_CATCH_SPEED, _ONE_HANDED_CATCH_SPEED)
-    limit = (fastest + (_OFF_CENTRE_CATCH_SPEED - fastest) * clamp(miss, 0.0, 1.0)) * np.sqrt(palms.size)
-    backhanded = dot((palms.normal * hands[..., None]).sum(axis=1), way) > 0.5
-    held = (speed < limit) & (((miss < 1) & ~backhanded) | (speed < _OFF_CENTRE_CATCH_SPEED / 2))
-    return hands & held[:, None]
-
-
-def keeping_hands(palms: Palms, hands: Bools, radius: Floats) -> Bools:
-    """(n, 2) Those of `hands` that still have the ball. Two that part drop it."""
-    return hands & (palms.gaps(palms.seat(hands, radius), radius) < _SLIPPING_GAP_METRES)
-
-
-def hands_on_box(palms: Palms, hands: Bools, props: PropState, rows: Ints) -> Bools:
-    """(n, 2) Likewise for a box."""
-    near = palms.distances(props, rows, props.position[rows])[1] < _SLIPPING_GAP_METRES * palms.size[:, None]
-    return hands & (near | ~props.hands[rows].all(axis=1, keepdims=True))
+    def _gaps(self, side: Index, props: PropState, row: Index, centre: Vec) -> tuple[float, float]:
+        """From the surface of a palm to a prop's, and to the nearer of that and the sphere of its radius."""
+        local, depth = mat_at(props.rotation, row).unrotate(self.centre(side) - centre), _PALM_DEPTH_METRES * self._size
+        to_sphere = local.length() - float_at(props.radius, row) - depth
+        if bool_at(props.is_ball, row):
+            return to_sphere, to_sphere
+        beyond = Vec(abs(local.x), abs(local.y), abs(local.z)) - vec_at(props.half, row)
+        to_box = Vec(max(beyond.x, 0.0), max(beyond.y, 0.0), max(beyond.z, 0.0)).length() - depth
+        return to_box, min(to_box, to_sphere)

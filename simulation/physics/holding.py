@@ -1,15 +1,37 @@
 """Props in the hands: taking, catching, carrying and letting go."""
 
+from math import inf
+
+import cython
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints
+from ...basics.arrays import Ints
 from ...basics.clock import TICK
-from ...basics.geometry import from_rotation_vector, inverse, length, limit_length, rotate, to_rotation_vector, unit
-from ...motion.body.skeleton import HANDS
-from .bodies import Bodies, Neighbours, are_holders
-from .grasp import Palms, arrived_hands, catching_hands, hands_on_box, keeping_hands
-from .obstacles import Hits, Impacts
+from .bodies import Bodies, Neighbours
+from .grasp import BOTH_HANDS
+from .obstacles import Impacts
 from .state import Mode, PropState
+
+if not cython.compiled:
+    from math import exp, isfinite
+
+    from ...basics.rotations import from_rotation_vector, to_rotation_vector
+    from ...basics.vectors import (
+        ZERO,
+        Flag,
+        Index,
+        Vec,
+        bool_at,
+        float_at,
+        int_at,
+        mat_at,
+        put,
+        put_mat,
+        put_vec,
+        vec_at,
+    )
+    from .grasp import Palms, hands_of, has
+    from .obstacles import Path, note_impact
 
 # The time constants with which a ball settles into the hands.
 _CAUGHT_SEATING_SECONDS = 0.025
@@ -26,120 +48,146 @@ _TOP_TUMBLE_RADIANS_PER_SECOND = 12.0
 
 def in_hands(props: PropState, agents: int) -> Ints:
     """(A, 2) The row of the prop in each hand, or -1."""
-    held, (rows, hand) = np.full((agents, 2), -1), np.nonzero(props.hands & (props.mode == Mode.HELD)[:, None])
-    held[props.holder[rows], hand] = rows
-    return held
+    filled = np.full((agents, 2), -1)
+    for row in props.rows_in(Mode.HELD):
+        _fill(filled, props, row)
+    return filled
 
 
-def _empty_hands(props: PropState, agent: Ints, bodies: Bodies) -> Bools:
-    """(n, 2) Those that would hold what they met."""
-    return bodies.intent.grasping[agent] & (in_hands(props, len(bodies.body.stature))[agent] < 0)
+@cython.cfunc
+def _fill(filled: Ints, props: PropState, row: Index) -> None:
+    for side in range(2):
+        if bool_at(props.hands, row, side):
+            put(row, filled, int_at(props.holder, row), side)
 
 
-def hands_at(props: PropState, rows: Ints, agent: Ints, start: Floats, end: Floats, bodies: Bodies) -> Bools:
-    """(n, 2) The empty, grasping hands that have arrived at props which moved from `start` to `end`."""
-    before, after = (Palms.of(bodies.body, pose, agent) for pose in (bodies.before, bodies.after))
-    return _empty_hands(props, agent, bodies) & arrived_hands(before, after, props, rows, start, end)
+def empty_hands(filled: Ints, agent: Index, bodies: Bodies) -> Index:
+    """Those that would hold what they met. `filled` is from `in_hands`."""
+    empty = (1 if int_at(filled, agent, 0) < 0 else 0) | (2 if int_at(filled, agent, 1) < 0 else 0)
+    return empty & hands_of(bodies.intent.grasping, agent)
 
 
-def are_handed_over(now: float, props: PropState, rows: Ints, taker: Ints, bodies: Bodies) -> Bools:
-    """(n,) Whoever holds each is ready for it to be taken."""
-    giver, intent = props.holder[rows], bodies.intent
-    is_offered = (intent.passing[giver] == props.stimulus[rows]) & (now + TICK / 2 > intent.hands_over_at[giver])
-    return (props.mode[rows] == Mode.HELD) & (giver != taker) & is_offered
+def spare_hands(filled: Ints, agent: Index, stimulus: Index, bodies: Bodies) -> Index:
+    """A hand that has one thing, or is going for one, leaves others alone."""
+    taking = int_at(bodies.intent.taking, agent)
+    return empty_hands(filled, agent, bodies) if taking < 0 or taking == stimulus else 0
 
 
-def hold(now: float, props: PropState, rows: Ints, agent: Ints, hands: Bools, bodies: Bodies) -> None:
-    """Put props into hands (n, 2), just as they lie."""
-    props.mode[rows], props.since[rows], props.still_ticks[rows] = Mode.HELD, now, 0
-    props.holder[rows], props.hands[rows], props.with_holder[rows], props.caught[rows] = agent, hands, True, False
-    props.offset[rows] = props.position[rows] - _seat(props, rows, Palms.of(bodies.body, bodies.after, agent), hands)
-    props.velocity[rows] = props.spin[rows] = 0.0
+def hands_at(props: PropState, row: Index, agent: Index, start: Vec, end: Vec, bodies: Bodies) -> Index:
+    """Those that have arrived at a prop which moved from `start` to `end`."""
+    before, after = Palms(bodies.body, bodies.before, agent), Palms(bodies.body, bodies.after, agent)
+    return after.arrived(before, props, row, start, end)
 
 
-def try_to_catch(now: float, props: PropState, hits: Hits, relative: Floats, bodies: Bodies) -> None:
-    """`hits` are on bodies, at the velocities `relative` to them."""
-    prop, agent = hits.prop, hits.agent
-    centre = props.position[prop] + hits.velocity * (TICK - hits.elapsed)[:, None]
-    free = _empty_hands(props, agent, bodies)
-    hands = catching_hands(Palms.of(bodies.body, bodies.after, agent), free, centre, relative, props.inner_radius[prop])
-    caught = np.flatnonzero(hands.any(axis=1))
-    caught = caught[np.unique(agent[caught], return_index=True)[1]]
-    if len(caught):
-        prop = prop[caught]
-        props.position[prop] = centre[caught]
-        hold(now, props, prop, agent[caught], hands[caught], bodies)
-        props.velocity[prop], props.caught[prop] = hits.velocity[caught], True
+def is_handed_over(now: float, props: PropState, row: Index, taker: Index, bodies: Bodies) -> Flag:
+    """Whoever holds it is ready for it to be taken."""
+    giver = int_at(props.holder, row)
+    if giver == taker or int_at(bodies.intent.passing, giver) != int_at(props.stimulus, row):
+        return False
+    return now + TICK / 2 > float_at(bodies.intent.hands_over_at, giver)
 
 
-def change_hands(now: float, props: PropState, bodies: Bodies) -> None:
-    """Let a second hand join the first, and let go of what no hand has any more."""
-    held = np.flatnonzero(props.mode == Mode.HELD)
-    if not len(held):
+def hold(now: float, props: PropState, row: Index, agent: Index, hands: Index, bodies: Bodies) -> None:
+    """Put a prop into hands, just as it lies."""
+    props.mode[row], props.since[row], props.still_ticks[row] = Mode.HELD, now, 0
+    props.holder[row], props.with_holder[row], props.caught[row] = agent, True, False
+    props.hands[row] = has(hands, 0), has(hands, 1)
+    props.velocity[row] = props.spin[row] = 0.0
+    seat = _seat(props, row, Palms(bodies.body, bodies.after, agent), hands)
+    put_vec(vec_at(props.position, row) - seat, props.offset, row)
+
+
+def try_to_catch(now: float, props: PropState, path: Path, filled: Ints, bodies: Bodies) -> None:
+    """The prop is where its path has hit a body. `filled` is kept up to date."""
+    row, agent = path.prop, path.agent
+    centre = vec_at(props.position, row) + path.surface * (path.left - path.wait)
+    palms = Palms(bodies.body, bodies.after, agent)
+    hands = palms.catching(empty_hands(filled, agent, bodies), centre, path.velocity - path.surface, path.radius)
+    if hands:
+        put_vec(centre, props.position, row)
+        hold(now, props, row, agent, hands, bodies)
+        put_vec(path.surface, props.velocity, row)
+        put(True, props.caught, row)
+        _fill(filled, props, row)
+
+
+def change_hands(now: float, props: PropState, row: Index, filled: Ints, bodies: Bodies) -> None:
+    """Let a second hand join the first on a held prop, and let go of it if no hand has it any more."""
+    agent, had = int_at(props.holder, row), hands_of(props.hands, row)
+    radius, is_ball = float_at(props.radius, row), bool_at(props.is_ball, row)
+    palms, grasping = Palms(bodies.body, bodies.before, agent), had & hands_of(bodies.intent.grasping, agent)
+    hands = palms.keeping_ball(grasping, radius) if is_ball else palms.keeping_box(grasping, props, row)
+    spare = spare_hands(filled, agent, int_at(props.stimulus, row), bodies)
+    # A catcher gathers a ball into both hands, whereas what was picked up stays put until the other hand is at it.
+    if hands and is_ball and bool_at(props.caught, row):
+        if palms.keeping_ball(grasping | spare, radius) == BOTH_HANDS:
+            hands = BOTH_HANDS
+    elif hands and spare:
+        centre = vec_at(props.position, row)
+        hands |= spare & hands_at(props, row, agent, centre, centre + vec_at(props.velocity, row) * TICK, bodies)
+    if hands != had:
+        shift = _seat(props, row, palms, had) - _seat(props, row, palms, hands)
+        put_vec(vec_at(props.offset, row) + shift, props.offset, row)
+        props.hands[row] = has(hands, 0), has(hands, 1)
+    if not hands:
+        _release(now, props, row, vec_at(bodies.intent.release, agent))
+
+
+def carry(props: PropState, row: Index, bodies: Bodies, impacts: Impacts) -> None:
+    """Move a prop with its hands, which it touches at every tick."""
+    agent, hands = int_at(props.holder, row), hands_of(props.hands, row)
+    before, after = Palms(bodies.body, bodies.before, agent), Palms(bodies.body, bodies.after, agent)
+    swing = ZERO
+    for side in range(2):
+        if has(hands, side):
+            swing += to_rotation_vector(after.rotation(side) * before.rotation(side).inverse())
+    if hands == BOTH_HANDS:
+        swing /= 2
+    turn, seat, offset = from_rotation_vector(swing), _seat(props, row, after, hands), vec_at(props.offset, row)
+    travel, spin = seat - _seat(props, row, before, hands), ZERO
+    if bool_at(props.is_ball, row):
+        offset *= exp(-TICK / _seating_seconds(props, row, bodies))
+    else:
+        travel += turn * offset - offset
+        offset, spin = turn * offset, (swing / TICK).limited(_TOP_TUMBLE_RADIANS_PER_SECOND)
+    centre, velocity = seat + offset, (travel / TICK).limited(_TOP_THROW_SPEED)
+    put_vec(offset, props.offset, row)
+    put_vec(centre, props.position, row)
+    put_mat(turn * mat_at(props.rotation, row), props.rotation, row)
+    put_vec(velocity, props.velocity, row)
+    put_vec(spin, props.spin, row)
+    put_vec(ZERO, props.push, row)
+    hand = 0 if has(hands, 0) else 1
+    note_impact(impacts, row, hand, agent, TICK, 0.0, centre, (centre - after.centre(hand)).unit(), velocity)
+
+
+def leave_holder(now: float, props: PropState, row: Index, neighbours: Neighbours | None) -> None:
+    """A loose prop meets whoever let it go again, once it is clear of them."""
+    if not bool_at(props.with_holder, row) or now < float_at(props.since, row) + _LEAVING_SECONDS:
         return
-    agent, radius, had, ball = props.holder[held], props.radius[held], props.hands[held], props.is_ball[held, None]
-    palms, grasping = Palms.of(bodies.body, bodies.before, agent), bodies.intent.grasping[agent]
-    hands = keeping_hands(palms, had & grasping, radius)
-    if not ball.all():
-        hands = np.where(ball, hands, hands_on_box(palms, had & grasping, props, held))
-    # A hand that has another prop, or is going for one, leaves this alone.
-    taking = bodies.intent.taking[agent]
-    is_spare = _empty_hands(props, agent, bodies) & ((taking < 0) | (taking == props.stimulus[held]))[:, None]
-    grasping = grasping & (had | is_spare)
-    if (grasping & ~hands).any():
-        # A catcher gathers a ball into both hands, whereas what was picked up stays put until the other hand is at it.
-        gathered = keeping_hands(palms, grasping, radius).all(axis=1, keepdims=True)
-        centre = props.position[held]
-        arrived = is_spare & hands_at(props, held, agent, centre, centre + props.velocity[held] * TICK, bodies)
-        hands |= np.where(ball & props.caught[held, None], gathered, arrived) & hands.any(axis=1, keepdims=True)
-    props.offset[held] += _seat(props, held, palms, had) - _seat(props, held, palms, hands)
-    props.hands[held] = hands
-    dropped = ~hands.any(axis=1)
-    if dropped.any():
-        _release(now, props, held[dropped], bodies.intent.release[agent[dropped]])
+    gap: float = inf if neighbours is None else neighbours.gap_to(row, int_at(props.holder, row))
+    is_put_down = gap < inf and vec_at(props.velocity, row).length() < _PUT_DOWN_SPEED
+    put(is_put_down or gap < _LEAVING_GAP_METRES, props.with_holder, row)
 
 
-def carry(props: PropState, held: Ints, bodies: Bodies) -> Impacts:
-    """Move props with their hands, which they touch at every tick."""
-    agent, hands, ball = props.holder[held], props.hands[held], props.is_ball[held, None]
-    before, after = (Palms.of(bodies.body, pose, agent) for pose in (bodies.before, bodies.after))
-    turns = bodies.after.rotation[agent, HANDS] @ inverse(bodies.before.rotation[agent, HANDS])
-    swing = (to_rotation_vector(turns) * hands[..., None]).sum(axis=1) / hands.sum(axis=1, keepdims=True)
-    turn, seat, offset = from_rotation_vector(swing), _seat(props, held, after, hands), props.offset[held]
-    seating = np.where(props.caught[held, None], _CAUGHT_SEATING_SECONDS, _PICKED_UP_SEATING_SECONDS)
-    seating[bodies.intent.passing[agent] == props.stimulus[held]] = _GIVEN_SEATING_SECONDS
-    props.offset[held] = np.where(ball, offset * np.exp(-TICK / seating), rotate(turn, offset))
-    travel = seat - _seat(props, held, before, hands) + ~ball * (props.offset[held] - offset)
-    centre, velocity = seat + props.offset[held], limit_length(travel / TICK, _TOP_THROW_SPEED)
-    props.position[held], props.rotation[held], props.push[held] = centre, turn @ props.rotation[held], 0.0
-    props.velocity[held], props.spin[held] = (
-        velocity,
-        ~ball * limit_length(swing / TICK, _TOP_TUMBLE_RADIANS_PER_SECOND),
-    )
-    hand, zero = hands.argmax(axis=1), np.zeros(len(held))
-    normal = unit(centre - after.centre[np.arange(len(held)), hand])
-    return Impacts(Hits(held, zero + TICK, normal, velocity, zero, zero, hand, agent), centre, zero)
+@cython.cfunc
+def _seating_seconds(props: PropState, row: Index, bodies: Bodies) -> float:
+    if int_at(bodies.intent.passing, int_at(props.holder, row)) == int_at(props.stimulus, row):
+        return _GIVEN_SEATING_SECONDS
+    return _CAUGHT_SEATING_SECONDS if bool_at(props.caught, row) else _PICKED_UP_SEATING_SECONDS
 
 
-def leave_holders(now: float, props: PropState, neighbours: Neighbours | None) -> None:
-    leaving = props.with_holder & (props.mode == Mode.FREE) & (now >= props.since + _LEAVING_SECONDS)
-    if neighbours is not None and leaving.any():
-        prop = neighbours.prop
-        lingers = (neighbours.gaps(props).min(axis=1) < _LEAVING_GAP_METRES) | (
-            length(props.velocity[prop]) < _PUT_DOWN_SPEED
-        )
-        leaving[prop[lingers & are_holders(props, prop, neighbours.agent)]] = False
-    props.with_holder[leaving] = False
+@cython.cfunc
+def _release(now: float, props: PropState, row: Index, velocity: Vec) -> None:
+    """If `velocity` is NaN, the prop keeps that of the hands."""
+    props.mode[row], props.since[row] = Mode.FREE, now
+    if isfinite(velocity.length()):
+        put_vec(velocity, props.velocity, row)
+    if velocity.length() < _PUT_DOWN_SPEED:
+        put_vec(ZERO, props.spin, row)
 
 
-def _release(now: float, props: PropState, rows: Ints, velocity: Floats) -> None:
-    """Where `velocity` is NaN, a prop keeps that of the hands."""
-    props.mode[rows], props.since[rows] = Mode.FREE, now
-    given = np.isfinite(velocity).all(axis=1)
-    props.velocity[rows[given]] = velocity[given]
-    props.spin[rows[length(velocity) < _PUT_DOWN_SPEED]] = 0.0
-
-
-def _seat(props: PropState, rows: Ints, palms: Palms, hands: Bools) -> Floats:
-    """(n, 3) The centre of a ball in the hands. For a box, the point between the palms that it hangs from."""
-    return palms.seat(hands, props.radius[rows] * props.is_ball[rows])
+@cython.cfunc
+def _seat(props: PropState, row: Index, palms: Palms, hands: Index) -> Vec:
+    """The centre of a ball in the hands. For a box, the point between the palms that it hangs from."""
+    return palms.seat(hands, float_at(props.radius, row) if bool_at(props.is_ball, row) else 0.0)

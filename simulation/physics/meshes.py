@@ -1,19 +1,28 @@
 """What lies under a prop, and where a ball meets the scene's triangles."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from math import inf
 
+import cython
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, select
+from ...basics import geometry
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICK
-from ...basics.geometry import TINY, UP, closest_on_segment, cross, dot, length, transformed, unit
-from .contact import first_contact
 from .moving_meshes import Meshes, velocity_at
-from .obstacles import CLEARANCE, GROUND, GROUND_SURFACE, SUPPORTING, Hits, Paths, still_hits
+from .obstacles import CLEARANCE, SUPPORTING
 from .state import Mode, PropState
 
+if not cython.compiled:
+    from ...basics.rotations import closest_on_segment
+    from ...basics.scalars import sign
+    from ...basics.vectors import TINY, ZERO, Flag, Index, Vec, float_at, int_at, put, put_vec, vec_at
+    from .contact import first_contact
+    from .obstacles import Path
+
 _DEEPEST = 1000.0  # Metres under a prop at which a mesh still counts.
-_LEVEL = np.cos(np.radians(0.5))
+_WAY_UP = geometry.UP * _DEEPEST
+_LEVEL = float(np.cos(np.radians(0.5)))
 # A ball rolls over what stands no higher above its floor than this share of its radius, such as a painted line.
 _PAINT = 0.06
 # A ball that closes on a triangle more slowly, in m/s, is rolling over a seam in a flat surface.
@@ -21,139 +30,179 @@ _GRAZING = 1e-3
 _PUSHES = 3
 # Hands that go more than this many metres under a surface take what they hold through it.
 _DEEPEST_PRESS = 0.1
-_NEXT_CORNER = [1, 2, 0]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Floors:
     height: Floats  # (N,) Of the still, level surface under each prop: a mesh, or else its ground. Otherwise -inf.
     meshed: Bools  # (N,) A mesh is under it.
 
-    def ground_of(self, props: PropState, row: int) -> float:
+    def ground_of(self, props: PropState, row: Index) -> float:
         """The height of its level ground, if that holds."""
         return -np.inf if self.meshed[row] else float(props.ground[row])
 
 
-@dataclass(frozen=True)
 class Triangles:
-    """Pairs of a ball and a triangle near it."""
+    """Pairs of a ball and a triangle near it, in the order of the balls."""
 
-    prop: Ints  # (m,)
-    corners: Floats  # (m, 3, 3)
-    normal: Floats  # (m, 3)
-    velocity: Floats  # (m, 3) Of the point that is nearest to the ball.
+    def __init__(self, props: PropState, ball: Ints, corners: Floats, mover: Ints, meshes: Meshes) -> None:
+        """From what `Meshes.triangles_near` gives. Those that have no area are left out."""
+        kept = [pair for pair in ball.argsort(kind="stable").tolist() if _area_vector(corners, pair).length() > TINY]
+        ball, self._corners, self.mover = ball.take(kept), corners.take(kept, 0), mover.take(kept)
+        self._first = ball.searchsorted(np.arange(len(props.mode) + 1))  # (N + 1,) Of each ball's pairs.
+        centre = props.position.take(ball, 0)
+        self.away = np.empty_like(centre)  # (m, 3) To the ball, from the point that is nearest to it.
+        for pair in range(len(centre)):
+            put_vec(self._away(pair, vec_at(centre, pair)), self.away, pair)
+        # (m, 3) Of that point.
+        self.velocity = velocity_at(meshes.motions[self.mover], centre - self.away) if meshes.movers else 0 * centre
 
-    def cover(self, point: Floats) -> Bools:
-        """(m,) Whether each point is straight over or under its triangle."""
-        edges = self.corners[:, _NEXT_CORNER] - self.corners
-        return dot(cross(edges, point[:, None] - self.corners), self.normal[:, None]).min(axis=1) >= 0
+    def strikes(self, props: PropState, ball: Index, velocity: Floats, least_speed: float) -> bool:
+        """Whether one runs into a ball that has that velocity, faster than `least_speed`."""
+        path = Path()
+        path.begin(ball, vec_at(props.position, ball), vec_at(velocity), float_at(props.radius, ball), 0.0)
+        for pair in range(int_at(self._first, ball), int_at(self._first, ball + 1)):
+            self._sweep_one(path, pair, least_speed)
+        return path.wait < inf
 
-    def away(self, point: Floats) -> Floats:
-        """(m, 3) To each point from the nearest of its triangle."""
-        off_edges = point[:, None] - closest_on_segment(point[:, None], self.corners, self.corners[:, _NEXT_CORNER])
-        off_edge = off_edges[np.arange(len(point)), length(off_edges).argmin(axis=1)]
-        off_face = self.normal * dot(point - self.corners[:, 0], self.normal)[:, None]
-        return np.where(self.cover(point)[:, None], off_face, off_edge)
+    def sweep(self, path: Path) -> None:
+        for pair in range(int_at(self._first, path.prop), int_at(self._first, path.prop + 1)):
+            self._sweep_one(path, pair, _GRAZING)
+
+    def way_out(self, ball: Index, centre: Vec, radius: float, is_held: Flag) -> Vec:
+        """Of the one that it is deepest in, or zero.
+
+        A held ball leaves only what supports it, since the hands that have it pass through walls.
+        """
+        deepest, way = CLEARANCE, ZERO
+        for pair in range(int_at(self._first, ball), int_at(self._first, ball + 1)):
+            away = self._away(pair, centre)
+            depth = radius - away.length()
+            if depth > deepest and not (is_held and away.unit().z < SUPPORTING):
+                deepest, way = depth, away.unit() * depth
+        return way
+
+    def _sweep_one(self, path: Path, pair: Index, least_speed: float) -> None:
+        """A sphere meets a triangle on its face, or else on the capsule round one of its edges."""
+        corners, surface = self._corners, vec_at(self.velocity, pair)
+        relative, face = path.velocity - surface, _area_vector(corners, pair).unit()
+        start, step = path.start - surface * path.elapsed, relative * path.left
+        height = (start - vec_at(corners, pair, 0)).dot(face)
+        share: float = max(abs(height) - path.radius, 0.0) / max(-step.dot(face) * sign(height), TINY)
+        if share > 1 or not self._covers(pair, face, start + step * share):
+            share = inf
+        for corner in range(3):
+            root, tip = vec_at(corners, pair, corner), vec_at(corners, pair, (corner + 1) % 3)
+            share = min(share, first_contact(start, step, root, tip, path.radius))
+        if share < inf:
+            normal = self._away(pair, start + step * share).unit()
+            if relative.dot(normal) < -least_speed:
+                path.meet_ground(share * path.left, normal, surface)
+
+    def _covers(self, pair: Index, face: Vec, point: Vec) -> Flag:
+        """The point is straight over or under the triangle."""
+        for corner in range(3):
+            root, tip = vec_at(self._corners, pair, corner), vec_at(self._corners, pair, (corner + 1) % 3)
+            if (tip - root).cross(point - root).dot(face) < 0:
+                return False
+        return True
+
+    def _away(self, pair: Index, point: Vec) -> Vec:
+        """To a point from the nearest of the triangle."""
+        corners = self._corners
+        face = _area_vector(corners, pair).unit()
+        if self._covers(pair, face, point):
+            return face * (point - vec_at(corners, pair, 0)).dot(face)
+        nearest = Vec(inf, inf, inf)
+        for corner in range(3):
+            root, tip = vec_at(corners, pair, corner), vec_at(corners, pair, (corner + 1) % 3)
+            away = point - closest_on_segment(point, root, tip)
+            if away.length() < nearest.length():
+                nearest = away
+        return nearest
 
 
-def find_floors(props: PropState, rows: Ints, solids: Meshes | None) -> Floors:
+@cython.cfunc
+def _area_vector(corners: Floats, triangle: Index) -> Vec:
+    first = vec_at(corners, triangle, 0)
+    return (vec_at(corners, triangle, 1) - first).cross(vec_at(corners, triangle, 2) - first)
+
+
+def find_floors(props: PropState, rows: list[int], meshes: Meshes | None) -> Floors:
     """Props other than `rows` have their level ground."""
     floors = Floors(props.ground.copy(), np.zeros(len(props.ground), bool))
-    if solids is None or not len(rows):
+    if meshes is None or not rows:
         return floors
     # The lower of the floors at both ends of the tick, so that a table does not reach past its edge.
-    here = props.position[rows]
-    start = np.concatenate([here, here + props.velocity[rows] * [TICK, TICK, 0.0]])
-    share, normal, mover = solids.meet(start, start - _DEEPEST * UP)
-    height = np.where((normal[:, 2] > _LEVEL) & (mover < 0), start[:, 2] - _DEEPEST * share, -np.inf).reshape(2, -1)
-    meshed, ground = np.isfinite(share).reshape(2, -1), props.ground[rows]
-    floors.height[rows] = np.where(meshed & (np.abs(height - ground) > props.flush[rows]), height, ground).min(axis=0)
-    floors.meshed[rows] = meshed[0]
+    start, sunk = np.empty((2 * len(rows), 3)), []
+    for at in range(len(rows)):
+        here = vec_at(props.position, rows[at])
+        put_vec(here, start, 2 * at)
+        put_vec(here + vec_at(props.velocity, rows[at]).level() * TICK, start, 2 * at + 1)
+    share, normal, mover = meshes.meet(start, start - _WAY_UP)
+    for at in range(len(rows)):
+        row: Index = rows[at]
+        ground, lowest = float_at(props.ground, row), inf
+        for ray in range(2 * at, 2 * at + 2):
+            is_floor = float_at(normal, ray, 2) > _LEVEL and int_at(mover, ray) < 0
+            height = float_at(start, ray, 2) - _DEEPEST * float_at(share, ray) if is_floor else -inf
+            is_ground = float_at(share, ray) == inf or abs(height - ground) <= float_at(props.flush, row)
+            lowest = min(lowest, ground if is_ground else height)
+        put(lowest, floors.height, row)
+        put(float_at(share, 2 * at) < inf, floors.meshed, row)
+        if lowest < ground:
+            sunk.append(row)
     # A prop that meshes have led under its ground must not be lifted back when it leaves them.
-    sunk = rows[floors.height[rows] < ground]
-    props.ground[sunk] = np.minimum(props.ground[sunk], props.bottom(sunk))
+    if sunk:
+        props.ground[sunk] = np.minimum(props.ground[sunk], props.bottom(np.array(sunk)))
     return floors
 
 
-def find_triangles(props: PropState, balls: Ints, floors: Floors, solids: Meshes | None) -> Triangles | None:
+def find_triangles(props: PropState, balls: list[int], floors: Floors, meshes: Meshes | None) -> Triangles | None:
     """Those that the balls may meet in this tick, other than their floors."""
-    if solids is None or not len(balls):
+    if meshes is None or not balls:
         return None
-    radius = props.radius[balls]
-    reach = radius + TICK * length(props.velocity[balls]) + CLEARANCE
-    row, corners, mover = solids.triangles_near(props.position[balls], reach)
-    rolled_over = floors.height[balls] + np.maximum(_PAINT * radius, props.flush[balls])
-    standing = corners[..., 2].max(axis=1) > rolled_over[row]
-    if not standing.any():
+    reach, standing = np.empty(len(balls)), []
+    for at in range(len(balls)):
+        travel = TICK * vec_at(props.velocity, balls[at]).length()
+        put(float_at(props.radius, balls[at]) + travel + CLEARANCE, reach, at)
+    near, corners, mover = meshes.triangles_near(props.position.take(balls, 0), reach)
+    for pair in range(len(near)):
+        ball: Index = balls[int_at(near, pair)]
+        top = max(float_at(corners, pair, 0, 2), float_at(corners, pair, 1, 2), float_at(corners, pair, 2, 2))
+        if top > float_at(floors.height, ball) + max(
+            _PAINT * float_at(props.radius, ball), float_at(props.flush, ball)
+        ):
+            standing.append(pair)
+    if not standing:
         return None
-    return triangles_of(props, balls[row[standing]], corners[standing], mover[standing], solids)[0]
+    return Triangles(props, np.take(balls, near[standing]), corners[standing], mover[standing], meshes)
 
 
-def triangles_of(props: PropState, ball: Ints, corners: Floats, mover: Ints, solids: Meshes) -> tuple[Triangles, Ints]:
-    """From what `Meshes.triangles_near` gives: those that have an area, and their movers."""
-    normal = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    triangles, has_area = Triangles(ball, corners, unit(normal), 0 * normal), length(normal) > TINY
-    if solids.movers:
-        nearest = props.position[ball] - triangles.away(props.position[ball])
-        triangles.velocity[:] = velocity_at(solids.motions[mover], nearest)
-    return select(triangles, has_area), mover[has_area]
+def lift_balls(props: PropState, balls: list[int], floors: Floors, triangles: Triangles | None) -> None:
+    """Move balls out of their floors and out of meshes, where a hand has pressed them in or a mesh has moved."""
+    ball: Index
+    for ball in balls:
+        centre, radius = vec_at(props.position, ball), float_at(props.radius, ball)
+        if triangles is not None:
+            for _ in range(_PUSHES):
+                centre += triangles.way_out(ball, centre, radius, int_at(props.mode, ball) == Mode.HELD)
+        put_vec(Vec(centre.x, centre.y, max(centre.z, float_at(floors.height, ball) + radius)), props.position, ball)
 
 
-def sweep_triangles(paths: Paths, triangles: Triangles) -> list[Hits]:
-    """A sphere meets a triangle on its face, or else on the capsule round one of its edges."""
-    pairs, paths = paths.paired_with(triangles.prop)
-    triangles = select(triangles, pairs)
-    corners, left, relative = triangles.corners, TICK - paths.elapsed, paths.velocity - triangles.velocity
-    start, step = paths.start - triangles.velocity * paths.elapsed[:, None], relative * left[:, None]
-    height = dot(start - corners[:, 0], triangles.normal)
-    sinking = -dot(step, triangles.normal) * np.sign(height)
-    on_face = np.minimum(np.maximum(np.abs(height) - paths.radius, 0.0) / np.maximum(sinking, TINY), 2.0)
-    on_face[(on_face > 1) | ~triangles.cover(start + step * on_face[:, None])] = np.inf
-    ends = start[:, None], (start + step)[:, None]
-    on_edge = first_contact(*ends, corners, corners[:, _NEXT_CORNER], paths.radius[:, None]).min(axis=1)
-    share = np.minimum(on_face, on_edge)
-    rows = np.flatnonzero(np.isfinite(share))
-    if not len(rows):
-        return []
-    normal = unit(select(triangles, rows).away(start[rows] + step[rows] * share[rows, None]))
-    met = dot(relative[rows], normal) < -_GRAZING
-    rows = rows[met]
-    if not len(rows):
-        return []
-    hits = still_hits(paths, rows, share[rows] * left[rows], normal[met], GROUND_SURFACE, GROUND)
-    return [replace(hits, velocity=triangles.velocity[rows])]
+def keep_on_top(props: PropState, held: list[int], start: Floats, meshes: Meshes) -> None:
+    """Where hands have pressed the centre of a thin prop from its `start` (N, 3) through a table, bring it back up."""
+    shares, normals = meshes.cast(start.take(held, 0), props.position.take(held, 0))
+    for at in range(len(held)):
+        centre, normal = vec_at(props.position, held[at]), vec_at(normals, at)
+        depth = (vec_at(start, held[at]) - centre).dot(normal) * (1 - min(float_at(shares, at), 1.0))
+        if normal.z > SUPPORTING and depth < _DEEPEST_PRESS:
+            put_vec(centre + normal * (depth + CLEARANCE), props.position, held[at])
 
 
-def lift_balls(props: PropState, balls: Ints, floors: Floors, triangles: Triangles | None) -> None:
-    """Move balls out of their floors and out of meshes, where a hand has pressed them in or a mesh has moved.
-
-    A held ball leaves only what supports it, since the hands that have it pass through walls.
-    """
-    for _ in range(_PUSHES if triangles else 0):
-        assert triangles is not None
-        away = triangles.away(props.position[triangles.prop])
-        depth = props.radius[triangles.prop] - length(away)
-        depth[(props.mode[triangles.prop] == Mode.HELD) & (unit(away)[:, 2] < SUPPORTING)] = 0.0
-        order = np.argsort(depth)
-        order = order[depth[order] > CLEARANCE]
-        if not len(order):
-            break
-        # Of several pushes on one ball, the last is assigned: the deepest.
-        props.position[triangles.prop[order]] += unit(away[order]) * depth[order, None]
-    props.position[balls, 2] = np.maximum(props.position[balls, 2], floors.height[balls] + props.radius[balls])
-
-
-def keep_on_top(props: PropState, held: Ints, start: Floats, solids: Meshes) -> None:
-    """Where hands have pressed the centre of a thin prop from `start` through a table, bring it back up."""
-    step = props.position[held] - start
-    share, normal = solids.cast(start, props.position[held])
-    depth = -dot(step, normal) * (1 - np.minimum(share, 1.0))
-    pressed = (normal[:, 2] > SUPPORTING) & (depth < _DEEPEST_PRESS)
-    props.position[held] += normal * (pressed * (depth + CLEARANCE))[:, None]
-
-
-def keep_on_side(props: PropState, loose: Ints, start: Floats, solids: Meshes) -> None:
-    """Put back to its `start` any prop that a body has squeezed through a mesh."""
-    share, _, mover = solids.meet(start, props.position[loose])
-    for row in np.flatnonzero((share > 0) & np.isfinite(share)):
-        props.position[loose[row]] = transformed(solids.motions[mover[row]], start[row])
+def keep_on_side(props: PropState, loose: list[int], start: Floats, meshes: Meshes) -> None:
+    """Put back to its `start` (N, 3) any prop that a body has squeezed through a mesh."""
+    share, _, mover = meshes.meet(start.take(loose, 0), props.position.take(loose, 0))
+    for at in range(len(loose)):
+        if 0 < float_at(share, at) < inf:
+            props.position[loose[at]] = geometry.transformed(meshes.motions[mover[at]], start[loose[at]])

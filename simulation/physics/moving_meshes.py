@@ -68,7 +68,7 @@ class Meshes:
         return self._still if mover < 0 else _Placed(self.movers[mover].alone, *self._inward[mover, self._times])
 
     def cast(self, start: Floats, end: Floats, footing: bool = False) -> tuple[Floats, Floats]:
-        return self.meet(start, end, footing)[:2]
+        return self.meet(start, end, footing)[:2] if self.movers else self._still.cast(start, end, footing)
 
     def meet(self, start: Floats, end: Floats, footing: bool = False) -> tuple[Floats, Floats, Ints]:
         """As `cast`, with the mover that each ray meets."""
@@ -83,6 +83,8 @@ class Meshes:
         """As in `Solids`, with those that may come into the spheres in this tick, and the mover of each."""
         row, corners = self._still.triangles_near(centre, reach)
         found = [(row, corners, np.full(len(row), -1))]
+        if not self.movers:
+            return found[0]
         for mover, one in enumerate(self.movers):
             inward, travel = (
                 self._inward[mover, self._times[0]],

@@ -1,13 +1,15 @@
-"""What a loose prop runs into during one tick. A sweep takes the props' `Paths` and gives the `Hits` along them."""
+"""What a loose prop runs into during one tick. A sweep takes a prop's `Path`, and has it `meet` what is on it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from math import inf
 
+import cython
 import numpy as np
 
-from ...basics.arrays import Floats, Ints, concatenate, select
 from ...basics.clock import TICK
-from ...basics.geometry import UP
+
+if not cython.compiled:
+    from ...basics.vectors import UP, ZERO, Index, Vec, put, put_vec
 
 # What was hit, in place of a part of a body. Meshes count as the ground.
 GROUND = -1
@@ -15,7 +17,9 @@ GROUND = -1
 HARD = -2
 # Equipment that muffles the sound.
 SOFT = -3
-GROUND_SURFACE = (0.62, 0.5)  # Restitution and friction, as on grass.
+# As on grass.
+_GROUND_RESTITUTION = 0.62
+_GROUND_FRICTION = 0.5
 # A prop that closes on a surface more slowly than this, in m/s, is sliding along it.
 SLIDING = 1e-6
 CLEARANCE = 1e-4
@@ -23,63 +27,69 @@ CLEARANCE = 1e-4
 SUPPORTING = 0.5
 
 
-@dataclass(frozen=True)
-class Paths:
-    """Spheres in straight flight over what is left of a tick."""
+class Path:
+    """A sphere in straight flight over what is left of a tick, and the first thing that it is known to hit."""
 
-    prop: Ints  # (n,) Ascending.
-    start: Floats  # (n, 3)
-    velocity: Floats  # (n, 3)
-    elapsed: Floats  # (n,) Seconds of the tick that are gone.
-    radius: Floats  # (n,)
-    floor: Floats  # (n,) The height of the level surface under each, or -inf.
+    def begin(self, prop: Index, start: Vec, velocity: Vec, radius: float, elapsed: float) -> None:
+        """`elapsed` seconds of the tick are gone."""
+        self.prop, self.start, self.velocity, self.radius = prop, start, velocity, radius
+        self.elapsed, self.left = elapsed, TICK - elapsed
+        self.wait = inf  # Until the hit.
 
-    def paired_with(self, props: Ints) -> tuple[Ints, "Paths"]:
-        """The places in `props` of those that have a path, and their paths."""
-        rows = np.minimum(self.prop.searchsorted(props), len(self.prop) - 1)
-        (places,) = (self.prop[rows] == props).nonzero()
-        return places, select(self, rows[places])
+    def meet(
+        self, wait: float, normal: Vec, surface: Vec, restitution: float, friction: float, part: Index, agent: Index
+    ) -> None:
+        """`surface` is the velocity of what is hit, and `normal` points out of it. `agent` is -1 for all but a body."""
+        if wait < self.wait:
+            self.wait, self.normal, self.surface = wait, normal, surface
+            self.restitution, self.friction, self.part, self.agent = restitution, friction, part, agent
 
+    def meet_ground(self, wait: float, normal: Vec, surface: Vec) -> None:
+        self.meet(wait, normal, surface, _GROUND_RESTITUTION, _GROUND_FRICTION, GROUND, -1)
 
-@dataclass(frozen=True)
-class Hits:
-    prop: Ints  # (n,)
-    elapsed: Floats  # (n,) Seconds into the tick.
-    normal: Floats  # (n, 3) Out of the surface.
-    velocity: Floats  # (n, 3) Of the surface.
-    restitution: Floats  # (n,)
-    friction: Floats  # (n,)
-    part: Ints  # (n,) Of a body, or GROUND, HARD or SOFT.
-    agent: Ints  # (n,) Or -1.
+    def sweep_floor(self, floor: float) -> None:
+        height, sinking = self.start.z - floor - self.radius, -self.velocity.z
+        if sinking > SLIDING and height < sinking * self.left:
+            self.meet_ground(max(height, 0.0) / sinking, UP, ZERO)
 
 
-@dataclass(frozen=True)
+Sweep = Callable[[Path], None]
+
+
 class Impacts:
-    hits: Hits
-    centre: Floats  # (n, 3) Of the prop.
-    speed: Floats  # (n,) At which it closed on the surface.
+    """What props have met in one tick, in the first `count` rows. Those of one prop are in order."""
+
+    def __init__(self, most: int) -> None:
+        numbers, amounts, vectors = np.zeros((3, most), int), np.zeros((2, most)), np.zeros((3, most, 3))
+        self.count = 0
+        self.prop = numbers[0]
+        self.part = numbers[1]  # Of a body, or GROUND, HARD or SOFT.
+        self.agent = numbers[2]  # Or -1.
+        self.elapsed = amounts[0]  # Seconds into the tick.
+        self.speed = amounts[1]  # At which the prop closed on the surface.
+        self.centre = vectors[0]  # Of the prop.
+        self.normal = vectors[1]  # Out of the surface.
+        self.velocity = vectors[2]  # Of the surface.
 
 
-Sweep = Callable[[Paths], list[Hits]]
-
-
-def earliest(found: list[Hits]) -> Hits:
-    """The first hit of each prop, in the order of the props."""
-    hits = concatenate(found)
-    order = np.lexsort((hits.elapsed, hits.prop))
-    return select(hits, order[np.diff(hits.prop[order], prepend=-1) > 0])
-
-
-def sweep_floor(paths: Paths) -> list[Hits]:
-    height, sinking = paths.start[:, 2] - paths.floor - paths.radius, -paths.velocity[:, 2]
-    rows = np.flatnonzero((sinking > SLIDING) & (height < sinking * (TICK - paths.elapsed)))
-    if not len(rows):
-        return []
-    wait = np.maximum(height[rows], 0.0) / sinking[rows]
-    return [still_hits(paths, rows, wait, np.tile(UP, (len(rows), 1)), GROUND_SURFACE, GROUND)]
-
-
-def still_hits(paths: Paths, rows: Ints, wait: Floats, normal: Floats, surface: tuple[float, float], part: int) -> Hits:
-    """Hits on something that does not move, `wait` seconds along the paths."""
-    restitution, friction, parts, agent = (np.full(len(rows), value) for value in (*surface, part, -1))
-    return Hits(paths.prop[rows], paths.elapsed[rows] + wait, normal, 0 * normal, restitution, friction, parts, agent)
+def note_impact(
+    impacts: Impacts,
+    prop: Index,
+    part: Index,
+    agent: Index,
+    elapsed: float,
+    speed: float,
+    centre: Vec,
+    normal: Vec,
+    velocity: Vec,
+) -> None:
+    row: Index = impacts.count
+    impacts.count = row + 1
+    put(prop, impacts.prop, row)
+    put(part, impacts.part, row)
+    put(agent, impacts.agent, row)
+    put(elapsed, impacts.elapsed, row)
+    put(speed, impacts.speed, row)
+    put_vec(centre, impacts.centre, row)
+    put_vec(normal, impacts.normal, row)
+    put_vec(velocity, impacts.velocity, row)

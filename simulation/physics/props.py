@@ -1,23 +1,32 @@
 """The props that the simulation moves: taking them from their script, and what they touch and sound."""
 
 from functools import partial
+from math import inf, log10
 
+import cython
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, select
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICK
-from ...basics.geometry import dot, length, rotate
+from ...basics.geometry import length
 from ...motion.body.skeleton import FEET, Joint
 from ...perception.senses.truth import Touches
 from ..scene.source import SceneSample
-from . import holding
-from .bodies import LIMBS, Bodies
-from .contact import HAND_PARTS
+from .bodies import Bodies
+from .contact import HAND_PARTS, blank_touches
 from .dynamics import move_props
+from .holding import in_hands
 from .nearby import Scout
-from .obstacles import SOFT, Impacts, Sweep
+from .obstacles import HARD, SOFT, Impacts, Sweep
 from .state import Mode, PropState
 from .trail import Trails
+
+if not cython.compiled:
+    from ...basics.vectors import Index, Vec, bool_at, float_at, int_at, mat_at, put, put_vec, vec_at
+    from .bodies import is_taking, spares
+    from .contact import size_of
+    from .grasp import has
+    from .holding import empty_hands, hands_at, hold, is_handed_over, spare_hands
 
 # At 1 m, for a speed of 1 m/s. Slower, nothing sounds.
 _LAUNCH_DECIBELS = 68.0
@@ -47,16 +56,13 @@ class Props:
         self._rounded = rounded[stimulus]
         self._shape(np.arange(len(world)), first)
         self._scout = Scout(np.isin(stimuli, balls), worlds)
-        self.impacts: list[Impacts] = []  # During the last tick.
+        self.hit_hard = np.zeros(len(world), bool)  # (N,) It met `HARD` equipment during the last tick.
         self.trails = Trails(self.state) if recorded else None
         self.loudness = np.full(len(world), -np.inf)  # (N,) During the last tick.
 
     def rows_met(self, agent: Ints, stimulus: Ints) -> Ints:
         """The row of each stimulus in that agent's world, or -1."""
         return self.row[agent % len(self.row), stimulus]
-
-    def unseen(self, now: float) -> Bools:
-        return (self.state.mode == Mode.PLACED) & (now < self.state.since + _UNSEEN_SECONDS)
 
     def put(self, tick: int, rows: Ints, position: Floats, ground: Floats) -> None:
         """Have props wait, as balls, at `position` over level ground at the heights `ground`."""
@@ -87,32 +93,33 @@ class Props:
     def follow_script(self, start: Floats, end: Floats) -> None:
         """Note how the scripted props have moved in this tick, (W, S, 3), for a game to judge."""
         state = self.state
-        (rows,) = (state.mode == Mode.SCRIPTED).nonzero()
-        if len(rows):
-            before, after = (places[state.world[rows] % len(places), state.stimulus[rows]] for places in (start, end))
-            state.position[rows], state.velocity[rows] = after, (after - before) / TICK
+        for row in state.rows_in(Mode.SCRIPTED):
+            centre = _of_prop(end, state, row)
+            put_vec(centre, state.position, row)
+            put_vec((centre - _of_prop(start, state, row)) / TICK, state.velocity, row)
 
     def take_over(self, tick: int, touches: Touches, start: Floats, sample: SceneSample, bodies: Bodies) -> None:
         """Take scripted props that meet a body in this tick from where they were at its start, (W, S, 3)."""
-        state, agent = self.state, touches.agent
-        prop = self.rows_met(agent, touches.stimulus)
-        start, end = (points[agent % len(points), touches.stimulus] for points in (start, sample.position))
-        velocity = (end - start) / TICK
-        grasped = (touches.part < HAND_PARTS) & bodies.intent.grasping[agent, touches.part % HAND_PARTS]
-        # A hand that has one thing, or is closing on one, does not take up those beside it.
-        is_empty = holding.in_hands(state, len(bodies.intent.taking))[agent, touches.part % HAND_PARTS] < 0
-        grasped &= is_empty & ((bodies.intent.taking[agent] < 0) | (bodies.intent.taking[agent] == touches.stimulus))
-        met = grasped | (dot(velocity, touches.normal) < -_RUNNING_INTO_SPEED)
-        spared = bodies.are_taking(agent, touches.stimulus, velocity) & LIMBS[touches.part]
-        taken = (prop >= 0) & (state.mode[prop] == Mode.SCRIPTED) & met & ~spared
-        if taken.any():
-            self._leave_script((tick - 1) * TICK, prop[taken], agent[taken], start[taken], sample, bodies)
-            state.velocity[prop[taken]] = velocity[taken]
+        state = self.state
+        for touch in range(len(touches.agent)):
+            agent, stimulus = int_at(touches.agent, touch), int_at(touches.stimulus, touch)
+            row, part = _row_met(self.row, agent, stimulus), int_at(touches.part, touch)
+            if row < 0 or int_at(state.mode, row) != Mode.SCRIPTED:
+                continue
+            centre = _of_prop(start, state, row)
+            velocity = (_of_prop(sample.position, state, row) - centre) / TICK
+            grasping = spare_hands(in_hands(state, len(bodies.body.stature)), agent, stimulus, bodies)
+            runs_into = velocity.dot(vec_at(touches.normal, touch)) < -_RUNNING_INTO_SPEED
+            is_met = runs_into or (part < HAND_PARTS and has(grasping, part))
+            if is_met and not spares(bodies, agent, part, stimulus, velocity):
+                put_vec(centre, state.position, row)
+                put_vec(velocity, state.velocity, row)
+                self._leave_script((tick - 1) * TICK, np.array([row]), np.array([agent]), sample, bodies)
 
     def step(
         self, tick: int, start: Floats, end: Floats, sample: SceneSample, bodies: Bodies, equipment: Sweep | None
     ) -> list[Touches]:
-        """Move what is loose or held. Gives its touches on bodies, in order.
+        """Move what is loose or held, and give its touches on bodies, if there are any.
 
         The script takes the stimuli from `start` to `end` (W, S, 3).
         """
@@ -120,66 +127,97 @@ class Props:
         take = partial(self._take_unmet, now - TICK, sample, bodies)
         nearby = self._scout.look(now, self.state, self._rounded, start, end, sample, take) if tick else None
         moved, impacts = move_props(now, self.state, bodies, sample.surfaces, equipment, nearby)
-        self.loudness, self.impacts = np.full(len(self.state.mode), -np.inf), impacts
-        for impact in impacts:
-            loud = impact.speed > 1
-            level = _IMPACT_DECIBELS - _MUFFLING_DECIBELS * (impact.hits.part[loud] == SOFT)
-            np.maximum.at(self.loudness, impact.hits.prop[loud], level + 20 * np.log10(impact.speed[loud]))
+        self.loudness.fill(-inf)
+        self.hit_hard.fill(False)
         if self.trails:
             self.trails.record(now, moved, impacts)
-        return [self._touches(now, impact) for impact in impacts if (impact.hits.agent >= 0).any()]
+        if impacts is None:
+            return []
+        self._note(impacts)
+        return self._touches(now, impacts)
 
     def pick_up(self, tick: int, start: Floats, sample: SceneSample, bodies: Bodies) -> None:
         """Close the empty hands that are at what they are taking, which was at `start` (W, S, 3) a tick ago."""
-        state, intent = self.state, bodies.intent
-        agent = np.flatnonzero((intent.taking >= 0) & intent.grasping.any(axis=1))
-        if not len(agent):
-            return
-        prop = self.rows_met(agent, intent.taking[agent])
-        available = (prop >= 0) & ((state.mode[prop] == Mode.SCRIPTED) | (state.mode[prop] == Mode.FREE))
-        available |= (prop >= 0) & holding.are_handed_over(tick * TICK, state, prop, agent, bodies)
-        agent, prop = agent[available], prop[available]
-        if not len(agent):
-            return
-        stimulus, scripted = state.stimulus[prop], state.mode[prop] == Mode.SCRIPTED
-        start, end = (points[agent % len(points), stimulus] for points in (start, sample.position))
-        end = np.where(scripted[:, None], end, state.position[prop])
-        self._shape(prop[scripted], sample)
-        hands = holding.hands_at(state, prop, agent, start, end, bodies)
-        closed = np.flatnonzero(hands.any(axis=1) & bodies.are_taking(agent, stimulus, (end - start) / TICK))
-        if not len(closed):
-            return
-        # Of two who close on one prop at once, the first gets it.
-        closed = closed[np.unique(prop[closed], return_index=True)[1]]
-        fresh = closed[scripted[closed]]
-        self._leave_script(tick * TICK, prop[fresh], agent[fresh], end[fresh], sample, bodies)
-        holding.hold(tick * TICK, state, prop[closed], agent[closed], hands[closed], bodies)
+        state, taking, now = self.state, bodies.intent.taking, tick * TICK
+        filled, taken = None, set()
+        for agent in range(len(taking)):
+            stimulus = int_at(taking, agent)
+            row = _row_met(self.row, agent, stimulus)
+            # Of two who close on one prop at once, the first gets it.
+            if row < 0 or row in taken:
+                continue
+            filled = in_hands(state, len(taking)) if filled is None else filled
+            mode, hands = int_at(state.mode, row), empty_hands(filled, agent, bodies)
+            is_kept = mode == Mode.PLACED or (mode == Mode.HELD and not is_handed_over(now, state, row, agent, bodies))
+            if is_kept or not hands:
+                continue
+            if mode == Mode.SCRIPTED:
+                self._shape(np.array([row]), sample)
+            before, centre = _of_prop(start, state, row), _centre(state, row, sample)
+            hands &= hands_at(state, row, agent, before, centre, bodies)
+            if hands and is_taking(bodies, agent, stimulus, (centre - before) / TICK):
+                if mode == Mode.SCRIPTED:
+                    put_vec(centre, state.position, row)
+                    self._leave_script(now, np.array([row]), np.array([agent]), sample, bodies)
+                hold(now, state, row, agent, hands, bodies)
+                taken.add(row)
 
     def kick(self, tick: int, sample: SceneSample, bodies: Bodies) -> None:
         """Send off each prop that the foot or head of whoever is kicking it has come to."""
-        state, intent, pose = self.state, bodies.intent, bodies.after
-        agent = np.flatnonzero(intent.kicking >= 0)
-        if not len(agent):
-            return
-        prop, stimulus = self.rows_met(agent, intent.kicking[agent]), intent.kicking[agent]
-        is_scripted = state.mode[prop] == Mode.SCRIPTED
-        self._shape(prop[is_scripted], sample)
-        centre = np.where(
-            is_scripted[:, None], sample.position[agent % len(sample.position), stimulus], state.position[prop]
-        )
-        toes = pose.position[agent][:, FEET] + rotate(pose.rotation[agent][:, FEET], bodies.body.toe[agent])
-        strikers = np.concatenate([toes, pose.position[agent, Joint.HEAD, None]], axis=1)
-        gap = length(strikers - centre[:, None]).min(axis=1) - state.radius[prop]
-        is_free = (
-            (state.mode[prop] != Mode.HELD)
-            & ~state.with_holder[prop]
-            & (state.since[prop] < tick * TICK - _KICKED_SECONDS)
-        )
-        struck = is_free & (gap < _STRIKING_METRES * bodies.body.size[agent])
-        if (fresh := struck & is_scripted).any():
-            self._leave_script(tick * TICK, prop[fresh], agent[fresh], centre[fresh], sample, bodies)
-        self.launch(tick, prop[struck], intent.kick[agent[struck]], np.zeros((struck.sum(), 3)))
-        state.spare(tick * TICK, prop[struck], agent[struck])
+        state, kicking, now = self.state, bodies.intent.kicking, tick * TICK
+        for agent in range(len(kicking)):
+            row = _row_met(self.row, agent, int_at(kicking, agent))
+            if row < 0 or int_at(state.mode, row) == Mode.HELD or bool_at(state.with_holder, row):
+                continue
+            rows, is_scripted = np.array([row]), int_at(state.mode, row) == Mode.SCRIPTED
+            if is_scripted:
+                self._shape(rows, sample)
+            centre = _centre(state, row, sample)
+            gap = _from_strikers(bodies, agent, centre) - float_at(state.radius, row)
+            if (
+                gap < _STRIKING_METRES * size_of(bodies.body, agent)
+                and float_at(state.since, row) < now - _KICKED_SECONDS
+            ):
+                if is_scripted:
+                    put_vec(centre, state.position, row)
+                    self._leave_script(now, rows, np.array([agent]), sample, bodies)
+                self.launch(tick, rows, bodies.intent.kick[[agent]], np.zeros((1, 3)))
+                state.spare(now, row, agent)
+
+    def loose(self) -> Bools:
+        """(W, S) The stimuli that find their own contacts."""
+        state, loose = self.state, np.zeros(self.row.shape, bool)
+        loose[state.world, state.stimulus] = state.mode >= Mode.FREE
+        return loose
+
+    def placed(self, scripted: Floats) -> Floats:
+        """(W, S, 3) The stimuli's centres, with each prop that has left its script where it is."""
+        state, centres = self.state, scripted
+        for row in range(len(state.mode)):
+            if int_at(state.mode, row) != Mode.SCRIPTED:
+                centres = self._own(centres, scripted)
+                put_vec(vec_at(state.position, row), centres, int_at(state.world, row), int_at(state.stimulus, row))
+        return centres
+
+    def shown(self, now: float, sample: SceneSample) -> tuple[Floats, Bools, Floats]:
+        """Likewise for a sample's axes, visibility and loudness."""
+        state, axes, visible, loudness = self.state, sample.axes, sample.visible, sample.loudness
+        for row in range(len(state.mode)):
+            world, stimulus, mode = int_at(state.world, row), int_at(state.stimulus, row), int_at(state.mode, row)
+            if mode != Mode.SCRIPTED and not bool_at(state.is_ball, row):
+                axes = self._own(axes, sample.axes)
+                axes[world, stimulus] = state.rotation[row] * state.half[row]
+            if mode == Mode.PLACED and now < float_at(state.since, row) + _UNSEEN_SECONDS:
+                visible = self._own(visible, sample.visible)
+                put(False, visible, world, stimulus)
+            if float_at(self.loudness, row) > float_at(loudness, world % len(loudness), stimulus):
+                loudness = self._own(loudness, sample.loudness)
+                put(float_at(self.loudness, row), loudness, world, stimulus)
+        return axes, visible, loudness
+
+    def _own(self, values: Floats, scripted: Floats) -> Floats:
+        """`values` to write to. While they are still the script's own, that is a copy for each world."""
+        return values.repeat(len(self.row) // len(values), axis=0) if values is scripted else values
 
     def _shape(self, rows: Ints, sample: SceneSample) -> None:
         state = self.state
@@ -189,23 +227,78 @@ class Props:
         """For what a mesh or a prop takes from its script. Its level ground is at the feet of the nearest agent."""
         position, hips = self.state.position[rows], bodies.after.position[:, Joint.HIPS]
         agent = self.state.world[rows] if bodies.apart else length(hips - position[:, None]).argmin(axis=1)
-        self._leave_script(time, rows, agent, position, sample, bodies)
+        self._leave_script(time, rows, agent, sample, bodies)
 
-    def _leave_script(
-        self, time: float, rows: Ints, agent: Ints, position: Floats, sample: SceneSample, bodies: Bodies
-    ) -> None:
+    def _leave_script(self, time: float, rows: Ints, agent: Ints, sample: SceneSample, bodies: Bodies) -> None:
+        """From the positions that the state has for them."""
         state = self.state
         self._shape(rows, sample)
-        state.mode[rows], state.position[rows] = Mode.FREE, position
+        state.mode[rows] = Mode.FREE
         soles = (sample.base.position[agent, FEET, 2] - bodies.body.rest[agent, FEET, 2]).min(axis=1)
         state.ground[rows] = np.minimum(soles, state.bottom(rows))
         if self.trails:
             self.trails.add(time, rows)
 
-    def _touches(self, now: float, impact: Impacts) -> Touches:
-        on_body = impact.hits.agent >= 0
-        state, hits, centre = self.state, select(impact.hits, on_body), impact.centre[on_body]
-        time, point = now - TICK + hits.elapsed, centre - hits.normal * state.inner_radius[hits.prop, None]
-        return Touches(
-            hits.agent, state.stimulus[hits.prop], hits.part, time, point, hits.normal, centre, hits.velocity
+    def _note(self, impacts: Impacts) -> None:
+        for row in range(impacts.count):
+            prop, speed = int_at(impacts.prop, row), float_at(impacts.speed, row)
+            if int_at(impacts.part, row) == HARD:
+                self.hit_hard[prop] = True
+            if speed > 1:
+                level = _IMPACT_DECIBELS - (_MUFFLING_DECIBELS if int_at(impacts.part, row) == SOFT else 0.0)
+                put(max(level + 20 * log10(speed), float_at(self.loudness, prop)), self.loudness, prop)
+
+    def _touches(self, now: float, impacts: Impacts) -> list[Touches]:
+        """The first of each pair of a prop and a body."""
+        state, agents = self.state, impacts.agent
+        first: dict[int, int] = {}
+        for row in range(impacts.count):
+            if int_at(agents, row) >= 0:
+                first.setdefault(int_at(agents, row) * len(state.mode) + int_at(impacts.prop, row), row)
+        if not first:
+            return []
+        touches, rows = blank_touches(len(first)), list(first.values())
+        for touch in range(len(rows)):
+            row = rows[touch]
+            prop, centre, normal = int_at(impacts.prop, row), vec_at(impacts.centre, row), vec_at(impacts.normal, row)
+            put(int_at(agents, row), touches.agent, touch)
+            put(int_at(state.stimulus, prop), touches.stimulus, touch)
+            put(int_at(impacts.part, row), touches.part, touch)
+            put(now - TICK + float_at(impacts.elapsed, row), touches.time, touch)
+            put_vec(centre - normal * float_at(state.inner_radius, prop), touches.point, touch)
+            put_vec(normal, touches.normal, touch)
+            put_vec(centre, touches.centre, touch)
+            put_vec(vec_at(impacts.velocity, row), touches.velocity, touch)
+        return [touches]
+
+
+@cython.cfunc
+def _row_met(rows: Ints, agent: Index, stimulus: Index) -> Index:
+    """As `Props.rows_met`, for one stimulus or for none."""
+    return int_at(rows, agent % len(rows), stimulus) if stimulus >= 0 else -1
+
+
+@cython.cfunc
+def _of_prop(points: Floats, state: PropState, row: Index) -> Vec:
+    """Its own of the stimuli's `points` (W, S, 3)."""
+    return vec_at(points, int_at(state.world, row) % len(points), int_at(state.stimulus, row))
+
+
+@cython.cfunc
+def _centre(state: PropState, row: Index, sample: SceneSample) -> Vec:
+    is_scripted = int_at(state.mode, row) == Mode.SCRIPTED
+    return _of_prop(sample.position, state, row) if is_scripted else vec_at(state.position, row)
+
+
+@cython.cfunc
+def _from_strikers(bodies: Bodies, agent: Index, point: Vec) -> float:
+    """The distance from the nearest of the toes and the head."""
+    pose = bodies.after
+    least = (vec_at(pose.position, agent, Joint.HEAD) - point).length()
+    for side in range(2):
+        foot: Index = Joint.FOOT_R if side else Joint.FOOT_L
+        toe = vec_at(pose.position, agent, foot) + mat_at(pose.rotation, agent, foot) * vec_at(
+            bodies.body.toe, agent, side
         )
+        least = min(least, (toe - point).length())
+    return least

@@ -16,10 +16,10 @@ from .boxes import Feelers
 from .collisions import ball_contacts
 from .flight import LEAST_BOUNCE, ROLLING_RESISTANCE
 from .impulses import FRICTION, MESH, Contacts, answer, masses
-from .meshes import sweep_triangles, triangles_of
+from .meshes import Triangles
 from .moving_meshes import spin_of, velocity_at
 from .nearby import RESTING_GAP_METRES, Nearby
-from .obstacles import SUPPORTING, Paths
+from .obstacles import SUPPORTING
 from .pairs import touch
 from .state import Mode, PropState
 
@@ -209,9 +209,7 @@ class Riding:
         near, corners, mover = meshes.triangles_near(centre, radius + TICK * length(velocity))
         if not len(near):
             return False
-        paths = Paths(rows, centre, velocity[None], np.zeros(1), radius, np.full(1, -np.inf))
-        found = sweep_triangles(paths, triangles_of(start, near + row, corners, mover, meshes)[0])
-        return any(dot(hits.velocity - velocity, hits.normal).max() > _PUSHING_SPEED for hits in found)
+        return Triangles(start, near + row, corners, mover, meshes).strikes(start, row, velocity, _PUSHING_SPEED)
 
     def _knock(self, row: int) -> None:
         """Wake it, and all that it touches, which the blow may reach in this tick."""

@@ -91,6 +91,10 @@ class PropState:
             with_holder=np.zeros(count, bool),
         )
 
+    def rows_in(self, mode: int) -> list[int]:
+        rows: list[int] = (self.mode == mode).nonzero()[0].tolist()
+        return rows
+
     def shape(self, rows: Ints, axes: Floats, rounded: Bools) -> None:
         """Take size and rotation from the stimuli's boxes (n, 3, 3)."""
         sides = axes.swapaxes(-1, -2)
@@ -99,7 +103,7 @@ class PropState:
         self.half[rows], self.inner_radius[rows], self.is_ball[rows] = half, half.min(axis=1), False
         self.make_balls(rows[are_balls(half, rounded)])
 
-    def spare(self, now: float, rows: Ints, agent: Ints) -> None:
+    def spare(self, now: float, rows: Ints | int, agent: Ints | int) -> None:
         """Let loose props pass through those agents until they are clear of them."""
         self.holder[rows], self.with_holder[rows], self.since[rows] = agent, True, now
 

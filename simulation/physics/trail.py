@@ -2,14 +2,19 @@
 
 from bisect import bisect_right
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
 from ...basics.clock import TICK
-from ...basics.geometry import mix_quaternions, to_quaternion, unit
+from ...basics.geometry import mix_quaternions, unit
 from .flight import LEAST_BOUNCE
 from .obstacles import Impacts
 from .state import PropState
+
+if not cython.compiled:
+    from ...basics.rotations import to_quaternion
+    from ...basics.vectors import float_at, mat_at, put_quat
 
 _EXACT = 1e-6
 
@@ -51,7 +56,7 @@ class Trail:
             return None
         after = min(index + 1, len(self.times) - 1)
         span = self.times[after] - self.times[index]
-        share = float(np.clip((time - self.times[index]) / span, 0.0, 1.0)) if span else 0.0
+        share = min(max((time - self.times[index]) / span, 0.0), 1.0) if span else 0.0
         centre = self._centres[index] + (self._centres[after] - self._centres[index]) * share
         return centre, unit(mix_quaternions(self._rotations[index], self._rotations[after], share))
 
@@ -60,13 +65,17 @@ class Trails:
     def __init__(self, state: PropState) -> None:
         self._state = state
         self._trails = [Trail() for _ in state.mode]
+        # Of the last tick, but for those off bodies: what each was off, and its speed.
+        self.bounces: tuple[tuple[int, float], ...] = ()
 
     def of(self, stimulus: int) -> Trail:
         return self._trails[self._state.stimulus.tolist().index(stimulus)]
 
-    def add(self, time: float, props: Ints) -> None:
-        for prop in props:
-            self._trails[prop].add(time, self._state.position[prop], to_quaternion(self._state.rotation[prop]))
+    def add(self, time: float, props: Ints | list[int]) -> None:
+        rotations = np.empty((len(props), 4))
+        for at in range(len(props)):
+            put_quat(to_quaternion(mat_at(self._state.rotation, props[at])), rotations, at)
+            self._trails[props[at]].add(time, self._state.position[props[at]], rotations[at].copy())
 
     def cut(self, time: float, props: Ints) -> None:
         for prop in props:
@@ -80,12 +89,17 @@ class Trails:
             self._trails[prop].stay_until(time)
             self._trails[prop].impacts.append(time)
 
-    def record(self, now: float, moved: Ints, impacts: list[Impacts]) -> None:
+    def record(self, now: float, moved: list[int], impacts: Impacts | None) -> None:
         """Props that lie still are left out, and cost nothing."""
+        self.bounces = ()
+        if impacts is None:
+            return
         for prop in moved:
             self._trails[prop].stay_until(now - TICK)
-        for impact in impacts:
-            for row in np.flatnonzero(impact.speed > LEAST_BOUNCE):
-                time = float(now - TICK + impact.hits.elapsed[row])
-                self._trails[impact.hits.prop[row]].add_impact(time, impact.centre[row])
+        for row in range(impacts.count):
+            if float_at(impacts.speed, row) > LEAST_BOUNCE:
+                time = now - TICK + float_at(impacts.elapsed, row)
+                self._trails[impacts.prop[row]].add_impact(time, impacts.centre[row])
+                if impacts.agent[row] < 0:
+                    self.bounces += ((int(impacts.part[row]), float_at(impacts.speed, row)),)
         self.add(now, moved)

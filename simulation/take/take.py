@@ -10,7 +10,6 @@ from ...basics.clock import DECISION, TICK, TICKS_PER_DECISION, TICKS_PER_SECOND
 from ...motion.body.skeleton import JOINTS, LEG_JOINTS, Joint, Pose
 from ...motion.clips.layers import Layers, layers_between
 from ..additive_pose import AdditivePose, pose_between
-from ..physics.flight import LEAST_BOUNCE
 from ..scene.samples import SceneSamples
 from ..scene_setup import SceneSetup
 from ..simulation import Simulation
@@ -176,11 +175,7 @@ class Take:
         shifts = bool(layers) and self._driven.stop == JOINTS
         added = AdditivePose.of(simulation.pose, simulation.sample.base, self._driven, shifts).packed()
         world, gaze = simulation.world, simulation.gaze.point.astype(np.float32)
-        bounces = tuple(
-            (int(impact.hits.part[row]), float(impact.speed[row]))
-            for impact in (world.props.impacts if world.props else ())
-            for row in np.flatnonzero((impact.hits.agent < 0) & (impact.speed > LEAST_BOUNCE))
-        )
+        bounces = world.props.trails.bounces if world.props and world.props.trails else ()
         roots, sample = None, simulation.sample
         if self._roots and sample.roots:
             roots = self._roots.step(simulation.tick, simulation.pose, sample, sample.roots).astype(np.float32)

@@ -11,7 +11,7 @@ from ava_perception.motion.body.limbs import palm_centres
 from ava_perception.motion.body.skeleton import Joint
 from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.motion.requests.knowledge import Intent
-from ava_perception.simulation.physics.contact import PART_NAMES, first_contact
+from ava_perception.simulation.physics.contact import PART_NAMES, find_touches, part_radii
 from ava_perception.simulation.scene.source import SceneSample
 from ava_perception.simulation.scene_setup import Stimuli
 from ava_perception.simulation.world import World
@@ -22,12 +22,22 @@ from support.balls import RADIUS, SEAT, cupped, depth_inside, kicks, last, pitch
 points = st.tuples(*[st.floats(-1, 1)] * 3).map(np.array)
 
 
+def first_contact(start, end, root, tip, reach):
+    """The share of its way at which a ball meets a body that is only a forearm, or inf."""
+    body = replace(standard_body(1), present=np.arange(len(Joint))[None] == Joint.FOREARM_L)
+    pose = standing(1).copy()
+    pose.position[0, [Joint.HIPS, Joint.FOREARM_L, Joint.HAND_L]] = end, root, tip
+    axes = np.eye(3)[None, None] * (reach - part_radii(body).max())
+    touches = find_touches(1, body, pose, pose, start[None, None], end[None, None], axes, np.ones((1, 1), bool))
+    return touches.time[0] / TICK if touches else np.inf
+
+
 @given(points, points, points, points, st.floats(0.05, 0.6))
 def test_first_contact_agrees_with_small_steps(start, end, root, tip, reach):
     shares = np.linspace(0, 1, 2001)
     along = start + (end - start) * shares[:, None]
     distance = length(along - closest_on_segment(along, root, tip))
-    share = float(first_contact(start, end, root, tip, np.array(reach)))
+    share = first_contact(start, end, root, tip, reach)
     assert (distance[shares < share] > reach - 1e-6).all()
     if np.isfinite(share):
         assert np.interp(share, shares, distance) < reach + 1e-3

@@ -1,0 +1,6 @@
+from ..basics.vectors cimport *
+from ..simulation.physics.obstacles cimport Path
+from .goal_frame cimport sweep_goal
+
+cdef double RECEIVING_METRES, TICK
+cdef Index _RECEIVING_TICKS, _WHISTLE_TICKS

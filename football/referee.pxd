@@ -1,0 +1,4 @@
+from ..basics.vectors cimport *
+from .goal_frame cimport in_goal_frame
+
+cdef double inf, _AT_REST_SPEED, _CLEARED_METRES, _SECURE_HOLD_SECONDS

@@ -1,0 +1,2 @@
+from ...basics.rotations cimport to_quaternion
+from ...basics.vectors cimport *
