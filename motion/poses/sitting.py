@@ -59,6 +59,7 @@ HANDS_FOLLOWING = (0.0, 0.95, 0.6)  # Shares of the pelvis's travel.
 HANDS_APART = Table({0.4: 0.0, 0.62: 0.13})  # By how far it has to rise: high knees leave no room under the chest.
 HANDS_PUSH_TIME = 0.4
 HANDS_FREE_TIME = 1.05
+TABLE_PUSH_TIMES = (0.95, 1.55)  # Hands stay on a table until the first, and are free at the second.
 RISING_HANDS = (
     (0.7, hand(wrist=(0.16, 0.55, -0.66), fingers=(0.0, 0.8, -0.6), palm=(-0.7, -0.4, -0.5))),
     (RISEN_TIME, EASY_HAND),

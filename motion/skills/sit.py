@@ -73,6 +73,7 @@ class Sit(TaskSkill):
         self._meets_at = np.full(mechanics.agents, -np.inf)  # In seconds.
         self._moved_at = np.full(mechanics.agents, -np.inf)
         self._leeway = np.full(mechanics.agents, np.inf)  # Of the seat that each is on.
+        self._on_table = np.zeros((mechanics.agents, 2), bool)  # Its hands.
         self._own: Pose | None = None
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
@@ -142,8 +143,10 @@ class Sit(TaskSkill):
             self._take_over(theirs, situation.solids)
         rig.leave_posture(rows)
         for row in rows.tolist():
-            _stand_up(rig.move(np.array([row]), pace=pace[row]), ~rig.holding[row], self._leeway[row])
-        self._leeway[rows] = np.inf
+            _stand_up(
+                rig.move(np.array([row]), pace=pace[row]), ~rig.holding[row], self._on_table[row], self._leeway[row]
+            )
+        self._leeway[rows], self._on_table[rows] = np.inf, False
 
     def needs(self) -> Bools:
         return self._rig.holds_posture[:, None] & mask_of(Part.LEGS)
@@ -263,7 +266,8 @@ class Sit(TaskSkill):
             line = pelvis + columns(across, _TABLE_AHEAD, _TABLE_HEIGHTS[0])
             points = (root.origin + turned_by(line, root.heading)) * scale
             rise = (surface_at(solids, points, np.ptp(_TABLE_HEIGHTS) * scale, 0.0) - points)[:, 2] / scale
-            if (rise > 0).any():
+            self._on_table[row, side] = (rise > 0).any()
+            if self._on_table[row, side]:
                 edge = (rise > 0).argmax()
                 wrists[side] = line[edge] + [0.0, sitting.TABLE_HAND_INSET, rise[edge] + sitting.WRIST_HEIGHT]
         free = ~rig.holding[rows]
@@ -305,7 +309,7 @@ def _close_up(move: Move, stand: Floats, hip: Floats) -> None:
             start += _STEP_TIME
 
 
-def _stand_up(move: Move, is_free: Bools, leeway: float) -> None:
+def _stand_up(move: Move, is_free: Bools, on_table: Bools, leeway: float) -> None:
     seated, feet = move.value(control.PELVIS), move.value(control.FOOT_TARGET.ravel()).reshape(-1, 2, 3)
     standing = (
         feet.mean(axis=1) * (1 - UP)
@@ -318,7 +322,7 @@ def _stand_up(move: Move, is_free: Bools, leeway: float) -> None:
     rests = move.value(control.PROP.ravel())
     rises = ((time, (pelvis - seated) * sitting.HANDS_FOLLOWING) for time, pelvis in keys)
     rests[:, ::3] += SIDES * sitting.HANDS_APART((standing - seated)[:, 2:])
-    move.key(control.PROP, *((time, rests + np.tile(rise, 2)) for time, rise in rises))
+    move.key(control.PROP, *((time, rests + np.tile(rise, 2) * ~on_table.repeat(3)) for time, rise in rises))
     share = sitting.RISING_LEAN_SHARE((standing - seated)[:, 2:])
     play(move, _lessened(sitting.STANDING_UP, np.minimum(share, sitting.TABLE_LEAN_SHARE(np.array(leeway)))))
     for side in np.flatnonzero(is_free):
@@ -332,9 +336,9 @@ def _stand_up(move: Move, is_free: Bools, leeway: float) -> None:
         (path.feet_until, move.value(control.FOOT_SLACK[:, 0])),
         (sitting.HANDS_FREE_TIME, 0.0),
     )
-    move.key(
-        control.PROPPED, (sitting.HANDS_PUSH_TIME, move.value(control.PROPPED[:, 0])), (sitting.HANDS_FREE_TIME, 0.0)
-    )
+    for propped, pushes in zip(control.PROPPED, on_table, strict=True):
+        stays, leaves = sitting.TABLE_PUSH_TIMES if pushes else (sitting.HANDS_PUSH_TIME, sitting.HANDS_FREE_TIME)
+        move.key(propped, (stays, move.value(propped)), (leaves, 0.0))
     move.key(
         control.PROP_TURN, (sitting.HANDS_FREE_TIME, move.value(control.PROP_TURN[:, 0])), (sitting.RISEN_TIME, 0.0)
     )

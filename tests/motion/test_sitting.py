@@ -118,3 +118,12 @@ def test_one_who_arrives_in_a_hurry_sits_with_its_feet_together():
     beats = [beat("sit", 3, (0, 2, 0.45), agent=agent) for agent in range(len(starts))]
     feet = film(directed(beats, ground, starts=starts), 5.5).position[-1][:, FEET]
     assert np.abs(feet[:, 0, 1] - feet[:, 1, 1]).max() < 0.25
+
+
+def test_with_little_time_it_slides_in_at_a_table():
+    ground = terrain([*chair(0.45), ((-0.55, 0.775, 0.72), (0.55, 1.525, 0.76))], [FLOOR])
+    beats = [beat("sit", 3.5, (0, 2, 0.45), agent=agent) for agent in range(2)]
+    take = film(simulation := directed(beats, ground, starts=[(-1.6, 0.3, 0), (1.6, 2.8, 0)]), 4)
+    assert outcomes(simulation)[0].max() < FRAME
+    assert np.abs(take.pelvis[-1, :, :2] - (0, 1.95)).max() < 0.1
+    assert np.abs(take.position[-1][:, FEET, 0]).max() < 0.28

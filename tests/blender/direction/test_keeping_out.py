@@ -10,12 +10,11 @@ from support.acting import add_cup, misses
 from support.scenes import played
 
 DEEPEST = 0.02
-DEEPEST_HAND = 0.03  # The hull of a hand is larger than the hand.
 
 
 def assert_keeps_out(room, first=1):
     worst = room.depths(range(first, room.scene.frame_end + 1, 2))
-    assert not {kind: one for kind, one in worst.items() if one[0] > (DEEPEST if "trunk" in kind else DEEPEST_HAND)}
+    assert not {kind: one for kind, one in worst.items() if one[0] > DEEPEST}
     assert not [event.detail for event in misses(room.scene)]
 
 
@@ -61,6 +60,18 @@ def test_hands_keep_out_of_a_fat_suit_and_a_jump_out_of_a_lamp(scene):
     room.people.append(rooms.add_person(scene, "Fat", (0, 0)))
     room.beat(0, "jump", 20)
     room.beat(0, "sit", 130, room.add("Chair", rooms.chair(), (0.9, 0.3))[0])
+    assert_keeps_out(room)
+
+
+def test_a_fat_suit_sits_and_rises_behind_a_table_and_a_cheer_stops_at_a_cupboard(scene):
+    room = rooms.empty_room(scene, 130)
+    room.add("Table", rooms.table(1.1, 0.75), (0, -0.875))
+    room.add("Counter", [((0, 0, 0.45), (1.6, 0.6, 0.9)), ((0, -0.125, 1.75), (1.6, 0.35, 0.7))], (3, -0.55))
+    room.people += [rooms.add_person(scene, *one) for one in (("Fat", (0.7, -0.15), -1.0), ("Mannequin", (3, 0)))]
+    room.beat(0, "sit", 65, room.add("Chair", rooms.chair(), (0, 0))[0])
+    room.beat(0, "stand", 125)
+    room.beat(1, "jump", 25)
+    room.beat(1, "cheer", 60)
     assert_keeps_out(room)
 
 
