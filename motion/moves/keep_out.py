@@ -70,7 +70,8 @@ class KeepOut:
         """(A, 2) How far a thing may stop each, and whether it does more than hang, and so may meet its own body."""
         rig = self._mechanics.rig
         is_busy = (rig.claims.owner[:, ARMS] > Movement.POSTURE) | rig.holding | self._shown.any(axis=-1)
-        is_busy |= rig.controls[:, REACH[:, 0]] > 0
+        # The trunk leans after one hand, and brings the other along.
+        is_busy |= (rig.controls[:, REACH[:, 0]] > 0).any(axis=1, keepdims=True)
         return weight[:, ARMS] * (1 - rig.controls[:, HOLD]) * (self.minds & ~rig.has_hold_with_both)[:, None], is_busy
 
     def feel(self, near: Closeness | None, weight: Floats) -> None:
