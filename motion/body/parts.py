@@ -18,6 +18,8 @@ PARTS = len(Part)
 ARMS = slice(Part.ARM_L, Part.ARM_R + 1)
 # The part of each joint. The neck, head and eyes count as spine.
 PART_OF_JOINT = np.array([Part.LEGS] + [Part.SPINE] * 6 + [Part.ARM_L] * 4 + [Part.ARM_R] * 4 + [Part.LEGS] * 6)
+ENGAGE_TIME = 0.18  # In which a part is taken from the character's own animation.
+RELAX_TIME = 0.8  # In which it is given back.
 
 
 def mask_of(*parts: Part) -> Bools:

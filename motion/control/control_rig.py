@@ -92,7 +92,7 @@ class ControlRig:
 
     @property
     def legs_keyed(self) -> Bools:
-        return self.claims.owner[:, Part.LEGS] != Movement.NONE
+        return self.claims.has_legs
 
     @property
     def has_hold(self) -> Bools:
@@ -140,7 +140,7 @@ class ControlRig:
 
     def take_stance(self, who: Bools, stance: Ints | Stance) -> None:
         changing = who & (self.stance != stance)
-        if changing.any():
+        if np.count_nonzero(changing):
             self.stance = np.where(changing, stance, self.stance)
             wanted = select(STANCES, self.stance)
             assign_where(self.rest, changing & ~self.holds_posture, wanted)

@@ -37,12 +37,14 @@ class Flinch:
         self._rig = rig
         self.alarm = Alarm.none(len(rig.step))
 
-    def add_to(self, controls: Floats, free: Floats) -> Floats | float:
+    def is_on(self, now: float) -> bool:
+        """For any of them."""
+        return bool(now < max(self.alarm.startled_at.tolist() + self.alarm.impact_at.tolist()) + _LONGEST_SECONDS)
+
+    def add_to(self, controls: Floats, free: Floats) -> Floats:
         """`free` (A, PARTS) is how far each part may move. Returns how far it has taken each arm, (A, 2)."""
         rig, alarm = self._rig, self.alarm
         now = rig.now * rig.build.tempo
-        if not (now < np.maximum(alarm.startled_at, alarm.impact_at) + _LONGEST_SECONDS).any():
-            return 0.0
         arms, legs = (
             alarm.startle * pulse(now - alarm.startled_at - delay, _RISE_SECONDS, _FALL_SECONDS)
             for delay in (_ARM_DELAY_SECONDS, _LEG_DELAY_SECONDS)

@@ -1,10 +1,11 @@
 """All that skills work with: the controls, the gait, and the moves that several of them share."""
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
 from ..body.build import Build
-from ..body.controls import Root
+from ..body.controls import REACH, Root
 from ..body.figure import Figure
 from ..body.parts import Part
 from ..body.skeleton import FEET, Joint, Pose
@@ -13,12 +14,23 @@ from ..control.control_rig import ControlRig
 from ..handover.sources import Sources
 from ..locomotion.home import Home
 from ..locomotion.locomotion import Locomotion
+from ..requests.kinds import Movement
 from ..requests.knowledge import Intent
 from ..requests.settings import BodySetup
 from .carry import Carry
 from .diving import Diving
 from .interceptor import Interceptor
 from .reach import Reach
+
+if not cython.compiled:
+    from math import isnan
+
+    from ...basics.rotations import turned_by
+    from ...basics.vectors import UP, bool_at, float_at, int_at, put, put_vec, vec_at
+
+_LEGS = int(Part.LEGS)
+_FIRST_ARM = int(Part.ARM_L)
+_THROW = int(Movement.THROW)
 
 
 class Mechanics:
@@ -49,13 +61,14 @@ class Mechanics:
         self.layers: list[Layer] = []  # Whatever plays a clip adds it at each step.
 
     @property
-    def usable_parts(self) -> Bools:
-        return self.free_parts | self.takable_parts
-
-    @property
     def can_walk(self) -> Bools:
         """(A,) Skills may move its legs, though it may have to get up first."""
-        return self.usable_parts[:, Part.LEGS] & (self.home.stands | self.kept_parts[:, Part.LEGS])
+        free, takable, kept, stands = self.free_parts, self.takable_parts, self.kept_parts, self.home.stands
+        can_walk = np.empty(len(free), bool)
+        for row in range(len(free)):
+            has_legs = bool_at(free, row, _LEGS) or bool_at(takable, row, _LEGS)
+            put(has_legs and (bool_at(stands, row) or bool_at(kept, row, _LEGS)), can_walk, row)
+        return can_walk
 
     @property
     def can_step(self) -> Bools:
@@ -65,7 +78,11 @@ class Mechanics:
     @property
     def stands_free(self) -> Bools:
         """(A,) It stands on legs that are not the user's."""
-        return self.can_step & (self.free_parts[:, Part.LEGS] | ~self.locomotion.stays_home)
+        stands, in_posture, stays_home = self.can_walk, self.rig.holds_posture, self.locomotion.stays_home
+        for row in range(len(stands)):
+            if bool_at(in_posture, row) or (bool_at(stays_home, row) and not bool_at(self.free_parts, row, _LEGS)):
+                put(False, stands, row)
+        return stands
 
     @property
     def is_seated_by_user(self) -> Bools:
@@ -74,15 +91,39 @@ class Mechanics:
     @property
     def position(self) -> Floats:
         """(A, 3) In metres: on the ground, between its feet or under its seat."""
-        seat = self.rig.rest.pelvis * self.rig.holds_posture[:, None] * [1.0, 1.0, 0.0]
-        return self.rig.root.world(seat) * self.build.scale[:, None]
+        root, in_posture, scale = self.rig.root, self.rig.holds_posture, self.build.scale
+        origin, position = root.origin, np.empty((len(scale), 3))
+        for row in range(len(scale)):
+            place = vec_at(origin, row)
+            if bool_at(in_posture, row):
+                seat = turned_by(vec_at(self.rig.rest.pelvis, row).level(), float_at(root.heading, row))
+                place += seat + UP * seat.dot(vec_at(root.slope, row))
+            put_vec(place * float_at(scale, row), position, row)
+        return position
 
     @property
     def standing_place(self) -> Floats:
         """(A, 2) In metres: where it stands, or will when it has got up."""
-        if not (is_seated := self.is_seated_by_user).any():
+        if not np.count_nonzero(is_seated := self.is_seated_by_user):
             return self.locomotion.place
         return np.where(is_seated[:, None], self.own.position[:, FEET, :2].mean(axis=1), self.locomotion.place)
+
+    def tell_of_hands(self, controls: Floats, shares: Floats) -> None:
+        """Put in the intent what they are doing at this step. `shares` (A, PARTS) is how far each part is ours."""
+        intent, holding, hands, owner = self.intent, self.rig.holding, self.reach.hands, self.rig.claims.owner
+        grasping, reaching, steadying = np.empty_like(holding), np.zeros(holding.shape), np.empty(holding.shape)
+        for row in range(len(hands)):
+            for side in range(2):
+                share, grasps = float_at(shares, row, _FIRST_ARM + side), bool_at(holding, row, side)
+                if bool_at(hands, row, side):
+                    # One hand at full stretch parries.
+                    parries = bool_at(self.diving.one_hand, row) or not isnan(float_at(intent.strike, row, 0))
+                    grasps = grasps or not parries
+                    put(float_at(controls, row, int_at(REACH, side, 0)) * share, reaching, row, side)
+                put(grasps, grasping, row, side)
+                put(0.0 if int_at(owner, row, _FIRST_ARM + side) == _THROW else share, steadying, row, side)
+        intent.grasping, intent.reaching, intent.steadying = grasping, reaching, steadying
+        intent.release = self.carry.release
 
     def only(self, row: int) -> Bools:
         return np.arange(self.agents) == row

@@ -44,6 +44,8 @@ class Saving(Skill):
     def advance(self) -> None:
         """Fingertips help a ball on its way, and fists send it back out."""
         strike, reach = self._mechanics.intent.strike, self._mechanics.reach
+        if not np.count_nonzero(reach.hands):
+            return
         if len(rows := np.flatnonzero(~np.isnan(strike[:, 0]) & reach.hands.any(axis=1))):
             rows = rows[dot(strike[rows], reach.aim.facing[rows]) > 0]
             self._rig.move(rows).key(GRIP, (_CLENCHING_TIME, 1.0))

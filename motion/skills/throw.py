@@ -104,9 +104,12 @@ class Throw(TaskSkill):
     def advance(self) -> None:
         """Let go, where the moment has come. It is from the last step's pose that the thing leaves."""
         rig, locomotion, carry = self._rig, self._mechanics.locomotion, self._mechanics.carry
-        if (staggered := locomotion.footsteps.stagger != 0).any():
+        if np.count_nonzero(locomotion.footsteps.stagger):
+            staggered = locomotion.footsteps.stagger != 0
             locomotion.stagger(staggered & ~rig.claims.running(Movement.THROW) & (rig.now > self._stance_until), 0.0)
-        if len(robbed := np.flatnonzero(np.isfinite(self._release_at) & self._has_let_go)):
+        if not np.count_nonzero(is_pending := np.isfinite(self._release_at)):
+            return
+        if len(robbed := np.flatnonzero(is_pending & self._has_let_go)):
             self._release_at[robbed] = np.inf
             robbed = robbed[rig.claims.running(Movement.THROW)[robbed]]
             rig.claims.end(robbed, Movement.THROW)

@@ -1,0 +1,3 @@
+from ...basics.vectors cimport *
+
+cdef Index PARTS
