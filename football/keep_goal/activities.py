@@ -28,7 +28,7 @@ _CATCH_HEIGHTS = (0.65, 1.6)
 def saves_made(body: Actor, pitchward: Floats) -> dict[str, Bools]:
     """Who is making each save. `pitchward` (A, 3) tells a punch from a tip."""
     save = body.save
-    if not save.any():
+    if not np.count_nonzero(save):
         return {}
     dive, height = body.dive, (body.intercept.point - body.position)[:, 2] / body.build.scale
     kind = np.where(dive.is_collapse, 0, 1 + np.digitize(dive.height, _DIVE_HEIGHTS))

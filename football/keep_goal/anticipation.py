@@ -45,7 +45,7 @@ class Anticipation:
         """Hop before the kick that it expects at `kick_at` (A,), and act on its guess."""
         body, tempo, keys = self._body, self._body.build.tempo, cue.keys_for(self._keys)
         drawn = _GUESSES[np.digitize(uniform(keys, "keeper guess", 0)[:, 0], _GUESS_SHARES)]
-        central = np.abs(self._post.in_goal_frame(self._post.standing)[:, 0]) < _IN_POSITION_METRES * body.build.scale
+        central = np.abs(self._post.position[:, 0]) < _IN_POSITION_METRES * body.build.scale
         gambles = (play.restart == PENALTY) & (length(play.position) < GUESS_RANGE) & central
         guess = self._guess(cue, np.where(gambles, drawn, "none"))
         jitter = _GUESS_JITTER_SECONDS * np.clip(normal(keys, "keeper timing", 0)[:, 0], -2.0, 2.0)

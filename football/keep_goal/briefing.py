@@ -2,11 +2,17 @@
 
 from dataclasses import dataclass
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Floats, Ints, Rows, select
 from ...basics.clock import TICKS_PER_SECOND
 from ...basics.noise import combine
+
+if not cython.compiled:
+    from math import isfinite, isinf
+
+    from ...basics.vectors import Index, float_at, int_at, put
 
 # A keeper's attempt is in force from this long before the kick.
 CUE_LEAD_SECONDS = 2.0
@@ -21,6 +27,7 @@ RESTARTS = (OPEN_PLAY, PENALTY, FREE_KICK)
 # Open play, in which the animator has the keeper leave a ball, or go for one that is off target.
 LEFT = "pass"
 CHASED = "wide"
+_NO_KICK = -1
 
 
 @dataclass(frozen=True)
@@ -57,38 +64,60 @@ class Cues:
 
     def last(self, now: float, ball: Ints) -> "Cues":
         """(A,) The kick of each keeper's `ball` (A,) that was last made."""
-        return self._pick(((self.ball == ball[:, None]) & (self.time <= now)) * (1 + self._columns))
+        kicks = np.empty(len(ball), int)
+        for row in range(len(ball)):
+            put(_last_kick(self, row, now, int_at(ball, row)), kicks, row)
+        return self._pick(kicks)
+
+    def last_restart(self, now: float, ball: Ints) -> Floats:
+        """(A,) Only the `restart` of that."""
+        restarts = np.empty(len(ball), object)
+        for row in range(len(ball)):
+            kick = _last_kick(self, row, now, int_at(ball, row))
+            restarts[row] = OPEN_PLAY if kick == _NO_KICK else self.restart.item(row, kick)
+        return restarts
 
     def coming(self, now: float, ball: Ints) -> "Cues":
         """(A,) Likewise the one that is about to be."""
-        soon = ((self.time > now - _RESTART_LAG_SECONDS) & (self.time < now + CUE_LEAD_SECONDS)) | np.isneginf(
-            self.time
-        )
-        return self._pick((soon & (self.ball == ball[:, None])) / (1 + self._columns))
+        times, balls, kicks = self.time, self.ball, np.full(len(ball), _NO_KICK)
+        count: Index = times.shape[1]
+        latest: float = now + CUE_LEAD_SECONDS
+        for row in range(len(ball)):
+            for kick in range(count):
+                time = float_at(times, row, kick)
+                is_soon = time < latest and (time > now - _RESTART_LAG_SECONDS or isinf(time))
+                if is_soon and int_at(balls, row, kick) == int_at(ball, row):
+                    put(kick, kicks, row)
+                    break
+        return self._pick(kicks)
 
     def restart_at(self, now: float, ball: Ints) -> Floats:
         """(A,) That of the next kick or, after the last, of that. `ball` is -1 where the keeper knows of none."""
-        counts = np.isfinite(self.time) & ((self.ball == ball[:, None]) | (ball[:, None] < 0))
-        order = np.where(
-            self.time > now - _RESTART_LAG_SECONDS, 2 * len(self._columns) - self._columns, 1 + self._columns
-        )
-        restart = self._pick(counts * order).restart
-        return np.where(np.isin(restart, RESTARTS), restart, OPEN_PLAY)
+        times, balls, restarts = self.time, self.ball, np.empty(len(ball), object)
+        count: Index = times.shape[1]
+        for row in range(len(ball)):
+            own, found = int_at(ball, row), _NO_KICK
+            for kick in range(count):
+                time = float_at(times, row, kick)
+                if isfinite(time) and (own < 0 or int_at(balls, row, kick) == own):
+                    found = kick
+                    if time > now - _RESTART_LAG_SECONDS:
+                        break
+            restart = OPEN_PLAY if found == _NO_KICK else self.restart.item(row, found)
+            restarts[row] = restart if restart in RESTARTS else OPEN_PLAY
+        return restarts
 
     def keys_for(self, keepers: Ints) -> Ints:
         """(A,) For one kick each: what addresses its noise, from the keepers' own keys."""
         tick = np.rint(np.nan_to_num(self.time, posinf=0.0, neginf=0.0) * TICKS_PER_SECOND).astype(int)
         return combine(combine(keepers, tick), self.seed)
 
-    @property
-    def _columns(self) -> Ints:
-        return np.arange(self.time.shape[1])
-
-    def _pick(self, claim: Floats) -> "Cues":
-        """For each keeper the column with the greatest claim, or a plain attempt in open play if none has any."""
-        plain = Cues.at(np.full((len(claim), 1), np.inf), OPEN_PLAY)
-        best = np.arange(len(claim)), np.column_stack([0 * plain.seed, claim]).argmax(axis=1)
-        return Cues(*(column[best] for column in vars(plain.before(self)).values()))
+    def _pick(self, kicks: Ints) -> "Cues":
+        """For each keeper that column, or for `_NO_KICK` a plain attempt in open play."""
+        rows = np.arange(len(kicks))
+        if np.count_nonzero(kicks == _NO_KICK):
+            return Cues.at(np.full((len(kicks), 1), np.inf), OPEN_PLAY).before(self)[rows, kicks + 1]
+        return self[rows, kicks]
 
     def __getitem__(self, rows: Rows) -> "Cues":
         return select(self, rows)
@@ -102,6 +131,16 @@ class Cues:
         moved = (self.time != earlier.time) | (self.ball != earlier.ball) | (self.restart != earlier.restart)
         times = np.concatenate([before[moved], self.time[replanned]])
         return float(times.min(initial=np.inf)) - CUE_LEAD_SECONDS
+
+
+@cython.cfunc
+def _last_kick(cues: Cues, row: Index, now: float, ball: Index) -> Index:
+    times, balls = cues.time, cues.ball
+    count: Index = times.shape[1]
+    for kick in range(count - 1, -1, -1):
+        if float_at(times, row, kick) <= now and int_at(balls, row, kick) == ball:
+            return kick
+    return _NO_KICK
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """Balls that are no shots: a cross or a pass that can be cut out, and one that has come to rest. For an adult."""
 
+import cython
 import numpy as np
 
+from ...basics import geometry
 from ...basics.arrays import Bools, Floats, columns
-from ...basics.geometry import UP, clamp, direction_of, dot, heading_of, length, smoothstep, unit, wrapped
+from ...basics.geometry import clamp, direction_of, heading_of, length, smoothstep, unit, wrapped
 from ...motion.actor import Actor
 from ...motion.requests.kinds import Movement
 from ...motion.requests.knowledge import Knowledge
@@ -18,6 +20,9 @@ from ...motion.requests.tasks import Task
 from ...perception.prediction.crossing import cross_plane
 from .play import Play
 from .post import MOST_TURN_RADIANS, Post
+
+if not cython.compiled:
+    from ...basics.vectors import bool_at, float_at, int_at, put, vec_at
 
 # It comes for a ball between these distances from the line. Lengths are for an adult.
 _CLAIM_DEPTHS_METRES = (0.5, 7.5)
@@ -60,19 +65,30 @@ class Claims:
     def gathering(self) -> Bools:
         return self._body.task == "pick_up"
 
+    def passing_balls(self, play: Play) -> Bools:
+        """Whose ball is a cross or a pass that is coming nearer."""
+        passing, tempo = np.zeros_like(self.going), self._body.build.tempo
+        for row in range(len(passing)):
+            if bool_at(play.in_play, row) and not (bool_at(play.resting, row) or bool_at(play.dribbled, row)):
+                velocity, way = (
+                    vec_at(play.velocity, row),
+                    vec_at(self._post.position, row) - vec_at(play.position, row),
+                )
+                speed = velocity.length() / float_at(tempo, row)
+                is_shot = speed >= _LEAST_SHOT_SPEED and -velocity.y >= _SHOT_GOALWARD_SHARE * velocity.length()
+                put(speed > _LEAST_CROSS_SPEED and not is_shot and velocity.level().dot(way) > 0, passing, row)
+        return passing
+
     def cut_out(self, now: float, who: Bools, play: Play, knowledge: Knowledge) -> None:
-        """Go for the first point of the ball's path that it can get to."""
+        """Go for the first point of the passing ball's path that it can get to."""
         body, post, build = self._body, self._post, self._body.build
-        speed, place = length(play.velocity) / build.tempo, post.in_goal_frame(post.standing)
-        who = who & play.in_play & ~play.resting & ~play.dribbled & (speed > _LEAST_CROSS_SPEED)
-        who &= (speed < _LEAST_SHOT_SPEED) | (-play.velocity[:, 1] < _SHOT_GOALWARD_SHARE * length(play.velocity))
-        who &= dot(play.velocity[:, :2], (place - play.position)[:, :2]) > 0
         was_going, self.going = self.going, who
         if who.any():
             point, time, self.going = self._choose(now, who, was_going, knowledge)
         body.ask(was_going & ~self.going, Halt())
         if not self.going.any():
             return
+        speed = length(play.velocity) / build.tempo
         turn = wrapped(heading_of(-knowledge.focus.velocity) - post.pitchward)
         way = point[:, :2] - post.standing[:, :2]
         # It runs with its hips toward where it is going, and only half turns to the ball.
@@ -95,26 +111,43 @@ class Claims:
         punching = (
             self.going & (met[:, 2] > _PUNCHING_HEIGHT_METRES * build.scale) & (crowded | (speed > _HARD_CROSS_SPEED))
         )
-        away = _PUNCH_SPEED * unit(post.goals.facing[:, :, 1] + columns(*ahead.T, 0.0) / 2) + _PUNCH_RISE_SPEED * UP
+        away = (
+            _PUNCH_SPEED * unit(post.goals.facing[:, :, 1] + columns(*ahead.T, 0.0) / 2)
+            + _PUNCH_RISE_SPEED * geometry.UP
+        )
         body.ask(punching, Parry(away * build.tempo[:, None]))
 
-    def gather(self, who: Bools, play: Play) -> None:
-        body, scale = self._body, self._body.build.scale
-        self._given_up = (self._given_up | (body.problem != 0)) & play.resting & ~play.is_new
-        distance = length((play.position - self._post.in_goal_frame(self._post.standing))[:, :2]) / scale
-        its_own = play.is_loose & (length(play.position) < _GATHERING_RANGE_METRES * scale)
-        its_own &= play.nearest_player / scale > distance + _HEAD_START_METRES
-        who = (
-            who
-            & play.in_play
-            & self._kickable[play.ball]
-            & ~self._given_up
-            & (its_own | (distance < _AT_ITS_FEET_METRES))
-        )
-        who &= length(play.velocity) < _TRICKLING_SPEED * body.build.tempo * (1 + self.gathering)
-        is_on_its_way = self.gathering & ~body.is_doing(Movement.HANDLE) & ~body.has_hold
-        body.ask(~who & (is_on_its_way | (body.problem != 0)), Stop())
-        body.ask(who, Task("pick_up", stimulus=play.ball, speed=_GATHERING_SPEED))
+    def gather(self, free: Bools, play: Play) -> None:
+        """Those that are `free` have nothing else to do with their hands, and are not told to leave the ball."""
+        body, build, was_gathering = self._body, self._body.build, self.gathering
+        problems, holding = body.problem, body.has_hold
+        is_handling, goes, stops = body.is_doing(Movement.HANDLE), np.empty_like(free), np.empty_like(free)
+        for row in range(len(free)):
+            has_failed, is_gathering = int_at(problems, row) != 0, bool_at(was_gathering, row)
+            lies = bool_at(play.resting, row) and not bool_at(play.is_new, row)
+            put(lies and (has_failed or bool_at(self._given_up, row)), self._given_up, row)
+            ball, scale = vec_at(play.position, row), float_at(build.scale, row)
+            distance = (ball - vec_at(self._post.position, row)).level().length() / scale
+            is_its_own = distance < _AT_ITS_FEET_METRES or (
+                bool_at(play.is_loose, row)
+                and ball.length() < _GATHERING_RANGE_METRES * scale
+                and float_at(play.nearest_player, row) / scale > distance + _HEAD_START_METRES
+            )
+            fastest = _TRICKLING_SPEED * float_at(build.tempo, row) * (2 if is_gathering else 1)
+            gathers = (
+                is_its_own
+                and bool_at(free, row)
+                and bool_at(play.in_play, row)
+                and bool_at(self._kickable, int_at(play.ball, row))
+                and not (bool_at(self.going, row) or bool_at(self._given_up, row))
+                and vec_at(play.velocity, row).length() < fastest
+            )
+            is_on_its_way = is_gathering and not (bool_at(is_handling, row) or bool_at(holding, row))
+            put(gathers, goes, row)
+            put(not gathers and (is_on_its_way or has_failed), stops, row)
+        body.ask(stops, Stop())
+        if np.count_nonzero(goes):
+            body.ask(goes, Task("pick_up", stimulus=play.ball, speed=_GATHERING_SPEED))
 
     def _choose(self, now: float, who: Bools, going: Bools, knowledge: Knowledge) -> tuple[Floats, Floats, Bools]:
         body, post, build, planned = self._body, self._post, self._body.build, self._body.intercept
@@ -130,7 +163,7 @@ class Claims:
         late = np.where(open_to_it, np.maximum(needed - body.times_ahead, 0.0), np.inf)
         first = np.arange(len(who)), late.argmin(axis=1)
         settled = going & (planned.time < now + _COMMITTED_SECONDS * build.tempo)
-        passing = cross_plane(forecast, planned.point, knowledge.focus.velocity * (1 - UP) + 1e-6)
+        passing = cross_plane(forecast, planned.point, knowledge.focus.velocity * (1 - geometry.UP) + 1e-6)
         point = np.where(settled[:, None], passing.position, forecast.position[first])
         time = np.where(settled, np.where(passing.found, passing.time, planned.time), forecast.time[first])
         point = np.where((settled & ~passing.found)[:, None], planned.point, point)

@@ -47,7 +47,7 @@ class Keeper:
 
     activities: tuple[str, ...] = ACTIVITIES
 
-    def __init__(self, group: Group, predicts: Bools, heeds_height: bool, between_shots: type[BetweenShots]) -> None:
+    def __init__(self, group: Group, predicts: Bools, heeds_height: bool, is_plain: bool) -> None:
         body, briefing = group.body, group.briefing
         if briefing.game is None:
             raise AvaError("A goalkeeper has no goal to keep. Add one with Add Goal.")
@@ -55,17 +55,19 @@ class Keeper:
         self._post = post = Post(body, briefing.game.goals)
         self._play, self._warning = Play(body, post, briefing), KickWarning(body.build.scale)
         self._reading = Reading(body, post, predicts, post.goals.height if heeds_height else np.inf)
-        self._choices, self._between_shots = Choices(body, post), between_shots(body, post, group.keeper.holds_place)
+        self._choices = Choices(body, post)
+        self._between_shots = BetweenShots(body, post, group.keeper.holds_place, is_plain)
         body.ask(body.everyone, Begin(Stance.READY, post.heading))
 
     def decide(self, now: float, knowledge: Knowledge) -> None:
         if now == 0:
             return
-        play, cues = self._play, self._group.briefing.game.cues
+        play, cues, footwork = self._play, self._group.briefing.game.cues, self._between_shots.footwork
+        self._post.find_keeper()
         play.update(now, knowledge, cues)
         self._warning.update(now, play, knowledge.focus.heard_at)
-        self._between_shots.face(play)
-        self._post.follow(~self._reading.threatens & (self._body.save == 0), self._between_shots.heading)
+        footwork.face(play, self._between_shots.shot_at)
+        self._post.follow(~self._reading.threatens & (self._body.save == 0), footwork.heading)
         busy = self._go_for_ball(now, knowledge, cues)
         self._between_shots.step(now, play, busy, self._warning, knowledge.focus.felt_at)
 
@@ -73,33 +75,34 @@ class Keeper:
         """Returns who does."""
         raise NotImplementedError
 
+    def _is_watching(self, now: float, knowledge: Knowledge) -> Bools:
+        """It has the ball in view, and its hands free for it."""
+        watching = self._play.known & (knowledge.held < 0) & (now > knowledge.focus.felt_at + _CONFUSION_SECONDS)
+        return watching & self._body.is_free_for(Movement.DIVE) & ~self._body.is_doing(Movement.THROW)
+
     def _read_shot(
         self, now: float, knowledge: Knowledge, is_elsewhere: Bools | bool = False, chases: Bools | bool = False
-    ) -> Bools:
-        """Returns who has the ball in view and its hands free for it."""
+    ) -> None:
         body, play, focus = self._body, self._play, knowledge.focus
-        watching = play.known & (knowledge.held < 0) & (now > focus.felt_at + _CONFUSION_SECONDS)
-        watching &= body.is_free_for(Movement.DIVE) & ~body.is_doing(Movement.THROW)
         # It goes on coming out for a slow ball, which is no shot until it is near.
         near = np.where(play.is_at_feet, _SMOTHERING_RANGE_METRES, _SCOOPING_RANGE_METRES) * body.build.scale
         near += length(focus.velocity) * _SETTING_SECONDS * ~play.is_at_feet
         dribbled = play.dribbled & (length(focus.position - self._post.standing) > near)
         self._choices.await_shot(~self._reading.threatens)
-        looking = watching & ~(dribbled | is_elsewhere)
+        looking = self._is_watching(now, knowledge) & ~(dribbled | is_elsewhere)
         self._reading.look(now, knowledge, self._meeting_line(), looking, ~body.is_off_its_feet, chases)
-        return watching
 
     def _meeting_line(self) -> Floats:
         """(A,) How far in front of its post it would meet the ball."""
         body, post, build = self._body, self._post, self._body.build
-        offset = post.local(body.intercept.point) - post.local(body.pelvis)
-        stretch = length(offset[:, ::2]) / (build.reach * build.scale)
-        height = post.local(body.intercept.point)[:, 2] / (body.standing_reach * build.scale)
+        point = post.local(body.intercept.point)
+        stretch = length((point - post.local(body.pelvis))[:, ::2]) / (build.reach * build.scale)
+        height = point[:, 2] / (body.standing_reach * build.scale)
         depth = np.minimum(
             np.interp(stretch, _STRETCHES, _MEETING_DEPTHS_IN_ARMS), np.interp(height, *_OVERHEAD_DEPTHS_IN_ARMS)
         )
         depth = np.where(
-            body.save == Save.CATCH, np.minimum(depth, np.interp(height, *_SCOOPING_DEPTHS_IN_ARMS)), depth
+            body.save == int(Save.CATCH), np.minimum(depth, np.interp(height, *_SCOOPING_DEPTHS_IN_ARMS)), depth
         )
         return post.local(body.shoulders)[:, 1] + depth * build.arm * build.scale
 
@@ -107,7 +110,7 @@ class Keeper:
 class KeepGoal(Keeper):
     def __init__(self, group: Group) -> None:
         self._predicts = group.keeper.keeper != "reactive"
-        super().__init__(group, self._predicts, heeds_height=True, between_shots=BetweenShots)
+        super().__init__(group, self._predicts, heeds_height=True, is_plain=False)
         self._anticipation = Anticipation(self._body, self._post, group.keeper, group.keys)
         self._claims = Claims(self._body, self._post, group.briefing.loose)
         self._smothering = Smothering(self._body)
@@ -122,9 +125,9 @@ class KeepGoal(Keeper):
             "gathering": self._claims.gathering,
             "coming for it": self._claims.going,
             "reacting": body.is_doing(Movement.GESTURE),
-            "spreading": (body.stance == Stance.SPREAD) | body.is_doing(Movement.SPREAD),
+            "spreading": (body.stance == int(Stance.SPREAD)) | body.is_doing(Movement.SPREAD),
             "hop": body.is_doing(Movement.HOP),
-            "walking back": self._between_shots.walking,
+            "walking back": self._between_shots.footwork.walking,
             "side step": ~body.is_settled,
         }
         return Report(doing, committed=body.save > 0, expects=self._reading.threatens | self._claims.going)
@@ -134,22 +137,27 @@ class KeepGoal(Keeper):
 
     def _go_for_ball(self, now: float, knowledge: Knowledge, cues: Cues) -> Bools:
         body, play, reading, claims = self._body, self._play, self._reading, self._claims
-        if np.isfinite(kick_at := self._warning.kick_at).any():
+        if np.count_nonzero(np.isfinite(kick_at := self._warning.kick_at)):
             self._anticipation.prepare(now, kick_at, play, cues.coming(now, play.ball))
         self._smothering.update(now, play)
-        cue = cues.last(now, play.ball)
-        leaves = cue.restart == LEFT
-        watching = self._read_shot(now, knowledge, claims.going | leaves, cue.restart == CHASED)
-        body.ask(
-            ~np.isnan(body.parry[:, 0]) & (now > body.aim_time + _CONFUSION_SECONDS), Parry(np.full((1, 3), np.nan))
-        )
-        if reading.threatens.any():
+        restart, passing = cues.last_restart(now, play.ball), claims.passing_balls(play)
+        leaves = restart == LEFT
+        may_claim = bool(np.count_nonzero(passing) or np.count_nonzero(claims.going))
+        if may_claim:
+            passing &= self._is_watching(now, knowledge) & self._predicts
+        if reading.may_look(knowledge.focus.velocity):
+            self._read_shot(now, knowledge, claims.going | leaves, restart == CHASED)
+        if np.count_nonzero(parries := np.isfinite(body.parry[:, 0])):
+            body.ask(parries & (now > body.aim_time + _CONFUSION_SECONDS), Parry(np.full((1, 3), np.nan)))
+        if np.count_nonzero(reading.threatens):
+            cue = cues.last(now, play.ball)
             body.ask(reading.threatens & claims.gathering, Stop())
             self._anticipation.catch_up(now, reading.since, cue)
             has_read, intercept = self._choices.judge(now, reading, cue, self._group.keys, knowledge.focus.radius)
             has_read &= ~self._smothering.pounce(has_read, intercept)
             self._choices.save(now, has_read, intercept, reading.since, rooted=now < self._anticipation.rooted_until)
-        free, upright = ~reading.threatens & ~body.has_hold & ~leaves, body.is_free_for(Movement.HANDLE)
-        claims.cut_out(now, free & watching & self._predicts & (upright | claims.going), play, knowledge)
-        claims.gather(free & upright & ~claims.going & ~body.is_doing(Movement.THROW), play)
+        free, upright = ~(reading.threatens | body.has_hold | leaves), body.is_free_for(Movement.HANDLE)
+        if may_claim:
+            claims.cut_out(now, passing & free & (upright | claims.going), play, knowledge)
+        claims.gather(free & upright, play)
         return reading.threatens | claims.going | claims.gathering

@@ -2,21 +2,19 @@
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, columns
+from ...basics.arrays import Bools, columns
 from ...basics.clock import DECISION
 from ...basics.geometry import clamp
 from ...basics.springs import Spring
 from ...behaviours.policy import Group, Report
-from ...motion.requests.kinds import Movement, Stance
+from ...motion.requests.kinds import Movement
 from ...motion.requests.knowledge import Knowledge
 from ...motion.requests.requests import (
     HoldOut,
     SideStep,
 )
-from .between_shots import BetweenShots
 from .briefing import Cues
 from .keeper import Keeper
-from .play import Play
 
 # Of the gloves. Metres are an adult's.
 _HEIGHT_METRES = 1.05
@@ -32,7 +30,7 @@ class PaperKeeper(Keeper):
     """It takes side steps toward the ball whatever its height, and nothing else."""
 
     def __init__(self, group: Group) -> None:
-        super().__init__(group, group.keeper.paper_predictor, heeds_height=False, between_shots=_OnItsLine)
+        super().__init__(group, group.keeper.paper_predictor, heeds_height=False, is_plain=True)
         self._across = Spring(np.zeros(len(group.keys)), half_life=_FOLLOWING_HALF_LIFE)
 
     def decide(self, now: float, knowledge: Knowledge) -> None:
@@ -41,12 +39,13 @@ class PaperKeeper(Keeper):
 
     def report(self) -> Report:
         body = self._body
-        doing = {"throw": body.is_doing(Movement.THROW), "walking back": self._between_shots.walking}
+        doing = {"throw": body.is_doing(Movement.THROW), "walking back": self._between_shots.footwork.walking}
         return Report(doing | {"side step": ~body.is_settled}, committed=self._reading.threatens)
 
     def _go_for_ball(self, now: float, knowledge: Knowledge, cues: Cues) -> Bools:
-        self._read_shot(now, knowledge)
-        if self._reading.threatens.any():
+        if self._reading.may_look(knowledge.focus.velocity):
+            self._read_shot(now, knowledge)
+        if np.count_nonzero(self._reading.threatens):
             cue = cues.last(now, self._play.ball)
             has_read, intercept = self._choices.judge(now, self._reading, cue, self._group.keys, knowledge.focus.radius)
             self._body.ask(has_read, SideStep(intercept, _WORTH_A_STEP_METRES))
@@ -63,16 +62,3 @@ class PaperKeeper(Keeper):
         ahead = (_AHEAD_TRUNKS * build.trunk + _AHEAD_ARMS * build.arm) * build.scale
         gloves = post.world(columns(x + across * arm, y + ahead, _HEIGHT_METRES * build.scale))
         body.ask(~body.has_hold & ~body.is_doing(Movement.THROW), HoldOut(gloves, post.facing[:, :, 1], across))
-
-
-class _OnItsLine(BetweenShots):
-    """It stays crouched where it was stood, and shows nothing."""
-
-    def _stance_for(self, play: Play, may_relax: Bools, is_kicked: Bools) -> Ints:
-        return np.full(len(may_relax), Stance.READY)
-
-    def _show_feelings(self, who: Bools, play: Play) -> None:
-        pass
-
-    def _best_place(self, play: Play) -> Floats:
-        return self._post.home[:, :2]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import TINY, clamp, length, turned_by, unrotate
+from ...basics.geometry import TINY, clamp, dot, length, turned_by, unrotate
 from ...motion.actor import Actor
 from ...motion.requests.knowledge import Knowledge
 from ...perception.prediction.crossing import cross_plane
@@ -41,6 +41,11 @@ class Reading:
         self.point = np.zeros((agents, 3))  # In the world.
         self.arrival = np.zeros(agents)
         self.doubt: Floats = np.zeros(agents)  # How far out `point` may be.
+
+    def may_look(self, velocity: Floats) -> bool:
+        """Whether any ball of that `velocity` (A, 3) is coming, or just was. If not, a look tells nothing."""
+        is_closing = dot(velocity, self._post.facing[:, :, 1]) < -_LEAST_SHOT_SPEED
+        return bool(np.count_nonzero(is_closing) or np.count_nonzero(self._coming))
 
     def look(
         self, now: float, knowledge: Knowledge, line: Floats, watching: Bools, steps: Bools, chases: Bools | bool

@@ -24,7 +24,9 @@ class Smothering:
         self.going: Bools = np.zeros(len(self.meeting_line), bool)
 
     def update(self, now: float, play: Play) -> None:
-        self._spread_at[self._body.stance == Stance.SPREAD] = now
+        self._spread_at[self._body.stance == int(Stance.SPREAD)] = now
+        if not (np.count_nonzero(play.dribbled) or np.count_nonzero(self.going)):
+            return
         is_loose = play.dribbled & ~play.is_at_feet & (now < self._spread_at + _ONE_ON_ONE_SECONDS)
         is_loose &= length(play.velocity) > _LEAST_SPEED * self._body.build.tempo
         self.going = np.where(self._body.save > 0, self.going, is_loose)

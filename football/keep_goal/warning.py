@@ -1,11 +1,18 @@
 """When a keeper expects a kick: from a run-up that it sees, a whistle that it hears, or a player who is at the ball."""
 
+from math import inf
+
+import cython
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.geometry import TINY, dot, length
 from .briefing import OPEN_PLAY, WHISTLE_LEAD
 from .play import Play
+
+if not cython.compiled:
+    from math import isfinite, isnan, sqrt
+
+    from ...basics.vectors import TINY, Flag, Index, bool_at, float_at, put, vec_at
 
 _HEARING_DELAY_SECONDS = 0.07
 # It ignores whistles just after a kick was due.
@@ -45,41 +52,64 @@ class KickWarning:
 
     def update(self, now: float, play: Play, heard_at: Floats) -> None:
         """`heard_at` (A,) is when a sound from the ball last began."""
-        waiting = play.resting & play.in_play
-        self.kick_at[~waiting | (now > self.kick_at + _DEAF_SECONDS)] = np.inf
-        whistled = (
-            waiting & (heard_at > self._heard_at) & (heard_at > self._deaf_until) & (now < heard_at + _SETTLED_SECONDS)
-        )
-        self._heard_at = heard_at
-        self.kick_at[whistled] = heard_at[whistled] - _HEARING_DELAY_SECONDS + WHISTLE_LEAD
-        self._deaf_until[whistled] = self.kick_at[whistled] + _DEAF_SECONDS
+        for row in range(len(heard_at)):
+            kick_at, heard = float_at(self.kick_at, row), float_at(heard_at, row)
+            is_waiting = bool_at(play.resting, row) and bool_at(play.in_play, row)
+            if not is_waiting or now > kick_at + _DEAF_SECONDS:
+                kick_at = inf
+            is_news = heard > max(float_at(self._heard_at, row), float_at(self._deaf_until, row))
+            if is_waiting and is_news and now < heard + _SETTLED_SECONDS:
+                kick_at = heard - _HEARING_DELAY_SECONDS + WHISTLE_LEAD
+                put(kick_at + _DEAF_SECONDS, self._deaf_until, row)
+            if is_waiting and kick_at > now + _SETTLED_SECONDS:
+                left = _run_up_left(play, row, float_at(self._scale, row))
+                kick_at = now + left if isfinite(left) else kick_at
+            put(kick_at, self.kick_at, row)
+            put(heard, self._heard_at, row)
         if play.players.shape[1]:
-            seen = now + self._run_up_left(play)
-            timed = waiting & np.isfinite(seen) & (self.kick_at > now + _SETTLED_SECONDS)
-            self.kick_at[timed] = seen[timed]
             self._watch_players(now, play)
 
     def _watch_players(self, now: float, play: Play) -> None:
-        scale = self._scale[:, None]
-        in_range = play.in_play[:, None] & (length(play.players) < _SHOOTING_RANGE_METRES * scale)
-        way, closing = play.players - play.position[:, None, :2], play.velocity[:, None, :2] - play.player_velocities
-        soon = dot(way, closing) / (dot(closing, closing) + TINY)
-        meets = in_range & (soon > 0) & (soon < _TOUCH_WARNING_SECONDS * np.sqrt(scale))
-        meets &= length(way - closing * soon[..., None]) < _PLAYABLE_METRES * scale
-        meets &= length(closing) > _LEAST_CLOSING_SPEED * np.sqrt(scale)
-        is_at_ball = in_range & (length(way) < _PLAYABLE_METRES * scale)
-        self._touch_seen_at[(meets & ~is_at_ball).any(axis=1) & (now > play.rested_at + _LEAVING_SECONDS)] = now
-        self.is_touch_coming = now < self._touch_seen_at + _TOUCH_SECONDS * np.sqrt(self._scale)
-        self.is_touch_coming &= (meets | is_at_ball).any(axis=1)
-        self.is_playable = is_at_ball.any(axis=1) & (play.restart == OPEN_PLAY)
+        players, velocities = play.players, play.player_velocities
+        count: Index = players.shape[1]
+        for row in range(len(players)):
+            scale, ball = float_at(self._scale, row), vec_at(play.position, row).level()
+            is_met: Flag = False  # By one who is yet to get to it.
+            is_at_feet: Flag = False
+            for player in range(count if bool_at(play.in_play, row) else 0):
+                place = vec_at(players, row, player)
+                if isnan(place.x) or place.length() >= _SHOOTING_RANGE_METRES * scale:
+                    continue
+                way, closing = place - ball, vec_at(play.velocity, row).level() - vec_at(velocities, row, player)
+                soon = way.dot(closing) / (closing.dot(closing) + TINY)
+                if way.length() < _PLAYABLE_METRES * scale:
+                    is_at_feet = True
+                elif (
+                    0 < soon < _TOUCH_WARNING_SECONDS * sqrt(scale)
+                    and (way - closing * soon).length() < _PLAYABLE_METRES * scale
+                    and closing.length() > _LEAST_CLOSING_SPEED * sqrt(scale)
+                ):
+                    is_met = True
+            if is_met and now > float_at(play.rested_at, row) + _LEAVING_SECONDS:
+                put(now, self._touch_seen_at, row)
+            is_awaited = now < float_at(self._touch_seen_at, row) + _TOUCH_SECONDS * sqrt(scale)
+            put(is_awaited and (is_met or is_at_feet), self.is_touch_coming, row)
+            put(is_at_feet and play.restart[row] == OPEN_PLAY, self.is_playable, row)
 
-    def _run_up_left(self, play: Play) -> Floats:
-        way, scale = play.position[:, None, :2] - play.players, self._scale[:, None]
-        distance = length(way) + TINY
-        closing = dot(play.player_velocities, way) / distance
-        slowest = np.where(
-            distance < _LAST_STEPS_METRES * scale, _LEAST_LAST_STEPS_SPEED, _LEAST_RUN_UP_SPEED
-        ) * np.sqrt(scale)
-        running = (closing > slowest) & (closing > _STRAIGHT_RUN_COSINE * length(play.player_velocities))
-        time = (distance - _SHORT_OF_BALL_METRES * scale) / ((np.abs(closing) + _USUAL_SPEED * np.sqrt(scale)) / 2)
-        return np.where(running & (distance < _RUN_UP_RANGE_METRES * scale), time, np.inf).min(axis=1)
+
+@cython.cfunc
+def _run_up_left(play: Play, row: Index, scale: float) -> float:
+    """The seconds until the first of those who are running up would strike, or inf."""
+    ball, tempo, soonest = vec_at(play.position, row).level(), sqrt(scale), inf
+    count: Index = play.players.shape[1]
+    for player in range(count):
+        way, velocity = ball - vec_at(play.players, row, player), vec_at(play.player_velocities, row, player)
+        distance = way.length() + TINY
+        if distance < _RUN_UP_RANGE_METRES * scale:
+            closing = velocity.dot(way) / distance
+            slowest = _LEAST_LAST_STEPS_SPEED if distance < _LAST_STEPS_METRES * scale else _LEAST_RUN_UP_SPEED
+            if closing > max(slowest * tempo, _STRAIGHT_RUN_COSINE * velocity.length()):
+                soonest = min(
+                    soonest, (distance - _SHORT_OF_BALL_METRES * scale) * 2 / (closing + _USUAL_SPEED * tempo)
+                )
+    return soonest

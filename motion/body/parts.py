@@ -23,7 +23,7 @@ RELAX_TIME = 0.8  # In which it is given back.
 
 
 def mask_of(*parts: Part) -> Bools:
-    return np.isin(list(Part), parts)
+    return np.array([part in parts for part in Part])
 
 
 WHOLE_BODY = mask_of(*Part)

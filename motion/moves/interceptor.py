@@ -67,6 +67,8 @@ _RUN_ACROSS_METRES = 1.0
 _RUN_ACROSS_TURN_RADIANS = np.radians(45)
 _RUN_ACROSS_SPEED = 3.1
 _LONGEST_DIVE_SECONDS = 0.68  # From a run to the ball.
+_MAKES_SAVES = np.isin(list(Movement), (Movement.REACH, Movement.JUMP, Movement.DIVE))
+_SPINE = mask_of(Part.SPINE)
 
 
 class Interceptor:
@@ -82,8 +84,7 @@ class Interceptor:
     @property
     def save(self) -> Ints:
         """(A,) The `Save` that it is making."""
-        owner = self._rig.claims.owner[:, Part.SPINE]
-        return self._save * np.isin(owner, (Movement.REACH, Movement.JUMP, Movement.DIVE))
+        return self._save * _MAKES_SAVES[self._rig.claims.owner[:, Part.SPINE]]
 
     @property
     def offset(self) -> Floats:
@@ -173,8 +174,9 @@ class Interceptor:
         act(self.dive, leaving & ~blocking & ~collapsing & ~np.asarray(rooted))
         act(self._jump, jumping)
         act(lambda rows: self._catch(rows, steps[rows]), catching)
-        act(self.reach, who & (due <= lead) & np.isin(self.save, (Save.CATCH, Save.JUMP)))
-        act(self._diving.reach, go & (self.save == Save.DIVE))
+        save = self.save
+        act(self.reach, who & (due <= lead) & ((save == int(Save.CATCH)) | (save == int(Save.JUMP))))
+        act(self._diving.reach, go & (self.save == int(Save.DIVE)))
 
     def step_toward(self, who: Bools, spare: Floats | float = 0.0) -> None:
         """Hurry to where the intercept would have it stand. With time to `spare` before a dive, it turns and runs."""
@@ -228,7 +230,7 @@ class Interceptor:
 
     def _catch(self, rows: Ints, crouches: Bools) -> None:
         due = self._reach.due[rows]
-        self._rig.claim(rows, Movement.REACH, mask_of(Part.SPINE), due + _TRUNK_RECOVERY_SECONDS)
+        self._rig.claim(rows, Movement.REACH, _SPINE, due + _TRUNK_RECOVERY_SECONDS)
         self._reach.lean(
             rows,
             self._from_stand()[rows],
