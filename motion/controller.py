@@ -100,7 +100,7 @@ class Controller:
 
     @property
     def hands_to_stop(self) -> tuple[Floats, Bools]:
-        return self._keep_out.hands(self._shares)
+        return self._keep_out.hands(self._shares.ours)
 
     def feel(self, near: Closeness | None) -> None:
         """At each decision."""

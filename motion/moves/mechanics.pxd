@@ -1,4 +1,4 @@
-from ...basics.rotations cimport turned_by
 from ...basics.vectors cimport *
+from ..body.controls cimport limb_value, to_world
 
 cdef Index _LEGS, _FIRST_ARM, _THROW

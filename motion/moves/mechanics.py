@@ -25,8 +25,8 @@ from .reach import Reach
 if not cython.compiled:
     from math import isnan
 
-    from ...basics.rotations import turned_by
-    from ...basics.vectors import UP, bool_at, float_at, int_at, put, put_vec, vec_at
+    from ...basics.vectors import ZERO, bool_at, float_at, int_at, put, put_vec, vec_at
+    from ..body.controls import limb_value, to_world
 
 _LEGS = int(Part.LEGS)
 _FIRST_ARM = int(Part.ARM_L)
@@ -91,14 +91,10 @@ class Mechanics:
     @property
     def position(self) -> Floats:
         """(A, 3) In metres: on the ground, between its feet or under its seat."""
-        root, in_posture, scale = self.rig.root, self.rig.holds_posture, self.build.scale
-        origin, position = root.origin, np.empty((len(scale), 3))
+        rig, scale, position = self.rig, self.build.scale, np.empty((self.agents, 3))
         for row in range(len(scale)):
-            place = vec_at(origin, row)
-            if bool_at(in_posture, row):
-                seat = turned_by(vec_at(self.rig.rest.pelvis, row).level(), float_at(root.heading, row))
-                place += seat + UP * seat.dot(vec_at(root.slope, row))
-            put_vec(place * float_at(scale, row), position, row)
+            seat = vec_at(rig.rest.pelvis, row).level() if bool_at(rig.holds_posture, row) else ZERO
+            put_vec(to_world(rig.root, row, seat) * float_at(scale, row), position, row)
         return position
 
     @property
@@ -119,7 +115,7 @@ class Mechanics:
                     # One hand at full stretch parries.
                     parries = bool_at(self.diving.one_hand, row) or not isnan(float_at(intent.strike, row, 0))
                     grasps = grasps or not parries
-                    put(float_at(controls, row, int_at(REACH, side, 0)) * share, reaching, row, side)
+                    put(limb_value(controls, row, REACH, side) * share, reaching, row, side)
                 put(grasps, grasping, row, side)
                 put(0.0 if int_at(owner, row, _FIRST_ARM + side) == _THROW else share, steadying, row, side)
         intent.grasping, intent.reaching, intent.steadying = grasping, reaching, steadying
