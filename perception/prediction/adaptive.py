@@ -2,19 +2,42 @@
 
 from dataclasses import dataclass
 
+import cython
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, Rows, assign, select
-from ...basics.geometry import IDENTITY, clamp, dot, smoothstep
-from .bank import Bank, blend, blend_covariance, drift
-from .dynamics import LONGEST_SPAN
+from ...basics.arrays import Bools, Floats, Ints, assign
+from .bank import Bank
 from .forecast import Forecast
 from .habits import Habits
-from .hindsight import COURSE, OPINIONS, REPEAT, STOP, TRIAL, TURN, Hindsight
+from .hindsight import Hindsight
 from .methods import LEAST_NOISE, METHODS
 from .models import AIRBORNE, MODELS, TURNING, column
-from .paths import fly
-from .trail import BEAT, Trail
+from .trail import Trail
+
+if not cython.compiled:
+    from math import exp, log, sqrt
+
+    from ...basics.matrices import diagonal, plus, widened
+    from ...basics.scalars import ramp, smoothstep, square
+    from ...basics.vectors import (
+        ZERO,
+        Flag,
+        Index,
+        Vec,
+        bool_at,
+        float_at,
+        int_at,
+        mat_at,
+        put,
+        put_mat,
+        put_vec,
+        vec_at,
+    )
+    from .bank import airborne_share, blend, foreseen, present
+    from .dynamics import span_between
+    from .habits import choose_ground, learn_rebounds, learn_turning
+    from .hindsight import COURSE, OPINIONS, REPEAT, STOP, TRIAL, TURN, review
+    from .trail import course_fit, extend, on_course, on_repeat, repeat_fit
 
 NEGLIGIBLE = 0.036  # Of the greatest weight. Leaving such models out keeps a still object still.
 SWIFT = 1.2  # m/s. Nothing much faster is expected to stop of its own accord.
@@ -31,6 +54,7 @@ _JUMP_MAHALANOBIS_SQUARED = 600.0
 _FIRST_JUMP_MAHALANOBIS_SQUARED = 1e6
 _BLOCK = 128  # Tracks at a time, so that the work stays in the processor's cache.
 
+_COUNT = len(MODELS)
 _TRUST = column("trust")
 _FIRST_WEIGHT = column("prior")
 _FIRST_WEIGHT[AIRBORNE] = 0  # One sighting is no reason to expect a fall.
@@ -47,19 +71,22 @@ class _Latest:
     estimate: Floats  # (n, 2, 3) Position and velocity.
     weight: Floats  # (n, m) Each model's share in a forecast.
     is_first: Bools
-    repeating: Bools
+    repeat_fit: Floats  # As of the last beat.
 
     @classmethod
     def starting(cls, time: Floats, position: Floats) -> "_Latest":
         count = len(time)
         estimate = np.stack([position, np.zeros_like(position)], axis=1)
-        return cls(time, estimate, np.tile(_FIRST_WEIGHT, (count, 1)), np.ones(count, bool), np.zeros(count, bool))
+        return cls(time, estimate, np.tile(_FIRST_WEIGHT, (count, 1)), np.ones(count, bool), np.zeros(count))
 
 
+@cython.cclass
 class AdaptivePredictor:
     """Implements `Predictor`."""
 
-    def __init__(self, tracks: int) -> None:
+    __dict__: dict[str, object]
+
+    def __init__(self, tracks: Index) -> None:
         self._latest = _Latest.starting(np.full(tracks, np.nan), np.zeros((tracks, 3)))
         self._bank = Bank.starting(np.zeros((tracks, 3)), np.zeros((tracks, 3, 3)))
         self._habits = Habits.unknown(tracks)
@@ -75,17 +102,20 @@ class AdaptivePredictor:
             surprise[rows], afresh[rows] = self._step(
                 tracks[rows], time[rows], position[rows], covariance[rows], floor[rows]
             )
-        if afresh.any():
+        if np.count_nonzero(afresh):
             self._start(tracks[afresh], time[afresh], position[afresh], covariance[afresh])
         return surprise
 
     def forecast(self, tracks: Ints, time: Floats) -> Forecast:
-        position, velocity = np.empty((2, *time.shape, 3))
-        forecast = Forecast(time, position, velocity, np.empty((*time.shape, 3, 3)))
+        shape = time.shape
+        forecast = Forecast(time, np.empty((*shape, 3)), np.empty((*shape, 3)), np.empty((*shape, 3, 3)))
+        fit = np.empty(OPINIONS)
         for first in range(0, len(tracks), _BLOCK):
-            rows = slice(first, first + _BLOCK)
-            motion, forecast.covariance[rows] = self._look_ahead(tracks[rows], time[rows])
-            forecast.position[rows], forecast.velocity[rows] = motion[:, :, 0], motion[:, :, 1]
+            block = tracks[first : first + _BLOCK]
+            reach = np.zeros((len(block) * shape[1], _COUNT, 3, 3))
+            for row in range(len(block)):
+                self._look_ahead(int_at(block, row), forecast, first + row, reach, row, fit)
+            forecast.covariance[first : first + _BLOCK] += self._bank.carried(block, reach)
         return forecast
 
     def forget(self, tracks: Ints) -> None:
@@ -94,100 +124,147 @@ class AdaptivePredictor:
     def method(self, tracks: Ints) -> Ints:
         method = _METHOD_OF_MODEL[self._latest.weight[tracks].argmax(axis=1)]
         method[(method == _FALLING) & ~np.isnan(self._habits.lowest[tracks])] = _BOUNCING
-        method[self._latest.repeating[tracks]] = _REPEATING
+        method[self._latest.repeat_fit[tracks] * self._hindsight.heed[tracks, REPEAT].max(axis=1) > 0.5] = _REPEATING
         return method
 
     def _start(self, tracks: Ints, time: Floats, position: Floats, covariance: Floats) -> None:
         latest = _Latest.starting(time, position)
         assign(self._latest, tracks, latest)
-        assign(self._bank, tracks, Bank.starting(position, covariance + LEAST_NOISE**2 * IDENTITY))
+        assign(self._bank, tracks, Bank.starting(position, covariance + square(LEAST_NOISE) * np.eye(3)))
         assign(self._habits, tracks, Habits.unknown(len(tracks)))
         assign(self._trail, tracks, Trail.starting(time, latest.estimate))
         assign(self._hindsight, tracks, Hindsight.blank(len(tracks)))
 
+    @cython.cfunc
     def _step(
         self, tracks: Ints, time: Floats, position: Floats, covariance: Floats, floor: Floats
     ) -> tuple[Floats, Bools]:
         """The surprise, and whether the object has jumped."""
-        rows, latest = _as_rows(tracks), self._latest
-        bank, habits = select(self._bank, rows), select(self._habits, rows)
-        span = clamp(time - latest.time[rows], 0.0, LONGEST_SPAN)
-        # The least noise grows with a gap, as the filters' own covariance does, or rounding would swamp it.
-        noise = covariance + (LEAST_NOISE * (1 + span))[:, None, None] ** 2 * IDENTITY
-        surprise, nearest = bank.step(span, position, noise, habits)
-        jumped = nearest > np.where(latest.is_first[rows], _FIRST_JUMP_MAHALANOBIS_SQUARED, _JUMP_MAHALANOBIS_SQUARED)
+        count, latest = len(tracks), self._latest
+        spans, noise = np.empty(count), np.empty((count, 3, 3))
+        for row in range(count):
+            span = span_between(float_at(latest.time, int_at(tracks, row)), float_at(time, row))
+            put(span, spans, row)
+            # The least noise grows with a gap, as the filters' own covariance does, or rounding would swamp it.
+            put_mat(widened(mat_at(covariance, row), square(LEAST_NOISE * (1 + span))), noise, row)
+        prior, distance = self._bank.step(tracks, spans, position, noise, self._habits)
 
-        previous, estimate = latest.estimate[tracks], bank.estimate()
-        habits.learn_turning(bank.state[:, TURNING], span)
-        habits.learn_rebounds(estimate[:, 0, 2], estimate[:, 1], bank.probability[:, AIRBORNE].sum(axis=1), span)
-        habits.choose_ground(floor, position[:, 2], np.sqrt(noise[:, 2, 2]))
-        assign(self._bank, rows, bank)
-        assign(self._habits, rows, habits)
-
-        weight = bank.probability * self._hindsight.skill[rows] * _TRUST
-        weight = np.maximum(weight - NEGLIGIBLE * weight.max(axis=1, keepdims=True), 0.0)
-        latest.weight[rows] = weight / weight.sum(axis=1, keepdims=True)
-        latest.time[rows], latest.estimate[rows], latest.is_first[rows] = time, estimate, False
-
-        # The margin lets a measurement that falls on a beat count for it, however its time was rounded.
-        beats = ((time - self._trail.time[rows]) / BEAT + 1e-3).astype(int)
-        if beats.any():
-            due = beats.nonzero()[0]
-            self._reflect(tracks[due], beats[due], span[due], previous[due])
+        surprise, jumped, reflected = np.empty(count), np.empty(count, bool), []
+        for row in range(count):
+            track, expected, nearest = int_at(tracks, row), 0.0, float_at(distance, row, 0)
+            for model in range(_COUNT):
+                expected += float_at(prior, row, model) * float_at(distance, row, model)
+                nearest = min(nearest, float_at(distance, row, model))
+            limit = _FIRST_JUMP_MAHALANOBIS_SQUARED if bool_at(latest.is_first, track) else _JUMP_MAHALANOBIS_SQUARED
+            put(expected, surprise, row)
+            put(nearest > limit, jumped, row)
+            now, span, spread = float_at(time, row), float_at(spans, row), sqrt(float_at(noise, row, 2, 2))
+            before = self._estimate(track)
+            self._learn(track, now, span)
+            choose_ground(self._habits, track, float_at(floor, row), float_at(position, row, 2), spread)
+            if extend(self._trail, track, now, span, before, self._estimate(track)):
+                self._reflect(track)
+                reflected.append(track)
+        if reflected:
+            self._hindsight.solve(np.array(reflected))
         return surprise, jumped
 
-    def _reflect(self, tracks: Ints, beats: Ints, span: Floats, previous: Floats) -> None:
-        """Once a beat: mark the trail, score an old trial forecast and make a new one."""
-        rows = _as_rows(tracks)
-        time, trail, hindsight = self._latest.time[rows], select(self._trail, rows), select(self._hindsight, rows)
-        trail.extend(beats, time, self._latest.estimate[rows], span, previous)
-        assign(self._trail, rows, trail)
-        ahead = (trail.time + TRIAL - time)[:, None]
-        state, habits = self._bank.state[rows], select(self._habits, rows)
-        moved, _ = drift(state, ahead, habits)
-        fly(state, moved, ahead, habits)
-        motion = blend(moved, self._latest.weight[rows])
-        corrections, fit = self._second_opinions(tracks, ahead, moved, motion)
-        hindsight.review(trail, motion[:, 0, 0], corrections[:, 0, :, 0], moved[:, 0, :, 0])
-        assign(self._hindsight, rows, hindsight)
-        self._latest.repeating[rows] = fit[:, REPEAT] * hindsight.heed[:, REPEAT].max(axis=1) > 0.5
+    @cython.cfunc
+    def _estimate(self, track: Index) -> tuple[Vec, Vec]:
+        return vec_at(self._latest.estimate, track, 0), vec_at(self._latest.estimate, track, 1)
 
-    def _look_ahead(self, tracks: Ints, time: Floats) -> tuple[Floats, Floats]:
-        """Position and velocity (n, H, 2, 3), and the position's covariance."""
-        rows = _as_rows(tracks)
-        span = clamp(time - self._latest.time[rows, None], 0.0, LONGEST_SPAN)
-        weight, habits = self._latest.weight[rows], select(self._habits, rows)
-        moved, table = drift(self._bank.state[rows], span, habits)
-        if weight[:, AIRBORNE].any():
-            fly(self._bank.state[rows], moved, span, habits)
-        motion = blend(moved, weight)
-        offset = moved[..., 0, :] - motion[:, :, None, 0]
-        covariance = blend_covariance(self._bank.covariance[rows], table, offset, weight)
-        growth = DOUBT * (span / TRIAL) ** DOUBT_GROWTH
-        covariance += growth[..., None, None] * (self._hindsight.doubt[rows, None, None] * IDENTITY)
-        if span.max() > CORRECTION_START_SECONDS:
-            corrections, _ = self._second_opinions(tracks, span, moved, motion)
-            onset = smoothstep((span - CORRECTION_START_SECONDS) / (CORRECTION_FULL_SECONDS - CORRECTION_START_SECONDS))
-            motion += onset[..., None, None] * (corrections * self._hindsight.heed[rows, None, :, None]).sum(axis=2)
-        motion[..., 0, 2] = np.maximum(motion[..., 0, 2], habits.ground[:, None])
-        return motion, covariance
+    @cython.cfunc
+    def _learn(self, track: Index, time: float, span: float) -> None:
+        """From the bank, once it has taken a measurement."""
+        latest, bank = self._latest, self._bank
+        position, velocity = present(bank, track)
+        put_vec(position, latest.estimate, track, 0)
+        put_vec(velocity, latest.estimate, track, 1)
+        put(time, latest.time, track)
+        put(False, latest.is_first, track)
+        turning, pull = vec_at(bank.state, track, TURNING, 1), vec_at(bank.state, track, TURNING, 2)
+        learn_turning(self._habits, track, turning, pull, span)
+        learn_rebounds(self._habits, track, position.z, velocity, airborne_share(bank.probability, track), span)
 
-    def _second_opinions(self, tracks: Ints, span: Floats, moved: Floats, motion: Floats) -> tuple[Floats, Floats]:
-        """Corrections (n, H, OPINIONS, 2, 3) to the bank's `motion`, scaled by how well each fits (n, OPINIONS)."""
-        estimate = self._latest.estimate[tracks]
-        opinions, fit = np.zeros((*span.shape, OPINIONS, 2, 3)), np.empty((len(tracks), OPINIONS))
-        opinions[:, :, STOP, 0], opinions[:, :, TURN] = estimate[:, None, 0], moved[:, :, TURNING, :2]
-        opinions[:, :, COURSE:], fit[:, COURSE:] = self._trail.forecast(
-            tracks, self._latest.time[tracks], estimate, span
-        )
-        fit[:, TURN] = 1 - self._latest.weight[tracks, AIRBORNE].sum(axis=1)
-        fit[:, STOP] = fit[:, TURN] / (1 + (dot(estimate[:, 1], estimate[:, 1]) / SWIFT**2) ** 2)
-        fit[:, :REPEAT] *= 1 - YIELD * fit[:, REPEAT:]
-        return (opinions - motion[:, :, None]) * fit[:, None, :, None, None], fit
+        weight, probability, skill, most, total = latest.weight, bank.probability, self._hindsight.skill, 0.0, 0.0
+        for model in range(_COUNT):
+            share = float_at(probability, track, model) * float_at(skill, track, model) * float_at(_TRUST, model)
+            put(share, weight, track, model)
+            most = max(most, share)
+        for model in range(_COUNT):
+            share = max(float_at(weight, track, model) - NEGLIGIBLE * most, 0.0)
+            put(share, weight, track, model)
+            total += share
+        for model in range(_COUNT):
+            put(float_at(weight, track, model) / total, weight, track, model)
 
+    @cython.cfunc
+    def _reflect(self, track: Index) -> None:
+        """Once a beat: score an old trial forecast, and make a new one."""
+        trial, trials = review(self._hindsight, self._trail, track), self._hindsight.trials
+        span, mean = float_at(self._trail.time, track) + TRIAL - float_at(self._latest.time, track), ZERO
+        for model in range(_COUNT):
+            position = foreseen(self._bank, self._habits, track, model, span)[0]
+            put_vec(position, trials, track, trial, 1 + OPINIONS + model)
+            mean += position * float_at(self._latest.weight, track, model)
+        put_vec(mean, trials, track, trial, 0)
+        fit = np.empty(OPINIONS)
+        self._fit_opinions(track, fit)
+        for opinion in range(OPINIONS):
+            correction = (self._opinion(track, opinion, span)[0] - mean) * float_at(fit, opinion)
+            put_vec(correction, trials, track, trial, 1 + opinion)
+        put(float_at(fit, REPEAT), self._latest.repeat_fit, track)
 
-def _as_rows(tracks: Ints) -> Rows:
-    """A slice where the tracks are consecutive, because it indexes without copying."""
-    first, last = int(tracks[0]), int(tracks[-1])
-    is_run = last - first == len(tracks) - 1 and (len(tracks) < 3 or (tracks[1:] > tracks[:-1]).all())
-    return slice(first, last + 1) if is_run else tracks
+    @cython.cfunc
+    def _look_ahead(
+        self, track: Index, forecast: Forecast, row: Index, reach: Floats, place: Index, fit: Floats
+    ) -> None:
+        """Fill a `row` of the forecast, and the points of `reach` for the track at that `place` in its block."""
+        bank, habits, weight, hindsight = self._bank, self._habits, self._latest.weight, self._hindsight
+        points: Index = forecast.time.shape[1]
+        is_fitted: Flag = False
+        for point in range(points):
+            span = span_between(float_at(self._latest.time, track), float_at(forecast.time, row, point))
+            mean, mean_velocity, covariance = blend(bank, habits, weight, track, span, reach, place * points + point)
+            position, velocity = mean, mean_velocity
+            if span > CORRECTION_START_SECONDS:
+                if not is_fitted:
+                    self._fit_opinions(track, fit)
+                    is_fitted = True
+                onset = smoothstep(ramp(span, CORRECTION_START_SECONDS, CORRECTION_FULL_SECONDS))
+                for opinion in range(OPINIONS):
+                    heed = vec_at(hindsight.heed, track, opinion) * (onset * float_at(fit, opinion))
+                    other, other_velocity = self._opinion(track, opinion, span)
+                    position += (other - mean).times(heed)
+                    velocity += (other_velocity - mean_velocity).times(heed)
+            growth = DOUBT * exp(DOUBT_GROWTH * log(span / TRIAL)) if span > 0 else 0.0
+            covariance = plus(covariance, diagonal(vec_at(hindsight.doubt, track) * growth))
+            position = Vec(position.x, position.y, max(position.z, float_at(habits.ground, track)))
+            put_vec(position, forecast.position, row, point)
+            put_vec(velocity, forecast.velocity, row, point)
+            put_mat(covariance, forecast.covariance, row, point)
+
+    @cython.cfunc
+    def _opinion(self, track: Index, opinion: Index, span: float) -> tuple[Vec, Vec]:
+        """The position and velocity by a second opinion, `span` seconds after the last measurement."""
+        if opinion == TURN:
+            return foreseen(self._bank, self._habits, track, TURNING, span)
+        time = float_at(self._latest.time, track)
+        if opinion == COURSE:
+            return on_course(self._trail, track, time + span)
+        here = vec_at(self._latest.estimate, track, 0)
+        if opinion == STOP:
+            return here, ZERO
+        position, velocity = on_repeat(self._trail, track, time + span)
+        return position + (here - on_repeat(self._trail, track, time)[0]), velocity
+
+    @cython.cfunc
+    def _fit_opinions(self, track: Index, fit: Floats) -> None:
+        """Put in `fit` (OPINIONS,) how well each fits the present motion, from 0 to 1."""
+        velocity, grounded = vec_at(self._latest.estimate, track, 1), 1 - airborne_share(self._latest.weight, track)
+        repeat = repeat_fit(self._trail, track, float_at(self._latest.time, track), velocity)
+        left = 1 - YIELD * repeat
+        put(grounded / (1 + square(velocity.dot(velocity) / square(SWIFT))) * left, fit, STOP)
+        put(grounded * left, fit, TURN)
+        put(course_fit(self._trail, track, velocity) * left, fit, COURSE)
+        put(repeat, fit, REPEAT)

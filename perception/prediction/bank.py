@@ -1,15 +1,29 @@
-"""The interacting multiple model filter (Blom & Bar-Shalom 1988): a Kalman filter per model, mixed at every step."""
+"""The interacting multiple model filter (Blom & Bar-Shalom 1988): a Kalman filter per model, mixed at every step.
+
+The 9 x 9 covariances are multiplied by NumPy, for many tracks at once, which is quicker than any loop of ours.
+"""
 
 from dataclasses import dataclass
+from math import inf
 
+import cython
 import numpy as np
 
-from ...basics.arrays import Floats
-from ...basics.geometry import IDENTITY, dot
-from . import batched, paths
-from .dynamics import dynamics
+from ...basics.arrays import Floats, Ints
+from . import batched
+from .dynamics import of_all_models
 from .habits import Habits
 from .models import AIRBORNE, MODELS, SUCCESSORS, TURNING, column
+
+if not cython.compiled:
+    from math import exp, isnan, log
+
+    from ...basics.matrices import diagonal, outer, plus, transposed
+    from ...basics.scalars import square
+    from ...basics.vectors import ZERO, Index, Mat, Vec, float_at, int_at, mat_at, put, put_mat, put_vec, vec_at
+    from .dynamics import place_of, transition_at, wander_at
+    from .habits import frequency_of
+    from .paths import fly, swing
 
 BRISK = 1.6  # m/s^2. An object that accelerates this much has twice the turning model's noise.
 # How uncertain the velocity after a bounce is, as shares of the impact speed.
@@ -20,6 +34,8 @@ _LEAST_BOUNCE = 0.5  # m/s
 _LEAST_PROBABILITY = 1e-12
 
 _COUNT = len(MODELS)
+_FIRST_FLIER = AIRBORNE.start
+_FLIERS = AIRBORNE.stop - AIRBORNE.start
 _EACH_MODEL = np.eye(_COUNT)
 _LEAVING = 1 / column("dwell")
 _ARRIVING = (SUCCESSORS / SUCCESSORS.sum(axis=1, keepdims=True)).T
@@ -28,19 +44,17 @@ _FIRST_VARIANCE = np.stack([np.zeros(_COUNT), column("speed"), column("accelerat
 _FIRST_COVARIANCE = (_FIRST_VARIANCE[:, :, None] * _AXIS_NOISE[:, None]).reshape(_COUNT, 9, 1) * np.eye(9)
 _PRIOR = column("prior") / column("prior").sum()
 # Spreads a flat 3 x 3 matrix for one axis over all three.
-_ON_AXES = np.stack([np.kron(entry.reshape(3, 3), IDENTITY).ravel() for entry in np.eye(9)])
+_ON_AXES = np.stack([np.kron(entry.reshape(3, 3), np.eye(3)).ravel() for entry in np.eye(9)])
 # The same for each model's noise, which is smaller vertically.
 _NOISE_ON_AXES = _ON_AXES * np.tile(_AXIS_NOISE, 27)[:, None]
-# The two factors of each entry in a vector's flat outer product.
-_OUTER_LEFT = np.repeat(IDENTITY, 3, axis=1)
-_OUTER_RIGHT = np.tile(IDENTITY, 3)
+_TURNING_NOISE = BRISK**2 * _AXIS_NOISE[TURNING]
 # Reorders a track's covariances into 3 x 3 blocks, one for each model and pair of derivatives.
 _BY_BLOCKS = np.arange(_COUNT * 81).reshape(_COUNT, 3, 3, 3, 3).transpose(0, 1, 3, 2, 4).ravel()
 
 
 @dataclass
 class Bank:
-    """n counts tracks, m models and H spans of time."""
+    """n counts tracks, and m models."""
 
     state: Floats  # (n, m, 3, 3) Position, velocity and acceleration, as rows.
     covariance: Floats  # (n, m, 9, 9)
@@ -53,89 +67,180 @@ class Bank:
         state[:, :, 0], covariance[:, :, :3, :3] = position[:, None], noise[:, None]
         return cls(state, covariance, np.tile(_PRIOR, (count, 1)))
 
-    def step(self, span: Floats, position: Floats, noise: Floats, habits: Habits) -> tuple[Floats, Floats]:
-        """Take a measurement `span` seconds after the last.
+    def step(
+        self, tracks: Ints, span: Floats, position: Floats, noise: Floats, habits: Habits
+    ) -> tuple[Floats, Floats]:
+        """Take a measurement of each track, `span` seconds after its last.
 
-        Returns its squared Mahalanobis distance from the likely models, and from the nearest.
+        Returns each model's probability before it (n, m), and the measurement's squared Mahalanobis distance from each.
         """
-        count = len(span)
-        leaving = self.probability * -np.expm1(-span[:, None] * _LEAVING)
-        flow = _ARRIVING * leaving[:, None] + _EACH_MODEL * (self.probability - leaving)[:, None]
-        expected = flow.sum(axis=2)
-        state, covariance = batched.mix(self.state.reshape(count, -1, 9), self.covariance, flow / expected[..., None])
+        count, probability = len(tracks), self.probability.take(tracks, axis=0)
+        leaving = probability * -np.expm1(span[:, None] * -_LEAVING)
+        flow = _ARRIVING * leaving[:, None] + _EACH_MODEL * (probability - leaving)[:, None]
+        prior = flow.sum(axis=2)
+        state, covariance = self.state.take(tracks, axis=0).reshape(count, -1, 9), self.covariance.take(tracks, axis=0)
+        state, covariance = batched.mix(state, covariance, flow / prior[..., None])
 
         state = state.reshape(count, -1, 3, 3)
-        moved, table = drift(state, span[:, None], habits)
-        impact = paths.fly(state, moved, span[:, None], habits)
-        transition = (table[:, 0, 0].reshape(-1, 9) @ _ON_AXES).reshape(covariance.shape)
-        covariance = batched.propagate(covariance, transition, _process_noise(table[:, 0, 2], habits))
-        if impact.any():
-            _blur_bounces(covariance[:, AIRBORNE], impact[:, 0], span)
-            lying = (impact[:, 0] > 0) & (impact[:, 0] < _LEAST_BOUNCE)
-            expected[:, AIRBORNE] /= 1 + GROUNDED * span[:, None] * lying
+        transition, one_axis = _dynamics(tracks, span, habits)
+        moved = transition @ state
+        transition = (transition.reshape(-1, 9) @ _ON_AXES).reshape(covariance.shape)
+        covariance = batched.propagate(covariance, transition, _process_noise(one_axis, habits.agility[tracks]))
+        for row in range(count):
+            _fly_each(state, moved, covariance, prior, row, float_at(span, row), habits, int_at(tracks, row))
 
-        state, self.covariance, distance, fit = batched.correct(
+        state, self.covariance[tracks], distance, fit = batched.correct(
             moved.reshape(count, -1, 9), covariance, position[:, None], noise[:, None]
         )
-        self.state = state.reshape(count, -1, 3, 3)
-        fit += np.log(expected)
-        odds = np.exp(fit - fit.max(axis=1, keepdims=True)) + _LEAST_PROBABILITY
-        self.probability = odds / odds.sum(axis=1, keepdims=True)
-        return dot(expected, distance), distance.min(axis=1)
+        self.state[tracks] = state.reshape(count, -1, 3, 3)
+        for row in range(count):
+            _weigh(prior, fit, row, self.probability, int_at(tracks, row))
+        return prior, distance
 
-    def estimate(self) -> Floats:
-        """(n, 2, 3) The present position and velocity."""
-        return blend(self.state[:, None], self.probability)[:, 0]
-
-
-def drift(state: Floats, span: Floats, habits: Habits) -> tuple[Floats, Floats]:
-    """The states (n, H, m, 3, 3) after the linear motion over spans (n, H), and its table of dynamics."""
-    table = dynamics().over(span)
-    table[:, :, 0, TURNING] = paths.swing(span, habits.frequency()[:, None])
-    # One product for all of a model's spans is several times quicker than one for each.
-    moved = table[:, :, 0].swapaxes(1, 2).reshape(len(span), _COUNT, -1, 3) @ state
-    return moved.reshape(len(span), _COUNT, -1, 3, 3).swapaxes(1, 2), table
+    def carried(self, tracks: Ints, reach: Floats) -> Floats:
+        """(n, H, 3, 3) What the present doubt adds to the covariance of each `blend`, which gave `reach`."""
+        count = len(tracks)
+        blocks = self.covariance.take(tracks, axis=0).reshape(count, -1).take(_BY_BLOCKS, axis=1)
+        return (reach.reshape(count, -1, _COUNT * 9) @ blocks.reshape(count, -1, 9)).reshape(count, -1, 3, 3)
 
 
-def blend(states: Floats, weight: Floats) -> Floats:
-    """(n, H, 2, 3) The mean position and velocity of states (n, H, m, 3, 3), under weights (n, m)."""
-    mean = weight[:, None] @ states.swapaxes(1, 2).reshape(*weight.shape, -1)
-    return mean.reshape(*states.shape[:2], 3, 3)[:, :, :2]
+def present(bank: Bank, track: Index) -> tuple[Vec, Vec]:
+    """The position and velocity at the last measurement."""
+    position, velocity, state = ZERO, ZERO, bank.state
+    for model in range(_COUNT):
+        probability = float_at(bank.probability, track, model)
+        position += vec_at(state, track, model, 0) * probability
+        velocity += vec_at(state, track, model, 1) * probability
+    return position, velocity
 
 
-def blend_covariance(covariance: Floats, table: Floats, offset: Floats, weight: Floats) -> Floats:
-    """(n, H, 3, 3) Of the blended position, when each model's lies at an `offset` (n, H, m, 3) from it."""
-    count, spans = offset.shape[:2]
-    reach, share = table[:, :, 0, :, 0].reshape(-1, 3), weight.repeat(9, axis=1)[:, None]
-    factors = ((reach @ _OUTER_LEFT) * (reach @ _OUTER_RIGHT)).reshape(count, spans, -1) * share
-    carried = factors @ covariance.reshape(count, -1).take(_BY_BLOCKS, axis=1).reshape(count, -1, 9)
-    gathered = (table[:, :, 1, :, 0, 0] * weight[:, None]) @ _AXIS_NOISE
-    return (
-        carried.reshape(count, spans, 3, 3)
-        + gathered[..., None] * IDENTITY
-        + (offset * weight[:, None, :, None]).swapaxes(2, 3) @ offset
-    )
+def airborne_share(shares: Floats, track: Index) -> float:
+    """Of probabilities or weights (n, m)."""
+    total = 0.0
+    for flier in range(_FLIERS):
+        total += float_at(shares, track, _FIRST_FLIER + flier)
+    return total
 
 
-def _process_noise(one_axis: Floats, habits: Habits) -> Floats:
+def foreseen(bank: Bank, habits: Habits, track: Index, model: Index, span: float) -> tuple[Vec, Vec]:
+    """One model's position and velocity, `span` seconds after the last measurement."""
+    return _moved(bank, habits, track, model, span, _transition(habits, track, model, span, place_of(span)))
+
+
+def blend(
+    bank: Bank, habits: Habits, weight: Floats, track: Index, span: float, reach: Floats, point: Index
+) -> tuple[Vec, Vec, Mat]:
+    """The mean of what the models foresee, and the covariance of its position but for what is `Bank.carried`.
+
+    For that, the `point` of `reach` (points, m, 3, 3) gets how far each model's position hangs on its present state.
+    """
+    # Second moments about the world's origin would lose the digits that matter.
+    origin, place = vec_at(bank.state, track, 0, 0), place_of(span)
+    mean, mean_velocity, wander, moments = ZERO, ZERO, ZERO, diagonal(ZERO)
+    for model in range(_COUNT):
+        share = float_at(weight, track, model)
+        if share > 0:
+            transition = _transition(habits, track, model, span, place)
+            position, velocity = _moved(bank, habits, track, model, span, transition)
+            offset, lever = position - origin, transposed(transition).right
+            mean += offset * share
+            mean_velocity += velocity * share
+            moments = plus(moments, outer(offset * share, offset))
+            wander += vec_at(_AXIS_NOISE, model) * (wander_at(place, model) * share)
+            put_mat(outer(lever * share, lever), reach, point, model)
+    return origin + mean, mean_velocity, plus(plus(moments, outer(-mean, mean)), diagonal(wander))
+
+
+@cython.cfunc
+def _transition(habits: Habits, track: Index, model: Index, span: float, place: float) -> Mat:
+    return swing(span, frequency_of(habits, track)) if model == TURNING else transition_at(place, model)
+
+
+@cython.cfunc
+def _moved(bank: Bank, habits: Habits, track: Index, model: Index, span: float, transition: Mat) -> tuple[Vec, Vec]:
+    state, rows = mat_at(bank.state, track, model), transposed(transition)
+    position, velocity = state.unrotate(rows.right), state.unrotate(rows.forward)
+    if 0 <= model - _FIRST_FLIER < _FLIERS:
+        position, velocity, _ = fly(state, position, velocity, span, habits, track, model - _FIRST_FLIER)
+    return position, velocity
+
+
+@cython.cfunc
+def _dynamics(tracks: Ints, span: Floats, habits: Habits) -> tuple[Floats, Floats]:
+    """(n, m, 3, 3) Each model's transition, and its noise along one level axis."""
+    place = np.empty(len(tracks))
+    for row in range(len(tracks)):
+        put(place_of(float_at(span, row)), place, row)
+    transition, noise = of_all_models(place)
+    for row in range(len(tracks)):
+        put_mat(swing(float_at(span, row), frequency_of(habits, int_at(tracks, row))), transition, row, TURNING)
+    return transition, noise
+
+
+@cython.cfunc
+def _process_noise(one_axis: Floats, agility: Floats) -> Floats:
     """(n, m, 9, 9) From each model's noise along one level axis (n, m, 3, 3)."""
     count = len(one_axis)
     noise = np.empty((count, _COUNT, 81))
     np.matmul(one_axis.reshape(count, _COUNT, 9).swapaxes(0, 1), _NOISE_ON_AXES, out=noise.swapaxes(0, 1))
     turning = noise.reshape(count, _COUNT, 27, 3)[:, TURNING]
-    turning *= (1 + habits.agility / (BRISK**2 * _AXIS_NOISE[TURNING]))[:, None]
+    turning *= (1 + agility / _TURNING_NOISE)[:, None]
     return noise.reshape(count, _COUNT, 9, 9)
 
 
-def _blur_bounces(covariance: Floats, impact: Floats, span: Floats) -> None:
-    """Add to covariances (n, a, 9, 9) the doubt from a bounce at some moment of the span, at speeds (n, a)."""
-    hit = impact.nonzero()
-    speed, span = impact[hit], span[hit[0]]
-    timing = np.zeros((len(span), 3, 3))
-    timing[:, 0, 0], timing[:, 1, 1] = span**2 / 3, 1
-    timing[:, 0, 1] = timing[:, 1, 0] = span / 2
-    blur = (timing.reshape(-1, 9) @ _ON_AXES).reshape(-1, 27, 3)
-    blur *= np.square(speed[:, None, None] * [SKID_SPREAD, SKID_SPREAD, BOUNCE_SPREAD])
-    blur = blur.reshape(-1, 9, 9)
-    blur[:, 2, 2] += (speed * span / 2) ** 2  # The ground may lie a little higher or lower.
-    covariance[hit] += blur
+@cython.cfunc
+def _fly_each(
+    start: Floats,
+    moved: Floats,
+    covariance: Floats,
+    prior: Floats,
+    row: Index,
+    span: float,
+    habits: Habits,
+    track: Index,
+) -> None:
+    """Add gravity, drag and bounces to one row's airborne models, which have `moved` by their linear part."""
+    for flier in range(_FLIERS):
+        model = _FIRST_FLIER + flier
+        position, velocity = vec_at(moved, row, model, 0), vec_at(moved, row, model, 1)
+        position, velocity, impact = fly(mat_at(start, row, model), position, velocity, span, habits, track, flier)
+        put_vec(position, moved, row, model, 0)
+        put_vec(velocity, moved, row, model, 1)
+        if not isnan(impact):
+            put(0.0, moved, row, model, 2, 2)
+            _blur_bounce(covariance, row, model, impact, span)
+            if 0 < impact < _LEAST_BOUNCE:
+                put(float_at(prior, row, model) / (1 + GROUNDED * span), prior, row, model)
+
+
+@cython.cfunc
+def _blur_bounce(covariance: Floats, row: Index, model: Index, speed: float, span: float) -> None:
+    """Add the doubt from a bounce at some moment of the span."""
+    for axis in range(3):
+        variance = square(speed * (BOUNCE_SPREAD if axis == 2 else SKID_SPREAD))
+        _add(variance * square(span) / 3, covariance, row, model, axis, axis)
+        _add(variance * span / 2, covariance, row, model, axis, 3 + axis)
+        _add(variance * span / 2, covariance, row, model, 3 + axis, axis)
+        _add(variance, covariance, row, model, 3 + axis, 3 + axis)
+    _add(square(speed * span / 2), covariance, row, model, 2, 2)  # The ground may lie a little higher or lower.
+
+
+@cython.cfunc
+def _add(value: float, covariance: Floats, row: Index, model: Index, first: Index, second: Index) -> None:
+    put(float_at(covariance, row, model, first, second) + value, covariance, row, model, first, second)
+
+
+@cython.cfunc
+def _weigh(prior: Floats, fit: Floats, row: Index, probability: Floats, track: Index) -> None:
+    """Bayes' rule, from each model's log-likelihood."""
+    best, total = -inf, 0.0
+    for model in range(_COUNT):
+        log_odds = float_at(fit, row, model) + log(float_at(prior, row, model))
+        put(log_odds, probability, track, model)
+        best = max(best, log_odds)
+    for model in range(_COUNT):
+        odds = exp(float_at(probability, track, model) - best) + _LEAST_PROBABILITY
+        put(odds, probability, track, model)
+        total += odds
+    for model in range(_COUNT):
+        put(float_at(probability, track, model) / total, probability, track, model)

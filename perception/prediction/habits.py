@@ -2,17 +2,25 @@
 
 from dataclasses import dataclass
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import GRAVITY, clamp, dot
+from ...basics.geometry import GRAVITY
 from .models import AIRBORNE, column
+
+if not cython.compiled:
+    from math import isnan, sqrt
+
+    from ...basics.scalars import clamp, lerp, square
+    from ...basics.vectors import Index, Vec, bool_at, float_at, put, put_vec, vec_at
 
 NO_GROUND = -1e12
 
 _PRIOR_RESTITUTION = column("restitution")[AIRBORNE]
 _PRIOR_CARRY = column("carry")[AIRBORNE]
-_RESTITUTION_RANGE = (0.05, 0.98)
+_LEAST_RESTITUTION = 0.05
+_MOST_RESTITUTION = 0.98
 
 TURN_MEMORY = 3.0  # s
 AGILITY_MEMORY = 0.5  # s
@@ -24,7 +32,6 @@ _SINKING = 0.5  # m/s
 _LONGEST_CATCH = 0.4  # s. A turn upward that comes later after a flight is no rebound.
 _SURELY = 0.9
 _LEAST_FREQUENCY = 0.05  # rad/s
-_LEVEL_ALIKE = np.array([[0.5, 0.5, 0.0], [0.5, 0.5, 0.0], [0.0, 0.0, 1.0]])
 
 
 @dataclass
@@ -57,54 +64,69 @@ class Habits:
             ground=np.full(count, NO_GROUND),
         )
 
-    def frequency(self) -> Floats:
-        """In rad/s. On a circle and on a pendulum alike, it is the ratio of typical acceleration to typical speed."""
-        return np.sqrt(self.mean_squares[:, 1] / (self.mean_squares[:, 0] + SLOW**2) + _LEAST_FREQUENCY**2)
 
-    def learn_turning(self, state: Floats, span: Floats) -> None:
-        """From the turning model's state (n, 3, 3), `span` seconds after the last."""
-        span, squares = span[:, None], state[:, 1:] ** 2
-        self.mean_squares += span / (span + TURN_MEMORY) * (squares.sum(axis=2) - self.mean_squares)
-        self.agility += span / (span + AGILITY_MEMORY) * (squares[:, 1] @ _LEVEL_ALIKE - self.agility)
+def frequency_of(habits: Habits, track: Index) -> float:
+    """In rad/s. On a circle and on a pendulum alike, it is the ratio of typical acceleration to typical speed."""
+    speed, acceleration = float_at(habits.mean_squares, track, 0), float_at(habits.mean_squares, track, 1)
+    return sqrt(acceleration / (speed + square(SLOW)) + square(_LEAST_FREQUENCY))
 
-    def learn_rebounds(self, height: Floats, velocity: Floats, airborne: Floats, span: Floats) -> None:
-        """From the estimated height and velocity (n, 3), and the probability of free flight."""
-        climb = velocity[:, 2]
-        descending = climb < 0
-        rebound = self.descending & ~descending & (self.flight[:, 2] - height > LEAST_DROP)
-        rebound &= self.since_flight < _LONGEST_CATCH
-        self.descending = descending
-        if rebound.any():
-            self._note_rebound(rebound, height - climb * span / 2)
-        # An object that sinks gently below its lowest rebound shows that there is no surface there.
-        self.lowest = np.where((height < self.lowest) & (np.abs(climb) < _SINKING), height, self.lowest)
-        flying = airborne > _SURELY
-        self.since_flight = (self.since_flight + span) * ~flying
-        if flying.any():
-            self.flight[flying, :2] = velocity[flying, :2]
-            self.flight[flying, 2] = (height + climb**2 / (2 * GRAVITY))[flying]
-            self._compare_flights(flying & ~descending, span)
 
-    def choose_ground(self, floor: Floats, height: Floats, spread: Floats) -> None:
-        """The known floor, or else the lowest rebound; neither if the object is clearly below it."""
-        ground = np.where(np.isnan(floor), self.lowest, floor)
-        self.ground = np.where(height > ground - NEAR_GROUND - 3 * spread, ground, NO_GROUND)
+def learn_turning(habits: Habits, track: Index, velocity: Vec, acceleration: Vec, span: float) -> None:
+    """From the turning model's state, `span` seconds after the last."""
+    means, squares = (
+        vec_at(habits.mean_squares, track),
+        Vec(velocity.dot(velocity), acceleration.dot(acceleration), 0.0),
+    )
+    put_vec(means + (squares - means) * (span / (span + TURN_MEMORY)), habits.mean_squares, track)
+    level = (square(acceleration.x) + square(acceleration.y)) / 2
+    means, squares = vec_at(habits.agility, track), Vec(level, level, square(acceleration.z))
+    put_vec(means + (squares - means) * (span / (span + AGILITY_MEMORY)), habits.agility, track)
 
-    def _note_rebound(self, rebound: Bools, contact: Floats) -> None:
-        self.lowest[rebound] = np.fmin(self.lowest, contact)[rebound]
-        self.arrival[rebound] = self.flight[rebound]
-        self.flight[rebound] = NO_GROUND
-        # A blow from a bat or a hand, well above the ground, says nothing about the next bounce.
-        self.arrival[rebound & (self.ground > NO_GROUND) & (contact > self.ground + NEAR_GROUND)] = NO_GROUND
 
-    def _compare_flights(self, rising: Bools, span: Floats) -> None:
-        drop, rise = self.arrival[:, 2] - self.ground, self.flight[:, 2] - self.ground
-        comparable = rising & (self.ground > NO_GROUND) & (drop > LEAST_DROP)
-        if not comparable.any():
-            return
-        gain = (comparable * span / (span + FLIGHT_MEMORY))[:, None]
-        restitution = np.sqrt(np.maximum(rise, 0.0) / np.maximum(drop, LEAST_DROP))
-        self.restitution += gain * (clamp(restitution, *_RESTITUTION_RANGE)[:, None] - self.restitution)
-        before, after = self.arrival[:, :2], self.flight[:, :2]
-        carry = (dot(before, after)[:, None] + self.carry * SLOW**2) / (dot(before, before)[:, None] + SLOW**2)
-        self.carry += gain * (clamp(carry, -1.0, 1.0) - self.carry)
+def learn_rebounds(habits: Habits, track: Index, height: float, velocity: Vec, airborne: float, span: float) -> None:
+    """From the estimated height and velocity, and the probability of free flight."""
+    climb, since_flight = velocity.z, float_at(habits.since_flight, track)
+    turns_up = bool_at(habits.descending, track) and climb >= 0
+    if turns_up and float_at(habits.flight, track, 2) - height > LEAST_DROP and since_flight < _LONGEST_CATCH:
+        _note_rebound(habits, track, height - climb * span / 2)
+    put(climb < 0, habits.descending, track)
+    # An object that sinks gently below its lowest rebound shows that there is no surface there.
+    if height < float_at(habits.lowest, track) and abs(climb) < _SINKING:
+        put(height, habits.lowest, track)
+    put(0.0 if airborne > _SURELY else since_flight + span, habits.since_flight, track)
+    if airborne > _SURELY:
+        put_vec(Vec(velocity.x, velocity.y, height + square(climb) / (2 * GRAVITY)), habits.flight, track)
+        if climb >= 0:
+            _compare_flights(habits, track, span)
+
+
+def choose_ground(habits: Habits, track: Index, floor: float, height: float, spread: float) -> None:
+    """The known floor, or else the lowest rebound; neither if the object is clearly below it."""
+    ground = float_at(habits.lowest, track) if isnan(floor) else floor
+    put(ground if height > ground - NEAR_GROUND - 3 * spread else NO_GROUND, habits.ground, track)
+
+
+@cython.cfunc
+def _note_rebound(habits: Habits, track: Index, contact: float) -> None:
+    lowest, ground = float_at(habits.lowest, track), float_at(habits.ground, track)
+    if isnan(lowest) or contact < lowest:
+        put(contact, habits.lowest, track)
+    # A blow from a bat or a hand, well above the ground, says nothing about the next bounce.
+    is_blow, none = ground > NO_GROUND and contact > ground + NEAR_GROUND, Vec(NO_GROUND, NO_GROUND, NO_GROUND)
+    put_vec(none if is_blow else vec_at(habits.flight, track), habits.arrival, track)
+    put_vec(none, habits.flight, track)
+
+
+@cython.cfunc
+def _compare_flights(habits: Habits, track: Index, span: float) -> None:
+    before, after, ground = vec_at(habits.arrival, track), vec_at(habits.flight, track), float_at(habits.ground, track)
+    drop, rise = before.z - ground, max(after.z - ground, 0.0)
+    if ground <= NO_GROUND or drop <= LEAST_DROP:
+        return
+    gain, restitution = span / (span + FLIGHT_MEMORY), clamp(sqrt(rise / drop), _LEAST_RESTITUTION, _MOST_RESTITUTION)
+    kept, brought = before.level().dot(after), before.level().dot(before)
+    for flier in range(len(_PRIOR_CARRY)):
+        put(lerp(float_at(habits.restitution, track, flier), restitution, gain), habits.restitution, track, flier)
+        carry = float_at(habits.carry, track, flier)
+        seen = clamp((kept + carry * square(SLOW)) / (brought + square(SLOW)), -1.0, 1.0)
+        put(lerp(carry, seen, gain), habits.carry, track, flier)

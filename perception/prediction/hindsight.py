@@ -2,12 +2,20 @@
 
 from dataclasses import dataclass
 
+import cython
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import clamp, dot
+from ...basics.arrays import Floats, Ints
+from ...basics.geometry import clamp
 from .models import MODELS
-from .trail import BEAT, MARKS, Trail
+from .trail import Trail
+
+if not cython.compiled:
+    from math import exp, log1p
+
+    from ...basics.scalars import lerp, square
+    from ...basics.vectors import ZERO, Index, Mat, Vec, float_at, int_at, put, put_vec, vec_at
+    from .trail import BEAT, MARKS, mark
 
 TRIAL_BEATS = 4
 TRIAL = TRIAL_BEATS * BEAT  # s, how far ahead a trial looks.
@@ -16,7 +24,7 @@ TRIAL = TRIAL_BEATS * BEAT  # s, how far ahead a trial looks.
 OPINIONS = 4
 STOP, TURN, COURSE, REPEAT = range(OPINIONS)
 FIRST_HEED = np.array([0.11, 0.027, 0.16, 0.17])
-FIRMNESS = np.array([1.0, 2.9, 0.55, 0.5])  # How many clear trials `FIRST_HEED` is worth.
+FIRMNESS = np.diag([1.0, 2.9, 0.55, 0.5])  # How many clear trials `FIRST_HEED` is worth.
 LEAST_HEED = -0.1
 
 # In trials.
@@ -32,7 +40,7 @@ FIRST_MISS = 0.035  # m, what is assumed before any trial.
 FLUKE = 0.35  # m. A miss this far beyond the usual ones was a blow, which says little about the next forecast.
 
 # How a miss along one axis raises the doubt along each.
-_SPILL = np.array([[0.55, 0.35, 0.1], [0.35, 0.55, 0.1], [0.1, 0.1, 0.8]])
+_SPILL = Mat(Vec(0.55, 0.35, 0.1), Vec(0.35, 0.55, 0.1), Vec(0.1, 0.1, 0.8))
 
 
 @dataclass
@@ -59,30 +67,67 @@ class Hindsight:
             doubt=np.full((count, 3), FIRST_MISS**2),
         )
 
-    def review(self, trail: Trail, bank: Floats, corrections: Floats, models: Floats) -> None:
-        """Score the oldest trial, and put in its place these positions for `TRIAL` after the trail's newest mark."""
-        rows = np.arange(len(bank))
-        oldest = rows, self.due.argmin(axis=1)
-        age = trail.beats - self.due[oldest]
-        counts = (self.due[oldest] >= 0) & (age < MARKS)
-        self._score(self.trials[oldest], trail.marks[rows, age * counts, 0], counts)
-        self.trials[oldest] = np.concatenate([bank[:, None], corrections, models], axis=1)
-        self.due[oldest] = trail.beats + TRIAL_BEATS
+    def solve(self, tracks: Ints) -> None:
+        """Bring `heed` up to date, after a `review` of each track."""
+        products = self.products.take(tracks, axis=0)
+        change = np.linalg.solve(products[..., :-1] + FIRMNESS, products[..., -1:])[..., 0]
+        self.heed[tracks] = clamp(FIRST_HEED + change.take((0, 0, 1), axis=1), LEAST_HEED, 1.0).swapaxes(1, 2)
 
-    def _score(self, trial: Floats, truth: Floats, counts: Bools) -> None:
-        misses = trial[:, 1 + OPINIONS :] - truth[:, None]
-        self.error += (counts / SKILL_MEMORY)[:, None] * (np.log1p(dot(misses, misses) / SMALL_MISS**2) - self.error)
-        self.skill = np.exp(-SKILL_POWER * self.error)
 
-        wanted, offered = truth - trial[:, 0], trial[:, 1 : 1 + OPINIONS]
-        miss = wanted - (self.heed * offered).sum(axis=1)
-        usual = np.minimum(miss**2 @ _SPILL, 2 * self.doubt + FLUKE**2)
-        self.doubt += (counts / DOUBT_MEMORY)[:, None] * (usual - self.doubt)
+def review(hindsight: Hindsight, trail: Trail, track: Index) -> Index:
+    """Score the oldest trial. Returns its place, for one that looks `TRIAL` beyond the trail's newest mark."""
+    due, beats = hindsight.due, int_at(trail.beats, track)
+    oldest: Index = 0
+    for trial in range(TRIAL_BEATS):
+        if int_at(due, track, trial) < int_at(due, track, oldest):
+            oldest = trial
+    age, wanted, weight = beats - int_at(due, track, oldest), ZERO, 0.0
+    if int_at(due, track, oldest) >= 0 and age < MARKS:
+        truth = mark(trail, track, age)[0]
+        _score_models(hindsight, track, oldest, truth)
+        wanted = truth - vec_at(hindsight.trials, track, oldest, 0)
+        weight = _score_corrections(hindsight, track, oldest, wanted)
+    _regress(hindsight, track, oldest, wanted, weight)
+    put(beats + TRIAL_BEATS, due, track, oldest)
+    return oldest
 
-        # Ridge regression, weighted so that a large miss such as a kick counts for no more than a small one.
-        weight = counts / (dot(miss, miss) + LEVERAGE * dot(offered, offered).sum(axis=1) + SMALL_MISS**2)
-        terms = np.concatenate([offered, (wanted - FIRST_HEED @ offered)[:, None]], axis=1)
-        axes = weight[:, None, None, None] * np.array([[[1, 1, SHARE]], [[SHARE, SHARE, 1]]])
-        self.products += (axes * offered[:, None]) @ terms.swapaxes(1, 2)[:, None] - self.products / HEED_MEMORY
-        change = np.linalg.solve(self.products[..., :-1] + np.diag(FIRMNESS), self.products[..., -1:])[..., 0]
-        self.heed = clamp(FIRST_HEED + change[:, [0, 0, 1]], LEAST_HEED, 1.0).swapaxes(1, 2)
+
+@cython.cfunc
+def _score_models(hindsight: Hindsight, track: Index, trial: Index, truth: Vec) -> None:
+    for model in range(len(MODELS)):
+        miss = vec_at(hindsight.trials, track, trial, 1 + OPINIONS + model) - truth
+        error = log1p(miss.dot(miss) / square(SMALL_MISS))
+        error = lerp(float_at(hindsight.error, track, model), error, 1 / SKILL_MEMORY)
+        put(error, hindsight.error, track, model)
+        put(exp(-SKILL_POWER * error), hindsight.skill, track, model)
+
+
+@cython.cfunc
+def _score_corrections(hindsight: Hindsight, track: Index, trial: Index, wanted: Vec) -> float:
+    """Returns the trial's weight, by which a large miss such as a kick counts for no more than a small one."""
+    miss, size = wanted, 0.0
+    for opinion in range(OPINIONS):
+        offered = vec_at(hindsight.trials, track, trial, 1 + opinion)
+        miss -= offered.times(vec_at(hindsight.heed, track, opinion))
+        size += offered.dot(offered)
+    doubt, spilt, fluke = vec_at(hindsight.doubt, track), _SPILL * miss.times(miss), square(FLUKE)
+    usual = Vec(min(spilt.x, 2 * doubt.x + fluke), min(spilt.y, 2 * doubt.y + fluke), min(spilt.z, 2 * doubt.z + fluke))
+    put_vec(doubt + (usual - doubt) / DOUBT_MEMORY, hindsight.doubt, track)
+    return 1 / (miss.dot(miss) + LEVERAGE * size + square(SMALL_MISS))
+
+
+@cython.cfunc
+def _regress(hindsight: Hindsight, track: Index, trial: Index, wanted: Vec, weight: float) -> None:
+    """Add a trial to the normal equations of a ridge regression about `FIRST_HEED`, and let the earlier ones fade."""
+    trials, products = hindsight.trials, hindsight.products
+    for opinion in range(OPINIONS):
+        wanted -= vec_at(trials, track, trial, 1 + opinion) * float_at(FIRST_HEED, opinion)
+    for row in range(OPINIONS):
+        offered = vec_at(trials, track, trial, 1 + row) * weight
+        for column in range(OPINIONS + 1):
+            terms = offered.times(wanted if column == OPINIONS else vec_at(trials, track, trial, 1 + column))
+            level = terms.x + terms.y
+            for upright in range(2):
+                old = float_at(products, track, upright, row, column)
+                new = SHARE * level + terms.z if upright else level + SHARE * terms.z
+                put(old + new - old / HEED_MEMORY, products, track, upright, row, column)

@@ -1,0 +1,11 @@
+from libc.math cimport log1p
+
+from ...basics.scalars cimport lerp, square
+from ...basics.vectors cimport *
+from .trail cimport BEAT, MARKS, mark
+
+cdef double TRIAL, HEED_MEMORY, SKILL_MEMORY, DOUBT_MEMORY, SKILL_POWER, SMALL_MISS, LEVERAGE, SHARE, FLUKE
+cdef Index TRIAL_BEATS, OPINIONS, STOP, TURN, COURSE, REPEAT
+cdef Mat _SPILL
+
+cdef Index review(object hindsight, object trail, Index track)
