@@ -1,15 +1,31 @@
 """Attention: which object deserves it, how much it gets (the attention factor A_f), and when it is identified."""
 
+import cython
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints
+from ...basics.arrays import Floats, Ints
 from ...basics.clock import THOUGHT
-from ...basics.geometry import angle_between, clamp, dot, length
 from ..memory.beliefs import Beliefs
-from ..senses.percepts import Sense
 from ..senses.self_knowledge import SelfKnowledge
-from ..senses.vision_space import angular_radius, clear_zone
 from .settings import AttentionSettings
+
+if not cython.compiled:
+    from math import exp
+
+    from ...basics.rotations import angle_between
+    from ...basics.scalars import clamp, lerp, square
+    from ...basics.vectors import (
+        Index,
+        Vec,
+        bool_at,
+        float_at,
+        int_at,
+        mat_at,
+        put,
+        vec_at,
+    )
+    from ..memory.beliefs import HEARING, TOUCH, is_in_sight, radius_of
+    from ..senses.vision_space import angular_radius, clear_zone
 
 # Squared Mahalanobis distance from the forecast past which a percept is a surprise.
 _SURPRISING = 25.0
@@ -18,6 +34,7 @@ _SURPRISE_ATTENTION = 4.0
 # Taken from the progress of identification.
 _SURPRISE_SETBACK = 0.5
 _RISE_SECONDS = 0.05
+_NEAREST = 1e-3  # m
 # Of two things that are alike the nearer wins, so that their order, which follows their names, never decides.
 _TIE_BREAK = 1e-6
 _NEW_SOUND_INTEREST = 3.0
@@ -33,8 +50,11 @@ _LEAST_SWITCH_RATIO = 1.08
 _SWITCH_RATIO_FADE_SECONDS = 1.5
 
 
+@cython.cclass
 class Attention:
-    def __init__(self, settings: AttentionSettings, stimuli: int) -> None:
+    __dict__: dict[str, object]
+
+    def __init__(self, settings: AttentionSettings, stimuli: Index) -> None:
         self._settings = settings
         agents = len(settings.alertness)
         self._progress, self._startle, self._motion = np.zeros((3, agents, stimuli))
@@ -43,10 +63,6 @@ class Attention:
         self.identified = np.zeros((agents, stimuli), bool)
         self.focus: Ints = np.full(agents, -1)
 
-    @property
-    def attended(self) -> Bools:
-        return self.focus[:, None] == np.arange(self.factor.shape[1])
-
     def update(
         self,
         now: float,
@@ -54,50 +70,99 @@ class Attention:
         priority: Floats,
         own: SelfKnowledge,
         granted: Floats,
-        weight: Floats | float,
+        weight: Floats,
         forced: Ints,
     ) -> None:
         """`granted` (A,) is the attention factor that proprioception last gave the focus. See also `Interests`."""
-        eye = own.eye
-        offset = beliefs.position - eye.position[:, None]
-        distance = np.maximum(length(offset), 1e-3)
-        self._identify(now, beliefs, angle_between(offset, eye.rotation[:, None, :, 1]), distance, granted[:, None])
-        demand = (0.6 * priority + _SURPRISE_ATTENTION * self._startle) * 2 * own.alertness[:, None]
-        wanted = 1 + np.minimum(demand, 9.0) * (1 - self._progress) * beliefs.known
-        self.factor = np.minimum(wanted, self.factor + (wanted - self.factor) * THOUGHT / _RISE_SECONDS)
-        self._choose(now, priority * weight * self._interest(now, beliefs, offset, distance), forced)
-
-    def _identify(self, now: float, beliefs: Beliefs, eccentricity: Floats, distance: Floats, factor: Floats) -> None:
-        edge = np.vectorize(angular_radius, "d")(beliefs.half_size.max(axis=-1), distance)
-        clear = self.attended & beliefs.in_sight(now) & (eccentricity < np.vectorize(clear_zone, "d")(factor) + edge)
-        rate = (0.7 + 0.1 * factor) / self._settings.identification_time[:, None]
-        startled = (beliefs.surprise > _SURPRISING) | (beliefs.began_at[..., Sense.HEARING :] == now).any(axis=-1)
-        progress = self._progress + clear * rate * THOUGHT - startled * _SURPRISE_SETBACK
-        self._progress = clamp(progress, 0.0, 1.0) * beliefs.known
-        self.identified = self._progress >= 1.0
-        self._startle = np.where(startled, 1.0, self._startle * ~self.identified * beliefs.known)
-
-    def _interest(self, now: float, beliefs: Beliefs, offset: Floats, distance: Floats) -> Floats:
-        settings = self._settings
-        fading = np.exp((beliefs.began_at - now) / _ALARM_FADE_SECONDS)
-        alarm = _NEW_SOUND_INTEREST * fading[..., Sense.HEARING] + _NEW_TOUCH_INTEREST * fading[..., Sense.TOUCH]
-        # The inverse of the time to contact.
-        looming = clamp(-dot(beliefs.velocity, offset) / distance**2, 0.0, 1.0)
-        # Interest in motion lingers, or a swinging thing would lose the focus at each end of its swing.
-        lingering = self._motion * beliefs.known * (1 - THOUGHT / _MOTION_FADE_SECONDS)
-        self._motion = np.maximum(beliefs.moving * (1 + _APPROACH_INTEREST * looming), lingering)
-        motion = self._motion * settings.motion_interest[:, None]
-        novelty = ~self.identified * settings.novelty_interest[:, None]
-        staleness = 1 + 0.25 * np.minimum(beliefs.age, 4.0)
-        return ((1 + motion + novelty) / staleness + alarm) * beliefs.known / (1 + _TIE_BREAK * distance)
-
-    def _choose(self, now: float, salience: Floats, forced: Ints) -> None:
-        settled = now - self._since - self._settings.shortest_dwell
-        fading = _LEAST_SWITCH_RATIO + (_SWITCH_RATIO_AFTER_DWELL - _LEAST_SWITCH_RATIO) * np.exp(
-            np.minimum(settled / -_SWITCH_RATIO_FADE_SECONDS, 0.0)
-        )
-        salience *= np.where(self.attended, np.where(settled < 0, _SWITCH_RATIO_IN_DWELL, fading)[:, None], 1.0)
-        focus = np.where(salience.max(axis=1) > 0, salience.argmax(axis=1), -1)
-        focus = np.where(forced < 0, focus, forced)
-        self._since[focus != self.focus] = now
+        known = beliefs.known
+        for state in (self._progress, self._startle, self._motion):
+            state *= known
+        self.factor, self.identified = np.where(known, self.factor, 1.0), np.zeros(known.shape, bool)
+        focus = np.empty_like(self.focus)
+        stimuli: Index = known.shape[1]
+        for agent in range(len(known)):
+            attended, most = int_at(self.focus, agent), 0.0
+            chosen: Index = -1
+            for stimulus in range(stimuli):
+                if not bool_at(known, agent, stimulus):
+                    continue
+                offset = vec_at(beliefs.position, agent, stimulus) - vec_at(own.eye.position, agent)
+                gain = (
+                    self._studied(now, beliefs, own, agent, offset, float_at(granted, agent))
+                    if stimulus == attended
+                    else 0.0
+                )
+                self._identify(now, beliefs, agent, stimulus, gain)
+                rank = float_at(priority, agent, stimulus)
+                self._raise_factor(agent, stimulus, rank, float_at(own.alertness, agent))
+                salience = (
+                    rank * float_at(weight, agent, stimulus) * self._interest(now, beliefs, agent, stimulus, offset)
+                )
+                if stimulus == attended:
+                    salience *= self._switch_ratio(now, agent)
+                if salience > most:
+                    chosen, most = stimulus, salience
+            if int_at(forced, agent) >= 0:
+                chosen = int_at(forced, agent)
+            put(chosen, focus, agent)
+            if chosen != attended:
+                put(now, self._since, agent)
         self.focus = focus
+
+    @cython.cfunc
+    def _studied(
+        self, now: float, beliefs: Beliefs, own: SelfKnowledge, agent: Index, offset: Vec, factor: float
+    ) -> float:
+        """The progress that this thought makes in identifying the focus, which lies at `offset` from the eye."""
+        stimulus = int_at(self.focus, agent)
+        edge = angular_radius(radius_of(beliefs.half_size, agent, stimulus), max(offset.length(), _NEAREST))
+        is_clear = angle_between(offset, mat_at(own.eye.rotation, agent).forward) < clear_zone(factor) + edge
+        if not (is_clear and is_in_sight(beliefs.sensed_at, now, agent, stimulus)):
+            return 0.0
+        return (0.7 + 0.1 * factor) / float_at(self._settings.identification_time, agent) * THOUGHT
+
+    @cython.cfunc
+    def _identify(self, now: float, beliefs: Beliefs, agent: Index, stimulus: Index, gain: float) -> None:
+        began_at = max(
+            float_at(beliefs.began_at, agent, stimulus, HEARING), float_at(beliefs.began_at, agent, stimulus, TOUCH)
+        )
+        is_startled = began_at == now or float_at(beliefs.surprise, agent, stimulus) > _SURPRISING
+        progress = float_at(self._progress, agent, stimulus) + gain - (_SURPRISE_SETBACK if is_startled else 0.0)
+        put(clamp(progress, 0.0, 1.0), self._progress, agent, stimulus)
+        put(progress >= 1, self.identified, agent, stimulus)
+        if is_startled or progress >= 1:
+            put(is_startled, self._startle, agent, stimulus)
+
+    @cython.cfunc
+    def _raise_factor(self, agent: Index, stimulus: Index, priority: float, alertness: float) -> None:
+        """It rises toward what the object demands, and falls at once."""
+        demand = (0.6 * priority + _SURPRISE_ATTENTION * float_at(self._startle, agent, stimulus)) * 2 * alertness
+        wanted = 1 + min(demand, 9.0) * (1 - float_at(self._progress, agent, stimulus))
+        risen = lerp(float_at(self.factor, agent, stimulus), wanted, THOUGHT / _RISE_SECONDS)
+        put(min(wanted, risen), self.factor, agent, stimulus)
+
+    @cython.cfunc
+    def _interest(self, now: float, beliefs: Beliefs, agent: Index, stimulus: Index, offset: Vec) -> float:
+        settings, distance = self._settings, max(offset.length(), _NEAREST)
+        sound = exp((float_at(beliefs.began_at, agent, stimulus, HEARING) - now) / _ALARM_FADE_SECONDS)
+        touch = exp((float_at(beliefs.began_at, agent, stimulus, TOUCH) - now) / _ALARM_FADE_SECONDS)
+        # Interest in motion lingers, or a swinging thing would lose the focus at each end of its swing.
+        motion = float_at(self._motion, agent, stimulus) * (1 - THOUGHT / _MOTION_FADE_SECONDS)
+        if bool_at(beliefs.moving, agent, stimulus):
+            # The inverse of the time to contact.
+            looming = clamp(-vec_at(beliefs.velocity, agent, stimulus).dot(offset) / square(distance), 0.0, 1.0)
+            motion = max(motion, 1 + _APPROACH_INTEREST * looming)
+        put(motion, self._motion, agent, stimulus)
+        interest = 1 + motion * float_at(settings.motion_interest, agent)
+        if not bool_at(self.identified, agent, stimulus):
+            interest += float_at(settings.novelty_interest, agent)
+        staleness = 1 + 0.25 * min(float_at(beliefs.age, agent, stimulus), 4.0)
+        alarm = _NEW_SOUND_INTEREST * sound + _NEW_TOUCH_INTEREST * touch
+        return (interest / staleness + alarm) / (1 + _TIE_BREAK * distance)
+
+    @cython.cfunc
+    def _switch_ratio(self, now: float, agent: Index) -> float:
+        settled = now - float_at(self._since, agent) - float_at(self._settings.shortest_dwell, agent)
+        if settled < 0:
+            return _SWITCH_RATIO_IN_DWELL
+        return lerp(_LEAST_SWITCH_RATIO, _SWITCH_RATIO_AFTER_DWELL, exp(-settled / _SWITCH_RATIO_FADE_SECONDS))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ...basics.arrays import Bools, Floats, Ints
 
 
@@ -24,3 +26,24 @@ class Focus:
     felt_at: Floats  # (A,) When it was last felt; -inf if never.
     is_character: Bools  # (A,) Then its position is that of its face.
     lost: Bools  # (A,) It was seen once, and no sense has it now.
+
+    @classmethod
+    def unfilled(cls, stimulus: Ints, attention: Floats) -> "Focus":
+        count = len(stimulus)
+        return cls(
+            stimulus=stimulus,
+            position=np.empty((count, 3)),
+            velocity=np.empty((count, 3)),
+            spread=np.empty(count),
+            radius=np.empty(count),
+            perceived=np.empty((count, 3)),
+            age=np.empty(count),
+            floor=np.empty(count),
+            moving=np.empty(count, bool),
+            identified=np.empty(count, bool),
+            attention=attention,
+            heard_at=np.empty(count),
+            felt_at=np.empty(count),
+            is_character=np.empty(count, bool),
+            lost=np.empty(count, bool),
+        )

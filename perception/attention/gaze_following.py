@@ -1,14 +1,31 @@
 """Noticing that someone has turned to look at something, and looking there too."""
 
+from math import nan
+
+import cython
 import numpy as np
 
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import dot, length, unit
 from ..memory.beliefs import Beliefs
 from ..senses.percepts import Percepts
 
-_STEADY_LOOK_COSINE = np.cos(np.radians(20))
+if not cython.compiled:
+    from math import cos
+
+    from ...basics.scalars import radians
+    from ...basics.vectors import (
+        Index,
+        Vec,
+        bool_at,
+        float_at,
+        int_at,
+        put,
+        put_vec,
+        vec_at,
+    )
+
+_STEADY_LOOK_COSINE = cos(radians(20))
 # A look counts once it has been steady for a time that differs from one onlooker to the next.
 _DELAY_RANGE_SECONDS = (0.25, 0.7)
 _SMOOTHING_SHARE = 0.3
@@ -17,19 +34,22 @@ _STALE_LOOK_SECONDS = 0.25
 _FOLLOWING_SECONDS = 1.6
 _REFRACTORY_SECONDS = 7.0
 # A known thing within this angle of the look is what it is aimed at.
-_AIMED_AT_COSINE = np.cos(np.radians(14))
+_AIMED_AT_COSINE = cos(radians(14))
 # Lengths are for an adult.
 _READABLE_LOOK_METRES = 15.0
 # How far along a look an unknown thing is expected.
 _UNKNOWN_TARGET_METRES = 7.0
 
 
+@cython.cclass
 class GazeFollowing:
+    __dict__: dict[str, object]
+
     def __init__(self, keys: Ints, size: Floats, is_character: Bools) -> None:
         """`keys` (A, S) address the noise of each pair. Looks are kept for the C characters alone."""
         self._size, self._is_character = size, is_character
         self._characters, self._column = np.flatnonzero(is_character), np.cumsum(is_character) - 1
-        shape = (len(keys), len(self._characters))
+        shape: tuple[int, ...] = (len(keys), len(self._characters))
         self._delay = np.interp(
             noise.uniform(keys[:, is_character], "following", 0)[..., 0], (0, 1), _DELAY_RANGE_SECONDS
         )
@@ -40,33 +60,65 @@ class GazeFollowing:
         self.point = np.full((len(keys), 3), np.nan)  # Otherwise where it looks for it.
 
     def see(self, now: float, percepts: Percepts) -> None:
-        rows = np.flatnonzero(percepts.look.any(axis=1))
-        if len(rows):
-            pair, look = (percepts.agent[rows], self._column[percepts.stimulus[rows]]), percepts.look[rows]
-            steady = (dot(look, self._line[pair]) > _STEADY_LOOK_COSINE) & (
-                now - self._seen_at[pair] < _STALE_LOOK_SECONDS
-            )
-            self._line[pair] = unit(look + (self._line[pair] - look) * (1 - _SMOOTHING_SHARE) * steady[:, None])
-            self._since[pair], self._seen_at[pair] = np.where(steady, self._since[pair], now), now
+        for row in range(len(percepts.look)):
+            look = vec_at(percepts.look, row)
+            if look.length() == 0:
+                continue
+            agent, column = int_at(percepts.agent, row), int_at(self._column, int_at(percepts.stimulus, row))
+            line = vec_at(self._line, agent, column)
+            if (
+                look.dot(line) > _STEADY_LOOK_COSINE
+                and now - float_at(self._seen_at, agent, column) < _STALE_LOOK_SECONDS
+            ):
+                look += (line - look) * (1 - _SMOOTHING_SHARE)
+            else:
+                put(now, self._since, agent, column)
+            put_vec(look.unit(), self._line, agent, column)
+            put(now, self._seen_at, agent, column)
 
     def update(self, now: float, step: float, beliefs: Beliefs, eye: Floats, focus: Ints, curious: Bools) -> None:
-        found = (
-            (focus >= 0) & ~self._is_character[focus] & (beliefs.known_since[range(len(focus)), focus] > self._began)
-        )
-        self.stimulus[now > self._began + _FOLLOWING_SECONDS] = -1
-        self.point[(now > self._began + _FOLLOWING_SECONDS) | found] = np.nan
-        held = now - self._since - self._delay
-        cues = (held >= 0) & (held < step) & (now - self._seen_at < _STALE_LOOK_SECONDS)
-        cues &= (curious & (now > self._began + _REFRACTORY_SECONDS))[:, None]
-        for agent in np.flatnonzero(cues.any(axis=1)).tolist():
-            column = cues[agent].argmax()
-            origin, line = beliefs.position[agent, self._characters[column]], self._line[agent, column]
-            if length(origin - eye[agent]) < _READABLE_LOOK_METRES * self._size[agent]:
-                self._follow(now, agent, origin, line, beliefs, focus[agent])
+        for agent in range(len(focus)):
+            began, attended = float_at(self._began, agent), int_at(focus, agent)
+            is_over, is_thing = (
+                now > began + _FOLLOWING_SECONDS,
+                attended >= 0 and not bool_at(self._is_character, attended),
+            )
+            if is_over:
+                put(-1, self.stimulus, agent)
+            if is_over or (is_thing and float_at(beliefs.known_since, agent, attended) > began):
+                put_vec(Vec(nan, nan, nan), self.point, agent)
+            column = (
+                self._cue(now, step, agent) if bool_at(curious, agent) and now > began + _REFRACTORY_SECONDS else -1
+            )
+            if column >= 0:
+                origin = vec_at(beliefs.position, agent, int_at(self._characters, column))
+                if (origin - vec_at(eye, agent)).length() < _READABLE_LOOK_METRES * float_at(self._size, agent):
+                    self._follow(now, agent, origin, vec_at(self._line, agent, column), beliefs, attended)
 
-    def _follow(self, now: float, agent: int, origin: Floats, line: Floats, beliefs: Beliefs, focus: int) -> None:
-        aim = np.where(beliefs.known[agent] & ~self._is_character, dot(unit(beliefs.position[agent] - origin), line), 0)
-        if aim.max() < _AIMED_AT_COSINE:
-            self._began[agent], self.point[agent] = now, origin + line * _UNKNOWN_TARGET_METRES * self._size[agent]
-        elif aim.argmax() != focus:
-            self._began[agent], self.stimulus[agent] = now, aim.argmax()
+    @cython.cfunc
+    def _cue(self, now: float, step: float, agent: Index) -> Index:
+        """The character whose look has just been steady for long enough, or -1."""
+        for column in range(len(self._characters)):
+            is_seen = now - float_at(self._seen_at, agent, column) < _STALE_LOOK_SECONDS
+            if (
+                is_seen
+                and 0 <= now - float_at(self._since, agent, column) - float_at(self._delay, agent, column) < step
+            ):
+                return column
+        return -1
+
+    @cython.cfunc
+    def _follow(self, now: float, agent: Index, origin: Vec, line: Vec, beliefs: Beliefs, focus: Index) -> None:
+        target: Index = -1
+        best = _AIMED_AT_COSINE
+        for stimulus in range(len(self._is_character)):
+            if bool_at(beliefs.known, agent, stimulus) and not bool_at(self._is_character, stimulus):
+                aim = (vec_at(beliefs.position, agent, stimulus) - origin).unit().dot(line)
+                if aim > best:
+                    target, best = stimulus, aim
+        if target < 0:
+            put(now, self._began, agent)
+            put_vec(origin + line * (_UNKNOWN_TARGET_METRES * float_at(self._size, agent)), self.point, agent)
+        elif target != focus:
+            put(now, self._began, agent)
+            put(target, self.stimulus, agent)

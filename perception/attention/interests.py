@@ -48,7 +48,7 @@ class Interests:
         self.conversation = Conversation(keys, size, is_character)
         self.following = GazeFollowing(pair_keys, size, is_character)
         self.reflexes = Reflexes(settings.jumpiness * self._sociable, size, is_character)
-        self.weight: Floats | float = 1.0  # (A, S) Multiplies salience.
+        self.weight: Floats = np.ones(pair_keys.shape, np.float32)  # Multiplies salience.
         self.forced: Ints = np.full(len(keys), -1)  # The focus, whatever the saliences are.
 
     def update(
@@ -75,8 +75,6 @@ class Interests:
 
     def _weigh(self, now: float, beliefs: Beliefs, attention: Attention, own: SelfKnowledge, priority: Floats) -> None:
         step, stimuli = _THOUGHTS_PER_UPDATE * THOUGHT, np.arange(priority.shape[1])
-        (alarmed,) = (self.forced >= 0).nonzero()
-        self._boredom.note_alarm(alarmed, self.forced[alarmed])
         weight = np.ones(priority.shape, np.float32)
         if self._has_company:
             self.conversation.update(now, beliefs, own, priority * self._sociable[:, None])
@@ -85,7 +83,7 @@ class Interests:
             weight[self.following.stimulus[:, None] == stimuli] = _LOOKED_AT_SALIENCE_GAIN
             weight[self.conversation.partner[:, None] == stimuli] = _PARTNER_SALIENCE_GAIN
         wanted = (weight > 1) | (own.task[:, None] == stimuli) | (self.forced[:, None] == stimuli)
-        self._boredom.update(now, step, beliefs, attention, own, priority, self._restlessness, wanted)
+        self._boredom.update(now, step, beliefs, attention, own, priority, self._restlessness, wanted, self.forced)
         self.weight = (
             weight * ~self._boredom.resting * (beliefs.held[:, :1] != stimuli) * (beliefs.held[:, 1:] != stimuli)
         )

@@ -1,15 +1,35 @@
 """What takes hold of an agent whatever its priorities: a bang, an unseen touch, or a thing flying at its head."""
 
 from dataclasses import dataclass
+from math import inf
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import TINY, clamp, closest_on_segment, dot, length, smoothstep
+from ...basics.geometry import smoothstep
 from ..memory.beliefs import Beliefs
 from ..senses.hearing import LOUD_DECIBELS
-from ..senses.percepts import Percepts, Sense
+from ..senses.percepts import Percepts
 from ..senses.self_knowledge import SelfKnowledge
+
+if not cython.compiled:
+    from math import sqrt
+
+    from ...basics.rotations import closest_on_segment
+    from ...basics.vectors import (
+        TINY,
+        ZERO,
+        Flag,
+        Index,
+        bool_at,
+        float_at,
+        int_at,
+        put,
+        put_vec,
+        vec_at,
+    )
+    from ..memory.beliefs import TOUCH, VISION, is_in_sight, radius_of
 
 # Above `LOUD_DECIBELS`.
 _FULL_STARTLE_DECIBELS = 14.0
@@ -29,7 +49,8 @@ _HOLDS_ATTENTION_SECONDS = 1.3
 _THREAT_CLOSING_SPEED = 2.5
 # From the eyes.
 _THREAT_MISS_METRES = 0.24
-_THREAT_FORECAST_SECONDS = np.linspace(0.0, 0.5, 6)
+_THREAT_STEP_SECONDS = 0.1
+_THREAT_STEPS = 5
 _FORECAST_RANGE_FACTOR = 1.5
 _SHYING_SECONDS = 0.26
 # After the threat has passed.
@@ -48,7 +69,7 @@ class Alarm:
     miss: Floats  # (A, 3) From the eyes to where it should pass.
 
     @classmethod
-    def none(cls, agents: int) -> "Alarm":
+    def none(cls, agents: Index) -> "Alarm":
         startled_at, threatened_at, impact_at = np.full((3, agents), -np.inf)
         return cls(startled_at, np.zeros(agents), threatened_at, impact_at, np.zeros((agents, 3)))
 
@@ -63,7 +84,10 @@ class Alarm:
         return np.where(self.miss[:, 0] * facing[:, 1] > self.miss[:, 1] * facing[:, 0], 1.0, -1.0)
 
 
+@cython.cclass
 class Reflexes:
+    __dict__: dict[str, object]
+
     def __init__(self, jumpiness: Floats, size: Floats, is_character: Bools) -> None:
         self._jumpiness, self._size, self._is_character = jumpiness, size, is_character
         self._loudest, self._loudest_at = np.zeros((2, len(size)))
@@ -77,68 +101,86 @@ class Reflexes:
 
     def hear_and_feel(self, now: float, percepts: Percepts, beliefs: Beliefs, priority: Floats) -> None:
         """After the beliefs have taken `percepts` in."""
-        loud = percepts.loudness > LOUD_DECIBELS - _DECIBELS_PER_JUMPINESS - _SUDDEN_RISE_DECIBELS
-        touched = (percepts.sense == Sense.TOUCH) & ~percepts.held.any(axis=1)
-        for row in np.flatnonzero(loud | touched).tolist():
-            pair = agent, stimulus = percepts.agent[row], percepts.stimulus[row]
-            watched = now - beliefs.sensed_at[pair][Sense.VISION] < _EXPECTED_SECONDS
-            if loud[row]:
-                startle = self._startle_by_sound(
-                    now, agent, percepts.loudness[row] - _VOICE_ALLOWANCE_DECIBELS * self._is_character[stimulus]
-                )
-                # A ball that it has watched fly is expected to make a noise.
-                startle *= not (
-                    watched and beliefs.moving[pair] and percepts.loudness[row] < LOUD_DECIBELS + _FULL_STARTLE_DECIBELS
-                )
-            else:
-                startle = _TOUCH_STARTLE * (
-                    now > _SETTLING_SECONDS and beliefs.began_at[pair][Sense.TOUCH] == now and not watched
-                )
-            if (
-                startle * self._jumpiness[agent] * priority[pair] > 0
-                and now > self.alarm.startled_at[agent] + _EXPECTED_SECONDS
-            ):
-                self.alarm.startled_at[agent], self._cause[agent] = now, stimulus
-                self.alarm.startle[agent] = startle * np.sqrt(self._jumpiness[agent])
+        alarm = self.alarm
+        for row in range(len(percepts.agent)):
+            agent, stimulus = int_at(percepts.agent, row), int_at(percepts.stimulus, row)
+            startle, jumpiness = self._startle(now, percepts, row, beliefs), float_at(self._jumpiness, agent)
+            is_moved = startle * jumpiness * float_at(priority, agent, stimulus) > 0
+            if is_moved and now > float_at(alarm.startled_at, agent) + _EXPECTED_SECONDS:
+                put(now, alarm.startled_at, agent)
+                put(startle * sqrt(jumpiness), alarm.startle, agent)
+                put(stimulus, self._cause, agent)
 
     def watch_out(self, now: float, beliefs: Beliefs, own: SelfKnowledge, priority: Floats) -> None:
-        wary = (
-            (self._jumpiness > 0)
-            & ~own.intercepting
-            & (now > self.alarm.impact_at + _COWERING_SECONDS + _RECOVERY_SECONDS)
-        )
-        pair = agent, stimulus = (beliefs.moving & wary[:, None] & ~self._is_character).nonzero()
-        offset = own.eye.position[agent] - beliefs.position[pair]
-        distance = length(offset) + TINY
-        closing = dot(beliefs.velocity[pair], offset) / distance
-        coming = (closing > _THREAT_CLOSING_SPEED * np.sqrt(self._size[agent])) & (
-            distance < closing * _THREAT_FORECAST_SECONDS[-1] * _FORECAST_RANGE_FACTOR
-        )
-        if not coming.any():
-            return
-        coming &= (
-            beliefs.in_sight(now)[pair] & (priority[pair] > 0) & (beliefs.held[agent] != stimulus[:, None]).all(axis=1)
-        )
-        pair = agent, stimulus = agent[coming], stimulus[coming]
-        path = beliefs.trackers.forecast(
-            agent, stimulus, np.tile(now + _THREAT_FORECAST_SECONDS, (len(agent), 1))
-        ).position
-        path = path - own.eye.position[agent, None] - own.velocity[agent, None] * _THREAT_FORECAST_SECONDS[:, None]
-        nearest = closest_on_segment(np.zeros(3), path[:, :-1], path[:, 1:])
-        best = np.arange(len(agent)), length(nearest).argmin(axis=1)
-        miss, along = nearest[best], length(nearest - path[:, :-1])[best] / (length(np.diff(path, axis=1))[best] + TINY)
-        hits = length(miss) < _THREAT_MISS_METRES * self._size[agent] + beliefs.half_size[pair].max(axis=-1)
-        agent, due = agent[hits], (best[1] + along) * _THREAT_FORECAST_SECONDS[1]
-        self.alarm.threatened_at[agent], self.alarm.impact_at[agent] = now, now + due[hits]
-        self.alarm.miss[agent], self._cause[agent] = miss[hits], stimulus[hits]
+        coming, moving = [], beliefs.moving
+        for agent in range(len(priority)):
+            has_recovered = now > float_at(self.alarm.impact_at, agent) + _COWERING_SECONDS + _RECOVERY_SECONDS
+            if has_recovered and float_at(self._jumpiness, agent) > 0 and not bool_at(own.intercepting, agent):
+                for stimulus in range(len(self._is_character)):
+                    matters = bool_at(moving, agent, stimulus) and float_at(priority, agent, stimulus) > 0
+                    if matters and self._is_coming(now, beliefs, own, agent, stimulus):
+                        coming.append((agent, stimulus))
+        if coming:
+            agents, stimuli = np.array(coming).T
+            times = np.tile(now + _THREAT_STEP_SECONDS * np.arange(_THREAT_STEPS + 1), (len(agents), 1))
+            paths = beliefs.trackers.forecast(agents, stimuli, times).position
+            for row in range(len(agents)):
+                self._heed(now, beliefs, own, int_at(agents, row), int_at(stimuli, row), paths[row])
 
-    def _startle_by_sound(self, now: float, agent: int, loudness: float) -> float:
+    @cython.cfunc
+    def _startle(self, now: float, percepts: Percepts, row: Index, beliefs: Beliefs) -> float:
+        agent, stimulus = int_at(percepts.agent, row), int_at(percepts.stimulus, row)
+        is_watched = now - float_at(beliefs.sensed_at, agent, stimulus, VISION) < _EXPECTED_SECONDS
+        loudness = float_at(percepts.loudness, row)
+        if loudness > LOUD_DECIBELS - _DECIBELS_PER_JUMPINESS - _SUDDEN_RISE_DECIBELS:
+            allowance = _VOICE_ALLOWANCE_DECIBELS if bool_at(self._is_character, stimulus) else 0.0
+            startle = self._startle_by_sound(now, agent, loudness - allowance)
+            # A ball that it has watched fly is expected to make a noise.
+            is_expected = is_watched and bool_at(beliefs.moving, agent, stimulus)
+            return 0.0 if is_expected and loudness < LOUD_DECIBELS + _FULL_STARTLE_DECIBELS else startle
+        if int_at(percepts.sense, row) != TOUCH or bool_at(percepts.held, row, 0) or bool_at(percepts.held, row, 1):
+            return 0.0
+        is_new = now > _SETTLING_SECONDS and float_at(beliefs.began_at, agent, stimulus, TOUCH) == now
+        return _TOUCH_STARTLE if is_new and not is_watched else 0.0
+
+    @cython.cfunc
+    def _startle_by_sound(self, now: float, agent: Index, loudness: float) -> float:
         """A din, or a bang soon after another, has lost its edge."""
-        lately = self._loudest[agent] - _FADE_DECIBELS_PER_SECOND * (now - self._loudest_at[agent])
-        self._loudest[agent], self._loudest_at[agent] = max(lately, loudness), now
-        excess = loudness - LOUD_DECIBELS + _DECIBELS_PER_JUMPINESS * (self._jumpiness[agent] - 1)
+        lately = float_at(self._loudest, agent) - _FADE_DECIBELS_PER_SECOND * (now - float_at(self._loudest_at, agent))
+        put(max(lately, loudness), self._loudest, agent)
+        put(now, self._loudest_at, agent)
+        excess = loudness - LOUD_DECIBELS + _DECIBELS_PER_JUMPINESS * (float_at(self._jumpiness, agent) - 1)
         if excess < 0 or loudness < lately + _SUDDEN_RISE_DECIBELS:
             return 0.0
-        return float(
-            clamp(np.array(_MILDEST_STARTLE + (1 - _MILDEST_STARTLE) * excess / _FULL_STARTLE_DECIBELS), 0.0, 1.0)
-        )
+        return min(_MILDEST_STARTLE + (1 - _MILDEST_STARTLE) * excess / _FULL_STARTLE_DECIBELS, 1.0)
+
+    @cython.cfunc
+    def _is_coming(self, now: float, beliefs: Beliefs, own: SelfKnowledge, agent: Index, stimulus: Index) -> Flag:
+        """Whether it is a thing that is seen to close so fast that its path is worth a forecast."""
+        is_held = int_at(beliefs.held, agent, 0) == stimulus or int_at(beliefs.held, agent, 1) == stimulus
+        if is_held or bool_at(self._is_character, stimulus) or not is_in_sight(beliefs.sensed_at, now, agent, stimulus):
+            return False
+        offset = vec_at(own.eye.position, agent) - vec_at(beliefs.position, agent, stimulus)
+        distance = offset.length() + TINY
+        closing = vec_at(beliefs.velocity, agent, stimulus).dot(offset) / distance
+        reach = closing * _THREAT_STEP_SECONDS * _THREAT_STEPS * _FORECAST_RANGE_FACTOR
+        return closing > _THREAT_CLOSING_SPEED * sqrt(float_at(self._size, agent)) and distance < reach
+
+    @cython.cfunc
+    def _heed(
+        self, now: float, beliefs: Beliefs, own: SelfKnowledge, agent: Index, stimulus: Index, path: Floats
+    ) -> None:
+        """Take alarm if the `path` passes close to the eyes."""
+        eye, stride = vec_at(own.eye.position, agent), vec_at(own.velocity, agent) * _THREAT_STEP_SECONDS
+        miss, least, due = ZERO, inf, 0.0
+        for step in range(_THREAT_STEPS):
+            start, end = vec_at(path, step) - eye - stride * step, vec_at(path, step + 1) - eye - stride * (step + 1)
+            nearest = closest_on_segment(ZERO, start, end)
+            if nearest.length() < least:
+                miss, least = nearest, nearest.length()
+                due = (step + (nearest - start).length() / ((end - start).length() + TINY)) * _THREAT_STEP_SECONDS
+        if least < _THREAT_MISS_METRES * float_at(self._size, agent) + radius_of(beliefs.half_size, agent, stimulus):
+            put(now, self.alarm.threatened_at, agent)
+            put(now + due, self.alarm.impact_at, agent)
+            put_vec(miss, self.alarm.miss, agent)
+            put(stimulus, self._cause, agent)

@@ -1,20 +1,43 @@
 """Memory: one belief per object, fed by percepts, extrapolated while the object is hidden, and in time forgotten."""
 
 from dataclasses import dataclass
+from math import nan
 
+import cython
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, select
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT
-from ...basics.geometry import IDENTITY, TINY, dot, length, rotate
 from ...basics.settings import choice, number
 from ..prediction.catalogue import PREDICTORS
-from ..prediction.forecast import Forecast
 from ..senses.percepts import Percepts, Sense, thoughts_in
 from ..senses.settings import VisionSettings
 from .cognitive_map import CognitiveMap
 from .fusion import Measurements, fuse, synchronise
 from .trackers import Trackers
+
+if not cython.compiled:
+    from math import sqrt
+
+    from ...basics.matrices import inverted, trace, widened
+    from ...basics.scalars import lerp, square
+    from ...basics.vectors import (
+        TINY,
+        Flag,
+        Index,
+        Mat,
+        Vec,
+        bool_at,
+        float_at,
+        int_at,
+        mat_at,
+        put,
+        put_vec,
+        vec_at,
+    )
+    from .cognitive_map import insert, surface_under
+
+VISION, HEARING, TOUCH = Sense
 
 # An object that has not been seen for this long is out of sight.
 OUT_OF_SIGHT_SECONDS = 0.2
@@ -32,6 +55,10 @@ _NEW_OBJECT_NOISE_SPREADS = 5.0
 _SIZE_CORRECTION_SHARE = 0.15
 # A size that differs by more is no mere error, and is taken whole.
 _RESIZED_SHARE = 0.3
+# In metres. A belief that rests on sound alone is too vague to contradict anything, unless its spread is cut to this.
+_VAGUEST_SPREAD = 0.3
+# What lies so many metres under a surface is not going to bounce on it.
+_CLEARLY_BELOW = 0.1
 
 
 @dataclass(frozen=True)
@@ -41,14 +68,17 @@ class MemorySettings:
     voxel_size: Floats = number(0.2, 0.01, 10, "m", "Edge of one voxel of the cognitive map")
 
 
+@cython.cclass
 class Beliefs:
     """Arrays are (A, S, ...), in world space, and hold for the present moment."""
+
+    __dict__: dict[str, object]
 
     def __init__(self, settings: MemorySettings, vision: VisionSettings, size: Floats, is_character: Bools) -> None:
         """`is_character` (S,) is plain to any sense that reports the stimulus."""
         self.is_character, stimuli = is_character, len(is_character)
-        shape = (len(size), stimuli)
-        self._span = settings.memory_span[:, None]
+        shape: tuple[int, ...] = (len(size), stimuli)
+        self._span = settings.memory_span
         self._delay, self._stride = thoughts_in(vision.vision_delay), vision.glimpse_stride
         self._lag = self._delay * THOUGHT
         self._pace = np.minimum(size, 1.0)  # What is slow to an adult is quick to a mouse.
@@ -66,105 +96,158 @@ class Beliefs:
 
     def update(self, now: float, percepts: Percepts | None, ground: Floats) -> None:
         """Take in what has arrived. `ground` (A,) is the height on which each agent stands."""
-        self.surprise[:], self.held = 0.0, np.full(self.held.shape, -1)
+        self.surprise.fill(0.0)
+        self.held = np.full_like(self.held, -1)
         if percepts is not None:
             self._take_in(now, percepts, ground)
-        self.age = now - self.sensed_at.max(axis=-1)
-        faded = self.known & (self.age > self._span)
-        if faded.any():
-            self._forget(*np.nonzero(faded))
-        self._extrapolate(now)
+        agents, stimuli = self._grow_older(now).nonzero()
+        # Between glimpses a belief coasts, which saves asking the predictor.
+        self.position += self.velocity * THOUGHT
+        if len(agents):
+            forecast = self.trackers.forecast(agents, stimuli, np.full((len(agents), 1), now))
+            for row in range(len(agents)):
+                position, velocity = vec_at(forecast.position, row, 0), vec_at(forecast.velocity, row, 0)
+                covariance = mat_at(forecast.covariance, row, 0)
+                self._believe(now, int_at(agents, row), int_at(stimuli, row), position, velocity, covariance)
 
     def in_sight(self, now: float) -> Bools:
-        return now - self.sensed_at[..., Sense.VISION] < OUT_OF_SIGHT_SECONDS
+        return now - self.sensed_at[..., VISION] < OUT_OF_SIGHT_SECONDS
 
+    @cython.cfunc
     def _take_in(self, now: float, percepts: Percepts, ground: Floats) -> None:
-        pair = percepts.agent, percepts.stimulus
         # Sight is the slowest sense that reports often, so all percepts are brought to its time.
-        measured = synchronise(percepts, now - self._lag[percepts.agent], self.velocity[pair])
-        measured = self._settle_contradictions(now, measured, percepts.sense)
+        time = now - self._lag
+        measured = synchronise(percepts, time, self.velocity)
+        fused = fuse(measured, self._settle_contradictions(now, measured, percepts.sense), self.known.shape)
         self._note(now, percepts)
-        if not len(measured.agent):
-            return
-        fused = fuse(measured, self.known.shape[1])
-        pair = agent, stimulus = fused.agent, fused.stimulus
-        half_size = self.half_size[pair]
-        surface = self.map.surface_under(agent, stimulus, fused.position, ground[agent])
-        self.floor[pair] = surface + half_size[:, 2]
-        # Whatever is clearly below that surface is not going to bounce on it.
-        floor = np.where(fused.position[:, 2] > surface - half_size[:, 2] - 0.1, self.floor[pair], np.nan)
-        time = now - self._lag[agent]
-        self.surprise[pair] = self.trackers.observe(agent, stimulus, time, fused.position, fused.covariance, floor)
-        self.perceived[pair] = fused.position
-        self.known_since[pair] = np.where(self.known[pair], self.known_since[pair], now)
-        self.known[pair] = True
+        agents, stimuli = fused.agent, fused.stimulus
+        floors = np.empty(len(agents))
+        for row in range(len(agents)):
+            agent, stimulus, position = int_at(agents, row), int_at(stimuli, row), vec_at(fused.position, row)
+            surface = surface_under(self.map, agent, stimulus, position, float_at(ground, agent))
+            half_height = float_at(self.half_size, agent, stimulus, 2)
+            put(surface + half_height, self.floor, agent, stimulus)
+            put(surface + half_height if position.z > surface - half_height - _CLEARLY_BELOW else nan, floors, row)
+            put_vec(position, self.perceived, agent, stimulus)
+            if not bool_at(self.known, agent, stimulus):
+                put(now, self.known_since, agent, stimulus)
+                put(True, self.known, agent, stimulus)
+        surprise = self.trackers.observe(agents, stimuli, time[agents], fused.position, fused.covariance, floors)
+        self.surprise[agents, stimuli] = surprise
 
-    def _settle_contradictions(self, now: float, measured: Measurements, sense: Ints) -> Measurements:
-        """Sight overrules a sound that disagrees with it. Out of sight, a percept overrules the memory.
+    @cython.cfunc
+    def _settle_contradictions(self, now: float, measured: Measurements, sense: Ints) -> Bools:
+        """Which to keep. Sight overrules a sound that disagrees with it. Out of sight, a percept overrules the memory.
 
         Ears now and then swap front and back, so it takes two reports of a sound to overrule a fresh belief.
         """
-        pair = measured.agent, measured.stimulus
-        watched = self.in_sight(now)[pair]
-        heard = sense == Sense.HEARING
-        rows = np.flatnonzero(self.known[pair] & (heard | ~watched))
-        keep = np.ones(len(sense), bool)
-        if len(rows):
-            pair = agent, stimulus = measured.agent[rows], measured.stimulus[rows]
-            expected = self.position[pair] - self.velocity[pair] * (self._lag[agent] - THOUGHT)[:, None]
-            error = measured.position[rows] - expected
-            # A belief that rests on sound alone is too vague to say anything about speed.
-            doubt = np.minimum(self.spread[pair], 0.3)[:, None, None] ** 2 * IDENTITY + measured.covariance[rows]
-            contradicts = dot(error, rotate(np.linalg.inv(doubt), error)) > _CONTRADICTION
-            is_stray = heard[rows] & (self.age[pair] < _NEW_EVENT_SECONDS) & ~self._doubted[pair]
-            self._doubted[pair], keep[rows] = contradicts, ~(contradicts & (watched[rows] | is_stray))
-            afresh, overruled = np.zeros_like(self.known), contradicts & keep[rows]
-            afresh[agent[overruled], stimulus[overruled]] = True
-            self._forget(*np.nonzero(afresh))
-        return measured if keep.all() else select(measured, keep)
+        kept, doubted, overruled = np.empty(len(sense), bool), self._doubted.copy(), []
+        for row in range(len(sense)):
+            agent, stimulus = int_at(measured.agent, row), int_at(measured.stimulus, row)
+            watched, heard = is_in_sight(self.sensed_at, now, agent, stimulus), int_at(sense, row) == HEARING
+            put(True, kept, row)
+            if not bool_at(self.known, agent, stimulus) or (watched and not heard):
+                continue
+            contradicts = self._contradicts(agent, stimulus, measured, row)
+            put(contradicts, self._doubted, agent, stimulus)
+            if contradicts:
+                is_fresh = float_at(self.age, agent, stimulus) < _NEW_EVENT_SECONDS
+                if watched or (heard and is_fresh and not bool_at(doubted, agent, stimulus)):
+                    put(False, kept, row)
+                else:
+                    overruled.append((agent, stimulus))
+        if overruled:
+            self._forget(overruled)
+        return kept
 
+    @cython.cfunc
+    def _contradicts(self, agent: Index, stimulus: Index, measured: Measurements, row: Index) -> Flag:
+        back = vec_at(self.velocity, agent, stimulus) * (float_at(self._lag, agent) - THOUGHT)
+        error = vec_at(measured.position, row) - (vec_at(self.position, agent, stimulus) - back)
+        spread = min(float_at(self.spread, agent, stimulus), _VAGUEST_SPREAD)
+        return error.dot(inverted(widened(mat_at(measured.covariance, row), square(spread))) * error) > _CONTRADICTION
+
+    @cython.cfunc
     def _note(self, now: float, percepts: Percepts) -> None:
-        channel = percepts.agent, percepts.stimulus, percepts.sense
-        self.began_at[channel] = np.where(
-            now - self.sensed_at[channel] > _NEW_EVENT_SECONDS, now, self.began_at[channel]
-        )
-        self.sensed_at[channel] = now
-        heard = percepts.sense == Sense.HEARING
-        sized = percepts.agent[~heard], percepts.stimulus[~heard]
-        old, new = self.half_size[sized], percepts.half_size[~heard]
-        self.half_size[sized] = np.where(
-            np.abs(new - old) < _RESIZED_SHARE * old, old + (new - old) * _SIZE_CORRECTION_SHARE, new
-        )
-        felt, hand = percepts.held.nonzero()
-        self.held[percepts.agent[felt], hand] = percepts.stimulus[felt]
-        self.heard_from[percepts.agent[heard], percepts.stimulus[heard]] = percepts.position[heard]
+        sizes = self.half_size[percepts.agent, percepts.stimulus]
+        for row in range(len(sizes)):
+            agent, stimulus = int_at(percepts.agent, row), int_at(percepts.stimulus, row)
+            sense = int_at(percepts.sense, row)
+            if now - float_at(self.sensed_at, agent, stimulus, sense) > _NEW_EVENT_SECONDS:
+                put(now, self.began_at, agent, stimulus, sense)
+            put(now, self.sensed_at, agent, stimulus, sense)
+            if sense == HEARING:
+                put_vec(vec_at(percepts.position, row), self.heard_from, agent, stimulus)
+                continue
+            old, new = vec_at(sizes, row), vec_at(percepts.half_size, row)
+            half_size = Vec(_resized(old.x, new.x), _resized(old.y, new.y), _resized(old.z, new.z))
+            put_vec(half_size, self.half_size, agent, stimulus)
+            for hand in range(2):
+                if bool_at(percepts.held, row, hand):
+                    put(stimulus, self.held, agent, hand)
 
-    def _forget(self, agent: Ints, stimulus: Ints) -> None:
+    @cython.cfunc
+    def _forget(self, pairs: list[tuple[int, int]]) -> None:
+        agent, stimulus = np.array(pairs).T
         self.trackers.forget(agent, stimulus)
         self.known[agent, stimulus] = self.moving[agent, stimulus] = False
         self.velocity[agent, stimulus] = 0.0
 
-    def _extrapolate(self, now: float) -> None:
-        # Between glimpses a belief coasts, which saves asking the predictor.
-        self.position += self.velocity * THOUGHT
-        glimpse_due = (round(now / THOUGHT) - self._delay) % self._stride == 0
-        pair = agent, stimulus = (self.known & (glimpse_due[:, None] | (self.age == 0))).nonzero()
-        if not len(agent):
-            return
-        forecast = self.trackers.forecast(agent, stimulus, np.full((len(agent), 1), now))
-        self.position[pair], self.velocity[pair] = forecast.position[:, 0], forecast.velocity[:, 0]
-        self.spread[pair] = np.sqrt(np.einsum("nii->n", forecast.covariance[:, 0]) / 3)
-        self.moving[pair] = self._judge_motion(now, pair, forecast)
-        # A sound has no size, and so fills no voxels.
-        fresh = (self.sensed_at[..., Sense.VISION] == now) | (self.sensed_at[..., Sense.TOUCH] == now)
-        pair = np.nonzero(fresh & self.known)
-        self.map.insert(pair[0], pair[1], self.position[pair], self.half_size[pair])
+    @cython.cfunc
+    def _grow_older(self, now: float) -> Bools:
+        """Forget what has faded. Returns the pairs (A, S) about which the predictor is to be asked."""
+        known, sensed_at, faded = self.known, self.sensed_at, []
+        ages, due = np.empty(known.shape), np.zeros(known.shape, bool)
+        thought: Index = int(now / THOUGHT + 0.5)
+        stimuli: Index = known.shape[1]
+        for agent in range(len(known)):
+            is_glimpse_due = (thought - int_at(self._delay, agent)) % int_at(self._stride, agent) == 0
+            for stimulus in range(stimuli):
+                by_sense = vec_at(sensed_at, agent, stimulus)
+                age = now - max(by_sense.x, by_sense.y, by_sense.z)
+                put(age, ages, agent, stimulus)
+                if bool_at(known, agent, stimulus):
+                    if age > float_at(self._span, agent):
+                        faded.append((agent, stimulus))
+                    elif is_glimpse_due or age == 0:
+                        put(True, due, agent, stimulus)
+        self.age = ages
+        if faded:
+            self._forget(faded)
+        return due
 
-    def _judge_motion(self, now: float, pair: tuple[Ints, Ints], forecast: Forecast) -> Bools:
-        velocity, pace = forecast.velocity[:, 0], self._pace[pair[0]]
-        speed = length(velocity)
-        spread = np.sqrt(np.abs(dot(velocity, rotate(forecast.covariance[:, 0], velocity)))) / (speed + TINY)
-        noise = spread * (
-            _NOISE_SPREADS_PER_SECOND + _NEW_OBJECT_NOISE_SPREADS / (now - self.known_since[pair] + THOUGHT)
-        )
-        return speed > np.where(self.moving[pair], _STOPS_MOVING_SPEED * pace, _STARTS_MOVING_SPEED * pace + noise)
+    @cython.cfunc
+    def _believe(
+        self, now: float, agent: Index, stimulus: Index, position: Vec, velocity: Vec, covariance: Mat
+    ) -> None:
+        put_vec(position, self.position, agent, stimulus)
+        put_vec(velocity, self.velocity, agent, stimulus)
+        put(sqrt(abs(trace(covariance)) / 3), self.spread, agent, stimulus)
+        speed, pace = velocity.length(), float_at(self._pace, agent)
+        least = _STOPS_MOVING_SPEED * pace
+        if not bool_at(self.moving, agent, stimulus):
+            spread = sqrt(abs(velocity.dot(covariance * velocity))) / (speed + TINY)
+            known_for = now - float_at(self.known_since, agent, stimulus) + THOUGHT
+            noise = spread * (_NOISE_SPREADS_PER_SECOND + _NEW_OBJECT_NOISE_SPREADS / known_for)
+            least = _STARTS_MOVING_SPEED * pace + noise
+        put(speed > least, self.moving, agent, stimulus)
+        # A sound has no size, and so fills no voxels.
+        if (
+            max(float_at(self.sensed_at, agent, stimulus, VISION), float_at(self.sensed_at, agent, stimulus, TOUCH))
+            == now
+        ):
+            insert(self.map, agent, stimulus, position, vec_at(self.half_size, agent, stimulus))
+
+
+def is_in_sight(sensed_at: Floats, now: float, agent: Index, stimulus: Index) -> Flag:
+    return now - float_at(sensed_at, agent, stimulus, VISION) < OUT_OF_SIGHT_SECONDS
+
+
+def radius_of(half_sizes: Floats, agent: Index, stimulus: Index) -> float:
+    half_size = vec_at(half_sizes, agent, stimulus)
+    return max(half_size.x, half_size.y, half_size.z)
+
+
+@cython.cfunc
+def _resized(old: float, new: float) -> float:
+    return lerp(old, new, _SIZE_CORRECTION_SHARE) if abs(new - old) < _RESIZED_SHARE * old else new

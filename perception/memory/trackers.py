@@ -21,6 +21,9 @@ class Trackers:
 
     def _split(self, agent: Ints, stimulus: Ints) -> Iterator[tuple[Predictor, Rows, Ints]]:
         tracks = self._first_track[agent] + stimulus
+        if len(self._predictors) == 1 and len(tracks):
+            yield self._predictors[0], slice(None), tracks
+            return
         for kind, predictor in enumerate(self._predictors):
             rows = np.flatnonzero(self._kind[agent] == kind)
             if len(rows):
@@ -35,6 +38,8 @@ class Trackers:
         return surprise
 
     def forecast(self, agent: Ints, stimulus: Ints, time: Floats) -> Forecast:
+        if len(self._predictors) == 1 and len(agent):
+            return self._predictors[0].forecast(self._first_track[agent] + stimulus, time)
         forecast = blank_forecast(time)
         for predictor, rows, tracks in self._split(agent, stimulus):
             assign(forecast, rows, predictor.forecast(tracks, time[rows]))

@@ -54,7 +54,7 @@ class Proprioception:
     def update(self, thought: int, beliefs: Beliefs, attention: Attention) -> None:
         asked = np.where(attention.focus < 0, 1.0, attention.factor[self._agents, attention.focus])
         regulated, inner = self._settings.regulation, self._homeostasis
-        if not regulated.any():
+        if not np.count_nonzero(regulated):
             self.attention_factor = self.mean_attention = asked
             return
         load = load_on(thought, beliefs, attention)

@@ -1,0 +1,10 @@
+from ...basics.noise cimport Key, address, uniform_at
+from ...basics.scalars cimport lerp, radians, square
+from ...basics.vectors cimport *
+from ..memory.beliefs cimport HEARING, TOUCH, is_in_sight
+
+cdef double _STILL_PATIENCE_SECONDS, _FACE_PATIENCE_SECONDS, _MOVING_PATIENCE_SECONDS, _UNSEEN_TIRING_SHARE
+cdef double _SHORTEST_FIRST_REST_SECONDS, _LONGEST_FIRST_REST_SECONDS, _REST_GROWTH_SHARE, _LONGEST_REST_SECONDS
+cdef double _TIREDNESS_AFTER_REST, _GLANCE_BACK_PRIORITY, _GLANCE_BACK_DELAY_SECONDS, _GLANCE_BACK_SECONDS
+cdef double _UNDER_WAY_SPEED, _RECEDING_SPEED, _STARTS_MOVING_SPEED, _ABREAST_COSINE, _USUAL_PRIORITY, _LEAST_PRIORITY
+cdef Key _REST

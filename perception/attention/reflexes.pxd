@@ -1,0 +1,9 @@
+from ...basics.rotations cimport closest_on_segment
+from ...basics.vectors cimport *
+from ..memory.beliefs cimport TOUCH, VISION, is_in_sight, radius_of
+
+cdef double inf, LOUD_DECIBELS, _FULL_STARTLE_DECIBELS, _VOICE_ALLOWANCE_DECIBELS, _DECIBELS_PER_JUMPINESS
+cdef double _SUDDEN_RISE_DECIBELS, _FADE_DECIBELS_PER_SECOND, _MILDEST_STARTLE, _TOUCH_STARTLE, _EXPECTED_SECONDS
+cdef double _SETTLING_SECONDS, _THREAT_CLOSING_SPEED, _THREAT_MISS_METRES, _THREAT_STEP_SECONDS, _FORECAST_RANGE_FACTOR
+cdef double _COWERING_SECONDS, _RECOVERY_SECONDS
+cdef Index _THREAT_STEPS
