@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 
-from ...basics.arrays import Floats, Ints
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT
 from ..memory.beliefs import Beliefs
 from ..senses.self_knowledge import SelfKnowledge
@@ -59,8 +59,8 @@ class Attention:
         agents = len(settings.alertness)
         self._progress, self._startle, self._motion = np.zeros((3, agents, stimuli))
         self._since = np.zeros(agents)
-        self.factor = np.ones((agents, stimuli))
-        self.identified = np.zeros((agents, stimuli), bool)
+        self.factor: Floats = np.ones((agents, stimuli))
+        self.identified: Bools = np.zeros((agents, stimuli), bool)
         self.focus: Ints = np.full(agents, -1)
 
     def update(

@@ -78,8 +78,8 @@ class Bank:
         leaving = probability * -np.expm1(span[:, None] * -_LEAVING)
         flow = _ARRIVING * leaving[:, None] + _EACH_MODEL * (probability - leaving)[:, None]
         prior = flow.sum(axis=2)
-        state, covariance = self.state.take(tracks, axis=0).reshape(count, -1, 9), self.covariance.take(tracks, axis=0)
-        state, covariance = batched.mix(state, covariance, flow / prior[..., None])
+        flat = self.state.take(tracks, axis=0).reshape(count, -1, 9)
+        state, covariance = batched.mix(flat, self.covariance.take(tracks, axis=0), flow / prior[..., None])
 
         state = state.reshape(count, -1, 3, 3)
         transition, one_axis = _dynamics(tracks, span, habits)
