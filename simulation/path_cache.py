@@ -32,10 +32,13 @@ class PathCache:
         expired = time // self._lifetime != self._made // self._lifetime
         (rows,) = (expired | (focus != self._subject)).nonzero()
         if len(rows):
-            forecast = self._mind.forecast(rows, np.tile(time + _AHEAD, (len(rows), 1)))
+            forecast = self._mind.forecast(rows, (time + _AHEAD)[None].repeat(len(rows), axis=0))
             self._samples[rows, :, :3] = forecast.position
             self._samples[rows, :, 3] = np.sqrt(np.einsum("nhii->nh", forecast.covariance) / 3)
             self._made[rows], self._subject = time, focus
+        if len(rows) == len(focus):
+            samples = self._samples[:, :-_SPARE].copy()
+            return samples[..., :3], samples[..., 3]
         steps = (PATH_AHEAD + (time - self._made)[:, None]) / _STEP
         samples = np.maximum(1 - np.abs(steps[..., None] - np.arange(len(_AHEAD))), 0.0) @ self._samples
         drift = (belief[np.arange(len(focus)), focus] - samples[:, 0, :3]) * (self._made < time)[:, None]

@@ -1,11 +1,8 @@
 """Shows the world to the senses. Percepts are all that passes from here to the mind."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, concatenate
-from ..basics.geometry import length
 from ..motion.body.skeleton import Joint, Pose
 from ..perception.senses.hearing import Hearing
 from ..perception.senses.percepts import DelayLine, Sense
@@ -42,8 +39,9 @@ class Senses:
 
     def have_work(self, thought: int) -> bool:
         """False between glimpses, when all is silent and nothing touches."""
-        sounding = np.count_nonzero(np.isfinite(self._loudness))
-        return bool(np.count_nonzero(self.vision.glimpsing(thought)) or sounding or self.hearing.busy or self._touches)
+        if self.hearing.busy or self._touches or np.count_nonzero(self.vision.glimpsing(thought)):
+            return True
+        return bool(np.count_nonzero(np.isfinite(self._loudness)))
 
     def sense(
         self,
@@ -57,7 +55,7 @@ class Senses:
     ) -> None:
         """`look` is as in `Truth`."""
         agents = self._setup.shape[0]
-        radius = length(world.axes.swapaxes(-1, -2)).max(axis=-1)
+        radius = np.sqrt(np.einsum("wsij,wsij->wsj", world.axes, world.axes).max(axis=-1))
         truth = Truth(
             _for_each(agents, world.position),
             _for_each(agents, world.axes),
@@ -72,7 +70,7 @@ class Senses:
         head = Sensor(eye.position, pose.rotation[:, Joint.HEAD])
         self.vision.sense(thought, eye, truth, tuning, self.line)
         # People hardly muffle a sound; only the scenery does.
-        self.hearing.sense(thought, head, replace(truth, blocked=sample.blocked), tuning, self.line)
+        self.hearing.sense(thought, head, truth, sample.blocked, tuning, self.line)
         if self._touches:
             touches = concatenate(self._touches)
             self._touch.sense(thought, head, touches, touches.part < HAND_PARTS, truth, tuning, self.line)
@@ -85,6 +83,8 @@ class Senses:
 
         def blocked(start: Floats, end: Floats, viewer: Ints, target: Ints) -> Bools:
             hidden = bodies.block(start, end, viewer, target)
+            if not np.count_nonzero(hidden):
+                return scenery(start, end, viewer, target)
             (rest,) = (~hidden).nonzero()
             hidden[rest] = scenery(start[rest], end[rest], viewer[rest], target[rest])
             return hidden

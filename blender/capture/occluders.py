@@ -1,19 +1,36 @@
 """A scene's meshes on one frame, and the batched ray cast that the core asks of them. World space, in metres."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import cross, dot, length, transformed
+from ...basics.geometry import cross, dot, transformed
 from ...motion.body.ground import Solid
 from .shapes import Shape
 
+if not cython.compiled:
+    from ...basics.vectors import (
+        Flag,
+        Index,
+        Mat,
+        Vec,
+        bool_at,
+        float_at,
+        int_at,
+        put,
+        three_at,
+        vec_at,
+    )
+
 NOBODY = -1
 _PAIRS_AT_ONCE = 500_000
+# Of piece and segment. So few are tried one by one sooner than NumPy can sift them.
+_FEW_PAIRS = 3000 if cython.compiled else 30
 _MARGIN = 1e-4
 _editions = count(1)
 
@@ -50,10 +67,10 @@ class Pieces:
         box = np.ascontiguousarray(centre - reach), np.ascontiguousarray(centre + reach)
         return cls(shapes, shape, _invertible(matrix), agent, stimulus, opaque > 0, solid > 0, obstacle, *box, identity)
 
-    def shape_of(self, piece: int) -> Shape:
+    def shape_of(self, piece: Index) -> Shape:
         return self.shapes[self.shape[piece]]
 
-    def as_solid(self, piece: int) -> Solid:
+    def as_solid(self, piece: Index) -> Solid:
         shape = self.shape_of(piece)
         return Solid(shape.vertices, shape.triangles, self.matrix[piece], self.low[:, piece], self.high[:, piece])
 
@@ -68,7 +85,7 @@ class Pieces:
         meets = (self.low <= most[:, None]) & (self.high >= least[:, None])
         return (meets[0] & meets[1] & meets[2]).nonzero()[0]
 
-    def inward(self, piece: int) -> Floats:
+    def inward(self, piece: Index) -> Floats:
         """(4, 4) From the world to the piece's own space."""
         if piece not in self._inward:
             self._inward[piece] = np.linalg.inv(self.matrix[piece])
@@ -76,19 +93,23 @@ class Pieces:
 
     def block(self, start: Floats, end: Floats, viewer: Ints, target: Ints, blocked: Bools) -> None:
         """Set in `blocked` the segments that meet a piece."""
-        if not (len(start) and len(self.shape)):
+        low, high = self.low, self.high
+        pieces: Index = len(self.shape)
+        if pieces * len(start) <= _FEW_PAIRS:
+            for ray in range(len(start) if pieces else 0):
+                one, other = vec_at(start, ray), vec_at(end, ray)
+                for piece in range(pieces):
+                    if _crosses_box(low, high, piece, one, other):
+                        _cast(self, piece, one, other, viewer, target, blocked, ray)
             return
-        around = self.within(np.minimum(start, end).min(axis=0), np.maximum(start, end).max(axis=0))
-        around = around[self.opaque[around]]
-        step = max(1, _PAIRS_AT_ONCE // max(1, len(around)))
-        for first in range(0, len(start) if len(around) else 0, step):
-            rows = slice(first, first + step)
-            piece, ray = self._near(around, start[rows], end[rows], viewer[rows], target[rows])
-            for rays in np.split(np.arange(len(ray)), np.flatnonzero(np.diff(piece)) + 1) if len(ray) else ():
-                open_rays = first + ray[rays][~blocked[first + ray[rays]]]
-                blocked[open_rays] = self._cast(piece[rays[0]], start[open_rays], end[open_rays])
+        for near, rays in self._near(np.minimum(start, end).T, np.maximum(start, end).T):
+            for pair in range(len(rays)):
+                piece, ray = int_at(near, pair), int_at(rays, pair)
+                one, other = vec_at(start, ray), vec_at(end, ray)
+                if _crosses_box(low, high, piece, one, other):
+                    _cast(self, piece, one, other, viewer, target, blocked, ray)
 
-    def nearest(self, point: Floats, reach: float, stimulus: int) -> list[Floats]:
+    def nearest(self, point: Floats, reach: float, stimulus: Index) -> list[Floats]:
         """The nearest point of each piece within `reach` that is no part of `stimulus`."""
         close = self.within(point - reach, point + reach)
         points = []
@@ -99,29 +120,53 @@ class Pieces:
                 points.append(transformed(matrix, np.array(found)))
         return points
 
-    def _near(self, around: Ints, start: Floats, end: Floats, viewer: Ints, target: Ints) -> tuple[Ints, Ints]:
-        """The pairs of piece and segment, sorted by piece, in which the segment crosses the piece's box."""
-        near = (self.agent[around, None] != viewer) & (self.stimulus[around, None] != target)
-        least, most = np.minimum(start, end), np.maximum(start, end)
-        for axis in (2, 0, 1):
-            near &= (self.low[axis, around, None] <= most[:, axis]) & (self.high[axis, around, None] >= least[:, axis])
-        piece, ray = np.nonzero(near)
-        if not len(ray):
-            return piece, ray
-        piece, along = around[piece], end[ray] - start[ray]
-        along[along == 0] = 1e-30
-        first, second = (self.low.T[piece] - start[ray]) / along, (self.high.T[piece] - start[ray]) / along
-        crossing = np.minimum(first, second).max(axis=1) <= np.maximum(first, second).min(axis=1)
-        return piece[crossing], ray[crossing]
+    def _near(self, least: Floats, most: Floats) -> Iterator[tuple[Ints, Ints]]:
+        """Batches of the pairs of opaque piece and segment whose boxes meet, given the segments' corners (3, n)."""
+        around = self.within(least.min(axis=1), most.max(axis=1))
+        around = around[self.opaque[around]]
+        step = max(1, _PAIRS_AT_ONCE // least.shape[1])
+        for first in range(0, len(around), step):
+            some = around[first : first + step]
+            meets = (self.low[:, some, None] <= most[:, None]) & (self.high[:, some, None] >= least[:, None])
+            piece, ray = (meets[0] & meets[1] & meets[2]).nonzero()
+            yield some[piece], ray
 
-    def _cast(self, piece: int, start: Floats, end: Floats) -> list[bool]:
-        inward = self.inward(piece)
-        origin = transformed(inward, start)
-        along = transformed(inward, end) - origin
-        cast = self.shape_of(piece).tree.ray_cast
-        # Stopping short keeps a thing from being hidden by the surface that it lies on.
-        rays = zip(origin.tolist(), along.tolist(), (length(along) * (1 - _MARGIN)).tolist(), strict=True)
-        return [cast(*ray)[0] is not None for ray in rays]
+
+@cython.cfunc
+def _crosses_box(low: Floats, high: Floats, piece: Index, start: Vec, end: Vec) -> Flag:
+    """By the shares of the segment that lie between each pair of faces. Height rules out the most, so it is first."""
+    enter, leave = 0.0, 1.0
+    for axis in range(2, -1, -1):
+        origin = start.z if axis == 2 else start.y if axis else start.x
+        along = (end.z if axis == 2 else end.y if axis else end.x) - origin
+        first, second = float_at(low, axis, piece) - origin, float_at(high, axis, piece) - origin
+        if first > max(along, 0.0) or second < min(along, 0.0):
+            return False
+        if along != 0:
+            enter, leave = (
+                max(enter, min(first / along, second / along)),
+                min(leave, max(first / along, second / along)),
+            )
+    return enter <= leave
+
+
+@cython.cfunc
+def _cast(
+    pieces: Pieces, piece: Index, start: Vec, end: Vec, viewer: Ints, target: Ints, blocked: Bools, ray: Index
+) -> None:
+    """Set the `ray` in `blocked` if it meets the piece's mesh."""
+    if bool_at(blocked, ray) or not bool_at(pieces.opaque, piece):
+        return
+    if int_at(pieces.agent, piece) == int_at(viewer, ray) or int_at(pieces.stimulus, piece) == int_at(target, ray):
+        return
+    inward = pieces.inward(piece)
+    rows = Mat(three_at(inward, 0, 0), three_at(inward, 1, 0), three_at(inward, 2, 0))
+    origin = rows.unrotate(start) + Vec(float_at(inward, 0, 3), float_at(inward, 1, 3), float_at(inward, 2, 3))
+    along = rows.unrotate(end - start)
+    # Stopping short keeps a thing from being hidden by the surface that it lies on.
+    reach = along.length() * (1 - _MARGIN)
+    hit = pieces.shape_of(piece).tree.ray_cast((origin.x, origin.y, origin.z), (along.x, along.y, along.z), reach)
+    put(hit[0] is not None, blocked, ray)
 
 
 @dataclass(frozen=True)
@@ -145,7 +190,7 @@ class Scenery:
         self.moving.block(start, end, viewer, target, blocked)
         return blocked
 
-    def nearest(self, point: Floats, reach: float, stimulus: int) -> list[Floats]:
+    def nearest(self, point: Floats, reach: float, stimulus: Index) -> list[Floats]:
         return self.still.nearest(point, reach, stimulus) + self.moving.nearest(point, reach, stimulus)
 
 

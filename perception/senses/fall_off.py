@@ -3,10 +3,20 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.geometry import TINY
+
+if not cython.compiled:
+    from math import exp, log, log10
+
+    from ...basics.vectors import (
+        TINY,
+        Index,
+        float_at,
+        put,
+    )
 
 
 class DistanceModel(IntEnum):
@@ -14,6 +24,11 @@ class DistanceModel(IntEnum):
     INVERSE = 1
     LINEAR = 2
     EXPONENT = 3
+
+
+_INVERSE = DistanceModel.INVERSE
+_LINEAR = DistanceModel.LINEAR
+_EXPONENT = DistanceModel.EXPONENT
 
 
 @dataclass(frozen=True)
@@ -30,16 +45,37 @@ class FallOff:
 
     def loss(self, distance: Floats) -> Floats:
         """Decibels lost over distances (A, S)."""
-        distance = np.where(self.clamped, np.maximum(np.minimum(distance, self.farthest), self.reference), distance)
-        gain = self._gain(distance)
-        gain = np.where(gain > self.most_gain, self.most_gain, np.maximum(gain, self.least_gain))
-        return -20 * np.log10(np.maximum(gain, TINY))
+        loss = np.empty(distance.shape)
+        stimuli: Index = distance.shape[1]
+        for stimulus in range(stimuli):
+            reference, farthest = _of(self.reference, stimulus), _of(self.farthest, stimulus)
+            model, attenuation = _of(self.model, stimulus), _of(self.attenuation, stimulus)
+            least, most = _of(self.least_gain, stimulus), _of(self.most_gain, stimulus)
+            is_clamped = _of(self.clamped, stimulus) > 0
+            for agent in range(len(distance)):
+                far = float_at(distance, agent, stimulus)
+                gain = _gain(
+                    model, max(min(far, farthest), reference) if is_clamped else far, reference, farthest, attenuation
+                )
+                gain = most if gain > most else max(gain, least)
+                put(-20 * log10(max(gain, TINY)), loss, agent, stimulus)
+        return loss
 
-    def _gain(self, distance: Floats) -> Floats:
-        """The share of the sound's pressure that arrives."""
-        ratio = np.maximum(distance, TINY) / np.maximum(self.reference, TINY)
-        inverse = 1 / np.maximum(1 + self.attenuation * (ratio - 1), TINY)
-        linear = 1 - self.attenuation * (distance - self.reference) / np.maximum(self.farthest - self.reference, TINY)
-        # A steep exponent would overflow close to the source.
-        exponent = np.exp(np.minimum(-self.attenuation * np.log(ratio), -np.log(TINY)))
-        return np.choose(self.model, [np.ones_like(ratio), inverse, linear, exponent])
+
+@cython.cfunc
+def _of(setting: Floats | float, stimulus: Index) -> float:
+    return float_at(setting, stimulus) if isinstance(setting, np.ndarray) else setting
+
+
+@cython.cfunc
+def _gain(model: float, distance: float, reference: float, farthest: float, attenuation: float) -> float:
+    """The share of the sound's pressure that arrives."""
+    ratio = max(distance, TINY) / max(reference, TINY)
+    if model == _INVERSE:
+        return 1 / max(1 + attenuation * (ratio - 1), TINY)
+    if model == _LINEAR:
+        return 1 - attenuation * (distance - reference) / max(farthest - reference, TINY)
+    if model == _EXPONENT:
+        # A steep one would overflow close to the source.
+        return exp(min(-attenuation * log(ratio), -log(TINY)))
+    return 1.0

@@ -12,7 +12,7 @@ from .percepts import DelayLine, Percepts, Sense, thoughts_in
 from .pipeline import NO_SIGNAL, PASSED, Pipeline
 from .sensor import Sensor, Tuning, gather
 from .settings import HearingSettings
-from .truth import Truth
+from .truth import Blocked, Truth
 
 SPEED_OF_SOUND = 343.0
 # A lasting sound is located afresh only this often: its errors do not average away sixty times a second.
@@ -35,18 +35,19 @@ class Hearing:
         self.verdict = np.full(keys.shape, NO_SIGNAL, np.int8)
         self.busy = False  # Something sounded at the last thought.
 
-    def sense(self, thought: int, ears: Sensor, truth: Truth, tuning: Tuning, line: DelayLine) -> None:
+    def sense(self, thought: int, ears: Sensor, truth: Truth, walls: Blocked, tuning: Tuning, line: DelayLine) -> None:
         sounding = truth.exists & np.isfinite(truth.loudness)
-        self.busy = bool(np.count_nonzero(sounding))
+        was_busy, self.busy = self.busy, bool(np.count_nonzero(sounding))
         if not self.busy:
-            self.verdict = np.full(sounding.shape, NO_SIGNAL, np.int8)
+            if was_busy:
+                self.verdict = np.full(sounding.shape, NO_SIGNAL, np.int8)
             return
         settings, now = self._settings, thought * THOUGHT
         heard = gather(Sense.HEARING, ears, sounding, truth, tuning)
         heard.loudness = truth.loudness - self._fall_off.loss(heard.distance)
         heard.checks = {
             "range": lambda: heard.distance <= (settings.hearing_range * tuning.range_share)[:, None],
-            "occlusion": lambda: self._muffle(heard, ears, truth),
+            "occlusion": lambda: self._muffle(heard, ears, truth, walls),
             "loudness": lambda: heard.loudness >= settings.hearing_threshold[:, None],
         }
         self.verdict = self._pipeline.run(heard)
@@ -67,10 +68,11 @@ class Hearing:
         percepts.loudness[:] = self._reported_loudness[agent, stimulus]
         line.send(percepts, thought + thoughts_in(travel + settings.hearing_delay[agent]))
 
-    def _muffle(self, heard: Candidates, ears: Sensor, truth: Truth) -> Bools:
-        agent, stimulus = np.nonzero(heard.mask)
-        walled = truth.blocked(ears.position[agent], truth.position[agent, stimulus], agent, stimulus)
-        heard.loudness[agent, stimulus] -= walled * self._settings.muffling[agent]
+    def _muffle(self, heard: Candidates, ears: Sensor, truth: Truth, walls: Blocked) -> Bools:
+        agent, stimulus = heard.mask.nonzero()
+        walled = walls(ears.position[agent], truth.position[agent, stimulus], agent, stimulus)
+        if np.count_nonzero(walled):
+            heard.loudness[agent, stimulus] -= walled * self._settings.muffling[agent]
         return heard.mask
 
     def _locate(self, thought: int, agent: Ints, stimulus: Ints, local: Floats) -> tuple[Floats, Floats]:

@@ -1,0 +1,4 @@
+from ...basics.vectors cimport *
+
+cdef double _MARGIN
+cdef Index _FEW_PAIRS
