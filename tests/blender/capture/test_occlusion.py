@@ -189,3 +189,8 @@ def test_placed_pieces_block_as_one_tree_in_world_space_does(seed):
     tree = BVHTree.FromPolygons(world.tolist(), np.arange(30).reshape(10, 3).tolist())
     hits = [tree.ray_cast(a, b - a, np.linalg.norm(b - a))[0] is not None for a, b in zip(start, end, strict=True)]
     assert blocked.tolist() == hits
+    # Many rays are sifted in another way than a few.
+    for rows in (np.arange(5), np.arange(1000) % 50):
+        blocked, nobody = np.zeros(len(rows), bool), np.zeros(len(rows), int)
+        pieces.block(start[rows], end[rows], nobody, nobody, blocked)
+        assert blocked.tolist() == [hits[row] for row in rows]
