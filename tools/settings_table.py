@@ -1,4 +1,4 @@
-"""Rewrites the tables at the end of docs/reference/settings.md from the declarations."""
+"""Rewrites the table at the end of docs/reference/settings.md from the declarations."""
 
 from pathlib import Path
 
@@ -18,15 +18,16 @@ def row(name: str, setting: Setting) -> str:
         default, allowed = str(setting.default).lower(), ""
     else:
         default, allowed = f"{setting.default:g} {setting.unit}".strip(), f"{setting.low:.10g} to {setting.high:.10g}"
-    return f"| `{name}` | {default} | {allowed} | {setting.origin} | {setting.description} |"
+    origin = "" if setting.origin == "ours" else f" ({setting.origin})"
+    return f"| `{name}` | {default}{origin} | {allowed} | {setting.description} |"
 
 
 def page() -> str:
     lines = [PAGE.read_text(encoding="utf-8").partition(MARK)[0] + MARK]
+    lines += ["| Setting | Default | Range | Means |", "|---|---|---|---|"]
     for section, settings in SECTIONS.items():
-        lines += [f"### {section.title()}\n", "| Setting | Default | Range | From | Means |", "|---|---|---|---|---|"]
-        lines += [*(row(name, setting) for name, setting in settings.items()), ""]
-    return "\n".join(lines)
+        lines += [f"| **{section.title()}** |", *(row(name, setting) for name, setting in settings.items())]
+    return "\n".join([*lines, ""])
 
 
 if __name__ == "__main__":
