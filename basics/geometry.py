@@ -239,16 +239,6 @@ def closest_on_segment(point: Floats, start: Floats, end: Floats) -> Floats:
     return start + span * clamp(dot(point - start, span) / np.maximum(dot(span, span), TINY), 0.0, 1.0)[..., None]
 
 
-def closest_on_triangle(point: Floats, corners: Floats) -> Floats:
-    """(n, 3) To each point (n, 3), of its own triangle (n, 3, 3)."""
-    following = corners[:, [1, 2, 0]]
-    edges, on_edges = following - corners, closest_on_segment(point[:, None], corners, following)
-    on_edge = on_edges[np.arange(len(point)), length(on_edges - point[:, None]).argmin(axis=1)]
-    normal = unit(cross(edges[:, 0], edges[:, 1]))
-    is_over = dot(cross(edges, point[:, None] - corners), normal[:, None]).min(axis=1) > 0
-    return np.where(is_over[:, None], point - normal * dot(point - corners[:, 0], normal)[:, None], on_edge)
-
-
 def distances_along(points: Floats) -> Floats:
     """(n,) From the first of the points (n, k) to each, by way of those between."""
     return np.append(0.0, length(np.diff(points, axis=0)).cumsum())

@@ -5,21 +5,46 @@ hand may not cross the plane that parted it from each thing a tick ago, so it ca
 In metres and seconds; named lengths are an adult's.
 """
 
+from math import inf
+
+import cython
 import numpy as np
 
-from ..basics.arrays import Bools, Floats, Ints, assign, select
+from ..basics.arrays import Bools, Floats, Ints, select
 from ..basics.clock import DECISION, TICK
 from ..basics.digits import FIST, THUMB, Digits, hand_frames
-from ..basics.geometry import closest_on_triangle, dot, inverse, length, limit_length, rotate, smoothstep, unit
-from ..basics.springs import Spring
-from ..motion.body.figure import HAND_PIECES, Boxes, Figure, Piece
+from ..basics.geometry import inverse, length
+from ..motion.body.figure import HAND_PIECES, SOLID_PIECES, Boxes, Figure
 from ..motion.body.ground import Solids
-from ..motion.body.limbs import Limbs
 from ..motion.body.skeleton import HANDS, Body, Pose
 from ..motion.requests.vicinity import THING, Closeness
-from .touching import CUT_SPEED, nearest_triangles
+from .touching import nearest_triangles
 
-_OWN_PIECES = np.array([*range(Piece.HEAD + 1), *range(Piece.THIGH_L, len(Piece))])
+if not cython.compiled:
+    from math import exp
+
+    from ..basics.scalars import ramp, smoothstep, spring
+    from ..basics.vectors import (
+        ZERO,
+        Flag,
+        Index,
+        Vec,
+        bool_at,
+        float_at,
+        int_at,
+        mat_at,
+        put,
+        put_mat,
+        put_three,
+        put_vec,
+        three_at,
+        vec_at,
+    )
+    from ..motion.body.figure import box_at
+    from ..motion.body.limbs import bend_limb
+    from ..motion.body.skeleton import arm_joints
+    from .touching import CUT_SPEED, closest_on_triangle
+
 _NEAR_METRES = 0.07  # Curled fingers stand out of the box that is felt with.
 _NEAR_SECONDS = 2 * DECISION
 _THING_GIVE_METRES = 0.004
@@ -32,6 +57,8 @@ _ARRIVING_FROM = 0.8  # Over the rest of a reach, it comes to mind nothing.
 _RETURNING_HALF_LIFE = 0.07
 _AT_REST_METRES = 1e-4
 _PASSES = 4
+_HAND_PIECE = int(HAND_PIECES.start)
+_WANTED = 3  # The column of a plane that follows its normal: how far along that the hand must be pushed.
 
 # A hand is the hull of some spheres. These are at joints of the digits, from the knuckle at 0 to the tip at 3.
 _DIGIT, _JOINT = np.array(
@@ -41,31 +68,36 @@ _THICKNESS_SHARES = np.array([1.5, 1.15, 1.0, 0.5])  # Of a digit's radius, at e
 # One without fingers has them in its box.
 _IN_THE_BOX = np.array([(x, 0.0, z) for x in (-1, 0, 1) for z in (-1.0, -0.3, 0.3, 1.0)])
 _WRIST_SHARE = 0.13  # Its radius, of the hand's length.
+_SPHERES = len(_DIGIT) + 1
 
 
+@cython.cclass
 class HandStops:
+    __dict__: dict[str, object]
+
     def __init__(self, body: Body) -> None:
         agents = len(body.rest)
-        self._figure, self._arms, self._size = Figure(body), Limbs.arms(body), body.size
+        self._figure, self._hinges, self._size = Figure(body), body.elbow_axis, body.size
         self._digits, self._length = Digits.of(body.digits, body.digit_joints), length(body.fingertip)[..., None]
         self._frames = inverse(hand_frames(body.fingertip, body.palm)) * self._length[..., None]
         self._has_fingers: Bools = body.digit_joints[..., THUMB + 1 :].max(axis=-1) > 0
         box = self._figure.at_rest[:, HAND_PIECES]
         half = box.half + box.rounding[..., None] + box.corner[..., None] * (1.0, 1.0, 0.0)
-        inside = (np.maximum(half - box.thickness[..., None], 0.0)[:, :, None] * _IN_THE_BOX) @ inverse(box.frame)
+        thickness = half[..., :2].min(axis=-1, keepdims=True)
+        inside = (np.maximum(half - thickness, 0.0)[:, :, None] * _IN_THE_BOX) @ inverse(box.frame)
         of_digits = body.digit_radius[..., _DIGIT] * _THICKNESS_SHARES[_JOINT] * self._length
-        radii = np.where(self._has_fingers[..., None], of_digits, box.thickness[..., None])
+        radii = np.where(self._has_fingers[..., None], of_digits, thickness)
         # (A, 2, spheres, ...) From the wrist, as at rest. The last is on it.
         self._centres = np.pad(
             inside + (box.middle - body.rest[:, HANDS])[:, :, None], ((0, 0), (0, 0), (0, 1), (0, 0))
         )
         self._radii = np.concatenate([radii, _WRIST_SHARE * self._length], axis=-1)
-        self._push = Spring(np.zeros((agents, 2, 3)), half_life=_RETURNING_HALF_LIFE)
+        self._push, self._rate = np.zeros((2, agents, 2, 3))
         self._last = np.zeros(self._centres.shape)  # In the world.
         self._freedom: Floats = np.zeros((agents, 2))
         self._drift: Floats = np.zeros((agents, 3))
         self._is_watched, self._minds_itself = np.zeros((2, agents, 2), bool)
-        self._hand: Ints = np.zeros(0, int)  # Of each triangle, among those that are watched.
+        self._hand: Ints = np.zeros(0, int)  # Of each triangle, counted over both sides of all agents.
         self._corners: Floats = np.zeros((0, 3, 3))
 
     def feel(
@@ -82,89 +114,185 @@ class HandStops:
         `age` is that of the solids, `drift` is as in `Traffic`, and `hands` as `KeepOut.hands` gives them.
         """
         (self._freedom, self._minds_itself), self._drift = hands, drift.copy()
-        is_near = np.zeros(self._freedom.shape, bool)
-        if near is not None:
-            gap, closing, outward = (one[:, HAND_PIECES, THING] for one in (near.gap, near.closing, near.outward))
-            is_near = gap < _NEAR_METRES * self._size[:, None] + np.abs(closing) * _NEAR_SECONDS
-            gap -= np.maximum(dot(self._push.value, outward), 0.0)
-        self._is_watched = ((is_near | self._minds_itself) & (self._freedom > 0)) | self._push.value.any(axis=-1)
         self._hand, self._corners = self._hand[:0], self._corners[:0]
-        if not self._is_watched.any():
+        ahead = np.zeros(self._freedom.shape)  # How far round each hand to look for things, if any is near.
+        for agent in range(len(ahead)):
+            for side in range(2):
+                put(0.0 if near is None else self._look_out(near, agent, side), ahead, agent, side)
+                minds = float_at(ahead, agent, side) > 0 or bool_at(self._minds_itself, agent, side)
+                is_pushed = vec_at(self._push, agent, side).length() > 0
+                put((minds and float_at(self._freedom, agent, side) > 0) or is_pushed, self._is_watched, agent, side)
+        if not np.count_nonzero(self._is_watched):
             return
-        key = agent, side = np.nonzero(self._is_watched)
+        key = agents, sides = np.nonzero(self._is_watched)
+        self._shape_hands(pose, key)
+        for index in range(len(agents)):
+            self._remember(pose, int_at(agents, index), int_at(sides, index))
+        if solids and len((key := np.nonzero(ahead * self._is_watched))[0]):
+            (agents, sides), last = key, self._last[key]
+            middle, gone = last.mean(axis=1), drift[agents] * age
+            reach = (length(last - middle[:, None]) + self._radii[key]).max(axis=1) + ahead[key]
+            row, corners = nearest_triangles(solids, middle - gone, reach)
+            self._hand, self._corners = (2 * agents + sides)[row], corners + (gone - drift[agents] * TICK)[row, None]
+
+    @cython.cfunc
+    def _look_out(self, near: Closeness, agent: Index, side: Index) -> float:
+        """How far from a hand a thing may matter before the next decision, or 0 if none is so near."""
+        piece = _HAND_PIECE + side
+        gap, closing = float_at(near.gap, agent, piece, THING), float_at(near.closing, agent, piece, THING)
+        held_back = vec_at(self._push, agent, side).dot(vec_at(near.outward, agent, piece, THING))
+        put(gap - max(held_back, 0.0), near.gap, agent, piece, THING)
+        ahead = _NEAR_METRES * float_at(self._size, agent) + abs(closing) * _NEAR_SECONDS
+        return ahead if gap < ahead else 0.0
+
+    def _shape_hands(self, pose: Pose, key: tuple[Ints, ...]) -> None:
+        """Put the spheres where the fingers now are."""
         digits = select(self._digits, key)
         points = digits.posed(digits.at_rest + pose.fingers[key] + pose.grip[key][:, None, None] * FIST)[0]
-        shaped = points[:, _DIGIT, _JOINT] @ self._frames[key]
-        self._centres[agent, side, :-1] = np.where(
-            self._has_fingers[key][:, None, None], shaped, self._centres[key][:, :-1]
-        )
-        self._last[key] = last = self._spheres(pose, key)
-        if solids and near is not None and len(rows := np.flatnonzero(is_near[key])):
-            middle, gone = last.mean(axis=1), drift[agent] * age
-            reach = (length(last - middle[:, None]) + self._radii[key]).max(axis=1) + _NEAR_METRES * self._size[agent]
-            reach += np.abs(closing[key]) * _NEAR_SECONDS
-            row, corners, _ = nearest_triangles(solids, (middle - gone)[rows], reach[rows])
-            self._hand, self._corners = rows[row], corners + (gone - drift[agent] * TICK)[rows[row], None]
+        shaped, centres = points[:, _DIGIT, _JOINT] @ self._frames[key], self._centres[:, :, :-1]
+        centres[key] = np.where(self._has_fingers[key][:, None, None], shaped, centres[key])
+
+    @cython.cfunc
+    def _remember(self, pose: Pose, agent: Index, side: Index) -> None:
+        centres, last, hand = self._centres, self._last, arm_joints(side)[2]
+        wrist, turn = vec_at(pose.position, agent, hand), mat_at(pose.rotation, agent, hand)
+        for sphere in range(_SPHERES):
+            put_vec(wrist + turn * vec_at(centres, agent, side, sphere), last, agent, side, sphere)
 
     def stop(self, pose: Pose, reaching: Floats, influence: Floats) -> None:
         """At each tick, in place. `reaching` is as in `Intent`, and `influence` (A,) is that on the arms."""
-        if not self._is_watched.any():
+        if not np.count_nonzero(self._is_watched):
             return
-        key = agent, _ = np.nonzero(self._is_watched)
-        size, before, carried = self._size[agent], self._push.value[key], self._drift[agent, None] * TICK
-        self._corners = self._corners + carried[self._hand]
-        last, posed, radii = self._last[key] + carried, self._spheres(pose, key), self._radii[key]
-        hand, normal, gap, level = self._planes(pose, key, last, radii)
-        gap_now = (dot(posed[hand], normal[:, None]) - radii[hand]).min(axis=1) - level
-        least = np.minimum(gap * np.exp(-TICK / _CUSHION_SECONDS), gap + _LEAVING_SPEED * TICK)
-        has_jumped = length(posed[:, -1] + before - last[:, -1]) > CUT_SPEED * TICK
-        wanted = np.where((gap > -_THROUGH_METRES * size[hand]) & ~has_jumped[hand], least - gap_now, -np.inf)
+        boxes = self._figure.posed(pose) if np.count_nonzero(self._is_watched & self._minds_itself) else None
+        planes = np.empty((len(self._hand) + len(SOLID_PIECES), _WANTED + 1))
+        for agent in range(len(influence)):
+            for side in range(2):
+                before, rate = vec_at(self._push, agent, side), vec_at(self._rate, agent, side)
+                push, rate = spring(before, rate, ZERO, TICK, _RETURNING_HALF_LIFE)
+                is_watched = bool_at(self._is_watched, agent, side)
+                if is_watched:
+                    share = float_at(self._freedom, agent, side) * float_at(influence, agent)
+                    share *= 1 - smoothstep(ramp(float_at(reaching, agent, side), _ARRIVING_FROM, 1.0))
+                    push, rate = self._stopped(pose, boxes, planes, agent, side, push, rate, share)
+                put_vec(push, self._push, agent, side)
+                put_vec(rate, self._rate, agent, side)
+                if push.length():
+                    _move_hand(pose, agent, side, vec_at(self._hinges, agent, side), push)
+                if is_watched:
+                    self._remember(pose, agent, side)
 
-        push = free = self._push.follow(np.zeros(3), TICK)[key]
-        for _ in range(_PASSES):
-            lack = wanted - dot(normal, push[hand])
-            if not len(rows := np.flatnonzero(lack > 0)):
-                break
-            rows, step = rows[lack[rows].argsort(kind="stable")], np.zeros(push.shape)
-            step[hand[rows]] = normal[rows] * lack[rows, None]
-            push = push + step
-        share = self._freedom[key] * influence[agent] * ~has_jumped
-        share *= 1 - smoothstep((reaching[key] - _ARRIVING_FROM) / (1 - _ARRIVING_FROM))
-        push = limit_length(push, _MOST_METRES * size * share) * (share > 0)[:, None]
-        rate = self._push.rate[key] + (push - free) / TICK
-        is_moved = (length(push) + length(rate) * TICK > _AT_REST_METRES * TICK / DECISION)[:, None]
-        self._push.value[key], self._push.rate[key] = push * is_moved, limit_length(rate, size) * is_moved
-        if len(rows := np.flatnonzero(self._push.value.any(axis=(1, 2)))):
-            moved = select(pose, rows)
-            turns = moved.rotation[:, HANDS].copy()
-            self._arms.bend_to(moved, moved.position[:, HANDS] + self._push.value[rows], rows)
-            moved.rotation[:, HANDS] = turns
-            assign(pose, rows, moved)
-            posed = self._spheres(pose, key)
-        self._last[key] = posed
+    @cython.cfunc
+    def _stopped(
+        self,
+        pose: Pose,
+        boxes: Boxes | None,
+        planes: Floats,
+        agent: Index,
+        side: Index,
+        free: Vec,
+        rate: Vec,
+        share: float,
+    ) -> tuple[Vec, Vec]:
+        """The push and its rate, given those that the hand would have if nothing were in its way."""
+        size, push = float_at(self._size, agent), ZERO
+        self._carry(agent, side, vec_at(self._drift, agent) * TICK)
+        wrist = vec_at(pose.position, agent, arm_joints(side)[2]) + vec_at(self._push, agent, side)
+        has_jumped = (wrist - vec_at(self._last, agent, side, _SPHERES - 1)).length() > CUT_SPEED * TICK
+        if share > 0 and not has_jumped:
+            count = self._find_planes(pose, boxes, planes, agent, side)
+            push = _before_all(planes, count, free).limited(_MOST_METRES * size * share)
+        rate += (push - free) / TICK
+        if push.length() + rate.length() * TICK > _AT_REST_METRES * TICK / DECISION:
+            return push, rate.limited(size)
+        return ZERO, ZERO
 
-    def _spheres(self, pose: Pose, key: tuple[Ints, ...]) -> Floats:
-        """(n, spheres, 3)"""
-        wrists, turns = pose.position[:, HANDS][key], pose.rotation[:, HANDS][key]
-        return wrists[:, None] + rotate(turns[:, None], self._centres[key])
+    @cython.cfunc
+    def _carry(self, agent: Index, side: Index, shift: Vec) -> None:
+        """Move where a hand was, and the things by it, with what the body stands on."""
+        if shift.length():
+            moved = np.array([shift.x, shift.y, shift.z])
+            self._last[agent, side] += moved
+            self._corners[self._hand == 2 * agent + side] += moved
 
-    def _planes(
-        self, pose: Pose, key: tuple[Ints, ...], centres: Floats, radii: Floats
-    ) -> tuple[Ints, Floats, Floats, Floats]:
-        """One for each thing by each hand: the hand's row, the normal, the gap, and its place along the normal."""
-        hand, size, count = self._hand, self._size[key[0]], centres.shape[1]
-        there = closest_on_triangle(centres[hand].reshape(-1, 3), self._corners.repeat(count, axis=0))
-        there, swell = there.reshape(-1, count, 3), -_THING_GIVE_METRES * size[hand]
-        if len(rows := np.flatnonzero(self._minds_itself[key])):
-            own: Boxes = self._figure.posed(pose, key[0][rows])[:, _OWN_PIECES, None]
-            hand = np.append(hand, rows.repeat(len(_OWN_PIECES)))
-            there = np.concatenate([there, own.nearest_in_core(centres[rows, None]).reshape(-1, count, 3)])
-            swell = np.append(swell, own.rounding[..., 0] - _OWN_GIVE_METRES * size[rows, None])
-        # Of the planes that face each sphere, the one with the whole hand furthest before it.
-        away = centres[hand] - there
-        normals = unit(away)
-        levels = dot(there, normals) + swell[:, None]
-        gaps = (normals @ inverse(centres[hand]) - radii[hand, None]).min(axis=2) - levels
-        gaps[length(away) < _AT_REST_METRES] = -_MOST_METRES * size.max()
-        best = np.arange(len(hand)), gaps.argmax(axis=1)
-        return hand, normals[best], gaps[best], levels[best]
+    @cython.cfunc
+    def _find_planes(self, pose: Pose, boxes: Boxes | None, planes: Floats, agent: Index, side: Index) -> Index:
+        """Fill `planes` with one for each thing by a hand. Returns how many."""
+        size, last, nearest, count = float_at(self._size, agent), self._last, np.empty((_SPHERES, 3)), 0
+        hands, corners = self._hand, self._corners
+        for triangle in range(len(hands)):
+            if int_at(hands, triangle) == 2 * agent + side:
+                for sphere in range(_SPHERES):
+                    put_vec(closest_on_triangle(vec_at(last, agent, side, sphere), corners, triangle), nearest, sphere)
+                count += self._part(pose, agent, side, nearest, -_THING_GIVE_METRES * size, planes, count)
+        if boxes is not None and bool_at(self._minds_itself, agent, side):
+            for index in range(len(SOLID_PIECES)):
+                box = box_at(boxes, agent, int_at(SOLID_PIECES, index))
+                for sphere in range(_SPHERES):
+                    put_vec(box.nearest_in_core(vec_at(last, agent, side, sphere)), nearest, sphere)
+                count += self._part(pose, agent, side, nearest, box.rounding - _OWN_GIVE_METRES * size, planes, count)
+        return count
+
+    @cython.cfunc
+    def _part(
+        self, pose: Pose, agent: Index, side: Index, nearest: Floats, swell: float, planes: Floats, plane: Index
+    ) -> Flag:
+        """Write the `plane` that parted a hand from one thing a tick ago, unless it has gone through.
+
+        The thing reaches `swell` beyond its points that are `nearest` to each sphere. Of the planes that face each
+        sphere, this is the one with the whole hand furthest before it.
+        """
+        last, radii, centres = self._last, self._radii, self._centres
+        normal, level, gap = ZERO, 0.0, -_THROUGH_METRES * float_at(self._size, agent)
+        for facing in range(_SPHERES):
+            there = vec_at(nearest, facing)
+            away = vec_at(last, agent, side, facing) - there
+            if away.length() < _AT_REST_METRES:
+                continue
+            way, least = away.unit(), inf
+            place = there.dot(way) + swell
+            for sphere in range(_SPHERES):
+                least = min(
+                    least, vec_at(last, agent, side, sphere).dot(way) - float_at(radii, agent, side, sphere) - place
+                )
+                if least <= gap:
+                    break
+            if least > gap:
+                normal, level, gap = way, place, least
+        if not normal.length():
+            return False
+
+        hand, gap_now = arm_joints(side)[2], inf
+        along, wrist = (
+            mat_at(pose.rotation, agent, hand).unrotate(normal),
+            vec_at(pose.position, agent, hand).dot(normal),
+        )
+        for sphere in range(_SPHERES):
+            ahead = wrist + vec_at(centres, agent, side, sphere).dot(along) - float_at(radii, agent, side, sphere)
+            gap_now = min(gap_now, ahead - level)
+        put_three(normal, planes, plane, 0)
+        put(min(gap * exp(-TICK / _CUSHION_SECONDS), gap + _LEAVING_SPEED * TICK) - gap_now, planes, plane, _WANTED)
+        return True
+
+
+@cython.cfunc
+def _before_all(planes: Floats, count: Index, push: Vec) -> Vec:
+    """`push`, and what more it takes to satisfy the first so many `planes`, the worst first."""
+    for _ in range(_PASSES):
+        normal, most = ZERO, 0.0
+        for plane in range(count):
+            lack = float_at(planes, plane, _WANTED) - three_at(planes, plane, 0).dot(push)
+            if lack >= most:
+                normal, most = three_at(planes, plane, 0), lack
+        if not most:
+            break
+        push += normal * most
+    return push
+
+
+@cython.cfunc
+def _move_hand(pose: Pose, agent: Index, side: Index, hinge: Vec, shift: Vec) -> None:
+    """It keeps its rotation."""
+    upper, _, hand = arm_joints(side)
+    turn = mat_at(pose.rotation, agent, hand)
+    bend_limb(pose, agent, upper, hinge, vec_at(pose.position, agent, hand) + shift)
+    put_mat(turn, pose.rotation, agent, hand)

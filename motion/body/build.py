@@ -32,6 +32,8 @@ class Build:
     scale: Floats
     tempo: Floats
     interval: Ints  # The ticks from one solved pose to the next.
+    seconds: Floats  # The same in seconds.
+    step: Floats  # And in its own time.
     leg: Floats
     thigh: Floats
     ankle: Floats  # Its height.
@@ -64,17 +66,10 @@ class Build:
         head = np.maximum(body.stature - rest[:, Joint.HEAD, 2], 0.0) / 2
         neck = body.stature - head - rest[:, UPPER_ARMS, 2].mean(axis=1)
         lengths = (*(pair.mean(axis=1) for pair in pairs), neck, head, body.size)
-        return cls(scale, np.sqrt(scale), intervals_of(body), *(metres / scale for metres in lengths))
-
-    @property
-    def seconds(self) -> Floats:
-        """From one solved pose to the next."""
-        return self.interval * TICK
-
-    @property
-    def step(self) -> Floats:
-        """The same in its own time."""
-        return self.seconds / self.tempo
+        tempo, interval = np.sqrt(scale), intervals_of(body)
+        return cls(
+            scale, tempo, interval, interval * TICK, interval * TICK / tempo, *(metres / scale for metres in lengths)
+        )
 
     @property
     def reach(self) -> Floats:

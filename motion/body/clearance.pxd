@@ -2,7 +2,7 @@ from ...basics.rotations cimport *
 from ...basics.scalars cimport *
 from ...basics.vectors cimport *
 from .controls cimport limb_value, value_of
-from .figure cimport box_gap
+from .figure cimport Box, box_at, box_gap
 from .limbs cimport bend_limb
 from .skeleton cimport CHEST, arm_joints, side_sign, turn_joint
 

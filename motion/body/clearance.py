@@ -7,7 +7,7 @@ from ...basics.arrays import Bools, Floats
 from .base_pose import BasePose
 from .build import Build
 from .controls import HOLD, PROPPED, REACH
-from .figure import Boxes, Figure, Piece
+from .figure import SOLID_PIECES, Boxes, Figure, Piece
 from .limbs import SOFT_FROM, Limbs
 from .skeleton import Body, Pose
 
@@ -37,7 +37,7 @@ if not cython.compiled:
         vec_at,
     )
     from .controls import limb_value, value_of
-    from .figure import box_gap
+    from .figure import Box, box_at, box_gap
     from .limbs import bend_limb
     from .skeleton import (
         CHEST,
@@ -46,7 +46,6 @@ if not cython.compiled:
         turn_joint,
     )
 
-_SOLID = np.array([*range(Piece.HEAD + 1), *range(Piece.THIGH_L, len(Piece))])
 _HEAD_PIECE = int(Piece.HEAD)
 _FOREARM_PIECE = int(Piece.FOREARM_L)
 _HAND_PIECE = int(Piece.HAND_L)
@@ -131,7 +130,7 @@ class Clearance:
         outward, arm = chest.right * side_sign(side), wrist - shoulder
 
         put_three(ZERO, spheres, 0, 0)
-        put(_thickness(boxes, row, _FOREARM_PIECE + side) * _ELBOW_SHARE, spheres, 0, _RADIUS)
+        put(box_at(boxes, row, _FOREARM_PIECE + side).thickness() * _ELBOW_SHARE, spheres, 0, _RADIUS)
         out = self._limited(row, side, _ELBOW, chest, _way_out(boxes, row, elbow, spheres, 1, outward, scale) * care)
         if out.length():
             swung = _swing(elbow - shoulder, out) * arm
@@ -145,10 +144,10 @@ class Clearance:
         push = chest * vec_at(self._pushed, row, side, _WRIST) * _KEPT_SHARE
         if push.length() < _NO_PUSH_METRES:
             push = ZERO
-        _cover_hand(boxes, row, _HAND_PIECE + side, float_at(pose.grip, row, side), scale, spheres)
-        middle = vec_at(boxes.middle, row, _HAND_PIECE + side) + shift
+        box = box_at(boxes, row, _HAND_PIECE + side)
+        _cover_hand(box, float_at(pose.grip, row, side), scale, spheres)
         for _ in range(_PUSHES):
-            way = _way_out(boxes, row, middle + push, spheres, len(spheres), outward, scale) * care
+            way = _way_out(boxes, row, box.middle + shift + push, spheres, len(spheres), outward, scale) * care
             if not way.length():
                 break
             push += way - along * (way.dot(along) * stiffness)
@@ -203,25 +202,14 @@ def _eased(change: float, extension: float) -> float:
 
 
 @cython.cfunc
-def _thickness(boxes: Boxes, row: Index, piece: Index) -> float:
-    half = vec_at(boxes.half, row, piece)
-    return min(half.x, half.y) + float_at(boxes.corner, row, piece) + float_at(boxes.rounding, row, piece)
-
-
-@cython.cfunc
-def _cover_hand(boxes: Boxes, row: Index, piece: Index, grip: float, scale: float, spheres: Floats) -> None:
+def _cover_hand(hand: Box, grip: float, scale: float, spheres: Floats) -> None:
     """Fill `spheres`, whose places are from the middle of the hand."""
-    frame, half, thickness = (
-        mat_at(boxes.frame, row, piece),
-        vec_at(boxes.half, row, piece),
-        _thickness(boxes, row, piece),
-    )
-    least, half_length = min(half.x, half.y), half.z + float_at(boxes.rounding, row, piece)
-    room = Vec(half.x - least, half.y - least, half_length - thickness)
+    least, half_length, thickness = min(hand.half.x, hand.half.y), hand.half.z + hand.rounding, hand.thickness()
+    room = Vec(hand.half.x - least, hand.half.y - least, half_length - thickness)
     curl = _CURLED.times(Vec(0.0, min(grip * _CURL_PER_GRIP, 1.0), grip)) * half_length
     for index in range(len(spheres)):
         spot = vec_at(_ON_THE_HAND, index)
-        put_three(frame * (room.times(spot) + curl if spot.z > 0 else room.times(spot)), spheres, index, 0)
+        put_three(hand.frame * (room.times(spot) + curl if spot.z > 0 else room.times(spot)), spheres, index, 0)
         put(thickness if index else max(thickness, _WRIST_METRES * scale), spheres, index, _RADIUS)
 
 
@@ -232,7 +220,7 @@ def _way_out(boxes: Boxes, row: Index, centre: Vec, spheres: Floats, count: Inde
     for index in range(count):
         reach = max(reach, three_at(spheres, index, 0).length() + float_at(spheres, index, _RADIUS) - give + easing)
     middles, frames, halves, corners, roundings = boxes.middle, boxes.frame, boxes.half, boxes.corner, boxes.rounding
-    solid, total, deepest = _SOLID, ZERO, 0.0
+    solid, total, deepest = SOLID_PIECES, ZERO, 0.0
     for at in range(len(solid)):
         piece = int_at(solid, at)
         offset, frame, half = (
@@ -250,7 +238,7 @@ def _way_out(boxes: Boxes, row: Index, centre: Vec, spheres: Floats, count: Inde
                 continue
             # It rises from 0 with no corner.
             depth = depth if depth > easing else square(depth + easing) / (4 * easing)
-            way = local + frame.unrotate(outward) * (_OUTWARD_SHARE * _thickness(boxes, row, piece))
+            way = local + frame.unrotate(outward) * (_OUTWARD_SHARE * (min(half.x, half.y) + corner + rounding))
             # A point leaves a piece of the trunk or of a leg across it, and not into the next.
             total += (frame * (way if piece == _HEAD_PIECE else way.level())).unit() * square(depth)
             deepest = max(deepest, depth)

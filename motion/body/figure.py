@@ -8,14 +8,17 @@ import cython
 import numpy as np
 
 from ...basics import geometry
-from ...basics.arrays import Bools, Floats, Ints, select
-from ...basics.geometry import dot, length, limit_length, reject, rotate, unit, unrotate
+from ...basics.arrays import Bools, Floats, select
+from ...basics.geometry import dot, length, reject, rotate, unit, unrotate
 from .skeleton import Body, Joint, Pose
 
 if not cython.compiled:
-    from ...basics.scalars import hypot
+    from ...basics.scalars import clamp, hypot
     from ...basics.vectors import (
+        Index,
+        Mat,
         Vec,
+        float_at,
         int_at,
         mat_at,
         put_mat,
@@ -45,6 +48,8 @@ TRUNK = slice(Piece.HIPS, Piece.HEAD)
 TRUNK_AND_HEAD = slice(Piece.HIPS, Piece.FOREARM_L)
 HAND_PIECES = slice(Piece.HAND_L, Piece.UPPER_ARM_L)
 FEELING = slice(Piece.HIPS, Piece.UPPER_ARM_L)  # Those that give way to a touch.
+# The trunk, head and thighs, which a body's own hands stay out of.
+SOLID_PIECES = np.array([*range(Piece.HEAD + 1), *range(Piece.THIGH_L, len(Piece))])
 _LIMBS = slice(Piece.FOREARM_L, None)
 _JOINT_NAMES = {"BELLY": "SPINE", "KNEE_L": "THIGH_L", "KNEE_R": "THIGH_R"}
 JOINT_OF_PIECE = np.array([Joint[_JOINT_NAMES.get(piece.name, piece.name)] for piece in Piece])
@@ -56,7 +61,6 @@ CORNER = 6
 ROUNDING = 7
 _LARGE_HEAD_SHARE = 0.16  # Its radius, of the stature.
 _BULKY_SHARE = 0.26  # Of its size: a trunk or head that reaches further from its axis is no ordinary one.
-_ACROSS = np.array([1.0, 1.0, 0.0])
 
 
 def frames_at_rest(body: Body) -> Floats:
@@ -69,12 +73,6 @@ def frames_at_rest(body: Body) -> Floats:
     ahead = np.where(np.abs(along[..., 1:2]) < np.sqrt(0.5), geometry.FORWARD, geometry.UP)
     ahead[:, HAND_PIECES] = body.palm
     return geometry.frame_from(reject(ahead, along), along)
-
-
-def in_core(point: Floats, half: Floats, corner: Floats) -> Floats:
-    """The nearest point of a core, in its own frame."""
-    block = geometry.clamp(point, -half, half)
-    return block + limit_length((point - block) * _ACROSS, corner)
 
 
 @dataclass(frozen=True)
@@ -90,35 +88,43 @@ class Boxes:
     def __getitem__(self, index: Any) -> "Boxes":
         return select(self, index)
 
-    @property
-    def reach(self) -> Floats:
-        """From the middle to the furthest corner."""
-        return length(self.half) + self.corner + self.rounding
-
-    @property
-    def thickness(self) -> Floats:
-        """The least radius across z."""
-        return self.half[..., :2].min(axis=-1) + self.corner + self.rounding
-
-    def gap_to(self, point: Floats) -> Floats:
-        """Negative inside."""
-        beyond = np.abs(unrotate(self.frame, point - self.middle)) - self.half
-        across = _outside(beyond[..., 0], beyond[..., 1]) - self.corner
-        return _outside(across, beyond[..., 2]) - self.rounding
-
-    def nearest_in_core(self, point: Floats) -> Floats:
-        local = unrotate(self.frame, point - self.middle)
-        return self.middle + rotate(self.frame, in_core(local, self.half, self.corner))
-
     def extent(self, way: Floats) -> Floats:
         """How far each reaches from its middle along a unit vector."""
         local = unrotate(self.frame, way)
         return dot(np.abs(local), self.half) + length(local[..., :2]) * self.corner + self.rounding
 
 
-def _outside(first: Floats, second: Floats) -> Floats:
-    """The distance from a corner's two sides, given that from each."""
-    return np.hypot(np.maximum(first, 0.0), np.maximum(second, 0.0)) + np.minimum(np.maximum(first, second), 0.0)
+class Box:
+    """One rounded box in the world."""
+
+    def place(self, middle: Vec, frame: Mat, half: Vec, corner: float, rounding: float) -> "Box":
+        self.middle, self.frame, self.half, self.corner, self.rounding = middle, frame, half, corner, rounding
+        return self
+
+    def reach(self) -> float:
+        """From the middle to the furthest corner."""
+        return self.half.length() + self.corner + self.rounding
+
+    def thickness(self) -> float:
+        """The least radius across z."""
+        return min(self.half.x, self.half.y) + self.corner + self.rounding
+
+    def gap_to(self, point: Vec) -> float:
+        return box_gap(self.frame.unrotate(point - self.middle), self.half, self.corner, self.rounding)
+
+    def nearest_in_core(self, point: Vec) -> Vec:
+        local, half = self.frame.unrotate(point - self.middle), self.half
+        block = Vec(clamp(local.x, -half.x, half.x), clamp(local.y, -half.y, half.y), clamp(local.z, -half.z, half.z))
+        return self.middle + self.frame * (block + (local - block).level().limited(self.corner))
+
+
+def box_at(boxes: Boxes, row: Index, piece: Index) -> Box:
+    middle, frame, half = (
+        vec_at(boxes.middle, row, piece),
+        mat_at(boxes.frame, row, piece),
+        vec_at(boxes.half, row, piece),
+    )
+    return Box().place(middle, frame, half, float_at(boxes.corner, row, piece), float_at(boxes.rounding, row, piece))
 
 
 def box_gap(local: Vec, half: Vec, corner: float, rounding: float) -> float:
@@ -153,10 +159,15 @@ class Figure:
         self.has_large_head: Bools = self.head_radius > _LARGE_HEAD_SHARE * body.stature
         self.is_bulky: Bools = self.radius > _BULKY_SHARE * body.size
 
-    def posed(self, pose: Pose, rows: Ints | slice = slice(None)) -> Boxes:
-        """(n, pieces) Of those `rows` of the pose and of the body."""
-        position, rotation, sizes = pose.position[rows], pose.rotation[rows], self._sizes[rows]
-        offsets, at_rest = self._offsets[rows], self._frames[rows]
+    def posed(self, pose: Pose) -> Boxes:
+        """(A, pieces)"""
+        position, rotation, sizes, offsets, at_rest = (
+            pose.position,
+            pose.rotation,
+            self._sizes,
+            self._offsets,
+            self._frames,
+        )
         middles, frames = np.empty(offsets.shape), np.empty(at_rest.shape)
         for piece in range(len(JOINT_OF_PIECE)):
             joint = int_at(JOINT_OF_PIECE, piece)
