@@ -1,9 +1,14 @@
 """Values that follow a goal smoothly. Each is set by its half-life, in which it goes half the way from rest."""
 
+import cython
 import numpy as np
 
 from .arrays import Floats
-from .geometry import limit_length, smoothstep
+from .geometry import smoothstep
+
+if not cython.compiled:
+    from .scalars import stiffness_of
+    from .vectors import Index, Vec, float_at, put_vec, vec_at
 
 # A critically damped spring leaves the share (1 + x) e^-x of its way after x time constants, and half after this many.
 _CONSTANTS_PER_HALF_LIFE = 1.67835
@@ -47,32 +52,36 @@ class Spring:
         return self.value
 
 
-class LimitedSpring:
-    """A critically damped spring of vectors (..., k), within a speed and an acceleration (...,), as a muscle is.
+def limited_spring(
+    value: Vec, rate: Vec, goal: Vec, step: float, half_life: float, most_speed: float, most_acceleration: float
+) -> tuple[Vec, Vec]:
+    """The value and rate after `step` of a critically damped spring that has limits, as a muscle does.
 
-    The limits leave no exact step, so keep steps under a third of the half-life. That may be changed as it goes.
+    They leave no exact step, so keep steps under a third of the half-life.
     """
+    stiffness = stiffness_of(half_life)
+    pull = (((goal - value) * stiffness - rate * 2) * stiffness).limited(most_acceleration)
+    rate = (rate + pull * step).limited(most_speed)
+    return value + rate * step, rate
 
-    def __init__(
-        self, value: Floats, *, half_life: Floats, most_speed: Floats, most_acceleration: Floats | None = None
-    ) -> None:
-        self.value, self.rate, self.half_life = value, np.zeros_like(value), half_life
-        self._most_speed, self._most_acceleration = most_speed, most_acceleration
 
-    def follow(self, goal: Floats, step: float, shift: Floats | None = None) -> Floats:
-        """A `shift` moves it at once, as far as its speed allows, and leaves no momentum."""
-        stiffness = _CONSTANTS_PER_HALF_LIFE / self.half_life
-        way = goal - self.value if shift is None else goal - self.value - shift
-        pull = stiffness * (stiffness * way - 2 * self.rate)
-        if self._most_acceleration is not None:
-            pull = limit_length(pull, self._most_acceleration)
-        if shift is None:
-            velocity = self.rate = limit_length(self.rate + pull * step, self._most_speed)
-        else:
-            velocity = limit_length(self.rate + pull * step + shift / step, self._most_speed)
-            self.rate = velocity - shift / step
-        self.value = self.value + velocity * step
-        return self.value
+class LimitedSpring:
+    """A `limited_spring` for each of the vectors (A, k, 3), with a half-life and a top speed (A,) for each agent."""
+
+    def __init__(self, value: Floats, *, half_life: Floats, most_speed: Floats, most_acceleration: float) -> None:
+        self.value, self.rate = value.copy(), np.zeros_like(value)
+        self._half_life, self._most_speed, self._most_acceleration = half_life, most_speed, most_acceleration
+
+    def follow(self, goal: Floats, step: float) -> None:
+        values, rates = self.value, self.rate
+        count: Index = values.shape[1]
+        for row in range(len(values)):
+            half_life, fastest = float_at(self._half_life, row), float_at(self._most_speed, row)
+            for at in range(count):
+                value, rate, wanted = vec_at(values, row, at), vec_at(rates, row, at), vec_at(goal, row, at)
+                value, rate = limited_spring(value, rate, wanted, step, half_life, fastest, self._most_acceleration)
+                put_vec(value, values, row, at)
+                put_vec(rate, rates, row, at)
 
 
 def pulse(age: Floats, rise: float, fall: float) -> Floats:

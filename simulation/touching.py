@@ -15,23 +15,8 @@ from .scene_setup import SceneSetup
 if not cython.compiled:
     from math import isnan
 
-    from ..basics.rotations import (
-        closest_on_segment,
-    )
-    from ..basics.vectors import (
-        TINY,
-        ZERO,
-        Index,
-        Mat,
-        Vec,
-        bool_at,
-        float_at,
-        int_at,
-        mat_at,
-        put,
-        put_vec,
-        vec_at,
-    )
+    from ..basics.rotations import closest_on_segment
+    from ..basics.vectors import TINY, ZERO, Index, Mat, Vec, bool_at, float_at, int_at, mat_at, put, put_vec, vec_at
     from ..motion.body.figure import Box, box_at
     from ..motion.body.skeleton import HIPS
 

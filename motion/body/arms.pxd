@@ -1,5 +1,6 @@
 from ...basics.rotations cimport *
 from ...basics.scalars cimport *
+from ...basics.springs cimport limited_spring
 from ...basics.vectors cimport *
 from .controls cimport floor_under, limb_value, limb_vector, to_world, value_of, vector_of
 from .limbs cimport soft_max

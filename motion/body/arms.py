@@ -23,13 +23,9 @@ from .swivel import SwivellingLimbs
 if not cython.compiled:
     from math import sqrt
 
-    from ...basics.rotations import (
-        frame_from,
-        from_rotation_vector,
-        rotation_between,
-        turned_by,
-    )
-    from ...basics.scalars import clamp, hypot, lerp, radians, smoothstep, square, stiffness_of
+    from ...basics.rotations import frame_from, from_rotation_vector, rotation_between, turned_by
+    from ...basics.scalars import clamp, hypot, lerp, radians, smoothstep, square
+    from ...basics.springs import limited_spring
     from ...basics.vectors import (
         TINY,
         UP,
@@ -50,12 +46,7 @@ if not cython.compiled:
     )
     from .controls import floor_under, limb_value, limb_vector, to_world, value_of, vector_of
     from .limbs import soft_max
-    from .skeleton import (
-        CHEST,
-        HEAD,
-        arm_joints,
-        side_sign,
-    )
+    from .skeleton import CHEST, HEAD, arm_joints, side_sign
     from .swivel import swivel, turn_toward
 
 PALM_DEPTH = 0.025
@@ -252,19 +243,17 @@ class Arms:
 
     @cython.cfunc
     def _follow(self, row: Index, side: Index, part: Index, goal: Vec) -> None:
-        """As a `LimitedSpring` does. It is too stiff for a whole step, so it goes tick by tick."""
+        """The spring is too stiff for a whole step, so it goes tick by tick."""
         value, rate, last = goal, ZERO, goal
         if self._has_begun:
             value, rate = vec_at(self._shape, row, side, part), vec_at(self._rate, row, side, part)
             last = vec_at(self._goal, row, side, part)
-        stiffness = stiffness_of(float_at(self._half_life, row))
+        half_life = float_at(self._half_life, row)
         most_speed, most_pull = float_at(self._most_speed, row, part), float_at(self._most_acceleration, row, part)
         ticks: Index = self._interval
         for tick in range(1, ticks + 1):
-            way = last + (goal - last) * (tick / ticks) - value
-            pull = ((way * stiffness - rate * 2) * stiffness).limited(most_pull)
-            rate = (rate + pull * TICK).limited(most_speed)
-            value += rate * TICK
+            between = last + (goal - last) * (tick / ticks)
+            value, rate = limited_spring(value, rate, between, TICK, half_life, most_speed, most_pull)
         put_vec(value, self._shape, row, side, part)
         put_vec(rate, self._rate, row, side, part)
         put_vec(goal, self._goal, row, side, part)

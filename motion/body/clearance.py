@@ -14,10 +14,7 @@ from .skeleton import Body, Pose
 if not cython.compiled:
     from math import sqrt, tanh
 
-    from ...basics.rotations import (
-        rotation_between,
-        slerp,
-    )
+    from ...basics.rotations import rotation_between, slerp
     from ...basics.scalars import ramp, smoothstep, square
     from ...basics.vectors import (
         TINY,
@@ -39,12 +36,7 @@ if not cython.compiled:
     from .controls import limb_value, value_of
     from .figure import Box, box_at, box_gap
     from .limbs import bend_limb
-    from .skeleton import (
-        CHEST,
-        arm_joints,
-        side_sign,
-        turn_joint,
-    )
+    from .skeleton import CHEST, arm_joints, side_sign, turn_joint
 
 _HEAD_PIECE = int(Piece.HEAD)
 _FOREARM_PIECE = int(Piece.FOREARM_L)

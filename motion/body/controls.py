@@ -14,19 +14,8 @@ from ...basics.arrays import Floats, Ints
 from .curves import Curves, Key
 
 if not cython.compiled:
-    from ...basics.rotations import (
-        turned_by,
-    )
-    from ...basics.vectors import (
-        UP,
-        Index,
-        Vec,
-        float_at,
-        int_at,
-        put_vec,
-        three_at,
-        vec_at,
-    )
+    from ...basics.rotations import turned_by
+    from ...basics.vectors import UP, Index, Vec, float_at, int_at, put_vec, three_at, vec_at
 
 _mirror_columns: list[int] = []
 _mirror_signs: list[float] = []

@@ -14,17 +14,7 @@ from .skeleton import Body, Joint, Pose
 
 if not cython.compiled:
     from ...basics.scalars import clamp, hypot
-    from ...basics.vectors import (
-        Index,
-        Mat,
-        Vec,
-        float_at,
-        int_at,
-        mat_at,
-        put_mat,
-        put_vec,
-        vec_at,
-    )
+    from ...basics.vectors import Index, Mat, Vec, float_at, int_at, mat_at, put_mat, put_vec, vec_at
 
 
 class Piece(IntEnum):

@@ -9,12 +9,7 @@ from .controls import FLAT_HAND, GRIP, LOOSE_HAND, POINTING
 from .skeleton import FINGER_ANGLES, Body, Pose
 
 if not cython.compiled:
-    from ...basics.vectors import (
-        Index,
-        float_at,
-        int_at,
-        put,
-    )
+    from ...basics.vectors import Index, float_at, int_at, put
     from .controls import limb_value
 
 _DIGITS = int(FINGER_ANGLES[1])

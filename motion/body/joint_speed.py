@@ -11,30 +11,11 @@ from .skeleton import ARM_JOINTS, FEET, JOINTS, Body, Pose
 if not cython.compiled:
     from math import cos
 
-    from ...basics.rotations import (
-        from_rotation_vector,
-        to_rotation_vector,
-    )
+    from ...basics.rotations import from_rotation_vector, to_rotation_vector
     from ...basics.scalars import radians, square
-    from ...basics.vectors import (
-        UP,
-        Flag,
-        Index,
-        Vec,
-        bool_at,
-        float_at,
-        int_at,
-        mat_at,
-        put_mat,
-        vec_at,
-    )
+    from ...basics.vectors import UP, Flag, Index, Vec, bool_at, float_at, int_at, mat_at, put_mat, vec_at
     from .controls import floor_under
-    from .skeleton import (
-        arm_joints,
-        local_rotation,
-        set_local_rotation,
-        turn_joint,
-    )
+    from .skeleton import arm_joints, local_rotation, set_local_rotation, turn_joint
 
 _LIMITED = np.r_[ARM_JOINTS, FEET]
 _FASTEST_RADIANS_PER_SECOND = radians(900)

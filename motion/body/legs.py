@@ -41,26 +41,10 @@ if not cython.compiled:
         turned_by,
     )
     from ...basics.scalars import clamp, degrees, lerp, radians, ramp, smoothstep, spring, square
-    from ...basics.vectors import (
-        TINY,
-        UP,
-        Index,
-        Mat,
-        Vec,
-        float_at,
-        mat_at,
-        put,
-        put_mat,
-        put_vec,
-        vec_at,
-    )
+    from ...basics.vectors import TINY, UP, Index, Mat, Vec, float_at, mat_at, put, put_mat, put_vec, vec_at
     from .controls import floor_under, limb_value, limb_vector, to_world
     from .limbs import soft_max
-    from .skeleton import (
-        HIPS,
-        leg_joints,
-        side_sign,
-    )
+    from .skeleton import HIPS, leg_joints, side_sign
     from .swivel import swivel
 
 KNEE_RADIUS = 0.055

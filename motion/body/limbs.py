@@ -12,26 +12,10 @@ from .skeleton import THIGHS, UPPER_ARMS, Body, Pose
 if not cython.compiled:
     from math import acos, atan2, cos, exp, log1p, sqrt, tanh
 
-    from ...basics.rotations import (
-        frame_from,
-        from_rotation_vector,
-        rotation_between,
-    )
+    from ...basics.rotations import frame_from, from_rotation_vector, rotation_between
     from ...basics.scalars import clamp, radians, square
-    from ...basics.vectors import (
-        TINY,
-        Index,
-        Vec,
-        int_at,
-        mat_at,
-        put_mat,
-        put_vec,
-        vec_at,
-    )
-    from .skeleton import (
-        arm_joints,
-        turn_joint,
-    )
+    from ...basics.vectors import TINY, Index, Vec, int_at, mat_at, put_mat, put_vec, vec_at
+    from .skeleton import arm_joints, turn_joint
 
 # A limb that locks straight pops; past this share of its length it straightens ever more slowly.
 SOFT_FROM = 0.97

@@ -17,11 +17,7 @@ from .skeleton import THIGHS, Body, Joint, Pose, bones_of, fade
 if not cython.compiled:
     from math import acos, atan2
 
-    from ...basics.rotations import (
-        from_rotation_vector,
-        slerp,
-        turn_matrix,
-    )
+    from ...basics.rotations import from_rotation_vector, slerp, turn_matrix
     from ...basics.scalars import clamp, degrees, hypot, lerp, ramp
     from ...basics.vectors import (
         IDENTITY,

@@ -11,16 +11,7 @@ if not cython.compiled:
     from math import sqrt
 
     from ...basics.scalars import clamp, square
-    from ...basics.vectors import (
-        TINY,
-        UP,
-        Index,
-        Vec,
-        float_at,
-        int_at,
-        put_vec,
-        vec_at,
-    )
+    from ...basics.vectors import TINY, UP, Index, Vec, float_at, int_at, put_vec, vec_at
     from .limbs import joint_ahead, solve_limb
 
 _FASTEST_RADIANS_PER_SECOND = 10.5

@@ -4,169 +4,312 @@ It lies over all other controls. At each decision it finds the least change that
 now, and follows that on a spring, so it cannot pop. In metres and seconds; named lengths are an adult's.
 """
 
+from math import inf
+
+import cython
 import numpy as np
 
 from ...basics.arrays import Bools, Floats
-from ...basics.geometry import UP, clamp, cross, dot, length, limit_length, reject, smoothstep, turned_by, unit
-from ...basics.springs import LimitedSpring, Spring
-from ..body.controls import BEND, GROUND, HOLD, PROPPED, REACH
-from ..body.figure import TRUNK_AND_HEAD, Piece
-from ..body.limbs import palm_centres
+from ...basics.springs import LimitedSpring
+from ..body.controls import BEND, HOLD, PELVIS, PROPPED, REACH
+from ..body.figure import Piece
 from ..body.parts import ARMS, Part
-from ..body.skeleton import Joint
 from ..requests.kinds import Movement
-from ..requests.vicinity import Closeness
+from ..requests.vicinity import PERSON, THING, Closeness
 from .mechanics import Mechanics
 
-_TRUNK_HALF_LIVES = np.array([0.12, 0.12, 0.06, 0.06])  # Straight knees make much of a quick pelvis.
+if not cython.compiled:
+    from ...basics.rotations import (
+        turned_by,
+    )
+    from ...basics.scalars import clamp, degrees, ramp, smoothstep, spring, square
+    from ...basics.vectors import (
+        ZERO,
+        Flag,
+        Index,
+        Vec,
+        bool_at,
+        float_at,
+        int_at,
+        mat_at,
+        put,
+        put_three,
+        put_vec,
+        vec_at,
+    )
+    from ..body.controls import limb_value, value_of, vector_of
+    from ..body.limbs import palm_centre
+    from ..body.skeleton import CHEST, HIPS, SPINE, side_sign
+
+_SHIFT_HALF_LIFE = 0.12  # Straight knees make much of a quick pelvis.
+_BEND_HALF_LIFE = 0.06
 _HAND_HALF_LIFE = 0.06
 _FASTEST_HAND_SPEED = 1.0
 _MOST_HAND_ACCELERATION = 7.0
 _FORESIGHT_SECONDS = 0.16
-_ROOM_METRES = np.array([0.03, 0.005])  # That it leaves to a person, and to a thing.
+_PERSON_ROOM_METRES = 0.03
+_THING_ROOM_METRES = 0.005
 _HEAD_ROOM_SHARE = 0.33  # Of its radius, besides: hair sticks out, and the gaze turns it without warning.
-_OWN_SHARE = np.array([0.7, 1.0])  # Of a gap that is too small. Another person does the rest.
+_OWN_SHARE = 0.7  # Of a gap to a person that is too small. The other does the rest.
 _PASSES = 3
 _AT_REST_METRES = 1e-5
 
-# The trunk's ways of yielding are the pelvis along x and y, and the roll and pitch of the back in radians.
-_MOST_YIELD = np.array([0.1, 0.2, 0.45, 1.3])
-_READINESS = np.array([1.0, 1.0, 9.0, 6.0])
+# The trunk yields by a shift of the pelvis in the root's frame, and a bend of the back in radians, as `BEND` is.
+_SHIFT, _BEND = range(2)
+_MOST_SHIFT = Vec(0.1, 0.2, 0.0)
+_MOST_BEND = Vec(0.0, 0.45, 1.3)
+_READINESS_TO_BEND = Vec(0.0, 9.0, 6.0)  # That to shift is 1.
 _HEMMED_IN_RADIANS = 0.1
 _LEAST_LEVERAGE = 0.3  # It does not strain at a gap that it can hardly open.
-_DRAWING_BACK_SHARE = np.array([[0.0], [2.0]])
+_DRAWING_BACK_SHARE = 2.0
 _BENDS_WITH_THE_BACK = np.array([0.0, 0.5, 1.0, 0.85])  # Of each piece. The neck rights the head.
 
 _MOST_HAND_METRES = 0.35
-_HOMEWARD_SHARE = np.array([[0.0], [0.9]])  # A hand also draws back beside its body, and so gets round an edge.
-_NEAR_AIM_METRES = (0.05, 0.2)  # Between these, a hand that reaches comes to mind nothing.
-_RESTING_EXPONENT = 4  # It minds things again as soon as it begins to lift.
+_HOMEWARD_SHARE = 0.9  # A hand also draws back beside its body, and so gets round an edge.
+# From its aim: between these, a hand that reaches comes to mind nothing.
+_AT_AIM_METRES = 0.05
+_NEAR_AIM_METRES = 0.2
 _LEAST_FREEDOM = 0.02
-_BESIDE_METRES = np.array([(-0.36, -0.2, 0.0), (0.36, -0.2, 0.0)])  # From the hips.
-_ARM_PIECES = np.array([[Piece.FOREARM_L, Piece.HAND_L], [Piece.FOREARM_R, Piece.HAND_R]])
+_BESIDE_METRES = Vec(0.36, -0.2, 0.0)  # From the hips, on the right.
+
+_HIPS_PIECE = int(Piece.HIPS)
+_HEAD_PIECE = int(Piece.HEAD)
+_FOREARM_PIECE = int(Piece.FOREARM_L)
+_HAND_PIECE = int(Piece.HAND_L)
+_LEGS = int(Part.LEGS)
+_BACK = int(Part.SPINE)
+_ARM = int(ARMS.start)
+_MOST_GAPS = 8
 
 
+@cython.final
+@cython.cclass
+class _Gaps:
+    """The gaps that one body is to open, by a shift and a bend."""
+
+    _opening: Floats  # (gaps, 2, 3) How far a unit of each opens it.
+    _way: Floats  # Likewise, the change that is made for a unit of opening.
+    _wanted: Floats
+    _count: Index
+
+    def __init__(self) -> None:
+        self._opening, self._way = np.empty((_MOST_GAPS, 2, 3)), np.empty((_MOST_GAPS, 2, 3))
+        self._wanted, self._count = np.empty(_MOST_GAPS), 0
+
+    @cython.cfunc
+    def add(self, wanted: float, by_shift: Vec, shift: Vec, by_bend: Vec, bend: Vec) -> None:
+        put(wanted, self._wanted, self._count)
+        put_vec(by_shift, self._opening, self._count, _SHIFT)
+        put_vec(by_bend, self._opening, self._count, _BEND)
+        put_vec(shift, self._way, self._count, _SHIFT)
+        put_vec(bend, self._way, self._count, _BEND)
+        self._count += 1
+
+    @cython.cfunc
+    def solve(self, most_shift: Vec, most_bend: Vec) -> tuple[Vec, Vec]:
+        """The least shift and bend that open them, the worst first. They are then forgotten."""
+        shift = bend = ZERO
+        for _ in range(_PASSES):
+            worst, most = 0, 0.0
+            for gap in range(self._count):
+                opened = vec_at(self._opening, gap, _SHIFT).dot(shift) + vec_at(self._opening, gap, _BEND).dot(bend)
+                if float_at(self._wanted, gap) - opened > most:
+                    worst, most = gap, float_at(self._wanted, gap) - opened
+            if not most:
+                break
+            shift = _within(shift + vec_at(self._way, worst, _SHIFT) * most, most_shift)
+            bend = _within(bend + vec_at(self._way, worst, _BEND) * most, most_bend)
+        self._count = 0
+        return shift, bend
+
+
+@cython.cclass
 class KeepOut:
+    __dict__: dict[str, object]
+
     def __init__(self, mechanics: Mechanics) -> None:
-        self._mechanics, tempo = mechanics, mechanics.build.tempo[:, None]
-        self._trunk_goal: Floats = np.zeros((mechanics.agents, 4))
-        self._hand_goal: Floats = np.zeros((mechanics.agents, 2, 3))
-        self._trunk = Spring(self._trunk_goal.copy(), half_life=_TRUNK_HALF_LIVES * tempo)
+        self._mechanics, build, shape = mechanics, mechanics.build, (mechanics.agents, 2, 3)
+        self._scale, self._tempo, self._seconds = build.scale, build.tempo, float(build.seconds[0])
+        self._trunk_goal, self._trunk, self._trunk_rate = np.zeros((3, *shape))
+        self._hand_goal, self._shown = np.zeros((2, *shape))
         self._hands = LimitedSpring(
-            self._hand_goal.copy(),
-            half_life=_HAND_HALF_LIFE * np.maximum(tempo[..., None], mechanics.build.interval[0] / 2),
-            most_speed=_FASTEST_HAND_SPEED * tempo,
-            most_acceleration=np.array(_MOST_HAND_ACCELERATION),
+            self._hand_goal,
+            half_life=_HAND_HALF_LIFE * np.maximum(build.tempo, build.interval[0] / 2),
+            most_speed=_FASTEST_HAND_SPEED * build.tempo,
+            most_acceleration=_MOST_HAND_ACCELERATION,
         )
-        self._shown: Floats = self._hand_goal.copy()
         self._is_at_work = False
 
     @property
     def minds(self) -> Bools:
         """(A,) One who goes for a ball, or is getting up, takes the knock."""
-        return ~self._mechanics.charges & (self._mechanics.rig.claims.owner[:, Part.LEGS] < Movement.KICK)
+        return ~self._mechanics.charges & (self._mechanics.rig.claims.owner[:, _LEGS] < Movement.KICK.value)
 
     def hands(self, weight: Floats) -> tuple[Floats, Bools]:
         """(A, 2) How far a thing may stop each, and whether it does more than hang, and so may meet its own body."""
-        rig = self._mechanics.rig
-        is_busy = (rig.claims.owner[:, ARMS] > Movement.POSTURE) | rig.holding | self._shown.any(axis=-1)
-        # The trunk leans after one hand, and brings the other along.
-        is_busy |= (rig.controls[:, REACH[:, 0]] > 0).any(axis=1, keepdims=True)
-        return weight[:, ARMS] * (1 - rig.controls[:, HOLD]) * (self.minds & ~rig.has_hold_with_both)[:, None], is_busy
+        rig, freedom, is_busy = self._mechanics.rig, np.zeros((len(weight), 2)), np.zeros((len(weight), 2), bool)
+        controls, owner, minds = rig.controls, rig.claims.owner, self.minds & ~rig.has_hold_with_both
+        posture: Index = Movement.POSTURE
+        for row in range(len(weight)):
+            # The trunk leans after one hand, and brings the other along.
+            reaches = limb_value(controls, row, REACH, 0) > 0 or limb_value(controls, row, REACH, 1) > 0
+            for side in range(2):
+                is_claimed = int_at(owner, row, _ARM + side) > posture or bool_at(rig.holding, row, side)
+                put(reaches or is_claimed or vec_at(self._shown, row, side).length() > 0, is_busy, row, side)
+                if bool_at(minds, row):
+                    put(float_at(weight, row, _ARM + side) * (1 - value_of(controls, row, HOLD)), freedom, row, side)
+        return freedom, is_busy
 
     def feel(self, near: Closeness | None, weight: Floats) -> None:
         """At a decision. `weight` (A, PARTS) is how far each part is ours."""
-        if self._is_at_work:
-            self._trunk_goal[:], self._hand_goal[:], self._mechanics.is_hemmed_in[:] = 0.0, 0.0, False
-        if near is None:
-            return
         mechanics = self._mechanics
-        scale, tempo = mechanics.build.scale[:, None, None], mechanics.build.tempo[:, None, None]
-        # What is felt is up to a decision old.
-        lack = _ROOM_METRES * scale - near.gap + np.maximum(near.closing, 0.0) * _FORESIGHT_SECONDS * tempo
-        lack[:, Piece.HEAD] += _HEAD_ROOM_SHARE * mechanics.figure.head_radius[:, None]
-        if not (self._is_at_work or (lack > 0).any()):
+        if self._is_at_work:
+            self._trunk_goal[:], self._hand_goal[:], mechanics.is_hemmed_in[:] = 0.0, 0.0, False
+        if near is None or not (self._is_at_work or self._lacks_room(near)):
             return
-        self._is_at_work, lack = True, np.maximum(lack, -scale) * _OWN_SHARE
-        self._trunk_goal = self._for_trunk(near, lack[:, TRUNK_AND_HEAD], weight)
-        mechanics.is_hemmed_in = self._trunk_goal[:, -1] < -_HEMMED_IN_RADIANS
-        is_free = (weight[:, ARMS, None] > 0) & (self._freedom(mechanics.rig.controls) > _LEAST_FREEDOM)
-        self._hand_goal = self._for_hands(near, lack) * is_free
+        self._is_at_work, rig, gaps = True, mechanics.rig, _Gaps()
+        is_seated, controls = rig.holds_posture | rig.claims.running(Movement.POSTURE), rig.controls
+        for row in range(len(weight)):
+            self._yield_trunk(near, gaps, weight, row, bool_at(is_seated, row))
+            for side in range(2):
+                if float_at(weight, row, _ARM + side) > 0 and self._freedom(controls, row, side) > _LEAST_FREEDOM:
+                    self._yield_hand(near, gaps, row, side)
+        mechanics.is_hemmed_in = self._trunk_goal[:, _BEND, 2] < -_HEMMED_IN_RADIANS
 
     def add_to(self, controls: Floats) -> tuple[Floats, Floats | None]:
         """At each step. Returns other controls, and how far (A, 2, 3) each wrist is to be moved in the world."""
         if not self._is_at_work:
             return controls, None
-        build, controls = self._mechanics.build, controls.copy()
-        trunk = self._trunk.follow(self._trunk_goal, build.seconds[:, None])
-        hands = self._hands.follow(self._hand_goal, float(build.seconds[0]))
-        for spring, goal in ((self._trunk, self._trunk_goal), (self._hands, self._hand_goal)):
-            is_still = np.abs(spring.value) + np.abs(spring.rate) + np.abs(goal) < _AT_REST_METRES
-            spring.value[is_still] = spring.rate[is_still] = 0.0
-        controls[:, GROUND] += trunk[:, :2] / build.scale[:, None]
-        controls[:, BEND[1:]] += np.degrees(trunk[:, 2:])
-        self._shown, self._is_at_work = hands * self._freedom(controls), bool(trunk.any() or hands.any())
-        return controls, self._shown if self._shown.any() else None
+        controls, hands, is_at_work, is_shown = controls.copy(), self._hands, False, False
+        hands.follow(self._hand_goal, self._seconds)
+        for row in range(len(controls)):
+            shift, bend = self._follow(row, _SHIFT, _SHIFT_HALF_LIFE), self._follow(row, _BEND, _BEND_HALF_LIFE)
+            put_three(
+                vector_of(controls, row, PELVIS) + shift / float_at(self._scale, row), controls, row, int_at(PELVIS, 0)
+            )
+            put_three(vector_of(controls, row, BEND) + bend * degrees(1), controls, row, int_at(BEND, 0))
+            is_at_work = is_at_work or shift.length() + bend.length() > 0
+            for side in range(2):
+                _settle(hands.value, hands.rate, self._hand_goal, row, side)
+                hand = vec_at(hands.value, row, side)
+                shown = hand * self._freedom(controls, row, side) if hand.length() else ZERO
+                put_vec(shown, self._shown, row, side)
+                is_at_work, is_shown = is_at_work or hand.length() > 0, is_shown or shown.length() > 0
+        self._is_at_work = is_at_work
+        return controls, self._shown if is_shown else None
 
-    def _freedom(self, controls: Floats) -> Floats:
-        """(A, 2, 1) A hand is left on what it rests on, or is meant to touch."""
-        mechanics, (near, far) = self._mechanics, _NEAR_AIM_METRES
-        reach, aim, scale = controls[:, REACH], mechanics.reach.aim, mechanics.build.scale[:, None]
-        free = 1 - controls[:, PROPPED] ** _RESTING_EXPONENT
-        if np.count_nonzero(reach):
-            left = length(palm_centres(mechanics.body, mechanics.pose) - self._shown - aim.point[:, None])
-            is_there = 1 - smoothstep(((left - aim.radius[:, None]) / scale - near) / (far - near))
-            free = free * (1 - is_there[..., None] * smoothstep(2 * reach))
-        return np.asarray(free)
+    @cython.cfunc
+    def _follow(self, row: Index, way: Index, half_life: float) -> Vec:
+        values, rates, goals = self._trunk, self._trunk_rate, self._trunk_goal
+        value, rate, goal = vec_at(values, row, way), vec_at(rates, row, way), vec_at(goals, row, way)
+        value, rate = spring(value, rate, goal, self._seconds, half_life * float_at(self._tempo, row))
+        put_vec(value, values, row, way)
+        put_vec(rate, rates, row, way)
+        _settle(values, rates, goals, row, way)
+        return vec_at(values, row, way)
 
-    def _for_trunk(self, near: Closeness, lack: Floats, weight: Floats) -> Floats:
-        mechanics, pose, rig = self._mechanics, self._mechanics.pose, self._mechanics.rig
-        is_seated = rig.holds_posture | rig.claims.running(Movement.POSTURE)
-        outward, point = near.outward[:, TRUNK_AND_HEAD], near.point[:, TRUNK_AND_HEAD]
-        # From under or over a thing, it draws back. Ducking would trap it there.
-        home = unit((pose.position[:, None, None, Joint.HIPS] - point) * (1 - UP))
-        outward = unit(outward + home * np.abs(outward[..., 2:]) * _DRAWING_BACK_SHARE)
-        pivot = pose.position[:, Joint.SPINE : Joint.NECK].mean(axis=1)[:, None, None]
-        # What is under the pivot goes with the hips, and does not swing back as the chest comes forward.
-        spine, lever = pose.rotation[:, None, None, Joint.SPINE, :, 2], point - pivot
-        lever -= spine * np.minimum(dot(lever, spine), 0.0)[..., None]
-        torque = cross(lever, outward) @ pose.rotation[:, None, Joint.SPINE] * _BENDS_WITH_THE_BACK[:, None, None]
-        # How far each way of yielding opens each gap.
-        shift = turned_by(outward[..., :2], -rig.root.heading[:, None, None])
-        shift *= (weight[:, Part.LEGS] * ~is_seated)[:, None, None, None]
-        bend = torque[..., [1, 0]] * (1.0, -1.0) * weight[:, Part.SPINE, None, None, None]
-        opening = np.concatenate([shift, bend], axis=-1).reshape(len(lack), -1, 4)
-        lack = lack.copy()
-        lack[is_seated, Piece.HIPS] = -np.inf
-        units = np.where([True, True, False, False], mechanics.build.scale[:, None], 1.0)
-        ways = opening * (_READINESS * units**2)[:, None]
-        gain = dot(ways, opening) + (_LEAST_LEVERAGE * mechanics.build.scale[:, None]) ** 2
-        wanted = lack.reshape(len(lack), -1) + dot(opening, self._trunk.value[:, None])
-        return _least_change(opening, ways / gain[..., None], wanted, _MOST_YIELD * units)
+    @cython.cfunc
+    def _freedom(self, controls: Floats, row: Index, side: Index) -> float:
+        """A hand is left on what it is meant to touch, or rests on. It minds things as soon as it begins to lift."""
+        free, reach = (
+            1 - square(square(limb_value(controls, row, PROPPED, side))),
+            limb_value(controls, row, REACH, side),
+        )
+        if reach <= 0:
+            return free
+        mechanics, aim = self._mechanics, self._mechanics.reach.aim
+        palm = palm_centre(mechanics.body, mechanics.pose, row, side) - vec_at(self._shown, row, side)
+        left = ((palm - vec_at(aim.point, row)).length() - float_at(aim.radius, row)) / float_at(self._scale, row)
+        return free * (1 - (1 - smoothstep(ramp(left, _AT_AIM_METRES, _NEAR_AIM_METRES))) * smoothstep(2 * reach))
 
-    def _for_hands(self, near: Closeness, lack: Floats) -> Floats:
-        mechanics, agents = self._mechanics, len(lack)
-        rig, pose, scale = mechanics.rig, mechanics.pose, mechanics.build.scale[:, None, None]
-        outward, lack = near.outward[:, _ARM_PIECES], lack[:, _ARM_PIECES]
+    @cython.cfunc
+    def _lacks_room(self, near: Closeness) -> Flag:
+        pieces: Index = near.gap.shape[1]
+        for row in range(len(near.gap)):
+            for piece in range(pieces):
+                if self._lack(near, row, piece, PERSON) > 0 or self._lack(near, row, piece, THING) > 0:
+                    return True
+        return False
+
+    @cython.cfunc
+    def _lack(self, near: Closeness, row: Index, piece: Index, kind: Index) -> float:
+        """How far it is to open a gap, or -inf if nothing is there. What is felt is up to a decision old."""
+        gap = float_at(near.gap, row, piece, kind)
+        if gap == inf:
+            return -inf
+        scale, closing = float_at(self._scale, row), max(float_at(near.closing, row, piece, kind), 0.0)
+        room = (_PERSON_ROOM_METRES if kind == PERSON else _THING_ROOM_METRES) * scale
+        lack = room - gap + closing * _FORESIGHT_SECONDS * float_at(self._tempo, row)
+        if piece == _HEAD_PIECE:
+            lack += _HEAD_ROOM_SHARE * float_at(self._mechanics.figure.head_radius, row)
+        return max(lack, -scale) * (_OWN_SHARE if kind == PERSON else 1.0)
+
+    @cython.cfunc
+    def _yield_trunk(self, near: Closeness, gaps: _Gaps, weight: Floats, row: Index, is_seated: Flag) -> None:
+        pose, scale = self._mechanics.pose, float_at(self._scale, row)
+        hips, back = vec_at(pose.position, row, HIPS), mat_at(pose.rotation, row, SPINE)
+        pivot = (vec_at(pose.position, row, SPINE) + vec_at(pose.position, row, CHEST)) / 2
+        heading, legs = (
+            float_at(self._mechanics.rig.root.heading, row),
+            0.0 if is_seated else float_at(weight, row, _LEGS),
+        )
+        for piece in range(_HIPS_PIECE + is_seated, _HEAD_PIECE + 1):
+            for kind in range(2):
+                lack = self._lack(near, row, piece, kind)
+                if lack == -inf:
+                    continue
+                outward, point = vec_at(near.outward, row, piece, kind), vec_at(near.point, row, piece, kind)
+                if kind == THING:
+                    # From under or over a thing, it draws back. Ducking would trap it there.
+                    outward = (outward + (hips - point).level().unit() * (abs(outward.z) * _DRAWING_BACK_SHARE)).unit()
+                # What is under the pivot goes with the hips, and does not swing back as the chest comes forward.
+                lever = point - pivot - back.up * min((point - pivot).dot(back.up), 0.0)
+                torque = back.unrotate(lever.cross(outward)) * float_at(_BENDS_WITH_THE_BACK, piece)
+                by_shift = turned_by(outward.level(), -heading) * legs
+                by_bend = Vec(0.0, torque.y, -torque.x) * float_at(weight, row, _BACK)
+                shift, bend = by_shift * square(scale), by_bend.times(_READINESS_TO_BEND)
+                gain = shift.dot(by_shift) + bend.dot(by_bend) + square(_LEAST_LEVERAGE * scale)
+                lack += by_shift.dot(vec_at(self._trunk, row, _SHIFT)) + by_bend.dot(vec_at(self._trunk, row, _BEND))
+                gaps.add(lack, by_shift, shift / gain, by_bend, bend / gain)
+        shift, bend = gaps.solve(_MOST_SHIFT * scale, _MOST_BEND)
+        put_vec(shift, self._trunk_goal, row, _SHIFT)
+        put_vec(bend, self._trunk_goal, row, _BEND)
+
+    @cython.cfunc
+    def _yield_hand(self, near: Closeness, gaps: _Gaps, row: Index, side: Index) -> None:
+        mechanics, rig, scale = self._mechanics, self._mechanics.rig, float_at(self._scale, row)
+        shown, hand = vec_at(self._shown, row, side), _HAND_PIECE + side
         # What it carries is kept off people. The grip keeps it off furniture.
-        lack[:, :, 1, 0] += rig.holding * (1 - rig.controls[:, HOLD]) * mechanics.carry.radius[:, None]
-        beside = turned_by(_BESIDE_METRES * scale, rig.root.heading[:, None])
-        home = pose.position[:, None, Joint.HIPS] + beside
-        home = unit((home[:, :, None, None] - near.point[:, _ARM_PIECES]) * (1 - UP))
-        ways = outward + _HOMEWARD_SHARE * reject(home, outward) * (1 + np.maximum(-outward[..., 2:], 0.0))
+        load = float_at(mechanics.carry.radius, row) if bool_at(rig.holding, row, side) else 0.0
         # Only the hand's own move opens a gap for sure, so a forearm minds people alone.
-        lack[:, :, 0, 1] = -np.inf
-        outward, ways = outward.reshape(2 * agents, -1, 3), ways.reshape(2 * agents, -1, 3)
-        wanted = lack.reshape(2 * agents, -1) + dot(outward, self._shown.reshape(-1, 1, 3))
-        goal = _least_change(outward, ways, wanted, np.inf).reshape(agents, 2, 3)
-        return limit_length(goal, _MOST_HAND_METRES * scale[..., 0])
+        for piece in (_FOREARM_PIECE + side, hand):
+            outward, lack = vec_at(near.outward, row, piece, PERSON), self._lack(near, row, piece, PERSON)
+            if piece == hand and load:
+                lack += load * (1 - value_of(rig.controls, row, HOLD))
+            gaps.add(lack + outward.dot(shown), outward, outward, ZERO, ZERO)
+
+        beside = Vec(_BESIDE_METRES.x * side_sign(side), _BESIDE_METRES.y, 0.0) * scale
+        home = vec_at(mechanics.pose.position, row, HIPS) + turned_by(beside, float_at(rig.root.heading, row))
+        homeward, outward = (
+            (home - vec_at(near.point, row, hand, THING)).level().unit(),
+            vec_at(near.outward, row, hand, THING),
+        )
+        way = outward + homeward.reject(outward) * (_HOMEWARD_SHARE * (1 + max(-outward.z, 0.0)))
+        gaps.add(self._lack(near, row, hand, THING) + outward.dot(shown), outward, way, ZERO, ZERO)
+        goal, _ = gaps.solve(Vec(inf, inf, inf), ZERO)
+        put_vec(goal.limited(_MOST_HAND_METRES * scale), self._hand_goal, row, side)
 
 
-def _least_change(opening: Floats, ways: Floats, wanted: Floats, most: Floats | float) -> Floats:
-    """(n, d) By which each gap opens as `wanted` (n, k), going along its own of the `ways` (n, k, d) to do so."""
-    change, each = np.zeros(ways[:, 0].shape), np.arange(len(ways))
-    for _ in range(_PASSES if (wanted > 0).any() else 0):
-        lack = wanted - dot(opening, change[:, None])
-        worst = each, lack.argmax(axis=1)
-        change = clamp(change + ways[worst] * np.maximum(lack[worst], 0.0)[:, None], -most, most)
-    return change
+@cython.cfunc
+def _within(vector: Vec, most: Vec) -> Vec:
+    return Vec(clamp(vector.x, -most.x, most.x), clamp(vector.y, -most.y, most.y), clamp(vector.z, -most.z, most.z))
+
+
+@cython.cfunc
+def _settle(values: Floats, rates: Floats, goals: Floats, row: Index, at: Index) -> None:
+    """Stop a spring along each axis on which it has nearly come to rest at zero."""
+    for axis in range(3):
+        motion = abs(float_at(values, row, at, axis)) + abs(float_at(rates, row, at, axis))
+        if motion + abs(float_at(goals, row, at, axis)) < _AT_REST_METRES:
+            put(0.0, values, row, at, axis)
+            put(0.0, rates, row, at, axis)

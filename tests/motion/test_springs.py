@@ -10,15 +10,20 @@ ZERO = np.zeros((1, 1))
 ONE = np.ones((1, 1))
 
 
-def limited(speed=100.0, acceleration=None):
-    return LimitedSpring(ZERO, half_life=HALF_LIFE, most_speed=np.array([speed]), most_acceleration=acceleration)
+def limited(goal, steps, speed=100.0, acceleration=np.inf):
+    """Where it is along x after each step."""
+    half_life, speed, values = np.array([HALF_LIFE]), np.array([speed]), []
+    spring = LimitedSpring(np.zeros((1, 1, 3)), half_life=half_life, most_speed=speed, most_acceleration=acceleration)
+    for _ in range(steps):
+        spring.follow(np.array([[[goal, 0.0, 0.0]]]), STEP)
+        values.append(spring.value[0, 0, 0])
+    return values
 
 
 def test_each_goes_half_the_way_in_its_half_life():
     assert lag(ZERO, ONE, 0.2, half_life=HALF_LIFE) == pytest.approx(0.5)
     assert Spring(ZERO, half_life=HALF_LIFE).follow(ONE, 0.2) == pytest.approx(0.5, abs=1e-5)
-    spring = limited()
-    assert [spring.follow(ONE, STEP) for _ in range(200)][-1] == pytest.approx(0.5, abs=0.005)
+    assert limited(1.0, 200)[-1] == pytest.approx(0.5, abs=0.005)
 
 
 def test_the_settling_time_is_the_springs():
@@ -35,13 +40,6 @@ def test_each_trails_a_moving_goal_by_its_delay():
 
 
 def test_a_limited_spring_keeps_to_its_limits():
-    spring = limited(speed=1.0, acceleration=np.array([4.0]))
-    values = np.ravel([spring.follow(5 * ONE, STEP) for _ in range(1000)])
+    values = limited(5.0, 1000, speed=1.0, acceleration=4.0)
     assert np.diff(values).max() / STEP == pytest.approx(1.0)
     assert np.diff(values, 2).max() / STEP**2 == pytest.approx(4.0)
-
-
-def test_a_shift_leaves_no_momentum():
-    spring = limited()
-    assert spring.follow(0.05 * ONE, STEP, 0.05 * ONE) == pytest.approx(0.05)
-    assert spring.rate == pytest.approx(0.0)
