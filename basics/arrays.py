@@ -44,9 +44,10 @@ def repeated(row: Batch, count: int) -> Batch:
 def assign_where(batch: Batch, who: Bools, values: Batch) -> None:
     """Overwrite the rows `who` (A,) of every field, from fields that have as many rows or broadcast to that."""
     kind: type = type(batch)
+    each = who[:, None]
     for name in _names(kind):
         column = getattr(batch, name)
-        np.copyto(column, getattr(values, name), where=who[:, None] if column.ndim > 1 else who)
+        np.copyto(column, getattr(values, name), where=each if column.ndim > 1 else who)
 
 
 def concatenate(batches: Sequence[Batch]) -> Batch:

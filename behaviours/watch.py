@@ -1,14 +1,19 @@
 """Watching: it stays where it is, and turns its body to what its eyes hold far to one side."""
 
+import cython
 import numpy as np
 
 from ..basics import noise
 from ..basics.arrays import Bools
 from ..basics.clock import DECISION
-from ..basics.geometry import heading_of, length, wrapped
 from ..motion.requests.knowledge import Knowledge
 from ..motion.requests.requests import Turn
 from .policy import Group, Report
+
+if not cython.compiled:
+    from ..basics.rotations import heading_of
+    from ..basics.scalars import sign, wrapped
+    from ..basics.vectors import bool_at, float_at, put, vec_at
 
 # How long it bears each twist.
 _TWIST_RADIANS = np.radians([42.0, 55.0, 80.0, 120.0])
@@ -35,17 +40,27 @@ class Watch:
         return Report({})
 
     def turn_to_gaze(self, who: Bools, knowledge: Knowledge) -> None:
-        body = self._body
-        offset, life = knowledge.gaze[:, :2] - body.place, body.liveliness
-        able = who & body.stands_free & (life > 0) & ~body.is_on_path & ~body.is_directed & ~body.has_an_aside
-        able &= length(offset) > _NO_BEARING_METRES * body.build.scale
-        heading, rate = body.wanted_heading, body.turn_rate
-        twist = np.where(able, wrapped(heading_of(offset) - heading), 0.0)
-        excess = np.abs(twist) - _LETHARGY_RADIANS * (1 - life)
-        borne = np.interp(excess, _TWIST_RADIANS, _PATIENCE_SECONDS, left=np.inf) * self._patience * body.build.tempo
-        self._strain = (self._strain + DECISION / borne) * np.isfinite(borne)
-        # While it is turning anyway, it goes on to where its eyes have got to.
-        under_way = (rate * twist > 0) & (np.abs(rate) > _TURNING_RATE) & (excess > _LEFT_TO_HEAD_RADIANS)
-        turning = (self._strain >= 1) | under_way
-        body.ask(turning, Turn(heading + twist - np.sign(twist) * _LEFT_TO_HEAD_RADIANS))
-        self._strain[turning] = 0.0
+        body, turns = self._body, np.zeros(len(who), bool)
+        places, liveliness, headings, rates = body.place, body.liveliness, body.wanted_heading, body.turn_rate
+        stands_free, on_path = body.stands_free, body.is_on_path
+        is_directed, has_an_aside = body.is_directed, body.has_an_aside
+        for row in range(len(who)):
+            offset, life = (vec_at(knowledge.gaze, row) - vec_at(places, row)).level(), float_at(liveliness, row)
+            is_taken = bool_at(on_path, row) or bool_at(is_directed, row) or bool_at(has_an_aside, row)
+            is_able = bool_at(who, row) and bool_at(stands_free, row) and life > 0 and not is_taken
+            twist, strain = 0.0, 0.0
+            if is_able and offset.length() > _NO_BEARING_METRES * float_at(body.build.scale, row):
+                twist = wrapped(heading_of(offset) - float_at(headings, row))
+            excess, rate = abs(twist) - _LETHARGY_RADIANS * (1 - life), float_at(rates, row)
+            if excess >= float_at(_TWIST_RADIANS, 0):
+                borne: float = np.interp(excess, _TWIST_RADIANS, _PATIENCE_SECONDS)
+                borne *= float_at(self._patience, row) * float_at(body.build.tempo, row)
+                strain = float_at(self._strain, row) + DECISION / borne
+            # While it is turning anyway, it goes on to where its eyes have got to.
+            is_under_way = rate * twist > 0 and abs(rate) > _TURNING_RATE and excess > _LEFT_TO_HEAD_RADIANS
+            if strain >= 1 or is_under_way:
+                put(float_at(headings, row) + twist - sign(twist) * _LEFT_TO_HEAD_RADIANS, headings, row)
+                put(True, turns, row)
+                strain = 0.0
+            put(strain, self._strain, row)
+        body.ask(turns, Turn(headings))

@@ -1,6 +1,5 @@
 """Some bodies of a batch, as all that is outside `motion` has them: it can ask things of them, and read their state."""
 
-from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
@@ -8,11 +7,12 @@ import numpy as np
 from ..basics.arrays import Bools, Ints
 from .moves.mechanics import Mechanics
 from .requests.kinds import Priority
-from .requests.requests import Attend, Catch, Ignore, LookAt, Request
+from .requests.requests import Attend, Catch, Ignore, Intercept, LookAt, Request
 from .scheduler import Scheduler
 from .state import BodyState
 
 _WHILE_LED = (Attend, Catch, Ignore, LookAt)
+_WITH_ROWS = (Request, Intercept)
 
 
 class Actor(BodyState):
@@ -34,11 +34,14 @@ class Actor(BodyState):
 
     def ask(self, who: Bools, request: Request) -> None:
         """It is settled at once, so the state shows what came of it."""
-        if not isinstance(request, _WHILE_LED):
+        if np.count_nonzero(self._is_led) and not isinstance(request, _WHILE_LED):
             who = who & ~self.is_led
-        if who.any():
-            whole = request if len(self._rows) == len(self._index) else self._for_batch(request)
-            self._scheduler.ask(self._priority, who[self._index] & self._is_ours, whole)
+        if not np.count_nonzero(who):
+            return
+        if len(self._rows) == len(self._index):
+            self._scheduler.ask(self._priority, who[self._index], request)
+        else:
+            self._scheduler.ask(self._priority, who[self._index] & self._is_ours, self._for_batch(request))
 
     def only(self, rows: Ints) -> "Actor":
         some = Actor(self._mechanics, self._scheduler, self._rows[rows], self._priority)
@@ -46,7 +49,8 @@ class Actor(BodyState):
         return some
 
     def _for_batch(self, value: Any) -> Any:
-        if is_dataclass(value):
-            return type(value)(*(self._for_batch(getattr(value, one.name)) for one in fields(value)))  # type: ignore[misc]
-        has_rows = isinstance(value, np.ndarray) and value.shape[:1] == self._rows.shape
-        return value[self._index] if has_rows else value
+        if isinstance(value, np.ndarray):
+            return value[self._index] if value.shape[:1] == self._rows.shape else value
+        if isinstance(value, _WITH_ROWS):
+            return type(value)(*map(self._for_batch, vars(value).values()))
+        return value

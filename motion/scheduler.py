@@ -5,7 +5,6 @@ not need. While it moves the legs, or while the body sits, a behaviour's steps a
 is offered is a reaction that has the whole body. An aside has one arm, and disturbs nothing else.
 """
 
-from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -51,91 +50,90 @@ class Scheduler:
         return skill
 
     def ask(self, priority: Priority, who: Bools, request: Request) -> None:
-        is_passed_over = self.is_directed & (priority == Priority.BEHAVIOUR)
+        may_be_passed_over = priority == Priority.BEHAVIOUR
         if isinstance(request, Task):
-            self.lanes[priority].ask(who & ~is_passed_over, request)
+            self.lanes[priority].ask(who & ~self.is_directed if may_be_passed_over else who, request)
         elif isinstance(request, Stop):
             self.lanes[priority].cancel(who)
             self.lanes[priority].problem[who] = 0
         else:
             skill = self._takers[type(request)]
-            if priority == Priority.BEHAVIOUR:
-                who = who & ~(self._kept & skill.parts).any(axis=1)
-            if who.any():
+            if may_be_passed_over and np.count_nonzero(self._kept):
+                who = who & ~(self._kept @ skill.parts)
+            if np.count_nonzero(who):
                 skill.start(who, request)
 
     def follow_beats(self, situation: Situation, truths: Truths) -> None:
         """At a decision, between the requests of beats and those of behaviours."""
         mechanics, beats = self._mechanics, self.lanes[Priority.BEAT]
         intent, locomotion = mechanics.intent, mechanics.locomotion
-        intent.look[:], intent.attend[:], intent.taking[:], intent.way[:] = np.nan, -1, -1, np.nan
-        intent.passing[:], intent.addressing[:], intent.hands_over_at[:] = -1, -1, np.inf
+        intent.forget_needs()
         self.atlas.look_round(situation.now, situation.vicinity)
         self.is_directed = beats.has_begun
-        if (asked := beats.phase != int(Phase.IDLE)).any():
-            situation = replace(situation, truths=truths)
-            if (begins := beats.plan(situation, asked)).any():
+        if np.count_nonzero(beats.phase):
+            told, asked = situation.told(truths), beats.has_task
+            if np.count_nonzero(begins := beats.plan(told, asked)):
                 self.lanes[Priority.BEHAVIOUR].cancel(begins)
                 self.lanes[Priority.BEHAVIOUR].problem[begins] = 0
                 for skill in self._skills.values():
                     if not isinstance(skill, TaskSkill):
                         skill.cancel(begins)
-            self.is_directed |= begins
-            beats.pursue(situation, asked)
-            locomotion.keeps_place |= self.is_directed & ~locomotion.stays_home
-            locomotion.go_home(asked & (beats.phase == int(Phase.IDLE)) & mechanics.home.moving)
+                self.is_directed |= begins
+            if np.count_nonzero(self.is_directed):
+                beats.pursue(told, asked)
+                locomotion.keeps_place |= self.is_directed & ~locomotion.stays_home
+            if np.count_nonzero(mechanics.home.moving):
+                locomotion.go_home(asked & ~beats.has_task & mechanics.home.moving)
         self._follow_asides(situation, truths)
-        self._kept[:] = (self.is_directed | self._answer_offers(replace(situation, truths=None)))[:, None]
+        self._kept[:] = (self.is_directed | self._answer_offers(situation))[:, None]
         for skill in self._skills.values():
-            self._kept |= skill.needs()
+            if (parts := skill.needs()) is not False:
+                self._kept |= parts
 
     def follow_behaviours(self, situation: Situation) -> None:
         """Last in a decision."""
         mechanics, lane = self._mechanics, self.lanes[Priority.BEHAVIOUR]
         for skill in self._skills.values():
             skill.decide(situation)
-        # A task waits for a reaction, but gets up from a seat by itself.
-        is_held_up = (
-            self._kept[:, Part.LEGS]
-            & (~mechanics.rig.holds_posture | mechanics.sources.holds_legs)
-            & (lane.phase != int(Phase.ACTING))
-        )
-        is_held_up |= self.lanes[Priority.REACTION].has_begun
-        self._drop_own_aside(self.lanes[Priority.ASIDE].has_begun)
-        if (asked := (lane.phase != int(Phase.IDLE)) & ~is_held_up).any():
-            lane.plan(situation, asked)
-            lane.pursue(situation, asked)
+        if np.count_nonzero(lane.phase):
+            # A task waits for a reaction, but gets up from a seat by itself.
+            is_held_up = self._kept[:, Part.LEGS] & (~mechanics.rig.holds_posture | mechanics.sources.holds_legs)
+            is_held_up = (is_held_up & (lane.phase != int(Phase.ACTING))) | self.lanes[Priority.REACTION].has_begun
+            self._drop_own_aside(self.lanes[Priority.ASIDE].has_begun)
+            if np.count_nonzero(asked := lane.has_task & ~is_held_up):
+                lane.plan(situation, asked)
+                lane.pursue(situation, asked)
         self.steering.settle(situation.vicinity)
         mechanics.intent.problem = lane.problem
 
     def _follow_asides(self, situation: Situation, truths: Truths) -> None:
         lane = self.lanes[Priority.ASIDE]
-        if (asked := lane.phase != int(Phase.IDLE)).any():
-            situation, others = (
-                replace(situation, truths=truths),
-                (one for one in self.lanes.values() if one is not lane),
+        if np.count_nonzero(lane.phase):
+            told, asked = situation.told(truths), lane.has_task
+            beat, reaction, behaviour = (
+                self.lanes[one] for one in (Priority.BEAT, Priority.REACTION, Priority.BEHAVIOUR)
             )
-            self._mechanics.has_a_task = np.any([one.has_begun for one in others], axis=0)
-            self._drop_own_aside(lane.plan(situation, asked))
-            lane.pursue(situation, asked)
+            self._mechanics.has_a_task = beat.has_begun | reaction.has_begun | behaviour.has_begun
+            self._drop_own_aside(lane.plan(told, asked))
+            lane.pursue(told, asked)
 
     def _drop_own_aside(self, who: Bools) -> None:
         """A behaviour's wave gives way to a beat's."""
-        if who.any():
+        if np.count_nonzero(who):
             lane = self.lanes[Priority.BEHAVIOUR]
             lane.cancel(who & np.isin(lane.task.skill, _ASIDES))
 
     def _answer_offers(self, situation: Situation) -> Bools:
         """Returns those that are taking a thing, or waiting to."""
         lane, offers = self.lanes[Priority.REACTION], situation.knowledge.company.offers()
-        if offers is not None or lane.phase.any() or self._saw_offers:
+        if offers is not None or np.count_nonzero(lane.phase) or self._saw_offers:
             is_acting = self.lanes[Priority.BEHAVIOUR].phase == int(Phase.ACTING)
             is_free = ~(self.is_directed | is_acting) & (self._mechanics.intent.addressing < 0)
             answers, self._saw_offers = self.skill(Take).notice(offers, is_free), offers is not None
             lane.cancel(~is_free & lane.has_begun & ~self.skill(Take).is_committed)
             if offers is not None:
                 lane.ask(answers, Task(Take.offer.name, stimulus=offers.thing))
-            if (asked := lane.phase != int(Phase.IDLE)).any():
+            if np.count_nonzero(asked := lane.has_task):
                 lane.plan(situation, asked)
                 lane.pursue(situation, asked)
         return lane.has_begun

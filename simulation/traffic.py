@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cython
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, assign, concatenate, select
@@ -11,6 +12,9 @@ from ..motion.body.ground import Movers
 from ..motion.body.skeleton import HUMAN_STATURE
 from ..motion.requests.vicinity import NOBODY, STANDING_SPEED, Passers
 from .sight import Sight
+
+if not cython.compiled:
+    from ..basics.vectors import ZERO, Index, float_at, int_at, put, put_vec, vec_at
 
 _MOST_SEEN = 12
 _MOST_FELT = 6
@@ -54,24 +58,32 @@ class Traffic:
         self, now: float, agents: Passers, stimulus: Ints, motion: Floats, movers: Movers | None, age: float
     ) -> None:
         """Each agent is that `stimulus` or -1. For `motion`, see `Wayfinding`. The movers are `age` seconds old."""
-        self._motion, self.drift = motion, _carried(motion, agents.place)
-        drift = self.drift[:, :2]
-        moved = np.zeros((self._agents, 2)) if self._last is None else (agents.place - self._last)[:, :2] / DECISION
-        agents.velocity[:] = np.where(length(moved - drift)[:, None] < _CUT_PERSON_SPEED, moved, drift)
-        self._last, self._now = agents.place.copy(), now
+        last, self._last = self._last, agents.place.copy()
+        self._motion, self._now = motion, now
+        self.drift = _carried(motion, agents.place) if np.count_nonzero(motion) else np.zeros((self._agents, 3))
+        for row in range(len(stimulus)):
+            drift = vec_at(self.drift, row).level()
+            moved = ZERO if last is None else (vec_at(agents.place, row) - vec_at(last, row)).level() / DECISION
+            put_vec(moved if (moved - drift).length() < _CUT_PERSON_SPEED else drift, agents.velocity, row)
         self.all = agents if movers is None else concatenate([agents, _as_passers(movers, self._agents, age)])
         self._stimulus = stimulus if movers is None else np.append(stimulus, movers.stimulus)
 
     def others(self, agent: int) -> Passers:
-        others = select(self.all, self._counts(np.array([agent]))[0])
+        others = select(self.all, self._counts(agent))
         return replace(others, velocity=others.velocity - self.drift[agent, :2])
 
     def felt(self, agents: Ints) -> Passers | None:
-        everyone = self.all
-        if not ((length(everyone.velocity) > _CREEPING_SPEED) | everyone.wish.any(axis=1) | (everyone.spin != 0)).any():
+        if not self._is_anything_astir():
             return None
-        near, score = self._nearest(agents, _MOST_FELT, _FELT_SECONDS, _FELT_METRES)
-        return self._relative(agents, near) if np.isfinite(score).any() else None
+        near = self._nearest(agents, _MOST_FELT, _FELT_SECONDS, _FELT_METRES)
+        return self._relative(agents, near[0]) if near else None
+
+    def _is_anything_astir(self) -> bool:
+        velocity, wish, spin = self.all.velocity, self.all.wish, self.all.spin
+        for row in range(len(spin)):
+            if vec_at(velocity, row).length() > _CREEPING_SPEED or vec_at(wish, row).length() or float_at(spin, row):
+                return True
+        return False
 
     def seen(self, agents: Ints, sight: Sight) -> Passers | None:
         if (due := self._now >= self._looked_at[agents] + _LOOK_SECONDS).any():
@@ -88,9 +100,10 @@ class Traffic:
 
     def _look(self, agents: Ints, sight: Sight) -> None:
         self._looked_at[agents] = now = self._now
-        near, score = self._nearest(agents, 2 * _MOST_SEEN, _SOON_SECONDS, _NEAR_METRES)
-        if self._known is None and not np.isfinite(score).any():
+        found = self._nearest(agents, 2 * _MOST_SEEN, _SOON_SECONDS, _NEAR_METRES)
+        if self._known is None and not found:
             return
+        near, score = found or self._in_slots(np.zeros((len(agents), 1), int), np.full((len(agents), 1), np.inf))
         own = select(self.all, agents)
         gap, outward = near.gap_to(own.place[:, None, :2])
         is_felt = (near.who != NOBODY) & (gap < own.radius[:, None] * 2)
@@ -121,15 +134,13 @@ class Traffic:
         self._seen_at[agents] = np.hstack([np.full(score.shape, now), seen_at])[best]
         self._since[agents] = np.hstack([np.where(is_felt, now, first_seen), since])[best]
 
-    def _nearest(self, agents: Ints, most: int, seconds: float, metres: float) -> tuple[Passers, Floats]:
-        """Those (n, K) who are or within `seconds` may be within `metres` of each, and how near; else inf."""
-        own, everyone = select(self.all, agents), self.all
-        scale = own.height / HUMAN_STATURE
-        reach = length(everyone.half) + everyone.radius + length(everyone.velocity) * seconds
-        own_reach = own.radius + length(own.velocity) * seconds + metres * scale
-        x, y = (own.place[:, None, axis] - everyone.place[:, axis] for axis in (0, 1))
-        row, column = np.nonzero((x * x + y * y < (own_reach[:, None] + reach) ** 2) & self._counts(agents))
-        mine, theirs = select(own, row), select(everyone, column)
+    def _nearest(self, agents: Ints, most: int, seconds: float, metres: float) -> tuple[Passers, Floats] | None:
+        """Those (n, K) who are or within `seconds` may be within `metres` of each, and how near, or else inf."""
+        row, column = self._pairs_in_range(agents, seconds, metres)
+        if not len(row):
+            return None
+        mine, theirs = select(self.all, agents[row]), select(self.all, column)
+        scale = mine.height / HUMAN_STATURE
         gap, outward = theirs.gap_to(mine.place[:, :2])
         relative = theirs.velocity - mine.velocity
         closing = np.maximum((relative * outward).sum(axis=1), 0.0)
@@ -140,8 +151,10 @@ class Traffic:
         motion = self._motion[agents[row]]
         stirs = length(theirs.velocity - _carried(motion, theirs.place)[:, :2])
         stirs += np.abs(theirs.spin - motion[:, 1, 0]) * length(theirs.half)
-        counts = is_level & ~(is_thing & ((stirs < STANDING_SPEED) | (gap < -_INSIDE_METRES * scale[row])))
-        counts &= gap - mine.radius - closing * seconds < metres * scale[row]
+        counts = is_level & ~(is_thing & ((stirs < STANDING_SPEED) | (gap < -_INSIDE_METRES * scale)))
+        counts &= gap - mine.radius - closing * seconds < metres * scale
+        if not np.count_nonzero(counts):
+            return None
         # Of two as near, the one that is coming matters more.
         row, column, score = row[counts], column[counts], (gap / (1 + closing))[counts]
         order = np.lexsort([score, row])
@@ -150,14 +163,35 @@ class Traffic:
         slots, is_kept = (len(agents), min(most, rank.max(initial=0) + 1)), rank < most
         index, scores = np.zeros(slots, int), np.full(slots, np.inf)
         index[row[is_kept], rank[is_kept]], scores[row[is_kept], rank[is_kept]] = column[is_kept], score[is_kept]
-        near = select(everyone, index)
+        return self._in_slots(index, scores)
+
+    def _in_slots(self, index: Ints, scores: Floats) -> tuple[Passers, Floats]:
+        near = select(self.all, index)
         near.who[np.isinf(scores)] = NOBODY
         return near, scores
 
-    def _counts(self, agents: Ints) -> Bools:
-        """(n, N) Those that each shares its world with."""
+    def _pairs_in_range(self, agents: Ints, seconds: float, metres: float) -> tuple[Ints, Ints]:
+        """Indices into `agents`, and the others whose circles may come that near to each."""
+        everyone, who, place, reach = self.all, self.all.who, self.all.place, np.empty(len(self.all.who))
+        first: Index = self._agents if self._are_apart else 0
+        for other in range(len(who)):
+            size = vec_at(everyone.half, other).length() + float_at(everyone.radius, other)
+            put(size + vec_at(everyone.velocity, other).length() * seconds, reach, other)
+        rows, others = [], []
+        for row in range(len(agents)):
+            agent = int_at(agents, row)
+            own = float_at(reach, agent) + metres * float_at(everyone.height, agent) / HUMAN_STATURE
+            for other in range(first, len(who)):
+                is_near = (vec_at(place, other) - vec_at(place, agent)).level().length() < own + float_at(reach, other)
+                if is_near and other != agent and int_at(who, other) != NOBODY:
+                    rows.append(row)
+                    others.append(other)
+        return np.array(rows, int), np.array(others, int)
+
+    def _counts(self, agent: int) -> Bools:
+        """(N,) Those that it shares its world with."""
         who = self.all.who
-        return (who != NOBODY) & (who != agents[:, None]) & ((who >= self._agents) | (not self._are_apart))
+        return (who != NOBODY) & (who != agent) & ((who >= self._agents) | (not self._are_apart))
 
 
 def _carried(motion: Floats, place: Floats) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats, Ints, assign
+from ..basics.arrays import Bools, Floats, Ints
 from ..basics.clock import DECISION
 from ..basics.geometry import length
 from ..motion.body.skeleton import FEET, Joint, Pose
@@ -23,27 +23,31 @@ class Wayfinding:
         self.traffic, self.layouts = Traffic(agents, setup.apart), Layouts(agents)
         self._carrier: Floats | None = None
         self.motion: Floats = np.zeros((agents, 4, 4))  # Gives the velocity at which each one's carrier moves a point.
+        body, owner = setup.body, setup.stimuli.owner
+        who, radius = np.where(body.has_legs, np.arange(agents), NOBODY), PERSON_RADIUS_METRES * body.size
+        self._agents = Passers.people(who, np.zeros((agents, 3)), body.stature.copy(), radius)
+        self._stimulus, is_face = np.full(agents, -1), (owner >= 0) & setup.stimuli.characters
+        self._stimulus[owner[is_face]] = np.flatnonzero(is_face)
 
     def update(
         self, now: float, sample: SceneSample, pose: Pose, bodies: Sequence[tuple[Ints, Passers]], sight: Sight
     ) -> None:
         """At each decision. `bodies` are the agents of each batch, and how they show."""
-        body, owner = self._setup.body, self._setup.stimuli.owner
-        everyone, movers = np.arange(len(body.size)), sample.surfaces.movers if sample.surfaces else None
-        soles = (pose.position[:, FEET, 2] - body.rest[:, FEET, 2]).min(axis=1)
-        feet = np.column_stack([pose.position[:, Joint.HIPS, :2], soles])
-        agents = Passers.people(everyone.copy(), feet, body.stature.copy(), PERSON_RADIUS_METRES * body.size)
-        walks = np.zeros(len(everyone), bool)
+        agents, movers = self._agents, sample.surfaces.movers if sample.surfaces else None
+        if sum(len(rows) for rows, _ in bodies) < len(agents.who):
+            agents.place[:, :2] = pose.position[:, Joint.HIPS, :2]
+            agents.place[:, 2] = (pose.position[:, FEET, 2] - self._setup.body.rest[:, FEET, 2]).min(axis=1)
+        walks = np.zeros(len(agents.who), bool)
         for rows, shown in bodies:
-            assign(agents, rows, shown)
+            agents.place[rows], agents.radius[rows], agents.lean[rows] = shown.place, shown.radius, shown.lean
+            agents.yields[rows], agents.wish[rows], agents.claim[rows] = shown.yields, shown.wish, shown.claim
             walks[rows] = True
-        agents.who[:] = np.where(body.has_legs, everyone, NOBODY)
         if sample.carrier is not None and self._carrier is not None:
-            self.motion = (sample.carrier @ np.linalg.pinv(self._carrier) - np.eye(4)) / DECISION
+            self.motion = np.zeros(self.motion.shape)
+            if np.count_nonzero(sample.carrier != self._carrier):
+                self.motion = (sample.carrier @ np.linalg.pinv(self._carrier) - np.eye(4)) / DECISION
         self._carrier = sample.carrier
-        stimulus, is_face = np.full(len(everyone), -1), (owner >= 0) & self._setup.stimuli.characters
-        stimulus[owner[is_face]] = np.flatnonzero(is_face)
-        self.traffic.update(now, agents, stimulus, self.motion, movers, sample.age)
+        self.traffic.update(now, agents, self._stimulus, self.motion, movers, sample.age)
         self.layouts.update(now, movers, sight, agents.place, walks)
 
     def name_of(self, who: int, sample: SceneSample) -> str:

@@ -54,7 +54,7 @@ class Mechanics:
         self.carry = Carry(body, self.figure, rig, self.reach)
         self.intent = Intent.idle(self.agents, len(setup.loose))
         self.charges = np.zeros(self.agents, bool)  # It is going for a ball, and gives way to nobody.
-        self.has_a_task = np.zeros(self.agents, bool)  # Besides an aside, for whose sake alone this is kept.
+        self.has_a_task: Bools = np.zeros(self.agents, bool)  # Besides an aside, for whose sake alone this is kept.
         self.now = 0.0  # The time of the last decision, in seconds.
         self.own = self.pose = first  # The base pose, and the last pose, before gaze.
         self.liveliness: Floats = np.zeros(self.agents)

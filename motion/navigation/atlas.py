@@ -66,12 +66,12 @@ class Atlas:
 
     def uncarried(self, points: Floats, rows: Ints | slice | int = slice(None)) -> Floats:
         """Where points (..., 3) would be had nothing carried their bodies. That is the frame in which ways are kept."""
-        if not self.is_carried.any():
+        if not np.count_nonzero(self.is_carried):
             return points
         return rotate(self._carried[rows, :3, :3].swapaxes(-1, -2), points - self._carried[rows, :3, 3])
 
     def carried(self, points: Floats, rows: Ints | slice | int = slice(None)) -> Floats:
-        if not self.is_carried.any():
+        if not np.count_nonzero(self.is_carried):
             return points
         return rotate(self._carried[rows, :3, :3], points) + self._carried[rows, :3, 3]
 
@@ -94,7 +94,7 @@ class Atlas:
         """The room (n, m) at each body's points (n, m, 3), and the way (n, m, 2) from the nearest wall or drop."""
         room, away = np.full(points.shape[:2], np.inf), np.zeros((*points.shape[:2], 2))
         to_grid = self._to_grid[rows, None]
-        if self.is_carried.any():
+        if np.count_nonzero(self.is_carried):
             to_grid = to_grid @ np.linalg.inv(self._carried[rows, None])
         points = rotate(to_grid[..., :3, :3], points) + to_grid[..., :3, 3]
         grids = [self._grids[row] for row in rows.tolist()]
@@ -108,7 +108,7 @@ class Atlas:
 
     def look_round(self, now: float, vicinity: Vicinity) -> None:
         """Each that explores notes the regions that it sees, and those that it could feel its way into."""
-        if now < self._looked_at + _LOOK_SECONDS or not self._explores.any():
+        if now < self._looked_at + _LOOK_SECONDS or not np.count_nonzero(self._explores):
             return
         self._looked_at, mechanics = now, self._mechanics
         for row in np.flatnonzero(self._explores & mechanics.can_walk).tolist():

@@ -55,7 +55,7 @@ class Manners:
     def show(self, now: float, goes: Bools) -> None:
         """A glance gives way to whatever else it needs to look at."""
         intent = self._mechanics.intent
-        if (glances := goes & (now < self._glanced_at + _GLANCE_SECONDS)).any():
+        if np.count_nonzero(goes) and (glances := goes & (now < self._glanced_at + _GLANCE_SECONDS)).any():
             glances &= np.isnan(intent.look[:, 0]) & (intent.attend < 0)
             intent.look[glances] = self._face[glances]
         self._mechanics.locomotion.squeeze[:] = self._squeeze

@@ -7,12 +7,15 @@ lengths are an adult's.
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from math import inf, nan
 
+import cython
 import numpy as np
 
+from ...basics import geometry
 from ...basics.arrays import Bools, Floats, Ints, assign, concatenate, repeated, select
 from ...basics.clock import TICK
-from ...basics.geometry import dot, heading_of, length, unit, wrapped
+from ...basics.geometry import length
 from ..body.ground import Solids
 from ..locomotion.trajectory import Trajectory
 from ..moves.mechanics import Mechanics
@@ -25,6 +28,13 @@ from .lean_room import LeanRoom
 from .obstacles import Obstacles
 from .steering import Course, Steering
 from .way import BRAKING, STEERING_METRES, Way
+
+if not cython.compiled:
+    from math import isnan, sqrt
+
+    from ...basics.rotations import heading_of
+    from ...basics.scalars import square, wrapped
+    from ...basics.vectors import TINY, Flag, Index, bool_at, float_at, int_at, put, put_vec, vec_at
 
 _SPEEDS = np.linspace(0.3, 3.4, 32)  # From a dawdle to a run.
 # It does not break into a run for a last step or two: past a brisk walk, its speed is at most so much for each metre.
@@ -86,7 +96,10 @@ class _Plan:
     patches: int = 0  # How many it had seen.
 
 
+@cython.cclass
 class Navigator:
+    __dict__: dict[str, object]
+
     def __init__(self, mechanics: Mechanics, atlas: Atlas, steering: Steering) -> None:
         agents, self._mechanics, self._locomotion = mechanics.agents, mechanics, mechanics.locomotion
         self._atlas, self._steering = atlas, steering
@@ -112,23 +125,39 @@ class Navigator:
     @property
     def is_needed(self) -> Bools:
         """(A,) There is somewhere to go, or some way to turn."""
-        return ~(np.isnan(self.destination.goal[:, 0]) & np.isnan(self.destination.facing[:, 0]))
+        goal, facing = self.destination.goal, self.destination.facing
+        is_needed = np.empty(len(goal), bool)
+        for row in range(len(goal)):
+            put(not (isnan(float_at(goal, row, 0)) and isnan(float_at(facing, row, 0))), is_needed, row)
+        return is_needed
 
     @property
     def is_there(self) -> Bools:
-        to, trajectory, left = self.destination, self._locomotion.trajectory, self.metres_left / self._scale
-        leeway = np.where(np.isnan(to.goal[:, 0]), _TURNED_RADIANS, _ARRIVED_RADIANS)
-        turned = ~(np.abs(wrapped(self._facing - trajectory.heading)) > leeway)
-        slack = to.slack / self._scale
-        is_slow = length(trajectory.velocity) < _ARRIVED_SPEED + slack / _SETTLING_SECONDS / 2
-        stands = ((left < ARRIVED_METRES + slack) | self._is_jostled) & turned & is_slow
-        is_final = np.array([not plan.is_provisional for plan in self._plans]) | np.isnan(to.goal[:, 0])
-        return ~self.is_needed | (is_final & (self.problem == 0) & (stands | (to.passes & (left < _PASSED_METRES))))
+        to, trajectory, is_there = self.destination, self._locomotion.trajectory, ~self.is_needed
+        for row in range(len(is_there)):
+            only_turns = isnan(float_at(to.goal, row, 0))
+            if bool_at(is_there, row) or int_at(self.problem, row):
+                continue
+            if only_turns or not self._plans[row].is_provisional:
+                scale = float_at(self._scale, row)
+                left, slack = float_at(self.metres_left, row) / scale, float_at(to.slack, row) / scale
+                turn = abs(wrapped(float_at(self._facing, row) - float_at(trajectory.heading, row)))
+                stands = (
+                    (left < ARRIVED_METRES + slack or self._is_jostled(row))
+                    and (isnan(turn) or turn <= (_TURNED_RADIANS if only_turns else _ARRIVED_RADIANS))
+                    and vec_at(trajectory.velocity, row).length() < _ARRIVED_SPEED + slack / _SETTLING_SECONDS / 2
+                )
+                put(stands or (bool_at(to.passes, row) and left < _PASSED_METRES), is_there, row)
+        return is_there
 
-    @property
-    def _is_jostled(self) -> Bools:
-        to, is_near = self.destination, self.metres_left < _JOSTLED_METRES * self._scale
-        return is_near & (self._steering.waited > _JOSTLED_SECONDS) & ~(to.is_exact | to.is_for_hands | to.passes)
+    @cython.cfunc
+    def _is_jostled(self, row: Index) -> Flag:
+        to = self.destination
+        return (
+            float_at(self._steering.waited, row) > _JOSTLED_SECONDS
+            and float_at(self.metres_left, row) < _JOSTLED_METRES * float_at(self._scale, row)
+            and not (bool_at(to.is_exact, row) or bool_at(to.is_for_hands, row) or bool_at(to.passes, row))
+        )
 
     def forget(self, who: Bools) -> None:
         """For a new task."""
@@ -137,72 +166,91 @@ class Navigator:
 
     def plan(self, outlook: Outlook, who: Bools, speed: Floats, under_way: Bools) -> None:
         """Find how each of `who` would get to its `destination` from here."""
-        to, atlas, mechanics = self.destination, self._atlas, self._mechanics
-        feet = np.column_stack([mechanics.standing_place, mechanics.position[:, 2]])
-        self._speeds[:, 0] = speed
-        goes, goal, start = who & ~np.isnan(to.goal[:, 0]), atlas.uncarried(to.goal), atlas.uncarried(feet)
-        is_due = goes & (self._is_new | (outlook.now >= self._checked_at + _REPLANNING_SECONDS))
-        for row in np.flatnonzero(is_due).tolist():
-            self._check_way(outlook, row, feet[row], under_way)
-        self.problem[who], self._is_new[goes] = (self._found * goes)[who], False
-
+        to, atlas, feet = self.destination, self._atlas, self._mechanics.position
+        feet[:, :2], self._speeds[:, 0] = self._mechanics.standing_place, speed
+        now: float = outlook.now
+        for row in range(len(who)):
+            if bool_at(who, row) and not isnan(float_at(to.goal, row, 0)):
+                is_due = now >= float_at(self._checked_at, row) + _REPLANNING_SECONDS
+                if is_due or bool_at(self._is_new, row):
+                    self._check_way(outlook, row, feet[row], under_way)
+        goal, start = atlas.uncarried(to.goal), atlas.uncarried(feet)
         toward, end = start.copy(), start.copy()
-        self.metres_left[who], self._top_speed[who], self._delays[who] = 0.0, np.inf, 0.0
-        is_straight = np.zeros(len(who), bool)
-        for row in np.flatnonzero(goes).tolist():
-            if way := (plan := self._plans[row]).way:
-                bearing = way.bearing(start[row, :2], self._gone[row])
-                toward[row], self.metres_left[row], self._top_speed[row], self._delays[row] = bearing[:4]
-                self._gone[row], self._aside[row], end[row] = bearing.gone, bearing.aside, way.corners[-1]
-                is_straight[row] = plan.is_straight
-        # Over open ground, it follows a goal that moves without waiting to plan again.
-        if (tracks := is_straight & (length(goal - self._planned.goal) > 0)).any():
-            offset = (goal - start) * (1.0, 1.0, 0.0)
-            toward[tracks] = end[tracks] = (start + offset - unit(offset) * to.distance[:, None])[tracks]
-            self.metres_left[tracks] = length(end - start)[tracks]
-        self._direction[who] = unit((atlas.carried(toward) - feet)[:, :2])[who]
-        end = atlas.carried(end)
-        self._end[who], self.floor[who] = end[who, :2], np.where(self.problem == 0, end[:, 2], np.nan)[who]
+        for row in range(len(who)):
+            if bool_at(who, row):
+                self._take_bearing(row, start, goal, toward, end)
+        toward, end = atlas.carried(toward), atlas.carried(end)
+        for row in range(len(who)):
+            if bool_at(who, row):
+                put_vec((vec_at(toward, row) - vec_at(feet, row)).level().unit(), self._direction, row)
+                put_vec(vec_at(end, row), self._end, row)
+                put(nan if int_at(self.problem, row) else float_at(end, row, 2), self.floor, row)
+                put(self._last_facing(row, outlook.is_told), self._facing, row)
 
-        faces_goal = np.isnan(to.facing[:, :1]) & ((to.is_for_hands | outlook.is_told) & goes)[:, None]
-        offset = np.where(faces_goal, to.goal, to.facing)[:, :2] - self._end
-        is_a_place = faces_goal[:, 0] & (to.distance + to.extent == 0)
-        has_bearing = length(offset) > np.where(is_a_place, _BESIDE_A_MARK_METRES, _NO_BEARING_METRES) * self._scale
-        self._facing[who] = np.where(has_bearing, heading_of(offset), np.nan)[who]
+    @cython.cfunc
+    def _take_bearing(self, row: Index, start: Floats, goal: Floats, toward: Floats, end: Floats) -> None:
+        """From its `start` on its way: what it heads `toward`, and the `end`. All are (A, 3), and not carried."""
+        plan, goes = self._plans[row], not isnan(float_at(goal, row, 0))
+        put(int_at(self._found, row) if goes else 0, self.problem, row)
+        if goes:
+            put(False, self._is_new, row)
+        if not (goes and plan.way):
+            self.metres_left[row], self._top_speed[row], self._delays[row] = 0.0, inf, 0.0
+            return
+        bearing = plan.way.bearing(start[row, :2], float_at(self._gone, row))
+        toward[row], self.metres_left[row], self._top_speed[row], self._delays[row] = bearing[:4]
+        self._gone[row], self._aside[row], end[row] = bearing.gone, bearing.aside, plan.way.corners[-1]
+        # Over open ground, it follows a goal that moves without waiting to plan again.
+        if plan.is_straight and (vec_at(goal, row) - vec_at(self._planned.goal, row)).length() > 0:
+            offset = (vec_at(goal, row) - vec_at(start, row)).level()
+            way = offset - offset.unit() * float_at(self.destination.distance, row)
+            put_vec(vec_at(start, row) + way, toward, row)
+            put_vec(vec_at(start, row) + way, end, row)
+            put(way.length(), self.metres_left, row)
+
+    @cython.cfunc
+    def _last_facing(self, row: Index, is_told: Flag) -> float:
+        """The heading that it must have at the end, or NaN."""
+        to = self.destination
+        target, least = vec_at(to.facing, row), _NO_BEARING_METRES
+        if isnan(target.x) and (is_told or bool_at(to.is_for_hands, row)):
+            target = vec_at(to.goal, row)
+            if float_at(to.distance, row) + float_at(to.extent, row) == 0:
+                least = _BESIDE_A_MARK_METRES
+        offset = target.level() - vec_at(self._end, row)
+        return heading_of(offset) if offset.length() > least * float_at(self._scale, row) else nan
 
     def way_ahead(self, row: int) -> Floats:
         """(n, 3) The next few corners."""
         way = self._plans[row].way
         return self._atlas.carried(way.corners_after(self._gone[row])[:WAY_CORNERS], row) if way else np.zeros((0, 3))
 
-    def seconds(self) -> Floats:
-        """(A,) That it would take from here, at its own pace."""
-        return np.where(self.is_needed, self._durations(slice(1))[:, 0], 0.0)
+    def seconds(self, who: Bools) -> Floats:
+        """(A,) That each of `who` would take from here, at its own pace."""
+        seconds, is_needed = np.zeros(len(who)), self.is_needed
+        for row in range(len(who)):
+            if bool_at(who, row) and bool_at(is_needed, row):
+                left, going, lost = self._outset(row)
+                put(self._duration(row, 0, left, going, lost), seconds, row)
+        return seconds
 
     def follow(self, vicinity: Vicinity, who: Bools, seconds: Floats, is_under_way: Bools) -> None:
         """Go on for a decision: so as to be there in `seconds` (A,) if it can, or where that is NaN at its own pace."""
-        to, speed = self.destination, self._speeds[:, 0]
-        if (timed := who & ~np.isnan(seconds)).any():
-            in_time = self._durations(slice(1, None)) <= seconds[:, None]
-            wanted = np.where(in_time.any(axis=1), _SPEEDS[in_time.argmax(axis=1)], _SPEEDS[-1])
-            going = length(self._locomotion.trajectory.velocity)
-            fastest = np.maximum(
-                np.maximum(_SPEED_PER_METRE_LEFT * self.metres_left / self._scale, going), _BRISK_SPEED
-            )
-            speed = np.where(timed, np.minimum(wanted, fastest), speed)
-        speed, is_tight = np.minimum(speed, self._top_speed), to.is_exact | to.is_for_hands
-        if (sets_off := who & is_under_way & (self.metres_left > _PASSED_METRES * self._scale)).any():
-            self._locomotion.set_off(sets_off, self._direction * (speed * self._tempo)[:, None])
-        course = Course(
-            self._direction,
-            self.metres_left * ~self._is_jostled,
-            speed,
-            self._facing,
-            to.passes,
-            self._aside < _NO_BEARING_METRES * self._scale,
-            is_tight,
-            np.array([plan.way.edged if plan.way else 0.0 for plan in self._plans]),
-        )
+        to = self.destination
+        speeds, left, edged = np.zeros(len(who)), np.zeros(len(who)), np.zeros(len(who))
+        for row in range(len(who)):
+            if bool_at(who, row):
+                time, way = float_at(seconds, row), self._plans[row].way
+                speed = float_at(self._speeds, row, 0) if isnan(time) else self._speed_to_take(row, time)
+                put(min(speed, float_at(self._top_speed, row)), speeds, row)
+                put(0.0 if self._is_jostled(row) else float_at(self.metres_left, row), left, row)
+                put(way.edged if way else 0.0, edged, row)
+        if np.count_nonzero(is_under_way):
+            sets_off = who & is_under_way & (self.metres_left > _PASSED_METRES * self._scale)
+            if sets_off.any():
+                self._locomotion.set_off(sets_off, self._direction * (speeds * self._tempo)[:, None])
+        is_on_way, is_tight = self._aside < _NO_BEARING_METRES * self._scale, to.is_exact | to.is_for_hands
+        course = Course(self._direction, left, speeds, self._facing, to.passes, is_on_way, is_tight, edged)
         self._steering.steer(who & (self.problem == 0), course, vicinity)
         self._locomotion.halt(who & (self.problem != 0))
 
@@ -211,25 +259,49 @@ class Navigator:
         """(A,) It has waited so long that it would give up."""
         return self._steering.is_stuck(_GIVING_UP_SECONDS)
 
-    def _durations(self, columns: slice) -> Floats:
-        """(A, n) At each of those speeds."""
-        trajectory, left = self._locomotion.trajectory, (self.metres_left / self._scale)[:, None]
-        going, is_a_walk = (
-            np.maximum(dot(trajectory.velocity, self._direction), 0.0)[:, None],
-            left[:, 0] > STEERING_METRES,
+    @cython.cfunc
+    def _speed_to_take(self, row: Index, seconds: float) -> float:
+        """The slowest at which it is there within `seconds`."""
+        left, going, lost = self._outset(row)
+        column: Index = 1
+        while column < len(_SPEEDS) and self._duration(row, column, left, going, lost) > seconds:
+            column += 1
+        fastest = max(
+            _SPEED_PER_METRE_LEFT * float_at(self.metres_left, row) / float_at(self._scale, row),
+            vec_at(self._locomotion.trajectory.velocity, row).length(),
+            _BRISK_SPEED,
         )
+        return min(float_at(self._speeds, row, column), fastest)
+
+    @cython.cfunc
+    def _outset(self, row: Index) -> tuple[float, float, float]:
+        """In its own units: the way that it has to cover, its speed along that, and what it loses at any speed."""
+        trajectory, direction = self._locomotion.trajectory, vec_at(self._direction, row)
+        velocity, heading = vec_at(trajectory.velocity, row), float_at(trajectory.heading, row)
+        left, going = float_at(self.metres_left, row) / float_at(self._scale, row), max(velocity.dot(direction), 0.0)
+        first, last, free = heading, heading, 0.0
+        if left > STEERING_METRES:
+            first, last, free = heading_of(direction), float_at(self._last_heading, row), _FREE_TURN_RADIANS
+        first_turn, last_turn = abs(wrapped(first - heading)), abs(wrapped(float_at(self._facing, row) - last))
+        last_turn = 0.0 if isnan(last_turn) else last_turn
         # What speed it has in any other direction must be lost, and the ground that it covers meanwhile made up.
-        astray = length(trajectory.velocity - going * self._direction)[:, None]
-        left = left + astray * (astray / (2 * BRAKING) + _SETTING_OFF_SECONDS / 2) * (astray > _ARRIVED_SPEED)
-        first = np.where(is_a_walk, heading_of(self._direction), trajectory.heading)
-        last = np.where(is_a_walk, self._last_heading, first)
-        turns = np.abs(wrapped(np.column_stack([first - trajectory.heading, np.nan_to_num(self._facing - last)])))
-        turning = _SECONDS_PER_RADIAN * np.maximum(turns - _FREE_TURN_RADIANS * is_a_walk[:, None], 0.0).sum(axis=1)
-        turning = np.where(left[:, 0] > ARRIVED_METRES, turning, np.interp(turns[:, 1], *_turning_times()))
-        speeds = np.minimum(self._speeds[:, columns], np.sqrt(BRAKING * left + going**2 / 2) + 1e-3)
-        setting_off = _SETTING_OFF_SECONDS * np.maximum(1 - going / speeds, 0.0) + astray / BRAKING * _ASTRAY_SHARE
-        walking = left / speeds + speeds / (2 * BRAKING) + setting_off + _SETTLING_SECONDS + self._delays[:, columns]
-        return (turning[:, None] + walking * (left > ARRIVED_METRES)) * self._tempo[:, None]
+        astray = (velocity - direction * going).length()
+        if astray > _ARRIVED_SPEED:
+            left += astray * (astray / (2 * BRAKING) + _SETTING_OFF_SECONDS / 2)
+        if left <= ARRIVED_METRES:
+            return left, going, float(np.interp(last_turn, *_turning_times()))
+        turning = _SECONDS_PER_RADIAN * (max(first_turn - free, 0.0) + max(last_turn - free, 0.0))
+        return left, going, turning + astray / BRAKING * _ASTRAY_SHARE + _SETTLING_SECONDS
+
+    @cython.cfunc
+    def _duration(self, row: Index, column: Index, left: float, going: float, lost: float) -> float:
+        """Seconds from that outset, at the speed in that `column`."""
+        time = lost
+        if left > ARRIVED_METRES:
+            speed = min(max(float_at(self._speeds, row, column), TINY), sqrt(BRAKING * left + square(going) / 2) + 1e-3)
+            setting_off = _SETTING_OFF_SECONDS * max(1 - going / speed, 0.0)
+            time += left / speed + speed / (2 * BRAKING) + setting_off + float_at(self._delays, row, column)
+        return time * float_at(self._tempo, row)
 
     def _check_way(self, outlook: Outlook, row: int, feet: Floats, under_way: Bools) -> None:
         """Plan again, unless all is as it was."""
@@ -263,7 +335,10 @@ class Navigator:
         way = Way(corners, trail, scale, self._speeds[row], path.edged)
         beside, patches = self._beside(row, way, obstacles), len(atlas.patches[row])
         self._plans[row] = _Plan(way, layout.edition, beside, path.is_straight, path.is_provisional, patches)
-        self._found[row], self._last_heading[row] = Problem.NONE, heading_of(path.corners[-1] - path.corners[-2])
+        self._found[row], self._last_heading[row] = (
+            Problem.NONE,
+            geometry.heading_of(path.corners[-1] - path.corners[-2]),
+        )
 
     def _differs(self, row: int, metres: Floats) -> bool:
         """A behaviour may ask for what it cannot have at every decision, and a search in vain is the longest."""

@@ -5,14 +5,15 @@ In metres and seconds; named lengths and speeds are an adult's.
 
 from dataclasses import dataclass
 
+import cython
 import numpy as np
 
-from ...basics import noise
+from ...basics import geometry, noise
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.clock import DECISION
-from ...basics.geometry import TINY, clamp, dot, heading_of, length, smoothstep, turned_by, unit, wrapped
+from ...basics.geometry import clamp, dot, length, turned_by, unit
 from ..body.figure import Piece
-from ..body.skeleton import SHINS
+from ..body.skeleton import Joint
 from ..locomotion.locomotion import pace_on
 from ..moves.mechanics import Mechanics
 from ..requests.kinds import CALM, Movement
@@ -22,6 +23,13 @@ from .avoidance import Walkers, give_way
 from .contact import Bounds, bounds_of_others, bounds_of_walls
 from .manners import Manners
 from .way import BRAKING
+
+if not cython.compiled:
+    from math import isnan
+
+    from ...basics.rotations import heading_of
+    from ...basics.scalars import ramp, smoothstep, square, wrapped
+    from ...basics.vectors import TINY, ZERO, bool_at, float_at, put, put_vec, vec_at
 
 _ARMS_SHARE = 1.17  # Of its shoulders' half width: how far out its arms reach.
 _HANGING_ARM_METRES = 0.04
@@ -58,6 +66,9 @@ _STAGGER_HALF_LIFE = 0.1
 _STRAIGHTENING_SECONDS = 1.5  # After it has picked up or put down.
 _SURVEY_SECONDS = 2.0  # For which one who only stands keeps its map.
 _HINDERING_COST = 0.2
+_HEAD = int(Piece.HEAD)
+_SHIN_L = int(Joint.SHIN_L)
+_SHIN_R = int(Joint.SHIN_R)
 
 
 @dataclass(frozen=True)
@@ -95,13 +106,16 @@ class Steering:
         self._gained, self._claim, self._stuck_for = np.zeros((3, agents))
         self.waited = np.zeros(agents)  # The seconds for which it has been held up, since it last got on.
         self.hindrance: Ints = np.full(agents, NOBODY)  # Who was last in its way.
+        self._shown = Passers.people(np.arange(agents), mechanics.position, mechanics.body.stature, self.radius)
 
     def as_passers(self) -> Passers:
-        """The bodies as others find them, but for their velocities."""
-        mechanics, goes = self._mechanics, self._goes
-        shown = Passers.people(np.arange(mechanics.agents), mechanics.position, mechanics.body.stature, self.radius)
-        shown.yields[:], shown.wish[:], shown.claim[:] = self._yields, self._wish * goes[:, None], self._claim * goes
-        shown.lean[:] = self._lean
+        """The bodies as others find them, but for their velocities. The next call overwrites it."""
+        shown, goes = self._shown, self._goes
+        shown.place[:], shown.yields[:] = self._mechanics.position, self._yields(goes)
+        for row in range(len(goes)):
+            put_vec(vec_at(self._wish, row) if bool_at(goes, row) else ZERO, shown.wish, row)
+            put(float_at(self._claim, row) if bool_at(goes, row) else 0.0, shown.claim, row)
+        self._show_leans()
         return shown
 
     def is_stuck(self, seconds: float) -> Bools:
@@ -112,25 +126,9 @@ class Steering:
         self.waited[who], self._stuck_for[who], self.hindrance[who] = 0.0, 0.0, NOBODY
 
     def steer(self, who: Bools, course: Course, vicinity: Vicinity) -> None:
-        locomotion, size, way, left = self._locomotion, self._mechanics.body.size, course.direction, course.metres_left
-        left = left + _RUN_ON_METRES * size * course.passes
-        kept = np.where(left < _NO_HEADING_METRES * size, locomotion.trajectory.goal.heading, heading_of(way))
-        is_near = left < np.maximum(_A_STEP_OR_TWO_METRES * size, course.edged + _NO_HEADING_METRES * size)
-        heading = np.where(is_near, np.where(np.isnan(course.facing), kept, course.facing), heading_of(way))
-        turn = np.abs(wrapped(heading - locomotion.trajectory.heading))
-        slowed = smoothstep((turn - _EASY_TURN_RADIANS) / (_SHARP_TURN_RADIANS - _EASY_TURN_RADIANS)) * ~is_near
-        pace = course.speed * (1 - slowed)
-        # One who has run must also brake as a runner does, or it would overshoot.
-        onward = np.maximum(dot(locomotion.trajectory.velocity, way), 0.0) * self._tempo
-        must_brake = (onward**2 > 2 * _HARD_BRAKING_SHARE * BRAKING * left) & (onward > _BRISK_SPEED * self._tempo)
-        urgency = np.where((course.speed > _RUNNING_SPEED) | must_brake, _RUNNING_URGENCY, CALM)
-        # It turns in smartly where it has to edge, or it would swing wide into the seat.
-        is_turning_in = (course.edged > 0) & (left < course.edged + _TURNING_IN_METRES * size)
-        urgency = np.maximum(urgency, _DODGING_URGENCY * is_turning_in)
-        self._steered_at[who], self._runs_on[who] = self._mechanics.now, course.passes[who]
-        self._wish[who] = (way * (left > _NO_HEADING_METRES * size / 3)[:, None])[who]
-        self._is_tight[who] = (course.is_tight & is_near)[who]
-
+        locomotion, size, way = self._locomotion, self._mechanics.body.size, course.direction
+        left = course.metres_left + _RUN_ON_METRES * size * course.passes
+        heading, pace, urgency, is_near = self._keep_course(who, course, left)
         rows = np.flatnonzero(who & self._wish.any(axis=1))
         if len(rows) and (passers := vicinity.seen(rows)) is not None:
             # From an adult's pace on the level to its own speed here.
@@ -144,7 +142,8 @@ class Steering:
             haste = np.maximum(_CLOSE_URGENCY * is_among_others, _DODGING_URGENCY * np.minimum(change, 1.0))
             urgency[rows] = np.maximum(urgency[rows], haste)
             rows, velocity, way = rows[change > _NO_DODGE_SHARE], velocity[change > _NO_DODGE_SHARE], way.copy()
-            swerve = wrapped(heading_of(velocity) - heading_of(way[rows])) * (dot(velocity, way[rows]) > 0)
+            swerve = geometry.wrapped(geometry.heading_of(velocity) - geometry.heading_of(way[rows]))
+            swerve *= dot(velocity, way[rows]) > 0
             heading[rows] += clamp(swerve, -_MOST_DODGING_TURN_RADIANS, _MOST_DODGING_TURN_RADIANS) * ~is_near[rows]
             way[rows], pace[rows] = unit(velocity), length(velocity) / factor[rows]
         else:
@@ -152,21 +151,66 @@ class Steering:
         self._run_on_to[who] = (locomotion.place + way * left[:, None])[who]
         locomotion.go(who, self._run_on_to, heading, pace, urgency)
 
+    def _keep_course(self, who: Bools, course: Course, metres_left: Floats) -> tuple[Floats, Floats, Floats, Bools]:
+        """Were each alone: its heading, pace and urgency, and whether it is near enough to side-step to the end."""
+        trajectory, count = self._locomotion.trajectory, len(who)
+        headings, paces, urgencies, near = np.zeros(count), np.zeros(count), np.zeros(count), np.zeros(count, bool)
+        for row in range(len(who)):
+            if not bool_at(who, row):
+                continue
+            size, tempo = float_at(self._mechanics.body.size, row), float_at(self._tempo, row)
+            way, left, edged = vec_at(course.direction, row), float_at(metres_left, row), float_at(course.edged, row)
+            heading, speed = heading_of(way), float_at(course.speed, row)
+            is_near = left < max(_A_STEP_OR_TWO_METRES * size, edged + _NO_HEADING_METRES * size)
+            pace = speed
+            if not is_near:
+                turn = abs(wrapped(heading - float_at(trajectory.heading, row)))
+                pace *= 1 - smoothstep(ramp(turn, _EASY_TURN_RADIANS, _SHARP_TURN_RADIANS))
+            elif not isnan(float_at(course.facing, row)):
+                heading = float_at(course.facing, row)
+            elif left < _NO_HEADING_METRES * size:
+                heading = float_at(trajectory.goal.heading, row)
+            # One who has run must also brake as a runner does, or it would overshoot.
+            onward = vec_at(trajectory.velocity, row).dot(way) * tempo
+            must_brake = onward > _BRISK_SPEED * tempo and square(onward) > 2 * _HARD_BRAKING_SHARE * BRAKING * left
+            urgency = _RUNNING_URGENCY if speed > _RUNNING_SPEED or must_brake else CALM
+            # It turns in smartly where it has to edge, or it would swing wide into the seat.
+            if edged > 0 and left < edged + _TURNING_IN_METRES * size:
+                urgency = max(urgency, _DODGING_URGENCY)
+            put(heading, headings, row)
+            put(pace, paces, row)
+            put(urgency, urgencies, row)
+            put(is_near, near, row)
+            put(self._mechanics.now, self._steered_at, row)
+            put(bool_at(course.passes, row), self._runs_on, row)
+            put_vec(way if left > _NO_HEADING_METRES * size / 3 else ZERO, self._wish, row)
+            put(is_near and bool_at(course.is_tight, row), self._is_tight, row)
+        return headings, paces, urgencies, near
+
     def settle(self, vicinity: Vicinity) -> None:
         """Last in a decision."""
         mechanics, locomotion, now = self._mechanics, self._locomotion, self._mechanics.now
-        if (lapsed := self._runs_on & (now > self._steered_at + _RUN_ON_SECONDS)).any():
+        if (
+            np.count_nonzero(self._runs_on)
+            and (lapsed := self._runs_on & (now > self._steered_at + _RUN_ON_SECONDS)).any()
+        ):
             self._runs_on &= ~lapsed
             goal = locomotion.trajectory.goal.place * self._scale[:, None]
             locomotion.halt(lapsed & ((length(goal - self._run_on_to) < TINY) | self._atlas.is_carried))
         self._leaned_at[mechanics.rig.claims.running(Movement.HANDLE)] = now
-        self._manners.show(now, self._goes)
-        rows = np.flatnonzero(self._yields)
-        if not len(rows):
-            return
-        goes, velocity = self._goes[rows], locomotion.trajectory.velocity[rows] * self._tempo[rows, None]
+        self._manners.show(now, goes := self._goes)
+        (rows,) = self._yields(goes).nonzero()
+        if len(rows):
+            felt = vicinity.felt(rows)
+            if felt or np.count_nonzero(goes) or np.count_nonzero(now < self._shoved_at + _RECOVERING_SECONDS):
+                self._keep_clear(rows, goes[rows], felt, vicinity)
+
+    def _keep_clear(self, rows: Ints, goes: Bools, felt: Passers | None, vicinity: Vicinity) -> None:
+        """Nudge them out of the way of what they feel, and of walls."""
+        mechanics, locomotion, now = self._mechanics, self._locomotion, self._mechanics.now
+        velocity = locomotion.trajectory.velocity[rows] * self._tempo[rows, None]
         bounds = Bounds(np.zeros((len(rows), 0, 2)), np.zeros((len(rows), 0)))
-        if (felt := vicinity.felt(rows)) is not None:
+        if felt is not None:
             # Two whom the animator has stood close together stay so.
             counts = goes[:, None] | (length(felt.velocity) > STANDING_SPEED) | felt.wish.any(axis=-1) | ~felt.is_person
             counts |= ~locomotion.stays_home[rows, None]
@@ -185,30 +229,44 @@ class Steering:
             if (is_nudged := bounds.are_broken_by(velocity)).any():
                 locomotion.nudge(rows[is_nudged], select(bounds, is_nudged).kept(velocity[is_nudged]))
 
-    @property
-    def _lean(self) -> Floats | float:
+    def _show_leans(self) -> None:
         """See `Passers`."""
-        mechanics, rig = self._mechanics, self._mechanics.rig
-        leans = rig.holds_posture | rig.claims.running(Movement.POSTURE)
-        if not (leans := leans | (self._leaned_at > mechanics.now - _STRAIGHTENING_SECONDS)).any():
-            return 0.0
-        pose, place = mechanics.pose, mechanics.position[:, :2]
-        head = mechanics.figure.posed(pose).middle[:, Piece.HEAD, :2] - place
-        knees = (pose.position[:, SHINS, :2].mean(axis=1) - place) * rig.holds_posture[:, None]
-        reaches = length(head) + mechanics.figure.head_radius, length(knees) + _KNEE_METRES * self._scale
-        way = unit(np.where((reaches[0] > reaches[1])[:, None], head, knees))
-        return way * (np.maximum(np.maximum(*reaches) - self.radius, 0.0) * leans)[:, None]
+        mechanics, shown, pose, middles = self._mechanics, self._shown, self._mechanics.pose, None
+        is_seated, is_posturing = mechanics.rig.holds_posture, mechanics.rig.claims.running(Movement.POSTURE)
+        straight_since: float = mechanics.now - _STRAIGHTENING_SECONDS
+        for row in range(len(is_seated)):
+            lean, place = ZERO, vec_at(shown.place, row)
+            if bool_at(is_seated, row) or bool_at(is_posturing, row) or float_at(self._leaned_at, row) > straight_since:
+                middles = mechanics.figure.posed(pose).middle if middles is None else middles
+                head, knees = (vec_at(middles, row, _HEAD) - place).level(), ZERO
+                if bool_at(is_seated, row):
+                    knees = (
+                        (vec_at(pose.position, row, _SHIN_L) + vec_at(pose.position, row, _SHIN_R)) / 2 - place
+                    ).level()
+                by_head = head.length() + float_at(mechanics.figure.head_radius, row)
+                by_knees = knees.length() + _KNEE_METRES * float_at(self._scale, row)
+                way = head if by_head > by_knees else knees
+                lean = way.unit() * max(max(by_head, by_knees) - float_at(self.radius, row), 0.0)
+            put_vec(lean, shown.lean, row)
 
     @property
     def _goes(self) -> Bools:
         return self._steered_at > self._mechanics.now - 1.5 * DECISION
 
-    @property
-    def _yields(self) -> Bools:
-        mechanics = self._mechanics
-        idles = mechanics.stands_free & (mechanics.liveliness > 0) & ~self._locomotion.on_path & ~mechanics.setup.always
-        idles &= ~mechanics.sources.placement.follows
-        return (self._goes | idles) & ~mechanics.rig.legs_keyed & ~mechanics.charges
+    def _yields(self, goes: Bools) -> Bools:
+        """Who can be nudged."""
+        mechanics, yields, on_path = self._mechanics, self._mechanics.stands_free, self._locomotion.on_path
+        always, follows, is_keyed = (
+            mechanics.setup.always,
+            mechanics.sources.placement.follows,
+            mechanics.rig.legs_keyed,
+        )
+        for row in range(len(goes)):
+            is_bound = bool_at(on_path, row) or bool_at(always, row) or bool_at(follows, row)
+            idles = bool_at(yields, row) and not is_bound and float_at(mechanics.liveliness, row) > 0
+            is_intent = bool_at(is_keyed, row) or bool_at(mechanics.charges, row)
+            put((idles or bool_at(goes, row)) and not is_intent, yields, row)
+        return yields
 
     def _give_way(self, rows: Ints, wish: Floats, left: Floats, is_on_way: Bools, passers: Passers) -> Floats:
         place, each = self._mechanics.position[rows], np.arange(len(rows))

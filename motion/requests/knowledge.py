@@ -83,6 +83,14 @@ class Intent:
     giving_side: Floats  # (A,)
     beckons: Bools  # (A,)
 
+    def forget_needs(self) -> None:
+        """Those that each decision states afresh."""
+        for stimulus in (self.attend, self.taking, self.passing, self.addressing):
+            stimulus.fill(-1)
+        self.look.fill(np.nan)
+        self.way.fill(np.nan)
+        self.hands_over_at.fill(np.inf)
+
     @classmethod
     def idle(cls, agents: int, stimuli: int = 0) -> "Intent":
         release, strike, kick, look = np.full((4, agents, 3), np.nan)

@@ -14,6 +14,9 @@ NO_STIMULUS = -1
 # For an adult.
 _FROM_A_PERSON_METRES = 1.0
 _FROM_A_THING_METRES = 0.5
+# Read-only, so all tasks can share them.
+_UNSET = np.broadcast_to(np.nan, (1, 3))
+_POINT = np.broadcast_to(0.0, (1, 3))
 
 
 def stopping_distance(radius: Floats, is_person: Bools, scale: Floats) -> Floats:
@@ -22,7 +25,7 @@ def stopping_distance(radius: Floats, is_person: Bools, scale: Floats) -> Floats
 
 
 def unset_vector() -> Any:
-    return field(default_factory=lambda: np.full((1, 3), np.nan))
+    return field(default_factory=lambda: _UNSET)
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Task(Request):
 
     skill: Any  # Its name in `OFFERS`.
     place: Any = unset_vector()  # The middle of the target. Left out, it is where the stimulus is believed to be.
-    half_size: Any = field(default_factory=lambda: np.zeros((1, 3)))  # Along the world's axes; zero for a point.
+    half_size: Any = field(default_factory=lambda: _POINT)  # Along the world's axes; zero for a point.
     stimulus: Any = NO_STIMULUS
     is_person: Any = False  # The place is a face.
     is_still: Any = True  # The target waits there, and is not on its way to that place.

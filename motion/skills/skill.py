@@ -28,6 +28,10 @@ class Situation:
     vicinity: Vicinity
     truths: Truths | None = None  # Only for a beat.
 
+    def told(self, truths: Truths) -> "Situation":
+        """As a beat has it."""
+        return Situation(self.now, self.knowledge, self.solids, self.vicinity, truths)
+
     @property
     def in_hands(self) -> Ints:
         return self.knowledge.in_hands if self.truths is None else self.truths.in_hands
@@ -89,7 +93,7 @@ class Plan:
     """How a skill would go about a task from here, or why it cannot. Fields broadcast to a row for each agent."""
 
     point: Any = unset_vector()  # What it acts on.
-    problem: Any = Problem.NONE
+    problem: Any = int(Problem.NONE)
     is_met: Any = False  # Nothing is left to do.
     seconds: Any = 0.0  # From its start until it lands.
     stays: Any = False  # It acts as it stands or sits. Otherwise it first gets up, and goes to the destination.
@@ -104,7 +108,7 @@ class Status:
     """Of a task that has started."""
 
     is_done: Any = False
-    problem: Any = Problem.NONE
+    problem: Any = int(Problem.NONE)
     starts_over: Any = False  # Its target has got away, so it must go there again.
     has_landed: Any = False  # What its beat is about has happened, though it is not yet done.
 
@@ -126,7 +130,8 @@ class TaskSkill(Skill):
 
 def first_problem(*problems: tuple[Bools, Problem]) -> Ints:
     """(A,) The first that holds for each agent."""
-    found: Any = Problem.NONE
+    found: Any = 0
     for holds, problem in reversed(problems):
-        found = np.where(holds, problem, found)
+        # NumPy takes a plain number several times as fast as a member of an enumeration.
+        found = np.where(holds, int(problem), found)
     return np.asarray(found)

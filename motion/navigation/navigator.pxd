@@ -1,0 +1,8 @@
+from ...basics.rotations cimport heading_of
+from ...basics.scalars cimport square, wrapped
+from ...basics.vectors cimport *
+
+cdef double inf, nan, ARRIVED_METRES, BRAKING, STEERING_METRES, _BRISK_SPEED, _SPEED_PER_METRE_LEFT, _SETTING_OFF_SECONDS
+cdef double _SETTLING_SECONDS, _ASTRAY_SHARE, _FREE_TURN_RADIANS, _SECONDS_PER_RADIAN, _ARRIVED_SPEED, _ARRIVED_RADIANS
+cdef double _TURNED_RADIANS, _REPLANNING_SECONDS, _PASSED_METRES, _JOSTLED_METRES, _JOSTLED_SECONDS, _NO_BEARING_METRES
+cdef double _BESIDE_A_MARK_METRES
