@@ -75,9 +75,7 @@ class Attention:
     ) -> None:
         """`granted` (A,) is the attention factor that proprioception last gave the focus. See also `Interests`."""
         known = beliefs.known
-        for state in (self._progress, self._startle, self._motion):
-            state *= known
-        self.factor, self.identified = np.where(known, self.factor, 1.0), np.zeros(known.shape, bool)
+        self.factor, self.identified = self.factor.copy(), np.zeros(known.shape, bool)
         focus = np.empty_like(self.focus)
         stimuli: Index = known.shape[1]
         for agent in range(len(known)):
@@ -85,6 +83,7 @@ class Attention:
             chosen: Index = -1
             for stimulus in range(stimuli):
                 if not bool_at(known, agent, stimulus):
+                    self._lose_interest(agent, stimulus)
                     continue
                 offset = vec_at(beliefs.position, agent, stimulus) - vec_at(own.eye.position, agent)
                 gain = (
@@ -108,6 +107,13 @@ class Attention:
             if chosen != attended:
                 put(now, self._since, agent)
         self.focus = focus
+
+    @cython.cfunc
+    def _lose_interest(self, agent: Index, stimulus: Index) -> None:
+        put(0.0, self._progress, agent, stimulus)
+        put(0.0, self._startle, agent, stimulus)
+        put(0.0, self._motion, agent, stimulus)
+        put(1.0, self.factor, agent, stimulus)
 
     @cython.cfunc
     def _studied(

@@ -19,11 +19,12 @@ class Trackers:
         for kind, count in enumerate(counts):
             self._first_track[self._kind == kind] = np.arange(count) * stimuli
 
+    def _is_one_call(self, agent: Ints) -> bool:
+        """Most often all agents use the same predictor, and there is nothing to split."""
+        return len(self._predictors) == 1 and len(agent) > 0
+
     def _split(self, agent: Ints, stimulus: Ints) -> Iterator[tuple[Predictor, Rows, Ints]]:
         tracks = self._first_track[agent] + stimulus
-        if len(self._predictors) == 1 and len(tracks):
-            yield self._predictors[0], slice(None), tracks
-            return
         for kind, predictor in enumerate(self._predictors):
             rows = np.flatnonzero(self._kind[agent] == kind)
             if len(rows):
@@ -32,13 +33,15 @@ class Trackers:
     def observe(
         self, agent: Ints, stimulus: Ints, time: Floats, position: Floats, covariance: Floats, floor: Floats
     ) -> Floats:
+        if self._is_one_call(agent):
+            return self._predictors[0].observe(self._first_track[agent] + stimulus, time, position, covariance, floor)
         surprise = np.zeros(len(agent))
         for predictor, rows, tracks in self._split(agent, stimulus):
             surprise[rows] = predictor.observe(tracks, time[rows], position[rows], covariance[rows], floor[rows])
         return surprise
 
     def forecast(self, agent: Ints, stimulus: Ints, time: Floats) -> Forecast:
-        if len(self._predictors) == 1 and len(agent):
+        if self._is_one_call(agent):
             return self._predictors[0].forecast(self._first_track[agent] + stimulus, time)
         forecast = blank_forecast(time)
         for predictor, rows, tracks in self._split(agent, stimulus):
@@ -50,6 +53,8 @@ class Trackers:
             predictor.forget(tracks)
 
     def method(self, agent: Ints, stimulus: Ints) -> Ints:
+        if self._is_one_call(agent):
+            return self._predictors[0].method(self._first_track[agent] + stimulus)
         method = np.zeros(len(agent), int)
         for predictor, rows, tracks in self._split(agent, stimulus):
             method[rows] = predictor.method(tracks)

@@ -15,7 +15,7 @@ from .models import AIRBORNE, MODELS, TURNING, column
 from .trail import Trail
 
 if not cython.compiled:
-    from math import exp, log, sqrt
+    from math import exp, isnan, log, sqrt
 
     from ...basics.matrices import diagonal, plus, widened
     from ...basics.scalars import ramp, smoothstep, square
@@ -71,13 +71,13 @@ class _Latest:
     estimate: Floats  # (n, 2, 3) Position and velocity.
     weight: Floats  # (n, m) Each model's share in a forecast.
     is_first: Bools
-    repeat_fit: Floats  # As of the last beat.
+    repeating: Bools
 
     @classmethod
     def starting(cls, time: Floats, position: Floats) -> "_Latest":
         count = len(time)
         estimate = np.stack([position, np.zeros_like(position)], axis=1)
-        return cls(time, estimate, np.tile(_FIRST_WEIGHT, (count, 1)), np.ones(count, bool), np.zeros(count))
+        return cls(time, estimate, np.tile(_FIRST_WEIGHT, (count, 1)), np.ones(count, bool), np.zeros(count, bool))
 
 
 @cython.cclass
@@ -94,14 +94,16 @@ class AdaptivePredictor:
         self._hindsight = Hindsight.blank(tracks)
 
     def observe(self, tracks: Ints, time: Floats, position: Floats, covariance: Floats, floor: Floats) -> Floats:
-        surprise = np.zeros(len(tracks))
-        afresh = np.isnan(self._latest.time[tracks])
-        known = (~afresh).nonzero()[0]
-        for first in range(0, len(known), _BLOCK):
-            rows = known[first : first + _BLOCK]
-            surprise[rows], afresh[rows] = self._step(
-                tracks[rows], time[rows], position[rows], covariance[rows], floor[rows]
-            )
+        afresh = np.isnan(self._latest.time.take(tracks))
+        if 0 < len(tracks) <= _BLOCK and not np.count_nonzero(afresh):
+            surprise, afresh = self._step(tracks, time, position, covariance, floor)
+        else:
+            surprise, (known,) = np.zeros(len(tracks)), (~afresh).nonzero()
+            for first in range(0, len(known), _BLOCK):
+                rows = known[first : first + _BLOCK]
+                surprise[rows], afresh[rows] = self._step(
+                    tracks[rows], time[rows], position[rows], covariance[rows], floor[rows]
+                )
         if np.count_nonzero(afresh):
             self._start(tracks[afresh], time[afresh], position[afresh], covariance[afresh])
         return surprise
@@ -122,10 +124,18 @@ class AdaptivePredictor:
         self._latest.time[tracks] = np.nan
 
     def method(self, tracks: Ints) -> Ints:
-        method = _METHOD_OF_MODEL[self._latest.weight[tracks].argmax(axis=1)]
-        method[(method == _FALLING) & ~np.isnan(self._habits.lowest[tracks])] = _BOUNCING
-        method[self._latest.repeat_fit[tracks] * self._hindsight.heed[tracks, REPEAT].max(axis=1) > 0.5] = _REPEATING
-        return method
+        methods, weight = np.empty(len(tracks), int), self._latest.weight
+        for row in range(len(tracks)):
+            track = int_at(tracks, row)
+            heaviest: Index = 0
+            for model in range(_COUNT):
+                if float_at(weight, track, model) > float_at(weight, track, heaviest):
+                    heaviest = model
+            method = int_at(_METHOD_OF_MODEL, heaviest)
+            if method == _FALLING and not isnan(float_at(self._habits.lowest, track)):
+                method = _BOUNCING
+            put(_REPEATING if bool_at(self._latest.repeating, track) else method, methods, row)
+        return methods
 
     def _start(self, tracks: Ints, time: Floats, position: Floats, covariance: Floats) -> None:
         latest = _Latest.starting(time, position)
@@ -149,7 +159,7 @@ class AdaptivePredictor:
             put_mat(widened(mat_at(covariance, row), square(LEAST_NOISE * (1 + span))), noise, row)
         prior, distance = self._bank.step(tracks, spans, position, noise, self._habits)
 
-        surprise, jumped, reflected = np.empty(count), np.empty(count, bool), []
+        surprise, jumped = np.empty(count), np.empty(count, bool)
         for row in range(count):
             track, expected, nearest = int_at(tracks, row), 0.0, float_at(distance, row, 0)
             for model in range(_COUNT):
@@ -164,9 +174,6 @@ class AdaptivePredictor:
             choose_ground(self._habits, track, float_at(floor, row), float_at(position, row, 2), spread)
             if extend(self._trail, track, now, span, before, self._estimate(track)):
                 self._reflect(track)
-                reflected.append(track)
-        if reflected:
-            self._hindsight.solve(np.array(reflected))
         return surprise, jumped
 
     @cython.cfunc
@@ -213,7 +220,8 @@ class AdaptivePredictor:
         for opinion in range(OPINIONS):
             correction = (self._opinion(track, opinion, span)[0] - mean) * float_at(fit, opinion)
             put_vec(correction, trials, track, trial, 1 + opinion)
-        put(float_at(fit, REPEAT), self._latest.repeat_fit, track)
+        heed = vec_at(self._hindsight.heed, track, REPEAT)
+        put(float_at(fit, REPEAT) * max(heed.x, heed.z) > 0.5, self._latest.repeating, track)
 
     @cython.cfunc
     def _look_ahead(

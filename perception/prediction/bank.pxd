@@ -1,3 +1,5 @@
+from libc.math cimport expm1
+
 from ...basics.matrices cimport diagonal, outer, plus, scaled, transposed
 from ...basics.scalars cimport square
 from ...basics.vectors cimport *
@@ -7,7 +9,7 @@ from .paths cimport fly, swing
 
 cdef double inf, BOUNCE_SPREAD, SKID_SPREAD, GROUNDED, _LEAST_BOUNCE, _LEAST_PROBABILITY
 cdef Index TURNING, _COUNT, _FIRST_FLIER, _FLIERS
-cdef object _AXIS_NOISE
+cdef object _AXIS_NOISE, _DWELL
 
 cdef (Vec, Vec) present(object bank, Index track)
 cdef double airborne_share(object shares, Index track)

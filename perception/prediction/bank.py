@@ -16,7 +16,7 @@ from .habits import Habits
 from .models import AIRBORNE, MODELS, SUCCESSORS, TURNING, column
 
 if not cython.compiled:
-    from math import exp, isnan, log
+    from math import exp, expm1, isnan, log
 
     from ...basics.matrices import diagonal, outer, plus, transposed
     from ...basics.scalars import square
@@ -36,9 +36,11 @@ _LEAST_PROBABILITY = 1e-12
 _COUNT = len(MODELS)
 _FIRST_FLIER = AIRBORNE.start
 _FLIERS = AIRBORNE.stop - AIRBORNE.start
-_EACH_MODEL = np.eye(_COUNT)
-_LEAVING = 1 / column("dwell")
+_ALL_MODELS = np.ones(_COUNT)
+_DWELL = column("dwell")
 _ARRIVING = (SUCCESSORS / SUCCESSORS.sum(axis=1, keepdims=True)).T
+# Turns the probabilities of staying with each model, and of leaving it, into the flat matrix of flows between models.
+_FLOWS = np.stack([(shares * one).ravel() for shares in (np.eye(_COUNT), _ARRIVING) for one in np.eye(_COUNT)])
 _AXIS_NOISE = np.stack([np.ones(_COUNT), np.ones(_COUNT), column("upright") ** 2], axis=1)
 _FIRST_VARIANCE = np.stack([np.zeros(_COUNT), column("speed"), column("acceleration")], axis=1) ** 2
 _FIRST_COVARIANCE = (_FIRST_VARIANCE[:, :, None] * _AXIS_NOISE[:, None]).reshape(_COUNT, 9, 1) * np.eye(9)
@@ -74,10 +76,9 @@ class Bank:
 
         Returns each model's probability before it (n, m), and the measurement's squared Mahalanobis distance from each.
         """
-        count, probability = len(tracks), self.probability.take(tracks, axis=0)
-        leaving = probability * -np.expm1(span[:, None] * -_LEAVING)
-        flow = _ARRIVING * leaving[:, None] + _EACH_MODEL * (probability - leaving)[:, None]
-        prior = flow.sum(axis=2)
+        count = len(tracks)
+        flow = (_staying_and_leaving(self.probability, tracks, span) @ _FLOWS).reshape(count, _COUNT, _COUNT)
+        prior = flow @ _ALL_MODELS
         flat = self.state.take(tracks, axis=0).reshape(count, -1, 9)
         state, covariance = batched.mix(flat, self.covariance.take(tracks, axis=0), flow / prior[..., None])
 
@@ -85,7 +86,9 @@ class Bank:
         transition, one_axis = _dynamics(tracks, span, habits)
         moved = transition @ state
         transition = (transition.reshape(-1, 9) @ _ON_AXES).reshape(covariance.shape)
-        covariance = batched.propagate(covariance, transition, _process_noise(one_axis, habits.agility[tracks]))
+        covariance = batched.propagate(
+            covariance, transition, _process_noise(one_axis, habits.agility.take(tracks, axis=0))
+        )
         for row in range(count):
             _fly_each(state, moved, covariance, prior, row, float_at(span, row), habits, int_at(tracks, row))
 
@@ -163,6 +166,20 @@ def _moved(bank: Bank, habits: Habits, track: Index, model: Index, span: float, 
     if 0 <= model - _FIRST_FLIER < _FLIERS:
         position, velocity, _ = fly(state, position, velocity, span, habits, track, model - _FIRST_FLIER)
     return position, velocity
+
+
+@cython.cfunc
+def _staying_and_leaving(probability: Floats, tracks: Ints, span: Floats) -> Floats:
+    """(n, 1, 2 m) The probability that it was with each model and has stayed, and then that it has left."""
+    shares = np.empty((len(tracks), 1, 2 * _COUNT))
+    for row in range(len(tracks)):
+        track, elapsed = int_at(tracks, row), float_at(span, row)
+        for model in range(_COUNT):
+            was = float_at(probability, track, model)
+            leaving = was * -expm1(-elapsed / float_at(_DWELL, model))
+            put(was - leaving, shares, row, 0, model)
+            put(leaving, shares, row, 0, _COUNT + model)
+    return shares
 
 
 @cython.cfunc

@@ -6,15 +6,15 @@ import cython
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.geometry import clamp
 from .models import MODELS
 from .trail import Trail
 
 if not cython.compiled:
     from math import exp, log1p
 
-    from ...basics.scalars import lerp, square
-    from ...basics.vectors import ZERO, Index, Mat, Vec, float_at, int_at, put, put_vec, vec_at
+    from ...basics.matrices import diagonal, inverted, plus
+    from ...basics.scalars import clamp, lerp, square
+    from ...basics.vectors import ZERO, Index, Mat, Vec, float_at, int_at, put, put_vec, three_at, vec_at
     from .trail import BEAT, MARKS, mark
 
 TRIAL_BEATS = 4
@@ -24,7 +24,7 @@ TRIAL = TRIAL_BEATS * BEAT  # s, how far ahead a trial looks.
 OPINIONS = 4
 STOP, TURN, COURSE, REPEAT = range(OPINIONS)
 FIRST_HEED = np.array([0.11, 0.027, 0.16, 0.17])
-FIRMNESS = np.diag([1.0, 2.9, 0.55, 0.5])  # How many clear trials `FIRST_HEED` is worth.
+FIRMNESS = np.array([1.0, 2.9, 0.55, 0.5])  # How many clear trials `FIRST_HEED` is worth.
 LEAST_HEED = -0.1
 
 # In trials.
@@ -67,12 +67,6 @@ class Hindsight:
             doubt=np.full((count, 3), FIRST_MISS**2),
         )
 
-    def solve(self, tracks: Ints) -> None:
-        """Bring `heed` up to date, after a `review` of each track."""
-        products = self.products.take(tracks, axis=0)
-        change = np.linalg.solve(products[..., :-1] + FIRMNESS, products[..., -1:])[..., 0]
-        self.heed[tracks] = clamp(FIRST_HEED + change.take((0, 0, 1), axis=1), LEAST_HEED, 1.0).swapaxes(1, 2)
-
 
 def review(hindsight: Hindsight, trail: Trail, track: Index) -> Index:
     """Score the oldest trial. Returns its place, for one that looks `TRIAL` beyond the trail's newest mark."""
@@ -88,6 +82,8 @@ def review(hindsight: Hindsight, trail: Trail, track: Index) -> Index:
         wanted = truth - vec_at(hindsight.trials, track, oldest, 0)
         weight = _score_corrections(hindsight, track, oldest, wanted)
     _regress(hindsight, track, oldest, wanted, weight)
+    _solve(hindsight.products[track, 0], hindsight.heed, track, 0, 2)
+    _solve(hindsight.products[track, 1], hindsight.heed, track, 2, 3)
     put(beats + TRIAL_BEATS, due, track, oldest)
     return oldest
 
@@ -131,3 +127,23 @@ def _regress(hindsight: Hindsight, track: Index, trial: Index, wanted: Vec, weig
                 old = float_at(products, track, upright, row, column)
                 new = SHARE * level + terms.z if upright else level + SHARE * terms.z
                 put(old + new - old / HEED_MEMORY, products, track, upright, row, column)
+
+
+@cython.cfunc
+def _solve(products: Floats, heed: Floats, track: Index, first_axis: Index, end_axis: Index) -> None:
+    """Set `heed` along some axes, by eliminating the first three opinions from their normal equations."""
+    block = Mat(three_at(products, 0, 0), three_at(products, 1, 0), three_at(products, 2, 0))
+    inverse = inverted(plus(block, diagonal(Vec(float_at(FIRMNESS, 0), float_at(FIRMNESS, 1), float_at(FIRMNESS, 2)))))
+    shared = three_at(products, REPEAT, 0)
+    alone = inverse * Vec(
+        float_at(products, 0, OPINIONS), float_at(products, 1, OPINIONS), float_at(products, 2, OPINIONS)
+    )
+    own = float_at(products, REPEAT, REPEAT) + float_at(FIRMNESS, REPEAT) - shared.dot(inverse * shared)
+    last = (float_at(products, REPEAT, OPINIONS) - shared.dot(alone)) / own
+    others = alone - inverse * shared * last
+    for opinion in range(OPINIONS):
+        change = (
+            others.x if opinion == STOP else others.y if opinion == TURN else others.z if opinion == COURSE else last
+        )
+        for axis in range(first_axis, end_axis):
+            put(clamp(float_at(FIRST_HEED, opinion) + change, LEAST_HEED, 1.0), heed, track, opinion, axis)
