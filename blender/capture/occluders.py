@@ -51,6 +51,9 @@ class Pieces:
     high: Floats
     identity: Ints  # (P,) It keeps this from frame to frame.
     _inward: dict[int, Floats] = field(default_factory=dict, compare=False)
+    solid_by_box: dict[tuple[float, ...], list[int]] = field(
+        default_factory=dict, compare=False, init=False
+    )  # See `probes`.
 
     @classmethod
     def placed(

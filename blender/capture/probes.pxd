@@ -1,3 +1,3 @@
 from ...basics.vectors cimport *
 
-cdef double inf
+cdef double inf, _ROUNDING_SHARE

@@ -10,18 +10,28 @@ from ...basics.arrays import Floats
 from .occluders import Pieces
 
 if not cython.compiled:
-    from math import copysign
+    from math import copysign, isfinite
 
     from ...basics.vectors import TINY, Flag, Index, Mat, Vec, float_at, mat_at, put, put_vec, vec_at
 
+_MOST_BOXES_KEPT = 64
+_MANY_RAYS = 8
+_ROUNDING_SHARE = 1e-4  # The trees work in single precision.
 
-def box_round(first: Floats, second: Floats) -> tuple[Floats, Floats]:
-    """The corners (3,) of the box round two sets of points (n, 3)."""
-    least, most = Vec(inf, inf, inf), Vec(-inf, -inf, -inf)
-    for row in range(len(first)):
-        one, other = vec_at(first, row), vec_at(second, row)
-        least, most = _least(_least(least, one), other), _most(_most(most, one), other)
-    return np.array((least.x, least.y, least.z)), np.array((most.x, most.y, most.z))
+
+def solid_near(pieces: Pieces, first: Floats, second: Floats) -> list[int]:
+    """The solid pieces whose boxes meet the box round two sets of points (n, 3)."""
+    least, most = _box_round(first, second)
+    # Feet and props ask about much the same box at every tick, and that rounded out to whole metres seldom changes.
+    key = _below(least.x), _below(least.y), _below(least.z), -_below(-most.x), -_below(-most.y), -_below(-most.z)
+    known = pieces.solid_by_box
+    if key not in known:
+        if len(known) >= _MOST_BOXES_KEPT:
+            known.clear()
+        around = pieces.within(np.array(key[:3]), np.array(key[3:]))
+        known[key] = around[pieces.solid[around]].tolist()
+    lows, highs = pieces.low.T, pieces.high.T
+    return [piece for piece in known[key] if _meets(vec_at(lows, piece), vec_at(highs, piece), least, most)]
 
 
 def cast_rays(pieces: Pieces, piece: Index, start: Floats, end: Floats, share: Floats, normal: Floats) -> None:
@@ -31,7 +41,10 @@ def cast_rays(pieces: Pieces, piece: Index, start: Floats, end: Floats, share: F
     if not rays:
         return
     turn, shift = _inward(pieces, piece)
-    cast: Any = pieces.shape_of(piece).tree.ray_cast
+    tree: Any = pieces.shape_of(piece).tree
+    if len(rays) >= _MANY_RAYS and _is_clear(tree, turn, shift, start, end):
+        return
+    cast = tree.ray_cast
     for ray in rays:
         here = vec_at(start, ray)
         way = vec_at(end, ray) - here
@@ -67,6 +80,36 @@ def triangles_in(pieces: Pieces, piece: Index, centre: Floats, reach: Floats) ->
         triangles += sorted([index for _, _, index, _ in found])
         spheres += [sphere] * len(found)
     return spheres, triangles
+
+
+@cython.cfunc
+def _is_clear(tree: Any, turn: Mat, shift: Vec, start: Floats, end: Floats) -> Flag:
+    """No triangle is in a sphere round all the segments, which one search tells."""
+    least, most = _box_round(start, end)
+    middle, half = turn * ((least + most) / 2) + shift, (most - least) / 2
+    one, other, up = turn.right * half.x, turn.forward * half.y, turn.up * half.z
+    radius = max(
+        (one + other + up).length(),
+        (one + other - up).length(),
+        (one - other + up).length(),
+        (one - other - up).length(),
+    )
+    radius += _ROUNDING_SHARE * (radius + middle.length())
+    return tree.find_nearest((middle.x, middle.y, middle.z), radius)[0] is None
+
+
+@cython.cfunc
+def _box_round(first: Floats, second: Floats) -> tuple[Vec, Vec]:
+    least, most = Vec(inf, inf, inf), Vec(-inf, -inf, -inf)
+    for row in range(len(first)):
+        one, other = vec_at(first, row), vec_at(second, row)
+        least, most = _least(_least(least, one), other), _most(_most(most, one), other)
+    return least, most
+
+
+@cython.cfunc
+def _below(value: float) -> float:
+    return value - value % 1.0 if isfinite(value) else value
 
 
 @cython.cfunc

@@ -13,7 +13,7 @@ from ...motion.body.ground import Movers, MovingSolid
 from .bystanders import Bystanders
 from .movers import Moved, Placing, movers_of
 from .occluders import NOBODY, Pieces, Scenery
-from .probes import box_round, cast_rays, triangles_in
+from .probes import cast_rays, solid_near, triangles_in
 from .shifts import Shifts
 
 # Nobody stands on a stimulus whose longest side is shorter, in metres.
@@ -65,14 +65,14 @@ class SolidScenery:
 
     def cast(self, start: Floats, end: Floats, footing: bool = False) -> tuple[Floats, Floats]:
         share, normal = np.full(len(start), np.inf), np.zeros((len(start), 3))
-        for pieces, piece in self._near(*box_round(start, end), footing):
+        for pieces, piece in self._near(start, end, footing):
             cast_rays(pieces, piece, start, end, share, normal)
         return share, normal
 
     def triangles_near(self, centre: Floats, reach: Floats) -> tuple[Ints, Floats]:
         rows: list[int] = []
         corners: list[Floats] = [np.zeros((0, 3, 3))]
-        for pieces, piece in self._near(*box_round(centre - reach[:, None], centre + reach[:, None]), footing=False):
+        for pieces, piece in self._near(centre - reach[:, None], centre + reach[:, None], footing=False):
             spheres, triangles = triangles_in(pieces, piece, centre, reach)
             if spheres:
                 rows += spheres
@@ -106,16 +106,12 @@ class SolidScenery:
         """Since the frame before."""
         return None if self.before.scenery is self.scenery else Shifts(self.before.scenery, self.scenery, self.fps)
 
-    def _near(self, least: Floats, most: Floats, footing: bool) -> Iterator[tuple[Pieces, int]]:
-        """Each solid piece whose box meets the box between these corners."""
+    def _near(self, first: Floats, second: Floats, footing: bool) -> Iterator[tuple[Pieces, int]]:
+        """Each solid piece whose box meets the box round two sets of points (n, 3)."""
         for pieces in self.scenery.groups:
-            if not len(pieces.shape):
-                continue
-            around = pieces.within(least, most)
-            around = around[pieces.solid[around]]
-            if self.only is not None:
-                around = around[pieces.identity[around] == self.only]
-            for piece in around.tolist():
+            for piece in solid_near(pieces, first, second) if len(pieces.shape) else ():
+                if self.only is not None and pieces.identity[piece] != self.only:
+                    continue
                 if self.left_out and pieces.identity[piece] in self.left_out:
                     continue
                 owner = pieces.stimulus.item(piece)

@@ -4,12 +4,13 @@ A body reaches for a prop as for a ball at its middle. The rest is touch, which 
 rigid in the hand, so whatever must be done to the prop, such as keeping it upright, is done to the arm.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from math import dist, hypot
 
 import numpy as np
 
-from ...basics.arrays import Floats, assign, select
+from ...basics.arrays import Bools, Floats
 from ...basics.geometry import (
     UP,
     cross,
@@ -17,20 +18,20 @@ from ...basics.geometry import (
     unit,
 )
 from ...motion.body.limbs import Limbs
-from ...motion.body.skeleton import HANDS, JOINTS, SIDES, UPPER_ARMS, Body, Joint, Pose
+from ...motion.body.skeleton import HANDS, JOINTS, SIDES, UPPER_ARMS, Body, Pose
 from ...motion.clips.layers import AT_REST, Layer, Layers
 from ...motion.requests.knowledge import Intent
-from ..physics.grasp import between_palms, seat_in
+from ..physics.grasp import seat_in
 from ..physics.nearby import RESTING_GAP_METRES
 from ..physics.props import Props
 from ..physics.state import Mode
 from ..scene.prop_mesh import PropMesh
 from ..scene.source import ARMS, SceneSample
-from .arms import put_hands
+from .arms import put_hand
 from .choice import Approach, choose_grasp, is_dish, stands
 from .closing import HandShape
 from .hand import GUIDED_FROM, Hand
-from .load import Load
+from .load import Load, between_palms
 from .places import Place
 
 # How steeply a forearm rises to a thing, by how many arm lengths that is under the shoulder.
@@ -43,7 +44,7 @@ _ARRIVED_SHARE = 0.02  # Of the hand's length.
 _PATIENCE_SECONDS = 0.3  # After which a hand takes what it is at, though not as it meant to.
 _TORN_SHARE = 0.3  # Of the hand's length: one that falls so far behind another's prop leaves it.
 _PUT_DOWN_SPEED = 1.0
-_AHEAD_METRES = 0.3  # Gives a hand that is under its shoulder a heading.
+_WRISTS = range(JOINTS)[HANDS]
 
 _Key = tuple[int, int]  # An agent and a side.
 
@@ -69,7 +70,7 @@ class Grips:
         `boxes` are the centres (S, 3) and axes (S, 3, 3) that the world last gave the stimuli.
         """
         last, self._shown, self.layers = self._shown or pose, pose, ()
-        if not (self._hands or intent.taking.max() >= 0 or (self._state.mode == Mode.HELD).any()):
+        if not (self._hands or max(intent.taking.tolist()) >= 0 or self._state.rows_in(Mode.HELD)):
             return pose, intent
         self._centres, self._axes = boxes
         holding, coming = self._sort_hands(last, intent)
@@ -79,7 +80,7 @@ class Grips:
         grasping = intent.grasping.copy()
         for (agent, side), hand in list(self._hands.items()):
             hand.place = _wrist(shown, (agent, side))
-            short = length(hand.place.position - wanted[agent, side].position) / hand.shape.size
+            short = dist(hand.place.position.tolist(), wanted[agent, side].position.tolist()) / hand.shape.size
             if (agent, side) in coming and hand.waited < _PATIENCE_SECONDS:
                 is_early = not hand.is_there or short > _ARRIVED_SHARE
                 grasping[agent] &= ~(is_early & np.array([(agent, one) in coming for one in range(2)]))
@@ -92,12 +93,12 @@ class Grips:
     def _sort_hands(self, last: Pose, intent: Intent) -> tuple[dict[int, list[_Key]], list[_Key]]:
         """The hands on each held prop, and those that are coming to one."""
         state, holding, coming = self._state, dict[int, list[_Key]](), []
-        for row, side in np.argwhere(state.hands & (state.mode == Mode.HELD)[:, None]).tolist():
+        for row, side in _marked(state.hands & (state.mode == Mode.HELD)[:, None]):
             key = int(state.holder[row]), side
             holding.setdefault(row, []).append(key)
             if not (hand := self._hand(key, row, last)).is_on:
                 hand.take_hold(self._place(row))
-        for agent, side in np.argwhere((intent.reaching > 0) & (intent.taking >= 0)[:, None]).tolist():
+        for agent, side in _marked((intent.reaching > 0) & (intent.taking >= 0)[:, None]):
             row, known = int(self._props.row[0, intent.taking[agent]]), self._hands.get((agent, side))
             if row >= 0 and not (state.is_ball[row] or (known and known.is_on)):
                 self._hand((agent, side), row, last).note_reach(float(intent.reaching[agent, side]))
@@ -129,14 +130,12 @@ class Grips:
             if state.is_ball[row] or state.caught[row]:
                 continue
             agent, sides, (mesh, scale) = keys[0][0], state.hands[row], self._mesh(row)
-            size, ahead = body.size[[agent]], cross(UP, pose.rotation[agent, Joint.CHEST, :, 0])
-            palm = between_palms(body, pose, agent, sides)
-            heading = palm - pose.position[agent, UPPER_ARMS][sides].mean(axis=0) + ahead * _AHEAD_METRES * size
+            palms = between_palms(body, pose, agent, sides)
             had, load = before.get(row, ([], None))
             if load is None or had != keys:
                 place = Place(state.position[row].copy(), state.rotation[row].copy())
                 up = load.up if load else place.rotation[2]
-                load = Load(place, up, stands(mesh, up) or is_dish(mesh, up) or self._is_laden(row), heading, not had)
+                load = Load(place, up, stands(mesh, up) or is_dish(mesh, up) or self._is_laden(row), palms, not had)
                 for key in keys:
                     self._hands[key].take_hold(place)
             else:
@@ -146,9 +145,9 @@ class Grips:
             self._loads[row] = keys, load
             grip = self._hands[keys[0]].grip
             by_hand = _wrist(pose, keys[0]).carrying(grip.inverted()) if grip and len(keys) == 1 else None
-            reaching, steadying = (float(one[agent, sides].max()) for one in (intent.reaching, intent.steadying))
-            wanted = load.follow(by_hand, palm, heading, reaching, steadying)
-            girth = mesh.girth(size)[0] * scale
+            reaching, steadying = (max(one[agent, sides].tolist()) for one in (intent.reaching, intent.steadying))
+            wanted = load.follow(by_hand, palms, reaching, steadying)
+            girth = mesh.girth(body.size[[agent]])[0] * scale
             load.step(
                 tick, wanted, seat_in(body, pose, agent, sides, girth) - UP * girth, state.half[row], sample.surfaces
             )
@@ -203,22 +202,19 @@ class Grips:
         return Approach(UP @ turn, forearm @ turn, inward @ turn, is_paired, lies, others)
 
     def _posed(self, pose: Pose, wanted: dict[_Key, Place], influence: Floats) -> Pose:
-        shown, body = pose.copy(), self._body
-        places, turns = shown.position[:, HANDS].copy(), shown.rotation[:, HANDS].copy()
+        shown = pose.copy()
         for key, place in wanted.items():
-            places[key], turns[key] = _wrist(pose, key).toward(place, float(influence[key[0]]))
+            wrist = _wrist(pose, key)
+            goal = wrist.toward(place, float(influence[key[0]]))
+            if goal.position.tolist() != wrist.position.tolist():
+                put_hand(self._body, self._arms, shown, *key, goal)
             angles, share = self._hands[key].digits()
             share *= influence[key[0]]
             weight = np.zeros(JOINTS)
-            weight[HANDS][key[1]] = share
+            weight[_WRISTS[key[1]]] = share
             self.layers += (Layer(key[0], None, AT_REST, weight),)
             shown.grip[key] *= 1 - share
             shown.fingers[key] += (angles - shown.fingers[key]) * share
-        if not len(rows := np.flatnonzero((places != pose.position[:, HANDS]).any(axis=(1, 2)))):
-            return shown
-        moved = select(shown, rows)
-        put_hands(body, self._arms, moved, rows, places[rows], turns[rows])
-        assign(shown, rows, moved)
         return shown
 
     def _is_laden(self, row: int) -> bool:
@@ -238,10 +234,16 @@ class Grips:
     def _mesh(self, row: int) -> tuple[PropMesh, float]:
         """With how many times as large the prop now is. One that has none is its box."""
         stimulus = int(self._state.stimulus[row])
-        half = length(self._axes[stimulus].T)
-        mesh = self._meshes.get(stimulus) or self._meshes.setdefault(stimulus, PropMesh.box(half))
-        return mesh, float(half.max() / mesh.half.max())
+        half = [hypot(*axis) for axis in self._axes[stimulus].T.tolist()]
+        mesh = self._meshes.get(stimulus) or self._meshes.setdefault(stimulus, PropMesh.box(np.array(half)))
+        return mesh, max(half) / max(mesh.half.tolist())
 
 
 def _wrist(pose: Pose, key: _Key) -> Place:
-    return Place(pose.position[:, HANDS][key].copy(), pose.rotation[:, HANDS][key].copy())
+    joint = key[0], _WRISTS[key[1]]
+    return Place(pose.position[joint].copy(), pose.rotation[joint].copy())
+
+
+def _marked(marks: Bools) -> Iterator[tuple[int, int]]:
+    """The row and side of each mark in (n, 2)."""
+    return (divmod(at, 2) for at in marks.ravel().nonzero()[0].tolist())

@@ -3,11 +3,16 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.clock import TICK
-from ...basics.geometry import from_rotation_vector, slerp, smoothstep, to_rotation_vector
+
+if not cython.compiled:
+    from ...basics.rotations import from_rotation_vector, slerp, to_rotation_vector
+    from ...basics.scalars import clamp, smoothstep
+    from ...basics.vectors import Mat, Vec, mat_at, put_mat, put_vec, vec_at
 
 
 class Place(NamedTuple):
@@ -21,37 +26,47 @@ class Place(NamedTuple):
         return Place(-self.position @ self.rotation, self.rotation.T)
 
     def toward(self, other: "Place", share: float) -> "Place":
-        if share in (0, 1):
+        if share == 0 or share == 1:
             return other if share else self
-        position = self.position + (other.position - self.position) * share
-        return Place(position, slerp(self.rotation, other.rotation, np.array(share)))
+        start = vec_at(self.position)
+        rotation = slerp(mat_at(self.rotation), mat_at(other.rotation), share)
+        return place_at(start + (vec_at(other.position) - start) * share, rotation)
 
     def shifted(self, way: Floats) -> "Place":
         return Place(self.position + way, self.rotation)
 
 
+def place_at(position: Vec, rotation: Mat) -> Place:
+    place = Place(np.empty(3), np.empty((3, 3)))
+    put_vec(position, place.position[None], 0)
+    put_mat(rotation, place.rotation[None], 0)
+    return place
+
+
 @dataclass
 class Fade:
-    shift: Floats
-    turn: Floats  # A rotation vector.
+    jump: Place  # The shift and the turn, both in the world.
     seconds: float
     share: float = 0.0  # Of those, that has passed.
 
     @classmethod
     def between(cls, shown: Place, wanted: Place, seconds: float) -> "Fade":
-        return cls(shown.position - wanted.position, to_rotation_vector(shown.rotation @ wanted.rotation.T), seconds)
+        return cls(Place(shown.position - wanted.position, shown.rotation @ wanted.rotation.T), seconds)
 
     def step(self, wanted: Place, waits: bool = False) -> Place:
-        self.share = min(self.share + (not waits) * TICK / self.seconds, 1.0)
-        if not (left := 1 - eased(self.share)):
+        if not waits:
+            self.share = min(self.share + TICK / self.seconds, 1.0)
+        left = 1 - smoothstep(self.share)
+        if not left:
             return wanted
-        return Place(wanted.position + self.shift * left, from_rotation_vector(self.turn * left) @ wanted.rotation)
+        turn = from_rotation_vector(to_rotation_vector(mat_at(self.jump.rotation)) * left)
+        return place_at(vec_at(wanted.position) + vec_at(self.jump.position) * left, turn * mat_at(wanted.rotation))
 
 
 def eased(share: float) -> float:
-    return float(smoothstep(np.array(share)))
+    return smoothstep(share)
 
 
 def moved_toward(value: float, goal: float, seconds: float) -> float:
     """By a tick's worth of a change of 1 in that time."""
-    return min(max(goal, value - TICK / seconds), value + TICK / seconds)
+    return clamp(goal, value - TICK / seconds, value + TICK / seconds)

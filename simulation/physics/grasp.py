@@ -48,13 +48,6 @@ def has(hands: Index, side: Index) -> Flag:
     return hands & (1 << side) != 0
 
 
-def between_palms(body: Body, pose: Pose, agent: int, sides: Bools) -> Floats:
-    """(3,) The middle of the hands that are marked (2,)."""
-    palms = Palms(body, pose, agent)
-    middle = (palms.centre(0 if sides[0] else 1) + palms.centre(1 if sides[1] else 0)) / 2
-    return np.array([middle.x, middle.y, middle.z])
-
-
 def seat_in(body: Body, pose: Pose, agent: int, sides: Bools, radius: float) -> Floats:
     """(3,) As `Palms.seat`, for the hands that are marked (2,)."""
     seat = Palms(body, pose, agent).seat(hands_of(sides[None], 0), radius)

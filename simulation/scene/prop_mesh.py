@@ -41,8 +41,14 @@ class PropMesh:
 
     def girth(self, size: Floats) -> Floats:
         """The radius of the ball that bodies of those sizes would handle as they do this."""
-        fits = (np.sort(self.half) < _HANDFULS_METRES * size[:, None, None]).all(axis=2).any(axis=1)
-        return np.where(fits, np.minimum(np.median(self.half), _HANDFUL_RADIUS_METRES * size), self.half.max())
+        least_size, middle, longest = self._measures
+        return np.where(size > least_size, np.minimum(middle, _HANDFUL_RADIUS_METRES * size), longest)
+
+    @cached_property
+    def _measures(self) -> tuple[float, float, float]:
+        """The size of body above which it is a handful, and the two longer half sides."""
+        half = np.sort(self.half)
+        return float((half / _HANDFULS_METRES).max(axis=1).min()), float(half[1]), float(half[2])
 
     @cached_property
     def points(self) -> Floats:

@@ -1,0 +1,8 @@
+from ...basics.rotations cimport from_rotation_vector, heading_of, rotation_between, slerp
+from ...basics.scalars cimport clamp, smoothstep
+from ...basics.vectors cimport *
+from ...motion.body.limbs cimport palm_centre
+from ...motion.body.skeleton cimport arm_joints
+from .places cimport place_at
+
+cdef double HUMAN_STATURE, _AHEAD_METRES, _FIRST_RISE_METRES, _LEAST_RISE
