@@ -33,6 +33,7 @@ class Outcome(IntEnum):
 
 
 OUTCOMES = tuple(outcome.name.lower() for outcome in Outcome)
+_WIDE, _GOAL, _PARRY, _CATCH = Outcome
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,10 @@ class Results:
         return np.isfinite(self.settled_at)
 
 
+@cython.cclass
 class Referee:
+    __dict__: dict[str, object]
+
     def __init__(self, shots: Shots, goals: GoalFrames) -> None:
         self.shots, self._goals = shots, goals
         count = len(shots.time)
@@ -71,16 +75,18 @@ class Referee:
             np.zeros(count),
         )
 
-    def is_open(self, shot: Index) -> bool:
+    @cython.ccall
+    def is_open(self, shot: Index) -> Flag:
         """It is yet to be settled. `shot` is -1 for a ball that was not shot, here and below."""
         return shot >= 0 and float_at(self.results.settled_at, shot) == inf
 
-    def is_touched(self, shot: Index) -> bool:
+    @cython.cfunc
+    def _is_touched(self, shot: Index) -> Flag:
         """By more than a deflection."""
         return int_at(self.results.agent, shot) >= 0 and not bool_at(self.results.deflected, shot)
 
     def note_touch(self, shot: Index, touches: Touches, row: Index) -> None:
-        if self.is_open(shot) and not self.is_touched(shot):
+        if self.is_open(shot) and not self._is_touched(shot):
             results = self.results
             results.contact_time[shot], results.contact_centre[shot] = touches.time[row], touches.centre[row]
             results.agent[shot], results.part[shot] = touches.agent[row], touches.part[row]
@@ -98,7 +104,7 @@ class Referee:
         shots, goals, goal = self.shots, self._goals, int_at(self.shots.goal, shot)
         late = now - float_at(shots.time, shot) - float_at(shots.flight_time, shot)
         velocity, is_held = vec_at(props.velocity, ball), int_at(props.mode, ball) == Mode.HELD
-        outcome = Outcome.CATCH if is_held else Outcome.PARRY if self.is_touched(shot) else Outcome.WIDE
+        outcome = _CATCH if is_held else _PARRY if self._is_touched(shot) else _WIDE
         is_over: Flag = velocity.length() < _AT_REST_SPEED or late > LONGEST_AFTERMATH_SECONDS
         if goal >= 0:
             out = in_goal_frame(goals, goal, vec_at(props.position, ball)).y
@@ -106,9 +112,9 @@ class Referee:
             is_leaving = out > _CLEARED_METRES and mat_at(goals.facing, goal).forward.dot(velocity) > 0
             is_over = is_over or (late > 0 and (is_over_line or is_leaving))
             if is_over_line and is_netted:
-                outcome = Outcome.GOAL
+                outcome = _GOAL
         if is_held:
             is_over = now - float_at(props.since, ball) >= _SECURE_HOLD_SECONDS
         put(outcome, self.results.outcome, shot)
-        if is_over or outcome == Outcome.GOAL:
+        if is_over or outcome == _GOAL:
             self.close(now, shot)

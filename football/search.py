@@ -187,8 +187,9 @@ def _play(
             stood = joints[:, Joint.HIPS]
         if kick < simulation.time < arrival + _PASSING_SECONDS:
             parts = body_capsules(setup.body, simulation.pose, keepers)
-            distance, _ = closest_approach(before[:, None], balls.state.position[ball, None], parts.start, parts.end)
-            gap = np.minimum(gap, (distance - parts.radius)[:, :HAND_PARTS].min(axis=1) - balls.state.radius[ball])
+            root, tip, radius = (one[:, :HAND_PARTS] for one in (parts.start, parts.end, parts.radius))
+            distance, _ = closest_approach(before[:, None], balls.state.position[ball, None], root, tip)
+            gap = np.minimum(gap, (distance - radius).min(axis=1) - balls.state.radius[ball])
         if simulation.tick % _TICKS_PER_REPORT == 0:
             over = results.settled[shots]
             if (

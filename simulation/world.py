@@ -50,11 +50,11 @@ class World:
             self.touches = find_touches(tick, setup.body, before, after, start, self.position, sample.axes, self.apart)
             return
         bodies = Bodies(setup.body, before, after, intent, setup.apart, game.lets_by if game else None)
-        end, solid = props.placed(self.position), self.apart & ~props.loose()
+        end, solid = props.placed(self.position), props.without_loose(self.apart)
         touches = find_touches(tick, setup.body, before, after, start, end, sample.axes, solid)
         if touches is not None and tick:
             props.take_over(tick, touches, start, sample, bodies)
-            touches = select(touches, ~props.loose()[touches.agent % self._shape[0], touches.stimulus])
+            touches = select(touches, props.without_loose(self.apart)[touches.agent, touches.stimulus])
         by_props = props.step(tick, start, self.position, sample, bodies, game.sweep if game else None)
         props.pick_up(tick, start, sample, bodies)
         props.kick(tick, sample, bodies)

@@ -81,10 +81,11 @@ def _feel(
     """How far each point is from a surface that it is at, or meets on its `travel`, or inf; and that one's normal."""
     points, start = centre + arms, centre + inner
     end = points + travel + _FEELER * unit(arms - inner)
-    gap, normal = np.where(end[:, 2] < ground, points[:, 2] - ground, np.inf), np.tile(UP, (len(arms), 1))
+    gap, normal = np.where(end[:, 2] < ground, points[:, 2] - ground, np.inf), UP + 0 * arms
     if solids is not None:
         share, facing = solids.cast(start, end)
-        rows = np.flatnonzero(np.isfinite(share))
+        if not len(rows := np.isfinite(share).nonzero()[0]):
+            return gap, normal
         to_mesh = dot(points[rows] - start[rows] - (end - start)[rows] * share[rows, None], facing[rows])
         nearer = to_mesh < gap[rows]
         gap[rows[nearer]], normal[rows[nearer]] = to_mesh[nearer], facing[rows[nearer]]

@@ -5,4 +5,4 @@ from .grasp cimport has
 from .holding cimport empty_hands, hands_at, hold, is_handed_over, spare_hands
 
 cdef double TICK
-cdef Index HARD
+cdef Index HARD, _FREE, _HELD, _PLACED, _SCRIPTED

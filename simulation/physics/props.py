@@ -28,6 +28,10 @@ if not cython.compiled:
     from .grasp import has
     from .holding import empty_hands, hands_at, hold, is_handed_over, spare_hands
 
+_SCRIPTED = Mode.SCRIPTED
+_PLACED = Mode.PLACED
+_FREE = Mode.FREE
+_HELD = Mode.HELD
 # At 1 m, for a speed of 1 m/s. Slower, nothing sounds.
 _LAUNCH_DECIBELS = 68.0
 _IMPACT_DECIBELS = 60.0
@@ -69,7 +73,7 @@ class Props:
         state = self.state
         state.make_balls(rows)
         state.mode[rows], state.holder[rows], state.with_holder[rows], state.still_ticks[rows] = (
-            Mode.PLACED,
+            _PLACED,
             -1,
             False,
             0,
@@ -83,7 +87,7 @@ class Props:
 
     def launch(self, tick: int, rows: Ints, velocity: Floats, spin: Floats) -> None:
         state, speed = self.state, length(velocity)
-        state.mode[rows], state.velocity[rows], state.spin[rows] = Mode.FREE, velocity, spin
+        state.mode[rows], state.velocity[rows], state.spin[rows] = _FREE, velocity, spin
         state.still_ticks[rows] = 0
         if self.trails:
             self.trails.turn(tick * TICK, rows)
@@ -93,10 +97,11 @@ class Props:
     def follow_script(self, start: Floats, end: Floats) -> None:
         """Note how the scripted props have moved in this tick, (W, S, 3), for a game to judge."""
         state = self.state
-        for row in state.rows_in(Mode.SCRIPTED):
-            centre = _of_prop(end, state, row)
-            put_vec(centre, state.position, row)
-            put_vec((centre - _of_prop(start, state, row)) / TICK, state.velocity, row)
+        for row in range(len(state.mode)):
+            if int_at(state.mode, row) == _SCRIPTED:
+                centre = _of_prop(end, state, row)
+                put_vec(centre, state.position, row)
+                put_vec((centre - _of_prop(start, state, row)) / TICK, state.velocity, row)
 
     def take_over(self, tick: int, touches: Touches, start: Floats, sample: SceneSample, bodies: Bodies) -> None:
         """Take scripted props that meet a body in this tick from where they were at its start, (W, S, 3)."""
@@ -104,7 +109,7 @@ class Props:
         for touch in range(len(touches.agent)):
             agent, stimulus = int_at(touches.agent, touch), int_at(touches.stimulus, touch)
             row, part = _row_met(self.row, agent, stimulus), int_at(touches.part, touch)
-            if row < 0 or int_at(state.mode, row) != Mode.SCRIPTED:
+            if row < 0 or int_at(state.mode, row) != _SCRIPTED:
                 continue
             centre = _of_prop(start, state, row)
             velocity = (_of_prop(sample.position, state, row) - centre) / TICK
@@ -148,15 +153,15 @@ class Props:
                 continue
             filled = in_hands(state, len(taking)) if filled is None else filled
             mode, hands = int_at(state.mode, row), empty_hands(filled, agent, bodies)
-            is_kept = mode == Mode.PLACED or (mode == Mode.HELD and not is_handed_over(now, state, row, agent, bodies))
+            is_kept = mode == _PLACED or (mode == _HELD and not is_handed_over(now, state, row, agent, bodies))
             if is_kept or not hands:
                 continue
-            if mode == Mode.SCRIPTED:
+            if mode == _SCRIPTED:
                 self._shape(np.array([row]), sample)
             before, centre = _of_prop(start, state, row), _centre(state, row, sample)
             hands &= hands_at(state, row, agent, before, centre, bodies)
             if hands and is_taking(bodies, agent, stimulus, (centre - before) / TICK):
-                if mode == Mode.SCRIPTED:
+                if mode == _SCRIPTED:
                     put_vec(centre, state.position, row)
                     self._leave_script(now, np.array([row]), np.array([agent]), sample, bodies)
                 hold(now, state, row, agent, hands, bodies)
@@ -167,9 +172,9 @@ class Props:
         state, kicking, now = self.state, bodies.intent.kicking, tick * TICK
         for agent in range(len(kicking)):
             row = _row_met(self.row, agent, int_at(kicking, agent))
-            if row < 0 or int_at(state.mode, row) == Mode.HELD or bool_at(state.with_holder, row):
+            if row < 0 or int_at(state.mode, row) == _HELD or bool_at(state.with_holder, row):
                 continue
-            rows, is_scripted = np.array([row]), int_at(state.mode, row) == Mode.SCRIPTED
+            rows, is_scripted = np.array([row]), int_at(state.mode, row) == _SCRIPTED
             if is_scripted:
                 self._shape(rows, sample)
             centre = _centre(state, row, sample)
@@ -184,40 +189,40 @@ class Props:
                 self.launch(tick, rows, bodies.intent.kick[[agent]], np.zeros((1, 3)))
                 state.spare(now, row, agent)
 
-    def loose(self) -> Bools:
-        """(W, S) The stimuli that find their own contacts."""
-        state, loose = self.state, np.zeros(self.row.shape, bool)
-        loose[state.world, state.stimulus] = state.mode >= Mode.FREE
-        return loose
+    def without_loose(self, pairs: Bools) -> Bools:
+        """`pairs` (A, S) of an agent and a stimulus, less those of the props that find their own contacts."""
+        modes, worlds, stimuli, left = self.state.mode, self.state.world, self.state.stimulus, pairs.copy()
+        for row in range(len(modes)):
+            if int_at(modes, row) >= _FREE:
+                for agent in range(int_at(worlds, row), len(left), len(self.row)):
+                    put(False, left, agent, int_at(stimuli, row))
+        return left
 
     def placed(self, scripted: Floats) -> Floats:
         """(W, S, 3) The stimuli's centres, with each prop that has left its script where it is."""
-        state, centres = self.state, scripted
-        for row in range(len(state.mode)):
-            if int_at(state.mode, row) != Mode.SCRIPTED:
-                centres = self._own(centres, scripted)
-                put_vec(vec_at(state.position, row), centres, int_at(state.world, row), int_at(state.stimulus, row))
+        state, centres, count = self.state, scripted, len(self.row)
+        modes, worlds, stimuli, position = state.mode, state.world, state.stimulus, state.position
+        for row in range(len(modes)):
+            if int_at(modes, row) != _SCRIPTED:
+                centres = _own(centres, scripted, count)
+                put_vec(vec_at(position, row), centres, int_at(worlds, row), int_at(stimuli, row))
         return centres
 
     def shown(self, now: float, sample: SceneSample) -> tuple[Floats, Bools, Floats]:
         """Likewise for a sample's axes, visibility and loudness."""
-        state, axes, visible, loudness = self.state, sample.axes, sample.visible, sample.loudness
+        state, axes, visible, loudness, count = self.state, sample.axes, sample.visible, sample.loudness, len(self.row)
         for row in range(len(state.mode)):
             world, stimulus, mode = int_at(state.world, row), int_at(state.stimulus, row), int_at(state.mode, row)
-            if mode != Mode.SCRIPTED and not bool_at(state.is_ball, row):
-                axes = self._own(axes, sample.axes)
+            if mode != _SCRIPTED and not bool_at(state.is_ball, row):
+                axes = _own(axes, sample.axes, count)
                 axes[world, stimulus] = state.rotation[row] * state.half[row]
-            if mode == Mode.PLACED and now < float_at(state.since, row) + _UNSEEN_SECONDS:
-                visible = self._own(visible, sample.visible)
+            if mode == _PLACED and now < float_at(state.since, row) + _UNSEEN_SECONDS:
+                visible = _own(visible, sample.visible, count)
                 put(False, visible, world, stimulus)
             if float_at(self.loudness, row) > float_at(loudness, world % len(loudness), stimulus):
-                loudness = self._own(loudness, sample.loudness)
+                loudness = _own(loudness, sample.loudness, count)
                 put(float_at(self.loudness, row), loudness, world, stimulus)
         return axes, visible, loudness
-
-    def _own(self, values: Floats, scripted: Floats) -> Floats:
-        """`values` to write to. While they are still the script's own, that is a copy for each world."""
-        return values.repeat(len(self.row) // len(values), axis=0) if values is scripted else values
 
     def _shape(self, rows: Ints, sample: SceneSample) -> None:
         state = self.state
@@ -233,7 +238,7 @@ class Props:
         """From the positions that the state has for them."""
         state = self.state
         self._shape(rows, sample)
-        state.mode[rows] = Mode.FREE
+        state.mode[rows] = _FREE
         soles = (sample.base.position[agent, FEET, 2] - bodies.body.rest[agent, FEET, 2]).min(axis=1)
         state.ground[rows] = np.minimum(soles, state.bottom(rows))
         if self.trails:
@@ -273,6 +278,12 @@ class Props:
 
 
 @cython.cfunc
+def _own(values: Floats, scripted: Floats, worlds: Index) -> Floats:
+    """`values` to write to. While they are still the script's own, that is a copy for each world."""
+    return values.repeat(worlds // len(values), axis=0) if values is scripted else values
+
+
+@cython.cfunc
 def _row_met(rows: Ints, agent: Index, stimulus: Index) -> Index:
     """As `Props.rows_met`, for one stimulus or for none."""
     return int_at(rows, agent % len(rows), stimulus) if stimulus >= 0 else -1
@@ -286,7 +297,7 @@ def _of_prop(points: Floats, state: PropState, row: Index) -> Vec:
 
 @cython.cfunc
 def _centre(state: PropState, row: Index, sample: SceneSample) -> Vec:
-    is_scripted = int_at(state.mode, row) == Mode.SCRIPTED
+    is_scripted = int_at(state.mode, row) == _SCRIPTED
     return _of_prop(sample.position, state, row) if is_scripted else vec_at(state.position, row)
 
 
