@@ -62,10 +62,14 @@ def differing_rows(first: Batch, second: Batch) -> Bools:
     return np.any([one.any(axis=tuple(range(1, one.ndim))) for one in unequal], axis=0)
 
 
+def are_identical(first: Floats, second: Floats) -> bool:
+    """To the last bit. For small arrays it is many times faster than NumPy's comparison."""
+    return first.shape == second.shape and first.dtype == second.dtype and first.tobytes() == second.tobytes()
+
+
 def shared(array: Floats, before: Floats) -> Floats:
     """`before` if it holds the same, so that a recording keeps what has not changed only once. Write to neither."""
-    is_same = array.shape == before.shape and array.dtype == before.dtype and array.tobytes() == before.tobytes()
-    return before if is_same else array
+    return before if are_identical(array, before) else array
 
 
 def columns(*parts: Floats | float) -> Floats:

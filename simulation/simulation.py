@@ -7,6 +7,7 @@ import numpy as np
 
 from ..basics.arrays import Floats
 from ..basics.clock import TICK, TICKS_PER_DECISION, TICKS_PER_THOUGHT
+from ..basics.equality import unchanged_arrays
 from ..motion.body.skeleton import FEET, Joint, Pose
 from ..motion.gaze.aim import IDLE
 from ..motion.gaze.gaze import Gaze, eye_of
@@ -74,10 +75,14 @@ class Simulation:
     def time(self) -> float:
         return self.tick * TICK
 
-    def copy(self, setup: SceneSetup, source: SceneSource) -> "Simulation":
-        """One that goes on by this set-up and source. They must have made no difference so far."""
+    def copy(self, setup: SceneSetup, source: SceneSource, earlier: "Simulation | None" = None) -> "Simulation":
+        """One that goes on by this set-up and source. They must have made no difference so far.
+
+        It shares its unchanged arrays with an `earlier` copy, and then neither may be stepped.
+        """
         kept = (self.sample, self.sample.base, self.sample.surfaces, self.setup.body)
-        copy = deepcopy(self, {id(one): one for one in kept} | {id(self.setup): setup, id(self._source): source})
+        memo = {id(one): one for one in kept} | {id(self.setup): setup, id(self._source): source}
+        copy = deepcopy(self, memo if earlier is None else memo | unchanged_arrays(self, earlier, memo))
         if setup is not self.setup:
             copy.take_up_game()
         return copy

@@ -14,7 +14,7 @@ _LEAST_SPACING_TICKS = TICKS_PER_SECOND
 # A longer or larger take spaces its checkpoints further apart, so as to keep within these.
 _MOST_CHECKPOINTS = 24
 MOST_BYTES = 150e6
-_BYTES_PER_AGENT = 50_000
+_BYTES_PER_AGENT = 110_000
 _BYTES_PER_PAIR = 17_000
 
 
@@ -25,11 +25,16 @@ class Checkpoint:
     roots: RootMotion | None
     records: int  # How many frames had been recorded.
 
-    def copy(self, setup: SceneSetup, source: SceneSource | None) -> "Checkpoint":
-        """A checkpoint that is only kept needs no `source`, and would keep all of an outdated one alive."""
-        return Checkpoint(
-            self.simulation.copy(setup, source or _nowhere), *deepcopy((self.log, self.roots)), self.records
-        )
+    def copy(self, setup: SceneSetup, source: SceneSource) -> "Checkpoint":
+        """One to go on from."""
+        return self._with(self.simulation.copy(setup, source))
+
+    def kept(self, last: "Checkpoint | None") -> "Checkpoint":
+        """One only to keep, which shares arrays with the `last` such. A source would keep outdated samples alive."""
+        return self._with(self.simulation.copy(self.simulation.setup, _nowhere, last and last.simulation))
+
+    def _with(self, simulation: Simulation) -> "Checkpoint":
+        return Checkpoint(simulation, *deepcopy((self.log, self.roots)), self.records)
 
 
 def _nowhere(time: float) -> SceneSample:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints
+from ...basics.arrays import Bools, Floats, Ints, are_identical
 from ...basics.clock import TICKS_PER_THOUGHT
 from ...motion.requests.problems import EXPLANATIONS
 from ...perception.senses.percepts import Sense
@@ -48,12 +48,12 @@ class EventLog:
         for (agent,) in _just_now(reflexes.alarm.startled_at, now):
             self.events.append(Event(now, "startled", agent, int(reflexes.cause(now)[agent])))
         problem, cast = simulation.acting.intent.problem, simulation.acting.cast
-        if _differ(cast.committed, self._committed):
+        if not are_identical(cast.committed, self._committed):
             for agent in np.flatnonzero(cast.committed & ~self._committed).tolist():
                 activity = cast.activities[agent][cast.activity[agent]]
                 self.events.append(Event(now, "committed", agent, int(simulation.focus.stimulus[agent]), activity))
             self._committed = cast.committed.copy()
-        if _differ(problem, self._problem):
+        if not are_identical(problem, self._problem):
             for agent in np.flatnonzero((problem > 0) & (problem != self._problem)).tolist():
                 self.events.append(Event(now, "cannot", agent, -1, EXPLANATIONS[problem[agent]]))
             self._problem = problem.copy()
@@ -61,14 +61,14 @@ class EventLog:
     def _note_senses(self, simulation: Simulation) -> None:
         now, beliefs, identified = simulation.time, simulation.mind.beliefs, simulation.mind.attention.identified
         watched = now - beliefs.sensed_at[..., Sense.VISION] < _LOST_AFTER
-        if _differ(watched, self._watched):
+        if not are_identical(watched, self._watched):
             self._add(now, "first seen", watched & ~self._ever_seen)
             self._add(now, "seen again", watched & ~self._watched & self._ever_seen)
             self._add(now, "lost", self._watched & ~watched)
             self._watched, self._ever_seen = watched, self._ever_seen | watched
         for agent, stimulus in _just_now(beliefs.began_at[..., Sense.HEARING], now):
             self.events.append(Event(now, "heard", agent, stimulus))
-        if _differ(identified, self._identified):
+        if not are_identical(identified, self._identified):
             self._add(now, "identified", identified & ~self._identified)
             self._identified = identified.copy()
 
@@ -89,11 +89,6 @@ class EventLog:
             time, part = max(float(touches.time[row]), 0.0), PART_NAMES[touches.part[row]]
             self.events.append(Event(time, "contact", agent, stimulus, part, (x, y, z)))
         self._touched_at[pair] = touches.time
-
-
-def _differ(first: Ints, second: Ints) -> bool:
-    """Many times faster than NumPy's comparison of small arrays."""
-    return first.tobytes() != second.tobytes()
 
 
 def _just_now(times: Floats, now: float) -> list[list[int]]:

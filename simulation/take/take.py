@@ -151,7 +151,7 @@ class Take:
         spacing = spacing_at(self.simulation.tick, *self.setup.shape)
         if self.simulation.tick % spacing == 0 and not self.setup.runs_scripts:
             self._checkpoints = [one for one in self._checkpoints if one.simulation.tick % spacing == 0]
-            self._checkpoints.append(self._present().copy(self.setup, None))
+            self._checkpoints.append(self._present().kept(self._checkpoints[-1] if self._checkpoints else None))
 
     def _present(self) -> Checkpoint:
         return Checkpoint(self.simulation, self._log, self._roots, len(self.records))
