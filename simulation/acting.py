@@ -60,6 +60,20 @@ class _Batch:
             self.own = sample.base, select(sample.base, self.span)
         return self.own[1]
 
+    def laid_on(self, base: Pose, share: float) -> Pose:
+        """The bodies at that share of the interval under way, when their base is `base`."""
+        assert self.solved
+        if share == 1:
+            return self.solved[1]
+        moved = base
+        if self.start or self.end:
+            start, end = (added or AdditivePose.of(base, base) for added in (self.start, self.end))
+            moved = start.laid_on(base, end, share)
+        if np.count_nonzero(self.controller.base_jumps):
+            moved, jumping = moved.copy(), np.flatnonzero(self.controller.base_jumps)
+            assign(moved, jumping, select(pose_between(*self.solved, share), jumping))
+        return moved
+
     def plays_in(self, sample: SceneSample) -> Plays | None:
         return sample.plays and sample.plays.of_rows(self.rows)
 
@@ -172,12 +186,12 @@ class Acting:
         self.cast.take_reports(now)
 
     def move(self, tick: int, source: SceneSource, sample: SceneSample) -> Pose:
-        """The bodies at this tick, before gaze. `sample` is its own."""
+        """The bodies at this tick, before gaze, which the caller must not change. `sample` is its own."""
         if not self._batches:
             return sample.base
         sample = self._decks.carried(tick, sample)
-        base, influence = sample.base, sample.influence
-        pose, layers, weight = base.copy(), list[Layer](), None
+        influence, is_one_batch = sample.influence, isinstance(self._batches[0].span, slice)
+        pose, layers, weight = sample.base if is_one_batch else sample.base.copy(), list[Layer](), None
         if np.count_nonzero(influence[:, ARMS:] < 1):
             weight = np.take_along_axis(influence, self._influence_on, axis=1)
             # What a behaviour does with the neck and head is part of the body's pose.
@@ -188,16 +202,14 @@ class Acting:
             if done == 1 or tick == 0:
                 self._solve(batch, tick + interval - done, source, sample)
             own, plays = batch.own_in(sample), batch.plays_in(sample)
-            moved = under = body.base if done == interval else body.base_at(tick * TICK, own, plays)
-            if batch.start or batch.end:
-                start, end = (added or AdditivePose.of(under, under) for added in (batch.start, batch.end))
-                moved = start.laid_on(under, end, done / interval)
-            if done < interval and batch.solved and np.count_nonzero(body.base_jumps):
-                moved, jumping = moved.copy(), np.flatnonzero(body.base_jumps)
-                assign(moved, jumping, select(pose_between(*batch.solved, done / interval), jumping))
+            under = body.base if done == interval else body.base_at(tick * TICK, own, plays)
+            moved = batch.laid_on(under, done / interval)
             carrier = None if sample.carrier is None else sample.carrier[rows]
             shown = Shown(own, plays, None if weight is None else weight[rows], carrier)
-            assign(pose, rows, body.finish(moved, under, shown))
+            if is_one_batch:
+                pose = body.finish(moved, under, shown)
+            else:
+                assign(pose, rows, body.finish(moved, under, shown))
             layers += (
                 replace(one, row=int(batch.rows[one.row])) for one in layers_between(*batch.layers, done / interval)
             )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..basics.arrays import Floats, Ints
+from ..basics.arrays import Floats, Ints, shared
 from ..basics.geometry import inverse
 from ..basics.rotations import joints_between, packed_joints
 from ..motion.body.skeleton import Joint, Pose, turned
@@ -28,9 +28,11 @@ class AdditivePose:
         added = cls(packed_joints(turns), amounts, None, pose.fingers if np.count_nonzero(pose.fingers) else None)
         return replace(added, shifts=pose.position - added.laid_on(own).position) if shifts else added
 
-    def packed(self) -> "AdditivePose":
-        """In single precision."""
+    def packed(self, last: "AdditivePose | None" = None) -> "AdditivePose":
+        """In single precision. Fingers that have not moved are shared with the `last` that was packed."""
         shifts, fingers = (None if one is None else one.astype(np.float32) for one in (self.shifts, self.fingers))
+        if fingers is not None and last and last.fingers is not None:
+            fingers = shared(fingers, last.fingers)
         return AdditivePose(self.turns.astype(np.float32), self.amounts.astype(np.float32), shifts, fingers)
 
     def laid_on(

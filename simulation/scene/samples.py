@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from math import ceil
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from ...motion.body.skeleton import Pose
 from ...motion.clips.clip import bases_between
 from ...motion.gaze.aim import Direction
 from .source import Adjacent, SceneSample
+
+Record = TypeVar("Record")
 
 _ON_A_FRAME = 1e-6
 _OFTEN_UNCHANGED = "influence", "context", "position", "axes", "visible", "loudness"
@@ -81,20 +83,20 @@ class SceneSamples:
                 mix(directed.point, second.directed.point), mix(directed.weight, second.directed.weight)
             )
         if marks and second.marks and second.marks is not marks:
-            marks = replace(
+            marks = _replaced(
                 marks,
                 position=mix(marks.position, second.marks.position),
                 origin=mix(marks.origin, second.marks.origin),
             )
         if speech and second.speech and second.speech is not speech:
             stress, mouth = mix(speech.stress, second.speech.stress), mix(speech.mouth, second.speech.mouth)
-            speech = replace(speech, stress=stress, mouth=mouth)
+            speech = _replaced(speech, stress=stress, mouth=mouth)
         if (roots := first.roots) and second.roots and second.roots is not roots:
             turn = mix_quaternions(roots.turn, second.roots.turn, share)
-            roots = replace(roots, position=mix(roots.position, second.roots.position), turn=turn)
+            roots = _replaced(roots, position=mix(roots.position, second.roots.position), turn=turn)
         if (bases := first.own_bases) is not None and second.own_bases is not None and second.own_bases is not bases:
             bases = bases_between(bases, second.own_bases, share)
-        return replace(
+        return _replaced(
             first,
             own_bases=bases,
             plays=first.plays.toward(second.plays, share)
@@ -125,3 +127,10 @@ class SceneSamples:
         if end is start:
             self._held = start, pose
         return pose
+
+
+def _replaced(record: Record, **changes: Any) -> Record:
+    """`dataclasses.replace`, which is too slow for every tick with so many fields."""
+    changed = object.__new__(type(record))
+    vars(changed).update(vars(record), **changes)
+    return changed

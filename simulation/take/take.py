@@ -171,17 +171,19 @@ class Take:
 
     def _keep(self) -> None:
         simulation = self.simulation
-        layers = simulation.acting.layers
+        layers, last = simulation.acting.layers, self._ticks[-1] if self._ticks else None
         shifts = bool(layers) and self._driven.stop == JOINTS
-        added = AdditivePose.of(simulation.pose, simulation.sample.base, self._driven, shifts).packed()
+        added = AdditivePose.of(simulation.pose, simulation.sample.base, self._driven, shifts).packed(
+            last and last.added
+        )
         world, gaze = simulation.world, simulation.gaze.point.astype(np.float32)
         bounces = world.props.trails.bounces if world.props and world.props.trails else ()
         roots, sample = None, simulation.sample
         if self._roots and sample.roots:
             roots = self._roots.step(simulation.tick, simulation.pose, sample, sample.roots).astype(np.float32)
         stimuli, sight = world.position[0].copy(), simulation.senses.vision.verdict
-        if self._ticks:
-            stimuli, sight = shared(stimuli, self._ticks[-1].stimuli), shared(sight, self._ticks[-1].sight)
+        if last:
+            stimuli, sight = shared(stimuli, last.stimuli), shared(sight, last.sight)
         self._ticks.append(_Tick(added, layers, roots, gaze, stimuli, sight, bounces))
         logged = len(self._log.events)
         self._log.note(simulation)

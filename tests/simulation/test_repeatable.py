@@ -4,12 +4,15 @@ import hashlib
 import os
 import subprocess
 import sys
+from copy import deepcopy
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from ava_perception.basics.equality import unchanged_arrays
 from ava_perception.basics.geometry import heading_of
 from ava_perception.motion.body.skeleton import rest_pose
 from ava_perception.motion.body.standard_body import standard_body
@@ -96,6 +99,19 @@ def test_a_take_repeats_from_a_checkpoint(scene):
     take = first.resumed(first.setup, first.samples, round(1.7 * FPS))
     assert 0 < take.simulation.time < 1.7
     assert digest_of(take) == digest
+    # A later checkpoint shares arrays with the one before, which going on from either must leave as they are.
+    take = first.resumed(first.setup, first.samples, round(2.3 * FPS))
+    assert 1.7 < take.simulation.time < 2.3
+    assert digest_of(take) == digest
+
+
+def test_a_copy_shares_only_what_is_unchanged_and_keeps_two_arrays_two():
+    state = SimpleNamespace(parts=[np.zeros(2)] * 2, changing=np.zeros(2))
+    before = deepcopy(state)
+    state.parts[1], state.changing[0] = np.zeros(2), 1.0
+    copy = deepcopy(state, unchanged_arrays(state, before, ()))
+    assert copy.parts[0] is not copy.parts[1] and any(part is before.parts[0] for part in copy.parts)
+    assert (copy.changing[0], before.changing[0]) == (1.0, 0.0)
 
 
 def test_takes_repeat_in_a_process_that_hashes_otherwise():
