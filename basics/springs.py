@@ -10,19 +10,8 @@ if not cython.compiled:
     from .scalars import stiffness_of
     from .vectors import Index, Vec, float_at, put_vec, vec_at
 
-# A critically damped spring leaves the share (1 + x) e^-x of its way after x time constants, and half after this many.
-_CONSTANTS_PER_HALF_LIFE = 1.67835
+_CONSTANTS_PER_HALF_LIFE = stiffness_of(1.0)
 _CONSTANTS = np.linspace(12.0, 0.0, 49)
-
-
-def lag(value: Floats, goal: Floats | float, step: Floats | float, *, half_life: Floats | float) -> Floats:
-    """`value` after `step`, closing on `goal`. It is exact, however long the step."""
-    return goal + (value - goal) * np.exp2(-step / half_life)
-
-
-def lag_delay(half_life: Floats) -> Floats:
-    """The time by which a `lag` trails a steadily moving goal."""
-    return half_life / np.log(2)
 
 
 def spring_delay(half_life: Floats) -> Floats:
@@ -32,6 +21,7 @@ def spring_delay(half_life: Floats) -> Floats:
 
 def settling_time(share: float, half_life: float) -> float:
     """From rest until a spring has only that `share` of its way left."""
+    # After x time constants, the share (1 + x) e^-x is left.
     constants = np.interp(share, (1 + _CONSTANTS) * np.exp(-_CONSTANTS), _CONSTANTS)
     return float(constants * half_life / _CONSTANTS_PER_HALF_LIFE)
 
