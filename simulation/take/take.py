@@ -174,7 +174,7 @@ class Take:
         layers, last = simulation.acting.layers, self._ticks[-1] if self._ticks else None
         shifts = bool(layers) and self._driven.stop == JOINTS
         added = AdditivePose.of(simulation.pose, simulation.sample.base, self._driven, shifts).packed(
-            last and last.added
+            last.added if last else None
         )
         world, gaze = simulation.world, simulation.gaze.point.astype(np.float32)
         bounces = world.props.trails.bounces if world.props and world.props.trails else ()
