@@ -68,6 +68,7 @@ _THICKNESS_SHARES = np.array([1.5, 1.15, 1.0, 0.5])  # Of a digit's radius, at e
 # One without fingers has them in its box.
 _IN_THE_BOX = np.array([(x, 0.0, z) for x in (-1, 0, 1) for z in (-1.0, -0.3, 0.3, 1.0)])
 _WRIST_SHARE = 0.13  # Its radius, of the hand's length.
+_LEAST_KNUCKLES_SHARE = 0.1  # Their span, likewise.
 _SPHERES = len(_DIGIT) + 1
 
 
@@ -80,7 +81,9 @@ class HandStops:
         self._figure, self._hinges, self._size = Figure(body), body.elbow_axis, body.size
         self._digits, self._length = Digits.of(body.digits, body.digit_joints), length(body.fingertip)[..., None]
         self._frames = inverse(hand_frames(body.fingertip, body.palm)) * self._length[..., None]
-        self._has_fingers: Bools = body.digit_joints[..., THUMB + 1 :].max(axis=-1) > 0
+        # A mitten's one bone may have been taken for all its fingers.
+        is_spread = length(body.digits[:, :, THUMB + 1, 0] - body.digits[:, :, -1, 0]) > _LEAST_KNUCKLES_SHARE
+        self._has_fingers: Bools = is_spread & (body.digit_joints[..., THUMB + 1 :].max(axis=-1) > 0)
         box = self._figure.at_rest[:, HAND_PIECES]
         half = box.half + box.rounding[..., None] + box.corner[..., None] * (1.0, 1.0, 0.0)
         thickness = half[..., :2].min(axis=-1, keepdims=True)
