@@ -32,14 +32,19 @@ class Curves:
         self._segments = np.zeros((*value.shape, _MOST_KEYS + 1, _CUBE + 1))
         self._segments[..., 0, _END], self._segments[..., 0, _CONSTANT] = np.inf, value
         self._playing = np.zeros(value.shape, int)
+        # Most channels are still at any time. Each of those keeps the value that it holds until a time.
+        self._held, self._still_until = value.copy(), np.full(value.shape, np.inf)
 
     def advance(self, now: Floats) -> None:
-        self.now, self.value, self.rate = now, np.empty_like(self.value), np.empty_like(self.rate)
+        self.now, self.value, self.rate = now, self._held.copy(), np.zeros(self.rate.shape)
         segments, playing, values, rates = self._segments, self._playing, self.value, self.rate
+        still_until = self._still_until
         channels: Index = values.shape[1]
         for row in range(len(now)):
             time = float_at(now, row)
             for channel in range(channels):
+                if time < float_at(still_until, row, channel):
+                    continue
                 index = int_at(playing, row, channel)
                 while float_at(segments, row, channel, index, _END) <= time:
                     index += 1
@@ -51,6 +56,9 @@ class Curves:
                 cube = float_at(segments, row, channel, index, _CUBE)
                 put(constant + age * (linear + age * (square + age * cube)), values, row, channel)
                 put(linear + age * (2 * square + 3 * age * cube), rates, row, channel)
+                if not (linear or square or cube):
+                    put(constant, self._held, row, channel)
+                    put(float_at(segments, row, channel, index, _END), still_until, row, channel)
 
     def restart(self, rows: Ints, columns: Ints, value: Floats, rate: Floats, stop: Floats | float) -> None:
         """Give the channels `columns` (k,) of `rows` (n,) a `value` and `rate` (n, k), and coast to a `stop`."""
@@ -86,7 +94,7 @@ class Curves:
         segments[5, :-1] = (rate[:-1] + rate[1:] - 2 * slope) / span**2
         segments[2:] *= sign
         self._segments[rows, columns, :count] = segments.transpose(2, 3, 1, 0)
-        self._playing[rows, columns] = 0
+        self._playing[rows, columns], self._still_until[rows, columns] = 0, -np.inf
 
 
 def within_strength(

@@ -159,9 +159,10 @@ class Figure:
             self._frames,
         )
         middles, frames = np.empty(offsets.shape), np.empty(at_rest.shape)
-        for piece in range(len(JOINT_OF_PIECE)):
-            joint = int_at(JOINT_OF_PIECE, piece)
-            for row in range(len(middles)):
+        joints = JOINT_OF_PIECE
+        for row in range(len(middles)):
+            for piece in range(len(joints)):
+                joint = int_at(joints, piece)
                 frame = mat_at(rotation, row, joint)
                 put_vec(vec_at(position, row, joint) + frame * vec_at(offsets, row, piece), middles, row, piece)
                 put_mat(frame * mat_at(at_rest, row, piece), frames, row, piece)
