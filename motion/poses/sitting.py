@@ -6,7 +6,7 @@ People take about 2 s each way, and lean 35 to 45 degrees as they meet or leave 
 from dataclasses import replace
 from typing import NamedTuple
 
-from .hands import EASY_HAND, RAISED_HAND
+from .hands import CARRYING_HAND, EASY_HAND, RAISED_HAND
 from .key_pose import Angles, KeyPose, hand
 from .stances import AT_EASE
 from .table import Table
@@ -60,6 +60,10 @@ HANDS_APART = Table({0.4: 0.0, 0.62: 0.13})  # By how far it has to rise: high k
 HANDS_PUSH_TIME = 0.4
 HANDS_FREE_TIME = 1.05
 TABLE_PUSH_TIMES = (0.95, 1.55)  # Hands stay on a table until the first, and are free at the second.
+# A hand that carries something keeps it before the chest as the trunk leans, or that would go into the lap.
+_HELD_UP = hand(wrist=(0.0, 0.64, -0.16), fingers=(-0.3, 0.85, 0.55), palm=(-0.95, -0.3, 0.0))
+CARRYING_DOWN = ((0.95, _HELD_UP), (CONTACT_TIME, _HELD_UP), (SETTLED_TIME, CARRYING_HAND))
+CARRYING_UP = ((0.55, _HELD_UP), (0.95, _HELD_UP), (RISEN_TIME, CARRYING_HAND))
 RISING_HANDS = (
     (0.7, hand(wrist=(0.16, 0.55, -0.66), fingers=(0.0, 0.8, -0.6), palm=(-0.7, -0.4, -0.5))),
     (RISEN_TIME, EASY_HAND),

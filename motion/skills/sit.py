@@ -47,6 +47,8 @@ _SEATED_THIGH_DROP = 0.6  # As a share of its length.
 _RISING_FEET_AHEAD = (0.25, 0.5)
 _DEEPEST_FLOOR = 0.6  # Under the feet of one that the user has seated.
 
+_HandKeys = tuple[tuple[float, Floats], ...]
+
 
 @dataclass(frozen=True)
 class _Fit:
@@ -276,9 +278,7 @@ class Sit(TaskSkill):
         move.key(control.PROP, (sitting.HANDS_DOWN_TIME, apart), (sitting.SETTLED_TIME, wrists.reshape(1, -1)))
         move.key(control.PROP_TURN, (sitting.HANDS_LEAVE_TIME, SIDES * sitting.FINGERS_INWARD))
         move.key(control.PROPPED, (sitting.HANDS_LEAVE_TIME, 0.0), (sitting.HANDS_DOWN_TIME, free))
-        for side, shape in enumerate(both(sitting.SEATED.hand).reshape(2, -1)):
-            if free[0, side]:
-                move.key(control.HAND[side], (sitting.HANDS_RAISED_TIME, shape))
+        _key_hands(move, free[0], ((sitting.HANDS_RAISED_TIME, sitting.SEATED.hand),), sitting.CARRYING_DOWN)
 
     def _take_over(self, rows: Ints, solids: Solids | None) -> None:
         """Put the controls in the pose in which the user has seated it."""
@@ -309,6 +309,12 @@ def _close_up(move: Move, stand: Floats, hip: Floats) -> None:
             start += _STEP_TIME
 
 
+def _key_hands(move: Move, is_free: Bools, free: _HandKeys, carrying: _HandKeys) -> None:
+    for side in range(2):
+        keys = free if is_free[side] else carrying
+        move.key(control.HAND[side], *((time, both(hand).reshape(2, -1)[side]) for time, hand in keys))
+
+
 def _stand_up(move: Move, is_free: Bools, on_table: Bools, leeway: float) -> None:
     seated, feet = move.value(control.PELVIS), move.value(control.FOOT_TARGET.ravel()).reshape(-1, 2, 3)
     standing = (
@@ -325,8 +331,7 @@ def _stand_up(move: Move, is_free: Bools, on_table: Bools, leeway: float) -> Non
     move.key(control.PROP, *((time, rests + np.tile(rise, 2) * ~on_table.repeat(3)) for time, rise in rises))
     share = sitting.RISING_LEAN_SHARE((standing - seated)[:, 2:])
     play(move, _lessened(sitting.STANDING_UP, np.minimum(share, sitting.TABLE_LEAN_SHARE(np.array(leeway)))))
-    for side in np.flatnonzero(is_free):
-        move.key(control.HAND[side], *((time, both(hand).reshape(2, -1)[side]) for time, hand in sitting.RISING_HANDS))
+    _key_hands(move, is_free, sitting.RISING_HANDS, sitting.CARRYING_UP)
     for channels in (control.FOOT_TARGET[:, 2], control.HEEL):
         move.key(channels, (path.feet_from, move.value(channels.ravel())), (path.feet_until, 0.0))
     move.key(control.FOOT_YIELDS, (sitting.SINKING_TIME, 0.0))
