@@ -3,7 +3,9 @@
 import os
 import shutil
 import sys
+from importlib import import_module
 
+import bpy
 import numpy as np
 import pytest
 from ava_perception.basics import compiled
@@ -13,16 +15,15 @@ from support.scenes import run_script
 pytestmark = pytest.mark.skipif(not shutil.which("c++"), reason="there is no compiler")
 
 TAKE = """
-    import hashlib, importlib, sys
+    import hashlib, sys
     import bpy, numpy as np
     import ava_perception
     from ava_perception.basics import compiled
     ava_perception.register()
     from ava_perception.basics.progress import finish
     from ava_perception.blender.session import states
-    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.wm.open_mainfile(filepath=sys.argv[1])
     scene = bpy.context.scene
-    importlib.import_module("ava_perception.blender.demos." + sys.argv[1]).build(scene)
     session, last = states.session_of(scene), min(int(sys.argv[2]), scene.frame_end)
     finish(session.extend(last))
     take, simulation = session.take, session.take.simulation
@@ -56,13 +57,16 @@ def test_the_tests_run_on_the_compiled_core():
     [
         ("goalkeeper", 110),
         ("catch", 100),
-        ("crowd", 12),
+        pytest.param("crowd", 48, marks=pytest.mark.sweep),
         *(pytest.param(demo, 10_000, marks=pytest.mark.sweep) for demo in ("goalkeeper", "dialogue", "guard")),
     ],
 )
-def test_compiled_and_uncompiled_give_the_same_bits(demo, frames):
+def test_compiled_and_uncompiled_give_the_same_bits(scene, tmp_path, demo, frames):
+    import_module(f"ava_perception.blender.demos.{demo}").build(scene)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "demo.blend"), copy=True)
+
     def results(uncompiled):
-        output = run_script(TAKE, demo, frames, env=os.environ | {"AVA_UNCOMPILED": uncompiled})
+        output = run_script(TAKE, tmp_path / "demo.blend", frames, env=os.environ | {"AVA_UNCOMPILED": uncompiled})
         return [line.removeprefix("RESULT ") for line in output.splitlines() if line.startswith("RESULT")]
 
     fast, slow = results(""), results("1")
