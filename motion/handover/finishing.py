@@ -20,7 +20,7 @@ from .transition import Feet, Transition
 
 _BLENDING_SHARE = 0.1  # Of a blend, at either end, over which feet are put back on the ground.
 _FULL_LIFT_INFLUENCE = 0.35  # From here up, a foot is lifted as high as it would be at 1.
-_STANDING = (Movement.NONE, Movement.POSTURE, Movement.HANDLE, Movement.THROW)
+_STANDING = np.array([Movement.NONE, Movement.POSTURE, Movement.HANDLE, Movement.THROW])
 _TIED_WEIGHT = 0.9
 _TYING_SECONDS = 0.3
 
@@ -37,7 +37,8 @@ class Finishing:
 
     def step(self, pose: Pose, base: Pose, shown: Shown, legs_weight: Floats) -> Pose:
         """`pose` lies on `base`, and is left as it is. `legs_weight` (A,) is how far the solver had the legs."""
-        if not (self._is_busy or self._sources.is_in_use or shown.influence is not None or (legs_weight % 1).any()):
+        is_blended = shown.influence is not None or np.count_nonzero(legs_weight % 1)
+        if not (self._is_busy or self._sources.is_in_use or is_blended):
             self._transition.remember(pose, None, shown.plays)
             self._last = pose, shown.carrier
             return pose
@@ -86,10 +87,11 @@ class Finishing:
         rows = np.flatnonzero((has_feet & is_blended) | self._lock.is_at_work)
         if len(rows):
             # A dive or a kick drags and swings its feet as it must.
-            stands = np.isin(self._rig.claims.owner[:, Part.LEGS], _STANDING) | self._sources.rising.keeps_feet
+            stands = (self._rig.claims.owner[:, Part.LEGS, None] == _STANDING).any(
+                axis=1
+            ) | self._sources.rising.keeps_feet
             blending = np.maximum(blending, _midway(influence)) * stands
-            last = select(self._last_feet(shown.carrier) or feet, rows)
-            self._lock.keep(pose, rows, select(feet, rows), last, floor[rows], blending[rows], influence[rows])
+            self._lock.keep(pose, rows, feet, self._last_feet(shown.carrier) or feet, floor, blending, influence)
         return pose
 
     def _floor(self, legs_weight: Floats) -> Floats:

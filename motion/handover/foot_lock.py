@@ -3,27 +3,41 @@
 A foot on the ground stays where it is, and makes that up when it is next in the air, or else by a step of its own.
 """
 
+import cython
 import numpy as np
 
-from ...basics.arrays import Bools, Floats, Ints, assign, select
+from ...basics import geometry
+from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICK
-from ...basics.geometry import (
-    TINY,
-    UP,
-    about,
-    clamp,
-    dot,
-    inverse,
-    length,
-    rotate,
-    smoothstep,
-    to_rotation_vector,
-)
 from ..body.build import Build
 from ..body.legs import HEEL_SHARE
 from ..body.limbs import Limbs
-from ..body.skeleton import FEET, SHINS, THIGHS, Body, Pose
+from ..body.skeleton import Body, Pose
 from .transition import Feet
+
+if not cython.compiled:
+    from math import exp, sqrt, tanh
+
+    from ...basics.rotations import from_rotation_vector, to_rotation_vector
+    from ...basics.scalars import clamp, ramp, smoothstep, square
+    from ...basics.vectors import (
+        TINY,
+        UP,
+        ZERO,
+        Flag,
+        Index,
+        Mat,
+        Vec,
+        float_at,
+        int_at,
+        mat_at,
+        put,
+        put_mat,
+        put_vec,
+        vec_at,
+    )
+    from ..body.limbs import bend_limb
+    from ..body.skeleton import leg_joints
 
 # Between these heights a sole leaves the ground.
 _TOUCHING_HEIGHT = 0.012
@@ -54,113 +68,187 @@ _HURRYING_INFLUENCE = 0.06
 _NO_INFLUENCE = 0.004
 
 
+@cython.cclass
 class FootLock:
+    __dict__: dict[str, object]
+
     def __init__(self, body: Body, build: Build) -> None:
         agents, self._build, self._legs = len(build.scale), build, Limbs.legs(body)
-        heel, ball = body.toe * [-HEEL_SHARE, -HEEL_SHARE, 1.0], body.ball * (1 - UP) + body.toe * UP
+        heel, ball = body.toe * [-HEEL_SHARE, -HEEL_SHARE, 1.0], body.ball * (1 - geometry.UP) + body.toe * geometry.UP
         self._soles = np.stack([heel, ball], axis=2)  # (A, 2, 2, 3) From the ankles.
         self._offset, self._twist = np.zeros((agents, 2, 3)), np.zeros((agents, 2))  # From where the pose has them.
         self._phase, self._height = np.ones((agents, 2)), np.zeros((agents, 2))  # Of each foot's own step.
         self._wanted = np.zeros((agents, 2, 3))  # Where the last pose had the ankles.
         # Short legs under a large body have large shoes.
-        self._height_unit = np.sqrt(build.scale * np.maximum(build.scale, body.size))[:, None]
+        self._height_unit = np.sqrt(build.scale * np.maximum(build.scale, body.size))
 
     @property
     def is_at_work(self) -> Bools:
-        return np.asarray((self._offset.any(axis=2) | (self._twist != 0) | (self._phase < 1)).any(axis=1))
+        at_work = np.zeros(len(self._phase), bool)
+        for row in range(len(at_work)):
+            for foot in range(2):
+                if float_at(self._phase, row, foot) < 1 or self._astray(row, foot) > 0:
+                    put(True, at_work, row)
+        return at_work
 
-    def clearance(self, feet: Feet, floor: Floats, rows: Ints | slice = slice(None)) -> Floats:
-        """(n, 2) Of each sole over its `floor` (n, 2)."""
-        return self._points(feet, rows)[..., 2].min(axis=-1) - floor
+    def clearance(self, feet: Feet, floor: Floats) -> Floats:
+        """(A, 2) Of each sole over its `floor` (A, 2)."""
+        clearance = np.empty((len(floor), 2))
+        for row in range(len(floor)):
+            for foot in range(2):
+                put(self._clearance(row, foot, feet, floor), clearance, row, foot)
+        return clearance
 
     def keep(
         self, pose: Pose, rows: Ints, feet: Feet, last: Feet, floor: Floats, blending: Floats, influence: Floats
     ) -> None:
-        """A tick for those rows of `pose`, in place. The rest have a row for each of them.
+        """A tick for those rows of `pose`, in place.
 
-        `last` is as they were shown, `floor` (n, 2) the height of the ground, and `blending` (n,) from 0 to 1.
+        `last` is as they were shown, `floor` (A, 2) the height of the ground, and `blending` (A,) from 0 to 1.
         """
-        unit, step = self._height_unit[rows], TICK / self._build.tempo[rows, None]
-        clearance = self.clearance(feet, floor, rows)
-        feet.ankle[..., 2] += np.maximum(-clearance, 0.0) * blending[:, None]
-        clearance = clearance / unit - clamp((clearance / unit).min(axis=1, keepdims=True), 0.0, _HOVERING_HEIGHT)
-        phase = np.minimum(self._phase[rows] + step / _STEP_TIME, 1.0)
-        lift = self._height[rows] * unit * smoothstep(np.minimum(phase, 1 - phase) / _LIFTING_SHARE)
-        aloft = smoothstep((clearance - _TOUCHING_HEIGHT) / (_ALOFT_HEIGHT - _TOUCHING_HEIGHT))
-        aloft = np.maximum(aloft, smoothstep(np.minimum(phase, 1 - phase) / _SETTING_OFF_SHARE - 1))
+        aloft = np.empty(2)
+        for index in range(len(rows)):
+            row = int_at(rows, index)
+            blend, share, unit = float_at(blending, row), float_at(influence, row), float_at(self._height_unit, row)
+            lowest = min(self._clearance(row, 0, feet, floor), self._clearance(row, 1, feet, floor))
+            for foot in range(2):
+                clearance = self._clearance(row, foot, feet, floor)
+                ankle = vec_at(feet.ankle, row, foot) + UP * (max(-clearance, 0.0) * blend)
+                height = clearance / unit - clamp(lowest / unit, 0.0, _HOVERING_HEIGHT)
+                put(self._follow(row, foot, ankle, height, feet, last, blend > 0, share), aloft, foot)
+            self._begin_steps(row, aloft, blend > 0, share)
+            self._show(pose, row, feet, smoothstep(share / _NO_INFLUENCE))
 
-        is_blending, influence = blending[:, None] > 0, influence[:, None]
-        is_cut = self._hold(rows, feet, last, (1 - aloft) * is_blending) > _CUT_SPEED * step
-        self._make_up(rows, feet, phase, aloft, is_blending, influence)
-        self._offset[rows] *= (~is_cut & (influence > 0))[..., None]
-        self._twist[rows] *= ~is_cut & (influence > 0)
-        self._begin_steps(rows, np.where(influence > 0, phase, 1.0), aloft, is_blending, influence)
+    @cython.cfunc
+    def _follow(
+        self,
+        row: Index,
+        foot: Index,
+        ankle: Vec,
+        height: float,
+        feet: Feet,
+        last: Feet,
+        is_blending: Flag,
+        influence: float,
+    ) -> float:
+        """A tick of a foot that the pose has at `ankle`, and so high. Returns how far it is aloft, from 0 to 1."""
+        step, before = TICK / float_at(self._build.tempo, row), float_at(self._phase, row, foot)
+        phase = min(before + step / _STEP_TIME, 1.0)
+        aloft = smoothstep(ramp(height, _TOUCHING_HEIGHT, _ALOFT_HEIGHT))
+        aloft = max(aloft, smoothstep(min(phase, 1 - phase) / _SETTING_OFF_SHARE - 1))
+        slide = self._hold(row, foot, ankle, mat_at(feet.rotation, row, foot), last, 1 - aloft if is_blending else 0.0)
 
-        shown, posed = smoothstep(influence / _NO_INFLUENCE), select(pose, rows)
-        ankle = feet.ankle + (self._offset[rows] + UP * lift[..., None]) * shown[..., None]
-        posed.position[..., 2] -= self._drop(posed, ankle, self._build.scale[rows, None])[:, None]
-        self._legs.bend_to(posed, ankle, rows)
-        posed.rotation[:, FEET] = about(UP, self._twist[rows] * shown) @ feet.rotation
-        assign(pose, rows, posed)
+        # How much of its offset it has yet to make up.
+        kept, astray, lead = exp(-aloft * step / _MAKING_UP_TIME), self._astray(row, foot), ZERO
+        if phase < 1:
+            kept = _left_of(phase) / max(_left_of(before), TINY) if _left_of(before) > 0 else 1.0
+            # A changing Influence draws the body along, so a foot lands ahead of it.
+            if _HURRYING_INFLUENCE < influence < 1:
+                lead = (ankle - vec_at(self._wanted, row, foot)).level() * (_LEADING_TIME / step)
+        if astray < _ASTRAY and not is_blending:
+            kept *= exp(-step / _CREEPING_TIME) if astray > _THERE else 0.0
+        if slide > _CUT_SPEED * step or influence <= 0:
+            kept, lead = 0.0, ZERO
+        put_vec(lead + (vec_at(self._offset, row, foot) - lead) * kept, self._offset, row, foot)
+        put(float_at(self._twist, row, foot) * kept, self._twist, row, foot)
+        put_vec(ankle, self._wanted, row, foot)
+        put(phase if influence > 0 else 1.0, self._phase, row, foot)
+        return aloft
 
-    def _hold(self, rows: Ints, feet: Feet, last: Feet, share: Floats) -> Floats:
-        """Take that share (n, 2) of their slide and turn out of them. Returns how far each would have slid."""
-        turn = about(UP, self._twist[rows]) @ feet.rotation @ inverse(last.rotation)
-        self._twist[rows] -= share * to_rotation_vector(turn)[..., 2]
-        points = self._points(Feet(feet.ankle + self._offset[rows], about(UP, self._twist[rows]) @ feet.rotation), rows)
-        on_ball = smoothstep(
-            (points[..., 0, 2] - points[..., 1, 2]) / (_ROLLING_HEIGHT * self._height_unit[rows]) + 1 / 2
+    @cython.cfunc
+    def _hold(self, row: Index, foot: Index, ankle: Vec, rotation: Mat, last: Feet, share: float) -> float:
+        """Take that share of its slide and turn out of it. Returns how far it would have slid."""
+        twist, offset, was = (
+            float_at(self._twist, row, foot),
+            vec_at(self._offset, row, foot),
+            mat_at(last.rotation, row, foot),
         )
-        heel, ball = np.moveaxis((points - self._points(last, rows)) * (1 - UP), 2, 0)
-        slide = heel + (ball - heel) * on_ball[..., None]
-        self._offset[rows] -= share[..., None] * slide
-        return length(slide) / self._build.scale[rows, None]
+        twist -= share * to_rotation_vector(_twisted(rotation, twist) * was.inverse()).z
+        heel, ball = self._sole(row, foot, ankle + offset, _twisted(rotation, twist))
+        last_heel, last_ball = self._sole(row, foot, vec_at(last.ankle, row, foot), was)
+        on_ball = smoothstep((heel.z - ball.z) / (_ROLLING_HEIGHT * float_at(self._height_unit, row)) + 0.5)
+        slide = ((heel - last_heel) * (1 - on_ball) + (ball - last_ball) * on_ball).level()
+        put(twist, self._twist, row, foot)
+        put_vec(offset - slide * share, self._offset, row, foot)
+        return slide.length() / float_at(self._build.scale, row)
 
-    def _make_up(
-        self, rows: Ints, feet: Feet, phase: Floats, aloft: Floats, is_blending: Bools, influence: Floats
-    ) -> None:
-        step, astray, left = TICK / self._build.tempo[rows, None], self._astray(rows), _left_of(self._phase[rows])
-        in_step = np.where(left > 0, _left_of(phase) / np.maximum(left, TINY), 1.0)
-        kept = np.where(phase < 1, in_step, np.exp(-aloft * step / _MAKING_UP_TIME))
-        kept *= np.where((astray < _ASTRAY) & ~is_blending, np.exp(-step / _CREEPING_TIME) * (astray > _THERE), 1.0)
-        # A changing Influence draws the body along, so a foot lands ahead of it.
-        is_drawn = (phase < 1) & (influence > _HURRYING_INFLUENCE) & (influence < 1)
-        lead = (feet.ankle - self._wanted[rows]) * (1 - UP) * (is_drawn * _LEADING_TIME / step)[..., None]
-        self._offset[rows] = lead + (self._offset[rows] - lead) * kept[..., None]
-        self._twist[rows] *= kept
-        self._wanted[rows] = feet.ankle
+    @cython.cfunc
+    def _begin_steps(self, row: Index, aloft: Floats, is_blending: Flag, influence: float) -> None:
+        hurries = influence < _HURRYING_INFLUENCE
+        most = _ASTRAY_IN_A_BLEND if is_blending and not hurries else _ASTRAY
+        left, right = self._need_to_step(row, 0, aloft, most), self._need_to_step(row, 1, aloft, most)
+        leader: Index = 1 if right > left else 0
+        other_bears = float_at(self._phase, row, 1 - leader) > _LANDED_SHARE and float_at(aloft, 1 - leader) < 0.5
+        for foot in range(2):
+            need = right if foot else left
+            if need > _LEFT_BEHIND or (need > 0 and foot == leader and (other_bears or hurries)):
+                share = 1.0 if is_blending else clamp(need / _FULL_STEP_LENGTH, _LOWEST_STEP_SHARE, 1.0)
+                put(0.0, self._phase, row, foot)
+                put(_STEP_HEIGHT * share, self._height, row, foot)
 
-    def _begin_steps(self, rows: Ints, phase: Floats, aloft: Floats, is_blending: Bools, influence: Floats) -> None:
-        astray, hurries = self._astray(rows), influence < _HURRYING_INFLUENCE
-        most = np.where(is_blending & ~hurries, _ASTRAY_IN_A_BLEND, _ASTRAY)
-        wants = (astray > most) & (phase == 1) & (aloft < 1 / 2)
-        other_bears = ((phase > _LANDED_SHARE) & (aloft < 1 / 2))[:, ::-1]
-        leads = np.arange(2) == (astray * wants).argmax(axis=1)[:, None]
-        begins = wants & ((leads & (other_bears | hurries)) | (astray > _LEFT_BEHIND))
-        share = np.where(is_blending, 1.0, clamp(astray / _FULL_STEP_LENGTH, _LOWEST_STEP_SHARE, 1.0))
-        self._phase[rows] = phase * ~begins
-        self._height[rows] = np.where(begins, _STEP_HEIGHT * share, self._height[rows])
+    @cython.cfunc
+    def _need_to_step(self, row: Index, foot: Index, aloft: Floats, most: float) -> float:
+        """How far it is astray, if that is over the `most` and it is on the ground."""
+        astray = self._astray(row, foot)
+        return (
+            astray if astray > most and float_at(self._phase, row, foot) == 1 and float_at(aloft, foot) < 0.5 else 0.0
+        )
 
-    def _astray(self, rows: Ints) -> Floats:
-        """(n, 2) How far each foot, or its toe, is from where the pose has it."""
-        build = self._build
-        return length(self._offset[rows]) / build.scale[rows, None] + np.abs(self._twist[rows]) * build.foot[rows, None]
+    @cython.cfunc
+    def _show(self, pose: Pose, row: Index, feet: Feet, shown: float) -> None:
+        left, right = self._ankle(row, 0, shown), self._ankle(row, 1, shown)
+        pose.position[row, :, 2] -= max(self._drop(pose, row, 0, left), self._drop(pose, row, 1, right))
+        for foot in range(2):
+            hip, _, ankle = leg_joints(foot)
+            bend_limb(pose, row, hip, vec_at(self._legs.hinge, row, foot), right if foot else left)
+            twist = float_at(self._twist, row, foot) * shown
+            put_mat(_twisted(mat_at(feet.rotation, row, foot), twist), pose.rotation, row, ankle)
 
-    def _points(self, feet: Feet, rows: Ints | slice) -> Floats:
-        """(n, 2, 2, 3) Each heel and ball."""
-        return feet.ankle[:, :, None] + rotate(feet.rotation[:, :, None], self._soles[rows])
+    @cython.cfunc
+    def _ankle(self, row: Index, foot: Index, shown: float) -> Vec:
+        phase, height = float_at(self._phase, row, foot), float_at(self._height, row, foot)
+        lift = height * float_at(self._height_unit, row) * smoothstep(min(phase, 1 - phase) / _LIFTING_SHARE)
+        return vec_at(self._wanted, row, foot) + (vec_at(self._offset, row, foot) + UP * lift) * shown
 
-    def _drop(self, pose: Pose, ankle: Floats, scale: Floats) -> Floats:
-        """(n,) How far the pelvis must come down for the legs to reach. They may be as straight as they are."""
-        hips, knees, ankles = (pose.position[:, joints] for joints in (THIGHS, SHINS, FEET))
-        reach = np.maximum(_STRAIGHTEST_SHARE * (length(knees - hips) + length(ankles - knees)), length(ankles - hips))
-        leg = hips - ankle
-        drop = leg[..., 2] - np.sqrt(np.maximum(reach**2 - dot(leg[..., :2], leg[..., :2]), 0.0))
+    @cython.cfunc
+    def _drop(self, pose: Pose, row: Index, foot: Index, target: Vec) -> float:
+        """How far the pelvis must come down for a leg to reach. It may be as straight as it is."""
+        thigh, shin, end = leg_joints(foot)
+        hip, knee = vec_at(pose.position, row, thigh), vec_at(pose.position, row, shin)
+        ankle, leg = vec_at(pose.position, row, end), hip - target
+        reach = max(
+            _STRAIGHTEST_SHARE * ((knee - hip).length() + (ankle - knee).length()), (ankle - hip).length(), TINY
+        )
+        drop = leg.z - sqrt(max(square(reach) - leg.level().dot(leg), 0.0))
         # A leg that lies along the ground gains nothing by it.
-        drop *= smoothstep(2 * leg[..., 2] / reach - 1 / 2)
-        return (_DEEPEST_DROP * scale * np.tanh(np.maximum(drop, 0.0) / (_DEEPEST_DROP * scale))).max(axis=1)
+        drop *= smoothstep(2 * leg.z / reach - 0.5)
+        deepest = _DEEPEST_DROP * float_at(self._build.scale, row)
+        return deepest * tanh(max(drop, 0.0) / deepest)
+
+    @cython.cfunc
+    def _astray(self, row: Index, foot: Index) -> float:
+        """How far a foot, or its toe, is from where the pose has it."""
+        swung = abs(float_at(self._twist, row, foot)) * float_at(self._build.foot, row)
+        return vec_at(self._offset, row, foot).length() / float_at(self._build.scale, row) + swung
+
+    @cython.cfunc
+    def _clearance(self, row: Index, foot: Index, feet: Feet, floor: Floats) -> float:
+        heel, ball = self._sole(row, foot, vec_at(feet.ankle, row, foot), mat_at(feet.rotation, row, foot))
+        return min(heel.z, ball.z) - float_at(floor, row, foot)
+
+    @cython.cfunc
+    def _sole(self, row: Index, foot: Index, ankle: Vec, rotation: Mat) -> tuple[Vec, Vec]:
+        """The heel and the ball."""
+        heel, ball = vec_at(self._soles, row, foot, 0), vec_at(self._soles, row, foot, 1)
+        return ankle + rotation * heel, ankle + rotation * ball
 
 
-def _left_of(phase: Floats) -> Floats:
+@cython.cfunc
+def _twisted(rotation: Mat, twist: float) -> Mat:
+    return from_rotation_vector(UP * twist) * rotation
+
+
+@cython.cfunc
+def _left_of(phase: float) -> float:
     """The share of its way that a step has yet to go. The foot is up before it sets off, and over its print early."""
     return 1 - smoothstep((phase - _SETTING_OFF_SHARE) / (1 - 2 * _SETTING_OFF_SHARE))
