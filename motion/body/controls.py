@@ -15,7 +15,7 @@ from .curves import Curves, Key
 
 if not cython.compiled:
     from ...basics.rotations import turned_by
-    from ...basics.vectors import UP, Index, Vec, float_at, int_at, put_vec, three_at, vec_at
+    from ...basics.vectors import UP, Index, Vec, float_at, int_at, put, put_three, put_vec, three_at, vec_at
 
 _mirror_columns: list[int] = []
 _mirror_signs: list[float] = []
@@ -99,6 +99,14 @@ def limb_value(controls: Floats, row: Index, control: Ints, side: Index) -> floa
 
 def limb_vector(controls: Floats, row: Index, control: Ints, side: Index) -> Vec:
     return three_at(controls, row, int_at(control, side, 0))
+
+
+def add(amount: float, controls: Floats, row: Index, column: Index) -> None:
+    put(float_at(controls, row, column) + amount, controls, row, column)
+
+
+def add_three(amount: Vec, controls: Floats, row: Index, first: Index) -> None:
+    put_three(three_at(controls, row, first) + amount, controls, row, first)
 
 
 @dataclass

@@ -1,10 +1,11 @@
 from ...basics.rotations cimport turned_by
 from ...basics.scalars cimport clamp, degrees, smoothstep, square
 from ...basics.vectors cimport *
+from ..body.controls cimport add, add_three
 from .feet cimport Feet
 from .footsteps cimport Footsteps
-from .gait_layer cimport add, add_three
 from .matching cimport Matching
+from .smoothed cimport Smoothed
 from .trajectory cimport Trajectory
 
 cdef Index _HEIGHT
@@ -22,5 +23,8 @@ cdef class ClipLayer:
     cdef double lift(self, Index row, Index foot)
     cdef double pitch(self, Index row, Index foot)
     cdef Vec _aside(self, Index row, Index foot)
+    cdef double _fade(self, Index row, Flag at_once)
+    cdef double _swing(self, Index row)
+    cdef void _make_up_for_stride(self, Index row, double height)
     cdef Flag _takes_shape(self, Index row, Index foot, Flag at_once)
     cdef void _shape_foot(self, Index row, Index foot, double swing, object source, object rates)

@@ -26,10 +26,11 @@ if not cython.compiled:
     from ...basics.rotations import turned_by
     from ...basics.scalars import clamp, degrees, smoothstep, square
     from ...basics.vectors import UP, Flag, Index, Vec, bool_at, float_at, int_at, put, three_at, vec_at
+    from ..body.controls import add, add_three
     from .feet import Feet
     from .footsteps import Footsteps
-    from .gait_layer import add, add_three
     from .matching import Matching
+    from .smoothed import Smoothed
     from .trajectory import Trajectory
 
 _FADING_HALF_LIFE = 0.14
@@ -84,12 +85,12 @@ class ClipLayer:
         agents, clips, self._matching = len(has_clips), matching.library, matching
         self._has_clips, self._footsteps, self._step, self._scale = has_clips, steps, build.step, build.scale
         self._trajectory = trajectory
-        self._fades = Spring(np.zeros((agents, 2)), half_life=_FADING_HALF_LIFE)  # Of `weight`, and of having the feet.
+        self._fades = Smoothed(agents, 2, _FADING_HALF_LIFE)  # Of `weight`, and of having the feet.
         self._shape = _Inertialised(_SHAPE_HALF_LIFE, agents, clips.rows.shape.shape[1])
         self._feet = _Inertialised(_FOOT_HALF_LIFE, agents, *clips.frames.feet.shape[1:])
-        self._rolling = Spring(np.zeros((agents, 2)), half_life=_ROLLING_HALF_LIFE)
-        self._hurry = Spring(np.zeros(agents), half_life=_HURRY_HALF_LIFE)
-        self._sinking = Spring(np.zeros(agents), half_life=_SINKING_HALF_LIFE)
+        self._rolling = Smoothed(agents, 2, _ROLLING_HALF_LIFE)
+        self._hurry = Smoothed(agents, 1, _HURRY_HALF_LIFE)
+        self._sinking = Smoothed(agents, 1, _SINKING_HALF_LIFE)
         self._is_shaped: Bools = np.zeros((agents, 2), bool)
         # The frame and share of the clip that played before, and how far it has been faded out.
         self._left_frame: Ints = np.zeros(agents, int)
@@ -127,8 +128,12 @@ class ClipLayer:
         """After the feet's step. The first pose of a take has nothing to fade from, and is taken `at_once`."""
         matching: Matching = self._matching
         rows, step, is_new = matching.library.rows, self._step[:, None], (self._shown == 0) | at_once
-        self._fade(at_once)
-        swing, sag = self._swing_and_sag()
+        self.weight, swing, sag = np.empty((3, len(step)))
+        for row in range(len(step)):
+            put(self._fade(row, at_once), self.weight, row)
+            put(self._swing(row), swing, row)
+            stride = min(float_at(matching.stride, row), _MOST_SWING)
+            put(_SAG_SHARE * float_at(rows.sag, int_at(matching.frame, row)) * (1 - square(stride)), sag, row)
         (centre, _), (shape, rate) = matching.between(rows.centre), matching.between(rows.shape)
         shape = centre + (shape - centre) * swing[:, None]
         shape[:, _HEIGHT] += sag
@@ -136,24 +141,17 @@ class ClipLayer:
         if np.count_nonzero(is_new):
             self._shape.restart(is_new, shape)
         self._shape_feet(swing, at_once)
-
-        rolling, sinking = np.empty_like(matching.overstride), np.zeros(len(step))
         for row in range(len(step)):
-            for foot in range(2):
-                put(smoothstep(float_at(matching.overstride, row, foot) / _FULL_OVERSTRIDE), rolling, row, foot)
-                # The pelvis is on its way down to a far landing, or the leg would pull it there at once.
-                begun = smoothstep(float_at(self._footsteps.feet.swing, row, foot) / _LATE_SHARE)
-                if overreach := matching.overreach(row, foot) * begun:
-                    put(max(float_at(sinking, row), overreach / (2 * float_at(centre, row, _HEIGHT))), sinking, row)
-        self._rolling.follow(rolling, step)
-        self._sinking.follow(sinking, self._step)
+            self._make_up_for_stride(row, float_at(centre, row, _HEIGHT))
 
     def add_to(self, controls: Floats, row: Index, rest: StancePose) -> None:
         """`controls` have the feet on their prints."""
         weight, shape, feet = float_at(self.weight, row), self._shape.value, self._feet.value
         pelvis = three_at(shape, row, frames.PELVIS.start) - vec_at(rest.pelvis, row)
         turn = three_at(shape, row, frames.TURN.start) - vec_at(rest.turn, row)
-        add_three((pelvis - UP * float_at(self._sinking.value, row)) * weight, controls, row, int_at(control.PELVIS, 0))
+        add_three(
+            (pelvis - UP * float_at(self._sinking.value, row, 0)) * weight, controls, row, int_at(control.PELVIS, 0)
+        )
         add_three(turn * weight, controls, row, int_at(control.TURN, 0))
         add_three(-vec_at(rest.bend, row) * weight, controls, row, int_at(control.BEND, 0))
         for foot in range(2):
@@ -212,29 +210,35 @@ class ClipLayer:
         """Of a plain swing between its prints."""
         return Vec(float_at(self._feet.value, row, foot, 0), float_at(self._feet.value, row, foot, 1), 0.0)
 
-    def _fade(self, at_once: Flag) -> None:
-        goals = 1.0 * geometry.stacked(self._matching.plays, self._matching.leads)
-        fades, self.weight = self._fades.follow(goals, self._step[:, None]), np.empty_like(self.weight)
-        for row in range(len(goals)):
-            for column in range(2):
-                goal = float_at(goals, row, column)
-                if at_once or abs(float_at(fades, row, column) - goal) < _FADED_SHARE:
-                    put(goal, fades, row, column)
-                    put(0.0, self._fades.rate, row, column)
-            put(smoothstep(float_at(fades, row, 0)), self.weight, row)
+    def _fade(self, row: Index, at_once: Flag) -> float:
+        """Returns the weight."""
+        fades: Smoothed = self._fades
+        for column in range(2):
+            goal = 1.0 if bool_at(self._matching.leads if column else self._matching.plays, row) else 0.0
+            if at_once or abs(fades.follow(goal, row, column, float_at(self._step, row)) - goal) < _FADED_SHARE:
+                fades.stop_at(goal, row, column)
+        return smoothstep(float_at(fades.value, row, 0))
 
-    def _swing_and_sag(self) -> tuple[Floats, Floats]:
-        """(A,) How far its stride swings the body, as a share of the clip's, and how much higher it has the pelvis."""
+    def _swing(self, row: Index) -> float:
+        """How far its stride swings the body, as a share of the clip's."""
+        hurry: Smoothed = self._hurry
         matching = self._matching
-        hurry = self._hurry.follow(np.maximum(matching.rate - _HURRIED_RATE, 0.0) * matching.leads, self._step)
-        swings, sags = np.empty_like(hurry), np.empty_like(hurry)
-        for row in range(len(hurry)):
-            stride = float_at(matching.stride, row)
-            swing = exp(_SWING_POWER * log(stride)) / (1 + float_at(hurry, row))
-            sag = float_at(matching.library.rows.sag, int_at(matching.frame, row))
-            put(clamp(swing, _LEAST_SWING, _MOST_SWING), swings, row)
-            put(_SAG_SHARE * sag * (1 - square(min(stride, _MOST_SWING))), sags, row)
-        return swings, sags
+        excess = max(float_at(matching.rate, row) - _HURRIED_RATE, 0.0) if bool_at(matching.leads, row) else 0.0
+        swing = exp(_SWING_POWER * log(float_at(matching.stride, row)))
+        return clamp(swing / (1 + hurry.follow(excess, row, 0, float_at(self._step, row))), _LEAST_SWING, _MOST_SWING)
+
+    def _make_up_for_stride(self, row: Index, height: float) -> None:
+        """Where it is longer than the clip's, heels roll and the pelvis sinks from its usual `height`."""
+        matching: Matching = self._matching
+        rolling: Smoothed = self._rolling
+        sinking: Smoothed = self._sinking
+        step, overreach = float_at(self._step, row), 0.0
+        for foot in range(2):
+            rolling.follow(smoothstep(float_at(matching.overstride, row, foot) / _FULL_OVERSTRIDE), row, foot, step)
+            # The pelvis is on its way down to a far landing, or the leg would pull it there at once.
+            begun = smoothstep(float_at(self._footsteps.feet.swing, row, foot) / _LATE_SHARE)
+            overreach = max(overreach, matching.overreach(row, foot) * begun)
+        sinking.follow(overreach / (2 * height) if overreach else 0.0, row, 0, step)
 
     def _shape_feet(self, swing: Floats, at_once: Flag) -> None:
         feet: Feet = self._footsteps.feet

@@ -1,6 +1,7 @@
 from ...basics.rotations cimport direction_of
 from ...basics.scalars cimport clamp, decay, lerp, smoothstep
 from ...basics.vectors cimport *
+from ..body.skeleton cimport side_sign
 from ..poses cimport gait
 from .footing cimport ANOTHER_TREAD, EDGE_MARGIN
 from .pace cimport Pace
@@ -34,5 +35,3 @@ cdef class Feet:
     cdef Vec _detour(self, Index row, Index foot, Vec apart)
     cdef void _raise(self, Index row, Index foot)
     cdef void _roll(self, Index row, Index foot)
-
-cdef double side_of(Index foot)

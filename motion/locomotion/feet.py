@@ -20,6 +20,7 @@ if not cython.compiled:
     from ...basics.rotations import direction_of
     from ...basics.scalars import clamp, decay, lerp, smoothstep
     from ...basics.vectors import ZERO, Flag, Index, Vec, float_at, int_at, put, put_vec, vec_at
+    from ..body.skeleton import side_sign
     from ..poses import gait
     from .footing import ANOTHER_TREAD, EDGE_MARGIN
     from .pace import Pace
@@ -193,7 +194,7 @@ class Feet:
         seen = trajectory.seen(row, way)
         forward = seen.y / gait.FULL_STRIDE
         stride = clamp(forward, 0.0, _LONGEST_STRIDE_SHARE)
-        inward = side_of(foot) * (float_at(self.to_yaw, row, foot) - float_at(self._from_yaw, row, foot))
+        inward = side_sign(foot) * (float_at(self.to_yaw, row, foot) - float_at(self._from_yaw, row, foot))
         brisk = smoothstep(abs(float_at(trajectory.turn_rate, row)) / _BRISK_TURN_RADIANS_PER_TIME)
         sloped = (vec_at(self._from_slope, row, foot) + vec_at(self.to_slope, row, foot)).dot(way) / 2
         climb = clamp((way.z - sloped) / _STAIR_HEIGHT, -1.0, 1.0)
@@ -244,7 +245,7 @@ class Feet:
         """What keeps a swinging foot from cutting through the other, or through what it has to dodge."""
         right = direction_of(float_at(self._trajectory.heading, row) - pi / 2)
         lacking = clamp(2.2 * NARROWEST * float_at(self._build.girth, row) - apart.dot(right), 0.0, _WIDEST_DETOUR)
-        detour = right * (side_of(foot) * lacking * smoothstep(1.7 - apart.length() / BESIDE))
+        detour = right * (side_sign(foot) * lacking * smoothstep(1.7 - apart.length() / BESIDE))
         dodge = vec_at(self._dodge, row, foot)
         return detour + dodge - dodge.unit() * min(detour.dot(dodge.unit()), 0.0)
 
@@ -333,10 +334,6 @@ class Feet:
                 along = clamp((vec_at(points, index, point) - place).dot(way), first, last)
                 put_vec(place + way * along, nearest, index, point)
         return nearest
-
-
-def side_of(foot: Index) -> float:
-    return 1.0 if foot else -1.0
 
 
 def _dodge_needed(surfaces: Surfaces, place: Floats, ends: Floats, bow: Floats, near: Bools, scale: Floats) -> Floats:

@@ -28,9 +28,10 @@ if not cython.compiled:
     from ...basics.rotations import closest_on_segment, direction_of, turned_by
     from ...basics.scalars import clamp, hypot, lerp, radians, sign, smoothstep, square
     from ...basics.vectors import TINY, UP, ZERO, Flag, Index, Vec, bool_at, float_at, int_at, put, put_vec, vec_at
+    from ..body.skeleton import side_sign
     from ..poses import gait
     from ..poses.table import Table
-    from .feet import BESIDE, NARROWEST, Feet, side_of
+    from .feet import BESIDE, NARROWEST, Feet
     from .footing import ANOTHER_TREAD
     from .pace import QUICKEST_STEP_TIME, Pace
     from .trajectory import Trajectory
@@ -314,7 +315,7 @@ class Footsteps:
 
     def _hip(self, row: Index, foot: Index, heading: float) -> Vec:
         """From the middle of a pelvis that has this `heading`."""
-        return direction_of(heading - pi / 2) * (float_at(self._build.hip, row) * side_of(foot))
+        return direction_of(heading - pi / 2) * (float_at(self._build.hip, row) * side_sign(foot))
 
     def _begin_step(self, row: Index, late: float, surfaces: Surfaces | None) -> Flag:
         """Lift a foot if one is astray, and return whether it did. It is `late` by that share of a step."""
@@ -489,7 +490,7 @@ class Footsteps:
         """So that feet never cross or tread on each other, though a stride may land in line with the last."""
         feet: Feet = self.feet
         other, other_yaw = feet.next_print(row, 1 - foot)
-        side = side_of(foot)
+        side = side_sign(foot)
         yaw = other_yaw - side * clamp(side * (other_yaw - yaw), -_MOST_TURNED_IN, _MOST_TURNED_OUT)
         if not feet.is_planted(row, 1 - foot):
             return place, yaw
@@ -500,7 +501,7 @@ class Footsteps:
     def _neutral(self, row: Index, foot: Index, centre: Vec, velocity: Vec, heading: float) -> tuple[Vec, float]:
         """The place and yaw of a foot under a body that is at `centre`."""
         width, ahead, toe_out = self._stance(row, foot, heading)
-        going, side = turned_by(velocity, -heading), side_of(foot)
+        going, side = turned_by(velocity, -heading), side_sign(foot)
         striding, narrowest = smoothstep(abs(going.y) / _STRIDING_SPEED), NARROWEST * float_at(self._build.girth, row)
         track_share = lerp(_WALKING_TRACK_SHARE, _RUNNING_TRACK_SHARE, float_at(self.pace.running, row))
         width = lerp(width, max(float_at(self._build.hip, row) * track_share, narrowest), striding)
@@ -512,7 +513,7 @@ class Footsteps:
 
     def _stance(self, row: Index, foot: Index, heading: float) -> tuple[float, float, float]:
         """How far out and ahead a foot stands, and how far it is turned out, once the body has that `heading`."""
-        side = side_of(foot)
+        side = side_sign(foot)
         behind = side * float_at(self.stagger, row)
         if self.cues is not None and bool_at(self.cues.stands, row):
             own = vec_at(self.cues.stance, row, foot)

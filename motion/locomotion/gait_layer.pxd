@@ -1,8 +1,10 @@
 from ...basics.scalars cimport clamp, degrees, radians, sign, smoothstep, square, wrapped
 from ...basics.vectors cimport *
+from ..body.controls cimport add, add_three
+from ..body.skeleton cimport side_sign
 from ..poses cimport gait
-from .feet cimport side_of
 from .footsteps cimport Footsteps
+from .smoothed cimport Smoothed
 from .trajectory cimport Trajectory
 
 cdef Index _SPEED, _FORWARD, _PUSH_RIGHT, _PUSH_FORWARD, _TURNING, _STEPPING, _PIVOT, _OWN, _HEFT, _BEARING, _AHEAD
@@ -23,13 +25,10 @@ cdef class GaitLayer:
     cdef double tuck(self, Index row)
     cdef void stop(self, Index row)
     cdef void add_to(self, object controls, Index row, object free_arms, double share)
-    cdef void _feel_pace(self, Index row, object felt)
-    cdef void _feel_rhythm(self, Index row, object rhythm)
+    cdef void _feel_pace(self, Index row, double step)
+    cdef void _feel_rhythm(self, Index row, double step)
     cdef double _fullness(self, Index row, double speed)
     cdef void _carry_trunk(self, object controls, Index row, double share)
     cdef void _add_heft(self, object controls, Index row, double share)
     cdef void _swing_arm(self, object controls, Index row, Index arm, double free)
     cdef double _own_swing(self, Index row, double side, double usual)
-
-cdef void add(double amount, object controls, Index row, Index column)
-cdef void add_three(Vec amount, object controls, Index row, Index first)

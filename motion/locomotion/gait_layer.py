@@ -9,7 +9,6 @@ import cython
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.springs import Spring
 from ..body.controls import BEND, ELBOW_OUT, FACING, GRIP, HAND, HEAD_TURN, PELVIS, TURN
 
 if not cython.compiled:
@@ -30,9 +29,11 @@ if not cython.compiled:
         three_at,
         vec_at,
     )
+    from ..body.controls import add, add_three
+    from ..body.skeleton import side_sign
     from ..poses import gait
-    from .feet import side_of
     from .footsteps import Footsteps
+    from .smoothed import Smoothed
     from .trajectory import Trajectory
 
 # What it feels of its pace: its speed in all and forward, its acceleration and rate of turn; whether it steps; and how
@@ -87,84 +88,80 @@ _TUCKED_ELBOW_OUT = -0.35
 class GaitLayer:
     def __init__(self, trajectory: Trajectory, footsteps: Footsteps, step: Floats) -> None:
         self._trajectory, self._footsteps, self._step = trajectory, footsteps, step
-        self._rhythm = Spring(np.zeros((len(step), _ARMS + 1)), half_life=_RHYTHM_HALF_LIFE)
-        self._felt = Spring(np.zeros((len(step), _HEFT + 1)), half_life=_PACE_HALF_LIFE)
+        self._rhythm = Smoothed(len(step), _ARMS + 1, _RHYTHM_HALF_LIFE)
+        self._felt = Smoothed(len(step), _HEFT + 1, _PACE_HALF_LIFE)
         self._pivot: Floats = np.zeros(len(step))  # From 0 to 1: how far it has gathered itself for a turn.
-        self._squeeze = Spring(np.zeros(len(step)), half_life=_SQUEEZE_HALF_LIFE)
+        self._squeeze = Smoothed(len(step), 1, _SQUEEZE_HALF_LIFE)
 
     def is_still(self, row: Index) -> Flag:
         for column in range(_HEFT + 1):
             if abs(float_at(self._felt.value, row, column)) >= _STILL:
                 return False
-        return abs(float_at(self._squeeze.value, row)) < _STILL
+        return abs(float_at(self._squeeze.value, row, 0)) < _STILL
 
     def tuck(self, row: Index) -> float:
         """From 0 to 1: how far the arms are tucked in."""
-        return smoothstep(abs(float_at(self._squeeze.value, row)) / _FULL_TUCK_RADIANS)
+        return smoothstep(abs(float_at(self._squeeze.value, row, 0)) / _FULL_TUCK_RADIANS)
 
     def stop(self, row: Index) -> None:
-        for state in (self._felt.value, self._felt.rate):
-            for column in range(_HEFT + 1):
-                put(0.0, state, row, column)
-        for state in (self._rhythm.value, self._rhythm.rate):
-            for column in range(_ARMS + 1):
-                put(0.0, state, row, column)
-        for state in (self._squeeze.value, self._squeeze.rate, self._pivot):
-            put(0.0, state, row)
+        put(0.0, self._pivot, row)
+        smoothed: Smoothed
+        for smoothed in (self._felt, self._rhythm, self._squeeze):
+            smoothed.reset(row)
 
     def advance(self, squeeze: Floats) -> None:
         """`squeeze` is as in `Locomotion`."""
-        pace, rhythm, step = np.empty_like(self._felt.value), np.zeros(self._rhythm.value.shape), self._step[:, None]
-        for row in range(len(step)):
-            self._feel_pace(row, pace)
-        self._felt.follow(pace, step)
-        for row in range(len(step)):
-            if not bool_at(self._footsteps.settled, row):
-                self._feel_rhythm(row, rhythm)
-        self._rhythm.follow(rhythm, step)
-        self._squeeze.follow(squeeze, self._step)
+        squeezed: Smoothed = self._squeeze
+        for row in range(len(squeeze)):
+            step = float_at(self._step, row)
+            self._feel_pace(row, step)
+            self._feel_rhythm(row, step)
+            squeezed.follow(float_at(squeeze, row), row, 0, step)
 
     def add_to(self, controls: Floats, row: Index, free_arms: Floats, share: float) -> None:
         """`free_arms` (A, 2) is how far each arm has nothing else to do. Clips leave it a `share` of the trunk."""
         self._carry_trunk(controls, row, share)
         self._add_heft(controls, row, share)
-        squeeze = degrees(float_at(self._squeeze.value, row))
+        squeeze = degrees(float_at(self._squeeze.value, row, 0))
         add(_SQUEEZE_HIP_SHARE * squeeze, controls, row, int_at(TURN, 0))
         _turn_chest_alone((1 - _SQUEEZE_HIP_SHARE) * squeeze, squeeze, controls, row)
         for arm in range(2):
             if free := float_at(free_arms, row, arm):
                 self._swing_arm(controls, row, arm, free)
 
-    def _feel_pace(self, row: Index, felt: Floats) -> None:
+    def _feel_pace(self, row: Index, step: float) -> None:
+        felt: Smoothed = self._felt
         trajectory: Trajectory = self._trajectory
         steps: Footsteps = self._footsteps
         speed, is_stepping = float_at(steps.pace.speed, row), not bool_at(steps.settled, row)
         push = trajectory.seen(row, vec_at(trajectory.acceleration, row).limited(_MOST_FELT_ACCELERATION))
         to_turn = abs(wrapped(float_at(trajectory.goal.heading, row) - float_at(trajectory.heading, row)))
         gathered = smoothstep(to_turn / _FULL_PIVOT_RADIANS) * (1 - float_at(steps.pace.hurry, row))
-        gathered = max(gathered, float_at(self._pivot, row) - float_at(self._step, row) / _UNWINDING_TIME)
+        gathered = max(gathered, float_at(self._pivot, row) - step / _UNWINDING_TIME)
         put(gathered, self._pivot, row)
         pivot = smoothstep(gathered) * (1 - smoothstep(speed / _NO_PIVOT_SPEED))
         own = steps.ease(row) * smoothstep(speed / _OWN_STYLE_SPEED) * (1 - float_at(steps.pace.running, row))
-        put(speed, felt, row, _SPEED)
-        put(trajectory.seen(row, vec_at(trajectory.velocity, row)).y, felt, row, _FORWARD)
-        put(push.x, felt, row, _PUSH_RIGHT)
-        put(push.y, felt, row, _PUSH_FORWARD)
-        put(float_at(trajectory.turn_rate, row), felt, row, _TURNING)
-        put(is_stepping, felt, row, _STEPPING)
-        put(pivot if float_at(steps.spread, row) < 1 else 0.0, felt, row, _PIVOT)
-        put(own, felt, row, _OWN)
-        put(float_at(steps.life, row) if is_stepping and steps.is_unhurried(row) else 0.0, felt, row, _HEFT)
+        felt.follow(speed, row, _SPEED, step)
+        felt.follow(trajectory.seen(row, vec_at(trajectory.velocity, row)).y, row, _FORWARD, step)
+        felt.follow(push.x, row, _PUSH_RIGHT, step)
+        felt.follow(push.y, row, _PUSH_FORWARD, step)
+        felt.follow(float_at(trajectory.turn_rate, row), row, _TURNING, step)
+        felt.follow(is_stepping, row, _STEPPING, step)
+        felt.follow(pivot if float_at(steps.spread, row) < 1 else 0.0, row, _PIVOT, step)
+        felt.follow(own, row, _OWN, step)
+        felt.follow(float_at(steps.life, row) if is_stepping and steps.is_unhurried(row) else 0.0, row, _HEFT, step)
 
-    def _feel_rhythm(self, row: Index, rhythm: Floats) -> None:
+    def _feel_rhythm(self, row: Index, step: float) -> None:
+        rhythm: Smoothed = self._rhythm
         steps = self._footsteps
+        stepping = 0.0 if bool_at(steps.settled, row) else 1.0
         angle = pi * (float_at(steps.phase, row) - float_at(steps.pace.swing_share, row) / 2 + 0.08)
-        lifted = side_of(int_at(steps.last, row))
+        lifted = side_sign(int_at(steps.last, row)) * stepping
         way = lifted * sign(float_at(self._felt.value, row, _FORWARD))
-        put(-lifted * cos(angle), rhythm, row, _BEARING)
-        put(way * sin(angle), rhythm, row, _AHEAD)
-        put(cos(2 * angle), rhythm, row, _BOB)
-        put(way * sin(angle + pi * _ARM_LEAD_TIME / float_at(steps.pace.step_time, row)), rhythm, row, _ARMS)
+        rhythm.follow(-lifted * cos(angle), row, _BEARING, step)
+        rhythm.follow(way * sin(angle), row, _AHEAD, step)
+        rhythm.follow(cos(2 * angle) * stepping, row, _BOB, step)
+        rhythm.follow(way * sin(angle + pi * _ARM_LEAD_TIME / float_at(steps.pace.step_time, row)), row, _ARMS, step)
 
     def _fullness(self, row: Index, speed: float) -> float:
         """Steps that are short for their speed, as in a hurry or on stairs, bob less."""
@@ -219,7 +216,7 @@ class GaitLayer:
         _turn_chest_alone(swivel, swivel, controls, row)
 
     def _swing_arm(self, controls: Floats, row: Index, arm: Index, free: float) -> None:
-        felt, side, tuck = self._felt.value, side_of(arm), self.tuck(row)
+        felt, side, tuck = self._felt.value, side_sign(arm), self.tuck(row)
         speed, stride = max(float_at(felt, row, _SPEED), 0.0), abs(float_at(felt, row, _FORWARD))
         turning, pivot, own = float_at(felt, row, _TURNING), float_at(felt, row, _PIVOT), float_at(felt, row, _OWN)
         usual, running = gait.SHOULDER_SWING.at(stride), gait.RUNNING.at(speed)
@@ -263,14 +260,6 @@ def hang_arms(controls: Floats, share: Floats) -> None:
             if angle := lean * float_at(share, row, arm):
                 _swing_forward(angle, controls, row, int_at(HAND, arm, 0))
                 _swing_forward(angle, controls, row, int_at(HAND, arm, 3))
-
-
-def add(amount: float, controls: Floats, row: Index, column: Index) -> None:
-    put(float_at(controls, row, column) + amount, controls, row, column)
-
-
-def add_three(amount: Vec, controls: Floats, row: Index, first: Index) -> None:
-    put_three(three_at(controls, row, first) + amount, controls, row, first)
 
 
 @cython.cfunc

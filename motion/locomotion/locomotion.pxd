@@ -1,13 +1,15 @@
 from ...basics.rotations cimport heading_of, turned_by
 from ...basics.scalars cimport degrees, radians, wrapped
 from ...basics.vectors cimport *
+from ..body.controls cimport add
 from ..poses.table cimport Table
 from .clip_layer cimport ClipLayer
 from .feet cimport Feet
 from .footsteps cimport Footsteps
-from .gait_layer cimport GaitLayer, add
+from .gait_layer cimport GaitLayer
 from .matching cimport Matching
 from .pace cimport Pace
+from .smoothed cimport Smoothed
 from .trajectory cimport BOUND, Trajectory
 
 cdef Table _CATCHING_UP_SPEED

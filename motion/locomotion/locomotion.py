@@ -10,7 +10,6 @@ import numpy as np
 
 from ...basics import geometry, noise
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.springs import Spring
 from ..body.base_pose import BasePose
 from ..body.controls import FOOT_GROUND, FOOT_SLACK, FOOT_SLOPE, FOOT_TARGET, FOOT_YAW, FOOT_YIELDS, HEEL
 from ..body.ground import Surfaces
@@ -41,13 +40,15 @@ if not cython.compiled:
         three_at,
         vec_at,
     )
+    from ..body.controls import add
     from ..poses.table import Table
     from .clip_layer import ClipLayer
     from .feet import Feet
     from .footsteps import Footsteps
-    from .gait_layer import GaitLayer, add
+    from .gait_layer import GaitLayer
     from .matching import Matching
     from .pace import Pace
+    from .smoothed import Smoothed
     from .trajectory import BOUND, Trajectory
 
 _STROLLING_SPEED = 1.0
@@ -98,7 +99,8 @@ class Locomotion:
             has_clips = np.array([one is not None for one in clips])
             matching = Matching(Library(clips, body), self.trajectory, self.footsteps, rig.step, keys)
             self.clip_layer = ClipLayer(matching, has_clips, self.trajectory, self.footsteps, rig.build)
-        self._level = Spring(rig.root.origin[:, 2].copy(), half_life=_LEVEL_HALF_LIFE)
+        self._level = Smoothed(len(keys), 1, _LEVEL_HALF_LIFE)
+        self._level.value[:, 0] = rig.root.origin[:, 2]
         self._wanted_speed: Floats = np.full(len(keys), _STROLLING_SPEED)
         self._bound_until = np.full(len(keys), -np.inf)
         self._standing: Bools = np.zeros(len(keys), bool)  # Its feet have been put down.
@@ -214,7 +216,7 @@ class Locomotion:
             trajectory.stop(row, feet.middle(row), heading)
             trajectory.stay(row)
         self._rig.move_root(rows, trajectory.place[rows])
-        self._level.value[rows] = self._rig.root.origin[rows, 2]
+        self._level.value[rows, 0] = self._rig.root.origin[rows, 2]
         self._stirred = True
 
     def stand_at(self, rows: Ints, place: Floats, heading: Floats, surfaces: Surfaces | None) -> None:
@@ -309,14 +311,12 @@ class Locomotion:
         self._walk(free, surfaces)
         goal.place, goal.heading = places, headings
 
-        levels: Floats = np.empty(len(free))
-        for row in range(len(free)):
-            put(feet.middle(row).z, levels, row)
-        levels = self._level.follow(levels, self._rig.step)
+        level: Smoothed = self._level
         is_stirred: Flag = self.clip_layer is not None and not self.clip_layer.is_still
         for row in range(len(free)):
+            height = level.follow(feet.middle(row).z, row, 0, float_at(self._rig.step, row))
             if bool_at(free, row):
-                put_vec(vec_at(trajectory.place, row) + UP * float_at(levels, row), root.origin, row)
+                put_vec(vec_at(trajectory.place, row) + UP * height, root.origin, row)
                 put(float_at(trajectory.heading, row), root.heading, row)
             is_stirred = is_stirred or not self._is_at_rest(row)
         self._stirred = is_stirred
@@ -325,7 +325,7 @@ class Locomotion:
     def _is_at_rest(self, row: Index) -> Flag:
         gait_layer: GaitLayer = self._gait_layer
         motion = vec_at(self.trajectory.wanted, row).length() + abs(float_at(self.trajectory.turn_rate, row))
-        motion += abs(float_at(self._level.rate, row))
+        motion += abs(float_at(self._level.rate, row, 0))
         return motion < _AT_REST and bool_at(self.footsteps.settled, row) and gait_layer.is_still(row)
 
     @cython.cfunc
@@ -433,7 +433,7 @@ class Locomotion:
             # It begins in the stance of its idle.
             steps.cues = self.clip_layer.cue_feet(self._may_play_clips())
             steps.stand(rows, surfaces)
-        self._rig.root.origin[rows, 2] = self._level.value[rows] = steps.feet.place[rows, :, 2].mean(axis=1)
+        self._rig.root.origin[rows, 2] = self._level.value[rows, 0] = steps.feet.place[rows, :, 2].mean(axis=1)
 
     def _lead_in(self, free: Bools, surfaces: Surfaces | None) -> None:
         """Walk those that begin under way up to where they stand, over level ground, so that all their gait is too."""
@@ -461,7 +461,7 @@ class Locomotion:
             self._gait_layer.advance(self.squeeze * who)
         trajectory.goal = goal
         steps.fit_to_ground(rows, surfaces)
-        self._level.value[rows] = steps.feet.place[rows, :, 2].mean(axis=1)
+        self._level.value[rows, 0] = steps.feet.place[rows, :, 2].mean(axis=1)
 
     def _carry(self, rows: Ints, motion: Floats) -> None:
         root, trajectory, steps = self._rig.root, self.trajectory, self.footsteps
@@ -471,7 +471,7 @@ class Locomotion:
             level = float_at(root.origin, row, 2)
             for places in (trajectory.place, trajectory.goal.place, root.origin):
                 put_vec(rotation * (vec_at(places, row).level() + UP * level) + shift, places, row)
-            for heights in (self._level.value, steps.own_level):
+            for heights in (self._level.value[:, 0], steps.own_level):
                 put(float_at(heights, row) + (float_at(root.origin, row, 2) - level), heights, row)
             for headings in (root.heading, trajectory.heading, trajectory.goal.heading):
                 put(float_at(headings, row) + heading_of(rotation.forward), headings, row)

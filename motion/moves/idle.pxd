@@ -1,5 +1,6 @@
 from ...basics.scalars cimport spring
 from ...basics.vectors cimport *
+from ..body.controls cimport add_three
 
 cdef Vec _WAVE_SIZES, _PELVIS_DRIFT, _TURN_DRIFT, _BEND_DRIFT
 cdef Vec _WEIGHT_PELVIS, _WEIGHT_TURN, _WEIGHT_BEND, _SLOUCH_PELVIS, _SLOUCH_TURN, _SLOUCH_BEND

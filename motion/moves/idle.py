@@ -15,7 +15,8 @@ if not cython.compiled:
     from math import sin
 
     from ...basics.scalars import spring
-    from ...basics.vectors import UP, Index, Vec, float_at, put_three, put_vec, three_at, vec_at
+    from ...basics.vectors import UP, Index, Vec, float_at, put_vec, vec_at
+    from ..body.controls import add_three
 
 # What drifts, and last the breath.
 _PELVIS_X, _PELVIS_Y, _HIPS_YAW, _HIPS_PITCH, _CHEST_YAW, _CHEST_ROLL, _LEFT_HAND, _RIGHT_HAND, _BREATH = range(9)
@@ -84,22 +85,22 @@ class Idle:
             if share := own * float_at(free, row, _LEGS):
                 x, y = _drift(phase, frequency, row, _PELVIS_X, time), _drift(phase, frequency, row, _PELVIS_Y, time)
                 pelvis = Vec(x, y, 0.0).times(_PELVIS_DRIFT) + _WEIGHT_PELVIS * weight + _SLOUCH_PELVIS * slouch
-                _add(pelvis * share, controls, row, _PELVIS)
+                add_three(pelvis * share, controls, row, _PELVIS)
                 x, z = _drift(phase, frequency, row, _HIPS_YAW, time), _drift(phase, frequency, row, _HIPS_PITCH, time)
                 turn = Vec(x, 0.0, z).times(_TURN_DRIFT) + _WEIGHT_TURN * weight + _SLOUCH_TURN * slouch
-                _add(turn * share, controls, row, _TURN)
+                add_three(turn * share, controls, row, _TURN)
             if share := own * float_at(free, row, _SPINE):
                 x, y = _drift(phase, frequency, row, _CHEST_YAW, time), _drift(phase, frequency, row, _CHEST_ROLL, time)
                 bend = Vec(x, y, 0.0).times(_BEND_DRIFT) + _WEIGHT_BEND * weight + _SLOUCH_BEND * slouch
-                _add((bend + UP * (_BREATH_BEND * breath)) * share, controls, row, _BEND)
+                add_three((bend + UP * (_BREATH_BEND * breath)) * share, controls, row, _BEND)
             if share := own * float_at(free, row, _ARM_L):
                 x = _WEIGHT_LEFT_HAND * weight - _BREATH_HAND * breath
                 y = _drift(phase, frequency, row, _LEFT_HAND, time)
-                _add(Vec(x, _HAND_DRIFT * y, 0.0) * share, controls, row, _WRIST_L)
+                add_three(Vec(x, _HAND_DRIFT * y, 0.0) * share, controls, row, _WRIST_L)
             if share := own * float_at(free, row, _ARM_R):
                 x = _WEIGHT_RIGHT_HAND * weight + _BREATH_HAND * breath
                 y = _drift(phase, frequency, row, _RIGHT_HAND, time)
-                _add(Vec(x, _HAND_DRIFT * y, 0.0) * share, controls, row, _WRIST_R)
+                add_three(Vec(x, _HAND_DRIFT * y, 0.0) * share, controls, row, _WRIST_R)
 
     def _shift_weight(self, row: Index) -> None:
         size, wait = noise.uniform(self._keys[row, None], "weight", self._shifts[row, None], 2)[0]
@@ -113,8 +114,3 @@ def _drift(phase: Floats, frequency: Floats, row: Index, which: Index, time: flo
     """Its standard deviation is 1."""
     angle = vec_at(phase, row, which) + vec_at(frequency, row, which) * time
     return Vec(sin(angle.x), sin(angle.y), sin(angle.z)).dot(_WAVE_SIZES)
-
-
-@cython.cfunc
-def _add(amount: Vec, controls: Floats, row: Index, first: Index) -> None:
-    put_three(three_at(controls, row, first) + amount, controls, row, first)
