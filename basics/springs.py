@@ -7,8 +7,8 @@ from .arrays import Floats
 from .geometry import smoothstep
 
 if not cython.compiled:
-    from .scalars import stiffness_of
-    from .vectors import Index, Vec, float_at, put_vec, vec_at
+    from .scalars import spring, stiffness_of
+    from .vectors import RIGHT, Index, Vec, float_at, put, put_vec, vec_at
 
 _CONSTANTS_PER_HALF_LIFE = stiffness_of(1.0)
 _CONSTANTS = np.linspace(12.0, 0.0, 49)
@@ -40,6 +40,31 @@ class Spring:
         self.value = goal + (offset + drift) * decay
         self.rate = (self.rate - self._stiffness * drift) * decay
         return self.value
+
+
+class Smoothed:
+    """`Spring`s for compiled code to step one by one. There is a row for each agent, and so many `columns`."""
+
+    def __init__(self, agents: int, columns: int, half_life: float) -> None:
+        self.value, self.rate = np.zeros((2, agents, columns))
+        self._half_life = half_life
+
+    def follow(self, goal: float, row: Index, column: Index, step: float) -> float:
+        values, rates = self.value, self.rate
+        value, rate = RIGHT * float_at(values, row, column), RIGHT * float_at(rates, row, column)
+        value, rate = spring(value, rate, RIGHT * goal, step, self._half_life)
+        put(value.x, values, row, column)
+        put(rate.x, rates, row, column)
+        return value.x
+
+    def stop_at(self, value: float, row: Index, column: Index) -> None:
+        put(value, self.value, row, column)
+        put(0.0, self.rate, row, column)
+
+    def reset(self, row: Index) -> None:
+        columns: Index = self.value.shape[1]
+        for column in range(columns):
+            self.stop_at(0.0, row, column)
 
 
 def limited_spring(

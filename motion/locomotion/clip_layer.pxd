@@ -1,11 +1,11 @@
 from ...basics.rotations cimport turned_by
 from ...basics.scalars cimport clamp, degrees, smoothstep, square
+from ...basics.springs cimport Smoothed
 from ...basics.vectors cimport *
 from ..body.controls cimport add, add_three
 from .feet cimport Feet
 from .footsteps cimport Footsteps
 from .matching cimport Matching
-from .smoothed cimport Smoothed
 from .trajectory cimport Trajectory
 
 cdef Index _HEIGHT

@@ -25,12 +25,12 @@ if not cython.compiled:
 
     from ...basics.rotations import turned_by
     from ...basics.scalars import clamp, degrees, smoothstep, square
+    from ...basics.springs import Smoothed
     from ...basics.vectors import UP, Flag, Index, Vec, bool_at, float_at, int_at, put, three_at, vec_at
     from ..body.controls import add, add_three
     from .feet import Feet
     from .footsteps import Footsteps
     from .matching import Matching
-    from .smoothed import Smoothed
     from .trajectory import Trajectory
 
 _FADING_HALF_LIFE = 0.14

@@ -1,10 +1,10 @@
 from ...basics.scalars cimport clamp, degrees, radians, sign, smoothstep, square, wrapped
+from ...basics.springs cimport Smoothed
 from ...basics.vectors cimport *
 from ..body.controls cimport add, add_three
 from ..body.skeleton cimport side_sign
 from ..poses cimport gait
 from .footsteps cimport Footsteps
-from .smoothed cimport Smoothed
 from .trajectory cimport Trajectory
 
 cdef Index _SPEED, _FORWARD, _PUSH_RIGHT, _PUSH_FORWARD, _TURNING, _STEPPING, _PIVOT, _OWN, _HEFT, _BEARING, _AHEAD

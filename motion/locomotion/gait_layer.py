@@ -15,6 +15,7 @@ if not cython.compiled:
     from math import cos, sin, tanh
 
     from ...basics.scalars import clamp, degrees, radians, sign, smoothstep, square, wrapped
+    from ...basics.springs import Smoothed
     from ...basics.vectors import (
         TINY,
         UP,
@@ -33,7 +34,6 @@ if not cython.compiled:
     from ..body.skeleton import side_sign
     from ..poses import gait
     from .footsteps import Footsteps
-    from .smoothed import Smoothed
     from .trajectory import Trajectory
 
 # What it feels of its pace: its speed in all and forward, its acceleration and rate of turn; whether it steps; and how

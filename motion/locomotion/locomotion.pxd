@@ -1,5 +1,6 @@
 from ...basics.rotations cimport heading_of, turned_by
 from ...basics.scalars cimport degrees, radians, wrapped
+from ...basics.springs cimport Smoothed
 from ...basics.vectors cimport *
 from ..body.controls cimport add
 from ..poses.table cimport Table
@@ -9,7 +10,6 @@ from .footsteps cimport Footsteps
 from .gait_layer cimport GaitLayer
 from .matching cimport Matching
 from .pace cimport Pace
-from .smoothed cimport Smoothed
 from .trajectory cimport BOUND, Trajectory
 
 cdef Table _CATCHING_UP_SPEED

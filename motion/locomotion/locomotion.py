@@ -26,6 +26,7 @@ from .trajectory import Goal
 if not cython.compiled:
     from ...basics.rotations import heading_of, turned_by
     from ...basics.scalars import degrees, radians, wrapped
+    from ...basics.springs import Smoothed
     from ...basics.vectors import (
         UP,
         Flag,
@@ -48,7 +49,6 @@ if not cython.compiled:
     from .gait_layer import GaitLayer
     from .matching import Matching
     from .pace import Pace
-    from .smoothed import Smoothed
     from .trajectory import BOUND, Trajectory
 
 _STROLLING_SPEED = 1.0
