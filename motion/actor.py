@@ -8,6 +8,7 @@ from ..basics.arrays import Bools, Ints
 from .moves.mechanics import Mechanics
 from .requests.kinds import Priority
 from .requests.requests import Attend, Catch, Ignore, Intercept, LookAt, Request
+from .requests.tasks import Task
 from .scheduler import Scheduler
 from .state import BodyState
 
@@ -41,7 +42,9 @@ class Actor(BodyState):
         if len(self._rows) == len(self._index):
             self._scheduler.ask(self._priority, who[self._index], request)
         else:
-            self._scheduler.ask(self._priority, who[self._index] & self._is_ours, self._for_batch(request))
+            # A task's fields may have one row for all.
+            whole = request if len(self._rows) == 1 and isinstance(request, Task) else self._for_batch(request)
+            self._scheduler.ask(self._priority, who[self._index] & self._is_ours, whole)
 
     def only(self, rows: Ints) -> "Actor":
         some = Actor(self._mechanics, self._scheduler, self._rows[rows], self._priority)

@@ -34,6 +34,7 @@ class Scheduler:
         self._skills = {kind: kind(mechanics) for kind in SKILLS}
         self._takers = {request: skill for skill in self._skills.values() for request in skill.takes}
         offered = {skill.offer.name: skill for skill in self._skills.values() if isinstance(skill, TaskSkill)}
+        self._advancing, self._deciding, self._needing = map(self._skills_with, ("advance", "decide", "needs"))
         self.atlas = Atlas(mechanics)
         self.steering = Steering(mechanics, self.atlas)
         self.lanes = {
@@ -48,6 +49,10 @@ class Scheduler:
         skill = self._skills[kind]
         assert isinstance(skill, kind)
         return skill
+
+    def _skills_with(self, method: str) -> list[Skill]:
+        """The few that have one of their own."""
+        return [skill for kind, skill in self._skills.items() if getattr(kind, method) is not getattr(Skill, method)]
 
     def ask(self, priority: Priority, who: Bools, request: Request) -> None:
         may_be_passed_over = priority == Priority.BEHAVIOUR
@@ -86,14 +91,14 @@ class Scheduler:
                 locomotion.go_home(asked & ~beats.has_task & mechanics.home.moving)
         self._follow_asides(situation, truths)
         self._kept[:] = (self.is_directed | self._answer_offers(situation))[:, None]
-        for skill in self._skills.values():
+        for skill in self._needing:
             if (parts := skill.needs()) is not False:
                 self._kept |= parts
 
     def follow_behaviours(self, situation: Situation) -> None:
         """Last in a decision."""
         mechanics, lane = self._mechanics, self.lanes[Priority.BEHAVIOUR]
-        for skill in self._skills.values():
+        for skill in self._deciding:
             skill.decide(situation)
         if np.count_nonzero(lane.phase):
             # A task waits for a reaction, but gets up from a seat by itself.
@@ -139,7 +144,7 @@ class Scheduler:
         return lane.has_begun
 
     def advance(self) -> None:
-        for skill in self._skills.values():
+        for skill in self._advancing:
             skill.advance()
 
     @property

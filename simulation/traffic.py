@@ -7,14 +7,15 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, assign, concatenate, select
 from ..basics.clock import DECISION
-from ..basics.geometry import heading_of, length, rotate, unit
+from ..basics.geometry import length, rotate
 from ..motion.body.ground import Movers
 from ..motion.body.skeleton import HUMAN_STATURE
 from ..motion.requests.vicinity import NOBODY, STANDING_SPEED, Passers
 from .sight import Sight
 
 if not cython.compiled:
-    from ..basics.vectors import ZERO, Index, float_at, int_at, put, put_vec, vec_at
+    from ..basics.rotations import heading_of
+    from ..basics.vectors import UP, ZERO, Index, Mat, Vec, bool_at, float_at, int_at, mat_at, put, put_vec, vec_at
 
 _MOST_SEEN = 12
 _MOST_FELT = 6
@@ -199,16 +200,43 @@ def _carried(motion: Floats, place: Floats) -> Floats:
     return rotate(motion[:, :3, :3], place) + motion[:, :3, 3]
 
 
-def _as_passers(movers: Movers, first: int, age: float) -> Passers:
-    fastest = np.where(movers.is_character, _CUT_PERSON_SPEED, _CUT_SPEED)
-    velocity = movers.velocity * (length(movers.velocity) < fastest)[:, None]
-    flat = movers.axes[:, :2].swapaxes(1, 2)
-    along = unit(flat[np.arange(len(flat)), length(flat).argmax(axis=1)])
-    half = np.abs(flat @ np.stack([along[:, ::-1] * (1, -1), along], axis=2)).sum(axis=1)
-    height, is_person = 2 * np.abs(movers.axes[:, 2]).sum(axis=1), movers.is_character
-    place = movers.centre + velocity * age - np.outer(height, (0.0, 0.0, 0.5))
-    counts = is_person | ((height > _LEAST_HEIGHT_METRES) & (half.max(axis=1) > _LEAST_HALF_WIDTH_METRES))
-    who = np.where(movers.is_there & counts, first + np.arange(len(place)), NOBODY)
-    passers = Passers.people(who, place, height, half.max(axis=1) * is_person)
-    things = {"half": half * ~is_person[:, None], "heading": heading_of(along), "spin": movers.spin * ~is_person}
-    return replace(passers, velocity=velocity[:, :2], is_person=is_person, **things)
+def _as_passers(movers: Movers, first: Index, age: float) -> Passers:
+    count: Index = len(movers.centre)
+    passers = Passers.people(np.full(count, NOBODY), np.empty((count, 3)), np.empty(count), np.zeros(count))
+    for row in range(count):
+        is_person, axes, velocity = (
+            bool_at(movers.is_character, row),
+            mat_at(movers.axes, row),
+            vec_at(movers.velocity, row),
+        )
+        if not velocity.length() < (_CUT_PERSON_SPEED if is_person else _CUT_SPEED):
+            velocity = ZERO
+        along = _longer(_longer(axes.right.level(), axes.forward.level()), axes.up.level()).unit()
+        half = Vec(_extent(axes, Vec(along.y, -along.x, 0.0)), _extent(axes, along), 0.0)
+        height, widest = 2 * _extent(axes, UP), max(half.x, half.y)
+        counts = is_person or (height > _LEAST_HEIGHT_METRES and widest > _LEAST_HALF_WIDTH_METRES)
+        if counts and bool_at(movers.is_there, row):
+            put(first + row, passers.who, row)
+        put_vec(vec_at(movers.centre, row) + velocity * age - UP * (height / 2), passers.place, row)
+        put_vec(velocity, passers.velocity, row)
+        put(height, passers.height, row)
+        put(heading_of(along), passers.heading, row)
+        put(is_person, passers.is_person, row)
+        if is_person:
+            put(widest, passers.radius, row)
+        else:
+            put_vec(half, passers.half, row)
+            put(float_at(movers.spin, row), passers.spin, row)
+    return passers
+
+
+@cython.cfunc
+def _longer(first: Vec, second: Vec) -> Vec:
+    return second if second.length() > first.length() else first
+
+
+@cython.cfunc
+def _extent(axes: Mat, way: Vec) -> float:
+    """From the middle of a box with those half axes."""
+    along = axes.unrotate(way)
+    return abs(along.x) + abs(along.y) + abs(along.z)

@@ -139,14 +139,6 @@ class Root:
             put_vec(to_world(self, row, vec_at(point, row)), world, row)
         return world
 
-    def above_floor(self, points: Floats, scale: Floats) -> Floats:
-        """(A, 2, 3) In metres: a point of the controls for each limb, for bodies of a `scale` (A, 1)."""
-        placed = np.empty(points.shape)
-        for row in range(len(points)):
-            for side in range(2):
-                put_vec(to_world(self, row, vec_at(points, row, side)) * float_at(scale, row, 0), placed, row, side)
-        return placed
-
 
 def to_local(root: Root, row: Index, point: Vec) -> Vec:
     way = point - vec_at(root.origin, row)

@@ -4,21 +4,43 @@ A stroke is prepared, made, held with a slight rebound, and retracted. Only the 
 seconds, since the voice sets them.
 """
 
+from math import pi
+
+import cython
 import numpy as np
 
 from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import TICK
-from ...basics.geometry import clamp, length, minimum_jerk, smoothstep
 from ..body.controls import ELBOW_OUT, FLAT_HAND, HAND, LOOSE_HAND, POINTING, PROP, PROPPED
-from ..body.parts import ARMS
-from ..body.skeleton import UPPER_ARMS, Joint
+from ..body.parts import Part
 from ..poses.key_pose import left
 from ..poses.strokes import ABOVE_SUPPORT, STROKES, USUAL_READY_WRIST, USUAL_SHARES, Stroke
-from ..poses.table import Table
-from ..requests.kinds import Movement, Stance
+from ..requests.kinds import Stance
 from ..requests.speech import Delivery
 from .mechanics import Mechanics
+
+if not cython.compiled:
+    from math import exp, log, sin
+
+    from ...basics.scalars import clamp, lerp, minimum_jerk, smoothstep, square
+    from ...basics.vectors import (
+        TINY,
+        Flag,
+        Index,
+        Vec,
+        bool_at,
+        float_at,
+        int_at,
+        mat_at,
+        put,
+        put_three,
+        three_at,
+        vec_at,
+    )
+    from ..body.controls import limb_value, limb_vector, to_world
+    from ..body.skeleton import CHEST, arm_joints, side_sign
+    from ..poses.table import Table
 
 _PREPARATION_SECONDS = 1.0
 _GATHERING = 1.3  # The exponent of its phase, so that a preparation gathers speed into its stroke.
@@ -65,7 +87,9 @@ _MOST_STRAY = 0.04  # Of an arm's length, each way.
 # A shape is these controls of one hand.
 _CONTROLS = np.column_stack([HAND, FLAT_HAND, POINTING, LOOSE_HAND, ELBOW_OUT])
 _WRIST = slice(0, 3)
-_PLACING = slice(0, HAND.shape[1])
+_PLACING = HAND.shape[1]  # So many come first, and place it.
+_FIRST_ARM = int(Part.ARM_L)
+_AT_EASE = int(Stance.AT_EASE)
 
 
 def _shapes(stroke: Stroke, hand: Floats, flat: float) -> list[list[float]]:
@@ -76,15 +100,18 @@ def _shapes(stroke: Stroke, hand: Floats, flat: float) -> list[list[float]]:
 _READY = np.array([_shapes(one, one.ready, 0.0) for one in STROKES])
 _APEX = np.array([_shapes(one, one.apex, one.flat) for one in STROKES])
 _BOTH_CHANCES = np.array([one.both_chance for one in STROKES])
-_MIRRORS = np.array([[-1, 1, 1], [1, 1, 1]])
-_FROM_SUPPORT = np.subtract(ABOVE_SUPPORT, USUAL_READY_WRIST) * _MIRRORS
+_USUAL_READY = Vec(USUAL_READY_WRIST[0], USUAL_READY_WRIST[1], USUAL_READY_WRIST[2])
+_ABOVE_SUPPORT = Vec(ABOVE_SUPPORT[0], ABOVE_SUPPORT[1], ABOVE_SUPPORT[2])
 # A hand that lies far forward, as on a table, strikes up and outward instead, or its elbow would lock.
 _FAR_BY_SUPPORT = Table({0.45: 0.0, 0.65: 1.0})
-_FAR_READY = np.array([0.0, -0.1, -0.06])
-_FAR_THRUST = np.array([0.45, -0.85, 0.5])
+_FAR_READY = Vec(0.0, -0.1, -0.06)
+_FAR_THRUST = Vec(0.45, -0.85, 0.5)
 
 
+@cython.cclass
 class Gesticulation:
+    __dict__: dict[str, object]
+
     def __init__(self, mechanics: Mechanics) -> None:
         self._mechanics, setup, agents = mechanics, mechanics.setup, mechanics.agents
         hand, vigour, *tastes = noise.uniform(setup.keys, "way of talking", 0, 2 + len(STROKES)).T
@@ -101,41 +128,56 @@ class Gesticulation:
         self._start, self._ready, self._apex = np.zeros((3, agents, 2, _CONTROLS.shape[1]))
         self._start_lift, self._coasting, self._top_lift, self._allowed = np.zeros((4, agents, 2))
 
-    def add_to(self, controls: Floats, now: float, delivery: Delivery, free: Floats) -> Floats | float:
+    def add_to(self, controls: Floats, now: float, delivery: Delivery, free: Floats) -> Floats:
         """`free` (A, 2) is how far each arm may move. Returns how far it has taken each."""
-        speech, amount = delivery.speech, delivery.gestures
-        is_due = (speech.accent_at <= now + _PREPARATION_SECONDS) & (speech.accent_at > self._weighed_at) & (amount > 0)
-        is_moving = now < self._apex_at + _HOLD_SECONDS + _RETRACTION_SECONDS
-        if not (np.count_nonzero(is_due) or np.count_nonzero(is_moving)):
-            return 0.0
-        is_idle, step = self._idle_hands() & (free > 0), self._mechanics.build.seconds[:, None]
-        wanted = is_idle * amount[:, None]
-        eased = clamp(wanted, self._allowed - step / _YIELDING_SECONDS, self._allowed + step / _RESUMING_SECONDS)
-        self._allowed = np.where(is_moving, eased, wanted)
-        lift, shape = self._at(now)
-        # No hand leaves a stroke before it has rebounded.
-        for row in np.flatnonzero(is_due & (now > self._apex_at.max(axis=1) + _REBOUND_SECONDS)).tolist():
-            vigour = float(self._vigour[row] * _VIGOUR_BY_ALERTNESS(delivery.alertness[row]))
-            accent_at, strength = float(speech.accent_at[row]), float(speech.accent[row])
-            if self._takes(row, accent_at, strength, vigour, amount[row]) and is_idle[row].any():
-                coasting = (self._at(now + TICK)[0] - lift)[row] * _COASTING_SECONDS / TICK
-                hands = self._choose(row, accent_at, strength, vigour, is_idle[row])
-                self._start[row, hands] = np.where(
-                    lift[row, hands, None] > 0, shape[row, hands], self._ready[row, hands]
-                )
-                self._coasting[row, hands] = coasting[hands]
-                self._start_lift[row, hands], self._began[row, hands] = lift[row, hands], now
-        share = lift * self._allowed * free
-        self._lay_over(controls, shape, share)
-        return 1 - (1 - share) ** 2
+        accents, apex_at, taken = delivery.speech.accent_at, self._apex_at, np.zeros(self._apex_at.shape)
+        for row in range(len(apex_at)):
+            amount, last = float_at(delivery.gestures, row), max(float_at(apex_at, row, 0), float_at(apex_at, row, 1))
+            is_due = (
+                amount > 0 and float_at(self._weighed_at, row) < float_at(accents, row) <= now + _PREPARATION_SECONDS
+            )
+            if not (is_due or now < last + _HOLD_SECONDS + _RETRACTION_SECONDS):
+                continue
+            step, shapes = float_at(self._mechanics.build.seconds, row), np.zeros(self._apex.shape[1:])
+            is_idle = np.zeros(2, bool)
+            for side in range(2):
+                put(float_at(free, row, side) > 0 and self._is_idle(row, side), is_idle, side)
+                allowed, before = amount if bool_at(is_idle, side) else 0.0, float_at(self._allowed, row, side)
+                if now < float_at(apex_at, row, side) + _HOLD_SECONDS + _RETRACTION_SECONDS:
+                    allowed = clamp(allowed, before - step / _YIELDING_SECONDS, before + step / _RESUMING_SECONDS)
+                    self._find_shape(row, side, now, shapes)
+                    share = self._lift(row, side, now) * allowed * float_at(free, row, side)
+                    self._lay_over(controls, row, side, shapes, share)
+                    put(1 - square(1 - share), taken, row, side)
+                put(allowed, self._allowed, row, side)
+            # No hand leaves a stroke before it has rebounded.
+            if is_due and now > last + _REBOUND_SECONDS:
+                self._weigh_accent(row, now, delivery, is_idle, shapes)
+        return taken
 
-    def _idle_hands(self) -> Bools:
+    @cython.cfunc
+    def _is_idle(self, row: Index, side: Index) -> Flag:
         mechanics, rig = self._mechanics, self._mechanics.rig
-        is_busy = rig.holding | mechanics.reach.hands | (rig.claims.owner[:, ARMS] != Movement.NONE)
-        is_at_ease = (rig.stance == Stance.AT_EASE) & (
-            length(mechanics.locomotion.trajectory.velocity) < _RUNNING_SPEED
+        return (
+            bool_at(mechanics.free_parts, row, _FIRST_ARM + side)
+            and not int_at(rig.claims.owner, row, _FIRST_ARM + side)
+            and not (bool_at(rig.holding, row, side) or bool_at(mechanics.reach.hands, row, side))
+            and int_at(rig.stance, row) == _AT_EASE
+            and vec_at(mechanics.locomotion.trajectory.velocity, row).length() < _RUNNING_SPEED
         )
-        return mechanics.free_parts[:, ARMS] & ~is_busy & is_at_ease[:, None]
+
+    def _weigh_accent(self, row: int, now: float, delivery: Delivery, is_idle: Bools, shapes: Floats) -> None:
+        """Begin a stroke, if it is worth one. The hands that are up have those `shapes`."""
+        vigour = float(self._vigour[row] * _VIGOUR_BY_ALERTNESS(delivery.alertness[row]))
+        accent_at, strength = float(delivery.speech.accent_at[row]), float(delivery.speech.accent[row])
+        if not (self._takes(row, accent_at, strength, vigour, delivery.gestures[row]) and is_idle.any()):
+            return
+        lifts = np.array([[self._lift(row, 0, time), self._lift(row, 1, time)] for time in (now, now + TICK)])
+        hands = self._choose(row, accent_at, strength, vigour, is_idle)
+        lift, next_lift = lifts[:, hands]
+        self._start[row, hands] = np.where(lift[:, None] > 0, shapes[hands], self._ready[row, hands])
+        self._coasting[row, hands] = (next_lift - lift) * _COASTING_SECONDS / TICK
+        self._start_lift[row, hands], self._began[row, hands] = lift, now
 
     def _takes(self, row: int, accent_at: float, strength: float, vigour: float, amount: float) -> bool:
         """Whether that accent gets a stroke."""
@@ -154,7 +196,7 @@ class Gesticulation:
         taste, both, other, same, size, *stray = self._draws(row, "stroke", accent_at, 8)
         kind, last = int(np.searchsorted(self._tastes[row], taste)), self._apex_at[row]
         is_leading = np.arange(2) == self._leading[row]
-        chosen = (is_leading != (other < _OTHER_HAND_CHANCE)) | (both < _BOTH_CHANCES[kind] * vigour**2)
+        chosen = (is_leading != (other < _OTHER_HAND_CHANCE)) | (both < _BOTH_CHANCES[kind] * square(vigour))
         if accent_at - last.max() < _RUN_GAP_SECONDS and same < _SAME_HANDS_CHANCE:
             chosen = last == last.max()
         chosen = chosen & is_idle if (chosen & is_idle).any() else is_idle
@@ -175,41 +217,66 @@ class Gesticulation:
     def _draws(self, row: int, stream: str, accent_at: float, count: int) -> Floats:
         return noise.uniform(self._mechanics.setup.keys[row, None], stream, round(1000 * accent_at), count)[0]
 
-    def _at(self, now: float) -> tuple[Floats, Floats]:
-        """How far each hand has left its rest, (A, 2), and for what shape."""
-        age = now - self._apex_at
-        prepared = _cruising(((now - self._began) / (self._apex_at - self._began)) ** _GATHERING)
-        kept = 1 - _cruising((age - _HOLD_SECONDS) / _RETRACTION_SECONDS)
-        struck = minimum_jerk(clamp(1 + age / _STROKE_SECONDS, 0.0, 1.0))
-        way = self._apex - self._ready
-        shape = (
-            self._start + (self._ready - self._start) * prepared[..., None] + way * (struck * _RECOIL(age))[..., None]
-        )
-        shape[..., 2] += _ARC_SHARE * length(way[..., _WRIST]) * 4 * struck * (1 - struck)
-        start = self._start_lift + self._coasting * (1 - np.exp((self._began - now) / _COASTING_SECONDS))
-        return np.maximum(start + (self._top_lift - start) * prepared, 0.0) * kept, shape
+    @cython.cfunc
+    def _prepared(self, row: Index, side: Index, now: float) -> float:
+        """From 0 to 1, how far a hand has made ready."""
+        began = float_at(self._began, row, side)
+        phase = (now - began) / max(float_at(self._apex_at, row, side) - began, TINY)
+        return _cruising(exp(_GATHERING * log(phase))) if phase > 0 else 0.0
 
-    def _lay_over(self, controls: Floats, shape: Floats, share: Floats) -> None:
-        propped, shares = controls[:, PROPPED[:, 0]], np.repeat(share[..., None], shape.shape[-1], axis=-1)
-        if np.count_nonzero(propped):
-            supports, thrust = self._supports(controls), shape[..., 1:2] - USUAL_READY_WRIST[1]
-            far = _FAR_BY_SUPPORT(supports[..., 1:2]) * (thrust * _FAR_THRUST + _FAR_READY) * _MIRRORS
-            shape[..., _WRIST] += propped[..., None] * (supports + _FROM_SUPPORT + far)
+    @cython.cfunc
+    def _lift(self, row: Index, side: Index, now: float) -> float:
+        """How far it has left its rest."""
+        kept = 1 - _cruising((now - float_at(self._apex_at, row, side) - _HOLD_SECONDS) / _RETRACTION_SECONDS)
+        coasted = 1 - exp((float_at(self._began, row, side) - now) / _COASTING_SECONDS)
+        start = float_at(self._start_lift, row, side) + float_at(self._coasting, row, side) * coasted
+        return max(lerp(start, float_at(self._top_lift, row, side), self._prepared(row, side, now)), 0.0) * kept
+
+    @cython.cfunc
+    def _find_shape(self, row: Index, side: Index, now: float, shapes: Floats) -> None:
+        """For which it has left it. That goes into its row of `shapes`."""
+        starts, readies, apexes, age = self._start, self._ready, self._apex, now - float_at(self._apex_at, row, side)
+        prepared, struck = self._prepared(row, side, now), minimum_jerk(1 + age / _STROKE_SECONDS)
+        thrust = struck * _RECOIL.at(age)
+        for channel in range(len(_CONTROLS[side])):
+            ready = float_at(readies, row, side, channel)
+            way = float_at(apexes, row, side, channel) - ready
+            put(lerp(float_at(starts, row, side, channel), ready, prepared) + way * thrust, shapes, side, channel)
+        stroke = three_at(apexes[row], side, 0) - three_at(readies[row], side, 0)
+        put(float_at(shapes, side, 2) + _ARC_SHARE * stroke.length() * 4 * struck * (1 - struck), shapes, side, 2)
+
+    @cython.cfunc
+    def _lay_over(self, controls: Floats, row: Index, side: Index, shapes: Floats, share: float) -> None:
+        shape, placing = shapes, share
+        if propped := limb_value(controls, row, PROPPED, side):
+            shape, wrist, support = shapes.copy(), three_at(shapes, side, 0), self._support(controls, row, side)
+            far = (_FAR_THRUST * (wrist.y - _USUAL_READY.y) + _FAR_READY) * _FAR_BY_SUPPORT.at(support.y)
+            shift = (_ABOVE_SUPPORT - _USUAL_READY + far).times(Vec(side_sign(side), 1.0, 1.0))
+            put_three(wrist + (support + shift) * propped, shape, side, 0)
             # The solver mixes HAND with the support, so HAND has only the rest to make up.
-            shares[..., _PLACING] /= np.maximum(1 - propped * (1 - share), 1e-6)[..., None]
-            controls[:, PROPPED[:, 0]] *= 1 - share
-        controls[:, _CONTROLS] += (shape - controls[:, _CONTROLS]) * shares
+            placing /= max(1 - propped * (1 - share), 1e-6)
+            put(propped * (1 - share), controls, row, int_at(PROPPED, side, 0))
+        for channel in range(len(_CONTROLS[side])):
+            column, goal = int_at(_CONTROLS, side, channel), float_at(shape, side, channel)
+            put(
+                lerp(float_at(controls, row, column), goal, placing if channel < _PLACING else share),
+                controls,
+                row,
+                column,
+            )
 
-    def _supports(self, controls: Floats) -> Floats:
-        """(A, 2, 3) Where the wrists would lie, as HAND has it."""
-        pose, build = self._mechanics.pose, self._mechanics.build
-        way = (
-            self._mechanics.rig.root.above_floor(controls[:, PROP], build.scale[:, None]) - pose.position[:, UPPER_ARMS]
-        )
-        return way @ pose.rotation[:, Joint.CHEST] / (build.arm * build.scale)[:, None, None]
+    @cython.cfunc
+    def _support(self, controls: Floats, row: Index, side: Index) -> Vec:
+        """Where the wrist would lie, as HAND has it."""
+        pose, build, shoulder = self._mechanics.pose, self._mechanics.build, arm_joints(side)[0]
+        scale = float_at(build.scale, row)
+        place = to_world(self._mechanics.rig.root, row, limb_vector(controls, row, PROP, side)) * scale
+        way = mat_at(pose.rotation, row, CHEST).unrotate(place - vec_at(pose.position, row, shoulder))
+        return way / (float_at(build.arm, row) * scale)
 
 
-def _cruising(phase: Floats) -> Floats:
+@cython.cfunc
+def _cruising(phase: float) -> float:
     """From 0 to 1 at a nearly even speed, with soft ends."""
     phase = clamp(phase, 0.0, 1.0)
-    return smoothstep(phase) + _CRUISE_FLATTENING * np.sin(2 * np.pi * phase) * np.sin(np.pi * phase) ** 2
+    return smoothstep(phase) + _CRUISE_FLATTENING * sin(2 * pi * phase) * square(sin(pi * phase))

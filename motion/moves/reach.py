@@ -99,8 +99,7 @@ class Reach:
         self.aim.due = self.time - now
         if np.count_nonzero(self.hands):
             self.aim.point = self.aim.point + self._drift * self._rig.build.seconds[:, None]
-            passed = self.hands.any(axis=1) & (self.due < -_FOLLOW_THROUGH_SECONDS)
-            if passed.any():
+            if np.count_nonzero(passed := self.hands.any(axis=1) & (self.due < -_FOLLOW_THROUGH_SECONDS)):
                 self.withdraw(np.flatnonzero(passed))
 
     def aim_at(

@@ -71,7 +71,7 @@ class Catching(Skill):
         mechanics, concerned, now = self._mechanics, self._asked | self._was_asked | self.going, situation.now
         focus = situation.knowledge.focus
         self._noticed[focus.stimulus != self._stimulus], self._stimulus = now, focus.stimulus
-        if not concerned.any():
+        if not np.count_nonzero(concerned):
             return
         who = self._asked & mechanics.body.has_arms
         self._pursue(now, who, situation.knowledge, self._may_step & mechanics.can_step)

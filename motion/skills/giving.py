@@ -64,7 +64,7 @@ class _Passing(Handling):
         self._passed_at, self._parts_at = np.full(agents, np.inf), np.full(agents, -np.inf)
 
     def decide(self, situation: Situation) -> None:
-        if (parting := situation.now < self._parts_at).any():
+        if np.count_nonzero(parting := situation.now < self._parts_at):
             intent = self._mechanics.intent
             np.copyto(intent.passing, self._thing, where=parting & (intent.passing < 0))
             np.copyto(intent.look, self._face, where=parting[:, None] & np.isnan(intent.look))
@@ -266,7 +266,7 @@ class Take(_Passing):
     def needs(self) -> Bools | bool:
         """It does not walk off with the giver's hand still by the thing."""
         is_parting = self._mechanics.now < self._parts_at
-        return bool(is_parting.any()) and is_parting[:, None] & mask_of(Part.LEGS)
+        return bool(np.count_nonzero(is_parting)) and is_parting[:, None] & mask_of(Part.LEGS)
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
         mechanics, offers, now, tempo = self._mechanics, self._offers, situation.now, self._build.tempo

@@ -150,8 +150,9 @@ class Sit(TaskSkill):
             )
         self._leeway[rows], self._on_table[rows] = np.inf, False
 
-    def needs(self) -> Bools:
-        return self._rig.holds_posture[:, None] & mask_of(Part.LEGS)
+    def needs(self) -> Bools | bool:
+        is_seated = self._rig.holds_posture
+        return bool(np.count_nonzero(is_seated)) and is_seated[:, None] & mask_of(Part.LEGS)
 
     def advance(self) -> None:
         """Keep up with whom the user has seated."""

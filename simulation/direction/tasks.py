@@ -1,6 +1,6 @@
 """Each beat for the body as the request that it is."""
 
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -27,10 +27,10 @@ def task_of(beat: Beat, marks: Marks | None, speed: float, load: Floats | None) 
         )
     clips = np.empty(1, object)
     clips[0] = beat.clip
-    task = Task(beat.kind, speed=speed, deadline=beat.time, clip=clips)
+    given: dict[str, Any] = {} if load is None else {"load": load[None]}
     if target := target_of(beat, marks):
         place, half_size = target.position[None], target.half_size[None]
-        task = replace(task, place=place, half_size=half_size, stimulus=target.stimulus, is_person=target.face > 0)
+        given.update(place=place, half_size=half_size, stimulus=target.stimulus, is_person=target.face > 0)
     if facing := facing_of(beat, marks):
-        task = replace(task, facing=facing.position[None])
-    return task if load is None else replace(task, load=load[None])
+        given.update(facing=facing.position[None])
+    return Task(beat.kind, speed=speed, deadline=beat.time, clip=clips, **given)
