@@ -103,6 +103,10 @@ def find_footholds(
     stretch = np.maximum(sole[:, 1:] / _LONGEST_FOOT, 1.0)
     search = _Search(wanted, geometry.direction_of(yaw), sole, scale, passing, bare, stretch)
     height, slope = ground_at(surfaces, search.line, wanted[:, 2], scale)
+    # For one who stands on no mesh, the foot of a cupboard is not the only ground.
+    if len(rows := np.flatnonzero(np.isnan(height).any(axis=1) & ~np.isnan(height).all(axis=1))):
+        is_bare = np.isnan(ground_at(surfaces, path[rows, :1], wanted[rows, 2], scale[rows])[0])
+        height[rows] = np.where(np.isnan(height[rows]) & is_bare, bare[rows, None], height[rows])
     holds = _best_shifts(search, height, slope)
     rows = np.flatnonzero((height > wanted[:, 2:] + ANOTHER_TREAD).any(axis=1))
     if not len(rows):

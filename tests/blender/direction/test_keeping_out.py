@@ -106,3 +106,18 @@ def test_a_large_head_keeps_out_of_the_floor_as_it_picks_up(scene, samples):
     room.beat(0, "pick_up", 40, cup := add_cup(scene, (0, -0.35, 0)))
     assert room.depths(range(20, 57, 3))["trunk in furniture"][0] < DEEPEST
     assert cup.matrix_world.translation.z > 0.15
+
+
+def test_with_no_floor_the_feet_stay_out_of_a_cupboard_and_come_to_rest(scene):
+    scene.render.fps, scene.frame_end = rooms.FPS, 140
+    room = rooms.Room(scene)
+    room.add("Cupboard", [((0, 0, 0.45), (1.6, 0.8, 0.9))], (0, -0.75))
+    room.people.append(rig := rooms.add_person(scene, "Mannequin", (0, 0)))
+    rig.ava.liveliness = 0
+    room.beat(0, "pick_up", 60, add_cup(scene, (0.3, -0.7, 0.9)))
+    ankles = []
+    for frame in range(100, 141):
+        scene.frame_set(frame)
+        ankles.append([rig.matrix_world @ rig.pose.bones[name].head for name in ("foot.L", "foot.R")])
+    assert np.ptp(ankles, axis=0).max() < 0.01
+    assert np.min(np.array(ankles)[..., 1]) > -0.2
