@@ -1,12 +1,12 @@
 """Whether two records hold the same values, down to the last bit of every array."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, are_identical
+from .arrays import are_identical
 
 
 class Equality:
@@ -35,27 +35,3 @@ class Equality:
         if isinstance(first, list | tuple):
             return len(first) == len(second) and all(map(self.alike, first, second))
         return bool(first == second)
-
-
-def unchanged_arrays(now: object, before: object, skipped: Iterable[int]) -> dict[int, Floats]:
-    """A memo with which `deepcopy` of `now` shares what an earlier copy of it, `before`, still has right.
-
-    Arrays that are two in `now` stay two. `skipped` are the identities of parts that will not be copied.
-    """
-    found, seen = dict[int, Floats](), set(skipped)
-    pairs: list[tuple[Any, Any]] = [(now, before)]
-    while pairs:
-        new, old = pairs.pop()
-        if new is old or type(new) is not type(old) or id(new) in seen or id(old) in seen:
-            continue
-        seen.update((id(new), id(old)))
-        if isinstance(new, np.ndarray):
-            if are_identical(new, old):
-                found[id(new)] = old
-        elif isinstance(new, list | tuple):
-            pairs += zip(new, old, strict=False)
-        elif isinstance(new, dict):
-            pairs += ((one, old.get(name)) for name, one in new.items())
-        elif hasattr(new, "__dict__") and not hasattr(new, "__deepcopy__"):
-            pairs.append((vars(new), vars(old)))
-    return found

@@ -1,13 +1,12 @@
 """The order of a tick: think, move, let the world answer, sense."""
 
-from copy import deepcopy
 from functools import partial
 
 import numpy as np
 
 from ..basics.arrays import Floats
 from ..basics.clock import TICK, TICKS_PER_DECISION, TICKS_PER_THOUGHT
-from ..basics.equality import unchanged_arrays
+from ..basics.copying import deep_copy
 from ..motion.body.skeleton import FEET, Joint, Pose
 from ..motion.gaze.aim import IDLE
 from ..motion.gaze.gaze import Gaze, eye_of
@@ -82,7 +81,7 @@ class Simulation:
         """
         kept = (self.sample, self.sample.base, self.sample.surfaces, self.setup.body)
         memo = {id(one): one for one in kept} | {id(self.setup): setup, id(self._source): source}
-        copy = deepcopy(self, memo if earlier is None else memo | unchanged_arrays(self, earlier, memo))
+        copy = deep_copy(self, memo, earlier)
         if setup is not self.setup:
             copy.take_up_game()
         return copy

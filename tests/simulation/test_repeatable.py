@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from ava_perception.basics.equality import unchanged_arrays
+from ava_perception.basics.copying import deep_copy
 from ava_perception.basics.geometry import heading_of
 from ava_perception.motion.body.skeleton import rest_pose
 from ava_perception.motion.body.standard_body import standard_body
@@ -109,9 +109,17 @@ def test_a_copy_shares_only_what_is_unchanged_and_keeps_two_arrays_two():
     state = SimpleNamespace(parts=[np.zeros(2)] * 2, changing=np.zeros(2))
     before = deepcopy(state)
     state.parts[1], state.changing[0] = np.zeros(2), 1.0
-    copy = deepcopy(state, unchanged_arrays(state, before, ()))
+    copy = deep_copy(state, {}, before)
     assert copy.parts[0] is not copy.parts[1] and any(part is before.parts[0] for part in copy.parts)
     assert (copy.changing[0], before.changing[0]) == (1.0, 0.0)
+
+
+def test_a_copy_keeps_what_refers_to_itself_and_leaves_what_is_given():
+    given, state = np.zeros(2), SimpleNamespace()
+    state.parts, state.given = {"pair": (state, np.zeros(2))}, given
+    copy = deep_copy(state, {id(given): given})
+    assert copy.parts["pair"][0] is copy is not state and copy.given is given
+    assert not np.shares_memory(copy.parts["pair"][1], state.parts["pair"][1])
 
 
 def test_takes_repeat_in_a_process_that_hashes_otherwise():
