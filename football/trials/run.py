@@ -25,8 +25,8 @@ from .kicks import Kicks
 KICK_TIME = 1.0
 # Worlds that are stepped together. More are no faster, and need more memory.
 CHUNK = 1000
-# A chunk stops when only this share of it is unsettled.
-_STRAGGLER_SHARE = 0.16
+# A chunk stops when only this share of it is unsettled. By then the catches are secure.
+_STRAGGLER_SHARE = 0.1
 # How long that takes, from the last ball's arrival.
 _USUAL_AFTERMATH_SECONDS = 0.4
 _FEWEST_WORTH_SPLITTING = 200
