@@ -10,7 +10,7 @@ from ...basics.arrays import Floats, Ints
 from ...basics.geometry import clamp
 
 if not cython.compiled:
-    from ...basics.vectors import TINY, Index, float_at, int_at, put
+    from ...basics.vectors import TINY, Index, float_at, int_at, put, vec_at
 
 Amount: TypeAlias = Floats | float | Sequence[float]
 # A delay from now, a value, and optionally a rate.
@@ -37,8 +37,9 @@ class Curves:
 
     def advance(self, now: Floats) -> None:
         self.now, self.value, self.rate = now, self._held.copy(), np.zeros(self.rate.shape)
-        segments, playing, values, rates = self._segments, self._playing, self.value, self.rate
-        still_until = self._still_until
+        playing, values, rates, still_until = self._playing, self.value, self.rate, self._still_until
+        # Read as vectors, which cost no more than a number: the start, end and constant, then the other coefficients.
+        spans, powers = self._segments[..., :_LINEAR], self._segments[..., _LINEAR:]
         channels: Index = values.shape[1]
         for row in range(len(now)):
             time = float_at(now, row)
@@ -46,19 +47,18 @@ class Curves:
                 if time < float_at(still_until, row, channel):
                     continue
                 index = int_at(playing, row, channel)
-                while float_at(segments, row, channel, index, _END) <= time:
+                span = vec_at(spans, row, channel, index)
+                while span.y <= time:
                     index += 1
                     put(index, playing, row, channel)
-                age = time - float_at(segments, row, channel, index, _START)
-                constant = float_at(segments, row, channel, index, _CONSTANT)
-                linear = float_at(segments, row, channel, index, _LINEAR)
-                square = float_at(segments, row, channel, index, _SQUARE)
-                cube = float_at(segments, row, channel, index, _CUBE)
+                    span = vec_at(spans, row, channel, index)
+                age, end, constant, power = time - span.x, span.y, span.z, vec_at(powers, row, channel, index)
+                linear, square, cube = power.x, power.y, power.z
                 put(constant + age * (linear + age * (square + age * cube)), values, row, channel)
                 put(linear + age * (2 * square + 3 * age * cube), rates, row, channel)
                 if not (linear or square or cube):
                     put(constant, self._held, row, channel)
-                    put(float_at(segments, row, channel, index, _END), still_until, row, channel)
+                    put(end, still_until, row, channel)
 
     def restart(self, rows: Ints, columns: Ints, value: Floats, rate: Floats, stop: Floats | float) -> None:
         """Give the channels `columns` (k,) of `rows` (n,) a `value` and `rate` (n, k), and coast to a `stop`."""

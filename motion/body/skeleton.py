@@ -254,12 +254,12 @@ def turned(base: Pose, turns: Floats) -> Pose:
 
     The joints that are left must be whole legs, and the hips must then not turn.
     """
-    pose = base.copy()
+    pose, parents = base.copy(), PARENT
     before, position, rotation = base.position, pose.position, pose.rotation
     count: Index = turns.shape[1]
     for row in range(len(position)):
         for joint in range(count):
-            parent = int_at(PARENT, joint)
+            parent = int_at(parents, joint)
             offset = mat_at(turns, row, parent) * (vec_at(before, row, joint) - vec_at(before, row, parent))
             put_vec(vec_at(position, row, parent) + offset, position, row, joint)
             put_mat(mat_at(turns, row, joint) * mat_at(rotation, row, joint), rotation, row, joint)
@@ -276,8 +276,9 @@ def blend(base: Pose, pose: Pose, weight: Floats) -> Pose:
 
 def fade(base: Pose, pose: Pose, weight: Floats) -> None:
     """`blend` in place. A row whose weights are all 1 is left as it is."""
+    joints = len(PARENT)
     for row in range(len(weight)):
-        for joint in range(len(PARENT)):
+        for joint in range(joints):
             if float_at(weight, row, joint) < 1:
                 _blend_row(base, pose, weight, row)
                 break

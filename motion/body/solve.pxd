@@ -7,3 +7,4 @@ from .skeleton cimport HEAD, HIPS, NECK, SPINE, arm_joints, hang, leg_joints, lo
 cdef double _SHOULDER_RADIUS, _BEND_LEVER, _MOST_RIGHTING, _SAFE_ROLL, _LYING_HEIGHT, _UPRIGHT_HEIGHT
 cdef Index _LEGS, _BACK, _ARM_L, _FIRST_OF_LIMBS
 cdef Vec _RIGHTING
+cdef object BEND, FACING, HEAD_TURN, PART_OF_JOINT, PELVIS, TUMBLE, TURN

@@ -150,14 +150,14 @@ class Solver:
         put_vec(hips + (vec_at(own.position, row, HIPS) - hips) * (1 - legs), position, row, HIPS)
         put_mat(slerp(mat_at(own.rotation, row, HIPS), facing, legs), rotation, row, HIPS)
 
-        keeps_own = not bool_at(self._replaces_spine, row)
+        keeps_own, shares = not bool_at(self._replaces_spine, row), self._shares
         for joint in range(SPINE, len(PART_OF_JOINT)):
             local = local_rotation(own.rotation, row, joint) if keeps_own and joint < _FIRST_OF_LIMBS else IDENTITY
             if joint <= HEAD:
                 if base is not None:
                     local = slerp(local, mat_at(base.local, row, joint - SPINE), float_at(base.back, row))
                 angles = bend if joint < NECK else righting
-                local = local * turn_matrix(angles * (spine * float_at(self._shares, row, joint)))
+                local = local * turn_matrix(angles * (spine * float_at(shares, row, joint)))
             hang(position, rotation, row, joint, vec_at(bones, row, joint), local)
 
     @cython.cfunc
