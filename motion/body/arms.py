@@ -143,11 +143,11 @@ class Arms:
             self._rate[:] = self._knuckles[:] = 0.0
 
     def pose(self, pose: Pose, controls: Floats, root: Root, aim: Aim) -> None:
-        is_sought = _any_reaches(controls)
         for row in range(len(controls)):
             chest = mat_at(pose.rotation, row, CHEST)
             left, right = vec_at(pose.position, row, arm_joints(0)[0]), vec_at(pose.position, row, arm_joints(1)[0])
             middle = (left + right) / 2
+            is_sought: Flag = limb_value(controls, row, REACH, 0) != 0 or limb_value(controls, row, REACH, 1) != 0
             if is_sought:
                 self._watch_ball(row, chest, middle, aim)
             put_vec(middle, self._middle, row)
@@ -183,9 +183,7 @@ class Arms:
         if hold := value_of(controls, row, HOLD):
             holding = self._holding(row, side, chest, vector_of(controls, row, CARRY), float_at(aim.radius, row))
             wrist, fingers, palm = _toward((wrist, fingers, palm), holding, hold)
-        self._follow(row, side, _WRIST, wrist)
-        self._follow(row, side, _FINGERS, fingers)
-        self._follow(row, side, _PALM, palm)
+        self._follow(row, side, wrist, fingers, palm)
 
     @cython.cfunc
     def _reaching(
@@ -242,21 +240,24 @@ class Arms:
         return palm_centre - fingers * (float_at(self._hand, row, side) / 2), fingers, -outward
 
     @cython.cfunc
-    def _follow(self, row: Index, side: Index, part: Index, goal: Vec) -> None:
+    def _follow(self, row: Index, side: Index, wrist: Vec, fingers: Vec, palm: Vec) -> None:
         """The spring is too stiff for a whole step, so it goes tick by tick."""
-        value, rate, last = goal, ZERO, goal
-        if self._has_begun:
-            value, rate = vec_at(self._shape, row, side, part), vec_at(self._rate, row, side, part)
-            last = vec_at(self._goal, row, side, part)
-        half_life = float_at(self._half_life, row)
-        most_speed, most_pull = float_at(self._most_speed, row, part), float_at(self._most_acceleration, row, part)
+        shape, rates, goals, half_life = self._shape, self._rate, self._goal, float_at(self._half_life, row)
+        speeds, accelerations = self._most_speed, self._most_acceleration
         ticks: Index = self._interval
-        for tick in range(1, ticks + 1):
-            between = last + (goal - last) * (tick / ticks)
-            value, rate = limited_spring(value, rate, between, TICK, half_life, most_speed, most_pull)
-        put_vec(value, self._shape, row, side, part)
-        put_vec(rate, self._rate, row, side, part)
-        put_vec(goal, self._goal, row, side, part)
+        for part in range(_WRIST, _PALM + 1):
+            goal = wrist if part == _WRIST else fingers if part == _FINGERS else palm
+            value, rate, last = goal, ZERO, goal
+            if self._has_begun:
+                value, rate = vec_at(shape, row, side, part), vec_at(rates, row, side, part)
+                last = vec_at(goals, row, side, part)
+            most_speed, most_pull = float_at(speeds, row, part), float_at(accelerations, row, part)
+            for tick in range(1, ticks + 1):
+                between = last + (goal - last) * (tick / ticks)
+                value, rate = limited_spring(value, rate, between, TICK, half_life, most_speed, most_pull)
+            put_vec(value, shape, row, side, part)
+            put_vec(rate, rates, row, side, part)
+            put_vec(goal, goals, row, side, part)
 
     @cython.cfunc
     def _place_arm(
@@ -330,14 +331,6 @@ class Arms:
         lag = (untwisted * vec_at(self._knuckles_at_rest, row, side)).cross(knuckles).dot(forearm)
         put_mat(from_rotation_vector(forearm * (_FOREARM_TWIST_RADIANS * lag)) * untwisted, rotation, row, lower)
         put_mat(frame_from(fingers, palm) * mat_at(self._hand_ahead, row, side), rotation, row, hand)
-
-
-@cython.cfunc
-def _any_reaches(controls: Floats) -> Flag:
-    for row in range(len(controls)):
-        if limb_value(controls, row, REACH, 0) or limb_value(controls, row, REACH, 1):
-            return True
-    return False
 
 
 @cython.cfunc
