@@ -60,7 +60,7 @@ class Wander:
         settled = (np.abs(wrapped(bearing - body.wanted_heading)) < _WORTH_A_STEP_RADIANS) & body.is_settled
         ahead = place + direction_of(np.where(settled, body.wanted_heading, bearing)) * _FAR_METRES
         facing = np.where(analysing[:, None], np.column_stack([ahead, level]), np.nan)
-        pace = self._settings.walk_speed * np.vectorize(by_attention, "d")(focus.attention, 1.0, _ABSORBED_PACE)
+        pace = self._settings.walk_speed * [by_attention(factor, 1.0, _ABSORBED_PACE) for factor in focus.attention]
         # What it analyses may be on another floor, but its strolls keep to the one that it is on.
         to = np.column_stack([goal, np.where(analysing, np.minimum(focus.position[:, 2], level + size), level)])
         is_bumped = self._back_off(now, focus)

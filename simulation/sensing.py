@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats, Ints, concatenate
+from ..basics.arrays import Bools, Floats, Ints
 from ..motion.body.skeleton import Joint, Pose
 from ..perception.senses.hearing import Hearing
 from ..perception.senses.percepts import DelayLine, Sense
 from ..perception.senses.pipeline import Pipeline
-from ..perception.senses.sensor import Sensor, Tuning
+from ..perception.senses.sensor import Sensor, Tuning, radii_of
 from ..perception.senses.touch import Touch
 from ..perception.senses.truth import Blocked, Touches, Truth
 from ..perception.senses.vision import Vision
@@ -25,7 +25,7 @@ class Senses:
         vision, hearing, touch = (Pipeline([profile.pipelines[sense] for profile in setup.profiles]) for sense in Sense)
         self.vision = Vision(settings.vision, vision, keys)
         self.hearing = Hearing(settings.hearing, hearing, keys, setup.stimuli.fall_off)
-        self._touch = Touch(settings.touch, touch, keys)
+        self._touch = Touch(settings.touch, touch, keys, HAND_PARTS)
         self._crowded = not setup.apart and setup.shape[0] > 1 and setup.body.present[:, Joint.HIPS].any()
         self._loudness = np.full(setup.shape, -np.inf)
         self._touches: list[Touches] = []
@@ -55,7 +55,7 @@ class Senses:
     ) -> None:
         """`look` is as in `Truth`."""
         agents = self._setup.shape[0]
-        radius = np.sqrt(np.einsum("wsij,wsij->wsj", world.axes, world.axes).max(axis=-1))
+        radius = radii_of(world.axes)
         truth = Truth(
             _for_each(agents, world.position),
             _for_each(agents, world.axes),
@@ -72,9 +72,8 @@ class Senses:
         # People hardly muffle a sound; only the scenery does.
         self.hearing.sense(thought, head, truth, sample.blocked, tuning, self.line)
         if self._touches:
-            touches = concatenate(self._touches)
-            self._touch.sense(thought, head, touches, touches.part < HAND_PARTS, truth, tuning, self.line)
-        self._loudness, self._touches = np.full_like(self._loudness, -np.inf), []
+            self._touch.sense(thought, head, self._touches, truth, tuning, self.line)
+        self._loudness, self._touches = np.full(self._setup.shape, -np.inf), []
 
     def _with_bodies(self, scenery: Blocked, pose: Pose, targets: Floats, radius: Floats) -> Blocked:
         if not self._crowded:

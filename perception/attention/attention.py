@@ -108,6 +108,14 @@ class Attention:
                 put(now, self._since, agent)
         self.focus = focus
 
+    def asked(self) -> Floats:
+        """(A,) The attention factor that each focus asks for; 1 where there is none."""
+        asked = np.empty(len(self.focus))
+        for agent in range(len(asked)):
+            stimulus = int_at(self.focus, agent)
+            put(1.0 if stimulus < 0 else float_at(self.factor, agent, stimulus), asked, agent)
+        return asked
+
     @cython.cfunc
     def _lose_interest(self, agent: Index, stimulus: Index) -> None:
         put(0.0, self._progress, agent, stimulus)

@@ -32,7 +32,7 @@ class Priorities:
 
     def at(self, context: Ints, keyed_own: Floats | None = None, keyed_rules: Floats | None = None) -> Floats:
         """(A, S) Given each agent's context (A,), and the keyed priorities of stimuli (S,) and rules (A, R), or NaN."""
-        for agent in np.flatnonzero(context != self._context):
+        for agent in (context != self._context).nonzero()[0]:
             self._table[agent], self._rule[agent] = self._own, _NO_RULE
             for place, rule in sorted(enumerate(self._rules[agent]), key=lambda listed: listed[1].context):
                 if rule.context in (ANY_CONTEXT, context[agent]):

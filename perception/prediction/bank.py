@@ -85,15 +85,13 @@ class Bank:
         state = state.reshape(count, -1, 3, 3)
         transition, one_axis = _dynamics(tracks, span, habits)
         moved = transition @ state
-        transition = (transition.reshape(-1, 9) @ _ON_AXES).reshape(covariance.shape)
-        covariance = batched.propagate(
-            covariance, transition, _process_noise(one_axis, habits.agility.take(tracks, axis=0))
-        )
+        process_noise = _process_noise(one_axis, habits.agility.take(tracks, axis=0))
+        covariance = batched.propagate(covariance, transition, process_noise)
         for row in range(count):
             _fly_each(state, moved, covariance, prior, row, float_at(span, row), habits, int_at(tracks, row))
 
         state, self.covariance[tracks], distance, fit = batched.correct(
-            moved.reshape(count, -1, 9), covariance, position[:, None], noise[:, None]
+            moved.reshape(count, -1, 9), covariance, position, noise
         )
         self.state[tracks] = state.reshape(count, -1, 3, 3)
         for row in range(count):

@@ -1,19 +1,23 @@
 """Kalman filter steps on any number of filters at once. A state (..., d) starts with the position that is measured."""
 
+import cython
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.geometry import dot, rotate
 
-# Entry k of a symmetric 3 x 3 matrix's adjugate is a[k] b[k] - c[k] d[k], where these index its flat entries.
-_ROW, _COLUMN = np.divmod(np.arange(9), 3)
-_COFACTORS = np.array([(_ROW + i) % 3 * 3 + (_COLUMN + j) % 3 for i, j in ((1, 1), (2, 2), (1, 2), (2, 1))])
+if not cython.compiled:
+    from math import log
+
+    from ...basics.matrices import determinant, inverted, plus
+    from ...basics.vectors import Index, mat_at, put, put_mat, put_vec, vec_at
 
 
 def propagate(covariance: Floats, transition: Floats, noise: Floats) -> Floats:
-    """F P F' + Q."""
-    # NumPy multiplies small matrices fastest when both are contiguous.
-    moved = transition @ covariance @ np.ascontiguousarray(transition.swapaxes(-1, -2))
+    """F P F' + Q. If F does the same along each axis, `transition` may be that of one axis alone."""
+    shape, order = covariance.shape, transition.shape[-1]
+    by_rows = (*shape[:-2], order, shape[-2] * shape[-1] // order)
+    half = (transition @ covariance.reshape(by_rows)).reshape(shape).swapaxes(-1, -2)
+    moved = (transition @ np.ascontiguousarray(half).reshape(by_rows)).reshape(shape)
     moved += noise
     return moved
 
@@ -21,21 +25,32 @@ def propagate(covariance: Floats, transition: Floats, noise: Floats) -> Floats:
 def correct(
     state: Floats, covariance: Floats, position: Floats, noise: Floats
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    """Take a measured position (..., 3) whose covariance is `noise`: K = P H' / S, x + K y and P - K H P.
+    """K = P H' / S, x + K y and P - K H P, for states (n, m, d). The m filters of a row take the same measured
+    position (n, 3), whose covariance is `noise` (n, 3, 3).
 
     Also returns the squared Mahalanobis distance y' y / S and the log-likelihood, up to a constant.
     """
-    measured = covariance[..., :3, :]
-    inverse, determinant = _invert(measured[..., :3] + noise)
-    residual = position - state[..., :3]
-    scaled = rotate(inverse, residual)
-    distance = dot(residual, scaled)
-    corrected = measured.swapaxes(-1, -2) @ (inverse @ measured)
+    filters: Index = state.shape[1]
+    distance, fit = np.empty((len(state), filters)), np.empty((len(state), filters))
+    weights = np.empty((len(state), filters, 4, 3))  # 1 / S above y' / S, so that one product serves both.
+    inverses, expected, measured = weights[:, :, :3], state[:, :, :3], covariance[:, :, :3]
+    doubt = measured[..., :3]
+    for row in range(len(state)):
+        found, error = vec_at(position, row), mat_at(noise, row)
+        for one in range(filters):
+            residual, spread = found - vec_at(expected, row, one), plus(mat_at(doubt, row, one), error)
+            inverse = inverted(spread)
+            scaled = inverse * residual
+            put_mat(inverse, inverses, row, one)
+            put_vec(scaled, weights, row, one, 3)
+            put(residual.dot(scaled), distance, row, one)
+            put(-0.5 * (residual.dot(scaled) + log(determinant(spread))), fit, row, one)
+    gains = weights @ measured
+    corrected = measured.swapaxes(-1, -2) @ gains[:, :, :3]
     np.subtract(covariance, corrected, out=corrected)
     corrected = corrected + corrected.swapaxes(-1, -2)  # Rounding would otherwise let it drift from symmetry.
     corrected *= 0.5
-    state = state + (scaled[..., None, :] @ measured)[..., 0, :]
-    return state, corrected, distance, -0.5 * (distance + np.log(determinant))
+    return state + gains[:, :, 3], corrected, distance, fit
 
 
 def mix(state: Floats, covariance: Floats, shares: Floats) -> tuple[Floats, Floats]:
@@ -52,14 +67,3 @@ def mix(state: Floats, covariance: Floats, shares: Floats) -> tuple[Floats, Floa
 
 def _outer(vector: Floats) -> Floats:
     return np.einsum("...i,...j->...ij", vector, vector)
-
-
-def _invert(matrix: Floats) -> tuple[Floats, Floats]:
-    """The inverse and determinant of symmetric 3 x 3 matrices; several times faster than `np.linalg`."""
-    entries = matrix.reshape(-1, 9).T
-    a, b, c, d = entries[_COFACTORS]
-    adjugate = a * b - c * d
-    determinant = entries[0] * adjugate[0] + entries[1] * adjugate[1] + entries[2] * adjugate[2]
-    return np.ascontiguousarray((adjugate / determinant).T).reshape(matrix.shape), determinant.reshape(
-        matrix.shape[:-2]
-    )

@@ -90,8 +90,9 @@ def _predict_and_update(
 ) -> tuple[Floats, Floats]:
     filterpy = _filterpy()
     if filterpy is None:
-        prior = rotate(transition, state), batched.propagate(covariance, transition, process_noise)
-        return batched.correct(*prior, position, noise)[:2]
+        state, covariance = rotate(transition, state), batched.propagate(covariance, transition, process_noise)
+        state, covariance, _, _ = batched.correct(state[:, None], covariance[:, None], position, noise)
+        return state[:, 0], covariance[:, 0]
     for row in range(len(state)):
         prior = filterpy.predict(state[row], covariance[row], transition[row], process_noise[row])
         state[row], covariance[row] = filterpy.update(*prior, position[row], noise[row], _MEASURED)

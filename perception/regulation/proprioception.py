@@ -40,7 +40,7 @@ class Proprioception:
 
     def __init__(self, settings: ProprioceptionSettings, keys: Ints, q_tables: Sequence[Floats | None]) -> None:
         self._settings = settings
-        self._agents = agents = np.arange(len(keys))
+        agents = np.arange(len(keys))
         self._homeostasis = Homeostasis(settings.distance_factor)
         self._action: Ints = np.full(len(keys), HOLD)
         policies = np.array([best_action(np.zeros(TABLE_SHAPE) if table is None else table) for table in q_tables])
@@ -52,7 +52,7 @@ class Proprioception:
         self.viable: Bools = np.ones(len(keys), bool)
 
     def update(self, thought: int, beliefs: Beliefs, attention: Attention) -> None:
-        asked = np.where(attention.focus < 0, 1.0, attention.factor[self._agents, attention.focus])
+        asked = attention.asked()
         regulated, inner = self._settings.regulation, self._homeostasis
         if not np.count_nonzero(regulated):
             self.attention_factor = self.mean_attention = asked
@@ -74,5 +74,4 @@ def load_on(thought: int, beliefs: Beliefs, attention: Attention) -> Load:
     perceiving = np.where(in_sight[focus], Perceiving.TRACKING, Perceiving.LOST)
     perceiving[attention.identified[focus]] = Perceiving.IDENTIFIED
     perceiving[attention.focus < 0] = Perceiving.NOTHING
-    demand = (attention.factor[focus] - 1) * (attention.focus >= 0)
-    return Load(perceiving, demand, pending.sum(axis=1) - pending[focus])
+    return Load(perceiving, attention.asked() - 1, pending.sum(axis=1) - pending[focus])

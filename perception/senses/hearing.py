@@ -1,11 +1,11 @@
 """Hearing: a direction that is good in front and poor at the side, and a rough distance."""
 
+import cython
 import numpy as np
 
-from ...basics import noise
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.clock import THOUGHT
-from ...basics.geometry import FORWARD, UP, frame_from, inverse, length, rotate, unit, unrotate
+from ...basics.noise import name_key
 from .fall_off import FallOff
 from .filters import Candidates
 from .percepts import DelayLine, Percepts, Sense, thoughts_in
@@ -13,6 +13,16 @@ from .pipeline import NO_SIGNAL, PASSED, Pipeline
 from .sensor import Sensor, Tuning, gather
 from .settings import HearingSettings
 from .truth import Blocked, Truth
+
+if not cython.compiled:
+    from math import exp
+
+    from ...basics.matrices import diagonal, transposed, widened
+    from ...basics.noise import Key, address, uniform_at
+    from ...basics.rotations import frame_from
+    from ...basics.scalars import lerp, square
+    from ...basics.vectors import FORWARD, UP, Index, Mat, Vec, float_at, int_at, mat_at, put, put_mat, put_vec, vec_at
+    from .sensor import in_frame_of, noise_at
 
 SPEED_OF_SOUND = 343.0
 # A lasting sound is located afresh only this often: its errors do not average away sixty times a second.
@@ -23,9 +33,15 @@ LOUD_DECIBELS = 80.0
 _SWELL_DECIBELS = 10.0
 _DISTANCE_ERROR = 0.25
 _NEAREST_METRES = 0.1
+_LEAST_VARIANCE = 1e-8  # m^2
+_HEARING = name_key("hearing")
+_FRONT_BACK = name_key("front-back")
 
 
+@cython.cclass
 class Hearing:
+    __dict__: dict[str, object]
+
     def __init__(self, settings: HearingSettings, pipeline: Pipeline, keys: Ints, fall_off: FallOff) -> None:
         self._fall_off = fall_off
         self._settings = settings
@@ -35,14 +51,16 @@ class Hearing:
         self.verdict = np.full(keys.shape, NO_SIGNAL, np.int8)
         self.busy = False  # Something sounded at the last thought.
 
-    def sense(self, thought: int, ears: Sensor, truth: Truth, walls: Blocked, tuning: Tuning, line: DelayLine) -> None:
+    def sense(
+        self, thought: Index, ears: Sensor, truth: Truth, walls: Blocked, tuning: Tuning, line: DelayLine
+    ) -> None:
         sounding = truth.exists & np.isfinite(truth.loudness)
         was_busy, self.busy = self.busy, bool(np.count_nonzero(sounding))
         if not self.busy:
             if was_busy:
                 self.verdict = np.full(sounding.shape, NO_SIGNAL, np.int8)
             return
-        settings, now = self._settings, thought * THOUGHT
+        settings = self._settings
         heard = gather(Sense.HEARING, ears, sounding, truth, tuning)
         heard.loudness = truth.loudness - self._fall_off.loss(heard.distance)
         heard.checks = {
@@ -51,22 +69,13 @@ class Hearing:
             "loudness": lambda: heard.loudness >= settings.hearing_threshold[:, None],
         }
         self.verdict = self._pipeline.run(heard)
-        bang = (heard.loudness > LOUD_DECIBELS) & (heard.loudness > self._reported_loudness + _SWELL_DECIBELS)
-        due = bang | (now - self._reported_at > LISTENING_SECONDS - 1e-6)
-        agent, stimulus = np.nonzero((self.verdict == PASSED) & due)
-        if not len(agent):
-            return
-        self._reported_at[agent, stimulus] = now
-        self._reported_loudness[agent, stimulus] = heard.loudness[agent, stimulus]
-        rotation = ears.rotation[agent]
-        local = unrotate(rotation, truth.position[agent, stimulus] - ears.position[agent])
-        offset, covariance = self._locate(thought, agent, stimulus, local)
-        travel = heard.distance[agent, stimulus] / SPEED_OF_SOUND
-        percepts = Percepts.blank(Sense.HEARING, agent, stimulus, now + travel - length(offset) / SPEED_OF_SOUND)
-        percepts.position[:] = ears.position[agent] + rotate(rotation, offset)
-        percepts.covariance[:] = rotation @ covariance @ inverse(rotation)
-        percepts.loudness[:] = self._reported_loudness[agent, stimulus]
-        line.send(percepts, thought + thoughts_in(travel + settings.hearing_delay[agent]))
+        agents, stimuli = self._due(thought * THOUGHT, heard.loudness).nonzero()
+        if len(agents):
+            percepts = Percepts.blank(Sense.HEARING, agents, stimuli, thought * THOUGHT)
+            for row in range(len(agents)):
+                self._report(thought, ears, truth, heard, percepts, row)
+            delay = heard.distance[agents, stimuli] / SPEED_OF_SOUND + settings.hearing_delay[agents]
+            line.send(percepts, thought + thoughts_in(delay))
 
     def _muffle(self, heard: Candidates, ears: Sensor, truth: Truth, walls: Blocked) -> Bools:
         agent, stimulus = heard.mask.nonzero()
@@ -75,22 +84,48 @@ class Hearing:
             heard.loudness[agent, stimulus] -= walled * self._settings.muffling[agent]
         return heard.mask
 
-    def _locate(self, thought: int, agent: Ints, stimulus: Ints, local: Floats) -> tuple[Floats, Floats]:
-        """Where each sound seems to be in the head's frame (n, 3), and the covariance of that."""
-        settings, keys = self._settings, self._keys[agent, stimulus]
-        direction = unit(local + 1e-9 * FORWARD)
-        sideness = direction[:, 0] ** 2
-        horizontal, vertical = (
-            front[agent] + (settings.side_error[agent] - front[agent]) * sideness
-            for front in (settings.front_error, settings.vertical_error)
-        )
-        errors = np.stack([horizontal, np.full(len(agent), _DISTANCE_ERROR), vertical], axis=-1)
-        slip = errors * noise.normal(keys, "hearing", thought, 3)
-        # Copied for the reason that `arctan2` gives.
-        distance = np.maximum(length(local), _NEAREST_METRES) * np.exp(slip[:, 1].copy())
-        slip[:, 1] = 1.0
-        direction = unit(rotate(frame_from(direction, UP), slip))
-        swapped = noise.uniform(keys, "front-back", thought)[:, 0] < settings.front_back_swaps[agent]
-        direction[swapped, 1] *= -1
-        spread = frame_from(direction, UP) * (errors * distance[:, None])[:, None, :]
-        return direction * distance[:, None], spread @ inverse(spread) + 1e-8 * np.eye(3)
+    @cython.cfunc
+    def _due(self, now: float, loudness: Floats) -> Bools:
+        """(A, S) What is heard, and is either a bang or has not been reported lately."""
+        due = self.verdict == PASSED
+        agents, stimuli = due.nonzero()
+        for row in range(len(agents)):
+            agent, stimulus = int_at(agents, row), int_at(stimuli, row)
+            bang = max(LOUD_DECIBELS, float_at(self._reported_loudness, agent, stimulus) + _SWELL_DECIBELS)
+            is_stale = now - float_at(self._reported_at, agent, stimulus) > LISTENING_SECONDS - 1e-6
+            put(is_stale or float_at(loudness, agent, stimulus) > bang, due, agent, stimulus)
+        return due
+
+    @cython.cfunc
+    def _report(
+        self, thought: Index, ears: Sensor, truth: Truth, heard: Candidates, percepts: Percepts, row: Index
+    ) -> None:
+        agent, stimulus = int_at(percepts.agent, row), int_at(percepts.stimulus, row)
+        now, loudness = float_at(percepts.time, row), float_at(heard.loudness, agent, stimulus)
+        put(now, self._reported_at, agent, stimulus)
+        put(loudness, self._reported_loudness, agent, stimulus)
+        local = in_frame_of(ears, agent, vec_at(truth.position, agent, stimulus))
+        offset, errors = self._locate(thought, agent, stimulus, local)
+        head = mat_at(ears.rotation, agent)
+        spread = head * errors
+        put(now + (local.length() - offset.length()) / SPEED_OF_SOUND, percepts.time, row)
+        put_vec(vec_at(ears.position, agent) + head * offset, percepts.position, row)
+        put_mat(widened(spread * transposed(spread), _LEAST_VARIANCE), percepts.covariance, row)
+        put(loudness, percepts.loudness, row)
+
+    @cython.cfunc
+    def _locate(self, thought: Index, agent: Index, stimulus: Index, local: Vec) -> tuple[Vec, Mat]:
+        """Where a sound seems to be in the head's frame, and as columns the three standard errors of that."""
+        settings = self._settings
+        key: Key = self._keys.item(agent, stimulus)
+        direction = (local + FORWARD * 1e-9).unit()
+        sideness, at_side = square(direction.x), float_at(settings.side_error, agent)
+        horizontal = lerp(float_at(settings.front_error, agent), at_side, sideness)
+        vertical = lerp(float_at(settings.vertical_error, agent), at_side, sideness)
+        errors = Vec(horizontal, _DISTANCE_ERROR, vertical)
+        slip = errors.times(noise_at(address(key, _HEARING, thought), 3))
+        distance = max(local.length(), _NEAREST_METRES) * exp(slip.y)
+        direction = (frame_from(direction, UP) * Vec(slip.x, 1.0, slip.z)).unit()
+        if uniform_at(address(key, _FRONT_BACK, thought), 0) < float_at(settings.front_back_swaps, agent):
+            direction = Vec(direction.x, -direction.y, direction.z)
+        return direction * distance, frame_from(direction, UP) * diagonal(errors * distance)

@@ -57,5 +57,6 @@ class Pipeline:
             candidates.mask = passed & stage.applies
             if np.count_nonzero(candidates.mask):
                 dropped = candidates.mask & ~stage.filter.keep(candidates, stage.value, stage.text)
-                verdict[dropped], passed = stage.place, passed ^ dropped
+                if np.count_nonzero(dropped):
+                    verdict[dropped], passed = stage.place, passed ^ dropped
         return verdict

@@ -11,6 +11,8 @@ from .percepts import Sense
 from .truth import Truth
 
 if not cython.compiled:
+    from ...basics.matrices import transposed
+    from ...basics.noise import Key, normal_at
     from ...basics.rotations import elevation_of, heading_of
     from ...basics.vectors import Index, Vec, mat_at, put, vec_at
 
@@ -34,6 +36,28 @@ class Tuning:
 
 def in_frame_of(sensor: Sensor, agent: Index, point: Vec) -> Vec:
     return mat_at(sensor.rotation, agent).unrotate(point - vec_at(sensor.position, agent))
+
+
+def half_size_of(truth: Truth, agent: Index, stimulus: Index) -> Vec:
+    """Along the world's axes."""
+    spans = transposed(mat_at(truth.axes, agent, stimulus))
+    return Vec(spans.right.length(), spans.forward.length(), spans.up.length())
+
+
+def radii_of(axes: Floats) -> Floats:
+    """(n, S) Half of the longest side of each box (n, S, 3, 3)."""
+    stimuli: Index = axes.shape[1]
+    radii = np.empty((len(axes), stimuli))
+    for row in range(len(axes)):
+        for stimulus in range(stimuli):
+            box = mat_at(axes, row, stimulus)
+            put(max(box.right.length(), box.forward.length(), box.up.length()), radii, row, stimulus)
+    return radii
+
+
+def noise_at(draw: Key, count: Index) -> Vec:
+    """The first three of `count` standard normal values."""
+    return Vec(normal_at(draw, 0, count), normal_at(draw, 1, count), normal_at(draw, 2, count))
 
 
 def gather(sense: Sense, sensor: Sensor, signal: Bools, truth: Truth, tuning: Tuning) -> Candidates:

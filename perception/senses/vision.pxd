@@ -1,11 +1,11 @@
 from libc.math cimport floor
 
-from ...basics.matrices cimport outer, scaled, transposed, widened
+from ...basics.matrices cimport outer, scaled, widened
 from ...basics.noise cimport Key, address, normal_at
 from ...basics.rotations cimport elevation_of, frame_from, heading_of
 from ...basics.scalars cimport radians, square
 from ...basics.vectors cimport *
-from .sensor cimport in_frame_of
+from .sensor cimport half_size_of, in_frame_of, noise_at
 from .vision_space cimport angular_radius, band_step, from_polar, locate, point, ring_width, to_polar
 
 cdef double _OUTLINE_SHARE, _DITHER, _ERROR_IN_CELLS, _DEFOCUS, _LOOK_ERROR, _NEAREST

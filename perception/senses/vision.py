@@ -15,12 +15,12 @@ from .truth import Truth
 if not cython.compiled:
     from math import floor, sqrt
 
-    from ...basics.matrices import outer, scaled, transposed, widened
+    from ...basics.matrices import outer, scaled, widened
     from ...basics.noise import Key, address, normal_at
     from ...basics.rotations import elevation_of, frame_from, heading_of
     from ...basics.scalars import radians, square
     from ...basics.vectors import UP, Flag, Index, Vec, bool_at, float_at, int_at, mat_at, put, put_mat, put_vec, vec_at
-    from .sensor import in_frame_of
+    from .sensor import half_size_of, in_frame_of, noise_at
     from .vision_space import angular_radius, band_step, from_polar, locate, point, ring_width, to_polar
 
 # Where the centre is hidden, so many rays go to the outline, evenly round the line of sight.
@@ -90,30 +90,22 @@ class Vision:
         put_vec(vec_at(eye.position, agent) + way * distance, percepts.position, row)
         put_mat(widened(scaled(outer(way, way), along - across), across), percepts.covariance, row)
         # A thing fills the angle that it does, so an error of distance is one of size too.
-        spans = transposed(mat_at(truth.axes, agent, stimulus))
-        half_size = Vec(spans.right.length(), spans.forward.length(), spans.up.length())
-        put_vec(half_size * (distance / true_distance), percepts.half_size, row)
+        put_vec(half_size_of(truth, agent, stimulus) * (distance / true_distance), percepts.half_size, row)
         if truth.look is not None:
             look = vec_at(truth.look, stimulus)
             if look.length() > 0:
-                put_vec((look + _noise(address(key, _LOOK, thought), 3) * _LOOK_ERROR).unit(), percepts.look, row)
+                put_vec((look + noise_at(address(key, _LOOK, thought), 3) * _LOOK_ERROR).unit(), percepts.look, row)
 
 
 @cython.cfunc
 def _cell_of(local: Vec, attention: float, blur: float, draw: Key) -> tuple[float, float, float]:
     """The eccentricity, bearing and distance of the middle of the cell in which a point seems to be."""
     eccentricity, _ = to_polar(local)
-    blurred = local.unit() + _noise(draw, 4) * (_DITHER * ring_width(eccentricity, attention, blur))
+    blurred = local.unit() + noise_at(draw, 4) * (_DITHER * ring_width(eccentricity, attention, blur))
     eccentricity, bearing = to_polar(blurred)
     ring, sector, band = locate(eccentricity, bearing, max(local.length(), _NEAREST), attention, blur)
     band += _DITHER * normal_at(draw, 3, 4)
     return point(floor(ring) + 0.5, floor(sector) + 0.5, floor(band) + 0.5, attention, blur)
-
-
-@cython.cfunc
-def _noise(draw: Key, count: Index) -> Vec:
-    """The first three of `count` standard normal values."""
-    return Vec(normal_at(draw, 0, count), normal_at(draw, 1, count), normal_at(draw, 2, count))
 
 
 def in_field(settings: VisionSettings, agent: Index, local: Vec, edge: float) -> Flag:

@@ -7,10 +7,10 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints, shared
 from ...basics.clock import THOUGHT, TICKS_PER_THOUGHT
-from ...basics.geometry import length
 from ...motion.body.skeleton import Joint
 from ...motion.gaze.gaze import eye_of
 from ...perception.senses.percepts import Sense
+from ...perception.senses.sensor import radii_of
 from ..physics.contact import body_points
 from ..simulation import Simulation
 
@@ -66,7 +66,7 @@ def record(simulation: Simulation, time: float, last: Record | None = None) -> R
     agents = np.arange(len(attention.focus))
     belief = beliefs.position + beliefs.velocity * (time - simulation.tick // TICKS_PER_THOUGHT * THOUGHT)
     path, path_spread = simulation.path_cache.paths(time, belief)
-    attentive = np.flatnonzero(attention.focus >= 0)
+    (attentive,) = (attention.focus >= 0).nonzero()
     method = np.zeros(len(agents), np.int8)
     method[attentive] = beliefs.trackers.method(attentive, attention.focus[attentive])
     eye = eye_of(simulation.pose)
@@ -98,7 +98,7 @@ def record(simulation: Simulation, time: float, last: Record | None = None) -> R
         interception_time=cast.interception_time,
         way=simulation.acting.intent.way,
         loudness=simulation.world.loudness[0],
-        radius=length(simulation.sample.axes[0].swapaxes(-1, -2)).max(axis=-1),
+        radius=radii_of(simulation.sample.axes[:1])[0],
         eye=eye.position,
         eye_rotation=eye.rotation,
         points=body_points(simulation.setup.body, simulation.pose),

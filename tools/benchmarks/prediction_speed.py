@@ -32,7 +32,8 @@ def compare_with_filterpy(steps: int = 30) -> None:
     filters = [KalmanFilter(6, 3) for _ in range(MANY)]
     for one in filters:
         one.F, one.Q, one.H, one.R = transition, process_noise, np.eye(3, 6), noise
-    state, covariance = np.zeros((MANY, 6)), np.tile(np.eye(6), (MANY, 1, 1))
+    state, covariance = np.zeros((MANY, 1, 6)), np.tile(np.eye(6), (MANY, 1, 1, 1))
+    noises = np.tile(noise, (MANY, 1, 1))
 
     start = time.process_time()
     for positions in seen:
@@ -42,9 +43,10 @@ def compare_with_filterpy(steps: int = 30) -> None:
     middle = time.process_time()
     for positions in seen:
         covariance = batched.propagate(covariance, transition, process_noise)
-        state, covariance, _, _ = batched.correct(state @ transition.T, covariance, positions, noise)
+        state, covariance, _, _ = batched.correct(state @ transition.T, covariance, positions, noises)
     theirs, ours = np.diff([start, middle, time.process_time()]) / (steps * MANY) * 1e6
 
+    state, covariance = state[:, 0], covariance[:, 0]
     apart = max(np.abs(state - [f.x[:, 0] for f in filters]).max(), np.abs(covariance - [f.P for f in filters]).max())
     print(f"One filter, {MANY:,} tracks: filterpy {theirs:.1f} µs a track, batched {ours:.2f} µs")
     print(f"  cost ratio 1/{theirs / ours:.0f}, largest difference {apart:.0e}")

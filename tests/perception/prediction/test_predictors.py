@@ -111,7 +111,8 @@ def test_the_batched_filter_matches_filterpy():
         noise = skew @ skew.swapaxes(1, 2) + 1e-4 * np.eye(3)
         covariance = batched.propagate(covariance, transition, process_noise)
         state = (transition @ state[..., None])[..., 0]
-        state, covariance, distance, _ = batched.correct(state, covariance, position, noise)
+        corrected = batched.correct(state[:, None], covariance[:, None], position, noise)
+        state, covariance, distance, _ = (one[:, 0] for one in corrected)
         for row, reference in enumerate(filters):
             reference.predict(F=transition[row], Q=process_noise[row])
             reference.update(position[row, :, None], R=noise[row], H=np.eye(3, 6))

@@ -1,0 +1,2 @@
+from ...basics.matrices cimport determinant, inverted, plus
+from ...basics.vectors cimport *
