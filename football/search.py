@@ -17,7 +17,7 @@ from ..basics.geometry import dot, length
 from ..basics.progress import Work, portion
 from ..behaviours.keeper_settings import GUESS_RANGE
 from ..motion.body.skeleton import Joint
-from ..simulation.physics.contact import HAND_PARTS, body_capsules, closest_approach
+from ..simulation.physics.contact import HAND_PARTS, body_capsules, closest_approaches
 from ..simulation.scene_setup import SceneSetup
 from ..simulation.shared_start import SharedStart
 from ..simulation.simulation import Simulation
@@ -188,7 +188,7 @@ def _play(
         if kick < simulation.time < arrival + _PASSING_SECONDS:
             parts = body_capsules(setup.body, simulation.pose, keepers)
             root, tip, radius = (one[:, :HAND_PARTS] for one in (parts.start, parts.end, parts.radius))
-            distance, _ = closest_approach(before[:, None], balls.state.position[ball, None], root, tip)
+            distance, _ = closest_approaches(before[:, None], balls.state.position[ball, None], root, tip)
             gap = np.minimum(gap, (distance - radius).min(axis=1) - balls.state.radius[ball])
         if simulation.tick % _TICKS_PER_REPORT == 0:
             over = results.settled[shots]

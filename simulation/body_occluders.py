@@ -7,8 +7,8 @@ from ..basics.arrays import Bools, Floats, Ints
 from ..motion.body.skeleton import Body, Joint, Pose
 
 if not cython.compiled:
-    from ..basics.scalars import clamp
-    from ..basics.vectors import TINY, Flag, Index, Vec, float_at, int_at, put, put_vec, vec_at
+    from ..basics.vectors import Flag, Index, Vec, float_at, int_at, put, put_vec, vec_at
+    from .physics.contact import closest_approach
 
 _RADIUS = 0.17
 _HIPS = Joint.HIPS
@@ -74,12 +74,5 @@ class BodyOccluders:
 
     @cython.cfunc
     def _meets(self, row: Index, start: Vec, end: Vec) -> Flag:
-        """By the least distance between two segments (Ericson 2005, 5.1.9)."""
-        foot = vec_at(self._foot, row)
-        first, second, apart = end - start, vec_at(self._head, row) - foot, start - foot
-        a, b, e = first.dot(first) + TINY, first.dot(second), second.dot(second) + TINY
-        c, f = first.dot(apart), second.dot(apart)
-        along = clamp((b * f - c * e) / max(a * e - b * b, TINY * TINY), 0.0, 1.0)
-        other = clamp((b * along + f) / e, 0.0, 1.0)
-        along = clamp((b * other - c) / a, 0.0, 1.0)
-        return (apart + first * along - second * other).length() < float_at(self._radius, row)
+        distance, _ = closest_approach(start, end, vec_at(self._foot, row), vec_at(self._head, row))
+        return distance < float_at(self._radius, row)

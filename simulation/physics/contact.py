@@ -7,10 +7,8 @@ from math import inf
 import cython
 import numpy as np
 
-from ...basics import geometry
 from ...basics.arrays import Bools, Floats, Ints, select
 from ...basics.clock import TICK
-from ...basics.geometry import dot, length
 from ...motion.body.skeleton import HUMAN_STATURE, JOINTS, Body, Joint, Pose
 from ...perception.senses.truth import Touches
 
@@ -112,15 +110,29 @@ def body_capsules(body: Body, pose: Pose, agents: Ints) -> Capsules:
     return Capsules.through(body_points(body, pose, agents), part_radii(body, agents))
 
 
-def closest_approach(start: Floats, end: Floats, other_start: Floats, other_end: Floats) -> tuple[Floats, Floats]:
+def closest_approach(start: Vec, end: Vec, other_start: Vec, other_end: Vec) -> tuple[float, float]:
     """The least distance between two segments, and how far along the first it occurs (Ericson 2005, 5.1.9)."""
     first, second, apart = end - start, other_end - other_start, start - other_start
-    a, b, e = dot(first, first) + TINY, dot(first, second), dot(second, second) + TINY
-    c, f = dot(first, apart), dot(second, apart)
-    along = geometry.clamp((b * f - c * e) / np.maximum(a * e - b * b, TINY * TINY), 0.0, 1.0)
-    other = geometry.clamp((b * along + f) / e, 0.0, 1.0)
-    along = geometry.clamp((b * other - c) / a, 0.0, 1.0)
-    return length(apart + first * along[..., None] - second * other[..., None]), along
+    a, b, e = first.dot(first) + TINY, first.dot(second), second.dot(second) + TINY
+    c, f = first.dot(apart), second.dot(apart)
+    along = clamp((b * f - c * e) / max(a * e - b * b, TINY * TINY), 0.0, 1.0)
+    other = clamp((b * along + f) / e, 0.0, 1.0)
+    along = clamp((b * other - c) / a, 0.0, 1.0)
+    return (apart + first * along - second * other).length(), along
+
+
+def closest_approaches(start: Floats, end: Floats, other_start: Floats, other_end: Floats) -> tuple[Floats, Floats]:
+    """The same for arrays of ends (..., 3), broadcast together."""
+    ends = np.stack(np.broadcast_arrays(start, end, other_start, other_end), axis=-2)
+    pairs = ends.reshape(-1, 4, 3)
+    distances, shares = np.empty(len(pairs)), np.empty(len(pairs))
+    for row in range(len(pairs)):
+        distance, along = closest_approach(
+            vec_at(pairs, row, 0), vec_at(pairs, row, 1), vec_at(pairs, row, 2), vec_at(pairs, row, 3)
+        )
+        put(distance, distances, row)
+        put(along, shares, row)
+    return distances.reshape(ends.shape[:-2]), shares.reshape(ends.shape[:-2])
 
 
 def first_contact(start: Vec, step: Vec, root: Vec, tip: Vec, reach: float) -> float:

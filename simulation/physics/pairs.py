@@ -6,7 +6,7 @@ import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.geometry import TINY, clamp, cross, length, unit
-from .contact import closest_approach
+from .contact import closest_approaches
 from .impulses import Contacts
 from .obstacles import CLEARANCE
 from .state import PropState
@@ -93,7 +93,7 @@ def _between_boxes(
     face = int(gaps.argmax())
     if gap > gaps[face] + _EDGE_LEAD_METRES and abs(faces[face] @ normal) < _EDGE_COSINE:
         start, end = _foremost_edge(centres[0], axes[0], -normal)
-        along = closest_approach(start, end, *_foremost_edge(centres[1], axes[1], normal))[1]
+        along = closest_approaches(start, end, *_foremost_edge(centres[1], axes[1], normal))[1]
         return (start + (end - start) * along)[None], normal, np.array([gap])
     (base, axis), incident = divmod(face, 3), 1 - face // 3
     frame, half = props.rotation[rows[base]].copy(), props.half[rows[base]]
