@@ -39,7 +39,7 @@ class Senses:
 
     def have_work(self, thought: int) -> bool:
         """False between glimpses, when all is silent and nothing touches."""
-        if self.hearing.busy or self._touches or np.count_nonzero(self.vision.glimpsing(thought)):
+        if self.hearing.busy or self._touches or self.vision.is_due(thought):
             return True
         return bool(np.count_nonzero(np.isfinite(self._loudness)))
 
@@ -54,7 +54,7 @@ class Senses:
         look: Floats | None,
     ) -> None:
         """`look` is as in `Truth`."""
-        agents = self._setup.shape[0]
+        agents, is_glimpse = self._setup.shape[0], self.vision.is_due(thought)
         radius = radii_of(world.axes)
         truth = Truth(
             _for_each(agents, world.position),
@@ -63,12 +63,13 @@ class Senses:
             world.apart,
             world.apart & world.visible,
             self._loudness,
-            self._with_bodies(sample.blocked, pose, world.position[0], radius[0]),
+            self._with_bodies(sample.blocked, pose, world.position[0], radius[0]) if is_glimpse else sample.blocked,
             world.in_hands() if self._touches else np.full((agents, 2), -1),
             look,
         )
         head = Sensor(eye.position, pose.rotation[:, Joint.HEAD])
-        self.vision.sense(thought, eye, truth, tuning, self.line)
+        if is_glimpse:
+            self.vision.sense(thought, eye, truth, tuning, self.line)
         # People hardly muffle a sound; only the scenery does.
         self.hearing.sense(thought, head, truth, sample.blocked, tuning, self.line)
         if self._touches:

@@ -45,10 +45,9 @@ _AXIS_NOISE = np.stack([np.ones(_COUNT), np.ones(_COUNT), column("upright") ** 2
 _FIRST_VARIANCE = np.stack([np.zeros(_COUNT), column("speed"), column("acceleration")], axis=1) ** 2
 _FIRST_COVARIANCE = (_FIRST_VARIANCE[:, :, None] * _AXIS_NOISE[:, None]).reshape(_COUNT, 9, 1) * np.eye(9)
 _PRIOR = column("prior") / column("prior").sum()
-# Spreads a flat 3 x 3 matrix for one axis over all three.
-_ON_AXES = np.stack([np.kron(entry.reshape(3, 3), np.eye(3)).ravel() for entry in np.eye(9)])
-# The same for each model's noise, which is smaller vertically.
-_NOISE_ON_AXES = _ON_AXES * np.tile(_AXIS_NOISE, 27)[:, None]
+# Spreads each model's noise, as a flat 3 x 3 matrix for one axis, over all three. It is smaller vertically.
+_NOISE_ON_AXES = np.stack([np.kron(entry.reshape(3, 3), np.eye(3)).ravel() for entry in np.eye(9)])
+_NOISE_ON_AXES = _NOISE_ON_AXES * np.tile(_AXIS_NOISE, 27)[:, None]
 _TURNING_NOISE = BRISK**2 * _AXIS_NOISE[TURNING]
 # Reorders a track's covariances into 3 x 3 blocks, one for each model and pair of derivatives.
 _BY_BLOCKS = np.arange(_COUNT * 81).reshape(_COUNT, 3, 3, 3, 3).transpose(0, 1, 3, 2, 4).ravel()

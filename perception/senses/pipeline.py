@@ -34,7 +34,7 @@ class _Stage:
 
     place: int
     filter: Filter
-    applies: Bools
+    applies: Bools | None  # None if all have it.
     value: Floats
     text: Floats
 
@@ -47,14 +47,14 @@ class Pipeline:
             value, text = np.array([[use.value] for use in uses]), np.array([[use.text] for use in uses])
             for kind in sorted({use.kind for use in uses} - {""}):
                 applies = np.array([[use.kind == kind] for use in uses])
-                self._stages.append(_Stage(place, find_filter(kind), applies, value, text))
+                self._stages.append(_Stage(place, find_filter(kind), None if applies.all() else applies, value, text))
 
     def run(self, candidates: Candidates) -> Ints:
         """(A, S) `PASSED`, `NO_SIGNAL`, or the place of the filter that dropped the pair."""
         passed = candidates.mask
         verdict = np.where(passed, np.int8(PASSED), np.int8(NO_SIGNAL))
         for stage in self._stages:
-            candidates.mask = passed & stage.applies
+            candidates.mask = passed if stage.applies is None else passed & stage.applies
             if np.count_nonzero(candidates.mask):
                 dropped = candidates.mask & ~stage.filter.keep(candidates, stage.value, stage.text)
                 if np.count_nonzero(dropped):

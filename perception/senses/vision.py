@@ -50,13 +50,15 @@ class Vision:
         self._stride = settings.glimpse_stride
         self.verdict = np.full(keys.shape, NO_SIGNAL, np.int8)
 
-    def glimpsing(self, thought: Index) -> Bools:
-        return thought % self._stride == 0
+    def is_due(self, thought: Index) -> Flag:
+        """Whether any agent glimpses now."""
+        for agent in range(len(self._stride)):  # noqa: SIM110 - a generator would not compile to a C loop.
+            if thought % int_at(self._stride, agent) == 0:
+                return True
+        return False
 
     def sense(self, thought: Index, eye: Sensor, truth: Truth, tuning: Tuning, line: DelayLine) -> None:
-        settings, glimpsing = self._settings, self.glimpsing(thought)[:, None]
-        if not np.count_nonzero(glimpsing):
-            return
+        settings, glimpsing = self._settings, (thought % self._stride == 0)[:, None]
         seen = gather(Sense.VISION, eye, truth.visible & glimpsing, truth, tuning)
         seen.checks = {
             "range": lambda: seen.distance - truth.radius <= (settings.vision_range * tuning.range_share)[:, None],
