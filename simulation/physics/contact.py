@@ -50,7 +50,6 @@ _HEAD = Joint.HEAD
 _HANDS = np.array([Joint.HAND_L, Joint.HAND_R])
 _FEET = np.array([Joint.FOOT_L, Joint.FOOT_R])
 _BODY_SPAN = 0.85  # Of the stature.
-_NEVER = 2.0
 
 
 @dataclass(frozen=True)
