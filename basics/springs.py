@@ -4,7 +4,6 @@ import cython
 import numpy as np
 
 from .arrays import Floats
-from .geometry import smoothstep
 
 if not cython.compiled:
     from .scalars import spring, stiffness_of
@@ -97,8 +96,3 @@ class LimitedSpring:
                 value, rate = limited_spring(value, rate, wanted, step, half_life, fastest, self._most_acceleration)
                 put_vec(value, values, row, at)
                 put_vec(rate, rates, row, at)
-
-
-def pulse(age: Floats, rise: float, fall: float) -> Floats:
-    """From 0 smoothly up to 1 at the age `rise`, and back to 0 over `fall`."""
-    return smoothstep(np.minimum(age / rise, 1 - (age - rise) / fall))
