@@ -65,6 +65,7 @@ class Director:
         self._looks: dict[int, Looks] = {}
         self._shift: Floats = np.zeros((setup.shape[1], 3))
         self._turn: Floats = np.tile(IDENTITY, (setup.shape[1], 1, 1))
+        self._inverted: tuple[Floats, Floats] | None = None  # A sample's axes, and their inverse.
         self._marks: Marks | None = None
         self.landings: list[Landing] = []
 
@@ -73,7 +74,13 @@ class Director:
         if sample.marks is not None:
             self._shift = world.position[0] - sample.position[0]
             if world.axes is not sample.axes:
-                self._turn = world.axes[0] @ np.linalg.pinv(sample.axes[0])
+                self._turn = world.axes[0] @ self._inverse_of(sample.axes)
+
+    def _inverse_of(self, axes: Floats) -> Floats:
+        """Samples share their axes for as long as those do not change."""
+        if self._inverted is None or self._inverted[0] is not axes:
+            self._inverted = axes, np.linalg.pinv(axes[0])
+        return self._inverted[1]
 
     def find_marks(self, sample: SceneSample, pose: Pose) -> None:
         """First in each thought."""

@@ -13,7 +13,7 @@ from ..navigation.destination import Destination
 from ..requests.kinds import Manner, Technique
 from ..requests.problems import Problem
 from ..requests.tasks import Offer, Task
-from .skill import Plan, Progress, Situation, Status, TaskSkill, first_problem
+from .skill import Plan, Progress, Situation, Status, TaskSkill
 
 _EYES_ON_BALL_SECONDS = 1.3  # Before the strike.
 _EYES_DOWN_SECONDS = 0.15  # After it.
@@ -39,34 +39,43 @@ class Kick(TaskSkill):
         self._strikes_at = np.zeros(mechanics.agents)
 
     def plan(self, who: Bools, task: Task, situation: Situation, progress: Progress) -> tuple[Plan, Destination]:
-        mechanics, is_own = self._mechanics, task.stimulus >= 0
-        ball, is_known, is_rolling, seconds = task.place, np.ones_like(who), np.zeros_like(who), np.zeros(len(who))
-        if (who & is_own).any():
+        ball, is_known, is_at_rest = task.place, who, who
+        if np.count_nonzero(who & (task.stimulus >= 0)):
             things, pair = situation.knowledge.things(), (np.arange(len(who)), task.stimulus)
-            ball, is_known, is_rolling = things.position[pair], things.known[pair], things.moving[pair]
-        is_too_far = np.zeros_like(who)
-        for row in np.flatnonzero(who & ~progress.has_begun & is_known).tolist():
-            launch = self._launch(row, task, ball)
-            is_too_far[row] = is_own[row] and not length(launch) < _FASTEST_SPEED * self._build.tempo[row]
-            seconds[row] = 0.0 if is_too_far[row] else self._run_up(row, task, ball).seconds()
-        problem = first_problem(
-            (~mechanics.can_walk, Problem.NO_LEGS),
-            (is_own & ~np.append(mechanics.setup.loose, True)[task.stimulus], Problem.FIXED),
-            (~is_known, Problem.UNKNOWN),
-            (is_too_far, Problem.TOO_HARD),
-        )
-        # Its run-up makes the most of whatever time there is, so once it has begun it starts at once.
-        seconds[progress.has_begun] = np.inf
-        # It does not stop to meet a ball that is on its way.
-        stays = (~task.is_still | (task.technique == Technique.TOUCH)) & ~self._rig.holds_posture
-        return Plan(
-            ball, problem, False, seconds, stays, ~is_rolling, looks=False, attends=task.stimulus
-        ), Destination()
+            ball, is_known, is_at_rest = things.position[pair], things.known[pair], ~things.moving[pair]
+        problem, seconds, stays = np.zeros(len(who), int), np.zeros(len(who)), np.zeros(len(who), bool)
+        can_walk = self._mechanics.can_walk
+        for row in who.nonzero()[0].tolist():
+            is_too_hard = False
+            if progress.has_begun[row]:
+                # Its run-up makes the most of whatever time there is, so once it has begun it starts at once.
+                seconds[row] = np.inf
+            elif is_known[row] and not (is_too_hard := self._is_too_hard(row, task, ball)):
+                seconds[row] = self._run_up(row, task, ball).seconds()
+            problem[row] = self._problem(task.stimulus[row], can_walk[row], is_known[row], is_too_hard)
+            # It does not stop to meet a ball that is on its way.
+            is_met_running = not task.is_still[row] or task.technique[row] == int(Technique.TOUCH)
+            stays[row] = is_met_running and not self._rig.holds_posture[row]
+        return Plan(ball, problem, False, seconds, stays, is_at_rest, looks=False, attends=task.stimulus), Destination()
+
+    def _is_too_hard(self, row: int, task: Task, ball: Floats) -> bool:
+        """A game's ball leaves at any speed."""
+        fastest = _FASTEST_SPEED * self._build.tempo[row]
+        return bool(task.stimulus[row] >= 0 and not length(self._launch(row, task, ball)) < fastest)
+
+    def _problem(self, stimulus: int, can_walk: bool, is_known: bool, is_too_hard: bool) -> Problem:
+        if not can_walk:
+            return Problem.NO_LEGS
+        if stimulus >= 0 and not self._mechanics.setup.loose[stimulus]:
+            return Problem.FIXED
+        if not is_known:
+            return Problem.UNKNOWN
+        return Problem.TOO_HARD if is_too_hard else Problem.NONE
 
     def act(self, who: Bools, task: Task, plan: Plan, situation: Situation, starts: Bools) -> Status:
         intent, now = self._mechanics.intent, situation.now
         problem, starts_over = np.zeros(len(who), int), np.zeros_like(who)
-        for row in np.flatnonzero(who).tolist():
+        for row in who.nonzero()[0].tolist():
             if starts[row]:
                 self._run_ups[row] = self._run_up(row, task, plan.point)
                 self._strikes_at[row] = task.deadline[row] if task.is_timed[row] else now + self._run_ups[row].seconds()

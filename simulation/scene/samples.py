@@ -132,5 +132,5 @@ class SceneSamples:
 def _replaced(record: Record, **changes: Any) -> Record:
     """`dataclasses.replace`, which is too slow for every tick with so many fields."""
     changed = object.__new__(type(record))
-    vars(changed).update(vars(record), **changes)
+    object.__setattr__(changed, "__dict__", vars(record) | changes)
     return changed

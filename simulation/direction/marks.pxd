@@ -1,0 +1,1 @@
+from ...basics.vectors cimport *
