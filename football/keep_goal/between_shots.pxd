@@ -1,8 +1,9 @@
+from ...basics.table cimport Table
 from ...basics.vectors cimport *
 from .footwork cimport off_line
-from .positioning cimport by_distance
 
 cdef double _STEP_AFTER_SHOT_SECONDS, _THROW_AFTER_SHOT_SECONDS, _REACTION_SECONDS, _SET_BEFORE_KICK_SECONDS
 cdef double _SAME_KICK_SECONDS, _STAYS_SPREAD_SECONDS, _DANGER_RANGE_METRES, _SPREADING_RANGE_METRES
 cdef double _BLOCKING_RANGE_METRES, _BLOCK_BEFORE_KICK_SECONDS, _WAITING_KICKER_METRES
+cdef Table _STILL_BEFORE_KICK_SECONDS
 cdef Index _EASY, _READY, _SPREAD

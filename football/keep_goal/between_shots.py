@@ -19,9 +19,9 @@ from .warning import KickWarning
 if not cython.compiled:
     from math import isinf
 
+    from ...basics.table import Table
     from ...basics.vectors import Flag, bool_at, float_at, int_at, put, vec_at
     from .footwork import off_line
-    from .positioning import by_distance
 
 _STEP_AFTER_SHOT_SECONDS = 0.15
 _THROW_AFTER_SHOT_SECONDS = 0.6
@@ -29,7 +29,7 @@ _THROW_AFTER_SHOT_SECONDS = 0.6
 _REACTION_SECONDS = 4.0
 _SET_BEFORE_KICK_SECONDS = 1.6
 # By how many metres it is off the ball's line: one who has left the goal open runs for as long as he dares.
-_STILL_BEFORE_KICK_SECONDS = ((1.0, 1.6), (0.75, 0.45))
+_STILL_BEFORE_KICK_SECONDS = Table({1.0: 0.75, 1.6: 0.45})
 _SAME_KICK_SECONDS = 0.1
 # After a kick from close in.
 _STAYS_SPREAD_SECONDS = 0.6
@@ -131,7 +131,7 @@ class BetweenShots:
             is_due = not isinf(kick_at) and (
                 abs(kick_at - float_at(self._kick_due_at, row)) < _SAME_KICK_SECONDS
                 or (kick_at - now) / float_at(build.tempo, row)
-                < by_distance(off_line(self.footwork, play, row), _STILL_BEFORE_KICK_SECONDS)
+                < _STILL_BEFORE_KICK_SECONDS.at(off_line(self.footwork, play, row))
             )
             put(is_due, self._is_due, row)
             if is_due:

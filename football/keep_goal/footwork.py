@@ -16,9 +16,10 @@ if not cython.compiled:
 
     from ...basics.rotations import heading_of
     from ...basics.scalars import clamp, wrapped
+    from ...basics.table import Table
     from ...basics.vectors import Index, Vec, bool_at, float_at, put, put_vec, vec_at
     from .play import supposed_place
-    from .positioning import best_place, by_distance
+    from .positioning import best_place
     from .post import from_goal_frame, to_goal_frame
 
 _WORTH_A_STEP_METRES = 0.2
@@ -31,12 +32,12 @@ _MOST_DEAD_BALL_TURN_RADIANS = np.radians(25)
 _MOVED_METRES = 4.0  # A ball that is found this far from where it just was has been put somewhere else.
 _PLAYED_BACK_SPEED = 3.0  # One that comes toward the goal this fast has been played again.
 # By how many metres it has to go: it jogs back from far out, and walks the rest.
-_RETURNING_SPEEDS = ((3.0, 4.5), (1.45, 2.8))
+_RETURNING_SPEEDS = Table({3.0: 1.45, 4.5: 2.8})
 _SHUFFLING_SPEED = 0.9
 _HURRYING_SPEED = 2.4
 _RUSHING_SPEED = 3.8
 # While a shot could come at any moment it keeps its feet under it, unless it has this many metres to go.
-_CREEPING_SPEEDS = ((0.7, 1.5), (0.35, _RUSHING_SPEED))
+_CREEPING_SPEEDS = Table({0.7: 0.35, 1.5: _RUSHING_SPEED})
 
 
 class Footwork:
@@ -109,7 +110,7 @@ class Footwork:
                 if not bool_at(easy, row):
                     speed = _RUSHING_SPEED if bool_at(play.dribbled, row) else _HURRYING_SPEED
                 elif away > (_STOPS_WALKING_METRES if was_walking else _STARTS_WALKING_METRES):
-                    speed, urgency = by_distance(away, _RETURNING_SPEEDS), CALM
+                    speed, urgency = _RETURNING_SPEEDS.at(away), CALM
                     # It never turns its back on the pitch.
                     turn = clamp(heading_of(Vec(way.x, abs(way.y), 0.0)), -MOST_TURN_RADIANS, MOST_TURN_RADIANS)
                     put(float_at(post.pitchward, row) + turn, headings, row)
@@ -117,7 +118,7 @@ class Footwork:
                 else:
                     urgency = URGENT / 3
                 if bool_at(is_playable, row):
-                    speed = min(speed, by_distance(away, _CREEPING_SPEEDS))
+                    speed = min(speed, _CREEPING_SPEEDS.at(away))
                 put_vec(vec_at(self.place, row), places, row)
             put(speed, speeds, row)
             put(urgency, urgencies, row)

@@ -1,7 +1,5 @@
 """Where a keeper should stand. Places are in the goal's frame, and lengths are for a regulation goal."""
 
-from collections.abc import Sequence
-
 import cython
 import numpy as np
 
@@ -9,15 +7,16 @@ from ...basics.arrays import Floats
 from .briefing import FREE_KICK, PENALTY
 
 if not cython.compiled:
-    from ...basics.scalars import clamp, lerp, ramp, sign, smoothstep
+    from ...basics.scalars import clamp, ramp, sign, smoothstep
+    from ...basics.table import Table
     from ...basics.vectors import RIGHT, TINY, Flag, Index, Vec, float_at, put_vec, vec_at
 
 _REGULATION_WIDTH_METRES = 7.32
 # How far it comes out along the bisector, by the ball's distance from the goal. It drops back for a long shot, which
 # may dip, and comes out again to sweep up behind its defence.
-_OUT_METRES = ((2.0, 6.0, 12.0, 25.0, 45.0), (0.6, 1.6, 2.1, 1.8, 4.0))
+_OUT_METRES = Table({2.0: 0.6, 6.0: 1.6, 12.0: 2.1, 25.0: 1.8, 45.0: 4.0})
 # The same for a lone attacker.
-_RUSHED_OUT_METRES = ((2.0, 8.0, 11.0, 16.0), (1.0, 4.8, 5.0, 3.5))
+_RUSHED_OUT_METRES = Table({2.0: 1.0, 8.0: 4.8, 11.0: 5.0, 16.0: 3.5})
 _LEAST_OFF_LINE_METRES = 0.6
 _MOST_OFF_CENTRE_METRES = 3.3
 # As a ball that is level with the area goes out between these, it comes to stand for a cross.
@@ -55,15 +54,6 @@ def best_place(ball: Vec, width: float, restart: object, is_dribbled: Flag, play
     return _on_the_bisector(ball, is_dribbled) * size
 
 
-def by_distance(metres: float, table: Sequence[Sequence[float]]) -> float:
-    """The `table` is distances, and the value at each. It is straight between them, and level beyond."""
-    distances, values = table
-    last: Index = 1
-    while last < len(distances) - 1 and metres >= distances[last]:
-        last += 1
-    return lerp(values[last - 1], values[last], ramp(metres, distances[last - 1], distances[last]))
-
-
 @cython.cfunc
 def _on_the_bisector(ball: Vec, is_dribbled: Flag) -> Vec:
     post = RIGHT * (_REGULATION_WIDTH_METRES / 2)
@@ -71,7 +61,7 @@ def _on_the_bisector(ball: Vec, is_dribbled: Flag) -> Vec:
     # A bisector parts the opposite side in the ratio of the other two.
     foot = post * ((left - right) / (left + right))
     way = ball - foot
-    place = foot + way.unit() * by_distance(way.length(), _RUSHED_OUT_METRES if is_dribbled else _OUT_METRES)
+    place = foot + way.unit() * (_RUSHED_OUT_METRES if is_dribbled else _OUT_METRES).at(way.length())
     widest = _MOST_OFF_CENTRE_METRES + max(place.y - 1.0, 0.0)
     place = Vec(clamp(place.x, -widest, widest), max(place.y, _LEAST_OFF_LINE_METRES), 0.0)
     crossing = smoothstep(ramp(abs(ball.x), _CROSSING_FROM_METRES, _CROSSING_AT_METRES))

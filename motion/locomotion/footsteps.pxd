@@ -1,9 +1,9 @@
 from ...basics.rotations cimport closest_on_segment, direction_of, turned_by
 from ...basics.scalars cimport clamp, hypot, lerp, radians, sign, smoothstep, square
+from ...basics.table cimport Table
 from ...basics.vectors cimport *
 from ..body.skeleton cimport side_sign
 from ..poses cimport gait
-from ..poses.table cimport Table
 from .feet cimport BESIDE, NARROWEST, Feet
 from .footing cimport ANOTHER_TREAD
 from .pace cimport QUICKEST_STEP_TIME, Pace

@@ -27,10 +27,10 @@ if not cython.compiled:
 
     from ...basics.rotations import closest_on_segment, direction_of, turned_by
     from ...basics.scalars import clamp, hypot, lerp, radians, sign, smoothstep, square
+    from ...basics.table import Table
     from ...basics.vectors import TINY, UP, ZERO, Flag, Index, Vec, bool_at, float_at, int_at, put, put_vec, vec_at
     from ..body.skeleton import side_sign
     from ..poses import gait
-    from ..poses.table import Table
     from .feet import BESIDE, NARROWEST, Feet
     from .footing import ANOTHER_TREAD
     from .pace import QUICKEST_STEP_TIME, Pace

@@ -1,9 +1,9 @@
 from ...basics.rotations cimport heading_of, turned_by
 from ...basics.scalars cimport degrees, radians, wrapped
 from ...basics.springs cimport Smoothed
+from ...basics.table cimport Table
 from ...basics.vectors cimport *
 from ..body.controls cimport add
-from ..poses.table cimport Table
 from .clip_layer cimport ClipLayer
 from .feet cimport Feet
 from .footsteps cimport Footsteps

@@ -27,6 +27,7 @@ if not cython.compiled:
     from ...basics.rotations import heading_of, turned_by
     from ...basics.scalars import degrees, radians, wrapped
     from ...basics.springs import Smoothed
+    from ...basics.table import Table
     from ...basics.vectors import (
         UP,
         Flag,
@@ -42,7 +43,6 @@ if not cython.compiled:
         vec_at,
     )
     from ..body.controls import add
-    from ..poses.table import Table
     from .clip_layer import ClipLayer
     from .feet import Feet
     from .footsteps import Footsteps

@@ -1,7 +1,7 @@
 from ...basics.rotations cimport turned_by
 from ...basics.scalars cimport clamp, decay, lag, square, wrapped
+from ...basics.table cimport Table
 from ...basics.vectors cimport *
-from ..poses.table cimport Table
 
 cdef Table _MOST_ACCELERATION, _VELOCITY_GAIN, _ACCELERATION_HALF_LIFE, _EASING_FACTOR, _MOST_TURN_RADIANS_PER_TIME
 cdef Table _HEADING_GAIN, _TURN_RATE_HALF_LIFE

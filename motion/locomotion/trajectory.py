@@ -13,8 +13,8 @@ if not cython.compiled:
 
     from ...basics.rotations import turned_by
     from ...basics.scalars import clamp, decay, lag, square, wrapped
+    from ...basics.table import Table
     from ...basics.vectors import TINY, ZERO, Index, Vec, float_at, put, put_vec, vec_at
-    from ..poses.table import Table
 
 BOUND = 2.0  # The urgency with which it keeps to a path that the animator has keyed.
 

@@ -24,6 +24,7 @@ if not cython.compiled:
     from math import exp, log, sin
 
     from ...basics.scalars import clamp, lerp, minimum_jerk, smoothstep, square
+    from ...basics.table import Table
     from ...basics.vectors import (
         TINY,
         Flag,
@@ -40,7 +41,6 @@ if not cython.compiled:
     )
     from ..body.controls import limb_value, limb_vector, to_world
     from ..body.skeleton import CHEST, arm_joints, side_sign
-    from ..poses.table import Table
 
 _PREPARATION_SECONDS = 1.0
 _GATHERING = 1.3  # The exponent of its phase, so that a preparation gathers speed into its stroke.

@@ -10,12 +10,12 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, columns
 from ...basics.geometry import GRAVITY, arctan2, clamp
+from ...basics.table import Table
 from ..body.build import Build
 from ..body.controls import FAR, FOOT_TARGET, HEEL, NEAR, PELVIS, TURN, Move
 from ..body.curves import within_strength
 from ..poses import dive
 from ..poses.key_pose import play
-from ..poses.table import Table
 from .keyed_feet import put_down, swing
 
 LAST_CORRECTION = 0.07  # Before take-off. After that the legs can no longer change the dive.

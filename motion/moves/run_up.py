@@ -8,8 +8,8 @@ import numpy as np
 from ...basics.arrays import Floats, columns, select
 from ...basics.clock import DECISION
 from ...basics.geometry import clamp, direction_of, heading_of, length, turned_by, unit, wrapped
+from ...basics.table import Table
 from ..body.parts import WHOLE_BODY
-from ..poses.table import Table
 from ..requests.kinds import CALM, URGENT, Movement, Technique
 from ..requests.problems import Problem
 from . import acrobatics, kick
@@ -67,8 +67,8 @@ class RunUp:
         self._technique, self._feat, self._is_at_rest = technique, acrobatics.FEATS.get(technique), is_at_rest
         self._heads = technique == Technique.HEADER
         self._stands = self._heads or self._feat is not None  # It gets to its place first, and strikes from there.
-        self._pace = float(_RUNNING_SPEED(np.array(self._speed)))
-        self._run_time = float(_RUNNING_SECONDS(np.array(self._speed))) * self._tempo
+        self._pace = _RUNNING_SPEED.at(self._speed)
+        self._run_time = _RUNNING_SECONDS.at(self._speed) * self._tempo
         self._lead = float(kick.header_lead(build, height)[0] if self._heads else kick.LAST_STRIDE) * self._tempo
         self._radius = np.array([radius / self._scale])
         offset = kick.STRIKING_PLACE * [side, 1.0]

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...basics.arrays import Bools, Floats, columns
 from ...basics.geometry import clamp, length
+from ...basics.table import Table
 from ..body.controls import (
     BEND,
     FAR,
@@ -28,7 +29,6 @@ from ..body.controls import (
 )
 from .hands import BRACED_HAND, FENDING_HAND, STRETCHED_HAND, TRAILING_HAND
 from .key_pose import Angles, Curve, KeyPose, Keys, hand
-from .table import Table
 
 _ROLL = TURN[1:2]
 _YAW_AND_PITCH = TURN[::2]

@@ -6,10 +6,10 @@ Motion Project (ACCAD, The Ohio State University; CC BY 3.0).
 
 import cython
 
-from .table import rounded
+from ...basics.table import rounded
 
 if not cython.compiled:
-    from .table import Table
+    from ...basics.table import Table
 
 # By speed.
 STEP_TIME = Table({0: 0.37, 0.25: 0.5, 0.5: 0.62, 0.8: 0.66, 1.3: 0.552, 1.8: 0.468, 2.3: 0.4, 3.2: 0.37, 8: 0.26})

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from ...basics.arrays import Floats, columns
+from ...basics.table import Table
 from ..body.build import STANDING_HEIGHT
 from ..body.controls import FOOT_TARGET, GROUND, HEEL, HEIGHT
 from .hands import EASY_HAND, LOW_HAND, SWUNG_BACK_HAND
 from .key_pose import Curve, KeyPose, Keys, hand
-from .table import Table
 
 LEAN = Table({1.1: 48.0, 1.6: 14.0})  # Of the trunk at the strike, by the height of the ball.
 _HIPS_SHARE = 0.4  # Of a lean. The spine has the rest.

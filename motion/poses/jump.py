@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from ...basics.arrays import Floats, columns
 from ...basics.geometry import GRAVITY
+from ...basics.table import Table
 from ..body.controls import FOOT_GROUND, FOOT_TARGET, GROUND, HEEL, HEIGHT
 from .hands import LOW_HAND, READY_HAND, SPREAD_HAND, TRAILING_HAND
 from .key_pose import Angles, Curve, KeyPose, Keys
 from .stances import READY, READY_HEIGHT
 from .step import STOPPING_TIME
-from .table import Table
 
 UPRIGHT_HEIGHT = 0.88
 _TIPTOE_HEIGHT = UPRIGHT_HEIGHT + 0.09

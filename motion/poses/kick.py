@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.arrays import Floats, columns
+from ...basics.table import Table
 from ..body.build import STANDING_HEIGHT
 from ..body.controls import FAR, FOOT_TARGET, FOOT_YAW, GROUND, HEEL, HEIGHT, NEAR
 from .hands import EASY_HAND, LOW_HAND, SWUNG_BACK_HAND
 from .key_pose import Angles, Curve, KeyPose, Keys, hand
 from .step import ON_THE_GROUND
-from .table import Table
 
 # From the ball, over the ground, at the strike.
 PELVIS_PLACE = np.array([-0.27, -0.25])

@@ -6,10 +6,10 @@ People take about 2 s each way, and lean 35 to 45 degrees as they meet or leave 
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...basics.table import Table
 from .hands import CARRYING_HAND, EASY_HAND, RAISED_HAND
 from .key_pose import Angles, KeyPose, hand
 from .stances import AT_EASE
-from .table import Table
 
 
 class Waypoint(NamedTuple):

@@ -7,6 +7,7 @@ import numpy as np
 from ...basics.arrays import Bools, Floats, Ints, columns
 from ...basics.clock import DECISION
 from ...basics.geometry import UP, clamp, direction_of, length, turned_by, unit
+from ...basics.table import Table
 from ..body.controls import HAND, HOLD
 from ..body.ground import surface_at
 from ..body.parts import UPPER_BODY
@@ -16,7 +17,6 @@ from ..navigation.destination import Destination
 from ..navigation.lean_room import LeanRoom
 from ..poses.hands import RAISED_HAND
 from ..poses.key_pose import both
-from ..poses.table import Table
 from ..requests.kinds import Movement, Priority
 from ..requests.problems import Problem
 from ..requests.tasks import Offer, Task
@@ -249,12 +249,14 @@ class PickUp(Handling):
         carry, is_held = self._mechanics.carry, (situation.in_hands == task.stimulus[:, None]).any(axis=1)
         carry.choose(who & is_held, task.stimulus)
         # Until its frame, the other may yet put it down.
-        is_overdue = (situation.now > task.deadline) & (situation.truths is not None)
+        is_withheld = (situation.now > task.deadline) & who & ~is_held & (situation.truths is not None)
+        if np.count_nonzero(is_withheld):
+            is_withheld &= np.isin(task.stimulus, situation.in_hands)
         problem = first_problem(
             (~carry.hands_to_take(0 * radius, radius).any(axis=1) & ~is_held, Problem.HANDS_FULL),
             (~self._mechanics.setup.loose[task.stimulus], Problem.FIXED),
             (~is_known, Problem.UNKNOWN),
-            (is_overdue & ~is_held & np.isin(task.stimulus, situation.in_hands), Problem.HELD_BY_ANOTHER),
+            (is_withheld, Problem.HELD_BY_ANOTHER),
         )
         problem, stays, seconds, destination = self._plan_for(
             who, task, situation, progress.floor, point, radius, problem

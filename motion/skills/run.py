@@ -5,10 +5,10 @@ import numpy as np
 from ...basics.arrays import Bools
 from ...basics.clock import DECISION
 from ...basics.geometry import clamp, heading_of, length, wrapped
+from ...basics.table import Table
 from ..moves.mechanics import Mechanics
 from ..moves.timed_run import run_at, run_out, velocity_for
 from ..navigation.destination import Destination
-from ..poses.table import Table
 from ..requests.problems import Problem
 from ..requests.tasks import Offer, Task
 from .skill import Plan, Progress, Situation, Status, TaskSkill

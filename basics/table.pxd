@@ -1,4 +1,4 @@
-from ...basics.vectors cimport *
+from .vectors cimport *
 
 cdef class Table:
     cdef tuple _keys, _values, _arrays

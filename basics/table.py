@@ -3,10 +3,10 @@
 import cython
 import numpy as np
 
-from ...basics.arrays import Floats
+from .arrays import Floats
 
 if not cython.compiled:
-    from ...basics.vectors import Index
+    from .vectors import Index
 
 _SAMPLES = np.linspace(0.0, 1.0, 101)
 
