@@ -58,6 +58,13 @@ struct Quat {
 static constexpr Vec ZERO{0, 0, 0}, RIGHT{1, 0, 0}, FORWARD{0, 1, 0}, UP{0, 0, 1};
 static constexpr Mat IDENTITY{RIGHT, FORWARD, UP};
 
+// A step of an access. The compiler is told to hurry, and would leave each one a call.
+#ifdef _MSC_VER
+#define STEP __forceinline
+#else
+#define STEP inline __attribute__((always_inline))
+#endif
+
 namespace arrays {
 
 // How NumPy 1 and 2 both begin these. Asking for a buffer instead would cost ten times the access.
@@ -85,49 +92,54 @@ struct Place {
     explicit operator bool() const { return data; }
 };
 
-inline Place refuse(PyObject *kind, const char *message) {
+STEP Place refuse(PyObject *kind, const char *message) {
     PyErr_SetString(kind, message);
     return {};
 }
 
-inline bool is_array(PyObject *object) {
-    static PyObject *ndarray;
-    if (!ndarray) {
-        PyObject *numpy = PyImport_ImportModule("numpy");
-        ndarray = numpy ? PyObject_GetAttrString(numpy, "ndarray") : nullptr;
-        Py_XDECREF(numpy);
-    }
-    return ndarray && PyObject_TypeCheck(object, (PyTypeObject *)ndarray);
+// Goes to an index of the first axis that is left, if it has one.
+STEP bool enter(Place &at, Py_ssize_t index) {
+    Py_ssize_t size = *at.shape++;
+    if (index < 0) index += size;
+    if (index < 0 || index >= size) return false;
+    at.data += index * *at.strides++;
+    return true;
 }
 
-inline Place locate(PyObject *object, const Py_ssize_t *index, int count, int inner_axes, bool to_write) {
-    if (!is_array(object)) return refuse(PyExc_TypeError, "expected a NumPy array");
-    Array *array = (Array *)object;
-    char code = array->dtype->code;
-    if (array->axes != count + inner_axes) return refuse(PyExc_IndexError, "wrong number of indices for the array");
-    if (array->dtype->byte_order == '>' || (code != 'd' && !strchr("?lqfibBh", code)))
-        return refuse(PyExc_TypeError, "expected an array of floats, signed integers, bytes or booleans");
-    if (to_write && !(array->flags & WRITEABLE)) return refuse(PyExc_ValueError, "the array is read-only");
-    char *data = array->data;
-    for (int axis = 0; axis < count; axis++) {
-        Py_ssize_t size = array->shape[axis], at = index[axis] < 0 ? index[axis] + size : index[axis];
-        if (at < 0 || at >= size) return refuse(PyExc_IndexError, "index is out of bounds");
-        data += at * array->strides[axis];
+static PyTypeObject *ndarray;
+
+inline bool is_array(PyObject *object) {
+    if (!ndarray) {
+        PyObject *numpy = PyImport_ImportModule("numpy");
+        ndarray = (PyTypeObject *)(numpy ? PyObject_GetAttrString(numpy, "ndarray") : nullptr);
+        Py_XDECREF(numpy);
     }
-    return {data, array->shape + count, array->strides + count, code};
+    return ndarray && PyObject_TypeCheck(object, ndarray);
+}
+
+#define NUMERIC_TYPES(CASE) \
+    CASE('?', bool) CASE('l', long) CASE('q', long long) CASE('f', float) CASE('i', int) CASE('h', short) \
+    CASE('b', int8_t) CASE('B', uint8_t)
+
+STEP bool is_numeric(const Dtype *dtype) {
+#define OR_IS(letter, type) || dtype->code == letter
+    return dtype->byte_order != '>' && (dtype->code == 'd' NUMERIC_TYPES(OR_IS));
 }
 
 template <class... Indices>
-inline Place place(PyObject *array, int inner_axes, bool to_write, Indices... indices) {
-    const Py_ssize_t index[] = {(Py_ssize_t)indices..., 0};
-    return locate(array, index, sizeof...(indices), inner_axes, to_write);
+STEP Place place(PyObject *object, int inner_axes, bool to_write, Indices... indices) {
+    if (Py_TYPE(object) != ndarray && !is_array(object)) return refuse(PyExc_TypeError, "expected a NumPy array");
+    const Array *array = (Array *)object;
+    if (array->axes != (int)sizeof...(indices) + inner_axes)
+        return refuse(PyExc_IndexError, "wrong number of indices for the array");
+    if (!is_numeric(array->dtype))
+        return refuse(PyExc_TypeError, "expected an array of floats, signed integers, bytes or booleans");
+    if (to_write && !(array->flags & WRITEABLE)) return refuse(PyExc_ValueError, "the array is read-only");
+    Place at{array->data, array->shape, array->strides, array->dtype->code};
+    return (enter(at, indices) && ...) ? at : refuse(PyExc_IndexError, "index is out of bounds");
 }
 
-inline bool fits(bool does) { return does || refuse(PyExc_IndexError, "the array's last axes do not fit the value"); }
-
-#define NUMERIC_TYPES(CASE) \
-    CASE('l', long) CASE('q', long long) CASE('i', int) CASE('h', short) CASE('b', int8_t) CASE('B', uint8_t) \
-    CASE('f', float) CASE('?', bool)
+STEP bool fits(bool does) { return does || refuse(PyExc_IndexError, "the array's last axes do not fit the value"); }
 
 inline double read_other(const char *data, char code) {
 #define READ(letter, type) if (code == letter) return (double)*(const type *)data;
@@ -140,57 +152,58 @@ inline void write_other(char *data, char code, double value) {
     NUMERIC_TYPES(WRITE)
 }
 
-inline double read(const Place &at, Py_ssize_t bytes) {
+STEP double read(const Place &at, Py_ssize_t bytes) {
     return at.code == 'd' ? *(const double *)(at.data + bytes) : read_other(at.data + bytes, at.code);
 }
 
-inline void write(const Place &at, Py_ssize_t bytes, double value) {
+STEP void write(const Place &at, Py_ssize_t bytes, double value) {
     if (at.code == 'd') *(double *)(at.data + bytes) = value;
     else write_other(at.data + bytes, at.code, value);
 }
 
-inline Vec read_three(const Place &at, Py_ssize_t first, Py_ssize_t stride) {
+STEP Vec read_three(const Place &at, Py_ssize_t first, Py_ssize_t stride) {
     return {read(at, first), read(at, first + stride), read(at, first + 2 * stride)};
 }
 
-inline void write_three(const Place &at, Py_ssize_t first, Py_ssize_t stride, const Vec &value) {
+STEP void write_three(const Place &at, Py_ssize_t first, Py_ssize_t stride, const Vec &value) {
     write(at, first, value.x), write(at, first + stride, value.y), write(at, first + 2 * stride, value.z);
 }
 
-inline Vec read_vec(const Place &at) {
+STEP Vec read_vec(const Place &at) {
     if (!at || !fits(at.shape[0] == 2 || at.shape[0] == 3)) return ZERO;
     return at.shape[0] == 3 ? read_three(at, 0, at.strides[0]) : Vec(read(at, 0), read(at, at.strides[0]), 0.0);
 }
 
-inline Mat read_mat(const Place &at) {
+STEP Mat read_mat(const Place &at) {
     if (!at || !fits(at.shape[0] == 3 && at.shape[1] == 3)) return IDENTITY;
     Py_ssize_t down = at.strides[0], across = at.strides[1];
     return {read_three(at, 0, down), read_three(at, across, down), read_three(at, 2 * across, down)};
 }
 
-inline Quat read_quat(const Place &at) {
+STEP Quat read_quat(const Place &at) {
     if (!at || !fits(at.shape[0] == 4)) return {1.0, ZERO};
     return {read(at, 0), read_three(at, at.strides[0], at.strides[0])};
 }
 
-inline void write_vec(const Place &at, const Vec &value) {
+STEP void write_vec(const Place &at, const Vec &value) {
     if (!at || !fits(at.shape[0] == 2 || at.shape[0] == 3)) return;
     if (at.shape[0] == 3) write_three(at, 0, at.strides[0], value);
     else write(at, 0, value.x), write(at, at.strides[0], value.y);
 }
 
-inline void write_mat(const Place &at, const Mat &value) {
+STEP void write_mat(const Place &at, const Mat &value) {
     if (!at || !fits(at.shape[0] == 3 && at.shape[1] == 3)) return;
     Py_ssize_t down = at.strides[0], across = at.strides[1];
     write_three(at, 0, down, value.right), write_three(at, across, down, value.forward);
     write_three(at, 2 * across, down, value.up);
 }
 
-inline void write_quat(const Place &at, const Quat &value) {
+STEP void write_quat(const Place &at, const Quat &value) {
     if (at && fits(at.shape[0] == 4)) write(at, 0, value.w), write_three(at, at.strides[0], at.strides[0], value.axis);
 }
 
 }  // namespace arrays
+#undef STEP
 
 template <class... Indices> inline double float_at(PyObject *array, Indices... index) {
     arrays::Place at = arrays::place(array, 0, false, index...);
