@@ -8,7 +8,7 @@ from .arrays import Floats
 if not cython.compiled:
     from math import atan2, cos, sin, sqrt
 
-    from .scalars import clamp, hypot, radians
+    from .scalars import hypot, radians
     from .vectors import TINY, Index, Mat, Quat, Vec, mat_at, put_mat, put_quat, quat_at
 
 _NEARLY_OPPOSITE = 1e-9
@@ -117,11 +117,6 @@ def turned_by(vector: Vec, heading: float) -> Vec:
     """To the left, about the vertical."""
     cosine, sine = cos(heading), sin(heading)
     return Vec(vector.x * cosine - vector.y * sine, vector.x * sine + vector.y * cosine, vector.z)
-
-
-def closest_on_segment(point: Vec, start: Vec, end: Vec) -> Vec:
-    span = end - start
-    return start + span * clamp((point - start).dot(span) / max(span.dot(span), TINY), 0.0, 1.0)
 
 
 def packed_joints(rotations: Floats) -> Floats:

@@ -1,4 +1,4 @@
-from ..basics.rotations cimport closest_on_segment
+from ..basics.closest cimport closest_on_segment
 from ..basics.vectors cimport *
 from ..simulation.physics.contact cimport first_contact
 from ..simulation.physics.obstacles cimport Path

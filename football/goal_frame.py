@@ -12,7 +12,7 @@ from ..simulation.physics.obstacles import CLEARANCE, HARD, SLIDING, SOFT
 from .keep_goal.briefing import Goals
 
 if not cython.compiled:
-    from ..basics.rotations import closest_on_segment
+    from ..basics.closest import closest_on_segment
     from ..basics.vectors import FORWARD, RIGHT, UP, ZERO, Flag, Index, Mat, Vec, float_at, mat_at, vec_at
     from ..simulation.physics.contact import first_contact
     from ..simulation.physics.obstacles import Path

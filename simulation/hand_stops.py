@@ -23,6 +23,7 @@ from .touching import nearest_triangles
 if not cython.compiled:
     from math import exp
 
+    from ..basics.closest import closest_on_triangle
     from ..basics.scalars import ramp, smoothstep, spring
     from ..basics.vectors import (
         ZERO,
@@ -43,7 +44,7 @@ if not cython.compiled:
     from ..motion.body.figure import box_at
     from ..motion.body.limbs import bend_limb
     from ..motion.body.skeleton import arm_joints
-    from .touching import CUT_SPEED, closest_on_triangle
+    from .touching import CUT_SPEED
 
 _NEAR_METRES = 0.07  # Curled fingers stand out of the box that is felt with.
 _NEAR_SECONDS = 2 * DECISION

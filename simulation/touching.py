@@ -15,7 +15,7 @@ from .scene_setup import SceneSetup
 if not cython.compiled:
     from math import isnan
 
-    from ..basics.rotations import closest_on_segment
+    from ..basics.closest import closest_on_triangle
     from ..basics.vectors import TINY, ZERO, Index, Mat, Vec, bool_at, float_at, int_at, mat_at, put, put_vec, vec_at
     from ..motion.body.figure import Box, box_at
     from ..motion.body.skeleton import HIPS
@@ -152,24 +152,6 @@ def _meet_box(near: Closeness, agent: Index, piece: Index, own: Box, theirs: Box
 def _outward(own: Box, here: Vec, there: Vec, their_middle: Vec) -> Vec:
     """Cores that meet tell nothing of the way out, but the middles do."""
     return (here - there + (own.middle - their_middle).unit() * (own.rounding / 4)).unit()
-
-
-def closest_on_triangle(point: Vec, corners: Floats, triangle: Index) -> Vec:
-    first, second, third = vec_at(corners, triangle, 0), vec_at(corners, triangle, 1), vec_at(corners, triangle, 2)
-    normal = (second - first).cross(third - second).unit()
-    if (
-        (second - first).cross(point - first).dot(normal) > 0
-        and (third - second).cross(point - second).dot(normal) > 0
-        and (first - third).cross(point - third).dot(normal) > 0
-    ):
-        return point - normal * (point - first).dot(normal)
-    on_edge = _nearer(point, closest_on_segment(point, first, second), closest_on_segment(point, second, third))
-    return _nearer(point, on_edge, closest_on_segment(point, third, first))
-
-
-@cython.cfunc
-def _nearer(point: Vec, first: Vec, second: Vec) -> Vec:
-    return second if (second - point).length() < (first - point).length() else first
 
 
 def nearest_triangles(solids: Solids, middle: Floats, reach: Floats) -> tuple[Ints, Floats]:

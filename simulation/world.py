@@ -64,10 +64,6 @@ class World:
         self.touches = self._first_of_each_pair(by_props if touches is None else [touches, *by_props])
         self._show_props(tick, props, sample)
 
-    def held_by_agents(self) -> Ints:
-        """(A,) A stimulus that each agent holds, or -1."""
-        return np.asarray(self.in_hands().max(axis=1))
-
     def in_hands(self) -> Ints:
         """(A, 2) The stimulus in each hand, or -1."""
         agents = self._setup.shape[0]

@@ -49,10 +49,6 @@ class _Samples:
     position: Floats
 
 
-def read_tracks(path: Path) -> list[Track]:
-    return read_track_file(path, Options()).tracks
-
-
 def read_track_file(path: Path, options: Options) -> TrackFile:
     """The tracks, and which of their samples each row holds. A row that repeats the one before is the same sample."""
     text = read_text(path, MAX_BYTES)

@@ -1,4 +1,5 @@
-from ...basics.rotations cimport closest_on_segment, direction_of, turned_by
+from ...basics.closest cimport closest_on_segment
+from ...basics.rotations cimport direction_of, turned_by
 from ...basics.scalars cimport clamp, hypot, lerp, radians, sign, smoothstep, square
 from ...basics.table cimport Table
 from ...basics.vectors cimport *

@@ -25,7 +25,8 @@ from .style import Style
 if not cython.compiled:
     from math import sqrt, tanh
 
-    from ...basics.rotations import closest_on_segment, direction_of, turned_by
+    from ...basics.closest import closest_on_segment
+    from ...basics.rotations import direction_of, turned_by
     from ...basics.scalars import clamp, hypot, lerp, radians, sign, smoothstep, square
     from ...basics.table import Table
     from ...basics.vectors import TINY, UP, ZERO, Flag, Index, Vec, bool_at, float_at, int_at, put, put_vec, vec_at

@@ -1,4 +1,4 @@
-from ...basics.rotations cimport closest_on_segment
+from ...basics.closest cimport closest_on_segment
 from ...basics.vectors cimport *
 from ..memory.beliefs cimport TOUCH, VISION, is_in_sight, radius_of
 

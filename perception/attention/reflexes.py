@@ -16,7 +16,7 @@ from ..senses.self_knowledge import SelfKnowledge
 if not cython.compiled:
     from math import sqrt
 
-    from ...basics.rotations import closest_on_segment
+    from ...basics.closest import closest_on_segment
     from ...basics.vectors import (
         TINY,
         ZERO,

@@ -1,4 +1,4 @@
-from ...basics.rotations cimport closest_on_segment
+from ...basics.closest cimport closest_on_segment
 from ...basics.scalars cimport clamp, smoothstep
 from ...basics.vectors cimport *
 from .contact cimport first_contact, nearest_sphere, part_ends, part_radius, span_of

@@ -18,7 +18,7 @@ from .state import Mode, PropState
 if not cython.compiled:
     from math import sqrt
 
-    from ...basics.rotations import closest_on_segment
+    from ...basics.closest import closest_on_segment
     from ...basics.scalars import clamp, smoothstep
     from ...basics.vectors import (
         TINY,

@@ -1,4 +1,4 @@
-from ...basics.rotations cimport closest_on_segment
+from ...basics.closest cimport closest_on_segment
 from ...basics.scalars cimport clamp
 from ...basics.vectors cimport *
 

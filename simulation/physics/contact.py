@@ -15,7 +15,7 @@ from ...perception.senses.truth import Touches
 if not cython.compiled:
     from math import sqrt
 
-    from ...basics.rotations import closest_on_segment
+    from ...basics.closest import closest_on_segment
     from ...basics.scalars import clamp
     from ...basics.vectors import TINY, Index, Mat, Vec, bool_at, float_at, int_at, mat_at, put, put_vec, vec_at
 

@@ -1,4 +1,4 @@
-from ...basics.rotations cimport closest_on_segment
+from ...basics.closest cimport area_vector, closest_on_triangle, is_over
 from ...basics.scalars cimport sign
 from ...basics.vectors cimport *
 from .contact cimport first_contact
@@ -14,5 +14,4 @@ cdef class Triangles:
     cdef void sweep(self, Path path)
     cdef Vec way_out(self, Index ball, Vec centre, double radius, Flag is_held)
     cdef void _sweep_one(self, Path path, Index pair, double least_speed)
-    cdef Flag _covers(self, Index pair, Vec face, Vec point)
     cdef Vec _away(self, Index pair, Vec point)

@@ -14,7 +14,7 @@ from .obstacles import CLEARANCE, SUPPORTING
 from .state import Mode, PropState
 
 if not cython.compiled:
-    from ...basics.rotations import closest_on_segment
+    from ...basics.closest import area_vector, closest_on_triangle, is_over
     from ...basics.scalars import sign
     from ...basics.vectors import TINY, ZERO, Flag, Index, Vec, float_at, int_at, put, put_vec, vec_at
     from .contact import first_contact
@@ -47,7 +47,7 @@ class Triangles:
 
     def __init__(self, props: PropState, ball: Ints, corners: Floats, mover: Ints, meshes: Meshes) -> None:
         """From what `Meshes.triangles_near` gives. Those that have no area are left out."""
-        kept = [pair for pair in ball.argsort(kind="stable").tolist() if _area_vector(corners, pair).length() > TINY]
+        kept = [pair for pair in ball.argsort(kind="stable").tolist() if _has_area(corners, pair)]
         ball, self._corners, self.mover = ball.take(kept), corners.take(kept, 0), mover.take(kept)
         self._first = ball.searchsorted(np.arange(len(props.mode) + 1))  # (N + 1,) Of each ball's pairs.
         centre = props.position.take(ball, 0)
@@ -85,11 +85,12 @@ class Triangles:
     def _sweep_one(self, path: Path, pair: Index, least_speed: float) -> None:
         """A sphere meets a triangle on its face, or else on the capsule round one of its edges."""
         corners, surface = self._corners, vec_at(self.velocity, pair)
-        relative, face = path.velocity - surface, _area_vector(corners, pair).unit()
+        first, second, third = vec_at(corners, pair, 0), vec_at(corners, pair, 1), vec_at(corners, pair, 2)
+        relative, face = path.velocity - surface, area_vector(first, second, third).unit()
         start, step = path.start - surface * path.elapsed, relative * path.left
-        height = (start - vec_at(corners, pair, 0)).dot(face)
+        height = (start - first).dot(face)
         share: float = max(abs(height) - path.radius, 0.0) / max(-step.dot(face) * sign(height), TINY)
-        if share > 1 or not self._covers(pair, face, start + step * share):
+        if share > 1 or not is_over(start + step * share, first, second, third):
             share = inf
         for corner in range(3):
             root, tip = vec_at(corners, pair, corner), vec_at(corners, pair, (corner + 1) % 3)
@@ -99,33 +100,15 @@ class Triangles:
             if relative.dot(normal) < -least_speed:
                 path.meet_ground(share * path.left, normal, surface)
 
-    def _covers(self, pair: Index, face: Vec, point: Vec) -> Flag:
-        """The point is straight over or under the triangle."""
-        for corner in range(3):
-            root, tip = vec_at(self._corners, pair, corner), vec_at(self._corners, pair, (corner + 1) % 3)
-            if (tip - root).cross(point - root).dot(face) < 0:
-                return False
-        return True
-
     def _away(self, pair: Index, point: Vec) -> Vec:
         """To a point from the nearest of the triangle."""
-        corners = self._corners
-        face = _area_vector(corners, pair).unit()
-        if self._covers(pair, face, point):
-            return face * (point - vec_at(corners, pair, 0)).dot(face)
-        nearest = Vec(inf, inf, inf)
-        for corner in range(3):
-            root, tip = vec_at(corners, pair, corner), vec_at(corners, pair, (corner + 1) % 3)
-            away = point - closest_on_segment(point, root, tip)
-            if away.length() < nearest.length():
-                nearest = away
-        return nearest
+        return point - closest_on_triangle(point, self._corners, pair)
 
 
 @cython.cfunc
-def _area_vector(corners: Floats, triangle: Index) -> Vec:
-    first = vec_at(corners, triangle, 0)
-    return (vec_at(corners, triangle, 1) - first).cross(vec_at(corners, triangle, 2) - first)
+def _has_area(corners: Floats, triangle: Index) -> Flag:
+    first, second, third = vec_at(corners, triangle, 0), vec_at(corners, triangle, 1), vec_at(corners, triangle, 2)
+    return area_vector(first, second, third).length() > TINY
 
 
 def find_floors(props: PropState, rows: list[int], meshes: Meshes | None) -> Floors:

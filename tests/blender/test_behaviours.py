@@ -11,7 +11,7 @@ from ava_perception.basics.geometry import direction_of, length
 from ava_perception.blender.demos import catch, firework
 from ava_perception.blender.stock import stage
 from ava_perception.blender.stock.mannequin import add_mannequin
-from ava_perception.files.recordings.tracks import read_tracks
+from support.prediction import motions
 from support.rigs import import_sample
 from support.scenes import play
 
@@ -54,7 +54,9 @@ def test_registering_a_name_again_renews_the_take(scene):
 
 
 def test_quaternius_moves_to_get_a_hand_to_recorded_throws_from_over_a_metre_away(scene, samples):
-    tracks = [one for one in read_tracks(samples / "tracks" / "ball_throws_bounce.csv") if one.name.startswith("a")]
+    tracks = [
+        one for one in motions.read_tracks(samples / "tracks" / "ball_throws_bounce.csv") if one.name.startswith("a")
+    ]
     assert len(tracks) == 6
     scene.render.fps, scene.frame_end = 48, 76
     rig, ball = import_sample(samples, "Quaternius"), stage.add_sphere(scene, "Ball", 0.04, (1, 1, 1))

@@ -6,9 +6,9 @@ import pytest
 from ava_perception import api
 from ava_perception.basics.geometry import angle_between, length
 from ava_perception.blender.stock.mannequin import add_mannequin
-from ava_perception.files.recordings.tracks import read_tracks
 from mathutils import Matrix, Vector
 from support.core import speeds
+from support.prediction import motions
 from support.rigs import import_sample
 from support.scenes import play
 
@@ -107,7 +107,7 @@ def test_the_head_never_flips_when_a_ball_orbits_and_lobs_overhead(scene, influe
 
 @pytest.mark.parametrize("throw", [0, 7])
 def test_an_imported_character_gets_a_hand_to_a_recorded_throw_live_and_baked(scene, samples, throw):
-    track = read_tracks(samples / "tracks" / "ball_throws_bounce.csv")[throw]
+    track = motions.read_tracks(samples / "tracks" / "ball_throws_bounce.csv")[throw]
     scene.render.fps, scene.frame_end = 48, 56
     rig = import_sample(samples, "Quaternius")
     api.make_agent(rig, "catcher")

@@ -75,5 +75,5 @@ def test_it_takes_a_thing_from_a_table_upstairs_and_sits_there():
     register_behaviour("fetch", fetch)
     simulation = directed([], ground, things=[ball], custom_behaviour="fetch")
     run(simulation, 15)
-    assert simulation.world.held_by_agents()[0] == 0
+    assert simulation.world.in_hands()[0].max() == 0
     assert simulation.pose.position[0, Joint.HIPS] == pytest.approx((1.5, 4.5, floor + 0.58), abs=0.12)

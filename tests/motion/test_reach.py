@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from ava_perception.basics.arrays import concatenate
 from ava_perception.basics.geometry import angle_between, cross, dot, length, rotate, unit
-from ava_perception.files.recordings.tracks import read_tracks
 from ava_perception.motion.body.limbs import palm_centres
 from ava_perception.motion.body.skeleton import ARM_JOINTS, FOREARMS, HANDS, UPPER_ARMS, Joint
 from ava_perception.motion.body.standard_body import standard_body
 from ava_perception.simulation import presets
 from support.core import run, simulation, speeds
+from support.prediction import motions
 from support.throws import catchers, generated_throws, hand_contacts, recorded_throws
 
 CATCHER = presets.find("catcher")
@@ -27,7 +27,7 @@ def toss(time, x=0.1):
 
 
 def test_it_gets_a_hand_to_recorded_throws_wherever_it_stands(samples):
-    tracks, rng = read_tracks(samples / "tracks" / "ball_throws_bounce.csv"), np.random.default_rng(5)
+    tracks, rng = motions.read_tracks(samples / "tracks" / "ball_throws_bounce.csv"), np.random.default_rng(5)
     paths = np.concatenate([recorded_throws(tracks, 4, rng, wait) for wait in (0.0, 0.4)])
     assert np.isfinite(hand_contacts(catchers(paths, 0.04))).mean() >= 0.93
 

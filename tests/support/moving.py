@@ -95,7 +95,7 @@ def film(simulation, seconds):
             for names, index in zip(simulation.acting.cast.activities, simulation.acting.cast.activity, strict=True)
         ]
         ticks.append(
-            (pose.position, pose.rotation, pose.toes, things, world.held_by_agents(), names, intent.problem.copy())
+            (pose.position, pose.rotation, pose.toes, things, world.in_hands().max(1), names, intent.problem.copy())
         )
         simulation.step()
     return Film(simulation.setup.body, *map(np.array, zip(*ticks, strict=True)), simulation)

@@ -49,7 +49,7 @@ class Stage:
 
     @property
     def held(self):
-        return self.world.held_by_agents()[0] == 0
+        return self.world.in_hands()[0].max() == 0
 
     def step(self, pose=None):
         self.tick += 1

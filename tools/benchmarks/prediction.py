@@ -8,7 +8,7 @@ import numpy as np
 import prediction_baselines as baselines
 import prediction_tracks as motions
 from ava_perception.basics.progress import finish
-from ava_perception.files.recordings.tracks import Track, read_tracks
+from ava_perception.files.recordings.tracks import Track
 from ava_perception.simulation.experiments.track_prediction import predict_tracks
 from prediction_scores import AHEAD, coverage, mean_error
 
@@ -49,7 +49,7 @@ def main() -> None:
     print("|---" * 8 + "|")
     if folder := os.environ.get("AVA_SAMPLES"):
         for name, (path, floor) in motions.sample_sets(Path(folder)).items():
-            print_scores(f"{name} (recorded)", read_tracks(path), floor)
+            print_scores(f"{name} (recorded)", motions.read_tracks(path), floor)
     for name, (motion, count, floor) in _GENERATED.items():
         print_scores(name, motions.generate(motion, count, SEED), floor)
     if not folder:

@@ -6,13 +6,17 @@ from pathlib import Path
 import numpy as np
 from ava_perception.basics.arrays import Floats
 from ava_perception.basics.geometry import GRAVITY, UP, cross, length, smoothstep
-from ava_perception.files.recordings.tracks import Track
+from ava_perception.files.recordings.tracks import Options, Track, read_track_file
 
 Motion = Callable[[np.random.Generator, int], Floats]  # (count, steps, 3), a position every STEP seconds.
 
 STEP = 1 / 240
 PENALTY_WAIT = 1.0  # s at rest before the kick.
 BALL_RADIUS = 0.11
+
+
+def read_tracks(path: Path) -> list[Track]:
+    return read_track_file(path, Options()).tracks
 
 
 def generate(motion: Motion, count: int, seed: int) -> list[Track]:

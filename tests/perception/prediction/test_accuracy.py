@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from ava_perception.files.recordings.tracks import read_tracks
 from support.prediction import baselines, filmed, motions, predict, score, scores
 
 # Centimetres, 0.2 s and 0.5 s ahead, as docs/measurements.md states them. It films with other noise.
@@ -12,7 +11,7 @@ STATED = {"Throws": (8.2, 23), "Juggling": (15.4, 35), "Bird": (9.8, 25)}
 @pytest.mark.parametrize("name", STATED)
 def test_recordings_are_predicted_well_and_with_honest_doubt(samples, name):
     path, floor = motions.sample_sets(samples)[name]
-    clean = read_tracks(path) * 3
+    clean = motions.read_tracks(path) * 3
     seen = filmed(clean)
     predictions = predict(seen, floor=floor)
     error = scores.mean_error(clean, seen, [prediction.position for prediction in predictions])
