@@ -55,6 +55,7 @@ _LEAVING_SPEED = 0.25  # From what it is found to be in.
 _THROUGH_METRES = 0.035  # One that is so far into a thing goes on through.
 _MOST_METRES = 0.35
 _ARRIVING_FROM = 0.8  # Over the rest of a reach, it comes to mind nothing.
+_LIFTING_SECONDS = 0.5  # After that it is not hurried out of a table, which would jolt what it has taken.
 _RETURNING_HALF_LIFE = 0.07
 _AT_REST_METRES = 1e-4
 _PASSES = 4
@@ -99,6 +100,7 @@ class HandStops:
         self._push, self._rate = np.zeros((2, agents, 2, 3))
         self._last = np.zeros(self._centres.shape)  # In the world.
         self._freedom: Floats = np.zeros((agents, 2))
+        self._arrived: Floats = np.zeros((agents, 2))  # From 1 at the end of a reach, it fades.
         self._drift: Floats = np.zeros((agents, 3))
         self._is_watched, self._minds_itself = np.zeros((2, agents, 2), bool)
         self._hand: Ints = np.zeros(0, int)  # Of each triangle, counted over both sides of all agents.
@@ -174,9 +176,12 @@ class HandStops:
                 before, rate = vec_at(self._push, agent, side), vec_at(self._rate, agent, side)
                 push, rate = spring(before, rate, ZERO, TICK, _RETURNING_HALF_LIFE)
                 is_watched = bool_at(self._is_watched, agent, side)
+                arriving = ramp(float_at(reaching, agent, side), _ARRIVING_FROM, 1.0)
+                faded = float_at(self._arrived, agent, side) - TICK / _LIFTING_SECONDS
+                put(max(arriving, faded) * is_watched, self._arrived, agent, side)
                 if is_watched:
                     share = float_at(self._freedom, agent, side) * float_at(influence, agent)
-                    share *= 1 - smoothstep(ramp(float_at(reaching, agent, side), _ARRIVING_FROM, 1.0))
+                    share *= 1 - smoothstep(arriving)
                     push, rate = self._stopped(pose, boxes, planes, agent, side, push, rate, share)
                 put_vec(push, self._push, agent, side)
                 put_vec(rate, self._rate, agent, side)
@@ -274,7 +279,8 @@ class HandStops:
             ahead = wrist + vec_at(centres, agent, side, sphere).dot(along) - float_at(radii, agent, side, sphere)
             gap_now = min(gap_now, ahead - level)
         put_three(normal, planes, plane, 0)
-        put(min(gap * exp(-TICK / _CUSHION_SECONDS), gap + _LEAVING_SPEED * TICK) - gap_now, planes, plane, _WANTED)
+        leaving = _LEAVING_SPEED * (1 - smoothstep(float_at(self._arrived, agent, side)))
+        put(min(gap * exp(-TICK / _CUSHION_SECONDS), gap + leaving * TICK) - gap_now, planes, plane, _WANTED)
         return True
 
 

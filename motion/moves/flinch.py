@@ -36,8 +36,12 @@ _DUCK_BEND = Vec(-14.0, 13.0, 20.0)
 _GRIP = 0.45
 _ELBOW_OUT = -0.1
 
-_PELVIS, _TURN, _BEND = int(PELVIS[0]), int(TURN[0]), int(BEND[0])
-_LEGS, _SPINE, _FIRST_ARM = int(Part.LEGS), int(Part.SPINE), int(Part.ARM_L)
+_PELVIS = int(PELVIS[0])
+_TURN = int(TURN[0])
+_BEND = int(BEND[0])
+_LEGS = int(Part.LEGS)
+_SPINE = int(Part.SPINE)
+_FIRST_ARM = int(Part.ARM_L)
 # For each arm, the columns that a flinch takes, and their values in its two shapes.
 _ARM_COLUMNS = np.hstack([HAND, GRIP, ELBOW_OUT, PROPPED])
 _STARTLED_ARMS = np.hstack([both(STARTLED_HAND).reshape(2, -1), [[_GRIP, _ELBOW_OUT, 0.0]] * 2])

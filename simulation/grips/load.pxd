@@ -5,4 +5,4 @@ from ...motion.body.limbs cimport palm_centre
 from ...motion.body.skeleton cimport arm_joints
 from .places cimport place_at
 
-cdef double HUMAN_STATURE, _AHEAD_METRES, _FIRST_RISE_METRES, _LEAST_RISE
+cdef double HUMAN_STATURE, _AHEAD_METRES, _FIRST_RISE_METRES, _MOST_LAG_METRES, _LEAST_RISE

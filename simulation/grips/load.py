@@ -13,6 +13,8 @@ from ...motion.body.skeleton import HUMAN_STATURE, Body, Joint, Pose
 from .places import Fade, Place, moved_toward
 
 if not cython.compiled:
+    from math import sqrt
+
     from ...basics.rotations import from_rotation_vector, heading_of, rotation_between, slerp
     from ...basics.scalars import clamp, smoothstep
     from ...basics.vectors import UP, ZERO, Flag, Index, Vec, bool_at, float_at, mat_at, vec_at
@@ -34,6 +36,7 @@ _ROOM_SECONDS = 0.08  # It clears a surface by as far as it goes sideways in thi
 _MOST_ROOM_METRES = 0.03
 _FIRST_RISE_METRES = 0.04  # It comes straight up by so much, over the next, before it is drawn in.
 _FIRST_RISE_SECONDS = 0.5
+_MOST_LAG_METRES = 0.08
 _UNTURNED_SECONDS = 0.35  # Or an end would scrape along the table.
 _RISING_SECONDS = 0.07
 _SINKING_SECONDS = 0.2
@@ -98,12 +101,9 @@ class Load:
         wanted = self._fade.step(wanted, waits=not self._is_lifted)
         self._age += TICK
         if self._age < _DRAWING_IN_SECONDS:
-            raised = vec_at(self._taken.position) + UP * _FIRST_RISE_METRES * smoothstep(
-                self._age / _FIRST_RISE_SECONDS
-            )
-            # A holder who walks on cannot wait for it.
+            rise = _FIRST_RISE_METRES * smoothstep(self._age / _FIRST_RISE_SECONDS)
             centre = vec_at(wanted.position)
-            centre += (raised - centre).limited(2 * _FIRST_RISE_METRES)
+            centre += _held_back(vec_at(self._taken.position) + UP * rise - centre)
             share = smoothstep((self._age - _UNTURNED_SECONDS / 2) / (_DRAWING_IN_SECONDS - _UNTURNED_SECONDS / 2))
             wanted = place_at(centre, mat_at(self._taken.rotation)).toward(wanted, share)
         self._aside = self._aside * (1 - TICK / _RETURNING_SECONDS)
@@ -135,6 +135,13 @@ class Load:
         seconds = _RISING_SECONDS if self._foreseen > self._lift else _SINKING_SECONDS
         self._lift += (self._foreseen - self._lift) * TICK / seconds
         self._lift += _depth(surfaces, points + geometry.UP * self._lift, before[:, 2] + _STEP_METRES)
+
+
+@cython.cfunc
+def _held_back(lag: Vec) -> Vec:
+    """A holder who walks on cannot wait for it. The limit is soft, or it would jerk the prop away."""
+    square = lag.dot(lag) / (_MOST_LAG_METRES * _MOST_LAG_METRES)
+    return lag / sqrt(sqrt(1 + square * square))
 
 
 def _depth(surfaces: Surfaces | None, points: Floats, tops: Floats) -> float:

@@ -7,7 +7,8 @@ from ava_perception import api
 from support.generated_rigs import humanoid
 from support.scenes import add_box, assert_same, difference, run_script
 
-FRAMES = (1, 20, 26)
+FRAMES = (1, 20, 32)  # A cup comes straight up at first, whoever takes it.
+SHOT_END = 26
 
 
 def show(scene):
@@ -79,7 +80,7 @@ def test_two_scenes_bake_one_prop_and_each_plays_its_own_without_the_extension(s
         import sys, bpy
         bpy.ops.wm.open_mainfile(filepath=sys.argv[1], use_scripts=False)
         for scene in map(bpy.data.scenes.get, ("Scene", "Other")):
-            scene.frame_set(26)
+            scene.frame_set(32)
             cup = scene.objects[sys.argv[2]].evaluated_get(scene.view_layers[0].depsgraph)
             print("AT", *cup.matrix_world.translation)
     """
@@ -153,7 +154,7 @@ def test_a_copy_of_a_carrier_is_the_user_s_with_its_flight(scene, shot):
 @pytest.fixture
 def stadium(scene):
     """A keeper, and the collection with its goal."""
-    scene.frame_end = FRAMES[-1]
+    scene.frame_end = SHOT_END
     api.make_agent(keeper := humanoid().obj, "goalkeeper")
     scene.collection.children.link(ground := bpy.data.collections.new("Stadium"))
     for name in ("Goal", "Net"):
@@ -169,7 +170,7 @@ def test_a_goal_in_one_scene_bulges_no_net_in_another(scene, stadium):
 
     def bulge_in(shown):
         depths = []
-        for frame in range(1, FRAMES[-1]):
+        for frame in range(1, SHOT_END):
             show(shown).frame_set(frame)
             net = shown.objects["Net"].evaluated_get(bpy.context.evaluated_depsgraph_get())
             depths.append([vertex.co[:] for vertex in net.data.vertices])
