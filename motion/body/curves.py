@@ -29,8 +29,9 @@ class Curves:
         self.value = value
         self.rate = np.zeros_like(value)
         self.now: Floats = np.zeros(len(value))
-        self._segments = np.zeros((*value.shape, _MOST_KEYS + 1, _CUBE + 1))
-        self._segments[..., 0, _END], self._segments[..., 0, _CONSTANT] = np.inf, value
+        # Channels that were keyed together play the same segment, and so are read from one stretch of memory.
+        self._segments = np.zeros((len(value), _MOST_KEYS + 1, value.shape[1], _CUBE + 1))
+        self._segments[:, 0, :, _END], self._segments[:, 0, :, _CONSTANT] = np.inf, value
         self._playing = np.zeros(value.shape, int)
         # Most channels are still at any time. Each of those keeps the value that it holds until a time.
         self._held, self._still_until = value.copy(), np.full(value.shape, np.inf)
@@ -47,12 +48,12 @@ class Curves:
                 if time < float_at(still_until, row, channel):
                     continue
                 index = int_at(playing, row, channel)
-                span = vec_at(spans, row, channel, index)
+                span = vec_at(spans, row, index, channel)
                 while span.y <= time:
                     index += 1
                     put(index, playing, row, channel)
-                    span = vec_at(spans, row, channel, index)
-                age, end, constant, power = time - span.x, span.y, span.z, vec_at(powers, row, channel, index)
+                    span = vec_at(spans, row, index, channel)
+                age, end, constant, power = time - span.x, span.y, span.z, vec_at(powers, row, index, channel)
                 linear, square, cube = power.x, power.y, power.z
                 put(constant + age * (linear + age * (square + age * cube)), values, row, channel)
                 put(linear + age * (2 * square + 3 * age * cube), rates, row, channel)
@@ -93,7 +94,7 @@ class Curves:
         segments[4, :-1] = (3 * slope - 2 * rate[:-1] - rate[1:]) / span
         segments[5, :-1] = (rate[:-1] + rate[1:] - 2 * slope) / span**2
         segments[2:] *= sign
-        self._segments[rows, columns, :count] = segments.transpose(2, 3, 1, 0)
+        self._segments[rows, :count, columns] = segments.transpose(2, 3, 1, 0)
         self._playing[rows, columns], self._still_until[rows, columns] = 0, -np.inf
 
 
