@@ -107,10 +107,11 @@ def _advance(window: Any) -> bool:
                 session.show(frame)
                 window.view_layer.update()
             state_of(scene).error = None
-        elif session and not session.needs_capture(_next_frame(session)):
-            _for_a_slice(_simulating(session, frame))
+        elif session and not session.needs_capture(session.next_frame):
+            # It stops at the playhead, so that its pose is shown at once.
+            _for_a_slice(session.extend_over_captured(session.last_frame if session.covers(frame) else frame))
         else:
-            work = session.capture(_next_frame(session), CAPTURE_AHEAD) if session else caught_up(scene)
+            work = session.capture(session.next_frame, CAPTURE_AHEAD) if session else caught_up(scene)
             with unkeyed.kept(window.view_layer):
                 _for_a_slice(work, whole=_has_physics(scene))
         _progress.failed_in = None
@@ -123,17 +124,6 @@ def _is_waiting(scene: Scene, is_current: bool) -> bool:
         _progress.revision, _progress.edited_at, _progress.failed_in = revision, time.monotonic(), None
     is_settling = not is_current and time.monotonic() < _progress.edited_at + _AFTER_EDIT_SECONDS
     return is_settling or (_progress.failed_in == scene.session_uid and state_of(scene).error is not None)
-
-
-def _next_frame(session: Session) -> int:
-    return round(session.ready_frame) + 1
-
-
-def _simulating(session: Session, playhead: float) -> Work[None]:
-    """As far as has been captured. It stops at the playhead, so that its pose is shown at once."""
-    goal = session.last_frame if session.covers(playhead) else playhead
-    while not (session.covers(goal) or session.needs_capture(_next_frame(session))):
-        yield from session.extend(_next_frame(session))
 
 
 def _has_physics(scene: Scene) -> bool:

@@ -53,7 +53,10 @@ def _before_frame(scene: Scene, depsgraph: object = None) -> None:
                 return
             if not is_ready:
                 evaluate_new_data(scene)
+            plays_on = session is not None and session.on_show == scene.frame_float - 1
             _show(scene, session, scene.frame_float)
+            if session and is_scripted and plays_on and not is_ready:
+                _work_ahead(session, scene.frame_float)
             if was_late:
                 # A capture has left the handlers that ran before us on another frame.
                 with edits.ignored():
@@ -86,6 +89,13 @@ def _show(scene: Scene, session: Session | None, frame: float) -> None:
             unpose_others(session)
     finally:
         edits.own_until_evaluated(scene)
+
+
+def _work_ahead(session: Session, frame: float) -> None:
+    """As a window does between redraws. Ticks are quicker in a row, since Blender's evaluation empties the caches."""
+    # A user's behaviour may fail, or act on the scene, and must not do so before its frame.
+    if not session.setup.runs_scripts:
+        finish(session.extend_over_captured(frame + background.CAPTURE_AHEAD))
 
 
 @persistent

@@ -98,6 +98,10 @@ class Session:
         """How far the take has come."""
         return self.frame_of(self.take.simulation.time)
 
+    @property
+    def next_frame(self) -> int:
+        return round(self.ready_frame) + 1
+
     def time_of(self, frame: float) -> float:
         """Of a frame of the timeline."""
         return max(self.clock.time_of(min(frame, self.last_frame)), 0)
@@ -152,6 +156,11 @@ class Session:
             time = min(self.take.simulation.time + 1 / self.clock.fps, end)
             self.take.extend(time)
             yield _CAPTURE_SHARE + (1 - _CAPTURE_SHARE) * max(time - start, 0) / max(end - start, 1 / self.clock.fps)
+
+    def extend_over_captured(self, frame: float) -> Work[None]:
+        """Toward `frame`, as far as needs no capture."""
+        while not (self.covers(frame) or self.needs_capture(self.next_frame)):
+            yield from self.extend(self.next_frame)
 
     def show(self, frame: float) -> None:
         """Pose the live rigs and balls for the evaluation that follows."""

@@ -38,6 +38,18 @@ def test_scrubbing_from_cold_equals_playing_in_order(scene, rig):
     assert_same(played(scene, rig, random.Random(1).sample(range(1, 31), 30)), in_order)
 
 
+@pytest.mark.parametrize(("behaviour", "goes_ahead"), [("", True), ("stand", False)])
+def test_a_script_that_plays_on_has_frames_worked_out_ahead_unless_a_behaviour_could_tell(
+    scene, rig, behaviour, goes_ahead
+):
+    api.register_behaviour("stand", lambda agent: None)
+    rig.ava.custom_behaviour = behaviour
+    scene.frame_set(3)
+    assert not states.peek(scene).covers(5)
+    scene.frame_set(4)
+    assert states.peek(scene).covers(20) == goes_ahead
+
+
 def test_the_viewport_has_a_notice_until_the_frame_is_worked_out(scene, rig):
     scene.frame_set(5)
     assert not notice_for(scene)
