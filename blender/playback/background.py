@@ -13,7 +13,6 @@ from bpy.types import Scene
 from ...basics.progress import Work
 from ..capture.timeline import last_cached_key
 from ..data import edits
-from ..session.session import Session
 from ..session.states import caught_up, current, is_live, peek, reported, state_of
 from . import unkeyed
 
