@@ -9,6 +9,7 @@ import hashlib
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import is_dataclass
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
 from pathlib import Path
@@ -97,6 +98,10 @@ class _Binary(ExtensionFileLoader):
         first_name = PACKAGE + self.name.removeprefix(_INSTALLED_AS)
         if first_name != self.name and sys.modules.get(first_name) is module:
             del sys.modules[first_name]
+            # A dataclass's annotations are looked up in the module that it names.
+            for part in vars(module).values():
+                if is_dataclass(part) and isinstance(part, type) and part.__module__ == first_name:
+                    part.__module__ = self.name
 
 
 class _Source(SourceFileLoader):

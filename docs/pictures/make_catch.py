@@ -1,5 +1,6 @@
 """Draws catch.jpg: moments of the game of catch."""
 
+import os
 from pathlib import Path
 
 import ava_perception
@@ -25,3 +26,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    os._exit(0)  # Blender 4.2 and 4.5 can hang while the interpreter shuts down.

@@ -1,5 +1,6 @@
 """Draws dialogue.jpg: moments of the talk."""
 
+import os
 from pathlib import Path
 
 import ava_perception
@@ -16,4 +17,4 @@ if __name__ == "__main__":
     dialogue.build(bpy.context.scene)
     api.bake()
     save_moments(FRAMES, Path(__file__).with_name("dialogue.jpg"))
-    ava_perception.unregister()
+    os._exit(0)  # Blender 4.2 and 4.5 can hang while the interpreter shuts down.

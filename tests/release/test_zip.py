@@ -35,6 +35,11 @@ INSTALL = """
     bpy.ops.ava.bake()
     scene.frame_set(24)
     assert rig.pose.bones["head"].matrix_basis.to_quaternion().angle > 0.1
+    api = importlib.import_module(name + ".api")
+    api.make_agent(importlib.import_module(name + ".blender.stock.mannequin").add_mannequin(scene), "goalkeeper")
+    api.add_shot(speed=30, frame=5)
+    api.bake()
+    print("Shots read from the bake:", len(api.shot_results()))
     print("filterpy from", getattr(sys.modules.get("filterpy.kalman"), "__file__", "nowhere"))
     print("Notice:", sys.modules[name + ".basics.compiled"].notice)
     print("Solved by", sys.modules[name + ".motion.body.curves"].__file__.rpartition("/")[2])
@@ -77,6 +82,7 @@ def test_the_zip_installs_runs_compiled_and_carries_filterpy(tmp_path):
     assert all(any(name in holder for holder in manifest["copyright"]) for name in ("AVA", "Labbe", "SciPy"))
     output = install_and_bake(archive, tmp_path)
     assert f"filterpy from {tmp_path / 'user'}" in output
+    assert "Shots read from the bake: 1" in output
     assert "Notice: None\nSolved by curves.abi3.so" in output
     assert "Installed again: The core runs uncompiled, which is slower. It was installed again. Restart" in output
 
