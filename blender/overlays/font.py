@@ -1,6 +1,5 @@
 """Lettering as triangles, in a channel's font or that of Blender's own interface."""
 
-import contextlib
 import re
 from collections import defaultdict
 from dataclasses import dataclass
@@ -37,11 +36,12 @@ _glyphs: defaultdict[str, dict[str, _Glyph]] = defaultdict(dict)
 
 def packed(file: str = "") -> Any:
     """For text strips. It goes with the file, since Blender's own folder differs from one machine to the next."""
-    # A font keeps the path that it is given, which must not tell where Blender is installed.
     path = Path(file or _FONTS / _LATIN)
-    with contextlib.chdir(path.parent):
-        font = bpy.data.fonts.load(path.name)
-        font.pack()
+    font = bpy.data.fonts.load(str(path))
+    font.pack()
+    # Its path must not tell where Blender is installed, and a shorter one would leave the end of that in the file.
+    font.filepath = "_" * len(bytes(path))
+    font.filepath = path.name
     return font
 
 
