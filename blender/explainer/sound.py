@@ -2,14 +2,17 @@
 
 import contextlib
 import math
+import os
+import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 import bpy
 
+from ...files.output import writing
 from ...presentation.explainer import sounds
 from ...presentation.explainer.plan import Chapter, Stage
 from ...presentation.replay.knocks import Knock
@@ -97,14 +100,29 @@ def add_knocks(edit: Any, chapters: Sequence[Chapter]) -> None:
                     _add(edit, made[kind], clip.start + 1 + step - clip.step).volume = sounds.volume_at(speed)
 
 
+@contextlib.contextmanager
+def _passing_file() -> Iterator[Path]:
+    """A strip keeps its path, which must not tell of this machine. Blender 5.3 reuses any sound that has the same."""
+    name = f"{uuid4().hex}.wav"
+    if sys.platform == "win32":
+        # There Blender reads nothing from the working folder, and the temporary one is named after the user.
+        path = Path(os.environ["PROGRAMDATA"], name)
+        try:
+            yield path
+        finally:
+            path.unlink(missing_ok=True)
+    else:
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            yield Path(name)
+
+
 def _add(edit: Any, sound: Any, start: int, frames: range | None = None) -> Any:
     """Python can make a strip only from a file. This one's is the packed sound, written out for a moment."""
     end = max((frames_of(one).stop for one in strips_of(edit)), default=1)
-    # The strip keeps its path, which must not tell of this machine. Blender 5.3 reuses any sound that has the same.
-    name = f"{uuid4().hex}.wav"
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        Path(name).write_bytes(sound.packed_file.data)
-        strip = strips_of(edit).new_sound(sound.name, name, _FIRST_CHANNEL, 2 * end)
+    with _passing_file() as path:
+        with writing(path):
+            path.write_bytes(sound.packed_file.data)
+        strip = strips_of(edit).new_sound(sound.name, str(path), _FIRST_CHANNEL, 2 * end)
     loaded, strip.sound = strip.sound, sound
     bpy.data.sounds.remove(loaded)
     if frames:

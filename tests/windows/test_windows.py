@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import tomli_w
 import tqdm
+from ava_perception.blender.data.packed_sounds import packed_sound
 from ava_perception.presentation.overlays.styles import Ink
 from support.explained import bell_beside_a_guard
 from support.overlay_scenes import decoded, inked, watching
@@ -106,10 +107,16 @@ def test_the_zip_renders_a_video_without_opengl(folder, empty_scene):
 
 def test_the_zip_renders_an_explainer(folder, empty_scene):
     bell_beside_a_guard(bpy.context.scene, guard="守衛")
+    bpy.ops.object.speaker_add()
+    bpy.context.object.data.sound = packed_sound("Hum", 0.01 * np.sin(np.arange(16_000)), 8000)
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "bell.blend"), copy=True)
     script = """
         bpy.ops.wm.open_mainfile(filepath=os.path.abspath("bell.blend"))
         api.render_explainer("//explainer.mp4", size=(96, 54), samples=1)
+        bpy.ops.ava.edit_explainer()
+        strips = [one for scene in bpy.data.scenes if scene.sequence_editor for one in scene.sequence_editor.strips]
+        assert max(one.frame_duration for one in strips if one.type == "SOUND") > 24
+        assert not [name for name in os.listdir(os.environ["PROGRAMDATA"]) if name.endswith(".wav")]
     """
     run(folder, OPEN, script)
     length, _, picture = decoded(folder / "explainer.mp4", 20)
