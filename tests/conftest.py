@@ -11,7 +11,7 @@ from hypothesis import settings
 # importlib mode leaves sys.path alone, and the tests share the modules in tests/support.
 sys.path.insert(0, str(Path(__file__).parent))
 
-from support.folders import OF_THE_CORE, WITHOUT_BLENDER
+from support.folders import OF_THE_CORE, SWEEPS, WITHOUT_BLENDER
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -55,6 +55,9 @@ def scene(extension, empty_scene):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
+        name, _, case = item.name.partition("[")
+        if any(name.startswith(test) and case.startswith(cases) for test, cases in SWEEPS.items()):
+            item.add_marker("sweep")
         path = item.path.relative_to(Path(__file__).parent)
         if path.as_posix() in OF_THE_CORE:
             continue

@@ -1,4 +1,4 @@
-"""Which tests CI runs on one Blender only, so as to stay short."""
+"""Which tests CI runs on one Blender only, or leaves to `make test`, so as to stay short."""
 
 WITHOUT_BLENDER = ("behaviours", "files", "football", "motion", "perception", "presentation", "simulation")
 # Long tests that are more of our own code than of Blender's. Only `make test-all` runs them on a second Blender.
@@ -61,3 +61,16 @@ OF_THE_CORE = (
     "release/test_compiled.py",
     "release/test_layout.py",
 )
+# Further rigs and seeds of long tests, of which CI runs the other cases.
+SWEEPS = {
+    "test_a_baked_dive_is_sound": ("Rocketbox",),
+    "test_a_cup_is_fetched_put_down": ("Quaternius",),
+    "test_after_any_edits_playback": ("2", "3"),
+    "test_captured_takes_of_another": ("Rigify",),
+    "test_each_format_plays_the_clips": ("Quaternius", "Rocketbox"),
+    "test_it_stands_against_furniture": ("bed frame", "solid bench"),
+    "test_it_travels_live_and_baked": ("VRM", "Rigify FK", "CloudRig", "AutoRigPro"),
+    "test_none_is_late": ("2", "3"),
+    "test_the_root_of_a_control_rig": ("1", "2"),
+    "test_the_skin_meets_the_seat": ("Quaternius-b", "Rocketbox-chair", "Rigify IK-chair", "Rigify IK-bench"),
+}
