@@ -10,7 +10,7 @@ export OPENBLAS_NUM_THREADS = 1
 
 .PHONY: demo test test-all test-windows lint package benchmarks pictures
 
-# At this size it stays well within five minutes on two cores with no graphics card.
+# At this size it takes about five minutes on two cores with no graphics card.
 demo:
 	@$(ONE) && $$bin/ava demo goalkeeper --no-video --out out && \
 		$$bin/ava explain out/goalkeeper.blend --size 854x480 --out out/goalkeeper.mp4
