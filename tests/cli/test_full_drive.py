@@ -98,5 +98,4 @@ def test_no_module_writes_a_lasting_file_by_itself():
     sources = {path: path.read_text(encoding="utf-8") for one in folders for path in one.rglob("*.py")}
     writers = {path: text for path, text in sources.items() if writes.search(text)}
     assert ROOT / "cli" / "blend_files.py" in writers
-    # That one only copies sources into the compiler's own folder.
-    assert [path for path, text in writers.items() if not guards.search(text)] == [ROOT / "cli" / "translation.py"]
+    assert [path for path, text in writers.items() if not guards.search(text)] == []

@@ -85,7 +85,7 @@ def main() -> None:
         print(f"One {preset}: {cost / 120 * 1e3:.2f} ms a tick, {1 / cost:.1f} times real time")
     print(f"50 observers, one ball, 120 frames: {Scene(agents=50, frames=120).seconds(2):.2f} s")
     share = Scene().seconds(2) / (Scene(agents=1000).seconds() / 1000)
-    print(f"Cost per agent at 1,000 agents: 1/{share:.0f} of that at one")
+    print(f"Cost per agent at 1,000 agents: 1/{share:.0f} of that at one (aim: 1/20)")
 
     small = Scene(agents=100)
     seconds, megabytes = small.seconds(2), small.megabytes()
