@@ -14,7 +14,7 @@ from ...basics.arrays import Floats
 from ...basics.geometry import smoothstep
 from .. import agents
 from ..data import keys
-from ..data.packed_sounds import packed_sound
+from ..data.packing import packed_sound
 from ..directing import add_beat
 from ..stock import stage
 from ..stock.looks import HAIRS, SKINS, Look, restyle

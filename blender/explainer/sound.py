@@ -20,7 +20,7 @@ from ..data import notices
 from ..data.clock import SceneClock
 from ..data.explainers import MIX, Explainer
 from ..data.marks import marked
-from ..data.packed_sounds import packed_file, packed_sound
+from ..data.packing import packed_file, packed_sound
 from ..data.sequencer import TIMING, frames_of, strips_of
 from ..video.soundtrack import mix_soundtrack
 from . import handiwork, ownership
@@ -67,7 +67,7 @@ def _mix_of(source: Any) -> Any:
             heard: Any = aud.Sound.file(str(path))
             path, rate = path.with_stem("stretched"), int(heard.specs[0])
             heard.pitch(1 / clock.stretch).resample(rate).delay(begins % 1 / clock.fps).write(str(path), rate)
-        sound = marked(packed_file(path))
+        sound = marked(packed_file(bpy.data.sounds, path))
     sound.name, sound[_BEGINS] = f"{source.name} Sound", math.floor(begins)
     return sound
 

@@ -12,6 +12,7 @@ from mathutils.geometry import delaunay_2d_cdt
 
 from ...basics.arrays import Floats, Ints
 from ...presentation.overlays.names import on_one_line
+from ..data.packing import packed_file
 from ..data.scratch import scratch_data
 
 _FONTS = Path(bpy.utils.system_resource("DATAFILES") or "", "fonts")  # type: ignore[attr-defined]
@@ -36,13 +37,7 @@ _glyphs: defaultdict[str, dict[str, _Glyph]] = defaultdict(dict)
 
 def packed(file: str = "") -> Any:
     """For text strips. It goes with the file, since Blender's own folder differs from one machine to the next."""
-    path = Path(file or _FONTS / _LATIN)
-    font = bpy.data.fonts.load(str(path))
-    font.pack()
-    # Its path must not tell where Blender is installed, and a shorter one would leave the end of that in the file.
-    font.filepath = "_" * len(bytes(path))
-    font.filepath = path.name
-    return font
+    return packed_file(bpy.data.fonts, Path(file or _FONTS / _LATIN))
 
 
 def can_read(file: str) -> bool:

@@ -2,7 +2,7 @@
 
 import bpy
 import numpy as np
-from ava_perception.blender.data.packed_sounds import packed_sound
+from ava_perception.blender.data.packing import packed_sound
 
 RATE = 8000
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import tomli_w
 import tqdm
-from ava_perception.blender.data.packed_sounds import packed_sound
+from ava_perception.blender.data.packing import packed_sound
 from ava_perception.presentation.overlays.styles import Ink
 from support.explained import bell_beside_a_guard
 from support.overlay_scenes import decoded, inked, watching

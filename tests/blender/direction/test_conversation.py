@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from ava_perception import api
 from ava_perception.blender.agents import mood_of
-from ava_perception.blender.data.packed_sounds import packed_sound
+from ava_perception.blender.data.packing import packed_sound
 from ava_perception.blender.demos import voices
 from mathutils import Vector
 from support.acting import add_sound, eyes_of, on_faces, person, talk_figures, three_way_talk

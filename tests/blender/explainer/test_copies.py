@@ -1,7 +1,6 @@
 """A copy of ours is the user's: we delete only what we made, and what is done in one scene changes no other."""
 
 import tempfile
-from pathlib import Path
 
 import bpy
 import numpy as np
@@ -102,7 +101,10 @@ def test_a_copied_scene_with_another_look_and_cast_leaves_the_first_one_s_overla
     assert overlays() == before
 
 
-def test_the_saved_edit_tells_nothing_of_this_machine_or_of_what_was_deleted(scene, tmp_path):
+def test_the_saved_edit_tells_nothing_of_this_machine_or_of_what_was_deleted(scene, tmp_path, monkeypatch):
+    # On Windows, the temporary folder has the user's name in it.
+    (private := tmp_path / "a folder of some length" / "private").mkdir(parents=True)
+    monkeypatch.setattr(tempfile, "tempdir", str(private))
     bell_beside_a_guard(scene)
     secret = add_box(scene, (9, 9, 0), (1, 1, 1), "Prototype")
     edited(scene)
@@ -113,7 +115,7 @@ def test_the_saved_edit_tells_nothing_of_this_machine_or_of_what_was_deleted(sce
     saved = (tmp_path / "shared.blend").read_bytes()
     assert "Prototype" not in {*bpy.data.objects.keys(), *bpy.data.meshes.keys()}
     assert b"datafiles/fonts" not in saved
-    assert str(Path(tempfile.gettempdir(), tempfile.gettempprefix())).encode() not in saved
+    assert b"length/private" not in saved.replace(b"\\", b"/")
 
 
 def as_format_2_stamped_it(scene):
