@@ -12,6 +12,7 @@ from .arrays import are_identical
 
 State = TypeVar("State")
 _IMMUTABLE = frozenset((type(None), bool, int, float, str))
+_MORE_THAN_ATTRIBUTES = (Enum, dict, list, set, tuple)
 
 
 def deep_copy(state: State, memo: dict[int, Any], earlier: State | None = None) -> State:
@@ -44,24 +45,43 @@ class _Copier:
             memo[key].extend(map(self.of, part, chain(old or (), repeat(None))))
         elif kind is dict:
             memo[key] = {}
-            self._fill(memo[key], part, old or {})
+            self._filled(memo[key], part, old or {})
         elif isinstance(part, tuple) and (kind is tuple or hasattr(kind, "_fields")):
             memo.setdefault(key, tuple.__new__(kind, map(self.of, part, chain(old or (), repeat(None)))))
         elif kind is MethodType:
             return MethodType(part.__func__, self.of(part.__self__, old and old.__self__))
-        elif _is_its_attributes(part):
+        elif is_its_attributes(part):
             memo[key] = copy(part)
-            self._fill(vars(memo[key]), vars(part), {} if old is None else vars(old))
+            set_attributes(memo[key], self._filled({}, attributes(part), {} if old is None else attributes(old)))
         else:
             return deepcopy(part, memo)
         return memo[key]
 
-    def _fill(self, made: dict[Any, Any], parts: dict[Any, Any], old: dict[Any, Any]) -> None:
+    def _filled(self, made: dict[Any, Any], parts: dict[Any, Any], old: dict[Any, Any]) -> dict[Any, Any]:
         for name, part in parts.items():
-            made[name if type(name) is str else self.of(name, None)] = self.of(part, old.get(name))
+            made[name if type(name) in _IMMUTABLE else self.of(name, None)] = self.of(part, old.get(name))
+        return made
 
 
-def _is_its_attributes(part: Any) -> bool:
-    if not hasattr(part, "__dict__") or hasattr(part, "__deepcopy__") or hasattr(part, "__slots__"):
+def is_its_attributes(part: Any) -> bool:
+    """So that a copy of those is a copy of it."""
+    if callable(part) or hasattr(part, "__deepcopy__") or hasattr(part, "__slots__"):
         return False
-    return not (callable(part) or isinstance(part, Enum | dict | list | set | tuple))
+    return not isinstance(part, _MORE_THAN_ATTRIBUTES) if hasattr(part, "__dict__") else _is_compiled(part)
+
+
+def attributes(part: Any) -> dict[Any, Any]:
+    """As `vars`. A compiled class has fields in place of that, and gives them by number, as it would to `pickle`."""
+    return vars(part) if hasattr(part, "__dict__") else dict(enumerate(part.__reduce__()[2]))
+
+
+def set_attributes(part: Any, values: dict[Any, Any]) -> None:
+    """All of them, in the order of `attributes`."""
+    if hasattr(part, "__dict__"):
+        vars(part).update(values)
+    else:
+        part.__setstate__(tuple(values.values()))
+
+
+def _is_compiled(part: Any) -> bool:
+    return type(part).__reduce__.__name__ == "__reduce_cython__"

@@ -129,6 +129,17 @@ def packed_joints(rotations: Floats) -> Floats:
     return quaternions
 
 
+def packed_turns(start: Floats, end: Floats) -> Floats:
+    """Quaternions (A, J, 4) of the turns in the world from some matrices (A, J, 3, 3) to others."""
+    joints: Index = start.shape[1]
+    quaternions = np.empty((len(start), joints, 4))
+    for row in range(len(start)):
+        for joint in range(joints):
+            turn = mat_at(end, row, joint) * mat_at(start, row, joint).inverse()
+            put_quat(to_quaternion(turn), quaternions, row, joint)
+    return quaternions
+
+
 def joints_between(first: Floats, second: Floats, share: float) -> Floats:
     """Matrices (A, J, 3, 3), that share of the way between quaternions (A, J, 4)."""
     joints: Index = first.shape[1]

@@ -6,7 +6,9 @@ cdef (Vec, Vec) limited_spring(
 )
 
 cdef class Smoothed:
-    cdef dict __dict__
+    cdef public object value, rate
+    cdef object _half_life
+
     cdef double follow(self, double goal, Index row, Index column, double step)
     cdef void stop_at(self, double value, Index row, Index column)
     cdef void reset(self, Index row)

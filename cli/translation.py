@@ -20,7 +20,7 @@ compiled = SimpleNamespace(**run_path(str(Path(__file__).resolve().parents[1] / 
 _STABLE_ABI = ("Py_LIMITED_API", "0x030B0000")  # One binary serves Python 3.11 and all that follow.
 # A fused multiply and add would round otherwise than the source does.
 GCC_OPTIONS = ["-std=c++17", "-O1", "-g0", "-ffp-contract=off", "-fno-exceptions", "-fvisibility=hidden"]
-_DIRECTIVES = {"language_level": 3, "infer_types": True}
+_DIRECTIVES = {"language_level": 3, "infer_types": True, "nonecheck": True}
 _type_of_plain_operation: Any = BinopNode.result_type
 
 

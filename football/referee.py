@@ -55,10 +55,7 @@ class Results:
         return np.isfinite(self.settled_at)
 
 
-@cython.cclass
 class Referee:
-    __dict__: dict[str, object]
-
     def __init__(self, shots: Shots, goals: GoalFrames) -> None:
         self.shots, self._goals = shots, goals
         count = len(shots.time)
@@ -75,12 +72,10 @@ class Referee:
             np.zeros(count),
         )
 
-    @cython.ccall
     def is_open(self, shot: Index) -> Flag:
         """It is yet to be settled. `shot` is -1 for a ball that was not shot, here and below."""
         return shot >= 0 and float_at(self.results.settled_at, shot) == inf
 
-    @cython.cfunc
     def _is_touched(self, shot: Index) -> Flag:
         """By more than a deflection."""
         return int_at(self.results.agent, shot) >= 0 and not bool_at(self.results.deflected, shot)

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..basics.arrays import Floats, Ints, shared
-from ..basics.geometry import inverse
-from ..basics.rotations import joints_between, packed_joints
+from ..basics.rotations import joints_between, packed_turns
 from ..motion.body.skeleton import Joint, Pose, turned
 
 
@@ -22,10 +21,10 @@ class AdditivePose:
     @classmethod
     def of(cls, pose: Pose, own: Pose, joints: slice = slice(None), shifts: bool = False) -> "AdditivePose":
         """With `shifts`, it must be of all joints."""
-        turns = pose.rotation[:, joints] @ inverse(own.rotation[:, joints]).copy()
+        turns = packed_turns(own.rotation[:, joints], pose.rotation[:, joints])
         shift = pose.position[:, Joint.HIPS] - own.position[:, Joint.HIPS]
         amounts = np.concatenate([shift, pose.grip, pose.toes, pose.face], axis=1)
-        added = cls(packed_joints(turns), amounts, None, pose.fingers if np.count_nonzero(pose.fingers) else None)
+        added = cls(turns, amounts, None, pose.fingers if np.count_nonzero(pose.fingers) else None)
         return replace(added, shifts=pose.position - added.laid_on(own).position) if shifts else added
 
     def packed(self, last: "AdditivePose | None" = None) -> "AdditivePose":

@@ -17,11 +17,8 @@ _FOOT_L = Joint.FOOT_L
 _FOOT_R = Joint.FOOT_R
 
 
-@cython.cclass
 class BodyOccluders:
     """The bodies of one shared world at one moment."""
-
-    __dict__: dict[str, object]
 
     def __init__(self, body: Body, pose: Pose, targets: Floats, target_radius: Floats, owner: Ints) -> None:
         """`targets` (S, 3) are the stimuli; `owner` (S,) is the agent that each one is, or -1."""
@@ -56,7 +53,6 @@ class BodyOccluders:
                     break
         return blocked
 
-    @cython.cfunc
     def _list_between(self, eye: Vec, stimulus: Index, rows: Ints) -> Index:
         """Put in `rows` the bodies that, seen from above, may hide a part of the stimulus. Returns how many."""
         centre, margin = vec_at(self._targets, stimulus).level(), float_at(self._target_radius, stimulus)
@@ -72,7 +68,6 @@ class BodyOccluders:
                 count += 1
         return count
 
-    @cython.cfunc
     def _meets(self, row: Index, start: Vec, end: Vec) -> Flag:
         distance, _ = closest_approach(start, end, vec_at(self._foot, row), vec_at(self._head, row))
         return distance < float_at(self._radius, row)

@@ -1,4 +1,4 @@
-"""Gives each world of a batch the state that one agent has come to in a scene, so that its past is not played again.
+"""Gives each world of a batch the state that an agent has come to in a scene, so that its past is not played again.
 
 Whatever the scene has changed since its first ticks is copied. The rest, such as row numbers, stays the batch's own.
 """
@@ -11,18 +11,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..basics.arrays import Ints, select
+from ..basics.clock import TICKS_PER_DECISION
+from ..basics.copying import attributes, is_its_attributes, set_attributes
 from ..behaviours.policy import Group
 from ..perception.senses.percepts import DelayLine, Percepts
 from ..perception.senses.truth import Touches
 from .director import Director
 from .physics.state import Mode
-from .scene.source import SceneSample
+from .scene.source import SceneSample, SceneSource
 from .scene_setup import SceneSetup
 from .simulation import Simulation
 from .wayfinding import Wayfinding
 
 # What is given, or is about other agents. A copy has no beats, and finds what is in its way afresh.
 _LEFT_OUT = (SceneSetup, SceneSample, Director, Wayfinding)
+# By then, all that is made at its first use has been.
+MODEL_TICKS = 2 * TICKS_PER_DECISION
 
 
 class UnalikeError(Exception):
@@ -41,22 +45,34 @@ class _Parts(NamedTuple):
         return _Parts(*(None if one is None else get(one) for one in self))
 
 
-def graft(batch: Simulation, wider: Simulation, first: Simulation, now: Simulation, agent: int) -> None:
-    """Changes `batch`, whose worlds are copies of that agent. It is spoilt if UnalikeError is raised."""
-    grafting = _Graft(agent, batch.setup.shape[0])
+def model_of(setup: SceneSetup, source: SceneSource) -> Simulation:
+    """A simulation that has just come to have all its parts."""
+    simulation = Simulation(setup, source)
+    for _ in range(MODEL_TICKS):
+        simulation.step()
+    return simulation
+
+
+def graft(batch: Simulation, wider: Simulation, first: Simulation, now: Simulation, originals: Ints) -> None:
+    """Changes `batch`, each of whose worlds is a copy of one of the `originals`, which must be alike in behaviour.
+
+    All but `now` are from `model_of`. The batch is spoilt if UnalikeError is raised.
+    """
+    grafting = _Graft(originals)
     grafting.spare(batch.sample.base, batch.sample.surfaces, batch.setup.body)
     grafting.of(_Parts(batch, wider, first, now), np.arange(now.setup.shape[0]))
     if batch.world.props:
         state = batch.world.props.state
-        is_own = state.holder == agent
+        is_own = state.holder == originals[state.world]
         if (~is_own & (state.mode == Mode.HELD)).any():
             raise UnalikeError
         state.holder[:], state.with_holder[:] = np.where(is_own, state.world, -1), state.with_holder & is_own
+    batch.take_up_game()
 
 
 class _Graft:
-    def __init__(self, agent: int, worlds: int) -> None:
-        self._agent, self._worlds = agent, worlds
+    def __init__(self, originals: Ints) -> None:
+        self._originals, self._worlds = originals, len(originals)
         # By the identities of a part of the batch and of the scene. It keeps the first alive, so none is used again.
         self._made: dict[tuple[int, int], tuple[Any, Any]] = {}
         self._filled: set[int] = set()
@@ -88,7 +104,7 @@ class _Graft:
             # A key that the batch lacks is another agent's.
             made = {} if parts.batch is None else copy(parts.batch)
             made.update({name: self.of(parts.each(lambda one, at=name: one.get(at)), agents) for name in made})
-        elif hasattr(now, "__dict__") and not hasattr(now, "__deepcopy__"):
+        elif is_its_attributes(now):
             return self._object(parts, agents, key)
         else:
             made = deepcopy(now)
@@ -103,18 +119,19 @@ class _Graft:
         self._made[key] = parts.batch, made
         self._filled.add(id(made))
         if isinstance(parts.now, DelayLine):
-            vars(made).update(vars(parts.now.changed(self._events)))
-            return made
-        for name in vars(parts.now):
-            vars(made)[name] = self.of(parts.each(lambda one, at=name: vars(one).get(at)), agents)
+            values = attributes(parts.now.changed(self._events))
+        else:
+            held = parts.each(attributes)
+            values = {name: self.of(held.each(lambda one, at=name: one.get(at)), agents) for name in held.now}
+        set_attributes(made, values)
         return made
 
     def _sequence(self, parts: _Parts, agents: Ints) -> Any:
         batch, wider, first, now = parts
-        if own := [at for at, one in enumerate(now) if self._agent in _agents_of(one)]:
+        if own := [at for at, one in enumerate(now) if self._originals[0] in _agents_of(one)]:
             items = [self.of(_Parts(batch[0], wider[0], first[own[0]], now[own[0]]), _agents_of(now[own[0]]))]
         elif batch is not None and (len(batch), len(wider), len(now)) == (self._worlds, self._worlds + 1, len(agents)):
-            items = [deepcopy(now[np.searchsorted(agents, self._agent)]) for _ in batch]
+            items = [deepcopy(now[row]) for row in np.searchsorted(agents, self._originals)]
         elif batch is None or len(batch) == len(wider) == len(first) == len(now):
             items = [self.of(parts.each(lambda one, at=at: one[at]), agents) for at in range(len(now))]
         elif len(batch) == len(first) != len(now):
@@ -134,15 +151,16 @@ class _Graft:
             axis = int(np.argmax(np.not_equal(batch.shape, wider.shape)))
             each = wider.shape[axis] - batch.shape[axis]
         if now.shape[axis] == each * len(agents):
-            now = np.split(now, len(agents), axis)[np.searchsorted(agents, self._agent)]
+            rows = np.searchsorted(agents, self._originals)
+            return now.take((each * rows[:, None] + np.arange(each)).ravel(), axis)
         if now.shape[axis] != each:
             raise UnalikeError
         return np.concatenate([now] * self._worlds, axis)
 
     def _events(self, events: Any) -> Any:
-        """Of a table with a column `agent`: the agent's own rows, for each world."""
-        own = np.flatnonzero(events.agent == self._agent)
-        return replace(select(events, np.tile(own, self._worlds)), agent=np.arange(self._worlds).repeat(len(own)))
+        """Of a table with a column `agent`: for each world, the rows of its original."""
+        world, own = np.nonzero(events.agent == self._originals[:, None])
+        return replace(select(events, own), agent=world)
 
 
 def _agents_of(part: Any) -> Any:

@@ -74,10 +74,7 @@ _LEAST_KNUCKLES_SHARE = 0.1  # Their span, likewise.
 _SPHERES = len(_DIGIT) + 1
 
 
-@cython.cclass
 class HandStops:
-    __dict__: dict[str, object]
-
     def __init__(self, body: Body) -> None:
         agents = len(body.rest)
         self._figure, self._hinges, self._size = Figure(body), body.elbow_axis, body.size
@@ -141,7 +138,6 @@ class HandStops:
             row, corners = nearest_triangles(solids, middle - gone, reach)
             self._hand, self._corners = (2 * agents + sides)[row], corners + (gone - drift[agents] * TICK)[row, None]
 
-    @cython.cfunc
     def _look_out(self, near: Closeness, agent: Index, side: Index) -> float:
         """How far from a hand a thing may matter before the next decision, or 0 if none is so near."""
         piece = _HAND_PIECE + side
@@ -158,7 +154,6 @@ class HandStops:
         shaped, centres = points[:, _DIGIT, _JOINT] @ self._frames[key], self._centres[:, :, :-1]
         centres[key] = np.where(self._has_fingers[key][:, None, None], shaped, centres[key])
 
-    @cython.cfunc
     def _remember(self, pose: Pose, agent: Index, side: Index) -> None:
         centres, last, hand = self._centres, self._last, arm_joints(side)[2]
         wrist, turn = vec_at(pose.position, agent, hand), mat_at(pose.rotation, agent, hand)
@@ -190,7 +185,6 @@ class HandStops:
                 if is_watched:
                     self._remember(pose, agent, side)
 
-    @cython.cfunc
     def _stopped(
         self,
         pose: Pose,
@@ -215,7 +209,6 @@ class HandStops:
             return push, rate.limited(size)
         return ZERO, ZERO
 
-    @cython.cfunc
     def _carry(self, agent: Index, side: Index, shift: Vec) -> None:
         """Move where a hand was, and the things by it, with what the body stands on."""
         if shift.length():
@@ -223,7 +216,6 @@ class HandStops:
             self._last[agent, side] += moved
             self._corners[self._hand == 2 * agent + side] += moved
 
-    @cython.cfunc
     def _find_planes(self, pose: Pose, boxes: Boxes | None, planes: Floats, agent: Index, side: Index) -> Index:
         """Fill `planes` with one for each thing by a hand. Returns how many."""
         size, last, nearest, count = float_at(self._size, agent), self._last, np.empty((_SPHERES, 3)), 0
@@ -241,7 +233,6 @@ class HandStops:
                 count += self._part(pose, agent, side, nearest, box.rounding - _OWN_GIVE_METRES * size, planes, count)
         return count
 
-    @cython.cfunc
     def _part(
         self, pose: Pose, agent: Index, side: Index, nearest: Floats, swell: float, planes: Floats, plane: Index
     ) -> Flag:

@@ -12,9 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.clock import TICKS_PER_DECISION, TICKS_PER_SECOND
+from ..basics.clock import TICKS_PER_SECOND
+from ..basics.copying import attributes, is_its_attributes, set_attributes
 from ..basics.progress import Work
-from .grafting import UnalikeError, graft
+from .grafting import MODEL_TICKS, UnalikeError, graft, model_of
 from .scene.source import SceneSource
 from .scene_setup import SceneSetup
 from .simulation import Simulation
@@ -23,8 +24,6 @@ _PLAYED = 2
 # Rounding differs from row to row, and grows. So this often, the second world is made a copy of the first again.
 _TICKS_PER_CHECKPOINT = TICKS_PER_SECOND
 _ROUNDING = 1e-6
-# By then, all that is made at its first use has been.
-_MODEL_TICKS = 2 * TICKS_PER_DECISION
 
 
 class SharedStart:
@@ -40,13 +39,11 @@ class SharedStart:
         If the worlds are copies of an `agent` of a `scene` that has come part of the way, they go on from there.
         """
         (setup, source), last = self._alike(_PLAYED), int(until * TICKS_PER_SECOND)
-        if last <= _MODEL_TICKS or setup.runs_scripts:
+        if last <= MODEL_TICKS or setup.runs_scripts:
             return
-        self._models = Simulation(setup, source), Simulation(*self._alike(_PLAYED + 1))
-        for model in self._models * _MODEL_TICKS:
-            model.step()
+        self._models = model_of(setup, source), model_of(*self._alike(_PLAYED + 1))
         simulation = self._models[0].copy(setup, source)
-        if scene and _MODEL_TICKS < scene.tick < last:
+        if scene and MODEL_TICKS < scene.tick < last:
             simulation = self._taken_from(scene, agent, source) or simulation
         while simulation.tick < last:
             simulation.step()
@@ -69,14 +66,11 @@ class SharedStart:
 
     def _taken_from(self, scene: Simulation, agent: int, source: SceneSource) -> Simulation | None:
         """None if its state cannot be, and the start must be played from the first tick, which only takes longer."""
-        first, batch = scene.restarted(), self._models[0].copy(self._models[0].setup, source)
-        for _ in range(_MODEL_TICKS):
-            first.step()
+        first, batch = model_of(scene.setup, scene.source), self._models[0].copy(self._models[0].setup, source)
         try:
-            graft(batch, self._models[1], first, scene, agent)
+            graft(batch, self._models[1], first, scene, np.full(_PLAYED, agent))
         except UnalikeError:
             return None
-        batch.take_up_game()
         return batch
 
     def _widened(
@@ -112,16 +106,18 @@ class _Widening:
             made = self._sequence(part, two, three)
         elif isinstance(part, dict):
             made = copy(part)
-            made.update({key: self.of(one, (two or {}).get(key), (three or {}).get(key)) for key, one in part.items()})
-        elif hasattr(part, "__deepcopy__") or not hasattr(part, "__dict__"):
+            made.update(self._values(part, two, three))
+        elif not is_its_attributes(part):
             made = deepcopy(part)
         else:
             # It is noted first, since its parts may refer back to it.
             made = self._made[id(part)] = copy(part)
-            for name, one in vars(part).items():
-                vars(made)[name] = self.of(one, getattr(two, name, None), getattr(three, name, None))
+            set_attributes(made, self._values(*(one if one is None else attributes(one) for one in (part, two, three))))
         self._made[id(part)] = made
         return made
+
+    def _values(self, part: Any, two: Any, three: Any) -> dict[Any, Any]:
+        return {key: self.of(one, (two or {}).get(key), (three or {}).get(key)) for key, one in part.items()}
 
     def _sequence(self, part: Any, two: Any, three: Any) -> Any:
         if two is not None and (len(part), len(two), len(three)) == (_PLAYED, _PLAYED, _PLAYED + 1):

@@ -37,7 +37,7 @@ class Simulation:
     """Steps every agent of a set-up through a scene. It starts at tick 0, with agents that know nothing."""
 
     def __init__(self, setup: SceneSetup, source: SceneSource) -> None:
-        self.setup, self._source = setup, source
+        self.setup, self.source = setup, source
         settings, stimuli = setup.settings, setup.shape[1]
         size, characters = setup.body.size, setup.stimuli.characters
         disposition = Disposition(*np.array([(one.distractible, one.keeps_goal) for one in setup.traits]).T)
@@ -80,14 +80,11 @@ class Simulation:
         It shares its unchanged arrays with an `earlier` copy, and then neither may be stepped.
         """
         kept = (self.sample, self.sample.base, self.sample.surfaces, self.setup.body)
-        memo = {id(one): one for one in kept} | {id(self.setup): setup, id(self._source): source}
+        memo = {id(one): one for one in kept} | {id(self.setup): setup, id(self.source): source}
         copy = deep_copy(self, memo, earlier)
         if setup is not self.setup:
             copy.take_up_game()
         return copy
-
-    def restarted(self) -> "Simulation":
-        return Simulation(self.setup, self._source)
 
     def take_up_game(self) -> None:
         """Go on by the set-up's game, in place of the one that a copy was begun with."""
@@ -102,7 +99,7 @@ class Simulation:
     def step(self) -> None:
         self.tick += 1
         thought, between_thoughts = divmod(self.tick, TICKS_PER_THOUGHT)
-        self.sample = sample = self._source(self.time)
+        self.sample = sample = self.source(self.time)
         if not between_thoughts:
             self._think(thought, sample)
         before, self.pose, intent = self.pose, self._move(sample), self.acting.intent
@@ -161,7 +158,7 @@ class Simulation:
             self.acting.cast.orders = self.director.give_orders()
             self.acting.decide(self.time, sample, self.pose, self.mind, self.focus, gaze, sight, truths, self.setup)
             self.director.note_landings(self.time, partial(self.acting.wayfinding.name_of, sample=sample))
-        unturned, intent = self.acting.move(self.tick, self._source, sample), self.acting.intent
+        unturned, intent = self.acting.move(self.tick, self.source, sample), self.acting.intent
         pose = self.gaze.step(self.tick, unturned, self._prompts, self._directed, intent)
         pose = self.acting.fade_gaze(unturned, pose, sample.influence)
         self.acting.keep_ties(self.tick, pose, sample)

@@ -34,10 +34,7 @@ _PIECES = len(Piece)
 _HEAD_PIECE = int(Piece.HEAD)
 
 
-@cython.cclass
 class Touching:
-    __dict__: dict[str, object]
-
     def __init__(self, setup: SceneSetup) -> None:
         body = setup.body
         self.figure, self._are_apart = Figure(body), setup.apart
@@ -66,7 +63,6 @@ class Touching:
                     _meet_bystander(near, boxes, velocity, reach, feeling, movers, row)
         return near if np.count_nonzero(np.isfinite(near.gap)) else None
 
-    @cython.cfunc
     def _pairs(self, joints: Floats, feels: Bools) -> list[tuple[int, int]]:
         pairs, size, is_solid = [], self._size, self._is_solid
         for agent in range(0 if self._are_apart else len(joints)):
@@ -79,7 +75,6 @@ class Touching:
                     pairs.append((agent, other))
         return pairs
 
-    @cython.cfunc
     def _track(self, boxes: Boxes, drift: Floats) -> tuple[Floats, Floats]:
         """Each piece's velocity (A, pieces, 3), and how far (A, pieces) from its middle it feels."""
         last, velocities, reach = self._last, np.empty(self._last.shape), np.empty(boxes.corner.shape)

@@ -13,10 +13,10 @@ from ...basics.geometry import (
     length,
     rotate,
     rotation_between,
-    to_quaternion,
     unit,
     unrotate,
 )
+from ...basics.rotations import packed_joints
 from ...motion.body.skeleton import Joint, Pose
 from ...simulation.take.root_motion import Roots
 from .armature import names
@@ -102,7 +102,7 @@ class HelperPoser:
         shift, flex = self._flexes.transforms(amounts, pose, own)
         growth = self._layers.lay_over(shift, flex, clipping)
         location = np.concatenate([location, shift], dtype=np.float32).take(self._order, 0).ravel()
-        rotation = to_quaternion(np.concatenate([rotation, flex])).astype(np.float32).take(self._order, 0).ravel()
+        rotation = packed_joints(np.concatenate([rotation, flex])[None]).take(self._order, 1).astype(np.float32).ravel()
         scale = np.concatenate([scale[:, None].repeat(3, 1), growth], dtype=np.float32).take(self._order, 0).ravel()
         for helper, first, end, has_limbs in self._helpers:
             put = helper.pose.bones.foreach_set
@@ -115,7 +115,7 @@ class HelperPoser:
         for target, point in zip(self._gaze_targets, (gaze_points[self._rows] / self._unit).tolist(), strict=True):
             target.location = point
         if self._targets:
-            points, turns = pose.position[self._aimed] / self._unit, to_quaternion(pose.rotation[self._aimed])
+            points, turns = pose.position[self._aimed] / self._unit, packed_joints(pose.rotation[self._aimed][None])[0]
             for target, point, turn in zip(self._targets, points.tolist(), turns.tolist(), strict=True):
                 target.location, target.rotation_quaternion = point, turn
 

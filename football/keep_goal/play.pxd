@@ -1,6 +1,7 @@
 from ...basics.rotations cimport turned_by
 from ...basics.scalars cimport clamp
 from ...basics.vectors cimport *
+from ...perception.attention.focus cimport Focus
 from .post cimport from_goal_frame, to_goal_frame
 
 cdef double inf, nan, _ON_THE_MOVE_SPEED, _STRUCK_SPEED, _PUT_BACK_METRES, _SETTLING_SECONDS, _AT_FEET_METRES

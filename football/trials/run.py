@@ -1,5 +1,6 @@
 """Plays each kick in a world of its own, a chunk of worlds at a time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...basics.settings import Value
 from ...motion.body.skeleton import FEET, Body, rest_pose
 from ...motion.body.standard_body import standard_body
 from ...simulation import presets
+from ...simulation.grafting import UnalikeError, graft, model_of
 from ...simulation.physics.flight import FOOTBALL_RADIUS
 from ...simulation.scene.source import SceneSample, still
 from ...simulation.scene_setup import Profile, SceneSetup, Stimuli
@@ -18,19 +20,18 @@ from ...simulation.simulation import Simulation
 from ..keep_goal.positioning import place_for
 from ..match import Match
 from ..pitch import Pitch
-from ..referee import LONGEST_AFTERMATH_SECONDS, OUTCOMES, Outcome
+from ..referee import OUTCOMES, Outcome
 from .kicks import Kicks
 
 # The keeper has this many seconds to find the ball and get set.
 KICK_TIME = 1.0
 # Worlds that are stepped together. More are no faster, and need more memory.
 CHUNK = 1000
-# A chunk stops when only this share of it is unsettled. By then the catches are secure.
-_STRAGGLER_SHARE = 0.1
-# How long that takes, from the last ball's arrival.
+# A batch sheds its settled worlds when only this share of it is not.
+_LEFT_SHARE = 0.3
+_FEWEST_WORTH_SHEDDING = 50
+# From the last ball's arrival until nearly all are settled.
 _USUAL_AFTERMATH_SECONDS = 0.4
-_FEWEST_WORTH_SPLITTING = 200
-_UNSETTLED = -1
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,10 @@ class Trials:
     outcome: Ints  # A `referee.Outcome`.
     dived: Ints  # To the kicker's left (-1) or right (1), or not at all (0), by the time that the ball arrived.
     stood: Floats  # (n, 2) At the kick: out from the line, and to the kicker's right.
+
+    @classmethod
+    def blank(cls, count: int) -> "Trials":
+        return cls(np.zeros(count, int), np.zeros(count, int), np.zeros((count, 2)))
 
     @property
     def saved(self) -> Bools:
@@ -69,39 +74,64 @@ def stage(kicks: Kicks, profile: Profile, identity: Ints, body: Body | None = No
     return setup, SceneSample.plain(base, np.zeros((1, 1, 3)), FOOTBALL_RADIUS)
 
 
-def play(setup: SceneSetup, sample: SceneSample, left_over: int = 0) -> Work[Trials]:
-    """Step until all kicks but `left_over` are settled."""
-    simulation = Simulation(setup, still(sample))
-    pitch, match, acting = setup.pitch, simulation.world.game, simulation.acting
+def play(staged: Callable[[Ints], tuple[SceneSetup, SceneSample]], count: int) -> Work[Trials]:
+    """Step until `count` kicks are settled. `staged` gives the worlds of any of them.
+
+    A few balls trickle on for seconds after the rest are dead, so the batch sheds its settled worlds as it goes.
+    """
+
+    def model(rows: Ints) -> Simulation:
+        setup, sample = staged(rows)
+        return model_of(setup, still(sample))
+
+    trials = Trials.blank(count)
+    rows: Ints = np.arange(count)
+    first = model(rows)
+    simulation, may_shed = first.copy(first.setup, first.source), not first.setup.runs_scripts
+    while True:
+        left_over = int(_LEFT_SHARE * len(rows)) if may_shed and len(rows) >= _FEWEST_WORTH_SHEDDING else 0
+        so_far = select(trials, rows)
+        left = yield from _play_on(simulation, so_far, left_over)
+        assign(trials, rows, so_far)
+        if not len(left):
+            return trials
+        narrow = model(rows[left])
+        batch = narrow.copy(narrow.setup, narrow.source)
+        try:
+            graft(batch, model(np.append(rows[left], 0)), first, simulation, left)
+        except UnalikeError:
+            may_shed = False  # It only takes longer.
+        else:
+            rows, first, simulation = rows[left], narrow, batch
+
+
+def _play_on(simulation: Simulation, trials: Trials, left_over: int) -> Work[Ints]:
+    """Fills in `trials` until no more than `left_over` are unsettled. Returns those."""
+    pitch, match, cast = simulation.setup.pitch, simulation.world.game, simulation.acting.cast
     assert isinstance(pitch, Pitch) and isinstance(match, Match)
     results, arrival = match.referee.results, pitch.shots.time + pitch.shots.flight_time
-    expected_end = arrival.max() + (_USUAL_AFTERMATH_SECONDS if left_over else LONGEST_AFTERMATH_SECONDS)
     # The keeper faces the kicker, so its left is the kicker's right.
-    sides = np.array([("left" in activity) - ("right" in activity) for activity in acting.cast.activities[0]])
-    dived: Ints = np.zeros(len(arrival), int)
-    stood = np.zeros((len(arrival), 2))
+    sides = np.array([("left" in activity) - ("right" in activity) for activity in cast.activities[0]])
     while np.count_nonzero(~results.settled) > left_over:
         simulation.step()
         if simulation.time <= KICK_TIME:
-            stood = simulation.pose.position[:, FEET].mean(axis=1)[:, [1, 0]] * [1, -1]
-        watched = (dived == 0) & (simulation.time <= arrival) & ~results.settled
-        dived = np.where(watched, sides[acting.cast.activity], dived)
-        yield min(simulation.time / expected_end, 1.0)
-    return Trials(np.where(results.settled, results.outcome, _UNSETTLED), dived, stood)
+            trials.stood[:] = simulation.pose.position[:, FEET].mean(axis=1)[:, [1, 0]] * [1, -1]
+        watched = (trials.dived == 0) & (simulation.time <= arrival) & ~results.settled
+        trials.dived[watched] = sides[cast.activity[watched]]
+        yield min(simulation.time / (arrival.max() + _USUAL_AFTERMATH_SECONDS), 1.0)
+    trials.outcome[:] = results.outcome
+    return np.flatnonzero(~results.settled)
+
+
+def run_rows(kicks: Kicks, profile: Profile, rows: Ints) -> Work[Trials]:
+    """A kick's outcome depends on the profile, with its seed, and on the kick's row, but on no other kick."""
+    return play(lambda some: stage(select(kicks, rows[some]), profile, rows[some]), len(rows))
 
 
 def run_trials(kicks: Kicks, profile: Profile, chunk: int = CHUNK) -> Work[Trials]:
-    """A kick's outcome depends on the profile, with its seed, and on the kick's row, but on no other kick.
-
-    A few balls trickle on for seconds after the rest are dead. Those are played again together, at the end.
-    """
-    trials = Trials(np.full(len(kicks), _UNSETTLED), np.zeros(len(kicks), int), np.zeros((len(kicks), 2)))
-    for patient, start, end in ((False, 0.0, 0.75), (True, 0.75, 1.0)):
-        waiting = np.flatnonzero(trials.outcome == _UNSETTLED)
-        for first in range(0, len(waiting), chunk):
-            rows = waiting[first : first + chunk]
-            left_over = 0 if patient or len(rows) < _FEWEST_WORTH_SPLITTING else int(_STRAGGLER_SHARE * len(rows))
-            work = play(*stage(select(kicks, rows), profile, rows), left_over)
-            span = np.interp([first, first + len(rows)], (0, len(waiting)), (start, end))
-            assign(trials, rows, (yield from portion(work, *span)))
+    trials = Trials.blank(len(kicks))
+    for first in range(0, len(kicks), chunk):
+        rows = np.arange(first, min(first + chunk, len(kicks)))
+        work = run_rows(kicks, profile, rows)
+        assign(trials, rows, (yield from portion(work, first / len(kicks), (rows[-1] + 1) / len(kicks))))
     return trials

@@ -107,10 +107,7 @@ class Aim:
     wrap: Floats  # (A,) From 0, where two hands wait behind it, to 1, where they take it by its sides.
 
 
-@cython.cclass
 class Arms:
-    __dict__: dict[str, object]
-
     def __init__(self, body: Body, build: Build, hand_speed: Floats) -> None:
         """`hand_speed` (A,) is a multiple of the usual."""
         agents, limbs, self._digits = len(build.scale), Limbs.arms(body), Fingers(body)
@@ -158,7 +155,6 @@ class Arms:
         self._digits.shape(pose, controls)
         self._has_begun = True
 
-    @cython.cfunc
     def _watch_ball(self, row: Index, chest: Mat, middle: Vec, aim: Aim) -> None:
         """Once the ball has come, the hands travel and turn on with the chest."""
         due = float_at(aim.due, row)
@@ -168,7 +164,6 @@ class Arms:
             ahead = velocity * clamp(due, float_at(self._lag, row), float_at(self._foresight, row))
             put_vec(chest.unrotate(vec_at(aim.point, row) - middle - ahead), self._ball, row)
 
-    @cython.cfunc
     def _shape_hand(
         self, controls: Floats, row: Index, side: Index, chest: Mat, shoulder: Vec, aim: Aim, is_sought: Flag
     ) -> None:
@@ -185,7 +180,6 @@ class Arms:
             wrist, fingers, palm = _toward((wrist, fingers, palm), holding, hold)
         self._follow(row, side, wrist, fingers, palm)
 
-    @cython.cfunc
     def _reaching(
         self, row: Index, side: Index, chest: Mat, shoulder: Vec, aim: Aim, paired: float
     ) -> tuple[Vec, Vec, Vec]:
@@ -216,7 +210,6 @@ class Arms:
         wrist = ball - cup * depth + apart * gap - vec_at(self._fingers, row, side) * (hand / 2)
         return shoulder + (wrist - shoulder).limited(1.15 * span), fingers, palm
 
-    @cython.cfunc
     def _cupping(self, row: Index, side: Index, chest: Mat, ball: Vec, facing: Vec, spread: Vec) -> Vec:
         """What turns `spread` into a W for a ball at the chest or above, also along a dive, and a basket below.
 
@@ -230,7 +223,6 @@ class Arms:
             return up * min(_BASKET_FINGER_RISE - spread.dot(up), 0.0) + facing * _BASKET_FINGER_LEAD
         return up * max(_W_FINGER_RISE - spread.dot(up), 0.0)
 
-    @cython.cfunc
     def _holding(self, row: Index, side: Index, chest: Mat, carry: Vec, radius: float) -> tuple[Vec, Vec, Vec]:
         """The palm on its side of the ball."""
         outward, ball = chest.right * side_sign(side), chest * carry
@@ -239,7 +231,6 @@ class Arms:
         palm_centre = ball * float_at(self._span, row, side) + outward * gap
         return palm_centre - fingers * (float_at(self._hand, row, side) / 2), fingers, -outward
 
-    @cython.cfunc
     def _follow(self, row: Index, side: Index, wrist: Vec, fingers: Vec, palm: Vec) -> None:
         """The spring is too stiff for a whole step, so it goes tick by tick."""
         shape, rates, goals, half_life = self._shape, self._rate, self._goal, float_at(self._half_life, row)
@@ -259,7 +250,6 @@ class Arms:
             put_vec(rate, rates, row, side, part)
             put_vec(goal, goals, row, side, part)
 
-    @cython.cfunc
     def _place_arm(
         self, pose: Pose, controls: Floats, root: Root, row: Index, side: Index, chest: Mat, middle: Vec
     ) -> None:
@@ -294,7 +284,6 @@ class Arms:
         swivel(self._elbows, pose, row, side, wrist, elbow, lowest_elbow, soft_from)
         self._turn_hand(pose, row, side, fingers, palm, propped, floor + _WRIST_RADIUS / 2 * size)
 
-    @cython.cfunc
     def _swing_collarbone(self, pose: Pose, row: Index, side: Index, spine: Vec, wrist: Vec) -> Vec:
         """It follows its hand, more as the arm is raised and stretched. Returns `wrist`, which a hanging arm lowers."""
         position, upper = pose.position, arm_joints(side)[0]
@@ -311,7 +300,6 @@ class Arms:
             put_vec(vec_at(position, row, joint) + shift, position, row, joint)
         return wrist + shift * smoothstep(-5 * rise - 3.5)
 
-    @cython.cfunc
     def _turn_hand(
         self, pose: Pose, row: Index, side: Index, fingers: Vec, palm: Vec, propped: float, lowest_tip: float
     ) -> None:

@@ -65,10 +65,7 @@ _ROUNDING_METRES = 0.008
 _FASTEST_SPEED = 1.5
 
 
-@cython.cclass
 class Clearance:
-    __dict__: dict[str, object]
-
     def __init__(self, body: Body, build: Build, is_always_ours: Bools) -> None:
         self._figure, self._arms = Figure(body), Limbs.arms(body)
         # The moves of a goalkeeper and of a walker are made to clear an ordinary body.
@@ -95,7 +92,6 @@ class Clearance:
             self._move(pose, row, 1, right_elbow, right - closing, _held(controls, row, 1))
         self._has_begun = True
 
-    @cython.cfunc
     def _care(self, base: BasePose | None, row: Index, side: Index) -> float:
         """A clip is trusted to clear an ordinary body, and the one that it was made for."""
         if base is None:
@@ -103,7 +99,6 @@ class Clearance:
         fits = float_at(base.is_own, row, 0) if bool_at(self._figure.is_bulky, row) else 1.0
         return 1 - float_at(base.arms, row, side) * fits
 
-    @cython.cfunc
     def _wanted(
         self,
         pose: Pose,
@@ -147,7 +142,6 @@ class Clearance:
         reach = limb_value(controls, row, REACH, side)
         return out, shift + self._limited(row, side, _WRIST, chest, push) * (1 - square(reach * reach * reach))
 
-    @cython.cfunc
     def _limited(self, row: Index, side: Index, joint: Index, chest: Mat, push: Vec) -> Vec:
         """The way out jumps as a point crosses the middle of a piece."""
         last, wanted, stride = vec_at(self._pushed, row, side, joint), chest.unrotate(push), float_at(self._stride, row)
@@ -156,7 +150,6 @@ class Clearance:
         put_vec(wanted, self._pushed, row, side, joint)
         return chest * wanted
 
-    @cython.cfunc
     def _move(self, pose: Pose, row: Index, side: Index, out: Vec, shift: Vec, held: float) -> None:
         """Swing the elbow `out`, and `shift` the wrist from where it was. A hand that is `held` keeps its rotation."""
         if not (out.length() or shift.length()):

@@ -4,6 +4,8 @@ Lengths and times are in the body's own units (see `build`), and places are in t
 written once, going to the right, and mirrored for the left.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import cython
@@ -122,7 +124,7 @@ class Root:
     slope: Floats  # (A, 2) That plane's rise along the world's x and y. It is level but for a body that goes to ground.
 
     @classmethod
-    def level(cls, origin: Floats, heading: Floats) -> "Root":
+    def level(cls, origin: Floats, heading: Floats) -> Root:
         return cls(origin.copy(), heading.copy(), np.zeros((len(origin), 2)))
 
     def local(self, point: Floats) -> Floats:

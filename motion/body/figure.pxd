@@ -1,5 +1,6 @@
 from ...basics.scalars cimport *
 from ...basics.vectors cimport *
+from .skeleton cimport Body, Pose
 
 cdef class Box:
     cdef Vec middle, half
@@ -12,5 +13,8 @@ cdef class Box:
     cdef double gap_to(self, Vec point)
     cdef Vec nearest_in_core(self, Vec point)
 
-cdef Box box_at(object boxes, Index row, Index piece)
+cdef class Boxes:
+    cdef readonly object middle, frame, half, corner, rounding
+
+cdef Box box_at(Boxes boxes, Index row, Index piece)
 cdef double box_gap(Vec local, Vec half, double corner, double rounding)

@@ -1,5 +1,7 @@
 """The room that a body takes up: a rounded box for each piece of it, measured on its skin. In metres."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
@@ -75,7 +77,7 @@ class Boxes:
     corner: Floats
     rounding: Floats
 
-    def __getitem__(self, index: Any) -> "Boxes":
+    def __getitem__(self, index: Any) -> Boxes:
         return select(self, index)
 
     def extent(self, way: Floats) -> Floats:
@@ -87,7 +89,7 @@ class Boxes:
 class Box:
     """One rounded box in the world."""
 
-    def place(self, middle: Vec, frame: Mat, half: Vec, corner: float, rounding: float) -> "Box":
+    def place(self, middle: Vec, frame: Mat, half: Vec, corner: float, rounding: float) -> Box:
         self.middle, self.frame, self.half, self.corner, self.rounding = middle, frame, half, corner, rounding
         return self
 
@@ -131,7 +133,8 @@ def _past_corner(first: float, second: float) -> float:
 
 class Figure:
     def __init__(self, body: Body) -> None:
-        self._frames, self._sizes = frames_at_rest(body), body.figure
+        self._frames = frames_at_rest(body)
+        self._sizes = body.figure[..., HALF], body.figure[..., CORNER], body.figure[..., ROUNDING]
         self._offsets = rotate(self._frames, body.figure[..., MIDDLE])
         self.at_rest = rest = self.posed(
             Pose.of_joints(body.rest, np.broadcast_to(geometry.IDENTITY, (*body.rest.shape, 3)))
@@ -151,13 +154,7 @@ class Figure:
 
     def posed(self, pose: Pose) -> Boxes:
         """(A, pieces)"""
-        position, rotation, sizes, offsets, at_rest = (
-            pose.position,
-            pose.rotation,
-            self._sizes,
-            self._offsets,
-            self._frames,
-        )
+        position, rotation, offsets, at_rest = pose.position, pose.rotation, self._offsets, self._frames
         middles, frames = np.empty(offsets.shape), np.empty(at_rest.shape)
         joints = JOINT_OF_PIECE
         for row in range(len(middles)):
@@ -166,4 +163,4 @@ class Figure:
                 frame = mat_at(rotation, row, joint)
                 put_vec(vec_at(position, row, joint) + frame * vec_at(offsets, row, piece), middles, row, piece)
                 put_mat(frame * mat_at(at_rest, row, piece), frames, row, piece)
-        return Boxes(middles, frames, sizes[..., HALF], sizes[..., CORNER], sizes[..., ROUNDING])
+        return Boxes(middles, frames, *self._sizes)

@@ -22,10 +22,7 @@ _FASTEST_RADIANS_PER_SECOND = radians(900)
 _LEAST_LEVER_METRES = 0.2  # For an adult.
 
 
-@cython.cclass
 class JointSpeedLimit:
-    __dict__: dict[str, object]
-
     def __init__(self, body: Body, build: Build, who: Bools) -> None:
         self._who, self._most = who, _FASTEST_RADIANS_PER_SECOND * build.step
         self._fingertip, self._scale, self._least_lever = body.fingertip, build.scale, _LEAST_LEVER_METRES * body.size
@@ -39,7 +36,6 @@ class JointSpeedLimit:
                     self._lift_off_ground(pose, root, row, side)
         self._has_begun = True
 
-    @cython.cfunc
     def _slow(self, pose: Pose, row: Index) -> Flag:
         """Returns whether any joint was too fast."""
         rotation, last, most, was_fast = pose.rotation, self._local, float_at(self._most, row), False
@@ -55,7 +51,6 @@ class JointSpeedLimit:
             put_mat(local, last, row, joint)
         return was_fast
 
-    @cython.cfunc
     def _lift_off_ground(self, pose: Pose, root: Root, row: Index, side: Index) -> None:
         """An arm that lags may be left in the ground, and is swung up about its shoulder."""
         upper, lower, hand = arm_joints(side)

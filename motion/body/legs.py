@@ -114,10 +114,7 @@ def _knee_hinge(pelvis: Mat, across_foot: Vec, loose: float) -> Vec:
     return pelvis.right + (across_foot - pelvis.right) * (_FOOT_HINGE_SHARE * (1 - loose))
 
 
-@cython.cclass
 class Legs:
-    __dict__: dict[str, object]
-
     def __init__(self, body: Body, build: Build) -> None:
         agents, limbs = len(build.scale), Limbs.legs(body)
         self._knees, self._span, self._soles = SwivellingLimbs(limbs, build.step), limbs.span, Soles(body)
@@ -151,7 +148,6 @@ class Legs:
             self._place_leg(pose, controls, root, row, 1, right_foot, right, share)
         self._has_begun = True
 
-    @cython.cfunc
     def _planted(self, pose: Pose, controls: Floats, root: Root, row: Index, side: Index) -> tuple[Mat, Vec]:
         """A foot's rotation, and its ankle before any lift. It rolls about its ball or heel, and bends its toes."""
         soles, scale, heading = self._soles, float_at(self._scale, row), float_at(root.heading, row)
@@ -173,14 +169,12 @@ class Legs:
         rolled = flat * (pivot - UP * float_at(soles.toe, row, side, 2)) - foot * pivot
         return foot, (vec_at(root.origin, row) + spot) * scale + rolled + UP * max(on_tips - lift, 0.0)
 
-    @cython.cfunc
     def _out_of_reach(self, pose: Pose, controls: Floats, row: Index, side: Index, ankle: Vec) -> float:
         """How far the pelvis must come down for this leg, in the body's units."""
         leg, reach = _hip(pose, row, side) - ankle, square(_STRAIGHTEST * float_at(self._span, row, side))
         highest = sqrt(max(reach - square(leg.x) - square(leg.y), reach / 9))
         return (leg.z - highest) / float_at(self._scale, row) - limb_value(controls, row, FOOT_SLACK, side)
 
-    @cython.cfunc
     def _sink(self, row: Index, left: float, right: float) -> float:
         """The pelvis is heavy, so it comes up gently. It may be pulled down at once, or a foot would float."""
         needed = min(soft_max(soft_max(left, right, _DROP_ROUNDING), 0.0, _DROP_ROUNDING), _DEEPEST_DROP)
@@ -191,7 +185,6 @@ class Legs:
         put(sinking.z, self._drop_rate, row)
         return drop
 
-    @cython.cfunc
     def _lift(self, pose: Pose, controls: Floats, row: Index, side: Index, ankle: Vec, played: float) -> float:
         """That of its target, and more for a foot that yields to a taut leg."""
         scale, span = float_at(self._scale, row), float_at(self._span, row, side)
@@ -205,7 +198,6 @@ class Legs:
         landing = played * smoothstep(leg.dot(mat_at(pose.rotation, row, HIPS).forward) / _WELL_AHEAD)
         return lift + yields * taut * max(_TAUT_LIFT - height, 0.0) * (1 - landing) * scale
 
-    @cython.cfunc
     def _cramp(self, pose: Pose, controls: Floats, row: Index, side: Index, ankle: Vec) -> float:
         """How far the body must be raised for this leg, if planted, to fold under it. Short, thick legs fold less."""
         leg = _hip(pose, row, side) - ankle
@@ -213,7 +205,6 @@ class Legs:
         loose = limb_value(controls, row, FOOT_UNPLANTED, side)
         return clamp(least - leg.z, 0.0, least) * (1 - smoothstep(2 * loose))
 
-    @cython.cfunc
     def _place_leg(
         self, pose: Pose, controls: Floats, root: Root, row: Index, side: Index, foot: Mat, ankle: Vec, played: float
     ) -> None:
@@ -252,7 +243,6 @@ class Legs:
         put_mat(shin.inverse() * foot, self._in_shin, row, side)
         put_mat(foot * mat_at(self._soles.square, row, side), pose.rotation, row, joint)
 
-    @cython.cfunc
     def _loosened(
         self, row: Index, side: Index, shin: Mat, planted: Mat, loose: float, clearance: float, height: float
     ) -> Mat:
@@ -267,7 +257,6 @@ class Legs:
         rise = clamp((lowest - height) / max(toe.length(), TINY), way.z, 1.0)
         return rotation_between(way, way.level().unit() * sqrt(max(1 - square(rise), 0.0)) + UP * rise) * foot
 
-    @cython.cfunc
     def _within_ankle_speed(self, row: Index, side: Index, shin: Mat, foot: Mat) -> Mat:
         if not self._has_begun:
             return foot

@@ -1,5 +1,7 @@
 """Two-bone inverse kinematics for a pair of arms or legs, on the standard skeleton."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import cython
@@ -33,15 +35,15 @@ class Limbs:
     span: Floats  # (A, 2) Straight length at rest.
 
     @classmethod
-    def arms(cls, body: Body) -> "Limbs":
+    def arms(cls, body: Body) -> Limbs:
         return cls._of(body, np.r_[UPPER_ARMS], body.elbow_axis)
 
     @classmethod
-    def legs(cls, body: Body) -> "Limbs":
+    def legs(cls, body: Body) -> Limbs:
         return cls._of(body, np.r_[THIGHS], body.knee_axis)
 
     @classmethod
-    def _of(cls, body: Body, upper: Ints, hinge: Floats) -> "Limbs":
+    def _of(cls, body: Body, upper: Ints, hinge: Floats) -> Limbs:
         root, middle, end = (body.rest[:, upper + step] for step in range(3))
         return cls(upper, hinge, geometry.length(middle - root) + geometry.length(end - middle))
 

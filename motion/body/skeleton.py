@@ -4,6 +4,8 @@ A joint's rotation is the character's frame (x right, y forward, z up) as its bo
 therefore share one rotation, whatever the bones' own axes are. Lengths are metres; A counts agents and J joints.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -50,6 +52,7 @@ PARENT = np.array([0, 0, 1, 2, 3, 4, 4, 2, 7, 8, 9, 2, 11, 12, 13, 0, 15, 16, 0,
 _SUBTREE_END = np.array([21, 15, 15, 7, 7, 6, 7, 11, 11, 11, 11, 15, 15, 15, 15, 18, 18, 18, 21, 21, 21])
 # For compiled code, which would have to look up a `Joint`. Only that can see them.
 HIPS, SPINE, CHEST, NECK, HEAD = range(Joint.HEAD + 1)
+_PARENT = PARENT
 _UPPER_ARM_L, _UPPER_ARM_R, _THIGH_L, _THIGH_R = map(
     int, (Joint.UPPER_ARM_L, Joint.UPPER_ARM_R, Joint.THIGH_L, Joint.THIGH_R)
 )
@@ -129,7 +132,7 @@ class Pose:
     fingers: Floats  # (A, 2, 5, 4) Radians added to each angle of each digit, besides the grip: see `basics.digits`.
 
     @classmethod
-    def of_joints(cls, position: Floats, rotation: Floats) -> "Pose":
+    def of_joints(cls, position: Floats, rotation: Floats) -> Pose:
         """With nothing added to the fingers, face and toes."""
         agents = len(position)
         grip, toes, fingers = np.zeros((agents, 2)), np.zeros((agents, 2)), np.zeros((agents, *FINGER_ANGLES))
@@ -139,10 +142,10 @@ class Pose:
     def lids(self) -> Floats:
         return self.face[:, Feature.LIDS]
 
-    def copy(self) -> "Pose":
+    def copy(self) -> Pose:
         return self.with_joints(self.position.copy(), self.rotation.copy())
 
-    def with_joints(self, position: Floats, rotation: Floats) -> "Pose":
+    def with_joints(self, position: Floats, rotation: Floats) -> Pose:
         return Pose(
             position,
             rotation,
@@ -161,7 +164,7 @@ class Pose:
         """(A, J, 3, 3) Each rotation in its parent's frame; the hips' is in the world's."""
         rotation, local = self.rotation, np.empty(self.rotation.shape)
         for row in range(len(rotation)):
-            for joint in range(len(PARENT)):
+            for joint in range(len(_PARENT)):
                 put_mat(local_rotation(rotation, row, joint), local, row, joint)
         return local
 
@@ -187,7 +190,7 @@ def local_rotation(rotation: Floats, row: Index, joint: Index) -> Mat:
     """From a pose's `rotation`."""
     if joint == HIPS:
         return mat_at(rotation, row, joint)
-    return mat_at(rotation, row, int_at(PARENT, joint)).inverse() * mat_at(rotation, row, joint)
+    return mat_at(rotation, row, int_at(_PARENT, joint)).inverse() * mat_at(rotation, row, joint)
 
 
 def turn_joint(pose: Pose, row: Index, joint: Index, turn: Mat) -> None:
@@ -201,7 +204,7 @@ def turn_joint(pose: Pose, row: Index, joint: Index, turn: Mat) -> None:
 
 def set_local_rotation(pose: Pose, row: Index, joint: Index, local: Mat) -> None:
     """Of any joint but the hips. Those that it carries keep theirs."""
-    parent = mat_at(pose.rotation, row, int_at(PARENT, joint))
+    parent = mat_at(pose.rotation, row, int_at(_PARENT, joint))
     turn_joint(pose, row, joint, parent * local * mat_at(pose.rotation, row, joint).inverse())
 
 
@@ -215,20 +218,20 @@ def bones_of(pose: Pose) -> Floats:
     """(A, J, 3) From each joint's parent to the joint, in the parent's frame."""
     position, rotation, bones = pose.position, pose.rotation, np.empty(pose.position.shape)
     for row in range(len(position)):
-        for joint in range(len(PARENT)):
+        for joint in range(len(_PARENT)):
             put_vec(_bone(position, rotation, row, joint), bones, row, joint)
     return bones
 
 
 @cython.cfunc
 def _bone(position: Floats, rotation: Floats, row: Index, joint: Index) -> Vec:
-    parent = int_at(PARENT, joint)
+    parent = int_at(_PARENT, joint)
     return mat_at(rotation, row, parent).unrotate(vec_at(position, row, joint) - vec_at(position, row, parent))
 
 
 def hang(position: Floats, rotation: Floats, row: Index, joint: Index, bone: Vec, local: Mat) -> None:
     """Place a joint of a pose from its parent, which has been placed."""
-    parent = int_at(PARENT, joint)
+    parent = int_at(_PARENT, joint)
     frame = mat_at(rotation, row, parent)
     put_vec(vec_at(position, row, parent) + frame * bone, position, row, joint)
     put_mat(frame * local, rotation, row, joint)
@@ -244,7 +247,7 @@ def repose(base: Pose, hips: Floats, local: Floats, bones: Floats | None = None)
     for row in range(len(position)):
         put_vec(vec_at(hips, row), position, row, HIPS)
         put_mat(mat_at(local, row, HIPS), rotation, row, HIPS)
-        for joint in range(SPINE, len(PARENT)):
+        for joint in range(SPINE, len(_PARENT)):
             hang(position, rotation, row, joint, vec_at(bones, row, joint), mat_at(local, row, joint))
     return base.with_joints(position, rotation)
 
@@ -254,12 +257,12 @@ def turned(base: Pose, turns: Floats) -> Pose:
 
     The joints that are left must be whole legs, and the hips must then not turn.
     """
-    pose, parents = base.copy(), PARENT
+    pose = base.copy()
     before, position, rotation = base.position, pose.position, pose.rotation
     count: Index = turns.shape[1]
     for row in range(len(position)):
         for joint in range(count):
-            parent = int_at(parents, joint)
+            parent = int_at(_PARENT, joint)
             offset = mat_at(turns, row, parent) * (vec_at(before, row, joint) - vec_at(before, row, parent))
             put_vec(vec_at(position, row, parent) + offset, position, row, joint)
             put_mat(mat_at(turns, row, joint) * mat_at(rotation, row, joint), rotation, row, joint)
@@ -276,7 +279,7 @@ def blend(base: Pose, pose: Pose, weight: Floats) -> Pose:
 
 def fade(base: Pose, pose: Pose, weight: Floats) -> None:
     """`blend` in place. A row whose weights are all 1 is left as it is."""
-    joints = len(PARENT)
+    joints = len(_PARENT)
     for row in range(len(weight)):
         for joint in range(joints):
             if float_at(weight, row, joint) < 1:
@@ -288,11 +291,11 @@ def fade(base: Pose, pose: Pose, weight: Floats) -> None:
 def _blend_row(base: Pose, pose: Pose, weight: Floats, row: Index) -> None:
     position, rotation, base_position, base_rotation = pose.position, pose.rotation, base.position, base.rotation
     # From the last, so that each joint is made local while its parent is still in the world.
-    for joint in range(len(PARENT) - 1, -1, -1):
+    for joint in range(len(_PARENT) - 1, -1, -1):
         put_mat(_mixed_local(base_rotation, rotation, row, joint, float_at(weight, row, joint)), rotation, row, joint)
     start = vec_at(base_position, row, HIPS)
     put_vec(start + (vec_at(position, row, HIPS) - start) * float_at(weight, row, HIPS), position, row, HIPS)
-    for joint in range(SPINE, len(PARENT)):
+    for joint in range(SPINE, len(_PARENT)):
         bone = _bone(base_position, base_rotation, row, joint)
         hang(position, rotation, row, joint, bone, mat_at(rotation, row, joint))
 

@@ -66,11 +66,8 @@ _ARM_L = int(Part.ARM_L)
 _FIRST_OF_LIMBS = int(Joint.CLAVICLE_L)
 
 
-@cython.cclass
 class Solver:
     """It remembers only what has inertia: where the hands were, and which way the knees and elbows pointed."""
-
-    __dict__: dict[str, object]
 
     def __init__(self, body: Body, build: Build, hand_speed: Floats, replaces_spine: Bools) -> None:
         self._build, self._replaces_spine = build, replaces_spine
@@ -119,7 +116,6 @@ class Solver:
         fade(own, pose, of_joint)
         return pose
 
-    @cython.cfunc
     def _pose_trunk(
         self,
         own: Pose,
@@ -160,7 +156,6 @@ class Solver:
                 local = local * turn_matrix(angles * (spine * float_at(shares, row, joint)))
             hang(position, rotation, row, joint, vec_at(bones, row, joint), local)
 
-    @cython.cfunc
     def _with_shoulders_up(self, row: Index, turn: Vec, bend: Vec, height: float) -> tuple[Vec, Vec]:
         """`turn` and `bend`, less whatever roll would put the lower shoulder, or a large head, into the ground."""
         build = self._build

@@ -86,10 +86,7 @@ class Aim:
     jumps: Bools  # (A,) The point has moved on purpose, so a saccade follows however short it is.
 
 
-@cython.cclass
 class Aimer:
-    __dict__: dict[str, object]
-
     def __init__(
         self,
         settings: GazeSettings,
@@ -139,7 +136,6 @@ class Aimer:
             else:
                 put(nan, self._last_step, row)
 
-    @cython.cfunc
     def _aim_freely(self, row: Index, tick: Index, eye: Vec, head: Floats, prompts: Prompts) -> None:
         aim, focus = self.aim, prompts.focus
         moving, identified = self._keeps_moving(row, focus), bool_at(focus.identified, row)
@@ -165,7 +161,6 @@ class Aimer:
         put(moving or not identified, aim.centring, row)
         put(False, aim.jumps, row)
 
-    @cython.cfunc
     def _direct(self, row: Index, tick: Index, eye: Vec, point: Vec, weight: float, step: float) -> None:
         """Pull the aim toward `point` by its weight."""
         aim, is_steady = self.aim, float_at(self._last_step, row) == step
@@ -182,7 +177,6 @@ class Aimer:
         put(True, aim.centring, row)
         put(tick > 0 and not is_steady, aim.jumps, row)
 
-    @cython.cfunc
     def _keeps_moving(self, row: Index, focus: Focus) -> Flag:
         """For a moment a jump looks like a great speed, and eyes that believed it would overshoot."""
         stimulus, moving = int_at(focus.stimulus, row), bool_at(focus.moving, row)
@@ -194,7 +188,6 @@ class Aimer:
         put(stimulus, self._stimulus, row)
         return moving and moved_for > convincing
 
-    @cython.cfunc
     def _idle_way(self, row: Index, tick: Index, head: Mat, own: SelfKnowledge) -> Vec:
         """From the eye to where it glances."""
         # It makes up the glances that fell due while it was busy, so that their times depend on nothing else.
@@ -204,7 +197,6 @@ class Aimer:
         distance: float = IDLE_DISTANCE * size
         return _along_the_way(row, head * vec_at(self._glance, row), head, own, size) * distance
 
-    @cython.cfunc
     def _glance_anew(self, row: Index) -> None:
         due, amplitude = int_at(self._next_glance, row), float_at(self._amplitude, row)
         draw = address(self._keys.item(row), _GLANCE, due)

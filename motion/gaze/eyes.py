@@ -47,10 +47,7 @@ _CENTRED_TICKS = TICKS_PER_SECOND // 2  # After which tracking ends.
 _NEAREST_METRES = 0.05  # For an adult.
 
 
-@cython.cclass
 class Eyes:
-    __dict__: dict[str, object]
-
     def __init__(
         self, settings: GazeSettings, reach: Floats, decision_time: Floats, size: Floats, keys: Ints, line: Floats
     ) -> None:
@@ -123,7 +120,6 @@ class Eyes:
                 line = (vec_at(self._start, row) * sin(arc * (1 - progress)) + line * sin(arc * progress)).unit()
             put_vec(line, self.line, row)
 
-    @cython.cfunc
     def _launches(self, row: Index, tick: Index, aim: Aim, astray: Flag) -> Flag:
         """A saccade starts now: the aim has jumped, or has needed one for its latency."""
         subject = int_at(aim.subject, row)
@@ -141,7 +137,6 @@ class Eyes:
             put(tick + int(latency / TICK), self._due, row)
         return tick >= landed + _REFRACTORY_TICKS and (urgent or tick >= float_at(self._due, row))
 
-    @cython.cfunc
     def _launch(self, row: Index, tick: Index, line: Vec, own_head: Mat, head: Mat, aim: Aim) -> None:
         subject, start = int_at(aim.subject, row), vec_at(self.line, row)
         amplitude = angle_between(start, self._within_range(row, line, head))
@@ -157,7 +152,6 @@ class Eyes:
         put(tick, self.saccade_began, row)
         put(inf, self._due, row)
 
-    @cython.cfunc
     def _glide(self, row: Index, eye: Vec, wanted: Vec, attention: float) -> Vec:
         """The drift that keeps up with what is pursued, and closes on it."""
         held, velocity = vec_at(self.fixation, row) - eye, vec_at(self.pursued, row)
@@ -170,7 +164,6 @@ class Eyes:
         distance = max(distance + velocity.dot(line) * THOUGHT, _NEAREST_METRES * float_at(self._size, row))
         return (line * distance - held) * (TICK / THOUGHT)
 
-    @cython.cfunc
     def _within_range(self, row: Index, line: Vec, head: Mat) -> Vec:
         """The nearest to `line` that the eyes can make."""
         widest = float_at(self._range, row)

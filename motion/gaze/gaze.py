@@ -76,10 +76,7 @@ def _between_eyes(pose: Pose) -> Floats:
     return middle
 
 
-@cython.cclass
 class Gaze:
-    __dict__: dict[str, object]
-
     def __init__(
         self, settings: GazeSettings, sight_lag: Floats, body: Body, first: Pose, keys: Ints, roles: Roles
     ) -> None:
@@ -145,7 +142,6 @@ class Gaze:
                 stimulus,
             )
 
-    @cython.cfunc
     def _converge(self, row: Index, tick: Index, pose: Pose, eye: Vec, head: Mat) -> None:
         """Turn both eyes to one point on the line of sight."""
         eyes, position, rotation = self.eyes, pose.position, pose.rotation
@@ -162,7 +158,6 @@ class Gaze:
             # The shortest way from straight ahead, as Listing's law has it.
             put_mat(head * rotation_between(FORWARD, line), rotation, row, _EYE_L + side)
 
-    @cython.cfunc
     def _slow_the_eyes(self, row: Index, tick: Index, distance: float, head: Mat) -> float:
         """A saccade in a tumbling head, to a ball at its nose, would outrun any eye's muscles.
 

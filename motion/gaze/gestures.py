@@ -60,10 +60,7 @@ _CHIN_TUCK_DEGREES = 16.0
 _AVERTING_DEGREES = 24.0
 
 
-@cython.cclass
 class Gestures:
-    __dict__: dict[str, object]
-
     def __init__(self, keys: Ints, body: Body, expressive: Bools) -> None:
         agents = len(keys)
         self._keys, self._expressive, self._has_neck = keys, expressive, body.present[:, NECK]
@@ -110,7 +107,6 @@ class Gestures:
                 put(fright, face, row, _FRIGHT)
             put(jaw, face, row, _JAW)
 
-    @cython.cfunc
     def _has_work(self, now: float, prompts: Prompts) -> Flag:
         startled_at, impact_at, speaking = prompts.alarm.startled_at, prompts.alarm.impact_at, prompts.own.speaking
         for row in range(len(speaking)):
@@ -119,7 +115,6 @@ class Gestures:
                 return True
         return False
 
-    @cython.cfunc
     def _mark_stress(self, row: Index, tick: Index, prompts: Prompts) -> float:
         """How far the coming syllable stands out. The head takes a new bearing as a stress begins."""
         speaking, speech = bool_at(prompts.own.speaking, row), prompts.speech
@@ -134,7 +129,6 @@ class Gestures:
         put_vec(goal + left, self._bearing, row)
         return stress
 
-    @cython.cfunc
     def _nod(self, row: Index, tick: Index, paused_at: float) -> float:
         """In degrees. It dips twice."""
         now = tick * TICK
@@ -149,7 +143,6 @@ class Gestures:
             return 0.0
         return float_at(self._nod_depth, row) * square(sin(pi * dips)) * (1.0 if dips < 1 else _SECOND_DIP_SHARE)
 
-    @cython.cfunc
     def _set_goals(self, row: Index, turn: Vec, expression: Vec) -> None:
         """Each agent comes to an exact rest by itself, so that its pose depends on no other's."""
         is_still: Flag = self._is_still(row, _TURN, turn) and self._is_still(row, _EXPRESSION, expression)
@@ -159,12 +152,10 @@ class Gestures:
             self._value[row] = self._rate[row] = 0.0
         put(not is_still, self._is_moving, row)
 
-    @cython.cfunc
     def _is_still(self, row: Index, part: Index, goal: Vec) -> Flag:
         value = vec_at(self._value, row, part)
         return max(abs(goal.x) + abs(value.x), abs(goal.y) + abs(value.y), abs(goal.z) + abs(value.z)) < _STILL
 
-    @cython.cfunc
     def _follow(self, row: Index, part: Index) -> Vec:
         value, rate = vec_at(self._value, row, part), vec_at(self._rate, row, part)
         value, rate = spring(value, rate, vec_at(self._goal, row, part), TICK, _HALF_LIFE_SECONDS)
@@ -172,13 +163,11 @@ class Gestures:
         put_vec(rate, self._rate, row, part)
         return value
 
-    @cython.cfunc
     def _turn_head(self, row: Index, pose: Pose, angles: Vec) -> None:
         frame, of_neck = mat_at(pose.rotation, row, HEAD), _NECK_SHARE if bool_at(self._has_neck, row) else 0.0
         turn_joint(pose, row, NECK, frame * turn_matrix(angles * of_neck) * frame.inverse())
         turn_joint(pose, row, HEAD, frame * turn_matrix(angles * (1 - of_neck)) * frame.inverse())
 
-    @cython.cfunc
     def _open_mouth(self, row: Index, wanted: float) -> float:
         mouth = lag(float_at(self._mouth, row), wanted, TICK, _MOUTH_HALF_LIFE_SECONDS)
         mouth = mouth if mouth > _STILL else 0.0

@@ -66,11 +66,8 @@ _ARMS_START = ARM_JOINTS.start
 _ARMS_END = ARM_JOINTS.stop
 
 
-@cython.cclass
 class Head:
     """Turns are azimuth and elevation in the chest's frame, added to those of the character's own head."""
-
-    __dict__: dict[str, object]
 
     def __init__(self, settings: GazeSettings, body: Body, first: Pose, spine_is_free: Bools) -> None:
         agents = len(spine_is_free)
@@ -109,14 +106,12 @@ class Head:
             if turn.x or turn.y:
                 self._share_out(row, position, rotation, chest, own, turn)
 
-    @cython.cfunc
     def _aiming_point(self, row: Index, position: Floats, eye: Vec, eyes: Eyes) -> Vec:
         if not bool_at(self.eyeless, row):
             return eye
         pivot = vec_at(position, row, HEAD)
         return pivot + (eye - pivot).limited(_MOST_GUESSED_PARALLAX * (vec_at(eyes.fixation, row) - pivot).length())
 
-    @cython.cfunc
     def _decide(self, row: Index, tick: Index, origin: Vec, chest: Mat, own: Vec, eyes: Eyes) -> None:
         was_engaged, goal, reflex = bool_at(self._engaged, row), ZERO, ZERO
         if was_engaged:
@@ -135,7 +130,6 @@ class Head:
         put_vec(goal, self._goal, row)
         put_vec(reflex if reflex.length() < _FASTEST_REFLEX_PER_TICK else ZERO, self._reflex, row)
 
-    @cython.cfunc
     def _turn_to(self, row: Index, target: Vec, own: Vec) -> Vec:
         """The turn that suits a target in the chest's frame."""
         azimuth, elevation, turned = heading_of(target), elevation_of(target), float_at(self._turn, row, 0)
@@ -151,7 +145,6 @@ class Head:
         most = Vec(max(limits.x - own.x, 0.0), max(limits.y - own.y, 0.0), 0.0)
         return _clamped(turn, least, most)
 
-    @cython.cfunc
     def _move(self, row: Index) -> Vec:
         """A tick of a critically damped spring within the top speed. The reflex leaves it no momentum."""
         goal, reflex = vec_at(self._goal, row), vec_at(self._reflex, row)
@@ -166,7 +159,6 @@ class Head:
         put_vec(turn, self._turn, row)
         return turn
 
-    @cython.cfunc
     def _share_out(self, row: Index, position: Floats, rotation: Floats, chest: Mat, own: Vec, turn: Vec) -> None:
         """From the spine up, each joint is placed by the one below it and then makes its share of the turn."""
         shares, undo = self._shares, (chest * spherical_frame(own.x, own.y)).inverse()

@@ -45,10 +45,7 @@ _DROWSY_ALERTNESS = 0.35
 _MOST_DROOP = 0.55
 
 
-@cython.cclass
 class Lids:
-    __dict__: dict[str, object]
-
     def __init__(self, settings: GazeSettings, keys: Ints) -> None:
         self._blinks = settings.blink_rate > 0
         self._mean_wait = 60 / np.maximum(settings.blink_rate, 1e-9) - _SHORTEST_GAP_SECONDS
@@ -87,7 +84,6 @@ class Lids:
             put(opened + (1 - opened) * blink, face, row, _LIDS)
             put(_LOWER_LID_SHARE * riding * (1 - blink) - _LOWER_LID_RISE * blink, face, row, _LOWER_LIDS)
 
-    @cython.cfunc
     def _blink_if_due(self, row: Index, tick: Index, eyes: Eyes) -> None:
         now = tick * TICK
         is_due: Flag = now >= float_at(self._due, row)

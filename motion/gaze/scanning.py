@@ -55,10 +55,7 @@ _SEARCH_STEP_DEGREES = 13.0
 _WIDEST_SEARCH_DEGREES = 60.0
 
 
-@cython.cclass
 class Scanning:
-    __dict__: dict[str, object]
-
     def __init__(self, keys: Ints, shyness: Floats, expressive: Bools, eyeless: Bools) -> None:
         agents = len(keys)
         self._keys, self._expressive, self._has_eyes = keys, expressive, ~eyeless
@@ -77,7 +74,6 @@ class Scanning:
             if bool_at(self._expressive, row):
                 self._vary(row, tick, vec_at(eye, row), aim, prompts)
 
-    @cython.cfunc
     def _vary(self, row: Index, tick: Index, eye: Vec, aim: Aim, prompts: Prompts) -> None:
         focus, subject, way = prompts.focus, int_at(aim.subject, row), vec_at(aim.point, row) - eye
         distance, has_eyes, lost = max(way.length(), 1e-6), bool_at(self._has_eyes, row), bool_at(focus.lost, row)
@@ -104,7 +100,6 @@ class Scanning:
             put_vec(eye + way, aim.point, row)
             put_vec(vec_at(aim.detail, row) + detail, aim.detail, row)
 
-    @cython.cfunc
     def _dart_about(self, row: Index, tick: Index, darts: Flag, face: float) -> Vec:
         """`face` is the angular radius of the face that it is on, or 0."""
         now = tick * TICK
@@ -125,7 +120,6 @@ class Scanning:
             put(now + seconds, self._next_dart, row)
         return vec_at(self._dart, row)
 
-    @cython.cfunc
     def _look_away(self, row: Index, tick: Index, on_face: Flag, prompts: Prompts) -> Vec:
         now, speaking = tick * TICK, bool_at(prompts.own.speaking, row)
         opens: Flag = speaking and not bool_at(self._spoke, row)
@@ -150,7 +144,6 @@ class Scanning:
                 self._leave(row, now, role, shyness, draw)
         return vec_at(self._away, row)
 
-    @cython.cfunc
     def _leave(self, row: Index, now: float, role: Index, shyness: float, draw: Key) -> None:
         aside = sign(uniform_at(draw, 1) - 0.5) * _within(_ASIDE_DEGREES_RANGE, uniform_at(draw, 2))
         if role == _SPEAKING and uniform_at(draw, 3) < _UP_CHANCE / square(shyness):
@@ -162,7 +155,6 @@ class Scanning:
         put(now + seconds, self._away_until, row)
         put(0.65 + 0.7 * uniform_at(draw, 6), self._wait, row)
 
-    @cython.cfunc
     def _search(self, row: Index, lost: Flag, prompts: Prompts) -> Vec:
         """To one side and the other, further each time."""
         lost_for = float_at(self._lost_for, row) + THOUGHT if lost else 0.0

@@ -68,10 +68,7 @@ _HURRYING_INFLUENCE = 0.06
 _NO_INFLUENCE = 0.004
 
 
-@cython.cclass
 class FootLock:
-    __dict__: dict[str, object]
-
     def __init__(self, body: Body, build: Build) -> None:
         agents, self._build, self._legs = len(build.scale), build, Limbs.legs(body)
         heel, ball = body.toe * [-HEEL_SHARE, -HEEL_SHARE, 1.0], body.ball * (1 - geometry.UP) + body.toe * geometry.UP
@@ -119,7 +116,6 @@ class FootLock:
             self._begin_steps(row, aloft, blend > 0, share)
             self._show(pose, row, feet, smoothstep(share / _NO_INFLUENCE))
 
-    @cython.cfunc
     def _follow(
         self,
         row: Index,
@@ -155,7 +151,6 @@ class FootLock:
         put(phase if influence > 0 else 1.0, self._phase, row, foot)
         return aloft
 
-    @cython.cfunc
     def _hold(self, row: Index, foot: Index, ankle: Vec, rotation: Mat, last: Feet, share: float) -> float:
         """Take that share of its slide and turn out of it. Returns how far it would have slid."""
         twist, offset, was = (
@@ -172,7 +167,6 @@ class FootLock:
         put_vec(offset - slide * share, self._offset, row, foot)
         return slide.length() / float_at(self._build.scale, row)
 
-    @cython.cfunc
     def _begin_steps(self, row: Index, aloft: Floats, is_blending: Flag, influence: float) -> None:
         hurries = influence < _HURRYING_INFLUENCE
         most = _ASTRAY_IN_A_BLEND if is_blending and not hurries else _ASTRAY
@@ -186,7 +180,6 @@ class FootLock:
                 put(0.0, self._phase, row, foot)
                 put(_STEP_HEIGHT * share, self._height, row, foot)
 
-    @cython.cfunc
     def _need_to_step(self, row: Index, foot: Index, aloft: Floats, most: float) -> float:
         """How far it is astray, if that is over the `most` and it is on the ground."""
         astray = self._astray(row, foot)
@@ -194,7 +187,6 @@ class FootLock:
             astray if astray > most and float_at(self._phase, row, foot) == 1 and float_at(aloft, foot) < 0.5 else 0.0
         )
 
-    @cython.cfunc
     def _show(self, pose: Pose, row: Index, feet: Feet, shown: float) -> None:
         left, right = self._ankle(row, 0, shown), self._ankle(row, 1, shown)
         pose.position[row, :, 2] -= max(self._drop(pose, row, 0, left), self._drop(pose, row, 1, right))
@@ -204,13 +196,11 @@ class FootLock:
             twist = float_at(self._twist, row, foot) * shown
             put_mat(_twisted(mat_at(feet.rotation, row, foot), twist), pose.rotation, row, ankle)
 
-    @cython.cfunc
     def _ankle(self, row: Index, foot: Index, shown: float) -> Vec:
         phase, height = float_at(self._phase, row, foot), float_at(self._height, row, foot)
         lift = height * float_at(self._height_unit, row) * smoothstep(min(phase, 1 - phase) / _LIFTING_SHARE)
         return vec_at(self._wanted, row, foot) + (vec_at(self._offset, row, foot) + UP * lift) * shown
 
-    @cython.cfunc
     def _drop(self, pose: Pose, row: Index, foot: Index, target: Vec) -> float:
         """How far the pelvis must come down for a leg to reach. It may be as straight as it is."""
         thigh, shin, end = leg_joints(foot)
@@ -225,18 +215,15 @@ class FootLock:
         deepest = _DEEPEST_DROP * float_at(self._build.scale, row)
         return deepest * tanh(max(drop, 0.0) / deepest)
 
-    @cython.cfunc
     def _astray(self, row: Index, foot: Index) -> float:
         """How far a foot, or its toe, is from where the pose has it."""
         swung = abs(float_at(self._twist, row, foot)) * float_at(self._build.foot, row)
         return vec_at(self._offset, row, foot).length() / float_at(self._build.scale, row) + swung
 
-    @cython.cfunc
     def _clearance(self, row: Index, foot: Index, feet: Feet, floor: Floats) -> float:
         heel, ball = self._sole(row, foot, vec_at(feet.ankle, row, foot), mat_at(feet.rotation, row, foot))
         return min(heel.z, ball.z) - float_at(floor, row, foot)
 
-    @cython.cfunc
     def _sole(self, row: Index, foot: Index, ankle: Vec, rotation: Mat) -> tuple[Vec, Vec]:
         """The heel and the ball."""
         heel, ball = vec_at(self._soles, row, foot, 0), vec_at(self._soles, row, foot, 1)

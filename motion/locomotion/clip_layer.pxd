@@ -16,7 +16,13 @@ cdef double _MOST_SWING, _HURRIED_RATE, _HURRY_HALF_LIFE
 cdef Index LIFT, PITCH, YAW
 
 cdef class ClipLayer:
-    cdef dict __dict__
+    cdef public object weight
+    cdef Matching _matching
+    cdef object _has_clips, _step, _scale, _shape, _feet, _is_shaped, _left_frame, _left_share, _faded
+    cdef Footsteps _footsteps
+    cdef Trajectory _trajectory
+    cdef Smoothed _fades, _rolling, _hurry, _sinking
+
     cpdef double striding(self, Index row)
     cdef double gait_share(self, Index row)
     cdef void add_to(self, object controls, Index row, object rest)

@@ -28,7 +28,6 @@ if not cython.compiled:
     from ...basics.springs import Smoothed
     from ...basics.vectors import UP, Flag, Index, Vec, bool_at, float_at, int_at, put, three_at, vec_at
     from ..body.controls import add, add_three
-    from .feet import Feet
     from .footsteps import Footsteps
     from .matching import Matching
     from .trajectory import Trajectory
@@ -111,7 +110,7 @@ class ClipLayer:
 
     def cue_feet(self, may_play: Bools) -> Cues:
         """A step, between the trajectory's and the feet's."""
-        matching: Matching = self._matching
+        matching = self._matching
         frame, share = matching.frame.copy(), matching.share.copy()
         cues = matching.advance(may_play & self._has_clips)
         for row in range(len(may_play)):
@@ -126,7 +125,7 @@ class ClipLayer:
 
     def advance(self, at_once: Flag) -> None:
         """After the feet's step. The first pose of a take has nothing to fade from, and is taken `at_once`."""
-        matching: Matching = self._matching
+        matching = self._matching
         rows, step, is_new = matching.library.rows, self._step[:, None], (self._shown == 0) | at_once
         self.weight, swing, sag = np.empty((3, len(step)))
         for row in range(len(step)):
@@ -164,7 +163,7 @@ class ClipLayer:
 
     def lift(self, row: Index, foot: Index) -> float:
         """A foot that skimmed the ground would seem to slide, so it rises as soon as it is off its print."""
-        feet: Feet = self._footsteps.feet
+        feet = self._footsteps.feet
         aside = turned_by(self._aside(row, foot), float_at(self._trajectory.heading, row))
         away = feet.from_prints(row, foot, aside, float_at(self._feet.value, row, foot, YAW))
         clearance = _CLEARANCE * tanh(_CLEARING_GRADE * away / _CLEARANCE)
@@ -212,7 +211,7 @@ class ClipLayer:
 
     def _fade(self, row: Index, at_once: Flag) -> float:
         """Returns the weight."""
-        fades: Smoothed = self._fades
+        fades = self._fades
         for column in range(2):
             goal = 1.0 if bool_at(self._matching.leads if column else self._matching.plays, row) else 0.0
             if at_once or abs(fades.follow(goal, row, column, float_at(self._step, row)) - goal) < _FADED_SHARE:
@@ -221,7 +220,7 @@ class ClipLayer:
 
     def _swing(self, row: Index) -> float:
         """How far its stride swings the body, as a share of the clip's."""
-        hurry: Smoothed = self._hurry
+        hurry = self._hurry
         matching = self._matching
         excess = max(float_at(matching.rate, row) - _HURRIED_RATE, 0.0) if bool_at(matching.leads, row) else 0.0
         swing = exp(_SWING_POWER * log(float_at(matching.stride, row)))
@@ -229,9 +228,9 @@ class ClipLayer:
 
     def _make_up_for_stride(self, row: Index, height: float) -> None:
         """Where it is longer than the clip's, heels roll and the pelvis sinks from its usual `height`."""
-        matching: Matching = self._matching
-        rolling: Smoothed = self._rolling
-        sinking: Smoothed = self._sinking
+        matching = self._matching
+        rolling = self._rolling
+        sinking = self._sinking
         step, overreach = float_at(self._step, row), 0.0
         for foot in range(2):
             rolling.follow(smoothstep(float_at(matching.overstride, row, foot) / _FULL_OVERSTRIDE), row, foot, step)
@@ -241,7 +240,7 @@ class ClipLayer:
         sinking.follow(overreach / (2 * height) if overreach else 0.0, row, 0, step)
 
     def _shape_feet(self, swing: Floats, at_once: Flag) -> None:
-        feet: Feet = self._footsteps.feet
+        feet = self._footsteps.feet
         shape, time = self._feet.value.shape, _LANDING_HALF_LIVES * _FOOT_HALF_LIFE
         source, rate, quickening = np.zeros(shape), np.zeros(shape), np.ones(shape)
         has_changed = np.empty_like(self._is_shaped)
@@ -266,7 +265,7 @@ class ClipLayer:
 
     def _takes_shape(self, row: Index, foot: Index, at_once: Flag) -> Flag:
         """On stairs, and where no clip covers it, a foot moves as in our own gait."""
-        feet: Feet = self._footsteps.feet
+        feet = self._footsteps.feet
         if not bool_at(self._matching.leads, row):
             return bool_at(self._matching.plays, row) and feet.is_planted(row, foot)
         # A swing of our own that is well on has no time to take the clip's shape.
@@ -274,8 +273,8 @@ class ClipLayer:
         return (has_time or bool_at(self._is_shaped, row, foot)) and not feet.is_on_stairs(row, foot)
 
     def _shape_foot(self, row: Index, foot: Index, swing: float, source: Floats, rates: Floats) -> None:
-        matching: Matching = self._matching
-        feet: Feet = self._footsteps.feet
+        matching = self._matching
+        feet = self._footsteps.feet
         # A step that is short, as on a tread, must not stray past its ends.
         aside = min(float_at(matching.stride, row), _MOST_SWING, feet.swing_length(row, foot) / _SHORT_STEP)
         for column in range(PITCH + 1):

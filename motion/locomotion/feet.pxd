@@ -16,7 +16,12 @@ cdef double _FLATTENING_TIME, _FASTEST_ROLL_DEGREES_PER_TIME, _USUAL_FOOT_SHARE,
 cdef double _LEAVING_SLOPE, _LANDING_SLOPE
 
 cdef class Feet:
-    cdef dict __dict__
+    cdef public object sole, place, to, slope, to_slope, yaw, to_yaw, lift, pitch, swing
+    cdef object _build, _step, _suppleness, _from, _aim, _from_slope, _from_yaw, _push, _landing, _stride, _climb
+    cdef object _hump, _pivot, _side_lift, _dodge, _swing_time, _down_for
+    cdef Trajectory _trajectory
+    cdef Pace _pace
+
     cdef Flag is_planted(self, Index row, Index foot)
     cdef Flag is_on_stairs(self, Index row, Index foot)
     cdef (Vec, double) next_print(self, Index row, Index foot)

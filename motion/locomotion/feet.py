@@ -189,7 +189,7 @@ class Feet:
                 self._raise(row, foot)
 
     def _shape_swing(self, row: Index, foot: Index) -> None:
-        trajectory: Trajectory = self._trajectory
+        trajectory = self._trajectory
         way = vec_at(self.to, row, foot) - vec_at(self._from, row, foot)
         seen = trajectory.seen(row, way)
         forward = seen.y / gait.FULL_STRIDE
@@ -318,7 +318,7 @@ class Feet:
 
     def _on_track(self, which: Which, over: Floats, points: Floats) -> Floats:
         """The nearest to `points` (n, K, 2) on the body's way from over each old print to over the new one."""
-        trajectory: Trajectory = self._trajectory
+        trajectory = self._trajectory
         (rows, feet), nearest = which, np.empty_like(points)
         count: Index = points.shape[1]
         for index in range(len(rows)):

@@ -3,7 +3,7 @@ from ...basics.rotations cimport direction_of, turned_by
 from ...basics.scalars cimport clamp, hypot, lerp, radians, sign, smoothstep, square
 from ...basics.table cimport Table
 from ...basics.vectors cimport *
-from ..body.skeleton cimport side_sign
+from ..body.skeleton cimport Body, side_sign
 from ..poses cimport gait
 from .feet cimport BESIDE, NARROWEST, Feet
 from .footing cimport ANOTHER_TREAD
@@ -20,7 +20,12 @@ cdef double _RUNNING_EXTRA_REACH, _USUAL_LEG, _MOST_HASTE, _QUICK_STEP_TIME, _ON
 cdef double _STRADDLING_WIDTH
 
 cdef class Footsteps:
-    cdef dict __dict__
+    cdef public object style, spread, life, stagger, habit, own_level, own_rise, lifted, cues, phase, last, settled
+    cdef public Pace pace
+    cdef public Feet feet
+    cdef object _build, _step, _at_rest, _leg_share, _rest_yaw, _quickness, _aims, _shift
+    cdef Trajectory _trajectory
+
     cdef double ease(self, Index row)
     cdef Flag is_unhurried(self, Index row)
     cdef double yielding(self, Index row, Index foot)

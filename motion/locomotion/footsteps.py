@@ -145,8 +145,8 @@ class Footsteps:
 
     def straddle(self, row: Index) -> float:
         """From 0 to 1: how far the pelvis has got to the side of the planted foot that pushes it."""
-        trajectory: Trajectory = self._trajectory
-        feet: Feet = self.feet
+        trajectory = self._trajectory
+        feet = self.feet
         onward, furthest = sign(trajectory.seen(row, vec_at(trajectory.wanted, row)).x), 0.0
         for foot in range(2):
             if feet.is_planted(row, foot):
@@ -156,7 +156,7 @@ class Footsteps:
 
     def stride_ahead(self, row: Index) -> float:
         """From 0 to 1: how far a print is out on the side of the body that is away from its goal."""
-        feet: Feet = self.feet
+        feet = self.feet
         centre, furthest = vec_at(self._trajectory.place, row), 0.0
         away = (centre - vec_at(self._trajectory.goal.place, row)).unit()
         for foot in range(2):
@@ -195,7 +195,7 @@ class Footsteps:
 
     def plant(self, row: Index) -> None:
         """Take both feet to be at rest where they are."""
-        feet: Feet = self.feet
+        feet = self.feet
         put(1.0, self.phase, row)
         put(True, self.settled, row)
         for foot in range(2):
@@ -204,7 +204,7 @@ class Footsteps:
 
     def advance(self, free: Bools, surfaces: Surfaces | None) -> None:
         """A tick for the `free` (A,), whose legs no keyed move has. The ground is felt for all of them at once."""
-        feet: Feet = self.feet
+        feet = self.feet
         lifting, due = [], []
         for row in range(len(free)):
             if self._keep_time(row, bool_at(free, row), surfaces):
@@ -225,8 +225,8 @@ class Footsteps:
 
     def time_within_reach(self, row: Index, foot: Index, time: float, turning: float, leeway: float) -> float:
         """Until a hip is out of reach of its print, judged over `time`, of which it is `turning`."""
-        trajectory: Trajectory = self._trajectory
-        feet: Feet = self.feet
+        trajectory = self._trajectory
+        feet = self.feet
         place, yaw = feet.next_print(row, foot)
         hip = self._hip(row, foot, float_at(trajectory.heading, row))
         gain = (vec_at(trajectory.acceleration, row) * time / 2).limited(trajectory.lacking(row).length())
@@ -249,13 +249,13 @@ class Footsteps:
 
     def _is_jerked(self, row: Index) -> Flag:
         """Its keyed path has just started, stopped or turned dead."""
-        trajectory: Trajectory = self._trajectory
+        trajectory = self._trajectory
         return trajectory.urgency(row) > URGENT and trajectory.lacking(row).length() > _JERK_SPEED
 
     def _keep_time(self, row: Index, is_free: Flag, surfaces: Surfaces | None) -> Flag:
         """Take the step and the swings further. Returns whether a foot has lifted."""
-        pace: Pace = self.pace
-        feet: Feet = self.feet
+        pace = self.pace
+        feet = self.feet
         put(float_at(self.style.step_time, row) * self.ease(row), pace.own_stretch, row)
         pace.update(row)
         time, before = self._haste(row) * float_at(self._step, row), float_at(self.phase, row)
@@ -269,7 +269,7 @@ class Footsteps:
 
     def _follow_cues(self, row: Index, cues: Cues, own_share: float) -> Flag:
         """Lift and land each foot with its clip. Returns whether one has lifted."""
-        feet: Feet = self.feet
+        feet = self.feet
         step, has_lifted = float_at(self._step, row), False
         for foot in range(2):
             if feet.is_planted(row, foot):
@@ -294,8 +294,8 @@ class Footsteps:
 
         A steady gait needs none. A foot that a turn has left side-on does, since it cannot roll onto its toes.
         """
-        trajectory: Trajectory = self._trajectory
-        feet: Feet = self.feet
+        trajectory = self._trajectory
+        feet = self.feet
         step_time, quickness = float_at(self.pace.step_time, row), float_at(self._quickness, row)
         left, allowed = (1 - float_at(self.phase, row)) * step_time, inf
         if left == 0:
@@ -320,8 +320,8 @@ class Footsteps:
 
     def _begin_step(self, row: Index, late: float, surfaces: Surfaces | None) -> Flag:
         """Lift a foot if one is astray, and return whether it did. It is `late` by that share of a step."""
-        trajectory: Trajectory = self._trajectory
-        feet: Feet = self.feet
+        trajectory = self._trajectory
+        feet = self.feet
         tolerance, from_stand = self._tolerance(row), bool_at(self.settled, row)
         left_way, left_turn = self._to_its_place(row, 0)
         right_way, right_turn = self._to_its_place(row, 1)
@@ -357,7 +357,7 @@ class Footsteps:
         return True
 
     def _lift(self, row: Index, foot: Index, swing: float, quickness: float) -> None:
-        feet: Feet = self.feet
+        feet = self.feet
         feet.lift_off(row, foot, swing)
         put(0, self._aims, row, foot)
         put(foot, self.last, row)
@@ -371,7 +371,7 @@ class Footsteps:
 
     def _next_place(self, row: Index, foot: Index) -> tuple[Vec, float]:
         """The place and yaw that a foot should have, one step from now."""
-        trajectory: Trajectory = self._trajectory
+        trajectory = self._trajectory
         centre, velocity, heading = trajectory.expected(row, float_at(self.pace.step_time, row))
         return self._neutral(row, foot, centre, velocity, heading)
 
@@ -396,7 +396,7 @@ class Footsteps:
         return True
 
     def _is_due_to_aim(self, row: Index, foot: Index) -> Flag:
-        feet: Feet = self.feet
+        feet = self.feet
         swing = float_at(feet.swing, row, foot)
         if swing >= 1:
             return False
@@ -405,7 +405,7 @@ class Footsteps:
         return swing < _LAST_AIM_SHARE and self._is_jerked(row) and not feet.is_on_stairs(row, foot)
 
     def _aim_steps(self, rows: Ints, sides: Ints, surfaces: Surfaces | None) -> None:
-        feet: Feet = self.feet
+        feet = self.feet
         plans, first = _Plans.empty(len(rows)), self._aims[rows, sides] == 0
         for index in range(len(rows)):
             self._plan(int_at(rows, index), int_at(sides, index), plans, index)
@@ -432,9 +432,9 @@ class Footsteps:
 
     def _plan(self, row: Index, foot: Index, plans: _Plans, index: Index) -> None:
         """Fill in that `index` of the `plans`."""
-        trajectory: Trajectory = self._trajectory
-        pace: Pace = self.pace
-        feet: Feet = self.feet
+        trajectory = self._trajectory
+        pace = self.pace
+        feet = self.feet
         if self.cues is not None and self._is_led(row):
             to_land = float_at(self.cues.to_land, row, foot)
             time = to_land + float_at(self.cues.lead, row, foot)
@@ -489,7 +489,7 @@ class Footsteps:
 
     def _beside_the_other(self, row: Index, foot: Index, place: Vec, yaw: float) -> tuple[Vec, float]:
         """So that feet never cross or tread on each other, though a stride may land in line with the last."""
-        feet: Feet = self.feet
+        feet = self.feet
         other, other_yaw = feet.next_print(row, 1 - foot)
         side = side_sign(foot)
         yaw = other_yaw - side * clamp(side * (other_yaw - yaw), -_MOST_TURNED_IN, _MOST_TURNED_OUT)

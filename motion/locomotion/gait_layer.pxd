@@ -18,9 +18,14 @@ cdef double _HANGING_UPPER_ARM_DEGREES, _HANGING_FOREARM_DEGREES, _RUNNING_GRIP,
 cdef double _SQUEEZE_HALF_LIFE, _SQUEEZE_HIP_SHARE, _FULL_TUCK_RADIANS, _TUCKED_SWING_SHARE, _TUCKED_ELBOW_DEGREES
 cdef double _TUCKED_HAND_IN, _TUCKED_ELBOW_OUT
 cdef Vec _HANGING_WRIST, _HANGING_FINGERS
+cdef object BEND, ELBOW_OUT, FACING, GRIP, HAND, HEAD_TURN, PELVIS, TURN
 
 cdef class GaitLayer:
-    cdef dict __dict__
+    cdef Trajectory _trajectory
+    cdef Footsteps _footsteps
+    cdef object _step, _pivot
+    cdef Smoothed _rhythm, _felt, _squeeze
+
     cdef Flag is_still(self, Index row)
     cdef double tuck(self, Index row)
     cdef void stop(self, Index row)

@@ -111,7 +111,7 @@ class GaitLayer:
 
     def advance(self, squeeze: Floats) -> None:
         """`squeeze` is as in `Locomotion`."""
-        squeezed: Smoothed = self._squeeze
+        squeezed = self._squeeze
         for row in range(len(squeeze)):
             step = float_at(self._step, row)
             self._feel_pace(row, step)
@@ -130,9 +130,9 @@ class GaitLayer:
                 self._swing_arm(controls, row, arm, free)
 
     def _feel_pace(self, row: Index, step: float) -> None:
-        felt: Smoothed = self._felt
-        trajectory: Trajectory = self._trajectory
-        steps: Footsteps = self._footsteps
+        felt = self._felt
+        trajectory = self._trajectory
+        steps = self._footsteps
         speed, is_stepping = float_at(steps.pace.speed, row), not bool_at(steps.settled, row)
         push = trajectory.seen(row, vec_at(trajectory.acceleration, row).limited(_MOST_FELT_ACCELERATION))
         to_turn = abs(wrapped(float_at(trajectory.goal.heading, row) - float_at(trajectory.heading, row)))
@@ -152,7 +152,7 @@ class GaitLayer:
         felt.follow(float_at(steps.life, row) if is_stepping and steps.is_unhurried(row) else 0.0, row, _HEFT, step)
 
     def _feel_rhythm(self, row: Index, step: float) -> None:
-        rhythm: Smoothed = self._rhythm
+        rhythm = self._rhythm
         steps = self._footsteps
         stepping = 0.0 if bool_at(steps.settled, row) else 1.0
         angle = pi * (float_at(steps.phase, row) - float_at(steps.pace.swing_share, row) / 2 + 0.08)

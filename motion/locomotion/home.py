@@ -27,11 +27,8 @@ _UPRIGHT_COSINE = np.cos(np.radians(35))
 _RESIZED_SHARE = 0.12
 
 
-@cython.cclass
 class Home:
     """In the world, in the body's own units."""
-
-    __dict__: dict[str, object]
 
     def __init__(self, body: Body, scale: Floats, step: Floats, own: Pose, at_rest: Bools) -> None:
         """`at_rest` (A,) marks legs that the user has left alone."""
@@ -95,7 +92,6 @@ class Home:
         self._own, self.restarts = own, np.zeros(len(places), bool)
         return motion if is_carried and np.abs(motion - self._uncarried).max() > 1e-9 else None
 
-    @cython.cfunc
     def _is_cut(self, row: Index, velocity: Vec, turn_rate: float) -> Flag:
         speed = velocity.level().length()
         if speed > _FASTEST_SPEED:
@@ -124,7 +120,6 @@ class Home:
             put((hips.up.z > _UPRIGHT_COSINE and is_its_size) or bool_at(self.follows, row), stands, row)
         return places, headings, stands
 
-    @cython.cfunc
     def _level_under(self, row: Index, ankles: Floats, feet: Floats) -> float:
         """In metres. `feet` (A, 2, 3, 3) are rotations."""
         level, floor = inf, float_at(self.floor, row)

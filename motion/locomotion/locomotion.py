@@ -44,11 +44,9 @@ if not cython.compiled:
     )
     from ..body.controls import add
     from .clip_layer import ClipLayer
-    from .feet import Feet
     from .footsteps import Footsteps
     from .gait_layer import GaitLayer
     from .matching import Matching
-    from .pace import Pace
     from .trajectory import BOUND, Trajectory
 
 _STROLLING_SPEED = 1.0
@@ -77,11 +75,8 @@ def pace_on(grade: Floats) -> Floats:
     return np.maximum(1 - _SLOWING_PER_GRADE * grade, _LEAST_PACE_SHARE)
 
 
-@cython.cclass
 class Locomotion:
     """Places are in the world, in metres. Until it is sent anywhere, a body keeps to its own animation's place."""
-
-    __dict__: dict[str, object]
 
     def __init__(
         self, body: Body, rig: ControlRig, home: Home, keys: Ints, clips: Sequence[ClipSet | None] = ()
@@ -199,8 +194,8 @@ class Locomotion:
 
     def resume(self, rows: Ints) -> None:
         """Take the legs back from a keyed move, with the feet where it left them."""
-        trajectory: Trajectory = self.trajectory
-        feet: Feet = self.footsteps.feet
+        trajectory = self.trajectory
+        feet = self.footsteps.feet
         controls, root = self._rig.curves.value, self._rig.root
         for index in range(len(rows)):
             row = int_at(rows, index)
@@ -221,8 +216,8 @@ class Locomotion:
 
     def stand_at(self, rows: Ints, place: Floats, heading: Floats, surfaces: Surfaces | None) -> None:
         """Be at rest at `place` (n, 3), in the body's units, where an animation has left it. Its goal stays."""
-        trajectory: Trajectory = self.trajectory
-        gait_layer: GaitLayer = self._gait_layer
+        trajectory = self.trajectory
+        gait_layer = self._gait_layer
         self._rig.root.origin[rows], self._rig.root.heading[rows] = place, heading
         self._standing[rows], self._bound_until[rows] = True, -np.inf
         for index in range(len(rows)):
@@ -248,7 +243,7 @@ class Locomotion:
             self._move(free, surfaces)
 
     def add_to(self, controls: Floats, free_arms: Floats) -> None:
-        gait_layer: GaitLayer = self._gait_layer
+        gait_layer = self._gait_layer
         keyed = self._rig.legs_keyed
         if self._stirred:
             gait_layer.advance(self.squeeze)
@@ -258,7 +253,7 @@ class Locomotion:
             for foot in range(2):
                 self._write_foot(controls, row, foot)
             if self._stirred and self.clip_layer:
-                clips: ClipLayer = self.clip_layer
+                clips = self.clip_layer
                 gait_layer.add_to(controls, row, free_arms, clips.gait_share(row))
                 clips.add_to(controls, row, self._rig.rest)
             elif self._stirred:
@@ -266,7 +261,7 @@ class Locomotion:
 
     def base_pose(self, back: Floats, arms: Floats) -> BasePose | None:
         """From its own clips, if any play. `back` (A,) and `arms` (A, 2) are how far those are free for them."""
-        gait_layer: GaitLayer = self._gait_layer
+        gait_layer = self._gait_layer
         if not self.clip_layer or self.clip_layer.is_still:
             return None
         untucked = np.empty((len(arms), 1))
@@ -274,14 +269,12 @@ class Locomotion:
             put(1 - gait_layer.tuck(row), untucked, row, 0)
         return self.clip_layer.base_pose(back, arms * untucked)
 
-    @cython.cfunc
     def _is_at_home(self, row: Index) -> Flag:
         way = vec_at(self.trajectory.place, row) - vec_at(self._home.place, row).level()
         turn = wrapped(float_at(self.trajectory.heading, row) - float_at(self._home.heading, row))
         is_there = way.length() <= _AT_HOME_DISTANCE and abs(turn) <= _AT_HOME_RADIANS
         return is_there and float_at(self.turned, row) == 0 and bool_at(self.footsteps.settled, row)
 
-    @cython.cfunc
     def _is_unsettled_by(self, spread: Floats, life: Floats) -> Flag:
         steps = self.footsteps
         for row in range(len(life)):
@@ -292,10 +285,10 @@ class Locomotion:
         return False
 
     def _move(self, free: Bools, surfaces: Surfaces | None) -> None:
-        trajectory: Trajectory = self.trajectory
-        steps: Footsteps = self.footsteps
-        feet: Feet = steps.feet
-        gait_layer: GaitLayer = self._gait_layer
+        trajectory = self.trajectory
+        steps = self.footsteps
+        feet = steps.feet
+        gait_layer = self._gait_layer
         # Those that are not free are held still, and have their goals back afterwards.
         goal, root = trajectory.goal, self._rig.root
         places, headings = goal.place, goal.heading
@@ -311,7 +304,7 @@ class Locomotion:
         self._walk(free, surfaces)
         goal.place, goal.heading = places, headings
 
-        level: Smoothed = self._level
+        level = self._level
         is_stirred: Flag = self.clip_layer is not None and not self.clip_layer.is_still
         for row in range(len(free)):
             height = level.follow(feet.middle(row).z, row, 0, float_at(self._rig.step, row))
@@ -321,17 +314,15 @@ class Locomotion:
             is_stirred = is_stirred or not self._is_at_rest(row)
         self._stirred = is_stirred
 
-    @cython.cfunc
     def _is_at_rest(self, row: Index) -> Flag:
-        gait_layer: GaitLayer = self._gait_layer
+        gait_layer = self._gait_layer
         motion = vec_at(self.trajectory.wanted, row).length() + abs(float_at(self.trajectory.turn_rate, row))
         motion += abs(float_at(self._level.rate, row, 0))
         return motion < _AT_REST and bool_at(self.footsteps.settled, row) and gait_layer.is_still(row)
 
-    @cython.cfunc
     def _write_foot(self, controls: Floats, row: Index, foot: Index) -> None:
-        steps: Footsteps = self.footsteps
-        feet: Feet = steps.feet
+        steps = self.footsteps
+        feet = steps.feet
         root = self._rig.root
         heading = float_at(root.heading, row)
         place = turned_by(vec_at(feet.place, row, foot) - vec_at(root.origin, row), -heading)
@@ -344,7 +335,7 @@ class Locomotion:
         put(degrees(float_at(feet.yaw, row, foot) - heading), controls, row, int_at(FOOT_YAW, foot, 0))
         lift, pitch = float_at(feet.lift, row, foot), float_at(feet.pitch, row, foot)
         if self.clip_layer:
-            clips: ClipLayer = self.clip_layer
+            clips = self.clip_layer
             lift, pitch = clips.lift(row, foot), clips.pitch(row, foot)
         add(pitch, controls, row, int_at(HEEL, foot, 0))
         if self._stirred:
@@ -363,7 +354,7 @@ class Locomotion:
 
     def _may_play_clips(self) -> Bools:
         """A sport's stances and counted steps are our own, and so is a back that has work to do."""
-        steps: Footsteps = self.footsteps
+        steps = self.footsteps
         rig = self._rig
         may = (rig.stance == Stance.AT_EASE) & (rig.claims.owner[:, Part.SPINE] == Movement.NONE) & ~rig.holds_posture
         for row in range(len(may)):
@@ -394,9 +385,8 @@ class Locomotion:
                 put(level, steps.own_level, row)
                 self._make_for_home(row, float_at(now, row) < float_at(self._bound_until, row))
 
-    @cython.cfunc
     def _make_for_home(self, row: Index, is_bound: Flag) -> None:
-        steps: Footsteps = self.footsteps
+        steps = self.footsteps
         home, goal, speed = self._home, self.trajectory.goal, _STROLLING_SPEED
         put_vec(vec_at(home.place, row), goal.place, row)
         put_vec(vec_at(home.velocity, row), goal.drift, row)
@@ -438,7 +428,7 @@ class Locomotion:
     def _lead_in(self, free: Bools, surfaces: Surfaces | None) -> None:
         """Walk those that begin under way up to where they stand, over level ground, so that all their gait is too."""
         trajectory, steps, step, goal = self.trajectory, self.footsteps, self._rig.step, self.trajectory.goal
-        pace: Pace = steps.pace
+        pace = steps.pace
         keyed = self.stays_home & (geometry.length(goal.drift) > _UNDER_WAY_SPEED)
         self._first_velocity[keyed] = goal.drift[keyed]
         who = free & self._first_velocity.any(axis=1)

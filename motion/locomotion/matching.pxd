@@ -10,7 +10,11 @@ cdef double _HASTE_HALF_LIFE, _MOST_RATE, _AIMED_SHARE, _STRAINING_HASTE, _LEAST
 cdef double _RETIMING_HALF_LIFE, _TAKE_TOLERANCE
 
 cdef class Matching:
-    cdef dict __dict__
+    cdef public object library, frame, share, rate, stride, plays, leads, has_jumped, overstride
+    cdef object _step, _idle_phase, _warp, _haste, _retiming, _awaited, _uncovered, _until_search, _cues
+    cdef Trajectory _trajectory
+    cdef Footsteps _footsteps
+
     cdef void play_on(self, object frames, object shares, Index row, double time)
     cdef (double, double) of_foot(self, object table, Index row, Index foot, Index column)
     cdef double overreach(self, Index row, Index foot)

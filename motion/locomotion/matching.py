@@ -20,7 +20,6 @@ if not cython.compiled:
 
     from ...basics.scalars import clamp, lag, lerp, smoothstep, square
     from ...basics.vectors import UP, Flag, Index, Vec, bool_at, float_at, int_at, put, put_vec, vec_at
-    from .feet import Feet
     from .footsteps import Footsteps
     from .trajectory import Trajectory
 
@@ -114,8 +113,8 @@ class Matching:
 
     def overreach(self, row: Index, foot: Index) -> float:
         """By how much the square of a foot's distance ahead, as it lands, is more than in the clip."""
-        trajectory: Trajectory = self._trajectory
-        feet: Feet = self._footsteps.feet
+        trajectory = self._trajectory
+        feet = self._footsteps.feet
         is_down = bool_at(self.library.frames.is_down, int_at(self.frame, row), foot)
         if is_down or not bool_at(self.leads, row) or feet.is_on_stairs(row, foot):
             return 0.0
@@ -125,7 +124,7 @@ class Matching:
         return max(square(max(ahead, 0.0)) - square(self._own_reach(row, foot)), 0.0)
 
     def _is_due_to_search(self, row: Index, may_play: Flag) -> Flag:
-        feet: Feet = self._footsteps.feet
+        feet = self._footsteps.feet
         frames, frame, leads = self.library.frames, int_at(self.frame, row), bool_at(self.leads, row)
         plays: Flag = may_play and bool_at(self.plays, row)
         until_search = float_at(self._until_search, row) - float_at(self._step, row)
@@ -163,8 +162,8 @@ class Matching:
 
     def _hurried_rate(self, row: Index, warp: float) -> float:
         """Shares the `warp` between the rate and the stride."""
-        steps: Footsteps = self._footsteps
-        feet: Feet = steps.feet
+        steps = self._footsteps
+        feet = steps.feet
         frames, frame, step = self.library.frames, int_at(self.frame, row), float_at(self._step, row)
         effort, leads = float_at(self.library.effort, frame), bool_at(self.leads, row)
         power = _SLOW_RUN_RATE_POWER if effort > RUNNING_SPEED and warp < 1 else _RATE_POWER
@@ -198,7 +197,7 @@ class Matching:
 
     def _retimed(self, row: Index, rate: float) -> float:
         """A factor on the `rate`. A foot that is aloft at a change of clip has been aimed, and must land in time."""
-        feet: Feet = self._footsteps.feet
+        feet = self._footsteps.feet
         frames, frame, step = self.library.frames, int_at(self.frame, row), float_at(self._step, row)
         has_jumped, retiming = bool_at(self.has_jumped, row), float_at(self._retiming, row)
         next_down: Index = -1  # Of those that are awaited.
@@ -237,12 +236,12 @@ class Matching:
 
     def _foot_seen(self, row: Index, foot: Index) -> Vec:
         """From the root."""
-        trajectory: Trajectory = self._trajectory
+        trajectory = self._trajectory
         return trajectory.seen(row, vec_at(self._footsteps.feet.place, row, foot) - vec_at(trajectory.place, row))
 
     def _paths(self) -> Floats:
         """(A, 3, 3) As `Frames.path`."""
-        trajectory: Trajectory = self._trajectory
+        trajectory = self._trajectory
         paths = np.empty((len(self._step), len(PATH_TIMES), 3))
         for row in range(len(paths)):
             for leg in range(len(PATH_TIMES)):

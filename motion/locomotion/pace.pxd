@@ -10,6 +10,10 @@ cdef double _WALKING_LEAD_SHARE, _RUNNING_LEAD_SHARE, _BACKWARD_LEAD_SHARE, _HIG
 cdef double _LONGEST_BACK_STEP, _ANTICIPATED_SPEED_SHARE, _ANTICIPATED_GAIN, _CREEPING_SPEED, _STAIR_GRADE
 
 cdef class Pace:
-    cdef dict __dict__
+    cdef public object grade, stretch, own_stretch, speed, hurry, running, stair_rate, step_time, swing_time
+    cdef public object swing_share
+    cdef Trajectory _trajectory
+    cdef object _scale, _backwardness
+
     cdef void update(self, Index row)
     cdef double lead_time(self, Index row)

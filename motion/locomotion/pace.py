@@ -57,7 +57,7 @@ class Pace:
             self.update(row)
 
     def update(self, row: Index) -> None:
-        trajectory: Trajectory = self._trajectory
+        trajectory = self._trajectory
         velocity, wanted = vec_at(trajectory.velocity, row), vec_at(trajectory.wanted, row)
         speed, urgency, grade = velocity.length(), trajectory.urgency(row), float_at(self.grade, row)
         pace = clamp(_ANTICIPATED_SPEED_SHARE * wanted.length(), speed, speed + 1)
@@ -90,7 +90,7 @@ class Pace:
 
     def feel_grade(self, rows: Ints, level: Floats, surfaces: Surfaces) -> None:
         """Of the ground along the way, near the heights `level` (n,)."""
-        trajectory: Trajectory = self._trajectory
+        trajectory = self._trajectory
         points = len(_FELT_ALONG_WAY)
         line, is_behind = np.empty((len(rows), points, 2)), np.empty((len(rows), points), bool)
         for index in range(len(rows)):

@@ -8,7 +8,10 @@ cdef Table _HEADING_GAIN, _TURN_RATE_HALF_LIFE
 cdef double BOUND, _BRAKING_SHARE
 
 cdef class Trajectory:
-    cdef dict __dict__
+    cdef public object place, heading, velocity, acceleration, wanted, turn_rate
+    cdef public Goal goal
+    cdef object _step
+
     cdef double urgency(self, Index row)
     cdef Vec lacking(self, Index row)
     cdef Vec seen(self, Index row, Vec way)
@@ -18,3 +21,6 @@ cdef class Trajectory:
     cdef void stay(self, Index row)
     cdef void _travel(self, Index row, double step, double urgency)
     cdef void _turn(self, Index row, double step, double urgency)
+
+cdef class Goal:
+    cdef public object place, drift, speed, heading, urgency

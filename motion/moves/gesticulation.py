@@ -108,10 +108,7 @@ _FAR_READY = Vec(0.0, -0.1, -0.06)
 _FAR_THRUST = Vec(0.45, -0.85, 0.5)
 
 
-@cython.cclass
 class Gesticulation:
-    __dict__: dict[str, object]
-
     def __init__(self, mechanics: Mechanics) -> None:
         self._mechanics, setup, agents = mechanics, mechanics.setup, mechanics.agents
         hand, vigour, *tastes = noise.uniform(setup.keys, "way of talking", 0, 2 + len(STROKES)).T
@@ -155,7 +152,6 @@ class Gesticulation:
                 self._weigh_accent(row, now, delivery, is_idle, shapes)
         return taken
 
-    @cython.cfunc
     def _is_idle(self, row: Index, side: Index) -> Flag:
         mechanics, rig = self._mechanics, self._mechanics.rig
         return (
@@ -217,14 +213,12 @@ class Gesticulation:
     def _draws(self, row: int, stream: str, accent_at: float, count: int) -> Floats:
         return noise.uniform(self._mechanics.setup.keys[row, None], stream, round(1000 * accent_at), count)[0]
 
-    @cython.cfunc
     def _prepared(self, row: Index, side: Index, now: float) -> float:
         """From 0 to 1, how far a hand has made ready."""
         began = float_at(self._began, row, side)
         phase = (now - began) / max(float_at(self._apex_at, row, side) - began, TINY)
         return _cruising(exp(_GATHERING * log(phase))) if phase > 0 else 0.0
 
-    @cython.cfunc
     def _lift(self, row: Index, side: Index, now: float) -> float:
         """How far it has left its rest."""
         kept = 1 - _cruising((now - float_at(self._apex_at, row, side) - _HOLD_SECONDS) / _RETRACTION_SECONDS)
@@ -232,7 +226,6 @@ class Gesticulation:
         start = float_at(self._start_lift, row, side) + float_at(self._coasting, row, side) * coasted
         return max(lerp(start, float_at(self._top_lift, row, side), self._prepared(row, side, now)), 0.0) * kept
 
-    @cython.cfunc
     def _find_shape(self, row: Index, side: Index, now: float, shapes: Floats) -> None:
         """For which it has left it. That goes into its row of `shapes`."""
         starts, readies, apexes, age = self._start, self._ready, self._apex, now - float_at(self._apex_at, row, side)
@@ -245,7 +238,6 @@ class Gesticulation:
         stroke = three_at(apexes[row], side, 0) - three_at(readies[row], side, 0)
         put(float_at(shapes, side, 2) + _ARC_SHARE * stroke.length() * 4 * struck * (1 - struck), shapes, side, 2)
 
-    @cython.cfunc
     def _lay_over(self, controls: Floats, row: Index, side: Index, shapes: Floats, share: float) -> None:
         shape, placing = shapes, share
         if propped := limb_value(controls, row, PROPPED, side):
@@ -265,7 +257,6 @@ class Gesticulation:
                 column,
             )
 
-    @cython.cfunc
     def _support(self, controls: Floats, row: Index, side: Index) -> Vec:
         """Where the wrist would lie, as HAND has it."""
         pose, build, shoulder = self._mechanics.pose, self._mechanics.build, arm_joints(side)[0]

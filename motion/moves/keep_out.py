@@ -82,21 +82,14 @@ _ARM = int(ARMS.start)
 _MOST_GAPS = 8
 
 
-@cython.final
-@cython.cclass
 class _Gaps:
     """The gaps that one body is to open, by a shift and a bend."""
 
-    _opening: Floats  # (gaps, 2, 3) How far a unit of each opens it.
-    _way: Floats  # Likewise, the change that is made for a unit of opening.
-    _wanted: Floats
-    _count: Index
-
     def __init__(self) -> None:
-        self._opening, self._way = np.empty((_MOST_GAPS, 2, 3)), np.empty((_MOST_GAPS, 2, 3))
+        self._opening = np.empty((_MOST_GAPS, 2, 3))  # How far a unit of each opens it.
+        self._way = np.empty((_MOST_GAPS, 2, 3))  # The change that is made for a unit of opening.
         self._wanted, self._count = np.empty(_MOST_GAPS), 0
 
-    @cython.cfunc
     def add(self, wanted: float, by_shift: Vec, shift: Vec, by_bend: Vec, bend: Vec) -> None:
         put(wanted, self._wanted, self._count)
         put_vec(by_shift, self._opening, self._count, _SHIFT)
@@ -105,7 +98,6 @@ class _Gaps:
         put_vec(bend, self._way, self._count, _BEND)
         self._count += 1
 
-    @cython.cfunc
     def solve(self, most_shift: Vec, most_bend: Vec) -> tuple[Vec, Vec]:
         """The least shift and bend that open them, the worst first. They are then forgotten."""
         shift = bend = ZERO
@@ -123,10 +115,7 @@ class _Gaps:
         return shift, bend
 
 
-@cython.cclass
 class KeepOut:
-    __dict__: dict[str, object]
-
     def __init__(self, mechanics: Mechanics) -> None:
         self._mechanics, build, shape = mechanics, mechanics.build, (mechanics.agents, 2, 3)
         self._scale, self._tempo, self._seconds = build.scale, build.tempo, float(build.seconds[0])
@@ -198,7 +187,6 @@ class KeepOut:
         self._is_at_work = is_at_work
         return controls, self._shown if is_shown else None
 
-    @cython.cfunc
     def _follow(self, row: Index, way: Index, half_life: float) -> Vec:
         values, rates, goals = self._trunk, self._trunk_rate, self._trunk_goal
         value, rate, goal = vec_at(values, row, way), vec_at(rates, row, way), vec_at(goals, row, way)
@@ -208,7 +196,6 @@ class KeepOut:
         _settle(values, rates, goals, row, way)
         return vec_at(values, row, way)
 
-    @cython.cfunc
     def _freedom(self, controls: Floats, row: Index, side: Index) -> float:
         """A hand is left on what it is meant to touch, or rests on. It minds things as soon as it begins to lift."""
         free, reach = (
@@ -222,7 +209,6 @@ class KeepOut:
         left = ((palm - vec_at(aim.point, row)).length() - float_at(aim.radius, row)) / float_at(self._scale, row)
         return free * (1 - (1 - smoothstep(ramp(left, _AT_AIM_METRES, _NEAR_AIM_METRES))) * smoothstep(2 * reach))
 
-    @cython.cfunc
     def _lacks_room(self, near: Closeness) -> Flag:
         pieces: Index = near.gap.shape[1]
         for row in range(len(near.gap)):
@@ -231,7 +217,6 @@ class KeepOut:
                     return True
         return False
 
-    @cython.cfunc
     def _lack(self, near: Closeness, row: Index, piece: Index, kind: Index) -> float:
         """How far it is to open a gap, or -inf if nothing is there. What is felt is up to a decision old."""
         gap = float_at(near.gap, row, piece, kind)
@@ -244,7 +229,6 @@ class KeepOut:
             lack += _HEAD_ROOM_SHARE * float_at(self._mechanics.figure.head_radius, row)
         return max(lack, -scale) * (_OWN_SHARE if kind == PERSON else 1.0)
 
-    @cython.cfunc
     def _yield_trunk(self, near: Closeness, gaps: _Gaps, weight: Floats, row: Index, is_seated: Flag) -> None:
         pose, scale = self._mechanics.pose, float_at(self._scale, row)
         hips, back = vec_at(pose.position, row, HIPS), mat_at(pose.rotation, row, SPINE)
@@ -275,7 +259,6 @@ class KeepOut:
         put_vec(shift, self._trunk_goal, row, _SHIFT)
         put_vec(bend, self._trunk_goal, row, _BEND)
 
-    @cython.cfunc
     def _yield_hand(self, near: Closeness, gaps: _Gaps, row: Index, side: Index) -> None:
         mechanics, rig, scale = self._mechanics, self._mechanics.rig, float_at(self._scale, row)
         shown, hand = vec_at(self._shown, row, side), _HAND_PIECE + side

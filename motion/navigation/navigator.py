@@ -40,6 +40,7 @@ _SPEEDS = np.linspace(0.3, 3.4, 32)  # From a dawdle to a run.
 # It does not break into a run for a last step or two: past a brisk walk, its speed is at most so much for each metre.
 _BRISK_SPEED = 1.5
 _SPEED_PER_METRE_LEFT = 0.8
+_LAST_STEPS_SPEED = 0.9  # More than it averages over a calm stop.
 _SETTING_OFF_SECONDS = 0.5
 _SETTLING_SECONDS = 0.32
 _ASTRAY_SHARE = 0.5  # Of the time in which it loses speed in the wrong direction; meanwhile it turns.
@@ -96,10 +97,7 @@ class _Plan:
     patches: int = 0  # How many it had seen.
 
 
-@cython.cclass
 class Navigator:
-    __dict__: dict[str, object]
-
     def __init__(self, mechanics: Mechanics, atlas: Atlas, steering: Steering) -> None:
         agents, self._mechanics, self._locomotion = mechanics.agents, mechanics, mechanics.locomotion
         self._atlas, self._steering = atlas, steering
@@ -150,7 +148,6 @@ class Navigator:
                 put(stands or (bool_at(to.passes, row) and left < _PASSED_METRES), is_there, row)
         return is_there
 
-    @cython.cfunc
     def _is_jostled(self, row: Index) -> Flag:
         to = self.destination
         return (
@@ -187,7 +184,6 @@ class Navigator:
                 put(nan if int_at(self.problem, row) else float_at(end, row, 2), self.floor, row)
                 put(self._last_facing(row, outlook.is_told), self._facing, row)
 
-    @cython.cfunc
     def _take_bearing(self, row: Index, start: Floats, goal: Floats, toward: Floats, end: Floats) -> None:
         """From its `start` on its way: what it heads `toward`, and the `end`. All are (A, 3), and not carried."""
         plan, goes = self._plans[row], not isnan(float_at(goal, row, 0))
@@ -208,7 +204,6 @@ class Navigator:
             put_vec(vec_at(start, row) + way, end, row)
             put(way.length(), self.metres_left, row)
 
-    @cython.cfunc
     def _last_facing(self, row: Index, is_told: Flag) -> float:
         """The heading that it must have at the end, or NaN."""
         to = self.destination
@@ -250,7 +245,8 @@ class Navigator:
             if sets_off.any():
                 self._locomotion.set_off(sets_off, self._direction * (speeds * self._tempo)[:, None])
         is_on_way, is_tight = self._aside < _NO_BEARING_METRES * self._scale, to.is_exact | to.is_for_hands
-        course = Course(self._direction, left, speeds, self._facing, to.passes, is_on_way, is_tight, edged)
+        is_late = to.is_for_hands & (seconds * _LAST_STEPS_SPEED * self._tempo < left)
+        course = Course(self._direction, left, speeds, self._facing, to.passes, is_on_way, is_tight, edged, is_late)
         self._steering.steer(who & (self.problem == 0), course, vicinity)
         self._locomotion.halt(who & (self.problem != 0))
 
@@ -259,7 +255,6 @@ class Navigator:
         """(A,) It has waited so long that it would give up."""
         return self._steering.is_stuck(_GIVING_UP_SECONDS)
 
-    @cython.cfunc
     def _speed_to_take(self, row: Index, seconds: float) -> float:
         """The slowest at which it is there within `seconds`."""
         left, going, lost = self._outset(row)
@@ -273,7 +268,6 @@ class Navigator:
         )
         return min(float_at(self._speeds, row, column), fastest)
 
-    @cython.cfunc
     def _outset(self, row: Index) -> tuple[float, float, float]:
         """In its own units: the way that it has to cover, its speed along that, and what it loses at any speed."""
         trajectory, direction = self._locomotion.trajectory, vec_at(self._direction, row)
@@ -293,7 +287,6 @@ class Navigator:
         turning = _SECONDS_PER_RADIAN * (max(first_turn - free, 0.0) + max(last_turn - free, 0.0))
         return left, going, turning + astray / BRAKING * _ASTRAY_SHARE + _SETTLING_SECONDS
 
-    @cython.cfunc
     def _duration(self, row: Index, column: Index, left: float, going: float, lost: float) -> float:
         """Seconds from that outset, at the speed in that `column`."""
         time = lost

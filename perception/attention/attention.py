@@ -50,10 +50,7 @@ _LEAST_SWITCH_RATIO = 1.08
 _SWITCH_RATIO_FADE_SECONDS = 1.5
 
 
-@cython.cclass
 class Attention:
-    __dict__: dict[str, object]
-
     def __init__(self, settings: AttentionSettings, stimuli: Index) -> None:
         self._settings = settings
         agents = len(settings.alertness)
@@ -116,14 +113,12 @@ class Attention:
             put(1.0 if stimulus < 0 else float_at(self.factor, agent, stimulus), asked, agent)
         return asked
 
-    @cython.cfunc
     def _lose_interest(self, agent: Index, stimulus: Index) -> None:
         put(0.0, self._progress, agent, stimulus)
         put(0.0, self._startle, agent, stimulus)
         put(0.0, self._motion, agent, stimulus)
         put(1.0, self.factor, agent, stimulus)
 
-    @cython.cfunc
     def _studied(
         self, now: float, beliefs: Beliefs, own: SelfKnowledge, agent: Index, offset: Vec, factor: float
     ) -> float:
@@ -135,7 +130,6 @@ class Attention:
             return 0.0
         return (0.7 + 0.1 * factor) / float_at(self._settings.identification_time, agent) * THOUGHT
 
-    @cython.cfunc
     def _identify(self, now: float, beliefs: Beliefs, agent: Index, stimulus: Index, gain: float) -> None:
         began_at = max(
             float_at(beliefs.began_at, agent, stimulus, HEARING), float_at(beliefs.began_at, agent, stimulus, TOUCH)
@@ -147,7 +141,6 @@ class Attention:
         if is_startled or progress >= 1:
             put(is_startled, self._startle, agent, stimulus)
 
-    @cython.cfunc
     def _raise_factor(self, agent: Index, stimulus: Index, priority: float, alertness: float) -> None:
         """It rises toward what the object demands, and falls at once."""
         demand = (0.6 * priority + _SURPRISE_ATTENTION * float_at(self._startle, agent, stimulus)) * 2 * alertness
@@ -155,7 +148,6 @@ class Attention:
         risen = lerp(float_at(self.factor, agent, stimulus), wanted, THOUGHT / _RISE_SECONDS)
         put(min(wanted, risen), self.factor, agent, stimulus)
 
-    @cython.cfunc
     def _interest(self, now: float, beliefs: Beliefs, agent: Index, stimulus: Index, offset: Vec) -> float:
         settings, distance = self._settings, max(offset.length(), _NEAREST)
         sound = exp((float_at(beliefs.began_at, agent, stimulus, HEARING) - now) / _ALARM_FADE_SECONDS)
@@ -174,7 +166,6 @@ class Attention:
         alarm = _NEW_SOUND_INTEREST * sound + _NEW_TOUCH_INTEREST * touch
         return (interest / staleness + alarm) / (1 + _TIE_BREAK * distance)
 
-    @cython.cfunc
     def _switch_ratio(self, now: float, agent: Index) -> float:
         settled = now - float_at(self._since, agent) - float_at(self._settings.shortest_dwell, agent)
         if settled < 0:

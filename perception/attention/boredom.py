@@ -51,10 +51,7 @@ _LEAST_PRIORITY = PRIORITY.low
 _REST = name_key("rest")
 
 
-@cython.cclass
 class Boredom:
-    __dict__: dict[str, object]
-
     def __init__(self, keys: Ints, size: Floats, is_character: Bools) -> None:
         """`keys` (A, S) address the noise of each pair."""
         self._keys, self._pace = keys, np.minimum(size, 1.0)
@@ -107,7 +104,6 @@ class Boredom:
                     put(clock < float_at(self._rests_until, agent, stimulus), self.resting, agent, stimulus)
                 put(is_passed, self._passed, agent, stimulus)
 
-    @cython.cfunc
     def _note_news(self, now: float, step: float, beliefs: Beliefs, agent: Index, stimulus: Index) -> Flag:
         """Whether it has just begun to move, to sound or to touch."""
         was_moving, is_moving = bool_at(self._moving, agent, stimulus), bool_at(beliefs.moving, agent, stimulus)
@@ -120,7 +116,6 @@ class Boredom:
         )
         return (is_moving and not was_moving) or now - began_at <= step
 
-    @cython.cfunc
     def _tire(
         self, now: float, step: float, agent: Index, stimulus: Index, rate: float, priority: float, matters: Flag
     ) -> None:
@@ -140,7 +135,6 @@ class Boredom:
         put(rests + 1, self._rests, agent, stimulus)
         put(_TIREDNESS_AFTER_REST, self._tiredness, agent, stimulus)
 
-    @cython.cfunc
     def _has_passed(
         self, beliefs: Beliefs, own: SelfKnowledge, agent: Index, stimulus: Index, is_under_way: Flag
     ) -> Flag:
@@ -155,7 +149,6 @@ class Boredom:
         is_left = not bool_at(self._moving, agent, stimulus) or receding > _RECEDING_SPEED * float_at(self._pace, agent)
         return had_passed or (is_left and way.dot(velocity.unit()) < _ABREAST_COSINE)
 
-    @cython.cfunc
     def _let_go(self, now: float, clock: float, agent: Index, stimulus: Index, matters: Flag) -> None:
         if not bool_at(self._passed, agent, stimulus):
             put(now + _GLANCE_BACK_DELAY_SECONDS, self._rests_until, agent, stimulus)

@@ -38,10 +38,7 @@ _SOUNDING_BONUS = 1e6
 _ADDRESS = name_key("address")
 
 
-@cython.cclass
 class Conversation:
-    __dict__: dict[str, object]
-
     def __init__(self, keys: Ints, size: Floats, is_character: Bools) -> None:
         self._keys, self._size, self._is_character = keys, size, is_character
         self._addressed_at = np.full((len(keys), len(is_character)), -_SOUNDING_BONUS, np.float32)
@@ -75,7 +72,6 @@ class Conversation:
             elif quiet_for >= _TURN_OVER_SILENCE_SECONDS:
                 put(-1, self.partner, agent)
 
-    @cython.cfunc
     def _is_person_within(
         self, reach: float, beliefs: Beliefs, own: SelfKnowledge, priority: Floats, agent: Index, stimulus: Index
     ) -> Flag:
@@ -85,7 +81,6 @@ class Conversation:
         offset = vec_at(beliefs.position, agent, stimulus) - vec_at(own.eye.position, agent)
         return offset.length() / float_at(self._size, agent) < reach
 
-    @cython.cfunc
     def _speaker(self, now: float, beliefs: Beliefs, own: SelfKnowledge, priority: Floats, agent: Index) -> Index:
         """Whose turn it seems to be, or -1."""
         speaker: Index = -1
@@ -100,7 +95,6 @@ class Conversation:
                 speaker, best = stimulus, claim
         return speaker
 
-    @cython.cfunc
     def _address(
         self, now: float, beliefs: Beliefs, own: SelfKnowledge, priority: Floats, agent: Index, began: Flag
     ) -> None:

@@ -1,5 +1,7 @@
 """What the mind hands to the body: its belief about the one object that it attends to."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,7 +30,7 @@ class Focus:
     lost: Bools  # (A,) It was seen once, and no sense has it now.
 
     @classmethod
-    def unfilled(cls, stimulus: Ints, attention: Floats) -> "Focus":
+    def unfilled(cls, stimulus: Ints, attention: Floats) -> Focus:
         count = len(stimulus)
         return cls(
             stimulus=stimulus,

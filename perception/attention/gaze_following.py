@@ -41,10 +41,7 @@ _READABLE_LOOK_METRES = 15.0
 _UNKNOWN_TARGET_METRES = 7.0
 
 
-@cython.cclass
 class GazeFollowing:
-    __dict__: dict[str, object]
-
     def __init__(self, keys: Ints, size: Floats, is_character: Bools) -> None:
         """`keys` (A, S) address the noise of each pair. Looks are kept for the C characters alone."""
         self._size, self._is_character = size, is_character
@@ -95,7 +92,6 @@ class GazeFollowing:
                 if (origin - vec_at(eye, agent)).length() < _READABLE_LOOK_METRES * float_at(self._size, agent):
                     self._follow(now, agent, origin, vec_at(self._line, agent, column), beliefs, attended)
 
-    @cython.cfunc
     def _cue(self, now: float, step: float, agent: Index) -> Index:
         """The character whose look has just been steady for long enough, or -1."""
         for column in range(len(self._characters)):
@@ -107,7 +103,6 @@ class GazeFollowing:
                 return column
         return -1
 
-    @cython.cfunc
     def _follow(self, now: float, agent: Index, origin: Vec, line: Vec, beliefs: Beliefs, focus: Index) -> None:
         target: Index = -1
         best = _AIMED_AT_COSINE

@@ -84,10 +84,7 @@ class Alarm:
         return np.where(self.miss[:, 0] * facing[:, 1] > self.miss[:, 1] * facing[:, 0], 1.0, -1.0)
 
 
-@cython.cclass
 class Reflexes:
-    __dict__: dict[str, object]
-
     def __init__(self, jumpiness: Floats, size: Floats, is_character: Bools) -> None:
         self._jumpiness, self._size, self._is_character = jumpiness, size, is_character
         self._loudest, self._loudest_at = np.zeros((2, len(size)))
@@ -127,7 +124,6 @@ class Reflexes:
             for row in range(len(agents)):
                 self._heed(now, beliefs, own, int_at(agents, row), int_at(stimuli, row), paths[row])
 
-    @cython.cfunc
     def _startle(self, now: float, percepts: Percepts, row: Index, beliefs: Beliefs) -> float:
         agent, stimulus = int_at(percepts.agent, row), int_at(percepts.stimulus, row)
         is_watched = now - float_at(beliefs.sensed_at, agent, stimulus, VISION) < _EXPECTED_SECONDS
@@ -143,7 +139,6 @@ class Reflexes:
         is_new = now > _SETTLING_SECONDS and float_at(beliefs.began_at, agent, stimulus, TOUCH) == now
         return _TOUCH_STARTLE if is_new and not is_watched else 0.0
 
-    @cython.cfunc
     def _startle_by_sound(self, now: float, agent: Index, loudness: float) -> float:
         """A din, or a bang soon after another, has lost its edge."""
         lately = float_at(self._loudest, agent) - _FADE_DECIBELS_PER_SECOND * (now - float_at(self._loudest_at, agent))
@@ -154,7 +149,6 @@ class Reflexes:
             return 0.0
         return min(_MILDEST_STARTLE + (1 - _MILDEST_STARTLE) * excess / _FULL_STARTLE_DECIBELS, 1.0)
 
-    @cython.cfunc
     def _is_coming(self, now: float, beliefs: Beliefs, own: SelfKnowledge, agent: Index, stimulus: Index) -> Flag:
         """Whether it is a thing that is seen to close so fast that its path is worth a forecast."""
         is_held = int_at(beliefs.held, agent, 0) == stimulus or int_at(beliefs.held, agent, 1) == stimulus
@@ -166,7 +160,6 @@ class Reflexes:
         reach = closing * _THREAT_STEP_SECONDS * _THREAT_STEPS * _FORECAST_RANGE_FACTOR
         return closing > _THREAT_CLOSING_SPEED * sqrt(float_at(self._size, agent)) and distance < reach
 
-    @cython.cfunc
     def _heed(
         self, now: float, beliefs: Beliefs, own: SelfKnowledge, agent: Index, stimulus: Index, path: Floats
     ) -> None:

@@ -1,5 +1,6 @@
 """Memory: one belief per object, fed by percepts, extrapolated while the object is hidden, and in time forgotten."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import nan
 
@@ -68,11 +69,8 @@ class MemorySettings:
     voxel_size: Floats = number(0.2, 0.01, 10, "m", "Edge of one voxel of the cognitive map")
 
 
-@cython.cclass
 class Beliefs:
     """Arrays are (A, S, ...), in world space, and hold for the present moment."""
-
-    __dict__: dict[str, object]
 
     def __init__(self, settings: MemorySettings, vision: VisionSettings, size: Floats, is_character: Bools) -> None:
         """`is_character` (S,) is plain to any sense that reports the stimulus."""
@@ -113,7 +111,6 @@ class Beliefs:
     def in_sight(self, now: float) -> Bools:
         return now - self.sensed_at[..., VISION] < OUT_OF_SIGHT_SECONDS
 
-    @cython.cfunc
     def _take_in(self, now: float, percepts: Percepts, ground: Floats) -> None:
         # Sight is the slowest sense that reports often, so all percepts are brought to its time.
         time = now - self._lag
@@ -135,7 +132,6 @@ class Beliefs:
         surprise = self.trackers.observe(agents, stimuli, time[agents], fused.position, fused.covariance, floors)
         self.surprise[agents, stimuli] = surprise
 
-    @cython.cfunc
     def _settle_contradictions(self, now: float, measured: Measurements, sense: Ints) -> Bools:
         """Which to keep. Sight overrules a sound that disagrees with it. Out of sight, a percept overrules the memory.
 
@@ -160,14 +156,12 @@ class Beliefs:
             self._forget(overruled)
         return kept
 
-    @cython.cfunc
     def _contradicts(self, agent: Index, stimulus: Index, measured: Measurements, row: Index) -> Flag:
         back = vec_at(self.velocity, agent, stimulus) * (float_at(self._lag, agent) - THOUGHT)
         error = vec_at(measured.position, row) - (vec_at(self.position, agent, stimulus) - back)
         spread = min(float_at(self.spread, agent, stimulus), _VAGUEST_SPREAD)
         return error.dot(inverted(widened(mat_at(measured.covariance, row), square(spread))) * error) > _CONTRADICTION
 
-    @cython.cfunc
     def _note(self, now: float, percepts: Percepts) -> None:
         sizes = self.half_size[percepts.agent, percepts.stimulus]
         for row in range(len(sizes)):
@@ -186,14 +180,12 @@ class Beliefs:
                 if bool_at(percepts.held, row, hand):
                     put(stimulus, self.held, agent, hand)
 
-    @cython.cfunc
-    def _forget(self, pairs: list[tuple[int, int]]) -> None:
+    def _forget(self, pairs: Sequence[tuple[int, int]]) -> None:
         agent, stimulus = np.array(pairs).T
         self.trackers.forget(agent, stimulus)
         self.known[agent, stimulus] = self.moving[agent, stimulus] = False
         self.velocity[agent, stimulus] = 0.0
 
-    @cython.cfunc
     def _grow_older(self, now: float) -> Bools:
         """Forget what has faded. Returns the pairs (A, S) about which the predictor is to be asked."""
         known, sensed_at, faded = self.known, self.sensed_at, []
@@ -216,7 +208,6 @@ class Beliefs:
             self._forget(faded)
         return due
 
-    @cython.cfunc
     def _believe(
         self, now: float, agent: Index, stimulus: Index, position: Vec, velocity: Vec, covariance: Mat
     ) -> None:

@@ -5,5 +5,8 @@ from ...basics.vectors cimport *
 
 cdef double _STICKINESS, _NARROWEST_SURFACE, _FURTHEST
 
-cdef void insert(object voxels, Index agent, Index stimulus, Vec centre, Vec half_size)
-cdef double surface_under(object voxels, Index agent, Index stimulus, Vec point, double ground)
+cdef class CognitiveMap:
+    cdef public object voxel_size, mapped, corners, tops, broad
+
+cdef void insert(CognitiveMap voxels, Index agent, Index stimulus, Vec centre, Vec half_size)
+cdef double surface_under(CognitiveMap voxels, Index agent, Index stimulus, Vec point, double ground)

@@ -1,5 +1,7 @@
 """The default predictor: a bank of motion models, weighted and corrected by how its earlier forecasts turned out."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import cython
@@ -74,17 +76,14 @@ class _Latest:
     repeating: Bools
 
     @classmethod
-    def starting(cls, time: Floats, position: Floats) -> "_Latest":
+    def starting(cls, time: Floats, position: Floats) -> _Latest:
         count = len(time)
         estimate = np.stack([position, np.zeros_like(position)], axis=1)
         return cls(time, estimate, np.tile(_FIRST_WEIGHT, (count, 1)), np.ones(count, bool), np.zeros(count, bool))
 
 
-@cython.cclass
 class AdaptivePredictor:
     """Implements `Predictor`."""
-
-    __dict__: dict[str, object]
 
     def __init__(self, tracks: Index) -> None:
         self._latest = _Latest.starting(np.full(tracks, np.nan), np.zeros((tracks, 3)))
@@ -145,7 +144,6 @@ class AdaptivePredictor:
         assign(self._trail, tracks, Trail.starting(time, latest.estimate))
         assign(self._hindsight, tracks, Hindsight.blank(len(tracks)))
 
-    @cython.cfunc
     def _step(
         self, tracks: Ints, time: Floats, position: Floats, covariance: Floats, floor: Floats
     ) -> tuple[Floats, Bools]:
@@ -176,11 +174,9 @@ class AdaptivePredictor:
                 self._reflect(track)
         return surprise, jumped
 
-    @cython.cfunc
     def _estimate(self, track: Index) -> tuple[Vec, Vec]:
         return vec_at(self._latest.estimate, track, 0), vec_at(self._latest.estimate, track, 1)
 
-    @cython.cfunc
     def _learn(self, track: Index, time: float, span: float) -> None:
         """From the bank, once it has taken a measurement."""
         latest, bank = self._latest, self._bank
@@ -205,7 +201,6 @@ class AdaptivePredictor:
         for model in range(_COUNT):
             put(float_at(weight, track, model) / total, weight, track, model)
 
-    @cython.cfunc
     def _reflect(self, track: Index) -> None:
         """Once a beat: score an old trial forecast, and make a new one."""
         trial, trials = review(self._hindsight, self._trail, track), self._hindsight.trials
@@ -223,7 +218,6 @@ class AdaptivePredictor:
         heed = vec_at(self._hindsight.heed, track, REPEAT)
         put(float_at(fit, REPEAT) * max(heed.x, heed.z) > 0.5, self._latest.repeating, track)
 
-    @cython.cfunc
     def _look_ahead(
         self, track: Index, forecast: Forecast, row: Index, reach: Floats, place: Index, fit: Floats
     ) -> None:
@@ -252,7 +246,6 @@ class AdaptivePredictor:
             put_vec(velocity, forecast.velocity, row, point)
             put_mat(covariance, forecast.covariance, row, point)
 
-    @cython.cfunc
     def _opinion(self, track: Index, opinion: Index, span: float) -> tuple[Vec, Vec]:
         """The position and velocity by a second opinion, `span` seconds after the last measurement."""
         if opinion == TURN:
@@ -266,7 +259,6 @@ class AdaptivePredictor:
         position, velocity = on_repeat(self._trail, track, time + span)
         return position + (here - on_repeat(self._trail, track, time)[0]), velocity
 
-    @cython.cfunc
     def _fit_opinions(self, track: Index, fit: Floats) -> None:
         """Put in `fit` (OPINIONS,) how well each fits the present motion, from 0 to 1."""
         velocity, grounded = vec_at(self._latest.estimate, track, 1), 1 - airborne_share(self._latest.weight, track)

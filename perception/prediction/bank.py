@@ -3,6 +3,8 @@
 The 9 x 9 covariances are multiplied by NumPy, for many tracks at once, which is quicker than any loop of ours.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from math import inf
 
@@ -62,7 +64,7 @@ class Bank:
     probability: Floats  # (n, m)
 
     @classmethod
-    def starting(cls, position: Floats, noise: Floats) -> "Bank":
+    def starting(cls, position: Floats, noise: Floats) -> Bank:
         count = len(position)
         state, covariance = np.zeros((count, _COUNT, 3, 3)), np.tile(_FIRST_COVARIANCE, (count, 1, 1, 1))
         state[:, :, 0], covariance[:, :, :3, :3] = position[:, None], noise[:, None]

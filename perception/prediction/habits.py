@@ -1,5 +1,7 @@
 """What the adaptive predictor learns about each object as it watches: how it turns, and where and how it rebounds."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import cython
@@ -50,7 +52,7 @@ class Habits:
     ground: Floats  # Where the object's centre will bounce, or NO_GROUND.
 
     @classmethod
-    def unknown(cls, count: int) -> "Habits":
+    def unknown(cls, count: int) -> Habits:
         return cls(
             mean_squares=np.zeros((count, 2)),
             agility=np.zeros((count, 3)),

@@ -1,5 +1,7 @@
 """Learning from an object's own past: trial forecasts are kept, and compared later with where it really went."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import cython
@@ -56,7 +58,7 @@ class Hindsight:
     doubt: Floats  # (n, 3) m^2, the mean square miss of the corrected forecast along each axis.
 
     @classmethod
-    def blank(cls, count: int) -> "Hindsight":
+    def blank(cls, count: int) -> Hindsight:
         return cls(
             trials=np.zeros((count, TRIAL_BEATS, 1 + OPINIONS + len(MODELS), 3)),
             due=np.full((count, TRIAL_BEATS), -1),

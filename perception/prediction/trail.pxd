@@ -8,9 +8,12 @@ cdef double MATCH_MEMORY, MATCH_TOLERANCE, MATCH_HEIGHT, MATCH_PLACE, MATCH_NOW,
 cdef Index MARKS, COURSE_MARKS, SHORTEST_PERIOD
 cdef object _LINE_FITS
 
-cdef Flag extend(object trail, Index track, double time, double span, (Vec, Vec) before, (Vec, Vec) now)
-cdef (Vec, Vec) mark(object trail, Index track, Index age)
-cdef (Vec, Vec) on_course(object trail, Index track, double time)
-cdef (Vec, Vec) on_repeat(object trail, Index track, double time)
-cdef double course_fit(object trail, Index track, Vec velocity)
-cdef double repeat_fit(object trail, Index track, double time, Vec velocity)
+cdef class Trail:
+    cdef public object time, beats, marks, course, mismatch, vigour, period, least_mismatch
+
+cdef Flag extend(Trail trail, Index track, double time, double span, (Vec, Vec) before, (Vec, Vec) now)
+cdef (Vec, Vec) mark(Trail trail, Index track, Index age)
+cdef (Vec, Vec) on_course(Trail trail, Index track, double time)
+cdef (Vec, Vec) on_repeat(Trail trail, Index track, double time)
+cdef double course_fit(Trail trail, Index track, Vec velocity)
+cdef double repeat_fit(Trail trail, Index track, double time, Vec velocity)

@@ -1,5 +1,7 @@
 """Where each object has lately been, and two forecasts made from that alone: its mean course, and a repeat."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import cython
@@ -59,7 +61,7 @@ class Trail:
     least_mismatch: Floats
 
     @classmethod
-    def starting(cls, time: Floats, estimate: Floats) -> "Trail":
+    def starting(cls, time: Floats, estimate: Floats) -> Trail:
         count = len(time)
         return cls(
             time=time.copy(),

@@ -38,10 +38,7 @@ _HEARING = name_key("hearing")
 _FRONT_BACK = name_key("front-back")
 
 
-@cython.cclass
 class Hearing:
-    __dict__: dict[str, object]
-
     def __init__(self, settings: HearingSettings, pipeline: Pipeline, keys: Ints, fall_off: FallOff) -> None:
         self._fall_off = fall_off
         self._settings = settings
@@ -84,7 +81,6 @@ class Hearing:
             heard.loudness[agent, stimulus] -= walled * self._settings.muffling[agent]
         return heard.mask
 
-    @cython.cfunc
     def _due(self, now: float, loudness: Floats) -> Bools:
         """(A, S) What is heard, and is either a bang or has not been reported lately."""
         due = self.verdict == PASSED
@@ -96,7 +92,6 @@ class Hearing:
             put(is_stale or float_at(loudness, agent, stimulus) > bang, due, agent, stimulus)
         return due
 
-    @cython.cfunc
     def _report(
         self, thought: Index, ears: Sensor, truth: Truth, heard: Candidates, percepts: Percepts, row: Index
     ) -> None:
@@ -113,7 +108,6 @@ class Hearing:
         put_mat(widened(spread * transposed(spread), _LEAST_VARIANCE), percepts.covariance, row)
         put(loudness, percepts.loudness, row)
 
-    @cython.cfunc
     def _locate(self, thought: Index, agent: Index, stimulus: Index, local: Vec) -> tuple[Vec, Mat]:
         """Where a sound seems to be in the head's frame, and as columns the three standard errors of that."""
         settings = self._settings

@@ -1,5 +1,7 @@
 """Percepts: what the senses report, and the delay with which it reaches the mind."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -33,7 +35,7 @@ class Percepts:
     held: Bools  # (n, 2) The hands in which its weight is felt.
 
     @classmethod
-    def blank(cls, sense: Sense, agent: Ints, stimulus: Ints, time: Floats | float) -> "Percepts":
+    def blank(cls, sense: Sense, agent: Ints, stimulus: Ints, time: Floats | float) -> Percepts:
         """For the sense to fill in what it can tell."""
         count = len(agent)
         return cls(
@@ -66,7 +68,7 @@ class DelayLine:
         for thought in thoughts:
             self._due[thought].append(percepts if len(thoughts) == 1 else select(percepts, due == thought))
 
-    def changed(self, change: Callable[[Percepts], Percepts]) -> "DelayLine":
+    def changed(self, change: Callable[[Percepts], Percepts]) -> DelayLine:
         """Another, which holds what `change` makes of each of these percepts."""
         line = DelayLine()
         for thought, waiting in self._due.items():

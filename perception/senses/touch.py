@@ -27,10 +27,7 @@ _TOUCH = name_key("touch")
 _FELT_SIZE = name_key("felt size")
 
 
-@cython.cclass
 class Touch:
-    __dict__: dict[str, object]
-
     def __init__(self, settings: TouchSettings, pipeline: Pipeline, keys: Ints, hand_parts: Index) -> None:
         """The first `hand_parts` of a body's parts are those of its hands."""
         self._whole_body, self._hand_parts = settings.touch_sensors == "body", hand_parts
@@ -60,7 +57,6 @@ class Touch:
             self._report(thought, ticks[tick], contact, truth, percepts, row)
         line.send(percepts, thought + self._delay[agents])
 
-    @cython.cfunc
     def _report(
         self, thought: Index, touches: Touches, contact: Index, truth: Truth, percepts: Percepts, row: Index
     ) -> None:

@@ -38,10 +38,7 @@ _VISION = name_key("vision")
 _LOOK = name_key("look")
 
 
-@cython.cclass
 class Vision:
-    __dict__: dict[str, object]
-
     def __init__(self, settings: VisionSettings, pipeline: Pipeline, keys: Ints) -> None:
         self._settings = settings
         self._pipeline = pipeline
@@ -74,7 +71,6 @@ class Vision:
                 self._report(thought, eye, truth, tuning, percepts, row)
             line.send(percepts, thought + self._delay[agents])
 
-    @cython.cfunc
     def _report(
         self, thought: Index, eye: Sensor, truth: Truth, tuning: Tuning, percepts: Percepts, row: Index
     ) -> None:

@@ -1,1 +1,2 @@
 from ...basics.vectors cimport *
+from ...motion.body.skeleton cimport Pose

@@ -1,6 +1,8 @@
 from ...basics.scalars cimport lerp
 from ...basics.vectors cimport *
+from ...motion.body.skeleton cimport Body, Pose
 from .contact cimport size_of
+from .state cimport PropState
 
 cdef double TICK, _ARRIVED_SPEED, _CENTRED_CATCH_SPEED, _CLOSING_GAP_METRES, _HANDFUL_RADIUS_METRES
 cdef double _OFF_CENTRE_CATCH_SPEED, _ONE_HANDED_CATCH_SPEED, _PALM_DEPTH_METRES, _PICK_UP_GAP_METRES
@@ -19,8 +21,8 @@ cdef class Palms:
     cdef Mat rotation(self, Index side)
     cdef Vec seat(self, Index hands, double radius)
     cdef Index keeping_ball(self, Index hands, double radius)
-    cdef Index keeping_box(self, Index hands, object props, Index row)
-    cdef Index arrived(self, Palms before, object props, Index row, Vec start, Vec end)
+    cdef Index keeping_box(self, Index hands, PropState props, Index row)
+    cdef Index arrived(self, Palms before, PropState props, Index row, Vec start, Vec end)
     cdef Index catching(self, Index grasping, Vec centre, Vec velocity, double radius)
     cdef Index _near_ball(self, Vec centre, double radius, double gap)
-    cdef (double, double) _gaps(self, Index side, object props, Index row, Vec centre)
+    cdef (double, double) _gaps(self, Index side, PropState props, Index row, Vec centre)

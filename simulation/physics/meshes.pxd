@@ -3,6 +3,7 @@ from ...basics.scalars cimport sign
 from ...basics.vectors cimport *
 from .contact cimport first_contact
 from .obstacles cimport Path
+from .state cimport PropState
 
 cdef double inf, CLEARANCE, SUPPORTING, TICK, _DEEPEST, _DEEPEST_PRESS, _GRAZING, _LEVEL, _PAINT
 cdef Index _PUSHES

@@ -1,5 +1,7 @@
 """The state of every prop that the simulation may move, a row for each prop of each world."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,7 +61,7 @@ class PropState:
     with_holder: Bools  # (N,) It is held, or not yet clear of who let it go, and so does not meet that body.
 
     @classmethod
-    def scripted(cls, world: Ints, stimulus: Ints) -> "PropState":
+    def scripted(cls, world: Ints, stimulus: Ints) -> PropState:
         count = len(world)
         return cls(
             world=world,

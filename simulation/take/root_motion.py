@@ -84,11 +84,8 @@ class Roots:
     rotation: Floats  # (R, 3, 3)
 
 
-@cython.cclass
 class RootMotion:
     """Of the R agents whose roots we drive. It is worked out at each decision, and mixed between."""
-
-    __dict__: dict[str, object]
 
     def __init__(self, body: Body, rows: Ints) -> None:
         count = len(rows)
@@ -115,7 +112,6 @@ class RootMotion:
                 self._follow(root, smoothstep(float_at(sample.influence, row, BODY) / _LEAST_INFLUENCE), tick == 0)
         return self._start + (self._end - self._start) * (done / TICKS_PER_DECISION)
 
-    @cython.cfunc
     def _heading(self, root: Index, row: Index, rotation: Floats, frame: Mat) -> float:
         """The hips swing with each stride, and the two feet together do not."""
         last, pelvis = float_at(self._goal, root, _HEADING), frame.inverse() * mat_at(rotation, row, HIPS)
@@ -124,7 +120,6 @@ class RootMotion:
         turn = wrapped(heading_of(pelvis.right) + pi / 2 + to_feet - last)
         return last + turn * smoothstep(ramp(pelvis.up.z, _TUMBLED_COSINE, _UPRIGHT_COSINE))
 
-    @cython.cfunc
     def _place(
         self, root: Index, row: Index, position: Floats, origin: Vec, frame: Mat, heading: float, is_first: Flag
     ) -> Vec:
@@ -141,7 +136,6 @@ class RootMotion:
         lead -= _across(lead, stride).limited(_SWAY_METRES_PER_SECOND * _LEAD_SECONDS * size)
         return hips + lead - _across(hips - feet, stride).limited(_SWAY_METRES * size)
 
-    @cython.cfunc
     def _note_gait(self, root: Index, hips: Vec, stance: Vec, is_first: Flag) -> None:
         """The feet pass each other along the way that it walks, whatever carries it and however its object is keyed."""
         if not is_first:
@@ -153,7 +147,6 @@ class RootMotion:
         put_vec(hips, self._hips, root)
         put_vec(stance, self._stance, root)
 
-    @cython.cfunc
     def _levels(self, pose: Pose, own: OwnRoots, surfaces: Surfaces | None) -> Floats:
         """(R,) That of the ground under both feet, so that a jump or a lifted foot leaves it as it is."""
         count = len(self._rows)
@@ -175,7 +168,6 @@ class RootMotion:
             put((self._ground(root, 0, heights, drops) + self._ground(root, 1, heights, drops)) / 2, levels, root)
         return levels
 
-    @cython.cfunc
     def _drops(self, soles: Floats, is_off: Bools, surfaces: Surfaces | None) -> Floats:
         """(R, 2) From each sole that is off the level down to the ground, or inf."""
         drops = np.full(is_off.shape, np.inf)
@@ -186,7 +178,6 @@ class RootMotion:
             drops[is_off] = surfaces.cast(start, end, footing=True)[0] * (above + below) - above
         return drops
 
-    @cython.cfunc
     def _ground(self, root: Index, side: Index, heights: Floats, drops: Floats) -> float:
         last, height, drop = (
             float_at(self._goal, root, _LEVEL),
@@ -198,7 +189,6 @@ class RootMotion:
         # A foot that swings out over an edge does not take the root down there.
         return max(height - drop, min(last, height, float_at(heights, root, 1 - side)))
 
-    @cython.cfunc
     def _pull(self, root: Index, place: Vec, heading: float) -> None:
         """Draw the goal after these on a leash, which is slack while the root stands and tight on its way."""
         goal, facing, size = (
@@ -218,19 +208,16 @@ class RootMotion:
         self._tighten(root, 0, travel / DECISION)
         self._tighten(root, 1, (travel + abs(turned) / _TRAVEL_RADIANS_PER_SECOND) / DECISION)
 
-    @cython.cfunc
     def _slack(self, root: Index, which: Index) -> float:
         """The cube keeps the leash tight through the slow end of a move."""
         looseness = 1 - float_at(self._tightness, root, which)
         return looseness * looseness * looseness
 
-    @cython.cfunc
     def _tighten(self, root: Index, which: Index, pace: float) -> None:
         tightness, goal = float_at(self._tightness, root, which), min(pace, 1.0)
         half_life = _TIGHTENING_HALF_LIFE_SECONDS if goal > tightness else _LOOSENING_HALF_LIFE_SECONDS
         put(lag(tightness, goal, DECISION, half_life), self._tightness, root, which)
 
-    @cython.cfunc
     def _follow(self, root: Index, weight: float, is_first: Flag) -> None:
         for part in range(len(_HALF_LIFE_SECONDS)):
             goal, rate = UP * float_at(self._goal, root, part), UP * float_at(self._rate, root, part)

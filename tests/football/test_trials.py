@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from ava_perception.basics.arrays import select
 from ava_perception.basics.progress import finish
 from ava_perception.football.referee import Outcome
-from ava_perception.football.trials import rates
-from ava_perception.football.trials.kicks import draw_kicks
+from ava_perception.football.trials import rates, run
+from ava_perception.football.trials.kicks import draw_kicks, draw_open_play
 from ava_perception.football.trials.rates import Rate
-from ava_perception.football.trials.run import keeper_profile, play, run_trials, stage
+from ava_perception.football.trials.run import keeper_profile, run_rows, run_trials
+from ava_perception.simulation.simulation import Simulation
 from support.keeping import film, staged
 
 KICKS = draw_kicks(300, 0)
@@ -41,9 +41,43 @@ def test_the_human_keeper_saves_about_one_penalty_in_five(human):
 
 def test_an_outcome_does_not_depend_on_the_batch(human):
     rows = np.concatenate([np.flatnonzero(human.outcome == outcome)[:2] for outcome in Outcome])
-    few = finish(play(*stage(select(KICKS, rows), keeper_profile("human"), rows)))
+    few = finish(run_rows(KICKS, keeper_profile("human"), rows))
     assert (few.outcome == human.outcome[rows]).all()
     assert (few.dived == human.dived[rows]).all()
+
+
+@pytest.mark.parametrize(
+    ("keeper", "kicks"),
+    [
+        ("human", draw_open_play(60, 2)),
+        pytest.param("paper", draw_kicks(60, 2, (11.0, 25.0)), marks=pytest.mark.sweep),
+        pytest.param("predictive", draw_kicks(200, 2, (11.0, 25.0)), marks=pytest.mark.sweep),
+    ],
+)
+def test_worlds_go_on_as_they_would_have_when_others_are_shed(monkeypatch, keeper, kicks):
+    def last_poses(left_share):
+        """By kick, the body and the ball at the tick that settles it."""
+        found, step, sizes = {}, Simulation.step, set()
+
+        def watched(simulation):
+            step(simulation)
+            sizes.add(simulation.setup.shape[0])
+            for row in np.flatnonzero(simulation.world.game.referee.results.settled):
+                places = np.vstack([simulation.pose.position[row], simulation.world.position[row]])
+                found.setdefault(simulation.setup.identity[row], places)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Simulation, "step", watched)
+            patch.setattr(run, "_LEFT_SHARE", left_share)
+            patch.setattr(run, "_FEWEST_WORTH_SHEDDING", 10)
+            trials = finish(run_trials(kicks, keeper_profile(keeper)))
+        return trials, np.array([found[kick] for kick in range(len(kicks))]), sizes
+
+    (whole, places, _), (shed, shed_places, sizes) = last_poses(0.0), last_poses(0.6)
+    assert len(sizes) > 4
+    assert shed.names == whole.names
+    assert (shed.dived == whole.dived).all()
+    assert np.abs(shed_places - places).max() < 1e-3
 
 
 def test_prediction_saves_far_more_than_reaction():

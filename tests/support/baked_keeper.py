@@ -121,9 +121,13 @@ class BakedKeeper:
         """What a batch of trials gives for this body, with the noise, starting place and ball of the last bake."""
         # Some noise is drawn along the world's axes, so the trial's goal must face as the scene's does.
         goal = measure_goals(self.scene, [self.goal])
-        setup, sample = moved(*staged(shots, self.body), goal.facing[0], goal.centre[0])
-        stimuli = replace(setup.stimuli, identity=np.array([self.shot.ava_shot.ball.ava_stimulus.identity]))
-        setup = replace(setup, identity=np.full(len(shots), self.keeper.ava.identity), stimuli=stimuli)
-        base = select(self._first.base, np.zeros(len(shots), int))
-        # The faceted football measures a fraction of a millimetre less than a round one, which can tip a close call.
-        return finish(play(setup, replace(sample, base=base, axes=self._first.axes))).names
+
+        def worlds(rows):
+            setup, sample = moved(*staged([shots[row] for row in rows], self.body), goal.facing[0], goal.centre[0])
+            stimuli = replace(setup.stimuli, identity=np.array([self.shot.ava_shot.ball.ava_stimulus.identity]))
+            setup = replace(setup, identity=np.full(len(rows), self.keeper.ava.identity), stimuli=stimuli)
+            base = select(self._first.base, np.zeros(len(rows), int))
+            # The faceted football is a fraction of a millimetre less than a round one, which can tip a close call.
+            return setup, replace(sample, base=base, axes=self._first.axes)
+
+        return finish(play(worlds, len(shots))).names

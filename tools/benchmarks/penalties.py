@@ -4,7 +4,6 @@ import time
 from itertools import pairwise
 
 import numpy as np
-from ava_perception.basics.arrays import select
 from ava_perception.basics.progress import finish
 from ava_perception.football.trials import rates
 from ava_perception.football.trials.kicks import (
@@ -15,7 +14,7 @@ from ava_perception.football.trials.kicks import (
     draw_open_play,
 )
 from ava_perception.football.trials.rates import Rate
-from ava_perception.football.trials.run import keeper_profile, play, run_trials, stage
+from ava_perception.football.trials.run import keeper_profile, run_rows, run_trials
 
 PENALTIES = 2000
 KICKS_PER_COMPARISON = 500
@@ -49,7 +48,7 @@ def human_and_speed() -> Rate:
     print(rates.text_map(rates.by_zone(kicks, trials.saved)))
 
     start = time.process_time()
-    alone = [finish(play(*stage(select(kicks, row), profile, row))) for row in np.arange(UNBATCHED_KICKS)[:, None]]
+    alone = [finish(run_rows(kicks, profile, row)) for row in np.arange(UNBATCHED_KICKS)[:, None]]
     single = (time.process_time() - start) / UNBATCHED_KICKS
     same = sum(one.outcome[0] == outcome for one, outcome in zip(alone, trials.outcome, strict=False))
     print(f"A kick costs {1000 * batched:.0f} ms in a batch of {PENALTIES} and {1000 * single:.0f} ms alone: ", end="")

@@ -1,0 +1,2 @@
+cdef class Forecast:
+    cdef readonly object time, position, velocity, covariance

@@ -1,0 +1,2 @@
+cdef class Percepts:
+    cdef readonly object agent, stimulus, sense, time, position, covariance, half_size, loudness, look, held
