@@ -23,9 +23,12 @@ from .sound_files import file_of
 from .unmixed import unmixed
 from .voice_strips import VOICE_OF
 
-_RATE = 48000
-# Blender takes up a start, a volume or a pitch once a block. It aborts unless 32 divides the block.
-_BLOCK_SAMPLES = 256
+_LEAST_RATE = 16000  # A start is rounded to a sample or two, which would show at a lower one.
+_ALL_AUDIBLE_RATE = 44100
+_MOST_RATE = 48000
+# Blender takes up a start, a volume or a pitch once a block. It aborts unless the step divides the block.
+_LONGEST_BLOCK_SECONDS = 0.0054
+_BLOCK_STEP_SAMPLES = 32
 _BYTES_A_SAMPLE = 4
 _LONGEST_HEADER = 1000
 _SPARE_BYTES = 1_000_000
@@ -68,21 +71,28 @@ def _or_refusal(read: Callable[..., Envelope], *arguments: Any) -> Envelope | Av
 
 
 def _mix_alone(studio: Any, emitter: Emitter, made: list[Any]) -> Envelope:
-    _check_readable(emitter.sound, made)
+    rate = _rate_to_mix(emitter, _rate_of(emitter.sound, made))
     for path in emitter.changing_mutes:
         _hold(studio, path, False)
     for path in emitter.changing_volumes:
         _hold(studio, path, 1.0)
     with _strip_playing(studio, emitter) if emitter.strip else _speaker_playing(studio, emitter, made):
-        return _mix_down(studio, emitter.frames)
+        return _mix_down(studio, emitter.frames, rate)
 
 
-def _check_readable(sound: Any, made: list[Any]) -> None:
+def _rate_of(sound: Any, made: list[Any]) -> int:
     """The mix passes over a file that it cannot read in silence. Blender tells of a file only as it loads it."""
     with file_of(sound) as path:
         made.append(loaded := bpy.data.sounds.load(str(path)))
     if not loaded.samplerate:
         raise AvaError(f"The file of the sound '{sound.name}' is corrupt, or has no audio.")
+    return int(loaded.samplerate)
+
+
+def _rate_to_mix(emitter: Emitter, own: int) -> int:
+    """The sound's own, unless a change of pitch may need a higher. Resampling takes ten times as long as the rest."""
+    is_steady = not (emitter.strip or emitter.is_animated or emitter.has_unseen_inputs) and emitter.obj.data.pitch == 1
+    return own if (_LEAST_RATE if is_steady else _ALL_AUDIBLE_RATE) <= own <= _MOST_RATE else _MOST_RATE
 
 
 @contextmanager
@@ -123,7 +133,7 @@ def _silent_copy(scene: Scene) -> Iterator[tuple[Any, list[Any]]]:
         studio.use_audio = True
         studio.use_audio_scrub, studio.sync_mode = False, "NONE"
         studio.audio_distance_model, studio.audio_doppler_factor = "NONE", 0.0
-        studio.render.ffmpeg.audio_channels, studio.render.ffmpeg.audio_mixrate = "MONO", _RATE
+        studio.render.ffmpeg.audio_channels = "MONO"
         yield studio, made
     finally:
         bpy.data.batch_remove(made)
@@ -164,7 +174,8 @@ def _hold(copy: Any, path: str, value: float) -> None:
     curve.driver.type, curve.driver.expression = "SCRIPTED", str(float(value))
 
 
-def _mix_down(studio: Any, frames: range) -> Envelope:
+def _mix_down(studio: Any, frames: range, rate: int) -> Envelope:
+    studio.render.ffmpeg.audio_mixrate = rate
     studio.frame_start, studio.frame_end = frames.start, frames[-1]
     studio.frame_current = frames.start
     # A layer that has been evaluated would go on playing the sounds that it had.
@@ -174,25 +185,26 @@ def _mix_down(studio: Any, frames: range) -> Envelope:
     fps = frames_per_second(studio)
     with tempfile.TemporaryDirectory() as folder:
         # Blender aborts if it cannot write.
-        if shutil.disk_usage(folder).free < len(frames) / fps * _RATE * _BYTES_A_SAMPLE + _SPARE_BYTES:
+        if shutil.disk_usage(folder).free < len(frames) / fps * rate * _BYTES_A_SAMPLE + _SPARE_BYTES:
             raise AvaError(f"There is no room in {Path(folder).parent} to mix the scene's sounds. Free some space.")
         path = Path(folder, "mix.wav")
-        options: dict[str, Any] = {"container": "WAV", "codec": "PCM", "format": "F32", "accuracy": _BLOCK_SAMPLES}
+        block = int(rate * _LONGEST_BLOCK_SECONDS / _BLOCK_STEP_SAMPLES) * _BLOCK_STEP_SAMPLES
+        options: dict[str, Any] = {"container": "WAV", "codec": "PCM", "format": "F32", "accuracy": block}
         mixdown: Any = bpy.ops.sound.mixdown
         # Older Blenders take these from the scene.
         if "channels" in mixdown.get_rna_type().properties:
-            options |= {"channels": "MONO", "mixrate": _RATE}
+            options |= {"channels": "MONO", "mixrate": rate}
         with bpy.context.temp_override(scene=studio, view_layer=layer):
             mixdown(filepath=str(path), relative_path=False, **options)
-        return Envelope(frames.start / fps, _windows_in(path))
+        return Envelope(frames.start / fps, _windows_in(path, rate))
 
 
-def _windows_in(path: Path) -> Floats:
+def _windows_in(path: Path, rate: int) -> Floats:
     """`wave` reads no floats, and some Blenders lack `aud`."""
     windows = []
     with path.open("rb") as file:
         # The samples are the last chunk, and follow its name and its size.
         file.seek(file.read(_LONGEST_HEADER).index(b"data") + 8)
-        while piece := file.read(_SECONDS_READ_AT_ONCE * _RATE * _BYTES_A_SAMPLE):
-            windows.append(windows_of(np.frombuffer(piece, "<f4")[:, None], _RATE))
+        while piece := file.read(_SECONDS_READ_AT_ONCE * rate * _BYTES_A_SAMPLE):
+            windows.append(windows_of(np.frombuffer(piece, "<f4")[:, None], rate))
     return np.concatenate(windows)

@@ -1,6 +1,6 @@
 from libc.math cimport expm1
 
-from ...basics.matrices cimport diagonal, outer, plus, scaled, transposed
+from ...basics.matrices cimport diagonal, outer, plus, transposed
 from ...basics.scalars cimport square
 from ...basics.vectors cimport *
 from .dynamics cimport place_of, transition_at, wander_at

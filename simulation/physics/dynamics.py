@@ -59,7 +59,7 @@ def move_props(
     nearby: Nearby | None,
 ) -> tuple[list[int], Impacts | None]:
     """Advance to `now`. Gives the props that have moved, and what they met."""
-    if not (nearby or (props.mode >= Mode.FREE).any()):
+    if not (nearby or np.count_nonzero(props.mode >= Mode.FREE)):
         return [], None
     motion = _Motion(now, props, bodies, nearby.meshes if nearby else Meshes(solids) if solids else None, equipment)
     motion.carry_held()

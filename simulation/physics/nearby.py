@@ -97,7 +97,7 @@ class Scout:
     ) -> Nearby | None:
         """The script takes the stimuli from `start` to `end` (W, S, 3). None if nothing that moves is near a prop."""
         meshes_move, is_riding = sample.has_moving_meshes, np.isnan(props.bed) & asleep(props)
-        if not (self._has_ordinary or meshes_move or is_riding.any()):
+        if not (self._has_ordinary or meshes_move or np.count_nonzero(is_riding)):
             return None
 
         def of_props(values: Floats) -> Floats:
@@ -108,7 +108,7 @@ class Scout:
         bereft = self._lose_beds(props, idle, of_props, sample)
         vanishes = _vanishing(props, sample)
         stirs = ((props.mode >= Mode.FREE) & ~asleep(props)) | (scripted & ~idle) | is_riding | bereft | vanishes
-        is_quiet, clear_until, self._clear_until = not stirs.any(), self._clear_until, 0
+        is_quiet, clear_until, self._clear_until = not np.count_nonzero(stirs), self._clear_until, 0
         coming = sample.adjacent.after.surfaces if sample.adjacent else None
         if is_quiet and (not meshes_move or (coming and coming.edition == clear_until)):
             self._clear_until = clear_until

@@ -303,3 +303,12 @@ def test_a_blender_without_audio_hears_a_plain_wave_alike(scene, request, kind):
         settings.pitch = 2
     with pytest.raises(api.AvaError, match="without audio"):
         unmixed(scene, *emitters_of(scene))
+
+
+@pytest.mark.parametrize(("rate", "pitch"), [(16000, 1), (22050, 1), (44100, 1), (44100, 2), (16000, 2), (96000, 1)])
+def test_a_file_of_any_rate(scene, speaker, tmp_path, rate, pitch):
+    def edit():
+        speaker.data.sound = bpy.data.sounds.load(str(write_wave(tmp_path / "other.wav", LEVELS[::-1], rate=rate)))
+        speaker.data.pitch = pitch
+
+    assert_follows_the_mix(scene, tmp_path, edit)
