@@ -40,7 +40,6 @@ _SPEEDS = np.linspace(0.3, 3.4, 32)  # From a dawdle to a run.
 # It does not break into a run for a last step or two: past a brisk walk, its speed is at most so much for each metre.
 _BRISK_SPEED = 1.5
 _SPEED_PER_METRE_LEFT = 0.8
-_LAST_STEPS_SPEED = 0.9  # More than it averages over a calm stop.
 _SETTING_OFF_SECONDS = 0.5
 _SETTLING_SECONDS = 0.32
 _ASTRAY_SHARE = 0.5  # Of the time in which it loses speed in the wrong direction; meanwhile it turns.
@@ -245,8 +244,7 @@ class Navigator:
             if sets_off.any():
                 self._locomotion.set_off(sets_off, self._direction * (speeds * self._tempo)[:, None])
         is_on_way, is_tight = self._aside < _NO_BEARING_METRES * self._scale, to.is_exact | to.is_for_hands
-        is_late = to.is_for_hands & (seconds * _LAST_STEPS_SPEED * self._tempo < left)
-        course = Course(self._direction, left, speeds, self._facing, to.passes, is_on_way, is_tight, edged, is_late)
+        course = Course(self._direction, left, speeds, self._facing, to.passes, is_on_way, is_tight, edged)
         self._steering.steer(who & (self.problem == 0), course, vicinity)
         self._locomotion.halt(who & (self.problem != 0))
 

@@ -44,7 +44,6 @@ _RUNNING_URGENCY = 0.45
 _HARD_BRAKING_SHARE = 1.1
 _BRISK_SPEED = 0.9
 _DODGING_URGENCY = 0.3
-_LATE_URGENCY = 0.2
 _NO_DODGE_SHARE = 0.01
 _CLOSE_URGENCY = 0.15  # Among others, it takes up a gap smartly.
 _CLOSE_METRES = 1.2
@@ -84,7 +83,6 @@ class Course:
     is_on_way: Bools  # It has not been put so far aside that a wall may be between.
     is_tight: Bools  # Its end is nearer to things than it would otherwise come.
     edged: Floats  # As in `Path`.
-    is_late: Bools  # At its usual gentle stop, its hands would not be in time.
 
 
 class Steering:
@@ -179,8 +177,6 @@ class Steering:
             # It turns in smartly where it has to edge, or it would swing wide into the seat.
             if edged > 0 and left < edged + _TURNING_IN_METRES * size:
                 urgency = max(urgency, _DODGING_URGENCY)
-            if is_near and bool_at(course.is_late, row):
-                urgency = max(urgency, _LATE_URGENCY)
             put(heading, headings, row)
             put(pace, paces, row)
             put(urgency, urgencies, row)
