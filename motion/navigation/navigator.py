@@ -232,11 +232,13 @@ class Navigator:
         """Go on for a decision: so as to be there in `seconds` (A,) if it can, or where that is NaN at its own pace."""
         to = self.destination
         speeds, left, edged = np.zeros(len(who)), np.zeros(len(who)), np.zeros(len(who))
+        is_pressed = np.zeros(len(who), bool)
         for row in range(len(who)):
             if bool_at(who, row):
                 time, way = float_at(seconds, row), self._plans[row].way
                 speed = float_at(self._speeds, row, 0) if isnan(time) else self._speed_to_take(row, time)
                 put(min(speed, float_at(self._top_speed, row)), speeds, row)
+                put(not isnan(time) and self._is_short_of(row, time), is_pressed, row)
                 put(0.0 if self._is_jostled(row) else float_at(self.metres_left, row), left, row)
                 put(way.edged if way else 0.0, edged, row)
         if np.count_nonzero(is_under_way):
@@ -244,7 +246,7 @@ class Navigator:
             if sets_off.any():
                 self._locomotion.set_off(sets_off, self._direction * (speeds * self._tempo)[:, None])
         is_on_way, is_tight = self._aside < _NO_BEARING_METRES * self._scale, to.is_exact | to.is_for_hands
-        course = Course(self._direction, left, speeds, self._facing, to.passes, is_on_way, is_tight, edged)
+        course = Course(self._direction, left, speeds, self._facing, to.passes, is_on_way, is_tight, edged, is_pressed)
         self._steering.steer(who & (self.problem == 0), course, vicinity)
         self._locomotion.halt(who & (self.problem != 0))
 
@@ -265,6 +267,11 @@ class Navigator:
             _BRISK_SPEED,
         )
         return min(float_at(self._speeds, row, column), fastest)
+
+    def _is_short_of(self, row: Index, seconds: float) -> Flag:
+        """It would not be there within `seconds` at any speed."""
+        left, going, lost = self._outset(row)
+        return self._duration(row, len(_SPEEDS), left, going, lost) > seconds
 
     def _outset(self, row: Index) -> tuple[float, float, float]:
         """In its own units: the way that it has to cover, its speed along that, and what it loses at any speed."""

@@ -44,6 +44,7 @@ _RUNNING_URGENCY = 0.45
 _HARD_BRAKING_SHARE = 1.1
 _BRISK_SPEED = 0.9
 _DODGING_URGENCY = 0.3
+_PRESSED_URGENCY = 0.15
 _NO_DODGE_SHARE = 0.01
 _CLOSE_URGENCY = 0.15  # Among others, it takes up a gap smartly.
 _CLOSE_METRES = 1.2
@@ -83,6 +84,7 @@ class Course:
     is_on_way: Bools  # It has not been put so far aside that a wall may be between.
     is_tight: Bools  # Its end is nearer to things than it would otherwise come.
     edged: Floats  # As in `Path`.
+    is_pressed: Bools  # It will be late, unless it makes up time.
 
 
 class Steering:
@@ -174,6 +176,9 @@ class Steering:
             onward = vec_at(trajectory.velocity, row).dot(way) * tempo
             must_brake = onward > _BRISK_SPEED * tempo and square(onward) > 2 * _HARD_BRAKING_SHARE * BRAKING * left
             urgency = _RUNNING_URGENCY if speed > _RUNNING_SPEED or must_brake else CALM
+            # Not in the last steps, where haste would carry its hands and chest into things.
+            if bool_at(course.is_pressed, row) and not is_near:
+                urgency = max(urgency, _PRESSED_URGENCY)
             # It turns in smartly where it has to edge, or it would swing wide into the seat.
             if edged > 0 and left < edged + _TURNING_IN_METRES * size:
                 urgency = max(urgency, _DODGING_URGENCY)

@@ -12,6 +12,8 @@ TABLE_HEIGHT, CUP_HEIGHT = 0.76, 0.1
 _ARMS = tuple(tuple(f"{part}.{side}" for part in ("upper_arm", "forearm", "hand")) for side in "LR")
 # Degrees from the middle of a face within which a look is on it. At 1.4 m, a head's radius is 5.
 ON_A_FACE = 8.0
+_TABLE_SIZES = ((1.2, 0.8), (1.6, 0.9), (0.8, 0.8), (1.2, 1.2), (2.0, 1.0))
+_PICK_UP_FRAME, _PUT_DOWN_FRAME = 120, 260
 
 
 def person(scene, frames, name="Mannequin", location=(0, 0, 0), facing=None, preset="observer"):
@@ -104,3 +106,20 @@ def talk_figures(on, lines, fps):
             listening[other] += list(span[:, other, speaker])
             finding.append(np.append(span[:, other, speaker], True).argmax() / fps)
     return np.array([np.mean(one) for one in listening]), np.array([np.mean(one) for one in speaking]), finding
+
+
+def fetch_cup(scene, rig, seed):
+    """Across a seeded table. Gives what was said of beats that missed, and the metres by which it is off its mark."""
+    random = np.random.default_rng(seed)
+    scene.render.fps, scene.frame_start, scene.frame_end = 24, 1, _PUT_DOWN_FRAME + 40
+    api.make_agent(rig)
+    bearing, distance = random.uniform((-np.pi, 1.5), (np.pi, 2.4))
+    centre, size = distance * np.array([np.cos(bearing), np.sin(bearing)]), _TABLE_SIZES[seed % len(_TABLE_SIZES)]
+    on_table = add_table(scene, centre, size, random.uniform(0, np.pi))
+    start, mark = (on_table(*random.uniform(-0.9, 0.9, 2)) for _ in range(2))
+    cup = add_cup(scene, start)
+    api.add_beat(rig, "pick_up", _PICK_UP_FRAME, cup)
+    api.add_beat(rig, "put_down", _PUT_DOWN_FRAME, mark)
+    scene.frame_set(scene.frame_end)
+    error = (place_of(cup) - mark - Vector((0, 0, CUP_HEIGHT / 2))).length
+    return [event.detail for event in misses(scene)], error

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from mathutils import Vector
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 
@@ -23,9 +22,6 @@ from support.talks import line, share_on, speak, strokes
 TALKS = 5
 TALK_SECONDS = 45
 TABLES = 6
-TABLE_SIZES = ((1.2, 0.8), (1.6, 0.9), (0.8, 0.8), (1.2, 1.2), (2.0, 1.0))
-PICK_UP_FRAME = 120
-PUT_DOWN_FRAME = 260
 
 
 def empty_scene() -> bpy.types.Scene:
@@ -67,25 +63,9 @@ def gestures() -> None:
 
 
 def fetch(name: str, seed: int) -> tuple[list[str], float]:
-    """What was said of beats that missed, and the metres by which the cup is off its mark."""
-    scene, random = empty_scene(), np.random.default_rng(seed)
+    scene = empty_scene()
     rig = rigify_human() if name == "Rigify" else import_sample(Path(os.environ["AVA_SAMPLES"]), name)
-    if rig.animation_data:
-        rig.animation_data.action, rig.animation_data.use_nla = None, False
-    for bone in rig.pose.bones:
-        bone.matrix_basis.identity()
-    scene.render.fps, scene.frame_start, scene.frame_end = 24, 1, PUT_DOWN_FRAME + 40
-    api.make_agent(rig)
-    bearing, distance = random.uniform((-np.pi, 1.5), (np.pi, 2.4))
-    centre, size = distance * np.array([np.cos(bearing), np.sin(bearing)]), TABLE_SIZES[seed % len(TABLE_SIZES)]
-    on_table = acting.add_table(scene, centre, size, random.uniform(0, np.pi))
-    start, mark = (on_table(*random.uniform(-0.9, 0.9, 2)) for _ in range(2))
-    cup = acting.add_cup(scene, start)
-    api.add_beat(rig, "pick_up", PICK_UP_FRAME, cup)
-    api.add_beat(rig, "put_down", PUT_DOWN_FRAME, mark)
-    scene.frame_set(scene.frame_end)
-    error = (acting.place_of(cup) - mark - Vector((0, 0, acting.CUP_HEIGHT / 2))).length
-    return [event.detail for event in acting.misses(scene)], error
+    return acting.fetch_cup(scene, at_rest(rig), seed)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 from ava_perception import api
-from support.acting import add_cup, add_table, misses, place_of
+from support.acting import add_cup, add_table, fetch_cup, misses, place_of
 from support.generated_rigs import random_rig
+from support.own_clips import at_rest
 from support.rig_measures import Character
+from support.rigs import import_sample
 from support.scenes import add_box
 from support.seats import add_seat
 
@@ -61,3 +63,9 @@ def test_none_is_late(scene, seed):
             assert (hips - seat.location).xy.length < 0.25
         elif kind == "put_down":
             assert (place_of(cup) - target).xy.length < 0.03
+
+
+def test_one_who_is_short_of_time_takes_the_bends_round_a_long_table_smartly(scene, samples):
+    missed, metres_off = fetch_cup(scene, at_rest(import_sample(samples, "Quaternius")), seed=1)
+    assert missed == []
+    assert metres_off < 0.01
