@@ -1,6 +1,6 @@
 """Deep copies of a simulation's state, which has thousands of small arrays and is copied at each checkpoint."""
 
-from copy import copy, deepcopy
+from copy import deepcopy
 from enum import Enum
 from itertools import chain, repeat
 from types import MethodType
@@ -51,7 +51,7 @@ class _Copier:
         elif kind is MethodType:
             return MethodType(part.__func__, self.of(part.__self__, old and old.__self__))
         elif is_its_attributes(part):
-            memo[key] = copy(part)
+            memo[key] = kind.__new__(kind)
             set_attributes(memo[key], self._filled({}, attributes(part), {} if old is None else attributes(old)))
         else:
             return deepcopy(part, memo)

@@ -66,7 +66,7 @@ class SharedStart:
 
     def _taken_from(self, scene: Simulation, agent: int, source: SceneSource) -> Simulation | None:
         """None if its state cannot be, and the start must be played from the first tick, which only takes longer."""
-        first, batch = model_of(scene.setup, scene.source), self._models[0].copy(self._models[0].setup, source)
+        first, batch = model_of(scene.setup, scene.source), self._models[0].copy(source=source)
         try:
             graft(batch, self._models[1], first, scene, np.full(_PLAYED, agent))
         except UnalikeError:

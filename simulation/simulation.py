@@ -74,11 +74,14 @@ class Simulation:
     def time(self) -> float:
         return self.tick * TICK
 
-    def copy(self, setup: SceneSetup, source: SceneSource, earlier: "Simulation | None" = None) -> "Simulation":
-        """One that goes on by this set-up and source. They must have made no difference so far.
+    def copy(
+        self, setup: SceneSetup | None = None, source: SceneSource | None = None, earlier: "Simulation | None" = None
+    ) -> "Simulation":
+        """One that goes on by this set-up and source, or else by its own. They must have made no difference so far.
 
         It shares its unchanged arrays with an `earlier` copy, and then neither may be stepped.
         """
+        setup, source = setup or self.setup, self.source if source is None else source
         kept = (self.sample, self.sample.base, self.sample.surfaces, self.setup.body)
         memo = {id(one): one for one in kept} | {id(self.setup): setup, id(self.source): source}
         copy = deep_copy(self, memo, earlier)

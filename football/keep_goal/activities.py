@@ -32,13 +32,12 @@ def saves_made(body: Actor, pitchward: Floats) -> dict[str, Bools]:
         return {}
     dive, height = body.dive, (body.intercept.point - body.position)[:, 2] / body.build.scale
     kind = np.where(dive.is_collapse, 0, 1 + np.digitize(dive.height, _DIVE_HEIGHTS))
-    names = np.array(ACTIVITIES)
-    dives = names[ACTIVITIES.index("collapse left") + 4 * kind + 2 * (dive.side > 0) + dive.is_one_handed]
-    catches = names[ACTIVITIES.index("low scoop") + np.digitize(height, _CATCH_HEIGHTS)]
-    parry = dot(body.parry, pitchward)
-    made = np.select(
-        [save == Save.NONE, parry > 0, parry <= 0, save == Save.CATCH, save == Save.JUMP, save == Save.BLOCK],
-        ["", "punch", "tip over", catches, "high catch", "foot block"],
-        dives,
-    )
-    return {name: made == name for name in set(made.tolist()) - {""}}
+    made = ACTIVITIES.index("collapse left") + 4 * kind + 2 * (dive.side > 0) + dive.is_one_handed
+    catches = save == int(Save.CATCH)
+    made[catches] = ACTIVITIES.index("low scoop") + np.digitize(height[catches], _CATCH_HEIGHTS)
+    made[save == int(Save.JUMP)] = ACTIVITIES.index("high catch")
+    made[save == int(Save.BLOCK)] = ACTIVITIES.index("foot block")
+    parry = dot(body.parry, pitchward)  # NaN where it does not parry.
+    made[parry > 0], made[parry <= 0] = ACTIVITIES.index("punch"), ACTIVITIES.index("tip over")
+    saving = save != int(Save.NONE)
+    return {ACTIVITIES[one]: saving & (made == one) for one in set(made[saving].tolist())}

@@ -87,7 +87,7 @@ def play(staged: Callable[[Ints], tuple[SceneSetup, SceneSample]], count: int) -
     trials = Trials.blank(count)
     rows: Ints = np.arange(count)
     first = model(rows)
-    simulation, may_shed = first.copy(first.setup, first.source), not first.setup.runs_scripts
+    simulation, may_shed = first.copy(), not first.setup.runs_scripts
     while True:
         left_over = int(_LEFT_SHARE * len(rows)) if may_shed and len(rows) >= _FEWEST_WORTH_SHEDDING else 0
         so_far = select(trials, rows)
@@ -96,7 +96,7 @@ def play(staged: Callable[[Ints], tuple[SceneSetup, SceneSample]], count: int) -
         if not len(left):
             return trials
         narrow = model(rows[left])
-        batch = narrow.copy(narrow.setup, narrow.source)
+        batch = narrow.copy()
         try:
             graft(batch, model(np.append(rows[left], 0)), first, simulation, left)
         except UnalikeError:

@@ -31,7 +31,7 @@ class Checkpoint:
 
     def kept(self, last: "Checkpoint | None") -> "Checkpoint":
         """One only to keep, which shares arrays with the `last` such. A source would keep outdated samples alive."""
-        return self._with(self.simulation.copy(self.simulation.setup, _nowhere, last.simulation if last else None))
+        return self._with(self.simulation.copy(source=_nowhere, earlier=last.simulation if last else None))
 
     def _with(self, simulation: Simulation) -> "Checkpoint":
         return Checkpoint(simulation, *deepcopy((self.log, self.roots)), self.records)

@@ -50,8 +50,8 @@ def test_an_outcome_does_not_depend_on_the_batch(human):
     ("keeper", "kicks"),
     [
         ("human", draw_open_play(60, 2)),
-        pytest.param("paper", draw_kicks(60, 2, (11.0, 25.0)), marks=pytest.mark.sweep),
-        pytest.param("predictive", draw_kicks(200, 2, (11.0, 25.0)), marks=pytest.mark.sweep),
+        ("paper", draw_kicks(60, 2, (11.0, 25.0))),
+        ("predictive", draw_kicks(200, 2, (11.0, 25.0))),
     ],
 )
 def test_worlds_go_on_as_they_would_have_when_others_are_shed(monkeypatch, keeper, kicks):

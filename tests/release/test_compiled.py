@@ -57,8 +57,10 @@ def test_the_tests_run_on_the_compiled_core():
     [
         ("goalkeeper", 110),
         ("catch", 100),
-        pytest.param("crowd", 48, marks=pytest.mark.sweep),
-        *(pytest.param(demo, 10_000, marks=pytest.mark.sweep) for demo in ("goalkeeper", "dialogue", "guard")),
+        ("crowd", 48),
+        ("goalkeeper", 10_000),
+        ("dialogue", 10_000),
+        ("guard", 10_000),
     ],
 )
 def test_compiled_and_uncompiled_give_the_same_bits(scene, tmp_path, demo, frames):

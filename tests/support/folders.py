@@ -67,10 +67,12 @@ SWEEPS = {
     "test_a_cup_is_fetched_put_down": ("Quaternius",),
     "test_after_any_edits_playback": ("2", "3"),
     "test_captured_takes_of_another": ("Rigify",),
+    "test_compiled_and_uncompiled_give": ("crowd", "goalkeeper-10000", "dialogue", "guard"),
     "test_each_format_plays_the_clips": ("Quaternius", "Rocketbox"),
     "test_it_stands_against_furniture": ("bed frame", "solid bench"),
     "test_it_travels_live_and_baked": ("VRM", "Rigify FK", "CloudRig", "AutoRigPro"),
     "test_none_is_late": ("2", "3"),
     "test_the_root_of_a_control_rig": ("1", "2"),
     "test_the_skin_meets_the_seat": ("Quaternius-b", "Rocketbox-chair", "Rigify IK-chair", "Rigify IK-bench"),
+    "test_worlds_go_on_as_they_would": ("paper", "predictive"),
 }
