@@ -3,7 +3,7 @@
     python tools/benchmarks/against_release.py FOLDER [--rounds N] [--only WORD...]
 
 FOLDER holds a checkout called ava_perception. Each figure is a ratio of processor times, or of bytes.
-With AVA_UNCOMPILED=1 it measures the `any` zip.
+With AVA_UNCOMPILED=1 it measures the `any` zip. It needs Linux.
 """
 
 import argparse
@@ -14,7 +14,9 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import mean
 
 import ava_perception
 import bpy
@@ -147,16 +149,28 @@ def in_process(release: Path | None, work: str, path: Path) -> dict[str, float]:
     return {words[1]: float(words[2]) for words in map(str.split, output.splitlines()) if words[:1] == ["FIGURE"]}
 
 
+def side_by_side(release: Path, work: str, path: Path) -> tuple[list[dict[str, float]], dict[str, float]]:
+    """Ours is repeated for as long as the release takes."""
+    with ThreadPoolExecutor() as pool:
+        theirs, ours = pool.submit(in_process, release, work, path), [in_process(None, work, path)]
+        while not theirs.done():
+            ours.append(in_process(None, work, path))
+        return ours, theirs.result()
+
+
 def compare(release: Path, rounds: int, only: list[str]) -> None:
+    # A shared machine's speed can halve within a minute. Taking turns on one core, both sides suffer that alike.
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as folder:
         for work, scene in (job for job in JOBS if not only or set(only) & {*job, ":".join(job)}):
             path = Path(folder, f"{scene}.blend")
             if work != "trials" and not path.exists():
                 in_process(release, "make", path)
-            runs = [[in_process(one, work, path) for one in (None, release)] for _ in range(rounds)]
-            for name in runs[0][0]:
-                ours, theirs = (min(run[side][name] for run in runs) for side in range(2))
-                print(f"{name} of {scene}: {ours:.2f} against {theirs:.2f}, or {ours / theirs:.2f}", flush=True)
+            for _ in range(rounds):
+                runs, theirs = side_by_side(release, work, path)
+                for name, old in theirs.items():
+                    new = mean(run[name] for run in runs)
+                    print(f"{name} of {scene}: {new:.2f} against {old:.2f}, or {new / old:.2f}", flush=True)
 
 
 if __name__ == "__main__":
