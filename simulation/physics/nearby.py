@@ -175,7 +175,8 @@ class Scout:
         """(N,) The idle props from under which a mesh has just vanished."""
         solids, lost = sample.surfaces, np.zeros(len(idle), bool)
         edition = solids.edition if solids else 0
-        if len(rows := np.flatnonzero(idle & (props.bed_edition != edition))):
+        (rows,) = (idle & (props.bed_edition != edition)).nonzero()
+        if len(rows):
             centre, depth = of_props(sample.position)[rows], np.abs(of_props(sample.axes)[rows, 2]).sum(axis=1)
             under = centre - UP * (depth[:, None] + RESTING_GAP_METRES)
             has_bed = np.isfinite(solids.cast(centre, under)[0]) if solids else lost[rows]

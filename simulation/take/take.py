@@ -1,7 +1,7 @@
 """A take: the append-only recording of a simulation. Viewport, render and bake all read it, by looking up."""
 
 from copy import copy
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,8 +25,7 @@ FIRST_READ = DECISION  # The samples must reach this time before a take is begun
 _CARRIERS = np.where(np.arange(JOINTS) < LEG_JOINTS.start, Joint.CHEST, Joint.HIPS)
 
 
-@dataclass(frozen=True, slots=True)
-class _Tick:
+class _Tick(NamedTuple):
     added: AdditivePose  # To the driven joints, in single precision.
     layers: Layers
     roots: Floats | None  # (R, 4) See `RootMotion`.
