@@ -26,7 +26,8 @@ class _Copier:
         self._memo, self._shared = memo, set[int]()
 
     def of(self, part: Any, old: Any) -> Any:
-        kind, memo = type(part), self._memo
+        kind: Any = type(part)
+        memo = self._memo
         if kind in _IMMUTABLE:
             return part
         if (key := id(part)) in memo:
