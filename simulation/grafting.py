@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..basics.arrays import Ints, select
+from ..basics.arrays import Ints, are_identical, select
 from ..basics.clock import TICKS_PER_DECISION
 from ..basics.copying import attributes, is_its_attributes, set_attributes
 from ..behaviours.policy import Group
@@ -142,7 +142,7 @@ class _Graft:
 
     def _array(self, parts: _Parts, agents: Ints) -> Any:
         batch, wider, first, now = parts
-        if first is not None and np.array_equal(first, now, equal_nan=now.dtype.kind == first.dtype.kind == "f"):
+        if first is not None and are_identical(first, now):
             return batch
         if not now.ndim or (batch is not None and batch.shape == wider.shape == now.shape):
             return now.copy()
