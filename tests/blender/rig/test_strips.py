@@ -151,7 +151,9 @@ def test_rigifys_controls_are_handed_over(open_character):
 def test_a_walk_on_the_spot_ends_once_it_is_sent_somewhere(open_character):
     obj, scene = open_character("KayKit").obj, bpy.context.scene
     scene.frame_end, obj.animation_data.action = 96, None
-    add_strip(obj, bpy.data.actions["Walking_A"], 1, "HOLD", repeat=9)
+    # Blender 4.2's importer adds the rig's name.
+    (walk,) = (action for action in bpy.data.actions if action.name.startswith("Walking_A"))
+    add_strip(obj, walk, 1, "HOLD", repeat=9)
     api.make_agent(obj)
     api.add_beat(obj, "go_to", 48, (0, -0.7, 0))
     last = played(scene, obj, range(84, 97))
