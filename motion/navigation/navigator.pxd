@@ -16,7 +16,6 @@ cdef class Navigator:
     cdef Flag _is_jostled(self, Index row)
     cdef void _take_bearing(self, Index row, object start, object goal, object toward, object end)
     cdef double _last_facing(self, Index row, Flag is_told)
-    cdef double _speed_to_take(self, Index row, double seconds)
-    cdef Flag _is_short_of(self, Index row, double seconds)
+    cdef (double, Flag) _speed_to_take(self, Index row, double seconds)
     cdef (double, double, double) _outset(self, Index row)
     cdef double _duration(self, Index row, Index column, double left, double going, double lost)

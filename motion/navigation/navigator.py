@@ -235,10 +235,10 @@ class Navigator:
         is_pressed = np.zeros(len(who), bool)
         for row in range(len(who)):
             if bool_at(who, row):
-                time, way = float_at(seconds, row), self._plans[row].way
-                speed = float_at(self._speeds, row, 0) if isnan(time) else self._speed_to_take(row, time)
+                way = self._plans[row].way
+                speed, is_late = self._speed_to_take(row, float_at(seconds, row))
                 put(min(speed, float_at(self._top_speed, row)), speeds, row)
-                put(not isnan(time) and self._is_short_of(row, time), is_pressed, row)
+                put(is_late, is_pressed, row)
                 put(0.0 if self._is_jostled(row) else float_at(self.metres_left, row), left, row)
                 put(way.edged if way else 0.0, edged, row)
         if np.count_nonzero(is_under_way):
@@ -255,8 +255,10 @@ class Navigator:
         """(A,) It has waited so long that it would give up."""
         return self._steering.is_stuck(_GIVING_UP_SECONDS)
 
-    def _speed_to_take(self, row: Index, seconds: float) -> float:
-        """The slowest at which it is there within `seconds`."""
+    def _speed_to_take(self, row: Index, seconds: float) -> tuple[float, Flag]:
+        """The slowest at which it is there within `seconds`, and whether it is late at any. For NaN, its own pace."""
+        if isnan(seconds):
+            return float_at(self._speeds, row, 0), False
         left, going, lost = self._outset(row)
         column: Index = 1
         while column < len(_SPEEDS) and self._duration(row, column, left, going, lost) > seconds:
@@ -266,12 +268,8 @@ class Navigator:
             vec_at(self._locomotion.trajectory.velocity, row).length(),
             _BRISK_SPEED,
         )
-        return min(float_at(self._speeds, row, column), fastest)
-
-    def _is_short_of(self, row: Index, seconds: float) -> Flag:
-        """It would not be there within `seconds` at any speed."""
-        left, going, lost = self._outset(row)
-        return self._duration(row, len(_SPEEDS), left, going, lost) > seconds
+        is_late: Flag = self._duration(row, len(_SPEEDS), left, going, lost) > seconds
+        return min(float_at(self._speeds, row, column), fastest), is_late
 
     def _outset(self, row: Index) -> tuple[float, float, float]:
         """In its own units: the way that it has to cover, its speed along that, and what it loses at any speed."""
